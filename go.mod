@@ -1,0 +1,3 @@
+module nirlab
+
+go 1.26
