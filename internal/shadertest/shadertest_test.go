@@ -1,0 +1,50 @@
+package shadertest
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func TestSplit(t *testing.T) {
+	text := "a comment\n[require]\r\nGLSL >= 1.20\r\n[fragment shader]\n[[unroll]]\n[i]\n[vertex shader passthrough]\n[test] \ndraw"
+	want := File{
+		{Require, 3, "GLSL >= 1.20\r\n"},
+		{Fragment, 5, "[[unroll]]\n[i]\n"},
+		{VertexPassthrough, 8, ""},
+		{Test, 9, "draw"},
+	}
+	if got := Split(text); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestRequirements(t *testing.T) {
+	tests := map[string]Requirements{
+		"": {Width: 250, Height: 250},
+		"GL ES >= 3.0\nGLSL ES >= 3.10 # why\nSIZE 20 10\n": {GLSL: 310, ES: true, Width: 20, Height: 10},
+		"GLSL >= 4.10\r\nGL_ARB_gpu_shader5\r\nSSO ENABLED\r\n  GL_MAX_CLIP_PLANES >= 8": {
+			GLSL: 410, Separate: true, Width: 250, Height: 250,
+			Extensions: []string{"GL_ARB_gpu_shader5"}, Other: []string{"GL_MAX_CLIP_PLANES >= 8"},
+		},
+	}
+	for text, want := range tests {
+		if got := Split("[require]\n" + text).Requirements(); !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: got %+v, want %+v", text, got, want)
+		}
+	}
+}
+
+func FuzzSplit(f *testing.F) {
+	f.Add("[require]\nGLSL >= 1.10\nSIZE 1 2\n[vertex shader]\nvoid main() {}\n[test]\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		file := Split(text)
+		file.Requirements()
+		lines := strings.SplitAfter(text, "\n")
+		for _, section := range file {
+			if section.Text != "" && !strings.HasPrefix(section.Text, lines[section.Line-1]) {
+				t.Errorf("[%s] does not start on line %d", section.Name, section.Line)
+			}
+		}
+	})
+}
