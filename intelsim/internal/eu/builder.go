@@ -1,0 +1,105 @@
+package eu
+
+// Builder appends instructions to a list. It is a small value: its methods
+// that change the channels return a changed copy.
+type Builder struct {
+	Program  *Program
+	Out      *[]Inst
+	ExecSize int
+	Group    int
+	NoMask   bool
+	Line     int32
+}
+
+// Builder returns a builder that appends to the program, at its full width.
+func (p *Program) Builder() Builder { return Builder{Program: p, Out: &p.Insts, ExecSize: p.Width} }
+
+// BuilderLike returns a builder that appends to out, with the channels and the
+// source line of an instruction.
+func (p *Program) BuilderLike(in *Inst, out *[]Inst) Builder {
+	return Builder{Program: p, Out: out, ExecSize: int(in.ExecSize), Group: int(in.Group), NoMask: in.NoMask, Line: in.Line}
+}
+
+// Slice returns a builder for the i-th group of n of b's channels. With NoMask,
+// n may exceed them.
+func (b Builder) Slice(n, i int) Builder {
+	if n > b.ExecSize {
+		b.Group = 0
+	}
+	b.ExecSize, b.Group = n, b.Group+n*i
+	return b
+}
+
+// Unmasked returns a builder of NoMask instructions over n channels from 0.
+func (b Builder) Unmasked(n int) Builder {
+	b.ExecSize, b.Group, b.NoMask = n, 0, true
+	return b
+}
+
+// Temp returns a new virtual register for one value per channel.
+func (b Builder) Temp(t Type) Reg { return b.Vector(t, 1) }
+
+// Vector returns a new virtual register for n values per channel.
+func (b Builder) Vector(t Type, n int) Reg {
+	return b.Program.NewVGRF(RegsFor(n*b.ExecSize*t.Size()), t)
+}
+
+// Nth returns component n of a vector of b's width.
+func (b Builder) Nth(r Reg, n int) Reg { return r.Nth(b.ExecSize, n) }
+
+// Append adds a finished instruction. Like every method that emits, it returns
+// a pointer that is valid until the next instruction is added.
+func (b Builder) Append(in Inst) *Inst {
+	*b.Out = append(*b.Out, in)
+	return &(*b.Out)[len(*b.Out)-1]
+}
+
+// Emit adds an instruction as given.
+func (b Builder) Emit(op Op, dst Reg, sources ...Reg) *Inst {
+	in := b.Append(Inst{Op: op, ExecSize: uint8(b.ExecSize), Group: uint8(b.Group), NoMask: b.NoMask, Line: b.Line, Dst: dst})
+	if dst.File != None {
+		in.Written = int32(dst.Span(b.ExecSize))
+	}
+	b.Program.SetSources(in, sources...)
+	return in
+}
+
+// Mov adds a move, which converts between the operands' types.
+func (b Builder) Mov(dst, src Reg) *Inst { return b.Emit(Mov, dst, src) }
+
+// Value adds an instruction that writes a new register, and returns that.
+func (b Builder) Value(op Op, t Type, sources ...Reg) Reg {
+	dst := b.Temp(t)
+	b.Emit(op, dst, sources...)
+	return dst
+}
+
+// Cmp adds a comparison. The destination takes the sources' type, which lets
+// the instruction compact and changes no bit of the result.
+func (b Builder) Cmp(dst, x, y Reg, cond Cond) *Inst {
+	in := b.Emit(Cmp, dst.As(x.Type), x, y)
+	in.Cond = cond
+	return in
+}
+
+// Undef declares the rest of a virtual register dead, from dst on.
+func (b Builder) Undef(dst Reg) {
+	b.Emit(Undef, dst.As(UD).Strided(1)).Written = b.Program.VGRFSize[dst.Nr]*RegSize - dst.Offset
+}
+
+// LoadPayload gathers sources into dst; the first header of them are whole registers.
+func (b Builder) LoadPayload(dst Reg, header int, sources ...Reg) *Inst {
+	in := b.Emit(LoadPayload, dst, sources...)
+	in.Header, in.Written = uint8(header), 0
+	for i, src := range sources {
+		in.Written += int32(in.PayloadSize(i, src))
+	}
+	return in
+}
+
+// Send adds a message with a response of the given number of registers.
+func (b Builder) Send(m Message, dst Reg, response int, payload, payload2, descriptor Reg) *Inst {
+	in := b.Emit(Send, dst, payload, payload2, descriptor)
+	in.Msg, in.Written = m, int32(response*RegSize)
+	return in
+}

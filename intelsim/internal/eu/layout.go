@@ -1,0 +1,110 @@
+package eu
+
+// Layout says what a thread finds in its registers when it starts, and where
+// its outputs go. The registers are g0, the Fields, the push constants and the
+// inputs, in that order.
+//
+// In g0, the thread's header, a compute thread has its workgroup's x, y and z in
+// dwords 1, 6 and 7, and with ThreadIDInG0 its index in the workgroup in the low
+// byte of dword 2. Channel c of thread t is invocation t*Width+c. A fragment
+// thread's back-facing bit is bit 15 of g0.0, or with FacingInG1 of g1.1.
+type Layout struct {
+	Fields     []Field
+	PushStart  int // first register of the push constants
+	Push       []PushRange
+	InputStart int // first register of the inputs
+	// Inputs lists the location in each input slot. A vertex slot is four registers,
+	// one per component. A fragment slot is four planes of PlaneSize bytes.
+	Inputs []Input
+	// PayloadRegs is the number of registers that hold all of the above.
+	PayloadRegs int
+	// Outputs lists the location in each slot of a vertex's URB entry.
+	Outputs []int32
+
+	WorkgroupSize [3]int
+	SharedSize    int
+	PerSample     bool // the fragment shader runs for every sample
+}
+
+// PlaneSize is the bytes of one component of a fragment input: four floats, of
+// which 0 and 1 multiply the barycentric i and j, and 3 is added. A flat input's
+// bits are in element 3.
+const PlaneSize = 16
+
+// Input is one slot of inputs.
+type Input struct {
+	Location int32
+	Flat     bool
+}
+
+// Locations of slots that are no variable of the shader.
+const (
+	// SlotVertexIDs holds first vertex, base instance, vertex index less the first, and instance.
+	SlotVertexIDs int32 = -1 - iota
+	// SlotDrawID holds the draw's index, and whether it is indexed.
+	SlotDrawID
+	// SlotHeader, the first output, holds 0, layer, viewport and point size.
+	SlotHeader
+	// SlotUnused is padding.
+	SlotUnused
+)
+
+// PushRange is a run of registers that is filled from a uniform block.
+type PushRange struct {
+	Block  int32 // as load_ubo numbers it, or BlockThreadID
+	Offset int32 // bytes
+	Regs   int32
+}
+
+// BlockThreadID is the pushed block whose first dword is a compute thread's
+// index in its workgroup.
+const BlockThreadID int32 = -1
+
+// FieldKind is a kind of value that the hardware delivers.
+type FieldKind uint8
+
+// The fields.
+const (
+	// URBHandles is one register that a vertex thread passes to its URB writes.
+	URBHandles FieldKind = iota
+	// PixelQuads is one register. Dword 0 has a 4-bit sample number per quad;
+	// dwords 2 to 5 have each quad's upper-left x and y as two words; the low word
+	// of dword 7 has the covered pixels. A quad is upper left, upper right, lower
+	// left, lower right.
+	PixelQuads
+	// Barycentric is a register of i, then one of j, per 8 channels.
+	Barycentric
+	// SourceDepth is the window z of each channel.
+	SourceDepth
+	// SourceW is the clip w of each channel, the reciprocal of gl_FragCoord.w.
+	SourceW
+	// SamplePosition is one register with bytes x and y per channel, in sixteenths of a pixel.
+	SamplePosition
+	// CoverageMask is the covered samples of each channel.
+	CoverageMask
+)
+
+// BarycentricMode is where and how inputs are interpolated.
+type BarycentricMode uint8
+
+// The modes, in payload order.
+const (
+	PerspectivePixel BarycentricMode = iota
+	PerspectiveCentroid
+	PerspectiveSample
+	LinearPixel
+	LinearCentroid
+	LinearSample
+	BarycentricModes
+)
+
+// FieldWidth is the most channels that one field serves.
+const FieldWidth = 16
+
+// Field places a delivered value for up to FieldWidth channels, from Group on.
+type Field struct {
+	Kind  FieldKind
+	Mode  BarycentricMode
+	Group uint8
+	Reg   uint8
+}

@@ -1,0 +1,183 @@
+package eu
+
+// The sources of a Send. The two payloads are read as one run of registers.
+// A descriptor's bits 0-7 add to Message.Surface, and for the sampler its bits
+// 8-11 add to Message.Sampler; with the LSC, bits 24-31 add to the surface. In a
+// final program the descriptor is in a0.
+const (
+	SendPayload = iota
+	SendPayload2
+	SendDescriptor
+)
+
+// Kind is what a message asks for. Below, a payload starts after Inst.Header
+// registers, and each value in it and in the response is one dword per channel,
+// in whole registers. Only enabled channels are read, acted on and written,
+// except by block messages.
+type Kind uint8
+
+// The message kinds.
+const (
+	NoMessage Kind = iota
+	// Sample takes the parameters that Message.Params lists; missing trailing ones
+	// are 0. It returns Components values. Header dword 2 has the texel offsets,
+	// four signed bits each (u at bit 8, v at 4, r at 0), and the gather channel at
+	// bit 16.
+	Sample
+	// RenderWrite writes render target Surface. It takes source-0 alpha if
+	// Src0Alpha; the sample mask if SampleMask, as one register of words; red,
+	// green, blue and alpha; four more if DualSource; depth if Depth. Channels off
+	// in its predicate, or in the low word of header dword 15, are discarded.
+	RenderWrite
+	// RenderRead returns the four components of render target Surface.
+	RenderRead
+	// URBWrite takes the handles as its header, then values for the output slots
+	// from Offset on, four to a slot.
+	URBWrite
+	// Load takes a byte address and returns Components adjacent dwords. With Size
+	// below 4 it returns that many bytes, zero-extended.
+	Load
+	// Store takes a byte address and Components values, or the low Size bytes of one.
+	Store
+	// Atomic takes a byte address and the operation's operands, and returns the
+	// old value unless the destination is null.
+	Atomic
+	// BlockLoad fills its destination from adjacent bytes. The byte address is
+	// Offset, plus 16 times header dword 2 with a header, or else the first dword
+	// of the payload if Transposed.
+	BlockLoad
+	// BlockStore writes the rest of its payload at such an address, in the enabled channels.
+	BlockStore
+	// ImageLoad takes Coords coordinates and returns Components values.
+	ImageLoad
+	// ImageStore takes Coords coordinates and Components values.
+	ImageStore
+	// ImageAtomic takes Coords coordinates and the operation's operands.
+	ImageAtomic
+	// Interpolate returns barycentric coordinates laid out as for Pln. By
+	// Message.At, it takes nothing, or x and y offsets in sixteenths of a pixel.
+	Interpolate
+	Fence
+	// Barrier signals the workgroup's barrier; a Wait or Sync then waits for it.
+	Barrier
+	// EndThread ends a compute thread.
+	EndThread
+)
+
+var kindNames = [...]string{
+	Sample: "sample", RenderWrite: "RT write", RenderRead: "RT read", URBWrite: "URB write",
+	Load: "load", Store: "store", Atomic: "atomic", BlockLoad: "block load", BlockStore: "block store",
+	ImageLoad: "typed read", ImageStore: "typed write", ImageAtomic: "typed atomic",
+	Interpolate: "interpolate", Fence: "fence", Barrier: "barrier", EndThread: "end of thread",
+}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// HasSideEffects reports whether the message changes anything but registers.
+func (k Kind) HasSideEffects() bool {
+	switch k {
+	case RenderWrite, URBWrite, Store, Atomic, BlockStore, ImageStore, ImageAtomic, Fence, Barrier, EndThread:
+		return true
+	}
+	return false
+}
+
+// Unit is the shared function that receives a message.
+type Unit uint8
+
+// The shared functions.
+const (
+	UnitNone Unit = iota
+	UnitSampler
+	UnitRender
+	UnitURB
+	UnitConstant
+	UnitData
+	UnitData1
+	UnitInterpolator
+	UnitGateway
+	UnitSpawner
+	UnitUGM // LSC: untyped global memory
+	UnitSLM // LSC: shared local memory
+	UnitTGM // LSC: typed global memory
+)
+
+var unitNames = [...]string{
+	UnitSampler: "sampler", UnitRender: "render", UnitURB: "urb", UnitConstant: "const",
+	UnitData: "data", UnitData1: "dp data 1", UnitInterpolator: "pixel interp",
+	UnitGateway: "gateway", UnitSpawner: "thread_spawner", UnitUGM: "ugm", UnitSLM: "slm", UnitTGM: "tgm",
+}
+
+func (u Unit) String() string { return unitNames[u] }
+
+// IsLSC reports whether the unit is part of the load/store cache.
+func (u Unit) IsLSC() bool { return u >= UnitUGM }
+
+// Space is the kind of resource that Message.Surface numbers, as the IR does.
+type Space uint8
+
+// The spaces. Scratch is the thread's own: private arrays first, with the
+// channels' dwords interleaved, then spills.
+const (
+	SpaceNone Space = iota
+	SpaceTexture
+	SpaceUniform
+	SpaceGroupCount // three dwords: the number of workgroups
+	SpaceStorage
+	SpaceImage
+	SpaceShared
+	SpaceScratch
+)
+
+// Writable reports whether a shader can change the space's contents.
+func (s Space) Writable() bool { return s >= SpaceStorage }
+
+// InterpolateAt says where the pixel interpolator evaluates.
+type InterpolateAt uint8
+
+// The places. AtSample and AtSharedOffset take the sample number at bit 4, or
+// two signed 4-bit offsets at bits 0 and 4, from Message.Offset and the descriptor.
+const (
+	AtSample InterpolateAt = iota
+	AtSharedOffset
+	AtChannelOffset
+)
+
+// Message describes a send. It holds what the hardware keeps in the descriptor
+// and in the state of the surface.
+type Message struct {
+	Kind    Kind
+	Unit    Unit
+	Space   Space
+	Length  uint8 // registers in the payload, with its header
+	Length2 uint8 // registers in the second payload; the response is Inst.Written bytes
+	EOT     bool
+
+	Components uint8
+	Size       uint8 // bytes of each component of a Load, Store or Atomic
+	Scattered  bool  // a byte-scattered or dword-scattered message, not an untyped one
+	DwordUnits bool  // addresses count dwords
+	Transposed bool
+	Atomic     uint8 // the IR's atomic operation
+	Step       int8  // an addition of +1 or -1 that takes no operand
+
+	Sample  SampleOp
+	Dim     uint8 // the IR's dimensionality of the texture or image
+	Array   bool
+	Coords  uint8 // coordinates, with the layer
+	Result  Type  // F, D or UD: what the texture or image holds
+	Sampler uint8
+
+	Last       bool // the last render-target write
+	Null       bool // there is no colour target
+	Src0Alpha  bool
+	SampleMask bool
+	DualSource bool
+	Depth      bool
+
+	At     InterpolateAt
+	Linear bool // no perspective correction
+
+	Surface uint16
+	Offset  int32
+}

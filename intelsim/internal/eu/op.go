@@ -1,0 +1,291 @@
+package eu
+
+// Op is an opcode.
+type Op uint8
+
+// The real opcodes, then the virtual ones.
+const (
+	Nop Op = iota
+	Mov
+	Sel // predicated: src0 where true; with CondL or CondGE: minimum or maximum, and no flag is written
+	Not
+	And
+	Or
+	Xor
+	Shr
+	Shl
+	Asr
+	Ror
+	Rol
+	Cmp
+	Csel // src2 Cond 0 ? src0 : src1; no flag is written
+	F32To16
+	F16To32
+	Bfrev
+	Bfe  // width, offset, value
+	Bfi1 // width, offset: the mask
+	Bfi2 // mask, insert, base: insert is shifted up to the mask's lowest bit
+	Add
+	Add3
+	Mul
+	Avg
+	Frc
+	Rndd
+	Rnde
+	Rndz
+	Mach // high half of src0*src1, given the accumulator from a MUL by src1's low word
+	Lzd
+	Fbh
+	Fbl
+	Cbit
+	Addc // the carry goes to the accumulator
+	Subb // the borrow goes to the accumulator
+	Mad  // src0 + src1*src2
+	Lrp  // src0*src1 + (1-src0)*src2
+	Pln  // src0.0*i + src0.1*j + src0.3; src1 holds a register of i, then one of j, per 8 channels
+
+	// Functions of the math instruction.
+	Rcp
+	Rsq
+	Sqrt
+	Exp2
+	Log2
+	Sin
+	Cos
+	Pow
+	IntDiv
+	IntRem
+
+	If // predicated, or on Sandy Bridge comparing two sources with Cond
+	Else
+	EndIf
+	Do // marks a loop's head; it has no encoding and is not counted
+	While
+	Break
+	Continue
+	Halt       // turns channels off until HaltTarget
+	HaltTarget // where halted channels resume; encoded as a halt
+	Send       // payload, second payload or none, descriptor or none; see Message
+	Sync       // waits for what its scoreboard annotation and Inst.Sync name
+	Wait       // waits for the workgroup's barrier
+
+	// LoadPayload gathers its sources: first Header whole registers, copied with
+	// NoMask, then one component per source. A source in no file leaves a gap.
+	LoadPayload
+	// Logical is a send whose sources are still separate values, each
+	// one component: any of them may be an immediate, a scalar or absent.
+	Logical
+	// Undef says that its destination's earlier contents are dead.
+	Undef
+	// MulHigh is the high half of a 32 by 32-bit product.
+	MulHigh
+	// PackHalf converts two floats to halves, the first in the low word.
+	PackHalf
+	DdxCoarse
+	DdxFine
+	DdyCoarse
+	DdyFine
+	// PixelX and PixelY pick from words that hold four x, then four y, per quad.
+	PixelX
+	PixelY
+	// MovIndirect reads src0 at the byte offsets src1, within the immediate src2 bytes.
+	MovIndirect
+	// FindLiveChannel gives the number of the first enabled channel.
+	FindLiveChannel
+	// Broadcast reads channel src1 of src0, which spans the dispatch width.
+	Broadcast
+	// LoadLiveChannels sets flag FlagSub to the enabled channels.
+	LoadLiveChannels
+	// SchedulingFence keeps its place, and waits for its sources.
+	SchedulingFence
+
+	OpCount
+)
+
+// Trait is a set of properties of an opcode.
+type Trait uint16
+
+// The traits.
+const (
+	Virtual     Trait = 1 << iota // expanded before the program is final
+	Commutes                      // sources 0 and 1 may swap (for MUL, when their sizes agree)
+	Modifiers                     // takes negate and absolute
+	Saturates                     // takes .sat
+	SetsCond                      // takes a conditional modifier that tests its result
+	Logic                         // bitwise; negate means complement where the platform allows it
+	Math                          // runs on the math unit
+	ThreeSource                   // has the three-source encoding
+	ControlFlow
+)
+
+const (
+	arithmetic = Modifiers | Saturates | SetsCond
+	bitwise    = Modifiers | SetsCond | Logic
+	mathUnit   = Modifiers | Saturates | Math
+)
+
+// Variadic is the source count of an opcode that takes any number.
+const Variadic = -1
+
+var ops = [OpCount]struct {
+	name    string
+	sources int
+	traits  Trait
+}{
+	Nop:     {"nop", 0, 0},
+	Mov:     {"mov", 1, arithmetic},
+	Sel:     {"sel", 2, Modifiers | Saturates},
+	Not:     {"not", 1, bitwise},
+	And:     {"and", 2, bitwise | Commutes},
+	Or:      {"or", 2, bitwise | Commutes},
+	Xor:     {"xor", 2, bitwise | Commutes},
+	Shr:     {"shr", 2, arithmetic},
+	Shl:     {"shl", 2, arithmetic},
+	Asr:     {"asr", 2, arithmetic},
+	Ror:     {"ror", 2, 0},
+	Rol:     {"rol", 2, 0},
+	Cmp:     {"cmp", 2, Modifiers | SetsCond},
+	Csel:    {"csel", 3, Modifiers | Saturates | ThreeSource},
+	F32To16: {"f32to16", 1, arithmetic},
+	F16To32: {"f16to32", 1, arithmetic},
+	Bfrev:   {"bfrev", 1, 0},
+	Bfe:     {"bfe", 3, ThreeSource},
+	Bfi1:    {"bfi1", 2, 0},
+	Bfi2:    {"bfi2", 3, ThreeSource},
+	Add:     {"add", 2, arithmetic | Commutes},
+	Add3:    {"add3", 3, arithmetic | Commutes | ThreeSource},
+	Mul:     {"mul", 2, arithmetic | Commutes},
+	Avg:     {"avg", 2, arithmetic},
+	Frc:     {"frc", 1, Modifiers | SetsCond},
+	Rndd:    {"rndd", 1, arithmetic},
+	Rnde:    {"rnde", 1, arithmetic},
+	Rndz:    {"rndz", 1, arithmetic},
+	Mach:    {"mach", 2, Modifiers | SetsCond},
+	Lzd:     {"lzd", 1, Modifiers | SetsCond},
+	Fbh:     {"fbh", 1, 0},
+	Fbl:     {"fbl", 1, 0},
+	Cbit:    {"cbit", 1, 0},
+	Addc:    {"addc", 2, SetsCond},
+	Subb:    {"subb", 2, SetsCond},
+	Mad:     {"mad", 3, arithmetic | ThreeSource},
+	Lrp:     {"lrp", 3, arithmetic | ThreeSource},
+	Pln:     {"pln", 2, Saturates | SetsCond},
+
+	Rcp:    {"math inv", 1, mathUnit},
+	Rsq:    {"math rsq", 1, mathUnit},
+	Sqrt:   {"math sqrt", 1, mathUnit},
+	Exp2:   {"math exp", 1, mathUnit},
+	Log2:   {"math log", 1, mathUnit},
+	Sin:    {"math sin", 1, mathUnit},
+	Cos:    {"math cos", 1, mathUnit},
+	Pow:    {"math pow", 2, mathUnit},
+	IntDiv: {"math intdiv", 2, Math},
+	IntRem: {"math intmod", 2, Math},
+
+	If:         {"if", 0, ControlFlow},
+	Else:       {"else", 0, ControlFlow},
+	EndIf:      {"endif", 0, ControlFlow},
+	Do:         {"do", 0, ControlFlow},
+	While:      {"while", 0, ControlFlow},
+	Break:      {"break", 0, ControlFlow},
+	Continue:   {"cont", 0, ControlFlow},
+	Halt:       {"halt", 0, 0},
+	HaltTarget: {"halt", 0, 0},
+	Send:       {"send", 3, 0},
+	Sync:       {"sync", 0, 0},
+	Wait:       {"wait", 0, 0},
+
+	LoadPayload:      {"load_payload", Variadic, Virtual},
+	Logical:          {"logical_send", Variadic, Virtual | Modifiers},
+	Undef:            {"undef", 0, Virtual},
+	MulHigh:          {"mulh", 2, Virtual | Modifiers | Commutes},
+	PackHalf:         {"pack_half", 2, Virtual | Modifiers},
+	DdxCoarse:        {"ddx_coarse", 1, Virtual | Modifiers},
+	DdxFine:          {"ddx_fine", 1, Virtual | Modifiers},
+	DdyCoarse:        {"ddy_coarse", 1, Virtual | Modifiers},
+	DdyFine:          {"ddy_fine", 1, Virtual | Modifiers},
+	PixelX:           {"pixel_x", 1, Virtual},
+	PixelY:           {"pixel_y", 1, Virtual},
+	MovIndirect:      {"mov_indirect", 3, Virtual},
+	FindLiveChannel:  {"find_live_channel", 0, Virtual},
+	Broadcast:        {"broadcast", 2, Virtual},
+	LoadLiveChannels: {"load_live_channels", 0, Virtual},
+	SchedulingFence:  {"scheduling_fence", Variadic, Virtual},
+}
+
+func (op Op) String() string { return ops[op].name }
+
+// Sources returns the number of sources that op takes, or Variadic.
+func (op Op) Sources() int { return ops[op].sources }
+
+// Is reports whether op has any of the traits.
+func (op Op) Is(traits Trait) bool { return ops[op].traits&traits != 0 }
+
+// Cond is a conditional modifier.
+type Cond uint8
+
+// The conditional modifiers.
+const (
+	CondNone Cond = iota
+	CondZ
+	CondNZ
+	CondG
+	CondGE
+	CondL
+	CondLE
+)
+
+var conds = [...]struct {
+	name             string
+	swapped, negated Cond
+}{
+	CondZ: {"z", CondZ, CondNZ}, CondNZ: {"nz", CondNZ, CondZ},
+	CondG: {"g", CondL, CondLE}, CondGE: {"ge", CondLE, CondL},
+	CondL: {"l", CondG, CondGE}, CondLE: {"le", CondGE, CondG},
+}
+
+func (c Cond) String() string { return conds[c].name }
+
+// Swapped returns the condition that holds with the operands exchanged.
+func (c Cond) Swapped() Cond { return conds[c].swapped }
+
+// Negated returns the opposite condition, for operands that are not NaN.
+func (c Cond) Negated() Cond { return conds[c].negated }
+
+// Pred says how flag bits enable a channel.
+type Pred uint8
+
+// The predicates. Any and All combine each aligned group of that many flag
+// bits; AllV needs the channel's bit in both f0 and f1.
+const (
+	PredNone Pred = iota
+	PredNormal
+	PredAny4
+	PredAny8
+	PredAny16
+	PredAny32
+	PredAll8
+	PredAll16
+	PredAll32
+	PredAllV
+)
+
+var preds = [...]struct {
+	name  string
+	group int
+}{
+	PredNone: {"", 1}, PredNormal: {"", 1}, PredAllV: {"allv", 1},
+	PredAny4: {"any4h", 4}, PredAny8: {"any8h", 8}, PredAny16: {"any16h", 16}, PredAny32: {"any32h", 32},
+	PredAll8: {"all8h", 8}, PredAll16: {"all16h", 16}, PredAll32: {"all32h", 32},
+}
+
+func (p Pred) String() string { return preds[p].name }
+
+// GroupSize returns how many adjacent flag bits decide for one channel.
+func (p Pred) GroupSize() int { return preds[p].group }
+
+// PredAny returns the predicate that holds when any of width channels is set.
+func PredAny(width int) Pred { return PredAny8 + Pred(width/16) }
+
+// PredAll returns the predicate that holds when all of width channels are set.
+func PredAll(width int) Pred { return PredAll8 + Pred(width/16) }

@@ -1,0 +1,78 @@
+package eu
+
+import (
+	"slices"
+
+	"nirlab/intelsim/internal/platform"
+)
+
+// Stage is the kind of thread that runs a program.
+type Stage uint8
+
+// The stages.
+const (
+	Vertex Stage = iota
+	Fragment
+	Compute
+)
+
+// Program is one shader at one SIMD width. Control flow is structured: If, Else,
+// EndIf, Do and While nest properly in Insts.
+type Program struct {
+	Platform *platform.Platform
+	Stage    Stage
+	Width    int // channels of a thread: 8, 16 or 32
+	Insts    []Inst
+	VGRFSize []int32 // registers in each virtual register
+	Layout
+
+	// MaxWidth is the widest dispatch that the shader's features allow.
+	MaxWidth int
+	// Discards says that flag SampleMaskFlag holds the pixels that are still alive.
+	Discards bool
+	// ScratchSize is the thread's bytes of scratch memory; spills add to it.
+	ScratchSize int
+	// Spills and Fills count scratch accesses, of private arrays and of the allocator.
+	Spills, Fills int
+	// Promoted counts the constants that were moved into registers.
+	Promoted int
+
+	operands []Reg // sources of variadic instructions
+}
+
+// NewVGRF returns a new virtual register of the given number of registers.
+func (p *Program) NewVGRF(regs int, t Type) Reg {
+	p.VGRFSize = append(p.VGRFSize, int32(regs))
+	return Reg{File: VGRF, Type: t, Stride: 1, Nr: int32(len(p.VGRFSize) - 1)}
+}
+
+// Copy returns a program that shares no instruction or register with p.
+func (p *Program) Copy() *Program {
+	c := *p
+	c.Insts, c.VGRFSize, c.operands = slices.Clone(p.Insts), slices.Clone(p.VGRFSize), slices.Clone(p.operands)
+	return &c
+}
+
+// RemoveNops deletes the instructions whose opcode a pass has set to Nop.
+func (p *Program) RemoveNops() {
+	kept := 0
+	for i := range p.Insts {
+		if p.Insts[i].Op == Nop {
+			continue
+		}
+		if kept != i {
+			p.Insts[kept] = p.Insts[i]
+		}
+		kept++
+	}
+	p.Insts = p.Insts[:kept]
+}
+
+// SampleMaskFlag returns the flag subregister whose bits, from there on, are the
+// live pixels of a fragment shader that discards.
+func (p *Program) SampleMaskFlag() int {
+	if p.Platform.FlagRegisters > 1 {
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,290 @@
+package eu
+
+import "math"
+
+// Sizes of the register file.
+const (
+	RegSize  = 32  // bytes in a register
+	GRFCount = 128 // general registers of a thread
+)
+
+// File says where an operand lives.
+type File uint8
+
+// The register files. VGRF, Uniform and Attr are gone from a final program.
+const (
+	None    File = iota // no operand
+	VGRF                // virtual register Nr, of Program.VGRFSize[Nr] registers
+	GRF                 // general register Nr
+	MRF                 // message register Nr
+	ARF                 // architecture register Nr
+	Uniform             // push constants; Offset counts from their start
+	Attr                // vertex attributes or plane equations; Offset counts from their start
+	Imm                 // immediate
+)
+
+// Numbers of the architecture registers.
+const (
+	ARFNull         int32 = iota
+	ARFAddress            // a0: sixteen words
+	ARFAccumulator        // acc0, then acc1 from byte 32
+	ARFFlag               // f0, then f1 from byte 4
+	ARFChannelMask        // ce0: the channels that control flow leaves enabled
+	ARFState              // sr0: dword 2 is the dispatch mask, dword 3 the same with helper pixels
+	ARFNotification       // n0
+)
+
+// Type is the data type of an operand.
+type Type uint8
+
+// The types. V and UV are immediates of eight 4-bit integers, and VF one of
+// four 8-bit floats; they repeat across the channels.
+const (
+	UD Type = iota
+	D
+	F
+	UW
+	W
+	HF
+	UB
+	B
+	UQ
+	Q
+	V
+	UV
+	VF
+)
+
+var types = [...]struct {
+	name   string
+	size   int
+	signed bool
+}{
+	UD: {"UD", 4, false}, D: {"D", 4, true}, F: {"F", 4, true},
+	UW: {"UW", 2, false}, W: {"W", 2, true}, HF: {"HF", 2, true},
+	UB: {"UB", 1, false}, B: {"B", 1, true}, UQ: {"UQ", 8, false}, Q: {"Q", 8, true},
+	V: {"V", 2, true}, UV: {"UV", 2, false}, VF: {"VF", 4, true},
+}
+
+func (t Type) String() string { return types[t].name }
+
+// Size returns the bytes of one element.
+func (t Type) Size() int { return types[t].size }
+
+// IsFloat reports whether t is a floating-point type.
+func (t Type) IsFloat() bool { return t == F || t == HF || t == VF }
+
+// IsSigned reports whether t has negative values.
+func (t Type) IsSigned() bool { return types[t].signed }
+
+// IntType returns the integer type of the given size in bytes.
+func IntType(size int, signed bool) Type {
+	t := UD
+	switch size {
+	case 1:
+		t = UB
+	case 2:
+		t = UW
+	case 8:
+		t = UQ
+	}
+	if signed {
+		t++
+	}
+	return t
+}
+
+// Reg is an operand. It is comparable, and its zero value is no operand.
+//
+// Channel c is the element c*Stride when Width is 0, and the element
+// c/Width*VStride + c%Width*Stride otherwise. Until allocation only fixed
+// registers have a Width. For GRF and MRF, Offset is below RegSize.
+type Reg struct {
+	File    File
+	Type    Type
+	Negate  bool
+	Abs     bool
+	Stride  uint8
+	Width   uint8
+	VStride uint8
+	// Indirect adds a byte address from a0 to a GRF operand: a0.0 for a scalar
+	// region, and otherwise word c of a0 for channel c, in place of the region.
+	Indirect bool
+	Nr       int32 // an immediate's low half
+	Offset   int32 // bytes; an immediate's high half
+}
+
+// Fixed returns general register nr, one element per channel.
+func Fixed(nr int, t Type) Reg { return Reg{File: GRF, Type: t, Stride: 1, Nr: int32(nr)} }
+
+// Arch returns an architecture register, one element per channel.
+func Arch(nr int32, t Type) Reg { return Reg{File: ARF, Type: t, Stride: 1, Nr: nr} }
+
+// Null returns the destination that discards a result.
+func Null(t Type) Reg { return Arch(ARFNull, t) }
+
+// Flag returns a 16-bit flag subregister: 0 is f0.0, 1 is f0.1, 2 is f1.0.
+func Flag(sub int) Reg { return Arch(ARFFlag, UW).Component(sub) }
+
+// ImmOf returns an immediate with the given bits, cut to the type's size.
+func ImmOf(t Type, bits uint64) Reg {
+	if size := t.Size(); size < 8 && t != V && t != UV {
+		bits &= 1<<(8*size) - 1
+	} else if size < 8 {
+		bits &= math.MaxUint32
+	}
+	return Reg{File: Imm, Type: t, Nr: int32(bits), Offset: int32(bits >> 32)}
+}
+
+// ImmF returns a float immediate.
+func ImmF(f float32) Reg { return ImmOf(F, uint64(math.Float32bits(f))) }
+
+// ImmD returns a signed immediate.
+func ImmD(n int32) Reg { return ImmOf(D, uint64(n)) }
+
+// ImmUD returns an unsigned immediate.
+func ImmUD(n uint32) Reg { return ImmOf(UD, uint64(n)) }
+
+// ImmW returns a signed 16-bit immediate.
+func ImmW(n int16) Reg { return ImmOf(W, uint64(n)) }
+
+// ImmUW returns an unsigned 16-bit immediate.
+func ImmUW(n uint16) Reg { return ImmOf(UW, uint64(n)) }
+
+// Bits returns an immediate's bits, zero-extended.
+func (r Reg) Bits() uint64 { return uint64(uint32(r.Nr)) | uint64(uint32(r.Offset))<<32 }
+
+// Int returns an integer immediate's value, extended as its type says.
+func (r Reg) Int() int64 {
+	if !r.Type.IsSigned() {
+		return int64(r.Bits())
+	}
+	unused := 64 - 8*r.Type.Size()
+	return int64(r.Bits()) << unused >> unused
+}
+
+// Float returns the value of an immediate of type F.
+func (r Reg) Float() float32 { return math.Float32frombits(uint32(r.Nr)) }
+
+// IsZero reports whether r is an immediate with no bit set.
+func (r Reg) IsZero() bool { return r.File == Imm && r.Bits() == 0 }
+
+// IsArch reports whether r is the given architecture register.
+func (r Reg) IsArch(nr int32) bool { return r.File == ARF && r.Nr == nr }
+
+// IsNull reports whether r is the null register.
+func (r Reg) IsNull() bool { return r.IsArch(ARFNull) }
+
+// IsScalar reports whether every channel reads the same value.
+func (r Reg) IsScalar() bool {
+	if r.File == Imm {
+		return r.Type < V
+	}
+	return r.Stride == 0 && r.VStride == 0
+}
+
+// IsContiguous reports whether the channels are adjacent elements.
+func (r Reg) IsContiguous() bool { return r.Stride == 1 && r.VStride == r.Width }
+
+// HasModifiers reports whether r is negated or absolute.
+func (r Reg) HasModifiers() bool { return r.Negate || r.Abs }
+
+// As returns r with another type.
+func (r Reg) As(t Type) Reg { r.Type = t; return r }
+
+// Neg returns r with its negate modifier flipped.
+func (r Reg) Neg() Reg { r.Negate = !r.Negate; return r }
+
+// Absolute returns the absolute value of r.
+func (r Reg) Absolute() Reg { r.Abs, r.Negate = true, false; return r }
+
+// Strided returns r with a linear region of the given stride.
+func (r Reg) Strided(stride int) Reg { return r.Region(0, 0, stride) }
+
+// Region returns r with the region <vstride;width,stride>.
+func (r Reg) Region(vstride, width, stride int) Reg {
+	r.VStride, r.Width, r.Stride = uint8(vstride), uint8(width), uint8(stride)
+	return r
+}
+
+// Plus returns r moved on by a number of bytes.
+func (r Reg) Plus(bytes int) Reg {
+	if r.File == None || r.File == Imm || r.IsNull() {
+		return r
+	}
+	r.Offset += int32(bytes)
+	if r.File == GRF || r.File == MRF {
+		r.Nr += r.Offset / RegSize
+		r.Offset %= RegSize
+	}
+	return r
+}
+
+// ChannelOffset returns the bytes from r's start to channel c's element.
+func (r Reg) ChannelOffset(c int) int {
+	if r.Width == 0 {
+		return c * int(r.Stride) * r.Type.Size()
+	}
+	width := int(r.Width)
+	return (c/width*int(r.VStride) + c%width*int(r.Stride)) * r.Type.Size()
+}
+
+// FromChannel returns the region that starts at channel c of r.
+func (r Reg) FromChannel(c int) Reg { return r.Plus(r.ChannelOffset(c)) }
+
+// Component returns channel c of r as a scalar.
+func (r Reg) Component(c int) Reg { return r.FromChannel(c).Strided(0) }
+
+// Subscript returns the i-th piece of type t in each element of r.
+func (r Reg) Subscript(t Type, i int) Reg {
+	if r.File == Imm {
+		return ImmOf(t, r.Bits()>>(8*t.Size()*i))
+	}
+	ratio := uint8(r.Type.Size() / t.Size())
+	r.Stride *= ratio
+	r.VStride *= ratio
+	return r.As(t).Plus(i * t.Size())
+}
+
+// Span returns the bytes that r covers over a number of channels, counting the
+// gap after the last element of a strided region.
+func (r Reg) Span(channels int) int {
+	if r.Width != 0 {
+		return r.ChannelOffset(channels-1) + r.Type.Size()
+	}
+	return max(channels*int(r.Stride), 1) * r.Type.Size()
+}
+
+// Nth returns component n of a vector whose components each span the channels.
+func (r Reg) Nth(channels, n int) Reg { return r.Plus(n * r.Span(channels)) }
+
+// Start returns r's first byte: within its virtual or architecture register,
+// and otherwise within its file.
+func (r Reg) Start() int {
+	if r.File == GRF || r.File == MRF {
+		return int(r.Nr)*RegSize + int(r.Offset)
+	}
+	return int(r.Offset)
+}
+
+// SameSpace reports whether the Start of r and of s count from the same place.
+func (r Reg) SameSpace(s Reg) bool {
+	if r.File != s.File || r.File == None || r.File == Imm || r.IsNull() {
+		return false
+	}
+	return r.File == GRF || r.File == MRF || r.Nr == s.Nr
+}
+
+// Overlaps reports whether rSize bytes at r and sSize bytes at s share a byte.
+func Overlaps(r Reg, rSize int, s Reg, sSize int) bool {
+	return r.SameSpace(s) && r.Start() < s.Start()+sSize && s.Start() < r.Start()+rSize
+}
+
+// Contains reports whether outerSize bytes at outer hold innerSize bytes at inner.
+func Contains(outer Reg, outerSize int, inner Reg, innerSize int) bool {
+	return outer.SameSpace(inner) && outer.Start() <= inner.Start() &&
+		inner.Start()+innerSize <= outer.Start()+outerSize
+}
+
+// RegsFor returns the registers needed to hold a number of bytes.
+func RegsFor(bytes int) int { return (bytes + RegSize - 1) / RegSize }

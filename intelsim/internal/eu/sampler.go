@@ -1,0 +1,113 @@
+package eu
+
+import "nirlab/intelsim/internal/platform"
+
+// SampleOp is the type of a sampler message.
+type SampleOp uint8
+
+// The sampler messages. C compares with a reference, B has a bias, L a level,
+// LZ level 0, D derivatives, and PO offsets per channel.
+const (
+	SamplePlain SampleOp = iota
+	SampleB
+	SampleL
+	SampleLZ
+	SampleD
+	SampleC
+	SampleBC
+	SampleLC
+	SampleCLZ
+	SampleDC
+	Gather
+	GatherC
+	GatherPO
+	GatherPOC
+	QueryLod
+	Ld // on a uniform block, returns the 16 bytes at byte address u
+	LdLZ
+	LdMCS // returns the control value that LdMS takes; 0 for an uncompressed surface
+	LdMS
+	ResInfo    // returns width, height, depth or layers, and levels; of a buffer, its bytes
+	SampleInfo // returns the number of samples
+)
+
+// Param is one parameter of a sampler message.
+type Param uint8
+
+// The parameters. U, V, R and AI are the coordinates in order, the layer being
+// whichever follows the last spatial one.
+const (
+	ParamU Param = iota
+	ParamV
+	ParamR
+	ParamAI
+	ParamDUDX
+	ParamDVDX
+	ParamDRDX
+	ParamDUDY
+	ParamDVDY
+	ParamDRDY
+	ParamRef
+	ParamLod // level or bias
+	ParamOffsetU
+	ParamOffsetV
+	ParamSample
+	ParamMCS
+	ParamMCSHigh
+	ParamUnused
+	ParamCount
+)
+
+func coordsAfter(first ...Param) []Param { return append(first, ParamU, ParamV, ParamR, ParamAI) }
+func coordsBefore(rest ...Param) []Param { return append(coordsAfter(), rest...) }
+
+var gradients = []Param{ParamU, ParamDUDX, ParamDUDY, ParamV, ParamDVDX, ParamDVDY, ParamR, ParamDRDX, ParamDRDY, ParamAI}
+
+var sampleOps = [...]struct {
+	name   string
+	params []Param
+	fixed  []Param // on a platform with FixedSamplerArg
+}{
+	SamplePlain: {"sample", coordsAfter(), coordsAfter()},
+	SampleB:     {"sample_b", coordsAfter(ParamLod), coordsBefore(ParamLod)},
+	SampleL:     {"sample_l", coordsAfter(ParamLod), coordsBefore(ParamLod)},
+	SampleLZ:    {"sample_lz", coordsAfter(), nil},
+	SampleD:     {"sample_d", gradients, coordsBefore(ParamDUDX, ParamDUDY, ParamDVDX, ParamDVDY, ParamDRDX, ParamDRDY)},
+	SampleC:     {"sample_c", coordsAfter(ParamRef), coordsBefore(ParamRef)},
+	SampleBC:    {"sample_b_c", coordsAfter(ParamRef, ParamLod), coordsBefore(ParamRef, ParamLod)},
+	SampleLC:    {"sample_l_c", coordsAfter(ParamRef, ParamLod), coordsBefore(ParamRef, ParamLod)},
+	SampleCLZ:   {"sample_c_lz", coordsAfter(ParamRef), nil},
+	SampleDC: {"sample_d_c", append([]Param{ParamRef}, gradients...),
+		coordsBefore(ParamRef, ParamDUDX, ParamDUDY, ParamDVDX, ParamDVDY, ParamDRDX, ParamDRDY)},
+	Gather:     {"gather4", coordsAfter(), coordsAfter()},
+	GatherC:    {"gather4_c", coordsAfter(ParamRef), coordsBefore(ParamRef)},
+	GatherPO:   {"gather4_po", []Param{ParamU, ParamV, ParamOffsetU, ParamOffsetV, ParamR}, nil},
+	GatherPOC:  {"gather4_po_c", []Param{ParamRef, ParamU, ParamV, ParamOffsetU, ParamOffsetV, ParamR}, nil},
+	QueryLod:   {"lod", coordsAfter(), coordsAfter()},
+	Ld:         {"ld", []Param{ParamU, ParamLod, ParamV, ParamR}, []Param{ParamU, ParamV, ParamR, ParamLod}},
+	LdLZ:       {"ld_lz", []Param{ParamU, ParamV, ParamR}, nil},
+	LdMCS:      {"ld_mcs", []Param{ParamU, ParamV, ParamR}, nil},
+	LdMS:       {"ld2dms", []Param{ParamSample, ParamMCS, ParamU, ParamV, ParamR}, []Param{ParamU, ParamV, ParamR, ParamLod, ParamSample}},
+	ResInfo:    {"resinfo", []Param{ParamLod}, []Param{ParamLod}},
+	SampleInfo: {"sampleinfo", nil, nil},
+}
+
+var (
+	ldLodAfterV = []Param{ParamU, ParamV, ParamLod, ParamR}
+	ldWideMCS   = []Param{ParamSample, ParamMCS, ParamMCSHigh, ParamU, ParamV, ParamR}
+)
+
+func (op SampleOp) String() string { return sampleOps[op].name }
+
+// Params returns a sampler message's parameters in payload order.
+func (m *Message) Params(p *platform.Platform) []Param {
+	switch {
+	case p.FixedSamplerArg && sampleOps[m.Sample].fixed != nil:
+		return sampleOps[m.Sample].fixed
+	case m.Sample == Ld && p.LdLodAfterV:
+		return ldLodAfterV
+	case m.Sample == LdMS && p.WideMCS:
+		return ldWideMCS
+	}
+	return sampleOps[m.Sample].params
+}

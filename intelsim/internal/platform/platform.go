@@ -1,0 +1,137 @@
+// Package platform is the one table of differences between Intel's GPU
+// generations. The rest of the back end tests its feature fields, never a name
+// or a generation number.
+package platform
+
+// Platform describes one GPU generation.
+type Platform struct {
+	Name  string
+	Title string
+	// Version is the graphics version times ten. It selects rows of per-generation
+	// data (timings, compaction tables); behaviour is keyed on the fields below.
+	Version int
+
+	// Stages.
+	ScalarVertex bool // vertex shaders use this back end, not the vec4 one
+	Compute      bool // compute shaders, storage buffers, atomics and images exist
+	MaxThreads   int  // hardware threads that one workgroup may occupy
+
+	// Registers.
+	MRFs            int  // message registers in a file of their own; 0 when sends read GRFs
+	RenderViaMRF    bool // spill payloads are built in GRFs that stand in for message registers
+	FlagRegisters   int  // 32-bit flag registers
+	Scoreboard      bool // dependencies are tracked in software
+	InOrderPipes    bool // the scoreboard counts float, integer and long pipes apart
+	Align16         bool // three-source instructions and swizzles use the Align16 mode
+	HalfFloat       bool // the HF type
+	LogicalNegate   bool // a negated source of a logic instruction is its complement
+	AlignedRegions  bool // float destinations need sources at the same stride and offset
+	BasicRegioning  bool // a destination of two registers needs sources of two registers
+	ShortThreeSrc   bool // three-source instructions stop at one register per operand
+	NarrowCondition bool // instructions with a conditional modifier cannot address the upper flags in SIMD32
+	FusedEUs        bool // a NoMask send may run with every channel off
+
+	// ALU.
+	PLN          bool
+	LRP          bool
+	CSEL         bool
+	ADD3         bool
+	Rotate       bool
+	BitField     bool // BFE, BFI1, BFI2, BFREV, CBIT, FBH, FBL, ADDC, SUBB
+	ThreeSrcInt  bool // three-source instructions take integer types
+	ThreeSrcImm  bool // three-source instructions take a 16-bit immediate in source 0 or 2
+	DwordMul     bool // MUL multiplies 32 by 32 bits
+	MulWordSrc0  bool // a 32 by 16-bit MUL reads the word from source 0, not source 1
+	IntDivide    bool // the math unit divides integers
+	Pow          bool // the math unit has POW
+	MathImm      bool // math takes an immediate
+	MathRegions  bool // math takes source modifiers and scalar regions
+	MathSIMD16   bool // math runs 16 channels at once
+	SplitCompare bool // CMP to a register and BFI run at most 8 channels at once
+
+	// Messages.
+	SplitSends      bool // a send takes two payloads
+	UnifiedSends    bool // every send has the split encoding, and is spelled send
+	LSC             bool // memory goes through the load/store cache
+	SampleLZ        bool // sample_lz, sample_c_lz and ld_lz
+	FixedSamplerArg bool // sampler parameters sit at fixed places after four coordinates
+	LdLodAfterV     bool // ld takes u, v, lod, r in place of u, lod, v, r
+	WideMCS         bool // the multisample control value has two dwords
+	ShortResponse   bool // a sampler header can drop trailing channels of the response
+	SampleDCompare  bool // sample_d_c
+	SampleD3D       bool // sample_d on 3D and array surfaces
+	HeaderlessRT    bool // render-target writes carry the target index without a header
+	HeaderlessKill  bool // render-target writes take the pixel mask from their predicate
+	HeaderlessData  bool // surface messages need no header for the pixel mask
+	WideSurfaceOps  bool // typed and untyped messages of the second data-cache port
+	PixelInterp     bool // the pixel interpolator shared function
+	WidePixelCoords bool // one ADD computes both pixel coordinates of every channel
+	PixelOffsetsAdd bool // pixel coordinates take a second ADD with a general region
+	FacingInG1      bool // the back-facing bit is in g1.1, not g0.0
+	ThreadIDInG0    bool // a compute thread finds its index in g0.2, not in push constants
+	PushUBOs        bool // ranges of any uniform block can be pushed
+	SeparateSLM     bool // shared memory has a fence of its own
+}
+
+// All lists the platforms, oldest first. Each is its predecessor with changes.
+var All = build()
+
+// Lookup returns the platform with the given name, or nil.
+func Lookup(name string) *Platform {
+	for _, p := range All {
+		if p.Name == name {
+			return p
+		}
+	}
+	return nil
+}
+
+func build() []*Platform {
+	var all []*Platform
+	var p Platform
+	add := func(name, title string, version int) {
+		next := p
+		next.Name, next.Title, next.Version = name, title, version
+		all = append(all, &next)
+	}
+
+	p.MRFs, p.FlagRegisters = 24, 1
+	p.Align16, p.PLN, p.LRP, p.IntDivide, p.Pow = true, true, true, true, true
+	p.BasicRegioning, p.ShortThreeSrc, p.NarrowCondition = true, true, true
+	p.MulWordSrc0, p.FixedSamplerArg, p.SampleD3D = true, true, true
+	add("snb", "Sandy Bridge", 60)
+
+	p.MRFs, p.RenderViaMRF, p.FlagRegisters = 0, true, 2
+	p.Compute, p.MaxThreads = true, 64
+	p.BitField, p.ThreeSrcInt, p.MathRegions, p.MathSIMD16 = true, true, true, true
+	p.SplitCompare, p.PixelInterp = true, true
+	p.MulWordSrc0, p.FixedSamplerArg = false, false
+	add("ivb", "Ivy Bridge", 70)
+
+	p.ShortThreeSrc, p.SplitCompare = false, false
+	p.SampleDCompare, p.HeaderlessKill, p.WideSurfaceOps, p.PushUBOs = true, true, true, true
+	add("hsw", "Haswell", 75)
+
+	p.ScalarVertex, p.HalfFloat, p.LogicalNegate, p.CSEL = true, true, true, true
+	p.DwordMul, p.MathImm, p.WidePixelCoords = true, true, true
+	p.BasicRegioning, p.NarrowCondition, p.MaxThreads = false, false, 56
+	add("bdw", "Broadwell", 80)
+
+	p.SplitSends, p.SampleLZ, p.LdLodAfterV, p.WideMCS = true, true, true, true
+	p.ShortResponse, p.HeaderlessData, p.RenderViaMRF = true, true, false
+	add("skl", "Skylake", 90)
+
+	p.Align16, p.PLN, p.LRP, p.DwordMul = false, false, false, false
+	p.Rotate, p.HeaderlessRT, p.SeparateSLM = true, true, true
+	add("icl", "Ice Lake", 110)
+
+	p.Scoreboard, p.UnifiedSends, p.ThreeSrcImm, p.FusedEUs = true, true, true, true
+	p.FacingInG1, p.Pow, p.MaxThreads = true, false, 64
+	add("tgl", "Tiger Lake", 120)
+
+	p.InOrderPipes, p.AlignedRegions, p.ADD3, p.LSC = true, true, true, true
+	p.PixelOffsetsAdd, p.ThreadIDInG0 = true, true
+	p.IntDivide, p.SampleD3D, p.WidePixelCoords = false, false, false
+	add("dg2", "DG2", 125)
+	return all
+}
