@@ -1,0 +1,136 @@
+package ruletext
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// summary lists what Parse finds: rules as "line stage text", then errors.
+func summary(text string) []string {
+	rules, errors := Parse(text)
+	var lines []string
+	for _, r := range rules {
+		mark := map[bool]string{true: "-"}[r.Remove]
+		lines = append(lines, fmt.Sprintf("%d %s%s %s", r.At.Line, mark, r.Stage, r))
+	}
+	for _, d := range errors {
+		lines = append(lines, fmt.Sprintf("%d:%d %s", d.Line, d.Column, d.Text))
+	}
+	return lines
+}
+
+const good = "(('ineg', ('ineg', a)), a)"
+
+var parseCases = []struct {
+	name, text string
+	want       []string
+}{
+	{"empty", " \n# nothing\n", nil},
+	{"layout", "( (\"~fmul@32(is_used_once)\",  # why\n  '#long@float32(is_finite).xy' , -0.0,),\n ('!fneg', \"b\"),\n),",
+		[]string{"1 early (('~fmul@32(is_used_once)', '#long@float32(is_finite).xy', -0.0), ('!fneg', b))"}},
+	{"literals", "(('op', ~0, 0xFF, -1, True, False, 1e-3, .5, 2., 0xffffffffffffffff, 0x1e), 0)",
+		[]string{"1 early (('op', -1, 0xff, -1, True, False, 0.001, 0.5, 2.0, -1, 30), 0)"}},
+	{"saved on Windows", "\ufeff" + good + ",\r\n\u00a0" + good + "\r\n", []string{"1 early " + good, "2 early " + good}},
+	{"negative number starts a line", "(('fmul', a,\n-1.0), ('fneg', a))", []string{"1 early (('fmul', a, -1.0), ('fneg', a))"}},
+	{"guard", "(('fneg', a), a, '(!options->x&&(options->y | 4)==4)  ||'\n ' info->stage != MESA_SHADER_VERTEX')",
+		[]string{"1 early (('fneg', a), a, '!options->x && (options->y | 4) == 4 || info->stage != MESA_SHADER_VERTEX')"}},
+	{"headers", "late_optimizations.extend([\n" + good + ",\n])\n" + good + "\nbefore_ffma_optimizations += [" + good + "]\n" +
+		"late_optimizations.append(" + good + ")\n" + good,
+		[]string{"2 late " + good, "4 early " + good, "5 before_ffma " + good, "6 late " + good, "7 early " + good}},
+	{"python skips one rule", "late_optimizations = [\n(('ishl', a, 8 * i), a),\n(('iadd@{}'.format(s), a), a),\n(('iadd', a, x), a),\n" + good,
+		[]string{"5 late " + good,
+			"2:16 `*` is Python beyond literals, so this rule is skipped",
+			"3:12 `.` is Python beyond literals, so this rule is skipped",
+			"4:14 `x` is Python beyond literals, so this rule is skipped; variables other than a to e go in quotes"}},
+	{"statement", "for s in [8,\n 16]:\n  optimizations += [" + good + "]",
+		[]string{"3 early " + good, "1:1 `for` starts Python beyond literals, which is skipped"}},
+	{"unclosed", "(('ineg', ('ineg', a), a),\n" + good, []string{"2 early " + good, "1:1 this `(` is never closed"}},
+	{"unclosed at the end", "(('ineg', a), a", []string{"1:1 this `(` is never closed"}},
+	{"open quote", "(('ineg', 'a), a),\n" + good, []string{"2 early " + good, "1:11 this quote is never closed"}},
+	{"no replacement", "(('ineg', a))", []string{"1:3 the rule has a pattern but no replacement"}},
+	{"bad size", "(('ineg', 'a@33'), a)", []string{"1:11 `a@33` is not of the form `#name@type(condition).swizzle`"}},
+	{"bad guard", "(('ineg', a), a, 'options->x &&')", []string{"1:18 the condition ends too soon"}},
+	{"too deep", "(" + strings.Repeat("('ineg', ", 300), []string{"1:1802 the rule exceeds the limit of 200 levels of nesting"}},
+	{"marks without a hunk", "-  " + good + ",\n+  (('inot', a), a),\n" + good,
+		[]string{"1 -early " + good, "2 early (('inot', a), a)", "3 early " + good}},
+	{"commit", `Don't negate (twice)
+
+diff --git a/ci.yml b/ci.yml
+--- a/ci.yml
++++ b/ci.yml
+@@ -1 +1 @@
+-checksum: 1
++checksum: 2
+diff --git a/rules.py b/rules.py
+index 1..2 100644
+--- a/rules.py
++++ b/rules.py
+@@ -10,6 +10,6 @@ late_optimizations = [
+     ('iadd', a, b))),
+    (('iabs', a), a),
+
+    (('fneg', a),
+-    ('fmul', a, -1.0)),
++    ('fsub', 0.0, a)),
+    (('fabs', a),
+@@ -30,1 +30,2 @@ def helper(x):
+    (('iabs', a), a),
++   (('inot', a), a),
+-- 
+2.39.0
+`, []string{"17 -late (('fneg', a), ('fmul', a, -1.0))", "17 late (('fneg', a), ('fsub', 0.0, a))", "23 early (('inot', a), a)"}},
+}
+
+func TestParse(t *testing.T) {
+	for _, c := range parseCases {
+		if got := summary(c.text); !slices.Equal(got, c.want) {
+			t.Errorf("%s:\n got %q\nwant %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestIdentityIgnoresSpellingOnly(t *testing.T) {
+	rules, _ := Parse(`(('iand', a, ~0), a, '!options->x'), (("iand", 'value', -1), "value", '(! options->x)'), (('iand', a, -1), a)`)
+	if rules[0].Identity() != rules[1].Identity() || rules[0].Identity() == rules[2].Identity() {
+		t.Errorf("identities: %s, %s, %s", rules[0].Identity(), rules[1].Identity(), rules[2].Identity())
+	}
+}
+
+func TestGuardValues(t *testing.T) {
+	values := map[string]int64{"options->on": 1, "options->mask": 6}
+	for text, want := range map[string]int64{
+		"!options->on || options->off":                  0,
+		"options->on || options->off && options->off":   1,
+		"(options->on || options->off) && options->off": 0,
+		"options->mask & 2 == 2":                        0,
+		"(options->mask & ~2) == 4":                     1,
+		"options->mask >= 6 && options->mask < 0x7":     1,
+	} {
+		guard, err := parseGuard(text, Place{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := guard.Eval(func(name string) int64 { return values[name] }); got != want {
+			t.Errorf("%s = %d, want %d", text, got, want)
+		}
+	}
+}
+
+// FuzzParse checks that any text parses without a panic, and that whatever
+// rule comes out prints as text that reads back as the same rule.
+func FuzzParse(f *testing.F) {
+	for _, c := range parseCases {
+		f.Add(c.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		rules, _ := Parse(text)
+		for _, rule := range rules {
+			again, errors := Parse(rule.String())
+			if len(again) != 1 || len(errors) != 0 || again[0].Identity() != rule.Identity() {
+				t.Errorf("%s reads back as %v, %v", rule, again, errors)
+			}
+		}
+	})
+}
