@@ -1,0 +1,195 @@
+// Package flow holds the analyses of an EU program's control flow: its basic
+// blocks, and where each virtual register and flag is live. The analyses keep
+// their buffers, so one value serves any number of programs in turn.
+package flow
+
+import (
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+)
+
+// None stands for no block and no instruction.
+const None int32 = -1
+
+// Block is a run of instructions that control enters only at the top. EndIf and
+// Do start a block; If, Else, Do, Break, Continue and While end one. A halt does
+// neither, since the channels that it stops compute nothing that is used.
+type Block struct {
+	Start, End int32 // the block is Insts[Start:End], and is never empty
+	// Opener is the If, Else or Do that starts the innermost arm or loop body
+	// around the block, or None. The block of a Do counts as outside its loop.
+	Opener int32
+	// OuterLoop is the block of the outermost Do around the block, its own included, or None.
+	OuterLoop int32
+	LoopDepth int32
+	// Succs are the blocks that the thread, or one of its channels, may run next;
+	// unused entries are None.
+	Succs [3]int32
+}
+
+// Graph is a program's basic blocks, in program order.
+//
+// Its edges cover the paths of the thread as well as those of one channel. The
+// thread runs an else arm after the then arm, and keeps a loop going after some
+// channels have left it, so values of waiting channels must survive both.
+type Graph struct {
+	Blocks []Block
+	// BlockOf gives the block of each instruction.
+	BlockOf []int32
+	// Partner gives, for If, its Else or EndIf; for Else, its EndIf; for EndIf and
+	// Do, the other end of the construct; and for While, Break and Continue, the Do.
+	Partner []int32
+
+	predStart, preds []int32
+	open, loops      []int32
+}
+
+// Build makes g the graph of the instructions.
+func (g *Graph) Build(insts []eu.Inst) {
+	g.findBlocks(insts)
+	for b := range g.Blocks {
+		g.link(insts, int32(b))
+	}
+	g.findPreds()
+}
+
+// Preds returns the blocks that have b as a successor.
+func (g *Graph) Preds(b int32) []int32 { return g.preds[g.predStart[b]:g.predStart[b+1]] }
+
+func (g *Graph) findBlocks(insts []eu.Inst) {
+	g.Blocks, g.open, g.loops = g.Blocks[:0], g.open[:0], g.loops[:0]
+	g.BlockOf = Filled(g.BlockOf, len(insts), None)
+	g.Partner = Filled(g.Partner, len(insts), None)
+	ended := true
+	for i := range insts {
+		at, op := int32(i), insts[i].Op
+		if op == eu.EndIf {
+			g.closeIf(at)
+		}
+		if ended || op == eu.EndIf || op == eu.Do {
+			g.startBlock(at, op)
+		}
+		last := len(g.Blocks) - 1
+		g.BlockOf[at], g.Blocks[last].End = int32(last), at+1
+		ended = op.Is(eu.ControlFlow) && op != eu.EndIf
+		if ended {
+			g.nest(at, op)
+		}
+	}
+}
+
+func (g *Graph) startBlock(at int32, op eu.Op) {
+	b := Block{Start: at, Opener: top(g.open), OuterLoop: None, LoopDepth: int32(len(g.loops))}
+	if len(g.loops) > 0 {
+		b.OuterLoop = g.BlockOf[g.loops[0]]
+	} else if op == eu.Do {
+		b.OuterLoop = int32(len(g.Blocks))
+	}
+	g.Blocks = append(g.Blocks, b)
+}
+
+// nest pairs a block's last instruction with the construct that it belongs to.
+func (g *Graph) nest(at int32, op eu.Op) {
+	switch op {
+	case eu.If:
+		g.open = append(g.open, at)
+	case eu.Else:
+		// Until its EndIf is seen, an Else remembers its If.
+		g.Partner[at] = top(g.open)
+		g.Partner[top(g.open)] = at
+		g.open[len(g.open)-1] = at
+	case eu.Do:
+		g.open, g.loops = append(g.open, at), append(g.loops, at)
+	case eu.While:
+		g.Partner[at], g.Partner[top(g.loops)] = top(g.loops), at
+		g.open, g.loops = g.open[:len(g.open)-1], g.loops[:len(g.loops)-1]
+	default:
+		g.Partner[at] = top(g.loops)
+	}
+}
+
+func (g *Graph) closeIf(at int32) {
+	arm := top(g.open)
+	g.open = g.open[:len(g.open)-1]
+	g.Partner[at] = arm
+	if g.Partner[arm] != None {
+		g.Partner[at] = g.Partner[arm]
+	}
+	g.Partner[arm] = at
+}
+
+func (g *Graph) link(insts []eu.Inst, b int32) {
+	last := g.Blocks[b].End - 1
+	partner := g.Partner[last]
+	succs := [3]int32{g.after(last), None, None}
+	switch insts[last].Op {
+	case eu.If:
+		succs[1] = g.BlockOf[partner]
+		if insts[partner].Op == eu.Else {
+			succs[1] = g.after(partner)
+		}
+	case eu.Else:
+		succs[1] = g.BlockOf[partner]
+	case eu.Do:
+		succs[1] = g.after(partner)
+	case eu.Break:
+		succs[1], succs[2] = g.BlockOf[partner], g.after(g.Partner[partner])
+	case eu.Continue:
+		succs[1] = g.after(partner)
+	case eu.While:
+		if insts[last].Pred == eu.PredNone {
+			succs[0] = g.after(partner)
+		} else {
+			succs[1] = g.BlockOf[partner]
+		}
+	}
+	g.Blocks[b].Succs = succs
+}
+
+// after returns the block that follows the one of an instruction.
+func (g *Graph) after(at int32) int32 {
+	if next := g.BlockOf[at] + 1; int(next) < len(g.Blocks) {
+		return next
+	}
+	return None
+}
+
+func (g *Graph) findPreds() {
+	g.predStart = Filled(g.predStart, len(g.Blocks)+1, 0)
+	for b := range g.Blocks {
+		for _, s := range g.Blocks[b].Succs {
+			if s != None {
+				g.predStart[s]++
+			}
+		}
+	}
+	for b := range g.Blocks {
+		g.predStart[b+1] += g.predStart[b]
+	}
+	g.preds = Filled(g.preds, int(g.predStart[len(g.Blocks)]), None)
+	for b := range g.Blocks {
+		for _, s := range g.Blocks[b].Succs {
+			if s != None {
+				g.predStart[s]--
+				g.preds[g.predStart[s]] = int32(b)
+			}
+		}
+	}
+}
+
+func top(stack []int32) int32 {
+	if len(stack) == 0 {
+		return None
+	}
+	return stack[len(stack)-1]
+}
+
+// Filled returns n copies of value, in buffer's storage if that is large enough.
+func Filled[T any](buffer []T, n int, value T) []T {
+	buffer = slices.Grow(buffer[:0], n)[:n]
+	for i := range buffer {
+		buffer[i] = value
+	}
+	return buffer
+}
