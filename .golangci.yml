@@ -8,7 +8,6 @@ linters:
   enable:
     - copyloopvar
     - durationcheck
-    - errname
     - errorlint
     - gocheckcompilerdirectives
     - gocritic
