@@ -1,3 +1,22 @@
 module nirlab
 
 go 1.26
+
+require (
+	github.com/chromedp/chromedp v0.24.0
+	github.com/evanw/esbuild v0.28.2
+	github.com/spf13/cobra v1.10.2
+)
+
+require (
+	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
+	github.com/chromedp/cdproto v0.160.1 // indirect
+	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
+	github.com/hack-pad/safejs v0.1.0 // indirect
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/spf13/pflag v1.0.9 // indirect
+	golang.org/x/sys v0.4.0 // indirect
+	maragu.dev/gomponents v1.4.0 // indirect
+)
+
+ignore ./ui/node_modules
