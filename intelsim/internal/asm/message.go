@@ -1,0 +1,74 @@
+package asm
+
+import (
+	"fmt"
+	"strings"
+
+	"nirlab/intelsim/internal/eu"
+)
+
+// SpaceNames spells the kinds of resource that a message may address.
+var SpaceNames = [...]string{
+	eu.SpaceUniform: "ubo", eu.SpaceGroupCount: "num_workgroups", eu.SpaceStorage: "ssbo",
+	eu.SpaceImage: "image", eu.SpaceShared: "shared", eu.SpaceScratch: "scratch",
+}
+
+// sendName returns the opcode of a real send: render-target messages wait for
+// earlier pixels (c), and some generations spell two payloads apart (s).
+func (pr *printer) sendName(in *eu.Inst) string {
+	name := "send"
+	if in.Msg.Length2 > 0 && !pr.program.Platform.UnifiedSends {
+		name += "s"
+	}
+	if in.Msg.Kind == eu.RenderWrite || in.Msg.Kind == eu.RenderRead {
+		name += "c"
+	}
+	return name
+}
+
+// sendOperands prints whole registers, so no regions.
+func sendOperands(in *eu.Inst) []string {
+	operands := make([]string, 0, 1+len(in.Src))
+	for _, r := range []eu.Reg{in.Dst, in.Src[eu.SendPayload], in.Src[eu.SendPayload2]} {
+		if r.File == eu.None {
+			r = eu.Null(eu.UD)
+		}
+		operands = append(operands, place(r)+eu.UD.String())
+	}
+	switch descriptor := in.Src[eu.SendDescriptor]; descriptor.File {
+	case eu.None:
+	case eu.Imm:
+		operands = append(operands, immediate(descriptor))
+	default:
+		operands = append(operands, place(descriptor)+"<0>"+descriptor.Type.String())
+	}
+	return operands
+}
+
+// describe prints what a message's descriptor asks for.
+func describe(in *eu.Inst) string {
+	m := &in.Msg
+	var text strings.Builder
+	say := func(when bool, format string, args ...any) {
+		if when {
+			fmt.Fprintf(&text, format+" ", args...)
+		}
+	}
+	say(m.Unit != eu.UnitNone, "%s", m.Unit)
+	say(true, "MsgDesc:")
+	say(m.Kind == eu.Sample, "%s", m.Sample)
+	say(m.Kind != eu.Sample, "%s", m.Kind)
+	say(SpaceNames[m.Space] != "", "%s", SpaceNames[m.Space])
+	say(true, "SIMD%d", in.ExecSize)
+	say(m.Scattered, "scattered")
+	say(m.Transposed, "transpose")
+	say(m.DualSource, "DualSrc")
+	say(m.Last, "LastRT")
+	numbered := m.Space != eu.SpaceNone && m.Space != eu.SpaceShared && m.Space != eu.SpaceScratch
+	say(numbered || m.Unit == eu.UnitRender || m.Surface != 0, "Surface = %d", m.Surface)
+	say(m.Kind == eu.Sample, "Sampler = %d", m.Sampler)
+	say(m.Offset != 0 || m.Kind == eu.URBWrite, "offset %d", m.Offset)
+	say(in.Op == eu.Send, "mlen %d ex_mlen %d", m.Length, m.Length2)
+	say(true, "rlen %d", eu.RegsFor(int(in.Written)))
+	return text.String()
+}

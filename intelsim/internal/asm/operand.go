@@ -1,0 +1,139 @@
+package asm
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"nirlab/intelsim/internal/eu"
+)
+
+// ArchNames spells the architecture registers, without their numbers.
+var ArchNames = [...]string{
+	eu.ARFNull: "null", eu.ARFAddress: "a", eu.ARFAccumulator: "acc", eu.ARFFlag: "f",
+	eu.ARFChannelMask: "mask", eu.ARFState: "sr", eu.ARFNotification: "n",
+}
+
+// FileNames spells the other register files.
+var FileNames = [...]string{eu.VGRF: "v", eu.GRF: "g", eu.MRF: "m", eu.Uniform: "u", eu.Attr: "attr"}
+
+// flagSize is the bytes of one flag register.
+const flagSize = 4
+
+// place names a register, and the element in it if that is not the first.
+func place(r eu.Reg) string {
+	name, perRegister := "", int32(eu.RegSize)
+	switch {
+	case r.IsNull():
+		return ArchNames[r.Nr]
+	case r.Indirect:
+		return fmt.Sprintf("g[a0 %d]", r.Start())
+	case r.IsArch(eu.ARFFlag):
+		perRegister = flagSize
+		name = fmt.Sprintf("f%d", r.Offset/perRegister)
+	case r.File == eu.ARF:
+		name = fmt.Sprintf("%s%d", ArchNames[r.Nr], r.Offset/perRegister)
+	case r.File == eu.VGRF && r.Offset >= eu.RegSize:
+		name = fmt.Sprintf("v%d+%d", r.Nr, r.Offset/perRegister)
+	default:
+		name = fmt.Sprintf("%s%d", FileNames[r.File], r.Nr+r.Offset/perRegister)
+	}
+	if element := int(r.Offset%perRegister) / r.Type.Size(); element != 0 {
+		name += "." + strconv.Itoa(element)
+	}
+	return name
+}
+
+func destination(r eu.Reg) string {
+	if r.File == eu.None {
+		return absent
+	}
+	return fmt.Sprintf("%s<%d>%s", place(r), max(r.Stride, 1), r.Type)
+}
+
+// absent stands for an operand that is left out.
+const absent = "_"
+
+// source prints source i. A register that has no place yet shows only its stride.
+func (pr *printer) source(in *eu.Inst, i int) string {
+	r := pr.program.Sources(in)[i]
+	var region string
+	switch {
+	case r.File == eu.None:
+		return absent
+	case r.File == eu.Imm:
+		return modifiers(in, r) + immediate(r)
+	case r.Indirect && !r.IsScalar():
+		region = "<VxH,1,0>"
+	case r.Width == 0 && (r.File == eu.VGRF || r.File == eu.Uniform || r.File == eu.Attr):
+		region = fmt.Sprintf("<%d>", r.Stride)
+	case pr.program.IsAlign16(in) && !r.IsScalar():
+		region = "<4,4,1>"
+	default:
+		hw := in.HardwareRegion(r)
+		region = fmt.Sprintf("<%d,%d,%d>", hw.VStride, hw.Width, hw.Stride)
+	}
+	if i < len(in.Swizzle) {
+		region += swizzle(in.Swizzle[i])
+	}
+	return modifiers(in, r) + place(r) + region + r.Type.String()
+}
+
+func modifiers(in *eu.Inst, r eu.Reg) string {
+	text := ""
+	switch {
+	case r.Negate && in.Op.Is(eu.Logic):
+		text = "~"
+	case r.Negate:
+		text = "-"
+	}
+	if r.Abs {
+		text += "(abs)"
+	}
+	return text
+}
+
+func swizzle(s eu.Swizzle) string {
+	if s == 0 {
+		return ""
+	}
+	text := "."
+	for c := range 4 {
+		text += string("xyzw"[s.Element(c)])
+	}
+	return text
+}
+
+func immediate(r eu.Reg) string {
+	switch r.Type {
+	case eu.D, eu.W, eu.B, eu.Q:
+		return fmt.Sprintf("%d%s", r.Int(), r.Type)
+	case eu.F:
+		return fmt.Sprintf("%#xF  /* %sF */", r.Bits(), shortFloat(r.Float()))
+	case eu.UW, eu.UB, eu.HF:
+		return fmt.Sprintf("0x%04x%s", r.Bits(), r.Type)
+	case eu.VF:
+		return fmt.Sprintf("%#xVF /* [%s]VF */", r.Bits(), vectorFloats(uint32(r.Bits())))
+	}
+	return fmt.Sprintf("0x%08x%s", r.Bits(), r.Type)
+}
+
+func shortFloat(f float32) string { return strconv.FormatFloat(float64(f), 'g', 6, 32) }
+
+// vectorFloats decodes four floats of a sign, three exponent bits biased by 3, and four mantissa bits.
+func vectorFloats(bits uint32) string {
+	var parts []string
+	for range 4 {
+		value := 0.0
+		if bits&0x7f != 0 {
+			value = math.Ldexp(1+float64(bits&0xf)/16, int(bits>>4&7)-3)
+		}
+		if bits&0x80 != 0 {
+			value = -value
+		}
+		parts = append(parts, shortFloat(float32(value))+"F")
+		bits >>= 8
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,39 @@
+package eu
+
+// maxRegionWidth is the most elements in one row of a region.
+const maxRegionWidth = 16
+
+// IsCompressed reports whether the hardware runs the instruction as two
+// halves, which it does when the destination spans more than a register.
+func (in *Inst) IsCompressed() bool {
+	return in.Dst.File != None && in.Dst.Span(int(in.ExecSize)) > RegSize
+}
+
+// HardwareRegion returns a source with its region spelled out as the encoding
+// has it. A row never crosses a register or a half of a compressed instruction.
+func (in *Inst) HardwareRegion(src Reg) Reg {
+	const maxStride = 4
+	stride := int(src.Stride)
+	switch {
+	case in.ExecSize == 1 || src.IsScalar():
+		return src.Region(0, 1, 0)
+	case src.Width != 0:
+		return src
+	case stride > maxStride:
+		return src.Region(stride, 1, 0)
+	}
+	channels := int(in.ExecSize)
+	if in.IsCompressed() {
+		channels /= 2
+	}
+	width := min(RegSize/(stride*src.Type.Size()), channels, maxRegionWidth)
+	return src.Region(width*stride, width, stride)
+}
+
+// IsAlign16 reports whether the instruction is encoded in the Align16 mode.
+func (p *Program) IsAlign16(in *Inst) bool {
+	return in.Swizzle[0] != 0 || p.Platform.Align16 && in.Op.Is(ThreeSource)
+}
+
+// IsEncoded reports whether the instruction takes up room in a final program.
+func (in *Inst) IsEncoded() bool { return in.Op != Do }
