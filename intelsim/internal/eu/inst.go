@@ -238,6 +238,8 @@ func (p *Program) SizeRead(in *Inst, i int) int {
 		return int(in.Msg.Length) * RegSize
 	case in.Op == Send && i == SendPayload2:
 		return int(in.Msg.Length2) * RegSize
+	case in.Op == Logical:
+		return int(in.Msg.Args[i]) * src.Span(int(in.ExecSize))
 	case in.Op == LoadPayload && i < int(in.Header):
 		return src.As(UD).Span(8)
 	case in.Op == Pln && i == 0:

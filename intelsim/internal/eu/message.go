@@ -3,12 +3,15 @@ package eu
 // The sources of a Send. The two payloads are read as one run of registers.
 // A descriptor's bits 0-7 add to Message.Surface, and for the sampler its bits
 // 8-11 add to Message.Sampler; with the LSC, bits 24-31 add to the surface. In a
-// final program the descriptor is in a0.
+// final program the descriptor is in a0. For scratch it holds nothing but its base.
 const (
 	SendPayload = iota
 	SendPayload2
 	SendDescriptor
 )
+
+// MaxArgs is the most sources that a Logical send has.
+const MaxArgs = 9
 
 // Kind is what a message asks for. Below, a payload starts after Inst.Header
 // registers, and each value in it and in the response is one dword per channel,
@@ -24,9 +27,8 @@ const (
 	// four signed bits each (u at bit 8, v at 4, r at 0), and the gather channel at
 	// bit 16.
 	Sample
-	// RenderWrite writes render target Surface. It takes source-0 alpha if
-	// Src0Alpha; the sample mask if SampleMask, as one register of words; red,
-	// green, blue and alpha; four more if DualSource; depth if Depth. Channels off
+	// RenderWrite writes render target Surface. It takes the sample mask if
+	// SampleMask, as one register of words; red, green, blue and alpha; four more if DualSource; depth if Depth. Channels off
 	// in its predicate, or in the low word of header dword 15, are discarded.
 	RenderWrite
 	// RenderRead returns the four components of render target Surface.
@@ -48,7 +50,8 @@ const (
 	BlockLoad
 	// BlockStore writes the rest of its payload at such an address, in the enabled channels.
 	BlockStore
-	// ImageLoad takes Coords coordinates and returns Components values.
+	// ImageLoad takes Coords coordinates and returns Components values. In the header
+	// of an image message, dword 7 masks the 16 channels around the message's.
 	ImageLoad
 	// ImageStore takes Coords coordinates and Components values.
 	ImageStore
@@ -121,6 +124,7 @@ type Space uint8
 const (
 	SpaceNone Space = iota
 	SpaceTexture
+	SpaceTarget // a render target that Ld reads as a texture, at the pixel's own place
 	SpaceUniform
 	SpaceGroupCount // three dwords: the number of workgroups
 	SpaceStorage
@@ -170,13 +174,16 @@ type Message struct {
 
 	Last       bool // the last render-target write
 	Null       bool // there is no colour target
-	Src0Alpha  bool
+	Multiple   bool // there are several
 	SampleMask bool
 	DualSource bool
 	Depth      bool
 
 	At     InterpolateAt
 	Linear bool // no perspective correction
+
+	// Args counts the components in each source of a Logical send.
+	Args [MaxArgs]uint8
 
 	Surface uint16
 	Offset  int32

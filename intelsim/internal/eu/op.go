@@ -72,8 +72,9 @@ const (
 	// LoadPayload gathers its sources: first Header whole registers, copied with
 	// NoMask, then one component per source. A source in no file leaves a gap.
 	LoadPayload
-	// Logical is a send whose sources are still separate values, each
-	// one component: any of them may be an immediate, a scalar or absent.
+	// Logical is a send whose sources are still separate values, each a
+	// vector of Message.Args components. One of a single component may be an
+	// immediate or a scalar, or have modifiers.
 	Logical
 	// Undef says that its destination's earlier contents are dead.
 	Undef

@@ -50,27 +50,35 @@ type Platform struct {
 	SplitCompare bool // CMP to a register and BFI run at most 8 channels at once
 
 	// Messages.
-	SplitSends      bool // a send takes two payloads
-	UnifiedSends    bool // every send has the split encoding, and is spelled send
-	LSC             bool // memory goes through the load/store cache
-	SampleLZ        bool // sample_lz, sample_c_lz and ld_lz
-	FixedSamplerArg bool // sampler parameters sit at fixed places after four coordinates
-	LdLodAfterV     bool // ld takes u, v, lod, r in place of u, lod, v, r
-	WideMCS         bool // the multisample control value has two dwords
-	ShortResponse   bool // a sampler header can drop trailing channels of the response
-	SampleDCompare  bool // sample_d_c
-	SampleD3D       bool // sample_d on 3D and array surfaces
-	HeaderlessRT    bool // render-target writes carry the target index without a header
-	HeaderlessKill  bool // render-target writes take the pixel mask from their predicate
-	HeaderlessData  bool // surface messages need no header for the pixel mask
-	WideSurfaceOps  bool // typed and untyped messages of the second data-cache port
-	PixelInterp     bool // the pixel interpolator shared function
-	WidePixelCoords bool // one ADD computes both pixel coordinates of every channel
-	PixelOffsetsAdd bool // pixel coordinates take a second ADD with a general region
-	FacingInG1      bool // the back-facing bit is in g1.1, not g0.0
-	ThreadIDInG0    bool // a compute thread finds its index in g0.2, not in push constants
-	PushUBOs        bool // ranges of any uniform block can be pushed
-	SeparateSLM     bool // shared memory has a fence of its own
+	SplitSends      bool   // a send takes two payloads
+	UnifiedSends    bool   // every send has the split encoding, and is spelled send
+	LSC             bool   // memory goes through the load/store cache
+	SampleLZ        bool   // sample_lz, sample_c_lz and ld_lz
+	FixedSamplerArg bool   // sampler parameters sit at fixed places after four coordinates
+	LdLodAfterV     bool   // ld takes u, v, lod, r in place of u, lod, v, r
+	WideMCS         bool   // the multisample control value has two dwords
+	ShortResponse   bool   // a sampler header can drop trailing channels of the response
+	SampleDCompare  bool   // sample_d_c
+	SampleD3D       bool   // sample_d on 3D and array surfaces
+	HeaderlessRT    bool   // render-target writes carry the target index without a header
+	HeaderlessKill  bool   // render-target writes take the pixel mask from their predicate
+	HeaderlessData  bool   // surface messages need no header for the pixel mask
+	WideSurfaceOps  bool   // typed and untyped messages of the second data-cache port
+	PixelInterp     bool   // the pixel interpolator shared function
+	WidePixelCoords bool   // one ADD computes both pixel coordinates of every channel
+	PixelOffsetsAdd bool   // pixel coordinates take a second ADD with a general region
+	FacingInG1      bool   // the back-facing bit is in g1.1, not g0.0
+	ThreadIDInG0    bool   // a compute thread finds its index in g0.2, not in push constants
+	PushRanges      int    // ranges of uniform blocks that the driver can push
+	SamplerPull     bool   // uniform loads with varying addresses go through the sampler
+	CoherentFetch   bool   // the render cache can read a render target
+	FenceCommits    bool   // every fence has a response
+	BarrierIDMask   uint32 // the bits of g0.2 that name a workgroup's barrier; 0 where a thread count is sent
+	SamplerPointer  bool   // a sampler header must clear the low bits of its state pointer
+	HighSamplers    bool   // a header reaches samplers past the sixteenth
+	ShadingRate     bool   // the vertex header starts with a shading rate
+	WideBranches    bool   // SIMD32 threads can branch and discard
+	SeparateSLM     bool   // shared memory has a fence of its own
 }
 
 // All lists the platforms, oldest first. Each is its predecessor with changes.
@@ -99,6 +107,7 @@ func build() []*Platform {
 	p.Align16, p.PLN, p.LRP, p.IntDivide, p.Pow = true, true, true, true, true
 	p.BasicRegioning, p.ShortThreeSrc, p.NarrowCondition = true, true, true
 	p.MulWordSrc0, p.FixedSamplerArg, p.SampleD3D = true, true, true
+	p.SamplerPull = true
 	add("snb", "Sandy Bridge", 60)
 
 	p.MRFs, p.RenderViaMRF, p.FlagRegisters = 0, true, 2
@@ -106,32 +115,38 @@ func build() []*Platform {
 	p.BitField, p.ThreeSrcInt, p.MathRegions, p.MathSIMD16 = true, true, true, true
 	p.SplitCompare, p.PixelInterp = true, true
 	p.MulWordSrc0, p.FixedSamplerArg = false, false
+	p.PushRanges, p.BarrierIDMask, p.WideBranches = 3, 0x0f000000, true
 	add("ivb", "Ivy Bridge", 70)
 
 	p.ShortThreeSrc, p.SplitCompare = false, false
-	p.SampleDCompare, p.HeaderlessKill, p.WideSurfaceOps, p.PushUBOs = true, true, true, true
+	p.SampleDCompare, p.HeaderlessKill, p.WideSurfaceOps, p.HighSamplers = true, true, true, true
 	add("hsw", "Haswell", 75)
 
 	p.ScalarVertex, p.HalfFloat, p.LogicalNegate, p.CSEL = true, true, true, true
 	p.DwordMul, p.MathImm, p.WidePixelCoords = true, true, true
 	p.BasicRegioning, p.NarrowCondition, p.MaxThreads = false, false, 56
+	p.PushRanges = 4
 	add("bdw", "Broadwell", 80)
 
 	p.SplitSends, p.SampleLZ, p.LdLodAfterV, p.WideMCS = true, true, true, true
 	p.ShortResponse, p.HeaderlessData, p.RenderViaMRF = true, true, false
+	p.CoherentFetch, p.FenceCommits, p.BarrierIDMask = true, true, 0x8f000000
 	add("skl", "Skylake", 90)
 
 	p.Align16, p.PLN, p.LRP, p.DwordMul = false, false, false, false
 	p.Rotate, p.HeaderlessRT, p.SeparateSLM = true, true, true
+	p.SamplerPointer, p.BarrierIDMask = true, 0x7f000000
 	add("icl", "Ice Lake", 110)
 
 	p.Scoreboard, p.UnifiedSends, p.ThreeSrcImm, p.FusedEUs = true, true, true, true
 	p.FacingInG1, p.Pow, p.MaxThreads = true, false, 64
+	p.SamplerPull = false
 	add("tgl", "Tiger Lake", 120)
 
 	p.InOrderPipes, p.AlignedRegions, p.ADD3, p.LSC = true, true, true, true
 	p.PixelOffsetsAdd, p.ThreadIDInG0 = true, true
 	p.IntDivide, p.SampleD3D, p.WidePixelCoords = false, false, false
+	p.ShadingRate, p.BarrierIDMask = true, 0
 	add("dg2", "DG2", 125)
 	return all
 }

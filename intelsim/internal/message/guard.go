@@ -1,0 +1,72 @@
+package message
+
+import (
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+)
+
+// GuardNoMask predicates the NoMask sends inside control flow on any channel
+// being enabled. Fused EUs share an instruction pointer, so a thread may run a
+// branch that none of its channels took, and would send what it never computed.
+func GuardNoMask(p *eu.Program) bool {
+	if !p.Platform.FusedEUs || !slices.ContainsFunc(p.Insts, isUnguarded) {
+		return false
+	}
+	liveBefore := flagsLiveBefore(p)
+	out := make([]eu.Inst, 0, len(p.Insts))
+	depth, halted := 0, false
+	for i := range p.Insts {
+		in := &p.Insts[i]
+		switch in.Op {
+		case eu.If, eu.Do:
+			depth++
+		case eu.EndIf, eu.While:
+			depth--
+		case eu.Halt, eu.HaltTarget:
+			halted = in.Op == eu.Halt
+		}
+		if (depth > 0 || halted) && isUnguarded(*in) {
+			guard(p.BuilderLike(in, &out), in, liveBefore[i])
+		} else {
+			out = append(out, *in)
+		}
+	}
+	changed := len(out) > len(p.Insts)
+	p.Insts = out
+	return changed
+}
+
+func isUnguarded(in eu.Inst) bool { return in.Op == eu.Send && in.NoMask && in.Pred == eu.PredNone }
+
+// flagsLiveBefore returns the flag bytes that are live before each instruction.
+// Nothing keeps a value in f0 from one block to the next.
+func flagsLiveBefore(p *eu.Program) []uint8 {
+	before := make([]uint8, len(p.Insts))
+	var live uint8
+	for i := len(p.Insts) - 1; i >= 0; i-- {
+		in := &p.Insts[i]
+		if in.Op.Is(eu.ControlFlow) {
+			live = 0
+		} else if in.Pred == eu.PredNone && in.ExecSize >= 8 {
+			live &^= in.FlagsWritten()
+		}
+		live |= in.FlagsRead()
+		before[i] = live
+	}
+	return before
+}
+
+func guard(b eu.Builder, send *eu.Inst, liveFlags uint8) {
+	const f0Bytes = 0xf
+	one, f0 := b.Unmasked(1), eu.Flag(0).As(eu.UD)
+	var saved eu.Reg
+	if liveFlags&f0Bytes != 0 {
+		saved = one.Value(eu.Mov, eu.UD, f0)
+	}
+	b.Unmasked(b.Program.Width).Emit(eu.LoadLiveChannels, eu.Reg{})
+	b.Append(*send).Pred = eu.PredAny(b.Program.Width)
+	if saved.File != eu.None {
+		one.Mov(f0, saved)
+	}
+}

@@ -1,0 +1,162 @@
+package message
+
+import "nirlab/intelsim/internal/eu"
+
+// Dwords of data-port headers, and of g0.
+const (
+	headerBlockOffset = 2
+	headerScratchSize = 3
+	headerScratchBase = 5
+	headerPixelMask   = 7
+
+	scratchSizeMask = 0xf
+	scratchBaseMask = ^uint32(0x3ff)
+	owordSize       = 16
+	lscSurfaceShift = 24
+)
+
+// memory lowers loads, stores and atomics on buffers, images, shared memory and scratch.
+func (l *lowering) memory() {
+	l.Unit = l.memoryUnit()
+	var first, second values
+	maskInHeader := l.Space == eu.SpaceImage && !l.program.Platform.HeaderlessData
+	switch {
+	case maskInHeader:
+		first.add(l.imageHeader())
+	case l.Space == eu.SpaceScratch && !l.Unit.IsLSC():
+		first.add(scratchHeader(l.b))
+	}
+	l.header = first.n
+
+	// A split send takes two of header, address and data as they are.
+	switch split := l.program.Platform.SplitSends; {
+	case split && l.header == 0:
+		l.addArg(&first, Address)
+		l.addArg(&second, Data)
+	case split && l.Args[Data] == 0:
+		l.addArg(&second, Address)
+	default:
+		l.addArg(&first, Address)
+		l.addArg(&first, Data)
+	}
+	if first.n == l.header {
+		l.payload, l.Length = first.list[0], 1
+	} else {
+		l.payload, l.Length = l.gather(&first, l.header, eu.UD)
+	}
+	l.payload2, l.Length2 = l.gather(&second, 0, eu.UD)
+
+	if l.masksHelpers() && !maskInHeader {
+		l.predicateOnLivePixels()
+	}
+	if l.Space == eu.SpaceScratch {
+		l.descriptor = l.sources[Surface]
+	} else {
+		l.surfaceDescriptor()
+	}
+}
+
+func (l *lowering) memoryUnit() eu.Unit {
+	p := l.program.Platform
+	switch {
+	case l.Space == eu.SpaceImage && !p.WideSurfaceOps, p.MRFs > 0:
+		return eu.UnitRender
+	case l.Space == eu.SpaceImage:
+		return eu.UnitData1
+	case p.LSC && l.Space == eu.SpaceShared:
+		return eu.UnitSLM
+	case p.LSC:
+		return eu.UnitUGM
+	case l.Scattered || !p.WideSurfaceOps:
+		return eu.UnitData
+	}
+	return eu.UnitData1
+}
+
+// masksHelpers reports whether helper pixels must be kept from acting.
+func (l *lowering) masksHelpers() bool {
+	return l.program.Stage == eu.Fragment && l.Kind.HasSideEffects() && l.Space != eu.SpaceScratch
+}
+
+// livePixels returns the word whose bits are the live pixels of the send's 16 channels.
+func (l *lowering) livePixels() eu.Reg {
+	if l.program.Discards {
+		return eu.Flag(l.program.SampleMaskFlag() + l.b.Group/eu.FieldWidth)
+	}
+	return CoveredPixels(l.program, l.b.Group)
+}
+
+// CoveredPixels returns the delivered word whose bits are the covered pixels of
+// the 16 channels around the given one.
+func CoveredPixels(p *eu.Program, channel int) eu.Reg {
+	const maskWord = 14
+	return p.Field(eu.PixelQuads, 0, channel, eu.UW).Component(maskWord)
+}
+
+func (l *lowering) predicateOnLivePixels() {
+	flag := l.program.SampleMaskFlag()
+	if !l.program.Discards {
+		l.b.Unmasked(1).Mov(eu.Flag(flag+l.b.Group/eu.FieldWidth), l.livePixels())
+	}
+	l.logical.Predicate(false).FlagSub = uint8(flag)
+}
+
+// imageHeader returns a header whose last dword masks the send's 16 channels.
+func (l *lowering) imageHeader() eu.Reg {
+	header := l.b.Unmasked(8).Value(eu.Mov, eu.UD, eu.ImmD(0))
+	mask := eu.ImmD(1<<eu.FieldWidth - 1)
+	if l.masksHelpers() {
+		mask = l.livePixels()
+	}
+	l.b.Unmasked(1).Mov(header.Component(headerPixelMask), mask)
+	return header
+}
+
+// scratchHeader returns a header that locates the thread's scratch memory.
+func scratchHeader(b eu.Builder) eu.Reg {
+	header := b.Unmasked(8).Value(eu.Mov, eu.UD, eu.ImmUD(0))
+	one, g0 := b.Unmasked(1), threadHeader()
+	one.Emit(eu.And, header.Component(headerScratchSize), g0.Component(headerScratchSize), eu.ImmUD(scratchSizeMask))
+	one.Emit(eu.And, header.Component(headerScratchBase), g0.Component(headerScratchBase), eu.ImmUD(scratchBaseMask))
+	return header
+}
+
+// ScratchSurface returns the descriptor by which the LSC finds the thread's scratch memory.
+func ScratchSurface(b eu.Builder) eu.Reg {
+	one := b.Unmasked(1)
+	handle := one.Temp(eu.UD).Component(0)
+	one.Emit(eu.And, handle, threadHeader().Component(headerScratchBase), eu.ImmUD(scratchBaseMask))
+	return handle
+}
+
+func (l *lowering) surfaceDescriptor() {
+	surface, one := l.sources[Surface], l.b.Unmasked(1)
+	switch {
+	case surface.File == eu.None:
+	case surface.File == eu.Imm:
+		l.Message.Surface += uint16(surface.Bits() & surfaceMask)
+	case l.Unit.IsLSC():
+		l.descriptor = one.Value(eu.Shl, eu.UD, surface, eu.ImmUD(lscSurfaceShift)).Component(0)
+	default:
+		l.descriptor = one.Value(eu.And, eu.UD, surface, eu.ImmUD(surfaceMask)).Component(0)
+	}
+}
+
+// blockLoad lowers a load of uniforms at the constant address in Offset.
+func (l *lowering) blockLoad() {
+	p, eight := l.program.Platform, l.b.Unmasked(8)
+	address := uint32(l.Offset)
+	l.Offset, l.Length = 0, 1
+	if p.LSC {
+		l.Unit, l.Transposed, l.logical.ExecSize = eu.UnitUGM, true, 1
+		l.payload = eight.Value(eu.Mov, eu.UD, eu.ImmUD(address))
+	} else {
+		l.Unit, l.header = eu.UnitConstant, 1
+		if l.payload = messageRegister(pullMRF+1, eu.UD); p.MRFs == 0 {
+			l.payload = eight.Temp(eu.UD)
+		}
+		eight.Mov(l.payload, threadHeader())
+		l.b.Unmasked(1).Mov(l.payload.Component(headerBlockOffset), eu.ImmUD(address/owordSize))
+	}
+	l.surfaceDescriptor()
+}

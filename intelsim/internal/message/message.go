@@ -1,0 +1,180 @@
+// Package message turns logical sends, whose arguments are ordinary values that
+// the optimizer can work on, into the payloads and sends of each platform.
+package message
+
+import "nirlab/intelsim/internal/eu"
+
+// Arg names a source of a logical send.
+type Arg int
+
+// The arguments. Surface and Sampler are scalars that add to the numbers in the
+// message, and are absent where those are constant.
+const (
+	Surface Arg = iota
+	Sampler
+	Address // byte address, coordinates, or the handles of a URB write
+	Data    // values to store, atomic operands, colour, or the depth reference
+	Lod     // level, bias, or the derivatives in x
+	Ddy
+	SampleIndex
+	TexelOffset
+	MCS
+
+	SecondColor = Lod
+	Depth       = Ddy
+	SampleMask  = SampleIndex
+)
+
+// Request is a logical send in the making.
+type Request struct {
+	eu.Message
+	sources [eu.MaxArgs]eu.Reg
+}
+
+// Set gives the request an argument of n components.
+func (r *Request) Set(arg Arg, value eu.Reg, n int) {
+	if value.File != eu.None {
+		r.sources[arg], r.Args[arg] = value, uint8(n)
+	}
+}
+
+// Emit adds the logical send, with a response of n components in dst.
+func (r *Request) Emit(b eu.Builder, dst eu.Reg, n int) *eu.Inst {
+	count := len(r.sources)
+	for count > 0 && r.sources[count-1].File == eu.None {
+		count--
+	}
+	in := b.Emit(eu.Logical, dst, r.sources[:count]...)
+	in.Msg = r.Message
+	in.Written *= int32(n)
+	return in
+}
+
+// lowering is one logical send on its way to a real one.
+type lowering struct {
+	Request
+	b       eu.Builder
+	program *eu.Program
+	logical eu.Inst
+
+	header                        int // registers at the start of the payload
+	payload, payload2, descriptor eu.Reg
+}
+
+func newLowering(p *eu.Program, in *eu.Inst, out *[]eu.Inst) lowering {
+	l := lowering{b: p.BuilderLike(in, out), program: p, logical: *in}
+	l.Message = in.Msg
+	copy(l.sources[:], p.Sources(in))
+	return l
+}
+
+// Lower replaces the logical sends with payloads and real sends. Block loads of
+// uniforms wait for LowerBlockLoads, so that equal ones can still be merged.
+func Lower(p *eu.Program) bool {
+	return replace(p, func(in *eu.Inst) bool { return in.Op == eu.Logical && in.Msg.Kind != eu.BlockLoad }, lower)
+}
+
+// LowerBlockLoads lowers the logical sends that Lower leaves.
+func LowerBlockLoads(p *eu.Program) bool {
+	return replace(p, func(in *eu.Inst) bool { return in.Op == eu.Logical }, lower)
+}
+
+// replace has expand append what stands for each wanted instruction.
+func replace(p *eu.Program, wanted func(*eu.Inst) bool, expand func(*eu.Program, *eu.Inst, *[]eu.Inst)) bool {
+	const typicalGrowth = 4
+	count := 0
+	for i := range p.Insts {
+		if wanted(&p.Insts[i]) {
+			count++
+		}
+	}
+	if count == 0 {
+		return false
+	}
+	out := make([]eu.Inst, 0, len(p.Insts)+typicalGrowth*count)
+	for i := range p.Insts {
+		if in := &p.Insts[i]; wanted(in) {
+			expand(p, in, &out)
+		} else {
+			out = append(out, *in)
+		}
+	}
+	p.Insts = out
+	return true
+}
+
+func lower(p *eu.Program, in *eu.Inst, out *[]eu.Inst) {
+	l := newLowering(p, in, out)
+	switch l.Kind {
+	case eu.Sample:
+		l.sample()
+	case eu.RenderWrite:
+		l.renderWrite()
+	case eu.RenderRead:
+		l.renderRead()
+	case eu.URBWrite:
+		l.urbWrite()
+	case eu.Interpolate:
+		l.interpolate()
+	case eu.BlockLoad:
+		l.blockLoad()
+	default:
+		l.memory()
+	}
+	send := l.logical
+	send.Op, send.Header, send.Msg = eu.Send, uint8(l.header), l.Message
+	send.Msg.Args = [eu.MaxArgs]uint8{}
+	if send.Dst.File == eu.None {
+		send.Dst = eu.Null(eu.UD)
+	}
+	p.SetSources(&send, l.payload, l.payload2, l.descriptor)
+	l.b.Append(send)
+}
+
+// values is a list of payload values, which never outgrows its array.
+type values struct {
+	list [16]eu.Reg
+	n    int
+}
+
+func (v *values) add(r eu.Reg) {
+	v.list[v.n] = r
+	v.n++
+}
+
+// component returns one component of an argument, in a form that a payload can copy.
+func (l *lowering) component(arg Arg, i int) eu.Reg {
+	if i >= int(l.Args[arg]) {
+		return eu.Reg{}
+	}
+	r := l.b.Nth(l.sources[arg], i)
+	if r.HasModifiers() {
+		return l.b.Value(eu.Mov, r.Type, r)
+	}
+	return r
+}
+
+func (l *lowering) addArg(v *values, arg Arg) {
+	for i := range int(l.Args[arg]) {
+		v.add(l.component(arg, i))
+	}
+}
+
+// gather copies values, of which the first whole are single registers, into
+// adjacent registers. It returns those and their number.
+func (l *lowering) gather(v *values, whole int, t eu.Type) (eu.Reg, uint8) {
+	if v.n == 0 {
+		return eu.Reg{}, 0
+	}
+	regs := whole + (v.n-whole)*eu.RegsFor(l.b.ExecSize*t.Size())
+	dst := l.program.NewVGRF(regs, t)
+	l.b.LoadPayload(dst, whole, v.list[:v.n]...)
+	return dst, uint8(regs)
+}
+
+// threadHeader returns g0, which most message headers start as a copy of.
+func threadHeader() eu.Reg { return eu.Fixed(0, eu.UD) }
+
+func messageRegister(nr int, t eu.Type) eu.Reg {
+	return eu.Reg{File: eu.MRF, Type: t, Stride: 1, Nr: int32(nr)}
+}

@@ -1,0 +1,90 @@
+package message
+
+import "nirlab/intelsim/internal/eu"
+
+// The two-register header of render-target messages.
+const (
+	renderHeaderRegs   = 2
+	headerTarget       = 2  // dword
+	headerPolygon      = 9  // dword
+	headerLivePixels   = 15 // dword
+	renderWriteOnlyBit = 0xf << 11
+	colorComponents    = 4
+)
+
+func (l *lowering) renderWrite() {
+	l.Unit = eu.UnitRender
+	p := l.program.Platform
+	var v values
+	if l.program.Discards && !p.HeaderlessKill || (l.DualSource || l.Multiple) && !p.HeaderlessRT {
+		header, one := l.renderHeader(), l.b.Unmasked(1)
+		if l.Message.Surface > 0 {
+			one.Mov(header.Component(headerTarget), eu.ImmUD(uint32(l.Message.Surface)))
+		}
+		if l.program.Discards {
+			one.Mov(header.Component(headerLivePixels).As(eu.UW), l.livePixels())
+		}
+		v.add(header)
+		v.add(header.Plus(eu.RegSize))
+	}
+	l.header = v.n
+	if l.Message.SampleMask {
+		mask, unmasked := l.program.NewVGRF(1, eu.UD), l.b
+		unmasked.NoMask = true
+		l.b.Undef(mask)
+		words := l.component(SampleMask, 0).As(eu.UD).Subscript(eu.UW, 0)
+		unmasked.Mov(mask.As(eu.UW).FromChannel(l.b.Group%eu.FieldWidth), words)
+		v.add(mask)
+	}
+	whole := v.n
+	l.addArg(&v, Data)
+	l.addArg(&v, SecondColor)
+	l.addArg(&v, Depth)
+
+	if p.MRFs == 0 {
+		l.payload, l.Length = l.gather(&v, whole, eu.F)
+		return
+	}
+	l.payload = messageRegister(renderMRF, eu.F)
+	l.Length = uint8(l.b.LoadPayload(l.payload, whole, v.list[:v.n]...).RegsWritten())
+}
+
+// renderHeader returns a copy of g0 and of the send's quads.
+func (l *lowering) renderHeader() eu.Reg {
+	header := l.program.NewVGRF(renderHeaderRegs, eu.UD)
+	if l.b.Group < eu.FieldWidth {
+		l.b.Unmasked(16).Mov(header, threadHeader())
+	} else {
+		l.b.Unmasked(8).LoadPayload(header, renderHeaderRegs, threadHeader(), l.program.Field(eu.PixelQuads, 0, l.b.Group, eu.UD))
+	}
+	return header
+}
+
+func (l *lowering) renderRead() {
+	header, one := l.renderHeader(), l.b.Unmasked(1)
+	if l.b.Group >= eu.FieldWidth && l.program.Platform.FacingInG1 {
+		one.Mov(header.Component(headerPolygon), eu.Fixed(1, eu.UD).Component(1))
+	}
+	one.Emit(eu.And, header.Component(0), header.Component(0), eu.ImmUD(^uint32(renderWriteOnlyBit)))
+	l.Unit, l.payload, l.header, l.Length = eu.UnitRender, header, renderHeaderRegs, renderHeaderRegs
+}
+
+func (l *lowering) urbWrite() {
+	var v values
+	l.addArg(&v, Address)
+	l.addArg(&v, Data)
+	l.Unit, l.header = eu.UnitURB, 1
+	l.payload, l.Length = l.gather(&v, l.header, eu.F)
+}
+
+func (l *lowering) interpolate() {
+	l.Unit = eu.UnitInterpolator
+	if l.At != eu.AtChannelOffset {
+		// A message cannot be empty.
+		l.payload, l.Length = threadHeader(), 1
+		return
+	}
+	var v values
+	l.addArg(&v, Address)
+	l.payload, l.Length = l.gather(&v, 0, eu.D)
+}

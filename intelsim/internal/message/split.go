@@ -1,0 +1,113 @@
+package message
+
+import "nirlab/intelsim/internal/eu"
+
+const (
+	widestMessage = 16
+	// wideSamplerParams is the most parameters that fit a SIMD16 sampler message.
+	wideSamplerParams = 5
+)
+
+// Split divides the logical sends, and the plane instructions that read the
+// thread's payload, into pieces that the hardware takes.
+func Split(p *eu.Program) bool {
+	return replace(p, func(in *eu.Inst) bool {
+		return (in.Op == eu.Logical || in.Op == eu.Pln) && int(in.ExecSize) > maxWidth(p, in)
+	}, split)
+}
+
+func maxWidth(p *eu.Program, in *eu.Inst) int {
+	m := &in.Msg
+	if m.DualSource || m.Space == eu.SpaceImage || m.Kind == eu.Sample && !fitsWideSample(p, m) {
+		return widestMessage / 2
+	}
+	return widestMessage
+}
+
+func fitsWideSample(p *eu.Program, m *eu.Message) bool {
+	if m.Sample == eu.SampleD || m.Sample == eu.SampleDC {
+		return false
+	}
+	params := int(m.Args[Address])
+	if p.Platform.FixedSamplerArg && params > 0 {
+		if params = 4; m.Sample == eu.Ld || m.Sample == eu.LdMS {
+			params = 3
+		}
+	}
+	for _, n := range m.Args[Data:] {
+		params += int(n)
+	}
+	return params <= wideSamplerParams
+}
+
+func split(p *eu.Program, in *eu.Inst, out *[]eu.Inst) {
+	if in.Op == eu.Pln {
+		splitPlane(p, in, out)
+		return
+	}
+	whole := newLowering(p, in, out)
+	width := maxWidth(p, in)
+	count := int(in.ExecSize) / width
+	var pieces [4]Request
+	for i := count - 1; i >= 0; i-- {
+		pieces[i] = whole.piece(width, i)
+	}
+
+	results := 0
+	if in.Dst.File != eu.None {
+		results = int(in.Written) / in.Dst.Span(int(in.ExecSize))
+	}
+	// The components of a piece are adjacent, and those of the whole are not.
+	scatter := results > 1 && !in.Dst.IsNull()
+	var responses [len(pieces)]eu.Reg
+	for i := range count {
+		b := whole.b.Slice(width, i)
+		if responses[i] = in.Dst.FromChannel(i * width); scatter {
+			responses[i] = b.Vector(in.Dst.Type, results)
+		}
+		pieces[i].EOT = in.EOT() && i == count-1
+		piece := pieces[i].Emit(b, responses[i], results)
+		piece.Pred, piece.Invert, piece.FlagSub = in.Pred, in.Invert, in.FlagSub
+	}
+	for i := count - 1; i >= 0 && scatter; i-- {
+		b := whole.b.Slice(width, i)
+		for c := range results {
+			b.Mov(whole.b.Nth(in.Dst, c).FromChannel(i*width), b.Nth(responses[i], c))
+		}
+	}
+}
+
+// piece returns the request for the i-th group of channels, copying vector
+// arguments so that their components are adjacent again.
+func (l *lowering) piece(width, i int) Request {
+	piece, b := l.Request, l.b.Slice(width, i)
+	for arg, src := range l.sources {
+		n := int(l.Args[arg])
+		if n <= 1 {
+			piece.sources[arg] = src.FromChannel(i * width)
+			continue
+		}
+		piece.sources[arg] = b.Vector(src.Type, n)
+		for c := range n {
+			b.Mov(b.Nth(piece.sources[arg], c), l.b.Nth(src, c).FromChannel(i*width))
+		}
+	}
+	return piece
+}
+
+// splitPlane halves a SIMD32 PLN. The second half's barycentrics lie in the
+// second set of payload fields.
+func splitPlane(p *eu.Program, in *eu.Inst, out *[]eu.Inst) {
+	low := *in
+	low.ExecSize, low.Written = eu.FieldWidth, in.Written/2
+	high := low
+	high.Group += eu.FieldWidth
+	high.Dst = in.Dst.FromChannel(eu.FieldWidth)
+	high.Src[1] = in.Src[1].Plus(p.SizeRead(&low, 1))
+	for _, f := range p.Fields {
+		if in.Src[1].File == eu.GRF && int32(f.Reg) == in.Src[1].Nr {
+			high.Src[1] = p.Field(f.Kind, f.Mode, eu.FieldWidth, eu.F)
+		}
+	}
+	*out = append(*out, low, high)
+}

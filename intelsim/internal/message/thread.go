@@ -1,0 +1,85 @@
+package message
+
+import "nirlab/intelsim/internal/eu"
+
+// Memories is a set of memories that a fence orders.
+type Memories uint8
+
+// The memories.
+const (
+	Buffers Memories = 1 << iota
+	Images
+	Shared
+)
+
+// Fence makes the thread's earlier accesses to the memories visible to others.
+func Fence(b eu.Builder, memories Memories) {
+	p, one := b.Program.Platform, b.Unmasked(1)
+	if p.Scoreboard {
+		one.Emit(eu.Sync, eu.Null(eu.UD)).Sync = eu.SyncAllWrite
+	}
+	var responses []eu.Reg
+	send := func(wanted Memories, unit eu.Unit, space eu.Space, commits bool) {
+		if memories&wanted == 0 {
+			return
+		}
+		dst, response := eu.Null(eu.UD), 0
+		if commits {
+			dst, response = b.Program.NewVGRF(1, eu.UD), 1
+			responses = append(responses, dst)
+		}
+		fence := eu.Message{Kind: eu.Fence, Unit: unit, Space: space, Length: 1}
+		one.Send(fence, dst, response, threadHeader(), eu.Reg{}, eu.Reg{}).Header = 1
+	}
+	switch {
+	case p.LSC:
+		send(Buffers, eu.UnitUGM, eu.SpaceStorage, true)
+		send(Images, eu.UnitTGM, eu.SpaceImage, true)
+		send(Shared, eu.UnitSLM, eu.SpaceShared, true)
+	case p.SeparateSLM:
+		send(Buffers|Images, eu.UnitData, eu.SpaceStorage, true)
+		send(Shared, eu.UnitData, eu.SpaceShared, true)
+	case memories&Images != 0 && !p.WideSurfaceOps:
+		send(Images, eu.UnitData, eu.SpaceStorage, true)
+		send(Images, eu.UnitRender, eu.SpaceImage, true)
+	case memories != 0:
+		// One cache serves everything, in order: there is nothing to wait for.
+		send(memories, eu.UnitData, eu.SpaceStorage, p.FenceCommits)
+		return
+	}
+	one.Emit(eu.SchedulingFence, eu.Null(eu.UD), responses...)
+}
+
+// Barrier waits until every thread of the workgroup has reached it.
+func Barrier(b eu.Builder) {
+	const (
+		barrierDword     = 2
+		producersByte    = 10
+		threadCountsByte = 11
+	)
+	p, one := b.Program.Platform, b.Unmasked(1)
+	payload := b.Unmasked(8).Value(eu.Mov, eu.UD, eu.ImmUD(0))
+	if p.BarrierIDMask != 0 {
+		one.Emit(eu.And, payload.Component(barrierDword), threadHeader().Component(barrierDword), eu.ImmUD(p.BarrierIDMask))
+	} else {
+		b.Unmasked(2).Mov(payload.As(eu.UB).FromChannel(producersByte), threadHeader().As(eu.UB).Component(threadCountsByte))
+	}
+	signal := eu.Message{Kind: eu.Barrier, Unit: eu.UnitGateway, Length: 1}
+	one.Send(signal, eu.Null(eu.UW), 0, payload, eu.Reg{}, eu.Reg{})
+	if p.Scoreboard {
+		one.Emit(eu.Sync, eu.Null(eu.UD)).Sync = eu.SyncBarrier
+	} else {
+		one.Emit(eu.Wait, eu.Arch(eu.ARFNotification, eu.UD))
+	}
+}
+
+// EndThread ends a compute thread. The last send must read the top registers,
+// so it takes a copy of g0.
+func EndThread(b eu.Builder) {
+	eight := b.Unmasked(8)
+	end := eu.Message{Kind: eu.EndThread, Unit: eu.UnitSpawner, Length: 1, EOT: true}
+	if b.Program.Platform.LSC {
+		end.Unit = eu.UnitGateway
+	}
+	eight.Send(end, eu.Null(eu.UW), 0, eight.Value(eu.Mov, eu.UD, threadHeader()), eu.Reg{}, eu.Reg{})
+}
