@@ -1,0 +1,150 @@
+package ir
+
+// create appends an instruction to the pool and inserts it before another.
+func (s *Shader) create(in Instr, before Value) Value {
+	v := Value(len(s.instrs))
+	s.instrs = append(s.instrs, in)
+	s.splice(v, v, before)
+	s.count++
+	return v
+}
+
+func (s *Shader) splice(first, last, before Value) {
+	after := s.instrs[before].prev
+	s.instrs[after].next, s.instrs[first].prev = first, after
+	s.instrs[last].next, s.instrs[before].prev = before, last
+}
+
+// detach leaves the range's own links alone, so that a walk can go on from it.
+func (s *Shader) detach(first, last Value) {
+	prev, next := s.instrs[first].prev, s.instrs[last].next
+	s.instrs[prev].next, s.instrs[next].prev = next, prev
+}
+
+// Remove takes an instruction out. By the end of the pass, nothing may use it.
+func (s *Shader) Remove(v Value) {
+	s.dropSrcs(v)
+	s.detach(v, v)
+	s.instrs[v].Op, s.instrs[v].numSrcs = OpRemoved, 0
+	s.count--
+}
+
+// RemoveRange removes the instructions from first to last, inclusive.
+func (s *Shader) RemoveRange(first, last Value) {
+	s.RemoveBetween(s.Prev(first), s.Next(last))
+}
+
+// RemoveBetween removes the instructions strictly between two others.
+func (s *Shader) RemoveBetween(start, end Value) {
+	for v := range s.Between(start, end) {
+		s.Remove(v)
+	}
+}
+
+// Replace redirects the uses of old to another value, and removes old.
+func (s *Shader) Replace(old, with Value) {
+	s.ReplaceUses(old, with)
+	s.Remove(old)
+}
+
+// Move puts an instruction before another.
+func (s *Shader) Move(v, before Value) {
+	if v != before {
+		s.detach(v, v)
+		s.splice(v, v, before)
+	}
+}
+
+// MoveBetween puts the instructions strictly between start and end before
+// one that is outside them. It takes constant time.
+func (s *Shader) MoveBetween(start, end, before Value) {
+	if first, last := s.Next(start), s.Prev(end); first != end {
+		s.detach(first, last)
+		s.splice(first, last, before)
+	}
+}
+
+// Rewrite gives an instruction another op and sources. It keeps its number,
+// size, flags and line, and those of its indices that the new op has too.
+func (s *Shader) Rewrite(v Value, op Op, srcs ...Src) {
+	s.SetSrcs(v, srcs...)
+	in := &s.instrs[v]
+	old := *in
+	in.Op, in.index = op, [maxIndices]int32{}
+	for slot, index := range op.Info().Indices {
+		in.index[slot] = old.Get(index)
+	}
+}
+
+// MakeConst turns an instruction into a constant of its size, and keeps its number.
+// A phi must then be moved behind the other phis.
+func (s *Shader) MakeConst(v Value, comps ...uint64) {
+	s.Rewrite(v, OpConst)
+	in := &s.instrs[v]
+	in.Flags, in.index[0] = 0, int32(len(s.consts))
+	for _, c := range comps[:in.Comps] {
+		s.consts = append(s.consts, c&Mask(in.Bits))
+	}
+}
+
+// Remap maps values to their copies. The zero Remap maps each value to itself.
+type Remap struct {
+	to      []Value
+	changed []Value
+}
+
+// Set maps one value to another.
+func (m *Remap) Set(from, to Value) {
+	for int(from) >= len(m.to) {
+		m.to = append(m.to, None)
+	}
+	if m.to[from] == None {
+		m.changed = append(m.changed, from)
+	}
+	m.to[from] = to
+}
+
+// Get returns what a value maps to.
+func (m *Remap) Get(v Value) Value {
+	if int(v) < len(m.to) && m.to[v] != None {
+		return m.to[v]
+	}
+	return v
+}
+
+// Reset forgets the mappings, in time proportional to their number.
+func (m *Remap) Reset() {
+	for _, v := range m.changed {
+		m.to[v] = None
+	}
+	m.changed = m.changed[:0]
+}
+
+// CopyBetween copies the instructions strictly between start and end, which
+// must be whole constructs, to before an instruction outside them. It records
+// each copy in m, and sends the copies' sources and phi edges through m.
+func (s *Shader) CopyBetween(start, end, before Value, m *Remap) {
+	if s.Next(start) == end {
+		return
+	}
+	first, last := s.Next(start), s.Prev(end)
+	firstCopy := Value(len(s.instrs))
+	for v, done := first, false; !done; v = s.Next(v) {
+		done = v == last
+		in := s.instrs[v]
+		in.firstUse, in.numSrcs = 0, 0
+		m.Set(v, s.create(in, before))
+	}
+	for v, twin := first, firstCopy; int(twin) < len(s.instrs); v, twin = s.Next(v), twin+1 {
+		in := &s.instrs[twin]
+		in.link = m.Get(in.link)
+		s.SetSrcs(twin, s.Srcs(v)...)
+		for i, src := range s.Srcs(twin) {
+			src.Value = m.Get(src.Value)
+			if in.Op == OpPhi {
+				src.Tag = int32(m.Get(src.Edge()))
+			}
+			s.SetSrc(twin, i, src)
+		}
+	}
+}

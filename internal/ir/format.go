@@ -1,0 +1,167 @@
+package ir
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The text form starts with this word and its version.
+const (
+	textMagic   = "nirlab-ir"
+	textVersion = 1
+)
+
+const swizzleLetters = "xyzw"
+
+var (
+	boolNames  = []string{"false", "true"}
+	shapeNames = []string{"", "vector", "array", "struct", "sampler", "image"}
+	flagNames  = []string{"!", ".nsw", ".nuw"} // suffixes of an op, in the order of Flags
+)
+
+// format says how the text form writes a number as key=value.
+type format struct {
+	key    string
+	always bool     // written even when it is 0
+	names  []string // for an enumeration
+	bits   []string // for a set
+	joint  string   // between the members of a set
+}
+
+func (f *format) write(n int32) string {
+	switch {
+	case f.bits != nil:
+		var members []string
+		for i, name := range f.bits {
+			if n>>i&1 != 0 {
+				members = append(members, name)
+			}
+		}
+		return strings.Join(members, f.joint)
+	case n >= 0 && int(n) < len(f.names):
+		return f.names[n]
+	}
+	return strconv.Itoa(int(n))
+}
+
+func (f *format) read(text string) (int32, error) {
+	if f.names != nil {
+		return lookUp(f.key, f.names, text)
+	}
+	if f.bits == nil {
+		n, err := strconv.ParseInt(text, 0, 32)
+		if err != nil {
+			return 0, fmt.Errorf("%s must be a 32-bit integer, not %q", f.key, text)
+		}
+		return int32(n), nil
+	}
+	set := int32(0)
+	for member := range strings.SplitSeq(text, f.joint) {
+		bit, err := lookUp(f.key, f.bits, member)
+		if err != nil {
+			return 0, err
+		}
+		set |= 1 << bit
+	}
+	return set, nil
+}
+
+func lookUp(what string, names []string, text string) (int32, error) {
+	if i := slices.Index(names, text); i >= 0 && text != "" {
+		return int32(i), nil
+	}
+	return 0, fmt.Errorf("%s must be one of %s, not %q", what, strings.TrimLeft(strings.Join(names, ", "), ", "), text)
+}
+
+// property is a field of a declaration. One list serves the printer and the parser.
+type property struct {
+	format
+	get func() int32
+	set func(int32)
+}
+
+func number[T ~int32 | ~uint8](key string, field *T, names ...string) property {
+	return property{format{key: key, names: names}, func() int32 { return int32(*field) }, func(n int32) { *field = T(n) }}
+}
+
+func flag(key string, field *bool) property {
+	return property{format{key: key, names: boolNames}, func() int32 { return int32(boolBits(*field)) }, func(n int32) { *field = n != 0 }}
+}
+
+func (info *Info) properties() []property {
+	return []property{
+		flag("separate", &info.Separate),
+		flag("origin_upper_left", &info.OriginUpperLeft),
+		flag("pixel_center_integer", &info.PixelCenterInteger),
+		flag("early_fragment_tests", &info.EarlyFragmentTests),
+		number("advanced_blend", &info.AdvancedBlend),
+		number("local_size_x", &info.WorkgroupSize[0]),
+		number("local_size_y", &info.WorkgroupSize[1]),
+		number("local_size_z", &info.WorkgroupSize[2]),
+		number("uniform_size", &info.UniformSize),
+		number("shared_size", &info.SharedSize),
+		number("scratch_size", &info.ScratchSize),
+	}
+}
+
+func (v *Variable) properties() []property {
+	access := number("access", &v.Access)
+	access.format = indexFormats[Access]
+	return []property{
+		number("location", &v.Location),
+		number("component", &v.Component),
+		number("interp", &v.Interp, interpNames...),
+		flag("centroid", &v.Centroid),
+		flag("sample", &v.Sample),
+		flag("compact", &v.Compact),
+		flag("invariant", &v.Invariant),
+		number("offset", &v.Offset),
+		number("unit", &v.Unit),
+		number("binding", &v.Binding),
+		flag("counter", &v.Counter),
+		access,
+	}
+}
+
+func (t *Type) properties() []property {
+	switch t.Shape {
+	case ShapeVector:
+		return []property{number("stride", &t.Stride)}
+	case ShapeArray:
+		return []property{number("len", &t.Len), number("stride", &t.Stride), flag("matrix", &t.Matrix)}
+	case ShapeStruct:
+		return []property{flag("block", &t.Block)}
+	}
+	dim := number("dim", &t.Dim)
+	dim.format = indexFormats[Dim]
+	return []property{dim, flag("array", &t.Arrayed), flag("shadow", &t.Shadow), number("kind", &t.Scalar.Kind, kindNames...)}
+}
+
+// vectorName spells a vector type as float32x4, or a scalar as int32.
+func vectorName(t *Type) string {
+	return kindNames[t.Scalar.Kind] + sizeName(t.Scalar.Bits, int(t.Comps))
+}
+
+func sizeName(bits uint8, comps int) string {
+	if comps == 1 {
+		return strconv.Itoa(int(bits))
+	}
+	return strconv.Itoa(int(bits)) + "x" + strconv.Itoa(comps)
+}
+
+// edgeName labels a phi's source. Several breaks or continues come in program order.
+func edgeName(op Op) string {
+	switch op {
+	case OpElse:
+		return "then"
+	case OpEndIf:
+		return "else"
+	case OpLoop:
+		return "entry"
+	case OpEndLoop:
+		return "back"
+	}
+	return op.String()
+}

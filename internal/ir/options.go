@@ -1,0 +1,26 @@
+package ir
+
+// Options are what a platform asks of the passes. A nir tag is the name under
+// which a rule's condition reads a field, as options->name.
+type Options struct {
+	LowerFDiv            bool `nir:"lower_fdiv"`
+	LowerFMod            bool `nir:"lower_fmod"`
+	LowerFPow            bool `nir:"lower_fpow"`
+	LowerFFma32          bool `nir:"lower_ffma32"`
+	LowerFLrp32          bool `nir:"lower_flrp32"`
+	LowerLdexp           bool `nir:"lower_ldexp"`
+	LowerISign           bool `nir:"lower_isign"`
+	LowerRotate          bool `nir:"lower_rotate"`
+	LowerBitfieldExtract bool `nir:"lower_bitfield_extract"`
+	LowerBitfieldInsert  bool `nir:"lower_bitfield_insert"`
+	LowerBitfieldReverse bool `nir:"lower_bitfield_reverse"`
+	LowerUAddCarry       bool `nir:"lower_uadd_carry"`
+	LowerUSubBorrow      bool `nir:"lower_usub_borrow"`
+	HasIAdd3             bool `nir:"has_iadd3"`
+
+	// LowerInterpolation asks for load_fs_input_interp_deltas and ffma, where
+	// the hardware has no instruction that interpolates.
+	LowerInterpolation bool
+	// SinksCode makes sink, rather than gcm, the default way to place code.
+	SinksCode bool
+}

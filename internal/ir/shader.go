@@ -1,0 +1,190 @@
+// Package ir is the intermediate representation: SSA in the shape of NIR.
+//
+// A shader is one doubly linked list of instructions in one pool. Structured
+// control flow is marker instructions in that list, so walking it is a loop
+// and restructuring it is splicing:
+//
+//	impl ... endimpl     if ... else ... endif     loop ... endloop
+//
+// Every if has an else. A jump comes last in its block, right before a closing
+// marker. Phis come right after loop, endif or endloop, and have a source for
+// each edge that arrives there. An edge is named by the instruction that it
+// leaves from: a break or continue, or a loop, else, endif or endloop that no
+// jump precedes. Blocks and dominance are derived: see CFG.
+package ir
+
+import (
+	"iter"
+	"slices"
+)
+
+// MaxComps is the most components that a value has.
+const MaxComps = 4
+
+// Stage is a pipeline stage.
+type Stage uint8
+
+// The stages, in pipeline order.
+const (
+	Vertex Stage = iota
+	Fragment
+	Compute
+)
+
+var stageNames = []string{"vertex", "fragment", "compute"}
+
+func (s Stage) String() string { return stageNames[s] }
+
+// Abbrev returns the stage's name in a shader-db log.
+func (s Stage) Abbrev() string { return [...]string{"VS", "FS", "CS"}[s] }
+
+// Program is the stages that one file links, in pipeline order.
+type Program struct {
+	Shaders []*Shader
+}
+
+// Stage returns the program's shader for a stage, or nil.
+func (p *Program) Stage(stage Stage) *Shader {
+	for _, s := range p.Shaders {
+		if s.Stage == stage {
+			return s
+		}
+	}
+	return nil
+}
+
+// Clone returns an independent copy.
+func (p *Program) Clone() *Program {
+	clone := &Program{}
+	for _, s := range p.Shaders {
+		clone.Shaders = append(clone.Shaders, s.Clone())
+	}
+	return clone
+}
+
+// Info is what a shader declares besides variables and code.
+type Info struct {
+	Stage Stage
+	// Separate says that the neighbouring stage is unknown, so that the inputs
+	// and outputs must stay where they are.
+	Separate bool
+
+	OriginUpperLeft    bool
+	PixelCenterInteger bool
+	EarlyFragmentTests bool
+	AdvancedBlend      int32 // a bit per blend_support_* qualifier, in the extension's order
+
+	WorkgroupSize [3]int32
+
+	// Sizes in bytes.
+	UniformSize, SharedSize, ScratchSize int32
+	// ConstantData is what load_constant reads. Clones share it.
+	ConstantData []uint32
+}
+
+// FuncID is an index into Shader.Funcs.
+type FuncID int32
+
+// Main is the entry point.
+const Main FuncID = 0
+
+// Func is a function. Begin is its opening marker, or None once it is removed.
+type Func struct {
+	Name  string
+	Begin Value
+}
+
+// Shader is one stage.
+type Shader struct {
+	Info
+	Types []Type
+	Vars  []Variable
+	Funcs []Func
+
+	instrs []Instr // instrs[None] closes the list into a ring
+	srcs   []Src
+	links  []useLink // parallel to srcs
+	consts []uint64
+	count  int
+}
+
+// NewShader returns a shader with an empty main function.
+func NewShader(stage Stage) *Shader {
+	s := newEmptyShader(stage)
+	s.AddFunc("main")
+	return s
+}
+
+func newEmptyShader(stage Stage) *Shader {
+	const room = 256
+	return &Shader{Info: Info{Stage: stage}, Types: make([]Type, 1), instrs: make([]Instr, 1, room),
+		srcs: make([]Src, 1, room), links: make([]useLink, 1, room)}
+}
+
+// Clone returns an independent copy, with the same value numbers.
+func (s *Shader) Clone() *Shader {
+	clone := *s
+	clone.Types, clone.Vars, clone.Funcs = slices.Clone(s.Types), slices.Clone(s.Vars), slices.Clone(s.Funcs)
+	clone.instrs, clone.srcs = slices.Clone(s.instrs), slices.Clone(s.srcs)
+	clone.links, clone.consts = slices.Clone(s.links), slices.Clone(s.consts)
+	return &clone
+}
+
+// AddFunc appends an empty function.
+func (s *Shader) AddFunc(name string) FuncID {
+	id := FuncID(len(s.Funcs))
+	b := Builder{S: s}
+	begin := b.pair(OpFunc, OpEndFunc)
+	s.At(begin).Set(Callee, int32(id))
+	s.Funcs = append(s.Funcs, Func{name, begin})
+	return id
+}
+
+// RemoveFunc removes a function that nothing calls.
+func (s *Shader) RemoveFunc(id FuncID) {
+	begin := s.Funcs[id].Begin
+	s.RemoveRange(begin, s.End(begin))
+	s.Funcs[id].Begin = None
+	for i := range s.Vars {
+		if v := &s.Vars[i]; v.Mode == ModeFunction && v.Func == id {
+			v.Mode = ModeRemoved
+		}
+	}
+}
+
+// NumValues bounds the value numbers: the length of a slice indexed by Value.
+func (s *Shader) NumValues() int { return len(s.instrs) }
+
+// Len returns the number of instructions, markers included.
+func (s *Shader) Len() int { return s.count }
+
+// All walks the instructions in order. See Between.
+func (s *Shader) All() iter.Seq[Value] { return s.Between(None, None) }
+
+// Between walks the instructions strictly between two others. The body may
+// remove any instruction but end, and move the current one. It does not see
+// those that it inserts right after the current one.
+func (s *Shader) Between(start, end Value) iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for v := s.instrs[start].next; v != end; {
+			next := s.instrs[v].next
+			if s.instrs[v].Op != OpRemoved && !yield(v) {
+				return
+			}
+			v = next
+		}
+	}
+}
+
+// Backward is All in reverse.
+func (s *Shader) Backward() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for v := s.instrs[None].prev; v != None; {
+			prev := s.instrs[v].prev
+			if s.instrs[v].Op != OpRemoved && !yield(v) {
+				return
+			}
+			v = prev
+		}
+	}
+}

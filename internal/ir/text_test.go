@@ -1,0 +1,79 @@
+package ir
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func sample(t testing.TB) string {
+	data, err := os.ReadFile("testdata/every_form.ir")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func mustParse(t testing.TB, text string) *Shader {
+	t.Helper()
+	program, faults := Parse(text)
+	if faults != nil {
+		t.Fatal(faults)
+	}
+	return program.Shaders[0]
+}
+
+func TestTextReadsBackAsPrinted(t *testing.T) {
+	want := sample(t)
+	untidy := "// a comment\n\n" + strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(want), "    ", "\t"), "\n", " \r\n")
+	for _, text := range []string{want, untidy} {
+		if !IsText(text) {
+			t.Error("not recognized as IR text")
+		}
+		if got := mustParse(t, text).Clone().String(); got != want {
+			t.Errorf("got\n%s", got)
+		}
+	}
+}
+
+func TestBadTextNamesItsPlaceAndCause(t *testing.T) {
+	for _, test := range []struct{ old, changed, want string }{
+		{"nirlab-ir 1", "nirlab-ir 9", "1:11: error: this is version 9"},
+		{"fmul!", "fmull", `19:15: error: unknown op "fmull"`},
+		{"%4.yx, %2", "%4.yx", "19:21: error: fmul takes 2 sources, not 1"},
+		{"%4.yx", "%4.yz", "19: error: %4 has only 2 components"},
+		{"%4.yx", "%99", "19:21: error: %99 is not defined"},
+		{"%4.yx", "%19", "19: error: %19 is not defined"},
+		{"32   %10 =", "32   %9 =", "27:14: error: %9 is defined twice"},
+		{"1    %11", "32   %11", "28: error: the result has 32 bits, not 1"},
+		{"iadd.nsw %9", "iadd %13", "27: error: %13 is not defined on every path"},
+		{"break: %9,", "break: %12,", "41: error: %12 is not defined on every path"},
+		{", back: %9", "", "26: error: 3 edges lead here, and the phi has 2 sources"},
+		{"then: %1", "entry: %1", `48: error: no further "entry" edge`},
+		{"@discard ()", "break", "46: error: break is outside any loop"},
+		{"continue\n", "continue\n@discard ()\n", "35: error: nothing can follow continue"},
+		{"field=1", "field=2", "43: error: deref_struct does not fit"},
+		{"call %20", "call %3", "24: error: argument 0 does not have the type of %30"},
+		{"    return", "call %30 (function=bump)", "51: error: functions cannot be recursive"},
+		{"return\n}", "return", "51: error: this brace is never closed"},
+		{"(0.5,", "(5000000000,", `16:27: error: "5000000000" is no 32-bit constant`},
+	} {
+		_, faults := Parse(strings.Replace(sample(t), test.old, test.changed, 1))
+		if len(faults) == 0 || !strings.HasPrefix(faults[0].Error(), test.want) {
+			t.Errorf("with %q: got %v, want %s", test.changed, faults, test.want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(sample(f))
+	f.Fuzz(func(t *testing.T, text string) {
+		program, faults := Parse(text)
+		if faults != nil {
+			return
+		}
+		if _, faults := Parse(program.String()); faults != nil {
+			t.Errorf("the printed form does not read back: %v", faults)
+		}
+	})
+}

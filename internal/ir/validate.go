@@ -1,0 +1,200 @@
+package ir
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Validate checks the IR's invariants. The error shows each violation beside its instruction.
+func (s *Shader) Validate() error {
+	const mostShown = 10
+	violations := s.violations()
+	if violations == nil {
+		return nil
+	}
+	texts := make([]string, s.NumValues())
+	for _, line := range s.Lines() {
+		texts[line.Value] = strings.TrimSpace(line.Text)
+	}
+	var list []error
+	for _, v := range violations[:min(len(violations), mostShown)] {
+		list = append(list, fmt.Errorf("%s shader, line %d: %s: %s", s.Stage, s.At(v.at).Line, texts[v.at], v.text))
+	}
+	return errors.Join(list...)
+}
+
+type violation struct {
+	at   Value
+	text string
+}
+
+type validator struct {
+	s     *Shader
+	g     CFG
+	at    Value
+	found []violation
+	seen  []Value // by block: the latest phi with a source from it
+}
+
+func (c *validator) failf(format string, args ...any) {
+	c.found = append(c.found, violation{c.at, fmt.Sprintf(format, args...)})
+}
+
+func (s *Shader) violations() []violation {
+	if found := s.nestingViolations(); found != nil {
+		return found
+	}
+	c := validator{s: s}
+	c.g.Compute(s)
+	c.seen = make([]Value, len(c.g.Blocks))
+	for c.at = range s.All() {
+		before := len(c.found)
+		if s.Op(c.at) == OpPhi {
+			c.edges()
+		}
+		if len(c.found) == before {
+			c.sources()
+		}
+		if len(c.found) == before {
+			c.types()
+		}
+	}
+	if c.found == nil {
+		c.calls()
+	}
+	return c.found
+}
+
+// nestingViolations checks what CFG.Compute relies on.
+func (s *Shader) nestingViolations() []violation {
+	c := validator{s: s}
+	var awaited []Value
+	loops := 0
+	for c.at = range s.All() {
+		op, previous := s.Op(c.at), s.Op(s.Prev(c.at))
+		closes := op == OpElse || op == OpEndIf || op == OpEndLoop || op == OpEndFunc
+		switch {
+		case (len(awaited) == 0) != (op == OpFunc):
+			c.failf("code belongs inside one function")
+		case closes && awaited[len(awaited)-1] != c.at:
+			c.failf("%s does not close the innermost construct", op)
+		case previous.Class() == ClassJump && !closes:
+			c.failf("nothing can follow %s in its block", previous)
+		case (op == OpBreak || op == OpContinue) && loops == 0:
+			c.failf("%s is outside any loop", op)
+		case op == OpPhi && previous != OpPhi && previous != OpLoop && previous != OpEndIf && previous != OpEndLoop:
+			c.failf("a phi must come first in a loop, or right after an if or a loop")
+		}
+		if c.found != nil {
+			return c.found
+		}
+		if closes {
+			awaited = awaited[:len(awaited)-1]
+		}
+		switch op {
+		case OpLoop:
+			loops++
+			fallthrough
+		case OpFunc, OpIf, OpElse:
+			awaited = append(awaited, s.At(c.at).link)
+		case OpEndLoop:
+			loops--
+		}
+	}
+	return nil
+}
+
+func (c *validator) edges() {
+	s, g := c.s, &c.g
+	block := g.BlockOf[c.at]
+	if want := len(g.Preds(block)); len(s.Srcs(c.at)) != want {
+		c.failf("%d edges lead here, and the phi has %d sources", want, len(s.Srcs(c.at)))
+	}
+	for _, src := range s.Srcs(c.at) {
+		edge := src.Edge()
+		if s.Op(edge) == OpRemoved {
+			c.failf("the edge of %%%d is removed", src.Value)
+			continue
+		}
+		from := g.BlockOf[edge]
+		if g.Blocks[from].Exit != edge || g.Blocks[from].Succs[0] != block || c.seen[from] == c.at {
+			c.failf("%%%d does not come by an edge of its own that leads here", src.Value)
+		}
+		c.seen[from] = c.at
+	}
+}
+
+// sources checks that each source is defined on every path to its use.
+func (c *validator) sources() {
+	s, g, in := c.s, &c.g, c.s.At(c.at)
+	if want := len(in.Op.Info().InComps); !in.Op.Is(Variadic) && int(in.numSrcs) != want {
+		c.failf("%s takes %d sources, not %d", in.Op, want, in.numSrcs)
+		return
+	}
+	for i, src := range s.Srcs(c.at) {
+		if !s.Op(src.Value).Is(HasResult) {
+			c.failf("%%%d is not defined", src.Value)
+			continue
+		}
+		home, block := g.BlockOf[src.Value], g.UseBlock(s, in.firstSrc+Use(i))
+		late := in.Op != OpPhi && g.Position[src.Value] >= g.Position[c.at]
+		if late || (g.Blocks[block].Reachable && !g.Dominates(home, block)) {
+			c.failf("%%%d is not defined on every path to here", src.Value)
+		}
+	}
+}
+
+// calls checks that arguments fit the parameters that are loaded, and that no function calls itself.
+func (c *validator) calls() {
+	s := c.s
+	params, calls := make([][]Value, len(s.Funcs)), make([][]Value, len(s.Funcs))
+	callers := make([]int, len(s.Funcs))
+	current := int32(0)
+	for v := range s.All() {
+		switch in := s.At(v); in.Op {
+		case OpFunc:
+			current = in.Get(Callee)
+		case OpLoadParam:
+			params[current] = append(params[current], v)
+		case OpCall:
+			calls[current] = append(calls[current], v)
+			callers[in.Get(Callee)]++
+		}
+	}
+	for _, c.at = range params[Main] {
+		c.failf("main has no parameters")
+	}
+	var ready []int
+	for id, n := range callers {
+		if n == 0 {
+			ready = append(ready, id)
+		}
+	}
+	for i := 0; i < len(ready); i++ {
+		for _, c.at = range calls[ready[i]] {
+			callee := s.At(c.at).Get(Callee)
+			c.arguments(params[callee])
+			if callers[callee]--; callers[callee] == 0 {
+				ready = append(ready, int(callee))
+			}
+		}
+	}
+	if id := slices.IndexFunc(callers, func(n int) bool { return n > 0 }); id >= 0 {
+		c.at = s.Funcs[id].Begin
+		c.failf("functions cannot be recursive")
+	}
+}
+
+func (c *validator) arguments(params []Value) {
+	s := c.s
+	for _, param := range params {
+		i := int(s.At(param).Get(Param))
+		if i < 0 || i >= len(s.Srcs(c.at)) {
+			c.failf("argument %d is missing", i)
+		} else if arg := s.Arg(c.at, i); !c.sameSize(arg, param) || s.DerefType(arg) != s.DerefType(param) {
+			c.failf("argument %d does not have the type of %%%d", i, param)
+		}
+	}
+}

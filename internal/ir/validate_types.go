@@ -1,0 +1,155 @@
+package ir
+
+// types checks the sizes of an instruction's result and sources.
+func (c *validator) types() {
+	s, in := c.s, c.s.At(c.at)
+	info := in.Op.Info()
+	if info.Traits&HasResult == 0 {
+		if in.Bits != 0 || in.Comps != 0 {
+			c.failf("%s has no result", in.Op)
+		}
+	} else if !validBits(in.Bits) || in.Comps < 1 || in.Comps > MaxComps || (info.OutComps != 0 && in.Comps != info.OutComps) {
+		c.failf("%s cannot give %d components of %d bits", in.Op, in.Comps, in.Bits)
+		return
+	}
+	if in.Op.Has(Var) && s.Var(VarID(in.Get(Var))).Mode == ModeRemoved {
+		c.failf("the variable is removed")
+	}
+	switch info.Class {
+	case ClassALU:
+		c.alu(in)
+	case ClassPhi:
+		for _, src := range s.Srcs(c.at) {
+			if !c.sameSize(src.Value, c.at) {
+				c.failf("%%%d does not have the phi's size", src.Value)
+			}
+		}
+	case ClassTex:
+		c.texture()
+	default:
+		for i, want := range info.InComps {
+			if arg := s.Arg(c.at, i); want != 0 && s.Comps(arg) != int(want) {
+				c.failf("%%%d has %d components, not %d", arg, s.Comps(arg), want)
+			}
+		}
+		c.special(in)
+	}
+}
+
+func validBits(bits uint8) bool {
+	return bits == 32 || bits == 1 || bits == 8 || bits == 16 || bits == 64
+}
+
+func (c *validator) sameSize(a, b Value) bool {
+	return c.s.Bits(a) == c.s.Bits(b) && c.s.Comps(a) == c.s.Comps(b)
+}
+
+func (c *validator) alu(in *Instr) {
+	s, info := c.s, in.Op.Info()
+	size := s.OperandBits(c.at)
+	if want := info.ResultBits(size); in.Bits != want {
+		c.failf("the result has %d bits, not %d", in.Bits, want)
+	}
+	for i, src := range s.Srcs(c.at) {
+		want := info.In[i].Bits
+		if want == 0 {
+			want = size
+		}
+		if bits := s.Bits(src.Value); bits != want {
+			c.failf("%%%d has %d bits, not %d", src.Value, bits, want)
+		} else if info.In[i].Kind == Float && bits < 16 {
+			c.failf("%%%d is too small for a float", src.Value)
+		}
+		if s.DerefType(src.Value) != 0 {
+			c.failf("%%%d is a deref, not a number", src.Value)
+		}
+		for _, comp := range src.Swizzle[:s.SrcComps(c.at, i)] {
+			if int(comp) >= s.Comps(src.Value) {
+				c.failf("%%%d has only %d components", src.Value, s.Comps(src.Value))
+				break
+			}
+		}
+	}
+}
+
+func (c *validator) texture() {
+	tags := 0
+	for _, src := range c.s.Srcs(c.at) {
+		if tags>>src.Tag&1 != 0 {
+			c.failf("there are two %s sources", texSrcNames[src.Tag])
+		}
+		tags |= 1 << src.Tag
+	}
+	if tags>>TexTexture&1 == 0 {
+		c.failf("there is no texture source")
+	}
+}
+
+func (c *validator) special(in *Instr) {
+	s := c.s
+	switch in.Op {
+	case OpIf, OpDiscardIf:
+		if s.Bits(s.Arg(c.at, 0)) != 1 {
+			c.failf("the condition must have 1 bit")
+		}
+	case OpDerefVar, OpDerefArray, OpDerefStruct:
+		if t := s.impliedType(c.at); t == 0 || t != s.DerefType(c.at) {
+			c.failf("%s does not fit the type that it refers into", in.Op)
+		}
+	case OpLoadDeref, OpDerefAtomic, OpDerefAtomicSwap, OpInterpDerefAtCentroid, OpInterpDerefAtSample, OpInterpDerefAtOffset:
+		c.access(c.at)
+	case OpStoreDeref:
+		c.access(s.Arg(c.at, 1))
+		c.writeMask(s.Arg(c.at, 1))
+	case OpStoreOutput:
+		c.writeMask(s.Arg(c.at, 0))
+		c.slot(s.Comps(s.Arg(c.at, 0)))
+	case OpStoreSsbo, OpStoreShared, OpStoreScratch:
+		c.writeMask(s.Arg(c.at, 0))
+	case OpLoadInput, OpLoadInterpolatedInput, OpLoadOutput:
+		c.slot(int(in.Comps))
+	case OpLoadFsInputInterpDeltas:
+		c.slot(1)
+	case OpCall:
+		if s.Funcs[in.Get(Callee)].Begin == None {
+			c.failf("the function is removed")
+		}
+	}
+}
+
+func (c *validator) access(data Value) {
+	s := c.s
+	t := s.Type(s.DerefType(s.Arg(c.at, 0)))
+	if t.Shape != ShapeVector || t.Scalar.Bits != s.Bits(data) || int(t.Comps) != s.Comps(data) {
+		c.failf("%%%d does not refer to a value of the size of %%%d", s.Arg(c.at, 0), data)
+	}
+}
+
+func (c *validator) writeMask(data Value) {
+	if mask := c.s.At(c.at).Get(WriteMask); mask == 0 || mask>>c.s.Comps(data) != 0 {
+		c.failf("wrmask must pick components of %%%d", data)
+	}
+}
+
+func (c *validator) slot(comps int) {
+	in := c.s.At(c.at)
+	if base, first := in.Get(Base), int(in.Get(Component)); base < 0 || base >= SlotCount || first < 0 || first+comps > MaxComps {
+		c.failf("the access is outside the slots")
+	}
+}
+
+// impliedType returns what a deref must refer to, or 0 if it is malformed.
+func (s *Shader) impliedType(v Value) TypeID {
+	in := s.At(v)
+	if in.Op == OpDerefVar {
+		return s.Var(VarID(in.Get(Var))).Type
+	}
+	parent := s.Type(s.DerefType(s.Arg(v, 0)))
+	if in.Op == OpDerefArray {
+		return parent.Elem
+	}
+	if field := int(in.Get(FieldIndex)); field >= 0 && field < len(parent.Fields) {
+		return parent.Fields[field].Type
+	}
+	return 0
+}

@@ -1,0 +1,54 @@
+// Package testenv finds what tests need from outside the project.
+package testenv
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Missing skips a test that lacks something, and says how to run it. Under CI=true the test fails.
+func Missing(t testing.TB, howToRun string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatal(howToRun)
+	}
+	t.Skip(howToRun)
+}
+
+// Corpus returns the path of a folder of the public corpus, such as "shader-db" or "piglit".
+func Corpus(t testing.TB, folder string) string {
+	t.Helper()
+	root := os.Getenv("NIRLAB_CORPUS")
+	path := filepath.Join(root, folder)
+	if _, err := os.Stat(path); root == "" || err != nil {
+		Missing(t, "to run this test, set NIRLAB_CORPUS to the absolute path of a folder that holds "+folder)
+	}
+	return path
+}
+
+// File is a file of the corpus, named from its folder.
+type File struct {
+	Name, Text string
+}
+
+// ShaderTests reads the .shader_test files in a folder of the corpus, in order.
+func ShaderTests(t testing.TB, folder string) []File {
+	t.Helper()
+	root := os.DirFS(Corpus(t, folder))
+	var files []File
+	err := fs.WalkDir(root, ".", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".shader_test") {
+			return err
+		}
+		data, err := fs.ReadFile(root, path)
+		files = append(files, File{path, string(data)})
+		return err
+	})
+	if err != nil || files == nil {
+		t.Fatalf("no shaders could be read from %s: %v", folder, err)
+	}
+	return files
+}
