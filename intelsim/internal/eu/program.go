@@ -37,7 +37,8 @@ type Program struct {
 	// Promoted counts the constants that were moved into registers.
 	Promoted int
 
-	operands []Reg // sources of variadic instructions
+	operands []Reg  // sources of variadic instructions
+	spare    []Inst // storage for the next Rewrite
 }
 
 // NewVGRF returns a new virtual register of the given number of registers.
@@ -49,6 +50,7 @@ func (p *Program) NewVGRF(regs int, t Type) Reg {
 // Copy returns a program that shares no instruction or register with p.
 func (p *Program) Copy() *Program {
 	c := *p
+	c.spare = nil
 	c.Insts, c.VGRFSize, c.operands = slices.Clone(p.Insts), slices.Clone(p.VGRFSize), slices.Clone(p.operands)
 	return &c
 }

@@ -32,22 +32,29 @@ type Platform struct {
 	FusedEUs        bool // a NoMask send may run with every channel off
 
 	// ALU.
-	PLN          bool
-	LRP          bool
-	CSEL         bool
-	ADD3         bool
-	Rotate       bool
-	BitField     bool // BFE, BFI1, BFI2, BFREV, CBIT, FBH, FBL, ADDC, SUBB
-	ThreeSrcInt  bool // three-source instructions take integer types
-	ThreeSrcImm  bool // three-source instructions take a 16-bit immediate in source 0 or 2
-	DwordMul     bool // MUL multiplies 32 by 32 bits
-	MulWordSrc0  bool // a 32 by 16-bit MUL reads the word from source 0, not source 1
-	IntDivide    bool // the math unit divides integers
-	Pow          bool // the math unit has POW
-	MathImm      bool // math takes an immediate
-	MathRegions  bool // math takes source modifiers and scalar regions
-	MathSIMD16   bool // math runs 16 channels at once
-	SplitCompare bool // CMP to a register and BFI run at most 8 channels at once
+	PLN               bool
+	LRP               bool
+	CSEL              bool
+	ADD3              bool
+	Rotate            bool
+	BitField          bool // BFE, BFI1, BFI2, BFREV, CBIT, FBH, FBL, ADDC, SUBB
+	ThreeSrcInt       bool // three-source instructions take integer types
+	ThreeSrcImm       bool // three-source instructions take a 16-bit immediate in source 0 or 2
+	DwordMul          bool // MUL multiplies 32 by 32 bits
+	MulWordSrc0       bool // a 32 by 16-bit MUL reads the word from source 0, not source 1
+	IntDivide         bool // the math unit divides integers
+	Pow               bool // the math unit has POW
+	MathImm           bool // math takes an immediate
+	MathRegions       bool // math takes source modifiers and scalar regions
+	MathSIMD16        bool // math runs 16 channels at once
+	SplitCompare      bool // CMP to a register runs at most 8 channels at once
+	SplitInsert       bool // so do BFI1 and BFI2
+	CoIssue           bool // simple float instructions issue in pairs, unless they have an immediate
+	MadHalfImm        bool // a half-float immediate in source 0 of MAD gives correct results
+	PlainWordMul      bool // a 32 by 16-bit MUL takes no source modifiers
+	SingleAccumulator bool // MACH finds the accumulator only from channel group 0
+	ChannelMask       bool // ce0 can be read
+	SparsePixels      bool // a fragment thread's first channel may be off
 
 	// Messages.
 	SplitSends      bool   // a send takes two payloads
@@ -116,16 +123,19 @@ func build() []*Platform {
 	p.SplitCompare, p.PixelInterp = true, true
 	p.MulWordSrc0, p.FixedSamplerArg = false, false
 	p.PushRanges, p.BarrierIDMask, p.WideBranches = 3, 0x0f000000, true
+	p.CoIssue, p.SingleAccumulator = true, true
 	add("ivb", "Ivy Bridge", 70)
 
 	p.ShortThreeSrc, p.SplitCompare = false, false
 	p.SampleDCompare, p.HeaderlessKill, p.WideSurfaceOps, p.HighSamplers = true, true, true, true
+	p.SplitInsert, p.SingleAccumulator = true, false
 	add("hsw", "Haswell", 75)
 
 	p.ScalarVertex, p.HalfFloat, p.LogicalNegate, p.CSEL = true, true, true, true
 	p.DwordMul, p.MathImm, p.WidePixelCoords = true, true, true
 	p.BasicRegioning, p.NarrowCondition, p.MaxThreads = false, false, 56
 	p.PushRanges = 4
+	p.SplitInsert, p.CoIssue, p.ChannelMask = false, false, true
 	add("bdw", "Broadwell", 80)
 
 	p.SplitSends, p.SampleLZ, p.LdLodAfterV, p.WideMCS = true, true, true, true
@@ -141,12 +151,14 @@ func build() []*Platform {
 	p.Scoreboard, p.UnifiedSends, p.ThreeSrcImm, p.FusedEUs = true, true, true, true
 	p.FacingInG1, p.Pow, p.MaxThreads = true, false, 64
 	p.SamplerPull = false
+	p.MadHalfImm, p.PlainWordMul = true, true
 	add("tgl", "Tiger Lake", 120)
 
 	p.InOrderPipes, p.AlignedRegions, p.ADD3, p.LSC = true, true, true, true
 	p.PixelOffsetsAdd, p.ThreadIDInG0 = true, true
 	p.IntDivide, p.SampleD3D, p.WidePixelCoords = false, false, false
 	p.ShadingRate, p.BarrierIDMask = true, 0
+	p.MadHalfImm, p.SparsePixels = false, true
 	add("dg2", "DG2", 125)
 	return all
 }

@@ -1,0 +1,88 @@
+package eu
+
+// ExecType returns the type that the instruction computes in: its widest
+// source's, with bytes widened to words, and half floats to floats in a conversion.
+func (in *Inst) ExecType() Type {
+	exec := in.Dst.Type
+	for i, src := range in.Src {
+		if src.File == None {
+			break
+		}
+		t := src.Type.computed()
+		if i == 0 || t.Size() > exec.Size() || t.Size() == exec.Size() && t.IsFloat() {
+			exec = t
+		}
+	}
+	switch {
+	case exec == HF && in.Dst.Type != HF:
+		return F
+	case exec.Size() == 2 && exec != HF && in.Dst.Type == HF:
+		return D
+	}
+	return exec
+}
+
+func (t Type) computed() Type {
+	switch t {
+	case B, V:
+		return W
+	case UB, UV:
+		return UW
+	case VF:
+		return F
+	}
+	return t
+}
+
+// IsRawMove reports whether the instruction is a MOV that changes no bit.
+func (in *Inst) IsRawMove() bool {
+	return in.Op == Mov && in.Dst.Type == in.Src[0].Type && !in.Saturate && !in.Src[0].HasModifiers()
+}
+
+// IsDerivative reports whether op subtracts within quads.
+func (op Op) IsDerivative() bool { return op >= DdxCoarse && op <= DdyFine }
+
+// ReadsPerChannel reports whether each channel takes from source i just the one
+// element that the source's region gives it.
+func (in *Inst) ReadsPerChannel(i int) bool {
+	switch in.Op {
+	case Send, Pln, PixelX, PixelY, SchedulingFence:
+		return false
+	case Logical:
+		return in.Msg.Args[i] <= 1
+	case MovIndirect, Broadcast:
+		return i == 1
+	}
+	return !in.Op.IsDerivative() && in.Swizzle == [2]Swizzle{}
+}
+
+// TakesModifiers reports whether the instruction's sources may be negated or absolute.
+func (p *Program) TakesModifiers(in *Inst) bool {
+	switch {
+	case in.Op.Is(Math) && !p.Platform.MathRegions:
+		return false
+	case in.Op == Mul && p.Platform.PlainWordMul && !in.Src[0].Type.IsFloat():
+		return in.Src[0].Type.Size() == in.Src[1].Type.Size()
+	}
+	return in.Op.Is(Modifiers)
+}
+
+// TakesRegion reports whether src has a region that the instruction, which is
+// no send, can read per channel.
+func (p *Program) TakesRegion(in *Inst, src Reg) bool {
+	switch {
+	case src.IsScalar():
+		return !in.Op.Is(Math) || p.Platform.MathRegions
+	case in.Op.Is(Math):
+		return src.Width == 0 && src.Stride == in.Dst.Stride || src.IsContiguous() && in.Dst.Stride == 1
+	case in.Op.Is(ThreeSource) && !src.IsContiguous():
+		return false
+	case p.Platform.AlignedRegions && in.Dst.Type.IsFloat() && src.File != Imm && in.ExecSize > 1:
+		linear := int(src.VStride) == int(src.Width)*int(src.Stride)
+		return linear && src.ByteStride() == in.Dst.ByteStride() && src.Offset%RegSize == in.Dst.Offset%RegSize
+	}
+	return true
+}
+
+// ByteStride returns the bytes from one element of a row to the next.
+func (r Reg) ByteStride() int { return int(r.Stride) * r.Type.Size() }

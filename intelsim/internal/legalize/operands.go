@@ -1,0 +1,164 @@
+package legalize
+
+import "nirlab/intelsim/internal/eu"
+
+// Operands moves through temporaries whatever an instruction cannot read or
+// write itself: immediates, modifiers and regions, and narrow destinations.
+func Operands(p *eu.Program) bool {
+	folded := FoldBroadcasts(p)
+	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
+		if !in.IsSend() && in.NumSrc > 0 && in.Op.Sources() != eu.Variadic && !isLegal(p, in) {
+			emitLegal(b, *in)
+		}
+	}) || folded
+}
+
+// FoldBroadcasts makes a move of each broadcast whose channel is known or does
+// not matter.
+func FoldBroadcasts(p *eu.Program) bool {
+	changed := false
+	for at := range p.Insts {
+		in := &p.Insts[at]
+		if in.Op != eu.Broadcast {
+			continue
+		}
+		if value, channel := in.Src[0], in.Src[1]; value.IsScalar() || channel.File == eu.Imm {
+			in.Op, in.NoMask, changed = eu.Mov, true, true
+			p.SetSources(in, value.Component(int(channel.Bits()%uint64(p.Width))))
+		}
+	}
+	return changed
+}
+
+func isLegal(p *eu.Program, in *eu.Inst) bool {
+	for i := range int(in.NumSrc) {
+		if !isLegalSource(p, in, i) {
+			return false
+		}
+	}
+	return dstStride(p, in) == int(in.Dst.Stride) && !needsRegister(in)
+}
+
+func isLegalSource(p *eu.Program, in *eu.Inst, i int) bool {
+	switch src := in.Src[i]; {
+	case src.File == eu.Imm:
+		return takesImmediate(p, in, i)
+	case src.HasModifiers() && !p.TakesModifiers(in):
+		return false
+	case in.Op.IsDerivative():
+		return src.IsContiguous()
+	default:
+		return !in.ReadsPerChannel(i) || p.TakesRegion(in, src)
+	}
+}
+
+func takesImmediate(p *eu.Program, in *eu.Inst, i int) bool {
+	last := i == int(in.NumSrc)-1
+	switch {
+	case in.Op == eu.PackHalf, in.Op == eu.MovIndirect:
+		return true
+	case in.Op.Is(eu.ThreeSource):
+		return p.Platform.ThreeSrcImm && i != 1 && in.Src[i].Type.Size() == 2
+	case in.Op.Is(eu.Math):
+		return p.Platform.MathImm && i == 1
+	}
+	return last && !in.Op.IsDerivative()
+}
+
+// needsRegister reports whether the encoding has no room for the destination's file.
+func needsRegister(in *eu.Inst) bool { return in.Op.Is(eu.ThreeSource) && in.Dst.IsNull() }
+
+// dstStride returns the stride that the destination must have. A result that is
+// narrower than its computation keeps the computation's spacing.
+func dstStride(p *eu.Program, in *eu.Inst) int {
+	const maxStride = 4
+	size := in.Dst.Type.Size()
+	switch {
+	case in.Op.Is(eu.Virtual|eu.Math|eu.ControlFlow) || in.ExecSize == 1 || in.Dst.File == eu.ARF && !in.Dst.IsNull():
+	case in.ExecType().Size() > size && !in.IsRawMove():
+		return in.ExecType().Size() / size
+	case p.Platform.AlignedRegions && in.Dst.Type.IsFloat() && !in.Op.Is(eu.ThreeSource):
+		// Spreading the result out is one move, however many sources are spread.
+		stride := int(in.Dst.Stride)
+		for _, src := range in.Src[:in.NumSrc] {
+			if src.Width == 0 {
+				stride = max(stride, src.ByteStride()/size)
+			}
+		}
+		return min(stride, maxStride)
+	}
+	return int(in.Dst.Stride)
+}
+
+// emitLegal emits an instruction with the moves that it needs around it.
+func emitLegal(b eu.Builder, in eu.Inst) {
+	p, result := b.Program, in.Dst
+	stride := dstStride(p, &in)
+	staged := stride != int(result.Stride) && !result.IsNull()
+	switch {
+	case staged || needsRegister(&in):
+		in.Dst = stridedTemp(b, result.Type, stride)
+		if staged && keepsOldChannels(&in) {
+			rawMove(b, in.Dst, result)
+		}
+	case result.IsNull():
+		in.Dst.Stride = uint8(stride)
+	}
+	if in.Dst != result {
+		in.Written = int32(in.Dst.Span(b.ExecSize))
+	}
+	for i := range int(in.NumSrc) {
+		// A modifier that moves out may leave a region that is still illegal.
+		if src := in.Src[i]; src.HasModifiers() && !p.TakesModifiers(&in) {
+			in.Src[i] = resolveModifiers(b, src)
+		}
+		if !isLegalSource(p, &in, i) {
+			in.Src[i] = copySource(b, &in, in.Src[i])
+		}
+	}
+	b.Append(in)
+	if staged {
+		rawMove(b, result, in.Dst)
+	}
+}
+
+func resolveModifiers(b eu.Builder, src eu.Reg) eu.Reg {
+	if src.Type.Size() < eu.D.Size() && !src.Type.IsFloat() {
+		// The negative of a word is exact only in a dword, of which MUL reads half.
+		return b.Value(eu.Mov, eu.D, src).Subscript(eu.W, 0)
+	}
+	temp := b.Temp(src.Type)
+	mov := eu.Inst{Op: eu.Mov, ExecSize: uint8(b.ExecSize), Group: uint8(b.Group), NoMask: b.NoMask, Line: b.Line, Dst: temp}
+	mov.Written = int32(temp.Span(b.ExecSize))
+	b.Program.SetSources(&mov, src)
+	emitLegal(b, mov)
+	return temp
+}
+
+// copySource returns a copy of a source, laid out as the instruction's destination is.
+func copySource(b eu.Builder, in *eu.Inst, src eu.Reg) eu.Reg {
+	p := b.Program
+	if src.File == eu.Imm && src.IsScalar() && in.ReadsPerChannel(0) && p.TakesRegion(in, src) {
+		return b.Unmasked(1).Value(eu.Mov, src.Type, src).Component(0)
+	}
+	stride, offset := 1, 0
+	if p.Platform.AlignedRegions || in.Op.Is(eu.Math) {
+		stride, offset = max(in.Dst.ByteStride()/src.Type.Size(), 1), int(in.Dst.Offset)%eu.RegSize
+	}
+	temp := stridedTemp(b, src.Type, stride)
+	if offset != 0 {
+		p.VGRFSize[temp.Nr]++
+		b.Undef(temp)
+		temp = temp.Plus(offset)
+	}
+	temp.Negate, temp.Abs = src.Negate, src.Abs
+	rawMove(b, temp, src)
+	return temp
+}
+
+// rawMove copies bits as integers, to which no restriction on regions applies.
+func rawMove(b eu.Builder, dst, src eu.Reg) {
+	t := eu.IntType(dst.Type.Size(), false)
+	dst.Negate, dst.Abs, src.Negate, src.Abs = false, false, false, false
+	b.Mov(dst.As(t), src.As(t))
+}

@@ -1,0 +1,67 @@
+// Package legalize rewrites the instructions that a platform cannot run into
+// ones that it can. Each lowering reports whether it changed the program, and is
+// correct whatever optimizations have or have not run.
+package legalize
+
+import "nirlab/intelsim/internal/eu"
+
+// dwordsPerReg is the channels of a move that copies one whole register.
+const dwordsPerReg = eu.RegSize / 4
+
+// LoadPayloads expands each LoadPayload into moves.
+func LoadPayloads(p *eu.Program) bool {
+	changed := p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
+		if in.Op != eu.LoadPayload {
+			return
+		}
+		sources := p.Sources(in)
+		copyHeader(b, in.Dst.As(eu.UD), sources[:in.Header])
+		dst := in.Dst.Plus(int(in.Header) * eu.RegSize)
+		for i := int(in.Header); i < len(sources); i++ {
+			if src := sources[i]; src.File != eu.None {
+				b.Mov(dst.As(src.Type), src)
+			}
+			dst = dst.Plus(in.PayloadSize(i, sources[i]))
+		}
+		if len(*b.Out) == 0 {
+			b.Emit(eu.Nop, eu.Reg{})
+		}
+	})
+	p.RemoveNops()
+	return changed
+}
+
+// copyHeader copies whole registers, two at a time where they are adjacent.
+func copyHeader(b eu.Builder, dst eu.Reg, header []eu.Reg) {
+	for len(header) > 0 {
+		regs, src := 1, header[0]
+		if len(header) > 1 && src.IsContiguous() && header[1] == src.Plus(eu.RegSize) {
+			regs = 2
+		}
+		if src.File != eu.None {
+			b.Unmasked(regs*dwordsPerReg).Mov(dst, src.As(eu.UD))
+		}
+		dst, header = dst.Plus(regs*eu.RegSize), header[regs:]
+	}
+}
+
+// SeparatePayloads copies the second payload of a send that overlaps the first,
+// which the hardware forbids.
+func SeparatePayloads(p *eu.Program) bool {
+	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
+		if in.Op != eu.Send {
+			return
+		}
+		first, second := in.Src[eu.SendPayload], in.Src[eu.SendPayload2]
+		if !eu.Overlaps(first, p.SizeRead(in, eu.SendPayload), second, p.SizeRead(in, eu.SendPayload2)) {
+			return
+		}
+		regs := make([]eu.Reg, in.Msg.Length2)
+		for i := range regs {
+			regs[i] = second.Plus(i * eu.RegSize)
+		}
+		in.Src[eu.SendPayload2] = p.NewVGRF(len(regs), eu.UD)
+		copyHeader(b, in.Src[eu.SendPayload2], regs)
+		b.Append(*in)
+	})
+}

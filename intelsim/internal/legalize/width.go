@@ -1,0 +1,147 @@
+package legalize
+
+import (
+	"math/bits"
+
+	"nirlab/intelsim/internal/eu"
+)
+
+// Execution sizes that restrictions come down to.
+const (
+	quad   = 4
+	simd8  = 8
+	simd16 = 16
+)
+
+// Widths splits each ALU instruction that has more channels than the platform
+// can run at once.
+func Widths(p *eu.Program) bool {
+	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
+		if width := maxWidth(p, in); width < int(in.ExecSize) {
+			split(b, in, width)
+		}
+	})
+}
+
+func maxWidth(p *eu.Program, in *eu.Inst) int {
+	platform := p.Platform
+	switch {
+	case in.Op == eu.IntDiv, in.Op == eu.IntRem, in.Op == eu.MulHigh:
+		return simd8
+	case in.Op.Is(eu.Math):
+		return wideIf(platform.MathSIMD16)
+	case in.Op.IsDerivative():
+		return wideIf(!platform.ShortThreeSrc) // both come from Align16's limit
+	case in.Op == eu.MovIndirect:
+		return wideIf(!platform.BasicRegioning)
+	case in.Op == eu.PackHalf:
+		return simd16
+	case in.Op.Is(eu.Virtual|eu.ControlFlow), in.Op == eu.Send, in.Op == eu.Pln, in.NumSrc == 0:
+		return int(in.ExecSize)
+	}
+	return min(opcodeWidth(p, in), regionWidth(p, in))
+}
+
+func wideIf(wide bool) int {
+	if wide {
+		return simd16
+	}
+	return simd8
+}
+
+// opcodeWidth applies the limits of particular operations and types.
+func opcodeWidth(p *eu.Program, in *eu.Inst) int {
+	platform := p.Platform
+	switch {
+	case in.Op == eu.Cmp && platform.SplitCompare && !in.Dst.IsNull(),
+		(in.Op == eu.Bfi1 || in.Op == eu.Bfi2) && platform.SplitInsert,
+		in.Op.Is(eu.ThreeSource) && platform.ShortThreeSrc,
+		mixesFloatSizes(in):
+		return simd8
+	case in.Cond != eu.CondNone && (platform.NarrowCondition || in.Op.Is(eu.ThreeSource)),
+		platform.BasicRegioning && !in.NoMask:
+		return simd16
+	}
+	return int(in.ExecSize)
+}
+
+// mixesFloatSizes reports whether halves become floats, or floats packed halves.
+func mixesFloatSizes(in *eu.Inst) bool {
+	reads := func(t eu.Type) bool { return in.Src[0].Type == t || in.Src[1].Type == t || in.Src[2].Type == t }
+	return in.Op == eu.F16To32 || in.Dst.Type == eu.F && reads(eu.HF) ||
+		in.Dst.Stride == 1 && (in.Op == eu.F32To16 && in.Dst.Type.Size() == 2 || in.Dst.Type == eu.HF && reads(eu.F))
+}
+
+// regionWidth keeps every operand within two registers.
+func regionWidth(p *eu.Program, in *eu.Inst) int {
+	const maxRegs = 2
+	written := eu.RegsFor(int(in.Written))
+	regs, uneven := max(written, 1), false
+	for i, src := range p.Sources(in) {
+		size := p.SizeRead(in, i)
+		regs = max(regs, eu.RegsFor(size))
+		widensWords := src.Type.Size() == 2 && src.Stride == 1 && in.Dst.Type.Size() == 4 && in.Dst.Stride == 1
+		uneven = uneven || size < int(in.Written) && !src.IsScalar() && !widensWords
+	}
+	width := int(in.ExecSize) / ((regs + maxRegs - 1) / maxRegs)
+	if p.Platform.BasicRegioning && written > 1 {
+		// The second half of a compressed instruction starts one register on in
+		// every operand, and eight channels on in the execution mask.
+		if perReg := int(in.ExecSize) / written; uneven || perReg != simd8 && !in.NoMask {
+			width = min(width, perReg)
+		}
+	}
+	return 1 << (bits.Len(uint(width)) - 1)
+}
+
+// split emits the instruction in pieces. Where one piece could overwrite what the
+// next reads, the results go through a temporary.
+func split(b eu.Builder, in *eu.Inst, width int) {
+	count, dst := int(in.ExecSize)/width, in.Dst
+	staged := clobbersSource(b.Program, in)
+	if staged {
+		dst = stridedTemp(b, in.Dst.Type, int(in.Dst.Stride))
+	}
+	for n := range count {
+		slice, first := b.Slice(width, n), n*width
+		piece := *in
+		piece.ExecSize, piece.Group = uint8(width), uint8(slice.Group)
+		piece.Dst = dst.FromChannel(first)
+		piece.Written = int32(dst.Span(width))
+		for i := range piece.NumSrc {
+			if in.Op != eu.MovIndirect || i != 0 {
+				piece.Src[i] = in.Src[i].FromChannel(first)
+			}
+		}
+		if staged && keepsOldChannels(in) {
+			slice.Mov(piece.Dst, in.Dst.FromChannel(first))
+		}
+		slice.Append(piece)
+	}
+	for n := 0; staged && n < count; n++ {
+		b.Slice(width, n).Mov(in.Dst.FromChannel(n*width), dst.FromChannel(n*width))
+	}
+}
+
+func keepsOldChannels(in *eu.Inst) bool { return in.Pred != eu.PredNone && in.Op != eu.Sel }
+
+// clobbersSource reports whether one channel's result lands in another's source.
+func clobbersSource(p *eu.Program, in *eu.Inst) bool {
+	for i, src := range p.Sources(in) {
+		inStep := src.Start() == in.Dst.Start() && src.ByteStride() == in.Dst.ByteStride() && in.Op != eu.MovIndirect
+		if !inStep && eu.Overlaps(in.Dst, int(in.Written), src, p.SizeRead(in, i)) {
+			return true
+		}
+	}
+	return false
+}
+
+// stridedTemp returns a new register with the given stride. Writes to it may be
+// partial, so it starts out declared dead.
+func stridedTemp(b eu.Builder, t eu.Type, stride int) eu.Reg {
+	temp := b.Vector(t, max(stride, 1))
+	if stride != 1 || b.ExecSize*t.Size() < eu.RegSize {
+		b.Undef(temp)
+	}
+	return temp.Strided(max(stride, 1))
+}
