@@ -1,0 +1,101 @@
+// Package pass defines what an IR pass is, and what it is given to work with.
+package pass
+
+import (
+	"fmt"
+
+	"nirlab/internal/ir"
+	"nirlab/internal/limits"
+	"nirlab/internal/switches"
+)
+
+// Pass is a row of the pass table. Rows may share a switch, when one pass runs
+// with different parameters at different points.
+type Pass struct {
+	Switch  switches.Switch
+	Options []switches.Switch
+	// OnByDefault, if set, replaces the switch's default with one for the platform.
+	OnByDefault func(*ir.Options) bool
+	// Parent, if set, is a pass that switches this one off along with itself.
+	Parent *Pass
+	// Run reports whether it changed anything. After it has changed nothing, it
+	// is skipped until another pass does, so it must depend on the shader alone.
+	Run func(*Context) bool
+}
+
+// Optional declares a pass that is on by default.
+func Optional(name, help string, run func(*Context) bool, options ...switches.Switch) *Pass {
+	return &Pass{Switch: switches.Toggle(name, true, help), Options: options, Run: run}
+}
+
+// Lowering declares a pass that the back end needs.
+func Lowering(name, help string, run func(*Context) bool, options ...switches.Switch) *Pass {
+	return &Pass{Switch: switches.Lowering(name, help), Options: options, Run: run}
+}
+
+// SwitchFor returns the pass's switch, with a platform's default.
+func (p *Pass) SwitchFor(options *ir.Options) switches.Switch {
+	if p.OnByDefault == nil {
+		return p.Switch
+	}
+	return switches.Toggle(p.Switch.Name, p.OnByDefault(options), p.Switch.Help)
+}
+
+// Context is what a pass works on. Contexts are reused between programs.
+type Context struct {
+	S        *ir.Shader
+	Program  *ir.Program // S is one of its stages
+	Options  ir.Options
+	Settings switches.Settings
+	Exact    bool // every instruction counts as exact
+	// Err, once a pass sets it, ends the compile. The shader must still be valid.
+	Err error
+
+	cfg      ir.CFG
+	cfgFresh bool
+	scratch  map[any]any
+}
+
+// IsExact reports whether inexact transformations must leave an instruction alone.
+func (c *Context) IsExact(v ir.Value) bool { return c.Exact || c.S.At(v).Flags&ir.Exact != 0 }
+
+// CFG returns the analysis of S as the pass found it, or as it was at the first call after Changed.
+func (c *Context) CFG() *ir.CFG {
+	if !c.cfgFresh {
+		c.cfg.Compute(c.S)
+		c.cfgFresh = true
+	}
+	return &c.cfg
+}
+
+// Changed drops the analyses. The runner calls it after each pass that reports a change.
+func (c *Context) Changed() { c.cfgFresh = false }
+
+// Scratch returns the context's one value of type T, as its last user left it.
+// A pass keeps its buffers there, in a type of its own.
+func Scratch[T any](c *Context) *T {
+	key := (*T)(nil)
+	if kept, ok := c.scratch[key]; ok {
+		return kept.(*T)
+	}
+	if c.scratch == nil {
+		c.scratch = map[any]any{}
+	}
+	fresh := new(T)
+	c.scratch[key] = fresh
+	return fresh
+}
+
+// Zeroed returns n zero elements, in the storage of buffer if that has room.
+func Zeroed[T any](buffer []T, n int) []T {
+	if n > cap(buffer) {
+		return make([]T, n, n+n/2)
+	}
+	clear(buffer[:n])
+	return buffer[:n]
+}
+
+// TooLarge returns the error for a pass that takes a shader past the limit on instructions.
+func TooLarge(s *ir.Shader, pass string) error {
+	return fmt.Errorf("%s takes the %s shader past the limit of %d IR instructions", pass, s.Stage, limits.Instructions)
+}

@@ -1,0 +1,47 @@
+// Package passes optimizes IR, and lowers it to the form that a back end takes.
+package passes
+
+import (
+	"nirlab/internal/ir"
+	"nirlab/internal/switches"
+)
+
+// Config says how to optimize.
+type Config struct {
+	Options ir.Options
+	// Settings may hold switches of other parts too. The caller checks them against Switches.
+	Settings switches.Settings
+	// LoweringsOnly switches off every pass that can be switched off.
+	LoweringsOnly bool
+	// Validate checks the IR after each pass that changed it.
+	Validate bool
+	// Observe, if set, is called after each run of each pass.
+	Observe func(Step)
+}
+
+// Step is one run of a pass over one stage. The whole program is runnable after it.
+type Step struct {
+	Pass     string
+	Lowering bool // the pass cannot be switched off
+	Changed  bool
+	Shader   *ir.Shader
+}
+
+// Optimize runs the pipeline over a program, in place.
+func Optimize(program *ir.Program, config Config) error {
+	r := startRunner(program, config)
+	defer r.finish()
+	r.pipeline()
+	return r.context.Err
+}
+
+// Switches lists the passes and their options, with the defaults for a platform.
+func Switches(options ir.Options) []switches.Switch {
+	list := []switches.Switch{exact}
+	for _, p := range table {
+		list = append(append(list, p.SwitchFor(&options)), p.Options...)
+	}
+	return list
+}
+
+var exact = switches.Toggle("exact", false, "Forbids every transformation that may change a floating-point result.")

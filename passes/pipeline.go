@@ -1,0 +1,7 @@
+package passes
+
+func (r *runner) pipeline() {
+	for _, s := range r.context.Program.Shaders {
+		r.on(s).repeat(func() bool { return r.run(table...) })
+	}
+}
