@@ -1,0 +1,115 @@
+package machine
+
+import (
+	"strconv"
+
+	"nirlab/internal/ir"
+)
+
+// seededTailBytes is the room that a seeded buffer gives its unsized array.
+const seededTailBytes = 16 << 10
+
+// Member is a scalar, vector, matrix, sampler or image within a variable that
+// the outside sees. Its names are the same in every form of a program, wherever
+// passes have moved it.
+type Member struct {
+	Block   string // the block's name; empty in the default block
+	Element int    // which block of an array of blocks
+	Path    string // such as lights[2].color
+	Key     string // the three together
+
+	Kind          ir.Kind
+	Columns, Rows int32 // 0 for a sampler or an image
+
+	offset, columnStride, rowStride int32
+	unit                            int32 // from the variable's first
+	opaque                          *ir.Type
+	seed                            Seed
+}
+
+// Layout is where one form of a shader expects its data: what a driver keeps
+// of a compiled stage. It reads nothing of the code.
+type Layout struct {
+	shader  *ir.Shader
+	Members [][]Member // by ir.VarID
+}
+
+// NewLayout reads a shader's declarations.
+func NewLayout(s *ir.Shader) *Layout {
+	l := &Layout{shader: s, Members: make([][]Member, len(s.Vars))}
+	for id := range s.Vars {
+		if v := &s.Vars[id]; v.Mode == ir.ModeUniform || v.Mode == ir.ModeImage || v.Mode == ir.ModeUBO {
+			l.Members[id] = listMembers(s, nil, Member{Path: v.Name}, v.Type, v.Name)
+		}
+	}
+	return l
+}
+
+// listMembers appends the members of the type that lies at a place in a variable.
+func listMembers(s *ir.Shader, members []Member, at Member, id ir.TypeID, variable string) []Member {
+	switch t := s.Type(id); {
+	case t.Shape == ir.ShapeStruct:
+		prefix := at.Path + "."
+		if t.Block {
+			at.Block, at.Element, prefix = variable, int(at.unit), ""
+		}
+		for _, field := range t.Fields {
+			inner := at
+			inner.Path, inner.offset, inner.unit = prefix+field.Name, at.offset+field.Offset, at.unit+field.Unit
+			members = listMembers(s, members, inner, field.Type, variable)
+		}
+		return members
+	case t.Shape == ir.ShapeArray && !t.Matrix:
+		bytes, _, units := s.ElementStep(t)
+		for i := range t.Len {
+			inner := at
+			inner.Path, inner.offset, inner.unit = at.Path+Subscript(int(i)), at.offset+i*bytes, at.unit+i*units
+			members = listMembers(s, members, inner, t.Elem, variable)
+		}
+		return members
+	case t.Matrix:
+		column := s.Type(t.Elem)
+		at.Columns, at.columnStride, at.Rows, at.rowStride = t.Len, t.Stride, column.Comps, column.Stride
+	case t.Shape == ir.ShapeVector:
+		at.Kind, at.Columns, at.Rows, at.rowStride = t.Scalar.Kind, 1, t.Comps, t.Stride
+	default:
+		at.opaque = t
+	}
+	if at.Key = at.Path; at.Block != "" {
+		at.Key = at.Block + Subscript(at.Element) + "." + at.Path
+	}
+	at.seed = Seed(0).Named(at.Key)
+	return append(members, at)
+}
+
+// Subscript returns an index in square brackets.
+func Subscript(index int) string { return "[" + strconv.Itoa(index) + "]" }
+
+// seedBuffer fills the part of a storage buffer that a type describes with values of its kinds.
+func seedBuffer(s *ir.Shader, b *Buffer, offset int32, id ir.TypeID, seed Seed, spread Spread) {
+	switch t := s.Type(id); t.Shape {
+	case ir.ShapeStruct:
+		for _, field := range t.Fields {
+			seedBuffer(s, b, offset+field.Offset, field.Type, seed, spread)
+		}
+	case ir.ShapeArray:
+		for i := int32(0); i < t.Len || t.Len == 0 && uint32(offset+i*t.Stride) < b.Size(); i++ {
+			seedBuffer(s, b, offset+i*t.Stride, t.Elem, seed, spread)
+		}
+	default:
+		for c := range t.Comps {
+			at := uint32(offset + c*t.Stride)
+			b.Store(at, seed.At(uint64(at)).Value(t.Scalar.Kind, spread))
+		}
+	}
+}
+
+// seededSizeOf returns the size of a seeded buffer for a block.
+func seededSizeOf(s *ir.Shader, block *ir.Type) int {
+	if n := len(block.Fields); n > 0 {
+		if last := s.Type(block.Fields[n-1].Type); last.Shape == ir.ShapeArray && last.Len == 0 {
+			return int(block.Fields[n-1].Offset + max(seededTailBytes/last.Stride, 1)*last.Stride)
+		}
+	}
+	return int(block.Size)
+}
