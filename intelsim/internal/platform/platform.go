@@ -30,6 +30,9 @@ type Platform struct {
 	ShortThreeSrc   bool // three-source instructions stop at one register per operand
 	NarrowCondition bool // instructions with a conditional modifier cannot address the upper flags in SIMD32
 	FusedEUs        bool // a NoMask send may run with every channel off
+	SendSparesLast  bool // the response of a SIMD8 send may not land in the last register
+	EvenPlanes      bool // the barycentric source of PLN starts at an even register
+	SourceReuse     bool // a three-source instruction reads a repeated register once
 
 	// ALU.
 	PLN               bool
@@ -55,6 +58,7 @@ type Platform struct {
 	SingleAccumulator bool // MACH finds the accumulator only from channel group 0
 	ChannelMask       bool // ce0 can be read
 	SparsePixels      bool // a fragment thread's first channel may be off
+	NopAfterPow       bool // a two-register write may not directly follow POW
 
 	// Messages.
 	SplitSends      bool   // a send takes two payloads
@@ -115,6 +119,7 @@ func build() []*Platform {
 	p.BasicRegioning, p.ShortThreeSrc, p.NarrowCondition = true, true, true
 	p.MulWordSrc0, p.FixedSamplerArg, p.SampleD3D = true, true, true
 	p.SamplerPull = true
+	p.EvenPlanes = true
 	add("snb", "Sandy Bridge", 60)
 
 	p.MRFs, p.RenderViaMRF, p.FlagRegisters = 0, true, 2
@@ -124,6 +129,7 @@ func build() []*Platform {
 	p.MulWordSrc0, p.FixedSamplerArg = false, false
 	p.PushRanges, p.BarrierIDMask, p.WideBranches = 3, 0x0f000000, true
 	p.CoIssue, p.SingleAccumulator = true, true
+	p.EvenPlanes = false
 	add("ivb", "Ivy Bridge", 70)
 
 	p.ShortThreeSrc, p.SplitCompare = false, false
@@ -136,16 +142,19 @@ func build() []*Platform {
 	p.BasicRegioning, p.NarrowCondition, p.MaxThreads = false, false, 56
 	p.PushRanges = 4
 	p.SplitInsert, p.CoIssue, p.ChannelMask = false, false, true
+	p.SendSparesLast, p.NopAfterPow = true, true
 	add("bdw", "Broadwell", 80)
 
 	p.SplitSends, p.SampleLZ, p.LdLodAfterV, p.WideMCS = true, true, true, true
 	p.ShortResponse, p.HeaderlessData, p.RenderViaMRF = true, true, false
 	p.CoherentFetch, p.FenceCommits, p.BarrierIDMask = true, true, 0x8f000000
+	p.SourceReuse = true
 	add("skl", "Skylake", 90)
 
 	p.Align16, p.PLN, p.LRP, p.DwordMul = false, false, false, false
 	p.Rotate, p.HeaderlessRT, p.SeparateSLM = true, true, true
 	p.SamplerPointer, p.BarrierIDMask = true, 0x7f000000
+	p.NopAfterPow = false
 	add("icl", "Ice Lake", 110)
 
 	p.Scoreboard, p.UnifiedSends, p.ThreeSrcImm, p.FusedEUs = true, true, true, true

@@ -1,0 +1,24 @@
+package eu
+
+// Where g0 describes the thread's scratch memory.
+const (
+	ScratchSizeDword, ScratchSizeMask = 3, 0x0000000f
+	ScratchBaseDword, ScratchBaseMask = 5, 0xfffffc00
+)
+
+// SpillPayload returns where a platform without split sends builds its scratch
+// messages: a header and one dword per channel, at the end of the message
+// registers or of the general ones.
+func (p *Program) SpillPayload() Reg {
+	regs := 1 + RegsFor(p.Width*UD.Size())
+	if p.Platform.MRFs == 0 {
+		return Fixed(GRFCount-regs, UD)
+	}
+	return Reg{File: MRF, Type: UD, Stride: 1, Nr: int32(p.Platform.MRFs - regs)}
+}
+
+// SetBlockAddress puts a byte address into the header of a block message.
+func (b Builder) SetBlockAddress(header Reg, address int) {
+	const addressDword, unit = 2, 16
+	b.Unmasked(1).Mov(header.Component(addressDword), ImmUD(uint32(address/unit)))
+}

@@ -1,0 +1,96 @@
+package flow
+
+import (
+	"math/bits"
+
+	"nirlab/intelsim/internal/eu"
+)
+
+// Slots number everything that an instruction can depend on: each general and
+// message register, the address register, the accumulators, each byte of the
+// flags, and from SlotVirtual on the variables of Vars.
+const (
+	SlotMRF         = eu.GRFCount
+	SlotAddress     = SlotMRF + 24
+	SlotAccumulator = SlotAddress + 1
+	SlotFlag        = SlotAccumulator + 2
+	SlotVirtual     = SlotFlag + 8
+)
+
+// Role is the way in which an instruction touches a run of slots.
+type Role uint8
+
+// The roles.
+const (
+	Operand     Role = iota
+	Payload          // read by a shared function, some time after the send
+	Accumulator      // used without being named
+	Flags
+)
+
+// Run is the slots from First up to End.
+type Run struct {
+	First, End int32
+	Role       Role
+}
+
+// Footprint is what one instruction reads and writes.
+type Footprint struct {
+	Reads, Writes []Run
+	// Special says that an operand is an architecture register other than an
+	// accumulator, whose effects reach beyond its slots.
+	Special bool
+}
+
+// Of makes f the footprint of an instruction. vars may be nil once the program
+// has no virtual registers.
+func (f *Footprint) Of(p *eu.Program, vars *Vars, in *eu.Inst) {
+	f.Reads, f.Writes, f.Special = f.Reads[:0], f.Writes[:0], false
+	for i, src := range p.Sources(in) {
+		if src.File == eu.None || src.File == eu.Imm {
+			continue
+		}
+		role := Operand
+		if in.Op == eu.Send && i != eu.SendDescriptor {
+			role = Payload
+		}
+		f.Reads = f.addOperand(f.Reads, vars, src, p.RegsRead(in, i), role)
+	}
+	f.Writes = f.addOperand(f.Writes, vars, in.Dst, in.RegsWritten(), Operand)
+	if in.ReadsAccumulator() {
+		f.Reads = append(f.Reads, Run{SlotAccumulator, SlotFlag, Accumulator})
+	}
+	if in.WritesAccumulator() {
+		f.Writes = append(f.Writes, Run{SlotAccumulator, SlotFlag, Accumulator})
+	}
+	f.Reads = addFlags(f.Reads, in.FlagsRead())
+	f.Writes = addFlags(f.Writes, in.FlagsWritten())
+}
+
+func (f *Footprint) addOperand(runs []Run, vars *Vars, r eu.Reg, regs int, role Role) []Run {
+	var first, limit int32
+	switch {
+	case r.File == eu.VGRF:
+		first, limit = SlotVirtual+vars.Of(r), SlotVirtual+vars.First[r.Nr+1]
+	case r.File == eu.GRF:
+		first, limit = r.Nr, SlotMRF
+	case r.File == eu.MRF:
+		first, limit = SlotMRF+r.Nr, SlotAddress
+	case r.IsArch(eu.ARFAccumulator):
+		first, limit = SlotAccumulator+r.Offset/eu.RegSize, SlotFlag
+	case r.IsArch(eu.ARFAddress):
+		first, limit, f.Special = SlotAddress, SlotAccumulator, true
+	default:
+		f.Special = f.Special || r.File == eu.ARF && !r.IsNull()
+		return runs
+	}
+	return append(runs, Run{first, min(first+int32(regs), limit), role})
+}
+
+func addFlags(runs []Run, mask uint8) []Run {
+	for ; mask != 0; mask &= mask - 1 {
+		slot := SlotFlag + int32(bits.TrailingZeros8(mask))
+		runs = append(runs, Run{slot, slot + 1, Flags})
+	}
+	return runs
+}

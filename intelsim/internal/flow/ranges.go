@@ -1,0 +1,108 @@
+package flow
+
+import "nirlab/intelsim/internal/eu"
+
+// Ranges says for how long each whole virtual register, and each register that
+// the thread starts with, is occupied. Unlike Liveness, it is cheap to bring up
+// to date after instructions have moved within their blocks.
+type Ranges struct {
+	VGRF []Interval
+	// Payload gives the last instruction that needs each starting register, or None.
+	Payload []int32
+
+	live Liveness
+	// anchors is the part of each interval that comes from crossing a block's
+	// edge, which no order within the blocks changes.
+	anchors []Interval
+}
+
+// Graph returns the blocks of the analysed program.
+func (r *Ranges) Graph() *Graph { return &r.live.Graph }
+
+// Vars returns the numbering of the analysed program's variables.
+func (r *Ranges) Vars() *Vars { return &r.live.Vars }
+
+// Compute analyses a program.
+func (r *Ranges) Compute(p *eu.Program) {
+	r.live.Compute(p)
+	r.anchors = Filled(r.anchors, len(p.VGRFSize), Never)
+	r.Reordered(p)
+	for nr, mentioned := range r.VGRF {
+		span := r.live.VGRFSpan(int32(nr))
+		if span.Start < mentioned.Start {
+			r.anchors[nr].Start = span.Start
+		}
+		if span.End > mentioned.End {
+			r.anchors[nr].End = span.End
+		}
+		r.VGRF[nr] = span
+	}
+}
+
+// Reordered updates the ranges after the instructions of each block were permuted.
+func (r *Ranges) Reordered(p *eu.Program) {
+	r.VGRF = append(r.VGRF[:0], r.anchors...)
+	r.Payload = Filled(r.Payload, p.PayloadRegs, None)
+	g := r.Graph()
+	for _, block := range g.Blocks {
+		// Nothing rewrites a starting register, so a loop needs it to its end.
+		loopEnd := None
+		if block.OuterLoop != None {
+			loopEnd = g.Partner[g.Blocks[block.OuterLoop].Start]
+		}
+		for at := block.Start; at < block.End; at++ {
+			r.mention(p, at, max(at, loopEnd))
+		}
+	}
+}
+
+// headerRegs is the starting registers that the hardware may read as a thread ends.
+const headerRegs = 2
+
+func (r *Ranges) mention(p *eu.Program, at, payloadEnd int32) {
+	in := &p.Insts[at]
+	for i, src := range p.Sources(in) {
+		switch src.File {
+		case eu.VGRF:
+			r.VGRF[src.Nr] = r.VGRF[src.Nr].Union(Interval{at, at})
+		case eu.GRF:
+			r.keepPayload(int(src.Nr), p.RegsRead(in, i), payloadEnd)
+		}
+	}
+	switch in.Dst.File {
+	case eu.VGRF:
+		r.VGRF[in.Dst.Nr] = r.VGRF[in.Dst.Nr].Union(Interval{at, at})
+	case eu.GRF:
+		r.keepPayload(int(in.Dst.Nr), in.RegsWritten(), payloadEnd)
+	}
+	if in.Msg.Kind == eu.EndThread {
+		r.keepPayload(0, 1, payloadEnd)
+	} else if in.EOT() {
+		r.keepPayload(0, headerRegs, payloadEnd)
+	}
+}
+
+func (r *Ranges) keepPayload(first, count int, until int32) {
+	for reg := first; reg < min(first+count, len(r.Payload)); reg++ {
+		r.Payload[reg] = until
+	}
+}
+
+// Pressure returns, in buffer, how many registers are occupied after each instruction.
+func (r *Ranges) Pressure(p *eu.Program, buffer []int32) []int32 {
+	change := Filled(buffer, len(p.Insts)+1, 0)
+	for nr, span := range r.VGRF {
+		if span.Start < span.End {
+			change[span.Start] += p.VGRFSize[nr]
+			change[span.End] -= p.VGRFSize[nr]
+		}
+	}
+	for _, last := range r.Payload {
+		change[0]++
+		change[last+1]--
+	}
+	for at := range p.Insts {
+		change[at+1] += change[at]
+	}
+	return change[:len(p.Insts)]
+}

@@ -1,0 +1,159 @@
+package regalloc
+
+import (
+	"math"
+
+	"nirlab/intelsim/internal/eu"
+)
+
+// banks renames registers, over the whole program, so that three-source
+// instructions find their sources in different banks. The unit of renaming is a
+// strip: a run of registers that some operand needs side by side.
+type banks struct {
+	pinned    regSet
+	joined    regSet // registers in the same strip as the one before
+	strips    []strip
+	stripOf   [eu.GRFCount]int32
+	conflicts []conflict
+}
+
+type strip struct {
+	first, size int32
+	place       int32
+	movable     bool
+	// cost is the cycles lost by starting in each bank, with the others where they are.
+	cost [eu.Banks]float64
+}
+
+// conflict is a pair of registers that are read together, and how often.
+type conflict struct {
+	a, b   int32
+	weight float64
+}
+
+// pin notes, before virtual registers are replaced, which registers must stay.
+func (k *banks) pin(p *eu.Program) {
+	const threadHeaderRegs = 2
+	k.pinned = below(threadHeaderRegs)
+	if p.Platform.SendSparesLast {
+		k.pinned = k.pinned.with(run(eu.GRFCount-1, 1))
+	}
+	if p.Spills+p.Fills > 0 {
+		reserved := int32(reservedRegs(p))
+		k.pinned = k.pinned.with(run(eu.GRFCount-reserved, reserved))
+	}
+	forOperands(p, func(r *eu.Reg) {
+		if r.File == eu.GRF {
+			k.pinned = k.pinned.with(run(r.Nr, 1))
+		}
+	})
+}
+
+func (k *banks) spread(p *eu.Program) {
+	if !k.findConflicts(p) {
+		return
+	}
+	k.findStrips(p)
+	k.price()
+	for i := range k.strips {
+		if other := k.bestTrade(i); other != i {
+			k.strips[i].place, k.strips[other].place = k.strips[other].place, k.strips[i].place
+			k.price()
+		}
+	}
+	forOperands(p, func(r *eu.Reg) {
+		if r.File == eu.GRF {
+			r.Nr = k.renamed(r.Nr)
+		}
+	})
+}
+
+func (k *banks) renamed(nr int32) int32 {
+	s := &k.strips[k.stripOf[nr]]
+	return s.place + nr - s.first
+}
+
+// findConflicts lists the pairs that could conflict, and reports whether any does.
+func (k *banks) findConflicts(p *eu.Program) (found bool) {
+	k.conflicts = k.conflicts[:0]
+	depth := 0
+	for at := range p.Insts {
+		switch in := &p.Insts[at]; {
+		case in.Op == eu.Do:
+			depth++
+		case in.Op == eu.While:
+			depth--
+		case p.SharesReadPort(in):
+			weight := math.Pow(loopWeight, float64(depth)) * float64(in.RegsWritten())
+			k.conflicts = append(k.conflicts, conflict{in.Src[1].Nr, in.Src[2].Nr, weight})
+			found = found || p.HasBankConflict(in)
+		}
+	}
+	return found
+}
+
+func (k *banks) findStrips(p *eu.Program) {
+	k.joined = regSet{}
+	cover := func(r eu.Reg, regs int, pin bool) {
+		if r.File != eu.GRF {
+			return
+		}
+		if regs > 1 {
+			k.joined = k.joined.with(run(r.Nr+1, int32(regs-1)))
+		}
+		if pin {
+			k.pinned = k.pinned.with(run(r.Nr, 1))
+		}
+	}
+	for at := range p.Insts {
+		in := &p.Insts[at]
+		cover(in.Dst, in.RegsWritten(), false)
+		for i, src := range p.Sources(in) {
+			cover(src, p.RegsRead(in, i), in.EOT() || in.Op == eu.Pln && p.Platform.EvenPlanes)
+		}
+	}
+	k.strips = k.strips[:0]
+	for nr := range int32(eu.GRFCount) {
+		if !k.joined.meets(run(nr, 1)) {
+			k.strips = append(k.strips, strip{first: nr, place: nr, movable: true})
+		}
+		s := &k.strips[len(k.strips)-1]
+		s.size++
+		s.movable = s.movable && !k.pinned.meets(run(nr, 1))
+		k.stripOf[nr] = int32(len(k.strips) - 1)
+	}
+}
+
+func (k *banks) price() {
+	for i := range k.strips {
+		clear(k.strips[i].cost[:])
+	}
+	charge := func(nr, other int32, weight float64) {
+		s := &k.strips[k.stripOf[nr]]
+		s.cost[eu.Bank(k.renamed(other))^int(nr-s.first)&1] += weight
+	}
+	for _, c := range k.conflicts {
+		if k.stripOf[c.a] != k.stripOf[c.b] {
+			charge(c.a, c.b, c.weight)
+			charge(c.b, c.a, c.weight)
+		}
+	}
+}
+
+// bestTrade returns the strip with which strip i gains most by trading places, or i.
+func (k *banks) bestTrade(i int) int {
+	s, best, bestGain := &k.strips[i], i, 0.0
+	if !s.movable {
+		return i
+	}
+	here := eu.Bank(s.place)
+	for j := range k.strips {
+		if other := &k.strips[j]; other.movable && other.size == s.size {
+			there := eu.Bank(other.place)
+			if gain := s.cost[here] - s.cost[there] + other.cost[there] - other.cost[here]; gain > bestGain {
+				best, bestGain = j, gain
+			}
+		}
+	}
+	return best
+}

@@ -1,0 +1,94 @@
+package regalloc
+
+import (
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+// constrain adds what the hardware demands of places, beyond keeping live
+// values apart. The last reserved registers are given to nothing.
+func (g *graph) constrain(p *eu.Program, ranges *flow.Ranges, reserved int) {
+	top := int32(eu.GRFCount - reserved)
+	g.avoidPayload(ranges.Payload, run(top, int32(reserved)))
+	for at := range p.Insts {
+		in := &p.Insts[at]
+		if overwritesSources(in) {
+			for _, src := range p.Sources(in) {
+				g.separate(in.Dst, src)
+			}
+		}
+		switch {
+		case in.Op == eu.Pln && p.Platform.EvenPlanes && in.Src[1].File == eu.VGRF:
+			g.node(in.Src[1]).even = true
+		case in.Op == eu.Send:
+			g.constrainSend(p, in, top)
+		}
+	}
+}
+
+func (g *graph) node(r eu.Reg) *node { return &g.nodes[g.nodeOf[r.Nr]] }
+
+// avoidPayload keeps each node out of the starting registers that are still needed.
+func (g *graph) avoidPayload(lastUses []int32, forbidden regSet) {
+	var needed regSet
+	for reg := range lastUses {
+		needed = needed.with(run(int32(reg), 1))
+	}
+	expiry := flow.None
+	for n := range g.nodes {
+		if start := g.extents[n].Start; start > expiry {
+			needed, expiry = stillNeeded(needed, lastUses, start)
+		}
+		g.nodes[n].forbidden = forbidden.with(needed)
+	}
+}
+
+// stillNeeded drops the registers that are dead at an instruction, and returns
+// until when the rest all live.
+func stillNeeded(regs regSet, lastUses []int32, at int32) (regSet, int32) {
+	expiry := flow.Never.Start
+	for reg, last := range lastUses {
+		if last >= at {
+			expiry = min(expiry, last)
+		} else {
+			regs = regs.without(run(int32(reg), 1))
+		}
+	}
+	return regs, expiry
+}
+
+// overwritesSources reports whether an instruction writes part of its result
+// before it has read all of its sources.
+func overwritesSources(in *eu.Inst) bool {
+	if in.IsCompressed() || in.Op == eu.PackHalf {
+		return true
+	}
+	return in.ExecSize == 16 && slices.ContainsFunc(in.Src[:], func(src eu.Reg) bool {
+		return src.File == eu.VGRF && (src.IsScalar() || src.Type.Size() < eu.UD.Size())
+	})
+}
+
+func (g *graph) constrainSend(p *eu.Program, in *eu.Inst, top int32) {
+	payloads := in.Src[:eu.SendDescriptor]
+	g.separate(payloads[0], payloads[1])
+	if p.Platform.SendSparesLast {
+		if in.Dst.File == eu.VGRF && (in.ExecSize < 16 || in.Spill) {
+			n := g.node(in.Dst)
+			n.forbidden = n.forbidden.with(run(eu.GRFCount-1, 1))
+		}
+		top = min(top, eu.GRFCount-1)
+	}
+	if !in.EOT() {
+		return
+	}
+	// A new thread's payload may arrive while the last message is still being
+	// read, so that message lives at the top of the file.
+	for _, payload := range payloads {
+		if payload.File == eu.VGRF && g.node(payload).place == flow.None {
+			top -= p.VGRFSize[payload.Nr]
+			g.node(payload).place = top
+		}
+	}
+}

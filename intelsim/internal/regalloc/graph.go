@@ -1,0 +1,124 @@
+package regalloc
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+// node is a virtual register that the program uses.
+type node struct {
+	vgrf      int32
+	place     int32 // or flow.None
+	lastExtra int32
+	even      bool   // its place must be even
+	forbidden regSet // starting and reserved registers in its way
+}
+
+// extent is the part of a node that the inner loops read.
+type extent struct {
+	flow.Interval
+	size int32
+}
+
+// extraEdge is an interference that the intervals do not show.
+type extraEdge struct{ to, previous int32 }
+
+// checkpointEvery is the number of nodes between lists of the live ones.
+const checkpointEvery = 16
+
+// graph is an interference graph that stores almost no edges. Nodes are sorted
+// by their start, so a node's later neighbours follow it, and its earlier ones
+// are found from the last checkpoint.
+type graph struct {
+	nodes   []node
+	extents []extent
+	nodeOf  []int32 // by virtual register, or flow.None
+	extras  []extraEdge
+	// live[liveStart[c]:liveStart[c+1]] are the earlier nodes that reach checkpoint c.
+	live, liveStart []int32
+
+	counts, found []int32
+}
+
+func (g *graph) build(p *eu.Program, ranges *flow.Ranges) {
+	g.sortNodes(p, ranges.VGRF)
+	g.extras, g.live, g.liveStart = g.extras[:0], g.live[:0], append(g.liveStart[:0], 0, 0)
+	for n := int32(checkpointEvery); int(n) < len(g.nodes); n += checkpointEvery {
+		g.live = g.appendReaching(g.live, n/checkpointEvery-1, n)
+		g.liveStart = append(g.liveStart, int32(len(g.live)))
+	}
+}
+
+// sortNodes is a counting sort.
+func (g *graph) sortNodes(p *eu.Program, spans []flow.Interval) {
+	g.counts = flow.Filled(g.counts, len(p.Insts)+1, 0)
+	for _, span := range spans {
+		if span != flow.Never {
+			g.counts[span.Start+1]++
+		}
+	}
+	for at := range p.Insts {
+		g.counts[at+1] += g.counts[at]
+	}
+	used := int(g.counts[len(p.Insts)])
+	g.nodes, g.extents = flow.Filled(g.nodes, used, node{}), flow.Filled(g.extents, used, extent{})
+	g.nodeOf = flow.Filled(g.nodeOf, len(spans), flow.None)
+	for nr, span := range spans {
+		if span == flow.Never {
+			continue
+		}
+		n := g.counts[span.Start]
+		g.counts[span.Start]++
+		g.nodeOf[nr] = n
+		g.nodes[n] = node{vgrf: int32(nr), place: flow.None, lastExtra: flow.None}
+		g.extents[n] = extent{span, p.VGRFSize[nr]}
+	}
+}
+
+// appendReaching appends the nodes before n that are live past its start.
+func (g *graph) appendReaching(list []int32, checkpoint, n int32) []int32 {
+	start := g.extents[n].Start
+	for _, other := range g.live[g.liveStart[checkpoint]:g.liveStart[checkpoint+1]] {
+		if g.extents[other].End > start {
+			list = append(list, other)
+		}
+	}
+	for other := checkpoint * checkpointEvery; other < n; other++ {
+		if g.extents[other].End > start {
+			list = append(list, other)
+		}
+	}
+	return list
+}
+
+// neighbours returns the nodes that may not share a register with n. The list
+// is valid until the next call.
+func (g *graph) neighbours(n int32) []int32 {
+	list, span := g.appendReaching(g.found[:0], n/checkpointEvery, n), g.extents[n]
+	for other := n + 1; int(other) < len(g.extents) && g.extents[other].Start < span.End; other++ {
+		if g.extents[other].End > span.Start {
+			list = append(list, other)
+		}
+	}
+	for e := g.nodes[n].lastExtra; e != flow.None; e = g.extras[e].previous {
+		list = append(list, g.extras[e].to)
+	}
+	g.found = list
+	return list
+}
+
+// separate keeps two operands out of each other's registers.
+func (g *graph) separate(x, y eu.Reg) {
+	if x.File != eu.VGRF || y.File != eu.VGRF || x.Nr == y.Nr {
+		return
+	}
+	a, b := g.nodeOf[x.Nr], g.nodeOf[y.Nr]
+	if g.extents[a].Interferes(g.extents[b].Interval) {
+		return
+	}
+	if last := g.nodes[b].lastExtra; last != flow.None && g.extras[last].to == a {
+		return
+	}
+	g.extras = append(g.extras, extraEdge{b, g.nodes[a].lastExtra}, extraEdge{a, g.nodes[b].lastExtra})
+	g.nodes[a].lastExtra, g.nodes[b].lastExtra = int32(len(g.extras)-2), int32(len(g.extras)-1)
+}

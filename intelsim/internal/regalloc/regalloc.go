@@ -1,0 +1,106 @@
+// Package regalloc gives each virtual register a run of general registers. It
+// colours an interference graph optimistically (Briggs), with the test for
+// colourability that Runeson and Nyström give for values of several sizes, and
+// as a last resort keeps values in scratch memory.
+package regalloc
+
+import (
+	"errors"
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+// ErrNoRoom says that a program does not fit even with everything spilled.
+var ErrNoRoom = errors.New("the thread's inputs leave too few of its 128 registers, even with spilling")
+
+// Allocator holds the outcome of one allocation, and buffers for the next.
+type Allocator struct {
+	// Pressure is the occupied registers after each instruction, as last measured.
+	Pressure []int32
+	// Place is the first general register of each virtual one.
+	Place []int32
+
+	graph    graph
+	colourer colourer
+	spiller  spiller
+	banks    banks
+}
+
+// Fit looks for places without changing the program, and reports whether it found them.
+func (a *Allocator) Fit(p *eu.Program, ranges *flow.Ranges) bool {
+	return a.measure(p, ranges) <= eu.GRFCount && a.colour(p, ranges, 0)
+}
+
+// FitBySpilling finds places, after moving as many values to scratch as that
+// takes. It keeps ranges up to date.
+func (a *Allocator) FitBySpilling(p *eu.Program, ranges *flow.Ranges) error {
+	s := &a.spiller
+	s.start(p)
+	for {
+		ranges.Compute(p)
+		// Until something is spilled, nothing needs the reserved registers.
+		reserved := 0
+		if s.spilled {
+			reserved = reservedRegs(p)
+		}
+		var victims []int32
+		switch {
+		case a.measure(p, ranges) > int32(eu.GRFCount-reserved):
+			victims = s.relievePressure(ranges, a.Pressure)
+		case a.colour(p, ranges, reserved):
+			return nil
+		default:
+			victims = s.relieveNodes(ranges, &a.graph, a.colourer.stuck)
+		}
+		if len(victims) == 0 {
+			return ErrNoRoom
+		}
+		s.spill(victims)
+	}
+}
+
+func (a *Allocator) measure(p *eu.Program, ranges *flow.Ranges) (peak int32) {
+	a.Pressure = ranges.Pressure(p, a.Pressure)
+	return slices.Max(a.Pressure)
+}
+
+func (a *Allocator) colour(p *eu.Program, ranges *flow.Ranges, reserved int) bool {
+	a.graph.build(p, ranges)
+	a.graph.constrain(p, ranges, reserved)
+	if !a.colourer.colour(&a.graph) {
+		return false
+	}
+	a.Place = flow.Filled(a.Place, len(p.VGRFSize), 0)
+	for i := range a.graph.nodes {
+		n := &a.graph.nodes[i]
+		a.Place[n.vgrf] = n.place
+	}
+	return true
+}
+
+// Assign replaces the virtual registers with their places, and then trades
+// places to avoid bank conflicts.
+func (a *Allocator) Assign(p *eu.Program) {
+	a.banks.pin(p)
+	forOperands(p, func(r *eu.Reg) {
+		if r.File == eu.VGRF {
+			r.File, r.Nr = eu.GRF, a.Place[r.Nr]
+			*r = r.Plus(0)
+		}
+	})
+	p.VGRFSize = nil
+	a.banks.spread(p)
+}
+
+func forOperands(p *eu.Program, visit func(*eu.Reg)) {
+	for at := range p.Insts {
+		in := &p.Insts[at]
+		visit(&in.Dst)
+		sources := p.Sources(in)
+		for i := range sources {
+			visit(&sources[i])
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package regalloc
+
+import "nirlab/intelsim/internal/eu"
+
+// There are three ways to reach scratch memory. The load/store cache takes an
+// address for each channel. With split sends, one header that lives throughout
+// the program takes the address, and the data is the second payload. Before
+// that, the message names its address, and package emit builds the payload in
+// registers that are set aside.
+
+// reservedRegs returns how many registers at the top of the file a program that
+// spills sets aside.
+func reservedRegs(p *eu.Program) int {
+	if !p.Platform.RenderViaMRF {
+		return 0
+	}
+	return eu.GRFCount - int(p.SpillPayload().Nr)
+}
+
+// prepareScratch builds the shared header, if the platform uses one.
+func (s *spiller) prepareScratch(b eu.Builder) {
+	if platform := s.program.Platform; platform.LSC || !platform.SplitSends {
+		s.header = eu.Reg{}
+		return
+	}
+	thread := eu.Fixed(0, eu.UD)
+	s.header = s.program.NewVGRF(1, eu.UD)
+	b.Unmasked(dwordsPerReg).Mov(s.header, eu.ImmUD(0))
+	b = b.Unmasked(1)
+	b.Emit(eu.And, s.header.Component(eu.ScratchSizeDword), thread.Component(eu.ScratchSizeDword), eu.ImmUD(eu.ScratchSizeMask))
+	b.Emit(eu.And, s.header.Component(eu.ScratchBaseDword), thread.Component(eu.ScratchBaseDword), eu.ImmUD(eu.ScratchBaseMask))
+}
+
+// maxLSCChannels is the widest message with an address for each channel.
+const maxLSCChannels = 16
+
+func (s *spiller) fill(b eu.Builder, dst eu.Reg, address int) {
+	s.program.Fills++
+	regs := b.ExecSize / dwordsPerReg
+	m := eu.Message{Kind: eu.BlockLoad, Unit: eu.UnitData, Space: eu.SpaceScratch, Length: 1}
+	payload := eu.Fixed(0, eu.UD)
+	switch lsc := s.program.Platform.LSC; {
+	case lsc && b.ExecSize > maxLSCChannels:
+		b = b.Unmasked(1)
+		m.Unit, m.Transposed = eu.UnitUGM, true
+		payload = b.Temp(eu.UD)
+		b.Undef(payload)
+		b.Mov(payload, eu.ImmUD(uint32(address)))
+	case lsc:
+		m, payload = lscMessage(eu.Load, regs), channelAddresses(b, address)
+	case s.header.File != eu.None:
+		s.sendWithHeader(b, m, dst, regs, eu.Reg{}, address)
+		return
+	default:
+		m.Offset = int32(address)
+	}
+	b.Send(m, dst, regs, payload, eu.Reg{}, eu.Reg{})
+}
+
+func (s *spiller) store(b eu.Builder, data eu.Reg, address int) {
+	s.program.Spills++
+	regs := b.ExecSize / dwordsPerReg
+	m := eu.Message{Kind: eu.BlockStore, Unit: eu.UnitData, Space: eu.SpaceScratch}
+	switch {
+	case s.program.Platform.LSC:
+		m = lscMessage(eu.Store, regs)
+		m.Length2 = uint8(regs)
+		b.Send(m, eu.Null(eu.UD), 0, channelAddresses(b, address), data, eu.Reg{})
+	case s.header.File != eu.None:
+		m.Length, m.Length2 = 1, uint8(regs)
+		s.sendWithHeader(b, m, eu.Null(eu.UD), 0, data, address)
+	default:
+		m.Length, m.Offset = uint8(regs), int32(address)
+		b.Send(m, eu.Null(eu.UD), 0, data, eu.Reg{}, eu.Reg{})
+	}
+}
+
+func (s *spiller) sendWithHeader(b eu.Builder, m eu.Message, dst eu.Reg, response int, data eu.Reg, address int) {
+	b.SetBlockAddress(s.header, address)
+	b.Send(m, dst, response, s.header, data, eu.Reg{}).Header = 1
+}
+
+func lscMessage(kind eu.Kind, regs int) eu.Message {
+	return eu.Message{Kind: kind, Unit: eu.UnitUGM, Space: eu.SpaceScratch, Length: uint8(regs), Components: 1, Size: 4}
+}
+
+// channelAddresses returns a register of adjacent dword addresses.
+func channelAddresses(b eu.Builder, first int) eu.Reg {
+	const zeroToSeven, log2DwordSize = 0x76543210, 2
+	all, eight := b.Unmasked(b.ExecSize), b.Unmasked(dwordsPerReg)
+	addresses := all.Temp(eu.UD)
+	// The first write is partial, and must not keep the register live around a loop.
+	b.Undef(addresses)
+	eight.Mov(addresses.As(eu.UW), eu.ImmOf(eu.UV, zeroToSeven))
+	eight.Mov(addresses, addresses.As(eu.UW))
+	if b.ExecSize > dwordsPerReg {
+		eight.Emit(eu.Add, addresses.Plus(eu.RegSize), addresses, eu.ImmUD(dwordsPerReg))
+	}
+	all.Emit(eu.Shl, addresses, addresses, eu.ImmUD(log2DwordSize))
+	all.Emit(eu.Add, addresses, addresses, eu.ImmUD(uint32(first)))
+	return addresses
+}

@@ -1,0 +1,123 @@
+package regalloc
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+	"nirlab/intelsim/internal/rank"
+)
+
+// spiller chooses values to keep in scratch memory, and rewrites their accesses.
+type spiller struct {
+	program   *eu.Program
+	firstTemp int // virtual registers from here on carry spills, and cannot be spilled
+	spilled   bool
+	header    eu.Reg // of every scratch message, where the platform has one
+
+	worth, weights []float64
+	started, ended []tally
+	byStart        graph
+	candidates     rank.Queue
+	returning      []int32 // by instruction: the victims' registers whose ranges end there
+	victims        []int32
+	address        []int32 // by virtual register: where it is in scratch, or flow.None
+	old            []eu.Inst
+}
+
+func (s *spiller) start(p *eu.Program) {
+	s.program, s.firstTemp, s.spilled = p, len(p.VGRFSize), false
+}
+
+// spill gives each victim a home in scratch. Every read then fills a short-lived
+// register from there, and every write is stored at once.
+func (s *spiller) spill(victims []int32) {
+	p := s.program
+	s.address = flow.Filled(s.address, len(p.VGRFSize), flow.None)
+	for _, nr := range victims {
+		s.address[nr] = int32(eu.RegsFor(p.ScratchSize) * eu.RegSize)
+		p.ScratchSize = int(s.address[nr] + p.VGRFSize[nr]*eu.RegSize)
+	}
+	s.old, p.Insts = append(s.old[:0], p.Insts...), p.Insts[:0]
+	if !s.spilled {
+		s.prepareScratch(p.Builder())
+		s.spilled = true
+	}
+	for at := range s.old {
+		s.rewrite(&s.old[at])
+	}
+}
+
+// redirect makes an operand of a victim name a new register, and returns that
+// register and the address of what it stands for.
+func (s *spiller) redirect(r *eu.Reg, regs int) (temp eu.Reg, address int) {
+	temp = s.program.NewVGRF(regs, eu.UD)
+	address = int(s.address[r.Nr] + r.Offset/eu.RegSize*eu.RegSize)
+	r.Nr, r.Offset = temp.Nr, r.Offset%eu.RegSize
+	return temp, address
+}
+
+func (s *spiller) isVictim(r eu.Reg) bool { return r.File == eu.VGRF && s.address[r.Nr] != flow.None }
+
+// Registers that one scratch message can move.
+const (
+	maxFillRegs     = 4
+	maxLSCStoreRegs = 2
+)
+
+func (s *spiller) rewrite(in *eu.Inst) {
+	p := s.program
+	b := p.BuilderLike(in, &p.Insts)
+	sources := p.Sources(in)
+	for i := range sources {
+		if s.isVictim(sources[i]) {
+			regs := p.RegsRead(in, i)
+			temp, address := s.redirect(&sources[i], regs)
+			s.transfer(s.fill, b.Unmasked(blockChannels(regs, maxFillRegs)), temp, address)
+		}
+	}
+	switch {
+	case !s.isVictim(in.Dst):
+		b.Append(*in)
+	case in.Op != eu.Undef:
+		s.rewriteResult(b, in)
+	}
+}
+
+// rewriteResult stores what an instruction writes. The store is masked like the
+// instruction where each channel has its own dword. Otherwise it writes whole
+// registers, so the bytes that the instruction leaves alone are loaded first.
+func (s *spiller) rewriteResult(b eu.Builder, in *eu.Inst) {
+	maxRegs := s.program.Width / dwordsPerReg
+	if s.program.Platform.LSC {
+		maxRegs = maxLSCStoreRegs
+	}
+	regs := in.RegsWritten()
+	whole := b.Unmasked(blockChannels(regs, maxRegs))
+	perChannel := in.Dst.IsContiguous() && in.Dst.Type.Size() == eu.UD.Size() && in.Dst.Offset%eu.RegSize == 0 &&
+		in.Msg.Kind != eu.Interpolate && b.ExecSize >= dwordsPerReg && b.ExecSize <= whole.ExecSize
+	if !perChannel {
+		b = whole
+	}
+	temp, address := s.redirect(&in.Dst, regs)
+	if in.IsPartialWrite() || !perChannel && !in.NoMask {
+		s.transfer(s.fill, b.Unmasked(b.ExecSize), temp, address)
+	}
+	b.Append(*in)
+	s.transfer(s.store, b, temp, address)
+}
+
+const dwordsPerReg = eu.RegSize / 4
+
+// blockChannels returns the dwords in the largest block that divides a run of registers.
+func blockChannels(regs, maxRegs int) int { return min(regs&-regs, maxRegs) * dwordsPerReg }
+
+// transfer moves a whole register to or from scratch, in blocks of b's width.
+func (s *spiller) transfer(move func(eu.Builder, eu.Reg, int), b eu.Builder, temp eu.Reg, address int) {
+	p := s.program
+	first := len(p.Insts)
+	for offset := 0; offset < int(p.VGRFSize[temp.Nr])*eu.RegSize; offset += temp.Span(b.ExecSize) {
+		move(b, temp.Plus(offset), address+offset)
+	}
+	for at := range p.Insts[first:] {
+		p.Insts[first+at].Spill = true
+	}
+}

@@ -1,0 +1,152 @@
+package sched
+
+import (
+	"math"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+// node is an instruction in the dependency graph, under its index.
+type node struct {
+	lastEdge  int32 // to its latest child
+	parents   int32
+	latency   int32
+	issueTime int32
+	chain     int32 // length of the longest path from here to the block's end
+	halt      int32 // the first halt that depends on it, or noHalt
+}
+
+const noHalt = math.MaxInt32
+
+// edge says that child may start latency cycles after its parent is issued.
+type edge struct{ child, latency, previous int32 }
+
+// slotUse is the last write of a slot, and the list of reads since then.
+type slotUse struct{ writer, lastRead int32 }
+
+// read is a use of a slot, which holds off the next write for latency cycles.
+type read struct{ by, latency, previous int32 }
+
+// graph holds the dependencies within each block. It has edges in proportion to
+// the program's operands.
+type graph struct {
+	nodes []node
+	edges []edge
+
+	slots      []slotUse
+	reads      []read
+	footprint  flow.Footprint
+	blockStart int32
+}
+
+// build makes g the graph of a program. Without vars, the program is allocated.
+func (g *graph) build(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
+	slots := flow.SlotVirtual
+	if vars != nil {
+		slots += vars.Count()
+	}
+	g.slots = flow.Filled(g.slots, slots, slotUse{flow.None, flow.None})
+	g.nodes, g.edges, g.reads = g.nodes[:0], g.edges[:0], g.reads[:0]
+	for _, block := range blocks {
+		g.blockStart = block.Start
+		barrier := flow.None
+		for at := block.Start; at < block.End; at++ {
+			in := &p.Insts[at]
+			g.nodes = append(g.nodes, newNode(p, in, vars == nil))
+			g.footprint.Of(p, vars, in)
+			g.connect(barrier, at, 0)
+			if g.footprint.Special || isBarrier(in) {
+				for before := max(barrier+1, block.Start); before < at; before++ {
+					g.connect(before, at, 0)
+				}
+				barrier = at
+			}
+			g.addReads(at)
+			g.addWrites(at)
+		}
+	}
+	g.measure(p.Insts)
+}
+
+// isBarrier reports whether nothing may move past an instruction.
+func isBarrier(in *eu.Inst) bool {
+	return in.Op == eu.HaltTarget || in.Op.Is(eu.ControlFlow) || in.HasSideEffects()
+}
+
+// connect makes the newest node depend on an earlier one of its block.
+func (g *graph) connect(parent, child, latency int32) {
+	if parent < g.blockStart || parent == child {
+		return
+	}
+	last := g.nodes[parent].lastEdge
+	if last != flow.None && g.edges[last].child == child {
+		g.edges[last].latency = max(g.edges[last].latency, latency)
+		return
+	}
+	g.nodes[parent].lastEdge = int32(len(g.edges))
+	g.nodes[child].parents++
+	g.edges = append(g.edges, edge{child, latency, last})
+}
+
+func (g *graph) awaitResult(writer, at int32) {
+	if writer != flow.None {
+		g.connect(writer, at, g.nodes[writer].latency)
+	}
+}
+
+// mrfReadTime is how long a send holds its message registers.
+const mrfReadTime = 2
+
+func (g *graph) addReads(at int32) {
+	for _, run := range g.footprint.Reads {
+		var hold int32
+		switch {
+		case run.Role == flow.Flags || run.Role == flow.Accumulator:
+			hold = g.nodes[at].latency
+		case run.First >= flow.SlotMRF && run.First < flow.SlotAddress:
+			hold = mrfReadTime
+		}
+		for slot := run.First; slot < run.End; slot++ {
+			use := &g.slots[slot]
+			g.awaitResult(use.writer, at)
+			g.reads = append(g.reads, read{at, hold, use.lastRead})
+			use.lastRead = int32(len(g.reads) - 1)
+		}
+	}
+}
+
+func (g *graph) addWrites(at int32) {
+	for _, run := range g.footprint.Writes {
+		for slot := run.First; slot < run.End; slot++ {
+			use := &g.slots[slot]
+			if run.Role == flow.Flags {
+				g.connect(use.writer, at, 0)
+			} else {
+				g.awaitResult(use.writer, at)
+			}
+			for r := use.lastRead; r != flow.None; r = g.reads[r].previous {
+				g.connect(g.reads[r].by, at, g.reads[r].latency)
+			}
+			*use = slotUse{at, flow.None}
+		}
+	}
+}
+
+// measure finds what lies downstream of each node.
+func (g *graph) measure(insts []eu.Inst) {
+	for at := len(g.nodes) - 1; at >= 0; at-- {
+		n := &g.nodes[at]
+		n.halt = noHalt
+		if insts[at].Op == eu.Halt {
+			n.halt = int32(at)
+		}
+		if n.lastEdge == flow.None {
+			n.chain = n.issueTime
+		}
+		for e := n.lastEdge; e != flow.None; e = g.edges[e].previous {
+			child := &g.nodes[g.edges[e].child]
+			n.chain, n.halt = max(n.chain, child.chain+1), min(n.halt, child.halt)
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package sched
+
+import (
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+// value is a virtual register or a starting register, within the current block.
+type value struct {
+	span flow.Interval
+	size int32
+
+	block     int32 // the start of the block that the rest describes
+	reads     int32 // not yet issued
+	readers   int32 // their instructions, XORed: the last reader, once one is left
+	lastWrite int32 // an instruction; pressure.previousWrite links the others
+	occupied  bool
+	outlives  bool
+}
+
+// pressure tracks how many registers each instruction would free if it came next.
+type pressure struct {
+	program *eu.Program
+	insts   []eu.Inst
+	values  []value // the virtual registers, then the starting ones
+
+	// uses[useStart[i]:useStart[i+1]] are the values that instruction i reads.
+	// They are listed when a mode first asks.
+	uses, useStart []int32
+	previousWrite  []int32
+	affected       []int32
+}
+
+func (t *pressure) prepare(p *eu.Program, insts []eu.Inst, ranges *flow.Ranges) {
+	t.program, t.insts = p, insts
+	t.values, t.uses, t.useStart = t.values[:0], t.uses[:0], t.useStart[:0]
+	for nr, span := range ranges.VGRF {
+		t.values = append(t.values, value{span: span, size: p.VGRFSize[nr]})
+	}
+	for _, last := range ranges.Payload {
+		t.values = append(t.values, value{span: flow.Interval{Start: flow.None, End: last}, size: 1})
+	}
+}
+
+// start readies the tracker for a run over the whole program.
+func (t *pressure) start() {
+	for v := range t.values {
+		t.values[v].block = flow.None
+	}
+	t.previousWrite = flow.Filled(t.previousWrite, len(t.insts), flow.None)
+	if len(t.useStart) == 0 {
+		t.listUses()
+	}
+}
+
+func (t *pressure) listUses() {
+	p := t.program
+	for at := range t.insts {
+		in := &t.insts[at]
+		t.useStart = append(t.useStart, int32(len(t.uses)))
+		sources := p.Sources(in)
+		for i, src := range sources {
+			switch {
+			case slices.Contains(sources[:i], src):
+			case src.File == eu.VGRF:
+				t.uses = append(t.uses, src.Nr)
+			case src.File == eu.GRF:
+				for reg := int(src.Nr); reg < min(int(src.Nr)+p.RegsRead(in, i), p.PayloadRegs); reg++ {
+					t.uses = append(t.uses, int32(len(p.VGRFSize)+reg))
+				}
+			}
+		}
+	}
+	t.useStart = append(t.useStart, int32(len(t.uses)))
+}
+
+func (t *pressure) usedBy(at int32) []int32 { return t.uses[t.useStart[at]:t.useStart[at+1]] }
+
+func (t *pressure) enter(block flow.Block) {
+	if block.Start == 0 {
+		t.start()
+	}
+	// A value that only reaches a closing branch is carried along it.
+	exit := block.End
+	if t.insts[exit-1].Op.Is(eu.ControlFlow) {
+		exit--
+	}
+	in := func(id int32) *value {
+		v := &t.values[id]
+		if v.block != block.Start {
+			v.block, v.reads, v.readers, v.lastWrite = block.Start, 0, 0, flow.None
+			v.occupied, v.outlives = v.span.Start < block.Start, v.span.End >= exit
+		}
+		return v
+	}
+	for at := block.Start; at < block.End; at++ {
+		for _, id := range t.usedBy(at) {
+			v := in(id)
+			v.reads++
+			v.readers ^= at
+		}
+		if dst := t.insts[at].Dst; dst.File == eu.VGRF {
+			v := in(dst.Nr)
+			t.previousWrite[at], v.lastWrite = v.lastWrite, at
+		}
+	}
+}
+
+// freed returns the registers that an instruction releases, less those it takes.
+func (t *pressure) freed(at int32) int32 {
+	var regs int32
+	if dst := &t.insts[at].Dst; dst.File == eu.VGRF && !t.values[dst.Nr].occupied {
+		regs = -t.values[dst.Nr].size
+	}
+	for _, id := range t.usedBy(at) {
+		if v := &t.values[id]; v.reads == 1 && !v.outlives {
+			regs += v.size
+		}
+	}
+	return regs
+}
+
+// issue records an instruction, and returns those for which freed has changed.
+func (t *pressure) issue(at int32) []int32 {
+	t.affected = t.affected[:0]
+	if dst := &t.insts[at].Dst; dst.File == eu.VGRF && !t.values[dst.Nr].occupied {
+		v := &t.values[dst.Nr]
+		v.occupied = true
+		for writer := v.lastWrite; writer != flow.None; writer = t.previousWrite[writer] {
+			t.affected = append(t.affected, writer)
+		}
+	}
+	for _, id := range t.usedBy(at) {
+		v := &t.values[id]
+		v.readers ^= at
+		if v.reads--; v.reads == 1 {
+			t.affected = append(t.affected, v.readers)
+		}
+	}
+	return t.affected
+}

@@ -1,0 +1,160 @@
+// Package sched orders the instructions within each basic block. It is a list
+// scheduler: of the instructions whose dependencies are met, a heuristic picks
+// the next. Before allocation the heuristics trade parallelism against register
+// pressure; afterwards the only aim is to hide latency.
+package sched
+
+import (
+	"math"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+	"nirlab/intelsim/internal/rank"
+)
+
+// Mode is a heuristic for a program that is not yet allocated.
+type Mode uint8
+
+// The modes, from the fastest code to the fewest registers.
+const (
+	// TopDown issues whatever can start soonest.
+	TopDown Mode = iota
+	// NonLIFO frees registers when it can, and otherwise follows the longest chain.
+	NonLIFO
+	// None keeps the order of the source.
+	None
+	// LIFO frees registers when it can, and otherwise uses the newest result.
+	LIFO
+)
+
+func (m Mode) String() string { return [...]string{"top-down", "non-lifo", "none", "lifo"}[m] }
+
+// Scheduler holds the dependencies of one program, and buffers for the next.
+type Scheduler struct {
+	program  *eu.Program
+	original []eu.Inst
+	blocks   []flow.Block
+	graph    graph
+	pressure pressure
+
+	mode    Mode
+	state   []nodeState
+	ready   rank.Queue
+	arrival uint32 // counts down, so that the latest arrival has the lowest key
+	clock   int32
+	order   []int32
+
+	allocatedBlocks flow.Graph
+}
+
+// nodeState is the progress of one instruction in one run.
+type nodeState struct {
+	waitingFor int32  // parents not yet issued
+	earliest   int32  // when the last of their results is there
+	freedAt    int32  // how many instructions had been issued when it became ready
+	arrival    uint32 // its place among equals
+}
+
+// Prepare finds the dependencies of a program with virtual registers, whose
+// ranges are up to date. Arrange may then be called for any number of modes.
+func (s *Scheduler) Prepare(p *eu.Program, ranges *flow.Ranges) {
+	s.load(p, ranges.Graph().Blocks, ranges.Vars())
+	s.pressure.prepare(p, s.original, ranges)
+}
+
+// Arrange puts the prepared program's instructions in the order of a mode.
+func (s *Scheduler) Arrange(mode Mode) {
+	if mode == None {
+		copy(s.program.Insts, s.original)
+		return
+	}
+	s.mode, s.order, s.arrival = mode, s.order[:0], math.MaxUint32
+	s.state = flow.Filled(s.state, len(s.original), nodeState{})
+	s.ready.Reset(len(s.original))
+	for _, block := range s.blocks {
+		s.arrangeBlock(block)
+	}
+	for at, from := range s.order {
+		s.program.Insts[at] = s.original[from]
+	}
+}
+
+// HideLatency reorders an allocated program.
+func (s *Scheduler) HideLatency(p *eu.Program) {
+	s.allocatedBlocks.Build(p.Insts)
+	s.load(p, s.allocatedBlocks.Blocks, nil)
+	s.Arrange(TopDown)
+}
+
+func (s *Scheduler) load(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
+	s.program, s.blocks = p, blocks
+	s.original = append(s.original[:0], p.Insts...)
+	s.graph.build(p, blocks, vars)
+}
+
+func (s *Scheduler) arrangeBlock(block flow.Block) {
+	s.clock = 0
+	if s.mode != TopDown {
+		s.pressure.enter(block)
+	}
+	for at := block.End - 1; at >= block.Start; at-- {
+		if s.state[at].waitingFor = s.graph.nodes[at].parents; s.state[at].waitingFor == 0 {
+			s.release(at, 0)
+		}
+	}
+	for s.ready.Len() > 0 {
+		s.issue(s.ready.Pop())
+	}
+}
+
+func (s *Scheduler) issue(at int32) {
+	s.order = append(s.order, at)
+	node := &s.graph.nodes[at]
+	s.clock = max(s.clock, s.state[at].earliest) + node.issueTime
+	if s.mode != TopDown {
+		for _, affected := range s.pressure.issue(at) {
+			if s.ready.Has(affected) {
+				s.ready.Set(affected, s.key(affected))
+			}
+		}
+	}
+	for e := node.lastEdge; e != flow.None; e = s.graph.edges[e].previous {
+		edge := &s.graph.edges[e]
+		child := &s.state[edge.child]
+		child.earliest = max(child.earliest, s.clock+edge.latency)
+		if child.waitingFor--; child.waitingFor == 0 {
+			s.release(edge.child, int32(len(s.order)))
+		}
+	}
+}
+
+func (s *Scheduler) release(at, freedAt int32) {
+	s.arrival--
+	s.state[at].freedAt, s.state[at].arrival = freedAt, s.arrival
+	s.ready.Set(at, s.key(at))
+}
+
+// The fields of a key in the modes that watch pressure. A program has fewer
+// than 2^24 instructions, and so has a chain.
+const (
+	countBits = 24
+	countMax  = 1<<countBits - 1
+	freedMax  = math.MaxUint16
+)
+
+// key ranks a ready instruction. Among equals, what leads to the earliest halt
+// goes first, since a thread whose pixels are all discarded can stop there.
+func (s *Scheduler) key(at int32) rank.Key {
+	node, state := &s.graph.nodes[at], &s.state[at]
+	if s.mode == TopDown {
+		return rank.Key{Major: uint64(node.halt)<<32 | uint64(state.earliest), Minor: uint64(state.arrival)}
+	}
+	major := uint64(freedMax-max(s.pressure.freed(at), 0)) << countBits
+	if s.mode == LIFO {
+		major |= uint64(countMax - state.freedAt)
+	}
+	return rank.Key{
+		Major: major<<countBits | uint64(countMax-node.chain),
+		Minor: uint64(node.halt)<<32 | uint64(state.arrival),
+	}
+}
