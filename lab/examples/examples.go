@@ -1,0 +1,106 @@
+// Package examples holds the five case studies: real changes to Mesa's
+// compiler, each as a switch and some shaders that show its effect.
+package examples
+
+import (
+	"embed"
+	"maps"
+	"path"
+
+	"nirlab/lab/experiment"
+)
+
+// Example is one shader of a case study, ready to run.
+type Example struct {
+	// Case names the study: unroll, shifts, sink, shl or invert.
+	Case string
+	// Title says what the study's change does.
+	Title string
+	// Summary says what the change does to this shader, and why.
+	Summary    string
+	Experiment experiment.Experiment
+}
+
+type settings = map[string]string
+
+type shader struct{ file, summary string }
+
+//go:embed cases
+var files embed.FS
+
+var studies = []struct {
+	name, title, platform string
+	before, after         settings
+	shaders               []shader
+}{
+	{
+		name: "shifts", title: "Turn shift pairs into masks", platform: "tgl",
+		before: settings{"algebraic.shift_pairs": "off"},
+		shaders: []shader{
+			{"store-16", "Once (a >> 2) << 2 is a mask, the sixteen addresses are seen to be neighbours, so their stores merge in fours and sends fall."},
+			{"store-4", "Once (a >> 2) << 2 is a mask, the four addresses are seen to be neighbours, and their stores merge into one send."},
+			{"mask-5", "Shifting left and back by five only clears the top bits, so one AND does the work of two shifts."},
+		},
+	},
+	{
+		name: "unroll", title: "Unroll long, cheap loops", platform: "tgl",
+		after: settings{"loop_unroll.alternate": "on"},
+		shaders: []shader{
+			{"orbit-48", "Judged by cost alone, this loop of 48 trips unrolls: instructions rise, and without control flow SIMD32 is gained."},
+			{"hash-64", "64 trips are over the usual limit of 32, but the body is cheap: judged by cost alone, the loop unrolls."},
+			{"hash-32", "32 trips are within the usual limit, so the loop unrolls on both sides and nothing changes."},
+			{"hash-1024", "1,024 trips cost too much under either heuristic, so the loop stays and nothing changes."},
+		},
+	},
+	{
+		name: "sink", title: "Sink ALU with constant sources", platform: "agx",
+		before: settings{"sink.const_alu": "off"},
+		shaders: []shader{
+			{"taps-8", "Each scaled texel moves down to its use instead of staying live beside the original, so registers fall far enough for more threads."},
+			{"taps-4", "Each scaled texel moves down to its use, so registers fall; the shader already had every thread."},
+		},
+	},
+	{
+		name: "shl", title: "Fold a SHL of two constants", platform: "icl",
+		after: settings{"fs_algebraic.fold_shl": "on"},
+		shaders: []shader{
+			{"table-64", "The array lives in scratch memory, where each address is shifted; for 64 constant addresses the back end now does that while compiling."},
+			{"table-24", "The array lives in scratch memory, where each address is shifted; for 24 constant addresses the back end now does that while compiling."},
+		},
+	},
+	{
+		name: "invert", title: "Invert comparisons less often", platform: "tgl",
+		before: settings{"algebraic.invert": "always"},
+		after:  settings{"algebraic.invert": "used_once"},
+		shaders: []shader{
+			{"saturate", "Rewriting !(x > 0) as x <= 0 makes both tests false for a NaN, which draws black; keeping the one shared comparison draws green."},
+			{"at-least", "Rewriting !(x >= y) as x < y costs a second comparison and makes both false for a NaN; keeping the shared one avoids both."},
+		},
+	},
+}
+
+// All returns every example, those of one study together.
+func All() []Example {
+	var all []Example
+	for _, study := range studies {
+		for _, shader := range study.shaders {
+			name := shader.file + ".shader_test"
+			text, err := files.ReadFile(path.Join("cases", study.name, name))
+			if err != nil {
+				panic(err) // the table names only embedded files
+			}
+			all = append(all, Example{
+				Case:    study.name,
+				Title:   study.title,
+				Summary: shader.summary,
+				Experiment: experiment.Experiment{
+					Sources:  []experiment.Source{{Name: name, Text: string(text)}},
+					Platform: study.platform,
+					Before:   experiment.Config{Set: maps.Clone(study.before)},
+					After:    experiment.Config{Set: maps.Clone(study.after)},
+				},
+			})
+		}
+	}
+	return all
+}

@@ -1,0 +1,25 @@
+// Package experiment holds what goes into nirlab and what comes out of it. It
+// is plain data and links no compiler, so that the page can use it too.
+package experiment
+
+// Experiment asks what a change to the compiler does to some shaders.
+type Experiment struct {
+	Sources  []Source `json:"sources"`
+	Platform string   `json:"platform"`
+	Before   Config   `json:"before"`
+	After    Config   `json:"after"`
+}
+
+// Source is a program. Its name's extension says what the text is.
+type Source struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// Config is one side of an experiment.
+type Config struct {
+	// Set gives values to switches, by name. The others have the platform's defaults.
+	Set map[string]string `json:"set,omitempty"`
+	// Rules is the user's rewrite rules, which go ahead of the built-in ones.
+	Rules string `json:"rules,omitempty"`
+}

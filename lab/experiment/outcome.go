@@ -1,0 +1,92 @@
+package experiment
+
+import "nirlab/internal/diag"
+
+// Diagnostic is a message about a place in a source or in the rules.
+type Diagnostic = diag.Diagnostic
+
+// Outcome is what one configuration makes of one source.
+type Outcome struct {
+	Diagnostics     []Diagnostic `json:"diagnostics,omitempty"`
+	RuleDiagnostics []Diagnostic `json:"ruleDiagnostics,omitempty"`
+	Stages          []Stage      `json:"stages,omitempty"`
+	// Rules reports on each of the user's rules, and then on the built-in ones that fired.
+	Rules []RuleReport `json:"rules,omitempty"`
+}
+
+// Stage is one shader of a program.
+type Stage struct {
+	// Name is as in a shader-db log: VS, FS or CS.
+	Name string `json:"name"`
+	// Note says why the stage has no variants.
+	Note string `json:"note,omitempty"`
+	// Steps start with the front end's output, and end with the final IR.
+	Steps    []Step    `json:"steps,omitempty"`
+	Variants []Variant `json:"variants,omitempty"`
+}
+
+// Variant is a stage compiled at one SIMD width.
+type Variant struct {
+	// Name is such as SIMD16, and empty where the platform has no widths.
+	Name     string    `json:"name"`
+	Measures []Measure `json:"measures"`
+	// Steps start with instruction selection, and end with the assembly.
+	Steps []Step `json:"steps,omitempty"`
+}
+
+// Measure is one statistic.
+type Measure struct {
+	Name  string `json:"name"`
+	Value int    `json:"value"`
+}
+
+// Step is one run of a pass. Steps are numbered from 0 through those of a
+// stage, and on through those of one of its variants.
+type Step struct {
+	Pass    string `json:"pass"`
+	Changed bool   `json:"changed,omitempty"`
+}
+
+// Listing is the text of a program after a step.
+type Listing struct {
+	Lines []Line `json:"lines"`
+	// Machine tells the back end's instructions from the IR's.
+	Machine bool `json:"machine,omitempty"`
+}
+
+// Line is a line of a listing.
+type Line struct {
+	Text string `json:"text"`
+	// Source is the line of the source that it comes from, or 0.
+	Source int32 `json:"source,omitempty"`
+}
+
+// Profile is what a variant asks of the machine.
+type Profile struct {
+	// Live gives the registers live at each instruction, of the Registers that a thread has.
+	Live      []int `json:"live"`
+	Registers int   `json:"registers"`
+	// Scratch lists the instructions that spill or fill.
+	Scratch []int `json:"scratch,omitempty"`
+	// Units gives the cycles for which each unit is busy.
+	Units []Measure `json:"units"`
+}
+
+// RuleReport says what became of a rewrite rule.
+type RuleReport struct {
+	Text string `json:"text"`
+	// Line is the rule's place in the user's rules, and 0 for a built-in one.
+	Line int `json:"line,omitempty"`
+	// Fired counts the rule's rewrites, and Firings says where the first few were.
+	Fired   int      `json:"fired,omitempty"`
+	Firings []Firing `json:"firings,omitempty"`
+	// Miss says how near a user's rule came, if it never fired.
+	Miss string `json:"miss,omitempty"`
+}
+
+// Firing is where a rule rewrote something: in which step of which stage, and at which source line.
+type Firing struct {
+	Stage string `json:"stage"`
+	Step  int    `json:"step"`
+	Line  int    `json:"line"`
+}
