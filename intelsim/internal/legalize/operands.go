@@ -123,10 +123,6 @@ func emitLegal(b eu.Builder, in eu.Inst) {
 }
 
 func resolveModifiers(b eu.Builder, src eu.Reg) eu.Reg {
-	if src.Type.Size() < eu.D.Size() && !src.Type.IsFloat() {
-		// The negative of a word is exact only in a dword, of which MUL reads half.
-		return b.Value(eu.Mov, eu.D, src).Subscript(eu.W, 0)
-	}
 	temp := b.Temp(src.Type)
 	mov := eu.Inst{Op: eu.Mov, ExecSize: uint8(b.ExecSize), Group: uint8(b.Group), NoMask: b.NoMask, Line: b.Line, Dst: temp}
 	mov.Written = int32(temp.Span(b.ExecSize))

@@ -1,0 +1,124 @@
+package opt
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/legalize"
+	"nirlab/internal/fp"
+)
+
+// algebraic simplifies what copy propagation has given a trivial operand.
+func (o *optimizer) algebraic() bool {
+	changed := legalize.FoldBroadcasts(o.Program)
+	shifts := o.Settings.On(foldShl)
+	for at := range o.Insts {
+		in := &o.Insts[at]
+		changed = dropTestedSign(in) || changed
+		if result, ok := o.plainResult(in); ok {
+			if in.Op == eu.Sel {
+				in.Pred, in.Invert, in.Cond = eu.PredNone, false, eu.CondNone
+			}
+			o.toMove(in, result)
+			changed = true
+		}
+		changed = o.foldUnitFactor(in) || foldSaturate(in) || shifts && o.foldShift(in) || changed
+	}
+	return changed
+}
+
+// plainResult returns the operand that an instruction passes through, if any.
+func (o *optimizer) plainResult(in *eu.Inst) (eu.Reg, bool) {
+	x, y := in.Src[0], in.Src[1]
+	integer := y.File == eu.Imm && y.IsScalar() && !y.Type.IsFloat()
+	switch in.Op {
+	case eu.Add:
+		return x, integer && y.IsZero()
+	case eu.Or:
+		return x, !x.Negate && (x == y || y.IsZero())
+	case eu.Mul:
+		if !integer || in.Dst.IsArch(eu.ARFAccumulator) {
+			return x, false
+		}
+		if y.Int() == -1 {
+			return x.Neg(), x.Type.IsSigned()
+		}
+		return x, y.Int() == 1
+	case eu.Sel:
+		return x, x == y || o.boundIsSaturated(in)
+	}
+	return x, false
+}
+
+// boundIsSaturated reports whether a saturated minimum or maximum has a bound
+// that saturating applies anyway. The minimum of NaN and 1 is 1, and NaN saturates to 0.
+func (o *optimizer) boundIsSaturated(in *eu.Inst) bool {
+	bound := in.Src[1]
+	if !in.Saturate || bound.File != eu.Imm || bound.Type != eu.F {
+		return false
+	}
+	return in.Cond == eu.CondGE && bound.Float() <= 0 || in.Cond == eu.CondL && bound.Float() >= 1 && !o.Exact
+}
+
+// dropTestedSign removes the modifiers of a value that is only tested for zero.
+func dropTestedSign(in *eu.Inst) bool {
+	tests := in.Op == eu.Mov && in.Dst.IsNull() && !in.Saturate || in.Op == eu.Cmp && in.Src[1].IsZero()
+	if !tests || !in.Src[0].HasModifiers() || in.Cond != eu.CondZ && in.Cond != eu.CondNZ {
+		return false
+	}
+	in.Src[0].Negate, in.Src[0].Abs = false, false
+	return true
+}
+
+func (o *optimizer) foldUnitFactor(in *eu.Inst) bool {
+	if in.Op != eu.Mad {
+		return false
+	}
+	addend, factor := in.Src[0], in.Src[1]
+	if one := eu.ImmF(1); factor == one {
+		factor = in.Src[2]
+	} else if in.Src[2] != one {
+		return false
+	}
+	if addend.File == eu.Imm {
+		addend, factor = factor, addend
+	}
+	in.Op = eu.Add
+	o.SetSources(in, addend, factor)
+	return true
+}
+
+func foldSaturate(in *eu.Inst) bool {
+	if in.Op != eu.Mov || !in.Saturate || in.Src[0].File != eu.Imm || in.Src[0].Type != eu.F || in.Dst.Type != eu.F {
+		return false
+	}
+	in.Src[0], in.Saturate = eu.ImmF(float32(fp.Saturate(float64(in.Src[0].Float())))), false
+	return true
+}
+
+// foldShift folds a SHL of two constants. The count wraps at the size that the
+// shift runs at, and the result is cut to the destination's.
+func (o *optimizer) foldShift(in *eu.Inst) bool {
+	value, count := in.Src[0], in.Src[1]
+	if in.Op != eu.Shl || in.Saturate || value.File != eu.Imm || count.File != eu.Imm || !value.IsScalar() || !count.IsScalar() {
+		return false
+	}
+	bits := 8 * max(value.Type.Size(), eu.D.Size())
+	o.toMove(in, eu.ImmOf(in.Dst.Type, uint64(value.Int())<<(count.Bits()%uint64(bits))))
+	return true
+}
+
+// foldLiveChannels replaces the search for an enabled channel with 0, as long as
+// no channel can have been turned off.
+func (o *optimizer) foldLiveChannels() bool {
+	if !legalize.StartsAtChannelZero(o.Program) {
+		return false
+	}
+	changed, depth := false, 0
+	for at := 0; at < len(o.Insts) && o.Insts[at].Op != eu.Halt; at++ {
+		in := &o.Insts[at]
+		if depth += nesting(in.Op); depth == 0 && in.Op == eu.FindLiveChannel {
+			o.toMove(in, eu.ImmOf(in.Dst.Type, 0))
+			in.NoMask, changed = true, true
+		}
+	}
+	return changed
+}

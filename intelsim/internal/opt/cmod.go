@@ -1,0 +1,139 @@
+package opt
+
+import "nirlab/intelsim/internal/eu"
+
+// propagateConditions deletes an instruction that only sets a flag from a value,
+// by having an earlier instruction of the block set the same flag.
+func (o *optimizer) propagateConditions() bool {
+	if !o.has(isTest) {
+		return false
+	}
+	h, changed := o.startHistory(), false
+	for i := range o.Insts {
+		in := &o.Insts[i]
+		if isTest(in) && (o.testAtProducer(in) || o.compareAtSubtraction(in, int32(i))) {
+			remove(in)
+			changed = true
+		}
+		h.record(in, int32(i))
+		h.recordFlags(in, int32(i))
+	}
+	return changed
+}
+
+func isTest(in *eu.Inst) bool {
+	return in.Cond != eu.CondNone && in.Dst.IsNull() && in.Pred == eu.PredNone && !in.Saturate &&
+		(in.Op == eu.Cmp || in.Op == eu.Mov || in.Op == eu.And || in.Op == eu.Not)
+}
+
+func isZeroTest(cond eu.Cond) bool { return cond == eu.CondZ || cond == eu.CondNZ }
+
+func (o *optimizer) testAtProducer(test *eu.Inst) bool {
+	producer, at := o.history.producer(test)
+	src := test.Src[0]
+	if producer == nil || src.Abs {
+		return false
+	}
+	if producer.Op == eu.Cmp {
+		return asksIfTrue(test) && producer.FlagsWritten() == test.FlagsWritten() &&
+			latestFlag(&o.history.flagWritten, test.FlagsWritten()) == at
+	}
+	cond, ok := testOfValue(test, producer)
+	integerProduct := producer.Op == eu.Mul && !producer.Dst.Type.IsFloat() // its flags are undefined
+	return ok && !integerProduct && o.setCondition(at, cond, test)
+}
+
+// asksIfTrue reports whether a test of a boolean, 0 or all ones, holds when that is true.
+func asksIfTrue(test *eu.Inst) bool {
+	src := test.Src[0]
+	if src.Type.IsFloat() || test.Op == eu.Not || src.Negate && test.Op == eu.And {
+		return false
+	}
+	if test.Op == eu.And {
+		return test.Cond == eu.CondNZ && test.Src[1].File == eu.Imm && !test.Src[1].IsZero()
+	}
+	if test.Op == eu.Cmp && !test.Src[1].IsZero() {
+		return false
+	}
+	return test.Cond == eu.CondNZ ||
+		!src.Negate && test.Dst.Type == src.Type && (test.Cond == eu.CondL && src.Type == eu.D || test.Cond == eu.CondG && src.Type == eu.UD)
+}
+
+// testOfValue returns the condition on the producer's result that a test amounts to.
+func testOfValue(test, producer *eu.Inst) (eu.Cond, bool) {
+	src, cond, result := test.Src[0], test.Cond, producer.Dst.Type
+	switch {
+	case test.Op == eu.Not:
+		// Selection tests a complement only for booleans.
+		return cond.Negated(), isZeroTest(cond) && !src.Negate && (producer.Op == eu.And || producer.Op == eu.Or)
+	case test.Op == eu.And, test.Op == eu.Cmp && !test.Src[1].IsZero():
+		return cond, false
+	case test.Op == eu.Mov && test.Dst.Type != src.Type:
+		// Of conversions, only one from an integer to a type as wide keeps zero apart.
+		if src.Type.IsFloat() || test.Dst.Type.Size() < src.Type.Size() || !isZeroTest(cond) {
+			return cond, false
+		}
+	}
+	if isZeroTest(cond) {
+		return cond, result.IsFloat() == src.Type.IsFloat()
+	}
+	if src.Negate {
+		// The most negative integer is its own negative.
+		return cond.Swapped(), result == src.Type && result.IsFloat()
+	}
+	return cond, result == src.Type
+}
+
+// setCondition makes the instruction at a position set the test's flag, if
+// nothing between them would notice.
+func (o *optimizer) setCondition(at int32, cond eu.Cond, test *eu.Inst) bool {
+	in, h, flags := &o.Insts[at], &o.history, test.FlagsWritten()
+	if written := in.FlagsWritten(); !in.Op.Is(eu.SetsCond) || written != 0 && written != flags ||
+		latestFlag(&h.flagWritten, flags) > at {
+		return false
+	}
+	if in.Cond == cond {
+		return true
+	}
+	for _, src := range in.Src {
+		if src.Negate && !src.Type.IsSigned() && !in.Op.Is(eu.Logic) {
+			return false // the flag would see a 33rd bit
+		}
+	}
+	if latestFlag(&h.flagRead, flags) > at {
+		return false
+	}
+	in.Cond, in.FlagSub = cond, test.FlagSub
+	setFlags(&h.flagWritten, flags, at)
+	return true
+}
+
+// compareAtSubtraction finds a float x - y for a comparison of x with y.
+func (o *optimizer) compareAtSubtraction(test *eu.Inst, testAt int32) bool {
+	const reach = 64 // keeps a long run of comparisons from each scanning all of the block
+	h, x, y := &o.history, test.Src[0], test.Src[1]
+	if test.Op != eu.Cmp || x.Type != eu.F || y.IsZero() {
+		return false
+	}
+	// Infinity less infinity is NaN, which only the strict comparisons treat as equality.
+	if o.Exact && test.Cond != eu.CondL && test.Cond != eu.CondG {
+		return false
+	}
+	first := max(h.blockStart, h.lastSourceWrite(test)+1, latestFlag(&h.flagWritten, test.FlagsWritten()), testAt-reach)
+	for at := testAt - 1; at >= first; at-- {
+		add, cond := &o.Insts[at], test.Cond
+		if add.Op != eu.Add || add.Dst.Type != eu.F || add.IsPartialWrite() || !sameChannels(add, test) {
+			continue
+		}
+		if samePair(add.Src[0], add.Src[1], negated(x), y) {
+			cond = cond.Swapped()
+		} else if !samePair(add.Src[0], add.Src[1], x, negated(y)) {
+			continue
+		}
+		// Flags see the saturated result, which is positive just when the difference is.
+		if !add.Saturate || cond == eu.CondG {
+			return o.setCondition(at, cond, test)
+		}
+	}
+	return false
+}

@@ -1,0 +1,223 @@
+package opt
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+// coalescer merges virtual registers during one walk forward. What it knows of a
+// merged register is kept with the register that it went into.
+type coalescer struct {
+	*optimizer
+	homes      []home // per virtual register
+	vars       []varUse
+	blockStart int32
+
+	// The copies seen so far that together may copy all of one register.
+	run     []int32
+	from    int32
+	to      home
+	pending uint64 // the source's registers that are not yet copied
+}
+
+// home is a place in a virtual register, in bytes.
+type home struct{ nr, offset int32 }
+
+type varUse struct {
+	span                   flow.Interval
+	firstWrite, finalWrite int32 // in the whole program
+	lastWrite, lastRead    int32 // so far
+}
+
+// coalesce renames a register that is copied whole to the place that it is copied
+// to, when both can hold their values in one place.
+func (o *optimizer) coalesce() bool {
+	if !o.has(o.isRegisterCopy) {
+		return false
+	}
+	c := &o.merges
+	c.start(o)
+	changed := false
+	for i := range o.Insts {
+		in, at := &o.Insts[i], int32(i)
+		c.rename(in)
+		if o.isRegisterCopy(in) {
+			changed = c.consider(in, at) || changed
+		}
+		c.record(in, at)
+	}
+	for i := 0; changed && i < len(o.Insts); i++ {
+		c.rename(&o.Insts[i])
+	}
+	return changed
+}
+
+func (o *optimizer) isRegisterCopy(in *eu.Inst) bool {
+	if in.Op == eu.LoadPayload {
+		return o.copiesWholeRegister(in)
+	}
+	src := in.Src[0]
+	return in.IsRawMove() && src.File == eu.VGRF && in.Dst.File == eu.VGRF && !in.IsPartialWrite() &&
+		src.IsContiguous() && src.Offset%eu.RegSize == 0
+}
+
+func (c *coalescer) start(o *optimizer) {
+	live := o.liveness()
+	c.optimizer, c.blockStart, c.from = o, 0, flow.None
+	c.homes, c.vars = c.homes[:0], c.vars[:0]
+	for nr := range o.VGRFSize {
+		c.homes = append(c.homes, home{nr: int32(nr)})
+	}
+	for _, span := range live.Span {
+		c.vars = append(c.vars, varUse{span, flow.Never.Start, flow.None, flow.None, flow.None})
+	}
+	for at := range o.Insts {
+		for v, end := live.Written(&o.Insts[at]); v < end; v++ {
+			c.vars[v].firstWrite, c.vars[v].finalWrite = min(c.vars[v].firstWrite, int32(at)), int32(at)
+		}
+	}
+}
+
+func (c *coalescer) record(in *eu.Inst, at int32) {
+	for i, src := range c.Sources(in) {
+		for v, end := c.live.Read(c.Program, in, i, src); v < end; v++ {
+			c.vars[v].lastRead = at
+		}
+	}
+	for v, end := c.live.Written(in); v < end; v++ {
+		c.vars[v].lastWrite = at
+	}
+	if in.Op.Is(eu.ControlFlow) {
+		c.blockStart = at + 1
+	}
+}
+
+func (c *coalescer) rename(in *eu.Inst) {
+	c.resolve(&in.Dst)
+	sources := c.Sources(in)
+	for i := range sources {
+		c.resolve(&sources[i])
+	}
+}
+
+// resolve points an operand at its register's home, halving the way there.
+func (c *coalescer) resolve(r *eu.Reg) {
+	for r.File == eu.VGRF && c.homes[r.Nr].nr != r.Nr {
+		h := &c.homes[r.Nr]
+		*h = home{c.homes[h.nr].nr, h.offset + c.homes[h.nr].offset}
+		r.Nr, r.Offset = h.nr, r.Offset+h.offset
+	}
+}
+
+// consider adds a copy to the run, and merges the registers once the run is complete.
+func (c *coalescer) consider(in *eu.Inst, at int32) bool {
+	const maxRegs = 64
+	src := c.Sources(in)[0]
+	to, size := home{in.Dst.Nr, in.Dst.Offset - src.Offset}, c.VGRFSize[src.Nr]
+	if src.Nr == to.nr {
+		return to.offset == 0 && c.drop(in)
+	}
+	if to.offset < 0 || to.offset/eu.RegSize+size > c.VGRFSize[to.nr] || size >= maxRegs {
+		return false
+	}
+	if src.Nr != c.from {
+		c.from, c.to, c.pending, c.run = src.Nr, to, 1<<size-1, c.run[:0]
+	}
+	copied := uint64(1<<in.RegsWritten()-1) << (src.Offset / eu.RegSize)
+	if to != c.to {
+		return false
+	}
+	if copied&^c.pending != 0 || !c.canShare(in, src, at) {
+		c.from = flow.None
+		return false
+	}
+	c.run = append(c.run, at)
+	if c.pending &^= copied; c.pending != 0 {
+		return false
+	}
+	c.merge()
+	return true
+}
+
+func (c *coalescer) merge() {
+	from, to := c.live.First[c.from], c.live.First[c.to.nr]+c.to.offset/eu.RegSize
+	for i := range c.VGRFSize[c.from] {
+		s, d := c.vars[from+i], &c.vars[to+i]
+		*d = varUse{
+			d.span.Union(s.span), min(d.firstWrite, s.firstWrite), max(d.finalWrite, s.finalWrite),
+			max(d.lastWrite, s.lastWrite), max(d.lastRead, s.lastRead),
+		}
+	}
+	c.homes[c.from], c.from = c.to, flow.None
+	for _, at := range c.run {
+		c.rename(&c.Insts[at])
+		c.drop(&c.Insts[at])
+	}
+}
+
+// drop deletes a copy of a register to itself, keeping any flag that it sets.
+func (c *coalescer) drop(in *eu.Inst) bool {
+	if in.Cond == eu.CondNone {
+		remove(in)
+	} else {
+		in.Dst = eu.Null(in.Dst.Type)
+	}
+	return true
+}
+
+// canShare reports whether both sides of a copy can live in one place: either
+// they are never live together, or they hold the same value whenever they are.
+func (c *coalescer) canShare(in *eu.Inst, src eu.Reg, at int32) bool {
+	from, to := c.live.Of(src), c.live.Of(in.Dst)
+	for i := range int32(in.RegsWritten()) {
+		s, d := &c.vars[from+i], &c.vars[to+i]
+		if !s.span.Interferes(d.span) {
+			continue
+		}
+		both := flow.Interval{Start: max(s.span.Start, d.span.Start), End: min(s.span.End, d.span.End)}
+		if !s.span.Covers(d.span) && !d.span.Covers(s.span) || d.lastWrite >= both.Start ||
+			s.lastWrite >= both.Start && !c.canWriteEarly(s, d, in) ||
+			max(s.finalWrite, d.finalWrite) > at && c.writesEither(from+i, to+i, at+1, both.End) {
+			return false
+		}
+	}
+	return true
+}
+
+// canWriteEarly reports whether the source's writers could write the copy's
+// destination: they are in its block, and the old value is dead by then.
+func (c *coalescer) canWriteEarly(s, d *varUse, in *eu.Inst) bool {
+	if s.firstWrite < c.blockStart || d.lastRead > s.firstWrite {
+		return false
+	}
+	for _, at := range [...]int32{s.firstWrite, s.lastWrite} {
+		writer := &c.Insts[at]
+		if writer.NoMask && !in.NoMask || writer.Op == eu.Undef || d.lastRead == at && !readsBeforeWriting(writer) {
+			return false
+		}
+	}
+	return true
+}
+
+// readsBeforeWriting reports whether an instruction may overwrite its own source.
+// One that runs in steps may not, unless each channel reads only its own element.
+func readsBeforeWriting(in *eu.Inst) bool {
+	return in.Op == eu.Logical || !in.Op.Is(eu.Virtual) && in.Op != eu.Pln
+}
+
+// writesEither reports whether the instructions from first to last may write one
+// of two variables.
+func (c *coalescer) writesEither(a, b, first, last int32) bool {
+	const reach = 1024 // a longer scan for every copy would be quadratic
+	if last-first > reach {
+		return true
+	}
+	for at := first; at <= last; at++ {
+		in := &c.Insts[at]
+		c.resolve(&in.Dst)
+		if v, end := c.live.Written(in); v <= a && a < end || v <= b && b < end {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,194 @@
+package opt
+
+import (
+	"math/bits"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+// expressionTable finds an earlier instruction of the block by what it computes.
+type expressionTable struct {
+	buckets []int32 // open addressing; an instruction before the block marks an empty one
+	reuses  []reuse // per instruction
+}
+
+// reuse says where an instruction's result comes from, or goes to be shared.
+type reuse struct {
+	original int32 // the equal instruction that came first, or None
+	negate   bool
+	shared   bool
+	temp     eu.Reg
+}
+
+// eliminateCommon replaces an instruction that repeats an earlier one with a copy.
+// The earlier one writes a new register, so its own may be overwritten meanwhile.
+func (o *optimizer) eliminateCommon() bool {
+	if !o.findRepeats() {
+		return false
+	}
+	reuses := o.equal.reuses
+	o.Rewrite(func(b eu.Builder, at int, in *eu.Inst) {
+		switch r := &reuses[at]; {
+		case r.shared:
+			dst := in.Dst
+			r.temp = o.NewVGRF(in.RegsWritten(), dst.Type)
+			in.Dst = r.temp
+			b.Append(*in)
+			o.copyResult(b, in, dst, r.temp)
+		case r.original == flow.None:
+		case in.Dst.IsNull():
+			remove(in)
+		default:
+			result := reuses[r.original].temp
+			result.Negate = r.negate
+			o.copyResult(b, in, in.Dst, result)
+		}
+	})
+	return true
+}
+
+func (o *optimizer) findRepeats() bool {
+	h, table := o.startHistory(), &o.equal
+	table.buckets = flow.Filled(table.buckets, 2<<bits.Len(uint(len(o.Insts))), flow.None)
+	table.reuses = flow.Filled(table.reuses, len(o.Insts), reuse{original: flow.None})
+	found, flagsWritten := false, flow.None
+	for i := range o.Insts {
+		in, at := &o.Insts[i], int32(i)
+		if o.isExpression(in) {
+			bucket, negate := o.findBucket(in)
+			if *bucket >= h.blockStart && o.isAvailable(*bucket, in, flagsWritten) {
+				table.reuses[at] = reuse{original: *bucket, negate: negate}
+				table.reuses[*bucket].shared = table.reuses[*bucket].shared || !in.Dst.IsNull()
+				found = true
+				h.record(in, at)
+				continue
+			}
+			*bucket = at
+		}
+		h.record(in, at)
+		if in.FlagsWritten() != 0 {
+			flagsWritten = at
+		}
+		if in.Op == eu.Halt || in.Op == eu.HaltTarget {
+			h.blockStart = at + 1 // the enabled channels change
+		}
+	}
+	return found
+}
+
+// isAvailable reports whether an earlier equal instruction still has in's result.
+func (o *optimizer) isAvailable(at int32, in *eu.Inst, flagsWritten int32) bool {
+	return o.history.lastSourceWrite(in) < at &&
+		(flagsWritten <= at || in.FlagsRead()|in.FlagsWritten() == 0) &&
+		in.FlagsRead()&in.FlagsWritten() == 0 &&
+		(in.Dst.IsNull() || !o.Insts[at].Dst.IsNull())
+}
+
+// isExpression reports whether the instruction's result depends on its sources alone.
+func (o *optimizer) isExpression(in *eu.Inst) bool {
+	switch {
+	case in.Op == eu.Mov, in.Op == eu.Undef, in.Op.IsDerivative(), in.Op == eu.PixelX, in.Op == eu.PixelY,
+		in.Dst.File != eu.VGRF && !in.Dst.IsNull(), in.Op.Is(eu.ControlFlow), in.IsPartialWrite(),
+		in.HasSideEffects(), in.IsVolatile(), in.WritesAccumulator(),
+		in.Op == eu.LoadPayload && o.copiesWholeRegister(in):
+		return false
+	}
+	for _, src := range o.Sources(in) {
+		if src.File == eu.ARF || src.File == eu.MRF {
+			return false
+		}
+	}
+	return true
+}
+
+// findBucket returns the bucket of an equal instruction, or else an empty one.
+func (o *optimizer) findBucket(in *eu.Inst) (bucket *int32, negate bool) {
+	buckets := o.equal.buckets
+	for i := o.hash(in); ; i++ {
+		bucket = &buckets[i&uint32(len(buckets)-1)]
+		if *bucket < o.history.blockStart {
+			return bucket, false
+		}
+		if other := &o.Insts[*bucket]; sameOperation(in, other) {
+			if equal, negate := o.sameSources(in, other); equal {
+				return bucket, negate
+			}
+		}
+	}
+}
+
+// hash ignores the order and the signs of the sources.
+func (o *optimizer) hash(in *eu.Inst) uint32 {
+	const multiplier = 0x9e3779b97f4a7c15
+	sum := uint64(in.Op) + uint64(in.Msg.Offset)<<8 + uint64(in.Msg.Surface)<<40
+	for _, src := range o.Sources(in) {
+		src, _ = withoutSign(src)
+		mixed := (src.Bits() + uint64(src.File)<<60) * multiplier
+		sum += mixed ^ mixed>>32
+	}
+	return uint32(sum * multiplier >> 32)
+}
+
+func sameOperation(a, b *eu.Inst) bool {
+	return a.Op == b.Op && sameChannels(a, b) && a.Saturate == b.Saturate && a.Cond == b.Cond &&
+		a.Pred == b.Pred && a.Invert == b.Invert && a.FlagSub == b.FlagSub && a.Header == b.Header &&
+		a.Swizzle == b.Swizzle && a.NumSrc == b.NumSrc && a.Written == b.Written &&
+		a.Dst.Type == b.Dst.Type && a.Msg == b.Msg
+}
+
+// sameSources reports whether two instructions of one operation give the same
+// result, or for a float product its negative.
+func (o *optimizer) sameSources(a, b *eu.Inst) (equal, negate bool) {
+	x, y := a.Src, b.Src
+	switch {
+	case a.Op == eu.Mad:
+		return x[0] == y[0] && samePair(x[1], x[2], y[1], y[2]), false
+	case a.Op == eu.Mul && a.Dst.Type == eu.F:
+		for _, factor := range [...]*eu.Reg{&x[0], &x[1], &y[0], &y[1]} {
+			var negative bool
+			*factor, negative = withoutSign(*factor)
+			negate = negate != negative
+		}
+		return samePair(x[0], x[1], y[0], y[1]) && (!negate || !a.Saturate && a.Cond == eu.CondNone), negate
+	case a.Op.Is(eu.Commutes):
+		return samePair(x[0], x[1], y[0], y[1]) && x[2] == y[2], false
+	}
+	others := o.Sources(b)
+	for i, src := range o.Sources(a) {
+		if src != others[i] {
+			return false, false
+		}
+	}
+	return true, false
+}
+
+func samePair(a, b, c, d eu.Reg) bool { return a == c && b == d || a == d && b == c }
+
+// copyResult emits a copy of everything that an instruction writes.
+func (o *optimizer) copyResult(b eu.Builder, in *eu.Inst, dst, src eu.Reg) {
+	component := dst.Span(b.ExecSize)
+	if in.Op != eu.LoadPayload && int(in.Written) == component {
+		b.Mov(dst, src)
+		return
+	}
+	var parts []eu.Reg
+	header := 0
+	switch {
+	case in.Op == eu.LoadPayload:
+		header = int(in.Header)
+		for i, gathered := range o.Sources(in) {
+			parts = append(parts, src.As(gathered.Type))
+			src = src.Plus(in.PayloadSize(i, gathered))
+		}
+	case int(in.Written)%component == 0:
+		for n := range int(in.Written) / component {
+			parts = append(parts, b.Nth(src, n))
+		}
+	default:
+		for header = 0; header < in.RegsWritten(); header++ {
+			parts = append(parts, src.As(eu.UD).Plus(header*eu.RegSize))
+		}
+	}
+	b.LoadPayload(dst, header, parts...)
+}

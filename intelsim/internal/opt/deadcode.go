@@ -1,0 +1,59 @@
+package opt
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+// eliminateDeadCode walks backward and deletes what nothing reads. An instruction
+// that must stay for its flag or its effect loses only its destination.
+func (o *optimizer) eliminateDeadCode() bool {
+	live, changed := o.liveness(), false
+	// needed is liveness at the current instruction. readLater leaves out the readers
+	// that were just deleted, so that a dead chain across blocks goes in one run.
+	o.marks = flow.Filled(o.marks, 2*live.Count(), false)
+	needed, readLater := o.marks[:live.Count()], o.marks[live.Count():]
+	for b := int32(len(live.Blocks)) - 1; b >= 0; b-- {
+		block, flags := &live.Blocks[b], live.FlagsOut[b]
+		for _, access := range live.Accesses(b) {
+			needed[access.Var] = access.LiveOut && (readLater[access.Var] || block.OuterLoop != flow.None)
+		}
+		for at := block.End - 1; at >= block.Start; at-- {
+			in := &o.Insts[at]
+			used, whole := false, !in.IsPartialWrite()
+			for v, end := live.Written(in); v < end; v++ {
+				used = used || needed[v]
+				needed[v] = needed[v] && !whole
+			}
+			if !used && (in.Dst.File == eu.VGRF || in.Dst.IsNull()) {
+				changed = dropResult(in, flags) || changed
+			}
+			flags = flags&^flow.FlagsKilled(in) | in.FlagsRead()
+			for i, src := range o.Sources(in) {
+				for v, end := live.Read(o.Program, in, i, src); v < end; v++ {
+					needed[v], readLater[v] = true, true
+				}
+			}
+		}
+	}
+	return changed
+}
+
+// dropResult removes as much as it can of an instruction whose result is not read.
+func dropResult(in *eu.Inst, liveFlags uint8) bool {
+	switch {
+	case in.Op.Is(eu.ControlFlow), in.Op == eu.Halt, in.Op == eu.HaltTarget:
+		return false
+	case !in.HasSideEffects() && !in.WritesAccumulator() && in.FlagsWritten()&liveFlags == 0:
+		remove(in)
+	case in.Dst.IsNull():
+		return false
+	case in.Op == eu.Logical && (in.Msg.Kind == eu.Atomic || in.Msg.Kind == eu.ImageAtomic):
+		in.Dst, in.Written = eu.Null(in.Dst.Type), 0
+	case in.Op.Is(eu.SetsCond):
+		in.Dst = eu.Null(in.Dst.Type).Strided(int(in.Dst.Stride))
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,130 @@
+package opt
+
+import (
+	"math/bits"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+// history tells a pass that walks forward where each register and flag was last
+// written, so that it never has to scan back.
+type history struct {
+	flow.Vars
+	program *eu.Program
+	// written holds an instruction for each slot: the variables, the general
+	// registers, then the message registers.
+	written               []int32
+	flagWritten, flagRead [8]int32
+	blockStart            int32
+}
+
+func (o *optimizer) startHistory() *history {
+	h := &o.history
+	h.program, h.blockStart = o.Program, 0
+	h.Number(o.Program)
+	h.written = flow.Filled(h.written, h.Count()+eu.GRFCount+o.Platform.MRFs, flow.None)
+	for i := range h.flagRead {
+		h.flagWritten[i], h.flagRead[i] = flow.None, flow.None
+	}
+	return h
+}
+
+// slots is a range of a history's registers.
+type slots struct{ first, end int32 }
+
+// slotsOf returns the registers that hold a number of bytes from r on. There are
+// none for a file that no instruction writes.
+func (h *history) slotsOf(r eu.Reg, size int) slots {
+	regs := int32(eu.RegsFor(int(r.Offset)%eu.RegSize + size))
+	var first int32
+	switch r.File {
+	case eu.VGRF:
+		first = h.Of(r)
+		return slots{first, min(first+regs, h.First[r.Nr+1])}
+	case eu.GRF:
+		first = int32(h.Count()) + r.Nr
+	case eu.MRF:
+		first = int32(h.Count()) + eu.GRFCount + r.Nr
+	default:
+		return slots{}
+	}
+	return slots{first, min(first+regs, int32(len(h.written)))}
+}
+
+func (h *history) dstSlots(in *eu.Inst) slots { return h.slotsOf(in.Dst, int(in.Written)) }
+
+func (h *history) sourceSlots(in *eu.Inst, i int) slots {
+	return h.slotsOf(h.program.Sources(in)[i], h.program.SizeRead(in, i))
+}
+
+// latest returns the greatest of the values that a table has for the slots.
+func (s slots) latest(table []int32) int32 {
+	last := flow.None
+	for _, at := range table[s.first:s.end] {
+		last = max(last, at)
+	}
+	return last
+}
+
+func (s slots) set(table []int32, value int32) {
+	for i := s.first; i < s.end; i++ {
+		table[i] = value
+	}
+}
+
+// lastSourceWrite returns the last instruction that wrote any source of in.
+func (h *history) lastSourceWrite(in *eu.Inst) int32 {
+	last := flow.None
+	for i := range int(in.NumSrc) {
+		last = max(last, h.sourceSlots(in, i).latest(h.written))
+	}
+	return last
+}
+
+// producer returns the instruction in this block that last wrote in's first
+// source, if that wrote all of it and nothing else, in the same channels.
+func (h *history) producer(in *eu.Inst) (*eu.Inst, int32) {
+	src := in.Src[0]
+	at := h.sourceSlots(in, 0).latest(h.written)
+	if at < h.blockStart || src.File != eu.VGRF || !src.IsContiguous() {
+		return nil, flow.None
+	}
+	p := &h.program.Insts[at]
+	if p.Dst.Offset != src.Offset || p.Dst.Type.Size() != src.Type.Size() || p.IsPartialWrite() || !sameChannels(p, in) {
+		return nil, flow.None
+	}
+	return p, at
+}
+
+func sameChannels(a, b *eu.Inst) bool {
+	return a.ExecSize == b.ExecSize && a.Group == b.Group && a.NoMask == b.NoMask
+}
+
+// record notes what the instruction at a position writes.
+func (h *history) record(in *eu.Inst, at int32) {
+	h.dstSlots(in).set(h.written, at)
+	if in.Op.Is(eu.ControlFlow) {
+		h.blockStart = at + 1
+	}
+}
+
+// recordFlags notes the flags that it reads and writes.
+func (h *history) recordFlags(in *eu.Inst, at int32) {
+	setFlags(&h.flagRead, in.FlagsRead(), at)
+	setFlags(&h.flagWritten, in.FlagsWritten(), at)
+}
+
+func setFlags(table *[8]int32, mask uint8, at int32) {
+	for ; mask != 0; mask &= mask - 1 {
+		table[bits.TrailingZeros8(mask)] = at
+	}
+}
+
+func latestFlag(table *[8]int32, mask uint8) int32 {
+	last := flow.None
+	for ; mask != 0; mask &= mask - 1 {
+		last = max(last, table[bits.TrailingZeros8(mask)])
+	}
+	return last
+}

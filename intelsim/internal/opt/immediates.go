@@ -1,0 +1,89 @@
+package opt
+
+import "nirlab/intelsim/internal/eu"
+
+// readConstant makes source i the immediate that its register holds, if the
+// instruction has a place for one. With shifts, a SHL may get two, which the
+// algebraic pass then folds.
+func (o *optimizer) readConstant(in *eu.Inst, i int, constant eu.Reg, shifts bool) bool {
+	sources := o.Sources(in)
+	src := sources[i]
+	if src.Type.Size() != constant.Type.Size() || src.HasModifiers() && in.Op.Is(eu.Logic) {
+		return false
+	}
+	value := constant.As(src.Type)
+	if src.Abs && isNegative(value) {
+		value = negated(value)
+	}
+	if src.Negate {
+		value = negated(value)
+	}
+	switch {
+	case o.takesConstant(in, i), shifts && in.Op == eu.Shl && !in.Saturate && sources[1].File == eu.Imm:
+		sources[i] = value
+	case i == 0 && len(sources) == 2 && sources[1].File != eu.Imm && swapSources(in):
+		sources[1] = value
+	default:
+		return false
+	}
+	return true
+}
+
+// takesConstant reports whether source i may be an immediate, for now: those of
+// MAD, LRP and an old POW are for combineConstants to gather.
+func (o *optimizer) takesConstant(in *eu.Inst, i int) bool {
+	switch in.Op {
+	case eu.Mov, eu.LoadPayload, eu.Mad, eu.Lrp, eu.PackHalf, eu.Broadcast:
+		return true
+	case eu.Logical:
+		return in.ReadsPerChannel(i)
+	case eu.Pow:
+		return i == 1 && o.Platform.MathRegions
+	case eu.IntDiv, eu.IntRem:
+		return i == 1 && o.Platform.MathImm
+	case eu.Add, eu.Mul, eu.MulHigh, eu.Mach, eu.Addc, eu.Subb, eu.And, eu.Or, eu.Xor,
+		eu.Shl, eu.Shr, eu.Asr, eu.Bfi1, eu.Cmp, eu.Sel:
+		return i == 1
+	}
+	return false
+}
+
+// swapSources exchanges the two sources if the result can stay the same.
+func swapSources(in *eu.Inst) bool {
+	switch {
+	case in.Op == eu.Cmp:
+		in.Cond = in.Cond.Swapped()
+	case in.Op == eu.Sel:
+		in.Invert = in.Invert != (in.Cond == eu.CondNone)
+	case !in.Op.Is(eu.Commutes), in.Op == eu.Mul && in.Src[0].Type.Size() != in.Src[1].Type.Size():
+		return false
+	}
+	in.Src[0], in.Src[1] = in.Src[1], in.Src[0]
+	return true
+}
+
+func signBit(t eu.Type) uint64 { return 1 << (8*t.Size() - 1) }
+
+// isNegative reports whether an immediate of a signed type has its sign bit set.
+func isNegative(r eu.Reg) bool {
+	return r.File == eu.Imm && r.Type.IsSigned() && r.Bits()&signBit(r.Type) != 0
+}
+
+// negated returns the negative of an immediate or a register.
+func negated(r eu.Reg) eu.Reg {
+	switch {
+	case r.File != eu.Imm:
+		return r.Neg()
+	case r.Type.IsFloat():
+		return eu.ImmOf(r.Type, r.Bits()^signBit(r.Type))
+	}
+	return eu.ImmOf(r.Type, -r.Bits())
+}
+
+// withoutSign splits an operand into its sign and the rest.
+func withoutSign(r eu.Reg) (rest eu.Reg, negative bool) {
+	if r.Negate || isNegative(r) {
+		return negated(r), true
+	}
+	return r, false
+}

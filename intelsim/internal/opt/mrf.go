@@ -1,0 +1,90 @@
+package opt
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+func writesMRF(in *eu.Inst) bool {
+	return in.Op == eu.Mov && in.Dst.File == eu.MRF && in.Cond == eu.CondNone && !in.IsPartialWrite()
+}
+
+// computeToMRF deletes a move to a message register by having the producers of
+// its source write there.
+func (o *optimizer) computeToMRF() bool {
+	if o.Platform.MRFs == 0 {
+		return false
+	}
+	live, h, changed := o.liveness(), o.startHistory(), false
+	o.numbers = flow.Filled(o.numbers, len(h.written), flow.None)
+	read := o.numbers
+	for i := range o.Insts {
+		in, at := &o.Insts[i], int32(i)
+		if writesMRF(in) && o.canRedirect(in, read) && endsAt(live, h.sourceSlots(in, 0), at) {
+			o.redirect(in)
+			changed = true
+		}
+		for s := range int(in.NumSrc) {
+			h.sourceSlots(in, s).set(read, at)
+		}
+		h.record(in, at)
+	}
+	return changed
+}
+
+func (o *optimizer) canRedirect(mov *eu.Inst, read []int32) bool {
+	h, src := &o.history, mov.Src[0]
+	if src.File != eu.VGRF || src.Type != mov.Dst.Type || src.HasModifiers() || !src.IsContiguous() || src.Offset%eu.RegSize != 0 {
+		return false
+	}
+	value, target := h.sourceSlots(mov, 0), h.dstSlots(mov)
+	for v := value.first; v < value.end; v++ {
+		at := h.written[v]
+		if at < h.blockStart || read[v] > at || max(target.latest(read), target.latest(h.written)) >= at {
+			return false
+		}
+		p := &o.Insts[at]
+		if p.IsPartialWrite() || p.IsSend() || p.Op.Is(eu.Math) || p.Op == eu.Undef || p.Op == eu.LoadPayload ||
+			p.NoMask != mov.NoMask || !eu.Contains(src, int(mov.Written), p.Dst, int(p.Written)) ||
+			mov.Saturate && (p.Dst.Type != src.Type || !p.Op.Is(eu.Saturates) || p.FlagsWritten() != 0) {
+			return false
+		}
+	}
+	return true
+}
+
+func (o *optimizer) redirect(mov *eu.Inst) {
+	h := &o.history
+	value := h.sourceSlots(mov, 0)
+	for _, at := range h.written[value.first:value.end] {
+		if p := &o.Insts[at]; p.Dst.File == eu.VGRF {
+			p.Dst = mov.Dst.As(p.Dst.Type).Plus(int(p.Dst.Offset - mov.Src[0].Offset))
+			p.Saturate = p.Saturate || mov.Saturate
+			h.record(p, at)
+		}
+	}
+	remove(mov)
+}
+
+// eliminateMRFWrites deletes a move that repeats the last one to its message
+// register. Like Mesa, it looks at SIMD8 programs only.
+func (o *optimizer) eliminateMRFWrites() bool {
+	const width = 8
+	if o.Platform.MRFs == 0 || o.Width > width {
+		return false
+	}
+	h, changed := o.startHistory(), false
+	for i := range o.Insts {
+		in := &o.Insts[i]
+		if at := h.dstSlots(in).latest(h.written); writesMRF(in) && at >= h.blockStart {
+			last := &o.Insts[at]
+			if sameOperation(in, last) && in.Dst == last.Dst && in.Src == last.Src &&
+				in.Src[0].File != eu.ARF && h.lastSourceWrite(in) < at {
+				remove(in)
+				changed = true
+			}
+		}
+		h.record(in, int32(i))
+	}
+	return changed
+}

@@ -1,0 +1,88 @@
+package opt
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+// propagateSaturates has the producer of a value saturate it, when every reader
+// is a saturating move. The moves become plain copies for other passes to delete.
+func (o *optimizer) propagateSaturates() bool {
+	if !o.has(isSaturatingMove) {
+		return false
+	}
+	live, h := o.liveness(), o.startHistory()
+	// For each slot: its last reader, and the last that needs it unsaturated.
+	o.numbers = flow.Filled(o.numbers, 2*len(h.written), flow.None)
+	read, readPlain := o.numbers[:len(h.written)], o.numbers[len(h.written):]
+	changed := false
+	for i := range o.Insts {
+		in, at := &o.Insts[i], int32(i)
+		tolerant := isSaturatingMove(in) && !in.Src[0].Negate
+		if isSaturatingMove(in) {
+			producer, from := h.producer(in)
+			value, readers := h.sourceSlots(in, 0), readPlain
+			if in.Src[0].Negate {
+				readers = read
+			}
+			sole := value.latest(readers) <= from && endsAt(live, value, at)
+			changed = producer != nil && moveSaturate(producer, in, sole) || changed
+		}
+		for s := range int(in.NumSrc) {
+			source := h.sourceSlots(in, s)
+			if source.set(read, at); !tolerant {
+				source.set(readPlain, at)
+			}
+		}
+		h.record(in, at)
+	}
+	return changed
+}
+
+func isSaturatingMove(in *eu.Inst) bool {
+	src := in.Src[0]
+	return in.Saturate && in.Op == eu.Mov && src.File == eu.VGRF && !src.Abs && src.Type == eu.F && in.Dst.Type == eu.F
+}
+
+// endsAt reports whether no instruction after the given one needs the variables.
+func endsAt(live *flow.Liveness, vars slots, at int32) bool {
+	for _, span := range live.Span[vars.first:vars.end] {
+		if span.End > at {
+			return false
+		}
+	}
+	return true
+}
+
+// moveSaturate takes the saturation off a move. If sole, no other instruction
+// minds a change to the producer's result.
+func moveSaturate(producer, mov *eu.Inst, sole bool) bool {
+	negate := mov.Src[0].Negate
+	if producer.Saturate {
+		mov.Saturate = negate || producer.Dst.Type != eu.F
+		return !mov.Saturate
+	}
+	if !sole || !producer.Op.Is(eu.Saturates) || producer.FlagsWritten() != 0 ||
+		producer.Dst.Type != eu.F && !isTypeless(producer) || negate && !negateResult(producer) {
+		return false
+	}
+	if producer.Dst.Type != eu.F {
+		retype(producer, eu.F)
+	}
+	producer.Saturate, mov.Saturate, mov.Src[0].Negate = true, false, false
+	return true
+}
+
+// negateResult flips the sign of a sum or product. A zero may keep its sign,
+// which saturation discards.
+func negateResult(in *eu.Inst) bool {
+	switch in.Op {
+	case eu.Add, eu.Mad:
+		in.Src[1] = negated(in.Src[1])
+	case eu.Mul:
+	default:
+		return false
+	}
+	in.Src[0] = negated(in.Src[0])
+	return true
+}

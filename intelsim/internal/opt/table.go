@@ -1,0 +1,142 @@
+package opt
+
+import (
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/legalize"
+	"nirlab/intelsim/internal/message"
+	"nirlab/internal/switches"
+)
+
+// pass is a function that reports whether it changed the program. It deletes an
+// instruction by making it a Nop.
+type pass struct {
+	switches.Switch
+	run     func(*optimizer) bool
+	options []switches.Switch
+}
+
+func optional(name string, run func(*optimizer) bool, help string, options ...switches.Switch) *pass {
+	return &pass{switches.Toggle(name, true, help), run, options}
+}
+
+func lowering(name, help string, parts ...func(*eu.Program) bool) *pass {
+	return &pass{Switch: switches.Lowering(name, help), run: func(o *optimizer) bool {
+		changed := false
+		for _, part := range parts {
+			changed = part(o.Program) || changed
+		}
+		return changed
+	}}
+}
+
+var foldShl = switches.Toggle("fs_algebraic.fold_shl", false,
+	"Fold a SHL of two constants, such as the address of a constant element of a private array.")
+
+var (
+	algebraicPass = optional("fs_algebraic", (*optimizer).algebraic,
+		"Simplify instructions with a trivial operand.", foldShl)
+	csePass = optional("fs_cse", (*optimizer).eliminateCommon,
+		"Reuse the result of an equal instruction or message in the same block.")
+	copyPass = optional("copy_propagation", (*optimizer).propagateCopies,
+		"Read the source of a move in place of its result, with immediates and modifiers.")
+	cmodPass = optional("cmod_propagation", (*optimizer).propagateConditions,
+		"Let the instruction that computes a value set the flag that tests it.")
+	saturatePass = optional("saturate_propagation", (*optimizer).propagateSaturates,
+		"Fold a saturating move into the instruction that computes its source.")
+	coalescePass = optional("register_coalesce", (*optimizer).coalesce,
+		"Give the two sides of a move one register, and delete the move.")
+	constantsPass = optional("combine_constants", (*optimizer).combineConstants,
+		"Load each constant that cannot be an immediate once, eight to a register.")
+	selPass = optional("peephole_sel", (*optimizer).selectMoves,
+		"Turn moves to one register in both arms of an if into a SEL.")
+	breakPass = optional("predicated_break", (*optimizer).predicateJumps,
+		"Turn an if around a break or continue into a predicate, on the loop's end where possible.")
+	deadCodePass = optional("dead_code_eliminate", (*optimizer).eliminateDeadCode,
+		"Delete instructions, and drop results, that nothing reads.")
+	deadFlowPass = optional("dead_control_flow_eliminate", (*optimizer).eliminateEmptyArms,
+		"Delete empty arms of ifs.")
+	haltPass = optional("redundant_halt", (*optimizer).eliminateHalts,
+		"Delete halts that skip nothing.")
+	splitPass = optional("split_virtual_grfs", (*optimizer).splitRegisters,
+		"Cut virtual registers into the smallest pieces that instructions use whole.")
+	renamePass = optional("register_renaming", (*optimizer).rename,
+		"Give a fresh register to each value that overwrites another outside control flow.")
+	liveChannelPass = optional("eliminate_find_live_channel", (*optimizer).foldLiveChannels,
+		"Take channel 0 as the first enabled one outside control flow.")
+	splitSendsPass = optional("split_sends", (*optimizer).splitSends,
+		"Send a payload in two parts, so that fewer values are copied together.")
+	computeToMRFPass = optional("compute_to_mrf", (*optimizer).computeToMRF,
+		"Compute a value straight into the message register that it is copied to.")
+	duplicateMRFPass = optional("remove_duplicate_mrf_writes", (*optimizer).eliminateMRFWrites,
+		"Delete a move to a message register that already holds the value.")
+
+	widthLowering = lowering("lower_simd_width",
+		"Split instructions and messages that are too wide.", legalize.Widths, message.Split)
+	sendLowering = lowering("lower_logical_sends",
+		"Build the payload of each message.", message.Lower)
+	guardLowering = lowering("fixup_nomask_control_flow",
+		"Keep NoMask sends from running when no channel is enabled.", message.GuardNoMask)
+	payloadLowering = lowering("lower_load_payload",
+		"Expand payloads into moves.", legalize.LoadPayloads)
+	multiplyLowering = lowering("lower_integer_multiplication",
+		"Build 32-bit products from 16-bit ones.", legalize.Multiplies)
+	derivativeLowering = lowering("lower_derivatives",
+		"Gather the terms of derivatives where float instructions cannot.", legalize.Derivatives)
+	regionLowering = lowering("lower_regioning",
+		"Copy operands whose kind, modifiers or region an instruction cannot take.", legalize.Operands)
+	overlapLowering = lowering("fixup_sends_duplicate_payload",
+		"Copy a second payload that overlaps the first.", legalize.SeparatePayloads)
+	pullLowering = lowering("lower_uniform_pull_constant_loads",
+		"Build the messages that load uniforms which are not pushed.", message.LowerBlockLoads)
+	channelLowering = lowering("lower_find_live_channel",
+		"Find the first enabled channel in the execution mask.", legalize.LiveChannels)
+)
+
+// step runs its passes once, then ifChanged if any of them changed the program,
+// then repeat until nothing changes.
+type step struct {
+	passes    []*pass
+	ifChanged []step
+	repeat    []*pass
+}
+
+func once(passes ...*pass) step { return step{passes: passes} }
+
+func (s step) then(steps ...step) step {
+	s.ifChanged = steps
+	return s
+}
+
+// pipeline has Mesa's order, because the statistics depend on it. The main loop
+// sees logical sends; what follows cleans up after each lowering.
+var pipeline = []step{
+	once(splitPass, deadCodePass),
+	{repeat: []*pass{
+		algebraicPass, csePass, copyPass, breakPass, cmodPass, deadCodePass, selPass,
+		deadFlowPass, renamePass, saturatePass, coalescePass, liveChannelPass,
+	}},
+	once(widthLowering, sendLowering, copyPass, splitSendsPass, guardLowering).then(
+		once(copyPass, csePass, coalescePass, computeToMRFPass, deadCodePass, duplicateMRFPass, selPass)),
+	once(haltPass),
+	once(payloadLowering).then(once(splitPass, coalescePass, widthLowering, computeToMRFPass, deadCodePass)),
+	once(constantsPass, multiplyLowering),
+	once(derivativeLowering, regionLowering).then(once(copyPass, deadCodePass, regionLowering, widthLowering)),
+	once(overlapLowering, pullLowering, channelLowering),
+}
+
+// Switches lists the passes in the order of their first runs, each with its options.
+func Switches() []switches.Switch { return appendSwitches(nil, pipeline) }
+
+func appendSwitches(list []switches.Switch, steps []step) []switches.Switch {
+	for _, s := range steps {
+		for _, p := range slices.Concat(s.passes, s.repeat) {
+			if !slices.ContainsFunc(list, func(sw switches.Switch) bool { return sw.Name == p.Name }) {
+				list = append(append(list, p.Switch), p.options...)
+			}
+		}
+		list = appendSwitches(list, s.ifChanged)
+	}
+	return list
+}
