@@ -103,3 +103,6 @@ func (b Builder) Send(m Message, dst Reg, response int, payload, payload2, descr
 	in.Msg, in.Written = m, int32(response*RegSize)
 	return in
 }
+
+// SyncOn adds an instruction that only waits for what an annotation names.
+func (b Builder) SyncOn(annotation SWSB) { b.Unmasked(1).Emit(Sync, Reg{}).SWSB = annotation }

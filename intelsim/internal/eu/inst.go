@@ -85,6 +85,9 @@ const (
 	TokenSet            // holds the token
 )
 
+// Tokens is the number of scoreboard tokens.
+const Tokens = 16
+
 // SWSB is a software scoreboard annotation.
 type SWSB struct {
 	Distance uint8 // waits for the in-order instruction this far back; 0 for none

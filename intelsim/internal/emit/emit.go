@@ -1,0 +1,81 @@
+// Package emit turns an allocated, scheduled program into instructions that the
+// hardware has. It expands the virtual opcodes whose parts must stay together,
+// and adds what the hardware's errata ask for.
+package emit
+
+import (
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+)
+
+// Start makes sure that a program begins in a way that fused EUs accept: with
+// an instruction that has the thread's whole mask, or none. It comes before scheduling.
+func Start(p *eu.Program) {
+	first := &p.Insts[0]
+	if !p.Platform.FusedEUs || first.NoMask || int(first.ExecSize) == p.Width {
+		return
+	}
+	var filler []eu.Inst
+	p.BuilderLike(first, &filler).Unmasked(8).Mov(eu.Null(eu.UD), eu.ImmUD(0))
+	p.Insts = slices.Insert(p.Insts, 0, filler...)
+}
+
+type emitter struct {
+	program         *eu.Program
+	out             []eu.Inst
+	halts           bool
+	usesAccumulator bool
+}
+
+// Expand gives the program its final instructions, in a new slice. It returns
+// for each of them the index of the instruction that it came from.
+func Expand(p *eu.Program) (origins []int32) {
+	// Most instructions stay as they are, and the last may get two more.
+	room := len(p.Insts) + 2
+	e := emitter{program: p, out: make([]eu.Inst, 0, room)}
+	origins = make([]int32, 0, room)
+	for at := range p.Insts {
+		e.instruction(&p.Insts[at])
+		for len(origins) < len(e.out) {
+			origins = append(origins, int32(at))
+		}
+	}
+	p.Insts = e.out
+	return origins
+}
+
+func (e *emitter) instruction(in *eu.Inst) {
+	if in.Op == eu.Undef || in.Op == eu.HaltTarget && !e.halts {
+		return
+	}
+	b := e.program.BuilderLike(in, &e.out)
+	if e.program.Platform.NopAfterPow && in.IsCompressed() && len(e.out) > 0 && e.out[len(e.out)-1].Op == eu.Pow {
+		b.Unmasked(1).Emit(eu.Nop, eu.Reg{})
+	}
+	e.halts = e.halts || in.Op == eu.Halt
+	e.usesAccumulator = e.usesAccumulator || in.WritesAccumulator() || in.Dst.IsArch(eu.ARFAccumulator)
+	switch {
+	case in.Op == eu.Send:
+		e.send(b, *in)
+	case in.Op.Is(eu.Virtual):
+		first := len(e.out)
+		e.expand(b, in)
+		if first < len(e.out) {
+			e.out[first].SWSB = in.SWSB
+		}
+	default:
+		b.Append(*in)
+	}
+}
+
+// afterPrevious returns the annotation that waits for the instruction just before.
+func (e *emitter) afterPrevious() eu.SWSB {
+	switch platform := e.program.Platform; {
+	case platform.InOrderPipes:
+		return eu.SWSB{Distance: 1, Pipe: eu.PipeAll}
+	case platform.Scoreboard:
+		return eu.SWSB{Distance: 1}
+	}
+	return eu.SWSB{}
+}

@@ -1,0 +1,88 @@
+package emit
+
+import "nirlab/intelsim/internal/eu"
+
+// send adds a message, after the instructions that set it up.
+func (e *emitter) send(b eu.Builder, in eu.Inst) {
+	platform := e.program.Platform
+	first := len(e.out)
+	switch {
+	case in.Spill && platform.LSC:
+		e.addressScratch(b, &in)
+	case in.Spill && !platform.SplitSends:
+		e.buildSpillPayload(b, &in)
+	case in.Src[eu.SendDescriptor].File == eu.GRF:
+		e.loadDescriptor(b, &in)
+	}
+	ends := in.EOT() && platform.Scoreboard
+	if ends && e.usesAccumulator {
+		// The next thread must not inherit the accumulator.
+		b.Unmasked(16).Mov(eu.Arch(eu.ARFAccumulator, eu.F), eu.ImmF(0))
+	}
+	// The waits move to the first instruction of the sequence, and the send waits for
+	// the last. A thread's end must in any case wait for all that came before.
+	waits := in.SWSB
+	if waits.Mode == eu.TokenSet {
+		waits.Mode, waits.Token = eu.TokenNone, 0
+	}
+	if first < len(e.out) {
+		e.out[first].SWSB = waits
+	} else if ends && waits.Mode != eu.TokenNone {
+		b.SyncOn(waits)
+	}
+	if first < len(e.out) || ends {
+		after := e.afterPrevious()
+		if in.SWSB.Mode == eu.TokenSet {
+			after = eu.SWSB{Distance: after.Distance, Mode: eu.TokenSet, Token: in.SWSB.Token}
+		}
+		in.SWSB = after
+	}
+	b.Append(in)
+}
+
+// Where a descriptor, and an extended one, hold the lengths of a message.
+const (
+	payloadLengthBit  = 25
+	responseLengthBit = 20
+	payload2LengthBit = 6
+)
+
+var address = eu.Arch(eu.ARFAddress, eu.UD)
+
+// loadDescriptor puts a computed descriptor in a0, the only place for one.
+func (e *emitter) loadDescriptor(b eu.Builder, in *eu.Inst) {
+	lengths := uint32(in.Msg.Length)<<payloadLengthBit | uint32(eu.RegsFor(int(in.Written)))<<responseLengthBit
+	if in.Msg.Unit.IsLSC() {
+		lengths = uint32(in.Msg.Length2) << payload2LengthBit
+	}
+	b.Unmasked(1).Emit(eu.Or, address, in.Src[eu.SendDescriptor], eu.ImmUD(lengths))
+	in.Src[eu.SendDescriptor] = address.Component(0)
+}
+
+// addressScratch points a message of the load/store cache at the thread's scratch surface.
+func (e *emitter) addressScratch(b eu.Builder, in *eu.Inst) {
+	base := eu.Fixed(0, eu.UD).Component(eu.ScratchBaseDword)
+	b.Unmasked(1).Emit(eu.And, address, base, eu.ImmUD(eu.ScratchBaseMask))
+	in.Src[eu.SendDescriptor] = address.Component(0)
+	e.loadDescriptor(b, in)
+	e.out[len(e.out)-1].SWSB = e.afterPrevious()
+}
+
+// maxScratchOffset is the furthest that a descriptor reaches without a header.
+const maxScratchOffset = 1 << 12 * eu.RegSize
+
+// buildSpillPayload gathers the header and the data of a spill, or the header of
+// a fill that needs one.
+func (e *emitter) buildSpillPayload(b eu.Builder, in *eu.Inst) {
+	m, payload := &in.Msg, e.program.SpillPayload()
+	switch {
+	case m.Kind == eu.BlockStore:
+		b.Mov(payload.Plus(eu.RegSize), in.Src[eu.SendPayload])
+		m.Length++
+	case payload.File == eu.GRF && m.Offset < maxScratchOffset:
+		return
+	}
+	b.Unmasked(8).Mov(payload, eu.Fixed(0, eu.UD))
+	b.SetBlockAddress(payload, int(m.Offset))
+	in.Src[eu.SendPayload], in.Header, m.Offset = payload, 1, 0
+}

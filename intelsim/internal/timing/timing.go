@@ -1,0 +1,167 @@
+// Package timing estimates how long one thread takes. It issues the program
+// once, in order, against a model of the EU's units and of when each register is
+// ready. Both arms of a branch count, and a loop counts as ten iterations. The
+// figures are those that Mesa's estimate uses, so the two can be compared.
+package timing
+
+import (
+	"math"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+// Unit is a part of the GPU that an instruction occupies.
+type Unit uint8
+
+// The units. Every instruction passes through the front end.
+const (
+	FrontEnd Unit = iota
+	FPU
+	Math
+	Sampler
+	Interpolator
+	URB
+	DataCache
+	RenderCache
+	ConstantCache
+	Units
+)
+
+func (u Unit) String() string {
+	return [Units]string{
+		"front end", "FPU", "math", "sampler", "pixel interpolator", "URB", "data cache", "render cache", "constant cache",
+	}[u]
+}
+
+// Estimate is the timing of a program.
+type Estimate struct {
+	// Cycles is the thread's latency.
+	Cycles int
+	// Busy is how long each unit is occupied.
+	Busy [Units]int
+	// Insts has an entry for each instruction.
+	Insts []Slot
+}
+
+// Slot is the time that the front end spends on one instruction.
+type Slot struct {
+	Cycles uint32 // its share of the estimate, over all the times that it runs
+	Stall  uint32 // the wait for its operands and its unit, each time
+}
+
+// Throughput returns the invocations per cycle of a thread of the given width,
+// as limited by its latency or by its busiest unit.
+func (e *Estimate) Throughput(width int) float64 {
+	cycles := e.Cycles
+	for _, busy := range e.Busy {
+		cycles = max(cycles, busy)
+	}
+	return float64(width) / float64(cycles)
+}
+
+const (
+	loopIterations = 10
+	// maxCycles is where the figures of deeply nested loops stop growing.
+	maxCycles = math.MaxUint32
+)
+
+// machine is when each resource is next free or ready, within one pass.
+type machine struct {
+	now                     int
+	units                   [Units]int
+	slots                   [flow.SlotVirtual]int
+	tokenRead, tokenWritten [eu.Tokens]int
+	footprint               flow.Footprint
+}
+
+// Measure estimates an allocated program whose virtual opcodes are not yet expanded.
+func Measure(p *eu.Program) Estimate {
+	e := Estimate{Insts: make([]Slot, len(p.Insts))}
+	g := generationOf(p.Platform.Version)
+	var m machine
+	var busy [Units]float64
+	depth, survivors := 0, 1.0
+	for at := range p.Insts {
+		in := &p.Insts[at]
+		c, start := g.cost(p, in), m.now
+		m.issue(p, in, c)
+		weight := survivors * min(math.Pow(loopIterations, float64(depth)), maxCycles)
+		cycles := min(int(float64(m.now-start)*weight), maxCycles-e.Cycles)
+		e.Insts[at] = Slot{uint32(cycles), uint32(m.now - start - c.issue)}
+		e.Cycles += cycles
+		busy[FrontEnd] += float64(float64(c.issue) * weight)
+		busy[c.unit] += float64(float64(c.busy) * weight)
+		switch in.Op {
+		case eu.Do:
+			depth++
+		case eu.While:
+			depth--
+		case eu.Halt:
+			survivors = survivorsOfDiscard(p)
+		case eu.HaltTarget:
+			survivors = 1
+		}
+	}
+	for unit, cycles := range busy {
+		e.Busy[unit] = int(min(cycles, maxCycles))
+	}
+	return e
+}
+
+// survivorsOfDiscard returns the share of threads that go on after a discard.
+// Fused EUs run threads in pairs, which at SIMD32 hardly ever both stop.
+func survivorsOfDiscard(p *eu.Program) float64 {
+	if p.Platform.FusedEUs && p.Width <= 16 {
+		return 0.5
+	}
+	return 1
+}
+
+func (m *machine) issue(p *eu.Program, in *eu.Inst, c cost) {
+	f := &m.footprint
+	f.Of(p, nil, in)
+	m.await(f.Reads)
+	m.await(f.Writes)
+	switch token := in.SWSB.Token; in.SWSB.Mode {
+	case eu.TokenSrc:
+		m.now = max(m.now, m.tokenRead[token])
+	case eu.TokenDst, eu.TokenSet:
+		m.now = max(m.now, m.tokenWritten[token])
+	}
+	m.now = max(m.now+c.issue, m.units[c.unit])
+	m.units[c.unit] = m.now + c.busy
+
+	for _, run := range f.Reads {
+		if run.Role == flow.Payload {
+			m.occupy(run, c.read)
+		}
+	}
+	for _, run := range f.Writes {
+		switch {
+		case run.Role == flow.Flags:
+			m.occupy(run, c.flags)
+		case run.First >= flow.SlotAccumulator:
+			m.occupy(run, c.accumulator)
+		default:
+			m.occupy(run, c.result)
+		}
+	}
+	if in.SWSB.Mode == eu.TokenSet {
+		m.tokenRead[in.SWSB.Token], m.tokenWritten[in.SWSB.Token] = m.now+c.read, m.now+c.result
+	}
+}
+
+func (m *machine) await(runs []flow.Run) {
+	for _, run := range runs {
+		for _, ready := range m.slots[run.First:run.End] {
+			m.now = max(m.now, ready)
+		}
+	}
+}
+
+func (m *machine) occupy(run flow.Run, cycles int) {
+	for slot := run.First; slot < run.End; slot++ {
+		m.slots[slot] = m.now + cycles
+	}
+}
