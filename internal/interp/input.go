@@ -1,0 +1,198 @@
+package interp
+
+import (
+	"math"
+
+	"nirlab/internal/fp"
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+)
+
+// position returns the first component that a lowered input or output access touches, counted from slot 0.
+func (in *Interpreter) position(v ir.Value) uint32 {
+	return uint32(in.s.At(v).Get(ir.Base)*ir.MaxComps + in.s.At(v).Get(ir.Component))
+}
+
+// varying returns a component of the fragment stage's inputs, counted from slot 0.
+func (in *Interpreter) varying(v ir.Value, position uint32) (machine.Plane, Slack) {
+	slot, c := position/ir.MaxComps%ir.SlotCount, position%ir.MaxComps
+	if in.Watch == nil {
+		return in.primitive.Planes[slot][c], Exact
+	}
+	slack := in.Watch.Varyings[slot][c]
+	if slack.Cause() == Unwritten {
+		slack = in.undefined(Uninitialized, v)
+	}
+	return in.primitive.Planes[slot][c], slack
+}
+
+func (in *Interpreter) input(v ir.Value, lane int32) {
+	position := in.position(v)
+	switch in.s.Op(v) {
+	case ir.OpLoadInput:
+		in.flatInput(v, lane, position, Exact)
+	case ir.OpLoadInterpolatedInput:
+		barycentric, slack := in.floats(in.s.Arg(v, 0), lane)
+		in.interpolate(v, lane, position, [2]float32(barycentric[:]), slack[0].Join(slack[1]).discrete())
+	case ir.OpLoadFsInputInterpDeltas:
+		plane, slack := in.varying(v, position)
+		in.setWords(v, lane, [ir.MaxComps]uint32{plane.Origin, plane.DY, plane.DX}, slack.Join(slack))
+	case ir.OpLoadOutput:
+		quad, pixel := in.pixel(lane)
+		var words [ir.MaxComps]uint32
+		copy(words[:], quad.Framebuffer[pixel][position%ir.MaxComps:])
+		in.setWords(v, lane, words, Exact)
+	}
+}
+
+// flatInput reads a vertex attribute, or a varying at the provoking vertex.
+func (in *Interpreter) flatInput(v ir.Value, lane int32, position uint32, slack Slack) {
+	for c := range in.s.Comps(v) {
+		at := position + uint32(c)
+		if in.s.Stage == ir.Vertex {
+			in.set(v, c, lane, uint64(in.vertices[lane].In[at/ir.MaxComps%ir.AttribCount][at%ir.MaxComps]), slack)
+		} else {
+			plane, planeSlack := in.varying(v, at)
+			in.set(v, c, lane, uint64(plane.Origin), slack.Join(planeSlack))
+		}
+	}
+}
+
+func (in *Interpreter) interpolate(v ir.Value, lane int32, position uint32, barycentric [2]float32, slack Slack) {
+	for c := range in.s.Comps(v) {
+		plane, planeSlack := in.varying(v, position+uint32(c))
+		if in.Watch != nil {
+			terms := machine.Floats([4]uint32{plane.Origin, plane.DX, plane.DY})
+			magnitude := math.Abs(float64(terms[0])) + math.Abs(float64(terms[1])) + math.Abs(float64(terms[2]))
+			if isExtreme(magnitude) {
+				magnitude = math.Inf(1)
+			}
+			planeSlack = planeSlack.Join(bounded(rounding * magnitude))
+		}
+		in.set(v, c, lane, uint64(plane.At(barycentric)), slack.Join(planeSlack))
+	}
+}
+
+// floats returns the components of a 32-bit value, or zeros for None.
+func (in *Interpreter) floats(v ir.Value, lane int32) ([ir.MaxComps]float32, [ir.MaxComps]Slack) {
+	words, slacks := in.words(v, lane)
+	return machine.Floats(words), slacks
+}
+
+func (in *Interpreter) words(v ir.Value, lane int32) (words [ir.MaxComps]uint32, slacks [ir.MaxComps]Slack) {
+	for c := range in.s.Comps(v) {
+		bits, slack := in.get(v, c, lane)
+		words[c], slacks[c] = uint32(bits), slack
+	}
+	return words, slacks
+}
+
+// barycentric returns a lane's coordinates, moved by an offset if that is not None.
+func (in *Interpreter) barycentric(lane, interp int32, offset ir.Value) ([2]float32, Slack) {
+	quad, pixel := in.pixel(lane)
+	kind := machine.Perspective
+	if interp == ir.InterpNoPerspective {
+		kind = machine.Linear
+	}
+	if offset == ir.None {
+		return quad.Barycentric[kind][pixel], Exact
+	}
+	by, slacks := in.floats(offset, lane)
+	return quad.BarycentricAtOffset(kind, pixel, machine.SnapOffset(by[0]), machine.SnapOffset(by[1])), slacks[0].Join(slacks[1]).discrete()
+}
+
+func (in *Interpreter) loadBarycentric(v ir.Value, lane int32) {
+	offset := ir.None
+	if in.s.Op(v) == ir.OpLoadBarycentricAtOffset {
+		offset = in.s.Arg(v, 0)
+	}
+	at, slack := in.barycentric(lane, in.s.At(v).Get(ir.InterpMode), offset)
+	in.setWords(v, lane, machine.FloatTexel([4]float32{at[0], at[1]}), slack)
+}
+
+// systemValue returns the components of a system value in a lane.
+func (in *Interpreter) systemValue(op ir.Op, lane int32) [ir.MaxComps]uint32 {
+	switch {
+	case op == ir.OpLoadSubgroupID:
+		return scalar(uint32(lane / subgroupLanes))
+	case op == ir.OpLoadSubgroupInvocation:
+		return scalar(uint32(lane % subgroupLanes))
+	case op == ir.OpLoadSimdWidthIntel:
+		return scalar(subgroupLanes)
+	case in.s.Stage == ir.Vertex:
+		return vertexValue(op, &in.vertices[lane])
+	case in.s.Stage == ir.Fragment:
+		return in.fragmentValue(op, lane)
+	}
+	return in.computeValue(op, uint32(lane))
+}
+
+func scalar(word uint32) [ir.MaxComps]uint32 { return [ir.MaxComps]uint32{word} }
+
+func truth(holds bool) [ir.MaxComps]uint32 {
+	if holds {
+		return scalar(1)
+	}
+	return scalar(0)
+}
+
+func vertexValue(op ir.Op, vertex *machine.Vertex) [ir.MaxComps]uint32 {
+	switch op {
+	case ir.OpLoadVertexID:
+		return scalar(vertex.ID)
+	case ir.OpLoadVertexIDZeroBase:
+		return scalar(vertex.ID - vertex.First)
+	case ir.OpLoadFirstVertex:
+		return scalar(vertex.First)
+	case ir.OpLoadInstanceID:
+		return scalar(vertex.Instance)
+	}
+	return scalar(0)
+}
+
+func (in *Interpreter) fragmentValue(op ir.Op, lane int32) [ir.MaxComps]uint32 {
+	const centre = 0.5
+	quad, pixel := in.pixel(lane)
+	switch op {
+	case ir.OpLoadFragCoord:
+		x, y := quad.Pixel(pixel)
+		if in.s.OriginUpperLeft {
+			y = in.bindings.Height - 1 - y
+		}
+		coord := [4]float32{float32(x), float32(y), quad.Depth[pixel], quad.InverseW[pixel]}
+		if !in.s.PixelCenterInteger {
+			coord[0], coord[1] = coord[0]+centre, coord[1]+centre
+		}
+		return machine.FloatTexel(coord)
+	case ir.OpLoadFrontFace:
+		return truth(in.primitive.FrontFacing)
+	case ir.OpLoadSamplePos:
+		return [ir.MaxComps]uint32{fp.Bits(centre), fp.Bits(centre)}
+	case ir.OpLoadSampleMaskIn:
+		return truth(in.coveredAtStart[lane/machine.QuadLanes]>>pixel&1 != 0)
+	case ir.OpLoadHelperInvocation:
+		return truth(in.coveredAtStart[lane/machine.QuadLanes]>>pixel&1 == 0)
+	}
+	return scalar(0)
+}
+
+func (in *Interpreter) computeValue(op ir.Op, index uint32) (value [ir.MaxComps]uint32) {
+	if op == ir.OpLoadLocalInvocationIndex {
+		return scalar(index)
+	}
+	for axis, extent := range in.s.WorkgroupSize {
+		local := index % uint32(extent)
+		index /= uint32(extent)
+		switch op {
+		case ir.OpLoadLocalInvocationID:
+			value[axis] = local
+		case ir.OpLoadGlobalInvocationID:
+			value[axis] = in.group.ID[axis]*uint32(extent) + local
+		case ir.OpLoadWorkgroupID:
+			value[axis] = in.group.ID[axis]
+		case ir.OpLoadNumWorkgroups:
+			value[axis] = in.group.Count[axis]
+		}
+	}
+	return value
+}

@@ -1,0 +1,259 @@
+// Package interp runs IR: as a front end emits it, or after any pass.
+//
+// Many invocations run in lockstep, so the cost of decoding an instruction is
+// shared and quads can take derivatives. A whole workgroup is one such batch,
+// which leaves nothing for a barrier to wait for. With a Watch, the interpreter
+// also works out how far each result can be trusted.
+package interp
+
+import (
+	"slices"
+
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+)
+
+const (
+	// batchLanes is how many vertices or pixels run together.
+	batchLanes = 64
+	// batchWords bounds the registers and private memory of a batch, unless one quad needs more.
+	batchWords = 1 << 22
+	// subgroupLanes is the width of the hardware thread that shaders are told of.
+	subgroupLanes = 8
+
+	slotBytes = ir.MaxComps * machine.WordBytes
+)
+
+// Interpreter runs one shader, which must not change while the interpreter is in use.
+type Interpreter struct {
+	// Watch, if set, follows the run.
+	Watch *Watch
+
+	s *ir.Shader
+	// A value's components are consecutive rows of regs, with a cell per lane.
+	firstRow []int32
+	rows     int
+	// Private variables are laid end to end, after scratch memory.
+	privateAt    []uint32 // by ir.VarID
+	privateBytes uint32
+	sharedAt     []uint32 // by ir.VarID
+	sharedBytes  uint32
+	locals       [][]ir.VarID // by ir.FuncID
+	writesMemory bool
+
+	batch
+}
+
+// batch is the state of the invocations that are running.
+type batch struct {
+	bindings       *machine.Bindings
+	vertices       []machine.Vertex
+	primitive      *machine.Primitive
+	quads          []machine.Quad
+	coveredAtStart [batchLanes / machine.QuadLanes]uint8
+	group          machine.Workgroup
+
+	lanes  int
+	regs   []uint64
+	slacks []Slack // parallel to regs, under a Watch
+	// strays is, per lane, the slack of the decisions that brought it where it is.
+	strays    []Slack
+	discarded []bool
+	running   []bool // scratch for derivatives
+
+	private, outputs, shared memory
+	borrowed                 memory // stands for a buffer that is not watched
+	outputBytes              uint32
+
+	active []int32
+	frames []frame
+	copies []phiCopy
+	steps  int
+}
+
+// New returns an interpreter for a valid shader.
+func New(s *ir.Shader) *Interpreter {
+	in := &Interpreter{s: s, firstRow: make([]int32, s.NumValues()), locals: make([][]ir.VarID, len(s.Funcs))}
+	for v := range s.All() {
+		in.firstRow[v] = int32(in.rows)
+		in.rows += s.Comps(v)
+		in.writesMemory = in.writesMemory || writesMemory(s, v)
+	}
+	in.privateAt, in.sharedAt = make([]uint32, len(s.Vars)), make([]uint32, len(s.Vars))
+	in.privateBytes, in.sharedBytes = wholeWords(s.ScratchSize), wholeWords(s.SharedSize)
+	for id, v := range s.Vars {
+		size := wholeWords(s.Type(v.Type).Size)
+		switch {
+		case v.Mode.IsPrivate():
+			in.privateAt[id] = in.privateBytes
+			in.privateBytes += size
+			owner := v.Func
+			if v.Mode == ir.ModeGlobal {
+				owner = ir.Main
+			}
+			in.locals[owner] = append(in.locals[owner], ir.VarID(id))
+		case v.Mode == ir.ModeShared:
+			in.sharedAt[id] = in.sharedBytes
+			in.sharedBytes += size
+		}
+	}
+	in.outputBytes = [...]uint32{ir.Vertex: ir.SlotCount, ir.Fragment: ir.ResultCount, ir.Compute: 0}[s.Stage] * slotBytes
+	return in
+}
+
+func wholeWords(bytes int32) uint32 {
+	return (uint32(bytes) + machine.WordBytes - 1) &^ (machine.WordBytes - 1)
+}
+
+// WritesMemory reports whether the shader may write memory that other invocations see.
+func (in *Interpreter) WritesMemory() bool { return in.writesMemory }
+
+func writesMemory(s *ir.Shader, v ir.Value) bool {
+	switch s.Op(v) {
+	case ir.OpStoreDeref:
+		id, known := s.DerefVar(s.Arg(v, 0))
+		return known && (s.Var(id).Mode == ir.ModeSSBO || s.Var(id).Mode == ir.ModeShared)
+	case ir.OpStoreSsbo, ir.OpStoreShared, ir.OpImageStore,
+		ir.OpDerefAtomic, ir.OpSsboAtomic, ir.OpSharedAtomic, ir.OpImageAtomic,
+		ir.OpDerefAtomicSwap, ir.OpSsboAtomicSwap, ir.OpSharedAtomicSwap, ir.OpImageAtomicSwap:
+		return true
+	}
+	return false
+}
+
+// batchQuads returns how many times four lanes run together.
+func (in *Interpreter) batchQuads() int {
+	perLane := 1 + in.rows + int(in.privateBytes/machine.WordBytes)
+	return max(min(batchLanes, batchWords/perLane)/machine.QuadLanes, 1)
+}
+
+// ShadeVertices implements machine.Executor.
+func (in *Interpreter) ShadeVertices(b *machine.Bindings, vertices []machine.Vertex) error {
+	for in.vertices = range slices.Chunk(vertices, in.batchQuads()*machine.QuadLanes) {
+		if err := in.run(b, len(in.vertices)); err != nil {
+			return err
+		}
+		for lane := range in.vertices {
+			in.collect(lane, in.vertices[lane].Out[:])
+		}
+	}
+	return nil
+}
+
+// ShadeQuads implements machine.Executor.
+func (in *Interpreter) ShadeQuads(b *machine.Bindings, p *machine.Primitive, quads []machine.Quad) error {
+	in.primitive = p
+	for in.quads = range slices.Chunk(quads, in.batchQuads()) {
+		for i := range in.quads {
+			in.coveredAtStart[i] = in.quads[i].Covered
+		}
+		if err := in.run(b, len(in.quads)*machine.QuadLanes); err != nil {
+			return err
+		}
+		for lane := range in.lanes {
+			quad, pixel := in.pixel(int32(lane))
+			in.collect(lane, quad.Out[pixel][:])
+		}
+	}
+	return nil
+}
+
+// RunWorkgroup implements machine.Executor.
+func (in *Interpreter) RunWorkgroup(b *machine.Bindings, group machine.Workgroup) error {
+	in.group = group
+	size := in.s.WorkgroupSize
+	return in.run(b, int(size[0]*size[1]*size[2]))
+}
+
+// run takes a batch of invocations from start to end.
+func (in *Interpreter) run(b *machine.Bindings, lanes int) error {
+	in.bindings, in.lanes, in.steps = b, lanes, 0
+	in.regs, in.discarded = zeroed(in.regs, in.rows*lanes), zeroed(in.discarded, lanes)
+	watched := in.Watch != nil
+	in.private.reset(lanes*int(in.privateBytes), watched)
+	in.outputs.reset(lanes*int(in.outputBytes), watched)
+	in.shared.reset(int(in.sharedBytes), watched)
+	if watched {
+		in.slacks, in.strays = zeroed(in.slacks, len(in.regs)), zeroed(in.strays, lanes)
+		in.shared.accesses = zeroed(in.shared.accesses, len(in.shared.words))
+		in.Watch.batch++
+	}
+	in.active = in.active[:0]
+	for lane := range lanes {
+		in.active = append(in.active, int32(lane))
+	}
+	return in.execute()
+}
+
+// collect hands over the outputs of a lane that has ended.
+func (in *Interpreter) collect(lane int, out [][ir.MaxComps]uint32) {
+	first := lane * int(in.outputBytes/machine.WordBytes)
+	for slot := range out {
+		out[slot] = [ir.MaxComps]uint32(in.outputs.words[first+slot*ir.MaxComps:])
+	}
+	if in.Watch != nil {
+		invocation := Invocation{Outputs: make([][ir.MaxComps]Slack, len(out)), Path: in.strays[lane]}
+		for slot := range out {
+			for c := range ir.MaxComps {
+				invocation.Outputs[slot][c] = in.outputs.slacks[first+slot*ir.MaxComps+c].Join(invocation.Path)
+			}
+		}
+		in.Watch.Invocations[in.s.Stage] = append(in.Watch.Invocations[in.s.Stage], invocation)
+	}
+}
+
+// pixel returns a lane's quad, and its place there.
+func (in *Interpreter) pixel(lane int32) (*machine.Quad, int) {
+	return &in.quads[lane/machine.QuadLanes], int(lane % machine.QuadLanes)
+}
+
+// isHelper reports whether a lane runs only for its quad's derivatives.
+func (in *Interpreter) isHelper(lane int32) bool {
+	if in.s.Stage != ir.Fragment {
+		return false
+	}
+	quad, pixel := in.pixel(lane)
+	return quad.Covered>>pixel&1 == 0
+}
+
+// row returns where a component of a value starts in regs and slacks.
+func (in *Interpreter) row(v ir.Value, c int) int { return (int(in.firstRow[v]) + c) * in.lanes }
+
+// get returns a component of a value in a lane.
+func (in *Interpreter) get(v ir.Value, c int, lane int32) (bits uint64, slack Slack) {
+	cell := in.row(v, c) + int(lane)
+	if in.Watch != nil {
+		slack = in.slacks[cell]
+	}
+	return in.regs[cell], slack
+}
+
+// word is get for a 32-bit scalar.
+func (in *Interpreter) word(v ir.Value, lane int32) (uint32, Slack) {
+	bits, slack := in.get(v, 0, lane)
+	return uint32(bits), slack
+}
+
+func (in *Interpreter) set(v ir.Value, c int, lane int32, bits uint64, slack Slack) {
+	cell := in.row(v, c) + int(lane)
+	in.regs[cell] = bits
+	if in.Watch != nil {
+		in.slacks[cell] = slack
+	}
+}
+
+// setWords sets each component of a value in a lane, from words that share a slack.
+func (in *Interpreter) setWords(v ir.Value, lane int32, words [ir.MaxComps]uint32, slack Slack) {
+	for c := range in.s.Comps(v) {
+		in.set(v, c, lane, uint64(words[c])&ir.Mask(in.s.Bits(v)), slack)
+	}
+}
+
+// zeroed returns n zeros, in the storage of old if they fit.
+func zeroed[T any](old []T, n int) []T {
+	if cap(old) < n {
+		return make([]T, n)
+	}
+	clear(old[:n])
+	return old[:n]
+}
