@@ -5,8 +5,15 @@ func (s *Shader) create(in Instr, before Value) Value {
 	v := Value(len(s.instrs))
 	s.instrs = append(s.instrs, in)
 	s.splice(v, v, before)
-	s.count++
+	s.tally(in.Op, 1)
 	return v
+}
+
+func (s *Shader) tally(op Op, change int) {
+	s.count += change
+	if op == OpIf || op == OpLoop {
+		s.constructs += change
+	}
 }
 
 func (s *Shader) splice(first, last, before Value) {
@@ -25,8 +32,8 @@ func (s *Shader) detach(first, last Value) {
 func (s *Shader) Remove(v Value) {
 	s.dropSrcs(v)
 	s.detach(v, v)
+	s.tally(s.instrs[v].Op, -1)
 	s.instrs[v].Op, s.instrs[v].numSrcs = OpRemoved, 0
-	s.count--
 }
 
 // RemoveRange removes the instructions from first to last, inclusive.

@@ -36,6 +36,7 @@ const (
 	Removable                      // may be dropped when its result is unused
 	Reorderable                    // its result depends on its sources alone
 	Variadic                       // has any number of sources
+	SystemValue                    // reads what the hardware starts a thread with
 
 	pure = HasResult | Removable | Reorderable
 )

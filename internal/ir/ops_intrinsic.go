@@ -115,5 +115,5 @@ func intrinsic(op Op, name string, traits Traits, out uint8, in []uint8, indices
 }
 
 func systemValue(op Op, name string, out uint8, help string) OpInfo {
-	return intrinsic(op, "load_"+name, pure, out, nil, nil, help)
+	return intrinsic(op, "load_"+name, pure|SystemValue, out, nil, nil, help)
 }

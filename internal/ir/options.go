@@ -21,6 +21,8 @@ type Options struct {
 	// LowerInterpolation asks for load_fs_input_interp_deltas and ffma, where
 	// the hardware has no instruction that interpolates.
 	LowerInterpolation bool
+	// UnrollSamplerIndexing unrolls loops that index an array of samplers, at any cost.
+	UnrollSamplerIndexing bool
 	// SinksCode makes sink, rather than gcm, the default way to place code.
 	SinksCode bool
 }

@@ -1,0 +1,258 @@
+package flow
+
+import (
+	"nirlab/internal/ir"
+)
+
+// exitTest is an if at the top level of a loop, with a branch that ends in break.
+type exitTest struct {
+	ifMarker ir.Value
+	when     bool // the condition's value that leaves the loop
+	bound    bound
+	trips    int // how many times the test is passed, as far as bound says
+}
+
+// bound says what is known of how long an exit test keeps a loop running.
+type bound uint8
+
+const (
+	unknown bound = iota
+	atMost        // it fires after trips passes, or before
+	exactly       // it does not fire before; and it fires then, unless trips is past the horizon
+)
+
+// loopShape describes a loop whose only jumps are the breaks of exit tests, and perhaps one at its end.
+type loopShape struct {
+	marker, end ir.Value
+	exits       []exitTest
+	runsOnce    bool // it ends in a break
+	hasLoops    bool
+}
+
+// read fills in the shape, and reports whether the loop has one.
+func (l *loopShape) read(s *ir.Shader, loop ir.Value) bool {
+	*l = loopShape{marker: loop, end: s.End(loop), exits: l.exits[:0]}
+	l.runsOnce = s.Op(s.Prev(l.end)) == ir.OpBreak
+	for v := range topLevel(s, loop, l.end) {
+		if s.Op(v) != ir.OpIf {
+			continue
+		}
+		if when, ok := breakingSide(s, v); ok {
+			l.exits = append(l.exits, exitTest{ifMarker: v, when: when})
+		}
+	}
+	unexplained := -len(l.exits)
+	if l.runsOnce {
+		unexplained--
+	}
+	for v := s.Next(loop); v != l.end; v = s.Next(v) {
+		if s.Op(v) == ir.OpLoop {
+			l.hasLoops, v = true, s.End(v)
+		} else if s.Op(v).Class() == ir.ClassJump {
+			unexplained++
+		}
+	}
+	return unexplained == 0
+}
+
+// induction is a counter that starts at a constant and moves by a constant.
+type induction struct {
+	add         ir.Op
+	size        uint8
+	first, step uint64
+}
+
+func (ind induction) next(value uint64) uint64 {
+	return ind.add.EvalScalar(ind.size, ir.Args{value, ind.step})
+}
+
+// inductionOf recognizes a counter's phi, or its update.
+func (l *loopShape) inductionOf(s *ir.Shader, scalar ir.Src) (induction, bool) {
+	phi, isUpdate := scalar, s.Op(scalar.Value) != ir.OpPhi
+	if isUpdate {
+		var ok bool
+		if phi, _, ok = splitAdd(s, scalar); !ok {
+			return induction{}, false
+		}
+	}
+	if l.runsOnce || !isPhiAt(s, phi.Value, l.marker) {
+		return induction{}, false
+	}
+	comp := int(phi.Swizzle[0])
+	update := s.Chase(ir.Chan(s.PhiArg(phi.Value, l.end), comp))
+	first, constant := s.ConstChan(s.Chase(ir.Chan(s.PhiArg(phi.Value, l.marker), comp)), 0)
+	counter, step, ok := splitAdd(s, update)
+	if !constant || !ok || counter != phi || (isUpdate && update != scalar) {
+		return induction{}, false
+	}
+	ind := induction{s.Op(update.Value), s.Bits(phi.Value), first, step}
+	if isUpdate {
+		ind.first = ind.next(first)
+	}
+	return ind, true
+}
+
+func splitAdd(s *ir.Shader, sum ir.Src) (variable ir.Src, constant uint64, ok bool) {
+	if op := s.Op(sum.Value); op == ir.OpIAdd || op == ir.OpFAdd {
+		return splitConstant(s, sum)
+	}
+	return variable, 0, false
+}
+
+// splitConstant tells apart the operands of a binary op, of which one is constant.
+func splitConstant(s *ir.Shader, result ir.Src) (variable ir.Src, constant uint64, ok bool) {
+	for i := range 2 {
+		if constant, ok = s.ConstChan(operand(s, result, i), 0); ok {
+			return operand(s, result, 1-i), constant, true
+		}
+	}
+	return variable, 0, false
+}
+
+// counterTest compares a counter with a limit.
+type counterTest struct {
+	compare  ir.Op
+	side     int // the counter's operand
+	counter  ir.Src
+	ind      induction
+	limit    ir.Src
+	when     bool // the comparison's value that leaves the loop
+	conjunct bool // something else can end the loop sooner
+}
+
+// counterTestOf finds the comparison behind an exit test, through a negation and a conjunction.
+func (l *loopShape) counterTestOf(s *ir.Shader, exit exitTest) (counterTest, bool) {
+	condition, when := s.Chase(ir.Whole(s.Arg(exit.ifMarker, 0))), exit.when
+	if s.Op(condition.Value) == ir.OpINot {
+		condition, when = operand(s, condition, 0), !when
+	}
+	candidates, conjunct := [2]ir.Src{condition}, s.Op(condition.Value) == ir.OpIAnd && !when
+	if conjunct {
+		candidates = [2]ir.Src{operand(s, condition, 0), operand(s, condition, 1)}
+	}
+	for _, comparison := range candidates {
+		for side := 0; side < 2 && s.Op(comparison.Value).Is(ir.Comparison); side++ {
+			counter := operand(s, comparison, side)
+			if ind, ok := l.inductionOf(s, counter); ok {
+				return counterTest{s.Op(comparison.Value), side, counter, ind, operand(s, comparison, 1-side), when, conjunct}, true
+			}
+		}
+	}
+	return counterTest{}, false
+}
+
+// passes runs the counter against a limit, with the target's own arithmetic.
+// It gives up one past the horizon.
+func (t *counterTest) passes(limit uint64, horizon int) int {
+	var args ir.Args
+	args[t.side], args[1-t.side] = t.ind.first, limit
+	trips := 0
+	for ; trips <= horizon && (t.compare.EvalScalar(t.ind.size, args) != 0) != t.when; trips++ {
+		args[t.side] = t.ind.next(args[t.side])
+	}
+	return trips
+}
+
+// limitMin returns the minimum op that matches the test, if a lower limit can only end the loop sooner.
+func (t *counterTest) limitMin() (ir.Op, bool) {
+	less := t.compare == ir.OpILt || t.compare == ir.OpFLt
+	staysWhileBelow := less == (t.side == 0) != t.when
+	switch t.compare {
+	case ir.OpILt, ir.OpIGe:
+		return ir.OpIMin, staysWhileBelow
+	case ir.OpFLt, ir.OpFGe:
+		return ir.OpFMin, staysWhileBelow
+	}
+	return 0, false
+}
+
+// countTrips bounds each exit test. It returns the one that ends the loop
+// first, or nil if none is known to within the horizon.
+func (l *loopShape) countTrips(s *ir.Shader, horizon int) (limiting *exitTest) {
+	for i := range l.exits {
+		exit := &l.exits[i]
+		test, ok := l.counterTestOf(s, *exit)
+		if !ok {
+			continue
+		}
+		limit, constant := s.ConstChan(test.limit, 0)
+		exit.bound = atMost
+		if constant && !test.conjunct {
+			exit.bound = exactly
+		}
+		if minimum, ok := test.limitMin(); ok && s.Op(test.limit.Value) == minimum {
+			_, limit, constant = splitConstant(s, test.limit)
+		}
+		if !constant {
+			exit.bound = unknown
+			continue
+		}
+		exit.trips = test.passes(limit, horizon)
+		if exit.trips <= horizon && (limiting == nil || exit.trips < limiting.trips) {
+			limiting = exit
+		}
+	}
+	return limiting
+}
+
+// cost counts the instructions that a trip is expected to leave in the program.
+func (l *loopShape) cost(s *ir.Shader, options *ir.Options) (cost int) {
+	for v := range s.Between(l.marker, l.end) {
+		switch op := s.Op(v); {
+		case op == ir.OpFLrp && options.LowerFLrp32:
+			cost += 3
+		case op == ir.OpBcsel && l.decidedByCounter(s, s.Srcs(v)[0]):
+			if s.UsedOnce(s.Arg(v, 0)) {
+				cost-- // the comparison goes too
+			}
+		case op.Class() == ir.ClassALU, op.Class() == ir.ClassIntrinsic, op.Class() == ir.ClassTex:
+			cost++
+		}
+	}
+	return cost
+}
+
+// decidedByCounter reports whether a condition is constant in each unrolled trip.
+func (l *loopShape) decidedByCounter(s *ir.Shader, condition ir.Src) bool {
+	if !s.Op(condition.Value).Is(ir.Comparison) {
+		return false
+	}
+	counter, _, ok := splitConstant(s, condition)
+	if ok {
+		_, ok = l.inductionOf(s, counter)
+	}
+	return ok
+}
+
+// arrayAccess is a load, a store or a texture op whose array index is a counter.
+type arrayAccess struct {
+	at      ir.Value
+	counter ir.Src
+	length  int
+	mode    ir.Mode
+}
+
+// arrayAccesses appends the accesses that the loop's counters index.
+func (l *loopShape) arrayAccesses(s *ir.Shader, found []arrayAccess) []arrayAccess {
+	for v := range s.Between(l.marker, l.end) {
+		deref := ir.None
+		if op := s.Op(v); op == ir.OpLoadDeref || op == ir.OpStoreDeref {
+			deref = s.Arg(v, 0)
+		} else if op.Class() == ir.ClassTex {
+			deref = s.TexArg(v, ir.TexTexture)
+		}
+		id, ok := s.DerefVar(deref)
+		for ; ok && s.Op(deref) != ir.OpDerefVar; deref = s.Arg(deref, 0) {
+			if s.Op(deref) != ir.OpDerefArray {
+				continue
+			}
+			index := s.Chase(ir.Whole(s.Arg(deref, 1)))
+			if _, isCounter := l.inductionOf(s, index); isCounter {
+				t := s.Type(s.DerefType(s.Arg(deref, 0)))
+				found = append(found, arrayAccess{v, index, int(max(t.Len, t.Comps)), s.Var(id).Mode})
+				break
+			}
+		}
+	}
+	return found
+}
