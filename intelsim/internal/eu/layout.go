@@ -18,7 +18,8 @@ type Layout struct {
 	Inputs []Input
 	// PayloadRegs is the number of registers that hold all of the above.
 	PayloadRegs int
-	// Outputs lists the location in each slot of a vertex's URB entry.
+	// Outputs lists the location in each slot of a vertex's URB entry, or the
+	// colour outputs of a fragment shader.
 	Outputs []int32
 
 	WorkgroupSize [3]int

@@ -126,6 +126,7 @@ const (
 	SpaceTexture
 	SpaceTarget // a render target that Ld reads as a texture, at the pixel's own place
 	SpaceUniform
+	SpaceConstant   // Program.ConstantData
 	SpaceGroupCount // three dwords: the number of workgroups
 	SpaceStorage
 	SpaceImage
@@ -163,6 +164,7 @@ type Message struct {
 	DwordUnits bool  // addresses count dwords
 	Transposed bool
 	Atomic     uint8 // the IR's atomic operation
+	Swap       bool  // compare and swap, with the expected value first; Atomic does not apply
 	Step       int8  // an addition of +1 or -1 that takes no operand
 
 	Sample  SampleOp

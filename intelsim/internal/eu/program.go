@@ -32,6 +32,10 @@ type Program struct {
 	Discards bool
 	// ScratchSize is the thread's bytes of scratch memory; spills add to it.
 	ScratchSize int
+	// PrivateSize is the part of it that holds private arrays.
+	PrivateSize int
+	// ConstantData is the shader's constant tables.
+	ConstantData []uint32
 	// Spills and Fills count scratch accesses, of private arrays and of the allocator.
 	Spills, Fills int
 	// Promoted counts the constants that were moved into registers.

@@ -14,10 +14,8 @@ func GuardNoMask(p *eu.Program) bool {
 		return false
 	}
 	liveBefore := flagsLiveBefore(p)
-	out := make([]eu.Inst, 0, len(p.Insts))
 	depth, halted := 0, false
-	for i := range p.Insts {
-		in := &p.Insts[i]
+	return p.Rewrite(func(b eu.Builder, at int, in *eu.Inst) {
 		switch in.Op {
 		case eu.If, eu.Do:
 			depth++
@@ -27,14 +25,9 @@ func GuardNoMask(p *eu.Program) bool {
 			halted = in.Op == eu.Halt
 		}
 		if (depth > 0 || halted) && isUnguarded(*in) {
-			guard(p.BuilderLike(in, &out), in, liveBefore[i])
-		} else {
-			out = append(out, *in)
+			guard(b, in, liveBefore[at])
 		}
-	}
-	changed := len(out) > len(p.Insts)
-	p.Insts = out
-	return changed
+	})
 }
 
 func isUnguarded(in eu.Inst) bool { return in.Op == eu.Send && in.NoMask && in.Pred == eu.PredNone }

@@ -33,10 +33,14 @@ type Request struct {
 
 // Set gives the request an argument of n components.
 func (r *Request) Set(arg Arg, value eu.Reg, n int) {
-	if value.File != eu.None {
-		r.sources[arg], r.Args[arg] = value, uint8(n)
+	if value.File == eu.None {
+		n = 0
 	}
+	r.sources[arg], r.Args[arg] = value, uint8(n)
 }
+
+// Get returns an argument, or no operand.
+func (r *Request) Get(arg Arg) eu.Reg { return r.sources[arg] }
 
 // Emit adds the logical send, with a response of n components in dst.
 func (r *Request) Emit(b eu.Builder, dst eu.Reg, n int) *eu.Inst {
@@ -61,8 +65,9 @@ type lowering struct {
 	payload, payload2, descriptor eu.Reg
 }
 
-func newLowering(p *eu.Program, in *eu.Inst, out *[]eu.Inst) lowering {
-	l := lowering{b: p.BuilderLike(in, out), program: p, logical: *in}
+func newLowering(b eu.Builder, in *eu.Inst) lowering {
+	p := b.Program
+	l := lowering{b: b, program: p, logical: *in}
 	l.Message = in.Msg
 	copy(l.sources[:], p.Sources(in))
 	return l
@@ -71,40 +76,24 @@ func newLowering(p *eu.Program, in *eu.Inst, out *[]eu.Inst) lowering {
 // Lower replaces the logical sends with payloads and real sends. Block loads of
 // uniforms wait for LowerBlockLoads, so that equal ones can still be merged.
 func Lower(p *eu.Program) bool {
-	return replace(p, func(in *eu.Inst) bool { return in.Op == eu.Logical && in.Msg.Kind != eu.BlockLoad }, lower)
+	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
+		if in.Op == eu.Logical && in.Msg.Kind != eu.BlockLoad {
+			lower(b, in)
+		}
+	})
 }
 
 // LowerBlockLoads lowers the logical sends that Lower leaves.
 func LowerBlockLoads(p *eu.Program) bool {
-	return replace(p, func(in *eu.Inst) bool { return in.Op == eu.Logical }, lower)
+	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
+		if in.Op == eu.Logical {
+			lower(b, in)
+		}
+	})
 }
 
-// replace has expand append what stands for each wanted instruction.
-func replace(p *eu.Program, wanted func(*eu.Inst) bool, expand func(*eu.Program, *eu.Inst, *[]eu.Inst)) bool {
-	const typicalGrowth = 4
-	count := 0
-	for i := range p.Insts {
-		if wanted(&p.Insts[i]) {
-			count++
-		}
-	}
-	if count == 0 {
-		return false
-	}
-	out := make([]eu.Inst, 0, len(p.Insts)+typicalGrowth*count)
-	for i := range p.Insts {
-		if in := &p.Insts[i]; wanted(in) {
-			expand(p, in, &out)
-		} else {
-			out = append(out, *in)
-		}
-	}
-	p.Insts = out
-	return true
-}
-
-func lower(p *eu.Program, in *eu.Inst, out *[]eu.Inst) {
-	l := newLowering(p, in, out)
+func lower(b eu.Builder, in *eu.Inst) {
+	l := newLowering(b, in)
 	switch l.Kind {
 	case eu.Sample:
 		l.sample()
@@ -127,7 +116,7 @@ func lower(p *eu.Program, in *eu.Inst, out *[]eu.Inst) {
 	if send.Dst.File == eu.None {
 		send.Dst = eu.Null(eu.UD)
 	}
-	p.SetSources(&send, l.payload, l.payload2, l.descriptor)
+	b.Program.SetSources(&send, l.payload, l.payload2, l.descriptor)
 	l.b.Append(send)
 }
 

@@ -11,9 +11,14 @@ const (
 // Split divides the logical sends, and the plane instructions that read the
 // thread's payload, into pieces that the hardware takes.
 func Split(p *eu.Program) bool {
-	return replace(p, func(in *eu.Inst) bool {
-		return (in.Op == eu.Logical || in.Op == eu.Pln) && int(in.ExecSize) > maxWidth(p, in)
-	}, split)
+	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
+		switch {
+		case in.Op == eu.Pln && in.ExecSize > eu.FieldWidth:
+			splitPlane(b, in)
+		case in.Op == eu.Logical && int(in.ExecSize) > maxWidth(p, in):
+			split(b, in, maxWidth(p, in))
+		}
+	})
 }
 
 func maxWidth(p *eu.Program, in *eu.Inst) int {
@@ -40,13 +45,8 @@ func fitsWideSample(p *eu.Program, m *eu.Message) bool {
 	return params <= wideSamplerParams
 }
 
-func split(p *eu.Program, in *eu.Inst, out *[]eu.Inst) {
-	if in.Op == eu.Pln {
-		splitPlane(p, in, out)
-		return
-	}
-	whole := newLowering(p, in, out)
-	width := maxWidth(p, in)
+func split(all eu.Builder, in *eu.Inst, width int) {
+	whole := newLowering(all, in)
 	count := int(in.ExecSize) / width
 	var pieces [4]Request
 	for i := count - 1; i >= 0; i-- {
@@ -97,8 +97,8 @@ func (l *lowering) piece(width, i int) Request {
 
 // splitPlane halves a SIMD32 PLN. The second half's barycentrics lie in the
 // second set of payload fields.
-func splitPlane(p *eu.Program, in *eu.Inst, out *[]eu.Inst) {
-	low := *in
+func splitPlane(b eu.Builder, in *eu.Inst) {
+	p, low := b.Program, *in
 	low.ExecSize, low.Written = eu.FieldWidth, in.Written/2
 	high := low
 	high.Group += eu.FieldWidth
@@ -109,5 +109,6 @@ func splitPlane(p *eu.Program, in *eu.Inst, out *[]eu.Inst) {
 			high.Src[1] = p.Field(f.Kind, f.Mode, eu.FieldWidth, eu.F)
 		}
 	}
-	*out = append(*out, low, high)
+	b.Append(low)
+	b.Append(high)
 }

@@ -61,35 +61,37 @@ type Platform struct {
 	NopAfterPow       bool // a two-register write may not directly follow POW
 
 	// Messages.
-	SplitSends      bool   // a send takes two payloads
-	UnifiedSends    bool   // every send has the split encoding, and is spelled send
-	LSC             bool   // memory goes through the load/store cache
-	SampleLZ        bool   // sample_lz, sample_c_lz and ld_lz
-	FixedSamplerArg bool   // sampler parameters sit at fixed places after four coordinates
-	LdLodAfterV     bool   // ld takes u, v, lod, r in place of u, lod, v, r
-	WideMCS         bool   // the multisample control value has two dwords
-	ShortResponse   bool   // a sampler header can drop trailing channels of the response
-	SampleDCompare  bool   // sample_d_c
-	SampleD3D       bool   // sample_d on 3D and array surfaces
-	HeaderlessRT    bool   // render-target writes carry the target index without a header
-	HeaderlessKill  bool   // render-target writes take the pixel mask from their predicate
-	HeaderlessData  bool   // surface messages need no header for the pixel mask
-	WideSurfaceOps  bool   // typed and untyped messages of the second data-cache port
-	PixelInterp     bool   // the pixel interpolator shared function
-	WidePixelCoords bool   // one ADD computes both pixel coordinates of every channel
-	PixelOffsetsAdd bool   // pixel coordinates take a second ADD with a general region
-	FacingInG1      bool   // the back-facing bit is in g1.1, not g0.0
-	ThreadIDInG0    bool   // a compute thread finds its index in g0.2, not in push constants
-	PushRanges      int    // ranges of uniform blocks that the driver can push
-	SamplerPull     bool   // uniform loads with varying addresses go through the sampler
-	CoherentFetch   bool   // the render cache can read a render target
-	FenceCommits    bool   // every fence has a response
-	BarrierIDMask   uint32 // the bits of g0.2 that name a workgroup's barrier; 0 where a thread count is sent
-	SamplerPointer  bool   // a sampler header must clear the low bits of its state pointer
-	HighSamplers    bool   // a header reaches samplers past the sixteenth
-	ShadingRate     bool   // the vertex header starts with a shading rate
-	WideBranches    bool   // SIMD32 threads can branch and discard
-	SeparateSLM     bool   // shared memory has a fence of its own
+	SplitSends       bool   // a send takes two payloads
+	UnifiedSends     bool   // every send has the split encoding, and is spelled send
+	LSC              bool   // memory goes through the load/store cache
+	SampleLZ         bool   // sample_lz, sample_c_lz and ld_lz
+	FixedSamplerArg  bool   // sampler parameters sit at fixed places after four coordinates
+	LdLodAfterV      bool   // ld takes u, v, lod, r in place of u, lod, v, r
+	WideMCS          bool   // the multisample control value has two dwords
+	ShortResponse    bool   // a sampler header can drop trailing channels of the response
+	SampleDCompare   bool   // sample_d_c
+	SampleD3D        bool   // sample_d on 3D and array surfaces
+	HeaderlessRT     bool   // render-target writes carry the target index without a header
+	HeaderlessKill   bool   // render-target writes take the pixel mask from their predicate
+	HeaderlessData   bool   // surface messages need no header for the pixel mask
+	WideSurfaceOps   bool   // typed and untyped messages of the second data-cache port
+	PixelInterp      bool   // the pixel interpolator shared function
+	WidePixelCoords  bool   // one ADD computes both pixel coordinates of every channel
+	PixelOffsetsAdd  bool   // pixel coordinates take a second ADD with a general region
+	FacingInG1       bool   // the back-facing bit is in g1.1, not g0.0
+	ThreadIDInG0     bool   // a compute thread finds its index in g0.2, not in push constants
+	PushRanges       int    // ranges of uniform blocks that the driver can push
+	SamplerPull      bool   // uniform loads with varying addresses go through the sampler
+	CoherentFetch    bool   // the render cache can read a render target
+	FenceCommits     bool   // every fence has a response
+	BarrierIDMask    uint32 // the bits of g0.2 that name a workgroup's barrier; 0 where a thread count is sent
+	SamplerPointer   bool   // a sampler header must clear the low bits of its state pointer
+	HighSamplers     bool   // a header reaches samplers past the sixteenth
+	ShadingRate      bool   // the vertex header starts with a shading rate
+	NarrowDepth      bool   // only SIMD8 threads write depth
+	NarrowDualSource bool   // only SIMD8 threads blend two sources
+	WideBranches     bool   // SIMD32 threads can branch and discard
+	SeparateSLM      bool   // shared memory has a fence of its own
 }
 
 // All lists the platforms, oldest first. Each is its predecessor with changes.
@@ -118,7 +120,7 @@ func build() []*Platform {
 	p.Align16, p.PLN, p.LRP, p.IntDivide, p.Pow = true, true, true, true, true
 	p.BasicRegioning, p.ShortThreeSrc, p.NarrowCondition = true, true, true
 	p.MulWordSrc0, p.FixedSamplerArg, p.SampleD3D = true, true, true
-	p.SamplerPull = true
+	p.SamplerPull, p.NarrowDepth = true, true
 	p.EvenPlanes = true
 	add("snb", "Sandy Bridge", 60)
 
@@ -130,6 +132,7 @@ func build() []*Platform {
 	p.PushRanges, p.BarrierIDMask, p.WideBranches = 3, 0x0f000000, true
 	p.CoIssue, p.SingleAccumulator = true, true
 	p.EvenPlanes = false
+	p.NarrowDepth = false
 	add("ivb", "Ivy Bridge", 70)
 
 	p.ShortThreeSrc, p.SplitCompare = false, false
@@ -155,6 +158,7 @@ func build() []*Platform {
 	p.Rotate, p.HeaderlessRT, p.SeparateSLM = true, true, true
 	p.SamplerPointer, p.BarrierIDMask = true, 0x7f000000
 	p.NopAfterPow = false
+	p.NarrowDualSource = true
 	add("icl", "Ice Lake", 110)
 
 	p.Scoreboard, p.UnifiedSends, p.ThreeSrcImm, p.FusedEUs = true, true, true, true

@@ -1,0 +1,121 @@
+package phiweb
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"nirlab/internal/ir"
+)
+
+// The moments of one instruction, in order.
+const (
+	read     int32 = iota // sources are read, also by the copies on an edge
+	write                 // results are written
+	arrive                // control has left an edge, and enters the block after a marker
+	phiWrite              // the phis after a marker take their values
+	moments
+)
+
+func point(cfg *ir.CFG, v ir.Value, moment int32) int32 { return cfg.Position[v]*moments + moment }
+
+// span is the points from start up to, and without, end.
+type span struct{ start, end int32 }
+
+func (a span) compare(b span) int { return cmp.Compare(a.start, b.start) }
+
+// overlap reports whether two sorted lists of disjoint spans share a point.
+func overlap(long, short []span) bool {
+	for _, s := range short {
+		i, _ := slices.BinarySearchFunc(long, s, span.compare)
+		if i < len(long) && long[i].start < s.end || i > 0 && long[i-1].end > s.start {
+			return true
+		}
+	}
+	return false
+}
+
+// merge adds short to long, from the back, which is where new spans mostly go.
+func merge(long, short []span) []span {
+	kept := len(long)
+	long = append(long, short...)
+	for n := len(short); n > 0; n-- {
+		at, _ := slices.BinarySearchFunc(long[:kept], short[n-1], span.compare)
+		copy(long[at+n:], long[at:kept])
+		long[at+n-1], kept = short[n-1], at
+	}
+	return long
+}
+
+// blocksPerInstruction bounds the whole search. Past it, values count as live
+// everywhere, which costs copies and keeps the time linear.
+const blocksPerInstruction = 64
+
+// liveness finds where single values are live, by walking back from their uses.
+type liveness struct {
+	shader *ir.Shader
+	cfg    *ir.CFG
+	budget int
+
+	until  []int32 // by block: where the current value dies there, or 0
+	blocks []ir.BlockID
+}
+
+func newLiveness(s *ir.Shader, cfg *ir.CFG) *liveness {
+	return &liveness{shader: s, cfg: cfg, budget: blocksPerInstruction * s.Len(), until: make([]int32, len(cfg.Blocks))}
+}
+
+func (l *liveness) spans(v ir.Value) []span {
+	if l.budget < 0 {
+		return []span{{0, math.MaxInt32}}
+	}
+	home, born := l.cfg.BlockOf[v], l.birth(v)
+	l.blocks = l.blocks[:0]
+	l.extend(home, born+1)
+	for use := range l.shader.Uses(v) {
+		user := l.shader.User(use)
+		if l.shader.Op(user) == ir.OpPhi {
+			user = l.shader.UseSrc(use).Edge()
+		}
+		l.extend(l.cfg.BlockOf[user], point(l.cfg, user, write))
+	}
+	for i := 1; i < len(l.blocks); i++ {
+		for _, pred := range l.cfg.Preds(l.blocks[i]) {
+			l.extend(pred, point(l.cfg, l.cfg.Blocks[pred].Exit, arrive))
+		}
+	}
+	l.budget -= len(l.blocks)
+
+	slices.Sort(l.blocks)
+	var spans []span
+	for _, b := range l.blocks {
+		s := span{point(l.cfg, l.cfg.Blocks[b].Start, arrive), l.until[b]}
+		if l.until[b] = 0; b == home {
+			s.start = born
+		}
+		if n := len(spans); n > 0 && spans[n-1].end == s.start {
+			spans[n-1].end = s.end
+		} else {
+			spans = append(spans, s)
+		}
+	}
+	return spans
+}
+
+func (l *liveness) birth(v ir.Value) int32 {
+	switch {
+	case l.shader.Op(v) == ir.OpPhi:
+		return point(l.cfg, l.cfg.Blocks[l.cfg.BlockOf[v]].Start, phiWrite)
+	case l.shader.Comps(v) > 1:
+		// Its first components are written while sources are still to be read.
+		return point(l.cfg, v, read)
+	}
+	return point(l.cfg, v, write)
+}
+
+func (l *liveness) extend(b ir.BlockID, until int32) {
+	if l.until[b] == 0 {
+		l.blocks = append(l.blocks, b)
+	}
+	l.until[b] = max(l.until[b], until)
+}

@@ -1,0 +1,134 @@
+// Package phiweb plans the way out of SSA. Each phi gets a variable of its own,
+// written on its edges and read after them, which is always correct. Those
+// copies then vanish wherever their two sides are never live at once.
+package phiweb
+
+import (
+	"cmp"
+	"slices"
+
+	"nirlab/internal/ir"
+)
+
+// Web names a set of values that share one register. 0 is no web.
+type Web int32
+
+// Copy is a move that remains.
+type Copy struct {
+	// At is the edge that the copy comes before, or with After, the marker it follows.
+	At    ir.Value
+	After bool
+	To    Web
+	From  Web      // or 0, for a constant
+	Value ir.Value // what is copied
+}
+
+// Plan says which values share registers, and which copies remain.
+type Plan struct {
+	// Copies are in program order. Those at one place happen at once.
+	Copies []Copy
+
+	webOf  []Web // by value
+	parent []Web
+	ranges [][]span // of each root, sorted
+}
+
+// New plans a shader whose blocks are in cfg.
+func New(s *ir.Shader, cfg *ir.CFG) *Plan {
+	p := &Plan{parent: []Web{0}, ranges: [][]span{nil}}
+	var live *liveness
+	for v := range s.All() {
+		if s.Op(v) != ir.OpPhi {
+			continue
+		}
+		if live == nil {
+			live, p.webOf = newLiveness(s, cfg), make([]Web, s.NumValues())
+		}
+		p.isolate(live, v)
+	}
+	slices.SortStableFunc(p.Copies, func(a, b Copy) int { return cmp.Compare(a.place(cfg), b.place(cfg)) })
+	for _, c := range p.Copies {
+		if c.From != 0 {
+			p.tryMerge(p.root(c.To), p.root(c.From))
+		}
+	}
+	for i := range p.Copies {
+		c := &p.Copies[i]
+		c.To, c.From = p.root(c.To), p.root(c.From)
+	}
+	p.Copies = slices.DeleteFunc(p.Copies, func(c Copy) bool { return c.To == c.From })
+	return p
+}
+
+// Webs bounds the web numbers.
+func (p *Plan) Webs() int { return len(p.parent) }
+
+// Of returns the web of a value, or 0 if no phi touches it.
+func (p *Plan) Of(v ir.Value) Web {
+	if p.webOf == nil {
+		return 0
+	}
+	return p.root(p.webOf[v])
+}
+
+func (c Copy) place(cfg *ir.CFG) int32 {
+	if c.After {
+		return point(cfg, c.At, arrive)
+	}
+	return point(cfg, c.At, read)
+}
+
+// isolate gives a phi its variable, and the copies to and from it.
+func (p *Plan) isolate(live *liveness, phi ir.Value) {
+	s, cfg := live.shader, live.cfg
+	marker := cfg.Blocks[cfg.BlockOf[phi]].Start
+	variable := p.add(nil)
+	spans := []span{{point(cfg, marker, arrive), point(cfg, marker, phiWrite)}}
+	for _, src := range s.Srcs(phi) {
+		if s.Op(src.Value) == ir.OpUndef {
+			continue
+		}
+		edge := Copy{At: src.Edge(), To: variable, Value: src.Value}
+		// A constant is cheaper to write again than to keep.
+		if s.Op(src.Value) != ir.OpConst {
+			edge.From = p.webFor(live, src.Value)
+		}
+		p.Copies = append(p.Copies, edge)
+		spans = append(spans, span{point(cfg, edge.At, write), point(cfg, edge.At, arrive)})
+	}
+	slices.SortFunc(spans, span.compare)
+	p.ranges[variable] = spans
+	p.Copies = append(p.Copies, Copy{At: marker, After: true, To: p.webFor(live, phi), From: variable, Value: phi})
+}
+
+func (p *Plan) add(spans []span) Web {
+	web := Web(len(p.parent))
+	p.parent, p.ranges = append(p.parent, web), append(p.ranges, spans)
+	return web
+}
+
+func (p *Plan) webFor(live *liveness, v ir.Value) Web {
+	if p.webOf[v] == 0 {
+		p.webOf[v] = p.add(live.spans(v))
+	}
+	return p.webOf[v]
+}
+
+func (p *Plan) root(w Web) Web {
+	for p.parent[w] != w {
+		p.parent[w] = p.parent[p.parent[w]]
+		w = p.parent[w]
+	}
+	return w
+}
+
+// tryMerge joins two webs that are never live at once, the smaller into the larger.
+func (p *Plan) tryMerge(a, b Web) {
+	if len(p.ranges[a]) < len(p.ranges[b]) {
+		a, b = b, a
+	}
+	if a == b || overlap(p.ranges[a], p.ranges[b]) {
+		return
+	}
+	p.parent[b], p.ranges[a], p.ranges[b] = a, merge(p.ranges[a], p.ranges[b]), nil
+}

@@ -1,0 +1,153 @@
+package selection
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/ir"
+)
+
+// form is an IR op that is one instruction.
+type form struct {
+	op       eu.Op
+	cond     eu.Cond
+	saturate bool
+	reversed bool // the instruction takes the sources last to first
+}
+
+var forms = [ir.OpCount]form{
+	ir.OpMov: {op: eu.Mov}, ir.OpFSat: {op: eu.Mov, saturate: true},
+	ir.OpFAdd: {op: eu.Add}, ir.OpIAdd: {op: eu.Add}, ir.OpUAddSat: {op: eu.Add, saturate: true},
+	ir.OpIAdd3: {op: eu.Add3},
+	ir.OpFMul:  {op: eu.Mul}, ir.OpIMul: {op: eu.Mul},
+	ir.OpIMulHigh: {op: eu.MulHigh}, ir.OpUMulHigh: {op: eu.MulHigh},
+	ir.OpFFma: {op: eu.Mad, reversed: true}, ir.OpFLrp: {op: eu.Lrp, reversed: true},
+
+	ir.OpFMin: {op: eu.Sel, cond: eu.CondL}, ir.OpFMax: {op: eu.Sel, cond: eu.CondGE},
+	ir.OpIMin: {op: eu.Sel, cond: eu.CondL}, ir.OpIMax: {op: eu.Sel, cond: eu.CondGE},
+	ir.OpUMin: {op: eu.Sel, cond: eu.CondL}, ir.OpUMax: {op: eu.Sel, cond: eu.CondGE},
+
+	ir.OpFLt: {op: eu.Cmp, cond: eu.CondL}, ir.OpFGe: {op: eu.Cmp, cond: eu.CondGE},
+	ir.OpILt: {op: eu.Cmp, cond: eu.CondL}, ir.OpIGe: {op: eu.Cmp, cond: eu.CondGE},
+	ir.OpULt: {op: eu.Cmp, cond: eu.CondL}, ir.OpUGe: {op: eu.Cmp, cond: eu.CondGE},
+	ir.OpFEq: {op: eu.Cmp, cond: eu.CondZ}, ir.OpFNeu: {op: eu.Cmp, cond: eu.CondNZ},
+	ir.OpIEq: {op: eu.Cmp, cond: eu.CondZ}, ir.OpINe: {op: eu.Cmp, cond: eu.CondNZ},
+
+	ir.OpFTrunc: {op: eu.Rndz}, ir.OpFFloor: {op: eu.Rndd}, ir.OpFRoundEven: {op: eu.Rnde}, ir.OpFFract: {op: eu.Frc},
+
+	ir.OpFRcp: {op: eu.Rcp}, ir.OpFRsq: {op: eu.Rsq}, ir.OpFSqrt: {op: eu.Sqrt},
+	ir.OpFExp2: {op: eu.Exp2}, ir.OpFLog2: {op: eu.Log2}, ir.OpFPow: {op: eu.Pow},
+	ir.OpFSin: {op: eu.Sin}, ir.OpFCos: {op: eu.Cos},
+	ir.OpIDiv: {op: eu.IntDiv}, ir.OpUDiv: {op: eu.IntDiv}, ir.OpIRem: {op: eu.IntRem}, ir.OpUMod: {op: eu.IntRem},
+
+	ir.OpINot: {op: eu.Not}, ir.OpIAnd: {op: eu.And}, ir.OpIOr: {op: eu.Or}, ir.OpIXor: {op: eu.Xor},
+	ir.OpIShl: {op: eu.Shl}, ir.OpIShr: {op: eu.Asr}, ir.OpUShr: {op: eu.Shr},
+	ir.OpURol: {op: eu.Rol}, ir.OpURor: {op: eu.Ror},
+
+	ir.OpUClz: {op: eu.Lzd}, ir.OpBitCount: {op: eu.Cbit}, ir.OpFindLsb: {op: eu.Fbl}, ir.OpBitfieldReverse: {op: eu.Bfrev},
+	ir.OpUBfe: {op: eu.Bfe, reversed: true}, ir.OpIBfe: {op: eu.Bfe, reversed: true},
+	ir.OpBfm: {op: eu.Bfi1}, ir.OpBfi: {op: eu.Bfi2},
+
+	ir.OpFDdx: {op: eu.DdxCoarse}, ir.OpFDdxCoarse: {op: eu.DdxCoarse}, ir.OpFDdxFine: {op: eu.DdxFine},
+	ir.OpFDdy: {op: eu.DdyCoarse}, ir.OpFDdyCoarse: {op: eu.DdyCoarse}, ir.OpFDdyFine: {op: eu.DdyFine},
+}
+
+// operation is one component of an ALU instruction.
+type operation struct {
+	op      ir.Op
+	sources [3]ir.Src
+	in      [3]eu.Reg // the sources, typed as the op reads them
+	n       int
+}
+
+func (s *selector) operation(result ir.Src) operation {
+	o := operation{op: s.ir.Op(result.Value)}
+	types := o.op.Info().In
+	o.n = min(len(types), len(o.in))
+	for i := range o.n {
+		o.sources[i] = s.operandOf(result, i)
+		o.in[i] = s.scalar(o.sources[i], types[i].Kind)
+	}
+	return o
+}
+
+func (s *selector) alu(v ir.Value) {
+	op := s.ir.Op(v)
+	dst := s.dest(v, op.Info().Out.Kind)
+	for c := range s.ir.Comps(v) {
+		if op.IsVec() {
+			s.b.Mov(s.b.Nth(dst, c), s.scalar(s.ir.Srcs(v)[c], ir.Uint))
+		} else {
+			o := s.operation(ir.Chan(v, c))
+			s.compute(s.b.Nth(dst, c), &o)
+		}
+	}
+}
+
+// compute emits an operation. dst may be the register of one of its sources.
+func (s *selector) compute(dst eu.Reg, o *operation) {
+	switch {
+	case s.fuse(dst, o), s.expand(dst, o):
+	case forms[o.op].op != eu.Nop:
+		s.emitForm(dst, o)
+	case o.op.Is(ir.Conversion):
+		s.b.Mov(dst, o.in[0])
+	default:
+		s.unlowered(s.current)
+	}
+}
+
+func (s *selector) emitForm(dst eu.Reg, o *operation) {
+	f := forms[o.op]
+	if !s.hasOpcode(f.op) {
+		s.require(false, o.op.String())
+	}
+	if f.op == eu.Cmp {
+		s.compare(dst, o.in[0], o.in[1], f.cond)
+		return
+	}
+	if f.reversed {
+		o.in[0], o.in[2] = o.in[2], o.in[0]
+	}
+	if f.op.Is(eu.ThreeSource) || f.op == eu.Fbl {
+		// These want one type throughout, and unsigned for FBL.
+		if f.op == eu.Fbl {
+			dst = dst.As(eu.UD)
+		}
+		for i := range o.n {
+			o.in[i].Type = dst.Type
+		}
+	}
+	in := s.b.Emit(f.op, dst, o.in[:o.n]...)
+	in.Cond, in.Saturate = f.cond, f.saturate
+}
+
+func (s *selector) hasOpcode(op eu.Op) bool {
+	switch op {
+	case eu.Lrp:
+		return s.platform.LRP
+	case eu.Add3:
+		return s.platform.ADD3
+	case eu.Rol, eu.Ror:
+		return s.platform.Rotate
+	case eu.Pow:
+		return s.platform.Pow
+	case eu.IntDiv, eu.IntRem:
+		return s.platform.IntDivide
+	case eu.Bfe, eu.Bfi1, eu.Bfi2, eu.Bfrev, eu.Cbit, eu.Fbl:
+		return s.platform.BitField
+	}
+	return true
+}
+
+// compare writes a boolean. CMP's result is as wide as its sources, so narrow
+// ones are extended afterwards.
+func (s *selector) compare(dst, x, y eu.Reg, cond eu.Cond) {
+	size := x.Type.Size()
+	if size == dst.Type.Size() {
+		s.b.Cmp(dst, x, y, cond)
+		return
+	}
+	narrow := s.b.Temp(x.Type)
+	s.b.Undef(narrow)
+	s.b.Cmp(narrow, x, y, cond)
+	s.b.Mov(dst.As(eu.D), narrow.As(eu.IntType(size, true)))
+}

@@ -1,0 +1,166 @@
+package selection
+
+import (
+	"math"
+	"math/bits"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/ir"
+)
+
+// fuse emits an operation together with one that computes its source, where
+// that is cheaper, and reports whether it did. The other is emitted too, and
+// dies if nothing else reads it.
+func (s *selector) fuse(dst eu.Reg, o *operation) bool {
+	switch o.op {
+	case ir.OpI2F32, ir.OpU2F32:
+		return s.convertExtracted(dst, o)
+	case ir.OpB2F32, ir.OpB2I32:
+		// True is -1, so adding 1 inverts it. Mixed types need aligned regions.
+		operand, ok := s.lookThrough(o.sources[0], ir.OpINot)
+		if ok = ok && !s.platform.AlignedRegions; ok {
+			s.b.Emit(eu.Add, dst, s.scalar(operand, ir.Int), eu.ImmD(1))
+		}
+		return ok
+	case ir.OpFMul:
+		return s.multiplyBySign(dst, o)
+	case ir.OpIMul:
+		return s.multiplyByWidth(dst, o)
+	case ir.OpBcsel:
+		return s.selectByFacing(dst, o)
+	case ir.OpINot:
+		return s.invertLogic(dst, o)
+	case ir.OpIAnd, ir.OpIOr, ir.OpIXor:
+		s.absorbInversions(o)
+	}
+	return false
+}
+
+// producer returns the ALU operation that computes a source, if it can be repeated here.
+func (s *selector) producer(src ir.Src) (operation, bool) {
+	if op := s.ir.Op(src.Value); op.Class() != ir.ClassALU || op.IsVec() || !s.canRepeat(src.Value) {
+		return operation{}, false
+	}
+	return s.operation(src), true
+}
+
+func (s *selector) convertExtracted(dst eu.Reg, o *operation) bool {
+	extract, _ := s.producer(o.sources[0])
+	piece, ok := s.extracted(&extract)
+	if ok = ok && (o.op == ir.OpI2F32 || !piece.Type.IsSigned()); ok {
+		s.b.Mov(dst, piece)
+	}
+	return ok
+}
+
+// multiplyBySign flips the other factor's sign bit. It gives zero for a zero
+// times an infinity or a NaN, which an exact product does not.
+func (s *selector) multiplyBySign(dst eu.Reg, o *operation) bool {
+	for i, src := range o.sources[:2] {
+		operand, ok := s.lookThrough(src, ir.OpFSign)
+		other := o.in[1-i]
+		if ok && s.ir.UsedOnce(src.Value) && !s.isExact(s.current) && !dst.SameSpace(other) {
+			s.copySign(dst, s.scalar(operand, ir.Float), eu.Xor, other)
+			return true
+		}
+	}
+	return false
+}
+
+func (s *selector) multiplyByWidth(dst eu.Reg, o *operation) bool {
+	for i, src := range o.sources[:2] {
+		if s.ir.Op(src.Value) == ir.OpLoadSimdWidthIntel {
+			s.b.Emit(eu.Shl, dst, o.in[1-i], eu.ImmUD(s.log2Width()))
+			return true
+		}
+	}
+	return false
+}
+
+func (s *selector) log2Width() uint32 { return uint32(bits.TrailingZeros(uint(s.program.Width))) }
+
+// selectByFacing builds gl_FrontFacing ? 1.0 : -1.0 from the back-facing bit,
+// which lands on the float's sign.
+func (s *selector) selectByFacing(dst eu.Reg, o *operation) bool {
+	if s.ir.Op(o.sources[0].Value) != ir.OpLoadFrontFace || dst.Type.Size() != 4 {
+		return false
+	}
+	one, minusOne := math.Float32bits(1), math.Float32bits(-1)
+	front, _ := s.ir.ConstChan(o.sources[1], 0)
+	back, _ := s.ir.ConstChan(o.sources[2], 0)
+	if min(front, back) != uint64(one) || max(front, back) != uint64(minusOne) {
+		return false
+	}
+	facing := s.facingWord()
+	facing.Negate = front != uint64(one)
+	high := s.b.Temp(eu.D)
+	s.b.Undef(high)
+	s.b.Emit(eu.Or, high.Subscript(eu.W, 1), facing, eu.ImmUW(uint16(one>>16)))
+	s.b.Emit(eu.And, dst.As(eu.D), high, eu.ImmD(int32(minusOne)))
+	return true
+}
+
+// absorbInversions turns inverted sources of a logic operation into modifiers.
+func (s *selector) absorbInversions(o *operation) {
+	for i, src := range o.sources[:2] {
+		if operand, ok := s.lookThrough(src, ir.OpINot); ok && s.platform.LogicalNegate {
+			o.in[i] = s.scalar(operand, ir.Int).Neg()
+		}
+	}
+}
+
+// invertLogic pushes an inversion into a logic operation, by De Morgan's laws.
+func (s *selector) invertLogic(dst eu.Reg, o *operation) bool {
+	inner, ok := s.producer(o.sources[0])
+	if !ok || !s.platform.LogicalNegate {
+		return false
+	}
+	var dual eu.Op
+	switch inner.op {
+	case ir.OpIAnd:
+		dual = eu.Or
+	case ir.OpIOr:
+		dual = eu.And
+	case ir.OpIXor:
+		dual = eu.Xor
+	default:
+		return false
+	}
+	s.absorbInversions(&inner)
+	x, y := inner.in[0].As(dst.Type).Neg(), inner.in[1].As(dst.Type)
+	if dual != eu.Xor {
+		y = y.Neg()
+	}
+	s.b.Emit(dual, dst, x, y)
+	return true
+}
+
+// condition returns the register of a boolean that chooses. A comparison from
+// another block is repeated, so that it can set the flag itself.
+func (s *selector) condition(src ir.Src) eu.Reg {
+	v := src.Value
+	if !s.ir.Op(v).Is(ir.Comparison) || s.cfg.BlockOf[v] == s.cfg.BlockOf[s.current] || !s.onlyChooses(v) {
+		return s.scalar(src, ir.Int)
+	}
+	comparison, ok := s.producer(src)
+	if !ok {
+		return s.scalar(src, ir.Int)
+	}
+	result := s.b.Temp(eu.D)
+	s.emitForm(result, &comparison)
+	return result
+}
+
+// onlyChooses reports whether every reader of v is an if, or a select that it decides.
+func (s *selector) onlyChooses(v ir.Value) bool {
+	known := &s.values[v].onlyChooses
+	if *known == unknown {
+		*known = yes
+		for use := range s.ir.Uses(v) {
+			if op := s.ir.Op(s.ir.User(use)); op != ir.OpIf && (op != ir.OpBcsel || s.ir.UseIndex(use) != 0) {
+				*known = no
+			}
+		}
+	}
+	return *known == yes
+}

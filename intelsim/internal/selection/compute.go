@@ -1,0 +1,78 @@
+package selection
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/message"
+	"nirlab/internal/ir"
+)
+
+// Where g0 says which thread this is.
+var workgroupDwords = [3]int{1, 6, 7}
+
+const (
+	threadIDDword = 2
+	threadIDMask  = 0xff
+	// countToSeven is the vector immediate whose element i is i.
+	countToSeven = 0x76543210
+)
+
+func (s *selector) layOutCompute() {
+	l := &s.program.Layout
+	for i, n := range s.ir.WorkgroupSize {
+		l.WorkgroupSize[i] = int(n)
+	}
+	l.SharedSize = int(s.ir.SharedSize)
+	if !s.platform.ThreadIDInG0 {
+		l.Push = []eu.PushRange{{Block: eu.BlockThreadID, Regs: 1}}
+	}
+}
+
+func (s *selector) computeIntrinsic(v ir.Value) bool {
+	g0 := eu.Fixed(0, eu.UD)
+	switch s.ir.Op(v) {
+	case ir.OpControlBarrier:
+		if s.isOneThread() {
+			s.b.Unmasked(1).Emit(eu.SchedulingFence, eu.Null(eu.UD))
+		} else {
+			message.Barrier(s.b)
+		}
+	case ir.OpLoadSubgroupID:
+		if s.platform.ThreadIDInG0 {
+			s.b.Emit(eu.And, s.dest(v, ir.Uint), g0.Component(threadIDDword), eu.ImmUD(threadIDMask))
+		} else {
+			s.b.Mov(s.dest(v, ir.Uint), s.pushed(eu.BlockThreadID, 0).As(eu.UD))
+		}
+	case ir.OpLoadSubgroupInvocation:
+		s.b.Mov(s.dest(v, ir.Int), s.lanes)
+	case ir.OpLoadSimdWidthIntel:
+		s.b.Mov(s.dest(v, ir.Int), eu.ImmD(int32(s.program.Width)))
+	case ir.OpLoadWorkgroupID:
+		s.moveComponents(v, ir.Uint, func(c int) eu.Reg { return g0.Component(workgroupDwords[c]) })
+	case ir.OpLoadNumWorkgroups:
+		var a access
+		a.Space, a.Size = eu.SpaceGroupCount, dwordSize
+		a.Set(message.Address, eu.ImmUD(0), 1)
+		s.load(v, a)
+	default:
+		return false
+	}
+	return true
+}
+
+// isOneThread reports whether the whole workgroup runs in lockstep.
+func (s *selector) isOneThread() bool {
+	size := s.program.WorkgroupSize
+	return size[0]*size[1]*size[2] <= s.program.Width
+}
+
+// laneNumbers returns words that count the channels: eight from an immediate,
+// and the rest by doubling.
+func (s *selector) laneNumbers() eu.Reg {
+	lanes := s.b.Temp(eu.UW)
+	s.b.Undef(lanes)
+	s.b.Unmasked(8).Mov(lanes, eu.ImmOf(eu.V, countToSeven))
+	for n := 8; n < s.program.Width; n *= 2 {
+		s.b.Unmasked(n).Emit(eu.Add, lanes.FromChannel(n), lanes, eu.ImmUW(uint16(n)))
+	}
+	return lanes
+}

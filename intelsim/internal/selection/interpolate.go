@@ -1,0 +1,136 @@
+package selection
+
+import (
+	"math"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/message"
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+)
+
+// The elements of a plane.
+const (
+	planeI        = 0
+	planeJ        = 1
+	planeConstant = 3
+)
+
+// The pixel interpolator takes offsets as four signed bits, in sixteenths of a pixel.
+const (
+	offsetScale = 16
+	offsetBits  = 4
+	offsetMask  = 1<<offsetBits - 1
+	maxOffset   = 7
+)
+
+// barycentricMode returns the delivered coordinates that a load reads. With one
+// sample, the centroid and the sample are the pixel's centre.
+func barycentricMode(load *ir.Instr) eu.BarycentricMode {
+	if load.Get(ir.InterpMode) == ir.InterpNoPerspective {
+		return eu.LinearPixel
+	}
+	return eu.PerspectivePixel
+}
+
+func isDeliveredBarycentric(op ir.Op) bool {
+	return op == ir.OpLoadBarycentricPixel || op == ir.OpLoadBarycentricCentroid ||
+		op == ir.OpLoadBarycentricSample || op == ir.OpLoadBarycentricAtSample
+}
+
+// fetchBarycentrics turns the delivered coordinates into vectors of i and j.
+func (s *selector) fetchBarycentrics() {
+	for mode := range eu.BarycentricModes {
+		if s.uses.barycentrics[mode] {
+			s.fragment.barycentrics[mode] = s.deinterleave(func(group int) eu.Reg {
+				return s.program.Field(eu.Barycentric, mode, group*eu.FieldWidth, eu.F)
+			})
+		}
+	}
+}
+
+// deinterleave gathers i and j from fields in which they alternate by register.
+func (s *selector) deinterleave(field func(group int) eu.Reg) eu.Reg {
+	const perField = eu.FieldWidth / 8
+	eighths := s.program.Width / 8
+	var regs [2 * widestDispatch / 8]eu.Reg
+	for i := range 2 * eighths {
+		c, eighth := i/eighths, i%eighths
+		regs[i] = field(eighth / perField).Plus((eighth%perField*2 + c) * eu.RegSize)
+	}
+	vector := s.b.Vector(eu.F, 2)
+	s.b.Unmasked(8).LoadPayload(vector, 0, regs[:2*eighths]...)
+	return vector
+}
+
+// interleaved returns barycentric coordinates in the layout that PLN reads.
+func (s *selector) interleaved(v ir.Value) eu.Reg {
+	if isDeliveredBarycentric(s.ir.Op(v)) {
+		return s.program.Field(eu.Barycentric, barycentricMode(s.ir.At(v)), 0, eu.F)
+	}
+	vector, eighths := s.whole(v, ir.Float), s.program.Width/8
+	var regs [2 * widestDispatch / 8]eu.Reg
+	for i := range 2 * eighths {
+		regs[i] = s.b.Nth(vector, i%2).FromChannel(i / 2 * 8)
+	}
+	result := s.b.Vector(eu.F, 2)
+	s.b.Unmasked(8).LoadPayload(result, 0, regs[:2*eighths]...)
+	return result
+}
+
+// plane returns an element of the plane of the c-th component that a load reads.
+func (s *selector) plane(load *ir.Instr, c, element int) eu.Reg {
+	component := s.inputSlots[load.Get(ir.Base)]*ir.MaxComps + int(load.Get(ir.Component)) + c
+	return eu.Reg{File: eu.Attr, Type: eu.F}.Plus(component*eu.PlaneSize + element*dwordSize)
+}
+
+func (s *selector) interpolationIntrinsic(v ir.Value) bool {
+	switch in := s.ir.At(v); {
+	case in.Op == ir.OpLoadInput:
+		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.plane(in, c, planeConstant) })
+	case in.Op == ir.OpLoadFsInputInterpDeltas:
+		elements := [...]int{planeConstant, planeJ, planeI}
+		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.plane(in, 0, elements[c]) })
+	case in.Op == ir.OpLoadInterpolatedInput && s.platform.PLN:
+		at, dst := s.interleaved(s.ir.Arg(v, 0)), s.dest(v, ir.Float)
+		for c := range s.ir.Comps(v) {
+			s.b.Emit(eu.Pln, s.b.Nth(dst, c), s.plane(in, c, 0), at)
+		}
+	case isDeliveredBarycentric(in.Op):
+		s.copyValue(s.dest(v, ir.Float), s.fragment.barycentrics[barycentricMode(in)], v)
+	case in.Op == ir.OpLoadBarycentricAtOffset:
+		s.interpolateAtOffset(v)
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *selector) interpolateAtOffset(v ir.Value) {
+	s.require(s.platform.PixelInterp, "interpolateAtOffset")
+	offset := s.ir.Arg(v, 0)
+	request := message.Request{Message: eu.Message{Kind: eu.Interpolate, At: eu.AtSharedOffset, Linear: barycentricMode(s.ir.At(v)) == eu.LinearPixel}}
+	for c := range 2 {
+		bits, known := s.constantIn(offset, c)
+		if !known {
+			request.At, request.Offset = eu.AtChannelOffset, 0
+			break
+		}
+		request.Offset |= machine.SnapOffset(math.Float32frombits(bits)) & offsetMask << (c * offsetBits)
+	}
+	var responses [widestDispatch / eu.FieldWidth]eu.Reg
+	for g := range s.fieldGroups() {
+		b := s.fieldBuilder(g)
+		if request.At == eu.AtChannelOffset {
+			offsets := b.Vector(eu.D, 2)
+			for c := range 2 {
+				scaled := b.Value(eu.Mul, eu.F, s.scalar(ir.Chan(offset, c), ir.Float).FromChannel(b.Group), eu.ImmF(offsetScale))
+				b.Emit(eu.Sel, b.Nth(offsets, c), b.Value(eu.Mov, eu.D, scaled), eu.ImmD(maxOffset)).Cond = eu.CondL
+			}
+			request.Set(message.Address, offsets, 2)
+		}
+		responses[g] = b.Vector(eu.F, 2)
+		request.Emit(b, responses[g], 2)
+	}
+	s.copyValue(s.dest(v, ir.Float), s.deinterleave(func(g int) eu.Reg { return responses[g] }), v)
+}

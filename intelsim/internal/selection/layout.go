@@ -1,0 +1,102 @@
+package selection
+
+import (
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/ir"
+)
+
+// usage is what a shader needs from its thread's payload.
+type usage struct {
+	ops          [ir.OpCount]bool
+	inputs, flat [ir.SlotCount]bool
+	barycentrics [eu.BarycentricModes]bool
+	uniforms     uniformUsage
+}
+
+func (u *usage) any(ops ...ir.Op) bool {
+	return slices.ContainsFunc(ops, func(op ir.Op) bool { return u.ops[op] })
+}
+
+func (s *selector) survey() {
+	for v := range s.ir.All() {
+		in := s.ir.At(v)
+		s.uses.ops[in.Op] = true
+		if isDeliveredBarycentric(in.Op) {
+			s.uses.barycentrics[barycentricMode(in)] = true
+		}
+		switch in.Op {
+		case ir.OpLoadInput, ir.OpLoadInterpolatedInput, ir.OpLoadFsInputInterpDeltas:
+			s.uses.inputs[in.Get(ir.Base)] = true
+			s.uses.flat[in.Get(ir.Base)] = in.Op == ir.OpLoadInput && s.ir.Stage == ir.Fragment
+		case ir.OpLoadUbo:
+			block, blockKnown := s.constantIn(s.ir.Arg(v, 0), 0)
+			if offset, known := s.constantIn(s.ir.Arg(v, 1), 0); known && blockKnown {
+				s.uses.uniforms.add(block, offset, uint32(in.Comps)*dwordSize)
+			}
+		}
+	}
+}
+
+// Registers of one input slot.
+const (
+	vertexSlotRegs   = ir.MaxComps
+	fragmentSlotRegs = ir.MaxComps * eu.PlaneSize / eu.RegSize
+)
+
+// inputRegsLimit leaves a vertex thread with many attributes some room to work in.
+const inputRegsLimit = eu.GRFCount - 8
+
+func (s *selector) layOutPayload() {
+	l := &s.program.Layout
+	l.PushStart = 1 // after g0
+	for location, used := range s.uses.inputs {
+		if used {
+			s.inputSlots[location] = len(l.Inputs)
+			l.Inputs = append(l.Inputs, eu.Input{Location: int32(location), Flat: s.uses.flat[location]})
+		}
+	}
+	inputRegs := 0
+	switch s.ir.Stage {
+	case ir.Vertex:
+		s.layOutVertex()
+		inputRegs = len(l.Inputs) * vertexSlotRegs
+	case ir.Fragment:
+		s.layOutFragment()
+		inputRegs = len(l.Inputs) * fragmentSlotRegs
+	case ir.Compute:
+		s.layOutCompute()
+	}
+	if s.ir.Stage != ir.Compute {
+		l.Push = s.uses.uniforms.choose(s.platform.PushRanges, inputRegsLimit-l.PushStart-inputRegs)
+	}
+	l.InputStart = l.PushStart
+	for _, r := range l.Push {
+		l.InputStart += int(r.Regs)
+	}
+	l.PayloadRegs = l.InputStart + inputRegs
+	s.program.ScratchSize = int(s.ir.ScratchSize+dwordSize-1) / dwordSize * dwordSize * s.program.Width
+	s.program.PrivateSize, s.program.ConstantData = s.program.ScratchSize, s.ir.ConstantData
+}
+
+func (s *selector) addField(kind eu.FieldKind, mode eu.BarycentricMode, group, regs int) {
+	l := &s.program.Layout
+	l.Fields = append(l.Fields, eu.Field{Kind: kind, Mode: mode, Group: uint8(group), Reg: uint8(l.PushStart)})
+	l.PushStart += regs
+}
+
+// storeOutput keeps an output in registers until the thread ends.
+func (s *selector) storeOutput(v ir.Value) {
+	in := s.ir.At(v)
+	output := &s.outputs[in.Get(ir.Base)]
+	if output.File == eu.None {
+		*output = s.b.Vector(eu.F, ir.MaxComps)
+	}
+	value := s.arg(v, 0, ir.Int)
+	for c := range s.ir.SrcComps(v, 0) {
+		if in.Get(ir.WriteMask)>>c&1 != 0 {
+			s.b.Mov(s.b.Nth(output.As(eu.D), int(in.Get(ir.Component))+c), s.b.Nth(value, c))
+		}
+	}
+}

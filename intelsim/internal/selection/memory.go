@@ -1,0 +1,209 @@
+package selection
+
+import (
+	"math/bits"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/message"
+	"nirlab/internal/ir"
+)
+
+func (s *selector) memoryIntrinsic(v ir.Value) bool {
+	if s.ir.Op(v).Is(ir.HasResult) && s.ir.Bits(v) != 32 {
+		return false
+	}
+	switch s.ir.Op(v) {
+	case ir.OpLoadUbo:
+		s.loadUniform(v)
+	case ir.OpLoadConstant:
+		s.load(v, s.addressed(message.Request{Message: eu.Message{Space: eu.SpaceConstant}}, v, 0))
+	case ir.OpLoadSsbo:
+		s.load(v, s.storage(v, 0))
+	case ir.OpStoreSsbo:
+		s.store(v, s.storage(v, 1))
+	case ir.OpSsboAtomic, ir.OpSsboAtomicSwap:
+		s.atomic(v, eu.Atomic, s.storage(v, 0).Request, 2)
+	case ir.OpGetSsboSize:
+		s.storageSize(v)
+	case ir.OpLoadShared:
+		s.load(v, s.sharedMemory(v, 0))
+	case ir.OpStoreShared:
+		s.store(v, s.sharedMemory(v, 1))
+	case ir.OpSharedAtomic, ir.OpSharedAtomicSwap:
+		s.atomic(v, eu.Atomic, s.sharedMemory(v, 0).Request, 1)
+	case ir.OpLoadScratch:
+		s.loadScratch(v)
+	case ir.OpStoreScratch:
+		s.storeScratch(v)
+	case ir.OpMemoryBarrier:
+		s.fence(v)
+	default:
+		return s.imageIntrinsic(v)
+	}
+	return true
+}
+
+// surface returns a request to the resource that a value numbers.
+func (s *selector) surface(space eu.Space, unit ir.Value) message.Request {
+	request := message.Request{Message: eu.Message{Space: space}}
+	if number, ok := s.constantIn(unit, 0); ok {
+		request.Surface = uint16(number)
+	} else {
+		request.Set(message.Surface, s.uniformize(s.whole(unit, ir.Uint)), 1)
+	}
+	return request
+}
+
+// access is a request for dwords at an address.
+type access struct {
+	message.Request
+	address eu.Reg
+}
+
+// addressed adds the address in source i, plus the instruction's base.
+func (s *selector) addressed(request message.Request, v ir.Value, i int) access {
+	a := access{request, s.offsetBy(s.arg(v, i, ir.Uint), s.ir.At(v).Get(ir.Base))}
+	a.Size = dwordSize
+	a.Set(message.Address, a.address, 1)
+	return a
+}
+
+func (s *selector) offsetBy(address eu.Reg, bytes int32) eu.Reg {
+	if bytes == 0 {
+		return address
+	}
+	return s.b.Value(eu.Add, eu.UD, address.As(eu.D), eu.ImmD(bytes))
+}
+
+// storage returns the access whose buffer is source i, and whose address the next.
+func (s *selector) storage(v ir.Value, i int) access {
+	s.require(s.platform.Compute, "storage buffers and atomic counters")
+	return s.addressed(s.surface(eu.SpaceStorage, s.ir.Arg(v, i)), v, i+1)
+}
+
+func (s *selector) sharedMemory(v ir.Value, i int) access {
+	return s.addressed(message.Request{Message: eu.Message{Space: eu.SpaceShared}}, v, i)
+}
+
+func (s *selector) load(v ir.Value, a access) {
+	a.Kind, a.Components = eu.Load, uint8(s.ir.Comps(v))
+	a.Emit(s.b, s.dest(v, ir.Uint), s.ir.Comps(v))
+}
+
+// store sends each run of adjacent components in the write mask.
+func (s *selector) store(v ir.Value, a access) {
+	data := s.arg(v, 0, ir.Uint)
+	if data.Type != eu.UD {
+		s.unlowered(v)
+	}
+	a.Kind = eu.Store
+	for mask := uint(s.ir.At(v).Get(ir.WriteMask)); mask != 0; {
+		first := bits.TrailingZeros(mask)
+		n := bits.TrailingZeros(^(mask >> first))
+		mask &^= (1<<n - 1) << first
+		a.Components = uint8(n)
+		a.Set(message.Address, s.offsetBy(a.address, int32(first)*dwordSize), 1)
+		a.Set(message.Data, s.b.Nth(data, first), n)
+		a.Emit(s.b, eu.Reg{}, 0)
+	}
+}
+
+// atomic emits an atomic operation whose operands are the sources from first on.
+func (s *selector) atomic(v ir.Value, kind eu.Kind, request message.Request, first int) {
+	request.Kind, request.Components, request.Atomic = kind, 1, uint8(s.ir.At(v).Get(ir.Atomic))
+	operand := s.arg(v, first, ir.Uint)
+	step, _ := s.constantIn(s.ir.Arg(v, first), 0)
+	switch {
+	case len(s.ir.Srcs(v)) > first+1:
+		both := s.b.Vector(eu.UD, 2)
+		s.b.LoadPayload(both, 0, operand, s.arg(v, first+1, ir.Uint))
+		request.Swap = true
+		request.Set(message.Data, both, 2)
+	case request.Atomic == ir.AtomicAdd && (int32(step) == 1 || int32(step) == -1):
+		request.Step = int8(step)
+	default:
+		request.Set(message.Data, operand, 1)
+	}
+	request.Emit(s.b, s.dest(v, ir.Uint), 1)
+}
+
+// storageSize asks the sampler. A surface's size is whole dwords, so the driver
+// rounds it up and keeps the padding in the two low bits.
+func (s *selector) storageSize(v ir.Value) {
+	const padding = dwordSize - 1
+	s.require(s.platform.Compute, "storage buffers")
+	size, eight := s.querySize(s.surface(eu.SpaceStorage, s.ir.Arg(v, 0))), s.b.Unmasked(8)
+	padded := eight.Value(eu.And, eu.UD, size, eu.ImmUD(padding))
+	rounded := eight.Value(eu.And, eu.UD, size, eu.ImmUD(^uint32(padding)))
+	s.b.Mov(s.dest(v, ir.Uint), eight.Value(eu.Add, eu.UD, rounded, padded.Neg()).Component(0))
+}
+
+// querySize returns four registers that each hold one size of a surface.
+func (s *selector) querySize(request message.Request) eu.Reg {
+	eight := s.b.Unmasked(8)
+	request.Kind, request.Sample, request.Components = eu.Sample, eu.ResInfo, ir.MaxComps
+	request.Set(message.Lod, eu.ImmUD(0), 1)
+	sizes := eight.Vector(eu.UD, ir.MaxComps)
+	request.Emit(eight, sizes, ir.MaxComps)
+	return sizes
+}
+
+func (s *selector) fence(v ir.Value) {
+	s.require(s.platform.Compute, "memory barriers")
+	wanted := s.ir.At(v).Get(ir.Memory)
+	var memories message.Memories
+	if wanted&ir.MemoryBuffer != 0 {
+		memories |= message.Buffers
+	}
+	if wanted&ir.MemoryImage != 0 {
+		memories |= message.Images
+	}
+	if wanted&ir.MemoryShared != 0 && s.ir.SharedSize > 0 && !s.isOneThread() {
+		memories |= message.Shared
+	}
+	message.Fence(s.b, memories)
+}
+
+func (s *selector) imageIntrinsic(v ir.Value) bool {
+	switch s.ir.Op(v) {
+	case ir.OpImageLoad:
+		request := s.texel(v)
+		request.Kind, request.Components = eu.ImageLoad, uint8(s.ir.Comps(v))
+		request.Emit(s.b, s.dest(v, ir.Uint), s.ir.Comps(v))
+	case ir.OpImageStore:
+		request := s.texel(v)
+		request.Kind, request.Components = eu.ImageStore, uint8(s.ir.SrcComps(v, 3))
+		request.Set(message.Data, s.arg(v, 3, ir.Uint), int(request.Components))
+		request.Emit(s.b, eu.Reg{}, 0)
+	case ir.OpImageAtomic, ir.OpImageAtomicSwap:
+		s.atomic(v, eu.ImageAtomic, s.texel(v), 3)
+	case ir.OpImageSize:
+		sizes := s.querySize(s.image(v))
+		s.moveComponents(v, ir.Uint, func(c int) eu.Reg { return sizes.Plus(c * eu.RegSize).Component(0) })
+	case ir.OpImageSamples:
+		s.require(false, "multisampled images")
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *selector) image(v ir.Value) message.Request {
+	s.require(s.platform.Compute, "images")
+	request := s.surface(eu.SpaceImage, s.ir.Arg(v, 0))
+	describeTexture(&request, s.ir.At(v))
+	return request
+}
+
+// texel returns a request for the texel that an image intrinsic addresses.
+func (s *selector) texel(v ir.Value) message.Request {
+	request := s.image(v)
+	s.require(request.Dim != ir.DimMS, "multisampled images")
+	request.Coords = uint8(ir.DimCoords(int32(request.Dim)))
+	if request.Array && request.Dim != ir.DimCube {
+		request.Coords++
+	}
+	request.Coords = min(request.Coords, uint8(s.ir.SrcComps(v, 1)))
+	request.Set(message.Address, s.arg(v, 1, ir.Uint), int(request.Coords))
+	return request
+}

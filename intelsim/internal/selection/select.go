@@ -1,0 +1,200 @@
+// Package selection translates lowered IR into an EU program on virtual
+// registers. It is literal on purpose: constants, uniforms and source modifiers
+// become moves, and the back end's passes fold them into their readers.
+package selection
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/message"
+	"nirlab/intelsim/internal/phiweb"
+	"nirlab/intelsim/internal/platform"
+	"nirlab/internal/diag"
+	"nirlab/internal/ir"
+)
+
+const widestDispatch = 32
+
+type selector struct {
+	ir       *ir.Shader
+	cfg      ir.CFG
+	platform *platform.Platform
+	program  *eu.Program
+	b        eu.Builder
+	exact    bool
+	err      error
+
+	uses    usage
+	webs    *phiweb.Plan
+	copies  []phiweb.Copy // still to be emitted
+	values  []valueState  // by ir.Value
+	shared  []webState    // by phiweb.Web
+	current ir.Value
+
+	inputSlots [ir.SlotCount]int // by location
+	outputs    [ir.SlotCount]eu.Reg
+	lanes      eu.Reg // each channel's number
+	fragment   fragmentState
+}
+
+// Select returns the program for one SIMD width. Its MaxWidth may be less than
+// that width. With exact, nothing is chosen that treats a NaN otherwise than
+// the IR. An error is a diag.Diagnostic that names what the platform lacks.
+func Select(shader *ir.Shader, p *platform.Platform, width int, exact bool) (*eu.Program, error) {
+	const instsPerValue = 2
+	s := &selector{ir: shader, platform: p, exact: exact, values: make([]valueState, shader.NumValues())}
+	s.program = &eu.Program{
+		Platform: p, Stage: eu.Stage(shader.Stage), Width: width, MaxWidth: widestDispatch,
+		Insts:    make([]eu.Inst, 0, instsPerValue*shader.Len()),
+		VGRFSize: make([]int32, 0, instsPerValue*shader.Len()),
+	}
+	s.b = s.program.Builder()
+	s.cfg.Compute(shader)
+	s.webs = phiweb.New(shader, &s.cfg)
+	s.copies, s.shared = s.webs.Copies, make([]webState, s.webs.Webs())
+	s.survey()
+	s.layOutPayload()
+
+	s.prologue()
+	for v := range shader.All() {
+		s.current = v
+		if line := shader.At(v).Line; line != 0 {
+			s.b.Line = line
+		}
+		s.emitCopies(v, false)
+		s.instruction(v)
+		s.emitCopies(v, true)
+	}
+	s.epilogue()
+	if s.err != nil {
+		return nil, s.err
+	}
+	return s.program, nil
+}
+
+// fail records the first error. Selection goes on, and its result is dropped.
+func (s *selector) fail(format string, args ...any) {
+	if s.err == nil {
+		s.err = diag.Errorf(int(s.b.Line), 0, format, args...)
+	}
+}
+
+// require fails unless the platform has a feature.
+func (s *selector) require(has bool, feature string) {
+	if !has {
+		s.fail("%s does not support %s", s.platform.Title, feature)
+	}
+}
+
+// isExact reports whether an instruction's special values must be kept.
+func (s *selector) isExact(v ir.Value) bool { return s.exact || s.ir.At(v).Flags&ir.Exact != 0 }
+
+func (s *selector) limitWidth(width int) { s.program.MaxWidth = min(s.program.MaxWidth, width) }
+
+func (s *selector) prologue() {
+	switch s.ir.Stage {
+	case ir.Fragment:
+		s.fragmentPrologue()
+	case ir.Compute:
+		s.require(s.platform.Compute, "compute shaders")
+	}
+	if s.uses.any(ir.OpLoadSubgroupInvocation, ir.OpLoadScratch, ir.OpStoreScratch) {
+		s.lanes = s.laneNumbers()
+	}
+}
+
+func (s *selector) epilogue() {
+	switch s.ir.Stage {
+	case ir.Vertex:
+		s.writeVertex()
+	case ir.Fragment:
+		s.writeFragment()
+	case ir.Compute:
+		message.EndThread(s.b)
+	}
+}
+
+func (s *selector) instruction(v ir.Value) {
+	in := s.ir.At(v)
+	if in.Op.Is(ir.Removable) && s.ir.Unused(v) {
+		return
+	}
+	if in.Bits == 64 {
+		s.fail("64-bit values are not supported")
+		return
+	}
+	switch in.Op.Class() {
+	case ir.ClassMarker, ir.ClassJump:
+		s.controlFlow(v)
+	case ir.ClassPhi, ir.ClassUndef:
+	case ir.ClassConst:
+		s.constant(s.dest(v, ir.Int), v)
+	case ir.ClassALU:
+		s.alu(v)
+	case ir.ClassTex:
+		s.texture(v)
+	default:
+		s.intrinsic(v)
+	}
+}
+
+func (s *selector) intrinsic(v ir.Value) {
+	done := false
+	switch s.ir.Stage {
+	case ir.Vertex:
+		done = s.vertexIntrinsic(v)
+	case ir.Fragment:
+		done = s.fragmentIntrinsic(v)
+	case ir.Compute:
+		done = s.computeIntrinsic(v)
+	}
+	if !done && !s.memoryIntrinsic(v) {
+		s.unlowered(v)
+	}
+}
+
+func (s *selector) unlowered(v ir.Value) {
+	s.fail("the %s back end has no instruction for %s in a %s shader", s.platform.Title, s.ir.Op(v), s.ir.Stage)
+}
+
+func (s *selector) controlFlow(v ir.Value) {
+	none := eu.Reg{}
+	switch s.ir.Op(v) {
+	case ir.OpFunc, ir.OpEndFunc:
+		return
+	case ir.OpIf:
+		s.branch(v)
+	case ir.OpElse:
+		s.b.Emit(eu.Else, none)
+	case ir.OpEndIf:
+		if last := len(s.program.Insts) - 1; s.program.Insts[last].Op == eu.Else {
+			s.program.Insts = s.program.Insts[:last]
+		}
+		s.b.Emit(eu.EndIf, none)
+	case ir.OpLoop:
+		s.b.Emit(eu.Do, none)
+	case ir.OpEndLoop:
+		s.b.Emit(eu.While, none)
+	case ir.OpBreak:
+		s.b.Emit(eu.Break, none)
+	case ir.OpContinue:
+		s.b.Emit(eu.Continue, none)
+	default:
+		s.unlowered(v)
+	}
+	if !s.platform.WideBranches {
+		s.limitWidth(eu.FieldWidth)
+	}
+}
+
+func (s *selector) branch(v ir.Value) {
+	condition := ir.Chan(s.ir.Arg(v, 0), 0)
+	var test eu.Reg
+	operand, inverted := s.lookThrough(condition, ir.OpINot)
+	if inverted {
+		test = s.scalar(operand, ir.Int)
+	} else {
+		test = s.condition(condition)
+	}
+	s.b.Mov(eu.Null(eu.D), test).Cond = eu.CondNZ
+	s.b.Emit(eu.If, eu.Reg{}).Predicate(inverted)
+}

@@ -1,0 +1,76 @@
+package selection
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/message"
+	"nirlab/internal/ir"
+)
+
+// targetOf returns the render target of a colour output.
+func targetOf(location int32) uint16 { return uint16(max(location-ir.ResultData0, 0)) }
+
+func (s *selector) loadOutput(v ir.Value) {
+	in := s.ir.At(v)
+	request := message.Request{Message: eu.Message{Kind: eu.RenderRead, Components: ir.MaxComps, Surface: targetOf(in.Get(ir.Base))}}
+	if !s.platform.CoherentFetch {
+		const (
+			coords    = 3
+			layerWord = 1
+			layerMask = 0x7ff
+		)
+		at := s.b.Vector(eu.UD, coords)
+		s.b.Mov(at, s.fragment.coord[0])
+		s.b.Mov(s.b.Nth(at, 1), s.fragment.coord[1])
+		s.b.Emit(eu.And, s.b.Nth(at, 2), eu.Fixed(0, eu.UW).Component(layerWord), eu.ImmUW(layerMask))
+		request.Kind, request.Sample, request.Space = eu.Sample, eu.Ld, eu.SpaceTarget
+		request.Dim, request.Array, request.Coords, request.Result = ir.Dim2D, true, coords, eu.F
+		request.Set(message.Address, at, coords)
+		request.Set(message.Lod, eu.ImmUD(0), 1)
+	}
+	color := s.b.Vector(eu.F, ir.MaxComps)
+	request.Emit(s.b, color, ir.MaxComps)
+	s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.b.Nth(color, int(in.Get(ir.Component))+c) })
+}
+
+// writeFragment sends each colour to its target, with the depth and the sample mask.
+func (s *selector) writeFragment() {
+	if s.program.Discards {
+		s.b.Emit(eu.HaltTarget, eu.Reg{})
+	}
+	s.require(!s.isWritten(ir.ResultStencil), "stencil export in this model")
+	for location := int32(ir.ResultColor); location < ir.ResultDualSource; location++ {
+		if location != ir.ResultSampleMask && s.isWritten(location) {
+			s.program.Outputs = append(s.program.Outputs, location)
+		}
+	}
+	request := message.Request{Message: eu.Message{
+		Kind: eu.RenderWrite, Multiple: len(s.program.Outputs) > 1,
+		Depth: s.isWritten(ir.ResultDepth), SampleMask: s.isWritten(ir.ResultSampleMask), DualSource: s.isWritten(ir.ResultDualSource),
+	}}
+	request.Set(message.Depth, s.outputs[ir.ResultDepth], 1)
+	request.Set(message.SampleMask, s.outputs[ir.ResultSampleMask], 1)
+	request.Set(message.SecondColor, s.outputs[ir.ResultDualSource], ir.MaxComps)
+	if request.Depth && s.platform.NarrowDepth || request.DualSource && s.platform.NarrowDualSource {
+		s.limitWidth(8)
+	}
+
+	var last *eu.Inst
+	for _, location := range s.program.Outputs {
+		request.Surface = targetOf(location)
+		last = s.writeTarget(&request, s.outputs[location])
+	}
+	if last == nil {
+		request.Null = true
+		last = s.writeTarget(&request, s.b.Vector(eu.F, ir.MaxComps))
+	}
+	last.Msg.Last, last.Msg.EOT = true, true
+}
+
+func (s *selector) writeTarget(request *message.Request, color eu.Reg) *eu.Inst {
+	request.Set(message.Data, color, ir.MaxComps)
+	write := request.Emit(s.b, eu.Reg{}, 0)
+	if s.program.Discards {
+		write.Predicate(false).FlagSub = uint8(s.program.SampleMaskFlag())
+	}
+	return write
+}

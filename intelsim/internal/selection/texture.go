@@ -1,0 +1,163 @@
+package selection
+
+import (
+	"math/bits"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/message"
+	"nirlab/internal/ir"
+)
+
+// The control dword of a sampler header.
+const (
+	gatherChannelShift = 16
+	texelOffsetBits    = 4
+	minTexelOffset     = -8
+	maxTexelOffset     = 7
+)
+
+// sampleOps gives each texture op's message, without and with a comparison.
+var sampleOps = [ir.OpCount][2]eu.SampleOp{
+	ir.OpTex:            {eu.SamplePlain, eu.SampleC},
+	ir.OpTxb:            {eu.SampleB, eu.SampleBC},
+	ir.OpTxl:            {eu.SampleL, eu.SampleLC},
+	ir.OpTxd:            {eu.SampleD, eu.SampleDC},
+	ir.OpTg4:            {eu.Gather, eu.GatherC},
+	ir.OpTxf:            {eu.Ld, eu.Ld},
+	ir.OpTxfMs:          {eu.LdMS, eu.LdMS},
+	ir.OpLod:            {eu.QueryLod, eu.QueryLod},
+	ir.OpTxs:            {eu.ResInfo, eu.ResInfo},
+	ir.OpQueryLevels:    {eu.ResInfo, eu.ResInfo},
+	ir.OpTextureSamples: {eu.SampleInfo, eu.SampleInfo},
+}
+
+func describeTexture(request *message.Request, in *ir.Instr) {
+	request.Dim, request.Array = uint8(in.Get(ir.Dim)), in.Get(ir.Arrayed) != 0
+	request.Result = typeOf(ir.Kind(in.Get(ir.DataKind)), 32)
+}
+
+func (s *selector) texture(v ir.Value) {
+	request := s.samplerRequest(v)
+	op := s.ir.Op(v)
+	returned := ir.MaxComps
+	if s.platform.ShortResponse && op != ir.OpTg4 && op != ir.OpQueryLevels {
+		returned = bits.Len8(s.ir.ReadMask(v))
+	}
+	request.Components = uint8(returned)
+	response := s.b.Vector(request.Result, ir.MaxComps)
+	request.Emit(s.b, response, returned)
+
+	dst := s.dest(v, ir.Uint).As(response.Type)
+	if op == ir.OpQueryLevels {
+		s.b.Mov(dst, s.b.Nth(response, ir.MaxComps-1))
+		return
+	}
+	var components [ir.MaxComps]eu.Reg
+	for c := range components {
+		components[c] = s.b.Nth(response, c)
+	}
+	s.b.LoadPayload(dst, 0, components[:s.ir.Comps(v)]...)
+}
+
+func (s *selector) samplerRequest(v ir.Value) message.Request {
+	in := s.ir.At(v)
+	request := s.textureUnit(s.ir.TexArg(v, ir.TexTexture))
+	describeTexture(&request, in)
+	op, compares := in.Op, 0
+	if s.ir.TexArg(v, ir.TexComparator) != ir.None {
+		compares = 1
+	}
+	if op == ir.OpTex && s.ir.Stage != ir.Fragment {
+		op = ir.OpTxl
+	}
+	request.Kind, request.Sample = eu.Sample, sampleOps[op][compares]
+
+	kind := ir.Float
+	switch op {
+	case ir.OpTxf, ir.OpTxs, ir.OpQueryLevels, ir.OpTxfMs:
+		kind = ir.Int
+	case ir.OpTg4:
+		request.Offset = in.Get(ir.Component) << gatherChannelShift
+	}
+	if request.Sample == eu.Ld || request.Sample == eu.ResInfo || op == ir.OpTxl {
+		request.Set(message.Lod, eu.ImmOf(typeOf(kind, 32), 0), 1)
+	}
+	for _, src := range s.ir.Srcs(v) {
+		s.addSamplerArgument(&request, src, kind)
+	}
+	if op == ir.OpTxfMs && !s.platform.FixedSamplerArg {
+		s.fetchSampleLayout(&request)
+	}
+	return request
+}
+
+// textureUnit returns a request to a texture, and to the sampler of the same number.
+func (s *selector) textureUnit(unit ir.Value) message.Request {
+	request := s.surface(eu.SpaceTexture, unit)
+	request.Sampler = uint8(request.Surface)
+	request.Set(message.Sampler, request.Get(message.Surface), 1)
+	return request
+}
+
+func (s *selector) addSamplerArgument(request *message.Request, src ir.Src, kind ir.Kind) {
+	n := s.ir.Comps(src.Value)
+	switch src.Tag {
+	case ir.TexTexture:
+	case ir.TexCoord:
+		request.Coords = uint8(n)
+		request.Set(message.Address, s.whole(src.Value, kind), n)
+	case ir.TexComparator:
+		request.Set(message.Data, s.whole(src.Value, ir.Float), n)
+	case ir.TexLod, ir.TexBias:
+		level := s.whole(src.Value, kind)
+		if bits, ok := s.constantIn(src.Value, 0); ok {
+			level = eu.ImmOf(level.Type, uint64(bits))
+		}
+		request.Set(message.Lod, level, n)
+	case ir.TexDdx:
+		request.Set(message.Lod, s.whole(src.Value, ir.Float), n)
+	case ir.TexDdy:
+		request.Set(message.Ddy, s.whole(src.Value, ir.Float), n)
+	case ir.TexSample:
+		request.Set(message.SampleIndex, s.whole(src.Value, ir.Uint), n)
+	case ir.TexOffset:
+		s.addTexelOffset(request, src.Value)
+	default:
+		s.unlowered(s.current)
+	}
+}
+
+// addTexelOffset puts small constant offsets in the header. Only a gather takes others.
+func (s *selector) addTexelOffset(request *message.Request, offset ir.Value) {
+	packed, fits := int32(0), true
+	for c := range s.ir.Comps(offset) {
+		bits, known := s.constantIn(offset, c)
+		fits = fits && known && int32(bits) >= minTexelOffset && int32(bits) <= maxTexelOffset
+		packed |= int32(bits) & (1<<texelOffsetBits - 1) << ((2 - c) * texelOffsetBits)
+	}
+	switch {
+	case fits:
+		request.Offset |= packed
+	case request.Sample == eu.Gather || request.Sample == eu.GatherC:
+		s.require(!s.platform.FixedSamplerArg, "gathers with variable or large offsets")
+		request.Sample += eu.GatherPO - eu.Gather
+		request.Set(message.TexelOffset, s.whole(offset, ir.Int), s.ir.Comps(offset))
+	default:
+		s.fail("a texel offset must be a constant from %d to %d", minTexelOffset, maxTexelOffset)
+	}
+}
+
+// fetchSampleLayout reads the control value that says where a compressed
+// multisampled texel keeps each sample.
+func (s *selector) fetchSampleLayout(request *message.Request) {
+	lookup := *request
+	lookup.Sample, lookup.Components, lookup.Result = eu.LdMCS, ir.MaxComps, eu.UD
+	lookup.Set(message.SampleIndex, eu.Reg{}, 0)
+	control := s.b.Vector(eu.UD, ir.MaxComps)
+	lookup.Emit(s.b, control, ir.MaxComps)
+	dwords := 1
+	if s.platform.WideMCS {
+		dwords = 2
+	}
+	request.Set(message.MCS, control, dwords)
+}

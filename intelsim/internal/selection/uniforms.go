@@ -1,0 +1,123 @@
+package selection
+
+import (
+	"cmp"
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/message"
+	"nirlab/internal/ir"
+)
+
+const (
+	dwordSize = 4
+	// pushLimit is both the registers that can be pushed, and how far into a block they can lie.
+	pushLimit = 64
+	cacheLine = 64
+	// pushBenefit weighs a load that pushing saves against a register that it takes.
+	pushBenefit = 2
+)
+
+// uniformUsage records the loads at constant addresses, by register-sized chunk.
+type uniformUsage []blockUsage
+
+type blockUsage struct {
+	block   uint32
+	touched [pushLimit]bool
+	loads   [pushLimit]int32 // that start in each chunk
+}
+
+func (u *uniformUsage) add(block, offset, size uint32) {
+	first := offset / eu.RegSize
+	if first >= pushLimit {
+		return
+	}
+	i := slices.IndexFunc(*u, func(b blockUsage) bool { return b.block == block })
+	if i < 0 {
+		i, *u = len(*u), append(*u, blockUsage{block: block})
+	}
+	b := &(*u)[i]
+	b.loads[first]++
+	b.touched[first], b.touched[min((offset+size-1)/eu.RegSize, pushLimit-1)] = true, true
+}
+
+// choose returns the most profitable runs of chunks: at most count of them, cut to fit room.
+func (u uniformUsage) choose(count, room int) []eu.PushRange {
+	type candidate struct {
+		eu.PushRange
+		score int32
+	}
+	var runs []candidate
+	for i := range u {
+		b := &u[i]
+		for chunk, touched := range b.touched {
+			if !touched {
+				continue
+			}
+			if chunk == 0 || !b.touched[chunk-1] {
+				runs = append(runs, candidate{PushRange: eu.PushRange{Block: int32(b.block), Offset: int32(chunk) * eu.RegSize}})
+			}
+			run := &runs[len(runs)-1]
+			run.Regs++
+			run.score += pushBenefit*b.loads[chunk] - 1
+		}
+	}
+	slices.SortFunc(runs, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.Block, a.Block), cmp.Compare(a.Offset, b.Offset))
+	})
+	var ranges []eu.PushRange
+	left := int32(min(room, pushLimit))
+	for _, run := range runs[:min(count, len(runs))] {
+		if run.Regs = min(run.Regs, left); run.Regs > 0 {
+			ranges, left = append(ranges, run.PushRange), left-run.Regs
+		}
+	}
+	return ranges
+}
+
+// pushed returns the push constant at a byte of a block, or no operand.
+func (s *selector) pushed(block int32, offset uint32) eu.Reg {
+	start := int32(0)
+	for _, r := range s.program.Push {
+		if within := offset - uint32(r.Offset); r.Block == block && within < uint32(r.Regs)*eu.RegSize {
+			return eu.Reg{File: eu.Uniform, Type: eu.F, Offset: start + int32(within)}
+		}
+		start += r.Regs * eu.RegSize
+	}
+	return eu.Reg{}
+}
+
+func (s *selector) loadUniform(v ir.Value) {
+	request := s.surface(eu.SpaceUniform, s.ir.Arg(v, 0))
+	offset, known := s.constantIn(s.ir.Arg(v, 1), 0)
+	if !known {
+		s.pullVarying(v, request, s.arg(v, 1, ir.Uint))
+		return
+	}
+	request.Kind = eu.BlockLoad
+	var line eu.Reg
+	s.moveComponents(v, ir.Float, func(c int) eu.Reg {
+		address := offset + uint32(c)*dwordSize
+		if r := s.pushed(int32(request.Surface), address); r.File != eu.None && request.Args[message.Surface] == 0 {
+			return r
+		}
+		if start := int32(address &^ (cacheLine - 1)); line.File == eu.None || start != request.Offset {
+			wide := s.b.Unmasked(cacheLine / dwordSize)
+			line, request.Offset = wide.Temp(eu.UD), start
+			request.Emit(wide, line, 1)
+		}
+		return line.As(eu.F).Component(int(address % cacheLine / dwordSize))
+	})
+}
+
+// pullVarying loads four dwords for each channel, whatever the load needs.
+func (s *selector) pullVarying(v ir.Value, request message.Request, address eu.Reg) {
+	request.Kind, request.Components, request.Size = eu.Load, ir.MaxComps, dwordSize
+	if s.platform.SamplerPull && request.Space == eu.SpaceUniform {
+		request.Kind, request.Sample, request.Coords = eu.Sample, eu.Ld, 1
+	}
+	request.Set(message.Address, address, 1)
+	response := s.b.Vector(eu.F, ir.MaxComps)
+	request.Emit(s.b, response, ir.MaxComps)
+	s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.b.Nth(response, c) })
+}
