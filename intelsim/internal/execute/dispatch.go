@@ -1,0 +1,197 @@
+package execute
+
+import (
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/machine"
+)
+
+// scratchBase is where g0 says that the thread's scratch memory is.
+const scratchBase = 0x00abc400
+
+// newDispatch prepares the registers that every thread of a call starts with.
+func (e *executor) newDispatch(b *machine.Bindings) *dispatch {
+	d := &dispatch{bindings: b}
+	for at := 0; at < fileSize; at += dwordSize {
+		d.initial.setDword(at, poison)
+	}
+	clear(d.initial[:grfAt(e.PayloadRegs, 0)])
+	d.initial.setDword(grfAt(0, eu.ScratchBaseDword), scratchBase)
+	at := grfAt(e.PushStart, 0)
+	for _, r := range e.Push {
+		block := b.UniformBuffer(uint32(r.Block))
+		for offset := r.Offset; offset < r.Offset+r.Regs*eu.RegSize; offset += dwordSize {
+			d.initial.setDword(at, block.Load(uint32(offset)))
+			at += dwordSize
+		}
+	}
+	return d
+}
+
+// ShadeVertices runs a thread for each group of vertices.
+func (e *executor) ShadeVertices(b *machine.Bindings, vertices []machine.Vertex) error {
+	if e.fault != nil {
+		return e.fault
+	}
+	t := &thread{executor: e, dispatch: e.newDispatch(b)}
+	for t.vertices = range slices.Chunk(vertices, e.Width) {
+		t.start(len(t.vertices))
+		for c := range t.vertices {
+			t.deliverVertex(c)
+		}
+		if err := t.run(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *thread) deliverVertex(c int) {
+	v := &t.vertices[c]
+	t.regs.setDword(t.Field(eu.URBHandles, 0, 0, eu.UD).Start()+c*dwordSize, firstURBHandle+uint32(c))
+	for slot, input := range t.Inputs {
+		var values [4]uint32
+		switch {
+		case input.Location == eu.SlotVertexIDs:
+			values = [4]uint32{v.First, 0, v.ID - v.First, v.Instance}
+		case input.Location >= 0:
+			values = v.In[input.Location]
+		}
+		for i, value := range values {
+			t.regs.setDword(grfAt(t.InputStart+slot*len(values)+i, c), value)
+		}
+	}
+}
+
+// ShadeQuads runs a thread for each group of quads, with the helper pixels enabled.
+func (e *executor) ShadeQuads(b *machine.Bindings, p *machine.Primitive, quads []machine.Quad) error {
+	if e.fault != nil {
+		return e.fault
+	}
+	t := &thread{executor: e, dispatch: e.newDispatch(b)}
+	t.deliverPrimitive(p)
+	for t.quads = range slices.Chunk(quads, e.Width/machine.QuadLanes) {
+		channels := len(t.quads) * machine.QuadLanes
+		t.start(channels)
+		for _, field := range e.Fields {
+			for c := int(field.Group); c < min(channels, int(field.Group)+eu.FieldWidth); c++ {
+				t.deliverPixel(field, c)
+			}
+		}
+		if err := t.run(); err != nil {
+			return err
+		}
+		for i := range t.quads {
+			t.quads[i].Covered &= uint8(t.rendered >> (i * machine.QuadLanes))
+		}
+	}
+	return nil
+}
+
+func (t *thread) deliverPrimitive(p *machine.Primitive) {
+	const backFacing, triangleList = 1 << 15, 4
+	facing, word := grfAt(0, 0), uint32(triangleList)
+	if t.Platform.FacingInG1 {
+		facing = grfAt(1, 1)
+	}
+	if !p.FrontFacing {
+		word |= backFacing
+	}
+	t.initial.setDword(facing, word)
+	at := grfAt(t.InputStart, 0)
+	for _, input := range t.Inputs {
+		var planes [4]machine.Plane
+		if input.Location >= 0 {
+			planes = p.Planes[input.Location]
+		}
+		for _, plane := range planes {
+			for _, term := range [...]uint32{plane.DX, plane.DY, poison, plane.Origin} {
+				t.initial.setDword(at, term)
+				at += dwordSize
+			}
+		}
+	}
+}
+
+// pixel returns the quad of one of the thread's channels, and its lane there.
+func (t *thread) pixel(c int) (*machine.Quad, int) {
+	return &t.quads[c/machine.QuadLanes], c % machine.QuadLanes
+}
+
+func (t *thread) deliverPixel(field eu.Field, channel int) {
+	const firstQuadDword, coveredDword = 2, 7
+	quad, lane := t.pixel(channel)
+	reg, c, covered := int(field.Reg), channel-int(field.Group), uint32(quad.Covered>>lane&1)
+	switch field.Kind {
+	case eu.PixelQuads:
+		t.regs.setDword(grfAt(reg, firstQuadDword+c/machine.QuadLanes), uint32(uint16(quad.X))|uint32(quad.Y)<<16)
+		t.regs.setDword(grfAt(reg, coveredDword), t.regs.dword(grfAt(reg, coveredDword))|covered<<c)
+	case eu.Barycentric:
+		t.setBarycentric(grfAt(reg, 0), c, quad.Barycentric[barycentricKind(field.Mode >= eu.LinearPixel)][lane])
+	case eu.SourceDepth:
+		t.regs.setFloat(grfAt(reg, c), quad.Depth[lane])
+	case eu.SourceW:
+		t.regs.setFloat(grfAt(reg, c), 1/quad.InverseW[lane])
+	case eu.CoverageMask:
+		t.regs.setDword(grfAt(reg, c), covered)
+	}
+}
+
+func barycentricKind(linear bool) int {
+	if linear {
+		return machine.Linear
+	}
+	return machine.Perspective
+}
+
+// setBarycentric writes a channel's coordinates as PLN reads them.
+func (t *thread) setBarycentric(base, c int, coordinates [2]float32) {
+	const perReg = eu.RegSize / dwordSize
+	for i, value := range coordinates {
+		t.regs.setFloat(base+grfAt(c/perReg*2+i, c%perReg), value)
+	}
+}
+
+// RunWorkgroup runs the group's threads in turn, each up to its next barrier.
+func (e *executor) RunWorkgroup(b *machine.Bindings, group machine.Workgroup) error {
+	if e.fault != nil {
+		return e.fault
+	}
+	d := e.newDispatch(b)
+	d.shared, d.groupCount = new(machine.Buffer), &machine.Buffer{Words: group.Count[:]}
+	fillWithPoison(d.shared, e.SharedSize)
+	for axis, dword := range [...]int{1, 6, 7} {
+		d.initial.setDword(grfAt(0, dword), group.ID[axis])
+	}
+	var running []*thread
+	for left := e.WorkgroupSize[0] * e.WorkgroupSize[1] * e.WorkgroupSize[2]; left > 0; left -= e.Width {
+		t := &thread{executor: e, dispatch: d}
+		t.start(min(left, e.Width))
+		t.deliverThreadID(uint32(len(running)))
+		running = append(running, t)
+	}
+	for len(running) > 0 {
+		for _, t := range running {
+			if err := t.run(); err != nil {
+				return err
+			}
+		}
+		running = slices.DeleteFunc(running, func(t *thread) bool { return t.ended })
+	}
+	return nil
+}
+
+func (t *thread) deliverThreadID(id uint32) {
+	const idDword = 2
+	if t.Platform.ThreadIDInG0 {
+		t.regs.setDword(grfAt(0, idDword), id)
+	}
+	reg := t.PushStart
+	for _, r := range t.Push {
+		if r.Block == eu.BlockThreadID {
+			t.regs.setDword(grfAt(reg, 0), id)
+		}
+		reg += int(r.Regs)
+	}
+}

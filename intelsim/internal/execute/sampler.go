@@ -1,0 +1,111 @@
+package execute
+
+import (
+	"math"
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/machine"
+)
+
+// params is one channel's parameters of a sampler message. Absent ones are 0.
+type params [eu.ParamCount]uint32
+
+func (p *params) float(param eu.Param) float32 { return math.Float32frombits(p[param]) }
+func (p *params) coordinates() machine.Texel   { return machine.Texel(p[eu.ParamU:]) }
+
+func (p *params) gradient(first eu.Param) [3]float32 {
+	return [3]float32{p.float(first), p.float(first + 1), p.float(first + 2)}
+}
+
+func (m *message) params(c int) (p params) {
+	for n, param := range m.Msg.Params(m.Platform) {
+		p[param] = m.value(n, c)
+	}
+	return p
+}
+
+func (m *message) sample() {
+	for c := range m.each() {
+		var texel machine.Texel
+		switch p := m.params(c); m.Msg.Space {
+		case eu.SpaceTexture:
+			texel = m.readTexture(m.bindings.Texture(m.surface), &p, c)
+		case eu.SpaceImage:
+			texel = m.readTexture(m.bindings.Image(m.surface), &p, c)
+		case eu.SpaceTarget:
+			quad, lane := m.pixelOf(c)
+			texel = quad.Framebuffer[lane]
+		default:
+			if texel[0] = m.buffer().Size(); m.Msg.Sample != eu.ResInfo {
+				texel = loadDwords(m.buffer(), p[eu.ParamU])
+			}
+		}
+		m.respond(c, texel[:]...)
+	}
+}
+
+func (m *message) readTexture(texture *machine.Texture, p *params, c int) machine.Texel {
+	switch m.Msg.Sample {
+	case eu.ResInfo:
+		return texture.Size(int32(p[eu.ParamLod]))
+	case eu.SampleInfo:
+		return machine.Texel{texture.Samples()}
+	case eu.LdMCS:
+		return machine.Texel{}
+	case eu.LdMS:
+		return texture.Fetch(texelPosition(p.coordinates()), int32(p[eu.ParamSample]))
+	case eu.Ld, eu.LdLZ:
+		return texture.Fetch(texelPosition(p.coordinates()), int32(p[eu.ParamLod]))
+	case eu.QueryLod:
+		return texture.QueryLod(m.quadLod(texture, c))
+	}
+	lookup := m.lookup(p)
+	switch m.Msg.Sample {
+	case eu.SamplePlain, eu.SampleC:
+		lookup.Lod = m.quadLod(texture, c)
+	case eu.SampleB, eu.SampleBC:
+		lookup.Lod = m.quadLod(texture, c) + p.float(eu.ParamLod)
+	case eu.SampleL, eu.SampleLC:
+		lookup.Lod = p.float(eu.ParamLod)
+	case eu.SampleD, eu.SampleDC:
+		lookup.Lod = texture.GradientLod(lookup.Coord, p.gradient(eu.ParamDUDX), p.gradient(eu.ParamDUDY))
+	}
+	return texture.Sample(&lookup)
+}
+
+// lookup returns a filtered read's arguments, all but its level of detail.
+func (m *message) lookup(p *params) machine.Lookup {
+	const controlDword, channelShift = 2, 16
+	var control uint32
+	if len(m.header) > 0 {
+		control = m.header[controlDword]
+	}
+	op := m.Msg.Sample
+	lookup := machine.Lookup{
+		Coord:     machine.Floats(p.coordinates()),
+		Offset:    [3]int32{signedNibble(control, 8), signedNibble(control, 4), signedNibble(control, 0)},
+		Shadow:    slices.Contains(m.Msg.Params(m.Platform), eu.ParamRef),
+		Reference: p.float(eu.ParamRef),
+		Gather:    op >= eu.Gather && op <= eu.GatherPOC,
+		Channel:   int(control >> channelShift & 3),
+	}
+	if op == eu.GatherPO || op == eu.GatherPOC {
+		lookup.Offset = [3]int32{int32(p[eu.ParamOffsetU]), int32(p[eu.ParamOffsetV])}
+	}
+	return lookup
+}
+
+// quadLod returns the level of detail of channel c's quad, from the coordinates of
+// all four channels, enabled or not.
+func (m *message) quadLod(texture *machine.Texture, c int) float32 {
+	if m.Stage != eu.Fragment {
+		return 0
+	}
+	var coordinates [machine.QuadLanes][4]float32
+	for lane := range coordinates {
+		p := m.params(c - c%machine.QuadLanes + lane)
+		coordinates[lane] = machine.Floats(p.coordinates())
+	}
+	return texture.QuadLod(&coordinates)
+}

@@ -1,0 +1,178 @@
+package execute
+
+import (
+	"errors"
+	"math"
+	"math/bits"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/machine"
+)
+
+// thread is the state of one hardware thread.
+type thread struct {
+	*executor
+	*dispatch
+	regs        registers
+	accumulator [maxChannels]int64 // at full width, which only MACH sees
+	scratch     machine.Buffer
+
+	next    int    // the instruction to run
+	enabled uint32 // the execution mask
+	// A channel that control flow has turned off waits for an instruction further on.
+	waiting   uint32
+	resume    [maxChannels]int
+	firstWake int
+	executed  int
+
+	signalled, ended bool
+	vertices         []machine.Vertex
+	quads            []machine.Quad
+	rendered         uint32 // the channels that reached a render target
+
+	// Room for one instruction's operands and result.
+	bits   [maxChannels]uint32
+	ints   [3][maxChannels]int64
+	floats [3][maxChannels]float32
+}
+
+// dispatch is what the threads of one call share.
+type dispatch struct {
+	bindings           *machine.Bindings
+	initial            registers
+	shared, groupCount *machine.Buffer
+}
+
+func lowBits(n int) uint32 { return uint32(1<<n - 1) }
+
+// start resets the thread, with its first channels enabled.
+func (t *thread) start(channels int) {
+	const dispatchMaskDword, helperMaskDword = 2, 3
+	t.regs = t.initial
+	t.next, t.executed, t.enabled, t.waiting, t.firstWake = 0, 0, lowBits(channels), 0, math.MaxInt
+	t.signalled, t.ended, t.rendered = false, false, 0
+	t.regs.setDword(archAt(eu.ARFState, dispatchMaskDword), t.enabled)
+	t.regs.setDword(archAt(eu.ARFState, helperMaskDword), t.enabled)
+	fillWithPoison(&t.scratch, t.ScratchSize)
+}
+
+func fillWithPoison(b *machine.Buffer, size int) {
+	b.Words = b.Words[:0]
+	for range (size + dwordSize - 1) / dwordSize {
+		b.Words = append(b.Words, poison)
+	}
+}
+
+// run goes on until the thread ends, or waits at a barrier.
+func (t *thread) run() error {
+	for !t.ended {
+		if t.enabled == 0 {
+			t.next = t.firstWake
+		}
+		if t.next >= len(t.steps) {
+			return errors.New("the program does not end its thread")
+		}
+		if t.next == t.firstWake {
+			t.wake()
+		}
+		at, s := t.next, &t.steps[t.next]
+		t.next, t.executed = at+1, t.executed+1
+		switch {
+		case s.Op == eu.While && t.executed > t.bindings.Budget:
+			return &machine.BudgetError{Line: int(t.steps[s.target].Line)}
+		case s.Op.Is(eu.ControlFlow), s.Op == eu.Halt:
+			t.branch(s)
+		case s.Op == eu.Send:
+			if err := t.send(s); err != nil {
+				return t.faultAt(at, err)
+			}
+		case s.Op == eu.Wait, s.Op == eu.Sync && s.Sync == eu.SyncBarrier:
+			if !t.signalled {
+				return t.faultAt(at, errors.New("it waits for a barrier that was not signalled"))
+			}
+			t.signalled = false
+			return nil
+		case s.NumSrc > 0 && s.Op != eu.Sync:
+			t.compute(s)
+		}
+	}
+	return nil
+}
+
+func (t *thread) branch(s *step) {
+	chosen := t.enabled & (t.predicate(s) << s.Group)
+	switch s.Op {
+	case eu.If:
+		t.suspend(t.enabled&^chosen, s.target)
+	case eu.Else:
+		t.suspend(t.enabled, s.target)
+	case eu.Break, eu.Continue, eu.Halt:
+		t.suspend(chosen, s.target)
+	case eu.While:
+		t.suspend(t.enabled&^chosen, t.next)
+		t.next = s.target
+	}
+}
+
+func (t *thread) suspend(channels uint32, until int) {
+	t.enabled, t.waiting = t.enabled&^channels, t.waiting|channels
+	for ; channels != 0; channels &= channels - 1 {
+		t.resume[bits.TrailingZeros32(channels)], t.firstWake = until, min(t.firstWake, until)
+	}
+}
+
+func (t *thread) wake() {
+	t.firstWake = math.MaxInt
+	for rest := t.waiting; rest != 0; rest &= rest - 1 {
+		if c := bits.TrailingZeros32(rest); t.resume[c] == t.next {
+			t.enabled, t.waiting = t.enabled|1<<c, t.waiting&^(1<<c)
+		} else {
+			t.firstWake = min(t.firstWake, t.resume[c])
+		}
+	}
+}
+
+// active returns the instruction's channels that the execution mask enables.
+func (t *thread) active(s *step) uint32 {
+	if s.NoMask {
+		return lowBits(int(s.ExecSize))
+	}
+	return t.enabled >> s.Group & lowBits(int(s.ExecSize))
+}
+
+func (t *thread) flags() uint64 {
+	return uint64(t.regs.dword(archAt(eu.ARFFlag, 0))) | uint64(t.regs.dword(archAt(eu.ARFFlag, 1)))<<32
+}
+
+// firstFlag returns the flag bit of an instruction's channel 0.
+func firstFlag(s *step) int { return 16*int(s.FlagSub) + int(s.Group) }
+
+func (t *thread) setFlags(s *step, channels, values uint32) {
+	flags := t.flags()&^(uint64(channels)<<firstFlag(s)) | uint64(values&channels)<<firstFlag(s)
+	t.regs.setDword(archAt(eu.ARFFlag, 0), uint32(flags))
+	t.regs.setDword(archAt(eu.ARFFlag, 1), uint32(flags>>32))
+}
+
+// predicate returns the instruction's channels for which its predicate holds.
+func (t *thread) predicate(s *step) uint32 {
+	if s.Pred == eu.PredNone {
+		return math.MaxUint32
+	}
+	flags := t.flags()
+	if s.Pred == eu.PredAllV {
+		flags &= flags >> 32
+	}
+	if size := s.Pred.GroupSize(); size > 1 {
+		for group := uint64(lowBits(size)); group != 0; group <<= size {
+			if set := flags & group; set == group || set != 0 && s.Pred < eu.PredAll8 {
+				flags |= group
+			} else {
+				flags &^= group
+			}
+		}
+	}
+	if s.Invert {
+		flags = ^flags
+	}
+	return uint32(flags >> firstFlag(s))
+}
