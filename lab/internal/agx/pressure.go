@@ -1,0 +1,86 @@
+package agx
+
+import (
+	"cmp"
+	"slices"
+
+	"nirlab/internal/ir"
+)
+
+// span is the positions after which a component is live: from first up to, but without, last.
+type span struct{ first, last int32 }
+
+// peakHalves returns the most 16-bit halves that are live at once, on any one path.
+func peakHalves(s *ir.Shader) int {
+	live := liveness{s: s}
+	live.g.Compute(s)
+	change := make([]int, s.Len()+2)
+	for v := range s.All() {
+		if op := s.Op(v); op == ir.OpConst || op == ir.OpUndef {
+			continue
+		}
+		for comp := range s.Comps(v) {
+			halves := max(1, int(s.Bits(v))/16)
+			for _, part := range live.spans(v, uint8(comp)) {
+				change[part.first] += halves
+				change[part.last] -= halves
+			}
+		}
+	}
+	peak, now := 0, 0
+	for _, step := range change {
+		now += step
+		peak = max(peak, now)
+	}
+	return peak
+}
+
+// liveness finds where a component is live by walking back from its uses.
+type liveness struct {
+	s      *ir.Shader
+	g      ir.CFG
+	parts  []span
+	queue  []ir.BlockID
+	seen   []int32 // by block: the walk that last found the component live at its end
+	walkID int32
+}
+
+// spans returns disjoint spans, which last until the next call.
+func (l *liveness) spans(v ir.Value, comp uint8) []span {
+	s, g := l.s, &l.g
+	if l.seen == nil {
+		l.seen = make([]int32, len(g.Blocks))
+	}
+	l.walkID++
+	l.parts, l.queue = l.parts[:0], l.queue[:0]
+	for use := range s.Uses(v) {
+		user, src := s.User(use), s.UseSrc(use)
+		if s.Op(user) == ir.OpPhi {
+			user = src.Edge()
+		} else if s.Op(user).Class() == ir.ClassALU && !slices.Contains(src.Swizzle[:s.SrcComps(user, s.UseIndex(use))], comp) {
+			continue
+		}
+		l.liveUntil(v, g.BlockOf[user], g.Position[user])
+	}
+	for i := 0; i < len(l.queue); i++ {
+		l.liveUntil(v, l.queue[i], g.Position[g.Blocks[l.queue[i]].End])
+	}
+	slices.SortFunc(l.parts, func(a, b span) int { return cmp.Or(cmp.Compare(a.first, b.first), cmp.Compare(b.last, a.last)) })
+	return slices.CompactFunc(l.parts, func(a, b span) bool { return a.first == b.first })
+}
+
+// liveUntil records that v is needed at a position in a block.
+func (l *liveness) liveUntil(v ir.Value, block ir.BlockID, position int32) {
+	g := &l.g
+	if block == g.BlockOf[v] {
+		l.parts = append(l.parts, span{g.Position[v], position})
+		return
+	}
+	l.parts = append(l.parts, span{g.Position[g.Blocks[block].Start], position})
+	for _, pred := range g.Preds(block) {
+		if l.seen[pred] != l.walkID {
+			l.seen[pred] = l.walkID
+			l.queue = append(l.queue, pred)
+		}
+	}
+}
