@@ -27,7 +27,7 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 		one := fp.Encode(uint8(8*x.Type.Size()), 1)
 		s.copySign(dst, x, eu.Or, eu.ImmOf(eu.IntType(x.Type.Size(), false), one))
 	case ir.OpBcsel:
-		b.Cmp(eu.Null(eu.D), s.condition(o.sources[0]), eu.ImmD(0), eu.CondNZ)
+		b.Cmp(eu.Null(eu.D), x, eu.ImmD(0), eu.CondNZ)
 		b.Emit(eu.Sel, dst, y, o.in[2]).Predicate(false)
 	case ir.OpIMul32x16, ir.OpUMul32x16:
 		b.Emit(eu.Mul, dst, x, y.Subscript(eu.IntType(2, y.Type.IsSigned()), 0))

@@ -134,33 +134,3 @@ func (s *selector) invertLogic(dst eu.Reg, o *operation) bool {
 	s.b.Emit(dual, dst, x, y)
 	return true
 }
-
-// condition returns the register of a boolean that chooses. A comparison from
-// another block is repeated, so that it can set the flag itself.
-func (s *selector) condition(src ir.Src) eu.Reg {
-	v := src.Value
-	if !s.ir.Op(v).Is(ir.Comparison) || s.cfg.BlockOf[v] == s.cfg.BlockOf[s.current] || !s.onlyChooses(v) {
-		return s.scalar(src, ir.Int)
-	}
-	comparison, ok := s.producer(src)
-	if !ok {
-		return s.scalar(src, ir.Int)
-	}
-	result := s.b.Temp(eu.D)
-	s.emitForm(result, &comparison)
-	return result
-}
-
-// onlyChooses reports whether every reader of v is an if, or a select that it decides.
-func (s *selector) onlyChooses(v ir.Value) bool {
-	known := &s.values[v].onlyChooses
-	if *known == unknown {
-		*known = yes
-		for use := range s.ir.Uses(v) {
-			if op := s.ir.Op(s.ir.User(use)); op != ir.OpIf && (op != ir.OpBcsel || s.ir.UseIndex(use) != 0) {
-				*known = no
-			}
-		}
-	}
-	return *known == yes
-}

@@ -26,7 +26,7 @@ type selector struct {
 	uses    usage
 	webs    *phiweb.Plan
 	copies  []phiweb.Copy // still to be emitted
-	values  []valueState  // by ir.Value
+	vgrfs   []int32       // by ir.Value: one more than its virtual register, once it has one
 	shared  []webState    // by phiweb.Web
 	current ir.Value
 
@@ -41,7 +41,7 @@ type selector struct {
 // the IR. An error is a diag.Diagnostic that names what the platform lacks.
 func Select(shader *ir.Shader, p *platform.Platform, width int, exact bool) (*eu.Program, error) {
 	const instsPerValue = 2
-	s := &selector{ir: shader, platform: p, exact: exact, values: make([]valueState, shader.NumValues())}
+	s := &selector{ir: shader, platform: p, exact: exact, vgrfs: make([]int32, shader.NumValues())}
 	s.program = &eu.Program{
 		Platform: p, Stage: eu.Stage(shader.Stage), Width: width, MaxWidth: widestDispatch,
 		Insts:    make([]eu.Inst, 0, instsPerValue*shader.Len()),
@@ -187,14 +187,7 @@ func (s *selector) controlFlow(v ir.Value) {
 }
 
 func (s *selector) branch(v ir.Value) {
-	condition := ir.Chan(s.ir.Arg(v, 0), 0)
-	var test eu.Reg
-	operand, inverted := s.lookThrough(condition, ir.OpINot)
-	if inverted {
-		test = s.scalar(operand, ir.Int)
-	} else {
-		test = s.condition(condition)
-	}
-	s.b.Mov(eu.Null(eu.D), test).Cond = eu.CondNZ
+	condition, inverted := s.lookThrough(ir.Chan(s.ir.Arg(v, 0), 0), ir.OpINot)
+	s.b.Mov(eu.Null(eu.D), s.scalar(condition, ir.Int)).Cond = eu.CondNZ
 	s.b.Emit(eu.If, eu.Reg{}).Predicate(inverted)
 }

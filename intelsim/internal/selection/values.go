@@ -6,21 +6,8 @@ import (
 	"nirlab/internal/ir"
 )
 
-type valueState struct {
-	vgrf        int32 // one more than its virtual register, once it has one
-	onlyChooses tristate
-}
-
-type tristate uint8
-
-const (
-	unknown tristate = iota
-	yes
-	no
-)
-
 type webState struct {
-	vgrf      int32 // as in valueState
+	vgrf      int32 // one more than its virtual register, once it has one
 	lastWrite int32 // position of the latest instruction that wrote it
 	// Scratch for ordering parallel copies.
 	readers int32
@@ -59,7 +46,7 @@ func (s *selector) whole(v ir.Value, kind ir.Kind) eu.Reg {
 		// A register for each reader, so that none is live in between.
 		return s.register(new(int32), v, kind)
 	}
-	return s.register(&s.values[v].vgrf, v, kind)
+	return s.register(&s.vgrfs[v], v, kind)
 }
 
 // dest returns the register that v's instruction is about to write.

@@ -1,0 +1,92 @@
+package selection
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"nirlab/intelsim/internal/asm"
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/opt"
+	"nirlab/intelsim/internal/platform"
+	"nirlab/internal/golden"
+	"nirlab/internal/ir"
+	"nirlab/internal/switches"
+)
+
+// Each file names its targets in lines such as "// on: tgl 16". The listings are
+// taken after the back end's passes, which remove the moves that selection leaves to them.
+func TestPrograms(t *testing.T) {
+	golden.Run(t, "testdata/*.ir", func(t *testing.T, input string, settings switches.Settings) string {
+		program, faults := ir.Parse(input)
+		if faults != nil {
+			t.Fatal(faults)
+		}
+		var out strings.Builder
+		for line := range strings.Lines(input) {
+			var name string
+			var width int
+			if n, _ := fmt.Sscanf(line, "// on: %s %d", &name, &width); n < 2 {
+				continue
+			}
+			fmt.Fprintf(&out, "%s SIMD%d:\n", name, width)
+			p, err := Select(program.Shaders[0], platform.Lookup(name), width, false)
+			if err != nil {
+				fmt.Fprintln(&out, err)
+				continue
+			}
+			opt.Run(p, opt.Config{Settings: settings})
+			out.WriteString(asm.Text(p))
+		}
+		return out.String()
+	})
+}
+
+func TestPushRanges(t *testing.T) {
+	var u uniformUsage
+	for range 3 {
+		u.add(1, 128, 16)
+	}
+	u.add(0, 0, 16)
+	u.add(0, 56, 16) // straddles two chunks, and so joins the first load's run
+	u.add(0, 256, 4)
+	u.add(2, 512, 4)
+	u.add(0, pushLimit*eu.RegSize, 4)
+
+	for _, test := range []struct {
+		count, room int
+		want        string
+	}{
+		{4, 64, "[{1 128 1} {2 512 1} {0 0 3} {0 256 1}]"},
+		{2, 64, "[{1 128 1} {2 512 1}]"},
+		{4, 4, "[{1 128 1} {2 512 1} {0 0 2}]"},
+		{0, 64, "[]"},
+	} {
+		if got := fmt.Sprint(u.choose(test.count, test.room)); got != test.want {
+			t.Errorf("%d ranges in %d registers: got %s, want %s", test.count, test.room, got, test.want)
+		}
+	}
+}
+
+func TestExactDiscardKeepsNaN(t *testing.T) {
+	program, faults := ir.Parse(`nirlab-ir 1
+shader fragment
+impl main {
+    32x2 %1 = @load_input () (base=32)
+    1    %2 = flt %1.x, %1.y
+    @discard_if (%2)
+}
+`)
+	if faults != nil {
+		t.Fatal(faults)
+	}
+	for exact, want := range map[bool]string{false: "cmp.ge.f1.0", true: "cmp.z.f1.0"} {
+		p, err := Select(program.Shaders[0], platform.Lookup("tgl"), 8, exact)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text := asm.Text(p); !strings.Contains(text, want) {
+			t.Errorf("exact=%v: no %s in\n%s", exact, want, text)
+		}
+	}
+}
