@@ -1,0 +1,225 @@
+// Package compact finds the instructions that have an 8-byte encoding. In that
+// form each group of fields is an index into a small table in the hardware, so
+// an instruction compacts only if all of its groups are common ones.
+package compact
+
+import (
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+)
+
+// Bytes of an instruction.
+const (
+	FullSize    = 16
+	compactSize = 8
+)
+
+// The platform versions that bring new tables.
+const (
+	ivyBridgeVersion = 70
+	broadwellVersion = 80
+	tigerLakeVersion = 120
+	dg2Version       = 125
+)
+
+type encoder struct {
+	*tables
+	program *eu.Program
+	version int
+}
+
+// Run marks the instructions that compact, and returns the program's size
+// without and with compaction.
+func Run(p *eu.Program) (full, compacted int) {
+	e := encoder{&sandyBridge, p, p.Platform.Version}
+	switch {
+	case e.version >= dg2Version:
+		e.tables = &dg2
+	case e.version >= tigerLakeVersion:
+		e.tables = &tigerLake
+	case e.version >= broadwellVersion:
+		e.tables = &broadwell
+	case e.version >= ivyBridgeVersion:
+		e.tables = &ivyBridge
+	}
+	for at := range p.Insts {
+		in := &p.Insts[at]
+		if !in.IsEncoded() {
+			continue
+		}
+		full += FullSize
+		if in.Compacted = e.compacts(in); in.Compacted {
+			compacted += compactSize
+		} else {
+			compacted += FullSize
+		}
+	}
+	// The next program starts on a full instruction.
+	return full, compacted + compacted%FullSize
+}
+
+func (e *encoder) isXe() bool { return e.version >= tigerLakeVersion }
+
+func (e *encoder) compacts(in *eu.Inst) bool {
+	switch {
+	case in.Op == eu.Send || in.NumSrc == 0 || in.Op.Is(eu.ControlFlow):
+		return false
+	case !in.Op.Is(eu.ThreeSource):
+		return e.twoSource(in)
+	case e.isXe():
+		return e.threeSource(in)
+	}
+	return e.version >= broadwellVersion && e.program.Platform.Align16 && threeSourceAlign16(in)
+}
+
+func when(condition bool, c control) control {
+	if condition {
+		return c
+	}
+	return 0
+}
+
+func (e *encoder) control(in *eu.Inst) control {
+	c := control(in.ExecSize)*simd1 | control(in.Group)*from1 |
+		when(in.NoMask, noMask) | when(in.Saturate, saturate) | when(in.Swizzle[0] != 0, align16) |
+		when(in.Pred != eu.PredNone, predicated) | when(in.Pred > eu.PredNormal, grouped) | when(in.Invert, inverted)
+	// What is left out here has a field of its own in the compact form.
+	c |= when(e.version >= ivyBridgeVersion, control(in.FlagSub)*f01)
+	return c | when(e.isXe(), control(in.Cond)*cond1|when(in.WritesAccumulator(), accWrite))
+}
+
+var files = [...]kind{eu.GRF: grf, eu.ARF: arf, eu.MRF: mrf, eu.Imm: imm}
+
+func kindOf(r eu.Reg) kind {
+	if r.File == eu.None {
+		return none
+	}
+	return files[r.File] | kind(r.Type)
+}
+
+func offsetsOf(dst eu.Reg, sources []eu.Reg) offsets {
+	o := offsets{uint8(dst.Offset % eu.RegSize)}
+	for i, src := range sources {
+		if src.File != eu.Imm {
+			o[i+1] = uint8(src.Offset % eu.RegSize)
+		}
+	}
+	return o
+}
+
+func modifiersOf(r eu.Reg) uint8 {
+	return uint8(when(r.Negate, control(neg)) | when(r.Abs, control(abs)))
+}
+
+func (e *encoder) twoSource(in *eu.Inst) bool {
+	dst, sources := in.Dst, [2]eu.Reg(in.Src[:2])
+	if in.Op.Is(eu.Math) && in.NumSrc == 1 {
+		sources[1] = eu.Null(eu.F)
+	}
+	if sources[0].File == eu.Imm && !e.isXe() {
+		dst, sources[0] = respelled(in)
+	}
+	for i, src := range sources {
+		if !e.sourceFits(in, i, src) {
+			return false
+		}
+	}
+	k := kinds{kindOf(dst), kindOf(sources[0]), kindOf(sources[1])}
+	if dst.Stride > 1 {
+		k[0] |= strided
+	}
+	return dst.Stride <= 2 && slices.Contains(e.kinds, k) && slices.Contains(e.controls, e.control(in)) &&
+		slices.Contains(e.offsets, offsetsOf(dst, sources[:]))
+}
+
+// respelled returns the operands of a move of an immediate, in types that the tables have.
+func respelled(in *eu.Inst) (dst, src eu.Reg) {
+	dst, src = in.Dst, in.Src[0]
+	switch {
+	case dst.Type == eu.F && src.Type == eu.F && src.IsZero():
+		return dst, src.As(eu.VF)
+	case dst.Type == eu.D && src.Type == eu.D && in.Cond == eu.CondNone:
+		return dst.As(eu.UD), src.As(eu.UD)
+	}
+	return dst, src
+}
+
+func (e *encoder) sourceFits(in *eu.Inst, i int, src eu.Reg) bool {
+	switch {
+	case src.File == eu.None:
+		return true
+	case src.File == eu.Imm:
+		return e.immediateFits(src)
+	case src.Indirect || in.Swizzle[i] != 0:
+		return false
+	}
+	hw := in.HardwareRegion(src)
+	if e.version >= dg2Version && hw.IsContiguous() {
+		hw = hw.Region(1, 1, 0)
+	}
+	return slices.Contains(e.regions[i], region{modifiersOf(src), hw.VStride, hw.Width, hw.Stride})
+}
+
+// immediateFits reports whether an immediate survives in 13 bits, sign-extended
+// whatever its type; or from Xe on, in the 12 bits that matter most to its type.
+func (e *encoder) immediateFits(r eu.Reg) bool {
+	const oldBits, xeBits, wordBits, floatBits = 13, 12, 16, 32
+	fitsSigned := func(n int64, bits int) bool { return n>>(bits-1) == 0 || n>>(bits-1) == -1 }
+	switch bits := r.Bits(); {
+	case !e.isXe():
+		if r.Type == eu.W || r.Type == eu.UW {
+			bits |= bits << wordBits
+		}
+		return fitsSigned(int64(int32(bits)), oldBits)
+	case r.Type == eu.F:
+		return bits%(1<<(floatBits-xeBits)) == 0
+	case r.Type == eu.D || r.Type == eu.W:
+		return fitsSigned(r.Int(), xeBits)
+	default:
+		return bits>>xeBits == 0
+	}
+}
+
+func allFloatRegisters(in *eu.Inst) bool {
+	return kindOf(in.Dst) == grf|f && kindOf(in.Src[0]) == grf|f && kindOf(in.Src[1]) == grf|f && kindOf(in.Src[2]) == grf|f
+}
+
+func (e *encoder) threeSource(in *eu.Inst) bool {
+	if !allFloatRegisters(in) || in.Dst.Stride > 1 {
+		return false
+	}
+	shape := make([]byte, 0, len("-v -v -v "))
+	for _, src := range in.Src {
+		if src.Abs {
+			return false
+		}
+		if src.Negate {
+			shape = append(shape, '-')
+		}
+		if src.IsScalar() {
+			shape = append(shape, "s "...)
+		} else {
+			shape = append(shape, "v "...)
+		}
+	}
+	return slices.Contains(e.threeShapes, string(shape[:len(shape)-1])) &&
+		slices.Contains(e.threeControls, e.control(in)) && slices.Contains(e.threeOffsets, offsetsOf(in.Dst, in.Src[:]))
+}
+
+// threeSourceAlign16 applies the four-row tables of Broadwell and Skylake: plain
+// SIMD8 or SIMD16 float arithmetic, with at most one source negated.
+func threeSourceAlign16(in *eu.Inst) bool {
+	negated := 0
+	for _, src := range in.Src {
+		if src.Abs {
+			return false
+		}
+		if src.Negate {
+			negated++
+		}
+	}
+	channels := in.Group == 0 && in.ExecSize >= 8 || in.Group == 16 && in.ExecSize == 16
+	return channels && allFloatRegisters(in) && negated <= 1 && in.Dst.Offset == 0 &&
+		!in.NoMask && in.Pred == eu.PredNone && in.Cond == eu.CondNone && in.FlagSub == 0
+}
