@@ -44,5 +44,7 @@ func main() {
 }
 
 func commands() []*cobra.Command {
-	return []*cobra.Command{}
+	return []*cobra.Command{
+		serveCommand(),
+	}
 }

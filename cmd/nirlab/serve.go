@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"crypto/sha256"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+// embedded holds the site under site/files, if it was built before the command.
+//
+//go:embed site
+var embedded embed.FS
+
+// headerTimeout frees the connections of clients that never finish a request.
+const headerTimeout = 10 * time.Second
+
+func serveCommand() *cobra.Command {
+	var address string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the playground",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			site, err := fs.Sub(embedded, "site/files")
+			if err != nil {
+				return err
+			}
+			handler, err := siteHandler(site)
+			if err != nil {
+				return failure{err}
+			}
+			listener, err := net.Listen("tcp", address)
+			if err != nil {
+				return failure{fmt.Errorf("%w; choose another address with --addr", err)}
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "nirlab is at http://%s/ (Ctrl+C stops it)\n", listener.Addr())
+			return serveUntilInterrupted(cmd.Context(), listener, handler)
+		},
+	}
+	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080", "the `host:port` to listen on; port 0 picks a free one")
+	return cmd
+}
+
+func serveUntilInterrupted(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: headerTimeout}
+	context.AfterFunc(ctx, func() { _ = server.Close() }) // Serve reports how it ended
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return failure{err}
+	}
+	return nil
+}
+
+// siteHandler serves a site's files. Browsers keep them, and ask each time whether they still hold.
+func siteHandler(site fs.FS) (http.Handler, error) {
+	if _, err := fs.Stat(site, "index.html"); err != nil {
+		return nil, errors.New(`this nirlab was built without the site; in a checkout, "go run ./build serve" builds and serves it`)
+	}
+	tags := map[string]string{}
+	err := fs.WalkDir(site, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(site, name)
+		tags["/"+name] = fmt.Sprintf(`"%x"`, sha256.Sum256(content))
+		return err
+	})
+	tags["/"] = tags["/index.html"]
+
+	files := http.FileServerFS(site)
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Cache-Control", "no-cache")
+		header.Set("X-Content-Type-Options", "nosniff")
+		// The rest of the policy is in index.html, where it holds on any host.
+		header.Set("Content-Security-Policy", "frame-ancestors 'none'")
+		if tag, found := tags[r.URL.Path]; found {
+			header.Set("ETag", tag)
+		}
+		files.ServeHTTP(w, r)
+	})
+	return routes, err
+}
