@@ -101,6 +101,16 @@ func New(s *ir.Shader) *Interpreter {
 	return in
 }
 
+// Program returns interpreters for all of a program's stages. watch may be nil.
+func Program(p *ir.Program, watch *Watch) (program machine.Program) {
+	for _, s := range p.Shaders {
+		in := New(s)
+		in.Watch = watch
+		program[s.Stage] = machine.Stage{Executor: in, Layout: machine.NewLayout(s)}
+	}
+	return program
+}
+
 func wholeWords(bytes int32) uint32 {
 	return (uint32(bytes) + machine.WordBytes - 1) &^ (machine.WordBytes - 1)
 }

@@ -17,7 +17,6 @@ type Resources struct {
 	Spread Spread
 	// ZeroUniforms makes a uniform without a value 0, as OpenGL does, rather than seeded.
 	ZeroUniforms bool
-	Height       int32 // of the window
 	Budget       int
 
 	// Uniforms holds, by Member.Key, the components column after column; for a
@@ -29,23 +28,32 @@ type Resources struct {
 	// Binding adds the seeded things that shaders can write, by name.
 	SeededBuffers map[string]*Buffer
 	SeededImages  map[string]*Texture
+
+	height int32
 }
 
 // NewResources returns resources for a window of some height, with nothing bound.
 func NewResources(seed Seed, spread Spread, height int) *Resources {
-	yTransform := FloatTexel([4]float32{1, 0, -1, float32(height)})
 	one := []uint32{math.Float32bits(1)}
-	return &Resources{
-		Seed: seed, Spread: spread, Height: int32(height), Budget: DefaultBudget,
+	r := &Resources{
+		Seed: seed, Spread: spread, Budget: DefaultBudget,
 		// The driver's own state.
 		Uniforms: map[string][]uint32{
-			"gl_FbWposYTransform": yTransform[:], "gl_AdvancedBlendModeMESA": {0}, "gl_NumSamples": {1},
+			"gl_AdvancedBlendModeMESA": {0}, "gl_NumSamples": {1},
 			"gl_DepthRange.near": {0}, "gl_DepthRange.far": one, "gl_DepthRange.diff": one,
 		},
 		StorageBuffers: map[int]*Buffer{}, CounterBuffers: map[int]*Buffer{},
 		Textures: map[int]*Texture{}, Images: map[int]*Texture{},
 		SeededBuffers: map[string]*Buffer{}, SeededImages: map[string]*Texture{},
 	}
+	r.SetHeight(height)
+	return r
+}
+
+// SetHeight changes the height of the window, from which shaders may count rows downwards.
+func (r *Resources) SetHeight(height int) {
+	yTransform := FloatTexel([4]float32{1, 0, -1, float32(height)})
+	r.height, r.Uniforms["gl_FbWposYTransform"] = int32(height), yTransform[:]
 }
 
 // Bindings is resources as one form of a shader numbers them.
@@ -96,7 +104,7 @@ func put[T any](table *[]*T, unit int32, value *T) {
 // and images are shared with the resources.
 func (l *Layout) Bind(r *Resources) *Bindings {
 	s, block := l.shader, NewBuffer(int(l.shader.UniformSize))
-	b := &Bindings{Height: r.Height, Budget: r.Budget, uniforms: make([]*Buffer, len(s.Vars)), uniformBuffers: []*Buffer{block}}
+	b := &Bindings{Height: r.height, Budget: r.Budget, uniforms: make([]*Buffer, len(s.Vars)), uniformBuffers: []*Buffer{block}}
 	for id := range s.Vars {
 		v := &s.Vars[id]
 		switch t := s.Type(v.Type); v.Mode {

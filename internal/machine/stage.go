@@ -21,6 +21,15 @@ type Executor interface {
 	RunWorkgroup(b *Bindings, group Workgroup) error
 }
 
+// Stage is a stage that is ready to run. A program that lacks the stage has the zero Stage.
+type Stage struct {
+	Executor
+	*Layout
+}
+
+// Program is one form of a program, by ir.Stage.
+type Program [ir.Compute + 1]Stage
+
 // DefaultBudget is how many instructions one thread may execute, unless Bindings says otherwise.
 const DefaultBudget = 1 << 22
 

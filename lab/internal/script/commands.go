@@ -1,0 +1,102 @@
+package script
+
+import (
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+)
+
+// command reads the arguments that are left on a line, and acts. It reports a fault through the line.
+type command func(*runner, *line)
+
+const linkError = "link error"
+
+func nothing(*runner, *line) {}
+
+var commands = map[string]command{
+	"link success":    nothing,
+	linkError:         nothing,
+	"memory barrier":  nothing, // each command has ended before the next starts
+	"fbfetch barrier": nothing,
+	"hint":            nothing,
+
+	"uniform":               (*runner).uniform,
+	"ubo array index":       func(r *runner, l *line) { r.blockElement = l.count("index", maxBinding) },
+	"ssbo":                  (*runner).storageBuffer,
+	"atomic counters":       func(r *runner, l *line) { r.counterBuffer(l, 0) },
+	"atomic counter buffer": func(r *runner, l *line) { r.counterBuffer(l, l.count("binding", maxBinding)) },
+	"atomic counter":        (*runner).counter,
+
+	"ortho":                  (*runner).ortho,
+	"frustum":                (*runner).frustum,
+	"color":                  func(r *runner, l *line) { r.color = machine.FloatTexel(l.floats(4)) },
+	"clip plane":             func(r *runner, l *line) { r.clipPlanes[l.count("plane", clipPlanes-1)] = l.floats(4) },
+	"enable":                 func(r *runner, l *line) { r.enable(l, true) },
+	"disable":                func(r *runner, l *line) { r.enable(l, false) },
+	"shade model smooth":     func(r *runner, _ *line) { r.flatColors = false },
+	"shade model flat":       func(r *runner, _ *line) { r.flatColors = true },
+	"provoking vertex first": func(r *runner, _ *line) { r.firstProvokes = true },
+	"provoking vertex last":  func(r *runner, _ *line) { r.firstProvokes = false },
+
+	"clear color": func(r *runner, l *line) { r.clearColor = machine.FloatTexel(l.floats(4)) },
+	"clear depth": func(r *runner, l *line) { r.clearDepth = l.float() },
+	"clear":       (*runner).clear,
+
+	"draw rect":             func(r *runner, l *line) { r.drawRect(l, l.floats(4), nil, 1) },
+	"draw rect ortho":       func(r *runner, l *line) { r.drawRect(l, r.fromPixels(l.floats(4)), nil, 1) },
+	"draw rect tex":         func(r *runner, l *line) { r.drawRect(l, l.floats(4), new(l.floats(4)), 1) },
+	"draw instanced rect":   (*runner).drawInstancedRect,
+	"draw arrays":           func(r *runner, l *line) { r.drawArrays(l, false) },
+	"draw arrays instanced": func(r *runner, l *line) { r.drawArrays(l, true) },
+	"compute":               (*runner).compute,
+
+	"texture rgbw":          (*runner).rgbwTexture,
+	"texture miptree":       (*runner).miptreeTexture,
+	"texture checkerboard":  (*runner).checkerboardTexture,
+	"texture shadow1D":      shadowTexture(machine.Shape{Axes: 1}),
+	"texture shadow1DArray": shadowTexture(machine.Shape{Axes: 1, Arrayed: true}),
+	"texture shadow2D":      shadowTexture(machine.Shape{Axes: 2}),
+	"texture shadow2DArray": shadowTexture(machine.Shape{Axes: 2, Arrayed: true}),
+	"texture shadowRect":    shadowTexture(machine.Shape{Axes: 2, Rect: true}),
+	"texparameter":          (*runner).textureParameter,
+	"image texture":         (*runner).imageTexture,
+	"fb tex 2d":             (*runner).textureFramebuffer,
+
+	"tolerance":                func(r *runner, l *line) { r.tolerance = l.floats(4) },
+	"probe rgb":                colorProbe((*runner).pixelArea, 3),
+	"probe rgba":               colorProbe((*runner).pixelArea, 4),
+	"probe all rgb":            colorProbe((*runner).wholeArea, 3),
+	"probe all rgba":           colorProbe((*runner).wholeArea, 4),
+	"probe rect rgb":           colorProbe((*runner).rectArea, 3),
+	"probe rect rgba":          colorProbe((*runner).rectArea, 4),
+	"relative probe rgb":       colorProbe((*runner).relativePixelArea, 3),
+	"relative probe rgba":      colorProbe((*runner).relativePixelArea, 4),
+	"relative probe rect rgb":  colorProbe((*runner).relativeRectArea, 3),
+	"relative probe rect rgba": colorProbe((*runner).relativeRectArea, 4),
+	"probe depth":              (*runner).probeDepth,
+	"probe ssbo":               (*runner).probeStorage,
+	"probe atomic counter":     (*runner).probeCounter,
+}
+
+func (r *runner) compute(l *line) {
+	if l.accept("group") {
+		l.unsupported("command", "compute group size")
+	}
+	var group machine.Workgroup
+	total := 1
+	for axis := range group.Count {
+		count := l.count("number of workgroups", maxInvocations/max(total, 1))
+		group.Count[axis], total = uint32(count), total*count
+	}
+	stage := r.program[ir.Compute]
+	if stage.Executor == nil {
+		l.failf("there is no compute shader")
+	}
+	if l.err != nil {
+		return
+	}
+	bindings := stage.Bind(r.resources)
+	for i := uint32(0); i < uint32(total) && l.err == nil; i++ {
+		group.ID = [3]uint32{i % group.Count[0], i / group.Count[0] % group.Count[1], i / group.Count[0] / group.Count[1]}
+		l.err = stage.RunWorkgroup(bindings, group)
+	}
+}

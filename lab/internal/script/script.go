@@ -1,0 +1,153 @@
+// Package script runs the [test] section of a .shader_test file: the commands
+// of piglit's shader_runner that set data, draw, dispatch and probe.
+package script
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+	"nirlab/internal/shadertest"
+)
+
+// Bounds on what a script may ask for.
+const (
+	maxBinding     = 255
+	maxBufferBytes = 64 << 20
+	maxTexels      = 4 << 20
+	maxInvocations = 1 << 24 // vertices in a draw, or workgroups in a dispatch
+)
+
+// Error is why a script did not pass.
+type Error struct {
+	Line int
+	Text string
+	// Unsupported says that the script asks for something that nirlab lacks, rather than that it failed.
+	Unsupported bool
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Text) }
+
+// skipError is the fault of a line that is unsupported.
+type skipError string
+
+func (e skipError) Error() string { return string(e) }
+
+// Script is a parsed [test] section.
+type Script struct {
+	file  shadertest.File
+	steps []step
+	// LinkErrorLine is the line on which the script expects the shaders not to link, or 0.
+	LinkErrorLine int
+}
+
+type step struct {
+	line
+	run command
+}
+
+// Parse finds the command on each line of the file's [test] section. Errors are of type *Error.
+func Parse(file shadertest.File) (*Script, error) {
+	section, found := file.Find(shadertest.Test)
+	if !found {
+		return nil, &Error{Text: "there is no [test] section", Unsupported: true}
+	}
+	s := &Script{file: file}
+	for _, l := range splitLines(section) {
+		name := commandName(l.words)
+		if name == "" {
+			return nil, &Error{l.number, fmt.Sprintf("unknown command `%s`", leadingWords(l.words)), true}
+		}
+		if name == linkError {
+			s.LinkErrorLine = l.number
+		}
+		l.words = l.words[strings.Count(name, " ")+1:]
+		s.steps = append(s.steps, step{l, commands[name]})
+	}
+	return s, nil
+}
+
+// commandName returns the longest command that the words start with, or "".
+func commandName(words []string) string {
+	const longest = 4
+	for n := min(len(words), longest); n > 0; n-- {
+		if name := strings.Join(words[:n], " "); commands[name] != nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// leadingWords returns a line up to its first number.
+func leadingWords(words []string) string {
+	isNumber := func(word string) bool { return strings.Trim(word, "0123456789.-") == "" }
+	if end := slices.IndexFunc(words, isNumber); end > 0 {
+		words = words[:end]
+	}
+	return strings.Join(words, " ")
+}
+
+// runner is the state that commands change.
+type runner struct {
+	requirements shadertest.Requirements
+	source       *ir.Program
+	program      machine.Program
+	resources    *machine.Resources
+	uniforms     map[string][]*machine.Member // by the names that scripts use
+	blockElement int
+	lastTexture  *machine.Texture
+	tolerance    [4]float32
+	projection   projection
+
+	framebuffer
+	pipeline
+}
+
+// Run runs the script on one form of the program that source is the first form
+// of. It returns the window's pixels, as far as they were drawn, and an *Error
+// if the script did not pass.
+func (s *Script) Run(source *ir.Program, program machine.Program) (*machine.Level, error) {
+	r := &runner{requirements: s.file.Requirements(), source: source, program: program}
+	if err := r.start(s.file); err != nil {
+		return nil, err
+	}
+	for _, step := range s.steps {
+		if step.run(r, &step.line); step.err != nil {
+			return &r.window, step.fault()
+		}
+	}
+	return &r.window, nil
+}
+
+func (l *line) fault() error {
+	var skip skipError
+	return &Error{l.number, l.err.Error(), errors.As(l.err, &skip)}
+}
+
+func (r *runner) start(file shadertest.File) error {
+	width, height := r.requirements.Width, r.requirements.Height
+	if width > maxTexels/height {
+		return &Error{Text: fmt.Sprintf("a window of %d by %d is past the limit of %d pixels", width, height, maxTexels)}
+	}
+	r.resources = machine.NewResources(0, machine.Tame, height)
+	r.resources.ZeroUniforms = true
+	r.tolerance = [4]float32{defaultTolerance, defaultTolerance, defaultTolerance, defaultTolerance}
+	r.window, r.clearDepth, r.color = machine.NewLevel(width, height, 1), 1, white
+	r.setTarget(&r.window, true)
+	r.setMatrices(projection{identity, identity})
+	r.findUniforms()
+	if r.program[ir.Vertex].Executor == nil {
+		r.program[ir.Vertex] = fixedStage(r)
+	}
+	if r.program[ir.Fragment].Executor == nil {
+		r.program[ir.Fragment] = fixedStage(r)
+	}
+	r.shadesAlike = shadesAlike(r.source.Stage(ir.Fragment))
+	if section, found := file.Find(shadertest.VertexData); found {
+		return r.readVertexData(section)
+	}
+	return nil
+}

@@ -1,0 +1,183 @@
+package script
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"nirlab/internal/interp"
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+)
+
+// batchQuads is how many quads are shaded at once: enough to fill the widest thread twice.
+const batchQuads = 16
+
+// framebuffer is what draws write.
+type framebuffer struct {
+	window     machine.Level
+	target     *machine.Level // the window, or a texture
+	unorm8     bool
+	depths     []float32
+	clearColor machine.Texel
+	clearDepth float32
+}
+
+func (r *runner) setTarget(target *machine.Level, unorm8 bool) {
+	r.target, r.unorm8 = target, unorm8
+	r.depths = slices.Repeat([]float32{1}, len(target.Texels))
+	r.resources.SetHeight(target.Size[1])
+}
+
+// stored returns what the target keeps of a colour.
+func (r *runner) stored(color machine.Texel) machine.Texel {
+	if r.unorm8 {
+		return machine.RoundToUnorm8(color)
+	}
+	return color
+}
+
+func (r *runner) clear(*line) {
+	fill(r.target.Texels, r.stored(r.clearColor))
+	fill(r.depths, r.clearDepth)
+}
+
+func fill[T any](s []T, value T) {
+	if len(s) > 0 {
+		s[0] = value
+	}
+	for done := 1; done < len(s); done *= 2 {
+		copy(s[done:], s[:done])
+	}
+}
+
+// shadesAlike reports whether a fragment stage, which may be nil, neither asks
+// where it is nor writes memory.
+func shadesAlike(s *ir.Shader) bool {
+	if s == nil {
+		return true
+	}
+	for v := range s.All() {
+		switch s.Op(v) {
+		case ir.OpLoadFragCoord, ir.OpLoadOutput, ir.OpLoadHelperInvocation, ir.OpLoadSampleMaskIn:
+			return false
+		}
+	}
+	return !interp.New(s).WritesMemory()
+}
+
+// isUniform reports whether every pixel of the triangle must get the same colour.
+func (r *runner) isUniform() bool {
+	s := r.source.Stage(ir.Fragment)
+	for slot, planes := range r.triangle.Planes {
+		isRead := s == nil && slot == ir.SlotColor0 || s != nil && slices.ContainsFunc(s.Vars, func(v ir.Variable) bool {
+			return v.Mode == ir.ModeIn && int32(slot) >= v.Location && int32(slot) < v.Location+s.Type(v.Type).Slots
+		})
+		if isRead && slices.ContainsFunc(planes[:], func(p machine.Plane) bool { return !p.IsConstant() }) {
+			return false
+		}
+	}
+	return r.shadesAlike && !r.depthTest
+}
+
+// shade runs the fragment stage over the triangle. Where every pixel must get
+// the same colour, and the first batch did, the rest get it without being shaded.
+func (r *runner) shade(b *machine.Bindings) error {
+	width, height := r.target.Size[0], r.target.Size[1]
+	mayFill := r.isUniform()
+	r.quads = r.quads[:0]
+	for y := 0; y < height; y += 2 {
+		r.addQuads(y)
+		if len(r.quads) < batchQuads && y+2 < height || len(r.quads) == 0 {
+			continue
+		}
+		color, isSolid, err := r.flush(b)
+		if err != nil {
+			return err
+		}
+		if mayFill = mayFill && isSolid; mayFill {
+			for y += 2; y < height; y++ {
+				start, end := r.triangle.Span(y)
+				fill(r.target.Texels[y*width+start:y*width+end], color)
+			}
+		}
+	}
+	return nil
+}
+
+// addQuads queues the quads that the triangle touches in two rows.
+func (r *runner) addQuads(y int) {
+	var spans [2][2]int
+	first, last := r.target.Size[0], 0
+	for row := range min(len(spans), r.target.Size[1]-y) {
+		if start, end := r.triangle.Span(y + row); start < end {
+			spans[row], first, last = [2]int{start, end}, min(first, start), max(last, end)
+		}
+	}
+	for x := first &^ 1; x < last; x += 2 {
+		r.quads = slices.Grow(r.quads, 1)[:len(r.quads)+1]
+		q := &r.quads[len(r.quads)-1]
+		q.X, q.Y, q.Covered = int32(x), int32(y), 0
+		for lane := range machine.QuadLanes {
+			if span, at := spans[lane>>1], x+lane&1; at >= span[0] && at < span[1] {
+				q.Covered |= 1 << lane
+				q.Framebuffer[lane] = r.target.Texels[r.pixelIndex(q, lane)]
+			}
+		}
+		if r.triangle.Locate(q); q.Covered == 0 {
+			r.quads = r.quads[:len(r.quads)-1]
+		}
+	}
+}
+
+func (r *runner) pixelIndex(q *machine.Quad, lane int) int {
+	x, y := q.Pixel(lane)
+	return int(y)*r.target.Size[0] + int(x)
+}
+
+// flush shades the queued quads and writes their pixels. isSolid says that none was dropped, and that all got the colour.
+func (r *runner) flush(b *machine.Bindings) (color machine.Texel, isSolid bool, err error) {
+	quads, s := r.quads, r.source.Stage(ir.Fragment)
+	r.quads = r.quads[:0]
+	pixels := 0
+	for i := range quads {
+		pixels += bits.OnesCount8(quads[i].Covered)
+	}
+	if err := r.program[ir.Fragment].ShadeQuads(b, &r.triangle.Primitive, quads); err != nil {
+		return color, false, err
+	}
+	writesDepth := declared(s, ir.ModeOut, ir.ResultDepth) != nil
+	writesColor := s == nil || declared(s, ir.ModeOut, ir.ResultColor) != nil || declared(s, ir.ModeOut, ir.ResultData0) != nil
+	var shaded machine.Texel
+	colors := 0
+	for i := range quads {
+		q := &quads[i]
+		for lane := range machine.QuadLanes {
+			if q.Covered>>lane&1 == 0 || !r.passesDepth(q, lane, writesDepth) || !writesColor {
+				continue
+			}
+			if out := q.Out[lane][ir.ResultData0]; colors == 0 || out != shaded {
+				shaded, color, colors = out, r.stored(out), colors+1
+			}
+			r.target.Texels[r.pixelIndex(q, lane)] = color
+			pixels--
+		}
+	}
+	return color, colors == 1 && pixels == 0, nil
+}
+
+// passesDepth runs the depth test, if it is on, and records the depth of a pixel that passes.
+func (r *runner) passesDepth(q *machine.Quad, lane int, isWritten bool) bool {
+	if !r.depthTest {
+		return true
+	}
+	depth, held := q.Depth[lane], &r.depths[r.pixelIndex(q, lane)]
+	if isWritten {
+		depth = min(max(math.Float32frombits(q.Out[lane][ir.ResultDepth][0]), 0), 1)
+	}
+	passes := depth < *held
+	if passes {
+		*held = depth
+	}
+	return passes
+}
