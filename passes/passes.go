@@ -17,6 +17,13 @@ type Config struct {
 	Validate bool
 	// Observe, if set, is called after each run of each pass.
 	Observe func(Step)
+	// Rules, if set, are tried ahead of the built-in rules.
+	Rules *Rules
+	// OnRewrite, if set, is called after each application of a rule.
+	OnRewrite func(Rewrite)
+	// OnRules, if set, is called once at the end, even of a failed compile, with
+	// a report on each of the user's rules and each built-in one that fired.
+	OnRules func([]RuleReport)
 }
 
 // Step is one run of a pass over one stage. The whole program is runnable after it.
@@ -31,6 +38,7 @@ type Step struct {
 func Optimize(program *ir.Program, config Config) error {
 	r := startRunner(program, config)
 	defer r.finish()
+	defer r.startRules()()
 	r.pipeline()
 	return r.context.Err
 }

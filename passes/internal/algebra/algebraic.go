@@ -1,0 +1,83 @@
+// Package algebra holds the passes that rewrite arithmetic.
+package algebra
+
+import (
+	"nirlab/internal/ir"
+	"nirlab/internal/switches"
+	"nirlab/passes/internal/pass"
+	"nirlab/passes/internal/rules"
+	"nirlab/passes/internal/ruletext"
+)
+
+var (
+	shiftPairs = switches.Toggle("algebraic.shift_pairs", true,
+		"Turns ishl(ishr(a, #b), b) and ushr(ishl(a, #b), b) into masks.")
+	invert = switches.Choice("algebraic.invert",
+		"When inot of a comparison becomes the opposite comparison: if it has one use and no source can be NaN, if it has one use, or always.",
+		rules.InvertNumbersOnly, rules.InvertUsedOnce, rules.InvertAlways)
+)
+
+// The passes that apply rules.
+var (
+	Algebraic = pass.Optional("algebraic", "Applies the early rewrite rules. Switching it off switches off the later stages too.",
+		applyStage(ruletext.Early), shiftPairs, invert)
+	BeforeFfma = laterStage("algebraic_before_ffma", "Applies the rules that arrange sums and products for fusion.", ruletext.BeforeFfma)
+	Late       = laterStage("algebraic_late", "Applies the rules that suit the hardware, once the others are done.", ruletext.Late)
+	SourceMods = laterStage("algebraic_distribute_src_mods", "Moves negation and magnitude to sources, where they are free.", ruletext.SourceModifiers)
+
+	LowerALU = pass.Lowering("lower_alu", "Replaces the ALU ops that the back end lacks.", func(c *pass.Context) bool {
+		return applyRules(c, rules.Selection{LoweringsOnly: true})
+	})
+)
+
+func laterStage(name, help string, stage ruletext.Stage) *pass.Pass {
+	p := pass.Optional(name, help, applyStage(stage))
+	p.Parent = Algebraic
+	return p
+}
+
+func applyStage(stage ruletext.Stage) func(*pass.Context) bool {
+	return func(c *pass.Context) bool {
+		return applyRules(c, rules.Selection{Stage: stage, Invert: c.Settings.Value(invert), ShiftPairs: c.Settings.On(shiftPairs)})
+	}
+}
+
+func applyRules(c *pass.Context, selection rules.Selection) bool {
+	selection.Options, selection.Shader, selection.Exact = c.Options, c.S.Stage, c.Exact
+	changed, err := Engine(c).Run(c.S, selection)
+	if err != nil {
+		c.Err = err
+	}
+	return changed
+}
+
+// Engine returns the rule engine that a context's passes use.
+func Engine(c *pass.Context) *rules.Engine { return pass.Scratch[rules.Engine](c) }
+
+// ConstantFolding computes what it can at compile time.
+var ConstantFolding = pass.Optional("constant_folding", "Computes ALU instructions whose sources are constants.", foldConstants)
+
+func foldConstants(c *pass.Context) (changed bool) {
+	s := c.S
+	for v := range s.All() {
+		switch op := s.Op(v); {
+		case op.Class() == ir.ClassALU:
+			changed = rules.Fold(s, v, c.Exact) || changed
+		case op == ir.OpDiscardIf:
+			changed = foldDiscard(s, v) || changed
+		}
+	}
+	return changed
+}
+
+func foldDiscard(s *ir.Shader, v ir.Value) bool {
+	taken, constant := s.ConstScalar(s.Arg(v, 0))
+	switch {
+	case !constant:
+	case taken != 0:
+		s.Rewrite(v, ir.OpDiscard)
+	default:
+		s.Remove(v)
+	}
+	return constant
+}

@@ -1,0 +1,139 @@
+package algebra
+
+import (
+	"math/bits"
+
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/pass"
+)
+
+// IdivConst divides by a constant through a multiplication by its scaled
+// reciprocal, after Granlund and Montgomery, "Division by invariant integers
+// using multiplication" (1994), and Robison, "N-bit unsigned division via N-bit
+// multiply-add" (2005). Powers of two are left to the rewrite rules.
+var IdivConst = pass.Optional("idiv_const", "Turns division by a constant into multiplication and shifts.", divideByConstants)
+
+const wordBits = 32
+
+func divideByConstants(c *pass.Context) (changed bool) {
+	s := c.S
+	for v := range s.All() {
+		op := s.Op(v)
+		signed := op == ir.OpIDiv || op == ir.OpIRem || op == ir.OpIMod
+		if !signed && op != ir.OpUDiv && op != ir.OpUMod || s.Bits(v) != wordBits || s.Comps(v) != 1 {
+			continue
+		}
+		srcs := [2]ir.Src(s.Srcs(v))
+		divisor, constant := s.ConstChan(srcs[1], 0)
+		if !constant || bits.OnesCount64(divisor) == 1 && (op != ir.OpIRem && int32(divisor) > 0 || !signed) {
+			continue
+		}
+		d := divider{Builder: s.Before(v)}
+		d.dividend = d.Read(srcs[0], 1)
+		s.Replace(v, d.build(op, uint32(divisor)))
+		changed = true
+	}
+	return changed
+}
+
+// divider emits the division of one value.
+type divider struct {
+	ir.Builder
+	dividend ir.Value
+}
+
+func (d *divider) with(op ir.Op, v ir.Value, constant uint32) ir.Value {
+	return d.ALU(op, v, d.Int(int32(constant)))
+}
+
+func (d *divider) shift(op ir.Op, v ir.Value, count int) ir.Value {
+	if count == 0 {
+		return v
+	}
+	return d.with(op, v, uint32(count))
+}
+
+func (d *divider) build(op ir.Op, divisor uint32) ir.Value {
+	if divisor == 0 {
+		return d.Int(0)
+	}
+	switch op {
+	case ir.OpUDiv:
+		return d.unsignedQuotient(divisor)
+	case ir.OpUMod:
+		return d.leftOver(d.unsignedQuotient(divisor), divisor)
+	}
+	negative, magnitude := int32(divisor) < 0, divisor
+	if negative {
+		magnitude = -divisor
+	}
+	quotient := d.signedQuotient(magnitude)
+	switch {
+	case op == ir.OpIDiv && negative:
+		return d.ALU(ir.OpINeg, quotient)
+	case op == ir.OpIDiv:
+		return quotient
+	case op == ir.OpIRem:
+		return d.leftOver(quotient, magnitude)
+	}
+	// A modulus takes the divisor's sign, where a remainder takes the dividend's.
+	remainder := d.leftOver(quotient, magnitude)
+	low, high := remainder, d.Int(0)
+	if negative {
+		low, high = high, low
+	}
+	return d.ALU(ir.OpBcsel, d.ALU(ir.OpILt, low, high), d.with(ir.OpIAdd, remainder, divisor), remainder)
+}
+
+func (d *divider) leftOver(quotient ir.Value, divisor uint32) ir.Value {
+	return d.ALU(ir.OpISub, d.dividend, d.with(ir.OpIMul, quotient, divisor))
+}
+
+// reciprocal finds the least shift for which 2^(32+shift) / divisor, rounded up
+// or down, divides every number of dividendBits bits without error. The factor
+// must fit a word, and for some divisors no rounded-up one does.
+func reciprocal(divisor uint32, dividendBits int, roundUp bool) (factor uint32, shift int, found bool) {
+	for shift = range bits.Len32(divisor) {
+		scale := uint64(1) << (wordBits + shift)
+		quotient, miss := scale/uint64(divisor), scale%uint64(divisor)
+		if roundUp {
+			quotient, miss = quotient+1, uint64(divisor)-miss
+		}
+		if miss <= scale>>dividendBits {
+			return uint32(quotient), shift, true
+		}
+	}
+	return 0, 0, false
+}
+
+func (d *divider) unsignedQuotient(divisor uint32) ir.Value {
+	dividend := d.dividend
+	factor, shift, found := reciprocal(divisor, wordBits, true)
+	switch zeros := bits.TrailingZeros32(divisor); {
+	case found:
+	case zeros > 0: // a shorter dividend leaves room for the factor's error
+		dividend = d.shift(ir.OpUShr, dividend, zeros)
+		factor, shift, _ = reciprocal(divisor>>zeros, wordBits-zeros, true)
+	default: // a dividend that is one too large makes up for a factor that is too small
+		dividend = d.with(ir.OpUAddSat, dividend, 1)
+		factor, shift, _ = reciprocal(divisor, wordBits, false)
+	}
+	return d.shift(ir.OpUShr, d.with(ir.OpUMulHigh, dividend, factor), shift)
+}
+
+// signedQuotient divides by a magnitude. Shifts round down, so a negative
+// dividend needs a correction to round towards zero.
+func (d *divider) signedQuotient(magnitude uint32) ir.Value {
+	if bits.OnesCount32(magnitude) == 1 {
+		isNegative := d.with(ir.OpILt, d.dividend, 0)
+		biased := d.ALU(ir.OpBcsel, isNegative, d.with(ir.OpIAdd, d.dividend, magnitude-1), d.dividend)
+		return d.shift(ir.OpIShr, biased, bits.TrailingZeros32(magnitude))
+	}
+	factor, shift, _ := reciprocal(magnitude, wordBits-1, true)
+	scaled := d.with(ir.OpIMulHigh, d.dividend, factor)
+	if int32(factor) < 0 { // the multiplication took it for 2^32 less
+		scaled = d.ALU(ir.OpIAdd, scaled, d.dividend)
+	}
+	floor := d.shift(ir.OpIShr, scaled, shift)
+	return d.ALU(ir.OpIAdd, floor, d.shift(ir.OpUShr, floor, wordBits-1))
+}

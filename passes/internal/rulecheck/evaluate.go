@@ -1,0 +1,232 @@
+package rulecheck
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"nirlab/internal/fp"
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/rules"
+	"nirlab/passes/internal/ruletext"
+)
+
+// evaluator computes both sides of a rule, at one choice of bit sizes.
+type evaluator struct {
+	rule    *rules.Rule
+	cells   []cell // by node
+	inputs  []input
+	unusual bool // some size that the rule leaves open is not 32
+}
+
+// cell is a node with its size, width and value.
+type cell struct {
+	*rules.Node
+	op          ir.Op
+	size        uint8
+	operandSize uint8
+	comps       int
+	isFloat     bool
+	given       ir.Vector // a literal, or the input at a variable's binder
+	value       ir.Vector
+}
+
+// newEvaluator takes the sizes that the rule leaves open, by node.
+func newEvaluator(rule *rules.Rule, open []uint8) *evaluator {
+	e := &evaluator{rule: rule, cells: make([]cell, len(rule.Nodes))}
+	for i := range e.cells {
+		n := &rule.Nodes[i]
+		e.cells[i] = cell{Node: n, size: max(n.Size, open[n.SizeOf])}
+	}
+	width := max(1, int(rule.Nodes[0].Info().OutComps))
+	e.cells[0].comps, e.cells[rule.Replacement].comps = width, width
+	for i := range e.cells {
+		switch c := &e.cells[i]; c.Kind {
+		case ruletext.Operation:
+			e.prepareOperation(c)
+		case ruletext.Int, ruletext.Float, ruletext.Bool:
+			bits := c.Literal(c.size)
+			c.given = ir.Vector{bits, bits, bits, bits}
+		}
+	}
+	e.findFloats()
+	for i := range rule.Replacement {
+		if c := &e.cells[i]; c.Kind == ruletext.Variable && c.Binder == i {
+			for channel := range c.comps {
+				e.inputs = append(e.inputs, e.newInput(i, channel))
+			}
+		}
+	}
+	return e
+}
+
+func (e *evaluator) prepareOperation(c *cell) {
+	c.op, c.operandSize = c.OpFor(c.size), 32
+	info := c.op.Info()
+	for i, kid := range c.Kids {
+		if e.cells[kid].comps = int(info.InComps[i]); info.InComps[i] == 0 {
+			e.cells[kid].comps = c.comps
+		}
+		if info.In[i].Bits == 0 {
+			c.operandSize = e.cells[kid].size
+		}
+	}
+}
+
+// findFloats marks the nodes that hold floats. Ops that only move bits, and the
+// occurrences of a variable, pass the mark on.
+func (e *evaluator) findFloats() {
+	for spread := true; spread; {
+		spread = false
+		join := func(a, b *cell) {
+			if a.isFloat != b.isFloat {
+				a.isFloat, b.isFloat, spread = true, true, true
+			}
+		}
+		for i := range e.cells {
+			c := &e.cells[i]
+			if !c.isFloat && (c.Use == ir.Float || c.Kind == ruletext.Float || c.Kind == ruletext.Operation && c.Info().Out.Kind == ir.Float) {
+				c.isFloat, spread = true, true
+			}
+			join(c, &e.cells[c.Binder])
+			for _, kid := range c.Kids {
+				if (c.op == ir.OpBcsel && kid != c.Kids[0]) || c.op == ir.OpMov || c.op.IsVec() {
+					join(c, &e.cells[kid])
+				}
+			}
+		}
+	}
+}
+
+// set gives an input a value. Channels that the pattern does not read repeat the first.
+func (e *evaluator) set(i int, bits uint64) {
+	in := e.inputs[i]
+	if given := &e.cells[in.node].given; in.channel == 0 {
+		*given = ir.Vector{bits, bits, bits, bits}
+	} else {
+		given[in.channel] = bits
+	}
+}
+
+// disturbance alters the value of each node as it is computed.
+type disturbance func(node int, c *cell)
+
+func asIs(int, *cell) {}
+
+func (e *evaluator) evaluate(disturb disturbance) {
+	for i := len(e.cells) - 1; i >= 0; i-- {
+		switch c := &e.cells[i]; c.Kind {
+		case ruletext.Operation:
+			var srcs [ir.MaxComps]ir.Vector
+			for k, kid := range c.Kids {
+				srcs[k] = e.cells[kid].value
+			}
+			c.value = c.op.EvalVector(c.operandSize, c.comps, srcs[:len(c.Kids)])
+			if width := int(c.op.Info().OutComps); width != 0 {
+				for channel := width; channel < c.comps; channel++ {
+					c.value[channel] = c.value[0]
+				}
+			}
+		case ruletext.Variable:
+			for channel := range c.comps {
+				c.value[channel] = e.cells[c.Binder].given[c.Channels[channel]]
+			}
+		default:
+			c.value = c.given
+		}
+		disturb(i, &e.cells[i])
+	}
+}
+
+func (c *cell) channels() []uint64 { return c.value[:c.comps] }
+
+func (c *cell) float(channel int) float64 { return fp.Decode(c.size, c.value[channel]) }
+
+func (e *evaluator) meetsConditions() bool {
+	for i := range e.rule.Replacement {
+		c := &e.cells[i]
+		for _, test := range c.Tests {
+			for channel, bits := range c.channels() {
+				if !test.Admits(rules.Number{Type: ir.Scalar{Kind: c.Use, Bits: c.size}, Bits: bits}) || e.wrapsDespite(test, c, channel) {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+// wrapsDespite reports whether an op overflows where a condition promises that it does not.
+func (e *evaluator) wrapsDespite(test *rules.Condition, c *cell, channel int) bool {
+	if test.Promises == 0 || c.Kind != ruletext.Operation || c.Info().Eval == nil {
+		return false
+	}
+	widen := func(from *cell) uint64 {
+		if test.Promises == ir.NoSignedWrap {
+			return uint64(ir.Signed(from.size, from.value[channel]))
+		}
+		return from.value[channel]
+	}
+	var wide ir.Args
+	for i, kid := range c.Kids {
+		wide[i] = widen(&e.cells[kid])
+	}
+	// Nothing is wider than 64 bits to tell by, so those inputs are not used.
+	return c.size == 64 || c.op.EvalScalar(64, wide) != widen(c)
+}
+
+func (e *evaluator) sides() (pattern, replacement *cell) {
+	return &e.cells[0], &e.cells[e.rule.Replacement]
+}
+
+func (e *evaluator) resultIsFloat() bool {
+	pattern, replacement := e.sides()
+	return pattern.isFloat || replacement.isFloat
+}
+
+// agrees reports whether both sides have the same bits. Any NaN equals any NaN.
+func (e *evaluator) agrees() bool {
+	pattern, replacement := e.sides()
+	for channel, bits := range pattern.channels() {
+		bothNaN := e.resultIsFloat() && math.IsNaN(pattern.float(channel)) && math.IsNaN(replacement.float(channel))
+		if bits != replacement.value[channel] && !bothNaN {
+			return false
+		}
+	}
+	return true
+}
+
+// describe lists the inputs and both results.
+func (e *evaluator) describe() []string {
+	e.evaluate(asIs)
+	var lines []string
+	for _, in := range e.inputs {
+		if c := &e.cells[in.node]; in.channel == 0 {
+			lines = append(lines, fmt.Sprintf("%s@%d = %s", c.Name, c.size, c.format(c.isFloat)))
+		}
+	}
+	pattern, replacement := e.sides()
+	return append(lines, "the pattern gives "+pattern.format(e.resultIsFloat()), "the replacement gives "+replacement.format(e.resultIsFloat()))
+}
+
+func (c *cell) format(asFloat bool) string {
+	texts := make([]string, c.comps)
+	for channel, bits := range c.channels() {
+		value := fmt.Sprint(ir.Signed(c.size, bits))
+		if asFloat {
+			value = ruletext.FormatFloat(c.float(channel), int(max(c.size, 32)))
+		}
+		if texts[channel] = fmt.Sprintf("%s (0x%0*x)", value, int(c.size/4), bits); c.size == 1 {
+			texts[channel] = [...]string{"False", "True"}[bits]
+		}
+	}
+	return strings.Join(texts, ", ")
+}
+
+// anyFloat reports whether a float among some cells passes a test.
+func anyFloat(cells []cell, test func(float64) bool) bool {
+	return slices.ContainsFunc(cells, func(c cell) bool {
+		return c.isFloat && slices.ContainsFunc(c.channels(), func(bits uint64) bool { return test(fp.Decode(c.size, bits)) })
+	})
+}

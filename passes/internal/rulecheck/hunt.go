@@ -1,0 +1,195 @@
+// Package rulecheck hunts for inputs on which a rewrite rule changes the result.
+// Finding none proves nothing, so it only ever reports how many it tried.
+package rulecheck
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/rules"
+	"nirlab/passes/internal/ruletext"
+)
+
+// Verdict is the outcome of a hunt.
+type Verdict string
+
+// The verdicts.
+const (
+	NoCounterexample Verdict = "no_counterexample"
+	NeedsTilde       Verdict = "needs_tilde" // wrong only in the ways that ~ permits
+	Wrong            Verdict = "wrong"
+	Unchecked        Verdict = "unchecked"
+)
+
+// Thorough is the effort at which one rule takes a fraction of a second. It
+// covers every pair of 8-bit values, and every 16-bit value.
+const Thorough = 1 << 16
+
+// mostSizings bounds the combinations of bit sizes tried for one rule.
+const mostSizings = 25
+
+// Result is what a hunt found.
+type Result struct {
+	Verdict        Verdict
+	Tried          int
+	Summary        string
+	Counterexample []string
+}
+
+type hunter struct {
+	rule   *rules.Rule
+	random *rand.Rand
+	result Result
+}
+
+// Hunt tries edge values, then every value of small sizes, then random values.
+// Each of the three tries about effort inputs.
+func Hunt(rule *rules.Rule, effort int) Result {
+	for _, n := range rule.Nodes {
+		if n.Kind == ruletext.Operation && n.Ops[0].Is(ir.Derivative) {
+			return Result{Verdict: Unchecked, Summary: fmt.Sprintf("not checked: `%s` depends on other pixels", n.Name)}
+		}
+	}
+	h := hunter{rule: rule, random: rand.New(rand.NewPCG(1, 1)), result: Result{Verdict: NoCounterexample}}
+	sizings := sizingsOf(rule)
+	for _, phase := range []func(*evaluator, int){h.tryEdges, h.tryEveryValue, h.tryRandom} {
+		for _, e := range sizings {
+			phase(e, effort)
+		}
+	}
+	switch {
+	case h.result.Tried == 0:
+		return Result{Verdict: Unchecked, Summary: "not checked: no input was found that meets the conditions"}
+	case h.result.Verdict == NoCounterexample && rule.Inexact:
+		h.result.Summary = fmt.Sprintf("no counterexample in %d inputs, beyond what `~` permits", h.result.Tried)
+	case h.result.Verdict == NoCounterexample:
+		h.result.Summary = fmt.Sprintf("no counterexample in %d inputs", h.result.Tried)
+	}
+	return h.result
+}
+
+// sizingsOf returns an evaluator for each way to give the rule bit sizes, the
+// one with 32 bits everywhere first.
+func sizingsOf(rule *rules.Rule) []*evaluator {
+	choices := [][]uint8{make([]uint8, len(rule.Nodes))}
+	for i, n := range rule.Pattern() {
+		if n.Size != 0 || n.SizeOf != i {
+			continue
+		}
+		var extended [][]uint8
+		for _, size := range []uint8{32, 8, 16, 64, 1} {
+			for _, choice := range choices {
+				if size >= n.LeastSize && len(extended) < mostSizings {
+					choice = slices.Clone(choice)
+					choice[i] = size
+					extended = append(extended, choice)
+				}
+			}
+		}
+		choices = extended
+	}
+	evaluators := make([]*evaluator, len(choices))
+	for i, choice := range choices {
+		evaluators[i] = newEvaluator(rule, choice)
+		evaluators[i].unusual = i > 0
+	}
+	return evaluators
+}
+
+// share returns the part of the effort that a sizing gets: most goes to the
+// sizes that shaders use.
+func share(e *evaluator, effort int) int {
+	if e.unusual {
+		return effort / 8
+	}
+	return effort
+}
+
+func (h *hunter) tryEdges(e *evaluator, effort int) {
+	domains := make([][]uint64, len(e.inputs))
+	for i, in := range e.inputs {
+		domains[i] = in.edges
+	}
+	if effort = share(e, effort); !h.tryProduct(e, domains, effort) {
+		h.trySamples(e, effort, func(in input) uint64 { return in.edges[h.random.IntN(len(in.edges))] })
+	}
+}
+
+// tryEveryValue runs through all values of the small inputs, against the edge
+// values of any others, such as shift counts.
+func (h *hunter) tryEveryValue(e *evaluator, effort int) {
+	const smallSize = 16
+	domains, anySmall := make([][]uint64, len(e.inputs)), false
+	for i, in := range e.inputs {
+		domains[i] = in.edges
+		if in.kind.Bits > 1 && in.kind.Bits <= smallSize && 1<<in.kind.Bits <= effort {
+			domains[i], anySmall = in.everyValue(), true
+		}
+	}
+	if anySmall {
+		h.tryProduct(e, domains, effort)
+	}
+}
+
+func (h *hunter) tryRandom(e *evaluator, effort int) {
+	if slices.ContainsFunc(e.inputs, func(in input) bool { return in.kind.Bits > 1 }) {
+		h.trySamples(e, share(e, effort), func(in input) uint64 { return in.draw(h.random) })
+	}
+}
+
+// tryProduct tries each combination of values, unless there are more than most.
+func (h *hunter) tryProduct(e *evaluator, domains [][]uint64, most int) bool {
+	combinations := 1
+	for _, domain := range domains {
+		if combinations *= len(domain); combinations > most {
+			return false
+		}
+	}
+	for n := 0; n < combinations && h.result.Verdict != Wrong; n++ {
+		rest := n
+		for i, domain := range domains {
+			e.set(i, domain[rest%len(domain)])
+			rest /= len(domain)
+		}
+		h.try(e)
+	}
+	return true
+}
+
+func (h *hunter) trySamples(e *evaluator, samples int, draw func(input) uint64) {
+	if slices.ContainsFunc(e.inputs, func(in input) bool { return len(in.edges) == 0 }) {
+		return // its conditions contradict each other
+	}
+	for n := 0; n < samples && h.result.Verdict != Wrong; n++ {
+		for i, in := range e.inputs {
+			e.set(i, draw(in))
+		}
+		h.try(e)
+	}
+}
+
+// try judges the inputs that the evaluator holds.
+func (h *hunter) try(e *evaluator) {
+	e.evaluate(asIs)
+	if !e.meetsConditions() {
+		return
+	}
+	h.result.Tried++
+	if e.agrees() {
+		return
+	}
+	switch cause := e.excuse(); {
+	case cause == "":
+		h.result.Verdict, h.result.Summary = Wrong, "wrong"
+		if e.unusual {
+			h.result.Summary = "wrong at these bit sizes, which the pattern matches unless it names a size such as `@32`"
+		}
+	case !h.rule.Inexact && h.result.Verdict == NoCounterexample:
+		h.result.Verdict, h.result.Summary = NeedsTilde, "needs `~`: the result changes with "+cause
+	default:
+		return
+	}
+	h.result.Counterexample = e.describe()
+}

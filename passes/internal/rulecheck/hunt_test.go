@@ -1,0 +1,77 @@
+package rulecheck
+
+import (
+	"strings"
+	"testing"
+
+	"nirlab/passes/internal/rules"
+)
+
+func TestVerdicts(t *testing.T) {
+	for _, c := range []struct {
+		text    string
+		verdict Verdict
+		says    string
+	}{
+		{`(('ishr', ('ishl', a, '#b'), b), ('iand', a, ('ushr', -1, b)))`, Wrong,
+			"a@32 = -1 (0xffffffff); b@32 = 1 (0x00000001); the pattern gives -1 (0xffffffff); the replacement gives 2147483647 (0x7fffffff)"},
+		{`(('ushr', ('ishl', a, '#b'), b), ('iand', a, ('ishr', -1, b)))`, Wrong, "b@32 = 1 "},
+		{`(('ushr', ('ishl', a, '#b'), b), ('iand', a, ('ushr', -1, b)))`, NoCounterexample, "no counterexample in "},
+		{`(('imul', a, 2), ('ishl', a, 1))`, NoCounterexample, ""},
+		{`(('imul', a, 256), ('ishl', a, 8))`, Wrong, "at these bit sizes"},
+		{`(('ieq', ('imul', 'a@8', 0x35), 0x79), False)`, Wrong, "a@8 = -75"},
+		{`(('udiv', a, '#b'), ('ushr', a, ('find_lsb', b)))`, Wrong, ""},
+		{`(('udiv', a, '#b(is_pos_power_of_two)'), ('ushr', a, ('find_lsb', b)))`, NoCounterexample, ""},
+		{`(('ilt', a, ('iadd', a, 1)), True)`, Wrong, "a@32 = 2147483647"},
+		{`(('ilt', a, ('iadd(no_signed_wrap)', a, 1)), True)`, NoCounterexample, ""},
+		{`(('inot', ('flt', a, b)), ('fge', a, b))`, NeedsTilde, "with NaN"},
+		{`(('inot', ('flt', 'a(is_a_number)', 'b(is_a_number)')), ('fge', a, b))`, NoCounterexample, ""},
+		{`(('fadd', a, 0.0), a)`, NeedsTilde, "with signed zero"},
+		{`(('fadd', a, -0.0), a)`, NoCounterexample, ""},
+		{`(('fadd', ('fmul', 'a(is_finite)', 2.0), ('fneg', a)), a)`, NeedsTilde, ""},
+		{`(('fmul', ('fmul', a, 0.3), 0.1), ('fmul', a, 0.03))`, NeedsTilde, "with rounding"},
+		{`(('~fadd', ('fadd', a, b), c), ('fadd', a, ('fadd', b, c)))`, NoCounterexample, "beyond what `~` permits"},
+		{`(('~fadd', a, b), ('fmul', a, b))`, Wrong, ""},
+		{`(('~fmul', a, 1.001), a)`, Wrong, ""},
+		{`(('~flt', ('fadd', a, b), 0.0), ('fge', ('fneg', b), a))`, Wrong, ""},
+		{`(('~fabs', a), ('fmul', ('fsqrt', a), ('fsqrt', a)))`, Wrong, "gives NaN"},
+		{`(('~fdot2', a, b), ('ffma', 'a.x', 'b.x', ('fmul', 'a.y', 'b.y')))`, NoCounterexample, ""},
+		{`(('~fdot2', a, b), ('ffma', 'a.x', 'b.y', ('fmul', 'a.y', 'b.x')))`, Wrong, ""},
+		{`(('fddx', ('fneg', a)), ('fneg', ('fddx', a)))`, Unchecked, "other pixels"},
+		{`(('fabs', 'a(is_a_number_gt_zero,is_lt_zero)'), a)`, Unchecked, "meets the conditions"},
+	} {
+		set, faults := rules.Parse(c.text)
+		if faults != nil {
+			t.Fatal(c.text, faults)
+		}
+		got := Hunt(set.User[0], Thorough/4)
+		if text := got.Summary + ": " + strings.Join(got.Counterexample, "; "); got.Verdict != c.verdict || !strings.Contains(text, c.says) {
+			t.Errorf("%s: %s, %s", c.text, got.Verdict, text)
+		}
+	}
+}
+
+func TestBuiltinRulesHold(t *testing.T) {
+	// These lowerings round in their own way, and so define the op's result.
+	rounds := map[string]bool{"fdiv": true, "fmod": true, "ffma": true, "ldexp": true}
+	for _, topic := range rules.Builtin() {
+		for _, rule := range topic.Rules {
+			if rule.Nodes[0].Name == "ldexp" {
+				rule = forDefinedExponents(t, rule)
+			}
+			got := Hunt(rule, Thorough/8)
+			if got.Verdict != NoCounterexample && (got.Verdict != NeedsTilde || topic.Name != "lowering" || !rounds[rule.Nodes[0].Name]) {
+				t.Errorf("%s: %s: %s %q", rule.Origin(), rule.Text(), got.Summary, got.Counterexample)
+			}
+		}
+	}
+}
+
+// forDefinedExponents narrows the lowering of ldexp to the exponents for which GLSL defines it.
+func forDefinedExponents(t *testing.T, rule *rules.Rule) *rules.Rule {
+	set, faults := rules.Parse(strings.ReplaceAll(rule.Text(), ", b", ", ('extract_i8', b, 0)"))
+	if faults != nil {
+		t.Fatal(faults)
+	}
+	return set.User[0]
+}

@@ -1,0 +1,187 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"nirlab/internal/ir"
+)
+
+// A run may rewrite each instruction many times over before it counts as
+// looping: the built-in rules stay under a quarter of this.
+const (
+	rewritesPerInstruction = 16
+	spareRewrites          = 1000
+	// mostBusyRuns is how many runs in a row may apply a user's rules. More means
+	// that another pass keeps undoing them.
+	mostBusyRuns = 64
+	// recentRewrites is how far back the rules of a loop are looked for.
+	recentRewrites = 64
+)
+
+var builtinOnly = &Set{}
+
+// Engine applies rules to the shaders of one compile, and keeps its buffers for
+// the next. The zero Engine applies the built-in rules.
+type Engine struct {
+	set     *Set
+	observe func(rule *Rule, s *ir.Shader, line int32)
+	misses  []Miss // by user rule; nil unless they are wanted
+
+	matcher  matcher
+	replacer replacer
+	index    *index
+	changed  []bool // by Value: it or a source is new since it was last tried
+	budget   int
+	rewrites int
+	recent   [recentRewrites]*Rule
+	userRun  bool // a user's rule has fired in this run
+	busyRuns int
+}
+
+// Start prepares a compile. observe is called after each rewrite, and misses
+// receives the nearest miss of each of the user's rules. Any may be nil.
+func (e *Engine) Start(set *Set, observe func(rule *Rule, s *ir.Shader, line int32), misses []Miss) {
+	e.set, e.observe, e.misses, e.busyRuns = set, observe, misses, 0
+	e.matcher.s = nil
+	e.matcher.ranges.Reset(nil)
+	clear(e.recent[:])
+}
+
+// Run applies the selected rules, and reports whether any fired. It fails if
+// they would go on for ever; the shader is then still valid.
+func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
+	if e.set == nil {
+		e.set = builtinOnly
+	}
+	e.index, e.matcher.s, e.userRun = e.set.indexFor(sel), s, false
+	e.replacer.matcher, e.replacer.exactAll = &e.matcher, sel.Exact
+	e.matcher.ranges.Reset(s)
+	e.changed = e.changed[:0]
+	budget := spareRewrites + rewritesPerInstruction*s.Len()
+	e.budget = budget
+	if e.misses != nil && !sel.LoweringsOnly {
+		e.findMisses(sel)
+	}
+
+	// Going backward meets the root of a large pattern before a small one can
+	// take a part of it away.
+	for v := range s.Backward() {
+		e.rewrite(v)
+	}
+	if e.budget == budget {
+		e.busyRuns = 0
+		return false, nil
+	}
+	e.settle()
+
+	if e.busyRuns++; !e.userRun {
+		e.busyRuns = 0
+	}
+	switch {
+	case e.budget == 0:
+		return true, e.loopError(fmt.Sprintf("rules undo each other, or never stop growing the %s shader: after %d rewrites these still fire", s.Stage, budget))
+	case e.busyRuns > mostBusyRuns:
+		return true, e.loopError(fmt.Sprintf("another pass undoes these rules, which still fire on the %s shader after %d rounds", s.Stage, mostBusyRuns))
+	}
+	return true, nil
+}
+
+// settle retries what the rewrites have touched. It goes forward, so that a
+// change travels along a chain of any length in one sweep.
+func (e *Engine) settle() {
+	s := e.matcher.s
+	for v := s.Next(ir.None); v != ir.None; {
+		if int(v) >= len(e.changed) || !e.changed[v] {
+			v = s.Next(v)
+			continue
+		}
+		e.changed[v] = false
+		before := s.Prev(v)
+		if e.rewrite(v) {
+			// Step back over the new instructions. A removed one still knows its neighbours.
+			for v = before; s.Op(v) == ir.OpRemoved && v != ir.None; {
+				v = s.Prev(v)
+			}
+		}
+	}
+}
+
+// rewrite applies the first rule that matches at v, and reports whether one did.
+func (e *Engine) rewrite(v ir.Value) bool {
+	s := e.matcher.s
+	candidates := e.index[s.Op(v)]
+	if len(candidates) == 0 || s.Unused(v) || e.budget == 0 {
+		return false
+	}
+	has := instrSignature(s, v)
+	for _, c := range candidates {
+		if c.needs&^has == 0 && e.matcher.match(c.rule, v) {
+			e.apply(c.rule, v)
+			return true
+		}
+	}
+	return false
+}
+
+func (e *Engine) apply(rule *Rule, root ir.Value) {
+	s := e.matcher.s
+	line, firstNew := s.At(root).Line, s.NumValues()
+	e.markChanged(root)
+	for use := range s.Uses(root) {
+		e.markChanged(s.User(use))
+	}
+	e.replacer.replace(root)
+	for v := firstNew; v < s.NumValues(); v++ {
+		e.markChanged(ir.Value(v))
+	}
+	e.matcher.ranges.Reset(s)
+
+	e.budget--
+	e.rewrites++
+	e.recent[e.rewrites%recentRewrites] = rule
+	e.userRun = e.userRun || rule.Topic == ""
+	if e.observe != nil {
+		e.observe(rule, s, line)
+	}
+}
+
+func (e *Engine) markChanged(v ir.Value) {
+	if missing := int(v) + 1 - len(e.changed); missing > 0 {
+		e.changed = append(e.changed, make([]bool, missing)...)
+	}
+	e.changed[v] = true
+}
+
+// findMisses tries each of the user's rules everywhere, only to see how far it gets.
+func (e *Engine) findMisses(sel Selection) {
+	m := &e.matcher
+	for i, rule := range e.set.User {
+		if rule.Source.Stage != sel.Stage {
+			continue
+		}
+		m.nearest = &e.misses[i]
+		obstacle := sel.obstacle(rule)
+		if obstacle == "" {
+			obstacle = "another rule rewrites it first"
+		}
+		for v := range m.s.All() {
+			if slices.Contains(rule.Nodes[0].Ops, m.s.Op(v)) && !m.s.Unused(v) && m.match(rule, v) {
+				m.noteBlocked(v, obstacle)
+			}
+		}
+	}
+	m.nearest = nil
+}
+
+func (e *Engine) loopError(problem string) error {
+	var lines []string
+	for _, rule := range e.recent {
+		if rule != nil {
+			lines = append(lines, fmt.Sprintf("  %s: %s", rule.Origin(), rule.Text()))
+		}
+	}
+	slices.Sort(lines)
+	return fmt.Errorf("%s:\n%s", problem, strings.Join(slices.Compact(lines), "\n"))
+}

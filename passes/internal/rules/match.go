@@ -1,0 +1,167 @@
+package rules
+
+import (
+	"slices"
+
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/ranges"
+	"nirlab/passes/internal/ruletext"
+)
+
+// mostOrders bounds the operand orders tried for one rule at one instruction.
+// They double with each commutative op of a pattern.
+const mostOrders = 4096
+
+// operand is what a node stands for in the shader: the first comps channels of a source.
+type operand struct {
+	ir.Src
+	comps int
+}
+
+// inOrder reports whether each channel reads its own component.
+func (o operand) inOrder() bool { return slices.Equal(o.Swizzle[:o.comps], ir.Identity[:o.comps]) }
+
+// matcher fits a pattern to an instruction. It first finds the shape, trying
+// both orders of commutative sources, and only then tests what costs more.
+type matcher struct {
+	s      *ir.Shader
+	ranges ranges.Analysis
+	rule   *Rule
+	at     [mostNodes]operand // by node
+	orders int
+	// nearest, if set, keeps the failure that came closest to a match.
+	nearest *Miss
+}
+
+func (m *matcher) match(rule *Rule, root ir.Value) bool {
+	m.rule, m.orders = rule, 0
+	m.at[0] = operand{ir.Whole(root), m.s.Comps(root)}
+	return m.matchFrom(0)
+}
+
+// matchFrom matches the nodes from i on. Their parents have placed them in at.
+func (m *matcher) matchFrom(i int) bool {
+	if i == m.rule.Replacement {
+		return m.meetsDemands()
+	}
+	n := &m.rule.Nodes[i]
+	if !m.hasShape(n, m.at[i]) {
+		return m.fail(i, wrongShape, nil)
+	}
+	if n.Kind != ruletext.Operation {
+		return m.matchFrom(i + 1)
+	}
+	m.placeArguments(n, m.at[i], 0)
+	if m.matchFrom(i + 1) {
+		return true
+	}
+	if m.orders++; !n.Ops[0].Is(ir.Commutes) || m.orders > mostOrders {
+		return false
+	}
+	m.placeArguments(n, m.at[i], 1)
+	return m.matchFrom(i + 1)
+}
+
+// placeArguments gives an operation's arguments the instruction's sources, with
+// the first two exchanged if swap is 1.
+func (m *matcher) placeArguments(n *Node, at operand, swap int) {
+	widths := n.Info().InComps
+	for i, src := range m.s.Srcs(at.Value) {
+		arg := operand{src, int(widths[i])}
+		if arg.comps == 0 {
+			arg.Swizzle, arg.comps = src.Swizzle.Then(at.Swizzle), at.comps
+		}
+		for c := arg.comps; c < ir.MaxComps; c++ {
+			arg.Swizzle[c] = arg.Swizzle[0] // so that equal operands compare equal
+		}
+		if i < 2 {
+			i ^= swap
+		}
+		m.at[n.Kids[i]] = arg
+	}
+}
+
+func (m *matcher) hasShape(n *Node, at operand) bool {
+	op := m.s.Op(at.Value)
+	switch n.Kind {
+	case ruletext.Operation:
+		// An op of fixed width does not work channel by channel, so no swizzle can pass through it.
+		return slices.Contains(n.Ops, op) && (op.Info().OutComps <= 1 || at.inOrder())
+	case ruletext.Variable:
+		return (!n.Constant || op == ir.OpConst) && m.isSame(at, m.at[n.Binder])
+	}
+	return op == ir.OpConst && m.isLiteral(n, at)
+}
+
+// isSame reports whether two operands are one value, or equal constants.
+func (m *matcher) isSame(a, b operand) bool {
+	if a == b {
+		return true
+	}
+	for c := range a.comps {
+		x, xConstant := m.s.ConstChan(a.Src, c)
+		y, yConstant := m.s.ConstChan(b.Src, c)
+		if !xConstant || !yConstant || x != y {
+			return false
+		}
+	}
+	return a.comps == b.comps
+}
+
+func (m *matcher) isLiteral(n *Node, at operand) bool {
+	size := m.s.Bits(at.Value)
+	ignored := uint64(0)
+	if n.eitherZero {
+		ignored = ir.SignBit(size)
+	}
+	for c := range at.comps {
+		if value, _ := m.s.ConstChan(at.Src, c); (value^n.Literal(size))&^ignored != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// meetsDemands tests the sizes, types, conditions and exactness of a shape that fits.
+func (m *matcher) meetsDemands() bool {
+	s := m.s
+	for i := range m.rule.Replacement {
+		n, at := &m.rule.Nodes[i], m.at[i]
+		switch size := s.Bits(at.Value); {
+		case size != m.sizeOf(n) || size < n.LeastSize:
+			return m.fail(i, wrongSize, nil)
+		case n.Type != "" && !hasType(s, at.Value, n.Type):
+			return m.fail(i, wrongType, nil)
+		case m.rule.Inexact && m.isExact(i):
+			return m.fail(i, isExact, nil)
+		}
+		for _, test := range n.Tests {
+			if !test.holds(s, &m.ranges, at, n.Use) {
+				return m.fail(i, failsCondition, test)
+			}
+		}
+	}
+	return true
+}
+
+// sizeOf returns the bit size that a node has in the current match.
+func (m *matcher) sizeOf(n *Node) uint8 {
+	if n.Size != 0 {
+		return n.Size
+	}
+	return m.s.Bits(m.at[n.SizeOf].Value)
+}
+
+func (m *matcher) isExact(node int) bool {
+	return m.rule.Nodes[node].Kind == ruletext.Operation && m.s.At(m.at[node].Value).Flags&ir.Exact != 0
+}
+
+// hasType reports whether an ALU op gives v the type that a variable asks for.
+// A boolean is known by its size.
+func hasType(s *ir.Shader, v ir.Value, name string) bool {
+	info := s.Op(v).Info()
+	if name == "bool" {
+		return s.Bits(v) == 1
+	}
+	return info.Class == ir.ClassALU && name == [...]string{ir.Float: "float", ir.Int: "int", ir.Uint: "uint", ir.Bool: "bool"}[info.Out.Kind]
+}

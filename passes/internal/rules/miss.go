@@ -1,0 +1,125 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"nirlab/internal/fp"
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/ruletext"
+)
+
+// Miss is the closest that a rule came to firing.
+type Miss struct {
+	Reason string // empty if no instruction had the pattern's opcode
+	Line   int32  // 0 if the reason concerns no instruction
+	// Closeness is greater for a miss that is nearer.
+	Closeness int
+}
+
+// failure is why a node did not match. The later ones come closer.
+type failure uint8
+
+const (
+	wrongShape failure = iota
+	wrongSize
+	wrongType
+	isExact
+	failsCondition
+)
+
+// fail notes a failure at a node if it is the nearest yet, and returns false.
+func (m *matcher) fail(node int, why failure, test *Condition) bool {
+	if m.nearest == nil {
+		return false
+	}
+	closeness := 1 + node
+	if why != wrongShape {
+		closeness += mostNodes
+	}
+	if closeness > m.nearest.Closeness {
+		*m.nearest = Miss{m.explain(node, why, test), m.lineOf(node), closeness}
+	}
+	return false
+}
+
+// noteBlocked records that the whole pattern matched at v, and why that was not enough.
+func (m *matcher) noteBlocked(v ir.Value, reason string) {
+	const closeness = 3 * mostNodes
+	if m.nearest.Closeness < closeness {
+		*m.nearest = Miss{fmt.Sprintf("%s matches, but %s", m.place(0), reason), m.s.At(v).Line, closeness}
+	}
+}
+
+// parent returns the operation that has a node as an argument.
+func (m *matcher) parent(node int) int {
+	return slices.IndexFunc(m.rule.Nodes, func(n Node) bool { return slices.Contains(n.Kids, node) })
+}
+
+// lineOf returns a node's line. A constant is shared, so it takes its reader's.
+func (m *matcher) lineOf(node int) int32 {
+	if in := m.s.At(m.at[node].Value); node == 0 || in.Op != ir.OpConst && in.Line != 0 {
+		return in.Line
+	}
+	return m.lineOf(m.parent(node))
+}
+
+// place names what a node stands for, and where that is.
+func (m *matcher) place(node int) string {
+	switch {
+	case m.s.Op(m.at[node].Value) == ir.OpConst:
+		return m.name(node) + " in " + m.place(m.parent(node))
+	case m.lineOf(node) == 0:
+		return m.name(node)
+	}
+	return fmt.Sprintf("%s at line %d", m.name(node), m.lineOf(node))
+}
+
+func (m *matcher) name(node int) string {
+	at := m.at[node]
+	value, constant := m.s.ConstChan(at.Src, 0)
+	size := m.s.Bits(at.Value)
+	switch {
+	case !constant:
+		return "`" + m.s.Op(at.Value).String() + "`"
+	case m.rule.Nodes[node].Use == ir.Float || m.rule.Nodes[node].Kind == ruletext.Float && size >= leastFloatSize:
+		return "the constant " + ruletext.FormatFloat(fp.Decode(size, value), int(max(size, 32)))
+	}
+	return fmt.Sprint("the constant ", ir.Signed(max(size, leastNumberSize), value))
+}
+
+func (m *matcher) explain(node int, why failure, test *Condition) string {
+	n, v := &m.rule.Nodes[node], m.at[node].Value
+	switch {
+	case why == wrongShape:
+		return fmt.Sprintf("%s reads %s where the rule needs %s", m.place(m.parent(node)), m.name(node), m.wanted(node))
+	case why == wrongSize:
+		return fmt.Sprintf("%s has %s, where the rule needs %d", m.place(node), count(int(m.s.Bits(v)), "bit"), max(m.sizeOf(n), n.LeastSize))
+	case why == wrongType:
+		return fmt.Sprintf("%s does not give the %s that %s asks for", m.place(node), n.Type, n.Term)
+	case why == isExact:
+		return m.place(node) + " is exact, and the rule is marked `~`"
+	case test.Name == "is_used_once":
+		uses := 0
+		for range m.s.Uses(v) {
+			uses++
+		}
+		return fmt.Sprintf("%s has %s", m.place(node), count(uses, "use"))
+	}
+	return fmt.Sprintf("%s fails `%s`: it is not %s", m.place(node), test.Name, test.Means)
+}
+
+// wanted says what shape a node asks for.
+func (m *matcher) wanted(node int) string {
+	switch n := &m.rule.Nodes[node]; {
+	case n.Kind == ruletext.Operation && slices.Contains(n.Ops, m.s.Op(m.at[node].Value)):
+		return "it without a swizzle"
+	case n.Kind == ruletext.Operation:
+		return "`" + n.Name + "`"
+	case n.Kind != ruletext.Variable:
+		return n.String()
+	case n.Binder != node:
+		return fmt.Sprintf("`%s` again, which is %s", n.Name, m.place(n.Binder))
+	}
+	return "a constant"
+}

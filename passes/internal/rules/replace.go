@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/ruletext"
+)
+
+// replacer builds the replacement of a match in the place of its root.
+type replacer struct {
+	*matcher
+	builder  ir.Builder
+	exactAll bool
+	orphans  []ir.Value
+}
+
+// replace keeps the root's number where it can, so that diffs stay small.
+func (r *replacer) replace(root ir.Value) {
+	s, rule := r.s, r.rule
+	r.builder = s.Before(root)
+	for i := range rule.Replacement {
+		if r.isExact(i) {
+			r.builder.Flags = ir.Exact
+		}
+	}
+	r.orphans = r.orphans[:0]
+	r.suspectSources(root)
+	firstNew, comps := ir.Value(s.NumValues()), s.Comps(root)
+	result := operand{r.build(rule.Replacement, comps), comps}
+
+	switch v := result.Value; {
+	case s.Comps(v) != comps || !result.inOrder():
+		s.Rewrite(root, ir.OpMov, result.Src)
+		s.At(root).Flags = 0
+	case v < firstNew:
+		s.Replace(root, v)
+	case s.Op(v) == ir.OpConst:
+		s.MakeConst(root, s.Const(v)...)
+	default:
+		s.Rewrite(root, s.Op(v), s.Srcs(v)...)
+		s.At(root).Flags = s.At(v).Flags
+	}
+	for v := firstNew; int(v) < s.NumValues(); v++ {
+		r.orphans = append(r.orphans, v)
+	}
+	r.removeOrphans()
+}
+
+// build emits a node, to be read in comps channels.
+func (r *replacer) build(node, comps int) ir.Src {
+	n := &r.rule.Nodes[node]
+	switch n.Kind {
+	case ruletext.Variable:
+		bound := r.at[n.Binder]
+		return ir.Src{Value: bound.Value, Swizzle: bound.Swizzle.Then(n.Channels)}
+	case ruletext.Operation:
+		return r.buildOperation(n, comps)
+	}
+	size := r.sizeOf(n)
+	return ir.Chan(r.builder.Const(size, n.Literal(size)), 0)
+}
+
+func (r *replacer) buildOperation(n *Node, comps int) ir.Src {
+	s, op := r.s, n.OpFor(r.sizeOf(n))
+	var srcs [ir.MaxComps]ir.Src
+	for i, kid := range n.Kids {
+		width := int(op.Info().InComps[i])
+		if width == 0 {
+			width = comps
+		}
+		srcs[i] = r.build(kid, width)
+	}
+	v := r.builder.Swizzled(op, comps, srcs[:len(n.Kids)]...)
+	if n.Exact {
+		s.At(v).Flags |= ir.Exact
+	}
+	r.suspectSources(v)
+	// Rules that gather constants rely on this to end, whatever the other passes do.
+	Fold(s, v, r.exactAll)
+	result := ir.Src{Value: v}
+	for c := range s.Comps(v) {
+		result.Swizzle[c] = uint8(c)
+	}
+	return result
+}
+
+func (r *replacer) suspectSources(v ir.Value) {
+	for _, src := range r.s.Srcs(v) {
+		r.orphans = append(r.orphans, src.Value)
+	}
+}
+
+// removeOrphans drops what the rewrite left unused, so that use counts are
+// right for the next match.
+func (r *replacer) removeOrphans() {
+	for len(r.orphans) > 0 {
+		v := r.orphans[len(r.orphans)-1]
+		r.orphans = r.orphans[:len(r.orphans)-1]
+		if class := r.s.Op(v).Class(); r.s.Unused(v) && (class == ir.ClassALU || class == ir.ClassConst) {
+			r.suspectSources(v)
+			r.s.Remove(v)
+		}
+	}
+}
+
+// Fold turns an ALU instruction whose sources are constants into a constant, and
+// reports whether it did. exactAll makes every instruction count as exact.
+func Fold(s *ir.Shader, v ir.Value, exactAll bool) bool {
+	var values [ir.MaxComps]ir.Vector
+	in, srcs := s.At(v), s.Srcs(v)
+	for _, src := range srcs {
+		if s.Op(src.Value) != ir.OpConst {
+			return false
+		}
+	}
+	if awaitsLowering(in.Op) && (exactAll || in.Flags&ir.Exact != 0) {
+		return false
+	}
+	for i, src := range srcs {
+		for c := range s.SrcComps(v, i) {
+			values[i][c], _ = s.ConstChan(src, c)
+		}
+	}
+	result := in.Op.EvalVector(s.OperandBits(v), int(in.Comps), values[:len(srcs)])
+	s.MakeConst(v, result[:]...)
+	return true
+}
+
+// awaitsLowering reports whether an op is lowered to others that round in
+// another way. An exact result must not depend on whether its sources are known.
+func awaitsLowering(op ir.Op) bool {
+	return op == ir.OpFDiv || op == ir.OpFMod || op == ir.OpFLrp || op == ir.OpLdexp
+}

@@ -1,0 +1,193 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"nirlab/internal/diag"
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/ruletext"
+)
+
+// Set is a user's rules on top of the built-in ones. Compiles may share one.
+type Set struct {
+	User []*Rule
+	// Off lists the built-in rules that a diff has switched off.
+	Off []*Rule
+
+	indexes sync.Map // Selection to *index
+}
+
+// Selection is everything that decides which rules of a set apply.
+type Selection struct {
+	Stage ruletext.Stage
+	// LoweringsOnly leaves out all rules but the lowerings.
+	LoweringsOnly bool
+	Options       ir.Options
+	Shader        ir.Stage
+	Invert        string
+	ShiftPairs    bool
+	Exact         bool // every instruction counts as exact
+}
+
+// Parse reads a user's rules. Each diagnostic is about a rule that it skipped.
+func Parse(text string) (*Set, []diag.Diagnostic) {
+	rules, faults := compileText(text)
+	set := &Set{}
+	for _, rule := range rules {
+		if !rule.Source.Remove {
+			set.User = append(set.User, rule)
+		} else if problem := set.switchOff(rule); problem != "" {
+			fault := rule.Source.At.Errorf("%s", problem)
+			fault.Severity = diag.Warning
+			faults = append(faults, fault)
+		}
+	}
+	slices.SortStableFunc(faults, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
+	return set, faults
+}
+
+func compileText(text string) (rules []*Rule, faults []diag.Diagnostic) {
+	sources, faults := ruletext.Parse(text)
+	for _, source := range sources {
+		rule, err := Compile(source)
+		if fault, failed := errors.AsType[diag.Diagnostic](err); failed {
+			faults = append(faults, fault)
+		} else {
+			rules = append(rules, rule)
+		}
+	}
+	return rules, faults
+}
+
+var builtinByPattern = sync.OnceValue(func() map[string][]*Rule {
+	byPattern := map[string][]*Rule{}
+	for _, topic := range Builtin() {
+		for _, rule := range topic.Rules {
+			pattern := rule.Source.Pattern()
+			byPattern[pattern] = append(byPattern[pattern], rule)
+		}
+	}
+	return byPattern
+})
+
+// switchOff takes out the built-in rule that equals a removed one, or says why not.
+func (set *Set) switchOff(removed *Rule) (problem string) {
+	problem = "there is no equal built-in rule to switch off"
+	for _, rule := range builtinByPattern()[removed.Source.Pattern()] {
+		switch {
+		case rule.Source.Identity() != removed.Source.Identity() || rule.Source.Stage != removed.Source.Stage:
+			problem = fmt.Sprintf("there is no equal built-in rule to switch off; the nearest is the %s rule %s", rule.Source.Stage, rule.Text())
+		case rule.IsLowering():
+			return "this built-in rule is a lowering that the back end needs, so it stays on"
+		default:
+			set.Off = append(set.Off, rule)
+			return ""
+		}
+	}
+	return problem
+}
+
+// obstacle says what keeps a rule of the right stage from applying, if anything.
+func (sel Selection) obstacle(rule *Rule) string {
+	switch {
+	case rule.Inexact && sel.Exact:
+		return "the rule is marked `~`, and `exact` is on"
+	case !(target{sel.Options, sel.Shader}).allows(rule.Source.Guard):
+		return "`" + rule.Source.Guard.String() + "` is false here"
+	}
+	return ""
+}
+
+// index holds the selected rules by the opcode of their root, in order.
+type index [ir.OpCount][]candidate
+
+type candidate struct {
+	needs signature
+	rule  *Rule
+}
+
+func (set *Set) indexFor(sel Selection) *index {
+	if cached, found := set.indexes.Load(sel); found {
+		return cached.(*index)
+	}
+	x := &index{}
+	if !sel.LoweringsOnly {
+		x.add(set.User, sel, nil)
+	}
+	for _, topic := range Builtin() {
+		if (topic.selected == nil || topic.selected(sel)) && (!sel.LoweringsOnly || topic.Name == loweringTopic) {
+			x.add(topic.Rules, sel, set.Off)
+		}
+	}
+	set.indexes.Store(sel, x)
+	return x
+}
+
+func (x *index) add(rules []*Rule, sel Selection, off []*Rule) {
+	for _, rule := range rules {
+		if rule.Source.Stage == sel.Stage && sel.obstacle(rule) == "" && !slices.Contains(off, rule) {
+			for _, op := range rule.Nodes[0].Ops {
+				x[op] = append(x[op], candidate{patternSignature(rule), rule})
+			}
+		}
+	}
+}
+
+// signature sums up an instruction's sources: a bit for the opcode of each, and
+// one for a value that is read twice. An instruction that lacks a bit of a
+// pattern's signature cannot match, which spares most rules the matcher.
+type signature uint64
+
+const (
+	readsTwice signature = 1 << iota
+	readsConstant
+	readsConversion
+	fixedBits = iota
+)
+
+var opSignatures = func() (bits [ir.OpCount]signature) {
+	for op := range ir.OpCount {
+		switch {
+		case op == ir.OpConst:
+			bits[op] = readsConstant
+		case op.Is(ir.Conversion):
+			bits[op] = readsConversion
+		case op.Class() == ir.ClassALU:
+			bits[op] = 1 << (fixedBits + op%(64-fixedBits))
+		}
+	}
+	return bits
+}()
+
+func instrSignature(s *ir.Shader, v ir.Value) (has signature) {
+	srcs := s.Srcs(v)
+	for i, src := range srcs {
+		op := s.Op(src.Value)
+		has |= opSignatures[op]
+		for _, earlier := range srcs[:i] {
+			if earlier.Value == src.Value || op == ir.OpConst && s.Op(earlier.Value) == op {
+				has |= readsTwice
+			}
+		}
+	}
+	return has
+}
+
+func patternSignature(rule *Rule) (needs signature) {
+	kids := rule.Nodes[0].Kids
+	for _, kid := range kids {
+		switch n := &rule.Nodes[kid]; {
+		case n.Kind == ruletext.Operation:
+			needs |= opSignatures[n.Ops[0]]
+		case n.Kind != ruletext.Variable || n.Constant:
+			needs |= readsConstant
+		case n.Binder != kid && slices.Contains(kids, n.Binder):
+			needs |= readsTwice
+		}
+	}
+	return needs
+}

@@ -1,0 +1,86 @@
+package passes
+
+import (
+	"nirlab/internal/diag"
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/rulecheck"
+	"nirlab/passes/internal/rules"
+)
+
+// Rules is a user's rewrite rules. Compiles may share it, at the same time too.
+type Rules struct{ set *rules.Set }
+
+// Rule describes a rewrite rule.
+type Rule struct {
+	Text string `json:"text"` // normalized, on one line
+	// Topic is the file of a built-in rule, and empty for a user's.
+	Topic string `json:"topic,omitempty"`
+	Line  int    `json:"line"`  // in the user's text, or in the topic's
+	Stage string `json:"stage"` // early, before_ffma, late or distribute_src_mods
+	// Inexact says that the rule may change a float result: it is marked with ~,
+	// or it is a lowering, which decides how its op rounds.
+	Inexact bool `json:"inexact,omitempty"`
+}
+
+func describe(rule *rules.Rule) Rule {
+	return Rule{rule.Text(), rule.Topic, rule.Source.At.Line, rule.Source.Stage.String(), rule.Inexact || rule.IsLowering()}
+}
+
+// Rewrite is one application of a rule. The whole program is runnable after it.
+type Rewrite struct {
+	Rule   Rule
+	Shader *ir.Shader
+	Line   int // in the shader's source
+}
+
+// ParseRules reads rules, lists of them, or a diff of them. An error skips its
+// rule alone, so the result is usable whatever the diagnostics say.
+func ParseRules(text string) (*Rules, []diag.Diagnostic) {
+	set, diagnostics := rules.Parse(text)
+	return &Rules{set}, diagnostics
+}
+
+// List returns the rules that the user adds, in the order in which they are tried.
+func (r *Rules) List() []Rule {
+	list := make([]Rule, len(r.set.User))
+	for i, rule := range r.set.User {
+		list[i] = describe(rule)
+	}
+	return list
+}
+
+// Check is the result of a hunt for a counterexample to one rule.
+type Check struct {
+	Rule Rule `json:"rule"`
+	// Verdict is "no_counterexample", "needs_tilde", "wrong" or "unchecked".
+	Verdict string `json:"verdict"`
+	// Failed says that the rule is wrong as it is written.
+	Failed bool `json:"failed"`
+	Tried  int  `json:"tried"` // inputs that met the rule's conditions
+	// Summary is one sentence. Counterexample is lines: the inputs and both results.
+	Summary        string   `json:"summary"`
+	Counterexample []string `json:"counterexample,omitempty"`
+}
+
+// Check hunts for a counterexample to the rule at a position in List.
+func (r *Rules) Check(i int) Check {
+	rule := r.set.User[i]
+	found := rulecheck.Hunt(rule, rulecheck.Thorough)
+	failed := found.Verdict == rulecheck.Wrong || found.Verdict == rulecheck.NeedsTilde
+	return Check{describe(rule), string(found.Verdict), failed, found.Tried, found.Summary, found.Counterexample}
+}
+
+// RuleFile is the built-in rules on one topic.
+type RuleFile struct {
+	Topic string `json:"topic"`
+	Text  string `json:"text"`
+}
+
+// BuiltinRules returns the text of the built-in rules, in the order in which they are tried.
+func BuiltinRules() []RuleFile {
+	var files []RuleFile
+	for _, topic := range rules.Builtin() {
+		files = append(files, RuleFile{topic.Name, topic.Text})
+	}
+	return files
+}
