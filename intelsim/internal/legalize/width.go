@@ -36,7 +36,7 @@ func maxWidth(p *eu.Program, in *eu.Inst) int {
 		return wideIf(!platform.BasicRegioning)
 	case in.Op == eu.PackHalf:
 		return simd16
-	case in.Op.Is(eu.Virtual|eu.ControlFlow), in.Op == eu.Send, in.Op == eu.Pln, in.NumSrc == 0:
+	case in.Op.Is(eu.Virtual | eu.ControlFlow), in.Op == eu.Send, in.Op == eu.Pln, in.NumSrc == 0:
 		return int(in.ExecSize)
 	}
 	return min(opcodeWidth(p, in), regionWidth(p, in))
