@@ -65,6 +65,9 @@ func (e *encoder) compacts(in *eu.Inst) bool {
 	switch {
 	case in.Op == eu.Send || in.NumSrc == 0 || in.Op.Is(eu.ControlFlow):
 		return false
+	case in.Op == eu.Cmp && in.Dst.IsNull() && e.version >= ivyBridgeVersion && e.version < broadwellVersion:
+		// Such a comparison must ask for a thread switch, which no row does.
+		return false
 	case !in.Op.Is(eu.ThreeSource):
 		return e.twoSource(in)
 	case e.isXe():
@@ -208,11 +211,11 @@ func (e *encoder) threeSource(in *eu.Inst) bool {
 }
 
 // threeSourceAlign16 applies the four-row tables of Broadwell and Skylake: plain
-// SIMD8 or SIMD16 float arithmetic, with at most one source negated.
+// SIMD8 or SIMD16 float arithmetic on vectors, with at most one source negated.
 func threeSourceAlign16(in *eu.Inst) bool {
 	negated := 0
 	for _, src := range in.Src {
-		if src.Abs {
+		if src.Abs || src.IsScalar() {
 			return false
 		}
 		if src.Negate {

@@ -186,9 +186,11 @@ var tigerLake = tables{
 	threeControls: append([]control{
 		simd16 | from16 | saturate, simd16 | noMask | saturate, simd16 | from16 | noMask, simd4 | noMask,
 	}, dg2.threeControls...),
-	threeShapes: append([]string{
-		"-v -v v", "v -s v", "v s -v", "-s v v", "s v -v", "v s -s",
-	}, dg2.threeShapes...),
+	threeShapes: []string{
+		"v v v", "-v v v", "v -v v", "v v -v", "-v v -v", "-v -v v",
+		"v v s", "-v v s", "v -v s", "v v -s", "v s v", "v -s v", "v s -v", "v s s", "v s -s",
+		"s v v", "-s v v", "s -v v", "s v -v", "s v s", "-s v s", "s -v s", "s v -s", "s s v", "s s s",
+	},
 	threeOffsets: dg2.threeOffsets,
 }
 
@@ -210,11 +212,8 @@ var dg2 = tables{
 		simd8, simd8 | from8, simd8 | from16, simd8 | from24, simd16, simd16 | from16, simd8 | saturate, simd16 | saturate,
 		simd1 | noMask, simd8 | noMask, simd16 | noMask, simd8 | from8 | noMask, simd8 | from16 | noMask, simd8 | from24 | noMask,
 	},
-	threeShapes: []string{
-		"v v v", "-v v v", "v -v v", "v v -v", "-v v -v",
-		"v v s", "-v v s", "v -v s", "v v -s", "v s v", "v s s",
-		"s v v", "s -v v", "s v s", "-s v s", "s -v s", "s v -s", "s s v", "s s s",
-	},
+	// The other rows need <1,1,0>, which Mesa does not write in a three-source instruction.
+	threeShapes: []string{"s s v", "s s s"},
 	threeOffsets: []offsets{
 		{}, {0, 4}, {0, 8}, {0, 12}, {0, 16}, {0, 20}, {0, 24}, {0, 28},
 		{0, 0, 4}, {0, 0, 8}, {0, 0, 12}, {0, 0, 16}, {0, 0, 20}, {0, 0, 24}, {0, 0, 28},

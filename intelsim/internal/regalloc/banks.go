@@ -49,9 +49,9 @@ func (k *banks) pin(p *eu.Program) {
 	})
 }
 
-func (k *banks) spread(p *eu.Program) {
+func (k *banks) spread(p *eu.Program) (moved bool) {
 	if !k.findConflicts(p) {
-		return
+		return false
 	}
 	k.findStrips(p)
 	k.price()
@@ -59,6 +59,7 @@ func (k *banks) spread(p *eu.Program) {
 		if other := k.bestTrade(i); other != i {
 			k.strips[i].place, k.strips[other].place = k.strips[other].place, k.strips[i].place
 			k.price()
+			moved = true
 		}
 	}
 	forOperands(p, func(r *eu.Reg) {
@@ -66,6 +67,7 @@ func (k *banks) spread(p *eu.Program) {
 			r.Nr = k.renamed(r.Nr)
 		}
 	})
+	return moved
 }
 
 func (k *banks) renamed(nr int32) int32 {

@@ -19,9 +19,8 @@ var ErrNoRoom = errors.New("the thread's inputs leave too few of its 128 registe
 type Allocator struct {
 	// Pressure is the occupied registers after each instruction, as last measured.
 	Pressure []int32
-	// Place is the first general register of each virtual one.
-	Place []int32
 
+	place    []int32 // the first general register of each virtual one
 	graph    graph
 	colourer colourer
 	spiller  spiller
@@ -72,27 +71,29 @@ func (a *Allocator) colour(p *eu.Program, ranges *flow.Ranges, reserved int) boo
 	if !a.colourer.colour(&a.graph) {
 		return false
 	}
-	a.Place = flow.Filled(a.Place, len(p.VGRFSize), 0)
+	a.place = flow.Filled(a.place, len(p.VGRFSize), 0)
 	for i := range a.graph.nodes {
 		n := &a.graph.nodes[i]
-		a.Place[n.vgrf] = n.place
+		a.place[n.vgrf] = n.place
 	}
 	return true
 }
 
-// Assign replaces the virtual registers with their places, and then trades
-// places to avoid bank conflicts.
+// Assign replaces the virtual registers with their places.
 func (a *Allocator) Assign(p *eu.Program) {
 	a.banks.pin(p)
 	forOperands(p, func(r *eu.Reg) {
 		if r.File == eu.VGRF {
-			r.File, r.Nr = eu.GRF, a.Place[r.Nr]
+			r.File, r.Nr = eu.GRF, a.place[r.Nr]
 			*r = r.Plus(0)
 		}
 	})
 	p.VGRFSize = nil
-	a.banks.spread(p)
 }
+
+// SpreadOverBanks trades the places that Assign gave, to avoid bank conflicts.
+// It reports whether any register moved.
+func (a *Allocator) SpreadOverBanks(p *eu.Program) bool { return a.banks.spread(p) }
 
 func forOperands(p *eu.Program, visit func(*eu.Reg)) {
 	for at := range p.Insts {

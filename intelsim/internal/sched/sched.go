@@ -6,6 +6,7 @@ package sched
 
 import (
 	"math"
+	"slices"
 
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
@@ -62,11 +63,12 @@ func (s *Scheduler) Prepare(p *eu.Program, ranges *flow.Ranges) {
 	s.pressure.prepare(p, s.original, ranges)
 }
 
-// Arrange puts the prepared program's instructions in the order of a mode.
-func (s *Scheduler) Arrange(mode Mode) {
+// Arrange puts the prepared program's instructions in the order of a mode, and
+// reports whether that differs from the order that they came in.
+func (s *Scheduler) Arrange(mode Mode) bool {
 	if mode == None {
 		copy(s.program.Insts, s.original)
-		return
+		return false
 	}
 	s.mode, s.order, s.arrival = mode, s.order[:0], math.MaxUint32
 	s.state = flow.Filled(s.state, len(s.original), nodeState{})
@@ -77,13 +79,14 @@ func (s *Scheduler) Arrange(mode Mode) {
 	for at, from := range s.order {
 		s.program.Insts[at] = s.original[from]
 	}
+	return !slices.IsSorted(s.order)
 }
 
-// HideLatency reorders an allocated program.
-func (s *Scheduler) HideLatency(p *eu.Program) {
+// HideLatency reorders an allocated program, and reports whether anything moved.
+func (s *Scheduler) HideLatency(p *eu.Program) bool {
 	s.allocatedBlocks.Build(p.Insts)
 	s.load(p, s.allocatedBlocks.Blocks, nil)
-	s.Arrange(TopDown)
+	return s.Arrange(TopDown)
 }
 
 func (s *Scheduler) load(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {

@@ -1,0 +1,105 @@
+package validate
+
+import (
+	"math/bits"
+
+	"nirlab/intelsim/internal/eu"
+)
+
+func (c *checker) immediates() {
+	in := c.in
+	for i, src := range c.sources() {
+		if src.File != eu.Imm {
+			continue
+		}
+		c.forbid(src.Type.Size() == 1, "there are no byte immediates")
+		c.forbid(src.HasModifiers(), "an immediate takes no modifiers")
+		switch {
+		case in.Op.Is(eu.ThreeSource):
+			c.forbid(!c.ThreeSrcImm || i == 1 || src.Type.Size() != 2, "a three-source instruction cannot take this immediate")
+		case in.Op.Is(eu.Math) && !c.MathImm:
+			c.forbid(true, "math takes no immediate")
+		default:
+			c.forbid(i != int(in.NumSrc)-1, "only the last source may be an immediate")
+		}
+	}
+}
+
+// Limits of a region.
+const (
+	maxOperandRegs = 2
+	maxStride      = 4
+	maxVStride     = 32
+)
+
+func isStride(n, most uint8) bool { return bits.OnesCount8(n) <= 1 && n <= most }
+
+func (c *checker) regions() {
+	in := c.in
+	c.forbid(!isStride(in.Dst.Stride, maxStride) || in.Dst.Stride == 0 && in.ExecSize > 1, "a destination's stride is 1, 2 or 4")
+	c.forbid(in.RegsWritten() > maxOperandRegs, "the destination spans more than two registers")
+	if in.Op.Is(eu.ThreeSource) {
+		c.forbid(c.Align16 && in.Dst.File == eu.ARF, "a three-source instruction must write a register")
+		c.forbid(c.ShortThreeSrc && in.RegsWritten() > 1, "a three-source instruction writes one register")
+	}
+	for i, src := range c.sources() {
+		c.forbid(src.File == eu.None || src.IsNull(), "a source is missing")
+		c.forbid(src.File == eu.MRF, "only a send reads a message register")
+		c.forbid(src.HasModifiers() && !in.Op.Is(eu.Modifiers), "the opcode takes no source modifiers")
+		c.forbid(in.Op.Is(eu.Logic) && src.Abs, "a logic instruction takes no absolute value")
+		if src.File == eu.GRF && !src.Indirect && in.Op != eu.Pln {
+			c.sourceRegion(in.HardwareRegion(src), c.program.RegsRead(in, i))
+		}
+	}
+	if in.Op == eu.Pln {
+		c.forbid(in.Src[0].Offset%eu.PlaneSize != 0, "a plane starts at a multiple of 16 bytes")
+		c.forbid(c.EvenPlanes && in.Src[1].Nr%2 != 0, "the barycentrics must start at an even register")
+	}
+}
+
+func (c *checker) sourceRegion(src eu.Reg, regs int) {
+	in, vector := c.in, !src.IsScalar()
+	c.forbid(!isStride(src.Stride, maxStride) || !isStride(src.VStride, maxVStride), "a source's stride has no encoding")
+	c.forbid(src.Width > in.ExecSize, "a region is wider than the execution size")
+	c.forbid(regs > maxOperandRegs, "a source spans more than two registers")
+	for row := 0; row < int(in.ExecSize); row += int(src.Width) {
+		first, last := src.FromChannel(row), src.FromChannel(row+int(src.Width)-1)
+		c.forbid(first.Nr != last.Nr, "a row of a region crosses into the next register")
+	}
+	if c.program.IsAlign16(in) {
+		c.forbid(vector && !src.IsContiguous(), "an Align16 source is a scalar or contiguous")
+	}
+	if in.Op.Is(eu.Math) && !c.MathRegions {
+		c.forbid(!src.IsContiguous() || src.HasModifiers(), "math takes only plain, contiguous sources")
+	}
+	if c.BasicRegioning && in.RegsWritten() == maxOperandRegs && regs == 1 && vector {
+		widening := src.Type.Size() == 2 && !src.Type.IsFloat() && src.Stride == 1 && in.Dst.ByteStride() == eu.UD.Size()
+		c.forbid(!widening, "a destination of two registers needs sources of two")
+	}
+	if c.AlignedRegions && in.Dst.Type.IsFloat() && vector && !in.Dst.IsNull() {
+		aligned := src.ChannelOffset(1) == in.Dst.ByteStride() && src.Offset == in.Dst.Offset%eu.RegSize
+		c.forbid(!aligned, "the float pipe cannot move data between channels")
+	}
+}
+
+func (c *checker) types() {
+	in, exec := c.in, c.in.ExecType()
+	for _, src := range c.sources() {
+		c.forbid(src.Type == eu.HF && !c.HalfFloat, "the platform has no half-float type")
+		c.forbid(in.Op.Is(eu.Logic) && src.Type.IsFloat(), "a logic instruction takes integers")
+		c.forbid(src.Type.IsFloat() != in.Src[0].Type.IsFloat(), "the sources mix floats and integers")
+	}
+	c.forbid(in.Op.Is(eu.ThreeSource) && !exec.IsFloat() && !c.ThreeSrcInt, "three-source instructions take only floats")
+	if in.Op == eu.Mul && !exec.IsFloat() && !c.DwordMul && !in.Dst.IsArch(eu.ARFAccumulator) {
+		word := in.Src[1]
+		if c.MulWordSrc0 {
+			word = in.Src[0]
+		}
+		c.forbid(word.Type.Size() > 2, "the platform multiplies only 32 by 16 bits")
+	}
+	narrows := exec.Size() > in.Dst.Type.Size() && in.ExecSize > 1 && !in.Dst.IsNull()
+	copiesBytes, packsHalves := in.IsRawMove(), in.Dst.Type == eu.HF && exec == eu.F
+	if narrows && !copiesBytes && !packsHalves {
+		c.forbid(in.Dst.ByteStride() != exec.Size(), "a narrow destination must have the stride of the execution type")
+	}
+}

@@ -1,0 +1,151 @@
+// Package validate checks a final program against the restrictions that the
+// hardware manuals give for its generation. It shares no logic with the
+// lowerings that are meant to satisfy them.
+package validate
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+
+	"nirlab/intelsim/internal/asm"
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
+)
+
+// maxViolations bounds a report; the first few are the ones that explain.
+const maxViolations = 20
+
+type checker struct {
+	*platform.Platform
+	program    *eu.Program
+	at         int
+	in         *eu.Inst
+	violations []error
+}
+
+// Program returns the violations, each beside its instruction, or nil.
+func Program(p *eu.Program) error {
+	c := checker{Platform: p.Platform, program: p}
+	for c.at = range p.Insts {
+		c.in = &p.Insts[c.at]
+		c.opcode()
+		c.controls()
+		c.placement()
+		switch {
+		case c.in.Op == eu.Send:
+			c.send()
+		case c.in.NumSrc > 0:
+			c.immediates()
+			c.regions()
+			c.types()
+		}
+	}
+	return errors.Join(c.violations...)
+}
+
+func (c *checker) forbid(violated bool, rule string) {
+	if violated && len(c.violations) < maxViolations {
+		c.violations = append(c.violations, fmt.Errorf("%s: %s", asm.Inst(c.program, c.at), rule))
+	}
+}
+
+func (c *checker) sources() []eu.Reg { return c.program.Sources(c.in) }
+
+func (c *checker) opcode() {
+	exists := !c.in.Op.Is(eu.Virtual)
+	switch c.in.Op {
+	case eu.Pln:
+		exists = c.PLN
+	case eu.Lrp:
+		exists = c.LRP
+	case eu.Csel:
+		exists = c.CSEL
+	case eu.Add3:
+		exists = c.ADD3
+	case eu.Ror, eu.Rol:
+		exists = c.Rotate
+	case eu.Bfe, eu.Bfi1, eu.Bfi2, eu.Bfrev, eu.Cbit, eu.Fbh, eu.Fbl, eu.Addc, eu.Subb:
+		exists = c.BitField
+	case eu.F32To16, eu.F16To32:
+		exists = c.BitField && !c.HalfFloat
+	case eu.Pow:
+		exists = c.Pow
+	case eu.IntDiv, eu.IntRem:
+		exists = c.IntDivide
+	case eu.Sync:
+		exists = c.Scoreboard
+	case eu.Wait:
+		exists = !c.Scoreboard
+	}
+	c.forbid(!exists, "the platform has no such opcode")
+}
+
+func (c *checker) controls() {
+	const maxChannels = 32
+	in := c.in
+	channels, group := int(in.ExecSize), int(in.Group)
+	c.forbid(bits.OnesCount8(in.ExecSize) != 1 || channels > maxChannels, "the execution size must be a power of two up to 32")
+	c.forbid(!in.NoMask && group+channels > c.program.Width, "the channels lie outside the thread")
+	c.forbid(channels > 1 && group%channels != 0, "the first channel must be a multiple of the execution size")
+	c.forbid(in.Saturate && !in.Op.Is(eu.Saturates), "the opcode cannot saturate")
+	c.forbid(in.Cond != eu.CondNone && in.Op.Is(eu.Math), "math takes no conditional modifier")
+	c.forbid(in.Cond == eu.CondNone && (in.Op == eu.Cmp || in.Op == eu.Csel), "the opcode needs a condition")
+	c.forbid(bits.Len8(in.FlagsRead()|in.FlagsWritten()) > c.FlagRegisters*eu.UD.Size(), "the platform has no such flag")
+	c.forbid(in.SWSB != eu.SWSB{} && !c.Scoreboard, "the platform has no software scoreboard")
+	c.forbid(in.Swizzle[0] != 0 && !c.Align16, "the platform has no Align16 mode")
+	c.forbid(in.EOT() != (c.at == len(c.program.Insts)-1), "the last instruction, and no other, ends the thread")
+	if in.Op.Is(eu.Math) {
+		wide := c.MathSIMD16 && in.Op != eu.IntDiv && in.Op != eu.IntRem
+		c.forbid(channels > 8 && !wide, "this math function runs at most 8 channels")
+	}
+	if c.Scoreboard && (in.Op == eu.Send || in.Op.Is(eu.Math)) && !in.EOT() {
+		c.forbid(in.SWSB.Mode != eu.TokenSet, "an out-of-order instruction must take a token")
+	}
+}
+
+// placement checks that every operand lies within a real register file.
+func (c *checker) placement() {
+	check := func(r eu.Reg, regs int) {
+		c.forbid(r.File == eu.VGRF || r.File == eu.Uniform || r.File == eu.Attr, "an operand has no register")
+		c.forbid(r.File == eu.GRF && int(r.Nr)+regs > eu.GRFCount, "an operand runs past g127")
+		c.forbid(r.File == eu.MRF && int(r.Nr)+regs > c.MRFs, "the platform has no such message register")
+		c.forbid(r.File != eu.Imm && int(r.Offset)%r.Type.Size() != 0, "an operand is not aligned to its type")
+	}
+	check(c.in.Dst, c.in.RegsWritten())
+	c.forbid(c.in.Dst.File == eu.Imm, "the destination is an immediate")
+	for i, src := range c.sources() {
+		check(src, c.program.RegsRead(c.in, i))
+	}
+}
+
+// Limits of a message.
+const (
+	maxPayloadRegs  = 15
+	maxResponseRegs = 16
+	firstEOTReg     = 112
+)
+
+func (c *checker) send() {
+	in, m := c.in, &c.in.Msg
+	first, second, descriptor := in.Src[eu.SendPayload], in.Src[eu.SendPayload2], in.Src[eu.SendDescriptor]
+	firstSize, secondSize := int(m.Length)*eu.RegSize, int(m.Length2)*eu.RegSize
+	payloadFile := eu.GRF
+	if c.MRFs > 0 {
+		payloadFile = eu.MRF
+	}
+	c.forbid(m.Length == 0 || first.File != payloadFile, "the payload is missing, or in the wrong register file")
+	c.forbid(m.Length2 > 0 && (!c.SplitSends || second.File != eu.GRF), "a second payload needs split sends and a general register")
+	c.forbid(m.Length > maxPayloadRegs || m.Length2 > maxPayloadRegs, "a payload has at most 15 registers")
+	c.forbid(in.RegsWritten() > maxResponseRegs, "a response has at most 16 registers")
+	c.forbid(first.Offset != 0 || second.Offset != 0 || in.Dst.Offset != 0, "a message moves whole registers")
+	c.forbid(eu.Overlaps(first, firstSize, second, secondSize), "the two payloads overlap")
+	c.forbid(descriptor.File != eu.None && !descriptor.IsArch(eu.ARFAddress), "a computed descriptor must be in a0")
+	c.forbid(m.Unit.IsLSC() && !c.LSC, "the platform has no load/store cache")
+	if m.EOT && payloadFile == eu.GRF {
+		c.forbid(first.Nr < firstEOTReg || m.Length2 > 0 && second.Nr < firstEOTReg, "the last message must come from g112 to g127")
+	}
+	if c.SendSparesLast && in.Dst.File == eu.GRF && int(in.Dst.Nr)+in.RegsWritten() == eu.GRFCount {
+		c.forbid(eu.Overlaps(in.Dst, int(in.Written), first, firstSize), "a response that overlaps its payload may not reach g127")
+	}
+}

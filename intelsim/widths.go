@@ -1,0 +1,135 @@
+package intelsim
+
+import (
+	"errors"
+	"fmt"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/opt"
+	"nirlab/intelsim/internal/platform"
+	"nirlab/intelsim/internal/regalloc"
+	"nirlab/intelsim/internal/selection"
+	"nirlab/internal/ir"
+)
+
+// The SIMD widths.
+const (
+	simd8  = 8
+	simd16 = 16
+	simd32 = 32
+)
+
+// job is the compilation of one shader.
+type job struct {
+	Config
+	shader   *ir.Shader
+	platform *platform.Platform
+	exact    bool
+}
+
+func (j *job) variants() ([]*Variant, error) {
+	var only *Variant
+	var err error
+	switch {
+	case j.Width != 0:
+		only, err = j.forced()
+	case j.shader.Stage == ir.Fragment:
+		return j.fragment()
+	case j.shader.Stage == ir.Compute:
+		only, err = j.compute()
+	default:
+		only, err = j.compile(simd8, maySpill)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return []*Variant{only}, nil
+}
+
+// fragment keeps every width that fits without spilling, since the hardware
+// picks one for each group of pixels. SIMD32 must also beat the others.
+func (j *job) fragment() ([]*Variant, error) {
+	narrowest, err := j.compile(simd8, maySpill)
+	if err != nil {
+		return nil, err
+	}
+	kept, best := []*Variant{narrowest}, narrowest.throughput()
+	for width := simd16; width <= narrowest.program.MaxWidth && !narrowest.spilled; width *= 2 {
+		v, err := j.compile(width, mustFit)
+		if errors.Is(err, errWouldSpill) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		if width < simd32 || v.throughput() > best {
+			kept, best = append(kept, v), max(best, v.throughput())
+		}
+	}
+	return kept, nil
+}
+
+// compute keeps one width: SIMD16 if the workgroup has a use for it and it
+// fits, and otherwise the narrowest at which the workgroup has enough threads.
+func (j *job) compute() (*Variant, error) {
+	width := j.narrowest()
+	if width == simd8 && j.invocations() > simd8 {
+		if v, err := j.compile(simd16, mustFit); !errors.Is(err, errWouldSpill) {
+			return v, err
+		}
+	}
+	return j.compile(width, maySpill)
+}
+
+func (j *job) invocations() int {
+	size := j.shader.WorkgroupSize
+	return int(size[0]) * int(size[1]) * int(size[2])
+}
+
+func (j *job) narrowest() int {
+	width := simd8
+	for j.shader.Stage == ir.Compute && width < simd32 && j.invocations() > width*j.platform.MaxThreads {
+		width *= 2
+	}
+	return width
+}
+
+func (j *job) forced() (*Variant, error) {
+	if j.Width != simd8 && j.Width != simd16 && j.Width != simd32 {
+		return nil, fmt.Errorf("the SIMD width is 8, 16 or 32, not %d", j.Width)
+	}
+	if j.shader.Stage == ir.Vertex {
+		return j.compile(simd8, maySpill)
+	}
+	p, err := selection.Select(j.shader, j.platform, j.narrowest(), j.exact)
+	if err != nil {
+		return nil, err
+	}
+	// A wide thread's inputs alone may fill its registers.
+	for width := max(min(j.Width, p.MaxWidth), p.Width); ; width /= 2 {
+		if v, err := j.compile(width, maySpill); width == p.Width || !errors.Is(err, regalloc.ErrNoRoom) {
+			return v, err
+		}
+	}
+}
+
+// compile runs the whole back end for one width.
+func (j *job) compile(width int, spilling spillPolicy) (*Variant, error) {
+	p, err := selection.Select(j.shader, j.platform, width, j.exact)
+	if err != nil {
+		return nil, err
+	}
+	j.observe(p, selected, selectInstructions.Name, true)
+	config := opt.Config{Settings: j.Settings, Exact: j.exact}
+	if j.Observe != nil {
+		config.Observe = func(pass string, changed bool) { j.observe(p, selected, pass, changed) }
+	}
+	opt.Run(p, config)
+	return j.finish(p, spilling)
+}
+
+func (j *job) observe(p *eu.Program, reached phase, pass string, changed bool) {
+	if j.Observe != nil {
+		j.Observe(Step{Pass: pass, Changed: changed, Width: p.Width, program: p, reached: reached})
+	}
+}
