@@ -46,5 +46,6 @@ func main() {
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		serveCommand(),
+		checkCommand(),
 	}
 }

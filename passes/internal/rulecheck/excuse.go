@@ -117,10 +117,6 @@ func (e *evaluator) gap() (gap float64) {
 
 // nudge moves a float along the number line, through zero if need be.
 func (c *cell) nudge(steps int64) {
-	const extraBits = 52 - 23
-	if c.size == 64 {
-		steps <<= extraBits // fpow has the precision of 32 bits at every size
-	}
 	sign, infinity := ir.SignBit(c.size), fp.Encode(c.size, math.Inf(1))
 	for channel, bits := range c.channels() {
 		magnitude := int64(bits&^sign) + steps

@@ -73,13 +73,17 @@ func Hunt(rule *rules.Rule, effort int) Result {
 // sizingsOf returns an evaluator for each way to give the rule bit sizes, the
 // one with 32 bits everywhere first.
 func sizingsOf(rule *rules.Rule) []*evaluator {
+	sizes := []uint8{32, 8, 16, 1, 64}
+	if slices.ContainsFunc(rule.Nodes, func(n rules.Node) bool { return slices.Contains(n.Ops, ir.OpFPow) }) {
+		sizes = sizes[:len(sizes)-1] // no shading language has a power of doubles
+	}
 	choices := [][]uint8{make([]uint8, len(rule.Nodes))}
 	for i, n := range rule.Pattern() {
 		if n.Size != 0 || n.SizeOf != i {
 			continue
 		}
 		var extended [][]uint8
-		for _, size := range []uint8{32, 8, 16, 64, 1} {
+		for _, size := range sizes {
 			for _, choice := range choices {
 				if size >= n.LeastSize && len(extended) < mostSizings {
 					choice = slices.Clone(choice)
