@@ -169,6 +169,16 @@ func (s *Shader) Chase(src Src) Src {
 	}
 }
 
+// UndefinedMask returns a bit for each component of v that is undefined, or a copy of that.
+func (s *Shader) UndefinedMask(v Value) (mask int32) {
+	for c := range s.Comps(v) {
+		if s.Op(s.Chase(Chan(v, c)).Value) == OpUndef {
+			mask |= 1 << c
+		}
+	}
+	return mask
+}
+
 // Else returns the else of an if.
 func (s *Shader) Else(ifMarker Value) Value { return s.instrs[ifMarker].link }
 

@@ -21,6 +21,13 @@ type Options struct {
 	// LowerInterpolation asks for load_fs_input_interp_deltas and ffma, where
 	// the hardware has no instruction that interpolates.
 	LowerInterpolation bool
+	// LowerIDiv asks for integer division to be built from other ops.
+	LowerIDiv bool
+	// LowerIndirectTemporaries says that private arrays cannot live in scratch memory.
+	LowerIndirectTemporaries bool
+	// The sampler takes no gradients with a comparison; none for 3D and array
+	// textures; and for a gather, only the small constant offsets of other lookups.
+	LowerTxdShadow, LowerTxd3D, LowerGatherOffset bool
 	// UnrollSamplerIndexing unrolls loops that index an array of samplers, at any cost.
 	UnrollSamplerIndexing bool
 	// SinksCode makes sink, rather than gcm, the default way to place code.

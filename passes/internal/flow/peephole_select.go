@@ -75,7 +75,7 @@ func isInRegisters(s *ir.Shader, v ir.Value) bool {
 	case ir.OpLoadDeref:
 		id, ok := s.DerefVar(s.Arg(v, 0))
 		return ok && (s.Var(id).Mode == ir.ModeIn || s.Var(id).Mode == ir.ModeUniform)
-	case ir.OpLoadUniform:
+	case ir.OpLoadUniform, ir.OpLoadInput, ir.OpLoadInterpolatedInput, ir.OpLoadBarycentricPixel:
 		return true
 	default:
 		return op.Is(ir.SystemValue)

@@ -1,0 +1,81 @@
+// Package cleanup holds the passes that remove what other passes leave behind:
+// copies, repeated and dead instructions, trivial phis and undefined values.
+package cleanup
+
+import (
+	"slices"
+
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/pass"
+)
+
+// CopyProp makes the users of mov and vecN read the originals.
+var CopyProp = pass.Optional("copy_prop", "Reads values where they are computed, rather than through mov and vecN.", copyProp)
+
+func copyProp(c *pass.Context) (changed bool) {
+	s := c.S
+	for v := range s.All() {
+		if op := s.Op(v); op != ir.OpMov && !op.IsVec() {
+			continue
+		}
+		bypassed := false
+		for use := range s.Uses(v) {
+			bypassed = bypass(s, v, use) || bypassed
+		}
+		if bypassed && s.Unused(v) {
+			s.Remove(v)
+		}
+		changed = changed || bypassed
+	}
+	return changed
+}
+
+// copied returns where one component of a mov or a vecN comes from.
+func copied(s *ir.Shader, v ir.Value, comp uint8) ir.Src {
+	if s.Op(v) == ir.OpMov {
+		return s.Srcs(v)[0].Chan(int(comp))
+	}
+	return s.Srcs(v)[comp].Chan(0)
+}
+
+// original returns a source for some components of a copy, if they all come from one value.
+func original(s *ir.Shader, v ir.Value, comps []uint8) (ir.Src, bool) {
+	src := copied(s, v, comps[0])
+	for c := 1; c < len(comps); c++ {
+		from := copied(s, v, comps[c])
+		if from.Value != src.Value {
+			return src, false
+		}
+		src.Swizzle[c] = from.Swizzle[0]
+	}
+	return src, true
+}
+
+func bypass(s *ir.Shader, v ir.Value, use ir.Use) bool {
+	user, i := s.User(use), s.UseIndex(use)
+	if s.Op(user).Class() != ir.ClassALU {
+		// These sources have no swizzle, so the copy must be a whole value as it is.
+		all := ir.Identity[:s.Comps(v)]
+		src, ok := original(s, v, all)
+		if !ok || s.Comps(src.Value) != len(all) || !slices.Equal(src.Swizzle[:len(all)], all) {
+			return false
+		}
+		s.Redirect(use, src.Value)
+		return true
+	}
+	swizzle := s.UseSrc(use).Swizzle
+	read := swizzle[:s.SrcComps(user, i)]
+	if src, ok := original(s, v, read); ok {
+		s.SetSrc(user, i, src)
+		return true
+	}
+	if s.Op(user) != ir.OpMov {
+		return false
+	}
+	var channels [ir.MaxComps]ir.Src
+	for c, comp := range read {
+		channels[c] = copied(s, v, comp)
+	}
+	s.Rewrite(user, ir.VecOp(len(read)), channels[:len(read)]...)
+	return true
+}

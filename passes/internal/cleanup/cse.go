@@ -1,0 +1,132 @@
+package cleanup
+
+import (
+	"math/bits"
+	"slices"
+
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/pass"
+)
+
+// CSE replaces an instruction with an equal one that dominates it.
+var CSE = pass.Optional("cse", "Computes each value once, where an equal instruction dominates another.", eliminateCommon)
+
+// valueTable is an open-addressed set that holds the latest of each group of equal instructions.
+type valueTable struct{ slots []valueSlot }
+
+type valueSlot struct {
+	hash  uint32
+	value ir.Value
+}
+
+func eliminateCommon(c *pass.Context) (changed bool) {
+	s, g, table := c.S, c.CFG(), pass.Scratch[valueTable](c)
+	table.slots = pass.Zeroed(table.slots, 1<<bits.Len(uint(2*s.Len())))
+	for v := range s.All() {
+		if op := s.Op(v); op == ir.OpUndef || (op != ir.OpPhi && !s.CanReorder(v)) {
+			continue
+		}
+		slot := table.find(s, v)
+		if earlier := slot.value; earlier != ir.None && g.Dominates(g.BlockOf[earlier], g.BlockOf[v]) {
+			s.At(earlier).Flags |= s.At(v).Flags & ir.Exact
+			s.Replace(v, earlier)
+			changed = true
+		} else {
+			slot.value = v
+		}
+	}
+	return changed
+}
+
+// find returns the slot of an instruction equal to v, or the empty one where v belongs.
+func (t *valueTable) find(s *ir.Shader, v ir.Value) *valueSlot {
+	hash, mask := hashOf(s, v), uint32(len(t.slots)-1)
+	for i := hash; ; i++ {
+		slot := &t.slots[i&mask]
+		if slot.value == ir.None || (slot.hash == hash && equal(s, slot.value, v)) {
+			slot.hash = hash
+			return slot
+		}
+	}
+}
+
+// scramble spreads each bit of x over the high half of the result.
+func scramble(x uint64) uint64 {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	return (x ^ x>>29) * goldenRatio
+}
+
+// hashOf adds up the sources, so that their order does not count.
+func hashOf(s *ir.Shader, v ir.Value) uint32 {
+	in := s.At(v)
+	sum := uint64(in.Op)
+	switch in.Op.Class() {
+	case ir.ClassConst:
+		for _, comp := range s.Const(v) {
+			sum = scramble(sum) + comp
+		}
+	case ir.ClassALU:
+		for _, src := range s.Srcs(v) {
+			sum += scramble(scramble(uint64(src.Value)<<2 | uint64(src.Swizzle[0])))
+		}
+	default:
+		for _, index := range in.Indices() {
+			sum = scramble(sum) + uint64(index)
+		}
+		for _, src := range s.Srcs(v) {
+			sum += scramble(scramble(uint64(src.Value)<<32 | uint64(src.Tag)))
+		}
+	}
+	return uint32(scramble(scramble(sum)) >> 32)
+}
+
+func equal(s *ir.Shader, a, b ir.Value) bool {
+	x, y := s.At(a), s.At(b)
+	if x.Op != y.Op || x.Bits != y.Bits || x.Comps != y.Comps || (x.Flags^y.Flags)&^ir.Exact != 0 {
+		return false
+	}
+	switch x.Op.Class() {
+	case ir.ClassConst:
+		return slices.Equal(s.Const(a), s.Const(b))
+	case ir.ClassALU:
+		return equalOperands(s, a, b)
+	case ir.ClassPhi, ir.ClassTex:
+		return x.Indices() == y.Indices() && equalByTag(s, a, b)
+	}
+	return x.Indices() == y.Indices() && slices.EqualFunc(s.Srcs(a), s.Srcs(b), func(p, q ir.Src) bool { return p.Value == q.Value })
+}
+
+func equalOperands(s *ir.Shader, a, b ir.Value) bool {
+	x, y := s.Srcs(a), s.Srcs(b)
+	same := func(i, j int) bool {
+		n := s.SrcComps(a, i)
+		return x[i].Value == y[j].Value && slices.Equal(x[i].Swizzle[:n], y[j].Swizzle[:n])
+	}
+	first := 0
+	if s.Op(a).Is(ir.Commutes) && same(0, 1) && same(1, 0) {
+		first = 2
+	}
+	for i := first; i < len(x); i++ {
+		if !same(i, i) {
+			return false
+		}
+	}
+	return true
+}
+
+// equalByTag compares sources in any order. Phis with the same edges are in the same block.
+func equalByTag(s *ir.Shader, a, b ir.Value) bool {
+	others := s.Srcs(b)
+	if len(s.Srcs(a)) != len(others) {
+		return false
+	}
+	for i, src := range s.Srcs(a) {
+		if others[i].Tag != src.Tag {
+			i = s.TaggedSrc(b, src.Tag)
+		}
+		if i < 0 || others[i].Value != src.Value {
+			return false
+		}
+	}
+	return true
+}

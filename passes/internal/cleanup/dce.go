@@ -1,0 +1,43 @@
+package cleanup
+
+import (
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/pass"
+)
+
+// DCE removes what no effect and no branch depends on, cycles of phis too.
+var DCE = pass.Optional("dce", "Removes instructions whose results nothing needs.", removeDeadCode)
+
+type liveSet struct {
+	live []bool
+	work []ir.Value
+}
+
+func removeDeadCode(c *pass.Context) bool {
+	s, set := c.S, pass.Scratch[liveSet](c)
+	live, work := pass.Zeroed(set.live, s.NumValues()), set.work[:0]
+	for v := range s.All() {
+		if in := s.At(v); !in.Op.Is(ir.Removable) || in.Get(ir.Access)&ir.AccessVolatile != 0 {
+			live[v] = true
+			work = append(work, v)
+		}
+	}
+	for i := 0; i < len(work); i++ {
+		for _, src := range s.Srcs(work[i]) {
+			if !live[src.Value] {
+				live[src.Value] = true
+				work = append(work, src.Value)
+			}
+		}
+	}
+	set.live, set.work = live, work
+	if len(work) == s.Len() {
+		return false
+	}
+	for v := range s.All() {
+		if !live[v] {
+			s.Remove(v)
+		}
+	}
+	return true
+}

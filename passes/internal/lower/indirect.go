@@ -1,0 +1,86 @@
+package lower
+
+import (
+	"math"
+
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/deref"
+	"nirlab/passes/internal/pass"
+)
+
+// longestLadder is the most elements that a search may choose among where scratch memory is the alternative.
+const longestLadder = 16
+
+// The passes that replace a dynamic index with a binary search over constant ones.
+var (
+	IndirectTemporaries = pass.Lowering("lower_indirect_derefs", "Replaces a dynamic index into an input or a small private array with a tree of ifs.", func(c *pass.Context) bool {
+		if c.Options.LowerIndirectTemporaries {
+			return lowerIndirect(c.S, ir.Mode.IsPrivate, math.MaxInt32)
+		}
+		return lowerIndirect(c.S, ir.Mode.IsPrivate, longestLadder)
+	})
+	IndirectInputs = &pass.Pass{Switch: IndirectTemporaries.Switch, Run: func(c *pass.Context) bool {
+		return lowerIndirect(c.S, func(m ir.Mode) bool { return m == ir.ModeIn }, math.MaxInt32)
+	}}
+)
+
+func lowerIndirect(s *ir.Shader, applies func(ir.Mode) bool, mostChoices int64) bool {
+	var path deref.Path
+	return deref.Declares(s, applies) && rewriteEach(s, func(v ir.Value) bool {
+		if !applies(deref.Mode(s, v)) {
+			return false
+		}
+		path.Trace(s, s.Arg(v, 0))
+		first := path.FirstIndirect()
+		if first < 0 || choices(&path) > mostChoices {
+			return false
+		}
+		l := ladder{s.Before(v), v}
+		s.Replace(v, l.descend(s.Arg(path.Steps[first].Deref, 0), path.Steps[first:]))
+		return true
+	})
+}
+
+// choices returns the number of places that a path may lead to.
+func choices(path *deref.Path) int64 {
+	n := int64(1)
+	for _, step := range path.Steps {
+		if step.Index != ir.None {
+			n = min(n*int64(step.Len), math.MaxInt32)
+		}
+	}
+	return n
+}
+
+// ladder emits a copy of an access for each element that it may reach.
+type ladder struct {
+	ir.Builder
+	access ir.Value
+}
+
+func (l *ladder) descend(parent ir.Value, steps []deref.Step) ir.Value {
+	for i, step := range steps {
+		if step.Index != ir.None {
+			return l.search(parent, steps[i:], 0, step.Len)
+		}
+		parent = duplicate(&l.Builder, step.Deref, parent)
+	}
+	return duplicate(&l.Builder, l.access, parent)
+}
+
+// search finds the first step's index among low to high-1. One outside them gets the nearest.
+func (l *ladder) search(array ir.Value, steps []deref.Step, low, high int32) ir.Value {
+	if high-low <= 1 || overLimit(l.S) {
+		return l.descend(l.DerefArray(array, l.Int(low)), steps[1:])
+	}
+	middle := low + (high-low)/2
+	test := l.If(l.ALU(ir.OpILt, steps[0].Index, l.Int(middle)))
+	below := l.search(array, steps, low, middle)
+	l.Else(test)
+	above := l.search(array, steps, middle, high)
+	l.Leave(test)
+	if l.S.Op(l.access) == ir.OpStoreDeref {
+		return ir.None
+	}
+	return l.IfPhi(test, below, above)
+}

@@ -1,0 +1,61 @@
+package lower
+
+import (
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/deref"
+	"nirlab/passes/internal/pass"
+)
+
+// VectorIndex leaves components addressable only in memory that other invocations write.
+var VectorIndex = pass.Lowering("lower_array_deref_of_vec", "Turns an indexed component of a vector into selects over the whole vector.", lowerVectorIndex)
+
+func lowerVectorIndex(c *pass.Context) bool {
+	s := c.S
+	return rewriteEach(s, func(v ir.Value) bool {
+		if mode := deref.Mode(s, v); mode == ir.ModeRemoved || mode == ir.ModeSSBO || mode == ir.ModeShared {
+			return false
+		}
+		component := s.Arg(v, 0)
+		if s.Op(component) != ir.OpDerefArray {
+			return false
+		}
+		vector, index := s.Arg(component, 0), s.Arg(component, 1)
+		t := s.Type(s.DerefType(vector))
+		if t.Shape != ir.ShapeVector {
+			return false
+		}
+		b := s.Before(v)
+		if s.Op(v) == ir.OpStoreDeref {
+			storeComponent(&b, vector, index, s.Arg(v, 1))
+			s.Remove(v)
+			return true
+		}
+		whole := duplicate(&b, v, vector)
+		s.At(whole).Comps = uint8(t.Comps)
+		s.Replace(v, selectComponent(&b, whole, index))
+		return true
+	})
+}
+
+func selectComponent(b *ir.Builder, vector, index ir.Value) ir.Value {
+	comps := b.S.Comps(vector)
+	if c, ok := b.S.ConstScalar(index); ok && c < uint64(comps) {
+		return b.Channel(vector, int(c))
+	}
+	result := b.Channel(vector, 0)
+	for c := 1; c < comps; c++ {
+		result = b.ALU(ir.OpBcsel, b.ALU(ir.OpIEq, index, b.Int(int32(c))), b.Channel(vector, c), result)
+	}
+	return result
+}
+
+func storeComponent(b *ir.Builder, vector, index, value ir.Value) {
+	s := b.S
+	comps := int(s.Type(s.DerefType(vector)).Comps)
+	if c, ok := s.ConstScalar(index); ok && c < uint64(comps) {
+		s.At(b.Store(vector, b.Read(ir.Chan(value, 0), comps))).Set(ir.WriteMask, 1<<c)
+		return
+	}
+	chosen := b.ALU(ir.OpIEq, index, b.Const(32, []uint64{0, 1, 2, 3}[:comps]...))
+	b.Store(vector, b.ALU(ir.OpBcsel, chosen, value, b.Load(vector)))
+}

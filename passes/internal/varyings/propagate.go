@@ -1,0 +1,58 @@
+package varyings
+
+import "nirlab/internal/ir"
+
+// Propagate makes the fragment stage read fewer components. RemoveUnused then drops the rest.
+var Propagate = linked("link_opt_varyings", "Gives the fragment stage the constants that the vertex stage writes, and one varying for each group of equal ones.", propagate)
+
+// signal is a value as one way of interpolating delivers it.
+type signal struct {
+	value ir.Src
+	class class
+}
+
+func propagate(l *link) (changed bool) {
+	var from [placeCount]place
+	last := map[signal]place{}
+	for p := placeCount - 1; p >= 0; p-- {
+		from[p] = p
+		if p < firstGeneric || !l.read[p] || l.written[p].Value == ir.None {
+			continue
+		}
+		key := signal{l.written[p], classOf(l.declared[p])}
+		if twin, ok := last[key]; ok {
+			from[p] = twin
+		} else {
+			last[key] = p
+		}
+	}
+	for _, load := range l.loads {
+		affected := false
+		for _, p := range l.readBy(load) {
+			affected = affected || from[p] != p || l.isKnown(p)
+		}
+		if !affected {
+			continue
+		}
+		changed = true
+		l.regather(load, func(b *ir.Builder, p place) ir.Src {
+			if l.isKnown(p) {
+				return ir.Chan(l.known(b, p, b.S.Bits(load)), 0)
+			}
+			return ir.Chan(emitLoad(b, load, false, from[p], 1), 0)
+		})
+	}
+	return changed
+}
+
+// isKnown reports whether a component is a constant, or is never written.
+func (l *link) isKnown(p place) bool {
+	return p >= firstGeneric && (l.written[p].Value == ir.None || l.vertex.Op(l.written[p].Value) == ir.OpConst)
+}
+
+func (l *link) known(b *ir.Builder, p place, bits uint8) ir.Value {
+	if constant, ok := l.vertex.ConstChan(l.written[p], 0); ok {
+		return b.Const(bits, constant)
+	}
+	return b.Undef(bits, 1)
+}
