@@ -15,7 +15,7 @@ func rematerialize(c *pass.Context) (changed bool) {
 	}
 	g, remap := c.CFG(), pass.Scratch[ir.Remap](c)
 	for v := range s.Backward() { // copies go further down, where the walk has been
-		if !s.Op(v).Is(ir.Comparison) || !onlyDecides(s, v) {
+		if !s.Op(v).Is(ir.Comparison) || !onlyDecides(s, v) || readsPhiRegister(s, v) {
 			continue
 		}
 		for use := range s.Uses(v) {
@@ -38,4 +38,23 @@ func onlyDecides(s *ir.Shader, v ir.Value) bool {
 		}
 	}
 	return true
+}
+
+// readsPhiRegister reports whether an operand will share a phi's register. Reading
+// it later would keep it alive past the register's next write, and cost a copy.
+func readsPhiRegister(s *ir.Shader, v ir.Value) bool {
+	for _, src := range s.Srcs(v) {
+		if s.Op(src.Value) == ir.OpPhi {
+			return true
+		}
+		if s.Op(src.Value) == ir.OpConst {
+			continue
+		}
+		for use := range s.Uses(src.Value) {
+			if s.Op(s.User(use)) == ir.OpPhi {
+				return true
+			}
+		}
+	}
+	return false
 }
