@@ -159,7 +159,7 @@ func (in *Interpreter) fragmentValue(op ir.Op, lane int32) [ir.MaxComps]uint32 {
 		if in.s.OriginUpperLeft {
 			y = in.bindings.Height - 1 - y
 		}
-		coord := [4]float32{float32(x), float32(y), quad.Depth[pixel], quad.InverseW[pixel]}
+		coord := [4]float32{float32(x), float32(y), quad.Depth[pixel], 1 / quad.W[pixel]}
 		if !in.s.PixelCenterInteger {
 			coord[0], coord[1] = coord[0]+centre, coord[1]+centre
 		}

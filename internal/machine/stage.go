@@ -119,11 +119,11 @@ type Quad struct {
 	X, Y int32 // of lane 0, from the lower left corner
 	// Covered has a bit per lane. The others are helpers, which have no side
 	// effects. The executor clears the bits of lanes that discard.
-	Covered         uint8
-	Depth, InverseW [QuadLanes]float32
-	Barycentric     [2][QuadLanes][2]float32 // by Perspective or Linear
-	Framebuffer     [QuadLanes]Texel         // what each pixel holds before this draw
-	Out             [QuadLanes][ir.ResultCount][ir.MaxComps]uint32
+	Covered     uint8
+	Depth, W    [QuadLanes]float32
+	Barycentric [2][QuadLanes][2]float32 // by Perspective or Linear
+	Framebuffer [QuadLanes]Texel         // what each pixel holds before this draw
+	Out         [QuadLanes][ir.ResultCount][ir.MaxComps]uint32
 }
 
 // Pixel returns the window position of a lane.

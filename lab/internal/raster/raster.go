@@ -128,7 +128,7 @@ func (t *Triangle) Locate(q *machine.Quad) {
 		x, y := float64(pixelX)+0.5, float64(pixelY)+0.5
 		second, third := t.weights[1].at(x, y), t.weights[2].at(x, y)
 		inverseW := t.weights[0].at(x, y) + second + third
-		q.Depth[lane], q.InverseW[lane] = float32((t.depth.at(x, y)+1)/2), float32(inverseW)
+		q.Depth[lane], q.W[lane] = float32((t.depth.at(x, y)+1)/2), float32(1/inverseW)
 		q.Barycentric[machine.Perspective][lane] = [2]float32{float32(second / inverseW), float32(third / inverseW)}
 		q.Barycentric[machine.Linear][lane] = [2]float32{float32(second * t.clipW[1]), float32(third * t.clipW[2])}
 	}
