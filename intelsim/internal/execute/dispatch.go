@@ -132,7 +132,7 @@ func (t *thread) deliverPixel(field eu.Field, channel int) {
 	case eu.SourceDepth:
 		t.regs.setFloat(grfAt(reg, c), quad.Depth[lane])
 	case eu.SourceW:
-		t.regs.setFloat(grfAt(reg, c), 1/quad.InverseW[lane])
+		t.regs.setFloat(grfAt(reg, c), quad.W[lane])
 	case eu.CoverageMask:
 		t.regs.setDword(grfAt(reg, c), covered)
 	}
