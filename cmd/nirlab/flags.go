@@ -3,11 +3,13 @@ package main
 import (
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"nirlab/internal/sources"
 	"nirlab/internal/switches"
+	"nirlab/lab"
 	"nirlab/lab/experiment"
 )
 
@@ -51,4 +53,24 @@ func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
 
 func addWorkersFlag(cmd *cobra.Command, workers *int) {
 	cmd.Flags().IntVarP(workers, "jobs", "j", runtime.GOMAXPROCS(0), "work on `N` shaders at once")
+}
+
+func (f *targetFlags) compiler(cmd *cobra.Command) (*lab.Compiler, error) {
+	config, err := f.config(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return lab.NewCompiler(f.platform, config)
+}
+
+// reportRules returns errFailed if a rule is skipped. The others still apply.
+func (f *targetFlags) reportRules(cmd *cobra.Command, compiler *lab.Compiler) error {
+	diagnostics := slices.Clone(compiler.RuleDiagnostics())
+	for i := range diagnostics {
+		diagnostics[i].File = f.rulesPath
+	}
+	if !printDiagnostics(cmd, diagnostics) {
+		return errFailed
+	}
+	return nil
 }

@@ -45,6 +45,7 @@ func main() {
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
+		runCommand(),
 		reportCommand(),
 		serveCommand(),
 		checkCommand(),

@@ -1,0 +1,121 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+
+	"nirlab/intelsim"
+	"nirlab/internal/diag"
+	"nirlab/internal/ir"
+	"nirlab/lab/experiment"
+	"nirlab/lab/internal/agx"
+	"nirlab/passes"
+)
+
+// Hooks watch a compile.
+type Hooks struct {
+	Parsed  func(*ir.Program) // the front end's output, before the passes change it
+	Passes  passes.Config
+	BackEnd func(*ir.Shader) intelsim.Config
+}
+
+// Result is what became of one source.
+type Result struct {
+	Diagnostics []diag.Diagnostic
+	Stages      []Stage
+}
+
+// Stage is an optimized shader, with its variants, its estimate, or a note on why it has neither.
+type Stage struct {
+	Shader   *ir.Shader
+	Variants []*intelsim.Variant
+	Estimate *agx.Estimate
+	Note     string
+}
+
+// Compile takes a source through every part. A panic in one becomes a diagnostic.
+func (t *Target) Compile(source experiment.Source, hooks Hooks) (result Result) {
+	fail := func(err error) { result.Diagnostics = append(result.Diagnostics, Diagnose(source.Name, err)) }
+	defer func() {
+		if cause := recover(); cause != nil {
+			fail(fmt.Errorf("nirlab has a bug, which this shader shows: %v", cause))
+		}
+	}()
+	var program *ir.Program
+	if program, result.Diagnostics = ir.Parse(source.Text); program == nil {
+		return result
+	}
+	if hooks.Parsed != nil {
+		hooks.Parsed(program)
+	}
+	if err := t.Optimize(program, hooks.Passes); err != nil {
+		fail(err)
+		return result
+	}
+	for _, shader := range program.Shaders {
+		stage, err := t.finish(shader, hooks)
+		if err != nil {
+			stage.Note = err.Error()
+		}
+		if err != nil && !errors.Is(err, intelsim.ErrVec4) {
+			fail(err)
+		}
+		result.Stages = append(result.Stages, stage)
+	}
+	return result
+}
+
+func (t *Target) finish(shader *ir.Shader, hooks Hooks) (stage Stage, err error) {
+	stage.Shader = shader
+	if !t.HasBackEnd {
+		stage.Estimate = new(agx.Measure(shader))
+		return stage, nil
+	}
+	config := intelsim.Config{Validate: hooks.Passes.Validate}
+	if hooks.BackEnd != nil {
+		config = hooks.BackEnd(shader)
+	}
+	stage.Variants, err = t.Generate(shader, config)
+	return stage, err
+}
+
+// Diagnose puts an error in a file, at its own place if it has one.
+func Diagnose(file string, err error) diag.Diagnostic {
+	d, ok := errors.AsType[diag.Diagnostic](err)
+	if !ok {
+		d = diag.Errorf(0, 0, "%v", err)
+	}
+	d.File = file
+	return d
+}
+
+// Figures gives a stage's figures, in the order of a shader-db log.
+func (s Stage) Figures() []experiment.Variant {
+	var list []experiment.Variant
+	for _, v := range s.Variants {
+		list = append(list, experiment.Variant{Name: fmt.Sprint("SIMD", v.Width), Measures: []experiment.Measure{
+			{Name: "instructions", Value: v.Instructions}, {Name: "loops", Value: v.Loops}, {Name: "cycles", Value: v.Cycles},
+			{Name: "spills", Value: v.Spills}, {Name: "fills", Value: v.Fills}, {Name: "sends", Value: v.Sends},
+			{Name: "promoted", Value: v.Promoted}, {Name: "bytes", Value: v.CompactedBytes},
+		}})
+	}
+	if e := s.Estimate; e != nil {
+		list = append(list, experiment.Variant{Measures: []experiment.Measure{
+			{Name: "instructions", Value: e.Instructions}, {Name: "bytes", Value: e.Bytes},
+			{Name: "halfregs", Value: e.HalfRegs}, {Name: "threads", Value: e.Threads}, {Name: "loops", Value: e.Loops},
+		}})
+	}
+	return list
+}
+
+// Records gives a stage's lines of a shader-db log, less the file's name.
+func (s Stage) Records() []string {
+	var list []string
+	for _, v := range s.Variants {
+		list = append(list, v.Stats.String())
+	}
+	if s.Estimate != nil {
+		list = append(list, s.Estimate.Record(s.Shader.Stage))
+	}
+	return list
+}
