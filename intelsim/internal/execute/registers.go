@@ -65,7 +65,7 @@ type operand struct {
 }
 
 func (e *executor) locate(r eu.Reg, size int, swizzle eu.Swizzle) (operand, error) {
-	base, room := 0, 0
+	var base, room int
 	switch {
 	case r.File == eu.None, r.File == eu.Imm, r.IsNull():
 		return operand{Reg: r}, nil

@@ -186,8 +186,9 @@ func (o *optimizer) copyResult(b eu.Builder, in *eu.Inst, dst, src eu.Reg) {
 			parts = append(parts, b.Nth(src, n))
 		}
 	default:
-		for header = 0; header < in.RegsWritten(); header++ {
-			parts = append(parts, src.As(eu.UD).Plus(header*eu.RegSize))
+		header = in.RegsWritten()
+		for n := range header {
+			parts = append(parts, src.As(eu.UD).Plus(n*eu.RegSize))
 		}
 	}
 	b.LoadPayload(dst, header, parts...)
