@@ -156,18 +156,26 @@ func (r *Resources) bindUniform(b *Bindings, v *ir.Variable, members []Member, b
 
 // write puts a member's value in its buffer.
 func (r *Resources) write(m *Member, buffer *Buffer, maySeed bool) {
-	value, isSet := r.Uniforms[m.Key]
-	if !isSet && (r.ZeroUniforms || !maySeed) {
+	if _, isSet := r.Uniforms[m.Key]; !isSet && (r.ZeroUniforms || !maySeed) {
 		return
 	}
-	for i := range m.Columns * m.Rows {
-		offset := uint32(m.offset + i/m.Rows*m.columnStride + i%m.Rows*m.rowStride)
-		if !isSet {
-			buffer.Store(offset, (r.Seed^m.seed).At(uint64(i)).Value(m.Kind, r.Spread))
-		} else if int(i) < len(value) {
-			buffer.Store(offset, value[i])
-		}
+	var room [ir.MaxComps * ir.MaxComps]uint32
+	for i, word := range r.AppendValue(room[:0], m) {
+		column, row := int32(i)/m.Rows, int32(i)%m.Rows
+		buffer.Store(uint32(m.offset+column*m.columnStride+row*m.rowStride), word)
 	}
+}
+
+// AppendValue appends the components of a member: those that were set, or else seeded ones.
+func (r *Resources) AppendValue(words []uint32, m *Member) []uint32 {
+	count := int(m.Columns * m.Rows)
+	if value, isSet := r.Uniforms[m.Key]; isSet {
+		return append(words, value[:min(count, len(value))]...)
+	}
+	for i := range count {
+		words = append(words, (r.Seed ^ m.seed).At(uint64(i)).Value(m.Kind, r.Spread))
+	}
+	return words
 }
 
 // texture returns the bound texture if there is one, and otherwise a seeded one.

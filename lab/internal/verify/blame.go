@@ -1,0 +1,123 @@
+package verify
+
+import (
+	"nirlab/intelsim"
+	"nirlab/internal/ir"
+	"nirlab/lab/experiment"
+	"nirlab/passes"
+)
+
+// change is a step of the optimizer that changed the program: a whole pass, or one rewrite within it.
+type change struct {
+	program  *ir.Program
+	rule     *passes.Rule // nil for a whole pass
+	lowering bool
+}
+
+// difference describes a mismatch, short of who caused it.
+func (m *mismatch) difference() experiment.Difference {
+	d := experiment.Difference{Kind: kinds[m.gravity], Inputs: m.inputs()}
+	d.Output, d.Before, d.After = m.describe()
+	return d
+}
+
+// replay optimizes the source again, and blames the first change for which
+// accuse returns a mismatch. If it returns none, overall is reported unblamed.
+func (b *build) replay(overall *mismatch, accuse func(change) *mismatch) experiment.Difference {
+	var blamed *experiment.Difference
+	program, config := b.source.Clone(), b.Passes
+	try := func(c change, s *ir.Shader) bool {
+		if blamed != nil {
+			return false
+		}
+		m := accuse(c)
+		if m != nil {
+			blamed = new(m.difference())
+			blamed.Stage = s.Stage.String()
+		}
+		return m != nil
+	}
+	config.OnRewrite = func(r passes.Rewrite) {
+		if try(change{program: program, rule: &r.Rule}, r.Shader) {
+			blamed.Rule, blamed.Line = r.Rule.Text, r.Line
+		}
+	}
+	config.Observe = func(step passes.Step) {
+		if step.Changed {
+			try(change{program: program, lowering: step.Lowering}, step.Shader)
+		}
+		if blamed != nil && blamed.Pass == "" {
+			blamed.Pass = step.Pass
+		}
+	}
+	if err := passes.Optimize(program, config); err != nil || blamed == nil {
+		return overall.difference()
+	}
+	return *blamed
+}
+
+// blameIR finds the first change after which the program is as far from the source as it is in the end.
+func (b *build) blameIR(overall *mismatch) experiment.Difference {
+	reference := overall.before
+	return b.replay(overall, func(c change) *mismatch {
+		if overall.gravity != wrong && c.rule != nil && !c.rule.Inexact {
+			return nil // should it be guilty after all, its pass is named
+		}
+		m := compareInexact(reference, reference.interpret(c.program, false))
+		if m.gravity != overall.gravity {
+			return nil
+		}
+		return &m
+	})
+}
+
+// blameExactIR finds the first change of an exact compile that alters a bit.
+// Lowerings decide how their ops round, so they are blamed only if nothing else is:
+// one of them then rounds differently in optimized code.
+func (b *build) blameExactIR(overall *mismatch, watched ...*outcome) experiment.Difference {
+	reference := watched[0]
+	previous := reference
+	d := b.replay(overall, func(c change) *mismatch {
+		current := reference.interpret(c.program, false)
+		m := compareExact(previous, current, watched...)
+		if previous = current; m.gravity == same || c.lowering || c.rule != nil && c.rule.Inexact {
+			return nil
+		}
+		return &m
+	})
+	if d.Pass != "" {
+		return d
+	}
+	// Name the change that first gives the wrong word.
+	return b.replay(overall, func(c change) *mismatch {
+		current := reference.interpret(c.program, false)
+		if current.err == nil && (overall.after.err != nil || current.bits(overall.at) != overall.after.bits(overall.at)) {
+			return nil
+		}
+		return overall
+	})
+}
+
+// blameBackEnd compiles a variant again, and blames the first pass after which it is as far out as in the end.
+func (b *build) blameBackEnd(v *variant, overall *mismatch, against func(*outcome) mismatch) experiment.Difference {
+	var blamed *experiment.Difference
+	config := *b.BackEnd
+	config.Observe = func(step intelsim.Step) {
+		if blamed != nil || step.Width != v.width || !step.Changed {
+			return
+		}
+		executor, err := step.Executor()
+		if err != nil {
+			return // a half-optimized program may need more registers than there are
+		}
+		if m := against(overall.before.execute(b.optimized, v.stage, executor)); m.gravity == overall.gravity {
+			blamed = new(m.difference())
+			blamed.Pass = step.Pass
+		}
+	}
+	if _, err := intelsim.Compile(b.optimized.Stage(v.stage), config); err != nil || blamed == nil {
+		blamed = new(overall.difference())
+	}
+	blamed.Stage, blamed.Width = v.stage.String(), v.width
+	return *blamed
+}

@@ -1,0 +1,98 @@
+package verify
+
+import (
+	"errors"
+	"math"
+
+	"nirlab/internal/interp"
+	"nirlab/internal/machine"
+)
+
+// gravity orders what a comparison of two outcomes can show.
+type gravity uint8
+
+const (
+	same gravity = iota
+	rounding
+	special
+	wrong
+)
+
+// mismatch is the gravest difference between two outcomes.
+type mismatch struct {
+	gravity       gravity
+	at            site // unless after.err is set
+	before, after *outcome
+}
+
+// compareInexact holds an outcome to a watched one, up to that one's slack.
+func compareInexact(before, after *outcome) mismatch {
+	if _, endless := errors.AsType[*machine.BudgetError](after.err); endless && before.watch.Paths != interp.Exact {
+		return mismatch{} // a decision that was free to go the other way did
+	}
+	return compare(before, after, func(at site, from, to uint32) gravity {
+		switch slack := before.slack(at); {
+		case slack < 0:
+			return same
+		case !slack.Allows(from, to):
+			return wrong
+		case slack == interp.Unbounded && !areClose(from, to):
+			return special
+		}
+		return rounding
+	})
+}
+
+// compareExact demands identical bits wherever the watched outcomes all define them.
+func compareExact(before, after *outcome, watched ...*outcome) mismatch {
+	for _, o := range watched {
+		_, endless := errors.AsType[*machine.BudgetError](after.err)
+		if o.err != nil || endless && o.watch.Paths < 0 {
+			return mismatch{}
+		}
+	}
+	return compare(before, after, func(at site, _, _ uint32) gravity {
+		for _, o := range watched {
+			if o.slack(at) < 0 {
+				return same
+			}
+		}
+		return wrong
+	})
+}
+
+// compare returns the first of the gravest differences, as judge weighs them.
+func compare(before, after *outcome, judge func(at site, from, to uint32) gravity) mismatch {
+	m := mismatch{before: before, after: after}
+	if before.err != nil {
+		return m
+	}
+	if after.err != nil {
+		m.gravity = wrong
+		return m
+	}
+	for at := range sites(before, after) {
+		from, to := before.bits(at), after.bits(at)
+		if from == to || areNaNs(from, to) {
+			continue
+		}
+		if g := judge(at, from, to); g > m.gravity {
+			m.gravity, m.at = g, at
+		}
+	}
+	return m
+}
+
+// areNaNs reports whether two words are NaNs. Results have no type, and small
+// negative integers look like NaNs, so one must be a NaN that arithmetic makes.
+func areNaNs(a, b uint32) bool {
+	isNaN := func(bits uint32) bool { return math.IsNaN(float64(math.Float32frombits(bits))) }
+	return interp.IsCanonicalNaN(a) && isNaN(b) || interp.IsCanonicalNaN(b) && isNaN(a)
+}
+
+// areClose reports whether two words are neighbouring normal floats.
+func areClose(a, b uint32) bool {
+	const steps, leastNormal, infinity = 1 << 10, 1 << 23, 0xff << 23
+	magnitude := a & math.MaxInt32
+	return max(a, b)-min(a, b) < steps && magnitude > leastNormal && magnitude < infinity-steps
+}

@@ -1,0 +1,160 @@
+package verify
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+)
+
+// mostShown bounds how many elements of one array or buffer a report lists.
+const mostShown = 16
+
+// describe returns the output that differs, and its two values.
+func (m *mismatch) describe() (output, before, after string) {
+	if m.after.err != nil {
+		return "the run", "ends", "fails: " + m.after.err.Error()
+	}
+	at, kind := m.at, unknownKind
+	switch at.area {
+	case coverage:
+		states := [...]string{"discarded", "kept"}
+		return m.before.pixelName(at), states[m.before.bits(at)], states[m.after.bits(at)]
+	case vertexOutput:
+		output, kind = outputName(m.before.source.Stage(ir.Vertex), at)
+		output += fmt.Sprint(" of vertex ", at.invocation)
+	case pixelOutput:
+		output, kind = outputName(m.before.source.Stage(ir.Fragment), at)
+		output += " of " + m.before.pixelName(at)
+	case bufferWord:
+		output = fmt.Sprintf("byte %d of %s", at.comp*machine.WordBytes, at.name)
+	case imageTexel:
+		output = fmt.Sprintf("channel %c of texel %d of %s", "rgba"[at.comp], at.position, at.name)
+	}
+	show := func(o *outcome) string { return fmt.Sprintf("%s (%#08x)", valueText(kind, o.bits(at)), o.bits(at)) }
+	return output, show(m.before), show(m.after)
+}
+
+func (o *outcome) pixelName(at site) string {
+	x, y := o.quads[at.invocation/machine.QuadLanes].Pixel(at.invocation % machine.QuadLanes)
+	return fmt.Sprintf("pixel (%d, %d)", x, y)
+}
+
+func outputName(s *ir.Shader, at site) (string, ir.Kind) {
+	for _, c := range components(s, ir.ModeOut) {
+		isColor := s.Stage == ir.Fragment && c.slot == ir.ResultColor && at.slot == ir.ResultData0
+		if (int(c.slot) == at.slot || isColor) && int(c.comp) == at.comp {
+			name := c.variable.Name
+			if s.Type(c.variable.Type).Slots > 1 {
+				name += fmt.Sprintf(" (slot %d)", c.slot-c.variable.Location)
+			}
+			return name + "." + string("xyzw"[c.comp-c.variable.Component]), c.kind
+		}
+	}
+	return fmt.Sprintf("slot %d.%c", at.slot, "xyzw"[at.comp]), unknownKind
+}
+
+// unknownKind is the kind of a word in memory.
+const unknownKind = ir.Kind(math.MaxUint8)
+
+func valueText(kind ir.Kind, bits uint32) string {
+	const likelyInteger = 1 << 22 // below this either way, the bits are a denormal or a NaN
+	if signed := int32(bits); kind == ir.Int || kind == unknownKind && signed > -likelyInteger && signed < likelyInteger {
+		return strconv.Itoa(int(signed))
+	}
+	if kind == ir.Uint || kind == ir.Bool {
+		return strconv.FormatUint(uint64(bits), 10)
+	}
+	return strconv.FormatFloat(float64(math.Float32frombits(bits)), 'g', -1, 32)
+}
+
+func assignment(name string, values []string) string {
+	if len(values) == 1 {
+		return name + " = " + values[0]
+	}
+	return name + " = (" + strings.Join(values, ", ") + ")"
+}
+
+func wordTexts(kind ir.Kind, words []uint32) (texts []string) {
+	for _, word := range words {
+		texts = append(texts, valueText(kind, word))
+	}
+	return texts
+}
+
+// inputs lists what the invocation that went wrong was given, as the source names it.
+func (m *mismatch) inputs() []string {
+	o := m.before.interpret(m.before.source, false)
+	var lines []string
+	if s := o.source.Stage(ir.Vertex); s != nil && m.at.area == vertexOutput && m.after.err == nil {
+		vertex := &o.vertices[m.at.invocation]
+		lines = inputLines(s, func(c component) uint32 { return vertex.In[c.slot][c.comp] })
+	} else if m.at.area == pixelOutput || m.at.area == coverage {
+		lines = o.varyingLines(m.at)
+	}
+	if o.source.Stage(ir.Compute) != nil {
+		for _, group := range o.workgroups() {
+			lines = append(lines, assignment("gl_WorkGroupID", wordTexts(ir.Uint, group.ID[:])))
+		}
+	}
+	return append(lines, o.dataLines()...)
+}
+
+func (o *outcome) varyingLines(at site) []string {
+	quad, lane := &o.quads[at.invocation/machine.QuadLanes], at.invocation%machine.QuadLanes
+	return inputLines(o.source.Stage(ir.Fragment), func(c component) uint32 {
+		switch plane := o.primitive.Planes[c.slot][c.comp]; {
+		case c.kind != ir.Float || c.variable.Interp == ir.InterpFlat:
+			return plane.Origin
+		case c.variable.Interp == ir.InterpNoPerspective:
+			return plane.At(quad.Barycentric[machine.Linear][lane])
+		default:
+			return plane.At(quad.Barycentric[machine.Perspective][lane])
+		}
+	})
+}
+
+func inputLines(s *ir.Shader, bits func(component) uint32) (lines []string) {
+	var values []string
+	list := components(s, ir.ModeIn)
+	for i, c := range list {
+		if values = append(values, valueText(c.kind, bits(c))); i+1 == len(list) || list[i+1].variable != c.variable {
+			lines, values = append(lines, assignment(c.variable.Name, values)), nil
+		}
+	}
+	return lines
+}
+
+// dataLines lists the uniforms, and how each storage buffer starts out.
+func (in *input) dataLines() (lines []string) {
+	resources := in.newResources()
+	for _, s := range in.source.Shaders {
+		layout := machine.NewLayout(s)
+		layout.Bind(resources)
+		for id, members := range layout.Members {
+			for i := range members[:min(len(members), mostShown)] {
+				line := assignment(members[i].Key, wordTexts(members[i].Kind, resources.AppendValue(nil, &members[i])))
+				if members[i].Rows > 0 && s.Vars[id].Init == nil && !slices.Contains(lines, line) {
+					lines = append(lines, line)
+				}
+			}
+			if len(members) > mostShown {
+				lines = append(lines, fmt.Sprintf("%s = (%d more members)", s.Vars[id].Name, len(members)-mostShown))
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(resources.SeededBuffers)) {
+		words := resources.SeededBuffers[name].Words
+		values := wordTexts(unknownKind, words[:min(len(words), mostShown)])
+		if len(words) > mostShown {
+			values = append(values, "...")
+		}
+		lines = append(lines, assignment(name, values))
+	}
+	return lines
+}

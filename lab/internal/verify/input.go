@@ -1,0 +1,222 @@
+package verify
+
+import (
+	"math"
+
+	"nirlab/internal/interp"
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+	"nirlab/lab/internal/raster"
+)
+
+// An input has enough invocations to fill the widest thread and start another.
+const (
+	inputVertices = 11
+	inputQuads    = 10
+	windowSize    = 256
+)
+
+// budgetMargin is how many times the source's budget a later form gets:
+// lowering and spilling add instructions.
+const budgetMargin = 16
+
+// input is everything that a program is run on: a function of a seed and of the source's declarations.
+type input struct {
+	source *ir.Program
+	seed   machine.Seed
+	spread machine.Spread
+	// solo runs one vertex, one pixel or one workgroup, which have fewer ways to race.
+	solo   bool
+	budget int
+}
+
+// outcome is what one form of a program left behind on an input.
+type outcome struct {
+	*input
+	resources *machine.Resources
+	vertices  []machine.Vertex
+	primitive machine.Primitive
+	quads     []machine.Quad
+	watch     *interp.Watch // nil unless the run was watched
+	err       error
+}
+
+// interpret runs IR on the input, under a watch or not.
+func (in *input) interpret(p *ir.Program, watched bool) *outcome {
+	var watch *interp.Watch
+	if watched {
+		watch = interp.NewWatch()
+	}
+	if p == in.source {
+		return in.runWithin(in.budget, interp.Program(p, watch), watch)
+	}
+	return in.runWithin(in.budget*budgetMargin, interp.Program(p, watch), watch)
+}
+
+// execute runs IR on the input, with one stage replaced by its EU program.
+func (in *input) execute(p *ir.Program, stage ir.Stage, executor machine.Executor) *outcome {
+	program := interp.Program(p, nil)
+	program[stage].Executor = executor
+	return in.runWithin(in.budget*budgetMargin, program, nil)
+}
+
+// runWithin takes the input through all the stages, since passes move and remove varyings.
+func (in *input) runWithin(budget int, program machine.Program, watch *interp.Watch) *outcome {
+	o := &outcome{input: in, resources: in.newResources(), watch: watch}
+	o.resources.Budget = budget
+	for stage, run := range [...]func(machine.Stage){ir.Vertex: o.runVertices, ir.Fragment: o.runQuads, ir.Compute: o.runWorkgroups} {
+		if program[stage].Executor != nil && o.err == nil {
+			run(program[stage])
+		}
+	}
+	return o
+}
+
+func (in *input) newResources() *machine.Resources {
+	return machine.NewResources(in.seed.Named("resources"), in.spread, windowSize)
+}
+
+func (o *outcome) runVertices(stage machine.Stage) {
+	count := inputVertices
+	if o.solo {
+		count = 1
+	}
+	seed := o.seed.Named("vertices")
+	first, instance := uint32(seed.Below(2)), uint32(seed.At(0).Below(4))
+	o.vertices = make([]machine.Vertex, count)
+	for i := range o.vertices {
+		v := &o.vertices[i]
+		v.ID, v.First, v.Instance = first+uint32(i), first, instance
+		o.seedInputs(o.source.Stage(ir.Vertex), v.In[:], seed.At(uint64(i)))
+	}
+	o.err = stage.ShadeVertices(stage.Bind(o.resources), o.vertices)
+	for i := range o.vertices {
+		raster.ClampColors(&o.vertices[i].Out)
+	}
+}
+
+// seedInputs gives each component of a stage's inputs a value of its kind.
+func (in *input) seedInputs(s *ir.Shader, slots [][ir.MaxComps]uint32, seed machine.Seed) {
+	for _, c := range components(s, ir.ModeIn) {
+		slots[c.slot][c.comp] = seed.At(uint64(c.slot*ir.MaxComps+c.comp)).Value(c.kind, in.spread)
+	}
+}
+
+func (o *outcome) runQuads(stage machine.Stage) {
+	seed := o.seed.Named("quads")
+	o.setUpTriangle(seed)
+	o.quads = make([]machine.Quad, inputQuads)
+	for i := range o.quads {
+		seedQuad(&o.quads[i], i, seed.At(uint64(i)))
+	}
+	if o.solo {
+		o.quads = o.quads[:1]
+		o.quads[0].Covered = 1 << seed.Below(machine.QuadLanes)
+	}
+	o.err = stage.ShadeQuads(stage.Bind(o.resources), &o.primitive, o.quads)
+}
+
+// setUpTriangle takes the varyings from the first three vertices. It seeds
+// those that the rasterizer makes, and all of them if there is no vertex stage.
+func (o *outcome) setUpTriangle(seed machine.Seed) {
+	var corners [3]machine.Slots
+	for i := range corners {
+		o.seedInputs(o.source.Stage(ir.Fragment), corners[i][:], seed.Named("corners").At(uint64(i)))
+		for slot := 0; slot < ir.SlotCount && o.vertices != nil; slot++ {
+			if slot == ir.SlotPointCoord || slot == ir.SlotPrimitive {
+				continue
+			}
+			vertex := i % len(o.vertices)
+			corners[i][slot] = o.vertices[vertex].Out[slot]
+			for c := 0; c < ir.MaxComps && o.watch != nil; c++ {
+				slack := &o.watch.Varyings[slot][c]
+				*slack = slack.Join(o.watch.Invocations[ir.Vertex][vertex].Outputs[slot][c])
+			}
+		}
+	}
+	o.primitive.SetPlanes([3]*machine.Slots{&corners[0], &corners[1], &corners[2]})
+	o.primitive.FrontFacing = seed.Below(2) == 0
+}
+
+// seedQuad puts a quad somewhere inside the triangle, and in a column of the window that is its own.
+func seedQuad(q *machine.Quad, number int, seed machine.Seed) {
+	const (
+		whole  = 1<<machine.QuadLanes - 1
+		column = windowSize / 2 / inputQuads
+		step   = 1.0 / 32 // bounds the barycentric distance between pixels
+	)
+	q.X, q.Y = int32(2*(number*column+seed.Below(column))), int32(2*seed.At(0).Below(windowSize/2))
+	if q.Covered = whole; number%3 == 1 {
+		q.Covered = uint8(1 + seed.At(1).Below(whole))
+	}
+	for lane := range machine.QuadLanes {
+		own := seed.Named("pixel").At(uint64(lane))
+		q.Depth[lane], q.W[lane] = own.Unit(), 1+own.At(0).Unit()
+		for c := range q.Framebuffer[lane] {
+			q.Framebuffer[lane][c] = math.Float32bits(own.At(uint64(1 + c)).Unit())
+		}
+		for kind := range q.Barycentric {
+			for c := range q.Barycentric[kind][lane] {
+				axis := seed.Named("barycentric").At(uint64(kind)).At(uint64(c))
+				q.Barycentric[kind][lane][c] = axis.Unit()/2 + axis.At(uint64(lane)).Unit()*step
+			}
+		}
+	}
+}
+
+// workgroups returns the last workgroup of a small dispatch, and its first.
+func (in *input) workgroups() []machine.Workgroup {
+	var last machine.Workgroup
+	for axis := range last.ID {
+		last.ID[axis] = uint32(in.seed.Named("workgroups").At(uint64(axis)).Below(3))
+		last.Count[axis] = last.ID[axis] + 1
+	}
+	first := machine.Workgroup{Count: last.Count}
+	if in.solo || first == last {
+		return []machine.Workgroup{first}
+	}
+	return []machine.Workgroup{first, last}
+}
+
+func (o *outcome) runWorkgroups(stage machine.Stage) {
+	bindings := stage.Bind(o.resources)
+	for _, group := range o.workgroups() {
+		if o.err == nil {
+			o.err = stage.RunWorkgroup(bindings, group)
+		}
+	}
+}
+
+// component is one component of an input or an output.
+type component struct {
+	variable   *ir.Variable
+	slot, comp int32
+	kind       ir.Kind
+}
+
+// components lists those of a stage's inputs or outputs, by variable.
+func components(s *ir.Shader, mode ir.Mode) (list []component) {
+	var walk func(v *ir.Variable, id ir.TypeID, position int32)
+	walk = func(v *ir.Variable, id ir.TypeID, position int32) {
+		t := s.Type(id)
+		for c := range t.Comps {
+			list = append(list, component{v, (position + c) / ir.MaxComps, (position + c) % ir.MaxComps, t.Scalar.Kind})
+		}
+		for _, field := range t.Fields {
+			walk(v, field.Type, position+field.Slot*ir.MaxComps)
+		}
+		for i := range t.Len {
+			if v.Compact {
+				walk(v, t.Elem, position+i)
+			} else {
+				walk(v, t.Elem, position+i*s.Type(t.Elem).Slots*ir.MaxComps)
+			}
+		}
+	}
+	for i := range s.Vars {
+		if v := &s.Vars[i]; v.Mode == mode {
+			walk(v, v.Type, v.Location*ir.MaxComps+v.Component)
+		}
+	}
+	return list
+}

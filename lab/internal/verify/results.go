@@ -1,0 +1,182 @@
+package verify
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+
+	"nirlab/internal/interp"
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+)
+
+// site is where a program leaves one word of its results.
+type site struct {
+	area       area
+	invocation int // a vertex or a pixel
+	slot, comp int // comp alone is a word of a buffer
+	name       string
+	position   [3]int32 // in an image
+}
+
+type area uint8
+
+const (
+	vertexOutput area = iota
+	coverage          // 1 if the pixel is kept
+	pixelOutput
+	bufferWord
+	imageTexel
+)
+
+// sites walks all that the outside can see of either outcome.
+func sites(a, b *outcome) iter.Seq[site] {
+	return func(yield func(site) bool) {
+		for _, walk := range []func(a, b *outcome, yield func(site) bool) bool{vertexSites, pixelSites, bufferSites, imageSites} {
+			if !walk(a, b, yield) {
+				return
+			}
+		}
+	}
+}
+
+// reachesRasterizer reports whether a vertex output matters even if the fragment stage does not read it.
+func reachesRasterizer(slot int) bool {
+	return slot == ir.SlotPosition || slot == ir.SlotPointSize || slot == ir.SlotLayer || slot == ir.SlotViewport ||
+		slot >= ir.SlotClipDist0 && slot < ir.SlotPrimitive
+}
+
+func vertexSites(a, _ *outcome, yield func(site) bool) bool {
+	isLinked := a.source.Stage(ir.Fragment) != nil && a.vertices != nil && !a.source.Stage(ir.Vertex).Separate
+	for slot := range ir.SlotCount {
+		if isLinked && !reachesRasterizer(slot) {
+			continue
+		}
+		for i := range len(a.vertices) * ir.MaxComps {
+			if !yield(site{area: vertexOutput, invocation: i / ir.MaxComps, slot: slot, comp: i % ir.MaxComps}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func pixelSites(a, b *outcome, yield func(site) bool) bool {
+	for pixel := range len(a.quads) * machine.QuadLanes {
+		kept := site{area: coverage, invocation: pixel}
+		if !yield(kept) {
+			return false
+		}
+		if a.bits(kept)&b.bits(kept) == 0 {
+			continue
+		}
+		for i := range ir.ResultCount * ir.MaxComps {
+			if !yield(site{area: pixelOutput, invocation: pixel, slot: i / ir.MaxComps, comp: i % ir.MaxComps}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func bufferSites(a, _ *outcome, yield func(site) bool) bool {
+	for _, name := range slices.Sorted(maps.Keys(a.resources.SeededBuffers)) {
+		for word := range a.resources.SeededBuffers[name].Words {
+			if !yield(site{area: bufferWord, name: name, comp: word}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func imageSites(a, b *outcome, yield func(site) bool) bool {
+	for _, name := range slices.Sorted(maps.Keys(a.resources.SeededImages)) {
+		positions := slices.Collect(maps.Keys(a.image(name).Written))
+		positions = slices.AppendSeq(positions, maps.Keys(b.image(name).Written))
+		slices.SortFunc(positions, func(p, q [3]int32) int { return slices.Compare(p[:], q[:]) })
+		for _, position := range slices.Compact(positions) {
+			for c := range ir.MaxComps {
+				if !yield(site{area: imageTexel, name: name, position: position, comp: c}) {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+// bindSource seeds the buffers and images that the source declares and this form does not.
+func (o *outcome) bindSource() {
+	for _, s := range o.source.Shaders {
+		machine.NewLayout(s).Bind(o.resources)
+	}
+}
+
+func (o *outcome) buffer(name string) *machine.Buffer {
+	if o.resources.SeededBuffers[name] == nil {
+		o.bindSource()
+	}
+	return o.resources.SeededBuffers[name]
+}
+
+func (o *outcome) image(name string) *machine.Texture {
+	if o.resources.SeededImages[name] == nil {
+		o.bindSource()
+	}
+	return cmp.Or(o.resources.SeededImages[name], &machine.Texture{})
+}
+
+// bits returns the word at a site.
+func (o *outcome) bits(at site) uint32 {
+	quad, lane := at.invocation/machine.QuadLanes, at.invocation%machine.QuadLanes
+	switch at.area {
+	case vertexOutput:
+		return o.vertices[at.invocation].Out[at.slot][at.comp]
+	case coverage:
+		return uint32(o.quads[quad].Covered >> lane & 1)
+	case pixelOutput:
+		return o.quads[quad].Out[lane][at.slot][at.comp]
+	case bufferWord:
+		return o.buffer(at.name).Load(uint32(at.comp) * machine.WordBytes)
+	}
+	return o.image(at.name).Fetch(at.position, 0)[at.comp]
+}
+
+// slack returns the slack of the word at a site, or Exact if the run was not watched.
+func (o *outcome) slack(at site) (slack interp.Slack) {
+	w := o.watch
+	if w == nil {
+		return interp.Exact
+	}
+	switch at.area {
+	case vertexOutput:
+		slack = w.Invocations[ir.Vertex][at.invocation].Outputs[at.slot][at.comp]
+	case coverage:
+		slack = w.Invocations[ir.Fragment][at.invocation].Path
+	case pixelOutput:
+		slack = w.Invocations[ir.Fragment][at.invocation].Outputs[at.slot][at.comp]
+	case bufferWord:
+		slack = w.Word(o.buffer(at.name), at.comp)
+	default:
+		slack = w.Texel(o.image(at.name), at.position)[at.comp]
+	}
+	return slack.Join(w.Everything)
+}
+
+// hazard returns an undefined slack if the watched run proves nothing: a result
+// hangs on a race, on something uninitialized or on an index out of range, or
+// no result is defined. A result that is undefined for a milder cause is merely left out.
+func (o *outcome) hazard() interp.Slack {
+	worst, anyDefined := o.watch.Everything, false
+	for at := range sites(o, o) {
+		slack := o.slack(at)
+		worst = min(worst, slack)
+		anyDefined = anyDefined || slack >= 0 && at.area != coverage
+	}
+	if worst.Cause() >= interp.Uninitialized || !anyDefined && worst.Cause() > interp.Unwritten {
+		return worst
+	}
+	return interp.Exact
+}

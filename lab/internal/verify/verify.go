@@ -1,0 +1,270 @@
+// Package verify looks for miscompiles: it runs a program as the front end
+// emits it, as optimized IR and on the EU, on the same seeded inputs.
+//
+// Two checks tell a miscompile from what inexact transformations may do. The
+// user's compile must stay within the source's slack, which the interpreter
+// works out for every result. That bound is loose around NaNs and near ties, so
+// a compile with exact=on must also give the very bits that the lowerings alone do.
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"nirlab/intelsim"
+	"nirlab/internal/interp"
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+	"nirlab/internal/switches"
+	"nirlab/lab/experiment"
+	"nirlab/passes"
+)
+
+const (
+	// drawsPerInput bounds how many inputs are drawn for each that is wanted.
+	drawsPerInput = 3
+	// quickBudget is the budget until a tame input needs more. Wild inputs often make loops all but endless.
+	quickBudget = 1 << 17
+
+	exactSwitch = "exact"
+)
+
+// Compiler is the compiler under test.
+type Compiler struct {
+	Passes  passes.Config
+	BackEnd *intelsim.Config // nil on a platform without one
+}
+
+func (c Compiler) isExact() bool { return c.Passes.Settings[exactSwitch] == switches.On }
+
+func (c Compiler) exact() Compiler {
+	settings := switches.Settings{}
+	maps.Copy(settings, c.Passes.Settings)
+	settings[exactSwitch] = switches.On
+	if c.Passes.Settings = settings; c.BackEnd != nil {
+		c.BackEnd = new(*c.BackEnd)
+		c.BackEnd.Settings = settings
+	}
+	return c
+}
+
+// Options say how hard to look.
+type Options struct {
+	Seed   uint64
+	Inputs int // conclusive ones to find
+	// MiscompilesOnly saves the work of naming the passes behind inexact differences.
+	MiscompilesOnly bool
+}
+
+// search is the verification of one program.
+type search struct {
+	Options
+	source *ir.Program
+	user   *build
+	// exact and lowered are built when they are first needed.
+	exact   *build
+	lowered *ir.Program
+	result  experiment.Verification
+}
+
+// Run verifies a program, which it does not change. The error is that of a compile that failed.
+func Run(source *ir.Program, compiler Compiler, options Options) (experiment.Verification, error) {
+	s := &search{Options: options, source: source}
+	var err error
+	if s.user, err = newBuild(source, compiler); err != nil {
+		return s.result, err
+	}
+	in := input{source: source, budget: quickBudget}
+	for draw := 0; draw < options.Inputs*drawsPerInput && s.result.Conclusive < options.Inputs; draw++ {
+		in.seed, in.spread = machine.Seed(options.Seed).At(uint64(draw)), machine.Spread(draw%int(machine.NumSpreads))
+		if draw >= options.Inputs {
+			in.spread %= machine.Wide // the wilder ones have had their chance
+		}
+		reference := new(in).interpret(source, true)
+		if reference.err == nil {
+			if err = s.check(reference); err != nil || s.result.Miscompiled() {
+				break
+			}
+		}
+		if !s.count(reference, &in) {
+			break
+		}
+	}
+	slices.SortStableFunc(s.result.Differences, func(a, b experiment.Difference) int {
+		return slices.Index(kinds[:], b.Kind) - slices.Index(kinds[:], a.Kind)
+	})
+	return s.result, err
+}
+
+// count records whether an input was conclusive. If not, it makes the next one
+// likelier to be, and reports false if that is hopeless.
+func (s *search) count(reference *outcome, next *input) bool {
+	hazard, isTame := interp.Exact, reference.spread == machine.Tame
+	if reference.err == nil {
+		if hazard = reference.hazard(); hazard == interp.Exact {
+			s.result.Conclusive++
+			return true
+		}
+	}
+	reason := hazard.Why()
+	if budget, ok := errors.AsType[*machine.BudgetError](reference.err); ok {
+		reason = fmt.Sprintf("does not leave the loop at line %d", budget.Line)
+		if isTame && next.budget == machine.DefaultBudget {
+			s.addInconclusive(reason)
+			return false
+		}
+	}
+	s.addInconclusive(reason)
+	if isTame && (reference.err != nil || hazard.Cause() == interp.Race) {
+		next.solo = true
+	}
+	if isTame && reference.err != nil {
+		next.budget = machine.DefaultBudget
+	}
+	return true
+}
+
+func (s *search) addInconclusive(reason string) {
+	list := &s.result.Inconclusive
+	i := slices.IndexFunc(*list, func(entry experiment.Inconclusive) bool { return entry.Reason == reason })
+	if i < 0 {
+		i, *list = len(*list), append(*list, experiment.Inconclusive{Reason: reason})
+	}
+	(*list)[i].Count++
+}
+
+// check runs the later forms on the input of a watched run of the source. Even
+// an inconclusive input is held to the results that it does define.
+func (s *search) check(reference *outcome) error {
+	if reference.watch.Everything < 0 {
+		return nil
+	}
+	differs := s.checkInexact(reference)
+	if s.result.Miscompiled() || !differs && !s.user.isExact() {
+		return nil
+	}
+	if err := s.buildExact(); err != nil {
+		return err
+	}
+	s.checkExact(reference)
+	return nil
+}
+
+// checkInexact holds the user's compile to the source's slack, and reports whether any bit differs.
+func (s *search) checkInexact(reference *outcome) (differs bool) {
+	optimized := reference.interpret(s.user.optimized, false)
+	worst := compareInexact(reference, optimized)
+	if s.isNews(worst.gravity) {
+		s.report(s.user.blameIR(&worst))
+	}
+	differs = worst.gravity != same
+	for i := 0; i < len(s.user.variants) && worst.gravity != wrong; i++ {
+		v := &s.user.variants[i]
+		executed := reference.execute(s.user.optimized, v.stage, v.executor)
+		if compareExact(optimized, executed, reference).gravity == same {
+			continue
+		}
+		differs = true
+		if m := compareInexact(reference, executed); m.gravity > worst.gravity && s.isNews(m.gravity) {
+			worst = m
+			s.report(s.user.blameBackEnd(v, &m, func(o *outcome) mismatch { return compareInexact(reference, o) }))
+		}
+	}
+	return differs
+}
+
+// checkExact holds the exact compile to the lowerings alone, and its EU programs to its IR.
+func (s *search) checkExact(reference *outcome) {
+	optimized := reference.interpret(s.exact.optimized, false)
+	// Lowerings round, and so may lead where the source did not go. That takes a watch, and seldom matters.
+	if compareExact(reference.interpret(s.lowered, false), optimized, reference).gravity != same {
+		lowered := reference.interpret(s.lowered, true)
+		if m := compareExact(lowered, optimized, reference, lowered); m.gravity != same {
+			s.reportExact(s.exact.blameExactIR(&m, reference, lowered))
+			return
+		}
+	}
+	for i := range s.exact.variants {
+		v := &s.exact.variants[i]
+		executed := reference.execute(s.exact.optimized, v.stage, v.executor)
+		if compareExact(optimized, executed, reference).gravity == same {
+			continue
+		}
+		watched := reference.interpret(s.exact.optimized, true)
+		against := func(o *outcome) mismatch { return compareExact(watched, o, reference, watched) }
+		if m := against(executed); m.gravity != same {
+			s.reportExact(s.exact.blameBackEnd(v, &m, against))
+			return
+		}
+	}
+}
+
+func (s *search) buildExact() (err error) {
+	if s.exact != nil {
+		return nil
+	}
+	if s.exact = s.user; !s.user.isExact() {
+		if s.exact, err = newBuild(s.source, s.user.exact()); err != nil {
+			return err
+		}
+	}
+	config := s.exact.Passes
+	config.LoweringsOnly, s.lowered = true, s.source.Clone()
+	return passes.Optimize(s.lowered, config)
+}
+
+var kinds = [...]experiment.DifferenceKind{rounding: experiment.Rounding, special: experiment.Special, wrong: experiment.Miscompile}
+
+// isNews reports whether a difference of this gravity has yet to be reported.
+func (s *search) isNews(g gravity) bool {
+	if g == same || g != wrong && s.MiscompilesOnly {
+		return false
+	}
+	return !slices.ContainsFunc(s.result.Differences, func(d experiment.Difference) bool { return d.Kind == kinds[g] })
+}
+
+func (s *search) report(d experiment.Difference) {
+	s.result.Differences = append(s.result.Differences, d)
+}
+
+// reportExact reports a miscompile that the slack had let pass as inexact.
+func (s *search) reportExact(d experiment.Difference) {
+	s.result.Differences = slices.DeleteFunc(s.result.Differences, func(other experiment.Difference) bool {
+		return other.Pass == d.Pass && other.Rule == d.Rule
+	})
+	d.Exact = true
+	s.report(d)
+}
+
+// build is a program as one compiler makes it.
+type build struct {
+	Compiler
+	source, optimized *ir.Program
+	variants          []variant
+}
+
+// variant is one stage at one SIMD width.
+type variant struct {
+	stage    ir.Stage
+	width    int
+	executor machine.Executor
+}
+
+func newBuild(source *ir.Program, compiler Compiler) (*build, error) {
+	b := &build{Compiler: compiler, source: source, optimized: source.Clone()}
+	if err := passes.Optimize(b.optimized, b.Passes); err != nil || b.BackEnd == nil {
+		return b, err
+	}
+	for _, shader := range b.optimized.Shaders {
+		variants, err := intelsim.Compile(shader, *b.BackEnd)
+		if err != nil && !errors.Is(err, intelsim.ErrVec4) {
+			return nil, err
+		}
+		for _, v := range variants {
+			b.variants = append(b.variants, variant{shader.Stage, v.Width, v.Executor()})
+		}
+	}
+	return b, nil
+}
