@@ -39,7 +39,16 @@ func (p *Program) String() string {
 
 // Lines returns the text form, with each line's origin.
 func (s *Shader) Lines() []Line {
-	p := printer{s: s, typeNames: make([]string, len(s.Types)), position: make([]int32, s.NumValues())}
+	p := startPrinting(s)
+	for v := range s.All() {
+		p.instruction(v)
+	}
+	return p.lines
+}
+
+// startPrinting prints the declarations, and numbers the instructions in order.
+func startPrinting(s *Shader) *printer {
+	p := &printer{s: s, typeNames: make([]string, len(s.Types)), position: make([]int32, s.NumValues())}
 	p.nameDeclarations()
 	p.declare("%s %d", textMagic, textVersion)
 	p.declare("shader %s%s", s.Stage, propertyText(s.properties()))
@@ -55,10 +64,7 @@ func (s *Shader) Lines() []Line {
 		p.position[v] = count
 		p.typeName(s.DerefType(v))
 	}
-	for v := range s.All() {
-		p.instruction(v)
-	}
-	return p.lines
+	return p
 }
 
 type printer struct {

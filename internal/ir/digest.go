@@ -1,0 +1,50 @@
+package ir
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"unsafe"
+)
+
+// Digest identifies what a shader says. Value numbers and source lines do not count.
+func (s *Shader) Digest() [sha256.Size]byte {
+	p := startPrinting(s)
+	var data []byte
+	for _, line := range p.lines {
+		data = append(append(data, line.Text...), '\n')
+	}
+	put := func(n int32) { data = binary.AppendUvarint(data, uint64(uint32(n))) }
+	for v := range s.All() {
+		in := s.At(v)
+		put(int32(in.Op))
+		put(in.numSrcs)
+		data = append(data, in.Bits, in.Comps, byte(in.Flags))
+		for _, n := range in.index[:len(in.Op.Info().Indices)] {
+			put(n)
+		}
+		if in.Op == OpConst {
+			for _, c := range s.Const(v) {
+				data = binary.AppendUvarint(data, c)
+			}
+		}
+		for i, src := range s.Srcs(v) {
+			put(p.position[src.Value])
+			switch in.Op.Class() {
+			case ClassALU:
+				data = append(data, src.Swizzle[:s.SrcComps(v, i)]...)
+			case ClassPhi:
+				put(p.position[src.Edge()])
+			default:
+				put(src.Tag)
+			}
+		}
+	}
+	return sha256.Sum256(data)
+}
+
+// Footprint returns roughly the bytes that a clone of the shader takes.
+func (s *Shader) Footprint() int {
+	return bytesOf(s.instrs) + bytesOf(s.srcs) + bytesOf(s.links) + bytesOf(s.consts) + bytesOf(s.Types) + bytesOf(s.Vars)
+}
+
+func bytesOf[T any](list []T) int { return len(list) * int(unsafe.Sizeof(list[0])) }
