@@ -1,0 +1,144 @@
+package builtin
+
+import (
+	"math"
+
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+var (
+	minimum = emit.ByKind{Float: ir.OpFMin, Int: ir.OpIMin, Uint: ir.OpUMin}
+	maximum = emit.ByKind{Float: ir.OpFMax, Int: ir.OpIMax, Uint: ir.OpUMax}
+)
+
+func addCommon(g group) {
+	const f = "F(F)"
+	g.add("abs", alu(ir.OpFAbs), f)
+	g.add("sign", alu(ir.OpFSign), f)
+	g.add("floor", alu(ir.OpFFloor), f)
+	g.add("ceil", alu(ir.OpFCeil), f)
+	g.add("fract", alu(ir.OpFFract), f)
+	g.add("mod", alu(ir.OpFMod), "F(F, F)", "vector F(F, float)")
+	g.add("mix", alu(ir.OpFLrp), "F(F, F, F)", "vector F(F, F, float)")
+	g.add("step", binary((*Call).step), "F(F, F)", "vector F(float, F)")
+	g.add("smoothstep", ternary((*Call).smoothstep), "F(F, F, F)", "vector F(float, float, F)")
+	addBounds(g, "F", "float")
+
+	integers := g.with(lang.Integers)
+	addBounds(integers, "I", "int")
+	addBounds(integers, "U", "uint")
+	integers.add("abs", alu(ir.OpIAbs), "I(I)")
+	integers.add("sign", alu(ir.OpISign), "I(I)")
+	integers.add("round", alu(ir.OpFRoundEven), f)
+	g.with(lang.Only("EXT_gpu_shader4")).add("truncate", alu(ir.OpFTrunc), f)
+
+	pick := ternary(func(c *Call, x, y, a vec) vec { return c.Select(a, y, x) })
+	g.with(lang.Since(450, 310, "EXT_shader_integer_mix", "ARB_ES3_1_compatibility")).
+		add("mix", pick, "I(I, I, B)", "U(U, U, B)", "B(B, B, B)")
+	g = g.with(lang.GLSL130)
+	g.add("mix", pick, "F(F, F, B)")
+	g.add("trunc", alu(ir.OpFTrunc), f)
+	g.add("roundEven", alu(ir.OpFRoundEven), f)
+	g.add("modf", unary((*Call).modf), "F(F, out F)")
+	g.add("isnan", unary(func(c *Call, x vec) vec { return c.Op(ir.OpFNeu, x, x) }), "B(F)")
+	g.add("isinf", unary(func(c *Call, x vec) vec { return c.Op(ir.OpFEq, c.Abs(x), emit.Float(float32(math.Inf(1)))) }), "B(F)")
+
+	addFloatBits(g)
+	addTrinary(g.with(lang.Only("AMD_shader_trinary_minmax")))
+}
+
+func addBounds(g group, generic, scalar string) {
+	head := generic + "(" + generic + ", "
+	for _, bound := range []string{generic, scalar} {
+		g.add("min", aluByKind(minimum), head+bound+")")
+		g.add("max", aluByKind(maximum), head+bound+")")
+		g.add("clamp", ternary((*Call).clamp), head+bound+", "+bound+")")
+		head = "vector " + head
+	}
+}
+
+func addFloatBits(g group) {
+	same := unary(func(_ *Call, x vec) vec { return x })
+	g = g.with(lang.Since(330, 300, "ARB_shader_bit_encoding", "ARB_gpu_shader5"))
+	g.add("floatBitsToInt", same, "I(F)")
+	g.add("floatBitsToUint", same, "U(F)")
+	g.add("intBitsToFloat", same, "F(I)")
+	g.add("uintBitsToFloat", same, "F(U)")
+
+	g.with(lang.GPUShader5).add("fma", alu(ir.OpFFma), "F(F, F, F)")
+	g = g.with(integerFunctions)
+	g.add("ldexp", alu(ir.OpLdexp), "F(F, I)")
+	g.add("frexp", unary(func(c *Call, x vec) vec {
+		c.Args[1] = c.Value(c.Op(ir.OpFrexpExp, x))
+		return c.Op(ir.OpFrexpSig, x)
+	}), "F(F, out I)")
+}
+
+func addTrinary(g group) {
+	all := []string{"F(F, F, F)", "I(I, I, I)", "U(U, U, U)"}
+	g.add("min3", ternary(func(c *Call, x, y, z vec) vec { return c.min(x, c.min(y, z)) }), all...)
+	g.add("max3", ternary(func(c *Call, x, y, z vec) vec { return c.max(x, c.max(y, z)) }), all...)
+	g.add("mid3", ternary(func(c *Call, x, y, z vec) vec { return c.max(c.min(x, y), c.max(c.min(x, z), c.min(y, z))) }), all...)
+}
+
+func (c *Call) min(x, y vec) vec { return c.Op(minimum.For(c.kind()), x, y) }
+
+func (c *Call) max(x, y vec) vec { return c.Op(maximum.For(c.kind()), x, y) }
+
+func (c *Call) clamp(x, low, high vec) vec { return c.min(c.max(x, low), high) }
+
+func (c *Call) step(edge, x vec) vec { return c.Op(ir.OpB2F32, c.Op(ir.OpFGe, x, edge)) }
+
+func (c *Call) smoothstep(low, high, x vec) vec {
+	t := c.Op(ir.OpFSat, c.Div(c.Sub(x, low), c.Sub(high, low)))
+	return c.Mul(t, c.Mul(t, c.Sub(emit.Float(3), c.Mul(two, t))))
+}
+
+func (c *Call) modf(x vec) vec {
+	whole := c.Op(ir.OpFTrunc, x)
+	c.Args[1] = c.Value(whole)
+	return c.Sub(x, whole)
+}
+
+func addRelational(g group) {
+	for name, op := range map[string]token.Kind{
+		"lessThan": token.Less, "lessThanEqual": token.LessEqual, "equal": token.Equal,
+		"greaterThan": token.Greater, "greaterThanEqual": token.GreaterEqual, "notEqual": token.NotEqual,
+	} {
+		compare := binary(func(c *Call, x, y vec) vec { return c.PerComponent(op, c.kind(), x, y) })
+		g.add(name, compare, "vector B(F, F)", "vector B(I, I)")
+		g.with(lang.Integers).add(name, compare, "vector B(U, U)")
+		if op == token.Equal || op == token.NotEqual {
+			g.add(name, compare, "vector B(B, B)")
+		}
+	}
+	against := func(op token.Kind, constant bool) Expansion {
+		return unary(func(c *Call, x vec) vec {
+			return c.Compare(op, types.Vector(types.Bool, x.Size()), c.Value(x), c.Value(emit.Bool(constant)))
+		})
+	}
+	g.add("any", against(token.NotEqual, false), "vector bool(B)")
+	g.add("all", against(token.Equal, true), "vector bool(B)")
+	g.add("not", alu(ir.OpINot), "vector B(B)")
+}
+
+func addFragment(g group) {
+	add := func(g group, suffix string, dx, dy ir.Op) {
+		g.add("dFdx"+suffix, alu(dx), "F(F)")
+		g.add("dFdy"+suffix, alu(dy), "F(F)")
+		g.add("fwidth"+suffix, unary(func(c *Call, x vec) vec { return c.Add(c.Abs(c.Op(dx, x)), c.Abs(c.Op(dy, x))) }), "F(F)")
+	}
+	add(g.with(lang.Since(110, 300, "OES_standard_derivatives")), "", ir.OpFDdx, ir.OpFDdy)
+	control := g.with(lang.Since(450, lang.Never, "ARB_derivative_control"))
+	add(control, "Fine", ir.OpFDdxFine, ir.OpFDdyFine)
+	add(control, "Coarse", ir.OpFDdxCoarse, ir.OpFDdyCoarse)
+
+	g = g.with(lang.SampleInterpolated)
+	g.add("interpolateAtCentroid", onReference(ir.OpInterpDerefAtCentroid), "F(input F)")
+	g.add("interpolateAtSample", onReference(ir.OpInterpDerefAtSample), "F(input F, int)")
+	g.add("interpolateAtOffset", onReference(ir.OpInterpDerefAtOffset), "F(input F, vec2)")
+}

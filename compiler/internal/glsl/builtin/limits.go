@@ -1,0 +1,95 @@
+package builtin
+
+import (
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/types"
+)
+
+// The implementation's limits, which are those of Mesa's iris driver.
+const (
+	MaxAttributes       = 16
+	MaxVaryings         = 32 // locations
+	MaxDrawBuffers      = 8
+	MaxDistances        = 8 // clip and cull distances together
+	MaxTextureUnits     = 192
+	MaxImageUnits       = 192
+	MaxBufferBindings   = 96
+	MaxUniformLocations = 98304
+	MaxInvocations      = 1024 // in a workgroup, and along each of its axes
+	MaxSharedBytes      = 64 << 10
+	MaxCounterBytes     = 16384
+
+	maxTextureCoords = 8
+	maxLights        = 8
+)
+
+var cullDistances = lang.Since(450, lang.Never, "ARB_cull_distance", "EXT_clip_cull_distance")
+
+// limits adds constants, named without their "gl_Max".
+func (d declarer) limits(value int, names ...string) {
+	for _, name := range names {
+		d.add(Variable{Name: "gl_Max" + name, Type: intType, Class: Limit, Value: emit.Value{emit.Int(value)}})
+	}
+}
+
+func declareLimits(d declarer) {
+	const uniformComponents, varyingComponents = 16384, 4 * MaxVaryings
+	d.limits(MaxAttributes, "VertexAttribs")
+	d.limits(32, "VertexTextureImageUnits", "TextureImageUnits")
+	d.limits(MaxTextureUnits, "CombinedTextureImageUnits")
+	d.limits(MaxDrawBuffers, "DrawBuffers")
+	d.with(lang.Only("EXT_blend_func_extended")).limits(1, "DualSourceDrawBuffersEXT")
+
+	old := d.with(lang.Desktop)
+	old.limits(uniformComponents, "VertexUniformComponents", "FragmentUniformComponents")
+	old.limits(varyingComponents, "VaryingFloats")
+	old.limits(maxLights, "Lights")
+	old.limits(MaxDistances, "ClipPlanes")
+	old.limits(maxTextureCoords, "TextureUnits", "TextureCoords")
+
+	d.with(lang.Since(410, 100)).limits(uniformComponents/4, "VertexUniformVectors", "FragmentUniformVectors")
+	d.with(lang.Since(410, 100).UntilES(300)).limits(MaxVaryings, "VaryingVectors")
+	d.with(lang.Since(lang.Never, 300)).limits(MaxVaryings, "VertexOutputVectors", "FragmentInputVectors")
+	d.with(lang.Since(130, lang.Never)).limits(varyingComponents, "VaryingComponents")
+	d.with(lang.Since(130, lang.Never, "EXT_clip_cull_distance")).limits(MaxDistances, "ClipDistances")
+	d.with(cullDistances).limits(MaxDistances, "CullDistances", "CombinedClipAndCullDistances")
+	d.with(lang.Since(450, 320, "OES_sample_variables", "ARB_ES3_1_compatibility")).limits(16, "Samples")
+	d.with(lang.Since(410, lang.Never)).limits(16, "Viewports")
+	d.with(lang.Integers).limits(7, "ProgramTexelOffset")
+	d.with(lang.Integers).add(Variable{Name: "gl_MinProgramTexelOffset", Type: intType, Class: Limit, Value: emit.Value{emit.Int(-8)}})
+
+	feedback := d.with(lang.Since(440, lang.Never, "ARB_enhanced_layouts"))
+	feedback.limits(4, "TransformFeedbackBuffers")
+	feedback.limits(64, "TransformFeedbackInterleavedComponents")
+
+	geometry := d.with(lang.Since(150, 320))
+	geometry.limits(varyingComponents, "VertexOutputComponents", "GeometryInputComponents", "GeometryOutputComponents",
+		"FragmentInputComponents", "GeometryVaryingComponents")
+	geometry.limits(32, "GeometryTextureImageUnits")
+	geometry.limits(256, "GeometryOutputVertices")
+	geometry.limits(1024, "GeometryTotalOutputComponents")
+	geometry.limits(uniformComponents, "GeometryUniformComponents")
+
+	declareResourceLimits(d)
+}
+
+func declareResourceLimits(d declarer) {
+	counters, images := d.with(lang.AtomicCounters), d.with(lang.Images)
+	for _, stage := range []string{"Vertex", "TessControl", "TessEvaluation", "Geometry", "Fragment", "Compute", "Combined"} {
+		counters.limits(4096, stage+"AtomicCounters")
+		counters.limits(16, stage+"AtomicCounterBuffers")
+		images.limits(32, stage+"ImageUniforms")
+	}
+	counters.limits(MaxBufferBindings, "AtomicCounterBindings")
+	counters.limits(MaxCounterBytes, "AtomicCounterBufferSize")
+	images.limits(MaxImageUnits, "ImageUnits", "CombinedImageUnitsAndFragmentOutputs", "CombinedShaderOutputResources")
+	images.limits(16, "ImageSamples")
+
+	d = d.with(lang.Compute)
+	d.limits(32, "ComputeTextureImageUnits")
+	d.limits(1024, "ComputeUniformComponents")
+	for name, value := range map[string]int{"gl_MaxComputeWorkGroupCount": 65535, "gl_MaxComputeWorkGroupSize": MaxInvocations} {
+		d.add(Variable{Name: name, Type: types.Vector(types.Int, 3), Class: Limit, Value: emit.Value{emit.Int(value).Resize(3)}})
+	}
+}

@@ -1,0 +1,171 @@
+package builtin
+
+import (
+	"fmt"
+	"sync"
+
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// Class says where a built-in variable's value comes from or goes to.
+type Class uint8
+
+// The classes.
+const (
+	Input Class = iota
+	Output
+	Uniform
+	SystemValue
+	Limit // a constant
+)
+
+// Variable is a built-in variable in some stages and dialects.
+type Variable struct {
+	Name    string
+	Type    *types.Type
+	Class   Class
+	Feature lang.Feature
+	Stages  Stages
+
+	Slot   int        // of an input or an output
+	Op     ir.Op      // that loads a system value
+	Value  emit.Value // of a limit
+	MaxLen int        // of an array that the shader sizes
+}
+
+// Variables returns the variables of a name, in whatever dialect and stage.
+func Variables(name string) []*Variable { return variables()[name] }
+
+// declarer adds variables that exist under the same conditions.
+type declarer struct {
+	table   map[string][]*Variable
+	stages  Stages
+	feature lang.Feature
+}
+
+func (d declarer) with(feature lang.Feature) declarer {
+	d.feature = feature
+	return d
+}
+
+func (d declarer) add(v Variable) {
+	v.Feature, v.Stages = d.feature, d.stages
+	d.table[v.Name] = append(d.table[v.Name], &v)
+}
+
+func (d declarer) slot(class Class, t *types.Type, name string, slot int) {
+	d.add(Variable{Name: name, Type: t, Class: class, Slot: slot})
+}
+
+// slots adds an array whose length the shader settles.
+func (d declarer) slots(class Class, elem *types.Type, name string, slot, maxLen int) {
+	d.add(Variable{Name: name, Type: types.ArrayOf(elem, types.Unsized), Class: class, Slot: slot, MaxLen: maxLen})
+}
+
+func (d declarer) system(t *types.Type, name string, op ir.Op) {
+	d.add(Variable{Name: name, Type: t, Class: SystemValue, Op: op})
+}
+
+var (
+	floatType, intType = types.FloatType, types.IntType
+	vec2Type           = types.Vector(types.Float, 2)
+	vec3Type           = types.Vector(types.Float, 3)
+	vec4Type           = types.Vector(types.Float, 4)
+)
+
+var variables = sync.OnceValue(func() map[string][]*Variable {
+	table := map[string][]*Variable{}
+	declareAttributes(declarer{table: table, stages: vertex})
+	declareVaryings(declarer{table: table, stages: vertex}, Output)
+	declareVaryings(declarer{table: table, stages: fragment}, Input)
+	declareVertex(declarer{table: table, stages: vertex})
+	declareFragment(declarer{table: table, stages: fragment})
+	declareCompute(declarer{table, compute, lang.Compute})
+	declareState(declarer{table: table, stages: allStages})
+	declareLimits(declarer{table: table, stages: allStages})
+	return table
+})
+
+func declareAttributes(d declarer) {
+	d = d.with(lang.Desktop)
+	d.slot(Input, vec4Type, "gl_Vertex", ir.AttribPosition)
+	d.slot(Input, vec3Type, "gl_Normal", ir.AttribNormal)
+	d.slot(Input, vec4Type, "gl_Color", ir.AttribColor0)
+	d.slot(Input, vec4Type, "gl_SecondaryColor", ir.AttribColor1)
+	d.slot(Input, floatType, "gl_FogCoord", ir.AttribFog)
+	for i := range maxTextureCoords {
+		d.slot(Input, vec4Type, fmt.Sprint("gl_MultiTexCoord", i), ir.AttribTexCoord0+i)
+	}
+}
+
+// declareVaryings adds what has the same name on both sides of the rasterizer.
+func declareVaryings(d declarer, class Class) {
+	d.with(lang.Desktop).slots(class, vec4Type, "gl_TexCoord", ir.SlotTexCoord0, maxTextureCoords)
+	d.with(lang.Desktop).slot(class, floatType, "gl_FogFragCoord", ir.SlotFog)
+	d.with(lang.Since(130, lang.Never, "EXT_clip_cull_distance")).slots(class, floatType, "gl_ClipDistance", ir.SlotClipDist0, MaxDistances)
+	d.with(cullDistances).slots(class, floatType, "gl_CullDistance", ir.SlotCullDist0, MaxDistances)
+}
+
+func declareVertex(d declarer) {
+	d.slot(Output, vec4Type, "gl_Position", ir.SlotPosition)
+	d.slot(Output, floatType, "gl_PointSize", ir.SlotPointSize)
+	old := d.with(lang.Desktop)
+	old.slot(Output, vec4Type, "gl_ClipVertex", ir.SlotClipVertex)
+	old.slot(Output, vec4Type, "gl_FrontColor", ir.SlotColor0)
+	old.slot(Output, vec4Type, "gl_FrontSecondaryColor", ir.SlotColor1)
+	old.slot(Output, vec4Type, "gl_BackColor", ir.SlotBackColor0)
+	old.slot(Output, vec4Type, "gl_BackSecondaryColor", ir.SlotBackColor1)
+	d.with(lang.Only("ARB_shader_viewport_layer_array", "AMD_vertex_shader_layer")).slot(Output, intType, "gl_Layer", ir.SlotLayer)
+	d.with(lang.Only("ARB_shader_viewport_layer_array", "AMD_vertex_shader_viewport_index")).slot(Output, intType, "gl_ViewportIndex", ir.SlotViewport)
+
+	d.with(lang.Integers).system(intType, "gl_VertexID", ir.OpLoadVertexID)
+	d.with(lang.Since(140, 300, "ARB_draw_instanced", "EXT_gpu_shader4")).system(intType, "gl_InstanceID", ir.OpLoadInstanceID)
+	d.with(lang.Only("ARB_draw_instanced")).system(intType, "gl_InstanceIDARB", ir.OpLoadInstanceID)
+	d.with(lang.Only("EXT_draw_instanced")).system(intType, "gl_InstanceIDEXT", ir.OpLoadInstanceID)
+	for name, op := range map[string]ir.Op{"gl_BaseVertex": ir.OpLoadBaseVertex, "gl_BaseInstance": ir.OpLoadBaseInstance, "gl_DrawID": ir.OpLoadDrawID} {
+		d.with(lang.Since(460, lang.Never)).system(intType, name, op)
+		d.with(lang.Only("ARB_shader_draw_parameters")).system(intType, name+"ARB", op)
+	}
+}
+
+func declareFragment(d declarer) {
+	d.system(vec4Type, "gl_FragCoord", ir.OpLoadFragCoord)
+	d.system(types.BoolType, "gl_FrontFacing", ir.OpLoadFrontFace)
+	d.with(lang.Since(450, 310, "ARB_ES3_1_compatibility")).system(types.BoolType, "gl_HelperInvocation", ir.OpLoadHelperInvocation)
+	d.slot(Input, vec2Type, "gl_PointCoord", ir.SlotPointCoord)
+	d.with(lang.Desktop).slot(Input, vec4Type, "gl_Color", ir.SlotColor0)
+	d.with(lang.Desktop).slot(Input, vec4Type, "gl_SecondaryColor", ir.SlotColor1)
+	geometryES := []string{"EXT_geometry_shader", "OES_geometry_shader"}
+	d.with(lang.Since(150, 320, "EXT_gpu_shader4").Or(geometryES...)).slot(Input, intType, "gl_PrimitiveID", ir.SlotPrimitive)
+	d.with(lang.Since(430, 320, "ARB_fragment_layer_viewport").Or(geometryES...)).slot(Input, intType, "gl_Layer", ir.SlotLayer)
+	d.with(lang.Since(430, lang.Never, "ARB_fragment_layer_viewport")).slot(Input, intType, "gl_ViewportIndex", ir.SlotViewport)
+
+	d.with(lang.Legacy).slot(Output, vec4Type, "gl_FragColor", ir.ResultColor)
+	d.with(lang.Legacy).slot(Output, types.ArrayOf(vec4Type, MaxDrawBuffers), "gl_FragData", ir.ResultData0)
+	dual := d.with(lang.Only("EXT_blend_func_extended").UntilES(300))
+	dual.slot(Output, vec4Type, "gl_SecondaryFragColorEXT", ir.ResultDualSource)
+	dual.slot(Output, types.ArrayOf(vec4Type, 1), "gl_SecondaryFragDataEXT", ir.ResultDualSource)
+	d.with(lang.Since(110, 300)).slot(Output, floatType, "gl_FragDepth", ir.ResultDepth)
+	d.with(lang.Only("EXT_frag_depth")).slot(Output, floatType, "gl_FragDepthEXT", ir.ResultDepth)
+	d.with(lang.Only("ARB_shader_stencil_export")).slot(Output, intType, "gl_FragStencilRefARB", ir.ResultStencil)
+	d.with(lang.Only("AMD_shader_stencil_export")).slot(Output, intType, "gl_FragStencilRefAMD", ir.ResultStencil)
+
+	samples, mask := d.with(lang.Since(400, 320, "ARB_sample_shading", "OES_sample_variables")), types.ArrayOf(intType, 1)
+	samples.system(intType, "gl_SampleID", ir.OpLoadSampleID)
+	samples.system(vec2Type, "gl_SamplePosition", ir.OpLoadSamplePos)
+	samples.slot(Output, mask, "gl_SampleMask", ir.ResultSampleMask)
+	samples.uniforms(intType, "gl_NumSamples")
+	d.with(lang.Since(400, 320, "ARB_gpu_shader5", "OES_sample_variables")).system(mask, "gl_SampleMaskIn", ir.OpLoadSampleMaskIn)
+}
+
+func declareCompute(d declarer) {
+	uvec3 := types.Vector(types.Uint, 3)
+	d.system(uvec3, "gl_NumWorkGroups", ir.OpLoadNumWorkgroups)
+	d.system(uvec3, "gl_WorkGroupID", ir.OpLoadWorkgroupID)
+	d.system(uvec3, "gl_LocalInvocationID", ir.OpLoadLocalInvocationID)
+	d.system(uvec3, "gl_GlobalInvocationID", ir.OpLoadGlobalInvocationID)
+	d.system(types.UintType, "gl_LocalInvocationIndex", ir.OpLoadLocalInvocationIndex)
+}

@@ -1,0 +1,234 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/syntax"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+func (c *checker) name(name string, at token.Pos) *tree.Expr {
+	sym := c.visible[name]
+	switch {
+	case sym == nil:
+		return c.builtinName(name, at)
+	case sym.variable == nil:
+		return c.invalidf(at, "'%s' is not a variable: it is declared on line %d", name, sym.pos.Line)
+	case sym.member:
+		block := c.ref(sym.variable, at)
+		return c.member(at, block, block.Type.FieldIndex(name))
+	}
+	return c.ref(sym.variable, at)
+}
+
+func (c *checker) ref(v *tree.Variable, at token.Pos) *tree.Expr {
+	x := c.node(tree.Ref, at, v.Type)
+	x.Var, v.Used = v, true
+	if v.Flags&tree.Const != 0 {
+		x.Const = v.Value
+	}
+	return x
+}
+
+func (c *checker) member(at token.Pos, base *tree.Expr, field int) *tree.Expr {
+	x := c.node(tree.Field, at, base.Type.Fields[field].Type, base)
+	x.Field = field
+	return c.fold(x)
+}
+
+func (c *checker) field(e *syntax.Expr, base *tree.Expr) *tree.Expr {
+	switch t := base.Type; {
+	case t.Kind == types.Invalid:
+		return base
+	case t.Kind == types.Struct:
+		field := t.FieldIndex(e.Text)
+		if field < 0 {
+			return c.invalidf(e.Pos, "%s has no member '%s'", t, e.Text)
+		}
+		if v := base.Root(); v != nil && v.Members != nil {
+			return c.retarget(base, v.Members[field], e.Pos)
+		}
+		return c.member(e.Pos, base, field)
+	case t.IsVector() || t.IsScalar() && c.require(lang.Pack420, e.Pos, "a swizzle of a scalar"):
+		return c.swizzle(e, base)
+	case t.IsScalar():
+		return c.invalid(e.Pos)
+	}
+	return c.invalidf(e.Pos, "%s has no members, so '.%s' does not apply", base.Type, e.Text)
+}
+
+// retarget turns instance[i].member into member[i], since each member of an
+// input or output block is a variable of its own.
+func (c *checker) retarget(instance *tree.Expr, member *tree.Variable, at token.Pos) *tree.Expr {
+	if instance.Kind == tree.Ref {
+		return c.ref(member, at)
+	}
+	return c.index(instance.Pos, c.retarget(instance.Args[0], member, at), instance.Args[1])
+}
+
+func (c *checker) swizzle(e *syntax.Expr, base *tree.Expr) *tree.Expr {
+	for _, names := range [...]string{"xyzw", "rgba", "stpq"} {
+		if strings.Trim(e.Text, names) != "" || len(e.Text) > ir.MaxComps {
+			continue
+		}
+		x := c.node(tree.Swizzle, e.Pos, types.Vector(base.Type.Kind, len(e.Text)), base)
+		for i := range len(e.Text) {
+			comp := strings.IndexByte(names, e.Text[i])
+			if comp >= base.Type.Rows {
+				return c.invalidf(e.Pos, "%s has no component '%c'", base.Type, e.Text[i])
+			}
+			x.Swizzle[i] = uint8(comp)
+		}
+		return c.fold(x)
+	}
+	return c.invalidf(e.Pos, "'%s' is not a swizzle, which is up to four letters from one of xyzw, rgba and stpq", e.Text)
+}
+
+func (c *checker) index(at token.Pos, base, index *tree.Expr) *tree.Expr {
+	elem, length := base.Type.Indexed()
+	switch {
+	case anyInvalid(base, index):
+		return c.invalid(at)
+	case elem == nil:
+		return c.invalidf(at, "%s cannot be indexed", base.Type)
+	case !index.Type.IsScalar() || !index.Type.IsInteger():
+		return c.invalidf(index.Pos, "an index must be an integer, not %s", index.Type)
+	case index.Const == nil:
+		c.checkComputedIndex(base, index.Pos)
+		return c.node(tree.Index, at, elem, base, index)
+	}
+	i := index.ConstInt()
+	if v := base.Var; length == types.Unsized && v != nil && v.Builtin != nil {
+		length = v.Builtin.MaxLen
+	}
+	if i < 0 || i >= length && length > 0 {
+		return c.invalidf(index.Pos, "the index %d is outside %s", i, base.Type)
+	}
+	if base.Type.IsVector() {
+		x := c.node(tree.Swizzle, at, elem, base)
+		x.Swizzle[0] = uint8(i)
+		return c.fold(x)
+	}
+	if base.Type.Len == types.Unsized && base.Type.Kind == types.Array {
+		base.Type.Needed = max(base.Type.Needed, i+1)
+		c.checkSize(types.ArrayOf(elem, i+1), index.Pos, maxPrivateScalars)
+	}
+	return c.fold(c.node(tree.Index, at, elem, base, index))
+}
+
+// checkComputedIndex reports the arrays that only constants may index.
+func (c *checker) checkComputedIndex(base *tree.Expr, at token.Pos) {
+	t, v := base.Type, base.Root()
+	switch inner := t.Innermost(); {
+	case t.Kind != types.Array:
+	case t.Len == types.Unsized:
+		c.errorf(at, "an array needs a declared size to take an index that is not constant")
+	case inner.Kind == types.Sampler && c.Has(lang.GLSL130), inner.Kind == types.Image && c.ES:
+		c.require(lang.GPUShader5, at, "an index that is not constant, into an array of "+inner.Name+",")
+	case v == nil:
+	case v.IsBlock() && inner == v.Type.Innermost() && (v.Storage == tree.Uniform || c.ES):
+		c.require(lang.GPUShader5, at, "an index that is not constant, into an array of blocks,")
+	case c.ES && v.Storage == tree.Output && c.unit.Stage == ir.Fragment && v.Builtin == nil:
+		c.errorf(at, "the index of a fragment output must be constant in GLSL ES")
+	}
+}
+
+func (c *checker) method(e *syntax.Expr) *tree.Expr {
+	base := c.operand(e.Args[0])
+	elem, length := base.Type.Indexed()
+	switch {
+	case anyInvalid(base):
+		return c.invalid(e.Pos)
+	case e.Text != "length" || len(e.Args) > 1:
+		return c.invalidf(e.Pos, "the only method is length(), without arguments")
+	case elem == nil:
+		return c.invalidf(e.Pos, "%s has no length", base.Type)
+	case base.Type.Kind != types.Array:
+		c.require(lang.Since(420, 310, "ARB_shading_language_420pack"), e.Pos, "length() of a vector or a matrix")
+	case length == types.Unsized && !c.Has(lang.StorageBlocks):
+		return c.invalidf(e.Pos, "this array has no size yet, so it has no length")
+	default:
+		c.require(lang.GLSL120, e.Pos, "length()")
+	}
+	if base.Type.IsUnsized() {
+		return c.node(tree.Length, e.Pos, types.IntType, base)
+	}
+	result := c.constant(e.Pos, types.IntType, emit.Int(length))
+	if base.Heavy && base.Const == nil && c.function != nil {
+		return c.sequence(e.Pos, base, result)
+	}
+	return result
+}
+
+// access returns the memory qualifiers of a part of a variable.
+func access(x *tree.Expr) (flags tree.Flags) {
+	for ; x.IsAccess(); x = x.Args[0] {
+		if x.Kind != tree.Field {
+			continue
+		}
+		field := &x.Args[0].Type.Fields[x.Field]
+		if field.ReadOnly {
+			flags |= tree.ReadOnly
+		}
+		if field.WriteOnly {
+			flags |= tree.WriteOnly
+		}
+	}
+	if x.Var != nil {
+		flags |= x.Var.Flags & tree.Memory
+	}
+	return flags
+}
+
+func (c *checker) checkReadable(x *tree.Expr) {
+	switch v := x.Root(); {
+	case v == nil:
+	case v.Members != nil || v.IsBlock() && x.Type.Innermost() == v.Type.Innermost():
+		c.errorf(x.Pos, "the block '%s' is not a value: name one of its members", v.Block)
+	case x.Type.IsUnsized():
+		c.errorf(x.Pos, "an array without a size can only be indexed")
+	case v.Storage == tree.Buffer && access(x)&tree.WriteOnly != 0:
+		c.errorf(x.Pos, "this is writeonly, so it cannot be read")
+	}
+}
+
+// checkWritable reports why x cannot be assigned to, and otherwise notes that it is.
+func (c *checker) checkWritable(x *tree.Expr) {
+	for part := x; part.IsAccess(); part = part.Args[0] {
+		if part.Kind == tree.Swizzle && repeats(part.Swizzle[:part.Type.Rows]) {
+			c.errorf(part.Pos, "a swizzle that repeats a component cannot be assigned to")
+		}
+	}
+	switch v := x.Root(); {
+	case anyInvalid(x):
+	case v == nil:
+		c.errorf(x.Pos, "only a variable, or a part of one, can be assigned to")
+	case v.Flags&tree.Const != 0:
+		c.errorf(x.Pos, "the constant '%s' cannot be assigned to", v.Name)
+	case v.Storage == tree.Input || v.Storage == tree.Uniform || v.Storage == tree.SystemValue:
+		c.errorf(x.Pos, "the %s '%s' cannot be assigned to", v.Storage, v.Name)
+	case x.Type.IsOpaque() || x.Type.IsUnsized() || v.Members != nil || v.IsBlock() && x.Type.Innermost() == v.Type.Innermost():
+		c.errorf(x.Pos, "a whole %s cannot be assigned to", x.Type)
+	case v.Type.IsOpaque():
+		token.Unsupported(x.Pos, "assigning to a parameter that holds samplers")
+	case access(x)&tree.ReadOnly != 0:
+		c.errorf(x.Pos, "this is readonly, so it cannot be assigned to")
+	default:
+		v.Written = true
+	}
+}
+
+func repeats(comps []uint8) bool {
+	for i, comp := range comps {
+		if slices.Contains(comps[:i], comp) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,125 @@
+// Package check applies GLSL's rules to a parsed source, and builds its typed tree.
+//
+// An expression with an error gets the invalid type, which every rule accepts
+// silently, so that one mistake gives one message.
+package check
+
+import (
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/slab"
+	"nirlab/compiler/internal/glsl/syntax"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/internal/ir"
+)
+
+// Source is a parsed source.
+type Source struct {
+	Stage        ir.Stage
+	Start        token.Pos
+	Dialect      lang.Dialect
+	Declarations []syntax.Stmt
+	InvariantAll token.Pos // of #pragma STDGL invariant(all); zero without one
+}
+
+type checker struct {
+	lang.Dialect
+	log  *token.Log
+	unit *tree.Unit
+	scopes
+
+	functions      map[string][]*tree.Function
+	builtins       map[string]*tree.Variable // those that the source has named
+	blocks         map[blockKey]bool
+	blockDefaults  map[tree.Storage]blockLayout
+	counterOffsets map[int]int // where the next atomic counter of each binding goes
+	depthLayout    string
+	perVertex      []*tree.Variable // the members of a redeclared gl_PerVertex
+
+	function  *tree.Function // whose body is being checked, or nil
+	returned  bool           // it has a return with a value
+	loops     int            // around the current statement
+	breakable int            // loops and switches around it
+
+	constants emit.Emitter
+	folded    int            // vectors in the aggregate constants so far
+	spine     []*syntax.Expr // binary operators that await their left operand
+	exprs     slab.Slab[tree.Expr]
+	args      slab.Slab[*tree.Expr]
+	values    slab.Slab[emit.Value]
+}
+
+// Check returns the typed tree of a source, which is whole only if no error
+// was logged. It must be called under token.Run.
+func Check(log *token.Log, source Source) *tree.Unit {
+	c := &checker{
+		Dialect:        source.Dialect,
+		log:            log,
+		unit:           &tree.Unit{Info: ir.Info{Stage: source.Stage}, Pos: source.Start, Version: source.Dialect.Version},
+		scopes:         scopes{visible: map[string]*symbol{}},
+		functions:      map[string][]*tree.Function{},
+		builtins:       map[string]*tree.Variable{},
+		blocks:         map[blockKey]bool{},
+		blockDefaults:  map[tree.Storage]blockLayout{},
+		counterOffsets: map[int]int{},
+	}
+	if source.Stage == ir.Compute {
+		c.require(lang.Compute, source.Start, "a compute shader")
+	}
+	c.declareDefaultPrecisions()
+	for _, d := range source.Declarations {
+		c.unit.Init = c.statement(c.unit.Init, d)
+	}
+	if source.InvariantAll.Line != 0 {
+		c.makeOutputsInvariant(source.InvariantAll)
+	}
+	c.checkOutputs()
+	return c.unit
+}
+
+func (c *checker) errorf(at token.Pos, format string, args ...any) { c.log.Errorf(at, format, args...) }
+
+// require reports the use of a feature that the dialect lacks.
+func (c *checker) require(feature lang.Feature, at token.Pos, what string) bool {
+	if !c.Has(feature) {
+		c.errorf(at, "%s %s", what, c.Explain(feature))
+	}
+	return c.Has(feature)
+}
+
+func (c *checker) makeOutputsInvariant(at token.Pos) {
+	if c.unit.Stage == ir.Fragment && c.ES && c.Number >= 300 {
+		c.errorf(at, "a fragment shader cannot use invariant(all) in %s", c.Version)
+	}
+	for _, v := range c.unit.Globals {
+		if v.Storage == tree.Output && c.unit.Stage == ir.Vertex {
+			v.Flags |= tree.Precise
+		}
+	}
+}
+
+// checkOutputs applies the rules about which outputs may be written together.
+func (c *checker) checkOutputs() {
+	written := func(name string) *tree.Variable {
+		if v := c.builtins[name]; v != nil && v.Written {
+			return v
+		}
+		return nil
+	}
+	var userOutput *tree.Variable
+	for _, v := range c.unit.Globals {
+		if v.Storage == tree.Output && v.Builtin == nil && v.Written {
+			userOutput = v
+		}
+	}
+	color, data := written("gl_FragColor"), written("gl_FragData")
+	for _, pair := range [][2]*tree.Variable{
+		{color, data}, {color, userOutput}, {data, userOutput},
+		{written("gl_SecondaryFragColorEXT"), data}, {color, written("gl_SecondaryFragDataEXT")},
+	} {
+		if pair[0] != nil && pair[1] != nil {
+			c.errorf(pair[0].Pos, "a fragment shader cannot write both %s and %s", pair[0].Name, pair[1].Name)
+		}
+	}
+}

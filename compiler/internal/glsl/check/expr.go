@@ -1,0 +1,183 @@
+package check
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/syntax"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/limits"
+)
+
+// expr checks an expression whose value is read.
+func (c *checker) expr(e *syntax.Expr) *tree.Expr {
+	x := c.operand(e)
+	c.checkReadable(x)
+	return x
+}
+
+// operand checks an expression that may turn out to be written rather than read.
+func (c *checker) operand(e *syntax.Expr) *tree.Expr {
+	switch e.Kind {
+	case syntax.Name:
+		return c.name(e.Text, e.Pos)
+	case syntax.Number:
+		return c.number(e)
+	case syntax.Boolean:
+		return c.constant(e.Pos, types.BoolType, emit.Bool(e.Text == "true"))
+	case syntax.Prefix, syntax.Postfix:
+		return c.unary(e)
+	case syntax.Binary:
+		return c.chain(e)
+	case syntax.Assign:
+		return c.assignment(e)
+	case syntax.Conditional:
+		return c.conditional(e)
+	case syntax.Index:
+		return c.index(e.Pos, c.operand(e.Args[0]), c.expr(e.Args[1]))
+	case syntax.Field:
+		return c.field(e, c.operand(e.Args[0]))
+	case syntax.Method:
+		return c.method(e)
+	case syntax.Call:
+		return c.call(e)
+	case syntax.Construct:
+		return c.construct(e.Pos, c.sized(c.namedType(e.Type), e.Type.Sizes), c.exprList(e.Args))
+	}
+	return c.invalidf(e.Pos, "a list in braces can only be an initializer")
+}
+
+func (c *checker) exprList(list []*syntax.Expr) []*tree.Expr {
+	checked := c.args.Make(len(list))
+	for i, e := range list {
+		checked[i] = c.expr(e)
+	}
+	return checked
+}
+
+func (c *checker) node(kind tree.ExprKind, at token.Pos, t *types.Type, args ...*tree.Expr) *tree.Expr {
+	x := c.exprs.New(tree.Expr{Kind: kind, Pos: at, Type: t, Args: c.args.Clone(args)})
+	x.Heavy = kind == tree.Assign || kind == tree.PostAssign || kind == tree.Conditional || kind == tree.BuiltinCall || kind == tree.Call
+	for _, arg := range args {
+		x.Heavy = x.Heavy || arg.Heavy
+	}
+	return x
+}
+
+func (c *checker) constant(at token.Pos, t *types.Type, v emit.Vec) *tree.Expr {
+	x := c.node(tree.Constant, at, t)
+	x.Const = c.constants.Value(v)
+	return x
+}
+
+// fold computes x if its operands are constant.
+func (c *checker) fold(x *tree.Expr) *tree.Expr {
+	if !allConstant(x.Args) {
+		return x
+	}
+	if x.Kind == tree.Construct && !x.Type.IsBasic() || x.Kind == tree.Binary && !x.Args[0].Type.IsBasic() {
+		for _, arg := range x.Args {
+			c.folded += len(arg.Const)
+		}
+		if c.folded > limits.Tokens {
+			token.Fatalf(x.Pos, "the constant arrays and structs pass the limit of %d elements", limits.Tokens)
+		}
+	}
+	values := c.values.Make(len(x.Args))
+	for i, arg := range x.Args {
+		values[i] = arg.Const
+	}
+	x.Const, x.Heavy = x.Compute(&c.constants, values), false
+	return x
+}
+
+func allConstant(list []*tree.Expr) bool {
+	for _, x := range list {
+		if x.Const == nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *checker) invalid(at token.Pos) *tree.Expr {
+	return c.node(tree.Constant, at, types.InvalidType)
+}
+
+func (c *checker) invalidf(at token.Pos, format string, args ...any) *tree.Expr {
+	c.errorf(at, format, args...)
+	return c.invalid(at)
+}
+
+func anyInvalid(list ...*tree.Expr) bool {
+	for _, x := range list {
+		if x.Type.Contains(types.Invalid) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checker) number(e *syntax.Expr) *tree.Expr {
+	text := strings.ToLower(e.Text)
+	if !strings.HasPrefix(text, "0x") && strings.ContainsAny(text, ".e") {
+		return c.floatLiteral(e, text)
+	}
+	t := types.IntType
+	text, unsigned := strings.CutSuffix(text, "u")
+	if unsigned {
+		t = types.UintType
+		c.require(lang.Integers, e.Pos, "an unsigned number")
+	}
+	digits, base := token.IntegerDigits(text)
+	value, err := strconv.ParseUint(digits, base, 32)
+	switch {
+	case errors.Is(err, strconv.ErrRange) && !c.Has(lang.GLSL130):
+		c.log.Warnf(e.Pos, "%s does not fit in 32 bits", e.Text)
+	case errors.Is(err, strconv.ErrRange):
+		return c.invalidf(e.Pos, "%s does not fit in 32 bits", e.Text)
+	case err != nil && strings.HasSuffix(text, "l"):
+		token.Unsupported(e.Pos, "64-bit integers")
+	case err != nil && strings.HasSuffix(text, "f") && base != 16:
+		return c.invalidf(e.Pos, "'%s' is not a number: a float needs a point, as in %s.0", e.Text, e.Text[:len(e.Text)-1])
+	case err != nil:
+		return c.invalidf(e.Pos, "'%s' is not a number", e.Text)
+	}
+	return c.constant(e.Pos, t, emit.Uint(uint32(value)))
+}
+
+func (c *checker) floatLiteral(e *syntax.Expr, text string) *tree.Expr {
+	if strings.HasSuffix(text, "lf") {
+		token.Unsupported(e.Pos, "doubles")
+	}
+	text, suffixed := strings.CutSuffix(text, "f")
+	if suffixed {
+		c.require(lang.Since(110, 300), e.Pos, "the suffix f") // Mesa lets it pass in 1.10
+	}
+	value, err := strconv.ParseFloat(text, 32)
+	if errors.Is(err, strconv.ErrSyntax) || strings.Contains(text, "_") {
+		return c.invalidf(e.Pos, "'%s' is not a number", e.Text)
+	}
+	return c.constant(e.Pos, types.FloatType, emit.Float(float32(value)))
+}
+
+// integerConstant returns the value of an expression that must be one, of at least a minimum.
+func (c *checker) integerConstant(e *syntax.Expr, minimum int, what string) (int, bool) {
+	switch x := c.expr(e); {
+	case anyInvalid(x):
+	case !x.Type.IsScalar() || !x.Type.IsInteger():
+		c.errorf(x.Pos, "%s must be an integer, not %s", what, x.Type)
+	case x.Const == nil:
+		c.errorf(x.Pos, "%s must be a constant expression", what)
+	case x.ConstInt() < minimum:
+		c.errorf(x.Pos, "%s must be at least %d, not %d", what, minimum, x.ConstInt())
+	default:
+		return x.ConstInt(), true
+	}
+	return minimum, false
+}

@@ -1,0 +1,192 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/syntax"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// layoutEntry is one name in a layout qualifier.
+type layoutEntry struct {
+	name  string
+	pos   token.Pos
+	value int
+	taken bool
+}
+
+var (
+	enhancedLayouts = lang.Since(440, lang.Never, "ARB_enhanced_layouts")
+
+	packings     = []string{"std140", "std430", "shared", "packed"}
+	matrixOrders = []string{"row_major", "column_major"}
+	depthLayouts = []string{"depth_any", "depth_greater", "depth_less", "depth_unchanged"}
+	localSizes   = []string{"local_size_x", "local_size_y", "local_size_z"}
+	feedback     = []string{"xfb_buffer", "xfb_offset", "xfb_stride"}
+
+	// In the order of the bits of ir.Info.AdvancedBlend.
+	blendModes = strings.Fields(`multiply screen overlay darken lighten colordodge colorburn hardlight softlight
+		difference exclusion hsl_hue hsl_saturation hsl_color hsl_luminosity`)
+
+	esFormats    = strings.Fields("rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i rgba32ui rgba16ui rgba8ui r32ui")
+	otherFormats = strings.Fields(`rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 r16 r8
+		rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rg32i rg16i rg8i r16i r8i rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui`)
+	formats = slices.Concat(esFormats, otherFormats)
+)
+
+// layoutRule says where a layout name exists, and whether it takes a number.
+type layoutRule struct {
+	feature  lang.Feature
+	numbered bool
+}
+
+var layoutRules = func() map[string]layoutRule {
+	const never = lang.Never
+	table := map[string]layoutRule{}
+	add := func(numbered bool, feature lang.Feature, names ...string) {
+		for _, name := range names {
+			table[name] = layoutRule{feature, numbered}
+		}
+	}
+	add(true, lang.Feature{}, "location") // what it needs depends on what it places
+	add(true, lang.Since(330, never, "ARB_explicit_attrib_location", "EXT_blend_func_extended"), "index")
+	add(true, lang.Since(420, 310, "ARB_shading_language_420pack", "ARB_shader_atomic_counters", "ARB_shader_storage_buffer_object"), "binding")
+	add(true, lang.AtomicCounters.Or("ARB_enhanced_layouts"), "offset")
+	add(true, enhancedLayouts, slices.Concat(feedback, []string{"component", "align"})...)
+	add(true, lang.Compute, localSizes...)
+	add(false, lang.UniformBlocks.Or("ARB_shader_storage_buffer_object"), slices.Concat(packings, matrixOrders)...)
+	add(false, lang.StorageBlocks, "std430")
+	add(false, lang.Since(150, never, "ARB_fragment_coord_conventions"), "origin_upper_left", "pixel_center_integer")
+	add(false, lang.Since(420, never, "ARB_conservative_depth", "AMD_conservative_depth"), depthLayouts...)
+	add(false, lang.Images, slices.Concat(esFormats, []string{"early_fragment_tests"})...)
+	add(false, lang.Since(420, never, "ARB_shader_image_load_store", "NV_image_formats"), otherFormats...)
+	for _, mode := range slices.Concat(blendModes, []string{"all_equations"}) {
+		add(false, lang.Since(never, 320, "KHR_blend_equation_advanced"), "blend_support_"+mode)
+	}
+	return table
+}()
+
+func (c *checker) addLayout(q *qualifiers, ids []syntax.LayoutID) {
+	for _, id := range ids {
+		entry := layoutEntry{name: id.Name, pos: id.Pos}
+		if !c.ES {
+			entry.name = strings.ToLower(id.Name)
+		}
+		rule, known := layoutRules[entry.name]
+		switch {
+		case entry.name == "set" || entry.name == "push_constant" || entry.name == "constant_id":
+			token.Unsupported(id.Pos, "Vulkan's layout("+entry.name+")")
+		case !known:
+			c.errorf(id.Pos, "there is no layout qualifier '%s'", id.Name)
+		case !c.Has(rule.feature):
+			c.require(rule.feature, id.Pos, "layout("+id.Name+")")
+		case rule.numbered && id.Value == nil:
+			c.errorf(id.Pos, "layout(%s) needs a value", id.Name)
+		case !rule.numbered && id.Value != nil:
+			c.errorf(id.Pos, "layout(%s) takes no value", id.Name)
+		default:
+			if rule.numbered {
+				entry.value = c.layoutValue(q, id)
+			}
+			q.layout = append(q.layout, entry)
+		}
+	}
+}
+
+func (c *checker) layoutValue(q *qualifiers, id syntax.LayoutID) int {
+	if id.Value.Kind != syntax.Number {
+		c.require(lang.Since(440, 310, "ARB_enhanced_layouts"), id.Value.Pos, "an expression as a layout's value")
+	}
+	if slices.ContainsFunc(q.layout, func(e layoutEntry) bool { return e.name == id.Name }) {
+		c.require(anyQualifierOrder.Or("ARB_enhanced_layouts"), id.Pos, "a second layout("+id.Name+")")
+	}
+	value, _ := c.integerConstant(id.Value, 0, "layout("+id.Name+")")
+	return value
+}
+
+// take returns the last entry that has one of the names, which overrides any before it.
+func (q *qualifiers) take(names ...string) (last layoutEntry, found bool) {
+	for i := range q.layout {
+		if entry := &q.layout[i]; slices.Contains(names, entry.name) {
+			entry.taken = true
+			last, found = *entry, true
+		}
+	}
+	return last, found
+}
+
+// number returns the value of a layout name, or tree.Unset.
+func (q *qualifiers) number(name string) int {
+	if entry, ok := q.take(name); ok {
+		return entry.value
+	}
+	return tree.Unset
+}
+
+func (q *qualifiers) has(name string) bool {
+	_, ok := q.take(name)
+	return ok
+}
+
+// defaults handles a declaration that has only qualifiers.
+func (c *checker) defaults(q *qualifiers) {
+	stage, info := c.unit.Stage, &c.unit.Info
+	switch word := q.takeStorage(); {
+	case c.function != nil || word == "" || len(q.layout) == 0:
+		c.errorf(q.pos, "these qualifiers declare nothing")
+		return
+	case word == "uniform" || word == "buffer":
+		storage := blockStorage[word]
+		c.blockDefaults[storage] = c.blockLayout(q, storage)
+	case word == "in" && stage == ir.Compute:
+		c.workgroupSize(q)
+	case word == "in" && stage == ir.Fragment:
+		info.EarlyFragmentTests = q.has("early_fragment_tests") || info.EarlyFragmentTests
+	case word == "out" && stage == ir.Vertex:
+		q.take("xfb_buffer", "xfb_stride")
+	case word == "out" && stage == ir.Fragment:
+		for bit, mode := range blendModes {
+			if _, ok := q.take("blend_support_"+mode, "blend_support_all_equations"); ok {
+				info.AdvancedBlend |= 1 << bit
+			}
+		}
+	}
+	c.restrict(q, 0, "the defaults of a "+stage.String()+" shader")
+}
+
+func (c *checker) workgroupSize(q *qualifiers) {
+	var size [3]int32
+	total := 1
+	for axis, name := range localSizes {
+		n := 1
+		if entry, ok := q.take(name); ok {
+			n = entry.value
+		}
+		size[axis], total = int32(n), min(total*n, builtin.MaxInvocations+1)
+	}
+	switch old := c.unit.WorkgroupSize; {
+	case total == 0 || total > builtin.MaxInvocations:
+		c.errorf(q.pos, "a workgroup must have from 1 to %d invocations", builtin.MaxInvocations)
+	case old[0] != 0 && old != size:
+		c.errorf(q.pos, "the workgroup size is already declared as %v", old)
+	default:
+		c.unit.WorkgroupSize = size
+	}
+}
+
+// formatKind returns the kind of an image format's texels.
+func formatKind(format string) types.Kind {
+	switch {
+	case strings.HasSuffix(format, "ui"):
+		return types.Uint
+	case strings.HasSuffix(format, "i"):
+		return types.Int
+	}
+	return types.Float
+}

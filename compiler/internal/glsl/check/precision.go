@@ -1,0 +1,80 @@
+package check
+
+import (
+	"nirlab/compiler/internal/glsl/syntax"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// Precision changes no code, since everything is computed in 32 bits, but GLSL
+// ES has rules about it.
+
+// precisionKey returns the name under which the scopes hold t's default
+// precision. It is empty for a type that has no precision.
+func precisionKey(t *types.Type) string {
+	const prefix = "precision " // no name of the source has a space
+	switch t = t.Innermost(); t.Kind {
+	case types.Float:
+		return prefix + "float"
+	case types.Int, types.Uint:
+		return prefix + "int"
+	case types.Sampler, types.Image, types.AtomicUint:
+		return prefix + t.Name
+	}
+	return ""
+}
+
+func (c *checker) setPrecision(t *types.Type, word string) {
+	c.bind(&symbol{name: precisionKey(t), precision: word})
+}
+
+func (c *checker) declareDefaultPrecisions() {
+	if !c.ES {
+		return
+	}
+	if c.unit.Stage == ir.Fragment {
+		c.setPrecision(types.IntType, "mediump")
+	} else {
+		c.setPrecision(types.IntType, "highp")
+		c.setPrecision(types.FloatType, "highp")
+	}
+	c.setPrecision(types.AtomicUintType, "highp")
+	for _, name := range []string{"sampler2D", "samplerCube", "samplerExternalOES"} {
+		c.setPrecision(types.Named(name), "lowp")
+	}
+}
+
+func (c *checker) defaultPrecision(s *syntax.Precision) {
+	switch t := c.sized(c.baseType(s.Type), s.Type.Sizes); {
+	case t.Kind == types.Invalid:
+	case t != types.FloatType && t != types.IntType && (!t.IsOpaque() || t.Kind == types.Array || t.Kind == types.Struct):
+		c.errorf(s.Type.Pos, "only float, int and the opaque types have a default precision, not %s", t)
+	case t.Kind == types.AtomicUint && s.Word != "highp":
+		c.errorf(s.Pos, "atomic_uint can only be highp")
+	default:
+		c.setPrecision(t, s.Word)
+	}
+}
+
+// precision returns that of a declaration in GLSL ES, and "" elsewhere.
+func (c *checker) precision(q *qualifiers, t *types.Type, at token.Pos) string {
+	if q.precision.Word == "" && !c.ES || t.Contains(types.Invalid) {
+		return ""
+	}
+	switch key, word := precisionKey(t), q.precision.Word; {
+	case key == "" && word != "":
+		c.errorf(q.precision.Pos, "%s has no precision", t)
+	case t.Innermost().Kind == types.AtomicUint && word != "" && word != "highp":
+		c.errorf(q.precision.Pos, "atomic_uint can only be highp")
+	case key == "" || !c.ES:
+	case word != "":
+		return word
+	case c.visible[key] != nil:
+		return c.visible[key].precision
+	default:
+		c.errorf(at, "%s has no default precision here: give one, or write 'precision mediump %s;'", t, key[len("precision "):])
+		c.setPrecision(t, "mediump")
+	}
+	return ""
+}

@@ -1,0 +1,197 @@
+package check
+
+import (
+	"strings"
+
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/syntax"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// declaration declares variables, and appends the assignments of their initializers.
+func (c *checker) declaration(list []tree.Stmt, d *syntax.Declaration) []tree.Stmt {
+	q := c.qualifiers(d.Qualifiers)
+	if d.Type == nil {
+		c.requalify(q, d.Names)
+		return list
+	}
+	word := q.storage.Word
+	storage, base := c.storage(q), c.baseType(d.Type)
+	if len(d.Names) == 0 && base.Kind == types.AtomicUint {
+		c.counterOffsets[q.number("binding")] = max(q.number("offset"), 0)
+	}
+	if len(d.Names) == 0 && q.precision.Word != "" && base.Kind == types.Struct {
+		c.precision(q, base, d.Pos)
+	}
+	for _, name := range d.Names {
+		v := tree.NewVariable(name.Name, name.Pos, c.declaredType(base, d.Type, name), storage)
+		v.Flags = q.flags
+		if strings.HasPrefix(v.Name, "gl_") && c.function == nil && name.Init == nil && c.redeclareBuiltin(v, q) {
+			continue
+		}
+		v.Precision = c.precision(q, v.Type, v.Pos)
+		value := c.initialValue(v, name.Init)
+		c.checkVariable(v, q, word)
+		if c.resize(v) {
+			continue
+		}
+		c.declare(&symbol{name: v.Name, pos: v.Pos, variable: v})
+		if storage != tree.Local {
+			c.unit.Globals = append(c.unit.Globals, v)
+		}
+		if value != nil && v.Value == nil {
+			v.Written = true
+			list = append(list, c.assign(v.Pos, c.ref(v, v.Pos), value))
+		}
+	}
+	return list
+}
+
+// storage takes the storage qualifier of a declaration of variables.
+func (c *checker) storage(q *qualifiers) tree.Storage {
+	if c.function != nil {
+		return tree.Local
+	}
+	stage, at := c.unit.Stage, q.storage.Pos
+	switch word := q.takeStorage(); {
+	case word == "":
+	case word == "uniform":
+		return tree.Uniform
+	case word == "shared" && stage == ir.Compute:
+		return tree.Shared
+	case word == "attribute" && stage == ir.Vertex, word == "varying" && stage == ir.Fragment:
+		return tree.Input
+	case word == "varying" && stage == ir.Vertex:
+		return tree.Output
+	case (word == "in" || word == "out") && stage != ir.Compute:
+		c.require(inAndOut, at, "a global '"+word+"' variable")
+		return blockStorage[word]
+	case word == "buffer":
+		c.errorf(at, "a buffer variable must be inside a block")
+	default:
+		c.errorf(at, "a %s shader cannot have a global '%s' variable", stage, word)
+	}
+	return tree.Global
+}
+
+var inAndOut = lang.GLSL130.Or("ARB_explicit_attrib_location", "ARB_fragment_coord_conventions", "ARB_separate_shader_objects",
+	"EXT_separate_shader_objects", "ARB_conservative_depth", "AMD_conservative_depth", "EXT_gpu_shader4")
+
+// initialValue checks a variable's initializer, which may complete its type or give it a constant value.
+func (c *checker) initialValue(v *tree.Variable, init *syntax.Expr) *tree.Expr {
+	isConst := v.Flags&tree.Const != 0
+	if init == nil {
+		if isConst {
+			c.errorf(v.Pos, "the constant '%s' needs a value", v.Name)
+			v.Type = types.InvalidType
+		}
+		return nil
+	}
+	x := c.initializer(init, v.Type)
+	if anyInvalid(x) {
+		if isConst || lacksSize(v.Type) {
+			v.Type = types.InvalidType
+		}
+		return nil
+	}
+	v.Type = x.Type
+	needsConstant := v.Storage == tree.Uniform || v.Storage == tree.Global && (c.ES || isConst) || isConst && !c.Has(lang.Pack420)
+	switch {
+	case v.Type.IsOpaque():
+		c.errorf(v.Pos, "%s cannot have an initializer", v.Type)
+	case v.Storage != tree.Local && v.Storage != tree.Global && v.Storage != tree.Uniform:
+		c.errorf(v.Pos, "the %s '%s' cannot have an initializer", v.Storage, v.Name)
+	case needsConstant && x.Const == nil:
+		c.errorf(x.Pos, "the initializer of '%s' must be a constant expression", v.Name)
+	case v.Storage == tree.Uniform:
+		c.require(lang.Since(120, lang.Never), v.Pos, "a uniform's initializer")
+		v.Value = x.Const
+	case isConst:
+		v.Value = x.Const
+	}
+	if v.Type.Kind == types.Array {
+		c.require(arrayValues, v.Pos, "initializing an array")
+	}
+	return x
+}
+
+func (c *checker) checkVariable(v *tree.Variable, q *qualifiers, word string) {
+	c.checkSize(v.Type, v.Pos, maxPrivateScalars)
+	if t := v.Type; t.Kind == types.Array && (lacksSize(t.Elem) || t.IsUnsized() && c.ES) {
+		c.errorf(v.Pos, "the array '%s' needs a size", v.Name)
+		v.Type = types.InvalidType
+	}
+	if v.Type.IsOpaque() && v.Storage != tree.Uniform {
+		c.errorf(v.Pos, "a variable of type %s must be a uniform or a parameter", v.Type)
+	}
+	allowed := tree.Precise
+	switch v.Storage {
+	case tree.Local, tree.Global:
+		allowed |= tree.Const
+	case tree.Uniform:
+		allowed |= c.checkUniform(v, q)
+	case tree.Input, tree.Output:
+		c.placeInterface(v, q)
+		allowed |= c.checkInterface(v, word == "varying")
+	}
+	if q.storage.Word != "" || q.flags&^allowed != 0 || len(q.layout) > 0 {
+		c.restrict(q, allowed, "the "+v.Storage.String()+" '"+v.Name+"'")
+	}
+}
+
+// resize handles v as the redeclaration that gives an array its size, if it is one.
+func (c *checker) resize(v *tree.Variable) bool {
+	old := c.inThisScope(v.Name)
+	if old == nil || old.variable == nil || old.member || old.variable.Storage != v.Storage {
+		return false
+	}
+	t := old.variable.Type
+	if !t.IsUnsized() || v.Type.Kind != types.Array || !types.Equal(t.Elem, v.Type.Elem) {
+		return false
+	}
+	c.setSize(t, v.Type.Len, v.Pos)
+	return true
+}
+
+func (c *checker) setSize(t *types.Type, length int, at token.Pos) {
+	if length != types.Unsized && length < t.Needed {
+		c.errorf(at, "the array is already indexed with %d, so it cannot have %d elements", t.Needed-1, length)
+	}
+	t.Len = length
+}
+
+// requalify handles a declaration without a type, such as "invariant gl_Position;".
+func (c *checker) requalify(q *qualifiers, names []syntax.Declarator) {
+	if len(names) == 0 {
+		c.defaults(q)
+		return
+	}
+	if q.flags&(tree.Invariant|tree.Precise) == 0 {
+		c.errorf(names[0].Pos, "'%s' needs a type, or a name after it", names[0].Name)
+		return
+	}
+	c.restrict(q, tree.Invariant|tree.Precise, "a variable that is already declared")
+	for _, name := range names {
+		v, sym := c.builtinVariable(name.Name, name.Pos), c.visible[name.Name]
+		if sym != nil {
+			v = sym.variable
+		}
+		switch invariant := q.flags&tree.Invariant != 0; {
+		case v == nil:
+			c.undeclared("variable", name.Name, name.Pos)
+		case name.Sizes != nil || name.Init != nil:
+			c.errorf(name.Pos, "only the name of '%s' can follow these qualifiers", name.Name)
+		case c.function != nil && (invariant || sym == nil || sym.depth != c.depth):
+			c.errorf(name.Pos, "'%s' can only be qualified in the scope that declares it", name.Name)
+		case v.Used && v.Storage != tree.Local:
+			c.errorf(name.Pos, "'%s' must be qualified before it is used", name.Name)
+		case invariant && !c.mayBeInvariant(v):
+			c.errorf(name.Pos, "the %s '%s' cannot be invariant", v.Storage, name.Name)
+		default:
+			v.Flags |= q.flags
+		}
+	}
+}

@@ -1,0 +1,190 @@
+package emit
+
+import (
+	"nirlab/compiler/internal/glsl/slab"
+	"nirlab/internal/ir"
+)
+
+// Emitter computes values. The zero Emitter, which has no shader to insert
+// into, serves for constants.
+type Emitter struct {
+	B    ir.Builder
+	vecs slab.Slab[Vec]
+}
+
+// Value returns a value made of the vectors.
+func (e *Emitter) Value(vecs ...Vec) Value { return e.vecs.Clone(vecs) }
+
+// Columns returns a value of n vectors.
+func (e *Emitter) Columns(n int, column func(i int) Vec) Value {
+	value := e.vecs.Make(n)
+	for i := range value {
+		value[i] = column(i)
+	}
+	return value
+}
+
+// Result returns the value that an instruction defines.
+func (e *Emitter) Result(def ir.Value) Vec {
+	in := e.B.S.At(def)
+	v := Vec{size: in.Comps, isBool: in.Bits == 1}
+	for c := range v.size {
+		v.lanes[c] = lane{def, uint32(c)}
+	}
+	return v
+}
+
+// Def returns an instruction whose result is exactly v.
+func (e *Emitter) Def(v Vec) ir.Value { return e.B.Read(e.source(v), v.Size()) }
+
+// source returns an ALU source that reads v, gathering it first if it must.
+func (e *Emitter) source(v Vec) ir.Src {
+	src := ir.Src{Value: v.lanes[0].def}
+	for c := range src.Swizzle {
+		l := v.lane(c)
+		if l.def != src.Value {
+			return e.gather(v)
+		}
+		src.Swizzle[c] = uint8(l.data)
+	}
+	if src.Value != ir.None {
+		return src
+	}
+	bits := v.constant()
+	if first := v.At(0).Resize(v.Size()); first.constant() == bits {
+		return ir.Chan(e.B.Const(v.bitSize(), bits[0]), 0)
+	}
+	return ir.Whole(e.B.Const(v.bitSize(), bits[:v.size]...))
+}
+
+func (e *Emitter) gather(v Vec) ir.Src {
+	var srcs [ir.MaxComps]ir.Src
+	for c := range v.Size() {
+		srcs[c] = e.source(v.At(c))
+	}
+	return ir.Whole(e.B.Vec(srcs[:v.size]...))
+}
+
+// Op applies an ALU op. Scalars are broadcast.
+func (e *Emitter) Op(op ir.Op, args ...Vec) Vec {
+	size, constant := 1, true
+	for _, arg := range args {
+		size, constant = max(size, arg.Size()), constant && arg.IsConst()
+	}
+	if constant {
+		return fold(op, size, args)
+	}
+	var srcs [ir.MaxComps]ir.Src
+	for i, arg := range args {
+		srcs[i] = e.source(arg)
+	}
+	return e.Result(e.B.Swizzled(op, size, srcs[:len(args)]...))
+}
+
+func fold(op ir.Op, size int, args []Vec) Vec {
+	info := op.Info()
+	var srcs [ir.MaxComps]ir.Vector
+	operandBits := uint8(32)
+	for i := range args {
+		srcs[i] = args[i].constant()
+		if info.In[i].Bits == 0 {
+			operandBits = args[i].bitSize()
+		}
+	}
+	if info.OutComps != 0 {
+		size = int(info.OutComps)
+	}
+	result := Vec{size: uint8(size), isBool: info.ResultBits(operandBits) == 1}
+	bits := op.EvalVector(operandBits, size, srcs[:len(args)])
+	for c := range size {
+		result.lanes[c].data = uint32(bits[c])
+	}
+	return result
+}
+
+// Add adds floats.
+func (e *Emitter) Add(a, b Vec) Vec { return e.Op(ir.OpFAdd, a, b) }
+
+// Sub subtracts floats.
+func (e *Emitter) Sub(a, b Vec) Vec { return e.Op(ir.OpFSub, a, b) }
+
+// Mul multiplies floats.
+func (e *Emitter) Mul(a, b Vec) Vec { return e.Op(ir.OpFMul, a, b) }
+
+// Div divides floats.
+func (e *Emitter) Div(a, b Vec) Vec { return e.Op(ir.OpFDiv, a, b) }
+
+// Neg negates floats.
+func (e *Emitter) Neg(a Vec) Vec { return e.Op(ir.OpFNeg, a) }
+
+// Abs drops the sign of floats.
+func (e *Emitter) Abs(a Vec) Vec { return e.Op(ir.OpFAbs, a) }
+
+// Select picks a where the condition holds, and b elsewhere.
+func (e *Emitter) Select(condition, a, b Vec) Vec { return e.Op(ir.OpBcsel, condition, a, b) }
+
+// Dot returns the dot product.
+func (e *Emitter) Dot(a, b Vec) Vec { return e.reduce(ir.OpFDot2, a, b) }
+
+// reduce applies the member of a family of reductions that fits a's size.
+func (e *Emitter) reduce(forTwo ir.Op, a, b Vec) Vec {
+	if a.size == 1 {
+		return e.Op(forTwo.Info().Channel, a, b)
+	}
+	return e.Op(forTwo+ir.Op(a.size-2), a, b)
+}
+
+// Extract returns the component at a computed index, or the first when that is out of range.
+func (e *Emitter) Extract(v, index Vec) Vec {
+	result := v.At(0)
+	for c := 1; c < v.Size(); c++ {
+		result = e.Select(e.Op(ir.OpIEq, index, Int(c)), v.At(c), result)
+	}
+	return result
+}
+
+// Insert replaces the component at a computed index, if there is one.
+func (e *Emitter) Insert(v, index, scalar Vec) Vec {
+	return e.Select(e.Op(ir.OpIEq, index, Generate(v.Size(), Int)), scalar, v)
+}
+
+// Branch is an if whose two branches each give a value.
+type Branch struct {
+	marker ir.Value
+	then   []ir.Value
+}
+
+// Then opens an if, computes its first value, and moves to the second branch.
+func (e *Emitter) Then(condition Vec, value func() Value) Branch {
+	branch := Branch{marker: e.B.If(e.Def(condition))}
+	for _, v := range value() {
+		branch.then = append(branch.then, e.Def(v))
+	}
+	e.B.Else(branch.marker)
+	return branch
+}
+
+// Else ends the if with the value of its second branch, and returns the joined value.
+func (e *Emitter) Else(branch Branch, otherwise Value) Value {
+	s := e.B.S
+	middle, end := s.Else(branch.marker), s.End(branch.marker)
+	after := ir.Builder{S: s, Cursor: s.Next(end), Line: e.B.Line}
+	joined := e.Columns(len(otherwise), func(i int) Vec {
+		v := otherwise[i]
+		return e.Result(after.Emit(ir.OpPhi, v.bitSize(), v.Size(), ir.From(middle, branch.then[i]), ir.From(end, e.Def(v))))
+	})
+	e.B.Cursor = after.Cursor
+	return joined
+}
+
+// Choose computes only the vector that the condition picks.
+func (e *Emitter) Choose(condition Vec, then, otherwise func() Vec) Vec {
+	switch {
+	case !condition.IsConst():
+		branch := e.Then(condition, func() Value { return e.Value(then()) })
+		return e.Else(branch, e.Value(otherwise()))[0]
+	case condition.Bits(0) != 0:
+		return then()
+	}
+	return otherwise()
+}

@@ -1,0 +1,187 @@
+package preprocess
+
+import (
+	"strconv"
+	"strings"
+
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/token"
+)
+
+// condition is an open #if, #ifdef or #ifndef.
+type condition struct {
+	at      token.Pos
+	active  bool // the current group is being read
+	settled bool // no later group may be read
+	sawElse bool
+}
+
+func (p *preprocessor) skipping() bool {
+	return len(p.conditions) > 0 && !p.conditions[len(p.conditions)-1].active
+}
+
+// directive obeys the line that follows a #.
+func (p *preprocessor) directive(line []token.Token) {
+	if len(line) == 0 {
+		return
+	}
+	name, args := line[0], line[1:]
+	switch name.Text {
+	case "if", "ifdef", "ifndef":
+		outerSkips := p.skipping()
+		active := !outerSkips && p.holds(name, args)
+		p.conditions = append(p.conditions, condition{at: name.Pos, active: active, settled: active || outerSkips})
+	case "elif", "else", "endif":
+		p.nextGroup(name, args)
+	default:
+		if !p.skipping() {
+			p.command(name, args)
+		}
+	}
+}
+
+func (p *preprocessor) holds(name token.Token, args []token.Token) bool {
+	if name.Text == "if" || name.Text == "elif" {
+		values := p.evaluate(name, args, 1)
+		return len(values) == 1 && values[0] != 0
+	}
+	return p.namesOneMacro(name, args) && p.isDefined(args[0].Text) == (name.Text == "ifdef")
+}
+
+func (p *preprocessor) namesOneMacro(name token.Token, args []token.Token) bool {
+	if len(args) == 0 || args[0].Kind != token.Ident {
+		p.log.Errorf(name.Pos, "#%s needs the name of a macro", name.Text)
+		return false
+	}
+	p.expectEnd(name, args[1:])
+	return true
+}
+
+func (p *preprocessor) expectEnd(name token.Token, rest []token.Token) {
+	if len(rest) > 0 {
+		p.log.Errorf(rest[0].Pos, "unexpected %s at the end of #%s", rest[0].Describe(), name.Text)
+	}
+}
+
+func (p *preprocessor) nextGroup(name token.Token, args []token.Token) {
+	if len(p.conditions) == 0 {
+		p.log.Errorf(name.Pos, "#%s without #if", name.Text)
+		return
+	}
+	if name.Text != "elif" {
+		p.expectEnd(name, args)
+	}
+	last := len(p.conditions) - 1
+	if name.Text == "endif" {
+		p.conditions = p.conditions[:last]
+		return
+	}
+	c := &p.conditions[last]
+	if c.sawElse {
+		p.log.Errorf(name.Pos, "#%s after #else", name.Text)
+	}
+	c.sawElse = name.Text == "else"
+	c.active = !c.settled && (c.sawElse || p.holds(name, args))
+	c.settled = c.settled || c.active
+}
+
+// command obeys a directive other than a conditional.
+func (p *preprocessor) command(name token.Token, args []token.Token) {
+	switch name.Text {
+	case "define":
+		p.define(name, args)
+	case "undef":
+		if p.namesOneMacro(name, args) && p.mayChange(args[0]) {
+			delete(p.macros, args[0].Text)
+		}
+	case "version":
+		p.version(name, args)
+	case "extension":
+		p.extension(name, args)
+	case "line":
+		p.line(name, args)
+	case "pragma":
+		if strings.ReplaceAll(spell(args), " ", "") == "STDGLinvariant(all)" {
+			p.InvariantAll = name.Pos
+		}
+	case "error":
+		p.log.Errorf(name.Pos, "#error %s", spell(args))
+	case "include":
+		token.Unsupported(name.Pos, "#include")
+	default:
+		p.log.Errorf(name.Pos, "unknown directive #%s", name.Text)
+	}
+}
+
+// spell joins tokens, with one space wherever the source has any.
+func spell(tokens []token.Token) string {
+	var text strings.Builder
+	for i, t := range tokens {
+		if i > 0 && t.Spaced {
+			text.WriteByte(' ')
+		}
+		text.WriteString(t.Text)
+	}
+	return text.String()
+}
+
+func (p *preprocessor) version(name token.Token, args []token.Token) {
+	if p.started {
+		p.log.Errorf(name.Pos, "#version must come before everything but comments")
+		return
+	}
+	if len(args) == 0 {
+		token.Fatalf(name.Pos, "#version needs a number, such as 330")
+	}
+	number, _ := strconv.Atoi(args[0].Text)
+	profile := spell(args[1:])
+	version := lang.Version{Number: number, ES: profile == "es" || number == 100}
+	switch {
+	case !version.Exists() && lang.Version{Number: number, ES: true}.Exists():
+		token.Fatalf(args[0].Pos, "version %d exists only in GLSL ES: write #version %[1]d es", number)
+	case !version.Exists():
+		token.Fatalf(args[0].Pos, "there is no #version %s", spell(args))
+	case profile == "" || profile == "es" && number != 100:
+	case (profile == "core" || profile == "compatibility") && number >= 150:
+		p.compatibility = profile == "compatibility"
+	default:
+		p.log.Errorf(args[1].Pos, "%s has no profile '%s'", version, profile)
+	}
+	p.Dialect = lang.NewDialect(version)
+}
+
+func (p *preprocessor) extension(name token.Token, args []token.Token) {
+	if len(args) != 3 || args[0].Kind != token.Ident || args[1].Kind != token.Colon {
+		p.log.Errorf(name.Pos, "expected #extension NAME : BEHAVIOR")
+		return
+	}
+	extension, behavior := args[0], args[2].Text
+	demanded := behavior == "require" || behavior == "enable"
+	switch {
+	case !demanded && behavior != "warn" && behavior != "disable":
+		p.log.Errorf(args[2].Pos, "the behavior of an extension is require, enable, warn or disable, not '%s'", behavior)
+	case demanded && extension.Text == "all":
+		p.log.Errorf(args[2].Pos, "'all' extensions can only be set to warn or disable")
+	case p.Dialect.Enable(extension.Text, behavior != "disable"):
+	case behavior == "require":
+		token.Unsupported(extension.Pos, extension.Text+" in "+p.Dialect.String())
+	case behavior != "disable":
+		p.log.Warnf(extension.Pos, "%s is not available in %s, and stays off", extension.Text, p.Dialect.Version)
+	}
+}
+
+// line sets __LINE__ and __FILE__. Diagnostics keep to the lines of the file,
+// which are the ones that the reader has in front of them.
+func (p *preprocessor) line(name token.Token, args []token.Token) {
+	values := p.evaluate(name, args, 2)
+	if len(values) == 0 {
+		return
+	}
+	p.lineShift = int32(values[0]) - name.Pos.Line
+	if p.Dialect.AtLeast(330, 100) { // the number is that of the next line, no longer of this one
+		p.lineShift--
+	}
+	if len(values) == 2 {
+		p.file = values[1]
+	}
+}

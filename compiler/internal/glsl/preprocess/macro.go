@@ -1,0 +1,97 @@
+package preprocess
+
+import (
+	"slices"
+	"strings"
+
+	"nirlab/compiler/internal/glsl/token"
+)
+
+type macro struct {
+	takesArgs bool
+	params    map[string]int // from name to position
+	body      []token.Token
+	signature string // the parameters and the body, to compare a redefinition with
+	expanding bool
+}
+
+// predefined returns the value of a macro that the language defines.
+func (p *preprocessor) predefined(name string, at token.Pos) (value int64, defined bool) {
+	d := &p.Dialect
+	switch name {
+	case "__LINE__":
+		return int64(at.Line + p.lineShift), true
+	case "__FILE__":
+		return p.file, true
+	case "__VERSION__":
+		return int64(d.Number), true
+	case "GL_ES":
+		return 1, d.ES
+	case "GL_FRAGMENT_PRECISION_HIGH":
+		return 1, d.AtLeast(130, 100)
+	case "GL_core_profile":
+		return 1, !d.ES && d.Number >= 150 && !p.compatibility
+	case "GL_compatibility_profile":
+		return 1, p.compatibility
+	}
+	return 1, d.Offers(name)
+}
+
+func (p *preprocessor) isDefined(name string) bool {
+	_, defined := p.predefined(name, token.Pos{})
+	return defined || p.macros[name] != nil
+}
+
+// mayChange reports whether a source may define or undefine the name.
+func (p *preprocessor) mayChange(name token.Token) bool {
+	_, predefined := p.predefined(name.Text, name.Pos)
+	if predefined || name.Text == "defined" || strings.HasPrefix(name.Text, "GL_") {
+		p.log.Errorf(name.Pos, "the macro name '%s' is reserved", name.Text)
+		return false
+	}
+	return true
+}
+
+func (p *preprocessor) define(directive token.Token, args []token.Token) {
+	if !p.namesOneMacro(directive, args[:min(1, len(args))]) || !p.mayChange(args[0]) {
+		return
+	}
+	name := args[0]
+	m := &macro{body: args[1:]}
+	if len(m.body) > 0 && m.body[0].Kind == token.LeftParen && !m.body[0].Spaced && !p.parameters(m) {
+		return
+	}
+	if n := len(m.body); n > 0 && (m.body[0].Kind == token.Paste || m.body[n-1].Kind == token.Paste) {
+		p.log.Errorf(name.Pos, "'##' cannot be at either end of the macro '%s'", name.Text)
+		return
+	}
+	m.signature += " " + spell(m.body)
+	if old := p.macros[name.Text]; old != nil && old.signature != m.signature {
+		p.log.Errorf(name.Pos, "the macro '%s' is already defined differently", name.Text)
+	}
+	p.macros[name.Text] = m
+}
+
+// parameters takes the parameter list off the front of the macro's body.
+func (p *preprocessor) parameters(m *macro) bool {
+	end := slices.IndexFunc(m.body, func(t token.Token) bool { return t.Kind == token.RightParen })
+	if end < 0 {
+		p.log.Errorf(m.body[0].Pos, "the macro's parameters have no closing ')'")
+		return false
+	}
+	list := m.body[1:end]
+	m.takesArgs, m.params, m.body = true, map[string]int{}, m.body[end+1:]
+	for i, t := range list {
+		_, repeated := m.params[t.Text]
+		switch {
+		case i%2 == 1 && t.Kind == token.Comma && i+1 < len(list):
+		case i%2 == 0 && t.Kind == token.Ident && !repeated:
+			m.params[t.Text] = i / 2
+		default:
+			p.log.Errorf(t.Pos, "unexpected %s: a macro's parameters are different names between commas", t.Describe())
+			return false
+		}
+	}
+	m.signature = "(" + strings.ReplaceAll(spell(list), " ", "") + ")"
+	return true
+}

@@ -1,0 +1,179 @@
+package syntax
+
+import (
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/internal/limits"
+)
+
+func (p *parser) declaration() Stmt {
+	if p.atKeyword("precision") {
+		return p.precision()
+	}
+	d := &Declaration{Node: p.here(), Qualifiers: p.qualifiers()}
+	if len(d.Qualifiers) > 0 {
+		switch after := p.peek(1).Kind; {
+		case p.accept(token.Semicolon):
+			return d
+		case p.at(token.Ident) && after == token.LeftBrace:
+			return p.block(d)
+		case p.at(token.Ident) && (after == token.Semicolon || after == token.Comma):
+			p.declarators(d)
+			return d
+		}
+	}
+	d.Type = p.typeSpecifier()
+	if p.at(token.Ident) && p.peek(1).Kind == token.LeftParen {
+		return p.function(d)
+	}
+	if !p.accept(token.Semicolon) {
+		p.declarators(d)
+	}
+	return d
+}
+
+func (p *parser) precision() Stmt {
+	s := &Precision{Node: Node{p.take().Pos}, Word: p.peek(0).Text}
+	if s.Word != "lowp" && s.Word != "mediump" && s.Word != "highp" {
+		p.expected("lowp, mediump or highp")
+	}
+	p.take()
+	s.Type = p.typeSpecifier()
+	p.expect(token.Semicolon)
+	return s
+}
+
+func (p *parser) qualifiers() []Qualifier {
+	var list []Qualifier
+	for p.at(token.Qualifier) && p.peek(0).Text != "unsigned" {
+		t := p.take()
+		q := Qualifier{Pos: t.Pos, Word: t.Text}
+		switch t.Text {
+		case "layout":
+			q.Layout = p.layout()
+		case "subroutine":
+			token.Unsupported(t.Pos, "subroutines")
+		}
+		list = append(list, q)
+	}
+	return list
+}
+
+func (p *parser) layout() []LayoutID {
+	var list []LayoutID
+	p.expect(token.LeftParen)
+	for more := true; more; more = p.accept(token.Comma) {
+		if !p.at(token.Ident) && p.peek(0).Text != "shared" {
+			p.expected("the name of a layout qualifier")
+		}
+		name := p.take()
+		id := LayoutID{Pos: name.Pos, Name: name.Text}
+		if p.accept(token.Assign) {
+			id.Value = p.assignment()
+		}
+		list = append(list, id)
+	}
+	p.expect(token.RightParen)
+	return list
+}
+
+func (p *parser) typeSpecifier() *Type {
+	t := &Type{Pos: p.peek(0).Pos}
+	switch {
+	case p.acceptKeyword("struct"):
+		if !p.at(token.LeftBrace) {
+			t.Name = p.name().Text
+		}
+		t.Members = p.members()
+	case p.peek(0).Text == "unsigned" && p.peek(1).Text == "int": // EXT_gpu_shader4's spelling
+		p.next += 2
+		t.Name = "uint"
+	case p.at(token.TypeName) || p.at(token.Ident):
+		t.Name = p.take().Text
+	default:
+		p.expected("a type")
+	}
+	t.Sizes = p.arraySizes()
+	return t
+}
+
+func (p *parser) arraySizes() []*Expr {
+	var sizes []*Expr
+	for p.at(token.LeftBracket) {
+		if len(sizes) == limits.Nesting {
+			token.Fatalf(p.peek(0).Pos, "arrays nest deeper than the limit of %d", limits.Nesting)
+		}
+		if p.peek(1).Kind == token.RightBracket {
+			p.next += 2
+			sizes = append(sizes, nil)
+		} else {
+			sizes = append(sizes, p.bracketed(token.RightBracket))
+		}
+	}
+	return sizes
+}
+
+// members reads the braces of a struct or a block, which hold at least one member.
+func (p *parser) members() []*Declaration {
+	p.enter(&p.blocks, "blocks")
+	p.expect(token.LeftBrace)
+	var list []*Declaration
+	for len(list) == 0 || !p.accept(token.RightBrace) {
+		d := &Declaration{Node: p.here(), Qualifiers: p.qualifiers(), Type: p.typeSpecifier()}
+		p.declarators(d)
+		list = append(list, d)
+	}
+	p.blocks--
+	return list
+}
+
+// declarators reads the names of a declaration and its semicolon.
+func (p *parser) declarators(d *Declaration) {
+	for more := true; more; more = p.accept(token.Comma) {
+		name := p.name()
+		declarator := Declarator{Pos: name.Pos, Name: name.Text, Sizes: p.arraySizes()}
+		if p.accept(token.Assign) {
+			declarator.Init = p.initializer()
+		}
+		d.Names = append(d.Names, declarator)
+	}
+	p.expect(token.Semicolon)
+}
+
+func (p *parser) block(d *Declaration) Stmt {
+	name := p.take()
+	d.Type = &Type{Pos: name.Pos, Name: name.Text, Members: p.members()}
+	if p.at(token.Ident) {
+		instance := p.take()
+		d.Names = []Declarator{{Pos: instance.Pos, Name: instance.Text, Sizes: p.arraySizes()}}
+	}
+	p.expect(token.Semicolon)
+	return &Block{*d}
+}
+
+func (p *parser) function(head *Declaration) Stmt {
+	f := &Function{Node: p.here(), Qualifiers: head.Qualifiers, Result: head.Type, Name: p.take().Text}
+	p.expect(token.LeftParen)
+	if !p.acceptEmptyList() {
+		for more := true; more; more = p.accept(token.Comma) {
+			f.Params = append(f.Params, p.parameter())
+		}
+		p.expect(token.RightParen)
+	}
+	if p.at(token.LeftBrace) {
+		f.Body = p.compound()
+	} else {
+		p.expect(token.Semicolon)
+	}
+	return f
+}
+
+func (p *parser) parameter() *Declaration {
+	d := &Declaration{Node: p.here(), Qualifiers: p.qualifiers(), Type: p.typeSpecifier()}
+	declarator := Declarator{Pos: d.Pos}
+	if p.at(token.Ident) {
+		name := p.take()
+		declarator = Declarator{Pos: name.Pos, Name: name.Text, Sizes: p.arraySizes()}
+	}
+	d.Names = []Declarator{declarator}
+	return d
+}

@@ -1,0 +1,83 @@
+package token
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"nirlab/internal/diag"
+)
+
+// maxDiagnostics bounds the messages of each severity: later ones mostly
+// follow from earlier ones.
+const maxDiagnostics = 50
+
+// Log collects the diagnostics of one file.
+type Log struct {
+	Text        string // the whole file
+	Diagnostics []diag.Diagnostic
+	Errors      int // reported so far, including those left out of Diagnostics
+	warnings    int
+}
+
+// Errorf reports an error.
+func (l *Log) Errorf(at Pos, format string, args ...any) {
+	if l.Errors++; l.Errors <= maxDiagnostics {
+		l.Add(diag.Error, at, fmt.Sprintf(format, args...))
+	}
+}
+
+// Warnf reports a warning.
+func (l *Log) Warnf(at Pos, format string, args ...any) {
+	if l.warnings++; l.warnings <= maxDiagnostics {
+		l.Add(diag.Warning, at, fmt.Sprintf(format, args...))
+	}
+}
+
+// Add appends a diagnostic that underlines the word at a place, unless a macro
+// has already caused the same one there.
+func (l *Log) Add(severity diag.Severity, at Pos, text string) {
+	d := diag.Diagnostic{Line: int(at.Line), Severity: severity, Text: text}
+	if at.Line > 0 {
+		before, after := l.Text[:at.Offset], l.Text[at.Offset:]
+		d.Column = 1 + utf8.RuneCountInString(before[strings.LastIndexAny(before, "\r\n")+1:])
+		d.Length = max(1, wordLength(after))
+	}
+	if !slices.Contains(l.Diagnostics, d) {
+		l.Diagnostics = append(l.Diagnostics, d)
+	}
+}
+
+// Stop is why the work on a source ended early.
+type Stop struct {
+	At          Pos
+	Text        string
+	Unsupported bool // the source may be valid, but nirlab lacks something that it uses
+}
+
+// Fatalf ends the enclosing Run with an error that makes going on pointless,
+// such as a limit.
+func Fatalf(at Pos, format string, args ...any) {
+	panic(&Stop{At: at, Text: fmt.Sprintf(format, args...)})
+}
+
+// Unsupported ends the enclosing Run at the use of something that nirlab does
+// not implement.
+func Unsupported(at Pos, what string) {
+	panic(&Stop{At: at, Text: "nirlab does not support " + what, Unsupported: true})
+}
+
+// Run calls work, and returns what stopped it or nil.
+func Run(work func()) (stop *Stop) {
+	defer func() {
+		if r := recover(); r != nil {
+			var ok bool
+			if stop, ok = r.(*Stop); !ok {
+				panic(r)
+			}
+		}
+	}()
+	work()
+	return nil
+}

@@ -1,0 +1,160 @@
+package tree
+
+import (
+	"slices"
+	"strings"
+
+	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// Unit is one source or, after linking, all the sources of one stage.
+type Unit struct {
+	ir.Info
+	Pos       token.Pos
+	Version   lang.Version
+	Globals   []*Variable // in the order of declaration or, for built-ins, of first use
+	Functions []*Function
+	Init      []Stmt  // the initializers of globals, which run before main
+	InitCalls []*Expr // the calls in Init
+	Main      *Function
+}
+
+// Function is a user's function, with one signature.
+type Function struct {
+	Name    string
+	Pos     token.Pos
+	Result  *types.Type
+	Params  []builtin.Param
+	Vars    []*Variable // the parameters as the body sees them
+	Body    []Stmt
+	Defined bool
+	Precise bool    // its result is
+	Calls   []*Expr // those in its body
+	// Definition is the function that has the body. The linker sets it.
+	Definition *Function
+}
+
+// String returns the function's name and the types of its parameters.
+func (f *Function) String() string {
+	names := make([]string, len(f.Params))
+	for i, p := range f.Params {
+		names[i] = p.Type.String()
+	}
+	return f.Name + "(" + strings.Join(names, ", ") + ")"
+}
+
+// SameTypes reports whether two lists of parameters make the same signature.
+func SameTypes(a, b []builtin.Param) bool {
+	return slices.EqualFunc(a, b, func(p, q builtin.Param) bool {
+		return p.Type.Innermost().Name == q.Type.Innermost().Name && types.Match(p.Type, q.Type)
+	})
+}
+
+// Storage says where a variable lives.
+type Storage uint8
+
+// The storage classes.
+const (
+	Local Storage = iota // parameters too
+	Global
+	Input
+	Output
+	Uniform
+	Buffer
+	Shared
+	SystemValue
+)
+
+func (s Storage) String() string {
+	return [...]string{"local variable", "global variable", "input", "output", "uniform", "buffer block", "shared variable", "input"}[s]
+}
+
+// Flags are the qualifiers that a variable either has or has not.
+type Flags uint16
+
+// The flags. The memory qualifiers come first, with the bits that the IR gives them.
+const (
+	Coherent Flags = 1 << iota
+	Volatile
+	Restrict
+	ReadOnly
+	WriteOnly
+	Const
+	Smooth
+	Flat
+	NoPerspective
+	Centroid
+	Sample
+	Invariant
+	Precise
+
+	Memory        = Coherent | Volatile | Restrict | ReadOnly | WriteOnly
+	Interpolation = Smooth | Flat | NoPerspective
+	Auxiliary     = Centroid | Sample
+)
+
+// Unset is the value of a layout number that the source does not give.
+const Unset = -1
+
+// Variable is a variable, a uniform or buffer block, or a member of an input or output block.
+type Variable struct {
+	Name      string
+	Pos       token.Pos
+	Type      *types.Type
+	Storage   Storage
+	Flags     Flags
+	Precision string
+	Value     emit.Value // of a constant, or a uniform's initializer
+	Builtin   *builtin.Variable
+
+	Location, Component, Index, Binding, Offset int
+	Format                                      string        // of an image
+	Packing                                     types.Packing // of a block
+
+	// Block names the block that the variable is, or is a member of.
+	Block string
+	// Members are what an instance of an input or output block stands for.
+	Members []*Variable
+
+	Used, Written bool // anywhere in the source, reachable or not
+	Redeclared    bool // of a built-in
+
+	// The linker sets the rest.
+	Same *Variable // the declaration in an earlier source that this one repeats
+	Slot int       // the first of an input or an output
+	Unit int       // the first of a sampler, an image or a block
+}
+
+// NewVariable returns a variable without a layout.
+func NewVariable(name string, at token.Pos, t *types.Type, storage Storage) *Variable {
+	return &Variable{Name: name, Pos: at, Type: t, Storage: storage, Location: Unset, Binding: Unset, Offset: Unset}
+}
+
+// Linked returns the declaration that stands for v in its stage.
+func (v *Variable) Linked() *Variable {
+	if v.Same != nil {
+		return v.Same
+	}
+	return v
+}
+
+// IsBlock reports whether v is a uniform or buffer block, or an array of them.
+func (v *Variable) IsBlock() bool {
+	return v.Block != "" && (v.Storage == Uniform || v.Storage == Buffer)
+}
+
+// LinkName is the name under which other sources and the API know v.
+func (v *Variable) LinkName() string {
+	switch {
+	case v.IsBlock():
+		return v.Block
+	case v.Block != "":
+		return v.Block + "." + v.Name
+	}
+	return v.Name
+}
