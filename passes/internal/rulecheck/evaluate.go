@@ -146,6 +146,9 @@ func (c *cell) float(channel int) float64 { return fp.Decode(c.size, c.value[cha
 func (e *evaluator) meetsConditions() bool {
 	for i := range e.rule.Replacement {
 		c := &e.cells[i]
+		if !e.isDefined(c) {
+			return false
+		}
 		for _, test := range c.Tests {
 			for channel, bits := range c.channels() {
 				if !test.Admits(rules.Number{Type: ir.Scalar{Kind: c.Use, Bits: c.size}, Bits: bits}) || e.wrapsDespite(test, c, channel) {
@@ -153,6 +156,21 @@ func (e *evaluator) meetsConditions() bool {
 				}
 			}
 		}
+	}
+	return true
+}
+
+// isDefined reports whether an op's field lies within its word. NIR leaves the
+// rest undefined, so a rule is free to change it.
+func (e *evaluator) isDefined(c *cell) bool {
+	fromEnd := func(i int) uint64 { return e.cells[c.Kids[len(c.Kids)-i]].value[0] }
+	switch c.op {
+	case ir.OpExtractU8, ir.OpExtractI8:
+		return fromEnd(1) < uint64(c.size/8)
+	case ir.OpExtractU16, ir.OpExtractI16:
+		return fromEnd(1) < uint64(c.size/16)
+	case ir.OpUBitfieldExtract, ir.OpIBitfieldExtract, ir.OpBitfieldInsert:
+		return fromEnd(1)+fromEnd(2) <= uint64(c.size)
 	}
 	return true
 }

@@ -24,6 +24,7 @@ func TestVerdicts(t *testing.T) {
 		{`(('udiv', a, '#b(is_pos_power_of_two)'), ('ushr', a, ('find_lsb', b)))`, NoCounterexample, ""},
 		{`(('ilt', a, ('iadd', a, 1)), True)`, Wrong, "a@32 = 2147483647"},
 		{`(('ilt', a, ('iadd(no_signed_wrap)', a, 1)), True)`, NoCounterexample, ""},
+		{`(('extract_u8', 'a@32', b), ('iand', ('ushr', a, ('imul', b, 8)), 0xff))`, NoCounterexample, ""},
 		{`(('inot', ('flt', a, b)), ('fge', a, b))`, NeedsTilde, "with NaN"},
 		{`(('inot', ('flt', 'a(is_a_number)', 'b(is_a_number)')), ('fge', a, b))`, NoCounterexample, ""},
 		{`(('fadd', a, 0.0), a)`, NeedsTilde, "with signed zero"},

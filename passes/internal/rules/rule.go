@@ -127,6 +127,10 @@ func (r *Rule) add(term *ruletext.Term) error {
 		}
 		r.Nodes[index].Kids = append(r.Nodes[index].Kids, kid)
 		r.Nodes[kid].Use = node.Info().In[i].Kind
+		// Mesa would take the integer for the bits of a denormal, which nobody means.
+		if arg.Kind == ruletext.Int && arg.Int != 0 && int64(int16(arg.Int)) == arg.Int && r.Nodes[kid].Use == ir.Float {
+			return arg.At.Errorf("%d is an integer, where `%s` reads a float; write %[1]d.0", arg.Int, term.Name)
+		}
 	}
 	return nil
 }

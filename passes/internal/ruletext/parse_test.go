@@ -30,7 +30,7 @@ var parseCases = []struct {
 	{"empty", " \n# nothing\n", nil},
 	{"layout", "( (\"~fmul@32(is_used_once)\",  # why\n  '#long@float32(is_finite).xy' , -0.0,),\n ('!fneg', \"b\"),\n),",
 		[]string{"1 early (('~fmul@32(is_used_once)', '#long@float32(is_finite).xy', -0.0), ('!fneg', b))"}},
-	{"literals", "(('op', ~0, 0xFF, -1, True, False, 1e-3, .5, 2., 0xffffffffffffffff, 0x1e), 0)",
+	{"literals", "(('op', ~0, 0xFF, -1, True, False, 1e-3, .5, 2., 0xffffffffffffffff, 0x1e), (0))",
 		[]string{"1 early (('op', -1, 0xff, -1, True, False, 0.001, 0.5, 2.0, -1, 30), 0)"}},
 	{"saved on Windows", "\ufeff" + good + ",\r\n\u00a0" + good + "\r\n", []string{"1 early " + good, "2 early " + good}},
 	{"negative number starts a line", "(('fmul', a,\n-1.0), ('fneg', a))", []string{"1 early (('fmul', a, -1.0), ('fneg', a))"}},

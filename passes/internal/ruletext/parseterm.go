@@ -17,6 +17,13 @@ func (p *parser) term(depth int) (*Term, error) {
 	switch {
 	case t.is("(") && p.peek(1).kind == stringToken:
 		return p.operation(depth)
+	case t.is("(") && p.peek(2).is(")"): // not a tuple, for want of a comma
+		p.next++
+		term, err := p.term(depth + 1)
+		if err == nil && !p.accept(")") {
+			err = p.unexpected(t)
+		}
+		return term, err
 	case t.is("("):
 		return nil, p.badOpcode()
 	case t.kind == stringToken:
