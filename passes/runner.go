@@ -2,6 +2,7 @@ package passes
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"nirlab/internal/ir"
@@ -74,6 +75,27 @@ func (r *runner) run(passes ...*pass.Pass) (changed bool) {
 func (r *runner) apply(p *pass.Pass) bool {
 	c := &r.context
 	changed := p.Run(c)
+	r.record(p, changed)
+	return changed
+}
+
+// runLinked runs a pass over the whole program.
+func (r *runner) runLinked(p *pass.Pass) bool {
+	c := &r.context
+	if c.Err != nil || c.Program.Stage(ir.Vertex) == nil || !r.enabled(p) {
+		return false
+	}
+	changed := p.Run(c)
+	for _, s := range c.Program.Shaders {
+		if slices.Contains(p.Linked, s.Stage) {
+			r.on(s).record(p, changed)
+		}
+	}
+	return changed
+}
+
+func (r *runner) record(p *pass.Pass, changed bool) {
+	c := &r.context
 	if changed {
 		c.Changed()
 		clear(r.idle[c.S.Stage])
@@ -84,7 +106,6 @@ func (r *runner) apply(p *pass.Pass) bool {
 	if r.Observe != nil && c.Err == nil {
 		r.Observe(Step{Pass: p.Switch.Name, Lowering: p.Switch.Required, Changed: changed, Shader: c.S})
 	}
-	return changed
 }
 
 func (r *runner) check(p *pass.Pass) {

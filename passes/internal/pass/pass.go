@@ -18,8 +18,8 @@ type Pass struct {
 	OnByDefault func(*ir.Options) bool
 	// Parent, if set, is a pass that switches this one off along with itself.
 	Parent *Pass
-	// Linked marks a pass over all the stages of Context.Program at once.
-	Linked bool
+	// Linked, for a pass over all of Context.Program at once, lists the stages that it changes.
+	Linked []ir.Stage
 	// Run reports whether it changed anything. After it has changed nothing, it
 	// is skipped until another pass does, so unless it is Linked it must depend on the shader alone.
 	Run func(*Context) bool

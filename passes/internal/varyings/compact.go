@@ -10,7 +10,7 @@ import (
 )
 
 // Compact moves the components of the user's varyings into the lowest slots.
-var Compact = linked("compact_varyings", "Packs the components of varyings into as few slots as their interpolation allows.", compact)
+var Compact = linked("compact_varyings", "Packs the components of varyings into as few slots as their interpolation allows.", compact, ir.Vertex, ir.Fragment)
 
 // class is what the components of one slot must have in common.
 type class struct {

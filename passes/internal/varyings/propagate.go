@@ -3,7 +3,7 @@ package varyings
 import "nirlab/internal/ir"
 
 // Propagate makes the fragment stage read fewer components. RemoveUnused then drops the rest.
-var Propagate = linked("link_opt_varyings", "Gives the fragment stage the constants that the vertex stage writes, and one varying for each group of equal ones.", propagate)
+var Propagate = linked("link_opt_varyings", "Gives the fragment stage the constants that the vertex stage writes, and one varying for each group of equal ones.", propagate, ir.Fragment)
 
 // signal is a value as one way of interpolating delivers it.
 type signal struct {

@@ -7,7 +7,7 @@ import (
 )
 
 // RemoveUnused drops the stores that the fragment stage has no use for.
-var RemoveUnused = linked("remove_unused_varyings", "Drops the outputs of the vertex stage that the fragment stage never reads.", removeUnused)
+var RemoveUnused = linked("remove_unused_varyings", "Drops the outputs of the vertex stage that the fragment stage never reads.", removeUnused, ir.Vertex)
 
 func removeUnused(l *link) (changed bool) {
 	s := l.vertex

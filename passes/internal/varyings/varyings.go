@@ -36,14 +36,14 @@ type link struct {
 }
 
 // linked declares a pass over the interface, for the programs that may change theirs.
-func linked(name, help string, run func(*link) bool) *pass.Pass {
+func linked(name, help string, run func(*link) bool, changes ...ir.Stage) *pass.Pass {
 	p := pass.Optional(name, help, func(c *pass.Context) bool {
 		l := pass.Scratch[link](c)
 		defer func() { *l = link{stores: l.stores[:0], loads: l.loads[:0]} }()
 		l.vertex, l.fragment = c.Program.Stage(ir.Vertex), c.Program.Stage(ir.Fragment)
 		return l.vertex != nil && !l.vertex.Separate && l.findStores() && l.findLoads() && run(l)
 	})
-	p.Linked = true
+	p.Linked = changes
 	return p
 }
 

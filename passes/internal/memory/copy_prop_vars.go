@@ -1,0 +1,145 @@
+package memory
+
+import (
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/deref"
+	"nirlab/passes/internal/pass"
+)
+
+// CopyPropVars replaces a load with what an earlier load or store of the same place has shown it to hold.
+var CopyPropVars = pass.Optional("copy_prop_vars", "Replaces a load from an array or a buffer with the value that it is known to hold.", copyPropVars)
+
+// fact is what a word held at some time, in a block and those that it dominates.
+type fact struct {
+	value ir.Src
+	block ir.BlockID
+	time  int32
+}
+
+// history is when a variable was last written: anywhere, and at an unknown place.
+type history struct{ written, clobbered int32 }
+
+type forwarder struct {
+	s         *ir.Shader
+	g         *ir.CFG
+	path      deref.Path
+	facts     map[word]fact
+	histories []history // by VarID
+	now       int32
+	// Two storage blocks may be one buffer, so a write to one clobbers the others.
+	lastBuffer               ir.VarID
+	bufferWritten, fenceTime int32
+}
+
+func copyPropVars(c *pass.Context) (changed bool) {
+	s := c.S
+	if !hasWritableDeref(s) {
+		return false
+	}
+	f := forwarder{s: s, g: c.CFG(), facts: map[word]fact{}, histories: make([]history, len(s.Vars))}
+	for v := range s.All() {
+		f.now++
+		switch s.Op(v) {
+		case ir.OpLoop: // a later iteration sees the writes of an earlier one
+			for inside := range s.Between(v, s.End(v)) {
+				f.forget(inside, true)
+			}
+		case ir.OpLoadDeref:
+			changed = f.load(v) || changed
+		case ir.OpStoreDeref:
+			f.forget(v, false)
+			f.store(v)
+		default:
+			f.forget(v, true)
+		}
+	}
+	return changed
+}
+
+func hasWritableDeref(s *ir.Shader) bool {
+	if deref.Declares(s, isWritable) {
+		for v := range s.All() {
+			if s.Op(v) == ir.OpDerefVar && isWritable(s.Var(ir.VarID(s.At(v).Get(ir.Var))).Mode) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// forget outdates the facts that an instruction may make untrue: with wholly set, all those about a variable that it writes.
+func (f *forwarder) forget(v ir.Value, wholly bool) {
+	s, op := f.s, f.s.Op(v)
+	if op.Is(ir.Removable) {
+		return
+	}
+	if isFence(op) || touchesBuffers(op) {
+		f.fenceTime = f.now
+	}
+	r, ok := locate(s, &f.path, v)
+	if !ok {
+		return
+	}
+	id := r.first.variable
+	h, variable := f.historyOf(id), s.Var(id)
+	h.written = f.now
+	if wholly || r.first.indirect != ir.None || s.Type(variable.Type).Units > 1 {
+		h.clobbered = f.now
+	}
+	if variable.Mode == ir.ModeSSBO {
+		f.lastBuffer, f.bufferWritten = id, f.now
+	}
+}
+
+// historyOf brings a variable's history up to date with what has happened to its kind of memory.
+func (f *forwarder) historyOf(id ir.VarID) *history {
+	h, variable := &f.histories[id], f.s.Var(id)
+	if !variable.Mode.IsPrivate() {
+		h.clobbered = max(h.clobbered, f.fenceTime)
+	}
+	if variable.Mode == ir.ModeSSBO && id != f.lastBuffer && variable.Access&ir.AccessRestrict == 0 {
+		h.clobbered = max(h.clobbered, f.bufferWritten)
+	}
+	return h
+}
+
+func (f *forwarder) store(v ir.Value) {
+	s := f.s
+	if r, ok := locate(s, &f.path, v); ok {
+		for comp := range ir.MaxComps {
+			if s.At(v).Get(ir.WriteMask)>>comp&1 != 0 {
+				f.facts[r.word(comp)] = fact{ir.Chan(s.Arg(v, 1), comp), f.g.BlockOf[v], f.now}
+			}
+		}
+	}
+}
+
+func (f *forwarder) load(v ir.Value) bool {
+	s := f.s
+	r, ok := locate(s, &f.path, v)
+	if !ok {
+		return false
+	}
+	// Another invocation may write a coherent word at any time.
+	if variable := s.Var(r.first.variable); !isPlain(variable) || variable.Access&ir.AccessCoherent != 0 {
+		return false
+	}
+	h := f.historyOf(r.first.variable)
+	since := h.clobbered
+	if r.first.indirect != ir.None {
+		since = max(since, h.written)
+	}
+	known := make([]ir.Src, 0, ir.MaxComps)
+	for comp := range s.Comps(v) {
+		if old, ok := f.facts[r.word(comp)]; ok && old.time >= since && f.g.Dominates(old.block, f.g.BlockOf[v]) {
+			known = append(known, old.value)
+		} else {
+			f.facts[r.word(comp)] = fact{ir.Chan(v, comp), f.g.BlockOf[v], f.now}
+		}
+	}
+	if len(known) < s.Comps(v) {
+		return false
+	}
+	s.Rewrite(v, ir.VecOp(len(known)), known...)
+	return true
+}

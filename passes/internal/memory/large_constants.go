@@ -1,0 +1,111 @@
+package memory
+
+import (
+	"slices"
+
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/deref"
+	"nirlab/passes/internal/pass"
+)
+
+// LargeConstants moves the private arrays that only ever hold constants into the shader's constant data.
+var LargeConstants = pass.Optional("large_constants", "Reads a constant table of more than 32 bytes from memory, rather than building it in each invocation.", largeConstants)
+
+const (
+	wordBytes = 4
+	// largestInline is the size up to which a table is cheaper as a tree of selects.
+	largestInline = 32
+)
+
+// table is a variable whose stores are all constants, in one block that comes before its loads.
+type table struct {
+	words    []uint32
+	block    ir.BlockID
+	read     bool
+	rejected bool
+	base     int32 // in the constant data
+}
+
+func largeConstants(c *pass.Context) (changed bool) {
+	s := c.S
+	if !deref.Declares(s, ir.Mode.IsPrivate) {
+		return false
+	}
+	var path deref.Path
+	tables := make([]table, len(s.Vars))
+	for v := range s.All() {
+		if deref.Mode(s, v).IsPrivate() {
+			path.Trace(s, s.Arg(v, 0))
+			tables[path.Var].observe(s, c.CFG(), v, &path)
+		}
+	}
+	placeTables(s, tables)
+	for v := range s.All() {
+		if !deref.Mode(s, v).IsPrivate() {
+			continue
+		}
+		if path.Trace(s, s.Arg(v, 0)); tables[path.Var].isConstant() {
+			tables[path.Var].lower(s, v, &path)
+			changed = true
+		}
+	}
+	return deref.RemoveDead(s) || changed
+}
+
+func (t *table) isConstant() bool { return t.read && !t.rejected }
+
+func (t *table) observe(s *ir.Shader, g *ir.CFG, v ir.Value, path *deref.Path) {
+	size, accessed := s.Type(s.Var(path.Var).Type).Size, s.Type(s.DerefType(s.Arg(v, 0)))
+	switch {
+	case t.rejected || size <= largestInline || accessed.Scalar.Bits != 32 || accessed.Stride != wordBytes:
+		t.rejected = true
+	case s.Op(v) == ir.OpLoadDeref:
+		t.read, t.rejected = true, t.words == nil || !g.Dominates(t.block, g.BlockOf[v])
+	case t.read || path.FirstIndirect() >= 0 || path.OutOfRange || (t.words != nil && t.block != g.BlockOf[v]):
+		t.rejected = true
+	default:
+		if t.words == nil {
+			t.words, t.block = make([]uint32, size/wordBytes), g.BlockOf[v]
+		}
+		t.record(s, v, t.words[path.Constant(deref.Bytes)/wordBytes:])
+	}
+}
+
+func (t *table) record(s *ir.Shader, store ir.Value, words []uint32) {
+	for comp := range ir.MaxComps {
+		if s.At(store).Get(ir.WriteMask)>>comp&1 != 0 {
+			bits, ok := s.ConstChan(s.Chase(ir.Chan(s.Arg(store, 1), comp)), 0)
+			words[comp], t.rejected = uint32(bits), t.rejected || !ok
+		}
+	}
+}
+
+// placeTables stores equal tables once: inlining makes a copy for each call.
+func placeTables(s *ir.Shader, tables []table) {
+	var placed []*table
+	for id := range tables {
+		t := &tables[id]
+		if !t.isConstant() {
+			continue
+		}
+		if twin := slices.IndexFunc(placed, func(other *table) bool { return slices.Equal(other.words, t.words) }); twin >= 0 {
+			t.base = placed[twin].base
+			continue
+		}
+		t.base, placed = int32(len(s.ConstantData))*wordBytes, append(placed, t)
+		s.ConstantData = append(slices.Clip(s.ConstantData), t.words...)
+	}
+}
+
+func (t *table) lower(s *ir.Shader, v ir.Value, path *deref.Path) {
+	if s.Op(v) == ir.OpStoreDeref {
+		s.Remove(v)
+		return
+	}
+	b := s.Before(v)
+	s.Rewrite(v, ir.OpLoadConstant, ir.Whole(path.Position(&b, deref.Bytes, 0)))
+	in := s.At(v)
+	in.Set(ir.Base, t.base)
+	in.Set(ir.Range, int32(len(t.words))*wordBytes)
+	in.Set(ir.AlignMul, wordBytes)
+}

@@ -1,0 +1,63 @@
+// Package memory holds the passes that remove and merge loads and stores.
+package memory
+
+import (
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/deref"
+)
+
+// word names one component of a variable: by its offset where that is known,
+// and otherwise by a deref, which cse makes the same for the same indices.
+type word struct {
+	variable ir.VarID
+	indirect ir.Value
+	unit     int32
+	offset   int32
+}
+
+// reference is what a load_deref or a store_deref reaches.
+type reference struct {
+	first  word
+	stride int32
+}
+
+func (r reference) word(comp int) word {
+	r.first.offset += int32(comp) * r.stride
+	return r.first
+}
+
+// isWritable reports whether a mode's variables can be stored to and loaded back.
+func isWritable(m ir.Mode) bool { return m.IsPrivate() || m == ir.ModeSSBO || m == ir.ModeShared }
+
+// locate finds what an instruction's first source refers to, if that is writable.
+func locate(s *ir.Shader, path *deref.Path, v ir.Value) (reference, bool) {
+	if !isWritable(deref.Mode(s, v)) {
+		return reference{}, false
+	}
+	target := s.Arg(v, 0)
+	path.Trace(s, target)
+	r := reference{word{variable: path.Var}, s.Type(s.DerefType(target)).Stride}
+	if path.FirstIndirect() >= 0 || path.OutOfRange {
+		r.first.indirect = target
+	} else {
+		r.first.unit, r.first.offset = path.Constant(deref.Units), path.Constant(deref.Bytes)
+	}
+	return r, true
+}
+
+// isPlain reports whether each access to a variable may be dropped or merged with another.
+func isPlain(variable *ir.Variable) bool { return variable.Access&ir.AccessVolatile == 0 }
+
+// isFence reports whether an instruction orders the memory that other invocations see, or may end this one's part in it.
+func isFence(op ir.Op) bool {
+	return op == ir.OpControlBarrier || op == ir.OpMemoryBarrier || op == ir.OpDiscard || op == ir.OpDiscardIf
+}
+
+// touchesBuffers reports whether an instruction may reach a storage buffer other than through a deref.
+func touchesBuffers(op ir.Op) bool {
+	switch op {
+	case ir.OpLoadSsbo, ir.OpStoreSsbo, ir.OpSsboAtomic, ir.OpSsboAtomicSwap, ir.OpImageLoad, ir.OpImageStore, ir.OpImageAtomic, ir.OpImageAtomicSwap:
+		return true
+	}
+	return false
+}
