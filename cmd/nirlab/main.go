@@ -48,6 +48,8 @@ func commands() []*cobra.Command {
 		runCommand(),
 		reportCommand(),
 		serveCommand(),
+		testCommand(),
+		verifyCommand(),
 		checkCommand(),
 	}
 }

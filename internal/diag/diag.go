@@ -25,6 +25,8 @@ type Diagnostic struct {
 	Length   int      `json:"length,omitempty"` // characters to underline
 	Severity Severity `json:"severity"`
 	Text     string   `json:"text"`
+	// Unsupported says that the input may be valid, but uses what nirlab or the platform lacks.
+	Unsupported bool `json:"unsupported,omitempty"`
 }
 
 // Errorf returns an error at a line and column.

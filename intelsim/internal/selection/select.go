@@ -74,7 +74,9 @@ func Select(shader *ir.Shader, p *platform.Platform, width int, exact bool) (*eu
 // fail records the first error. Selection goes on, and its result is dropped.
 func (s *selector) fail(format string, args ...any) {
 	if s.err == nil {
-		s.err = diag.Errorf(int(s.b.Line), 0, format, args...)
+		d := diag.Errorf(int(s.b.Line), 0, format, args...)
+		d.Unsupported = true
+		s.err = d
 	}
 }
 

@@ -33,16 +33,24 @@ type Stage struct {
 	Note     string
 }
 
+// Parse runs the front end. The program is nil if that failed.
+func Parse(source experiment.Source) (*ir.Program, []diag.Diagnostic) {
+	return ir.Parse(source.Text)
+}
+
+// Recover, when deferred, turns a panic into an error for fail.
+func Recover(fail func(error)) {
+	if cause := recover(); cause != nil {
+		fail(fmt.Errorf("nirlab has a bug, which this shader shows: %v", cause))
+	}
+}
+
 // Compile takes a source through every part. A panic in one becomes a diagnostic.
 func (t *Target) Compile(source experiment.Source, hooks Hooks) (result Result) {
 	fail := func(err error) { result.Diagnostics = append(result.Diagnostics, Diagnose(source.Name, err)) }
-	defer func() {
-		if cause := recover(); cause != nil {
-			fail(fmt.Errorf("nirlab has a bug, which this shader shows: %v", cause))
-		}
-	}()
+	defer Recover(fail)
 	var program *ir.Program
-	if program, result.Diagnostics = ir.Parse(source.Text); program == nil {
+	if program, result.Diagnostics = Parse(source); program == nil {
 		return result
 	}
 	if hooks.Parsed != nil {

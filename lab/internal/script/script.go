@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"nirlab/internal/diag"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 	"nirlab/internal/shadertest"
@@ -20,16 +21,6 @@ const (
 	maxTexels      = 4 << 20
 	maxInvocations = 1 << 24 // vertices in a draw, or workgroups in a dispatch
 )
-
-// Error is why a script did not pass.
-type Error struct {
-	Line int
-	Text string
-	// Unsupported says that the script asks for something that nirlab lacks, rather than that it failed.
-	Unsupported bool
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Text) }
 
 // skipError is the fault of a line that is unsupported.
 type skipError string
@@ -49,17 +40,18 @@ type step struct {
 	run command
 }
 
-// Parse finds the command on each line of the file's [test] section. Errors are of type *Error.
+// Parse finds the command on each line of the file's [test] section.
 func Parse(file shadertest.File) (*Script, error) {
 	section, found := file.Find(shadertest.Test)
 	if !found {
-		return nil, &Error{Text: "there is no [test] section", Unsupported: true}
+		return nil, (&line{err: skipError("there is no [test] section")}).fault()
 	}
 	s := &Script{file: file}
 	for _, l := range splitLines(section) {
 		name := commandName(l.words)
 		if name == "" {
-			return nil, &Error{l.number, fmt.Sprintf("unknown command `%s`", leadingWords(l.words)), true}
+			l.err = skipError(fmt.Sprintf("unknown command `%s`", leadingWords(l.words)))
+			return nil, l.fault()
 		}
 		if name == linkError {
 			s.LinkErrorLine = l.number
@@ -107,7 +99,7 @@ type runner struct {
 }
 
 // Run runs the script on one form of the program that source is the first form
-// of. It returns the window's pixels, as far as they were drawn, and an *Error
+// of. It returns the window's pixels, as far as they were drawn, and a diagnostic
 // if the script did not pass.
 func (s *Script) Run(source *ir.Program, program machine.Program) (*machine.Level, error) {
 	r := &runner{requirements: s.file.Requirements(), source: source, program: program}
@@ -123,14 +115,15 @@ func (s *Script) Run(source *ir.Program, program machine.Program) (*machine.Leve
 }
 
 func (l *line) fault() error {
-	var skip skipError
-	return &Error{l.number, l.err.Error(), errors.As(l.err, &skip)}
+	d := diag.Errorf(l.number, 0, "%v", l.err)
+	_, d.Unsupported = errors.AsType[skipError](l.err)
+	return d
 }
 
 func (r *runner) start(file shadertest.File) error {
 	width, height := r.requirements.Width, r.requirements.Height
 	if width > maxTexels/height {
-		return &Error{Text: fmt.Sprintf("a window of %d by %d is past the limit of %d pixels", width, height, maxTexels)}
+		return fmt.Errorf("a window of %d by %d is past the limit of %d pixels", width, height, maxTexels)
 	}
 	r.resources = machine.NewResources(0, machine.Tame, height)
 	r.resources.ZeroUniforms = true

@@ -1,0 +1,108 @@
+package lab
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"nirlab/intelsim"
+	"nirlab/internal/diag"
+	"nirlab/internal/interp"
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+	"nirlab/internal/shadertest"
+	"nirlab/lab/experiment"
+	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/script"
+	"nirlab/passes"
+)
+
+// CheckForm returns an error unless programs of that form can be run for the compiler's platform.
+func (c *Compiler) CheckForm(on experiment.Form) error {
+	switch {
+	case on == experiment.OnEU && !c.target.HasBackEnd:
+		return fmt.Errorf("%s has no back end, so it has no EU program to run", c.target.Name)
+	case on != experiment.OnSource && on != experiment.OnIR && on != experiment.OnEU:
+		return fmt.Errorf("the form to run is source, ir or eu, not %q", on)
+	}
+	return nil
+}
+
+// Test runs the [test] section of a source on one form of its shaders.
+func (c *Compiler) Test(source experiment.Source, on experiment.Form) (result experiment.TestResult) {
+	result = experiment.TestResult{Name: source.Name, Status: experiment.Passed}
+	fail := func(list ...diag.Diagnostic) {
+		result.Status = experiment.Failed
+		if slices.ContainsFunc(list, func(d diag.Diagnostic) bool { return d.Unsupported }) {
+			result.Status = experiment.Skipped
+		}
+		result.Diagnostics = list
+	}
+	failWith := func(err error) { fail(pipeline.Diagnose(source.Name, err)) }
+	defer pipeline.Recover(failWith)
+
+	test, err := script.Parse(shadertest.Split(source.Text))
+	if err = errors.Join(c.CheckForm(on), err); err != nil {
+		failWith(err)
+		return result
+	}
+	program, diagnostics := pipeline.Parse(source)
+	switch {
+	case diag.HasErrors(diagnostics):
+		if fail(diagnostics...); test.LinkErrorLine > 0 && result.Status == experiment.Failed {
+			result.Status, result.Diagnostics = experiment.Passed, nil
+		}
+	case test.LinkErrorLine > 0:
+		failWith(diag.Errorf(test.LinkErrorLine, 0, "the shaders link, and the test expects an error"))
+	default:
+		if err := c.runScript(test, program, on); err != nil {
+			failWith(err)
+		}
+	}
+	return result
+}
+
+// runScript runs a script once, or on the EU once for each width of the fragment stage.
+func (c *Compiler) runScript(test *script.Script, source *ir.Program, on experiment.Form) error {
+	program := source
+	if on != experiment.OnSource {
+		program = source.Clone()
+		if err := c.target.Optimize(program, passes.Config{Validate: c.Validate}); err != nil {
+			return err
+		}
+	}
+	stages := interp.Program(program, nil)
+	var widths []*intelsim.Variant
+	for i := 0; i < len(program.Shaders) && on == experiment.OnEU; i++ {
+		shader := program.Shaders[i]
+		variants, err := c.target.Generate(shader, intelsim.Config{Validate: c.Validate})
+		switch {
+		case errors.Is(err, intelsim.ErrVec4): // the interpreter stands in
+		case err != nil:
+			return err
+		case shader.Stage == ir.Fragment:
+			widths = variants
+		default:
+			stages[shader.Stage].Executor = variants[0].Executor()
+		}
+	}
+	if widths == nil {
+		_, err := test.Run(source, stages)
+		return err
+	}
+	return runWidths(test, source, stages, widths)
+}
+
+func runWidths(test *script.Script, source *ir.Program, stages machine.Program, widths []*intelsim.Variant) error {
+	for _, variant := range widths {
+		stages[ir.Fragment].Executor = variant.Executor()
+		if _, err := test.Run(source, stages); err != nil {
+			d := pipeline.Diagnose("", err)
+			if !d.Unsupported {
+				d.Text += fmt.Sprintf(" (at SIMD%d)", variant.Width)
+			}
+			return d
+		}
+	}
+	return nil
+}

@@ -1,0 +1,48 @@
+package lab
+
+import (
+	"cmp"
+
+	"nirlab/intelsim"
+	"nirlab/lab/experiment"
+	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/verify"
+	"nirlab/passes"
+)
+
+// DefaultInputs is how many conclusive inputs Verify looks for, unless it is told.
+const DefaultInputs = 8
+
+// VerifyOptions say how to look for a miscompile.
+type VerifyOptions struct {
+	Seed   uint64
+	Inputs int // 0 for DefaultInputs
+	// Width, if not 0, runs that SIMD width rather than those that the back end would keep.
+	Width int
+	// MiscompilesOnly leaves out the differences that inexact transformations may make.
+	MiscompilesOnly bool
+}
+
+// Verify runs a source unoptimized, optimized and on the EU, and blames a pass for any difference.
+func (c *Compiler) Verify(source experiment.Source, options VerifyOptions) (result experiment.Verification) {
+	result.Name = source.Name
+	fail := func(err error) { result.Diagnostics = append(result.Diagnostics, pipeline.Diagnose(source.Name, err)) }
+	defer pipeline.Recover(fail)
+
+	program, diagnostics := pipeline.Parse(source)
+	if result.Diagnostics = diagnostics; program == nil {
+		return result
+	}
+	t := c.target
+	compiler := verify.Compiler{Passes: passes.Config{Options: t.Options, Settings: t.Settings, Rules: t.Rules, Validate: c.Validate}}
+	if t.HasBackEnd {
+		compiler.BackEnd = &intelsim.Config{Platform: t.Name, Settings: t.Settings, Width: options.Width, Validate: c.Validate}
+	}
+	search := verify.Options{Seed: options.Seed, Inputs: cmp.Or(options.Inputs, DefaultInputs), MiscompilesOnly: options.MiscompilesOnly}
+	found, err := verify.Run(program, compiler, search)
+	result.Conclusive, result.Inconclusive, result.Differences = found.Conclusive, found.Inconclusive, found.Differences
+	if err != nil {
+		fail(err)
+	}
+	return result
+}
