@@ -55,7 +55,11 @@ type Node struct {
 
 // Compile checks a rule and prepares it. The error is a diag.Diagnostic.
 func Compile(source *ruletext.Rule) (*Rule, error) {
-	r := &Rule{Source: source, Text: sync.OnceValue(source.String)}
+	terms := source.Search.Count() + source.Replace.Count()
+	if terms > mostNodes {
+		return nil, source.At.Errorf("the rule exceeds the limit of %d terms", mostNodes)
+	}
+	r := &Rule{Source: source, Nodes: make([]Node, 0, terms), Text: sync.OnceValue(source.String)}
 	if err := r.add(source.Search); err != nil {
 		return nil, err
 	}
@@ -102,9 +106,6 @@ func (n *Node) Literal(size uint8) uint64 {
 // add appends the nodes of a term.
 func (r *Rule) add(term *ruletext.Term) error {
 	index := len(r.Nodes)
-	if index == mostNodes {
-		return term.At.Errorf("the rule exceeds the limit of %d terms", mostNodes)
-	}
 	node := Node{Term: term, Binder: index, Channels: ir.Identity}
 	var err error
 	switch term.Kind {

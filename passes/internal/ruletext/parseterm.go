@@ -153,12 +153,14 @@ func parseName(kind Kind, t token) (*Term, error) {
 	}
 }
 
+var sizeSuffixes = map[string]int{"": 0, "1": 1, "8": 8, "16": 16, "32": 32, "64": 64}
+
 // cutSize takes a valid @typebits off the front of the text.
 func (t *Term) cutSize(text string) string {
 	rest, found := strings.CutPrefix(text, "@")
 	word := leadingWord(rest)
 	name := strings.TrimRight(word, "0123456789")
-	bits, validBits := map[string]int{"": 0, "1": 1, "8": 8, "16": 16, "32": 32, "64": 64}[word[len(name):]]
+	bits, validBits := sizeSuffixes[word[len(name):]]
 	validName := name == "" || t.Kind == Variable && slices.Contains([]string{"bool", "int", "uint", "float"}, name)
 	if !found || word == "" || !validBits || !validName {
 		return text

@@ -65,6 +65,15 @@ type Term struct {
 	Args       []*Term
 }
 
+// Count returns the number of terms in the tree.
+func (t *Term) Count() int {
+	count := 1
+	for _, arg := range t.Args {
+		count += arg.Count()
+	}
+	return count
+}
+
 // Rule is one rule as it was written.
 type Rule struct {
 	At      Place

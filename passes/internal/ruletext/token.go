@@ -36,7 +36,12 @@ func (t token) describe() string {
 // tokenize returns the tokens of one side of a diff: those of all lines but
 // the hidden ones. An endToken comes before each hunk, and last.
 func tokenize(lines []line, hidden role) []token {
-	var tokens []token
+	const bytesPerToken = 2 // in a typical rule
+	size := 0
+	for _, l := range lines {
+		size += len(l.text)
+	}
+	tokens := make([]token, 0, size/bytesPerToken)
 	for i, l := range lines {
 		if l.role == header {
 			tokens = append(tokens, token{at: Place{Line: i + 1, Column: 1}})
