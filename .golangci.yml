@@ -30,6 +30,9 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    misspell:
+      ignore-rules:
+        - inot # an opcode
     nolintlint:
       require-explanation: true
       require-specific: true

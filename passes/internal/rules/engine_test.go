@@ -10,7 +10,7 @@ import (
 
 // shader wraps instructions, which start at line 10, between some inputs and a
 // store of %99.
-func shader(t testing.TB, body string) *ir.Shader {
+func shader(t *testing.T, body string) *ir.Shader {
 	t.Helper()
 	program, faults := ir.Parse(`nirlab-ir 1
 shader fragment
@@ -30,7 +30,8 @@ impl main {
 
 // expression prints what is stored as a tree.
 func expression(s *ir.Shader, src ir.Src, comps int) string {
-	v, text := src.Value, ""
+	v := src.Value
+	var text string
 	switch s.Op(v).Class() {
 	case ir.ClassConst:
 		return fmt.Sprintf("%#x", s.Const(v)[src.Swizzle[0]])
@@ -53,7 +54,7 @@ func expression(s *ir.Shader, src ir.Src, comps int) string {
 }
 
 // apply runs a user's rules with the built-in ones.
-func apply(t testing.TB, text string, s *ir.Shader) (result, miss string, err error) {
+func apply(t *testing.T, text string, s *ir.Shader) (result, miss string, err error) {
 	t.Helper()
 	set, faults := Parse(text)
 	if faults != nil {
