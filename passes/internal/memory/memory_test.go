@@ -1,0 +1,15 @@
+package memory
+
+import (
+	"testing"
+
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/passtest"
+)
+
+func TestCopyPropVars(t *testing.T)  { passtest.Run(t, "copy_prop_vars", ir.Options{}, CopyPropVars) }
+func TestDeadWriteVars(t *testing.T) { passtest.Run(t, "dead_write_vars", ir.Options{}, DeadWriteVars) }
+func TestLargeConstants(t *testing.T) {
+	passtest.Run(t, "large_constants", ir.Options{}, LargeConstants)
+}
+func TestVectorize(t *testing.T) { passtest.Run(t, "vectorize", ir.Options{}, Vectorize) }
