@@ -72,10 +72,7 @@ func (in *Interpreter) addressed(v ir.Value, first int, lane int32) place {
 	offset := number + uint32(s.At(v).Get(ir.Base))
 	switch s.Op(v) {
 	case ir.OpLoadUniform:
-		if s.UniformSize > 0 {
-			return in.inBuffer(in.bindings.UniformBuffer(0).Words, offset, slack)
-		}
-		return in.inBuffer(in.bindings.Uniform(ir.VarID(s.At(v).Get(ir.Var))).Words, offset, slack)
+		return in.inBuffer(in.bindings.UniformBuffer(0).Words, offset, slack)
 	case ir.OpLoadConstant:
 		return in.inBuffer(s.ConstantData, offset, slack)
 	case ir.OpLoadShared, ir.OpStoreShared, ir.OpSharedAtomic, ir.OpSharedAtomicSwap:
