@@ -14,6 +14,22 @@ type Outcome struct {
 	Rules []RuleReport `json:"rules,omitempty"`
 }
 
+// Steps returns the runs of IR passes and of back-end passes that lead to a variant of a stage.
+func (o *Outcome) Steps(stage, variant string) (ir, backEnd []Step) {
+	for _, s := range o.Stages {
+		if s.Name != stage {
+			continue
+		}
+		ir = s.Steps
+		for _, v := range s.Variants {
+			if v.Name == variant {
+				backEnd = v.Steps
+			}
+		}
+	}
+	return ir, backEnd
+}
+
 // Stage is one shader of a program.
 type Stage struct {
 	// Name is as in a shader-db log: VS, FS or CS.
@@ -59,6 +75,8 @@ type Line struct {
 	Text string `json:"text"`
 	// Source is the line of the source that it comes from, or 0.
 	Source int32 `json:"source,omitempty"`
+	// Stall is the cycles that an instruction of the assembly waits for its operands or its unit.
+	Stall int `json:"stall,omitempty"`
 }
 
 // Profile is what a variant asks of the machine.
@@ -75,6 +93,8 @@ type Profile struct {
 // RuleReport says what became of a rewrite rule.
 type RuleReport struct {
 	Text string `json:"text"`
+	// Stage is when the rule is tried, such as "early" or "late".
+	Stage string `json:"stage"`
 	// Line is the rule's place in the user's rules, and 0 for a built-in one.
 	Line int `json:"line,omitempty"`
 	// Fired counts the rule's rewrites, and Firings says where the first few were.

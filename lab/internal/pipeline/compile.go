@@ -97,11 +97,14 @@ func Diagnose(file string, err error) diag.Diagnostic {
 	return d
 }
 
+// VariantName names the variant of a SIMD width.
+func VariantName(width int) string { return fmt.Sprint("SIMD", width) }
+
 // Figures gives a stage's figures, in the order of a shader-db log.
 func (s Stage) Figures() []experiment.Variant {
 	var list []experiment.Variant
 	for _, v := range s.Variants {
-		list = append(list, experiment.Variant{Name: fmt.Sprint("SIMD", v.Width), Measures: []experiment.Measure{
+		list = append(list, experiment.Variant{Name: VariantName(v.Width), Measures: []experiment.Measure{
 			{Name: "instructions", Value: v.Instructions}, {Name: "loops", Value: v.Loops}, {Name: "cycles", Value: v.Cycles},
 			{Name: "spills", Value: v.Spills}, {Name: "fills", Value: v.Fills}, {Name: "sends", Value: v.Sends},
 			{Name: "promoted", Value: v.Promoted}, {Name: "bytes", Value: v.CompactedBytes},

@@ -1,0 +1,36 @@
+package lab
+
+import (
+	"nirlab/intelsim"
+	"nirlab/internal/ir"
+	"nirlab/lab/experiment"
+	"nirlab/lab/internal/pipeline"
+	"nirlab/passes"
+)
+
+// Catalogue lists the platforms with their switches, the opcodes and the built-in rules.
+func Catalogue() experiment.Catalogue {
+	catalogue := experiment.Catalogue{IROps: map[string]string{}, MachineOps: map[string]string{}}
+	for _, p := range pipeline.Platforms() {
+		platform := experiment.Platform{Name: p.Name, Title: p.Title, IRSwitches: passes.Switches(p.Options)}
+		if p.HasBackEnd {
+			platform.BackEndSwitches = intelsim.Switches()
+		}
+		catalogue.Platforms = append(catalogue.Platforms, platform)
+	}
+	for op := range ir.OpCount {
+		if info := op.Info(); info.Help != "" {
+			catalogue.IROps[info.Name] = info.Help
+		}
+	}
+	for _, op := range intelsim.Opcodes() {
+		catalogue.MachineOps[op.Name] = op.Help
+	}
+	for _, file := range passes.BuiltinRules() {
+		rules, _ := passes.ParseRules(file.Text) // a test reads them all
+		for _, rule := range rules.List() {
+			catalogue.Rules = append(catalogue.Rules, rule.Text)
+		}
+	}
+	return catalogue
+}

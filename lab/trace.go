@@ -1,0 +1,211 @@
+package lab
+
+import (
+	"fmt"
+	"slices"
+
+	"nirlab/intelsim"
+	"nirlab/internal/ir"
+	"nirlab/lab/experiment"
+	"nirlab/lab/internal/pipeline"
+	"nirlab/passes"
+)
+
+// frontEndStep names the first step of a stage.
+const frontEndStep = "front_end"
+
+// Trace is a compile with its history: every run of every pass, and what the rules did.
+// It is for one goroutine at a time.
+type Trace struct {
+	Outcome experiment.Outcome
+
+	compiler *Compiler
+	source   experiment.Source
+	stages   []pipeline.Stage // in the order of Outcome.Stages
+	// sizes gives the most instructions that each stage's IR ever had.
+	sizes map[string]int
+	// printed holds the listings around the one that was last asked for.
+	printed map[position]experiment.Listing
+}
+
+// track is a sequence of steps: a stage's IR, or with a variant, its back end at one width.
+type track struct{ stage, variant string }
+
+// position is a step, counted from the start of its track.
+type position struct {
+	track
+	step int
+}
+
+// watcher is told of a step. It may print the program until it returns.
+type watcher func(on track, step experiment.Step, size int, list func() experiment.Listing)
+
+func (w watcher) hooks(validate bool) pipeline.Hooks {
+	irStep := func(s *ir.Shader, pass string, changed bool) {
+		w(track{stage: s.Stage.Abbrev()}, experiment.Step{Pass: pass, Changed: changed}, s.Len(), func() experiment.Listing { return irListing(s) })
+	}
+	return pipeline.Hooks{
+		Parsed: func(program *ir.Program) {
+			for _, s := range program.Shaders {
+				irStep(s, frontEndStep, true)
+			}
+		},
+		Passes: passes.Config{Validate: validate, Observe: func(step passes.Step) { irStep(step.Shader, step.Pass, step.Changed) }},
+		BackEnd: func(s *ir.Shader) intelsim.Config {
+			return intelsim.Config{Validate: validate, Observe: func(step intelsim.Step) {
+				on := track{s.Stage.Abbrev(), pipeline.VariantName(step.Width)}
+				w(on, experiment.Step{Pass: step.Pass, Changed: step.Changed}, s.Len(), func() experiment.Listing { return machineListing(step.Listing()) })
+			}}
+		},
+	}
+}
+
+// Trace compiles a source. It notes the steps, and prints none until Listing asks.
+func (c *Compiler) Trace(source experiment.Source) *Trace {
+	t := &Trace{compiler: c, source: source, sizes: map[string]int{}}
+	steps := map[track][]experiment.Step{}
+	hooks := watcher(func(on track, step experiment.Step, size int, _ func() experiment.Listing) {
+		steps[on] = append(steps[on], step)
+		t.sizes[on.stage] = max(t.sizes[on.stage], size)
+	}).hooks(c.Validate)
+
+	firings := firingLog{}
+	hooks.Passes.OnRewrite = func(rewrite passes.Rewrite) {
+		stage := rewrite.Shader.Stage.Abbrev()
+		firings.add(rewrite.Rule, experiment.Firing{Stage: stage, Step: len(steps[track{stage: stage}]), Line: rewrite.Line})
+	}
+	hooks.Passes.OnRules = func(reports []passes.RuleReport) { t.Outcome.Rules = firings.reports(reports) }
+
+	result := c.target.Compile(source, hooks)
+	t.stages, t.Outcome.Diagnostics, t.Outcome.RuleDiagnostics = result.Stages, result.Diagnostics, c.RuleDiagnostics()
+	for _, stage := range result.Stages {
+		name, variants := stage.Shader.Stage.Abbrev(), stage.Figures()
+		for i := range stage.Variants {
+			variants[i].Steps = steps[track{name, variants[i].Name}]
+		}
+		t.Outcome.Stages = append(t.Outcome.Stages, experiment.Stage{Name: name, Note: stage.Note, Steps: steps[track{stage: name}], Variants: variants})
+	}
+	return t
+}
+
+// firingLog keeps the first few places at which each rule fired.
+type firingLog map[passes.Rule][]experiment.Firing
+
+func (log firingLog) add(rule passes.Rule, firing experiment.Firing) {
+	const mostPlaces = 12
+	if places := log[rule]; len(places) < mostPlaces && !slices.Contains(places, firing) {
+		log[rule] = append(places, firing)
+	}
+}
+
+func (log firingLog) reports(all []passes.RuleReport) []experiment.RuleReport {
+	reports := make([]experiment.RuleReport, len(all))
+	for i, r := range all {
+		reports[i] = experiment.RuleReport{Text: r.Rule.Text, Stage: r.Rule.Stage, Fired: r.Fired, Firings: log[r.Rule], Miss: r.Miss}
+		if r.Rule.Topic == "" {
+			reports[i].Line = r.Rule.Line
+		}
+	}
+	return reports
+}
+
+// find returns what was compiled of a stage and one of its variants. Either may be nil.
+func (t *Trace) find(stage, variant string) (*ir.Shader, *intelsim.Variant) {
+	for _, s := range t.stages {
+		if s.Shader.Stage.Abbrev() != stage {
+			continue
+		}
+		for _, v := range s.Variants {
+			if pipeline.VariantName(v.Width) == variant {
+				return s.Shader, v
+			}
+		}
+		return s.Shader, nil
+	}
+	return nil, nil
+}
+
+// Listing returns the program as a step left it. Steps are numbered as
+// Outcome.Steps returns them: those of the IR, and then those of the variant.
+func (t *Trace) Listing(stage, variant string, step int) (experiment.Listing, error) {
+	irSteps, backEndSteps := t.Outcome.Steps(stage, variant)
+	shader, compiled := t.find(stage, variant)
+	last := len(irSteps) + len(backEndSteps) - 1
+	switch {
+	case step < 0 || step > last:
+		return experiment.Listing{}, fmt.Errorf("%s %s has no step %d", stage, variant, step)
+	case step == len(irSteps)-1:
+		return irListing(shader), nil
+	case step == last:
+		return machineListing(compiled.Assembly()), nil
+	case step < len(irSteps):
+		return t.replay(track{stage: stage}, irSteps, step), nil
+	}
+	return t.replay(track{stage, variant}, backEndSteps, step-len(irSteps)), nil
+}
+
+// replay prints a step by compiling again, which keeps a trace small whatever the
+// shader's size. It prints the neighbouring changes too, as those are asked for next.
+func (t *Trace) replay(on track, steps []experiment.Step, step int) experiment.Listing {
+	const instructionsToPrint = 50_000
+	var changes []int
+	for i := range steps {
+		if steps[i].Changed {
+			changes = append(changes, i)
+		}
+	}
+	next, _ := slices.BinarySearch(changes, step+1)
+	wanted := position{on, changes[next-1]} // the first step of a track counts as a change
+	if listing, found := t.printed[wanted]; found {
+		return listing
+	}
+
+	reach := 1 + instructionsToPrint/2/max(t.sizes[on.stage], 1)
+	nearby := changes[max(next-1-reach, 0):min(next+reach, len(changes))]
+	t.printed = map[position]experiment.Listing{}
+	seen := 0
+	t.compiler.target.Compile(t.source, watcher(func(current track, _ experiment.Step, _ int, list func() experiment.Listing) {
+		if current == on {
+			if slices.Contains(nearby, seen) {
+				t.printed[position{on, seen}] = list()
+			}
+			seen++
+		}
+	}).hooks(false))
+	return t.printed[wanted]
+}
+
+func irListing(shader *ir.Shader) experiment.Listing {
+	var listing experiment.Listing
+	for _, line := range shader.Lines() {
+		listing.Lines = append(listing.Lines, experiment.Line{Text: line.Text, Source: line.Source})
+	}
+	return listing
+}
+
+func machineListing(lines []intelsim.Line) experiment.Listing {
+	listing := experiment.Listing{Machine: true}
+	for _, line := range lines {
+		listing.Lines = append(listing.Lines, experiment.Line{Text: line.Text, Source: line.SourceLine, Stall: line.Stall})
+	}
+	return listing
+}
+
+// Profile returns what a variant asks of the machine. It is empty if there is no such machine program.
+func (t *Trace) Profile(stage, variant string) experiment.Profile {
+	_, compiled := t.find(stage, variant)
+	if compiled == nil {
+		return experiment.Profile{}
+	}
+	profile := experiment.Profile{Registers: intelsim.Registers}
+	for i, pressure := range compiled.Pressure {
+		profile.Live = append(profile.Live, int(pressure.Registers))
+		if pressure.Spill || pressure.Fill {
+			profile.Scratch = append(profile.Scratch, i)
+		}
+	}
+	for _, load := range compiled.Units() {
+		profile.Units = append(profile.Units, experiment.Measure{Name: load.Unit, Value: load.Cycles})
+	}
+	return profile
+}
