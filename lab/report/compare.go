@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"nirlab/lab/experiment"
 )
 
 // Options choose what is compared, and how much of it is printed.
@@ -151,7 +153,7 @@ func (r *Report) classify(name string, excludeLoops bool) Measure {
 			continue
 		}
 		m.Affected.add(pair)
-		if change := (Change{program.before.Key, pair, program}); (pair.After > pair.Before) == higherIsBetter(name) {
+		if change := (Change{program.before.Key, pair, program}); (pair.After > pair.Before) == experiment.HigherIsBetter(name) {
 			m.Helped = append(m.Helped, change)
 		} else {
 			m.Hurt = append(m.Hurt, change)

@@ -4,7 +4,6 @@ package report
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -140,8 +139,4 @@ func (l Log) programs(stage string) (map[Key]*Record, []Key) {
 		byKey[record.Key] = record
 	}
 	return byKey, order
-}
-
-func higherIsBetter(measure string) bool {
-	return slices.Contains([]string{"threads", "waves", "maxwaves"}, measure)
 }

@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"nirlab/lab/experiment"
 )
 
 // Confidence is the 95% Student intervals of the mean change, over the affected programs.
@@ -43,7 +45,7 @@ func confidenceOf(m *Measure) *Confidence {
 		c.Verdict = "Inconclusive result (%-change mean confidence interval includes 0)."
 	case (c.Value.Low < 0) != (c.Relative.Low < 0):
 		c.Verdict = "Inconclusive result (value mean confidence interval and %-change mean confidence interval disagree)."
-	case (c.Value.Low < 0) != higherIsBetter(m.Name):
+	case (c.Value.Low < 0) != experiment.HigherIsBetter(m.Name):
 		c.Verdict = title + " are helped."
 	default:
 		c.Verdict = title + " are HURT."

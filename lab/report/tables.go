@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"nirlab/internal/markdown"
 )
 
 // spreadsheet has a row for each change, and for each program lost or gained.
@@ -50,16 +52,6 @@ func inert(text string) string {
 	return text
 }
 
-// code sets text in a table's cell as a code span, where no markup, mention or link works.
-func code(text string) string {
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	text = strings.NewReplacer("|", `\|`, "\n", " ", "\r", " ", `\|`, `\ \|`).Replace(text)
-	return fence + " " + text + " " + fence
-}
-
 func (p *page) markdown(r *Report) {
 	p.linef("| Measure | All shared programs | Affected programs | Helped | HURT | Verdict |\n|---|---|---|--:|--:|---|")
 	cell := strings.NewReplacer("->", "→", "<", "&lt;").Replace
@@ -72,7 +64,7 @@ func (p *page) markdown(r *Report) {
 			}
 		}
 		if m.changed() || !r.options.ChangesOnly {
-			p.linef("| %s | %s | %s | %d | %d | %s |", code(m.Name), cell(m.Total.String()), cell(m.Affected.String()), len(m.Helped), len(m.Hurt), verdict)
+			p.linef("| %s | %s | %s | %d | %d | %s |", markdown.Cell(m.Name), cell(m.Total.String()), cell(m.Affected.String()), len(m.Helped), len(m.Hurt), verdict)
 		}
 	}
 	p.linef("\nLOST: %d. GAINED: %d.", len(r.Lost), len(r.Gained))
@@ -83,13 +75,13 @@ func (p *page) markdown(r *Report) {
 	p.linef("\n| Program | Measure | Change |\n|---|---|---|")
 	for _, m := range r.Measures {
 		for _, change := range slices.Concat(m.Helped, m.Hurt) {
-			p.linef("| %s | %s | %s |", code(change.Key.String()), code(m.Name), cell(change.Pair.String()))
+			p.linef("| %s | %s | %s |", markdown.Cell(change.Key.String()), markdown.Cell(m.Name), cell(change.Pair.String()))
 		}
 	}
 	for _, key := range r.Lost {
-		p.linef("| %s | | LOST |", code(key.String()))
+		p.linef("| %s | | LOST |", markdown.Cell(key.String()))
 	}
 	for _, key := range r.Gained {
-		p.linef("| %s | | GAINED |", code(key.String()))
+		p.linef("| %s | | GAINED |", markdown.Cell(key.String()))
 	}
 }

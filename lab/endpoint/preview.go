@@ -1,0 +1,93 @@
+package endpoint
+
+import (
+	"bytes"
+	"fmt"
+	"html"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"nirlab/lab/snapshot"
+)
+
+const (
+	titleLength       = 100
+	descriptionLength = 300
+
+	embedWidth, embedHeight = 800, 480
+)
+
+// shortLink serves the page for a snapshot, or its card.
+func (e *endpoint) shortLink(header http.Header, r *http.Request) (answer, error) {
+	id, isCard := strings.CutSuffix(r.PathValue("name"), ".svg")
+	s, err := e.open(r.Context(), id)
+	if err != nil {
+		return answer{}, err
+	}
+	if isCard {
+		return answer{"image/svg+xml", []byte(s.Card()), true}, nil
+	}
+	page, err := e.Page(r.Context())
+	// The rest of the page's policy is in the page.
+	header.Set("Content-Security-Policy", "frame-ancestors 'none'")
+	// The page's files are named from the site's root, which is one level up.
+	page = bytes.Replace(page, []byte("<head>"), []byte(`<head><base href="../">`), 1)
+	page = bytes.Replace(page, []byte("</head>"), []byte(previewTags(s, e.base(r), id)+"</head>"), 1)
+	return answer{contentType: "text/html; charset=utf-8", body: page}, err
+}
+
+func previewTags(s *snapshot.Snapshot, base, id string) string {
+	link := base + "s/" + id
+	changes := s.Results.Table().Changes()
+	if changes == nil {
+		changes = s.Differences()
+	}
+	description := snapshot.Excerpt(strings.Join(changes, "; "), descriptionLength)
+	var tags strings.Builder
+	for _, tag := range [][2]string{
+		{"type", "website"},
+		{"site_name", "nirlab"},
+		{"title", snapshot.Excerpt(s.Heading(), titleLength)},
+		{"description", strings.TrimSpace(description + " " + snapshot.Disclaimer)},
+		{"url", link},
+		{"image", link + ".svg"},
+	} {
+		fmt.Fprintf(&tags, "<meta property=\"og:%s\" content=\"%s\">\n", tag[0], html.EscapeString(tag[1]))
+	}
+	fmt.Fprintf(&tags, "<link rel=\"alternate\" type=\"application/json+oembed\" href=\"%s\">\n",
+		html.EscapeString(base+"oembed?format=json&url="+url.QueryEscape(link)))
+	return tags.String()
+}
+
+// oEmbed answers as https://oembed.com specifies, in JSON only.
+func (e *endpoint) oEmbed(_ http.Header, r *http.Request) (answer, error) {
+	query, base := r.URL.Query(), e.base(r)
+	if format := query.Get("format"); format != "" && format != "json" {
+		return answer{}, refuse(http.StatusNotImplemented, "the only format is json")
+	}
+	id, ours := strings.CutPrefix(query.Get("url"), base+"s/")
+	if !ours {
+		return answer{}, refuse(http.StatusNotFound, "the url is no short link of this site")
+	}
+	s, err := e.open(r.Context(), id)
+	if err != nil {
+		return answer{}, err
+	}
+	title := snapshot.Excerpt(s.Heading(), titleLength)
+	width, height := atMost(embedWidth, query.Get("maxwidth")), atMost(embedHeight, query.Get("maxheight"))
+	return jsonAnswer(map[string]any{
+		"version": "1.0", "type": "rich", "title": title, "provider_name": "nirlab", "provider_url": base,
+		"width": width, "height": height,
+		"html": fmt.Sprintf(`<iframe src="%s" title="%s" width="%d" height="%d" loading="lazy" style="border:0"></iframe>`,
+			html.EscapeString(base+"embed.html?s="+id), html.EscapeString(title), width, height),
+	})
+}
+
+func atMost(size int, bound string) int {
+	if n, err := strconv.Atoi(bound); err == nil && n > 0 {
+		return min(size, n)
+	}
+	return size
+}

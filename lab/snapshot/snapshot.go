@@ -1,0 +1,198 @@
+// Package snapshot is the stored form of an experiment, with the results that
+// its author saw. Every release reads the snapshots of all earlier ones. The
+// package links no compiler.
+package snapshot
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base32"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"nirlab/internal/limits"
+	"nirlab/lab/experiment"
+)
+
+// Version is the format that this release writes.
+const Version = 1
+
+// Snapshot is an experiment as its author saw it.
+type Snapshot struct {
+	Version int    `json:"version"`
+	Engine  string `json:"engine"`
+	Title   string `json:"title,omitempty"`
+	// Experiment spells out every switch, so that a change of defaults does not change it.
+	Experiment experiment.Experiment `json:"experiment"`
+	// View says what the page showed. A reader ignores the keys that it does not know.
+	View    map[string]string `json:"view,omitempty"`
+	Results Results           `json:"results"`
+}
+
+// Results are what the engine gave for the first source, and for a corpus.
+type Results struct {
+	Before []Figures `json:"before"`
+	After  []Figures `json:"after"`
+	Corpus *Corpus   `json:"corpus,omitempty"`
+}
+
+// Figures are the statistics of one variant, such as "FS SIMD16".
+type Figures struct {
+	Program  string               `json:"program"`
+	Measures []experiment.Measure `json:"measures"`
+}
+
+// FiguresOf flattens one side's stages.
+func FiguresOf(stages []experiment.Stage) []Figures {
+	list := []Figures{}
+	for _, stage := range stages {
+		for _, variant := range stage.Variants {
+			list = append(list, Figures{strings.TrimSpace(stage.Name + " " + variant.Name), variant.Measures})
+		}
+	}
+	return list
+}
+
+// Corpus is the report of a corpus run. A snapshot holds no corpus: unless it
+// was the built-in one, the run cannot be repeated from the snapshot alone.
+type Corpus struct {
+	BuiltIn  bool   `json:"builtIn"`
+	Programs int    `json:"programs"`
+	Report   string `json:"report"`
+}
+
+// ErrTooLarge is a snapshot past the limit on its size.
+var ErrTooLarge = fmt.Errorf("the snapshot is larger than the limit of %d MiB, unpacked", limits.SnapshotBytes>>20)
+
+// Parse reads and validates a snapshot's JSON.
+func Parse(data []byte) (*Snapshot, error) {
+	if len(data) > limits.SnapshotBytes {
+		return nil, ErrTooLarge
+	}
+	var head struct {
+		Version int `json:"version"`
+	}
+	if err := json.Unmarshal(data, &head); err != nil {
+		return nil, damaged(data, err)
+	}
+	switch {
+	case head.Version > Version:
+		return nil, fmt.Errorf("the snapshot has format version %d, and this nirlab reads up to %d: open it in a newer one", head.Version, Version)
+	case head.Version < 1:
+		return nil, errors.New(`this is no nirlab snapshot: it has no "version"`)
+	}
+	var s Snapshot
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&s); err != nil {
+		return nil, damaged(data, err)
+	}
+	if err := s.validate(); err != nil {
+		return nil, err
+	}
+	return &s, nil
+}
+
+func damaged(data []byte, err error) error {
+	cause := strings.TrimPrefix(err.Error(), "json: ")
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("the snapshot is damaged at line %d: %s", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), cause)
+	}
+	return fmt.Errorf("the snapshot is damaged: %s", cause)
+}
+
+// The bounds keep the views of a snapshot small, whatever its author put in it.
+const (
+	mostPrograms = 64
+	mostMeasures = 32
+	mostSwitches = 1024
+)
+
+func (s *Snapshot) validate() error {
+	e := &s.Experiment
+	all := slices.Concat(s.Results.Before, s.Results.After)
+	switch {
+	case e.Platform == "":
+		return errors.New("the snapshot names no platform")
+	case len(e.Sources) == 0 && s.Results.Corpus == nil:
+		return errors.New("the snapshot has neither a source nor a corpus report")
+	case max(len(e.Before.Set), len(e.After.Set)) > mostSwitches:
+		return fmt.Errorf("the snapshot sets more than %d switches", mostSwitches)
+	case len(all) > 2*mostPrograms || slices.ContainsFunc(all, func(f Figures) bool { return len(f.Measures) > mostMeasures }):
+		return fmt.Errorf("the snapshot records more than %d programs a side, or more than %d measures of one", mostPrograms, mostMeasures)
+	}
+	return nil
+}
+
+// JSON returns the canonical form: equal snapshots give equal bytes.
+func (s *Snapshot) JSON() []byte {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(s); err != nil {
+		panic(err) // it holds only strings, integers and booleans
+	}
+	return data.Bytes()
+}
+
+const idBytes = 15 // 120 bits, which are 24 characters
+
+var idEncoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567")
+
+// ID names stored JSON by its SHA-256.
+func ID(data []byte) string {
+	digest := sha256.Sum256(data)
+	return idEncoding.EncodeToString(digest[:idBytes])
+}
+
+// IsID reports whether text has the form of an ID.
+func IsID(text string) bool {
+	digest, err := idEncoding.DecodeString(text)
+	return err == nil && len(digest) == idBytes && len(text) == idEncoding.EncodedLen(idBytes)
+}
+
+// Heading returns the title, or else says what the experiment is about.
+func (s *Snapshot) Heading() string {
+	switch {
+	case s.Title != "":
+		return s.Title
+	case len(s.Experiment.Sources) > 0:
+		return s.Experiment.Sources[0].Name + " on " + s.Experiment.Platform
+	}
+	return "A corpus on " + s.Experiment.Platform
+}
+
+// Differences lists what differs between the sides, as in "cse: on → off".
+func (s *Snapshot) Differences() []string {
+	before, after := s.Experiment.Before, s.Experiment.After
+	names := slices.AppendSeq(slices.Collect(maps.Keys(before.Set)), maps.Keys(after.Set))
+	slices.Sort(names)
+	value := func(config experiment.Config, name string) string {
+		if value, isSet := config.Set[name]; isSet {
+			return value
+		}
+		return "default"
+	}
+	var list []string
+	for _, name := range slices.Compact(names) {
+		if before.Set[name] != after.Set[name] {
+			list = append(list, name+": "+value(before, name)+" → "+value(after, name))
+		}
+	}
+	if before.Rules != after.Rules {
+		list = append(list, "rewrite rules")
+	}
+	return list
+}
+
+// Provenance says where the figures come from.
+func (s *Snapshot) Provenance() string {
+	return fmt.Sprintf("Platform %s, nirlab %s.", s.Experiment.Platform, s.Engine)
+}
+
+// Disclaimer goes with every export.
+const Disclaimer = "The figures come from nirlab's model, not from Mesa."

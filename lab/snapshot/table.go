@@ -1,0 +1,126 @@
+package snapshot
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"nirlab/lab/experiment"
+)
+
+// Table is recorded statistics, laid out with a row for each program and a column for each measure.
+type Table struct {
+	Measures []string
+	Rows     []Row
+}
+
+// Row is one program.
+type Row struct {
+	Program string
+	// Fate is LOST or GAINED for a program that only one side has.
+	Fate  string
+	Cells []Cell
+}
+
+// Cell is one measure of one program. Where only one side has it, both values are that side's.
+type Cell struct {
+	Before, After int
+	Helped        bool
+}
+
+// Changed reports whether the sides differ.
+func (c Cell) Changed() bool { return c.Before != c.After }
+
+func (c Cell) String() string {
+	if !c.Changed() {
+		return strconv.Itoa(c.Before)
+	}
+	return fmt.Sprintf("%d → %d (%+d)", c.Before, c.After, c.After-c.Before)
+}
+
+// Label is the program's name, with its fate.
+func (r Row) Label() string {
+	if r.Fate == "" {
+		return r.Program
+	}
+	return r.Program + " " + r.Fate
+}
+
+// Table lays out the results. The first program decides the columns.
+func (r Results) Table() Table {
+	var table Table
+	for _, figures := range slices.Concat(r.Before, r.After) {
+		if table.Rows == nil {
+			for _, measure := range figures.Measures {
+				table.Measures = append(table.Measures, measure.Name)
+			}
+		}
+		if !slices.ContainsFunc(table.Rows, func(row Row) bool { return row.Program == figures.Program }) {
+			table.Rows = append(table.Rows, r.row(figures.Program, table.Measures))
+		}
+	}
+	return table
+}
+
+func (r Results) row(program string, measures []string) Row {
+	row := Row{Program: program}
+	before, had := measuresOf(r.Before, program)
+	after, has := measuresOf(r.After, program)
+	if !has {
+		row.Fate, after = "LOST", before
+	} else if !had {
+		row.Fate, before = "GAINED", after
+	}
+	for _, name := range measures {
+		cell := Cell{Before: valueOf(before, name), After: valueOf(after, name)}
+		cell.Helped = cell.Changed() && (cell.After > cell.Before) == experiment.HigherIsBetter(name)
+		row.Cells = append(row.Cells, cell)
+	}
+	return row
+}
+
+func measuresOf(side []Figures, program string) ([]experiment.Measure, bool) {
+	for _, figures := range side {
+		if figures.Program == program {
+			return figures.Measures, true
+		}
+	}
+	return nil, false
+}
+
+func valueOf(measures []experiment.Measure, name string) int {
+	for _, measure := range measures {
+		if measure.Name == name {
+			return measure.Value
+		}
+	}
+	return 0
+}
+
+// Changes lists the changed figures, as in "FS SIMD8 sends 5 → 3 (-2)", and the programs lost and gained.
+func (t Table) Changes() []string {
+	var list []string
+	for _, row := range t.Rows {
+		if row.Fate != "" {
+			list = append(list, row.Label())
+		}
+		for i, cell := range row.Cells {
+			if cell.Changed() {
+				list = append(list, row.Program+" "+t.Measures[i]+" "+cell.String())
+			}
+		}
+	}
+	return list
+}
+
+// Drift lists how today's statistics differ from the recorded ones.
+func (r Results) Drift(today Results) []string {
+	var list []string
+	for _, change := range (Results{Before: r.Before, After: today.Before}).Table().Changes() {
+		list = append(list, "before: "+change)
+	}
+	for _, change := range (Results{Before: r.After, After: today.After}).Table().Changes() {
+		list = append(list, "after: "+change)
+	}
+	return list
+}
