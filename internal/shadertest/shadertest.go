@@ -20,9 +20,10 @@ const (
 
 // Section is a header and the lines up to the next one.
 type Section struct {
-	Name string // the header without its brackets
-	Line int    // the file's line on which Text starts; the header is one above
-	Text string // as in the file, so lines may end in CRLF
+	Name   string // the header without its brackets
+	Line   int    // the file's line on which Text starts; the header is one above
+	Offset int    // of Text in the file, in bytes
+	Text   string // as in the file, so lines may end in CRLF
 }
 
 // File is the sections of a file, in order. A name may repeat.
@@ -32,15 +33,15 @@ type File []Section
 // comment, so a text without headers has no sections.
 func Split(text string) File {
 	var file File
-	start, offset, number := 0, 0, 0
+	offset, number := 0, 0
 	for line := range strings.Lines(text) {
 		number++
 		offset += len(line)
 		if name, ok := header(line); ok {
-			file = append(file, Section{Name: name, Line: number + 1})
-			start = offset
+			file = append(file, Section{Name: name, Line: number + 1, Offset: offset})
 		} else if len(file) > 0 {
-			file[len(file)-1].Text = text[start:offset]
+			last := &file[len(file)-1]
+			last.Text = text[last.Offset:offset]
 		}
 	}
 	return file

@@ -9,10 +9,10 @@ import (
 func TestSplit(t *testing.T) {
 	text := "a comment\n[require]\r\nGLSL >= 1.20\r\n[fragment shader]\n[[unroll]]\n[i]\n[vertex shader passthrough]\n[test] \ndraw"
 	want := File{
-		{Require, 3, "GLSL >= 1.20\r\n"},
-		{Fragment, 5, "[[unroll]]\n[i]\n"},
-		{VertexPassthrough, 8, ""},
-		{Test, 9, "draw"},
+		{Require, 3, 21, "GLSL >= 1.20\r\n"},
+		{Fragment, 5, 53, "[[unroll]]\n[i]\n"},
+		{VertexPassthrough, 8, 96, ""},
+		{Test, 9, 104, "draw"},
 	}
 	if got := Split(text); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

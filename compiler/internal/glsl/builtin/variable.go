@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"fmt"
+	"math/bits"
 	"sync"
 
 	"nirlab/compiler/internal/glsl/emit"
@@ -168,4 +169,13 @@ func declareCompute(d declarer) {
 	d.system(uvec3, "gl_LocalInvocationID", ir.OpLoadLocalInvocationID)
 	d.system(uvec3, "gl_GlobalInvocationID", ir.OpLoadGlobalInvocationID)
 	d.system(types.UintType, "gl_LocalInvocationIndex", ir.OpLoadLocalInvocationIndex)
+}
+
+// OnlyStage returns the stage of a built-in variable that no other stage has.
+func OnlyStage(name string) (ir.Stage, bool) {
+	var stages Stages
+	for _, v := range Variables(name) {
+		stages |= v.Stages
+	}
+	return ir.Stage(bits.TrailingZeros8(uint8(stages))), bits.OnesCount8(uint8(stages)) == 1
 }

@@ -95,6 +95,7 @@ func (c *checker) makeOutputsInvariant(at token.Pos) {
 	for _, v := range c.unit.Globals {
 		if v.Storage == tree.Output && c.unit.Stage == ir.Vertex {
 			v.Flags |= tree.Precise
+			c.unit.HasPrecise = true
 		}
 	}
 }

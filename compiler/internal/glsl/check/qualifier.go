@@ -91,6 +91,7 @@ func (c *checker) addQualifier(q *qualifiers, next syntax.Qualifier) {
 			}
 		}
 		q.flags |= flag
+		c.unit.HasPrecise = c.unit.HasPrecise || flag&(tree.Precise|tree.Invariant) != 0
 	case isPrecision(next.Word):
 		rival, q.precision = q.precision.Word, next
 	default:

@@ -40,7 +40,8 @@ func (l *Log) Warnf(at Pos, format string, args ...any) {
 func (l *Log) Add(severity diag.Severity, at Pos, text string) {
 	d := diag.Diagnostic{Line: int(at.Line), Severity: severity, Text: text}
 	if at.Line > 0 {
-		before, after := l.Text[:at.Offset], l.Text[at.Offset:]
+		offset := min(int(at.Offset), len(l.Text)) // a source that nirlab supplies is not in the file
+		before, after := l.Text[:offset], l.Text[offset:]
 		d.Column = 1 + utf8.RuneCountInString(before[strings.LastIndexAny(before, "\r\n")+1:])
 		d.Length = max(1, wordLength(after))
 	}

@@ -22,6 +22,8 @@ type Unit struct {
 	Init      []Stmt  // the initializers of globals, which run before main
 	InitCalls []*Expr // the calls in Init
 	Main      *Function
+	// HasPrecise says that something in it is precise or invariant.
+	HasPrecise bool
 }
 
 // Function is a user's function, with one signature.
@@ -157,4 +159,9 @@ func (v *Variable) LinkName() string {
 		return v.Block + "." + v.Name
 	}
 	return v.Name
+}
+
+// IsDistances reports whether v is gl_ClipDistance or gl_CullDistance, which have four elements to a slot.
+func (v *Variable) IsDistances() bool {
+	return v.Name == "gl_ClipDistance" || v.Name == "gl_CullDistance"
 }

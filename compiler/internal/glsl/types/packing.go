@@ -33,6 +33,8 @@ func (p Packing) Measure(t *Type, rowMajor bool) Extent {
 		return p.repeat(p.Measure(t.Elem, rowMajor), max(t.Len, 0))
 	case t.Kind == Struct:
 		return p.measureStruct(t, rowMajor)
+	case t.Kind == AtomicUint:
+		return p.vector(1)
 	case t.IsMatrix() && rowMajor:
 		return p.repeat(p.vector(t.Cols), t.Rows)
 	case t.IsMatrix():

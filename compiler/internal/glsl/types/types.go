@@ -58,6 +58,8 @@ type Type struct {
 	// Needed is how many elements the constant indices of an Unsized array ask
 	// for. Each declaration has its own such Type, which is sized in place.
 	Needed int
+	// Implicit says that the linker took Len from Needed.
+	Implicit bool
 
 	Fields []Field
 

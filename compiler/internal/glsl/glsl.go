@@ -1,0 +1,118 @@
+// Package glsl compiles and links GLSL sources. Each goes through preprocess,
+// syntax and check; link joins them, and lower makes the IR.
+package glsl
+
+import (
+	"sync"
+
+	"nirlab/compiler/internal/glsl/check"
+	"nirlab/compiler/internal/glsl/link"
+	"nirlab/compiler/internal/glsl/lower"
+	"nirlab/compiler/internal/glsl/preprocess"
+	"nirlab/compiler/internal/glsl/syntax"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/internal/diag"
+	"nirlab/internal/ir"
+)
+
+// Source is one source of a stage.
+type Source struct {
+	preprocess.Source
+	Stage ir.Stage
+}
+
+// Program is the sources that are linked together.
+type Program struct {
+	Sources  []Source
+	Separate bool          // its stages must work with any neighbour
+	Skipped  []*token.Stop // the stages that nirlab cannot compile
+}
+
+// Compile returns the IR of a program, or nil after logging an error. A stage
+// that uses something unsupported is left out with a warning, as long as another remains.
+func Compile(log *token.Log, p Program) *ir.Program {
+	var result *ir.Program
+	stop := token.Run(func() {
+		stages := p.checkStages(log)
+		severity := diag.Warning
+		if len(stages) == 0 {
+			severity = diag.Error
+		}
+		for _, skipped := range p.Skipped {
+			log.Add(severity, skipped.At, skipped.Text)
+		}
+		if log.Errors == 0 && len(stages) > 0 {
+			result = p.link(log, stages)
+		}
+	})
+	if stop != nil {
+		log.Add(diag.Error, stop.At, stop.Text)
+	}
+	return result
+}
+
+// checkStages returns the checked sources of each stage that is not skipped, in pipeline order.
+func (p *Program) checkStages(log *token.Log) (stages [][]*tree.Unit) {
+	for stage := ir.Vertex; stage <= ir.Compute; stage++ {
+		var units []*tree.Unit
+		before := *log
+		stop := token.Run(func() {
+			for _, source := range p.Sources {
+				if source.Stage == stage {
+					units = append(units, checkSource(log, source))
+				}
+			}
+		})
+		switch {
+		case stop != nil && stop.Unsupported:
+			*log = before // any errors so far may be about the same thing
+			stop.Text += ", so the " + stage.String() + " shader is not compiled"
+			p.Skipped = append(p.Skipped, stop)
+		case stop != nil:
+			log.Errorf(stop.At, "%s", stop.Text)
+		case units != nil:
+			stages = append(stages, units)
+		}
+	}
+	return stages
+}
+
+var tokenBuffers = sync.Pool{New: func() any { return new([]token.Token) }}
+
+// checkSource returns nil if an error stops the source before it can be checked.
+func checkSource(log *token.Log, source Source) *tree.Unit {
+	buffer := tokenBuffers.Get().(*[]token.Token)
+	defer tokenBuffers.Put(buffer)
+	errors := log.Errors
+	expanded := preprocess.Run(log, source.Source, (*buffer)[:0])
+	*buffer = expanded.Tokens
+	if log.Errors > errors {
+		return nil
+	}
+	declarations := syntax.Parse(log, expanded.Tokens, &expanded.Dialect)
+	if log.Errors > errors {
+		return nil
+	}
+	return check.Check(log, check.Source{
+		Stage: source.Stage, Start: source.Start, Dialect: expanded.Dialect, Declarations: declarations, InvariantAll: expanded.InvariantAll,
+	})
+}
+
+func (p *Program) link(log *token.Log, sources [][]*tree.Unit) *ir.Program {
+	stages := make([]*tree.Unit, len(sources))
+	for i, units := range sources {
+		stages[i] = link.Stage(log, units)
+	}
+	if log.Errors == 0 {
+		link.Program(log, stages, p.Separate || len(p.Skipped) > 0)
+	}
+	if log.Errors > 0 {
+		return nil
+	}
+	program := &ir.Program{}
+	for _, stage := range stages {
+		program.Shaders = append(program.Shaders, lower.Stage(stage))
+	}
+	return program
+}

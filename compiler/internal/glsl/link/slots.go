@@ -1,0 +1,134 @@
+package link
+
+import (
+	"slices"
+
+	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// slotMap hands out the locations of one interface.
+type slotMap struct {
+	log   *token.Log
+	first int // the IR's slot for location 0
+	// owners has each location's variables, by component.
+	owners [][ir.MaxComps]*tree.Variable
+	// aliases says that variables may overlap, as desktop vertex inputs may.
+	aliases bool
+}
+
+func newSlotMap(log *token.Log, first, count int) *slotMap {
+	return &slotMap{log: log, first: first, owners: make([][ir.MaxComps]*tree.Variable, count)}
+}
+
+// width is how many components of each of its locations a variable takes.
+func width(v *tree.Variable) int {
+	if inner := v.Type.Innermost(); inner.IsBasic() {
+		return inner.Rows
+	}
+	return ir.MaxComps
+}
+
+// mayShare reports whether two variables may have different components of one location.
+func mayShare(a, b *tree.Variable) bool {
+	const sampling = tree.Flat | tree.NoPerspective | tree.Auxiliary
+	return (a.Type.Innermost().Kind == types.Float) == (b.Type.Innermost().Kind == types.Float) && (a.Flags^b.Flags)&sampling == 0
+}
+
+// rival returns a variable that keeps v from a place. With alone, v shares no location.
+func (m *slotMap) rival(v *tree.Variable, location, component int, alone bool) *tree.Variable {
+	for _, owners := range m.owners[location : location+v.Type.Vectors()] {
+		for c, owner := range owners {
+			if owner != nil && (alone || c >= component && c < component+width(v) || !mayShare(owner, v)) {
+				return owner
+			}
+		}
+	}
+	return nil
+}
+
+func (m *slotMap) occupy(v *tree.Variable, location, component int) {
+	v.Slot, v.Component = m.first+location, component
+	for i := range v.Type.Vectors() {
+		for c := range width(v) {
+			m.owners[location+i][component+c] = v
+		}
+	}
+}
+
+// place puts the variables at their declared locations, and then the others in the first free ones.
+func (m *slotMap) place(variables []*tree.Variable, pack bool) {
+	for _, v := range variables {
+		if v.Location == tree.Unset {
+			continue
+		}
+		if v.Location+v.Type.Vectors() > len(m.owners) {
+			m.log.Errorf(v.Pos, "the %s '%s' goes past location %d, which is the last", v.Storage, v.Name, len(m.owners)-1)
+			continue
+		}
+		if rival := m.rival(v, v.Location, v.Component, false); rival != nil && !m.aliases {
+			m.log.Errorf(v.Pos, "'%s' cannot share its location with '%s', which is declared on line %d", v.Name, rival.Name, rival.Pos.Line)
+		}
+		m.occupy(v, v.Location, v.Component)
+	}
+	for _, v := range variables {
+		if v.Location == tree.Unset && !m.fit(v, pack) {
+			m.log.Errorf(v.Pos, "there is no room for the %s '%s' in the %d locations", v.Storage, v.Name, len(m.owners))
+		}
+	}
+}
+
+func (m *slotMap) fit(v *tree.Variable, pack bool) bool {
+	for location := 0; location+v.Type.Vectors() <= len(m.owners); location++ {
+		for component := 0; component+width(v) <= ir.MaxComps; component++ {
+			if m.rival(v, location, component, !pack) == nil {
+				m.occupy(v, location, component)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// userVariables returns a stage's own inputs or outputs, and gives the built-in ones their slots.
+func userVariables(stage *tree.Unit, storage tree.Storage) (list []*tree.Variable) {
+	if stage == nil {
+		return nil
+	}
+	for _, v := range stage.Globals {
+		switch {
+		case v.Storage != storage:
+		case v.Builtin != nil:
+			v.Slot = v.Builtin.Slot
+		default:
+			list = append(list, v)
+		}
+	}
+	return list
+}
+
+func unused(v *tree.Variable) bool { return !v.Used }
+
+func placeAttributes(log *token.Log, vertex *tree.Unit) {
+	m := newSlotMap(log, ir.AttribGeneric0, builtin.MaxAttributes)
+	m.aliases = !vertex.Version.AtLeast(440, 300)
+	m.place(slices.DeleteFunc(userVariables(vertex, tree.Input), unused), false)
+}
+
+func placeResults(log *token.Log, fragment *tree.Unit) {
+	outputs := userVariables(fragment, tree.Output)
+	var byIndex [2][]*tree.Variable
+	for _, v := range outputs {
+		if fragment.Version.ES && len(outputs) > 1 && v.Location == tree.Unset {
+			log.Errorf(v.Pos, "the output '%s' needs a location, since there are several", v.Name)
+		}
+		if v.Used || v.Location != tree.Unset {
+			byIndex[v.Index] = append(byIndex[v.Index], v)
+		}
+	}
+	newSlotMap(log, ir.ResultData0, builtin.MaxDrawBuffers).place(byIndex[0], false)
+	newSlotMap(log, ir.ResultDualSource, 1).place(byIndex[1], false)
+}

@@ -1,0 +1,200 @@
+// Package link joins checked sources into stages and stages into a program. It
+// reports what does not match, and gives variables their slots and units.
+package link
+
+import (
+	"slices"
+
+	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// Stage joins the sources of one stage.
+func Stage(log *token.Log, sources []*tree.Unit) *tree.Unit {
+	stage := &tree.Unit{Info: sources[0].Info, Pos: sources[0].Pos, Version: sources[0].Version}
+	globals := map[globalKey]*tree.Variable{}
+	for _, source := range sources {
+		mergeInfo(log, stage, source)
+		for _, v := range source.Globals {
+			if first := globals[keyOf(v)]; first != nil {
+				mergeVariable(log, first, v)
+			} else {
+				globals[keyOf(v)] = v
+				stage.Globals = append(stage.Globals, v)
+			}
+		}
+		stage.Functions = append(stage.Functions, source.Functions...)
+		stage.Init = append(stage.Init, source.Init...)
+		stage.InitCalls = append(stage.InitCalls, source.InitCalls...)
+	}
+	for _, source := range sources {
+		for _, v := range source.Globals {
+			settleSizes(v.Linked().Type, v.Type)
+		}
+	}
+	resolveFunctions(log, stage)
+	checkStage(log, stage)
+	return stage
+}
+
+// globalKey tells globals apart across sources. Blocks have names of their own in each storage class.
+type globalKey struct {
+	name  string
+	block tree.Storage
+}
+
+func keyOf(v *tree.Variable) globalKey {
+	if v.Block != "" {
+		return globalKey{v.LinkName(), v.Storage}
+	}
+	return globalKey{name: v.Name}
+}
+
+func mergeInfo(log *token.Log, stage, source *tree.Unit) {
+	if size := source.WorkgroupSize; size[0] != 0 {
+		if stage.WorkgroupSize[0] != 0 && stage.WorkgroupSize != size {
+			log.Errorf(source.Pos, "the workgroup size is %v here, and %v in another source", size, stage.WorkgroupSize)
+		}
+		stage.WorkgroupSize = size
+	}
+	stage.Version.Number = max(stage.Version.Number, source.Version.Number)
+	stage.EarlyFragmentTests = stage.EarlyFragmentTests || source.EarlyFragmentTests
+	stage.AdvancedBlend |= source.AdvancedBlend
+	stage.HasPrecise = stage.HasPrecise || source.HasPrecise
+	if slices.ContainsFunc(source.Globals, func(v *tree.Variable) bool { return v.Name == "gl_FragCoord" && (v.Used || v.Redeclared) }) {
+		seen := slices.ContainsFunc(stage.Globals, func(v *tree.Variable) bool { return v.Name == "gl_FragCoord" })
+		if seen && (stage.OriginUpperLeft != source.OriginUpperLeft || stage.PixelCenterInteger != source.PixelCenterInteger) {
+			log.Errorf(source.Pos, "gl_FragCoord has another layout here than in an earlier source")
+		}
+		stage.OriginUpperLeft, stage.PixelCenterInteger = source.OriginUpperLeft, source.PixelCenterInteger
+	}
+}
+
+// mergeVariable makes first stand for a later declaration of the same variable.
+func mergeVariable(log *token.Log, first, v *tree.Variable) {
+	if first.Storage != v.Storage {
+		log.Errorf(v.Pos, "'%s' is declared as %s here, and as %s on line %d", v.Name, v.Storage, first.Storage, first.Pos.Line)
+		return
+	}
+	if first.Flags&v.Flags&tree.Const != 0 { // constants are private to their sources
+		return
+	}
+	mergeSizes(log, first.Type, v)
+	agree(log, first, v)
+	v.Same = first
+	first.Used, first.Written, first.Flags = first.Used || v.Used, first.Written || v.Written, first.Flags|v.Flags
+}
+
+// mergeSizes shares what two declarations know about the sizes of their arrays.
+func mergeSizes(log *token.Log, other *types.Type, v *tree.Variable) {
+	forArrays(other, v.Type, func(a, b *types.Type) {
+		if a.Len != types.Unsized && b.Len != types.Unsized {
+			return
+		}
+		length, needed := max(a.Len, b.Len), max(a.Needed, b.Needed)
+		if length > 0 && needed > length {
+			log.Errorf(v.Pos, "'%s' has %d elements in one source, and is indexed with %d in another", v.Name, length, needed-1)
+		}
+		a.Len, a.Needed, b.Len, b.Needed = length, needed, length, needed
+	})
+}
+
+// settleSizes gives the arrays that still lack a size the one that their indices need.
+func settleSizes(first, again *types.Type) {
+	forArrays(first, again, func(a, b *types.Type) {
+		if a.Len == types.Unsized {
+			a.Len, a.Implicit = max(a.Needed, 1), true
+		}
+		if b.Len == types.Unsized {
+			b.Len = a.Len
+		}
+	})
+}
+
+// forArrays visits the pairs of arrays in two types that may lack a size: the
+// types themselves, and the members of blocks.
+func forArrays(a, b *types.Type, visit func(a, b *types.Type)) {
+	if a.Kind == types.Array && b.Kind == types.Array {
+		visit(a, b)
+	}
+	left, right := a.Innermost().Fields, b.Innermost().Fields
+	for i := range min(len(left), len(right)) {
+		if left[i].Type.Kind == types.Array && right[i].Type.Kind == types.Array {
+			visit(left[i].Type, right[i].Type)
+		}
+	}
+}
+
+// agree reports how two declarations of one variable differ, and gives each
+// the layout and the initializer that only the other has.
+func agree(log *token.Log, first, v *tree.Variable) {
+	differs := func(what string) {
+		log.Errorf(v.Pos, "'%s' has another %s on line %d", v.LinkName(), what, first.Pos.Line)
+	}
+	share := func(what string, a, b *int) {
+		if *a != *b && *a != tree.Unset && *b != tree.Unset {
+			differs(what)
+		}
+		*a = max(*a, *b)
+		*b = *a
+	}
+	share("location", &first.Location, &v.Location)
+	share("binding", &first.Binding, &v.Binding)
+	share("offset", &first.Offset, &v.Offset)
+	switch {
+	case !types.Match(first.Type, v.Type):
+		reportTypes(log, first, v)
+	case first.Packing != v.Packing || first.Format != v.Format || first.Component != v.Component:
+		differs("layout")
+	case first.Precision != v.Precision && first.Used && v.Used:
+		differs("precision")
+	case v.Builtin == nil && (first.Flags^v.Flags)&(tree.Invariant|tree.Auxiliary|tree.Flat|tree.NoPerspective) != 0:
+		differs("qualifier")
+	case first.Value == nil:
+		first.Value = v.Value
+	case v.Value == nil:
+		v.Value = first.Value
+	case !slices.Equal(first.Value, v.Value):
+		differs("initializer")
+	}
+}
+
+func reportTypes(log *token.Log, first, v *tree.Variable) {
+	if first.Type.String() == v.Type.String() {
+		log.Errorf(v.Pos, "'%s' has other members on line %d", v.LinkName(), first.Pos.Line)
+	} else {
+		log.Errorf(v.Pos, "'%s' is %s here, and %s on line %d", v.LinkName(), v.Type, first.Type, first.Pos.Line)
+	}
+}
+
+// checkStage applies the rules about a stage as a whole.
+func checkStage(log *token.Log, stage *tree.Unit) {
+	if stage.Stage == ir.Compute && stage.WorkgroupSize[0] == 0 {
+		log.Errorf(stage.Pos, "a compute shader needs layout(local_size_x = N) in;")
+	}
+	var clipVertex *tree.Variable
+	distances, shared := 0, 0
+	for _, v := range stage.Globals {
+		switch {
+		case v.Name == "gl_ClipVertex" && v.Written:
+			clipVertex = v
+		case v.IsDistances() && v.Used:
+			if distances += v.Type.Len; distances > builtin.MaxDistances {
+				log.Errorf(v.Pos, "there are only %d clip and cull distances together", builtin.MaxDistances)
+			}
+		case v.Storage == tree.Shared && v.Used:
+			extent := types.Std430.Measure(v.Type, false)
+			v.Offset = types.RoundUp(shared, extent.Align)
+			if shared = v.Offset + extent.Size; shared > builtin.MaxSharedBytes {
+				log.Errorf(v.Pos, "'%s' goes past the %d bytes of shared memory", v.Name, builtin.MaxSharedBytes)
+			}
+		}
+	}
+	stage.SharedSize = int32(shared)
+	if clipVertex != nil && slices.ContainsFunc(stage.Globals, func(v *tree.Variable) bool { return v.IsDistances() && v.Written }) {
+		log.Errorf(clipVertex.Pos, "a shader cannot write both gl_ClipVertex and clip or cull distances")
+	}
+}

@@ -1,0 +1,95 @@
+package link
+
+import (
+	"slices"
+
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// varyingSlots is more than the hardware has, since varyings are counted here
+// before the passes remove and pack them.
+const varyingSlots = ir.SlotCount - ir.SlotVar0
+
+// linkVaryings gives the vertex stage's outputs and the fragment stage's inputs
+// their slots. Either stage may be nil.
+func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
+	outputs, inputs := userVariables(vertex, tree.Output), userVariables(fragment, tree.Input)
+	strict := vertex != nil && fragment != nil && !vertex.Separate
+	sources := newOutputIndex(outputs)
+	matched := map[*tree.Variable]*tree.Variable{}
+	var unmatched []*tree.Variable
+	for _, in := range inputs {
+		out := sources.find(in)
+		if out != nil {
+			growImplicit(out.Type, in.Type)
+		}
+		switch {
+		case out != nil && (strict || types.Match(out.Type, in.Type)):
+			if strict {
+				checkVarying(log, out, in, fragment)
+			}
+			out.Used = out.Used || in.Used
+			matched[in] = out
+		case strict && in.Used && in.Location == tree.Unset:
+			log.Errorf(in.Pos, "the vertex shader has no output for the input '%s'", in.LinkName())
+		case in.Used || in.Location != tree.Unset:
+			unmatched = append(unmatched, in)
+		}
+	}
+	outputs = slices.DeleteFunc(outputs, func(v *tree.Variable) bool { return !v.Used && v.Location == tree.Unset })
+	m := newSlotMap(log, ir.SlotVar0, varyingSlots)
+	pack := totalSlots(outputs)+totalSlots(unmatched) > varyingSlots
+	m.place(outputs, pack)
+	m.aliases = vertex != nil // an input may name part of what an output fills
+	m.place(unmatched, pack)
+	for in, out := range matched {
+		in.Slot, in.Component = out.Slot, out.Component
+	}
+}
+
+func totalSlots(list []*tree.Variable) (total int) {
+	for _, v := range list {
+		total += v.Type.Vectors()
+	}
+	return total
+}
+
+type outputIndex struct {
+	byName  map[string]*tree.Variable
+	byPlace map[[2]int]*tree.Variable
+}
+
+func newOutputIndex(outputs []*tree.Variable) outputIndex {
+	index := outputIndex{map[string]*tree.Variable{}, map[[2]int]*tree.Variable{}}
+	for _, v := range outputs {
+		index.byName[v.LinkName()], index.byPlace[[2]int{v.Location, v.Component}] = v, v
+	}
+	return index
+}
+
+// find returns the output that feeds an input: by location if it has one, and otherwise by name.
+func (index outputIndex) find(in *tree.Variable) *tree.Variable {
+	if in.Location != tree.Unset {
+		if out := index.byPlace[[2]int{in.Location, in.Component}]; out != nil {
+			return out
+		}
+	}
+	if out := index.byName[in.LinkName()]; out != nil && (in.Location == tree.Unset || out.Location == tree.Unset) {
+		return out
+	}
+	return nil
+}
+
+func checkVarying(log *token.Log, out, in *tree.Variable, fragment *tree.Unit) {
+	switch differences := out.Flags ^ in.Flags; {
+	case !types.Match(out.Type, in.Type):
+		reportTypes(log, out, in)
+	case differences&(tree.Flat|tree.NoPerspective) != 0 && (fragment.Version.ES || fragment.Version.Number < 440):
+		log.Errorf(in.Pos, "'%s' is interpolated in another way on line %d", in.Name, out.Pos.Line)
+	case differences&tree.Invariant != 0 && !fragment.Version.AtLeast(420, 300):
+		log.Errorf(in.Pos, "'%s' must be invariant both here and on line %d, or in neither place", in.Name, out.Pos.Line)
+	}
+}

@@ -1,0 +1,142 @@
+package lower
+
+import (
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// value evaluates an expression. Operands go from left to right.
+func (l *lowerer) value(x *tree.Expr) emit.Value {
+	if x.Const != nil {
+		return x.Const
+	}
+	if l.exact[x] && l.B.Flags&ir.Exact == 0 {
+		l.B.Flags |= ir.Exact
+		defer func() { l.B.Flags &^= ir.Exact }()
+	}
+	switch x.Kind {
+	case tree.Ref, tree.Field, tree.Index:
+		return l.access(x)
+	case tree.Binary:
+		return l.chain(x)
+	case tree.Assign, tree.PostAssign:
+		return l.assign(x)
+	case tree.Conditional:
+		return l.conditional(x)
+	case tree.BuiltinCall:
+		return l.builtinCall(x)
+	case tree.Call:
+		return l.call(x)
+	case tree.Length:
+		return l.Value(l.length(x.Args[0]))
+	}
+	return l.compute(x)
+}
+
+func (l *lowerer) compute(x *tree.Expr) emit.Value {
+	args := l.values.Make(len(x.Args))
+	for i, arg := range x.Args {
+		args[i] = l.value(arg)
+	}
+	l.mark(x.Pos)
+	return x.Compute(&l.Emitter, args)
+}
+
+func (l *lowerer) access(x *tree.Expr) emit.Value {
+	switch {
+	case x.Type.IsOpaque(): // a statement that does nothing with it
+		l.deref(x)
+		return nil
+	case picksComponents(x):
+		return l.Value(l.Extract(l.value(x.Args[0])[0], l.value(x.Args[1])[0]))
+	case l.isStored(x):
+		return l.load(l.deref(x), x.Type)
+	case x.Kind != tree.Ref:
+		return l.compute(x)
+	case x.Var.Storage != tree.SystemValue:
+		return l.locals[x.Var].value
+	}
+	l.mark(x.Pos)
+	t, bits := x.Type.Innermost(), uint8(32)
+	if t.Kind == types.Bool {
+		bits = 1
+	}
+	return l.Value(l.Result(l.B.Intrinsic(x.Var.Builtin.Op, bits, t.Rows)))
+}
+
+func (l *lowerer) length(array *tree.Expr) emit.Vec {
+	if array.Type.Len != types.Runtime {
+		return emit.Int(array.Type.Len)
+	}
+	return l.Result(l.B.Intrinsic(ir.OpDerefBufferArrayLength, 32, 1, l.deref(array)))
+}
+
+// chain evaluates a binary operator and all those on its left, with a loop.
+func (l *lowerer) chain(x *tree.Expr) emit.Value {
+	outer := len(l.spine)
+	for ; x.Kind == tree.Binary && x.Const == nil; x = x.Args[0] {
+		l.spine = append(l.spine, x)
+	}
+	left := l.value(x)
+	for len(l.spine) > outer {
+		x, l.spine = l.spine[len(l.spine)-1], l.spine[:len(l.spine)-1]
+		if right := x.Args[1]; right.Heavy && (x.Op == token.LogicalAnd || x.Op == token.LogicalOr) {
+			l.mark(x.Pos)
+			left = l.Value(l.shortCircuit(x.Op, left[0], right))
+		} else {
+			value := l.value(right)
+			l.mark(x.Pos)
+			left = l.Binary(x.Op, x.Args[0].Type, left, value)
+		}
+	}
+	return left
+}
+
+func (l *lowerer) shortCircuit(op token.Kind, left emit.Vec, right *tree.Expr) emit.Vec {
+	evaluate := func() emit.Vec { return l.value(right)[0] }
+	decided := func() emit.Vec { return emit.Bool(op == token.LogicalOr) }
+	if op == token.LogicalOr {
+		return l.Choose(left, decided, evaluate)
+	}
+	return l.Choose(left, evaluate, decided)
+}
+
+func (l *lowerer) assign(x *tree.Expr) emit.Value {
+	target := l.place(x.Args[0])
+	value := l.value(x.Args[1])
+	l.mark(x.Pos)
+	var old emit.Value
+	if x.Op != token.Assign {
+		old = l.read(target)
+		value = l.Binary(x.Op.Operator(), x.Type, old, value)
+	}
+	l.write(target, value)
+	if x.Kind == tree.PostAssign {
+		return old
+	}
+	return value
+}
+
+func (l *lowerer) conditional(x *tree.Expr) emit.Value {
+	var open []emit.Branch
+	args := x.Args
+	for ; len(args) > 1; args = args[2:] {
+		condition := l.value(args[0])[0]
+		l.mark(x.Pos)
+		if !condition.IsConst() {
+			open = append(open, l.Then(condition, func() emit.Value { return l.value(args[1]) }))
+		} else if condition.Bits(0) != 0 {
+			args = args[1:]
+			break
+		}
+	}
+	value := l.value(args[0])
+	for i := len(open) - 1; i >= 0; i-- {
+		l.mark(x.Pos)
+		value = l.Else(open[i], value)
+	}
+	return value
+}

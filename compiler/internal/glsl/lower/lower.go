@@ -1,0 +1,71 @@
+// Package lower turns a linked stage into IR. Everything that the source keeps
+// in a variable stays in one, for the passes to promote.
+package lower
+
+import (
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/slab"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/internal/ir"
+	"nirlab/internal/limits"
+)
+
+type lowerer struct {
+	emit.Emitter
+	s     *ir.Shader
+	at    token.Pos
+	exact map[*tree.Expr]bool
+
+	typeIDs   map[typeKey]ir.TypeID
+	globals   map[*tree.Variable]ir.VarID
+	tables    map[tableKey]ir.VarID
+	instances map[instanceKey]ir.FuncID
+	pending   []instance // called, and not yet lowered
+
+	// The function being lowered.
+	function ir.FuncID
+	locals   map[*tree.Variable]binding
+	result   ir.Value // the deref that it returns through
+	targets  []*jumpTarget
+
+	spine  []*tree.Expr // binary operators that await their left operand
+	values slab.Slab[emit.Value]
+}
+
+// Stage returns the IR of a linked stage. It must be called under token.Run.
+func Stage(stage *tree.Unit) *ir.Shader {
+	s := ir.NewShader(stage.Stage)
+	s.Info = stage.Info
+	l := &lowerer{
+		s:         s,
+		exact:     exactExpressions(stage),
+		typeIDs:   map[typeKey]ir.TypeID{},
+		globals:   map[*tree.Variable]ir.VarID{},
+		tables:    map[tableKey]ir.VarID{},
+		instances: map[instanceKey]ir.FuncID{},
+		locals:    map[*tree.Variable]binding{},
+	}
+	for _, v := range stage.Globals {
+		l.declare(v)
+	}
+	l.enter(ir.Main, stage.Main)
+	l.statements(stage.Init)
+	l.body(stage.Main)
+	for i := 0; i < len(l.pending); i++ {
+		l.lowerInstance(l.pending[i])
+	}
+	return s
+}
+
+// mark says which part of the source the coming instructions are for.
+func (l *lowerer) mark(at token.Pos) {
+	l.at, l.B.Line = at, at.Line
+	l.checkLength()
+}
+
+func (l *lowerer) checkLength() {
+	if l.s.Len() > limits.Instructions {
+		token.Fatalf(l.at, "the shader passes the limit of %d instructions", limits.Instructions)
+	}
+}

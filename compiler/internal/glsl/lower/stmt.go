@@ -1,0 +1,176 @@
+package lower
+
+import (
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// jumpTarget is a loop or a switch around the current statement. A switch is a
+// loop that runs once, so that break can leave it.
+type jumpTarget struct {
+	marker ir.Value
+	loop   *tree.Loop // nil for a switch
+	// continued is a deref of the flag that a continue sets to get out of a switch.
+	continued ir.Value
+}
+
+func (l *lowerer) body(f *tree.Function) {
+	if !l.statements(f.Body) {
+		l.s.Remove(l.s.Prev(l.B.Cursor)) // a return that only ends the function
+	}
+}
+
+// statements lowers a list up to its first jump, and reports whether it has none.
+func (l *lowerer) statements(list []tree.Stmt) (fallsThrough bool) {
+	for _, s := range list {
+		l.mark(s.Place())
+		switch s := s.(type) {
+		case *tree.Expr:
+			l.value(s)
+		case *tree.If:
+			l.ifChain(s)
+		case *tree.Loop:
+			l.loop(s)
+		case *tree.Switch:
+			l.switchStatement(s)
+		case *tree.Jump:
+			if l.jump(s); s.Op != ir.OpDiscard {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (l *lowerer) ifChain(s *tree.If) {
+	after := l.B.Cursor
+	for _, arm := range s.Arms {
+		condition := l.value(arm.Condition)[0]
+		l.mark(arm.Condition.Pos)
+		marker := l.B.If(l.Def(condition))
+		l.statements(arm.Body)
+		l.B.Else(marker)
+	}
+	l.statements(s.Else)
+	l.B.Cursor = after
+}
+
+// when lowers an if without a second branch.
+func (l *lowerer) when(condition emit.Vec, body func()) {
+	after := l.B.Cursor
+	l.B.If(l.Def(condition))
+	body()
+	l.B.Cursor = after
+}
+
+// repeat lowers a loop, or the one that stands for a switch.
+func (l *lowerer) repeat(source *tree.Loop, body func()) *jumpTarget {
+	after := l.B.Cursor
+	target := &jumpTarget{marker: l.B.Loop(), loop: source}
+	l.targets = append(l.targets, target)
+	body()
+	l.targets, l.B.Cursor = l.targets[:len(l.targets)-1], after
+	return target
+}
+
+func (l *lowerer) loop(s *tree.Loop) {
+	l.repeat(s, func() {
+		if !s.TestsLast {
+			l.breakUnless(s.Condition)
+		}
+		if l.statements(s.Body) {
+			l.endIteration(s)
+		}
+	})
+}
+
+func (l *lowerer) breakUnless(condition *tree.Expr) {
+	if condition != nil {
+		l.when(l.Op(ir.OpINot, l.value(condition)[0]), func() { l.B.Jump(ir.OpBreak) })
+	}
+}
+
+// endIteration lowers what runs before a loop goes round, once for each way there.
+func (l *lowerer) endIteration(s *tree.Loop) {
+	if s.Step != nil {
+		l.value(s.Step)
+	}
+	if s.TestsLast {
+		l.breakUnless(s.Condition)
+	}
+}
+
+func (l *lowerer) jump(s *tree.Jump) {
+	if s.Op == ir.OpContinue {
+		l.continueLoop()
+		return
+	}
+	if s.Value != nil {
+		l.store(l.result, s.Value.Type, l.value(s.Value))
+		l.mark(s.Pos)
+	}
+	l.B.Jump(s.Op)
+}
+
+func (l *lowerer) continueLoop() {
+	target := l.targets[len(l.targets)-1]
+	if target.loop != nil {
+		l.endIteration(target.loop)
+		l.B.Jump(ir.OpContinue)
+		return
+	}
+	if target.continued == ir.None {
+		before := l.s.Before(target.marker)
+		target.continued = before.DerefVar(l.temporary("continued", types.BoolType))
+		before.Store(target.continued, before.Bool(false))
+	}
+	l.B.Store(target.continued, l.B.Bool(true))
+	l.B.Jump(ir.OpBreak)
+}
+
+// switchStatement runs each case if it, or one before it, matches.
+func (l *lowerer) switchStatement(s *tree.Switch) {
+	selector := l.value(s.Selector)[0]
+	target := l.repeat(nil, func() {
+		var entered []emit.Vec
+		for i, c := range s.Cases {
+			l.mark(c.Pos)
+			entered = l.matches(entered, selector, c)
+			if c.IsDefault {
+				var later []emit.Vec
+				for _, other := range s.Cases[i+1:] {
+					later = l.matches(later, selector, other)
+				}
+				entered = append(entered, l.Op(ir.OpINot, l.any(later)))
+			}
+			entered = append(entered[:0], l.any(entered))
+			l.when(entered[0], func() { l.statements(c.Body) })
+		}
+		l.mark(s.Pos)
+		l.B.Jump(ir.OpBreak)
+	})
+	if target.continued != ir.None {
+		l.when(l.Result(l.B.Load(target.continued)), l.continueLoop)
+	}
+}
+
+// matches appends a comparison of the selector with each of a case's values.
+func (l *lowerer) matches(list []emit.Vec, selector emit.Vec, c tree.Case) []emit.Vec {
+	for _, value := range c.Values {
+		list = append(list, l.Op(ir.OpIEq, selector, emit.Uint(value)))
+	}
+	return list
+}
+
+func (l *lowerer) any(conditions []emit.Vec) emit.Vec {
+	if len(conditions) == 0 {
+		return emit.Bool(false)
+	}
+	result := conditions[0]
+	for _, condition := range conditions[1:] {
+		result = l.Op(ir.OpIOr, result, condition)
+	}
+	return result
+}

@@ -1,0 +1,168 @@
+package lower
+
+import (
+	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// layout is how the values of a variable lie in its storage.
+type layout struct {
+	packing  types.Packing
+	rowMajor bool
+	visible  bool   // from outside the shader, so that a boolean takes a word
+	format   string // of an image
+}
+
+var private = layout{packing: types.Tight}
+
+type typeKey struct {
+	t *types.Type
+	layout
+}
+
+func (l *lowerer) typeOf(t *types.Type, lay layout) ir.TypeID {
+	id, known := l.typeIDs[typeKey{t, lay}]
+	if !known {
+		id = l.s.AddType(l.describe(t, lay))
+		l.typeIDs[typeKey{t, lay}] = id
+	}
+	return id
+}
+
+func (l *lowerer) describe(t *types.Type, lay layout) ir.Type {
+	extent := lay.packing.Measure(t, lay.rowMajor)
+	switch {
+	case t.Kind == types.Array:
+		return ir.Type{Shape: ir.ShapeArray, Elem: l.typeOf(t.Elem, lay), Len: int32(max(t.Len, 0)), Stride: int32(extent.Stride)}
+	case t.Kind == types.Struct:
+		fields := make([]ir.Field, len(t.Fields))
+		for i, f := range t.Fields {
+			inner := lay
+			inner.rowMajor = lay.rowMajor || f.RowMajor
+			fields[i] = ir.Field{Name: f.Name, Type: l.typeOf(f.Type, inner), Offset: int32(extent.Offsets[i])}
+		}
+		return ir.Type{Shape: ir.ShapeStruct, Fields: fields}
+	case t.Kind == types.Sampler:
+		return ir.Type{Shape: ir.ShapeSampler, Scalar: builtin.ScalarOf(t.Texel), Dim: builtin.DimOf(t), Arrayed: t.Arrayed, Shadow: t.Shadow}
+	case t.Kind == types.Image:
+		return ir.Type{Shape: ir.ShapeImage, Scalar: builtin.ScalarOf(t.Texel), Dim: builtin.DimOf(t), Arrayed: t.Arrayed, Format: lay.format}
+	case t.Kind == types.AtomicUint:
+		return ir.Type{Shape: ir.ShapeVector, Scalar: ir.Uint32, Comps: 1}
+	}
+	vector := ir.Type{Shape: ir.ShapeVector, Scalar: builtin.ScalarOf(t.Kind), Comps: int32(t.Rows)}
+	if t.Kind == types.Bool && lay.visible {
+		vector.Scalar.Bits = 32
+	}
+	if !t.IsMatrix() {
+		return vector
+	}
+	columnStride := int32(extent.Stride)
+	if lay.rowMajor {
+		vector.Stride, columnStride = columnStride, types.ScalarSize
+	}
+	return ir.Type{Shape: ir.ShapeArray, Matrix: true, Elem: l.s.AddType(vector), Len: int32(t.Cols), Stride: columnStride}
+}
+
+// blockType is typeOf for a block, or an array of blocks.
+func (l *lowerer) blockType(t *types.Type, lay layout) ir.TypeID {
+	if t.Kind == types.Array {
+		return l.s.AddType(ir.Type{Shape: ir.ShapeArray, Elem: l.blockType(t.Elem, lay), Len: int32(t.Len)})
+	}
+	block := l.describe(t, lay)
+	block.Block = true
+	return l.s.AddType(block)
+}
+
+// declare adds a global to the shader, if it is one that the IR has and the stage uses.
+// A block stays even when unused, since the API can see it.
+func (l *lowerer) declare(v *tree.Variable) {
+	if !v.Used && !v.IsBlock() || v.Storage == tree.SystemValue || v.Flags&tree.Const != 0 {
+		return
+	}
+	out := ir.Variable{Name: v.LinkName(), Unit: int32(v.Unit), Binding: int32(max(v.Binding, 0)), Access: int32(v.Flags & tree.Memory)}
+	switch visible := (layout{packing: v.Packing, visible: true}); {
+	case v.IsBlock() && v.Storage == tree.Buffer:
+		out.Mode, out.Type = ir.ModeSSBO, l.blockType(v.Type, visible)
+	case v.IsBlock():
+		out.Mode, out.Type = ir.ModeUBO, l.blockType(v.Type, visible)
+	case v.Storage == tree.Uniform:
+		l.describeUniform(v, &out)
+	case v.Storage == tree.Shared:
+		visible.packing = types.Std430
+		out.Mode, out.Type, out.Offset = ir.ModeShared, l.typeOf(v.Type, visible), int32(v.Offset)
+	case v.Storage == tree.Global:
+		out.Mode, out.Type = ir.ModeGlobal, l.typeOf(v.Type, private)
+	default:
+		l.describeInterface(v, &out)
+	}
+	l.globals[v] = l.s.AddVar(out)
+}
+
+func (l *lowerer) describeUniform(v *tree.Variable, out *ir.Variable) {
+	out.Type = l.typeOf(v.Type, layout{packing: types.Tight, visible: true, format: v.Format})
+	switch v.Type.Innermost().Kind {
+	case types.AtomicUint:
+		out.Mode, out.Counter, out.Offset = ir.ModeSSBO, true, int32(v.Offset)
+	case types.Image:
+		out.Mode = ir.ModeImage
+	case types.Sampler:
+		out.Mode = ir.ModeUniform
+	default:
+		out.Mode, out.Offset, out.Init = ir.ModeUniform, l.s.UniformSize, words(v.Value)
+		l.s.UniformSize += l.s.Type(out.Type).Size
+	}
+}
+
+func (l *lowerer) describeInterface(v *tree.Variable, out *ir.Variable) {
+	out.Mode, out.Type = ir.ModeIn, l.typeOf(v.Type, private)
+	if v.Storage == tree.Output {
+		out.Mode = ir.ModeOut
+	}
+	out.Location, out.Component, out.Compact = int32(v.Slot), int32(v.Component), v.IsDistances()
+	out.Centroid, out.Sample, out.Invariant = v.Flags&tree.Centroid != 0, v.Flags&tree.Sample != 0, v.Flags&tree.Invariant != 0
+	switch {
+	case v.Flags&tree.Flat != 0:
+		out.Interp = ir.InterpFlat
+	case v.Flags&tree.NoPerspective != 0:
+		out.Interp = ir.InterpNoPerspective
+	}
+}
+
+// words returns a constant as it lies when tightly packed.
+func words(value emit.Value) (list []uint32) {
+	for _, v := range value {
+		for c := range v.Size() {
+			list = append(list, v.Bits(c))
+		}
+	}
+	return list
+}
+
+// temporary adds a variable to the current function.
+func (l *lowerer) temporary(name string, t *types.Type) ir.VarID {
+	return l.s.AddVar(ir.Variable{Name: name, Mode: ir.ModeFunction, Func: l.function, Type: l.typeOf(t, private)})
+}
+
+// tableKey names a constant by where the checker keeps its value.
+type tableKey struct {
+	first *emit.Vec
+	t     *types.Type
+}
+
+// table returns a variable that holds a constant, for a computed index to read.
+func (l *lowerer) table(x *tree.Expr) ir.VarID {
+	key := tableKey{&x.Const[0], x.Type}
+	id, known := l.tables[key]
+	if !known {
+		name := "table"
+		if v := x.Root(); v != nil {
+			name = v.Name
+		}
+		id = l.s.AddVar(ir.Variable{Name: name, Mode: ir.ModeGlobal, Type: l.typeOf(x.Type, private), Init: words(x.Const)})
+		l.tables[key] = id
+	}
+	return id
+}

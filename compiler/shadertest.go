@@ -1,0 +1,58 @@
+package compiler
+
+import (
+	"cmp"
+	"strings"
+
+	"nirlab/compiler/internal/glsl"
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/preprocess"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/internal/ir"
+	"nirlab/internal/shadertest"
+)
+
+var sectionStages = map[string]ir.Stage{
+	shadertest.Vertex: ir.Vertex, shadertest.VertexPassthrough: ir.Vertex, shadertest.Fragment: ir.Fragment, shadertest.Compute: ir.Compute,
+}
+
+func readShaderTest(log *token.Log, file shadertest.File) glsl.Program {
+	require := file.Requirements()
+	version := lang.Version{Number: cmp.Or(require.GLSL, defaultVersion.Number), ES: require.ES}
+	if require.ES && require.GLSL == 0 {
+		version.Number = 100
+	}
+	program := glsl.Program{Separate: require.Separate}
+	for _, section := range file {
+		header := token.Pos{Offset: int32(strings.LastIndexByte(log.Text[:section.Offset-1], '\n') + 1), Line: int32(section.Line - 1)}
+		source := preprocess.Source{Text: section.Text, Start: token.Pos{Offset: int32(section.Offset), Line: int32(section.Line)}, Version: version}
+		if section.Name == shadertest.VertexPassthrough {
+			source.Text, source.Start = passthrough(version), header
+		}
+		switch stage, compiles := sectionStages[section.Name]; {
+		case compiles:
+			program.Sources = append(program.Sources, glsl.Source{Source: source, Stage: stage})
+		case strings.HasSuffix(section.Name, " shader"):
+			program.Skipped = append(program.Skipped, unsupportedStage(header, section.Name))
+		case section.Name != shadertest.Require && section.Name != shadertest.Test && section.Name != shadertest.VertexData:
+			program.Skipped = append(program.Skipped, &token.Stop{At: header, Text: "nirlab does not support the section [" + section.Name + "]"})
+		}
+	}
+	if len(program.Sources)+len(program.Skipped) == 0 {
+		log.Errorf(token.Pos{}, "the file has no shader: start one with a line such as [fragment shader]")
+	}
+	return program
+}
+
+// passthrough returns the vertex shader that piglit supplies.
+func passthrough(version lang.Version) string {
+	const body = " vec4 piglit_vertex; void main() { gl_Position = piglit_vertex; }"
+	if version.AtLeast(130, 300) {
+		return "in" + body
+	}
+	return "attribute" + body
+}
+
+func unsupportedStage(at token.Pos, stage string) *token.Stop {
+	return &token.Stop{At: at, Text: "nirlab does not support " + stage + "s, so this one is not compiled"}
+}
