@@ -26,11 +26,8 @@ func Catalogue() experiment.Catalogue {
 	for _, op := range intelsim.Opcodes() {
 		catalogue.MachineOps[op.Name] = op.Help
 	}
-	for _, file := range passes.BuiltinRules() {
-		rules, _ := passes.ParseRules(file.Text) // a test reads them all
-		for _, rule := range rules.List() {
-			catalogue.Rules = append(catalogue.Rules, rule.Text)
-		}
+	for _, rule := range passes.BuiltinRules() {
+		catalogue.Rules = append(catalogue.Rules, experiment.Rule{Text: rule.Text, Stage: rule.Stage})
 	}
 	return catalogue
 }

@@ -70,17 +70,13 @@ func (r *Rules) Check(i int) Check {
 	return Check{describe(rule), string(found.Verdict), failed, found.Tried, found.Summary, found.Counterexample}
 }
 
-// RuleFile is the built-in rules on one topic.
-type RuleFile struct {
-	Topic string `json:"topic"`
-	Text  string `json:"text"`
-}
-
-// BuiltinRules returns the text of the built-in rules, in the order in which they are tried.
-func BuiltinRules() []RuleFile {
-	var files []RuleFile
+// BuiltinRules returns the built-in rules, in the order in which they are tried.
+func BuiltinRules() []Rule {
+	var list []Rule
 	for _, topic := range rules.Builtin() {
-		files = append(files, RuleFile{topic.Name, topic.Text})
+		for _, rule := range topic.Rules {
+			list = append(list, describe(rule))
+		}
 	}
-	return files
+	return list
 }

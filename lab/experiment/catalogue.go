@@ -8,8 +8,15 @@ type Catalogue struct {
 	// IROps and MachineOps hold a line of help for each opcode.
 	IROps      map[string]string `json:"irOps"`
 	MachineOps map[string]string `json:"machineOps"`
-	// Rules is the text of each built-in rewrite rule.
-	Rules []string `json:"rules"`
+	// Rules lists the built-in rewrite rules, in the order in which they are tried.
+	Rules []Rule `json:"rules"`
+}
+
+// Rule is a rewrite rule.
+type Rule struct {
+	Text string `json:"text"` // normalized, on one line
+	// Stage is when the rule is tried: early, before_ffma, late or distribute_src_mods.
+	Stage string `json:"stage"`
 }
 
 // Platform is a target, with its switches in the pipeline's order and at its defaults.

@@ -92,9 +92,7 @@ type Profile struct {
 
 // RuleReport says what became of a rewrite rule.
 type RuleReport struct {
-	Text string `json:"text"`
-	// Stage is when the rule is tried, such as "early" or "late".
-	Stage string `json:"stage"`
+	Rule
 	// Line is the rule's place in the user's rules, and 0 for a built-in one.
 	Line int `json:"line,omitempty"`
 	// Fired counts the rule's rewrites, and Firings says where the first few were.
@@ -109,4 +107,13 @@ type Firing struct {
 	Stage string `json:"stage"`
 	Step  int    `json:"step"`
 	Line  int    `json:"line"`
+}
+
+// RuleCheck is the result of the hunt for a counterexample to one of the user's rules.
+type RuleCheck struct {
+	Line    int    `json:"line"`
+	Wrong   bool   `json:"wrong,omitempty"`
+	Summary string `json:"summary"`
+	// Counterexample is lines of text: the inputs, and both results.
+	Counterexample []string `json:"counterexample,omitempty"`
 }

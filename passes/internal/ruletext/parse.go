@@ -100,9 +100,10 @@ func (p *parser) listHeader() bool {
 	case spells("=", "["), spells("+", "=", "["), spells(".", "extend", "(", "["):
 		p.stage = stage
 	case spells(".", "append", "("):
+		outer := p.stage
 		p.stage = stage
 		p.entry()
-		p.stage = Early
+		p.stage = outer
 	default:
 		return false
 	}

@@ -1,0 +1,50 @@
+package lab
+
+import (
+	"math"
+	"slices"
+
+	"nirlab/internal/interp"
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+	"nirlab/internal/shadertest"
+	"nirlab/lab/experiment"
+	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/script"
+)
+
+// drawingSize is the pixels along a drawing's side: few enough to simulate between two keystrokes.
+const drawingSize = 64
+
+// Draw runs the traced program over a window: on the EU where a stage has a
+// machine program, and otherwise as its final IR. The values of uniforms are numbers
+// apart by spaces or commas. Without a fragment stage, the drawing is nil.
+func (t *Trace) Draw(uniforms map[string]string) (*experiment.Drawing, error) {
+	optimized := &ir.Program{}
+	for _, stage := range t.stages {
+		optimized.Shaders = append(optimized.Shaders, stage.Shader)
+	}
+	if optimized.Stage(ir.Fragment) == nil {
+		return nil, nil
+	}
+	program := interp.Program(optimized, nil)
+	for _, stage := range t.stages {
+		if len(stage.Variants) > 0 {
+			program[stage.Shader.Stage].Executor = stage.Variants[0].Executor()
+		}
+	}
+	source, _ := pipeline.Parse(t.source) // it has parsed once
+	window, list, err := script.Preview(shadertest.Split(t.source.Text), source, program, drawingSize, uniforms)
+	if err != nil {
+		return nil, err
+	}
+	drawing := &experiment.Drawing{Size: drawingSize, Uniforms: list}
+	for _, row := range slices.Backward(slices.Collect(slices.Chunk(window.Texels, drawingSize))) {
+		for _, texel := range row {
+			for _, channel := range machine.Floats(texel) { // the window has rounded them to 8 bits
+				drawing.Pixels = append(drawing.Pixels, byte(math.Round(float64(channel)*math.MaxUint8)))
+			}
+		}
+	}
+	return drawing, nil
+}
