@@ -35,7 +35,7 @@ func readShaderTest(log *token.Log, file shadertest.File) glsl.Program {
 		case strings.HasSuffix(section.Name, " shader"):
 			program.Skipped = append(program.Skipped, unsupportedStage(header, section.Name))
 		case section.Name != shadertest.Require && section.Name != shadertest.Test && section.Name != shadertest.VertexData:
-			program.Skipped = append(program.Skipped, &token.Stop{At: header, Text: "nirlab does not support the section [" + section.Name + "]"})
+			program.Skipped = append(program.Skipped, &token.Stop{At: header, Text: "nirlab does not support the section [" + section.Name + "]", Unsupported: true})
 		}
 	}
 	if len(program.Sources)+len(program.Skipped) == 0 {
@@ -54,5 +54,5 @@ func passthrough(version lang.Version) string {
 }
 
 func unsupportedStage(at token.Pos, stage string) *token.Stop {
-	return &token.Stop{At: at, Text: "nirlab does not support " + stage + "s, so this one is not compiled"}
+	return &token.Stop{At: at, Text: "nirlab does not support " + stage + "s, so this one is not compiled", Unsupported: true}
 }

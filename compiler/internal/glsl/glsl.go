@@ -40,14 +40,14 @@ func Compile(log *token.Log, p Program) *ir.Program {
 			severity = diag.Error
 		}
 		for _, skipped := range p.Skipped {
-			log.Add(severity, skipped.At, skipped.Text)
+			log.Stopped(skipped, severity)
 		}
 		if log.Errors == 0 && len(stages) > 0 {
 			result = p.link(log, stages)
 		}
 	})
 	if stop != nil {
-		log.Add(diag.Error, stop.At, stop.Text)
+		log.Stopped(stop, diag.Error)
 	}
 	return result
 }
@@ -70,7 +70,7 @@ func (p *Program) checkStages(log *token.Log) (stages [][]*tree.Unit) {
 			stop.Text += ", so the " + stage.String() + " shader is not compiled"
 			p.Skipped = append(p.Skipped, stop)
 		case stop != nil:
-			log.Errorf(stop.At, "%s", stop.Text)
+			log.Stopped(stop, diag.Error)
 		case units != nil:
 			stages = append(stages, units)
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"nirlab/compiler"
 	"nirlab/intelsim"
 	"nirlab/internal/diag"
 	"nirlab/internal/ir"
@@ -35,7 +36,7 @@ type Stage struct {
 
 // Parse runs the front end. The program is nil if that failed.
 func Parse(source experiment.Source) (*ir.Program, []diag.Diagnostic) {
-	return ir.Parse(source.Text)
+	return compiler.Compile(source.Name, source.Text)
 }
 
 // Recover, when deferred, turns a panic into an error for fail.

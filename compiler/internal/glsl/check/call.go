@@ -71,8 +71,6 @@ func (c *checker) userCall(at token.Pos, f *tree.Function, args []*tree.Expr) *t
 	x.Func = f
 	if c.function != nil {
 		c.function.Calls = append(c.function.Calls, x)
-	} else {
-		c.unit.InitCalls = append(c.unit.InitCalls, x)
 	}
 	return x
 }

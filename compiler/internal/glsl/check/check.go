@@ -94,7 +94,7 @@ func (c *checker) makeOutputsInvariant(at token.Pos) {
 	}
 	for _, v := range c.unit.Globals {
 		if v.Storage == tree.Output && c.unit.Stage == ir.Vertex {
-			v.Flags |= tree.Precise
+			v.Flags, v.InvariantByDefault = v.Flags|tree.Invariant, true
 			c.unit.HasPrecise = true
 		}
 	}

@@ -1,8 +1,6 @@
 package link
 
 import (
-	"slices"
-
 	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
@@ -12,7 +10,7 @@ import (
 
 // resolveFunctions finds the definition of each function, and checks the calls between them.
 func resolveFunctions(log *token.Log, stage *tree.Unit) {
-	definitions := map[string]*tree.Function{}
+	definitions, byName := map[string]*tree.Function{}, map[string][]*tree.Function{}
 	for _, f := range stage.Functions {
 		if !f.Defined {
 			continue
@@ -21,33 +19,54 @@ func resolveFunctions(log *token.Log, stage *tree.Unit) {
 			log.Errorf(f.Pos, "%s is already defined, on line %d", f, other.Pos.Line)
 		}
 		definitions[f.String()], f.Definition = f, f
+		byName[f.Name] = append(byName[f.Name], f)
 	}
 	for _, f := range stage.Functions {
-		if d := definitions[f.String()]; !f.Defined && d != nil && sameSignature(f, d) {
-			f.Definition = d
+		if !f.Defined {
+			f.Definition = closestDefinition(f, byName[f.Name])
 		}
 	}
 	if stage.Main = definitions["main()"]; stage.Main == nil {
 		log.Errorf(stage.Pos, "the %s shader has no function main", stage.Stage)
 		return
 	}
-	graph := callGraph{log: log, height: map[*tree.Function]int{}, reachable: true}
-	graph.walk(slices.Concat(stage.InitCalls, stage.Main.Calls), 0)
-	graph.reachable = false
+	graph := callGraph{log: log, height: map[*tree.Function]int{}}
 	for _, f := range stage.Functions {
 		graph.walk(f.Calls, 0)
 	}
 }
 
-func sameSignature(f, g *tree.Function) bool {
-	return types.Match(f.Result, g.Result) && tree.SameTypes(f.Params, g.Params) &&
-		slices.EqualFunc(f.Params, g.Params, func(p, q builtin.Param) bool { return p.Role == q.Role })
+// closestDefinition returns the definition, from another source, to which a
+// prototype's arguments need the fewest conversions.
+func closestDefinition(prototype *tree.Function, definitions []*tree.Function) (closest *tree.Function) {
+	fewest := len(prototype.Params) + 1
+	for _, d := range definitions {
+		if n, ok := conversions(prototype, d); ok && n < fewest {
+			closest, fewest = d, n
+		}
+	}
+	return closest
+}
+
+func conversions(from, to *tree.Function) (count int, possible bool) {
+	if len(from.Params) != len(to.Params) || !types.Match(from.Result, to.Result) {
+		return 0, false
+	}
+	for i, p := range from.Params {
+		switch q := to.Params[i]; {
+		case p.Role == q.Role && types.Match(p.Type, q.Type):
+		case p.Role == builtin.In && q.Role == builtin.In && p.Type.IsInteger() && q.Type == p.Type.WithKind(types.Float):
+			count++
+		default:
+			return 0, false
+		}
+	}
+	return count, true
 }
 
 type callGraph struct {
-	log       *token.Log
-	height    map[*tree.Function]int // of the calls from a function, itself included; or active
-	reachable bool                   // the calls come from main, so their functions need bodies
+	log    *token.Log
+	height map[*tree.Function]int // of the calls from a function, itself included; or active
 }
 
 const active = -1
@@ -57,9 +76,7 @@ func (g *callGraph) walk(calls []*tree.Expr, depth int) (height int) {
 	for _, call := range calls {
 		f := call.Func.Definition
 		switch {
-		case f == nil && g.reachable:
-			g.log.Errorf(call.Pos, "%s is declared but never defined", call.Func)
-		case f == nil:
+		case f == nil: // an error only if the call is lowered
 		case g.height[f] == active:
 			g.log.Errorf(call.Pos, "this call makes %s recursive, which GLSL does not allow", f)
 		case depth+max(g.height[f], 1) > limits.Nesting:

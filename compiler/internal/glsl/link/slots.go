@@ -26,10 +26,18 @@ func newSlotMap(log *token.Log, first, count int) *slotMap {
 
 // width is how many components of each of its locations a variable takes.
 func width(v *tree.Variable) int {
-	if inner := v.Type.Innermost(); inner.IsBasic() {
+	if inner := v.Type.Innermost(); inner.IsBasic() && !v.Compact {
 		return inner.Rows
 	}
 	return ir.MaxComps
+}
+
+// height is how many locations a variable takes.
+func height(v *tree.Variable) int {
+	if v.Compact {
+		return types.RoundUp(v.Type.Len, ir.MaxComps) / ir.MaxComps
+	}
+	return v.Type.Vectors()
 }
 
 // mayShare reports whether two variables may have different components of one location.
@@ -40,7 +48,7 @@ func mayShare(a, b *tree.Variable) bool {
 
 // rival returns a variable that keeps v from a place. With alone, v shares no location.
 func (m *slotMap) rival(v *tree.Variable, location, component int, alone bool) *tree.Variable {
-	for _, owners := range m.owners[location : location+v.Type.Vectors()] {
+	for _, owners := range m.owners[location : location+height(v)] {
 		for c, owner := range owners {
 			if owner != nil && (alone || c >= component && c < component+width(v) || !mayShare(owner, v)) {
 				return owner
@@ -52,7 +60,7 @@ func (m *slotMap) rival(v *tree.Variable, location, component int, alone bool) *
 
 func (m *slotMap) occupy(v *tree.Variable, location, component int) {
 	v.Slot, v.Component = m.first+location, component
-	for i := range v.Type.Vectors() {
+	for i := range height(v) {
 		for c := range width(v) {
 			m.owners[location+i][component+c] = v
 		}
@@ -65,7 +73,7 @@ func (m *slotMap) place(variables []*tree.Variable, pack bool) {
 		if v.Location == tree.Unset {
 			continue
 		}
-		if v.Location+v.Type.Vectors() > len(m.owners) {
+		if v.Location+height(v) > len(m.owners) {
 			m.log.Errorf(v.Pos, "the %s '%s' goes past location %d, which is the last", v.Storage, v.Name, len(m.owners)-1)
 			continue
 		}
@@ -82,7 +90,7 @@ func (m *slotMap) place(variables []*tree.Variable, pack bool) {
 }
 
 func (m *slotMap) fit(v *tree.Variable, pack bool) bool {
-	for location := 0; location+v.Type.Vectors() <= len(m.owners); location++ {
+	for location := 0; location+height(v) <= len(m.owners); location++ {
 		for component := 0; component+width(v) <= ir.MaxComps; component++ {
 			if m.rival(v, location, component, !pack) == nil {
 				m.occupy(v, location, component)
@@ -102,7 +110,7 @@ func userVariables(stage *tree.Unit, storage tree.Storage) (list []*tree.Variabl
 		switch {
 		case v.Storage != storage:
 		case v.Builtin != nil:
-			v.Slot = v.Builtin.Slot
+			v.Slot, v.Compact = v.Builtin.Slot, v.IsDistances()
 		default:
 			list = append(list, v)
 		}

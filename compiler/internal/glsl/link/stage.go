@@ -28,7 +28,6 @@ func Stage(log *token.Log, sources []*tree.Unit) *tree.Unit {
 		}
 		stage.Functions = append(stage.Functions, source.Functions...)
 		stage.Init = append(stage.Init, source.Init...)
-		stage.InitCalls = append(stage.InitCalls, source.InitCalls...)
 	}
 	for _, source := range sources {
 		for _, v := range source.Globals {
@@ -187,13 +186,11 @@ func checkStage(log *token.Log, stage *tree.Unit) {
 			}
 		case v.Storage == tree.Shared && v.Used:
 			extent := types.Std430.Measure(v.Type, false)
-			v.Offset = types.RoundUp(shared, extent.Align)
-			if shared = v.Offset + extent.Size; shared > builtin.MaxSharedBytes {
+			if shared = types.RoundUp(shared, extent.Align) + extent.Size; shared > builtin.MaxSharedBytes {
 				log.Errorf(v.Pos, "'%s' goes past the %d bytes of shared memory", v.Name, builtin.MaxSharedBytes)
 			}
 		}
 	}
-	stage.SharedSize = int32(shared)
 	if clipVertex != nil && slices.ContainsFunc(stage.Globals, func(v *tree.Variable) bool { return v.IsDistances() && v.Written }) {
 		log.Errorf(clipVertex.Pos, "a shader cannot write both gl_ClipVertex and clip or cull distances")
 	}

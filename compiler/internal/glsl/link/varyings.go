@@ -42,11 +42,14 @@ func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
 	outputs = slices.DeleteFunc(outputs, func(v *tree.Variable) bool { return !v.Used && v.Location == tree.Unset })
 	m := newSlotMap(log, ir.SlotVar0, varyingSlots)
 	pack := totalSlots(outputs)+totalSlots(unmatched) > varyingSlots
+	for _, v := range slices.Concat(outputs, unmatched) {
+		v.Compact = pack && v.Location == tree.Unset && v.Type.Kind == types.Array && v.Type.Elem.IsScalar()
+	}
 	m.place(outputs, pack)
 	m.aliases = vertex != nil // an input may name part of what an output fills
 	m.place(unmatched, pack)
 	for in, out := range matched {
-		in.Slot, in.Component = out.Slot, out.Component
+		in.Slot, in.Component, in.Compact = out.Slot, out.Component, out.Compact
 	}
 }
 
@@ -89,7 +92,7 @@ func checkVarying(log *token.Log, out, in *tree.Variable, fragment *tree.Unit) {
 		reportTypes(log, out, in)
 	case differences&(tree.Flat|tree.NoPerspective) != 0 && (fragment.Version.ES || fragment.Version.Number < 440):
 		log.Errorf(in.Pos, "'%s' is interpolated in another way on line %d", in.Name, out.Pos.Line)
-	case differences&tree.Invariant != 0 && !fragment.Version.AtLeast(420, 300):
+	case differences&tree.Invariant != 0 && !fragment.Version.AtLeast(420, 300) && !out.InvariantByDefault:
 		log.Errorf(in.Pos, "'%s' must be invariant both here and on line %d, or in neither place", in.Name, out.Pos.Line)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
@@ -90,6 +91,9 @@ type copyBack struct {
 
 func (l *lowerer) call(x *tree.Expr) emit.Value {
 	f := x.Func.Definition
+	if f == nil {
+		token.Fatalf(x.Pos, "%s is declared but never defined", x.Func)
+	}
 	var args []ir.Value
 	if x.Type.Kind != types.Void {
 		args = append(args, l.spill("result", x.Type, nil))
@@ -101,7 +105,7 @@ func (l *lowerer) call(x *tree.Expr) emit.Value {
 		switch p, name := f.Params[i], f.Vars[i].Name; {
 		case byValue(p):
 			for _, v := range l.value(arg) {
-				args = append(args, l.Def(v))
+				args = append(args, l.Def(l.Convert(v, arg.Type.Kind, p.Type.Kind)))
 			}
 			continue
 		case p.Type.IsOpaque():

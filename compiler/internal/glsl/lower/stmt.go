@@ -48,6 +48,9 @@ func (l *lowerer) ifChain(s *tree.If) {
 	after := l.B.Cursor
 	for _, arm := range s.Arms {
 		condition := l.value(arm.Condition)[0]
+		if condition == emit.Bool(false) {
+			continue // it may call a function that has no body
+		}
 		l.mark(arm.Condition.Pos)
 		marker := l.B.If(l.Def(condition))
 		l.statements(arm.Body)

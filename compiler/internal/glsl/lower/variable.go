@@ -92,7 +92,7 @@ func (l *lowerer) declare(v *tree.Variable) {
 		l.describeUniform(v, &out)
 	case v.Storage == tree.Shared:
 		visible.packing = types.Std430
-		out.Mode, out.Type, out.Offset = ir.ModeShared, l.typeOf(v.Type, visible), int32(v.Offset)
+		out.Mode, out.Type = ir.ModeShared, l.typeOf(v.Type, visible)
 	case v.Storage == tree.Global:
 		out.Mode, out.Type = ir.ModeGlobal, l.typeOf(v.Type, private)
 	default:
@@ -108,11 +108,8 @@ func (l *lowerer) describeUniform(v *tree.Variable, out *ir.Variable) {
 		out.Mode, out.Counter, out.Offset = ir.ModeSSBO, true, int32(v.Offset)
 	case types.Image:
 		out.Mode = ir.ModeImage
-	case types.Sampler:
-		out.Mode = ir.ModeUniform
 	default:
-		out.Mode, out.Offset, out.Init = ir.ModeUniform, l.s.UniformSize, words(v.Value)
-		l.s.UniformSize += l.s.Type(out.Type).Size
+		out.Mode, out.Init = ir.ModeUniform, words(v.Value)
 	}
 }
 
@@ -121,7 +118,7 @@ func (l *lowerer) describeInterface(v *tree.Variable, out *ir.Variable) {
 	if v.Storage == tree.Output {
 		out.Mode = ir.ModeOut
 	}
-	out.Location, out.Component, out.Compact = int32(v.Slot), int32(v.Component), v.IsDistances()
+	out.Location, out.Component, out.Compact = int32(v.Slot), int32(v.Component), v.Compact
 	out.Centroid, out.Sample, out.Invariant = v.Flags&tree.Centroid != 0, v.Flags&tree.Sample != 0, v.Flags&tree.Invariant != 0
 	switch {
 	case v.Flags&tree.Flat != 0:

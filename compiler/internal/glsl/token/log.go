@@ -24,21 +24,29 @@ type Log struct {
 // Errorf reports an error.
 func (l *Log) Errorf(at Pos, format string, args ...any) {
 	if l.Errors++; l.Errors <= maxDiagnostics {
-		l.Add(diag.Error, at, fmt.Sprintf(format, args...))
+		l.add(at, diag.Diagnostic{Severity: diag.Error, Text: fmt.Sprintf(format, args...)})
 	}
 }
 
 // Warnf reports a warning.
 func (l *Log) Warnf(at Pos, format string, args ...any) {
 	if l.warnings++; l.warnings <= maxDiagnostics {
-		l.Add(diag.Warning, at, fmt.Sprintf(format, args...))
+		l.add(at, diag.Diagnostic{Severity: diag.Warning, Text: fmt.Sprintf(format, args...)})
 	}
 }
 
-// Add appends a diagnostic that underlines the word at a place, unless a macro
+// Stopped reports a Stop, however many diagnostics there are.
+func (l *Log) Stopped(stop *Stop, severity diag.Severity) {
+	if severity == diag.Error {
+		l.Errors++
+	}
+	l.add(stop.At, diag.Diagnostic{Severity: severity, Text: stop.Text, Unsupported: stop.Unsupported})
+}
+
+// add appends a diagnostic that underlines the word at a place, unless a macro
 // has already caused the same one there.
-func (l *Log) Add(severity diag.Severity, at Pos, text string) {
-	d := diag.Diagnostic{Line: int(at.Line), Severity: severity, Text: text}
+func (l *Log) add(at Pos, d diag.Diagnostic) {
+	d.Line = int(at.Line)
 	if at.Line > 0 {
 		offset := min(int(at.Offset), len(l.Text)) // a source that nirlab supplies is not in the file
 		before, after := l.Text[:offset], l.Text[offset:]

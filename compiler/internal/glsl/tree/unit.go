@@ -19,8 +19,7 @@ type Unit struct {
 	Version   lang.Version
 	Globals   []*Variable // in the order of declaration or, for built-ins, of first use
 	Functions []*Function
-	Init      []Stmt  // the initializers of globals, which run before main
-	InitCalls []*Expr // the calls in Init
+	Init      []Stmt // the initializers of globals, which run before main
 	Main      *Function
 	// HasPrecise says that something in it is precise or invariant.
 	HasPrecise bool
@@ -123,13 +122,15 @@ type Variable struct {
 	// Members are what an instance of an input or output block stands for.
 	Members []*Variable
 
-	Used, Written bool // anywhere in the source, reachable or not
-	Redeclared    bool // of a built-in
+	Used, Written      bool // anywhere in the source, reachable or not
+	InvariantByDefault bool // through #pragma STDGL invariant(all)
+	Redeclared         bool // of a built-in
 
 	// The linker sets the rest.
-	Same *Variable // the declaration in an earlier source that this one repeats
-	Slot int       // the first of an input or an output
-	Unit int       // the first of a sampler, an image or a block
+	Same    *Variable // the declaration in an earlier source that this one repeats
+	Slot    int       // the first of an input or an output
+	Compact bool      // an array of scalars that has four to a slot
+	Unit    int       // the first of a sampler, an image or a block
 }
 
 // NewVariable returns a variable without a layout.
@@ -161,7 +162,7 @@ func (v *Variable) LinkName() string {
 	return v.Name
 }
 
-// IsDistances reports whether v is gl_ClipDistance or gl_CullDistance, which have four elements to a slot.
+// IsDistances reports whether v is gl_ClipDistance or gl_CullDistance.
 func (v *Variable) IsDistances() bool {
 	return v.Name == "gl_ClipDistance" || v.Name == "gl_CullDistance"
 }
