@@ -96,10 +96,11 @@ func (in *Interpreter) load(v ir.Value, lane int32, p place) {
 		offset := p.offsetOf(c, size)
 		low, slack := in.loadWord(v, lane, &p, offset)
 		bits := uint64(low >> (offset % machine.WordBytes * 8))
-		if size == 64 {
+		switch size {
+		case 64:
 			high, highSlack := in.loadWord(v, lane, &p, offset+machine.WordBytes)
 			bits, slack = bits|uint64(high)<<32, slack.Join(highSlack)
-		} else if size == 1 {
+		case 1:
 			bits = min(bits, 1)
 		}
 		in.set(v, c, lane, bits&ir.Mask(size), slack.Join(p.slack.discrete()))

@@ -173,7 +173,7 @@ func (r *Resources) AppendValue(words []uint32, m *Member) []uint32 {
 		return append(words, value[:min(count, len(value))]...)
 	}
 	for i := range count {
-		words = append(words, (r.Seed ^ m.seed).At(uint64(i)).Value(m.Kind, r.Spread))
+		words = append(words, (r.Seed^m.seed).At(uint64(i)).Value(m.Kind, r.Spread))
 	}
 	return words
 }
