@@ -37,10 +37,12 @@ type Step struct {
 // Optimize runs the pipeline over a program, in place.
 func Optimize(program *ir.Program, config Config) error {
 	r := startRunner(program, config)
-	defer r.finish()
-	defer r.startRules()()
+	finishRules := r.startRules()
 	r.pipeline()
-	return r.context.Err
+	finishRules()
+	err := r.context.Err
+	r.finish() // not deferred: a pass that panics leaves its scratch unfit for reuse
+	return err
 }
 
 // Switches lists the passes and their options, with the defaults for a platform.
