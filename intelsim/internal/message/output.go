@@ -55,7 +55,7 @@ func (l *lowering) renderHeader() eu.Reg {
 	if l.b.Group < eu.FieldWidth {
 		l.b.Unmasked(16).Mov(header, threadHeader())
 	} else {
-		l.b.Unmasked(8).LoadPayload(header, renderHeaderRegs, threadHeader(), l.program.Field(eu.PixelQuads, 0, l.b.Group, eu.UD))
+		l.b.Unmasked(8).LoadPayload(header, 0, threadHeader(), l.program.Field(eu.PixelQuads, 0, l.b.Group, eu.UD))
 	}
 	return header
 }

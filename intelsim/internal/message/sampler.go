@@ -79,6 +79,9 @@ func (l *lowering) addParams(v *values, gap eu.Reg) {
 	for _, param := range l.Params(l.program.Platform) {
 		source := paramSources[param]
 		if r := l.component(source.arg, source.component); r.File != eu.None {
+			if (l.Sample == eu.Ld || l.Sample == eu.LdLZ) && r.Type != eu.D {
+				r = l.b.Value(eu.Mov, eu.D, r)
+			}
 			v.add(r)
 			end = v.n
 		} else {

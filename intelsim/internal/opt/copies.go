@@ -73,7 +73,7 @@ func (o *optimizer) copyRead(in *eu.Inst, i int, at int32) *knownCopy {
 	}
 	c, size := &o.copies.list[index], o.SizeRead(in, i)
 	if at >= c.until || !eu.Contains(c.dst, c.size, src, size) ||
-		h.slotsOf(src, size).latest(h.written) != c.at || c.srcSlots.latest(h.written) >= c.at {
+		h.slotsOf(c.dst, c.size).latest(h.written) != c.at || c.srcSlots.latest(h.written) >= c.at {
 		return nil
 	}
 	return c
@@ -86,9 +86,14 @@ func (o *optimizer) noteCopies(in *eu.Inst, at int32) {
 	switch in.Op {
 	case eu.Mov:
 		if src := in.Src[0]; src.Type == in.Dst.Type && in.Swizzle[0] == 0 {
-			o.noteCopy(knownCopy{dst: in.Dst, src: src, size: int(in.Written), at: at, partial: in.IsPartialWrite()}, in, 0)
+			o.noteCopy(knownCopy{dst: in.Dst, src: src, size: int(in.Written), at: at, partial: in.IsPartialWrite()}, o.history.sourceSlots(in, 0))
 		}
 	case eu.LoadPayload:
+		if first := o.Sources(in)[0]; first.File == eu.GRF && o.isRun(in, first) {
+			c := knownCopy{dst: in.Dst.As(first.Type), src: first, size: int(in.Written), at: at, gathered: true}
+			o.noteCopy(c, o.history.slotsOf(first, c.size))
+			return
+		}
 		dst := in.Dst
 		for i, src := range o.Sources(in) {
 			size := in.PayloadSize(i, src)
@@ -96,21 +101,21 @@ func (o *optimizer) noteCopies(in *eu.Inst, at int32) {
 				src.Type = eu.UD
 			}
 			if src.File == eu.VGRF || src.File == eu.GRF {
-				o.noteCopy(knownCopy{dst: dst.As(src.Type), src: src, size: size, at: at, gathered: true}, in, i)
+				o.noteCopy(knownCopy{dst: dst.As(src.Type), src: src, size: size, at: at, gathered: true}, o.history.sourceSlots(in, i))
 			}
 			dst = dst.Plus(size)
 		}
 	}
 }
 
-func (o *optimizer) noteCopy(c knownCopy, in *eu.Inst, source int) {
+func (o *optimizer) noteCopy(c knownCopy, source slots) {
 	switch {
 	case c.src.File == eu.GRF && c.src.IsContiguous():
 		c.src = c.src.Strided(1)
 	case c.src.File == eu.GRF, c.src.File == eu.ARF, c.src.File == eu.MRF, c.src.Width != 0:
 		return
 	}
-	c.srcSlots, c.until = o.history.sourceSlots(in, source), int32(len(o.Insts))
+	c.srcSlots, c.until = source, int32(len(o.Insts))
 	if opener := o.graph.Blocks[o.graph.BlockOf[c.at]].Opener; opener != flow.None {
 		c.until = o.graph.Partner[opener]
 	}
@@ -251,12 +256,17 @@ func (o *optimizer) copiesWholeRegister(in *eu.Inst) bool {
 	if in.Dst.File != eu.VGRF || in.IsPartialWrite() || len(sources) == 0 || sources[0].File != eu.VGRF {
 		return false
 	}
-	next := eu.Reg{File: eu.VGRF, Stride: 1, Nr: sources[0].Nr}
-	for i, src := range sources {
-		if src != next.As(src.Type) {
+	first := eu.Reg{File: eu.VGRF, Stride: 1, Nr: sources[0].Nr}
+	return o.isRun(in, first) && in.Written == o.VGRFSize[first.Nr]*eu.RegSize
+}
+
+// isRun reports whether a LoadPayload's sources are the adjacent registers from next on.
+func (o *optimizer) isRun(in *eu.Inst, next eu.Reg) bool {
+	for i, src := range o.Sources(in) {
+		if !src.IsContiguous() || src != next.As(src.Type) {
 			return false
 		}
 		next = next.Plus(in.PayloadSize(i, src))
 	}
-	return next.Offset == o.VGRFSize[next.Nr]*eu.RegSize
+	return true
 }

@@ -85,6 +85,10 @@ func (o *optimizer) eliminateMRFWrites() bool {
 			}
 		}
 		h.record(in, int32(i))
+		// Mesa takes a sampler message to overwrite its first register, header or not.
+		if in.Op == eu.Send && in.Msg.Unit == eu.UnitSampler {
+			h.slotsOf(in.Src[eu.SendPayload], eu.RegSize).set(h.written, int32(i))
+		}
 	}
 	return changed
 }

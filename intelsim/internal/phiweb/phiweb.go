@@ -21,6 +21,8 @@ type Copy struct {
 	To    Web
 	From  Web      // or 0, for a constant
 	Value ir.Value // what is copied
+
+	phi ir.Value
 }
 
 // Plan says which values share registers, and which copies remain.
@@ -37,18 +39,20 @@ type Plan struct {
 func New(s *ir.Shader, cfg *ir.CFG) *Plan {
 	p := &Plan{parent: []Web{0}, ranges: [][]span{nil}}
 	var live *liveness
+	var divergent []bool
 	for v := range s.All() {
 		if s.Op(v) != ir.OpPhi {
 			continue
 		}
 		if live == nil {
 			live, p.webOf = newLiveness(s, cfg), make([]Web, s.NumValues())
+			divergent = findDivergent(s, cfg)
 		}
 		p.isolate(live, v)
 	}
 	slices.SortStableFunc(p.Copies, func(a, b Copy) int { return cmp.Compare(a.place(cfg), b.place(cfg)) })
 	for _, c := range p.Copies {
-		if c.From != 0 {
+		if c.From != 0 && divergent[c.Value] == divergent[c.phi] {
 			p.tryMerge(p.root(c.To), p.root(c.From))
 		}
 	}
@@ -88,7 +92,7 @@ func (p *Plan) isolate(live *liveness, phi ir.Value) {
 		if s.Op(src.Value) == ir.OpUndef {
 			continue
 		}
-		edge := Copy{At: src.Edge(), To: variable, Value: src.Value}
+		edge := Copy{At: src.Edge(), To: variable, Value: src.Value, phi: phi}
 		// A constant is cheaper to write again than to keep.
 		if s.Op(src.Value) != ir.OpConst {
 			edge.From = p.webFor(live, src.Value)
@@ -98,7 +102,7 @@ func (p *Plan) isolate(live *liveness, phi ir.Value) {
 	}
 	slices.SortFunc(spans, span.compare)
 	p.ranges[variable] = spans
-	p.Copies = append(p.Copies, Copy{At: marker, After: true, To: p.webFor(live, phi), From: variable, Value: phi})
+	p.Copies = append(p.Copies, Copy{At: marker, After: true, To: p.webFor(live, phi), From: variable, Value: phi, phi: phi})
 }
 
 func (p *Plan) add(spans []span) Web {

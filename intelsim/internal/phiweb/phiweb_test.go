@@ -37,6 +37,11 @@ func TestOnlyNeededCopiesRemain(t *testing.T) {
 			if %3 {
 			}
 			32 %6 = phi then: %2, else: %4`, []string{"load_const before else"}},
+		{"a uniform value that meets a divergent one", `
+			if %3 {
+				32 %5 = ineg %2
+			}
+			32 %6 = phi then: %5, else: %4`, []string{"ineg before else"}},
 		{"a counter that is read after the loop", `
 			loop {
 				32 %5 = phi entry: %4, back: %6

@@ -1,0 +1,99 @@
+package phiweb
+
+import "nirlab/internal/ir"
+
+// divergence finds the values that may differ between the channels of a thread.
+// Mesa never gives one of those and a uniform value the same register, and the
+// copies that this leaves show in its figures.
+type divergence struct {
+	shader    *ir.Shader
+	cfg       *ir.CFG
+	divergent []bool  // by value
+	jumps     []uint8 // by if: the jumps out of its arms
+	work      []ir.Value
+}
+
+const (
+	breaks uint8 = 1 << iota
+	continues
+)
+
+func findDivergent(s *ir.Shader, cfg *ir.CFG) []bool {
+	d := divergence{shader: s, cfg: cfg, divergent: make([]bool, s.NumValues()), jumps: make([]uint8, s.NumValues())}
+	d.findJumps()
+	for v := range s.All() {
+		if op := s.Op(v); op.Class() == ir.ClassIntrinsic && op.Is(ir.HasResult) && !followsSources(op) {
+			d.mark(v)
+		}
+	}
+	for len(d.work) > 0 {
+		v := d.work[len(d.work)-1]
+		d.work = d.work[:len(d.work)-1]
+		if s.Op(v) == ir.OpIf {
+			d.branch(v)
+		}
+		for use := range s.Uses(v) {
+			d.mark(s.User(use))
+		}
+	}
+	return d.divergent
+}
+
+// followsSources reports whether an intrinsic gives one result for one set of sources.
+func followsSources(op ir.Op) bool {
+	switch op {
+	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadConstant, ir.OpGetSsboSize, ir.OpImageLoad, ir.OpImageSize,
+		ir.OpLoadWorkgroupID, ir.OpLoadNumWorkgroups, ir.OpLoadSubgroupID, ir.OpLoadSimdWidthIntel:
+		return true
+	}
+	return false
+}
+
+func (d *divergence) findJumps() {
+	open := []ir.Value{ir.None}
+	for v := range d.shader.All() {
+		inner := open[len(open)-1]
+		switch d.shader.Op(v) {
+		case ir.OpIf, ir.OpLoop:
+			open = append(open, v)
+		case ir.OpBreak:
+			d.jumps[inner] |= breaks
+		case ir.OpContinue:
+			d.jumps[inner] |= continues
+		case ir.OpEndIf:
+			d.jumps[open[len(open)-2]] |= d.jumps[inner]
+			fallthrough
+		case ir.OpEndLoop:
+			open = open[:len(open)-1]
+		}
+	}
+}
+
+func (d *divergence) mark(v ir.Value) {
+	if !d.divergent[v] {
+		d.divergent[v], d.work = true, append(d.work, v)
+	}
+}
+
+// branch marks the phis at which the channels that an if parts meet again.
+func (d *divergence) branch(v ir.Value) {
+	d.join(d.shader.End(v))
+	if d.jumps[v] == 0 {
+		return
+	}
+	loop := d.cfg.Blocks[d.cfg.Blocks[d.cfg.BlockOf[v]].Loop].Start
+	d.join(d.shader.End(loop))
+	if d.jumps[v]&continues != 0 {
+		d.join(loop)
+	}
+}
+
+func (d *divergence) join(marker ir.Value) {
+	if d.divergent[marker] {
+		return
+	}
+	d.divergent[marker] = true
+	for phi := range d.shader.Phis(marker) {
+		d.mark(phi)
+	}
+}
