@@ -12,11 +12,7 @@ import (
 func Catalogue() experiment.Catalogue {
 	catalogue := experiment.Catalogue{IROps: map[string]string{}, MachineOps: map[string]string{}}
 	for _, p := range pipeline.Platforms() {
-		platform := experiment.Platform{Name: p.Name, Title: p.Title, IRSwitches: passes.Switches(p.Options)}
-		if p.HasBackEnd {
-			platform.BackEndSwitches = intelsim.Switches()
-		}
-		catalogue.Platforms = append(catalogue.Platforms, platform)
+		catalogue.Platforms = append(catalogue.Platforms, describe(p))
 	}
 	for op := range ir.OpCount {
 		if info := op.Info(); info.Help != "" {
@@ -30,4 +26,12 @@ func Catalogue() experiment.Catalogue {
 		catalogue.Rules = append(catalogue.Rules, experiment.Rule{Text: rule.Text, Stage: rule.Stage})
 	}
 	return catalogue
+}
+
+func describe(p pipeline.Platform) experiment.Platform {
+	platform := experiment.Platform{Name: p.Name, Title: p.Title, IRSwitches: passes.Switches(p.Options)}
+	if p.HasBackEnd {
+		platform.BackEndSwitches = intelsim.Switches()
+	}
+	return platform
 }

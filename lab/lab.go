@@ -5,15 +5,17 @@ package lab
 import (
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/pipeline"
-	"nirlab/passes"
 )
 
 // Compiler is one side of an experiment, ready for any number of sources, at the same time too.
 type Compiler struct {
 	// Validate checks the IR after every pass, and each machine program.
 	Validate bool
+	// Cache, if set, serves Measure.
+	Cache *Cache
 
-	target *pipeline.Target
+	target            *pipeline.Target
+	rules, backEndKey string
 }
 
 // NewCompiler returns an error for an unknown platform, switch or value.
@@ -22,30 +24,28 @@ func NewCompiler(platform string, config experiment.Config) (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Compiler{target: target}, nil
+	return &Compiler{target: target, rules: config.Rules, backEndKey: backEndKeyOf(target)}, nil
 }
 
 // RuleDiagnostics names the user's rules that are skipped, and why.
 func (c *Compiler) RuleDiagnostics() []experiment.Diagnostic { return c.target.RuleDiagnostics }
 
-// Statistics is the figures of one source.
-type Statistics struct {
-	Name        string                  `json:"name"`
-	Diagnostics []experiment.Diagnostic `json:"diagnostics,omitempty"`
-	Stages      []experiment.Stage      `json:"stages"`
-	// Log is the lines of a shader-db log.
-	Log []string `json:"log"`
+// Comparison is both sides of an experiment.
+type Comparison struct {
+	Title         string // the platform's
+	Before, After *Compiler
 }
 
-// Measure compiles a source, and keeps nothing but its figures.
-func (c *Compiler) Measure(source experiment.Source) Statistics {
-	result := c.target.Compile(source, pipeline.Hooks{Passes: passes.Config{Validate: c.Validate}})
-	statistics := Statistics{Name: source.Name, Diagnostics: result.Diagnostics, Stages: []experiment.Stage{}, Log: []string{}}
-	for _, stage := range result.Stages {
-		statistics.Stages = append(statistics.Stages, experiment.Stage{Name: stage.Shader.Stage.Abbrev(), Note: stage.Note, Variants: stage.Figures()})
-		for _, record := range stage.Records() {
-			statistics.Log = append(statistics.Log, source.Name+" - "+record)
-		}
+// NewComparison prepares both sides, with a cache that may be nil. It leaves the sources to the caller.
+func NewComparison(e experiment.Experiment, cache *Cache) (*Comparison, error) {
+	before, err := NewCompiler(e.Platform, e.Before)
+	if err != nil {
+		return nil, err
 	}
-	return statistics
+	after, err := NewCompiler(e.Platform, e.After)
+	if err != nil {
+		return nil, err
+	}
+	before.Cache, after.Cache = cache, cache
+	return &Comparison{before.target.Title, before, after}, nil
 }

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"time"
 
@@ -99,22 +97,4 @@ func findFiles(cmd *cobra.Command, paths []string) (files []sources.File, ok boo
 
 func fileError(name string, err error) diag.Diagnostic {
 	return diag.Diagnostic{File: name, Severity: diag.Error, Text: err.Error()}
-}
-
-// printDiagnostics reports whether there was no error among them.
-func printDiagnostics(cmd *cobra.Command, list []diag.Diagnostic) bool {
-	for _, d := range list {
-		cmd.PrintErrln(d.Error())
-	}
-	return !diag.HasErrors(list)
-}
-
-func printJSON(cmd *cobra.Command, value any) error {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return failure{fmt.Errorf("writing the result: %w", err)}
-	}
-	return nil
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 
@@ -13,6 +15,8 @@ import (
 	"nirlab/lab/experiment"
 )
 
+const defaultPlatform = "tgl"
+
 // targetFlags choose the platform and the configuration.
 type targetFlags struct {
 	platform  string
@@ -21,7 +25,7 @@ type targetFlags struct {
 }
 
 func addPlatformFlag(cmd *cobra.Command, platform *string) {
-	cmd.Flags().StringVarP(platform, "platform", "p", "tgl", "snb, ivb, hsw, bdw, skl, icl, tgl, dg2 or agx")
+	cmd.Flags().StringVarP(platform, "platform", "p", defaultPlatform, "snb, ivb, hsw, bdw, skl, icl, tgl, dg2 or agx")
 }
 
 func (f *targetFlags) add(cmd *cobra.Command) {
@@ -30,14 +34,22 @@ func (f *targetFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.rulesPath, "rules", "", "apply the rewrite rules in `FILE` ahead of the built-in ones")
 }
 
-func (f *targetFlags) config(cmd *cobra.Command) (config experiment.Config, err error) {
-	if config.Set, err = switches.Parse(f.set); err != nil || f.rulesPath == "" {
-		return config, err
+// configure adds NAME=VALUE assignments to a configuration, and the rules in a file if one is named.
+func configure(cmd *cobra.Command, config *experiment.Config, assignments []string, rulesPath string) error {
+	given, err := switches.Parse(assignments)
+	if err != nil {
+		return err
 	}
-	if config.Rules, err = singleFile(cmd, f.rulesPath).Text(); err != nil {
-		err = fmt.Errorf("%s: %w", f.rulesPath, err)
+	set := map[string]string{}
+	maps.Copy(set, config.Set)
+	maps.Copy(set, given)
+	if config.Set = set; rulesPath == "" {
+		return nil
 	}
-	return config, err
+	if config.Rules, err = singleFile(cmd, rulesPath).Text(); err != nil {
+		return fmt.Errorf("%s: %w", rulesPath, err)
+	}
+	return nil
 }
 
 func singleFile(cmd *cobra.Command, path string) sources.File {
@@ -56,18 +68,18 @@ func addWorkersFlag(cmd *cobra.Command, workers *int) {
 }
 
 func (f *targetFlags) compiler(cmd *cobra.Command) (*lab.Compiler, error) {
-	config, err := f.config(cmd)
-	if err != nil {
+	var config experiment.Config
+	if err := configure(cmd, &config, f.set, f.rulesPath); err != nil {
 		return nil, err
 	}
 	return lab.NewCompiler(f.platform, config)
 }
 
 // reportRules returns errFailed if a rule is skipped. The others still apply.
-func (f *targetFlags) reportRules(cmd *cobra.Command, compiler *lab.Compiler) error {
+func reportRules(cmd *cobra.Command, path string, compiler *lab.Compiler) error {
 	diagnostics := slices.Clone(compiler.RuleDiagnostics())
 	for i := range diagnostics {
-		diagnostics[i].File = f.rulesPath
+		diagnostics[i].File = cmp.Or(path, "rules")
 	}
 	if !printDiagnostics(cmd, diagnostics) {
 		return errFailed

@@ -7,6 +7,8 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"nirlab/internal/version"
 )
 
 const (
@@ -24,6 +26,7 @@ func main() {
 	root := &cobra.Command{
 		Use:           "nirlab",
 		Short:         "A NIR-style optimizer and a model of Mesa's Intel back end",
+		Version:       version.Engine(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -46,7 +49,11 @@ func main() {
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		runCommand(),
+		showCommand(),
+		linkCommand(),
+		passesCommand(),
 		reportCommand(),
+		compareCommand(),
 		serveCommand(),
 		testCommand(),
 		verifyCommand(),

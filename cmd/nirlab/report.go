@@ -3,13 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"nirlab/internal/textfile"
 	"nirlab/lab/report"
 )
 
@@ -31,6 +28,12 @@ func (f *reportFlags) add(cmd *cobra.Command) {
 	addJSONFlag(cmd, &f.asJSON)
 }
 
+// check finds a wrong layout before any long work.
+func (f *reportFlags) check() error {
+	_, err := report.Format(f.format)
+	return err
+}
+
 func (f *reportFlags) print(cmd *cobra.Command, reports ...*report.Report) error {
 	if f.asJSON {
 		f.format = "json"
@@ -39,10 +42,7 @@ func (f *reportFlags) print(cmd *cobra.Command, reports ...*report.Report) error
 	if err != nil {
 		return err
 	}
-	if _, err := io.WriteString(cmd.OutOrStdout(), text); err != nil {
-		return failure{err}
-	}
-	return nil
+	return printText(cmd, text)
 }
 
 func reportCommand() *cobra.Command {
@@ -68,19 +68,10 @@ func reportCommand() *cobra.Command {
 	return cmd
 }
 
-// readLog has no limit on size, since a full shader-db's log is larger than any source.
 func readLog(cmd *cobra.Command, path string) (report.Log, error) {
-	read := os.ReadFile
-	if path == "-" {
-		read = func(string) ([]byte, error) { return io.ReadAll(cmd.InOrStdin()) }
-	}
-	data, err := read(path)
+	text, err := readWhole(cmd, path)
 	if err != nil {
 		return report.Log{}, err
-	}
-	text, err := textfile.Decode(data)
-	if err != nil {
-		return report.Log{}, fmt.Errorf("%s: %w", path, err)
 	}
 	log := report.ParseLog(text)
 	if len(log.Records) == 0 {

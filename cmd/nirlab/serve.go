@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"nirlab/lab/endpoint"
 )
 
 // embedded holds the site under site/files, if it was built before the command.
@@ -22,24 +24,35 @@ import (
 //go:embed site
 var embedded embed.FS
 
-// headerTimeout frees the connections of clients that never finish a request.
-const headerTimeout = 10 * time.Second
+// readTimeout frees the connections of clients that never finish a request.
+const readTimeout = time.Minute
 
 func serveCommand() *cobra.Command {
-	var address string
+	var (
+		address, data, baseURL string
+		perMinute              int
+	)
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve the playground",
+		Short: "Serve the playground and the snapshot endpoint",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := checkBaseURL(baseURL); baseURL != "" && err != nil {
+				return err
+			}
 			site, err := fs.Sub(embedded, "site/files")
 			if err != nil {
 				return err
 			}
-			handler, err := siteHandler(site)
-			if err != nil {
+			files, err := siteHandler(site)
+			if err = errors.Join(err, folderStore(data).sweep()); err != nil {
 				return failure{err}
 			}
+			handler := endpoint.New(endpoint.Config{
+				Store: folderStore(data), BaseURL: baseURL, Site: files, Wait: newRateLimit(perMinute).wait,
+				Page: func(context.Context) ([]byte, error) { return fs.ReadFile(site, "index.html") },
+				Log:  func(err error) { cmd.PrintErrln("nirlab:", err) },
+			})
 			listener, err := net.Listen("tcp", address)
 			if err != nil {
 				return failure{fmt.Errorf("%w; choose another address with --addr", err)}
@@ -49,13 +62,16 @@ func serveCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080", "the `host:port` to listen on; port 0 picks a free one")
+	cmd.Flags().StringVar(&data, "data", "nirlab-data", "keep snapshots in the folder `DIR`")
+	cmd.Flags().StringVar(&baseURL, "base-url", "", "the public `URL` to use in links (default: the one that each request names)")
+	cmd.Flags().IntVar(&perMinute, "rate", 30, "let each address post `N` snapshots a minute; 0 for no limit")
 	return cmd
 }
 
 func serveUntilInterrupted(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: headerTimeout}
+	server := &http.Server{Handler: handler, ReadTimeout: readTimeout}
 	context.AfterFunc(ctx, func() { _ = server.Close() }) // Serve reports how it ended
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return failure{err}

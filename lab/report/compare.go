@@ -29,6 +29,8 @@ type Report struct {
 	// Unseen lists the programs whose code changed while their figures did not.
 	Unseen  []Key `json:"unseen,omitempty"`
 	Seconds Pair  `json:"cpuSeconds"`
+	// CompileTime, if set, is a result of CompareTimes.
+	CompileTime string `json:"compileTime,omitempty"`
 
 	options Options
 	shared  []match // those in both logs

@@ -44,6 +44,11 @@ func Format(format string, reports ...*Report) (string, error) {
 		}
 		sections = append(sections, strings.TrimRight(p.String(), "\n")+"\n")
 	}
+	for _, r := range reports {
+		if r.CompileTime != "" {
+			sections = append(sections, fmt.Sprintf("Compile time for %s: %s\n", r.Platform, r.CompileTime))
+		}
+	}
 	return strings.Join(sections, "\n"), nil
 }
 

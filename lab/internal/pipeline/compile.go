@@ -15,6 +15,10 @@ import (
 
 // Hooks watch a compile.
 type Hooks struct {
+	// Parse stands in for the front end, and Skip can keep an optimized stage from the back end.
+	Parse func(experiment.Source) (*ir.Program, []diag.Diagnostic)
+	Skip  func(*ir.Shader) bool
+
 	Parsed  func(*ir.Program) // the front end's output, before the passes change it
 	Passes  passes.Config
 	BackEnd func(*ir.Shader) intelsim.Config
@@ -50,8 +54,11 @@ func Recover(fail func(error)) {
 func (t *Target) Compile(source experiment.Source, hooks Hooks) (result Result) {
 	fail := func(err error) { result.Diagnostics = append(result.Diagnostics, Diagnose(source.Name, err)) }
 	defer Recover(fail)
+	if hooks.Parse == nil {
+		hooks.Parse = Parse
+	}
 	var program *ir.Program
-	if program, result.Diagnostics = Parse(source); program == nil {
+	if program, result.Diagnostics = hooks.Parse(source); program == nil {
 		return result
 	}
 	if hooks.Parsed != nil {
@@ -76,6 +83,9 @@ func (t *Target) Compile(source experiment.Source, hooks Hooks) (result Result) 
 
 func (t *Target) finish(shader *ir.Shader, hooks Hooks) (stage Stage, err error) {
 	stage.Shader = shader
+	if hooks.Skip != nil && hooks.Skip(shader) {
+		return stage, nil
+	}
 	if !t.HasBackEnd {
 		stage.Estimate = new(agx.Measure(shader))
 		return stage, nil

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"nirlab/lab"
+	"nirlab/lab/examples"
+	"nirlab/lab/experiment"
+)
+
+// experimentFlags describe the two sides of an experiment.
+type experimentFlags struct {
+	before, after           []string
+	beforeRules, afterRules string // paths
+	caseStudy               string
+}
+
+func (f *experimentFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.before, "before", nil, "set a switch for the side before, as `NAME=VALUE`")
+	flags.StringArrayVar(&f.after, "after", nil, "set a switch for the side after, as `NAME=VALUE`")
+	flags.StringVar(&f.afterRules, "rules", "", "apply the rewrite rules in `FILE` to the side after")
+	flags.StringVar(&f.beforeRules, "before-rules", "", "apply the rewrite rules in `FILE` to the side before")
+	flags.StringVar(&f.caseStudy, "case", "", "take the switches and the platform from the case study `NAME`: "+strings.Join(caseNames(), ", "))
+}
+
+func caseNames() (names []string) {
+	for _, example := range examples.All() {
+		names = append(names, example.Case)
+	}
+	return slices.Compact(names)
+}
+
+// experiment applies the flags to e. Single switches win over a case study's.
+func (f *experimentFlags) experiment(cmd *cobra.Command, e experiment.Experiment) (experiment.Experiment, error) {
+	if f.caseStudy != "" {
+		all := examples.All()
+		i := slices.IndexFunc(all, func(example examples.Example) bool { return example.Case == f.caseStudy })
+		if i < 0 {
+			return e, fmt.Errorf("the case must be one of %s, not %q", strings.Join(caseNames(), ", "), f.caseStudy)
+		}
+		study := all[i].Experiment
+		e.Platform, e.Before, e.After = study.Platform, study.Before, study.After
+	}
+	err := errors.Join(configure(cmd, &e.Before, f.before, f.beforeRules), configure(cmd, &e.After, f.after, f.afterRules))
+	return e, err
+}
+
+func (f *experimentFlags) reportRules(cmd *cobra.Command, sides *lab.Comparison) error {
+	return errors.Join(reportRules(cmd, f.beforeRules, sides.Before), reportRules(cmd, f.afterRules, sides.After))
+}

@@ -1,0 +1,164 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"nirlab/lab"
+	"nirlab/lab/experiment"
+)
+
+type viewer struct {
+	cmd                     *cobra.Command
+	target                  targetFlags
+	after, stage            string
+	width, workers          int
+	assembly, rules, asJSON bool
+}
+
+// shown is what show prints of one source.
+type shown struct {
+	Name     string                  `json:"name"`
+	Listings []listing               `json:"listings,omitempty"`
+	Rules    []experiment.RuleReport `json:"rules,omitempty"`
+
+	diagnostics []experiment.Diagnostic
+}
+
+type listing struct {
+	Stage   string `json:"stage"`
+	Variant string `json:"variant,omitempty"`
+	Pass    string `json:"pass"`
+	experiment.Listing
+}
+
+func showCommand() *cobra.Command {
+	var v viewer
+	v.cmd = &cobra.Command{
+		Use:   "show [--ir | --after PASS | --asm | --trace] [flags] FILE...",
+		Short: "Print a shader's IR, its assembly, or the rules that fired",
+		Args:  cobra.MinimumNArgs(1),
+		RunE:  func(_ *cobra.Command, paths []string) error { return v.run(paths) },
+	}
+	flags := v.cmd.Flags()
+	flags.Bool("ir", false, "print the final IR (the default)")
+	flags.StringVar(&v.after, "after", "", "print the program after the last run of `PASS`; PASS:N takes run N, and front_end the input")
+	flags.BoolVar(&v.assembly, "asm", false, "print the assembly")
+	flags.BoolVar(&v.rules, "trace", false, "print the rules that fired, and why yours did not")
+	v.cmd.MarkFlagsMutuallyExclusive("ir", "after", "asm", "trace")
+	flags.StringVar(&v.stage, "stage", "", "print only this `STAGE`: VS, FS or CS")
+	flags.IntVar(&v.width, "simd", 0, "print only the variant of this `WIDTH`")
+	v.target.add(v.cmd)
+	addWorkersFlag(v.cmd, &v.workers)
+	addJSONFlag(v.cmd, &v.asJSON)
+	return v.cmd
+}
+
+func (v *viewer) run(paths []string) error {
+	compiler, err := v.target.compiler(v.cmd)
+	if err != nil {
+		return err
+	}
+	rulesErr := reportRules(v.cmd, v.target.rulesPath, compiler)
+	all := []shown{}
+	err = forEachSource(v.cmd, paths, v.workers, func(source experiment.Source) shown { return v.view(source.Name, compiler.Trace(source)) },
+		func(result shown) bool {
+			if v.asJSON {
+				all = append(all, result)
+			} else if err := printText(v.cmd, result.text()); err != nil {
+				result.diagnostics = append(result.diagnostics, fileError(result.Name, err))
+			}
+			return printDiagnostics(v.cmd, result.diagnostics)
+		})
+	if v.asJSON {
+		err = errors.Join(err, printJSON(v.cmd, all))
+	}
+	return errors.Join(rulesErr, err)
+}
+
+func (v *viewer) view(name string, trace *lab.Trace) shown {
+	result := shown{Name: name, diagnostics: trace.Outcome.Diagnostics}
+	if v.rules {
+		result.Rules = trace.Outcome.Rules
+		return result
+	}
+	add := func(stage, variant string, step int, pass string) {
+		text, err := trace.Listing(stage, variant, step)
+		if err != nil {
+			result.diagnostics = append(result.diagnostics, fileError(name, err))
+		}
+		result.Listings = append(result.Listings, listing{stage, variant, pass, text})
+	}
+	for _, stage := range trace.Outcome.Stages {
+		if v.stage != "" && !strings.EqualFold(v.stage, stage.Name) {
+			continue
+		}
+		if step := v.pick(stage.Steps); step >= 0 && !v.assembly {
+			add(stage.Name, "", step, stage.Steps[step].Pass)
+			continue
+		}
+		for _, variant := range stage.Variants {
+			if step := v.pick(variant.Steps); step >= 0 && (v.width == 0 || variant.Name == fmt.Sprint("SIMD", v.width)) {
+				add(stage.Name, variant.Name, len(stage.Steps)+step, variant.Steps[step].Pass)
+			}
+		}
+	}
+	if result.Listings == nil && trace.Outcome.Stages != nil {
+		result.diagnostics = append(result.diagnostics, fileError(name, v.nothingToShow()))
+	}
+	return result
+}
+
+func (v *viewer) nothingToShow() error {
+	if v.after != "" {
+		return fmt.Errorf("there is no such run of a pass as %q; \"nirlab passes\" lists the passes", v.after)
+	}
+	return errors.New("no stage or variant has such a listing; \"nirlab run\" lists them")
+}
+
+// pick returns the step that the flags ask for, or -1.
+func (v *viewer) pick(steps []experiment.Step) int {
+	if v.after == "" {
+		return len(steps) - 1
+	}
+	pass, wanted, numbered := strings.Cut(v.after, ":")
+	found, run := -1, 0
+	for i, step := range steps {
+		if step.Pass == pass {
+			if run++; !numbered || strconv.Itoa(run) == wanted {
+				found = i
+			}
+		}
+	}
+	return found
+}
+
+// text puts headings in comments, so that the IR reads back.
+func (s shown) text() string {
+	var text strings.Builder
+	for _, l := range s.Listings {
+		fmt.Fprintf(&text, "// %q: %s\n", s.Name, strings.TrimSpace(l.Stage+" "+l.Variant))
+		for _, line := range l.Lines {
+			text.WriteString(line.Text + "\n")
+		}
+		text.WriteByte('\n')
+	}
+	for _, rule := range s.Rules {
+		fmt.Fprintf(&text, "%s: %d x %s\n", s.Name, rule.Fired, rule.Text)
+		var places []string
+		for _, firing := range rule.Firings {
+			places = append(places, fmt.Sprint(firing.Stage, " line ", firing.Line))
+		}
+		if rule.Fired == 0 {
+			fmt.Fprintf(&text, "    did not fire: %s\n", rule.Miss)
+		} else {
+			fmt.Fprintf(&text, "    at %s\n", strings.Join(slices.Compact(places), ", "))
+		}
+	}
+	return text.String()
+}
