@@ -73,7 +73,7 @@ func figuresOf(stage pipeline.Stage) stageFigures {
 	for i, line := range found.lines {
 		record := report.ParseLog("shader - " + line).Records[0]
 		if stage.Variants != nil {
-			record.Code, record.ScratchBytes = stage.Variants[i].Fingerprint(), stage.Variants[i].ScratchBytes
+			record.Code, record.ScratchBytes = stage.Variants[i].Fingerprint(), stage.Variants[i].ScratchBytes()
 		}
 		found.records = append(found.records, record)
 	}

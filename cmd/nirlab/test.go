@@ -32,7 +32,7 @@ func testCommand() *cobra.Command {
 				return err
 			}
 			compiler.Validate = true
-			return errors.Join(target.reportRules(cmd, compiler), test(cmd, compiler, experiment.Form(on), paths, workers, asJSON))
+			return errors.Join(reportRules(cmd, target.rulesPath, compiler), test(cmd, compiler, experiment.Form(on), paths, workers, asJSON))
 		},
 	}
 	target.add(cmd)

@@ -37,7 +37,7 @@ func verifyCommand() *cobra.Command {
 				return err
 			}
 			compiler.Validate = true
-			rulesErr := target.reportRules(cmd, compiler)
+			rulesErr := reportRules(cmd, target.rulesPath, compiler)
 			report := verifyReport{out: newPrinter(cmd, asJSON), quiet: options.MiscompilesOnly, all: []experiment.Verification{}}
 			work := func(source experiment.Source) experiment.Verification { return compiler.Verify(source, options) }
 			err = forEachSource(cmd, paths, workers, work, report.add)
