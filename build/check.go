@@ -1,0 +1,59 @@
+package main
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"nirlab/build/internal/project"
+)
+
+// browserTests drive a site that other programs build, so Go cannot tell when their results are stale.
+const browserTests = "nirlab/build/internal/browsertest"
+
+func testCommand(p project.Project) *cobra.Command {
+	return &cobra.Command{
+		Use:                "test [flags of go test]",
+		Short:              "Run every test, natively and in Chromium",
+		DisableFlagParsing: true,
+		RunE: func(_ *cobra.Command, flags []string) error {
+			list, err := p.Output("go", "list", "./...")
+			if err != nil {
+				return err
+			}
+			native := slices.DeleteFunc(strings.Fields(list), func(name string) bool { return name == browserTests })
+			return errors.Join(
+				p.Run("go", slices.Concat([]string{"test"}, flags, native)...),
+				p.Run("go", slices.Concat([]string{"test", "-count=1"}, flags, []string{browserTests})...),
+			)
+		},
+	}
+}
+
+func lintCommand(p project.Project) *cobra.Command {
+	return &cobra.Command{
+		Use:   "lint",
+		Short: "Run golangci-lint and go vet, natively and for the browser, and type-check the JavaScript",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if err := p.InstallPackages(); err != nil {
+				return err
+			}
+			// With GOOS=js, "go tool" would build the linter itself for the browser.
+			linter, err := p.Output("go", "-C", filepath.Join("build", "lint"), "tool", "-n", "golangci-lint")
+			if err != nil {
+				return err
+			}
+			return errors.Join(
+				p.Run("go", "vet", "./..."),
+				p.ForWasm().Run("go", "vet", "./wasm/..."),
+				p.Run(linter, "run", "./..."),
+				p.ForWasm().Run(linter, "run", "./wasm/..."),
+				p.Run("node", filepath.Join("ui", "node_modules", "typescript", "bin", "tsc"), "--checkJs", "--project", "ui"),
+			)
+		},
+	}
+}

@@ -1,0 +1,70 @@
+// Command build builds, serves, tests and measures nirlab. It fetches what it
+// needs, given Go and Node.js. Run "go run ./build help" for its commands.
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"nirlab/build/internal/project"
+	"nirlab/build/internal/site"
+)
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "build:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	p, err := project.Find()
+	if err != nil {
+		return err
+	}
+	root := &cobra.Command{
+		Use:               "build",
+		Short:             "Build, serve, test and measure nirlab",
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	root.AddCommand(serveCommand(p), siteCommand(p), testCommand(p), lintCommand(p), benchCommand(p))
+	return root.Execute()
+}
+
+func serveCommand(p project.Project) *cobra.Command {
+	return &cobra.Command{
+		Use:                "serve [flags of nirlab serve]",
+		Short:              "Build the site and serve it",
+		DisableFlagParsing: true,
+		RunE: func(_ *cobra.Command, args []string) error {
+			fmt.Fprintln(os.Stderr, "Building the site. The first build takes a minute or two.")
+			if err := site.Build(p, site.Embedded(p)); err != nil {
+				return err
+			}
+			return p.Run("go", append([]string{"run", "./cmd/nirlab", "serve"}, args...)...)
+		},
+	}
+}
+
+func siteCommand(p project.Project) *cobra.Command {
+	return &cobra.Command{
+		Use:   "site [FOLDER]",
+		Short: "Build the static site into a folder, or else for ./cmd/nirlab to embed",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			dir := site.Embedded(p)
+			if len(args) > 0 {
+				dir = args[0]
+			}
+			if err := site.Build(p, dir); err != nil {
+				return err
+			}
+			fmt.Println(dir)
+			return nil
+		},
+	}
+}

@@ -1,0 +1,168 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"nirlab/lab/experiment"
+	"nirlab/ui/internal/protocol"
+)
+
+const (
+	// contextLines stay in sight around a change when only changes are shown.
+	contextLines = 3
+	// refinements bounds how often changed ranges are searched again for lines in common.
+	refinements = 200
+)
+
+// row is one line of a listing or a diff.
+type row struct {
+	mark byte
+	experiment.Line
+}
+
+func rowsOf(listing experiment.Listing) []row {
+	rows := make([]row, len(listing.Lines))
+	for i, line := range listing.Lines {
+		rows[i] = row{protocol.Same, line}
+	}
+	return rows
+}
+
+// diffRows merges two listings. Lines with the same key count as the same, and show as in the newer.
+func diffRows(older, newer []row, key func(string) string) []row {
+	keys := func(rows []row) []string {
+		keys := make([]string, len(rows))
+		for i, r := range rows {
+			keys[i] = key(r.Text)
+		}
+		return keys
+	}
+	var merged []row
+	add := func(mark byte, rows []row) {
+		for _, r := range rows {
+			r.mark = mark
+			merged = append(merged, r)
+		}
+	}
+	done := 0
+	for _, change := range changes(keys(older), keys(newer)) {
+		add(protocol.Same, newer[done:change.ReplStart])
+		add(protocol.Removed, older[change.Start:change.End])
+		add(protocol.Added, newer[change.ReplStart:change.ReplEnd])
+		done = change.ReplEnd
+	}
+	add(protocol.Same, newer[done:])
+	return merged
+}
+
+// changes returns the ranges that differ, in order. The library gives up after a
+// hundred edits and calls all the rest changed, so what it leaves is searched again.
+func changes(a, b []string) []lcs.Diff {
+	var found []lcs.Diff
+	pending := []lcs.Diff{{End: len(a), ReplEnd: len(b)}} // a stack, with the first range on top
+	budget := refinements * (len(a) + len(b))
+	for len(pending) > 0 {
+		whole := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		older, newer := a[whole.Start:whole.End], b[whole.ReplStart:whole.ReplEnd]
+		if budget -= len(older) + len(newer); budget < 0 {
+			found = append(found, whole)
+			continue
+		}
+		parts := lcs.DiffLines(older, newer)
+		if len(parts) == 1 && parts[0] == (lcs.Diff{End: len(older), ReplEnd: len(newer)}) {
+			found = append(found, whole)
+			continue
+		}
+		for i := len(parts) - 1; i >= 0; i-- {
+			part := parts[i]
+			pending = append(pending, lcs.Diff{
+				Start: whole.Start + part.Start, End: whole.Start + part.End,
+				ReplStart: whole.ReplStart + part.ReplStart, ReplEnd: whole.ReplStart + part.ReplEnd,
+			})
+		}
+	}
+	return found
+}
+
+// withoutNumbering drops from a line what one inserted instruction changes in all
+// later ones: the numbers of values, registers, blocks and labels, scoreboard
+// annotations, and alignment.
+func withoutNumbering(line string) string {
+	line, _, _ = strings.Cut(line, "{ align")
+	var key []byte
+	word := 0 // where the current word starts in key
+	for i := range len(line) {
+		c := line[i]
+		switch {
+		case c == ' ' || c == '\t':
+			word = len(key)
+		case '0' <= c && c <= '9':
+			if !numberedNames[string(key[word:])] {
+				key = append(key, c)
+			}
+		case 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '_' || c == '%':
+			key = append(key, c)
+		default:
+			key = append(key, c)
+			word = len(key)
+		}
+	}
+	return string(key)
+}
+
+// numberedNames are the words that a mere serial number follows.
+var numberedNames = map[string]bool{"%": true, "g": true, "m": true, "v": true, "vgrf": true, "b": true, "B": true, "LABEL": true}
+
+// onlyChanges replaces each long run of unchanged rows by a row that counts them.
+func onlyChanges(rows []row) []row {
+	var kept []row
+	for start := 0; start < len(rows); {
+		end := start
+		for end < len(rows) && rows[end].mark == protocol.Same {
+			end++
+		}
+		from, to := start, end
+		if start > 0 {
+			from += contextLines
+		}
+		if end < len(rows) {
+			to -= contextLines
+		}
+		if to-from > 1 {
+			kept = append(kept, rows[start:from]...)
+			kept = append(kept, row{protocol.Skipped, experiment.Line{Text: fmt.Sprintf("// %d unchanged lines", to-from)}})
+			start = to
+		}
+		end = min(end+1, len(rows))
+		kept = append(kept, rows[start:end]...)
+		start = end
+	}
+	return kept
+}
+
+func countMarks(rows []row) protocol.Changes {
+	var count protocol.Changes
+	for _, r := range rows {
+		switch r.mark {
+		case protocol.Added:
+			count.Added++
+		case protocol.Removed:
+			count.Removed++
+		}
+	}
+	return count
+}
+
+func pack(rows []row, instructionSet string) *protocol.Rows {
+	packed := &protocol.Rows{InstructionSet: instructionSet, SourceLines: make([]int32, len(rows)), Stalls: make([]int, len(rows))}
+	lines, marks := make([]string, len(rows)), make([]byte, len(rows))
+	for i, r := range rows {
+		lines[i], marks[i], packed.SourceLines[i], packed.Stalls[i] = r.Text, r.mark, r.Source, r.Stall
+	}
+	packed.Text, packed.Marks = strings.Join(lines, "\n"), string(marks)
+	return packed
+}

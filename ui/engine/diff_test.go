@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"nirlab/lab/experiment"
+	"nirlab/ui/internal/protocol"
+)
+
+func plainRows(lines ...string) []row {
+	var rows []row
+	for _, line := range lines {
+		rows = append(rows, row{protocol.Same, experiment.Line{Text: line}})
+	}
+	return rows
+}
+
+func exactly(line string) string { return line }
+
+func TestDiffHoldsBothListings(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	listing := func() []string {
+		lines := make([]string, random.IntN(400))
+		for i := range lines {
+			lines[i] = fmt.Sprint(random.IntN(12))
+		}
+		return lines
+	}
+	for range 100 {
+		older, newer := listing(), listing()
+		var gotOlder, gotNewer []string
+		for _, r := range diffRows(plainRows(older...), plainRows(newer...), exactly) {
+			if r.mark != protocol.Added {
+				gotOlder = append(gotOlder, r.Text)
+			}
+			if r.mark != protocol.Removed {
+				gotNewer = append(gotNewer, r.Text)
+			}
+		}
+		if !slices.Equal(gotOlder, older) || !slices.Equal(gotNewer, newer) {
+			t.Fatalf("the diff of %v and %v holds %v and %v", older, newer, gotOlder, gotNewer)
+		}
+	}
+}
+
+func TestDiffStaysSmallWithManyScatteredChanges(t *testing.T) {
+	var older, newer []string
+	for i := range 3000 {
+		older, newer = append(older, fmt.Sprint(i)), append(newer, fmt.Sprint(i))
+		if i%5 == 0 {
+			newer[i] = "changed"
+		}
+	}
+	got := countMarks(diffRows(plainRows(older...), plainRows(newer...), exactly))
+	if want := (protocol.Changes{Added: 600, Removed: 600}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestOnlyChanges(t *testing.T) {
+	older := strings.Fields("a b c d e f g h i j k l m n o p q r s t")
+	newer := strings.Fields("a b c d e f G h i j k l m n o p q s t")
+	var got []string
+	for _, r := range onlyChanges(diffRows(plainRows(older...), plainRows(newer...), exactly)) {
+		got = append(got, strings.TrimSpace(string(r.mark)+r.Text))
+	}
+	const want = "@// 3 unchanged lines|d|e|f|-g|+G|h|i|j|@// 4 unchanged lines|o|p|q|-r|s|t"
+	if strings.Join(got, "|") != want {
+		t.Errorf("got  %s\nwant %s", strings.Join(got, "|"), want)
+	}
+}
+
+func TestWithoutNumbering(t *testing.T) {
+	for _, test := range []struct {
+		a, b string
+		same bool
+	}{
+		{"32   %9 = iadd %3, %4", "32   %120 = iadd %31, %7", true},
+		{"32   %9 = load_const (4)", "32   %9 = load_const (5)", false},
+		{"32   %9 = i2f32 %1", "32   %9 = i2f16 %1", false},
+		{"add(8)   g9<1>F  g2<8,8,1>F  1F  { align1 1Q @1 };", "add(8)   g10<1>F g21<8,8,1>F 1F  { align1 1Q $2.dst };", true},
+		{"add(8) g9<1>F g2<8,8,1>F 1F", "add(16) g9<1>F g2<8,8,1>F 1F", false},
+		{"mov(8) g9<1>F g2.1<0,1,0>F", "mov(8) g9<1>F g2.2<0,1,0>F", false},
+		{"decl_var function_temp int32 n { 0x7 }", "decl_var function_temp int32 n { 0x8 }", false},
+	} {
+		if same := withoutNumbering(test.a) == withoutNumbering(test.b); same != test.same {
+			t.Errorf("%q and %q: same is %v", test.a, test.b, same)
+		}
+	}
+}
+
+func TestCondenseKeepsPeaksAndSpills(t *testing.T) {
+	profile := experiment.Profile{Live: make([]int, 10*plotColumns), Scratch: []int{10*plotColumns - 1}}
+	profile.Live[25] = 99
+	columns := condense(profile).Columns
+	if len(columns) != plotColumns || columns[2].Live != 99 || columns[3].Live != 0 || !columns[plotColumns-1].Scratch || columns[0].Scratch {
+		t.Errorf("got %d columns: %v ... %v", len(columns), columns[:4], columns[len(columns)-1])
+	}
+}

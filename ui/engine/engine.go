@@ -1,0 +1,144 @@
+// Package engine answers the page's requests. It is the half of the playground
+// that links the compiler, and runs in a Web Worker.
+package engine
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"nirlab/lab"
+	"nirlab/lab/experiment"
+	"nirlab/ui/internal/protocol"
+)
+
+// Engine answers requests, one at a time. Its zero value is ready.
+type Engine struct {
+	// last holds both sides of the last experiment. Most requests are about it,
+	// and an edit to one side's switches or rules leaves the other as it was.
+	last [2]traced
+}
+
+// job is all that decides one side's outcome.
+type job struct {
+	source   experiment.Source
+	platform string
+	config   experiment.Config
+}
+
+func (j job) equal(other job) bool {
+	return j.source == other.source && j.platform == other.platform &&
+		j.config.Rules == other.config.Rules && maps.Equal(j.config.Set, other.config.Set)
+}
+
+type traced struct {
+	job
+	compiler *lab.Compiler
+	*lab.Trace
+}
+
+// Answer returns the reply to a request. Whatever goes wrong is said in the reply.
+func (e *Engine) Answer(message string) (encoded string) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			*e = Engine{}
+			encoded = (&protocol.Reply{Error: fmt.Sprintf("nirlab has a bug, which this input brings out: %v.", fault)}).Encode()
+		}
+	}()
+	reply, err := e.answer(message)
+	if err != nil {
+		reply = &protocol.Reply{Error: err.Error()}
+	}
+	return reply.Encode()
+}
+
+func (e *Engine) answer(message string) (*protocol.Reply, error) {
+	var request protocol.Request
+	if err := json.Unmarshal([]byte(message), &request); err != nil {
+		return nil, err
+	}
+	if request.Kind == protocol.Catalogue {
+		return &protocol.Reply{Catalogue: new(lab.Catalogue())}, nil
+	}
+	if len(request.Experiment.Sources) != 1 {
+		return nil, errors.New("a request is about one source")
+	}
+	var jobs [2]job
+	for _, side := range protocol.Sides {
+		jobs[side] = job{request.Experiment.Sources[0], request.Experiment.Platform, *side.Of(&request.Experiment)}
+	}
+	if request.Kind == protocol.Figures {
+		return figures(jobs)
+	}
+	if err := e.trace(jobs); err != nil {
+		return nil, err
+	}
+	switch request.Kind {
+	case protocol.Run:
+		return &protocol.Reply{Outcomes: [2]experiment.Outcome{e.last[0].Outcome, e.last[1].Outcome}}, nil
+	case protocol.Listing:
+		return e.listing(request.Query)
+	case protocol.Text:
+		return e.text(request.New)
+	case protocol.Parting:
+		return e.parting(request.New)
+	case protocol.Profile:
+		return e.profiles(request.New), nil
+	case protocol.Check:
+		return &protocol.Reply{Checks: slices.Concat(e.last[0].compiler.CheckRules(), e.last[1].compiler.CheckRules())}, nil
+	case protocol.Verify:
+		return e.verify(), nil
+	case protocol.Draw:
+		return e.draw(request.Uniforms)
+	}
+	return nil, fmt.Errorf("there is no query %q", request.Kind)
+}
+
+// trace makes e.last the traces of two jobs, and runs only those that are new.
+func (e *Engine) trace(jobs [2]job) error {
+	known := slices.Clone(e.last[:])
+	for side, job := range jobs {
+		i := slices.IndexFunc(known, func(t traced) bool { return t.Trace != nil && t.equal(job) })
+		if i < 0 {
+			compiler, err := lab.NewCompiler(job.platform, job.config)
+			if err != nil {
+				return err
+			}
+			compiler.Validate = true
+			i, known = len(known), append(known, traced{job, compiler, compiler.Trace(job.source)})
+		}
+		e.last[side] = known[i]
+	}
+	return nil
+}
+
+func figures(jobs [2]job) (*protocol.Reply, error) {
+	reply := &protocol.Reply{}
+	for side, job := range jobs {
+		if side > 0 && job.equal(jobs[0]) {
+			reply.Outcomes[side] = reply.Outcomes[0]
+			break
+		}
+		compiler, err := lab.NewCompiler(job.platform, job.config)
+		if err != nil {
+			return nil, err
+		}
+		measured := compiler.Measure(job.source)
+		reply.Outcomes[side] = experiment.Outcome{Diagnostics: measured.Diagnostics, Stages: measured.Stages}
+	}
+	return reply, nil
+}
+
+func (e *Engine) verify() *protocol.Reply {
+	reply := &protocol.Reply{}
+	for side, t := range e.last {
+		if side > 0 && t.equal(e.last[0].job) {
+			reply.Verifications[side] = reply.Verifications[0]
+		} else {
+			reply.Verifications[side] = t.compiler.Verify(t.source, lab.VerifyOptions{})
+		}
+	}
+	return reply
+}

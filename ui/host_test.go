@@ -1,0 +1,165 @@
+package ui
+
+import (
+	"encoding/json"
+	"errors"
+	"html"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"nirlab/ui/engine"
+	"nirlab/ui/internal/protocol"
+	"nirlab/ui/internal/state"
+)
+
+// browser is a Host with the real engine behind it. Time passes, and the engine answers, only when a test says so.
+type browser struct {
+	*testing.T
+	page    *Page
+	engine  engine.Engine
+	storage map[string]string
+	full    bool // the storage takes nothing
+
+	html, clipboard           string
+	texts, annotations, shown map[string]string
+	cursor                    state.Cursor
+	request                   string // sent, and not yet answered
+	asked                     []protocol.Kind
+	stops                     int
+	timers                    []timer
+}
+
+type timer struct {
+	delay          time.Duration
+	action, target string
+}
+
+// visit starts a page over a storage, and lets it settle.
+func visit(t *testing.T, storage map[string]string) *browser {
+	if storage == nil {
+		storage = map[string]string{}
+	}
+	b := &browser{T: t, storage: storage, texts: map[string]string{}, annotations: map[string]string{}, shown: map[string]string{}}
+	b.page = Start(b)
+	b.settle()
+	return b
+}
+
+func (b *browser) Render(html string)                  { b.html = html }
+func (b *browser) SetText(editor, text string)         { b.texts[editor] = text }
+func (b *browser) Annotate(editor, diagnostics string) { b.annotations[editor] = diagnostics }
+func (b *browser) Show(viewer, rows string)            { b.shown[viewer] = rows }
+func (b *browser) DescribeOps(string)                  {}
+func (b *browser) Copy(text string)                    { b.clipboard = text }
+func (b *browser) Stored() (string, error)             { return protocol.JSON(b.storage), nil }
+
+func (b *browser) GoTo(editor string, line, column int) {
+	b.cursor = state.Cursor{Editor: editor, Line: line, Column: column}
+}
+
+func (b *browser) Ask(request string) {
+	var decoded protocol.Request
+	if err := json.Unmarshal([]byte(request), &decoded); err != nil || b.request != "" {
+		b.Fatalf("a bad request, or two at once: %v", err)
+	}
+	b.request, b.asked = request, append(b.asked, decoded.Kind)
+}
+
+func (b *browser) StopEngine() {
+	b.request, b.engine = "", engine.Engine{}
+	b.stops++
+}
+
+func (b *browser) After(delay time.Duration, action, target string) {
+	b.timers = append(b.timers, timer{delay, action, target})
+}
+
+func (b *browser) Store(key, value string) error {
+	switch {
+	case b.full:
+		return errors.New("quota exceeded")
+	case value == "":
+		delete(b.storage, key)
+	default:
+		b.storage[key] = value
+	}
+	return nil
+}
+
+// wait fires the timers that were set for no longer than a delay.
+func (b *browser) wait(delay time.Duration) {
+	timers := b.timers
+	b.timers = nil
+	for _, t := range timers {
+		if t.delay <= delay {
+			b.page.Handle(t.action, t.target, "")
+		} else {
+			b.timers = append(b.timers, t)
+		}
+	}
+}
+
+func (b *browser) answer() {
+	request := b.request
+	b.request = ""
+	b.page.Handle(replied, "", b.engine.Answer(request))
+}
+
+func (b *browser) settle() {
+	b.wait(typingPause)
+	for b.request != "" {
+		b.answer()
+	}
+}
+
+// start raises an action, and do also lets the page settle.
+func (b *browser) start(action state.Action, target, value string) {
+	if action == state.Edit {
+		b.texts[target] = value
+	}
+	b.page.Handle(string(action), target, value)
+}
+
+func (b *browser) do(action state.Action, target, value string) {
+	b.start(action, target, value)
+	b.settle()
+}
+
+// click presses the button with a label.
+func (b *browser) click(label string) {
+	b.Helper()
+	button := regexp.MustCompile(`<button[^>]* data-click="([^"]*)"(?: data-target="([^"]*)")?[^>]*>` + regexp.QuoteMeta(label) + "<")
+	match := button.FindStringSubmatch(b.html)
+	if match == nil {
+		b.Fatalf("no button says %q:\n%s", label, b.text())
+	}
+	b.do(state.Action(match[1]), html.UnescapeString(match[2]), "")
+}
+
+var tags = regexp.MustCompile(`(\s*<[^>]*>\s*)+`)
+
+// text returns what the page says, with a space for each run of tags.
+func (b *browser) text() string { return html.UnescapeString(tags.ReplaceAllString(b.html, " ")) }
+
+func (b *browser) want(parts ...string) {
+	b.Helper()
+	for _, part := range parts {
+		if !strings.Contains(b.text(), part) {
+			b.Errorf("the page lacks %q:\n%s", part, b.text())
+		}
+	}
+}
+
+func (b *browser) wantNo(part string) {
+	b.Helper()
+	if strings.Contains(b.text(), part) {
+		b.Errorf("the page says %q:\n%s", part, b.text())
+	}
+}
+
+const (
+	fragmentShader = "#version 330\nin vec4 v;\nout vec4 color;\nvoid main() { color = v * v + 1.0; }\n"
+	vertexShader   = "#version 330\nin vec4 v;\nvoid main() { gl_Position = v; }\n"
+)

@@ -1,0 +1,37 @@
+package state
+
+import (
+	"slices"
+
+	"nirlab/internal/diag"
+)
+
+// Diagnostics returns what the last run said about the text in an editor. What both sides say is given once.
+func (s *State) Diagnostics(editor string) []diag.Diagnostic {
+	var list []diag.Diagnostic
+	seen := map[diag.Diagnostic]bool{}
+	outcomes := s.Outcomes()
+	if editor == RulesEditor {
+		return slices.Clone(outcomes[s.Open.RulesSide].RuleDiagnostics)
+	}
+	for _, d := range slices.Concat(outcomes[0].Diagnostics, outcomes[1].Diagnostics) {
+		if !seen[d] {
+			seen[d] = true
+			list = append(list, d)
+		}
+	}
+	return list
+}
+
+// Annotations returns what an editor underlines: the diagnostics that have a line, and the wrong rules.
+func (s *State) Annotations(editor string) []diag.Diagnostic {
+	list := slices.DeleteFunc(s.Diagnostics(editor), func(d diag.Diagnostic) bool { return d.Line == 0 })
+	if reply, current := s.Answer(s.Check()); current && editor == RulesEditor {
+		for _, check := range reply.Checks {
+			if check.Wrong {
+				list = append(list, diag.Diagnostic{Line: check.Line, Severity: diag.Error, Text: check.Summary})
+			}
+		}
+	}
+	return list
+}

@@ -1,0 +1,218 @@
+package state
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"nirlab/lab/examples"
+	"nirlab/lab/experiment"
+	"nirlab/ui/internal/protocol"
+)
+
+// Document is an experiment as the user edits it. Each case study and each
+// opened file is one, and keeps its own edits, so opening one never overwrites another.
+// Its JSON form is stored in browsers: see docs/page.md before changing it.
+type Document struct {
+	ID string `json:"-"`
+	// Name is the source's file name, less its extension.
+	Name string `json:"name"`
+	// Extension says what the source is. When it is empty, the text decides.
+	Extension string `json:"extension"`
+	Source    string `json:"source"`
+	Platform  string `json:"platform"`
+	// Settings holds the switches that were set, for before and for after.
+	Settings  [2]map[string]string `json:"settings"`
+	Rules     string               `json:"rules"`
+	RulesSide protocol.Side        `json:"rulesSide"`
+
+	// Example is the case study that the document began as, if any.
+	Example *examples.Example `json:"-"`
+}
+
+// SourceKind is a kind of text that the editor takes.
+type SourceKind struct{ Extension, Title string }
+
+// SourceKinds lists the kinds of source.
+var SourceKinds = []SourceKind{
+	{".shader_test", "shader_test"},
+	{".vert", "Vertex shader"},
+	{".frag", "Fragment shader"},
+	{".comp", "Compute shader"},
+	{irExtension, "IR"},
+}
+
+const (
+	irExtension = ".ir"
+	// irHeader starts the IR's text form.
+	irHeader = "nirlab-ir "
+)
+
+const firstShader = `#version 330
+in vec2 uv;
+out vec4 color;
+uniform sampler2D image;
+uniform float gain;
+
+void main() {
+    color = texture(image, uv) * gain + 0.5;
+}
+`
+
+func caseStudies() []*Document {
+	var documents []*Document
+	for _, example := range examples.All() {
+		documents = append(documents, fromExample(&example))
+	}
+	return documents
+}
+
+func fromExample(example *examples.Example) *Document {
+	e := example.Experiment
+	name := strings.TrimSuffix(e.Sources[0].Name, path.Ext(e.Sources[0].Name))
+	return &Document{
+		ID:        example.Case + "/" + name,
+		Name:      name,
+		Source:    e.Sources[0].Text,
+		Platform:  e.Platform,
+		Settings:  [2]map[string]string{maps.Clone(e.Before.Set), maps.Clone(e.After.Set)},
+		RulesSide: protocol.After,
+		Example:   example,
+	}
+}
+
+// Edited reports whether the document holds any of the user's work.
+func (d *Document) Edited() bool {
+	if d.Example == nil {
+		return true
+	}
+	original := fromExample(d.Example)
+	return d.Source != original.Source || d.Extension != "" || d.Platform != original.Platform || d.Rules != "" ||
+		!maps.Equal(d.Settings[0], original.Settings[0]) || !maps.Equal(d.Settings[1], original.Settings[1])
+}
+
+// FileName is the name under which the source compiles.
+func (d *Document) FileName() string {
+	if d.Extension != "" {
+		return d.Name + d.Extension
+	}
+	return d.Name + GuessExtension(d.Source)
+}
+
+// GuessExtension says what a pasted text is, since it comes without a file name.
+func GuessExtension(text string) string {
+	hasLine := func(matches func(string) bool) bool {
+		for line := range strings.Lines(text) {
+			if matches(strings.TrimSpace(line)) {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case hasLine(func(line string) bool { return strings.HasPrefix(line, "[") && strings.Contains(line, " shader]") }):
+		return ".shader_test"
+	case hasLine(func(line string) bool { return strings.HasPrefix(line, irHeader) }):
+		return irExtension
+	case strings.Contains(text, "local_size_"):
+		return ".comp"
+	case strings.Contains(text, "gl_Position"):
+		return ".vert"
+	}
+	return ".frag"
+}
+
+// Experiment returns the open document as the engine takes it on a platform.
+// Switches that the platform lacks stay in the document, for when the user switches back.
+func (s *State) Experiment(platform string) experiment.Experiment {
+	d := s.Open
+	e := experiment.Experiment{Sources: []experiment.Source{{Name: d.FileName(), Text: d.Source}}, Platform: platform}
+	for _, side := range protocol.Sides {
+		set := map[string]string{}
+		for _, known := range Switches(s.platformNamed(platform)) {
+			if value, isSet := d.Settings[side][known.Name]; isSet {
+				set[known.Name] = value
+			}
+		}
+		side.Of(&e).Set = set
+	}
+	d.RulesSide.Of(&e).Rules = d.Rules
+	return e
+}
+
+// Setting returns the value of a switch on one side.
+func (s *State) Setting(side protocol.Side, option experiment.Switch) string {
+	if value, isSet := s.Open.Settings[side][option.Name]; isSet {
+		return value
+	}
+	return option.Default
+}
+
+func (s *State) set(side protocol.Side, name, value string) {
+	settings := &s.Open.Settings[side]
+	if *settings == nil {
+		*settings = map[string]string{}
+	}
+	(*settings)[name] = value
+	option, _ := find(Switches(s.Platform()), func(o experiment.Switch) bool { return o.Name == name })
+	if value == option.Default || value == "" {
+		delete(*settings, name)
+	}
+	s.Revision++
+}
+
+func (s *State) document(id string) (*Document, bool) {
+	return find(s.Documents, func(d *Document) bool { return d.ID == id })
+}
+
+func (s *State) open(d *Document) {
+	s.Open = d
+	s.Revision++
+	s.Loads[SourceEditor]++
+	s.Loads[RulesEditor]++
+	s.answers = map[string]answer{}
+	s.Uniforms = map[string]string{}
+	s.chosen = protocol.Place{Side: protocol.After}
+}
+
+// add opens a new document on the current platform, under a name that no other of the user's has.
+func (s *State) add(name, extension, source string) {
+	d := &Document{Name: name, Extension: extension, Source: source, Platform: s.Open.Platform, RulesSide: protocol.After}
+	nameTaken := func(other *Document) bool { return other.Example == nil && other.Name == d.Name }
+	for n := 2; slices.ContainsFunc(s.Documents, nameTaken); n++ {
+		d.Name = name + "-" + strconv.Itoa(n)
+	}
+	// The time keeps documents in order, and apart from those that another tab makes.
+	d.ID = "own/" + strconv.FormatInt(time.Now().UnixMilli(), 10) + "/" + d.Name
+	s.Documents = append(s.Documents, d)
+	s.open(d)
+}
+
+// discard restores an edited case study, or removes a document of the user's own.
+func (s *State) discard() {
+	d := s.Open
+	i := slices.Index(s.Documents, d)
+	if d.Example != nil {
+		s.Documents[i] = fromExample(d.Example)
+		s.Notice = "Restored the original of " + d.Name + "."
+	} else {
+		s.Documents = slices.Delete(s.Documents, i, i+1)
+		s.Notice = "Removed " + d.Name + "."
+		i = 0
+	}
+	s.Undo = d
+	s.open(s.Documents[i])
+}
+
+// put adds a document, in place of any with the same ID.
+func (s *State) put(d *Document) {
+	if old, found := s.document(d.ID); found {
+		d.Example = old.Example
+		s.Documents[slices.Index(s.Documents, old)] = d
+	} else {
+		s.Documents = append(s.Documents, d)
+	}
+}

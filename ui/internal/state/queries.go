@@ -1,0 +1,199 @@
+package state
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"nirlab/ui/internal/protocol"
+)
+
+// The ids of the listing viewers.
+const (
+	IRViewer       = "ir-viewer"
+	AssemblyViewer = "assembly-viewer"
+	StepViewer     = "step-viewer"
+)
+
+// Viewers lists the listing viewers.
+var Viewers = []string{IRViewer, AssemblyViewer, StepViewer}
+
+// Want is a query whose answer fills one part of the page, its slot.
+// A slot keeps its last answer until the next comes, so that the page does not flicker.
+type Want struct {
+	Slot     string
+	Revision int
+	Query    protocol.Query
+}
+
+type answer struct {
+	to    Want
+	reply *protocol.Reply
+}
+
+func (s *State) want(slot string, query protocol.Query) Want {
+	if query.Platform == "" {
+		query.Platform = s.Open.Platform
+	}
+	return Want{Slot: slot, Revision: s.Revision, Query: query}
+}
+
+func (s *State) wantOf(kind protocol.Kind) Want {
+	return s.want(string(kind), protocol.Query{Kind: kind})
+}
+
+// Run wants both sides compiled.
+func (s *State) Run() Want { return s.wantOf(protocol.Run) }
+
+// Check wants the user's rules checked.
+func (s *State) Check() Want { return s.wantOf(protocol.Check) }
+
+// Verify wants both sides searched for a miscompile.
+func (s *State) Verify() Want { return s.wantOf(protocol.Verify) }
+
+// Figures wants the statistics on a platform.
+func (s *State) Figures(platform string) Want {
+	return s.want("figures on "+platform, protocol.Query{Kind: protocol.Figures, Platform: platform})
+}
+
+// Profile wants the register pressure of the chosen variant.
+func (s *State) Profile() Want {
+	chosen := s.Chosen()
+	place := protocol.Place{Stage: chosen.Stage, Variant: chosen.Variant}
+	return s.want(string(protocol.Profile), protocol.Query{Kind: protocol.Profile, New: place})
+}
+
+// Draw wants the fragment shader's image.
+func (s *State) Draw() Want {
+	var lines strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(s.Uniforms)) {
+		lines.WriteString(name + "=" + s.Uniforms[name] + "\n")
+	}
+	return s.want(string(protocol.Draw), protocol.Query{Kind: protocol.Draw, Uniforms: lines.String()})
+}
+
+// Listing wants what a viewer shows. There is nothing to show when neither of the query's places exists.
+func (s *State) Listing(viewer string) Want {
+	query := protocol.Query{Kind: protocol.Listing, OnlyChanges: s.Mode == OnlyChanges, Loose: s.Loose}
+	switch viewer {
+	case IRViewer:
+		query.Old, query.New = s.finalIR(protocol.Before), s.finalIR(protocol.After)
+	case AssemblyViewer:
+		query.Old, query.New = s.assembly(protocol.Before), s.assembly(protocol.After)
+	case StepViewer:
+		query.Old, query.New = s.aroundChosenStep()
+	}
+	switch s.Mode {
+	case OnlyOld:
+		query.New = protocol.Place{}
+	case OnlyNew:
+		query.Old = protocol.Place{}
+	}
+	return s.want(viewer, query)
+}
+
+// Empty reports whether a listing has no program to show.
+func (w Want) Empty() bool { return !w.Query.Old.Exists() && !w.Query.New.Exists() }
+
+// Shows reports whether a viewer is on the screen.
+func (s *State) Shows(viewer string) bool {
+	switch viewer {
+	case IRViewer:
+		return s.Detail == IRTab || s.Detail == LinkedTab
+	case AssemblyViewer:
+		return s.Detail == AssemblyTab || s.Detail == LinkedTab
+	}
+	return s.Detail == StepTab
+}
+
+// Answer returns the last reply in a want's slot, or nil, and whether that is the reply to this very want.
+func (s *State) Answer(w Want) (reply *protocol.Reply, current bool) {
+	last := s.answers[w.Slot]
+	return last.reply, last.to == w
+}
+
+// Next returns the most urgent query that is still unanswered.
+func (s *State) Next() (Want, bool) {
+	return find(s.wants(), func(w Want) bool {
+		_, current := s.Answer(w)
+		return !current
+	})
+}
+
+// Wants reports whether the page still has a use for an answer.
+func (s *State) Wants(w Want) bool {
+	return w.Query.Kind == protocol.Catalogue || slices.Contains(s.wants(), w)
+}
+
+// wants lists what the screen needs, the most urgent first.
+func (s *State) wants() []Want {
+	if s.Catalogue == nil {
+		return []Want{s.want(s.Run().Slot, protocol.Query{Kind: protocol.Catalogue})}
+	}
+	wants := []Want{s.Run()}
+	if reply, current := s.Answer(s.Run()); !current || reply.Error != "" {
+		return wants // the rest name steps of this run
+	}
+	if s.errand.Kind != "" {
+		wants = append(wants, s.want("errand", s.errand))
+	}
+	if s.Chosen().Exists() {
+		wants = append(wants, s.detailWants()...)
+	}
+	if strings.TrimSpace(s.Open.Rules) != "" {
+		wants = append(wants, s.Check())
+	}
+	return wants
+}
+
+func (s *State) detailWants() []Want {
+	var wants []Want
+	for _, viewer := range Viewers {
+		if listing := s.Listing(viewer); s.Shows(viewer) && !listing.Empty() {
+			wants = append(wants, listing)
+		}
+	}
+	switch s.Detail {
+	case PressureTab:
+		wants = append(wants, s.Profile())
+	case PlatformsTab:
+		for _, platform := range s.IntelPlatforms() {
+			wants = append(wants, s.Figures(platform.Name))
+		}
+	case ImageTab:
+		wants = append(wants, s.Draw())
+	case VerifyTab:
+		wants = append(wants, s.Verify())
+	}
+	return wants
+}
+
+// Receive takes the reply to a want. One that came too late is dropped.
+func (s *State) Receive(w Want, reply *protocol.Reply) {
+	switch {
+	case reply.Catalogue != nil:
+		s.Catalogue = reply.Catalogue
+	case !s.Wants(w):
+	case w.Query == s.errand:
+		s.errand = protocol.Query{}
+		s.finishErrand(w.Query, reply)
+	default:
+		s.answers[w.Slot] = answer{w, reply}
+	}
+}
+
+func (s *State) finishErrand(query protocol.Query, reply *protocol.Reply) {
+	switch {
+	case reply.Error != "":
+		s.notify(reply.Error)
+	case query.Kind == protocol.Text:
+		from := s.Open
+		s.add(from.Name+"-step", "", reply.Text)
+		s.Open.Settings = [2]map[string]string{maps.Clone(from.Settings[0]), maps.Clone(from.Settings[1])}
+		s.Open.Rules, s.Open.RulesSide = from.Rules, from.RulesSide
+	case reply.Parting.Exists():
+		s.showStep(reply.Parting)
+	default:
+		s.notify("The two sides never part: every pass leaves the same program on both.")
+	}
+}

@@ -1,0 +1,155 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"nirlab/lab/experiment"
+	"nirlab/ui/internal/protocol"
+)
+
+// Pair is one stage at one SIMD width, on both sides. A side that did not compile it has nil.
+type Pair struct {
+	Stage, Variant string
+	Sides          [2]*experiment.Variant
+	// Note says why a stage has no variant at all.
+	Note string
+}
+
+// Name returns the pair's name as a shader-db log has it.
+func (p Pair) Name() string {
+	if p.Variant == "" {
+		return p.Stage
+	}
+	return p.Stage + " " + p.Variant
+}
+
+// Pairs matches the variants of two outcomes, by stage and then from narrow to wide.
+func Pairs(outcomes *[2]experiment.Outcome) []Pair {
+	var pairs []Pair
+	var stages []string
+	for side, outcome := range outcomes {
+		for _, stage := range outcome.Stages {
+			if !slices.Contains(stages, stage.Name) {
+				stages = append(stages, stage.Name)
+				if len(stage.Variants) == 0 {
+					pairs = append(pairs, Pair{Stage: stage.Name, Note: stage.Note})
+				}
+			}
+			for v, variant := range stage.Variants {
+				i := slices.IndexFunc(pairs, func(p Pair) bool { return p.Stage == stage.Name && p.Variant == variant.Name })
+				if i < 0 {
+					i, pairs = len(pairs), append(pairs, Pair{Stage: stage.Name, Variant: variant.Name})
+				}
+				pairs[i].Sides[side] = &stage.Variants[v]
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b Pair) int {
+		return cmp.Or(
+			slices.Index(stages, a.Stage)-slices.Index(stages, b.Stage),
+			len(a.Variant)-len(b.Variant), // SIMD8 is shorter than SIMD16
+			cmp.Compare(a.Variant, b.Variant),
+		)
+	})
+	return pairs
+}
+
+// Outcomes returns the results of the last run, which are empty before the first.
+func (s *State) Outcomes() *[2]experiment.Outcome {
+	if reply, _ := s.Answer(s.Run()); reply != nil {
+		return &reply.Outcomes
+	}
+	return new([2]experiment.Outcome)
+}
+
+// Chosen returns the stage, variant and step in view. It is the user's choice
+// for as long as the results have it, and otherwise the last stage at its narrowest.
+func (s *State) Chosen() protocol.Place {
+	pairs := Pairs(s.Outcomes())
+	if len(pairs) == 0 {
+		return protocol.Place{Side: s.chosen.Side}
+	}
+	pair, found := find(pairs, func(p Pair) bool { return p.Stage == s.chosen.Stage && p.Variant == s.chosen.Variant })
+	for _, stage := range []string{s.chosen.Stage, pairs[len(pairs)-1].Stage} {
+		if !found {
+			pair, found = find(pairs, func(p Pair) bool { return p.Stage == stage })
+		}
+	}
+	place := protocol.Place{Side: s.chosen.Side, Stage: pair.Stage, Variant: pair.Variant}
+	ir, backEnd := s.Steps(place)
+	place.Step = max(0, min(s.chosen.Step, len(ir)+len(backEnd)-1))
+	return place
+}
+
+// Steps returns the runs of IR passes and of back-end passes that lead to a variant.
+func (s *State) Steps(place protocol.Place) (ir, backEnd []experiment.Step) {
+	return s.Outcomes()[place.Side].Steps(place.Stage, place.Variant)
+}
+
+func (s *State) finalIR(side protocol.Side) protocol.Place {
+	place := protocol.Place{Side: side, Stage: s.Chosen().Stage}
+	ir, _ := s.Steps(place)
+	if len(ir) == 0 {
+		return protocol.Place{}
+	}
+	place.Step = len(ir) - 1
+	return place
+}
+
+func (s *State) assembly(side protocol.Side) protocol.Place {
+	place := s.Chosen()
+	place.Side = side
+	ir, backEnd := s.Steps(place)
+	if len(backEnd) == 0 {
+		return protocol.Place{}
+	}
+	place.Step = len(ir) + len(backEnd) - 1
+	return place
+}
+
+// aroundChosenStep returns the input and the output of the chosen step. The
+// first step of the IR, and of the back end, has no input in its own language.
+func (s *State) aroundChosenStep() (input, output protocol.Place) {
+	output = s.Chosen()
+	ir, _ := s.Steps(output)
+	if len(ir) == 0 {
+		return protocol.Place{}, protocol.Place{}
+	}
+	if output.Step != 0 && output.Step != len(ir) {
+		input = output
+		input.Step--
+	}
+	return input, output
+}
+
+func (s *State) showStep(place protocol.Place) {
+	if place.Variant == "" {
+		place.Variant = s.chosen.Variant
+	}
+	s.chosen = place
+	s.Detail, s.Pipeline = StepTab, StepsTab
+}
+
+// logNames gives a stage's name in a shader-db log.
+var logNames = map[string]string{"vertex": "VS", "fragment": "FS", "compute": "CS"}
+
+// Culprit returns the step that a difference is blamed on: the one in which its
+// rule fired, or else the first in which its pass changed something.
+func (s *State) Culprit(side protocol.Side, d *experiment.Difference) protocol.Place {
+	place := protocol.Place{Side: side, Stage: logNames[d.Stage]}
+	if d.Width > 0 {
+		place.Variant = "SIMD" + strconv.Itoa(d.Width)
+	}
+	rule, _ := find(s.Outcomes()[side].Rules, func(r experiment.RuleReport) bool { return r.Text == d.Rule })
+	if firing, found := find(rule.Firings, func(f experiment.Firing) bool { return f.Stage == place.Stage && f.Line == d.Line }); found {
+		place.Step = firing.Step
+		return place
+	}
+	place.Step = slices.Index(slices.Concat(s.Steps(place)), experiment.Step{Pass: d.Pass, Changed: true})
+	if place.Step < 0 {
+		return protocol.Place{}
+	}
+	return place
+}

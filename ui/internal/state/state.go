@@ -1,0 +1,144 @@
+// Package state holds what the page knows, and how events change it.
+//
+// Nothing here touches the browser or the engine. The state says which
+// queries it wants answered, and package ui carries them out.
+package state
+
+import (
+	"slices"
+
+	"nirlab/lab/experiment"
+	"nirlab/ui/internal/protocol"
+)
+
+// Tab is a view in one of the panes that have several.
+type Tab string
+
+// The tabs of the detail pane, of the pipeline pane and of the rules pane.
+const (
+	AssemblyTab  Tab = "assembly"
+	IRTab        Tab = "ir"
+	LinkedTab    Tab = "linked"
+	StepTab      Tab = "step"
+	PressureTab  Tab = "pressure"
+	PlatformsTab Tab = "platforms"
+	ImageTab     Tab = "image"
+	VerifyTab    Tab = "verify"
+
+	SwitchesTab Tab = "switches"
+	StepsTab    Tab = "steps"
+
+	OwnRulesTab     Tab = "own-rules"
+	BuiltInRulesTab Tab = "built-in-rules"
+)
+
+// Mode is how a pair of listings is shown.
+type Mode string
+
+// The modes.
+const (
+	WholeDiff   Mode = "diff"
+	OnlyChanges Mode = "changes"
+	OnlyOld     Mode = "old"
+	OnlyNew     Mode = "new"
+)
+
+// The ids of the two editors.
+const (
+	SourceEditor = "source-editor"
+	RulesEditor  = "rules-editor"
+)
+
+// Cursor is a place in an editor.
+type Cursor struct {
+	Editor       string
+	Line, Column int
+}
+
+// State is all that the page shows.
+type State struct {
+	// Catalogue is nil until the engine has answered once.
+	Catalogue *experiment.Catalogue
+	// Documents are the case studies, then the user's own. Open is one of them.
+	Documents []*Document
+	Open      *Document
+	// Revision counts changes to the open experiment. An answer is current only for its own revision.
+	Revision int
+	// Typing holds back queries until the keys rest.
+	Typing bool
+	// Slow is set once the engine has been on one query for some time.
+	Slow bool
+
+	Theme                       string // "auto", "light" or "dark"
+	Detail, Pipeline, RulesPane Tab
+	Mode                        Mode
+	Loose                       bool
+	ShowCommand                 bool
+	ShowIdleSteps               bool
+	// Searches holds the text of each search box, by its tab.
+	Searches map[Tab]string
+	// Uniforms holds what was typed for the image's uniforms, by name.
+	Uniforms map[string]string
+	// Notice is a message that stays until dismissed. Undo, if set, is a document that it offers to bring back.
+	Notice string
+	Undo   *Document
+
+	// Loads counts the times that each editor's text was replaced other than by typing.
+	Loads map[string]int
+	// Cursor and Clipboard are set for the page to act on once, and clear.
+	Cursor    *Cursor
+	Clipboard string
+
+	chosen  protocol.Place    // what the user last picked; see Chosen
+	errand  protocol.Query    // a query that a button asked for, until it is answered
+	answers map[string]answer // by slot
+}
+
+// New returns the state of a first visit, which opens on the first case study.
+func New() *State {
+	s := &State{
+		Documents: caseStudies(),
+		Theme:     "auto",
+		Detail:    AssemblyTab, Pipeline: SwitchesTab, RulesPane: OwnRulesTab,
+		Mode:     WholeDiff,
+		Loose:    true,
+		Searches: map[Tab]string{},
+		Loads:    map[string]int{},
+	}
+	s.open(s.Documents[0])
+	return s
+}
+
+// Platform returns the catalogue's entry for the open experiment, which is empty until the catalogue comes.
+func (s *State) Platform() experiment.Platform {
+	return s.platformNamed(s.Open.Platform)
+}
+
+func (s *State) platformNamed(name string) experiment.Platform {
+	if s.Catalogue == nil {
+		return experiment.Platform{}
+	}
+	platform, _ := find(s.Catalogue.Platforms, func(p experiment.Platform) bool { return p.Name == name })
+	return platform
+}
+
+// Switches returns all of a platform's switches.
+func Switches(platform experiment.Platform) []experiment.Switch {
+	return slices.Concat(platform.IRSwitches, platform.BackEndSwitches)
+}
+
+// find returns the first item that matches.
+func find[T any](items []T, matches func(T) bool) (item T, found bool) {
+	if i := slices.IndexFunc(items, matches); i >= 0 {
+		return items[i], true
+	}
+	return item, false
+}
+
+// OccupancyModel is the platform that has no back end, and so no assembly.
+const OccupancyModel = "agx"
+
+// IntelPlatforms returns the platforms whose figures can be set side by side.
+func (s *State) IntelPlatforms() []experiment.Platform {
+	return slices.DeleteFunc(slices.Clone(s.Catalogue.Platforms), func(p experiment.Platform) bool { return p.Name == OccupancyModel })
+}

@@ -1,0 +1,204 @@
+package state
+
+import (
+	"fmt"
+	"strconv"
+
+	"nirlab/internal/switches"
+	"nirlab/ui/internal/protocol"
+)
+
+// Action names something that the user did. Each has a target and a value, as noted.
+type Action string
+
+// The actions.
+const (
+	Edit         Action = "edit"      // editor, its text
+	OpenFile     Action = "open-file" // file name, its bytes
+	OpenDocument Action = "open"      // value: ID
+	NewDocument  Action = "new"
+	Discard      Action = "discard"
+	UndoDiscard  Action = "undo"
+	SetExtension Action = "extension"  // value
+	SetPlatform  Action = "platform"   // value
+	SetBefore    Action = "set-before" // switch, value
+	SetAfter     Action = "set-after"  // switch, value
+	SwapSides    Action = "swap"
+	ResetSides   Action = "reset"
+	SetRulesSide Action = "rules-side" // value: side
+	SetBuiltIn   Action = "built-in"   // its removal, on or off
+	SetRuleStage Action = "rule-stage" // line, stage
+	SetUniform   Action = "uniform"    // name, value
+	Retry        Action = "retry"
+
+	ShowDetail    Action = "detail"     // tab
+	ShowPipeline  Action = "pipeline"   // tab
+	ShowRules     Action = "rules"      // tab
+	ShowVariant   Action = "variant"    // place
+	ShowStep      Action = "step"       // place
+	ShowSide      Action = "side"       // side
+	ShowIdleSteps Action = "idle-steps" // value: on or off
+	ShowCommand   Action = "command"
+	FindParting   Action = "parting"
+	EditStep      Action = "edit-step"
+	Search        Action = "search" // tab, text
+	SetMode       Action = "mode"   // mode
+	SetLoose      Action = "loose"  // value: on or off
+	SetTheme      Action = "theme"  // value
+	GoTo          Action = "go-to"  // cursor
+	Copy          Action = "copy"   // text
+	Copied        Action = "copied"
+	Failed        Action = "failed" // what failed, why
+	Dismiss       Action = "dismiss"
+)
+
+// PlaceTarget spells a place as the target of an action.
+func PlaceTarget(p protocol.Place) string {
+	return fmt.Sprintf("%d %q %q %d", p.Side, p.Stage, p.Variant, p.Step)
+}
+
+func parsePlace(target string) (p protocol.Place) {
+	_, _ = fmt.Sscanf(target, "%d %q %q %d", &p.Side, &p.Stage, &p.Variant, &p.Step) // written by PlaceTarget
+	return p
+}
+
+// Target spells the cursor as the target of an action.
+func (c Cursor) Target() string { return fmt.Sprintf("%s %d %d", c.Editor, c.Line, c.Column) }
+
+func parseCursor(target string) (c Cursor) {
+	_, _ = fmt.Sscan(target, &c.Editor, &c.Line, &c.Column) // written by Target
+	return c
+}
+
+func parseSide(name string) protocol.Side {
+	if name == protocol.Before.String() {
+		return protocol.Before
+	}
+	return protocol.After
+}
+
+// Update applies an action.
+func (s *State) Update(action Action, target, value string) {
+	revision := s.Revision
+	s.updateDocuments(action, target, value)
+	s.updateExperiment(action, target, value)
+	s.updateView(action, target, value)
+	if s.Revision != revision {
+		s.errand = protocol.Query{} // it named a step of the old results
+	}
+}
+
+func (s *State) updateDocuments(action Action, target, value string) {
+	switch action {
+	case OpenFile:
+		s.openFile(target, value)
+	case OpenDocument:
+		if d, found := s.document(value); found {
+			s.open(d)
+		}
+	case NewDocument:
+		s.add("shader", "", firstShader)
+	case Discard:
+		s.discard()
+	case UndoDiscard:
+		if d := s.Undo; d != nil {
+			s.notify("")
+			s.put(d)
+			s.open(d)
+		}
+	}
+}
+
+func (s *State) updateExperiment(action Action, target, value string) {
+	d := s.Open
+	switch action {
+	case Edit:
+		s.Typing = true
+		if target == RulesEditor {
+			d.Rules = value
+		} else {
+			d.Source = value
+		}
+		if s.Undo != nil && s.Undo.ID == d.ID {
+			s.notify("") // undoing would now overwrite this edit
+		}
+	case SetExtension:
+		d.Extension = value
+	case SetPlatform:
+		d.Platform = value
+	case SetBefore:
+		s.set(protocol.Before, target, value)
+	case SetAfter:
+		s.set(protocol.After, target, value)
+	case SwapSides:
+		d.Settings[0], d.Settings[1] = d.Settings[1], d.Settings[0]
+		if d.Rules != "" {
+			d.RulesSide = protocol.Before + protocol.After - d.RulesSide
+		}
+	case ResetSides:
+		d.Settings = [2]map[string]string{}
+	case SetRulesSide:
+		d.RulesSide = parseSide(value)
+	case SetBuiltIn:
+		s.setRuleLine(target, value == switches.Off)
+	case SetRuleStage:
+		line, _ := strconv.Atoi(target) // written by the view
+		s.setRuleStage(line, value)
+	case Retry:
+	default:
+		return
+	}
+	s.Revision++
+}
+
+func (s *State) updateView(action Action, target, value string) {
+	switch action {
+	case ShowDetail:
+		s.Detail = Tab(target)
+		if s.Detail == StepTab {
+			s.Pipeline = StepsTab
+		}
+	case ShowPipeline:
+		s.Pipeline = Tab(target)
+	case ShowRules:
+		s.RulesPane = Tab(target)
+	case ShowVariant:
+		place := parsePlace(target)
+		s.chosen.Stage, s.chosen.Variant = place.Stage, place.Variant
+	case ShowStep:
+		s.showStep(parsePlace(target))
+	case ShowSide:
+		s.chosen.Side = parseSide(target)
+	case ShowIdleSteps:
+		s.ShowIdleSteps = value == switches.On
+	case ShowCommand:
+		s.ShowCommand = !s.ShowCommand
+	case FindParting:
+		s.errand = protocol.Query{Kind: protocol.Parting, Platform: s.Open.Platform, New: s.Chosen()}
+	case EditStep:
+		s.errand = protocol.Query{Kind: protocol.Text, Platform: s.Open.Platform, New: s.Chosen()}
+	case Search:
+		s.Searches[Tab(target)] = value
+	case SetMode:
+		s.Mode = Mode(target)
+	case SetLoose:
+		s.Loose = value == switches.On
+	case SetTheme:
+		s.Theme = value
+	case SetUniform:
+		s.Uniforms[target] = value
+	case GoTo:
+		cursor := parseCursor(target)
+		s.Cursor = &cursor
+	case Copy:
+		s.Clipboard = target
+	case Copied:
+		s.notify("Copied.")
+	case Failed:
+		s.notify(target + ": " + value)
+	case Dismiss:
+		s.notify("")
+	}
+}
+
+func (s *State) notify(text string) { s.Notice, s.Undo = text, nil }

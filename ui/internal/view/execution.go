@@ -1,0 +1,112 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	. "maragu.dev/gomponents/html"
+
+	"nirlab/lab/experiment"
+	"nirlab/ui/internal/protocol"
+	"nirlab/ui/internal/state"
+)
+
+// imagePanel shows what each side's fragment shader draws.
+func imagePanel(s *state.State) g.Node {
+	return answered(s, s.Draw(), func(reply *protocol.Reply) g.Node {
+		pictures := reply.Pictures
+		if pictures == nil {
+			return empty("An image needs a fragment shader that compiles on both sides.")
+		}
+		picture := func(image, alternative, caption string) g.Node {
+			return Figure(Img(Src(image), Alt(alternative)), FigCaption(g.Text(caption)))
+		}
+		difference := "No pixel differs"
+		if pictures.Differing > 0 {
+			difference = "Different, in white: " + count(pictures.Differing, "pixel")
+		}
+		return scroll("Images", Div(Class("sheet"),
+			Div(ID("images"), Class("images"),
+				picture(pictures.Sides[protocol.Before], "What the shader draws before the change", "Before"),
+				picture(pictures.Sides[protocol.After], "What the shader draws after the change", "After"),
+				picture(pictures.Difference, "Where the two images differ", difference),
+			),
+			g.If(len(pictures.Uniforms) > 0, Section(
+				H3(g.Text("Uniforms")),
+				Div(Class("uniforms"), g.Map(pictures.Uniforms, func(u experiment.Uniform) g.Node { return uniformField(u, s.Uniforms[u.Name]) })),
+			)),
+			P(Class("muted"), g.Text("The compiled program draws one rectangle over the window. Textures hold seeded noise.")),
+		))
+	})
+}
+
+func uniformField(uniform experiment.Uniform, value string) g.Node {
+	id := "uniform-" + uniform.Name
+	return g.Group{
+		Label(For(id), code(uniform.Type+" "+uniform.Name)),
+		Div(
+			Input(ID(id), Type("text"), Value(value), Placeholder(uniform.Default), on("input", state.SetUniform, uniform.Name)),
+			P(Class("error"), Role("status"), g.Text(uniform.Fault)),
+		),
+	}
+}
+
+// verifyPanel shows what the search for a miscompile found on each side.
+func verifyPanel(s *state.State) g.Node {
+	return answered(s, s.Verify(), func(reply *protocol.Reply) g.Node {
+		return scroll("Verification", Div(ID("verdicts"), Class("sheet"),
+			P(Class("muted"), g.Text("Each side runs unoptimized, optimized and as a machine program, on the same seeded inputs.")),
+			g.Map(protocol.Sides[:], func(side protocol.Side) g.Node {
+				found := &reply.Verifications[side]
+				return Section(
+					H3(g.Text(sideChoices[side].label)),
+					P(g.Text(verdict(found))),
+					g.Map(found.Diagnostics, func(d experiment.Diagnostic) g.Node { return P(span(string(d.Severity), d.Text)) }),
+					g.Map(found.Differences, func(d experiment.Difference) g.Node { return difference(s, side, &d) }),
+				)
+			}),
+		))
+	})
+}
+
+func verdict(v *experiment.Verification) string {
+	text := "No wrong result on " + count(v.Conclusive, "input") + ", which is no proof."
+	switch {
+	case v.Miscompiled():
+		text = "The compiled program is wrong."
+	case v.Conclusive == 0:
+		text = "No input was conclusive."
+	}
+	for _, skipped := range v.Inconclusive {
+		text += fmt.Sprintf(" On %s that prove nothing, the shader %s.", count(skipped.Count, "input"), skipped.Reason)
+	}
+	return text
+}
+
+var differenceBadges = map[experiment.DifferenceKind]g.Node{
+	experiment.Miscompile: span("badge hurt", "miscompile"),
+	experiment.Special:    span("badge warning", "inexact: a NaN, an infinity or a near tie"),
+	experiment.Rounding:   span("badge warning", "inexact: rounding"),
+}
+
+func difference(s *state.State, side protocol.Side, d *experiment.Difference) g.Node {
+	lines := []string{"output  " + d.Output, "was     " + d.Before, "became  " + d.After}
+	if d.Rule != "" {
+		lines = slices.Insert(lines, 0, "rule    "+d.Rule)
+	}
+	for _, input := range d.Inputs {
+		lines = append(lines, "input   "+input)
+	}
+	culprit := s.Culprit(side, d)
+	return Div(Class("finding"),
+		P(differenceBadges[d.Kind],
+			g.If(d.Pass != "", g.Group{g.Text(" caused by "), code(d.Pass)}),
+			g.If(d.Exact, g.Text(", with exact=on")),
+			g.If(culprit.Exists(), link("Show the pass", state.ShowStep, state.PlaceTarget(culprit))),
+			g.If(d.Line > 0, lineLink(state.SourceEditor, d.Line, 0)),
+		),
+		Pre(g.Text(strings.Join(lines, "\n"))),
+	)
+}

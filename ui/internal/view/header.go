@@ -1,0 +1,130 @@
+package view
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	. "maragu.dev/gomponents/html"
+
+	"nirlab/ui/internal/protocol"
+	"nirlab/ui/internal/state"
+)
+
+var themes = []choice{{"auto", "System theme"}, {"light", "Light"}, {"dark", "Dark"}}
+
+func header(s *state.State) g.Node {
+	return Header(
+		Div(Class("bar"),
+			H1(g.Text("nirlab")),
+			Label(span("muted", "Experiment"), documentMenu(s)),
+			Label(span("muted", "Platform"), platformMenu(s)),
+			Div(Class("group push"),
+				button("New", state.NewDocument, ""),
+				Label(Class("button"), g.Text("Open…"),
+					Input(ID("file"), Class("unseen"), Type("file"), Multiple(), on("change", state.OpenFile, ""))),
+				button("Command line", state.ShowCommand, "", Aria("pressed", strconv.FormatBool(s.ShowCommand))),
+				menu("Theme", themes, s.Theme, state.SetTheme, "", ID("theme")),
+			),
+		),
+		aboutDocument(s.Open),
+		g.Iff(s.ShowCommand, func() g.Node { return commandLine(s) }),
+		Div(ID("notice"), Role("status"), g.If(s.Notice != "", notice(s))),
+	)
+}
+
+func documentMenu(s *state.State) g.Node {
+	var groups []string
+	members := map[string][]choice{}
+	for _, d := range s.Documents {
+		group, label := "Your shaders", d.Name
+		if d.Example != nil {
+			group, label = d.Example.Title, d.Example.Case+": "+d.Name
+			if d.Edited() {
+				label += " (edited)"
+			}
+		}
+		if members[group] == nil {
+			groups = append(groups, group)
+		}
+		members[group] = append(members[group], choice{d.ID, label})
+	}
+	return Select(ID("document"), on("change", state.OpenDocument, ""), g.Map(groups, func(group string) g.Node {
+		return OptGroup(g.Attr("label", group), options(members[group], s.Open.ID))
+	}))
+}
+
+func platformMenu(s *state.State) g.Node {
+	choices := []choice{{s.Open.Platform, s.Open.Platform}}
+	if s.Catalogue != nil {
+		choices = nil
+		for _, platform := range s.Catalogue.Platforms {
+			choices = append(choices, choice{platform.Name, platform.Title})
+		}
+	}
+	return Select(ID("platform"), on("change", state.SetPlatform, ""), options(choices, s.Open.Platform))
+}
+
+// aboutDocument explains a case study for as long as the explanation is sure to hold.
+func aboutDocument(d *state.Document) g.Node {
+	var text, action g.Node
+	switch {
+	case d.Example == nil:
+		text = g.Group{Strong(g.Text(d.Name + ". ")), span("muted", "Paste a shader, then flip a pass or write a rule. Your work stays in this browser.")}
+		action = link("Remove", state.Discard, "")
+	case d.Edited():
+		text = g.Group{Strong(g.Text(d.Example.Title + ". ")), span("muted", "You have changed this case study. Your work stays in this browser.")}
+		action = link("Restore the original", state.Discard, "")
+	default:
+		text = g.Group{Strong(g.Text(d.Example.Title + ". ")), g.Text(d.Example.Summary)}
+	}
+	return Div(ID("about"), Class("strip"), P(text), action)
+}
+
+func notice(s *state.State) g.Node {
+	return Div(Class("strip notice"),
+		P(g.Text(s.Notice)),
+		g.If(s.Undo != nil, button("Undo", state.UndoDiscard, "")),
+		button("Dismiss", state.Dismiss, ""),
+	)
+}
+
+// rulesFileName is what the command line calls the user's rules.
+const rulesFileName = "rules.py"
+
+func commandLine(s *state.State) g.Node {
+	e := s.Experiment(s.Open.Platform)
+	file := e.Sources[0].Name
+	if strings.HasPrefix(file, "-") {
+		file = "./" + file
+	}
+	var lines []string
+	for _, side := range protocol.Sides {
+		config := side.Of(&e)
+		words := []string{"nirlab", "run", "-p", shellWord(e.Platform)}
+		for _, name := range slices.Sorted(maps.Keys(config.Set)) {
+			words = append(words, "--set", shellWord(name+"="+config.Set[name]))
+		}
+		if config.Rules != "" {
+			words = append(words, "--rules", rulesFileName)
+		}
+		lines = append(lines, strings.Join(append(words, shellWord(file)), " "))
+	}
+	commands := strings.Join(lines, "\n")
+	help := "These print before and after. Save the source as " + file
+	if s.Open.Rules != "" {
+		help += ", and the rules as " + rulesFileName
+	}
+	return Div(ID("command"), Class("strip"), Pre(g.Text(commands)), button("Copy", state.Copy, commands), P(span("muted", help+".")))
+}
+
+// shellWord quotes a word for a POSIX shell, if it needs it.
+func shellWord(word string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.=/"
+	if strings.Trim(word, plain) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

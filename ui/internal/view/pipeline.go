@@ -1,0 +1,75 @@
+package view
+
+import (
+	"slices"
+	"strconv"
+
+	g "maragu.dev/gomponents"
+	. "maragu.dev/gomponents/html"
+
+	"nirlab/ui/internal/state"
+)
+
+var pipelineTabs = []tab{{state.SwitchesTab, "Switches"}, {state.StepsTab, "Pipeline"}}
+
+func pipelinePane(s *state.State) g.Node {
+	panel := switchesPanel
+	if s.Pipeline == state.StepsTab {
+		panel = stepsPanel
+	}
+	return Section(ID("pipeline"), Class("pane"), Aria("label", "Passes"),
+		tabs("Passes", pipelineTabs, s.Pipeline, state.ShowPipeline),
+		tabPanel(s.Pipeline, panel(s)),
+	)
+}
+
+// stepsPanel lists every run of every pass on the way to the chosen variant.
+func stepsPanel(s *state.State) g.Node {
+	chosen := s.Chosen()
+	_, current := s.Answer(s.Run())
+	return g.Group{
+		Div(Class("bar tools"),
+			segments("Side", sideChoices, chosen.Side.String(), state.ShowSide),
+			button("Where the sides part", state.FindParting, "", Class("push"), g.If(!chosen.Exists(), Disabled())),
+		),
+		Div(Class("bar tools"),
+			searchBox(s, state.StepsTab, "Search runs"),
+			Label(checkbox(s.ShowIdleSteps, state.ShowIdleSteps, "", ID("idle-steps")), g.Text("Runs with no change")),
+		),
+		Div(ID("steps"), fading("scroll", current), stepList(s)),
+	}
+}
+
+func stepList(s *state.State) g.Node {
+	chosen := s.Chosen()
+	ir, backEnd := s.Steps(chosen)
+	steps := slices.Concat(ir, backEnd)
+	var shown []int
+	for i, step := range steps {
+		if (step.Changed || s.ShowIdleSteps || i == chosen.Step) && matches(s.Searches[state.StepsTab], step.Pass) {
+			shown = append(shown, i)
+		}
+	}
+	if len(shown) == 0 {
+		return empty("No run to show.")
+	}
+	entry := shown[max(0, slices.Index(shown, chosen.Step))]
+	group := func(title string, members []int) g.Node {
+		return g.If(len(members) > 0, Div(Role("group"), Aria("label", title),
+			Div(Class("caption"), Aria("hidden", "true"), Strong(g.Text(title))),
+			g.Map(members, func(i int) g.Node {
+				place := chosen
+				place.Step = i
+				return Button(ID("step-"+strconv.Itoa(i)), Class("step"), Role("option"), item(i == chosen.Step, i == entry),
+					on("click", state.ShowStep, state.PlaceTarget(place)),
+					span("number", strconv.Itoa(i)), code(steps[i].Pass), g.If(!steps[i].Changed, span("muted push", "no change")),
+				)
+			}),
+		))
+	}
+	firstBackEnd, _ := slices.BinarySearch(shown, len(ir))
+	return Div(Role("listbox"), Aria("label", "Runs of passes"),
+		group(chosen.Stage+" IR", shown[:firstBackEnd]),
+		group(chosen.Stage+" "+chosen.Variant+" back end", shown[firstBackEnd:]),
+	)
+}

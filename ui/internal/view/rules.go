@@ -1,0 +1,130 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	. "maragu.dev/gomponents/html"
+
+	"nirlab/lab/experiment"
+	"nirlab/ui/internal/protocol"
+	"nirlab/ui/internal/state"
+)
+
+const rulesPlaceholder = `Paste lines or a diff of nir_opt_algebraic.py:
+(('imul', a, 3), ('iadd', ('ishl', a, 1), a)),`
+
+var rulesTabs = []tab{{state.OwnRulesTab, "Your rules"}, {state.BuiltInRulesTab, "Built-in rules"}}
+
+func rulesPane(s *state.State) g.Node {
+	own := s.RulesPane == state.OwnRulesTab
+	sides := []choice{{protocol.After.String(), "Apply to after"}, {protocol.Before.String(), "Apply to before"}}
+	return Section(ID("rules"), Class("pane"), Aria("label", "Rules"),
+		Div(Class("bar with-tabs"),
+			tabs("Rules", rulesTabs, s.RulesPane, state.ShowRules),
+			menu("Side that the rules apply to", sides, s.Open.RulesSide.String(), state.SetRulesSide, "", ID("rules-side"), Class("push")),
+		),
+		tabPanel(s.RulesPane,
+			Div(Class("stack"), hiddenIf(!own),
+				island(state.RulesEditor, "rules", "Rewrite rules", Data("placeholder", rulesPlaceholder)),
+				g.If(s.Open.Rules != "", ownRules(s)),
+			),
+			g.Iff(!own, func() g.Node { return builtInRules(s) }),
+		),
+	)
+}
+
+// ownRules says of each of the user's rules where it fired or why not, and whether it is wrong.
+func ownRules(s *state.State) g.Node {
+	_, current := s.Answer(s.Run())
+	checks := map[int]experiment.RuleCheck{}
+	var trouble g.Node
+	if reply, checked := s.Answer(s.Check()); checked {
+		for _, check := range reply.Checks {
+			checks[check.Line] = check
+		}
+		trouble = g.If(reply.Error != "", Li(span("error", "The rules were not checked. "+reply.Error)))
+	}
+	own := slices.DeleteFunc(slices.Clone(s.Outcomes()[s.Open.RulesSide].Rules), func(r experiment.RuleReport) bool { return r.Line == 0 })
+	return Ul(ID("rule-report"), fading("report", current), TabIndex("0"), Aria("label", "What the rules did"),
+		problems(s, state.RulesEditor),
+		trouble,
+		capped(own, func(rule experiment.RuleReport) g.Node {
+			return Li(
+				g.If(current, stageMenu(rule)),
+				lineLink(state.RulesEditor, rule.Line, 0),
+				g.If(rule.Fired == 0, g.Text(" did not fire: "+rule.Miss)),
+				firings(s, rule),
+				verdictOnRule(checks[rule.Line]),
+			)
+		}),
+	)
+}
+
+func stageMenu(rule experiment.RuleReport) g.Node {
+	var stages []choice
+	for _, stage := range state.RuleStages {
+		stages = append(stages, choice{stage.Name, stage.Name})
+	}
+	line := strconv.Itoa(rule.Line)
+	return menu("Stage of the rule on line "+line, stages, rule.Stage, state.SetRuleStage, line)
+}
+
+func verdictOnRule(check experiment.RuleCheck) g.Node {
+	if check.Wrong {
+		return Div(Class("error"), P(g.Text(check.Summary)), Pre(g.Text(strings.Join(check.Counterexample, "\n"))))
+	}
+	return P(Class("muted"), g.Text(check.Summary))
+}
+
+// firings counts a rule's firings, and links the first few to the steps that made them.
+func firings(s *state.State, rule experiment.RuleReport) g.Node {
+	if rule.Fired == 0 {
+		return nil
+	}
+	return g.Group{
+		span("badge", "fired "+count(rule.Fired, "time")),
+		g.Map(rule.Firings, func(f experiment.Firing) g.Node {
+			step := protocol.Place{Side: s.Open.RulesSide, Stage: f.Stage, Step: f.Step}
+			return link(fmt.Sprintf("%s line %d", f.Stage, f.Line), state.ShowStep, state.PlaceTarget(step))
+		}),
+	}
+}
+
+// builtInRules lists the rules that match the search, those that fired first.
+func builtInRules(s *state.State) g.Node {
+	if s.Catalogue == nil {
+		return empty("Starting the compiler…")
+	}
+	fired := map[experiment.Rule]experiment.RuleReport{}
+	for _, report := range s.Outcomes()[s.Open.RulesSide].Rules {
+		if report.Line == 0 {
+			fired[report.Rule] = report
+		}
+	}
+	isOff := func(rule experiment.Rule) bool { return s.HasRuleLine(state.Removal(rule)) }
+	var first, rest []experiment.Rule
+	for _, rule := range s.Catalogue.Rules {
+		switch {
+		case !matches(s.Searches[state.BuiltInRulesTab], rule.Text+" "+rule.Stage):
+		case fired[rule].Fired > 0 || isOff(rule):
+			first = append(first, rule)
+		default:
+			rest = append(rest, rule)
+		}
+	}
+	found := slices.Concat(first, rest)
+	_, current := s.Answer(s.Run())
+	return g.Group{
+		Div(Class("bar tools"), searchBox(s, state.BuiltInRulesTab, "Search the rules"), span("muted", count(len(found), "rule"))),
+		scroll("Built-in rules", Ul(ID("built-in-rules"), capped(found, func(rule experiment.Rule) g.Node {
+			return Li(Class("rule"),
+				Label(checkbox(!isOff(rule), state.SetBuiltIn, state.Removal(rule)), code(rule.Text)),
+				Div(fading("firings", current), firings(s, fired[rule]), g.If(rule.Stage != state.RuleStages[0].Name, span("muted", " "+rule.Stage))),
+			)
+		}))),
+	}
+}

@@ -1,0 +1,160 @@
+package view
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	g "maragu.dev/gomponents"
+	. "maragu.dev/gomponents/html"
+
+	"nirlab/lab/experiment"
+	"nirlab/ui/internal/protocol"
+	"nirlab/ui/internal/state"
+)
+
+// StopAction ends the job that the engine is on.
+const StopAction = "stop"
+
+func statisticsPane(s *state.State) g.Node {
+	return Section(ID("statistics"), Class("pane"), Aria("label", "Statistics"),
+		Div(Class("bar"),
+			H2(g.Text("Statistics")),
+			span("muted", "before → after"),
+			g.If(s.Open.Platform == state.OccupancyModel, span("badge warning", "occupancy estimate")),
+			status(s),
+		),
+		answered(s, s.Run(), func(reply *protocol.Reply) g.Node {
+			pairs := state.Pairs(&reply.Outcomes)
+			return scroll("Figures",
+				Ul(ID("problems"), Class("problems"), problems(s, state.SourceEditor)),
+				g.If(len(pairs) > 0, statisticsTable(s, pairs)),
+			)
+		}),
+		P(ID("accuracy"), Class("footnote"), g.Text(accuracy(s.Platform()))),
+	)
+}
+
+func status(s *state.State) g.Node {
+	text := "Up to date"
+	switch _, current := s.Answer(s.Run()); {
+	case !current:
+		text = "Compiling…"
+	case s.Slow:
+		text = "Working…"
+	case !s.Chosen().Exists():
+		text = "No result"
+	}
+	return Div(Class("group push"),
+		Span(ID("status"), Class("muted"), Role("status"), g.Text(text)),
+		g.If(s.Slow, button("Stop", StopAction, "")),
+	)
+}
+
+func statisticsTable(s *state.State, pairs []state.Pair) g.Node {
+	columns := measureNames(pairs)
+	chosen := s.Chosen()
+	return Table(ID("figures"),
+		tableHead(columns, "Program"),
+		TBody(g.Map(pairs, func(pair state.Pair) g.Node {
+			isChosen := pair.Stage == chosen.Stage && pair.Variant == chosen.Variant
+			target := state.PlaceTarget(protocol.Place{Stage: pair.Stage, Variant: pair.Variant})
+			return Tr(g.If(isChosen, Class("chosen")),
+				Th(g.Attr("scope", "row"),
+					button(pair.Name(), state.ShowVariant, target, Class("link"), Aria("current", strconv.FormatBool(isChosen))),
+					fate(pair),
+				),
+				figureCells(pair, columns),
+			)
+		})),
+	)
+}
+
+func tableHead(columns []string, leading ...string) g.Node {
+	return THead(Tr(
+		g.Map(leading, func(name string) g.Node { return Th(g.Attr("scope", "col"), Class("name"), g.Text(name)) }),
+		g.Map(columns, func(name string) g.Node { return Th(g.Attr("scope", "col"), g.Text(name)) }),
+	))
+}
+
+func measureNames(pairs []state.Pair) []string {
+	var names []string
+	for _, pair := range pairs {
+		for _, variant := range pair.Sides {
+			if variant == nil {
+				continue
+			}
+			for _, measure := range variant.Measures {
+				if !slices.Contains(names, measure.Name) {
+					names = append(names, measure.Name)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// fate marks a variant that only one side has, in shader-db's words.
+func fate(pair state.Pair) g.Node {
+	before, after := pair.Sides[protocol.Before] != nil, pair.Sides[protocol.After] != nil
+	switch {
+	case before && !after:
+		return span("badge hurt", "LOST")
+	case after && !before:
+		return span("badge helped", "GAINED")
+	}
+	return nil
+}
+
+func figureCells(pair state.Pair, columns []string) g.Node {
+	if pair.Sides == [2]*experiment.Variant{} {
+		return Td(Class("note"), ColSpan(strconv.Itoa(max(1, len(columns)))), g.Text(pair.Note))
+	}
+	return g.Map(columns, func(name string) g.Node {
+		var values []int
+		for _, variant := range pair.Sides {
+			if variant != nil {
+				if value, found := measured(variant.Measures, name); found {
+					values = append(values, value)
+				}
+			}
+		}
+		return Td(Data("measure", name), figure(name, slices.Compact(values)))
+	})
+}
+
+func measured(measures []experiment.Measure, name string) (int, bool) {
+	for _, measure := range measures {
+		if measure.Name == name {
+			return measure.Value, true
+		}
+	}
+	return 0, false
+}
+
+// figure draws a measure's one value, or its change from the first to the second.
+func figure(measure string, values []int) g.Node {
+	if len(values) < 2 {
+		return g.Map(values, func(value int) g.Node { return g.Text(strconv.Itoa(value)) })
+	}
+	before, after := values[0], values[1]
+	verdict := "hurt"
+	if (after > before) == (measure == "threads") { // the one measure of which more is better
+		verdict = "helped"
+	}
+	return g.Group{g.Textf("%d → %d", before, after), Small(Class(verdict), Title(verdict), g.Text(change(before, after)))}
+}
+
+// change gives a difference with its sign: as a percentage, or as a number where a percentage would say nothing.
+func change(before, after int) string {
+	sign, size := "+", math.Abs(float64(after-before))
+	if after < before {
+		sign = "−"
+	}
+	const smallestPercentage = 0.05 // anything less rounds to zero
+	if percent := 100 * size / float64(before); before != 0 && after != 0 && percent >= smallestPercentage {
+		return fmt.Sprintf("%s%.1f%%", sign, percent)
+	}
+	return fmt.Sprintf("%s%.0f", sign, size)
+}

@@ -1,0 +1,28 @@
+// Package view draws the state. Each view is a pure function to a tree of
+// nodes, and a control names its action in a data attribute (see ui/web/events.js).
+package view
+
+import (
+	"strings"
+
+	g "maragu.dev/gomponents"
+	. "maragu.dev/gomponents/html"
+
+	"nirlab/ui/internal/state"
+)
+
+// Page draws the whole page.
+func Page(s *state.State) string {
+	_, waiting := s.Next()
+	page := Div(ID("app"), Class(s.Theme), g.If(waiting, Data("busy", "")),
+		header(s),
+		Main(Class("workbench"),
+			Div(ID("inputs"), Class("column"), sourcePane(s), rulesPane(s)),
+			pipelinePane(s),
+			Div(ID("results"), Class("column"), statisticsPane(s), detailPane(s)),
+		),
+	)
+	var html strings.Builder
+	_ = page.Render(&html) // a Builder takes all that it is given
+	return html.String()
+}

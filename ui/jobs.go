@@ -1,0 +1,105 @@
+package ui
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"nirlab/ui/internal/protocol"
+	"nirlab/ui/internal/state"
+	"nirlab/ui/internal/view"
+)
+
+const (
+	// typingPause is how long the keys must rest before a compile starts.
+	typingPause = 120 * time.Millisecond
+	// patience is how long a job runs before it counts as slow. A slow job that
+	// nobody waits for any more is ended; a quick one is cheaper to let finish,
+	// since a terminated worker goes on using its core for seconds.
+	patience = 1500 * time.Millisecond
+	// timeLimit is how long a job runs before it counts as hung.
+	timeLimit = 2 * time.Minute
+)
+
+// The actions that concern jobs. The target of a timer is the number of its job or revision.
+const (
+	replied    = "reply"
+	engineDied = "engine-died"
+	keysRested = "keys-rested"
+	turnedSlow = "turned-slow"
+	timedOut   = "timed-out"
+)
+
+// jobs feeds the engine the state's queries, one at a time.
+type jobs struct {
+	host  Host
+	state *state.State
+
+	running *state.Want
+	started int // jobs so far, and so the number of the running one
+	typed   int // the revision for which the typing timer was last set
+}
+
+// handle takes an event, and reports whether it was about jobs.
+func (j *jobs) handle(action, target, value string) bool {
+	aboutRunning := j.running != nil && target == strconv.Itoa(j.started)
+	switch action {
+	case replied:
+		j.finish(protocol.DecodeReply(value))
+	case engineDied:
+		j.abandon("The compiler crashed: " + value + ".")
+	case view.StopAction:
+		j.abandon("Stopped.")
+	case timedOut:
+		if aboutRunning {
+			j.abandon(fmt.Sprintf("The compiler gave no answer in %.0f seconds, and was stopped.", timeLimit.Seconds()))
+		}
+	case turnedSlow:
+		j.state.Slow = j.state.Slow || aboutRunning
+	case keysRested:
+		if target == strconv.Itoa(j.typed) {
+			j.state.Typing = false
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (j *jobs) finish(reply *protocol.Reply) {
+	if j.running != nil {
+		j.state.Receive(*j.running, reply)
+	}
+	j.running, j.state.Slow = nil, false
+}
+
+// abandon ends the worker. The reason stands as the running job's answer, so
+// that the job is not tried again until something changes.
+func (j *jobs) abandon(reason string) {
+	j.host.StopEngine()
+	j.finish(&protocol.Reply{Error: reason})
+}
+
+// advance starts the next job, if there is one and the engine is free.
+func (j *jobs) advance() {
+	s := j.state
+	if s.Typing {
+		if j.typed != s.Revision {
+			j.typed = s.Revision
+			j.host.After(typingPause, keysRested, strconv.Itoa(j.typed))
+		}
+		return
+	}
+	next, found := s.Next()
+	if j.running != nil && s.Slow && !s.Wants(*j.running) {
+		j.abandon("Superseded.")
+	}
+	if j.running != nil || !found {
+		return
+	}
+	j.running = &next
+	j.started++
+	j.host.Ask(protocol.JSON(protocol.Request{Query: next.Query, Experiment: s.Experiment(next.Query.Platform)}))
+	j.host.After(patience, turnedSlow, strconv.Itoa(j.started))
+	j.host.After(timeLimit, timedOut, strconv.Itoa(j.started))
+}

@@ -1,0 +1,164 @@
+// Package ui is the playground's page, in plain Go. It keeps the state, draws
+// the views, and feeds the engine, all through a Host that the browser provides.
+package ui
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"nirlab/ui/internal/protocol"
+	"nirlab/ui/internal/state"
+	"nirlab/ui/internal/view"
+)
+
+// Host is what the page needs of a browser. No method calls the page back before it returns.
+type Host interface {
+	// Render makes the document match the HTML.
+	Render(html string)
+	// SetText replaces an editor's text.
+	SetText(editor, text string)
+	// Annotate underlines diagnostics, given as JSON, in an editor.
+	Annotate(editor, diagnostics string)
+	// GoTo moves the focus to a place in an editor.
+	GoTo(editor string, line, column int)
+	// Show fills a viewer with rows, given as JSON; "" empties it.
+	Show(viewer, rows string)
+	// DescribeOps hands over the help for opcodes, as JSON.
+	DescribeOps(ops string)
+	// Copy puts text on the clipboard.
+	Copy(text string)
+
+	// Ask sends the engine a request, and starts a worker if none runs. The
+	// action "reply" brings the answer, or "engine-died" the reason for none.
+	Ask(request string)
+	// StopEngine ends the worker. Nothing more is heard from it.
+	StopEngine()
+	// After raises an action after a delay.
+	After(delay time.Duration, action, target string)
+
+	// Stored returns the browser's storage as a JSON object.
+	Stored() (string, error)
+	// Store writes an entry of it; an empty value removes the entry.
+	Store(key, value string) error
+}
+
+// Page is a running page.
+type Page struct {
+	host  Host
+	state *state.State
+	jobs  jobs
+
+	// What the host was last given, so that only changes are sent.
+	html        string
+	loads       map[string]int
+	annotations map[string]annotation
+	rows        map[string]string
+	stored      map[string]string
+	hasOps      bool
+}
+
+// annotation is the diagnostics that were put on one revision of a text.
+type annotation struct {
+	revision    int
+	diagnostics string
+}
+
+// Start draws the page, with any work that the browser has kept.
+func Start(host Host) *Page {
+	p := &Page{host: host, state: state.New(), loads: map[string]int{}, annotations: map[string]annotation{}, rows: map[string]string{}}
+	p.jobs = jobs{host: host, state: p.state}
+	var entries map[string]string
+	stored, err := host.Stored()
+	if err == nil {
+		err = json.Unmarshal([]byte(stored), &entries)
+	}
+	p.state.Restore(entries)
+	if err != nil {
+		p.state.Update(state.Failed, "Work cannot be kept in this browser", err.Error())
+	}
+	p.stored = p.state.Entries(p.state.Documents...)
+	p.refresh()
+	return p
+}
+
+// Handle takes an event: something that the user, the engine or a timer did.
+func (p *Page) Handle(action, target, value string) {
+	if !p.jobs.handle(action, target, value) {
+		p.state.Update(state.Action(action), target, value)
+	}
+	p.refresh()
+}
+
+// refresh brings the storage, the engine and the screen into line with the state.
+func (p *Page) refresh() {
+	p.save()
+	p.jobs.advance()
+	if html := view.Page(p.state); html != p.html {
+		p.html = html
+		p.host.Render(html)
+	}
+	p.refreshEditor(state.SourceEditor, p.state.Open.Source)
+	p.refreshEditor(state.RulesEditor, p.state.Open.Rules)
+	p.refreshViewers()
+
+	s := p.state
+	if s.Catalogue != nil && !p.hasOps {
+		p.hasOps = true
+		p.host.DescribeOps(protocol.JSON(map[string]any{"ir": s.Catalogue.IROps, "eu": s.Catalogue.MachineOps}))
+	}
+	if s.Cursor != nil {
+		p.host.GoTo(s.Cursor.Editor, s.Cursor.Line, s.Cursor.Column)
+		s.Cursor = nil
+	}
+	if s.Clipboard != "" {
+		p.host.Copy(s.Clipboard)
+		s.Clipboard = ""
+	}
+}
+
+// save writes only what this page changed, which leaves the work of other tabs alone.
+func (p *Page) save() {
+	entries := p.state.Entries(p.state.Open)
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if entries[key] == p.stored[key] {
+			continue
+		}
+		p.stored[key] = entries[key]
+		if err := p.host.Store(key, entries[key]); err != nil {
+			p.state.Update(state.Failed, "This work will not survive a reload, as the browser did not store it", err.Error())
+		}
+	}
+}
+
+func (p *Page) refreshEditor(editor, text string) {
+	if loads := p.state.Loads[editor]; loads != p.loads[editor] {
+		p.loads[editor] = loads
+		p.host.SetText(editor, text)
+	}
+	// Until the next result, the editor moves the old marks along with the text.
+	if _, current := p.state.Answer(p.state.Run()); current {
+		latest := annotation{p.state.Revision, protocol.JSON(p.state.Annotations(editor))}
+		if latest != p.annotations[editor] {
+			p.annotations[editor] = latest
+			p.host.Annotate(editor, latest.diagnostics)
+		}
+	}
+}
+
+func (p *Page) refreshViewers() {
+	for _, viewer := range state.Viewers {
+		if !p.state.Shows(viewer) {
+			continue
+		}
+		rows := ""
+		if reply, _ := p.state.Answer(p.state.Listing(viewer)); reply != nil {
+			rows = reply.Rows
+		}
+		if rows != p.rows[viewer] {
+			p.rows[viewer] = rows
+			p.host.Show(viewer, rows)
+		}
+	}
+}

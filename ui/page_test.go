@@ -1,0 +1,160 @@
+package ui
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"nirlab/ui/internal/state"
+)
+
+func TestFirstVisitShowsACaseStudy(t *testing.T) {
+	b := visit(t, nil)
+	b.want("Turn shift pairs into masks", "algebraic.shift_pairs off → on", "CS SIMD16", "23 → 11 −52.2%", "− before:", "+ after:")
+	if !strings.Contains(b.shown[state.AssemblyViewer], "send") {
+		t.Errorf("the assembly is %s", b.shown[state.AssemblyViewer])
+	}
+	if len(b.storage) != 0 {
+		t.Errorf("looking stored %v", b.storage)
+	}
+}
+
+func TestSwapAndReset(t *testing.T) {
+	b := visit(t, nil)
+	b.click("Swap")
+	b.want("algebraic.shift_pairs on → off", "11 → 23 +109.1%")
+	b.click("Reset")
+	b.want("Both sides have the defaults", "no difference")
+}
+
+func TestErrorsLeadToTheirPlace(t *testing.T) {
+	b := visit(t, nil)
+	b.do(state.Edit, state.SourceEditor, strings.Replace(fragmentShader, "v * v", "v * w", 1))
+	b.want("No result", "There is no compiled program")
+	if strings.Count(b.annotations[state.SourceEditor], `"line":4,"column":27`) != 1 {
+		t.Errorf("the editor got %s", b.annotations[state.SourceEditor])
+	}
+	b.click("Line 4:27")
+	if want := (state.Cursor{Editor: state.SourceEditor, Line: 4, Column: 27}); b.cursor != want {
+		t.Errorf("the cursor is at %v", b.cursor)
+	}
+}
+
+func TestABadSettingIsExplained(t *testing.T) {
+	b := visit(t, nil)
+	b.do(state.SetAfter, "loop_unroll.partial", "-3")
+	b.want("loop_unroll.partial takes an integer")
+}
+
+func TestASwitchThatAPlatformLacksWaitsForItsReturn(t *testing.T) {
+	b := visit(t, nil)
+	b.do(state.OpenDocument, "", "shl/table-24")
+	b.do(state.SetPlatform, "", "agx")
+	b.want("occupancy estimate", "halfregs", "has no assembly", "Both sides have the defaults")
+	b.do(state.SetPlatform, "", "icl")
+	b.want("fs_algebraic.fold_shl off → on")
+}
+
+func TestAStageWithoutFiguresSaysWhy(t *testing.T) {
+	b := visit(t, nil)
+	b.do(state.OpenDocument, "", "invert/saturate")
+	b.do(state.SetPlatform, "", "hsw")
+	b.want("vec4", "FS SIMD8")
+}
+
+func TestEveryViewOfEveryExample(t *testing.T) {
+	b := visit(t, nil)
+	for _, d := range b.page.state.Documents {
+		b.do(state.OpenDocument, "", d.ID)
+		for _, tab := range []string{"IR", "Both", "Pass", "Pressure", "Image", "Assembly"} {
+			b.click(tab)
+			b.want("Up to date")
+			b.wantNo("Working…")
+			b.wantNo("Try again")
+		}
+	}
+}
+
+func TestAllPlatforms(t *testing.T) {
+	b := visit(t, nil)
+	b.do(state.OpenDocument, "", "shl/table-24")
+	b.click("Platforms")
+	if got := strings.Count(b.html, "data-platform="); got != 8 {
+		t.Errorf("%d platforms", got)
+	}
+	b.wantNo("Working…")
+	_, dg2, _ := strings.Cut(b.html, `data-platform="dg2"`)
+	_, icl, _ := strings.Cut(b.html, `data-platform="icl"`)
+	if strings.Contains(dg2, "→") || !strings.Contains(icl, "→") {
+		t.Error("folding should change Ice Lake, and not DG2")
+	}
+}
+
+func TestSidesThatNeverPart(t *testing.T) {
+	b := visit(t, nil)
+	b.click("Reset")
+	b.click("Pipeline")
+	b.click("Where the sides part")
+	b.want("never part")
+}
+
+func TestSidesPartInTheBackEnd(t *testing.T) {
+	b := visit(t, nil)
+	b.do(state.OpenDocument, "", "shl/table-24")
+	b.click("Pipeline")
+	b.click("Where the sides part")
+	chosen := b.page.state.Chosen()
+	if ir, _ := b.page.state.Steps(chosen); chosen.Step <= len(ir) || !strings.Contains(b.shown[state.StepViewer], `"eu"`) {
+		t.Errorf("they part at %+v, of %d IR steps", chosen, len(ir))
+	}
+}
+
+func TestABuiltInRuleSwitchesOffAndOn(t *testing.T) {
+	b := visit(t, nil)
+	b.do(state.OpenDocument, "", "shifts/mask-5")
+	b.click("Reset")
+	b.click("Built-in rules")
+	var rule, removal string
+	for _, report := range b.page.state.Outcomes()[1].Rules {
+		if strings.HasPrefix(report.Text, "(('ushr', ('ishl'") {
+			rule, removal = report.Text, state.Removal(report.Rule)
+		}
+	}
+	b.want(rule + " fired 1 time")
+	b.do(state.SetBuiltIn, removal, "off")
+	b.want("− before:")
+	b.wantNo(rule + " fired")
+	b.do(state.SetBuiltIn, removal, "on")
+	b.want("no difference")
+	if got := b.texts[state.RulesEditor]; got != "" {
+		t.Errorf("the rules are left as %q", got)
+	}
+}
+
+func TestCommandLineQuotesAFileName(t *testing.T) {
+	b := visit(t, nil)
+	b.do(state.OpenFile, "-it's <b>$(mine).frag", fragmentShader)
+	b.do(state.SetAfter, "cse", "off")
+	b.do(state.Edit, state.RulesEditor, "(('fadd', a, 2.0), a),")
+	b.click("Command line")
+	b.click("Copy")
+	const file = `'./-it'\''s <b>$(mine).frag'`
+	if want := "nirlab run -p tgl " + file + "\nnirlab run -p tgl --set cse=off --rules rules.py " + file; b.clipboard != want {
+		t.Errorf("got  %s\nwant %s", b.clipboard, want)
+	}
+	if strings.Contains(b.html, "<b>") {
+		t.Error("the name became markup")
+	}
+}
+
+func TestThePageLinksNoCompiler(t *testing.T) {
+	dependencies, err := exec.Command("go", "list", "-deps", ".").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, heavy := range []string{"nirlab/internal/ir", "nirlab/lab", "net/http", "text/template", "regexp"} {
+		if strings.Contains(string(dependencies), "\n"+heavy+"\n") {
+			t.Errorf("the page links %s", heavy)
+		}
+	}
+}

@@ -1,0 +1,69 @@
+// Turns DOM events into the page's actions. A view names the action of a control
+// in a data-click, data-change or data-input attribute, and its object in data-target.
+
+const stepKeys = new Map([
+  ["ArrowUp", -1],
+  ["ArrowLeft", -1],
+  ["ArrowDown", 1],
+  ["ArrowRight", 1],
+  ["Home", -Infinity],
+  ["End", Infinity],
+]);
+
+/**
+ * Moves along the tabs or the list that has the focus, and picks the item reached.
+ * @param {KeyboardEvent} event
+ */
+function stepThroughItems(event) {
+  const step = stepKeys.get(event.key);
+  const item = /** @type {HTMLElement} */ (event.target);
+  const group = item.closest("[role=tablist], [role=listbox]");
+  if (!step || !group || event.altKey) return;
+  event.preventDefault();
+  const items = /** @type {HTMLElement[]} */ ([...group.querySelectorAll("[data-click]")]);
+  const next = items[Math.max(0, Math.min(items.length - 1, items.indexOf(item) + step))];
+  next.focus();
+  next.click();
+}
+
+/** @param {Dispatch} dispatch */
+export function listen(dispatch) {
+  /** @param {Iterable<File>} files */
+  async function open(files) {
+    for (const file of [...files]) {
+      try {
+        // UTF-16 takes two bytes a character; one more byte shows that a file is too long.
+        const bytes = await file.slice(0, 2 * BUILD.sourceBytes + 3).arrayBuffer();
+        dispatch("open-file", file.name, new Uint8Array(bytes));
+      } catch (error) {
+        dispatch("failed", `${file.name} could not be read`, String(error));
+      }
+    }
+  }
+
+  for (const type of ["click", "change", "input"]) {
+    document.addEventListener(type, (event) => {
+      const control = /** @type {HTMLInputElement | null} */ (/** @type {Element} */ (event.target).closest(`[data-${type}]`));
+      if (!control) return;
+      if (control.files) {
+        open(control.files);
+        control.value = "";
+        return;
+      }
+      const value = control.type === "checkbox" ? (control.checked ? "on" : "off") : String(control.value ?? "");
+      dispatch(control.dataset[type] ?? "", control.dataset.target ?? "", value);
+    });
+  }
+  document.addEventListener("keydown", stepThroughItems);
+
+  // Captured, or CodeMirror would paste a dropped file into the text.
+  for (const type of /** @type {const} */ (["dragover", "drop"])) {
+    const takeFiles = (/** @type {DragEvent} */ event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (type === "drop") open(event.dataTransfer.files);
+    };
+    document.addEventListener(type, takeFiles, { capture: true });
+  }
+}

@@ -1,0 +1,27 @@
+/** Go's WebAssembly runtime, from the toolchain's wasm_exec.js. */
+declare class Go {
+  env: Record<string, string>;
+  exit: (code: number) => void;
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+
+/** Reports something that happened to the page's Go program. */
+type Dispatch = (action: string, target: string, value: string | Uint8Array) => void;
+
+/** Set by wasm/page. It starts the page on a host, and returns the way in for events. */
+declare function nirlabPage(host: object): Dispatch;
+
+/** Set by wasm/engine. It answers one request. */
+declare function nirlabEngine(request: string): string;
+
+/** Filled in by the site's build. */
+declare const BUILD: {
+  /** Bytes in page.wasm and engine.wasm together. */
+  moduleBytes: number;
+  /** The largest file that the page opens. */
+  sourceBytes: number;
+  /** Every file of the site, and a digest of them all. */
+  files: string[];
+  digest: string;
+};

@@ -1,0 +1,97 @@
+// What the page's Go program asks of the browser: ui.Host, method for method.
+
+import morphdom from "morphdom";
+import { Editor } from "./editor.js";
+import { opHelp } from "./ops.js";
+import { Viewer } from "./viewer.js";
+
+/**
+ * Makes the document match a view. CodeMirror owns the children of each island.
+ * @param {string} html
+ */
+function render(html) {
+  const selected = () => document.querySelector("[role=option][aria-selected=true]");
+  const previous = selected()?.id;
+  morphdom(/** @type {HTMLElement} */ (document.getElementById("app")), html, {
+    onBeforeElUpdated(from, to) {
+      if (from.hasAttribute("data-island")) return false;
+      const typing = from === document.activeElement && from instanceof HTMLInputElement && from.type !== "checkbox";
+      if (typing) to.setAttribute("value", from.value);
+      return from instanceof HTMLInputElement || from instanceof HTMLSelectElement || !from.isEqualNode(to);
+    },
+  });
+  const option = selected();
+  const list = option?.closest(".scroll");
+  if (option && list && option.id !== previous) {
+    // scrollIntoView would move the whole page on a narrow screen.
+    const [inner, outer] = [option.getBoundingClientRect(), list.getBoundingClientRect()];
+    list.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom - outer.bottom);
+  }
+}
+
+/**
+ * Returns a function that gives each island its one widget, made on first use.
+ * @template T
+ * @param {(island: HTMLElement) => T} create
+ * @returns {(id: string) => T}
+ */
+function islands(create) {
+  const widgets = new Map();
+  return (id) => {
+    if (!widgets.has(id)) widgets.set(id, create(/** @type {HTMLElement} */ (document.getElementById(id))));
+    return widgets.get(id);
+  };
+}
+
+/**
+ * @param {WebAssembly.Module} engine
+ * @param {Dispatch} dispatch
+ */
+export function createHost(engine, dispatch) {
+  const editor = islands((island) => new Editor(island, (text) => dispatch("edit", island.id, text)));
+  const viewer = islands((island) => new Viewer(island));
+  /** @type {Worker | undefined} */
+  let worker;
+
+  function startEngine() {
+    const started = new Worker("worker.js");
+    started.onmessage = ({ data }) => worker === started && dispatch("reply", "", data);
+    started.onerror = ({ message }) => worker === started && dispatch("engine-died", "", message ?? "its script did not load");
+    started.postMessage(engine);
+    return started;
+  }
+
+  return {
+    render,
+    /** @type {(id: string, text: string) => void} */
+    setText: (id, text) => editor(id).setText(text),
+    /** @type {(id: string, diagnostics: string) => void} */
+    annotate: (id, diagnostics) => editor(id).annotate(JSON.parse(diagnostics) ?? []),
+    /** @type {(id: string, line: number, column: number) => void} */
+    goTo: (id, line, column) => editor(id).goTo(line, column),
+    /** @type {(id: string, rows: string) => void} */
+    show: (id, rows) => viewer(id).show(rows ? JSON.parse(rows) : undefined),
+    /** @type {(ops: string) => void} */
+    describeOps: (ops) => Object.assign(opHelp, JSON.parse(ops)),
+    /** @type {(request: string) => void} */
+    ask: (request) => (worker ??= startEngine()).postMessage(request),
+    stopEngine() {
+      worker?.terminate();
+      worker = undefined;
+    },
+    /** @type {(milliseconds: number, action: string, target: string) => void} */
+    after: (milliseconds, action, target) => setTimeout(() => dispatch(action, target, ""), milliseconds),
+    stored: () => JSON.stringify({ ...localStorage }),
+    /** @type {(key: string, value: string) => void} */
+    store: (key, value) => (value ? localStorage.setItem(key, value) : localStorage.removeItem(key)),
+    /** @type {(text: string) => void} */
+    copy: async (text) => {
+      try {
+        await navigator.clipboard.writeText(text);
+        dispatch("copied", "", "");
+      } catch (error) {
+        dispatch("failed", "The browser refused to copy", String(error));
+      }
+    },
+  };
+}
