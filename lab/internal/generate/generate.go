@@ -1,0 +1,135 @@
+// Package generate writes random valid GLSL programs, for verify to test the compiler with.
+//
+// A program's results are defined for any input: variables are initialized,
+// indices and shifts stay in range, divisors are not zero, loops are bounded,
+// expressions have no side effects, and invocations do not race.
+package generate
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+// Program returns a .shader_test file without a [test] section. The same seed gives the same text.
+func Program(seed uint64) string {
+	g := &generator{random: rand.New(rand.NewPCG(seed, 0))}
+	g.integersOnly = g.chance(30)
+	g.line("[require]\nGLSL >= 4.50")
+	switch g.random.IntN(6) {
+	case 0:
+		g.vertexShader(nil)
+	case 1:
+		varyings := g.varyings()
+		g.vertexShader(varyings)
+		g.fragmentShader(varyings)
+	case 2, 3:
+		g.fragmentShader(g.varyings())
+	default:
+		g.computeShader()
+	}
+	return g.text.String()
+}
+
+type generator struct {
+	random *rand.Rand
+	text   strings.Builder
+	indent int
+	names  int // handed out so far
+
+	// integersOnly leaves floats out of the arithmetic, so that rounding cannot excuse a difference.
+	integersOnly bool
+
+	variables []variable // in scope
+	functions []function // declared so far
+	context
+}
+
+// context is what the statements being written may do.
+type context struct {
+	budget     int    // statements left to write
+	depth      int    // of ifs, loops and switches
+	loops      int    // around the statement
+	outerLoops int    // that may be around calls of the function
+	breakable  bool   // a loop or a switch is around it
+	result     *shape // of the function, or nil in main
+	mayDiscard bool
+	hasAtomics bool
+}
+
+// variable is anything that an expression can name: a variable, a member or an element.
+type variable struct {
+	name     string
+	shape    shape
+	length   int // of an array, or 0
+	writable bool
+}
+
+func (g *generator) line(format string, args ...any) {
+	g.text.WriteString(strings.Repeat("\t", g.indent))
+	fmt.Fprintf(&g.text, format, args...)
+	g.text.WriteByte('\n')
+}
+
+// block writes a header and braces around a scope.
+func (g *generator) block(header string, body func()) {
+	g.line("%s {", header)
+	outer := len(g.variables)
+	g.indent++
+	body()
+	g.indent--
+	g.variables = g.variables[:outer]
+	g.line("}")
+}
+
+func (g *generator) name(prefix string) string {
+	g.names++
+	return fmt.Sprint(prefix, g.names)
+}
+
+func (g *generator) chance(percent int) bool { return g.random.IntN(100) < percent }
+
+// between returns a number from low to high, both included.
+func (g *generator) between(low, high int) int { return low + g.random.IntN(high-low+1) }
+
+func pick[T any](g *generator, choices ...T) T { return choices[g.random.IntN(len(choices))] }
+
+type kind uint8
+
+const (
+	signed kind = iota
+	unsigned
+	float
+	boolean
+)
+
+// shape is a scalar or vector type.
+type shape struct {
+	kind kind
+	size int
+}
+
+func (s shape) String() string {
+	if s.size == 1 {
+		return [...]string{"int", "uint", "float", "bool"}[s.kind]
+	}
+	return fmt.Sprint([...]string{"i", "u", "", "b"}[s.kind], "vec", s.size)
+}
+
+func (s shape) of(k kind) shape { return shape{k, s.size} }
+
+func (g *generator) numericKind() kind {
+	if g.integersOnly {
+		return pick(g, signed, unsigned)
+	}
+	return pick(g, signed, unsigned, float, float)
+}
+
+func (g *generator) numericShape() shape { return shape{g.numericKind(), pick(g, 1, 1, 1, 2, 3, 4)} }
+
+func (g *generator) anyShape() shape {
+	if g.chance(10) {
+		return shape{boolean, pick(g, 1, 1, 2)}
+	}
+	return g.numericShape()
+}
