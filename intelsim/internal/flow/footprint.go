@@ -60,7 +60,8 @@ func (f *Footprint) Of(p *eu.Program, vars *Vars, in *eu.Inst) {
 	if in.ReadsAccumulator() {
 		f.Reads = append(f.Reads, Run{SlotAccumulator, SlotFlag, Accumulator})
 	}
-	if in.WritesAccumulator() {
+	// Where PLN has a restriction, Mesa keeps the accumulator free for a LINE and MAC in its place.
+	if in.WritesAccumulator() || in.Op == eu.Pln && p.Platform.EvenPlanes {
 		f.Writes = append(f.Writes, Run{SlotAccumulator, SlotFlag, Accumulator})
 	}
 	f.Reads = addFlags(f.Reads, in.FlagsRead())

@@ -78,9 +78,11 @@ func (b *board) join(other *board, lag clock, t tokens) (changed bool) {
 				h.at[q] = max(h.at[q], o.at[q]+lag[q])
 			}
 		}
-		if h.outOfOrder == 0 {
+		switch {
+		case o.outOfOrder == 0:
+		case h.outOfOrder == 0:
 			h.holder = o.holder
-		} else if o.outOfOrder != 0 {
+		default:
 			t.share(h.holder, o.holder)
 		}
 		h.inOrder, h.outOfOrder, h.noMask = h.inOrder|o.inOrder, h.outOfOrder|o.outOfOrder, h.noMask || o.noMask

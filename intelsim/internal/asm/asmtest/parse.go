@@ -213,8 +213,17 @@ func sizeRegisters(p *eu.Program) {
 		}
 	}
 	for i := range p.Insts {
-		if in := &p.Insts[i]; in.Op == eu.Undef {
+		if in := &p.Insts[i]; in.Op == eu.Undef && in.Dst.File == eu.VGRF {
 			in.Written = p.VGRFSize[in.Dst.Nr]*eu.RegSize - in.Dst.Offset
 		}
 	}
+}
+
+// Lines returns the source line of each instruction, which Parse numbers from 1.
+func Lines(p *eu.Program) []int32 {
+	lines := make([]int32, len(p.Insts))
+	for at := range p.Insts {
+		lines[at] = p.Insts[at].Line
+	}
+	return lines
 }
