@@ -1,0 +1,143 @@
+package regalloc
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"nirlab/intelsim/internal/asm"
+	"nirlab/intelsim/internal/asm/asmtest"
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+func fit(p *eu.Program) (*Allocator, *flow.Ranges, bool) {
+	var a Allocator
+	var ranges flow.Ranges
+	ranges.Compute(p)
+	return &a, &ranges, a.Fit(p, &ranges)
+}
+
+// each repeats a line for the numbers from first up to end.
+func each(first, end int, format string) string {
+	var text strings.Builder
+	for n := first; n < end; n++ {
+		fmt.Fprintf(&text, format, n)
+	}
+	return text.String()
+}
+
+// crowd keeps n values live at once.
+func crowd(n int) string { return each(0, n, "mov(8) v%dF 1F;") + each(0, n, "mov(8) nullF v%dF;") }
+
+func TestTheWholeFileIsUsedAndNoMore(t *testing.T) {
+	for text, want := range map[string]bool{
+		crowd(128):                       true,
+		crowd(129):                       false,
+		crowd(127) + "mov(8) nullF g1F;": true,
+		crowd(128) + "mov(8) nullF g1F;": false,
+		"mov(8) nullF g1F;" + crowd(128): true,
+		"do(8); mov(8) nullF g1F;" + crowd(128) + "while(8);": false,
+	} {
+		if _, _, got := fit(asmtest.Parse(t, text)); got != want {
+			t.Errorf("%.30s ... %s: fits = %v", text, text[len(text)-30:], got)
+		}
+	}
+}
+
+func TestLiveValuesNeverShareARegister(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	fitted := 0
+	for range 200 {
+		p := asmtest.Parse(t, "")
+		b := p.Builder()
+		values := []eu.Reg{b.Value(eu.Mov, eu.F, eu.ImmF(1))}
+		reach := 20 + random.IntN(80)
+		for range 300 {
+			src := values[len(values)-1-random.IntN(min(reach, len(values)))]
+			regs := 1 + random.IntN(8)
+			dst := b.Vector(eu.F, regs)
+			b.Send(eu.Message{Kind: eu.Sample, Length: 1}, dst, regs, src, eu.Reg{}, eu.Reg{})
+			values = append(values, dst)
+		}
+		a, ranges, ok := fit(p)
+		if !ok {
+			continue
+		}
+		fitted++
+		for x, span := range ranges.VGRF {
+			for y := range x {
+				if span.Interferes(ranges.VGRF[y]) && run(a.place[x], p.VGRFSize[x]).meets(run(a.place[y], p.VGRFSize[y])) {
+					t.Fatalf("v%d and v%d are live together at g%d and g%d", x, y, a.place[x], a.place[y])
+				}
+			}
+			if a.place[x]+p.VGRFSize[x] > eu.GRFCount-1 {
+				t.Fatalf("the response v%d reaches g127", x)
+			}
+		}
+	}
+	if fitted < 20 || fitted > 180 {
+		t.Errorf("%d of 200 programs fit, so they do not probe the limit", fitted)
+	}
+}
+
+func TestPlaces(t *testing.T) {
+	p := asmtest.Parse(t, `
+		mov(8) v0F g1F; mov(8) v1F v0F; mov(8) v2F v1F; mov(8) v3F v1F;
+		send(8) nullUD v2UD v3UD urb MsgDesc: URB write mlen 1 ex_mlen 4 rlen 0 { EOT };`)
+	a, _, _ := fit(p)
+	if got, want := fmt.Sprint(a.place), "[2 3 126 122]"; got != want {
+		t.Errorf("got %s, want %s: in rotation, with the last message at the top", got, want)
+	}
+}
+
+func TestACompressedInstructionDoesNotOverlapItsSource(t *testing.T) {
+	text := each(0, 62, "mov(16) v%dF 1F;") + "mov(16) v62F 1F; mov(16) v63F 1F; mov(16) v64F v63F;" +
+		each(0, 63, "mov(16) nullF v%dF;") + "mov(16) nullF v64F;"
+	if _, _, ok := fit(asmtest.Parse(t, ".simd 16\n"+text)); ok {
+		t.Error("v64 took the only place left, which is v63's")
+	}
+}
+
+func TestSpillsAvoidLoops(t *testing.T) {
+	const cold, hot = 40, 100
+	text := each(0, hot+cold, "mov(8) v%dF 1F;") +
+		"do(8);" + each(0, hot, "mov(8) nullF v%dF;") + "(+f0.0) while(8);" +
+		each(hot, hot+cold, "mov(8) nullF v%dF;")
+	for _, platform := range []string{"snb", "hsw", "tgl", "dg2"} {
+		p := asmtest.Parse(t, ".platform "+platform+"\n"+text)
+		var a Allocator
+		if err := a.FitBySpilling(p, new(flow.Ranges)); err != nil {
+			t.Fatal(err)
+		}
+		_, loop, _ := strings.Cut(asm.Text(p), "do(8)")
+		if loop, _, _ = strings.Cut(loop, "while(8)"); strings.Contains(loop, "scratch") {
+			t.Errorf("%s: a value of the loop was spilled", platform)
+		}
+		if excess := hot + cold - eu.GRFCount; p.Spills != p.Fills || p.Spills < excess || p.Spills > excess+6 {
+			t.Errorf("%s: %d spills and %d fills for %d values too many", platform, p.Spills, p.Fills, excess)
+		}
+	}
+}
+
+func TestInputsCanLeaveNoRoom(t *testing.T) {
+	p := asmtest.Parse(t, ".payload 128\nmov(8) v0F 1F; mov(8) nullF v0F;"+each(0, 128, "mov(8) nullF g%dF;"))
+	if err := new(Allocator).FitBySpilling(p, new(flow.Ranges)); !errors.Is(err, ErrNoRoom) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBankConflictsAreRenamedAway(t *testing.T) {
+	p := asmtest.Parse(t, each(0, 4, "mov(8) v%dF g1F;")+"mad(8) v4F v0F v1F v3F; mov(8) nullF v2F; mov(8) nullF g1F;")
+	a, _, _ := fit(p)
+	a.Assign(p)
+	mad := &p.Insts[4]
+	if !p.HasBankConflict(mad) {
+		t.Fatalf("the test needs a conflict:\n%s", asm.Text(p))
+	}
+	if !a.SpreadOverBanks(p) || p.HasBankConflict(mad) || mad.Src[1] != p.Insts[1].Dst || mad.Src[2] != p.Insts[3].Dst || p.Insts[0].Src[0].Nr != 1 {
+		t.Errorf("got\n%s", asm.Text(p))
+	}
+}

@@ -1,0 +1,57 @@
+package validate
+
+import (
+	"strings"
+	"testing"
+
+	"nirlab/intelsim/internal/asm/asmtest"
+)
+
+func check(t *testing.T, platform, text string) error {
+	end := "send(8) nullUD g120UD nullUD render MsgDesc: RT write mlen 4 rlen 0 { EOT };"
+	if platform == "snb" {
+		end = strings.Replace(end, "g120", "m1", 1)
+	}
+	return Program(asmtest.Parse(t, ".platform "+platform+"\n.simd 16\n"+text+end))
+}
+
+func TestEachRestrictionHoldsOnlyWhereItShould(t *testing.T) {
+	for _, c := range []struct{ text, validOn, invalidOn, reason string }{
+		{"pln(8) g2F g3<0>F g4F;", "skl", "icl", "no such opcode"},
+		{"pln(8) g2F g3<0>F g5F;", "ivb", "snb", "even register"},
+		{"add3(8) g2D g3D g4D 1W;", "dg2", "tgl", "no such opcode"},
+		{"mad(8) g2HF 0x3c00HF g4HF g5HF;", "tgl", "skl", "cannot take this immediate"},
+		{"mad(16) g2F g4F g6F g8F;", "hsw", "ivb", "writes one register"},
+		{"mul(8) g2D g3D g4D;", "skl", "icl", "32 by 16"},
+		{"math inv(8) g2F -g3F;", "ivb", "snb", "plain, contiguous"},
+		{"math inv(16) g2F g4F;", "ivb", "snb", "at most 8"},
+		{"math pow(8) g2F g3F 2F;", "bdw", "hsw", "no immediate"},
+		{"math inv(8) g2F g3F;", "icl", "tgl", "must take a token"},
+		{"mov(8) g2F g3F { @1 };", "tgl", "icl", "no software scoreboard"},
+		{"mov(8) g2F g4<2>F;", "tgl", "dg2", "between channels"},
+		{"mov(16) g2F g4UB;", "bdw", "hsw", "sources of two"},
+		{"cmp.l.f1.0(8) nullF g2F 0F;", "ivb", "snb", "no such flag"},
+		{"mov(8) m2F g3F;", "snb", "ivb", "no such message register"},
+		{"send(8) g2UD g3UD g4UD sampler MsgDesc: sample mlen 1 ex_mlen 1 rlen 4;", "skl", "bdw", "split sends"},
+		{"send(8) g124UD g124UD nullUD sampler MsgDesc: sample mlen 1 rlen 4;", "hsw", "bdw", "g127"},
+		{"add(8) g2F 1F g3F;", "", "tgl", "only the last source"},
+		{"add(8) g2F g3F g4D;", "", "tgl", "mix floats and integers"},
+		{"mov(16) g127F 0F;", "", "tgl", "past g127"},
+		{"mov(16) g2<2>F 0F;", "", "tgl", "more than two registers"},
+		{"mov(8) g2F g3.4F;", "", "tgl", "crosses into the next register"},
+		{"mov(8) g2W g3D;", "", "tgl", "narrow destination"},
+		{"mov(8) v0F g3F;", "", "tgl", "no register"},
+		{"mov(8) g2F g3F { 3Q };", "", "tgl", "outside the thread"},
+		{"ddx_fine(8) g2F g3F;", "", "tgl", "no such opcode"},
+		{"send(8) nullUD g2UD nullUD urb MsgDesc: URB write mlen 1 rlen 0 { EOT };", "", "tgl", "g112"},
+	} {
+		if c.validOn != "" {
+			if err := check(t, c.validOn, c.text); err != nil {
+				t.Errorf("%s: %v", c.validOn, err)
+			}
+		}
+		if err := check(t, c.invalidOn, c.text); err == nil || !strings.Contains(err.Error(), c.reason) {
+			t.Errorf("%s on %s: got %v, want %q", c.text, c.invalidOn, err, c.reason)
+		}
+	}
+}
