@@ -82,7 +82,9 @@ func (r *runner) lowerForHardware() {
 // finishALU fuses and rewrites arithmetic into the forms that the hardware likes, which hide it from the main loop.
 func (r *runner) finishALU() {
 	r.lowerLeftovers()
-	r.run(algebra.PeepholeFfma)
+	if r.run(algebra.PeepholeFfma) {
+		r.tidy()
+	}
 	if r.run(algebra.ComparisonPre) {
 		r.tidy()
 		r.run(flow.LatePeepholeSelect)

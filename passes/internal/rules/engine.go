@@ -65,11 +65,7 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 		e.findMisses(sel)
 	}
 
-	// Going backward meets the root of a large pattern before a small one can
-	// take a part of it away.
-	for v := range s.Backward() {
-		e.rewrite(v)
-	}
+	e.sweep()
 	if e.budget == budget {
 		e.busyRuns = 0
 		return false, nil
@@ -80,12 +76,26 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 		e.busyRuns = 0
 	}
 	switch {
+	case !e.userRun:
+		// The built-in rules end by themselves, if need be in the next run.
 	case e.budget == 0:
 		return true, e.loopError(fmt.Sprintf("rules undo each other, or never stop growing the %s shader: after %d rewrites these still fire", s.Stage, budget))
 	case e.busyRuns > mostBusyRuns:
 		return true, e.loopError(fmt.Sprintf("another pass undoes these rules, which still fire on the %s shader after %d rounds", s.Stage, mostBusyRuns))
 	}
 	return true, nil
+}
+
+// sweep tries each instruction, new ones too. Going backward, it meets the root
+// of a large pattern before a small one can take a part of it away.
+func (e *Engine) sweep() {
+	s := e.matcher.s
+	for after := s.Prev(ir.None); s.Prev(after) != ir.None; {
+		// A root that is removed leaves its place to the instruction before it.
+		if v := s.Prev(after); !e.rewrite(v) || s.Op(v) != ir.OpRemoved {
+			after = v
+		}
+	}
 }
 
 // settle retries what the rewrites have touched. It goes forward, so that a
