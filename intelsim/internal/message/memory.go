@@ -59,7 +59,7 @@ func (l *lowering) memory() {
 func (l *lowering) memoryUnit() eu.Unit {
 	p := l.program.Platform
 	switch {
-	case l.Space == eu.SpaceImage && !p.WideSurfaceOps, p.MRFs > 0:
+	case l.Space == eu.SpaceImage && !p.WideSurfaceOps:
 		return eu.UnitRender
 	case l.Space == eu.SpaceImage:
 		return eu.UnitData1

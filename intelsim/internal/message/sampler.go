@@ -24,7 +24,7 @@ const (
 
 func (l *lowering) sample() {
 	l.Unit = eu.UnitSampler
-	if l.Space == eu.SpaceUniform {
+	if l.Space == eu.SpaceUniform || l.Space == eu.SpaceConstant {
 		l.samplerPull()
 		return
 	}

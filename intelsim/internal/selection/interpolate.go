@@ -42,21 +42,30 @@ func isDeliveredBarycentric(op ir.Op) bool {
 func (s *selector) fetchBarycentrics() {
 	for mode := range eu.BarycentricModes {
 		if s.uses.barycentrics[mode] {
-			s.fragment.barycentrics[mode] = s.deinterleave(func(group int) eu.Reg {
-				return s.program.Field(eu.Barycentric, mode, group*eu.FieldWidth, eu.F)
-			})
+			s.fragment.barycentrics[mode] = s.deinterleave(s.barycentricFields(mode))
 		}
 	}
 }
 
-// deinterleave gathers i and j from fields in which they alternate by register.
-func (s *selector) deinterleave(field func(group int) eu.Reg) eu.Reg {
+// fields gives, for each group of channels, registers of i and j in turn.
+type fields func(group int) eu.Reg
+
+func (s *selector) barycentricFields(mode eu.BarycentricMode) fields {
+	return func(group int) eu.Reg { return s.program.Field(eu.Barycentric, mode, group*eu.FieldWidth, eu.F) }
+}
+
+// interleavedRegister returns coordinate c of eight channels.
+func interleavedRegister(field fields, c, eighth int) eu.Reg {
 	const perField = eu.FieldWidth / 8
+	return field(eighth / perField).Plus((eighth%perField*2 + c) * eu.RegSize)
+}
+
+// deinterleave gathers i and j into a vector.
+func (s *selector) deinterleave(field fields) eu.Reg {
 	eighths := s.program.Width / 8
 	var regs [2 * widestDispatch / 8]eu.Reg
 	for i := range 2 * eighths {
-		c, eighth := i/eighths, i%eighths
-		regs[i] = field(eighth / perField).Plus((eighth%perField*2 + c) * eu.RegSize)
+		regs[i] = interleavedRegister(field, i/eighths, i%eighths)
 	}
 	vector := s.b.Vector(eu.F, 2)
 	s.b.Unmasked(8).LoadPayload(vector, 0, regs[:2*eighths]...)
@@ -65,16 +74,21 @@ func (s *selector) deinterleave(field func(group int) eu.Reg) eu.Reg {
 
 // interleaved returns barycentric coordinates in the layout that PLN reads.
 func (s *selector) interleaved(v ir.Value) eu.Reg {
+	register := func(c, eighth int) eu.Reg { return s.scalar(ir.Chan(v, c), ir.Float).FromChannel(eighth * 8) }
 	if isDeliveredBarycentric(s.ir.Op(v)) {
-		return s.program.Field(eu.Barycentric, barycentricMode(s.ir.At(v)), 0, eu.F)
+		field := s.barycentricFields(barycentricMode(s.ir.At(v)))
+		if !s.platform.EvenPlanes || field(0).Nr%2 == 0 {
+			return field(0)
+		}
+		register = func(c, eighth int) eu.Reg { return interleavedRegister(field, c, eighth) }
 	}
-	vector, eighths := s.whole(v, ir.Float), s.program.Width/8
 	var regs [2 * widestDispatch / 8]eu.Reg
-	for i := range 2 * eighths {
-		regs[i] = s.b.Nth(vector, i%2).FromChannel(i / 2 * 8)
+	n := 2 * s.program.Width / 8
+	for i := range n {
+		regs[i] = register(i%2, i/2)
 	}
 	result := s.b.Vector(eu.F, 2)
-	s.b.Unmasked(8).LoadPayload(result, 0, regs[:2*eighths]...)
+	s.b.Unmasked(8).LoadPayload(result, n, regs[:n]...)
 	return result
 }
 

@@ -16,7 +16,7 @@ func (s *selector) memoryIntrinsic(v ir.Value) bool {
 	case ir.OpLoadUbo:
 		s.loadUniform(v)
 	case ir.OpLoadConstant:
-		s.load(v, s.addressed(message.Request{Message: eu.Message{Space: eu.SpaceConstant}}, v, 0))
+		s.loadConstant(v)
 	case ir.OpLoadSsbo:
 		s.load(v, s.storage(v, 0))
 	case ir.OpStoreSsbo:

@@ -46,7 +46,7 @@ func (c *checker) regions() {
 		c.forbid(src.File == eu.None || src.IsNull(), "a source is missing")
 		c.forbid(src.File == eu.MRF, "only a send reads a message register")
 		c.forbid(src.HasModifiers() && !in.Op.Is(eu.Modifiers), "the opcode takes no source modifiers")
-		c.forbid(in.Op.Is(eu.Logic) && src.Abs, "a logic instruction takes no absolute value")
+		c.forbid(in.Op.Is(eu.Logic) && src.Abs && c.LogicalNegate, "a logic instruction takes no absolute value")
 		if src.File == eu.GRF && !src.Indirect && in.Op != eu.Pln {
 			c.sourceRegion(in.HardwareRegion(src), c.program.RegsRead(in, i))
 		}
