@@ -104,8 +104,8 @@ var functions = sync.OnceValue(func() map[string][]*Overload {
 	addRelational(root)
 	addIntegers(root)
 	addPacking(root)
-	root.pure = false
 	addFragment(root.in(fragment))
+	root.pure = false
 	addMemory(root)
 	addImages(root)
 	addTextures(root)
@@ -131,7 +131,7 @@ func (g group) in(stages Stages) group {
 }
 
 func (g group) overload(name string, result *types.Type, params []Param, expand Expansion) {
-	pure := g.pure && !slices.ContainsFunc(params, func(p Param) bool { return p.Role == Out })
+	pure := g.pure && !slices.ContainsFunc(params, func(p Param) bool { return p.Role != In })
 	g.table[name] = append(g.table[name], &Overload{name, result, params, g.feature, g.stages, pure, expand})
 }
 

@@ -53,8 +53,8 @@ func (c *checker) block(s *syntax.Block) {
 	case c.function != nil || !known:
 		c.errorf(s.Pos, "a block must be global, and in, out, uniform or buffer")
 		return
-	case c.blocks[key]:
-		c.errorf(v.Pos, "the block '%s' is already declared", name)
+	case c.blocks[key] || c.visible[name] != nil:
+		c.errorf(v.Pos, "'%s' is already declared", name)
 	default:
 		c.blocks[key] = true
 	}
@@ -86,6 +86,7 @@ func (c *checker) block(s *syntax.Block) {
 	if len(s.Names) > 0 {
 		c.declare(&symbol{name: v.Name, pos: v.Pos, variable: v})
 	}
+	c.blockNames[name] = s.Type.Pos
 }
 
 // blockMembers checks one declaration in a block, less what only some kinds of block allow.
@@ -128,7 +129,7 @@ func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, 
 			isLast := i == len(s.Type.Members)-1 && j == len(members)-1
 			if m.Type.IsUnsized() && isLast && v.Storage == tree.Buffer {
 				m.Type.Len = types.Runtime
-			} else if m.Type.IsUnsized() && (c.ES || v.Storage == tree.Buffer) {
+			} else if m.Type.IsUnsized() && c.ES {
 				c.errorf(m.Pos, "only the last member of a buffer block can be without a size")
 			}
 			c.checkSize(m.Type, m.Pos, maxBufferScalars)
@@ -218,5 +219,8 @@ func (c *checker) varyingBlock(s *syntax.Block, q *qualifiers, v *tree.Variable,
 		c.errorf(v.Pos, "in a block without a location, all members or none must have one")
 	}
 	v.Type = c.sized(types.StructOf(v.Block, fields), sizes)
+	for _, m := range v.Members {
+		m.BlockType = v.Type
+	}
 	c.unit.Globals = append(c.unit.Globals, v.Members...)
 }

@@ -81,8 +81,7 @@ func (c *checker) redeclareBuiltin(again *tree.Variable, q *qualifiers) bool {
 		return false
 	}
 	switch t := again.Type; {
-	case again.Storage != v.Storage && (v.Storage != tree.SystemValue || again.Storage != tree.Input) &&
-		(again.Storage != tree.Global || !v.Type.IsUnsized()):
+	case again.Storage != v.Storage && (v.Storage != tree.SystemValue || again.Storage != tree.Input):
 		c.errorf(again.Pos, "'%s' is a built-in %s, and cannot become anything else", v.Name, v.Storage)
 	case v.Type.IsUnsized() && t.Kind == types.Array && t.Elem == v.Type.Elem:
 		if t.Len > v.Builtin.MaxLen {

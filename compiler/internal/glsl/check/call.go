@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"nirlab/compiler/internal/glsl/builtin"
-	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/syntax"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
@@ -62,7 +61,7 @@ func (c *checker) separateNamespaces() bool { return !c.AtLeast(120, 100) }
 
 func (c *checker) userCall(at token.Pos, f *tree.Function, args []*tree.Expr) *tree.Expr {
 	for i, arg := range args {
-		dropped := access(arg) &^ f.Vars[i].Flags &^ tree.Restrict
+		dropped := access(arg) &^ f.Vars[i].Flags
 		if arg.Type.Innermost().Kind == types.Image && dropped != 0 {
 			c.errorf(arg.Pos, "the parameter must keep this image's qualifier '%s'", flagWord(dropped))
 		}
@@ -163,7 +162,7 @@ func (c *checker) explainMismatch(e *syntax.Expr, args []*tree.Expr) {
 	for _, o := range c.visibleBuiltins(e.Text) {
 		if fits, _ := c.fit(o.Params, args); c.offers(o) {
 			offered = append(offered, describeSignature(e.Text, o.Params))
-		} else if fits && (elsewhere == nil || o.Stages.Has(c.unit.Stage) && !elsewhere.Stages.Has(c.unit.Stage) || elsewhere.Feature == lang.Only("EXT_gpu_shader4")) {
+		} else if fits && (elsewhere == nil || o.Stages.Has(c.unit.Stage) && !elsewhere.Stages.Has(c.unit.Stage) || elsewhere.Feature == shader4) {
 			elsewhere = o
 		}
 	}

@@ -32,6 +32,7 @@ type checker struct {
 	functions      map[string][]*tree.Function
 	builtins       map[string]*tree.Variable // those that the source has named
 	blocks         map[blockKey]bool
+	blockNames     map[string]token.Pos // of all storage classes
 	blockDefaults  map[tree.Storage]blockLayout
 	counterOffsets map[int]int // where the next atomic counter of each binding goes
 	depthLayout    string
@@ -61,6 +62,7 @@ func Check(log *token.Log, source Source) *tree.Unit {
 		functions:      map[string][]*tree.Function{},
 		builtins:       map[string]*tree.Variable{},
 		blocks:         map[blockKey]bool{},
+		blockNames:     map[string]token.Pos{},
 		blockDefaults:  map[tree.Storage]blockLayout{},
 		counterOffsets: map[int]int{},
 	}

@@ -172,7 +172,7 @@ func (c *checker) integerConstant(e *syntax.Expr, minimum int, what string) (int
 	case anyInvalid(x):
 	case !x.Type.IsScalar() || !x.Type.IsInteger():
 		c.errorf(x.Pos, "%s must be an integer, not %s", what, x.Type)
-	case x.Const == nil:
+	case x.Const == nil || x.Op == token.Comma:
 		c.errorf(x.Pos, "%s must be a constant expression", what)
 	case x.ConstInt() < minimum:
 		c.errorf(x.Pos, "%s must be at least %d, not %d", what, minimum, x.ConstInt())

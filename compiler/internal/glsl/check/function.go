@@ -17,7 +17,8 @@ func (c *checker) functionDeclaration(s *syntax.Function) {
 	}
 	q := c.qualifiers(s.Qualifiers)
 	c.restrict(q, tree.Precise, "a function's result")
-	f := &tree.Function{Name: s.Name, Pos: s.Pos, Result: c.resultType(s, q), Precise: q.flags&tree.Precise != 0}
+	f := &tree.Function{Name: s.Name, Pos: s.Pos, Result: c.resultType(s), Precise: q.flags&tree.Precise != 0}
+	f.Precision = c.precision(q, f.Result, s.Pos)
 	for _, d := range s.Params {
 		v, role := c.parameter(d)
 		f.Vars, f.Params = append(f.Vars, v), append(f.Params, builtin.Param{Type: v.Type, Role: role})
@@ -28,6 +29,9 @@ func (c *checker) functionDeclaration(s *syntax.Function) {
 	c.checkAgainstBuiltins(f)
 	declared := c.declareFunction(f)
 	if s.Body == nil {
+		if declared != f && !declared.Defined && c.ES && c.Number == 100 {
+			c.errorf(s.Pos, "%s is already declared, on line %d", f, declared.Pos.Line)
+		}
 		return
 	}
 	if declared.Defined {
@@ -37,9 +41,8 @@ func (c *checker) functionDeclaration(s *syntax.Function) {
 	c.functionBody(declared, s.Body)
 }
 
-func (c *checker) resultType(s *syntax.Function, q *qualifiers) *types.Type {
+func (c *checker) resultType(s *syntax.Function) *types.Type {
 	t := c.sized(c.baseType(s.Result), s.Result.Sizes)
-	c.precision(q, t, s.Pos)
 	switch {
 	case t.IsOpaque() || lacksSize(t) || t.Holds(types.Void):
 		c.errorf(s.Pos, "a function cannot return %s", t)
@@ -105,9 +108,7 @@ func (c *checker) declareFunction(f *tree.Function) *tree.Function {
 	overloads := c.functions[f.Name]
 	i := slices.IndexFunc(overloads, func(g *tree.Function) bool { return tree.SameTypes(f.Params, g.Params) })
 	if i < 0 {
-		if c.separateNamespaces() {
-			c.checkName(f.Name, f.Pos)
-		} else if sym := c.inThisScope(f.Name); sym == nil || !sym.isFunction() {
+		if sym := c.inThisScope(f.Name); sym == nil || !sym.isFunction() {
 			c.declare(&symbol{name: f.Name, pos: f.Pos})
 		}
 		c.functions[f.Name] = append(overloads, f)
@@ -118,8 +119,11 @@ func (c *checker) declareFunction(f *tree.Function) *tree.Function {
 	if !types.Equal(first.Result, f.Result) {
 		c.errorf(f.Pos, "%s returns %s where it is declared on line %d", f, first.Result, first.Pos.Line)
 	}
+	if first.Precision != f.Precision {
+		c.errorf(f.Pos, "the result of %s has another precision on line %d", f, first.Pos.Line)
+	}
 	for i, v := range f.Vars {
-		if old := first.Vars[i]; f.Params[i].Role != first.Params[i].Role || v.Flags != old.Flags || v.Precision != old.Precision && c.ES {
+		if old := first.Vars[i]; f.Params[i].Role != first.Params[i].Role || v.Flags != old.Flags || v.Precision != old.Precision {
 			c.errorf(v.Pos, "this parameter has other qualifiers on line %d", old.Pos.Line)
 		}
 	}
@@ -130,7 +134,9 @@ func (c *checker) functionBody(f *tree.Function, body *syntax.Compound) {
 	c.function, c.returned = f, false
 	c.openScope()
 	for _, v := range f.Vars {
-		if v.Name != "" {
+		if v.Name == "" {
+			c.errorf(v.Pos, "a parameter of a function with a body needs a name")
+		} else {
 			c.declare(&symbol{name: v.Name, pos: v.Pos, variable: v})
 		}
 	}

@@ -35,7 +35,10 @@ var flagsByWord = func() map[string]tree.Flags {
 // flagWord spells one of the flags.
 func flagWord(flags tree.Flags) string { return flagWords[bits.TrailingZeros(uint(flags))] }
 
-var anyQualifierOrder = lang.Since(420, 310, "ARB_shading_language_420pack")
+var (
+	anyQualifierOrder = lang.Since(420, 310, "ARB_shading_language_420pack")
+	shader4           = lang.Only("EXT_gpu_shader4")
+)
 
 // rank is a qualifier's place in the order that early versions demand, or 0 if it has none.
 func rank(word string) int {
@@ -66,7 +69,7 @@ func (c *checker) qualifiers(list []syntax.Qualifier) *qualifiers {
 			q.pos = next.Pos
 		}
 		if rank(next.Word) != 0 {
-			if latest.Word != "" && rank(next.Word) < rank(latest.Word) {
+			if latest.Word != "" && rank(next.Word) < rank(latest.Word) && !c.Has(shader4) {
 				c.require(anyQualifierOrder, next.Pos, "'"+next.Word+"' after '"+latest.Word+"'")
 			}
 			latest = next
@@ -94,6 +97,8 @@ func (c *checker) addQualifier(q *qualifiers, next syntax.Qualifier) {
 		c.unit.HasPrecise = c.unit.HasPrecise || flag&(tree.Precise|tree.Invariant) != 0
 	case isPrecision(next.Word):
 		rival, q.precision = q.precision.Word, next
+	case next.Word == "out" && q.storage.Word == "varying" && c.Has(shader4): // its way to declare a fragment output
+		q.storage = next
 	default:
 		rival, q.storage = q.storage.Word, next
 	}

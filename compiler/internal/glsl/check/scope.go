@@ -57,7 +57,16 @@ func (s *scopes) inThisScope(name string) *symbol {
 // declare binds a name that the source chose.
 func (c *checker) declare(sym *symbol) {
 	c.checkName(sym.name, sym.pos)
-	if old := c.inThisScope(sym.name); old != nil {
+	old := c.inThisScope(sym.name)
+	switch {
+	case old == nil:
+		if at, taken := c.blockNames[sym.name]; taken && c.depth == 0 {
+			c.errorf(sym.pos, "'%s' is already the name of a block, on line %d", sym.name, at.Line)
+		}
+	case c.separateNamespaces() && old.isFunction() && sym.variable != nil:
+	case c.separateNamespaces() && old.variable != nil && sym.isFunction():
+		return // calls find functions without a symbol
+	default:
 		c.errorf(sym.pos, "'%s' is already declared, on line %d", sym.name, old.pos.Line)
 	}
 	c.bind(sym)

@@ -81,10 +81,10 @@ func (c *checker) loop(list []tree.Stmt, s *syntax.Loop) []tree.Stmt {
 	}
 	c.loops++
 	c.breakable++
-	if body, ok := s.Body.(*syntax.Compound); ok && c.AtLeast(130, 300) {
-		result.Body = c.statements(nil, body.List) // it shares the scope of the loop's own variables
+	if body, ok := s.Body.(*syntax.Compound); ok { // it shares the scope of the loop's own variables
+		result.Body = c.statements(nil, body.List)
 	} else {
-		result.Body = c.scoped(s.Body)
+		result.Body = c.statement(nil, s.Body)
 	}
 	c.loops--
 	c.breakable--

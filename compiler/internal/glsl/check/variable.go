@@ -33,7 +33,7 @@ func (c *checker) declaration(list []tree.Stmt, d *syntax.Declaration) []tree.St
 			continue
 		}
 		v.Precision = c.precision(q, v.Type, v.Pos)
-		value := c.initialValue(v, name.Init)
+		v.Init = c.initialValue(v, name.Init)
 		c.checkVariable(v, q, word)
 		if c.resize(v) {
 			continue
@@ -42,9 +42,9 @@ func (c *checker) declaration(list []tree.Stmt, d *syntax.Declaration) []tree.St
 		if storage != tree.Local {
 			c.unit.Globals = append(c.unit.Globals, v)
 		}
-		if value != nil && v.Value == nil {
+		if v.Init != nil && v.Value == nil {
 			v.Written = true
-			list = append(list, c.assign(v.Pos, c.ref(v, v.Pos), value))
+			list = append(list, c.assign(v.Pos, c.ref(v, v.Pos), v.Init))
 		}
 	}
 	return list

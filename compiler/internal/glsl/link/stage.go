@@ -78,9 +78,6 @@ func mergeVariable(log *token.Log, first, v *tree.Variable) {
 		log.Errorf(v.Pos, "'%s' is declared as %s here, and as %s on line %d", v.Name, v.Storage, first.Storage, first.Pos.Line)
 		return
 	}
-	if first.Flags&v.Flags&tree.Const != 0 { // constants are private to their sources
-		return
-	}
 	mergeSizes(log, first.Type, v)
 	agree(log, first, v)
 	v.Same = first
@@ -116,10 +113,10 @@ func settleSizes(first, again *types.Type) {
 // forArrays visits the pairs of arrays in two types that may lack a size: the
 // types themselves, and the members of blocks.
 func forArrays(a, b *types.Type, visit func(a, b *types.Type)) {
-	if a.Kind == types.Array && b.Kind == types.Array {
+	for ; a.Kind == types.Array && b.Kind == types.Array; a, b = a.Elem, b.Elem {
 		visit(a, b)
 	}
-	left, right := a.Innermost().Fields, b.Innermost().Fields
+	left, right := a.Fields, b.Fields
 	for i := range min(len(left), len(right)) {
 		if left[i].Type.Kind == types.Array && right[i].Type.Kind == types.Array {
 			visit(left[i].Type, right[i].Type)
@@ -146,19 +143,27 @@ func agree(log *token.Log, first, v *tree.Variable) {
 	switch {
 	case !types.Match(first.Type, v.Type):
 		reportTypes(log, first, v)
+	case !sameMemberNames(first, v):
+		differs("block around it")
 	case first.Packing != v.Packing || first.Format != v.Format || first.Component != v.Component:
 		differs("layout")
 	case first.Precision != v.Precision && first.Used && v.Used:
 		differs("precision")
-	case v.Builtin == nil && (first.Flags^v.Flags)&(tree.Invariant|tree.Auxiliary|tree.Flat|tree.NoPerspective) != 0:
+	case v.Builtin == nil && (first.Flags^v.Flags)&(tree.Const|tree.Invariant|tree.Auxiliary|tree.Flat|tree.NoPerspective) != 0:
 		differs("qualifier")
-	case first.Value == nil:
-		first.Value = v.Value
-	case v.Value == nil:
-		v.Value = first.Value
-	case !slices.Equal(first.Value, v.Value):
+	case first.Init == nil:
+		first.Init, first.Value = v.Init, v.Value
+	case v.Init == nil:
+		v.Init, v.Value = first.Init, first.Value
+	case v.Init.Const == nil || !slices.Equal(first.Init.Const, v.Init.Const):
 		differs("initializer")
 	}
+}
+
+// sameMemberNames reports whether two inputs or outputs are in blocks with the same list of members.
+func sameMemberNames(a, b *tree.Variable) bool {
+	return a.BlockType == nil || b.BlockType == nil ||
+		slices.EqualFunc(a.BlockType.Innermost().Fields, b.BlockType.Innermost().Fields, func(f, g types.Field) bool { return f.Name == g.Name })
 }
 
 func reportTypes(log *token.Log, first, v *tree.Variable) {

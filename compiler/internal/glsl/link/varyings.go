@@ -3,6 +3,7 @@ package link
 import (
 	"slices"
 
+	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
@@ -23,7 +24,7 @@ func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
 	var unmatched []*tree.Variable
 	for _, in := range inputs {
 		out := sources.find(in)
-		if out != nil {
+		if out != nil && out.Block == "" {
 			growImplicit(out.Type, in.Type)
 		}
 		switch {
@@ -39,6 +40,9 @@ func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
 			unmatched = append(unmatched, in)
 		}
 	}
+	if strict {
+		checkColors(log, vertex, fragment)
+	}
 	outputs = slices.DeleteFunc(outputs, func(v *tree.Variable) bool { return !v.Used && v.Location == tree.Unset })
 	m := newSlotMap(log, ir.SlotVar0, varyingSlots)
 	pack := totalSlots(outputs)+totalSlots(unmatched) > varyingSlots
@@ -50,6 +54,28 @@ func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
 	m.place(unmatched, pack)
 	for in, out := range matched {
 		in.Slot, in.Component, in.Compact = out.Slot, out.Component, out.Compact
+	}
+}
+
+// checkColors applies the rules for varyings to the built-in colours, whose names differ between the stages.
+func checkColors(log *token.Log, vertex, fragment *tree.Unit) {
+	sources := map[string]string{
+		"gl_FrontColor": "gl_Color", "gl_BackColor": "gl_Color",
+		"gl_FrontSecondaryColor": "gl_SecondaryColor", "gl_BackSecondaryColor": "gl_SecondaryColor",
+	}
+	for _, out := range vertex.Globals {
+		if name, isColor := sources[out.Name]; isColor && out.Written {
+			if i := slices.IndexFunc(fragment.Globals, func(in *tree.Variable) bool { return in.Name == name && in.Used }); i >= 0 {
+				checkInterpolation(log, out, fragment.Globals[i], fragment, tree.Interpolation)
+			}
+		}
+	}
+}
+
+// checkInterpolation reports a difference in some flags, in the versions that forbid one.
+func checkInterpolation(log *token.Log, out, in *tree.Variable, fragment *tree.Unit, flags tree.Flags) {
+	if (out.Flags^in.Flags)&flags != 0 && !fragment.Version.AtLeast(440, lang.Never) {
+		log.Errorf(in.Pos, "'%s' is interpolated in another way on line %d", in.Name, out.Pos.Line)
 	}
 }
 
@@ -87,12 +113,15 @@ func (index outputIndex) find(in *tree.Variable) *tree.Variable {
 }
 
 func checkVarying(log *token.Log, out, in *tree.Variable, fragment *tree.Unit) {
-	switch differences := out.Flags ^ in.Flags; {
+	checkInterpolation(log, out, in, fragment, tree.Flat|tree.NoPerspective)
+	switch {
 	case !types.Match(out.Type, in.Type):
 		reportTypes(log, out, in)
-	case differences&(tree.Flat|tree.NoPerspective) != 0 && (fragment.Version.ES || fragment.Version.Number < 440):
-		log.Errorf(in.Pos, "'%s' is interpolated in another way on line %d", in.Name, out.Pos.Line)
-	case differences&tree.Invariant != 0 && !fragment.Version.AtLeast(420, 300) && !out.InvariantByDefault:
+	case !sameMemberNames(out, in):
+		log.Errorf(in.Pos, "the block '%s' has other members on line %d", in.Block, out.Pos.Line)
+	case (out.Flags^in.Flags)&tree.Invariant != 0 && !fragment.Version.AtLeast(420, 300) && !out.InvariantByDefault:
 		log.Errorf(in.Pos, "'%s' must be invariant both here and on line %d, or in neither place", in.Name, out.Pos.Line)
+	case in.Used && !out.Written:
+		log.Warnf(in.Pos, "the vertex shader never writes '%s'", in.Name)
 	}
 }

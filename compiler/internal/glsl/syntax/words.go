@@ -57,9 +57,10 @@ var words = sync.OnceValue(func() map[string]word {
 	add(token.Qualifier, lang.Since(400, never), lang.Since(never, 300), "subroutine")
 
 	add(token.Keyword, nowhere, always, `asm class union enum typedef template this goto inline noinline public static
-		extern external interface long short half fixed unsigned input output hvec2 hvec3 hvec4 fvec2 fvec3 fvec4
+		extern external interface long short half fixed input output hvec2 hvec3 hvec4 fvec2 fvec3 fvec4
 		sampler3DRect sizeof cast namespace using`)
-	add(token.Keyword, nowhere, lang.GLSL130, "common partition active filter")
+	add(token.Keyword, nowhere, lang.GLSL130, `common partition active filter
+		image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow`)
 	add(token.Keyword, nowhere, lang.Since(130, 100), "superp")
 	add(token.Keyword, nowhere, lang.Since(420, 300), "resource")
 	add(token.Qualifier, lang.Only("EXT_gpu_shader4"), always, "unsigned")

@@ -27,15 +27,16 @@ type Unit struct {
 
 // Function is a user's function, with one signature.
 type Function struct {
-	Name    string
-	Pos     token.Pos
-	Result  *types.Type
-	Params  []builtin.Param
-	Vars    []*Variable // the parameters as the body sees them
-	Body    []Stmt
-	Defined bool
-	Precise bool    // its result is
-	Calls   []*Expr // those in its body
+	Name      string
+	Pos       token.Pos
+	Result    *types.Type
+	Params    []builtin.Param
+	Vars      []*Variable // the parameters as the body sees them
+	Body      []Stmt
+	Defined   bool
+	Precision string  // of its result
+	Precise   bool    // its result is
+	Calls     []*Expr // those in its body
 	// Definition is the function that has the body. The linker sets it.
 	Definition *Function
 }
@@ -110,6 +111,7 @@ type Variable struct {
 	Storage   Storage
 	Flags     Flags
 	Precision string
+	Init      *Expr      // its initializer, if it has one
 	Value     emit.Value // of a constant, or a uniform's initializer
 	Builtin   *builtin.Variable
 
@@ -119,6 +121,8 @@ type Variable struct {
 
 	// Block names the block that the variable is, or is a member of.
 	Block string
+	// BlockType is that of the whole input or output block.
+	BlockType *types.Type
 	// Members are what an instance of an input or output block stands for.
 	Members []*Variable
 

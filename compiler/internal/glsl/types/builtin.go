@@ -141,7 +141,7 @@ var Opaques = sync.OnceValue(func() (list []Builtin) {
 			}
 			reserved := lang.Since(lang.Never, 300)
 			switch {
-			case kind == Image:
+			case kind == Image || s.dim == DimBuffer:
 				reserved = lang.GLSL130
 			case s.dim == DimExternal || s.dim == DimCube && s.arrayed:
 				reserved = lang.Only()
