@@ -139,7 +139,7 @@ func TestCommandLineQuotesAFileName(t *testing.T) {
 	b.click("Command line")
 	b.click("Copy")
 	const file = `'./-it'\''s <b>$(mine).frag'`
-	if want := "nirlab run -p tgl " + file + "\nnirlab run -p tgl --set cse=off --rules rules.py " + file; b.clipboard != want {
+	if want := "nirlab compare -p tgl --after cse=off --rules rules.py " + file; b.clipboard != want {
 		t.Errorf("got  %s\nwant %s", b.clipboard, want)
 	}
 	if strings.Contains(b.html, "<b>") {

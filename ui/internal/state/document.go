@@ -132,7 +132,7 @@ func (s *State) Experiment(platform string) experiment.Experiment {
 	e := experiment.Experiment{Sources: []experiment.Source{{Name: d.FileName(), Text: d.Source}}, Platform: platform}
 	for _, side := range protocol.Sides {
 		set := map[string]string{}
-		for _, known := range Switches(s.platformNamed(platform)) {
+		for _, known := range s.platformNamed(platform).Switches() {
 			if value, isSet := d.Settings[side][known.Name]; isSet {
 				set[known.Name] = value
 			}
@@ -157,7 +157,7 @@ func (s *State) set(side protocol.Side, name, value string) {
 		*settings = map[string]string{}
 	}
 	(*settings)[name] = value
-	option, _ := find(Switches(s.Platform()), func(o experiment.Switch) bool { return o.Name == name })
+	option, _ := find(s.Platform().Switches(), func(o experiment.Switch) bool { return o.Name == name })
 	if value == option.Default || value == "" {
 		delete(*settings, name)
 	}

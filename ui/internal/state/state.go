@@ -122,11 +122,6 @@ func (s *State) platformNamed(name string) experiment.Platform {
 	return platform
 }
 
-// Switches returns all of a platform's switches.
-func Switches(platform experiment.Platform) []experiment.Switch {
-	return slices.Concat(platform.IRSwitches, platform.BackEndSwitches)
-}
-
 // find returns the first item that matches.
 func find[T any](items []T, matches func(T) bool) (item T, found bool) {
 	if i := slices.IndexFunc(items, matches); i >= 0 {

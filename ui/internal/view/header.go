@@ -1,15 +1,12 @@
 package view
 
 import (
-	"maps"
-	"slices"
 	"strconv"
-	"strings"
 
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
-	"nirlab/ui/internal/protocol"
+	"nirlab/lab/experiment"
 	"nirlab/ui/internal/state"
 )
 
@@ -91,40 +88,12 @@ func notice(s *state.State) g.Node {
 	)
 }
 
-// rulesFileName is what the command line calls the user's rules.
-const rulesFileName = "rules.py"
-
 func commandLine(s *state.State) g.Node {
 	e := s.Experiment(s.Open.Platform)
-	file := e.Sources[0].Name
-	if strings.HasPrefix(file, "-") {
-		file = "./" + file
-	}
-	var lines []string
-	for _, side := range protocol.Sides {
-		config := side.Of(&e)
-		words := []string{"nirlab", "run", "-p", shellWord(e.Platform)}
-		for _, name := range slices.Sorted(maps.Keys(config.Set)) {
-			words = append(words, "--set", shellWord(name+"="+config.Set[name]))
-		}
-		if config.Rules != "" {
-			words = append(words, "--rules", rulesFileName)
-		}
-		lines = append(lines, strings.Join(append(words, shellWord(file)), " "))
-	}
-	commands := strings.Join(lines, "\n")
-	help := "These print before and after. Save the source as " + file
+	command := s.Platform().Command(e, e.Sources[0].Name)
+	help := "Save the source as " + e.Sources[0].Name
 	if s.Open.Rules != "" {
-		help += ", and the rules as " + rulesFileName
+		help += ", and the rules as " + [...]string{experiment.BeforeRulesFile, experiment.AfterRulesFile}[s.Open.RulesSide]
 	}
-	return Div(ID("command"), Class("strip"), Pre(g.Text(commands)), button("Copy", state.Copy, commands), P(span("muted", help+".")))
-}
-
-// shellWord quotes a word for a POSIX shell, if it needs it.
-func shellWord(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.=/"
-	if strings.Trim(word, plain) == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return Div(ID("command"), Class("strip"), Pre(g.Text(command)), span("muted", help+"."), button("Copy", state.Copy, command))
 }

@@ -18,7 +18,7 @@ var setOn = [2]state.Action{protocol.Before: state.SetBefore, protocol.After: st
 
 func switchesPanel(s *state.State) g.Node {
 	platform := s.Platform()
-	all := state.Switches(platform)
+	all := platform.Switches()
 	found := func(among []experiment.Switch, required bool) []experiment.Switch {
 		return slices.DeleteFunc(slices.Clone(among), func(option experiment.Switch) bool {
 			return option.Required != required || !matches(s.Searches[state.SwitchesTab], option.Name+" "+option.Help)
