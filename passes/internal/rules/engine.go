@@ -91,8 +91,7 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 func (e *Engine) sweep() {
 	s := e.matcher.s
 	for after := s.Prev(ir.None); s.Prev(after) != ir.None; {
-		// A root that is removed leaves its place to the instruction before it.
-		if v := s.Prev(after); !e.rewrite(v) || s.Op(v) != ir.OpRemoved {
+		if v := s.Prev(after); !e.rewrite(v) {
 			after = v
 		}
 	}
