@@ -11,7 +11,8 @@ const (
 	MaxAttributes       = 16
 	MaxVaryings         = 32 // locations
 	MaxDrawBuffers      = 8
-	MaxDistances        = 8 // clip and cull distances together
+	MaxDistances        = 8  // clip and cull distances together
+	MaxSamplers         = 32 // in one stage
 	MaxTextureUnits     = 192
 	MaxImageUnits       = 192
 	MaxBufferBindings   = 96
@@ -36,7 +37,7 @@ func (d declarer) limits(value int, names ...string) {
 func declareLimits(d declarer) {
 	const uniformComponents, varyingComponents = 16384, 4 * MaxVaryings
 	d.limits(MaxAttributes, "VertexAttribs")
-	d.limits(32, "VertexTextureImageUnits", "TextureImageUnits")
+	d.limits(MaxSamplers, "VertexTextureImageUnits", "TextureImageUnits")
 	d.limits(MaxTextureUnits, "CombinedTextureImageUnits")
 	d.limits(MaxDrawBuffers, "DrawBuffers")
 	d.with(lang.Only("EXT_blend_func_extended")).limits(1, "DualSourceDrawBuffersEXT")
@@ -66,7 +67,7 @@ func declareLimits(d declarer) {
 	geometry := d.with(lang.Since(150, 320))
 	geometry.limits(varyingComponents, "VertexOutputComponents", "GeometryInputComponents", "GeometryOutputComponents",
 		"FragmentInputComponents", "GeometryVaryingComponents")
-	geometry.limits(32, "GeometryTextureImageUnits")
+	geometry.limits(MaxSamplers, "GeometryTextureImageUnits")
 	geometry.limits(256, "GeometryOutputVertices")
 	geometry.limits(1024, "GeometryTotalOutputComponents")
 	geometry.limits(uniformComponents, "GeometryUniformComponents")
@@ -87,7 +88,7 @@ func declareResourceLimits(d declarer) {
 	images.limits(16, "ImageSamples")
 
 	d = d.with(lang.Compute)
-	d.limits(32, "ComputeTextureImageUnits")
+	d.limits(MaxSamplers, "ComputeTextureImageUnits")
 	d.limits(1024, "ComputeUniformComponents")
 	for name, value := range map[string]int{"gl_MaxComputeWorkGroupCount": 65535, "gl_MaxComputeWorkGroupSize": MaxInvocations} {
 		d.add(Variable{Name: name, Type: types.Vector(types.Int, 3), Class: Limit, Value: emit.Value{emit.Int(value).Resize(3)}})

@@ -6,6 +6,7 @@ import (
 	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/syntax"
+	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
 )
@@ -182,8 +183,8 @@ func (c *checker) placeMember(m *tree.Variable, q *qualifiers, layout blockLayou
 			c.errorf(offset.pos, "'%s' overlaps the members before it, which end at offset %d", m.Name, *end)
 		}
 	}
-	if *end = field.Place(*end, extent) + extent.Size; *end > maxBufferScalars*types.ScalarSize {
-		c.errorf(m.Pos, "'%s' ends beyond the limit of %d bytes in a block", m.Name, maxBufferScalars*types.ScalarSize)
+	if *end = field.Place(*end, extent) + extent.Size; *end > maxBlockBytes {
+		token.Fatalf(m.Pos, "'%s' ends beyond the limit of %d bytes in a block", m.Name, maxBlockBytes)
 	}
 	return field
 }

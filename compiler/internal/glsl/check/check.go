@@ -14,6 +14,16 @@ import (
 	"nirlab/internal/ir"
 )
 
+// The limits that keep the work in step with the length of the source.
+const (
+	maxPrivateScalars = 1 << 20 // in a variable outside blocks
+	maxBufferScalars  = 1 << 26 // in a block; any packing keeps these within the IR's offsets
+	maxBlockBytes     = 1 << 30
+	maxMembers        = 4096    // in a struct or a block, with those of the structs in it
+	maxElements       = 1 << 21 // see spendElements
+	maxOverloads      = 256     // of one name
+)
+
 // Source is a parsed source.
 type Source struct {
 	Stage        ir.Stage
@@ -44,7 +54,6 @@ type checker struct {
 	breakable int            // loops and switches around it
 
 	constants emit.Emitter
-	folded    int            // vectors in the aggregate constants so far
 	spine     []*syntax.Expr // binary operators that await their left operand
 	exprs     slab.Slab[tree.Expr]
 	args      slab.Slab[*tree.Expr]

@@ -68,7 +68,15 @@ func (c *checker) aggregate(at token.Pos, t *types.Type, parts []*tree.Expr) *tr
 		parts[i] = c.convert(part, t.Part(i))
 	}
 	c.checkSize(t, at, maxPrivateScalars)
+	c.spendElements(t, at)
 	return c.fold(c.node(tree.Construct, at, t, parts...))
+}
+
+// spendElements bounds the work on whole aggregates, which a few tokens can make very large.
+func (c *checker) spendElements(t *types.Type, at token.Pos) {
+	if c.log.Spent.Elements += t.Vectors(); c.log.Spent.Elements > maxElements {
+		token.Fatalf(at, "the file builds and compares more elements of arrays and structs than the limit of %d", maxElements)
+	}
 }
 
 // fitSizes returns t with the array sizes that it lacks taken from a model.

@@ -11,7 +11,6 @@ import (
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
-	"nirlab/internal/limits"
 )
 
 // expr checks an expression whose value is read.
@@ -79,14 +78,6 @@ func (c *checker) constant(at token.Pos, t *types.Type, v emit.Vec) *tree.Expr {
 func (c *checker) fold(x *tree.Expr) *tree.Expr {
 	if !allConstant(x.Args) {
 		return x
-	}
-	if x.Kind == tree.Construct && !x.Type.IsBasic() || x.Kind == tree.Binary && !x.Args[0].Type.IsBasic() {
-		for _, arg := range x.Args {
-			c.folded += len(arg.Const)
-		}
-		if c.folded > limits.Tokens {
-			token.Fatalf(x.Pos, "the constant arrays and structs pass the limit of %d elements", limits.Tokens)
-		}
 	}
 	values := c.values.Make(len(x.Args))
 	for i, arg := range x.Args {
@@ -172,7 +163,7 @@ func (c *checker) integerConstant(e *syntax.Expr, minimum int, what string) (int
 	case anyInvalid(x):
 	case !x.Type.IsScalar() || !x.Type.IsInteger():
 		c.errorf(x.Pos, "%s must be an integer, not %s", what, x.Type)
-	case x.Const == nil || x.Op == token.Comma:
+	case x.Const == nil || x.Op == token.Comma && !c.ES:
 		c.errorf(x.Pos, "%s must be a constant expression", what)
 	case x.ConstInt() < minimum:
 		c.errorf(x.Pos, "%s must be at least %d, not %d", what, minimum, x.ConstInt())

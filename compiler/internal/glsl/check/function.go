@@ -6,6 +6,7 @@ import (
 	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/syntax"
+	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
 )
@@ -108,6 +109,9 @@ func (c *checker) declareFunction(f *tree.Function) *tree.Function {
 	overloads := c.functions[f.Name]
 	i := slices.IndexFunc(overloads, func(g *tree.Function) bool { return tree.SameTypes(f.Params, g.Params) })
 	if i < 0 {
+		if len(overloads) == maxOverloads {
+			token.Fatalf(f.Pos, "'%s' has more overloads than the limit of %d", f.Name, maxOverloads)
+		}
 		if sym := c.inThisScope(f.Name); sym == nil || !sym.isFunction() {
 			c.declare(&symbol{name: f.Name, pos: f.Pos})
 		}

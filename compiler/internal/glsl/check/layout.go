@@ -94,7 +94,7 @@ func (c *checker) addLayout(q *qualifiers, ids []syntax.LayoutID) {
 			if rule.numbered {
 				entry.value = c.layoutValue(q, id)
 			}
-			q.layout = append(q.layout, entry)
+			q.layout = append(slices.DeleteFunc(q.layout, func(e layoutEntry) bool { return e.name == entry.name }), entry)
 		}
 	}
 }

@@ -154,6 +154,9 @@ func (c *checker) binaryType(op token.Kind, at token.Pos, a, b *types.Type) *typ
 		fits = a == b && a.IsScalar() && a.IsNumeric()
 	case token.Equal, token.NotEqual:
 		fits = types.Equal(a, b) && !a.IsOpaque() && a.Kind != types.Void
+		if !a.IsBasic() {
+			c.spendElements(a, at)
+		}
 		if a.Contains(types.Array) {
 			c.require(lang.GLSL120, at, "comparing arrays")
 		}

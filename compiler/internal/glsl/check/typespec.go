@@ -13,13 +13,6 @@ import (
 	"nirlab/internal/limits"
 )
 
-// The limits on one type.
-const (
-	maxPrivateScalars = 1 << 20
-	maxBufferScalars  = 1 << 28 // a gibibyte, which any packing keeps within the IR's offsets
-	maxMembers        = 1 << 14
-)
-
 // baseType returns a written type without its array sizes, defining a struct if it is one.
 func (c *checker) baseType(t *syntax.Type) *types.Type {
 	if t.Members == nil {
@@ -74,7 +67,9 @@ func (c *checker) checkMemberNames(t *syntax.Type) {
 			if seen[name.Name] {
 				c.errorf(name.Pos, "there is already a member '%s'", name.Name)
 			}
-			seen[name.Name] = true
+			if seen[name.Name] = true; len(seen) > maxMembers {
+				token.Fatalf(name.Pos, "%s has more members than the limit of %d", t.Name, maxMembers)
+			}
 		}
 	}
 }

@@ -180,7 +180,7 @@ func checkStage(log *token.Log, stage *tree.Unit) {
 		log.Errorf(stage.Pos, "a compute shader needs layout(local_size_x = N) in;")
 	}
 	var clipVertex *tree.Variable
-	distances, shared := 0, 0
+	distances, samplers, shared := 0, 0, 0
 	for _, v := range stage.Globals {
 		switch {
 		case v.Name == "gl_ClipVertex" && v.Written:
@@ -188,6 +188,10 @@ func checkStage(log *token.Log, stage *tree.Unit) {
 		case v.IsDistances() && v.Used:
 			if distances += v.Type.Len; distances > builtin.MaxDistances {
 				log.Errorf(v.Pos, "there are only %d clip and cull distances together", builtin.MaxDistances)
+			}
+		case v.Storage == tree.Uniform && v.Used && v.Type.Innermost().Kind == types.Sampler:
+			if samplers += v.Type.Elements(); samplers > builtin.MaxSamplers {
+				log.Errorf(v.Pos, "'%s' goes past the %d samplers that a stage can use", v.Name, builtin.MaxSamplers)
 			}
 		case v.Storage == tree.Shared && v.Used:
 			extent := types.Std430.Measure(v.Type, false)

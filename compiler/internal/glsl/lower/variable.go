@@ -3,6 +3,7 @@ package lower
 import (
 	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
@@ -18,6 +19,9 @@ type layout struct {
 
 var private = layout{packing: types.Tight}
 
+// maxTypes keeps the search for an equal type short.
+const maxTypes = 4096
+
 type typeKey struct {
 	t *types.Type
 	layout
@@ -27,7 +31,9 @@ func (l *lowerer) typeOf(t *types.Type, lay layout) ir.TypeID {
 	id, known := l.typeIDs[typeKey{t, lay}]
 	if !known {
 		id = l.s.AddType(l.describe(t, lay))
-		l.typeIDs[typeKey{t, lay}] = id
+		if l.typeIDs[typeKey{t, lay}] = id; id > maxTypes {
+			token.Fatalf(l.at, "the shader has more different types than the limit of %d", maxTypes)
+		}
 	}
 	return id
 }
@@ -82,6 +88,7 @@ func (l *lowerer) declare(v *tree.Variable) {
 	if !v.Used && !v.IsBlock() || v.Storage == tree.SystemValue || v.Flags&tree.Const != 0 {
 		return
 	}
+	l.at = v.Pos
 	out := ir.Variable{Name: v.LinkName(), Unit: int32(v.Unit), Binding: int32(max(v.Binding, 0)), Access: int32(v.Flags & tree.Memory)}
 	switch visible := (layout{packing: v.Packing, visible: true}); {
 	case v.IsBlock() && v.Storage == tree.Buffer:

@@ -30,7 +30,7 @@ func (p *preprocessor) push(e expansion, at token.Pos) {
 }
 
 func (p *preprocessor) spend(tokens int, at token.Pos) {
-	if p.work += tokens; p.work > maxWork {
+	if p.log.Spent.MacroWork += tokens; p.log.Spent.MacroWork > maxWork {
 		tooManyTokens(at)
 	}
 }

@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,8 +12,11 @@ type macro struct {
 	takesArgs bool
 	params    map[string]int // from name to position
 	body      []token.Token
-	signature string // the parameters and the body, to compare a redefinition with
 	expanding bool
+}
+
+func (m *macro) equal(other *macro) bool {
+	return m.takesArgs == other.takesArgs && maps.Equal(m.params, other.params) && spell(m.body) == spell(other.body)
 }
 
 // predefined returns the value of a macro that the language defines.
@@ -57,7 +61,7 @@ func (p *preprocessor) define(directive token.Token, args []token.Token) {
 		return
 	}
 	name := args[0]
-	m := &macro{body: args[1:]}
+	m := &macro{body: slices.Clone(args[1:])}
 	if len(m.body) > 0 && m.body[0].Kind == token.LeftParen && !m.body[0].Spaced && !p.parameters(m) {
 		return
 	}
@@ -65,8 +69,7 @@ func (p *preprocessor) define(directive token.Token, args []token.Token) {
 		p.log.Errorf(name.Pos, "'##' cannot be at either end of the macro '%s'", name.Text)
 		return
 	}
-	m.signature += " " + spell(m.body)
-	if old := p.macros[name.Text]; old != nil && old.signature != m.signature {
+	if old := p.macros[name.Text]; old != nil && !old.equal(m) {
 		p.log.Errorf(name.Pos, "the macro '%s' is already defined differently", name.Text)
 	}
 	p.macros[name.Text] = m
@@ -92,6 +95,5 @@ func (p *preprocessor) parameters(m *macro) bool {
 			return false
 		}
 	}
-	m.signature = "(" + strings.ReplaceAll(spell(list), " ", "") + ")"
 	return true
 }

@@ -29,9 +29,10 @@ type preprocessor struct {
 	scanner *token.Scanner
 	ahead   token.Token // the scanner's next token
 
+	directiveLine []token.Token // reused, so a macro must copy its body
+
 	macros     map[string]*macro
 	expansions []expansion // innermost last
-	work       int         // tokens handled inside macros
 	conditions []condition // the open #if groups, innermost last
 
 	started       bool  // something has been read, so #version is too late
@@ -57,7 +58,7 @@ func Run(log *token.Log, source Source, buffer []token.Token) Result {
 		if t.Kind == token.EOF {
 			break
 		}
-		if len(p.Tokens) > limits.Tokens {
+		if log.Spent.Tokens++; log.Spent.Tokens > limits.Tokens {
 			tooManyTokens(t.Pos)
 		}
 	}
@@ -68,7 +69,7 @@ func Run(log *token.Log, source Source, buffer []token.Token) Result {
 }
 
 func tooManyTokens(at token.Pos) {
-	token.Fatalf(at, "the source passes the limit of %d tokens after macro expansion", limits.Tokens)
+	token.Fatalf(at, "the file passes the limit of %d tokens after macro expansion", limits.Tokens)
 }
 
 // nextFromSource returns the next token that is neither part of a directive
@@ -88,12 +89,13 @@ func (p *preprocessor) nextFromSource() token.Token {
 }
 
 func (p *preprocessor) restOfLine() []token.Token {
-	var line []token.Token
+	line := p.directiveLine[:0]
 	for !p.ahead.StartsLine {
 		if line = append(line, p.ahead); len(line) > limits.Tokens {
 			tooManyTokens(p.ahead.Pos)
 		}
 		p.ahead = p.scanner.Next()
 	}
+	p.directiveLine = line
 	return line
 }

@@ -9,23 +9,32 @@ import (
 	"nirlab/internal/diag"
 )
 
-// maxDiagnostics bounds the messages of each severity: later ones mostly
-// follow from earlier ones.
+// maxDiagnostics bounds the messages of each severity. Later ones mostly follow
+// from earlier ones.
 const maxDiagnostics = 50
 
 // Log collects the diagnostics of one file.
 type Log struct {
 	Text        string // the whole file
 	Diagnostics []diag.Diagnostic
-	Errors      int // reported so far, including those left out of Diagnostics
+	Errors      int // reported so far, repeats included
 	warnings    int
+	Spent       Budget
 }
 
-// Errorf reports an error.
+// Budget counts what all the sources of a file have used of the limits that they share.
+type Budget struct {
+	Tokens    int // after macro expansion
+	MacroWork int // tokens handled inside macros
+	Elements  int // vectors in constructed and compared aggregates
+}
+
+// Errorf reports an error. One too many ends the enclosing Run.
 func (l *Log) Errorf(at Pos, format string, args ...any) {
-	if l.Errors++; l.Errors <= maxDiagnostics {
-		l.add(at, diag.Diagnostic{Severity: diag.Error, Text: fmt.Sprintf(format, args...)})
+	if l.Errors++; l.Errors > maxDiagnostics {
+		Fatalf(at, "there are more than %d errors, so the rest of the shader is not checked", maxDiagnostics)
 	}
+	l.add(at, diag.Diagnostic{Severity: diag.Error, Text: fmt.Sprintf(format, args...)})
 }
 
 // Warnf reports a warning.
