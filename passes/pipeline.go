@@ -7,6 +7,7 @@ import (
 	"nirlab/passes/internal/flow"
 	"nirlab/passes/internal/lower"
 	"nirlab/passes/internal/memory"
+	"nirlab/passes/internal/source"
 	"nirlab/passes/internal/varyings"
 )
 
@@ -31,7 +32,8 @@ func (r *runner) eachStage(phases ...func()) {
 // prepare makes one function of scalar SSA, and gives it a first optimization.
 func (r *runner) prepare() {
 	r.run(lower.Initializers, lower.Returns, lower.Inline, lower.AdvancedBlend, lower.VectorIndex, lower.OutputsToTemporaries, lower.Shared)
-	r.run(lower.VarsToSSA, lower.ConstToScalar, lower.ALUToScalar, cleanup.CopyProp, algebra.ConstantFolding)
+	r.run(source.TreeGrafting, lower.VarsToSSA, cleanup.CopyProp, source.CopyPropagation)
+	r.run(lower.ConstToScalar, lower.ALUToScalar, cleanup.CopyProp, algebra.ConstantFolding)
 	r.optimizeForLinking()
 	if r.run(lower.IndirectInputs) {
 		r.optimizeForLinking()

@@ -7,11 +7,14 @@ import (
 	"nirlab/passes/internal/lower"
 	"nirlab/passes/internal/memory"
 	"nirlab/passes/internal/pass"
+	"nirlab/passes/internal/source"
 	"nirlab/passes/internal/varyings"
 )
 
 // table lists each switch once: the optimizations by kind, and then the lowerings.
 var table = []*pass.Pass{
+	source.TreeGrafting, source.CopyPropagation,
+
 	cleanup.CopyProp, cleanup.CSE, cleanup.DCE, cleanup.RemovePhis, cleanup.Undef,
 
 	algebra.ConstantFolding, algebra.Algebraic, algebra.BeforeFfma, algebra.Late, algebra.SourceMods,

@@ -113,6 +113,7 @@ func (v *Variable) properties() []property {
 		number("location", &v.Location),
 		number("component", &v.Component),
 		number("interp", &v.Interp, interpNames...),
+		flag("mediump", &v.Mediump),
 		flag("centroid", &v.Centroid),
 		flag("sample", &v.Sample),
 		flag("compact", &v.Compact),

@@ -41,6 +41,7 @@ type Variable struct {
 	Location  int32 // an input's or output's first slot
 	Component int32
 	Interp    int32 // Interp*
+	Mediump   bool  // declared mediump or lowp, which only keeps it from sharing a slot with highp
 	Centroid  bool
 	Sample    bool
 	Compact   bool // an array of scalars with four to a slot

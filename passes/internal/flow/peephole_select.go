@@ -77,6 +77,8 @@ func isInRegisters(s *ir.Shader, v ir.Value) bool {
 		return ok && (s.Var(id).Mode == ir.ModeIn || s.Var(id).Mode == ir.ModeUniform)
 	case ir.OpLoadUniform, ir.OpLoadInput, ir.OpLoadInterpolatedInput, ir.OpLoadBarycentricPixel:
 		return true
+	case ir.OpLoadFragCoord: // until it is lowered, it stands for a load from a buffer too
+		return s.PixelCenterInteger
 	default:
 		return op.Is(ir.SystemValue)
 	}

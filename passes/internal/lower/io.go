@@ -94,6 +94,9 @@ func lowerInput(s *ir.Shader, v ir.Value, path *deref.Path) {
 	if s.Stage != ir.Fragment || interp == ir.InterpFlat || s.Type(s.DerefType(s.Arg(v, 0))).Scalar.Kind != ir.Float {
 		s.Rewrite(v, ir.OpLoadInput)
 		setSlot(s, v, path)
+		if s.Stage == ir.Vertex { // attributes are read once, at the top
+			s.Move(v, atStart(s, ir.Main).Cursor)
+		}
 		return
 	}
 	b := s.Before(v)

@@ -14,26 +14,29 @@ var Compact = linked("compact_varyings", "Packs the components of varyings into 
 
 // class is what the components of one slot must have in common.
 type class struct {
-	interp           int32
-	centroid, sample bool
+	interp                    int32
+	centroid, sample, mediump bool
 }
 
 func classOf(variable *ir.Variable) class {
 	if variable == nil {
 		return class{}
 	}
-	return class{variable.Interp, variable.Centroid, variable.Sample}
+	return class{variable.Interp, variable.Centroid, variable.Sample, variable.Mediump}
 }
 
-func (c class) order() int32 {
-	order := c.interp * 4
-	if c.centroid {
-		order++
+func (c class) compare(d class) int {
+	return cmp.Or(compareBools(c.mediump, d.mediump), cmp.Compare(c.interp, d.interp), compareBools(c.sample, d.sample), compareBools(c.centroid, d.centroid))
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
 	}
-	if c.sample {
-		order += 2
-	}
-	return order
+	return 1
 }
 
 // packedSlot is the old places of a new slot's components.
@@ -45,6 +48,7 @@ type packedSlot struct {
 // classAt makes a copy of a uniform flat, since that is cheaper to read and no different.
 func (l *link) classAt(p place) class {
 	c := classOf(l.declared[p])
+	c.mediump = c.mediump || l.mediumpOutput[p.slot()]
 	if s, v := l.vertex, l.written[p].Value; s.Op(v) == ir.OpLoadDeref && deref.Mode(s, v) == ir.ModeUniform {
 		var path deref.Path
 		if path.Trace(s, s.Arg(v, 0)); path.FirstIndirect() < 0 {
@@ -62,7 +66,9 @@ func (l *link) pack() (slots []packedSlot) {
 			places, classes[p] = append(places, p), l.classAt(p)
 		}
 	}
-	slices.SortStableFunc(places, func(a, b place) int { return cmp.Compare(classes[a].order(), classes[b].order()) })
+	slices.SortStableFunc(places, func(a, b place) int {
+		return cmp.Or(classes[a].compare(classes[b]), compareBools(l.isInVector(a), l.isInVector(b)))
+	})
 	for len(places) > 0 {
 		n := 1
 		for n < min(len(places), ir.MaxComps) && classes[places[n]] == classes[places[0]] {
@@ -71,6 +77,11 @@ func (l *link) pack() (slots []packedSlot) {
 		slots, places = append(slots, packedSlot{classes[places[0]], places[:n]}), places[n:]
 	}
 	return slots
+}
+
+// isInVector tells the components that Mesa's linker splits off, and so numbers after the scalars.
+func (l *link) isInVector(p place) bool {
+	return l.declared[p] != nil && l.fragment.Type(l.declared[p].Type).Comps != 1
 }
 
 func compact(l *link) bool {
@@ -157,6 +168,6 @@ func redeclare(s *ir.Shader, mode ir.Mode, slots []packedSlot, names []string) {
 	}
 	for i, slot := range slots {
 		s.AddVar(ir.Variable{Name: names[i], Mode: mode, Type: s.VectorType(ir.Float32, len(slot.places)),
-			Location: ir.SlotVar0 + int32(i), Interp: slot.class.interp, Centroid: slot.class.centroid, Sample: slot.class.sample})
+			Location: ir.SlotVar0 + int32(i), Interp: slot.class.interp, Centroid: slot.class.centroid, Sample: slot.class.sample, Mediump: slot.class.mediump})
 	}
 }

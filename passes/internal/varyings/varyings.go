@@ -33,6 +33,7 @@ type link struct {
 	written          [placeCount]ir.Src // a zero Src where nothing is
 	read             [placeCount]bool
 	declared         [placeCount]*ir.Variable // by the fragment stage
+	mediumpOutput    [ir.SlotCount]bool
 }
 
 // linked declares a pass over the interface, for the programs that may change theirs.
@@ -51,6 +52,13 @@ func linked(name, help string, run func(*link) bool, changes ...ir.Stage) *pass.
 // That is so unless the program came as IR text.
 func (l *link) findStores() bool {
 	s := l.vertex
+	for id := range s.Vars {
+		if variable := &s.Vars[id]; variable.Mode == ir.ModeOut && variable.Mediump {
+			for slot := variable.Location; slot < min(variable.Location+slotsOf(s, variable), ir.SlotCount); slot++ {
+				l.mediumpOutput[slot] = true
+			}
+		}
+	}
 	for v := range s.All() {
 		if op := s.Op(v); op.Class() == ir.ClassMarker && op != ir.OpEndFunc && len(l.stores) > 0 {
 			return false

@@ -152,13 +152,17 @@ func (c *checker) defaults(q *qualifiers) {
 		q.take("xfb_buffer", "xfb_stride")
 	case word == "out" && stage == ir.Fragment:
 		for bit, mode := range blendModes {
-			if _, ok := q.take("blend_support_"+mode, "blend_support_all_equations"); ok {
+			if _, ok := q.take("blend_support_"+mode, "blend_support_all_equations"); ok && c.Has(keepsBlendLayout) {
 				info.AdvancedBlend |= 1 << bit
 			}
 		}
 	}
 	c.restrict(q, 0, "the defaults of a "+stage.String()+" shader")
 }
+
+// keepsBlendLayout is where Mesa 22.3.6's linker reads the layout of a fragment shader.
+// Elsewhere it accepts the blend_support qualifiers and compiles no blending.
+var keepsBlendLayout = lang.Since(150, 300, "ARB_fragment_coord_conventions")
 
 func (c *checker) workgroupSize(q *qualifiers) {
 	var size [3]int32
