@@ -31,9 +31,9 @@ func (r *runner) eachStage(phases ...func()) {
 
 // prepare makes one function of scalar SSA, and gives it a first optimization.
 func (r *runner) prepare() {
-	r.run(lower.Initializers, lower.Returns, lower.Inline, lower.AdvancedBlend, lower.VectorIndex, lower.OutputsToTemporaries, lower.Shared)
-	r.run(source.TreeGrafting, lower.VarsToSSA, cleanup.CopyProp, source.CopyPropagation)
-	r.run(lower.ConstToScalar, lower.ALUToScalar, cleanup.CopyProp, algebra.ConstantFolding)
+	r.run(lower.Initializers, lower.Returns, lower.Inline, lower.AdvancedBlend, lower.VectorIndex)
+	r.run(source.CopyPropagation, source.TreeGrafting, lower.OutputsToTemporaries, lower.Shared)
+	r.run(lower.VarsToSSA, lower.ConstToScalar, lower.ALUToScalar, cleanup.CopyProp, algebra.ConstantFolding)
 	r.optimizeForLinking()
 	if r.run(lower.IndirectInputs) {
 		r.optimizeForLinking()

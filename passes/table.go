@@ -13,7 +13,7 @@ import (
 
 // table lists each switch once: the optimizations by kind, and then the lowerings.
 var table = []*pass.Pass{
-	source.TreeGrafting, source.CopyPropagation,
+	source.CopyPropagation, source.TreeGrafting,
 
 	cleanup.CopyProp, cleanup.CSE, cleanup.DCE, cleanup.RemovePhis, cleanup.Undef,
 

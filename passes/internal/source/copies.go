@@ -1,40 +1,72 @@
 // Package source holds the passes that stand for Mesa's optimizer of GLSL
-// syntax trees. They run before scalarizing, while variables and statements
-// can still be told, and they decide the order of the code.
+// syntax trees. They run first, while variables and statements can still be
+// told, and they decide the order of the code.
 package source
 
 import (
 	"nirlab/internal/ir"
+	"nirlab/passes/internal/deref"
 	"nirlab/passes/internal/pass"
 )
 
 // CopyPropagation reads an input or a uniform where it is needed, not where it was copied into a variable.
-// It runs after lower_vars_to_ssa and copy_prop have linked the two places.
 var CopyPropagation = pass.Optional("copy_propagation_elements", "Reads inputs and uniforms where they are used, rather than where they are copied into a variable.", propagateCopies)
+
+// lastStore is the latest store to a variable that a forward walk has passed.
+type lastStore struct {
+	store  ir.Value
+	stores int32 // in the whole shader
+}
 
 func propagateCopies(c *pass.Context) (changed bool) {
 	s, g := c.S, c.CFG()
-	for load := range s.Backward() {
-		if s.Op(load) != ir.OpLoadDeref || s.Op(s.Arg(load, 0)) != ir.OpDerefVar || !s.CanReorder(load) || int(load) >= len(g.BlockOf) {
+	variables := make([]lastStore, len(s.Vars))
+	for v := range s.All() {
+		if s.Op(v) == ir.OpStoreDeref {
+			id, _ := s.DerefVar(s.Arg(v, 0))
+			variables[id].stores++
+		}
+	}
+	for v := range s.All() {
+		op := s.Op(v)
+		if op != ir.OpLoadDeref && op != ir.OpStoreDeref {
 			continue
 		}
-		first := g.Blocks[g.BlockOf[load]].Exit
-		for use := range s.Uses(load) {
-			switch user := s.User(use); {
-			case s.Op(user) == ir.OpPhi:
-				first = s.Next(load)
-			case g.BlockOf[user] != g.BlockOf[load]:
-				b := s.Before(user)
-				s.Redirect(use, b.Load(s.Arg(load, 0)))
-				changed = true
-			case first != s.Next(load) && g.Position[user] < g.Position[first]:
-				first = user
-			}
+		id, _ := s.DerefVar(s.Arg(v, 0))
+		last := &variables[id]
+		if op == ir.OpStoreDeref {
+			last.store = v
+			continue
 		}
-		if first != s.Next(load) && !s.Unused(load) {
-			s.Move(load, first)
+		if last.store == ir.None || !storesAll(s, last.store) {
+			continue
+		}
+		from, here := g.BlockOf[last.store], g.BlockOf[v]
+		if !g.Dominates(from, here) || (last.stores > 1 && g.Blocks[from].Loop != g.Blocks[here].Loop) {
+			continue
+		}
+		if src, ok := readOnlySource(s, s.Arg(last.store, 1)); ok {
+			b := s.Before(v)
+			src.Value = b.Load(s.Arg(src.Value, 0))
+			s.Rewrite(v, ir.OpMov, src)
 			changed = true
 		}
 	}
 	return changed
+}
+
+// storesAll reports whether a store writes the whole of a private scalar or vector.
+func storesAll(s *ir.Shader, store ir.Value) bool {
+	target := s.Arg(store, 0)
+	return s.Op(target) == ir.OpDerefVar && deref.Mode(s, store).IsPrivate() && s.At(store).Get(ir.WriteMask) == 1<<s.Comps(s.Arg(store, 1))-1
+}
+
+// readOnlySource returns a value as a swizzle of a load of a whole input or uniform, if it is that.
+func readOnlySource(s *ir.Shader, v ir.Value) (ir.Src, bool) {
+	src := ir.Whole(v)
+	for s.Op(src.Value) == ir.OpMov {
+		inner := s.Srcs(src.Value)[0]
+		src = ir.Src{Value: inner.Value, Swizzle: inner.Swizzle.Then(src.Swizzle)}
+	}
+	return src, s.Op(src.Value) == ir.OpLoadDeref && s.Op(s.Arg(src.Value, 0)) == ir.OpDerefVar && s.CanReorder(src.Value)
 }

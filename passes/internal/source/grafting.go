@@ -11,32 +11,38 @@ import (
 // TreeGrafting computes a variable that is written once and read once at the place where it is read.
 var TreeGrafting = pass.Optional("tree_grafting", "Moves an expression to its use, if it goes there through a variable that is written once and read once.", graftTrees)
 
-// usage is how the code treats one variable.
+// usage is how the code treats one variable. The fields after the first two describe the code that a backward walk has passed.
 type usage struct {
 	loads, stores int32
-	store         ir.Value // one that writes all of it
-	nextStore     int32    // a position, during the backward walk
+	nextStore     ir.Value
+	nextLoad      ir.Value
+	loadsBefore   int32 // nextStore, or the end
 }
 
 type grafter struct {
 	variables []usage
-	// expires is indexed by Value: the position of the first store that would change the expression's result.
-	expires []int32
+	// These are indexed by Value.
+	storeOf []ir.Value // of a load that is its store's only one
+	expires []int32    // the position of the first store that would change an expression's result
 	grafted []bool
-	stack   []ir.Value
+
+	stack []ir.Value
 }
 
 func graftTrees(c *pass.Context) (changed bool) {
 	s, g, t := c.S, c.CFG(), pass.Scratch[grafter](c)
-	t.survey(s, g)
+	t.pairUp(s, g)
 	for v := range s.All() {
 		for _, src := range s.Srcs(v) {
-			if isInterior(s, g, src.Value) {
-				t.expires[v] = min(t.expires[v], t.expires[src.Value])
+			if t.expires[src.Value] < t.expires[v] && isInterior(s, g, src.Value) {
+				t.expires[v] = t.expires[src.Value]
 			}
 		}
-		if s.Op(v) == ir.OpLoadDeref && t.forward(s, g, v) {
-			changed = true
+		if store := t.storeOf[v]; store != ir.None && t.expires[s.Arg(store, 1)] > g.Position[v] {
+			value := s.Arg(store, 1)
+			t.grafted[v], t.expires[v], changed = true, t.expires[value], true
+			s.Remove(store)
+			s.Rewrite(v, ir.OpMov, ir.Whole(value))
 		}
 	}
 	if changed {
@@ -45,33 +51,70 @@ func graftTrees(c *pass.Context) (changed bool) {
 	return changed
 }
 
-func (t *grafter) survey(s *ir.Shader, g *ir.CFG) {
+// pairUp finds the stores that one load reads, later in their block.
+func (t *grafter) pairUp(s *ir.Shader, g *ir.CFG) {
+	n := s.NumValues()
 	t.variables = pass.Zeroed(t.variables, len(s.Vars))
-	t.expires, t.grafted = pass.Zeroed(t.expires, s.NumValues()), pass.Zeroed(t.grafted, s.NumValues())
-	for v := range s.Backward() {
+	t.storeOf, t.expires, t.grafted = pass.Zeroed(t.storeOf, n), pass.Zeroed(t.expires, n), pass.Zeroed(t.grafted, n)
+	for v := range s.All() {
 		t.expires[v] = math.MaxInt32
-		op := s.Op(v)
-		if op != ir.OpLoadDeref && op != ir.OpStoreDeref {
-			continue
+		if u := t.usageBy(s, v); u != nil && s.Op(v) == ir.OpLoadDeref {
+			u.loads++
+		} else if u != nil {
+			u.stores++
 		}
-		id, _ := s.DerefVar(s.Arg(v, 0))
-		u := &t.variables[id]
-		if op == ir.OpLoadDeref {
-			if u.loads++; u.stores > 0 {
-				t.expires[v] = u.nextStore
+	}
+	for v := range s.Backward() {
+		switch u := t.usageBy(s, v); {
+		case u == nil:
+		case s.Op(v) == ir.OpLoadDeref:
+			u.nextLoad, u.loadsBefore = v, u.loadsBefore+1
+			if u.nextStore != ir.None {
+				t.expires[v] = g.Position[u.nextStore]
 			}
-			continue
-		}
-		u.stores, u.nextStore = u.stores+1, g.Position[v]
-		if s.Op(s.Arg(v, 0)) == ir.OpDerefVar && s.Var(id).Mode.IsPrivate() && s.At(v).Get(ir.WriteMask) == 1<<s.Comps(s.Arg(v, 1))-1 {
-			u.store = v
+		default:
+			if u.loadsBefore == 1 && g.BlockOf[u.nextLoad] == g.BlockOf[v] && storesAll(s, v) && u.isPrivateTo(s, g, v) {
+				t.storeOf[u.nextLoad] = v
+			}
+			u.nextStore, u.loadsBefore = v, 0
 		}
 	}
 }
 
+func (t *grafter) usageBy(s *ir.Shader, v ir.Value) *usage {
+	if op := s.Op(v); op != ir.OpLoadDeref && op != ir.OpStoreDeref {
+		return nil
+	}
+	id, _ := s.DerefVar(s.Arg(v, 0))
+	return &t.variables[id]
+}
+
+// isPrivateTo reports whether a stored value has a variable to itself. A built-in
+// function's result has, whatever it is assigned to, since it comes in a temporary.
+func (u *usage) isPrivateTo(s *ir.Shader, g *ir.CFG, store ir.Value) bool {
+	if u.loads == 1 && u.stores == 1 {
+		return true
+	}
+	block := g.BlockOf[store]
+	overwritten := u.nextStore != ir.None && g.BlockOf[u.nextStore] == block && storesAll(s, u.nextStore)
+	neverReadAgain := u.nextStore == ir.None && g.Blocks[block].LoopDepth == 0
+	return (overwritten || neverReadAgain) && !isOperator(s.Op(s.Arg(store, 1)))
+}
+
+// isOperator reports whether GLSL spells an op without a call.
+func isOperator(op ir.Op) bool {
+	switch op {
+	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFNeg, ir.OpIAdd, ir.OpISub, ir.OpIMul, ir.OpIDiv, ir.OpUDiv, ir.OpINeg,
+		ir.OpIRem, ir.OpIMod, ir.OpUMod, ir.OpIAnd, ir.OpIOr, ir.OpIXor, ir.OpINot, ir.OpIShl, ir.OpIShr, ir.OpUShr:
+		return true
+	}
+	return op.Is(ir.Comparison)
+}
+
 // isInterior reports whether an instruction is a part of its one user's expression, and may move with it.
+// A constructor is not: it fills a temporary, in statements of its own.
 func isInterior(s *ir.Shader, g *ir.CFG, v ir.Value) bool {
-	if !s.UsedOnce(v) || s.At(v).Flags&ir.Exact != 0 {
+	if !s.UsedOnce(v) || s.Op(v).IsVec() || s.At(v).Flags&ir.Exact != 0 {
 		return false
 	}
 	for use := range s.Uses(v) {
@@ -80,23 +123,6 @@ func isInterior(s *ir.Shader, g *ir.CFG, v ir.Value) bool {
 		}
 	}
 	return s.CanReorder(v) || (s.Op(v) == ir.OpLoadDeref && deref.Mode(s, v).IsPrivate())
-}
-
-// forward replaces a load with the value of its variable's only store.
-func (t *grafter) forward(s *ir.Shader, g *ir.CFG, load ir.Value) bool {
-	id, _ := s.DerefVar(s.Arg(load, 0))
-	u := &t.variables[id]
-	if u.loads != 1 || u.stores != 1 || u.store == ir.None || s.Op(s.Arg(load, 0)) != ir.OpDerefVar {
-		return false
-	}
-	value := s.Arg(u.store, 1)
-	if g.BlockOf[u.store] != g.BlockOf[load] || g.Position[u.store] > g.Position[load] || t.expires[value] < g.Position[load] {
-		return false
-	}
-	t.grafted[load], t.expires[load] = true, t.expires[value]
-	s.Remove(u.store)
-	s.Rewrite(load, ir.OpMov, ir.Whole(value))
-	return true
 }
 
 // regrow moves the expression behind each forwarded value to its place. The

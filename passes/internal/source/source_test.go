@@ -1,0 +1,11 @@
+package source
+
+import (
+	"testing"
+
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/passtest"
+)
+
+func TestCopyPropagation(t *testing.T) { passtest.Run(t, "copies", ir.Options{}, CopyPropagation) }
+func TestTreeGrafting(t *testing.T)    { passtest.Run(t, "grafting", ir.Options{}, TreeGrafting) }
