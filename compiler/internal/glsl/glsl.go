@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"nirlab/compiler/internal/glsl/check"
+	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/link"
 	"nirlab/compiler/internal/glsl/lower"
 	"nirlab/compiler/internal/glsl/preprocess"
@@ -90,13 +91,36 @@ func checkSource(log *token.Log, source Source) *tree.Unit {
 	if log.Errors > errors {
 		return nil
 	}
-	declarations := syntax.Parse(log, expanded.Tokens, &expanded.Dialect)
-	if log.Errors > errors {
-		return nil
-	}
-	return check.Check(log, check.Source{
-		Stage: source.Stage, Start: source.Start, Dialect: expanded.Dialect, Declarations: declarations, InvariantAll: expanded.InvariantAll,
+	var unit *tree.Unit
+	stop := token.Run(func() {
+		if declarations := syntax.Parse(log, expanded.Tokens, &expanded.Dialect); log.Errors == errors {
+			unit = check.Check(log, check.Source{
+				Stage: source.Stage, Start: source.Start, Dialect: expanded.Dialect, Declarations: declarations, InvariantAll: expanded.InvariantAll,
+			})
+		}
 	})
+	if log.Errors > errors {
+		blameExtensions(log, expanded)
+	}
+	if stop != nil {
+		panic(stop)
+	}
+	return unit
+}
+
+// blameExtensions follows a source's errors with their likely cause: an
+// extension that it enables and nirlab lacks.
+func blameExtensions(log *token.Log, source preprocess.Result) {
+	for _, name := range source.Missing {
+		if lang.AddsWideTypes(name.Text) {
+			token.Unsupported(name.Pos, source.Dialect.DescribeMissing(name.Text))
+		}
+	}
+	if len(source.Missing) > 0 {
+		name := source.Missing[0]
+		text := "nirlab does not support " + source.Dialect.DescribeMissing(name.Text) + ", which may cause the other errors"
+		log.Stopped(&token.Stop{At: name.Pos, Text: text, Unsupported: true}, diag.Error)
+	}
 }
 
 func (p *Program) link(log *token.Log, sources [][]*tree.Unit) *ir.Program {

@@ -100,6 +100,9 @@ func (c *checker) undeclared(what, name string, at token.Pos) {
 	if strings.HasPrefix(name, "i64vec") || strings.HasPrefix(name, "u64vec") || name == "int64_t" || name == "uint64_t" {
 		token.Unsupported(at, "64-bit integers")
 	}
+	if strings.HasSuffix(name, "packDouble2x32") {
+		token.Unsupported(at, "doubles")
+	}
 	if hint := syntax.Hint(name, &c.Dialect); hint != "" {
 		c.errorf(at, "%s", hint)
 	} else {

@@ -32,7 +32,7 @@ var extensions = slices.Concat(
 		"ARB_sample_shading", "ARB_separate_shader_objects", "ARB_shader_atomic_counter_ops",
 		"ARB_shader_atomic_counters", "ARB_shader_bit_encoding", "ARB_shader_draw_parameters",
 		"ARB_shader_image_load_store", "ARB_shader_image_size",
-		"ARB_shader_stencil_export", "ARB_shader_storage_buffer_object",
+		"ARB_shader_precision", "ARB_shader_stencil_export", "ARB_shader_storage_buffer_object",
 		"ARB_shader_texture_image_samples", "ARB_shader_texture_lod", "ARB_shader_viewport_layer_array",
 		"ARB_shading_language_420pack", "ARB_shading_language_packing", "ARB_tessellation_shader",
 		"ARB_texture_cube_map_array", "ARB_texture_gather", "ARB_texture_multisample",
@@ -96,6 +96,23 @@ func (v Version) findExtension(name string) (int, bool) {
 func (v Version) Offers(name string) bool {
 	_, ok := v.findExtension(name)
 	return ok
+}
+
+// wideTypes names what the extensions for 64-bit values add.
+var wideTypes = map[string]string{
+	"GL_ARB_gpu_shader_fp64": "doubles", "GL_ARB_vertex_attrib_64bit": "doubles",
+	"GL_ARB_gpu_shader_int64": "64-bit integers", "GL_AMD_gpu_shader_int64": "64-bit integers",
+}
+
+// AddsWideTypes reports whether an extension is about doubles or 64-bit integers.
+func AddsWideTypes(extension string) bool { return wideTypes[extension] != "" }
+
+// DescribeMissing names an extension that is not on offer, for a message.
+func (v Version) DescribeMissing(extension string) string {
+	if AddsWideTypes(extension) {
+		return wideTypes[extension] + " (" + extension + ")"
+	}
+	return extension + " in " + v.String()
 }
 
 // NewDialect returns the language of a source before any #extension directive.

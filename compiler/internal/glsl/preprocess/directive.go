@@ -164,8 +164,9 @@ func (p *preprocessor) extension(name token.Token, args []token.Token) {
 		p.log.Errorf(args[2].Pos, "'all' extensions can only be set to warn or disable")
 	case p.Dialect.Enable(extension.Text, behavior != "disable"):
 	case behavior == "require":
-		token.Unsupported(extension.Pos, extension.Text+" in "+p.Dialect.String())
+		token.Unsupported(extension.Pos, p.Dialect.DescribeMissing(extension.Text))
 	case behavior != "disable":
+		p.Missing = append(p.Missing, extension)
 		p.log.Warnf(extension.Pos, "%s is not available in %s, and stays off", extension.Text, p.Dialect.Version)
 	}
 }

@@ -21,6 +21,8 @@ type Result struct {
 	Tokens       []token.Token
 	Dialect      lang.Dialect
 	InvariantAll token.Pos // of #pragma STDGL invariant(all); zero without one
+	// Missing holds the names of the extensions that it enables and nirlab lacks.
+	Missing []token.Token
 }
 
 type preprocessor struct {
