@@ -12,19 +12,38 @@ func (o *optimizer) splitRegisters() bool { return o.renumber(true) }
 func (o *optimizer) renumber(split bool) bool {
 	vars := &o.history.Vars
 	vars.Number(o.Program)
-	used, joined := o.findOperands(vars)
+	used, joined := o.findOperands(vars, split)
 	count := vars.Count()
 	o.numbers = flow.Filled(o.numbers, 2*count, flow.None)
 	register, position := o.numbers[:count], o.numbers[count:]
 
 	sizes, cut := o.VGRFSize[:0], false
-	for nr := range len(vars.First) - 1 {
-		for v := vars.First[nr]; v < vars.First[nr+1] && used[nr]; v++ {
-			if first := v == vars.First[nr]; first || split && !joined[v] {
-				sizes, cut = append(sizes, 0), cut || !first
+	number := func(first, end int32) {
+		for v := first; v < end; v++ {
+			if v == first || !joined[v] {
+				sizes = append(sizes, 0)
 			}
 			register[v], position[v] = int32(len(sizes)-1), sizes[len(sizes)-1]
 			sizes[len(sizes)-1]++
+		}
+	}
+	// Registers are handed out in the order of their numbers. As in Mesa, the
+	// last piece keeps its place in that order, and the others go to the end.
+	for _, lastPieces := range [...]bool{true, false} {
+		for nr, isUsed := range used {
+			first, end := vars.First[nr], vars.First[nr+1]
+			last := end - 1
+			for last > first && joined[last] {
+				last--
+			}
+			switch {
+			case !isUsed:
+			case lastPieces:
+				number(last, end)
+			default:
+				number(first, last)
+				cut = cut || last > first
+			}
 		}
 	}
 	o.VGRFSize, o.liveValid = sizes, false
@@ -55,10 +74,13 @@ func (o *optimizer) renumber(split bool) bool {
 }
 
 // findOperands returns which virtual registers are mentioned, and which variables
-// some operand covers together with the one before.
-func (o *optimizer) findOperands(vars *flow.Vars) (used, joined []bool) {
+// stay with the one before: with split, those that some operand covers together.
+func (o *optimizer) findOperands(vars *flow.Vars, split bool) (used, joined []bool) {
 	o.marks = flow.Filled(o.marks, len(o.VGRFSize)+vars.Count(), false)
 	used, joined = o.marks[:len(o.VGRFSize)], o.marks[len(o.VGRFSize):]
+	for v := range joined {
+		joined[v] = !split
+	}
 	join := func(first, end int32) {
 		for v := first + 1; v < end; v++ {
 			joined[v] = true
