@@ -48,7 +48,6 @@ func Run(p *eu.Program, config Config) {
 	o := optimizers.Get().(*optimizer)
 	o.Program, o.Config, o.liveValid = p, config, false
 	o.runSteps(pipeline)
-	o.renumber(false)
 	o.Program, o.Config = nil, Config{}
 	optimizers.Put(o)
 }

@@ -7,6 +7,12 @@ import (
 
 func (o *optimizer) splitRegisters() bool { return o.renumber(true) }
 
+func (o *optimizer) compactRegisters() bool {
+	before := len(o.VGRFSize)
+	o.renumber(false)
+	return len(o.VGRFSize) < before
+}
+
 // renumber drops the virtual registers that nothing mentions. With split, it also
 // cuts the others wherever no operand spans the cut, and reports whether it did.
 func (o *optimizer) renumber(split bool) bool {

@@ -61,6 +61,8 @@ var (
 		"Delete halts that skip nothing.")
 	splitPass = optional("split_virtual_grfs", (*optimizer).splitRegisters,
 		"Cut virtual registers into the smallest pieces that instructions use whole.")
+	compactPass = optional("compact_virtual_grfs", (*optimizer).compactRegisters,
+		"Renumber the virtual registers without those that fell out of use.")
 	renamePass = optional("register_renaming", (*optimizer).rename,
 		"Give a fresh register to each value that overwrites another outside control flow.")
 	liveChannelPass = optional("eliminate_find_live_channel", (*optimizer).foldLiveChannels,
@@ -117,6 +119,7 @@ var pipeline = []step{
 		algebraicPass, csePass, copyPass, breakPass, cmodPass, deadCodePass, selPass,
 		deadFlowPass, renamePass, saturatePass, coalescePass, liveChannelPass,
 	}},
+	once(compactPass),
 	once(widthLowering, sendLowering, copyPass, splitSendsPass, guardLowering).then(
 		once(copyPass, csePass, coalescePass, computeToMRFPass, deadCodePass, duplicateMRFPass, selPass)),
 	once(haltPass),

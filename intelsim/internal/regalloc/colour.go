@@ -26,7 +26,7 @@ type colourer struct {
 }
 
 func (c *colourer) colour(g *graph) bool {
-	c.graph, c.stack, c.stuck, c.certain = g, c.stack[:0], c.stuck[:0], len(g.nodes)
+	c.graph, c.stack, c.stuck, c.certain = g, c.stack[:0], c.stuck[:0], len(g.nodeOf)
 	c.removed = flow.Filled(c.removed, len(g.nodes), false)
 	if c.removeEasy() {
 		c.removeRest()
@@ -63,7 +63,9 @@ func (c *colourer) removeEasy() (left bool) {
 	g := c.graph
 	for nr := len(g.nodeOf) - 1; nr >= 0; nr-- {
 		switch n := g.nodeOf[nr]; {
-		case n == flow.None || g.nodes[n].place != flow.None:
+		case n == flow.None:
+			c.stack = append(c.stack, flow.None)
+		case g.nodes[n].place != flow.None:
 		case c.countBlocked(n) < c.places(n):
 			c.remove(n)
 		default:
@@ -137,6 +139,11 @@ func (c *colourer) place() {
 	var next int32
 	for depth := len(c.stack) - 1; depth >= 0; depth-- {
 		n := c.stack[depth]
+		if n == flow.None {
+			// As in Mesa, a virtual register that fell out of use still takes its turn.
+			next = next%eu.GRFCount + 1
+			continue
+		}
 		free := c.freePlaces(n)
 		place := free.without(below(next)).first()
 		if place == eu.GRFCount {
