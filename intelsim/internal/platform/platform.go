@@ -41,6 +41,7 @@ type Platform struct {
 	ADD3              bool
 	Rotate            bool
 	BitField          bool // BFE, BFI1, BFI2, BFREV, CBIT, FBH, FBL, ADDC, SUBB
+	HalfConversion    bool // floats convert to and from halves in one instruction
 	ThreeSrcInt       bool // three-source instructions take integer types
 	ThreeSrcImm       bool // three-source instructions take a 16-bit immediate in source 0 or 2
 	DwordMul          bool // MUL multiplies 32 by 32 bits
@@ -128,7 +129,7 @@ func build() []*Platform {
 	p.MRFs, p.RenderViaMRF, p.FlagRegisters = 0, true, 2
 	p.Compute, p.MaxThreads = true, 64
 	p.BitField, p.ThreeSrcInt, p.MathRegions, p.MathSIMD16 = true, true, true, true
-	p.SplitCompare, p.PixelInterp = true, true
+	p.SplitCompare, p.PixelInterp, p.HalfConversion = true, true, true
 	p.MulWordSrc0, p.FixedSamplerArg = false, false
 	p.PushRanges, p.BarrierIDMask, p.WideBranches = 3, 0x0f000000, true
 	p.CoIssue, p.SingleAccumulator = true, true

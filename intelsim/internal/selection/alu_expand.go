@@ -42,10 +42,7 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 	case ir.OpExtractU8, ir.OpExtractI8, ir.OpExtractU16, ir.OpExtractI16:
 		s.extract(dst, o)
 	case ir.OpPackHalf2x16Split:
-		s.require(s.platform.BitField, "half floats")
-		packed := b.Temp(eu.UD)
-		b.Emit(eu.PackHalf, packed, x, y)
-		b.Mov(dst, packed)
+		s.packHalves(dst, x, y)
 	case ir.OpUnpackHalf2x16SplitX:
 		s.unpackHalf(dst, x, 0)
 	case ir.OpUnpackHalf2x16SplitY:
@@ -127,13 +124,4 @@ func (s *selector) extract(dst eu.Reg, o *operation) {
 		piece = s.b.Value(eu.Shr, eu.UD, o.in[0].As(eu.UD), shift).Subscript(piece.Type, 0)
 	}
 	s.b.Mov(dst, piece)
-}
-
-func (s *selector) unpackHalf(dst, packed eu.Reg, half int) {
-	s.require(s.platform.BitField, "half floats")
-	if s.platform.HalfFloat {
-		s.b.Mov(dst, packed.Subscript(eu.HF, half))
-	} else {
-		s.b.Emit(eu.F16To32, dst, packed.Subscript(eu.UW, half))
-	}
 }

@@ -1,0 +1,80 @@
+package selection
+
+import (
+	"math"
+
+	"nirlab/intelsim/internal/eu"
+)
+
+// The half-float format, and how it sits in a float.
+const (
+	halfSign          = 0x8000
+	halfInfinity      = 0x7c00
+	halfNaN           = 0x7e00
+	halfSmallest      = 0x0400 // the least normal magnitude
+	halfUnitsPerOne   = 1 << 24
+	halfBits          = 16
+	droppedBits       = 13
+	exponentRebias    = (127 - 15) << 23
+	floatSmallestHalf = exponentRebias + halfSmallest<<droppedBits
+)
+
+func (s *selector) packHalves(dst, low, high eu.Reg) {
+	if !s.platform.HalfConversion {
+		shifted := s.b.Value(eu.Shl, eu.UD, s.computeHalf(high), eu.ImmUD(halfBits))
+		s.b.Emit(eu.Or, dst, s.computeHalf(low), shifted)
+		return
+	}
+	// It writes one half before it reads the other source.
+	s.b.Mov(dst, s.b.Value(eu.PackHalf, eu.UD, low, high))
+}
+
+func (s *selector) unpackHalf(dst, packed eu.Reg, half int) {
+	switch {
+	case s.platform.HalfFloat:
+		s.b.Mov(dst, packed.Subscript(eu.HF, half))
+	case s.platform.HalfConversion:
+		s.b.Emit(eu.F16To32, dst, packed.Subscript(eu.UW, half))
+	default:
+		s.computeFloat(dst, s.b.Value(eu.Shr, eu.UD, packed, eu.ImmUD(uint32(half*halfBits))))
+	}
+}
+
+// withConstant returns an operation on an unsigned value and a constant.
+func (s *selector) withConstant(op eu.Op, x eu.Reg, k uint32) eu.Reg {
+	return s.b.Value(op, eu.UD, x.As(eu.UD), eu.ImmUD(k))
+}
+
+// ifBelow returns below where x is less than limit, and otherwise rest.
+func (s *selector) ifBelow(x eu.Reg, limit uint32, below, rest eu.Reg) eu.Reg {
+	result := s.b.Temp(eu.UD)
+	s.b.Cmp(eu.Null(eu.UD), x, eu.ImmUD(limit), eu.CondL)
+	s.b.Emit(eu.Sel, result, below.As(eu.UD), rest.As(eu.UD)).Predicate(false)
+	return result
+}
+
+// computeHalf rounds a float to a half with integer instructions, ties to even.
+func (s *selector) computeHalf(x eu.Reg) eu.Reg {
+	b, with := s.b, s.withConstant
+	magnitude := with(eu.And, x, math.MaxInt32)
+	odd := with(eu.And, with(eu.Shr, magnitude, droppedBits), 1)
+	rounded := with(eu.Add, b.Value(eu.Add, eu.UD, magnitude, odd), 1<<32-exponentRebias+1<<(droppedBits-1)-1)
+	normal := with(eu.Shr, rounded, droppedBits)
+	normal = s.ifBelow(normal, halfInfinity, normal, eu.ImmUD(halfInfinity))
+	units := b.Value(eu.Rnde, eu.F, b.Value(eu.Mul, eu.F, x.Absolute(), eu.ImmF(halfUnitsPerOne)))
+	half := s.ifBelow(magnitude, floatSmallestHalf, b.Value(eu.Mov, eu.UD, units), normal)
+	half = b.Value(eu.Or, eu.UD, half, with(eu.And, with(eu.Shr, x, halfBits), halfSign))
+	return s.ifBelow(magnitude, math.Float32bits(float32(math.Inf(1)))+1, half, eu.ImmUD(halfNaN))
+}
+
+// computeFloat widens the half in the low word of x with integer instructions.
+func (s *selector) computeFloat(dst, x eu.Reg) {
+	b, with := s.b, s.withConstant
+	magnitude := with(eu.And, x, halfSign-1)
+	normal := with(eu.Add, with(eu.Shl, magnitude, droppedBits), exponentRebias)
+	// The highest exponent stays the highest.
+	wide := s.ifBelow(magnitude, halfInfinity, normal, with(eu.Add, normal, exponentRebias))
+	tiny := b.Value(eu.Mul, eu.F, b.Value(eu.Mov, eu.F, magnitude), eu.ImmF(1.0/halfUnitsPerOne))
+	wide = s.ifBelow(magnitude, halfSmallest, tiny, wide)
+	b.Emit(eu.Or, dst.As(eu.UD), wide, with(eu.Shl, with(eu.And, x, halfSign), halfBits))
+}
