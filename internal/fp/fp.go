@@ -46,12 +46,23 @@ func Encode(size uint8, x float64) uint64 {
 	}
 }
 
-// Bits is math.Float32bits with a canonical NaN.
+// Bits is math.Float32bits for the result of an operation: a NaN is canonical,
+// and a denormal becomes a zero of its sign, as it does on GPUs.
 func Bits(x float32) uint32 {
-	if x != x {
+	bits := math.Float32bits(x)
+	switch {
+	case x != x:
 		return NaN32
+	case IsDenormal(bits):
+		return bits &^ math.MaxInt32
 	}
-	return math.Float32bits(x)
+	return bits
+}
+
+// IsDenormal reports whether a 32-bit float is one that no operation returns.
+func IsDenormal(bits uint32) bool {
+	const leastNormal = 1 << 23
+	return bits&math.MaxInt32-1 < leastNormal-1
 }
 
 // FMA returns a*b + c, rounded once.

@@ -66,24 +66,24 @@ func (a *Analysis) compute(v ir.Value, channel int) Facts {
 		}
 		return t.apply(first, source(1), false)
 	}
-	if t := tables[op]; t != nil {
+	// Only at 32 bits are there no denormals, whose reciprocal overflows.
+	if t := tables[op]; t != nil && (op != ir.OpFRcp || s.Bits(v) == 32) {
 		return firstTwo(t)
 	}
 	switch op {
 	case ir.OpBcsel:
 		return source(1) | source(2)
 	case ir.OpFFma:
-		// The product is not rounded, so the sum can underflow from below.
-		sum := tables[ir.OpFAdd].apply(firstTwo(tables[ir.OpFMul]), source(2), false)
-		if sum&Negative != 0 {
-			sum |= NegativeZero
+		// The product is not rounded, so one that underflows keeps its sign in a sum with zero.
+		product := firstTwo(tables[ir.OpFMul])
+		sum := tables[ir.OpFAdd].apply(product, source(2), false)
+		if sum&PositiveZero != 0 {
+			sum |= product & NegativeZero
 		}
 		return sum
 	case ir.OpFPow:
 		return Anything &^ (BelowZero | NegativeZero)
-	case ir.OpB2F16, ir.OpB2F32, ir.OpB2F64:
-		return PositiveZero | Positive
-	case ir.OpU2F32, ir.OpU2F64:
+	case ir.OpB2F16, ir.OpB2F32, ir.OpB2F64, ir.OpU2F32, ir.OpU2F64:
 		return PositiveZero | Positive
 	case ir.OpI2F32, ir.OpI2F64:
 		return Negative | PositiveZero | Positive

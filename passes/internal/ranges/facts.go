@@ -57,10 +57,11 @@ func Of(x float64) Facts {
 	return PositiveZero
 }
 
-// classEnds holds the two ends of each class, as 32-bit floats.
-var classEnds = [numClasses][2]uint64{
-	{0xff800000, 0xff800000}, {0xff7fffff, 0x80000001}, {0x80000000, 0x80000000},
-	{0, 0}, {1, 0x7f7fffff}, {0x7f800000, 0x7f800000}, {0x7fc00000, 0xffc00000},
+// classEnds holds the ends of each class, as 32-bit floats. Beside the least
+// normal number stands its neighbour, because their difference underflows.
+var classEnds = [numClasses][]uint64{
+	{0xff800000}, {0xff7fffff, 0x80800001, 0x80800000}, {0x80000000},
+	{0}, {0x00800000, 0x00800001, 0x7f7fffff}, {0x7f800000}, {0x7fc00000, 0xffc00000},
 }
 
 // integrality says when an op's result is free of a fraction.
@@ -100,7 +101,7 @@ var transfers = sync.OnceValue(func() *[ir.OpCount]*transfer {
 	return &tables
 })
 
-func reached(op ir.Op, left, right [2]uint64) (facts Facts) {
+func reached(op ir.Op, left, right []uint64) (facts Facts) {
 	for _, a := range left {
 		for _, b := range right {
 			facts |= Of(fp.Decode(32, op.EvalScalar(32, ir.Args{a, b})))

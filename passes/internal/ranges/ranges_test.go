@@ -45,7 +45,7 @@ func TestFactsAreSound(t *testing.T) {
 			ops = append(ops, ir.Op(op))
 		}
 	}
-	leaves := []float64{0, 1e-45, 1e-30, 0.25, 0.9, 1, 3, 1e30, math.MaxFloat32, math.Inf(1), math.NaN()}
+	leaves := []float64{0, 1.2e-38, 1.3e-38, 1e-30, 0.25, 0.9, 1, 3, 1e30, math.MaxFloat32, math.Inf(1), math.NaN()}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		s := ir.NewShader(ir.Fragment)

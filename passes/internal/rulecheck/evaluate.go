@@ -160,8 +160,8 @@ func (e *evaluator) meetsConditions() bool {
 	return true
 }
 
-// isDefined reports whether an op's field lies within its word. NIR leaves the
-// rest undefined, so a rule is free to change it.
+// isDefined reports whether a field lies within its word, and a converted float
+// within its integer type. The rest is undefined, so a rule is free to change it.
 func (e *evaluator) isDefined(c *cell) bool {
 	fromEnd := func(i int) uint64 { return e.cells[c.Kids[len(c.Kids)-i]].value[0] }
 	switch c.op {
@@ -171,6 +171,9 @@ func (e *evaluator) isDefined(c *cell) bool {
 		return fromEnd(1) < uint64(c.size/16)
 	case ir.OpUBitfieldExtract, ir.OpIBitfieldExtract, ir.OpBitfieldInsert:
 		return fromEnd(1)+fromEnd(2) <= uint64(c.size)
+	}
+	if info := c.op.Info(); c.op.Is(ir.Conversion) && info.In[0].Kind == ir.Float && (info.Out.Kind == ir.Int || info.Out.Kind == ir.Uint) {
+		return rules.Number{Type: info.Out, Bits: c.value[0]}.Value() == math.Trunc(e.cells[c.Kids[0]].float(0))
 	}
 	return true
 }

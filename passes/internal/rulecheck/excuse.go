@@ -87,7 +87,7 @@ func (e *evaluator) withinRounding(rounded []int) bool {
 	pattern, replacement := e.sides()
 	before := [2]ir.Vector{pattern.value, replacement.value}
 	for _, node := range rounded {
-		for _, steps := range []int64{-roundingError, roundingError} {
+		for _, steps := range []float64{-roundingError, roundingError} {
 			e.evaluate(func(i int, c *cell) {
 				if i == node {
 					c.nudge(steps)
@@ -115,14 +115,15 @@ func (e *evaluator) gap() (gap float64) {
 	return gap
 }
 
-// nudge moves a float along the number line, through zero if need be.
-func (c *cell) nudge(steps int64) {
-	sign, infinity := ir.SignBit(c.size), fp.Encode(c.size, math.Inf(1))
+// nudge moves a float by some units in the last place. Near zero, a unit is the
+// least number that does not underflow.
+func (c *cell) nudge(steps float64) {
+	least := fp.Decode(c.size, 1)
+	if c.size == 32 {
+		least = 0x1p-126
+	}
 	for channel, bits := range c.channels() {
-		magnitude := int64(bits&^sign) + steps
-		if magnitude < 0 {
-			bits, magnitude = bits^sign, -magnitude
-		}
-		c.value[channel] = bits&sign | min(uint64(magnitude), infinity)
+		unit := math.Abs(c.float(channel) - fp.Decode(c.size, bits^1))
+		c.value[channel] = fp.Encode(c.size, c.float(channel)+steps*max(unit, least))
 	}
 }

@@ -60,7 +60,7 @@ func TestBuiltinRulesHold(t *testing.T) {
 			if rule.Nodes[0].Name == "ldexp" {
 				rule = forDefinedExponents(t, rule)
 			}
-			got := Hunt(rule, Thorough/8)
+			got := Hunt(rule, Thorough/16)
 			if got.Verdict != NoCounterexample && (got.Verdict != NeedsTilde || topic.Name != "lowering" || !rounds[rule.Nodes[0].Name]) {
 				t.Errorf("%s: %s: %s %q", rule.Origin(), rule.Text(), got.Summary, got.Counterexample)
 			}

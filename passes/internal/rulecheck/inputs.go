@@ -41,7 +41,12 @@ func (e *evaluator) newInput(node, channel int) input {
 	return in
 }
 
+// admits reports whether a value meets the variable's conditions. A 32-bit
+// denormal never does: no operation returns one, and any may flush it.
 func (in input) admits(bits uint64) bool {
+	if in.kind == ir.Float32 && fp.IsDenormal(uint32(bits)) {
+		return false
+	}
 	return !slices.ContainsFunc(in.tests, func(test *rules.Condition) bool {
 		return !test.Admits(rules.Number{Type: in.kind, Bits: bits})
 	})

@@ -32,19 +32,20 @@ type Number struct {
 	Bits uint64
 }
 
-func (n Number) float() float64 { return fp.Decode(n.Type.Bits, n.Bits) }
+// Value returns the number that the bits stand for.
+func (n Number) Value() float64 {
+	switch n.Type.Kind {
+	case ir.Float:
+		return fp.Decode(n.Type.Bits, n.Bits)
+	case ir.Int:
+		return float64(n.signed())
+	}
+	return float64(n.Bits)
+}
 
 func (n Number) signed() int64 { return ir.Signed(n.Type.Bits, n.Bits) }
 
-func (n Number) facts() ranges.Facts {
-	switch n.Type.Kind {
-	case ir.Float:
-		return ranges.Of(n.float())
-	case ir.Int:
-		return ranges.Of(float64(n.signed()))
-	}
-	return ranges.Of(float64(n.Bits))
-}
+func (n Number) facts() ranges.Facts { return ranges.Of(n.Value()) }
 
 // Admits reports whether a value for which the condition holds can be this number.
 func (c *Condition) Admits(n Number) bool {
@@ -204,10 +205,10 @@ func constantConditions() []*Condition {
 		}},
 		{Name: "is_bitcount2", Means: "a constant with two bits set", number: func(n Number) bool { return bits.OnesCount64(n.Bits) == 2 }},
 		{Name: "is_zero_to_one", Means: "a constant in [0, 1]", number: func(n Number) bool {
-			return n.Type.Kind == ir.Float && n.float() >= 0 && n.float() <= 1
+			return n.Type.Kind == ir.Float && n.Value() >= 0 && n.Value() <= 1
 		}},
 		{Name: "is_gt_0_and_lt_1", Means: "a constant strictly between 0 and 1", number: func(n Number) bool {
-			return n.Type.Kind == ir.Float && n.float() > 0 && n.float() < 1
+			return n.Type.Kind == ir.Float && n.Value() > 0 && n.Value() < 1
 		}},
 		{Name: "is_lower_half_zero", Means: "a constant whose lower half is zero", number: func(n Number) bool { return n.Bits&ir.Mask(n.Type.Bits/2) == 0 }},
 		{Name: "is_upper_half_zero", Means: "a constant whose upper half is zero", number: func(n Number) bool { return n.Bits>>(n.Type.Bits/2) == 0 }},

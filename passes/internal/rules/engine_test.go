@@ -138,7 +138,7 @@ func TestLoopingRulesAreNamed(t *testing.T) {
 	}
 }
 
-// Constants bubble up a sum, and must meet on the way, or the work is quadratic.
+// Constants sink down a sum, and must meet on the way, or the work is quadratic.
 func TestALongSumTakesLinearWork(t *testing.T) {
 	const terms = 10_000
 	s := ir.NewShader(ir.Fragment)
@@ -152,8 +152,14 @@ func TestALongSumTakesLinearWork(t *testing.T) {
 	if _, err := e.Run(s, Selection{}); err != nil {
 		t.Fatal(err)
 	}
-	if total, _ := s.ConstScalar(s.Arg(sum, 1)); total != terms || e.rewrites > 4*terms {
-		t.Errorf("the constant is %d, after %d rewrites", total, e.rewrites)
+	var constants []uint64
+	for v := range s.All() {
+		if s.Op(v) == ir.OpConst {
+			constants = append(constants, s.Const(v)...)
+		}
+	}
+	if len(constants) != 1 || constants[0] != terms || e.rewrites > 4*terms {
+		t.Errorf("%d constants are left, after %d rewrites", len(constants), e.rewrites)
 	}
 }
 
