@@ -3,6 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,45 +16,89 @@ import (
 	"nirlab/lab/experiment"
 )
 
+type verifyFlags struct {
+	target  targetFlags
+	options lab.VerifyOptions
+	random  int
+	saveIn  string
+	workers int
+	asJSON  bool
+}
+
 func verifyCommand() *cobra.Command {
-	var (
-		target  targetFlags
-		options lab.VerifyOptions
-		workers int
-		asJSON  bool
-	)
+	var f verifyFlags
 	cmd := &cobra.Command{
 		Use:   "verify [flags] PATH...",
 		Short: "Look for a miscompile, and name the pass that caused it",
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			switch {
-			case options.Inputs < 1:
-				return errors.New("--inputs takes a number from 1 up")
-			case !slices.Contains([]int{0, 8, 16, 32}, options.Width):
-				return errors.New("--width takes 8, 16 or 32")
-			case len(paths) == 0:
-				return errors.New("name the shaders to verify")
-			}
-			compiler, err := target.compiler(cmd)
-			if err != nil {
-				return err
-			}
-			compiler.Validate = true
-			rulesErr := reportRules(cmd, target.rulesPath, compiler)
-			report := verifyReport{out: newPrinter(cmd, asJSON), quiet: options.MiscompilesOnly, all: []experiment.Verification{}}
-			work := func(source experiment.Source) experiment.Verification { return compiler.Verify(source, options) }
-			err = forEachSource(cmd, paths, workers, work, report.add)
-			return errors.Join(rulesErr, report.finish(), err)
-		},
+		RunE:  f.run,
 	}
-	target.add(cmd)
-	cmd.Flags().IntVar(&options.Inputs, "inputs", lab.DefaultInputs, "try each program on `N` conclusive inputs")
-	cmd.Flags().Uint64Var(&options.Seed, "seed", 0, "draw other inputs")
-	cmd.Flags().IntVar(&options.Width, "width", 0, "run this SIMD width, rather than those that the back end keeps")
-	cmd.Flags().BoolVarP(&options.MiscompilesOnly, "quiet", "q", false, "leave out what inexact transformations may change")
-	addWorkersFlag(cmd, &workers)
-	addJSONFlag(cmd, &asJSON)
+	f.target.add(cmd)
+	cmd.Flags().IntVar(&f.options.Inputs, "inputs", lab.DefaultInputs, "try each program on `N` conclusive inputs")
+	cmd.Flags().Uint64Var(&f.options.Seed, "seed", 0, "draw other inputs; with --random, start at this program")
+	cmd.Flags().IntVar(&f.options.Width, "width", 0, "run this SIMD width, rather than those that the back end keeps")
+	cmd.Flags().BoolVarP(&f.options.MiscompilesOnly, "quiet", "q", false, "leave out what inexact transformations may change")
+	cmd.Flags().IntVar(&f.random, "random", 0, "verify `N` random programs, under random switches, platforms and widths")
+	cmd.Flags().StringVar(&f.saveIn, "save", "", "write each random program that fails into `DIR`")
+	for _, chosenAtRandom := range []string{"platform", "set", "rules", "width"} {
+		cmd.MarkFlagsMutuallyExclusive("random", chosenAtRandom)
+	}
+	addWorkersFlag(cmd, &f.workers)
+	addJSONFlag(cmd, &f.asJSON)
 	return cmd
+}
+
+func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
+	report := &verifyReport{out: newPrinter(cmd, f.asJSON), quiet: f.options.MiscompilesOnly || f.random > 0, all: []experiment.Verification{}}
+	switch {
+	case f.options.Inputs < 1:
+		return errors.New("--inputs takes a number from 1 up")
+	case !slices.Contains([]int{0, 8, 16, 32}, f.options.Width):
+		return errors.New("--width takes 8, 16 or 32")
+	case f.random > 0 == (len(paths) > 0):
+		return errors.New("give either the shaders to verify or --random N")
+	case f.random > 0:
+		return errors.Join(f.runRandom(report), report.finish())
+	}
+	compiler, err := f.target.compiler(cmd)
+	if err != nil {
+		return err
+	}
+	compiler.Validate = true
+	work := func(source experiment.Source) experiment.Verification { return compiler.Verify(source, f.options) }
+	return errors.Join(f.target.reportRules(cmd, compiler), forEachSource(cmd, paths, f.workers, work, report.add), report.finish())
+}
+
+func (f *verifyFlags) runRandom(report *verifyReport) error {
+	type result struct {
+		trial lab.Trial
+		found experiment.Verification
+	}
+	return inOrder(f.random, f.workers, func(i int) result {
+		trial := lab.RandomTrial(f.options.Seed + uint64(i))
+		return result{trial, trial.Verify(f.options.Inputs)}
+	}, func(r result) bool {
+		if report.add(r.found) {
+			return true
+		}
+		command := f.commandFor(&r.trial)
+		report.out.printf("  repeat  %s\n", command)
+		if f.saveIn != "" {
+			text := []byte(r.trial.Source.Text + "// " + command + "\n")
+			if err := errors.Join(os.MkdirAll(f.saveIn, 0o750), os.WriteFile(filepath.Join(f.saveIn, r.trial.Source.Name), text, 0o600)); err != nil {
+				report.out.cmd.PrintErrln(err)
+			}
+		}
+		return false
+	})
+}
+
+// commandFor returns the command that verifies a trial's program, once it is saved.
+func (f *verifyFlags) commandFor(trial *lab.Trial) string {
+	command := fmt.Sprintf("nirlab verify -q -p %s --width %d --inputs %d", trial.Platform, trial.Width, f.options.Inputs)
+	for _, name := range slices.Sorted(maps.Keys(trial.Set)) {
+		command += fmt.Sprintf(" --set %s=%s", name, trial.Set[name])
+	}
+	return command + " " + filepath.Join(f.saveIn, trial.Source.Name)
 }
 
 // verifyReport prints verifications as they come, and counts each program under the worst that it showed.

@@ -29,7 +29,7 @@ type Cause int32
 const (
 	Defined   Cause = iota
 	Unwritten       // an output or memory that nothing has stored to
-	NaNBits         // the sign or payload of a computed NaN
+	LooseBits       // the sign or payload of a computed NaN, or a denormal
 	Divergent       // a derivative in a quad that is not all running
 	Uninitialized
 	OutOfRange
@@ -37,7 +37,7 @@ const (
 )
 
 var causeTexts = [...]string{
-	Defined: "is defined", Unwritten: "writes nothing", NaNBits: "reads the bits of a NaN",
+	Defined: "is defined", Unwritten: "writes nothing", LooseBits: "computes with a denormal or the bits of a NaN",
 	Divergent: "takes a derivative in divergent control flow", Uninitialized: "reads something uninitialized",
 	OutOfRange: "indexes out of range", Race: "races",
 }
@@ -135,8 +135,8 @@ func (o *operation) slack() Slack {
 	switch {
 	case all < 0 || o.op == ir.OpFNeg || o.op == ir.OpFAbs:
 		return all
-	case o.readsNaNBits():
-		return undefined(NaNBits, o.line)
+	case o.readsLooseBits():
+		return undefined(LooseBits, o.line)
 	case info.In[0].Kind != ir.Float || all == Unbounded:
 		return all.discrete()
 	}
@@ -160,11 +160,12 @@ func (o *operation) slack() Slack {
 	return slack
 }
 
-// readsNaNBits reports whether the result shows the sign or the payload of a
-// NaN, which even exact transformations may change.
-func (o *operation) readsNaNBits() bool {
+// readsLooseBits reports whether the result shows what even exact
+// transformations may change: the sign or the payload of a NaN, or whether a denormal is flushed.
+func (o *operation) readsLooseBits() bool {
 	for i, in := range o.op.Info().In {
-		if o.op == ir.OpFSign && math.IsNaN(fp.Decode(o.size, o.args[i])) ||
+		if in.Kind == ir.Float && o.size == 32 && fp.IsDenormal(uint32(o.args[i])) ||
+			o.op == ir.OpFSign && math.IsNaN(fp.Decode(o.size, o.args[i])) ||
 			in.Kind != ir.Float && o.slacks[i] == Unbounded && IsCanonicalNaN(uint32(o.args[i])) {
 			return true
 		}

@@ -3,6 +3,7 @@ package script
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
@@ -50,8 +51,11 @@ var valueTypes = func() map[string]valueType {
 
 func (r *runner) uniform(l *line) {
 	kind, name := choice(l, "type", valueTypes), l.word()
+	if l.err != nil {
+		return
+	}
 	value := make([]uint32, kind.count)
-	for i := range value {
+	for i := 0; i == 0 || i < len(value) && l.more(); i++ { // piglit lets the last ones be left out
 		value[i] = l.scalar(kind.scalar)
 	}
 	members := r.uniforms[name]
@@ -59,7 +63,9 @@ func (r *runner) uniform(l *line) {
 		if strings.Trim(name, "0123456789") == "" {
 			l.unsupported("uniform by location", name)
 		}
-		l.failf("the shaders have no uniform `%s`", name)
+		if !r.mentions(name) {
+			l.failf("the shaders have no uniform `%s`", name)
+		}
 		return
 	}
 	// The index applies only to an array of blocks.
@@ -74,6 +80,22 @@ func (r *runner) uniform(l *line) {
 		}
 	}
 	r.resources.Uniforms[chosen.Key] = value
+}
+
+// mentions reports whether a shader has every identifier of a name. The front
+// end drops the uniforms that nothing reads, and setting one of those is no mistake.
+func (r *runner) mentions(name string) bool {
+	identifiers := func(text string) []string {
+		return strings.FieldsFunc(text, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	}
+	missing := slices.DeleteFunc(identifiers(name), func(word string) bool { return unicode.IsDigit(rune(word[0])) })
+	for _, section := range r.file {
+		if section.Name != shadertest.Test {
+			words := identifiers(section.Text)
+			missing = slices.DeleteFunc(missing, func(word string) bool { return slices.Contains(words, word) })
+		}
+	}
+	return len(missing) == 0
 }
 
 func (r *runner) storageBuffer(l *line) {

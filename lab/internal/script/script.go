@@ -84,6 +84,7 @@ func leadingWords(words []string) string {
 
 // runner is the state that commands change.
 type runner struct {
+	file         shadertest.File
 	requirements shadertest.Requirements
 	source       *ir.Program
 	program      machine.Program
@@ -102,7 +103,7 @@ type runner struct {
 // of. It returns the window's pixels, as far as they were drawn, and a diagnostic
 // if the script did not pass.
 func (s *Script) Run(source *ir.Program, program machine.Program) (*machine.Level, error) {
-	r := &runner{requirements: s.file.Requirements(), source: source, program: program}
+	r := &runner{file: s.file, requirements: s.file.Requirements(), source: source, program: program}
 	if err := r.start(s.file); err != nil {
 		return nil, err
 	}

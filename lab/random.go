@@ -1,0 +1,63 @@
+package lab
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+
+	"nirlab/intelsim"
+	"nirlab/internal/switches"
+	"nirlab/lab/experiment"
+	"nirlab/lab/internal/generate"
+	"nirlab/lab/internal/pipeline"
+	"nirlab/passes"
+)
+
+// Trial is a random program, with a random way to compile it.
+type Trial struct {
+	Source   experiment.Source
+	Platform string
+	Set      map[string]string
+	Width    int // 0 for those that the back end keeps
+}
+
+// RandomTrial returns the trial that belongs to a number.
+func RandomTrial(number uint64) Trial {
+	random := rand.New(rand.NewPCG(number, 1))
+	platforms := pipeline.Platforms()
+	platform := platforms[random.IntN(len(platforms))]
+	trial := Trial{
+		Source:   experiment.Source{Name: fmt.Sprintf("random-%d.shader_test", number), Text: generate.Program(number)},
+		Platform: platform.Name, Set: map[string]string{}, Width: pick(random, []int{0, 8, 16, 32}),
+	}
+	// Few changes keep the passes that are left busy; many leave them code that they seldom see.
+	oneIn := pick(random, []int{3, 10, 30})
+	for _, sw := range slices.Concat(passes.Switches(platform.Options), intelsim.Switches()) {
+		if value := randomValue(random, sw); random.IntN(oneIn) == 0 && value != sw.Default {
+			trial.Set[sw.Name] = value
+		}
+	}
+	return trial
+}
+
+func randomValue(random *rand.Rand, sw switches.Switch) string {
+	if sw.Values != nil {
+		return pick(random, sw.Values)
+	}
+	const small = 8 // larger factors and limits make programs huge, and show no more
+	usual, _ := strconv.Atoi(sw.Default)
+	return strconv.Itoa(random.IntN(min(max(2*usual, small), sw.Max) + 1))
+}
+
+func pick[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(len(choices))] }
+
+// Verify looks for a miscompile in the trial, with the IR and the EU programs validated.
+func (t Trial) Verify(inputs int) experiment.Verification {
+	compiler, err := NewCompiler(t.Platform, experiment.Config{Set: t.Set})
+	if err != nil {
+		return experiment.Verification{Name: t.Source.Name, Diagnostics: []experiment.Diagnostic{pipeline.Diagnose(t.Source.Name, err)}}
+	}
+	compiler.Validate = true
+	return compiler.Verify(t.Source, VerifyOptions{Inputs: inputs, Width: t.Width, MiscompilesOnly: true})
+}
