@@ -65,7 +65,7 @@ func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	compiler.Validate = true
 	work := func(source experiment.Source) experiment.Verification { return compiler.Verify(source, f.options) }
-	return errors.Join(f.target.reportRules(cmd, compiler), forEachSource(cmd, paths, f.workers, work, report.add), report.finish())
+	return errors.Join(reportRules(cmd, f.target.rulesPath, compiler), forEachSource(cmd, paths, f.workers, work, report.add), report.finish())
 }
 
 func (f *verifyFlags) runRandom(report *verifyReport) error {
