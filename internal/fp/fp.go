@@ -65,12 +65,6 @@ func IsDenormal(bits uint32) bool {
 	return bits&math.MaxInt32-1 < leastNormal-1
 }
 
-// IsDenormal reports whether a 32-bit float is one that no operation returns.
-func IsDenormal(bits uint32) bool {
-	const leastNormal = 1 << 23
-	return bits&math.MaxInt32-1 < leastNormal-1
-}
-
 // FMA returns a*b + c, rounded once.
 func FMA(a, b, c float32) float32 {
 	product := float64(float64(a) * float64(b)) // exact
