@@ -30,7 +30,10 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 		b.Cmp(eu.Null(eu.D), x, eu.ImmD(0), eu.CondNZ)
 		b.Emit(eu.Sel, dst, y, o.in[2]).Predicate(false)
 	case ir.OpIMul32x16, ir.OpUMul32x16:
-		b.Emit(eu.Mul, dst, x, y.Subscript(eu.IntType(2, y.Type.IsSigned()), 0))
+		if y = y.Subscript(eu.IntType(2, y.Type.IsSigned()), 0); s.platform.MulWordSrc0 {
+			x, y = y, x
+		}
+		b.Emit(eu.Mul, dst, x, y)
 	case ir.OpUSubSat:
 		b.Cmp(eu.Null(x.Type), x, y, eu.CondG)
 		b.Emit(eu.Add, dst, x, y.Neg())

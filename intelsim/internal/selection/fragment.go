@@ -11,6 +11,9 @@ import (
 type fragmentState struct {
 	coord        [ir.MaxComps]eu.Reg
 	barycentrics [eu.BarycentricModes]eu.Reg
+
+	discarded        eu.Reg // a boolean
+	mayHaveDiscarded bool   // at the current instruction
 }
 
 // fieldGroups returns how many sets of payload fields the thread has.
@@ -65,7 +68,11 @@ func (s *selector) fragmentPrologue() {
 		coord[3] = s.b.Value(eu.Rcp, eu.F, s.field(eu.SourceW, eu.F))
 	}
 	s.fetchBarycentrics()
-	for g := 0; s.program.Discards && g < s.fieldGroups(); g++ {
+	if !s.program.Discards {
+		return
+	}
+	s.fragment.discarded = s.b.Value(eu.Mov, eu.D, eu.ImmD(0))
+	for g := range s.fieldGroups() {
 		s.b.Unmasked(1).Mov(eu.Flag(s.program.SampleMaskFlag()+g), message.CoveredPixels(s.program, g*eu.FieldWidth))
 	}
 }
@@ -173,40 +180,4 @@ func (s *selector) isHelper(dst eu.Reg) {
 		uncovered = s.b.Value(eu.Not, eu.UD, covered)
 	}
 	s.b.Mov(dst, s.b.Value(eu.And, eu.UD, uncovered, eu.ImmUW(1)).As(eu.D).Neg())
-}
-
-// discard clears bits of the live pixels, and stops the quads that have none
-// left. The others go on whole, for the sake of their derivatives.
-func (s *selector) discard(v ir.Value) {
-	var survives *eu.Inst
-	if s.ir.Op(v) == ir.OpDiscardIf {
-		survives = s.testFalse(ir.Chan(s.ir.Arg(v, 0), 0))
-	} else {
-		g0 := eu.Fixed(0, eu.UW)
-		survives = s.b.Cmp(eu.Null(eu.UW), g0, g0, eu.CondNZ)
-	}
-	flag := uint8(s.program.SampleMaskFlag())
-	survives.Predicate(false).FlagSub = flag
-	halt := s.b.Emit(eu.Halt, eu.Reg{})
-	halt.Pred, halt.Invert, halt.FlagSub = eu.PredAny4, true, flag
-	if !s.platform.WideBranches {
-		s.limitWidth(eu.FieldWidth)
-	}
-}
-
-// testFalse emits an instruction that sets the flag where a boolean is false,
-// by repeating the one that computes it if that can be done.
-func (s *selector) testFalse(condition ir.Src) *eu.Inst {
-	o, _ := s.producer(condition)
-	switch f := forms[o.op]; {
-	case f.op.Is(eu.Logic):
-		s.compute(eu.Null(eu.D), &o)
-		test := &s.program.Insts[len(s.program.Insts)-1]
-		test.Cond = eu.CondZ
-		return test
-	case f.op == eu.Cmp && !(s.isExact(condition.Value) && (o.op == ir.OpFLt || o.op == ir.OpFGe)):
-		// For an ordering of floats this is inexact: NaN fails its opposite too.
-		return s.b.Cmp(eu.Null(eu.D), o.in[0], o.in[1], f.cond.Negated())
-	}
-	return s.b.Cmp(eu.Null(eu.D), s.scalar(condition, ir.Int), eu.ImmD(0), eu.CondZ)
 }

@@ -13,6 +13,7 @@ type usage struct {
 	inputs, flat [ir.SlotCount]bool
 	barycentrics [eu.BarycentricModes]bool
 	uniforms     uniformUsage
+	lastLoopEnd  int32 // its position, or 0
 }
 
 func (u *usage) any(ops ...ir.Op) bool {
@@ -30,6 +31,8 @@ func (s *selector) survey() {
 		case ir.OpLoadInput, ir.OpLoadInterpolatedInput, ir.OpLoadFsInputInterpDeltas:
 			s.uses.inputs[in.Get(ir.Base)] = true
 			s.uses.flat[in.Get(ir.Base)] = in.Op == ir.OpLoadInput && s.ir.Stage == ir.Fragment
+		case ir.OpEndLoop:
+			s.uses.lastLoopEnd = s.cfg.Position[v]
 		case ir.OpLoadUbo:
 			block, blockKnown := s.constantIn(s.ir.Arg(v, 0), 0)
 			if offset, known := s.constantIn(s.ir.Arg(v, 1), 0); known && blockKnown {

@@ -175,10 +175,12 @@ func (s *selector) controlFlow(v ir.Value) {
 	case ir.OpLoop:
 		s.b.Emit(eu.Do, none)
 	case ir.OpEndLoop:
+		s.leaveLoopIfDiscarded()
 		s.b.Emit(eu.While, none)
 	case ir.OpBreak:
 		s.b.Emit(eu.Break, none)
 	case ir.OpContinue:
+		s.leaveLoopIfDiscarded()
 		s.b.Emit(eu.Continue, none)
 	default:
 		s.unlowered(v)

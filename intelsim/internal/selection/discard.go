@@ -1,0 +1,63 @@
+package selection
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/ir"
+)
+
+// discard clears bits of the live pixels, and stops the quads that have none
+// left. The others go on whole, for the sake of their derivatives.
+func (s *selector) discard(v ir.Value) {
+	var survives *eu.Inst
+	if s.ir.Op(v) == ir.OpDiscardIf {
+		s.noteDiscarded(s.arg(v, 0, ir.Int))
+		survives = s.testFalse(ir.Chan(s.ir.Arg(v, 0), 0))
+	} else {
+		s.noteDiscarded(eu.ImmD(-1))
+		g0 := eu.Fixed(0, eu.UW)
+		survives = s.b.Cmp(eu.Null(eu.UW), g0, g0, eu.CondNZ)
+	}
+	flag := uint8(s.program.SampleMaskFlag())
+	survives.Predicate(false).FlagSub = flag
+	halt := s.b.Emit(eu.Halt, eu.Reg{})
+	halt.Pred, halt.Invert, halt.FlagSub = eu.PredAny4, true, flag
+	if !s.platform.WideBranches {
+		s.limitWidth(eu.FieldWidth)
+	}
+}
+
+// testFalse emits an instruction that sets the flag where a boolean is false,
+// by repeating the one that computes it if that can be done.
+func (s *selector) testFalse(condition ir.Src) *eu.Inst {
+	o, _ := s.producer(condition)
+	switch f := forms[o.op]; {
+	case f.op.Is(eu.Logic):
+		s.compute(eu.Null(eu.D), &o)
+		test := &s.program.Insts[len(s.program.Insts)-1]
+		test.Cond = eu.CondZ
+		return test
+	case f.op == eu.Cmp && !(s.isExact(condition.Value) && (o.op == ir.OpFLt || o.op == ir.OpFGe)):
+		// For an ordering of floats this is inexact: NaN fails its opposite too.
+		return s.b.Cmp(eu.Null(eu.D), o.in[0], o.in[1], f.cond.Negated())
+	}
+	return s.b.Cmp(eu.Null(eu.D), s.scalar(condition, ir.Int), eu.ImmD(0), eu.CondZ)
+}
+
+// noteDiscarded records the channels that discard, if a loop is still to end.
+// The live pixels cannot tell, since helpers are not among them either.
+func (s *selector) noteDiscarded(condition eu.Reg) {
+	if s.cfg.Position[s.current] > s.uses.lastLoopEnd {
+		return
+	}
+	s.b.Emit(eu.Or, s.fragment.discarded, s.fragment.discarded, condition)
+	s.fragment.mayHaveDiscarded = true
+}
+
+// leaveLoopIfDiscarded comes before a back edge. A discarded channel goes on
+// as a helper, but the loop's own exit may never come for it.
+func (s *selector) leaveLoopIfDiscarded() {
+	if s.fragment.mayHaveDiscarded {
+		s.b.Mov(eu.Null(eu.D), s.fragment.discarded).Cond = eu.CondNZ
+		s.b.Emit(eu.Break, eu.Reg{}).Predicate(false)
+	}
+}
