@@ -32,7 +32,7 @@ func (r *runner) eachStage(phases ...func()) {
 // prepare makes one function of scalar SSA, and gives it a first optimization.
 func (r *runner) prepare() {
 	r.run(lower.Initializers, lower.Returns, lower.Inline, lower.AdvancedBlend, lower.VectorIndex)
-	r.run(source.CopyPropagation, source.TreeGrafting, lower.OutputsToTemporaries, lower.Shared)
+	r.run(source.CopyPropagation, source.TreeGrafting, source.RebalanceTree, lower.OutputsToTemporaries, lower.Shared)
 	r.run(lower.VarsToSSA, lower.ConstToScalar, lower.ALUToScalar, cleanup.CopyProp, algebra.ConstantFolding)
 	r.optimizeForLinking()
 	if r.run(lower.IndirectInputs) {
@@ -66,7 +66,7 @@ func (r *runner) lowerResources() {
 }
 
 func (r *runner) lowerForHardware() {
-	r.run(lower.LocalInvocations, lower.Interpolation, lower.InterpolationToTop, algebra.BeforeFfma)
+	r.run(lower.ClampColors, lower.LocalInvocations, lower.Interpolation, lower.InterpolationToTop, algebra.BeforeFfma)
 	if r.Options.LowerIDiv {
 		r.run(algebra.ConstantFolding, algebra.IdivConst, lower.IDiv)
 	}

@@ -13,7 +13,7 @@ import (
 
 // table lists each switch once: the optimizations by kind, and then the lowerings.
 var table = []*pass.Pass{
-	source.CopyPropagation, source.TreeGrafting,
+	source.CopyPropagation, source.TreeGrafting, source.RebalanceTree,
 
 	cleanup.CopyProp, cleanup.CSE, cleanup.DCE, cleanup.RemovePhis, cleanup.Undef,
 
@@ -30,5 +30,5 @@ var table = []*pass.Pass{
 	lower.Initializers, lower.Returns, lower.Inline, lower.AdvancedBlend, lower.VectorIndex, lower.OutputsToTemporaries,
 	lower.VarsToSSA, lower.ConstToScalar, lower.ALUToScalar, lower.PhisToScalar, lower.FLrp, lower.IndirectTemporaries,
 	lower.IO, lower.WindowOrigin, lower.SystemValues, lower.PackUniforms, lower.Buffers, lower.Units, lower.Textures,
-	lower.LocalInvocations, lower.Interpolation, lower.IDiv, algebra.LowerALU,
+	lower.ClampColors, lower.LocalInvocations, lower.Interpolation, lower.IDiv, algebra.LowerALU,
 }

@@ -26,6 +26,7 @@ func TestGoldens(t *testing.T) {
 		"system_values":        {WindowOrigin, SystemValues, LocalInvocations},
 		"explicit_io":          {PackUniforms, Buffers, Shared, Scratch},
 		"units":                {Units},
+		"colors":               {ClampColors},
 		"texture":              {Textures},
 		"interpolation":        {Interpolation},
 		"interpolation_to_top": {InterpolationToTop},

@@ -42,11 +42,17 @@ func selectComponent(b *ir.Builder, vector, index ir.Value) ir.Value {
 	if c, ok := b.S.ConstScalar(index); ok && c < uint64(comps) {
 		return b.Channel(vector, int(c))
 	}
-	result := b.Channel(vector, 0)
-	for c := 1; c < comps; c++ {
-		result = b.ALU(ir.OpBcsel, b.ALU(ir.OpIEq, index, b.Int(int32(c))), b.Channel(vector, c), result)
+	return selectAmong(b, vector, index, 0, comps)
+}
+
+// selectAmong is a binary search, so an index out of range gets the nearest component.
+func selectAmong(b *ir.Builder, vector, index ir.Value, low, high int) ir.Value {
+	if high-low == 1 {
+		return b.Channel(vector, low)
 	}
-	return result
+	middle := (low + high) / 2
+	above, below := selectAmong(b, vector, index, middle, high), selectAmong(b, vector, index, low, middle)
+	return b.ALU(ir.OpBcsel, b.ALU(ir.OpILt, index, b.Int(int32(middle))), below, above)
 }
 
 func storeComponent(b *ir.Builder, vector, index, value ir.Value) {

@@ -20,6 +20,10 @@ type lastStore struct {
 
 func propagateCopies(c *pass.Context) (changed bool) {
 	s, g := c.S, c.CFG()
+	if changed = reloadArguments(s, g); changed {
+		c.Changed()
+		g = c.CFG()
+	}
 	variables := make([]lastStore, len(s.Vars))
 	for v := range s.All() {
 		if s.Op(v) == ir.OpStoreDeref {
@@ -55,16 +59,44 @@ func propagateCopies(c *pass.Context) (changed bool) {
 	return changed
 }
 
+// reloadArguments covers the copies that inlining leaves: loads whose value is used in other blocks.
+func reloadArguments(s *ir.Shader, g *ir.CFG) (changed bool) {
+	known := func(v ir.Value) bool { return int(v) < len(g.BlockOf) }
+	for v := range s.All() {
+		if op := s.Op(v); op != ir.OpLoadDeref && op != ir.OpMov {
+			continue
+		}
+		src, ok := readOnlySource(s, v)
+		if !ok || !known(v) {
+			continue
+		}
+		for use := range s.Uses(v) {
+			if user := s.User(use); known(user) && s.Op(user) != ir.OpPhi && g.BlockOf[user] != g.BlockOf[v] {
+				b := s.Before(user)
+				s.Redirect(use, b.Read(ir.Src{Value: b.Load(s.Arg(src.Value, 0)), Swizzle: src.Swizzle}, s.Comps(v)))
+				changed = true
+			}
+		}
+	}
+	return changed
+}
+
 // storesAll reports whether a store writes the whole of a private scalar or vector.
 func storesAll(s *ir.Shader, store ir.Value) bool {
 	target := s.Arg(store, 0)
 	return s.Op(target) == ir.OpDerefVar && deref.Mode(s, store).IsPrivate() && s.At(store).Get(ir.WriteMask) == 1<<s.Comps(s.Arg(store, 1))-1
 }
 
+// longestSwizzleChain bounds the search for a load.
+const longestSwizzleChain = 4
+
 // readOnlySource returns a value as a swizzle of a load of a whole input or uniform, if it is that.
 func readOnlySource(s *ir.Shader, v ir.Value) (ir.Src, bool) {
 	src := ir.Whole(v)
-	for s.Op(src.Value) == ir.OpMov {
+	for range longestSwizzleChain {
+		if s.Op(src.Value) != ir.OpMov {
+			break
+		}
 		inner := s.Srcs(src.Value)[0]
 		src = ir.Src{Value: inner.Value, Swizzle: inner.Swizzle.Then(src.Swizzle)}
 	}

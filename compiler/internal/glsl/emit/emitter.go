@@ -134,13 +134,16 @@ func (e *Emitter) reduce(forTwo ir.Op, a, b Vec) Vec {
 	return e.Op(forTwo+ir.Op(a.size-2), a, b)
 }
 
-// Extract returns the component at a computed index, or the first when that is out of range.
-func (e *Emitter) Extract(v, index Vec) Vec {
-	result := v.At(0)
-	for c := 1; c < v.Size(); c++ {
-		result = e.Select(e.Op(ir.OpIEq, index, Int(c)), v.At(c), result)
+// Extract returns the component at a computed index, or the nearest when that is out of range.
+func (e *Emitter) Extract(v, index Vec) Vec { return e.extractAmong(v, index, 0, v.Size()) }
+
+func (e *Emitter) extractAmong(v, index Vec, low, high int) Vec {
+	if high-low == 1 {
+		return v.At(low)
 	}
-	return result
+	middle := (low + high) / 2
+	above, below := e.extractAmong(v, index, middle, high), e.extractAmong(v, index, low, middle)
+	return e.Select(e.Op(ir.OpILt, index, Int(middle)), below, above)
 }
 
 // Insert replaces the component at a computed index, if there is one.

@@ -78,6 +78,9 @@ func (l *lowerer) length(array *tree.Expr) emit.Vec {
 func (l *lowerer) chain(x *tree.Expr) emit.Value {
 	outer := len(l.spine)
 	for ; x.Kind == tree.Binary && x.Const == nil; x = x.Args[0] {
+		if l.B.Flags&ir.Exact == 0 {
+			x = vectorFirst(vectorFirst(x))
+		}
 		l.spine = append(l.spine, x)
 	}
 	left := l.value(x)
@@ -93,6 +96,19 @@ func (l *lowerer) chain(x *tree.Expr) emit.Value {
 		}
 	}
 	return left
+}
+
+// vectorFirst turns (A * B) * v into A * (B * v), which is far less work. Mesa does so twice to one product.
+func vectorFirst(x *tree.Expr) *tree.Expr {
+	left, vector := x.Args[0], x.Args[1]
+	if x.Op != token.Star || !vector.Type.IsVector() || left.Kind != tree.Binary || left.Op != token.Star || left.Const != nil ||
+		!left.Args[0].Type.IsMatrix() || !left.Args[1].Type.IsMatrix() {
+		return x
+	}
+	outer, inner := *x, *x
+	inner.Args, inner.Type = []*tree.Expr{left.Args[1], vector}, types.Vector(types.Float, left.Args[1].Type.Rows)
+	outer.Args = []*tree.Expr{left.Args[0], &inner}
+	return &outer
 }
 
 func (l *lowerer) shortCircuit(op token.Kind, left emit.Vec, right *tree.Expr) emit.Vec {
