@@ -11,6 +11,7 @@ import (
 	"nirlab/compiler/internal/glsl/syntax"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
 )
 
@@ -49,6 +50,7 @@ type checker struct {
 	perVertex      []*tree.Variable // the members of a redeclared gl_PerVertex
 
 	function  *tree.Function // whose body is being checked, or nil
+	unsized   []*types.Type  // of its local arrays, which its end settles
 	returned  bool           // it has a return with a value
 	loops     int            // around the current statement
 	breakable int            // loops and switches around it

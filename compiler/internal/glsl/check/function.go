@@ -153,5 +153,8 @@ func (c *checker) functionBody(f *tree.Function, body *syntax.Compound) {
 	if !c.returned && f.Result.Kind != types.Void && f.Result.Kind != types.Invalid {
 		c.errorf(f.Pos, "'%s' must return %s, and has no return statement", f.Name, f.Result)
 	}
-	c.function = nil
+	for _, t := range c.unsized {
+		t.Settle()
+	}
+	c.function, c.unsized = nil, nil
 }

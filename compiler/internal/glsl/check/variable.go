@@ -41,6 +41,8 @@ func (c *checker) declaration(list []tree.Stmt, d *syntax.Declaration) []tree.St
 		c.declare(&symbol{name: v.Name, pos: v.Pos, variable: v})
 		if storage != tree.Local {
 			c.unit.Globals = append(c.unit.Globals, v)
+		} else if v.Type.IsUnsized() {
+			c.unsized = append(c.unsized, v.Type)
 		}
 		if v.Init != nil && v.Value == nil {
 			v.Written = true

@@ -101,9 +101,7 @@ func mergeSizes(log *token.Log, other *types.Type, v *tree.Variable) {
 // settleSizes gives the arrays that still lack a size the one that their indices need.
 func settleSizes(first, again *types.Type) {
 	forArrays(first, again, func(a, b *types.Type) {
-		if a.Len == types.Unsized {
-			a.Len, a.Implicit = max(a.Needed, 1), true
-		}
+		a.Settle()
 		if b.Len == types.Unsized {
 			b.Len = a.Len
 		}

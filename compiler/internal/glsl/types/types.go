@@ -58,7 +58,7 @@ type Type struct {
 	// Needed is how many elements the constant indices of an Unsized array ask
 	// for. Each declaration has its own such Type, which is sized in place.
 	Needed int
-	// Implicit says that the linker took Len from Needed.
+	// Implicit says that Settle took Len from Needed.
 	Implicit bool
 
 	Fields []Field
@@ -154,6 +154,13 @@ func (t *Type) IsNumeric() bool { return t.IsInteger() || t.Kind == Float }
 
 // IsUnsized reports whether t is an array without a length.
 func (t *Type) IsUnsized() bool { return t.Kind == Array && t.Len <= 0 }
+
+// Settle gives an array that is still Unsized the length that its indices need.
+func (t *Type) Settle() {
+	if t.Len == Unsized {
+		t.Len, t.Implicit = max(t.Needed, 1), true
+	}
+}
 
 // Holds reports whether a member or an element, at any depth, is of the kind.
 func (t *Type) Holds(k Kind) bool { return t.kinds&(1<<k) != 0 }
