@@ -113,14 +113,14 @@ func TestABuiltInRuleSwitchesOffAndOn(t *testing.T) {
 	b := visit(t, nil)
 	b.do(state.OpenDocument, "", "shifts/mask-5")
 	b.click("Reset")
-	b.click("Built-in rules")
+	b.click("Built-in")
 	var rule, removal string
 	for _, report := range b.page.state.Outcomes()[1].Rules {
 		if strings.HasPrefix(report.Text, "(('ushr', ('ishl'") {
 			rule, removal = report.Text, state.Removal(report.Rule)
 		}
 	}
-	b.want(rule + " fired 1 time")
+	b.want(rule + " fired 1×")
 	b.do(state.SetBuiltIn, removal, "off")
 	b.want("− before:")
 	b.wantNo(rule + " fired")
@@ -157,4 +157,13 @@ func TestThePageLinksNoCompiler(t *testing.T) {
 			t.Errorf("the page links %s", heavy)
 		}
 	}
+}
+
+func TestARuleMovesToAnotherStage(t *testing.T) {
+	b := visit(t, nil)
+	b.do(state.Edit, state.SourceEditor, fragmentShader)
+	b.do(state.Edit, state.RulesEditor, "(('ffma', a, a, 1.0), a),")
+	b.want("did not fire")
+	b.do(state.SetRuleStage, "1", "late")
+	b.want("fired 4×", "FS line 4")
 }

@@ -43,7 +43,11 @@ func (e *Engine) listing(query protocol.Query) (*protocol.Reply, error) {
 	if older.Machine || newer.Machine {
 		instructionSet = "eu"
 	}
-	return &protocol.Reply{Changes: countMarks(rows), Rows: protocol.JSON(pack(rows, instructionSet))}, nil
+	packed := pack(rows, instructionSet)
+	if query.Focus > 0 {
+		packed.Focus = 1 + slices.IndexFunc(rows, func(r row) bool { return r.mark != protocol.Same && int(r.Source) == query.Focus })
+	}
+	return &protocol.Reply{Changes: countMarks(rows), Rows: protocol.JSON(packed)}, nil
 }
 
 func (e *Engine) text(place protocol.Place) (*protocol.Reply, error) {

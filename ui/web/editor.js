@@ -22,6 +22,7 @@ export class Editor {
       island.dataset.island === "rules" ? [rules, completeOps, explainOps(() => "ir")] : [glsl, linked((line) => line)],
       colours,
       lineNumbers(),
+      EditorView.lineWrapping,
       history(),
       bracketMatching(),
       indentUnit.of("    "),

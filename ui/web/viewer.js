@@ -10,11 +10,11 @@ import { explainOps } from "./ops.js";
 
 /**
  * The JSON form of protocol.Rows.
- * @typedef {{text: string, marks: string, sourceLines: number[], stalls: number[], instructionSet: "ir" | "eu"}} Rows
+ * @typedef {{text: string, marks: string, sourceLines: number[], stalls: number[], focus: number, instructionSet: "ir" | "eu"}} Rows
  */
 
 /** @type {Rows} */
-const noRows = { text: "", marks: "", sourceLines: [], stalls: [], instructionSet: "ir" };
+const noRows = { text: "", marks: "", sourceLines: [], stalls: [], focus: 0, instructionSet: "ir" };
 
 /** @type {Record<string, Decoration | undefined>} */
 const markedLine = {
@@ -66,7 +66,7 @@ export class Viewer {
   }
 
   /** @param {Rows} rows */
-  show({ text, marks, sourceLines, stalls, instructionSet } = noRows) {
+  show({ text, marks, sourceLines, stalls, focus, instructionSet } = noRows) {
     const sourceOf = (/** @type {number} */ line) => sourceLines[line - 1] ?? 0;
     const showMarks = EditorView.decorations.of((view) =>
       Decoration.set(visibleLines(view).flatMap((line) => markedLine[marks[line.number - 1]]?.range(line.from) ?? [])),
@@ -90,7 +90,12 @@ export class Viewer {
       const lineAtHeight = (/** @type {number} */ height) => doc.lineAt(view.lineBlockAtHeight(height).from).number;
       const inSight = marks.slice(lineAtHeight(scrollTop) - 1, lineAtHeight(scrollTop + view.scrollDOM.clientHeight));
       const firstChange = marks.search(/[+-]/) + 1;
-      if (firstChange > 0 && firstChange <= doc.lines && !/[+-]/.test(inSight)) reveal(view, doc.line(firstChange).from);
+      if (focus > 0 && focus <= doc.lines) {
+        view.dispatch({ selection: { anchor: doc.line(focus).from } });
+        reveal(view, doc.line(focus).from);
+      } else if (firstChange > 0 && firstChange <= doc.lines && !/[+-]/.test(inSight)) {
+        reveal(view, doc.line(firstChange).from);
+      }
     });
   }
 }

@@ -124,12 +124,12 @@ func TestWrongRuleFiresIsRefutedAndIsBlamed(t *testing.T) {
 	b.click("[data-click=new]")
 	b.paste(sourceEditor, integerShader)
 	b.paste(rulesEditor, wrongRule+"\n(('ishr', a, 6), ('ishr', ('ishr', a, 3), 3)),\n(('nonsense', a), a),")
-	b.wantText("#rule-report", "fired 1 time", "CS line 6", "did not fire", "line 6", "nonsense")
+	b.wantText("#rule-report", "fired 1×", "CS line 6", "did not fire", "line 6", "nonsense")
 	b.wantText("#rule-report .error pre", "a = ", "b = ")
 	b.wantText(rulesEditor+" .cm-lintRange", "nonsense")
 
 	b.click("#rule-report [data-click=step]")
-	b.wantText("#step-viewer .added", "iand")
+	b.wantText("#step-viewer .added.lit", "iand")
 
 	b.click("#tab-verify")
 	b.wantText("#verdicts section:last-child", "miscompile", "algebraic")

@@ -16,6 +16,8 @@ type Rows struct {
 	Marks       string  `json:"marks"`       // one for each line
 	SourceLines []int32 `json:"sourceLines"` // one for each line; 0 for none
 	Stalls      []int   `json:"stalls"`      // one for each line: the cycles that it waits
+	// Focus is the line to put the cursor on, from 1; 0 for none.
+	Focus int `json:"focus"`
 	// InstructionSet is "ir" or "eu", and picks the help for opcodes.
 	InstructionSet string `json:"instructionSet"`
 }

@@ -72,6 +72,8 @@ type Query struct {
 	OnlyChanges bool
 	// Loose takes lines that differ only in numbering as the same.
 	Loose bool
+	// Focus is a source line whose first change the viewer should go to, or 0.
+	Focus int
 	// Uniforms gives a drawing's uniforms, a NAME=VALUES line for each.
 	Uniforms string
 }

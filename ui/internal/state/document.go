@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -20,7 +21,7 @@ type Document struct {
 	ID string `json:"-"`
 	// Name is the source's file name, less its extension.
 	Name string `json:"name"`
-	// Extension says what the source is. When it is empty, the text decides.
+	// Extension can fix the stage of a lone shader. Otherwise the text decides.
 	Extension string `json:"extension"`
 	Source    string `json:"source"`
 	Platform  string `json:"platform"`
@@ -33,29 +34,11 @@ type Document struct {
 	Example *examples.Example `json:"-"`
 }
 
-// SourceKind is a kind of text that the editor takes.
-type SourceKind struct{ Extension, Title string }
-
-// SourceKinds lists the kinds of source.
-var SourceKinds = []SourceKind{
-	{".shader_test", "shader_test"},
-	{".vert", "Vertex shader"},
-	{".frag", "Fragment shader"},
-	{".comp", "Compute shader"},
-	{irExtension, "IR"},
-}
-
-const (
-	irExtension = ".ir"
-	// irHeader starts the IR's text form.
-	irHeader = "nirlab-ir "
-)
-
 const firstShader = `#version 330
 in vec2 uv;
 out vec4 color;
 uniform sampler2D image;
-uniform float gain;
+uniform float gain = 0.5;
 
 void main() {
     color = texture(image, uv) * gain + 0.5;
@@ -72,10 +55,12 @@ func caseStudies() []*Document {
 
 func fromExample(example *examples.Example) *Document {
 	e := example.Experiment
-	name := strings.TrimSuffix(e.Sources[0].Name, path.Ext(e.Sources[0].Name))
+	extension := path.Ext(e.Sources[0].Name)
+	name := strings.TrimSuffix(e.Sources[0].Name, extension)
 	return &Document{
 		ID:        example.Case + "/" + name,
 		Name:      name,
+		Extension: extension,
 		Source:    e.Sources[0].Text,
 		Platform:  e.Platform,
 		Settings:  [2]map[string]string{maps.Clone(e.Before.Set), maps.Clone(e.After.Set)},
@@ -90,39 +75,13 @@ func (d *Document) Edited() bool {
 		return true
 	}
 	original := fromExample(d.Example)
-	return d.Source != original.Source || d.Extension != "" || d.Platform != original.Platform || d.Rules != "" ||
+	return d.Source != original.Source || d.Extension != original.Extension || d.Platform != original.Platform || d.Rules != "" ||
 		!maps.Equal(d.Settings[0], original.Settings[0]) || !maps.Equal(d.Settings[1], original.Settings[1])
 }
 
 // FileName is the name under which the source compiles.
 func (d *Document) FileName() string {
-	if d.Extension != "" {
-		return d.Name + d.Extension
-	}
-	return d.Name + GuessExtension(d.Source)
-}
-
-// GuessExtension says what a pasted text is, since it comes without a file name.
-func GuessExtension(text string) string {
-	hasLine := func(matches func(string) bool) bool {
-		for line := range strings.Lines(text) {
-			if matches(strings.TrimSpace(line)) {
-				return true
-			}
-		}
-		return false
-	}
-	switch {
-	case hasLine(func(line string) bool { return strings.HasPrefix(line, "[") && strings.Contains(line, " shader]") }):
-		return ".shader_test"
-	case hasLine(func(line string) bool { return strings.HasPrefix(line, irHeader) }):
-		return irExtension
-	case strings.Contains(text, "local_size_"):
-		return ".comp"
-	case strings.Contains(text, "gl_Position"):
-		return ".vert"
-	}
-	return ".frag"
+	return d.Name + cmp.Or(d.Extension, ".glsl")
 }
 
 // Experiment returns the open document as the engine takes it on a platform.

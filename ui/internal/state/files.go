@@ -13,6 +13,9 @@ import (
 // ruleExtensions mark a file as rules rather than as a source.
 var ruleExtensions = []string{".py", ".rules", ".diff", ".patch"}
 
+// sourceExtensions stay on a document's name.
+var sourceExtensions = []string{".shader_test", ".vert", ".frag", ".comp", ".ir"}
+
 // editorLineEnds ends lines as the editor will, so that both hold the same text.
 var editorLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
@@ -33,7 +36,7 @@ func (s *State) openFile(name, content string) {
 		s.RulesPane = OwnRulesTab
 		s.Revision++
 	default:
-		if !slices.ContainsFunc(SourceKinds, func(kind SourceKind) bool { return kind.Extension == extension }) {
+		if !slices.Contains(sourceExtensions, extension) {
 			extension = ""
 		}
 		s.add(strings.TrimSuffix(name, path.Ext(name)), extension, text)

@@ -82,6 +82,8 @@ func (s *State) Listing(viewer string) Want {
 		query.Old, query.New = s.assembly(protocol.Before), s.assembly(protocol.After)
 	case StepViewer:
 		query.Old, query.New = s.aroundChosenStep()
+		// Values keep their numbers from pass to pass, so here each that differs is a change.
+		query.Loose, query.Focus = false, s.focus
 	}
 	switch s.Mode {
 	case OnlyOld:
@@ -188,11 +190,11 @@ func (s *State) finishErrand(query protocol.Query, reply *protocol.Reply) {
 		s.notify(reply.Error)
 	case query.Kind == protocol.Text:
 		from := s.Open
-		s.add(from.Name+"-step", "", reply.Text)
+		s.add(from.Name+"-step", ".ir", reply.Text)
 		s.Open.Settings = [2]map[string]string{maps.Clone(from.Settings[0]), maps.Clone(from.Settings[1])}
 		s.Open.Rules, s.Open.RulesSide = from.Rules, from.RulesSide
 	case reply.Parting.Exists():
-		s.showStep(reply.Parting)
+		s.showStep(reply.Parting, 0)
 	default:
 		s.notify("The two sides never part: every pass leaves the same program on both.")
 	}

@@ -124,11 +124,11 @@ func (s *State) aroundChosenStep() (input, output protocol.Place) {
 	return input, output
 }
 
-func (s *State) showStep(place protocol.Place) {
+func (s *State) showStep(place protocol.Place, line int) {
 	if place.Variant == "" {
 		place.Variant = s.chosen.Variant
 	}
-	s.chosen = place
+	s.chosen, s.focus = place, line
 	s.Detail, s.Pipeline = StepTab, StepsTab
 }
 

@@ -90,6 +90,7 @@ type State struct {
 	Clipboard string
 
 	chosen  protocol.Place    // what the user last picked; see Chosen
+	focus   int               // the source line to bring into sight in the chosen step
 	errand  protocol.Query    // a query that a button asked for, until it is answered
 	answers map[string]answer // by slot
 }

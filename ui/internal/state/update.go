@@ -34,8 +34,8 @@ const (
 	ShowDetail    Action = "detail"     // tab
 	ShowPipeline  Action = "pipeline"   // tab
 	ShowRules     Action = "rules"      // tab
-	ShowVariant   Action = "variant"    // place
-	ShowStep      Action = "step"       // place
+	ShowVariant   Action = "variant"    // step
+	ShowStep      Action = "step"       // step
 	ShowSide      Action = "side"       // side
 	ShowIdleSteps Action = "idle-steps" // value: on or off
 	ShowCommand   Action = "command"
@@ -52,14 +52,16 @@ const (
 	Dismiss       Action = "dismiss"
 )
 
-// PlaceTarget spells a place as the target of an action.
-func PlaceTarget(p protocol.Place) string {
-	return fmt.Sprintf("%d %q %q %d", p.Side, p.Stage, p.Variant, p.Step)
+const stepFormat = "%d %q %q %d %d"
+
+// StepTarget spells a place as the target of an action, with the source line to look at there, or 0.
+func StepTarget(p protocol.Place, line int) string {
+	return fmt.Sprintf(stepFormat, p.Side, p.Stage, p.Variant, p.Step, line)
 }
 
-func parsePlace(target string) (p protocol.Place) {
-	_, _ = fmt.Sscanf(target, "%d %q %q %d", &p.Side, &p.Stage, &p.Variant, &p.Step) // written by PlaceTarget
-	return p
+func parseStep(target string) (p protocol.Place, line int) {
+	_, _ = fmt.Sscanf(target, stepFormat, &p.Side, &p.Stage, &p.Variant, &p.Step, &line) // written by StepTarget
+	return p, line
 }
 
 // Target spells the cursor as the target of an action.
@@ -84,7 +86,7 @@ func (s *State) Update(action Action, target, value string) {
 	s.updateExperiment(action, target, value)
 	s.updateView(action, target, value)
 	if s.Revision != revision {
-		s.errand = protocol.Query{} // it named a step of the old results
+		s.errand, s.focus = protocol.Query{}, 0 // they were about the old results
 	}
 }
 
@@ -163,10 +165,10 @@ func (s *State) updateView(action Action, target, value string) {
 	case ShowRules:
 		s.RulesPane = Tab(target)
 	case ShowVariant:
-		place := parsePlace(target)
+		place, _ := parseStep(target)
 		s.chosen.Stage, s.chosen.Variant = place.Stage, place.Variant
 	case ShowStep:
-		s.showStep(parsePlace(target))
+		s.showStep(parseStep(target))
 	case ShowSide:
 		s.chosen.Side = parseSide(target)
 	case ShowIdleSteps:

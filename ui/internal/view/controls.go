@@ -101,6 +101,19 @@ func empty(text string) g.Node { return P(Class("empty"), g.Text(text)) }
 
 func code(text string) g.Node { return Code(g.Text(text)) }
 
+// prose draws a message of the compiler's, in which backquotes mark code.
+func prose(text string) g.Node {
+	var nodes g.Group
+	for {
+		plain, rest, _ := strings.Cut(text, "`")
+		quoted, rest, closed := strings.Cut(rest, "`")
+		if !closed {
+			return append(nodes, g.Text(text))
+		}
+		nodes, text = append(nodes, g.Text(plain), Code(Class("quoted"), g.Text(quoted))), rest
+	}
+}
+
 func span(class, text string) g.Node { return Span(Class(class), g.Text(text)) }
 
 // fading gives an element its class, and marks it if it shows an answer that is out of date.

@@ -38,9 +38,7 @@ func detailPane(s *state.State) g.Node {
 			Div(Class("stack"), hiddenIf(isSheet || !compiled),
 				Div(Class("bar tools"),
 					segments("Show", modes, string(s.Mode), state.SetMode),
-					Label(Title("Lines that differ only in the numbers of values, registers and labels count as the same"),
-						checkbox(s.Loose, state.SetLoose, "", ID("loose")), g.Text("Ignore numbering")),
-					g.If(s.Detail == state.StepTab, editStepButton(s)),
+					listingTool(s),
 				),
 				Div(Class("listings"), g.Map(state.Viewers, func(viewer string) g.Node { return listing(s, viewer) })),
 			),
@@ -50,7 +48,11 @@ func detailPane(s *state.State) g.Node {
 	)
 }
 
-func editStepButton(s *state.State) g.Node {
+func listingTool(s *state.State) g.Node {
+	if s.Detail != state.StepTab {
+		return Label(Title("Lines that differ only in the numbers of values, registers and labels count as the same"),
+			checkbox(s.Loose, state.SetLoose, "", ID("loose")), g.Text("Ignore numbering"))
+	}
 	ir, _ := s.Steps(s.Chosen())
 	return button("Edit this IR", state.EditStep, "", Class("push"), Title("Open the IR after this pass as a new source"),
 		g.If(s.Chosen().Step >= len(ir), Disabled()))
@@ -69,7 +71,8 @@ func listing(s *state.State, viewer string) g.Node {
 	case reply != nil && reply.Error != "":
 		instead = failure(reply.Error)
 	}
-	return Div(fading("stack", current), hiddenIf(!s.Shows(viewer)),
+	shown := s.Shows(viewer)
+	return Div(fading("stack", current || !shown), hiddenIf(!shown),
 		Div(ID(viewer+"-caption"), Class("caption"), Strong(g.Text(title)), g.If(instead == nil, legend(viewer, want.Query, reply))),
 		Div(Class("stack"), hiddenIf(instead != nil), island(viewer, "listing", viewerLabels[viewer])),
 		instead,

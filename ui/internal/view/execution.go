@@ -63,7 +63,7 @@ func verifyPanel(s *state.State) g.Node {
 				return Section(
 					H3(g.Text(sideChoices[side].label)),
 					P(g.Text(verdict(found))),
-					g.Map(found.Diagnostics, func(d experiment.Diagnostic) g.Node { return P(span(string(d.Severity), d.Text)) }),
+					g.Map(found.Diagnostics, func(d experiment.Diagnostic) g.Node { return P(Class(string(d.Severity)), prose(d.Text)) }),
 					g.Map(found.Differences, func(d experiment.Difference) g.Node { return difference(s, side, &d) }),
 				)
 			}),
@@ -80,7 +80,7 @@ func verdict(v *experiment.Verification) string {
 		text = "No input was conclusive."
 	}
 	for _, skipped := range v.Inconclusive {
-		text += fmt.Sprintf(" On %s that prove nothing, the shader %s.", count(skipped.Count, "input"), skipped.Reason)
+		text += fmt.Sprintf(" Left out: %s on which the shader %s.", count(skipped.Count, "input"), skipped.Reason)
 	}
 	return text
 }
@@ -104,7 +104,7 @@ func difference(s *state.State, side protocol.Side, d *experiment.Difference) g.
 		P(differenceBadges[d.Kind],
 			g.If(d.Pass != "", g.Group{g.Text(" caused by "), code(d.Pass)}),
 			g.If(d.Exact, g.Text(", with exact=on")),
-			g.If(culprit.Exists(), link("Show the pass", state.ShowStep, state.PlaceTarget(culprit))),
+			g.If(culprit.Exists(), link("Show the pass", state.ShowStep, state.StepTarget(culprit, d.Line))),
 			g.If(d.Line > 0, lineLink(state.SourceEditor, d.Line, 0)),
 		),
 		Pre(g.Text(strings.Join(lines, "\n"))),

@@ -10,7 +10,7 @@ import (
 	"nirlab/ui/internal/state"
 )
 
-var themes = []choice{{"auto", "System theme"}, {"light", "Light"}, {"dark", "Dark"}}
+var themes = []choice{{"auto", "Auto"}, {"light", "Light"}, {"dark", "Dark"}}
 
 func header(s *state.State) g.Node {
 	return Header(
@@ -23,7 +23,7 @@ func header(s *state.State) g.Node {
 				Label(Class("button"), g.Text("Open…"),
 					Input(ID("file"), Class("unseen"), Type("file"), Multiple(), on("change", state.OpenFile, ""))),
 				button("Command line", state.ShowCommand, "", Aria("pressed", strconv.FormatBool(s.ShowCommand))),
-				menu("Theme", themes, s.Theme, state.SetTheme, "", ID("theme")),
+				menu("Theme", themes, s.Theme, state.SetTheme, "", ID("theme"), Title("Theme")),
 			),
 		),
 		aboutDocument(s.Open),

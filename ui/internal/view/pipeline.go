@@ -61,7 +61,7 @@ func stepList(s *state.State) g.Node {
 				place := chosen
 				place.Step = i
 				return Button(ID("step-"+strconv.Itoa(i)), Class("step"), Role("option"), item(i == chosen.Step, i == entry),
-					on("click", state.ShowStep, state.PlaceTarget(place)),
+					on("click", state.ShowStep, state.StepTarget(place, 0)),
 					span("number", strconv.Itoa(i)), code(steps[i].Pass), g.If(!steps[i].Changed, span("muted push", "no change")),
 				)
 			}),

@@ -17,12 +17,12 @@ import (
 const rulesPlaceholder = `Paste lines or a diff of nir_opt_algebraic.py:
 (('imul', a, 3), ('iadd', ('ishl', a, 1), a)),`
 
-var rulesTabs = []tab{{state.OwnRulesTab, "Your rules"}, {state.BuiltInRulesTab, "Built-in rules"}}
+var rulesTabs = []tab{{state.OwnRulesTab, "Rules"}, {state.BuiltInRulesTab, "Built-in"}}
 
 func rulesPane(s *state.State) g.Node {
 	own := s.RulesPane == state.OwnRulesTab
 	sides := []choice{{protocol.After.String(), "Apply to after"}, {protocol.Before.String(), "Apply to before"}}
-	return Section(ID("rules"), Class("pane"), Aria("label", "Rules"),
+	return Section(ID("rules"), Class("pane"), g.If(!own || s.Open.Rules != "", Data("in-use", "")), Aria("label", "Rules"),
 		Div(Class("bar with-tabs"),
 			tabs("Rules", rulesTabs, s.RulesPane, state.ShowRules),
 			menu("Side that the rules apply to", sides, s.Open.RulesSide.String(), state.SetRulesSide, "", ID("rules-side"), Class("push")),
@@ -56,7 +56,7 @@ func ownRules(s *state.State) g.Node {
 			return Li(
 				g.If(current, stageMenu(rule)),
 				lineLink(state.RulesEditor, rule.Line, 0),
-				g.If(rule.Fired == 0, g.Text(" did not fire: "+rule.Miss)),
+				g.If(rule.Fired == 0, prose(" did not fire: "+rule.Miss+".")),
 				firings(s, rule),
 				verdictOnRule(checks[rule.Line]),
 			)
@@ -75,9 +75,9 @@ func stageMenu(rule experiment.RuleReport) g.Node {
 
 func verdictOnRule(check experiment.RuleCheck) g.Node {
 	if check.Wrong {
-		return Div(Class("error"), P(g.Text(check.Summary)), Pre(g.Text(strings.Join(check.Counterexample, "\n"))))
+		return Div(Class("error"), P(Strong(g.Text("Check: "), prose(check.Summary))), Pre(g.Text(strings.Join(check.Counterexample, "\n"))))
 	}
-	return P(Class("muted"), g.Text(check.Summary))
+	return g.If(check.Summary != "", P(Class("muted"), prose("Check: "+check.Summary+".")))
 }
 
 // firings counts a rule's firings, and links the first few to the steps that made them.
@@ -86,10 +86,10 @@ func firings(s *state.State, rule experiment.RuleReport) g.Node {
 		return nil
 	}
 	return g.Group{
-		span("badge", "fired "+count(rule.Fired, "time")),
+		span("badge", fmt.Sprintf("fired %d×", rule.Fired)),
 		g.Map(rule.Firings, func(f experiment.Firing) g.Node {
 			step := protocol.Place{Side: s.Open.RulesSide, Stage: f.Stage, Step: f.Step}
-			return link(fmt.Sprintf("%s line %d", f.Stage, f.Line), state.ShowStep, state.PlaceTarget(step))
+			return link(fmt.Sprintf("%s line %d", f.Stage, f.Line), state.ShowStep, state.StepTarget(step, f.Line))
 		}),
 	}
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
@@ -13,19 +14,17 @@ import (
 // maxListed bounds the lists whose length the user's text decides.
 const maxListed = 100
 
+var stageChoices = []choice{{"", "Detect the stage"}, {".vert", "Vertex"}, {".frag", "Fragment"}, {".comp", "Compute"}}
+
 func sourcePane(s *state.State) g.Node {
-	kinds := []choice{{value: ""}}
-	guess := state.GuessExtension(s.Open.Source)
-	for _, kind := range state.SourceKinds {
-		kinds = append(kinds, choice{kind.Extension, kind.Title})
-		if kind.Extension == guess {
-			kinds[0].label = kind.Title + " (detected)"
-		}
+	stage := s.Open.Extension
+	if !slices.ContainsFunc(stageChoices, func(c choice) bool { return c.value == stage }) {
+		stage = ""
 	}
 	return Section(ID("source"), Class("pane"), Aria("label", "Source"),
 		Div(Class("bar"),
 			H2(g.Text("Source")),
-			menu("Kind of source", kinds, s.Open.Extension, state.SetExtension, "", ID("kind"), Class("push")),
+			menu("Stage of a lone shader", stageChoices, stage, state.SetExtension, "", ID("stage"), Class("push")),
 		),
 		island(state.SourceEditor, "source", "Shader source", Data("placeholder", "Paste GLSL, a .shader_test file or IR.")),
 	)
@@ -37,7 +36,7 @@ func problems(s *state.State, editor string) g.Node {
 		return Li(
 			g.If(d.Line > 0, lineLink(editor, d.Line, d.Column)),
 			span(string(d.Severity), " "+string(d.Severity)+": "),
-			g.Text(d.Text),
+			prose(d.Text),
 		)
 	})
 }

@@ -59,7 +59,7 @@ func statisticsTable(s *state.State, pairs []state.Pair) g.Node {
 		tableHead(columns, "Program"),
 		TBody(g.Map(pairs, func(pair state.Pair) g.Node {
 			isChosen := pair.Stage == chosen.Stage && pair.Variant == chosen.Variant
-			target := state.PlaceTarget(protocol.Place{Stage: pair.Stage, Variant: pair.Variant})
+			target := state.StepTarget(protocol.Place{Stage: pair.Stage, Variant: pair.Variant}, 0)
 			return Tr(g.If(isChosen, Class("chosen")),
 				Th(g.Attr("scope", "row"),
 					button(pair.Name(), state.ShowVariant, target, Class("link"), Aria("current", strconv.FormatBool(isChosen))),
