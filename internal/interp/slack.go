@@ -180,6 +180,8 @@ func (o *operation) discreteSlack(x [ir.MaxComps]float64, all Slack) Slack {
 	case o.op.Is(ir.Comparison) || o.op == ir.OpF2B1:
 		oppositeZeros := x[0] == x[1] && o.args[0] != o.args[1] && (o.op == ir.OpFLt || o.op == ir.OpFGe)
 		mayFlip = oppositeZeros || all > negligible && math.Abs(x[0]-x[1]) <= float64(all)
+	case o.op.Is(ir.Conversion) && o.saturates(x[0]):
+		mayFlip = true
 	default:
 		o.probe(x, func(_ int, result uint64) { mayFlip = mayFlip || result != o.result })
 	}
@@ -187,6 +189,16 @@ func (o *operation) discreteSlack(x [ir.MaxComps]float64, all Slack) Slack {
 		return Unbounded
 	}
 	return Exact
+}
+
+// saturates reports whether x is out of range for a conversion to an integer,
+// which lets an inexact rule take the conversion for a mere truncation.
+func (o *operation) saturates(x float64) bool {
+	out := o.op.Info().Out
+	if out.Kind == ir.Uint {
+		return x <= -1 || x >= math.Ldexp(1, int(out.Bits))
+	}
+	return math.Abs(x) >= math.Ldexp(1, int(out.Bits)-1)
 }
 
 // probe evaluates the operation with each float operand in turn at each end of its slack.

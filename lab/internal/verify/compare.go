@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"nirlab/internal/fp"
 	"nirlab/internal/interp"
 	"nirlab/internal/machine"
 )
@@ -90,9 +91,10 @@ func areNaNs(a, b uint32) bool {
 	return interp.IsCanonicalNaN(a) && isNaN(b) || interp.IsCanonicalNaN(b) && isNaN(a)
 }
 
-// areClose reports whether two words are neighbouring normal floats.
+// areClose reports whether two words look like floats that only rounding parts.
 func areClose(a, b uint32) bool {
-	const steps, leastNormal, infinity = 1 << 10, 1 << 23, 0xff << 23
-	magnitude := a & math.MaxInt32
-	return max(a, b)-min(a, b) < steps && magnitude > leastNormal && magnitude < infinity-steps
+	const relative, absolute = 1e-2, 1e-6
+	x, y := fp.Decode(32, uint64(a)), fp.Decode(32, uint64(b))
+	looksInteger := fp.IsDenormal(a) || fp.IsDenormal(b)
+	return !looksInteger && math.Abs(x-y) <= absolute+relative*min(math.Abs(x), math.Abs(y), math.MaxFloat32)
 }
