@@ -125,7 +125,11 @@ func (j *job) compile(width int, spilling spillPolicy) (*Variant, error) {
 		config.Observe = func(pass string, changed bool) { j.observe(p, selected, pass, changed) }
 	}
 	opt.Run(p, config)
-	return j.finish(p, spilling)
+	v, err := j.finish(p, spilling)
+	if err != nil {
+		p.Release()
+	}
+	return v, err
 }
 
 func (j *job) observe(p *eu.Program, reached phase, pass string, changed bool) {

@@ -41,6 +41,7 @@ func Expand(p *eu.Program) (origins []int32) {
 			origins = append(origins, int32(at))
 		}
 	}
+	p.Release()
 	p.Insts = e.out
 	return origins
 }

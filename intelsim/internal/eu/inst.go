@@ -169,8 +169,8 @@ func (in *Inst) FlagsRead() uint8 {
 	if in.Pred == PredAllV {
 		mask |= mask << 4
 	}
-	for _, src := range in.Src {
-		if src.IsArch(ARFFlag) {
+	for i := range in.Src {
+		if src := &in.Src[i]; src.File == ARF && src.Nr == ARFFlag {
 			mask |= byteMask(int(src.Offset), src.Span(int(in.ExecSize)))
 		}
 	}
@@ -259,11 +259,17 @@ func (p *Program) SizeRead(in *Inst, i int) int {
 
 // RegsRead returns how many registers source i touches.
 func (p *Program) RegsRead(in *Inst, i int) int {
-	src := p.Sources(in)[i]
-	if src.File == Imm {
+	src := &p.Sources(in)[i]
+	switch {
+	case src.File == Imm || src.File == None:
 		return 0
+	case in.Op < Pln && src.Width == 0:
+		// The common case, which every analysis asks about for every operand.
+		size := uint(src.Type.Size())
+		lastByte := uint(src.Offset)%RegSize + (uint(in.ExecSize)-1)*uint(src.Stride)*size + size - 1
+		return int(lastByte/RegSize + 1)
 	}
-	return regsTouched(src, p.SizeRead(in, i))
+	return regsTouched(*src, p.SizeRead(in, i))
 }
 
 // PayloadSize returns the bytes of a LoadPayload's destination that source i fills.

@@ -287,4 +287,4 @@ func Contains(outer Reg, outerSize int, inner Reg, innerSize int) bool {
 }
 
 // RegsFor returns the registers needed to hold a number of bytes.
-func RegsFor(bytes int) int { return (bytes + RegSize - 1) / RegSize }
+func RegsFor(bytes int) int { return int(uint(bytes+RegSize-1) / RegSize) }

@@ -15,6 +15,9 @@ func (p *Program) Rewrite(expand func(b Builder, at int, in *Inst)) bool {
 		if len(emitted) == 0 {
 			continue
 		}
+		if cap(out) == 0 {
+			out = NewInsts(0)
+		}
 		if copied == 0 {
 			out = slices.Grow(out, len(p.Insts)+len(p.Insts)/headroom)
 		}

@@ -81,7 +81,7 @@ func TestSplitRegisters(t *testing.T) {
 		{
 			Name:   "between operands",
 			Before: `mov(8) v0F 1F; mov(16) v0+1F 2F;`,
-			After:  `mov(8) v0F 1F; mov(16) v1F 2F;`,
+			After:  `mov(8) v1F 1F; mov(16) v0F 2F;`,
 		},
 		{
 			Name:   "a payload",

@@ -44,7 +44,7 @@ func Select(shader *ir.Shader, p *platform.Platform, width int, exact bool) (*eu
 	s := &selector{ir: shader, platform: p, exact: exact, vgrfs: make([]int32, shader.NumValues())}
 	s.program = &eu.Program{
 		Platform: p, Stage: eu.Stage(shader.Stage), Width: width, MaxWidth: widestDispatch,
-		Insts:    make([]eu.Inst, 0, instsPerValue*shader.Len()),
+		Insts:    eu.NewInsts(instsPerValue * shader.Len()),
 		VGRFSize: make([]int32, 0, instsPerValue*shader.Len()),
 	}
 	s.b = s.program.Builder()

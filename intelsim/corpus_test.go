@@ -1,0 +1,55 @@
+package intelsim_test
+
+import (
+	"errors"
+	"testing"
+
+	"nirlab/compiler"
+	"nirlab/intelsim"
+	"nirlab/internal/ir"
+	"nirlab/internal/testenv"
+	"nirlab/passes"
+)
+
+// optimized returns the stages of a file as the back end receives them.
+func optimized(t testing.TB, platform, name, text string) []*ir.Shader {
+	t.Helper()
+	program, diagnostics := compiler.Compile(name, text)
+	options, err := intelsim.Options(platform)
+	if program == nil || err != nil {
+		t.Fatal(diagnostics, err)
+	}
+	if err := passes.Optimize(program, passes.Config{Options: options}); err != nil {
+		t.Fatal(err)
+	}
+	return program.Shaders
+}
+
+func TestCorpusObeysEveryPlatform(t *testing.T) {
+	files, platforms := testenv.ShaderTests(t, "shader-db"), intelsim.Platforms()
+	// Each file meets one platform, which keeps the test quick.
+	for i, file := range files {
+		platform := platforms[i%len(platforms)].Name
+		for _, shader := range optimized(t, platform, file.Name, file.Text) {
+			_, err := intelsim.Compile(shader, intelsim.Config{Platform: platform, Validate: true})
+			if err != nil && !errors.Is(err, intelsim.ErrVec4) {
+				t.Errorf("%s on %s: %v", file.Name, platform, err)
+			}
+		}
+	}
+}
+
+func BenchmarkCorpus(b *testing.B) {
+	var shaders []*ir.Shader
+	for _, file := range testenv.ShaderTests(b, "shader-db") {
+		shaders = append(shaders, optimized(b, "tgl", file.Name, file.Text)...)
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		for _, shader := range shaders {
+			if _, err := intelsim.Compile(shader, intelsim.Config{Platform: "tgl"}); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+}
