@@ -2,6 +2,9 @@
 package compiler
 
 import (
+	"cmp"
+	"slices"
+
 	"nirlab/compiler/internal/glsl"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/internal/diag"
@@ -18,6 +21,7 @@ func Compile(name, text string) (*ir.Program, []diag.Diagnostic) {
 	for i := range diagnostics {
 		diagnostics[i].File = name
 	}
+	slices.SortStableFunc(diagnostics, func(a, b diag.Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 	return program, diagnostics
 }
 

@@ -153,18 +153,37 @@ func (c *checker) better(a, b candidate, args []*tree.Expr) (better bool) {
 	return better && c.Has(toUint)
 }
 
+// nearestBuiltin returns the overload that a call most likely means, of those that this source cannot use.
+func (c *checker) nearestBuiltin(name string, args []*tree.Expr) (nearest *builtin.Overload, fits bool) {
+	var best []int
+	for _, o := range c.visibleBuiltins(name) {
+		ok, _ := c.fit(o.Params, args)
+		merits := make([]int, 3)
+		for i, merit := range [...]bool{ok, o.Stages.Has(c.unit.Stage), o.Feature != shader4} {
+			if merit {
+				merits[i] = 1
+			}
+		}
+		if !c.offers(o) && slices.Compare(merits, best) > 0 {
+			nearest, fits, best = o, ok, merits
+		}
+	}
+	return nearest, fits
+}
+
 func (c *checker) explainMismatch(e *syntax.Expr, args []*tree.Expr) {
 	var offered []string
 	for _, f := range c.functions[e.Text] {
-		offered = append(offered, describeSignature(e.Text, f.Params))
+		offered = append(offered, f.String())
 	}
-	var elsewhere *builtin.Overload
 	for _, o := range c.visibleBuiltins(e.Text) {
-		if fits, _ := c.fit(o.Params, args); c.offers(o) {
+		if c.offers(o) {
 			offered = append(offered, describeSignature(e.Text, o.Params))
-		} else if fits && (elsewhere == nil || o.Stages.Has(c.unit.Stage) && !elsewhere.Stages.Has(c.unit.Stage) || elsewhere.Feature == shader4) {
-			elsewhere = o
 		}
+	}
+	elsewhere, fits := c.nearestBuiltin(e.Text, args)
+	if !fits && len(offered) > 0 {
+		elsewhere = nil
 	}
 	const shown = 4
 	switch call := describeCall(e.Text, args); {

@@ -59,11 +59,11 @@ func (c *checker) aggregate(at token.Pos, t *types.Type, parts []*tree.Expr) *tr
 		t = fitSizes(t, types.ArrayOf(parts[0].Type, len(parts)))
 	}
 	if len(parts) != t.Parts() {
-		return c.invalidf(at, "%s has %d parts, and is given %d", t, t.Parts(), len(parts))
+		return c.invalidf(at, "the number of values in %s must be %d, not %d", t, t.Parts(), len(parts))
 	}
 	for i, part := range parts {
 		if !c.converts(part.Type, t.Part(i)) {
-			return c.invalidf(part.Pos, "part %d of %s must be %s, not %s", i+1, t, t.Part(i), part.Type)
+			return c.invalidf(part.Pos, "value %d of %s must be %s, not %s", i+1, t, t.Part(i), part.Type)
 		}
 		parts[i] = c.convert(part, t.Part(i))
 	}
@@ -104,7 +104,7 @@ func (c *checker) initializer(e *syntax.Expr, t *types.Type) *tree.Expr {
 	case t.Kind != types.Array && t.Parts() == 0:
 		return c.invalidf(e.Pos, "%s cannot be initialized with a list", t)
 	case !t.IsUnsized() && len(e.Args) != t.Parts():
-		return c.invalidf(e.Pos, "%s has %d parts, and is given %d", t, t.Parts(), len(e.Args))
+		return c.invalidf(e.Pos, "the number of values in %s must be %d, not %d", t, t.Parts(), len(e.Args))
 	}
 	parts := c.args.Make(len(e.Args))
 	for i, arg := range e.Args {

@@ -91,7 +91,7 @@ func (p *preprocessor) expand(name token.Token, m *macro) bool {
 			args = nil
 		}
 		if len(args) != len(m.params) {
-			p.log.Errorf(name.Pos, "the macro '%s' has %d parameters, and is given %d", name.Text, len(m.params), len(args))
+			p.log.Errorf(name.Pos, "the number of arguments to the macro '%s' must be %d, not %d", name.Text, len(m.params), len(args))
 			return true
 		}
 	}

@@ -32,15 +32,19 @@ func joinLines(text string) (string, []splice) {
 	}
 	var joined strings.Builder
 	var splices []splice
-	for {
+	for inComment := false; ; {
 		before, after, found := strings.Cut(text, `\`)
 		joined.WriteString(before)
 		if !found {
 			return joined.String(), splices
 		}
-		// Blanks that an editor left after the backslash do not change its meaning.
-		rest := strings.TrimPrefix(strings.TrimLeft(after, " \t"), "\r")
-		if rest, continues := strings.CutPrefix(rest, "\n"); continues {
+		lineStart := strings.LastIndexByte(before, '\n') + 1
+		inComment = inComment && lineStart == 0 || strings.Contains(before[lineStart:], "//")
+		rest := after
+		if !inComment { // outside comments, blanks after a backslash can only be an editor's leftovers
+			rest = strings.TrimLeft(rest, " \t")
+		}
+		if rest, continues := strings.CutPrefix(strings.TrimPrefix(rest, "\r"), "\n"); continues {
 			splices = append(splices, splice{joined.Len(), 1 + len(after) - len(rest)})
 			text = rest
 		} else {

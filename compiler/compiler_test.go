@@ -1,0 +1,157 @@
+package compiler
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"nirlab/internal/diag"
+	"nirlab/internal/golden"
+	"nirlab/internal/ir"
+	"nirlab/internal/switches"
+	"nirlab/internal/testenv"
+)
+
+// describe compiles a file, and returns its diagnostics and its IR, which must be valid.
+func describe(t testing.TB, name, text string) (messages, code string) {
+	t.Helper()
+	program, diagnostics := Compile(name, text)
+	if (program == nil) != diag.HasErrors(diagnostics) {
+		t.Fatalf("the program is %v, with the diagnostics %v", program, diagnostics)
+	}
+	for _, d := range diagnostics {
+		d.File = ""
+		messages += d.Error() + "\n"
+	}
+	if program == nil {
+		return messages, ""
+	}
+	for _, s := range program.Shaders {
+		if err := s.Validate(); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+	}
+	return messages, program.String()
+}
+
+func TestErrors(t *testing.T) {
+	golden.Run(t, "testdata/errors/*", func(t *testing.T, input string, _ switches.Settings) string {
+		messages, _ := describe(t, t.Name(), input)
+		return messages
+	})
+}
+
+func TestLowering(t *testing.T) {
+	golden.Run(t, "testdata/lower/*", func(t *testing.T, input string, _ switches.Settings) string {
+		messages, code := describe(t, t.Name(), input)
+		if _, again := describe(t, "printed", code); again != code {
+			t.Errorf("the printed IR reads back as:\n%s", again)
+		}
+		return messages + code
+	})
+}
+
+// samples returns the inputs of the golden tests.
+func samples(t testing.TB) (files []testenv.File) {
+	paths, err := filepath.Glob("testdata/*/*")
+	if err != nil || len(paths) == 0 {
+		t.Fatal("there are no samples", err)
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		input, _, _ := strings.Cut(string(data), "-- want --\n")
+		files = append(files, testenv.File{Name: path, Text: input})
+	}
+	return files
+}
+
+func TestUntidyTextGivesTheSameResult(t *testing.T) {
+	for _, file := range samples(t) {
+		wantMessages, wantCode := describe(t, file.Name, file.Text)
+		for form, text := range map[string]string{
+			"CRLF":             strings.ReplaceAll(file.Text, "\n", "\r\n"),
+			"trailing spaces":  strings.ReplaceAll(file.Text, "\n", " \t\n"),
+			"no final newline": strings.TrimSuffix(file.Text, "\n"),
+		} {
+			if messages, code := describe(t, strings.ToUpper(file.Name), text); messages != wantMessages || code != wantCode {
+				t.Errorf("%s with %s gives:\n%s%s", file.Name, form, messages, code)
+			}
+		}
+	}
+}
+
+func TestStageOfALoneSource(t *testing.T) {
+	for _, test := range []struct {
+		name, text string
+		want       ir.Stage
+	}{
+		{"a.vert", "void main() {}", ir.Vertex},
+		{"dir.frag/a.VERT.glsl", "void main() {}", ir.Vertex},
+		{"", "void main() {} // gl_Position", ir.Fragment},
+		{"", "void main() { gl_Position = vec4(0); }", ir.Vertex},
+		{"a.glsl", "attribute float a; void main() {}", ir.Vertex},
+		{"-", "#version 430\nlayout(local_size_x = 1) in; void main() {}", ir.Compute},
+	} {
+		program, diagnostics := Compile(test.name, test.text)
+		if program == nil || program.Shaders[0].Stage != test.want || !program.Shaders[0].Separate {
+			t.Errorf("%q, %q: got %v %v, want a separate %s shader", test.name, test.text, program, diagnostics, test.want)
+		}
+	}
+}
+
+func TestOtherStagesCompileBesideAnUnsupportedOne(t *testing.T) {
+	const vertex = "[vertex shader]\n#version 400\nout float x; void main() { x = 1.0; }\n"
+	for rest, want := range map[string]string{
+		"[geometry shader]\nanything\n":                                                      "geometry shaders",
+		"[fragment shader]\n#version 400\nuniform dvec2 d;\n":                                "doubles",
+		"[fragment shader]\n#extension GL_ARB_gpu_shader_fp64 : enable\nuniform double d;\n": "doubles",
+		"[fragment shader]\n#version 400\nuniform int64_t i;\n":                              "64-bit integers",
+	} {
+		program, diagnostics := Compile("a", vertex+rest)
+		if len(diagnostics) != 1 || !diagnostics[0].Unsupported || !strings.Contains(diagnostics[0].Text, want) {
+			t.Errorf("%q: got %v, want one message about %s", rest, diagnostics, want)
+		}
+		if program == nil || len(program.Shaders) != 1 || !program.Shaders[0].Separate {
+			t.Errorf("%q: got %v, want the vertex shader alone", rest, program)
+		}
+	}
+}
+
+func TestCorpus(t *testing.T) {
+	for _, folder := range []string{"shader-db", "piglit"} {
+		for _, file := range testenv.ShaderTests(t, folder) {
+			program, diagnostics := Compile(file.Name, file.Text)
+			if program == nil {
+				t.Errorf("%v", diagnostics)
+				continue
+			}
+			for _, s := range program.Shaders {
+				if err := s.Validate(); err != nil {
+					t.Errorf("%s: %v", file.Name, err)
+				}
+			}
+		}
+	}
+}
+
+func BenchmarkCorpus(b *testing.B) {
+	files := testenv.ShaderTests(b, "shader-db")
+	b.ReportAllocs()
+	for b.Loop() {
+		for _, file := range files {
+			Compile(file.Name, file.Text)
+		}
+	}
+}
+
+// FuzzCompile reaches the scanner, the preprocessor, the parser, the checker and the linker.
+func FuzzCompile(f *testing.F) {
+	for _, file := range samples(f) {
+		f.Add(filepath.Ext(file.Name), file.Text)
+	}
+	f.Fuzz(func(t *testing.T, name, text string) { describe(t, name, text) })
+}
