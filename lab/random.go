@@ -23,11 +23,11 @@ type Trial struct {
 }
 
 // RandomTrial returns the trial that belongs to a number.
-func RandomTrial(number uint64) Trial {
+func RandomTrial(number uint64) *Trial {
 	random := rand.New(rand.NewPCG(number, 1))
 	platforms := pipeline.Platforms()
 	platform := platforms[random.IntN(len(platforms))]
-	trial := Trial{
+	trial := &Trial{
 		Source:   experiment.Source{Name: fmt.Sprintf("random-%d.shader_test", number), Text: generate.Program(number)},
 		Platform: platform.Name, Set: map[string]string{}, Width: pick(random, []int{0, 8, 16, 32}),
 	}
@@ -52,8 +52,19 @@ func randomValue(random *rand.Rand, sw switches.Switch) string {
 
 func pick[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(len(choices))] }
 
-// Verify looks for a miscompile in the trial, with the IR and the EU programs validated.
-func (t Trial) Verify(inputs int) experiment.Verification {
+// Verify looks for a miscompile in the trial, with the IR and the EU programs
+// validated. If the oldest platform lacks something that the program uses, the
+// trial moves to the next one.
+func (t *Trial) Verify(inputs int) experiment.Verification {
+	result := t.verify(inputs)
+	if platforms := pipeline.Platforms(); t.Platform == platforms[0].Name && hasUnsupported(result.Diagnostics) {
+		t.Platform = platforms[1].Name
+		return t.verify(inputs)
+	}
+	return result
+}
+
+func (t *Trial) verify(inputs int) experiment.Verification {
 	compiler, err := NewCompiler(t.Platform, experiment.Config{Set: t.Set})
 	if err != nil {
 		return experiment.Verification{Name: t.Source.Name, Diagnostics: []experiment.Diagnostic{pipeline.Diagnose(t.Source.Name, err)}}

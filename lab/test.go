@@ -33,7 +33,7 @@ func (c *Compiler) Test(source experiment.Source, on experiment.Form) (result ex
 	result = experiment.TestResult{Name: source.Name, Status: experiment.Passed}
 	fail := func(list ...diag.Diagnostic) {
 		result.Status = experiment.Failed
-		if slices.ContainsFunc(list, func(d diag.Diagnostic) bool { return d.Unsupported }) {
+		if hasUnsupported(list) {
 			result.Status = experiment.Skipped
 		}
 		result.Diagnostics = list
@@ -48,7 +48,7 @@ func (c *Compiler) Test(source experiment.Source, on experiment.Form) (result ex
 	}
 	program, diagnostics := pipeline.Parse(source)
 	switch {
-	case diag.HasErrors(diagnostics):
+	case diag.HasErrors(diagnostics) || hasUnsupported(diagnostics):
 		if fail(diagnostics...); test.LinkErrorLine > 0 && result.Status == experiment.Failed {
 			result.Status, result.Diagnostics = experiment.Passed, nil
 		}
@@ -60,6 +60,10 @@ func (c *Compiler) Test(source experiment.Source, on experiment.Form) (result ex
 		}
 	}
 	return result
+}
+
+func hasUnsupported(list []diag.Diagnostic) bool {
+	return slices.ContainsFunc(list, func(d diag.Diagnostic) bool { return d.Unsupported })
 }
 
 // runScript runs a script once, or on the EU once for each width of the fragment stage.

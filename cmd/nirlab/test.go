@@ -50,7 +50,7 @@ func test(cmd *cobra.Command, compiler *lab.Compiler, on experiment.Form, paths 
 		counts[result.Status]++
 		all = append(all, result)
 		for _, d := range result.Diagnostics {
-			if d.Severity == diag.Error {
+			if d.Severity == diag.Error || d.Unsupported {
 				d.Severity = diag.Severity(result.Status)
 				out.printf("%s\n", d.Error())
 			}

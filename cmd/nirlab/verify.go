@@ -70,7 +70,7 @@ func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
 
 func (f *verifyFlags) runRandom(report *verifyReport) error {
 	type result struct {
-		trial lab.Trial
+		trial *lab.Trial
 		found experiment.Verification
 	}
 	return inOrder(f.random, f.workers, func(i int) result {
@@ -80,7 +80,7 @@ func (f *verifyFlags) runRandom(report *verifyReport) error {
 		if report.add(r.found) {
 			return true
 		}
-		command := f.commandFor(&r.trial)
+		command := f.commandFor(r.trial)
 		report.out.printf("  repeat  %s\n", command)
 		if f.saveIn != "" {
 			text := []byte(r.trial.Source.Text + "// " + command + "\n")
