@@ -28,6 +28,11 @@ type Options struct {
 	// The sampler takes no gradients with a comparison; none for 3D and array
 	// textures; and for a gather, only the small constant offsets of other lookups.
 	LowerTxdShadow, LowerTxd3D, LowerGatherOffset bool
+	// PaddedUniforms gives each vector and scalar of the default block 16 bytes.
+	PaddedUniforms bool
+	// VectorVertex says that the vertex stage works on whole vectors, so that
+	// linking does not take varyings apart.
+	VectorVertex bool
 	// UnrollSamplerIndexing unrolls loops that index an array of samplers, at any cost.
 	UnrollSamplerIndexing bool
 	// SinksCode makes sink, rather than gcm, the default way to place code.

@@ -24,6 +24,8 @@ func (p *Platform) Options() ir.Options {
 		LowerTxdShadow:           !p.SampleDCompare,
 		LowerTxd3D:               !p.SampleD3D,
 		LowerGatherOffset:        p.LSC,
+		PaddedUniforms:           p.Crocus,
+		VectorVertex:             !p.ScalarVertex,
 		LowerInterpolation:       !p.PLN,
 	}
 }

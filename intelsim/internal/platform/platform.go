@@ -83,7 +83,7 @@ type Platform struct {
 	ThreadIDInG0     bool   // a compute thread finds its index in g0.2, not in push constants
 	PushRanges       int    // ranges of uniform blocks that the driver can push
 	SamplerPull      bool   // uniform loads with varying addresses go through the sampler
-	ConstantsInUBO   bool   // a shader's constant tables are bound as a uniform block
+	Crocus           bool   // the older driver, which pads uniforms and binds constant tables as a uniform block
 	CoherentFetch    bool   // the render cache can read a render target
 	FenceCommits     bool   // every fence has a response
 	BarrierIDMask    uint32 // the bits of g0.2 that name a workgroup's barrier; 0 where a thread count is sent
@@ -122,7 +122,7 @@ func build() []*Platform {
 	p.Align16, p.PLN, p.LRP, p.IntDivide, p.Pow = true, true, true, true, true
 	p.BasicRegioning, p.ShortThreeSrc, p.NarrowCondition = true, true, true
 	p.MulWordSrc0, p.FixedSamplerArg, p.SampleD3D = true, true, true
-	p.SamplerPull, p.ConstantsInUBO, p.NarrowDepth = true, true, true
+	p.SamplerPull, p.Crocus, p.NarrowDepth = true, true, true
 	p.EvenPlanes = true
 	add("snb", "Sandy Bridge", 60)
 
@@ -145,7 +145,7 @@ func build() []*Platform {
 	p.ScalarVertex, p.HalfFloat, p.LogicalNegate, p.CSEL = true, true, true, true
 	p.DwordMul, p.MathImm, p.WidePixelCoords = true, true, true
 	p.BasicRegioning, p.NarrowCondition, p.MaxThreads = false, false, 56
-	p.PushRanges, p.ConstantsInUBO = 4, false
+	p.PushRanges, p.Crocus = 4, false
 	p.SplitInsert, p.CoIssue, p.ChannelMask = false, false, true
 	p.SendSparesLast, p.NopAfterPow = true, true
 	add("bdw", "Broadwell", 80)

@@ -42,6 +42,9 @@ func packUniforms(c *pass.Context) bool {
 	if s.UniformSize != 0 {
 		return false
 	}
+	if c.Options.PaddedUniforms {
+		padUniforms(s)
+	}
 	live := make([]bool, len(s.Vars))
 	for v := range s.All() {
 		if s.Op(v) == ir.OpDerefVar {
@@ -64,7 +67,7 @@ func packUniforms(c *pass.Context) bool {
 			if variable.Mode != ir.ModeUniform || s.Type(variable.Type).Size == 0 || rank(id) != wanted {
 				continue
 			}
-			if wanted == builtIn {
+			if wanted == builtIn || c.Options.PaddedUniforms {
 				size = alignUp(size, bufferAlignment)
 			}
 			variable.Offset = size

@@ -11,6 +11,10 @@ import (
 	"nirlab/passes/internal/passtest"
 )
 
+func TestPaddedUniforms(t *testing.T) {
+	passtest.Run(t, "pad_uniforms", ir.Options{PaddedUniforms: true}, PackUniforms, Buffers)
+}
+
 func TestGoldens(t *testing.T) {
 	for folder, passes := range map[string][]*pass.Pass{
 		"initializers":         {Initializers},

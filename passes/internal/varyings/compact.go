@@ -49,7 +49,7 @@ type packedSlot struct {
 func (l *link) classAt(p place) class {
 	c := classOf(l.declared[p])
 	c.mediump = c.mediump || l.mediumpOutput[p.slot()]
-	if s, v := l.vertex, l.written[p].Value; s.Op(v) == ir.OpLoadDeref && deref.Mode(s, v) == ir.ModeUniform {
+	if s, v := l.vertex, l.written[p].Value; !l.staysWhole(p) && s.Op(v) == ir.OpLoadDeref && deref.Mode(s, v) == ir.ModeUniform {
 		var path deref.Path
 		if path.Trace(s, s.Arg(v, 0)); path.FirstIndirect() < 0 {
 			c.interp = ir.InterpFlat

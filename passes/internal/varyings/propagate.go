@@ -16,7 +16,7 @@ func propagate(l *link) (changed bool) {
 	last := map[signal]place{}
 	for p := placeCount - 1; p >= 0; p-- {
 		from[p] = p
-		if p < firstGeneric || !l.read[p] || l.written[p].Value == ir.None {
+		if p < firstGeneric || !l.read[p] || l.written[p].Value == ir.None || l.staysWhole(p) {
 			continue
 		}
 		key := signal{l.written[p], classOf(l.declared[p])}
@@ -47,8 +47,11 @@ func propagate(l *link) (changed bool) {
 
 // isKnown reports whether a component is a constant, or is never written.
 func (l *link) isKnown(p place) bool {
-	return p >= firstGeneric && (l.written[p].Value == ir.None || l.vertex.Op(l.written[p].Value) == ir.OpConst)
+	return p >= firstGeneric && (l.written[p].Value == ir.None || l.vertex.Op(l.written[p].Value) == ir.OpConst && !l.staysWhole(p))
 }
+
+// staysWhole reports whether a component belongs to a vector that linking does not look into.
+func (l *link) staysWhole(p place) bool { return l.wholeVectors && l.isInVector(p) }
 
 func (l *link) known(b *ir.Builder, p place, bits uint8) ir.Value {
 	if constant, ok := l.vertex.ConstChan(l.written[p], 0); ok {

@@ -33,6 +33,7 @@ type link struct {
 	written          [placeCount]ir.Src // a zero Src where nothing is
 	read             [placeCount]bool
 	declared         [placeCount]*ir.Variable // by the fragment stage
+	wholeVectors     bool                     // Options.VectorVertex
 	mediumpOutput    [ir.SlotCount]bool
 }
 
@@ -42,6 +43,7 @@ func linked(name, help string, run func(*link) bool, changes ...ir.Stage) *pass.
 		l := pass.Scratch[link](c)
 		defer func() { *l = link{stores: l.stores[:0], loads: l.loads[:0]} }()
 		l.vertex, l.fragment = c.Program.Stage(ir.Vertex), c.Program.Stage(ir.Fragment)
+		l.wholeVectors = c.Options.VectorVertex
 		return l.vertex != nil && !l.vertex.Separate && l.findStores() && l.findLoads() && run(l)
 	})
 	p.Linked = changes
