@@ -86,12 +86,18 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 	return true, nil
 }
 
-// sweep tries each instruction, new ones too. Going backward, it meets the root
-// of a large pattern before a small one can take a part of it away.
+// sweep tries each instruction. Going backward, it meets the root of a large
+// pattern before a small one can take a part of it away. What a rule builds
+// waits for settle, so that its sources are simplified first, unless it carries
+// on a chain of one op: a constant that sinks must catch up with the next.
 func (e *Engine) sweep() {
 	s := e.matcher.s
+	firstNew, chain := ir.Value(s.NumValues()), ir.OpRemoved
 	for after := s.Prev(ir.None); s.Prev(after) != ir.None; {
-		if v := s.Prev(after); !e.rewrite(v) {
+		v := s.Prev(after)
+		if op := s.Op(v); (v < firstNew || op == chain) && e.rewrite(v) {
+			chain = op
+		} else {
 			after = v
 		}
 	}
