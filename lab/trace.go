@@ -7,6 +7,7 @@ import (
 	"nirlab/intelsim"
 	"nirlab/internal/ir"
 	"nirlab/lab/experiment"
+	"nirlab/lab/internal/agx"
 	"nirlab/lab/internal/pipeline"
 	"nirlab/passes"
 )
@@ -191,9 +192,13 @@ func machineListing(lines []intelsim.Line) experiment.Listing {
 	return listing
 }
 
-// Profile returns what a variant asks of the machine. It is empty if there is no such machine program.
+// Profile returns what a variant asks of the machine. It is empty if there is no such variant.
+// On AGX it follows the final IR, and its registers are the halves that leave room for every thread.
 func (t *Trace) Profile(stage, variant string) experiment.Profile {
-	_, compiled := t.find(stage, variant)
+	shader, compiled := t.find(stage, variant)
+	if shader != nil && !t.compiler.target.HasBackEnd {
+		return experiment.Profile{Live: agx.LiveHalves(shader), Registers: agx.FullOccupancy()}
+	}
 	if compiled == nil {
 		return experiment.Profile{}
 	}

@@ -113,3 +113,18 @@ func TestDraw(t *testing.T) {
 		}
 	}
 }
+
+func TestProfile(t *testing.T) {
+	estimated := trace(t, "agx", "")
+	peak := experiment.Measure{Name: "halfregs", Value: slices.Max(estimated.Profile("FS", "").Live)}
+	if measures := estimated.Outcome.Stages[0].Variants[0].Measures; !slices.Contains(measures, peak) {
+		t.Errorf("the profile peaks at %v, and the figures are %v", peak, measures)
+	}
+	compiled := trace(t, "tgl", "")
+	if narrow, wide := compiled.Profile("FS", "SIMD8"), compiled.Profile("FS", "SIMD16"); slices.Max(narrow.Live) >= slices.Max(wide.Live) {
+		t.Errorf("SIMD8 has %v live, and SIMD16 %v", narrow.Live, wide.Live)
+	}
+	if absent := compiled.Profile("CS", "SIMD8"); absent.Live != nil {
+		t.Errorf("a stage that is not there has %v", absent)
+	}
+}

@@ -4,6 +4,7 @@ package agx
 
 import (
 	"fmt"
+	"slices"
 
 	"nirlab/internal/ir"
 )
@@ -36,6 +37,9 @@ var occupancy = []struct{ halfRegs, threads int }{
 	{104, 1024}, {112, 896}, {128, 832}, {136, 768}, {144, 704}, {160, 640}, {184, 576}, {208, 512}, {232, 448}, {256, 384},
 }
 
+// FullOccupancy returns the most halves that a thread may take before fewer threads fit.
+func FullOccupancy() int { return occupancy[0].halfRegs }
+
 // The usual lengths of an encoding, in bytes.
 const (
 	aluBytes     = 6
@@ -45,7 +49,7 @@ const (
 
 // Measure runs the model.
 func Measure(s *ir.Shader) Estimate {
-	e := Estimate{HalfRegs: peakHalves(s)}
+	e := Estimate{HalfRegs: slices.Max(LiveHalves(s))}
 	for _, step := range occupancy {
 		// Past the last step a real compiler spills, and stays at that step.
 		if e.Threads = step.threads; e.HalfRegs <= step.halfRegs {

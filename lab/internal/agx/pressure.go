@@ -10,8 +10,8 @@ import (
 // span is the positions after which a component is live: from first up to, but without, last.
 type span struct{ first, last int32 }
 
-// peakHalves returns the most 16-bit halves that are live at once, on any one path.
-func peakHalves(s *ir.Shader) int {
+// LiveHalves returns the 16-bit halves that are live at each position of a shader, on the paths through it.
+func LiveHalves(s *ir.Shader) []int {
 	live := liveness{s: s}
 	live.g.Compute(s)
 	change := make([]int, s.Len()+2)
@@ -27,12 +27,10 @@ func peakHalves(s *ir.Shader) int {
 			}
 		}
 	}
-	peak, now := 0, 0
-	for _, step := range change {
-		now += step
-		peak = max(peak, now)
+	for i := 1; i < len(change); i++ {
+		change[i] += change[i-1]
 	}
-	return peak
+	return change
 }
 
 // liveness finds where a component is live by walking back from its uses.

@@ -30,6 +30,13 @@ func pressurePanel(s *state.State) g.Node {
 		}
 		chosen := s.Chosen()
 		name := chosen.Stage + " " + chosen.Variant
+		if s.Open.Platform == state.OccupancyModel {
+			return scroll("Pressure", Div(Class("sheet"), Section(
+				H3(g.Text(chosen.Stage+": halfregs live along the final IR")),
+				pressurePlot(reply.Profiles),
+				P(Class("muted"), g.Text("Above the limit, fewer threads fit.")),
+			)))
+		}
 		return scroll("Pressure and cycles", Div(Class("sheet"),
 			Section(H3(g.Text(name+": registers live along the program")), pressurePlot(reply.Profiles)),
 			Section(H3(g.Text(name+": cycles for which each unit is busy")), unitBars(reply.Profiles)),
