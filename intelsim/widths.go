@@ -9,6 +9,7 @@ import (
 	"nirlab/intelsim/internal/platform"
 	"nirlab/intelsim/internal/regalloc"
 	"nirlab/intelsim/internal/selection"
+	"nirlab/intelsim/internal/timing"
 	"nirlab/internal/ir"
 )
 
@@ -64,6 +65,11 @@ func (j *job) fragment() ([]*Variant, error) {
 		}
 		if width < simd32 || v.throughput() > best {
 			kept, best = append(kept, v), max(best, v.throughput())
+		}
+		// Writing pixels costs the same per channel at any width. Once that is
+		// the limit, SIMD32 cannot win, and need not be compiled.
+		if best >= float64(width)/float64(v.estimate.Busy[timing.RenderCache]) {
+			break
 		}
 	}
 	return kept, nil

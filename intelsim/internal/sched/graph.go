@@ -55,6 +55,9 @@ func (g *graph) build(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
 			in := &p.Insts[at]
 			g.nodes = append(g.nodes, newNode(p, in, vars == nil))
 			g.footprint.Of(p, vars, in)
+			if in.Op == eu.Send && in.Src[eu.SendPayload].File == eu.MRF {
+				g.footprint.Writes = append(g.footprint.Writes, headerSlots(in))
+			}
 			g.connect(barrier, at, 0)
 			if g.footprint.Special || isBarrier(in) {
 				for before := max(barrier+1, block.Start); before < at; before++ {
@@ -67,6 +70,17 @@ func (g *graph) build(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
 		}
 	}
 	g.measure(p.Insts)
+}
+
+// headerSlots returns the message registers that a send counts as writing. Mesa
+// keeps the first for a header that it builds late, and the whole payload of a
+// uniform load. The next message there waits out this one's latency.
+func headerSlots(in *eu.Inst) flow.Run {
+	first, regs := flow.SlotMRF+in.Src[eu.SendPayload].Nr, int32(1)
+	if in.Msg.Space == eu.SpaceUniform {
+		regs = int32(in.Msg.Length)
+	}
+	return flow.Run{First: first, End: first + regs}
 }
 
 // isBarrier reports whether nothing may move past an instruction.

@@ -64,10 +64,7 @@ func messageLatency(p *eu.Program, in *eu.Inst) int32 {
 	m := &in.Msg
 	switch m.Kind {
 	case eu.Sample:
-		if m.Sample == eu.ResInfo || m.Sample == eu.SampleInfo {
-			return queryLatency
-		}
-		return cacheLatency
+		return samplerLatency(p, m.Sample)
 	case eu.BlockLoad, eu.BlockStore, eu.URBWrite:
 		if m.Unit.IsLSC() {
 			return memoryLatency
@@ -90,4 +87,17 @@ func messageLatency(p *eu.Program, in *eu.Inst) int32 {
 		return atomicLatency
 	}
 	return aluLatency
+}
+
+func samplerLatency(p *eu.Program, op eu.SampleOp) int32 {
+	switch op {
+	case eu.ResInfo, eu.SampleInfo:
+		return queryLatency
+	case eu.SampleB, eu.SampleBC, eu.QueryLod, eu.Gather, eu.GatherC, eu.LdMS:
+		// Mesa's scheduler has no figure for these where they are sent from message registers.
+		if p.Platform.MRFs > 0 {
+			return aluLatency
+		}
+	}
+	return cacheLatency
 }
