@@ -13,6 +13,10 @@ func (e *emitter) send(b eu.Builder, in eu.Inst) {
 		e.buildSpillPayload(b, &in)
 	case in.Src[eu.SendDescriptor].File == eu.GRF:
 		e.loadDescriptor(b, &in)
+	case in.Msg.Kind == eu.RenderWrite && in.Msg.Surface > 0 && platform.HeaderlessRT && !platform.UnifiedSends:
+		// The target's index is in bits of the extended descriptor that the encoding lacks.
+		extended := uint32(in.Msg.Surface)<<targetBit | uint32(in.Msg.Length2)<<payload2LengthBit
+		b.Unmasked(1).Mov(address.Component(1), eu.ImmUD(extended))
 	}
 	ends := in.EOT() && platform.Scoreboard
 	if ends && e.usesAccumulator {
@@ -45,6 +49,7 @@ const (
 	payloadLengthBit  = 25
 	responseLengthBit = 20
 	payload2LengthBit = 6
+	targetBit         = 12
 )
 
 var address = eu.Arch(eu.ARFAddress, eu.UD)

@@ -118,8 +118,14 @@ func TestOperands(t *testing.T) {
 				mov(8) v1F v0.1<4>UB;`,
 			After: `undef(8) v2UD; mov(8) v2<4>UB v0.1<4>UB; mov(8) v1F v2<4>UB;`,
 		},
+	})
+}
+
+func TestNullDestinations(t *testing.T) {
+	asmtest.RunPass(t, NullDestinations, []asmtest.Case{
+		{Name: "two sources", Before: `add.l.f0.0(8) nullF v0F v0F;`},
 		{
-			Name:   "three sources need a destination",
+			Name:   "three sources",
 			Before: `mad.l.f0.0(8) nullF v0F v0F v0F;`,
 			After:  `mad.l.f0.0(8) v1F v0F v0F v0F;`,
 		},

@@ -13,6 +13,18 @@ func Operands(p *eu.Program) bool {
 	}) || folded
 }
 
+// NullDestinations gives a register to each three-source instruction that only
+// sets a flag, since that encoding cannot name the null register.
+func NullDestinations(p *eu.Program) bool {
+	changed := false
+	for at := range p.Insts {
+		if in := &p.Insts[at]; in.Op.Is(eu.ThreeSource) && in.Dst.IsNull() {
+			in.Dst, changed = p.BuilderLike(in, nil).Temp(in.Dst.Type), true
+		}
+	}
+	return changed
+}
+
 // FoldBroadcasts makes a move of each broadcast whose channel is known or does
 // not matter.
 func FoldBroadcasts(p *eu.Program) bool {
@@ -36,7 +48,7 @@ func isLegal(p *eu.Program, in *eu.Inst) bool {
 			return false
 		}
 	}
-	return dstStride(p, in) == int(in.Dst.Stride) && !needsRegister(in)
+	return dstStride(p, in) == int(in.Dst.Stride)
 }
 
 func isLegalSource(p *eu.Program, in *eu.Inst, i int) bool {
@@ -65,9 +77,6 @@ func takesImmediate(p *eu.Program, in *eu.Inst, i int) bool {
 	return last && !in.Op.IsDerivative()
 }
 
-// needsRegister reports whether the encoding has no room for the destination's file.
-func needsRegister(in *eu.Inst) bool { return in.Op.Is(eu.ThreeSource) && in.Dst.IsNull() }
-
 // dstStride returns the stride that the destination must have. A result that is
 // narrower than its computation keeps the computation's spacing.
 func dstStride(p *eu.Program, in *eu.Inst) int {
@@ -95,14 +104,11 @@ func emitLegal(b eu.Builder, in eu.Inst) {
 	p, result := b.Program, in.Dst
 	stride := dstStride(p, &in)
 	staged := stride != int(result.Stride) && !result.IsNull()
-	switch {
-	case staged || needsRegister(&in):
+	if in.Dst.Stride = uint8(stride); staged {
 		in.Dst = stridedTemp(b, result.Type, stride)
-		if staged && keepsOldChannels(&in) {
+		if keepsOldChannels(&in) {
 			rawMove(b, in.Dst, result)
 		}
-	case result.IsNull():
-		in.Dst.Stride = uint8(stride)
 	}
 	if in.Dst != result {
 		in.Written = int32(in.Dst.Span(b.ExecSize))

@@ -38,8 +38,7 @@ func (o *optimizer) propagateCopies() bool {
 				h.record(&o.Insts[body], at)
 			}
 		}
-		// Last source first: a constant may take source 0 only once source 1 is settled.
-		for s := int(in.NumSrc) - 1; s >= 0; s-- {
+		for s := range int(in.NumSrc) {
 			for o.propagateInto(in, s, at, shifts) {
 				changed = true
 			}

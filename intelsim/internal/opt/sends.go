@@ -20,35 +20,45 @@ func (o *optimizer) splitSends() bool {
 			int(send.Msg.Length) != gather.RegsWritten() || int(live.VGRFSpan(payload.Nr).End) > at+1 {
 			return
 		}
-		if cut := payloadCut(gather, sources); cut < len(sources) {
+		if cut := o.payloadCut(gather, sources); cut < len(sources) {
 			send.Src[eu.SendPayload], send.Msg.Length = gatherApart(b, gather.Dst.Type, int(gather.Header), sources[:cut])
 			send.Src[eu.SendPayload2], send.Msg.Length2 = gatherApart(b, gather.Dst.Type, 0, sources[cut:])
 		}
 	})
 }
 
-func payloadCut(gather *eu.Inst, sources []eu.Reg) int {
+func (o *optimizer) payloadCut(gather *eu.Inst, sources []eu.Reg) int {
 	if gather.Header > 0 {
 		return int(gather.Header)
 	}
 	for i := 1; i < len(sources); i++ {
-		if sources[i].File != eu.None && !sameOrigin(sources[0], sources[i]) {
+		if src := sources[i]; src.File != eu.None && (src.File != sources[0].File || o.origin(src) != o.origin(sources[0])) {
 			return i
 		}
 	}
 	return len(sources)
 }
 
-// sameOrigin reports whether two values come from one register, or are both immediates.
-func sameOrigin(a, b eu.Reg) bool {
-	const uniformSize = 4
+// origin numbers the thing that a value is part of, within its file: a register,
+// a pushed range, a vertex attribute, a plane, or for an immediate its bits.
+func (o *optimizer) origin(r eu.Reg) int32 {
+	const attributeSize = 4 * eu.RegSize
 	switch {
-	case a.File != b.File:
-		return false
-	case a.File == eu.Uniform:
-		return a.Offset/uniformSize == b.Offset/uniformSize
+	case r.File == eu.Uniform:
+		var start int32
+		for _, pushed := range o.Push {
+			if r.Offset < start+pushed.Regs*eu.RegSize {
+				break
+			}
+			start += pushed.Regs * eu.RegSize
+		}
+		return start
+	case r.File == eu.Attr && o.Stage == eu.Vertex:
+		return r.Offset / attributeSize
+	case r.File == eu.Attr:
+		return r.Offset / eu.PlaneSize
 	}
-	return a.File == eu.Imm || a.Nr == b.Nr
+	return r.Nr
 }
 
 // gatherApart gathers values into a register of their own, and returns it and its size.

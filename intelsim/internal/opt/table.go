@@ -92,6 +92,8 @@ var (
 		"Copy a second payload that overlaps the first.", legalize.SeparatePayloads)
 	pullLowering = lowering("lower_uniform_pull_constant_loads",
 		"Build the messages that load uniforms which are not pushed.", message.LowerBlockLoads)
+	nullLowering = lowering("fixup_3src_null_dest",
+		"Give a register to three-source instructions that only set a flag.", legalize.NullDestinations)
 	channelLowering = lowering("lower_find_live_channel",
 		"Find the first enabled channel in the execution mask.", legalize.LiveChannels)
 )
@@ -126,7 +128,7 @@ var pipeline = []step{
 	once(payloadLowering).then(once(splitPass, coalescePass, widthLowering, computeToMRFPass, deadCodePass)),
 	once(constantsPass, multiplyLowering),
 	once(derivativeLowering, regionLowering).then(once(copyPass, deadCodePass, regionLowering, widthLowering)),
-	once(overlapLowering, pullLowering, channelLowering),
+	once(overlapLowering, pullLowering, channelLowering, nullLowering),
 }
 
 // Switches lists the passes in the order of their first runs, each with its options.
