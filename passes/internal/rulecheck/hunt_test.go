@@ -53,8 +53,8 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestBuiltinRulesHold(t *testing.T) {
-	// These lowerings round in their own way, and so define the op's result.
-	rounds := map[string]bool{"fdiv": true, "fmod": true, "ffma": true, "ldexp": true}
+	// These lowerings round or treat infinity in their own way, and so define the op's result.
+	rounds := map[string]bool{"fdiv": true, "fmod": true, "ffma": true, "ldexp": true, "frexp_sig": true, "frexp_exp": true}
 	for _, topic := range rules.Builtin() {
 		for _, rule := range topic.Rules {
 			if rule.Nodes[0].Name == "ldexp" {

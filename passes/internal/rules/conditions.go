@@ -92,10 +92,12 @@ func conditionsOf(term *ruletext.Term) (tests []*Condition, err error) {
 	return tests, nil
 }
 
+const usedOnce = "is_used_once"
+
 func useConditions() []*Condition {
 	isIf := func(s *ir.Shader, use ir.Use) bool { return s.Op(s.User(use)) == ir.OpIf }
 	return []*Condition{
-		{Name: "is_used_once", Means: "used once", instr: (*ir.Shader).UsedOnce},
+		{Name: usedOnce, Means: "used once", instr: (*ir.Shader).UsedOnce},
 		{Name: "is_used_by_if", Means: "the condition of an `if`", instr: func(s *ir.Shader, v ir.Value) bool { return anyUse(s, v, isIf) }},
 		{Name: "is_not_used_by_if", Means: "free of uses by an `if`", instr: func(s *ir.Shader, v ir.Value) bool { return !anyUse(s, v, isIf) }},
 		{Name: "is_used_by_non_fsat", Means: "used by anything but `fsat`", instr: func(s *ir.Shader, v ir.Value) bool {

@@ -132,7 +132,7 @@ func (e *Engine) rewrite(v ir.Value) bool {
 	}
 	has := instrSignature(s, v)
 	for _, c := range candidates {
-		if c.needs&^has == 0 && e.matcher.match(c.rule, v) {
+		if c.needs&^has == 0 && c.rule.mayFit(s, 0, v, filterDepth) && e.matcher.match(c.rule, v) {
 			e.apply(c.rule, v)
 			return true
 		}

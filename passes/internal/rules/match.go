@@ -90,7 +90,7 @@ func (m *matcher) hasShape(n *Node, at operand) bool {
 	case ruletext.Variable:
 		return (!n.Constant || op == ir.OpConst) && m.isSame(at, m.at[n.Binder])
 	}
-	return op == ir.OpConst && m.isLiteral(n, at)
+	return m.readsLiteral(n, at)
 }
 
 // isSame reports whether two operands are one value, or equal constants.
@@ -108,14 +108,9 @@ func (m *matcher) isSame(a, b operand) bool {
 	return a.comps == b.comps
 }
 
-func (m *matcher) isLiteral(n *Node, at operand) bool {
-	size := m.s.Bits(at.Value)
-	ignored := uint64(0)
-	if n.eitherZero {
-		ignored = ir.SignBit(size)
-	}
+func (m *matcher) readsLiteral(n *Node, at operand) bool {
 	for c := range at.comps {
-		if value, _ := m.s.ConstChan(at.Src, c); (value^n.Literal(size))&^ignored != 0 {
+		if value, constant := m.s.ConstChan(at.Src, c); !constant || !n.isLiteral(m.s.Bits(at.Value), value) {
 			return false
 		}
 	}

@@ -99,7 +99,7 @@ func (m *matcher) explain(node int, why failure, test *Condition) string {
 		return fmt.Sprintf("%s does not give the %s that %s asks for", m.place(node), n.Type, n.Term)
 	case why == isExact:
 		return m.place(node) + " is exact, and the rule is marked `~`"
-	case test.Name == "is_used_once":
+	case test.Name == usedOnce:
 		uses := 0
 		for range m.s.Uses(v) {
 			uses++

@@ -125,8 +125,12 @@ func Fold(s *ir.Shader, v ir.Value, exactAll bool) bool {
 	return true
 }
 
-// awaitsLowering reports whether an op is lowered to others that round in
-// another way. An exact result must not depend on whether its sources are known.
+// awaitsLowering reports whether an op is lowered to others that round, or treat
+// infinity, in another way. An exact result must not depend on whether its sources are known.
 func awaitsLowering(op ir.Op) bool {
-	return op == ir.OpFDiv || op == ir.OpFMod || op == ir.OpFLrp || op == ir.OpLdexp
+	switch op {
+	case ir.OpFDiv, ir.OpFMod, ir.OpFLrp, ir.OpLdexp, ir.OpFrexpSig, ir.OpFrexpExp:
+		return true
+	}
+	return false
 }

@@ -51,6 +51,7 @@ type Node struct {
 	Channels        ir.Swizzle // a variable's swizzle
 
 	eitherZero bool // a literal 0.0 that also matches -0.0
+	usedOnce   bool // is_used_once is among the tests
 }
 
 // Compile checks a rule and prepares it. The error is a diag.Diagnostic.
@@ -103,10 +104,15 @@ func (n *Node) Literal(size uint8) uint64 {
 	return uint64(n.Int) & ir.Mask(size)
 }
 
+// isLiteral reports whether a constant matches the node's number.
+func (n *Node) isLiteral(size uint8, bits uint64) bool {
+	return bits == n.Literal(size) || n.eitherZero && bits&^ir.SignBit(size) == 0
+}
+
 // add appends the nodes of a term.
 func (r *Rule) add(term *ruletext.Term) error {
 	index := len(r.Nodes)
-	node := Node{Term: term, Binder: index, Channels: ir.Identity}
+	node := Node{Term: term, Binder: index, Channels: ir.Identity, usedOnce: slices.Contains(term.Conditions, usedOnce)}
 	var err error
 	switch term.Kind {
 	case ruletext.Operation:
