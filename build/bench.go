@@ -3,8 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,7 +15,6 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/chromedp/chromedp"
 	"github.com/spf13/cobra"
 
 	"nirlab/build/internal/browser"
@@ -25,9 +22,6 @@ import (
 	"nirlab/build/internal/site"
 	"nirlab/lab/experiment"
 )
-
-//go:embed bench.js
-var benchScript string
 
 // timing is how long a contestant took over the corpus. In the browser, only the wall time is known.
 type timing struct{ wall, cpu time.Duration }
@@ -143,17 +137,8 @@ func (b *benchmark) timeBrowser(ctx context.Context, chromium, dir string) (timi
 		return timing{}, err
 	}
 	defer stop()
-	sources, err := json.Marshal(b.sources)
-	if err != nil {
-		return timing{}, err
-	}
-	// Any file gives the tab the site's origin; the page itself would start a second worker.
-	if err := chromedp.Do(tab, chromedp.Navigate(server.URL+"/style.css")); err != nil {
-		return timing{}, err
-	}
-	script := fmt.Sprintf("%s\ncompileAll(%s, %q)", benchScript, sources, b.platform)
-	seconds, err := chromedp.Run(tab, chromedp.Evaluate[float64](script, chromedp.EvalAwaitPromise))
-	return timing{wall: time.Duration(seconds * float64(time.Second))}, err
+	measured, err := browser.Measure(tab, server.URL+"/", b.sources, b.platform)
+	return timing{wall: time.Duration(measured.Seconds * float64(time.Second))}, err
 }
 
 func (b *benchmark) report(contestants []contestant, best []timing) error {

@@ -38,12 +38,17 @@ type timer struct {
 
 // visit starts a page over a storage, and lets it settle.
 func visit(t *testing.T, storage map[string]string) *browser {
+	b := newBrowser(t, storage)
+	b.settle()
+	return b
+}
+
+func newBrowser(t *testing.T, storage map[string]string) *browser {
 	if storage == nil {
 		storage = map[string]string{}
 	}
 	b := &browser{T: t, storage: storage, texts: map[string]string{}, annotations: map[string]string{}, shown: map[string]string{}}
 	b.page = Start(b)
-	b.settle()
 	return b
 }
 

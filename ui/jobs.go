@@ -13,8 +13,8 @@ import (
 const (
 	// typingPause is how long the keys must rest before a compile starts.
 	typingPause = 120 * time.Millisecond
-	// patience is how long a job runs before it counts as slow. A slow job that
-	// nobody waits for any more is ended; a quick one is cheaper to let finish,
+	// patience is how long a job runs before it counts as slow. A slow job is ended
+	// once it is no longer the most urgent; a quick one is cheaper to let finish,
 	// since a terminated worker goes on using its core for seconds.
 	patience = 1500 * time.Millisecond
 	// timeLimit is how long a job runs before it counts as hung.
@@ -91,8 +91,9 @@ func (j *jobs) advance() {
 		return
 	}
 	next, found := s.Next()
-	if j.running != nil && s.Slow && !s.Wants(*j.running) {
-		j.abandon("Superseded.")
+	if s.Slow && s.Catalogue != nil && next != *j.running {
+		j.host.StopEngine()
+		j.running, s.Slow = nil, false
 	}
 	if j.running != nil || !found {
 		return

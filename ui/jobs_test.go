@@ -59,6 +59,31 @@ func TestASlowJobIsEndedOnlyWhenNobodyWaitsForIt(t *testing.T) {
 	b.want("VS SIMD8")
 }
 
+func TestASlowCheckGivesWayAndIsDoneLater(t *testing.T) {
+	b := visit(t, nil)
+	b.start(state.Edit, state.RulesEditor, "(('iadd', a, 7), a),")
+	b.wait(typingPause)
+	for b.asked[len(b.asked)-1] != protocol.Check {
+		b.answer()
+	}
+	b.wait(patience)
+	b.asked = nil
+	b.click("IR")
+	b.do(state.Edit, state.SourceEditor, vertexShader)
+	if want := []protocol.Kind{protocol.Listing, protocol.Check, protocol.Run, protocol.Listing}; !slices.Equal(b.asked, want) {
+		t.Errorf("the engine was asked for %v, want %v", b.asked, want)
+	}
+	b.want("Check: wrong")
+}
+
+func TestAnEngineThatNeverStartsIsExplained(t *testing.T) {
+	b := newBrowser(t, nil)
+	b.page.Handle(engineDied, "", "its script did not load")
+	b.want("its script did not load", "No result")
+	b.click("Try again")
+	b.want("CS SIMD16", "Up to date")
+}
+
 func TestAFailedJobIsExplainedAndNotRepeated(t *testing.T) {
 	for message, fail := range map[string]func(*browser){
 		"gave no answer in 120 seconds": func(b *browser) { b.wait(timeLimit) },

@@ -59,8 +59,11 @@ func (e *Engine) answer(message string) (*protocol.Reply, error) {
 	if err := json.Unmarshal([]byte(message), &request); err != nil {
 		return nil, err
 	}
-	if request.Kind == protocol.Catalogue {
+	switch request.Kind {
+	case protocol.Catalogue:
 		return &protocol.Reply{Catalogue: new(lab.Catalogue())}, nil
+	case protocol.Check:
+		return check(request.Query)
 	}
 	if len(request.Experiment.Sources) != 1 {
 		return nil, errors.New("a request is about one source")
@@ -86,8 +89,6 @@ func (e *Engine) answer(message string) (*protocol.Reply, error) {
 		return e.parting(request.New)
 	case protocol.Profile:
 		return e.profiles(request.New), nil
-	case protocol.Check:
-		return &protocol.Reply{Checks: slices.Concat(e.last[0].compiler.CheckRules(), e.last[1].compiler.CheckRules())}, nil
 	case protocol.Verify:
 		return e.verify(), nil
 	case protocol.Draw:
@@ -112,6 +113,14 @@ func (e *Engine) trace(jobs [2]job) error {
 		e.last[side] = known[i]
 	}
 	return nil
+}
+
+func check(query protocol.Query) (*protocol.Reply, error) {
+	compiler, err := lab.NewCompiler(query.Platform, experiment.Config{Rules: query.Rules})
+	if err != nil {
+		return nil, err
+	}
+	return &protocol.Reply{Checks: compiler.CheckRules()}, nil
 }
 
 func figures(jobs [2]job) (*protocol.Reply, error) {

@@ -74,6 +74,8 @@ type Query struct {
 	Loose bool
 	// Focus is a source line whose first change the viewer should go to, or 0.
 	Focus int
+	// Rules is the text to check.
+	Rules string
 	// Uniforms gives a drawing's uniforms, a NAME=VALUES line for each.
 	Uniforms string
 }

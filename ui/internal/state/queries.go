@@ -45,8 +45,10 @@ func (s *State) wantOf(kind protocol.Kind) Want {
 // Run wants both sides compiled.
 func (s *State) Run() Want { return s.wantOf(protocol.Run) }
 
-// Check wants the user's rules checked.
-func (s *State) Check() Want { return s.wantOf(protocol.Check) }
+// Check wants the user's rules checked. The answer holds for as long as their text does.
+func (s *State) Check() Want {
+	return Want{Slot: string(protocol.Check), Query: protocol.Query{Kind: protocol.Check, Platform: s.Open.Platform, Rules: s.Open.Rules}}
+}
 
 // Verify wants both sides searched for a miscompile.
 func (s *State) Verify() Want { return s.wantOf(protocol.Verify) }
@@ -122,14 +124,16 @@ func (s *State) Next() (Want, bool) {
 	})
 }
 
-// Wants reports whether the page still has a use for an answer.
-func (s *State) Wants(w Want) bool {
-	return w.Query.Kind == protocol.Catalogue || slices.Contains(s.wants(), w)
+// Busy reports whether any answer is still to come.
+func (s *State) Busy() bool {
+	_, waiting := s.Next()
+	return waiting
 }
 
 // wants lists what the screen needs, the most urgent first.
 func (s *State) wants() []Want {
 	if s.Catalogue == nil {
+		// It borrows the run's slot, so that a failure shows in place of the statistics.
 		return []Want{s.want(s.Run().Slot, protocol.Query{Kind: protocol.Catalogue})}
 	}
 	wants := []Want{s.Run()}
@@ -175,7 +179,7 @@ func (s *State) Receive(w Want, reply *protocol.Reply) {
 	switch {
 	case reply.Catalogue != nil:
 		s.Catalogue = reply.Catalogue
-	case !s.Wants(w):
+	case !slices.Contains(s.wants(), w):
 	case w.Query == s.errand:
 		s.errand = protocol.Query{}
 		s.finishErrand(w.Query, reply)

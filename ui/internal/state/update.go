@@ -2,6 +2,7 @@ package state
 
 import (
 	"fmt"
+	"maps"
 	"strconv"
 
 	"nirlab/internal/switches"
@@ -144,9 +145,13 @@ func (s *State) updateExperiment(action Action, target, value string) {
 	case SetBuiltIn:
 		s.setRuleLine(target, value == switches.Off)
 	case SetRuleStage:
+		if _, current := s.Answer(s.Run()); !current {
+			return // the line may have moved
+		}
 		line, _ := strconv.Atoi(target) // written by the view
 		s.setRuleStage(line, value)
 	case Retry:
+		maps.DeleteFunc(s.answers, func(_ string, a answer) bool { return a.reply.Error != "" })
 	default:
 		return
 	}

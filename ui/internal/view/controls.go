@@ -131,7 +131,7 @@ func answered(s *state.State, w state.Want, draw func(*protocol.Reply) g.Node) g
 	case reply == nil:
 		return empty("Working…")
 	case reply.Error != "":
-		return Div(fading("stack", current), failure(reply.Error))
+		return Div(fading("stack", current || !s.Busy()), failure(reply.Error))
 	}
 	return Div(fading("stack", current), draw(reply))
 }

@@ -54,7 +54,7 @@ func ownRules(s *state.State) g.Node {
 		trouble,
 		capped(own, func(rule experiment.RuleReport) g.Node {
 			return Li(
-				g.If(current, stageMenu(rule)),
+				stageMenu(rule),
 				lineLink(state.RulesEditor, rule.Line, 0),
 				g.If(rule.Fired == 0, prose(" did not fire: "+rule.Miss+".")),
 				firings(s, rule),
@@ -121,7 +121,7 @@ func builtInRules(s *state.State) g.Node {
 	return g.Group{
 		Div(Class("bar tools"), searchBox(s, state.BuiltInRulesTab, "Search the rules"), span("muted", count(len(found), "rule"))),
 		scroll("Built-in rules", Ul(ID("built-in-rules"), capped(found, func(rule experiment.Rule) g.Node {
-			return Li(Class("rule"),
+			return Li(ID("built-in-"+strconv.Itoa(slices.Index(s.Catalogue.Rules, rule))), Class("rule"),
 				Label(checkbox(!isOff(rule), state.SetBuiltIn, state.Removal(rule)), code(rule.Text)),
 				Div(fading("firings", current), firings(s, fired[rule]), g.If(rule.Stage != state.RuleStages[0].Name, span("muted", " "+rule.Stage))),
 			)

@@ -39,7 +39,7 @@ func statisticsPane(s *state.State) g.Node {
 func status(s *state.State) g.Node {
 	text := "Up to date"
 	switch _, current := s.Answer(s.Run()); {
-	case !current:
+	case !current && s.Busy():
 		text = "Compiling…"
 	case s.Slow:
 		text = "Working…"

@@ -13,8 +13,7 @@ import (
 
 // Page draws the whole page.
 func Page(s *state.State) string {
-	_, waiting := s.Next()
-	page := Div(ID("app"), Class(s.Theme), g.If(waiting, Data("busy", "")),
+	page := Div(ID("app"), Class(s.Theme), g.If(s.Busy(), Data("busy", "")),
 		header(s),
 		Main(Class("workbench"),
 			Div(ID("inputs"), Class("column"), sourcePane(s), rulesPane(s)),

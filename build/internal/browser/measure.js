@@ -3,13 +3,14 @@
 /**
  * @param {{name: string, text: string}[]} sources
  * @param {string} platform
- * @returns {Promise<number>} the seconds taken, from starting the worker to its last reply
+ * @returns {Promise<{seconds: number, stages: string[]}>}
  */
-async function compileAll(sources, platform) {
+async function measure(sources, platform) {
   const engine = await WebAssembly.compileStreaming(fetch("engine.wasm"));
   const start = performance.now();
   const worker = new Worker("worker.js");
   worker.postMessage(engine);
+  const stages = [];
   for (const source of sources) {
     /** @type {string} */
     const message = await new Promise((resolve, reject) => {
@@ -19,8 +20,10 @@ async function compileAll(sources, platform) {
     });
     const reply = JSON.parse(message);
     if (!reply.Outcomes?.[0].stages) throw new Error(`${source.name} did not compile: ${message}`);
+    stages.push(JSON.stringify(reply.Outcomes[0].stages));
   }
-  return (performance.now() - start) / 1000;
+  worker.terminate();
+  return { seconds: (performance.now() - start) / 1000, stages };
 }
 
-Object.assign(globalThis, { compileAll });
+Object.assign(globalThis, { measure });
