@@ -10,6 +10,9 @@ var RemovePhis = pass.Optional("remove_phis", "Removes phis whose sources are al
 
 func removePhis(c *pass.Context) (changed bool) {
 	s := c.S
+	if s.IsStraight() {
+		return false
+	}
 	for v := range s.All() {
 		if s.Op(v) != ir.OpPhi {
 			continue

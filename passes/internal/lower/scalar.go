@@ -67,6 +67,9 @@ func splitReduction(s *ir.Shader, v ir.Value, fuse bool) {
 
 func phisToScalar(c *pass.Context) (changed bool) {
 	s := c.S
+	if s.IsStraight() {
+		return false
+	}
 	for v := range s.All() {
 		if s.Op(v) == ir.OpPhi && s.Comps(v) > 1 {
 			splitPhi(s, v)

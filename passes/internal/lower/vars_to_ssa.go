@@ -2,6 +2,7 @@ package lower
 
 import (
 	"slices"
+	"sort"
 
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/deref"
@@ -23,10 +24,10 @@ type binding struct {
 // construct is an open if or loop. Its fields say where its part of each stack starts.
 type construct struct{ log, saved, exits, carried int }
 
-// openLoop is a loop whose first saved bindings are its phis.
+// openLoop is a loop whose first saved bindings are its phis. The first of those are live after it.
 type openLoop struct {
 	construct
-	phis int
+	phis, results int
 }
 
 // exit is an edge to the top of a loop, or a break.
@@ -241,7 +242,10 @@ func (p *promoter) enterLoop(start ir.Value) {
 			}
 		})
 	}
-	p.open = append(p.open, openLoop{top, len(p.saved) - top.saved})
+	isResult := func(phi binding) int { return min(int(p.cells[phi.id].liveUntil-p.position[end]), 1) }
+	own := p.saved[top.saved:]
+	slices.SortStableFunc(own, func(a, b binding) int { return isResult(b) - isResult(a) })
+	p.open = append(p.open, openLoop{top, len(own), sort.Search(len(own), func(i int) bool { return isResult(own[i]) == 0 })})
 	p.recordExit(start)
 	for _, phi := range p.saved[top.saved:] {
 		p.set(phi.id, phi.value)
@@ -251,7 +255,11 @@ func (p *promoter) enterLoop(start ir.Value) {
 func (p *promoter) recordExit(edge ir.Value) {
 	top := p.open[len(p.open)-1]
 	p.exits = append(p.exits, exit{edge, len(p.carried)})
-	for _, phi := range p.saved[top.saved:][:top.phis] {
+	n := top.phis
+	if p.s.Op(edge) == ir.OpBreak {
+		n = top.results
+	}
+	for _, phi := range p.saved[top.saved:][:n] {
 		p.carried = append(p.carried, p.current[phi.id])
 	}
 }
@@ -261,20 +269,26 @@ func (p *promoter) leaveLoop(end ir.Value) {
 	if s.FallsThrough(end) {
 		p.recordExit(end)
 	}
-	gather := func(i int, breaks bool) {
+	var breaks, repeats []exit
+	for _, e := range p.exits[top.exits:] {
+		if s.Op(e.edge) == ir.OpBreak {
+			breaks = append(breaks, e)
+		} else {
+			repeats = append(repeats, e)
+		}
+	}
+	gather := func(i int, exits []exit) {
 		p.edges = p.edges[:0]
-		for _, e := range p.exits[top.exits:] {
-			if (s.Op(e.edge) == ir.OpBreak) == breaks {
-				p.addEdge(e.edge, p.carried[e.values+i])
-			}
+		for _, e := range exits {
+			p.addEdge(e.edge, p.carried[e.values+i])
 		}
 	}
 	phis, results := s.After(end), p.saved[:top.saved]
 	for i, phi := range p.saved[top.saved:] {
-		gather(i, false)
+		gather(i, repeats)
 		p.fill(phi.value.Value, phi.id)
-		if p.cells[phi.id].liveUntil > p.position[end] {
-			gather(i, true)
+		if i < top.results {
+			gather(i, breaks)
 			results = append(results, binding{phi.id, p.merge(&phis, phi.id)})
 		}
 	}
