@@ -24,9 +24,8 @@ type grafter struct {
 	// These are indexed by Value.
 	storeOf []ir.Value // of a load that is its store's only one
 	expires []int32    // the position of the first store that would change an expression's result
-	grafted []bool
 
-	stack []ir.Value
+	stack []ir.Src
 }
 
 func graftTrees(c *pass.Context) (changed bool) {
@@ -40,22 +39,19 @@ func graftTrees(c *pass.Context) (changed bool) {
 		}
 		if store := t.storeOf[v]; store != ir.None && t.expires[s.Arg(store, 1)] > g.Position[v] {
 			value := s.Arg(store, 1)
-			t.grafted[v], t.expires[v], changed = true, t.expires[value], true
+			t.expires[v], changed = t.expires[value], true
 			s.Remove(store)
 			s.Rewrite(v, ir.OpMov, ir.Whole(value))
 		}
 	}
-	if changed {
-		t.regrow(s, g)
-	}
-	return changed
+	return t.regrow(s, g) || changed
 }
 
 // pairUp finds the stores that one load reads, later in their block.
 func (t *grafter) pairUp(s *ir.Shader, g *ir.CFG) {
 	n := s.NumValues()
 	t.variables = pass.Zeroed(t.variables, len(s.Vars))
-	t.storeOf, t.expires, t.grafted = pass.Zeroed(t.storeOf, n), pass.Zeroed(t.expires, n), pass.Zeroed(t.grafted, n)
+	t.storeOf, t.expires = pass.Zeroed(t.storeOf, n), pass.Zeroed(t.expires, n)
 	for v := range s.All() {
 		t.expires[v] = math.MaxInt32
 		if u := t.usageBy(s, v); u != nil && s.Op(v) == ir.OpLoadDeref {
@@ -125,26 +121,22 @@ func isInterior(s *ir.Shader, g *ir.CFG, v ir.Value) bool {
 	return s.CanReorder(v) || (s.Op(v) == ir.OpLoadDeref && deref.Mode(s, v).IsPrivate())
 }
 
-// regrow moves the expression behind each forwarded value to its place. The
-// last goes first, so that an expression moves once, however deeply it is grafted.
-func (t *grafter) regrow(s *ir.Shader, g *ir.CFG) {
-	for v := s.Prev(ir.None); v != ir.None; v = s.Prev(v) {
-		if !t.grafted[v] {
-			continue
-		}
-		// Each instruction goes in front of the last one moved, so operands come before their users.
-		front := v
-		for t.stack = append(t.stack[:0], s.Arg(v, 0)); len(t.stack) > 0; {
-			part := t.stack[len(t.stack)-1]
+// regrow puts each expression right before the statement that takes it, with its operands from left to right.
+func (t *grafter) regrow(s *ir.Shader, g *ir.CFG) (changed bool) {
+	for root := s.Prev(ir.None); root != ir.None; {
+		// From the last operand to the first, each goes in front of the one before.
+		front := root
+		for t.stack = append(t.stack[:0], s.Srcs(root)...); len(t.stack) > 0; {
+			part := t.stack[len(t.stack)-1].Value
 			t.stack = t.stack[:len(t.stack)-1]
-			if !isInterior(s, g, part) {
+			if !isInterior(s, g, part) || t.expires[part] < g.Position[root] {
 				continue
 			}
+			changed = changed || s.Next(part) != front
 			s.Move(part, front)
-			front, t.grafted[part] = part, false
-			for _, src := range s.Srcs(part) {
-				t.stack = append(t.stack, src.Value)
-			}
+			front, t.stack = part, append(t.stack, s.Srcs(part)...)
 		}
+		root = s.Prev(front)
 	}
+	return changed
 }
