@@ -14,11 +14,11 @@ import (
 )
 
 // describe compiles a file, and returns its diagnostics and its IR, which must be valid.
-func describe(t testing.TB, name, text string) (messages, code string) {
-	t.Helper()
+func describe(tb testing.TB, name, text string) (messages, code string) {
+	tb.Helper()
 	program, diagnostics := Compile(name, text)
 	if (program == nil) != diag.HasErrors(diagnostics) {
-		t.Fatalf("the program is %v, with the diagnostics %v", program, diagnostics)
+		tb.Fatalf("the program is %v, with the diagnostics %v", program, diagnostics)
 	}
 	for _, d := range diagnostics {
 		d.File = ""
@@ -29,7 +29,7 @@ func describe(t testing.TB, name, text string) (messages, code string) {
 	}
 	for _, s := range program.Shaders {
 		if err := s.Validate(); err != nil {
-			t.Fatalf("%s: %v", name, err)
+			tb.Fatalf("%s: %v", name, err)
 		}
 	}
 	return messages, program.String()
@@ -53,15 +53,16 @@ func TestLowering(t *testing.T) {
 }
 
 // samples returns the inputs of the golden tests.
-func samples(t testing.TB) (files []testenv.File) {
+func samples(tb testing.TB) (files []testenv.File) {
+	tb.Helper()
 	paths, err := filepath.Glob("testdata/*/*")
 	if err != nil || len(paths) == 0 {
-		t.Fatal("there are no samples", err)
+		tb.Fatal("there are no samples", err)
 	}
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		if err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 		input, _, _ := strings.Cut(string(data), "-- want --\n")
 		files = append(files, testenv.File{Name: path, Text: input})

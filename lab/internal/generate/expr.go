@@ -74,12 +74,12 @@ func usesFloats(form string) bool {
 }
 
 func (g *generator) operand(letter string, result shape, depth int) string {
-	switch upper := strings.ToUpper(letter); {
-	case letter == "T":
+	switch upper := strings.ToUpper(letter); letter {
+	case "T":
 		return result.String()
-	case letter == "v":
+	case "v":
 		return g.expr(shape{float, 3}, min(depth, 1))
-	case letter == upper:
+	case upper:
 		return g.expr(result.of(kind(strings.Index(operandLetters, upper))), depth)
 	default:
 		return g.expr(shape{kind(strings.Index(operandLetters, upper)), 1}, depth)

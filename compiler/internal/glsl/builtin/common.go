@@ -71,7 +71,7 @@ func addFloatBits(g group) {
 
 	g.with(lang.GPUShader5).add("fma", alu(ir.OpFFma), "F(F, F, F)")
 	g = g.with(integerFunctions)
-	g.add("ldexp", binary((*Call).ldexp), "F(F, I)")
+	g.add("ldexp", alu(ir.OpLdexp), "F(F, I)")
 	g.add("frexp", unary(func(c *Call, x vec) vec {
 		c.Args[1] = c.Value(c.Op(ir.OpFrexpExp, x))
 		return c.Op(ir.OpFrexpSig, x)
@@ -96,16 +96,6 @@ func (c *Call) step(edge, x vec) vec { return c.Op(ir.OpB2F32, c.Op(ir.OpFGe, x,
 func (c *Call) smoothstep(low, high, x vec) vec {
 	t := c.Op(ir.OpFSat, c.Div(c.Sub(x, low), c.Sub(high, low)))
 	return c.Mul(t, c.Mul(t, c.Sub(emit.Float(3), c.Mul(two, t))))
-}
-
-// ldexp flushes a constant result that is subnormal to zero, as Mesa does.
-func (c *Call) ldexp(x, exponent vec) vec {
-	const leastNormal = 0x1p-126
-	result := c.Op(ir.OpLdexp, x, exponent)
-	if !result.IsConst() {
-		return result
-	}
-	return c.Select(c.Op(ir.OpFLt, c.Abs(result), emit.Float(leastNormal)), c.Mul(result, zero), result)
 }
 
 func (c *Call) modf(x vec) vec {

@@ -58,9 +58,9 @@ func (c *checker) interfaceFault(v *tree.Variable) string {
 	case t.Contains(types.Bool):
 		return "boolean"
 	case t.Contains(types.Int, types.Uint) && !c.Has(lang.Integers):
-		return "an integer in " + c.Version.String()
+		return "an integer in " + c.String()
 	case c.isVarying(v) && isStruct && !c.AtLeast(150, 300):
-		return "a struct in " + c.Version.String()
+		return "a struct in " + c.String()
 	case c.ES && nested && v.Block == "":
 		return "an array or a struct that holds another, in GLSL ES"
 	case c.isVarying(v):
@@ -70,7 +70,7 @@ func (c *checker) interfaceFault(v *tree.Variable) string {
 	case v.Storage == tree.Output && inner.IsMatrix():
 		return "a matrix"
 	case v.Storage == tree.Input && isArray && !c.AtLeast(150, lang.Never):
-		return "an array in " + c.Version.String()
+		return "an array in " + c.String()
 	}
 	return ""
 }

@@ -116,7 +116,7 @@ func (d *Dialect) Explain(f Feature) string {
 		}
 	}
 	if len(ways) == 0 || d.dropped(f) {
-		return "is not in " + d.Version.String()
+		return "is not in " + d.String()
 	}
 	return fmt.Sprintf("needs %s (this is %s)", strings.Join(ways, " or "), d.Version)
 }

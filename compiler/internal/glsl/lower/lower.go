@@ -52,8 +52,10 @@ func Stage(stage *tree.Unit) *ir.Shader {
 	l.enter(ir.Main, stage.Main)
 	l.statements(stage.Init)
 	l.body(stage.Main)
-	for i := 0; i < len(l.pending); i++ {
-		l.lowerInstance(l.pending[i])
+	for len(l.pending) > 0 {
+		next := l.pending[0]
+		l.pending = l.pending[1:]
+		l.lowerInstance(next)
 	}
 	return s
 }

@@ -40,10 +40,10 @@ func (l *lowerer) typeOf(t *types.Type, lay layout) ir.TypeID {
 
 func (l *lowerer) describe(t *types.Type, lay layout) ir.Type {
 	extent := lay.packing.Measure(t, lay.rowMajor)
-	switch {
-	case t.Kind == types.Array:
+	switch t.Kind {
+	case types.Array:
 		return ir.Type{Shape: ir.ShapeArray, Elem: l.typeOf(t.Elem, lay), Len: int32(max(t.Len, 0)), Stride: int32(extent.Stride)}
-	case t.Kind == types.Struct:
+	case types.Struct:
 		fields := make([]ir.Field, len(t.Fields))
 		for i, f := range t.Fields {
 			inner := lay
@@ -51,11 +51,11 @@ func (l *lowerer) describe(t *types.Type, lay layout) ir.Type {
 			fields[i] = ir.Field{Name: f.Name, Type: l.typeOf(f.Type, inner), Offset: int32(extent.Offsets[i])}
 		}
 		return ir.Type{Shape: ir.ShapeStruct, Fields: fields}
-	case t.Kind == types.Sampler:
+	case types.Sampler:
 		return ir.Type{Shape: ir.ShapeSampler, Scalar: builtin.ScalarOf(t.Texel), Dim: builtin.DimOf(t), Arrayed: t.Arrayed, Shadow: t.Shadow}
-	case t.Kind == types.Image:
+	case types.Image:
 		return ir.Type{Shape: ir.ShapeImage, Scalar: builtin.ScalarOf(t.Texel), Dim: builtin.DimOf(t), Arrayed: t.Arrayed, Format: lay.format}
-	case t.Kind == types.AtomicUint:
+	case types.AtomicUint:
 		return ir.Type{Shape: ir.ShapeVector, Scalar: ir.Uint32, Comps: 1}
 	}
 	vector := ir.Type{Shape: ir.ShapeVector, Scalar: builtin.ScalarOf(t.Kind), Comps: int32(t.Rows)}

@@ -1,0 +1,105 @@
+package builtin_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"nirlab/compiler"
+	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// compile checks the IR of a body in one of the stages, in each of three versions that has the features.
+func compile(t *testing.T, stages builtin.Stages, features []lang.Feature, globals, body string) {
+	t.Helper()
+	stage := ir.Vertex
+	for !stages.Has(stage) {
+		stage++
+	}
+	if stage == ir.Compute {
+		globals += "layout(local_size_x = 1) in;"
+	}
+	for header, version := range map[string]lang.Version{
+		"460": {Number: 460}, "320 es": {Number: 320, ES: true}, "100": {Number: 100, ES: true},
+	} {
+		dialect := lang.NewDialect(version)
+		dialect.Enable("all", true)
+		if !hasAll(&dialect, features) || stage == ir.Compute && !dialect.Has(lang.Compute) {
+			continue
+		}
+		source := fmt.Sprintf("[%s shader]\n#version %s\n#extension all : warn\n%s\nvoid main() { %s; }", stage, header, globals, body)
+		program, diagnostics := compiler.Compile("", source)
+		if program == nil {
+			t.Fatalf("%v\n%s", diagnostics, source)
+		}
+		if err := program.Shaders[0].Validate(); err != nil {
+			t.Fatalf("%v\n%s", err, source)
+		}
+	}
+}
+
+func hasAll(dialect *lang.Dialect, features []lang.Feature) bool {
+	return !slices.ContainsFunc(features, func(f lang.Feature) bool { return !dialect.Has(f) })
+}
+
+// argument returns an argument for a parameter, after the declaration that it needs.
+func argument(p builtin.Param, name string) (declaration, use string) {
+	typed := fmt.Sprintf("highp %s %s", p.Type, name)
+	switch kind := p.Type.Kind; {
+	case kind == types.Array:
+		return "", "ivec2[](ivec2(0), ivec2(1), ivec2(2), ivec2(3))"
+	case p.Role == builtin.Constant || p.Role == builtin.Component:
+		return "", p.Type.Name + "(1)"
+	case kind == types.Bool:
+		return "uniform " + p.Type.Name + " " + name + ";", name
+	case kind == types.AtomicUint:
+		return "layout(binding = 0) uniform " + typed + ";", name
+	case p.Role == builtin.Out:
+		return typed + ";", name
+	case p.Role == builtin.Memory:
+		return "buffer B { " + typed + "; };", name
+	case p.Role == builtin.Interpolant:
+		return "in " + typed + ";", name
+	}
+	return "uniform " + typed + ";", name
+}
+
+func TestEveryOverloadGivesValidIR(t *testing.T) {
+	for name, overloads := range builtin.AllOverloads() {
+		for _, o := range overloads {
+			if o.Expand == nil {
+				continue
+			}
+			features, globals, args := []lang.Feature{o.Feature}, "", make([]string, len(o.Params))
+			for i, p := range o.Params {
+				declaration, use := argument(p, fmt.Sprint("a", i))
+				features, globals, args[i] = append(features, types.Builtins()[p.Type.Name].Feature), globals+declaration, use
+			}
+			body := name + "(" + strings.Join(args, ", ") + ")"
+			if o.Result.IsNumeric() {
+				body = fmt.Sprintf("highp %s result = %s", o.Result, body)
+				features = append(features, types.Builtins()[o.Result.Name].Feature)
+			}
+			compile(t, o.Stages, features, globals, body)
+		}
+	}
+}
+
+func TestEveryVariableGivesValidIR(t *testing.T) {
+	for name, variables := range builtin.AllVariables() {
+		for _, v := range variables {
+			use := name
+			if v.Type.Kind == types.Array {
+				use += "[0]"
+			}
+			if v.Class == builtin.Output {
+				use += " = " + use
+			}
+			compile(t, v.Stages, []lang.Feature{v.Feature}, "", use)
+		}
+	}
+}
