@@ -114,6 +114,7 @@ func (v *Variable) properties() []property {
 		number("component", &v.Component),
 		number("interp", &v.Interp, interpNames...),
 		flag("mediump", &v.Mediump),
+		flag("smooth", &v.Smooth),
 		flag("centroid", &v.Centroid),
 		flag("sample", &v.Sample),
 		flag("compact", &v.Compact),

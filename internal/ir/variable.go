@@ -42,6 +42,7 @@ type Variable struct {
 	Component int32
 	Interp    int32 // Interp*
 	Mediump   bool  // declared mediump or lowp, which only keeps it from sharing a slot with highp
+	Smooth    bool  // said so, which keeps a colour smooth under flat shading
 	Centroid  bool
 	Sample    bool
 	Compact   bool // an array of scalars with four to a slot

@@ -52,18 +52,27 @@ func (t *Texture) filter(point [4]float32, l *Lookup) Texel {
 	}
 	lod := l.Lod + s.LodBias
 	linear := lod > 0 && s.MinLinear || lod <= 0 && s.MagLinear
-	lod = clamp(lod, 0, float32(len(levels)-1))
-	switch lower := int(lod); {
-	case !s.Mipmaps:
-		return t.filterLevel(&levels[0], point, l, linear)
-	case !s.MipLinear || float32(lower) == lod:
-		return t.filterLevel(&levels[int(math.Ceil(float64(lod)-0.5))], point, l, linear)
-	default:
-		var sum [4]float32
-		accumulate(&sum, t.filterLevel(&levels[lower], point, l, linear), float32(lower+1)-lod)
-		accumulate(&sum, t.filterLevel(&levels[lower+1], point, l, linear), lod-float32(lower))
-		return FloatTexel(sum)
+	level := t.levelFor(lod)
+	lower := int(level)
+	if float32(lower) == level {
+		return t.filterLevel(&levels[lower], point, l, linear)
 	}
+	var sum [4]float32
+	accumulate(&sum, t.filterLevel(&levels[lower], point, l, linear), float32(lower+1)-level)
+	accumulate(&sum, t.filterLevel(&levels[lower+1], point, l, linear), level-float32(lower))
+	return FloatTexel(sum)
+}
+
+// levelFor returns the level that is read at a level of detail: a fraction, where two are blended.
+func (t *Texture) levelFor(lod float32) float32 {
+	level := clamp(lod, 0, float32(t.Size(0)[3]-1))
+	switch {
+	case t.Levels == nil || t.Sampler.MipLinear:
+		return level
+	case t.Sampler.Mipmaps:
+		return float32(math.Ceil(float64(level)+0.5)) - 1
+	}
+	return 0
 }
 
 func (t *Texture) filterLevel(level *Level, point [4]float32, l *Lookup, linear bool) Texel {
@@ -122,7 +131,7 @@ func (t *Texture) read(level *Level, position [3]int32, l *Lookup) Texel {
 	}
 	texel, one := *level.At(position), math.Float32bits(1)
 	if l.Shadow {
-		passes := t.Sampler.Compare.Passes(l.Reference, math.Float32frombits(texel[Red]))
+		passes := t.Sampler.Compare.Passes(clamp(l.Reference, 0, 1), math.Float32frombits(texel[Red]))
 		if texel[Red] = 0; passes {
 			texel[Red] = one
 		}

@@ -70,7 +70,8 @@ func (t *Texture) GradientLod(coord [4]float32, dx, dy [3]float32) float32 {
 
 // QueryLod returns the level that a lookup would read, then the level of detail itself.
 func (t *Texture) QueryLod(lod float32) Texel {
-	return FloatTexel([4]float32{clamp(lod, 0, float32(t.Size(0)[3]-1)), lod})
+	lod += t.Sampler.LodBias
+	return FloatTexel([4]float32{t.levelFor(lod), lod})
 }
 
 // lod returns the level of detail for derivatives of located coordinates.

@@ -29,6 +29,7 @@ type pipeline struct {
 
 	// shadesAlike says that pixels with the same varyings get the same result, and leave no other trace.
 	shadesAlike bool
+	primitiveID uint32
 	triangle    raster.Triangle
 	quads       []machine.Quad
 }
@@ -178,6 +179,7 @@ func (r *runner) assemble(b *machine.Bindings, mode topology, vertices []machine
 		raster.ClampColors(&vertices[i].Out)
 	}
 	for start := 0; start+mode.size <= len(vertices) && err == nil; start += mode.step {
+		r.primitiveID = uint32(start / mode.step)
 		if mode.size == 1 {
 			err = r.drawPoint(b, &vertices[start].Out)
 		}
@@ -220,6 +222,7 @@ func (r *runner) drawTriangle(b *machine.Bindings, vertices [3]*machine.Slots) e
 			t.Clip([3]float64{r.clipDistance(vertices[0], plane), r.clipDistance(vertices[1], plane), r.clipDistance(vertices[2], plane)})
 		}
 	}
+	t.Planes[ir.SlotPrimitive][0] = machine.ConstantPlane(r.primitiveID)
 	colors := t.Planes[ir.SlotColor0 : ir.SlotColor1+1]
 	if r.twoSided && !t.FrontFacing {
 		copy(colors, t.Planes[ir.SlotBackColor0:])
@@ -234,10 +237,10 @@ func (r *runner) drawTriangle(b *machine.Bindings, vertices [3]*machine.Slots) e
 	return r.shade(b)
 }
 
-// hasQualifier reports whether the fragment stage says how to interpolate a slot, in a way that the IR keeps.
+// hasQualifier reports whether the fragment stage says how to interpolate a slot.
 func (r *runner) hasQualifier(slot int32) bool {
 	v := declared(r.source.Stage(ir.Fragment), ir.ModeIn, slot)
-	return v != nil && v.Interp != ir.InterpSmooth
+	return v != nil && (v.Interp != ir.InterpSmooth || v.Smooth)
 }
 
 func (r *runner) clipDistance(vertex *machine.Slots, plane int) float64 {
@@ -245,11 +248,13 @@ func (r *runner) clipDistance(vertex *machine.Slots, plane int) float64 {
 	if declared(s, ir.ModeOut, ir.SlotClipDist0) != nil {
 		return float64(machine.Floats(vertex[ir.SlotClipDist0+plane/ir.MaxComps])[plane%ir.MaxComps])
 	}
-	eye := r.projection.inverse.times(machine.Floats(vertex[ir.SlotPosition]))
-	if declared(s, ir.ModeOut, ir.SlotClipVertex) != nil {
-		eye = machine.Floats(vertex[ir.SlotClipVertex])
+	point := machine.Floats(vertex[ir.SlotPosition])
+	if s == nil {
+		point = r.projection.inverse.times(point) // the fixed function clips in eye space
+	} else if declared(s, ir.ModeOut, ir.SlotClipVertex) != nil {
+		point = machine.Floats(vertex[ir.SlotClipVertex])
 	}
-	return float64(dot(r.clipPlanes[plane], eye))
+	return float64(dot(r.clipPlanes[plane], point))
 }
 
 // isCulled reports whether one cull distance is negative at all three vertices.

@@ -38,3 +38,32 @@ func (fixedFunction) ShadeQuads(_ *machine.Bindings, p *machine.Primitive, quads
 	}
 	return nil
 }
+
+// setLighting gives the compatibility uniforms for lights, materials, fog and points OpenGL's initial values.
+func (r *runner) setLighting() {
+	const lights = 8
+	set := func(prefix string, fields map[string][4]float32) {
+		for name, value := range fields {
+			words := machine.FloatTexel(value)
+			r.resources.Uniforms[prefix+name] = words[:]
+		}
+	}
+	black, dark := [4]float32{0, 0, 0, 1}, [4]float32{0.2, 0.2, 0.2, 1}
+	for light := range lights {
+		color := black
+		if light == 0 {
+			color = machine.Floats(white)
+		}
+		set("gl_LightSource"+machine.Subscript(light)+".", map[string][4]float32{
+			"ambient": black, "diffuse": color, "specular": color, "position": {0, 0, 1, 0}, "halfVector": {0, 0, 1, 1},
+			"spotDirection": {0, 0, -1}, "spotCutoff": {180}, "spotCosCutoff": {-1}, "constantAttenuation": {1},
+		})
+	}
+	for _, material := range []string{"gl_FrontMaterial.", "gl_BackMaterial."} {
+		set(material, map[string][4]float32{"emission": black, "ambient": dark, "diffuse": {0.8, 0.8, 0.8, 1}, "specular": black})
+	}
+	set("gl_", map[string][4]float32{
+		"LightModel.ambient": dark, "Fog.density": {1}, "Fog.end": {1}, "Fog.scale": {1}, "NormalScale": {1},
+		"Point.size": {1}, "Point.fadeThresholdSize": {1}, "Point.distanceConstantAttenuation": {1},
+	})
+}

@@ -132,6 +132,7 @@ func (r *runner) start(file shadertest.File) error {
 	r.window, r.clearDepth, r.color = machine.NewLevel(width, height, 1), 1, white
 	r.setTarget(&r.window, true)
 	r.setMatrices(projection{identity, identity})
+	r.setLighting()
 	r.findUniforms()
 	if r.program[ir.Vertex].Executor == nil {
 		r.program[ir.Vertex] = fixedStage(r)

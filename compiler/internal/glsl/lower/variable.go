@@ -128,6 +128,7 @@ func (l *lowerer) describeInterface(v *tree.Variable, out *ir.Variable) {
 	out.Location, out.Component, out.Compact = int32(v.Slot), int32(v.Component), v.Compact
 	out.Centroid, out.Sample, out.Invariant = v.Flags&tree.Centroid != 0, v.Flags&tree.Sample != 0, v.Flags&tree.Invariant != 0
 	out.Mediump = v.Precision == "mediump" || v.Precision == "lowp"
+	out.Smooth = v.Flags&tree.Smooth != 0
 	switch {
 	case v.Flags&tree.Flat != 0:
 		out.Interp = ir.InterpFlat
