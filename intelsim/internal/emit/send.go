@@ -11,12 +11,15 @@ func (e *emitter) send(b eu.Builder, in eu.Inst) {
 		e.addressScratch(b, &in)
 	case in.Spill && !platform.SplitSends:
 		e.buildSpillPayload(b, &in)
-	case in.Src[eu.SendDescriptor].File == eu.GRF:
-		e.loadDescriptor(b, &in)
+	case in.BuildsHeader():
+		buildHeader(b, &in)
 	case in.Msg.Kind == eu.RenderWrite && in.Msg.Surface > 0 && platform.HeaderlessRT && !platform.UnifiedSends:
 		// The target's index is in bits of the extended descriptor that the encoding lacks.
 		extended := uint32(in.Msg.Surface)<<targetBit | uint32(in.Msg.Length2)<<payload2LengthBit
 		b.Unmasked(1).Mov(address.Component(1), eu.ImmUD(extended))
+	}
+	if in.Src[eu.SendDescriptor].File == eu.GRF {
+		e.loadDescriptor(b, &in)
 	}
 	ends := in.EOT() && platform.Scoreboard
 	if ends && e.usesAccumulator {
@@ -42,6 +45,18 @@ func (e *emitter) send(b eu.Builder, in eu.Inst) {
 		in.SWSB = after
 	}
 	b.Append(in)
+}
+
+// buildHeader copies g0 to the first message register, and moves the message's offset there.
+func buildHeader(b eu.Builder, in *eu.Inst) {
+	header, offset := in.Src[eu.SendPayload].As(eu.UD), in.Msg.Offset
+	b.Unmasked(8).Mov(header, eu.Fixed(0, eu.UD))
+	if in.Msg.Kind == eu.BlockLoad {
+		b.SetBlockAddress(header, int(offset))
+	} else if offset != 0 {
+		b.Unmasked(1).Mov(header.Component(eu.SamplerControlDword), eu.ImmUD(uint32(offset)))
+	}
+	in.Msg.Offset = 0
 }
 
 // Where a descriptor, and an extended one, hold the lengths of a message.

@@ -105,6 +105,13 @@ func (in *Inst) Predicate(invert bool) *Inst {
 // IsSend reports whether the instruction is a message, logical or real.
 func (in *Inst) IsSend() bool { return in.Op == Send || in.Op == Logical }
 
+// BuildsHeader reports whether a send that is not yet final stands for the moves
+// that fill its header too, as Sandy Bridge's loads do. Until then Msg.Offset
+// holds the address, or the sampler's control dword.
+func (in *Inst) BuildsHeader() bool {
+	return in.Header > 0 && in.Src[SendPayload].File == MRF && (in.Msg.Kind == Sample || in.Msg.Kind == BlockLoad)
+}
+
 // EOT reports whether the instruction ends the thread.
 func (in *Inst) EOT() bool { return in.Msg.EOT }
 

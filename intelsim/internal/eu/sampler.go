@@ -2,6 +2,9 @@ package eu
 
 import "nirlab/intelsim/internal/platform"
 
+// SamplerControlDword is where a header has the texel offsets, the gather channel and the response mask.
+const SamplerControlDword = 2
+
 // SampleOp is the type of a sampler message.
 type SampleOp uint8
 

@@ -2,16 +2,8 @@ package message
 
 import "nirlab/intelsim/internal/eu"
 
-// Dwords of data-port headers, and of g0.
 const (
-	headerBlockOffset = 2
-	headerScratchSize = 3
-	headerScratchBase = 5
-	headerPixelMask   = 7
-
-	scratchSizeMask = 0xf
-	scratchBaseMask = ^uint32(0x3ff)
-	owordSize       = 16
+	headerPixelMask = 7 // dword
 	lscSurfaceShift = 24
 )
 
@@ -24,7 +16,7 @@ func (l *lowering) memory() {
 	case maskInHeader:
 		first.add(l.imageHeader())
 	case l.Space == eu.SpaceScratch && !l.Unit.IsLSC():
-		first.add(scratchHeader(l.b))
+		first.add(l.b.ScratchHeader())
 	}
 	l.header = first.n
 
@@ -112,20 +104,11 @@ func (l *lowering) imageHeader() eu.Reg {
 	return header
 }
 
-// scratchHeader returns a header that locates the thread's scratch memory.
-func scratchHeader(b eu.Builder) eu.Reg {
-	header := b.Unmasked(8).Value(eu.Mov, eu.UD, eu.ImmUD(0))
-	one, g0 := b.Unmasked(1), threadHeader()
-	one.Emit(eu.And, header.Component(headerScratchSize), g0.Component(headerScratchSize), eu.ImmUD(scratchSizeMask))
-	one.Emit(eu.And, header.Component(headerScratchBase), g0.Component(headerScratchBase), eu.ImmUD(scratchBaseMask))
-	return header
-}
-
 // ScratchSurface returns the descriptor by which the LSC finds the thread's scratch memory.
 func ScratchSurface(b eu.Builder) eu.Reg {
 	one := b.Unmasked(1)
 	handle := one.Temp(eu.UD).Component(0)
-	one.Emit(eu.And, handle, threadHeader().Component(headerScratchBase), eu.ImmUD(scratchBaseMask))
+	one.Emit(eu.And, handle, threadHeader().Component(eu.ScratchBaseDword), eu.ImmUD(eu.ScratchBaseMask))
 	return handle
 }
 
@@ -145,18 +128,17 @@ func (l *lowering) surfaceDescriptor() {
 // blockLoad lowers a load of uniforms at the constant address in Offset.
 func (l *lowering) blockLoad() {
 	p, eight := l.program.Platform, l.b.Unmasked(8)
-	address := uint32(l.Offset)
-	l.Offset, l.Length = 0, 1
-	if p.LSC {
+	l.Unit, l.Length = eu.UnitConstant, 1
+	switch {
+	case p.MRFs > 0:
+		l.payload, l.header = messageRegister(pullMRF+1, eu.UD), 1
+	case p.LSC:
 		l.Unit, l.Transposed, l.logical.ExecSize = eu.UnitUGM, true, 1
-		l.payload = eight.Value(eu.Mov, eu.UD, eu.ImmUD(address))
-	} else {
-		l.Unit, l.header = eu.UnitConstant, 1
-		if l.payload = messageRegister(pullMRF+1, eu.UD); p.MRFs == 0 {
-			l.payload = eight.Temp(eu.UD)
-		}
-		eight.Mov(l.payload, threadHeader())
-		l.b.Unmasked(1).Mov(l.payload.Component(headerBlockOffset), eu.ImmUD(address/owordSize))
+		l.payload, l.Offset = eight.Value(eu.Mov, eu.UD, eu.ImmUD(uint32(l.Offset))), 0
+	default:
+		l.payload, l.header = eight.Value(eu.Mov, eu.UD, threadHeader()), 1
+		l.b.SetBlockAddress(l.payload, int(l.Offset))
+		l.Offset = 0
 	}
 	l.surfaceDescriptor()
 }

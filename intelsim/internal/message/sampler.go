@@ -4,7 +4,6 @@ import "nirlab/intelsim/internal/eu"
 
 // The sampler header, and the descriptor.
 const (
-	headerControl      = 2 // dword: texel offsets, gather channel, response mask
 	headerSamplerState = 3 // dword: where the sampler states start
 	responseMaskShift  = 12
 	samplersPerTable   = 16
@@ -35,13 +34,13 @@ func (l *lowering) sample() {
 		var v values
 		if l.needsSamplerHeader() {
 			l.header = 1
-			v.add(l.samplerHeader(l.program.NewVGRF(1, eu.UD)))
+			v.add(l.samplerHeader())
 		}
 		l.addParams(&v, eu.ImmD(0))
 		l.payload, l.Length = l.gather(&v, l.header, eu.F)
+		l.Offset = 0
 	}
 	l.samplerDescriptor()
-	l.Offset = 0
 }
 
 // dropZeroLevel picks the shorter message for level 0, where there is one.
@@ -79,7 +78,8 @@ func (l *lowering) addParams(v *values, gap eu.Reg) {
 	for _, param := range l.Params(l.program.Platform) {
 		source := paramSources[param]
 		if r := l.component(source.arg, source.component); r.File != eu.None {
-			if (l.Sample == eu.Ld || l.Sample == eu.LdLZ) && r.Type != eu.D {
+			// Mesa types the parameters of ld, at the price of a move for an unsigned one.
+			if (l.Sample == eu.Ld || l.Sample == eu.LdLZ) && r.Type != eu.D && l.program.Platform.MRFs == 0 {
 				r = l.b.Value(eu.Mov, eu.D, r)
 			}
 			v.add(r)
@@ -101,7 +101,6 @@ func (l *lowering) sampleFromMRFs() {
 	}
 	if l.needsSamplerHeader() {
 		l.header = 1
-		l.samplerHeader(messageRegister(samplerMRF-1, eu.UD))
 	}
 	l.payload = messageRegister(samplerMRF-l.header, eu.F)
 	l.Length = uint8(l.header + v.n*l.b.ExecSize/8)
@@ -120,10 +119,9 @@ func (l *lowering) isHighSampler() bool {
 	return l.program.Platform.HighSamplers && (l.Args[Sampler] > 0 || l.Message.Sampler >= samplersPerTable)
 }
 
-// samplerHeader fills a header. Until now Offset has held its control dword.
-func (l *lowering) samplerHeader(header eu.Reg) eu.Reg {
-	one := l.b.Unmasked(1)
-	l.b.Unmasked(8).Mov(header, threadHeader())
+// samplerHeader builds a header. Until now Offset has held its control dword.
+func (l *lowering) samplerHeader() eu.Reg {
+	one, header := l.b.Unmasked(1), l.b.Unmasked(8).Value(eu.Mov, eu.UD, threadHeader())
 
 	control := uint32(l.Offset)
 	if returned := int(l.logical.Written) / (4 * l.b.ExecSize); returned < 4 {
@@ -131,7 +129,7 @@ func (l *lowering) samplerHeader(header eu.Reg) eu.Reg {
 	}
 	// Only compute threads start with something in this dword.
 	if control != 0 || l.program.Stage == eu.Compute {
-		one.Mov(header.Component(headerControl), eu.ImmUD(control))
+		one.Mov(header.Component(eu.SamplerControlDword), eu.ImmUD(control))
 	}
 
 	states, pointer := header.Component(headerSamplerState), threadHeader().Component(headerSamplerState)
@@ -198,7 +196,6 @@ func (l *lowering) samplerPull() {
 		l.payload, l.header = messageRegister(pullMRF, eu.UD), 1
 		l.Length++
 		l.b.Mov(l.payload.Plus(eu.RegSize), l.sources[Address])
-		l.b.Unmasked(8).Mov(l.payload, threadHeader())
 	} else {
 		l.payload = l.b.Value(eu.Mov, eu.UD, l.sources[Address])
 	}

@@ -23,12 +23,7 @@ func (s *spiller) prepareScratch(b eu.Builder) {
 		s.header = eu.Reg{}
 		return
 	}
-	thread := eu.Fixed(0, eu.UD)
-	s.header = s.program.NewVGRF(1, eu.UD)
-	b.Unmasked(dwordsPerReg).Mov(s.header, eu.ImmUD(0))
-	b = b.Unmasked(1)
-	b.Emit(eu.And, s.header.Component(eu.ScratchSizeDword), thread.Component(eu.ScratchSizeDword), eu.ImmUD(eu.ScratchSizeMask))
-	b.Emit(eu.And, s.header.Component(eu.ScratchBaseDword), thread.Component(eu.ScratchBaseDword), eu.ImmUD(eu.ScratchBaseMask))
+	s.header = b.ScratchHeader()
 }
 
 // maxLSCChannels is the widest message with an address for each channel.

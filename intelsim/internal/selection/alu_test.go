@@ -26,6 +26,9 @@ func probe(info *ir.OpInfo) string {
 	if info.Eval == nil || len(info.In) > 3 || info.Out.Bits != 0 && info.Out.Bits != 1 && info.Out.Bits != 32 {
 		return ""
 	}
+	if info.Op == ir.OpF2F32 {
+		return "" // from 32 bits it is no conversion, and a move keeps denormals
+	}
 	var sources []string
 	for i, in := range info.In {
 		if in.Kind == ir.Bool {
