@@ -12,15 +12,15 @@ import (
 )
 
 // optimized returns the stages of a file as the back end receives them.
-func optimized(t testing.TB, platform, name, text string) []*ir.Shader {
-	t.Helper()
+func optimized(tb testing.TB, platform, name, text string) []*ir.Shader {
+	tb.Helper()
 	program, diagnostics := compiler.Compile(name, text)
 	options, err := intelsim.Options(platform)
 	if program == nil || err != nil {
-		t.Fatal(diagnostics, err)
+		tb.Fatal(diagnostics, err)
 	}
 	if err := passes.Optimize(program, passes.Config{Options: options}); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return program.Shaders
 }

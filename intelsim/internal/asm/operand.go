@@ -23,7 +23,8 @@ const flagSize = 4
 
 // place names a register, and the element in it if that is not the first.
 func place(r eu.Reg) string {
-	name, perRegister := "", int32(eu.RegSize)
+	var name string
+	perRegister := int32(eu.RegSize)
 	switch {
 	case r.IsNull():
 		return ArchNames[r.Nr]

@@ -43,6 +43,7 @@ func (a *Allocator) FitBySpilling(p *eu.Program, ranges *flow.Ranges) error {
 		reserved := 0
 		if s.spilled {
 			reserved = reservedRegs(p)
+			s.holdTemps(ranges)
 		}
 		var victims []int32
 		switch {

@@ -39,7 +39,6 @@ func (s *spiller) fill(b eu.Builder, dst eu.Reg, address int) {
 		b = b.Unmasked(1)
 		m.Unit, m.Transposed = eu.UnitUGM, true
 		payload = b.Temp(eu.UD)
-		b.Undef(payload)
 		b.Mov(payload, eu.ImmUD(uint32(address)))
 	case lsc:
 		m, payload = lscMessage(eu.Load, regs), channelAddresses(b, address)
@@ -84,8 +83,6 @@ func channelAddresses(b eu.Builder, first int) eu.Reg {
 	const zeroToSeven, log2DwordSize = 0x76543210, 2
 	all, eight := b.Unmasked(b.ExecSize), b.Unmasked(dwordsPerReg)
 	addresses := all.Temp(eu.UD)
-	// The first write is partial, and must not keep the register live around a loop.
-	b.Undef(addresses)
 	eight.Mov(addresses.As(eu.UW), eu.ImmOf(eu.UV, zeroToSeven))
 	eight.Mov(addresses, addresses.As(eu.UW))
 	if b.ExecSize > dwordsPerReg {

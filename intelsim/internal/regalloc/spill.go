@@ -121,3 +121,36 @@ func (s *spiller) transfer(move func(eu.Builder, eu.Reg, int), b eu.Builder, tem
 		p.Insts[first+at].Spill = true
 	}
 }
+
+// holdTemps sets the ranges of the registers that carry spills. As in Mesa, those
+// of one instruction are all held from its first fill to its last store.
+func (s *spiller) holdTemps(ranges *flow.Ranges) {
+	p := s.program
+	for first := 0; first < len(p.Insts); {
+		at, end := spillSequence(p.Insts, first)
+		held := flow.Interval{Start: int32(max(min(first, at-1), 0)), End: int32(max(end-1, min(at+1, len(p.Insts)-1)))}
+		for ; first < end; first++ {
+			if dst := p.Insts[first].Dst; dst.File == eu.VGRF && int(dst.Nr) >= s.firstTemp {
+				ranges.VGRF[dst.Nr] = held
+			}
+		}
+	}
+	if s.header.File == eu.VGRF {
+		ranges.VGRF[s.header.Nr] = flow.Interval{End: int32(len(p.Insts) - 1)}
+	}
+}
+
+// spillSequence finds the program's own instruction after the fills that start
+// at first, and the end of the stores that follow it.
+func spillSequence(insts []eu.Inst, first int) (at, end int) {
+	for at = first; insts[at].Spill; {
+		at++
+	}
+	end = at + 1
+	for next := end; next < len(insts) && insts[next].Spill; next++ {
+		if insts[next].HasSideEffects() {
+			end = next + 1
+		}
+	}
+	return at, end
+}

@@ -35,11 +35,11 @@ var (
 )
 
 // Parse returns the program that text describes, or fails the test.
-func Parse(t testing.TB, text string) *eu.Program {
-	t.Helper()
+func Parse(tb testing.TB, text string) *eu.Program {
+	tb.Helper()
 	p := &eu.Program{Platform: platform.Lookup("tgl"), Stage: eu.Fragment, Width: 8, MaxWidth: 32}
 	p.PayloadRegs = 2
-	r := reader{t: t, program: p}
+	r := reader{t: tb, program: p}
 	text = comment.ReplaceAllString(text, "")
 	for _, m := range directive.FindAllStringSubmatch(text, -1) {
 		r.at = m[0]
