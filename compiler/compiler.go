@@ -29,6 +29,7 @@ func compile(name, text string) (*ir.Program, []diag.Diagnostic) {
 	if len(text) > limits.SourceBytes {
 		return nil, []diag.Diagnostic{diag.Errorf(0, 0, "the file is larger than the limit of %d MiB", limits.SourceBytes>>20)}
 	}
+	text = shadertest.EndLines(text)
 	if ir.IsText(text) {
 		return ir.Parse(text)
 	}

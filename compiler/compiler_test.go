@@ -75,6 +75,7 @@ func TestUntidyTextGivesTheSameResult(t *testing.T) {
 		wantMessages, wantCode := describe(t, file.Name, file.Text)
 		for form, text := range map[string]string{
 			"CRLF":             strings.ReplaceAll(file.Text, "\n", "\r\n"),
+			"CR":               strings.ReplaceAll(file.Text, "\n", "\r"),
 			"trailing spaces":  strings.ReplaceAll(file.Text, "\n", " \t\n"),
 			"no final newline": strings.TrimSuffix(file.Text, "\n"),
 		} {

@@ -29,9 +29,18 @@ type Section struct {
 // File is the sections of a file, in order. A name may repeat.
 type File []Section
 
+// EndLines turns each lone CR, which ends a line in GLSL, into LF. Offsets stay as they are.
+func EndLines(text string) string {
+	if strings.Count(text, "\r") == strings.Count(text, "\r\n") {
+		return text
+	}
+	return strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
+}
+
 // Split finds the sections of text. What precedes the first header is a
 // comment, so a text without headers has no sections.
 func Split(text string) File {
+	text = EndLines(text)
 	var file File
 	offset, number := 0, 0
 	for line := range strings.Lines(text) {

@@ -40,7 +40,7 @@ func FuzzSplit(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		file := Split(text)
 		file.Requirements()
-		lines := strings.SplitAfter(text, "\n")
+		lines := strings.SplitAfter(EndLines(text), "\n")
 		for _, section := range file {
 			if section.Text != "" && !strings.HasPrefix(section.Text, lines[section.Line-1]) {
 				t.Errorf("[%s] does not start on line %d", section.Name, section.Line)

@@ -35,15 +35,7 @@ func (c *checker) declaration(list []tree.Stmt, d *syntax.Declaration) []tree.St
 		v.Precision = c.precision(q, v.Type, v.Pos)
 		v.Init = c.initialValue(v, name.Init)
 		c.checkVariable(v, q, word)
-		if c.resize(v) {
-			continue
-		}
-		c.declare(&symbol{name: v.Name, pos: v.Pos, variable: v})
-		if storage != tree.Local {
-			c.unit.Globals = append(c.unit.Globals, v)
-		} else if v.Type.IsUnsized() {
-			c.unsized = append(c.unsized, v.Type)
-		}
+		v = c.introduce(v)
 		if v.Init != nil && v.Value == nil {
 			v.Written = true
 			list = append(list, c.assign(v.Pos, c.ref(v, v.Pos), v.Init))
@@ -144,18 +136,24 @@ func (c *checker) checkVariable(v *tree.Variable, q *qualifiers, word string) {
 	}
 }
 
-// resize handles v as the redeclaration that gives an array its size, if it is one.
-func (c *checker) resize(v *tree.Variable) bool {
-	old := c.inThisScope(v.Name)
-	if old == nil || old.variable == nil || old.member || old.variable.Storage != v.Storage {
-		return false
+// introduce puts a variable in scope and returns it, unless it redeclares an
+// array to give it a size. Then it returns that array.
+func (c *checker) introduce(v *tree.Variable) *tree.Variable {
+	if sym := c.inThisScope(v.Name); sym != nil && sym.variable != nil && !sym.member {
+		old := sym.variable
+		if old.Storage == v.Storage && old.Type.IsUnsized() && v.Type.Kind == types.Array && types.Equal(old.Type.Elem, v.Type.Elem) {
+			c.setSize(old.Type, v.Type.Len, v.Pos)
+			old.Init, old.Value, old.Flags = v.Init, v.Value, old.Flags|v.Flags
+			return old
+		}
 	}
-	t := old.variable.Type
-	if !t.IsUnsized() || v.Type.Kind != types.Array || !types.Equal(t.Elem, v.Type.Elem) {
-		return false
+	c.declare(&symbol{name: v.Name, pos: v.Pos, variable: v})
+	if v.Storage != tree.Local {
+		c.unit.Globals = append(c.unit.Globals, v)
+	} else if v.Type.IsUnsized() {
+		c.unsized = append(c.unsized, v.Type)
 	}
-	c.setSize(t, v.Type.Len, v.Pos)
-	return true
+	return v
 }
 
 func (c *checker) setSize(t *types.Type, length int, at token.Pos) {

@@ -59,7 +59,7 @@ func (l *Log) add(at Pos, d diag.Diagnostic) {
 	if at.Line > 0 {
 		offset := min(int(at.Offset), len(l.Text)) // a source that nirlab supplies is not in the file
 		before, after := l.Text[:offset], l.Text[offset:]
-		d.Column = 1 + utf8.RuneCountInString(before[strings.LastIndexAny(before, "\r\n")+1:])
+		d.Column = 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
 		d.Length = max(1, wordLength(after))
 	}
 	if !slices.Contains(l.Diagnostics, d) {

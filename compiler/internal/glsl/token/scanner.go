@@ -84,14 +84,10 @@ func (s *Scanner) Next() Token {
 func (s *Scanner) skipSpace() {
 	for s.next < len(s.text) {
 		switch rest := s.text[s.next:]; rest[0] {
-		case ' ', '\t', '\v', '\f':
+		case ' ', '\t', '\v', '\f', '\r':
 			s.next++
-		case '\n', '\r':
-			if !strings.HasPrefix(rest, "\r\n") {
-				s.line++
-				s.startsLine = true
-			}
-			s.next++
+		case '\n':
+			s.next, s.line, s.startsLine = s.next+1, s.line+1, true
 		case '/':
 			if !s.skipComment(rest) {
 				return
@@ -105,7 +101,7 @@ func (s *Scanner) skipSpace() {
 func (s *Scanner) skipComment(rest string) bool {
 	switch {
 	case strings.HasPrefix(rest, "//"):
-		if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
+		if end := strings.IndexByte(rest, '\n'); end >= 0 {
 			rest = rest[:end]
 		}
 		s.next += len(rest)
