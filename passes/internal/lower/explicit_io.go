@@ -2,7 +2,6 @@ package lower
 
 import (
 	"math/bits"
-	"strings"
 
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/deref"
@@ -30,53 +29,7 @@ var (
 		layOut(c.S, ir.Mode.IsPrivate, &c.S.ScratchSize)
 		return lowerExplicit(c.S, ir.Mode.IsPrivate) || removed
 	}}
-	// PackUniforms comes before Buffers.
-	PackUniforms = pass.Lowering("assign_uniform_locations", "Packs the uniforms that the stage reads at the start of its default block.", packUniforms)
 )
-
-// packUniforms puts the user's live uniforms first, then the live built-in ones, each on a
-// boundary of its own, and last the dead ones, which a program may still set.
-func packUniforms(c *pass.Context) bool {
-	const user, builtIn, dead = 0, 1, 2
-	s := c.S
-	if s.UniformSize != 0 {
-		return false
-	}
-	if c.Options.PaddedUniforms {
-		padUniforms(s)
-	}
-	live := make([]bool, len(s.Vars))
-	for v := range s.All() {
-		if s.Op(v) == ir.OpDerefVar {
-			live[s.At(v).Get(ir.Var)] = true
-		}
-	}
-	rank := func(id int) int {
-		switch {
-		case !live[id]:
-			return dead
-		case strings.HasPrefix(s.Vars[id].Name, "gl_"):
-			return builtIn
-		}
-		return user
-	}
-	size := int32(0)
-	for wanted := range dead + 1 {
-		for id := range s.Vars {
-			variable := &s.Vars[id]
-			if variable.Mode != ir.ModeUniform || s.Type(variable.Type).Size == 0 || rank(id) != wanted {
-				continue
-			}
-			if wanted == builtIn || c.Options.PaddedUniforms {
-				size = alignUp(size, bufferAlignment)
-			}
-			variable.Offset = size
-			size += s.Type(variable.Type).Size
-		}
-	}
-	s.UniformSize = size
-	return size != 0
-}
 
 func alignUp(n, alignment int32) int32 { return (n + alignment - 1) &^ (alignment - 1) }
 

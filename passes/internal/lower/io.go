@@ -46,6 +46,8 @@ func outputsToTemporaries(c *pass.Context) bool {
 func lowerIO(c *pass.Context) bool {
 	s := c.S
 	var path deref.Path
+	start := atStart(s, ir.Main)
+	top := start.Undef(32, 1) // holds the place
 	changed := rewriteEach(s, func(v ir.Value) bool {
 		mode := deref.Mode(s, v)
 		if mode != ir.ModeIn && mode != ir.ModeOut {
@@ -58,11 +60,25 @@ func lowerIO(c *pass.Context) bool {
 		case mode == ir.ModeOut:
 			lowerOutput(s, v, &path)
 		default:
+			if isReadAtTop(s, v, s.Var(path.Var)) {
+				s.Move(v, top)
+			}
 			lowerInput(s, v, &path)
 		}
 		return true
 	})
+	s.Remove(top)
 	return deref.RemoveDead(s) || changed
+}
+
+// isReadAtTop tells the inputs that Mesa copies into temporaries: attributes, and the varyings that its linker has to unpack.
+func isReadAtTop(s *ir.Shader, load ir.Value, variable *ir.Variable) bool {
+	if s.Stage == ir.Vertex {
+		return true
+	}
+	t := s.Type(variable.Type)
+	fillsSlots := t.Matrix && s.Type(t.Elem).Comps == ir.MaxComps
+	return s.Op(load) == ir.OpLoadDeref && variable.Location >= ir.SlotVar0 && t.Shape != ir.ShapeVector && !fillsSlots
 }
 
 func setSlot(s *ir.Shader, v ir.Value, path *deref.Path) {
@@ -94,9 +110,6 @@ func lowerInput(s *ir.Shader, v ir.Value, path *deref.Path) {
 	if s.Stage != ir.Fragment || interp == ir.InterpFlat || s.Type(s.DerefType(s.Arg(v, 0))).Scalar.Kind != ir.Float {
 		s.Rewrite(v, ir.OpLoadInput)
 		setSlot(s, v, path)
-		if s.Stage == ir.Vertex { // attributes are read once, at the top
-			s.Move(v, atStart(s, ir.Main).Cursor)
-		}
 		return
 	}
 	b := s.Before(v)

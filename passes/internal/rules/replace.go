@@ -16,6 +16,9 @@ type replacer struct {
 // replace keeps the root's number where it can, so that diffs stay small.
 func (r *replacer) replace(root ir.Value) {
 	s, rule := r.s, r.rule
+	if isModifier(s.Op(root)) && s.Op(s.Arg(root, 0)).Class() == ir.ClassALU {
+		s.Move(root, s.Next(s.Arg(root, 0))) // so that the operands of its source live no longer than they did
+	}
 	r.builder = s.Before(root)
 	for i := range rule.Replacement {
 		if r.isExact(i) {
@@ -133,4 +136,8 @@ func awaitsLowering(op ir.Op) bool {
 		return true
 	}
 	return false
+}
+
+func isModifier(op ir.Op) bool {
+	return op == ir.OpFNeg || op == ir.OpFAbs || op == ir.OpINeg || op == ir.OpIAbs || op == ir.OpINot
 }

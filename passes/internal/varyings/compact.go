@@ -67,7 +67,7 @@ func (l *link) pack() (slots []packedSlot) {
 		}
 	}
 	slices.SortStableFunc(places, func(a, b place) int {
-		return cmp.Or(classes[a].compare(classes[b]), compareBools(l.isInVector(a), l.isInVector(b)))
+		return cmp.Or(classes[a].compare(classes[b]), l.rank(a)-l.rank(b))
 	})
 	for len(places) > 0 {
 		n := 1
@@ -79,9 +79,25 @@ func (l *link) pack() (slots []packedSlot) {
 	return slots
 }
 
-// isInVector tells the components that Mesa's linker splits off, and so numbers after the scalars.
-func (l *link) isInVector(p place) bool {
-	return l.declared[p] != nil && l.fragment.Type(l.declared[p].Type).Comps != 1
+// The ranks of a component.
+const (
+	scalar = iota
+	matrix
+	splitOff
+)
+
+// rank follows Mesa's linker, which numbers the scalars, then the matrices, and last the components that it splits off.
+func (l *link) rank(p place) int {
+	if l.declared[p] == nil {
+		return splitOff
+	}
+	switch t := l.fragment.Type(l.declared[p].Type); {
+	case t.Comps == 1:
+		return scalar
+	case t.Matrix:
+		return matrix
+	}
+	return splitOff
 }
 
 func compact(l *link) bool {
