@@ -35,6 +35,8 @@ type Options struct {
 	VectorVertex bool
 	// UnrollSamplerIndexing unrolls loops that index an array of samplers, at any cost.
 	UnrollSamplerIndexing bool
+	// SkipsBeforeFfma leaves out, by default, the rule stage that only Intel's drivers run.
+	SkipsBeforeFfma bool
 	// SinksCode makes sink, rather than gcm, the default way to place code.
 	SinksCode bool
 }

@@ -20,7 +20,7 @@ func Options() ir.Options {
 	return ir.Options{
 		LowerFDiv: true, LowerFMod: true, LowerFPow: true, LowerFLrp32: true, LowerLdexp: true, LowerISign: true,
 		LowerRotate: true, LowerBitfieldExtract: true, LowerBitfieldInsert: true, LowerUAddCarry: true, LowerUSubBorrow: true,
-		SinksCode: true,
+		SkipsBeforeFfma: true, SinksCode: true,
 	}
 }
 

@@ -21,7 +21,7 @@ var (
 var (
 	Algebraic = pass.Optional("algebraic", "Applies the early rewrite rules. Switching it off switches off the later stages too.",
 		applyStage(ruletext.Early), shiftPairs, invert)
-	BeforeFfma = laterStage("algebraic_before_ffma", "Applies the rules that arrange sums and products for fusion.", ruletext.BeforeFfma)
+	BeforeFfma = beforeFfma()
 	Late       = laterStage("algebraic_late", "Applies the rules that suit the hardware, once the others are done.", ruletext.Late)
 	SourceMods = laterStage("algebraic_distribute_src_mods", "Moves negation and magnitude to sources, where they are free.", ruletext.SourceModifiers)
 
@@ -80,4 +80,10 @@ func foldDiscard(s *ir.Shader, v ir.Value) bool {
 		s.Remove(v)
 	}
 	return constant
+}
+
+func beforeFfma() *pass.Pass {
+	p := laterStage("algebraic_before_ffma", "Applies the rules that arrange sums and products for fusion.", ruletext.BeforeFfma)
+	p.OnByDefault = func(options *ir.Options) bool { return !options.SkipsBeforeFfma }
+	return p
 }
