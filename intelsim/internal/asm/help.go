@@ -80,6 +80,7 @@ var Help = [eu.OpCount]string{
 	eu.MovIndirect:      "Reads registers at an offset that each channel computes.",
 	eu.FindLiveChannel:  "Gives the number of the first enabled channel.",
 	eu.Broadcast:        "Reads one channel's value.",
+	eu.ScratchHeader:    "Builds the header that locates the thread's scratch memory.",
 	eu.LoadLiveChannels: "Sets a flag to the enabled channels.",
 	eu.SchedulingFence:  "Waits for its sources; nothing is scheduled across it.",
 }

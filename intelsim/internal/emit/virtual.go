@@ -22,6 +22,8 @@ func (e *emitter) expand(b eu.Builder, in *eu.Inst) {
 		e.movIndirect(b, in)
 	case in.Op == eu.Broadcast:
 		e.broadcast(b.Unmasked(1), in)
+	case in.Op == eu.ScratchHeader:
+		scratchHeader(b, in.Dst, in.Src[0])
 	case in.Op == eu.LoadLiveChannels:
 		b.Unmasked(1).Mov(eu.Flag(int(in.FlagSub)).As(eu.UD), eu.Arch(eu.ARFChannelMask, eu.UD).Component(0))
 	case in.Op == eu.SchedulingFence:
@@ -30,6 +32,13 @@ func (e *emitter) expand(b eu.Builder, in *eu.Inst) {
 		// The validator reports an opcode that should have been lowered.
 		b.Append(*in)
 	}
+}
+
+func scratchHeader(b eu.Builder, header, g0 eu.Reg) {
+	b.Mov(header, eu.ImmUD(0))
+	one := b.Unmasked(1)
+	one.Emit(eu.And, header.Component(eu.ScratchSizeDword), g0.Component(eu.ScratchSizeDword), eu.ImmUD(eu.ScratchSizeMask))
+	one.Emit(eu.And, header.Component(eu.ScratchBaseDword), g0.Component(eu.ScratchBaseDword), eu.ImmUD(eu.ScratchBaseMask))
 }
 
 // like gives the instruction that writes the result the controls of the virtual one.

@@ -95,6 +95,8 @@ const (
 	FindLiveChannel
 	// Broadcast reads channel src1 of src0, which spans the dispatch width.
 	Broadcast
+	// ScratchHeader fills a register that locates the thread's scratch memory, from g0 in src0.
+	ScratchHeader
 	// LoadLiveChannels sets flag FlagSub to the enabled channels.
 	LoadLiveChannels
 	// SchedulingFence keeps its place, and waits for its sources.
@@ -210,6 +212,7 @@ var ops = [OpCount]struct {
 	MovIndirect:      {"mov_indirect", 3, Virtual},
 	FindLiveChannel:  {"find_live_channel", 0, Virtual},
 	Broadcast:        {"broadcast", 2, Virtual},
+	ScratchHeader:    {"scratch_header", 1, Virtual},
 	LoadLiveChannels: {"load_live_channels", 0, Virtual},
 	SchedulingFence:  {"scheduling_fence", Variadic, Virtual},
 }

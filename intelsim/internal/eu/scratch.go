@@ -25,8 +25,5 @@ func (b Builder) SetBlockAddress(header Reg, address int) {
 
 // ScratchHeader returns a new header that locates the thread's scratch memory.
 func (b Builder) ScratchHeader() Reg {
-	header, one, thread := b.Unmasked(8).Value(Mov, UD, ImmUD(0)), b.Unmasked(1), Fixed(0, UD)
-	one.Emit(And, header.Component(ScratchSizeDword), thread.Component(ScratchSizeDword), ImmUD(ScratchSizeMask))
-	one.Emit(And, header.Component(ScratchBaseDword), thread.Component(ScratchBaseDword), ImmUD(ScratchBaseMask))
-	return header
+	return b.Unmasked(8).Value(ScratchHeader, UD, Fixed(0, UD))
 }
