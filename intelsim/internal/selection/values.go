@@ -121,6 +121,7 @@ func (s *selector) operandOf(src ir.Src, i int) ir.Src {
 
 // uniformize returns, as a scalar, what the first enabled channel has in r.
 func (s *selector) uniformize(r eu.Reg) eu.Reg {
+	s.require(s.platform.BitField, "indexing samplers or uniform blocks with a variable")
 	all := s.b.Unmasked(s.b.ExecSize)
 	channel := all.Value(eu.FindLiveChannel, eu.UD)
 	return all.Value(eu.Broadcast, r.Type, r, channel.Component(0)).Component(0)
