@@ -68,7 +68,7 @@ func (r *runner) lowerResources() {
 func (r *runner) lowerForHardware() {
 	r.run(lower.ClampColors, lower.LocalInvocations, lower.Interpolation, lower.InterpolationToTop, algebra.BeforeFfma)
 	if r.Options.LowerIDiv {
-		r.run(algebra.ConstantFolding, algebra.IdivConst, lower.IDiv)
+		r.run(cleanup.CopyProp, algebra.Algebraic, algebra.ConstantFolding, algebra.IdivConst, lower.IDiv)
 	}
 	r.optimize()
 	if r.run(lower.Scratch) {
