@@ -1,8 +1,6 @@
 package lab
 
 import (
-	"cmp"
-
 	"nirlab/intelsim"
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/pipeline"
@@ -10,13 +8,10 @@ import (
 	"nirlab/passes"
 )
 
-// DefaultInputs is how many conclusive inputs Verify looks for, unless it is told.
-const DefaultInputs = 8
-
 // VerifyOptions say how to look for a miscompile.
 type VerifyOptions struct {
 	Seed   uint64
-	Inputs int // 0 for DefaultInputs
+	Inputs int // conclusive ones to find; 0 for between 8 and 64, by the size of the program
 	// Width, if not 0, runs that SIMD width rather than those that the back end would keep.
 	Width int
 	// MiscompilesOnly leaves out the differences that inexact transformations may make.
@@ -38,7 +33,7 @@ func (c *Compiler) Verify(source experiment.Source, options VerifyOptions) (resu
 	if t.HasBackEnd {
 		compiler.BackEnd = &intelsim.Config{Platform: t.Name, Settings: t.Settings, Width: options.Width, Validate: c.Validate}
 	}
-	search := verify.Options{Seed: options.Seed, Inputs: cmp.Or(options.Inputs, DefaultInputs), MiscompilesOnly: options.MiscompilesOnly}
+	search := verify.Options{Seed: options.Seed, Inputs: options.Inputs, MiscompilesOnly: options.MiscompilesOnly}
 	found, err := verify.Run(program, compiler, search)
 	result.Conclusive, result.Inconclusive, result.Differences = found.Conclusive, found.Inconclusive, found.Differences
 	if err != nil {

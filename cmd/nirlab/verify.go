@@ -33,7 +33,7 @@ func verifyCommand() *cobra.Command {
 		RunE:  f.run,
 	}
 	f.target.add(cmd)
-	cmd.Flags().IntVar(&f.options.Inputs, "inputs", lab.DefaultInputs, "try each program on `N` conclusive inputs")
+	cmd.Flags().IntVar(&f.options.Inputs, "inputs", 0, "try each program on `N` conclusive inputs (default 8 to 64, by its size)")
 	cmd.Flags().Uint64Var(&f.options.Seed, "seed", 0, "draw other inputs; with --random, start at this program")
 	cmd.Flags().IntVar(&f.options.Width, "width", 0, "run this SIMD width, rather than those that the back end keeps")
 	cmd.Flags().BoolVarP(&f.options.MiscompilesOnly, "quiet", "q", false, "leave out what inexact transformations may change")
@@ -50,7 +50,7 @@ func verifyCommand() *cobra.Command {
 func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
 	report := &verifyReport{out: newPrinter(cmd, f.asJSON), quiet: f.options.MiscompilesOnly || f.random > 0, all: []experiment.Verification{}}
 	switch {
-	case f.options.Inputs < 1:
+	case f.options.Inputs < 0:
 		return errors.New("--inputs takes a number from 1 up")
 	case !slices.Contains([]int{0, 8, 16, 32}, f.options.Width):
 		return errors.New("--width takes 8, 16 or 32")

@@ -3,6 +3,7 @@ package machine
 import (
 	"math"
 
+	"nirlab/internal/fp"
 	"nirlab/internal/ir"
 )
 
@@ -36,25 +37,39 @@ func (s Seed) Unit() float32 { return float32(s&(1<<24-1)) / (1 << 24) }
 // Spread says how wild seeded values are.
 type Spread uint8
 
-// The spreads, from the one that keeps most shaders within their arrays to
-// the one that finds most corner cases.
+// The spreads. The first two keep most shaders within their arrays.
 const (
 	Tame   Spread = iota // floats between 0 and 1, integers from 0 to 3
 	Signed               // floats up to 4 either way, some of them whole; integers of a few bits
 	Wide                 // as Signed, with integers of any size
 	Edges                // as Wide, with zeros, infinities, NaN and the extremes
+	// The rest are as Signed, with a third of the floats of one sort, so that two often meet.
+	NaNs
+	Zeros // and a third of the integers
+	Infinities
 	NumSpreads
 )
 
+const (
+	signBit  = 1 << 31
+	infinity = 0x7f800000
+)
+
 var (
-	edgeFloats = []uint32{
-		0, 1 << 31, // zeros
-		0x3f800000, 0xbf800000, 0x3f000000, 0x40000000, // 1, -1, 0.5, 2
-		0x7f800000, 0xff800000, 0x7fc00000, // infinities, NaN
-		0x7f7fffff, 0xff7fffff, 0x00800000, // the largest and the least normal
-		0x4f000000, 0xcf000000, 0x4f800000, 0x4b800000, // 2^31, -2^31, 2^32, 2^24
+	// specialFloats are those that a spread mixes in.
+	specialFloats = [NumSpreads][]uint32{
+		NaNs: {fp.NaN32}, Zeros: {0, signBit}, Infinities: {infinity, signBit | infinity},
+		Edges: {
+			0, signBit, infinity, signBit | infinity, fp.NaN32,
+			0x3f800000, 0xbf800000, 0x3f000000, 0x40000000, // 1, -1, 0.5, 2
+			0x7f7fffff, 0xff7fffff, 0x00800000, // the largest and the least normal
+			0x4f000000, 0xcf000000, 0x4f800000, 0x4b800000, // 2^31, -2^31, 2^32, 2^24
+		},
 	}
-	edgeInts = []uint32{0, 1, 31, 32, 33, 0xff, 0x8000, 0xffff, math.MaxInt32, 1 << 31, math.MaxUint32 - 1, math.MaxUint32}
+	specialInts = [NumSpreads][]uint32{
+		Zeros: {0},
+		Edges: {0, 1, 31, 32, 33, 0xff, 0x8000, 0xffff, math.MaxInt32, signBit, math.MaxUint32 - 1, math.MaxUint32},
+	}
 )
 
 // Value returns the bits of a 32-bit value of a kind.
@@ -68,29 +83,36 @@ func (s Seed) Value(kind ir.Kind, spread Spread) uint32 {
 	return s.integer(spread, kind == ir.Int)
 }
 
-func (s Seed) float(spread Spread) uint32 {
-	const oneIn = 6 // how rare a whole number or an edge value is
-	value := s.Unit()
-	switch choice := s.At(0).Below(oneIn); {
-	case spread == Tame:
-	case spread == Edges && choice == 0:
-		return edgeFloats[s.Below(len(edgeFloats))]
-	case choice == 1:
-		value = float32(s.Below(5) - 2)
-	default:
-		value = float32(value*8) - 4
+// special returns one of a list for a third of the seeds.
+func (s Seed) special(list []uint32) (uint32, bool) {
+	if list == nil || s.At(1).Below(3) != 0 {
+		return 0, false
 	}
-	return math.Float32bits(value)
+	return list[s.Below(len(list))], true
+}
+
+func (s Seed) float(spread Spread) uint32 {
+	if bits, ok := s.special(specialFloats[spread]); ok {
+		return bits
+	}
+	switch {
+	case spread == Tame:
+		return math.Float32bits(s.Unit())
+	case s.At(0).Below(4) == 0:
+		return math.Float32bits(float32(s.Below(5) - 2))
+	}
+	return math.Float32bits(float32(s.Unit()*8) - 4)
 }
 
 // integer stays small, as loop bounds and indices must, unless the spread asks for any size.
 func (s Seed) integer(spread Spread, signed bool) uint32 {
+	if bits, ok := s.special(specialInts[spread]); ok {
+		return bits
+	}
 	switch choice := s.At(0).Below(4); {
 	case spread == Tame:
 		return uint32(s.Below(4))
-	case spread == Edges && choice == 0:
-		return edgeInts[s.Below(len(edgeInts))]
-	case spread >= Wide && choice == 1:
+	case (spread == Wide || spread == Edges) && choice < 2:
 		return uint32(s)
 	case signed && choice == 2:
 		return -uint32(s.Below(16))

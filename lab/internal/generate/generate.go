@@ -1,8 +1,9 @@
 // Package generate writes random valid GLSL programs, for verify to test the compiler with.
 //
 // A program's results are defined for any input: variables are initialized,
-// indices and shifts stay in range, divisors are not zero, loops are bounded,
-// expressions have no side effects, and invocations do not race.
+// indices stay in range, loops are bounded, expressions have no side effects,
+// and invocations do not race. Shifts, divisions and conversions may go where
+// GLSL leaves the result open, since nirlab gives each of those one meaning.
 package generate
 
 import (
@@ -42,6 +43,9 @@ type generator struct {
 
 	variables []variable // in scope
 	functions []function // declared so far
+	memory    []variable // the arrays among them that are in buffers or shared
+	recent    []expression
+	shift     int // the last constant shift count, which the next one often repeats
 	context
 }
 
@@ -78,7 +82,7 @@ func (g *generator) block(header string, body func()) {
 	g.indent++
 	body()
 	g.indent--
-	g.variables = g.variables[:outer]
+	g.variables, g.recent = g.variables[:outer], nil
 	g.line("}")
 }
 

@@ -10,9 +10,9 @@ var (
 // begin starts a stage with the uniforms that all stages share.
 func (g *generator) begin(section string) {
 	g.line("\n[%s shader]\n#version 450", section)
-	g.line("uniform ivec4 ui;\nuniform uvec2 uu;\nuniform vec4 uf;\nuniform int ua[5];\nuniform sampler2D picture;")
+	g.line("uniform ivec4 ui;\nuniform uvec2 uu;\nuniform vec4 uf;\nuniform int ua[5];\nuniform sampler2D picture;\nuniform usampler2D numbers2d;")
 	g.line("layout(std140, binding = 0) uniform Table { uvec4 rows[6]; vec3 weights[3]; };")
-	g.context, g.functions = context{}, nil
+	g.context, g.functions, g.recent = context{}, nil, nil
 	g.variables = []variable{
 		{name: "ui", shape: shape{signed, 4}}, {name: "uu", shape: shape{unsigned, 2}}, {name: "uf", shape: vec4},
 		{name: "ua", shape: shape{signed, 1}, length: 5},
@@ -81,10 +81,10 @@ func (g *generator) varyings() []variable {
 }
 
 func (g *generator) declareVaryings(direction string, list []variable) {
-	for _, v := range list {
+	for i, v := range list {
 		interpolation := "flat"
 		if v.shape.kind == float {
-			interpolation = "smooth"
+			interpolation = [...]string{"smooth", "smooth", "flat", "noperspective", "centroid"}[(i+v.shape.size)%5]
 		}
 		g.line("%s %s %s %s;", interpolation, direction, v.shape, v.name)
 	}
@@ -132,12 +132,21 @@ func (g *generator) computeShader() {
 	g.line("layout(std430, binding = 0) readonly buffer Inputs { uvec4 words[%d]; vec4 numbers[%[1]d]; };", invocations)
 	g.line("layout(std430, binding = 1) buffer Outputs { uvec4 bits[%d]; vec4 sums[%[1]d]; uint totals[%d]; };", invocations, len(commutingAtomics))
 	g.line("shared uvec2 passed[%d];\n#define ID gl_LocalInvocationIndex", invocations)
+	// Each invocation has memory of its own, whose accesses the passes may merge, move and forward.
+	const own = 8
+	g.line("layout(std430, binding = 2) buffer Own { uint cells[%d][%d]; uvec2 pairs[%[1]d][%[2]d]; };", invocations, own)
+	g.line("shared int kept[%d][%d];", invocations, own)
 	g.hasAtomics = g.chance(40)
 	g.main("bits[ID]", "sums[ID]", false, func() {
 		g.line("if (gl_WorkGroupID != uvec3(0u)) return; // one workgroup owns the outputs")
 		g.input(uvec4, "words[ID]")
 		g.input(vec4, "numbers[ID]")
 		g.input(shape{signed, 3}, "ivec3(gl_LocalInvocationID)")
+		if g.chance(60) {
+			g.line("for (int k = 0; k < %d; k++) kept[ID][k] = ui.x * k;", own)
+			g.memory = []variable{{"cells[ID]", shape{unsigned, 1}, own, true}, {"pairs[ID]", shape{unsigned, 2}, own, true}, {"kept[ID]", shape{signed, 1}, own, true}}
+			g.variables = append(g.variables, g.memory...)
+		}
 		if g.chance(30) {
 			g.line("passed[ID] = %s;\n\tbarrier();", g.value(shape{unsigned, 2}))
 			g.input(shape{unsigned, 2}, "passed"+g.subscript(invocations))

@@ -20,7 +20,10 @@ func (g *generator) statements(most int) {
 
 func (g *generator) statement() {
 	g.budget--
-	choices := []func(){g.assignment, g.assignment, g.assignment, g.assignment, g.declaration, g.declaration, g.sideEffect}
+	choices := []func(){g.assignment, g.assignment, g.assignment, g.assignment, g.declaration, g.declaration, g.sideEffect, g.swap, g.wideArithmetic}
+	if g.memory != nil {
+		choices = append(choices, g.memoryRun, g.memoryRun)
+	}
 	if g.depth > 0 {
 		choices = append(choices, g.guardedJump)
 	}
@@ -87,6 +90,40 @@ func (g *generator) assignment() {
 	g.line("%s %s %s;", target, operator, g.value(s))
 }
 
+// swap exchanges two variables, which in a loop makes phis that read each other.
+func (g *generator) swap() {
+	a, found := g.find(func(v variable) bool { return v.writable && v.length == 0 })
+	b, paired := g.find(func(v variable) bool { return v.writable && v.length == 0 && v.shape == a.shape && v != a })
+	if !found || !paired {
+		g.assignment()
+		return
+	}
+	g.line("%s %s = %s; %[3]s = %s; %[4]s = %[2]s;", a.shape, g.name("t"), a.name, b.name)
+}
+
+// wideArithmetic calls a built-in function that has two results.
+func (g *generator) wideArithmetic() {
+	s := shape{unsigned, g.between(1, 2)}
+	low, high := variable{g.name("v"), s, 0, true}, variable{g.name("v"), s, 0, true}
+	call := pick(g, "%s = uaddCarry(%[3]s, %s, %[2]s);", "%s = usubBorrow(%[3]s, %s, %[2]s);", "umulExtended(%[3]s, %s, %[1]s, %s);")
+	g.line("%s %s, %s;", s, low.name, high.name)
+	g.line(call, low.name, high.name, g.expr(s, 1), g.expr(s, 1))
+	g.variables = append(g.variables, low, high)
+}
+
+// memoryRun copies between neighbouring elements in memory, with now and then one that may alias them.
+func (g *generator) memoryRun() {
+	v := pick(g, g.memory...)
+	to, from := g.random.IntN(v.length), g.random.IntN(v.length)
+	for i := range g.between(2, 4) {
+		target := fmt.Sprintf("%s[%d]", v.name, (to+i)%v.length)
+		if g.chance(15) {
+			target = g.element(v)
+		}
+		g.line("%s = %s[%d] + %s;", target, v.name, (from+i)%v.length, g.leaf(v.shape))
+	}
+}
+
 // sideEffect writes an atomic whose order does not matter, where there are any.
 func (g *generator) sideEffect() {
 	if !g.hasAtomics {
@@ -140,7 +177,9 @@ func (g *generator) guardedJump() {
 // loop writes a loop whose counter nothing else assigns to.
 func (g *generator) loop() {
 	counter, bound := g.name("i"), fmt.Sprint(g.between(0, 5))
-	if g.chance(50) {
+	if g.outerLoops+g.loops == 0 && g.chance(5) {
+		bound = fmt.Sprint(g.between(30, 36)) // around the most that is unrolled
+	} else if g.chance(50) {
 		bound = "(" + g.leaf(shape{signed, 1}) + " & 3)"
 		name := g.name("n")
 		g.line("int %s = %s;", name, bound)
@@ -152,6 +191,11 @@ func (g *generator) loop() {
 		[3]string{"", "for (int @ = #; @ >= 0; @ -= 2)", ""},
 		[3]string{"", "for (int @ = 1; @ <= # + 3; @ *= 2)", ""},
 		[3]string{"", "for (int @ = #; @ != 0; --@)", ""},
+		[3]string{"", "for (int @ = -2; uint(@ + 2) < uint(#); @++)", ""},
+		[3]string{"", "for (int @ = 0x7ffffffd; @ > 0 && @ - 0x7ffffffd < #; @++)", ""},
+		[3]string{"", "for (int @ = 64; @ > #; @ >>= 2)", ""},
+		[3]string{"", "for (int @ = 0; float(@) * 0.5 < float(#) - 1.5; @++)", ""},
+		[3]string{"int @ = 0;", "for (float f@ = 0.0; f@ < float(#); f@ += 1.0, @ += 3)", ""},
 		[3]string{"int @ = 0;", "while (@++ < #)", ""},
 		[3]string{"int @ = 0;", "do", "while (++@ < #);"},
 	)

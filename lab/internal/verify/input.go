@@ -14,6 +14,7 @@ const (
 	inputVertices = 11
 	inputQuads    = 10
 	windowSize    = 256
+	corners       = 3 // of the triangle
 )
 
 // budgetMargin is how many times the source's budget a later form gets:
@@ -87,7 +88,7 @@ func (o *outcome) runVertices(stage machine.Stage) {
 	for i := range o.vertices {
 		v := &o.vertices[i]
 		v.ID, v.First, v.Instance = first+uint32(i), first, instance
-		o.seedInputs(o.source.Stage(ir.Vertex), v.In[:], seed.At(uint64(i)))
+		o.seedInputs(o.source.Stage(ir.Vertex), v.In[:], seed, i)
 	}
 	o.err = stage.ShadeVertices(stage.Bind(o.resources), o.vertices)
 	for i := range o.vertices {
@@ -95,10 +96,16 @@ func (o *outcome) runVertices(stage machine.Stage) {
 	}
 }
 
-// seedInputs gives each component of a stage's inputs a value of its kind.
-func (in *input) seedInputs(s *ir.Shader, slots [][ir.MaxComps]uint32, seed machine.Seed) {
+// seedInputs gives each component of a stage's inputs a value of its kind, at
+// one vertex. Some slots are the same all over the triangle, since
+// interpolation would wash out their special values.
+func (in *input) seedInputs(s *ir.Shader, slots [][ir.MaxComps]uint32, seed machine.Seed, vertex int) {
 	for _, c := range components(s, ir.ModeIn) {
-		slots[c.slot][c.comp] = seed.At(uint64(c.slot*ir.MaxComps+c.comp)).Value(c.kind, in.spread)
+		own, slot := vertex, seed.At(uint64(c.slot))
+		if in.spread != machine.Tame && vertex < corners && slot.Below(2) == 0 {
+			own = 0
+		}
+		slots[c.slot][c.comp] = slot.At(uint64(own*ir.MaxComps)+uint64(c.comp)).Value(c.kind, in.spread)
 	}
 }
 
@@ -119,22 +126,22 @@ func (o *outcome) runQuads(stage machine.Stage) {
 // setUpTriangle takes the varyings from the first three vertices. It seeds
 // those that the rasterizer makes, and all of them if there is no vertex stage.
 func (o *outcome) setUpTriangle(seed machine.Seed) {
-	var corners [3]machine.Slots
-	for i := range corners {
-		o.seedInputs(o.source.Stage(ir.Fragment), corners[i][:], seed.Named("corners").At(uint64(i)))
+	var triangle [corners]machine.Slots
+	for i := range triangle {
+		o.seedInputs(o.source.Stage(ir.Fragment), triangle[i][:], seed.Named("varyings"), i)
 		for slot := 0; slot < ir.SlotCount && o.vertices != nil; slot++ {
 			if slot == ir.SlotPointCoord || slot == ir.SlotPrimitive {
 				continue
 			}
 			vertex := i % len(o.vertices)
-			corners[i][slot] = o.vertices[vertex].Out[slot]
+			triangle[i][slot] = o.vertices[vertex].Out[slot]
 			for c := 0; c < ir.MaxComps && o.watch != nil; c++ {
 				slack := &o.watch.Varyings[slot][c]
 				*slack = slack.Join(o.watch.Invocations[ir.Vertex][vertex].Outputs[slot][c])
 			}
 		}
 	}
-	o.primitive.SetPlanes([3]*machine.Slots{&corners[0], &corners[1], &corners[2]})
+	o.primitive.SetPlanes([3]*machine.Slots{&triangle[0], &triangle[1], &triangle[2]})
 	o.primitive.FrontFacing = seed.Below(2) == 0
 }
 

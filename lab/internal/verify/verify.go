@@ -8,6 +8,7 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -25,8 +26,10 @@ import (
 const (
 	// drawsPerInput bounds how many inputs are drawn for each that is wanted.
 	drawsPerInput = 3
-	// quickBudget is the budget until a tame input needs more. Wild inputs often make loops all but endless.
-	quickBudget = 1 << 17
+	// Wild inputs often make loops all but endless, so only tame ones that need it get the longer budget.
+	quickBudget, patientBudget = 1 << 17, 1 << 20
+	// mostOverruns is how many inputs may run out of budget before the search gives up.
+	mostOverruns = 5
 
 	exactSwitch = "exact"
 )
@@ -53,7 +56,7 @@ func (c Compiler) exact() Compiler {
 // Options say how hard to look.
 type Options struct {
 	Seed   uint64
-	Inputs int // conclusive ones to find
+	Inputs int // conclusive ones to find; 0 to choose by the size of the program
 	// MiscompilesOnly saves the work of naming the passes behind inexact differences.
 	MiscompilesOnly bool
 }
@@ -67,6 +70,10 @@ type search struct {
 	exact   *build
 	lowered *ir.Program
 	result  experiment.Verification
+
+	// What inconclusive inputs have taught.
+	solo, patient bool
+	overruns      int
 }
 
 // Run verifies a program, which it does not change. The error is that of a compile that failed.
@@ -76,21 +83,15 @@ func Run(source *ir.Program, compiler Compiler, options Options) (experiment.Ver
 	if s.user, err = newBuild(source, compiler); err != nil {
 		return s.result, err
 	}
-	in := input{source: source, budget: quickBudget}
-	for draw := 0; draw < options.Inputs*drawsPerInput && s.result.Conclusive < options.Inputs; draw++ {
-		in.seed, in.spread = machine.Seed(options.Seed).At(uint64(draw)), machine.Spread(draw%int(machine.NumSpreads))
-		if draw >= options.Inputs {
-			in.spread %= machine.Wide // the wilder ones have had their chance
-		}
-		reference := new(in).interpret(source, true)
+	wanted := cmp.Or(options.Inputs, inputsFor(source))
+	for draw := 0; draw < wanted*drawsPerInput && s.result.Conclusive < wanted && s.overruns < mostOverruns; draw++ {
+		reference := s.draw(draw, draw >= wanted).interpret(source, true)
 		if reference.err == nil {
 			if err = s.check(reference); err != nil || s.result.Miscompiled() {
 				break
 			}
 		}
-		if !s.count(reference, &in) {
-			break
-		}
+		s.count(reference)
 	}
 	slices.SortStableFunc(s.result.Differences, func(a, b experiment.Difference) int {
 		return slices.Index(kinds[:], b.Kind) - slices.Index(kinds[:], a.Kind)
@@ -98,32 +99,42 @@ func Run(source *ir.Program, compiler Compiler, options Options) (experiment.Ver
 	return s.result, err
 }
 
-// count records whether an input was conclusive. If not, it makes the next one
-// likelier to be, and reports false if that is hopeless.
-func (s *search) count(reference *outcome, next *input) bool {
-	hazard, isTame := interp.Exact, reference.spread == machine.Tame
-	if reference.err == nil {
-		if hazard = reference.hazard(); hazard == interp.Exact {
-			s.result.Conclusive++
-			return true
-		}
+// inputsFor returns how many inputs a program gets by default: more, the cheaper they are.
+func inputsFor(source *ir.Program) int {
+	const fewest, most, instructions = 8, 64, 4000
+	size := 1
+	for _, s := range source.Shaders {
+		size += s.Len()
 	}
-	reason := hazard.Why()
+	return min(max(instructions/size, fewest), most)
+}
+
+// draw returns an input. One that replaces an inconclusive one is of the tamer sorts.
+func (s *search) draw(number int, isReplacement bool) *input {
+	in := &input{source: s.source, seed: machine.Seed(s.Seed).At(uint64(number)), solo: s.solo, budget: quickBudget}
+	in.spread = machine.Spread(number % int(machine.NumSpreads))
+	if isReplacement || s.overruns > s.result.Conclusive {
+		in.spread = machine.Spread(number % int(machine.Wide))
+	}
+	if in.spread == machine.Tame && s.patient {
+		in.budget = patientBudget
+	}
+	return in
+}
+
+// count records whether an input was conclusive, and if not makes the next ones likelier to be.
+func (s *search) count(reference *outcome) {
+	isTame := reference.spread == machine.Tame
 	if budget, ok := errors.AsType[*machine.BudgetError](reference.err); ok {
-		reason = fmt.Sprintf("does not leave the loop at line %d", budget.Line)
-		if isTame && next.budget == machine.DefaultBudget {
-			s.addInconclusive(reason)
-			return false
-		}
+		s.addInconclusive(fmt.Sprintf("does not leave the loop at line %d", budget.Line))
+		s.overruns++
+		s.solo, s.patient = s.solo || isTame, s.patient || isTame
+	} else if hazard := reference.hazard(); hazard != interp.Exact {
+		s.addInconclusive(hazard.Why())
+		s.solo = s.solo || isTame && hazard.Cause() == interp.Race
+	} else {
+		s.result.Conclusive++
 	}
-	s.addInconclusive(reason)
-	if isTame && (reference.err != nil || hazard.Cause() == interp.Race) {
-		next.solo = true
-	}
-	if isTame && reference.err != nil {
-		next.budget = machine.DefaultBudget
-	}
-	return true
 }
 
 func (s *search) addInconclusive(reason string) {
