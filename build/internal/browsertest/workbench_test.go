@@ -125,7 +125,7 @@ func TestWrongRuleFiresIsRefutedAndIsBlamed(t *testing.T) {
 	b.paste(sourceEditor, integerShader)
 	b.paste(rulesEditor, wrongRule+"\n(('ishr', a, 6), ('ishr', ('ishr', a, 3), 3)),\n(('nonsense', a), a),")
 	b.wantText("#rule-report", "fired 1×", "CS line 6", "did not fire", "line 6", "nonsense")
-	b.wantText("#rule-report .error pre", "a = ", "b = ")
+	b.wantText("#rule-report .error pre", "a@32 = ", "the pattern gives", "the replacement gives")
 	b.wantText(rulesEditor+" .cm-lintRange", "nonsense")
 
 	b.click("#rule-report [data-click=step]")
