@@ -31,7 +31,7 @@ type Engine struct {
 
 	matcher  matcher
 	replacer replacer
-	index    *index
+	active   *byOpcode
 	changed  []bool // by Value: it or a source is new since it was last tried
 	budget   int
 	rewrites int
@@ -55,7 +55,7 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 	if e.set == nil {
 		e.set = builtinOnly
 	}
-	e.index, e.matcher.s, e.userRun = e.set.indexFor(sel), s, false
+	e.matcher.s, e.userRun = s, false
 	e.replacer.matcher, e.replacer.exactAll = &e.matcher, sel.Exact
 	e.matcher.ranges.Reset(s)
 	e.changed = e.changed[:0]
@@ -65,7 +65,9 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 		e.findMisses(sel)
 	}
 
-	e.sweep()
+	index := e.set.indexFor(sel)
+	e.sweep(&index.subtractions)
+	e.sweep(&index.all)
 	if e.budget == budget {
 		e.busyRuns = 0
 		return false, nil
@@ -90,8 +92,9 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 // pattern before a small one can take a part of it away. What a rule builds
 // waits for settle, so that its sources are simplified first, unless it carries
 // on a chain of one op: a constant that sinks must catch up with the next.
-func (e *Engine) sweep() {
+func (e *Engine) sweep(active *byOpcode) {
 	s := e.matcher.s
+	e.active = active
 	firstNew, chain := ir.Value(s.NumValues()), ir.OpRemoved
 	for after := s.Prev(ir.None); s.Prev(after) != ir.None; {
 		v := s.Prev(after)
@@ -126,7 +129,7 @@ func (e *Engine) settle() {
 // rewrite applies the first rule that matches at v, and reports whether one did.
 func (e *Engine) rewrite(v ir.Value) bool {
 	s := e.matcher.s
-	candidates := e.index[s.Op(v)]
+	candidates := e.active[s.Op(v)]
 	if len(candidates) == 0 || s.Unused(v) || e.budget == 0 {
 		return false
 	}

@@ -102,8 +102,22 @@ func (sel Selection) obstacle(rule *Rule) string {
 	return ""
 }
 
-// index holds the selected rules by the opcode of their root, in order.
-type index [ir.OpCount][]candidate
+// index holds the selected rules.
+type index struct {
+	all byOpcode
+	// subtractions has the rules whose pattern has an fsub or isub, the lowerings
+	// of those among them. They go first, so that the rest see only sums.
+	subtractions byOpcode
+}
+
+// byOpcode lists rules in order, under the opcode of their root.
+type byOpcode [ir.OpCount][]candidate
+
+func (b *byOpcode) add(rule *Rule) {
+	for _, op := range rule.Nodes[0].Ops {
+		b[op] = append(b[op], candidate{patternSignature(rule), rule})
+	}
+}
 
 type candidate struct {
 	needs signature
@@ -129,10 +143,16 @@ func (set *Set) indexFor(sel Selection) *index {
 
 func (x *index) add(rules []*Rule, sel Selection, off []*Rule) {
 	for _, rule := range rules {
-		if rule.Source.Stage == sel.Stage && sel.obstacle(rule) == "" && !slices.Contains(off, rule) {
-			for _, op := range rule.Nodes[0].Ops {
-				x[op] = append(x[op], candidate{patternSignature(rule), rule})
-			}
+		if rule.Source.Stage != sel.Stage || sel.obstacle(rule) != "" || slices.Contains(off, rule) {
+			continue
+		}
+		x.all.add(rule)
+		if slices.ContainsFunc(rule.Pattern(), isSubtraction) {
+			x.subtractions.add(rule)
 		}
 	}
+}
+
+func isSubtraction(n Node) bool {
+	return slices.Contains(n.Ops, ir.OpFSub) || slices.Contains(n.Ops, ir.OpISub)
 }
