@@ -55,6 +55,7 @@ func Select(shader *ir.Shader, p *platform.Platform, width int, exact bool) (*eu
 	s.layOutPayload()
 
 	s.prologue()
+	s.numberWebs()
 	for v := range shader.All() {
 		s.current = v
 		if line := shader.At(v).Line; line != 0 {

@@ -49,6 +49,16 @@ func (s *selector) whole(v ir.Value, kind ir.Kind) eu.Reg {
 	return s.register(&s.vgrfs[v], v, kind)
 }
 
+// numberWebs makes the registers that phis share. As in Mesa they come before
+// those of other values, and so are handed out first.
+func (s *selector) numberWebs() {
+	for v := range s.ir.All() {
+		if s.webs.Of(v) != 0 {
+			s.whole(v, ir.Int)
+		}
+	}
+}
+
 // dest returns the register that v's instruction is about to write.
 func (s *selector) dest(v ir.Value, kind ir.Kind) eu.Reg {
 	r := s.whole(v, kind)
