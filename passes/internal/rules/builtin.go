@@ -42,7 +42,7 @@ var Builtin = sync.OnceValue(func() []*Topic {
 		{Name: "invert-numbers", selected: invert(InvertNumbersOnly)},
 		{Name: "shift-pairs", selected: func(s Selection) bool { return s.ShiftPairs }},
 		{Name: "convert"}, {Name: "integer"}, {Name: "bits"}, {Name: "float"}, {Name: "powers"}, {Name: "lerp"},
-		{Name: "clamp"}, {Name: "compare"}, {Name: "select"}, {Name: loweringTopic}, {Name: "fusion"},
+		{Name: "clamp"}, {Name: "compare"}, {Name: "negation"}, {Name: "select"}, {Name: loweringTopic}, {Name: "fusion"},
 		{Name: "late"}, {Name: "late-select"},
 	}
 	for _, topic := range topics {
