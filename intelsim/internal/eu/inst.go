@@ -163,7 +163,7 @@ func (in *Inst) ReadsAccumulator() bool { return in.Op == Mach }
 
 // WritesAccumulator reports whether the accumulator is an implicit destination.
 func (in *Inst) WritesAccumulator() bool {
-	return in.AccWrite || in.Op == Mach || in.Op == Addc || in.Op == Subb
+	return in.AccWrite || in.Op == Mach
 }
 
 // FlagsRead returns the bytes of the flag registers that the instruction reads,
@@ -172,9 +172,6 @@ func (in *Inst) FlagsRead() uint8 {
 	var mask uint8
 	if in.Pred != PredNone {
 		mask = in.channelFlags(in.Pred.GroupSize())
-	}
-	if in.Pred == PredAllV {
-		mask |= mask << 4
 	}
 	for i := range in.Src {
 		if src := &in.Src[i]; src.File == ARF && src.Nr == ARFFlag {
@@ -190,7 +187,7 @@ func (in *Inst) FlagsWritten() uint8 {
 	switch {
 	case in.Op == FindLiveChannel || in.Op == LoadLiveChannels:
 		return in.channelFlags(32)
-	case in.Cond != CondNone && in.Op != Sel && in.Op != Csel && in.Op != If && in.Op != While:
+	case in.Cond != CondNone && in.Op != Sel && in.Op != If && in.Op != While:
 		return in.channelFlags(1)
 	case in.Dst.IsArch(ARFFlag):
 		return byteMask(int(in.Dst.Offset), int(in.Written))

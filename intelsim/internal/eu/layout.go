@@ -24,7 +24,6 @@ type Layout struct {
 
 	WorkgroupSize [3]int
 	SharedSize    int
-	PerSample     bool // the fragment shader runs for every sample
 }
 
 // PlaneSize is the bytes of one component of a fragment input: four floats, of
@@ -68,8 +67,7 @@ type FieldKind uint8
 const (
 	// URBHandles is one register that a vertex thread passes to its URB writes.
 	URBHandles FieldKind = iota
-	// PixelQuads is one register. Dword 0 has a 4-bit sample number per quad;
-	// dwords 2 to 5 have each quad's upper-left x and y as two words; the low word
+	// PixelQuads is one register. Dwords 2 to 5 have each quad's upper-left x and y as two words; the low word
 	// of dword 7 has the covered pixels. A quad is upper left, upper right, lower
 	// left, lower right.
 	PixelQuads
@@ -79,23 +77,17 @@ const (
 	SourceDepth
 	// SourceW is the clip w of each channel, the reciprocal of gl_FragCoord.w.
 	SourceW
-	// SamplePosition is one register with bytes x and y per channel, in sixteenths of a pixel.
-	SamplePosition
 	// CoverageMask is the covered samples of each channel.
 	CoverageMask
 )
 
-// BarycentricMode is where and how inputs are interpolated.
+// BarycentricMode is how inputs are interpolated.
 type BarycentricMode uint8
 
 // The modes, in payload order.
 const (
 	PerspectivePixel BarycentricMode = iota
-	PerspectiveCentroid
-	PerspectiveSample
 	LinearPixel
-	LinearCentroid
-	LinearSample
 	BarycentricModes
 )
 

@@ -57,8 +57,9 @@ const (
 	ImageStore
 	// ImageAtomic takes Coords coordinates and the operation's operands.
 	ImageAtomic
-	// Interpolate returns barycentric coordinates laid out as for Pln. By
-	// Message.At, it takes nothing, or x and y offsets in sixteenths of a pixel.
+	// Interpolate returns barycentric coordinates laid out as for Pln. With
+	// PerChannel it takes x and y offsets in sixteenths of a pixel; otherwise they
+	// are four signed bits each in Offset.
 	Interpolate
 	Fence
 	// Barrier signals the workgroup's barrier; a Wait or Sync then waits for it.
@@ -137,17 +138,6 @@ const (
 // Writable reports whether a shader can change the space's contents.
 func (s Space) Writable() bool { return s >= SpaceStorage }
 
-// InterpolateAt says where the pixel interpolator evaluates.
-type InterpolateAt uint8
-
-// The places. AtSample and AtSharedOffset take the sample number at bit 4, or
-// two signed 4-bit offsets at bits 0 and 4, from Message.Offset and the descriptor.
-const (
-	AtSample InterpolateAt = iota
-	AtSharedOffset
-	AtChannelOffset
-)
-
 // Message describes a send. It holds what the hardware keeps in the descriptor
 // and in the state of the surface.
 type Message struct {
@@ -181,8 +171,8 @@ type Message struct {
 	DualSource bool
 	Depth      bool
 
-	At     InterpolateAt
-	Linear bool // no perspective correction
+	PerChannel bool
+	Linear     bool // no perspective correction
 
 	// Args counts the components in each source of a Logical send.
 	Args [MaxArgs]uint8

@@ -18,7 +18,6 @@ const (
 	Ror
 	Rol
 	Cmp
-	Csel // src2 Cond 0 ? src0 : src1; no flag is written
 	F32To16
 	F16To32
 	Bfrev
@@ -28,7 +27,6 @@ const (
 	Add
 	Add3
 	Mul
-	Avg
 	Frc
 	Rndd
 	Rnde
@@ -38,11 +36,9 @@ const (
 	Fbh
 	Fbl
 	Cbit
-	Addc // the carry goes to the accumulator
-	Subb // the borrow goes to the accumulator
-	Mad  // src0 + src1*src2
-	Lrp  // src0*src1 + (1-src0)*src2
-	Pln  // src0.0*i + src0.1*j + src0.3; src1 holds a register of i, then one of j, per 8 channels
+	Mad // src0 + src1*src2
+	Lrp // src0*src1 + (1-src0)*src2
+	Pln // src0.0*i + src0.1*j + src0.3; src1 holds a register of i, then one of j, per 8 channels
 
 	// Functions of the math instruction.
 	Rcp
@@ -91,6 +87,8 @@ const (
 	PixelY
 	// MovIndirect reads src0 at the byte offsets src1, within the immediate src2 bytes.
 	MovIndirect
+	// SelectEnabled writes every channel: src0 in the enabled ones, and src1 in the others.
+	SelectEnabled
 	// FindLiveChannel gives the number of the first enabled channel.
 	FindLiveChannel
 	// Broadcast reads channel src1 of src0, which spans the dispatch width.
@@ -148,7 +146,6 @@ var ops = [OpCount]struct {
 	Ror:     {"ror", 2, 0},
 	Rol:     {"rol", 2, 0},
 	Cmp:     {"cmp", 2, Modifiers | SetsCond},
-	Csel:    {"csel", 3, Modifiers | Saturates | ThreeSource},
 	F32To16: {"f32to16", 1, arithmetic},
 	F16To32: {"f16to32", 1, arithmetic},
 	Bfrev:   {"bfrev", 1, 0},
@@ -158,7 +155,6 @@ var ops = [OpCount]struct {
 	Add:     {"add", 2, arithmetic | Commutes},
 	Add3:    {"add3", 3, arithmetic | Commutes | ThreeSource},
 	Mul:     {"mul", 2, arithmetic | Commutes},
-	Avg:     {"avg", 2, arithmetic},
 	Frc:     {"frc", 1, Modifiers | SetsCond},
 	Rndd:    {"rndd", 1, arithmetic},
 	Rnde:    {"rnde", 1, arithmetic},
@@ -168,8 +164,6 @@ var ops = [OpCount]struct {
 	Fbh:     {"fbh", 1, 0},
 	Fbl:     {"fbl", 1, 0},
 	Cbit:    {"cbit", 1, 0},
-	Addc:    {"addc", 2, SetsCond},
-	Subb:    {"subb", 2, SetsCond},
 	Mad:     {"mad", 3, arithmetic | ThreeSource},
 	Lrp:     {"lrp", 3, arithmetic | ThreeSource},
 	Pln:     {"pln", 2, Saturates | SetsCond},
@@ -210,6 +204,7 @@ var ops = [OpCount]struct {
 	PixelX:           {"pixel_x", 1, Virtual},
 	PixelY:           {"pixel_y", 1, Virtual},
 	MovIndirect:      {"mov_indirect", 3, Virtual},
+	SelectEnabled:    {"sel_exec", 2, Virtual},
 	FindLiveChannel:  {"find_live_channel", 0, Virtual},
 	Broadcast:        {"broadcast", 2, Virtual},
 	ScratchHeader:    {"scratch_header", 1, Virtual},
@@ -259,8 +254,7 @@ func (c Cond) Negated() Cond { return conds[c].negated }
 // Pred says how flag bits enable a channel.
 type Pred uint8
 
-// The predicates. Any and All combine each aligned group of that many flag
-// bits; AllV needs the channel's bit in both f0 and f1.
+// The predicates. Any combines each aligned group of that many flag bits.
 const (
 	PredNone Pred = iota
 	PredNormal
@@ -268,19 +262,14 @@ const (
 	PredAny8
 	PredAny16
 	PredAny32
-	PredAll8
-	PredAll16
-	PredAll32
-	PredAllV
 )
 
 var preds = [...]struct {
 	name  string
 	group int
 }{
-	PredNone: {"", 1}, PredNormal: {"", 1}, PredAllV: {"allv", 1},
+	PredNone: {"", 1}, PredNormal: {"", 1},
 	PredAny4: {"any4h", 4}, PredAny8: {"any8h", 8}, PredAny16: {"any16h", 16}, PredAny32: {"any32h", 32},
-	PredAll8: {"all8h", 8}, PredAll16: {"all16h", 16}, PredAll32: {"all32h", 32},
 }
 
 func (p Pred) String() string { return preds[p].name }
@@ -290,6 +279,3 @@ func (p Pred) GroupSize() int { return preds[p].group }
 
 // PredAny returns the predicate that holds when any of width channels is set.
 func PredAny(width int) Pred { return PredAny8 + Pred(width/16) }
-
-// PredAll returns the predicate that holds when all of width channels are set.
-func PredAll(width int) Pred { return PredAll8 + Pred(width/16) }

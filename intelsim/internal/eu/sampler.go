@@ -57,7 +57,6 @@ const (
 	ParamSample
 	ParamMCS
 	ParamMCSHigh
-	ParamUnused
 	ParamCount
 )
 

@@ -47,7 +47,7 @@ func (t *thread) writeBack(s *step, channels, holds uint32) {
 			t.regs.store(s.dst.base+c*stride, size, t.bits[c])
 		}
 	}
-	if s.Cond != eu.CondNone && s.Op != eu.Sel && s.Op != eu.Csel {
+	if s.Cond != eu.CondNone && s.Op != eu.Sel {
 		t.setFlags(s, channels, holds)
 	}
 }
@@ -77,15 +77,14 @@ func compare[T int64 | float32 | float64](cond eu.Cond, x, y T) bool {
 
 // choose runs the instructions that compare or pick their sources as they are,
 // leaving a result in x. It returns the outcomes of a CMP.
-func choose[T int64 | float32](s *step, channels span, chosen uint32, x, y, z *[maxChannels]T) (holds uint32) {
+func choose[T int64 | float32](s *step, channels span, chosen uint32, x, y *[maxChannels]T) (holds uint32) {
 	for c := channels.first; c < channels.end; c++ {
 		switch {
 		case s.Op == eu.Cmp:
 			if compare(s.Cond, x[c], y[c]) {
 				holds |= 1 << c
 			}
-		case s.Op == eu.Csel && !compare(s.Cond, z[c], 0),
-			s.Op == eu.Sel && s.Cond == eu.CondNone && chosen>>c&1 == 0,
+		case s.Op == eu.Sel && s.Cond == eu.CondNone && chosen>>c&1 == 0,
 			s.Op == eu.Sel && s.Cond != eu.CondNone && !compare(s.Cond, x[c], y[c]):
 			x[c] = y[c]
 		}
@@ -99,9 +98,9 @@ func (t *thread) computeFloats(s *step, channels span, chosen uint32) (holds uin
 		t.readFloats(s, i, channels)
 	}
 	// A move keeps the bits of a NaN; arithmetic makes it the canonical one.
-	moves := s.Op == eu.Mov || s.Op == eu.Cmp || s.Op == eu.Csel || s.Op == eu.Sel && s.Cond == eu.CondNone
+	moves := s.Op == eu.Mov || s.Op == eu.Cmp || s.Op == eu.Sel && s.Cond == eu.CondNone
 	if moves {
-		holds = choose(s, channels, chosen, x, y, z)
+		holds = choose(s, channels, chosen, x, y)
 	}
 	for c := channels.first; c < channels.end; c++ {
 		result := x[c]

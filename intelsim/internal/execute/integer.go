@@ -13,15 +13,15 @@ func (t *thread) computeInts(s *step, channels span, chosen uint32) (holds uint3
 	for i := range int(s.NumSrc) {
 		t.readInts(s, i, channels)
 	}
-	moves := s.Op == eu.Mov || s.Op == eu.Cmp || s.Op == eu.Sel || s.Op == eu.Csel
+	moves := s.Op == eu.Mov || s.Op == eu.Cmp || s.Op == eu.Sel
 	if moves {
-		holds = choose(s, channels, chosen, x, y, z)
+		holds = choose(s, channels, chosen, x, y)
 	}
 	for c := channels.first; c < channels.end; c++ {
 		result := x[c]
 		switch {
 		case moves:
-		case s.Op == eu.Mul || s.WritesAccumulator():
+		case s.Op == eu.Mul || s.Op == eu.Mach:
 			result = t.wideResult(s, c, x[c], y[c])
 		case s.Op == eu.Bfe:
 			result = extractField(z[c], uint(y[c])%dwordBits, uint(x[c])%dwordBits, s.Dst.Type.IsSigned())
@@ -38,25 +38,19 @@ func (t *thread) computeInts(s *step, channels span, chosen uint32) (holds uint3
 	return holds
 }
 
-// wideResult runs the multiplier, and the instructions that use the accumulator.
+// wideResult runs the multiplier.
 func (t *thread) wideResult(s *step, c int, x, y int64) int64 {
 	const wordBits = 16
-	if t.Platform.MulWordSrc0 && (s.Op == eu.Mul || s.Op == eu.Mach) {
+	if t.Platform.MulWordSrc0 {
 		x, y = y, x
 	}
-	switch s.Op {
-	case eu.Mul:
-		if !t.Platform.DwordMul && s.Src[0].Type.Size() == dwordSize && s.Src[1].Type.Size() == dwordSize {
-			y = int64(uint16(y))
-		}
-		return x * y
-	case eu.Mach:
+	if s.Op == eu.Mach {
 		return (t.accumulator[c] + x*(y>>wordBits)<<wordBits) >> dwordBits
-	case eu.Subb:
-		y = -y
 	}
-	t.regs.setDword(archAt(eu.ARFAccumulator, c), uint32((x+y)>>dwordBits&1))
-	return x + y
+	if !t.Platform.DwordMul && s.Src[0].Type.Size() == dwordSize && s.Src[1].Type.Size() == dwordSize {
+		y = int64(uint16(y))
+	}
+	return x * y
 }
 
 func intResult(op eu.Op, x, y, z int64) int64 {
@@ -68,8 +62,6 @@ func intResult(op eu.Op, x, y, z int64) int64 {
 		return x + y + z
 	case eu.Mad:
 		return x + y*z
-	case eu.Avg:
-		return (x + y + 1) >> 1
 	case eu.Not:
 		return ^x
 	case eu.And:

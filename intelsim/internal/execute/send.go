@@ -155,13 +155,10 @@ func (m *message) renderRead() {
 }
 
 func (m *message) interpolate() {
-	shared := uint32(m.Msg.Offset) | m.descriptor()
+	shared := uint32(m.Msg.Offset)
 	for c := range m.each() {
-		var x, y int32
-		switch m.Msg.At {
-		case eu.AtSharedOffset:
-			x, y = signedNibble(shared, 0), signedNibble(shared, 4)
-		case eu.AtChannelOffset:
+		x, y := signedNibble(shared, 0), signedNibble(shared, 4)
+		if m.Msg.PerChannel {
 			x, y = signedNibble(m.value(0, c), 0), signedNibble(m.value(1, c), 0)
 		}
 		quad, lane := m.pixelOf(c)

@@ -159,15 +159,10 @@ func (t *thread) predicate(s *step) uint32 {
 		return math.MaxUint32
 	}
 	flags := t.flags()
-	if s.Pred == eu.PredAllV {
-		flags &= flags >> 32
-	}
 	if size := s.Pred.GroupSize(); size > 1 {
 		for group := uint64(lowBits(size)); group != 0; group <<= size {
-			if set := flags & group; set == group || set != 0 && s.Pred < eu.PredAll8 {
+			if flags&group != 0 {
 				flags |= group
-			} else {
-				flags &^= group
 			}
 		}
 	}

@@ -67,7 +67,7 @@ func isLegalSource(p *eu.Program, in *eu.Inst, i int) bool {
 func takesImmediate(p *eu.Program, in *eu.Inst, i int) bool {
 	last := i == int(in.NumSrc)-1
 	switch {
-	case in.Op == eu.PackHalf, in.Op == eu.MovIndirect:
+	case in.Op == eu.PackHalf, in.Op == eu.MovIndirect, in.Op == eu.SelectEnabled:
 		return true
 	case in.Op.Is(eu.ThreeSource):
 		return p.Platform.ThreeSrcImm && i != 1 && in.Src[i].Type.Size() == 2

@@ -79,7 +79,7 @@ func (l *lowering) urbWrite() {
 
 func (l *lowering) interpolate() {
 	l.Unit = eu.UnitInterpolator
-	if l.At != eu.AtChannelOffset {
+	if !l.PerChannel {
 		// A message cannot be empty.
 		l.payload, l.Length = threadHeader(), 1
 		return

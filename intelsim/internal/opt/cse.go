@@ -88,7 +88,7 @@ func (o *optimizer) isAvailable(at int32, in *eu.Inst, flagsWritten int32) bool 
 // isExpression reports whether the instruction's result depends on its sources alone.
 func (o *optimizer) isExpression(in *eu.Inst) bool {
 	switch {
-	case in.Op == eu.Mov, in.Op == eu.Undef, in.Op.IsDerivative(), in.Op == eu.PixelX, in.Op == eu.PixelY, in.Op == eu.ScratchHeader,
+	case in.Op == eu.Mov, in.Op == eu.Undef, in.Op.IsDerivative(), in.Op == eu.PixelX, in.Op == eu.PixelY, in.Op == eu.ScratchHeader, in.Op == eu.SelectEnabled,
 		in.Dst.File != eu.VGRF && !in.Dst.IsNull(), in.Op.Is(eu.ControlFlow), in.IsPartialWrite(),
 		in.HasSideEffects(), in.IsVolatile(), in.WritesAccumulator(),
 		in.Op == eu.LoadPayload && o.copiesWholeRegister(in):

@@ -41,7 +41,7 @@ func (o *optimizer) takesConstant(in *eu.Inst, i int) bool {
 		return i == 1 && o.Platform.MathRegions
 	case eu.IntDiv, eu.IntRem:
 		return i == 1 && o.Platform.MathImm
-	case eu.Add, eu.Mul, eu.MulHigh, eu.Mach, eu.Addc, eu.Subb, eu.And, eu.Or, eu.Xor,
+	case eu.Add, eu.Mul, eu.MulHigh, eu.Mach, eu.And, eu.Or, eu.Xor,
 		eu.Shl, eu.Shr, eu.Asr, eu.Bfi1, eu.Cmp, eu.Sel:
 		return i == 1
 	}

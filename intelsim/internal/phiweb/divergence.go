@@ -2,10 +2,10 @@ package phiweb
 
 import "nirlab/internal/ir"
 
-// divergence finds the values that may differ between the channels of a thread.
+// Divergence knows the values that may differ between the channels of a thread.
 // Mesa never gives one of those and a uniform value the same register, and the
 // copies that this leaves show in its figures.
-type divergence struct {
+type Divergence struct {
 	shader    *ir.Shader
 	cfg       *ir.CFG
 	divergent []bool  // by value
@@ -18,8 +18,9 @@ const (
 	continues
 )
 
-func findDivergent(s *ir.Shader, cfg *ir.CFG) []bool {
-	d := divergence{shader: s, cfg: cfg, divergent: make([]bool, s.NumValues()), jumps: make([]uint8, s.NumValues())}
+// FindDivergence analyses a shader whose blocks are in cfg.
+func FindDivergence(s *ir.Shader, cfg *ir.CFG) *Divergence {
+	d := &Divergence{shader: s, cfg: cfg, divergent: make([]bool, s.NumValues()), jumps: make([]uint8, s.NumValues())}
 	d.findJumps()
 	for v := range s.All() {
 		if op := s.Op(v); op.Class() == ir.ClassIntrinsic && op.Is(ir.HasResult) && !followsSources(op) {
@@ -36,7 +37,7 @@ func findDivergent(s *ir.Shader, cfg *ir.CFG) []bool {
 			d.mark(s.User(use))
 		}
 	}
-	return d.divergent
+	return d
 }
 
 // followsSources reports whether an intrinsic gives one result for one set of sources.
@@ -49,7 +50,7 @@ func followsSources(op ir.Op) bool {
 	return false
 }
 
-func (d *divergence) findJumps() {
+func (d *Divergence) findJumps() {
 	open := []ir.Value{ir.None}
 	for v := range d.shader.All() {
 		inner := open[len(open)-1]
@@ -69,26 +70,29 @@ func (d *divergence) findJumps() {
 	}
 }
 
-func (d *divergence) mark(v ir.Value) {
+func (d *Divergence) mark(v ir.Value) {
 	if !d.divergent[v] {
 		d.divergent[v], d.work = true, append(d.work, v)
 	}
 }
 
 // branch marks the phis at which the channels that an if parts meet again.
-func (d *divergence) branch(v ir.Value) {
+func (d *Divergence) branch(v ir.Value) {
 	d.join(d.shader.End(v))
 	if d.jumps[v] == 0 {
 		return
 	}
 	loop := d.cfg.Blocks[d.cfg.Blocks[d.cfg.BlockOf[v]].Loop].Start
-	d.join(d.shader.End(loop))
+	if end := d.shader.End(loop); !d.divergent[end] {
+		d.join(end)
+		d.markLeavers(loop, end)
+	}
 	if d.jumps[v]&continues != 0 {
 		d.join(loop)
 	}
 }
 
-func (d *divergence) join(marker ir.Value) {
+func (d *Divergence) join(marker ir.Value) {
 	if d.divergent[marker] {
 		return
 	}
@@ -96,4 +100,28 @@ func (d *divergence) join(marker ir.Value) {
 	for phi := range d.shader.Phis(marker) {
 		d.mark(phi)
 	}
+}
+
+// markLeavers marks what reads a loop's values after it, since the channels
+// took them from different iterations.
+func (d *Divergence) markLeavers(loop, end ir.Value) {
+	for v := range d.shader.Between(loop, end) {
+		if d.shader.Op(v) == ir.OpConst {
+			continue
+		}
+		for use := range d.shader.Uses(v) {
+			if user := d.shader.User(use); d.cfg.Position[user] > d.cfg.Position[end] {
+				d.mark(user)
+			}
+		}
+	}
+}
+
+// IsUniformAt reports whether all the channels that run an instruction have the same v.
+func (d *Divergence) IsUniformAt(v, user ir.Value) bool {
+	loop := d.cfg.Blocks[d.cfg.BlockOf[v]].Loop
+	if loop != ir.NoBlock && d.shader.Op(v) != ir.OpConst && d.cfg.Position[user] > d.cfg.Position[d.shader.End(d.cfg.Blocks[loop].Start)] {
+		return false
+	}
+	return !d.divergent[v]
 }

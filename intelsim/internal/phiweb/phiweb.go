@@ -46,7 +46,7 @@ func New(s *ir.Shader, cfg *ir.CFG) *Plan {
 		}
 		if live == nil {
 			live, p.webOf = newLiveness(s, cfg), make([]Web, s.NumValues())
-			divergent = findDivergent(s, cfg)
+			divergent = FindDivergence(s, cfg).divergent
 		}
 		p.isolate(live, v)
 	}

@@ -37,10 +37,9 @@ type Platform struct {
 	// ALU.
 	PLN               bool
 	LRP               bool
-	CSEL              bool
 	ADD3              bool
 	Rotate            bool
-	BitField          bool // BFE, BFI1, BFI2, BFREV, CBIT, FBH, FBL, ADDC, SUBB
+	BitField          bool // BFE, BFI1, BFI2, BFREV, CBIT, FBH, FBL
 	HalfConversion    bool // floats convert to and from halves in one instruction
 	ThreeSrcInt       bool // three-source instructions take integer types
 	ThreeSrcImm       bool // three-source instructions take a 16-bit immediate in source 0 or 2
@@ -92,12 +91,10 @@ type Platform struct {
 	ShadingRate      bool   // the vertex header starts with a shading rate
 	NarrowDepth      bool   // only SIMD8 threads write depth
 	NarrowDualSource bool   // only SIMD8 threads blend two sources
+	UniformAtomics   bool   // one channel does the atomics of all that have the same address
 	WideBranches     bool   // SIMD32 threads can branch and discard
 	SeparateSLM      bool   // shared memory has a fence of its own
 }
-
-// All lists the platforms, oldest first. Each is its predecessor with changes.
-var All = build()
 
 // Lookup returns the platform with the given name, or nil.
 func Lookup(name string) *Platform {
@@ -107,73 +104,4 @@ func Lookup(name string) *Platform {
 		}
 	}
 	return nil
-}
-
-func build() []*Platform {
-	var all []*Platform
-	var p Platform
-	add := func(name, title string, version int) {
-		next := p
-		next.Name, next.Title, next.Version = name, title, version
-		all = append(all, &next)
-	}
-
-	p.MRFs, p.FlagRegisters = 24, 1
-	p.Align16, p.PLN, p.LRP, p.IntDivide, p.Pow = true, true, true, true, true
-	p.BasicRegioning, p.ShortThreeSrc, p.NarrowCondition = true, true, true
-	p.MulWordSrc0, p.FixedSamplerArg, p.SampleD3D = true, true, true
-	p.SamplerPull, p.Crocus, p.NarrowDepth = true, true, true
-	p.EvenPlanes = true
-	add("snb", "Sandy Bridge", 60)
-
-	p.MRFs, p.RenderViaMRF, p.FlagRegisters = 0, true, 2
-	p.Compute, p.MaxThreads = true, 64
-	p.BitField, p.ThreeSrcInt, p.MathRegions, p.MathSIMD16 = true, true, true, true
-	p.SplitCompare, p.PixelInterp, p.HalfConversion = true, true, true
-	p.MulWordSrc0, p.FixedSamplerArg = false, false
-	p.PushRanges, p.BarrierIDMask, p.WideBranches = 3, 0x0f000000, true
-	p.CoIssue, p.SingleAccumulator = true, true
-	p.EvenPlanes = false
-	p.NarrowDepth = false
-	add("ivb", "Ivy Bridge", 70)
-
-	p.ShortThreeSrc, p.SplitCompare = false, false
-	p.SampleDCompare, p.HeaderlessKill, p.WideSurfaceOps, p.HighSamplers = true, true, true, true
-	p.SplitInsert, p.SingleAccumulator = true, false
-	add("hsw", "Haswell", 75)
-
-	p.ScalarVertex, p.HalfFloat, p.LogicalNegate, p.CSEL = true, true, true, true
-	p.DwordMul, p.MathImm, p.WidePixelCoords = true, true, true
-	p.BasicRegioning, p.NarrowCondition, p.MaxThreads = false, false, 56
-	p.PushRanges, p.Crocus = 4, false
-	p.SplitInsert, p.CoIssue, p.ChannelMask = false, false, true
-	p.SendSparesLast, p.NopAfterPow = true, true
-	add("bdw", "Broadwell", 80)
-
-	p.SplitSends, p.SampleLZ, p.LdLodAfterV, p.WideMCS = true, true, true, true
-	p.ShortResponse, p.HeaderlessData, p.RenderViaMRF = true, true, false
-	p.CoherentFetch, p.FenceCommits, p.BarrierIDMask = true, true, 0x8f000000
-	p.SourceReuse = true
-	add("skl", "Skylake", 90)
-
-	p.Align16, p.PLN, p.LRP, p.DwordMul = false, false, false, false
-	p.Rotate, p.HeaderlessRT, p.SeparateSLM = true, true, true
-	p.SamplerPointer, p.BarrierIDMask = true, 0x7f000000
-	p.NopAfterPow = false
-	p.NarrowDualSource = true
-	add("icl", "Ice Lake", 110)
-
-	p.Scoreboard, p.UnifiedSends, p.ThreeSrcImm, p.FusedEUs = true, true, true, true
-	p.FacingInG1, p.Pow, p.MaxThreads = true, false, 64
-	p.SamplerPull = false
-	p.MadHalfImm, p.PlainWordMul = true, true
-	add("tgl", "Tiger Lake", 120)
-
-	p.InOrderPipes, p.AlignedRegions, p.ADD3, p.LSC = true, true, true, true
-	p.PixelOffsetsAdd, p.ThreadIDInG0 = true, true
-	p.IntDivide, p.SampleD3D, p.WidePixelCoords = false, false, false
-	p.ShadingRate, p.BarrierIDMask = true, 0
-	p.MadHalfImm, p.SparsePixels = false, true
-	add("dg2", "DG2", 125)
-	return all
 }

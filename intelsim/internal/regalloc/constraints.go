@@ -62,7 +62,7 @@ func stillNeeded(regs regSet, lastUses []int32, at int32) (regSet, int32) {
 // overwritesSources reports whether an instruction writes part of its result
 // before it has read all of its sources.
 func overwritesSources(in *eu.Inst) bool {
-	if in.IsCompressed() || in.Op == eu.PackHalf {
+	if in.IsCompressed() || in.Op == eu.PackHalf || in.Op == eu.SelectEnabled || in.Op == eu.MovIndirect {
 		return true
 	}
 	return in.ExecSize == 16 && slices.ContainsFunc(in.Src[:], func(src eu.Reg) bool {

@@ -123,11 +123,11 @@ func (s *selector) interpolationIntrinsic(v ir.Value) bool {
 func (s *selector) interpolateAtOffset(v ir.Value) {
 	s.require(s.platform.PixelInterp, "interpolateAtOffset")
 	offset := s.ir.Arg(v, 0)
-	request := message.Request{Message: eu.Message{Kind: eu.Interpolate, At: eu.AtSharedOffset, Linear: barycentricMode(s.ir.At(v)) == eu.LinearPixel}}
+	request := message.Request{Message: eu.Message{Kind: eu.Interpolate, Linear: barycentricMode(s.ir.At(v)) == eu.LinearPixel}}
 	for c := range 2 {
 		bits, known := s.constantIn(offset, c)
 		if !known {
-			request.At, request.Offset = eu.AtChannelOffset, 0
+			request.PerChannel, request.Offset = true, 0
 			break
 		}
 		request.Offset |= machine.SnapOffset(math.Float32frombits(bits)) & offsetMask << (c * offsetBits)
@@ -135,7 +135,7 @@ func (s *selector) interpolateAtOffset(v ir.Value) {
 	var responses [widestDispatch / eu.FieldWidth]eu.Reg
 	for g := range s.fieldGroups() {
 		b := s.fieldBuilder(g)
-		if request.At == eu.AtChannelOffset {
+		if request.PerChannel {
 			offsets := b.Vector(eu.D, 2)
 			for c := range 2 {
 				scaled := b.Value(eu.Mul, eu.F, s.scalar(ir.Chan(offset, c), ir.Float).FromChannel(b.Group), eu.ImmF(offsetScale))

@@ -108,25 +108,6 @@ func (s *selector) store(v ir.Value, a access) {
 	}
 }
 
-// atomic emits an atomic operation whose operands are the sources from first on.
-func (s *selector) atomic(v ir.Value, kind eu.Kind, request message.Request, first int) {
-	request.Kind, request.Components, request.Atomic = kind, 1, uint8(s.ir.At(v).Get(ir.Atomic))
-	operand := s.arg(v, first, ir.Uint)
-	step, _ := s.constantIn(s.ir.Arg(v, first), 0)
-	switch {
-	case len(s.ir.Srcs(v)) > first+1:
-		both := s.b.Vector(eu.UD, 2)
-		s.b.LoadPayload(both, 0, operand, s.arg(v, first+1, ir.Uint))
-		request.Swap = true
-		request.Set(message.Data, both, 2)
-	case request.Atomic == ir.AtomicAdd && (int32(step) == 1 || int32(step) == -1):
-		request.Step = int8(step)
-	default:
-		request.Set(message.Data, operand, 1)
-	}
-	request.Emit(s.b, s.dest(v, ir.Uint), 1)
-}
-
 // storageSize asks the sampler. A surface's size is whole dwords, so the driver
 // rounds it up and keeps the padding in the two low bits.
 func (s *selector) storageSize(v ir.Value) {

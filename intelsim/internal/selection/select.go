@@ -33,6 +33,7 @@ type selector struct {
 	inputSlots [ir.SlotCount]int // by location
 	outputs    [ir.SlotCount]eu.Reg
 	lanes      eu.Reg // each channel's number
+	atomics    atomicState
 	fragment   fragmentState
 }
 
@@ -100,7 +101,7 @@ func (s *selector) prologue() {
 	case ir.Compute:
 		s.require(s.platform.Compute, "compute shaders")
 	}
-	if s.uses.any(ir.OpLoadSubgroupInvocation, ir.OpLoadScratch, ir.OpStoreScratch) {
+	if s.prepareAtomics() || s.uses.any(ir.OpLoadSubgroupInvocation, ir.OpLoadScratch, ir.OpStoreScratch) {
 		s.lanes = s.laneNumbers()
 	}
 }
@@ -165,6 +166,7 @@ func (s *selector) controlFlow(v ir.Value) {
 	case ir.OpFunc, ir.OpEndFunc:
 		return
 	case ir.OpIf:
+		s.noteSingleChannel(v)
 		s.branch(v)
 	case ir.OpElse:
 		s.b.Emit(eu.Else, none)

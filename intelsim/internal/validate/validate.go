@@ -59,13 +59,11 @@ func (c *checker) opcode() {
 		exists = c.PLN
 	case eu.Lrp:
 		exists = c.LRP
-	case eu.Csel:
-		exists = c.CSEL
 	case eu.Add3:
 		exists = c.ADD3
 	case eu.Ror, eu.Rol:
 		exists = c.Rotate
-	case eu.Bfe, eu.Bfi1, eu.Bfi2, eu.Bfrev, eu.Cbit, eu.Fbh, eu.Fbl, eu.Addc, eu.Subb:
+	case eu.Bfe, eu.Bfi1, eu.Bfi2, eu.Bfrev, eu.Cbit, eu.Fbh, eu.Fbl:
 		exists = c.BitField
 	case eu.F32To16, eu.F16To32:
 		exists = c.BitField && !c.HalfFloat
@@ -90,7 +88,7 @@ func (c *checker) controls() {
 	c.forbid(channels > 1 && group%channels != 0, "the first channel must be a multiple of the execution size")
 	c.forbid(in.Saturate && !in.Op.Is(eu.Saturates), "the opcode cannot saturate")
 	c.forbid(in.Cond != eu.CondNone && in.Op.Is(eu.Math), "math takes no conditional modifier")
-	c.forbid(in.Cond == eu.CondNone && (in.Op == eu.Cmp || in.Op == eu.Csel), "the opcode needs a condition")
+	c.forbid(in.Cond == eu.CondNone && in.Op == eu.Cmp, "the opcode needs a condition")
 	c.forbid(bits.Len8(in.FlagsRead()|in.FlagsWritten()) > c.FlagRegisters*eu.UD.Size(), "the platform has no such flag")
 	c.forbid(in.SWSB != eu.SWSB{} && !c.Scoreboard, "the platform has no software scoreboard")
 	c.forbid(in.Swizzle[0] != 0 && !c.Align16, "the platform has no Align16 mode")

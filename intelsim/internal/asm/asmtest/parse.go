@@ -112,7 +112,7 @@ func (r *reader) instruction() {
 	in.Cond = named(r, m[7], eu.CondNone, eu.CondLE)
 	in.FlagSub = uint8(max(2*number(m[2])+number(m[3]), 2*number(m[8])+number(m[9])))
 	if m[1] != "" {
-		in.Pred, in.Invert = named(r, m[4], eu.PredNormal, eu.PredAllV), m[1] == "-"
+		in.Pred, in.Invert = named(r, m[4], eu.PredNormal, eu.PredAny32), m[1] == "-"
 	}
 	for _, word := range strings.Fields(m[12]) {
 		r.option(&in, word)

@@ -1,0 +1,80 @@
+package selection_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"nirlab/intelsim"
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+)
+
+// Some channels update word 0, each with its own operand, and store what they found there.
+const oneAddress = `nirlab-ir 1
+shader compute local_size_x=%d local_size_y=1 local_size_z=1
+decl_type t1 array uint32 len=32
+decl_type t2 struct { 0: t1 words } block=true
+decl_var ssbo t2 data
+impl main {
+    32 %%1 = load_const (0)
+    32 %%2 = load_const (4)
+    32 %%3 = load_const (0x9e3779b9)
+    32 %%4 = @load_subgroup_invocation ()
+    32 %%5 = imul %%4, %%3
+    32 %%6 = iand %%4, %%2
+    1  %%7 = ine %%6, %%1
+    if %%7 {
+        32 %%8 = @ssbo_atomic (%%1, %%1, %%5) (atomic_op=%s)
+        32 %%9 = imul %%4, %%2
+        @store_ssbo (%%8, %%1, %%9) (wrmask=x)
+    }
+}
+`
+
+const initial = 0x5a5a_5a5a
+
+func runWorkgroup(t *testing.T, shader *ir.Shader, executor machine.Executor) []uint32 {
+	words := make([]uint32, 32)
+	words[0] = initial
+	resources := machine.NewResources(0, machine.Tame, 1)
+	resources.StorageBuffers[0] = &machine.Buffer{Words: words}
+	bindings := machine.NewLayout(shader).Bind(resources)
+	if err := executor.RunWorkgroup(bindings, machine.Workgroup{Count: [3]uint32{1, 1, 1}}); err != nil {
+		t.Fatal(err)
+	}
+	return words
+}
+
+func TestMergedAtomicsActInChannelOrder(t *testing.T) {
+	for _, op := range []string{"iadd", "imin", "umin", "imax", "umax", "iand", "ior", "ixor"} {
+		for _, width := range []int{8, 16, 32} {
+			program, faults := ir.Parse(fmt.Sprintf(oneAddress, width-1, op))
+			if faults != nil {
+				t.Fatal(faults)
+			}
+			shader := program.Shaders[0]
+			// Haswell sends an atomic for each channel.
+			var want []uint32
+			for _, platform := range []string{"hsw", "bdw", "tgl", "dg2"} {
+				variants, err := intelsim.Compile(shader, intelsim.Config{Platform: platform, Width: width, Validate: true})
+				if err != nil {
+					t.Fatal(op, platform, err)
+				}
+				got := runWorkgroup(t, shader, variants[0].Executor())
+				scans := slices.ContainsFunc(variants[0].Assembly(), func(l intelsim.Line) bool { return strings.Contains(l.Text, "VxH") })
+				if scans != (want != nil) {
+					t.Errorf("%s on %s: merged is %v", op, platform, scans)
+				}
+				if want == nil {
+					if want = got; want[4] != initial {
+						t.Fatalf("%s: the first channel found %#x", op, want[4])
+					}
+				} else if !slices.Equal(got, want) {
+					t.Errorf("%s on %s at SIMD%d:\ngot  %x\nwant %x", op, platform, width, got, want)
+				}
+			}
+		}
+	}
+}
