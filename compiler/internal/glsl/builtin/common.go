@@ -28,11 +28,13 @@ func addCommon(g group) {
 	g.add("smoothstep", ternary((*Call).smoothstep), "F(F, F, F)", "vector F(float, float, F)")
 	addBounds(g, "F", "float")
 
+	signed := g.with(lang.Since(110, 300)) // Mesa has these before 1.30 too, and shaders rely on it
+	addBounds(signed, "I", "int")
+	signed.add("abs", alu(ir.OpIAbs), "I(I)")
+	signed.add("sign", alu(ir.OpISign), "I(I)")
+
 	integers := g.with(lang.Integers)
-	addBounds(integers, "I", "int")
 	addBounds(integers, "U", "uint")
-	integers.add("abs", alu(ir.OpIAbs), "I(I)")
-	integers.add("sign", alu(ir.OpISign), "I(I)")
 	integers.add("round", alu(ir.OpFRoundEven), f)
 	g.with(lang.Only("EXT_gpu_shader4")).add("truncate", alu(ir.OpFTrunc), f)
 
