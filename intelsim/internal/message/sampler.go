@@ -12,6 +12,7 @@ const (
 	surfaceMask        = 0xff
 	samplerShift       = 8
 	samplerDescMask    = 0xfff
+	maxSamplerLength   = 11 // registers of a payload
 )
 
 // Where Sandy Bridge builds messages. Pulls keep clear of the others' registers.
@@ -32,6 +33,11 @@ func (l *lowering) sample() {
 		l.sampleFromMRFs()
 	} else {
 		var v values
+		// Mesa numbers a register for each possible parameter. Even unused, they
+		// keep the allocator from placing one payload over the last.
+		for range maxSamplerLength {
+			l.b.Temp(eu.F)
+		}
 		if l.needsSamplerHeader() {
 			l.header = 1
 			v.add(l.samplerHeader())
