@@ -40,9 +40,19 @@ type jobs struct {
 	typed   int // the revision for which the typing timer was last set
 }
 
+// outdated reports whether an event is the timer of a job or a keystroke that has been overtaken, as most are.
+func (j *jobs) outdated(action, target string) bool {
+	switch action {
+	case turnedSlow, timedOut:
+		return j.running == nil || target != strconv.Itoa(j.started)
+	case keysRested:
+		return target != strconv.Itoa(j.typed)
+	}
+	return false
+}
+
 // handle takes an event, and reports whether it was about jobs.
-func (j *jobs) handle(action, target, value string) bool {
-	aboutRunning := j.running != nil && target == strconv.Itoa(j.started)
+func (j *jobs) handle(action, value string) bool {
 	switch action {
 	case replied:
 		j.finish(protocol.DecodeReply(value))
@@ -51,15 +61,11 @@ func (j *jobs) handle(action, target, value string) bool {
 	case view.StopAction:
 		j.abandon("Stopped.")
 	case timedOut:
-		if aboutRunning {
-			j.abandon(fmt.Sprintf("The compiler gave no answer in %.0f seconds, and was stopped.", timeLimit.Seconds()))
-		}
+		j.abandon(fmt.Sprintf("The compiler gave no answer in %.0f seconds, and was stopped.", timeLimit.Seconds()))
 	case turnedSlow:
-		j.state.Slow = j.state.Slow || aboutRunning
+		j.state.Slow = true
 	case keysRested:
-		if target == strconv.Itoa(j.typed) {
-			j.state.Typing = false
-		}
+		j.state.Typing = false
 	default:
 		return false
 	}

@@ -85,7 +85,10 @@ func Start(host Host) *Page {
 
 // Handle takes an event: something that the user, the engine or a timer did.
 func (p *Page) Handle(action, target, value string) {
-	if !p.jobs.handle(action, target, value) {
+	if p.jobs.outdated(action, target) {
+		return
+	}
+	if !p.jobs.handle(action, value) {
 		p.state.Update(state.Action(action), target, value)
 	}
 	p.refresh()

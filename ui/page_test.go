@@ -159,6 +159,13 @@ func TestThePageLinksNoCompiler(t *testing.T) {
 	}
 }
 
+func TestRulesAreCheckedWithoutAShader(t *testing.T) {
+	b := visit(t, nil)
+	b.do(state.Edit, state.SourceEditor, "")
+	b.do(state.Edit, state.RulesEditor, "(('iadd', a, 0), a),\n(('iadd', a, 7), a),")
+	b.want("Line 1 Check: no counterexample", "Line 2 Check: wrong")
+}
+
 func TestARuleMovesToAnotherStage(t *testing.T) {
 	b := visit(t, nil)
 	b.do(state.Edit, state.SourceEditor, fragmentShader)

@@ -40,28 +40,39 @@ func rulesPane(s *state.State) g.Node {
 // ownRules says of each of the user's rules where it fired or why not, and whether it is wrong.
 func ownRules(s *state.State) g.Node {
 	_, current := s.Answer(s.Run())
-	checks := map[int]experiment.RuleCheck{}
-	var trouble g.Node
-	if reply, checked := s.Answer(s.Check()); checked {
-		for _, check := range reply.Checks {
-			checks[check.Line] = check
-		}
-		trouble = g.If(reply.Error != "", Li(span("error", "The rules were not checked. "+reply.Error)))
-	}
 	own := slices.DeleteFunc(slices.Clone(s.Outcomes()[s.Open.RulesSide].Rules), func(r experiment.RuleReport) bool { return r.Line == 0 })
+	checked, isChecked := s.Answer(s.Check())
+	if !isChecked {
+		checked = &protocol.Reply{}
+	}
+	// Both lists have every rule, in one order. A source that does not compile gives no reports.
+	rows := make([]g.Node, max(len(own), len(checked.Checks)))
+	for i := range rows[:min(len(rows), maxListed)] {
+		var row g.Group
+		if i < len(own) {
+			row = append(row, ruleReport(s, own[i]))
+		} else {
+			row = append(row, lineLink(state.RulesEditor, checked.Checks[i].Line, 0))
+		}
+		if i < len(checked.Checks) {
+			row = append(row, verdictOnRule(checked.Checks[i]))
+		}
+		rows[i] = row
+	}
 	return Ul(ID("rule-report"), fading("report", current), TabIndex("0"), Aria("label", "What the rules did"),
 		problems(s, state.RulesEditor),
-		trouble,
-		capped(own, func(rule experiment.RuleReport) g.Node {
-			return Li(
-				stageMenu(rule),
-				lineLink(state.RulesEditor, rule.Line, 0),
-				g.If(rule.Fired == 0, prose(" did not fire: "+rule.Miss+".")),
-				firings(s, rule),
-				verdictOnRule(checks[rule.Line]),
-			)
-		}),
+		g.If(checked.Error != "", Li(span("error", "The rules were not checked. "+checked.Error))),
+		capped(rows, func(row g.Node) g.Node { return Li(row) }),
 	)
+}
+
+func ruleReport(s *state.State, rule experiment.RuleReport) g.Node {
+	return g.Group{
+		stageMenu(rule),
+		lineLink(state.RulesEditor, rule.Line, 0),
+		g.If(rule.Fired == 0, prose(" did not fire: "+rule.Miss+".")),
+		firings(s, rule),
+	}
 }
 
 func stageMenu(rule experiment.RuleReport) g.Node {
@@ -77,7 +88,7 @@ func verdictOnRule(check experiment.RuleCheck) g.Node {
 	if check.Wrong {
 		return Div(Class("error"), P(Strong(g.Text("Check: "), prose(check.Summary))), Pre(g.Text(strings.Join(check.Counterexample, "\n"))))
 	}
-	return g.If(check.Summary != "", P(Class("muted"), prose("Check: "+check.Summary+".")))
+	return P(Class("muted"), prose("Check: "+check.Summary+"."))
 }
 
 // firings counts a rule's firings, and links the first few to the steps that made them.

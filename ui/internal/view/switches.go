@@ -81,7 +81,13 @@ func switchRow(s *state.State, option experiment.Switch) g.Node {
 	if differs(s, option) {
 		class += " differs"
 	}
-	return Div(ID("switch-"+option.Name), Class(class), code(option.Name), switchControls(s, option), P(g.Text(option.Help)))
+	return Div(ID("switch-"+option.Name), Class(class), breakableName(option.Name), switchControls(s, option), P(g.Text(option.Help)))
+}
+
+// breakableName lets a long name wrap before its last word.
+func breakableName(name string) g.Node {
+	last := strings.LastIndexAny(name, "._") + 1
+	return Code(g.Text(name[:last]), Wbr(), g.Text(name[last:]))
 }
 
 // switchControls draws a control for each side, of the kind that suits the switch's values.
