@@ -134,7 +134,7 @@ func (r *Resources) bindUniform(b *Bindings, v *ir.Variable, members []Member, b
 	for i := range members {
 		m := &members[i]
 		if m.opaque == nil {
-			r.write(m, buffer, v.Init == nil)
+			r.write(m, buffer, v.Init == nil || !r.KeepsInitializers())
 			continue
 		}
 		point := int(v.Binding + m.unit)
@@ -153,6 +153,10 @@ func (r *Resources) bindUniform(b *Bindings, v *ir.Variable, members []Member, b
 		put(&b.images, v.Unit+m.unit, image)
 	}
 }
+
+// KeepsInitializers reports whether a uniform that was not set has the value in
+// its declaration, if there is one. Wilder spreads seed those too.
+func (r *Resources) KeepsInitializers() bool { return r.ZeroUniforms || r.Spread <= Signed }
 
 // write puts a member's value in its buffer.
 func (r *Resources) write(m *Member, buffer *Buffer, maySeed bool) {

@@ -37,12 +37,13 @@ func (s Seed) Unit() float32 { return float32(s&(1<<24-1)) / (1 << 24) }
 // Spread says how wild seeded values are.
 type Spread uint8
 
-// The spreads. The first two keep most shaders within their arrays.
+// The spreads. Those before Wide keep most shaders within their arrays.
 const (
-	Tame   Spread = iota // floats between 0 and 1, integers from 0 to 3
-	Signed               // floats up to 4 either way, some of them whole; integers of a few bits
-	Wide                 // as Signed, with integers of any size
-	Edges                // as Wide, with zeros, infinities, NaN and the extremes
+	Tame    Spread = iota // floats between 0 and 1, integers from 0 to 3
+	Signed                // floats up to 4 either way, some of them whole; integers of a few bits
+	Strides               // as Signed, with integers from 16 to 128 that keep invocations apart in memory
+	Wide                  // as Signed, with integers of any size
+	Edges                 // as Wide, with zeros, infinities, NaN and the extremes
 	// The rest are as Signed, with a third of the floats of one sort, so that two often meet.
 	NaNs
 	Zeros // and a third of the integers
@@ -112,6 +113,8 @@ func (s Seed) integer(spread Spread, signed bool) uint32 {
 	switch choice := s.At(0).Below(4); {
 	case spread == Tame:
 		return uint32(s.Below(4))
+	case spread == Strides:
+		return 16 << choice
 	case (spread == Wide || spread == Edges) && choice < 2:
 		return uint32(s)
 	case signed && choice == 2:

@@ -53,7 +53,10 @@ func outputName(s *ir.Shader, at site) (string, ir.Kind) {
 			if s.Type(c.variable.Type).Slots > 1 {
 				name += fmt.Sprintf(" (slot %d)", c.slot-c.variable.Location)
 			}
-			return name + "." + string("xyzw"[c.comp-c.variable.Component]), c.kind
+			if t := s.Type(c.variable.Type); t.Comps != 1 {
+				name += "." + string("xyzw"[c.comp-c.variable.Component])
+			}
+			return name, c.kind
 		}
 	}
 	return fmt.Sprintf("slot %d.%c", at.slot, "xyzw"[at.comp]), unknownKind
@@ -139,7 +142,7 @@ func (in *input) dataLines() (lines []string) {
 		for id, members := range layout.Members {
 			for i := range members[:min(len(members), mostShown)] {
 				line := assignment(members[i].Key, wordTexts(members[i].Kind, resources.AppendValue(nil, &members[i])))
-				if members[i].Rows > 0 && s.Vars[id].Init == nil && !slices.Contains(lines, line) {
+				if members[i].Rows > 0 && (s.Vars[id].Init == nil || !resources.KeepsInitializers()) && !slices.Contains(lines, line) {
 					lines = append(lines, line)
 				}
 			}

@@ -1,0 +1,93 @@
+package lab
+
+import (
+	"strings"
+	"testing"
+
+	"nirlab/internal/testenv"
+	"nirlab/lab/experiment"
+)
+
+var forms = []experiment.Form{experiment.OnSource, experiment.OnIR, experiment.OnEU}
+
+func validatingCompiler(t *testing.T, platform string, set map[string]string) *Compiler {
+	t.Helper()
+	compiler, err := NewCompiler(platform, experiment.Config{Set: set})
+	if err != nil {
+		t.Fatal(err)
+	}
+	compiler.Validate = true
+	return compiler
+}
+
+func TestPiglitPassesInEveryForm(t *testing.T) {
+	files := testenv.ShaderTests(t, "piglit")
+	for _, on := range forms {
+		t.Run(string(on), func(t *testing.T) {
+			t.Parallel()
+			compiler := validatingCompiler(t, "tgl", nil)
+			for _, file := range files {
+				if result := compiler.Test(experiment.Source(file), on); result.Status != experiment.Passed {
+					t.Errorf("%s: %v", result.Status, result.Diagnostics)
+				}
+			}
+		})
+	}
+}
+
+// Each test runs on one of the other generations. Only the oldest may lack a feature.
+func TestPiglitPassesOnEveryGeneration(t *testing.T) {
+	t.Parallel()
+	platforms := []string{"snb", "ivb", "hsw", "bdw", "skl", "icl", "dg2"}
+	for i, file := range testenv.ShaderTests(t, "piglit") {
+		platform := platforms[i%len(platforms)]
+		result := validatingCompiler(t, platform, nil).Test(experiment.Source(file), experiment.OnEU)
+		if result.Status == experiment.Failed || result.Status == experiment.Skipped && platform != "snb" {
+			t.Errorf("%s on %s: %v", result.Status, platform, result.Diagnostics)
+		}
+	}
+}
+
+func TestScriptsSayWhyTheyDoNotPass(t *testing.T) {
+	const shaders = `[require]
+GLSL >= 1.30
+SIZE 8 8
+[vertex shader passthrough]
+[fragment shader]
+uniform vec4 color;
+uniform bool forever;
+void main() {
+	gl_FragColor = gl_FragCoord.x > 5 ? vec4(0) : color;
+	while (forever) gl_FragColor += color;
+}
+[test]
+uniform vec4 color 0 1 0 1
+draw rect -1 -1 2 2
+`
+	compiler := validatingCompiler(t, "tgl", nil)
+	for _, test := range []struct {
+		commands string
+		status   experiment.TestStatus
+		message  string
+	}{
+		{"relative probe rect rgb (0, 0, 0.5, 1) (0, 1, 0);", experiment.Passed, ""},
+		{"tolerance 1 1 1 1\r\nprobe all rgba 0 1 0 1 # anything", experiment.Passed, ""},
+		{"probe all rgba 0 1 0 1", experiment.Failed, "a.shader_test:15: error: probe at (5, 0): expected 0 1 0 1, observed 0 0 0 0"},
+		{"probe rgb 8 0 0 1 0", experiment.Failed, "reaches outside the 8 by 8 window"},
+		{"probe rgb 0 0 0 1", experiment.Failed, "too few arguments"},
+		{"uniform float colour 1", experiment.Failed, "the shaders have no uniform `colour`"},
+		{"uniform vec4 color 1 one 1 1", experiment.Failed, "`one` is not a number"},
+		{"ssbo 0 8\nssbo 0 subdata int 4 -3\nprobe ssbo int 0 4 > 0", experiment.Failed, "expected > 0, observed -3"},
+		{"uniform int forever 1\ndraw rect ortho 0 0 1 1", experiment.Failed, "the loop at line 10 does not end"},
+		{"link error", experiment.Failed, "the test expects an error"},
+		{"probe all rgb 1 1 1\nxfb buffer object 0 4", experiment.Skipped, "a.shader_test:16: error: unknown command `xfb buffer object`"},
+		{"uniform dvec2 color 0 0", experiment.Skipped, "unsupported type `dvec2`"},
+	} {
+		for _, on := range forms {
+			result := compiler.Test(experiment.Source{Name: "a.shader_test", Text: shaders + test.commands}, on)
+			if result.Status != test.status || test.message != "" && !strings.Contains(result.Diagnostics[0].Error(), test.message) {
+				t.Errorf("%q on %s: got %s %v; want %s with %q", test.commands, on, result.Status, result.Diagnostics, test.status, test.message)
+			}
+		}
+	}
+}
