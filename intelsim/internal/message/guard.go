@@ -15,6 +15,7 @@ func GuardNoMask(p *eu.Program) bool {
 	}
 	liveBefore := flagsLiveBefore(p)
 	depth, halted := 0, false
+	defer p.RemoveNops()
 	return p.Rewrite(func(b eu.Builder, at int, in *eu.Inst) {
 		switch in.Op {
 		case eu.If, eu.Do:
@@ -25,12 +26,20 @@ func GuardNoMask(p *eu.Program) bool {
 			halted = in.Op == eu.Halt
 		}
 		if (depth > 0 || halted) && isUnguarded(*in) {
-			guard(b, in, liveBefore[at])
+			guarded := p.Insts[at : at+1]
+			if in.Msg.Kind == eu.Barrier {
+				// Without its signal, the wait that follows would never end.
+				guarded = p.Insts[at : at+2]
+			}
+			guard(b, guarded, liveBefore[at])
 		}
 	})
 }
 
-func isUnguarded(in eu.Inst) bool { return in.Op == eu.Send && in.NoMask && in.Pred == eu.PredNone }
+// isUnguarded reports whether a send needs a guard. A stray fence does no harm.
+func isUnguarded(in eu.Inst) bool {
+	return in.Op == eu.Send && in.NoMask && in.Pred == eu.PredNone && in.Msg.Kind != eu.Fence
+}
 
 // flagsLiveBefore returns the flag bytes that are live before each instruction.
 // Nothing keeps a value in f0 from one block to the next.
@@ -50,7 +59,8 @@ func flagsLiveBefore(p *eu.Program) []uint8 {
 	return before
 }
 
-func guard(b eu.Builder, send *eu.Inst, liveFlags uint8) {
+// guard moves instructions under the predicate.
+func guard(b eu.Builder, guarded []eu.Inst, liveFlags uint8) {
 	const f0Bytes = 0xf
 	one, f0 := b.Unmasked(1), eu.Flag(0).As(eu.UD)
 	var saved eu.Reg
@@ -58,7 +68,10 @@ func guard(b eu.Builder, send *eu.Inst, liveFlags uint8) {
 		saved = one.Value(eu.Mov, eu.UD, f0)
 	}
 	b.Unmasked(b.Program.Width).Emit(eu.LoadLiveChannels, eu.Reg{})
-	b.Append(*send).Pred = eu.PredAny(b.Program.Width)
+	for i := range guarded {
+		b.Append(guarded[i]).Pred = eu.PredAny(b.Program.Width)
+		guarded[i] = eu.Inst{}
+	}
 	if saved.File != eu.None {
 		one.Mov(f0, saved)
 	}

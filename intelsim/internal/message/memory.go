@@ -117,7 +117,7 @@ func (l *lowering) surfaceDescriptor() {
 	switch {
 	case surface.File == eu.None:
 	case surface.File == eu.Imm:
-		l.Message.Surface += uint16(surface.Bits() & surfaceMask)
+		l.Surface += uint16(surface.Bits() & surfaceMask)
 	case l.Unit.IsLSC():
 		l.descriptor = one.Value(eu.Shl, eu.UD, surface, eu.ImmUD(lscSurfaceShift)).Component(0)
 	default:

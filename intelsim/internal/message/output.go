@@ -18,8 +18,8 @@ func (l *lowering) renderWrite() {
 	var v values
 	if l.program.Discards && !p.HeaderlessKill || (l.DualSource || l.Multiple) && !p.HeaderlessRT {
 		header, one := l.renderHeader(), l.b.Unmasked(1)
-		if l.Message.Surface > 0 {
-			one.Mov(header.Component(headerTarget), eu.ImmUD(uint32(l.Message.Surface)))
+		if l.Surface > 0 {
+			one.Mov(header.Component(headerTarget), eu.ImmUD(uint32(l.Surface)))
 		}
 		if l.program.Discards {
 			one.Mov(header.Component(headerLivePixels).As(eu.UW), l.livePixels())
@@ -28,7 +28,7 @@ func (l *lowering) renderWrite() {
 		v.add(header.Plus(eu.RegSize))
 	}
 	l.header = v.n
-	if l.Message.SampleMask {
+	if l.SampleMask {
 		mask, unmasked := l.program.NewVGRF(1, eu.UD), l.b
 		unmasked.NoMask = true
 		l.b.Undef(mask)

@@ -122,7 +122,7 @@ func (l *lowering) needsSamplerHeader() bool {
 
 // isHighSampler reports whether the sampler may lie past the descriptor's reach.
 func (l *lowering) isHighSampler() bool {
-	return l.program.Platform.HighSamplers && (l.Args[Sampler] > 0 || l.Message.Sampler >= samplersPerTable)
+	return l.program.Platform.HighSamplers && (l.Args[Sampler] > 0 || l.Sampler >= samplersPerTable)
 }
 
 // samplerHeader builds a header. Until now Offset has held its control dword.
@@ -156,7 +156,7 @@ func (l *lowering) samplerHeader() eu.Reg {
 // samplerTableOffset returns the bytes to the table of sixteen that holds the sampler.
 func (l *lowering) samplerTableOffset() eu.Reg {
 	if l.Args[Sampler] == 0 {
-		return eu.ImmUD(uint32(l.Message.Sampler) &^ (samplersPerTable - 1) * samplerStateSize)
+		return eu.ImmUD(uint32(l.Sampler) &^ (samplersPerTable - 1) * samplerStateSize)
 	}
 	const log2StateSize = 4
 	one := l.b.Unmasked(1)

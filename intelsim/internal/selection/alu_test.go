@@ -105,7 +105,7 @@ func compareWithTable(executor machine.Executor, info *ir.OpInfo) error {
 			return err
 		}
 		got, want := quads[len(quads)-1].Out[machine.QuadLanes-1][ir.ResultData0][0], uint32(info.Eval(32, args))
-		if got != want && !(info.Out.Kind == ir.Float && isNaN(got) && isNaN(want)) {
+		if bothNaN := info.Out.Kind == ir.Float && isNaN(got) && isNaN(want); got != want && !bothNaN {
 			return fmt.Errorf("%#x gives %#x, want %#x", args[:len(info.In)], got, want)
 		}
 	}

@@ -36,7 +36,7 @@ func (s *selector) testFalse(condition ir.Src) *eu.Inst {
 		test := &s.program.Insts[len(s.program.Insts)-1]
 		test.Cond = eu.CondZ
 		return test
-	case f.op == eu.Cmp && !(s.isExact(condition.Value) && (o.op == ir.OpFLt || o.op == ir.OpFGe)):
+	case f.op == eu.Cmp && (o.op != ir.OpFLt && o.op != ir.OpFGe || !s.isExact(condition.Value)):
 		// For an ordering of floats this is inexact: NaN fails its opposite too.
 		return s.b.Cmp(eu.Null(eu.D), o.in[0], o.in[1], f.cond.Negated())
 	}
