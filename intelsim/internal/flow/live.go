@@ -120,7 +120,7 @@ func (l *Liveness) scan(p *eu.Program, b int32) {
 				access.exposed = !access.killed
 			}
 		}
-		whole := !in.IsPartialWrite()
+		whole := in.Dst.File == eu.VGRF && !in.IsPartialWrite()
 		for v, end := l.Written(in); v < end; v++ {
 			access := l.touch(v, b, at)
 			access.killed = access.killed || whole && !access.exposed
@@ -134,7 +134,7 @@ func (l *Liveness) scan(p *eu.Program, b int32) {
 }
 
 func (l *Liveness) touch(v, b, at int32) *Access {
-	l.extend(v, at)
+	l.Span[v].Start, l.Span[v].End = min(l.Span[v].Start, at), at
 	if last := l.lastAccess[v]; last < l.accessStart[b] {
 		l.lastAccess[v] = int32(len(l.accesses))
 		l.accesses = append(l.accesses, Access{Var: v, block: b, previous: last})
@@ -142,18 +142,19 @@ func (l *Liveness) touch(v, b, at int32) *Access {
 	return &l.accesses[l.lastAccess[v]]
 }
 
-func (l *Liveness) extend(v, at int32) { l.Span[v] = l.Span[v].Union(Interval{at, at}) }
-
 // spread walks back from each block that needs the variable to those that give it.
 func (l *Liveness) spread(v int32) {
 	floor := l.firstWrite[v]
 	if floor == None {
 		return
 	}
+	if last := &l.accesses[l.lastAccess[v]]; last.previous == None && !last.exposed {
+		return // most variables never leave their block
+	}
 	if loop := l.Blocks[floor].OuterLoop; loop != None {
 		floor = loop
 	}
-	work := l.work[:0]
+	work, span := l.work[:0], l.Span[v]
 	for a := l.lastAccess[v]; a != None; a = l.accesses[a].previous {
 		access := &l.accesses[a]
 		if access.killed {
@@ -170,8 +171,8 @@ func (l *Liveness) spread(v int32) {
 			if pred < floor {
 				continue
 			}
-			l.extend(v, l.Blocks[b].Start)
-			l.extend(v, l.Blocks[pred].End-1)
+			entry, exit := l.Blocks[b].Start, l.Blocks[pred].End-1
+			span = span.Union(Interval{min(entry, exit), max(entry, exit)})
 			marks := &l.marks[pred]
 			marks.out = v
 			if marks.killed != v && marks.in != v {
@@ -183,7 +184,7 @@ func (l *Liveness) spread(v int32) {
 	for a := l.lastAccess[v]; a != None; a = l.accesses[a].previous {
 		l.accesses[a].LiveOut = l.marks[l.accesses[a].block].out == v
 	}
-	l.work = work
+	l.work, l.Span[v] = work, span
 }
 
 func (l *Liveness) solveFlags() {

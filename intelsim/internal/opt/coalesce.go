@@ -32,7 +32,7 @@ type varUse struct {
 // coalesce renames a register that is copied whole to the place that it is copied
 // to, when both can hold their values in one place.
 func (o *optimizer) coalesce() bool {
-	if !o.has(o.isRegisterCopy) {
+	if !o.has(o.mayCoalesce) {
 		return false
 	}
 	c := &o.merges
@@ -59,6 +59,10 @@ func (o *optimizer) isRegisterCopy(in *eu.Inst) bool {
 	src := in.Src[0]
 	return in.IsRawMove() && src.File == eu.VGRF && in.Dst.File == eu.VGRF && !in.IsPartialWrite() &&
 		src.IsContiguous() && src.Offset%eu.RegSize == 0
+}
+
+func (o *optimizer) mayCoalesce(in *eu.Inst) bool {
+	return o.isRegisterCopy(in) && o.VGRFSize[o.Sources(in)[0].Nr] <= o.VGRFSize[in.Dst.Nr]
 }
 
 func (c *coalescer) start(o *optimizer) {

@@ -1,6 +1,9 @@
 package opt
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
 
 // splitSends cuts the payload that is gathered just before a send in two: after
 // its header, or else where its values start to come from another register. A part
@@ -9,7 +12,7 @@ func (o *optimizer) splitSends() bool {
 	if !o.Platform.SplitSends {
 		return false
 	}
-	live := o.liveness()
+	readers := o.countReaders()
 	return o.Rewrite(func(b eu.Builder, at int, gather *eu.Inst) {
 		if gather.Op != eu.LoadPayload || gather.Dst.File != eu.VGRF || at+1 == len(o.Insts) {
 			return
@@ -17,7 +20,7 @@ func (o *optimizer) splitSends() bool {
 		send, sources := &o.Insts[at+1], o.Sources(gather)
 		payload := send.Src[eu.SendPayload]
 		if send.Op != eu.Send || send.Msg.Length2 > 0 || payload != gather.Dst.As(payload.Type) ||
-			int(send.Msg.Length) != gather.RegsWritten() || int(live.VGRFSpan(payload.Nr).End) > at+1 {
+			int(send.Msg.Length) != gather.RegsWritten() || readers[payload.Nr] > 1 {
 			return
 		}
 		if cut := o.payloadCut(gather, sources); cut < len(sources) {
@@ -25,6 +28,19 @@ func (o *optimizer) splitSends() bool {
 			send.Src[eu.SendPayload2], send.Msg.Length2 = gatherApart(b, gather.Dst.Type, 0, sources[cut:])
 		}
 	})
+}
+
+// countReaders returns how many sources name each virtual register.
+func (o *optimizer) countReaders() []int32 {
+	o.numbers = flow.Filled(o.numbers, len(o.VGRFSize), 0)
+	for at := range o.Insts {
+		for _, src := range o.Sources(&o.Insts[at]) {
+			if src.File == eu.VGRF {
+				o.numbers[src.Nr]++
+			}
+		}
+	}
+	return o.numbers
 }
 
 func (o *optimizer) payloadCut(gather *eu.Inst, sources []eu.Reg) int {
