@@ -109,6 +109,9 @@ func useConditions() []*Condition {
 				return user.Class != ir.ClassALU || user.In[s.UseIndex(use)].Kind != ir.Float
 			})
 		}},
+		{Name: "is_only_compared", Means: "used only by comparisons", instr: func(s *ir.Shader, v ir.Value) bool {
+			return !anyUse(s, v, func(s *ir.Shader, use ir.Use) bool { return !s.Op(s.User(use)).Is(ir.Comparison) })
+		}},
 		{Name: "is_only_used_by_fadd", Means: "used only by `fadd`, whatever its sign", instr: OnlyFeedsSums},
 	}
 }
