@@ -73,8 +73,8 @@ var studies = []struct {
 		before: settings{"algebraic.invert": "always"},
 		after:  settings{"algebraic.invert": "used_once"},
 		shaders: []shader{
-			{"saturate", "Rewriting !(x > 0) as x <= 0 makes both tests false for a NaN, which draws black; keeping the one shared comparison draws green."},
-			{"at-least", "Rewriting !(x >= y) as x < y costs a second comparison and makes both false for a NaN; keeping the shared one avoids both."},
+			{"at-least", "Rewriting !(x >= y) as x < y costs a second comparison, and makes both false for a NaN: the Image tab shows black before and green after."},
+			{"saturate", "Keeping the one comparison that both colours share saves a second, and lets the clamp drop out of it."},
 		},
 	},
 }

@@ -63,7 +63,7 @@ func TestEveryViewIsAccessibleAndFits(t *testing.T) {
 	axe, err := os.ReadFile(filepath.Join(product.Root, "ui", "node_modules", "axe-core", "axe.min.js"))
 	must(t, err)
 	b := visit(t, string(axe))
-	b.choose("#document", "invert/saturate")
+	b.choose("#document", "invert/at-least")
 	b.paste(rulesEditor, wrongRule+"\n(('fadd', ('fmul', a, 0.5), 0.5), ('fmul', ('fadd', a, 1.0), 0.5)),\n(('nonsense', a), a),")
 	for _, view := range views {
 		b.do(chromedp.EmulateViewport(1440, 900))

@@ -150,14 +150,14 @@ func TestOpcodesComplete(t *testing.T) {
 
 func TestInvertDrawsBlackBesideGreen(t *testing.T) {
 	b := visit(t)
-	b.choose("#document", "invert/saturate")
+	b.choose("#document", "invert/at-least")
 	b.click("#tab-image")
 	colours := func() [2][3]int {
 		return eval[[2][3]int](b, `Promise.all([...document.querySelectorAll("#images img")].slice(0, 2).map(async image => {
 			await image.decode();
 			const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight).getContext("2d");
 			canvas.drawImage(image, 0, 0);
-			return [...canvas.getImageData(10, 10, 1, 1).data].slice(0, 3);
+			return [...canvas.getImageData(50, 50, 1, 1).data].slice(0, 3);
 		}))`)
 	}
 	black, green, red := [3]int{}, [3]int{0, 255, 0}, [3]int{255, 0, 0}

@@ -32,7 +32,7 @@ func statisticsPane(s *state.State) g.Node {
 				g.If(len(pairs) > 0, statisticsTable(s, pairs)),
 			)
 		}),
-		P(ID("accuracy"), Class("footnote"), g.Text(accuracy(s.Platform()))),
+		P(ID("accuracy"), Class("footnote"), g.Text(accuracy(s.Open.Platform))),
 	)
 }
 

@@ -41,10 +41,10 @@ func TestQuotedAccuracyIsEnforced(t *testing.T) {
 			}
 		}
 	}
-	for platform, quoted := range medianErrors {
-		for name, claim := range map[string]float64{"inst_median": quoted.instructions, "cycles_median": quoted.cycles} {
-			if bound, found := enforced[platform+" "+name]; !found || bound > claim {
-				t.Errorf("the page says that %s on %s is within %g, which CI does not enforce", name, platform, claim)
+	for _, platform := range strings.Fields("snb ivb hsw bdw skl icl tgl dg2") {
+		for _, name := range []string{"inst_p90", "cycles_p90"} {
+			if bound, found := enforced[platform+" "+name]; !found || bound > usualError(platform) {
+				t.Errorf("the page says that %s on %s is within %g, which CI does not enforce", name, platform, usualError(platform))
 			}
 		}
 	}
