@@ -74,7 +74,7 @@ var studies = []struct {
 		after:  settings{"algebraic.invert": "used_once"},
 		shaders: []shader{
 			{"at-least", "Rewriting !(x >= y) as x < y costs a second comparison, and makes both false for a NaN: the Image tab shows black before and green after."},
-			{"saturate", "Keeping the one comparison that both colours share saves a second, and lets the clamp drop out of it."},
+			{"saturate", "The clamp drops out, and rewriting !(x > 0) as x <= 0 then makes both tests false for a NaN: the Image tab shows black before and green after."},
 		},
 	},
 }
