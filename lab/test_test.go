@@ -1,11 +1,15 @@
 package lab
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"nirlab/intelsim"
 	"nirlab/internal/testenv"
 	"nirlab/lab/experiment"
+	"nirlab/passes"
 )
 
 var forms = []experiment.Form{experiment.OnSource, experiment.OnIR, experiment.OnEU}
@@ -35,15 +39,41 @@ func TestPiglitPassesInEveryForm(t *testing.T) {
 	}
 }
 
-// Each test runs on one of the other generations. Only the oldest may lack a feature.
-func TestPiglitPassesOnEveryGeneration(t *testing.T) {
+// variations returns a function that takes turns through the generations and,
+// at another pace, through every value of every switch.
+func variations(t *testing.T) func(turn int) (platform string, set map[string]string) {
+	t.Helper()
+	options, err := intelsim.Options("tgl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var sets []map[string]string
+	for _, sw := range slices.Concat(passes.Switches(options), intelsim.Switches()) {
+		values := sw.Values
+		if values == nil {
+			values = []string{"0", strconv.Itoa(min(sw.Max, 3))}
+		}
+		for _, value := range values {
+			// Inverting every comparison is wrong for NaN, which is what its case study shows.
+			if value != sw.Default && (sw.Name != "algebraic.invert" || value == "used_once") {
+				sets = append(sets, map[string]string{sw.Name: value})
+			}
+		}
+	}
+	platforms := intelsim.Platforms()
+	return func(turn int) (string, map[string]string) {
+		return platforms[(turn+turn/len(sets))%len(platforms)].Name, sets[turn%len(sets)]
+	}
+}
+
+func TestPiglitPassesOnEveryGenerationAndWithEverySwitch(t *testing.T) {
 	t.Parallel()
-	platforms := []string{"snb", "ivb", "hsw", "bdw", "skl", "icl", "dg2"}
+	vary := variations(t)
 	for i, file := range testenv.ShaderTests(t, "piglit") {
-		platform := platforms[i%len(platforms)]
-		result := validatingCompiler(t, platform, nil).Test(experiment.Source(file), experiment.OnEU)
+		platform, set := vary(i)
+		result := validatingCompiler(t, platform, set).Test(experiment.Source(file), experiment.OnEU)
 		if result.Status == experiment.Failed || result.Status == experiment.Skipped && platform != "snb" {
-			t.Errorf("%s on %s: %v", result.Status, platform, result.Diagnostics)
+			t.Errorf("%s on %s with %v: %v", result.Status, platform, set, result.Diagnostics)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 // VerifyOptions say how to look for a miscompile.
 type VerifyOptions struct {
 	Seed   uint64
-	Inputs int // conclusive ones to find; 0 for between 8 and 64, by the size of the program
+	Inputs int // conclusive ones to find; 0 for between 8 and 64, by what they cost
 	// Width, if not 0, runs that SIMD width rather than those that the back end would keep.
 	Width int
 	// MiscompilesOnly leaves out the differences that inexact transformations may make.

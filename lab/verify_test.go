@@ -1,10 +1,12 @@
 package lab
 
 import (
+	"fmt"
 	"testing"
 
 	"nirlab/internal/diag"
 	"nirlab/internal/testenv"
+	"nirlab/lab/examples"
 	"nirlab/lab/experiment"
 )
 
@@ -20,7 +22,32 @@ func TestShaderDBHasNoMiscompile(t *testing.T) {
 	t.Parallel()
 	compiler := validatingCompiler(t, "tgl", nil)
 	for _, file := range testenv.ShaderTests(t, "shader-db") {
-		expectNoMiscompile(t, compiler.Verify(experiment.Source(file), VerifyOptions{Inputs: 4, MiscompilesOnly: true}))
+		expectNoMiscompile(t, compiler.Verify(experiment.Source(file), VerifyOptions{Inputs: 8, MiscompilesOnly: true}))
+	}
+}
+
+func TestShaderDBHasNoMiscompileOnOtherGenerationsAndWithOtherSwitches(t *testing.T) {
+	t.Parallel()
+	vary := variations(t)
+	for i, file := range testenv.ShaderTests(t, "shader-db") {
+		platform, set := vary(i)
+		v := validatingCompiler(t, platform, set).Verify(experiment.Source(file), VerifyOptions{Inputs: 2, MiscompilesOnly: true})
+		if v.Name += fmt.Sprint(" on ", platform, " with ", set); platform != "snb" || !hasUnsupported(v.Diagnostics) {
+			expectNoMiscompile(t, v)
+		}
+	}
+}
+
+func TestCaseStudiesHaveNoMiscompileOnEitherSide(t *testing.T) {
+	t.Parallel()
+	for _, example := range examples.All() {
+		e := example.Experiment
+		for _, side := range []experiment.Config{e.Before, e.After} {
+			v := validatingCompiler(t, e.Platform, side.Set).Verify(e.Sources[0], VerifyOptions{MiscompilesOnly: true})
+			if expectNoMiscompile(t, v); v.Conclusive == 0 {
+				t.Errorf("%s has no conclusive input: %+v", v.Name, v.Inconclusive)
+			}
+		}
 	}
 }
 

@@ -33,7 +33,7 @@ func verifyCommand() *cobra.Command {
 		RunE:  f.run,
 	}
 	f.target.add(cmd)
-	cmd.Flags().IntVar(&f.options.Inputs, "inputs", 0, "try each program on `N` conclusive inputs (default 8 to 64, by its size)")
+	cmd.Flags().IntVar(&f.options.Inputs, "inputs", 0, "try each program on `N` conclusive inputs (default 8 to 64, by their cost)")
 	cmd.Flags().Uint64Var(&f.options.Seed, "seed", 0, "draw other inputs; with --random, start at this program")
 	cmd.Flags().IntVar(&f.options.Width, "width", 0, "run this SIMD width, rather than those that the back end keeps")
 	cmd.Flags().BoolVarP(&f.options.MiscompilesOnly, "quiet", "q", false, "leave out what inexact transformations may change")

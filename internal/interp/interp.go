@@ -192,7 +192,11 @@ func (in *Interpreter) run(b *machine.Bindings, lanes int) error {
 	for lane := range lanes {
 		in.active = append(in.active, int32(lane))
 	}
-	return in.execute()
+	err := in.execute()
+	if watched {
+		in.Watch.Steps += in.steps
+	}
+	return err
 }
 
 // collect hands over the outputs of a lane that has ended.

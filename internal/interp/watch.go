@@ -17,6 +17,8 @@ type Watch struct {
 	Paths Slack
 	// Everything applies to every result: invocations that share memory raced, or strayed.
 	Everything Slack
+	// Steps counts the instructions that ran, once for all the lanes of a batch.
+	Steps int
 
 	buffers map[*machine.Buffer]*memory
 	images  map[imageTexel]*texelState

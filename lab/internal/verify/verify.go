@@ -24,6 +24,8 @@ import (
 )
 
 const (
+	// By default a program gets as many inputs as fit in cheapSteps executed instructions, within bounds.
+	fewestInputs, mostInputs, cheapSteps = int(machine.NumSpreads), 64, 4000
 	// drawsPerInput bounds how many inputs are drawn for each that is wanted.
 	drawsPerInput = 3
 	// Wild inputs often make loops all but endless, so only tame ones that need it get the longer budget.
@@ -56,7 +58,7 @@ func (c Compiler) exact() Compiler {
 // Options say how hard to look.
 type Options struct {
 	Seed   uint64
-	Inputs int // conclusive ones to find; 0 to choose by the size of the program
+	Inputs int // conclusive ones to find; 0 to choose by what they cost
 	// MiscompilesOnly saves the work of naming the passes behind inexact differences.
 	MiscompilesOnly bool
 }
@@ -83,7 +85,7 @@ func Run(source *ir.Program, compiler Compiler, options Options) (experiment.Ver
 	if s.user, err = newBuild(source, compiler); err != nil {
 		return s.result, err
 	}
-	wanted := cmp.Or(options.Inputs, inputsFor(source))
+	wanted := cmp.Or(options.Inputs, fewestInputs)
 	for draw := 0; draw < wanted*drawsPerInput && s.result.Conclusive < wanted && s.overruns < mostOverruns; draw++ {
 		reference := s.draw(draw, draw >= wanted).interpret(source, true)
 		if reference.err == nil {
@@ -92,21 +94,14 @@ func Run(source *ir.Program, compiler Compiler, options Options) (experiment.Ver
 			}
 		}
 		s.count(reference)
+		if draw == 0 && options.Inputs == 0 {
+			wanted = min(max(cheapSteps/max(reference.watch.Steps, 1), fewestInputs), mostInputs)
+		}
 	}
 	slices.SortStableFunc(s.result.Differences, func(a, b experiment.Difference) int {
 		return slices.Index(kinds[:], b.Kind) - slices.Index(kinds[:], a.Kind)
 	})
 	return s.result, err
-}
-
-// inputsFor returns how many inputs a program gets by default: more, the cheaper they are.
-func inputsFor(source *ir.Program) int {
-	const fewest, most, instructions = 8, 64, 4000
-	size := 1
-	for _, s := range source.Shaders {
-		size += s.Len()
-	}
-	return min(max(instructions/size, fewest), most)
 }
 
 // draw returns an input. One that replaces an inconclusive one is of the tamer sorts.
