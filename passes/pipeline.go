@@ -58,7 +58,7 @@ func (r *runner) link() {
 }
 
 func (r *runner) lowerResources() {
-	r.run(lower.WindowOrigin, lower.SystemValues, lower.PackUniforms, lower.Buffers, lower.Units, lower.Textures)
+	r.run(memory.Access, lower.WindowOrigin, lower.SystemValues, lower.PackUniforms, lower.Buffers, lower.Units, lower.Textures)
 	r.optimize()
 	if r.run(memory.LargeConstants, lower.IndirectTemporaries, flow.PartialUnroll) {
 		r.optimize()

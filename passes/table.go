@@ -23,7 +23,7 @@ var table = []*pass.Pass{
 	flow.DeadCF, flow.If, flow.PeepholeSelect, cleanup.ConditionalDiscard, flow.LoopUnroll,
 	flow.GCM, flow.Sink, flow.Move, flow.RematerializeCompares, lower.InterpolationToTop,
 
-	memory.CopyPropVars, memory.DeadWriteVars, memory.LargeConstants, memory.Vectorize,
+	memory.CopyPropVars, memory.DeadWriteVars, memory.LargeConstants, memory.Access, memory.Vectorize,
 
 	varyings.Propagate, varyings.RemoveUnused, varyings.Compact,
 

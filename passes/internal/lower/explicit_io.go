@@ -184,6 +184,8 @@ func (a *memoryAccess) storeVector(value ir.Value, mask int32) {
 
 func (a *memoryAccess) arrayLength() ir.Value {
 	size := a.Intrinsic(ir.OpGetSsboSize, 32, 1, a.unit())
-	room := a.ALU(ir.OpIAdd, size, a.Int(-a.start(0)-a.path.Constant(deref.Bytes)))
-	return a.ALU(ir.OpIDiv, a.ALU(ir.OpIMax, room, a.Int(0)), a.Int(a.accessed.Stride))
+	if before := a.start(0) + a.path.Constant(deref.Bytes); before != 0 {
+		size = a.ALU(ir.OpUSubSat, size, a.Int(before))
+	}
+	return a.ALU(ir.OpUDiv, size, a.Int(a.accessed.Stride))
 }

@@ -33,8 +33,9 @@ func lowerSystemValues(c *pass.Context) bool {
 			s.Replace(v, b.ALU(ir.OpB2I32, b.ALU(ir.OpINot, b.Intrinsic(ir.OpLoadHelperInvocation, 1, 1))))
 		case ir.OpLoadGlobalInvocationID:
 			size := s.WorkgroupSize
-			corner := b.ALU(ir.OpIMul, b.Intrinsic(ir.OpLoadWorkgroupID, 32, 3), b.Vec(ir.Whole(b.Int(size[0])), ir.Whole(b.Int(size[1])), ir.Whole(b.Int(size[2]))))
-			s.Replace(v, b.ALU(ir.OpIAdd, corner, b.Intrinsic(ir.OpLoadLocalInvocationID, 32, 3)))
+			group, local := b.Intrinsic(ir.OpLoadWorkgroupID, 32, 3), b.Intrinsic(ir.OpLoadLocalInvocationID, 32, 3)
+			corner := b.ALU(ir.OpIMul, group, b.Vec(ir.Whole(b.Int(size[0])), ir.Whole(b.Int(size[1])), ir.Whole(b.Int(size[2]))))
+			s.Replace(v, b.ALU(ir.OpIAdd, corner, local))
 		default:
 			return false
 		}

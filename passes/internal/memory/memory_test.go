@@ -12,4 +12,5 @@ func TestDeadWriteVars(t *testing.T) { passtest.Run(t, "dead_write_vars", ir.Opt
 func TestLargeConstants(t *testing.T) {
 	passtest.Run(t, "large_constants", ir.Options{}, LargeConstants)
 }
+func TestAccess(t *testing.T)    { passtest.Run(t, "access", ir.Options{}, Access) }
 func TestVectorize(t *testing.T) { passtest.Run(t, "vectorize", ir.Options{}, Vectorize) }

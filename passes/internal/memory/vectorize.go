@@ -65,6 +65,7 @@ type transfer struct {
 	origin       int32 // the same for equal origins
 	access       int32
 	start, words int32 // start is in bytes from the origin
+	fixed        bool  // nothing writes what it reads
 	restrictedTo int32 // one more than a constant unit that nothing else can reach, or 0
 }
 
@@ -121,6 +122,7 @@ func (z *vectorizer) add(v ir.Value, shape shape) {
 	if t.access&ir.AccessRestrict != 0 && key.unit.terms[0].factor == 0 {
 		t.restrictedTo = int32(key.unit.constant) + 1
 	}
+	t.fixed = s.CanReorder(v)
 	hasGaps := data != v && in.Get(ir.WriteMask) != 1<<t.words-1
 	t.merges = t.merges && s.Bits(data) == 32 && !hasGaps && t.access&ir.AccessVolatile == 0
 	z.pending[shape.space] = append(z.pending[shape.space], t)
@@ -181,11 +183,11 @@ func canMerge(list []transfer, low, high int) bool {
 	if moved.writes {
 		moved = &list[first]
 	}
-	if moved.space == uniformSpace {
+	if moved.fixed {
 		return true
 	}
 	return second-first <= farthestMerge && !slices.ContainsFunc(list[first+1:second], func(other transfer) bool {
-		return other.v != ir.None && (moved.writes || other.writes) && mayOverlap(moved, &other)
+		return other.v != ir.None && !other.fixed && (moved.writes || other.writes) && mayOverlap(moved, &other)
 	})
 }
 

@@ -51,7 +51,7 @@ func propagateCopies(c *pass.Context) (changed bool) {
 		}
 		if src, ok := readOnlySource(s, s.Arg(last.store, 1)); ok {
 			b := s.Before(v)
-			src.Value = b.Load(s.Arg(src.Value, 0))
+			src.Value = reload(&b, src.Value)
 			s.Rewrite(v, ir.OpMov, src)
 			changed = true
 		}
@@ -63,7 +63,7 @@ func propagateCopies(c *pass.Context) (changed bool) {
 func reloadArguments(s *ir.Shader, g *ir.CFG) (changed bool) {
 	known := func(v ir.Value) bool { return int(v) < len(g.BlockOf) }
 	for v := range s.All() {
-		if op := s.Op(v); op != ir.OpLoadDeref && op != ir.OpMov {
+		if op := s.Op(v); op != ir.OpLoadDeref && op != ir.OpMov && !op.Is(ir.SystemValue) {
 			continue
 		}
 		src, ok := readOnlySource(s, v)
@@ -73,7 +73,7 @@ func reloadArguments(s *ir.Shader, g *ir.CFG) (changed bool) {
 		for use := range s.Uses(v) {
 			if user := s.User(use); known(user) && s.Op(user) != ir.OpPhi && g.BlockOf[user] != g.BlockOf[v] {
 				b := s.Before(user)
-				s.Redirect(use, b.Read(ir.Src{Value: b.Load(s.Arg(src.Value, 0)), Swizzle: src.Swizzle}, s.Comps(v)))
+				s.Redirect(use, b.Read(ir.Src{Value: reload(&b, src.Value), Swizzle: src.Swizzle}, s.Comps(v)))
 				changed = true
 			}
 		}
@@ -100,5 +100,12 @@ func readOnlySource(s *ir.Shader, v ir.Value) (ir.Src, bool) {
 		inner := s.Srcs(src.Value)[0]
 		src = ir.Src{Value: inner.Value, Swizzle: inner.Swizzle.Then(src.Swizzle)}
 	}
+	if op := s.Op(src.Value); op.Is(ir.SystemValue) {
+		return src, op != ir.OpLoadHelperInvocation // a discard changes that one
+	}
 	return src, s.Op(src.Value) == ir.OpLoadDeref && s.Op(s.Arg(src.Value, 0)) == ir.OpDerefVar && s.CanReorder(src.Value)
+}
+
+func reload(b *ir.Builder, load ir.Value) ir.Value {
+	return b.Emit(b.S.Op(load), b.S.Bits(load), b.S.Comps(load), b.S.Srcs(load)...)
 }

@@ -1,0 +1,41 @@
+package memory
+
+import (
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/deref"
+	"nirlab/passes/internal/pass"
+)
+
+// Access marks the storage buffers that stay the same while the shader runs, so that their loads can move.
+// Like Mesa, it takes a readonly block at its word, though another block may be bound to the same buffer.
+var Access = pass.Optional("access", "Lets loads move and merge freely where a storage buffer is readonly, or the shader writes no memory.", inferAccess)
+
+func inferAccess(c *pass.Context) (changed bool) {
+	const fixed = ir.AccessReadOnly | ir.AccessRestrict
+	s := c.S
+	if !deref.Declares(s, func(m ir.Mode) bool { return m == ir.ModeSSBO }) {
+		return false
+	}
+	writesAny, written := false, make([]bool, len(s.Vars))
+	for v := range s.All() {
+		switch op := s.Op(v); {
+		case op.Is(ir.Removable):
+		case touchesBuffers(op):
+			writesAny = true
+		case deref.Mode(s, v) == ir.ModeSSBO:
+			id, _ := s.DerefVar(s.Arg(v, 0))
+			writesAny, written[id] = true, true
+		}
+	}
+	for id := range s.Vars {
+		variable := &s.Vars[id]
+		if variable.Mode != ir.ModeSSBO || variable.Counter || written[id] || variable.Access&(ir.AccessVolatile|ir.AccessCoherent) != 0 {
+			continue
+		}
+		if known := variable.Access & fixed; known != fixed && (known != 0 || !writesAny) {
+			variable.Access |= fixed
+			changed = true
+		}
+	}
+	return changed
+}
