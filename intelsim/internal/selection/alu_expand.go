@@ -38,6 +38,12 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 		b.Cmp(eu.Null(x.Type), x, y, eu.CondG)
 		b.Emit(eu.Add, dst, x, y.Neg())
 		b.Emit(eu.Sel, dst, dst, eu.ImmOf(dst.Type, 0)).Predicate(false)
+	case ir.OpIShl, ir.OpIShr, ir.OpUShr:
+		if bits := 8 * x.Type.Size(); bits <= topBit {
+			// The hardware counts modulo 32 at every size.
+			o.in[1] = b.Value(eu.And, eu.UD, y, eu.ImmUD(uint32(bits-1)))
+		}
+		return false
 	case ir.OpIMod:
 		s.modulo(dst, x, y)
 	case ir.OpUFindMsb, ir.OpIFindMsb, ir.OpFindLsb:

@@ -31,6 +31,7 @@ func typeOf(kind ir.Kind, bits uint8) eu.Type {
 // register returns the virtual register in slot, and makes one for v's shape if there is none.
 func (s *selector) register(slot *int32, v ir.Value, kind ir.Kind) eu.Reg {
 	t := typeOf(kind, s.ir.Bits(v))
+	s.require(t != eu.HF || s.platform.HalfFloat, "16-bit floats")
 	if *slot == 0 {
 		*slot = s.b.Vector(t, s.ir.Comps(v)).Nr + 1
 	}
