@@ -20,7 +20,10 @@ type node struct {
 const noHalt = math.MaxInt32
 
 // edge says that child may start latency cycles after its parent is issued.
-type edge struct{ child, latency, previous int32 }
+type edge struct {
+	child, latency, previous int32
+	reuse                    bool // the child only overwrites what the parent reads
+}
 
 // slotUse is the last write of a slot, and the list of reads since then.
 type slotUse struct{ writer, lastRead int32 }
@@ -90,17 +93,22 @@ func isBarrier(in *eu.Inst) bool {
 
 // connect makes the newest node depend on an earlier one of its block.
 func (g *graph) connect(parent, child, latency int32) {
-	if parent < g.blockStart || parent == child {
+	g.add(parent, edge{child: child, latency: latency})
+}
+
+func (g *graph) add(parent int32, e edge) {
+	if parent < g.blockStart || parent == e.child {
 		return
 	}
-	last := g.nodes[parent].lastEdge
-	if last != flow.None && g.edges[last].child == child {
-		g.edges[last].latency = max(g.edges[last].latency, latency)
+	e.previous = g.nodes[parent].lastEdge
+	if e.previous != flow.None && g.edges[e.previous].child == e.child {
+		same := &g.edges[e.previous]
+		same.latency, same.reuse = max(same.latency, e.latency), same.reuse && e.reuse
 		return
 	}
 	g.nodes[parent].lastEdge = int32(len(g.edges))
-	g.nodes[child].parents++
-	g.edges = append(g.edges, edge{child, latency, last})
+	g.nodes[e.child].parents++
+	g.edges = append(g.edges, e)
 }
 
 func (g *graph) awaitResult(writer, at int32) {
@@ -140,7 +148,7 @@ func (g *graph) addWrites(at int32) {
 				g.awaitResult(use.writer, at)
 			}
 			for r := use.lastRead; r != flow.None; r = g.reads[r].previous {
-				g.connect(g.reads[r].by, at, g.reads[r].latency)
+				g.add(g.reads[r].by, edge{child: at, latency: g.reads[r].latency, reuse: true})
 			}
 			*use = slotUse{at, flow.None}
 		}

@@ -121,8 +121,18 @@ func (s *Scheduler) issue(at int32) {
 			}
 		}
 	}
-	for e := node.lastEdge; e != flow.None; e = s.graph.edges[e].previous {
+	// The latest arrival wins a tie, and those that use the result should.
+	s.notify(node, true)
+	s.notify(node, false)
+}
+
+// notify tells one kind of a node's children that it has been issued.
+func (s *Scheduler) notify(parent *node, reuse bool) {
+	for e := parent.lastEdge; e != flow.None; e = s.graph.edges[e].previous {
 		edge := &s.graph.edges[e]
+		if edge.reuse != reuse {
+			continue
+		}
 		child := &s.state[edge.child]
 		child.earliest = max(child.earliest, s.clock+edge.latency)
 		if child.waitingFor--; child.waitingFor == 0 {
