@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nirlab/build/internal/project"
+	"nirlab/build/internal/site"
 )
 
 // browserTests drive a site that other programs build, so Go cannot tell when their results are stale.
@@ -39,7 +40,7 @@ func lintCommand(p project.Project) *cobra.Command {
 		Short: "Run golangci-lint and go vet, natively and for the browser, and type-check the JavaScript",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			if err := p.InstallPackages(); err != nil {
+			if err := errors.Join(p.InstallPackages("ui"), p.InstallPackages(site.EdgeHost)); err != nil {
 				return err
 			}
 			// With GOOS=js, "go tool" would build the linter itself for the browser.
@@ -47,12 +48,14 @@ func lintCommand(p project.Project) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			compiler := filepath.Join("ui", "node_modules", "typescript", "bin", "tsc")
 			return errors.Join(
 				p.Run("go", "vet", "./..."),
 				p.ForWasm().Run("go", "vet", "./wasm/..."),
 				p.Run(linter, "run", "./..."),
 				p.ForWasm().Run(linter, "run", "./wasm/..."),
-				p.Run("node", filepath.Join("ui", "node_modules", "typescript", "bin", "tsc"), "--checkJs", "--project", "ui"),
+				p.Run("node", compiler, "--checkJs", "--project", "ui"),
+				p.Run("node", compiler, "--checkJs", "--project", site.EdgeHost),
 			)
 		},
 	}

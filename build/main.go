@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +32,7 @@ func run() error {
 		SilenceErrors:     true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
-	root.AddCommand(serveCommand(p), siteCommand(p), testCommand(p), lintCommand(p), benchCommand(p))
+	root.AddCommand(serveCommand(p), siteCommand(p), edgeCommand(p), testCommand(p), lintCommand(p), benchCommand(p))
 	return root.Execute()
 }
 
@@ -65,6 +66,24 @@ func siteCommand(p project.Project) *cobra.Command {
 			}
 			fmt.Println(dir)
 			return nil
+		},
+	}
+}
+
+func edgeCommand(p project.Project) *cobra.Command {
+	return &cobra.Command{
+		Use:   "edge",
+		Short: "Build the Cloudflare Worker, with the site, into " + site.EdgeHost + "/dist, and fetch wrangler",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			dir := filepath.Join(p.Root, site.EdgeHost, "dist")
+			if err := site.Build(p, filepath.Join(dir, "site")); err != nil {
+				return err
+			}
+			if err := site.BuildEdge(p, dir); err != nil {
+				return err
+			}
+			return p.InstallPackages(site.EdgeHost)
 		},
 	}
 }

@@ -102,7 +102,9 @@ func siteHandler(site fs.FS) (http.Handler, error) {
 		header.Set("Cache-Control", "no-cache")
 		header.Set("X-Content-Type-Options", "nosniff")
 		// The rest of the policy is in index.html, where it holds on any host.
-		header.Set("Content-Security-Policy", "frame-ancestors 'none'")
+		if r.URL.Path != "/embed.html" {
+			header.Set("Content-Security-Policy", "frame-ancestors 'none'")
+		}
 		if tag, found := tags[r.URL.Path]; found {
 			header.Set("ETag", tag)
 		}

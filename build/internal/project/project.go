@@ -70,18 +70,18 @@ func (p Project) WasmSupport(name string) (string, error) {
 	return filepath.Join(root, "lib", "wasm", name), err
 }
 
-// InstallPackages fetches the npm packages, unless those of the lock file are there already.
-func (p Project) InstallPackages() error {
-	ui := Project{Root: filepath.Join(p.Root, "ui"), env: p.env}
-	wanted, err := os.ReadFile(filepath.Join(ui.Root, "package-lock.json"))
+// InstallPackages fetches a folder's npm packages, unless those of its lock file are there already.
+func (p Project) InstallPackages(folder string) error {
+	inner := Project{Root: filepath.Join(p.Root, folder), env: p.env}
+	wanted, err := os.ReadFile(filepath.Join(inner.Root, "package-lock.json"))
 	if err != nil {
 		return err
 	}
-	stamp := filepath.Join(ui.Root, "node_modules", ".installed-lock.json")
+	stamp := filepath.Join(inner.Root, "node_modules", ".installed-lock.json")
 	if installed, err := os.ReadFile(stamp); err == nil && bytes.Equal(installed, wanted) {
 		return nil
 	}
-	if _, err := ui.Output("npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"); err != nil {
+	if _, err := inner.Output("npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"); err != nil {
 		return fmt.Errorf("%w (the page is built with Node.js 20 or later)", err)
 	}
 	return os.WriteFile(stamp, wanted, 0o644)

@@ -36,7 +36,7 @@ func Build(p project.Project, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := p.InstallPackages(); err != nil {
+	if err := p.InstallPackages("ui"); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {

@@ -36,3 +36,10 @@ func Serve(name string, f func(args []safejs.Value) any) {
 	}
 	select {}
 }
+
+// Bytes returns a copy as a Uint8Array.
+func Bytes(content []byte) safejs.Value {
+	array := Must(Must(safejs.Global().Get("Uint8Array")).New(len(content)))
+	Must(safejs.CopyBytesToJS(array, content))
+	return array
+}
