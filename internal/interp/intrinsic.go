@@ -38,7 +38,7 @@ func laneIntrinsic(op ir.Op) func(*Interpreter, ir.Value, int32) {
 		}
 	case ir.OpDerefAtomic, ir.OpDerefAtomicSwap:
 		return func(in *Interpreter, v ir.Value, lane int32) { in.atomic(v, lane, in.placeOf(in.s.Arg(v, 0), lane)) }
-	case ir.OpLoadUniform, ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadScratch, ir.OpLoadConstant:
+	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadScratch, ir.OpLoadConstant:
 		return func(in *Interpreter, v ir.Value, lane int32) { in.load(v, lane, in.addressed(v, 0, lane)) }
 	case ir.OpStoreSsbo, ir.OpStoreShared, ir.OpStoreScratch:
 		return func(in *Interpreter, v ir.Value, lane int32) {
@@ -71,8 +71,6 @@ func (in *Interpreter) addressed(v ir.Value, first int, lane int32) place {
 	number, slack := in.word(s.Arg(v, first), lane)
 	offset := number + uint32(s.At(v).Get(ir.Base))
 	switch s.Op(v) {
-	case ir.OpLoadUniform:
-		return in.inBuffer(in.bindings.UniformBuffer(0).Words, offset, slack)
 	case ir.OpLoadConstant:
 		return in.inBuffer(s.ConstantData, offset, slack)
 	case ir.OpLoadShared, ir.OpStoreShared, ir.OpSharedAtomic, ir.OpSharedAtomicSwap:

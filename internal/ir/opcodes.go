@@ -198,7 +198,6 @@ const (
 	OpLoadBarycentricAtOffset
 	OpLoadOutput
 	OpStoreOutput
-	OpLoadUniform
 	OpLoadUbo
 	OpLoadSsbo
 	OpStoreSsbo

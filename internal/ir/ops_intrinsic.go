@@ -36,7 +36,6 @@ func intrinsicOps() []OpInfo {
 		intrinsic(OpLoadOutput, "load_output", load, 0, nil, slot, "Reads the colour that the framebuffer holds."),
 		intrinsic(OpStoreOutput, "store_output", 0, 0, comps(0), []Index{Base, Component, WriteMask}, "Writes the masked components to an output slot, from the given component on."),
 
-		intrinsic(OpLoadUniform, "load_uniform", pure, 0, comps(1), []Index{Var, Base, AlignMul, AlignOffset}, "(offset): reads a default-block uniform, base + offset bytes in."),
 		intrinsic(OpLoadUbo, "load_ubo", pure, 0, comps(1, 1), aligned, "(unit, offset): reads a uniform buffer. Unit 0 is the default block."),
 		intrinsic(OpLoadSsbo, "load_ssbo", load, 0, comps(1, 1), buffer, "(unit, offset): reads a storage buffer."),
 		intrinsic(OpStoreSsbo, "store_ssbo", 0, 0, comps(0, 1, 1), []Index{WriteMask, Access, AlignMul, AlignOffset}, "(value, unit, offset): writes a storage buffer."),

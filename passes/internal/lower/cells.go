@@ -6,8 +6,11 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
-// mostCells is the size beyond which a variable stays in memory, however it is indexed.
-const mostCells = 1 << 16
+// Beyond these sizes, of itself and of all together, a variable stays in memory however it is indexed.
+const (
+	mostCells      = 1 << 16
+	mostCellsInAll = 1 << 22
+)
 
 // cellID numbers the scalars of the private variables.
 type cellID int32
@@ -81,7 +84,7 @@ func (m *cellMap) number(s *ir.Shader) {
 	next := cellID(1)
 	for id := range s.Vars {
 		variable := &s.Vars[id]
-		if size := s.Type(variable.Type).Size / m.cellBytes; variable.Mode.IsPrivate() && size <= mostCells {
+		if size := s.Type(variable.Type).Size / m.cellBytes; variable.Mode.IsPrivate() && size <= mostCells && next < mostCellsInAll {
 			m.firstCell[id] = next
 			next += cellID(size)
 		}

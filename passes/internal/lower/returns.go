@@ -52,7 +52,7 @@ type branch struct {
 
 type returnRemover struct {
 	s        *ir.Shader
-	returned ir.VarID // a flag that each return sets
+	running  ir.VarID // a flag that each return clears
 	branches []branch
 	loops    int
 }
@@ -61,7 +61,7 @@ type returnRemover struct {
 func removeReturns(s *ir.Shader, id ir.FuncID) {
 	begin := s.Funcs[id].Begin
 	r := returnRemover{s: s, branches: []branch{{end: s.End(begin)}}}
-	r.returned = s.AddVar(ir.Variable{Name: "returned", Mode: ir.ModeFunction, Func: id, Type: s.VectorType(ir.Bool1, 1)})
+	r.running = s.AddVar(ir.Variable{Name: "running", Mode: ir.ModeFunction, Func: id, Type: s.VectorType(ir.Bool1, 1)})
 	for v := s.Prev(s.End(begin)); v != begin; {
 		previous := s.Prev(v)
 		switch s.Op(v) {
@@ -80,7 +80,7 @@ func removeReturns(s *ir.Shader, id ir.FuncID) {
 		v = previous
 	}
 	b := atStart(s, id)
-	b.Store(b.DerefVar(r.returned), b.Bool(false))
+	b.Store(b.DerefVar(r.running), b.Bool(true))
 }
 
 func (r *returnRemover) top() *branch { return &r.branches[len(r.branches)-1] }
@@ -93,7 +93,7 @@ func (r *returnRemover) pop() returning {
 
 func (r *returnRemover) replaceReturn(v ir.Value) {
 	b := r.s.Before(v)
-	b.Store(b.DerefVar(r.returned), b.Bool(true))
+	b.Store(b.DerefVar(r.running), b.Bool(false))
 	if r.loops > 0 {
 		b.Jump(ir.OpBreak)
 	}
@@ -133,7 +133,7 @@ func (r *returnRemover) finishLoop(start ir.Value) {
 		return
 	}
 	b := r.s.After(r.s.End(start))
-	b.If(b.Load(b.DerefVar(r.returned)))
+	b.If(b.ALU(ir.OpINot, b.Load(b.DerefVar(r.running))))
 	b.Jump(ir.OpBreak)
 }
 
@@ -142,7 +142,7 @@ func (r *returnRemover) guardRest(after ir.Value) {
 	s := r.s
 	if s.Next(after) != r.top().end {
 		b := s.After(after)
-		end := s.End(b.If(b.Load(b.DerefVar(r.returned))))
-		s.MoveBetween(end, r.top().end, end)
+		guard := b.If(b.Load(b.DerefVar(r.running)))
+		s.MoveBetween(s.End(guard), r.top().end, s.Else(guard))
 	}
 }
