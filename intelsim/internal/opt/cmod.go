@@ -115,8 +115,8 @@ func (o *optimizer) compareAtSubtraction(test *eu.Inst, testAt int32) bool {
 	if test.Op != eu.Cmp || x.Type != eu.F || y.IsZero() {
 		return false
 	}
-	// Infinity less infinity is NaN, which only the strict comparisons treat as equality.
-	if o.Exact && test.Cond != eu.CondL && test.Cond != eu.CondG {
+	// Infinity less infinity is NaN, and a difference too small to be normal is zero.
+	if o.Exact {
 		return false
 	}
 	first := max(h.blockStart, h.lastSourceWrite(test)+1, latestFlag(&h.flagWritten, test.FlagsWritten()), testAt-reach)

@@ -13,7 +13,7 @@ import (
 // Config says how to optimize.
 type Config struct {
 	Settings switches.Settings
-	// Exact forbids the rewrites that may change a result involving NaN or infinity.
+	// Exact forbids the rewrites that may change a result at the edges of the floats.
 	Exact bool
 	// Observe, if set, is called after each run of each pass.
 	Observe func(pass string, changed bool)
