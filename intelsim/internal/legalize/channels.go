@@ -35,10 +35,9 @@ func Derivatives(p *eu.Program) bool {
 }
 
 func gather(b eu.Builder, src eu.Reg, pattern quadPattern) eu.Reg {
-	b.NoMask = true
 	temp, width := b.Temp(src.Type), b.ExecSize
 	if pattern.vstride == 0 {
-		width = quad
+		width, b.NoMask = quad, true
 		b.Undef(temp)
 	}
 	for first := 0; first < b.ExecSize; first += width {

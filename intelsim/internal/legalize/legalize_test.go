@@ -138,7 +138,7 @@ func TestDerivatives(t *testing.T) {
 			Name: "on DG2",
 			Before: `.platform dg2
 				ddx_fine(8) v1F v0F;`,
-			After: `mov(8) v2UD v0<2,2,0>UD { WE_all }; mov(8) v3UD v0.1<2,2,0>UD { WE_all }; add(8) v1F -v2F v3F;`,
+			After: `mov(8) v2UD v0<2,2,0>UD; mov(8) v3UD v0.1<2,2,0>UD; add(8) v1F -v2F v3F;`,
 		},
 		{
 			Name:   "before it",
