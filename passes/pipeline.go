@@ -32,7 +32,10 @@ func (r *runner) eachStage(phases ...func()) {
 // prepare makes one function of scalar SSA, and gives it a first optimization.
 func (r *runner) prepare() {
 	r.run(lower.Initializers, lower.Returns, lower.Inline, lower.AdvancedBlend, lower.VectorIndex)
-	r.run(source.CopyPropagation, source.TreeGrafting, source.RebalanceTree, lower.OutputsToTemporaries, lower.Shared)
+	if !r.context.S.Vulkan {
+		r.run(source.CopyPropagation, source.TreeGrafting, source.RebalanceTree)
+	}
+	r.run(lower.OutputsToTemporaries, lower.Shared)
 	r.run(lower.VarsToSSA, lower.ConstToScalar, lower.ALUToScalar, cleanup.CopyProp, algebra.ConstantFolding)
 	r.optimizeForLinking()
 	if r.run(lower.IndirectInputs) {

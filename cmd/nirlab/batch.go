@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -85,10 +86,15 @@ func findFiles(cmd *cobra.Command, paths []string) (files []sources.File, ok boo
 			files = append(files, singleFile(cmd, path))
 			continue
 		}
-		found, err := sources.Find(path)
+		found, err := sources.Find(path, paths...)
 		if err != nil {
 			cmd.PrintErrln(fileError(path, err))
 			ok = false
+		}
+		for _, file := range found {
+			if file.Warning != "" {
+				cmd.PrintErrln(diag.Diagnostic{File: filepath.Dir(file.Name), Severity: diag.Warning, Text: file.Warning})
+			}
 		}
 		files = append(files, found...)
 	}

@@ -68,6 +68,9 @@ type Info struct {
 	// Separate says that the neighbouring stage is unknown, so that the inputs
 	// and outputs must stay where they are.
 	Separate bool
+	// Vulkan says that the shader skips what only OpenGL needs: the passes of
+	// Mesa's GLSL compiler, and a framebuffer that may be either way up.
+	Vulkan bool
 
 	OriginUpperLeft    bool
 	PixelCenterInteger bool

@@ -1,46 +1,61 @@
-// Package sources finds the shaders in files, folders and zip archives.
+// Package sources finds the shaders in files, folders, zip files and Fossilize
+// archives, and gives each as one text: SPIR-V as a listing, and GLSL with the
+// files that it includes.
 package sources
 
 import (
-	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"nirlab/internal/limits"
-	"nirlab/internal/textfile"
 )
 
-// extensions are those that count as shaders inside a folder or an archive.
-var extensions = []string{".shader_test", ".vert", ".frag", ".comp", ".geom", ".tesc", ".tese", ".ir"}
-
-// File is a shader that is read when it is needed.
+// File is a program that is read when it is needed.
 type File struct {
 	// Name is the path as the user gave it, continued into the folder or archive.
 	Name string
-	open func() (io.ReadCloser, error)
+	// Warning is about the file that the program is in. Only the first of its programs has it.
+	Warning string
+	text    func() (string, error)
 }
 
 // Text reads and decodes the file.
-func (f File) Text() (string, error) {
-	reader, err := f.open()
+func (f File) Text() (string, error) { return f.text() }
+
+// stored is a file of any kind, before it is read.
+type stored struct {
+	name string
+	open func() (io.ReadCloser, error)
+	// neighbour opens a file that it includes, by a path from its folder. It may be nil.
+	neighbour func(path string) (io.ReadCloser, error)
+}
+
+// read returns the contents, unless they pass a limit in bytes.
+func (s stored) read(limit int) ([]byte, error) {
+	reader, err := s.open()
 	if err != nil {
-		return "", bareCause(err)
+		return nil, bareCause(err)
 	}
-	data, err := io.ReadAll(io.LimitReader(reader, limits.SourceBytes+1))
+	data, err := io.ReadAll(io.LimitReader(reader, int64(limit)+1))
 	if err := errors.Join(err, reader.Close()); err != nil {
-		return "", bareCause(err)
+		return nil, bareCause(err)
 	}
-	if len(data) > limits.SourceBytes {
-		return "", fmt.Errorf("the file is larger than the limit of %d MiB", limits.SourceBytes>>20)
+	if len(data) > limit {
+		return nil, tooLarge(limit)
 	}
-	return textfile.Decode(data)
+	return data, nil
+}
+
+func tooLarge(limit int) error {
+	return fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)
 }
 
 // bareCause drops the path from an error, since the caller names the file.
@@ -51,74 +66,75 @@ func bareCause(err error) error {
 	return err
 }
 
-// Stream returns a file that is read from r.
+func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+// Stream returns the one program that is read from r.
 func Stream(name string, r io.Reader) File {
-	return File{name, func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}
+	return stored{name: name, open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}.program()
 }
 
-// Single returns the file at a path, whatever it holds.
-func Single(name string) File {
-	return File{name, func() (io.ReadCloser, error) { return os.Open(name) }}
+// Single returns the one program in the file at a path.
+func Single(name string) File { return onDisk(name, nil).program() }
+
+// onDisk lets a file include what is in its folder and below, and the other files that are given.
+func onDisk(name string, given map[string]bool) stored {
+	folder := filepath.Dir(name)
+	return stored{name, func() (io.ReadCloser, error) { return os.Open(name) }, func(inner string) (io.ReadCloser, error) {
+		if whole := filepath.Join(folder, inner); given[whole] {
+			return os.Open(whole)
+		}
+		return os.OpenInRoot(folder, inner)
+	}}
 }
 
-// Find lists the shaders at a path, sorted by name.
-func Find(name string) ([]File, error) {
+// Find lists the programs at a path, sorted by name. They may include the other paths that are given.
+func Find(name string, given ...string) ([]File, error) {
 	info, err := os.Stat(name)
 	switch {
 	case err != nil:
 		return nil, bareCause(err)
 	case info.IsDir():
 		return walk(name, os.DirFS(name))
-	case !strings.EqualFold(path.Ext(name), ".zip"):
+	case !info.Mode().IsRegular(): // a pipe can be read only once
 		return []File{Single(name)}, nil
 	}
-	data, err := os.ReadFile(name)
-	if err != nil {
-		return nil, bareCause(err)
-	}
-	return unzip(name, data)
-}
-
-func unzip(name string, data []byte) ([]File, error) {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return nil, err
-	}
-	room := uint64(limits.CorpusBytes)
-	for _, entry := range archive.File {
-		if entry.UncompressedSize64 > room {
-			return nil, fmt.Errorf("the archive unpacks to more than the limit of %d MiB", limits.CorpusBytes>>20)
+	others := map[string]bool{}
+	if isText(name) {
+		for _, other := range given {
+			if isHeader(other) {
+				others[filepath.Clean(other)] = true
+			}
 		}
-		room -= entry.UncompressedSize64
 	}
-	return walk(name, archive)
+	return onDisk(name, others).list(len(given) > 1)
 }
 
-func walk(name string, tree fs.FS) ([]File, error) {
-	var files []File
-	err := fs.WalkDir(tree, ".", func(inner string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() || !isShader(entry.Name()):
-			return nil
-		case len(files) == limits.CorpusFiles:
-			return fmt.Errorf("there are more shaders than the limit of %d files", limits.CorpusFiles)
+// Open lists the programs in a file's contents.
+func Open(name string, data []byte) ([]File, error) { return OpenAll(map[string][]byte{name: data}) }
+
+// OpenAll lists the programs in some files, which may include each other. The
+// error is about the files that gave none; the others are listed all the same.
+func OpenAll(contents map[string][]byte) (files []File, err error) {
+	open := func(name string) (io.ReadCloser, error) {
+		data, found := contents[name]
+		if !found { // a browser gives the names of dropped files without their folders
+			data, found = contents[path.Base(name)]
 		}
-		files = append(files, File{strings.TrimSuffix(name, "/") + "/" + inner, func() (io.ReadCloser, error) { return tree.Open(inner) }})
-		return nil
-	})
-	if err != nil {
-		return nil, err
+		if !found {
+			return nil, fs.ErrNotExist
+		}
+		return inMemory(data), nil
 	}
-	if files == nil {
-		return nil, fmt.Errorf("no file here ends in %s", strings.Join(extensions, ", "))
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
+		file := stored{name, func() (io.ReadCloser, error) { return open(name) },
+			func(inner string) (io.ReadCloser, error) { return open(path.Join(path.Dir(name), inner)) }}
+		found, cause := file.list(len(contents) > 1)
+		if files = append(files, found...); cause != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", name, cause))
+		}
 	}
-	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
-	return files, nil
-}
-
-// isShader leaves out the "._" twins that macOS adds to archives.
-func isShader(base string) bool {
-	return !strings.HasPrefix(base, "._") && slices.Contains(extensions, strings.ToLower(path.Ext(base)))
+	if len(files) > limits.CorpusFiles {
+		return nil, errTooMany
+	}
+	return files, err
 }

@@ -38,7 +38,7 @@ func interpolationToTop(c *pass.Context) bool {
 		if s.Op(v) != ir.OpLoadInterpolatedInput || g.BlockOf[v] == 0 || len(s.Srcs(s.Arg(v, 0))) != 0 {
 			return false
 		}
-		s.SetArg(v, 0, duplicate(&top, s.Arg(v, 0)))
+		s.SetArg(v, 0, top.Duplicate(s.Arg(v, 0)))
 		s.Move(v, top.Cursor)
 		return true
 	})

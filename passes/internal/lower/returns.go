@@ -30,7 +30,7 @@ func lowerReturns(c *pass.Context) (changed bool) {
 	}
 	if restructured {
 		c.Changed()
-		repairDominance(s, c.CFG())
+		s.RepairDominance(c.CFG())
 	}
 	return changed || restructured
 }

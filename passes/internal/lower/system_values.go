@@ -108,13 +108,16 @@ func lowerWindowOrigin(c *pass.Context) bool {
 	if s.Stage != ir.Fragment || slices.ContainsFunc(s.Vars, func(v ir.Variable) bool { return v.Name == name }) {
 		return false
 	}
+	if s.Vulkan {
+		return centrePixels(s)
+	}
 	uniform := sync.OnceValue(func() ir.VarID { return stateUniform(s, name, ir.Float32, 4) })
 	changed := rewriteEach(s, func(v ir.Value) bool {
 		b := s.Before(v)
 		transform := func() ir.Value { return b.Load(b.DerefVar(uniform())) }
 		switch s.Op(v) {
 		case ir.OpLoadFragCoord:
-			becomeVec(s, v, windowPosition(&b, duplicate(&b, v), transform()))
+			becomeVec(s, v, windowPosition(&b, b.Duplicate(v), transform()))
 		case ir.OpFDdy, ir.OpFDdyFine, ir.OpFDdyCoarse:
 			s.SetSrc(v, 0, ir.Whole(b.Swizzled(ir.OpFMul, s.Comps(v), s.Srcs(v)[0], ir.Chan(transform(), 0))))
 		case ir.OpLoadBarycentricAtOffset:
@@ -129,6 +132,24 @@ func lowerWindowOrigin(c *pass.Context) bool {
 	if changed {
 		s.OriginUpperLeft, s.PixelCenterInteger = false, true
 	}
+	return changed
+}
+
+// centrePixels is all that a framebuffer needs whose way up is fixed.
+func centrePixels(s *ir.Shader) bool {
+	changed := !s.PixelCenterInteger && rewriteEach(s, func(v ir.Value) bool {
+		if s.Op(v) != ir.OpLoadFragCoord {
+			return false
+		}
+		b := s.Before(v)
+		position := channelsOf(s, b.Duplicate(v))
+		for axis := range 2 {
+			position[axis] = ir.Chan(b.Swizzled(ir.OpFAdd, 1, position[axis], ir.Whole(b.Float(pixelCentre))), 0)
+		}
+		becomeVec(s, v, position)
+		return true
+	})
+	s.PixelCenterInteger = s.PixelCenterInteger || changed
 	return changed
 }
 

@@ -30,7 +30,7 @@ func lowerVectorIndex(c *pass.Context) bool {
 			s.Remove(v)
 			return true
 		}
-		whole := duplicate(&b, v, vector)
+		whole := b.Duplicate(v, vector)
 		s.At(whole).Comps = uint8(t.Comps)
 		s.Replace(v, selectComponent(&b, whole, index))
 		return true

@@ -1,0 +1,72 @@
+package ir
+
+// Holder declares a variable that can hold a value.
+func (s *Shader) Holder(v Value, owner FuncID) VarID {
+	scalar := Scalar{Kind: Uint, Bits: s.Bits(v)}
+	if scalar.Bits == 1 {
+		scalar = Bool1
+	}
+	return s.AddVar(Variable{Name: "held", Mode: ModeFunction, Func: owner, Type: s.VectorType(scalar, s.Comps(v))})
+}
+
+// RepairDominance passes a value through a variable to each use that it no longer dominates.
+func (s *Shader) RepairDominance(g *CFG) {
+	r := repairer{s: s, held: map[Value]VarID{}}
+	for user := range s.All() {
+		op := s.Op(user)
+		if op == OpFunc {
+			r.function = FuncID(s.At(user).Get(Callee))
+		}
+		if op == OpPhi || int(user) >= len(g.BlockOf) {
+			continue
+		}
+		for i := range s.Srcs(user) {
+			if arg := s.Arg(user, i); !g.Dominates(g.BlockOf[arg], g.BlockOf[user]) {
+				b := s.Before(user)
+				s.SetArg(user, i, r.fetch(&b, arg))
+			}
+		}
+	}
+}
+
+type repairer struct {
+	s        *Shader
+	function FuncID
+	held     map[Value]VarID
+}
+
+// fetch returns a value's equal at the cursor. No variable holds a deref, so that is rebuilt.
+func (r *repairer) fetch(b *Builder, v Value) Value {
+	s := r.s
+	if s.DerefType(v) != 0 || s.Op(v) == OpConst {
+		var args []Value
+		for i := range s.Srcs(v) {
+			args = append(args, r.fetch(b, s.Arg(v, i)))
+		}
+		return b.Duplicate(v, args...)
+	}
+	held, ok := r.held[v]
+	if !ok {
+		held = s.Holder(v, r.function)
+		r.held[v] = held
+		after := s.After(v)
+		after.Store(after.DerefVar(held), v)
+	}
+	return b.Load(b.DerefVar(held))
+}
+
+// Duplicate emits a copy of a constant, a deref or an intrinsic, with its first sources replaced.
+func (b *Builder) Duplicate(v Value, args ...Value) Value {
+	s := b.S
+	if s.Op(v) == OpConst {
+		return b.Const(s.Bits(v), s.Const(v)...)
+	}
+	twin := b.Emit(s.Op(v), s.Bits(v), s.Comps(v), s.Srcs(v)...)
+	for _, index := range s.Op(v).Info().Indices {
+		s.At(twin).Set(index, s.At(v).Get(index))
+	}
+	for i, arg := range args {
+		s.SetArg(twin, i, arg)
+	}
+	return twin
+}
