@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -140,12 +139,7 @@ func (l *linker) export(s *snapshot.Snapshot) (text string, err error) {
 
 func publish(base string, s *snapshot.Snapshot) (link string, err error) {
 	const longestAnswer = 4096
-	var body bytes.Buffer
-	packer := gzip.NewWriter(&body)
-	if _, err := packer.Write(s.JSON()); errors.Join(err, packer.Close()) != nil {
-		return "", errors.New("the snapshot cannot be compressed")
-	}
-	request, err := http.NewRequest(http.MethodPost, base+"api/snapshots", &body)
+	request, err := http.NewRequest(http.MethodPost, base+"api/snapshots", bytes.NewReader(gzipped(s.JSON())))
 	if err != nil {
 		return "", err
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"crypto/sha256"
 	"embed"
 	"errors"
 	"fmt"
@@ -77,38 +76,4 @@ func serveUntilInterrupted(ctx context.Context, listener net.Listener, handler h
 		return failure{err}
 	}
 	return nil
-}
-
-// siteHandler serves a site's files. Browsers keep them, and ask each time whether they still hold.
-func siteHandler(site fs.FS) (http.Handler, error) {
-	if _, err := fs.Stat(site, "index.html"); err != nil {
-		return nil, errors.New(`this nirlab was built without the site; in a checkout, "go run ./build serve" builds and serves it`)
-	}
-	tags := map[string]string{}
-	err := fs.WalkDir(site, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := fs.ReadFile(site, name)
-		tags["/"+name] = fmt.Sprintf(`"%x"`, sha256.Sum256(content))
-		return err
-	})
-	tags["/"] = tags["/index.html"]
-
-	files := http.FileServerFS(site)
-	routes := http.NewServeMux()
-	routes.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header.Set("Cache-Control", "no-cache")
-		header.Set("X-Content-Type-Options", "nosniff")
-		// The rest of the policy is in index.html, where it holds on any host.
-		if r.URL.Path != "/embed.html" {
-			header.Set("Content-Security-Policy", "frame-ancestors 'none'")
-		}
-		if tag, found := tags[r.URL.Path]; found {
-			header.Set("ETag", tag)
-		}
-		files.ServeHTTP(w, r)
-	})
-	return routes, err
 }

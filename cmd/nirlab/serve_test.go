@@ -19,6 +19,12 @@ func TestSiteHandler(t *testing.T) {
 		handler.ServeHTTP(response, request)
 		return response
 	}
+	request, response := httptest.NewRequest(http.MethodGet, "/engine.wasm", nil), httptest.NewRecorder()
+	request.Header.Set("Accept-Encoding", "br, gzip")
+	handler.ServeHTTP(response, request)
+	if got := response.Header(); got.Get("Content-Encoding") != "gzip" || got.Get("Content-Type") != "application/wasm" || !strings.HasPrefix(response.Body.String(), "\x1f\x8b") {
+		t.Errorf("not compressed: %v", got)
+	}
 	moduleTag := send(http.MethodGet, "/engine.wasm", "").Header().Get("ETag")
 	for _, test := range []struct {
 		method, path, tag string

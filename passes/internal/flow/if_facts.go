@@ -49,8 +49,8 @@ func (f *conditionFacts) learn(ifMarker ir.Value) {
 	}
 	const mostTerms = 16 // of a conjunction
 	f.queue = append(f.queue[:0], ir.Whole(condition))
-	for i := 0; i < min(len(f.queue), mostTerms); i++ {
-		switch term := f.queue[i]; s.Op(term.Value) {
+	for seen := 0; seen < len(f.queue) && seen < mostTerms; seen++ {
+		switch term := f.queue[seen]; s.Op(term.Value) {
 		case ir.OpIAnd:
 			f.queue = append(f.queue, operand(s, term, 0), operand(s, term, 1))
 		case ir.OpIEq:
