@@ -6,19 +6,19 @@ import (
 	"testing"
 )
 
-func sample(t testing.TB) string {
+func sample(tb testing.TB) string {
 	data, err := os.ReadFile("testdata/every_form.ir")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return string(data)
 }
 
-func mustParse(t testing.TB, text string) *Shader {
-	t.Helper()
+func mustParse(tb testing.TB, text string) *Shader {
+	tb.Helper()
 	program, faults := Parse(text)
 	if faults != nil {
-		t.Fatal(faults)
+		tb.Fatal(faults)
 	}
 	return program.Shaders[0]
 }

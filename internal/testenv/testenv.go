@@ -10,21 +10,21 @@ import (
 )
 
 // Missing skips a test that lacks something, and says how to run it. Under CI=true the test fails.
-func Missing(t testing.TB, howToRun string) {
-	t.Helper()
+func Missing(tb testing.TB, howToRun string) {
+	tb.Helper()
 	if os.Getenv("CI") == "true" {
-		t.Fatal(howToRun)
+		tb.Fatal(howToRun)
 	}
-	t.Skip(howToRun)
+	tb.Skip(howToRun)
 }
 
 // Corpus returns the path of a folder of the public corpus, such as "shader-db" or "piglit".
-func Corpus(t testing.TB, folder string) string {
-	t.Helper()
+func Corpus(tb testing.TB, folder string) string {
+	tb.Helper()
 	root := os.Getenv("NIRLAB_CORPUS")
 	path := filepath.Join(root, folder)
 	if _, err := os.Stat(path); root == "" || err != nil {
-		Missing(t, "to run this test, set NIRLAB_CORPUS to the absolute path of a folder that holds "+folder)
+		Missing(tb, "to run this test, set NIRLAB_CORPUS to the absolute path of a folder that holds "+folder)
 	}
 	return path
 }
@@ -35,9 +35,9 @@ type File struct {
 }
 
 // ShaderTests reads the .shader_test files in a folder of the corpus, in order.
-func ShaderTests(t testing.TB, folder string) []File {
-	t.Helper()
-	root := os.DirFS(Corpus(t, folder))
+func ShaderTests(tb testing.TB, folder string) []File {
+	tb.Helper()
+	root := os.DirFS(Corpus(tb, folder))
 	var files []File
 	err := fs.WalkDir(root, ".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".shader_test") {
@@ -48,7 +48,7 @@ func ShaderTests(t testing.TB, folder string) []File {
 		return err
 	})
 	if err != nil || files == nil {
-		t.Fatalf("no shaders could be read from %s: %v", folder, err)
+		tb.Fatalf("no shaders could be read from %s: %v", folder, err)
 	}
 	return files
 }

@@ -15,14 +15,14 @@ import (
 )
 
 // The fixture of a released version never changes: users hold snapshots like it.
-func fixture(t testing.TB) (*Snapshot, []byte) {
+func fixture(tb testing.TB) (*Snapshot, []byte) {
 	data, err := os.ReadFile("testdata/version-1.json")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	s, err := Parse(data)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return s, data
 }

@@ -60,8 +60,10 @@ func (l *liveness) spans(v ir.Value, comp uint8) []span {
 		}
 		l.liveUntil(v, g.BlockOf[user], g.Position[user])
 	}
-	for i := 0; i < len(l.queue); i++ {
-		l.liveUntil(v, l.queue[i], g.Position[g.Blocks[l.queue[i]].End])
+	for len(l.queue) > 0 {
+		block := l.queue[len(l.queue)-1]
+		l.queue = l.queue[:len(l.queue)-1]
+		l.liveUntil(v, block, g.Position[g.Blocks[block].End])
 	}
 	slices.SortFunc(l.parts, func(a, b span) int { return cmp.Or(cmp.Compare(a.first, b.first), cmp.Compare(b.last, a.last)) })
 	return slices.CompactFunc(l.parts, func(a, b span) bool { return a.first == b.first })

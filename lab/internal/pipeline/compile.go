@@ -134,7 +134,7 @@ func (s Stage) Figures() []experiment.Variant {
 func (s Stage) Records() []string {
 	var list []string
 	for _, v := range s.Variants {
-		list = append(list, v.Stats.String())
+		list = append(list, v.String())
 	}
 	if s.Estimate != nil {
 		list = append(list, s.Estimate.Record(s.Shader.Stage))

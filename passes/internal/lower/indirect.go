@@ -63,9 +63,9 @@ func (l *ladder) descend(parent ir.Value, steps []deref.Step) ir.Value {
 		if step.Index != ir.None {
 			return l.search(parent, steps[i:], 0, step.Len)
 		}
-		parent = l.Builder.Duplicate(step.Deref, parent)
+		parent = l.Duplicate(step.Deref, parent)
 	}
-	return l.Builder.Duplicate(l.access, parent)
+	return l.Duplicate(l.access, parent)
 }
 
 // search finds the first step's index among low to high-1. One outside them gets the nearest.

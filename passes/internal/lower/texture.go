@@ -192,7 +192,7 @@ func (l *lookup) shrinkBaseSize() {
 		return
 	}
 	l.replace(ir.TexLod, l.Int(0))
-	base := l.Builder.Duplicate(l.v)
+	base := l.Duplicate(l.v)
 	// An unbound texture's size stays 0.
 	channels := channelsOf(s, l.ALU(ir.OpIMin, base, l.ALU(ir.OpIMax, l.ALU(ir.OpUShr, base, level), l.Int(1))))
 	if last := len(channels) - 1; l.arrayed {
