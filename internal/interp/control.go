@@ -57,6 +57,9 @@ func (in *Interpreter) execute() error {
 			if s.Op(v) == ir.OpEndLoop && in.steps > in.bindings.Budget {
 				return in.overBudget()
 			}
+			if in.Watch != nil && in.Watch.Everything < 0 {
+				return nil // no result can be trusted any more
+			}
 			v = in.control(v)
 		case ir.ClassALU:
 			in.alu(v)
@@ -225,7 +228,7 @@ func (in *Interpreter) decide(lane int32, slack Slack) {
 	slack = slack.discrete()
 	in.strays[lane] = in.strays[lane].Join(slack)
 	in.Watch.Paths = in.Watch.Paths.Join(slack)
-	if in.writesMemory {
+	if in.writesMemory && !in.isHelper(lane) {
 		in.Watch.Everything = in.Watch.Everything.Join(slack)
 	}
 }

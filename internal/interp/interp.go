@@ -194,7 +194,7 @@ func (in *Interpreter) run(b *machine.Bindings, lanes int) error {
 	}
 	err := in.execute()
 	if watched {
-		in.Watch.Steps += in.steps
+		in.Watch.Steps += in.steps * ((lanes + batchLanes - 1) / batchLanes)
 	}
 	return err
 }

@@ -17,7 +17,7 @@ type Watch struct {
 	Paths Slack
 	// Everything applies to every result: invocations that share memory raced, or strayed.
 	Everything Slack
-	// Steps counts the instructions that ran, once for all the lanes of a batch.
+	// Steps counts the instructions that ran, once for each 64 lanes or fewer.
 	Steps int
 
 	buffers map[*machine.Buffer]*memory
