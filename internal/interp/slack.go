@@ -137,6 +137,8 @@ func (o *operation) slack() Slack {
 		return all
 	case o.readsLooseBits():
 		return undefined(LooseBits, o.line)
+	case all == Exact && o.op.Is(ir.Conversion) && info.In[0].Kind != ir.Float && info.Out.Kind == ir.Float:
+		return o.wholeNumberSlack()
 	case info.In[0].Kind != ir.Float || all == Unbounded:
 		return all.discrete()
 	}
@@ -158,6 +160,19 @@ func (o *operation) slack() Slack {
 		return max(slack, signOfZero)
 	}
 	return slack
+}
+
+// wholeNumberSlack is for an integer that became a float: exact, unless it is too long for one.
+func (o *operation) wholeNumberSlack() Slack {
+	size := o.op.Info().Out.Bits
+	unit, exactBelow := rounding, 0x1p24
+	if size == 16 {
+		unit, exactBelow = halfRounding, 0x1p11
+	}
+	if magnitude := math.Abs(fp.Decode(size, o.result)); magnitude >= exactBelow {
+		return bounded(unit * magnitude)
+	}
+	return Exact
 }
 
 // readsLooseBits reports whether the result shows what even exact
