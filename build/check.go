@@ -28,7 +28,7 @@ func testCommand(p project.Project) *cobra.Command {
 			native := slices.DeleteFunc(strings.Fields(list), func(name string) bool { return name == browserTests })
 			return errors.Join(
 				p.Run("go", slices.Concat([]string{"test"}, flags, native)...),
-				p.Run("go", slices.Concat([]string{"test", "-count=1"}, flags, []string{browserTests})...),
+				p.Run("go", slices.Concat([]string{"test", "-count=1", "-timeout=20m"}, flags, []string{browserTests})...),
 			)
 		},
 	}

@@ -1,9 +1,12 @@
 package ui
 
 import (
+	"archive/zip"
+	"errors"
 	"maps"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"nirlab/internal/limits"
 	"nirlab/ui/internal/state"
@@ -99,10 +102,24 @@ func TestFilesOpenAsPeopleSaveThem(t *testing.T) {
 
 func TestFilesThatCannotOpenChangeNothing(t *testing.T) {
 	b := visit(t, nil)
-	b.do(state.OpenFile, "a.spv", "\x03\x02\x23\x07\x00\x00\x01\x00")
-	b.want("a.spv was not opened: it is not text", "CS SIMD16")
+	b.do(state.OpenFile, "a.png", "\x89PNG\r\n\x1a\n\x00\x00")
+	b.want("a.png was not opened: ", "CS SIMD16")
+	b.do(state.OpenFile, "a.zip", "PK")
+	b.want("a.zip was not opened: ", "CS SIMD16")
 	b.do(state.OpenFile, "big.frag", strings.Repeat(" ", limits.SourceBytes+1))
-	b.want("over the limit of 4 MiB", "CS SIMD16")
+	b.want("big.frag was not opened: ", "limit of 4 MiB", "CS SIMD16")
+}
+
+func TestAnArchiveOpensAtItsFirstProgram(t *testing.T) {
+	var archive strings.Builder
+	writer := zip.NewWriter(&archive)
+	err := writer.AddFS(fstest.MapFS{"a.vert": {Data: []byte(vertexShader)}, "b.frag": {Data: []byte(fragmentShader)}})
+	if err := errors.Join(err, writer.Close()); err != nil {
+		t.Fatal(err)
+	}
+	b := visit(t, nil)
+	b.do(state.OpenFile, "two.zip", archive.String())
+	b.want("first of the 2 programs in two.zip", "VS SIMD8")
 }
 
 func TestARulesFileAddsToTheRules(t *testing.T) {
