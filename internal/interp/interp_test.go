@@ -119,6 +119,18 @@ func TestSlackIsTightAwayFromTiesAndNaNs(t *testing.T) {
 	}
 }
 
+func TestOnlyALongIntegerRoundsAsAFloat(t *testing.T) {
+	_, slacks, _ := shade(t, `impl main {
+		32 %1 = @load_input () (base=0)
+		32 %2 = u2f32 %1
+		32 %3 = f2u32 %2
+		@store_output (%3) (base=0, wrmask=x)
+	}`, 1<<24-1, 1<<24+1)
+	if want := []Slack{Exact, Unbounded}; !slices.Equal(slacks, want) {
+		t.Errorf("got %v, want %v", slacks, want)
+	}
+}
+
 func TestRaces(t *testing.T) {
 	const (
 		storeOwn  = "@store_shared (%1, %3) (base=0, wrmask=x)\n"

@@ -131,7 +131,7 @@ func (l *lowering) blockLoad() {
 	l.Unit, l.Length = eu.UnitConstant, 1
 	switch {
 	case p.MRFs > 0:
-		l.payload, l.header = messageRegister(pullMRF+1, eu.UD), 1
+		l.payload, l.header = messageRegister(eu.BlockLoadMRF, eu.UD), 1
 	case p.LSC:
 		l.Unit, l.Transposed, l.logical.ExecSize = eu.UnitUGM, true, 1
 		l.payload, l.Offset = eight.Value(eu.Mov, eu.UD, eu.ImmUD(uint32(l.Offset))), 0

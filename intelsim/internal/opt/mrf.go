@@ -28,6 +28,9 @@ func (o *optimizer) computeToMRF() bool {
 			h.sourceSlots(in, s).set(read, at)
 		}
 		h.record(in, at)
+		if in.Op == eu.Logical {
+			h.slotsOf(eu.Reg{File: eu.MRF, Nr: eu.BlockLoadMRF}, eu.RegSize).set(h.written, at)
+		}
 	}
 	return changed
 }

@@ -138,6 +138,11 @@ func TestComputeToMRF(t *testing.T) {
 				add(8) v1F v0F 1F; send(8) v3UD m2UD nullUD sampler MsgDesc: sample Surface = 0 mlen 1 ex_mlen 0 rlen 1; mov(8) m2F v1F;`,
 		},
 		{
+			Name: "a block load that has yet to build its header",
+			Before: `.platform snb
+				add(8) v1D v0D 16D; logical_send(16) v3UD MsgDesc: block load ubo Surface = 0 rlen 2; mov(8) m17D v1D;`,
+		},
+		{
 			Name: "math",
 			Before: `.platform snb
 				math inv(8) v1F v0F; mov(8) m2F v1F;`,
