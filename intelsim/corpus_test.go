@@ -41,18 +41,3 @@ func TestCorpusObeysEveryPlatform(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkCorpus(b *testing.B) {
-	var shaders []*ir.Shader
-	for _, file := range testenv.ShaderTests(b, "shader-db") {
-		shaders = append(shaders, optimized(b, "tgl", file.Name, file.Text)...)
-	}
-	b.ReportAllocs()
-	for b.Loop() {
-		for _, shader := range shaders {
-			if _, err := intelsim.Compile(shader, intelsim.Config{Platform: "tgl"}); err != nil {
-				b.Fatal(err)
-			}
-		}
-	}
-}

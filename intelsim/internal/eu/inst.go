@@ -145,9 +145,9 @@ func (in *Inst) IsPartialWrite() bool {
 }
 
 // RegsWritten returns how many registers the destination touches.
-func (in *Inst) RegsWritten() int { return regsTouched(in.Dst, int(in.Written)) }
+func (in *Inst) RegsWritten() int { return regsTouched(&in.Dst, int(in.Written)) }
 
-func regsTouched(r Reg, size int) int {
+func regsTouched(r *Reg, size int) int {
 	if size == 0 {
 		return 0
 	}
@@ -273,7 +273,7 @@ func (p *Program) RegsRead(in *Inst, i int) int {
 		lastByte := uint(src.Offset)%RegSize + (uint(in.ExecSize)-1)*uint(src.Stride)*size + size - 1
 		return int(lastByte/RegSize + 1)
 	}
-	return regsTouched(*src, p.SizeRead(in, i))
+	return regsTouched(src, p.SizeRead(in, i))
 }
 
 // PayloadSize returns the bytes of a LoadPayload's destination that source i fills.

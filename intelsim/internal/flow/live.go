@@ -38,8 +38,8 @@ type Access struct {
 // A variable is not live before anything could have written it, so an undefined
 // or partly written one does not reach back to the program's start.
 //
-// Time grows with the program and the number of blocks that each variable spans,
-// and memory with the program alone.
+// Time grows with the program and the number of blocks that each batch of
+// variables spans, and memory with the program alone.
 type Liveness struct {
 	Graph
 	Vars
@@ -52,14 +52,9 @@ type Liveness struct {
 	accessStart []int32 // per block
 	lastAccess  []int32 // per variable
 	firstWrite  []int32 // per variable: a block
-	marks       []blockMarks
-	work        []int32
+	sets        []blockSets
 	flags       []blockFlags
 }
-
-// blockMarks holds the last variable found to be live into, live out of, and
-// overwritten in a block.
-type blockMarks struct{ in, out, killed int32 }
 
 type blockFlags struct{ exposed, killed, in uint8 }
 
@@ -78,11 +73,8 @@ func (l *Liveness) Compute(p *eu.Program) {
 	}
 	l.accessStart = append(l.accessStart, int32(len(l.accesses)))
 
-	l.marks = Filled(l.marks, len(l.Blocks), blockMarks{None, None, None})
 	if len(l.Blocks) > 1 {
-		for v := range l.Span {
-			l.spread(int32(v))
-		}
+		l.spread()
 	}
 	l.solveFlags()
 }
@@ -114,8 +106,8 @@ func (l *Liveness) scan(p *eu.Program, b int32) {
 	flags := &l.flags[b]
 	for at := l.Blocks[b].Start; at < l.Blocks[b].End; at++ {
 		in := &p.Insts[at]
-		for i, src := range p.Sources(in) {
-			for v, end := l.Read(p, in, i, src); v < end; v++ {
+		for _, run := range l.Reads(p, in) {
+			for v := run.First; v < run.End; v++ {
 				access := l.touch(v, b, at)
 				access.exposed = !access.killed
 			}
@@ -140,51 +132,6 @@ func (l *Liveness) touch(v, b, at int32) *Access {
 		l.accesses = append(l.accesses, Access{Var: v, block: b, previous: last})
 	}
 	return &l.accesses[l.lastAccess[v]]
-}
-
-// spread walks back from each block that needs the variable to those that give it.
-func (l *Liveness) spread(v int32) {
-	floor := l.firstWrite[v]
-	if floor == None {
-		return
-	}
-	if last := &l.accesses[l.lastAccess[v]]; last.previous == None && !last.exposed {
-		return // most variables never leave their block
-	}
-	if loop := l.Blocks[floor].OuterLoop; loop != None {
-		floor = loop
-	}
-	work, span := l.work[:0], l.Span[v]
-	for a := l.lastAccess[v]; a != None; a = l.accesses[a].previous {
-		access := &l.accesses[a]
-		if access.killed {
-			l.marks[access.block].killed = v
-		} else if access.exposed {
-			l.marks[access.block].in = v
-			work = append(work, access.block)
-		}
-	}
-	for len(work) > 0 {
-		b := work[len(work)-1]
-		work = work[:len(work)-1]
-		for _, pred := range l.Preds(b) {
-			if pred < floor {
-				continue
-			}
-			entry, exit := l.Blocks[b].Start, l.Blocks[pred].End-1
-			span = span.Union(Interval{min(entry, exit), max(entry, exit)})
-			marks := &l.marks[pred]
-			marks.out = v
-			if marks.killed != v && marks.in != v {
-				marks.in = v
-				work = append(work, pred)
-			}
-		}
-	}
-	for a := l.lastAccess[v]; a != None; a = l.accesses[a].previous {
-		l.accesses[a].LiveOut = l.marks[l.accesses[a].block].out == v
-	}
-	l.work, l.Span[v] = work, span
 }
 
 func (l *Liveness) solveFlags() {

@@ -7,6 +7,8 @@ import "nirlab/intelsim/internal/eu"
 type Vars struct {
 	// First gives the first variable of each virtual register, then their count.
 	First []int32
+
+	reads []Run
 }
 
 // Number numbers the variables of a program.
@@ -30,15 +32,25 @@ func (v *Vars) Written(in *eu.Inst) (first, end int32) {
 	if in.Dst.File != eu.VGRF {
 		return 0, 0
 	}
-	first = v.Of(in.Dst)
-	return first, min(first+int32(in.RegsWritten()), v.First[in.Dst.Nr+1])
+	return v.from(&in.Dst, in.RegsWritten())
 }
 
-// Read returns the range of variables that source i, which is src, reads.
-func (v *Vars) Read(p *eu.Program, in *eu.Inst, i int, src eu.Reg) (first, end int32) {
-	if src.File != eu.VGRF {
-		return 0, 0
+// Reads returns the variables that an instruction reads, a run for each virtual
+// source. The list is valid until the next call.
+func (v *Vars) Reads(p *eu.Program, in *eu.Inst) []Run {
+	v.reads = v.reads[:0]
+	sources := p.Sources(in)
+	for i := range sources {
+		if src := &sources[i]; src.File == eu.VGRF {
+			first, end := v.from(src, p.RegsRead(in, i))
+			v.reads = append(v.reads, Run{First: first, End: end})
+		}
 	}
-	first = v.Of(src)
-	return first, min(first+int32(p.RegsRead(in, i)), v.First[src.Nr+1])
+	return v.reads
+}
+
+// from returns so many variables from a virtual operand's start on, within its register.
+func (v *Vars) from(r *eu.Reg, regs int) (first, end int32) {
+	first = v.First[r.Nr] + r.Offset/eu.RegSize
+	return first, min(first+int32(regs), v.First[r.Nr+1])
 }

@@ -83,8 +83,8 @@ func (c *coalescer) start(o *optimizer) {
 }
 
 func (c *coalescer) record(in *eu.Inst, at int32) {
-	for i, src := range c.Sources(in) {
-		for v, end := c.live.Read(c.Program, in, i, src); v < end; v++ {
+	for _, run := range c.live.Reads(c.Program, in) {
+		for v := run.First; v < run.End; v++ {
 			c.vars[v].lastRead = at
 		}
 	}

@@ -29,8 +29,8 @@ func (o *optimizer) eliminateDeadCode() bool {
 				changed = dropResult(in, flags) || changed
 			}
 			flags = flags&^flow.FlagsKilled(in) | in.FlagsRead()
-			for i, src := range o.Sources(in) {
-				for v, end := live.Read(o.Program, in, i, src); v < end; v++ {
+			for _, run := range live.Reads(o.Program, in) {
+				for v := run.First; v < run.End; v++ {
 					needed[v], readLater[v] = true, true
 				}
 			}

@@ -100,11 +100,14 @@ func (o *optimizer) findOperands(vars *flow.Vars, split bool) (used, joined []bo
 		if in.Op != eu.Undef {
 			join(vars.Written(in))
 		}
-		for i, src := range o.Sources(in) {
-			if src.File == eu.VGRF {
+		sources := o.Sources(in)
+		for i := range sources {
+			if src := &sources[i]; src.File == eu.VGRF {
 				used[src.Nr] = true
-				join(vars.Read(o.Program, in, i, src))
 			}
+		}
+		for _, run := range vars.Reads(o.Program, in) {
+			join(run.First, run.End)
 		}
 	}
 	return used, joined

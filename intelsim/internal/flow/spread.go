@@ -1,0 +1,112 @@
+package flow
+
+import "math/bits"
+
+// batchSize is how many variables are followed through the blocks at once, one bit each.
+const batchSize = 64
+
+// blockSets holds what is known of a batch of variables at one block.
+type blockSets struct {
+	in, out, killed uint64
+	defined         uint64 // may have been written by the block's end
+	entered         uint64 // in, and defined at some predecessor
+}
+
+// spread follows the variables that leave their block. They go in batches, by
+// their first access, so that a batch spans few blocks.
+func (l *Liveness) spread() {
+	l.sets = Filled(l.sets, len(l.Blocks), blockSets{})
+	batch := make([]int32, 0, batchSize)
+	for i := range l.accesses {
+		first := &l.accesses[i]
+		v := first.Var
+		if first.previous != None || l.firstWrite[v] == None || !first.exposed && l.lastAccess[v] == int32(i) {
+			continue
+		}
+		if batch = append(batch, v); len(batch) == batchSize {
+			l.spreadBatch(batch)
+			batch = batch[:0]
+		}
+	}
+	if len(batch) > 0 {
+		l.spreadBatch(batch)
+	}
+}
+
+func (l *Liveness) spreadBatch(batch []int32) {
+	first, last := l.seed(batch)
+	for l.flowBack(first, last) {
+	}
+	var seen uint64
+	for b := first; b <= last; b++ {
+		l.extend(batch, l.sets[b].entered, &seen, l.Blocks[b].Start)
+		l.extend(batch, l.sets[b].out, &seen, l.Blocks[b].End-1)
+	}
+	seen = 0
+	for b := last; b >= first; b-- {
+		l.extend(batch, l.sets[b].out, &seen, l.Blocks[b].End-1)
+		l.extend(batch, l.sets[b].entered, &seen, l.Blocks[b].Start)
+	}
+	for i, v := range batch {
+		for a := l.lastAccess[v]; a != None; a = l.accesses[a].previous {
+			l.accesses[a].LiveOut = l.sets[l.accesses[a].block].out>>i&1 != 0
+		}
+	}
+	clear(l.sets[first : last+1])
+}
+
+// seed enters a batch's accesses, and returns the blocks outside which none of it is live.
+func (l *Liveness) seed(batch []int32) (first, last int32) {
+	first = int32(len(l.Blocks))
+	for i, v := range batch {
+		for a := l.lastAccess[v]; a != None; a = l.accesses[a].previous {
+			access := &l.accesses[a]
+			if access.killed {
+				l.sets[access.block].killed |= 1 << i
+			} else if access.exposed {
+				l.sets[access.block].in |= 1 << i
+			}
+			first, last = min(first, access.block), max(last, access.block)
+		}
+		from := l.firstWrite[v]
+		if loop := l.Blocks[from].OuterLoop; loop != None {
+			from = loop
+		}
+		l.sets[from].defined |= 1 << i
+		first = min(first, from)
+	}
+	if loop := l.Blocks[last].OuterLoop; loop != None {
+		last = l.BlockOf[l.Partner[l.Blocks[loop].Start]]
+	}
+	for b := first; b < last; b++ {
+		l.sets[b+1].defined |= l.sets[b].defined
+	}
+	return first, last
+}
+
+// flowBack makes one sweep, and reports whether a loop needs another.
+func (l *Liveness) flowBack(first, last int32) (again bool) {
+	for b := last; b >= first; b-- {
+		block, sets := &l.Blocks[b], &l.sets[b]
+		for _, next := range &block.Succs {
+			if next != None {
+				carried := l.sets[next].in & sets.defined
+				l.sets[next].entered |= carried
+				sets.out |= carried
+			}
+		}
+		if in := sets.in | sets.out&^sets.killed; in != sets.in {
+			sets.in, again = in, again || block.OuterLoop != None
+		}
+	}
+	return again
+}
+
+// extend takes an instruction into the span of each live variable that was not yet seen.
+func (l *Liveness) extend(batch []int32, live uint64, seen *uint64, at int32) {
+	for fresh := live &^ *seen; fresh != 0; fresh &= fresh - 1 {
+		span := &l.Span[batch[bits.TrailingZeros64(fresh)]]
+		*span = span.Union(Interval{at, at})
+	}
+	*seen |= live
+}
