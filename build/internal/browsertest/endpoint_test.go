@@ -133,10 +133,10 @@ func TestEndpointLimitsItsRate(t *testing.T) {
 	onBothHosts(t, "2", func(t *testing.T, base string) {
 		data := snapshotJSON("", 0)
 		// The Worker's limiter counts by the clock's minute, which may turn once.
-		for posts := 0; posts < 5; posts++ {
+		for posts := range 5 {
 			r, err := send("POST", base+"api/snapshots", data)
 			must(t, err)
-			if seconds, _ := strconv.Atoi(r.Header.Get("Retry-After")); r.StatusCode == 429 && posts >= 2 && seconds > 0 {
+			if seconds, _ := strconv.Atoi(r.Header.Get("Retry-After")); r.StatusCode == http.StatusTooManyRequests && posts >= 2 && seconds > 0 {
 				expect(t, 200, "GET", base+"api/snapshots/"+snapshot.ID(data), nil)
 				return
 			}
@@ -153,7 +153,7 @@ func postMany(base string, clients, count, padding int, acknowledged func(data [
 			for n := client; n < count; n += clients {
 				data := snapshotJSON(strconv.Itoa(n), padding)
 				r, err := send("POST", base+"api/snapshots", data)
-				if err != nil || r.StatusCode != 200 {
+				if err != nil || r.StatusCode != http.StatusOK {
 					return fmt.Errorf("snapshot %d: %w: %s", n, err, r.text)
 				}
 				acknowledged(data)
