@@ -3,17 +3,21 @@ package compiler
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"nirlab/compiler/internal/glsl"
 	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/spv"
 	"nirlab/internal/diag"
 	"nirlab/internal/ir"
 	"nirlab/internal/limits"
 	"nirlab/internal/shadertest"
+	"nirlab/internal/spirv"
 )
 
-// Compile reads a .shader_test file, one GLSL stage, or IR text. The contents
+// Compile reads a .shader_test file, one GLSL stage, IR text, or SPIR-V as a
+// module's bytes or as a listing. The contents
 // say which; the name labels the diagnostics, and its extension gives a lone
 // stage. The program is nil exactly when a diagnostic is an error.
 func Compile(name, text string) (*ir.Program, []diag.Diagnostic) {
@@ -26,19 +30,44 @@ func Compile(name, text string) (*ir.Program, []diag.Diagnostic) {
 }
 
 func compile(name, text string) (*ir.Program, []diag.Diagnostic) {
+	if spirv.IsBinary(text) {
+		module, err := spirv.Decode([]byte(text))
+		if err != nil {
+			return failure("%v", err)
+		}
+		return compileListing(spirv.Listing(spirv.Stage{Module: module}))
+	}
+	if len(text) <= spirv.ListingBytes && spirv.IsListing(text) {
+		return compileListing(text)
+	}
 	if len(text) > limits.SourceBytes {
-		return nil, []diag.Diagnostic{diag.Errorf(0, 0, "the file is larger than the limit of %d MiB", limits.SourceBytes>>20)}
+		return failure("the file is larger than the limit of %d MiB", limits.SourceBytes>>20)
 	}
 	text = shadertest.EndLines(text)
 	if ir.IsText(text) {
 		return ir.Parse(text)
 	}
 	log := &token.Log{Text: text}
-	var program *ir.Program
 	if sections := shadertest.Split(text); len(sections) > 0 {
-		program = glsl.Compile(log, readShaderTest(log, sections))
-	} else {
-		program = glsl.Compile(log, readStage(name, text))
+		program := glsl.Compile(log, readShaderTest(log, sections))
+		return program, log.Diagnostics
+	}
+	words := surveyOf(text)
+	program := glsl.Compile(log, readStage(name, text, words))
+	if advice, foreign := words.otherLanguage(); foreign && program == nil {
+		return nil, []diag.Diagnostic{advice}
 	}
 	return program, log.Diagnostics
+}
+
+func compileListing(text string) (*ir.Program, []diag.Diagnostic) {
+	stages, err := spirv.ParseListing(text)
+	if d, failed := errors.AsType[diag.Diagnostic](err); failed {
+		return nil, []diag.Diagnostic{d}
+	}
+	return spv.Compile(stages)
+}
+
+func failure(format string, args ...any) (*ir.Program, []diag.Diagnostic) {
+	return nil, []diag.Diagnostic{diag.Errorf(0, 0, format, args...)}
 }

@@ -23,9 +23,11 @@ func readShaderTest(log *token.Log, file shadertest.File) glsl.Program {
 		version.Number = 100
 	}
 	program := glsl.Program{Separate: require.Separate}
+	// Only a file that may be for Vulkan is worth a survey.
+	vulkan := (version.Number >= 450 || strings.Contains(log.Text, "#version 4")) && surveyOf(log.Text).usesVulkan()
 	for _, section := range file {
 		header := token.Pos{Offset: int32(strings.LastIndexByte(log.Text[:section.Offset-1], '\n') + 1), Line: int32(section.Line - 1)}
-		source := preprocess.Source{Text: section.Text, Start: token.Pos{Offset: int32(section.Offset), Line: int32(section.Line)}, Version: version}
+		source := preprocess.Source{Text: section.Text, Start: token.Pos{Offset: int32(section.Offset), Line: int32(section.Line)}, Version: version, Vulkan: vulkan}
 		if section.Name == shadertest.VertexPassthrough {
 			source.Text, source.Start = passthrough(version), header
 		}

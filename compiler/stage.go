@@ -9,6 +9,7 @@ import (
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/preprocess"
 	"nirlab/compiler/internal/glsl/token"
+	"nirlab/internal/include"
 	"nirlab/internal/ir"
 	"nirlab/internal/shadertest"
 )
@@ -27,32 +28,39 @@ var extensionSections = map[string]string{
 var telltales = map[string]string{
 	"attribute": shadertest.Vertex, "ftransform": shadertest.Vertex,
 	"discard": shadertest.Fragment, "dFdx": shadertest.Fragment, "dFdy": shadertest.Fragment, "fwidth": shadertest.Fragment,
+	"subpassLoad":  shadertest.Fragment,
 	"local_size_x": shadertest.Compute, "local_size_y": shadertest.Compute, "local_size_z": shadertest.Compute,
-	"max_vertices": shadertest.Geometry, "EmitVertex": shadertest.Geometry,
+	"local_size_x_id": shadertest.Compute,
+	"max_vertices":    shadertest.Geometry, "EmitVertex": shadertest.Geometry,
 	"gl_TessCoord": shadertest.TessEvaluation, "gl_out": shadertest.TessControl,
 }
 
-func readStage(name, text string) glsl.Program {
-	start := token.Pos{Line: 1}
+var stageSections = [...]string{ir.Vertex: shadertest.Vertex, ir.Fragment: shadertest.Fragment, ir.Compute: shadertest.Compute}
+
+func readStage(name, text string, words *survey) glsl.Program {
+	source := preprocess.Source{Start: token.Pos{Line: 1}, Version: defaultVersion, Vulkan: words.isVulkan()}
+	source.Text, source.Files = include.Split(text)
 	section, named := extensionSections[path.Ext(strings.TrimSuffix(strings.ToLower(name), ".glsl"))]
-	if !named {
-		section = inferStage(text)
+	if words.isShadertoy() {
+		section = shadertest.Fragment
+		wrapShadertoy(&source, words)
+	} else if !named {
+		section = words.stage()
 	}
 	stage, compiles := sectionStages[section]
 	if !compiles {
-		return glsl.Program{Skipped: []*token.Stop{unsupportedStage(start, section)}}
+		return glsl.Program{Skipped: []*token.Stop{unsupportedStage(source.Start, section)}}
 	}
-	return glsl.Program{Sources: []glsl.Source{{Source: preprocess.Source{Text: text, Start: start, Version: defaultVersion}, Stage: stage}}}
+	return glsl.Program{Sources: []glsl.Source{{Source: source, Stage: stage}}}
 }
 
-// inferStage goes by the words of the source. Geometry and tessellation
-// shaders write gl_Position too, so a vertex shader's words count last.
-func inferStage(text string) string {
+// stage goes by the words of the source. Geometry and tessellation shaders
+// write gl_Position too, so a vertex shader's words count last.
+func (s *survey) stage() string {
 	inferred := shadertest.Fragment
-	scanner := token.NewScanner(&token.Log{Text: text}, text, token.Pos{Line: 1})
-	for t := scanner.Next(); t.Kind != token.EOF; t = scanner.Next() {
-		section, telling := telltales[t.Text]
-		if stage, only := builtin.OnlyStage(t.Text); only {
+	for _, word := range s.order {
+		section, telling := telltales[word]
+		if stage, only := builtin.OnlyStage(word); only {
 			section, telling = stageSections[stage], true
 		}
 		if telling && section != shadertest.Vertex {
@@ -63,5 +71,3 @@ func inferStage(text string) string {
 	}
 	return inferred
 }
-
-var stageSections = [...]string{ir.Vertex: shadertest.Vertex, ir.Fragment: shadertest.Fragment, ir.Compute: shadertest.Compute}

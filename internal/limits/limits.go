@@ -13,3 +13,14 @@ const (
 	SnapshotSent  = 1 << 20   // a snapshot, in a request
 	SnapshotBytes = 8 << 20   // a snapshot, unpacked
 )
+
+// The limits on what a stage declares, in GLSL and in SPIR-V.
+const (
+	VariableScalars = 1 << 20 // in a variable outside blocks
+	BlockScalars    = 1 << 26 // in a block; any packing keeps these within the IR's offsets
+	BlockBytes      = 1 << 30
+	Members         = 4096    // in a struct or a block, with those of the structs in it
+	Elements        = 1 << 21 // vectors in the arrays and structs that are built, copied or compared
+	Overloads       = 256     // of one name
+	Types           = 4096    // which keeps the search for an equal type short
+)

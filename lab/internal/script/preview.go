@@ -69,6 +69,10 @@ func (r *runner) previewUniforms(set map[string]string) []experiment.Uniform {
 		if _, isSet := r.resources.Uniforms[m.Key]; !isSet && m.Columns > 1 && !m.initialized {
 			r.resources.Uniforms[m.Key] = identityOf(m.Member)
 		}
+		if _, isSet := r.resources.Uniforms[m.Key]; !isSet && m.Key == "iResolution" { // Shadertoy's
+			size := machine.FloatTexel([4]float32{float32(r.requirements.Width), float32(r.requirements.Height), 1})
+			r.resources.Uniforms[m.Key] = size[:]
+		}
 		uniform := experiment.Uniform{Name: m.Path, Type: typeName(m.Member), Default: "as declared"}
 		if m.Block != "" {
 			uniform.Name = m.Block + "." + m.Path

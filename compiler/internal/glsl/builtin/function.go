@@ -109,6 +109,7 @@ var functions = sync.OnceValue(func() map[string][]*Overload {
 	addMemory(root)
 	addImages(root)
 	addTextures(root)
+	addSubpassLoads(root.in(fragment).with(lang.Vulkan))
 	return table
 })
 

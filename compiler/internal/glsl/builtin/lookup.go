@@ -59,14 +59,14 @@ func (l lookup) isQuery() bool {
 // comparatorInCoordinate returns the component of the coordinate that a shadow
 // lookup compares with, if it is not a parameter of its own.
 func (l lookup) comparatorInCoordinate() (int, bool) {
-	at := max(coordinates(l.sampler), 2)
+	at := max(Coordinates(l.sampler), 2)
 	return at, l.sampler.Shadow && at < ir.MaxComps && l.op != ir.OpTg4 && l.op != ir.OpLod
 }
 
 // address returns the operands that say which texel is meant.
 func (l lookup) address() []operand {
 	t := l.sampler
-	kind, size := types.Float, coordinates(t)
+	kind, size := types.Float, Coordinates(t)
 	at, packed := l.comparatorInCoordinate()
 	switch {
 	case l.isQuery():
@@ -163,7 +163,7 @@ func (l lookup) expand(c *Call, operands []operand, offset int) vec {
 		case ir.TexOffset:
 			add(o.tag, c.Args[i+1][offset])
 		case ir.TexCoord:
-			add(o.tag, arg.Resize(min(arg.Size(), coordinates(l.sampler))))
+			add(o.tag, arg.Resize(min(arg.Size(), Coordinates(l.sampler))))
 			if l.projected != 0 {
 				add(ir.TexProjector, arg.At(l.projected-1))
 			}
@@ -183,7 +183,7 @@ func (l lookup) expand(c *Call, operands []operand, offset int) vec {
 	}
 	v := c.B.Emit(op, 32, c.Overload.Result.Rows, srcs...)
 	in := c.B.S.At(v)
-	describeTexture(in, l.sampler)
+	DescribeTexture(in, l.sampler)
 	in.Set(ir.DataKind, int32(ScalarOf(c.Overload.Result.Kind).Kind))
 	in.Set(ir.Component, int32(component))
 	if l.sampler.Shadow && !l.isQuery() && op != ir.OpLod {
@@ -192,8 +192,18 @@ func (l lookup) expand(c *Call, operands []operand, offset int) vec {
 	return c.Result(v)
 }
 
-func describeTexture(in *ir.Instr, t *types.Type) {
-	in.Set(ir.Dim, DimOf(t))
+// OpaqueType returns the IR's type for a sampler or an image.
+func OpaqueType(t *types.Type, format string) ir.Type {
+	result := ir.Type{Shape: ir.ShapeSampler, Scalar: ScalarOf(t.Texel), Dim: dimOf(t), Arrayed: t.Arrayed, Shadow: t.Shadow}
+	if t.Kind == types.Image {
+		result.Shape, result.Format = ir.ShapeImage, format
+	}
+	return result
+}
+
+// DescribeTexture sets the indices that an instruction has for a sampler or an image.
+func DescribeTexture(in *ir.Instr, t *types.Type) {
+	in.Set(ir.Dim, dimOf(t))
 	if t.Arrayed {
 		in.Set(ir.Arrayed, 1)
 	}
@@ -202,8 +212,8 @@ func describeTexture(in *ir.Instr, t *types.Type) {
 	}
 }
 
-// DimOf returns the IR's name for the shape of a sampler or an image.
-func DimOf(t *types.Type) int32 {
+// dimOf returns the IR's name for the shape of a sampler or an image.
+func dimOf(t *types.Type) int32 {
 	return [...]int32{
 		types.Dim1D: ir.Dim1D, types.Dim2D: ir.Dim2D, types.Dim3D: ir.Dim3D, types.DimCube: ir.DimCube, types.DimRect: ir.DimRect,
 		types.DimBuffer: ir.DimBuffer, types.DimMultisample: ir.DimMS, types.DimExternal: ir.Dim2D,

@@ -143,7 +143,7 @@ func addImages(g group) {
 // imageAddress returns the parameters that pick a texel. The faces and layers
 // of a cube array share one coordinate.
 func imageAddress(t *types.Type) []Param {
-	address := []Param{{Type: types.Vector(types.Int, min(coordinates(t), 3))}}
+	address := []Param{{Type: types.Vector(types.Int, min(Coordinates(t), 3))}}
 	if t.Dim == types.DimMultisample {
 		address = append(address, Param{Type: types.IntType})
 	}
@@ -158,7 +158,7 @@ func image(op ir.Op, operation int32) Expansion {
 		}
 		v := c.intrinsic(op, args...)
 		in := c.B.S.At(v)
-		describeTexture(in, t)
+		DescribeTexture(in, t)
 		in.Set(ir.Access, c.Access)
 		if op.Has(ir.Atomic) {
 			in.Set(ir.Atomic, operation)

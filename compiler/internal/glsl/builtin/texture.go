@@ -14,8 +14,8 @@ var (
 	shader4       = lang.Only("EXT_gpu_shader4")
 )
 
-// coordinates counts the components that address a texel, with its layer.
-func coordinates(t *types.Type) int {
+// Coordinates counts the components that address a texel, with its layer.
+func Coordinates(t *types.Type) int {
 	if t.Arrayed {
 		return t.Axes() + 1
 	}
@@ -24,9 +24,9 @@ func coordinates(t *types.Type) int {
 
 func sizeType(t *types.Type) *types.Type {
 	if t.Dim == types.DimCube {
-		return types.Vector(types.Int, coordinates(t)-1)
+		return types.Vector(types.Int, Coordinates(t)-1)
 	}
-	return types.Vector(types.Int, coordinates(t))
+	return types.Vector(types.Int, Coordinates(t))
 }
 
 func isFiltered(t *types.Type) bool { return t.Dim != types.DimBuffer && t.Dim != types.DimMultisample }
@@ -73,7 +73,7 @@ func sampleForms(t *types.Type) (forms []lookup) {
 		ops = ops[:1]
 	case t.Dim == types.DimRect:
 		ops = ops[:2]
-	case t.Shadow && coordinates(t) == ir.MaxComps:
+	case t.Shadow && Coordinates(t) == ir.MaxComps:
 		ops = slices.Delete(ops, 1, 2)
 	}
 	projections := []int{0}

@@ -31,10 +31,10 @@ type Variable struct {
 	Feature lang.Feature
 	Stages  Stages
 
-	Slot   int        // of an input or an output
-	Op     ir.Op      // that loads a system value
-	Value  emit.Value // of a limit
-	MaxLen int        // of an array that the shader sizes
+	Slot   int                          // of an input or an output
+	Load   func(*emit.Emitter) emit.Vec // of a system value
+	Value  emit.Value                   // of a limit
+	MaxLen int                          // of an array that the shader sizes
 }
 
 // Variables returns the variables of a name, in whatever dialect and stage.
@@ -67,7 +67,13 @@ func (d declarer) slots(class Class, elem *types.Type, name string, slot, maxLen
 }
 
 func (d declarer) system(t *types.Type, name string, op ir.Op) {
-	d.add(Variable{Name: name, Type: t, Class: SystemValue, Op: op})
+	inner := t.Innermost()
+	d.derived(t, name, func(e *emit.Emitter) vec { return e.Result(e.B.Intrinsic(op, ScalarOf(inner.Kind).Bits, inner.Rows)) })
+}
+
+// derived adds a system value that is computed from others.
+func (d declarer) derived(t *types.Type, name string, load func(*emit.Emitter) vec) {
+	d.add(Variable{Name: name, Type: t, Class: SystemValue, Load: load})
 }
 
 var (
@@ -85,6 +91,7 @@ var variables = sync.OnceValue(func() map[string][]*Variable {
 	declareVertex(declarer{table: table, stages: vertex})
 	declareFragment(declarer{table: table, stages: fragment})
 	declareCompute(declarer{table, compute, lang.Compute})
+	declareVulkan(declarer{table: table, stages: allStages})
 	declareState(declarer{table: table, stages: allStages})
 	declareLimits(declarer{table: table, stages: allStages})
 	return table

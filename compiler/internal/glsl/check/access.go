@@ -11,6 +11,7 @@ import (
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 )
 
 func (c *checker) name(name string, at token.Pos) *tree.Expr {
@@ -117,7 +118,7 @@ func (c *checker) index(at token.Pos, base, index *tree.Expr) *tree.Expr {
 	}
 	if base.Type.Len == types.Unsized && base.Type.Kind == types.Array {
 		base.Type.Needed = max(base.Type.Needed, i+1)
-		c.checkSize(types.ArrayOf(elem, i+1), index.Pos, maxPrivateScalars)
+		c.checkSize(types.ArrayOf(elem, i+1), index.Pos, limits.VariableScalars)
 	}
 	return c.fold(c.node(tree.Index, at, elem, base, index))
 }

@@ -9,6 +9,7 @@ import (
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/limits"
 )
 
 var (
@@ -33,8 +34,13 @@ type blockLayout struct {
 
 func (c *checker) blockLayout(q *qualifiers, storage tree.Storage) blockLayout {
 	layout := c.blockDefaults[storage]
+	if c.unit.Vulkan && (layout.packing == "" || q.has("push_constant")) {
+		if layout.packing = "std140"; storage == tree.Buffer || q.has("push_constant") {
+			layout.packing = "std430"
+		}
+	}
 	if packing, ok := q.take(packings...); ok {
-		if layout.packing = packing.name; packing.name == "std430" && storage != tree.Buffer {
+		if layout.packing = packing.name; packing.name == "std430" && storage != tree.Buffer && !q.has("push_constant") {
 			c.errorf(packing.pos, "only buffer blocks can be std430")
 		}
 	}
@@ -133,7 +139,7 @@ func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, 
 			} else if m.Type.IsUnsized() && c.ES {
 				c.errorf(m.Pos, "only the last member of a buffer block can be without a size")
 			}
-			c.checkSize(m.Type, m.Pos, maxBufferScalars)
+			c.checkSize(m.Type, m.Pos, limits.BlockScalars)
 			fields = append(fields, c.placeMember(m, mq, layout, v.Packing, &end))
 			v.Flags |= m.Flags & (tree.Coherent | tree.Volatile)
 			if len(s.Names) == 0 {
@@ -143,7 +149,10 @@ func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, 
 		c.restrict(mq, allowed|tree.Precise, "a member of the block '"+v.Block+"'")
 	}
 	v.Type = c.sized(types.StructOf(v.Block, fields), sizes)
-	c.checkSize(v.Type, v.Pos, maxBufferScalars)
+	c.checkSize(v.Type, v.Pos, limits.BlockScalars)
+	if v.Pushed = q.has("push_constant"); v.Pushed && (v.Storage != tree.Uniform || sizes != nil) {
+		c.errorf(v.Pos, "push constants must be one uniform block")
+	}
 	c.takeBinding(v, q, v.Type.Elements(), builtin.MaxBufferBindings)
 	c.restrict(q, allowed, "the block '"+v.Block+"'")
 	c.unit.Globals = append(c.unit.Globals, v)
@@ -183,8 +192,8 @@ func (c *checker) placeMember(m *tree.Variable, q *qualifiers, layout blockLayou
 			c.errorf(offset.pos, "'%s' overlaps the members before it, which end at offset %d", m.Name, *end)
 		}
 	}
-	if *end = field.Place(*end, extent) + extent.Size; *end > maxBlockBytes {
-		token.Fatalf(m.Pos, "'%s' ends beyond the limit of %d bytes in a block", m.Name, maxBlockBytes)
+	if *end = field.Place(*end, extent) + extent.Size; *end > limits.BlockBytes {
+		token.Fatalf(m.Pos, "'%s' ends beyond the limit of %d bytes in a block", m.Name, limits.BlockBytes)
 	}
 	return field
 }
@@ -209,7 +218,7 @@ func (c *checker) varyingBlock(s *syntax.Block, q *qualifiers, v *tree.Variable,
 			if m.Type = c.sized(m.Type, sizes); next != tree.Unset {
 				next = m.Location + m.Type.Vectors()
 			}
-			c.checkSize(m.Type, m.Pos, maxPrivateScalars)
+			c.checkSize(m.Type, m.Pos, limits.VariableScalars)
 			if len(s.Names) == 0 {
 				c.declare(&symbol{name: m.Name, pos: m.Pos, variable: m})
 			}

@@ -35,6 +35,7 @@ func (c *checker) call(e *syntax.Expr) *tree.Expr {
 	if anyInvalid(args...) {
 		return c.invalid(e.Pos)
 	}
+	c.allowSamplerless(e.Text, args)
 	callee, ok := c.resolve(e, args)
 	if !ok {
 		return c.invalid(e.Pos)

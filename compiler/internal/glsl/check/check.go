@@ -15,16 +15,6 @@ import (
 	"nirlab/internal/ir"
 )
 
-// The limits that keep the work in step with the length of the source.
-const (
-	maxPrivateScalars = 1 << 20 // in a variable outside blocks
-	maxBufferScalars  = 1 << 26 // in a block; any packing keeps these within the IR's offsets
-	maxBlockBytes     = 1 << 30
-	maxMembers        = 4096    // in a struct or a block, with those of the structs in it
-	maxElements       = 1 << 21 // see spendElements
-	maxOverloads      = 256     // of one name
-)
-
 // Source is a parsed source.
 type Source struct {
 	Stage        ir.Stage
@@ -77,6 +67,7 @@ func Check(log *token.Log, source Source) *tree.Unit {
 		blockDefaults:  map[tree.Storage]blockLayout{},
 		counterOffsets: map[int]int{},
 	}
+	c.unit.Vulkan, c.constants.SignedModulo = c.Has(lang.Vulkan), c.Has(lang.Vulkan)
 	if source.Stage == ir.Compute {
 		c.require(lang.Compute, source.Start, "a compute shader")
 	}

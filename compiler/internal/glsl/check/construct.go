@@ -8,12 +8,15 @@ import (
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/limits"
 )
 
 func (c *checker) construct(at token.Pos, t *types.Type, args []*tree.Expr) *tree.Expr {
 	switch {
 	case t.Contains(types.Invalid) || anyInvalid(args...):
 		return c.invalid(at)
+	case t.Kind == types.Sampler && c.unit.Vulkan:
+		return c.combine(at, t, args)
 	case t.IsOpaque() || t.Contains(types.Void):
 		return c.invalidf(at, "%s has no constructor", t)
 	case len(args) == 0:
@@ -67,15 +70,15 @@ func (c *checker) aggregate(at token.Pos, t *types.Type, parts []*tree.Expr) *tr
 		}
 		parts[i] = c.convert(part, t.Part(i))
 	}
-	c.checkSize(t, at, maxPrivateScalars)
+	c.checkSize(t, at, limits.VariableScalars)
 	c.spendElements(t, at)
 	return c.fold(c.node(tree.Construct, at, t, parts...))
 }
 
 // spendElements bounds the work on whole aggregates, which a few tokens can make very large.
 func (c *checker) spendElements(t *types.Type, at token.Pos) {
-	if c.log.Spent.Elements += t.Vectors(); c.log.Spent.Elements > maxElements {
-		token.Fatalf(at, "the file builds and compares more elements of arrays and structs than the limit of %d", maxElements)
+	if c.log.Spent.Elements += t.Vectors(); c.log.Spent.Elements > limits.Elements {
+		token.Fatalf(at, "the file builds and compares more elements of arrays and structs than the limit of %d", limits.Elements)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/limits"
 )
 
 func (c *checker) functionDeclaration(s *syntax.Function) {
@@ -85,7 +86,7 @@ func (c *checker) parameter(d *syntax.Declaration) (*tree.Variable, builtin.Role
 	case d.Type.Members != nil && c.ES:
 		c.errorf(d.Type.Pos, "a struct cannot be defined in a parameter in GLSL ES")
 	}
-	c.checkSize(t, name.Pos, maxPrivateScalars)
+	c.checkSize(t, name.Pos, limits.VariableScalars)
 	v := tree.NewVariable(name.Name, name.Pos, t, tree.Local)
 	v.Flags, v.Precision = q.flags, c.precision(q, t, name.Pos)
 	return v, role
@@ -109,8 +110,8 @@ func (c *checker) declareFunction(f *tree.Function) *tree.Function {
 	overloads := c.functions[f.Name]
 	i := slices.IndexFunc(overloads, func(g *tree.Function) bool { return tree.SameTypes(f.Params, g.Params) })
 	if i < 0 {
-		if len(overloads) == maxOverloads {
-			token.Fatalf(f.Pos, "'%s' has more overloads than the limit of %d", f.Name, maxOverloads)
+		if len(overloads) == limits.Overloads {
+			token.Fatalf(f.Pos, "'%s' has more overloads than the limit of %d", f.Name, limits.Overloads)
 		}
 		if sym := c.inThisScope(f.Name); sym == nil || !sym.isFunction() {
 			c.declare(&symbol{name: f.Name, pos: f.Pos})

@@ -144,7 +144,9 @@ func (c *checker) checkUniform(v *tree.Variable, q *qualifiers) tree.Flags {
 }
 
 func (c *checker) takeBinding(v *tree.Variable, q *qualifiers, count, available int) {
-	if binding, ok := q.take("binding"); ok {
+	if c.unit.Vulkan {
+		c.takeDescriptor(v, q)
+	} else if binding, ok := q.take("binding"); ok {
 		if v.Binding = binding.value; v.Binding+count > available {
 			c.errorf(binding.pos, "'%s' goes past the last of the %d bindings", v.LinkName(), available)
 		}

@@ -60,6 +60,8 @@ var layoutRules = func() map[string]layoutRule {
 	add(true, lang.AtomicCounters.Or("ARB_enhanced_layouts"), "offset")
 	add(true, enhancedLayouts, slices.Concat(feedback, []string{"component", "align"})...)
 	add(true, lang.Compute, localSizes...)
+	add(true, lang.Vulkan, slices.Concat(localSizeIDs, []string{"set", "constant_id", "input_attachment_index"})...)
+	add(false, lang.Vulkan, "push_constant")
 	add(false, lang.UniformBlocks.Or("ARB_shader_storage_buffer_object"), slices.Concat(packings, matrixOrders)...)
 	add(false, lang.StorageBlocks, "std430")
 	add(false, lang.Since(150, never, "ARB_fragment_coord_conventions"), "origin_upper_left", "pixel_center_integer")
@@ -80,8 +82,6 @@ func (c *checker) addLayout(q *qualifiers, ids []syntax.LayoutID) {
 		}
 		rule, known := layoutRules[entry.name]
 		switch {
-		case entry.name == "set" || entry.name == "push_constant" || entry.name == "constant_id":
-			token.Unsupported(id.Pos, "Vulkan's layout("+entry.name+")")
 		case !known:
 			c.errorf(id.Pos, "there is no layout qualifier '%s'", id.Name)
 		case !c.Has(rule.feature):
@@ -165,6 +165,10 @@ func (c *checker) defaults(q *qualifiers) {
 var keepsBlendLayout = lang.Since(150, 300, "ARB_fragment_coord_conventions")
 
 func (c *checker) workgroupSize(q *qualifiers) {
+	if _, specialized := q.take(localSizeIDs...); specialized && c.unit.WorkgroupSize[0] != 0 {
+		q.take(localSizes...)
+		return // the size that is already declared is the default
+	}
 	var size [3]int32
 	total := 1
 	for axis, name := range localSizes {

@@ -35,7 +35,7 @@ func (c *checker) baseType(t *syntax.Type) *types.Type {
 	}
 	c.checkMemberNames(t)
 	result := types.StructOf(t.Name, fields)
-	c.checkSize(result, t.Pos, maxBufferScalars)
+	c.checkSize(result, t.Pos, limits.BlockScalars)
 	if t.Name == "" {
 		result.Name = "struct"
 	} else {
@@ -67,8 +67,8 @@ func (c *checker) checkMemberNames(t *syntax.Type) {
 			if seen[name.Name] {
 				c.errorf(name.Pos, "there is already a member '%s'", name.Name)
 			}
-			if seen[name.Name] = true; len(seen) > maxMembers {
-				token.Fatalf(name.Pos, "%s has more members than the limit of %d", t.Name, maxMembers)
+			if seen[name.Name] = true; len(seen) > limits.Members {
+				token.Fatalf(name.Pos, "%s has more members than the limit of %d", t.Name, limits.Members)
 			}
 		}
 	}
@@ -153,8 +153,8 @@ func (c *checker) checkSize(t *types.Type, at token.Pos, maxScalars int) {
 	switch {
 	case t.Scalars() > maxScalars:
 		token.Fatalf(at, "%s is larger than the limit of %d components", t, maxScalars)
-	case t.Innermost().Members() > maxMembers:
-		token.Fatalf(at, "%s has more members than the limit of %d", t, maxMembers)
+	case t.Innermost().Members() > limits.Members:
+		token.Fatalf(at, "%s has more members than the limit of %d", t, limits.Members)
 	case t.Depth() > limits.Nesting:
 		token.Fatalf(at, "arrays and structs nest deeper than the limit of %d", limits.Nesting)
 	}

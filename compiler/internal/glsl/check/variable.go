@@ -9,6 +9,7 @@ import (
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 )
 
 // declaration declares variables, and appends the assignments of their initializers.
@@ -113,7 +114,7 @@ func (c *checker) initialValue(v *tree.Variable, init *syntax.Expr) *tree.Expr {
 }
 
 func (c *checker) checkVariable(v *tree.Variable, q *qualifiers, word string) {
-	c.checkSize(v.Type, v.Pos, maxPrivateScalars)
+	c.checkSize(v.Type, v.Pos, limits.VariableScalars)
 	if t := v.Type; t.Kind == types.Array && (lacksSize(t.Elem) || t.IsUnsized() && c.ES) {
 		c.errorf(v.Pos, "the array '%s' needs a size", v.Name)
 		v.Type = types.InvalidType
@@ -125,6 +126,7 @@ func (c *checker) checkVariable(v *tree.Variable, q *qualifiers, word string) {
 	switch v.Storage {
 	case tree.Local, tree.Global:
 		allowed |= tree.Const
+		c.takeConstantID(v, q)
 	case tree.Uniform:
 		allowed |= c.checkUniform(v, q)
 	case tree.Input, tree.Output:

@@ -8,7 +8,10 @@ import (
 // Emitter computes values. The zero Emitter, which has no shader to insert
 // into, serves for constants.
 type Emitter struct {
-	B    ir.Builder
+	B ir.Builder
+	// SignedModulo makes % on int what glslang compiles it to for Vulkan.
+	SignedModulo bool
+
 	vecs slab.Slab[Vec]
 }
 

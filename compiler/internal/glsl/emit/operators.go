@@ -50,6 +50,10 @@ func (e *Emitter) PerComponent(op token.Kind, kind types.Kind, a, b Vec) Vec {
 		op, a, b = token.Less, b, a
 	case token.LessEqual:
 		op, a, b = token.GreaterEqual, b, a
+	case token.Percent:
+		if e.SignedModulo && kind == types.Int {
+			return e.Op(ir.OpIMod, a, b)
+		}
 	}
 	return e.Op(operators[op].For(kind), a, b)
 }

@@ -46,6 +46,9 @@ func Bool(b bool) Vec {
 // Size returns the number of components.
 func (v Vec) Size() int { return int(v.size) }
 
+// IsBool reports whether the components have one bit.
+func (v Vec) IsBool() bool { return v.isBool }
+
 // At returns one component. A scalar has the same one everywhere.
 func (v Vec) At(i int) Vec {
 	return Vec{lanes: [ir.MaxComps]lane{v.lane(i)}, size: 1, isBool: v.isBool}

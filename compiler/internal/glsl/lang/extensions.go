@@ -21,6 +21,8 @@ func offered(desktop, es int, names ...string) []extension {
 	return list
 }
 
+const vulkanExtension = "KHR_vulkan_glsl"
+
 var extensions = slices.Concat(
 	offered(110, Never,
 		"AMD_conservative_depth", "AMD_shader_stencil_export", "AMD_shader_trinary_minmax",
@@ -58,6 +60,12 @@ var extensions = slices.Concat(
 	),
 	offered(110, 100, "EXT_control_flow_attributes", "KHR_blend_equation_advanced"),
 	offered(130, 310, "EXT_shader_image_load_formatted"),
+	offered(110, 100, "GOOGLE_include_directive", "GOOGLE_cpp_style_line_directive", "ARB_shading_language_include"),
+	offered(140, 310, vulkanExtension, "EXT_debug_printf", "EXT_device_group", "EXT_multiview", "EXT_nonuniform_qualifier",
+		"EXT_samplerless_texture_functions", "KHR_shader_subgroup_basic", "KHR_shader_subgroup_vote", "KHR_shader_subgroup_ballot",
+		"KHR_shader_subgroup_arithmetic", "KHR_shader_subgroup_shuffle", "KHR_shader_subgroup_shuffle_relative",
+		"KHR_shader_subgroup_clustered", "KHR_shader_subgroup_quad"),
+	offered(110, Never, "ARB_shader_group_vote"),
 	offered(130, 300, "EXT_shader_integer_mix", "EXT_texture_shadow_lod", "MESA_shader_integer_functions"),
 )
 
@@ -116,8 +124,9 @@ func (v Version) DescribeMissing(extension string) string {
 }
 
 // NewDialect returns the language of a source before any #extension directive.
-func NewDialect(v Version) Dialect {
+func NewDialect(v Version, vulkan bool) Dialect {
 	d := Dialect{Version: v}
+	d.Enable("GL_"+vulkanExtension, vulkan)
 	d.Enable("GL_ARB_texture_rectangle", true) // its specification has it on from the start
 	return d
 }
@@ -127,7 +136,9 @@ func NewDialect(v Version) Dialect {
 func (d *Dialect) Enable(name string, on bool) bool {
 	if name == "all" {
 		for i, e := range extensions {
-			d.enabled.set(i, on && e.offeredIn(d.Version))
+			if e.name != vulkanExtension {
+				d.enabled.set(i, on && e.offeredIn(d.Version))
+			}
 		}
 		return true
 	}

@@ -5,7 +5,9 @@ var (
 	Desktop = Since(110, Never)
 	// Legacy is what ES 3.00 dropped. Desktop GLSL keeps it in every version,
 	// as the compatibility profile does.
-	Legacy  = Since(110, 100).UntilES(300)
+	Legacy = Since(110, 100).UntilES(300)
+	// Vulkan is on in a source that is taken to be for Vulkan, or that asks for it.
+	Vulkan  = Only(vulkanExtension)
 	GLSL120 = Since(120, 300)
 	GLSL130 = Since(130, 300)
 

@@ -46,7 +46,7 @@ func linkResources(log *token.Log, stages []*tree.Unit, separate bool) {
 	var declarations [][]*tree.Variable // of each resource
 	index := map[globalKey]int{}
 	for _, stage := range stages {
-		if separate {
+		if separate || stage.Vulkan { // Vulkan matches no names
 			clear(index)
 		}
 		for _, v := range stage.Globals {

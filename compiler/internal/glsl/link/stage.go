@@ -188,7 +188,7 @@ func checkStage(log *token.Log, stage *tree.Unit) {
 				log.Errorf(v.Pos, "there are only %d clip and cull distances together", builtin.MaxDistances)
 			}
 		case v.Storage == tree.Uniform && v.Used && v.Type.Innermost().Kind == types.Sampler:
-			if samplers += v.Type.Elements(); samplers > builtin.MaxSamplers {
+			if samplers += v.Type.Elements(); samplers > builtin.MaxSamplers && !stage.Vulkan {
 				log.Errorf(v.Pos, "'%s' goes past the %d samplers that a stage can use", v.Name, builtin.MaxSamplers)
 			}
 		case v.Storage == tree.Shared && v.Used:

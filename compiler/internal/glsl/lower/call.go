@@ -74,7 +74,7 @@ func (l *lowerer) lowerInstance(f instance) {
 		default:
 			value := l.Columns(t.Cols, func(int) emit.Vec { return l.Result(next(builtin.ScalarOf(t.Kind).Bits, t.Rows, 0)) })
 			if v.Written {
-				l.store(l.variableDeref(v), t, value)
+				l.store(l.variableDeref(v), value)
 			} else {
 				l.locals[v] = binding{value: value}
 			}

@@ -60,11 +60,7 @@ func (l *lowerer) access(x *tree.Expr) emit.Value {
 		return l.locals[x.Var].value
 	}
 	l.mark(x.Pos)
-	t, bits := x.Type.Innermost(), uint8(32)
-	if t.Kind == types.Bool {
-		bits = 1
-	}
-	return l.Value(l.Result(l.B.Intrinsic(x.Var.Builtin.Op, bits, t.Rows)))
+	return l.Value(x.Var.Builtin.Load(&l.Emitter))
 }
 
 func (l *lowerer) length(array *tree.Expr) emit.Vec {
@@ -78,7 +74,7 @@ func (l *lowerer) length(array *tree.Expr) emit.Vec {
 func (l *lowerer) chain(x *tree.Expr) emit.Value {
 	outer := len(l.spine)
 	for ; x.Kind == tree.Binary && x.Const == nil; x = x.Args[0] {
-		if l.B.Flags&ir.Exact == 0 {
+		if l.B.Flags&ir.Exact == 0 && !l.s.Vulkan {
 			x = vectorFirst(vectorFirst(x))
 		}
 		l.spine = append(l.spine, x)
@@ -98,7 +94,7 @@ func (l *lowerer) chain(x *tree.Expr) emit.Value {
 	return left
 }
 
-// vectorFirst turns (A * B) * v into A * (B * v), which is far less work. Mesa does so twice to one product.
+// vectorFirst turns (A * B) * v into A * (B * v), which is far less work. Mesa's GLSL compiler does so twice to one product.
 func vectorFirst(x *tree.Expr) *tree.Expr {
 	left, vector := x.Args[0], x.Args[1]
 	if x.Op != token.Star || !vector.Type.IsVector() || left.Kind != tree.Binary || left.Op != token.Star || left.Const != nil ||

@@ -46,6 +46,7 @@ func Stage(stage *tree.Unit) *ir.Shader {
 		instances: map[instanceKey]ir.FuncID{},
 		locals:    map[*tree.Variable]binding{},
 	}
+	l.SignedModulo = s.Vulkan
 	for _, v := range stage.Globals {
 		l.declare(v)
 	}

@@ -65,60 +65,25 @@ func (l *lowerer) deref(x *tree.Expr) ir.Value {
 func (l *lowerer) spill(name string, t *types.Type, value emit.Value) ir.Value {
 	deref := l.B.DerefVar(l.temporary(name, t))
 	if value != nil {
-		l.store(deref, t, value)
+		l.store(deref, value)
 	}
 	return deref
 }
 
-// eachVector visits the derefs of the vectors in what a deref refers to.
-func (l *lowerer) eachVector(deref ir.Value, t *types.Type, visit func(deref ir.Value, kind types.Kind)) {
-	if t.Cols == 1 {
-		visit(deref, t.Kind)
-		return
-	}
-	for i := range t.Parts() {
-		l.checkLength()
-		if t.Kind == types.Struct {
-			l.eachVector(l.B.DerefStruct(deref, i), t.Part(i), visit)
-		} else {
-			l.eachVector(l.B.DerefArray(deref, l.B.Int(int32(i))), t.Part(i), visit)
-		}
-	}
-}
-
 func (l *lowerer) load(deref ir.Value, t *types.Type) emit.Value {
 	if t.Cols == 1 {
-		return l.Value(l.loadVector(deref, t.Kind))
+		return l.Value(l.LoadVector(deref))
 	}
 	var value emit.Value
-	l.eachVector(deref, t, func(part ir.Value, kind types.Kind) { value = append(value, l.loadVector(part, kind)) })
+	l.EachVector(deref, l.checkLength, func(part ir.Value) { value = append(value, l.LoadVector(part)) })
 	return value
 }
 
-func (l *lowerer) store(deref ir.Value, t *types.Type, value emit.Value) {
-	l.eachVector(deref, t, func(part ir.Value, kind types.Kind) {
-		l.storeVector(part, kind, value[0])
+func (l *lowerer) store(deref ir.Value, value emit.Value) {
+	l.EachVector(deref, l.checkLength, func(part ir.Value) {
+		l.StoreVector(part, value[0])
 		value = value[1:]
 	})
-}
-
-func (l *lowerer) isWideBool(deref ir.Value, kind types.Kind) bool {
-	return kind == types.Bool && l.s.Type(l.s.DerefType(deref)).Scalar.Bits != 1
-}
-
-func (l *lowerer) loadVector(deref ir.Value, kind types.Kind) emit.Vec {
-	v := l.Result(l.B.Load(deref))
-	if l.isWideBool(deref, kind) {
-		return l.Op(ir.OpINe, v, emit.Int(0))
-	}
-	return v
-}
-
-func (l *lowerer) storeVector(deref ir.Value, kind types.Kind, v emit.Vec) ir.Value {
-	if l.isWideBool(deref, kind) {
-		v = l.Op(ir.OpB2I32, v)
-	}
-	return l.B.Store(deref, l.Def(v))
 }
 
 // place is what an assignment writes: all that a deref refers to, or some
@@ -182,23 +147,23 @@ func (l *lowerer) read(p place) emit.Value { return l.pick(p, l.load(p.deref, p.
 
 func (l *lowerer) write(p place, value emit.Value) {
 	if p.comps == nil {
-		l.store(p.deref, p.typ, value)
+		l.store(p.deref, value)
 		return
 	}
-	kind, v := p.typ.Kind, value[0]
+	v := value[0]
 	if p.index != nil {
 		// Other invocations may own the other components.
 		if id, ok := l.s.DerefVar(p.deref); ok && (l.s.Var(id).Mode == ir.ModeSSBO || l.s.Var(id).Mode == ir.ModeShared) {
-			l.storeVector(l.componentDeref(p), kind, v)
+			l.StoreVector(l.componentDeref(p), v)
 			return
 		}
-		v = l.Insert(l.loadVector(p.deref, kind).Swizzle(p.comps...), p.index[0], v)
+		v = l.Insert(l.LoadVector(p.deref).Swizzle(p.comps...), p.index[0], v)
 	}
 	whole, mask := v.At(0).Resize(p.typ.Rows), int32(0)
 	for i, comp := range p.comps {
 		whole.Set(int(comp), v.At(i))
 		mask |= 1 << comp
 	}
-	store := l.storeVector(p.deref, kind, whole)
+	store := l.StoreVector(p.deref, whole)
 	l.s.At(store).Set(ir.WriteMask, mask)
 }

@@ -111,7 +111,7 @@ func (l *lowerer) jump(s *tree.Jump) {
 		return
 	}
 	if s.Value != nil {
-		l.store(l.result, s.Value.Type, l.value(s.Value))
+		l.store(l.result, l.value(s.Value))
 		l.mark(s.Pos)
 	}
 	l.B.Jump(s.Op)

@@ -7,6 +7,7 @@ import (
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 )
 
 // layout is how the values of a variable lie in its storage.
@@ -19,9 +20,6 @@ type layout struct {
 
 var private = layout{packing: types.Tight}
 
-// maxTypes keeps the search for an equal type short.
-const maxTypes = 4096
-
 type typeKey struct {
 	t *types.Type
 	layout
@@ -31,8 +29,8 @@ func (l *lowerer) typeOf(t *types.Type, lay layout) ir.TypeID {
 	id, known := l.typeIDs[typeKey{t, lay}]
 	if !known {
 		id = l.s.AddType(l.describe(t, lay))
-		if l.typeIDs[typeKey{t, lay}] = id; id > maxTypes {
-			token.Fatalf(l.at, "the shader has more different types than the limit of %d", maxTypes)
+		if l.typeIDs[typeKey{t, lay}] = id; id > limits.Types {
+			token.Fatalf(l.at, "the shader has more different types than the limit of %d", limits.Types)
 		}
 	}
 	return id
@@ -51,10 +49,8 @@ func (l *lowerer) describe(t *types.Type, lay layout) ir.Type {
 			fields[i] = ir.Field{Name: f.Name, Type: l.typeOf(f.Type, inner), Offset: int32(extent.Offsets[i])}
 		}
 		return ir.Type{Shape: ir.ShapeStruct, Fields: fields}
-	case types.Sampler:
-		return ir.Type{Shape: ir.ShapeSampler, Scalar: builtin.ScalarOf(t.Texel), Dim: builtin.DimOf(t), Arrayed: t.Arrayed, Shadow: t.Shadow}
-	case types.Image:
-		return ir.Type{Shape: ir.ShapeImage, Scalar: builtin.ScalarOf(t.Texel), Dim: builtin.DimOf(t), Arrayed: t.Arrayed, Format: lay.format}
+	case types.Sampler, types.Image:
+		return builtin.OpaqueType(t, lay.format)
 	case types.AtomicUint:
 		return ir.Type{Shape: ir.ShapeVector, Scalar: ir.Uint32, Comps: 1}
 	}
@@ -91,6 +87,8 @@ func (l *lowerer) declare(v *tree.Variable) {
 	l.at = v.Pos
 	out := ir.Variable{Name: v.LinkName(), Unit: int32(v.Unit), Binding: int32(max(v.Binding, 0)), Access: int32(v.Flags & tree.Memory)}
 	switch visible := (layout{packing: v.Packing, visible: true}); {
+	case v.Pushed:
+		out.Mode, out.Type, out.Unit = ir.ModeUniform, l.typeOf(v.Type, visible), 0
 	case v.IsBlock() && v.Storage == tree.Buffer:
 		out.Mode, out.Type = ir.ModeSSBO, l.blockType(v.Type, visible)
 	case v.IsBlock():
@@ -116,7 +114,7 @@ func (l *lowerer) describeUniform(v *tree.Variable, out *ir.Variable) {
 	case types.Image:
 		out.Mode = ir.ModeImage
 	default:
-		out.Mode, out.Init = ir.ModeUniform, words(v.Value)
+		out.Mode, out.Init = ir.ModeUniform, v.Value.Words()
 	}
 }
 
@@ -135,16 +133,6 @@ func (l *lowerer) describeInterface(v *tree.Variable, out *ir.Variable) {
 	case v.Flags&tree.NoPerspective != 0:
 		out.Interp = ir.InterpNoPerspective
 	}
-}
-
-// words returns a constant as it lies when tightly packed.
-func words(value emit.Value) (list []uint32) {
-	for _, v := range value {
-		for c := range v.Size() {
-			list = append(list, v.Bits(c))
-		}
-	}
-	return list
 }
 
 // temporary adds a variable to the current function.
@@ -167,7 +155,7 @@ func (l *lowerer) table(x *tree.Expr) ir.VarID {
 		if v := x.Root(); v != nil {
 			name = v.Name
 		}
-		id = l.s.AddVar(ir.Variable{Name: name, Mode: ir.ModeGlobal, Type: l.typeOf(x.Type, private), Init: words(x.Const)})
+		id = l.s.AddVar(ir.Variable{Name: name, Mode: ir.ModeGlobal, Type: l.typeOf(x.Type, private), Init: x.Const.Words()})
 		l.tables[key] = id
 	}
 	return id

@@ -103,11 +103,13 @@ func (p *preprocessor) command(name token.Token, args []token.Token) {
 	case "pragma":
 		if strings.ReplaceAll(spell(args), " ", "") == "STDGLinvariant(all)" {
 			p.InvariantAll = name.Pos
+		} else if spell(args) == "once" {
+			p.once[p.path] = true
 		}
 	case "error":
 		p.log.Errorf(name.Pos, "#error %s", spell(args))
 	case "include":
-		token.Unsupported(name.Pos, "#include")
+		p.include(name, args)
 	default:
 		p.log.Errorf(name.Pos, "unknown directive #%s", name.Text)
 	}
@@ -147,7 +149,7 @@ func (p *preprocessor) version(name token.Token, args []token.Token) {
 	default:
 		p.log.Errorf(args[1].Pos, "%s has no profile '%s'", version, profile)
 	}
-	p.Dialect = lang.NewDialect(version)
+	p.Dialect = lang.NewDialect(version, p.source.Vulkan)
 }
 
 func (p *preprocessor) extension(name token.Token, args []token.Token) {
@@ -174,6 +176,9 @@ func (p *preprocessor) extension(name token.Token, args []token.Token) {
 // line sets __LINE__ and __FILE__. Diagnostics keep to the lines of the file,
 // which are the ones that the reader has in front of them.
 func (p *preprocessor) line(name token.Token, args []token.Token) {
+	if last := len(args) - 1; last > 0 && args[last].Text[0] == '"' { // glslang names files
+		args = args[:last]
+	}
 	values := p.evaluate(name, args, 2)
 	if len(values) == 0 {
 		return

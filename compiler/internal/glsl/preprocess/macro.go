@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/token"
 )
 
@@ -29,6 +30,8 @@ func (p *preprocessor) predefined(name string, at token.Pos) (value int64, defin
 		return p.file, true
 	case "__VERSION__":
 		return int64(d.Number), true
+	case "VULKAN":
+		return 100, d.Has(lang.Vulkan)
 	case "GL_ES":
 		return 1, d.ES
 	case "GL_FRAGMENT_PRECISION_HIGH":

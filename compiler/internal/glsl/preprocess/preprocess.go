@@ -4,7 +4,9 @@ package preprocess
 import (
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/token"
+	"nirlab/internal/include"
 	"nirlab/internal/limits"
+	"unicode/utf8"
 )
 
 // Source is one shader source within a file.
@@ -12,6 +14,10 @@ type Source struct {
 	Text    string
 	Start   token.Pos
 	Version lang.Version // what it is written in if it has no #version
+	Vulkan  bool
+	Files   map[string]include.File // what it may include
+	// Prologue comes after the directives that the source starts with, and Epilogue after its end.
+	Prologue, Epilogue string
 }
 
 // Result is a source with its directives obeyed and its macros expanded.
@@ -27,9 +33,11 @@ type Result struct {
 
 type preprocessor struct {
 	Result
-	log     *token.Log
-	scanner *token.Scanner
-	ahead   token.Token // the scanner's next token
+	log    *token.Log
+	source Source
+	input
+	suspended []input         // innermost last
+	once      map[string]bool // the files that have #pragma once
 
 	directiveLine []token.Token // reused, so a macro must copy its body
 
@@ -47,9 +55,11 @@ type preprocessor struct {
 // under token.Run.
 func Run(log *token.Log, source Source, buffer []token.Token) Result {
 	p := &preprocessor{
-		Result:    Result{Tokens: buffer, Dialect: lang.NewDialect(source.Version)},
+		Result:    Result{Tokens: buffer, Dialect: lang.NewDialect(source.Version, source.Vulkan)},
 		log:       log,
-		scanner:   token.NewScanner(log, source.Text, source.Start),
+		source:    source,
+		input:     input{scanner: token.NewScanner(log, source.Text, source.Start)},
+		once:      map[string]bool{},
 		macros:    map[string]*macro{},
 		lineShift: 1 - source.Start.Line,
 	}
@@ -78,21 +88,40 @@ func tooManyTokens(at token.Pos) {
 // nor in a skipped group.
 func (p *preprocessor) nextFromSource() token.Token {
 	for {
-		t := p.ahead
-		p.ahead = p.scanner.Next()
-		if t.Kind == token.Hash && t.StartsLine {
+		switch next := p.ahead; {
+		case next.Kind == token.Hash && next.StartsLine:
+			p.advance()
 			p.directive(p.restOfLine())
 			p.started = true
-		} else if t.Kind == token.EOF || !p.skipping() {
+		case next.Kind == token.EOF && p.leave():
+		case next.Kind != token.EOF && p.skipping():
+			p.advance()
+		case p.source.Prologue != "":
+			p.enter(p.source.Prologue, next.Pos, p.path, true)
+			p.source.Prologue = ""
+		case next.Kind == token.EOF && p.source.Epilogue != "":
+			p.enter(p.source.Epilogue, next.Pos, p.path, true)
+			p.source.Epilogue = ""
+		case next.Kind == token.Invalid && next.Text[0] >= utf8.RuneSelf: // it may hide a directive, so the rest would mislead
+			token.Fatalf(next.Pos, "%s", token.ExplainInvalid(next))
+		default:
 			p.started = true
-			return t
+			return p.advance()
 		}
 	}
+}
+
+// needsASCII reports whether a directive that starts so is read as GLSL, rather than as free text.
+func (p *preprocessor) needsASCII(line []token.Token) bool {
+	return !p.skipping() && (len(line) == 0 || line[0].Text != "error" && line[0].Text != "pragma")
 }
 
 func (p *preprocessor) restOfLine() []token.Token {
 	line := p.directiveLine[:0]
 	for !p.ahead.StartsLine {
+		if p.ahead.Kind == token.Invalid && p.ahead.Text[0] >= utf8.RuneSelf && p.needsASCII(line) {
+			token.Fatalf(p.ahead.Pos, "%s", token.ExplainInvalid(p.ahead))
+		}
 		if line = append(line, p.ahead); len(line) > limits.Tokens {
 			tooManyTokens(p.ahead.Pos)
 		}

@@ -1,10 +1,9 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/token"
@@ -76,9 +75,17 @@ var words = sync.OnceValue(func() map[string]word {
 func classify(log *token.Log, tokens []token.Token, dialect *lang.Dialect) []token.Token {
 	table := words()
 	kept := tokens[:0]
-	for _, t := range tokens {
+	for i := 0; i < len(tokens); i++ {
+		t := tokens[i]
+		// Any index may differ between invocations, and nothing prints.
+		if t.Text == "nonuniformEXT" && dialect.Has(nonuniform) {
+			continue
+		} else if t.Text == "debugPrintfEXT" && dialect.Has(debugPrintf) {
+			i += statementLength(tokens[i:]) - 1
+			continue
+		}
 		if t.Kind == token.Invalid {
-			reportCharacter(log, t)
+			log.Errorf(t.Pos, "%s", token.ExplainInvalid(t))
 			continue
 		}
 		if t.Kind == token.Ident {
@@ -99,12 +106,11 @@ func classify(log *token.Log, tokens []token.Token, dialect *lang.Dialect) []tok
 	return kept
 }
 
-func reportCharacter(log *token.Log, t token.Token) {
-	if r, _ := utf8.DecodeRuneInString(t.Text); unicode.IsSpace(r) {
-		log.Errorf(t.Pos, "the special space %U is not white space in GLSL: replace it with a plain space", r)
-	} else {
-		log.Errorf(t.Pos, "the character %q (%U) cannot appear outside a comment", r, r)
-	}
+var nonuniform, debugPrintf = lang.Only("EXT_nonuniform_qualifier"), lang.Only("EXT_debug_printf")
+
+// statementLength counts the tokens before the next semicolon, or the end.
+func statementLength(tokens []token.Token) int {
+	return slices.IndexFunc(tokens, func(t token.Token) bool { return t.Kind == token.Semicolon || t.Kind == token.EOF })
 }
 
 // Hint explains a name that would be a keyword in another dialect. It is empty

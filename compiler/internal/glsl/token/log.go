@@ -20,6 +20,34 @@ type Log struct {
 	Errors      int // reported so far, repeats included
 	warnings    int
 	Spent       Budget
+	included    []inclusion
+}
+
+// inclusion is a part of the file that came from another.
+type inclusion struct {
+	path      string
+	start     Pos
+	length    int
+	directive Pos // in the shader itself, that leads to it
+}
+
+// Include says that a directive reads a part of the file. Messages about that part then go to the directive.
+func (l *Log) Include(path string, start Pos, length int, directive Pos) {
+	if outer := l.inclusionAt(directive); outer != nil {
+		directive = outer.directive
+	}
+	if l.inclusionAt(start) == nil {
+		l.included = append(l.included, inclusion{path, start, length, directive})
+	}
+}
+
+func (l *Log) inclusionAt(at Pos) *inclusion {
+	for i, in := range l.included {
+		if offset := int(at.Offset - in.start.Offset); offset >= 0 && offset <= in.length {
+			return &l.included[i]
+		}
+	}
+	return nil
 }
 
 // Budget counts what all the sources of a file have used of the limits that they share.
@@ -55,6 +83,9 @@ func (l *Log) Stopped(stop *Stop, severity diag.Severity) {
 // add appends a diagnostic that underlines the word at a place, unless a macro
 // has already caused the same one there.
 func (l *Log) add(at Pos, d diag.Diagnostic) {
+	if in := l.inclusionAt(at); in != nil {
+		d.Text, at = fmt.Sprintf("in %s:%d: %s", in.path, at.Line-in.start.Line+1, d.Text), in.directive
+	}
 	d.Line = int(at.Line)
 	if at.Line > 0 {
 		offset := min(int(at.Offset), len(l.Text)) // a source that nirlab supplies is not in the file

@@ -137,6 +137,10 @@ func Match(text string) (Kind, int) {
 		return Number, numberLength(text)
 	case isWordByte(c):
 		return Ident, wordLength(text)
+	case c == '"': // only #include and debugPrintfEXT take a string
+		if end := strings.IndexAny(text[1:], "\"\n"); end >= 0 && text[1+end] == '"' {
+			return Invalid, end + len(`""`)
+		}
 	}
 	for _, kind := range punctuators[text[0]] {
 		if strings.HasPrefix(text, spellings[kind]) {

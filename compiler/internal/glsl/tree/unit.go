@@ -119,6 +119,9 @@ type Variable struct {
 	Format                                      string        // of an image
 	Packing                                     types.Packing // of a block
 
+	// Pushed says that a uniform block holds Vulkan's push constants.
+	Pushed bool
+
 	// Block names the block that the variable is, or is a member of.
 	Block string
 	// BlockType is that of the whole input or output block.

@@ -2,6 +2,7 @@ package types
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"nirlab/compiler/internal/glsl/lang"
@@ -82,7 +83,7 @@ var Builtins = sync.OnceValue(func() map[string]Builtin {
 			table[fmt.Sprintf("dmat%dx%d", cols, rows)] = Builtin{nil, doubles, nowhere}
 		}
 	}
-	for _, b := range Opaques() {
+	for _, b := range slices.Concat(Opaques(), vulkanOpaques()) {
 		table[b.Type.Name] = b
 	}
 	return table

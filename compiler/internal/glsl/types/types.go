@@ -66,6 +66,7 @@ type Type struct {
 	Dim             Dim
 	Arrayed, Shadow bool
 	Texel           Kind
+	Form            Form
 
 	kinds                   uint16 // a bit for each Kind inside an aggregate
 	scalars, vectors, nodes int    // totals of a struct

@@ -1,0 +1,193 @@
+package builtin
+
+import (
+	"slices"
+
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// A subgroup is a hardware thread. It has at most 32 lanes, so a ballot is one word and three zeros.
+
+func subgroupFeature(name string) lang.Feature { return lang.Only("KHR_shader_subgroup_" + name) }
+
+// basicSubgroups comes with each of the extensions.
+var basicSubgroups = subgroupFeature("basic").Or("KHR_shader_subgroup_vote", "KHR_shader_subgroup_ballot", "KHR_shader_subgroup_arithmetic",
+	"KHR_shader_subgroup_shuffle", "KHR_shader_subgroup_shuffle_relative", "KHR_shader_subgroup_clustered", "KHR_shader_subgroup_quad")
+
+func subgroupValue(e *emit.Emitter, op ir.Op) vec {
+	e.B.S.Subgroups = true
+	return loadWord(e, op)
+}
+
+func lane(e *emit.Emitter) vec { return subgroupValue(e, ir.OpLoadSubgroupInvocation) }
+
+func subgroupSize(e *emit.Emitter) vec { return subgroupValue(e, ir.OpLoadSimdWidthIntel) }
+
+func asBallot(word vec) vec { return emit.Join(word, emit.Int(0), emit.Int(0), emit.Int(0)) }
+
+// allLanes has a bit for each lane of the subgroup.
+func allLanes(e *emit.Emitter) vec {
+	return e.Op(ir.OpUShr, emit.Int(-1), e.Op(ir.OpISub, emit.Int(32), subgroupSize(e)))
+}
+
+// fromLane returns a pattern of bits, moved up to this lane.
+func fromLane(e *emit.Emitter, pattern int) vec { return e.Op(ir.OpIShl, emit.Int(pattern), lane(e)) }
+
+func declareSubgroups(d declarer) {
+	masks := d.with(subgroupFeature("ballot"))
+	mask := func(name string, word func(e *emit.Emitter) vec) {
+		masks.derived(types.Vector(types.Uint, ir.MaxComps), name, func(e *emit.Emitter) vec { return asBallot(word(e)) })
+	}
+	mask("gl_SubgroupEqMask", func(e *emit.Emitter) vec { return fromLane(e, 1) })
+	mask("gl_SubgroupGeMask", func(e *emit.Emitter) vec { return e.Op(ir.OpIAnd, fromLane(e, -1), allLanes(e)) })
+	mask("gl_SubgroupGtMask", func(e *emit.Emitter) vec { return e.Op(ir.OpIAnd, fromLane(e, -2), allLanes(e)) })
+	mask("gl_SubgroupLeMask", func(e *emit.Emitter) vec { return e.Op(ir.OpINot, fromLane(e, -2)) })
+	mask("gl_SubgroupLtMask", func(e *emit.Emitter) vec { return e.Op(ir.OpINot, fromLane(e, -1)) })
+
+	d = d.with(basicSubgroups)
+	d.derived(types.UintType, "gl_SubgroupSize", subgroupSize)
+	d.derived(types.UintType, "gl_SubgroupInvocationID", lane)
+	d.stages = compute
+	d.derived(types.UintType, "gl_SubgroupID", func(e *emit.Emitter) vec { return subgroupValue(e, ir.OpLoadSubgroupID) })
+	d.derived(types.UintType, "gl_NumSubgroups", func(e *emit.Emitter) vec {
+		size, width := e.B.S.WorkgroupSize, subgroupSize(e)
+		return e.Op(ir.OpUDiv, e.Op(ir.OpIAdd, width, emit.Int(int(size[0]*size[1]*size[2])-1)), width)
+	})
+}
+
+// forAllKinds returns the signatures of a function that gives a value of its first argument's type.
+func forAllKinds(kinds, rest string) (signatures []string) {
+	for _, kind := range kinds {
+		signatures = append(signatures, string(kind)+"("+string(kind)+rest+")")
+	}
+	return signatures
+}
+
+func addSubgroups(g group) {
+	basic := g.with(basicSubgroups)
+	basic.add("subgroupElect", func(c *Call) emit.Value {
+		return c.Value(c.Op(ir.OpIEq, lane(c.Emitter), c.across(ir.OpReadFirstInvocation, lane(c.Emitter))))
+	}, "bool()")
+	// The lanes run in step, so a barrier has only memory to order.
+	const everything = ir.MemoryShared | ir.MemoryBuffer | ir.MemoryImage
+	basic.add("subgroupBarrier", memoryBarrier(everything), "void()")
+	basic.add("subgroupMemoryBarrier", memoryBarrier(everything), "void()")
+	basic.add("subgroupMemoryBarrierBuffer", memoryBarrier(ir.MemoryBuffer), "void()")
+	basic.add("subgroupMemoryBarrierImage", memoryBarrier(ir.MemoryImage), "void()")
+	basic.in(compute).add("subgroupMemoryBarrierShared", memoryBarrier(ir.MemoryShared), "void()")
+
+	addVotes(g.with(subgroupFeature("vote")), "subgroupAny", "subgroupAll", "subgroupAllEqual", "bool(F)", "bool(I)", "bool(U)", "bool(B)")
+	addVotes(g.with(lang.Since(460, lang.Never)), "anyInvocation", "allInvocations", "allInvocationsEqual", "bool(bool)")
+	addVotes(g.with(lang.Only("ARB_shader_group_vote")), "anyInvocationARB", "allInvocationsARB", "allInvocationsEqualARB", "bool(bool)")
+	addBallots(g.with(subgroupFeature("ballot")))
+	addShuffles(g)
+	addReductions(g)
+}
+
+// across applies an op that reads other lanes to each component, as a word.
+func (c *Call) across(op ir.Op, v vec, more ...ir.Value) vec {
+	return c.acrossWith(op, v, func(*ir.Instr) {}, more...)
+}
+
+func (c *Call) acrossWith(op ir.Op, v vec, describe func(*ir.Instr), more ...ir.Value) vec {
+	if v.IsBool() { // all ones, so that the identity of "and" is true
+		return c.Op(ir.OpINe, c.acrossWith(op, c.Op(ir.OpINeg, c.Op(ir.OpB2I32, v)), describe, more...), emit.Int(0))
+	}
+	return emit.Generate(v.Size(), func(i int) vec {
+		result := c.B.Intrinsic(op, 32, 1, append([]ir.Value{c.Def(v.At(i))}, more...)...)
+		describe(c.B.S.At(result))
+		return c.Result(result)
+	})
+}
+
+func (c *Call) ballot(condition vec) vec {
+	return c.Result(c.B.Intrinsic(ir.OpBallot, 32, 1, c.Def(condition)))
+}
+
+func (c *Call) inNoLane(condition vec) vec { return c.Op(ir.OpIEq, c.ballot(condition), emit.Int(0)) }
+
+func addVotes(g group, some, all, equal string, signatures ...string) {
+	g.add(some, unary(func(c *Call, x vec) vec { return c.Op(ir.OpINe, c.ballot(x), emit.Int(0)) }), "bool(bool)")
+	g.add(all, unary(func(c *Call, x vec) vec { return c.inNoLane(c.Op(ir.OpINot, x)) }), "bool(bool)")
+	g.add(equal, unary(func(c *Call, x vec) vec {
+		return c.inNoLane(c.Compare(token.NotEqual, c.Overload.Params[0].Type, c.Value(x), c.Value(c.across(ir.OpReadFirstInvocation, x))))
+	}), signatures...)
+}
+
+func addBallots(g group) {
+	g.add("subgroupBallot", unary(func(c *Call, x vec) vec { return asBallot(c.ballot(x)) }), "uvec4(bool)")
+	g.add("subgroupBroadcastFirst", unary(func(c *Call, x vec) vec { return c.across(ir.OpReadFirstInvocation, x) }), forAllKinds("FIUB", "")...)
+	bitAt := func(c *Call, ballot, index vec) vec {
+		return c.Op(ir.OpINe, c.Op(ir.OpIAnd, c.Op(ir.OpUShr, ballot.At(0), index), emit.Int(1)), emit.Int(0))
+	}
+	g.add("subgroupBallotBitExtract", binary(bitAt), "bool(uvec4, uint)")
+	g.add("subgroupInverseBallot", unary(func(c *Call, ballot vec) vec { return bitAt(c, ballot, lane(c.Emitter)) }), "bool(uvec4)")
+	among := func(name string, op ir.Op, lanes func(e *emit.Emitter) vec) {
+		g.add("subgroupBallot"+name, unary(func(c *Call, ballot vec) vec {
+			return c.Op(op, c.Op(ir.OpIAnd, ballot.At(0), lanes(c.Emitter)))
+		}), "uint(uvec4)")
+	}
+	among("BitCount", ir.OpBitCount, allLanes)
+	among("InclusiveBitCount", ir.OpBitCount, func(e *emit.Emitter) vec { return e.Op(ir.OpINot, fromLane(e, -2)) })
+	among("ExclusiveBitCount", ir.OpBitCount, func(e *emit.Emitter) vec { return e.Op(ir.OpINot, fromLane(e, -1)) })
+	among("FindLSB", ir.OpFindLsb, allLanes)
+	among("FindMSB", ir.OpUFindMsb, allLanes)
+}
+
+func addShuffles(g group) {
+	shuffle := func(extension, name string, other func(c *Call, operand vec) vec) {
+		g.with(subgroupFeature(extension)).add("subgroup"+name, binary(func(c *Call, x, operand vec) vec {
+			return c.across(ir.OpShuffle, x, c.Def(other(c, operand)))
+		}), forAllKinds("FIUB", ", uint")...)
+	}
+	relative := func(op ir.Op) func(*Call, vec) vec {
+		return func(c *Call, operand vec) vec { return c.Op(op, lane(c.Emitter), operand) }
+	}
+	absolute := func(_ *Call, operand vec) vec { return operand }
+	shuffle("ballot", "Broadcast", absolute)
+	shuffle("shuffle", "Shuffle", absolute)
+	shuffle("shuffle", "ShuffleXor", relative(ir.OpIXor))
+	shuffle("shuffle_relative", "ShuffleUp", relative(ir.OpISub))
+	shuffle("shuffle_relative", "ShuffleDown", relative(ir.OpIAdd))
+	shuffle("quad", "QuadBroadcast", func(c *Call, index vec) vec {
+		const quadLanes = 4
+		return c.Op(ir.OpIOr, c.Op(ir.OpIAnd, lane(c.Emitter), emit.Int(-quadLanes)), index)
+	})
+	for i, direction := range []string{"Horizontal", "Vertical", "Diagonal"} {
+		g.with(subgroupFeature("quad")).add("subgroupQuadSwap"+direction, unary(func(c *Call, x vec) vec {
+			return c.across(ir.OpShuffle, x, c.Def(relative(ir.OpIXor)(c, emit.Int(i+1))))
+		}), forAllKinds("FIUB", "")...)
+	}
+}
+
+func addReductions(g group) {
+	bitwise := func(op ir.Op) emit.ByKind { return emit.ByKind{Int: op, Uint: op} }
+	for name, ops := range map[string]emit.ByKind{
+		"Add": {Float: ir.OpFAdd, Int: ir.OpIAdd, Uint: ir.OpIAdd}, "Mul": {Float: ir.OpFMul, Int: ir.OpIMul, Uint: ir.OpIMul},
+		"Min": minimum, "Max": maximum, "And": bitwise(ir.OpIAnd), "Or": bitwise(ir.OpIOr), "Xor": bitwise(ir.OpIXor),
+	} {
+		kinds := "FIU"
+		if ops.Float == 0 {
+			kinds = "IUB"
+		}
+		for prefix, op := range map[string]ir.Op{"": ir.OpReduce, "Inclusive": ir.OpInclusiveScan, "Exclusive": ir.OpExclusiveScan} {
+			g.with(subgroupFeature("arithmetic")).add("subgroup"+prefix+name, reduction(op, ops), forAllKinds(kinds, "")...)
+		}
+		g.with(subgroupFeature("clustered")).add("subgroupClustered"+name, reduction(ir.OpReduce, ops), forAllKinds(kinds, ", const uint")...)
+	}
+}
+
+func reduction(op ir.Op, ops emit.ByKind) Expansion {
+	return unary(func(c *Call, x vec) vec {
+		return c.acrossWith(op, x, func(in *ir.Instr) {
+			in.Set(ir.Reduction, int32(slices.IndexFunc(ir.Reductions, func(r ir.Combiner) bool { return r.Op == ops.For(c.kind()) })))
+			if len(c.Args) > 1 {
+				in.Set(ir.ClusterSize, int32(c.arg(1).Bits(0)))
+			}
+		})
+	})
+}

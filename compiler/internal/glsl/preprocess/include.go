@@ -1,0 +1,65 @@
+package preprocess
+
+import (
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/internal/include"
+	"nirlab/internal/limits"
+)
+
+// input is a text that is being read: the source, an included file, or what nirlab supplies.
+type input struct {
+	scanner  *token.Scanner
+	ahead    token.Token // the scanner's next token
+	path     string      // from the source's folder
+	supplied bool        // it is not in the file, so all its tokens have the place of the first
+}
+
+func (in *input) advance() token.Token {
+	t := in.ahead
+	if in.ahead = in.scanner.Next(); in.supplied {
+		in.ahead.Pos = t.Pos
+	}
+	return t
+}
+
+// enter reads a text before the rest of the current input.
+func (p *preprocessor) enter(text string, start token.Pos, path string, supplied bool) {
+	p.suspended = append(p.suspended, p.input)
+	scanner := token.NewScanner(p.log, text, start)
+	p.input = input{scanner, scanner.Next(), path, supplied}
+}
+
+// leave goes back to the input around the one that has ended, if there is one.
+func (p *preprocessor) leave() bool {
+	last := len(p.suspended) - 1
+	if last < 0 {
+		return false
+	}
+	p.input, p.suspended = p.suspended[last], p.suspended[:last]
+	return true
+}
+
+func (p *preprocessor) include(directive token.Token, args []token.Token) {
+	name, ok := include.Target(spell(args))
+	if !ok {
+		token.Fatalf(directive.Pos, `#include needs a file's name in plain quotes, as in #include "common.glsl"`)
+	}
+	if len(p.suspended) >= limits.Nesting {
+		token.Fatalf(directive.Pos, "#include nests deeper than the limit of %d: does %q include itself?", limits.Nesting, name)
+	}
+	for _, path := range include.Candidates(p.path, name) {
+		file, found := p.source.Files[path]
+		if !found {
+			continue
+		}
+		if !p.once[path] {
+			const bytesPerToken, perFile = 4, 16
+			p.spend(perFile+len(file.Text)/bytesPerToken, directive.Pos)
+			start := token.Pos{Offset: int32(file.Offset), Line: int32(file.Line)}
+			p.log.Include(path, start, len(file.Text), directive.Pos)
+			p.enter(file.Text, start, path, false)
+		}
+		return
+	}
+	token.Fatalf(args[0].Pos, "%q is not among the files given: put it beside the shader, or give both together", name)
+}

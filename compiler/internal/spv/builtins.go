@@ -1,0 +1,133 @@
+package spv
+
+import (
+	"slices"
+	"strings"
+
+	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+	"nirlab/internal/spirv"
+)
+
+// functionOps are the instructions that are a GLSL function of the same operands.
+var functionOps = map[spirv.Op]string{
+	"Dot": "dot", "OuterProduct": "outerProduct", "Transpose": "transpose", "Any": "any", "All": "all", "IsInf": "isinf",
+	"DPdx": "dFdx", "DPdy": "dFdy", "Fwidth": "fwidth", "DPdxFine": "dFdxFine", "DPdyFine": "dFdyFine", "FwidthFine": "fwidthFine",
+	"DPdxCoarse": "dFdxCoarse", "DPdyCoarse": "dFdyCoarse", "FwidthCoarse": "fwidthCoarse",
+	"SubgroupAllKHR": "allInvocations", "SubgroupAnyKHR": "anyInvocation", "SubgroupAllEqualKHR": "allInvocationsEqual",
+}
+
+// standardFunctions has GLSL's function for each instruction of GLSL.std.450, in
+// their order. "i:" or "u:" says how it reads integers, whatever their type.
+var standardFunctions = strings.Fields(`- round roundEven trunc abs i:abs sign i:sign floor ceil fract radians degrees
+	sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh atan pow exp log exp2 log2 sqrt inversesqrt determinant inverse
+	modf modf min u:min i:min max u:max i:max clamp u:clamp i:clamp mix - step smoothstep fma frexp frexp i:ldexp
+	packSnorm4x8 packUnorm4x8 packSnorm2x16 packUnorm2x16 packHalf2x16 -
+	u:unpackSnorm2x16 u:unpackUnorm2x16 u:unpackHalf2x16 u:unpackSnorm4x8 u:unpackUnorm4x8 -
+	length distance cross normalize faceforward reflect refract i:findLSB i:findMSB u:findMSB
+	interpolateAtCentroid interpolateAtSample interpolateAtOffset min max clamp`)
+
+// isNonSemantic reports whether an OpExtInst is of a set that may be ignored, such as debug information.
+func (t *translator) isNonSemantic() bool {
+	set := t.imports[t.word(2)]
+	return strings.HasPrefix(set, "NonSemantic.") || set == "OpenCL.DebugInfo.100"
+}
+
+func (t *translator) extended() {
+	const first = 4 // after the result, the set and the number
+	if t.isNonSemantic() {
+		return
+	}
+	set, imported := t.imports[t.word(2)]
+	t.expect(imported, "an imported instruction set")
+	number := int(t.word(3))
+	if set != "GLSL.std.450" || number >= len(standardFunctions) || standardFunctions[number] == "-" {
+		t.unsupported("instruction %d of %.40q", number, set)
+	}
+	switch name := standardFunctions[number]; {
+	case name == "modf" || name == "frexp":
+		t.split(name, first)
+	case strings.HasPrefix(name, "interpolate"):
+		t.interpolate(name, first)
+	default:
+		t.callBuiltin(name, t.values(first)...)
+	}
+}
+
+func (t *translator) values(from int) (list []object) {
+	for at := from; t.has(at) && len(list) <= ir.MaxComps; at++ {
+		list = append(list, t.value(at))
+	}
+	return list
+}
+
+// resolve finds the overload whose parameters, less those that it writes, have the operands' types.
+func (t *translator) resolve(name string, args []object) *builtin.Call {
+	integers := types.Invalid
+	if prefix, bare, found := strings.Cut(name, ":"); found {
+		if name, integers = bare, types.Int; prefix == "u" {
+			integers = types.Uint
+		}
+	}
+	matches := func(p builtin.Param, arg object) bool {
+		typ := arg.typ.glsl
+		if typ.IsInteger() && integers != types.Invalid {
+			typ = typ.WithKind(integers)
+		}
+		return p.Type == typ
+	}
+	for _, o := range builtin.Overloads(name) {
+		inputs := o.Params
+		if last := len(inputs) - 1; last >= 0 && inputs[last].Role == builtin.Out {
+			inputs = inputs[:last]
+		}
+		if o.Stages.Has(t.s.Stage) && slices.EqualFunc(inputs, args, matches) {
+			call := &builtin.Call{Emitter: &t.Emitter, Overload: o, Args: make([]emit.Value, len(o.Params))}
+			for i, arg := range args {
+				call.Args[i] = arg.value
+			}
+			return call
+		}
+	}
+	t.damaged("%s does not take such operands in a %s shader", name, t.s.Stage)
+	return nil
+}
+
+func (t *translator) callBuiltin(name string, args ...object) {
+	call := t.resolve(name, args)
+	t.define(call.Overload.Expand(call)...)
+}
+
+// split translates modf and frexp, whose second result goes through a pointer or into a struct.
+func (t *translator) split(name string, first int) {
+	call := t.resolve(name, []object{t.value(first)})
+	result := call.Overload.Expand(call)
+	if !t.has(first + 1) {
+		t.define(result[0], call.Args[1][0])
+		return
+	}
+	t.store(t.pointer(first+1), object{value: call.Args[1]})
+	t.define(result...)
+}
+
+// interpolate works on a whole vector, and then picks from it.
+func (t *translator) interpolate(name string, first int) {
+	p := t.pointer(first)
+	t.expect(p.root.class == classInput, "a pointer to an input")
+	vector, index, picks := t.vectorOf(p, false)
+	if !picks {
+		vector = p
+	}
+	deref := t.deref(vector)
+	t.expect(p.typ.glsl.Cols == 1, "a scalar or a vector")
+	whole := object{typ: &typeInfo{glsl: types.Vector(p.typ.glsl.Kind, int(t.s.Type(t.s.DerefType(deref)).Comps))}}
+	call := t.resolve("i:"+name, append([]object{whole}, t.values(first+1)...))
+	call.Ref = deref
+	result := call.Overload.Expand(call)[0]
+	if picks {
+		result = t.component(result, index)
+	}
+	t.define(result)
+}

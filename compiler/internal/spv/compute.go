@@ -1,0 +1,255 @@
+package spv
+
+import (
+	"math"
+	"slices"
+
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+	"nirlab/internal/spirv"
+)
+
+// aluOps are the instructions that are one op on the same operands.
+var aluOps = map[spirv.Op]ir.Op{
+	"ConvertFToU": ir.OpF2U32, "ConvertFToS": ir.OpF2I32, "ConvertSToF": ir.OpI2F32, "ConvertUToF": ir.OpU2F32,
+	"SNegate": ir.OpINeg, "FNegate": ir.OpFNeg, "IAdd": ir.OpIAdd, "FAdd": ir.OpFAdd, "ISub": ir.OpISub, "FSub": ir.OpFSub,
+	"IMul": ir.OpIMul, "FMul": ir.OpFMul, "UDiv": ir.OpUDiv, "SDiv": ir.OpIDiv, "FDiv": ir.OpFDiv,
+	"UMod": ir.OpUMod, "SRem": ir.OpIRem, "SMod": ir.OpIMod, "FMod": ir.OpFMod, "VectorTimesScalar": ir.OpFMul,
+	"LogicalEqual": ir.OpIEq, "LogicalNotEqual": ir.OpINe, "LogicalOr": ir.OpIOr, "LogicalAnd": ir.OpIAnd, "LogicalNot": ir.OpINot,
+	"IEqual": ir.OpIEq, "INotEqual": ir.OpINe, "ULessThan": ir.OpULt, "SLessThan": ir.OpILt,
+	"UGreaterThanEqual": ir.OpUGe, "SGreaterThanEqual": ir.OpIGe,
+	"FOrdEqual": ir.OpFEq, "FUnordNotEqual": ir.OpFNeu, "FOrdLessThan": ir.OpFLt, "FOrdGreaterThanEqual": ir.OpFGe,
+	"ShiftRightLogical": ir.OpUShr, "ShiftRightArithmetic": ir.OpIShr, "ShiftLeftLogical": ir.OpIShl,
+	"BitwiseOr": ir.OpIOr, "BitwiseXor": ir.OpIXor, "BitwiseAnd": ir.OpIAnd, "Not": ir.OpINot,
+	"BitFieldInsert": ir.OpBitfieldInsert, "BitFieldSExtract": ir.OpIBitfieldExtract, "BitFieldUExtract": ir.OpUBitfieldExtract,
+	"BitReverse": ir.OpBitfieldReverse, "BitCount": ir.OpBitCount,
+}
+
+// mirrored are the comparisons that are another with the operands exchanged.
+var mirrored = map[spirv.Op]spirv.Op{
+	"UGreaterThan": "ULessThan", "SGreaterThan": "SLessThan", "ULessThanEqual": "UGreaterThanEqual", "SLessThanEqual": "SGreaterThanEqual",
+	"FOrdGreaterThan": "FOrdLessThan", "FOrdLessThanEqual": "FOrdGreaterThanEqual",
+}
+
+// opposites are the comparisons that hold for NaN, with the ordered ones that they negate.
+var opposites = map[spirv.Op]spirv.Op{
+	"FUnordLessThan": "FOrdGreaterThanEqual", "FUnordGreaterThanEqual": "FOrdLessThan",
+	"FUnordGreaterThan": "FOrdLessThanEqual", "FUnordLessThanEqual": "FOrdGreaterThan",
+}
+
+// pairs are the instructions whose result is a struct of two ops.
+var pairs = map[spirv.Op][2]ir.Op{
+	"IAddCarry": {ir.OpIAdd, ir.OpUAddCarry}, "ISubBorrow": {ir.OpISub, ir.OpUSubBorrow},
+	"UMulExtended": {ir.OpIMul, ir.OpUMulHigh}, "SMulExtended": {ir.OpIMul, ir.OpIMulHigh},
+}
+
+// compute translates an instruction that is a function of its operands' values, and reports whether it is one.
+func (t *translator) compute() bool {
+	op := t.in.Op
+	if alu, ok := aluOps[op]; ok {
+		t.define(t.alu(alu, 2, 3, 4, 5))
+	} else if mirrored[op] != "" {
+		t.define(t.ordered(op))
+	} else if opposite, ok := opposites[op]; ok {
+		t.exactly(func() { t.define(t.Op(ir.OpINot, t.ordered(opposite))) })
+	} else if pair, ok := pairs[op]; ok {
+		t.define(t.alu(pair[0], 2, 3), t.alu(pair[1], 2, 3))
+	} else {
+		return t.computeSpecial() || t.compose()
+	}
+	return true
+}
+
+// alu applies an op to the operands at the first of some positions.
+func (t *translator) alu(op ir.Op, positions ...int) emit.Vec {
+	var room [ir.MaxComps]emit.Vec
+	args := room[:0]
+	for i, in := range op.Info().In {
+		args = append(args, t.vec(positions[i]))
+		t.expect(args[i].IsBool() == args[0].IsBool() && (in.Kind != ir.Float || !args[i].IsBool()), "operands of the instruction's kind")
+		t.expect(args[i].Size() == args[0].Size() || args[i].Size() == 1, "operands of one size")
+	}
+	t.expect(!args[0].IsBool() || slices.Contains([]ir.Op{ir.OpIEq, ir.OpINe, ir.OpIOr, ir.OpIAnd, ir.OpINot}, op), "numbers")
+	return t.Op(op, args...)
+}
+
+func (t *translator) ordered(op spirv.Op) emit.Vec {
+	if mirror, ok := mirrored[op]; ok {
+		return t.alu(aluOps[mirror], 3, 2)
+	}
+	return t.alu(aluOps[op], 2, 3)
+}
+
+// exactly keeps the optimizer from assuming that there is no NaN.
+func (t *translator) exactly(work func()) {
+	flags := t.B.Flags
+	t.B.Flags |= ir.Exact
+	work()
+	t.B.Flags = flags
+}
+
+func (t *translator) differs() emit.Vec {
+	return t.Op(ir.OpIOr, t.alu(ir.OpFLt, 2, 3), t.alu(ir.OpFLt, 3, 2))
+}
+
+func (t *translator) computeSpecial() bool {
+	switch t.in.Op {
+	case "FOrdNotEqual":
+		t.exactly(func() { t.define(t.differs()) })
+	case "FUnordEqual":
+		t.exactly(func() { t.define(t.Op(ir.OpINot, t.differs())) })
+	case "IsNan":
+		t.exactly(func() { t.define(t.alu(ir.OpFNeu, 2, 2)) })
+	case "FRem":
+		whole := t.Op(ir.OpFTrunc, t.alu(ir.OpFDiv, 2, 3))
+		t.define(t.Sub(t.vec(2), t.Mul(t.vec(3), whole)))
+	case "QuantizeToF16":
+		t.define(t.quantize(t.alu(ir.OpFAbs, 2), t.vec(2)))
+	case "Bitcast", "UConvert", "SConvert", "FConvert", "CopyLogical":
+		t.spend(t.typ(0))
+		t.define(t.value(2).value...)
+	case "Select":
+		t.choose()
+	case "MatrixTimesScalar", "VectorTimesMatrix", "MatrixTimesVector", "MatrixTimesMatrix":
+		t.multiply()
+	default:
+		return false
+	}
+	return true
+}
+
+// quantize rounds to a half float, and flushes those that are not normal.
+func (t *translator) quantize(magnitude, x emit.Vec) emit.Vec {
+	const smallestNormal = 1.0 / (1 << 14)
+	rounded := t.Op(ir.OpUnpackHalf2x16SplitX, t.Op(ir.OpPackHalf2x16Split, x, emit.Float(0)))
+	return t.Select(t.Op(ir.OpFLt, magnitude, emit.Float(smallestNormal)), emit.Float(0), rounded)
+}
+
+func (t *translator) choose() {
+	condition, a, b := t.vec(2), t.value(3), t.value(4)
+	t.spend(a.typ)
+	t.expect(condition.IsBool() && a.typ == b.typ, "a boolean and two values of one type")
+	t.expect(condition.Size() == 1 || a.typ.glsl.Cols == 1 && a.typ.glsl.Rows == condition.Size(), "a condition for each component")
+	t.define(t.Columns(len(a.value), func(i int) emit.Vec { return t.Select(condition, a.value[i], b.value[i]) })...)
+}
+
+func (t *translator) multiply() {
+	a, b := t.value(2), t.value(3)
+	left, right := a.typ.glsl, b.typ.glsl
+	inner := left.Cols
+	if left.IsVector() {
+		inner = left.Rows
+	}
+	t.expect(left.Kind == types.Float && right.Kind == types.Float && (right.IsScalar() || right.Rows == inner), "factors whose sizes fit")
+	t.define(t.Binary(token.Star, left, a.value, b.value)...)
+}
+
+// compose translates an instruction that takes composites apart or puts them together.
+func (t *translator) compose() bool {
+	switch t.in.Op {
+	case "CopyObject":
+		t.bind(t.object(2))
+	case "CompositeConstruct":
+		t.construct()
+	case "CompositeExtract":
+		t.extract()
+	case "CompositeInsert":
+		t.insert()
+	case "VectorShuffle":
+		t.shuffle()
+	case "VectorExtractDynamic":
+		t.define(t.component(t.vec(2), t.integer(3)))
+	case "VectorInsertDynamic":
+		t.expect(t.vec(3).Size() == 1 && t.vec(3).IsBool() == t.vec(2).IsBool(), "a component of the vector")
+		t.define(t.Insert(t.vec(2), t.integer(4), t.vec(3)))
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *translator) construct() {
+	typ := t.typ(0)
+	t.spend(typ)
+	var value emit.Value
+	for at := 2; t.has(at) && len(value) <= typ.glsl.Vectors()*ir.MaxComps; at++ {
+		value = append(value, t.value(at).value...)
+	}
+	if !typ.glsl.IsVector() {
+		t.define(value...)
+		return
+	}
+	var vector emit.Vec
+	for _, v := range value {
+		t.expect(vector.Size()+v.Size() <= typ.glsl.Rows && v.IsBool() == (typ.glsl.Kind == types.Bool), "the components of the vector")
+		for c := range v.Size() {
+			vector.Set(vector.Size(), v.At(c))
+		}
+	}
+	t.define(vector)
+}
+
+// locate follows literal indices to the vectors of a part, and to one component of them or else -1.
+func (t *translator) locate(typ *types.Type, value emit.Value, indices []uint32) (part *types.Type, vectors emit.Value, component int) {
+	component = -1
+	for _, index := range indices {
+		t.expect(int(index) < typ.Parts(), "an index within the composite")
+		if typ.IsVector() {
+			component = int(index)
+		} else {
+			value = emit.Part(typ, value, int(index))
+		}
+		typ = typ.Part(int(index))
+	}
+	return typ, value, component
+}
+
+func (t *translator) extract() {
+	if p := t.object(2).pointer; p != nil { // an array of images
+		for _, index := range t.rest(3) {
+			p = t.step(p, emit.Uint(index))
+		}
+		t.bind(object{typ: p.typ, pointer: p})
+		return
+	}
+	t.spend(t.typ(0))
+	composite := t.value(2)
+	if _, vectors, component := t.locate(composite.typ.glsl, composite.value, t.rest(3)); component >= 0 {
+		t.define(vectors[0].At(component))
+	} else {
+		t.define(vectors...)
+	}
+}
+
+func (t *translator) insert() {
+	inserted, composite := t.value(2), t.value(3)
+	t.spend(composite.typ)
+	result := slices.Clone(composite.value)
+	part, vectors, component := t.locate(composite.typ.glsl, result, t.rest(4))
+	t.expect(fits(part, inserted.value), "a value of the part's type")
+	if component >= 0 {
+		vectors[0].Set(component, inserted.value[0])
+	} else {
+		copy(vectors, inserted.value)
+	}
+	t.define(result...)
+}
+
+func (t *translator) shuffle() {
+	const undefined = math.MaxUint32
+	a, b, picks := t.vec(2), t.vec(3), t.rest(4)
+	t.expect(len(picks) <= ir.MaxComps && a.IsBool() == b.IsBool(), "up to four components of one kind")
+	t.define(emit.Generate(len(picks), func(i int) emit.Vec {
+		switch pick := int(picks[i]); {
+		case picks[i] == undefined:
+			return a.At(0)
+		case pick < a.Size():
+			return a.At(pick)
+		default:
+			t.expect(pick < a.Size()+b.Size(), "a component of one of the vectors")
+			return b.At(pick - a.Size())
+		}
+	}))
+}

@@ -1,0 +1,104 @@
+package spv
+
+import (
+	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+	"nirlab/internal/limits"
+)
+
+// layout is how the values of a variable lie in its storage.
+type layout struct {
+	packing  types.Packing // unless explicit
+	explicit bool          // decorations give the offsets and strides
+	block    bool          // the struct, inside any arrays, is a buffer of its own
+	// These come from the member that a matrix is part of.
+	rowMajor     bool
+	matrixStride int32
+}
+
+var private = layout{packing: types.Tight}
+
+type typeKey struct {
+	typ *typeInfo
+	layout
+}
+
+func (t *translator) irType(typ *typeInfo, lay layout) ir.TypeID {
+	result, known := t.irTypes[typeKey{typ, lay}]
+	if !known {
+		result = t.s.AddType(t.describe(typ, lay))
+		t.irTypes[typeKey{typ, lay}] = result
+		t.within(int(result), limits.Types, "different types")
+	}
+	return result
+}
+
+func (t *translator) describe(typ *typeInfo, lay layout) ir.Type {
+	g := typ.glsl
+	switch g.Kind {
+	case types.Void:
+		t.unsupported("variables that hold pointers")
+	case types.Array:
+		return t.describeArray(typ, lay)
+	case types.Struct:
+		return t.describeStruct(typ, lay)
+	case types.Sampler, types.Image:
+		return builtin.OpaqueType(g, typ.format)
+	}
+	vector := ir.Type{Shape: ir.ShapeVector, Scalar: builtin.ScalarOf(g.Kind), Comps: int32(g.Rows)}
+	if g.Kind == types.Bool && lay.packing != types.Tight {
+		vector.Scalar.Bits = 32
+	}
+	if !g.IsMatrix() {
+		return vector
+	}
+	stride := lay.matrixStride
+	if stride == 0 {
+		stride = int32(lay.packing.Measure(g, lay.rowMajor).Stride)
+	}
+	if lay.rowMajor {
+		vector.Stride, stride = stride, types.ScalarSize
+	}
+	return ir.Type{Shape: ir.ShapeArray, Matrix: true, Elem: t.s.AddType(vector), Len: int32(g.Cols), Stride: stride}
+}
+
+func (t *translator) describeArray(typ *typeInfo, lay layout) ir.Type {
+	array := ir.Type{Shape: ir.ShapeArray, Elem: t.irType(typ.parts[0], lay), Len: int32(max(typ.glsl.Len, 0))}
+	switch {
+	case lay.block || typ.glsl.IsOpaque():
+		return array
+	case lay.explicit:
+		array.Stride = t.bytes(whole(typ.id), decorArrayStride)
+		t.expect(array.Stride >= max(t.s.Type(array.Elem).Size, 1), "an ArrayStride that has room for an element")
+	default:
+		array.Stride = int32(lay.packing.Measure(typ.glsl, false).Stride)
+	}
+	t.within(int(array.Len)*int(array.Stride), limits.BlockBytes, "bytes in a block")
+	return array
+}
+
+func (t *translator) describeStruct(typ *typeInfo, lay layout) ir.Type {
+	result := ir.Type{Shape: ir.ShapeStruct, Block: lay.block, Fields: make([]ir.Field, len(typ.parts))}
+	offsets := lay.packing.Measure(typ.glsl, false).Offsets
+	for i, part := range typ.parts {
+		inner, which := layout{packing: lay.packing, explicit: lay.explicit}, member{typ.id, int64(i)}
+		if lay.explicit {
+			t.expect(t.decorated(which, decorOffset), "an Offset for each member of a block")
+			offsets[i] = int(t.bytes(which, decorOffset))
+			inner.rowMajor, inner.matrixStride = t.decorated(which, decorRowMajor), t.bytes(which, decorMatrixStride)
+			t.within(int(inner.matrixStride)*ir.MaxComps, limits.BlockBytes, "bytes in a block")
+		}
+		result.Fields[i] = ir.Field{Name: typ.glsl.Fields[i].Name, Type: t.irType(part, inner), Offset: int32(offsets[i])}
+		t.within(offsets[i]+int(t.s.Type(result.Fields[i].Type).Size), limits.BlockBytes, "bytes in a block")
+	}
+	return result
+}
+
+// bytes returns an offset or a stride, or 0 if there is none.
+func (t *translator) bytes(target member, kind uint32) int32 {
+	value, _ := t.decoration(target, kind)
+	t.within(int(value), limits.BlockBytes, "bytes in a block")
+	t.expect(value%types.ScalarSize == 0, "offsets and strides that are multiples of 4")
+	return int32(value)
+}

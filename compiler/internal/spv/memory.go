@@ -1,0 +1,178 @@
+package spv
+
+import (
+	"slices"
+
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// pointer is a place in a variable. Derefs are made where it is used, so none has to outlive its block.
+type pointer struct {
+	root *variable
+	path []emit.Vec // an index for each step
+	typ  *typeInfo  // of what it points to
+	// inVector says that the last step picks a component.
+	inVector bool
+	// texel is the coordinate and the sample, if it points into an image.
+	texel []emit.Vec
+}
+
+// step returns the pointer to a part.
+func (t *translator) step(p *pointer, index emit.Vec) *pointer {
+	next := &pointer{root: p.root, path: append(slices.Clip(p.path), index), inVector: p.typ.glsl.IsVector()}
+	switch {
+	case p.typ.glsl.Kind != types.Struct:
+		t.expect(p.typ.parts != nil, "no more indices than the type has levels")
+		next.typ = p.typ.parts[0]
+	case !index.IsConst() || int(index.Bits(0)) >= len(p.typ.parts):
+		t.damaged("the struct has no such member")
+	case p.root.members != nil:
+		member := p.root.members[index.Bits(0)]
+		return &pointer{root: member, typ: member.typ}
+	default:
+		next.typ = p.typ.parts[index.Bits(0)]
+	}
+	return next
+}
+
+func (t *translator) accessChain() {
+	p := t.pointer(2)
+	for at := 3; t.has(at); at++ {
+		p = t.step(p, t.integer(at))
+	}
+	t.bind(object{typ: t.typ(0), pointer: p})
+}
+
+func (t *translator) deref(p *pointer) ir.Value {
+	if p.root.members != nil {
+		t.unsupported("a whole input or output block as an operand of Op%s", t.in.Op)
+	}
+	if t.prepare(p.root); p.root.system != nil || p.texel != nil {
+		t.unsupported("a pointer to a built-in input or a texel as an operand of Op%s", t.in.Op)
+	}
+	deref := p.root.param
+	if deref == ir.None {
+		deref = t.B.DerefVar(p.root.irVar)
+	}
+	for _, index := range p.path {
+		if t.s.Type(t.s.DerefType(deref)).Shape == ir.ShapeStruct {
+			deref = t.B.DerefStruct(deref, int(index.Bits(0)))
+		} else {
+			deref = t.B.DerefArray(deref, t.Def(index))
+		}
+	}
+	return deref
+}
+
+// vectorOf returns the vector that p picks a component of, if the access can be to all of it.
+// Other invocations may own the other components of a buffer or of shared memory.
+func (t *translator) vectorOf(p *pointer, writes bool) (vector *pointer, index emit.Vec, ok bool) {
+	if !p.inVector {
+		return nil, index, false
+	}
+	last := len(p.path) - 1
+	t.prepare(p.root)
+	if writes && p.root.param == ir.None && p.root.system == nil {
+		if mode := t.s.Var(p.root.irVar).Mode; mode == ir.ModeSSBO || mode == ir.ModeShared {
+			return nil, index, false
+		}
+	}
+	return &pointer{root: p.root, path: p.path[:last]}, p.path[last], true
+}
+
+func (t *translator) load(p *pointer) (value emit.Value) {
+	t.expect(p.typ.isData(), "a value that can be loaded")
+	t.spend(p.typ)
+	if p.root.members != nil {
+		for i := range p.root.members {
+			value = append(value, t.load(t.step(p, emit.Int(i)))...)
+		}
+		return value
+	}
+	if t.prepare(p.root); p.root.system != nil {
+		return t.Value(t.loadSystemValue(p))
+	}
+	if vector, index, ok := t.vectorOf(p, false); ok {
+		return t.Value(t.component(t.LoadVector(t.deref(vector)), index))
+	}
+	t.EachVector(t.deref(p), t.checkLength, func(part ir.Value) { value = append(value, t.LoadVector(part)) })
+	return value
+}
+
+func (t *translator) component(v, index emit.Vec) emit.Vec {
+	if index.IsConst() {
+		return v.At(int(min(index.Bits(0), ir.MaxComps)))
+	}
+	return t.Extract(v, index)
+}
+
+func (t *translator) store(p *pointer, o object) {
+	t.expect(p.typ.isData() && fits(p.typ.glsl, o.value), "a value of the type that the pointer points to")
+	t.spend(p.typ)
+	value := o.value
+	if p.root.members != nil {
+		for i, part := range p.typ.parts {
+			t.store(t.step(p, emit.Int(i)), object{typ: part, value: emit.Part(p.typ.glsl, value, i)})
+		}
+		return
+	}
+	if vector, index, ok := t.vectorOf(p, true); ok {
+		t.storeComponent(t.writable(vector), index, value[0])
+		return
+	}
+	t.EachVector(t.writable(p), t.checkLength, func(part ir.Value) {
+		t.StoreVector(part, value[0])
+		value = value[1:]
+	})
+}
+
+func (t *translator) writable(p *pointer) ir.Value {
+	deref := t.deref(p)
+	t.expect(p.root.param != ir.None || !t.s.Var(p.root.irVar).Mode.IsReadOnly(), "a pointer to something that can be written")
+	return deref
+}
+
+func (t *translator) storeComponent(vector ir.Value, index, scalar emit.Vec) {
+	size := int(t.s.Type(t.s.DerefType(vector)).Comps)
+	switch {
+	case !index.IsConst():
+		t.StoreVector(vector, t.Insert(t.LoadVector(vector), index, scalar))
+	case int(index.Bits(0)) < size:
+		store := t.StoreVector(vector, scalar.Resize(size))
+		t.s.At(store).Set(ir.WriteMask, 1<<index.Bits(0))
+	}
+}
+
+// access translates an instruction that uses pointers, and reports whether it is one.
+func (t *translator) access() bool {
+	switch t.in.Op {
+	case "Variable":
+		t.declareLocal()
+	case "AccessChain", "InBoundsAccessChain":
+		t.accessChain()
+	case "Load":
+		if p := t.pointer(2); p.typ.glsl.IsOpaque() {
+			t.bind(object{typ: p.typ, pointer: p})
+		} else {
+			t.define(t.load(p)...)
+		}
+	case "Store":
+		t.store(t.pointer(0), t.value(1))
+	case "CopyMemory":
+		from := t.pointer(1)
+		t.store(t.pointer(0), object{typ: from.typ, value: t.load(from)})
+	case "ArrayLength":
+		array := t.step(t.pointer(2), emit.Uint(t.word(3)))
+		t.expect(array.typ.glsl.Len == types.Runtime && array.root.param == ir.None, "an array without a length")
+		t.define(t.Result(t.B.Intrinsic(ir.OpDerefBufferArrayLength, 32, 1, t.deref(array))))
+	case "ImageTexelPointer":
+		texel := *t.pointer(2)
+		texel.texel = []emit.Vec{t.vec(3), t.integer(4)}
+		t.bind(object{typ: t.typ(0), pointer: &texel})
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,55 @@
+package spv
+
+import (
+	"strings"
+
+	"nirlab/compiler/internal/glsl/types"
+)
+
+const scopeSubgroup = 3
+
+// subgroupFunctions has GLSL's function, less "subgroup", for the OpGroupNonUniform instructions that it names otherwise.
+var subgroupFunctions = map[string]string{
+	"IAdd": "Add", "FAdd": "Add", "IMul": "Mul", "FMul": "Mul", "SMin": "Min", "UMin": "Min", "FMin": "Min",
+	"SMax": "Max", "UMax": "Max", "FMax": "Max", "BitwiseAnd": "And", "BitwiseOr": "Or", "BitwiseXor": "Xor",
+	"LogicalAnd": "And", "LogicalOr": "Or", "LogicalXor": "Xor",
+}
+
+var (
+	groupOperations = []string{"", "Inclusive", "Exclusive", "Clustered"}
+	quadDirections  = []string{"Horizontal", "Vertical", "Diagonal"}
+)
+
+// subgroup translates an OpGroupNonUniform instruction, and reports whether it is one.
+func (t *translator) subgroup() bool {
+	op, found := strings.CutPrefix(string(t.in.Op), "GroupNonUniform")
+	if !found {
+		return false
+	}
+	t.expect(t.constant(2) == scopeSubgroup, "the scope of a subgroup")
+	variant := func(names []string, number uint32) string {
+		t.expect(int(number) < len(names), "a known operation")
+		return names[number]
+	}
+	var args []object
+	name := op
+	switch reduction, reduces := subgroupFunctions[op]; {
+	case reduces:
+		name, args = variant(groupOperations, t.word(3))+reduction, t.values(4)
+	case op == "BallotBitCount":
+		name, args = "Ballot"+variant(groupOperations, t.word(3))+"BitCount", t.values(4)
+	case op == "QuadSwap":
+		name, args = op+variant(quadDirections, t.constant(4)), []object{t.value(3)}
+	default:
+		args = t.values(3)
+	}
+	for i, arg := range args { // only the signed minimum and maximum read a sign
+		if g := arg.typ.glsl; g.IsInteger() && i == 0 && (op == "SMin" || op == "SMax") {
+			args[i].typ = &typeInfo{glsl: g.WithKind(types.Int)}
+		} else if g.IsInteger() {
+			args[i].typ = &typeInfo{glsl: g.WithKind(types.Uint)}
+		}
+	}
+	t.callBuiltin("subgroup"+name, args...)
+	return true
+}

@@ -1,0 +1,157 @@
+package spv
+
+import (
+	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+	"nirlab/internal/limits"
+)
+
+// typeInfo is a declared type.
+type typeInfo struct {
+	id      id
+	glsl    *types.Type // void for pointers and functions
+	parts   []*typeInfo // a struct's members, or the one type of the elements, columns or components
+	pointee *typeInfo
+	format  string // of an image
+	runtime bool   // it is, or ends in, an array without a length
+}
+
+// isData reports whether values of the type are numbers that can be counted.
+func (typ *typeInfo) isData() bool {
+	return !typ.runtime && !typ.glsl.Contains(types.Void, types.Sampler, types.Image)
+}
+
+func (typ *typeInfo) innermost() *typeInfo {
+	for typ.glsl.Kind == types.Array {
+		typ = typ.parts[0]
+	}
+	return typ
+}
+
+func (t *translator) declareType() {
+	typ := &typeInfo{id: t.word(0), glsl: types.VoidType}
+	switch t.in.Op {
+	case "TypeVoid", "TypeFunction":
+	case "TypeBool":
+		typ.glsl = types.BoolType
+	case "TypeInt", "TypeFloat":
+		typ.glsl = t.numberType()
+	case "TypeVector", "TypeMatrix":
+		typ.glsl, typ.parts = t.vectorType(), []*typeInfo{t.typ(1)}
+	case "TypeArray", "TypeRuntimeArray":
+		t.arrayType(typ)
+	case "TypeStruct":
+		t.structType(typ)
+	case "TypeImage":
+		t.imageType(typ)
+	case "TypeSampledImage":
+		typ.glsl = t.typ(1).glsl
+		t.expect(typ.glsl.Kind == types.Sampler, "an image that can be sampled")
+	case "TypeSampler":
+		typ.glsl = types.Named("sampler")
+	case "TypePointer":
+		typ.pointee = t.typ(2)
+	default:
+		t.unsupported("Op%s", t.in.Op)
+	}
+	t.within(typ.glsl.Depth(), limits.Nesting, "nested arrays and structs")
+	t.within(typ.glsl.Members(), limits.Members, "members in a struct")
+	t.within(typ.glsl.Scalars(), limits.BlockScalars, "components in a type")
+	t.types[typ.id] = typ
+}
+
+func (t *translator) numberType() *types.Type {
+	switch {
+	case t.word(1) != 32:
+		t.unsupported("numbers of %d bits", t.word(1))
+	case t.in.Op == "TypeFloat":
+		return types.FloatType
+	case t.word(2) != 0:
+		return types.IntType
+	}
+	return types.UintType
+}
+
+func (t *translator) vectorType() *types.Type {
+	part, count := t.typ(1).glsl, t.word(2)
+	t.expect(count >= 2 && count <= ir.MaxComps, "2, 3 or 4 parts")
+	if t.in.Op == "TypeVector" {
+		t.expect(part.IsScalar(), "scalar components")
+		return types.Vector(part.Kind, int(count))
+	}
+	if part.IsVector() && part.Kind != types.Float {
+		t.unsupported("matrices of integers")
+	}
+	t.expect(part.IsVector(), "columns that are vectors")
+	return types.Matrix(int(count), part.Rows)
+}
+
+func (t *translator) partType(at int) *typeInfo {
+	part := t.typ(at)
+	if part.glsl.Kind == types.Void {
+		t.unsupported("pointers in arrays and structs")
+	}
+	return part
+}
+
+func (t *translator) arrayType(typ *typeInfo) {
+	elem, length := t.partType(1), types.Runtime
+	switch inner := elem.innermost(); {
+	case t.in.Op == "TypeArray":
+		length = int(t.constant(2))
+		t.expect(length > 0, "a length of at least 1")
+		t.within(length, limits.BlockScalars, "components in a type")
+	case inner.glsl.IsOpaque() || t.isBlock(inner):
+		length = builtin.UnsizedDescriptors
+	}
+	t.expect(!elem.runtime || t.isBlock(elem.innermost()), "elements that have a size")
+	typ.glsl, typ.parts, typ.runtime = types.ArrayOf(elem.glsl, length), []*typeInfo{elem}, elem.runtime || length == types.Runtime
+}
+
+func (t *translator) isBlock(typ *typeInfo) bool {
+	return typ.glsl.Kind == types.Struct && (t.decorated(whole(typ.id), decorBlock) || t.decorated(whole(typ.id), decorBufferBlock))
+}
+
+func (t *translator) structType(typ *typeInfo) {
+	var fields []types.Field
+	for i := range t.rest(1) {
+		t.expect(!typ.runtime, "only the last member to be without a size")
+		part := t.partType(1 + i)
+		typ.parts, typ.runtime = append(typ.parts, part), part.runtime
+		fields = append(fields, types.Field{Name: t.nameOf(member{typ.id, int64(i)}, "member", uint32(i)), Type: part.glsl})
+	}
+	typ.glsl = types.StructOf(t.nameOf(whole(typ.id), "block", typ.id), fields)
+}
+
+var (
+	imageShapes  = []string{"1D", "2D", "3D", "Cube", "2DRect", "Buffer", "Input"}
+	kindPrefixes = map[types.Kind]string{types.Int: "i", types.Uint: "u"}
+	imageFormats = []string{"", "rgba32f", "rgba16f", "r32f", "rgba8", "rgba8_snorm", "rg32f", "rg16f", "r11f_g11f_b10f", "r16f",
+		"rgba16", "rgb10_a2", "rg16", "rg8", "r16", "r8", "rgba16_snorm", "rg16_snorm", "rg8_snorm", "r16_snorm", "r8_snorm",
+		"rgba32i", "rgba16i", "rgba8i", "r32i", "rg32i", "rg16i", "rg8i", "r16i", "r8i",
+		"rgba32ui", "rgba16ui", "rgba8ui", "r32ui", "rgb10_a2ui", "rg32ui", "rg16ui", "rg8ui", "r16ui", "r8ui"}
+)
+
+// imageType finds GLSL's type by its name. Whether a lookup compares is up to the instruction.
+func (t *translator) imageType(typ *typeInfo) {
+	const storage = 2
+	dim, arrayed, multisampled, usage, format := t.word(2), t.word(4) != 0, t.word(5) != 0, t.word(6), t.word(7)
+	t.expect(int(dim) < len(imageShapes) && int(format) < len(imageFormats), "a known dimension and format")
+	family, shape := "sampler", imageShapes[dim]
+	if shape == "Input" {
+		family = "subpass"
+	} else if usage == storage {
+		family, typ.format = "image", imageFormats[format]
+	}
+	if multisampled {
+		shape += "MS"
+	}
+	if arrayed {
+		shape += "Array"
+	}
+	name := kindPrefixes[t.typ(1).glsl.Kind] + family + shape
+	if typ.glsl = types.Named(name); typ.glsl == nil {
+		t.damaged("there is no such image as %s", name)
+	}
+}

@@ -1,0 +1,169 @@
+package spv
+
+import (
+	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+	"nirlab/internal/limits"
+	"nirlab/internal/spirv"
+)
+
+// The storage classes.
+const (
+	classUniformConstant = 0
+	classInput           = 1
+	classUniform         = 2
+	classOutput          = 3
+	classWorkgroup       = 4
+	classPrivate         = 6
+	classPushConstant    = 9
+	classStorageBuffer   = 12
+)
+
+// variable is what a pointer starts at. A global enters the IR when it is first used.
+type variable struct {
+	id       id
+	typ      *typeInfo
+	class    uint32
+	declared *spirv.Instruction
+	initial  emit.Value
+
+	ready  bool
+	irVar  ir.VarID
+	param  ir.Value          // the deref that a function was given, instead of irVar
+	system *builtin.Variable // what is loaded, instead of irVar
+	access int32
+
+	// Each member of an input or output block is a variable of its own.
+	members  []*variable
+	within   member // which member this is, if it is one
+	location int    // that it has without a decoration
+}
+
+func (t *translator) declareGlobal() {
+	typ := t.typ(0)
+	t.expect(typ.pointee != nil, "a pointer type")
+	v := &variable{id: t.word(1), typ: typ.pointee, class: t.word(2), declared: t.in}
+	if t.has(3) {
+		initial := t.value(3)
+		t.expect(initial.typ == v.typ, "an initializer of the variable's type")
+		v.initial = initial.value
+	}
+	if (v.class == classInput || v.class == classOutput) && t.isBlock(v.typ) {
+		t.splitBlock(v)
+	}
+	t.bind(object{typ: typ, pointer: &pointer{root: v, typ: v.typ}})
+}
+
+// prepare declares a global in the IR, unless it is there. A fault is reported at its declaration.
+func (t *translator) prepare(v *variable) {
+	if v.ready {
+		return
+	}
+	user := t.in
+	t.in, v.ready = v.declared, true
+	out := ir.Variable{Name: t.nameOf(whole(v.id), "variable", v.id)}
+	switch v.class {
+	case classInput, classOutput:
+		t.describeInterface(v, &out)
+	case classPrivate:
+		out.Mode, out.Type = ir.ModeGlobal, t.privateType(v.typ)
+	case classWorkgroup:
+		t.expect(t.s.Stage == ir.Compute && v.typ.isData(), "shared memory to hold numbers, in a compute shader")
+		out.Mode, out.Type = ir.ModeShared, t.irType(v.typ, layout{packing: types.Std430})
+		t.shared += t.s.Type(out.Type).Size
+		t.within(int(t.shared), builtin.MaxSharedBytes, "bytes of shared memory")
+	default:
+		t.describeResource(v, &out)
+	}
+	if v.initial != nil {
+		if out.Mode != ir.ModeGlobal && out.Mode != ir.ModeOut {
+			t.unsupported("an initializer in storage class %d", v.class)
+		}
+		t.spend(v.typ)
+		out.Init = v.initial.Words()
+	}
+	if v.system == nil {
+		v.irVar = t.s.AddVar(out)
+	}
+	t.in = user
+}
+
+func (t *translator) privateType(typ *typeInfo) ir.TypeID {
+	if !typ.isData() {
+		t.unsupported("variables that hold pointers, images or samplers (spirv-opt --legalize-hlsl removes them)")
+	}
+	t.within(typ.glsl.Scalars(), limits.VariableScalars, "components in a variable")
+	return t.irType(typ, private)
+}
+
+func (t *translator) describeResource(v *variable, out *ir.Variable) {
+	inner, lay := v.typ.innermost(), layout{packing: types.Std430, explicit: true}
+	switch kind := inner.glsl.Kind; {
+	case v.class == classUniformConstant && kind == types.Sampler:
+		out.Mode = ir.ModeUniform
+	case v.class == classUniformConstant && kind == types.Image:
+		out.Mode = ir.ModeImage
+	case v.class != classUniform && v.class != classStorageBuffer && v.class != classPushConstant:
+		t.unsupported("%s in storage class %d", v.typ.glsl, v.class)
+	case kind != types.Struct || inner.glsl.IsOpaque():
+		t.damaged("a buffer must be a struct of numbers")
+	case v.class == classPushConstant:
+		out.Mode, out.Name = ir.ModeUniform, inner.glsl.Name
+	case v.class == classStorageBuffer || t.decorated(whole(inner.id), decorBufferBlock):
+		out.Mode, out.Name, lay.block = ir.ModeSSBO, inner.glsl.Name, true
+	default:
+		out.Mode, out.Name, lay.block = ir.ModeUBO, inner.glsl.Name, true
+	}
+	t.expect(out.Mode == ir.ModeSSBO || !v.typ.runtime, "only storage buffers to have an array without a length")
+	t.within(int(t.nextUnit[out.Mode])+v.typ.glsl.Elements(), builtin.MaxDescriptors, "descriptors of one kind")
+	binding, _ := t.decoration(whole(v.id), decorBinding)
+	v.access = t.accessOf(v)
+	out.Name, out.Type, out.Binding, out.Access = t.unique(out.Name, v.id), t.irType(v.typ, lay), max(int32(binding), 0), v.access
+	if units := t.s.Type(out.Type).Units; units > 0 {
+		out.Unit = t.nextUnit[out.Mode]
+		t.nextUnit[out.Mode] += units
+	}
+}
+
+var accessBits = []struct {
+	kind uint32
+	bit  int32
+}{
+	{decorCoherent, ir.AccessCoherent}, {decorVolatile, ir.AccessVolatile}, {decorRestrict, ir.AccessRestrict},
+	{decorNonWritable, ir.AccessReadOnly}, {decorNonReadable, ir.AccessWriteOnly},
+}
+
+// accessOf gives a block a promise that all its members make, and a demand that any of them does.
+func (t *translator) accessOf(v *variable) (access int32) {
+	block := v.typ.innermost()
+	for _, a := range accessBits {
+		count := 0
+		for i := range block.parts {
+			if t.decorated(member{block.id, int64(i)}, a.kind) {
+				count++
+			}
+		}
+		isDemand := a.bit&(ir.AccessCoherent|ir.AccessVolatile) != 0
+		if t.decorated(whole(v.id), a.kind) || count > 0 && (isDemand || count == len(block.parts)) {
+			access |= a.bit
+		}
+	}
+	return access
+}
+
+// temporary adds a variable to the current function.
+func (t *translator) temporary(name string, typ *typeInfo) *pointer {
+	out := ir.Variable{Name: name, Mode: ir.ModeFunction, Func: t.current.id, Type: t.privateType(typ)}
+	return &pointer{root: &variable{typ: typ, ready: true, irVar: t.s.AddVar(out)}, typ: typ}
+}
+
+func (t *translator) declareLocal() {
+	typ := t.typ(0)
+	t.expect(typ.pointee != nil, "a pointer type")
+	p := t.temporary(t.nameOf(whole(t.word(1)), "local", t.word(1)), typ.pointee)
+	if t.bind(object{typ: typ, pointer: p}); t.has(3) {
+		t.store(p, t.value(3))
+	}
+}

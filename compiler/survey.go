@@ -1,0 +1,105 @@
+package compiler
+
+import (
+	"slices"
+	"strings"
+
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/diag"
+)
+
+// survey is what a source's words show before it is preprocessed, comments aside.
+type survey struct {
+	order    []string         // the words, as they first appear
+	lines    map[string]int32 // where each first appears
+	declared map[string]bool  // those that follow a type or #define
+
+	version     string // the rest of the #version line
+	vulkanOnly  bool   // it has something that only Vulkan has
+	looseValues bool   // it has a uniform outside blocks that is not opaque, which only OpenGL allows
+	unplaced    bool   // it has an input or an output without a layout, likewise
+	foreign     diag.Diagnostic
+}
+
+var (
+	vulkanWords = []string{"push_constant", "constant_id", "local_size_x_id", "local_size_y_id", "local_size_z_id", "input_attachment_index",
+		"gl_VertexIndex", "gl_InstanceIndex", "gl_ViewIndex", "GL_EXT_nonuniform_qualifier", "GL_EXT_debug_printf"}
+	openGLWords = []string{"gl_VertexID", "gl_InstanceID", "gl_FragColor", "gl_FragData", "gl_Vertex", "gl_DepthRange", "attribute", "varying",
+		"atomic_uint", "subroutine", "texture2D", "origin_upper_left", "pixel_center_integer"}
+
+	hlslWords = []string{"SV_Target", "SV_TARGET", "SV_Target0", "SV_Position", "SV_POSITION", "SV_DispatchThreadID", "SV_VertexID",
+		"cbuffer", "numthreads", "Texture2D", "SamplerState", "StructuredBuffer", "RWStructuredBuffer", "float2", "float3", "float4", "float4x4"}
+	wgslAttributes = []string{"vertex", "fragment", "compute", "group", "binding", "location", "builtin", "workgroup_size"}
+)
+
+const (
+	hlslAdvice = "this looks like HLSL or Slang, which nirlab does not read: compile it to SPIR-V " +
+		"(dxc -spirv, or slangc -target spirv), and open the .spv file"
+	wgslAdvice     = "this looks like WGSL, which nirlab does not read: compile it to SPIR-V (naga or tint), and open the .spv file"
+	assemblyAdvice = "this looks like SPIR-V assembly: assemble it with spirv-as, and open the .spv file"
+)
+
+func surveyOf(text string) *survey {
+	s := &survey{lines: map[string]int32{}, declared: map[string]bool{}}
+	var last, beforeLast token.Token
+	inLayout, versionLine := false, int32(0)
+	scanner := token.NewScanner(&token.Log{Text: text}, text, token.Pos{Line: 1})
+	for t := scanner.Next(); t.Kind != token.EOF; beforeLast, last, t = last, t, scanner.Next() {
+		inLayout = last.Text == "layout" || inLayout && t.Kind != token.RightParen
+		if last.Text == "version" && beforeLast.Kind == token.Hash {
+			s.version, versionLine = t.Text, t.Pos.Line
+		} else if t.Pos.Line == versionLine && last.Kind == token.Number && beforeLast.Text == "version" {
+			s.version += " " + t.Text
+		}
+		if t.Kind == token.Ident {
+			s.vulkanOnly = s.vulkanOnly || inLayout && t.Text == "set"
+			s.add(t, last)
+		}
+	}
+	return s
+}
+
+func (s *survey) add(t, last token.Token) {
+	if s.lines[t.Text] == 0 {
+		s.lines[t.Text], s.order = t.Pos.Line, append(s.order, t.Text)
+	}
+	switch typ := types.Named(t.Text); {
+	case last.Text == "define" || types.Named(last.Text) != nil:
+		s.declared[t.Text] = true
+	case last.Text == "uniform" && typ != nil:
+		s.looseValues = s.looseValues || !typ.IsOpaque()
+		s.vulkanOnly = s.vulkanOnly || typ.Form != types.Combined
+	case t.Text == "in" || t.Text == "out":
+		s.unplaced = s.unplaced || last.Kind == token.Semicolon
+	case last.Text == "@" && slices.Contains(wgslAttributes, t.Text) && s.foreign.Text == "":
+		s.foreign = diag.Errorf(int(t.Pos.Line), 0, wgslAdvice)
+	}
+}
+
+func (s *survey) has(words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return s.lines[word] != 0 })
+}
+
+// usesVulkan reports whether the source cannot be for OpenGL.
+func (s *survey) usesVulkan() bool { return s.vulkanOnly || s.has(vulkanWords...) }
+
+// isVulkan also holds for a source that would do for both and is written as Vulkan's are, without a profile.
+func (s *survey) isVulkan() bool {
+	fitsBoth := !s.looseValues && (!s.unplaced || s.has("gl_PerVertex")) && !s.has(openGLWords...) &&
+		!slices.ContainsFunc(s.order, func(word string) bool { return strings.HasPrefix(word, "gl_ModelView") })
+	return s.usesVulkan() || fitsBoth && (s.version == "450" || s.version == "460")
+}
+
+// otherLanguage explains a source that failed because it is not GLSL.
+func (s *survey) otherLanguage() (diag.Diagnostic, bool) {
+	if s.has("OpCapability") && s.has("OpEntryPoint") {
+		return diag.Errorf(int(s.lines["OpCapability"]), 0, assemblyAdvice), true
+	}
+	for _, word := range s.order {
+		if s.foreign.Text == "" && s.version == "" && slices.Contains(hlslWords, word) && !s.declared[word] {
+			return diag.Errorf(int(s.lines[word]), 0, hlslAdvice), true
+		}
+	}
+	return s.foreign, s.foreign.Text != ""
+}
