@@ -102,10 +102,10 @@ func readEntry(data []byte, offset int) (entry, error) {
 	if _, hashErr := strconv.ParseUint(e.hash, 16, 64); tagErr != nil || hashErr != nil {
 		return entry{}, e.damaged(errors.New("its tag and hash are not hexadecimal"))
 	}
-	if rest = rest[entryHeaderBytes:]; uint64(field(0)) > uint64(len(rest)) {
+	if uint64(field(0)) > uint64(len(rest)-entryHeaderBytes) {
 		return entry{}, cutShort()
 	}
-	e.stored = rest[:field(0)]
+	e.stored = rest[entryHeaderBytes:][:field(0)]
 	return e, nil
 }
 

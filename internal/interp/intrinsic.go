@@ -18,6 +18,8 @@ func (in *Interpreter) intrinsic(v ir.Value) {
 		in.discard(s.Arg(v, 0))
 	case ir.OpControlBarrier:
 		in.barrier(v)
+	case ir.OpBallot, ir.OpReadFirstInvocation, ir.OpShuffle, ir.OpReduce, ir.OpInclusiveScan, ir.OpExclusiveScan:
+		in.acrossSubgroups(v)
 	case ir.OpMemoryBarrier: // every store is visible at once
 	default:
 		run := laneIntrinsic(s.Op(v))
@@ -61,7 +63,7 @@ func laneIntrinsic(op ir.Op) func(*Interpreter, ir.Value, int32) {
 		return (*Interpreter).image
 	}
 	return func(in *Interpreter, v ir.Value, lane int32) {
-		in.setWords(v, lane, in.systemValue(in.s.Op(v), lane), Exact)
+		in.setWords(v, lane, in.systemValue(in.s.Op(v), lane), in.systemSlack(v))
 	}
 }
 

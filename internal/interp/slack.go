@@ -31,6 +31,7 @@ const (
 	Unwritten       // an output or memory that nothing has stored to
 	LooseBits       // the sign or payload of a computed NaN, or a denormal
 	Divergent       // a derivative in a quad that is not all running
+	Grouped         // it hangs on which invocations share a subgroup
 	Uninitialized
 	OutOfRange
 	Race
@@ -39,7 +40,7 @@ const (
 var causeTexts = [...]string{
 	Defined: "is defined", Unwritten: "writes nothing", LooseBits: "computes with a denormal or the bits of a NaN",
 	Divergent: "takes a derivative in divergent control flow", Uninitialized: "reads something uninitialized",
-	OutOfRange: "indexes out of range", Race: "races",
+	OutOfRange: "indexes out of range", Race: "races", Grouped: "depends on how invocations form subgroups",
 }
 
 func (c Cause) String() string { return causeTexts[c] }

@@ -93,6 +93,7 @@ func flag(key string, field *bool) property {
 func (info *Info) properties() []property {
 	return []property{
 		flag("separate", &info.Separate),
+		flag("subgroups", &info.Subgroups),
 		flag("vulkan", &info.Vulkan),
 		flag("origin_upper_left", &info.OriginUpperLeft),
 		flag("pixel_center_integer", &info.PixelCenterInteger),

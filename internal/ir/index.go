@@ -24,6 +24,8 @@ const (
 	FieldIndex               // a structure's field
 	Callee                   // a FuncID
 	Param                    // an argument's position
+	Reduction                // a position in Reductions
+	ClusterSize              // the lanes that combine; 0 for the whole subgroup
 	indexCount
 
 	maxIndices = 5
@@ -132,6 +134,8 @@ var indexFormats = [indexCount]format{
 	DerefType:   {key: "type"},
 	FieldIndex:  {key: "field", always: true},
 	Callee:      {key: "function"},
+	Reduction:   {key: "reduction_op", always: true, names: reductionNames},
+	ClusterSize: {key: "cluster_size"},
 	Param:       {key: "param", always: true},
 }
 

@@ -221,6 +221,12 @@ const (
 	OpMemoryBarrier
 	OpDiscard
 	OpDiscardIf
+	OpBallot
+	OpReadFirstInvocation
+	OpShuffle
+	OpReduce
+	OpInclusiveScan
+	OpExclusiveScan
 	OpLoadVertexID
 	OpLoadVertexIDZeroBase
 	OpLoadInstanceID

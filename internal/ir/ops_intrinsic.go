@@ -62,6 +62,13 @@ func intrinsicOps() []OpInfo {
 		intrinsic(OpDiscard, "discard", 0, 0, nil, nil, "Drops the fragment. It goes on as a helper for its quad, with no side effects."),
 		intrinsic(OpDiscardIf, "discard_if", 0, 0, comps(1), nil, "Drops the fragment if the condition holds."),
 
+		intrinsic(OpBallot, "ballot", load, 1, comps(1), nil, "A bit for each running lane of the subgroup in which the condition holds."),
+		intrinsic(OpReadFirstInvocation, "read_first_invocation", load, 1, comps(1), nil, "A word as the subgroup's first running lane has it."),
+		intrinsic(OpShuffle, "shuffle", load, 1, comps(1, 1), nil, "(word, lane): the word as another lane of the subgroup has it."),
+		intrinsic(OpReduce, "reduce", load, 1, comps(1), []Index{Reduction, ClusterSize}, "Combines a word across the running lanes of a subgroup, or of each cluster."),
+		intrinsic(OpInclusiveScan, "inclusive_scan", load, 1, comps(1), []Index{Reduction}, "Combines a word across the running lanes up to this one."),
+		intrinsic(OpExclusiveScan, "exclusive_scan", load, 1, comps(1), []Index{Reduction}, "Combines a word across the running lanes before this one."),
+
 		systemValue(OpLoadVertexID, "vertex_id", 1, "The vertex's index."),
 		systemValue(OpLoadVertexIDZeroBase, "vertex_id_zero_base", 1, "The vertex's index, counted from the draw's first."),
 		systemValue(OpLoadInstanceID, "instance_id", 1, "The instance's index."),

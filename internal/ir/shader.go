@@ -71,6 +71,8 @@ type Info struct {
 	// Vulkan says that the shader skips what only OpenGL needs: the passes of
 	// Mesa's GLSL compiler, and a framebuffer that may be either way up.
 	Vulkan bool
+	// Subgroups says that the source itself asks about its subgroup, whose size depends on the SIMD width.
+	Subgroups bool
 
 	OriginUpperLeft    bool
 	PixelCenterInteger bool

@@ -112,7 +112,8 @@ func checkSource(log *token.Log, source Source) *tree.Unit {
 // extension that it enables and nirlab lacks.
 func blameExtensions(log *token.Log, source preprocess.Result) {
 	for _, name := range source.Missing {
-		if lang.AddsWideTypes(name.Text) {
+		// Vulkan's shaders do not probe for extensions, so they need what they enable.
+		if lang.AddsWideTypes(name.Text) || source.Dialect.Has(lang.Vulkan) {
 			token.Unsupported(name.Pos, source.Dialect.DescribeMissing(name.Text))
 		}
 	}

@@ -10,13 +10,16 @@ import (
 )
 
 // imageOperands lists the optional operands in the order of their bits, as far as any has a meaning here.
-var imageOperands = [][]ir.TexSrc{{ir.TexBias}, {ir.TexLod}, {ir.TexDdx, ir.TexDdy}, {ir.TexOffset}, {ir.TexOffset}, {gatherOffsets}, {ir.TexSample}}
+var imageOperands = [][]ir.TexSrc{{ir.TexBias}, {ir.TexLod}, {ir.TexDdx, ir.TexDdy}, {ir.TexOffset}, {ir.TexOffset}, {gatherOffsets}, {ir.TexSample}, {minLod}}
 
-// gatherOffsets tags an offset for each texel of a gather.
-const gatherOffsets = ir.TexDdy + 1
+// The operands that are no source in the IR.
+const (
+	gatherOffsets = ir.TexDdy + 1 + iota // one for each texel of a gather
+	minLod
+)
 
 // texSources holds the sources of a lookup by tag. Those that it lacks are nil.
-type texSources [gatherOffsets + 1]emit.Value
+type texSources [minLod + 1]emit.Value
 
 // image translates an instruction on an image, and reports whether it is one.
 func (t *translator) image() bool {
@@ -95,6 +98,9 @@ func (t *translator) sample() {
 		t.expect(component < ir.MaxComps, "a component from 0 to 3")
 	}
 	op := t.lookupOp(image, &sources)
+	if sources[minLod] != nil {
+		op = t.clampLevel(op, p, &sources)
+	}
 	if offsets := sources[gatherOffsets]; offsets != nil {
 		// The texel at an offset is the last of the four that a gather there returns.
 		t.define(emit.Generate(len(offsets), func(i int) emit.Vec {
@@ -135,6 +141,23 @@ func (t *translator) lookupOp(image *types.Type, sources *texSources) ir.Op {
 	if fetches {
 		return ir.OpTxf
 	}
+	return ir.OpTxl
+}
+
+// clampLevel asks for the level that a lookup would use, and turns it into one at no less than its MinLod.
+func (t *translator) clampLevel(op ir.Op, p *pointer, sources *texSources) ir.Op {
+	if op != ir.OpTex && op != ir.OpTxb || sources[ir.TexProjector] != nil {
+		t.unsupported("MinLod, other than on a lookup with an implicit level")
+	}
+	coordinate := t.Def(sources[ir.TexCoord][0].Resize(p.typ.glsl.Axes()))
+	query := t.B.Emit(ir.OpLod, 32, 2, ir.Tagged(ir.TexTexture, t.deref(p)), ir.Tagged(ir.TexCoord, coordinate))
+	builtin.DescribeTexture(t.s.At(query), p.typ.glsl)
+	t.s.At(query).Set(ir.DataKind, int32(ir.Float))
+	level := t.Result(query).At(1)
+	if op == ir.OpTxb {
+		level = t.Add(level, sources[ir.TexBias][0])
+	}
+	sources[ir.TexBias], sources[ir.TexLod] = nil, t.Value(t.Op(ir.OpFMax, level, sources[minLod][0]))
 	return ir.OpTxl
 }
 

@@ -122,8 +122,7 @@ func (s *selector) atomic(v ir.Value, kind eu.Kind, request message.Request, fir
 // channel's result is the old value, combined with the operands before its own.
 func (s *selector) mergedAtomic(v ir.Value, request message.Request, c combiner, operand eu.Reg) {
 	b, all, t := s.b, s.b.Unmasked(s.b.ExecSize), operand.Type
-	total := all.Value(eu.SelectEnabled, t, operand, c.identity)
-	s.scan(total, c)
+	total := s.inclusiveScan(operand, c, b.ExecSize)
 
 	first := all.Value(eu.FindLiveChannel, eu.UD).Component(0)
 	old := b.Temp(t)
@@ -138,34 +137,6 @@ func (s *selector) mergedAtomic(v ir.Value, request message.Request, c combiner,
 	}
 
 	old = s.uniformize(old)
-	operands := all.Value(eu.SelectEnabled, t, operand, c.identity)
-	previous := all.Value(eu.Shl, eu.UD, all.Value(eu.Add, eu.D, s.lanes, eu.ImmW(-1)), eu.ImmUD(log2DwordSize))
-	before := all.Value(eu.MovIndirect, t, operands, previous, eu.ImmUD(uint32(operands.Span(b.ExecSize))))
-	b.Unmasked(1).Mov(before, c.identity)
-	s.scan(before, c)
+	before := s.exclusiveScan(operand, c)
 	c.emit(b, s.dest(v, ir.Uint).As(t), old, before)
-}
-
-// scan combines each channel of r with all before it. In each round the last
-// channel of every other group goes into the group after it.
-func (s *selector) scan(r eu.Reg, c combiner) {
-	const widestStride = 4
-	width := s.b.ExecSize
-	step := func(channels int, from, to eu.Reg) { c.emit(s.b.Unmasked(channels), to, from, to) }
-	for group := 1; group < width; group *= 2 {
-		stride := 2 * group
-		if stride > widestStride {
-			for at := group; at < width; at += stride {
-				step(group, r.Component(at-1), r.FromChannel(at))
-			}
-			continue
-		}
-		// One strided instruction serves the same place in all the groups of two registers.
-		span := min(width, eu.FieldWidth)
-		for start := 0; start < width; start += span {
-			for at := start + group; at < start+stride; at++ {
-				step(span/stride, r.FromChannel(start+group-1).Strided(stride), r.FromChannel(at).Strided(stride))
-			}
-		}
-	}
 }

@@ -42,10 +42,6 @@ func (s *selector) computeIntrinsic(v ir.Value) bool {
 		} else {
 			s.b.Mov(s.dest(v, ir.Uint), s.pushed(eu.BlockThreadID, 0).As(eu.UD))
 		}
-	case ir.OpLoadSubgroupInvocation:
-		s.b.Mov(s.dest(v, ir.Int), s.lanes)
-	case ir.OpLoadSimdWidthIntel:
-		s.b.Mov(s.dest(v, ir.Int), eu.ImmD(int32(s.program.Width)))
 	case ir.OpLoadWorkgroupID:
 		s.moveComponents(v, ir.Uint, func(c int) eu.Reg { return g0.Component(workgroupDwords[c]) })
 	case ir.OpLoadNumWorkgroups:

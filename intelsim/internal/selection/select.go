@@ -101,7 +101,7 @@ func (s *selector) prologue() {
 	case ir.Compute:
 		s.require(s.platform.Compute, "compute shaders")
 	}
-	if s.prepareAtomics() || s.uses.any(ir.OpLoadSubgroupInvocation, ir.OpLoadScratch, ir.OpStoreScratch) {
+	if s.prepareAtomics() || s.uses.any(ir.OpLoadSubgroupInvocation, ir.OpReduce, ir.OpExclusiveScan, ir.OpLoadScratch, ir.OpStoreScratch) {
 		s.lanes = s.laneNumbers()
 	}
 }
@@ -151,7 +151,7 @@ func (s *selector) intrinsic(v ir.Value) {
 	case ir.Compute:
 		done = s.computeIntrinsic(v)
 	}
-	if !done && !s.memoryIntrinsic(v) {
+	if !done && !s.memoryIntrinsic(v) && !s.subgroupIntrinsic(v) {
 		s.unlowered(v)
 	}
 }

@@ -26,7 +26,7 @@ func compile(t *testing.T, stages builtin.Stages, features []lang.Feature, globa
 	for header, version := range map[string]lang.Version{
 		"460": {Number: 460}, "320 es": {Number: 320, ES: true}, "100": {Number: 100, ES: true},
 	} {
-		dialect := lang.NewDialect(version)
+		dialect := lang.NewDialect(version, false)
 		dialect.Enable("all", true)
 		if !hasAll(&dialect, features) || stage == ir.Compute && !dialect.Has(lang.Compute) {
 			continue

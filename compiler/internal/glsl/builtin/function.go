@@ -70,7 +70,7 @@ type Overload struct {
 	Stages  Stages
 	// Pure says that a call with constant arguments is a constant expression.
 	Pure bool
-	// Expand computes a call. It is nil for what nirlab does not support.
+	// Expand computes a call.
 	Expand Expansion
 }
 
@@ -109,6 +109,7 @@ var functions = sync.OnceValue(func() map[string][]*Overload {
 	addMemory(root)
 	addImages(root)
 	addTextures(root)
+	addSubgroups(root)
 	addSubpassLoads(root.in(fragment).with(lang.Vulkan))
 	return table
 })
@@ -138,7 +139,7 @@ func (g group) overload(name string, result *types.Type, params []Param, expand 
 
 var (
 	genericKinds = map[string]types.Kind{"F": types.Float, "I": types.Int, "U": types.Uint, "B": types.Bool}
-	rolePrefixes = map[string]Role{"out": Out, "memory": Memory, "input": Interpolant, "ref": Opaque}
+	rolePrefixes = map[string]Role{"out": Out, "memory": Memory, "input": Interpolant, "ref": Opaque, "const": Constant}
 )
 
 // add adds a function from signatures such as "F(F, out I)". F, I, U and B

@@ -46,10 +46,6 @@ func addMemory(g group) {
 		c.B.Intrinsic(ir.OpControlBarrier, 0, 0)
 		return nil
 	}, "void()")
-
-	for _, vote := range []string{"anyInvocation", "allInvocations", "allInvocationsEqual"} {
-		g.with(lang.Since(460, lang.Never)).add(vote, nil, "bool(bool)")
-	}
 }
 
 func addCounters(g group) {

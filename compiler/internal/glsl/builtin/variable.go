@@ -92,6 +92,7 @@ var variables = sync.OnceValue(func() map[string][]*Variable {
 	declareFragment(declarer{table: table, stages: fragment})
 	declareCompute(declarer{table, compute, lang.Compute})
 	declareVulkan(declarer{table: table, stages: allStages})
+	declareSubgroups(declarer{table: table, stages: allStages})
 	declareState(declarer{table: table, stages: allStages})
 	declareLimits(declarer{table: table, stages: allStages})
 	return table

@@ -46,9 +46,6 @@ func (c *checker) call(e *syntax.Expr) *tree.Expr {
 	if callee.function != nil {
 		return c.userCall(e.Pos, callee.function, args)
 	}
-	if callee.overload.Expand == nil {
-		token.Unsupported(e.Pos, e.Text+"()")
-	}
 	x := c.node(tree.BuiltinCall, e.Pos, callee.overload.Result, args...)
 	x.Builtin = callee.overload
 	if !x.Builtin.Pure || !c.AtLeast(120, 100) { // in 1.10 no call is a constant expression

@@ -102,7 +102,7 @@ func (p *preprocessor) nextFromSource() token.Token {
 		case next.Kind == token.EOF && p.source.Epilogue != "":
 			p.enter(p.source.Epilogue, next.Pos, p.path, true)
 			p.source.Epilogue = ""
-		case next.Kind == token.Invalid && next.Text[0] >= utf8.RuneSelf: // it may hide a directive, so the rest would mislead
+		case next.Kind == token.Invalid && next.StartsLine && next.Text[0] >= utf8.RuneSelf: // it may hide a directive, so the rest would mislead
 			token.Fatalf(next.Pos, "%s", token.ExplainInvalid(next))
 		default:
 			p.started = true
