@@ -17,6 +17,7 @@ import (
 // browser is a Host with the real engine behind it. Time passes, and the engine answers, only when a test says so.
 type browser struct {
 	*testing.T
+	sharer
 	page    *Page
 	engine  engine.Engine
 	storage map[string]string
@@ -43,11 +44,14 @@ func visit(t *testing.T, storage map[string]string) *browser {
 	return b
 }
 
-func newBrowser(t *testing.T, storage map[string]string) *browser {
+func newBrowser(t *testing.T, storage map[string]string) *browser { return newFrame(t, storage, nil) }
+
+// newFrame starts a page that, given an author's choices, is an embed.
+func newFrame(t *testing.T, storage map[string]string, embed map[string]any) *browser {
 	if storage == nil {
 		storage = map[string]string{}
 	}
-	b := &browser{T: t, storage: storage, texts: map[string]string{}, annotations: map[string]string{}, shown: map[string]string{}}
+	b := &browser{T: t, sharer: sharer{embed: embed}, storage: storage, texts: map[string]string{}, annotations: map[string]string{}, shown: map[string]string{}}
 	b.page = Start(b)
 	return b
 }

@@ -25,6 +25,7 @@ const (
 const (
 	replied    = "reply"
 	engineDied = "engine-died"
+	noEngine   = "engine-missing"
 	keysRested = "keys-rested"
 	turnedSlow = "turned-slow"
 	timedOut   = "timed-out"
@@ -58,6 +59,8 @@ func (j *jobs) handle(action, value string) bool {
 		j.finish(protocol.DecodeReply(value))
 	case engineDied:
 		j.abandon("The compiler crashed: " + value + ".")
+	case noEngine:
+		j.abandon("The compiler could not be loaded: " + value + ".")
 	case view.StopAction:
 		j.abandon("Stopped.")
 	case timedOut:

@@ -15,6 +15,8 @@ import (
 
 // Host is what the page needs of a browser. No method calls the page back before it returns.
 type Host interface {
+	Sharer
+
 	// Render makes the document match the HTML.
 	Render(html string)
 	// SetText replaces an editor's text.
@@ -31,7 +33,7 @@ type Host interface {
 	Copy(text string)
 
 	// Ask sends the engine a request, and starts a worker if none runs. The
-	// action "reply" brings the answer, or "engine-died" the reason for none.
+	// action "reply" brings the answer, or "engine-died" or "engine-missing" the reason for none.
 	Ask(request string)
 	// StopEngine ends the worker. Nothing more is heard from it.
 	StopEngine()
@@ -69,6 +71,7 @@ type annotation struct {
 func Start(host Host) *Page {
 	p := &Page{host: host, state: state.New(), loads: map[string]int{}, annotations: map[string]annotation{}, rows: map[string]string{}}
 	p.jobs = jobs{host: host, state: p.state}
+	p.settleIn()
 	var entries map[string]string
 	stored, err := host.Stored()
 	if err == nil {
@@ -88,7 +91,9 @@ func (p *Page) Handle(action, target, value string) {
 	if p.jobs.outdated(action, target) {
 		return
 	}
-	if !p.jobs.handle(action, value) {
+	if action == located {
+		decode(value, &p.state.Site)
+	} else if !p.jobs.handle(action, value) {
 		p.state.Update(state.Action(action), target, value)
 	}
 	p.refresh()
@@ -97,6 +102,7 @@ func (p *Page) Handle(action, target, value string) {
 // refresh brings the storage, the engine and the screen into line with the state.
 func (p *Page) refresh() {
 	p.save()
+	p.send()
 	p.jobs.advance()
 	if html := view.Page(p.state); html != p.html {
 		p.html = html

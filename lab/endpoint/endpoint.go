@@ -50,6 +50,7 @@ func New(config Config) http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("POST /api/snapshots", http.NewCrossOriginProtection().Handler(e.handle(e.post)))
 	routes.Handle("GET /api/snapshots/{id}", e.handle(e.get))
+	routes.Handle("GET /api/site", e.handle(e.describe))
 	routes.Handle("GET /s/{name}", e.handle(e.shortLink))
 	routes.Handle("GET /oembed", e.handle(e.oEmbed))
 	if config.Site != nil {
@@ -121,6 +122,15 @@ func (e *endpoint) base(r *http.Request) string {
 		return "https://" + r.Host + "/"
 	}
 	return "http://" + r.Host + "/"
+}
+
+// describe tells the page the address to put in links. Without one set, the page knows its own best.
+func (e *endpoint) describe(_ http.Header, r *http.Request) (answer, error) {
+	site := map[string]string{}
+	if e.BaseURL != "" {
+		site["url"] = e.base(r)
+	}
+	return jsonAnswer(site)
 }
 
 func (e *endpoint) post(header http.Header, r *http.Request) (answer, error) {

@@ -24,6 +24,7 @@ export class Editor {
       lineNumbers(),
       EditorView.lineWrapping,
       history(),
+      EditorState.readOnly.of("readonly" in island.dataset),
       bracketMatching(),
       indentUnit.of("    "),
       placeholder(island.dataset.placeholder ?? ""),

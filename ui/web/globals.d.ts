@@ -17,8 +17,8 @@ declare function nirlabEngine(request: string): string;
 
 /** Filled in by the site's build. */
 declare const BUILD: {
-  /** Bytes in page.wasm and engine.wasm together. */
-  moduleBytes: number;
+  /** The size of page.wasm. */
+  pageBytes: number;
   /** The largest file that the page opens. */
   sourceBytes: number;
   /** Every file of the site, and a digest of them all. */

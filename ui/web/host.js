@@ -15,6 +15,7 @@ function render(html) {
   morphdom(/** @type {HTMLElement} */ (document.getElementById("app")), html, {
     onBeforeElUpdated(from, to) {
       if (from.hasAttribute("data-island")) return false;
+      if (from instanceof HTMLDetailsElement) to.toggleAttribute("open", from.open);
       const typing = from === document.activeElement && from instanceof HTMLInputElement && from.type !== "checkbox";
       if (typing) to.setAttribute("value", from.value);
       return from instanceof HTMLInputElement || from instanceof HTMLSelectElement || !from.isEqualNode(to);
@@ -44,22 +45,34 @@ function islands(create) {
 }
 
 /**
- * @param {WebAssembly.Module} engine
+ * @param {() => Promise<WebAssembly.Module>} engine loads it, the first time
  * @param {Dispatch} dispatch
  */
 export function createHost(engine, dispatch) {
   const editor = islands((island) => new Editor(island, (text) => dispatch("edit", island.id, text)));
   const viewer = islands((island) => new Viewer(island));
-  /** @type {Worker | undefined} */
+  /** @type {Promise<Worker> | undefined} */
   let worker;
 
   function startEngine() {
-    const started = new Worker("worker.js");
-    started.onmessage = ({ data }) => worker === started && dispatch("reply", "", data);
-    started.onerror = ({ message }) => worker === started && dispatch("engine-died", "", message ?? "its script did not load");
-    started.postMessage(engine);
-    return started;
+    /** @type {(action: string, value: string) => void} */
+    const report = (action, value) => worker === starting && dispatch(action, "", value);
+    const starting = engine().then((module) => {
+      const started = new Worker("worker.js");
+      started.onmessage = ({ data }) => report("reply", data);
+      started.onerror = ({ message }) => report("engine-died", message ?? "its script did not load");
+      started.postMessage(module);
+      return started;
+    });
+    starting.catch(({ message }) => report("engine-missing", message));
+    return starting;
   }
+
+  /**
+   * Uses the worker once it has started. If it never does, startEngine says why.
+   * @param {(worker: Worker) => void} use
+   */
+  const withWorker = (use) => worker?.then(use, () => {});
 
   return {
     render,
@@ -74,9 +87,12 @@ export function createHost(engine, dispatch) {
     /** @type {(ops: string) => void} */
     describeOps: (ops) => Object.assign(opHelp, JSON.parse(ops)),
     /** @type {(request: string) => void} */
-    ask: (request) => (worker ??= startEngine()).postMessage(request),
+    ask(request) {
+      worker ??= startEngine();
+      withWorker((started) => started.postMessage(request));
+    },
     stopEngine() {
-      worker?.terminate();
+      withWorker((started) => started.terminate());
       worker = undefined;
     },
     /** @type {(milliseconds: number, action: string, target: string) => void} */

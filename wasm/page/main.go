@@ -1,7 +1,7 @@
 //go:build js && wasm
 
 // Command page is the workbench as it runs in the browser's main thread. It
-// joins package ui to the host in ui/web/host.js, and does not link the compiler.
+// joins package ui to the host in ui/web/host.js and share.js, and does not link the compiler.
 package main
 
 import (
@@ -37,6 +37,12 @@ func (h host) DescribeOps(ops string)               { h.call("describeOps", ops)
 func (h host) Copy(text string)                     { h.call("copy", text) }
 func (h host) Ask(request string)                   { h.call("ask", request) }
 func (h host) StopEngine()                          { h.call("stopEngine") }
+func (h host) Locate()                              { h.call("locate") }
+func (h host) Publish(snapshot string)              { h.call("publish", snapshot) }
+func (h host) Download(name, content string)        { h.call("download", name, content) }
+func (h host) LeaveLink()                           { h.call("leaveLink") }
+
+func (h host) Surroundings() string { return bridge.String(bridge.Must(h.object.Call("surroundings"))) }
 
 func (h host) After(delay time.Duration, action, target string) {
 	h.call("after", delay.Milliseconds(), action, target)

@@ -19,7 +19,7 @@ import (
 
 // facts is what the scripts know of the build, as BUILD in ui/web/globals.d.ts.
 type facts struct {
-	ModuleBytes int64    `json:"moduleBytes"`
+	PageBytes   int64    `json:"pageBytes"`
 	SourceBytes int      `json:"sourceBytes"`
 	Files       []string `json:"files"`
 	Digest      string   `json:"digest"`
@@ -43,31 +43,30 @@ func Build(p project.Project, dir string) error {
 		return err
 	}
 	known := facts{SourceBytes: limits.SourceBytes}
-	for _, program := range []string{"page", "engine"} {
-		size, err := buildModule(p, program, dir)
-		if err != nil {
-			return err
-		}
-		known.ModuleBytes += size
+	if known.PageBytes, err = buildModule(p, "page", dir); err != nil {
+		return err
+	}
+	if _, err := buildModule(p, "engine", dir); err != nil {
+		return err
 	}
 	runtime, err := p.WasmSupport("wasm_exec.js")
 	if err != nil {
 		return err
 	}
-	if err := bundle(p, dir, known, []string{runtime}, "index.html", "ui/web/icon.svg", "ui/web/style.css", "ui/web/boot.js", "ui/web/worker.js"); err != nil {
+	if err := bundle(p, dir, known, []string{runtime}, "index.html", "ui/web/embed.html", "ui/web/icon.svg", "ui/web/style.css", "ui/web/boot.js", "ui/web/worker.js"); err != nil {
 		return err
 	}
 	known.Files = []string{"index.html", "icon.svg", "style.css", "boot.js", "worker.js", "page.wasm", "engine.wasm"}
 	if known.Digest, err = digest(dir, known.Files); err != nil {
 		return err
 	}
-	return bundle(p, dir, known, nil, "ui/web/offline.js")
+	return bundle(p, dir, known, nil, "ui/web/offline.js", "ui/web/embed.js")
 }
 
-// buildModule compiles a program of wasm/, and returns its size.
+// buildModule compiles a program of wasm/, and returns its size. Go stamps it with the commit, as it does the command.
 func buildModule(p project.Project, program, dir string) (int64, error) {
 	module := filepath.Join(dir, program+".wasm")
-	if err := p.ForWasm().Run("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", module, "./wasm/"+program); err != nil {
+	if err := p.ForWasm().Run("go", "build", "-trimpath", "-ldflags=-s -w", "-o", module, "./wasm/"+program); err != nil {
 		return 0, err
 	}
 	info, err := os.Stat(module)

@@ -26,6 +26,9 @@ var Sides = [...]Side{Before, After}
 
 func (s Side) String() string { return [...]string{"before", "after"}[s] }
 
+// Other returns the opposite side.
+func (s Side) Other() Side { return Before + After - s }
+
 // Of returns this side's configuration.
 func (s Side) Of(e *experiment.Experiment) *experiment.Config {
 	if s == Before {

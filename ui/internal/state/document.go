@@ -29,6 +29,10 @@ type Document struct {
 	Settings  [2]map[string]string `json:"settings"`
 	Rules     string               `json:"rules"`
 	RulesSide protocol.Side        `json:"rulesSide"`
+	// OtherRules are those of the other side, which only a snapshot can bring.
+	OtherRules string `json:"otherRules,omitzero"`
+	// Origin is set for a document that was shared with the user.
+	Origin *Origin `json:"origin,omitzero"`
 
 	// Example is the case study that the document began as, if any.
 	Example *examples.Example `json:"-"`
@@ -98,7 +102,7 @@ func (s *State) Experiment(platform string) experiment.Experiment {
 		}
 		side.Of(&e).Set = set
 	}
-	d.RulesSide.Of(&e).Rules = d.Rules
+	d.RulesSide.Of(&e).Rules, d.RulesSide.Other().Of(&e).Rules = d.Rules, d.OtherRules
 	return e
 }
 

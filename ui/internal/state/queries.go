@@ -132,6 +132,9 @@ func (s *State) Busy() bool {
 
 // wants lists what the screen needs, the most urgent first.
 func (s *State) wants() []Want {
+	if s.Asleep() {
+		return nil
+	}
 	if s.Catalogue == nil {
 		// It borrows the run's slot, so that a failure shows in place of the statistics.
 		return []Want{s.want(s.Run().Slot, protocol.Query{Kind: protocol.Catalogue})}
@@ -179,6 +182,7 @@ func (s *State) Receive(w Want, reply *protocol.Reply) {
 	switch {
 	case reply.Catalogue != nil:
 		s.Catalogue = reply.Catalogue
+		s.dropDefaults()
 	case !slices.Contains(s.wants(), w):
 	case w.Query == s.errand:
 		s.errand = protocol.Query{}
@@ -196,7 +200,7 @@ func (s *State) finishErrand(query protocol.Query, reply *protocol.Reply) {
 		from := s.Open
 		s.add(from.Name+"-step", ".ir", reply.Text)
 		s.Open.Settings = [2]map[string]string{maps.Clone(from.Settings[0]), maps.Clone(from.Settings[1])}
-		s.Open.Rules, s.Open.RulesSide = from.Rules, from.RulesSide
+		s.Open.Rules, s.Open.OtherRules, s.Open.RulesSide = from.Rules, from.OtherRules, from.RulesSide
 	case reply.Parting.Exists():
 		s.showStep(reply.Parting, 0)
 	default:

@@ -88,6 +88,14 @@ type State struct {
 	// Cursor and Clipboard are set for the page to act on once, and clear.
 	Cursor    *Cursor
 	Clipboard string
+	Outbox    Outbox
+
+	Site Site
+	// Sharing is set while the share dialog is open, and Embed when the page is inside another.
+	Sharing *Sharing
+	Embed   *Embed
+	// Linked is the document that the address bar links to, if any.
+	Linked *Document
 
 	chosen  protocol.Place    // what the user last picked; see Chosen
 	focus   int               // the source line to bring into sight in the chosen step

@@ -34,7 +34,8 @@ func (s *State) Restore(entries map[string]string) {
 		}
 		stored := storedDocument{Document: &Document{ID: id}}
 		err := json.Unmarshal([]byte(entries[key]), &stored)
-		if err != nil || stored.Version != storageVersion || !slices.Contains(protocol.Sides[:], stored.RulesSide) {
+		if err != nil || stored.Version != storageVersion || !slices.Contains(protocol.Sides[:], stored.RulesSide) ||
+			stored.Origin != nil && stored.Origin.Snapshot == nil {
 			unread = append(unread, id)
 			continue
 		}

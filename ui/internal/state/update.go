@@ -82,6 +82,9 @@ func parseSide(name string) protocol.Side {
 
 // Update applies an action.
 func (s *State) Update(action Action, target, value string) {
+	if s.updateSharing(action, target, value) {
+		return
+	}
 	revision := s.Revision
 	s.updateDocuments(action, target, value)
 	s.updateExperiment(action, target, value)
@@ -135,8 +138,8 @@ func (s *State) updateExperiment(action Action, target, value string) {
 		s.set(protocol.After, target, value)
 	case SwapSides:
 		d.Settings[0], d.Settings[1] = d.Settings[1], d.Settings[0]
-		if d.Rules != "" {
-			d.RulesSide = protocol.Before + protocol.After - d.RulesSide
+		if d.Rules != "" || d.OtherRules != "" {
+			d.RulesSide = d.RulesSide.Other()
 		}
 	case ResetSides:
 		d.Settings = [2]map[string]string{}

@@ -33,7 +33,7 @@ func detailPane(s *state.State) g.Node {
 	sheet, isSheet := sheets[s.Detail]
 	compiled := s.Chosen().Exists()
 	return Section(ID("detail"), Class("pane"), Aria("label", "Detail"),
-		tabs("Detail", detailTabs, s.Detail, state.ShowDetail),
+		tabs("Detail", offeredTabs(s), s.Detail, state.ShowDetail),
 		tabPanel(s.Detail,
 			Div(Class("stack"), hiddenIf(isSheet || !compiled),
 				Div(Class("bar tools"),
@@ -43,7 +43,8 @@ func detailPane(s *state.State) g.Node {
 				Div(Class("listings"), g.Map(state.Viewers, func(viewer string) g.Node { return listing(s, viewer) })),
 			),
 			g.Iff(isSheet && compiled, func() g.Node { return Div(ID("sheet"), Class("stack"), sheet(s)) }),
-			g.If(!compiled, empty("There is no compiled program to show.")),
+			g.If(!compiled && s.Busy(), empty("Working…")),
+			g.If(!compiled && !s.Busy(), empty("There is no compiled program to show.")),
 		),
 	)
 }

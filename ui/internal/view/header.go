@@ -23,10 +23,11 @@ func header(s *state.State) g.Node {
 				Label(Class("button"), g.Text("Open…"),
 					Input(ID("file"), Class("unseen"), Type("file"), Multiple(), on("change", state.OpenFile, ""))),
 				button("Command line", state.ShowCommand, "", Aria("pressed", strconv.FormatBool(s.ShowCommand))),
+				button("Share…", state.Share, "", ID("share")),
 				menu("Theme", themes, s.Theme, state.SetTheme, "", ID("theme"), Title("Theme")),
 			),
 		),
-		aboutDocument(s.Open),
+		aboutDocument(s),
 		g.Iff(s.ShowCommand, func() g.Node { return commandLine(s) }),
 		Div(ID("notice"), Role("status"), g.If(s.Notice != "", notice(s))),
 	)
@@ -37,7 +38,9 @@ func documentMenu(s *state.State) g.Node {
 	members := map[string][]choice{}
 	for _, d := range s.Documents {
 		group, label := "Your shaders", d.Name
-		if d.Example != nil {
+		if d.Origin != nil {
+			group = "Shared with you"
+		} else if d.Example != nil {
 			group, label = d.Example.Title, d.Example.Case+": "+d.Name
 			if d.Edited() {
 				label += " (edited)"
@@ -65,9 +68,12 @@ func platformMenu(s *state.State) g.Node {
 }
 
 // aboutDocument explains a case study for as long as the explanation is sure to hold.
-func aboutDocument(d *state.Document) g.Node {
+func aboutDocument(s *state.State) g.Node {
+	d := s.Open
 	var text, action g.Node
 	switch {
+	case d.Origin != nil:
+		return aboutShared(s)
 	case d.Example == nil:
 		text = g.Group{Strong(g.Text(d.Name + ". ")), span("muted", "Paste a shader, then flip a pass or write a rule. Your work stays in this browser.")}
 		action = link("Remove", state.Discard, "")

@@ -25,13 +25,13 @@ func statisticsPane(s *state.State) g.Node {
 			g.If(s.Open.Platform == state.OccupancyModel, span("badge warning", "occupancy estimate")),
 			status(s),
 		),
-		answered(s, s.Run(), func(reply *protocol.Reply) g.Node {
+		figuresOrRecord(s, answered(s, s.Run(), func(reply *protocol.Reply) g.Node {
 			pairs := state.Pairs(&reply.Outcomes)
 			return scroll("Figures",
 				Ul(ID("problems"), Class("problems"), problems(s, state.SourceEditor)),
 				g.If(len(pairs) > 0, statisticsTable(s, pairs)),
 			)
-		}),
+		})),
 		P(ID("accuracy"), Class("footnote"), g.Text(accuracy(s.Open.Platform))),
 	)
 }
@@ -39,6 +39,10 @@ func statisticsPane(s *state.State) g.Node {
 func status(s *state.State) g.Node {
 	text := "Up to date"
 	switch _, current := s.Answer(s.Run()); {
+	case s.Asleep():
+		text = "As recorded"
+	case s.Catalogue == nil && s.Busy():
+		text = "Loading the compiler…"
 	case !current && s.Busy():
 		text = "Compiling…"
 	case s.Slow:

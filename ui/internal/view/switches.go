@@ -17,6 +17,9 @@ import (
 var setOn = [2]state.Action{protocol.Before: state.SetBefore, protocol.After: state.SetAfter}
 
 func switchesPanel(s *state.State) g.Node {
+	if s.Catalogue == nil {
+		return empty("Starting the compiler…")
+	}
 	platform := s.Platform()
 	all := platform.Switches()
 	found := func(among []experiment.Switch, required bool) []experiment.Switch {
@@ -57,7 +60,10 @@ func differences(s *state.State, all []experiment.Switch) g.Node {
 			items = append(items, Li(code(option.Name), span("muted", before+" on both")))
 		}
 	}
-	if s.Open.Rules != "" {
+	switch {
+	case s.Open.OtherRules != "":
+		items = append(items, Li(g.Text("Your rules"), Strong(g.Text("each side its own"))))
+	case s.Open.Rules != "":
 		items = append(items, Li(g.Text("Your rules"), Strong(g.Text(s.Open.RulesSide.String()+" only"))))
 	}
 	if len(items) == 0 {

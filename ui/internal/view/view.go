@@ -13,15 +13,22 @@ import (
 
 // Page draws the whole page.
 func Page(s *state.State) string {
-	page := Div(ID("app"), Class(s.Theme), g.If(s.Busy(), Data("busy", "")),
+	if s.Embed != nil {
+		return render(embedded(s))
+	}
+	return render(Div(ID("app"), Class(s.Theme), g.If(s.Busy(), Data("busy", "")),
 		header(s),
 		Main(Class("workbench"),
 			Div(ID("inputs"), Class("column"), sourcePane(s), rulesPane(s)),
 			pipelinePane(s),
 			Div(ID("results"), Class("column"), statisticsPane(s), detailPane(s)),
 		),
-	)
+		g.Iff(s.Sharing != nil, func() g.Node { return shareDialog(s) }),
+	))
+}
+
+func render(node g.Node) string {
 	var html strings.Builder
-	_ = page.Render(&html) // a Builder takes all that it is given
+	_ = node.Render(&html) // a Builder takes all that it is given
 	return html.String()
 }

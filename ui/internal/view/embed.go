@@ -1,0 +1,72 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	. "maragu.dev/gomponents/html"
+
+	"nirlab/lab/snapshot"
+	"nirlab/ui/internal/state"
+)
+
+// embedded draws the page as another site shows it. The panes that its author left out
+// are there but hidden, as are all before the snapshot comes, since islands have to be.
+func embedded(s *state.State) g.Node {
+	embed, opened := s.Embed, s.Open.Origin != nil
+	shown := func(wanted bool, pane g.Node) g.Node { return Div(hiddenIf(!opened || !wanted), pane) }
+	editor := func(id, kind, label string) g.Node {
+		return island(id, kind, label, g.If(!embed.Editable, Data("readonly", "")))
+	}
+	return Div(ID("app"), Class("embed "+embed.Theme), g.If(s.Busy(), Data("busy", "")), g.If(opened, Data("opened", "")),
+		Header(
+			g.Iff(opened, func() g.Node { return embedHeader(s) }),
+			g.If(embed.Unknown != nil, P(Class("strip notice"), g.Text("There is no such pane: "+strings.Join(embed.Unknown, ", ")+"."))),
+			g.If(s.Notice != "", P(Class("strip notice"), Role("alert"), g.Text(s.Notice))),
+		),
+		Main(
+			shown(embed.Has(state.SourcePane), Section(Aria("label", "Source"), editor(state.SourceEditor, "source", "Shader source"))),
+			shown(embed.Has(state.RulesPane), Section(Aria("label", "Rules"),
+				Div(Class("caption"), Strong(g.Text("Rules")), span("muted", s.Open.RulesSide.String())),
+				editor(state.RulesEditor, "rules", "Rewrite rules"),
+				g.If(s.Open.Rules != "" && s.Catalogue != nil, editableIf(embed.Editable, ownRules(s))),
+			)),
+			shown(embed.Has(state.SwitchesPane), g.If(embed.Has(state.SwitchesPane),
+				Section(ID("pipeline"), Class("pane"), Aria("label", "Switches"), editableIf(embed.Editable, switchesPanel(s))))),
+			shown(embed.Has(state.StatisticsPane), statisticsPane(s)),
+			shown(len(embed.Details()) > 0, detailPane(s)),
+		),
+	)
+}
+
+func editableIf(editable bool, controls g.Node) g.Node {
+	return FieldSet(Class("stack"), g.If(!editable, Disabled()), controls)
+}
+
+func embedHeader(s *state.State) g.Node {
+	shared := s.Snapshot()
+	differences := shared.Differences()
+	_, hasRecord := s.Recorded()
+	return g.Group{
+		Div(Class("bar"),
+			H1(g.Text(heading(s.Open.Origin.Snapshot))),
+			A(ID("open-in-nirlab"), Class("button push"), Href(shared.Link(s.Site.URL)), Target("_blank"), Rel("noopener"), g.Text("Open in nirlab")),
+		),
+		Div(Class("strip"),
+			P(span("badge", s.Open.Platform), g.Text(" "),
+				g.If(differences != nil, code(snapshot.Excerpt(strings.Join(differences, "; "), longestHeading)+" ")),
+				g.If(hasRecord, comparisonWithRecord(s))),
+			g.If(s.Asleep() && hasRecord, link("Run it again", state.RunEmbed, "")),
+		),
+		caveats(s),
+	}
+}
+
+// offeredTabs returns the detail tabs: all, or those that the author of an embed picked.
+func offeredTabs(s *state.State) []tab {
+	if s.Embed == nil {
+		return detailTabs
+	}
+	return slices.DeleteFunc(slices.Clone(detailTabs), func(t tab) bool { return !s.Embed.Has(t.id) })
+}

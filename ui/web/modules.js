@@ -1,0 +1,68 @@
+// Loads the WebAssembly programs. The embeds of one page lend each other theirs, so each is downloaded and
+// compiled once, whatever the browser's cache holds and whether or not it lets a frame use storage.
+
+/** @typedef {Map<string, Promise<WebAssembly.Module>>} Modules by address */
+
+/** @type {Modules} */
+const modules = new Map();
+Object.assign(window, { nirlabModules: modules });
+
+/**
+ * Finds a module that this frame or one beside it has, or is fetching.
+ * @param {string} address
+ */
+function borrow(address) {
+  for (let i = 0; i < parent.length; i++) {
+    try {
+      const lent = /** @type {Window & {nirlabModules?: Modules}} */ (parent[i]).nirlabModules?.get(address);
+      if (lent) return lent;
+    } catch {
+      // That frame is of another origin.
+    }
+  }
+  return undefined;
+}
+
+/**
+ * @param {string} name
+ * @param {(bytes: number) => void} advance
+ */
+async function download(name, advance) {
+  const response = await fetch(name);
+  if (!response.ok || !response.body) throw new Error(`${name}: the server answered ${response.status}`);
+  const counter = new TransformStream({
+    transform(chunk, controller) {
+      advance(chunk.length);
+      controller.enqueue(chunk);
+    },
+  });
+  // The type is set here because many static hosts do not know it.
+  const headers = { "Content-Type": "application/wasm" };
+  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers }));
+}
+
+/**
+ * Returns a compiled module. After a failure, the next call tries again.
+ * @param {string} name
+ * @param {(bytes: number) => void} advance hears of each part that arrives
+ * @returns {Promise<WebAssembly.Module>}
+ */
+export function loadModule(name, advance = () => {}) {
+  const address = new URL(name, document.baseURI).href;
+  const known = modules.get(address);
+  if (known) return known;
+  const lent = borrow(address);
+  if (lent) return Promise.resolve(lent).catch(() => loadModule(name, advance));
+
+  const loading = new Promise((resolve, reject) => {
+    const fail = (/** @type {Error} */ error) => {
+      modules.delete(address);
+      reject(error);
+    };
+    download(name, advance).then(resolve, fail);
+    // The fetch of a frame that is removed never ends, and others may be waiting for it.
+    addEventListener("pagehide", ({ persisted }) => persisted || fail(new Error(`${name}: the page was closed`)));
+  });
+  modules.set(address, loading);
+  return loading;
+}

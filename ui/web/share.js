@@ -1,0 +1,115 @@
+// What sharing asks of the browser: ui.Sharer, method for method, and the way in for links.
+
+export const isEmbed = "embed" in document.documentElement.dataset;
+
+const query = new URLSearchParams(location.search);
+const home = new URL(".", document.baseURI);
+
+/** How long the endpoint has to answer, in milliseconds. */
+const patience = 30_000;
+
+/**
+ * The JSON form of state.Site.
+ * @param {URL} url
+ */
+const siteAt = (url) => ({ url: url.href, loopback: /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.*\.)?localhost)$/.test(url.hostname) });
+
+/**
+ * Calls the endpoint, and throws its reason if it refuses.
+ * @param {string} route
+ * @param {RequestInit} [request]
+ */
+async function call(route, request) {
+  const response = await fetch(new URL(`api/${route}`, home), { ...request, signal: AbortSignal.timeout(patience) });
+  if (response.ok) return response;
+  const explained = response.headers.get("Content-Type")?.startsWith("text/plain");
+  throw new Error(explained ? (await response.text()).trim() : `the server answered ${response.status}`);
+}
+
+/** @param {unknown} error */
+export const reason = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * Returns the event that opens the snapshot in the address, if there is one.
+ * @returns {Promise<Parameters<Dispatch> | undefined>}
+ */
+export async function arrival() {
+  if (location.hash.startsWith("#z=")) return ["open-link", "", location.hash];
+  const id = isEmbed ? query.get("s") : location.pathname.slice(home.pathname.length).match(/^s\/(.+)/)?.[1];
+  if (!id) return isEmbed ? ["failed", "There is nothing to show", "the address has neither ?s=ID nor #z=."] : undefined;
+  try {
+    return ["open-stored", "", await (await call(`snapshots/${encodeURIComponent(id)}`)).text()];
+  } catch (error) {
+    return ["failed", "The snapshot could not be fetched", `${reason(error)}.`];
+  }
+}
+
+/** Tells the page around an embed how tall it is, and whether it has its snapshot. */
+export function reportSize() {
+  const height = Math.ceil(document.body.getBoundingClientRect().height);
+  parent.postMessage({ nirlabHeight: height, opened: !!document.querySelector("#app[data-opened]") }, "*");
+}
+
+/**
+ * Adds sharing to a host.
+ * @param {{render(html: string): void}} host
+ * @param {Dispatch} dispatch
+ */
+export function withSharing(host, dispatch) {
+  addEventListener("hashchange", () => location.hash.startsWith("#z=") && dispatch("open-link", "", location.hash));
+  if (isEmbed) new ResizeObserver(reportSize).observe(document.body);
+  const embed = { panes: query.get("panes") ?? "", theme: query.get("theme") ?? "", editable: query.has("editable") };
+
+  return {
+    ...host,
+    // An embed neither shows the reader's own work nor adds to it.
+    ...(isEmbed && { stored: () => "{}", store() {} }),
+    /** @param {string} html */
+    render(html) {
+      const hadDialog = document.querySelector("dialog");
+      host.render(html);
+      const dialog = document.querySelector("dialog");
+      if (dialog && !hadDialog) {
+        dialog.open = false;
+        dialog.showModal();
+        dialog.onclose = () => dispatch("close-share", "", "");
+      } else if (hadDialog && !dialog) {
+        document.getElementById("share")?.focus();
+      }
+      // A browser does not run the observers of a frame that is out of sight.
+      if (isEmbed) queueMicrotask(reportSize);
+    },
+    surroundings: () => JSON.stringify({ site: siteAt(home), embed: isEmbed ? embed : null }),
+    async locate() {
+      let site;
+      try {
+        const { url } = await (await call("site")).json();
+        site = siteAt(new URL(url || home));
+      } catch {
+        site = { ...siteAt(home), static: true };
+      }
+      dispatch("located", "", JSON.stringify(site));
+    },
+    /** @param {string} snapshot */
+    async publish(snapshot) {
+      try {
+        const body = await new Response(new Blob([snapshot]).stream().pipeThrough(new CompressionStream("gzip"))).blob();
+        const headers = { "Content-Type": "application/json", "Content-Encoding": "gzip" };
+        const { url } = await (await call("snapshots", { method: "POST", headers, body })).json();
+        dispatch("published", "", new URL(url).href);
+      } catch (error) {
+        dispatch("not-published", "", reason(error));
+      }
+    },
+    /** @type {(name: string, content: string) => void} */
+    download(name, content) {
+      const href = URL.createObjectURL(new Blob([content]));
+      Object.assign(document.createElement("a"), { href, download: name }).click();
+      URL.revokeObjectURL(href);
+    },
+    leaveLink() {
+      history.replaceState(null, "", home);
+      document.querySelector("base")?.remove(); // it led up from /s/ID
+    },
+  };
+}
