@@ -19,6 +19,8 @@ type browser struct {
 	*testing.T
 	sharer
 	page    *Page
+	pool    [2]poolWorker
+	picked  pickedFiles
 	engine  engine.Engine
 	storage map[string]string
 	full    bool // the storage takes nothing

@@ -40,6 +40,8 @@ type Host interface {
 	// After raises an action after a delay.
 	After(delay time.Duration, action, target string)
 
+	Workers
+
 	// Stored returns the browser's storage as a JSON object.
 	Stored() (string, error)
 	// Store writes an entry of it; an empty value removes the entry.
@@ -51,6 +53,7 @@ type Page struct {
 	host  Host
 	state *state.State
 	jobs  jobs
+	pool  pool
 
 	// What the host was last given, so that only changes are sent.
 	html        string
@@ -70,6 +73,7 @@ type annotation struct {
 // Start draws the page, with any work that the browser has kept.
 func Start(host Host) *Page {
 	p := &Page{host: host, state: state.New(), loads: map[string]int{}, annotations: map[string]annotation{}, rows: map[string]string{}}
+	p.pool = newPool(host, p.state)
 	p.jobs = jobs{host: host, state: p.state}
 	p.settleIn()
 	var entries map[string]string
@@ -88,6 +92,12 @@ func Start(host Host) *Page {
 
 // Handle takes an event: something that the user, the engine or a timer did.
 func (p *Page) Handle(action, target, value string) {
+	if handled, news := p.pool.handle(action, target, value); handled {
+		if news {
+			p.refresh()
+		}
+		return
+	}
 	if p.jobs.outdated(action, target) {
 		return
 	}
@@ -104,6 +114,7 @@ func (p *Page) refresh() {
 	p.save()
 	p.send()
 	p.jobs.advance()
+	p.pool.advance()
 	if html := view.Page(p.state); html != p.html {
 		p.html = html
 		p.host.Render(html)

@@ -44,11 +44,7 @@ func walk(name string, tree fs.FS) ([]File, error) {
 		}
 		file := stored{strings.TrimSuffix(name, "/") + "/" + inner, func() (io.ReadCloser, error) { return tree.Open(inner) },
 			func(included string) (io.ReadCloser, error) { return tree.Open(path.Join(path.Dir(inner), included)) }}
-		found, err := file.list(true)
-		if err != nil { // one bad file does not hide the others
-			found = []File{{Name: file.name, text: func() (string, error) { return "", err }}}
-		}
-		if files = append(files, found...); len(files) > limits.CorpusFiles {
+		if files = append(files, file.listAmongOthers()...); len(files) > limits.CorpusFiles {
 			return errTooMany
 		}
 		return nil
@@ -57,7 +53,7 @@ func walk(name string, tree fs.FS) ([]File, error) {
 		return nil, err
 	}
 	if files == nil {
-		return nil, fmt.Errorf("no shader here ends in %s", strings.Join(extensions, ", "))
+		return nil, errNoShader
 	}
 	slices.SortFunc(files, byName)
 	return files, nil

@@ -43,6 +43,13 @@ func (p Platform) Command(e Experiment, paths ...string) string {
 	}
 	side(e.Before, "--before", "--before-rules", BeforeRulesFile)
 	side(e.After, "--after", "--rules", AfterRulesFile)
+	return shellLine(words, paths)
+}
+
+// ReportCommand returns the line for a POSIX shell that compares two logs.
+func ReportCommand(logs ...string) string { return shellLine([]string{"nirlab", "report"}, logs) }
+
+func shellLine(words, paths []string) string {
 	for _, path := range paths {
 		if strings.HasPrefix(path, "-") {
 			path = "./" + path

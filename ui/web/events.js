@@ -1,6 +1,8 @@
 // Turns DOM events into the page's actions. A view names the action of a control
 // in a data-click, data-change or data-input attribute, and its object in data-target.
 
+import { listenToPickers, takeCorpus, takeFolders } from "./picking.js";
+
 const stepKeys = new Map([
   ["ArrowUp", -1],
   ["ArrowLeft", -1],
@@ -28,9 +30,11 @@ function stepThroughItems(event) {
 
 /** @param {Dispatch} dispatch */
 export function listen(dispatch) {
-  /** @param {Iterable<File>} files */
-  async function open(files) {
-    for (const file of [...files]) {
+  /** @param {Iterable<File>} list */
+  async function open(list) {
+    const files = [...list];
+    if (await takeCorpus(dispatch, files)) return;
+    for (const file of files) {
       try {
         // UTF-16 takes two bytes a character; one more byte shows that a file is too long.
         const bytes = await file.slice(0, 2 * BUILD.sourceBytes + 3).arrayBuffer();
@@ -55,6 +59,7 @@ export function listen(dispatch) {
     });
   }
   document.addEventListener("keydown", stepThroughItems);
+  listenToPickers(dispatch);
 
   // Captured, or CodeMirror would paste a dropped file into the text.
   for (const type of /** @type {const} */ (["dragover", "drop"])) {
@@ -62,7 +67,7 @@ export function listen(dispatch) {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       event.stopPropagation();
-      if (type === "drop") open(event.dataTransfer.files);
+      if (type === "drop" && !takeFolders(dispatch, event.dataTransfer)) open(event.dataTransfer.files);
     };
     document.addEventListener(type, takeFiles, { capture: true });
   }

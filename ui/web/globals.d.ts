@@ -12,8 +12,16 @@ type Dispatch = (action: string, target: string, value: string | Uint8Array) => 
 /** Set by wasm/page. It starts the page on a host, and returns the way in for events. */
 declare function nirlabPage(host: object): Dispatch;
 
-/** Set by wasm/engine. It answers one request. */
-declare function nirlabEngine(request: string): string;
+/** Set by wasm/engine. It answers one request, or with files, one task of the pool's. */
+declare function nirlabEngine(request: string, files?: PickedFiles): string;
+
+/** What a worker of the pool can read: the names as JSON, and a file's bytes or else why there are none. */
+type PickedFiles = { names(): string; read(name: string): Uint8Array | string };
+
+/** Workers have it. */
+declare class FileReaderSync {
+  readAsArrayBuffer(blob: Blob): ArrayBuffer;
+}
 
 /** Filled in by the site's build. */
 declare const BUILD: {
@@ -21,6 +29,8 @@ declare const BUILD: {
   pageBytes: number;
   /** The largest file that the page opens. */
   sourceBytes: number;
+  /** The largest that a worker of the pool reads. */
+  corpusBytes: number;
   /** Every file of the site, and a digest of them all. */
   files: string[];
   digest: string;

@@ -3,6 +3,7 @@
 import morphdom from "morphdom";
 import { Editor } from "./editor.js";
 import { opHelp } from "./ops.js";
+import { createPool } from "./pool.js";
 import { Viewer } from "./viewer.js";
 
 /**
@@ -76,6 +77,7 @@ export function createHost(engine, dispatch) {
 
   return {
     render,
+    ...createPool(engine, dispatch),
     /** @type {(id: string, text: string) => void} */
     setText: (id, text) => editor(id).setText(text),
     /** @type {(id: string, diagnostics: string) => void} */

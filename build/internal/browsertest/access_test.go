@@ -59,10 +59,7 @@ var views = []struct {
 
 // TestEveryViewIsAccessibleAndFits also saves a screenshot of each in the folder NIRLAB_SCREENSHOTS, if that is set.
 func TestEveryViewIsAccessibleAndFits(t *testing.T) {
-	needProduct(t)
-	axe, err := os.ReadFile(filepath.Join(product.Root, "ui", "node_modules", "axe-core", "axe.min.js"))
-	must(t, err)
-	b := visit(t, string(axe))
+	b := visit(t, axeScript(t))
 	b.choose("#document", "invert/at-least")
 	b.paste(rulesEditor, wrongRule+"\n(('fadd', ('fmul', a, 0.5), 0.5), ('fmul', ('fadd', a, 1.0), 0.5)),\n(('nonsense', a), a),")
 	for _, view := range views {
@@ -70,24 +67,29 @@ func TestEveryViewIsAccessibleAndFits(t *testing.T) {
 		for _, selector := range view.clicks {
 			b.click(selector)
 		}
-		for _, screen := range []struct {
-			width, height int64
-			scheme        string
-		}{{375, 812, "dark"}, {900, 1100, "dark"}, {1440, 900, "light"}, {2560, 1440, "dark"}} {
-			name := fmt.Sprintf("%s-%d-%s", view.name, screen.width, screen.scheme)
-			b.do(chromedp.EmulateViewport(screen.width, screen.height))
-			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}},
-			})
-			must(t, err)
-			b.settle()
-			if excess := eval[int](b, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); excess > 0 {
-				t.Errorf("%s: the page is %d pixels too wide", name, excess)
-			}
-			b.screenshot(name)
-			if screen.width == 375 || screen.width == 1440 {
-				b.audit(name)
-			}
+		b.inspectOnEveryScreen(view.name)
+	}
+}
+
+func (b tab) inspectOnEveryScreen(view string) {
+	b.Helper()
+	for _, screen := range []struct {
+		width, height int64
+		scheme        string
+	}{{375, 812, "dark"}, {900, 1100, "dark"}, {1440, 900, "light"}, {2560, 1440, "dark"}} {
+		name := fmt.Sprintf("%s-%d-%s", view, screen.width, screen.scheme)
+		b.do(chromedp.EmulateViewport(screen.width, screen.height))
+		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}},
+		})
+		must(b.T, err)
+		b.settle()
+		if excess := eval[int](b, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); excess > 0 {
+			b.Errorf("%s: the page is %d pixels too wide", name, excess)
+		}
+		b.screenshot(name)
+		if screen.width == 375 || screen.width == 1440 {
+			b.audit(name)
 		}
 	}
 }
@@ -110,4 +112,11 @@ func (b tab) screenshot(name string) {
 		must(b.T, err)
 		must(b.T, os.WriteFile(filepath.Join(folder, name+".png"), image, 0o644))
 	}
+}
+
+func axeScript(t *testing.T) string {
+	needProduct(t)
+	axe, err := os.ReadFile(filepath.Join(product.Root, "ui", "node_modules", "axe-core", "axe.min.js"))
+	must(t, err)
+	return string(axe)
 }

@@ -21,6 +21,7 @@ import (
 type facts struct {
 	PageBytes   int64    `json:"pageBytes"`
 	SourceBytes int      `json:"sourceBytes"`
+	CorpusBytes int      `json:"corpusBytes"`
 	Files       []string `json:"files"`
 	Digest      string   `json:"digest"`
 }
@@ -42,7 +43,7 @@ func Build(p project.Project, dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	known := facts{SourceBytes: limits.SourceBytes}
+	known := facts{SourceBytes: limits.SourceBytes, CorpusBytes: limits.CorpusBytes}
 	if known.PageBytes, err = buildModule(p, "page", dir); err != nil {
 		return err
 	}

@@ -16,6 +16,10 @@ import (
 // ruleExtensions mark a file as rules rather than as a source.
 var ruleExtensions = []string{".py", ".rules", ".diff", ".patch"}
 
+func holdsRules(name string) bool {
+	return slices.Contains(ruleExtensions, strings.ToLower(path.Ext(name)))
+}
+
 // sourceExtensions stay on a document's name.
 var sourceExtensions = []string{".shader_test", ".vert", ".frag", ".comp", ".ir"}
 
@@ -27,7 +31,7 @@ var errTooLarge = fmt.Errorf("it is over the limit of %d MiB for a source file",
 // openFile makes a document of a program, or adds a file's rules to the open document's.
 func (s *State) openFile(name, content string) {
 	open := s.openProgram
-	if slices.Contains(ruleExtensions, strings.ToLower(path.Ext(name))) {
+	if holdsRules(name) {
 		open = s.openRules
 	}
 	// The browser hands over only the start of a larger file. UTF-16 takes two bytes a character.
@@ -60,12 +64,7 @@ func (s *State) openProgram(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	base := path.Base(files[0].Name)
-	extension := strings.ToLower(path.Ext(base))
-	if !slices.Contains(sourceExtensions, extension) {
-		extension = ""
-	}
-	s.add(strings.TrimSuffix(base, path.Ext(base)), extension, text)
+	s.addFile(files[0].Name, text)
 
 	notice := files[0].Warning
 	if len(files) > 1 {
@@ -73,6 +72,16 @@ func (s *State) openProgram(name string, data []byte) error {
 	}
 	s.notify(notice)
 	return nil
+}
+
+// addFile opens a new document, named after a file.
+func (s *State) addFile(name, text string) {
+	base := path.Base(name)
+	extension := strings.ToLower(path.Ext(base))
+	if !slices.Contains(sourceExtensions, extension) {
+		extension = ""
+	}
+	s.add(strings.TrimSuffix(base, path.Ext(base)), extension, text)
 }
 
 // editable returns a file's text as the editor will hold it.

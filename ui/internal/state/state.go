@@ -83,6 +83,8 @@ type State struct {
 	Notice string
 	Undo   *Document
 
+	Corpus Corpus
+
 	// Loads counts the times that each editor's text was replaced other than by typing.
 	Loads map[string]int
 	// Cursor and Clipboard are set for the page to act on once, and clear.

@@ -89,6 +89,7 @@ func (s *State) Update(action Action, target, value string) {
 	s.updateDocuments(action, target, value)
 	s.updateExperiment(action, target, value)
 	s.updateView(action, target, value)
+	s.updateCorpus(action, target, value)
 	if s.Revision != revision {
 		s.errand, s.focus = protocol.Query{}, 0 // they were about the old results
 	}

@@ -18,6 +18,7 @@ func header(s *state.State) g.Node {
 			H1(g.Text("nirlab")),
 			Label(span("muted", "Experiment"), documentMenu(s)),
 			Label(span("muted", "Platform"), platformMenu(s)),
+			scopeButtons(s),
 			Div(Class("group push"),
 				button("New", state.NewDocument, ""),
 				Label(Class("button"), g.Text("Open…"),
@@ -51,9 +52,13 @@ func documentMenu(s *state.State) g.Node {
 		}
 		members[group] = append(members[group], choice{d.ID, label})
 	}
+	selected := s.Open.ID
+	if s.Corpus.Shown {
+		selected = state.CorpusID
+	}
 	return Select(ID("document"), on("change", state.OpenDocument, ""), g.Map(groups, func(group string) g.Node {
-		return OptGroup(g.Attr("label", group), options(members[group], s.Open.ID))
-	}))
+		return OptGroup(g.Attr("label", group), options(members[group], selected))
+	}), corpusEntry(s))
 }
 
 func platformMenu(s *state.State) g.Node {
@@ -99,7 +104,14 @@ func commandLine(s *state.State) g.Node {
 	command := s.Platform().Command(e, e.Sources[0].Name)
 	help := "Save the source as " + e.Sources[0].Name
 	if s.Open.Rules != "" {
-		help += ", and the rules as " + [...]string{experiment.BeforeRulesFile, experiment.AfterRulesFile}[s.Open.RulesSide]
+		help += ", and the rules as " + rulesFile(s.Open)
+	}
+	if s.Corpus.Shown {
+		command, help = corpusCommand(s)
 	}
 	return Div(ID("command"), Class("strip"), Pre(g.Text(command)), span("muted", help+"."), button("Copy", state.Copy, command))
+}
+
+func rulesFile(d *state.Document) string {
+	return [...]string{experiment.BeforeRulesFile, experiment.AfterRulesFile}[d.RulesSide]
 }

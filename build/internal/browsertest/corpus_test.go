@@ -1,0 +1,132 @@
+package browsertest
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+
+	"nirlab/internal/testenv"
+)
+
+const (
+	rootRule = "(('fsqrt', a), ('fmul', a, ('frsq', a))),\n"
+	// watchTab keeps what is copied, and the longest time for which the page's thread was held.
+	watchTab = `navigator.clipboard.writeText = async text => { window.copied = text };
+		window.longestTask = 0;
+		new PerformanceObserver(list => list.getEntries().forEach(task => longestTask = Math.max(longestTask, task.duration))).observe({type: "longtask"})`
+)
+
+// dropPaths drags files or folders from the disk onto the page.
+func (b tab) dropPaths(paths ...string) {
+	b.Helper()
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: 1}
+	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		_, err := chromedp.Call(b.ctx, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 200, Y: 300, Data: data})
+		must(b.T, err)
+	}
+}
+
+// awaitReport waits for the report on a corpus. Only a run that makes no progress counts as hung.
+func (b tab) awaitReport(corpus string) {
+	b.Helper()
+	b.until(`document.querySelector("#corpus-input")?.selectedOptions[0].text.includes(%s)`, corpus)
+	const progress = `(document.querySelector("#corpus[data-running]")?.innerText ?? "")`
+	for seen := eval[string](b, progress); seen != ""; seen = eval[string](b, progress) {
+		b.until(progress+" != %s", seen)
+		time.Sleep(200 * time.Millisecond)
+	}
+	b.settle()
+}
+
+func (b tab) wantCommandsReport(dir string, args ...string) {
+	b.Helper()
+	b.click("[data-click=copy-report]")
+	command := exec.Command(product.command, args...)
+	command.Dir = dir
+	want, err := command.Output()
+	if got := eval[string](b, "window.copied"); len(want) == 0 || got != string(want) {
+		b.Errorf("the page copied\n%s\nbut nirlab %s prints (%v)\n%s", got, args, err, want)
+	}
+}
+
+func TestAZipOfShaderDBGivesTheCommandsReport(t *testing.T) {
+	var archive bytes.Buffer
+	writer := zip.NewWriter(&archive)
+	must(t, errors.Join(writer.AddFS(os.DirFS(testenv.Corpus(t, "shader-db"))), writer.Close()))
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, fstest.MapFS{"shader-db.zip": {Data: archive.Bytes()}, "rules.py": {Data: []byte(rootRule)}}))
+
+	b := visit(t, watchTab)
+	b.click("[data-click=new]")
+	b.run("longestTask = 0")
+	start := time.Now()
+	b.dropPaths(filepath.Join(dir, "shader-db.zip"))
+	b.waitFor("#corpus progress[value]")
+	b.click("#tab-steps")
+	if b.count("#tab-steps[aria-selected=true]") != 1 || b.count("#corpus[data-running]") != 1 {
+		t.Error("the page did not answer a click while the corpus ran")
+	}
+	b.awaitReport("shader-db.zip")
+	b.wantText("#corpus", "772 programs", "No changes.")
+	t.Logf("the first run took %v", time.Since(start))
+
+	start = time.Now()
+	b.paste(rulesEditor, rootRule)
+	b.awaitReport("shader-db.zip")
+	t.Logf("the run after the edit took %v; the page's longest task %.0f ms", time.Since(start), eval[float64](b, "longestTask"))
+	b.wantText("#verdict", "Cycles are HURT.")
+	b.wantCommandsReport(dir, "compare", "--rules", "rules.py", "shader-db.zip")
+}
+
+func TestAFolderWithABadShaderAndTwoLogs(t *testing.T) {
+	dir := t.TempDir()
+	const line = "a.shader_test - FS SIMD8 shader: %d inst, 0 loops\n"
+	must(t, os.CopyFS(dir, fstest.MapFS{
+		"db/deep/loop.frag": {Data: []byte(strings.Replace(loopShader, "in vec2 uv;", `#include "../inputs.h"`, 1))},
+		"db/inputs.h":       {Data: []byte("in vec2 uv;\n")},
+		"db/bad.frag":       {Data: []byte("#version 330\nvoid main() { oops; }\n")},
+		"rules.py":          {Data: []byte(rootRule)},
+		"before":            {Data: fmt.Appendf(nil, line, 10)},
+		"after":             {Data: fmt.Appendf(nil, line, 9)},
+	}))
+	b := visit(t, watchTab)
+	b.click("[data-click=new]")
+	b.paste(rulesEditor, rootRule)
+	b.dropPaths(filepath.Join(dir, "db"))
+	b.awaitReport("db")
+	b.wantText("#failures", "db/bad.frag", "line 2")
+	b.wantCommandsReport(dir, "compare", "--rules", "rules.py", "db")
+
+	b.click("#hurt [data-click=open-program]")
+	b.until(`!document.querySelector("#corpus")`)
+	b.settle()
+	b.wantText("#assembly-viewer", "rsq")
+
+	b.dropPaths(filepath.Join(dir, "after"), filepath.Join(dir, "before"))
+	b.awaitReport("before")
+	b.wantText("#verdict", "1 helped, 0 HURT")
+	b.wantCommandsReport(dir, "report", "before", "after")
+
+	b.do(chromedp.SetUploadFiles(chromedp.CSS("#pick-folder"), []string{filepath.Join(dir, "db")}))
+	b.awaitReport("db")
+	b.wantCommandsReport(dir, "compare", "--rules", "rules.py", "db")
+}
+
+func TestTheCorpusViewIsAccessibleAndFits(t *testing.T) {
+	b := visit(t, axeScript(t))
+	b.choose("#document", "corpus")
+	b.awaitReport("Built-in")
+	b.wantText("#verdict", "Sends are helped.")
+	b.inspectOnEveryScreen("corpus")
+}

@@ -1,0 +1,90 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	. "maragu.dev/gomponents/html"
+
+	"nirlab/ui/internal/protocol"
+	"nirlab/ui/internal/state"
+)
+
+// corpusReport goes from the verdict down to single programs.
+func corpusReport(c *state.Corpus) g.Node {
+	summary, opens := c.Outcome.Summary, c.Input != protocol.PickedLogs
+	var changed []protocol.Measure
+	var unchanged []string
+	for _, m := range summary.Measures {
+		if m.Changed() {
+			changed = append(changed, m)
+		} else {
+			unchanged = append(unchanged, m.Name)
+		}
+	}
+	return g.Group{
+		Section(ID("verdict"), Aria("label", "Verdict"),
+			g.Map(changed, measureVerdict),
+			g.If(changed == nil && summary.Lost == nil && summary.Gained == nil, P(Strong(g.Text("No changes.")))),
+			P(Class("group"),
+				g.If(summary.Lost != nil, span("badge hurt", fmt.Sprint("LOST: ", len(summary.Lost)))),
+				g.If(summary.Gained != nil, span("badge helped", fmt.Sprint("GAINED: ", len(summary.Gained)))),
+				g.If(c.Outcome.Problems != nil, span("badge warning", count(len(c.Outcome.Problems), "error")+", listed below")),
+				g.If(unchanged != nil, span("muted", "Unchanged: "+strings.Join(unchanged, ", ")+".")),
+			),
+		),
+		g.If(changed != nil, Div(ID("measures"), g.Map(changed, measureTable))),
+		g.Iff(changed != nil, func() g.Node { return changeList(&c.Changes, changed, opens) }),
+		programList("LOST", summary.Lost, opens),
+		programList("GAINED", summary.Gained, opens),
+		programList("Other code, with the same figures", summary.Unseen, opens),
+	}
+}
+
+func measureVerdict(m protocol.Measure) g.Node {
+	tally := fmt.Sprintf("%d helped, %d HURT", len(m.Helped), len(m.Hurt))
+	switch {
+	case m.Verdict == "":
+		return P(Strong(g.Text(m.Name+": ")), g.Text(tally+". "), span("muted", "No statistical verdict."))
+	case strings.HasSuffix(m.Verdict, " helped."):
+		return P(Strong(Class("helped"), g.Text(m.Verdict)), span("muted", " "+tally+"."))
+	case strings.HasSuffix(m.Verdict, " HURT."):
+		return P(Strong(Class("hurt"), g.Text(m.Verdict)), span("muted", " "+tally+"."))
+	}
+	return P(Strong(g.Text(m.Name+": ")), g.Text(m.Verdict), span("muted", " "+tally+"."))
+}
+
+func measureTable(m protocol.Measure) g.Node {
+	row := func(name, value string) g.Node {
+		return Tr(Th(g.Attr("scope", "row"), g.Text(name)), Td(g.Text(strings.Replace(value, "->", "→", 1))))
+	}
+	return Table(
+		Caption(g.Text(m.Name)),
+		TBody(
+			row("Total", m.Total),
+			row("In affected", m.Affected),
+			row("Helped, HURT", fmt.Sprintf("%d, %d", len(m.Helped), len(m.Hurt))),
+			g.If(m.Verdict != "", g.Group{
+				row("Mean, 95% interval", fmt.Sprintf("%+.2f to %+.2f", m.ValueInterval[0], m.ValueInterval[1])),
+				row("The same in %", fmt.Sprintf("%+.2f%% to %+.2f%%", 100*m.RelativeInterval[0], 100*m.RelativeInterval[1])),
+			}),
+		),
+	)
+}
+
+func programList(title string, programs []protocol.Program, opens bool) g.Node {
+	return g.If(programs != nil, Section(
+		H3(g.Textf("%s (%d)", title, len(programs))),
+		Ul(capped(programs, func(p protocol.Program) g.Node { return Li(programName(p, opens)) })),
+	))
+}
+
+// programName is a link to a program's diff, where there is a source to open.
+func programName(p protocol.Program, opens bool) g.Node {
+	name := g.Text(p.Name)
+	if opens {
+		name = link(p.Name, state.OpenProgram, protocol.JSON(p))
+	}
+	return g.Group{name, g.Text(" "), span("stage", p.Stage)}
+}
