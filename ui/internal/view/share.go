@@ -116,10 +116,10 @@ func filesPanel(*state.State, state.Offer) g.Node {
 func embedPanel(s *state.State, offer state.Offer) g.Node {
 	embed := s.Sharing.Embed
 	return g.Group{
-		Div(Class("choices"), Role("group"), Aria("label", "Panes"), g.Map(state.Panes, func(pane state.Pane) g.Node {
+		Div(Class("options"), Role("group"), Aria("label", "Panes"), g.Map(state.Panes, func(pane state.Pane) g.Node {
 			return Label(checkbox(embed.Has(pane), state.SetEmbedPane, string(pane)), g.Text(string(pane)))
 		})),
-		Div(Class("choices"),
+		Div(Class("options"),
 			Label(g.Text("Theme"), menu("Theme of the embed", themes, embed.Theme, state.SetEmbedTheme, "")),
 			Label(checkbox(embed.Editable, state.SetEditable, ""), g.Text("Readers can edit it")),
 		),

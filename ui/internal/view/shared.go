@@ -63,8 +63,11 @@ func caveats(s *state.State) g.Node {
 	if today, ran := s.Results(); hasRecord && ran {
 		if drift := recorded.Drift(today); drift != nil {
 			nodes = append(nodes, Details(ID("drifted"), Class("fold notice"), g.Attr("open"),
-				Summary(g.Text("What differs, recorded → today")),
-				scroll("What differs", Ul(capped(drift, func(line string) g.Node { return Li(g.Text(line)) })), recordedTable(recorded)),
+				Summary(g.Text("What differs")),
+				scroll("What differs",
+					H2(g.Text("Recorded → today")), Ul(capped(drift, func(line string) g.Node { return Li(g.Text(line)) })),
+					H2(g.Text("The record, before → after")), recordedTable(recorded),
+				),
 			))
 		}
 	}
@@ -112,7 +115,7 @@ func recordedTable(results snapshot.Results) g.Node {
 		return empty("No program was compiled.")
 	}
 	columns := measureNames(pairs)
-	return Table(ID("recorded"), tableHead(columns, "Recorded"), TBody(g.Map(pairs, func(pair state.Pair) g.Node {
+	return Table(ID("recorded"), tableHead(columns, "As recorded"), TBody(g.Map(pairs, func(pair state.Pair) g.Node {
 		return Tr(Th(g.Attr("scope", "row"), g.Text(pair.Name()+" "), fate(pair)), figureCells(pair, columns))
 	})))
 }
