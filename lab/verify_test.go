@@ -61,3 +61,11 @@ func TestRandomProgramsHaveNoMiscompile(t *testing.T) {
 		}
 	}
 }
+
+func TestLRPFlushesItsProductsAsTheIRDoes(t *testing.T) {
+	source := experiment.Source{Name: "a.frag", Text: `#version 330
+		uniform vec3 u = vec3(1.1754944e-38, 1.1754944e-38, 0.5);
+		out float color;
+		void main() { color = mix(u.x, u.y, u.z); }`}
+	expectNoMiscompile(t, validatingCompiler(t, "bdw", map[string]string{"exact": "on"}).Verify(source, VerifyOptions{Inputs: 1}))
+}

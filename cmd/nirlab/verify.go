@@ -175,6 +175,11 @@ func (r *verifyReport) printDifference(name string, d *experiment.Difference) {
 }
 
 func (r *verifyReport) finish() error {
-	r.out.printf("%d clean, %d inexact, %d inconclusive, %d miscompiled, %d not compiled\n", r.clean, r.inexact, r.inconclusive, r.miscompiled, r.uncompiled)
+	if r.quiet {
+		r.out.printf("%d correct, ", r.clean)
+	} else {
+		r.out.printf("%d identical, %d inexact, ", r.clean, r.inexact)
+	}
+	r.out.printf("%d inconclusive, %d miscompiled, %d not compiled\n", r.inconclusive, r.miscompiled, r.uncompiled)
 	return r.out.finish(r.all)
 }

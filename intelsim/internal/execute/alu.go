@@ -144,7 +144,8 @@ func floatResult(in *eu.Inst, x, y, z float32) float32 {
 	case eu.Mad:
 		return fp.FMA(y, z, x)
 	case eu.Lrp:
-		return float32(x*y) + float32((1-x)*z)
+		// Each product is a result of its own, and so is never a denormal.
+		return math.Float32frombits(fp.Bits(x*y)) + math.Float32frombits(fp.Bits((1-x)*z))
 	case eu.Pow:
 		return float32(fp.Pow(float64(x), float64(y)))
 	case eu.F16To32, eu.F32To16:
