@@ -102,6 +102,8 @@ draw rect -1 -1 2 2
 	}{
 		{"relative probe rect rgb (0, 0, 0.5, 1) (0, 1, 0);", experiment.Passed, ""},
 		{"tolerance 1 1 1 1\r\nprobe all rgba 0 1 0 1 # anything", experiment.Passed, ""},
+		{"probe\u00a0rgb 0 0\t0 1.0f 0", experiment.Passed, ""},
+		{"draw arrays GL_POINTS 0 1000000", experiment.Failed, "is not between 0 and 65536"},
 		{"probe all rgba 0 1 0 1", experiment.Failed, "a.shader_test:15: error: probe at (5, 0): expected 0 1 0 1, observed 0 0 0 0"},
 		{"probe rgb 8 0 0 1 0", experiment.Failed, "reaches outside the 8 by 8 window"},
 		{"probe rgb 0 0 0 1", experiment.Failed, "too few arguments"},

@@ -171,6 +171,9 @@ func (r *runner) readVertexData(section shadertest.Section) error {
 // count or a GLSL type, and the index and the matrix column are optional.
 func (r *runner) readColumn(header *line) column {
 	parts := line{words: strings.Split(header.word(), "/")}
+	if len(parts.words) < 3 {
+		header.failf("a column is NAME/TYPE/COUNT, such as vertex/float/2, not `%s`", strings.Join(parts.words, "/"))
+	}
 	name, index, _ := strings.Cut(strings.TrimSuffix(parts.word(), "]"), "[")
 	c := column{slot: -1, scalar: parts.word(), count: 1}
 	shape := parts.word()

@@ -127,7 +127,7 @@ func (r *runner) positionSlot() int32 {
 
 func (r *runner) drawArrays(l *line, instanced bool) {
 	mode := choice(l, "primitive", topologies)
-	first, count, instances := l.count("first vertex", maxInvocations), l.count("number of vertices", maxInvocations), 1
+	first, count, instances := l.count("first vertex", maxInvocations), l.count("number of vertices", maxVertices), 1
 	if instanced {
 		instances = l.count("number of instances", maxInvocations)
 	}
@@ -142,10 +142,6 @@ func (r *runner) drawArrays(l *line, instanced bool) {
 }
 
 func (r *runner) draw(l *line, mode topology, rows [][]attribute, first, instances int) {
-	const maxVertices = 1 << 16 // since all are kept until the draw ends
-	if len(rows) > maxVertices {
-		l.failf("a draw of %d vertices is past the limit of %d", len(rows), maxVertices)
-	}
 	if l.err != nil {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"nirlab/internal/shadertest"
 )
@@ -23,7 +24,7 @@ func splitLines(section shadertest.Section) []line {
 	var lines []line
 	for i, text := range strings.Split(section.Text, "\n") {
 		text, _, _ = strings.Cut(text, "#")
-		words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r(),;", r) })
+		words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("(),;", r) })
 		if len(words) > 0 {
 			lines = append(lines, line{number: section.Line + i, words: words})
 		}

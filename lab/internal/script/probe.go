@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"nirlab/internal/fp"
 	"nirlab/internal/machine"
 )
 
@@ -26,18 +27,21 @@ func colorProbe(place func(*runner, *line) area, channels int) command {
 	}
 }
 
+// pixels truncates a position or a length, alike on every processor.
+func pixels(x float32) int { return int(fp.ToInt(32, float64(x))) }
+
 func (r *runner) wholeArea(*line) area {
 	return area{0, 0, r.target.Size[0], r.target.Size[1]}
 }
 
 func (*runner) pixelArea(l *line) area {
 	at := l.floats(2)
-	return area{int(at[0]), int(at[1]), 1, 1}
+	return area{pixels(at[0]), pixels(at[1]), 1, 1}
 }
 
 func (*runner) rectArea(l *line) area {
 	at := l.floats(4)
-	return area{int(at[0]), int(at[1]), int(at[2]), int(at[3])}
+	return area{pixels(at[0]), pixels(at[1]), pixels(at[2]), pixels(at[3])}
 }
 
 func (r *runner) relativePixelArea(l *line) area {
@@ -49,7 +53,7 @@ func (r *runner) relativeRectArea(l *line) area { return r.inPixels(l.floats(4))
 
 func (r *runner) inPixels(parts [4]float32) area {
 	width, height := float32(r.target.Size[0]), float32(r.target.Size[1])
-	return area{int(parts[0] * width), int(parts[1] * height), int(parts[2] * width), int(parts[3] * height)}
+	return area{pixels(parts[0] * width), pixels(parts[1] * height), pixels(parts[2] * width), pixels(parts[3] * height)}
 }
 
 // inWindow reports whether all of the area can be read, and fails the line if not.

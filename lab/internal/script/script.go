@@ -19,7 +19,8 @@ const (
 	maxBinding     = 255
 	maxBufferBytes = 64 << 20
 	maxTexels      = 4 << 20
-	maxInvocations = 1 << 24 // vertices in a draw, or workgroups in a dispatch
+	maxVertices    = 1 << 16 // all are kept until the draw ends
+	maxInvocations = 1 << 24 // instances in a draw, or workgroups in a dispatch
 )
 
 // skipError is the fault of a line that is unsupported.

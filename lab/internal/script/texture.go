@@ -1,7 +1,6 @@
 package script
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -161,7 +160,7 @@ func (r *runner) madeTexture(l *line) (int, *machine.Texture) {
 	unit := l.count("unit", maxBinding)
 	texture := r.resources.Textures[unit]
 	if texture == nil {
-		l.failf("unit %d has no texture; these have: %v", unit, slices.Sorted(maps.Keys(r.resources.Textures)))
+		l.failf("the script has put no texture on unit %d", unit)
 	}
 	return unit, texture
 }
