@@ -1,0 +1,104 @@
+package verify
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"nirlab/compiler"
+	"nirlab/intelsim"
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+	"nirlab/internal/sources"
+	"nirlab/internal/testenv"
+	"nirlab/passes"
+)
+
+// compileAll returns the programs at a path that compile, by name.
+func compileAll(t *testing.T, path string) (names []string, programs map[string]*ir.Program) {
+	t.Helper()
+	files, err := sources.Find(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	programs = map[string]*ir.Program{}
+	for _, file := range files {
+		text, err := file.Text()
+		if err != nil {
+			t.Fatal(file.Name, err)
+		}
+		if program, _ := compiler.Compile(file.Name, text); program != nil {
+			names, programs[file.Name] = append(names, file.Name), program
+		}
+	}
+	return names, programs
+}
+
+// computeAlike runs two programs on the same inputs, and holds the second to the first one's slack.
+func computeAlike(a, b *ir.Program) bool {
+	for draw := range uint64(6) {
+		in := &input{source: a, seed: machine.Seed(1).At(draw), spread: machine.Spread(draw % 2), solo: draw >= 4, budget: quickBudget}
+		if compareInexact(in.interpret(a, true), in.interpret(b, false)).gravity == wrong {
+			return false
+		}
+	}
+	return true
+}
+
+func instructions(t *testing.T, program *ir.Program) float64 {
+	t.Helper()
+	options, _ := intelsim.Options("tgl")
+	if err := passes.Optimize(program, passes.Config{Options: options}); err != nil {
+		t.Fatal(err)
+	}
+	variants, err := intelsim.Compile(program.Shaders[0], intelsim.Config{Platform: "tgl"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return float64(variants[0].Instructions)
+}
+
+func TestBothFrontEndsAgreeOnTheCorpus(t *testing.T) {
+	// The binaries that were not compiled from the source beside them.
+	outOfStep := []string{}
+	root := testenv.Corpus(t, "vulkan/glsl")
+	names, programs := compileAll(t, root)
+	var gaps []float64
+	for _, name := range names {
+		source, binary := programs[name], programs[name+".spv"]
+		if binary == nil {
+			continue
+		}
+		short := strings.TrimPrefix(name, root+"/")
+		if alike := computeAlike(source, binary); alike == slices.Contains(outOfStep, short) {
+			t.Errorf("%s: computing the same as its binary is %v", short, alike)
+		}
+		a, b := instructions(t, source), instructions(t, binary)
+		if gaps = append(gaps, math.Abs(a-b)/b); a != b {
+			t.Logf("%s: %v instructions from GLSL, %v from SPIR-V", short, a, b)
+		}
+	}
+	slices.Sort(gaps)
+	median := gaps[len(gaps)/2]
+	if t.Logf("%d pairs differ by a median of %.2f%%", len(gaps), 100*median); median > 0.02 {
+		t.Error("that is more than 2%")
+	}
+}
+
+// The listings there are the source beside them, from glslang as it is and after spirv-opt -O.
+func TestModulesComputeWhatTheirSourceDoes(t *testing.T) {
+	listings, _ := filepath.Glob("../../../compiler/testdata/spirv/*.spvlist")
+	if len(listings) == 0 {
+		t.Fatal("there are no listings")
+	}
+	for _, listing := range listings {
+		source := strings.TrimSuffix(strings.TrimSuffix(listing, ".spvlist"), ".opt")
+		_, a := compileAll(t, source)
+		_, b := compileAll(t, listing)
+		if a[source] == nil || b[listing] == nil || !computeAlike(a[source], b[listing]) {
+			t.Errorf("%s does not compute what %s does", listing, source)
+		}
+	}
+}
