@@ -37,13 +37,13 @@ func compile(name, text string) (*ir.Program, []diag.Diagnostic) {
 		}
 		return compileListing(spirv.Listing(spirv.Stage{Module: module}))
 	}
+	text = shadertest.EndLines(text)
 	if len(text) <= spirv.ListingBytes && spirv.IsListing(text) {
 		return compileListing(text)
 	}
 	if len(text) > limits.SourceBytes {
 		return failure("the file is larger than the limit of %d MiB", limits.SourceBytes>>20)
 	}
-	text = shadertest.EndLines(text)
 	if ir.IsText(text) {
 		return ir.Parse(text)
 	}

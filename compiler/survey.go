@@ -71,7 +71,7 @@ func (s *survey) add(t, last token.Token) {
 		s.looseValues = s.looseValues || !typ.IsOpaque()
 		s.vulkanOnly = s.vulkanOnly || typ.Form != types.Combined
 	case t.Text == "in" || t.Text == "out":
-		s.unplaced = s.unplaced || last.Kind == token.Semicolon
+		s.unplaced = s.unplaced || last.Kind == token.Semicolon || last.Text == s.version
 	case last.Text == "@" && slices.Contains(wgslAttributes, t.Text) && s.foreign.Text == "":
 		s.foreign = diag.Errorf(int(t.Pos.Line), 0, wgslAdvice)
 	}

@@ -43,7 +43,9 @@ var shapes = []struct {
 	{"sum", repeating("x += texture(image, v.xy * #.5).x * sqrt(v.z + #.0);")},
 	{"selects", repeating("if (x > #.5) { x = x * y + 1.0; } else { y = y * x - #.0; }")},
 	{"branches", repeating("if (x > #.5) { x = texture(image, vec2(x, y)).x; } else { y = texture(image, vec2(y, x)).y; }")},
-	{"else-if", func(n int) string { return numbered(n, "if (x > #.5) { y = texture(image, vec2(x, #)).x; } else") + "{}" }},
+	{"else-if", func(n int) string {
+		return numbered(n, "if (x > #.5) { y = texture(image, vec2(x, #)).x; } else") + "{}"
+	}},
 	{"loops", repeating("for (int i = 0; i < rounds; i++) { x = sin(x) * y + #.5; }")},
 	{"unrolled", repeating("for (int i = 0; i < 3; i++) { x = sin(x) * y + #.5; }")},
 	{"spills", func(n int) string { return crowd(n, update) }},

@@ -39,7 +39,7 @@ func (c *Compiler) Test(source experiment.Source, on experiment.Form) (result ex
 		result.Diagnostics = list
 	}
 	failWith := func(err error) { fail(pipeline.Diagnose(source.Name, err)) }
-	defer pipeline.Recover(failWith)
+	defer c.target.Recover(source, failWith)
 
 	test, err := script.Parse(shadertest.Split(source.Text))
 	if err = errors.Join(c.CheckForm(on), err); err != nil {

@@ -22,7 +22,7 @@ type VerifyOptions struct {
 func (c *Compiler) Verify(source experiment.Source, options VerifyOptions) (result experiment.Verification) {
 	result.Name = source.Name
 	fail := func(err error) { result.Diagnostics = append(result.Diagnostics, pipeline.Diagnose(source.Name, err)) }
-	defer pipeline.Recover(fail)
+	defer c.target.Recover(source, fail)
 
 	program, diagnostics := pipeline.Parse(source)
 	if result.Diagnostics = diagnostics; program == nil {

@@ -73,7 +73,7 @@ func Read(data []byte) (*Archive, error) {
 	for offset := headerBytes; offset < len(data); {
 		e, err := readEntry(data, offset)
 		if err != nil {
-			a.Warning = fmt.Sprintf("%v; the %d pipelines before it are kept", err, len(a.Pipelines))
+			a.Warning = fmt.Sprintf("%v, so only what comes before it is read", err)
 			break
 		}
 		offset += entryHeaderBytes + len(e.stored)

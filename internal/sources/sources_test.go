@@ -3,12 +3,17 @@ package sources
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/binary"
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"nirlab/internal/limits"
+	"nirlab/internal/spirv/spirvtest"
 )
 
 func TestArchiveListsItsShadersInOrder(t *testing.T) {
@@ -44,6 +49,70 @@ func TestSourceSizeLimit(t *testing.T) {
 		_, err := Stream("-", strings.NewReader(strings.Repeat(" ", limits.SourceBytes+extra))).Text()
 		if (err != nil) != wantError {
 			t.Errorf("%d bytes past the limit: %v", extra, err)
+		}
+	}
+}
+
+func names(files []File) (list []string) {
+	for _, file := range files {
+		list = append(list, file.Name)
+	}
+	return list
+}
+
+func TestEntryPointsForOneStageAreProgramsOfTheirOwn(t *testing.T) {
+	data := spirvtest.File(t, spirvtest.Fragment(`OpEntryPoint 4 1 "other" 7 8`, "OpReturn"), binary.BigEndian)
+	files, err := Open("A.SPV", data)
+	if err != nil || !slices.Equal(names(files), []string{"A.SPV/main", "A.SPV/other"}) {
+		t.Fatal(names(files), err)
+	}
+	if text, err := files[1].Text(); !strings.Contains(text, `entry Fragment "other"`) {
+		t.Error(text, err)
+	}
+}
+
+func TestIncludesStayAmongTheFilesGiven(t *testing.T) {
+	root := t.TempDir()
+	err := os.CopyFS(root, fstest.MapFS{
+		"a/a.frag": {Data: []byte("#include \"near.glsl\"\n#include \"../far.glsl\"\n")}, "a/near.glsl": {Data: []byte("NEAR")}, "far.glsl": {Data: []byte("FAR")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	shader := filepath.Join(root, "a", "a.frag")
+	for _, test := range []struct {
+		given []string
+		far   bool
+	}{{[]string{shader}, false}, {[]string{shader, filepath.Join(root, "far.glsl")}, true}, {[]string{root}, true}} {
+		files, err := Find(test.given[0], test.given...)
+		if err != nil || len(files) != 1 {
+			t.Fatal(names(files), err)
+		}
+		if text, err := files[0].Text(); !strings.Contains(text, "NEAR") || strings.Contains(text, "FAR") != test.far {
+			t.Errorf("%q: got %q, %v", test.given, text, err)
+		}
+	}
+}
+
+func TestZipLimitsJustInsideAndOutside(t *testing.T) {
+	archive := func(files int, size uint64) []byte {
+		var data bytes.Buffer
+		writer := zip.NewWriter(&data)
+		for i := range files {
+			if _, err := writer.CreateRaw(&zip.FileHeader{Name: fmt.Sprint(i, ".frag"), UncompressedSize64: size}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := writer.Close(); err != nil {
+			t.Fatal(err)
+		}
+		return data.Bytes()
+	}
+	for extra, wantError := range []bool{false, true} {
+		for _, data := range [][]byte{archive(limits.CorpusFiles+extra, 0), archive(1, uint64(limits.CorpusBytes+extra))} {
+			if _, err := Open("a.zip", data); (err != nil) != wantError || err != nil && !strings.Contains(err.Error(), "the limit of") {
+				t.Errorf("%d past a limit: %v", extra, err)
+			}
 		}
 	}
 }

@@ -109,7 +109,7 @@ func (t *translator) visit(b *block) {
 	if t.in = b.end; b.visited {
 		t.damaged("the control flow that reaches block %%%d is not structured", b.label)
 	}
-	b.visited = true
+	b.visited, t.latest = true, loaded{}
 	if b.merge != nil && b.merge.Op == "LoopMerge" {
 		t.beginLoop(b)
 	}

@@ -45,7 +45,8 @@ type body struct {
 	open         []*construct // innermost last
 	todo         []func()     // a stack, since 2,000 else-if arms are 2,000 nested selections
 
-	sourceLine int32 // from OpLine, or 0
+	latest     loaded // in this block
+	sourceLine int32  // from OpLine, or 0
 }
 
 // findFunction records the function that code starts with, and returns the position of its end.
@@ -163,6 +164,7 @@ func (t *translator) call() {
 	var args []ir.Value
 	var params []parameter
 	var result *pointer
+	t.latest = loaded{}
 	if typ := t.typ(0); typ.glsl.Kind != types.Void {
 		result = t.temporary("result", typ)
 		args = append(args, t.deref(result))
@@ -197,9 +199,8 @@ func (t *translator) read(in *spirv.Instruction) {
 	switch t.in = in; {
 	case in.Op == "NoLine":
 		t.sourceLine = 0
-	case in.Op == "Line" && t.word(0) == t.sourceFile:
+	case in.Op == "Line" && t.word(0) == t.sourceFile: // in another file, the line that led there stays
 		t.sourceLine = max(int32(t.word(1)), 0)
-	case in.Op == "Line": // of another file, so the line that led there stays
 	}
 	if t.B.Line = t.sourceLine; t.sourceLine == 0 {
 		t.B.Line = in.Line

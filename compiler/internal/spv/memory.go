@@ -98,6 +98,9 @@ func (t *translator) load(p *pointer) (value emit.Value) {
 		return t.Value(t.component(t.LoadVector(t.deref(vector)), index))
 	}
 	t.EachVector(t.deref(p), t.checkLength, func(part ir.Value) { value = append(value, t.LoadVector(part)) })
+	if p.typ.glsl.IsVector() && (p.root.class == classOutput || p.root.class == classPrivate || p.root.class == classFunction) {
+		t.latest = loaded{p, value[0]}
+	}
 	return value
 }
 
@@ -111,7 +114,8 @@ func (t *translator) component(v, index emit.Vec) emit.Vec {
 func (t *translator) store(p *pointer, o object) {
 	t.expect(p.typ.isData() && fits(p.typ.glsl, o.value), "a value of the type that the pointer points to")
 	t.spend(p.typ)
-	value := o.value
+	value, latest := o.value, t.latest
+	t.latest = loaded{}
 	if p.root.members != nil {
 		for i, part := range p.typ.parts {
 			t.store(t.step(p, emit.Int(i)), object{typ: part, value: emit.Part(p.typ.glsl, value, i)})
@@ -123,9 +127,29 @@ func (t *translator) store(p *pointer, o object) {
 		return
 	}
 	t.EachVector(t.writable(p), t.checkLength, func(part ir.Value) {
-		t.StoreVector(part, value[0])
+		store := t.StoreVector(part, value[0])
+		if changed := latest.changes(p, value[0]); changed != 0 {
+			t.s.At(store).Set(ir.WriteMask, changed)
+		}
 		value = value[1:]
 	})
+}
+
+// loaded is a vector that was read, with nothing written since.
+type loaded struct {
+	from  *pointer
+	value emit.Vec
+}
+
+// changes returns the components that a store alters, or 0 if that is not known. An assignment
+// to v.xy is often a load, a shuffle and a store, which does not mean to use the rest of v.
+func (l loaded) changes(p *pointer, v emit.Vec) (mask int32) {
+	for c := 0; c < v.Size() && l.from == p; c++ {
+		if v.At(c) != l.value.At(c) {
+			mask |= 1 << c
+		}
+	}
+	return mask
 }
 
 func (t *translator) writable(p *pointer) ir.Value {

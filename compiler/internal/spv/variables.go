@@ -17,6 +17,7 @@ const (
 	classOutput          = 3
 	classWorkgroup       = 4
 	classPrivate         = 6
+	classFunction        = 7
 	classPushConstant    = 9
 	classStorageBuffer   = 12
 )
@@ -156,7 +157,7 @@ func (t *translator) accessOf(v *variable) (access int32) {
 // temporary adds a variable to the current function.
 func (t *translator) temporary(name string, typ *typeInfo) *pointer {
 	out := ir.Variable{Name: name, Mode: ir.ModeFunction, Func: t.current.id, Type: t.privateType(typ)}
-	return &pointer{root: &variable{typ: typ, ready: true, irVar: t.s.AddVar(out)}, typ: typ}
+	return &pointer{root: &variable{typ: typ, class: classFunction, ready: true, irVar: t.s.AddVar(out)}, typ: typ}
 }
 
 func (t *translator) declareLocal() {

@@ -1,6 +1,6 @@
 #version 450
 layout(local_size_x = 4, local_size_y_id = 1) in;
-struct Item { vec3 place; bool lit; mat2 turn; };
+struct Item { vec3 place; int lit; mat2 turn; };
 layout(set = 1, binding = 0, row_major) uniform Scene { mat3x4 view; Item items[3]; } scene;
 layout(set = 0, binding = 0) buffer Results { uint count; vec4 values[]; };
 layout(push_constant) uniform Push { layout(offset = 8) vec2 scale; int pick; } push;
@@ -15,7 +15,7 @@ void main() {
     const float weights[3] = float[](0.25, 0.5, 2.0);
     uint i = gl_LocalInvocationIndex;
     Item item = scene.items[i % 3u];
-    partial[i] = item.lit ? weights[i % 3u] : length(push.scale);
+    partial[i] = item.lit > 0 ? weights[i % 3u] : length(push.scale);
     barrier();
     precise vec4 value = scene.view * item.place + partial[3u - i];
     float whole;

@@ -16,11 +16,7 @@ func (s *selector) subgroupIntrinsic(v ir.Value) bool {
 	case ir.OpLoadSimdWidthIntel:
 		b.Mov(s.dest(v, ir.Int), eu.ImmD(int32(s.program.Width)))
 	case ir.OpBallot:
-		// A comparison leaves the flag bits of disabled channels alone.
-		flag := eu.Flag(0).As(eu.UD)
-		b.Unmasked(1).Mov(flag, eu.ImmUD(0))
-		b.Cmp(eu.Null(eu.D), s.arg(v, 0, ir.Int), eu.ImmD(0), eu.CondNZ)
-		b.Mov(s.dest(v, ir.Uint), flag)
+		s.ballot(v)
 	case ir.OpReadFirstInvocation:
 		first := s.uniformize(s.arg(v, 0, ir.Uint))
 		b.Mov(s.dest(v, ir.Uint), first)
@@ -33,6 +29,16 @@ func (s *selector) subgroupIntrinsic(v ir.Value) bool {
 	}
 	s.require(s.platform.Compute, "subgroup operations")
 	return true
+}
+
+// ballot compares in every channel, so that the disabled ones clear their bits of the flag.
+func (s *selector) ballot(v ir.Value) {
+	width := s.b.ExecSize
+	all, flag := s.b.Unmasked(width), eu.Flag(0)
+	all.Cmp(eu.Null(eu.D), all.Value(eu.SelectEnabled, eu.D, s.arg(v, 0, ir.Int), eu.ImmD(0)), eu.ImmD(0), eu.CondNZ)
+	// One channel reads the flag, since the next comparison may write it.
+	mask := s.b.Unmasked(1).Value(eu.Mov, eu.UD, flag.As(eu.IntType(width/8, false)))
+	s.b.Mov(s.dest(v, ir.Uint), mask.Component(0))
 }
 
 // gather reads, in each channel, the channel of r that lanes names.
@@ -121,6 +127,9 @@ func (s *selector) scan(r eu.Reg, c combiner, cluster int) {
 		}
 		// One strided instruction serves the same place in all the groups of two registers.
 		span := min(width, eu.FieldWidth)
+		if c.op == eu.Mul && !c.identity.Type.IsFloat() { // its expansion cannot write two registers from one
+			span = eu.RegSize / dwordSize
+		}
 		for start := 0; start < width; start += span {
 			for at := start + group; at < start+stride; at++ {
 				step(span/stride, r.FromChannel(start+group-1).Strided(stride), r.FromChannel(at).Strided(stride))

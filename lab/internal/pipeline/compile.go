@@ -43,17 +43,10 @@ func Parse(source experiment.Source) (*ir.Program, []diag.Diagnostic) {
 	return compiler.Compile(source.Name, source.Text)
 }
 
-// Recover, when deferred, turns a panic into an error for fail.
-func Recover(fail func(error)) {
-	if cause := recover(); cause != nil {
-		fail(fmt.Errorf("nirlab has a bug, which this shader shows: %v", cause))
-	}
-}
-
 // Compile takes a source through every part. A panic in one becomes a diagnostic.
 func (t *Target) Compile(source experiment.Source, hooks Hooks) (result Result) {
 	fail := func(err error) { result.Diagnostics = append(result.Diagnostics, Diagnose(source.Name, err)) }
-	defer Recover(fail)
+	defer t.Recover(source, fail)
 	if hooks.Parse == nil {
 		hooks.Parse = Parse
 	}

@@ -52,6 +52,8 @@ type Target struct {
 	Rules    *passes.Rules
 	// RuleDiagnostics name the user's rules that are skipped.
 	RuleDiagnostics []diag.Diagnostic
+
+	config experiment.Config
 }
 
 // NewTarget checks a configuration. The back end's switches are accepted on
@@ -61,7 +63,7 @@ func NewTarget(platform string, config experiment.Config) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Target{Platform: p, Settings: config.Set}
+	t := &Target{Platform: p, Settings: config.Set, config: config}
 	if err := t.Settings.Check(slices.Concat(passes.Switches(p.Options), intelsim.Switches())); err != nil {
 		return nil, err
 	}

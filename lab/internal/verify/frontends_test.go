@@ -36,15 +36,25 @@ func compileAll(t *testing.T, path string) (names []string, programs map[string]
 	return names, programs
 }
 
-// computeAlike runs two programs on the same inputs, and holds the second to the first one's slack.
+// computeAlike runs two programs on the same inputs, and holds the second to the
+// first one's slack. It fails unless the first ends on some input.
 func computeAlike(a, b *ir.Program) bool {
-	for draw := range uint64(6) {
-		in := &input{source: a, seed: machine.Seed(1).At(draw), spread: machine.Spread(draw % 2), solo: draw >= 4, budget: quickBudget}
-		if compareInexact(in.interpret(a, true), in.interpret(b, false)).gravity == wrong {
+	const wanted, draws, shortBudget = 4, 40, 1 << 11
+	ended := 0
+	for draw := uint64(0); draw < draws && ended < wanted; draw++ {
+		in := &input{source: a, seed: machine.Seed(1).At(draw), spread: machine.Spread(draw % 2), solo: draw >= 2, budget: shortBudget}
+		if draw == draws-2 && ended == 0 {
+			in.budget = patientBudget
+		}
+		reference := in.interpret(a, true)
+		if reference.err != nil {
+			continue
+		}
+		if ended++; compareInexact(reference, in.interpret(b, false)).gravity == wrong {
 			return false
 		}
 	}
-	return true
+	return ended > 0
 }
 
 func instructions(t *testing.T, program *ir.Program) float64 {
@@ -62,7 +72,8 @@ func instructions(t *testing.T, program *ir.Program) float64 {
 
 func TestBothFrontEndsAgreeOnTheCorpus(t *testing.T) {
 	// The binaries that were not compiled from the source beside them.
-	outOfStep := []string{}
+	outOfStep := []string{"ssao/gbuffer.frag"}
+	t.Parallel()
 	root := testenv.Corpus(t, "vulkan/glsl")
 	names, programs := compileAll(t, root)
 	var gaps []float64

@@ -1,0 +1,131 @@
+package fossil
+
+import (
+	"bytes"
+	"compress/zlib"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"testing"
+
+	"nirlab/internal/limits"
+	"nirlab/internal/spirv"
+	"nirlab/internal/spirv/spirvtest"
+)
+
+func appendEntry(data []byte, tag, hash int, format uint32, size int, stored []byte) []byte {
+	data = fmt.Appendf(data, "%024x%016x", tag, hash)
+	for _, field := range []uint32{uint32(len(stored)), format, 0, uint32(size)} {
+		data = binary.LittleEndian.AppendUint32(data, field)
+	}
+	if format == formatZlib {
+		binary.LittleEndian.PutUint32(data[len(data)-8:], crc32.ChecksumIEEE(stored))
+	}
+	return append(data, stored...)
+}
+
+// archiveOf returns an archive of one module and some pipelines that specialize it.
+func archiveOf(tb testing.TB, pipelines int, format uint32) []byte {
+	tb.Helper()
+	data := []byte(magic + "\x06")
+	add := func(tag, hash int, payload []byte) {
+		stored := payload
+		if format == formatZlib {
+			var packed bytes.Buffer
+			writer := zlib.NewWriter(&packed)
+			if _, err := writer.Write(payload); err != nil || writer.Close() != nil {
+				tb.Fatal(err)
+			}
+			stored = packed.Bytes()
+		}
+		data = appendEntry(data, tag, hash, format, len(payload), stored)
+	}
+	module := []byte("{}\x00")
+	for _, word := range spirvtest.Words(tb, spirvtest.Fragment("", "OpReturn")) {
+		module = binary.AppendUvarint(module, uint64(word))
+	}
+	add(tagModule, 1, module)
+	for hash := range pipelines {
+		add(tagGraphics, hash, fmt.Appendf(nil, `{"graphicsPipelines":{"%016x":{"stages":[{"name":"main","module":"0000000000000001","stage":16,
+			"specializationInfo":{"data":"AAAAAAAAAD8=","mapEntries":[{"offset":4,"size":4,"constantID":9}]}}]}}}`, hash))
+	}
+	return data
+}
+
+func TestPipelinesHaveTheirModulesAndSpecialization(t *testing.T) {
+	for _, format := range []uint32{formatRaw, formatZlib} {
+		archive, err := Read(archiveOf(t, 2, format))
+		if err != nil || len(archive.Pipelines) != 2 || archive.Warning != "" {
+			t.Fatal(archive, err)
+		}
+		stages, err := archive.Pipelines[1].Stages()
+		if listing := spirv.Listing(stages...); err != nil || !strings.Contains(listing, "entry Fragment \"main\"\nspecialize 9 0x3f000000\nOpCapability 1\n") {
+			t.Error(listing, err)
+		}
+	}
+}
+
+func TestACutArchiveKeepsWhatCameBefore(t *testing.T) {
+	whole, firstEnds := archiveOf(t, 2, formatZlib), len(archiveOf(t, 1, formatZlib))
+	for length := firstEnds + 1; length < len(whole); length++ {
+		archive, err := Read(whole[:length])
+		if err != nil || len(archive.Pipelines) != 1 || !strings.Contains(archive.Warning, fmt.Sprint("cut short in the entry at byte ", firstEnds)) {
+			t.Fatal(length, archive, err)
+		}
+	}
+}
+
+func TestADamagedEntryFailsOnlyItsPipeline(t *testing.T) {
+	data := archiveOf(t, 2, formatZlib)
+	data[len(data)-1]++
+	archive, err := Read(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, first := archive.Pipelines[0].Stages()
+	if _, second := archive.Pipelines[1].Stages(); first != nil || second == nil || !strings.Contains(second.Error(), "checksum") {
+		t.Error(first, second)
+	}
+}
+
+func TestUnpackedSizeJustInsideAndOutside(t *testing.T) {
+	for extra, wantError := range []bool{false, true} {
+		if _, err := Read(appendEntry([]byte(magic+"\x06"), tagModule, 1, formatZlib, limits.CorpusBytes+extra, nil)); (err != nil) != wantError {
+			t.Errorf("%d bytes past the limit: %v", extra, err)
+		}
+	}
+}
+
+func readAll(data []byte) (listings []string) {
+	if archive, err := Read(data); err == nil {
+		for _, pipeline := range archive.Pipelines {
+			if stages, err := pipeline.Stages(); err == nil {
+				listings = append(listings, spirv.Listing(stages...))
+			}
+		}
+	}
+	return listings
+}
+
+func BenchmarkRead(b *testing.B) {
+	for _, pipelines := range []int{1000, 10000} {
+		data := archiveOf(b, pipelines, formatZlib)
+		b.Run(fmt.Sprint(pipelines), func(b *testing.B) {
+			for b.Loop() {
+				readAll(data)
+			}
+		})
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(archiveOf(f, 2, formatRaw))
+	f.Add(archiveOf(f, 1, formatZlib))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if listings := readAll(data); slices.ContainsFunc(listings, func(text string) bool { return !spirv.IsListing(text) }) {
+			t.Error(listings)
+		}
+	})
+}

@@ -1,0 +1,40 @@
+package spirv_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"nirlab/internal/limits"
+	"nirlab/internal/spirv"
+	"nirlab/internal/spirv/spirvtest"
+)
+
+func TestAListingLosesNothingAndStartsWithTheSource(t *testing.T) {
+	words := spirvtest.Words(t, spirvtest.Fragment(`OpString 30 "naïve \"a\"\xff"
+		OpSource 2 450 30 "one\r\ntw"
+		OpSourceContinued "o\n"
+		Op9999 0xffffffff`, "OpLine 30 3 0\nOpReturn"))
+	module, err := spirv.FromWords(words)
+	if err != nil {
+		t.Fatal(err)
+	}
+	listing := spirv.Listing(spirv.Stage{Module: module})
+	if !strings.HasPrefix(listing, "; one\n; two\n; line 3\nnirlab-spirv 1\n") || !spirv.IsListing(listing) ||
+		!slices.Equal(spirvtest.Words(t, strings.ReplaceAll(listing, "\n", " \r\n")), words) {
+		t.Error(listing)
+	}
+}
+
+func TestSizeJustInsideAndOutside(t *testing.T) {
+	const nop = 1 << 16
+	words := spirvtest.Words(t, spirvtest.Fragment("", "OpReturn"))
+	words = append(words, slices.Repeat([]uint32{nop}, limits.SourceBytes/4-len(words))...)
+	if _, err := spirv.FromWords(words); err != nil {
+		t.Error(err)
+	}
+	if _, err := spirv.FromWords(append(words, nop)); !errors.Is(err, spirv.ErrTooLarge) {
+		t.Error(err)
+	}
+}

@@ -1,0 +1,30 @@
+package pipeline
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"nirlab/internal/ir"
+	"nirlab/lab/experiment"
+	"nirlab/lab/snapshot"
+)
+
+func TestAPanicComesWithALinkThatRepeatsIt(t *testing.T) {
+	config := experiment.Config{Set: map[string]string{"cse": "off"}, Rules: "(('iadd', a, 0), a),"}
+	target, err := NewTarget("skl", config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	source := experiment.Source{Name: "a.frag", Text: "void main() {}"}
+	result := target.Compile(source, Hooks{Parsed: func(*ir.Program) { panic("planted") }})
+	if len(result.Diagnostics) != 1 || !strings.Contains(result.Diagnostics[0].Text, "planted") {
+		t.Fatalf("got %v", result.Diagnostics)
+	}
+	text := result.Diagnostics[0].Text
+	s, err := snapshot.ParseLink(text[strings.Index(text, localSite):])
+	want := experiment.Experiment{Sources: []experiment.Source{source}, Platform: "skl", Before: config, After: config}
+	if err != nil || !reflect.DeepEqual(s.Experiment, want) {
+		t.Errorf("the link holds %+v, %v", s, err)
+	}
+}
