@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"html"
 	"regexp"
 	"slices"
@@ -211,4 +212,26 @@ func TestTwoLogs(t *testing.T) {
 	b.pick(state.PickLogs, logs, "before.txt", "empty.txt")
 	b.drain()
 	b.want("There is no report: empty.txt: no line has the form")
+}
+
+func TestLongListsGrowOnRequest(t *testing.T) {
+	const programs = 300
+	var before, after strings.Builder
+	for i := range programs {
+		fmt.Fprintf(&before, "%d.frag - FS shader: 1000 inst\n", i)
+		fmt.Fprintf(&after, "%d.frag - FS shader: %d inst\n", i, 1001+i)
+	}
+	b := visit(t, nil)
+	b.pick(state.PickLogs, pickedFiles{"old": before.String(), "new": after.String()}, "old", "new")
+	b.drain()
+	b.want("in order from +0.10% to +30.00%", "And 280 more.", "These are the first 120 lines.")
+	b.click("Show more")
+	b.want("And 200 more.")
+}
+
+func TestAVerdictSaysThatARuleWasLeftOut(t *testing.T) {
+	b := withFolder(t)
+	b.do(state.Edit, state.RulesEditor, "(('nonsense', a), a),")
+	b.drain()
+	b.want("No changes. rules with errors are left out")
 }

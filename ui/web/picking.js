@@ -1,18 +1,18 @@
 // Takes the folders, archives and logs that are dropped or picked. Only workers read them whole.
 
-/** The last pick: each file by its path. @type {Map<string, File>} */
+/** The last pick: each file by its path, undefined if the browser could not open it. @type {Map<string, File | undefined>} */
 export let picked = new Map();
 let awaitsSecondLog = false;
 
 /**
  * @param {Dispatch} dispatch
  * @param {string} action "pick-shaders" or "pick-logs"
- * @param {[string, File][]} files
+ * @param {[string, File | undefined][]} files
  * @param {string[]} [roots] the files and folders as the user gave them
  */
 function pick(dispatch, action, files, roots) {
   const logs = action === "pick-logs";
-  if (logs) files.sort(([, a], [, b]) => a.lastModified - b.lastModified);
+  if (logs) files.sort(([, a], [, b]) => (a?.lastModified ?? 0) - (b?.lastModified ?? 0));
   const earlier = logs && awaitsSecondLog && files.length === 1 ? [...picked] : [];
   picked = new Map(earlier);
   // Logs from two folders may have one name.
@@ -49,11 +49,11 @@ export async function takeCorpus(dispatch, files) {
 
 /**
  * @param {FileSystemEntry} entry
- * @returns {Promise<[string, File][]>}
+ * @returns {Promise<[string, File | undefined][]>}
  */
 async function filesIn(entry) {
   if (entry.isFile) {
-    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    const file = await new Promise((resolve) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, () => resolve(undefined)));
     return [[entry.fullPath.slice(1), file]];
   }
   if (entry.name === ".git") return [];

@@ -6,7 +6,7 @@
 let picked;
 
 /**
- * @param {Map<string, File>} files
+ * @param {Map<string, File | undefined>} files
  * @returns {PickedFiles}
  */
 function readerOf(files) {
@@ -14,7 +14,7 @@ function readerOf(files) {
     names: () => JSON.stringify([...files.keys()]),
     read(name) {
       const file = files.get(name);
-      if (!file) return "there is no such file";
+      if (!file) return "the file cannot be opened";
       if (file.size > BUILD.corpusBytes) return `the file is larger than the limit of ${BUILD.corpusBytes >> 20} MiB`;
       try {
         return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file));

@@ -41,7 +41,7 @@ func (b tab) dropPaths(paths ...string) {
 func (b tab) awaitReport(corpus string) {
 	b.Helper()
 	b.until(`document.querySelector("#corpus-input")?.selectedOptions[0].text.includes(%s)`, corpus)
-	const progress = `(document.querySelector("#corpus[data-running]")?.innerText ?? "")`
+	const progress = `(document.querySelector("#corpus[data-running] .tools")?.textContent ?? "")`
 	for seen := eval[string](b, progress); seen != ""; seen = eval[string](b, progress) {
 		b.until(progress+" != %s", seen)
 		time.Sleep(200 * time.Millisecond)
@@ -109,7 +109,7 @@ func TestAFolderWithABadShaderAndTwoLogs(t *testing.T) {
 	b.wantCommandsReport(dir, "compare", "--rules", "rules.py", "db")
 
 	b.click("#hurt [data-click=open-program]")
-	b.until(`!document.querySelector("#corpus")`)
+	b.waitFor("#corpus[hidden]")
 	b.settle()
 	b.wantText("#assembly-viewer", "rsq")
 

@@ -34,7 +34,7 @@ type ChangeList struct {
 	// Numbers sort from the largest in size, and names from the first, unless Reversed.
 	Column   Column
 	Reversed bool
-	// Rows is how many rows a list shows.
+	// Rows is how many rows each list of the report shows.
 	Rows int
 	// Plot samples the changes evenly, from the lowest to the highest. They
 	// are percentages, unless a program began at 0, which makes them Absolute.
@@ -57,14 +57,14 @@ func (l *ChangeList) update(action Action, target string, summary *protocol.Summ
 
 // arrange takes from a summary the measure that is in view, or else the first that changed.
 func (l *ChangeList) arrange(summary *protocol.Summary) {
-	if summary == nil {
+	if l.Rows = firstRows; summary == nil {
 		return
 	}
 	measure, found := find(summary.Measures, func(m protocol.Measure) bool { return m.Changed() && m.Name == l.Measure.Name })
 	if !found {
 		measure, _ = find(summary.Measures, protocol.Measure.Changed)
 	}
-	l.Measure, l.Column, l.Rows = measure, cmp.Or(l.Column, ByPercentage), firstRows
+	l.Measure, l.Column = measure, cmp.Or(l.Column, ByPercentage)
 	slices.SortFunc(measure.Helped, l.compare)
 	slices.SortFunc(measure.Hurt, l.compare)
 	l.plot(slices.Concat(measure.Helped, measure.Hurt))

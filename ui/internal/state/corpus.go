@@ -109,7 +109,7 @@ func (s *State) CorpusCurrent() bool {
 
 // CorpusRunning reports whether a report is wanted and still to come.
 func (s *State) CorpusRunning() bool {
-	if !s.Corpus.Shown {
+	if !s.Corpus.Shown || s.Embed != nil {
 		return false
 	}
 	run := s.CorpusRun()

@@ -78,12 +78,11 @@ func changeTable(l *state.ChangeList, title, class string, changes []protocol.Ch
 	if changes == nil {
 		return nil
 	}
-	shown := changes[:min(len(changes), l.Rows)]
 	return Div(ID(class),
 		Table(
 			Caption(Class(class), g.Textf("%s (%d)", title, len(changes))),
 			THead(Tr(g.Map(changeColumns, func(column choice) g.Node { return sortingHead(l, column) }))),
-			TBody(g.Map(shown, func(c protocol.Change) g.Node {
+			TBody(g.Map(first(l.Rows, changes), func(c protocol.Change) g.Node {
 				return Tr(
 					Th(g.Attr("scope", "row"), programName(c.Program, opens)),
 					Td(g.Text(decimal(c.Before))),
@@ -93,7 +92,7 @@ func changeTable(l *state.ChangeList, title, class string, changes []protocol.Ch
 				)
 			})),
 		),
-		g.If(len(shown) < len(changes), P(span("muted", fmt.Sprintf("And %d more. ", len(changes)-len(shown))), link("Show more", state.ShowMoreRows, ""))),
+		moreRows(len(changes)-l.Rows),
 	)
 }
 

@@ -28,8 +28,12 @@ func corpusEntry(s *state.State) g.Node {
 		Option(Value(state.CorpusID), g.If(s.Corpus.Shown, Selected()), g.Text("Corpus, as for "+s.Open.Name)))
 }
 
+// corpusPane stays on the page once it has a report, so that it keeps its place while a program is looked at.
 func corpusPane(s *state.State) g.Node {
-	return Section(ID("corpus"), Class("pane"), Aria("label", "Corpus"), g.If(s.CorpusRunning(), Data("running", "")),
+	if !s.Corpus.Shown && s.Corpus.Outcome == nil {
+		return nil
+	}
+	return Section(ID("corpus"), Class("pane"), Aria("label", "Corpus"), hiddenIf(!s.Corpus.Shown), g.If(s.CorpusRunning(), Data("running", "")),
 		Div(Class("bar"),
 			H2(g.Text("Corpus")),
 			inputMenu(&s.Corpus),
@@ -121,6 +125,8 @@ func corpusBody(s *state.State) g.Node {
 		return empty(c.Picked[0] + " is one log. Drop or pick the other, to compare the two.")
 	case logs && len(c.Picked) > 2:
 		return empty(fmt.Sprintf("A report compares two logs, and these are %d.", len(c.Picked)))
+	case !logs && s.Catalogue == nil: // the compiler is on its way, or there is a reason why not
+		return answered(s, s.Run(), func(*protocol.Reply) g.Node { return nil })
 	case c.Outcome == nil:
 		return empty("The switches and rules are run over every program. Drop a folder or a zip of your own " +
 			"shaders, such as a shader-db checkout, or two logs of Mesa's to compare. Nothing is uploaded.")
@@ -129,8 +135,8 @@ func corpusBody(s *state.State) g.Node {
 	return Div(fading("sheet", current), g.If(!current, g.Attr("inert")),
 		g.Iff(logs, func() g.Node { return logSides(o.Run.Logs) }),
 		g.If(o.Error != "", P(Class("error"), Role("alert"), g.Text("There is no report: "+o.Error+"."))),
-		g.Iff(o.Summary != nil, func() g.Node { return corpusReport(c) }),
-		problemList(o.Problems),
+		g.Iff(o.Summary != nil, func() g.Node { return corpusReport(s) }),
+		problemList(c.Changes.Rows, o.Problems),
 		g.Iff(o.Summary != nil, func() g.Node { return reportText(o.Summary.Texts[c.Layout]) }),
 	)
 }
@@ -139,12 +145,13 @@ func logSides(logs [2]string) g.Node {
 	return P(ID("logs"), g.Text("Before is "), code(logs[0]), g.Text(", and after is "), code(logs[1]), g.Text(". "), link("Swap them", state.SwapLogs, ""))
 }
 
-func problemList(problems []protocol.Problem) g.Node {
+func problemList(rows int, problems []protocol.Problem) g.Node {
 	return g.If(problems != nil, Section(ID("failures"),
 		H3(g.Textf("Errors (%d)", len(problems))),
-		Ul(capped(problems, func(p protocol.Problem) g.Node {
+		Ul(g.Map(first(rows, problems), func(p protocol.Problem) g.Node {
 			return Li(programName(protocol.Program{Name: p.Name}, true), Span(Class("error"), g.Text(" "), prose(p.Text)))
 		})),
+		moreRows(len(problems)-rows),
 	))
 }
 
@@ -155,7 +162,7 @@ func reportText(text string) g.Node {
 	cut := len(lines) > mostLines && lines[mostLines] != ""
 	return Section(
 		H3(g.Text("The report as text")),
-		Pre(ID("report"), g.Text(strings.Join(lines[:min(len(lines), mostLines)], ""))),
+		scroll("Text of the report", Pre(ID("report"), g.Text(strings.Join(first(mostLines, lines), "")))),
 		g.If(cut, P(Class("muted"), g.Textf("These are the first %d lines. Copy report takes them all.", mostLines))),
 	)
 }

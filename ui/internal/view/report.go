@@ -7,12 +7,14 @@ import (
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
+	"nirlab/internal/diag"
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
 )
 
 // corpusReport goes from the verdict down to single programs.
-func corpusReport(c *state.Corpus) g.Node {
+func corpusReport(s *state.State) g.Node {
+	c := &s.Corpus
 	summary, opens := c.Outcome.Summary, c.Input != protocol.PickedLogs
 	var changed []protocol.Measure
 	var unchanged []string
@@ -31,14 +33,15 @@ func corpusReport(c *state.Corpus) g.Node {
 				g.If(summary.Lost != nil, span("badge hurt", fmt.Sprint("LOST: ", len(summary.Lost)))),
 				g.If(summary.Gained != nil, span("badge helped", fmt.Sprint("GAINED: ", len(summary.Gained)))),
 				g.If(c.Outcome.Problems != nil, span("badge warning", count(len(c.Outcome.Problems), "error")+", listed below")),
+				g.If(opens && diag.HasErrors(s.Diagnostics(state.RulesEditor)), span("badge warning", "rules with errors are left out")),
 				g.If(unchanged != nil, span("muted", "Unchanged: "+strings.Join(unchanged, ", ")+".")),
 			),
 		),
 		g.If(changed != nil, Div(ID("measures"), g.Map(changed, measureTable))),
 		g.Iff(changed != nil, func() g.Node { return changeList(&c.Changes, changed, opens) }),
-		programList("LOST", summary.Lost, opens),
-		programList("GAINED", summary.Gained, opens),
-		programList("Other code, with the same figures", summary.Unseen, opens),
+		programList(c.Changes.Rows, "LOST", summary.Lost, opens),
+		programList(c.Changes.Rows, "GAINED", summary.Gained, opens),
+		programList(c.Changes.Rows, "Other code, with the same figures", summary.Unseen, opens),
 	}
 }
 
@@ -66,17 +69,18 @@ func measureTable(m protocol.Measure) g.Node {
 			row("In affected", m.Affected),
 			row("Helped, HURT", fmt.Sprintf("%d, %d", len(m.Helped), len(m.Hurt))),
 			g.If(m.Verdict != "", g.Group{
-				row("Mean, 95% interval", fmt.Sprintf("%+.2f to %+.2f", m.ValueInterval[0], m.ValueInterval[1])),
-				row("The same in %", fmt.Sprintf("%+.2f%% to %+.2f%%", 100*m.RelativeInterval[0], 100*m.RelativeInterval[1])),
+				row("Mean change", fmt.Sprintf("%+.2f to %+.2f (95%%)", m.ValueInterval[0], m.ValueInterval[1])),
+				row("Mean in %", fmt.Sprintf("%+.2f%% to %+.2f%% (95%%)", 100*m.RelativeInterval[0], 100*m.RelativeInterval[1])),
 			}),
 		),
 	)
 }
 
-func programList(title string, programs []protocol.Program, opens bool) g.Node {
+func programList(rows int, title string, programs []protocol.Program, opens bool) g.Node {
 	return g.If(programs != nil, Section(
 		H3(g.Textf("%s (%d)", title, len(programs))),
-		Ul(capped(programs, func(p protocol.Program) g.Node { return Li(programName(p, opens)) })),
+		Ul(g.Map(first(rows, programs), func(p protocol.Program) g.Node { return Li(programName(p, opens)) })),
+		moreRows(len(programs)-rows),
 	))
 }
 
@@ -87,4 +91,11 @@ func programName(p protocol.Program, opens bool) g.Node {
 		name = link(p.Name, state.OpenProgram, protocol.JSON(p))
 	}
 	return g.Group{name, g.Text(" "), span("stage", p.Stage)}
+}
+
+func first[T any](n int, items []T) []T { return items[:min(n, len(items))] }
+
+// moreRows offers the rows that a list leaves out.
+func moreRows(left int) g.Node {
+	return g.If(left > 0, P(span("muted", fmt.Sprintf("And %d more. ", left)), link("Show more", state.ShowMoreRows, "")))
 }

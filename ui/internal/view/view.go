@@ -21,7 +21,7 @@ func Page(s *state.State) string {
 		Main(Class("workbench"),
 			Div(ID("inputs"), Class("column"), sourcePane(s), rulesPane(s)),
 			pipelinePane(s),
-			Div(ID("results"), Class("column"), statisticsPane(s), detailPane(s), g.Iff(s.Corpus.Shown, func() g.Node { return corpusPane(s) })),
+			Div(ID("results"), Class("column"), statisticsPane(s), detailPane(s), corpusPane(s)),
 		),
 		g.Iff(s.Sharing != nil, func() g.Node { return shareDialog(s) }),
 	))
