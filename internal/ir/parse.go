@@ -58,14 +58,15 @@ type parser struct {
 	program   *Program
 	versioned bool
 
-	s     *Shader
-	b     Builder
-	open  []Value // the enclosing markers
-	named int     // values below this number are reserved for the text's own
-	types map[string]TypeID
-	vars  map[string]VarID
-	funcs map[string]FuncID
-	edges map[Value][]string // each phi's labels, until the blocks are known
+	s        *Shader
+	b        Builder
+	open     []Value // the enclosing markers
+	named    int     // values below this number are reserved for the text's own
+	types    map[string]TypeID
+	vars     map[string]VarID
+	funcs    map[string]FuncID
+	contents map[TypeID]contents
+	edges    map[Value][]string // each phi's labels, until the blocks are known
 }
 
 func (p *parser) statement(rest []string) {
@@ -107,7 +108,12 @@ func (p *parser) startShader(rest []string) {
 	p.s.Funcs = []Func{{Name: "main"}}
 	p.b = Builder{S: p.s}
 	p.types, p.vars, p.funcs, p.edges = map[string]TypeID{}, map[string]VarID{}, map[string]FuncID{"main": Main}, map[Value][]string{}
+	p.contents = map[TypeID]contents{}
+	if stage == Compute {
+		p.s.WorkgroupSize = [...]int32{1, 1, 1}
+	}
 	p.properties(p.s.properties())
+	p.checkInfo(&p.s.Info)
 	p.named = highestValue(rest) + 1
 	p.s.instrs = make([]Instr, p.named)
 }
@@ -175,7 +181,8 @@ func (p *parser) typeDeclaration() {
 		t.Scalar.Bits = 32
 	}
 	p.properties(t.properties())
-	p.types[name] = p.s.AddType(t)
+	p.checkType(&t)
+	p.types[name] = p.addType(t)
 }
 
 func (p *parser) typeNamed() TypeID {
@@ -186,7 +193,7 @@ func (p *parser) typeNamed() TypeID {
 	for kind, prefix := range kindNames {
 		if size, ok := strings.CutPrefix(name, prefix); ok {
 			if bits, comps, ok := parseSize(size); ok {
-				return p.s.VectorType(Scalar{Kind(kind), bits}, comps)
+				return p.addType(Type{Shape: ShapeVector, Scalar: Scalar{Kind(kind), bits}, Comps: int32(comps)})
 			}
 		}
 	}
@@ -222,6 +229,7 @@ func (p *parser) variable() {
 			p.setProperty(v.properties(), key)
 		}
 	}
+	p.checkVariable(&v)
 	p.vars[name] = p.s.AddVar(v)
 }
 

@@ -57,9 +57,12 @@ func (s *Shader) violations() []violation {
 		if len(c.found) == before {
 			c.sources()
 		}
-		if len(c.found) == before {
-			c.types()
-		}
+	}
+	if c.found != nil {
+		return c.found // the checks below follow chains of sources, which must not be circular
+	}
+	for c.at = range s.All() {
+		c.types()
 	}
 	if c.found == nil {
 		c.calls()

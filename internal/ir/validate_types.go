@@ -15,6 +15,9 @@ func (c *validator) types() {
 	if in.Op.Has(Var) && s.Var(VarID(in.Get(Var))).Mode == ModeRemoved {
 		c.failf("the variable is removed")
 	}
+	c.derefs(in)
+	c.words(in)
+	c.alignment(in)
 	switch info.Class {
 	case ClassALU:
 		c.alu(in)
@@ -25,7 +28,7 @@ func (c *validator) types() {
 			}
 		}
 	case ClassTex:
-		c.texture()
+		c.texture(in)
 	default:
 		for i, want := range info.InComps {
 			if arg := s.Arg(c.at, i); want != 0 && s.Comps(arg) != int(want) {
@@ -60,9 +63,6 @@ func (c *validator) alu(in *Instr) {
 		} else if info.In[i].Kind == Float && bits < 16 {
 			c.failf("%%%d is too small for a float", src.Value)
 		}
-		if s.DerefType(src.Value) != 0 {
-			c.failf("%%%d is a deref, not a number", src.Value)
-		}
 		for _, comp := range src.Swizzle[:s.SrcComps(c.at, i)] {
 			if int(comp) >= s.Comps(src.Value) {
 				c.failf("%%%d has only %d components", src.Value, s.Comps(src.Value))
@@ -72,21 +72,11 @@ func (c *validator) alu(in *Instr) {
 	}
 }
 
-func (c *validator) texture() {
-	tags := 0
-	for _, src := range c.s.Srcs(c.at) {
-		if tags>>src.Tag&1 != 0 {
-			c.failf("there are two %s sources", texSrcNames[src.Tag])
-		}
-		tags |= 1 << src.Tag
-	}
-	if tags>>TexTexture&1 == 0 {
-		c.failf("there is no texture source")
-	}
-}
-
 func (c *validator) special(in *Instr) {
 	s := c.s
+	if takesDeref(in.Op) {
+		c.mode(in.Op)
+	}
 	switch in.Op {
 	case OpIf, OpDiscardIf:
 		if s.Bits(s.Arg(c.at, 0)) != 1 {
@@ -103,13 +93,17 @@ func (c *validator) special(in *Instr) {
 		c.writeMask(s.Arg(c.at, 1))
 	case OpStoreOutput:
 		c.writeMask(s.Arg(c.at, 0))
-		c.slot(s.Comps(s.Arg(c.at, 0)))
+		c.slot(ModeOut, s.Comps(s.Arg(c.at, 0)))
 	case OpStoreSsbo, OpStoreShared, OpStoreScratch:
 		c.writeMask(s.Arg(c.at, 0))
-	case OpLoadInput, OpLoadInterpolatedInput, OpLoadOutput:
-		c.slot(int(in.Comps))
+	case OpLoadInput, OpLoadInterpolatedInput:
+		c.slot(ModeIn, int(in.Comps))
+	case OpLoadOutput:
+		c.slot(ModeOut, int(in.Comps))
+	case OpImageLoad, OpImageStore, OpImageAtomic, OpImageAtomicSwap:
+		c.imageCoordinate(in)
 	case OpLoadFsInputInterpDeltas:
-		c.slot(1)
+		c.slot(ModeIn, 1)
 	case OpCall:
 		if s.Funcs[in.Get(Callee)].Begin == None {
 			c.failf("the function is removed")
@@ -128,13 +122,6 @@ func (c *validator) access(data Value) {
 func (c *validator) writeMask(data Value) {
 	if mask := c.s.At(c.at).Get(WriteMask); mask == 0 || mask>>c.s.Comps(data) != 0 {
 		c.failf("wrmask must pick components of %%%d", data)
-	}
-}
-
-func (c *validator) slot(comps int) {
-	in := c.s.At(c.at)
-	if base, first := in.Get(Base), int(in.Get(Component)); base < 0 || base >= SlotCount || first < 0 || first+comps > MaxComps {
-		c.failf("the access is outside the slots")
 	}
 }
 

@@ -116,6 +116,15 @@ func (s *Shader) AddVar(v Variable) VarID {
 	return VarID(len(s.Vars) - 1)
 }
 
+// SlotsOf returns the number of slots that an input or output takes.
+func (s *Shader) SlotsOf(v *Variable) int32 {
+	slots := s.Type(v.Type).Slots
+	if v.Compact {
+		return (v.Component + slots + MaxComps - 1) / MaxComps
+	}
+	return slots
+}
+
 // DerefType returns the type that a value refers to, or 0 if it is no deref.
 func (s *Shader) DerefType(v Value) TypeID { return TypeID(s.instrs[v].Get(DerefType)) }
 

@@ -8,6 +8,7 @@ const (
 	Tokens        = 2_000_000 // one source file, after macro expansion
 	Nesting       = 200       // blocks, brackets, macros, calls, rule patterns
 	Instructions  = 500_000   // one stage's IR, after inlining and unrolling
+	Invocations   = 1024      // a workgroup
 	CorpusFiles   = 50_000    // a folder or an archive
 	CorpusBytes   = 512 << 20 // an archive, unpacked
 	SnapshotSent  = 1 << 20   // a snapshot, in a request

@@ -94,6 +94,9 @@ func (s *selector) loadUniform(v ir.Value) {
 		s.pullVarying(v, request, s.arg(v, 1, ir.Uint))
 		return
 	}
+	if offset%dwordSize != 0 {
+		s.fail("a uniform's offset must be a multiple of %d, not %d", dwordSize, offset)
+	}
 	request.Kind = eu.BlockLoad
 	var line eu.Reg
 	s.moveComponents(v, ir.Float, func(c int) eu.Reg {

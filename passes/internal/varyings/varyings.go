@@ -56,7 +56,7 @@ func (l *link) findStores() bool {
 	s := l.vertex
 	for id := range s.Vars {
 		if variable := &s.Vars[id]; variable.Mode == ir.ModeOut && variable.Mediump {
-			for slot := variable.Location; slot < min(variable.Location+slotsOf(s, variable), ir.SlotCount); slot++ {
+			for slot := variable.Location; slot < min(variable.Location+s.SlotsOf(variable), ir.SlotCount); slot++ {
 				l.mediumpOutput[slot] = true
 			}
 		}
@@ -115,19 +115,11 @@ func (l *link) declare(variable *ir.Variable) {
 	if comps == 0 || variable.Compact {
 		comps = ir.MaxComps
 	}
-	for slot := variable.Location; slot < min(variable.Location+slotsOf(s, variable), ir.SlotCount); slot++ {
+	for slot := variable.Location; slot < min(variable.Location+s.SlotsOf(variable), ir.SlotCount); slot++ {
 		for c := variable.Component; c < min(variable.Component+comps, ir.MaxComps); c++ {
 			l.declared[slot*ir.MaxComps+c] = variable
 		}
 	}
-}
-
-func slotsOf(s *ir.Shader, variable *ir.Variable) int32 {
-	slots := s.Type(variable.Type).Slots
-	if variable.Compact {
-		return (variable.Component + slots + ir.MaxComps - 1) / ir.MaxComps
-	}
-	return slots
 }
 
 // readBy walks the components of a load that something reads, each with its place.

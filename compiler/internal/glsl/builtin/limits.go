@@ -4,6 +4,7 @@ import (
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/limits"
 )
 
 // The implementation's limits, which are those of Mesa's iris driver.
@@ -17,7 +18,7 @@ const (
 	MaxImageUnits       = 192
 	MaxBufferBindings   = 96
 	MaxUniformLocations = 98304
-	MaxInvocations      = 1024 // in a workgroup, and along each of its axes
+	MaxInvocations      = limits.Invocations // in a workgroup, and along each of its axes
 	MaxSharedBytes      = 64 << 10
 	MaxCounterBytes     = 16384
 

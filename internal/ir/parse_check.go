@@ -1,0 +1,94 @@
+package ir
+
+import (
+	"slices"
+
+	"nirlab/internal/limits"
+)
+
+// mostBytes keeps sums of sizes and offsets within 32 bits.
+const mostBytes = 1 << 30
+
+func (p *parser) checkRange(properties []property) {
+	for _, property := range properties {
+		if n := property.get(); n < 0 || n > mostBytes {
+			p.failf("%s must be from 0 to %d, not %d", property.key, mostBytes, n)
+		}
+	}
+}
+
+func (p *parser) checkInfo(info *Info) {
+	p.checkRange(info.properties())
+	invocations := int64(1)
+	for _, extent := range info.WorkgroupSize {
+		invocations = min(invocations*int64(extent), mostBytes)
+	}
+	if info.Stage == Compute && (invocations < 1 || invocations > limits.Invocations) {
+		p.failf("local_size_x, local_size_y and local_size_z must give from 1 to %d invocations", limits.Invocations)
+	}
+}
+
+func (p *parser) checkType(t *Type) {
+	p.checkRange(t.properties())
+	if t.Shape == ShapeArray && int64(t.Len)*int64(max(t.Stride, p.s.Type(t.Elem).Size, 1)) > mostBytes {
+		p.failf("a type can take at most %d bytes", mostBytes)
+	}
+	if slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Offset < 0 || f.Offset > mostBytes }) {
+		p.failf("a field's offset must be from 0 to %d", mostBytes)
+	}
+}
+
+func (p *parser) checkVariable(v *Variable) {
+	const wordBytes = 4
+	p.checkRange(v.properties())
+	s, mode := p.s, modeNames[v.Mode]
+	t, inner := s.Type(v.Type), s.Type(s.Innermost(v.Type))
+	switch holds := p.contents[v.Type]; {
+	case inner.Block && v.Mode != ModeUBO && v.Mode != ModeSSBO:
+		p.failf("a %s variable cannot be a block", mode)
+	case (v.Mode == ModeImage) != (inner.Shape == ShapeImage):
+		p.failf("image variables, and no others, have an image type")
+	case holds&holdsOpaque != 0 && v.Mode != ModeUniform && v.Mode != ModeImage:
+		p.failf("a %s variable cannot hold a sampler or an image", mode)
+	case holds&holdsUnsized != 0 && v.Mode != ModeSSBO:
+		p.failf("an array in a %s variable needs a len", mode)
+	case holds&holdsBoolean != 0 && !v.Mode.IsPrivate():
+		p.failf("a %s variable cannot hold a 1-bit value", mode)
+	case v.Mode == ModeShared && s.Stage != Compute:
+		p.failf("only a compute shader has shared variables")
+	case v.Init != nil && len(v.Init) < int(t.Size/wordBytes):
+		p.failf("the initial value has %d words, not %d", len(v.Init), t.Size/wordBytes)
+	case v.Mode == ModeIn || v.Mode == ModeOut:
+		if count := slotCount(s.Stage, v.Mode); v.Location+s.SlotsOf(v) > count || v.Component+max(inner.Comps, 1) > MaxComps {
+			p.failf("%s is outside the %d %s slots of a %s shader", v.Name, count, mode, s.Stage)
+		}
+	}
+}
+
+// contents is what a type holds, at any depth, that some modes forbid.
+type contents uint8
+
+const (
+	holdsOpaque contents = 1 << iota
+	holdsUnsized
+	holdsBoolean
+)
+
+// addType adds a type whose parts have been added.
+func (p *parser) addType(t Type) TypeID {
+	holds := p.contents[t.Elem]
+	for _, field := range t.Fields {
+		holds |= p.contents[field.Type]
+	}
+	switch {
+	case t.Shape == ShapeSampler || t.Shape == ShapeImage:
+		holds |= holdsOpaque
+	case t.Shape == ShapeArray && t.Len == 0:
+		holds |= holdsUnsized
+	case t.Scalar.Bits == 1:
+		holds |= holdsBoolean
+	}
+	id := p.s.AddType(t)
+	p.contents[id] = holds
+	return id
+}

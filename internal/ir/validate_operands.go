@@ -1,0 +1,178 @@
+package ir
+
+import "math/bits"
+
+// derefs checks that derefs stand where an op takes one, and nowhere else.
+func (c *validator) derefs(in *Instr) {
+	s := c.s
+	for i, src := range s.Srcs(c.at) {
+		isDeref := s.DerefType(src.Value) != 0
+		switch {
+		case in.Op == OpCall:
+		case i == 0 && takesDeref(in.Op):
+			if !isDeref {
+				c.failf("%%%d is not a deref", src.Value)
+			}
+		case (in.Op.Class() == ClassTex && src.Tag == TexTexture) || (in.Op.Class() == ClassIntrinsic && in.Op.Has(Dim) && i == 0):
+			if shape := s.Type(s.DerefType(src.Value)).Shape; isDeref && shape != ShapeSampler && shape != ShapeImage {
+				c.failf("%%%d does not refer to a sampler or an image", src.Value)
+			}
+		case isDeref:
+			c.failf("%%%d is a deref, not a number", src.Value)
+		}
+	}
+}
+
+func takesDeref(op Op) bool {
+	return op == OpDerefArray || op == OpDerefStruct || (op >= OpLoadDeref && op <= OpInterpDerefAtOffset)
+}
+
+// words checks that addresses, coordinates and the like have 32 bits. Only what is loaded or stored may have another size.
+func (c *validator) words(in *Instr) {
+	s, info := c.s, in.Op.Info()
+	accesses := in.Op >= OpLoadDeref && in.Op <= OpImageSamples
+	if !accesses && info.Class != ClassDeref && info.Class != ClassTex && !in.Op.Is(SystemValue) {
+		return
+	}
+	for i, src := range s.Srcs(c.at) {
+		isData := in.Op.Has(WriteMask) && info.InComps[i] == 0
+		c.size(src.Value, isData)
+	}
+	switch {
+	case in.Op == OpLoadFrontFace || in.Op == OpLoadHelperInvocation:
+		if in.Bits != 1 {
+			c.failf("the result has %d bits, not 1", in.Bits)
+		}
+	case in.Op.Is(HasResult):
+		c.size(c.at, in.Op == OpLoadDeref || in.Op.Has(AlignMul))
+	}
+}
+
+func (c *validator) size(v Value, isData bool) {
+	switch size := c.s.Bits(v); {
+	case !isData && size != 32:
+		c.failf("%%%d has %d bits, not 32", v, size)
+	case size == 1 && !takesDeref(c.s.Op(c.at)):
+		c.failf("%%%d is a boolean, which only a variable can hold", v)
+	}
+}
+
+// mode checks that a variable allows an access. The variable behind a parameter is unknown.
+func (c *validator) mode(op Op) {
+	s := c.s
+	id, known := s.DerefVar(s.Arg(c.at, 0))
+	if !known {
+		return
+	}
+	variable, allowed := s.Var(id), true
+	switch op {
+	case OpStoreDeref:
+		allowed = !variable.Mode.IsReadOnly()
+	case OpDerefAtomic, OpDerefAtomicSwap:
+		allowed = variable.Mode == ModeSSBO || variable.Mode == ModeShared
+	case OpDerefBufferArrayLength:
+		allowed = variable.Mode == ModeSSBO && s.Type(s.DerefType(s.Arg(c.at, 0))).Shape == ShapeArray
+	case OpInterpDerefAtCentroid, OpInterpDerefAtSample, OpInterpDerefAtOffset:
+		allowed = variable.Mode == ModeIn && s.Stage == Fragment
+	}
+	if !allowed {
+		c.failf("%s cannot be used on %s, a %s variable of a %s shader", op, variable.Name, modeNames[variable.Mode], s.Stage)
+	}
+}
+
+func (c *validator) alignment(in *Instr) {
+	if mul, offset := in.Get(AlignMul), in.Get(AlignOffset); mul < 0 || mul&(mul-1) != 0 || offset < 0 || offset >= max(mul, 1) {
+		c.failf("align_mul must be a power of two, and align_offset less than it")
+	}
+}
+
+// texSources is a set of TexSrc.
+type texSources uint16
+
+// textureSources gives the sources that an op needs, and those that it may have too.
+func textureSources(op Op) (needed, optional texSources) {
+	const (
+		texture  = 1 << TexTexture
+		lookup   = texture | 1<<TexCoord
+		sampling = 1<<TexProjector | 1<<TexComparator | 1<<TexOffset
+	)
+	switch op {
+	case OpTex, OpTg4:
+		return lookup, sampling
+	case OpTxb:
+		return lookup | 1<<TexBias, sampling
+	case OpTxl:
+		return lookup | 1<<TexLod, sampling
+	case OpTxd:
+		return lookup | 1<<TexDdx | 1<<TexDdy, sampling
+	case OpTxf:
+		return lookup, 1<<TexLod | 1<<TexOffset
+	case OpTxfMs:
+		return lookup | 1<<TexSample, 0
+	case OpLod:
+		return lookup, 0
+	}
+	return texture, 1 << TexLod
+}
+
+func (c *validator) texture(in *Instr) {
+	needed, optional := textureSources(in.Op)
+	var present texSources
+	for _, src := range c.s.Srcs(c.at) {
+		tag, name := texSources(1)<<src.Tag, texSrcNames[src.Tag]
+		switch want := textureSourceComps(in, src.Tag); {
+		case present&tag != 0:
+			c.failf("there are two %s sources", name)
+		case (needed|optional)&tag == 0:
+			c.failf("%s takes no %s source", in.Op, name)
+		case c.s.Comps(src.Value) != want:
+			c.failf("the %s source has %d components, not %d", name, c.s.Comps(src.Value), want)
+		}
+		present |= tag
+	}
+	if missing := needed &^ present; missing != 0 {
+		c.failf("%s needs a %s source", in.Op, texSrcNames[bits.TrailingZeros16(uint16(missing))])
+	}
+	if component := in.Get(Component); component < 0 || component >= MaxComps {
+		c.failf("a texel has no component %d", component)
+	}
+}
+
+func textureSourceComps(in *Instr, tag TexSrc) int {
+	axes := DimCoords(in.Get(Dim))
+	switch {
+	case tag == TexCoord && in.Op != OpLod:
+		return axes + int(in.Get(Arrayed))
+	case tag == TexCoord || tag == TexOffset || tag == TexDdx || tag == TexDdy:
+		return axes
+	}
+	return 1
+}
+
+// imageCoordinate allows spare components, as NIR does. A cube's face shares one with its layer.
+func (c *validator) imageCoordinate(in *Instr) {
+	want := min(DimCoords(in.Get(Dim))+int(in.Get(Arrayed)), DimCoords(Dim3D))
+	if have := c.s.Comps(c.s.Arg(c.at, 1)); have < want {
+		c.failf("the coordinate has %d components, not %d", have, want)
+	}
+}
+
+// slotCount gives the number of a stage's input or output slots.
+func slotCount(stage Stage, mode Mode) int32 {
+	switch {
+	case stage == Compute:
+		return 0
+	case stage == Vertex && mode == ModeIn:
+		return AttribCount
+	case stage == Fragment && mode == ModeOut:
+		return ResultCount
+	}
+	return SlotCount
+}
+
+func (c *validator) slot(mode Mode, comps int) {
+	in, count := c.s.At(c.at), slotCount(c.s.Stage, mode)
+	if base, first := in.Get(Base), int(in.Get(Component)); base < 0 || base >= count || first < 0 || first+comps > MaxComps {
+		c.failf("the access is outside the %d %s slots of a %s shader", count, modeNames[mode], c.s.Stage)
+	}
+}
