@@ -61,13 +61,17 @@ func (l *link) classAt(p place) class {
 func (l *link) pack() (slots []packedSlot) {
 	var places []place
 	var classes [placeCount]class
+	kept, order := l.wholeVariables(), l.rank
+	if l.wholeVectors {
+		order = l.vectorRank
+	}
 	for p := firstGeneric; p < placeCount; p++ {
-		if l.read[p] || l.written[p].Value != ir.None {
+		if l.read[p] || l.written[p].Value != ir.None || kept[l.declared[p]] {
 			places, classes[p] = append(places, p), l.classAt(p)
 		}
 	}
 	slices.SortStableFunc(places, func(a, b place) int {
-		return cmp.Or(classes[a].compare(classes[b]), l.rank(a)-l.rank(b))
+		return cmp.Or(classes[a].compare(classes[b]), order(a)-order(b))
 	})
 	for len(places) > 0 {
 		n := 1
@@ -104,6 +108,9 @@ func compact(l *link) bool {
 	slots := l.pack()
 	if l.fragment == nil || len(slots) == 0 || len(slots) > ir.SlotCount-ir.SlotVar0 {
 		return false
+	}
+	if l.wholeVectors {
+		l.unpackAtTop(slots)
 	}
 	l.repackLoads(slots)
 	l.repackStores(slots)

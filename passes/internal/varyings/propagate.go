@@ -50,9 +50,6 @@ func (l *link) isKnown(p place) bool {
 	return p >= firstGeneric && (l.written[p].Value == ir.None || l.vertex.Op(l.written[p].Value) == ir.OpConst && !l.staysWhole(p))
 }
 
-// staysWhole reports whether a component belongs to a vector that linking does not look into.
-func (l *link) staysWhole(p place) bool { return l.wholeVectors && l.rank(p) != scalar }
-
 func (l *link) known(b *ir.Builder, p place, bits uint8) ir.Value {
 	if constant, ok := l.vertex.ConstChan(l.written[p], 0); ok {
 		return b.Const(bits, constant)

@@ -10,13 +10,19 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
-func TestGoldens(t *testing.T) {
-	golden.Run(t, "testdata/link/*.ir", func(t *testing.T, input string, _ switches.Settings) string {
+func TestComponents(t *testing.T) { runGoldens(t, "testdata/link/*.ir", ir.Options{}) }
+
+func TestWholeVectors(t *testing.T) {
+	runGoldens(t, "testdata/whole/*.ir", ir.Options{VectorVertex: true})
+}
+
+func runGoldens(t *testing.T, pattern string, options ir.Options) {
+	golden.Run(t, pattern, func(t *testing.T, input string, _ switches.Settings) string {
 		program, faults := ir.Parse(input)
 		if faults != nil {
 			t.Fatal(faults)
 		}
-		before, c := program.String(), &pass.Context{Program: program}
+		before, c := program.String(), &pass.Context{Program: program, Options: options}
 		for _, p := range []*pass.Pass{Propagate, RemoveUnused, Compact} {
 			if !p.Run(c) {
 				continue

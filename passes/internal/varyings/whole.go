@@ -1,0 +1,81 @@
+package varyings
+
+import (
+	"slices"
+
+	"nirlab/internal/ir"
+)
+
+// Where the vertex stage works on vectors, the linker packs variables rather than components.
+
+// staysWhole reports whether a component belongs to a vector that linking does not look into.
+func (l *link) staysWhole(p place) bool { return l.wholeVectors && l.rank(p) != scalar }
+
+// wholeVariables gives those whose unread components keep their room.
+func (l *link) wholeVariables() map[*ir.Variable]bool {
+	whole := map[*ir.Variable]bool{}
+	for p := firstGeneric; p < placeCount; p++ {
+		if l.read[p] && l.staysWhole(p) {
+			whole[l.declared[p]] = true
+		}
+	}
+	return whole
+}
+
+// vectorRank puts first the variables that fill their slots, then those with 2, 1 and 3 components over.
+func (l *link) vectorRank(p place) int {
+	if l.declared[p] == nil {
+		return ir.MaxComps
+	}
+	t := l.fragment.Type(l.declared[p].Type)
+	for t.Shape == ir.ShapeArray && !t.Matrix {
+		t = l.fragment.Type(t.Elem)
+	}
+	over := t.Size / ir.Float32.Bytes() % ir.MaxComps
+	return [ir.MaxComps]int{0, 2, 1, 3}[over]
+}
+
+// unpackAtTop reads first, in their declared order, the variables that start in an untidy slot.
+func (l *link) unpackAtTop(slots []packedSlot) {
+	s := l.fragment
+	startsIn, untidy := map[*ir.Variable]int{}, make([]bool, len(slots))
+	for i, slot := range slots {
+		for _, p := range slot.places {
+			variable := l.declared[p]
+			if variable == nil {
+				continue
+			}
+			if _, seen := startsIn[variable]; !seen {
+				startsIn[variable] = i
+			}
+			// A slot is untidy if a variable in it is more than a vector, or lies partly in another.
+			if first := startsIn[variable]; first != i || s.Type(variable.Type).Shape != ir.ShapeVector {
+				untidy[first], untidy[i] = true, true
+			}
+		}
+	}
+	early := slices.DeleteFunc(slices.Clone(l.loads), func(load ir.Value) bool {
+		variable := l.declared[placeOf(s, load)]
+		first, packed := startsIn[variable]
+		return !packed || !untidy[first] || s.Type(s.Innermost(variable.Type)).Comps == ir.MaxComps
+	})
+	slices.SortStableFunc(early, func(a, b ir.Value) int { return int(placeOf(s, b) - placeOf(s, a)) })
+	for _, load := range early {
+		moveToTop(s, load)
+	}
+}
+
+// moveToTop leaves a load whose interpolation depends on a computed value.
+func moveToTop(s *ir.Shader, load ir.Value) {
+	interpolated := s.Op(load) == ir.OpLoadInterpolatedInput
+	if interpolated && s.Op(s.Arg(load, 0)) != ir.OpLoadBarycentricPixel {
+		return
+	}
+	if top := s.Next(s.Funcs[ir.Main].Begin); top != load {
+		s.Move(load, top)
+	}
+	if interpolated {
+		b := s.Before(load)
+		s.SetArg(load, 0, b.Duplicate(s.Arg(load, 0)))
+	}
+}
