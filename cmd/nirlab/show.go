@@ -95,7 +95,7 @@ func (v *viewer) view(name string, trace *lab.Trace) shown {
 		result.Listings = append(result.Listings, listing{stage, variant, pass, text})
 	}
 	for _, stage := range trace.Outcome.Stages {
-		if v.stage != "" && !strings.EqualFold(v.stage, stage.Name) {
+		if !v.wants(stage) {
 			continue
 		}
 		if step := v.pick(stage.Steps); step >= 0 && !v.assembly {
@@ -109,16 +109,25 @@ func (v *viewer) view(name string, trace *lab.Trace) shown {
 		}
 	}
 	if result.Listings == nil && trace.Outcome.Stages != nil {
-		result.diagnostics = append(result.diagnostics, fileError(name, v.nothingToShow()))
+		result.diagnostics = append(result.diagnostics, fileError(name, v.nothingToShow(trace.Outcome.Stages)))
 	}
 	return result
 }
 
-func (v *viewer) nothingToShow() error {
+func (v *viewer) nothingToShow(stages []experiment.Stage) error {
 	if v.after != "" {
-		return fmt.Errorf("there is no such run of a pass as %q; \"nirlab passes\" lists the passes", v.after)
+		return fmt.Errorf("%s did not run here: a pass may be off, or have fewer runs; \"nirlab passes\" lists the passes", v.after)
 	}
-	return errors.New("no stage or variant has such a listing; \"nirlab run\" lists them")
+	for _, stage := range stages {
+		if stage.Note != "" && v.wants(stage) {
+			return fmt.Errorf("the %s stage has no assembly: %s", stage.Name, stage.Note)
+		}
+	}
+	return errors.New("no stage or variant has such a listing; \"nirlab run\" lists them, and agx has no assembly")
+}
+
+func (v *viewer) wants(stage experiment.Stage) bool {
+	return v.stage == "" || strings.EqualFold(v.stage, stage.Name)
 }
 
 // pick returns the step that the flags ask for, or -1.

@@ -90,13 +90,25 @@ func (s Settings) Check(table []Switch) error {
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		i := slices.IndexFunc(table, func(sw Switch) bool { return sw.Name == name })
 		if i < 0 {
-			return fmt.Errorf("there is no switch %q; \"nirlab passes\" lists them", name)
+			return unknown(name, table)
 		}
 		if err := table[i].check(s[name]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// unknown suggests the switch for a pass that is written with Mesa's prefixes.
+func unknown(name string, table []Switch) error {
+	bare := name
+	for _, prefix := range []string{"brw_", "nir_", "opt_"} {
+		bare = strings.TrimPrefix(bare, prefix)
+	}
+	if slices.ContainsFunc(table, func(sw Switch) bool { return sw.Name == bare }) {
+		return fmt.Errorf("there is no switch %q; here it is called %s", name, bare)
+	}
+	return fmt.Errorf("there is no switch %q; \"nirlab passes\" lists them", name)
 }
 
 func (sw Switch) check(value string) error {

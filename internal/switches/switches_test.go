@@ -11,6 +11,7 @@ func TestSettings(t *testing.T) {
 	for assignment, want := range map[string]string{
 		"cse":              "not of the form NAME=VALUE",
 		"csee=off":         `no switch "csee"`,
+		"nir_opt_cse=off":  "here it is called cse",
 		"cse=no":           `cse takes on or off, not "no"`,
 		"lower_io=off":     "always on",
 		"select.limit=100": "an integer from 0 to 99",
