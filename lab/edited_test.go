@@ -3,7 +3,6 @@ package lab
 import (
 	"math/rand/v2"
 	"regexp"
-	"strings"
 	"testing"
 
 	"nirlab/lab/examples"

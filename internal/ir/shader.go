@@ -147,18 +147,6 @@ func (s *Shader) AddFunc(name string) FuncID {
 	return id
 }
 
-// RemoveFunc removes a function that nothing calls.
-func (s *Shader) RemoveFunc(id FuncID) {
-	begin := s.Funcs[id].Begin
-	s.RemoveRange(begin, s.End(begin))
-	s.Funcs[id].Begin = None
-	for i := range s.Vars {
-		if v := &s.Vars[i]; v.Mode == ModeFunction && v.Func == id {
-			v.Mode = ModeRemoved
-		}
-	}
-}
-
 // NumValues bounds the value numbers: the length of a slice indexed by Value.
 func (s *Shader) NumValues() int { return len(s.instrs) }
 

@@ -100,12 +100,6 @@ func (s *Shader) SetSrcs(v Value, srcs ...Src) {
 	}
 }
 
-// AddSrc appends a source. It copies the others, so prefer SetSrcs for many.
-func (s *Shader) AddSrc(v Value, src Src) {
-	var room [8]Src
-	s.SetSrcs(v, append(append(room[:0], s.Srcs(v)...), src)...)
-}
-
 // RemoveSrc removes source i, and puts the last one in its place.
 func (s *Shader) RemoveSrc(v Value, i int) {
 	in := &s.instrs[v]

@@ -19,7 +19,6 @@ const (
 	BeforeFfma
 	Late
 	SourceModifiers
-	NumStages
 )
 
 func (s Stage) String() string {
