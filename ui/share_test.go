@@ -270,6 +270,11 @@ func TestEmbedStartsTheEngineOnlyWhenNeeded(t *testing.T) {
 func TestEmbedCarriesEdits(t *testing.T) {
 	b := newFrame(t, nil, map[string]any{"editable": true})
 	b.follow(fusing(t))
+	b.start(state.OpenFile, "other.vert", vertexShader)
+	b.start(state.PickShaders, "", `["folder"]`)
+	if b.texts[state.SourceEditor] != fragmentShader || b.page.state.Corpus.Shown {
+		t.Error("the embed took dropped files")
+	}
 	edited := strings.Replace(fragmentShader, "1.0", "v.x", 1)
 	b.start(state.Edit, state.SourceEditor, edited)
 	early := b.linked()
@@ -283,4 +288,30 @@ func TestEmbedCarriesEdits(t *testing.T) {
 	reader := visit(t, nil)
 	reader.follow(early)
 	reader.wantNo("recorded")
+}
+
+func TestCorpusReportIsRecordedAndRunAgain(t *testing.T) {
+	author := visit(t, nil)
+	author.do(state.UseBuiltInCorpus, "", "")
+	author.drain()
+	shared := author.share()
+	if corpus := shared.Results.Corpus; corpus == nil || !corpus.BuiltIn || !strings.Contains(corpus.Report, "total instructions") {
+		t.Fatalf("the record is %+v", corpus)
+	}
+
+	reader := visit(t, nil)
+	reader.follow(shared)
+	reader.drain()
+	reader.want("of the built-in corpus is the same as today's")
+	shared.Results.Corpus.Report = "Another report"
+	reader.follow(shared)
+	reader.drain()
+	reader.want("Another report", "differs from today's")
+
+	shared.Results.Corpus.BuiltIn = false
+	reader = visit(t, nil)
+	reader.follow(shared)
+	reader.want("Another report", "which the snapshot does not include", "CS SIMD")
+	reader.click("Share…")
+	reader.want("The corpus is not included")
 }

@@ -5,6 +5,8 @@ export const isEmbed = "embed" in document.documentElement.dataset;
 const query = new URLSearchParams(location.search);
 const home = new URL(".", document.baseURI);
 
+const loopback = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.*\.)?localhost)$/;
+
 /** How long the endpoint has to answer, in milliseconds. */
 const patience = 30_000;
 
@@ -12,7 +14,7 @@ const patience = 30_000;
  * The JSON form of state.Site.
  * @param {URL} url
  */
-const siteAt = (url) => ({ url: url.href, loopback: /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.*\.)?localhost)$/.test(url.hostname) });
+const siteAt = (url) => ({ url: url.href, loopback: loopback.test(url.hostname), static: false });
 
 /**
  * Calls the endpoint, and throws its reason if it refuses.
@@ -27,7 +29,7 @@ async function call(route, request) {
 }
 
 /** @param {unknown} error */
-export const reason = (error) => (error instanceof Error ? error.message : String(error));
+const reason = (error) => (error instanceof Error ? error.message : String(error));
 
 /**
  * Returns the event that opens the snapshot in the address, if there is one.

@@ -146,7 +146,7 @@ func (s *State) wants() []Want {
 	if s.errand.Kind != "" {
 		wants = append(wants, s.want("errand", s.errand))
 	}
-	if s.Chosen().Exists() {
+	if s.Chosen().Exists() && (s.Embed == nil || len(s.Embed.Details()) > 0) {
 		wants = append(wants, s.detailWants()...)
 	}
 	if strings.TrimSpace(s.Open.Rules) != "" {

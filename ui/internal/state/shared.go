@@ -47,6 +47,12 @@ func (s *State) openSnapshot(shared *snapshot.Snapshot) {
 		s.dropDefaults()
 	}
 	s.restoreView(shared.View)
+	// Only the built-in corpus can be run again, and an embed has no view of it.
+	corpus := shared.Results.Corpus
+	s.Corpus.Shown = s.Corpus.Shown && s.Embed == nil && corpus != nil && corpus.BuiltIn
+	if s.Corpus.Shown {
+		s.Corpus.use(protocol.BuiltIn)
+	}
 	s.notify("")
 }
 
@@ -170,10 +176,12 @@ func (s *State) Snapshot() *snapshot.Snapshot {
 		*config = s.Platform().SpellOut(*config)
 	}
 	shared := &snapshot.Snapshot{Version: snapshot.Version, Engine: version.Engine(), Experiment: e, View: s.view(), Results: results}
+	shared.Results.Corpus = s.CorpusRecord()
 	switch {
 	case d.AsShared():
 		shared.Title = d.Origin.Snapshot.Title
-		if d.Origin.Snapshot.Engine == shared.Engine {
+		// A report is passed on only under the name of the engine that made it.
+		if shared.Results.Corpus == nil && d.Origin.Snapshot.Engine == shared.Engine {
 			shared.Results.Corpus = d.Origin.Snapshot.Results.Corpus
 		}
 	case !d.Edited():

@@ -73,9 +73,11 @@ type Outbox struct {
 // updateSharing takes an action, and reports whether that is all that it calls for.
 func (s *State) updateSharing(action Action, target, value string) bool {
 	switch action {
+	case ReadingFolder, PickShaders, PickLogs:
+		return s.Embed != nil // an embed has one document, and takes no files
 	case OpenFile:
 		if s.Embed != nil {
-			return true // an embed has one document
+			return true
 		}
 		if !strings.EqualFold(path.Ext(target), ".json") {
 			return false

@@ -63,10 +63,10 @@ func embedHeader(s *state.State) g.Node {
 	}
 }
 
-// offeredTabs returns the detail tabs: all, or those that the author of an embed picked.
+// offeredTabs returns the detail tabs: all, or those that the author of an embed picked and any that a link has opened.
 func offeredTabs(s *state.State) []tab {
 	if s.Embed == nil {
 		return detailTabs
 	}
-	return slices.DeleteFunc(slices.Clone(detailTabs), func(t tab) bool { return !s.Embed.Has(t.id) })
+	return slices.DeleteFunc(slices.Clone(detailTabs), func(t tab) bool { return !s.Embed.Has(t.id) && t.id != s.Detail })
 }

@@ -50,7 +50,8 @@ func shareSheet(s *state.State) g.Node {
 		Ul(ID("share-warnings"),
 			caution(s.Site.Loopback, "Links point at this machine, so others cannot open them. Share a file, or serve nirlab with --base-url."),
 			caution(offer.Results.Before == nil, "There are no results yet, so none are recorded."),
-			caution(corpus != nil && !corpus.BuiltIn, "Your corpus is not included, only the report on it, which names its files."),
+			caution(s.CorpusRunning(), "The corpus is still running, so today's report is not recorded yet."),
+			caution(corpus != nil && !corpus.BuiltIn, "The corpus is not included, only the report on it, which names its files."),
 		),
 		sharePanels[s.Sharing.Tab](s, offer),
 		P(Class("muted"), g.Text("A snapshot holds the source, the rules, every switch, the view and the results. It never includes a corpus that you dropped.")),
@@ -85,7 +86,7 @@ func linkPanel(s *state.State, offer state.Offer) g.Node {
 
 func shortLinkOffer(s *state.State) g.Node {
 	if s.Site.Static {
-		return P(g.Text("This site does not store snapshots. Use the full link."))
+		return P(g.Text("This site does not store snapshots, or cannot be reached. Use the full link."))
 	}
 	dialog := s.Sharing
 	return g.Group{

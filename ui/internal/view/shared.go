@@ -72,7 +72,7 @@ func caveats(s *state.State) g.Node {
 		}
 	}
 	if recorded.Corpus != nil {
-		nodes = append(nodes, recordedCorpus(recorded.Corpus))
+		nodes = append(nodes, recordedCorpus(s, recorded.Corpus))
 	}
 	if rules := s.Open.OtherRules; rules != "" {
 		label := "The " + s.Open.RulesSide.Other().String() + " side has rules of its own"
@@ -81,14 +81,23 @@ func caveats(s *state.State) g.Node {
 	return nodes
 }
 
-func recordedCorpus(corpus *snapshot.Corpus) g.Node {
+func recordedCorpus(s *state.State, corpus *snapshot.Corpus) g.Node {
 	label := "The recorded report on " + count(corpus.Programs, "program")
-	if corpus.BuiltIn {
-		label += " of the built-in corpus"
-	} else {
-		label += " of the author's, which the snapshot does not include"
+	class := "fold"
+	var again g.Node
+	switch today := s.CorpusRecord(); {
+	case !corpus.BuiltIn:
+		label += " of the author's, which the snapshot does not include."
+	case today == nil || !today.BuiltIn:
+		label += " of the built-in corpus."
+		again = g.If(s.Embed == nil && !s.CorpusRunning(), link("Run it again", state.UseBuiltInCorpus, ""))
+	case today.Report == corpus.Report:
+		label += " of the built-in corpus is the same as today's."
+	default:
+		class, label = "fold notice", label+" of the built-in corpus differs from today's."
 	}
-	return Details(ID("recorded-corpus"), Class("fold"), g.Attr("open"), Summary(g.Text(label)), scroll("Recorded report", Pre(g.Text(corpus.Report))))
+	return Details(ID("recorded-corpus"), Class(class), g.Attr("open"),
+		Summary(g.Text(label)), scroll("Recorded report", again, Pre(g.Text(corpus.Report))))
 }
 
 // figuresOrRecord draws today's statistics, and until there are any, the recorded ones.
