@@ -111,6 +111,7 @@ func TestEndpointContract(t *testing.T) {
 			t.Error("the title has become markup")
 		}
 		expect(t, 200, "GET", base, nil).has(t, "text/html", "frame-ancestors 'none'")
+		expect(t, 200, "GET", base+"api/site", nil).has(t, "{}")
 
 		expect(t, 501, "GET", oEmbed+"&format=xml", nil)
 		for _, path := range []string{"oembed?url=https://example.com/s/" + id, "s/" + id[1:], "api/snapshots/" + strings.Repeat("a", len(id)), "api/snapshots/..%2Fx", "absent.wasm"} {
