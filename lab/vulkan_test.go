@@ -97,3 +97,19 @@ func TestShadertoyDrawsAsPasted(t *testing.T) {
 		t.Errorf("the top left pixel is %v", topLeft)
 	}
 }
+
+func TestNonUniformDescriptorsVerify(t *testing.T) {
+	const source = `#version 450
+		#extension GL_EXT_nonuniform_qualifier : require
+		layout(local_size_x = 16) in;
+		layout(set = 0, binding = 0) uniform isampler2D pictures[];
+		layout(set = 1, binding = 0) buffer Results { ivec4 texels[16]; } results[4];
+		void main() {
+			uint i = gl_LocalInvocationIndex;
+			results[nonuniformEXT(i / 4u)].texels[i] = texelFetch(pictures[nonuniformEXT(i % 3u)], ivec2(0), 0);
+		}`
+	result := validatingCompiler(t, "tgl", nil).Verify(experiment.Source{Name: "a.comp", Text: source}, VerifyOptions{Inputs: 2})
+	if result.Conclusive == 0 || result.Differences != nil || result.Diagnostics != nil {
+		t.Errorf("%+v", result)
+	}
+}

@@ -17,7 +17,7 @@ import (
 func (r *runner) pipeline() {
 	r.eachStage(r.prepare)
 	r.link()
-	r.eachStage(r.lowerResources, r.lowerForHardware, r.finishALU, r.placeCode)
+	r.eachStage(r.lowerResources, r.lowerForHardware, r.finishALU, r.placeCode, func() { r.run(lower.NonUniform) })
 }
 
 func (r *runner) eachStage(phases ...func()) {

@@ -29,6 +29,6 @@ var table = []*pass.Pass{
 
 	lower.Initializers, lower.Returns, lower.Inline, lower.AdvancedBlend, lower.VectorIndex, lower.OutputsToTemporaries,
 	lower.VarsToSSA, lower.ConstToScalar, lower.ALUToScalar, lower.PhisToScalar, lower.FLrp, lower.IndirectTemporaries,
-	lower.IO, lower.WindowOrigin, lower.SystemValues, lower.PackUniforms, lower.Buffers, lower.Units, lower.Textures,
+	lower.IO, lower.WindowOrigin, lower.SystemValues, lower.PackUniforms, lower.Buffers, lower.Units, lower.NonUniform, lower.Textures,
 	lower.ClampColors, lower.LocalInvocations, lower.Interpolation, lower.IDiv, algebra.LowerALU,
 }

@@ -94,6 +94,7 @@ func (info *Info) properties() []property {
 	return []property{
 		flag("separate", &info.Separate),
 		flag("subgroups", &info.Subgroups),
+		flag("non_uniform", &info.NonUniform),
 		flag("vulkan", &info.Vulkan),
 		flag("origin_upper_left", &info.OriginUpperLeft),
 		flag("pixel_center_integer", &info.PixelCenterInteger),

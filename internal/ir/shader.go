@@ -73,6 +73,8 @@ type Info struct {
 	Vulkan bool
 	// Subgroups says that the source itself asks about its subgroup, whose size depends on the SIMD width.
 	Subgroups bool
+	// NonUniform says that an index into descriptors may differ between the lanes of a subgroup.
+	NonUniform bool
 
 	OriginUpperLeft    bool
 	PixelCenterInteger bool

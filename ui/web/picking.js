@@ -37,7 +37,9 @@ async function isLog(file) {
  * @param {File[]} files
  */
 export async function takeCorpus(dispatch, files) {
-  if (files.some(({ name }) => /\.(zip|foz)$/i.test(name))) {
+  // Files can include each other only if they are read together.
+  const hasHeader = files.length > 1 && files.some(({ name }) => /\.(h|inc|glsl[ih]?|glh)$/i.test(name));
+  if (hasHeader || files.some(({ name }) => /\.(zip|foz)$/i.test(name))) {
     pick(dispatch, "pick-shaders", files.map(withPath));
     return true;
   }

@@ -3,6 +3,7 @@
 package glsl
 
 import (
+	"slices"
 	"sync"
 
 	"nirlab/compiler/internal/glsl/check"
@@ -92,10 +93,13 @@ func checkSource(log *token.Log, source Source) *tree.Unit {
 		return nil
 	}
 	var unit *tree.Unit
+	nonUniform := expanded.Dialect.Has(lang.NonUniform) &&
+		slices.ContainsFunc(expanded.Tokens, func(t token.Token) bool { return t.Text == "nonuniformEXT" })
 	stop := token.Run(func() {
 		if declarations := syntax.Parse(log, expanded.Tokens, &expanded.Dialect); log.Errors == errors {
 			unit = check.Check(log, check.Source{
 				Stage: source.Stage, Start: source.Start, Dialect: expanded.Dialect, Declarations: declarations, InvariantAll: expanded.InvariantAll,
+				NonUniform: nonUniform,
 			})
 		}
 	})

@@ -43,6 +43,7 @@ const (
 	decorDescriptorSet    = 34
 	decorOffset           = 35
 	decorNoContraction    = 42
+	decorNonUniform       = 5300
 )
 
 // annotate reads a name or a decoration, and reports whether the instruction is one.
@@ -81,6 +82,7 @@ func (t *translator) decorationAt(at int) decoration {
 // decorate keeps one decoration of each kind that has an effect, so a list stays short.
 func (t *translator) decorate(target member, list ...decoration) {
 	for _, d := range list {
+		t.s.NonUniform = t.s.NonUniform || d.kind == decorNonUniform
 		if d.kind <= decorNoContraction && !t.decorated(target, d.kind) {
 			t.decorations[target] = append(t.decorations[target], d)
 		}

@@ -21,6 +21,7 @@ type Source struct {
 	Start        token.Pos
 	Dialect      lang.Dialect
 	Declarations []syntax.Stmt
+	NonUniform   bool      // it says nonuniformEXT somewhere
 	InvariantAll token.Pos // of #pragma STDGL invariant(all); zero without one
 }
 
@@ -68,6 +69,7 @@ func Check(log *token.Log, source Source) *tree.Unit {
 		counterOffsets: map[int]int{},
 	}
 	c.unit.Vulkan, c.constants.SignedModulo = c.Has(lang.Vulkan), c.Has(lang.Vulkan)
+	c.unit.NonUniform = source.NonUniform
 	if source.Stage == ir.Compute {
 		c.require(lang.Compute, source.Start, "a compute shader")
 	}

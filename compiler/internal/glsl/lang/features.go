@@ -22,6 +22,8 @@ var (
 	AtomicCounters     = Since(420, 310, "ARB_shader_atomic_counters")
 	SampleInterpolated = Since(400, 320, "ARB_gpu_shader5", "OES_shader_multisample_interpolation")
 
+	NonUniform = Only("EXT_nonuniform_qualifier")
+
 	TextureArrays    = GLSL130.Or("EXT_texture_array", "EXT_gpu_shader4")
 	TextureRectangle = Since(140, Never, "ARB_texture_rectangle")
 	CubeArrays       = Since(400, 320, "ARB_texture_cube_map_array", "EXT_texture_cube_map_array", "OES_texture_cube_map_array")

@@ -77,8 +77,8 @@ func classify(log *token.Log, tokens []token.Token, dialect *lang.Dialect) []tok
 	kept := tokens[:0]
 	for i := 0; i < len(tokens); i++ {
 		t := tokens[i]
-		// Any index may differ between invocations, and nothing prints.
-		if t.Text == "nonuniformEXT" && dialect.Has(nonuniform) {
+		// The first marks the whole stage (see check.Source), and nothing prints.
+		if t.Text == "nonuniformEXT" && dialect.Has(lang.NonUniform) {
 			continue
 		} else if t.Text == "debugPrintfEXT" && dialect.Has(debugPrintf) {
 			i += statementLength(tokens[i:]) - 1
@@ -106,7 +106,7 @@ func classify(log *token.Log, tokens []token.Token, dialect *lang.Dialect) []tok
 	return kept
 }
 
-var nonuniform, debugPrintf = lang.Only("EXT_nonuniform_qualifier"), lang.Only("EXT_debug_printf")
+var debugPrintf = lang.Only("EXT_debug_printf")
 
 // statementLength counts the tokens before the next semicolon, or the end.
 func statementLength(tokens []token.Token) int {
