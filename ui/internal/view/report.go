@@ -69,8 +69,8 @@ func measureTable(m protocol.Measure) g.Node {
 			row("In affected", m.Affected),
 			row("Helped, HURT", fmt.Sprintf("%d, %d", len(m.Helped), len(m.Hurt))),
 			g.If(m.Verdict != "", g.Group{
-				row("Mean change", fmt.Sprintf("%+.2f to %+.2f (95%%)", m.ValueInterval[0], m.ValueInterval[1])),
-				row("Mean in %", fmt.Sprintf("%+.2f%% to %+.2f%% (95%%)", 100*m.RelativeInterval[0], 100*m.RelativeInterval[1])),
+				row("Mean, 95% CI", fmt.Sprintf("%+.2f to %+.2f", m.ValueInterval[0], m.ValueInterval[1])),
+				row("Mean %, 95% CI", fmt.Sprintf("%+.2f%% to %+.2f%%", 100*m.RelativeInterval[0], 100*m.RelativeInterval[1])),
 			}),
 		),
 	)
