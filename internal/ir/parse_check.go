@@ -6,8 +6,12 @@ import (
 	"nirlab/internal/limits"
 )
 
-// mostBytes keeps sums of sizes and offsets within 32 bits.
-const mostBytes = 1 << 30
+const (
+	// mostBytes keeps sums of sizes and offsets within 32 bits.
+	mostBytes = 1 << 30
+	// mostVariableBytes is for what the interpreter must hold, and has room for the largest that a front end declares.
+	mostVariableBytes = 16 << 20
+)
 
 func (p *parser) checkRange(properties []property) {
 	for _, property := range properties {
@@ -54,6 +58,8 @@ func (p *parser) checkVariable(v *Variable) {
 		p.failf("an array in a %s variable needs a len", mode)
 	case holds&holdsBoolean != 0 && !v.Mode.IsPrivate():
 		p.failf("a %s variable cannot hold a 1-bit value", mode)
+	case t.Size > mostVariableBytes && v.Mode != ModeUBO && v.Mode != ModeSSBO:
+		p.failf("a %s variable can take at most %d bytes", mode, mostVariableBytes)
 	case v.Mode == ModeShared && s.Stage != Compute:
 		p.failf("only a compute shader has shared variables")
 	case v.Init != nil && len(v.Init) < int(t.Size/wordBytes):

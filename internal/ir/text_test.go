@@ -68,6 +68,7 @@ func TestBadTextNamesItsPlaceAndCause(t *testing.T) {
 		{"fragment separate=true", "compute local_size_x=0", "2:44: error: local_size_x, local_size_y and local_size_z must give"},
 		{"location=32", "location=96", "4:52: error: uv is outside the 96 shader_in slots"},
 		{"t1 len=2", "t1", "7:31: error: an array in a uniform variable needs a len"},
+		{"decl_var function_temp int32 n { 0x7 }", "decl_type t6 array int32 len=9000000\ndecl_var function_temp t6 n", "13:27: error: a function_temp variable can take at most"},
 		{"uniform t2", "shared t2", "7:30: error: a shared variable cannot hold a sampler"},
 		{"(0.5,", "(5000000000,", `16:27: error: "5000000000" is no 32-bit constant`},
 	} {
