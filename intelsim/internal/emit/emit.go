@@ -9,9 +9,12 @@ import (
 	"nirlab/intelsim/internal/eu"
 )
 
-// Start makes sure that a program begins in a way that fused EUs accept: with
-// an instruction that has the thread's whole mask, or none. It comes before scheduling.
+// Start adds what a thread must begin with, before scheduling. Fused EUs
+// need a first instruction that has the thread's whole mask, or none.
 func Start(p *eu.Program) {
+	if p.Stage == eu.Compute && p.Platform.ThreadIDInG0 {
+		findPushConstants(p)
+	}
 	first := &p.Insts[0]
 	if !p.Platform.FusedEUs || first.NoMask || int(first.ExecSize) == p.Width {
 		return
@@ -19,6 +22,16 @@ func Start(p *eu.Program) {
 	var filler []eu.Inst
 	p.BuilderLike(first, &filler).Unmasked(8).Mov(eu.Null(eu.UD), eu.ImmUD(0))
 	p.Insts = slices.Insert(p.Insts, 0, filler...)
+}
+
+// findPushConstants takes their address from g0, since such a thread must load them by itself.
+// Mesa does so after its last clean-up, so the instruction stays when there are none, as here.
+func findPushConstants(p *eu.Program) {
+	const addressMask = 0xffffffc0
+	var prologue []eu.Inst
+	b := p.BuilderLike(&p.Insts[0], &prologue).Unmasked(1)
+	b.Emit(eu.And, b.Temp(eu.UD), eu.Fixed(0, eu.UD).Component(0), eu.ImmUD(addressMask))
+	p.Insts = slices.Insert(p.Insts, 0, prologue...)
 }
 
 type emitter struct {

@@ -29,3 +29,17 @@ func TestExpansions(t *testing.T) {
 		return asm.Text(p)
 	})
 }
+
+func TestOnlyComputeOnDG2FindsItsPushConstants(t *testing.T) {
+	for _, test := range []struct {
+		platform string
+		stage    eu.Stage
+		first    eu.Op
+	}{{"dg2", eu.Compute, eu.And}, {"dg2", eu.Fragment, eu.Mov}, {"tgl", eu.Compute, eu.Mov}} {
+		p := asmtest.Parse(t, ".platform "+test.platform+"\nmov(8) g2F g3F;")
+		p.Stage = test.stage
+		if Start(p); p.Insts[0].Op != test.first {
+			t.Errorf("%v starts with %v", test, p.Insts[0].Op)
+		}
+	}
+}
