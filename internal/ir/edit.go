@@ -3,10 +3,19 @@ package ir
 // create appends an instruction to the pool and inserts it before another.
 func (s *Shader) create(in Instr, before Value) Value {
 	v := Value(len(s.instrs))
-	s.instrs = append(s.instrs, in)
+	s.instrs = append(withRoom(s.instrs, 1), in)
 	s.splice(v, v, before)
 	s.tally(in.Op, 1)
 	return v
+}
+
+// withRoom makes room for n more elements. It doubles a pool, since append's
+// smaller steps copy a large one five times over.
+func withRoom[T any](pool []T, n int) []T {
+	if len(pool)+n <= cap(pool) {
+		return pool
+	}
+	return append(make([]T, 0, 2*len(pool)+n), pool...)
 }
 
 func (s *Shader) tally(op Op, change int) {

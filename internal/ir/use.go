@@ -87,7 +87,7 @@ func (s *Shader) SetSrcs(v Value, srcs ...Src) {
 	in := &s.instrs[v]
 	if len(srcs) > int(in.numSrcs) {
 		in.firstSrc = Use(len(s.srcs))
-		s.srcs = append(s.srcs, srcs...)
+		s.srcs, s.links = append(withRoom(s.srcs, len(srcs)), srcs...), withRoom(s.links, len(srcs))
 		for range srcs {
 			s.links = append(s.links, useLink{user: v})
 		}
