@@ -30,7 +30,8 @@ onmessage = ({ data }) => {
     picked = readerOf(data);
   } else if (data instanceof WebAssembly.Module) {
     const go = new Go();
-    go.env = { GOGC: "400" };
+    // The collector is slow here, so it runs seldom, until the heap nears what a worker may take.
+    go.env = { GOGC: "400", GOMEMLIMIT: "200MiB" };
     go.exit = (code) => reportError(new Error(`the engine exited with status ${code}`));
     go.run(new WebAssembly.Instance(data, go.importObject));
   } else {

@@ -41,8 +41,7 @@ type Graph struct {
 	// Do, the other end of the construct; and for While, Break and Continue, the Do.
 	Partner []int32
 
-	predStart, preds []int32
-	open, loops      []int32
+	open, loops []int32
 }
 
 // Build makes g the graph of the instructions.
@@ -51,11 +50,7 @@ func (g *Graph) Build(insts []eu.Inst) {
 	for b := range g.Blocks {
 		g.link(insts, int32(b))
 	}
-	g.findPreds()
 }
-
-// Preds returns the blocks that have b as a successor.
-func (g *Graph) Preds(b int32) []int32 { return g.preds[g.predStart[b]:g.predStart[b+1]] }
 
 func (g *Graph) findBlocks(insts []eu.Inst) {
 	g.Blocks, g.open, g.loops = g.Blocks[:0], g.open[:0], g.loops[:0]
@@ -153,29 +148,6 @@ func (g *Graph) after(at int32) int32 {
 		return next
 	}
 	return None
-}
-
-func (g *Graph) findPreds() {
-	g.predStart = Filled(g.predStart, len(g.Blocks)+1, 0)
-	for b := range g.Blocks {
-		for _, s := range g.Blocks[b].Succs {
-			if s != None {
-				g.predStart[s]++
-			}
-		}
-	}
-	for b := range g.Blocks {
-		g.predStart[b+1] += g.predStart[b]
-	}
-	g.preds = Filled(g.preds, int(g.predStart[len(g.Blocks)]), None)
-	for b := range g.Blocks {
-		for _, s := range g.Blocks[b].Succs {
-			if s != None {
-				g.predStart[s]--
-				g.preds[g.predStart[s]] = int32(b)
-			}
-		}
-	}
 }
 
 func top(stack []int32) int32 {

@@ -18,10 +18,11 @@ func TestGraphPairsConstructsAndLinksBlocks(t *testing.T) {
 	if want := []int32{6, 3, 0, 5, 0, 1, 0, flow.None}; !slices.Equal(g.Partner, want) {
 		t.Errorf("partners are %v, want %v", g.Partner, want)
 	}
-	want := [][]int32{{2}, {0, 4, 5}, {1}, {2}, {1, 3}, {3, 4}, {0, 2}}
+	want := [][]int32{{1, 6}, {2, 4}, {0, 3, 6}, {4, 5}, {1, 5}, {1}, {}}
 	for b := range g.Blocks {
-		if got := slices.Sorted(slices.Values(g.Preds(int32(b)))); !slices.Equal(got, want[b]) {
-			t.Errorf("block %d follows %v, want %v", b, got, want[b])
+		got := slices.DeleteFunc(g.Blocks[b].Succs[:], func(s int32) bool { return s == flow.None })
+		if slices.Sort(got); !slices.Equal(got, want[b]) {
+			t.Errorf("block %d leads to %v, want %v", b, got, want[b])
 		}
 	}
 }

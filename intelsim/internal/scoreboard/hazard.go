@@ -58,17 +58,19 @@ type hazard struct {
 // board is the hazards of the registers before the flags, which the hardware tracks itself.
 type board [flow.SlotFlag]hazard
 
-func (b *board) reset() {
+// calm is the board without hazards.
+var calm = func() (b board) {
 	for i := range b {
-		b[i] = hazard{at: never}
+		b[i].at = never
 	}
-}
+	return b
+}()
 
 // join adds the hazards of another path, whose clock is behind by lag, and
 // reports whether that added any.
 func (b *board) join(other *board, lag clock, t tokens) (changed bool) {
 	for i := range b {
-		h, o := &b[i], other[i]
+		h, o := &b[i], &other[i]
 		if o.inOrder|o.outOfOrder == 0 {
 			continue
 		}

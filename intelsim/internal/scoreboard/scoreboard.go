@@ -114,7 +114,7 @@ func (a *Annotator) entryOf(b int32) *board {
 		} else {
 			a.entry[b] = new(board)
 		}
-		a.entry[b].reset()
+		*a.entry[b] = calm
 	}
 	return a.entry[b]
 }
