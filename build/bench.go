@@ -1,19 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/http"
-	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"text/tabwriter"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,30 +18,45 @@ import (
 	"nirlab/lab/experiment"
 )
 
-// timing is how long a contestant took over the corpus. In the browser, only the wall time is known.
-type timing struct{ wall, cpu time.Duration }
+// The timings that ratios are taken of.
+const (
+	oneThread  = "native, one thread"
+	twoThreads = "native, two threads"
+	oneWorker  = "Chromium, one worker"
+	twoWorkers = "Chromium, two workers"
+	ruleEdit   = "rule edit to report"
+	peer       = "the peer"
+)
 
-type contestant struct {
-	name string
-	run  func() (timing, error)
+var ratios = [][2]string{{oneThread, peer}, {oneWorker, peer}, {ruleEdit, peer}, {twoThreads, oneThread}, {twoWorkers, oneWorker}}
+
+// reading is a figure of which less is better.
+type reading struct {
+	name  string
+	value float64
+	unit  string
 }
 
 type benchmark struct {
 	project.Project
-	corpus, platform string
-	sources          []experiment.Source
-	peer             []string
-	rounds           int
+	corpus, platform  string
+	sources           []experiment.Source
+	peer              []string
+	rounds, editCount int
+
+	chromium string
+	dir      string // holds the site and the command
+	readings []reading
 }
 
 func benchCommand(p project.Project) *cobra.Command {
 	b := benchmark{Project: p}
 	cmd := &cobra.Command{
 		Use:   "bench CORPUS [-- PEER...]",
-		Short: "Measure programs a second, natively on one thread and in Chromium on one worker",
-		Long: `Measure programs a second over a folder of .shader_test files, natively on one
-thread and in Chromium on one worker. PEER is another compiler's command. It is
-timed in the same run, with the folder as its last argument.`,
+		Short: "Measure speed, memory and download size, natively and in Chromium",
+		Long: `Measure speed, memory and download size, natively and in Chromium. CORPUS is a
+folder of .shader_test files. PEER is another compiler's command. It is timed in
+the same run, with the folder as its last argument.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			b.corpus, b.peer = args[0], args[1:]
@@ -57,7 +67,8 @@ timed in the same run, with the folder as its last argument.`,
 		},
 	}
 	cmd.Flags().StringVarP(&b.platform, "platform", "p", "tgl", "the platform to compile for")
-	cmd.Flags().IntVar(&b.rounds, "rounds", 3, "how often to run each; the quickest run counts")
+	cmd.Flags().IntVar(&b.rounds, "rounds", 3, "how often to run each; the best of each figure counts")
+	cmd.Flags().IntVar(&b.editCount, "edits", 500, "how many edits to make in the page")
 	return cmd
 }
 
@@ -77,83 +88,53 @@ func readCorpus(dir string) (sources []experiment.Source, err error) {
 }
 
 func (b *benchmark) run(ctx context.Context) (err error) {
-	chromium, err := browser.Find()
-	if err != nil {
+	if b.chromium, err = browser.Find(); err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "nirlab-bench")
-	if err != nil {
+	if b.dir, err = os.MkdirTemp("", "nirlab-bench"); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	if err := errors.Join(site.Build(b.Project, dir), b.Run("go", "build", "-o", dir, "./cmd/nirlab")); err != nil {
+	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
+	if err := errors.Join(site.Build(b.Project, b.dir), b.Run("go", "build", "-o", b.dir, "./cmd/nirlab")); err != nil {
 		return err
 	}
-	contestants := []contestant{
-		{"nirlab, native, one thread", func() (timing, error) {
-			cmd := exec.Command(filepath.Join(dir, "nirlab"), "run", "-j", "1", "-p", b.platform, b.corpus)
-			cmd.Env = append(cmd.Environ(), "GOMAXPROCS=1") // the collector shares the thread
-			return timeCommand(cmd)
-		}},
-		{"nirlab, Chromium, one worker", func() (timing, error) { return b.timeBrowser(ctx, chromium, dir) }},
+	// The trials take turns, so that a machine's drift touches all alike. One that fails does not hide the others.
+	for round := 0; round < max(b.rounds, 1) && err == nil; round++ {
+		err = errors.Join(
+			b.native(1, oneThread), b.native(2, twoThreads), b.runPeer(),
+			b.workers(ctx, 1, oneWorker), b.workers(ctx, 2, twoWorkers),
+			b.rule(ctx), b.edits(ctx), b.download(ctx),
+		)
 	}
-	if len(b.peer) > 0 {
-		contestants = append(contestants, contestant{filepath.Base(b.peer[0]), func() (timing, error) {
-			return timeCommand(exec.Command(b.peer[0], slices.Concat(b.peer[1:], []string{b.corpus})...))
-		}})
-	}
-
-	// Contestants take turns, so that a machine's drift touches all alike.
-	best := make([]timing, len(contestants))
-	for round := range max(b.rounds, 1) {
-		for i, c := range contestants {
-			took, err := c.run()
-			if err != nil {
-				return fmt.Errorf("%s: %w", c.name, err)
-			}
-			if round == 0 || took.wall < best[i].wall {
-				best[i] = took
-			}
-		}
-	}
-	return b.report(contestants, best)
+	return errors.Join(b.report(), err)
 }
 
-func timeCommand(cmd *exec.Cmd) (timing, error) {
-	var messages bytes.Buffer
-	cmd.Stderr = &messages
-	start := time.Now()
-	if err := cmd.Run(); err != nil {
-		return timing{}, fmt.Errorf("%w\n%s", err, &messages)
-	}
-	return timing{wall: time.Since(start), cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}, nil
+func (b *benchmark) find(name string) int {
+	return slices.IndexFunc(b.readings, func(r reading) bool { return r.name == name })
 }
 
-func (b *benchmark) timeBrowser(ctx context.Context, chromium, dir string) (timing, error) {
-	server := httptest.NewServer(http.FileServer(http.Dir(dir)))
-	defer server.Close()
-	tab, stop, err := browser.Start(ctx, chromium)
-	if err != nil {
-		return timing{}, err
+// note keeps the least value of a reading, and shows each as progress.
+func (b *benchmark) note(name string, value float64, unit string) {
+	fmt.Fprintf(os.Stderr, "%s: %.2f %s\n", name, value, unit)
+	if i := b.find(name); i >= 0 {
+		b.readings[i].value = min(b.readings[i].value, value)
+	} else {
+		b.readings = append(b.readings, reading{name, value, unit})
 	}
-	defer stop()
-	measured, err := browser.Measure(tab, server.URL+"/", b.sources, b.platform)
-	return timing{wall: time.Duration(measured.Seconds * float64(time.Second))}, err
 }
 
-func (b *benchmark) report(contestants []contestant, best []timing) error {
+func (b *benchmark) noteBytes(name string, bytes int) { b.note(name, float64(bytes)/1e6, "MB") }
+
+func (b *benchmark) report() error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintf(table, "%d programs on %s\tseconds\tCPU seconds\tprograms a second\ttimes the peer's speed\n", len(b.sources), b.platform)
-	for i, c := range contestants {
-		cpu, ratio := "-", "-"
-		if best[i].cpu > 0 {
-			cpu = fmt.Sprintf("%.2f", best[i].cpu.Seconds())
+	fmt.Fprintf(table, "%d programs on %s\n", len(b.sources), b.platform)
+	for _, r := range b.readings {
+		fmt.Fprintf(table, "%s\t%7.2f %s\n", r.name, r.value, r.unit)
+	}
+	for _, pair := range ratios {
+		if fast, slow := b.find(pair[0]), b.find(pair[1]); fast >= 0 && slow >= 0 {
+			fmt.Fprintf(table, "%s, against %s\t%7.2f times the speed\n", pair[0], pair[1], b.readings[slow].value/b.readings[fast].value)
 		}
-		seconds := best[i].wall.Seconds()
-		if len(b.peer) > 0 {
-			ratio = fmt.Sprintf("%.2f", best[len(best)-1].wall.Seconds()/seconds)
-		}
-		fmt.Fprintf(table, "%s\t%.2f\t%s\t%.0f\t%s\n", c.name, seconds, cpu, float64(len(b.sources))/seconds, ratio)
 	}
 	return table.Flush()
 }

@@ -5,7 +5,9 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"strings"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"nirlab/lab/experiment"
@@ -14,24 +16,69 @@ import (
 //go:embed measure.js
 var measureScript string
 
-// Measured is what a worker made of some sources.
+// MemoryScript goes ahead of each script of a site whose memory is to be measured. Without it, sizes are 0.
+//
+//go:embed memory.js
+var MemoryScript string
+
+//go:embed edited.frag
+var editedShader string
+
+// Measured is what some workers made of some sources.
 type Measured struct {
-	// Seconds run from starting the worker to its last reply.
+	// Seconds run from starting the workers to their last reply.
 	Seconds float64 `json:"seconds"`
 	// Stages holds the JSON of each source's stages, with their figures.
 	Stages []string `json:"stages"`
+	// WorkerBytes is the most memory that a worker had.
+	WorkerBytes int `json:"workerBytes"`
 }
 
-// Measure compiles sources on one worker of the site at an address, which ends in a slash.
-func Measure(tab context.Context, site string, sources []experiment.Source, platform string) (Measured, error) {
-	list, err := json.Marshal(sources)
+// Measure compiles sources on workers of the site at an address, which ends in a slash.
+func Measure(tab context.Context, site string, sources []experiment.Source, platform string, workers int) (Measured, error) {
+	// Any file gives the tab the site's origin; the page itself would start another worker.
+	return call[Measured](tab, site+"style.css", "measure", sources, platform, workers)
+}
+
+// Visit opens the page, and waits for its first results.
+func Visit(tab context.Context, site string) error {
+	_, err := call[bool](tab, site, "settled")
+	return err
+}
+
+// Edit is the time from an edit to its result, and the memory taken by then.
+type Edit struct {
+	Seconds float64 `json:"seconds"`
+	Bytes   int     `json:"bytes"`
+}
+
+// MeasureEdits changes a constant of a shader in the page's editor so many times.
+// The memory is the page's and its worker's.
+func MeasureEdits(tab context.Context, site string, count int) ([]Edit, error) {
+	versions := make([]string, count)
+	for i := range versions {
+		versions[i] = strings.Replace(editedShader, "EDIT", fmt.Sprint(i), 1)
+	}
+	return call[[]Edit](tab, site, "measureEdits", versions)
+}
+
+// MeasureRule runs a corpus in the page, and then enters a rule. The memory is the largest worker's.
+func MeasureRule(tab context.Context, site string, sources []experiment.Source, rule string) (Edit, error) {
+	return call[Edit](tab, site, "measureRule", sources, rule)
+}
+
+// call opens an address in a fresh tab, and runs a function of measure.js there.
+func call[T any](tab context.Context, address, function string, arguments ...any) (result T, err error) {
+	list, err := json.Marshal(append([]any{}, arguments...))
 	if err != nil {
-		return Measured{}, err
+		return result, err
 	}
-	// Any file gives the tab the site's origin; the page itself would start a second worker.
-	if err := chromedp.Do(tab, chromedp.Navigate(site+"style.css")); err != nil {
-		return Measured{}, err
+	_, err = chromedp.Call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: measureScript})
+	if err != nil {
+		return result, err
 	}
-	script := fmt.Sprintf("%s\nmeasure(%s, %q)", measureScript, list, platform)
-	return chromedp.Run(tab, chromedp.Evaluate[Measured](script, chromedp.EvalAwaitPromise))
+	if err := chromedp.Do(tab, chromedp.EmulateViewport(1440, 900), chromedp.Navigate(address)); err != nil {
+		return result, err
+	}
+	return chromedp.Run(tab, chromedp.Evaluate[T](fmt.Sprintf("%s(...%s)", function, list), chromedp.EvalAwaitPromise))
 }

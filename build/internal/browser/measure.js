@@ -1,29 +1,146 @@
-// Compiles programs on one worker of the site that the tab has open, and times that.
+// Times the site that the tab has open: its workers alone, and the page as a user works it.
 
-/**
- * @param {{name: string, text: string}[]} sources
- * @param {string} platform
- * @returns {Promise<{seconds: number, stages: string[]}>}
- */
-async function measure(sources, platform) {
-  const engine = await WebAssembly.compileStreaming(fetch("engine.wasm"));
+/** @typedef {{name: string, text: string}} Source */
+
+/** The largest memories that memory.js has told of, in bytes. */
+const largest = { page: 0, worker: 0 };
+const memorySizes = new BroadcastChannel("memory");
+memorySizes.onmessage = ({ data: { inPage, bytes } }) => {
+  const kind = inPage ? "page" : "worker";
+  largest[kind] = Math.max(largest[kind], bytes);
+};
+
+/** @param {() => Promise<unknown>} work */
+async function secondsFor(work) {
   const start = performance.now();
-  const worker = new Worker("worker.js");
-  worker.postMessage(engine);
-  const stages = [];
-  for (const source of sources) {
-    /** @type {string} */
-    const message = await new Promise((resolve, reject) => {
-      worker.onmessage = ({ data }) => resolve(data);
-      worker.onerror = ({ message }) => reject(new Error(`${source.name}: ${message}`));
-      worker.postMessage(JSON.stringify({ Kind: "figures", Experiment: { sources: [source], platform } }));
-    });
-    const reply = JSON.parse(message);
-    if (!reply.Outcomes?.[0].stages) throw new Error(`${source.name} did not compile: ${message}`);
-    stages.push(JSON.stringify(reply.Outcomes[0].stages));
-  }
-  worker.terminate();
-  return { seconds: (performance.now() - start) / 1000, stages };
+  await work();
+  return (performance.now() - start) / 1000;
 }
 
-Object.assign(globalThis, { measure });
+/**
+ * @param {Worker} worker
+ * @param {Source} source
+ * @param {string} platform
+ */
+async function stagesOf(worker, source, platform) {
+  /** @type {string} */
+  const message = await new Promise((resolve, reject) => {
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.onerror = ({ message }) => reject(new Error(`${source.name}: ${message}`));
+    worker.postMessage(JSON.stringify({ Kind: "figures", Experiment: { sources: [source], platform } }));
+  });
+  const stages = JSON.parse(message).Outcomes?.[0].stages;
+  if (!stages) throw new Error(`${source.name} did not compile: ${message}`);
+  return JSON.stringify(stages);
+}
+
+/**
+ * @param {Source[]} sources
+ * @param {string} platform
+ * @param {number} workers
+ */
+async function measure(sources, platform, workers) {
+  const engine = await WebAssembly.compileStreaming(fetch("engine.wasm"));
+  const queue = sources.entries();
+  /** @type {string[]} */
+  const stages = [];
+  async function work() {
+    const worker = new Worker("worker.js");
+    worker.postMessage(engine);
+    for (const [i, source] of queue) stages[i] = await stagesOf(worker, source, platform);
+    worker.terminate();
+  }
+  const seconds = await secondsFor(() => Promise.all(Array.from({ length: workers }, work)));
+  return { seconds, stages, workerBytes: largest.worker };
+}
+
+/**
+ * Waits until the page has an element, and returns it.
+ * @param {string} selector
+ * @returns {Promise<HTMLInputElement>}
+ */
+function element(selector) {
+  const patience = 300_000;
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`the page never showed ${selector}`)), patience);
+    const observer = new MutationObserver(look);
+    function look() {
+      const found = /** @type {HTMLInputElement | null} */ (document.querySelector(selector));
+      if (!found) return;
+      observer.disconnect();
+      clearTimeout(timer);
+      resolve(found);
+    }
+    observer.observe(document, { subtree: true, childList: true, attributes: true });
+    look();
+  });
+}
+
+const settled = async () => Boolean(await element("#app:not([data-busy]) .workbench"));
+
+/**
+ * Pastes over an editor's text, and waits until a pane has gone out of date and is current again.
+ * @param {string} editor
+ * @param {string} text
+ * @param {string} pane
+ */
+async function edit(editor, text, pane) {
+  const content = await element(`${editor} .cm-content`);
+  const modifier = navigator.platform.startsWith("Mac") ? "metaKey" : "ctrlKey";
+  content.dispatchEvent(new KeyboardEvent("keydown", { key: "a", [modifier]: true, bubbles: true }));
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  content.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  await element(`${pane} .stale`);
+  await element(`${pane}:not(:has(.stale))`);
+}
+
+/** Has the page compile at once, where it would wait for the keys to rest. */
+function dropTypingPause() {
+  const typingPause = 120;
+  const after = setTimeout;
+  /** @type {(task: () => void, delay: number) => number} */
+  const sooner = (task, delay) => after(task, delay === typingPause ? 0 : delay);
+  Object.assign(globalThis, { setTimeout: sooner });
+}
+
+/** @param {string[]} versions of a shader */
+async function measureEdits(versions) {
+  dropTypingPause();
+  (await element("[data-click=new]")).click();
+  await settled();
+  // Sides that are alike would be compiled only once.
+  (await element('[aria-label="peephole_ffma, after"]')).click();
+  const edits = [];
+  for (const text of versions) {
+    await settled();
+    const seconds = await secondsFor(() => edit("#source-editor", text, "#statistics"));
+    await element("#figures");
+    edits.push({ seconds, bytes: largest.page + largest.worker });
+  }
+  return edits;
+}
+
+/**
+ * Runs a corpus in the page, and then again with a rule.
+ * @param {Source[]} sources
+ * @param {string} rule
+ */
+async function measureRule(sources, rule) {
+  dropTypingPause();
+  (await element("[data-click=new]")).click();
+  await settled();
+  (await element("[data-click=corpus][data-target=corpus]")).click();
+  const folder = new DataTransfer();
+  for (const { name, text } of sources) folder.items.add(new File([text], name));
+  const picker = await element("#pick-folder");
+  picker.files = folder.files;
+  picker.dispatchEvent(new Event("change", { bubbles: true }));
+  await element("#corpus-input option:nth-child(2):checked");
+  await element("#corpus:not([data-running]) .sheet:not(.stale) #report");
+  const seconds = await secondsFor(() => edit("#rules-editor", rule, "#corpus"));
+  await element("#report");
+  return { seconds, bytes: largest.worker };
+}
+
+Object.assign(globalThis, { measure, measureEdits, measureRule, settled });
