@@ -105,6 +105,10 @@ func TestModuleLimitsJustInsideAndOutside(t *testing.T) {
 		"switches": {limits.Nesting, func(n int) string {
 			return spirvtest.Fragment("OpConstant 5 20 0", repeat("OpSelectionMerge N1 0\nOpSwitch 20 N0\nOpLabel N1\nOpReturn\nOpLabel N0\n", n)+square)
 		}},
+		// A remainder is four. So are the function's markers, with the deref and the load.
+		"instructions": {limits.Instructions, func(n int) string {
+			return spirvtest.Fragment("", "OpLoad 4 20 7\n"+strings.Repeat("OpFRem 4 20 20 20\n", (n-4)/4)+strings.Repeat("OpFNegate 4 20 20\n", n%4)+"OpReturn")
+		}},
 		"array": {limits.VariableScalars, func(n int) string {
 			return spirvtest.Fragment(fmt.Sprint("OpConstant 5 30 ", n, "\nOpTypeArray 31 4 30\nOpTypePointer 32 7 31"), "OpVariable 32 33 7\nOpReturn")
 		}},

@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// plainSpacing undoes what a web page or a progress display does to a log.
+var plainSpacing = strings.NewReplacer("\u00a0", " ", "\r", "\n", "–", "-")
+
 // Log is the statistics of one run.
 type Log struct {
 	Records []Record
@@ -50,7 +53,7 @@ func (r *Record) figure(measure string) (float64, bool) {
 // ParseLog reads a text log. Lines that are neither a record nor a time are ignored.
 func ParseLog(text string) Log {
 	var log Log
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(plainSpacing.Replace(text)) {
 		line = strings.TrimSpace(line)
 		if record, ok := parseRecord(line); ok {
 			log.Records = append(log.Records, record)

@@ -132,3 +132,10 @@ func FuzzParseLog(f *testing.F) {
 		}
 	})
 }
+
+func TestALogFromAWebPageKeepsItsRecords(t *testing.T) {
+	log := ParseLog("a\u00a0- VS shader:\u00a03\u00a0inst\rb – VS shader: 4 inst\r\n")
+	if len(log.Records) != 2 {
+		t.Errorf("got %+v", log)
+	}
+}

@@ -77,8 +77,8 @@ func (t *translator) instanceOf(name id, params []parameter) *instance {
 func (t *translator) translateFunctions(main id) {
 	t.usedNames["main"] = true
 	entry := t.instanceOf(main, nil)
-	for i := 0; i < len(t.instances); i++ { // calls add to the list
-		t.translateInstance(t.instances[i])
+	for done := 0; done != len(t.instances); done++ { // calls add to the list
+		t.translateInstance(t.instances[done])
 	}
 	t.checkCalls(entry, 0)
 }

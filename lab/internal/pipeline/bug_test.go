@@ -21,8 +21,8 @@ func TestAPanicComesWithALinkThatRepeatsIt(t *testing.T) {
 	if len(result.Diagnostics) != 1 || !strings.Contains(result.Diagnostics[0].Text, "planted") {
 		t.Fatalf("got %v", result.Diagnostics)
 	}
-	text := result.Diagnostics[0].Text
-	s, err := snapshot.ParseLink(text[strings.Index(text, localSite):])
+	_, fragment, _ := strings.Cut(result.Diagnostics[0].Text, localSite)
+	s, err := snapshot.ParseLink(fragment)
 	want := experiment.Experiment{Sources: []experiment.Source{source}, Platform: "skl", Before: config, After: config}
 	if err != nil || !reflect.DeepEqual(s.Experiment, want) {
 		t.Errorf("the link holds %+v, %v", s, err)

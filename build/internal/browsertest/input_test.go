@@ -1,0 +1,36 @@
+package browsertest
+
+import (
+	"encoding/binary"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"nirlab/internal/limits"
+	"nirlab/internal/spirv/spirvtest"
+)
+
+func TestADroppedModuleCompiles(t *testing.T) {
+	b := visit(t)
+	listing := spirvtest.Fragment("", "OpLoad 4 20 7\nOpFMul 4 21 20 20\nOpStore 8 21\nOpReturn")
+	file := filepath.Join(t.TempDir(), "square.frag.spv")
+	must(t, os.WriteFile(file, spirvtest.File(t, listing, binary.BigEndian), 0o644))
+	b.dropPaths(file)
+	b.until(`document.querySelector("#about").innerText.includes("square")`)
+	b.settle()
+	_, after := b.figures(logged...)
+	wantFigures(t, "the dropped module", after, commandFigures(t, "square.frag", listing))
+}
+
+// The deepest nesting must fit WebAssembly's stack.
+func TestNestingJustInsideAndOutsideTheLimit(t *testing.T) {
+	b := visit(t)
+	for depth, want := range map[int]string{limits.Nesting: "FS SIMD8", limits.Nesting + 1: "the limit of 200"} {
+		file := filepath.Join(t.TempDir(), "deep.frag")
+		source := "uniform float x; void main() { gl_FragDepth = " + strings.Repeat("x * (", depth) + "x" + strings.Repeat(")", depth) + "; }"
+		must(t, os.WriteFile(file, []byte(source), 0o644))
+		b.dropPaths(file)
+		b.until(`document.querySelector("#about").innerText.includes("deep") && document.body.innerText.includes(%s)`, want)
+	}
+}
