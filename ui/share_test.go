@@ -86,7 +86,7 @@ func TestLinkRestoresEverything(t *testing.T) {
 	reader := visit(t, nil)
 	reader.follow(shared)
 	reader.want("square.frag on icl", "Run again, it gives the statistics")
-	workbench := func(b *browser) string { return b.html[strings.Index(b.html, "<main"):] }
+	workbench := func(b *browser) string { return strings.Split(b.html, "<main")[1] }
 	if workbench(reader) != workbench(author) || !maps.Equal(reader.texts, author.texts) || reader.shown[state.StepViewer] != author.shown[state.StepViewer] {
 		t.Errorf("the reader sees\n%s\nand the author\n%s", reader.text(), author.text())
 	}

@@ -46,6 +46,8 @@ func send(method, address string, body []byte, headers ...string) (reply, error)
 	if err != nil {
 		return reply{}, err
 	}
+	// workerd closes a connection whose last body was refused unread. This lets Go try a new one, as browsers do.
+	request.Header["Idempotency-Key"] = nil
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
