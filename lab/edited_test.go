@@ -49,3 +49,26 @@ func TestEditedIRCompilesOrNamesItsLine(t *testing.T) {
 		}
 	}
 }
+
+func TestStoreToAnInputThroughAParameterNamesItsLine(t *testing.T) {
+	const text = `nirlab-ir 1
+shader fragment
+decl_var shader_in float32 x location=32
+impl main {
+    32 %1 = deref_var (var=x)
+    call %1 (function=set)
+}
+impl set {
+    32 %2 = @load_param () (param=0, type=float32)
+    32 %3 = load_const (0)
+    @store_deref (%2, %3) (wrmask=x)
+}`
+	compiler, err := NewCompiler("tgl", experiment.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := compiler.Measure(experiment.Source{Name: "a.ir", Text: text}).Diagnostics
+	if len(got) != 1 || got[0].Error() != "a.ir:11: error: store_deref cannot be used on x, a shader_in variable of a fragment shader" {
+		t.Errorf("got %v", got)
+	}
+}

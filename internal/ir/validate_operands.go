@@ -1,6 +1,9 @@
 package ir
 
-import "math/bits"
+import (
+	"fmt"
+	"math/bits"
+)
 
 // derefs checks that derefs stand where an op takes one, and nowhere else.
 func (c *validator) derefs(in *Instr) {
@@ -57,12 +60,16 @@ func (c *validator) size(v Value, isData bool) {
 	}
 }
 
-// mode checks that a variable allows an access. The variable behind a parameter is unknown.
-func (c *validator) mode(op Op) {
-	s := c.s
-	id, known := s.DerefVar(s.Arg(c.at, 0))
+// CheckAccess says why, if an instruction does what its variable's mode forbids.
+// The variable behind a parameter is unknown until the function is inlined.
+func (s *Shader) CheckAccess(v Value) error {
+	op := s.Op(v)
+	if !takesDeref(op) || op.Class() == ClassDeref {
+		return nil
+	}
+	id, known := s.DerefVar(s.Arg(v, 0))
 	if !known {
-		return
+		return nil
 	}
 	variable, allowed := s.Var(id), true
 	switch op {
@@ -71,13 +78,14 @@ func (c *validator) mode(op Op) {
 	case OpDerefAtomic, OpDerefAtomicSwap:
 		allowed = variable.Mode == ModeSSBO || variable.Mode == ModeShared
 	case OpDerefBufferArrayLength:
-		allowed = variable.Mode == ModeSSBO && s.Type(s.DerefType(s.Arg(c.at, 0))).Shape == ShapeArray
+		allowed = variable.Mode == ModeSSBO && s.Type(s.DerefType(s.Arg(v, 0))).Shape == ShapeArray
 	case OpInterpDerefAtCentroid, OpInterpDerefAtSample, OpInterpDerefAtOffset:
 		allowed = variable.Mode == ModeIn && s.Stage == Fragment
 	}
 	if !allowed {
-		c.failf("%s cannot be used on %s, a %s variable of a %s shader", op, variable.Name, modeNames[variable.Mode], s.Stage)
+		return fmt.Errorf("%s cannot be used on %s, a %s variable of a %s shader", op, variable.Name, modeNames[variable.Mode], s.Stage)
 	}
+	return nil
 }
 
 func (c *validator) alignment(in *Instr) {

@@ -74,8 +74,8 @@ func (c *validator) alu(in *Instr) {
 
 func (c *validator) special(in *Instr) {
 	s := c.s
-	if takesDeref(in.Op) {
-		c.mode(in.Op)
+	if err := s.CheckAccess(c.at); err != nil {
+		c.failf("%v", err)
 	}
 	switch in.Op {
 	case OpIf, OpDiscardIf:

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"nirlab/internal/diag"
 	"nirlab/internal/ir"
 	"nirlab/internal/limits"
 	"nirlab/passes/internal/pass"
@@ -27,6 +28,10 @@ func inlineFunctions(c *pass.Context) (changed bool) {
 	// Calls that expand to nothing still take time, so the copies count, whether or not they stay.
 	mostValues := s.NumValues() + 2*limits.Instructions
 	for v := s.Funcs[ir.Main].Begin; s.Op(v) != ir.OpEndFunc; v = s.Next(v) {
+		if err := s.CheckAccess(v); err != nil {
+			c.Err = diag.Errorf(int(s.At(v).Line), 0, "%v", err)
+			return true
+		}
 		if s.Op(v) != ir.OpCall {
 			continue
 		}
