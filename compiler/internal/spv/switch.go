@@ -21,6 +21,9 @@ func (t *translator) switchOn(header *block) {
 	t.expect(header.merge != nil && header.merge.Op == "SelectionMerge", "an OpSelectionMerge before it")
 	selector, otherwise, line := t.integer(0), t.block(1), t.B.Line
 	cases := t.readCases()
+	for _, each := range cases { // here, since a case that falls through gives the next one other values
+		t.storePhis(header, each.target)
+	}
 	t.in = header.merge
 	c := t.begin(t.block(0), true)
 	c.cases = map[*block]*switchCase{}
@@ -38,7 +41,7 @@ func (t *translator) switchOn(header *block) {
 		t.then(func() {
 			t.B.Cursor, t.B.Line = end, line
 			each.marker, c.running = t.B.If(placeholder), each
-			if t.storePhis(header, each.target); jumps(each.target) {
+			if jumps(each.target) {
 				t.arrive(each.target)
 			} else {
 				t.visit(each.target)

@@ -21,10 +21,10 @@ void main() {
     color = vec4(0.0);
     do {
         switch ((k.x + n) & 7) {
-        case 0: color.x += 1.0;
-        default: color.y += 2.0;
+        case 0: tries += 2;
+        default: color.y += float(++tries);
         case 3:
-        case 4: color.z += v.x; break;
+        case 4: color.z += v.x * float(tries); break;
         case 5: if (v.y > 0.5) continue; color.w += 1.0; break;
         case 6: break;
         }
