@@ -72,9 +72,12 @@ func (g *CFG) CommonDominator(a, b BlockID) BlockID {
 	if a == NoBlock || b == NoBlock {
 		return max(a, b)
 	}
-	a, b = min(a, b), max(a, b)
+	// Both climb, so that the nearer one sets the cost.
 	for !g.Dominates(a, b) {
-		a = g.Blocks[a].Idom
+		if g.Dominates(b, a) {
+			return b
+		}
+		a, b = g.Blocks[a].Idom, g.Blocks[b].Idom
 	}
 	return a
 }

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/pass"
 )
@@ -13,9 +15,10 @@ func rematerialize(c *pass.Context) (changed bool) {
 	if s.IsStraight() {
 		return false
 	}
-	g, remap := c.CFG(), pass.Scratch[ir.Remap](c)
+	g, remap, phis := c.CFG(), pass.Scratch[ir.Remap](c), pass.Scratch[phiRegisters](c)
+	phis.find(s)
 	for v := range s.Backward() { // copies go further down, where the walk has been
-		if !s.Op(v).Is(ir.Comparison) || !onlyDecides(s, v) || readsPhiRegister(s, v) {
+		if !s.Op(v).Is(ir.Comparison) || !onlyDecides(s, v) || phis.readBy(s, v) {
 			continue
 		}
 		for use := range s.Uses(v) {
@@ -40,21 +43,23 @@ func onlyDecides(s *ir.Shader, v ir.Value) bool {
 	return true
 }
 
-// readsPhiRegister reports whether an operand will share a phi's register. Reading
-// it later would keep it alive past the register's next write, and cost a copy.
-func readsPhiRegister(s *ir.Shader, v ir.Value) bool {
-	for _, src := range s.Srcs(v) {
-		if s.Op(src.Value) == ir.OpPhi {
-			return true
-		}
-		if s.Op(src.Value) == ir.OpConst {
+// phiRegisters marks the values that will share a phi's register. Reading one
+// later would keep it alive past the register's next write, and cost a copy.
+type phiRegisters struct{ shares []bool }
+
+func (r *phiRegisters) find(s *ir.Shader) {
+	r.shares = pass.Zeroed(r.shares, s.NumValues())
+	for v := range s.All() {
+		if s.Op(v) != ir.OpPhi {
 			continue
 		}
-		for use := range s.Uses(src.Value) {
-			if s.Op(s.User(use)) == ir.OpPhi {
-				return true
-			}
+		r.shares[v] = true
+		for _, src := range s.Srcs(v) {
+			r.shares[src.Value] = s.Op(src.Value) != ir.OpConst
 		}
 	}
-	return false
+}
+
+func (r *phiRegisters) readBy(s *ir.Shader, v ir.Value) bool {
+	return slices.ContainsFunc(s.Srcs(v), func(src ir.Src) bool { return r.shares[src.Value] })
 }
