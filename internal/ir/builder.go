@@ -151,6 +151,14 @@ func (b *Builder) Store(deref, value Value) Value {
 	return v
 }
 
+// LoadParam reads an argument of the function. derefType is 0 unless that is a deref.
+func (b *Builder) LoadParam(position int32, bits uint8, comps int, derefType TypeID) Value {
+	v := b.Intrinsic(OpLoadParam, bits, comps)
+	b.S.At(v).Set(Param, position)
+	b.S.At(v).Set(DerefType, int32(derefType))
+	return v
+}
+
 // Call calls a function.
 func (b *Builder) Call(callee FuncID, args ...Value) Value {
 	v := b.Intrinsic(OpCall, 0, 0, args...)

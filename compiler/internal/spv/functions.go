@@ -128,11 +128,8 @@ func (t *translator) dropLast(marker ir.Value, jump ir.Op) {
 func (t *translator) readParameters(f *instance) []spirv.Instruction {
 	position := int32(0)
 	next := func(bits uint8, comps int, derefType ir.TypeID) ir.Value {
-		v := t.B.Intrinsic(ir.OpLoadParam, bits, comps)
-		t.s.At(v).Set(ir.Param, position)
-		t.s.At(v).Set(ir.DerefType, int32(derefType))
 		position++
-		return v
+		return t.B.LoadParam(position-1, bits, comps, derefType)
 	}
 	reference := func(p parameter) *pointer {
 		return &pointer{root: &variable{typ: p.typ, ready: true, param: next(32, 1, p.deref), access: p.access}, typ: p.typ}

@@ -56,11 +56,8 @@ func (l *lowerer) lowerInstance(f instance) {
 	l.enter(f.id, f.source)
 	position := int32(0)
 	next := func(bits uint8, comps int, derefType ir.TypeID) ir.Value {
-		v := l.B.Intrinsic(ir.OpLoadParam, bits, comps)
-		l.s.At(v).Set(ir.Param, position)
-		l.s.At(v).Set(ir.DerefType, int32(derefType))
 		position++
-		return v
+		return l.B.LoadParam(position-1, bits, comps, derefType)
 	}
 	if result := f.source.Result; result.Kind != types.Void {
 		l.result = next(32, 1, l.typeOf(result, private))
