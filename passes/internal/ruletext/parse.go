@@ -182,7 +182,9 @@ func (p *parser) rule() (*Rule, error) {
 	if rule.Search, err = p.term(1); err != nil {
 		return nil, err
 	}
-	rule.At = rule.Search.At
+	if rule.At = rule.Search.At; rule.Search.Kind != Operation {
+		return nil, rule.At.Errorf("a pattern must be an operation, such as ('iadd', a, 0)")
+	}
 	if p.peek(0).is(")") || p.peek(0).is(",") && p.peek(1).is(")") {
 		return nil, rule.At.Errorf("the rule has a pattern but no replacement")
 	}
