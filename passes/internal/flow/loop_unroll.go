@@ -186,8 +186,22 @@ func (u *unroller) widen() bool {
 		return false
 	}
 	u.loop.countTrips(u.s, partialHorizon)
+	pinFloatCounters(u.s, &u.loop)
 	u.copier.widen(u.s, &u.loop, copies)
 	return true
+}
+
+// pinFloatCounters makes each float step by a constant exact. Merged with its
+// copies it would round differently, and the loop could miss its exit.
+func pinFloatCounters(s *ir.Shader, loop *loopShape) {
+	for phi := range s.Phis(loop.marker) {
+		update := s.Chase(ir.Whole(s.PhiArg(phi, loop.end)))
+		if op := s.Op(update.Value); op == ir.OpFAdd || op == ir.OpFMul {
+			if _, _, stepped := splitConstant(s, update); stepped {
+				s.At(update.Value).Flags |= ir.Exact
+			}
+		}
+	}
 }
 
 // unwrap dissolves a loop that runs once. What follows each exit test goes into the test's other branch.
