@@ -55,7 +55,8 @@ func (r *repairer) fetch(b *Builder, v Value) Value {
 	return b.Load(b.DerefVar(held))
 }
 
-// Duplicate emits a copy of a constant, a deref or an intrinsic, with its first sources replaced.
+// Duplicate emits a copy of an instruction that is no marker, with its first sources replaced.
+// The copy has the builder's line and flags.
 func (b *Builder) Duplicate(v Value, args ...Value) Value {
 	s := b.S
 	if s.Op(v) == OpConst {

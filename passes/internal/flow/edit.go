@@ -121,11 +121,10 @@ func prunePhis(s *ir.Shader) {
 	}
 }
 
-// duplicate puts a copy of one instruction before another.
-func duplicate(s *ir.Shader, v, before ir.Value, remap *ir.Remap) ir.Value {
-	remap.Reset()
-	s.CopyBetween(s.Prev(v), s.Next(v), before, remap)
-	return remap.Get(v)
+// duplicate puts a copy of one instruction before another, with its own line and flags.
+func duplicate(s *ir.Shader, v, before ir.Value) ir.Value {
+	b := ir.Builder{S: s, Cursor: before, Line: s.At(v).Line, Flags: s.At(v).Flags}
+	return b.Duplicate(v)
 }
 
 // isCondition reports whether an op makes a boolean that the back end can keep in a flag.

@@ -17,7 +17,6 @@ type conditionFacts struct {
 	s     *ir.Shader
 	g     *ir.CFG
 	known [][2]fact // by value: from the latest first and second branch that tell of it
-	remap ir.Remap
 	queue []ir.Src
 }
 
@@ -114,7 +113,7 @@ func (f *conditionFacts) simplify(user ir.Value, i int) bool {
 			}
 			if bits, ok := f.lookUp(input, block); ok {
 				constant := b.Const(1, bits)
-				twin := duplicate(s, src.Value, at, &f.remap)
+				twin := duplicate(s, src.Value, at)
 				s.SetSrc(twin, j, ir.Chan(constant, 0))
 				s.SetArg(user, i, twin)
 				return true

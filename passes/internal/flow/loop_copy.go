@@ -122,7 +122,7 @@ func (lc *loopCopier) routeResultsThroughPhis() {
 func (lc *loopCopier) export(v ir.Value) ir.Value {
 	s, loop := lc.s, lc.old
 	if class := s.Op(v).Class(); class == ir.ClassDeref || class == ir.ClassConst {
-		return duplicate(s, v, s.AfterPhis(loop.end), &lc.remap)
+		return duplicate(s, v, s.AfterPhis(loop.end))
 	}
 	srcs := make([]ir.Src, len(loop.exits))
 	for i, exit := range loop.exits {

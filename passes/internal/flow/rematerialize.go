@@ -15,7 +15,7 @@ func rematerialize(c *pass.Context) (changed bool) {
 	if s.IsStraight() {
 		return false
 	}
-	g, remap, phis := c.CFG(), pass.Scratch[ir.Remap](c), pass.Scratch[phiRegisters](c)
+	g, phis := c.CFG(), pass.Scratch[phiRegisters](c)
 	phis.find(s)
 	for v := range s.Backward() { // copies go further down, where the walk has been
 		if !s.Op(v).Is(ir.Comparison) || !onlyDecides(s, v) || phis.readBy(s, v) {
@@ -23,7 +23,7 @@ func rematerialize(c *pass.Context) (changed bool) {
 		}
 		for use := range s.Uses(v) {
 			if user := s.User(use); g.BlockOf[user] != g.BlockOf[v] {
-				s.Redirect(use, duplicate(s, v, user, remap))
+				s.Redirect(use, duplicate(s, v, user))
 				changed = true
 			}
 		}
