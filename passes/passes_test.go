@@ -146,3 +146,25 @@ func TestExponentialInliningEndsAtTheLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestRulesThatCannotMatterChangeNothing(t *testing.T) {
+	plain := compile(t, everything)
+	optimize(t, plain, passes.Config{})
+	for text, want := range map[string]bool{
+		"(('fsin', a), a)":              false,
+		"(('fadd', ('fsin', a), b), b)": false,
+		"-(('fabs', ('fsin', a)), a)":   false,
+		"(('fdiv', a, b), a)":           true, // the result has none left
+		"(('frcp', a), a)":              true, // the source has none
+		"-(('fmul', a, 1.0), a)":        true,
+		"(('fsin', a), a), (('f2i', ('fsin', a)), 0), (('fneg', a), a)": true,
+	} {
+		rules, _ := passes.ParseRules(text)
+		changed := compile(t, everything)
+		optimize(t, changed, passes.Config{Rules: rules})
+		got, differs := rules.MayMatter(new(plain.OpsEver())), changed.String() != plain.String()
+		if got != want || differs && !got {
+			t.Errorf("%s: may matter: %t; changes the program: %t", text, got, differs)
+		}
+	}
+}

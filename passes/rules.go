@@ -49,6 +49,10 @@ func (r *Rules) List() []Rule {
 	return list
 }
 
+// MayMatter takes the OpsEver of a program that was optimized without the rules.
+// If it reports false, they would have changed nothing.
+func (r *Rules) MayMatter(ops *ir.OpSet) bool { return r.set.MayMatter(ops) }
+
 // Check is the result of a hunt for a counterexample to one rule.
 type Check struct {
 	Rule Rule `json:"rule"`

@@ -5,7 +5,7 @@ func (s *Shader) create(in Instr, before Value) Value {
 	v := Value(len(s.instrs))
 	s.instrs = append(withRoom(s.instrs, 1), in)
 	s.splice(v, v, before)
-	s.tally(in.Op, 1)
+	s.census.tally(&in, 1)
 	return v
 }
 
@@ -16,13 +16,6 @@ func withRoom[T any](pool []T, n int) []T {
 		return pool
 	}
 	return append(make([]T, 0, 2*len(pool)+n), pool...)
-}
-
-func (s *Shader) tally(op Op, change int) {
-	s.count += change
-	if op == OpIf || op == OpLoop {
-		s.constructs += change
-	}
 }
 
 func (s *Shader) splice(first, last, before Value) {
@@ -41,7 +34,7 @@ func (s *Shader) detach(first, last Value) {
 func (s *Shader) Remove(v Value) {
 	s.dropSrcs(v)
 	s.detach(v, v)
-	s.tally(s.instrs[v].Op, -1)
+	s.census.tally(&s.instrs[v], -1)
 	s.instrs[v].Op, s.instrs[v].numSrcs = OpRemoved, 0
 }
 
@@ -87,6 +80,8 @@ func (s *Shader) Rewrite(v Value, op Op, srcs ...Src) {
 	in := &s.instrs[v]
 	old := *in
 	in.Op, in.index = op, [maxIndices]int32{}
+	s.census.tally(&old, -1)
+	s.census.tally(in, 1)
 	for slot, index := range op.Info().Indices {
 		in.index[slot] = old.Get(index)
 	}

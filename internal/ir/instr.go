@@ -19,6 +19,7 @@ const (
 )
 
 // Instr is an instruction. It holds no pointer, so the collector skips the pool.
+// Change its op only through Rewrite, which keeps the census.
 type Instr struct {
 	Op    Op
 	Bits  uint8 // 1, 8, 16, 32 or 64; 0 without a result

@@ -82,6 +82,7 @@ func init() {
 		for _, row := range rows {
 			opTable[row.Op] = row
 			opByName[row.Name] = row.Op
+			leastVector[row.Op] = row.leastVector()
 			for slot, index := range row.Indices {
 				indexSlot[row.Op][index] = uint8(slot + 1)
 			}

@@ -76,7 +76,7 @@ func (p *parser) instruction(word string) {
 		// A phi may have used the value already, so its list of uses stays.
 		s.instrs[v] = Instr{Op: op, Bits: bits, Comps: uint8(comps), Line: p.b.Line, firstUse: s.instrs[v].firstUse}
 		s.splice(v, v, p.b.Cursor)
-		s.count++
+		s.census.tally(s.At(v), 1)
 	} else {
 		v = p.b.Emit(op, 0, 0)
 	}

@@ -112,9 +112,7 @@ type Shader struct {
 	srcs   []Src
 	links  []useLink // parallel to srcs
 	consts []uint64
-	count  int
-	// constructs counts the ifs and loops.
-	constructs int
+	census census
 }
 
 // NewShader returns a shader with an empty main function.
@@ -151,12 +149,6 @@ func (s *Shader) AddFunc(name string) FuncID {
 
 // NumValues bounds the value numbers: the length of a slice indexed by Value.
 func (s *Shader) NumValues() int { return len(s.instrs) }
-
-// Len returns the number of instructions, markers included.
-func (s *Shader) Len() int { return s.count }
-
-// IsStraight reports whether the shader has no if and no loop.
-func (s *Shader) IsStraight() bool { return s.constructs == 0 }
 
 // All walks the instructions in order. See Between.
 func (s *Shader) All() iter.Seq[Value] { return s.Between(None, None) }

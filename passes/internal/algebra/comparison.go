@@ -41,6 +41,9 @@ type branchTests struct{ bySum map[[2]term]ir.Value }
 
 func shareDifferences(c *pass.Context) (changed bool) {
 	s, tests := c.S, pass.Scratch[branchTests](c)
+	if !s.Contains(ir.OpIf) {
+		return false
+	}
 	if tests.bySum == nil {
 		tests.bySum = map[[2]term]ir.Value{}
 	}

@@ -17,6 +17,9 @@ const wordBits = 32
 
 func divideByConstants(c *pass.Context) (changed bool) {
 	s := c.S
+	if !s.Contains(ir.OpIDiv, ir.OpIRem, ir.OpIMod, ir.OpUDiv, ir.OpUMod) {
+		return false
+	}
 	for v := range s.All() {
 		op := s.Op(v)
 		signed := op == ir.OpIDiv || op == ir.OpIRem || op == ir.OpIMod

@@ -10,7 +10,7 @@ var ConditionalDiscard = pass.Optional("conditional_discard", "Turns an if that 
 
 func conditionalDiscard(c *pass.Context) (changed bool) {
 	s := c.S
-	if s.Stage != ir.Fragment || s.IsStraight() {
+	if s.Stage != ir.Fragment || s.IsStraight() || !s.Contains(ir.OpDiscard, ir.OpDiscardIf) {
 		return false
 	}
 	for v := range s.Backward() {

@@ -10,7 +10,7 @@ var RemovePhis = pass.Optional("remove_phis", "Removes phis whose sources are al
 
 func removePhis(c *pass.Context) (changed bool) {
 	s := c.S
-	if s.IsStraight() {
+	if !s.Contains(ir.OpPhi) {
 		return false
 	}
 	for v := range s.All() {

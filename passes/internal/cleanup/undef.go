@@ -10,6 +10,9 @@ var Undef = pass.Optional("undef", "Drops the selection and the storing of undef
 
 func optimizeUndef(c *pass.Context) (changed bool) {
 	s := c.S
+	if !s.Contains(ir.OpUndef) {
+		return false
+	}
 	for undef := range s.All() {
 		if s.Op(undef) != ir.OpUndef {
 			continue

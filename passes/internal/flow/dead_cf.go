@@ -26,6 +26,9 @@ type deadFlow struct {
 }
 
 func (d *deadFlow) run(s *ir.Shader) bool {
+	if s.IsStraight() {
+		return false
+	}
 	d.s, d.open, d.changed = s, d.open[:0], false
 	d.visited = pass.Zeroed(d.visited, s.NumValues())
 	clock, reachable := int32(0), true

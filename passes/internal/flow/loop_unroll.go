@@ -44,6 +44,9 @@ type unroller struct {
 // waits for a later run once one inside has changed, to be judged after clean-up.
 func eachLoop(c *pass.Context, transform func(*unroller) bool) (changed bool) {
 	u, s := pass.Scratch[unroller](c), c.S
+	if !s.Contains(ir.OpLoop) {
+		return false
+	}
 	u.c, u.s, u.markers = c, s, u.markers[:0]
 	for v := range s.All() {
 		if s.Op(v) == ir.OpLoop || s.Op(v) == ir.OpEndLoop {

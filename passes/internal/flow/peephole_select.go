@@ -18,6 +18,9 @@ var LatePeepholeSelect = &pass.Pass{Switch: PeepholeSelect.Switch,
 
 // flattenIfs works at each endif, and so from the inside out.
 func flattenIfs(s *ir.Shader, limit int) (changed bool) {
+	if !s.Contains(ir.OpIf) {
+		return false
+	}
 	for v := range s.All() {
 		if s.Op(v) == ir.OpEndIf && (fuseWithParent(s, s.Start(v), limit) || flatten(s, s.Start(v), limit)) {
 			changed = true

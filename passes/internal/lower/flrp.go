@@ -34,18 +34,15 @@ func endOf(s *ir.Shader, v ir.Value, end int) lerpEnd {
 }
 
 func lowerFLrp(c *pass.Context) bool {
-	if !c.Options.LowerFLrp32 {
+	s := c.S
+	if !c.Options.LowerFLrp32 || !s.Contains(ir.OpFLrp) {
 		return false
 	}
-	s := c.S
 	var lerps []ir.Value
 	for v := range s.All() {
 		if s.Op(v) == ir.OpFLrp {
 			lerps = append(lerps, v)
 		}
-	}
-	if lerps == nil {
-		return false
 	}
 	sharers := make(map[lerpEnd]int, 2*len(lerps))
 	for _, v := range lerps {

@@ -26,7 +26,7 @@ var (
 
 func lowerIndirect(s *ir.Shader, applies func(ir.Mode) bool, mostChoices int64) bool {
 	var path deref.Path
-	return deref.Declares(s, applies) && rewriteEach(s, func(v ir.Value) bool {
+	return s.Contains(ir.OpDerefArray) && deref.Declares(s, applies) && rewriteEach(s, func(v ir.Value) bool {
 		if !applies(deref.Mode(s, v)) {
 			return false
 		}

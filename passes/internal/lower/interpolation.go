@@ -13,7 +13,7 @@ var (
 
 func lowerInterpolation(c *pass.Context) bool {
 	s := c.S
-	return c.Options.LowerInterpolation && rewriteEach(s, func(v ir.Value) bool {
+	return c.Options.LowerInterpolation && s.Contains(ir.OpLoadInterpolatedInput) && rewriteEach(s, func(v ir.Value) bool {
 		if s.Op(v) != ir.OpLoadInterpolatedInput {
 			return false
 		}
@@ -32,8 +32,11 @@ func lowerInterpolation(c *pass.Context) bool {
 }
 
 func interpolationToTop(c *pass.Context) bool {
-	s, g := c.S, c.CFG()
-	top := atStart(s, ir.Main)
+	s := c.S
+	if s.IsStraight() || !s.Contains(ir.OpLoadInterpolatedInput) {
+		return false
+	}
+	g, top := c.CFG(), atStart(s, ir.Main)
 	return rewriteEach(s, func(v ir.Value) bool {
 		if s.Op(v) != ir.OpLoadInterpolatedInput || g.BlockOf[v] == 0 || len(s.Srcs(s.Arg(v, 0))) != 0 {
 			return false

@@ -10,6 +10,9 @@ var Returns = pass.Lowering("lower_returns", "Replaces each return with branches
 
 func lowerReturns(c *pass.Context) (changed bool) {
 	s, restructured := c.S, false
+	if !s.Contains(ir.OpReturn) {
+		return false
+	}
 	for id, function := range s.Funcs {
 		if function.Begin == ir.None {
 			continue

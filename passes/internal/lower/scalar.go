@@ -14,6 +14,9 @@ var (
 
 func aluToScalar(c *pass.Context) (changed bool) {
 	s := c.S
+	if !s.ComputesVectors() {
+		return false
+	}
 	for v := range s.All() {
 		switch in := s.At(v); {
 		case in.Op.Class() != ir.ClassALU || in.Op == ir.OpMov || in.Op.IsVec():
@@ -67,7 +70,7 @@ func splitReduction(s *ir.Shader, v ir.Value, fuse bool) {
 
 func phisToScalar(c *pass.Context) (changed bool) {
 	s := c.S
-	if s.IsStraight() {
+	if !s.ComputesVectors() {
 		return false
 	}
 	for v := range s.All() {

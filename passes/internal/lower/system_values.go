@@ -20,7 +20,8 @@ const pixelCentre = 0.5
 
 func lowerSystemValues(c *pass.Context) bool {
 	s := c.S
-	return rewriteEach(s, func(v ir.Value) bool {
+	derived := s.Contains(ir.OpLoadVertexID, ir.OpLoadSampleID, ir.OpLoadSamplePos, ir.OpLoadSampleMaskIn, ir.OpLoadGlobalInvocationID)
+	return derived && rewriteEach(s, func(v ir.Value) bool {
 		b := s.Before(v)
 		switch s.Op(v) {
 		case ir.OpLoadVertexID:
@@ -106,6 +107,9 @@ func lowerWindowOrigin(c *pass.Context) bool {
 	const name = "gl_FbWposYTransform"
 	s := c.S
 	if s.Stage != ir.Fragment || slices.ContainsFunc(s.Vars, func(v ir.Variable) bool { return v.Name == name }) {
+		return false
+	}
+	if !s.Contains(ir.OpLoadFragCoord, ir.OpFDdy, ir.OpFDdyFine, ir.OpFDdyCoarse, ir.OpLoadBarycentricAtOffset) {
 		return false
 	}
 	if s.Vulkan {

@@ -11,7 +11,7 @@ var VectorIndex = pass.Lowering("lower_array_deref_of_vec", "Turns an indexed co
 
 func lowerVectorIndex(c *pass.Context) bool {
 	s := c.S
-	return rewriteEach(s, func(v ir.Value) bool {
+	return s.Contains(ir.OpDerefArray) && rewriteEach(s, func(v ir.Value) bool {
 		if mode := deref.Mode(s, v); mode == ir.ModeRemoved || mode == ir.ModeSSBO || mode == ir.ModeShared {
 			return false
 		}

@@ -66,7 +66,9 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 	}
 
 	index := e.set.indexFor(sel)
-	e.sweep(&index.subtractions)
+	if s.Contains(ir.OpFSub, ir.OpISub) {
+		e.sweep(&index.subtractions)
+	}
 	e.sweep(&index.all)
 	if e.budget == budget {
 		e.busyRuns = 0

@@ -156,3 +156,12 @@ func (x *index) add(rules []*Rule, sel Selection, off []*Rule) {
 func isSubtraction(n Node) bool {
 	return slices.Contains(n.Ops, ir.OpFSub) || slices.Contains(n.Ops, ir.OpISub)
 }
+
+// MayMatter reports whether the set can make a difference to a program that,
+// under the built-in rules alone, only ever has some ops.
+func (set *Set) MayMatter(ops *ir.OpSet) bool {
+	occurs := func(op ir.Op) bool { return ops[op] }
+	isAbsent := func(n Node) bool { return n.Kind == ruletext.Operation && !slices.ContainsFunc(n.Ops, occurs) }
+	mayMatch := func(rule *Rule) bool { return !slices.ContainsFunc(rule.Pattern(), isAbsent) }
+	return slices.ContainsFunc(set.User, mayMatch) || slices.ContainsFunc(set.Off, mayMatch)
+}
