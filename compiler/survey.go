@@ -64,10 +64,14 @@ func (s *survey) add(t, last token.Token) {
 	if s.lines[t.Text] == 0 {
 		s.lines[t.Text], s.order = t.Pos.Line, append(s.order, t.Text)
 	}
-	switch typ := types.Named(t.Text); {
-	case last.Text == "define" || types.Named(last.Text) != nil:
+	var typ *types.Type
+	if last.Text == "uniform" {
+		typ = types.Named(t.Text)
+	}
+	switch {
+	case last.Text == "define" || last.Kind == token.Ident && types.Named(last.Text) != nil:
 		s.declared[t.Text] = true
-	case last.Text == "uniform" && typ != nil:
+	case typ != nil:
 		s.looseValues = s.looseValues || !typ.IsOpaque()
 		s.vulkanOnly = s.vulkanOnly || typ.Form != types.Combined
 	case t.Text == "in" || t.Text == "out":

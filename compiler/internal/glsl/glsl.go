@@ -31,12 +31,28 @@ type Program struct {
 	Skipped  []*token.Stop // the stages that nirlab cannot compile
 }
 
+// workspace is the memory that one compile leaves to the next. No result points into it.
+type workspace struct {
+	tokens []token.Token
+	syntax syntax.Arena // of one source
+	trees  tree.Arena   // of the program
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func (w *workspace) release() {
+	w.trees.Reset()
+	workspaces.Put(w)
+}
+
 // Compile returns the IR of a program, or nil after logging an error. A stage
 // that uses something unsupported is left out with a warning, as long as another remains.
 func Compile(log *token.Log, p Program) *ir.Program {
+	space := workspaces.Get().(*workspace)
+	defer space.release()
 	var result *ir.Program
 	stop := token.Run(func() {
-		stages := p.checkStages(log)
+		stages := p.checkStages(log, space)
 		severity := diag.Warning
 		if len(stages) == 0 {
 			severity = diag.Error
@@ -45,7 +61,7 @@ func Compile(log *token.Log, p Program) *ir.Program {
 			log.Stopped(skipped, severity)
 		}
 		if log.Errors == 0 && len(stages) > 0 {
-			result = p.link(log, stages)
+			result = p.link(log, stages, &space.trees)
 		}
 	})
 	if stop != nil {
@@ -55,14 +71,14 @@ func Compile(log *token.Log, p Program) *ir.Program {
 }
 
 // checkStages returns the checked sources of each stage that is not skipped, in pipeline order.
-func (p *Program) checkStages(log *token.Log) (stages [][]*tree.Unit) {
+func (p *Program) checkStages(log *token.Log, space *workspace) (stages [][]*tree.Unit) {
 	for stage := ir.Vertex; stage <= ir.Compute; stage++ {
 		var units []*tree.Unit
 		before := *log
 		stop := token.Run(func() {
 			for _, source := range p.Sources {
 				if source.Stage == stage {
-					units = append(units, checkSource(log, source))
+					units = append(units, checkSource(log, source, space))
 				}
 			}
 		})
@@ -80,15 +96,12 @@ func (p *Program) checkStages(log *token.Log) (stages [][]*tree.Unit) {
 	return stages
 }
 
-var tokenBuffers = sync.Pool{New: func() any { return new([]token.Token) }}
-
 // checkSource returns nil if an error stops the source before it can be checked.
-func checkSource(log *token.Log, source Source) *tree.Unit {
-	buffer := tokenBuffers.Get().(*[]token.Token)
-	defer tokenBuffers.Put(buffer)
+func checkSource(log *token.Log, source Source, space *workspace) *tree.Unit {
+	defer space.syntax.Reset()
 	errors := log.Errors
-	expanded := preprocess.Run(log, source.Source, (*buffer)[:0])
-	*buffer = expanded.Tokens
+	expanded := preprocess.Run(log, source.Source, space.tokens[:0])
+	space.tokens = expanded.Tokens
 	if log.Errors > errors {
 		return nil
 	}
@@ -96,11 +109,11 @@ func checkSource(log *token.Log, source Source) *tree.Unit {
 	nonUniform := expanded.Dialect.Has(lang.NonUniform) &&
 		slices.ContainsFunc(expanded.Tokens, func(t token.Token) bool { return t.Text == "nonuniformEXT" })
 	stop := token.Run(func() {
-		if declarations := syntax.Parse(log, expanded.Tokens, &expanded.Dialect); log.Errors == errors {
+		if declarations := syntax.Parse(log, expanded.Tokens, &expanded.Dialect, &space.syntax); log.Errors == errors {
 			unit = check.Check(log, check.Source{
 				Stage: source.Stage, Start: source.Start, Dialect: expanded.Dialect, Declarations: declarations, InvariantAll: expanded.InvariantAll,
 				NonUniform: nonUniform,
-			})
+			}, &space.trees)
 		}
 	})
 	if log.Errors > errors {
@@ -128,7 +141,7 @@ func blameExtensions(log *token.Log, source preprocess.Result) {
 	}
 }
 
-func (p *Program) link(log *token.Log, sources [][]*tree.Unit) *ir.Program {
+func (p *Program) link(log *token.Log, sources [][]*tree.Unit, arena *tree.Arena) *ir.Program {
 	stages := make([]*tree.Unit, len(sources))
 	for i, units := range sources {
 		stages[i] = link.Stage(log, units)
@@ -141,7 +154,7 @@ func (p *Program) link(log *token.Log, sources [][]*tree.Unit) *ir.Program {
 	}
 	program := &ir.Program{}
 	for _, stage := range stages {
-		program.Shaders = append(program.Shaders, lower.Stage(stage))
+		program.Shaders = append(program.Shaders, lower.Stage(stage, arena))
 	}
 	return program
 }

@@ -78,7 +78,11 @@ func (t *translator) resolve(name string, args []object) *builtin.Call {
 		}
 		return p.Type == typ
 	}
-	for _, o := range builtin.Overloads(name) {
+	first := types.VoidType
+	if len(args) > 0 {
+		first = args[0].typ.glsl
+	}
+	for _, o := range builtin.Candidates(name, first) {
 		inputs := o.Params
 		if last := len(inputs) - 1; last >= 0 && inputs[last].Role == builtin.Out {
 			inputs = inputs[:last]

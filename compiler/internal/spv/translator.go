@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/slab"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/diag"
 	"nirlab/internal/ir"
@@ -49,7 +50,7 @@ func newTranslator(stage spirv.Stage, irStage ir.Stage) *translator {
 	s := ir.NewShader(irStage)
 	s.Vulkan = true
 	return &translator{
-		s: s, stage: stage,
+		Emitter: emit.Emitter{Vecs: new(slab.Slab[emit.Vec])}, s: s, stage: stage,
 		names: map[member]string{}, decorations: map[member][]decoration{}, imports: map[id]string{},
 		types: map[id]*typeInfo{}, globals: map[id]object{}, functions: map[id]*function{},
 		irTypes: map[typeKey]ir.TypeID{}, usedNames: map[string]bool{}, nextUnit: map[ir.Mode]int32{ir.ModeUBO: 1},

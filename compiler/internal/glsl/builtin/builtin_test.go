@@ -69,11 +69,12 @@ func argument(p builtin.Param, name string) (declaration, use string) {
 }
 
 func TestEveryOverloadGivesValidIR(t *testing.T) {
-	for name, overloads := range builtin.AllOverloads() {
+	for name, count := range builtin.FunctionNames() {
+		overloads := builtin.Overloads(name)
+		if len(overloads) != count {
+			t.Errorf("%s has %d overloads in the tables, and %d are found", name, count, len(overloads))
+		}
 		for _, o := range overloads {
-			if o.Expand == nil {
-				continue
-			}
 			features, globals, args := []lang.Feature{o.Feature}, "", make([]string, len(o.Params))
 			for i, p := range o.Params {
 				declaration, use := argument(p, fmt.Sprint("a", i))

@@ -36,7 +36,7 @@ func addCommon(g group) {
 	integers := g.with(lang.Integers)
 	addBounds(integers, "U", "uint")
 	integers.add("round", alu(ir.OpFRoundEven), f)
-	g.with(lang.Only("EXT_gpu_shader4")).add("truncate", alu(ir.OpFTrunc), f)
+	g.with(lang.Shader4).add("truncate", alu(ir.OpFTrunc), f)
 
 	pick := ternary(func(c *Call, x, y, a vec) vec { return c.Select(a, y, x) })
 	g.with(lang.Since(450, 310, "EXT_shader_integer_mix", "ARB_ES3_1_compatibility")).

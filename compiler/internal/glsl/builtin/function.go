@@ -3,13 +3,12 @@
 //
 // Functions expand to the same operations as in Mesa, since nirlab's
 // instruction counts are compared with Mesa's.
+//
+// The helpers that fill tables are marked go:noinline, since a copy at each of
+// their hundreds of calls would add to the engine's download.
 package builtin
 
 import (
-	"slices"
-	"strings"
-	"sync"
-
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/types"
@@ -90,95 +89,6 @@ func (c *Call) arg(i int) emit.Vec { return c.Args[i][0] }
 
 // kind is that of the first parameter, which generic functions go by.
 func (c *Call) kind() types.Kind { return c.Overload.Params[0].Type.Kind }
-
-// Overloads returns every signature of a name, in whatever dialect and stage.
-func Overloads(name string) []*Overload { return functions()[name] }
-
-var functions = sync.OnceValue(func() map[string][]*Overload {
-	table := map[string][]*Overload{}
-	root := group{table: table, stages: allStages, pure: true}
-	addTrigonometry(root)
-	addCommon(root)
-	addGeometry(root)
-	addMatrices(root)
-	addRelational(root)
-	addIntegers(root)
-	addPacking(root)
-	addFragment(root.in(fragment))
-	root.pure = false
-	addMemory(root)
-	addImages(root)
-	addTextures(root)
-	addSubgroups(root)
-	addSubpassLoads(root.in(fragment).with(lang.Vulkan))
-	return table
-})
-
-// group adds functions that exist under the same conditions.
-type group struct {
-	table   map[string][]*Overload
-	feature lang.Feature
-	stages  Stages
-	pure    bool
-}
-
-func (g group) with(feature lang.Feature) group {
-	g.feature = feature
-	return g
-}
-
-func (g group) in(stages Stages) group {
-	g.stages = stages
-	return g
-}
-
-func (g group) overload(name string, result *types.Type, params []Param, expand Expansion) {
-	pure := g.pure && !slices.ContainsFunc(params, func(p Param) bool { return p.Role != In })
-	g.table[name] = append(g.table[name], &Overload{name, result, params, g.feature, g.stages, pure, expand})
-}
-
-var (
-	genericKinds = map[string]types.Kind{"F": types.Float, "I": types.Int, "U": types.Uint, "B": types.Bool}
-	rolePrefixes = map[string]Role{"out": Out, "memory": Memory, "input": Interpolant, "ref": Opaque, "const": Constant}
-)
-
-// add adds a function from signatures such as "F(F, out I)". F, I, U and B
-// stand for a scalar or vector of float, int, uint or bool, all of one size.
-// With a leading "vector", scalars are left out.
-func (g group) add(name string, expand Expansion, signatures ...string) {
-	for _, signature := range signatures {
-		signature, onlyVectors := strings.CutPrefix(signature, "vector ")
-		words := strings.FieldsFunc(signature, func(r rune) bool { return strings.ContainsRune("(), ", r) })
-		first, last := 1, 1
-		if slices.ContainsFunc(words, func(w string) bool { return genericKinds[w] != types.Invalid }) {
-			last = ir.MaxComps
-		}
-		if onlyVectors {
-			first = 2
-		}
-		for size := first; size <= last; size++ {
-			all := instantiate(words, size)
-			g.overload(name, all[0].Type, all[1:], expand)
-		}
-	}
-}
-
-func instantiate(words []string, size int) []Param {
-	params := make([]Param, 0, len(words))
-	role := In
-	for _, word := range words {
-		if prefix, ok := rolePrefixes[word]; ok {
-			role = prefix
-			continue
-		}
-		t := types.Named(word)
-		if t == nil {
-			t = types.Vector(genericKinds[word], size)
-		}
-		params, role = append(params, Param{t, role}), In
-	}
-	return params
-}
 
 // alu expands to one op over all the arguments.
 func alu(op ir.Op) Expansion { return aluByKind(emit.ByKind{Float: op, Int: op, Uint: op}) }

@@ -29,6 +29,8 @@ const (
 var cullDistances = lang.Since(450, lang.Never, "ARB_cull_distance", "EXT_clip_cull_distance")
 
 // limits adds constants, named without their "gl_Max".
+//
+//go:noinline
 func (d declarer) limits(value int, names ...string) {
 	for _, name := range names {
 		d.add(Variable{Name: "gl_Max" + name, Type: intType, Class: Limit, Value: emit.Value{emit.Int(value)}})

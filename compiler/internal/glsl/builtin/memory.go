@@ -1,11 +1,8 @@
 package builtin
 
 import (
-	"slices"
-
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/lang"
-	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
 )
 
@@ -101,67 +98,4 @@ func (c *Call) atomic(operation int32, data vec) vec {
 
 func atomic(operation int32) Expansion {
 	return func(c *Call) emit.Value { return c.Value(c.atomic(operation, c.arg(1))) }
-}
-
-func addImages(g group) {
-	updates := g.with(lang.Since(420, 320, "ARB_shader_image_load_store", "OES_shader_image_atomic"))
-	for _, opaque := range types.Opaques() {
-		t := opaque.Type
-		if t.Kind != types.Image {
-			continue
-		}
-		texel, word := Param{Type: types.Vector(t.Texel, 4)}, Param{Type: types.Vector(t.Texel, 1)}
-		params := func(role Role, data ...Param) []Param {
-			return slices.Concat([]Param{{t, role}}, imageAddress(t), data)
-		}
-		g.with(lang.Images).overload("imageLoad", texel.Type, params(ReadImage), image(ir.OpImageLoad, 0))
-		g.with(lang.Images).overload("imageStore", types.VoidType, params(WriteImage, texel), image(ir.OpImageStore, 0))
-		g.with(lang.Since(430, 310, "ARB_shader_image_size")).overload("imageSize", sizeType(t), []Param{{t, Opaque}}, image(ir.OpImageSize, 0))
-		if t.Dim == types.DimMultisample {
-			g.with(sampleQueries).overload("imageSamples", types.IntType, []Param{{t, Opaque}}, image(ir.OpImageSamples, 0))
-		}
-		if t.Texel == types.Float {
-			g.with(lang.Since(450, 320, "ARB_ES3_1_compatibility", "OES_shader_image_atomic")).
-				overload("imageAtomicExchange", word.Type, params(UpdateImage, word), image(ir.OpImageAtomic, ir.AtomicExchange))
-			continue
-		}
-		for _, a := range atomics {
-			operation := a.unsigned
-			if t.Texel == types.Int {
-				operation = a.signed
-			}
-			updates.overload("imageAtomic"+a.name, word.Type, params(UpdateImage, word), image(ir.OpImageAtomic, operation))
-		}
-		updates.overload("imageAtomicCompSwap", word.Type, params(UpdateImage, word, word), image(ir.OpImageAtomicSwap, 0))
-	}
-}
-
-// imageAddress returns the parameters that pick a texel. The faces and layers
-// of a cube array share one coordinate.
-func imageAddress(t *types.Type) []Param {
-	address := []Param{{Type: types.Vector(types.Int, min(Coordinates(t), 3))}}
-	if t.Dim == types.DimMultisample {
-		address = append(address, Param{Type: types.IntType})
-	}
-	return address
-}
-
-func image(op ir.Op, operation int32) Expansion {
-	return func(c *Call) emit.Value {
-		t, args := c.Overload.Params[0].Type, c.Args[1:]
-		if len(args) > 0 && t.Dim != types.DimMultisample {
-			args = slices.Insert(slices.Clone(args), 1, c.Value(emit.Int(0)))
-		}
-		v := c.intrinsic(op, args...)
-		in := c.B.S.At(v)
-		DescribeTexture(in, t)
-		in.Set(ir.Access, c.Access)
-		if op.Has(ir.Atomic) {
-			in.Set(ir.Atomic, operation)
-		}
-		if !op.Is(ir.HasResult) {
-			return nil
-		}
-		return c.Value(c.Result(v))
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"nirlab/compiler/internal/glsl/types"
 )
 
+//go:noinline
 func (d declarer) uniforms(t *types.Type, names ...string) {
 	for _, name := range names {
 		d.add(Variable{Name: name, Type: t, Class: Uniform})

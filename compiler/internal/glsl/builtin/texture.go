@@ -9,10 +9,7 @@ import (
 	"nirlab/internal/ir"
 )
 
-var (
-	sampleQueries = lang.Since(450, lang.Never, "ARB_shader_texture_image_samples")
-	shader4       = lang.Only("EXT_gpu_shader4")
-)
+var sampleQueries = lang.Since(450, lang.Never, "ARB_shader_texture_image_samples")
 
 // Coordinates counts the components that address a texel, with its layer.
 func Coordinates(t *types.Type) int {
@@ -42,25 +39,20 @@ func shapeName(t *types.Type) string {
 	return strings.TrimSuffix(shape, "Shadow")
 }
 
-func addTextures(g group) {
-	for _, opaque := range types.Opaques() {
-		t := opaque.Type
-		if t.Kind != types.Sampler {
-			continue
+// addTextures adds the functions of one type of sampler.
+func addTextures(g group, t *types.Type) {
+	addQueries(g, t)
+	if isFiltered(t) {
+		for _, l := range sampleForms(t) {
+			addSample(g, l)
+			addOldSample(g, l)
 		}
-		addQueries(g, t)
-		if isFiltered(t) {
-			for _, l := range sampleForms(t) {
-				addSample(g, l)
-				addOldSample(g, l)
-			}
-		}
-		if !t.Shadow && t.Dim != types.DimCube {
-			addFetches(g, t)
-		}
-		if t.Dim == types.Dim2D || t.Dim == types.DimCube || t.Dim == types.DimRect {
-			addGathers(g, t)
-		}
+	}
+	if !t.Shadow && t.Dim != types.DimCube {
+		addFetches(g, t)
+	}
+	if t.Dim == types.Dim2D || t.Dim == types.DimCube || t.Dim == types.DimRect {
+		addGathers(g, t)
 	}
 }
 
@@ -123,7 +115,7 @@ func addOldSample(g group, l lookup) {
 		}
 		l.wideShadow = true
 	}
-	l.add(g.with(shader4), name)
+	l.add(g.with(lang.Shader4), name)
 	if t.Texel != types.Float || l.offset != noOffset || t.Shadow && t.Dim == types.DimCube {
 		return
 	}
@@ -153,11 +145,11 @@ func addFetches(g group, t *types.Type) {
 		l.op = ir.OpTxfMs
 	}
 	l.add(g.with(lang.GLSL130), "texelFetch")
-	l.add(g.with(shader4), "texelFetch"+shapeName(t))
+	l.add(g.with(lang.Shader4), "texelFetch"+shapeName(t))
 	if isFiltered(t) {
 		l.offset = constantOffset
 		l.add(g.with(lang.GLSL130), "texelFetchOffset")
-		l.add(g.with(shader4), "texelFetch"+shapeName(t)+"Offset")
+		l.add(g.with(lang.Shader4), "texelFetch"+shapeName(t)+"Offset")
 	}
 }
 
@@ -189,7 +181,7 @@ func addGathers(g group, t *types.Type) {
 func addQueries(g group, t *types.Type) {
 	size := lookup{sampler: t, op: ir.OpTxs}
 	size.add(g.with(lang.GLSL130), "textureSize")
-	size.add(g.with(shader4), "textureSize"+shapeName(t))
+	size.add(g.with(lang.Shader4), "textureSize"+shapeName(t))
 	if t.Dim == types.DimMultisample {
 		lookup{sampler: t, op: ir.OpTextureSamples}.add(g.with(sampleQueries), "textureSamples")
 	}

@@ -52,11 +52,13 @@ func (d declarer) with(feature lang.Feature) declarer {
 	return d
 }
 
+//go:noinline
 func (d declarer) add(v Variable) {
 	v.Feature, v.Stages = d.feature, d.stages
 	d.table[v.Name] = append(d.table[v.Name], &v)
 }
 
+//go:noinline
 func (d declarer) slot(class Class, t *types.Type, name string, slot int) {
 	d.add(Variable{Name: name, Type: t, Class: class, Slot: slot})
 }
@@ -72,6 +74,8 @@ func (d declarer) system(t *types.Type, name string, op ir.Op) {
 }
 
 // derived adds a system value that is computed from others.
+//
+//go:noinline
 func (d declarer) derived(t *types.Type, name string, load func(*emit.Emitter) vec) {
 	d.add(Variable{Name: name, Type: t, Class: SystemValue, Load: load})
 }

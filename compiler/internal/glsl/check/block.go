@@ -54,7 +54,7 @@ func (c *checker) block(s *syntax.Block) {
 	q := c.qualifiers(s.Qualifiers)
 	word, name := q.takeStorage(), s.Type.Name
 	storage, known := blockStorage[word]
-	v := tree.NewVariable(name, s.Type.Pos, types.InvalidType, storage)
+	v := c.arena.NewVariable(name, s.Type.Pos, types.InvalidType, storage)
 	v.Block, v.Flags = name, q.flags
 	switch key := (blockKey{storage, name}); {
 	case c.function != nil || !known:

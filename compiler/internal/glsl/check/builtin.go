@@ -27,7 +27,7 @@ func (c *checker) builtinVariable(name string, at token.Pos) *tree.Variable {
 		if !b.Stages.Has(c.unit.Stage) || !c.Has(b.Feature) {
 			continue
 		}
-		v := tree.NewVariable(name, at, b.Type, builtinStorage[b.Class])
+		v := c.arena.NewVariable(name, at, b.Type, builtinStorage[b.Class])
 		v.Builtin, v.Value = b, b.Value
 		switch {
 		case b.Class == builtin.Limit:
@@ -68,7 +68,7 @@ func (c *checker) builtinName(name string, at token.Pos) *tree.Expr {
 		c.undeclared("variable", name, at)
 	}
 	// Later uses of the name say nothing more.
-	c.bind(&symbol{name: name, pos: at, variable: tree.NewVariable(name, at, types.InvalidType, tree.Local)})
+	c.bind(&symbol{name: name, pos: at, variable: c.arena.NewVariable(name, at, types.InvalidType, tree.Local)})
 	return c.invalid(at)
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/syntax"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
@@ -28,7 +29,7 @@ func (c *checker) call(e *syntax.Expr) *tree.Expr {
 	case e.Text == "ftransform" && len(e.Args) == 0 && c.functions[e.Text] == nil && c.unit.Stage == ir.Vertex && !c.ES:
 		return c.binary(token.Star, e.Pos, c.name("gl_ModelViewProjectionMatrix", e.Pos), c.name("gl_Vertex", e.Pos))
 	}
-	args := c.args.Make(len(e.Args))
+	args := c.arena.Args.Make(len(e.Args))
 	for i, arg := range e.Args {
 		args[i] = c.operand(arg)
 	}
@@ -109,7 +110,7 @@ func (c *checker) resolve(e *syntax.Expr, args []*tree.Expr) (candidate, bool) {
 			return next, true
 		}
 	}
-	for _, o := range c.visibleBuiltins(e.Text) {
+	for _, o := range c.builtinCandidates(e.Text, args) {
 		if next := (candidate{params: o.Params, overload: o}); c.offers(o) && consider(next) {
 			return next, true
 		}
@@ -131,9 +132,23 @@ func (c *checker) resolve(e *syntax.Expr, args []*tree.Expr) (candidate, bool) {
 	return candidate{}, false
 }
 
-// visibleBuiltins leaves out those that a user's function hides, as it does before 1.30.
+// hidesBuiltins reports whether a user's function hides the built-in ones of its name, as it does before 1.30.
+func (c *checker) hidesBuiltins(name string) bool {
+	return !c.AtLeast(130, 100) && c.functions[name] != nil
+}
+
+func (c *checker) builtinCandidates(name string, args []*tree.Expr) []*builtin.Overload {
+	switch {
+	case c.hidesBuiltins(name):
+		return nil
+	case len(args) == 0:
+		return builtin.Candidates(name, types.VoidType)
+	}
+	return builtin.Candidates(name, args[0].Type)
+}
+
 func (c *checker) visibleBuiltins(name string) []*builtin.Overload {
-	if c.functions[name] != nil && !c.AtLeast(130, 100) {
+	if c.hidesBuiltins(name) {
 		return nil
 	}
 	return builtin.Overloads(name)
@@ -157,7 +172,7 @@ func (c *checker) nearestBuiltin(name string, args []*tree.Expr) (nearest *built
 	for _, o := range c.visibleBuiltins(name) {
 		ok, _ := c.fit(o.Params, args)
 		merits := make([]int, 3)
-		for i, merit := range [...]bool{ok, o.Stages.Has(c.unit.Stage), o.Feature != shader4} {
+		for i, merit := range [...]bool{ok, o.Stages.Has(c.unit.Stage), o.Feature != lang.Shader4} {
 			if merit {
 				merits[i] = 1
 			}

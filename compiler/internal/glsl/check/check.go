@@ -7,7 +7,6 @@ package check
 import (
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/lang"
-	"nirlab/compiler/internal/glsl/slab"
 	"nirlab/compiler/internal/glsl/syntax"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
@@ -48,19 +47,19 @@ type checker struct {
 
 	constants emit.Emitter
 	spine     []*syntax.Expr // binary operators that await their left operand
-	exprs     slab.Slab[tree.Expr]
-	args      slab.Slab[*tree.Expr]
-	values    slab.Slab[emit.Value]
+	arena     *tree.Arena
 }
 
 // Check returns the typed tree of a source, which is whole only if no error
 // was logged. It must be called under token.Run.
-func Check(log *token.Log, source Source) *tree.Unit {
+func Check(log *token.Log, source Source, arena *tree.Arena) *tree.Unit {
 	c := &checker{
 		Dialect:        source.Dialect,
 		log:            log,
+		arena:          arena,
+		constants:      emit.Emitter{Vecs: &arena.Vecs},
 		unit:           &tree.Unit{Info: ir.Info{Stage: source.Stage}, Pos: source.Start, Version: source.Dialect.Version},
-		scopes:         scopes{visible: map[string]*symbol{}},
+		scopes:         scopes{visible: make(map[string]*symbol, len(source.Declarations))},
 		functions:      map[string][]*tree.Function{},
 		builtins:       map[string]*tree.Variable{},
 		blocks:         map[blockKey]bool{},

@@ -45,7 +45,7 @@ func (c *checker) componentFault(t *types.Type, args []*tree.Expr) string {
 		case t.IsMatrix() && arg.Type.IsMatrix() && len(args) > 1:
 			return "cannot take a matrix along with other arguments"
 		case t.IsMatrix() && arg.Type.IsMatrix():
-			c.require(lang.Since(120, 100), arg.Pos, "making a matrix from a matrix")
+			c.require(lang.After110, arg.Pos, "making a matrix from a matrix")
 			return ""
 		}
 		given += arg.Type.Scalars()
@@ -109,7 +109,7 @@ func (c *checker) initializer(e *syntax.Expr, t *types.Type) *tree.Expr {
 	case !t.IsUnsized() && len(e.Args) != t.Parts():
 		return c.invalidf(e.Pos, "the number of values in %s must be %d, not %d", t, t.Parts(), len(e.Args))
 	}
-	parts := c.args.Make(len(e.Args))
+	parts := c.arena.Args.Make(len(e.Args))
 	for i, arg := range e.Args {
 		parts[i] = c.initializer(arg, t.Part(i))
 	}

@@ -52,7 +52,7 @@ func (c *checker) operand(e *syntax.Expr) *tree.Expr {
 }
 
 func (c *checker) exprList(list []*syntax.Expr) []*tree.Expr {
-	checked := c.args.Make(len(list))
+	checked := c.arena.Args.Make(len(list))
 	for i, e := range list {
 		checked[i] = c.expr(e)
 	}
@@ -60,7 +60,8 @@ func (c *checker) exprList(list []*syntax.Expr) []*tree.Expr {
 }
 
 func (c *checker) node(kind tree.ExprKind, at token.Pos, t *types.Type, args ...*tree.Expr) *tree.Expr {
-	x := c.exprs.New(tree.Expr{Kind: kind, Pos: at, Type: t, Args: c.args.Clone(args)})
+	x := c.arena.Exprs.New()
+	x.Kind, x.Pos, x.Type, x.Args = kind, at, t, c.arena.Args.Clone(args)
 	x.Heavy = kind == tree.Assign || kind == tree.PostAssign || kind == tree.Conditional || kind == tree.BuiltinCall || kind == tree.Call
 	for _, arg := range args {
 		x.Heavy = x.Heavy || arg.Heavy
@@ -79,7 +80,7 @@ func (c *checker) fold(x *tree.Expr) *tree.Expr {
 	if !allConstant(x.Args) {
 		return x
 	}
-	values := c.values.Make(len(x.Args))
+	values := c.arena.Values.Make(len(x.Args))
 	for i, arg := range x.Args {
 		values[i] = arg.Const
 	}

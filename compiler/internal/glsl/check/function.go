@@ -82,13 +82,13 @@ func (c *checker) parameter(d *syntax.Declaration) (*tree.Variable, builtin.Role
 	case role.Writes() && (t.IsOpaque() || q.flags&tree.Const != 0):
 		c.errorf(direction.Pos, "a constant or opaque parameter cannot be '%s'", direction.Word)
 	case role.Writes() && t.Kind == types.Array:
-		c.require(lang.Since(120, 100), direction.Pos, "an array as an "+direction.Word+" parameter")
+		c.require(lang.After110, direction.Pos, "an array as an "+direction.Word+" parameter")
 	case d.Type.Members != nil && c.ES:
 		c.errorf(d.Type.Pos, "a struct cannot be defined in a parameter in GLSL ES")
 	}
 	c.checkSize(t, name.Pos, limits.VariableScalars)
-	v := tree.NewVariable(name.Name, name.Pos, t, tree.Local)
-	v.Flags, v.Precision = q.flags, c.precision(q, t, name.Pos)
+	v := c.arena.NewVariable(name.Name, name.Pos, t, tree.Local)
+	v.Flags, v.Precision, v.IsParameter = q.flags, c.precision(q, t, name.Pos), true
 	return v, role
 }
 

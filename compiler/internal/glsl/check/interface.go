@@ -44,7 +44,7 @@ func (c *checker) checkInterface(v *tree.Variable, declaredVarying bool) (allowe
 	if t.Contains(types.Int, types.Uint) && v.Flags&tree.Flat == 0 && (v.Storage == tree.Input || c.ES && c.Number == 300) {
 		c.errorf(v.Pos, "'%s' holds integers, so it must be flat", v.Name)
 	}
-	if !declaredVarying || c.Has(shader4) {
+	if !declaredVarying || c.Has(lang.Shader4) {
 		allowed |= tree.Interpolation | tree.Sample
 	}
 	return allowed | tree.Centroid

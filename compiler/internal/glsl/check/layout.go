@@ -54,7 +54,7 @@ var layoutRules = func() map[string]layoutRule {
 			table[name] = layoutRule{feature, numbered}
 		}
 	}
-	add(true, lang.Feature{}, "location") // what it needs depends on what it places
+	add(true, lang.Always, "location") // what it needs depends on what it places
 	add(true, lang.Since(330, never, "ARB_explicit_attrib_location", "EXT_blend_func_extended"), "index")
 	add(true, lang.Since(420, 310, "ARB_shading_language_420pack", "ARB_shader_atomic_counters", "ARB_shader_storage_buffer_object"), "binding")
 	add(true, lang.AtomicCounters.Or("ARB_enhanced_layouts"), "offset")

@@ -35,10 +35,7 @@ var flagsByWord = func() map[string]tree.Flags {
 // flagWord spells one of the flags.
 func flagWord(flags tree.Flags) string { return flagWords[bits.TrailingZeros(uint(flags))] }
 
-var (
-	anyQualifierOrder = lang.Since(420, 310, "ARB_shading_language_420pack")
-	shader4           = lang.Only("EXT_gpu_shader4")
-)
+var anyQualifierOrder = lang.Since(420, 310, "ARB_shading_language_420pack")
 
 // rank is a qualifier's place in the order that early versions demand, or 0 if it has none.
 func rank(word string) int {
@@ -62,21 +59,25 @@ func rank(word string) int {
 func isPrecision(word string) bool { return word == "lowp" || word == "mediump" || word == "highp" }
 
 func (c *checker) qualifiers(list []syntax.Qualifier) *qualifiers {
-	q := &qualifiers{}
+	q := &qualifiers{} // this function is inlined, so q can be on its caller's stack
+	c.addQualifiers(q, list)
+	return q
+}
+
+func (c *checker) addQualifiers(q *qualifiers, list []syntax.Qualifier) {
 	var latest syntax.Qualifier // of those with a rank
 	for i, next := range list {
 		if i == 0 {
 			q.pos = next.Pos
 		}
 		if rank(next.Word) != 0 {
-			if latest.Word != "" && rank(next.Word) < rank(latest.Word) && !c.Has(shader4) {
+			if latest.Word != "" && rank(next.Word) < rank(latest.Word) && !c.Has(lang.Shader4) {
 				c.require(anyQualifierOrder, next.Pos, "'"+next.Word+"' after '"+latest.Word+"'")
 			}
 			latest = next
 		}
 		c.addQualifier(q, next)
 	}
-	return q
 }
 
 func (c *checker) addQualifier(q *qualifiers, next syntax.Qualifier) {
@@ -97,7 +98,7 @@ func (c *checker) addQualifier(q *qualifiers, next syntax.Qualifier) {
 		c.unit.HasPrecise = c.unit.HasPrecise || flag&(tree.Precise|tree.Invariant) != 0
 	case isPrecision(next.Word):
 		rival, q.precision = q.precision.Word, next
-	case next.Word == "out" && q.storage.Word == "varying" && c.Has(shader4): // its way to declare a fragment output
+	case next.Word == "out" && q.storage.Word == "varying" && c.Has(lang.Shader4): // its way to declare a fragment output
 		q.storage = next
 	default:
 		rival, q.storage = q.storage.Word, next

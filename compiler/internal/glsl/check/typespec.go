@@ -52,7 +52,7 @@ func (c *checker) members(d *syntax.Declaration, q *qualifiers) []*tree.Variable
 		if name.Init != nil {
 			c.errorf(name.Init.Pos, "a member cannot have an initializer")
 		}
-		v := tree.NewVariable(name.Name, name.Pos, c.declaredType(base, d.Type, name), tree.Local)
+		v := c.arena.NewVariable(name.Name, name.Pos, c.declaredType(base, d.Type, name), tree.Local)
 		v.Flags, v.Precision = q.flags, c.precision(q, v.Type, name.Pos)
 		list[i] = v
 	}
@@ -132,7 +132,7 @@ func (c *checker) declaredType(base *types.Type, written *syntax.Type, name synt
 		return types.InvalidType
 	}
 	if len(written.Sizes) > 0 {
-		c.require(lang.Since(120, 100), written.Pos, "an array size after the type")
+		c.require(lang.After110, written.Pos, "an array size after the type")
 	}
 	if len(written.Sizes)+len(name.Sizes) > 1 {
 		c.require(lang.ArraysOfArrays, name.Pos, "an array of arrays")

@@ -28,7 +28,7 @@ func (c *checker) declaration(list []tree.Stmt, d *syntax.Declaration) []tree.St
 		c.precision(q, base, d.Pos)
 	}
 	for _, name := range d.Names {
-		v := tree.NewVariable(name.Name, name.Pos, c.declaredType(base, d.Type, name), storage)
+		v := c.arena.NewVariable(name.Name, name.Pos, c.declaredType(base, d.Type, name), storage)
 		v.Flags = q.flags
 		if strings.HasPrefix(v.Name, "gl_") && c.function == nil && name.Init == nil && c.redeclareBuiltin(v, q) {
 			continue

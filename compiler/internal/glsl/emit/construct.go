@@ -39,7 +39,7 @@ func (e *Emitter) Construct(t *types.Type, args []Value, kindOf func(arg int) ty
 		}
 		return e.Value(scalar.Resize(t.Rows))
 	}
-	result := e.vecs.Make(t.Cols)
+	result := e.Vecs.Make(t.Cols)
 	filled := 0
 	for i, arg := range args {
 		for _, v := range arg {

@@ -5,22 +5,20 @@ import (
 	"nirlab/internal/ir"
 )
 
-// Emitter computes values. The zero Emitter, which has no shader to insert
-// into, serves for constants.
+// Emitter computes values. One without a shader to insert into serves for constants.
 type Emitter struct {
 	B ir.Builder
 	// SignedModulo makes % on int what glslang compiles it to for Vulkan.
 	SignedModulo bool
-
-	vecs slab.Slab[Vec]
+	Vecs         *slab.Slab[Vec] // holds the values that it returns
 }
 
 // Value returns a value made of the vectors.
-func (e *Emitter) Value(vecs ...Vec) Value { return e.vecs.Clone(vecs) }
+func (e *Emitter) Value(vecs ...Vec) Value { return e.Vecs.Clone(vecs) }
 
 // Columns returns a value of n vectors.
 func (e *Emitter) Columns(n int, column func(i int) Vec) Value {
-	value := e.vecs.Make(n)
+	value := e.Vecs.Make(n)
 	for i := range value {
 		value[i] = column(i)
 	}

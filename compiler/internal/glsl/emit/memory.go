@@ -5,7 +5,7 @@ import "nirlab/internal/ir"
 // EachVector visits the derefs of the vectors in what a deref refers to. It
 // calls check before each part, since a few words of source can make very many.
 func (e *Emitter) EachVector(deref ir.Value, check func(), visit func(deref ir.Value)) {
-	t := *e.B.S.Type(e.B.S.DerefType(deref))
+	t := e.B.S.Type(e.B.S.DerefType(deref))
 	if t.Shape == ir.ShapeVector {
 		visit(deref)
 	}

@@ -8,8 +8,11 @@ var (
 	Legacy = Since(110, 100).UntilES(300)
 	// Vulkan is on in a source that is taken to be for Vulkan, or that asks for it.
 	Vulkan  = Only(vulkanExtension)
-	GLSL120 = Since(120, 300)
-	GLSL130 = Since(130, 300)
+	Shader4 = Only("EXT_gpu_shader4")
+	// After110 is all but desktop GLSL 1.10.
+	After110 = Since(120, 100)
+	GLSL120  = Since(120, 300)
+	GLSL130  = Since(130, 300)
 
 	Integers           = GLSL130.Or("EXT_gpu_shader4")
 	GPUShader5         = Since(400, 320, "ARB_gpu_shader5", "EXT_gpu_shader5", "OES_gpu_shader5")

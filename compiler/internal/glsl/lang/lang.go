@@ -51,47 +51,58 @@ type Dialect struct {
 // Never stands for the version of a family that does not have a feature.
 const Never = 9999
 
-// Feature is a part of the language that only some dialects have. The zero
-// Feature is in all of them.
-type Feature struct {
+// Feature is a part of the language that only some dialects have. It is one
+// word, since the tables of built-ins pass thousands of them around.
+type Feature = *availability
+
+type availability struct {
 	desktop, es int
 	esRemoved   int // the ES version that drops it again, or 0
 	extensions  extensionSet
 }
 
+// Always, the zero Feature, is in every dialect, and Nowhere in none.
+var (
+	Always  Feature
+	Nowhere = Only()
+)
+
 // Since describes a feature by the first desktop and ES versions that have it,
 // and the extensions, named without GL_, that add it to earlier ones.
+//
+//go:noinline
 func Since(desktop, es int, extensions ...string) Feature {
-	return Feature{desktop: desktop, es: es}.Or(extensions...)
+	return (&availability{desktop: desktop, es: es}).Or(extensions...)
 }
 
 // Only describes a feature that takes one of the extensions in any version.
 func Only(extensions ...string) Feature { return Since(Never, Never, extensions...) }
 
 // Or returns the feature with more extensions that add it.
-func (f Feature) Or(extensions ...string) Feature {
+//
+//go:noinline
+func (f *availability) Or(extensions ...string) Feature {
+	wider := *f
 	for _, name := range extensions {
 		index, ok := extensionIndex[name]
 		if !ok {
 			panic("lang: no extension " + name)
 		}
-		f.extensions.set(index, true)
+		wider.extensions.set(index, true)
 	}
-	return f
+	return &wider
 }
 
 // UntilES returns the feature as one that an ES version has dropped.
-func (f Feature) UntilES(version int) Feature {
-	f.esRemoved = version
-	return f
+func (f *availability) UntilES(version int) Feature {
+	narrower := *f
+	narrower.esRemoved = version
+	return &narrower
 }
 
 // Has reports whether the dialect offers the feature.
 func (d *Dialect) Has(f Feature) bool {
-	if d.dropped(f) {
-		return false
-	}
-	return d.AtLeast(f.desktop, f.es) || d.enabled.intersects(f.extensions)
+	return f == nil || !d.dropped(f) && (d.AtLeast(f.desktop, f.es) || d.enabled.intersects(f.extensions))
 }
 
 func (d *Dialect) dropped(f Feature) bool {

@@ -48,7 +48,7 @@ func (l *lowerer) enter(id ir.FuncID, f *tree.Function) {
 	begin := l.s.Funcs[id].Begin
 	l.s.At(begin).Line, l.s.At(l.s.End(begin)).Line = f.Pos.Line, f.Pos.Line
 	l.function, l.B = id, l.s.AtEnd(id)
-	l.locals = map[*tree.Variable]binding{}
+	clear(l.locals)
 	l.mark(f.Pos)
 }
 

@@ -13,9 +13,11 @@ func (l *lowerer) value(x *tree.Expr) emit.Value {
 	if x.Const != nil {
 		return x.Const
 	}
-	if l.exact[x] && l.B.Flags&ir.Exact == 0 {
+	if l.exact != nil && l.exact[x] && l.B.Flags&ir.Exact == 0 {
 		l.B.Flags |= ir.Exact
-		defer func() { l.B.Flags &^= ir.Exact }()
+		value := l.value(x)
+		l.B.Flags &^= ir.Exact
+		return value
 	}
 	switch x.Kind {
 	case tree.Ref, tree.Field, tree.Index:

@@ -30,14 +30,16 @@ type lowerer struct {
 	targets  []*jumpTarget
 
 	spine  []*tree.Expr // binary operators that await their left operand
-	values slab.Slab[emit.Value]
+	values *slab.Slab[emit.Value]
 }
 
 // Stage returns the IR of a linked stage. It must be called under token.Run.
-func Stage(stage *tree.Unit) *ir.Shader {
+func Stage(stage *tree.Unit, arena *tree.Arena) *ir.Shader {
 	s := ir.NewShader(stage.Stage)
 	s.Info = stage.Info
 	l := &lowerer{
+		Emitter:   emit.Emitter{SignedModulo: s.Vulkan, Vecs: &arena.Vecs},
+		values:    &arena.Values,
 		s:         s,
 		exact:     exactExpressions(stage),
 		typeIDs:   map[typeKey]ir.TypeID{},
@@ -46,7 +48,6 @@ func Stage(stage *tree.Unit) *ir.Shader {
 		instances: map[instanceKey]ir.FuncID{},
 		locals:    map[*tree.Variable]binding{},
 	}
-	l.SignedModulo = s.Vulkan
 	for _, v := range stage.Globals {
 		l.declare(v)
 	}

@@ -41,7 +41,8 @@ func (l *lowerer) isStored(x *tree.Expr) bool {
 			return true
 		}
 	}
-	return x.Const == nil && x.Kind == tree.Ref && x.Var.Storage != tree.SystemValue && l.locals[x.Var].value == nil
+	return x.Const == nil && x.Kind == tree.Ref && x.Var.Storage != tree.SystemValue &&
+		(!x.Var.IsParameter || l.locals[x.Var].value == nil)
 }
 
 // deref refers to x, which it first puts in a variable if it is not in one.
@@ -80,6 +81,10 @@ func (l *lowerer) load(deref ir.Value, t *types.Type) emit.Value {
 }
 
 func (l *lowerer) store(deref ir.Value, value emit.Value) {
+	if l.s.Type(l.s.DerefType(deref)).Shape == ir.ShapeVector {
+		l.StoreVector(deref, value[0])
+		return
+	}
 	l.EachVector(deref, l.checkLength, func(part ir.Value) {
 		l.StoreVector(part, value[0])
 		value = value[1:]

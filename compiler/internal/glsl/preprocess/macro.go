@@ -20,6 +20,9 @@ func (m *macro) equal(other *macro) bool {
 	return m.takesArgs == other.takesArgs && maps.Equal(m.params, other.params) && spell(m.body) == spell(other.body)
 }
 
+// predefinedInitials are the letters that the names below start with.
+const predefinedInitials = "_VG"
+
 // predefined returns the value of a macro that the language defines.
 func (p *preprocessor) predefined(name string, at token.Pos) (value int64, defined bool) {
 	d := &p.Dialect
@@ -75,7 +78,7 @@ func (p *preprocessor) define(directive token.Token, args []token.Token) {
 	if old := p.macros[name.Text]; old != nil && !old.equal(m) {
 		p.log.Errorf(name.Pos, "the macro '%s' is already defined differently", name.Text)
 	}
-	p.macros[name.Text] = m
+	p.macros[name.Text], p.startsMacro[name.Text[0]] = m, true
 }
 
 // parameters takes the parameter list off the front of the macro's body.

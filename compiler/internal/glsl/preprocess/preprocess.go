@@ -2,11 +2,12 @@
 package preprocess
 
 import (
+	"unicode/utf8"
+
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/internal/include"
 	"nirlab/internal/limits"
-	"unicode/utf8"
 )
 
 // Source is one shader source within a file.
@@ -41,9 +42,10 @@ type preprocessor struct {
 
 	directiveLine []token.Token // reused, so a macro must copy its body
 
-	macros     map[string]*macro
-	expansions []expansion // innermost last
-	conditions []condition // the open #if groups, innermost last
+	macros      map[string]*macro
+	startsMacro [256]bool   // by the first byte of a name
+	expansions  []expansion // innermost last
+	conditions  []condition // the open #if groups, innermost last
 
 	started       bool  // something has been read, so #version is too late
 	compatibility bool  // #version names that profile
@@ -63,8 +65,12 @@ func Run(log *token.Log, source Source, buffer []token.Token) Result {
 		macros:    map[string]*macro{},
 		lineShift: 1 - source.Start.Line,
 	}
-	p.ahead = p.scanner.Next()
+	p.scanner.Scan(&p.ahead)
+	for _, initial := range predefinedInitials {
+		p.startsMacro[initial] = true
+	}
 	for {
+		p.copyPlain()
 		t := p.nextExpanded()
 		p.Tokens = append(p.Tokens, t)
 		if t.Kind == token.EOF {
@@ -80,6 +86,20 @@ func Run(log *token.Log, source Source, buffer []token.Token) Result {
 	return p.Result
 }
 
+// copyPlain passes on the coming tokens for as long as there is nothing to do to them, which is true of most.
+func (p *preprocessor) copyPlain() {
+	if !p.started || len(p.expansions) > 0 || p.skipping() || p.supplied || p.source.Prologue != "" {
+		return
+	}
+	for t := &p.ahead; p.log.Spent.Tokens < limits.Tokens; p.scanner.Scan(t) {
+		if t.Kind == token.EOF || t.Kind == token.Invalid || t.Kind == token.Hash || t.Kind == token.Ident && p.startsMacro[t.Text[0]] {
+			return
+		}
+		p.Tokens = append(p.Tokens, *t)
+		p.log.Spent.Tokens++
+	}
+}
+
 func tooManyTokens(at token.Pos) {
 	token.Fatalf(at, "the file passes the limit of %d tokens after macro expansion", limits.Tokens)
 }
@@ -88,14 +108,14 @@ func tooManyTokens(at token.Pos) {
 // nor in a skipped group.
 func (p *preprocessor) nextFromSource() token.Token {
 	for {
-		switch next := p.ahead; {
+		switch next := &p.ahead; {
 		case next.Kind == token.Hash && next.StartsLine:
 			p.advance()
 			p.directive(p.restOfLine())
 			p.started = true
 		case next.Kind == token.EOF && p.leave():
 		case next.Kind != token.EOF && p.skipping():
-			p.advance()
+			p.scanner.Scan(next)
 		case p.source.Prologue != "":
 			p.enter(p.source.Prologue, next.Pos, p.path, true)
 			p.source.Prologue = ""
@@ -103,7 +123,7 @@ func (p *preprocessor) nextFromSource() token.Token {
 			p.enter(p.source.Epilogue, next.Pos, p.path, true)
 			p.source.Epilogue = ""
 		case next.Kind == token.Invalid && next.StartsLine && next.Text[0] >= utf8.RuneSelf: // it may hide a directive, so the rest would mislead
-			token.Fatalf(next.Pos, "%s", token.ExplainInvalid(next))
+			token.Fatalf(next.Pos, "%s", token.ExplainInvalid(*next))
 		default:
 			p.started = true
 			return p.advance()
@@ -125,7 +145,7 @@ func (p *preprocessor) restOfLine() []token.Token {
 		if line = append(line, p.ahead); len(line) > limits.Tokens {
 			tooManyTokens(p.ahead.Pos)
 		}
-		p.ahead = p.scanner.Next()
+		p.scanner.Scan(&p.ahead)
 	}
 	p.directiveLine = line
 	return line

@@ -9,7 +9,7 @@ func (p *parser) declaration() Stmt {
 	if p.atKeyword("precision") {
 		return p.precision()
 	}
-	d := &Declaration{Node: p.here(), Qualifiers: p.qualifiers()}
+	d := p.startDeclaration()
 	if len(d.Qualifiers) > 0 {
 		switch after := p.peek(1).Kind; {
 		case p.accept(token.Semicolon):
@@ -28,6 +28,21 @@ func (p *parser) declaration() Stmt {
 	if !p.accept(token.Semicolon) {
 		p.declarators(d)
 	}
+	return d
+}
+
+// startDeclaration reads the qualifiers of a declaration.
+func (p *parser) startDeclaration() *Declaration {
+	d := p.arena.declarations.New()
+	d.Node = p.here()
+	d.Qualifiers = p.qualifiers()
+	return d
+}
+
+// qualifiedType reads a declaration up to its names.
+func (p *parser) qualifiedType() *Declaration {
+	d := p.startDeclaration()
+	d.Type = p.typeSpecifier()
 	return d
 }
 
@@ -77,7 +92,8 @@ func (p *parser) layout() []LayoutID {
 }
 
 func (p *parser) typeSpecifier() *Type {
-	t := &Type{Pos: p.peek(0).Pos}
+	t := p.arena.types.New()
+	t.Pos = p.peek(0).Pos
 	switch {
 	case p.acceptKeyword("struct"):
 		if !p.at(token.LeftBrace) {
@@ -118,7 +134,7 @@ func (p *parser) members() []*Declaration {
 	p.expect(token.LeftBrace)
 	var list []*Declaration
 	for len(list) == 0 || !p.accept(token.RightBrace) {
-		d := &Declaration{Node: p.here(), Qualifiers: p.qualifiers(), Type: p.typeSpecifier()}
+		d := p.qualifiedType()
 		p.declarators(d)
 		list = append(list, d)
 	}
@@ -128,6 +144,7 @@ func (p *parser) members() []*Declaration {
 
 // declarators reads the names of a declaration and its semicolon.
 func (p *parser) declarators(d *Declaration) {
+	d.Names = p.arena.declarators.Make(1)[:0] // most have one
 	for more := true; more; more = p.accept(token.Comma) {
 		name := p.name()
 		declarator := Declarator{Pos: name.Pos, Name: name.Text, Sizes: p.arraySizes()}
@@ -168,7 +185,7 @@ func (p *parser) function(head *Declaration) Stmt {
 }
 
 func (p *parser) parameter() *Declaration {
-	d := &Declaration{Node: p.here(), Qualifiers: p.qualifiers(), Type: p.typeSpecifier()}
+	d := p.qualifiedType()
 	declarator := Declarator{Pos: d.Pos}
 	if p.at(token.Ident) {
 		name := p.take()

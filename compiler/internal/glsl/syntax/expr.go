@@ -11,7 +11,9 @@ import (
 const maxOperators = 3 * limits.Nesting
 
 func (p *parser) node(kind ExprKind, t *token.Token, args ...*Expr) *Expr {
-	return p.exprs.New(Expr{Kind: kind, Op: t.Kind, Pos: t.Pos, Text: t.Text, Args: p.args.Clone(args)})
+	e := p.arena.exprs.New()
+	e.Kind, e.Op, e.Pos, e.Text, e.Args = kind, t.Kind, t.Pos, t.Text, p.arena.args.Clone(args)
+	return e
 }
 
 func (p *parser) enterOperator() {
@@ -156,7 +158,7 @@ func (p *parser) arguments(call *Expr) *Expr {
 		p.expect(token.RightParen)
 	}
 	p.brackets--
-	call.Args = p.args.Clone(args)
+	call.Args = p.arena.args.Clone(args)
 	return call
 }
 

@@ -16,14 +16,31 @@ type parser struct {
 
 	blocks, brackets, operators int // how deeply each is nested
 
-	exprs slab.Slab[Expr]
-	args  slab.Slab[*Expr]
+	arena *Arena
+}
+
+// Arena holds the commonest nodes of a tree.
+type Arena struct {
+	exprs        slab.Slab[Expr]
+	args         slab.Slab[*Expr]
+	types        slab.Slab[Type]
+	declarations slab.Slab[Declaration]
+	declarators  slab.Slab[Declarator]
+}
+
+// Reset ends the life of the trees in the arena.
+func (a *Arena) Reset() {
+	a.exprs.Reset()
+	a.args.Reset()
+	a.types.Reset()
+	a.declarations.Reset()
+	a.declarators.Reset()
 }
 
 // Parse returns the declarations of a source, whose tokens it overwrites. After
 // a syntax error it goes on at the next statement. It must be called under token.Run.
-func Parse(log *token.Log, tokens []token.Token, dialect *lang.Dialect) []Stmt {
-	p := &parser{log: log, dialect: dialect, tokens: classify(log, tokens, dialect)}
+func Parse(log *token.Log, tokens []token.Token, dialect *lang.Dialect, arena *Arena) []Stmt {
+	p := &parser{log: log, dialect: dialect, tokens: classify(log, tokens, dialect), arena: arena}
 	var list []Stmt
 	for !p.at(token.EOF) {
 		if p.at(token.RightBrace) {

@@ -146,7 +146,7 @@ func (p *parser) condition() Stmt {
 	if !p.atDeclaration() {
 		return &Expression{Node: p.here(), X: p.expression()}
 	}
-	d := &Declaration{Node: p.here(), Qualifiers: p.qualifiers(), Type: p.typeSpecifier()}
+	d := p.qualifiedType()
 	name := p.name()
 	p.expect(token.Assign)
 	d.Names = []Declarator{{Pos: name.Pos, Name: name.Text, Init: p.initializer()}}

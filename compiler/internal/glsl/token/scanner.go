@@ -64,32 +64,37 @@ func (s *Scanner) pos() Pos {
 }
 
 // Next returns the next token. At the end it keeps returning EOF.
-func (s *Scanner) Next() Token {
+func (s *Scanner) Next() (t Token) {
+	s.Scan(&t)
+	return t
+}
+
+// Scan is Next without the copy.
+func (s *Scanner) Scan(t *Token) {
 	before := s.next
 	s.skipSpace()
-	t := Token{Pos: s.pos(), StartsLine: s.startsLine, Spaced: s.next > before}
+	t.Pos, t.StartsLine, t.Spaced, t.Final = s.pos(), s.startsLine, s.next > before, false
 	rest := s.text[s.next:]
 	if rest == "" {
-		t.StartsLine = true
-		return t
+		t.Kind, t.Text, t.StartsLine = EOF, "", true
+		return
 	}
 	var length int
 	t.Kind, length = Match(rest)
 	t.Text = rest[:length]
 	s.next += length
 	s.startsLine = false
-	return t
 }
 
 func (s *Scanner) skipSpace() {
 	for s.next < len(s.text) {
-		switch rest := s.text[s.next:]; rest[0] {
+		switch s.text[s.next] {
 		case ' ', '\t', '\v', '\f', '\r':
 			s.next++
 		case '\n':
 			s.next, s.line, s.startsLine = s.next+1, s.line+1, true
 		case '/':
-			if !s.skipComment(rest) {
+			if !s.skipComment(s.text[s.next:]) {
 				return
 			}
 		default:
@@ -143,8 +148,8 @@ func Match(text string) (Kind, int) {
 		}
 	}
 	for _, kind := range punctuators[text[0]] {
-		if strings.HasPrefix(text, spellings[kind]) {
-			return kind, len(spellings[kind])
+		if s := spellings[kind]; len(s) == 1 || len(text) > 1 && text[1] == s[1] && strings.HasPrefix(text, s) {
+			return kind, len(s)
 		}
 	}
 	_, length := utf8.DecodeRuneInString(text)

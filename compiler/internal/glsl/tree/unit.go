@@ -129,6 +129,7 @@ type Variable struct {
 	// Members are what an instance of an input or output block stands for.
 	Members []*Variable
 
+	IsParameter        bool
 	Used, Written      bool // anywhere in the source, reachable or not
 	InvariantByDefault bool // through #pragma STDGL invariant(all)
 	Redeclared         bool // of a built-in
@@ -138,11 +139,6 @@ type Variable struct {
 	Slot    int       // the first of an input or an output
 	Compact bool      // an array of scalars that has four to a slot
 	Unit    int       // the first of a sampler, an image or a block
-}
-
-// NewVariable returns a variable without a layout.
-func NewVariable(name string, at token.Pos, t *types.Type, storage Storage) *Variable {
-	return &Variable{Name: name, Pos: at, Type: t, Storage: storage, Location: Unset, Binding: Unset, Offset: Unset}
 }
 
 // Linked returns the declaration that stands for v in its stage.

@@ -61,8 +61,7 @@ type Builtin struct {
 
 // Builtins returns the built-in types by keyword.
 var Builtins = sync.OnceValue(func() map[string]Builtin {
-	var always lang.Feature
-	nowhere, doubles := lang.Only(), lang.Since(400, lang.Never)
+	always, nowhere, doubles := lang.Always, lang.Nowhere, lang.Since(400, lang.Never)
 	table := map[string]Builtin{
 		"void":        {Type: VoidType},
 		"double":      {nil, doubles, always},
@@ -137,7 +136,7 @@ func shapes() []shape {
 var Opaques = sync.OnceValue(func() (list []Builtin) {
 	for _, s := range shapes() {
 		add := func(name string, kind, texel Kind, shadow bool, feature lang.Feature) {
-			if feature == (lang.Feature{}) {
+			if feature == nil {
 				return
 			}
 			reserved := lang.Since(lang.Never, 300)
@@ -145,7 +144,7 @@ var Opaques = sync.OnceValue(func() (list []Builtin) {
 			case kind == Image || s.dim == DimBuffer:
 				reserved = lang.GLSL130
 			case s.dim == DimExternal || s.dim == DimCube && s.arrayed:
-				reserved = lang.Only()
+				reserved = lang.Nowhere
 			}
 			t := &Type{Kind: kind, Name: name, Dim: s.dim, Arrayed: s.arrayed, Shadow: shadow, Texel: texel}
 			list = append(list, Builtin{t, feature, reserved})

@@ -18,7 +18,7 @@ const (
 )
 
 func vulkanOpaques() (list []Builtin) {
-	add := func(t Type) { list = append(list, Builtin{&t, lang.Vulkan, lang.Only()}) }
+	add := func(t Type) { list = append(list, Builtin{&t, lang.Vulkan, lang.Nowhere}) }
 	for _, b := range Opaques() {
 		if t := *b.Type; t.Kind == Sampler && !t.Shadow && t.Dim != DimExternal {
 			t.Name, t.Form = strings.Replace(t.Name, "sampler", "texture", 1), Texture

@@ -1,0 +1,153 @@
+package builtin
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// There are thousands of overloads, and a shader calls few. So they are in many
+// tables, each built at its first use, which keeps the first compile quick.
+
+type functionTable = map[string][]*Overload
+
+func lazyTable(fill func(g group)) func() functionTable {
+	return sync.OnceValue(func() functionTable {
+		table := functionTable{}
+		fill(group{table: table, stages: allStages})
+		return table
+	})
+}
+
+// valueTables hold the functions that take no sampler and no image, the commonest first. No name is in two.
+var valueTables = []func() functionTable{
+	lazyTable(func(g group) {
+		g.pure = true
+		addTrigonometry(g)
+		addCommon(g)
+		addGeometry(g)
+	}),
+	lazyTable(func(g group) {
+		g.pure = true
+		addMatrices(g)
+		addRelational(g)
+		addIntegers(g)
+		addPacking(g)
+		addFragment(g.in(fragment))
+	}),
+	lazyTable(func(g group) {
+		addMemory(g)
+		addSubgroups(g)
+		addSubpassLoads(g.in(fragment).with(lang.Vulkan))
+	}),
+}
+
+// opaqueTables has a table for each type of sampler or image.
+var opaqueTables = sync.OnceValue(func() map[*types.Type]func() functionTable {
+	tables := map[*types.Type]func() functionTable{}
+	for _, opaque := range types.Opaques() {
+		add := addTextures
+		if opaque.Type.Kind == types.Image {
+			add = addImages
+		}
+		tables[opaque.Type] = lazyTable(func(g group) { add(g, opaque.Type) })
+	}
+	return tables
+})
+
+// Candidates returns the signatures of a name that a call may mean, given the type of its first argument.
+func Candidates(name string, first *types.Type) []*Overload {
+	if first.IsOpaque() {
+		if table := opaqueTables()[first]; table != nil {
+			return table()[name]
+		}
+	}
+	for _, table := range valueTables {
+		if list := table()[name]; list != nil {
+			return list
+		}
+	}
+	return nil
+}
+
+// Overloads returns every signature of a name, in whatever dialect and stage.
+func Overloads(name string) []*Overload {
+	list := slices.Clone(Candidates(name, types.VoidType))
+	if strings.HasPrefix(name, "tex") || strings.HasPrefix(name, "shadow") || strings.HasPrefix(name, "image") {
+		for _, opaque := range types.Opaques() {
+			list = append(list, Candidates(name, opaque.Type)...)
+		}
+	}
+	return list
+}
+
+// group adds functions that exist under the same conditions.
+type group struct {
+	table   functionTable
+	feature lang.Feature
+	stages  Stages
+	pure    bool
+}
+
+func (g group) with(feature lang.Feature) group {
+	g.feature = feature
+	return g
+}
+
+func (g group) in(stages Stages) group {
+	g.stages = stages
+	return g
+}
+
+//go:noinline
+func (g group) overload(name string, result *types.Type, params []Param, expand Expansion) {
+	pure := g.pure && !slices.ContainsFunc(params, func(p Param) bool { return p.Role != In })
+	g.table[name] = append(g.table[name], &Overload{name, result, params, g.feature, g.stages, pure, expand})
+}
+
+var (
+	genericKinds = map[string]types.Kind{"F": types.Float, "I": types.Int, "U": types.Uint, "B": types.Bool}
+	rolePrefixes = map[string]Role{"out": Out, "memory": Memory, "input": Interpolant, "ref": Opaque, "const": Constant}
+)
+
+// add adds a function from signatures such as "F(F, out I)". F, I, U and B
+// stand for a scalar or vector of float, int, uint or bool, all of one size.
+// With a leading "vector", scalars are left out.
+func (g group) add(name string, expand Expansion, signatures ...string) {
+	for _, signature := range signatures {
+		signature, onlyVectors := strings.CutPrefix(signature, "vector ")
+		words := strings.FieldsFunc(signature, func(r rune) bool { return r == '(' || r == ')' || r == ',' || r == ' ' })
+		first, last := 1, 1
+		if slices.ContainsFunc(words, func(w string) bool { return genericKinds[w] != types.Invalid }) {
+			last = ir.MaxComps
+		}
+		if onlyVectors {
+			first = 2
+		}
+		for size := first; size <= last; size++ {
+			all := instantiate(words, size)
+			g.overload(name, all[0].Type, all[1:], expand)
+		}
+	}
+}
+
+func instantiate(words []string, size int) []Param {
+	params := make([]Param, 0, len(words))
+	role := In
+	for _, word := range words {
+		if prefix, ok := rolePrefixes[word]; ok {
+			role = prefix
+			continue
+		}
+		t := types.Named(word)
+		if t == nil {
+			t = types.Vector(genericKinds[word], size)
+		}
+		params, role = append(params, Param{t, role}), In
+	}
+	return params
+}
