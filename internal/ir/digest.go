@@ -3,7 +3,6 @@ package ir
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"unsafe"
 )
 
 // Digest identifies what a shader says. Value numbers and source lines do not count.
@@ -41,10 +40,3 @@ func (s *Shader) Digest() [sha256.Size]byte {
 	}
 	return sha256.Sum256(data)
 }
-
-// Footprint returns roughly the bytes that a clone of the shader takes.
-func (s *Shader) Footprint() int {
-	return bytesOf(s.instrs) + bytesOf(s.srcs) + bytesOf(s.links) + bytesOf(s.consts) + bytesOf(s.Types) + bytesOf(s.Vars)
-}
-
-func bytesOf[T any](list []T) int { return len(list) * int(unsafe.Sizeof(list[0])) }

@@ -9,15 +9,6 @@ func (s *Shader) create(in Instr, before Value) Value {
 	return v
 }
 
-// withRoom makes room for n more elements. It doubles a pool, since append's
-// smaller steps copy a large one five times over.
-func withRoom[T any](pool []T, n int) []T {
-	if len(pool)+n <= cap(pool) {
-		return pool
-	}
-	return append(make([]T, 0, 2*len(pool)+n), pool...)
-}
-
 func (s *Shader) splice(first, last, before Value) {
 	after := s.instrs[before].prev
 	s.instrs[after].next, s.instrs[first].prev = first, after

@@ -13,10 +13,7 @@
 // jump precedes. Blocks and dominance are derived: see CFG.
 package ir
 
-import (
-	"iter"
-	"slices"
-)
+import "iter"
 
 // MaxComps is the most components that a value has.
 const MaxComps = 4
@@ -51,15 +48,6 @@ func (p *Program) Stage(stage Stage) *Shader {
 		}
 	}
 	return nil
-}
-
-// Clone returns an independent copy.
-func (p *Program) Clone() *Program {
-	clone := &Program{}
-	for _, s := range p.Shaders {
-		clone.Shaders = append(clone.Shaders, s.Clone())
-	}
-	return clone
 }
 
 // Info is what a shader declares besides variables and code.
@@ -108,10 +96,7 @@ type Shader struct {
 	Vars  []Variable
 	Funcs []Func
 
-	instrs []Instr // instrs[None] closes the list into a ring
-	srcs   []Src
-	links  []useLink // parallel to srcs
-	consts []uint64
+	pools
 	census census
 }
 
@@ -123,18 +108,9 @@ func NewShader(stage Stage) *Shader {
 }
 
 func newEmptyShader(stage Stage) *Shader {
-	const room = 256
-	return &Shader{Info: Info{Stage: stage}, Types: make([]Type, 1), instrs: make([]Instr, 1, room),
-		srcs: make([]Src, 1, room), links: make([]useLink, 1, room)}
-}
-
-// Clone returns an independent copy, with the same value numbers.
-func (s *Shader) Clone() *Shader {
-	clone := *s
-	clone.Types, clone.Vars, clone.Funcs = slices.Clone(s.Types), slices.Clone(s.Vars), slices.Clone(s.Funcs)
-	clone.instrs, clone.srcs = slices.Clone(s.instrs), slices.Clone(s.srcs)
-	clone.links, clone.consts = slices.Clone(s.links), slices.Clone(s.consts)
-	return &clone
+	s := &Shader{Info: Info{Stage: stage}, Types: make([]Type, 1), pools: sparePools()}
+	s.instrs, s.srcs, s.links = append(s.instrs, Instr{}), append(s.srcs, Src{}), append(s.links, useLink{})
+	return s
 }
 
 // AddFunc appends an empty function.
