@@ -82,7 +82,7 @@ func (t *branchTests) note(c *pass.Context, comparison ir.Value) {
 
 // dominates takes an earlier and a later instruction of those that the pass found.
 func dominates(c *pass.Context, earlier, later ir.Value) bool {
-	return earlier != ir.None && c.CFG().Dominates(c.CFG().BlockOf[earlier], c.CFG().BlockOf[later])
+	return earlier != ir.None && c.Dominates(earlier, later)
 }
 
 // share hoists a sum to a comparison of its terms, if one dominates it.

@@ -20,14 +20,14 @@ type valueSlot struct {
 }
 
 func eliminateCommon(c *pass.Context) (changed bool) {
-	s, g, table := c.S, c.CFG(), pass.Scratch[valueTable](c)
+	s, table := c.S, pass.Scratch[valueTable](c)
 	table.slots = pass.Zeroed(table.slots, 1<<bits.Len(uint(2*s.Len())))
 	for v := range s.All() {
 		if op := s.Op(v); op == ir.OpUndef || (op != ir.OpPhi && !s.CanReorder(v)) {
 			continue
 		}
 		slot := table.find(s, v)
-		if earlier := slot.value; earlier != ir.None && g.Dominates(g.BlockOf[earlier], g.BlockOf[v]) {
+		if earlier := slot.value; earlier != ir.None && c.Dominates(earlier, v) {
 			s.At(earlier).Flags |= s.At(v).Flags & ir.Exact
 			s.Replace(v, earlier)
 			changed = true

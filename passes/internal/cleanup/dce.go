@@ -14,10 +14,33 @@ type liveSet struct {
 }
 
 func removeDeadCode(c *pass.Context) bool {
+	if c.S.Contains(ir.OpLoop) {
+		return removeUnmarked(c)
+	}
+	return removeUnused(c.S)
+}
+
+func hasEffect(in *ir.Instr) bool {
+	return !in.Op.Is(ir.Removable) || in.Get(ir.Access)&ir.AccessVolatile != 0
+}
+
+// removeUnused needs one walk, since without a loop every use comes after its value.
+func removeUnused(s *ir.Shader) (changed bool) {
+	for v := range s.Backward() {
+		if s.Unused(v) && !hasEffect(s.At(v)) {
+			s.Remove(v)
+			changed = true
+		}
+	}
+	return changed
+}
+
+// removeUnmarked marks what the effects need, and removes the rest.
+func removeUnmarked(c *pass.Context) bool {
 	s, set := c.S, pass.Scratch[liveSet](c)
 	live, work := pass.Zeroed(set.live, s.NumValues()), set.work[:0]
 	for v := range s.All() {
-		if in := s.At(v); !in.Op.Is(ir.Removable) || in.Get(ir.Access)&ir.AccessVolatile != 0 {
+		if hasEffect(s.At(v)) {
 			live[v] = true
 			work = append(work, v)
 		}

@@ -70,6 +70,15 @@ func (c *Context) CFG() *ir.CFG {
 	return &c.cfg
 }
 
+// Dominates reports whether every path to an instruction goes through an earlier one. See CFG.
+func (c *Context) Dominates(earlier, later ir.Value) bool {
+	if c.S.IsStraight() {
+		return true
+	}
+	g := c.CFG()
+	return g.Dominates(g.BlockOf[earlier], g.BlockOf[later])
+}
+
 // Changed drops the analyses. The runner calls it after each pass that reports a change.
 func (c *Context) Changed() { c.cfgFresh = false }
 

@@ -15,6 +15,7 @@ type Analysis struct {
 	known  []memo // by Value, for scalars
 	epoch  uint64
 	budget int
+	tables *[ir.OpCount]*transfer
 }
 
 // memo holds Facts in its low byte and the epoch that found them above it.
@@ -31,7 +32,7 @@ func (a *Analysis) At(src ir.Src, channel int) Facts {
 	if missing := a.s.NumValues() - len(a.known); missing > 0 {
 		a.known = append(a.known, make([]memo, missing)...)
 	}
-	a.budget = reach
+	a.budget, a.tables = reach, transfers()
 	return a.scalar(src.Chan(channel))
 }
 
@@ -56,7 +57,7 @@ func (a *Analysis) scalar(src ir.Src) Facts {
 }
 
 func (a *Analysis) compute(v ir.Value, channel int) Facts {
-	s, tables := a.s, transfers()
+	s, tables := a.s, a.tables
 	op, srcs := s.Op(v), s.Srcs(v)
 	source := func(i int) Facts { return a.scalar(srcs[i].Chan(channel)) }
 	firstTwo := func(t *transfer) Facts {

@@ -5,6 +5,7 @@ package ranges
 
 import (
 	"math"
+	"math/bits"
 	"sync"
 
 	"nirlab/internal/fp"
@@ -76,7 +77,7 @@ const (
 // transfer maps the classes of an op's sources to those of its result.
 type transfer struct {
 	integral integrality
-	results  [numClasses][numClasses]Facts
+	results  [numClasses][1 << numClasses]Facts // by the first source's class, and the second's set of them
 }
 
 // transfers has a table for each op that is monotonic within a class. Such an
@@ -92,8 +93,12 @@ var transfers = sync.OnceValue(func() *[ir.OpCount]*transfer {
 		for _, op := range ops {
 			tables[op] = &transfer{integral: integrality(integral)}
 			for i, left := range classEnds {
+				row := &tables[op].results[i]
 				for j, right := range classEnds {
-					tables[op].results[i][j] = reached(op, left, right)
+					facts := reached(op, left, right)
+					for lower := range 1 << j {
+						row[1<<j|lower] = facts | row[lower]
+					}
 				}
 			}
 		}
@@ -113,11 +118,12 @@ func reached(op ir.Op, left, right []uint64) (facts Facts) {
 // apply returns the facts of the result. If the two sources are one value, or
 // there is only one, they are always in the same class.
 func (t *transfer) apply(a, b Facts, oneValue bool) (facts Facts) {
-	for i := range numClasses {
-		for j := range numClasses {
-			if a&(1<<i) != 0 && b&(1<<j) != 0 && (i == j || !oneValue) {
-				facts |= t.results[i][j]
-			}
+	for left := a &^ Fraction; left != 0; left &= left - 1 {
+		i := bits.TrailingZeros8(uint8(left))
+		if oneValue {
+			facts |= t.results[i][1<<i]
+		} else {
+			facts |= t.results[i][b&^Fraction]
 		}
 	}
 	if t.integral == never || t.integral == ifSourcesAre && (a|b)&Fraction != 0 {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -97,6 +98,9 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 func (e *Engine) sweep(active *byOpcode) {
 	s := e.matcher.s
 	e.active = active
+	if !s.Contains(active.roots...) {
+		return
+	}
 	firstNew, chain := ir.Value(s.NumValues()), ir.OpRemoved
 	for after := s.Prev(ir.None); s.Prev(after) != ir.None; {
 		v := s.Prev(after)
@@ -131,15 +135,21 @@ func (e *Engine) settle() {
 // rewrite applies the first rule that matches at v, and reports whether one did.
 func (e *Engine) rewrite(v ir.Value) bool {
 	s := e.matcher.s
-	candidates := e.active[s.Op(v)]
-	if len(candidates) == 0 || s.Unused(v) || e.budget == 0 {
+	sieves := e.active.sieves[s.Op(v)]
+	if len(sieves) == 0 || s.Unused(v) || e.budget == 0 {
 		return false
 	}
-	has := instrSignature(s, v)
-	for _, c := range candidates {
-		if c.needs&^has == 0 && c.rule.mayFit(s, 0, v, filterDepth) && e.matcher.match(c.rule, v) {
-			e.apply(c.rule, v)
-			return true
+	has, signed := signature(0), false
+	for i := range sieves {
+		for left := sieves[i].sift(s, s.Srcs(v)); left != 0; left &= left - 1 {
+			c := &sieves[i].candidates[bits.TrailingZeros64(uint64(left))]
+			if c.needs != 0 && !signed {
+				has, signed = instrSignature(s, v), true
+			}
+			if c.needs&^has == 0 && e.matcher.match(c.rule, v) {
+				e.apply(c.rule, v)
+				return true
+			}
 		}
 	}
 	return false

@@ -7,12 +7,134 @@ import (
 	"nirlab/passes/internal/ruletext"
 )
 
-// Nearly every attempt at a match fails. Two filters, which pass whatever
-// could match, spare most attempts the matcher: signatures, then mayFit.
+// Nearly every attempt at a match fails. Two filters, which pass whatever could
+// match, spare most attempts the matcher. A sieve judges an instruction's
+// sources, for many rules at once, and a signature judges theirs.
 
-// signature sums up an instruction's sources: a bit for the opcode of each, and
-// one for a value that is read twice. An instruction that lacks a bit of a
-// pattern's signature cannot match.
+// sieve holds up to sieveRules rules for one opcode, in order.
+type sieve struct {
+	candidates []candidate
+	sources    []sourceSieve
+	commutes   bool
+}
+
+const sieveRules = 64
+
+// ruleMask has a bit for each candidate of a sieve.
+type ruleMask uint64
+
+type candidate struct {
+	needs signature
+	rule  *Rule
+}
+
+// sourceSieve says which rules can take an instruction as one of their root's sources.
+type sourceSieve struct {
+	anything             ruleMask
+	byClass              [classCount]ruleMask
+	onlyBoolean, onlyUse ruleMask // these need a boolean; a value with no other use
+}
+
+// class is a source's opcode or, for a constant, one of several that its bits select.
+type class uint16
+
+const (
+	constantHashBits = 5
+	firstConstant    = class(ir.OpCount)
+	classCount       = firstConstant + 1<<constantHashBits
+)
+
+func constantClass(size uint8, bits uint64) class {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	return firstConstant + class((bits+uint64(size)<<32)*goldenRatio>>(64-constantHashBits))
+}
+
+func (sv *sieve) add(rule *Rule) {
+	bit := ruleMask(1) << len(sv.candidates)
+	sv.candidates = append(sv.candidates, candidate{patternSignature(rule), rule})
+	for i, kid := range rule.Nodes[0].Kids {
+		sv.sources[i].add(&rule.Nodes[kid], bit)
+	}
+}
+
+func (f *sourceSieve) add(n *Node, bit ruleMask) {
+	if n.Size == 1 {
+		f.onlyBoolean |= bit
+	}
+	if n.usedOnce {
+		f.onlyUse |= bit
+	}
+	switch {
+	case n.Kind == ruletext.Operation:
+		for _, op := range n.Ops {
+			f.byClass[op] |= bit
+		}
+	case n.Kind != ruletext.Variable:
+		f.addLiteral(n, bit)
+	case n.Constant:
+		for c := firstConstant; c < classCount; c++ {
+			f.byClass[c] |= bit
+		}
+	default:
+		f.anything |= bit
+	}
+}
+
+func (f *sourceSieve) addLiteral(n *Node, bit ruleMask) {
+	for _, size := range Sizes {
+		if size < n.LeastSize || n.Size != 0 && size != n.Size {
+			continue
+		}
+		f.byClass[constantClass(size, n.Literal(size))] |= bit
+		if n.eitherZero {
+			f.byClass[constantClass(size, n.Literal(size)^ir.SignBit(size))] |= bit
+		}
+	}
+}
+
+// sift returns the rules that can take an instruction's sources, in either order if they commute.
+func (sv *sieve) sift(s *ir.Shader, srcs []ir.Src) ruleMask {
+	straight, crossed := ^ruleMask(0), ruleMask(0)
+	if sv.commutes {
+		crossed = straight
+	}
+	for i, src := range srcs {
+		in := s.At(src.Value)
+		c := class(in.Op)
+		if bits, constant := s.ConstChan(src, 0); constant {
+			c = constantClass(in.Bits, bits)
+		}
+		boolean, onlyUse := in.Bits == 1, s.UsedOnce(src.Value)
+		straight &= sv.sources[i].admits(c, boolean, onlyUse)
+		if crossed != 0 {
+			crossed &= sv.sources[commuted(i)].admits(c, boolean, onlyUse)
+		}
+	}
+	return straight | crossed
+}
+
+// commuted returns where a source goes when the first two change places.
+func commuted(source int) int {
+	if source < 2 {
+		return 1 - source
+	}
+	return source
+}
+
+func (f *sourceSieve) admits(c class, boolean, onlyUse bool) ruleMask {
+	rules := f.anything | f.byClass[c]
+	if !boolean {
+		rules &^= f.onlyBoolean
+	}
+	if !onlyUse {
+		rules &^= f.onlyUse
+	}
+	return rules
+}
+
+// signature sums up the two levels below an instruction: a bit for each opcode
+// on the second, and one for a scalar that occurs twice. An instruction that
+// lacks a bit of a pattern's signature cannot match.
 type signature uint64
 
 const (
@@ -37,63 +159,56 @@ var opSignatures = func() (bits [ir.OpCount]signature) {
 }()
 
 func instrSignature(s *ir.Shader, v ir.Value) (has signature) {
-	srcs := s.Srcs(v)
-	for i, src := range srcs {
-		op := s.Op(src.Value)
-		has |= opSignatures[op]
-		for _, earlier := range srcs[:i] {
-			if earlier.Value == src.Value || op == ir.OpConst && s.Op(earlier.Value) == op {
-				has |= readsTwice
-			}
+	var seen [ir.MaxComps * (1 + ir.MaxComps)]uint32
+	n := 0
+	for _, src := range s.Srcs(v) {
+		seen[n] = scalarKey(s, src, 0)
+		n++
+		if s.Op(src.Value).Class() != ir.ClassALU {
+			continue
+		}
+		for _, inner := range s.Srcs(src.Value) {
+			has |= opSignatures[s.Op(inner.Value)]
+			seen[n] = scalarKey(s, inner, int(src.Swizzle[0]))
+			n++
+		}
+	}
+	for i := 1; i < n; i++ {
+		if slices.Contains(seen[:i], seen[i]) {
+			return has | readsTwice
 		}
 	}
 	return has
 }
 
+// scalarKey is the same for two reads of one component, and for equal constants.
+func scalarKey(s *ir.Shader, src ir.Src, channel int) uint32 {
+	if bits, constant := s.ConstChan(src, channel); constant {
+		return ^uint32(bits)
+	}
+	return uint32(src.Value)*ir.MaxComps + uint32(src.Swizzle[channel])
+}
+
 func patternSignature(rule *Rule) (needs signature) {
-	kids := rule.Nodes[0].Kids
-	for _, kid := range kids {
-		switch n := &rule.Nodes[kid]; {
-		case n.Kind == ruletext.Operation:
-			needs |= opSignatures[n.Ops[0]]
-		case n.Kind != ruletext.Variable || n.Constant:
-			needs |= readsConstant
-		case n.Binder != kid && slices.Contains(kids, n.Binder):
+	var room [ir.MaxComps * (1 + ir.MaxComps)]int
+	binders := room[:0]
+	note := func(n *Node) {
+		if slices.Contains(binders, n.Binder) {
 			needs |= readsTwice
+		}
+		binders = append(binders, n.Binder)
+	}
+	for _, kid := range rule.Nodes[0].Kids {
+		note(&rule.Nodes[kid])
+		for _, inner := range rule.Nodes[kid].Kids {
+			n := &rule.Nodes[inner]
+			note(n)
+			if n.Kind == ruletext.Operation {
+				needs |= opSignatures[n.Ops[0]]
+			} else if n.Kind != ruletext.Variable || n.Constant {
+				needs |= readsConstant
+			}
 		}
 	}
 	return needs
-}
-
-// filterDepth is how many levels of a pattern mayFit looks at.
-const filterDepth = 3
-
-// mayFit compares opcodes, constants and use counts, and leaves out swizzles
-// and repeated variables, so that it needs no state.
-func (r *Rule) mayFit(s *ir.Shader, node int, v ir.Value, depth int) bool {
-	n, in := &r.Nodes[node], s.At(v)
-	switch n.Kind {
-	case ruletext.Variable:
-		return !n.Constant || in.Op == ir.OpConst
-	case ruletext.Operation:
-	default:
-		return in.Op == ir.OpConst && (in.Comps > 1 || n.isLiteral(in.Bits, s.Const(v)[0]))
-	}
-	if !slices.Contains(n.Ops, in.Op) || n.usedOnce && !s.UsedOnce(v) {
-		return false
-	}
-	if depth == 1 {
-		return true
-	}
-	srcs := s.Srcs(v)
-	fits := func(arg, src int) bool { return r.mayFit(s, n.Kids[arg], srcs[src].Value, depth-1) }
-	for i := 2; i < len(srcs); i++ {
-		if !fits(i, i) {
-			return false
-		}
-	}
-	if len(srcs) == 1 {
-		return fits(0, 0)
-	}
-	return fits(0, 0) && fits(1, 1) || in.Op.Is(ir.Commutes) && fits(0, 1) && fits(1, 0)
 }

@@ -51,20 +51,20 @@ func (m *matcher) matchFrom(i int) bool {
 	if n.Kind != ruletext.Operation {
 		return m.matchFrom(i + 1)
 	}
-	m.placeArguments(n, m.at[i], 0)
+	m.placeArguments(n, m.at[i], false)
 	if m.matchFrom(i + 1) {
 		return true
 	}
 	if m.orders++; !n.Ops[0].Is(ir.Commutes) || m.orders > mostOrders {
 		return false
 	}
-	m.placeArguments(n, m.at[i], 1)
+	m.placeArguments(n, m.at[i], true)
 	return m.matchFrom(i + 1)
 }
 
 // placeArguments gives an operation's arguments the instruction's sources, with
-// the first two exchanged if swap is 1.
-func (m *matcher) placeArguments(n *Node, at operand, swap int) {
+// the first two exchanged if swap is set.
+func (m *matcher) placeArguments(n *Node, at operand, swap bool) {
 	widths := n.Info().InComps
 	for i, src := range m.s.Srcs(at.Value) {
 		arg := operand{src, int(widths[i])}
@@ -74,8 +74,8 @@ func (m *matcher) placeArguments(n *Node, at operand, swap int) {
 		for c := arg.comps; c < ir.MaxComps; c++ {
 			arg.Swizzle[c] = arg.Swizzle[0] // so that equal operands compare equal
 		}
-		if i < 2 {
-			i ^= swap
+		if swap {
+			i = commuted(i)
 		}
 		m.at[n.Kids[i]] = arg
 	}

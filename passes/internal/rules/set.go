@@ -111,17 +111,23 @@ type index struct {
 }
 
 // byOpcode lists rules in order, under the opcode of their root.
-type byOpcode [ir.OpCount][]candidate
+type byOpcode struct {
+	sieves [ir.OpCount][]sieve
+	roots  []ir.Op // those that have any
+}
 
 func (b *byOpcode) add(rule *Rule) {
 	for _, op := range rule.Nodes[0].Ops {
-		b[op] = append(b[op], candidate{patternSignature(rule), rule})
+		sieves := b.sieves[op]
+		if sieves == nil {
+			b.roots = append(b.roots, op)
+		}
+		if sieves == nil || len(sieves[len(sieves)-1].candidates) == sieveRules {
+			sieves = append(sieves, sieve{sources: make([]sourceSieve, len(op.Info().In)), commutes: op.Is(ir.Commutes)})
+			b.sieves[op] = sieves
+		}
+		sieves[len(sieves)-1].add(rule)
 	}
-}
-
-type candidate struct {
-	needs signature
-	rule  *Rule
 }
 
 func (set *Set) indexFor(sel Selection) *index {
