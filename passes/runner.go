@@ -18,21 +18,23 @@ const mostRounds = 100
 type runner struct {
 	Config
 	context pass.Context
-	// idle holds, by stage, the passes that have found nothing to do since it last changed.
-	idle [ir.Compute + 1]map[*pass.Pass]bool
+	states  map[*pass.Pass]*passState
+	// versions counts, by stage, the passes that have changed it. It starts at 1.
+	versions [ir.Compute + 1]int
 }
 
-var runners = sync.Pool{New: func() any {
-	r := &runner{}
-	for stage := range r.idle {
-		r.idle[stage] = map[*pass.Pass]bool{}
-	}
-	return r
-}}
+// passState is what a compile knows of a pass.
+type passState struct {
+	decided, enabled bool
+	// idleAt is, by stage, the version in which the pass has nothing to do.
+	idleAt [ir.Compute + 1]int
+}
+
+var runners = sync.Pool{New: func() any { return &runner{states: map[*pass.Pass]*passState{}} }}
 
 func startRunner(program *ir.Program, config Config) *runner {
 	r := runners.Get().(*runner)
-	r.Config = config
+	r.Config, r.versions = config, [...]int{1, 1, 1}
 	c := &r.context
 	c.Program, c.Options, c.Settings, c.Exact = program, config.Options, config.Settings, config.Settings.On(exact)
 	return r
@@ -42,8 +44,8 @@ func startRunner(program *ir.Program, config Config) *runner {
 func (r *runner) finish() {
 	r.Config = Config{}
 	r.context.S, r.context.Program, r.context.Err = nil, nil, nil
-	for _, idle := range r.idle {
-		clear(idle)
+	for _, state := range r.states {
+		*state = passState{}
 	}
 	runners.Put(r)
 }
@@ -62,21 +64,35 @@ func (r *runner) enabled(p *pass.Pass) bool {
 	return !r.LoweringsOnly && r.Settings.On(p.SwitchFor(&r.Options)) && (p.Parent == nil || r.enabled(p.Parent))
 }
 
-// run runs each of the passes once, and reports whether any changed the stage.
-func (r *runner) run(passes ...*pass.Pass) (changed bool) {
-	for _, p := range passes {
-		if r.context.Err == nil && !r.idle[r.context.S.Stage][p] && r.enabled(p) {
-			changed = r.apply(p) || changed
-		}
+func (r *runner) stateOf(p *pass.Pass) *passState {
+	state := r.states[p]
+	if state == nil {
+		state = &passState{}
+		r.states[p] = state
 	}
-	return changed
+	if !state.decided {
+		state.decided, state.enabled = true, r.enabled(p)
+	}
+	return state
 }
 
-func (r *runner) apply(p *pass.Pass) bool {
-	c := &r.context
-	changed := p.Run(c)
-	r.record(p, changed)
-	return changed
+// run runs each of the passes once, and reports whether any changed the stage.
+func (r *runner) run(passes ...*pass.Pass) (anyChanged bool) {
+	c, stage := &r.context, r.context.S.Stage
+	for _, p := range passes {
+		state := r.stateOf(p)
+		if c.Err != nil || !state.enabled || state.idleAt[stage] == r.versions[stage] {
+			continue
+		}
+		c.Finished = false
+		changed := p.Run(c)
+		r.record(p, changed)
+		if !changed || c.Finished {
+			state.idleAt[stage] = r.versions[stage]
+		}
+		anyChanged = anyChanged || changed
+	}
+	return anyChanged
 }
 
 // runLinked runs a pass over the whole program.
@@ -98,10 +114,8 @@ func (r *runner) record(p *pass.Pass, changed bool) {
 	c := &r.context
 	if changed {
 		c.Changed()
-		clear(r.idle[c.S.Stage])
+		r.versions[c.S.Stage]++
 		r.check(p)
-	} else {
-		r.idle[c.S.Stage][p] = true
 	}
 	if r.Observe != nil && c.Err == nil {
 		r.Observe(Step{Pass: p.Switch.Name, Lowering: p.Switch.Required, Changed: changed, Shader: c.S})

@@ -61,7 +61,7 @@ func foldConstants(c *pass.Context) (changed bool) {
 	s := c.S
 	for v := range s.All() {
 		switch op := s.Op(v); {
-		case op.Class() == ir.ClassALU:
+		case op.Class() == ir.ClassALU && s.Op(s.Arg(v, 0)) == ir.OpConst:
 			changed = rules.Fold(s, v, c.Exact) || changed
 		case op == ir.OpDiscardIf:
 			changed = foldDiscard(s, v) || changed

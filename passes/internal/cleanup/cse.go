@@ -22,13 +22,15 @@ type valueSlot struct {
 func eliminateCommon(c *pass.Context) (changed bool) {
 	s, table := c.S, pass.Scratch[valueTable](c)
 	table.slots = pass.Zeroed(table.slots, 1<<bits.Len(uint(2*s.Len())))
+	c.Finished = true
 	for v := range s.All() {
-		if op := s.Op(v); op == ir.OpUndef || (op != ir.OpPhi && !s.CanReorder(v)) {
+		if op := s.Op(v); op == ir.OpUndef || !op.Is(ir.Reorderable) && op != ir.OpPhi && !s.CanReorder(v) {
 			continue
 		}
 		slot := table.find(s, v)
 		if earlier := slot.value; earlier != ir.None && c.Dominates(earlier, v) {
 			s.At(earlier).Flags |= s.At(v).Flags & ir.Exact
+			c.Finished = c.Finished && !feedsPhi(s, v)
 			s.Replace(v, earlier)
 			changed = true
 		} else {
@@ -36,6 +38,16 @@ func eliminateCommon(c *pass.Context) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// feedsPhi reports whether a phi reads v. One at the top of a loop has been passed, and may only now equal another.
+func feedsPhi(s *ir.Shader, v ir.Value) bool {
+	for use := range s.Uses(v) {
+		if s.Op(s.User(use)) == ir.OpPhi {
+			return true
+		}
+	}
+	return false
 }
 
 // find returns the slot of an instruction equal to v, or the empty one where v belongs.
@@ -58,6 +70,7 @@ func scramble(x uint64) uint64 {
 
 // hashOf adds up the sources, so that their order does not count.
 func hashOf(s *ir.Shader, v ir.Value) uint32 {
+	const indexBase = 1021
 	in := s.At(v)
 	sum := uint64(in.Op)
 	switch in.Op.Class() {
@@ -67,17 +80,18 @@ func hashOf(s *ir.Shader, v ir.Value) uint32 {
 		}
 	case ir.ClassALU:
 		for _, src := range s.Srcs(v) {
-			sum += scramble(scramble(uint64(src.Value)<<2 | uint64(src.Swizzle[0])))
+			key := uint64(src.Value)<<2 | uint64(src.Swizzle[0])
+			sum += scramble(key) * key
 		}
 	default:
 		for _, index := range in.Indices() {
-			sum = scramble(sum) + uint64(index)
+			sum = sum*indexBase + uint64(index)
 		}
 		for _, src := range s.Srcs(v) {
 			sum += scramble(scramble(uint64(src.Value)<<32 | uint64(src.Tag)))
 		}
 	}
-	return uint32(scramble(scramble(sum)) >> 32)
+	return uint32(scramble(sum) >> 32)
 }
 
 func equal(s *ir.Shader, a, b ir.Value) bool {

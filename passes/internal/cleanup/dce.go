@@ -14,6 +14,7 @@ type liveSet struct {
 }
 
 func removeDeadCode(c *pass.Context) bool {
+	c.Finished = true
 	if c.S.Contains(ir.OpLoop) {
 		return removeUnmarked(c)
 	}

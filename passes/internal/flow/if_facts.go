@@ -14,20 +14,27 @@ type fact struct {
 
 // conditionFacts replaces values by the constants that the enclosing ifs show them to be.
 type conditionFacts struct {
-	s     *ir.Shader
-	g     *ir.CFG
-	known [][2]fact // by value: from the latest first and second branch that tell of it
-	queue []ir.Src
+	s *ir.Shader
+	g *ir.CFG
+	// entries is by Value, and leads into known. It is 0 for a value that no fact bears on, even through a source.
+	entries []int32
+	known   [][2]fact // from the latest first and second branch that tell of a value
+	queue   []ir.Src
 }
 
+// readsKnown is the entry of a value that has no facts, but whose source has.
+const readsKnown = 1
+
 func (f *conditionFacts) apply(s *ir.Shader, g *ir.CFG) (changed bool) {
-	f.s, f.g, f.known = s, g, pass.Zeroed(f.known, s.NumValues())
+	f.s, f.g, f.entries, f.known = s, g, pass.Zeroed(f.entries, s.NumValues()), pass.Zeroed(f.known, readsKnown+1)
 	for v := range s.All() {
-		if int(v) >= len(f.known) {
+		if f.isNew(v) {
 			continue
 		}
 		for i := range s.Srcs(v) {
-			changed = f.simplify(v, i) || changed
+			if arg := s.Arg(v, i); f.isNew(arg) || f.entries[arg] != 0 {
+				changed = f.simplify(v, i) || changed
+			}
 		}
 		if s.Op(v) == ir.OpIf {
 			f.learn(v)
@@ -36,13 +43,28 @@ func (f *conditionFacts) apply(s *ir.Shader, g *ir.CFG) (changed bool) {
 	return changed
 }
 
+func (f *conditionFacts) isNew(v ir.Value) bool { return int(v) >= len(f.entries) }
+
+// factsOf returns the place for a value's facts.
+func (f *conditionFacts) factsOf(v ir.Value) *[2]fact {
+	if f.entries[v] <= readsKnown {
+		f.entries[v], f.known = int32(len(f.known)), append(f.known, [2]fact{})
+		for use := range f.s.Uses(v) {
+			if user := f.s.User(use); !f.isNew(user) {
+				f.entries[user] = max(f.entries[user], readsKnown)
+			}
+		}
+	}
+	return &f.known[f.entries[v]]
+}
+
 func (f *conditionFacts) learn(ifMarker ir.Value) {
 	s, condition := f.s, f.s.Arg(ifMarker, 0)
 	then, otherwise := f.g.After(ifMarker), f.g.After(s.Else(ifMarker))
-	if s.Op(condition) == ir.OpConst || int(condition) >= len(f.known) {
+	if s.Op(condition) == ir.OpConst || f.isNew(condition) {
 		return
 	}
-	f.known[condition] = [2]fact{{block: then, bits: 1}, {block: otherwise}}
+	*f.factsOf(condition) = [2]fact{{block: then, bits: 1}, {block: otherwise}}
 	if s.Op(condition) == ir.OpINe {
 		f.learnEquality(ir.Whole(condition), 1, otherwise)
 	}
@@ -66,16 +88,16 @@ func operand(s *ir.Shader, scalar ir.Src, i int) ir.Src {
 func (f *conditionFacts) learnEquality(comparison ir.Src, side int, block ir.BlockID) {
 	for i := range 2 {
 		bits, constant := f.s.ConstChan(operand(f.s, comparison, i), 0)
-		if other := operand(f.s, comparison, 1-i); constant && f.s.Op(other.Value) != ir.OpConst && int(other.Value) < len(f.known) {
-			f.known[other.Value][side] = fact{block, other.Swizzle[0], bits}
+		if other := operand(f.s, comparison, 1-i); constant && f.s.Op(other.Value) != ir.OpConst && !f.isNew(other.Value) {
+			f.factsOf(other.Value)[side] = fact{block, other.Swizzle[0], bits}
 		}
 	}
 }
 
 // lookUp returns what a scalar is known to be in a block.
 func (f *conditionFacts) lookUp(scalar ir.Src, block ir.BlockID) (uint64, bool) {
-	if int(scalar.Value) < len(f.known) {
-		for _, known := range &f.known[scalar.Value] {
+	if !f.isNew(scalar.Value) {
+		for _, known := range &f.known[f.entries[scalar.Value]] {
 			if known.block != 0 && known.comp == scalar.Swizzle[0] && f.g.Dominates(known.block, block) {
 				return known.bits, true
 			}

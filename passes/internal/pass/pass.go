@@ -52,6 +52,8 @@ type Context struct {
 	Exact    bool // every instruction counts as exact
 	// Err, once a pass sets it, ends the compile. The shader must still be valid.
 	Err error
+	// Finished, if a pass sets it, says that another run straight away would find nothing.
+	Finished bool
 
 	cfg      ir.CFG
 	cfgFresh bool

@@ -53,7 +53,7 @@ func (c *Condition) Admits(n Number) bool {
 }
 
 // holds tests the channels of a source that an instruction reads as one kind.
-func (c *Condition) holds(s *ir.Shader, analysis *ranges.Analysis, at operand, use ir.Kind) bool {
+func (c *Condition) holds(s *ir.Shader, analysis *ranges.Analysis, at *operand, use ir.Kind) bool {
 	if c.instr != nil && (c.number == nil || s.Op(at.Value) != ir.OpConst) {
 		return c.instr(s, at.Value)
 	}

@@ -16,6 +16,7 @@ type sieve struct {
 	candidates []candidate
 	sources    []sourceSieve
 	commutes   bool
+	onlyTwins  ruleMask // these need two of the sources to be the same
 }
 
 const sieveRules = 64
@@ -39,21 +40,26 @@ type sourceSieve struct {
 type class uint16
 
 const (
-	constantHashBits = 5
+	constantHashBits = 6
 	firstConstant    = class(ir.OpCount)
 	classCount       = firstConstant + 1<<constantHashBits
 )
 
 func constantClass(size uint8, bits uint64) class {
 	const goldenRatio = 0x9e3779b97f4a7c15
-	return firstConstant + class((bits+uint64(size)<<32)*goldenRatio>>(64-constantHashBits))
+	return firstConstant + class(((bits*goldenRatio)>>32+uint64(size))*goldenRatio>>(64-constantHashBits))
 }
 
 func (sv *sieve) add(rule *Rule) {
 	bit := ruleMask(1) << len(sv.candidates)
 	sv.candidates = append(sv.candidates, candidate{patternSignature(rule), rule})
-	for i, kid := range rule.Nodes[0].Kids {
-		sv.sources[i].add(&rule.Nodes[kid], bit)
+	kids := rule.Nodes[0].Kids
+	for i, kid := range kids {
+		n := &rule.Nodes[kid]
+		sv.sources[i].add(n, bit)
+		if slices.Contains(kids[:i], n.Binder) {
+			sv.onlyTwins |= bit
+		}
 	}
 }
 
@@ -110,7 +116,22 @@ func (sv *sieve) sift(s *ir.Shader, srcs []ir.Src) ruleMask {
 			crossed &= sv.sources[commuted(i)].admits(c, boolean, onlyUse)
 		}
 	}
-	return straight | crossed
+	rules := straight | crossed
+	if rules&sv.onlyTwins != 0 && !hasTwins(s, srcs) {
+		rules &^= sv.onlyTwins
+	}
+	return rules
+}
+
+func hasTwins(s *ir.Shader, srcs []ir.Src) bool {
+	for i := 1; i < len(srcs); i++ {
+		for _, earlier := range srcs[:i] {
+			if scalarKey(s, earlier, 0) == scalarKey(s, srcs[i], 0) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // commuted returns where a source goes when the first two change places.
@@ -132,15 +153,16 @@ func (f *sourceSieve) admits(c class, boolean, onlyUse bool) ruleMask {
 	return rules
 }
 
-// signature sums up the two levels below an instruction: a bit for each opcode
-// on the second, and one for a scalar that occurs twice. An instruction that
-// lacks a bit of a pattern's signature cannot match.
+// signature sums up the two levels below an instruction: bits for the opcodes
+// and the booleans on the second, and one for a scalar that occurs twice. An
+// instruction that lacks a bit of a pattern's signature cannot match.
 type signature uint64
 
 const (
 	readsTwice signature = 1 << iota
 	readsConstant
 	readsConversion
+	readsBoolean
 	fixedBits = iota
 )
 
@@ -169,6 +191,9 @@ func instrSignature(s *ir.Shader, v ir.Value) (has signature) {
 		}
 		for _, inner := range s.Srcs(src.Value) {
 			has |= opSignatures[s.Op(inner.Value)]
+			if s.Bits(inner.Value) == 1 {
+				has |= readsBoolean
+			}
 			seen[n] = scalarKey(s, inner, int(src.Swizzle[0]))
 			n++
 		}
@@ -203,6 +228,9 @@ func patternSignature(rule *Rule) (needs signature) {
 		for _, inner := range rule.Nodes[kid].Kids {
 			n := &rule.Nodes[inner]
 			note(n)
+			if n.Size == 1 {
+				needs |= readsBoolean
+			}
 			if n.Kind == ruletext.Operation {
 				needs |= opSignatures[n.Ops[0]]
 			} else if n.Kind != ruletext.Variable || n.Constant {

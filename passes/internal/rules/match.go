@@ -18,8 +18,16 @@ type operand struct {
 	comps int
 }
 
+// set repeats the first channel in the unread ones, so that equal operands have equal swizzles.
+func (o *operand) set(v ir.Value, swizzle ir.Swizzle, comps int) {
+	for c := comps; c < ir.MaxComps; c++ {
+		swizzle[c] = swizzle[0]
+	}
+	o.Value, o.Swizzle, o.comps = v, swizzle, comps
+}
+
 // inOrder reports whether each channel reads its own component.
-func (o operand) inOrder() bool { return slices.Equal(o.Swizzle[:o.comps], ir.Identity[:o.comps]) }
+func (o *operand) inOrder() bool { return slices.Equal(o.Swizzle[:o.comps], ir.Identity[:o.comps]) }
 
 // matcher fits a pattern to an instruction. It first finds the shape, trying
 // both orders of commutative sources, and only then tests what costs more.
@@ -41,62 +49,65 @@ func (m *matcher) match(rule *Rule, root ir.Value) bool {
 
 // matchFrom matches the nodes from i on. Their parents have placed them in at.
 func (m *matcher) matchFrom(i int) bool {
-	if i == m.rule.Replacement {
-		return m.meetsDemands()
+	for ; i < m.rule.Replacement; i++ {
+		n, at := &m.rule.Nodes[i], &m.at[i]
+		if n.takesAnything {
+			continue
+		}
+		if !m.hasShape(n, at) {
+			return m.fail(i, wrongShape, nil)
+		}
+		if n.Kind != ruletext.Operation {
+			continue
+		}
+		m.placeArguments(n, at)
+		if !n.Ops[0].Is(ir.Commutes) {
+			continue
+		}
+		if m.matchFrom(i + 1) {
+			return true
+		}
+		if m.orders++; m.orders > mostOrders {
+			return false
+		}
+		first, second := &m.at[n.Kids[0]], &m.at[n.Kids[1]]
+		*first, *second = *second, *first
 	}
-	n := &m.rule.Nodes[i]
-	if !m.hasShape(n, m.at[i]) {
-		return m.fail(i, wrongShape, nil)
-	}
-	if n.Kind != ruletext.Operation {
-		return m.matchFrom(i + 1)
-	}
-	m.placeArguments(n, m.at[i], false)
-	if m.matchFrom(i + 1) {
-		return true
-	}
-	if m.orders++; !n.Ops[0].Is(ir.Commutes) || m.orders > mostOrders {
-		return false
-	}
-	m.placeArguments(n, m.at[i], true)
-	return m.matchFrom(i + 1)
+	return m.meetsDemands()
 }
 
-// placeArguments gives an operation's arguments the instruction's sources, with
-// the first two exchanged if swap is set.
-func (m *matcher) placeArguments(n *Node, at operand, swap bool) {
+// placeArguments gives an operation's arguments the instruction's sources.
+func (m *matcher) placeArguments(n *Node, at *operand) {
 	widths := n.Info().InComps
 	for i, src := range m.s.Srcs(at.Value) {
-		arg := operand{src, int(widths[i])}
-		if arg.comps == 0 {
-			arg.Swizzle, arg.comps = src.Swizzle.Then(at.Swizzle), at.comps
+		arg := &m.at[n.Kids[i]]
+		switch {
+		case widths[i] != 0:
+			arg.set(src.Value, src.Swizzle, int(widths[i]))
+		case at.comps == 1:
+			arg.Src, arg.comps = src.Chan(int(at.Swizzle[0])), 1
+		default:
+			arg.set(src.Value, src.Swizzle.Then(at.Swizzle), at.comps)
 		}
-		for c := arg.comps; c < ir.MaxComps; c++ {
-			arg.Swizzle[c] = arg.Swizzle[0] // so that equal operands compare equal
-		}
-		if swap {
-			i = commuted(i)
-		}
-		m.at[n.Kids[i]] = arg
 	}
 }
 
-func (m *matcher) hasShape(n *Node, at operand) bool {
+func (m *matcher) hasShape(n *Node, at *operand) bool {
 	op := m.s.Op(at.Value)
 	switch n.Kind {
 	case ruletext.Operation:
 		// An op of fixed width does not work channel by channel, so no swizzle can pass through it.
 		return slices.Contains(n.Ops, op) && (op.Info().OutComps <= 1 || at.inOrder())
 	case ruletext.Variable:
-		return (!n.Constant || op == ir.OpConst) && m.isSame(at, m.at[n.Binder])
+		return (!n.Constant || op == ir.OpConst) && m.isSame(at, &m.at[n.Binder])
 	}
 	return m.readsLiteral(n, at)
 }
 
 // isSame reports whether two operands are one value, or equal constants.
-func (m *matcher) isSame(a, b operand) bool {
-	if a == b {
-		return true
+func (m *matcher) isSame(a, b *operand) bool {
+	if a.Value == b.Value && a.Swizzle == b.Swizzle {
+		return a.comps == b.comps
 	}
 	for c := range a.comps {
 		x, xConstant := m.s.ConstChan(a.Src, c)
@@ -108,7 +119,7 @@ func (m *matcher) isSame(a, b operand) bool {
 	return a.comps == b.comps
 }
 
-func (m *matcher) readsLiteral(n *Node, at operand) bool {
+func (m *matcher) readsLiteral(n *Node, at *operand) bool {
 	for c := range at.comps {
 		if value, constant := m.s.ConstChan(at.Src, c); !constant || !n.isLiteral(m.s.Bits(at.Value), value) {
 			return false
@@ -121,7 +132,7 @@ func (m *matcher) readsLiteral(n *Node, at operand) bool {
 func (m *matcher) meetsDemands() bool {
 	s := m.s
 	for i := range m.rule.Replacement {
-		n, at := &m.rule.Nodes[i], m.at[i]
+		n, at := &m.rule.Nodes[i], &m.at[i]
 		switch size := s.Bits(at.Value); {
 		case size != m.sizeOf(n) || size < n.LeastSize:
 			return m.fail(i, wrongSize, nil)

@@ -108,7 +108,6 @@ func (r *replacer) removeOrphans() {
 // Fold turns an ALU instruction whose sources are constants into a constant, and
 // reports whether it did. exactAll makes every instruction count as exact.
 func Fold(s *ir.Shader, v ir.Value, exactAll bool) bool {
-	var values [ir.MaxComps]ir.Vector
 	in, srcs := s.At(v), s.Srcs(v)
 	for _, src := range srcs {
 		if s.Op(src.Value) != ir.OpConst {
@@ -118,6 +117,7 @@ func Fold(s *ir.Shader, v ir.Value, exactAll bool) bool {
 	if awaitsLowering(in.Op) && (exactAll || in.Flags&ir.Exact != 0) {
 		return false
 	}
+	var values [ir.MaxComps]ir.Vector
 	for i, src := range srcs {
 		for c := range s.SrcComps(v, i) {
 			values[i][c], _ = s.ConstChan(src, c)

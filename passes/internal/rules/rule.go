@@ -50,8 +50,9 @@ type Node struct {
 	Tests           []*Condition
 	Channels        ir.Swizzle // a variable's swizzle
 
-	eitherZero bool // a literal 0.0 that also matches -0.0
-	usedOnce   bool // is_used_once is among the tests
+	takesAnything bool // the first occurrence of a variable that need be no constant
+	eitherZero    bool // a literal 0.0 that also matches -0.0
+	usedOnce      bool // is_used_once is among the tests
 }
 
 // Compile checks a rule and prepares it. The error is a diag.Diagnostic.
@@ -179,6 +180,8 @@ func (r *Rule) resolveVariable(n *Node) error {
 		n.Binder = binder
 	case !r.inPattern():
 		return n.At.Errorf("`%s` does not appear in the pattern", n.Name)
+	default:
+		n.takesAnything = !n.Constant
 	}
 	if n.Swizzle == "" {
 		return nil
