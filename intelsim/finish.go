@@ -12,6 +12,7 @@ import (
 	"nirlab/intelsim/internal/regalloc"
 	"nirlab/intelsim/internal/sched"
 	"nirlab/intelsim/internal/scoreboard"
+	"nirlab/intelsim/internal/selection"
 	"nirlab/intelsim/internal/validate"
 	"nirlab/internal/switches"
 )
@@ -42,8 +43,9 @@ const (
 
 var errWouldSpill = errors.New("the program does not fit its registers without spilling")
 
-// workspace is the buffers of the phases after optimization.
+// workspace is the buffers of the phases around optimization.
 type workspace struct {
+	selection selection.Shader
 	ranges    flow.Ranges
 	scheduler sched.Scheduler
 	allocator regalloc.Allocator
@@ -54,29 +56,27 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // finish takes an optimized program to its final form.
 func (j *job) finish(p *eu.Program, spilling spillPolicy) (*Variant, error) {
-	w := workspaces.Get().(*workspace)
-	defer workspaces.Put(w)
 	if p.PayloadRegs > eu.GRFCount {
 		return nil, noRoom(spilling)
 	}
 	p.BindPayload()
 	emit.Start(p)
 	v := &Variant{program: p}
-	if err := j.place(w, v, spilling); err != nil {
+	if err := j.place(v, spilling); err != nil {
 		return nil, err
 	}
-	v.recordPressure(w.allocator.Pressure)
-	w.allocator.Plant(p, j.Planted)
-	w.allocator.Assign(p)
+	v.recordPressure(j.allocator.Pressure)
+	j.allocator.Plant(p, j.Planted)
+	j.allocator.Assign(p)
 	j.observe(p, allocated, assignRegs.Name, true)
 	if j.Settings.On(bankConflicts) {
-		j.observe(p, allocated, bankConflicts.Name, w.allocator.SpreadOverBanks(p))
+		j.observe(p, allocated, bankConflicts.Name, j.allocator.SpreadOverBanks(p))
 	}
 	if j.Settings.On(schedulePost) {
-		j.observe(p, allocated, schedulePost.Name, w.scheduler.HideLatency(p))
+		j.observe(p, allocated, schedulePost.Name, j.scheduler.HideLatency(p))
 	}
 	if p.Platform.Scoreboard {
-		w.annotator.Annotate(p)
+		j.annotator.Annotate(p)
 		j.observe(p, allocated, lowerScoreboard.Name, true)
 	}
 	v.generate()
@@ -96,17 +96,21 @@ func noRoom(spilling spillPolicy) error {
 	return regalloc.ErrNoRoom
 }
 
+// widthSlack allows for the few values that the passes treat otherwise at another width.
+const widthSlack = 8
+
 // place schedules a program in one mode after another, until its values find
 // registers. Only the last mode spills.
-func (j *job) place(w *workspace, v *Variant, spilling spillPolicy) error {
+func (j *job) place(v *Variant, spilling spillPolicy) error {
 	p := v.program
-	w.ranges.Compute(p)
-	w.scheduler.Prepare(p, &w.ranges)
+	j.ranges.Compute(p)
+	v.tooCrowdedToWiden = p.Stage == eu.Fragment && p.Width < simd32 && j.ranges.CarriedIfDoubled(p) > eu.GRFCount+widthSlack
+	j.scheduler.Prepare(p, &j.ranges)
 	var moved, fits bool
 	for _, mode := range j.modes() {
-		moved, v.Mode = w.scheduler.Arrange(mode), mode.String()
-		w.ranges.Reordered(p)
-		if fits = w.allocator.Fit(p, &w.ranges); fits {
+		moved, v.Mode = j.scheduler.Arrange(mode), mode.String()
+		j.ranges.Reordered(p)
+		if fits = j.allocator.Fit(p, &j.ranges); fits {
 			break
 		}
 	}
@@ -120,7 +124,7 @@ func (j *job) place(w *workspace, v *Variant, spilling spillPolicy) error {
 		return errWouldSpill
 	}
 	v.spilled = true
-	return w.allocator.FitBySpilling(p, &w.ranges)
+	return j.allocator.FitBySpilling(p, &j.ranges)
 }
 
 var allModes = []sched.Mode{sched.TopDown, sched.NonLIFO, sched.None, sched.LIFO}

@@ -100,5 +100,8 @@ func Compile(shader *ir.Shader, config Config) ([]*Variant, error) {
 		return nil, ErrVec4
 	}
 	j := &job{Config: config, shader: shader, platform: p, exact: config.Settings["exact"] == switches.On}
+	j.workspace = workspaces.Get().(*workspace)
+	defer workspaces.Put(j.workspace)
+	j.selection.Load(shader, p, j.exact)
 	return j.variants()
 }

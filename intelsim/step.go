@@ -38,7 +38,7 @@ func (s Step) Listing() []Line { return lines(s.program, asm.Lines(s.program)) }
 // the lowerings, so that a difference is the fault of this pass or an earlier one.
 func (s Step) Executor() (machine.Executor, error) {
 	p := s.program.Copy()
-	j := job{Config: Config{Settings: loweringsOnly()}}
+	j := job{Config: Config{Settings: loweringsOnly()}, workspace: new(workspace)}
 	switch s.reached {
 	case selected:
 		opt.Run(p, opt.Config{Settings: j.Settings, Exact: true})

@@ -44,10 +44,12 @@ type Variant struct {
 	// allocated, before the last scheduling.
 	Pressure []Pressure
 
-	program  *eu.Program
-	spilled  bool // by the allocator; private arrays also count as spills
-	estimate timing.Estimate
-	origins  []int32 // by final instruction: its place in the estimate
+	program *eu.Program
+	spilled bool // by the allocator; private arrays also count as spills
+	// tooCrowdedToWiden says that twice the width would spill in any order of the instructions.
+	tooCrowdedToWiden bool
+	estimate          timing.Estimate
+	origins           []int32 // by final instruction: its place in the estimate
 }
 
 // Registers is the number of general registers, which bounds the pressure.

@@ -8,7 +8,6 @@ import (
 	"nirlab/intelsim/internal/opt"
 	"nirlab/intelsim/internal/platform"
 	"nirlab/intelsim/internal/regalloc"
-	"nirlab/intelsim/internal/selection"
 	"nirlab/intelsim/internal/timing"
 	"nirlab/internal/ir"
 )
@@ -23,6 +22,7 @@ const (
 // job is the compilation of one shader.
 type job struct {
 	Config
+	*workspace
 	shader   *ir.Shader
 	platform *platform.Platform
 	exact    bool
@@ -56,6 +56,9 @@ func (j *job) fragment() ([]*Variant, error) {
 	}
 	kept, best := []*Variant{narrowest}, narrowest.throughput()
 	for width := simd16; width <= narrowest.program.MaxWidth && !narrowest.spilled; width *= 2 {
+		if kept[len(kept)-1].tooCrowdedToWiden {
+			break
+		}
 		v, err := j.compile(width, mustFit)
 		if errors.Is(err, errWouldSpill) {
 			break
@@ -107,7 +110,7 @@ func (j *job) forced() (*Variant, error) {
 	if j.shader.Stage == ir.Vertex {
 		return j.compile(simd8, maySpill)
 	}
-	p, err := selection.Select(j.shader, j.platform, j.narrowest(), j.exact)
+	p, err := j.selection.Select(j.narrowest())
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +124,7 @@ func (j *job) forced() (*Variant, error) {
 
 // compile runs the whole back end for one width.
 func (j *job) compile(width int, spilling spillPolicy) (*Variant, error) {
-	p, err := selection.Select(j.shader, j.platform, width, j.exact)
+	p, err := j.selection.Select(width)
 	if err != nil {
 		return nil, err
 	}
@@ -134,8 +137,10 @@ func (j *job) compile(width int, spilling spillPolicy) (*Variant, error) {
 	v, err := j.finish(p, spilling)
 	if err != nil {
 		p.Release()
+		return nil, err
 	}
-	return v, err
+	p.Shrink()
+	return v, nil
 }
 
 func (j *job) observe(p *eu.Program, reached phase, pass string, changed bool) {

@@ -41,20 +41,19 @@ type emitter struct {
 	usesAccumulator bool
 }
 
-// Expand gives the program its final instructions, in a new slice. It returns
+// Expand gives the program its final instructions. It returns
 // for each of them the index of the instruction that it came from.
 func Expand(p *eu.Program) (origins []int32) {
 	// Most instructions stay as they are, and the last may get two more.
-	room := len(p.Insts) + 2
-	e := emitter{program: p, out: make([]eu.Inst, 0, room)}
-	origins = make([]int32, 0, room)
-	for at := range p.Insts {
-		e.instruction(&p.Insts[at])
+	origins = make([]int32, 0, len(p.Insts)+2)
+	old := p.Restart()
+	e := emitter{program: p, out: p.Insts}
+	for at := range old {
+		e.instruction(&old[at])
 		for len(origins) < len(e.out) {
 			origins = append(origins, int32(at))
 		}
 	}
-	p.Release()
 	p.Insts = e.out
 	return origins
 }
@@ -79,7 +78,7 @@ func (e *emitter) instruction(in *eu.Inst) {
 			e.out[first].SWSB = in.SWSB
 		}
 	default:
-		b.Append(*in)
+		e.out = append(e.out, *in)
 	}
 }
 

@@ -5,7 +5,7 @@ const Banks = 4
 
 // Bank returns the bank of a general register: even and odd registers are
 // apart, and so are the two halves of the file.
-func Bank(nr int32) int { return int(nr/(GRFCount/2)*2 + nr%2) }
+func Bank(nr int32) int { return int(uint32(nr)/(GRFCount/2)*2 + uint32(nr)%2) }
 
 // SharesReadPort reports whether an allocated instruction reads its last two
 // sources in the same cycle, so that their banks matter.

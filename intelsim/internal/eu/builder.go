@@ -56,7 +56,9 @@ func (b Builder) Append(in Inst) *Inst {
 
 // Emit adds an instruction as given.
 func (b Builder) Emit(op Op, dst Reg, sources ...Reg) *Inst {
-	in := b.Append(Inst{Op: op, ExecSize: uint8(b.ExecSize), Group: uint8(b.Group), NoMask: b.NoMask, Line: b.Line, Dst: dst})
+	*b.Out = append(*b.Out, Inst{})
+	in := &(*b.Out)[len(*b.Out)-1]
+	in.Op, in.ExecSize, in.Group, in.NoMask, in.Line, in.Dst = op, uint8(b.ExecSize), uint8(b.Group), b.NoMask, b.Line, dst
 	if dst.File != None {
 		in.Written = int32(dst.Span(b.ExecSize))
 	}

@@ -28,7 +28,7 @@ type Inst struct {
 
 	Written int32 // bytes that the destination covers
 	Line    int32 // source line, or 0
-	more    int32 // where a variadic opcode's sources start in Program.operands
+	listEnd int32 // where a variadic opcode's sources end in Program.operands, or 0
 
 	Dst Reg
 	Src [3]Reg // unused by variadic opcodes; Program.Sources serves every opcode
@@ -151,11 +151,10 @@ func regsTouched(r *Reg, size int) int {
 	if size == 0 {
 		return 0
 	}
-	gap := 0
-	if r.Width == 0 && r.Stride > 1 {
-		gap = min(size-1, int(r.Stride-1)*r.Type.Size())
+	if r.Stride > 1 && r.Width == 0 {
+		size = max(size-int(r.Stride-1)*types[r.Type].size, 1) // the gap after the last element
 	}
-	return RegsFor(int(r.Offset)%RegSize + size - gap)
+	return int((uint(r.Offset)%RegSize + uint(size) + RegSize - 1) / RegSize)
 }
 
 // ReadsAccumulator reports whether the accumulator is an implicit source.
@@ -166,6 +165,13 @@ func (in *Inst) WritesAccumulator() bool {
 	return in.AccWrite || in.Op == Mach
 }
 
+// MayUseFlags is a quick test that fails for most instructions, and never for one
+// that reads or writes a flag.
+func (in *Inst) MayUseFlags() bool {
+	return uint8(in.Pred)|uint8(in.Cond) != 0 || in.Op >= FindLiveChannel ||
+		in.Dst.File == ARF || in.Src[0].File == ARF || in.Src[1].File == ARF || in.Src[2].File == ARF
+}
+
 // FlagsRead returns the bytes of the flag registers that the instruction reads,
 // one bit each: 0 and 1 are f0.0.
 func (in *Inst) FlagsRead() uint8 {
@@ -174,7 +180,7 @@ func (in *Inst) FlagsRead() uint8 {
 		mask = in.channelFlags(in.Pred.GroupSize())
 	}
 	for i := range in.Src {
-		if src := &in.Src[i]; src.File == ARF && src.Nr == ARFFlag {
+		if src := &in.Src[i]; src.IsArch(ARFFlag) {
 			mask |= byteMask(int(src.Offset), src.Span(int(in.ExecSize)))
 		}
 	}
@@ -208,8 +214,8 @@ func byteMask(first, count int) uint8 { return uint8((1<<count - 1) << first) }
 // Sources returns the instruction's sources, which may be changed in place.
 // The slice is valid until the next variadic instruction is made.
 func (p *Program) Sources(in *Inst) []Reg {
-	if in.Op.Sources() == Variadic {
-		return p.operands[in.more : in.more+int32(in.NumSrc)]
+	if in.listEnd != 0 {
+		return p.operands[in.listEnd-int32(in.NumSrc) : in.listEnd]
 	}
 	return in.Src[:in.NumSrc]
 }
@@ -217,10 +223,10 @@ func (p *Program) Sources(in *Inst) []Reg {
 // SetSources gives the instruction a copy of the sources. Set its opcode first.
 func (p *Program) SetSources(in *Inst, sources ...Reg) {
 	var inline [3]Reg
-	in.NumSrc, in.more = uint8(len(sources)), 0
+	in.NumSrc, in.listEnd = uint8(len(sources)), 0
 	if in.Op.Sources() == Variadic {
-		in.more = int32(len(p.operands))
 		p.operands = append(p.operands, sources...)
+		in.listEnd = int32(len(p.operands))
 	} else {
 		copy(inline[:], sources)
 	}
@@ -234,13 +240,17 @@ func (p *Program) Clone(in *Inst) Inst {
 	return clone
 }
 
+// ReadsRegions reports whether each source covers just its region, as in most instructions.
+func (in *Inst) ReadsRegions() bool { return in.Op < Pln }
+
 // SizeRead returns the bytes that source i covers.
 func (p *Program) SizeRead(in *Inst, i int) int {
-	src := p.Sources(in)[i]
-	if src.File == None {
-		return 0
-	}
+	src := &p.Sources(in)[i]
 	switch {
+	case src.File == None:
+		return 0
+	case in.ReadsRegions():
+		return src.Span(int(in.ExecSize))
 	case in.Op == Send && i == SendPayload:
 		return int(in.Msg.Length) * RegSize
 	case in.Op == Send && i == SendPayload2:
@@ -248,7 +258,8 @@ func (p *Program) SizeRead(in *Inst, i int) int {
 	case in.Op == Logical:
 		return int(in.Msg.Args[i]) * src.Span(int(in.ExecSize))
 	case in.Op == LoadPayload && i < int(in.Header):
-		return src.As(UD).Span(8)
+		whole := src.As(UD)
+		return whole.Span(DwordsPerReg)
 	case in.Op == Pln && i == 0:
 		return PlaneSize
 	case in.Op == Pln, in.Op == PixelX, in.Op == PixelY:
@@ -267,11 +278,8 @@ func (p *Program) RegsRead(in *Inst, i int) int {
 	switch {
 	case src.File == Imm || src.File == None:
 		return 0
-	case in.Op < Pln && src.Width == 0:
-		// The common case, which every analysis asks about for every operand.
-		size := uint(src.Type.Size())
-		lastByte := uint(src.Offset)%RegSize + (uint(in.ExecSize)-1)*uint(src.Stride)*size + size - 1
-		return int(lastByte/RegSize + 1)
+	case in.ReadsRegions() && src.Width == 0:
+		return src.LinearRegs(in.ExecSize)
 	}
 	return regsTouched(src, p.SizeRead(in, i))
 }

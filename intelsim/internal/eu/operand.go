@@ -85,4 +85,4 @@ func (p *Program) TakesRegion(in *Inst, src Reg) bool {
 }
 
 // ByteStride returns the bytes from one element of a row to the next.
-func (r Reg) ByteStride() int { return int(r.Stride) * r.Type.Size() }
+func (r *Reg) ByteStride() int { return int(r.Stride) * r.Type.Size() }

@@ -1,6 +1,7 @@
 package eu
 
 import (
+	"math"
 	"slices"
 
 	"nirlab/intelsim/internal/platform"
@@ -41,8 +42,8 @@ type Program struct {
 	// Promoted counts the constants that were moved into registers.
 	Promoted int
 
-	operands []Reg  // sources of variadic instructions
-	spare    []Inst // storage for the next Rewrite
+	operands       []Reg  // sources of variadic instructions
+	spare, emitted []Inst // storage for the next Rewrite
 }
 
 // NewVGRF returns a new virtual register of the given number of registers.
@@ -54,7 +55,7 @@ func (p *Program) NewVGRF(regs int, t Type) Reg {
 // Copy returns a program that shares no instruction or register with p.
 func (p *Program) Copy() *Program {
 	c := *p
-	c.spare = nil
+	c.spare, c.emitted = nil, nil
 	c.Insts, c.VGRFSize, c.operands = slices.Clone(p.Insts), slices.Clone(p.VGRFSize), slices.Clone(p.operands)
 	return &c
 }
@@ -82,3 +83,6 @@ func (p *Program) SampleMaskFlag() int {
 	}
 	return 1
 }
+
+// Iterations returns how often code in so many loops is taken to run: ten times for each.
+func Iterations(depth int) float64 { return math.Pow10(depth) }

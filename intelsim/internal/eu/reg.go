@@ -6,6 +6,9 @@ import "math"
 const (
 	RegSize  = 32  // bytes in a register
 	GRFCount = 128 // general registers of a thread
+
+	DwordSize    = 4
+	DwordsPerReg = RegSize / DwordSize
 )
 
 // File says where an operand lives.
@@ -99,6 +102,9 @@ func IntType(size int, signed bool) Type {
 // Channel c is the element c*Stride when Width is 0, and the element
 // c/Width*VStride + c%Width*Stride otherwise. Until allocation only fixed
 // registers have a Width. For GRF and MRF, Offset is below RegSize.
+//
+// Methods that only inspect an operand take a pointer, since even an inlined
+// call copies a struct of this many fields.
 type Reg struct {
 	File    File
 	Type    Type
@@ -152,7 +158,7 @@ func ImmW(n int16) Reg { return ImmOf(W, uint64(n)) }
 func ImmUW(n uint16) Reg { return ImmOf(UW, uint64(n)) }
 
 // Bits returns an immediate's bits, zero-extended.
-func (r Reg) Bits() uint64 { return uint64(uint32(r.Nr)) | uint64(uint32(r.Offset))<<32 }
+func (r *Reg) Bits() uint64 { return uint64(uint32(r.Nr)) | uint64(uint32(r.Offset))<<32 }
 
 // Int returns an integer immediate's value, extended as its type says.
 func (r Reg) Int() int64 {
@@ -167,16 +173,16 @@ func (r Reg) Int() int64 {
 func (r Reg) Float() float32 { return math.Float32frombits(uint32(r.Nr)) }
 
 // IsZero reports whether r is an immediate with no bit set.
-func (r Reg) IsZero() bool { return r.File == Imm && r.Bits() == 0 }
+func (r *Reg) IsZero() bool { return r.File == Imm && r.Bits() == 0 }
 
 // IsArch reports whether r is the given architecture register.
-func (r Reg) IsArch(nr int32) bool { return r.File == ARF && r.Nr == nr }
+func (r *Reg) IsArch(nr int32) bool { return r.File == ARF && r.Nr == nr }
 
 // IsNull reports whether r is the null register.
-func (r Reg) IsNull() bool { return r.IsArch(ARFNull) }
+func (r *Reg) IsNull() bool { return r.IsArch(ARFNull) }
 
 // IsScalar reports whether every channel reads the same value.
-func (r Reg) IsScalar() bool {
+func (r *Reg) IsScalar() bool {
 	if r.File == Imm {
 		return r.Type < V
 	}
@@ -184,10 +190,10 @@ func (r Reg) IsScalar() bool {
 }
 
 // IsContiguous reports whether the channels are adjacent elements.
-func (r Reg) IsContiguous() bool { return r.Stride == 1 && r.VStride == r.Width }
+func (r *Reg) IsContiguous() bool { return r.Stride == 1 && r.VStride == r.Width }
 
 // HasModifiers reports whether r is negated or absolute.
-func (r Reg) HasModifiers() bool { return r.Negate || r.Abs }
+func (r *Reg) HasModifiers() bool { return r.Negate || r.Abs }
 
 // As returns r with another type.
 func (r Reg) As(t Type) Reg { r.Type = t; return r }
@@ -221,7 +227,7 @@ func (r Reg) Plus(bytes int) Reg {
 }
 
 // ChannelOffset returns the bytes from r's start to channel c's element.
-func (r Reg) ChannelOffset(c int) int {
+func (r *Reg) ChannelOffset(c int) int {
 	if r.Width == 0 {
 		return c * int(r.Stride) * r.Type.Size()
 	}
@@ -248,11 +254,17 @@ func (r Reg) Subscript(t Type, i int) Reg {
 
 // Span returns the bytes that r covers over a number of channels, counting the
 // gap after the last element of a strided region.
-func (r Reg) Span(channels int) int {
+func (r *Reg) Span(channels int) int {
 	if r.Width != 0 {
 		return r.ChannelOffset(channels-1) + r.Type.Size()
 	}
 	return max(channels*int(r.Stride), 1) * r.Type.Size()
+}
+
+// LinearRegs returns how many registers so many channels touch, of a region without a Width.
+func (r *Reg) LinearRegs(channels uint8) int {
+	end := uint(r.Offset)%RegSize + ((uint(channels)-1)*uint(r.Stride)+1)*uint(types[r.Type].size)
+	return int((end + RegSize - 1) / RegSize)
 }
 
 // Nth returns component n of a vector whose components each span the channels.
@@ -260,7 +272,7 @@ func (r Reg) Nth(channels, n int) Reg { return r.Plus(n * r.Span(channels)) }
 
 // Start returns r's first byte: within its virtual or architecture register,
 // and otherwise within its file.
-func (r Reg) Start() int {
+func (r *Reg) Start() int {
 	if r.File == GRF || r.File == MRF {
 		return int(r.Nr)*RegSize + int(r.Offset)
 	}

@@ -2,31 +2,74 @@ package eu
 
 import "slices"
 
-// Rewrite calls expand for each instruction in turn, with a builder like it.
-// Whatever expand emits replaces the instruction; if it emits nothing, the
+// Any is the filter that lets every instruction through.
+func Any(*Inst) bool { return true }
+
+// Rewrite calls expand for each wanted instruction in turn, with a builder like
+// it. Whatever expand emits replaces the instruction; if it emits nothing, the
 // instruction stays. Rewrite reports whether any was replaced.
-func (p *Program) Rewrite(expand func(b Builder, at int, in *Inst)) bool {
+func (p *Program) Rewrite(wanted func(*Inst) bool, expand func(b Builder, at int, in *Inst)) bool {
 	const headroom = 4 // room for a quarter more instructions
-	var emitted []Inst
 	out, copied := p.spare[:0], 0
 	for at := range p.Insts {
 		in := &p.Insts[at]
-		expand(p.BuilderLike(in, &emitted), at, in)
-		if len(emitted) == 0 {
+		if !wanted(in) {
 			continue
 		}
-		if cap(out) == 0 {
-			out = NewInsts(0)
+		expand(p.BuilderLike(in, &p.emitted), at, in)
+		if len(p.emitted) == 0 {
+			continue
 		}
 		if copied == 0 {
 			out = slices.Grow(out, len(p.Insts)+len(p.Insts)/headroom)
 		}
-		out = append(append(out, p.Insts[copied:at]...), emitted...)
-		emitted, copied = emitted[:0], at+1
+		out = append(append(out, p.Insts[copied:at]...), p.emitted...)
+		p.emitted, copied = p.emitted[:0], at+1
 	}
 	if copied == 0 {
 		return false
 	}
 	p.Insts, p.spare = append(out, p.Insts[copied:]...), p.Insts
 	return true
+}
+
+// Replace is Rewrite for the instructions with one opcode.
+func (p *Program) Replace(op Op, expand func(b Builder, at int, in *Inst)) bool {
+	return p.Has(op) && p.Rewrite(func(in *Inst) bool { return in.Op == op }, expand)
+}
+
+// Has reports whether any instruction has the opcode.
+func (p *Program) Has(op Op) bool { return p.HasAny(func(in *Inst) bool { return in.Op == op }) }
+
+// HasAny reports whether any instruction is wanted.
+func (p *Program) HasAny(wanted func(*Inst) bool) bool {
+	for at := range p.Insts {
+		if wanted(&p.Insts[at]) {
+			return true
+		}
+	}
+	return false
+}
+
+// Restart empties the program for a pass that emits all of it anew, and returns
+// the old instructions. They are valid until the next Rewrite or Restart.
+func (p *Program) Restart() []Inst {
+	p.Insts, p.spare = slices.Grow(p.spare[:0], len(p.Insts)), p.Insts
+	return p.spare
+}
+
+// ForOperands visits every destination and source in a file.
+func (p *Program) ForOperands(file File, visit func(*Reg)) {
+	for at := range p.Insts {
+		in := &p.Insts[at]
+		if in.Dst.File == file {
+			visit(&in.Dst)
+		}
+		sources := p.Sources(in)
+		for i := range sources {
+			if sources[i].File == file {
+				visit(&sources[i])
+			}
+		}
+	}
 }

@@ -7,23 +7,27 @@ import (
 
 // A shader is compiled at up to three widths, and its instructions are copied
 // by each lowering. Their storage is most of the back end's memory, so it is reused.
-var storage sync.Pool
+var storage = sync.Pool{New: func() any { return new(Program) }}
 
-// NewInsts returns an empty list with room for n instructions.
-func NewInsts(n int) []Inst {
-	var list []Inst
-	if old, ok := storage.Get().(*[]Inst); ok {
-		list = *old
+// NewProgram returns an empty program with room for n instructions.
+func NewProgram(n int) *Program {
+	old := storage.Get().(*Program)
+	return &Program{
+		Insts: slices.Grow(old.Insts[:0], n), VGRFSize: old.VGRFSize[:0],
+		operands: old.operands[:0], spare: old.spare, emitted: old.emitted,
 	}
-	return slices.Grow(list[:0], n)
 }
 
-// Release gives up the program's instructions, to which nothing may still point.
+// Release gives up the program's storage, to which nothing may still point.
 func (p *Program) Release() {
-	for _, list := range [...][]Inst{p.Insts, p.spare} {
-		if cap(list) > 0 {
-			storage.Put(&list)
-		}
-	}
-	p.Insts, p.spare = nil, nil
+	old := *p
+	p.Insts, p.VGRFSize, p.operands, p.spare, p.emitted = nil, nil, nil, nil, nil
+	storage.Put(&old)
+}
+
+// Shrink keeps of a final program's storage only what its instructions need.
+func (p *Program) Shrink() {
+	insts := slices.Clone(p.Insts)
+	p.Release()
+	p.Insts = insts
 }

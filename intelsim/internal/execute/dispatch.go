@@ -49,7 +49,8 @@ func (e *executor) ShadeVertices(b *machine.Bindings, vertices []machine.Vertex)
 
 func (t *thread) deliverVertex(c int) {
 	v := &t.vertices[c]
-	t.regs.setDword(t.Field(eu.URBHandles, 0, 0, eu.UD).Start()+c*dwordSize, firstURBHandle+uint32(c))
+	handles := t.Field(eu.URBHandles, 0, 0, eu.UD)
+	t.regs.setDword(handles.Start()+c*dwordSize, firstURBHandle+uint32(c))
 	for slot, input := range t.Inputs {
 		var values [4]uint32
 		switch {

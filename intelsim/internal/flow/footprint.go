@@ -46,7 +46,9 @@ type Footprint struct {
 // has no virtual registers.
 func (f *Footprint) Of(p *eu.Program, vars *Vars, in *eu.Inst) {
 	f.Reads, f.Writes, f.Special = f.Reads[:0], f.Writes[:0], false
-	for i, src := range p.Sources(in) {
+	sources := p.Sources(in)
+	for i := range sources {
+		src := &sources[i]
 		if src.File == eu.None || src.File == eu.Imm {
 			continue
 		}
@@ -54,9 +56,13 @@ func (f *Footprint) Of(p *eu.Program, vars *Vars, in *eu.Inst) {
 		if in.Op == eu.Send && i != eu.SendDescriptor {
 			role = Payload
 		}
-		f.Reads = f.addOperand(f.Reads, vars, src, p.RegsRead(in, i), role)
+		if first, limit := f.slots(vars, src); first < limit {
+			f.Reads = append(f.Reads, Run{first, min(first+int32(p.RegsRead(in, i)), limit), role})
+		}
 	}
-	f.Writes = f.addOperand(f.Writes, vars, in.Dst, in.RegsWritten(), Operand)
+	if first, limit := f.slots(vars, &in.Dst); first < limit {
+		f.Writes = append(f.Writes, Run{first, min(first+int32(in.RegsWritten()), limit), Operand})
+	}
 	if in.ReadsAccumulator() {
 		f.Reads = append(f.Reads, Run{SlotAccumulator, SlotFlag, Accumulator})
 	}
@@ -64,28 +70,29 @@ func (f *Footprint) Of(p *eu.Program, vars *Vars, in *eu.Inst) {
 	if in.WritesAccumulator() || in.Op == eu.Pln && p.Platform.EvenPlanes {
 		f.Writes = append(f.Writes, Run{SlotAccumulator, SlotFlag, Accumulator})
 	}
-	f.Reads = addFlags(f.Reads, in.FlagsRead())
-	f.Writes = addFlags(f.Writes, in.FlagsWritten())
+	if in.MayUseFlags() {
+		f.Reads = addFlags(f.Reads, in.FlagsRead())
+		f.Writes = addFlags(f.Writes, in.FlagsWritten())
+	}
 }
 
-func (f *Footprint) addOperand(runs []Run, vars *Vars, r eu.Reg, regs int, role Role) []Run {
-	var first, limit int32
+// slots returns an operand's first slot, and the end of those that it could reach.
+func (f *Footprint) slots(vars *Vars, r *eu.Reg) (first, limit int32) {
 	switch {
-	case r.File == eu.VGRF:
-		first, limit = SlotVirtual+vars.Of(r), SlotVirtual+vars.First[r.Nr+1]
 	case r.File == eu.GRF:
-		first, limit = r.Nr, SlotMRF
+		return r.Nr, SlotMRF
+	case r.File == eu.VGRF:
+		return SlotVirtual + vars.Of(r), SlotVirtual + vars.First[r.Nr+1]
 	case r.File == eu.MRF:
-		first, limit = SlotMRF+r.Nr, SlotAddress
+		return SlotMRF + r.Nr, SlotAddress
 	case r.IsArch(eu.ARFAccumulator):
-		first, limit = SlotAccumulator+r.Offset/eu.RegSize, SlotFlag
-	case r.IsArch(eu.ARFAddress):
-		first, limit, f.Special = SlotAddress, SlotAccumulator, true
-	default:
-		f.Special = f.Special || r.File == eu.ARF && !r.IsNull()
-		return runs
+		return SlotAccumulator + r.Offset/eu.RegSize, SlotFlag
 	}
-	return append(runs, Run{first, min(first+int32(regs), limit), role})
+	f.Special = f.Special || r.File == eu.ARF && !r.IsNull()
+	if r.IsArch(eu.ARFAddress) {
+		return SlotAddress, SlotAccumulator
+	}
+	return 0, 0
 }
 
 func addFlags(runs []Run, mask uint8) []Run {

@@ -3,11 +3,7 @@
 // their buffers, so one value serves any number of programs in turn.
 package flow
 
-import (
-	"slices"
-
-	"nirlab/intelsim/internal/eu"
-)
+import "nirlab/intelsim/internal/eu"
 
 // None stands for no block and no instruction.
 const None int32 = -1
@@ -54,24 +50,35 @@ func (g *Graph) Build(insts []eu.Inst) {
 
 func (g *Graph) findBlocks(insts []eu.Inst) {
 	g.Blocks, g.open, g.loops = g.Blocks[:0], g.open[:0], g.loops[:0]
-	g.BlockOf = Filled(g.BlockOf, len(insts), None)
-	g.Partner = Filled(g.Partner, len(insts), None)
-	ended := true
-	for i := range insts {
-		at, op := int32(i), insts[i].Op
-		if op == eu.EndIf {
-			g.closeIf(at)
+	g.BlockOf, g.Partner = Sized(g.BlockOf, len(insts)), Sized(g.Partner, len(insts))
+	for at := 0; at < len(insts); {
+		if insts[at].Op == eu.EndIf {
+			g.closeIf(int32(at))
 		}
-		if ended || op == eu.EndIf || op == eu.Do {
-			g.startBlock(at, op)
-		}
-		last := len(g.Blocks) - 1
-		g.BlockOf[at], g.Blocks[last].End = int32(last), at+1
-		ended = op.Is(eu.ControlFlow) && op != eu.EndIf
-		if ended {
-			g.nest(at, op)
+		g.startBlock(int32(at), insts[at].Op)
+		at = g.fillBlock(insts, at)
+		g.Blocks[len(g.Blocks)-1].End = int32(at)
+	}
+}
+
+// fillBlock enters the instructions of the newest block, and returns its end.
+func (g *Graph) fillBlock(insts []eu.Inst, start int) int {
+	block, blockOf, partner := int32(len(g.Blocks)-1), g.BlockOf[:len(insts)], g.Partner[:len(insts)]
+	for at := start; at < len(insts); at++ {
+		switch op := insts[at].Op; {
+		case !op.Is(eu.ControlFlow):
+			blockOf[at], partner[at] = block, None
+		case at > start && (op == eu.EndIf || op == eu.Do):
+			return at
+		case op == eu.EndIf:
+			blockOf[at] = block
+		default:
+			blockOf[at], partner[at] = block, None
+			g.nest(int32(at), op)
+			return at + 1
 		}
 	}
+	return len(insts)
 }
 
 func (g *Graph) startBlock(at int32, op eu.Op) {
@@ -155,13 +162,4 @@ func top(stack []int32) int32 {
 		return None
 	}
 	return stack[len(stack)-1]
-}
-
-// Filled returns n copies of value, in buffer's storage if that is large enough.
-func Filled[T any](buffer []T, n int, value T) []T {
-	buffer = slices.Grow(buffer[:0], n)[:n]
-	for i := range buffer {
-		buffer[i] = value
-	}
-	return buffer
 }

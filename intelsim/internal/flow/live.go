@@ -43,17 +43,25 @@ type Access struct {
 type Liveness struct {
 	Graph
 	Vars
+	// Effects has an entry for each instruction.
+	Effects []Effect
 	// Span gives the interval of each variable.
 	Span []Interval
 	// FlagsOut gives the flag bytes that are live after each block.
 	FlagsOut []uint8
 
+	reads       []int32
 	accesses    []Access
-	accessStart []int32 // per block
-	lastAccess  []int32 // per variable
-	firstWrite  []int32 // per variable: a block
+	accessStart []int32    // per block
+	progress    []progress // per variable
 	sets        []blockSets
 	flags       []blockFlags
+}
+
+// progress is what the scan of the blocks has seen of a variable.
+type progress struct {
+	lastAccess            int32
+	firstWrite, settledIn int32 // blocks
 }
 
 type blockFlags struct{ exposed, killed, in uint8 }
@@ -61,21 +69,25 @@ type blockFlags struct{ exposed, killed, in uint8 }
 // Compute analyses a program.
 func (l *Liveness) Compute(p *eu.Program) {
 	l.Build(p.Insts)
-	l.Number(p)
-	l.Span = Filled(l.Span, l.Count(), Never)
-	l.lastAccess = Filled(l.lastAccess, l.Count(), None)
-	l.firstWrite = Filled(l.firstWrite, l.Count(), None)
-	l.flags = Filled(l.flags, len(l.Blocks), blockFlags{})
-	l.accesses, l.accessStart = l.accesses[:0], l.accessStart[:0]
-	for b := range l.Blocks {
-		l.accessStart = append(l.accessStart, int32(len(l.accesses)))
-		l.scan(p, int32(b))
-	}
-	l.accessStart = append(l.accessStart, int32(len(l.accesses)))
+	l.Update(p)
+}
 
-	if len(l.Blocks) > 1 {
-		l.spread()
+// Update analyses a program whose Graph is already built.
+func (l *Liveness) Update(p *eu.Program) {
+	l.Number(p)
+	l.listEffects(p)
+	l.FlagsOut = Zeroed(l.FlagsOut, len(l.Blocks))
+	l.accesses, l.accessStart = l.accesses[:0], Zeroed(l.accessStart, len(l.Blocks)+1)
+	if len(l.Blocks) <= 1 {
+		return
 	}
+	l.progress = Filled(l.progress, l.Count(), progress{None, None, None})
+	l.flags = Zeroed(l.flags, len(l.Blocks))
+	for b := range l.Blocks {
+		l.scan(int32(b))
+		l.accessStart[b+1] = int32(len(l.accesses))
+	}
+	l.spread()
 	l.solveFlags()
 }
 
@@ -88,54 +100,53 @@ func (l *Liveness) VGRFSpan(nr int32) Interval {
 	return span
 }
 
-// Accesses returns the variables that a block reads or writes.
+// Accesses returns the variables that a block reads or writes, less some that
+// are live nowhere else.
 func (l *Liveness) Accesses(b int32) []Access {
 	return l.accesses[l.accessStart[b]:l.accessStart[b+1]]
 }
 
-// FlagsKilled returns the flag bytes whose earlier value an instruction replaces.
-func FlagsKilled(in *eu.Inst) uint8 {
-	const channelsPerByte = 8
-	if in.Pred != eu.PredNone || in.ExecSize < channelsPerByte {
-		return 0
-	}
-	return in.FlagsWritten()
-}
-
-func (l *Liveness) scan(p *eu.Program, b int32) {
-	flags := &l.flags[b]
-	for at := l.Blocks[b].Start; at < l.Blocks[b].End; at++ {
-		in := &p.Insts[at]
-		for _, run := range l.Reads(p, in) {
-			for v := run.First; v < run.End; v++ {
-				access := l.touch(v, b, at)
-				access.exposed = !access.killed
+// scan lists a block's accesses. The first read or whole write of a variable
+// settles what the block does with it.
+func (l *Liveness) scan(b int32) {
+	flags, block, vars := &l.flags[b], &l.Blocks[b], l.progress
+	for at := block.Start; at < block.End; at++ {
+		e := &l.Effects[at]
+		for _, v := range l.Reads(e) {
+			if vars[v].settledIn != b {
+				vars[v].settledIn, l.touch(v, b).exposed = b, true
 			}
 		}
-		whole := in.Dst.File == eu.VGRF && !in.IsPartialWrite()
-		for v, end := l.Written(in); v < end; v++ {
-			access := l.touch(v, b, at)
-			access.killed = access.killed || whole && !access.exposed
-			if l.firstWrite[v] == None {
-				l.firstWrite[v] = b
+		for v := e.First; v < e.End; v++ {
+			seen := &vars[v]
+			if seen.firstWrite == None {
+				seen.firstWrite = b
+			}
+			if seen.settledIn == b {
+				continue
+			}
+			if e.Whole {
+				seen.settledIn = b
+			}
+			if local := e.Whole && seen.lastAccess == None && l.Span[v].End < block.End; !local {
+				l.touch(v, b).killed = e.Whole
 			}
 		}
-		flags.exposed |= in.FlagsRead() &^ flags.killed
-		flags.killed |= FlagsKilled(in)
+		flags.exposed |= e.FlagsRead &^ flags.killed
+		flags.killed |= e.FlagsKilled
 	}
 }
 
-func (l *Liveness) touch(v, b, at int32) *Access {
-	l.Span[v].Start, l.Span[v].End = min(l.Span[v].Start, at), at
-	if last := l.lastAccess[v]; last < l.accessStart[b] {
-		l.lastAccess[v] = int32(len(l.accesses))
-		l.accesses = append(l.accesses, Access{Var: v, block: b, previous: last})
+func (l *Liveness) touch(v, b int32) *Access {
+	last := &l.progress[v].lastAccess
+	if *last < l.accessStart[b] {
+		l.accesses = append(l.accesses, Access{Var: v, block: b, previous: *last})
+		*last = int32(len(l.accesses) - 1)
 	}
-	return &l.accesses[l.lastAccess[v]]
+	return &l.accesses[*last]
 }
 
 func (l *Liveness) solveFlags() {
-	l.FlagsOut = Filled(l.FlagsOut, len(l.Blocks), 0)
 	for changed := true; changed; {
 		changed = false
 		for b := len(l.Blocks) - 1; b >= 0; b-- {

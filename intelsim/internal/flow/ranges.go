@@ -14,6 +14,8 @@ type Ranges struct {
 	// anchors is the part of each interval that comes from crossing a block's
 	// edge, which no order within the blocks changes.
 	anchors []Interval
+	change  []int32 // by block
+	counted []bool  // by variable
 }
 
 // Graph returns the blocks of the analysed program.
@@ -61,8 +63,9 @@ const headerRegs = 2
 
 func (r *Ranges) mention(p *eu.Program, at, payloadEnd int32) {
 	in := &p.Insts[at]
-	for i, src := range p.Sources(in) {
-		switch src.File {
+	sources := p.Sources(in)
+	for i := range sources {
+		switch src := &sources[i]; src.File {
 		case eu.VGRF:
 			r.VGRF[src.Nr] = r.VGRF[src.Nr].Union(Interval{at, at})
 		case eu.GRF:
@@ -105,4 +108,41 @@ func (r *Ranges) Pressure(p *eu.Program, buffer []int32) []int32 {
 		change[at+1] += change[at]
 	}
 	return change[:len(p.Insts)]
+}
+
+// CarriedIfDoubled returns the most registers that would be live from one block
+// into the next at twice the width, which no order within the blocks changes. It
+// counts only what is sure to be there: the push constants and inputs, and the
+// values with a dword for each channel.
+func (r *Ranges) CarriedIfDoubled(p *eu.Program) int32 {
+	live := &r.live
+	if len(live.Blocks) == 1 {
+		return 0
+	}
+	r.change, r.counted = Zeroed(r.change, len(live.Blocks)), Zeroed(r.counted, live.Count())
+	for _, last := range r.Payload[p.PushStart:] {
+		if last != None {
+			r.change[0]++
+			r.change[live.BlockOf[last]]--
+		}
+	}
+	for at := range p.Insts {
+		in, e := &p.Insts[at], &live.Effects[at]
+		if in.NoMask || in.Op == eu.Undef || in.Dst.ByteStride() != eu.DwordSize {
+			continue
+		}
+		for v := e.First; v < e.End; v++ {
+			if !r.counted[v] {
+				r.counted[v] = true
+				r.change[live.BlockOf[live.Span[v].Start]] += 2
+				r.change[live.BlockOf[live.Span[v].End]] -= 2
+			}
+		}
+	}
+	var carried, most int32
+	for _, change := range r.change {
+		carried += change
+		most = max(most, carried)
+	}
+	return most
 }

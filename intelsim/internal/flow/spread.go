@@ -15,12 +15,12 @@ type blockSets struct {
 // spread follows the variables that leave their block. They go in batches, by
 // their first access, so that a batch spans few blocks.
 func (l *Liveness) spread() {
-	l.sets = Filled(l.sets, len(l.Blocks), blockSets{})
+	l.sets = Zeroed(l.sets, len(l.Blocks))
 	batch := make([]int32, 0, batchSize)
 	for i := range l.accesses {
 		first := &l.accesses[i]
 		v := first.Var
-		if first.previous != None || l.firstWrite[v] == None || !first.exposed && l.lastAccess[v] == int32(i) {
+		if first.previous != None || l.progress[v].firstWrite == None || !first.exposed && l.progress[v].lastAccess == int32(i) {
 			continue
 		}
 		if batch = append(batch, v); len(batch) == batchSize {
@@ -48,7 +48,7 @@ func (l *Liveness) spreadBatch(batch []int32) {
 		l.extend(batch, l.sets[b].entered, &seen, l.Blocks[b].Start)
 	}
 	for i, v := range batch {
-		for a := l.lastAccess[v]; a != None; a = l.accesses[a].previous {
+		for a := l.progress[v].lastAccess; a != None; a = l.accesses[a].previous {
 			l.accesses[a].LiveOut = l.sets[l.accesses[a].block].out>>i&1 != 0
 		}
 	}
@@ -59,7 +59,7 @@ func (l *Liveness) spreadBatch(batch []int32) {
 func (l *Liveness) seed(batch []int32) (first, last int32) {
 	first = int32(len(l.Blocks))
 	for i, v := range batch {
-		for a := l.lastAccess[v]; a != None; a = l.accesses[a].previous {
+		for a := l.progress[v].lastAccess; a != None; a = l.accesses[a].previous {
 			access := &l.accesses[a]
 			if access.killed {
 				l.sets[access.block].killed |= 1 << i
@@ -68,7 +68,7 @@ func (l *Liveness) seed(batch []int32) (first, last int32) {
 			}
 			first, last = min(first, access.block), max(last, access.block)
 		}
-		from := l.firstWrite[v]
+		from := l.progress[v].firstWrite
 		if loop := l.Blocks[from].OuterLoop; loop != None {
 			from = loop
 		}

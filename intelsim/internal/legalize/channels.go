@@ -18,10 +18,8 @@ var derivativeTerms = [...][2]quadPattern{
 // Derivatives gathers the terms of each derivative with integer moves, on a
 // platform whose float instructions cannot read across channels.
 func Derivatives(p *eu.Program) bool {
-	return p.Platform.AlignedRegions && p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
-		if !in.Op.IsDerivative() {
-			return
-		}
+	isDerivative := func(in *eu.Inst) bool { return in.Op.IsDerivative() }
+	return p.Platform.AlignedRegions && p.Rewrite(isDerivative, func(b eu.Builder, _ int, in *eu.Inst) {
 		src := in.Src[0]
 		if src.HasModifiers() || !src.IsContiguous() {
 			src = b.Value(eu.Mov, src.Type, src)
@@ -49,10 +47,7 @@ func gather(b eu.Builder, src eu.Reg, pattern quadPattern) eu.Reg {
 
 // LiveChannels computes the first enabled channel from the execution mask.
 func LiveChannels(p *eu.Program) bool {
-	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
-		if in.Op != eu.FindLiveChannel {
-			return
-		}
+	return p.Replace(eu.FindLiveChannel, func(b eu.Builder, _ int, in *eu.Inst) {
 		if !in.IsPartialWrite() {
 			b.Undef(in.Dst)
 		}

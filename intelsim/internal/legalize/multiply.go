@@ -9,12 +9,14 @@ import (
 // Multiplies builds 32-bit products, and their high halves, from the 32 by
 // 16-bit multiplier that most platforms have.
 func Multiplies(p *eu.Program) bool {
-	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
-		switch {
-		case in.Op == eu.MulHigh:
+	isTooWide := func(in *eu.Inst) bool {
+		return in.Op == eu.MulHigh || in.Op == eu.Mul && isDwordInt(in.Src[0].Type) && isDwordInt(in.Src[1].Type) &&
+			!p.Platform.DwordMul && !in.Dst.IsArch(eu.ARFAccumulator)
+	}
+	return p.Rewrite(isTooWide, func(b eu.Builder, _ int, in *eu.Inst) {
+		if in.Op == eu.MulHigh {
 			multiplyHigh(b, in)
-		case in.Op != eu.Mul || p.Platform.DwordMul || in.Dst.IsArch(eu.ARFAccumulator):
-		case isDwordInt(in.Src[0].Type) && isDwordInt(in.Src[1].Type):
+		} else {
 			multiplyLow(b, in)
 		}
 	})

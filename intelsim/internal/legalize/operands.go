@@ -6,11 +6,10 @@ import "nirlab/intelsim/internal/eu"
 // write itself: immediates, modifiers and regions, and narrow destinations.
 func Operands(p *eu.Program) bool {
 	folded := FoldBroadcasts(p)
-	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
-		if !in.IsSend() && in.NumSrc > 0 && in.Op.Sources() != eu.Variadic && !isLegal(p, in) {
-			emitLegal(b, *in)
-		}
-	}) || folded
+	isIllegal := func(in *eu.Inst) bool {
+		return in.Op != eu.Send && in.NumSrc > 0 && in.Op.Sources() != eu.Variadic && !isLegal(p, in)
+	}
+	return p.Rewrite(isIllegal, func(b eu.Builder, _ int, in *eu.Inst) { emitLegal(b, *in) }) || folded
 }
 
 // NullDestinations gives a register to each three-source instruction that only
@@ -52,7 +51,7 @@ func isLegal(p *eu.Program, in *eu.Inst) bool {
 }
 
 func isLegalSource(p *eu.Program, in *eu.Inst, i int) bool {
-	switch src := in.Src[i]; {
+	switch src := &in.Src[i]; {
 	case src.File == eu.Imm:
 		return takesImmediate(p, in, i)
 	case src.HasModifiers() && !p.TakesModifiers(in):
@@ -60,7 +59,7 @@ func isLegalSource(p *eu.Program, in *eu.Inst, i int) bool {
 	case in.Op.IsDerivative():
 		return src.IsContiguous()
 	default:
-		return !in.ReadsPerChannel(i) || p.TakesRegion(in, src)
+		return !in.ReadsPerChannel(i) || p.TakesRegion(in, *src)
 	}
 }
 

@@ -5,15 +5,9 @@ package legalize
 
 import "nirlab/intelsim/internal/eu"
 
-// dwordsPerReg is the channels of a move that copies one whole register.
-const dwordsPerReg = eu.RegSize / 4
-
 // LoadPayloads expands each LoadPayload into moves.
 func LoadPayloads(p *eu.Program) bool {
-	changed := p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
-		if in.Op != eu.LoadPayload {
-			return
-		}
+	changed := p.Replace(eu.LoadPayload, func(b eu.Builder, _ int, in *eu.Inst) {
 		sources := p.Sources(in)
 		copyHeader(b, in.Dst.As(eu.UD), sources[:in.Header])
 		dst := in.Dst.Plus(int(in.Header) * eu.RegSize)
@@ -39,7 +33,7 @@ func copyHeader(b eu.Builder, dst eu.Reg, header []eu.Reg) {
 			regs = 2
 		}
 		if src.File != eu.None {
-			b.Unmasked(regs*dwordsPerReg).Mov(dst, src.As(eu.UD))
+			b.Unmasked(regs*eu.DwordsPerReg).Mov(dst, src.As(eu.UD))
 		}
 		dst, header = dst.Plus(regs*eu.RegSize), header[regs:]
 	}
@@ -48,10 +42,7 @@ func copyHeader(b eu.Builder, dst eu.Reg, header []eu.Reg) {
 // SeparatePayloads copies the second payload of a send that overlaps the first,
 // which the hardware forbids.
 func SeparatePayloads(p *eu.Program) bool {
-	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
-		if in.Op != eu.Send {
-			return
-		}
+	return p.Replace(eu.Send, func(b eu.Builder, _ int, in *eu.Inst) {
 		first, second := in.Src[eu.SendPayload], in.Src[eu.SendPayload2]
 		if !eu.Overlaps(first, p.SizeRead(in, eu.SendPayload), second, p.SizeRead(in, eu.SendPayload2)) {
 			return

@@ -16,11 +16,8 @@ const (
 // Widths splits each ALU instruction that has more channels than the platform
 // can run at once.
 func Widths(p *eu.Program) bool {
-	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
-		if width := maxWidth(p, in); width < int(in.ExecSize) {
-			split(b, in, width)
-		}
-	})
+	isTooWide := func(in *eu.Inst) bool { return maxWidth(p, in) < int(in.ExecSize) }
+	return p.Rewrite(isTooWide, func(b eu.Builder, _ int, in *eu.Inst) { split(b, in, maxWidth(p, in)) })
 }
 
 func maxWidth(p *eu.Program, in *eu.Inst) int {
@@ -76,22 +73,36 @@ func mixesFloatSizes(in *eu.Inst) bool {
 func regionWidth(p *eu.Program, in *eu.Inst) int {
 	const maxRegs = 2
 	written := eu.RegsFor(int(in.Written))
-	regs, uneven := max(written, 1), false
-	for i, src := range p.Sources(in) {
-		size := p.SizeRead(in, i)
-		regs = max(regs, eu.RegsFor(size))
-		widensWords := src.Type.Size() == 2 && src.Stride == 1 && in.Dst.Type.Size() == 4 && in.Dst.Stride == 1
-		uneven = uneven || size < int(in.Written) && !src.IsScalar() && !widensWords
+	regs := written
+	for i := range in.NumSrc {
+		regs = max(regs, eu.RegsFor(in.Src[i].Span(int(in.ExecSize))))
 	}
-	width := int(in.ExecSize) / ((regs + maxRegs - 1) / maxRegs)
+	width := int(in.ExecSize)
+	if regs > maxRegs {
+		width = powerOfTwoBelow(width / ((regs + maxRegs - 1) / maxRegs))
+	}
 	if p.Platform.BasicRegioning && written > 1 {
 		// The second half of a compressed instruction starts one register on in
 		// every operand, and eight channels on in the execution mask.
-		if perReg := int(in.ExecSize) / written; uneven || perReg != simd8 && !in.NoMask {
-			width = min(width, perReg)
+		if perReg := int(in.ExecSize) / written; hasShortSource(in) || perReg != simd8 && !in.NoMask {
+			width = min(width, powerOfTwoBelow(perReg))
 		}
 	}
-	return 1 << (bits.Len(uint(width)) - 1)
+	return width
+}
+
+func powerOfTwoBelow(n int) int { return 1 << (bits.Len(uint(n)) - 1) }
+
+// hasShortSource reports whether a vector source covers less than the destination,
+// other than packed words that become dwords.
+func hasShortSource(in *eu.Inst) bool {
+	for _, src := range in.Src[:in.NumSrc] {
+		widensWords := src.Type.Size() == 2 && src.Stride == 1 && in.Dst.Type.Size() == 4 && in.Dst.Stride == 1
+		if src.Span(int(in.ExecSize)) < int(in.Written) && !src.IsScalar() && !widensWords {
+			return true
+		}
+	}
+	return false
 }
 
 // split emits the instruction in pieces. Where one piece could overwrite what the

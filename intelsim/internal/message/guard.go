@@ -1,22 +1,18 @@
 package message
 
-import (
-	"slices"
-
-	"nirlab/intelsim/internal/eu"
-)
+import "nirlab/intelsim/internal/eu"
 
 // GuardNoMask predicates the NoMask sends inside control flow on any channel
 // being enabled. Fused EUs share an instruction pointer, so a thread may run a
 // branch that none of its channels took, and would send what it never computed.
 func GuardNoMask(p *eu.Program) bool {
-	if !p.Platform.FusedEUs || !slices.ContainsFunc(p.Insts, isUnguarded) {
+	if !p.Platform.FusedEUs || !p.HasAny(isUnguarded) {
 		return false
 	}
 	liveBefore := flagsLiveBefore(p)
 	depth, halted := 0, false
 	defer p.RemoveNops()
-	return p.Rewrite(func(b eu.Builder, at int, in *eu.Inst) {
+	return p.Rewrite(eu.Any, func(b eu.Builder, at int, in *eu.Inst) {
 		switch in.Op {
 		case eu.If, eu.Do:
 			depth++
@@ -25,7 +21,7 @@ func GuardNoMask(p *eu.Program) bool {
 		case eu.Halt, eu.HaltTarget:
 			halted = in.Op == eu.Halt
 		}
-		if (depth > 0 || halted) && isUnguarded(*in) {
+		if (depth > 0 || halted) && isUnguarded(in) {
 			guarded := p.Insts[at : at+1]
 			if in.Msg.Kind == eu.Barrier {
 				// Without its signal, the wait that follows would never end.
@@ -37,7 +33,7 @@ func GuardNoMask(p *eu.Program) bool {
 }
 
 // isUnguarded reports whether a send needs a guard. A stray fence does no harm.
-func isUnguarded(in eu.Inst) bool {
+func isUnguarded(in *eu.Inst) bool {
 	return in.Op == eu.Send && in.NoMask && in.Pred == eu.PredNone && in.Msg.Kind != eu.Fence
 }
 

@@ -76,8 +76,8 @@ func newLowering(b eu.Builder, in *eu.Inst) lowering {
 // Lower replaces the logical sends with payloads and real sends. Block loads of
 // uniforms wait for LowerBlockLoads, so that equal ones can still be merged.
 func Lower(p *eu.Program) bool {
-	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
-		if in.Op == eu.Logical && in.Msg.Kind != eu.BlockLoad {
+	return p.Replace(eu.Logical, func(b eu.Builder, _ int, in *eu.Inst) {
+		if in.Msg.Kind != eu.BlockLoad {
 			lower(b, in)
 		}
 	})
@@ -85,11 +85,7 @@ func Lower(p *eu.Program) bool {
 
 // LowerBlockLoads lowers the logical sends that Lower leaves.
 func LowerBlockLoads(p *eu.Program) bool {
-	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
-		if in.Op == eu.Logical {
-			lower(b, in)
-		}
-	})
+	return p.Replace(eu.Logical, func(b eu.Builder, _ int, in *eu.Inst) { lower(b, in) })
 }
 
 func lower(b eu.Builder, in *eu.Inst) {

@@ -11,11 +11,13 @@ const (
 // Split divides the logical sends, and the plane instructions that read the
 // thread's payload, into pieces that the hardware takes.
 func Split(p *eu.Program) bool {
-	return p.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
-		switch {
-		case in.Op == eu.Pln && in.ExecSize > eu.FieldWidth:
+	isTooWide := func(in *eu.Inst) bool {
+		return in.Op == eu.Pln && in.ExecSize > eu.FieldWidth || in.Op == eu.Logical && int(in.ExecSize) > maxWidth(p, in)
+	}
+	return p.Rewrite(isTooWide, func(b eu.Builder, _ int, in *eu.Inst) {
+		if in.Op == eu.Pln {
 			splitPlane(b, in)
-		case in.Op == eu.Logical && int(in.ExecSize) > maxWidth(p, in):
+		} else {
 			split(b, in, maxWidth(p, in))
 		}
 	})

@@ -12,6 +12,9 @@ func (o *optimizer) algebraic() bool {
 	shifts := o.Settings.On(foldShl)
 	for at := range o.Insts {
 		in := &o.Insts[at]
+		if !mayBeTrivial(in) {
+			continue
+		}
 		changed = dropTestedSign(in) || changed
 		if result, ok := o.plainResult(in); ok {
 			if in.Op == eu.Sel {
@@ -23,6 +26,11 @@ func (o *optimizer) algebraic() bool {
 		changed = o.foldUnitFactor(in) || foldSaturate(in) || shifts && o.foldShift(in) || changed
 	}
 	return changed
+}
+
+// mayBeTrivial is a quick test that passes whatever has one of the patterns below.
+func mayBeTrivial(in *eu.Inst) bool {
+	return in.Src[0].File == eu.Imm || in.Src[1].File == eu.Imm || in.Src[2].File == eu.Imm || in.Cond != eu.CondNone || in.Op == eu.Sel || in.Op == eu.Or
 }
 
 // plainResult returns the operand that an instruction passes through, if any.

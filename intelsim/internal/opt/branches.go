@@ -90,15 +90,15 @@ func (o *optimizer) predicateJumps() bool {
 // selectMoves hoists the pairs of moves that start both arms of an if, as selects.
 func (o *optimizer) selectMoves() bool {
 	const maxPairs = 8
-	if !o.has(func(in *eu.Inst) bool { return in.Op == eu.Else }) {
+	if !o.Has(eu.Else) {
 		return false
 	}
-	o.graph.Build(o.Insts)
-	return o.Rewrite(func(b eu.Builder, at int, opener *eu.Inst) {
-		if opener.Op != eu.If || opener.Pred != eu.PredNormal {
+	partners := o.blocks().Partner
+	return o.Replace(eu.If, func(b eu.Builder, at int, opener *eu.Inst) {
+		if opener.Pred != eu.PredNormal {
 			return
 		}
-		middle := int(o.graph.Partner[at])
+		middle := int(partners[at])
 		if o.Insts[middle].Op != eu.Else {
 			return
 		}

@@ -5,7 +5,7 @@ import "nirlab/intelsim/internal/eu"
 // propagateConditions deletes an instruction that only sets a flag from a value,
 // by having an earlier instruction of the block set the same flag.
 func (o *optimizer) propagateConditions() bool {
-	if !o.has(isTest) {
+	if !o.HasAny(isTest) {
 		return false
 	}
 	h, changed := o.startHistory(), false

@@ -27,12 +27,13 @@ type varUse struct {
 	span                   flow.Interval
 	firstWrite, finalWrite int32 // in the whole program
 	lastWrite, lastRead    int32 // so far
+	into                   int32 // the variable that it was merged into, or itself
 }
 
 // coalesce renames a register that is copied whole to the place that it is copied
 // to, when both can hold their values in one place.
 func (o *optimizer) coalesce() bool {
-	if !o.has(o.mayCoalesce) {
+	if !o.HasAny(o.mayCoalesce) {
 		return false
 	}
 	c := &o.merges
@@ -40,9 +41,9 @@ func (o *optimizer) coalesce() bool {
 	changed := false
 	for i := range o.Insts {
 		in, at := &o.Insts[i], int32(i)
-		c.rename(in)
-		if o.isRegisterCopy(in) {
-			changed = c.consider(in, at) || changed
+		if in.Op == eu.Mov || in.Op == eu.LoadPayload {
+			c.rename(in)
+			changed = o.isRegisterCopy(in) && c.consider(in, at) || changed
 		}
 		c.record(in, at)
 	}
@@ -56,8 +57,8 @@ func (o *optimizer) isRegisterCopy(in *eu.Inst) bool {
 	if in.Op == eu.LoadPayload {
 		return o.copiesWholeRegister(in)
 	}
-	src := in.Src[0]
-	return in.IsRawMove() && src.File == eu.VGRF && in.Dst.File == eu.VGRF && !in.IsPartialWrite() &&
+	src := &in.Src[0]
+	return src.File == eu.VGRF && in.IsRawMove() && in.Dst.File == eu.VGRF && !in.IsPartialWrite() &&
 		src.IsContiguous() && src.Offset%eu.RegSize == 0
 }
 
@@ -68,32 +69,46 @@ func (o *optimizer) mayCoalesce(in *eu.Inst) bool {
 func (c *coalescer) start(o *optimizer) {
 	live := o.liveness()
 	c.optimizer, c.blockStart, c.from = o, 0, flow.None
-	c.homes, c.vars = c.homes[:0], c.vars[:0]
-	for nr := range o.VGRFSize {
-		c.homes = append(c.homes, home{nr: int32(nr)})
+	c.homes, c.vars = flow.Sized(c.homes, len(o.VGRFSize)), flow.Sized(c.vars, len(live.Span))
+	for nr := range c.homes {
+		c.homes[nr] = home{nr: int32(nr)}
 	}
-	for _, span := range live.Span {
-		c.vars = append(c.vars, varUse{span, flow.Never.Start, flow.None, flow.None, flow.None})
+	for v, span := range live.Span {
+		use := &c.vars[v]
+		use.span, use.into = span, int32(v)
+		use.firstWrite, use.finalWrite, use.lastWrite, use.lastRead = flow.Never.Start, flow.None, flow.None, flow.None
 	}
-	for at := range o.Insts {
-		for v, end := live.Written(&o.Insts[at]); v < end; v++ {
+	for at := range live.Effects {
+		for v := live.Effects[at].First; v < live.Effects[at].End; v++ {
 			c.vars[v].firstWrite, c.vars[v].finalWrite = min(c.vars[v].firstWrite, int32(at)), int32(at)
 		}
 	}
 }
 
 func (c *coalescer) record(in *eu.Inst, at int32) {
-	for _, run := range c.live.Reads(c.Program, in) {
-		for v := run.First; v < run.End; v++ {
-			c.vars[v].lastRead = at
-		}
+	if in.Op == eu.Nop {
+		return
 	}
-	for v, end := c.live.Written(in); v < end; v++ {
-		c.vars[v].lastWrite = at
+	effect := &c.live.Effects[at]
+	for _, v := range c.live.Reads(effect) {
+		c.merged(v).lastRead = at
+	}
+	for v := effect.First; v < effect.End && in.Dst.File == eu.VGRF; v++ {
+		c.merged(v).lastWrite = at
 	}
 	if in.Op.Is(eu.ControlFlow) {
 		c.blockStart = at + 1
 	}
+}
+
+// merged returns the use of the variable that v has become, halving the way there.
+func (c *coalescer) merged(v int32) *varUse {
+	use := &c.vars[v]
+	for use.into != v {
+		v = c.vars[use.into].into
+		use.into, use = v, &c.vars[v]
+	}
+	return use
 }
 
 func (c *coalescer) rename(in *eu.Inst) {
@@ -149,8 +164,9 @@ func (c *coalescer) merge() {
 		s, d := c.vars[from+i], &c.vars[to+i]
 		*d = varUse{
 			d.span.Union(s.span), min(d.firstWrite, s.firstWrite), max(d.finalWrite, s.finalWrite),
-			max(d.lastWrite, s.lastWrite), max(d.lastRead, s.lastRead),
+			max(d.lastWrite, s.lastWrite), max(d.lastRead, s.lastRead), to + i,
 		}
+		c.vars[from+i].into = to + i
 	}
 	c.homes[c.from], c.from = c.to, flow.None
 	for _, at := range c.run {
@@ -172,7 +188,7 @@ func (c *coalescer) drop(in *eu.Inst) bool {
 // canShare reports whether both sides of a copy can live in one place: either
 // they are never live together, or they hold the same value whenever they are.
 func (c *coalescer) canShare(in *eu.Inst, src eu.Reg, at int32) bool {
-	from, to := c.live.Of(src), c.live.Of(in.Dst)
+	from, to := c.live.Of(&src), c.live.Of(&in.Dst)
 	for i := range int32(in.RegsWritten()) {
 		s, d := &c.vars[from+i], &c.vars[to+i]
 		if !s.span.Interferes(d.span) {
@@ -181,7 +197,7 @@ func (c *coalescer) canShare(in *eu.Inst, src eu.Reg, at int32) bool {
 		both := flow.Interval{Start: max(s.span.Start, d.span.Start), End: min(s.span.End, d.span.End)}
 		if !s.span.Covers(d.span) && !d.span.Covers(s.span) || d.lastWrite >= both.Start ||
 			s.lastWrite >= both.Start && !c.canWriteEarly(s, d, in) ||
-			max(s.finalWrite, d.finalWrite) > at && c.writesEither(from+i, to+i, at+1, both.End) {
+			max(s.finalWrite, d.finalWrite) > at && c.writesEither(s, d, at+1, both.End) {
 			return false
 		}
 	}
@@ -211,16 +227,16 @@ func readsBeforeWriting(in *eu.Inst) bool {
 
 // writesEither reports whether the instructions from first to last may write one
 // of two variables.
-func (c *coalescer) writesEither(a, b, first, last int32) bool {
+func (c *coalescer) writesEither(a, b *varUse, first, last int32) bool {
 	const reach = 1024 // a longer scan for every copy would be quadratic
 	if last-first > reach {
 		return true
 	}
 	for at := first; at <= last; at++ {
-		in := &c.Insts[at]
-		c.resolve(&in.Dst)
-		if v, end := c.live.Written(in); v <= a && a < end || v <= b && b < end {
-			return true
+		for v := c.live.Effects[at].First; v < c.live.Effects[at].End; v++ {
+			if written := c.merged(v); written == a || written == b {
+				return true
+			}
 		}
 	}
 	return false

@@ -36,7 +36,6 @@ func (o *optimizer) combineConstants() bool {
 	}
 	clear(pool.index)
 	pool.list = pool.list[:0]
-	o.graph.Build(o.Insts)
 	changed := o.collectConstants()
 	pool.list = slices.DeleteFunc(pool.list, func(c constant) bool { return c.uses < coIssueUses })
 	if len(pool.list) == 0 {
@@ -47,7 +46,7 @@ func (o *optimizer) combineConstants() bool {
 
 	loads := slices.Clone(pool.list)
 	slices.SortStableFunc(loads, func(a, b constant) int { return cmp.Compare(a.before, b.before) })
-	return o.Rewrite(func(b eu.Builder, at int, in *eu.Inst) {
+	return o.Rewrite(eu.Any, func(b eu.Builder, at int, in *eu.Inst) {
 		o.readPromoted(in)
 		for ; len(loads) > 0 && int(loads[0].before) == at; loads = loads[1:] {
 			b.Unmasked(1).Mov(loads[0].place, eu.ImmD(int32(loads[0].bits)))
@@ -124,7 +123,7 @@ func (o *optimizer) narrowAddend(in *eu.Inst) bool {
 
 // dominating returns the last instruction, no later than at, that runs before use does.
 func (o *optimizer) dominating(at, use int32) int32 {
-	g := &o.graph
+	g := o.blocks()
 	for {
 		opener := g.Blocks[g.BlockOf[at]].Opener
 		if opener == flow.None || use < g.Partner[opener] {
@@ -140,7 +139,7 @@ func (o *optimizer) dominating(at, use int32) int32 {
 // together share a register.
 func (o *optimizer) packConstants() {
 	const size = 4
-	pool, g := &o.constants, &o.graph
+	pool, g := &o.constants, o.blocks()
 	if len(g.Blocks) > 1 {
 		slices.SortStableFunc(pool.list, func(a, b constant) int {
 			return cmp.Or(cmp.Compare(g.BlockOf[a.before], g.BlockOf[b.before]), cmp.Compare(a.last, b.last), cmp.Compare(a.first, b.first))

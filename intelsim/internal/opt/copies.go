@@ -7,13 +7,13 @@ import (
 
 // knownCopy says that from an instruction on, size bytes at dst equal src.
 type knownCopy struct {
-	dst, src eu.Reg
-	size     int
-	srcSlots slots
-	at       int32
-	until    int32 // the end of the arm or loop body that it is in
-	partial  bool
-	gathered bool // it is part of a LoadPayload
+	dst, src           eu.Reg
+	size               int
+	dstSlots, srcSlots slots
+	at                 int32
+	until              int32 // the end of the arm or loop body that it is in
+	partial            bool
+	gathered           bool // it is part of a LoadPayload
 }
 
 type copyTable struct {
@@ -27,24 +27,27 @@ type copyTable struct {
 // or its arm ends, and whatever a loop writes counts as written at its head.
 func (o *optimizer) propagateCopies() bool {
 	h, table := o.startHistory(), &o.copies
-	o.graph.Build(o.Insts)
+	partners := o.blocks().Partner
 	table.list, table.of = table.list[:0], flow.Filled(table.of, len(h.written), flow.None)
 	shifts := o.Settings.On(foldShl) && o.Settings.On(algebraicPass.Switch)
 	changed := false
 	for i := range o.Insts {
 		in, at := &o.Insts[i], int32(i)
 		if in.Op == eu.Do {
-			for body := at + 1; body < o.graph.Partner[at]; body++ {
+			for body := at + 1; body < partners[at]; body++ {
 				h.record(&o.Insts[body], at)
 			}
 		}
-		for s := range int(in.NumSrc) {
-			for o.propagateInto(in, s, at, shifts) {
+		sources := o.Sources(in)
+		for s := range sources {
+			for src := &sources[s]; src.File == eu.VGRF && table.of[h.Of(src)] != flow.None && o.propagateInto(in, s, at, shifts); {
 				changed = true
 			}
 		}
 		h.record(in, at)
-		o.noteCopies(in, at)
+		if in.Op == eu.Mov || in.Op == eu.LoadPayload {
+			o.noteCopies(in, at)
+		}
 	}
 	return changed
 }
@@ -60,19 +63,12 @@ func (o *optimizer) propagateInto(in *eu.Inst, i int, at int32, shifts bool) boo
 	return o.readThrough(in, i, c)
 }
 
-// copyRead returns the copy that holds all of a source, if it is still good.
+// copyRead returns the copy that last wrote a source, if it holds all of it and is still good.
 func (o *optimizer) copyRead(in *eu.Inst, i int, at int32) *knownCopy {
-	src, h := o.Sources(in)[i], &o.history
-	if src.File != eu.VGRF || src.Width != 0 {
-		return nil
-	}
-	index := o.copies.of[h.Of(src)]
-	if index == flow.None {
-		return nil
-	}
-	c, size := &o.copies.list[index], o.SizeRead(in, i)
-	if at >= c.until || !eu.Contains(c.dst, c.size, src, size) ||
-		h.slotsOf(c.dst, c.size).latest(h.written) != c.at || c.srcSlots.latest(h.written) >= c.at {
+	src, h := &o.Sources(in)[i], &o.history
+	c := &o.copies.list[o.copies.of[h.Of(src)]]
+	if src.Width != 0 || at >= c.until || c.dstSlots.latest(h.written) != c.at || c.srcSlots.latest(h.written) >= c.at ||
+		src.Offset < c.dst.Offset || int(src.Offset-c.dst.Offset)+o.SizeRead(in, i) > c.size {
 		return nil
 	}
 	return c
@@ -90,7 +86,7 @@ func (o *optimizer) noteCopies(in *eu.Inst, at int32) {
 	case eu.LoadPayload:
 		if first := o.Sources(in)[0]; first.File == eu.GRF && o.isRun(in, first) {
 			c := knownCopy{dst: in.Dst.As(first.Type), src: first, size: int(in.Written), at: at, gathered: true}
-			o.noteCopy(c, o.history.slotsOf(first, c.size))
+			o.noteCopy(c, o.history.slotsOf(&first, c.size))
 			return
 		}
 		dst := in.Dst
@@ -115,10 +111,12 @@ func (o *optimizer) noteCopy(c knownCopy, source slots) {
 		return
 	}
 	c.srcSlots, c.until = source, int32(len(o.Insts))
-	if opener := o.graph.Blocks[o.graph.BlockOf[c.at]].Opener; opener != flow.None {
-		c.until = o.graph.Partner[opener]
+	g := o.blocks()
+	if opener := g.Blocks[g.BlockOf[c.at]].Opener; opener != flow.None {
+		c.until = g.Partner[opener]
 	}
-	o.history.slotsOf(c.dst, c.size).set(o.copies.of, int32(len(o.copies.list)))
+	c.dstSlots = o.history.slotsOf(&c.dst, c.size)
+	c.dstSlots.set(o.copies.of, int32(len(o.copies.list)))
 	o.copies.list = append(o.copies.list, c)
 }
 

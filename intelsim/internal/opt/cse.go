@@ -28,7 +28,7 @@ func (o *optimizer) eliminateCommon() bool {
 		return false
 	}
 	reuses := o.equal.reuses
-	o.Rewrite(func(b eu.Builder, at int, in *eu.Inst) {
+	o.Rewrite(eu.Any, func(b eu.Builder, at int, in *eu.Inst) {
 		switch r := &reuses[at]; {
 		case r.shared:
 			dst := in.Dst
@@ -67,7 +67,7 @@ func (o *optimizer) findRepeats() bool {
 			*bucket = at
 		}
 		h.record(in, at)
-		if in.FlagsWritten() != 0 {
+		if in.MayUseFlags() && in.FlagsWritten() != 0 {
 			flagsWritten = at
 		}
 		if in.Op == eu.Halt || in.Op == eu.HaltTarget {
@@ -87,15 +87,17 @@ func (o *optimizer) isAvailable(at int32, in *eu.Inst, flagsWritten int32) bool 
 
 // isExpression reports whether the instruction's result depends on its sources alone.
 func (o *optimizer) isExpression(in *eu.Inst) bool {
-	switch {
-	case in.Op == eu.Mov, in.Op == eu.Undef, in.Op.IsDerivative(), in.Op == eu.PixelX, in.Op == eu.PixelY, in.Op == eu.ScratchHeader, in.Op == eu.SelectEnabled,
-		in.Dst.File != eu.VGRF && !in.Dst.IsNull(), in.Op.Is(eu.ControlFlow), in.IsPartialWrite(),
-		in.HasSideEffects(), in.IsVolatile(), in.WritesAccumulator(),
-		in.Op == eu.LoadPayload && o.copiesWholeRegister(in):
+	switch in.Op {
+	case eu.Mov, eu.Undef, eu.PixelX, eu.PixelY, eu.ScratchHeader, eu.SelectEnabled:
 		return false
 	}
-	for _, src := range o.Sources(in) {
-		if src.File == eu.ARF || src.File == eu.MRF {
+	if in.Dst.File != eu.VGRF && !in.Dst.IsNull() || in.IsPartialWrite() || in.Op.IsDerivative() || in.Op.Is(eu.ControlFlow) ||
+		in.HasSideEffects() || in.IsVolatile() || in.WritesAccumulator() || in.Op == eu.LoadPayload && o.copiesWholeRegister(in) {
+		return false
+	}
+	sources := o.Sources(in)
+	for i := range sources {
+		if file := sources[i].File; file == eu.ARF || file == eu.MRF {
 			return false
 		}
 	}
@@ -122,9 +124,15 @@ func (o *optimizer) findBucket(in *eu.Inst) (bucket *int32, negate bool) {
 func (o *optimizer) hash(in *eu.Inst) uint32 {
 	const multiplier = 0x9e3779b97f4a7c15
 	sum := uint64(in.Op) + uint64(in.Msg.Offset)<<8 + uint64(in.Msg.Surface)<<40
-	for _, src := range o.Sources(in) {
-		src, _ = withoutSign(src)
-		mixed := (src.Bits() + uint64(src.File)<<60) * multiplier
+	sources := o.Sources(in)
+	for i := range sources {
+		src := &sources[i]
+		bits := src.Bits()
+		if src.File == eu.Imm {
+			magnitude, _ := withoutSign(*src)
+			bits = magnitude.Bits()
+		}
+		mixed := (bits + uint64(src.File)<<60) * multiplier
 		sum += mixed ^ mixed>>32
 	}
 	return uint32(sum * multiplier >> 32)

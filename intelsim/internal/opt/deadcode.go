@@ -11,7 +11,7 @@ func (o *optimizer) eliminateDeadCode() bool {
 	live, changed := o.liveness(), false
 	// needed is liveness at the current instruction. readLater leaves out the readers
 	// that were just deleted, so that a dead chain across blocks goes in one run.
-	o.marks = flow.Filled(o.marks, 2*live.Count(), false)
+	o.marks = flow.Zeroed(o.marks, 2*live.Count())
 	needed, readLater := o.marks[:live.Count()], o.marks[live.Count():]
 	for b := int32(len(live.Blocks)) - 1; b >= 0; b-- {
 		block, flags := &live.Blocks[b], live.FlagsOut[b]
@@ -19,20 +19,20 @@ func (o *optimizer) eliminateDeadCode() bool {
 			needed[access.Var] = access.LiveOut && (readLater[access.Var] || block.OuterLoop != flow.None)
 		}
 		for at := block.End - 1; at >= block.Start; at-- {
-			in := &o.Insts[at]
-			used, whole := false, !in.IsPartialWrite()
-			for v, end := live.Written(in); v < end; v++ {
-				used = used || needed[v]
-				needed[v] = needed[v] && !whole
-			}
-			if !used && (in.Dst.File == eu.VGRF || in.Dst.IsNull()) {
-				changed = dropResult(in, flags) || changed
-			}
-			flags = flags&^flow.FlagsKilled(in) | in.FlagsRead()
-			for _, run := range live.Reads(o.Program, in) {
-				for v := run.First; v < run.End; v++ {
-					needed[v], readLater[v] = true, true
+			in, effect, used := &o.Insts[at], &live.Effects[at], false
+			for v := effect.First; v < effect.End; v++ {
+				if needed[v] {
+					used, needed[v] = true, !effect.Whole
 				}
+			}
+			if !used && (in.Dst.File == eu.VGRF || in.Dst.IsNull()) && dropResult(in, flags) {
+				if changed = true; in.Op == eu.Nop {
+					continue
+				}
+			}
+			flags = flags&^effect.FlagsKilled | effect.FlagsRead
+			for _, v := range live.Reads(effect) {
+				needed[v], readLater[v] = true, true
 			}
 		}
 	}

@@ -35,13 +35,13 @@ type slots struct{ first, end int32 }
 
 // slotsOf returns the registers that hold a number of bytes from r on. There are
 // none for a file that no instruction writes.
-func (h *history) slotsOf(r eu.Reg, size int) slots {
-	regs := int32(eu.RegsFor(int(r.Offset)%eu.RegSize + size))
+func (h *history) slotsOf(r *eu.Reg, size int) slots {
+	regs := eu.RegsFor(int(uint(r.Offset)%eu.RegSize) + size)
 	var first int32
 	switch r.File {
 	case eu.VGRF:
-		first = h.Of(r)
-		return slots{first, min(first+regs, h.First[r.Nr+1])}
+		first, end := h.From(r, regs)
+		return slots{first, end}
 	case eu.GRF:
 		first = int32(h.Count()) + r.Nr
 	case eu.MRF:
@@ -49,13 +49,13 @@ func (h *history) slotsOf(r eu.Reg, size int) slots {
 	default:
 		return slots{}
 	}
-	return slots{first, min(first+regs, int32(len(h.written)))}
+	return slots{first, min(first+int32(regs), int32(len(h.written)))}
 }
 
-func (h *history) dstSlots(in *eu.Inst) slots { return h.slotsOf(in.Dst, int(in.Written)) }
+func (h *history) dstSlots(in *eu.Inst) slots { return h.slotsOf(&in.Dst, int(in.Written)) }
 
 func (h *history) sourceSlots(in *eu.Inst, i int) slots {
-	return h.slotsOf(h.program.Sources(in)[i], h.program.SizeRead(in, i))
+	return h.slotsOf(&h.program.Sources(in)[i], h.program.SizeRead(in, i))
 }
 
 // latest returns the greatest of the values that a table has for the slots.
@@ -111,8 +111,10 @@ func (h *history) record(in *eu.Inst, at int32) {
 
 // recordFlags notes the flags that it reads and writes.
 func (h *history) recordFlags(in *eu.Inst, at int32) {
-	setFlags(&h.flagRead, in.FlagsRead(), at)
-	setFlags(&h.flagWritten, in.FlagsWritten(), at)
+	if in.MayUseFlags() {
+		setFlags(&h.flagRead, in.FlagsRead(), at)
+		setFlags(&h.flagWritten, in.FlagsWritten(), at)
+	}
 }
 
 func setFlags(table *[8]int32, mask uint8, at int32) {

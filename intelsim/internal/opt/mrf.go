@@ -29,7 +29,7 @@ func (o *optimizer) computeToMRF() bool {
 		}
 		h.record(in, at)
 		if in.Op == eu.Logical {
-			h.slotsOf(eu.Reg{File: eu.MRF, Nr: eu.BlockLoadMRF}, eu.RegSize).set(h.written, at)
+			h.slotsOf(&eu.Reg{File: eu.MRF, Nr: eu.BlockLoadMRF}, eu.RegSize).set(h.written, at)
 		}
 	}
 	return changed
@@ -90,7 +90,7 @@ func (o *optimizer) eliminateMRFWrites() bool {
 		h.record(in, int32(i))
 		// Mesa takes a sampler message to overwrite its first register, header or not.
 		if in.Op == eu.Send && in.Msg.Unit == eu.UnitSampler {
-			h.slotsOf(in.Src[eu.SendPayload], eu.RegSize).set(h.written, int32(i))
+			h.slotsOf(&in.Src[eu.SendPayload], eu.RegSize).set(h.written, int32(i))
 		}
 	}
 	return changed

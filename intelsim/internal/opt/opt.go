@@ -28,17 +28,18 @@ type optimizer struct {
 	*eu.Program
 	Config
 
-	live      flow.Liveness
-	liveValid bool
-	graph     flow.Graph
-	history   history
+	live flow.Liveness
+	// graphValid and liveValid say how much of live describes the program as it is.
+	graphValid, liveValid bool
+	history               history
 
-	copies    copyTable
-	equal     expressionTable
-	merges    coalescer
-	constants constantPool
-	marks     []bool
-	numbers   []int32
+	copies      copyTable
+	equal       expressionTable
+	merges      coalescer
+	constants   constantPool
+	pieces      []home // per variable
+	used, marks []bool
+	numbers     []int32
 }
 
 var optimizers = sync.Pool{New: func() any { return new(optimizer) }}
@@ -46,7 +47,7 @@ var optimizers = sync.Pool{New: func() any { return new(optimizer) }}
 // Run optimizes and lowers a program in place.
 func Run(p *eu.Program, config Config) {
 	o := optimizers.Get().(*optimizer)
-	o.Program, o.Config, o.liveValid = p, config, false
+	o.Program, o.Config, o.graphValid, o.liveValid = p, config, false, false
 	o.runSteps(pipeline)
 	o.Program, o.Config = nil, Config{}
 	optimizers.Put(o)
@@ -81,8 +82,11 @@ func (o *optimizer) run(p *pass) bool {
 	}
 	changed := p.run(o)
 	if changed {
-		o.RemoveNops()
 		o.liveValid = false
+	}
+	if changed && !p.inPlace {
+		o.RemoveNops()
+		o.graphValid = false
 	}
 	if o.Observe != nil {
 		o.Observe(p.Name, changed)
@@ -93,21 +97,20 @@ func (o *optimizer) run(p *pass) bool {
 // liveness returns the liveness of the program as it was when the pass began.
 func (o *optimizer) liveness() *flow.Liveness {
 	if !o.liveValid {
-		o.live.Compute(o.Program)
+		o.blocks()
+		o.live.Update(o.Program)
 		o.liveValid = true
 	}
 	return &o.live
 }
 
-// has reports whether any instruction is wanted, so that a pass with nothing to
-// do need not pay for an analysis.
-func (o *optimizer) has(wanted func(*eu.Inst) bool) bool {
-	for at := range o.Insts {
-		if wanted(&o.Insts[at]) {
-			return true
-		}
+// blocks returns the control flow of the program as it was when the pass began.
+func (o *optimizer) blocks() *flow.Graph {
+	if !o.graphValid {
+		o.live.Build(o.Insts)
+		o.graphValid = true
 	}
-	return false
+	return &o.live.Graph
 }
 
 // remove marks an instruction for deletion at the end of the pass.

@@ -5,88 +5,52 @@ import (
 	"nirlab/intelsim/internal/flow"
 )
 
-func (o *optimizer) splitRegisters() bool { return o.renumber(true) }
-
+// compactRegisters drops the virtual registers that nothing mentions.
 func (o *optimizer) compactRegisters() bool {
-	before := len(o.VGRFSize)
-	o.renumber(false)
-	return len(o.VGRFSize) < before
+	o.numbers = flow.Sized(o.numbers, len(o.VGRFSize))
+	numbers, sizes := o.numbers, o.VGRFSize[:0]
+	for nr, used := range o.findUsed() {
+		if used {
+			numbers[nr], sizes = int32(len(sizes)), append(sizes, o.VGRFSize[nr])
+		}
+	}
+	if len(sizes) == len(o.VGRFSize) {
+		return false
+	}
+	o.VGRFSize = sizes
+	o.ForOperands(eu.VGRF, func(r *eu.Reg) { r.Nr = numbers[r.Nr] })
+	return true
 }
 
-// renumber drops the virtual registers that nothing mentions. With split, it also
-// cuts the others wherever no operand spans the cut, and reports whether it did.
-func (o *optimizer) renumber(split bool) bool {
+// findUsed returns which virtual registers are mentioned.
+func (o *optimizer) findUsed() []bool {
+	used := flow.Zeroed(o.used, len(o.VGRFSize))
+	o.ForOperands(eu.VGRF, func(r *eu.Reg) { used[r.Nr] = true })
+	o.used = used
+	return used
+}
+
+// splitRegisters cuts the virtual registers wherever no operand spans the cut, and
+// reports whether it did. It also drops those that nothing mentions.
+func (o *optimizer) splitRegisters() bool {
 	vars := &o.history.Vars
 	vars.Number(o.Program)
-	used, joined := o.findOperands(vars, split)
-	count := vars.Count()
-	o.numbers = flow.Filled(o.numbers, 2*count, flow.None)
-	register, position := o.numbers[:count], o.numbers[count:]
-
-	sizes, cut := o.VGRFSize[:0], false
-	number := func(first, end int32) {
-		for v := first; v < end; v++ {
-			if v == first || !joined[v] {
-				sizes = append(sizes, 0)
-			}
-			register[v], position[v] = int32(len(sizes)-1), sizes[len(sizes)-1]
-			sizes[len(sizes)-1]++
-		}
+	cut := o.numberPieces(vars, o.findUsed(), o.findJoined(vars))
+	o.liveValid = false
+	if cut {
+		o.cutUndefs(vars)
 	}
-	// Registers are handed out in the order of their numbers. As in Mesa, the
-	// last piece keeps its place in that order, and the others go to the end.
-	for _, lastPieces := range [...]bool{true, false} {
-		for nr, isUsed := range used {
-			first, end := vars.First[nr], vars.First[nr+1]
-			last := end - 1
-			for last > first && joined[last] {
-				last--
-			}
-			switch {
-			case !isUsed:
-			case lastPieces:
-				number(last, end)
-			default:
-				number(first, last)
-				cut = cut || last > first
-			}
-		}
-	}
-	o.VGRFSize, o.liveValid = sizes, false
-
-	move := func(r *eu.Reg) {
-		if r.File == eu.VGRF {
-			v := vars.Of(*r)
-			r.Nr, r.Offset = register[v], position[v]*eu.RegSize+r.Offset%eu.RegSize
-		}
-	}
-	o.Rewrite(func(b eu.Builder, _ int, in *eu.Inst) {
-		if in.Op == eu.Undef && cut {
-			for v, end := vars.Written(in); v < end; {
-				regs := min(sizes[register[v]]-position[v], end-v)
-				dst := eu.Reg{File: eu.VGRF, Stride: 1, Nr: register[v], Offset: position[v] * eu.RegSize}
-				b.Emit(eu.Undef, dst).Written = regs * eu.RegSize
-				v += regs
-			}
-			return
-		}
-		move(&in.Dst)
-		sources := o.Sources(in)
-		for i := range sources {
-			move(&sources[i])
-		}
+	o.ForOperands(eu.VGRF, func(r *eu.Reg) {
+		piece := o.pieces[vars.Of(r)]
+		r.Nr, r.Offset = piece.nr, piece.offset+r.Offset%eu.RegSize
 	})
 	return cut
 }
 
-// findOperands returns which virtual registers are mentioned, and which variables
-// stay with the one before: with split, those that some operand covers together.
-func (o *optimizer) findOperands(vars *flow.Vars, split bool) (used, joined []bool) {
-	o.marks = flow.Filled(o.marks, len(o.VGRFSize)+vars.Count(), false)
-	used, joined = o.marks[:len(o.VGRFSize)], o.marks[len(o.VGRFSize):]
-	for v := range joined {
-		joined[v] = !split
-	}
+// findJoined returns the variables that some operand covers together with the one before.
+func (o *optimizer) findJoined(vars *flow.Vars) []bool {
+	o.marks = flow.Zeroed(o.marks, vars.Count())
+	joined := o.marks
 	join := func(first, end int32) {
 		for v := first + 1; v < end; v++ {
 			joined[v] = true
@@ -94,53 +58,64 @@ func (o *optimizer) findOperands(vars *flow.Vars, split bool) (used, joined []bo
 	}
 	for at := range o.Insts {
 		in := &o.Insts[at]
-		if in.Dst.File == eu.VGRF {
-			used[in.Dst.Nr] = true
-		}
-		if in.Op != eu.Undef {
-			join(vars.Written(in))
+		if in.Dst.File == eu.VGRF && in.Op != eu.Undef {
+			join(vars.From(&in.Dst, in.RegsWritten()))
 		}
 		sources := o.Sources(in)
 		for i := range sources {
-			if src := &sources[i]; src.File == eu.VGRF {
-				used[src.Nr] = true
+			if src := &sources[i]; src.File == eu.VGRF && o.VGRFSize[src.Nr] > 1 {
+				join(vars.From(src, o.RegsRead(in, i)))
 			}
 		}
-		for _, run := range vars.Reads(o.Program, in) {
-			join(run.First, run.End)
-		}
 	}
-	return used, joined
+	return joined
 }
 
-// rename gives a new register to each whole write outside control flow after the
-// first, so that the values of one register no longer constrain each other.
-func (o *optimizer) rename() bool {
-	o.numbers = flow.Filled(o.numbers, len(o.VGRFSize), flow.None)
-	current, changed, depth := o.numbers, false, 0
-	for at := range o.Insts {
-		in := &o.Insts[at]
-		depth += nesting(in.Op)
-		sources := o.Sources(in)
-		for i, src := range sources {
-			if src.File == eu.VGRF && current[src.Nr] != flow.None {
-				sources[i].Nr = current[src.Nr]
+// numberPieces makes a register of each run of joined variables, and notes in
+// o.pieces where each variable goes. It reports whether any register is cut.
+func (o *optimizer) numberPieces(vars *flow.Vars, used, joined []bool) (cut bool) {
+	o.pieces = flow.Sized(o.pieces, vars.Count())
+	sizes := o.VGRFSize[:0]
+	// Registers are handed out in the order of their numbers. As in Mesa, the
+	// last piece keeps its place in that order, and the others go to the end.
+	for _, lastPieces := range [...]bool{true, false} {
+		for nr, isUsed := range used {
+			if !isUsed {
+				continue
 			}
-		}
-		if in.Dst.File != eu.VGRF {
-			continue
-		}
-		nr := in.Dst.Nr
-		if size := o.VGRFSize[nr]; depth == 0 && in.Written == size*eu.RegSize && !in.IsPartialWrite() {
-			if current[nr] == flow.None {
-				current[nr] = nr
+			first, end := vars.First[nr], vars.First[nr+1]
+			last := end - 1
+			for last > first && joined[last] {
+				last--
+			}
+			if cut = cut || last > first; lastPieces {
+				first = last
 			} else {
-				current[nr], changed = o.NewVGRF(int(size), in.Dst.Type).Nr, true
+				end = last
 			}
-		}
-		if current[nr] != flow.None {
-			in.Dst.Nr = current[nr]
+			for v := first; v < end; v++ {
+				if v == first || !joined[v] {
+					sizes = append(sizes, 0)
+				}
+				piece := len(sizes) - 1
+				o.pieces[v] = home{int32(piece), sizes[piece] * eu.RegSize}
+				sizes[piece]++
+			}
 		}
 	}
-	return changed
+	o.VGRFSize = sizes
+	return cut
+}
+
+// cutUndefs gives each piece an Undef of its own, still under the old register's number.
+func (o *optimizer) cutUndefs(vars *flow.Vars) {
+	o.Replace(eu.Undef, func(b eu.Builder, _ int, in *eu.Inst) {
+		for v, end := vars.From(&in.Dst, in.RegsWritten()); v < end; {
+			piece := o.pieces[v]
+			regs := min(o.VGRFSize[piece.nr]-piece.offset/eu.RegSize, end-v)
+			dst := eu.Reg{File: eu.VGRF, Stride: 1, Nr: in.Dst.Nr, Offset: (v - vars.First[in.Dst.Nr]) * eu.RegSize}
+			b.Emit(eu.Undef, dst).Written = regs * eu.RegSize
+			v += regs
+		}
+	})
 }

@@ -8,7 +8,7 @@ import (
 // propagateSaturates has the producer of a value saturate it, when every reader
 // is a saturating move. The moves become plain copies for other passes to delete.
 func (o *optimizer) propagateSaturates() bool {
-	if !o.has(isSaturatingMove) {
+	if !o.HasAny(isSaturatingMove) {
 		return false
 	}
 	live, h := o.liveness(), o.startHistory()
@@ -28,10 +28,9 @@ func (o *optimizer) propagateSaturates() bool {
 			sole := value.latest(readers) <= from && endsAt(live, value, at)
 			changed = producer != nil && moveSaturate(producer, in, sole) || changed
 		}
-		for s := range int(in.NumSrc) {
-			source := h.sourceSlots(in, s)
-			if source.set(read, at); !tolerant {
-				source.set(readPlain, at)
+		for _, v := range live.Reads(&live.Effects[at]) {
+			if read[v] = at; !tolerant {
+				readPlain[v] = at
 			}
 		}
 		h.record(in, at)
@@ -40,7 +39,7 @@ func (o *optimizer) propagateSaturates() bool {
 }
 
 func isSaturatingMove(in *eu.Inst) bool {
-	src := in.Src[0]
+	src := &in.Src[0]
 	return in.Saturate && in.Op == eu.Mov && src.File == eu.VGRF && !src.Abs && src.Type == eu.F && in.Dst.Type == eu.F
 }
 

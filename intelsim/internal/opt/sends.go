@@ -13,8 +13,8 @@ func (o *optimizer) splitSends() bool {
 		return false
 	}
 	readers := o.countReaders()
-	return o.Rewrite(func(b eu.Builder, at int, gather *eu.Inst) {
-		if gather.Op != eu.LoadPayload || gather.Dst.File != eu.VGRF || at+1 == len(o.Insts) {
+	return o.Replace(eu.LoadPayload, func(b eu.Builder, at int, gather *eu.Inst) {
+		if gather.Dst.File != eu.VGRF || at+1 == len(o.Insts) {
 			return
 		}
 		send, sources := &o.Insts[at+1], o.Sources(gather)

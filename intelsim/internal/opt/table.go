@@ -15,10 +15,17 @@ type pass struct {
 	switches.Switch
 	run     func(*optimizer) bool
 	options []switches.Switch
+	// inPlace says that it adds and deletes no instruction, so the blocks stay as they are.
+	inPlace bool
 }
 
 func optional(name string, run func(*optimizer) bool, help string, options ...switches.Switch) *pass {
-	return &pass{switches.Toggle(name, true, help), run, options}
+	return &pass{Switch: switches.Toggle(name, true, help), run: run, options: options}
+}
+
+func inPlace(p *pass) *pass {
+	p.inPlace = true
+	return p
 }
 
 func lowering(name, help string, parts ...func(*eu.Program) bool) *pass {
@@ -35,16 +42,16 @@ var foldShl = switches.Toggle("fs_algebraic.fold_shl", false,
 	"Fold a SHL of two constants, such as the address of a constant element of a private array.")
 
 var (
-	algebraicPass = optional("fs_algebraic", (*optimizer).algebraic,
-		"Simplify instructions with a trivial operand.", foldShl)
+	algebraicPass = inPlace(optional("fs_algebraic", (*optimizer).algebraic,
+		"Simplify instructions with a trivial operand.", foldShl))
 	csePass = optional("fs_cse", (*optimizer).eliminateCommon,
 		"Reuse the result of an equal instruction or message in the same block.")
-	copyPass = optional("copy_propagation", (*optimizer).propagateCopies,
-		"Read the source of a move in place of its result, with immediates and modifiers.")
+	copyPass = inPlace(optional("copy_propagation", (*optimizer).propagateCopies,
+		"Read the source of a move in place of its result, with immediates and modifiers."))
 	cmodPass = optional("cmod_propagation", (*optimizer).propagateConditions,
 		"Let the instruction that computes a value set the flag that tests it.")
-	saturatePass = optional("saturate_propagation", (*optimizer).propagateSaturates,
-		"Fold a saturating move into the instruction that computes its source.")
+	saturatePass = inPlace(optional("saturate_propagation", (*optimizer).propagateSaturates,
+		"Fold a saturating move into the instruction that computes its source."))
 	coalescePass = optional("register_coalesce", (*optimizer).coalesce,
 		"Give the two sides of a move one register, and delete the move.")
 	constantsPass = optional("combine_constants", (*optimizer).combineConstants,
@@ -61,12 +68,12 @@ var (
 		"Delete halts that skip nothing.")
 	splitPass = optional("split_virtual_grfs", (*optimizer).splitRegisters,
 		"Cut virtual registers into the smallest pieces that instructions use whole.")
-	compactPass = optional("compact_virtual_grfs", (*optimizer).compactRegisters,
-		"Renumber the virtual registers without those that fell out of use.")
-	renamePass = optional("register_renaming", (*optimizer).rename,
-		"Give a fresh register to each value that overwrites another outside control flow.")
-	liveChannelPass = optional("eliminate_find_live_channel", (*optimizer).foldLiveChannels,
-		"Take channel 0 as the first enabled one outside control flow.")
+	compactPass = inPlace(optional("compact_virtual_grfs", (*optimizer).compactRegisters,
+		"Renumber the virtual registers without those that fell out of use."))
+	renamePass = inPlace(optional("register_renaming", (*optimizer).rename,
+		"Give a fresh register to each value that overwrites another outside control flow."))
+	liveChannelPass = inPlace(optional("eliminate_find_live_channel", (*optimizer).foldLiveChannels,
+		"Take channel 0 as the first enabled one outside control flow."))
 	splitSendsPass = optional("split_sends", (*optimizer).splitSends,
 		"Send a payload in two parts, so that fewer values are copied together.")
 	computeToMRFPass = optional("compute_to_mrf", (*optimizer).computeToMRF,

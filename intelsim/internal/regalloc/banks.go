@@ -1,10 +1,6 @@
 package regalloc
 
-import (
-	"math"
-
-	"nirlab/intelsim/internal/eu"
-)
+import "nirlab/intelsim/internal/eu"
 
 // banks renames registers, over the whole program, so that three-source
 // instructions find their sources in different banks. The unit of renaming is a
@@ -15,6 +11,8 @@ type banks struct {
 	strips    []strip
 	stripOf   [eu.GRFCount]int32
 	conflicts []conflict
+	// movable lists the strips that may move, and losing those of them that lose cycles where they are.
+	movable, losing []int
 }
 
 type strip struct {
@@ -42,11 +40,7 @@ func (k *banks) pin(p *eu.Program) {
 		reserved := int32(reservedRegs(p))
 		k.pinned = k.pinned.with(run(eu.GRFCount-reserved, reserved))
 	}
-	forOperands(p, func(r *eu.Reg) {
-		if r.File == eu.GRF {
-			k.pinned = k.pinned.with(run(r.Nr, 1))
-		}
-	})
+	p.ForOperands(eu.GRF, func(r *eu.Reg) { k.pinned = k.pinned.with(run(r.Nr, 1)) })
 }
 
 func (k *banks) spread(p *eu.Program) (moved bool) {
@@ -55,18 +49,16 @@ func (k *banks) spread(p *eu.Program) (moved bool) {
 	}
 	k.findStrips(p)
 	k.price()
-	for i := range k.strips {
+	for _, i := range k.movable {
 		if other := k.bestTrade(i); other != i {
 			k.strips[i].place, k.strips[other].place = k.strips[other].place, k.strips[i].place
 			k.price()
 			moved = true
 		}
 	}
-	forOperands(p, func(r *eu.Reg) {
-		if r.File == eu.GRF {
-			r.Nr = k.renamed(r.Nr)
-		}
-	})
+	if moved {
+		p.ForOperands(eu.GRF, func(r *eu.Reg) { r.Nr = k.renamed(r.Nr) })
+	}
 	return moved
 }
 
@@ -86,7 +78,7 @@ func (k *banks) findConflicts(p *eu.Program) (found bool) {
 		case in.Op == eu.While:
 			depth--
 		case p.SharesReadPort(in):
-			weight := math.Pow(loopWeight, float64(depth)) * float64(in.RegsWritten())
+			weight := eu.Iterations(depth) * float64(in.RegsWritten())
 			k.conflicts = append(k.conflicts, conflict{in.Src[1].Nr, in.Src[2].Nr, weight})
 			found = found || p.HasBankConflict(in)
 		}
@@ -116,13 +108,19 @@ func (k *banks) findStrips(p *eu.Program) {
 	}
 	k.strips = k.strips[:0]
 	for nr := range int32(eu.GRFCount) {
-		if !k.joined.meets(run(nr, 1)) {
+		if !k.joined.has(nr) {
 			k.strips = append(k.strips, strip{first: nr, place: nr, movable: true})
 		}
 		s := &k.strips[len(k.strips)-1]
 		s.size++
-		s.movable = s.movable && !k.pinned.meets(run(nr, 1))
+		s.movable = s.movable && !k.pinned.has(nr)
 		k.stripOf[nr] = int32(len(k.strips) - 1)
+	}
+	k.movable = k.movable[:0]
+	for i := range k.strips {
+		if k.strips[i].movable {
+			k.movable = append(k.movable, i)
+		}
 	}
 }
 
@@ -140,17 +138,23 @@ func (k *banks) price() {
 			charge(c.b, c.a, c.weight)
 		}
 	}
+	k.losing = k.losing[:0]
+	for _, i := range k.movable {
+		if s := &k.strips[i]; s.cost[eu.Bank(s.place)] > 0 {
+			k.losing = append(k.losing, i)
+		}
+	}
 }
 
 // bestTrade returns the strip with which strip i gains most by trading places, or i.
 func (k *banks) bestTrade(i int) int {
 	s, best, bestGain := &k.strips[i], i, 0.0
-	if !s.movable {
-		return i
+	here, partners := eu.Bank(s.place), k.movable
+	if s.cost[here] == 0 {
+		partners = k.losing // one of the two must have something to gain
 	}
-	here := eu.Bank(s.place)
-	for j := range k.strips {
-		if other := &k.strips[j]; other.movable && other.size == s.size {
+	for _, j := range partners {
+		if other := &k.strips[j]; other.size == s.size {
 			there := eu.Bank(other.place)
 			if gain := s.cost[here] - s.cost[there] + other.cost[there] - other.cost[here]; gain > bestGain {
 				best, bestGain = j, gain

@@ -83,26 +83,12 @@ func (a *Allocator) colour(p *eu.Program, ranges *flow.Ranges, reserved int) boo
 // Assign replaces the virtual registers with their places.
 func (a *Allocator) Assign(p *eu.Program) {
 	a.banks.pin(p)
-	forOperands(p, func(r *eu.Reg) {
-		if r.File == eu.VGRF {
-			r.File, r.Nr = eu.GRF, a.place[r.Nr]
-			*r = r.Plus(0)
-		}
+	p.ForOperands(eu.VGRF, func(r *eu.Reg) {
+		r.File, r.Nr, r.Offset = eu.GRF, a.place[r.Nr]+r.Offset/eu.RegSize, r.Offset%eu.RegSize
 	})
-	p.VGRFSize = nil
+	p.VGRFSize = p.VGRFSize[:0]
 }
 
 // SpreadOverBanks trades the places that Assign gave, to avoid bank conflicts.
 // It reports whether any register moved.
 func (a *Allocator) SpreadOverBanks(p *eu.Program) bool { return a.banks.spread(p) }
-
-func forOperands(p *eu.Program, visit func(*eu.Reg)) {
-	for at := range p.Insts {
-		in := &p.Insts[at]
-		visit(&in.Dst)
-		sources := p.Sources(in)
-		for i := range sources {
-			visit(&sources[i])
-		}
-	}
-}

@@ -29,6 +29,13 @@ func (s regSet) without(o regSet) regSet { return regSet{s.low &^ o.low, s.high 
 func (s regSet) meets(o regSet) bool     { return s.low&o.low|s.high&o.high != 0 }
 func (s regSet) count() int32            { return int32(bits.OnesCount64(s.low) + bits.OnesCount64(s.high)) }
 
+func (s regSet) has(nr int32) bool {
+	if nr < wordBits {
+		return s.low>>uint(nr)&1 != 0
+	}
+	return s.high>>uint(nr-wordBits)&1 != 0
+}
+
 // first returns the lowest register, or eu.GRFCount if there is none.
 func (s regSet) first() int32 {
 	if s.low != 0 {

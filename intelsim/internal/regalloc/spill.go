@@ -20,7 +20,6 @@ type spiller struct {
 	returning      []int32 // by instruction: the victims' registers whose ranges end there
 	victims        []int32
 	address        []int32 // by virtual register: where it is in scratch, or flow.None
-	old            []eu.Inst
 }
 
 func (s *spiller) start(p *eu.Program) {
@@ -36,13 +35,13 @@ func (s *spiller) spill(victims []int32) {
 		s.address[nr] = int32(eu.RegsFor(p.ScratchSize) * eu.RegSize)
 		p.ScratchSize = int(s.address[nr] + p.VGRFSize[nr]*eu.RegSize)
 	}
-	s.old, p.Insts = append(s.old[:0], p.Insts...), p.Insts[:0]
+	old := p.Restart()
 	if !s.spilled {
 		s.prepareScratch(p.Builder())
 		s.spilled = true
 	}
-	for at := range s.old {
-		s.rewrite(&s.old[at])
+	for at := range old {
+		s.rewrite(&old[at])
 	}
 }
 

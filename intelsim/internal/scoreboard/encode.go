@@ -15,11 +15,11 @@ const maxEncodedDistance = 7
 func (a *Annotator) encode() {
 	p := a.program
 	a.tokenOf, a.nextToken = flow.Filled(a.tokenOf, len(p.Insts), -1), 0
-	a.old, p.Insts = append(a.old[:0], p.Insts...), p.Insts[:0]
+	old := p.Restart()
 	var first int32
-	for at := range a.old {
+	for at := range old {
 		n := a.needs[at]
-		a.annotate(&a.old[at], n, a.numbered(a.waits[first:n.waitsEnd]))
+		a.annotate(&old[at], n, a.numbered(a.waits[first:n.waitsEnd]))
 		first = n.waitsEnd
 	}
 }

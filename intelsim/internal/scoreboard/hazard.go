@@ -66,6 +66,17 @@ var calm = func() (b board) {
 	return b
 }()
 
+// delay moves the hazards to a path whose clock is ahead by lag.
+func (b *board) delay(lag clock) {
+	for i := range b {
+		for q := range pipes {
+			if at := &b[i].at[q]; *at != longAgo {
+				*at += lag[q]
+			}
+		}
+	}
+}
+
 // join adds the hazards of another path, whose clock is behind by lag, and
 // reports whether that added any.
 func (b *board) join(other *board, lag clock, t tokens) (changed bool) {
@@ -74,21 +85,22 @@ func (b *board) join(other *board, lag clock, t tokens) (changed bool) {
 		if o.inOrder|o.outOfOrder == 0 {
 			continue
 		}
-		before := *h
 		for q := range pipes {
-			if o.at[q] != longAgo {
-				h.at[q] = max(h.at[q], o.at[q]+lag[q])
+			if o.at[q] != longAgo && o.at[q]+lag[q] > h.at[q] {
+				h.at[q], changed = o.at[q]+lag[q], true
 			}
 		}
 		switch {
 		case o.outOfOrder == 0:
 		case h.outOfOrder == 0:
 			h.holder = o.holder
-		default:
+		case h.holder != o.holder:
 			t.share(h.holder, o.holder)
 		}
-		h.inOrder, h.outOfOrder, h.noMask = h.inOrder|o.inOrder, h.outOfOrder|o.outOfOrder, h.noMask || o.noMask
-		changed = changed || *h != before
+		if o.inOrder&^h.inOrder|o.outOfOrder&^h.outOfOrder != 0 || o.noMask && !h.noMask {
+			h.inOrder, h.outOfOrder, h.noMask = h.inOrder|o.inOrder, h.outOfOrder|o.outOfOrder, h.noMask || o.noMask
+			changed = true
+		}
 	}
 	return changed
 }

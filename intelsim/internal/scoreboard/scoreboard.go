@@ -28,7 +28,6 @@ type Annotator struct {
 	tokenOf   []int8 // by holder, or -1
 	nextToken int8
 	merged    []tokenWait
-	old       []eu.Inst
 }
 
 // need is all that an instruction must wait for.
@@ -82,22 +81,48 @@ func (a *Annotator) timeBlocks() {
 func (a *Annotator) walk() (again bool) {
 	a.needs, a.waits = a.needs[:0], a.waits[:0]
 	for b, block := range a.graph.Blocks {
-		hazards, now := *a.entryOf(int32(b)), a.starts[b]
-		if !a.isLoopHead(block) {
-			a.spare, a.entry[b] = append(a.spare, a.entry[b]), nil
-		}
+		hazards, now := a.enter(int32(b)), a.starts[b]
 		for at := block.Start; at < block.End; at++ {
-			a.step(&hazards, &now, at)
+			a.step(hazards, &now, at)
 		}
-		for _, next := range block.Succs {
-			if next == flow.None {
-				continue
-			}
-			lag := clock{a.starts[next][0] - now[0], a.starts[next][1] - now[1]}
-			if a.entryOf(next).join(&hazards, lag, a.tokens) && next <= int32(b) {
-				again = true
-			}
+		again = a.leave(int32(b), hazards) || again
+	}
+	return again
+}
+
+// enter returns the hazards at the start of a block, for the walk to change.
+func (a *Annotator) enter(b int32) *board {
+	hazards := a.entry[b]
+	if hazards == nil {
+		hazards = a.copyOf(&calm)
+	}
+	if a.entry[b] = nil; a.isLoopHead(a.graph.Blocks[b]) {
+		a.entry[b] = a.copyOf(hazards)
+	}
+	return hazards
+}
+
+// leave hands a block's last hazards on, and reports whether a loop's head got new ones.
+func (a *Annotator) leave(b int32, hazards *board) (again bool) {
+	now, kept := a.starts[b+1], false
+	for _, next := range a.graph.Blocks[b].Succs {
+		if next == flow.None {
+			continue
 		}
+		lag := clock{a.starts[next][0] - now[0], a.starts[next][1] - now[1]}
+		switch entry := a.entry[next]; {
+		case entry == hazards:
+		case entry != nil:
+			again = entry.join(hazards, lag, a.tokens) && next <= b || again
+		case next == b+1:
+			a.entry[next], kept = hazards, true
+		default:
+			a.entry[next] = a.copyOf(hazards)
+			a.entry[next].delay(lag)
+		}
+	}
+	if !kept {
+		a.spare = append(a.spare, hazards)
 	}
 	return again
 }
@@ -107,16 +132,14 @@ func (a *Annotator) isLoopHead(block flow.Block) bool {
 	return insts[block.Start].Op == eu.Do || block.Start > 0 && insts[block.Start-1].Op == eu.Do
 }
 
-func (a *Annotator) entryOf(b int32) *board {
-	if a.entry[b] == nil {
-		if last := len(a.spare) - 1; last >= 0 {
-			a.entry[b], a.spare = a.spare[last], a.spare[:last]
-		} else {
-			a.entry[b] = new(board)
-		}
-		*a.entry[b] = calm
+func (a *Annotator) copyOf(hazards *board) *board {
+	last := len(a.spare) - 1
+	if last < 0 {
+		return new(*hazards)
 	}
-	return a.entry[b]
+	b := a.spare[last]
+	*b, a.spare = *hazards, a.spare[:last]
+	return b
 }
 
 func (a *Annotator) step(hazards *board, now *clock, at int32) {
@@ -195,6 +218,7 @@ func (a *Annotator) recordUse(hazards *board, in *eu.Inst, use hazard) {
 			if *h = read; earlier.inOrder == reading {
 				h.inOrder, h.at = reading, h.at.latest(earlier.at)
 			}
+			h.noMask = h.noMask && h.inOrder|h.outOfOrder != 0
 		}
 	}
 	if in.Op == eu.Undef {

@@ -20,7 +20,7 @@ func (u *usage) any(ops ...ir.Op) bool {
 	return slices.ContainsFunc(ops, func(op ir.Op) bool { return u.ops[op] })
 }
 
-func (s *selector) survey() {
+func (s *Shader) survey() {
 	for v := range s.ir.All() {
 		in := s.ir.At(v)
 		s.uses.ops[in.Op] = true

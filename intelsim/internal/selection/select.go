@@ -5,6 +5,7 @@ package selection
 
 import (
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
 	"nirlab/intelsim/internal/message"
 	"nirlab/intelsim/internal/phiweb"
 	"nirlab/intelsim/internal/platform"
@@ -14,19 +15,14 @@ import (
 
 const widestDispatch = 32
 
+// selector makes the program of one width.
 type selector struct {
-	ir       *ir.Shader
-	cfg      ir.CFG
-	platform *platform.Platform
-	program  *eu.Program
-	b        eu.Builder
-	exact    bool
-	err      error
+	*Shader
+	program *eu.Program
+	b       eu.Builder
+	err     error
 
-	uses    usage
-	webs    *phiweb.Plan
 	copies  []phiweb.Copy // still to be emitted
-	vgrfs   []int32       // by ir.Value: one more than its virtual register, once it has one
 	shared  []webState    // by phiweb.Web
 	current ir.Value
 
@@ -37,29 +33,49 @@ type selector struct {
 	fragment   fragmentState
 }
 
-// Select returns the program for one SIMD width. Its MaxWidth may be less than
-// that width. With exact, nothing is chosen that treats a NaN otherwise than
-// the IR. An error is a diag.Diagnostic that names what the platform lacks.
-func Select(shader *ir.Shader, p *platform.Platform, width int, exact bool) (*eu.Program, error) {
-	const instsPerValue = 2
-	s := &selector{ir: shader, platform: p, exact: exact, vgrfs: make([]int32, shader.NumValues())}
-	s.program = &eu.Program{
-		Platform: p, Stage: eu.Stage(shader.Stage), Width: width, MaxWidth: widestDispatch,
-		Insts:    eu.NewInsts(instsPerValue * shader.Len()),
-		VGRFSize: make([]int32, 0, instsPerValue*shader.Len()),
-	}
-	s.b = s.program.Builder()
+// Shader is a shader with what selection knows of it at any SIMD width.
+type Shader struct {
+	ir       *ir.Shader
+	platform *platform.Platform
+	exact    bool
+
+	cfg  ir.CFG
+	uses usage
+	webs *phiweb.Plan
+
+	vgrfs []int32 // by ir.Value: one more than its virtual register, once it has one
+}
+
+// Load readies s for a shader, and keeps the buffers of the last. With exact,
+// nothing is chosen that treats a NaN otherwise than the IR.
+func (s *Shader) Load(shader *ir.Shader, p *platform.Platform, exact bool) {
+	s.ir, s.platform, s.exact, s.uses = shader, p, exact, usage{}
 	s.cfg.Compute(shader)
 	s.webs = phiweb.New(shader, &s.cfg)
-	s.copies, s.shared = s.webs.Copies, make([]webState, s.webs.Webs())
 	s.survey()
-	s.layOutPayload()
+}
 
+// Select returns the program for one SIMD width. Its MaxWidth may be less than
+// that width. An error is a diag.Diagnostic that names what the platform lacks.
+func (s *Shader) Select(width int) (*eu.Program, error) {
+	const instsPerValue = 2
+	p := eu.NewProgram(instsPerValue * s.ir.Len())
+	p.Platform, p.Stage, p.Width, p.MaxWidth = s.platform, eu.Stage(s.ir.Stage), width, widestDispatch
+	s.vgrfs = flow.Zeroed(s.vgrfs, s.ir.NumValues())
+	run := selector{Shader: s, program: p, b: p.Builder(), copies: s.webs.Copies, shared: make([]webState, s.webs.Webs())}
+	if run.translate(); run.err != nil {
+		return nil, run.err
+	}
+	return p, nil
+}
+
+func (s *selector) translate() {
+	s.layOutPayload()
 	s.prologue()
 	s.numberWebs()
-	for v := range shader.All() {
+	for v := range s.ir.All() {
 		s.current = v
-		if line := shader.At(v).Line; line != 0 {
+		if line := s.ir.At(v).Line; line != 0 {
 			s.b.Line = line
 		}
 		s.emitCopies(v, false)
@@ -67,10 +83,6 @@ func Select(shader *ir.Shader, p *platform.Platform, width int, exact bool) (*eu
 		s.emitCopies(v, true)
 	}
 	s.epilogue()
-	if s.err != nil {
-		return nil, s.err
-	}
-	return s.program, nil
 }
 
 // fail records the first error. Selection goes on, and its result is dropped.

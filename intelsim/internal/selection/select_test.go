@@ -30,7 +30,9 @@ func TestPrograms(t *testing.T) {
 				continue
 			}
 			fmt.Fprintf(&out, "%s SIMD%d:\n", name, width)
-			p, err := Select(program.Shaders[0], platform.Lookup(name), width, false)
+			var s Shader
+			s.Load(program.Shaders[0], platform.Lookup(name), false)
+			p, err := s.Select(width)
 			if err != nil {
 				fmt.Fprintln(&out, err)
 				continue
@@ -81,7 +83,9 @@ impl main {
 		t.Fatal(faults)
 	}
 	for exact, want := range map[bool]string{false: "cmp.ge.f1.0", true: "cmp.z.f1.0"} {
-		p, err := Select(program.Shaders[0], platform.Lookup("tgl"), 8, exact)
+		var s Shader
+		s.Load(program.Shaders[0], platform.Lookup("tgl"), exact)
+		p, err := s.Select(8)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -53,6 +53,9 @@ func (s *selector) whole(v ir.Value, kind ir.Kind) eu.Reg {
 // numberWebs makes the registers that phis share. As in Mesa they come before
 // those of other values, and so are handed out first.
 func (s *selector) numberWebs() {
+	if !s.uses.ops[ir.OpPhi] {
+		return
+	}
 	for v := range s.ir.All() {
 		if s.webs.Of(v) != 0 {
 			s.whole(v, ir.Int)
@@ -80,7 +83,7 @@ func (s *selector) scalar(src ir.Src, kind ir.Kind) eu.Reg {
 func (s *selector) arg(v ir.Value, i int, kind ir.Kind) eu.Reg { return s.whole(s.ir.Arg(v, i), kind) }
 
 // constantIn returns a component of v if it is constant, however it was gathered.
-func (s *selector) constantIn(v ir.Value, c int) (uint32, bool) {
+func (s *Shader) constantIn(v ir.Value, c int) (uint32, bool) {
 	bits, ok := s.ir.ConstChan(s.ir.Chase(ir.Chan(v, c)), 0)
 	return uint32(bits), ok
 }

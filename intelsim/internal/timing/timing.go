@@ -60,11 +60,8 @@ func (e *Estimate) Throughput(width int) float64 {
 	return float64(width) / float64(cycles)
 }
 
-const (
-	loopIterations = 10
-	// maxCycles is where the figures of deeply nested loops stop growing.
-	maxCycles = math.MaxUint32
-)
+// maxCycles is where the figures of deeply nested loops stop growing.
+const maxCycles = math.MaxUint32
 
 // machine is when each resource is next free or ready, within one pass.
 type machine struct {
@@ -86,7 +83,7 @@ func Measure(p *eu.Program) Estimate {
 		in := &p.Insts[at]
 		c, start := g.cost(p, in), m.now
 		m.issue(p, in, c)
-		weight := survivors * min(math.Pow(loopIterations, float64(depth)), maxCycles)
+		weight := survivors * min(eu.Iterations(depth), maxCycles)
 		cycles := min(int(float64(m.now-start)*weight), maxCycles-e.Cycles)
 		e.Insts[at] = Slot{uint32(cycles), uint32(m.now - start - c.issue)}
 		e.Cycles += cycles

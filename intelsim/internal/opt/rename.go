@@ -1,0 +1,38 @@
+package opt
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
+
+// rename gives a new register to each whole write outside control flow after the
+// first, so that the values of one register no longer constrain each other.
+func (o *optimizer) rename() bool {
+	o.numbers = flow.Filled(o.numbers, len(o.VGRFSize), flow.None)
+	current, renamed, depth := o.numbers, false, 0
+	for at := range o.Insts {
+		in := &o.Insts[at]
+		depth += nesting(in.Op)
+		sources := o.Sources(in)
+		for i := 0; renamed && i < len(sources); i++ {
+			if src := &sources[i]; src.File == eu.VGRF && current[src.Nr] != flow.None {
+				src.Nr = current[src.Nr]
+			}
+		}
+		if in.Dst.File != eu.VGRF {
+			continue
+		}
+		nr := in.Dst.Nr
+		if size := o.VGRFSize[nr]; depth == 0 && in.Written == size*eu.RegSize && !in.IsPartialWrite() {
+			if current[nr] == flow.None {
+				current[nr] = nr
+			} else {
+				current[nr], renamed = o.NewVGRF(int(size), in.Dst.Type).Nr, true
+			}
+		}
+		if current[nr] != flow.None {
+			in.Dst.Nr = current[nr]
+		}
+	}
+	return renamed
+}
