@@ -94,12 +94,13 @@ func (g *CFG) findBlocks(s *Shader) {
 	g.Blocks, g.loops = g.Blocks[:0], append(g.loops[:0], NoBlock)
 	g.BlockOf = slices.Grow(g.BlockOf[:0], s.NumValues())[:s.NumValues()]
 	g.Position = slices.Grow(g.Position[:0], s.NumValues())[:s.NumValues()]
+	blockOf, positions := g.BlockOf, g.Position
 	position, current := int32(0), NoBlock
 	for v := s.Next(None); v != None; v = s.Next(v) {
 		position++
-		g.BlockOf[v], g.Position[v] = current, position
+		blockOf[v], positions[v] = current, position
 		op := s.Op(v)
-		if op.Class() != ClassMarker {
+		if !op.isControl() || op.Class() != ClassMarker {
 			continue
 		}
 		if op == OpFunc {

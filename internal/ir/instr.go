@@ -158,14 +158,17 @@ func (s *Shader) ConstScalar(v Value) (uint64, bool) { return s.ConstChan(Src{Va
 
 // Chase follows a scalar source through mov and vecN to where it is computed.
 func (s *Shader) Chase(src Src) Src {
+	v, comp := src.Value, src.Swizzle[0]
 	for {
-		switch op := s.Op(src.Value); {
+		switch op := s.Op(v); {
 		case op == OpMov:
-			src = s.Srcs(src.Value)[0].Chan(int(src.Swizzle[0]))
+			from := &s.Srcs(v)[0]
+			v, comp = from.Value, from.Swizzle[comp]
 		case op.IsVec():
-			src = s.Srcs(src.Value)[src.Swizzle[0]].Chan(0)
+			from := &s.Srcs(v)[comp]
+			v, comp = from.Value, from.Swizzle[0]
 		default:
-			return src.Chan(0)
+			return Chan(v, int(comp))
 		}
 	}
 }

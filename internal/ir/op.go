@@ -111,6 +111,9 @@ func (op Op) Has(index Index) bool { return indexSlot[op][index] != 0 }
 // IsVec reports whether the op is vec2, vec3 or vec4.
 func (op Op) IsVec() bool { return op >= OpVec2 && op <= OpVec4 }
 
+// isControl reports whether the op is a marker or a jump.
+func (op Op) isControl() bool { return op >= OpFunc && op <= OpReturn }
+
 func (op Op) String() string { return opTable[op].Name }
 
 // VecOp returns the op that gathers n scalars: mov for one.

@@ -125,7 +125,7 @@ func (sc *scanner) constant(size uint8, word string) uint64 {
 		return uint64(n)
 	}
 	x, err := strconv.ParseFloat(word, max(32, int(size)))
-	if err != nil || size < 16 || !strings.Contains(word, ".") {
+	if err != nil || size < leastFloatBits || !strings.Contains(word, ".") {
 		sc.failf("%q is no %d-bit constant", word, size)
 	}
 	return fp.Encode(size, x)
@@ -219,8 +219,9 @@ func (p *parser) index(v Value, key string) {
 // resolveEdges gives each phi source the next edge that answers to its label.
 func (p *parser) resolveEdges() {
 	s := p.s
-	if faults := s.nestingViolations(); faults != nil {
-		p.failAt(faults[0].at, faults[0].text)
+	c := validator{s: s}
+	if c.nesting(); c.found != nil {
+		p.failAt(c.found[0].at, c.found[0].text)
 		return
 	}
 	var g CFG

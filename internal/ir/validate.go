@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Validate checks the IR's invariants. The error shows each violation beside its instruction.
@@ -31,25 +32,46 @@ type violation struct {
 }
 
 type validator struct {
-	s     *Shader
-	g     CFG
-	at    Value
-	found []violation
-	seen  []Value // by block: the latest phi with a source from it
+	s       *Shader
+	g       CFG
+	at      Value
+	found   []violation
+	seen    []Value // by block: the latest phi with a source from it
+	unusual []Value // those that need the full checks
 }
 
 func (c *validator) failf(format string, args ...any) {
 	c.found = append(c.found, violation{c.at, fmt.Sprintf(format, args...)})
 }
 
+// validators keeps their buffers, since the shader in the editor is validated after every change.
+var validators = sync.Pool{New: func() any { return new(validator) }}
+
 func (s *Shader) violations() []violation {
-	if found := s.nestingViolations(); found != nil {
-		return found
+	c := validators.Get().(*validator)
+	c.s = s
+	c.check()
+	found := c.found
+	c.s, c.found = nil, nil
+	validators.Put(c)
+	return found
+}
+
+// check stops after the first phase that finds anything, since each relies on those before it.
+func (c *validator) check() {
+	s := c.s
+	if c.nesting(); c.found != nil {
+		return
 	}
-	c := validator{s: s}
 	c.g.Compute(s)
-	c.seen = make([]Value, len(c.g.Blocks))
-	for c.at = range s.All() {
+	c.seen = append(c.seen[:0], make([]Value, len(c.g.Blocks))...)
+	c.unusual = c.unusual[:0]
+	for v := s.Next(None); v != None; v = s.Next(v) {
+		if !c.isPlainScalar(v) {
+			c.unusual = append(c.unusual, v)
+		}
+	}
+	for _, c.at = range c.unusual {
 		before := len(c.found)
 		if s.Op(c.at) == OpPhi {
 			c.edges()
@@ -59,24 +81,54 @@ func (s *Shader) violations() []violation {
 		}
 	}
 	if c.found != nil {
-		return c.found // the checks below follow chains of sources, which must not be circular
+		return
 	}
-	for c.at = range s.All() {
+	for _, c.at = range c.unusual {
 		c.types()
 	}
-	if c.found == nil {
+	if c.found == nil && s.Contains(OpCall, OpLoadParam) {
 		c.calls()
 	}
-	return c.found
 }
 
-// nestingViolations checks what CFG.Compute relies on.
-func (s *Shader) nestingViolations() []violation {
-	c := validator{s: s}
-	var awaited []Value
-	loops := 0
-	for c.at = range s.All() {
-		op, previous := s.Op(c.at), s.Op(s.Prev(c.at))
+// isPlainScalar passes, at a glance, the sound scalar constants and arithmetic
+// that make up most of a shader. Whatever it does not pass gets the full checks.
+func (c *validator) isPlainScalar(v Value) bool {
+	s, g, in := c.s, &c.g, c.s.At(v)
+	if in.Comps != 1 || in.Bits != 32 && in.Bits != 1 {
+		return false
+	}
+	info, srcs := in.Op.Info(), s.Srcs(v)
+	if info.Class != ClassALU || info.OutComps != 0 || len(srcs) != len(info.In) {
+		return in.Op == OpConst && len(srcs) == 0
+	}
+	size := s.operandBits(in.Op, srcs)
+	for i := range srcs {
+		arg, want := srcs[i].Value, info.In[i]
+		if want.Bits == 0 {
+			want.Bits = size
+		}
+		def := s.At(arg)
+		if def.Bits != want.Bits || want.Kind == Float && want.Bits < leastFloatBits || srcs[i].Swizzle[0] >= def.Comps ||
+			!def.Op.Is(HasResult) || def.Op.Has(DerefType) || g.Position[arg] >= g.Position[v] {
+			return false
+		}
+		if home, block := g.BlockOf[arg], g.BlockOf[v]; home != block && !g.Dominates(home, block) {
+			return false
+		}
+	}
+	return in.Bits == info.ResultBits(size)
+}
+
+// nesting checks what CFG.Compute relies on.
+func (c *validator) nesting() {
+	s, awaited, loops := c.s, []Value(nil), 0
+	for v, op := s.Next(None), OpEndFunc; v != None; v = s.Next(v) {
+		previous := op
+		if op = s.Op(v); !op.isControl() && !previous.isControl() && op != OpPhi {
+			continue // in the middle of a block
+		}
+		c.at = v
 		closes := op == OpElse || op == OpEndIf || op == OpEndLoop || op == OpEndFunc
 		switch {
 		case (len(awaited) == 0) != (op == OpFunc):
@@ -91,7 +143,7 @@ func (s *Shader) nestingViolations() []violation {
 			c.failf("a phi must come first in a loop, or right after an if or a loop")
 		}
 		if c.found != nil {
-			return c.found
+			return
 		}
 		if closes {
 			awaited = awaited[:len(awaited)-1]
@@ -106,7 +158,6 @@ func (s *Shader) nestingViolations() []violation {
 			loops--
 		}
 	}
-	return nil
 }
 
 func (c *validator) edges() {

@@ -16,8 +16,10 @@ func (c *validator) types() {
 		c.failf("the variable is removed")
 	}
 	c.derefs(in)
-	c.words(in)
-	c.alignment(in)
+	if info.Class != ClassALU {
+		c.words(in)
+		c.alignment(in)
+	}
 	switch info.Class {
 	case ClassALU:
 		c.alu(in)
@@ -38,6 +40,8 @@ func (c *validator) types() {
 		c.special(in)
 	}
 }
+
+const leastFloatBits = 16
 
 func validBits(bits uint8) bool {
 	return bits == 32 || bits == 1 || bits == 8 || bits == 16 || bits == 64
@@ -60,7 +64,7 @@ func (c *validator) alu(in *Instr) {
 		}
 		if bits := s.Bits(src.Value); bits != want {
 			c.failf("%%%d has %d bits, not %d", src.Value, bits, want)
-		} else if info.In[i].Kind == Float && bits < 16 {
+		} else if info.In[i].Kind == Float && bits < leastFloatBits {
 			c.failf("%%%d is too small for a float", src.Value)
 		}
 		for _, comp := range src.Swizzle[:s.SrcComps(c.at, i)] {

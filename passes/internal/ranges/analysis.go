@@ -33,51 +33,60 @@ func (a *Analysis) At(src ir.Src, channel int) Facts {
 		a.known = append(a.known, make([]memo, missing)...)
 	}
 	a.budget, a.tables = reach, transfers()
-	return a.scalar(src.Chan(channel))
+	return a.scalar(src.Value, int(src.Swizzle[channel]))
 }
 
-func (a *Analysis) scalar(src ir.Src) Facts {
+func (a *Analysis) scalar(v ir.Value, channel int) Facts {
 	s := a.s
-	src = s.Chase(src)
-	v := src.Value
-	if bits, constant := s.ConstChan(src, 0); constant {
-		return Of(fp.Decode(s.Bits(v), bits))
-	}
 	if m := a.known[v]; uint64(m>>8) == a.epoch {
 		return Facts(m)
 	}
-	if a.budget--; a.budget < 0 || s.Op(v).Class() != ir.ClassALU {
-		return Anything
+	op := s.Op(v)
+	if op == ir.OpMov || op.IsVec() {
+		src := s.Chase(ir.Chan(v, channel))
+		return a.scalar(src.Value, int(src.Swizzle[0]))
 	}
-	facts := a.compute(v, int(src.Swizzle[0]))
+	if op != ir.OpConst {
+		if a.budget--; a.budget < 0 || op.Class() != ir.ClassALU {
+			return Anything
+		}
+	}
+	facts := a.compute(v, channel)
 	if s.Comps(v) == 1 {
 		a.known[v] = memo(a.epoch<<8) | memo(facts)
 	}
 	return facts
 }
 
+func (a *Analysis) source(src *ir.Src, channel int) Facts {
+	return a.scalar(src.Value, int(src.Swizzle[channel]))
+}
+
+// firstTwo applies a table to an instruction's only source, or its first two.
+func (a *Analysis) firstTwo(t *transfer, srcs []ir.Src, channel int) Facts {
+	first := a.source(&srcs[0], channel)
+	if len(srcs) == 1 || srcs[0].Value == srcs[1].Value && srcs[0].Swizzle[channel] == srcs[1].Swizzle[channel] {
+		return t.apply(first, first, true)
+	}
+	return t.apply(first, a.source(&srcs[1], channel), false)
+}
+
 func (a *Analysis) compute(v ir.Value, channel int) Facts {
 	s, tables := a.s, a.tables
 	op, srcs := s.Op(v), s.Srcs(v)
-	source := func(i int) Facts { return a.scalar(srcs[i].Chan(channel)) }
-	firstTwo := func(t *transfer) Facts {
-		first := source(0)
-		if len(srcs) == 1 || srcs[0].Chan(channel) == srcs[1].Chan(channel) {
-			return t.apply(first, first, true)
-		}
-		return t.apply(first, source(1), false)
-	}
 	// Only at 32 bits are there no denormals, whose reciprocal overflows.
 	if t := tables[op]; t != nil && (op != ir.OpFRcp || s.Bits(v) == 32) {
-		return firstTwo(t)
+		return a.firstTwo(t, srcs, channel)
 	}
 	switch op {
+	case ir.OpConst:
+		return Of(fp.Decode(s.Bits(v), s.Const(v)[channel]))
 	case ir.OpBcsel:
-		return source(1) | source(2)
+		return a.source(&srcs[1], channel) | a.source(&srcs[2], channel)
 	case ir.OpFFma:
 		// The product is not rounded, so one that underflows keeps its sign in a sum with zero.
-		product := firstTwo(tables[ir.OpFMul])
-		sum := tables[ir.OpFAdd].apply(product, source(2), false)
+		product := a.firstTwo(tables[ir.OpFMul], srcs, channel)
+		sum := tables[ir.OpFAdd].apply(product, a.source(&srcs[2], channel), false)
 		if sum&PositiveZero != 0 {
 			sum |= product & NegativeZero
 		}
