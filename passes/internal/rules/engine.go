@@ -135,14 +135,13 @@ func (e *Engine) settle() {
 // rewrite applies the first rule that matches at v, and reports whether one did.
 func (e *Engine) rewrite(v ir.Value) bool {
 	s := e.matcher.s
-	sieves := e.active.sieves[s.Op(v)]
-	if len(sieves) == 0 || s.Unused(v) || e.budget == 0 {
+	if len(e.active.rules[s.Op(v)]) == 0 || s.Unused(v) || e.budget == 0 {
 		return false
 	}
 	has, signed := signature(0), false
-	for i := range sieves {
-		for left := sieves[i].sift(s, s.Srcs(v)); left != 0; left &= left - 1 {
-			c := &sieves[i].candidates[bits.TrailingZeros64(uint64(left))]
+	for sv := e.active.sieveFor(s.Op(v)); sv != nil; sv = sv.next {
+		for left := sv.sift(s, s.Srcs(v)); left != 0; left &= left - 1 {
+			c := &sv.candidates[bits.TrailingZeros64(uint64(left))]
 			if c.needs != 0 && !signed {
 				has, signed = instrSignature(s, v), true
 			}

@@ -17,6 +17,7 @@ type sieve struct {
 	sources    []sourceSieve
 	commutes   bool
 	onlyTwins  ruleMask // these need two of the sources to be the same
+	next       *sieve   // with the rules that did not fit
 }
 
 const sieveRules = 64
@@ -48,6 +49,17 @@ const (
 func constantClass(size uint8, bits uint64) class {
 	const goldenRatio = 0x9e3779b97f4a7c15
 	return firstConstant + class(((bits*goldenRatio)>>32+uint64(size))*goldenRatio>>(64-constantHashBits))
+}
+
+func newSieve(op ir.Op, rules []*Rule) *sieve {
+	var first *sieve
+	for end := len(rules); end > 0; end -= sieveRules {
+		first = &sieve{sources: make([]sourceSieve, len(op.Info().In)), commutes: op.Is(ir.Commutes), next: first}
+		for _, rule := range rules[max(end-sieveRules, 0):end] {
+			first.add(rule)
+		}
+	}
+	return first
 }
 
 func (sv *sieve) add(rule *Rule) {

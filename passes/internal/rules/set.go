@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"nirlab/internal/diag"
 	"nirlab/internal/ir"
@@ -112,22 +113,27 @@ type index struct {
 
 // byOpcode lists rules in order, under the opcode of their root.
 type byOpcode struct {
-	sieves [ir.OpCount][]sieve
-	roots  []ir.Op // those that have any
+	rules [ir.OpCount][]*Rule
+	roots []ir.Op // those that have any
+	// sieves are made on demand, since a shader has few of the opcodes.
+	sieves [ir.OpCount]atomic.Pointer[sieve]
 }
 
 func (b *byOpcode) add(rule *Rule) {
 	for _, op := range rule.Nodes[0].Ops {
-		sieves := b.sieves[op]
-		if sieves == nil {
+		if b.rules[op] == nil {
 			b.roots = append(b.roots, op)
 		}
-		if sieves == nil || len(sieves[len(sieves)-1].candidates) == sieveRules {
-			sieves = append(sieves, sieve{sources: make([]sourceSieve, len(op.Info().In)), commutes: op.Is(ir.Commutes)})
-			b.sieves[op] = sieves
-		}
-		sieves[len(sieves)-1].add(rule)
+		b.rules[op] = append(b.rules[op], rule)
 	}
+}
+
+// sieveFor takes an opcode that has rules.
+func (b *byOpcode) sieveFor(op ir.Op) *sieve {
+	if b.sieves[op].Load() == nil {
+		b.sieves[op].Store(newSieve(op, b.rules[op]))
+	}
+	return b.sieves[op].Load()
 }
 
 func (set *Set) indexFor(sel Selection) *index {

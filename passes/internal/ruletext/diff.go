@@ -29,7 +29,7 @@ type line struct {
 // splitLines cuts the text into lines and finds the role of each. Text
 // without diff marks is all plain.
 func splitLines(text string) []line {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
+	text = strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), "\r", "\n")
 	texts := strings.Split(text, "\n")
 	lines := make([]line, len(texts))
 	reader := diffReader{skipping: startsWithProse(texts)}
