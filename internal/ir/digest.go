@@ -8,7 +8,8 @@ import (
 // Digest identifies what a shader says. Value numbers and source lines do not count.
 func (s *Shader) Digest() [sha256.Size]byte {
 	p := startPrinting(s)
-	var data []byte
+	const bytesPerInstruction = 20 // a little over the average
+	data := make([]byte, 0, bytesPerInstruction*s.Len())
 	for _, line := range p.lines {
 		data = append(append(data, line.Text...), '\n')
 	}

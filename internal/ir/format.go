@@ -78,16 +78,34 @@ func lookUp(what string, names []string, text string) (int32, error) {
 // property is a field of a declaration. One list serves the printer and the parser.
 type property struct {
 	format
-	get func() int32
-	set func(int32)
+	field any // a *int32, a *Kind or a *bool
 }
 
-func number[T ~int32 | ~uint8](key string, field *T, names ...string) property {
-	return property{format{key: key, names: names}, func() int32 { return int32(*field) }, func(n int32) { *field = T(n) }}
+func (p *property) get() int32 {
+	switch field := p.field.(type) {
+	case *bool:
+		return int32(boolBits(*field))
+	case *Kind:
+		return int32(*field)
+	}
+	return *p.field.(*int32)
 }
+
+func (p *property) set(n int32) {
+	switch field := p.field.(type) {
+	case *bool:
+		*field = n != 0
+	case *Kind:
+		*field = Kind(n)
+	case *int32:
+		*field = n
+	}
+}
+
+func number(key string, field *int32) property { return property{format{key: key}, field} }
 
 func flag(key string, field *bool) property {
-	return property{format{key: key, names: boolNames}, func() int32 { return int32(boolBits(*field)) }, func(n int32) { *field = n != 0 }}
+	return property{format{key: key, names: boolNames}, field}
 }
 
 func (info *Info) properties() []property {
@@ -110,12 +128,10 @@ func (info *Info) properties() []property {
 }
 
 func (v *Variable) properties() []property {
-	access := number("access", &v.Access)
-	access.format = indexFormats[Access]
 	return []property{
 		number("location", &v.Location),
 		number("component", &v.Component),
-		number("interp", &v.Interp, interpNames...),
+		{format{key: "interp", names: interpNames}, &v.Interp},
 		flag("mediump", &v.Mediump),
 		flag("smooth", &v.Smooth),
 		flag("centroid", &v.Centroid),
@@ -126,7 +142,7 @@ func (v *Variable) properties() []property {
 		number("unit", &v.Unit),
 		number("binding", &v.Binding),
 		flag("counter", &v.Counter),
-		access,
+		{indexFormats[Access], &v.Access},
 	}
 }
 
@@ -139,9 +155,7 @@ func (t *Type) properties() []property {
 	case ShapeStruct:
 		return []property{flag("block", &t.Block)}
 	}
-	dim := number("dim", &t.Dim)
-	dim.format = indexFormats[Dim]
-	return []property{dim, flag("array", &t.Arrayed), flag("shadow", &t.Shadow), number("kind", &t.Scalar.Kind, kindNames...)}
+	return []property{{indexFormats[Dim], &t.Dim}, flag("array", &t.Arrayed), flag("shadow", &t.Shadow), {indexFormats[DataKind], &t.Scalar.Kind}}
 }
 
 // vectorName spells a vector type as float32x4, or a scalar as int32.

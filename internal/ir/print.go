@@ -157,9 +157,9 @@ func (p *printer) variable(id VarID) {
 }
 
 func propertyText(properties []property) (text string) {
-	for _, property := range properties {
-		if n := property.get(); n != 0 || property.always {
-			text += " " + property.key + "=" + property.write(n)
+	for i := range properties {
+		if p := &properties[i]; p.get() != 0 || p.always {
+			text += " " + p.key + "=" + p.write(p.get())
 		}
 	}
 	return text
