@@ -17,9 +17,9 @@ import (
 )
 
 // Compile reads a .shader_test file, one GLSL stage, IR text, or SPIR-V as a
-// module's bytes or as a listing. The contents
-// say which; the name labels the diagnostics, and its extension gives a lone
-// stage. The program is nil exactly when a diagnostic is an error.
+// module's bytes or as a listing. The contents say which; the name labels the
+// diagnostics, and its extension gives a lone stage. The program is nil exactly
+// when a diagnostic is an error.
 func Compile(name, text string) (*ir.Program, []diag.Diagnostic) {
 	program, diagnostics := compile(name, text)
 	for i := range diagnostics {

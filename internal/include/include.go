@@ -11,8 +11,8 @@ import (
 	"nirlab/internal/limits"
 )
 
-// Marker starts the line before an included file. Its path follows in quotes, from the shader's folder.
-const Marker = "#pragma nirlab file "
+// marker starts the line before an included file. Its path follows in quotes, from the shader's folder.
+const marker = "#pragma nirlab file "
 
 // File is an included file within a bundle.
 type File struct {
@@ -77,14 +77,14 @@ func Bundle(text string, read func(path string) (string, bool)) string {
 	}
 	parts := []string{text}
 	for _, file := range queue[1:] {
-		parts = append(parts, Marker+strconv.Quote(file.path), file.text)
+		parts = append(parts, marker+strconv.Quote(file.path), file.text)
 	}
 	return strings.Join(parts, "\n")
 }
 
 // Split undoes Bundle.
 func Split(bundle string) (shader string, files map[string]File) {
-	const separator = "\n" + Marker
+	const separator = "\n" + marker
 	shader, rest, more := strings.Cut(bundle, separator)
 	if !more {
 		return shader, nil

@@ -3,7 +3,6 @@ package interp
 import (
 	"math"
 
-	"nirlab/internal/fp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
@@ -108,91 +107,4 @@ func (in *Interpreter) loadBarycentric(v ir.Value, lane int32) {
 	}
 	at, slack := in.barycentric(lane, in.s.At(v).Get(ir.InterpMode), offset)
 	in.setWords(v, lane, machine.FloatTexel([4]float32{at[0], at[1]}), slack)
-}
-
-// systemValue returns the components of a system value in a lane.
-func (in *Interpreter) systemValue(op ir.Op, lane int32) [ir.MaxComps]uint32 {
-	switch {
-	case op == ir.OpLoadSubgroupID:
-		return scalar(uint32(lane / subgroupLanes))
-	case op == ir.OpLoadSubgroupInvocation:
-		return scalar(uint32(lane % subgroupLanes))
-	case op == ir.OpLoadSimdWidthIntel:
-		return scalar(subgroupLanes)
-	case in.s.Stage == ir.Vertex:
-		return vertexValue(op, &in.vertices[lane])
-	case in.s.Stage == ir.Fragment:
-		return in.fragmentValue(op, lane)
-	}
-	return in.computeValue(op, uint32(lane))
-}
-
-func scalar(word uint32) [ir.MaxComps]uint32 { return [ir.MaxComps]uint32{word} }
-
-func truth(holds bool) [ir.MaxComps]uint32 {
-	if holds {
-		return scalar(1)
-	}
-	return scalar(0)
-}
-
-func vertexValue(op ir.Op, vertex *machine.Vertex) [ir.MaxComps]uint32 {
-	switch op {
-	case ir.OpLoadVertexID:
-		return scalar(vertex.ID)
-	case ir.OpLoadVertexIDZeroBase:
-		return scalar(vertex.ID - vertex.First)
-	case ir.OpLoadFirstVertex:
-		return scalar(vertex.First)
-	case ir.OpLoadInstanceID:
-		return scalar(vertex.Instance)
-	}
-	return scalar(0)
-}
-
-func (in *Interpreter) fragmentValue(op ir.Op, lane int32) [ir.MaxComps]uint32 {
-	const centre = 0.5
-	quad, pixel := in.pixel(lane)
-	switch op {
-	case ir.OpLoadFragCoord:
-		x, y := quad.Pixel(pixel)
-		if in.s.OriginUpperLeft {
-			y = in.bindings.Height - 1 - y
-		}
-		coord := [4]float32{float32(x), float32(y), quad.Depth[pixel], 1 / quad.W[pixel]}
-		if !in.s.PixelCenterInteger {
-			coord[0], coord[1] = coord[0]+centre, coord[1]+centre
-		}
-		return machine.FloatTexel(coord)
-	case ir.OpLoadFrontFace:
-		return truth(in.primitive.FrontFacing)
-	case ir.OpLoadSamplePos:
-		return [ir.MaxComps]uint32{fp.Bits(centre), fp.Bits(centre)}
-	case ir.OpLoadSampleMaskIn:
-		return truth(in.coveredAtStart[lane/machine.QuadLanes]>>pixel&1 != 0)
-	case ir.OpLoadHelperInvocation:
-		return truth(in.coveredAtStart[lane/machine.QuadLanes]>>pixel&1 == 0)
-	}
-	return scalar(0)
-}
-
-func (in *Interpreter) computeValue(op ir.Op, index uint32) (value [ir.MaxComps]uint32) {
-	if op == ir.OpLoadLocalInvocationIndex {
-		return scalar(index)
-	}
-	for axis, extent := range in.s.WorkgroupSize {
-		local := index % uint32(extent)
-		index /= uint32(extent)
-		switch op {
-		case ir.OpLoadLocalInvocationID:
-			value[axis] = local
-		case ir.OpLoadGlobalInvocationID:
-			value[axis] = in.group.ID[axis]*uint32(extent) + local
-		case ir.OpLoadWorkgroupID:
-			value[axis] = in.group.ID[axis]
-		case ir.OpLoadNumWorkgroups:
-			value[axis] = in.group.Count[axis]
-		}
-	}
-	return value
 }

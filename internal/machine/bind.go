@@ -25,7 +25,7 @@ type Resources struct {
 	StorageBuffers, CounterBuffers map[int]*Buffer
 	Textures, Images               map[int]*Texture
 
-	// Binding adds the seeded things that shaders can write, by name.
+	// Bind adds the seeded things that shaders can write, by name.
 	SeededBuffers map[string]*Buffer
 	SeededImages  map[string]*Texture
 
@@ -36,7 +36,7 @@ type Resources struct {
 func NewResources(seed Seed, spread Spread, height int) *Resources {
 	one := []uint32{math.Float32bits(1)}
 	r := &Resources{
-		Seed: seed, Spread: spread, Budget: DefaultBudget,
+		Seed: seed, Spread: spread, Budget: defaultBudget,
 		// The driver's own state.
 		Uniforms: map[string][]uint32{
 			"gl_AdvancedBlendModeMESA": {0}, "gl_NumSamples": {1},

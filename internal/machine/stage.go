@@ -30,8 +30,8 @@ type Stage struct {
 // Program is one form of a program, by ir.Stage.
 type Program [ir.Compute + 1]Stage
 
-// DefaultBudget is how many instructions one thread may execute, unless Bindings says otherwise.
-const DefaultBudget = 1 << 22
+// defaultBudget is how many instructions one thread may execute, unless Bindings says otherwise.
+const defaultBudget = 1 << 22
 
 // BudgetError ends a shader that ran out of its budget.
 type BudgetError struct {
@@ -72,15 +72,15 @@ func (p Plane) At(barycentric [2]float32) uint32 {
 	return fp.Bits(fp.FMA(barycentric[0], dx, fp.FMA(barycentric[1], dy, origin)))
 }
 
-// level is the slope of a constant. Adding -0 changes no float, not even -0,
+// noSlope is the slope of a constant. Adding -0 changes no float, not even -0,
 // so a constant varying interpolates to exactly itself.
-const level = 1 << 31
+const noSlope = 1 << 31
 
 // IsConstant reports whether the component is the same at all three vertices.
-func (p Plane) IsConstant() bool { return p.DX == level && p.DY == level }
+func (p Plane) IsConstant() bool { return p.DX == noSlope && p.DY == noSlope }
 
 // ConstantPlane returns the plane that has one value everywhere.
-func ConstantPlane(bits uint32) Plane { return Plane{bits, level, level} }
+func ConstantPlane(bits uint32) Plane { return Plane{bits, noSlope, noSlope} }
 
 // Primitive is what all the fragments of a triangle share.
 type Primitive struct {
@@ -92,7 +92,7 @@ type Primitive struct {
 func (p *Primitive) SetPlanes(vertices [3]*Slots) {
 	slope := func(from, to uint32) uint32 {
 		if from == to {
-			return level
+			return noSlope
 		}
 		return fp.Bits(math.Float32frombits(to) - math.Float32frombits(from))
 	}

@@ -23,9 +23,7 @@ func Picked(names []string, read func(name string) ([]byte, error)) ([]File, err
 		if strings.Contains(name, "/") && !isShader(path.Base(name)) {
 			continue
 		}
-		file := stored{name, func() (io.ReadCloser, error) { return open(name) },
-			func(included string) (io.ReadCloser, error) { return open(path.Join(path.Dir(name), included)) }}
-		if files = append(files, file.listAmongOthers()...); len(files) > limits.CorpusFiles {
+		if files = append(files, among(name, name, open).listAmongOthers()...); len(files) > limits.CorpusFiles {
 			return nil, errTooMany
 		}
 	}

@@ -38,6 +38,15 @@ type stored struct {
 	neighbour func(path string) (io.ReadCloser, error)
 }
 
+// among returns the file at a path, for a function that also opens the files beside it.
+func among(name, at string, open func(path string) (io.ReadCloser, error)) stored {
+	return stored{
+		name:      name,
+		open:      func() (io.ReadCloser, error) { return open(at) },
+		neighbour: func(included string) (io.ReadCloser, error) { return open(path.Join(path.Dir(at), included)) },
+	}
+}
+
 // read returns the contents, unless they pass a limit in bytes.
 func (s stored) read(limit int) ([]byte, error) {
 	reader, err := s.open()
@@ -49,13 +58,9 @@ func (s stored) read(limit int) ([]byte, error) {
 		return nil, bareCause(err)
 	}
 	if len(data) > limit {
-		return nil, tooLarge(limit)
+		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)
 	}
 	return data, nil
-}
-
-func tooLarge(limit int) error {
-	return fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)
 }
 
 // bareCause drops the path from an error, since the caller names the file.
@@ -126,9 +131,7 @@ func OpenAll(contents map[string][]byte) (files []File, err error) {
 		return inMemory(data), nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(contents)) {
-		file := stored{name, func() (io.ReadCloser, error) { return open(name) },
-			func(inner string) (io.ReadCloser, error) { return open(path.Join(path.Dir(name), inner)) }}
-		found, cause := file.list(len(contents) > 1)
+		found, cause := among(name, name, open).list(len(contents) > 1)
 		if files = append(files, found...); cause != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", name, cause))
 		}

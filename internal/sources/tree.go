@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -42,8 +41,7 @@ func walk(name string, tree fs.FS) ([]File, error) {
 		if err != nil || entry.IsDir() || !isShader(entry.Name()) {
 			return err
 		}
-		file := stored{strings.TrimSuffix(name, "/") + "/" + inner, func() (io.ReadCloser, error) { return tree.Open(inner) },
-			func(included string) (io.ReadCloser, error) { return tree.Open(path.Join(path.Dir(inner), included)) }}
+		file := among(strings.TrimSuffix(name, "/")+"/"+inner, inner, func(path string) (io.ReadCloser, error) { return tree.Open(path) })
 		if files = append(files, file.listAmongOthers()...); len(files) > limits.CorpusFiles {
 			return errTooMany
 		}

@@ -144,7 +144,7 @@ func (in *Instruction) EntryPoint() (EntryPoint, bool) {
 	if err != nil {
 		return EntryPoint{}, false
 	}
-	return EntryPoint{ModelOf(in.Operands[0]), name}, true
+	return EntryPoint{modelOf(in.Operands[0]), name}, true
 }
 
 // EntryPoints lists the module's shaders.

@@ -65,8 +65,8 @@ const (
 	Compute  Model = "GLCompute"
 )
 
-// ModelOf names an execution model.
-func ModelOf(number uint32) Model { return Model(models().name(number)) }
+// modelOf names an execution model.
+func modelOf(number uint32) Model { return Model(models().name(number)) }
 
 var models = enumerate(`Vertex TessellationControl TessellationEvaluation Geometry Fragment GLCompute Kernel 5267=TaskNV MeshNV
 	5313=RayGeneration Intersection AnyHit ClosestHit Miss Callable 5364=Task Mesh`)

@@ -1,6 +1,8 @@
 package spv
 
 import (
+	"cmp"
+
 	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
@@ -46,21 +48,8 @@ func (t *translator) describe(typ *typeInfo, lay layout) ir.Type {
 	case types.Sampler, types.Image:
 		return builtin.OpaqueType(g, typ.format)
 	}
-	vector := ir.Type{Shape: ir.ShapeVector, Scalar: builtin.ScalarOf(g.Kind), Comps: int32(g.Rows)}
-	if g.Kind == types.Bool && lay.packing != types.Tight {
-		vector.Scalar.Bits = 32
-	}
-	if !g.IsMatrix() {
-		return vector
-	}
-	stride := lay.matrixStride
-	if stride == 0 {
-		stride = int32(lay.packing.Measure(g, lay.rowMajor).Stride)
-	}
-	if lay.rowMajor {
-		vector.Stride, stride = stride, types.ScalarSize
-	}
-	return ir.Type{Shape: ir.ShapeArray, Matrix: true, Elem: t.s.AddType(vector), Len: int32(g.Cols), Stride: stride}
+	stride := cmp.Or(lay.matrixStride, int32(lay.packing.Measure(g, lay.rowMajor).Stride))
+	return builtin.BasicType(t.s, g, stride, lay.rowMajor, lay.packing != types.Tight)
 }
 
 func (t *translator) describeArray(typ *typeInfo, lay layout) ir.Type {

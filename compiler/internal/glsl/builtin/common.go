@@ -5,8 +5,6 @@ import (
 
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/lang"
-	"nirlab/compiler/internal/glsl/token"
-	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
 )
 
@@ -104,43 +102,4 @@ func (c *Call) modf(x vec) vec {
 	whole := c.Op(ir.OpFTrunc, x)
 	c.Args[1] = c.Value(whole)
 	return c.Sub(x, whole)
-}
-
-func addRelational(g group) {
-	for name, op := range map[string]token.Kind{
-		"lessThan": token.Less, "lessThanEqual": token.LessEqual, "equal": token.Equal,
-		"greaterThan": token.Greater, "greaterThanEqual": token.GreaterEqual, "notEqual": token.NotEqual,
-	} {
-		compare := binary(func(c *Call, x, y vec) vec { return c.PerComponent(op, c.kind(), x, y) })
-		g.add(name, compare, "vector B(F, F)", "vector B(I, I)")
-		g.with(lang.Integers).add(name, compare, "vector B(U, U)")
-		if op == token.Equal || op == token.NotEqual {
-			g.add(name, compare, "vector B(B, B)")
-		}
-	}
-	against := func(op token.Kind, constant bool) Expansion {
-		return unary(func(c *Call, x vec) vec {
-			return c.Compare(op, types.Vector(types.Bool, x.Size()), c.Value(x), c.Value(emit.Bool(constant)))
-		})
-	}
-	g.add("any", against(token.NotEqual, false), "vector bool(B)")
-	g.add("all", against(token.Equal, true), "vector bool(B)")
-	g.add("not", alu(ir.OpINot), "vector B(B)")
-}
-
-func addFragment(g group) {
-	add := func(g group, suffix string, dx, dy ir.Op) {
-		g.add("dFdx"+suffix, alu(dx), "F(F)")
-		g.add("dFdy"+suffix, alu(dy), "F(F)")
-		g.add("fwidth"+suffix, unary(func(c *Call, x vec) vec { return c.Add(c.Abs(c.Op(dx, x)), c.Abs(c.Op(dy, x))) }), "F(F)")
-	}
-	add(g.with(lang.Since(110, 300, "OES_standard_derivatives")), "", ir.OpFDdx, ir.OpFDdy)
-	control := g.with(lang.Since(450, lang.Never, "ARB_derivative_control"))
-	add(control, "Fine", ir.OpFDdxFine, ir.OpFDdyFine)
-	add(control, "Coarse", ir.OpFDdxCoarse, ir.OpFDdyCoarse)
-
-	g = g.with(lang.SampleInterpolated)
-	g.add("interpolateAtCentroid", onReference(ir.OpInterpDerefAtCentroid), "F(input F)")
-	g.add("interpolateAtSample", onReference(ir.OpInterpDerefAtSample), "F(input F, int)")
-	g.add("interpolateAtOffset", onReference(ir.OpInterpDerefAtOffset), "F(input F, vec2)")
 }

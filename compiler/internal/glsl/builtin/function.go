@@ -62,7 +62,6 @@ type Param struct {
 
 // Overload is one signature of a built-in function.
 type Overload struct {
-	Name    string
 	Result  *types.Type
 	Params  []Param
 	Feature lang.Feature

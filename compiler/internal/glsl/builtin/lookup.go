@@ -191,36 +191,3 @@ func (l lookup) expand(c *Call, operands []operand, offset int) vec {
 	}
 	return c.Result(v)
 }
-
-// OpaqueType returns the IR's type for a sampler or an image.
-func OpaqueType(t *types.Type, format string) ir.Type {
-	result := ir.Type{Shape: ir.ShapeSampler, Scalar: ScalarOf(t.Texel), Dim: dimOf(t), Arrayed: t.Arrayed, Shadow: t.Shadow}
-	if t.Kind == types.Image {
-		result.Shape, result.Format = ir.ShapeImage, format
-	}
-	return result
-}
-
-// DescribeTexture sets the indices that an instruction has for a sampler or an image.
-func DescribeTexture(in *ir.Instr, t *types.Type) {
-	in.Set(ir.Dim, dimOf(t))
-	if t.Arrayed {
-		in.Set(ir.Arrayed, 1)
-	}
-	if in.Op.Has(ir.DataKind) {
-		in.Set(ir.DataKind, int32(ScalarOf(t.Texel).Kind))
-	}
-}
-
-// dimOf returns the IR's name for the shape of a sampler or an image.
-func dimOf(t *types.Type) int32 {
-	return [...]int32{
-		types.Dim1D: ir.Dim1D, types.Dim2D: ir.Dim2D, types.Dim3D: ir.Dim3D, types.DimCube: ir.DimCube, types.DimRect: ir.DimRect,
-		types.DimBuffer: ir.DimBuffer, types.DimMultisample: ir.DimMS, types.DimExternal: ir.Dim2D,
-	}[t.Dim]
-}
-
-// ScalarOf returns the IR's type for components of a kind.
-func ScalarOf(kind types.Kind) ir.Scalar {
-	return [...]ir.Scalar{types.Bool: ir.Bool1, types.Int: ir.Int32, types.Uint: ir.Uint32, types.Float: ir.Float32}[kind]
-}

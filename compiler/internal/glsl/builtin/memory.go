@@ -20,6 +20,8 @@ var atomics = []struct {
 	{"Exchange", ir.AtomicExchange, ir.AtomicExchange},
 }
 
+const allMemory = ir.MemoryShared | ir.MemoryBuffer | ir.MemoryImage
+
 func addMemory(g group) {
 	buffers := g.with(lang.StorageBlocks.Or("ARB_compute_shader"))
 	for _, a := range atomics {
@@ -29,15 +31,14 @@ func addMemory(g group) {
 	buffers.add("atomicCompSwap", onReference(ir.OpDerefAtomicSwap), "int(memory int, int, int)", "uint(memory uint, uint, uint)")
 	addCounters(g)
 
-	const everything = ir.MemoryShared | ir.MemoryBuffer | ir.MemoryImage
-	g.with(lang.Images).add("memoryBarrier", memoryBarrier(everything), "void()")
+	g.with(lang.Images).add("memoryBarrier", memoryBarrier(allMemory), "void()")
 	barriers := g.with(lang.Compute)
 	barriers.add("memoryBarrierAtomicCounter", memoryBarrier(ir.MemoryBuffer), "void()")
 	barriers.add("memoryBarrierBuffer", memoryBarrier(ir.MemoryBuffer), "void()")
 	barriers.add("memoryBarrierImage", memoryBarrier(ir.MemoryImage), "void()")
 	barriers = barriers.in(compute)
 	barriers.add("memoryBarrierShared", memoryBarrier(ir.MemoryShared), "void()")
-	barriers.add("groupMemoryBarrier", memoryBarrier(everything), "void()")
+	barriers.add("groupMemoryBarrier", memoryBarrier(allMemory), "void()")
 	barriers.add("barrier", func(c *Call) emit.Value {
 		memoryBarrier(ir.MemoryShared)(c) // barrier() also orders shared memory
 		c.B.Intrinsic(ir.OpControlBarrier, 0, 0)

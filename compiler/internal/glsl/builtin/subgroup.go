@@ -73,9 +73,8 @@ func addSubgroups(g group) {
 		return c.Value(c.Op(ir.OpIEq, lane(c.Emitter), c.across(ir.OpReadFirstInvocation, lane(c.Emitter))))
 	}, "bool()")
 	// The lanes run in step, so a barrier has only memory to order.
-	const everything = ir.MemoryShared | ir.MemoryBuffer | ir.MemoryImage
-	basic.add("subgroupBarrier", memoryBarrier(everything), "void()")
-	basic.add("subgroupMemoryBarrier", memoryBarrier(everything), "void()")
+	basic.add("subgroupBarrier", memoryBarrier(allMemory), "void()")
+	basic.add("subgroupMemoryBarrier", memoryBarrier(allMemory), "void()")
 	basic.add("subgroupMemoryBarrierBuffer", memoryBarrier(ir.MemoryBuffer), "void()")
 	basic.add("subgroupMemoryBarrierImage", memoryBarrier(ir.MemoryImage), "void()")
 	basic.in(compute).add("subgroupMemoryBarrierShared", memoryBarrier(ir.MemoryShared), "void()")

@@ -106,7 +106,7 @@ func (g group) in(stages Stages) group {
 //go:noinline
 func (g group) overload(name string, result *types.Type, params []Param, expand Expansion) {
 	pure := g.pure && !slices.ContainsFunc(params, func(p Param) bool { return p.Role != In })
-	g.table[name] = append(g.table[name], &Overload{name, result, params, g.feature, g.stages, pure, expand})
+	g.table[name] = append(g.table[name], &Overload{Result: result, Params: params, Feature: g.feature, Stages: g.stages, Pure: pure, Expand: expand})
 }
 
 var (

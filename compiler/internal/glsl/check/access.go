@@ -1,7 +1,6 @@
 package check
 
 import (
-	"slices"
 	"strings"
 
 	"nirlab/compiler/internal/glsl/emit"
@@ -165,71 +164,4 @@ func (c *checker) method(e *syntax.Expr) *tree.Expr {
 		return c.sequence(e.Pos, base, result)
 	}
 	return result
-}
-
-// access returns the memory qualifiers of a part of a variable.
-func access(x *tree.Expr) (flags tree.Flags) {
-	for ; x.IsAccess(); x = x.Args[0] {
-		if x.Kind != tree.Field {
-			continue
-		}
-		field := &x.Args[0].Type.Fields[x.Field]
-		if field.ReadOnly {
-			flags |= tree.ReadOnly
-		}
-		if field.WriteOnly {
-			flags |= tree.WriteOnly
-		}
-	}
-	if x.Var != nil {
-		flags |= x.Var.Flags & tree.Memory
-	}
-	return flags
-}
-
-func (c *checker) checkReadable(x *tree.Expr) {
-	switch v := x.Root(); {
-	case v == nil:
-	case v.Members != nil || v.IsBlock() && x.Type.Innermost() == v.Type.Innermost():
-		c.errorf(x.Pos, "the block '%s' is not a value: name one of its members", v.Block)
-	case x.Type.IsUnsized():
-		c.errorf(x.Pos, "an array without a size can only be indexed")
-	case v.Storage == tree.Buffer && access(x)&tree.WriteOnly != 0:
-		c.errorf(x.Pos, "this is writeonly, so it cannot be read")
-	}
-}
-
-// checkWritable reports why x cannot be assigned to, and otherwise notes that it is.
-func (c *checker) checkWritable(x *tree.Expr) {
-	for part := x; part.IsAccess(); part = part.Args[0] {
-		if part.Kind == tree.Swizzle && repeats(part.Swizzle[:part.Type.Rows]) {
-			c.errorf(part.Pos, "a swizzle that repeats a component cannot be assigned to")
-		}
-	}
-	switch v := x.Root(); {
-	case anyInvalid(x):
-	case v == nil:
-		c.errorf(x.Pos, "only a variable, or a part of one, can be assigned to")
-	case v.Flags&tree.Const != 0:
-		c.errorf(x.Pos, "the constant '%s' cannot be assigned to", v.Name)
-	case v.Storage == tree.Input || v.Storage == tree.Uniform || v.Storage == tree.SystemValue:
-		c.errorf(x.Pos, "the %s '%s' cannot be assigned to", v.Storage, v.Name)
-	case x.Type.IsOpaque() || x.Type.IsUnsized() || v.Members != nil || v.IsBlock() && x.Type.Innermost() == v.Type.Innermost():
-		c.errorf(x.Pos, "a whole %s cannot be assigned to", x.Type)
-	case v.Type.IsOpaque():
-		token.Unsupported(x.Pos, "assigning to a parameter that holds samplers")
-	case access(x)&tree.ReadOnly != 0:
-		c.errorf(x.Pos, "this is readonly, so it cannot be assigned to")
-	default:
-		v.Written = true
-	}
-}
-
-func repeats(comps []uint8) bool {
-	for i, comp := range comps {
-		if slices.Contains(comps[:i], comp) {
-			return true
-		}
-	}
-	return false
 }

@@ -1,15 +1,10 @@
 package check
 
 import (
-	"cmp"
-
-	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/syntax"
-	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
-	"nirlab/internal/limits"
 )
 
 var (
@@ -23,31 +18,6 @@ var (
 type blockKey struct {
 	storage tree.Storage
 	name    string
-}
-
-// blockLayout is what a uniform or buffer block inherits from the defaults, and its members from it.
-type blockLayout struct {
-	packing  string
-	rowMajor bool
-	align    int
-}
-
-func (c *checker) blockLayout(q *qualifiers, storage tree.Storage) blockLayout {
-	layout := c.blockDefaults[storage]
-	if c.unit.Vulkan && (layout.packing == "" || q.has("push_constant")) {
-		if layout.packing = "std140"; storage == tree.Buffer || q.has("push_constant") {
-			layout.packing = "std430"
-		}
-	}
-	if packing, ok := q.take(packings...); ok {
-		if layout.packing = packing.name; packing.name == "std430" && storage != tree.Buffer && !q.has("push_constant") {
-			c.errorf(packing.pos, "only buffer blocks can be std430")
-		}
-	}
-	if order, ok := q.take(matrixOrders...); ok {
-		layout.rowMajor = order.name == "row_major"
-	}
-	return layout
 }
 
 func (c *checker) block(s *syntax.Block) {
@@ -115,122 +85,4 @@ func (c *checker) blockMembers(d *syntax.Declaration, storage tree.Storage) ([]*
 		}
 	}
 	return members, q
-}
-
-func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, sizes []*syntax.Expr) {
-	allowed := tree.Memory
-	if v.Storage == tree.Uniform {
-		allowed = 0
-		c.require(lang.UniformBlocks, s.Pos, "a uniform block")
-	}
-	layout := c.blockLayout(q, v.Storage)
-	layout.align = c.takeAlign(q, layout)
-	if layout.packing == "std430" {
-		v.Packing = types.Std430
-	}
-	var fields []types.Field
-	end := 0
-	for i, d := range s.Type.Members {
-		members, mq := c.blockMembers(d, v.Storage)
-		for j, m := range members {
-			isLast := i == len(s.Type.Members)-1 && j == len(members)-1
-			if m.Type.IsUnsized() && isLast && v.Storage == tree.Buffer {
-				m.Type.Len = types.Runtime
-			} else if m.Type.IsUnsized() && c.ES {
-				c.errorf(m.Pos, "only the last member of a buffer block can be without a size")
-			}
-			c.checkSize(m.Type, m.Pos, limits.BlockScalars)
-			fields = append(fields, c.placeMember(m, mq, layout, v.Packing, &end))
-			v.Flags |= m.Flags & (tree.Coherent | tree.Volatile)
-			if len(s.Names) == 0 {
-				c.declare(&symbol{name: m.Name, pos: m.Pos, variable: v, member: true})
-			}
-		}
-		c.restrict(mq, allowed|tree.Precise, "a member of the block '"+v.Block+"'")
-	}
-	v.Type = c.sized(types.StructOf(v.Block, fields), sizes)
-	c.checkSize(v.Type, v.Pos, limits.BlockScalars)
-	if v.Pushed = q.has("push_constant"); v.Pushed && (v.Storage != tree.Uniform || sizes != nil) {
-		c.errorf(v.Pos, "push constants must be one uniform block")
-	}
-	c.takeBinding(v, q, v.Type.Elements(), builtin.MaxBufferBindings)
-	c.restrict(q, allowed, "the block '"+v.Block+"'")
-	c.unit.Globals = append(c.unit.Globals, v)
-}
-
-// takeExplicit takes offset or align, which only a standard packing gives a meaning.
-func (c *checker) takeExplicit(q *qualifiers, name string, layout blockLayout) (layoutEntry, bool) {
-	entry, ok := q.take(name)
-	if ok && c.require(enhancedLayouts, entry.pos, "layout("+name+") in a block") && layout.packing != "std140" && layout.packing != "std430" {
-		c.errorf(entry.pos, "layout(%s) needs a std140 or std430 block", name)
-	}
-	return entry, ok
-}
-
-func (c *checker) takeAlign(q *qualifiers, layout blockLayout) int {
-	align, ok := c.takeExplicit(q, "align", layout)
-	if ok && (align.value == 0 || align.value&(align.value-1) != 0) {
-		c.errorf(align.pos, "an alignment must be a power of two")
-	}
-	return cmp.Or(align.value, layout.align)
-}
-
-// placeMember takes a member's layout, and moves end, the offset that the members so far reach.
-func (c *checker) placeMember(m *tree.Variable, q *qualifiers, layout blockLayout, packing types.Packing, end *int) types.Field {
-	field := types.Field{
-		Name: m.Name, Type: m.Type, Precision: m.Precision, RowMajor: layout.rowMajor, Offset: tree.Unset, Align: c.takeAlign(q, layout),
-		ReadOnly: m.Flags&tree.ReadOnly != 0, WriteOnly: m.Flags&tree.WriteOnly != 0,
-	}
-	if order, ok := q.take(matrixOrders...); ok {
-		field.RowMajor = order.name == "row_major"
-	}
-	extent := packing.Measure(m.Type, field.RowMajor)
-	if offset, ok := c.takeExplicit(q, "offset", layout); ok {
-		if field.Offset = offset.value; field.Offset%extent.Align != 0 {
-			c.errorf(offset.pos, "the offset of '%s' must be a multiple of %d", m.Name, extent.Align)
-		} else if field.Offset < *end {
-			c.errorf(offset.pos, "'%s' overlaps the members before it, which end at offset %d", m.Name, *end)
-		}
-	}
-	if *end = field.Place(*end, extent) + extent.Size; *end > limits.BlockBytes {
-		token.Fatalf(m.Pos, "'%s' ends beyond the limit of %d bytes in a block", m.Name, limits.BlockBytes)
-	}
-	return field
-}
-
-// varyingBlock declares each member of an input or output block as a variable of its own.
-func (c *checker) varyingBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, sizes []*syntax.Expr) {
-	c.placeInterface(v, q)
-	c.restrict(q, tree.Interpolation|tree.Auxiliary|tree.Invariant, "the block '"+v.Block+"'")
-	var fields []types.Field
-	next, placed := v.Location, 0
-	for _, d := range s.Type.Members {
-		members, mq := c.blockMembers(d, v.Storage)
-		for _, m := range members {
-			fields = append(fields, types.Field{Name: m.Name, Type: m.Type, Offset: tree.Unset})
-			m.Block, m.Flags, m.Location = v.Block, m.Flags|v.Flags, next
-			if entry, ok := mq.take("location"); ok {
-				c.require(lang.Since(440, 310, "ARB_enhanced_layouts"), entry.pos, "a location for a member")
-				placed++
-			}
-			c.placeInterface(m, mq)
-			c.restrict(mq, c.checkInterface(m, false)|tree.Precise, "a member of the block '"+v.Block+"'")
-			if m.Type = c.sized(m.Type, sizes); next != tree.Unset {
-				next = m.Location + m.Type.Vectors()
-			}
-			c.checkSize(m.Type, m.Pos, limits.VariableScalars)
-			if len(s.Names) == 0 {
-				c.declare(&symbol{name: m.Name, pos: m.Pos, variable: m})
-			}
-		}
-		v.Members = append(v.Members, members...)
-	}
-	if v.Location == tree.Unset && placed != 0 && placed != len(fields) {
-		c.errorf(v.Pos, "in a block without a location, all members or none must have one")
-	}
-	v.Type = c.sized(types.StructOf(v.Block, fields), sizes)
-	for _, m := range v.Members {
-		m.BlockType = v.Type
-	}
-	c.unit.Globals = append(c.unit.Globals, v.Members...)
 }

@@ -1,11 +1,12 @@
 package check
 
 import (
-	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/syntax"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 )
 
 var (
@@ -117,69 +118,39 @@ func (c *checker) takeFeedback(q *qualifiers) {
 	}
 }
 
-// checkUniform takes the layout of a uniform outside blocks, and returns the flags that it may have.
-func (c *checker) checkUniform(v *tree.Variable, q *qualifiers) tree.Flags {
-	if location, ok := q.take("location"); ok {
-		c.require(uniformLocations, location.pos, "a location for a uniform")
-		if v.Location = location.value; v.Location+v.Type.Elements() > builtin.MaxUniformLocations {
-			c.errorf(location.pos, "there are only %d uniform locations", builtin.MaxUniformLocations)
+// varyingBlock declares each member of an input or output block as a variable of its own.
+func (c *checker) varyingBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, sizes []*syntax.Expr) {
+	c.placeInterface(v, q)
+	c.restrict(q, tree.Interpolation|tree.Auxiliary|tree.Invariant, "the block '"+v.Block+"'")
+	var fields []types.Field
+	next, placed := v.Location, 0
+	for _, d := range s.Type.Members {
+		members, mq := c.blockMembers(d, v.Storage)
+		for _, m := range members {
+			fields = append(fields, types.Field{Name: m.Name, Type: m.Type, Offset: tree.Unset})
+			m.Block, m.Flags, m.Location = v.Block, m.Flags|v.Flags, next
+			if entry, ok := mq.take("location"); ok {
+				c.require(lang.Since(440, 310, "ARB_enhanced_layouts"), entry.pos, "a location for a member")
+				placed++
+			}
+			c.placeInterface(m, mq)
+			c.restrict(mq, c.checkInterface(m, false)|tree.Precise, "a member of the block '"+v.Block+"'")
+			if m.Type = c.sized(m.Type, sizes); next != tree.Unset {
+				next = m.Location + m.Type.Vectors()
+			}
+			c.checkSize(m.Type, m.Pos, limits.VariableScalars)
+			if len(s.Names) == 0 {
+				c.declare(&symbol{name: m.Name, pos: m.Pos, variable: m})
+			}
 		}
+		v.Members = append(v.Members, members...)
 	}
-	switch inner := v.Type.Innermost(); inner.Kind {
-	case types.Sampler:
-		c.takeBinding(v, q, v.Type.Elements(), builtin.MaxTextureUnits)
-	case types.Image:
-		c.takeBinding(v, q, v.Type.Elements(), builtin.MaxImageUnits)
-		c.takeFormat(v, q)
-		return tree.Memory
-	case types.AtomicUint:
-		c.takeBinding(v, q, 1, builtin.MaxBufferBindings)
-		c.placeCounter(v, q)
-	case types.Struct:
-		if inner.Holds(types.AtomicUint) {
-			c.errorf(v.Pos, "an atomic counter cannot be inside a struct")
-		}
+	if v.Location == tree.Unset && placed != 0 && placed != len(fields) {
+		c.errorf(v.Pos, "in a block without a location, all members or none must have one")
 	}
-	return 0
-}
-
-func (c *checker) takeBinding(v *tree.Variable, q *qualifiers, count, available int) {
-	if c.unit.Vulkan {
-		c.takeDescriptor(v, q)
-	} else if binding, ok := q.take("binding"); ok {
-		if v.Binding = binding.value; v.Binding+count > available {
-			c.errorf(binding.pos, "'%s' goes past the last of the %d bindings", v.LinkName(), available)
-		}
+	v.Type = c.sized(types.StructOf(v.Block, fields), sizes)
+	for _, m := range v.Members {
+		m.BlockType = v.Type
 	}
-}
-
-func (c *checker) takeFormat(v *tree.Variable, q *qualifiers) {
-	format, ok := q.take(formats...)
-	v.Format = format.name
-	isWord := v.Format == "r32f" || v.Format == "r32i" || v.Format == "r32ui"
-	switch {
-	case ok && formatKind(v.Format) != v.Type.Innermost().Texel:
-		c.errorf(format.pos, "the format %s does not fit %s", v.Format, v.Type)
-	case c.Has(lang.Only("EXT_shader_image_load_formatted")):
-	case !ok && (c.ES || v.Flags&tree.WriteOnly == 0):
-		c.errorf(v.Pos, "the image '%s' needs a format, such as layout(rgba8)", v.Name)
-	case c.ES && !isWord && v.Flags&(tree.ReadOnly|tree.WriteOnly) == 0:
-		c.errorf(v.Pos, "an image of format %s must be readonly or writeonly in GLSL ES", v.Format)
-	}
-}
-
-func (c *checker) placeCounter(v *tree.Variable, q *qualifiers) {
-	if v.Offset = q.number("offset"); v.Offset == tree.Unset {
-		v.Offset = c.counterOffsets[v.Binding]
-	}
-	end := v.Offset + v.Type.Elements()*types.ScalarSize
-	c.counterOffsets[v.Binding] = end
-	switch {
-	case v.Binding == tree.Unset:
-		c.errorf(v.Pos, "the atomic counter '%s' needs layout(binding = N)", v.Name)
-	case v.Offset%types.ScalarSize != 0:
-		c.errorf(v.Pos, "the offset of an atomic counter must be a multiple of %d", types.ScalarSize)
-	case end > builtin.MaxCounterBytes:
-		c.errorf(v.Pos, "a buffer of atomic counters has at most %d bytes", builtin.MaxCounterBytes)
-	}
+	c.unit.Globals = append(c.unit.Globals, v.Members...)
 }

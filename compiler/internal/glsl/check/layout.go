@@ -4,13 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/syntax"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
-	"nirlab/compiler/internal/glsl/types"
-	"nirlab/internal/ir"
 )
 
 // layoutEntry is one name in a layout qualifier.
@@ -132,69 +129,4 @@ func (q *qualifiers) number(name string) int {
 func (q *qualifiers) has(name string) bool {
 	_, ok := q.take(name)
 	return ok
-}
-
-// defaults handles a declaration that has only qualifiers.
-func (c *checker) defaults(q *qualifiers) {
-	stage, info := c.unit.Stage, &c.unit.Info
-	switch word := q.takeStorage(); {
-	case c.function != nil || word == "" || len(q.layout) == 0:
-		c.errorf(q.pos, "these qualifiers declare nothing")
-		return
-	case word == "uniform" || word == "buffer":
-		storage := blockStorage[word]
-		c.blockDefaults[storage] = c.blockLayout(q, storage)
-	case word == "in" && stage == ir.Compute:
-		c.workgroupSize(q)
-	case word == "in" && stage == ir.Fragment:
-		info.EarlyFragmentTests = q.has("early_fragment_tests") || info.EarlyFragmentTests
-	case word == "out" && stage == ir.Vertex:
-		q.take("xfb_buffer", "xfb_stride")
-	case word == "out" && stage == ir.Fragment:
-		for bit, mode := range blendModes {
-			if _, ok := q.take("blend_support_"+mode, "blend_support_all_equations"); ok && c.Has(keepsBlendLayout) {
-				info.AdvancedBlend |= 1 << bit
-			}
-		}
-	}
-	c.restrict(q, 0, "the defaults of a "+stage.String()+" shader")
-}
-
-// keepsBlendLayout is where Mesa 22.3.6's linker reads the layout of a fragment shader.
-// Elsewhere it accepts the blend_support qualifiers and compiles no blending.
-var keepsBlendLayout = lang.Since(150, 300, "ARB_fragment_coord_conventions")
-
-func (c *checker) workgroupSize(q *qualifiers) {
-	if _, specialized := q.take(localSizeIDs...); specialized && c.unit.WorkgroupSize[0] != 0 {
-		q.take(localSizes...)
-		return // the size that is already declared is the default
-	}
-	var size [3]int32
-	total := 1
-	for axis, name := range localSizes {
-		n := 1
-		if entry, ok := q.take(name); ok {
-			n = entry.value
-		}
-		size[axis], total = int32(n), min(total*n, builtin.MaxInvocations+1)
-	}
-	switch old := c.unit.WorkgroupSize; {
-	case total == 0 || total > builtin.MaxInvocations:
-		c.errorf(q.pos, "a workgroup must have from 1 to %d invocations", builtin.MaxInvocations)
-	case old[0] != 0 && old != size:
-		c.errorf(q.pos, "the workgroup size is already declared as %v", old)
-	default:
-		c.unit.WorkgroupSize = size
-	}
-}
-
-// formatKind returns the kind of an image format's texels.
-func formatKind(format string) types.Kind {
-	switch {
-	case strings.HasSuffix(format, "ui"):
-		return types.Uint
-	case strings.HasSuffix(format, "i"):
-		return types.Int
-	}
-	return types.Float
 }

@@ -84,44 +84,6 @@ func mergeVariable(log *token.Log, first, v *tree.Variable) {
 	first.Used, first.Written, first.Flags = first.Used || v.Used, first.Written || v.Written, first.Flags|v.Flags
 }
 
-// mergeSizes shares what two declarations know about the sizes of their arrays.
-func mergeSizes(log *token.Log, other *types.Type, v *tree.Variable) {
-	forArrays(other, v.Type, func(a, b *types.Type) {
-		if a.Len != types.Unsized && b.Len != types.Unsized {
-			return
-		}
-		length, needed := max(a.Len, b.Len), max(a.Needed, b.Needed)
-		if length > 0 && needed > length {
-			log.Errorf(v.Pos, "'%s' has %d elements in one source, and is indexed with %d in another", v.Name, length, needed-1)
-		}
-		a.Len, a.Needed, b.Len, b.Needed = length, needed, length, needed
-	})
-}
-
-// settleSizes gives the arrays that still lack a size the one that their indices need.
-func settleSizes(first, again *types.Type) {
-	forArrays(first, again, func(a, b *types.Type) {
-		a.Settle()
-		if b.Len == types.Unsized {
-			b.Len = a.Len
-		}
-	})
-}
-
-// forArrays visits the pairs of arrays in two types that may lack a size: the
-// types themselves, and the members of blocks.
-func forArrays(a, b *types.Type, visit func(a, b *types.Type)) {
-	for ; a.Kind == types.Array && b.Kind == types.Array; a, b = a.Elem, b.Elem {
-		visit(a, b)
-	}
-	left, right := a.Fields, b.Fields
-	for i := range min(len(left), len(right)) {
-		if left[i].Type.Kind == types.Array && right[i].Type.Kind == types.Array {
-			visit(left[i].Type, right[i].Type)
-		}
-	}
-}
-
 // agree reports how two declarations of one variable differ, and gives each
 // the layout and the initializer that only the other has.
 func agree(log *token.Log, first, v *tree.Variable) {

@@ -1,0 +1,53 @@
+package spv
+
+import (
+	"nirlab/internal/ir"
+	"nirlab/internal/spirv"
+)
+
+// read makes an instruction the current one.
+func (t *translator) read(in *spirv.Instruction) {
+	switch t.in = in; {
+	case in.Op == "NoLine":
+		t.sourceLine = 0
+	case in.Op == "Line" && t.word(0) == t.sourceFile: // in another file, the line that led there stays
+		t.sourceLine = max(int32(t.word(1)), 0)
+	}
+	if t.B.Line = t.sourceLine; t.sourceLine == 0 {
+		t.B.Line = in.Line
+	}
+	t.checkLength()
+}
+
+// instruction translates one that neither starts nor ends a block.
+func (t *translator) instruction() {
+	t.B.Flags = 0
+	if t.has(1) && t.decorated(whole(t.word(1)), decorNoContraction) {
+		t.B.Flags = ir.Exact
+	}
+	switch op := t.in.Op; op {
+	case "Line", "NoLine", "Nop":
+	case "Phi":
+		t.define(t.load(t.phiVariable())...)
+	case "Undef":
+		t.defineZero()
+	case "FunctionCall":
+		t.call()
+	case "ExtInst":
+		t.extended()
+	case "DemoteToHelperInvocation":
+		t.discard()
+	default:
+		if name, ok := functionOps[op]; ok {
+			t.callBuiltin(name, t.values(2)...)
+		} else if !t.access() && !t.compute() && !t.image() && !t.synchronize() && !t.subgroup() {
+			t.unsupported("the instruction Op%s, at word %d", op, t.in.Offset)
+		}
+	}
+	t.B.Flags = 0
+}
+
+func (t *translator) discard() {
+	t.expect(t.s.Stage == ir.Fragment, "a fragment shader")
+	t.B.Intrinsic(ir.OpDiscard, 0, 0)
+}
