@@ -17,7 +17,7 @@ import (
 func (r *runner) pipeline() {
 	r.eachStage(r.prepare)
 	r.link()
-	r.eachStage(r.lowerResources, r.lowerForHardware, r.finishALU, r.placeCode, func() { r.run(lower.NonUniform) })
+	r.eachStage(r.lowerResources, r.lowerForHardware, r.finishALU, r.placeCode)
 }
 
 func (r *runner) eachStage(phases ...func()) {
@@ -114,6 +114,7 @@ func (r *runner) placeCode() {
 	if r.run(flow.RematerializeCompares) {
 		r.run(cleanup.DCE)
 	}
+	r.run(lower.NonUniform)
 }
 
 func (r *runner) tidy() bool { return r.run(cleanup.CopyProp, cleanup.DCE, cleanup.CSE) }

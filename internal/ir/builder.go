@@ -73,11 +73,7 @@ func (b *Builder) Swizzled(op Op, comps int, srcs ...Src) Value {
 // Read returns a value that holds the first comps channels of a source: the
 // source's own value if it is just that, and otherwise a mov.
 func (b *Builder) Read(src Src, comps int) Value {
-	same := b.S.Comps(src.Value) == comps
-	for c := range comps {
-		same = same && int(src.Swizzle[c]) == c
-	}
-	if same {
+	if b.S.IsWhole(src, comps) {
 		return src.Value
 	}
 	return b.Swizzled(OpMov, comps, src)

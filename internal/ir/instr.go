@@ -1,6 +1,9 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Value names an instruction and its result. Numbers are never reused.
 type Value int32
@@ -46,6 +49,9 @@ var Identity = Swizzle{0, 1, 2, 3}
 func (s Swizzle) Then(outer Swizzle) Swizzle {
 	return Swizzle{s[outer[0]], s[outer[1]], s[outer[2]], s[outer[3]]}
 }
+
+// IsIdentity reports whether each of the first comps channels reads its own component.
+func (s Swizzle) IsIdentity(comps int) bool { return slices.Equal(s[:comps], Identity[:comps]) }
 
 // Src is a source of an instruction.
 type Src struct {
@@ -119,12 +125,13 @@ func (s *Shader) SrcComps(v Value, i int) int {
 
 // TaggedSrc returns the position of the source with a tag, or -1.
 func (s *Shader) TaggedSrc(v Value, tag int32) int {
-	for i, src := range s.Srcs(v) {
-		if src.Tag == tag {
-			return i
-		}
+	// From the end, where the edges are that passes take off a long phi one by one.
+	srcs := s.Srcs(v)
+	i := len(srcs) - 1
+	for i >= 0 && srcs[i].Tag != tag {
+		i--
 	}
-	return -1
+	return i
 }
 
 // TexArg returns a texture op's source of the given kind, or None.
@@ -171,6 +178,16 @@ func (s *Shader) Chase(src Src) Src {
 			return Chan(v, int(comp))
 		}
 	}
+}
+
+// IsWhole reports whether the first comps channels of a source are its value, as it is.
+func (s *Shader) IsWhole(src Src, comps int) bool {
+	return s.Comps(src.Value) == comps && src.Swizzle.IsIdentity(comps)
+}
+
+// Operand returns the scalar that source i brings to a scalar of an ALU result, chased to where it is computed.
+func (s *Shader) Operand(result Src, i int) Src {
+	return s.Chase(s.Srcs(result.Value)[i].Chan(int(result.Swizzle[0])))
 }
 
 // UndefinedMask returns a bit for each component of v that is undefined, or a copy of that.

@@ -70,6 +70,9 @@ type OpInfo struct {
 	Indices []Index
 }
 
+// Divisions are the ops that divide integers.
+var Divisions = []Op{OpIDiv, OpIRem, OpIMod, OpUDiv, OpUMod}
+
 var (
 	opTable  [OpCount]OpInfo
 	opByName = make(map[string]Op, OpCount)

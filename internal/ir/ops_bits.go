@@ -3,12 +3,11 @@ package ir
 import "math/bits"
 
 func bitOps() []OpInfo {
-	const ring = Commutes | Associates
 	return []OpInfo{
 		int1(OpINot, "inot", "~a", func(a int64) int64 { return ^a }),
-		uint2(OpIAnd, "iand", ring, "a & b", func(_ uint8, a, b uint64) uint64 { return a & b }),
-		uint2(OpIOr, "ior", ring, "a | b", func(_ uint8, a, b uint64) uint64 { return a | b }),
-		uint2(OpIXor, "ixor", ring, "a ^ b", func(_ uint8, a, b uint64) uint64 { return a ^ b }),
+		uint2(OpIAnd, "iand", Commutes|Associates, "a & b", func(_ uint8, a, b uint64) uint64 { return a & b }),
+		uint2(OpIOr, "ior", Commutes|Associates, "a | b", func(_ uint8, a, b uint64) uint64 { return a | b }),
+		uint2(OpIXor, "ixor", Commutes|Associates, "a ^ b", func(_ uint8, a, b uint64) uint64 { return a ^ b }),
 
 		shiftOp(OpIShl, "ishl", anyInt, "a << b", func(_ uint8, a uint64, n uint8) uint64 { return a << n }),
 		shiftOp(OpIShr, "ishr", anyInt, "a >> b, filling with the sign", func(size uint8, a uint64, n uint8) uint64 { return uint64(Signed(size, a) >> n) }),

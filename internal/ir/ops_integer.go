@@ -6,16 +6,15 @@ import (
 )
 
 func integerOps() []OpInfo {
-	const ring = Commutes | Associates
 	return []OpInfo{
 		int1(OpINeg, "ineg", "-a", func(a int64) int64 { return -a }),
 		int1(OpIAbs, "iabs", "|a|; the lowest integer stays as it is.", func(a int64) int64 { return max(a, -a) }),
 		int1(OpISign, "isign", "-1, 0 or 1, by the sign of a.", func(a int64) int64 { return int64(cmp.Compare(a, 0)) }),
-		int2(OpIAdd, "iadd", ring, "a + b", func(a, b int64) int64 { return a + b }),
+		int2(OpIAdd, "iadd", Commutes|Associates, "a + b", func(a, b int64) int64 { return a + b }),
 		int2(OpISub, "isub", 0, "a - b", func(a, b int64) int64 { return a - b }),
-		int2(OpIMul, "imul", ring, "The low half of a * b.", func(a, b int64) int64 { return a * b }),
-		int2(OpIMin, "imin", ring, "The lesser of a and b, signed.", func(a, b int64) int64 { return min(a, b) }),
-		int2(OpIMax, "imax", ring, "The greater of a and b, signed.", func(a, b int64) int64 { return max(a, b) }),
+		int2(OpIMul, "imul", Commutes|Associates, "The low half of a * b.", func(a, b int64) int64 { return a * b }),
+		int2(OpIMin, "imin", Commutes|Associates, "The lesser of a and b, signed.", func(a, b int64) int64 { return min(a, b) }),
+		int2(OpIMax, "imax", Commutes|Associates, "The greater of a and b, signed.", func(a, b int64) int64 { return max(a, b) }),
 		int2(OpIDiv, "idiv", 0, "a / b, signed, towards zero; 0 if b is 0.", quotient[int64]),
 		int2(OpIRem, "irem", 0, "The remainder of a / b, with the sign of a; 0 if b is 0.", remainder[int64]),
 		int2(OpIMod, "imod", 0, "The remainder of a / b, with the sign of b; 0 if b is 0.", func(a, b int64) int64 {
@@ -39,8 +38,8 @@ func integerOps() []OpInfo {
 		uint2(OpUMulHigh, "umul_high", Commutes, "The high half of a * b, unsigned.", mulHigh),
 		uint2(OpUDiv, "udiv", 0, "a / b, unsigned; 0 if b is 0.", func(_ uint8, a, b uint64) uint64 { return quotient(a, b) }),
 		uint2(OpUMod, "umod", 0, "a % b, unsigned; 0 if b is 0.", func(_ uint8, a, b uint64) uint64 { return remainder(a, b) }),
-		uint2(OpUMin, "umin", ring, "The lesser of a and b, unsigned.", func(_ uint8, a, b uint64) uint64 { return min(a, b) }),
-		uint2(OpUMax, "umax", ring, "The greater of a and b, unsigned.", func(_ uint8, a, b uint64) uint64 { return max(a, b) }),
+		uint2(OpUMin, "umin", Commutes|Associates, "The lesser of a and b, unsigned.", func(_ uint8, a, b uint64) uint64 { return min(a, b) }),
+		uint2(OpUMax, "umax", Commutes|Associates, "The greater of a and b, unsigned.", func(_ uint8, a, b uint64) uint64 { return max(a, b) }),
 		uint2(OpUAddCarry, "uadd_carry", Commutes, "1 if a + b overflows, else 0.", func(size uint8, a, b uint64) uint64 { return boolBits(a > Mask(size)-b) }),
 		uint2(OpUSubBorrow, "usub_borrow", 0, "1 if a < b, else 0.", func(_ uint8, a, b uint64) uint64 { return boolBits(a < b) }),
 		uint2(OpUAddSat, "uadd_sat", Commutes, "a + b, stopping at the highest value.", func(size uint8, a, b uint64) uint64 { return a + min(b, Mask(size)-a) }),

@@ -1,7 +1,5 @@
 package ir
 
-import "fmt"
-
 func structureOps() []OpInfo {
 	return []OpInfo{
 		{Op: OpFunc, Name: "impl", Class: ClassMarker, Indices: []Index{Callee}, Help: "Opens a function."},
@@ -22,39 +20,4 @@ func structureOps() []OpInfo {
 		{Op: OpDerefArray, Name: "deref_array", Class: ClassDeref, Traits: pure, InComps: []uint8{1, 1}, OutComps: 1, Indices: []Index{DerefType}, Help: "Refers to an element of an array, or a component of a vector."},
 		{Op: OpDerefStruct, Name: "deref_struct", Class: ClassDeref, Traits: pure, InComps: []uint8{1}, OutComps: 1, Indices: []Index{FieldIndex, DerefType}, Help: "Refers to a field of a structure."},
 	}
-}
-
-func vectorOps() []OpInfo {
-	rows := []OpInfo{
-		aluOp(OpMov, "mov", 0, anyUint, []Scalar{anyUint}, "Copies a value, through a swizzle.", func(_ uint8, a Args) uint64 { return a[0] }),
-		aluOp(OpBcsel, "bcsel", 0, anyUint, []Scalar{Bool1, anyUint, anyUint}, "a ? b : c", func(_ uint8, a Args) uint64 {
-			if a[0] != 0 {
-				return a[1]
-			}
-			return a[2]
-		}),
-	}
-	reductions := []struct {
-		first          Op
-		name, help     string
-		channel, merge Op
-		in, out        Scalar
-	}{
-		{OpFDot2, "fdot", "The dot product of a and b.", OpFMul, OpFAdd, anyFloat, anyFloat},
-		{OpBAllFEqual2, "ball_fequal", "Whether all components are equal, as floats.", OpFEq, OpIAnd, anyFloat, Bool1},
-		{OpBAllIEqual2, "ball_iequal", "Whether all components are equal.", OpIEq, OpIAnd, anyInt, Bool1},
-		{OpBAnyFNEqual2, "bany_fnequal", "Whether any components differ, as floats.", OpFNeu, OpIOr, anyFloat, Bool1},
-		{OpBAnyINEqual2, "bany_inequal", "Whether any components differ.", OpINe, OpIOr, anyInt, Bool1},
-	}
-	for n := uint8(2); n <= MaxComps; n++ {
-		vec := aluOp(VecOp(int(n)), fmt.Sprint("vec", n), 0, anyUint, []Scalar{anyUint, anyUint, anyUint, anyUint}[:n], "Gathers scalars into a vector.", nil)
-		vec.InComps, vec.OutComps = []uint8{1, 1, 1, 1}[:n], n
-		rows = append(rows, vec)
-		for _, r := range reductions {
-			row := aluOp(r.first+Op(n-2), fmt.Sprint(r.name, n), Commutes, r.out, []Scalar{r.in, r.in}, r.help, nil)
-			row.InComps, row.OutComps, row.Channel, row.Merge = []uint8{n, n}, 1, r.channel, r.merge
-			rows = append(rows, row)
-		}
-	}
-	return rows
 }

@@ -1,22 +1,22 @@
 package ir
 
-// Options are what a platform asks of the passes. A nir tag is the name under
-// which a rule's condition reads a field, as options->name.
+// Options are what a platform asks of the passes.
 type Options struct {
-	LowerFDiv            bool `nir:"lower_fdiv"`
-	LowerFMod            bool `nir:"lower_fmod"`
-	LowerFPow            bool `nir:"lower_fpow"`
-	LowerFFma32          bool `nir:"lower_ffma32"`
-	LowerFLrp32          bool `nir:"lower_flrp32"`
-	LowerLdexp           bool `nir:"lower_ldexp"`
-	LowerISign           bool `nir:"lower_isign"`
-	LowerRotate          bool `nir:"lower_rotate"`
-	LowerBitfieldExtract bool `nir:"lower_bitfield_extract"`
-	LowerBitfieldInsert  bool `nir:"lower_bitfield_insert"`
-	LowerBitfieldReverse bool `nir:"lower_bitfield_reverse"`
-	LowerUAddCarry       bool `nir:"lower_uadd_carry"`
-	LowerUSubBorrow      bool `nir:"lower_usub_borrow"`
-	HasIAdd3             bool `nir:"has_iadd3"`
+	// The rules read these. See Named.
+	LowerFDiv            bool
+	LowerFMod            bool
+	LowerFPow            bool
+	LowerFFma32          bool
+	LowerFLrp32          bool
+	LowerLdexp           bool
+	LowerISign           bool
+	LowerRotate          bool
+	LowerBitfieldExtract bool
+	LowerBitfieldInsert  bool
+	LowerBitfieldReverse bool
+	LowerUAddCarry       bool
+	LowerUSubBorrow      bool
+	HasIAdd3             bool
 
 	// LowerInterpolation asks for load_fs_input_interp_deltas and ffma, where
 	// the hardware has no instruction that interpolates.
@@ -39,4 +39,39 @@ type Options struct {
 	SkipsBeforeFfma bool
 	// SinksCode makes sink, rather than gcm, the default way to place code.
 	SinksCode bool
+}
+
+// Named returns the option that a rule's condition reads as options->name.
+func (o *Options) Named(name string) (on, known bool) {
+	switch name {
+	case "lower_fdiv":
+		return o.LowerFDiv, true
+	case "lower_fmod":
+		return o.LowerFMod, true
+	case "lower_fpow":
+		return o.LowerFPow, true
+	case "lower_ffma32":
+		return o.LowerFFma32, true
+	case "lower_flrp32":
+		return o.LowerFLrp32, true
+	case "lower_ldexp":
+		return o.LowerLdexp, true
+	case "lower_isign":
+		return o.LowerISign, true
+	case "lower_rotate":
+		return o.LowerRotate, true
+	case "lower_bitfield_extract":
+		return o.LowerBitfieldExtract, true
+	case "lower_bitfield_insert":
+		return o.LowerBitfieldInsert, true
+	case "lower_bitfield_reverse":
+		return o.LowerBitfieldReverse, true
+	case "lower_uadd_carry":
+		return o.LowerUAddCarry, true
+	case "lower_usub_borrow":
+		return o.LowerUSubBorrow, true
+	case "has_iadd3":
+		return o.HasIAdd3, true
+	}
+	return false, false
 }

@@ -43,7 +43,6 @@ func (p *parser) checkType(t *Type) {
 }
 
 func (p *parser) checkVariable(v *Variable) {
-	const wordBytes = 4
 	p.checkRange(v.properties())
 	s, mode := p.s, modeNames[v.Mode]
 	t, inner := s.Type(v.Type), s.Type(s.Innermost(v.Type))
@@ -62,8 +61,8 @@ func (p *parser) checkVariable(v *Variable) {
 		p.failf("a %s variable can take at most %d bytes", mode, mostVariableBytes)
 	case v.Mode == ModeShared && s.Stage != Compute:
 		p.failf("only a compute shader has shared variables")
-	case v.Init != nil && len(v.Init) < int(t.Size/wordBytes):
-		p.failf("the initial value has %d words, not %d", len(v.Init), t.Size/wordBytes)
+	case v.Init != nil && len(v.Init) < int(t.Size/WordBytes):
+		p.failf("the initial value has %d words, not %d", len(v.Init), t.Size/WordBytes)
 	case v.Mode == ModeIn || v.Mode == ModeOut:
 		if count := slotCount(s.Stage, v.Mode); v.Location+s.SlotsOf(v) > count || v.Component+max(inner.Comps, 1) > MaxComps {
 			p.failf("%s is outside the %d %s slots of a %s shader", v.Name, count, mode, s.Stage)

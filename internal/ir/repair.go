@@ -54,20 +54,3 @@ func (r *repairer) fetch(b *Builder, v Value) Value {
 	}
 	return b.Load(b.DerefVar(held))
 }
-
-// Duplicate emits a copy of an instruction that is no marker, with its first sources replaced.
-// The copy has the builder's line and flags.
-func (b *Builder) Duplicate(v Value, args ...Value) Value {
-	s := b.S
-	if s.Op(v) == OpConst {
-		return b.Const(s.Bits(v), s.Const(v)...)
-	}
-	twin := b.Emit(s.Op(v), s.Bits(v), s.Comps(v), s.Srcs(v)...)
-	for _, index := range s.Op(v).Info().Indices {
-		s.At(twin).Set(index, s.At(v).Get(index))
-	}
-	for i, arg := range args {
-		s.SetArg(twin, i, arg)
-	}
-	return twin
-}

@@ -31,10 +31,13 @@ var (
 	anyUint  = Scalar{Kind: Uint}
 )
 
+// WordBytes is the size of a 32-bit word.
+const WordBytes = 4
+
 // Bytes returns the room that the scalar takes in memory. A boolean takes a word.
 func (s Scalar) Bytes() int32 {
 	if s.Bits == 1 {
-		return 4
+		return WordBytes
 	}
 	return int32(s.Bits) / 8
 }

@@ -165,19 +165,6 @@ func (c *validator) imageCoordinate(in *Instr) {
 	}
 }
 
-// slotCount gives the number of a stage's input or output slots.
-func slotCount(stage Stage, mode Mode) int32 {
-	switch {
-	case stage == Compute:
-		return 0
-	case stage == Vertex && mode == ModeIn:
-		return AttribCount
-	case stage == Fragment && mode == ModeOut:
-		return ResultCount
-	}
-	return SlotCount
-}
-
 func (c *validator) slot(mode Mode, comps int) {
 	in, count := c.s.At(c.at), slotCount(c.s.Stage, mode)
 	if base, first := in.Get(Base), int(in.Get(Component)); base < 0 || base >= count || first < 0 || first+comps > MaxComps {

@@ -36,6 +36,12 @@ func laterStage(name, help string, stage ruletext.Stage) *pass.Pass {
 	return p
 }
 
+func beforeFfma() *pass.Pass {
+	p := laterStage("algebraic_before_ffma", "Applies the rules that arrange sums and products for fusion.", ruletext.BeforeFfma)
+	p.OnByDefault = func(options *ir.Options) bool { return !options.SkipsBeforeFfma }
+	return p
+}
+
 func applyStage(stage ruletext.Stage) func(*pass.Context) bool {
 	return func(c *pass.Context) bool {
 		return applyRules(c, rules.Selection{Stage: stage, Invert: c.Settings.Value(invert), ShiftPairs: c.Settings.On(shiftPairs)})
@@ -53,37 +59,3 @@ func applyRules(c *pass.Context, selection rules.Selection) bool {
 
 // Engine returns the rule engine that a context's passes use.
 func Engine(c *pass.Context) *rules.Engine { return pass.Scratch[rules.Engine](c) }
-
-// ConstantFolding computes what it can at compile time.
-var ConstantFolding = pass.Optional("constant_folding", "Computes ALU instructions whose sources are constants.", foldConstants)
-
-func foldConstants(c *pass.Context) (changed bool) {
-	s := c.S
-	for v := range s.All() {
-		switch op := s.Op(v); {
-		case op.Class() == ir.ClassALU && s.Op(s.Arg(v, 0)) == ir.OpConst:
-			changed = rules.Fold(s, v, c.Exact) || changed
-		case op == ir.OpDiscardIf:
-			changed = foldDiscard(s, v) || changed
-		}
-	}
-	return changed
-}
-
-func foldDiscard(s *ir.Shader, v ir.Value) bool {
-	taken, constant := s.ConstScalar(s.Arg(v, 0))
-	switch {
-	case !constant:
-	case taken != 0:
-		s.Rewrite(v, ir.OpDiscard)
-	default:
-		s.Remove(v)
-	}
-	return constant
-}
-
-func beforeFfma() *pass.Pass {
-	p := laterStage("algebraic_before_ffma", "Applies the rules that arrange sums and products for fusion.", ruletext.BeforeFfma)
-	p.OnByDefault = func(options *ir.Options) bool { return !options.SkipsBeforeFfma }
-	return p
-}

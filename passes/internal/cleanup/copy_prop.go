@@ -3,8 +3,6 @@
 package cleanup
 
 import (
-	"slices"
-
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/pass"
 )
@@ -57,7 +55,7 @@ func bypass(s *ir.Shader, v ir.Value, use ir.Use) bool {
 		// These sources have no swizzle, so the copy must be a whole value as it is.
 		all := ir.Identity[:s.Comps(v)]
 		src, ok := original(s, v, all)
-		if !ok || s.Comps(src.Value) != len(all) || !slices.Equal(src.Swizzle[:len(all)], all) {
+		if !ok || !s.IsWhole(src, len(all)) {
 			return false
 		}
 		s.Redirect(use, src.Value)

@@ -73,22 +73,17 @@ func (f *conditionFacts) learn(ifMarker ir.Value) {
 	for seen := 0; seen < len(f.queue) && seen < mostTerms; seen++ {
 		switch term := f.queue[seen]; s.Op(term.Value) {
 		case ir.OpIAnd:
-			f.queue = append(f.queue, operand(s, term, 0), operand(s, term, 1))
+			f.queue = append(f.queue, s.Operand(term, 0), s.Operand(term, 1))
 		case ir.OpIEq:
 			f.learnEquality(term, 0, then)
 		}
 	}
 }
 
-// operand returns source i of the ALU instruction that computes a scalar.
-func operand(s *ir.Shader, scalar ir.Src, i int) ir.Src {
-	return s.Chase(s.Srcs(scalar.Value)[i].Chan(int(scalar.Swizzle[0])))
-}
-
 func (f *conditionFacts) learnEquality(comparison ir.Src, side int, block ir.BlockID) {
 	for i := range 2 {
-		bits, constant := f.s.ConstChan(operand(f.s, comparison, i), 0)
-		if other := operand(f.s, comparison, 1-i); constant && f.s.Op(other.Value) != ir.OpConst && !f.isNew(other.Value) {
+		bits, constant := f.s.ConstChan(f.s.Operand(comparison, i), 0)
+		if other := f.s.Operand(comparison, 1-i); constant && f.s.Op(other.Value) != ir.OpConst && !f.isNew(other.Value) {
 			f.factsOf(other.Value)[side] = fact{block, other.Swizzle[0], bits}
 		}
 	}

@@ -1,8 +1,6 @@
 package flow
 
-import (
-	"nirlab/internal/ir"
-)
+import "nirlab/internal/ir"
 
 // exitTest is an if at the top level of a loop, with a branch that ends in break.
 type exitTest struct {
@@ -102,8 +100,8 @@ func splitAdd(s *ir.Shader, sum ir.Src) (variable ir.Src, constant uint64, ok bo
 // splitConstant tells apart the operands of a binary op, of which one is constant.
 func splitConstant(s *ir.Shader, result ir.Src) (variable ir.Src, constant uint64, ok bool) {
 	for i := range 2 {
-		if constant, ok = s.ConstChan(operand(s, result, i), 0); ok {
-			return operand(s, result, 1-i), constant, true
+		if constant, ok = s.ConstChan(s.Operand(result, i), 0); ok {
+			return s.Operand(result, 1-i), constant, true
 		}
 	}
 	return variable, 0, false
@@ -124,17 +122,17 @@ type counterTest struct {
 func (l *loopShape) counterTestOf(s *ir.Shader, exit exitTest) (counterTest, bool) {
 	condition, when := s.Chase(ir.Whole(s.Arg(exit.ifMarker, 0))), exit.when
 	if s.Op(condition.Value) == ir.OpINot {
-		condition, when = operand(s, condition, 0), !when
+		condition, when = s.Operand(condition, 0), !when
 	}
 	candidates, conjunct := [2]ir.Src{condition}, s.Op(condition.Value) == ir.OpIAnd && !when
 	if conjunct {
-		candidates = [2]ir.Src{operand(s, condition, 0), operand(s, condition, 1)}
+		candidates = [2]ir.Src{s.Operand(condition, 0), s.Operand(condition, 1)}
 	}
 	for _, comparison := range candidates {
 		for side := 0; side < 2 && s.Op(comparison.Value).Is(ir.Comparison); side++ {
-			counter := operand(s, comparison, side)
+			counter := s.Operand(comparison, side)
 			if ind, ok := l.inductionOf(s, counter); ok {
-				return counterTest{s.Op(comparison.Value), side, counter, ind, operand(s, comparison, 1-side), when, conjunct}, true
+				return counterTest{s.Op(comparison.Value), side, counter, ind, s.Operand(comparison, 1-side), when, conjunct}, true
 			}
 		}
 	}

@@ -74,7 +74,7 @@ func (m *cellMap) analyse(c *pass.Context) bool {
 }
 
 func (m *cellMap) number(s *ir.Shader) {
-	m.cellBytes = ir.Uint32.Bytes()
+	m.cellBytes = ir.WordBytes
 	for i := range s.Types {
 		if t := &s.Types[i]; t.Shape == ir.ShapeVector {
 			m.cellBytes = min(m.cellBytes, t.Scalar.Bytes())

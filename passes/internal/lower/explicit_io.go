@@ -40,7 +40,7 @@ func layOut(s *ir.Shader, applies func(ir.Mode) bool, size *int32) (placed bool)
 	for id := range s.Vars {
 		if variable := &s.Vars[id]; applies(variable.Mode) {
 			variable.Offset, placed = *size, true
-			*size += alignUp(s.Type(variable.Type).Size, ir.Uint32.Bytes())
+			*size += alignUp(s.Type(variable.Type).Size, ir.WordBytes)
 		}
 	}
 	return placed

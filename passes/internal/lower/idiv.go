@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/pass"
 )
@@ -10,9 +12,9 @@ var IDiv = pass.Lowering("lower_idiv", "Divides integers through a floating-poin
 
 func lowerIDiv(c *pass.Context) bool {
 	s := c.S
-	return c.Options.LowerIDiv && s.Contains(ir.OpUDiv, ir.OpUMod, ir.OpIDiv, ir.OpIRem, ir.OpIMod) && rewriteEach(s, func(v ir.Value) bool {
+	return c.Options.LowerIDiv && s.Contains(ir.Divisions...) && rewriteEach(s, func(v ir.Value) bool {
 		op := s.Op(v)
-		if (op != ir.OpUDiv && op != ir.OpUMod && op != ir.OpIDiv && op != ir.OpIRem && op != ir.OpIMod) || s.Bits(v) != 32 {
+		if !slices.Contains(ir.Divisions, op) || s.Bits(v) != 32 {
 			return false
 		}
 		b := s.Before(v)

@@ -34,8 +34,8 @@ func constantAt(b *ir.Builder, t *ir.Type, words []uint32, offset int32) ir.Valu
 	for c := range t.Comps {
 		at := offset + c*t.Stride
 		for i := range t.Scalar.Bytes() {
-			if word := int((at + i) / 4); word < len(words) {
-				comps[c] |= uint64(uint8(words[word]>>((at+i)%4*8))) << (i * 8)
+			if word := int((at + i) / ir.WordBytes); word < len(words) {
+				comps[c] |= uint64(uint8(words[word]>>((at+i)%ir.WordBytes*8))) << (i * 8)
 			}
 		}
 	}

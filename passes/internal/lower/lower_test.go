@@ -67,7 +67,7 @@ func TestIDivMatchesTheOps(t *testing.T) {
 	for range 40 {
 		numbers = append(numbers, int32(random.Uint32())>>random.IntN(32))
 	}
-	for _, op := range []ir.Op{ir.OpUDiv, ir.OpUMod, ir.OpIDiv, ir.OpIRem, ir.OpIMod} {
+	for _, op := range ir.Divisions {
 		for _, n := range numbers {
 			for _, d := range numbers {
 				s := ir.NewShader(ir.Fragment)

@@ -28,7 +28,7 @@ func lowerNonUniform(c *pass.Context) bool {
 		s.Move(v, b.Jump(ir.OpBreak))
 		s.SetArg(v, i, first)
 	}
-	return true
+	return true // the flag has changed, if nothing else
 }
 
 // unitSource returns the position of the source that names a texture, an image or a buffer, or -1.

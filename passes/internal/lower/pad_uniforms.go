@@ -2,11 +2,7 @@ package lower
 
 import "nirlab/internal/ir"
 
-const (
-	slotWords = ir.MaxComps
-	wordBytes = 4
-	slotBytes = slotWords * wordBytes
-)
+const slotBytes = ir.MaxComps * ir.WordBytes
 
 // padUniforms gives each vector of the default block a slot of its own.
 func padUniforms(s *ir.Shader) {
@@ -18,7 +14,7 @@ func padUniforms(s *ir.Shader) {
 		packed := variable.Type
 		variable.Type = padded(s, packed)
 		if variable.Init != nil {
-			init := make([]uint32, s.Type(variable.Type).Size/wordBytes)
+			init := make([]uint32, s.Type(variable.Type).Size/ir.WordBytes)
 			spread(s, init, variable.Type, variable.Init, packed)
 			variable.Init = init
 		}
@@ -58,8 +54,8 @@ func padded(s *ir.Shader, id ir.TypeID) ir.TypeID {
 func spread(s *ir.Shader, to []uint32, toType ir.TypeID, from []uint32, fromType ir.TypeID) {
 	wide, narrow := s.Type(toType), s.Type(fromType)
 	part := func(toOffset int32, toPart ir.TypeID, fromOffset int32, fromPart ir.TypeID) {
-		if s.Type(fromPart).Size != 0 && int(fromOffset/wordBytes) < len(from) {
-			spread(s, to[toOffset/wordBytes:], toPart, from[fromOffset/wordBytes:], fromPart)
+		if s.Type(fromPart).Size != 0 && int(fromOffset/ir.WordBytes) < len(from) {
+			spread(s, to[toOffset/ir.WordBytes:], toPart, from[fromOffset/ir.WordBytes:], fromPart)
 		}
 	}
 	switch narrow.Shape {
@@ -72,6 +68,6 @@ func spread(s *ir.Shader, to []uint32, toType ir.TypeID, from []uint32, fromType
 			part(wide.Fields[i].Offset, wide.Fields[i].Type, field.Offset, field.Type)
 		}
 	default:
-		copy(to[:narrow.Size/wordBytes], from)
+		copy(to[:narrow.Size/ir.WordBytes], from)
 	}
 }

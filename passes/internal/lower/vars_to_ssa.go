@@ -2,7 +2,6 @@ package lower
 
 import (
 	"slices"
-	"sort"
 
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/deref"
@@ -242,14 +241,26 @@ func (p *promoter) enterLoop(start ir.Value) {
 			}
 		})
 	}
-	isResult := func(phi binding) int { return min(int(p.cells[phi.id].liveUntil-p.position[end]), 1) }
 	own := p.saved[top.saved:]
-	slices.SortStableFunc(own, func(a, b binding) int { return isResult(b) - isResult(a) })
-	p.open = append(p.open, openLoop{top, len(own), sort.Search(len(own), func(i int) bool { return isResult(own[i]) == 0 })})
+	p.open = append(p.open, openLoop{top, len(own), p.resultsFirst(own, end)})
 	p.recordExit(start)
 	for _, phi := range p.saved[top.saved:] {
 		p.set(phi.id, phi.value)
 	}
+}
+
+// resultsFirst brings to the front the phis whose cells are live after a loop's end, and counts them.
+func (p *promoter) resultsFirst(phis []binding, end ir.Value) int {
+	isInternal := func(phi binding) bool { return p.cells[phi.id].liveUntil == p.position[end] }
+	var internal []binding
+	for _, phi := range phis {
+		if isInternal(phi) {
+			internal = append(internal, phi)
+		}
+	}
+	results := slices.DeleteFunc(phis, isInternal)
+	copy(phis[len(results):], internal)
+	return len(results)
 }
 
 func (p *promoter) recordExit(edge ir.Value) {

@@ -40,8 +40,8 @@ func linearOf(s *ir.Shader, v ir.Value) (sum linear) {
 		case steps >= mostSteps:
 			i++
 		case op == ir.OpIAdd && n < mostTerms:
-			sum.terms[n] = term{operand(s, t.value, 1), t.factor}
-			t.value = operand(s, t.value, 0)
+			sum.terms[n] = term{s.Operand(t.value, 1), t.factor}
+			t.value = s.Operand(t.value, 0)
 			n++
 		case !t.scale(s):
 			i++
@@ -53,18 +53,13 @@ func linearOf(s *ir.Shader, v ir.Value) (sum linear) {
 	return sum
 }
 
-// operand returns the scalar that goes into a scalar of an ALU result.
-func operand(s *ir.Shader, result ir.Src, i int) ir.Src {
-	return s.Chase(s.Srcs(result.Value)[i].Chan(int(result.Swizzle[0])))
-}
-
 // scale moves a constant multiplier into the factor, and reports whether there was one.
 func (t *term) scale(s *ir.Shader) bool {
 	op := s.Op(t.value.Value)
 	if op != ir.OpIMul && op != ir.OpIShl {
 		return false
 	}
-	x, y := operand(s, t.value, 0), operand(s, t.value, 1)
+	x, y := s.Operand(t.value, 0), s.Operand(t.value, 1)
 	if op == ir.OpIMul && s.Op(x.Value) == ir.OpConst {
 		x, y = y, x
 	}

@@ -56,17 +56,6 @@ func copyPropVars(c *pass.Context) (changed bool) {
 	return changed
 }
 
-func hasWritableDeref(s *ir.Shader) bool {
-	if deref.Declares(s, isWritable) {
-		for v := range s.All() {
-			if s.Op(v) == ir.OpDerefVar && isWritable(s.Var(ir.VarID(s.At(v).Get(ir.Var))).Mode) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // forget outdates the facts that an instruction may make untrue: with wholly set, all those about a variable that it writes.
 func (f *forwarder) forget(v ir.Value, wholly bool) {
 	s, op := f.s, f.s.Op(v)

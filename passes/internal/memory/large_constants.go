@@ -11,11 +11,8 @@ import (
 // LargeConstants moves the private arrays that only ever hold constants into the shader's constant data.
 var LargeConstants = pass.Optional("large_constants", "Reads a constant table of more than 32 bytes from memory, rather than building it in each invocation.", largeConstants)
 
-const (
-	wordBytes = 4
-	// largestInline is the size up to which a table is cheaper as a tree of selects.
-	largestInline = 32
-)
+// largestInline is the size up to which a table is cheaper as a tree of selects.
+const largestInline = 32
 
 // table is a variable whose stores are all constants, in one block that comes before its loads.
 type table struct {
@@ -57,7 +54,7 @@ func (t *table) isConstant() bool { return t.read && !t.rejected }
 func (t *table) observe(s *ir.Shader, g *ir.CFG, v ir.Value, path *deref.Path) {
 	size, accessed := s.Type(s.Var(path.Var).Type).Size, s.Type(s.DerefType(s.Arg(v, 0)))
 	switch {
-	case t.rejected || size <= largestInline || accessed.Scalar.Bits != 32 || accessed.Stride != wordBytes:
+	case t.rejected || size <= largestInline || accessed.Scalar.Bits != 32 || accessed.Stride != ir.WordBytes:
 		t.rejected = true
 	case s.Op(v) == ir.OpLoadDeref:
 		t.read, t.rejected = true, t.words == nil || !g.Dominates(t.block, g.BlockOf[v])
@@ -65,9 +62,9 @@ func (t *table) observe(s *ir.Shader, g *ir.CFG, v ir.Value, path *deref.Path) {
 		t.rejected = true
 	default:
 		if t.words == nil {
-			t.words, t.block = make([]uint32, size/wordBytes), g.BlockOf[v]
+			t.words, t.block = make([]uint32, size/ir.WordBytes), g.BlockOf[v]
 		}
-		t.record(s, v, t.words[path.Constant(deref.Bytes)/wordBytes:])
+		t.record(s, v, t.words[path.Constant(deref.Bytes)/ir.WordBytes:])
 	}
 }
 
@@ -92,7 +89,7 @@ func placeTables(s *ir.Shader, tables []table) {
 			t.base = placed[twin].base
 			continue
 		}
-		t.base, placed = int32(len(s.ConstantData))*wordBytes, append(placed, t)
+		t.base, placed = int32(len(s.ConstantData))*ir.WordBytes, append(placed, t)
 		s.ConstantData = append(slices.Clip(s.ConstantData), t.words...)
 	}
 }
@@ -106,6 +103,6 @@ func (t *table) lower(s *ir.Shader, v ir.Value, path *deref.Path) {
 	s.Rewrite(v, ir.OpLoadConstant, ir.Whole(path.Position(&b, deref.Bytes, 0)))
 	in := s.At(v)
 	in.Set(ir.Base, t.base)
-	in.Set(ir.Range, int32(len(t.words))*wordBytes)
-	in.Set(ir.AlignMul, wordBytes)
+	in.Set(ir.Range, int32(len(t.words))*ir.WordBytes)
+	in.Set(ir.AlignMul, ir.WordBytes)
 }

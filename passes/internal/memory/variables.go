@@ -61,3 +61,14 @@ func touchesBuffers(op ir.Op) bool {
 	}
 	return false
 }
+
+func hasWritableDeref(s *ir.Shader) bool {
+	if s.Contains(ir.OpDerefVar) && deref.Declares(s, isWritable) {
+		for v := range s.All() {
+			if s.Op(v) == ir.OpDerefVar && isWritable(s.Var(ir.VarID(s.At(v).Get(ir.Var))).Mode) {
+				return true
+			}
+		}
+	}
+	return false
+}

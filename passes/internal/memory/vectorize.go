@@ -69,7 +69,7 @@ type transfer struct {
 	restrictedTo int32 // one more than a constant unit that nothing else can reach, or 0
 }
 
-func (t *transfer) end() int32 { return t.start + t.words*wordBytes }
+func (t *transfer) end() int32 { return t.start + t.words*ir.WordBytes }
 
 type vectorizer struct {
 	s       *ir.Shader
@@ -175,7 +175,7 @@ func (z *vectorizer) mergeNeighbours(list []transfer) (merged bool) {
 // canMerge checks what lies between two transfers. A load moves up to the first, and a store down to the second.
 func canMerge(list []transfer, low, high int) bool {
 	gap := int64(list[high].start) - int64(list[low].start)
-	if gap < 0 || gap%wordBytes != 0 || gap/wordBytes+int64(list[high].words) > ir.MaxComps {
+	if gap < 0 || gap%ir.WordBytes != 0 || gap/ir.WordBytes+int64(list[high].words) > ir.MaxComps {
 		return false
 	}
 	first, second := min(low, high), max(low, high)
@@ -194,7 +194,7 @@ func canMerge(list []transfer, low, high int) bool {
 func mayOverlap(a, b *transfer) bool {
 	if a.origin == b.origin {
 		distance := b.start - a.start // it wraps as the addresses do
-		return distance < a.words*wordBytes && distance > -b.words*wordBytes
+		return distance < a.words*ir.WordBytes && distance > -b.words*ir.WordBytes
 	}
 	return a.restrictedTo == 0 || b.restrictedTo == 0 || a.restrictedTo == b.restrictedTo
 }
@@ -207,7 +207,7 @@ func (z *vectorizer) merge(list []transfer, low, high int) int {
 	if first.writes {
 		kept = max(low, high)
 	}
-	joined.words = max(joined.words, (list[high].end()-joined.start)/wordBytes)
+	joined.words = max(joined.words, (list[high].end()-joined.start)/ir.WordBytes)
 	b, lowest := s.Before(list[kept].v), *s.At(joined.v)
 
 	var srcs [3]ir.Src
@@ -225,7 +225,7 @@ func (z *vectorizer) merge(list []transfer, low, high int) int {
 	copyIndices(s.At(joined.v), s.At(list[kept].v), ir.Base, ir.Access)
 	copyIndices(s.At(joined.v), &lowest, ir.AlignMul, ir.AlignOffset)
 	for _, old := range [...]*transfer{&first, &second} {
-		if skipped := uint8((old.start - joined.start) / wordBytes); old.writes {
+		if skipped := uint8((old.start - joined.start) / ir.WordBytes); old.writes {
 			s.Remove(old.v)
 		} else {
 			s.Rewrite(old.v, ir.OpMov, ir.Src{Value: joined.v, Swizzle: shifted(skipped)})
@@ -256,7 +256,7 @@ func gatherStored(b *ir.Builder, joined *transfer, stores ...*transfer) ir.Value
 	var channels [ir.MaxComps]ir.Src
 	for _, store := range stores {
 		for c := range store.words {
-			channels[(store.start-joined.start)/wordBytes+c] = ir.Chan(b.S.Arg(store.v, 0), int(c))
+			channels[(store.start-joined.start)/ir.WordBytes+c] = ir.Chan(b.S.Arg(store.v, 0), int(c))
 		}
 	}
 	return b.Vec(channels[:joined.words]...)

@@ -20,7 +20,6 @@ const (
 // Topic is a file of built-in rules.
 type Topic struct {
 	Name  string
-	Text  string
 	Rules []*Rule
 
 	selected func(Selection) bool // nil for always
@@ -56,8 +55,7 @@ func (t *Topic) load() {
 	if err != nil {
 		panic(err)
 	}
-	t.Text = string(data)
-	rules, faults := compileText(t.Text)
+	rules, faults := compileText(string(data))
 	if len(faults) > 0 {
 		panic(fmt.Sprint("built-in rules on ", t.Name, ": ", faults))
 	}

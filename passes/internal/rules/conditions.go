@@ -16,8 +16,8 @@ import (
 // number, excludes and instr.
 type Condition struct {
 	Name string
-	// Means completes "the value is ...".
-	Means string
+	// means completes "the value is ...".
+	means string
 	// Promises is the flag that the instruction must carry, if the test is for one.
 	Promises ir.Flags
 
@@ -76,18 +76,18 @@ func (c *Condition) holds(s *ir.Shader, analysis *ranges.Analysis, at *operand, 
 	return true
 }
 
-// Conditions lists the conditions that a pattern can name.
-var Conditions = sync.OnceValue(func() []*Condition {
+// conditions lists the conditions that a pattern can name.
+var conditions = sync.OnceValue(func() []*Condition {
 	return slices.Concat(useConditions(), sourceConditions(), rangeConditions(), constantConditions())
 })
 
 func conditionsOf(term *ruletext.Term) (tests []*Condition, err error) {
 	for _, name := range term.Conditions {
-		i := slices.IndexFunc(Conditions(), func(c *Condition) bool { return c.Name == name })
+		i := slices.IndexFunc(conditions(), func(c *Condition) bool { return c.Name == name })
 		if i < 0 {
 			return nil, term.At.Errorf("unknown condition `%s`", name)
 		}
-		tests = append(tests, Conditions()[i])
+		tests = append(tests, conditions()[i])
 	}
 	return tests, nil
 }
@@ -97,22 +97,22 @@ const usedOnce = "is_used_once"
 func useConditions() []*Condition {
 	isIf := func(s *ir.Shader, use ir.Use) bool { return s.Op(s.User(use)) == ir.OpIf }
 	return []*Condition{
-		{Name: usedOnce, Means: "used once", instr: (*ir.Shader).UsedOnce},
-		{Name: "is_used_by_if", Means: "the condition of an `if`", instr: func(s *ir.Shader, v ir.Value) bool { return anyUse(s, v, isIf) }},
-		{Name: "is_not_used_by_if", Means: "free of uses by an `if`", instr: func(s *ir.Shader, v ir.Value) bool { return !anyUse(s, v, isIf) }},
-		{Name: "is_used_by_non_fsat", Means: "used by anything but `fsat`", instr: func(s *ir.Shader, v ir.Value) bool {
+		{Name: usedOnce, means: "used once", instr: (*ir.Shader).UsedOnce},
+		{Name: "is_used_by_if", means: "the condition of an `if`", instr: func(s *ir.Shader, v ir.Value) bool { return anyUse(s, v, isIf) }},
+		{Name: "is_not_used_by_if", means: "free of uses by an `if`", instr: func(s *ir.Shader, v ir.Value) bool { return !anyUse(s, v, isIf) }},
+		{Name: "is_used_by_non_fsat", means: "used by anything but `fsat`", instr: func(s *ir.Shader, v ir.Value) bool {
 			return anyUse(s, v, func(s *ir.Shader, use ir.Use) bool { return s.Op(s.User(use)) != ir.OpFSat })
 		}},
-		{Name: "is_only_used_as_float", Means: "used only as a float", instr: func(s *ir.Shader, v ir.Value) bool {
+		{Name: "is_only_used_as_float", means: "used only as a float", instr: func(s *ir.Shader, v ir.Value) bool {
 			return !anyUse(s, v, func(s *ir.Shader, use ir.Use) bool {
 				user := s.Op(s.User(use)).Info()
 				return user.Class != ir.ClassALU || user.In[s.UseIndex(use)].Kind != ir.Float
 			})
 		}},
-		{Name: "is_only_compared", Means: "used only by comparisons", instr: func(s *ir.Shader, v ir.Value) bool {
+		{Name: "is_only_compared", means: "used only by comparisons", instr: func(s *ir.Shader, v ir.Value) bool {
 			return !anyUse(s, v, func(s *ir.Shader, use ir.Use) bool { return !s.Op(s.User(use)).Is(ir.Comparison) })
 		}},
-		{Name: "is_only_used_by_fadd", Means: "used only by `fadd`, whatever its sign", instr: OnlyFeedsSums},
+		{Name: "is_only_used_by_fadd", means: "used only by `fadd`, whatever its sign", instr: OnlyFeedsSums},
 	}
 }
 
@@ -155,29 +155,29 @@ func sourceConditions() []*Condition {
 	}
 	varies := func(s *ir.Shader, v ir.Value) bool { return s.Op(v) != ir.OpConst }
 	return []*Condition{
-		{Name: "is_not_const", Means: "other than a constant", instr: varies},
-		{Name: "is_not_const_zero", Means: "other than a constant zero", instr: varies, number: func(n Number) bool { return n.facts()&ranges.Zero == 0 }},
-		{Name: "is_not_const_and_not_fsign", Means: "other than a constant or an `fsign`", instr: func(s *ir.Shader, v ir.Value) bool {
+		{Name: "is_not_const", means: "other than a constant", instr: varies},
+		{Name: "is_not_const_zero", means: "other than a constant zero", instr: varies, number: func(n Number) bool { return n.facts()&ranges.Zero == 0 }},
+		{Name: "is_not_const_and_not_fsign", means: "other than a constant or an `fsign`", instr: func(s *ir.Shader, v ir.Value) bool {
 			return varies(s, v) && opOf(s, v) != ir.OpFSign
 		}},
-		{Name: "is_fsign", Means: "an `fsign`", instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) == ir.OpFSign }},
-		{Name: "is_fmul", Means: "an `fmul`", instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) == ir.OpFMul }},
-		{Name: "is_not_fmul", Means: "other than an `fmul`", instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) != ir.OpFMul }},
+		{Name: "is_fsign", means: "an `fsign`", instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) == ir.OpFSign }},
+		{Name: "is_fmul", means: "an `fmul`", instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) == ir.OpFMul }},
+		{Name: "is_not_fmul", means: "other than an `fmul`", instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) != ir.OpFMul }},
 		flagCondition("no_signed_wrap", "marked `nsw`", ir.NoSignedWrap),
 		flagCondition("no_unsigned_wrap", "marked `nuw`", ir.NoUnsignedWrap),
 	}
 }
 
 func flagCondition(name, means string, flag ir.Flags) *Condition {
-	return &Condition{Name: name, Means: means, Promises: flag, instr: func(s *ir.Shader, v ir.Value) bool { return s.At(v).Flags&flag != 0 }}
+	return &Condition{Name: name, means: means, Promises: flag, instr: func(s *ir.Shader, v ir.Value) bool { return s.At(v).Flags&flag != 0 }}
 }
 
 func rangeConditions() []*Condition {
 	list := []*Condition{
-		{Name: "is_a_number", Means: "known to be a number", excludes: ranges.NaN},
-		{Name: "is_finite", Means: "known to be finite", excludes: ranges.NaN | ranges.Infinite},
-		{Name: "is_finite_not_zero", Means: "known to be finite and not zero", excludes: ranges.NaN | ranges.Infinite | ranges.Zero},
-		{Name: "is_integral", Means: "known to have no fraction", excludes: ranges.Fraction},
+		{Name: "is_a_number", means: "known to be a number", excludes: ranges.NaN},
+		{Name: "is_finite", means: "known to be finite", excludes: ranges.NaN | ranges.Infinite},
+		{Name: "is_finite_not_zero", means: "known to be finite and not zero", excludes: ranges.NaN | ranges.Infinite | ranges.Zero},
+		{Name: "is_integral", means: "known to have no fraction", excludes: ranges.Fraction},
 	}
 	for _, sign := range []struct {
 		names    []string
@@ -192,8 +192,8 @@ func rangeConditions() []*Condition {
 	} {
 		for _, name := range sign.names {
 			list = append(list,
-				&Condition{Name: "is_" + name, Means: "known to be " + sign.relation + " 0 or NaN", excludes: sign.excludes},
-				&Condition{Name: "is_a_number_" + name, Means: "known to be a number " + sign.relation + " 0", excludes: sign.excludes | ranges.NaN})
+				&Condition{Name: "is_" + name, means: "known to be " + sign.relation + " 0 or NaN", excludes: sign.excludes},
+				&Condition{Name: "is_a_number_" + name, means: "known to be a number " + sign.relation + " 0", excludes: sign.excludes | ranges.NaN})
 		}
 	}
 	return list
@@ -202,28 +202,28 @@ func rangeConditions() []*Condition {
 func constantConditions() []*Condition {
 	isPower := func(n uint64) bool { return bits.OnesCount64(n) == 1 }
 	list := []*Condition{
-		{Name: "is_pos_power_of_two", Means: "a constant integer power of two", number: func(n Number) bool {
+		{Name: "is_pos_power_of_two", means: "a constant integer power of two", number: func(n Number) bool {
 			return isPower(n.Bits) && (n.Type.Kind == ir.Uint || n.Type.Kind == ir.Int && n.signed() > 0)
 		}},
-		{Name: "is_neg_power_of_two", Means: "a constant negated power of two, above the lowest integer", number: func(n Number) bool {
+		{Name: "is_neg_power_of_two", means: "a constant negated power of two, above the lowest integer", number: func(n Number) bool {
 			return n.Type.Kind == ir.Int && n.signed() < 0 && isPower(uint64(-n.signed())) && n.Bits != ir.SignBit(n.Type.Bits)
 		}},
-		{Name: "is_bitcount2", Means: "a constant with two bits set", number: func(n Number) bool { return bits.OnesCount64(n.Bits) == 2 }},
-		{Name: "is_zero_to_one", Means: "a constant in [0, 1]", number: func(n Number) bool {
+		{Name: "is_bitcount2", means: "a constant with two bits set", number: func(n Number) bool { return bits.OnesCount64(n.Bits) == 2 }},
+		{Name: "is_zero_to_one", means: "a constant in [0, 1]", number: func(n Number) bool {
 			return n.Type.Kind == ir.Float && n.Value() >= 0 && n.Value() <= 1
 		}},
-		{Name: "is_gt_0_and_lt_1", Means: "a constant strictly between 0 and 1", number: func(n Number) bool {
+		{Name: "is_gt_0_and_lt_1", means: "a constant strictly between 0 and 1", number: func(n Number) bool {
 			return n.Type.Kind == ir.Float && n.Value() > 0 && n.Value() < 1
 		}},
-		{Name: "is_lower_half_zero", Means: "a constant whose lower half is zero", number: func(n Number) bool { return n.Bits&ir.Mask(n.Type.Bits/2) == 0 }},
-		{Name: "is_upper_half_zero", Means: "a constant whose upper half is zero", number: func(n Number) bool { return n.Bits>>(n.Type.Bits/2) == 0 }},
-		{Name: "is_ult_32", Means: "a constant from 0 to 31", number: func(n Number) bool { return n.Bits < 32 }},
-		{Name: "is_first_5_bits_uge_2", Means: "a constant that is 2 or more, modulo 32", number: func(n Number) bool { return n.Bits%32 >= 2 }},
+		{Name: "is_lower_half_zero", means: "a constant whose lower half is zero", number: func(n Number) bool { return n.Bits&ir.Mask(n.Type.Bits/2) == 0 }},
+		{Name: "is_upper_half_zero", means: "a constant whose upper half is zero", number: func(n Number) bool { return n.Bits>>(n.Type.Bits/2) == 0 }},
+		{Name: "is_ult_32", means: "a constant from 0 to 31", number: func(n Number) bool { return n.Bits < 32 }},
+		{Name: "is_first_5_bits_uge_2", means: "a constant that is 2 or more, modulo 32", number: func(n Number) bool { return n.Bits%32 >= 2 }},
 	}
 	for _, factor := range []uint64{2, 4, 8, 16, 32, 64} {
 		list = append(list, &Condition{
 			Name:   fmt.Sprint("is_unsigned_multiple_of_", factor),
-			Means:  fmt.Sprint("a constant multiple of ", factor),
+			means:  fmt.Sprint("a constant multiple of ", factor),
 			number: func(n Number) bool { return n.Bits%factor == 0 },
 		})
 	}

@@ -197,11 +197,12 @@ func (e *Engine) findMisses(sel Selection) {
 		}
 		for v := range m.s.All() {
 			if slices.Contains(rule.Nodes[0].Ops, m.s.Op(v)) && !m.s.Unused(v) && m.match(rule, v) {
-				m.noteBlocked(v, obstacle)
+				m.noteBlocked(obstacle)
 			}
 		}
 	}
 	m.nearest = nil
+	m.ranges.Reset(m.s) // an answer depends on those before it, and watching must change nothing
 }
 
 func (e *Engine) loopError(problem string) error {

@@ -26,9 +26,6 @@ func (o *operand) set(v ir.Value, swizzle ir.Swizzle, comps int) {
 	o.Value, o.Swizzle, o.comps = v, swizzle, comps
 }
 
-// inOrder reports whether each channel reads its own component.
-func (o *operand) inOrder() bool { return slices.Equal(o.Swizzle[:o.comps], ir.Identity[:o.comps]) }
-
 // matcher fits a pattern to an instruction. It first finds the shape, trying
 // both orders of commutative sources, and only then tests what costs more.
 type matcher struct {
@@ -97,7 +94,7 @@ func (m *matcher) hasShape(n *Node, at *operand) bool {
 	switch n.Kind {
 	case ruletext.Operation:
 		// An op of fixed width does not work channel by channel, so no swizzle can pass through it.
-		return slices.Contains(n.Ops, op) && (op.Info().OutComps <= 1 || at.inOrder())
+		return slices.Contains(n.Ops, op) && (op.Info().OutComps <= 1 || at.Swizzle.IsIdentity(at.comps))
 	case ruletext.Variable:
 		return (!n.Constant || op == ir.OpConst) && m.isSame(at, &m.at[n.Binder])
 	}

@@ -11,10 +11,8 @@ import (
 
 // Miss is the closest that a rule came to firing.
 type Miss struct {
-	Reason string // empty if no instruction had the pattern's opcode
-	Line   int32  // 0 if the reason concerns no instruction
-	// Closeness is greater for a miss that is nearer.
-	Closeness int
+	Reason    string // empty if no instruction had the pattern's opcode
+	closeness int    // greater for a miss that is nearer
 }
 
 // failure is why a node did not match. The later ones come closer.
@@ -37,17 +35,17 @@ func (m *matcher) fail(node int, why failure, test *Condition) bool {
 	if why != wrongShape {
 		closeness += mostNodes
 	}
-	if closeness > m.nearest.Closeness {
-		*m.nearest = Miss{m.explain(node, why, test), m.lineOf(node), closeness}
+	if closeness > m.nearest.closeness {
+		*m.nearest = Miss{m.explain(node, why, test), closeness}
 	}
 	return false
 }
 
-// noteBlocked records that the whole pattern matched at v, and why that was not enough.
-func (m *matcher) noteBlocked(v ir.Value, reason string) {
+// noteBlocked records that the whole pattern matched, and why that was not enough.
+func (m *matcher) noteBlocked(reason string) {
 	const closeness = 3 * mostNodes
-	if m.nearest.Closeness < closeness {
-		*m.nearest = Miss{fmt.Sprintf("%s matches, but %s", m.place(0), reason), m.s.At(v).Line, closeness}
+	if m.nearest.closeness < closeness {
+		*m.nearest = Miss{fmt.Sprintf("%s matches, but %s", m.place(0), reason), closeness}
 	}
 }
 
@@ -106,7 +104,7 @@ func (m *matcher) explain(node int, why failure, test *Condition) string {
 		}
 		return fmt.Sprintf("%s has %s", m.place(node), count(uses, "use"))
 	}
-	return fmt.Sprintf("%s fails `%s`: it is not %s", m.place(node), test.Name, test.Means)
+	return fmt.Sprintf("%s fails `%s`: it is not %s", m.place(node), test.Name, test.means)
 }
 
 // wanted says what shape a node asks for.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"nirlab/internal/diag"
 	"nirlab/internal/ir"
@@ -101,72 +100,6 @@ func (sel Selection) obstacle(rule *Rule) string {
 		return "`" + rule.Source.Guard.String() + "` is false here"
 	}
 	return ""
-}
-
-// index holds the selected rules.
-type index struct {
-	all byOpcode
-	// subtractions has the rules whose pattern has an fsub or isub, the lowerings
-	// of those among them. They go first, so that the rest see only sums.
-	subtractions byOpcode
-}
-
-// byOpcode lists rules in order, under the opcode of their root.
-type byOpcode struct {
-	rules [ir.OpCount][]*Rule
-	roots []ir.Op // those that have any
-	// sieves are made on demand, since a shader has few of the opcodes.
-	sieves [ir.OpCount]atomic.Pointer[sieve]
-}
-
-func (b *byOpcode) add(rule *Rule) {
-	for _, op := range rule.Nodes[0].Ops {
-		if b.rules[op] == nil {
-			b.roots = append(b.roots, op)
-		}
-		b.rules[op] = append(b.rules[op], rule)
-	}
-}
-
-// sieveFor takes an opcode that has rules.
-func (b *byOpcode) sieveFor(op ir.Op) *sieve {
-	if b.sieves[op].Load() == nil {
-		b.sieves[op].Store(newSieve(op, b.rules[op]))
-	}
-	return b.sieves[op].Load()
-}
-
-func (set *Set) indexFor(sel Selection) *index {
-	if cached, found := set.indexes.Load(sel); found {
-		return cached.(*index)
-	}
-	x := &index{}
-	if !sel.LoweringsOnly {
-		x.add(set.User, sel, nil)
-	}
-	for _, topic := range Builtin() {
-		if (topic.selected == nil || topic.selected(sel)) && (!sel.LoweringsOnly || topic.Name == loweringTopic) {
-			x.add(topic.Rules, sel, set.Off)
-		}
-	}
-	set.indexes.Store(sel, x)
-	return x
-}
-
-func (x *index) add(rules []*Rule, sel Selection, off []*Rule) {
-	for _, rule := range rules {
-		if rule.Source.Stage != sel.Stage || sel.obstacle(rule) != "" || slices.Contains(off, rule) {
-			continue
-		}
-		x.all.add(rule)
-		if slices.ContainsFunc(rule.Pattern(), isSubtraction) {
-			x.subtractions.add(rule)
-		}
-	}
-}
-
-func isSubtraction(n Node) bool {
-	return slices.Contains(n.Ops, ir.OpFSub) || slices.Contains(n.Ops, ir.OpISub)
 }
 
 // MayMatter reports whether the set can make a difference to a program that,

@@ -50,7 +50,7 @@ func TestNoBuiltinRuleIsWrittenTwice(t *testing.T) {
 func BenchmarkLoadBuiltinRules(b *testing.B) {
 	for b.Loop() {
 		for _, topic := range Builtin() {
-			compileText(topic.Text)
+			(&Topic{Name: topic.Name}).load()
 		}
 	}
 }

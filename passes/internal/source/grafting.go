@@ -11,12 +11,12 @@ import (
 // TreeGrafting computes a variable that is written once and read once at the place where it is read.
 var TreeGrafting = pass.Optional("tree_grafting", "Moves an expression to its use, if it goes there through a variable that is written once and read once.", graftTrees)
 
-// usage is how the code treats one variable. The fields after the first two describe the code that a backward walk has passed.
+// usage is how the code treats one variable.
 type usage struct {
-	loads, stores int32
-	nextStore     ir.Value
-	nextLoad      ir.Value
-	loadsBefore   int32 // nextStore, or the end
+	loads, stores int32 // in the whole shader
+	// These describe the code that a backward walk has passed.
+	nextStore, nextLoad ir.Value
+	loadsBefore         int32 // the loads up to nextStore, or to the end
 }
 
 type grafter struct {

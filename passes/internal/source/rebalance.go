@@ -78,7 +78,7 @@ func (t *balancer) describe(v ir.Value) chain {
 	for _, src := range s.Srcs(v) {
 		part := t.operand(src.Value)
 		if part.op != ir.OpRemoved {
-			if !isWhole(s, src, v) || (op != ir.OpMov && part.op != op) {
+			if !s.IsWhole(src, s.Comps(v)) || (op != ir.OpMov && part.op != op) {
 				return chain{}
 			}
 			whole.op = part.op
@@ -87,12 +87,6 @@ func (t *balancer) describe(v ir.Value) chain {
 		whole.plain = whole.plain && part.plain && whole.constants <= mostConstants
 	}
 	return whole
-}
-
-// isWhole reports whether an instruction reads a source of its own size, with no swizzle.
-func isWhole(s *ir.Shader, src ir.Src, user ir.Value) bool {
-	comps := s.Comps(user)
-	return s.Comps(src.Value) == comps && slices.Equal(src.Swizzle[:comps], ir.Identity[:comps])
 }
 
 // regroup pairs neighbours from the left, round by round, and joins what is left from the right.

@@ -26,8 +26,8 @@ impl main {
 		t.Fatal(faults)
 	}
 	for setting, want := range map[string][]string{
-		switches.On:  {"2 [{fragment 5 1} {fragment 6 1}] ", "0 [] `fcos` at line 7 reads `fsin` where the rule needs a constant", "0 [] no `fsqrt` reaches the early rules"},
-		switches.Off: slices.Repeat([]string{"0 [] `algebraic` is off"}, 3),
+		switches.On:  {"2 ", "0 `fcos` at line 7 reads `fsin` where the rule needs a constant", "0 no `fsqrt` reaches the early rules"},
+		switches.Off: slices.Repeat([]string{"0 `algebraic` is off"}, 3),
 	} {
 		program, faults := ir.Parse(shader)
 		if faults != nil {
@@ -36,7 +36,7 @@ impl main {
 		var got []string
 		err := passes.Optimize(program, passes.Config{Rules: rules, Settings: switches.Settings{"algebraic": setting}, OnRules: func(reports []passes.RuleReport) {
 			for _, report := range reports[:len(want)] {
-				got = append(got, fmt.Sprint(report.Fired, " ", report.Places, " ", report.Miss))
+				got = append(got, fmt.Sprint(report.Fired, " ", report.Miss))
 			}
 		}})
 		if err != nil || !slices.Equal(got, want) {

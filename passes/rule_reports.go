@@ -1,9 +1,7 @@
 package passes
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"nirlab/internal/ir"
@@ -13,21 +11,9 @@ import (
 
 // RuleReport says what one rule did in a compile.
 type RuleReport struct {
-	Rule   Rule     `json:"rule"`
-	Fired  int      `json:"fired"`
-	Places []Firing `json:"places,omitempty"`
-	// Miss says why a user's rule never fired, and MissLine where it came nearest, if anywhere.
-	Miss     string `json:"miss,omitempty"`
-	MissLine int    `json:"missLine,omitempty"`
-	// Nearness orders the misses of one rule in several programs: greater is nearer.
-	Nearness int `json:"nearness,omitempty"`
-}
-
-// Firing counts the rewrites of one rule on one line of source.
-type Firing struct {
-	Stage string `json:"stage"` // vertex, fragment or compute
-	Line  int    `json:"line"`
-	Count int    `json:"count"`
+	Rule  Rule
+	Fired int
+	Miss  string // why a user's rule never fired
 }
 
 // ruleWatcher serves a Config's OnRewrite and OnRules.
@@ -35,12 +21,7 @@ type ruleWatcher struct {
 	config Config
 	user   []*rules.Rule
 	misses []rules.Miss
-	fired  map[*rules.Rule]map[place]int
-}
-
-type place struct {
-	stage ir.Stage
-	line  int32
+	fired  map[*rules.Rule]int
 }
 
 // startRules hands the user's rules to the engine. The result ends the compile's use of it.
@@ -51,7 +32,7 @@ func (r *runner) startRules() (finish func()) {
 		set, w.user = r.Rules.set, r.Rules.set.User
 	}
 	if r.OnRules != nil {
-		w.misses, w.fired = make([]rules.Miss, len(w.user)), map[*rules.Rule]map[place]int{}
+		w.misses, w.fired = make([]rules.Miss, len(w.user)), map[*rules.Rule]int{}
 	}
 	engine.Start(set, w.observe, w.misses)
 	return func() {
@@ -64,10 +45,7 @@ func (r *runner) startRules() (finish func()) {
 
 func (w *ruleWatcher) observe(rule *rules.Rule, s *ir.Shader, line int32) {
 	if w.fired != nil {
-		if w.fired[rule] == nil {
-			w.fired[rule] = map[place]int{}
-		}
-		w.fired[rule][place{s.Stage, line}]++
+		w.fired[rule]++
 	}
 	if w.config.OnRewrite != nil {
 		w.config.OnRewrite(Rewrite{describe(rule), s, int(line)})
@@ -86,27 +64,21 @@ func (w *ruleWatcher) reports(algebraicOn bool) []RuleReport {
 		case miss.Reason == "":
 			report.Miss = fmt.Sprintf("no `%s` reaches the %s rules", rule.Nodes[0].Name, rule.Source.Stage)
 		default:
-			report.Miss, report.MissLine, report.Nearness = miss.Reason, int(miss.Line), miss.Closeness
+			report.Miss = miss.Reason
 		}
 		reports = append(reports, report)
 	}
 	for _, topic := range rules.Builtin() {
 		for _, rule := range topic.Rules {
-			if w.fired[rule] != nil {
+			if w.fired[rule] > 0 {
 				reports = append(reports, w.report(rule))
 			}
 		}
 	}
-	slices.SortStableFunc(reports[len(w.user):], func(a, b RuleReport) int { return cmp.Compare(b.Fired, a.Fired) })
+	slices.SortStableFunc(reports[len(w.user):], func(a, b RuleReport) int { return b.Fired - a.Fired })
 	return reports
 }
 
 func (w *ruleWatcher) report(rule *rules.Rule) RuleReport {
-	report, counts := RuleReport{Rule: describe(rule)}, w.fired[rule]
-	inSourceOrder := func(a, b place) int { return cmp.Or(cmp.Compare(a.stage, b.stage), cmp.Compare(a.line, b.line)) }
-	for _, at := range slices.SortedFunc(maps.Keys(counts), inSourceOrder) {
-		report.Fired += counts[at]
-		report.Places = append(report.Places, Firing{at.stage.String(), int(at.line), counts[at]})
-	}
-	return report
+	return RuleReport{Rule: describe(rule), Fired: w.fired[rule]}
 }

@@ -17,7 +17,7 @@ const wordBits = 32
 
 func divideByConstants(c *pass.Context) (changed bool) {
 	s := c.S
-	if !s.Contains(ir.OpIDiv, ir.OpIRem, ir.OpIMod, ir.OpUDiv, ir.OpUMod) {
+	if !s.Contains(ir.Divisions...) {
 		return false
 	}
 	for v := range s.All() {

@@ -31,7 +31,7 @@ func (l *link) vectorRank(p place) int {
 	for t.Shape == ir.ShapeArray && !t.Matrix {
 		t = l.fragment.Type(t.Elem)
 	}
-	over := t.Size / ir.Float32.Bytes() % ir.MaxComps
+	over := t.Size / ir.WordBytes % ir.MaxComps
 	return [ir.MaxComps]int{0, 2, 1, 3}[over]
 }
 

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"reflect"
 	"strings"
 	"sync"
 
@@ -65,13 +64,12 @@ func (t target) lookup(name string) (value int64, known bool) {
 	if name == "info->stage" {
 		return t.lookup("MESA_SHADER_" + strings.ToUpper(t.stage.String()))
 	}
-	for field, setting := range reflect.ValueOf(t.options).Fields() {
-		if tag, tagged := field.Tag.Lookup("nir"); tagged && name == "options->"+tag {
-			if setting.Bool() {
-				value = 1
-			}
-			return value, true
+	if option, isOption := strings.CutPrefix(name, "options->"); isOption {
+		on, known := t.options.Named(option)
+		if on {
+			value = 1
 		}
+		return value, known
 	}
 	return 0, false
 }

@@ -1,0 +1,35 @@
+package algebra
+
+import (
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/pass"
+	"nirlab/passes/internal/rules"
+)
+
+// ConstantFolding computes what it can at compile time.
+var ConstantFolding = pass.Optional("constant_folding", "Computes ALU instructions whose sources are constants.", foldConstants)
+
+func foldConstants(c *pass.Context) (changed bool) {
+	s := c.S
+	for v := range s.All() {
+		switch op := s.Op(v); {
+		case op.Class() == ir.ClassALU && s.Op(s.Arg(v, 0)) == ir.OpConst:
+			changed = rules.Fold(s, v, c.Exact) || changed
+		case op == ir.OpDiscardIf:
+			changed = foldDiscard(s, v) || changed
+		}
+	}
+	return changed
+}
+
+func foldDiscard(s *ir.Shader, v ir.Value) bool {
+	taken, constant := s.ConstScalar(s.Arg(v, 0))
+	switch {
+	case !constant:
+	case taken != 0:
+		s.Rewrite(v, ir.OpDiscard)
+	default:
+		s.Remove(v)
+	}
+	return constant
+}
