@@ -268,7 +268,12 @@ func (r *Reg) LinearRegs(channels uint8) int {
 }
 
 // Nth returns component n of a vector whose components each span the channels.
-func (r Reg) Nth(channels, n int) Reg { return r.Plus(n * r.Span(channels)) }
+func (r Reg) Nth(channels, n int) Reg {
+	if n == 0 {
+		return r
+	}
+	return r.Plus(n * r.Span(channels))
+}
 
 // Start returns r's first byte: within its virtual or architecture register,
 // and otherwise within its file.

@@ -1,6 +1,6 @@
 package eu
 
-import "slices"
+import "nirlab/intelsim/internal/buffer"
 
 // Any is the filter that lets every instruction through.
 func Any(*Inst) bool { return true }
@@ -9,7 +9,6 @@ func Any(*Inst) bool { return true }
 // it. Whatever expand emits replaces the instruction; if it emits nothing, the
 // instruction stays. Rewrite reports whether any was replaced.
 func (p *Program) Rewrite(wanted func(*Inst) bool, expand func(b Builder, at int, in *Inst)) bool {
-	const headroom = 4 // room for a quarter more instructions
 	out, copied := p.spare[:0], 0
 	for at := range p.Insts {
 		in := &p.Insts[at]
@@ -21,7 +20,7 @@ func (p *Program) Rewrite(wanted func(*Inst) bool, expand func(b Builder, at int
 			continue
 		}
 		if copied == 0 {
-			out = slices.Grow(out, len(p.Insts)+len(p.Insts)/headroom)
+			out = buffer.Emptied(out, len(p.Insts))
 		}
 		out = append(append(out, p.Insts[copied:at]...), p.emitted...)
 		p.emitted, copied = p.emitted[:0], at+1
@@ -54,7 +53,7 @@ func (p *Program) HasAny(wanted func(*Inst) bool) bool {
 // Restart empties the program for a pass that emits all of it anew, and returns
 // the old instructions. They are valid until the next Rewrite or Restart.
 func (p *Program) Restart() []Inst {
-	p.Insts, p.spare = slices.Grow(p.spare[:0], len(p.Insts)), p.Insts
+	p.Insts, p.spare = buffer.Emptied(p.spare, len(p.Insts)), p.Insts
 	return p.spare
 }
 

@@ -3,6 +3,8 @@ package eu
 import (
 	"slices"
 	"sync"
+
+	"nirlab/intelsim/internal/buffer"
 )
 
 // A shader is compiled at up to three widths, and its instructions are copied
@@ -13,7 +15,7 @@ var storage = sync.Pool{New: func() any { return new(Program) }}
 func NewProgram(n int) *Program {
 	old := storage.Get().(*Program)
 	return &Program{
-		Insts: slices.Grow(old.Insts[:0], n), VGRFSize: old.VGRFSize[:0],
+		Insts: buffer.Emptied(old.Insts, n), VGRFSize: buffer.Emptied(old.VGRFSize, n),
 		operands: old.operands[:0], spare: old.spare, emitted: old.emitted,
 	}
 }

@@ -1,6 +1,9 @@
 package flow
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/buffer"
+	"nirlab/intelsim/internal/eu"
+)
 
 // Effect is what one instruction does to the variables and the flags.
 type Effect struct {
@@ -27,8 +30,9 @@ func FlagsKilled(in *eu.Inst) uint8 {
 // listEffects decodes each operand once, for this analysis and for the passes
 // that use it. It leaves each span from the first mention to the last.
 func (l *Liveness) listEffects(p *eu.Program) {
-	effects, reads := Sized(l.Effects, len(p.Insts)), l.reads[:0]
-	spans := Filled(l.Span, l.Count(), Never)
+	const usualReads = 4
+	effects, reads := buffer.Sized(l.Effects, len(p.Insts)), buffer.Emptied(l.reads, usualReads*len(p.Insts))
+	spans := buffer.Filled(l.Span, l.Count(), Never)
 	for i := range effects {
 		in, e, at := &p.Insts[i], &effects[i], int32(i)
 		*e = Effect{firstRead: int32(len(reads))}

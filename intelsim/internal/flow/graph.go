@@ -3,7 +3,10 @@
 // their buffers, so one value serves any number of programs in turn.
 package flow
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/buffer"
+	"nirlab/intelsim/internal/eu"
+)
 
 // None stands for no block and no instruction.
 const None int32 = -1
@@ -18,7 +21,8 @@ type Block struct {
 	Opener int32
 	// OuterLoop is the block of the outermost Do around the block, its own included, or None.
 	OuterLoop int32
-	LoopDepth int32
+	// LoopHead says that control may come back to the block: it is a Do, or follows one.
+	LoopHead bool
 	// Succs are the blocks that the thread, or one of its channels, may run next;
 	// unused entries are None.
 	Succs [3]int32
@@ -50,7 +54,7 @@ func (g *Graph) Build(insts []eu.Inst) {
 
 func (g *Graph) findBlocks(insts []eu.Inst) {
 	g.Blocks, g.open, g.loops = g.Blocks[:0], g.open[:0], g.loops[:0]
-	g.BlockOf, g.Partner = Sized(g.BlockOf, len(insts)), Sized(g.Partner, len(insts))
+	g.BlockOf, g.Partner = buffer.Sized(g.BlockOf, len(insts)), buffer.Sized(g.Partner, len(insts))
 	for at := 0; at < len(insts); {
 		if insts[at].Op == eu.EndIf {
 			g.closeIf(int32(at))
@@ -82,7 +86,8 @@ func (g *Graph) fillBlock(insts []eu.Inst, start int) int {
 }
 
 func (g *Graph) startBlock(at int32, op eu.Op) {
-	b := Block{Start: at, Opener: top(g.open), OuterLoop: None, LoopDepth: int32(len(g.loops))}
+	b := Block{Start: at, Opener: top(g.open), OuterLoop: None}
+	b.LoopHead = op == eu.Do || len(g.loops) > 0 && top(g.loops) == at-1
 	if len(g.loops) > 0 {
 		b.OuterLoop = g.BlockOf[g.loops[0]]
 	} else if op == eu.Do {

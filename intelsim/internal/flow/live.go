@@ -3,6 +3,7 @@ package flow
 import (
 	"math"
 
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 )
 
@@ -76,13 +77,14 @@ func (l *Liveness) Compute(p *eu.Program) {
 func (l *Liveness) Update(p *eu.Program) {
 	l.Number(p)
 	l.listEffects(p)
-	l.FlagsOut = Zeroed(l.FlagsOut, len(l.Blocks))
-	l.accesses, l.accessStart = l.accesses[:0], Zeroed(l.accessStart, len(l.Blocks)+1)
+	l.FlagsOut = buffer.Zeroed(l.FlagsOut, len(l.Blocks))
+	l.accesses, l.accessStart = l.accesses[:0], buffer.Zeroed(l.accessStart, len(l.Blocks)+1)
 	if len(l.Blocks) <= 1 {
 		return
 	}
-	l.progress = Filled(l.progress, l.Count(), progress{None, None, None})
-	l.flags = Zeroed(l.flags, len(l.Blocks))
+	l.progress = buffer.Filled(l.progress, l.Count(), progress{None, None, None})
+	l.accesses = buffer.Emptied(l.accesses, l.Count())
+	l.flags = buffer.Zeroed(l.flags, len(l.Blocks))
 	for b := range l.Blocks {
 		l.scan(int32(b))
 		l.accessStart[b+1] = int32(len(l.accesses))

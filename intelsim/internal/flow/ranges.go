@@ -1,6 +1,9 @@
 package flow
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/buffer"
+	"nirlab/intelsim/internal/eu"
+)
 
 // Ranges says for how long each whole virtual register, and each register that
 // the thread starts with, is occupied. Unlike Liveness, it is cheap to bring up
@@ -27,7 +30,7 @@ func (r *Ranges) Vars() *Vars { return &r.live.Vars }
 // Compute analyses a program.
 func (r *Ranges) Compute(p *eu.Program) {
 	r.live.Compute(p)
-	r.anchors = Filled(r.anchors, len(p.VGRFSize), Never)
+	r.anchors = buffer.Filled(r.anchors, len(p.VGRFSize), Never)
 	r.Reordered(p)
 	for nr, mentioned := range r.VGRF {
 		span := r.live.VGRFSpan(int32(nr))
@@ -44,7 +47,7 @@ func (r *Ranges) Compute(p *eu.Program) {
 // Reordered updates the ranges after the instructions of each block were permuted.
 func (r *Ranges) Reordered(p *eu.Program) {
 	r.VGRF = append(r.VGRF[:0], r.anchors...)
-	r.Payload = Filled(r.Payload, p.PayloadRegs, None)
+	r.Payload = buffer.Filled(r.Payload, p.PayloadRegs, None)
 	g := r.Graph()
 	for _, block := range g.Blocks {
 		// Nothing rewrites a starting register, so a loop needs it to its end.
@@ -91,9 +94,9 @@ func (r *Ranges) keepPayload(first, count int, until int32) {
 	}
 }
 
-// Pressure returns, in buffer, how many registers are occupied after each instruction.
-func (r *Ranges) Pressure(p *eu.Program, buffer []int32) []int32 {
-	change := Filled(buffer, len(p.Insts)+1, 0)
+// Pressure returns, in storage, how many registers are occupied after each instruction.
+func (r *Ranges) Pressure(p *eu.Program, storage []int32) []int32 {
+	change := buffer.Zeroed(storage, len(p.Insts)+1)
 	for nr, span := range r.VGRF {
 		if span.Start < span.End {
 			change[span.Start] += p.VGRFSize[nr]
@@ -119,7 +122,7 @@ func (r *Ranges) CarriedIfDoubled(p *eu.Program) int32 {
 	if len(live.Blocks) == 1 {
 		return 0
 	}
-	r.change, r.counted = Zeroed(r.change, len(live.Blocks)), Zeroed(r.counted, live.Count())
+	r.change, r.counted = buffer.Zeroed(r.change, len(live.Blocks)), buffer.Zeroed(r.counted, live.Count())
 	for _, last := range r.Payload[p.PushStart:] {
 		if last != None {
 			r.change[0]++

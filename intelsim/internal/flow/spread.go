@@ -1,6 +1,10 @@
 package flow
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"nirlab/intelsim/internal/buffer"
+)
 
 // batchSize is how many variables are followed through the blocks at once, one bit each.
 const batchSize = 64
@@ -15,7 +19,7 @@ type blockSets struct {
 // spread follows the variables that leave their block. They go in batches, by
 // their first access, so that a batch spans few blocks.
 func (l *Liveness) spread() {
-	l.sets = Zeroed(l.sets, len(l.Blocks))
+	l.sets = buffer.Zeroed(l.sets, len(l.Blocks))
 	batch := make([]int32, 0, batchSize)
 	for i := range l.accesses {
 		first := &l.accesses[i]
@@ -38,12 +42,13 @@ func (l *Liveness) spreadBatch(batch []int32) {
 	for l.flowBack(first, last) {
 	}
 	var seen uint64
-	for b := first; b <= last; b++ {
+	all := uint64(1)<<len(batch) - 1
+	for b := first; b <= last && seen != all; b++ {
 		l.extend(batch, l.sets[b].entered, &seen, l.Blocks[b].Start)
 		l.extend(batch, l.sets[b].out, &seen, l.Blocks[b].End-1)
 	}
 	seen = 0
-	for b := last; b >= first; b-- {
+	for b := last; b >= first && seen != all; b-- {
 		l.extend(batch, l.sets[b].out, &seen, l.Blocks[b].End-1)
 		l.extend(batch, l.sets[b].entered, &seen, l.Blocks[b].Start)
 	}
@@ -96,7 +101,7 @@ func (l *Liveness) flowBack(first, last int32) (again bool) {
 			}
 		}
 		if in := sets.in | sets.out&^sets.killed; in != sets.in {
-			sets.in, again = in, again || block.OuterLoop != None
+			sets.in, again = in, again || block.LoopHead
 		}
 	}
 	return again

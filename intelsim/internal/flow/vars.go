@@ -1,6 +1,9 @@
 package flow
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/buffer"
+	"nirlab/intelsim/internal/eu"
+)
 
 // Vars numbers every register of every virtual register. These variables are
 // the unit of liveness.
@@ -11,7 +14,7 @@ type Vars struct {
 
 // Number numbers the variables of a program.
 func (v *Vars) Number(p *eu.Program) {
-	first := Sized(v.First, len(p.VGRFSize)+1)
+	first := buffer.Sized(v.First, len(p.VGRFSize)+1)
 	var next int32
 	for nr, size := range p.VGRFSize {
 		first[nr] = next

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
@@ -69,7 +70,7 @@ func (o *optimizer) mayCoalesce(in *eu.Inst) bool {
 func (c *coalescer) start(o *optimizer) {
 	live := o.liveness()
 	c.optimizer, c.blockStart, c.from = o, 0, flow.None
-	c.homes, c.vars = flow.Sized(c.homes, len(o.VGRFSize)), flow.Sized(c.vars, len(live.Span))
+	c.homes, c.vars = buffer.Sized(c.homes, len(o.VGRFSize)), buffer.Sized(c.vars, len(live.Span))
 	for nr := range c.homes {
 		c.homes[nr] = home{nr: int32(nr)}
 	}

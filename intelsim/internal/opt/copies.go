@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
@@ -28,7 +29,7 @@ type copyTable struct {
 func (o *optimizer) propagateCopies() bool {
 	h, table := o.startHistory(), &o.copies
 	partners := o.blocks().Partner
-	table.list, table.of = table.list[:0], flow.Filled(table.of, len(h.written), flow.None)
+	table.list, table.of = buffer.Emptied(table.list, len(o.Insts)), buffer.Filled(table.of, len(h.written), flow.None)
 	shifts := o.Settings.On(foldShl) && o.Settings.On(algebraicPass.Switch)
 	changed := false
 	for i := range o.Insts {

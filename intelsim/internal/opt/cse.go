@@ -3,6 +3,7 @@ package opt
 import (
 	"math/bits"
 
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
@@ -18,7 +19,7 @@ type reuse struct {
 	original int32 // the equal instruction that came first, or None
 	negate   bool
 	shared   bool
-	temp     eu.Reg
+	temp     int32 // the virtual register that shares it
 }
 
 // eliminateCommon replaces an instruction that repeats an earlier one with a copy.
@@ -32,16 +33,15 @@ func (o *optimizer) eliminateCommon() bool {
 		switch r := &reuses[at]; {
 		case r.shared:
 			dst := in.Dst
-			r.temp = o.NewVGRF(in.RegsWritten(), dst.Type)
-			in.Dst = r.temp
+			in.Dst = o.NewVGRF(in.RegsWritten(), dst.Type)
+			r.temp = in.Dst.Nr
 			b.Append(*in)
-			o.copyResult(b, in, dst, r.temp)
+			o.copyResult(b, in, dst, in.Dst)
 		case r.original == flow.None:
 		case in.Dst.IsNull():
 			remove(in)
 		default:
-			result := reuses[r.original].temp
-			result.Negate = r.negate
+			result := eu.Reg{File: eu.VGRF, Type: in.Dst.Type, Stride: 1, Nr: reuses[r.original].temp, Negate: r.negate}
 			o.copyResult(b, in, in.Dst, result)
 		}
 	})
@@ -50,8 +50,8 @@ func (o *optimizer) eliminateCommon() bool {
 
 func (o *optimizer) findRepeats() bool {
 	h, table := o.startHistory(), &o.equal
-	table.buckets = flow.Filled(table.buckets, 2<<bits.Len(uint(len(o.Insts))), flow.None)
-	table.reuses = flow.Filled(table.reuses, len(o.Insts), reuse{original: flow.None})
+	table.buckets = buffer.Filled(table.buckets, 2<<bits.Len(uint(len(o.Insts))), flow.None)
+	table.reuses = buffer.Filled(table.reuses, len(o.Insts), reuse{original: flow.None})
 	found, flagsWritten := false, flow.None
 	for i := range o.Insts {
 		in, at := &o.Insts[i], int32(i)

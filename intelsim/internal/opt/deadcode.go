@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
@@ -11,7 +12,7 @@ func (o *optimizer) eliminateDeadCode() bool {
 	live, changed := o.liveness(), false
 	// needed is liveness at the current instruction. readLater leaves out the readers
 	// that were just deleted, so that a dead chain across blocks goes in one run.
-	o.marks = flow.Zeroed(o.marks, 2*live.Count())
+	o.marks = buffer.Zeroed(o.marks, 2*live.Count())
 	needed, readLater := o.marks[:live.Count()], o.marks[live.Count():]
 	for b := int32(len(live.Blocks)) - 1; b >= 0; b-- {
 		block, flags := &live.Blocks[b], live.FlagsOut[b]

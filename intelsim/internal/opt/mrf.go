@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
@@ -16,7 +17,7 @@ func (o *optimizer) computeToMRF() bool {
 		return false
 	}
 	live, h, changed := o.liveness(), o.startHistory(), false
-	o.numbers = flow.Filled(o.numbers, len(h.written), flow.None)
+	o.numbers = buffer.Filled(o.numbers, len(h.written), flow.None)
 	read := o.numbers
 	for i := range o.Insts {
 		in, at := &o.Insts[i], int32(i)

@@ -1,13 +1,14 @@
 package opt
 
 import (
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
 
 // compactRegisters drops the virtual registers that nothing mentions.
 func (o *optimizer) compactRegisters() bool {
-	o.numbers = flow.Sized(o.numbers, len(o.VGRFSize))
+	o.numbers = buffer.Sized(o.numbers, len(o.VGRFSize))
 	numbers, sizes := o.numbers, o.VGRFSize[:0]
 	for nr, used := range o.findUsed() {
 		if used {
@@ -24,7 +25,7 @@ func (o *optimizer) compactRegisters() bool {
 
 // findUsed returns which virtual registers are mentioned.
 func (o *optimizer) findUsed() []bool {
-	used := flow.Zeroed(o.used, len(o.VGRFSize))
+	used := buffer.Zeroed(o.used, len(o.VGRFSize))
 	o.ForOperands(eu.VGRF, func(r *eu.Reg) { used[r.Nr] = true })
 	o.used = used
 	return used
@@ -49,7 +50,7 @@ func (o *optimizer) splitRegisters() bool {
 
 // findJoined returns the variables that some operand covers together with the one before.
 func (o *optimizer) findJoined(vars *flow.Vars) []bool {
-	o.marks = flow.Zeroed(o.marks, vars.Count())
+	o.marks = buffer.Zeroed(o.marks, vars.Count())
 	joined := o.marks
 	join := func(first, end int32) {
 		for v := first + 1; v < end; v++ {
@@ -74,7 +75,7 @@ func (o *optimizer) findJoined(vars *flow.Vars) []bool {
 // numberPieces makes a register of each run of joined variables, and notes in
 // o.pieces where each variable goes. It reports whether any register is cut.
 func (o *optimizer) numberPieces(vars *flow.Vars, used, joined []bool) (cut bool) {
-	o.pieces = flow.Sized(o.pieces, vars.Count())
+	o.pieces = buffer.Sized(o.pieces, vars.Count())
 	sizes := o.VGRFSize[:0]
 	// Registers are handed out in the order of their numbers. As in Mesa, the
 	// last piece keeps its place in that order, and the others go to the end.

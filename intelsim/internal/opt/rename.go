@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
@@ -8,7 +9,7 @@ import (
 // rename gives a new register to each whole write outside control flow after the
 // first, so that the values of one register no longer constrain each other.
 func (o *optimizer) rename() bool {
-	o.numbers = flow.Filled(o.numbers, len(o.VGRFSize), flow.None)
+	o.numbers = buffer.Filled(o.numbers, len(o.VGRFSize), flow.None)
 	current, renamed, depth := o.numbers, false, 0
 	for at := range o.Insts {
 		in := &o.Insts[at]

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
@@ -13,7 +14,7 @@ func (o *optimizer) propagateSaturates() bool {
 	}
 	live, h := o.liveness(), o.startHistory()
 	// For each slot: its last reader, and the last that needs it unsaturated.
-	o.numbers = flow.Filled(o.numbers, 2*len(h.written), flow.None)
+	o.numbers = buffer.Filled(o.numbers, 2*len(h.written), flow.None)
 	read, readPlain := o.numbers[:len(h.written)], o.numbers[len(h.written):]
 	changed := false
 	for i := range o.Insts {

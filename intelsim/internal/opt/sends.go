@@ -1,8 +1,8 @@
 package opt
 
 import (
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
-	"nirlab/intelsim/internal/flow"
 )
 
 // splitSends cuts the payload that is gathered just before a send in two: after
@@ -32,7 +32,7 @@ func (o *optimizer) splitSends() bool {
 
 // countReaders returns how many sources name each virtual register.
 func (o *optimizer) countReaders() []int32 {
-	o.numbers = flow.Filled(o.numbers, len(o.VGRFSize), 0)
+	o.numbers = buffer.Zeroed(o.numbers, len(o.VGRFSize))
 	for at := range o.Insts {
 		for _, src := range o.Sources(&o.Insts[at]) {
 			if src.File == eu.VGRF {

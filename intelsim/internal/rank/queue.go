@@ -3,7 +3,7 @@
 // for the best candidate would be quadratic.
 package rank
 
-import "slices"
+import "nirlab/intelsim/internal/buffer"
 
 // Key orders the queue: the lowest Major leaves first, then the lowest Minor.
 type Key struct{ Major, Minor uint64 }
@@ -26,8 +26,7 @@ type Queue struct {
 // Reset empties the queue and makes room for the ids below n.
 func (q *Queue) Reset(n int) {
 	q.heap = q.heap[:0]
-	q.slot = slices.Grow(q.slot[:0], n)[:n]
-	clear(q.slot)
+	q.slot = buffer.Zeroed(q.slot, n)
 }
 
 // Len returns the number of waiting ids.

@@ -3,6 +3,7 @@ package regalloc
 import (
 	"math"
 
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 	"nirlab/intelsim/internal/rank"
@@ -22,12 +23,21 @@ type colourer struct {
 	// blocked is the most places that a waiting node's neighbours can rule out.
 	blocked []int32
 	waiting rank.Queue
-	taken   []regSet
+	doubts  int     // waiting nodes that may not fit
+	stale   []int32 // those whose keys are out of date
+	isStale []bool
+	// The sweep that is under way, and the virtual register that it has reached.
+	sweep  uint64
+	cursor int32
+
+	remaining census
+	occupied  occupancy
 }
 
 func (c *colourer) colour(g *graph) bool {
 	c.graph, c.stack, c.stuck, c.certain = g, c.stack[:0], c.stuck[:0], len(g.nodeOf)
-	c.removed = flow.Filled(c.removed, len(g.nodes), false)
+	c.removed = buffer.Zeroed(c.removed, len(g.nodes))
+	c.remaining.reset(g.extents)
 	if c.removeEasy() {
 		c.removeRest()
 	}
@@ -42,14 +52,13 @@ func (c *colourer) places(n int32) int32 { return eu.GRFCount - c.graph.extents[
 // size a overlaps one of size b at a+b-1 places.
 func (c *colourer) countBlocked(n int32) int32 {
 	g := c.graph
-	size := g.extents[n].size
-	blocked := size * g.nodes[n].forbidden.count()
-	for _, other := range g.neighbours(n) {
-		if !c.removed[other] {
-			blocked += size + g.extents[other].size - 1
+	size, others := g.extents[n].size, c.remaining.around(n, g.extents[n])
+	for e := g.nodes[n].lastExtra; e != flow.None; e = g.extras[e].previous {
+		if other := g.extras[e].to; !c.removed[other] {
+			others = others.plus(tally{1, g.extents[other].size})
 		}
 	}
-	return blocked
+	return size*g.nodes[n].forbidden.count() + (size-1)*others.values + others.regs
 }
 
 func (c *colourer) remove(n int32) {
@@ -68,6 +77,7 @@ func (c *colourer) removeEasy() (left bool) {
 		case g.nodes[n].place != flow.None:
 		case c.countBlocked(n) < c.places(n):
 			c.remove(n)
+			c.remaining.remove(n, g.extents[n])
 		default:
 			left = true
 		}
@@ -83,55 +93,86 @@ const doubtful = 1 << 32
 // easy, the least blocked one is removed in the hope that it will fit.
 func (c *colourer) removeRest() {
 	g := c.graph
-	c.blocked = flow.Filled(c.blocked, len(g.nodes), 0)
+	c.blocked = buffer.Zeroed(c.blocked, len(g.nodes))
+	c.stale, c.isStale = c.stale[:0], buffer.Zeroed(c.isStale, len(g.nodes))
 	c.waiting.Reset(len(g.nodes))
-	var sweep uint64
-	cursor := int32(math.MaxInt32)
-	enqueue := func(n int32) {
-		key := rank.Key{Major: sweep, Minor: uint64(math.MaxInt32 - g.nodes[n].vgrf)}
-		if c.blocked[n] >= c.places(n) {
-			key.Major = doubtful + uint64(c.blocked[n])
-		} else if g.nodes[n].vgrf > cursor {
-			key.Major++
-		}
-		c.waiting.Set(n, key)
-	}
+	c.sweep, c.cursor, c.doubts = 0, math.MaxInt32, 0
 	for n := range int32(len(g.nodes)) {
 		if !c.removed[n] && g.nodes[n].place == flow.None {
-			c.blocked[n] = c.countBlocked(n)
-			enqueue(n)
+			if c.blocked[n] = c.countBlocked(n); c.isDoubtful(n) {
+				c.doubts++
+			}
+			c.enqueue(n)
 		}
 	}
 	for c.waiting.Len() > 0 {
-		n := c.waiting.Pop()
-		if c.blocked[n] >= c.places(n) {
-			c.certain = min(c.certain, len(c.stack))
-			cursor = math.MaxInt32
-		} else {
-			if g.nodes[n].vgrf > cursor {
-				sweep++
-			}
-			cursor = g.nodes[n].vgrf
+		if c.doubts == c.waiting.Len() {
+			c.rankDoubtful()
 		}
-		c.remove(n)
-		for _, other := range g.neighbours(n) {
-			if c.waiting.Has(other) && c.blocked[other] >= c.places(other) {
-				c.blocked[other] -= g.extents[n].size + g.extents[other].size - 1
-				enqueue(other)
+		n := c.waiting.Pop()
+		if c.isDoubtful(n) {
+			c.certain, c.cursor = min(c.certain, len(c.stack)), math.MaxInt32
+			c.doubts--
+		} else {
+			if g.nodes[n].vgrf > c.cursor {
+				c.sweep++
+			}
+			c.cursor = g.nodes[n].vgrf
+		}
+		if c.remove(n); c.doubts > 0 {
+			c.relieveNeighbours(n)
+		}
+	}
+}
+
+func (c *colourer) isDoubtful(n int32) bool { return c.blocked[n] >= c.places(n) }
+
+func (c *colourer) enqueue(n int32) {
+	vgrf := c.graph.nodes[n].vgrf
+	key := rank.Key{Major: c.sweep, Minor: uint64(math.MaxInt32 - vgrf)}
+	if c.isDoubtful(n) {
+		key.Major = doubtful + uint64(c.blocked[n])
+	} else if vgrf > c.cursor {
+		key.Major++
+	}
+	c.waiting.Set(n, key)
+}
+
+// relieveNeighbours tells the doubtful ones that a node has been removed.
+func (c *colourer) relieveNeighbours(n int32) {
+	g := c.graph
+	for _, other := range g.neighbours(n) {
+		if c.waiting.Has(other) && c.isDoubtful(other) {
+			c.blocked[other] -= g.extents[n].size + g.extents[other].size - 1
+			if !c.isDoubtful(other) {
+				c.doubts--
+				c.enqueue(other)
+			} else if !c.isStale[other] {
+				c.isStale[other], c.stale = true, append(c.stale, other)
 			}
 		}
 	}
+}
+
+// rankDoubtful brings their keys up to date, which matters only when no node is easy.
+func (c *colourer) rankDoubtful() {
+	for _, n := range c.stale {
+		if c.isStale[n] = false; c.waiting.Has(n) {
+			c.enqueue(n)
+		}
+	}
+	c.stale = c.stale[:0]
 }
 
 // place packs the doubtful nodes from the bottom of the file. The others go
 // round it, so that a register is reused late and the scheduler has room.
 func (c *colourer) place() {
 	g := c.graph
-	c.taken = flow.Filled(c.taken, len(g.nodes), regSet{})
+	c.occupied.reset(len(g.nodes))
 	for n := range int32(len(g.nodes)) {
 		if fixed := &g.nodes[n]; fixed.place != flow.None {
-			c.taken[n] = run(fixed.place, g.extents[n].size)
-			if c.taken[n].meets(fixed.forbidden) {
+			c.occupied.take(n, g.extents[n].last, g.registers(n))
+			if g.registers(n).meets(fixed.forbidden) {
 				c.stuck = append(c.stuck, n)
 			}
 		}
@@ -153,7 +194,8 @@ func (c *colourer) place() {
 			c.stuck = append(c.stuck, n)
 			continue
 		}
-		g.nodes[n].place, c.taken[n] = place, run(place, g.extents[n].size)
+		g.nodes[n].place = place
+		c.occupied.take(n, g.extents[n].last, g.registers(n))
 		if depth <= c.certain+1 {
 			next = place + 1
 		}
@@ -162,9 +204,11 @@ func (c *colourer) place() {
 
 func (c *colourer) freePlaces(n int32) regSet {
 	g := c.graph
-	used := g.nodes[n].forbidden
-	for _, other := range g.neighbours(n) {
-		used = used.with(c.taken[other])
+	used := g.nodes[n].forbidden.with(c.occupied.taken(n, g.extents[n].last))
+	for e := g.nodes[n].lastExtra; e != flow.None; e = g.extras[e].previous {
+		if other := g.extras[e].to; g.nodes[other].place != flow.None {
+			used = used.with(g.registers(other))
+		}
 	}
 	free := used.gaps(g.extents[n].size)
 	if g.nodes[n].even {

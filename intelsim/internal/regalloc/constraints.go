@@ -38,7 +38,7 @@ func (g *graph) avoidPayload(lastUses []int32, forbidden regSet) {
 	}
 	expiry := flow.None
 	for n := range g.nodes {
-		if start := g.extents[n].Start; start > expiry {
+		if start := g.extents[n].start; start > expiry {
 			needed, expiry = stillNeeded(needed, lastUses, start)
 		}
 		g.nodes[n].forbidden = forbidden.with(needed)

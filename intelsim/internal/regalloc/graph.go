@@ -1,6 +1,7 @@
 package regalloc
 
 import (
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
@@ -16,8 +17,9 @@ type node struct {
 
 // extent is the part of a node that the inner loops read.
 type extent struct {
-	flow.Interval
-	size int32
+	start int32 // an instruction
+	last  int32 // the last node that starts while this one is live, or itself
+	size  int32
 }
 
 // extraEdge is an interference that the intervals do not show.
@@ -51,7 +53,7 @@ func (g *graph) build(p *eu.Program, ranges *flow.Ranges) {
 
 // sortNodes is a counting sort.
 func (g *graph) sortNodes(p *eu.Program, spans []flow.Interval) {
-	g.counts = flow.Filled(g.counts, len(p.Insts)+1, 0)
+	g.counts = buffer.Zeroed(g.counts, len(p.Insts)+1)
 	for _, span := range spans {
 		if span != flow.Never {
 			g.counts[span.Start+1]++
@@ -61,8 +63,8 @@ func (g *graph) sortNodes(p *eu.Program, spans []flow.Interval) {
 		g.counts[at+1] += g.counts[at]
 	}
 	used := int(g.counts[len(p.Insts)])
-	g.nodes, g.extents = flow.Filled(g.nodes, used, node{}), flow.Filled(g.extents, used, extent{})
-	g.nodeOf = flow.Filled(g.nodeOf, len(spans), flow.None)
+	g.nodes, g.extents = buffer.Sized(g.nodes, used), buffer.Sized(g.extents, used)
+	g.nodeOf = buffer.Filled(g.nodeOf, len(spans), flow.None)
 	for nr, span := range spans {
 		if span == flow.Never {
 			continue
@@ -71,20 +73,26 @@ func (g *graph) sortNodes(p *eu.Program, spans []flow.Interval) {
 		g.counts[span.Start]++
 		g.nodeOf[nr] = n
 		g.nodes[n] = node{vgrf: int32(nr), place: flow.None, lastExtra: flow.None}
-		g.extents[n] = extent{span, p.VGRFSize[nr]}
+	}
+	for n := range g.nodes {
+		nr := g.nodes[n].vgrf
+		span, last := spans[nr], int32(n)
+		if span.Start < span.End {
+			last = g.counts[span.End-1] - 1
+		}
+		g.extents[n] = extent{span.Start, last, p.VGRFSize[nr]}
 	}
 }
 
 // appendReaching appends the nodes before n that are live past its start.
 func (g *graph) appendReaching(list []int32, checkpoint, n int32) []int32 {
-	start := g.extents[n].Start
 	for _, other := range g.live[g.liveStart[checkpoint]:g.liveStart[checkpoint+1]] {
-		if g.extents[other].End > start {
+		if g.extents[other].last >= n {
 			list = append(list, other)
 		}
 	}
 	for other := checkpoint * checkpointEvery; other < n; other++ {
-		if g.extents[other].End > start {
+		if g.extents[other].last >= n {
 			list = append(list, other)
 		}
 	}
@@ -94,11 +102,9 @@ func (g *graph) appendReaching(list []int32, checkpoint, n int32) []int32 {
 // neighbours returns the nodes that may not share a register with n. The list
 // is valid until the next call.
 func (g *graph) neighbours(n int32) []int32 {
-	list, span := g.appendReaching(g.found[:0], n/checkpointEvery, n), g.extents[n]
-	for other := n + 1; int(other) < len(g.extents) && g.extents[other].Start < span.End; other++ {
-		if g.extents[other].End > span.Start {
-			list = append(list, other)
-		}
+	list := g.appendReaching(g.found[:0], n/checkpointEvery, n)
+	for other := n + 1; other <= g.extents[n].last; other++ {
+		list = append(list, other)
 	}
 	for e := g.nodes[n].lastExtra; e != flow.None; e = g.extras[e].previous {
 		list = append(list, g.extras[e].to)
@@ -113,7 +119,7 @@ func (g *graph) separate(x, y eu.Reg) {
 		return
 	}
 	a, b := g.nodeOf[x.Nr], g.nodeOf[y.Nr]
-	if g.extents[a].Interferes(g.extents[b].Interval) {
+	if max(a, b) <= g.extents[min(a, b)].last {
 		return
 	}
 	if last := g.nodes[b].lastExtra; last != flow.None && g.extras[last].to == a {
@@ -122,3 +128,6 @@ func (g *graph) separate(x, y eu.Reg) {
 	g.extras = append(g.extras, extraEdge{b, g.nodes[a].lastExtra}, extraEdge{a, g.nodes[b].lastExtra})
 	g.nodes[a].lastExtra, g.nodes[b].lastExtra = int32(len(g.extras)-2), int32(len(g.extras)-1)
 }
+
+// registers returns those of a node that has its place.
+func (g *graph) registers(n int32) regSet { return run(g.nodes[n].place, g.extents[n].size) }

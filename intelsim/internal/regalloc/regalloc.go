@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
@@ -72,7 +73,7 @@ func (a *Allocator) colour(p *eu.Program, ranges *flow.Ranges, reserved int) boo
 	if !a.colourer.colour(&a.graph) {
 		return false
 	}
-	a.place = flow.Filled(a.place, len(p.VGRFSize), 0)
+	a.place = buffer.Zeroed(a.place, len(p.VGRFSize))
 	for i := range a.graph.nodes {
 		n := &a.graph.nodes[i]
 		a.place[n.vgrf] = n.place

@@ -1,6 +1,7 @@
 package regalloc
 
 import (
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 	"nirlab/intelsim/internal/rank"
@@ -30,7 +31,7 @@ func (s *spiller) start(p *eu.Program) {
 // register from there, and every write is stored at once.
 func (s *spiller) spill(victims []int32) {
 	p := s.program
-	s.address = flow.Filled(s.address, len(p.VGRFSize), flow.None)
+	s.address = buffer.Filled(s.address, len(p.VGRFSize), flow.None)
 	for _, nr := range victims {
 		s.address[nr] = int32(eu.RegsFor(p.ScratchSize) * eu.RegSize)
 		p.ScratchSize = int(s.address[nr] + p.VGRFSize[nr]*eu.RegSize)

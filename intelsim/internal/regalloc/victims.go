@@ -3,6 +3,7 @@ package regalloc
 import (
 	"math"
 
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 	"nirlab/intelsim/internal/rank"
@@ -20,7 +21,7 @@ const (
 // scratch, weighted by how often each access runs.
 func (s *spiller) measureTraffic() []float64 {
 	p := s.program
-	traffic := flow.Filled(s.worth, len(p.VGRFSize), 0)
+	traffic := buffer.Zeroed(s.worth, len(p.VGRFSize))
 	weight, outer := 1.0, s.weights[:0]
 	for at := range p.Insts {
 		in := &p.Insts[at]
@@ -45,18 +46,13 @@ func (s *spiller) measureTraffic() []float64 {
 	return traffic
 }
 
-// tally counts values and their registers.
-type tally struct{ values, regs int32 }
-
-func (t tally) plus(o tally) tally { return tally{t.values + o.values, t.regs + o.regs} }
-
 // appraise finds the worth of spilling each value: the share of its neighbours'
 // places that it would free, over its traffic. Long lives are preferred, since
 // a short one hardly shrinks. A worth of 0 means that it cannot be spilled.
 func (s *spiller) appraise(ranges *flow.Ranges) {
 	p := s.program
 	// By instruction: the values that start before it, and that end at or before it.
-	s.started, s.ended = flow.Filled(s.started, len(p.Insts)+1, tally{}), flow.Filled(s.ended, len(p.Insts)+1, tally{})
+	s.started, s.ended = buffer.Filled(s.started, len(p.Insts)+1, tally{}), buffer.Filled(s.ended, len(p.Insts)+1, tally{})
 	count := func(span flow.Interval, size int32) {
 		s.started[span.Start+1] = s.started[span.Start+1].plus(tally{1, size})
 		s.ended[span.End] = s.ended[span.End].plus(tally{1, size})
@@ -93,7 +89,7 @@ func (s *spiller) relievePressure(ranges *flow.Ranges, pressure []int32) []int32
 	s.appraise(ranges)
 	s.byStart.sortNodes(p, ranges.VGRF)
 	s.candidates.Reset(len(p.VGRFSize))
-	s.returning = flow.Filled(s.returning, len(p.Insts), 0)
+	s.returning = buffer.Zeroed(s.returning, len(p.Insts))
 	s.victims = s.victims[:0]
 	limit := int32(eu.GRFCount - reservedRegs(p))
 	var relief int32

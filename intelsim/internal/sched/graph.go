@@ -3,6 +3,7 @@ package sched
 import (
 	"math"
 
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
@@ -49,8 +50,10 @@ func (g *graph) build(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
 	if vars != nil {
 		slots += vars.Count()
 	}
-	g.slots = flow.Filled(g.slots, slots, slotUse{flow.None, flow.None})
-	g.nodes, g.edges, g.reads = g.nodes[:0], g.edges[:0], g.reads[:0]
+	g.slots = buffer.Filled(g.slots, slots, slotUse{flow.None, flow.None})
+	const usualEdges = 4
+	n := len(p.Insts)
+	g.nodes, g.edges, g.reads = buffer.Emptied(g.nodes, n), buffer.Emptied(g.edges, usualEdges*n), buffer.Emptied(g.reads, usualEdges*n)
 	for _, block := range blocks {
 		g.blockStart = block.Start
 		barrier := flow.None
@@ -61,7 +64,9 @@ func (g *graph) build(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
 			if in.Op == eu.Send && in.Src[eu.SendPayload].File == eu.MRF {
 				g.footprint.Writes = append(g.footprint.Writes, headerSlots(in))
 			}
-			g.connect(barrier, at, 0)
+			if barrier != flow.None {
+				g.connect(barrier, at, 0)
+			}
 			if g.footprint.Special || isBarrier(in) {
 				for before := max(barrier+1, block.Start); before < at; before++ {
 					g.connect(before, at, 0)
@@ -112,7 +117,7 @@ func (g *graph) add(parent int32, e edge) {
 }
 
 func (g *graph) awaitResult(writer, at int32) {
-	if writer != flow.None {
+	if writer >= g.blockStart {
 		g.connect(writer, at, g.nodes[writer].latency)
 	}
 }
@@ -131,7 +136,9 @@ func (g *graph) addReads(at int32) {
 		}
 		for slot := run.First; slot < run.End; slot++ {
 			use := &g.slots[slot]
-			g.awaitResult(use.writer, at)
+			if slot == run.First || use.writer != g.slots[slot-1].writer {
+				g.awaitResult(use.writer, at)
+			}
 			g.reads = append(g.reads, read{at, hold, use.lastRead})
 			use.lastRead = int32(len(g.reads) - 1)
 		}
@@ -147,7 +154,7 @@ func (g *graph) addWrites(at int32) {
 			} else {
 				g.awaitResult(use.writer, at)
 			}
-			for r := use.lastRead; r != flow.None; r = g.reads[r].previous {
+			for r := use.lastRead; r != flow.None && g.reads[r].by >= g.blockStart; r = g.reads[r].previous {
 				g.add(g.reads[r].by, edge{child: at, latency: g.reads[r].latency, reuse: true})
 			}
 			*use = slotUse{at, flow.None}

@@ -3,6 +3,7 @@ package sched
 import (
 	"slices"
 
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
@@ -24,7 +25,11 @@ type value struct {
 type pressure struct {
 	program *eu.Program
 	insts   []eu.Inst
-	values  []value // the virtual registers, then the starting ones
+	// The ranges in the original order.
+	spans   []flow.Interval
+	payload []int32
+
+	values []value // the virtual registers, then the starting ones
 
 	// uses[useStart[i]:useStart[i+1]] are the values that instruction i reads.
 	// They are listed when a mode first asks.
@@ -35,21 +40,20 @@ type pressure struct {
 
 func (t *pressure) prepare(p *eu.Program, insts []eu.Inst, ranges *flow.Ranges) {
 	t.program, t.insts = p, insts
-	t.values, t.uses, t.useStart = t.values[:0], t.uses[:0], t.useStart[:0]
-	for nr, span := range ranges.VGRF {
-		t.values = append(t.values, value{span: span, size: p.VGRFSize[nr]})
-	}
-	for _, last := range ranges.Payload {
-		t.values = append(t.values, value{span: flow.Interval{Start: flow.None, End: last}, size: 1})
-	}
+	t.spans, t.payload = append(t.spans[:0], ranges.VGRF...), append(t.payload[:0], ranges.Payload...)
+	t.uses, t.useStart = t.uses[:0], t.useStart[:0]
 }
 
 // start readies the tracker for a run over the whole program.
 func (t *pressure) start() {
-	for v := range t.values {
-		t.values[v].block = flow.None
+	t.values = buffer.Emptied(t.values, len(t.spans)+len(t.payload))
+	for nr, span := range t.spans {
+		t.values = append(t.values, value{span: span, size: t.program.VGRFSize[nr], block: flow.None})
 	}
-	t.previousWrite = flow.Filled(t.previousWrite, len(t.insts), flow.None)
+	for _, last := range t.payload {
+		t.values = append(t.values, value{span: flow.Interval{Start: flow.None, End: last}, size: 1, block: flow.None})
+	}
+	t.previousWrite = buffer.Filled(t.previousWrite, len(t.insts), flow.None)
 	if len(t.useStart) == 0 {
 		t.listUses()
 	}

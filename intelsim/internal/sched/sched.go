@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 	"nirlab/intelsim/internal/rank"
@@ -38,12 +39,13 @@ type Scheduler struct {
 	graph    graph
 	pressure pressure
 
-	mode    Mode
-	state   []nodeState
-	ready   rank.Queue
-	arrival uint32 // counts down, so that the latest arrival has the lowest key
-	clock   int32
-	order   []int32
+	mode       Mode
+	state      []nodeState
+	ready      rank.Queue
+	arrival    uint32 // counts down, so that the latest arrival has the lowest key
+	clock      int32
+	order      []int32
+	usersReady []int32
 
 	allocatedBlocks flow.Graph
 }
@@ -57,7 +59,7 @@ type nodeState struct {
 }
 
 // Prepare finds the dependencies of a program with virtual registers, whose
-// ranges are up to date. Arrange may then be called for any number of modes.
+// ranges are up to date. Arrange must follow, for any number of modes.
 func (s *Scheduler) Prepare(p *eu.Program, ranges *flow.Ranges) {
 	s.load(p, ranges.Graph().Blocks, ranges.Vars())
 	s.pressure.prepare(p, s.original, ranges)
@@ -70,8 +72,8 @@ func (s *Scheduler) Arrange(mode Mode) bool {
 		copy(s.program.Insts, s.original)
 		return false
 	}
-	s.mode, s.order, s.arrival = mode, s.order[:0], math.MaxUint32
-	s.state = flow.Filled(s.state, len(s.original), nodeState{})
+	s.mode, s.order, s.arrival = mode, buffer.Emptied(s.order, len(s.original)), math.MaxUint32
+	s.state = buffer.Zeroed(s.state, len(s.original))
 	s.ready.Reset(len(s.original))
 	for _, block := range s.blocks {
 		s.arrangeBlock(block)
@@ -91,8 +93,9 @@ func (s *Scheduler) HideLatency(p *eu.Program) bool {
 
 func (s *Scheduler) load(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
 	s.program, s.blocks = p, blocks
-	s.original = append(s.original[:0], p.Insts...)
 	s.graph.build(p, blocks, vars)
+	s.original = p.Restart()
+	p.Insts = p.Insts[:len(s.original)]
 }
 
 func (s *Scheduler) arrangeBlock(block flow.Block) {
@@ -122,22 +125,21 @@ func (s *Scheduler) issue(at int32) {
 		}
 	}
 	// The latest arrival wins a tie, and those that use the result should.
-	s.notify(node, true)
-	s.notify(node, false)
-}
-
-// notify tells one kind of a node's children that it has been issued.
-func (s *Scheduler) notify(parent *node, reuse bool) {
-	for e := parent.lastEdge; e != flow.None; e = s.graph.edges[e].previous {
+	s.usersReady = s.usersReady[:0]
+	for e := node.lastEdge; e != flow.None; e = s.graph.edges[e].previous {
 		edge := &s.graph.edges[e]
-		if edge.reuse != reuse {
-			continue
-		}
 		child := &s.state[edge.child]
 		child.earliest = max(child.earliest, s.clock+edge.latency)
-		if child.waitingFor--; child.waitingFor == 0 {
+		switch child.waitingFor--; {
+		case child.waitingFor > 0:
+		case edge.reuse:
 			s.release(edge.child, int32(len(s.order)))
+		default:
+			s.usersReady = append(s.usersReady, edge.child)
 		}
+	}
+	for _, user := range s.usersReady {
+		s.release(user, int32(len(s.order)))
 	}
 }
 

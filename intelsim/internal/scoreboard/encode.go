@@ -3,8 +3,8 @@ package scoreboard
 import (
 	"slices"
 
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
-	"nirlab/intelsim/internal/flow"
 )
 
 // maxEncodedDistance is the furthest that an annotation counts. Waiting for a
@@ -14,7 +14,7 @@ const maxEncodedDistance = 7
 // encode turns the needs into annotations and syncs.
 func (a *Annotator) encode() {
 	p := a.program
-	a.tokenOf, a.nextToken = flow.Filled(a.tokenOf, len(p.Insts), -1), 0
+	a.tokenOf, a.nextToken = buffer.Filled(a.tokenOf, len(p.Insts), -1), 0
 	old := p.Restart()
 	var first int32
 	for at := range old {

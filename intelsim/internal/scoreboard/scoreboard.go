@@ -5,6 +5,7 @@
 package scoreboard
 
 import (
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
@@ -47,12 +48,12 @@ type tokenWait struct {
 func (a *Annotator) Annotate(p *eu.Program) {
 	a.program = p
 	a.graph.Build(p.Insts)
-	a.tokens = flow.Filled(a.tokens, len(p.Insts), 0)
+	a.tokens = buffer.Zeroed(a.tokens, len(p.Insts))
 	for at := range a.tokens {
 		a.tokens[at] = int32(at)
 	}
 	a.timeBlocks()
-	a.entry = flow.Filled(a.entry, len(a.graph.Blocks), nil)
+	a.entry = buffer.Zeroed(a.entry, len(a.graph.Blocks))
 	for a.walk() {
 	}
 	for _, b := range a.entry {
@@ -79,7 +80,7 @@ func (a *Annotator) timeBlocks() {
 // walk finds every instruction's needs, and reports whether a loop brought new
 // hazards back to its head, so that it must be done again.
 func (a *Annotator) walk() (again bool) {
-	a.needs, a.waits = a.needs[:0], a.waits[:0]
+	a.needs, a.waits = buffer.Emptied(a.needs, len(a.program.Insts)), a.waits[:0]
 	for b, block := range a.graph.Blocks {
 		hazards, now := a.enter(int32(b)), a.starts[b]
 		for at := block.Start; at < block.End; at++ {
@@ -96,7 +97,7 @@ func (a *Annotator) enter(b int32) *board {
 	if hazards == nil {
 		hazards = a.copyOf(&calm)
 	}
-	if a.entry[b] = nil; a.isLoopHead(a.graph.Blocks[b]) {
+	if a.entry[b] = nil; a.graph.Blocks[b].LoopHead {
 		a.entry[b] = a.copyOf(hazards)
 	}
 	return hazards
@@ -125,11 +126,6 @@ func (a *Annotator) leave(b int32, hazards *board) (again bool) {
 		a.spare = append(a.spare, hazards)
 	}
 	return again
-}
-
-func (a *Annotator) isLoopHead(block flow.Block) bool {
-	insts := a.program.Insts
-	return insts[block.Start].Op == eu.Do || block.Start > 0 && insts[block.Start-1].Op == eu.Do
 }
 
 func (a *Annotator) copyOf(hazards *board) *board {

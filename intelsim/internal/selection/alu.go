@@ -58,12 +58,12 @@ type operation struct {
 	n       int
 }
 
-func (s *selector) operation(result ir.Src) operation {
-	o := operation{op: s.ir.Op(result.Value)}
-	types := o.op.Info().In
+func (s *selector) operation(result ir.Src) (o operation) {
+	o.op = s.ir.Op(result.Value)
+	types, sources := o.op.Info().In, s.ir.Srcs(result.Value)
 	o.n = min(len(types), len(o.in))
 	for i := range o.n {
-		o.sources[i] = s.operandOf(result, i)
+		o.sources[i] = sources[i].Chan(int(result.Swizzle[0]))
 		o.in[i] = s.scalar(o.sources[i], types[i].Kind)
 	}
 	return o

@@ -4,8 +4,8 @@
 package selection
 
 import (
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
-	"nirlab/intelsim/internal/flow"
 	"nirlab/intelsim/internal/message"
 	"nirlab/intelsim/internal/phiweb"
 	"nirlab/intelsim/internal/platform"
@@ -61,7 +61,7 @@ func (s *Shader) Select(width int) (*eu.Program, error) {
 	const instsPerValue = 2
 	p := eu.NewProgram(instsPerValue * s.ir.Len())
 	p.Platform, p.Stage, p.Width, p.MaxWidth = s.platform, eu.Stage(s.ir.Stage), width, widestDispatch
-	s.vgrfs = flow.Zeroed(s.vgrfs, s.ir.NumValues())
+	s.vgrfs = buffer.Zeroed(s.vgrfs, s.ir.NumValues())
 	run := selector{Shader: s, program: p, b: p.Builder(), copies: s.webs.Copies, shared: make([]webState, s.webs.Webs())}
 	if run.translate(); run.err != nil {
 		return nil, run.err

@@ -31,7 +31,9 @@ func typeOf(kind ir.Kind, bits uint8) eu.Type {
 // register returns the virtual register in slot, and makes one for v's shape if there is none.
 func (s *selector) register(slot *int32, v ir.Value, kind ir.Kind) eu.Reg {
 	t := typeOf(kind, s.ir.Bits(v))
-	s.require(t != eu.HF || s.platform.HalfFloat, "16-bit floats")
+	if t == eu.HF {
+		s.require(s.platform.HalfFloat, "16-bit floats")
+	}
 	if *slot == 0 {
 		*slot = s.b.Vector(t, s.ir.Comps(v)).Nr + 1
 	}
@@ -76,7 +78,9 @@ func (s *selector) dest(v ir.Value, kind ir.Kind) eu.Reg {
 
 // scalar returns the register of the component that a source reads first.
 func (s *selector) scalar(src ir.Src, kind ir.Kind) eu.Reg {
-	return s.b.Nth(s.whole(src.Value, kind), int(src.Swizzle[0]))
+	r := s.whole(src.Value, kind)
+	r.Offset = int32(int(src.Swizzle[0]) * s.b.ExecSize * r.Type.Size())
+	return r
 }
 
 // arg returns the register of an intrinsic's source.

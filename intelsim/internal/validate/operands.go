@@ -18,7 +18,7 @@ func (c *checker) immediates() {
 		case in.Op.Is(eu.ThreeSource):
 			c.forbid(!c.ThreeSrcImm || i == 1 || src.Type.Size() != 2, "a three-source instruction cannot take this immediate")
 		case in.Op.Is(eu.Math) && !c.MathImm:
-			c.forbid(true, "math takes no immediate")
+			c.report("math takes no immediate")
 		default:
 			c.forbid(i != int(in.NumSrc)-1, "only the last source may be an immediate")
 		}
@@ -62,9 +62,10 @@ func (c *checker) sourceRegion(src eu.Reg, regs int) {
 	c.forbid(!isStride(src.Stride, maxStride) || !isStride(src.VStride, maxVStride), "a source's stride has no encoding")
 	c.forbid(src.Width > in.ExecSize, "a region is wider than the execution size")
 	c.forbid(regs > maxOperandRegs, "a source spans more than two registers")
-	for row := 0; row < int(in.ExecSize); row += int(src.Width) {
-		first, last := src.FromChannel(row), src.FromChannel(row+int(src.Width)-1)
-		c.forbid(first.Nr != last.Nr, "a row of a region crosses into the next register")
+	first, rowSize := int(src.Offset), (int(src.Width)-1)*src.ByteStride()
+	for row := 0; row < int(in.ExecSize) && vector; row += int(src.Width) {
+		c.forbid(first/eu.RegSize != (first+rowSize)/eu.RegSize, "a row of a region crosses into the next register")
+		first += int(src.VStride) * src.Type.Size()
 	}
 	if c.program.IsAlign16(in) {
 		c.forbid(vector && !src.IsContiguous(), "an Align16 source is a scalar or contiguous")

@@ -45,7 +45,13 @@ func Program(p *eu.Program) error {
 }
 
 func (c *checker) forbid(violated bool, rule string) {
-	if violated && len(c.violations) < maxViolations {
+	if violated {
+		c.report(rule)
+	}
+}
+
+func (c *checker) report(rule string) {
+	if len(c.violations) < maxViolations {
 		c.violations = append(c.violations, fmt.Errorf("%s: %s", asm.Inst(c.program, c.at), rule))
 	}
 }
@@ -104,16 +110,16 @@ func (c *checker) controls() {
 
 // placement checks that every operand lies within a real register file.
 func (c *checker) placement() {
-	check := func(r eu.Reg, regs int) {
+	check := func(r *eu.Reg, regs int) {
 		c.forbid(r.File == eu.VGRF || r.File == eu.Uniform || r.File == eu.Attr, "an operand has no register")
 		c.forbid(r.File == eu.GRF && int(r.Nr)+regs > eu.GRFCount, "an operand runs past g127")
 		c.forbid(r.File == eu.MRF && int(r.Nr)+regs > c.MRFs, "the platform has no such message register")
-		c.forbid(r.File != eu.Imm && int(r.Offset)%r.Type.Size() != 0, "an operand is not aligned to its type")
+		c.forbid(r.File != eu.Imm && int(r.Offset)&(r.Type.Size()-1) != 0, "an operand is not aligned to its type")
 	}
-	check(c.in.Dst, c.in.RegsWritten())
+	check(&c.in.Dst, c.in.RegsWritten())
 	c.forbid(c.in.Dst.File == eu.Imm, "the destination is an immediate")
-	for i, src := range c.sources() {
-		check(src, c.program.RegsRead(c.in, i))
+	for i := range c.in.NumSrc {
+		check(&c.sources()[i], c.program.RegsRead(c.in, int(i)))
 	}
 }
 

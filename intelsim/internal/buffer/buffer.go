@@ -1,9 +1,16 @@
-package flow
-
-import "slices"
+// Package buffer reuses slices from one program to the next.
+package buffer
 
 // Sized returns n elements of any value, in buffer's storage if that is large enough.
-func Sized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
+func Sized[T any](buffer []T, n int) []T {
+	if n > cap(buffer) {
+		return make([]T, n, n+n/2)
+	}
+	return buffer[:n]
+}
+
+// Emptied returns an empty list with room for n elements, which spares a long one from growing in steps.
+func Emptied[T any](buffer []T, n int) []T { return Sized(buffer, n)[:0] }
 
 // Zeroed is Sized with zero values.
 func Zeroed[T any](buffer []T, n int) []T {
