@@ -56,6 +56,20 @@ func TestNoContractionAndOpLine(t *testing.T) {
 	t.Errorf("no exact fmul is at line 77:\n%s", program)
 }
 
+func TestExtensionsOfSPIRV(t *testing.T) {
+	for _, test := range []struct{ declarations, code, want string }{
+		{"OpCapability 4465\nOpCapability 4466\nOpExecutionMode 1 4461 32", square, "fmul!"},
+		{"OpCapability 5379", "OpDemoteToHelperInvocation\nOpIsHelperInvocationEXT 6 20\nOpReturn", "load_helper_invocation"},
+		{"OpCapability 4423\nOpConstant 5 30 3", "OpLoad 4 20 7\nOpSubgroupReadInvocationKHR 4 21 20 30\nOpReturn", "@shuffle"},
+		{"OpCapability 4423", "OpLoad 4 20 7\nOpSubgroupFirstInvocationKHR 4 21 20\nOpReturn", "@read_first_invocation"},
+		{"OpExtInstWithForwardRefsKHR 2 30 31 1", square, "fmul "},
+	} {
+		if messages, code := describe(t, "a", spirvtest.Fragment(test.declarations, test.code)); !strings.Contains(code, test.want) {
+			t.Errorf("%q gives no %s:\n%s%s", test.code, test.want, messages, code)
+		}
+	}
+}
+
 func TestSpecialization(t *testing.T) {
 	listing := spirvtest.Fragment("OpDecorate 30 1 5\nOpSpecConstant 5 30 3\nOpSpecConstantOp 5 31 132 30 30", "OpConvertSToF 4 20 31\nOpStore 8 20\nOpReturn")
 	for setting, want := range map[string]string{"": "(9.0)", "specialize 5 4\n": "(16.0)"} {

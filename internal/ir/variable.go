@@ -62,6 +62,9 @@ type Variable struct {
 	Init []uint32
 }
 
+// Unbound is the Binding of several samplers or images that declare none. All of them start at binding point 0.
+const Unbound = -1
+
 // Var returns a variable. The pointer lasts until the next AddVar.
 func (s *Shader) Var(id VarID) *Variable { return &s.Vars[id] }
 

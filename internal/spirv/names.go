@@ -107,8 +107,8 @@ var opcodes = enumerate(`0=Nop Undef SourceContinued Source SourceExtension Name
 	GroupNonUniformUMax GroupNonUniformFMax GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor
 	GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor GroupNonUniformQuadBroadcast GroupNonUniformQuadSwap
 	400=CopyLogical PtrEqual PtrNotEqual PtrDiff 4416=TerminateInvocation 4421=SubgroupBallotKHR SubgroupFirstInvocationKHR
-	4428=SubgroupAllKHR SubgroupAnyKHR SubgroupAllEqualKHR 4432=SubgroupReadInvocationKHR 5380=DemoteToHelperInvocation
-	IsHelperInvocationEXT 5632=DecorateString MemberDecorateString`)
+	4428=SubgroupAllKHR SubgroupAnyKHR SubgroupAllEqualKHR 4432=SubgroupReadInvocationKHR ExtInstWithForwardRefsKHR
+	5380=DemoteToHelperInvocation IsHelperInvocationEXT 5632=DecorateString MemberDecorateString`)
 
 var capabilities = enumerate(`0=Matrix Shader Geometry Tessellation Addresses Linkage Kernel Vector16 Float16Buffer Float16 Float64 Int64 Int64Atomics
 	ImageBasic ImageReadWrite ImageMipmap 17=Pipes Groups DeviceEnqueue LiteralSampler AtomicStorage Int16 TessellationPointSize

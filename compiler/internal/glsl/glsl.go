@@ -130,7 +130,7 @@ func checkSource(log *token.Log, source Source, space *workspace) *tree.Unit {
 func blameExtensions(log *token.Log, source preprocess.Result) {
 	for _, name := range source.Missing {
 		// Vulkan's shaders do not probe for extensions, so they need what they enable.
-		if lang.AddsWideTypes(name.Text) || source.Dialect.Has(lang.Vulkan) {
+		if lang.AddsSizedTypes(name.Text) || source.Dialect.Has(lang.Vulkan) {
 			token.Unsupported(name.Pos, source.Dialect.DescribeMissing(name.Text))
 		}
 	}

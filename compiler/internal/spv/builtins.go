@@ -17,6 +17,7 @@ var functionOps = map[spirv.Op]string{
 	"DPdx": "dFdx", "DPdy": "dFdy", "Fwidth": "fwidth", "DPdxFine": "dFdxFine", "DPdyFine": "dFdyFine", "FwidthFine": "fwidthFine",
 	"DPdxCoarse": "dFdxCoarse", "DPdyCoarse": "dFdyCoarse", "FwidthCoarse": "fwidthCoarse",
 	"SubgroupAllKHR": "allInvocations", "SubgroupAnyKHR": "anyInvocation", "SubgroupAllEqualKHR": "allInvocationsEqual",
+	"SubgroupBallotKHR": "subgroupBallot", "SubgroupFirstInvocationKHR": "subgroupBroadcastFirst", "IsHelperInvocationEXT": "helperInvocationEXT",
 }
 
 // standardFunctions has GLSL's function for each instruction of GLSL.std.450, in

@@ -22,11 +22,11 @@ func (t *translator) read(in *spirv.Instruction) {
 // instruction translates one that neither starts nor ends a block.
 func (t *translator) instruction() {
 	t.B.Flags = 0
-	if t.has(1) && t.decorated(whole(t.word(1)), decorNoContraction) {
+	if t.keepsSpecialFloats || t.has(1) && t.decorated(whole(t.word(1)), decorNoContraction) {
 		t.B.Flags = ir.Exact
 	}
 	switch op := t.in.Op; op {
-	case "Line", "NoLine", "Nop":
+	case "Line", "NoLine", "Nop", "ExtInstWithForwardRefsKHR": // the last is only for non-semantic sets
 	case "Phi":
 		t.define(t.load(t.phiVariable())...)
 	case "Undef":
@@ -36,7 +36,8 @@ func (t *translator) instruction() {
 	case "ExtInst":
 		t.extended()
 	case "DemoteToHelperInvocation":
-		t.discard()
+		demote := t.resolve("demote", nil)
+		demote.Overload.Expand(demote)
 	default:
 		if name, ok := functionOps[op]; ok {
 			t.callBuiltin(name, t.values(2)...)

@@ -9,6 +9,7 @@ import (
 	"nirlab/internal/spirv"
 )
 
+// capabilities are those that nirlab has. It always flushes denormals, and rounds to the nearest even.
 var capabilities = strings.Fields(`Matrix Shader Geometry Tessellation TessellationPointSize GeometryPointSize ImageGatherExtended
 	StorageImageMultisample UniformBufferArrayDynamicIndexing SampledImageArrayDynamicIndexing StorageBufferArrayDynamicIndexing
 	StorageImageArrayDynamicIndexing ClipDistance CullDistance ImageCubeArray SampleRateShading ImageRect SampledRect InputAttachment
@@ -21,17 +22,19 @@ var capabilities = strings.Fields(`Matrix Shader Geometry Tessellation Tessellat
 	StorageImageArrayNonUniformIndexing InputAttachmentArrayNonUniformIndexing UniformTexelBufferArrayNonUniformIndexing
 	StorageTexelBufferArrayNonUniformIndexing
 	GroupNonUniform GroupNonUniformVote GroupNonUniformArithmetic GroupNonUniformBallot GroupNonUniformShuffle
-	GroupNonUniformShuffleRelative GroupNonUniformClustered GroupNonUniformQuad SubgroupVoteKHR`)
+	GroupNonUniformShuffleRelative GroupNonUniformClustered GroupNonUniformQuad SubgroupVoteKHR SubgroupBallotKHR
+	GeometryStreams UniformDecoration DenormFlushToZero RoundingModeRTE SignedZeroInfNanPreserve`)
 
 // remarks say nothing about what a module computes.
 var remarks = []spirv.Op{"Nop", "Source", "SourceContinued", "SourceExtension", "String", "Line", "NoLine", "Extension", "MemoryModel",
-	"EntryPoint", "ModuleProcessed", "DecorateId", "DecorateString", "MemberDecorateString", "DecorationGroup"}
+	"EntryPoint", "ModuleProcessed", "DecorateId", "DecorateString", "MemberDecorateString", "DecorationGroup", "ExtInstWithForwardRefsKHR"}
 
 // The execution modes that have an effect.
 const (
-	modeEarlyFragmentTests = 9
-	modeLocalSize          = 17
-	modeLocalSizeID        = 38
+	modeEarlyFragmentTests       = 9
+	modeLocalSize                = 17
+	modeLocalSizeID              = 38
+	modeSignedZeroInfNanPreserve = 4461
 )
 
 // readModule reads what is declared outside functions, and finds the functions.
@@ -89,6 +92,8 @@ func (t *translator) executionMode() {
 	switch t.word(1) {
 	case modeEarlyFragmentTests:
 		t.s.EarlyFragmentTests = true
+	case modeSignedZeroInfNanPreserve:
+		t.keepsSpecialFloats = t.keepsSpecialFloats || t.word(2) == 32
 	case modeLocalSize:
 		t.setWorkgroupSize(func(axis int) uint32 { return t.word(2 + axis) })
 	case modeLocalSizeID:

@@ -20,8 +20,12 @@ var (
 	quadDirections  = []string{"Horizontal", "Vertical", "Diagonal"}
 )
 
-// subgroup translates an OpGroupNonUniform instruction, and reports whether it is one.
+// subgroup translates an instruction that reads other lanes, and reports whether it is one.
 func (t *translator) subgroup() bool {
+	if t.in.Op == "SubgroupReadInvocationKHR" {
+		t.callBuiltin("subgroupBroadcast", t.value(2), object{typ: &typeInfo{glsl: types.UintType}, value: t.Value(t.integer(3))})
+		return true
+	}
 	op, found := strings.CutPrefix(string(t.in.Op), "GroupNonUniform")
 	if !found {
 		return false

@@ -35,6 +35,8 @@ type translator struct {
 	functions   map[id]*function
 	sourceFile  id // the OpString whose lines the listing starts with, or 0
 
+	keepsSpecialFloats bool // signed zeros, infinities and NaN, so that all arithmetic is exact
+
 	irTypes   map[typeKey]ir.TypeID
 	usedNames map[string]bool
 	nextUnit  map[ir.Mode]int32

@@ -119,7 +119,7 @@ func (t *translator) structType(typ *typeInfo) {
 		t.expect(!typ.runtime, "only the last member to be without a size")
 		part := t.partType(1 + i)
 		typ.parts, typ.runtime = append(typ.parts, part), part.runtime
-		fields = append(fields, types.Field{Name: t.nameOf(member{typ.id, int64(i)}, "member", uint32(i)), Type: part.glsl})
+		fields = append(fields, types.Field{Name: t.nameOf(member{typ.id, int64(i)}, "member", uint32(i)), Type: part.glsl, Offset: -1})
 	}
 	typ.glsl = types.StructOf(t.nameOf(whole(typ.id), "block", typ.id), fields)
 }

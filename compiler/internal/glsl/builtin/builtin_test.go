@@ -81,7 +81,9 @@ func TestEveryOverloadGivesValidIR(t *testing.T) {
 				features, globals, args[i] = append(features, types.Builtins()[p.Type.Name].Feature), globals+declaration, use
 			}
 			body := name + "(" + strings.Join(args, ", ") + ")"
-			if o.Result.IsNumeric() {
+			if name == "demote" { // a statement
+				body = name
+			} else if o.Result.IsNumeric() {
 				body = fmt.Sprintf("highp %s result = %s", o.Result, body)
 				features = append(features, types.Builtins()[o.Result.Name].Feature)
 			}

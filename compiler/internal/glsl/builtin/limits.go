@@ -9,18 +9,21 @@ import (
 
 // The implementation's limits, which are those of Mesa's iris driver.
 const (
-	MaxAttributes       = 16
-	MaxVaryings         = 32 // locations
-	MaxDrawBuffers      = 8
-	MaxDistances        = 8  // clip and cull distances together
-	MaxSamplers         = 32 // in one stage
-	MaxTextureUnits     = 192
-	MaxImageUnits       = 192
-	MaxBufferBindings   = 96
-	MaxUniformLocations = 98304
-	MaxInvocations      = limits.Invocations // in a workgroup, and along each of its axes
-	MaxSharedBytes      = 64 << 10
-	MaxCounterBytes     = 16384
+	MaxAttributes         = 16
+	MaxVaryings           = 32 // locations
+	MaxDrawBuffers        = 8
+	MaxDistances          = 8  // clip and cull distances together
+	MaxSamplers           = 32 // in one stage
+	MaxTextureUnits       = 192
+	MaxImageUnits         = 192
+	MaxBufferBindings     = 96
+	MaxUniformLocations   = 98304
+	MaxInvocations        = limits.Invocations // in a workgroup, and along each of its axes
+	MaxSharedBytes        = 64 << 10
+	MaxCounterBytes       = 16384
+	MaxSubroutines        = 256
+	MaxFeedbackBuffers    = 4
+	MaxFeedbackComponents = 64 // of one vertex in one buffer
 
 	maxTextureCoords = 8
 	maxLights        = 8
@@ -59,13 +62,13 @@ func declareLimits(d declarer) {
 	d.with(lang.Since(130, lang.Never, "EXT_clip_cull_distance")).limits(MaxDistances, "ClipDistances")
 	d.with(cullDistances).limits(MaxDistances, "CullDistances", "CombinedClipAndCullDistances")
 	d.with(lang.Since(450, 320, "OES_sample_variables", "ARB_ES3_1_compatibility")).limits(16, "Samples")
-	d.with(lang.Since(410, lang.Never)).limits(16, "Viewports")
+	d.with(lang.Since(410, lang.Never, "ARB_viewport_array", "OES_viewport_array")).limits(16, "Viewports")
 	d.with(lang.Integers).limits(7, "ProgramTexelOffset")
 	d.with(lang.Integers).add(Variable{Name: "gl_MinProgramTexelOffset", Type: intType, Class: Limit, Value: emit.Value{emit.Int(-8)}})
 
 	feedback := d.with(lang.Since(440, lang.Never, "ARB_enhanced_layouts"))
-	feedback.limits(4, "TransformFeedbackBuffers")
-	feedback.limits(64, "TransformFeedbackInterleavedComponents")
+	feedback.limits(MaxFeedbackBuffers, "TransformFeedbackBuffers")
+	feedback.limits(MaxFeedbackComponents, "TransformFeedbackInterleavedComponents")
 
 	geometry := d.with(lang.Since(150, 320))
 	geometry.limits(varyingComponents, "VertexOutputComponents", "GeometryInputComponents", "GeometryOutputComponents",

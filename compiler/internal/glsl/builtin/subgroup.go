@@ -82,6 +82,7 @@ func addSubgroups(g group) {
 	addVotes(g.with(subgroupFeature("vote")), "subgroupAny", "subgroupAll", "subgroupAllEqual", "bool(F)", "bool(I)", "bool(U)", "bool(B)")
 	addVotes(g.with(lang.Since(460, lang.Never)), "anyInvocation", "allInvocations", "allInvocationsEqual", "bool(bool)")
 	addVotes(g.with(lang.Only("ARB_shader_group_vote")), "anyInvocationARB", "allInvocationsARB", "allInvocationsEqualARB", "bool(bool)")
+	addVotes(g.with(lang.Only("EXT_shader_group_vote")), "anyInvocationEXT", "allInvocationsEXT", "allInvocationsEqualEXT", "bool(bool)")
 	addBallots(g.with(subgroupFeature("ballot")))
 	addShuffles(g)
 	addReductions(g)

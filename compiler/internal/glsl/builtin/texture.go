@@ -189,6 +189,6 @@ func addQueries(g group, t *types.Type) {
 		lookup{sampler: t, op: ir.OpQueryLevels}.add(g.with(lang.Since(430, lang.Never, "ARB_texture_query_levels")), "textureQueryLevels")
 		lod := lookup{sampler: t, op: ir.OpLod}
 		lod.add(g.with(lang.Since(400, lang.Never, "ARB_texture_query_lod")), "textureQueryLod")
-		lod.add(g.with(lang.Only("ARB_texture_query_lod")), "textureQueryLOD")
+		lod.add(g.with(lang.Only("ARB_texture_query_lod", "EXT_texture_query_lod")), "textureQueryLOD")
 	}
 }

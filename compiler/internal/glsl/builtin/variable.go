@@ -20,7 +20,8 @@ const (
 	Output
 	Uniform
 	SystemValue
-	Limit // a constant
+	Limit   // a constant
+	Fetched // what the framebuffer holds
 )
 
 // Variable is a built-in variable in some stages and dialects.
@@ -154,10 +155,11 @@ func declareFragment(d declarer) {
 	geometryES := []string{"EXT_geometry_shader", "OES_geometry_shader"}
 	d.with(lang.Since(150, 320, "EXT_gpu_shader4").Or(geometryES...)).slot(Input, intType, "gl_PrimitiveID", ir.SlotPrimitive)
 	d.with(lang.Since(430, 320, "ARB_fragment_layer_viewport").Or(geometryES...)).slot(Input, intType, "gl_Layer", ir.SlotLayer)
-	d.with(lang.Since(430, lang.Never, "ARB_fragment_layer_viewport")).slot(Input, intType, "gl_ViewportIndex", ir.SlotViewport)
+	d.with(lang.Since(430, lang.Never, "ARB_fragment_layer_viewport", "OES_viewport_array")).slot(Input, intType, "gl_ViewportIndex", ir.SlotViewport)
 
 	d.with(lang.Legacy).slot(Output, vec4Type, "gl_FragColor", ir.ResultColor)
 	d.with(lang.Legacy).slot(Output, types.ArrayOf(vec4Type, MaxDrawBuffers), "gl_FragData", ir.ResultData0)
+	d.with(lang.FramebufferFetch.UntilES(300)).slot(Fetched, types.ArrayOf(vec4Type, MaxDrawBuffers), "gl_LastFragData", ir.ResultData0)
 	dual := d.with(lang.Only("EXT_blend_func_extended").UntilES(300))
 	dual.slot(Output, vec4Type, "gl_SecondaryFragColorEXT", ir.ResultDualSource)
 	dual.slot(Output, types.ArrayOf(vec4Type, 1), "gl_SecondaryFragDataEXT", ir.ResultDualSource)

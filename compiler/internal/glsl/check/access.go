@@ -3,6 +3,7 @@ package check
 import (
 	"strings"
 
+	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/syntax"
@@ -20,6 +21,8 @@ func (c *checker) name(name string, at token.Pos) *tree.Expr {
 		return c.builtinName(name, at)
 	case sym.variable == nil:
 		return c.invalidf(at, "'%s' is not a variable: it is declared on line %d", name, sym.pos.Line)
+	case sym.dispatcher != nil:
+		return c.invalidf(at, "the subroutine uniform '%s' can only be called", name)
 	case sym.member:
 		block := c.ref(sym.variable, at)
 		return c.member(at, block, block.Type.FieldIndex(name))
@@ -107,6 +110,10 @@ func (c *checker) index(at token.Pos, base, index *tree.Expr) *tree.Expr {
 	if v := base.Var; length == types.Unsized && v != nil && v.Builtin != nil {
 		length = v.Builtin.MaxLen
 	}
+	if base.Type.Implicit && c.unit.Vulkan && i < builtin.MaxDescriptors { // an array of descriptors
+		length = max(length, i+1)
+		base.Type.Len = length
+	}
 	if i < 0 || i >= length && length > 0 {
 		return c.invalidf(index.Pos, "the index %d is outside %s", i, base.Type)
 	}
@@ -140,7 +147,12 @@ func (c *checker) checkComputedIndex(base *tree.Expr, at token.Pos) {
 }
 
 func (c *checker) method(e *syntax.Expr) *tree.Expr {
-	base := c.operand(e.Args[0])
+	var base *tree.Expr
+	if sym := c.visible[e.Args[0].Text]; sym.isSubroutineUniform() && e.Args[0].Kind == syntax.Name {
+		base = c.ref(sym.variable, e.Pos)
+	} else {
+		base = c.operand(e.Args[0])
+	}
 	elem, length := base.Type.Indexed()
 	switch {
 	case anyInvalid(base):

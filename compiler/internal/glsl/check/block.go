@@ -38,6 +38,10 @@ func (c *checker) block(s *syntax.Block) {
 	if !v.IsBlock() && (!c.require(varyingBlocks, s.Pos, "an '"+word+"' block") || !c.isVarying(v)) {
 		c.errorf(s.Pos, "a %s shader cannot have an '%s' block", c.unit.Stage, word)
 	}
+	if storage == tree.Output {
+		c.feedback.block = new(c.takeCapturePoint(q))
+		defer func() { c.feedback.block = nil }()
+	}
 	if name == "gl_PerVertex" || name == "gl_PerFragment" {
 		c.redeclareBlock(s, v)
 		return
@@ -57,7 +61,7 @@ func (c *checker) block(s *syntax.Block) {
 	} else {
 		c.varyingBlock(s, q, v, sizes)
 	}
-	if t := v.Type; t.Kind == types.Array && (lacksSize(t.Elem) || t.IsUnsized() && (c.ES || !v.IsBlock())) {
+	if t := v.Type; t.Kind == types.Array && (lacksSize(t.Elem) || t.IsUnsized() && (c.ES || storage != tree.Buffer)) {
 		c.errorf(v.Pos, "the array '%s' needs a size", v.Name)
 	}
 	if len(s.Names) > 0 {

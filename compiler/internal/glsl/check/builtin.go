@@ -14,7 +14,7 @@ import (
 
 var builtinStorage = [...]tree.Storage{
 	builtin.Input: tree.Input, builtin.Output: tree.Output, builtin.Uniform: tree.Uniform,
-	builtin.SystemValue: tree.SystemValue, builtin.Limit: tree.Global,
+	builtin.SystemValue: tree.SystemValue, builtin.Limit: tree.Global, builtin.Fetched: tree.Global,
 }
 
 // builtinVariable returns the source's instance of a built-in variable, or nil
@@ -32,6 +32,8 @@ func (c *checker) builtinVariable(name string, at token.Pos) *tree.Variable {
 		switch {
 		case b.Class == builtin.Limit:
 			v.Flags = tree.Const
+		case b.Class == builtin.Fetched:
+			v.Fetched, v.Slot = true, b.Slot
 		case b.Type.IsUnsized():
 			v.Type = types.ArrayOf(b.Type.Elem, types.Unsized)
 		case b.Class == builtin.Input && b.Type.IsInteger():
@@ -53,7 +55,7 @@ func (c *checker) builtinName(name string, at token.Pos) *tree.Expr {
 		return c.constant(at, types.Vector(types.Uint, len(size)), emit.Generate(len(size), func(i int) emit.Vec { return emit.Int(int(size[i])) }))
 	}
 	if v := c.builtinVariable(name, at); v != nil {
-		if c.perVertex != nil && isPerVertex(v) && !slices.Contains(c.perVertex, v) {
+		if c.unit.PerVertex != nil && v.IsPerVertex() && !slices.Contains(c.unit.PerVertex, name) {
 			c.errorf(at, "'%s' is left out of the redeclared gl_PerVertex", name)
 		}
 		return c.ref(v, at)
@@ -81,6 +83,8 @@ func (c *checker) redeclareBuiltin(again *tree.Variable, q *qualifiers) bool {
 		return false
 	}
 	switch t := again.Type; {
+	case c.unit.PerVertex != nil && v.IsPerVertex():
+		c.errorf(again.Pos, "'%s' cannot be redeclared after gl_PerVertex is", v.Name)
 	case again.Storage != v.Storage && (v.Storage != tree.SystemValue || again.Storage != tree.Input):
 		c.errorf(again.Pos, "'%s' is a built-in %s, and cannot become anything else", v.Name, v.Storage)
 	case v.Type.IsUnsized() && t.Kind == types.Array && t.Elem == v.Type.Elem:
@@ -95,7 +99,12 @@ func (c *checker) redeclareBuiltin(again *tree.Variable, q *qualifiers) bool {
 	allowed := tree.Precise | v.Flags&tree.Const
 	if c.isVarying(v) {
 		allowed |= tree.Interpolation | tree.Auxiliary
-		c.takeFeedback(q)
+	}
+	if c.isVarying(v) && v.Storage == tree.Output {
+		c.takeFeedback(v, q)
+	}
+	if v.Fetched {
+		c.takeCoherence(v, q)
 	}
 	if c.mayBeInvariant(v) {
 		allowed |= tree.Invariant
@@ -117,7 +126,7 @@ func (c *checker) takeBuiltinLayout(v *tree.Variable, q *qualifiers, named bool,
 		same = before.OriginUpperLeft == info.OriginUpperLeft && before.PixelCenterInteger == info.PixelCenterInteger
 	case "gl_FragDepth":
 		layout, _ := q.take(depthLayouts...)
-		same, c.depthLayout = layout.name == c.depthLayout, layout.name
+		same, c.unit.DepthLayout = layout.name == c.unit.DepthLayout, layout.name
 	default:
 		return
 	}
@@ -128,10 +137,6 @@ func (c *checker) takeBuiltinLayout(v *tree.Variable, q *qualifiers, named bool,
 	}
 }
 
-func isPerVertex(v *tree.Variable) bool {
-	return v.Storage == tree.Output && v.Name != "gl_Layer" && v.Name != "gl_ViewportIndex"
-}
-
 // redeclareBlock handles gl_PerVertex and gl_PerFragment, which list the built-ins that a shader uses.
 func (c *checker) redeclareBlock(s *syntax.Block, block *tree.Variable) {
 	isOutput := block.Storage == tree.Output
@@ -140,18 +145,21 @@ func (c *checker) redeclareBlock(s *syntax.Block, block *tree.Variable) {
 		return
 	}
 	for _, v := range c.unit.Globals {
-		if isOutput && v.Builtin != nil && isPerVertex(v) && (v.Used || v.Redeclared) {
+		if isOutput && v.IsPerVertex() && (v.Used || v.Redeclared) {
 			c.errorf(block.Pos, "gl_PerVertex must be redeclared before '%s' appears", v.Name)
 		}
 	}
+	var names []string
 	for _, d := range s.Type.Members {
 		members, q := c.blockMembers(d, block.Storage)
 		for _, m := range members {
 			if !strings.HasPrefix(m.Name, "gl_") || !c.redeclareBuiltin(m, q) {
 				c.errorf(m.Pos, "%s has no member '%s'", block.Name, m.Name)
-			} else if isOutput {
-				c.perVertex = append(c.perVertex, c.builtins[m.Name])
 			}
+			names = append(names, m.Name)
 		}
+	}
+	if isOutput {
+		c.unit.PerVertex = names
 	}
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/syntax"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
@@ -13,6 +14,8 @@ func (c *checker) call(e *syntax.Expr) *tree.Expr {
 	switch sym := c.visible[e.Text]; {
 	case sym != nil && sym.typ != nil:
 		return c.construct(e.Pos, sym.typ, c.exprList(e.Args))
+	case sym.isSubroutineUniform():
+		return c.subroutineCall(e, sym, nil)
 	case sym != nil && sym.variable != nil && !c.separateNamespaces():
 		return c.invalidf(e.Pos, "'%s' is not a function here: it is the variable declared on line %d", e.Text, sym.pos.Line)
 	case e.Text == "ftransform" && len(e.Args) == 0 && c.functions[e.Text] == nil && c.unit.Stage == ir.Vertex && !c.ES:
@@ -91,8 +94,10 @@ func (c *checker) argument(x *tree.Expr, param builtin.Param) *tree.Expr {
 			c.checkWritable(x)
 		}
 	case builtin.Interpolant:
-		if v == nil || v.Storage != tree.Input || x.Kind == tree.Swizzle && c.ES {
+		if v == nil || v.Storage != tree.Input {
 			c.errorf(x.Pos, "only an input of the shader can be interpolated")
+		} else if x.Kind == tree.Swizzle && (x.Type.IsVector() || c.ES) && !c.unit.Vulkan {
+			c.require(lang.Since(440, lang.Never), x.Pos, "interpolating a swizzle")
 		}
 	}
 	return c.convert(x, param.Type)

@@ -36,8 +36,7 @@ type checker struct {
 	blockNames     map[string]token.Pos // of all storage classes
 	blockDefaults  map[tree.Storage]blockLayout
 	counterOffsets map[int]int // where the next atomic counter of each binding goes
-	depthLayout    string
-	perVertex      []*tree.Variable // the members of a redeclared gl_PerVertex
+	feedback       feedbackState
 
 	function  *tree.Function // whose body is being checked, or nil
 	unsized   []*types.Type  // of its local arrays, which its end settles
@@ -80,6 +79,7 @@ func Check(log *token.Log, source Source, arena *tree.Arena) *tree.Unit {
 		c.makeOutputsInvariant(source.InvariantAll)
 	}
 	c.checkOutputs()
+	c.checkFeedback()
 	return c.unit
 }
 

@@ -21,7 +21,7 @@ func (c *checker) defaults(q *qualifiers) {
 	case word == "in" && stage == ir.Fragment:
 		info.EarlyFragmentTests = q.has("early_fragment_tests") || info.EarlyFragmentTests
 	case word == "out" && stage == ir.Vertex:
-		q.take("xfb_buffer", "xfb_stride")
+		c.feedback.defaultBuffer = c.takeFeedbackBuffer(q, c.feedback.defaultBuffer)
 	case word == "out" && stage == ir.Fragment:
 		for bit, mode := range blendModes {
 			if _, ok := q.take("blend_support_"+mode, "blend_support_all_equations"); ok && c.Has(keepsBlendLayout) {

@@ -41,6 +41,9 @@ func (c *checker) operand(e *syntax.Expr) *tree.Expr {
 	case syntax.Call:
 		return c.call(e)
 	case syntax.Construct:
+		if sym := c.visible[e.Type.Name]; sym.isSubroutineUniform() { // u[i](x) looks like an array's constructor
+			return c.subroutineCall(e, sym, e.Type.Sizes)
+		}
 		return c.construct(e.Pos, c.sized(c.namedType(e.Type), e.Type.Sizes), c.exprList(e.Args))
 	}
 	return c.invalidf(e.Pos, "a list in braces can only be an initializer")

@@ -18,6 +18,10 @@ func (c *checker) functionDeclaration(s *syntax.Function) {
 		return
 	}
 	q := c.qualifiers(s.Qualifiers)
+	subroutine, index := q.subroutine, tree.Unset
+	if q.subroutine = nil; subroutine != nil && subroutine.Layout != nil {
+		index = q.number("index")
+	}
 	c.restrict(q, tree.Precise, "a function's result")
 	f := &tree.Function{Name: s.Name, Pos: s.Pos, Result: c.resultType(s), Precise: q.flags&tree.Precise != 0}
 	f.Precision = c.precision(q, f.Result, s.Pos)
@@ -28,8 +32,15 @@ func (c *checker) functionDeclaration(s *syntax.Function) {
 	if f.Name == "main" && (len(f.Params) > 0 || f.Result.Kind != types.Void) {
 		c.errorf(s.Pos, "main must be declared as void main()")
 	}
+	if subroutine != nil && subroutine.Layout == nil {
+		c.subroutineType(f, s)
+		return
+	}
 	c.checkAgainstBuiltins(f)
 	declared := c.declareFunction(f)
+	if subroutine != nil {
+		c.implement(declared, s, subroutine.Layout, index)
+	}
 	if s.Body == nil {
 		if declared != f && !declared.Defined && c.ES && c.Number == 100 {
 			c.errorf(s.Pos, "%s is already declared, on line %d", f, declared.Pos.Line)
@@ -139,10 +150,10 @@ func (c *checker) functionBody(f *tree.Function, body *syntax.Compound) {
 	c.function, c.returned = f, false
 	c.openScope()
 	for _, v := range f.Vars {
-		if v.Name == "" {
-			c.errorf(v.Pos, "a parameter of a function with a body needs a name")
-		} else {
+		if v.Name != "" {
 			c.declare(&symbol{name: v.Name, pos: v.Pos, variable: v})
+		} else if !c.unit.Vulkan { // glslang allows it
+			c.errorf(v.Pos, "a parameter of a function with a body needs a name")
 		}
 	}
 	if c.ES && c.Number == 100 { // only there is the body a scope apart from the parameters

@@ -76,8 +76,7 @@ func (c *checker) interfaceFault(v *tree.Variable) string {
 	return ""
 }
 
-// placeInterface takes the layout of an input or an output.
-func (c *checker) placeInterface(v *tree.Variable, q *qualifiers) {
+func (c *checker) takeLocation(v *tree.Variable, q *qualifiers) {
 	if location, ok := q.take("location"); ok {
 		feature := attributeLocations
 		if c.isVarying(v) {
@@ -86,6 +85,11 @@ func (c *checker) placeInterface(v *tree.Variable, q *qualifiers) {
 		c.require(feature, location.pos, "a location for this "+v.Storage.String())
 		v.Location = location.value
 	}
+}
+
+// placeInterface takes the layout of an input or an output.
+func (c *checker) placeInterface(v *tree.Variable, q *qualifiers) {
+	c.takeLocation(v, q)
 	if component, ok := q.take("component"); ok {
 		switch inner := v.Type.Innermost(); {
 		case v.Location == tree.Unset:
@@ -100,7 +104,7 @@ func (c *checker) placeInterface(v *tree.Variable, q *qualifiers) {
 		return
 	}
 	if c.unit.Stage == ir.Vertex {
-		c.takeFeedback(q)
+		c.takeFeedback(v, q)
 	} else if index, ok := q.take("index"); ok {
 		if v.Index = index.value; v.Location == tree.Unset || v.Index > 1 {
 			c.errorf(index.pos, "an index needs a location, and must be 0 or 1")
@@ -108,19 +112,9 @@ func (c *checker) placeInterface(v *tree.Variable, q *qualifiers) {
 	}
 }
 
-// takeFeedback accepts the layout of transform feedback, which changes no code.
-func (c *checker) takeFeedback(q *qualifiers) {
-	q.take("xfb_buffer")
-	for _, name := range []string{"xfb_offset", "xfb_stride"} {
-		if entry, ok := q.take(name); ok && entry.value%types.ScalarSize != 0 {
-			c.errorf(entry.pos, "%s must be a multiple of %d", name, types.ScalarSize)
-		}
-	}
-}
-
 // varyingBlock declares each member of an input or output block as a variable of its own.
 func (c *checker) varyingBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, sizes []*syntax.Expr) {
-	c.placeInterface(v, q)
+	c.takeLocation(v, q)
 	c.restrict(q, tree.Interpolation|tree.Auxiliary|tree.Invariant, "the block '"+v.Block+"'")
 	var fields []types.Field
 	next, placed := v.Location, 0
@@ -131,7 +125,9 @@ func (c *checker) varyingBlock(s *syntax.Block, q *qualifiers, v *tree.Variable,
 			m.Block, m.Flags, m.Location = v.Block, m.Flags|v.Flags, next
 			if entry, ok := mq.take("location"); ok {
 				c.require(lang.Since(440, 310, "ARB_enhanced_layouts"), entry.pos, "a location for a member")
-				placed++
+				if placed++; len(sizes) > 0 && !c.unit.Vulkan {
+					c.errorf(entry.pos, "a member of an array of blocks cannot have a location")
+				}
 			}
 			c.placeInterface(m, mq)
 			c.restrict(mq, c.checkInterface(m, false)|tree.Precise, "a member of the block '"+v.Block+"'")

@@ -21,11 +21,10 @@ type layoutEntry struct {
 var (
 	enhancedLayouts = lang.Since(440, lang.Never, "ARB_enhanced_layouts")
 
-	packings     = []string{"std140", "std430", "shared", "packed"}
+	packings     = []string{"std140", "std430", "shared", "packed", "scalar"}
 	matrixOrders = []string{"row_major", "column_major"}
 	depthLayouts = []string{"depth_any", "depth_greater", "depth_less", "depth_unchanged"}
 	localSizes   = []string{"local_size_x", "local_size_y", "local_size_z"}
-	feedback     = []string{"xfb_buffer", "xfb_offset", "xfb_stride"}
 
 	// In the order of the bits of ir.Info.AdvancedBlend.
 	blendModes = strings.Fields(`multiply screen overlay darken lighten colordodge colorburn hardlight softlight
@@ -52,15 +51,17 @@ var layoutRules = func() map[string]layoutRule {
 		}
 	}
 	add(true, lang.Always, "location") // what it needs depends on what it places
-	add(true, lang.Since(330, never, "ARB_explicit_attrib_location", "EXT_blend_func_extended"), "index")
+	add(true, lang.Since(330, never, "ARB_explicit_attrib_location", "EXT_blend_func_extended", "ARB_explicit_uniform_location"), "index")
 	add(true, lang.Since(420, 310, "ARB_shading_language_420pack", "ARB_shader_atomic_counters", "ARB_shader_storage_buffer_object"), "binding")
 	add(true, lang.AtomicCounters.Or("ARB_enhanced_layouts"), "offset")
-	add(true, enhancedLayouts, slices.Concat(feedback, []string{"component", "align"})...)
+	add(true, enhancedLayouts, "xfb_buffer", "xfb_offset", "xfb_stride", "component", "align")
 	add(true, lang.Compute, localSizes...)
 	add(true, lang.Vulkan, slices.Concat(localSizeIDs, []string{"set", "constant_id", "input_attachment_index"})...)
 	add(false, lang.Vulkan, "push_constant")
 	add(false, lang.UniformBlocks.Or("ARB_shader_storage_buffer_object"), slices.Concat(packings, matrixOrders)...)
 	add(false, lang.StorageBlocks, "std430")
+	add(false, lang.ScalarLayout, "scalar")
+	add(false, lang.Only("EXT_shader_framebuffer_fetch_non_coherent"), "noncoherent")
 	add(false, lang.Since(150, never, "ARB_fragment_coord_conventions"), "origin_upper_left", "pixel_center_integer")
 	add(false, lang.Since(420, never, "ARB_conservative_depth", "AMD_conservative_depth"), depthLayouts...)
 	add(false, lang.Images, slices.Concat(esFormats, []string{"early_fragment_tests"})...)

@@ -12,6 +12,9 @@ import (
 	"nirlab/internal/limits"
 )
 
+// standardPackings are those whose offsets the language defines. The others are laid out as std140.
+var standardPackings = map[string]types.Packing{"std140": types.Std140, "std430": types.Std430, "scalar": types.Tight}
+
 // blockLayout is what a uniform or buffer block inherits from the defaults, and its members from it.
 type blockLayout struct {
 	packing  string
@@ -27,7 +30,7 @@ func (c *checker) blockLayout(q *qualifiers, storage tree.Storage) blockLayout {
 		}
 	}
 	if packing, ok := q.take(packings...); ok {
-		if layout.packing = packing.name; packing.name == "std430" && storage != tree.Buffer && !q.has("push_constant") {
+		if layout.packing = packing.name; packing.name == "std430" && storage != tree.Buffer && !q.has("push_constant") && !c.Has(lang.ScalarLayout) {
 			c.errorf(packing.pos, "only buffer blocks can be std430")
 		}
 	}
@@ -45,9 +48,7 @@ func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, 
 	}
 	layout := c.blockLayout(q, v.Storage)
 	layout.align = c.takeAlign(q, layout)
-	if layout.packing == "std430" {
-		v.Packing = types.Std430
-	}
+	v.Packing = standardPackings[layout.packing]
 	var fields []types.Field
 	end := 0
 	for i, d := range s.Type.Members {
@@ -81,7 +82,7 @@ func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, 
 // takeExplicit takes offset or align, which only a standard packing gives a meaning.
 func (c *checker) takeExplicit(q *qualifiers, name string, layout blockLayout) (layoutEntry, bool) {
 	entry, ok := q.take(name)
-	if ok && c.require(enhancedLayouts, entry.pos, "layout("+name+") in a block") && layout.packing != "std140" && layout.packing != "std430" {
+	if _, standard := standardPackings[layout.packing]; ok && c.require(enhancedLayouts, entry.pos, "layout("+name+") in a block") && !standard {
 		c.errorf(entry.pos, "layout(%s) needs a std140 or std430 block", name)
 	}
 	return entry, ok
@@ -108,7 +109,7 @@ func (c *checker) placeMember(m *tree.Variable, q *qualifiers, layout blockLayou
 	if offset, ok := c.takeExplicit(q, "offset", layout); ok {
 		if field.Offset = offset.value; field.Offset%extent.Align != 0 {
 			c.errorf(offset.pos, "the offset of '%s' must be a multiple of %d", m.Name, extent.Align)
-		} else if field.Offset < *end {
+		} else if field.Offset < *end && !c.unit.Vulkan { // there, members can be in any order
 			c.errorf(offset.pos, "'%s' overlaps the members before it, which end at offset %d", m.Name, *end)
 		}
 	}

@@ -16,6 +16,7 @@ type qualifiers struct {
 	flags              tree.Flags
 	storage, precision syntax.Qualifier
 	layout             []layoutEntry
+	subroutine         *syntax.Qualifier
 }
 
 // flagWords spells tree.Flags, lowest bit first.
@@ -40,7 +41,7 @@ var anyQualifierOrder = lang.Since(420, 310, "ARB_shading_language_420pack")
 // rank is a qualifier's place in the order that early versions demand, or 0 if it has none.
 func rank(word string) int {
 	switch flag := flagsByWord[word]; {
-	case flag&tree.Memory != 0:
+	case flag&tree.Memory != 0 || word == "subroutine":
 		return 0
 	case flag == tree.Precise:
 		return 1
@@ -88,6 +89,11 @@ func (c *checker) addQualifier(q *qualifiers, next syntax.Qualifier) {
 			c.require(anyQualifierOrder.Or("ARB_enhanced_layouts"), next.Pos, "a second layout qualifier")
 		}
 		c.addLayout(q, next.Layout)
+	case next.Word == "subroutine":
+		if q.subroutine != nil {
+			rival = next.Word
+		}
+		q.subroutine = new(next)
 	case flag != 0:
 		for _, group := range [...]tree.Flags{flag &^ tree.Memory, tree.Interpolation, tree.Auxiliary} {
 			if flag&group != 0 && q.flags&group != 0 {
@@ -112,6 +118,9 @@ func (c *checker) addQualifier(q *qualifiers, next syntax.Qualifier) {
 func (c *checker) restrict(q *qualifiers, allowed tree.Flags, what string) {
 	if q.storage.Word != "" {
 		c.errorf(q.storage.Pos, "'%s' does not apply to %s", q.storage.Word, what)
+	}
+	if q.subroutine != nil {
+		c.errorf(q.subroutine.Pos, "'subroutine' does not apply to %s", what)
 	}
 	if extra := q.flags &^ allowed; extra != 0 {
 		c.errorf(q.pos, "'%s' does not apply to %s", flagWord(extra), what)

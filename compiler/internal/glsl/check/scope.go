@@ -8,7 +8,7 @@ import (
 	"nirlab/compiler/internal/glsl/types"
 )
 
-// symbol is what a name means. One with no variable, type or precision names functions.
+// symbol is what a name means. One with nothing but a name and a place names functions.
 type symbol struct {
 	name      string
 	pos       token.Pos
@@ -16,12 +16,21 @@ type symbol struct {
 	member    bool // the name is that of a field of variable, a block without an instance name
 	typ       *types.Type
 	precision string // a default precision, which is scoped like a name
+	// dispatcher is set for a subroutine type and, with variable, for a subroutine uniform.
+	dispatcher *tree.Function
 
 	depth  int
 	hidden *symbol // of the same name, in an outer scope
 }
 
-func (s *symbol) isFunction() bool { return s.variable == nil && s.typ == nil && s.precision == "" }
+func (s *symbol) isFunction() bool {
+	return s.variable == nil && s.typ == nil && s.precision == "" && s.dispatcher == nil
+}
+
+// isSubroutineUniform is false for a nil symbol.
+func (s *symbol) isSubroutineUniform() bool {
+	return s != nil && s.variable != nil && s.dispatcher != nil
+}
 
 // scopes is the nest of scopes around the current statement.
 type scopes struct {

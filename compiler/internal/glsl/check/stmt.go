@@ -29,6 +29,9 @@ func (c *checker) statement(list []tree.Stmt, s syntax.Stmt) []tree.Stmt {
 	case *syntax.Switch:
 		list = append(list, c.switchStatement(s))
 	case *syntax.Jump:
+		if s.Word == "demote" {
+			return append(list, c.call(&syntax.Expr{Kind: syntax.Call, Pos: s.Pos, Text: s.Word}))
+		}
 		list = append(list, c.jump(s))
 	case *syntax.Label:
 		c.errorf(s.Pos, "a label must be directly inside a switch")
@@ -116,7 +119,7 @@ func (c *checker) switchStatement(s *syntax.Switch) *tree.Switch {
 			current.Body = c.statement(current.Body, statement)
 		}
 	}
-	if afterLabel {
+	if afterLabel && !c.unit.Vulkan { // glslang only warns
 		c.errorf(current.Pos, "the last label of a switch needs a statement after it")
 	}
 	c.breakable--
@@ -150,16 +153,20 @@ func (c *checker) label(label *syntax.Label, to *tree.Case, selector *types.Type
 	seen[key] = label.Pos.Line
 }
 
+var jumpOps = map[string]ir.Op{
+	"break": ir.OpBreak, "continue": ir.OpContinue, "return": ir.OpReturn, "discard": ir.OpDiscard, "terminateInvocation": ir.OpDiscard,
+}
+
 func (c *checker) jump(s *syntax.Jump) *tree.Jump {
 	result := &tree.Jump{Node: tree.Node(s.Node)}
-	result.Op, _ = ir.OpNamed(s.Word)
+	result.Op = jumpOps[s.Word]
 	switch {
 	case result.Op == ir.OpBreak && c.breakable == 0:
 		c.errorf(s.Pos, "break must be inside a loop or a switch")
 	case result.Op == ir.OpContinue && c.loops == 0:
 		c.errorf(s.Pos, "continue must be inside a loop")
 	case result.Op == ir.OpDiscard && c.unit.Stage != ir.Fragment:
-		c.errorf(s.Pos, "discard cannot be used in a %s shader", c.unit.Stage)
+		c.errorf(s.Pos, "%s cannot be used in a %s shader", s.Word, c.unit.Stage)
 	case result.Op == ir.OpReturn:
 		result.Value = c.returnValue(s)
 	}

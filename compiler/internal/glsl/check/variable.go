@@ -19,6 +19,10 @@ func (c *checker) declaration(list []tree.Stmt, d *syntax.Declaration) []tree.St
 		c.requalify(q, d.Names)
 		return list
 	}
+	if q.subroutine != nil {
+		c.subroutineUniforms(d, q)
+		return list
+	}
 	word := q.storage.Word
 	storage, base := c.storage(q), c.baseType(d.Type)
 	if len(d.Names) == 0 && base.Kind == types.AtomicUint {
@@ -30,7 +34,7 @@ func (c *checker) declaration(list []tree.Stmt, d *syntax.Declaration) []tree.St
 	for _, name := range d.Names {
 		v := c.arena.NewVariable(name.Name, name.Pos, c.declaredType(base, d.Type, name), storage)
 		v.Flags = q.flags
-		if strings.HasPrefix(v.Name, "gl_") && c.function == nil && name.Init == nil && c.redeclareBuiltin(v, q) {
+		if strings.HasPrefix(v.Name, "gl_") && c.function == nil && name.Init == nil && word != "inout" && c.redeclareBuiltin(v, q) {
 			continue
 		}
 		v.Precision = c.precision(q, v.Type, v.Pos)
@@ -64,12 +68,27 @@ func (c *checker) storage(q *qualifiers) tree.Storage {
 	case (word == "in" || word == "out") && stage != ir.Compute:
 		c.require(inAndOut, at, "a global '"+word+"' variable")
 		return blockStorage[word]
+	case word == "inout" && stage == ir.Fragment:
+		if what := "a global 'inout' variable"; c.require(lang.FramebufferFetch, at, what) {
+			c.require(lang.GLSL130, at, what)
+		}
+		return tree.Output
 	case word == "buffer":
 		c.errorf(at, "a buffer variable must be inside a block")
 	default:
 		c.errorf(at, "a %s shader cannot have a global '%s' variable", stage, word)
 	}
 	return tree.Global
+}
+
+// layoutOnAttributes is where Mesa lets a layout go with the old qualifiers.
+var layoutOnAttributes = lang.Only("ARB_fragment_coord_conventions")
+
+// takeCoherence takes layout(noncoherent), which changes no code.
+func (c *checker) takeCoherence(v *tree.Variable, q *qualifiers) {
+	if !q.has("noncoherent") {
+		c.require(lang.Only("EXT_shader_framebuffer_fetch"), v.Pos, "a fetch without layout(noncoherent)")
+	}
 }
 
 var inAndOut = lang.GLSL130.Or("ARB_explicit_attrib_location", "ARB_fragment_coord_conventions", "ARB_separate_shader_objects",
@@ -130,7 +149,12 @@ func (c *checker) checkVariable(v *tree.Variable, q *qualifiers, word string) {
 	case tree.Uniform:
 		allowed |= c.checkUniform(v, q)
 	case tree.Input, tree.Output:
-		c.placeInterface(v, q)
+		if c.placeInterface(v, q); word == "attribute" && v.Location != tree.Unset && !c.ES && !c.Has(layoutOnAttributes) {
+			c.errorf(v.Pos, "an 'attribute' cannot have a location: declare it with 'in'")
+		}
+		if v.Fetched = word == "inout"; v.Fetched {
+			c.takeCoherence(v, q)
+		}
 		allowed |= c.checkInterface(v, word == "varying")
 	}
 	if q.storage.Word != "" || q.flags&^allowed != 0 || len(q.layout) > 0 {

@@ -21,6 +21,7 @@ func (c *checker) takeDescriptor(v *tree.Variable, q *qualifiers) {
 	v.Binding = q.number("binding")
 	if v.Type.IsUnsized() {
 		v.Type = types.ArrayOf(v.Type.Elem, builtin.UnsizedDescriptors)
+		v.Type.Implicit = true
 	}
 	if v.Type.Elements() > builtin.MaxDescriptors {
 		c.errorf(v.Pos, "'%s' has more descriptors than the limit of %d", v.LinkName(), builtin.MaxDescriptors)

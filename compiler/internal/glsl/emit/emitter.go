@@ -10,7 +10,9 @@ type Emitter struct {
 	B ir.Builder
 	// SignedModulo makes % on int what glslang compiles it to for Vulkan.
 	SignedModulo bool
-	Vecs         *slab.Slab[Vec] // holds the values that it returns
+	// Demoted is the variable that says whether the pixel has been demoted, once one is needed.
+	Demoted *ir.VarID
+	Vecs    *slab.Slab[Vec] // holds the values that it returns
 }
 
 // Value returns a value made of the vectors.

@@ -21,7 +21,17 @@ func offered(desktop, es int, names ...string) []extension {
 	return list
 }
 
-const vulkanExtension = "KHR_vulkan_glsl"
+const (
+	vulkanExtension = "KHR_vulkan_glsl"
+	androidPack     = "ANDROID_extension_pack_es31a"
+)
+
+// androidPackParts are the extensions that androidPack stands for.
+var androidPackParts = []string{
+	"EXT_geometry_shader", "EXT_gpu_shader5", "EXT_shader_io_blocks", "EXT_tessellation_shader", "EXT_texture_buffer",
+	"EXT_texture_cube_map_array", "KHR_blend_equation_advanced", "OES_sample_variables", "OES_shader_image_atomic",
+	"OES_shader_multisample_interpolation", "OES_texture_storage_multisample_2d_array",
+}
 
 var extensions = slices.Concat(
 	offered(110, Never,
@@ -33,13 +43,13 @@ var extensions = slices.Concat(
 		"ARB_fragment_coord_conventions", "ARB_fragment_layer_viewport", "ARB_gpu_shader5",
 		"ARB_sample_shading", "ARB_separate_shader_objects", "ARB_shader_atomic_counter_ops",
 		"ARB_shader_atomic_counters", "ARB_shader_bit_encoding", "ARB_shader_draw_parameters",
-		"ARB_shader_image_load_store", "ARB_shader_image_size",
+		"ARB_shader_group_vote", "ARB_shader_image_load_store", "ARB_shader_image_size", "ARB_shader_subroutine",
 		"ARB_shader_precision", "ARB_shader_stencil_export", "ARB_shader_storage_buffer_object",
 		"ARB_shader_texture_image_samples", "ARB_shader_texture_lod", "ARB_shader_viewport_layer_array",
 		"ARB_shading_language_420pack", "ARB_shading_language_packing", "ARB_tessellation_shader",
 		"ARB_texture_cube_map_array", "ARB_texture_gather", "ARB_texture_multisample",
 		"ARB_texture_query_levels", "ARB_texture_query_lod", "ARB_texture_rectangle",
-		"ARB_uniform_buffer_object", "EXT_draw_instanced", "EXT_gpu_shader4",
+		"ARB_uniform_buffer_object", "ARB_viewport_array", "EXT_draw_instanced", "EXT_gpu_shader4",
 		"EXT_texture_array",
 	),
 	offered(Never, 100,
@@ -49,24 +59,24 @@ var extensions = slices.Concat(
 	),
 	offered(Never, 300,
 		"EXT_clip_cull_distance", "NV_shader_noperspective_interpolation", "OES_EGL_image_external_essl3",
-		"OES_sample_variables", "OES_shader_multisample_interpolation",
+		"OES_sample_variables", "OES_shader_multisample_interpolation", "EXT_shader_group_vote", "EXT_texture_query_lod",
 	),
 	offered(Never, 310,
 		"EXT_geometry_shader", "EXT_gpu_shader5", "EXT_shader_implicit_conversions",
 		"EXT_shader_io_blocks", "EXT_tessellation_shader", "EXT_texture_buffer",
 		"EXT_texture_cube_map_array", "NV_image_formats", "OES_geometry_shader", "OES_gpu_shader5",
 		"OES_shader_image_atomic", "OES_shader_io_blocks", "OES_tessellation_shader", "OES_texture_buffer",
-		"OES_texture_cube_map_array", "OES_texture_storage_multisample_2d_array",
+		"OES_texture_cube_map_array", "OES_texture_storage_multisample_2d_array", "OES_viewport_array", androidPack,
 	),
-	offered(110, 100, "EXT_control_flow_attributes", "KHR_blend_equation_advanced"),
 	offered(130, 310, "EXT_shader_image_load_formatted"),
-	offered(110, 100, "GOOGLE_include_directive", "GOOGLE_cpp_style_line_directive", "ARB_shading_language_include"),
+	offered(110, 100, "ARB_shading_language_include", "EXT_control_flow_attributes", "EXT_shader_framebuffer_fetch",
+		"EXT_shader_framebuffer_fetch_non_coherent", "GOOGLE_cpp_style_line_directive", "GOOGLE_include_directive", "KHR_blend_equation_advanced"),
 	offered(140, 310, vulkanExtension, "EXT_debug_printf", "EXT_device_group", "EXT_multiview", "EXT_nonuniform_qualifier",
 		"EXT_samplerless_texture_functions", "KHR_shader_subgroup_basic", "KHR_shader_subgroup_vote", "KHR_shader_subgroup_ballot",
 		"KHR_shader_subgroup_arithmetic", "KHR_shader_subgroup_shuffle", "KHR_shader_subgroup_shuffle_relative",
 		"KHR_shader_subgroup_clustered", "KHR_shader_subgroup_quad"),
-	offered(110, Never, "ARB_shader_group_vote"),
-	offered(130, 300, "EXT_shader_integer_mix", "EXT_texture_shadow_lod", "MESA_shader_integer_functions"),
+	offered(140, 310, "EXT_scalar_block_layout", "EXT_terminate_invocation"),
+	offered(130, 300, "EXT_demote_to_helper_invocation", "EXT_shader_integer_mix", "EXT_texture_shadow_lod", "MESA_shader_integer_functions"),
 )
 
 var extensionIndex = func() map[string]int {
@@ -106,19 +116,24 @@ func (v Version) Offers(name string) bool {
 	return ok
 }
 
-// wideTypes names what the extensions for 64-bit values add.
-var wideTypes = map[string]string{
+// otherSizes names what the extensions for numbers of other sizes than 32 bits add.
+var otherSizes = map[string]string{
 	"GL_ARB_gpu_shader_fp64": "doubles", "GL_ARB_vertex_attrib_64bit": "doubles",
 	"GL_ARB_gpu_shader_int64": "64-bit integers", "GL_AMD_gpu_shader_int64": "64-bit integers",
+	"GL_EXT_shader_8bit_storage": "8-bit types", "GL_EXT_shader_16bit_storage": "16-bit types",
+	"GL_EXT_shader_explicit_arithmetic_types": "sized types", "GL_EXT_shader_explicit_arithmetic_types_float16": "16-bit types",
+	"GL_EXT_shader_explicit_arithmetic_types_int8": "8-bit types", "GL_EXT_shader_explicit_arithmetic_types_int16": "16-bit types",
+	"GL_EXT_shader_explicit_arithmetic_types_int64": "64-bit integers",
 }
 
-// AddsWideTypes reports whether an extension is about doubles or 64-bit integers.
-func AddsWideTypes(extension string) bool { return wideTypes[extension] != "" }
+// AddsSizedTypes reports whether an extension is about numbers of other sizes. Common headers require such
+// extensions for shaders that make no use of them.
+func AddsSizedTypes(extension string) bool { return otherSizes[extension] != "" }
 
 // DescribeMissing names an extension that is not on offer, for a message.
 func (v Version) DescribeMissing(extension string) string {
-	if AddsWideTypes(extension) {
-		return wideTypes[extension] + " (" + extension + ")"
+	if AddsSizedTypes(extension) {
+		return otherSizes[extension] + " (" + extension + ")"
 	}
 	return extension + " in " + v.String()
 }
@@ -143,8 +158,14 @@ func (d *Dialect) Enable(name string, on bool) bool {
 		return true
 	}
 	i, ok := d.findExtension(name)
-	if ok {
-		d.enabled.set(i, on)
+	if !ok {
+		return false
 	}
-	return ok
+	d.enabled.set(i, on)
+	if extensions[i].name == androidPack {
+		for _, part := range androidPackParts {
+			d.enabled.set(extensionIndex[part], on)
+		}
+	}
+	return true
 }

@@ -25,7 +25,10 @@ var (
 	AtomicCounters     = Since(420, 310, "ARB_shader_atomic_counters")
 	SampleInterpolated = Since(400, 320, "ARB_gpu_shader5", "OES_shader_multisample_interpolation")
 
-	NonUniform = Only("EXT_nonuniform_qualifier")
+	NonUniform       = Only("EXT_nonuniform_qualifier")
+	Demote           = Only("EXT_demote_to_helper_invocation")
+	ScalarLayout     = Only("EXT_scalar_block_layout")
+	FramebufferFetch = Only("EXT_shader_framebuffer_fetch", "EXT_shader_framebuffer_fetch_non_coherent")
 
 	TextureArrays    = GLSL130.Or("EXT_texture_array", "EXT_gpu_shader4")
 	TextureRectangle = Since(140, Never, "ARB_texture_rectangle")

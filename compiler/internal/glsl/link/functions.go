@@ -22,7 +22,7 @@ func resolveFunctions(log *token.Log, stage *tree.Unit) {
 		byName[f.Name] = append(byName[f.Name], f)
 	}
 	for _, f := range stage.Functions {
-		if !f.Defined {
+		if !f.Defined && !f.Dispatches {
 			f.Definition = closestDefinition(f, byName[f.Name])
 		}
 	}

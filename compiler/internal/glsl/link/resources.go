@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
@@ -23,7 +24,7 @@ func linkResources(log *token.Log, stages []*tree.Unit, separate bool) {
 			}
 			if i, seen := index[keyOf(v)]; seen {
 				growImplicit(declarations[i][0].Type, v.Type)
-				agree(log, declarations[i][0], v)
+				agree(log, declarations[i][0], v, stage.Version.AtLeast(lang.Never, 300))
 				declarations[i] = append(declarations[i], v)
 			} else {
 				index[keyOf(v)] = len(declarations)

@@ -55,3 +55,15 @@ func forArrays(a, b *types.Type, visit func(a, b *types.Type)) {
 		}
 	}
 }
+
+// checkRuntimeSizes reports the arrays inside a buffer block that neither a size nor an index gives a length.
+func checkRuntimeSizes(log *token.Log, v *tree.Variable) {
+	if v.Storage != tree.Buffer {
+		return
+	}
+	for _, f := range v.Type.Innermost().Fields {
+		if f.Type.Kind == types.Array && f.Type.Len == types.Unsized && f.Type.Needed == 0 {
+			log.Errorf(v.Pos, "'%s' needs a size, since it is not the last member of '%s'", f.Name, v.Block)
+		}
+	}
+}

@@ -121,7 +121,11 @@ func userVariables(stage *tree.Unit, storage tree.Storage) (list []*tree.Variabl
 func unused(v *tree.Variable) bool { return !v.Used }
 
 func placeAttributes(log *token.Log, vertex *tree.Unit) {
-	m := newSlotMap(log, ir.AttribGeneric0, builtin.MaxAttributes)
+	count := builtin.MaxAttributes
+	if vertex.Vulkan {
+		count = ir.AttribCount - ir.AttribGeneric0
+	}
+	m := newSlotMap(log, ir.AttribGeneric0, count)
 	m.aliases = !vertex.Version.AtLeast(440, 300)
 	m.place(slices.DeleteFunc(userVariables(vertex, tree.Input), unused), false)
 }

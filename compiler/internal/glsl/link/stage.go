@@ -29,11 +29,14 @@ func Stage(log *token.Log, sources []*tree.Unit) *tree.Unit {
 		stage.Functions = append(stage.Functions, source.Functions...)
 		stage.Init = append(stage.Init, source.Init...)
 	}
+	checkRedeclarations(log, sources)
 	for _, source := range sources {
 		for _, v := range source.Globals {
+			checkRuntimeSizes(log, v.Linked())
 			settleSizes(v.Linked().Type, v.Type)
 		}
 	}
+	defineDispatchers(log, stage)
 	resolveFunctions(log, stage)
 	checkStage(log, stage)
 	return stage
@@ -63,13 +66,8 @@ func mergeInfo(log *token.Log, stage, source *tree.Unit) {
 	stage.EarlyFragmentTests = stage.EarlyFragmentTests || source.EarlyFragmentTests
 	stage.AdvancedBlend |= source.AdvancedBlend
 	stage.HasPrecise = stage.HasPrecise || source.HasPrecise
-	if slices.ContainsFunc(source.Globals, func(v *tree.Variable) bool { return v.Name == "gl_FragCoord" && (v.Used || v.Redeclared) }) {
-		seen := slices.ContainsFunc(stage.Globals, func(v *tree.Variable) bool { return v.Name == "gl_FragCoord" })
-		if seen && (stage.OriginUpperLeft != source.OriginUpperLeft || stage.PixelCenterInteger != source.PixelCenterInteger) {
-			log.Errorf(source.Pos, "gl_FragCoord has another layout here than in an earlier source")
-		}
-		stage.OriginUpperLeft, stage.PixelCenterInteger = source.OriginUpperLeft, source.PixelCenterInteger
-	}
+	stage.OriginUpperLeft = stage.OriginUpperLeft || source.OriginUpperLeft
+	stage.PixelCenterInteger = stage.PixelCenterInteger || source.PixelCenterInteger
 }
 
 // mergeVariable makes first stand for a later declaration of the same variable.
@@ -79,14 +77,15 @@ func mergeVariable(log *token.Log, first, v *tree.Variable) {
 		return
 	}
 	mergeSizes(log, first.Type, v)
-	agree(log, first, v)
+	agree(log, first, v, false)
 	v.Same = first
+	first.Fetched = first.Fetched || v.Fetched
 	first.Used, first.Written, first.Flags = first.Used || v.Used, first.Written || v.Written, first.Flags|v.Flags
 }
 
 // agree reports how two declarations of one variable differ, and gives each
-// the layout and the initializer that only the other has.
-func agree(log *token.Log, first, v *tree.Variable) {
+// the layout and the initializer that only the other has. Without strictPrecision, that of an unused one does not count.
+func agree(log *token.Log, first, v *tree.Variable, strictPrecision bool) {
 	differs := func(what string) {
 		log.Errorf(v.Pos, "'%s' has another %s on line %d", v.LinkName(), what, first.Pos.Line)
 	}
@@ -107,7 +106,7 @@ func agree(log *token.Log, first, v *tree.Variable) {
 		differs("block around it")
 	case first.Packing != v.Packing || first.Format != v.Format || first.Component != v.Component:
 		differs("layout")
-	case first.Precision != v.Precision && first.Used && v.Used:
+	case first.Precision != v.Precision && (first.Used && v.Used || strictPrecision):
 		differs("precision")
 	case v.Builtin == nil && (first.Flags^v.Flags)&(tree.Const|tree.Invariant|tree.Auxiliary|tree.Flat|tree.NoPerspective) != 0:
 		differs("qualifier")
@@ -136,7 +135,11 @@ func reportTypes(log *token.Log, first, v *tree.Variable) {
 
 // checkStage applies the rules about a stage as a whole.
 func checkStage(log *token.Log, stage *tree.Unit) {
-	if stage.Stage == ir.Compute && stage.WorkgroupSize[0] == 0 {
+	switch {
+	case stage.Stage != ir.Compute || stage.WorkgroupSize[0] != 0:
+	case stage.Vulkan:
+		stage.WorkgroupSize = [...]int32{1, 1, 1}
+	default:
 		log.Errorf(stage.Pos, "a compute shader needs layout(local_size_x = N) in;")
 	}
 	var clipVertex *tree.Variable

@@ -20,7 +20,7 @@ func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
 	outputs, inputs := userVariables(vertex, tree.Output), userVariables(fragment, tree.Input)
 	strict := vertex != nil && fragment != nil && !vertex.Separate && !vertex.Vulkan
 	sources := newOutputIndex(outputs)
-	matched := map[*tree.Variable]*tree.Variable{}
+	matched, readers := map[*tree.Variable]*tree.Variable{}, map[*tree.Variable]*tree.Variable{}
 	var unmatched []*tree.Variable
 	for _, in := range inputs {
 		out := sources.find(in)
@@ -33,8 +33,11 @@ func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
 				checkVarying(log, out, in, fragment)
 			}
 			out.Used = out.Used || in.Used
-			matched[in] = out
-		case strict && in.Used && in.Location == tree.Unset:
+			if rival := readers[out]; rival != nil && strict {
+				log.Errorf(in.Pos, "'%s' cannot share its location with '%s', which is declared on line %d", in.Name, rival.Name, rival.Pos.Line)
+			}
+			matched[in], readers[out] = out, in
+		case strict && in.Used:
 			log.Errorf(in.Pos, "the vertex shader has no output for the input '%s'", in.LinkName())
 		case in.Used || in.Location != tree.Unset:
 			unmatched = append(unmatched, in)
@@ -42,6 +45,9 @@ func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
 	}
 	if strict {
 		checkColors(log, vertex, fragment)
+	}
+	if strict && fragment.Version.ES {
+		checkInvariantBuiltins(log, vertex, fragment)
 	}
 	outputs = slices.DeleteFunc(outputs, func(v *tree.Variable) bool { return !v.Used && v.Location == tree.Unset })
 	m := newSlotMap(log, ir.SlotVar0, varyingSlots)
@@ -54,21 +60,6 @@ func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
 	m.place(unmatched, pack)
 	for in, out := range matched {
 		in.Slot, in.Component, in.Compact = out.Slot, out.Component, out.Compact
-	}
-}
-
-// checkColors applies the rules for varyings to the built-in colours, whose names differ between the stages.
-func checkColors(log *token.Log, vertex, fragment *tree.Unit) {
-	sources := map[string]string{
-		"gl_FrontColor": "gl_Color", "gl_BackColor": "gl_Color",
-		"gl_FrontSecondaryColor": "gl_SecondaryColor", "gl_BackSecondaryColor": "gl_SecondaryColor",
-	}
-	for _, out := range vertex.Globals {
-		if name, isColor := sources[out.Name]; isColor && out.Written {
-			if i := slices.IndexFunc(fragment.Globals, func(in *tree.Variable) bool { return in.Name == name && in.Used }); i >= 0 {
-				checkInterpolation(log, out, fragment.Globals[i], fragment, tree.Interpolation)
-			}
-		}
 	}
 }
 
@@ -119,6 +110,8 @@ func checkVarying(log *token.Log, out, in *tree.Variable, fragment *tree.Unit) {
 		reportTypes(log, out, in)
 	case !sameMemberNames(out, in):
 		log.Errorf(in.Pos, "the block '%s' has other members on line %d", in.Block, out.Pos.Line)
+	case (out.Flags^in.Flags)&tree.Sample != 0 && !fragment.Version.AtLeast(430, 310):
+		log.Errorf(in.Pos, "'%s' must be 'sample' both here and on line %d, or in neither place", in.Name, out.Pos.Line)
 	case (out.Flags^in.Flags)&tree.Invariant != 0 && !fragment.Version.AtLeast(420, 300) && !out.InvariantByDefault:
 		log.Errorf(in.Pos, "'%s' must be invariant both here and on line %d, or in neither place", in.Name, out.Pos.Line)
 	case in.Used && !out.Written:

@@ -88,7 +88,9 @@ type copyBack struct {
 
 func (l *lowerer) call(x *tree.Expr) emit.Value {
 	f := x.Func.Definition
-	if f == nil {
+	if f == nil && x.Func.Dispatches {
+		token.Fatalf(x.Pos, "no function has the subroutine type '%s'", x.Func.Name)
+	} else if f == nil {
 		token.Fatalf(x.Pos, "%s is declared but never defined", x.Func)
 	}
 	var args []ir.Value

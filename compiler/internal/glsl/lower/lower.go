@@ -52,6 +52,11 @@ func Stage(stage *tree.Unit, arena *tree.Arena) *ir.Shader {
 		l.declare(v)
 	}
 	l.enter(ir.Main, stage.Main)
+	for _, v := range stage.Globals {
+		if v.Fetched && v.Used {
+			l.fetch(v)
+		}
+	}
 	l.statements(stage.Init)
 	l.body(stage.Main)
 	for len(l.pending) > 0 {

@@ -37,6 +37,9 @@ func (l *lowerer) declare(v *tree.Variable) {
 
 func (l *lowerer) describeUniform(v *tree.Variable, out *ir.Variable) {
 	out.Type = l.typeOf(v.Type, layout{packing: types.Tight, visible: true, format: v.Format})
+	if v.Binding == tree.Unset && l.s.Type(out.Type).Units > 1 && !l.s.Vulkan {
+		out.Binding = ir.Unbound
+	}
 	switch v.Type.Innermost().Kind {
 	case types.AtomicUint:
 		out.Mode, out.Counter, out.Offset = ir.ModeSSBO, true, int32(v.Offset)
@@ -62,6 +65,16 @@ func (l *lowerer) describeInterface(v *tree.Variable, out *ir.Variable) {
 	case v.Flags&tree.NoPerspective != 0:
 		out.Interp = ir.InterpNoPerspective
 	}
+}
+
+// fetch gives a variable the colours that the framebuffer holds.
+func (l *lowerer) fetch(v *tree.Variable) {
+	l.store(l.variableDeref(v), l.Columns(v.Type.Vectors(), func(i int) emit.Vec {
+		color := l.B.Intrinsic(ir.OpLoadOutput, 32, v.Type.Innermost().Rows)
+		l.s.At(color).Set(ir.Base, int32(v.Slot+i))
+		l.s.At(color).Set(ir.Component, int32(v.Component))
+		return l.Result(color)
+	}))
 }
 
 // temporary adds a variable to the current function.

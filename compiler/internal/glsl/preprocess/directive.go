@@ -165,7 +165,7 @@ func (p *preprocessor) extension(name token.Token, args []token.Token) {
 	case demanded && extension.Text == "all":
 		p.log.Errorf(args[2].Pos, "'all' extensions can only be set to warn or disable")
 	case p.Dialect.Enable(extension.Text, behavior != "disable"):
-	case behavior == "require":
+	case behavior == "require" && !lang.AddsSizedTypes(extension.Text):
 		token.Unsupported(extension.Pos, p.Dialect.DescribeMissing(extension.Text))
 	case behavior != "disable":
 		p.Missing = append(p.Missing, extension)

@@ -44,7 +44,7 @@ type Type struct {
 	Sizes   []*Expr        // of array dimensions, outermost first; nil for []
 }
 
-// Qualifier is a word such as uniform or flat, or a layout with its list.
+// Qualifier is a word such as uniform or flat, or layout or subroutine with its list.
 type Qualifier struct {
 	Pos    token.Pos
 	Word   string
@@ -148,7 +148,7 @@ type (
 		Value *Expr
 	}
 
-	// Jump is break, continue, return or discard.
+	// Jump is break, continue, return, discard, or an extension's kind of discard.
 	Jump struct {
 		Node
 		Word  string

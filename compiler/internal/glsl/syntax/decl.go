@@ -66,7 +66,9 @@ func (p *parser) qualifiers() []Qualifier {
 		case "layout":
 			q.Layout = p.layout()
 		case "subroutine":
-			token.Unsupported(t.Pos, "subroutines")
+			if p.at(token.LeftParen) {
+				q.Layout = p.layout()
+			}
 		}
 		list = append(list, q)
 	}
@@ -122,7 +124,11 @@ func (p *parser) arraySizes() []*Expr {
 			p.next += 2
 			sizes = append(sizes, nil)
 		} else {
-			sizes = append(sizes, p.bracketed(token.RightBracket))
+			p.enter(&p.brackets, "brackets")
+			p.take()
+			sizes = append(sizes, p.assignment())
+			p.expect(token.RightBracket)
+			p.brackets--
 		}
 	}
 	return sizes

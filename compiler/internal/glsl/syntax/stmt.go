@@ -52,7 +52,7 @@ func (p *parser) statement() Stmt {
 			return &Switch{Node: Node{p.take().Pos}, Selector: p.parenthesized(), Body: p.compound()}
 		case "case", "default":
 			return p.label()
-		case "break", "continue", "return", "discard":
+		case "break", "continue", "return", "discard", "demote", "terminateInvocation":
 			return p.jump()
 		}
 	}

@@ -35,6 +35,8 @@ var words = sync.OnceValue(func() wordTable {
 	table.add(token.Keyword, lang.GLSL130, always, "switch default")
 	table.add(token.Keyword, lang.GLSL130, nowhere, "case")
 	table.add(token.Keyword, lang.After110, nowhere, "precision")
+	table.add(token.Keyword, lang.Demote, nowhere, "demote")
+	table.add(token.Keyword, lang.Only("EXT_terminate_invocation"), nowhere, "terminateInvocation")
 
 	table.add(token.Qualifier, always, always, "const in out inout uniform")
 	table.add(token.Qualifier, lang.Legacy, always, "attribute varying")
@@ -48,7 +50,7 @@ var words = sync.OnceValue(func() wordTable {
 		"ARB_fragment_coord_conventions", "ARB_conservative_depth", "AMD_conservative_depth", "ARB_compute_shader",
 		"ARB_separate_shader_objects", "EXT_separate_shader_objects", "ARB_shading_language_420pack",
 		"ARB_shader_image_load_store", "ARB_shader_atomic_counters", "ARB_shader_storage_buffer_object",
-		"KHR_blend_equation_advanced"), nowhere, "layout")
+		"KHR_blend_equation_advanced", "EXT_shader_framebuffer_fetch_non_coherent"), nowhere, "layout")
 	table.add(token.Qualifier, lang.GPUShader5, nowhere, "precise")
 	table.add(token.Qualifier, lang.SampleInterpolated, lang.Since(never, 300), "sample")
 	table.add(token.Qualifier, lang.StorageBlocks, nowhere, "buffer")
@@ -57,7 +59,7 @@ var words = sync.OnceValue(func() wordTable {
 	table.add(token.Qualifier, memory, lang.Since(never, 300), "coherent restrict readonly writeonly")
 	table.add(token.Qualifier, memory, always, "volatile")
 	table.add(token.Qualifier, lang.Since(400, 320, "ARB_tessellation_shader"), lang.Since(never, 300), "patch")
-	table.add(token.Qualifier, lang.Since(400, never), lang.Since(never, 300), "subroutine")
+	table.add(token.Qualifier, lang.Since(400, never, "ARB_shader_subroutine"), lang.Since(never, 300), "subroutine")
 
 	table.add(token.Keyword, nowhere, always, `asm class union enum typedef template this goto inline noinline public static
 		extern external interface long short half fixed input output hvec2 hvec3 hvec4 fvec2 fvec3 fvec4

@@ -23,6 +23,10 @@ type Unit struct {
 	Main      *Function
 	// HasPrecise says that something in it is precise or invariant.
 	HasPrecise bool
+	// PerVertex names the members of a redeclared gl_PerVertex, and is nil without one.
+	PerVertex []string
+	// DepthLayout is that of a redeclared gl_FragDepth, such as depth_less.
+	DepthLayout string
 }
 
 // Function is a user's function, with one signature.
@@ -39,6 +43,13 @@ type Function struct {
 	Calls     []*Expr // those in its body
 	// Definition is the function that has the body. The linker sets it.
 	Definition *Function
+
+	// Subroutines names the subroutine types that it implements, and Index is its number among such functions, or Unset.
+	Subroutines []string
+	Index       int
+	// Dispatches says that it stands for the subroutine type of its name. The linker gives it a
+	// body, which calls the function that the first argument numbers with the other arguments.
+	Dispatches bool
 }
 
 // String returns the function's name and the types of its parameters.
@@ -48,6 +59,13 @@ func (f *Function) String() string {
 		names[i] = p.Type.String()
 	}
 	return f.Name + "(" + strings.Join(names, ", ") + ")"
+}
+
+// Accepts reports whether a dispatcher can pass its arguments and its result on to another function.
+func (f *Function) Accepts(other *Function) bool {
+	return types.Match(f.Result, other.Result) && slices.EqualFunc(f.Params[1:], other.Params, func(p, q builtin.Param) bool {
+		return p.Role == q.Role && types.Match(p.Type, q.Type)
+	})
 }
 
 // SameTypes reports whether two lists of parameters make the same signature.
@@ -119,6 +137,8 @@ type Variable struct {
 	Format                                      string        // of an image
 	Packing                                     types.Packing // of a block
 
+	// Fetched says that it starts with what the framebuffer holds.
+	Fetched bool
 	// Pushed says that a uniform block holds Vulkan's push constants.
 	Pushed bool
 
@@ -168,4 +188,9 @@ func (v *Variable) LinkName() string {
 // IsDistances reports whether v is gl_ClipDistance or gl_CullDistance.
 func (v *Variable) IsDistances() bool {
 	return v.Name == "gl_ClipDistance" || v.Name == "gl_CullDistance"
+}
+
+// IsPerVertex reports whether v is a built-in output that belongs in the block gl_PerVertex.
+func (v *Variable) IsPerVertex() bool {
+	return v.Builtin != nil && v.Storage == Output && v.Name != "gl_Layer" && v.Name != "gl_ViewportIndex"
 }

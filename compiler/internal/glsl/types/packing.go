@@ -7,7 +7,7 @@ type Packing uint8
 const (
 	Std140 Packing = iota
 	Std430
-	Tight // every component follows the last, as in the default uniform block
+	Tight // every component follows the last, as in the default uniform block and Vulkan's scalar layout
 )
 
 // Sizes in bytes.
@@ -66,17 +66,22 @@ func (p Packing) repeat(element Extent, count int) Extent {
 
 func (p Packing) measureStruct(t *Type, rowMajor bool) Extent {
 	e := Extent{Align: p.aggregateAlign(ScalarSize), Offsets: make([]int, len(t.Fields))}
+	end := 0
 	for i, f := range t.Fields {
 		member := p.Measure(f.Type, rowMajor || f.RowMajor)
-		e.Offsets[i] = f.Place(e.Size, member)
-		e.Size = e.Offsets[i] + member.Size
+		e.Offsets[i] = f.Place(end, member)
+		end = e.Offsets[i] + member.Size
+		e.Size = max(e.Size, end)
 		e.Align = max(e.Align, member.Align)
 	}
 	e.Size = RoundUp(e.Size, e.Align)
 	return e
 }
 
-// Place returns the offset of a field of the given extent, after others that reach end.
+// Place returns the offset of a field of the given extent, after one that ends at end.
 func (f *Field) Place(end int, extent Extent) int {
-	return RoundUp(max(end, f.Offset), max(extent.Align, f.Align))
+	if f.Offset >= 0 {
+		end = f.Offset
+	}
+	return RoundUp(end, max(extent.Align, f.Align))
 }

@@ -58,7 +58,7 @@ type Type struct {
 	// Needed is how many elements the constant indices of an Unsized array ask
 	// for. Each declaration has its own such Type, which is sized in place.
 	Needed int
-	// Implicit says that Settle took Len from Needed.
+	// Implicit says that the source does not give Len, which can therefore grow.
 	Implicit bool
 
 	Fields []Field

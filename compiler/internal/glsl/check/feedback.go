@@ -1,0 +1,108 @@
+package check
+
+import (
+	"cmp"
+
+	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+)
+
+// Transform feedback changes no code, but its layout has rules.
+
+// capturePoint is a place in a feedback buffer. The offset is tree.Unset for an output that is not captured.
+type capturePoint struct{ buffer, offset int }
+
+// capture is the bytes of a feedback buffer that an output takes.
+type capture struct {
+	output     *tree.Variable
+	start, end int
+}
+
+type feedbackBuffer struct {
+	stride   int // or 0
+	captures []capture
+}
+
+type feedbackState struct {
+	buffers       [builtin.MaxFeedbackBuffers]feedbackBuffer
+	defaultBuffer int
+	// block is where the next member of the output block that is being declared goes, or nil.
+	block *capturePoint
+}
+
+const maxFeedbackBytes = builtin.MaxFeedbackComponents * types.ScalarSize
+
+// takeFeedbackBuffer takes xfb_buffer and xfb_stride, and returns the buffer that applies.
+func (c *checker) takeFeedbackBuffer(q *qualifiers, buffer int) int {
+	if entry, ok := q.take("xfb_buffer"); ok && entry.value >= builtin.MaxFeedbackBuffers {
+		c.errorf(entry.pos, "there are only %d transform feedback buffers", builtin.MaxFeedbackBuffers)
+	} else if ok {
+		buffer = entry.value
+	}
+	switch stride, ok := q.take("xfb_stride"); {
+	case !ok:
+	case stride.value%types.ScalarSize != 0 || stride.value > maxFeedbackBytes:
+		c.errorf(stride.pos, "xfb_stride must be a multiple of %d, and at most %d", types.ScalarSize, maxFeedbackBytes)
+	case cmp.Or(c.feedback.buffers[buffer].stride, stride.value) != stride.value:
+		c.errorf(stride.pos, "feedback buffer %d already has the stride %d", buffer, c.feedback.buffers[buffer].stride)
+	default:
+		c.feedback.buffers[buffer].stride = stride.value
+	}
+	return buffer
+}
+
+func (c *checker) takeCapturePoint(q *qualifiers) capturePoint {
+	point := capturePoint{c.feedback.defaultBuffer, tree.Unset}
+	if c.feedback.block != nil {
+		point = *c.feedback.block
+	}
+	point.buffer = c.takeFeedbackBuffer(q, point.buffer)
+	if offset, ok := q.take("xfb_offset"); ok {
+		if point.offset = offset.value; point.offset%types.ScalarSize != 0 {
+			c.errorf(offset.pos, "xfb_offset must be a multiple of %d", types.ScalarSize)
+		}
+	}
+	return point
+}
+
+// takeFeedback takes the feedback layout of a vertex shader's output.
+func (c *checker) takeFeedback(v *tree.Variable, q *qualifiers) {
+	point, block := c.takeCapturePoint(q), c.feedback.block
+	if block != nil && point.buffer != block.buffer {
+		c.errorf(v.Pos, "'%s' must be in the feedback buffer of its block, which is %d", v.Name, block.buffer)
+	}
+	if point.offset == tree.Unset {
+		return
+	}
+	if v.Type.IsUnsized() {
+		c.errorf(v.Pos, "the array '%s' needs a size to be captured", v.Name)
+	}
+	end := point.offset + v.Type.Scalars()*types.ScalarSize
+	buffer := &c.feedback.buffers[point.buffer]
+	buffer.captures = append(buffer.captures, capture{v, point.offset, end})
+	if block != nil && block.offset != tree.Unset {
+		block.offset = end
+	}
+}
+
+// checkFeedback reports the captures that overlap, or go past their buffer's stride.
+func (c *checker) checkFeedback() {
+	for _, buffer := range c.feedback.buffers {
+		var owners [builtin.MaxFeedbackComponents]*tree.Variable
+		for _, each := range buffer.captures {
+			v := each.output
+			if stride := cmp.Or(buffer.stride, maxFeedbackBytes); each.end > stride {
+				c.errorf(v.Pos, "'%s' ends beyond the %d bytes that its feedback buffer has for a vertex", v.Name, stride)
+				continue
+			}
+			for i := each.start / types.ScalarSize; i < each.end/types.ScalarSize; i++ {
+				if other := owners[i]; other != nil {
+					c.errorf(v.Pos, "'%s' overlaps '%s' in its feedback buffer", v.Name, other.Name)
+					break
+				}
+				owners[i] = v
+			}
+		}
+	}
+}

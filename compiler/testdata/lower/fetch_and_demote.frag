@@ -1,0 +1,36 @@
+#version 450 core
+#extension GL_EXT_shader_framebuffer_fetch : require
+#extension GL_EXT_demote_to_helper_invocation : require
+layout(location = 1) inout vec2 color;
+void main() {
+	if (color.x < 0.5) demote;
+	color.y = float(helperInvocationEXT());
+}
+-- want --
+nirlab-ir 1
+shader fragment separate=true
+decl_var shader_out float32x2 color location=5
+decl_var shader_temp bool1 demoted { 0x0 }
+impl main {
+    32   %3 = deref_var (var=color)
+    32x2 %4 = @load_output () (base=5)
+    @store_deref (%3, %4) (wrmask=xy)
+    32   %6 = deref_var (var=color)
+    32x2 %7 = @load_deref (%6)
+    32   %8 = load_const (0.5)
+    1    %9 = flt %7.x, %8
+    if %9 {
+        32   %13 = deref_var (var=demoted)
+        1    %14 = load_const (true)
+        @store_deref (%13, %14) (wrmask=x)
+        @discard ()
+    }
+    32   %17 = deref_var (var=color)
+    1    %18 = @load_helper_invocation ()
+    32   %19 = deref_var (var=demoted)
+    1    %20 = @load_deref (%19)
+    1    %21 = ior %18, %20
+    32   %22 = b2f32 %21
+    32x2 %23 = mov %22.xx
+    @store_deref (%17, %23) (wrmask=y)
+}
