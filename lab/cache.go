@@ -1,8 +1,7 @@
 package lab
 
 import (
-	"crypto/sha256"
-	"fmt"
+	"hash/maphash"
 	"sync"
 )
 
@@ -19,15 +18,13 @@ func NewCache(bytes int) *Cache {
 	return &Cache{programs: shelf{room: bytes - bytes/4}, figures: shelf{room: bytes / 4}}
 }
 
-type cacheKey [sha256.Size]byte
+// cacheKey is two hashes, as one has too few bits to rule out a collision.
+type cacheKey [2]uint64
 
-func keyOf(parts ...string) (key cacheKey) {
-	digest := sha256.New()
-	for _, part := range parts {
-		_, _ = fmt.Fprint(digest, len(part), ":", part) // a hash takes every write
-	}
-	digest.Sum(key[:0])
-	return key
+var keySeeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
+
+func keyOf[T comparable](parts T) cacheKey {
+	return cacheKey{maphash.Comparable(keySeeds[0], parts), maphash.Comparable(keySeeds[1], parts)}
 }
 
 // shelf is a map with a bound on its contents. It makes room by dropping

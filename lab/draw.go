@@ -20,15 +20,12 @@ const drawingSize = 64
 // machine program, and otherwise as its final IR. The values of uniforms are numbers
 // apart by spaces or commas. Without a fragment stage, the drawing is nil.
 func (t *Trace) Draw(uniforms map[string]string) (*experiment.Drawing, error) {
-	optimized := &ir.Program{}
-	for _, stage := range t.stages {
-		optimized.Shaders = append(optimized.Shaders, stage.Shader)
-	}
-	if optimized.Stage(ir.Fragment) == nil {
+	optimized := t.result.Program
+	if optimized == nil || optimized.Stage(ir.Fragment) == nil {
 		return nil, nil
 	}
 	program := interp.Program(optimized, nil)
-	for _, stage := range t.stages {
+	for _, stage := range t.result.Stages {
 		if len(stage.Variants) > 0 {
 			program[stage.Shader.Stage].Executor = stage.Variants[0].Executor()
 		}

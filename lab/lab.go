@@ -14,8 +14,8 @@ type Compiler struct {
 	// Cache, if set, serves Measure.
 	Cache *Cache
 
-	target            *pipeline.Target
-	rules, backEndKey string
+	target *pipeline.Target
+	keys   cacheKeys
 }
 
 // NewCompiler returns an error for an unknown platform, switch or value.
@@ -24,7 +24,7 @@ func NewCompiler(platform string, config experiment.Config) (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Compiler{target: target, rules: config.Rules, backEndKey: backEndKeyOf(target)}, nil
+	return &Compiler{target: target, keys: cacheKeysOf(target, config.Rules)}, nil
 }
 
 // RuleDiagnostics names the user's rules that are skipped, and why.

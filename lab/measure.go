@@ -1,16 +1,11 @@
 package lab
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
-	"nirlab/intelsim"
-	"nirlab/internal/ir"
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/pipeline"
 	"nirlab/lab/report"
-	"nirlab/passes"
 )
 
 // Statistics is the figures of one source. A cache shares it, so do not change it.
@@ -23,27 +18,22 @@ type Statistics struct {
 	Records []report.Record `json:"-"`
 }
 
-// recordBytes is about what the figures of one variant take in memory.
-const recordBytes = 1024
-
 // Measure compiles a source, and keeps nothing but its figures.
 func (c *Compiler) Measure(source experiment.Source) Statistics {
-	if c.Cache == nil {
-		return c.measure(source, pipeline.Hooks{}, figuresOf)
+	if c.Cache != nil {
+		return c.measureWithCache(source)
 	}
-	sourceKey := keyOf(source.Name, source.Text)
-	key := keyOf(string(sourceKey[:]), c.target.Name, fmt.Sprint(c.target.Settings), c.rules)
-	statistics, known := fetch[Statistics](&c.Cache.figures, key)
-	if !known {
-		statistics = c.measureWithCache(source, sourceKey)
-		c.Cache.figures.keep(key, statistics, (1+len(statistics.Log)+len(statistics.Diagnostics))*recordBytes)
-	}
-	return statistics
+	result := c.compile(source, pipeline.Hooks{})
+	defer result.Release()
+	return statisticsOf(source, result, figuresOf)
 }
 
-func (c *Compiler) measure(source experiment.Source, hooks pipeline.Hooks, figures func(pipeline.Stage) stageFigures) Statistics {
-	hooks.Passes = passes.Config{Validate: c.Validate}
-	result := c.target.Compile(source, hooks)
+func (c *Compiler) compile(source experiment.Source, hooks pipeline.Hooks) pipeline.Result {
+	hooks.Passes.Validate = c.Validate
+	return c.target.Compile(source, hooks)
+}
+
+func statisticsOf(source experiment.Source, result pipeline.Result, figures func(pipeline.Stage) *stageFigures) Statistics {
 	statistics := Statistics{Name: source.Name, Diagnostics: result.Diagnostics, Stages: []experiment.Stage{}, Log: []string{}}
 	for _, stage := range result.Stages {
 		found := figures(stage)
@@ -64,8 +54,8 @@ type stageFigures struct {
 	records []report.Record
 }
 
-func figuresOf(stage pipeline.Stage) stageFigures {
-	found := stageFigures{
+func figuresOf(stage pipeline.Stage) *stageFigures {
+	found := &stageFigures{
 		stage: experiment.Stage{Name: stage.Shader.Stage.Abbrev(), Note: stage.Note, Variants: stage.Figures()},
 		lines: stage.Records(),
 	}
@@ -80,58 +70,14 @@ func figuresOf(stage pipeline.Stage) stageFigures {
 	return found
 }
 
-func (c *Compiler) measureWithCache(source experiment.Source, sourceKey cacheKey) Statistics {
-	var keys [ir.Compute + 1]cacheKey
-	var reused [ir.Compute + 1]*stageFigures
-	hooks := pipeline.Hooks{
-		Parse: func(source experiment.Source) (*ir.Program, []experiment.Diagnostic) {
-			return c.Cache.parse(source, sourceKey)
-		},
-		Skip: func(shader *ir.Shader) (known bool) {
-			digest := shader.Digest()
-			keys[shader.Stage] = keyOf(string(digest[:]), c.backEndKey)
-			reused[shader.Stage], known = fetch[*stageFigures](&c.Cache.figures, keys[shader.Stage])
-			return known
-		},
-	}
-	return c.measure(source, hooks, func(stage pipeline.Stage) stageFigures {
-		if known := reused[stage.Shader.Stage]; known != nil {
-			return *known
+// Diagnostics lists what some compiles of one source said, each thing once.
+func Diagnostics(compiles ...Statistics) (distinct []experiment.Diagnostic) {
+	for _, compile := range compiles {
+		for _, d := range compile.Diagnostics {
+			if !slices.Contains(distinct, d) {
+				distinct = append(distinct, d)
+			}
 		}
-		found := figuresOf(stage)
-		if found.records != nil { // a failure must be diagnosed again
-			c.Cache.figures.keep(keys[stage.Shader.Stage], &found, len(found.records)*recordBytes)
-		}
-		return found
-	})
-}
-
-// parsed is a front end's output. It stays as it is; the passes get clones.
-type parsed struct {
-	program     *ir.Program
-	diagnostics []experiment.Diagnostic
-}
-
-func (c *Cache) parse(source experiment.Source, key cacheKey) (*ir.Program, []experiment.Diagnostic) {
-	if found, known := fetch[parsed](&c.programs, key); known {
-		return found.program.Clone(), slices.Clone(found.diagnostics)
 	}
-	program, diagnostics := pipeline.Parse(source)
-	if program != nil {
-		bytes := recordBytes
-		for _, shader := range program.Shaders {
-			bytes += shader.Footprint()
-		}
-		c.programs.keep(key, parsed{program.Clone(), slices.Clone(diagnostics)}, bytes)
-	}
-	return program, diagnostics
-}
-
-// backEndKeyOf spells out all that the back end reads besides the IR.
-func backEndKeyOf(target *pipeline.Target) string {
-	values := []string{target.Name, target.Settings["exact"]}
-	for _, sw := range intelsim.Switches() {
-		values = append(values, target.Settings.Value(sw))
-	}
-	return strings.Join(values, " ")
+	return distinct
 }

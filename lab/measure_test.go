@@ -15,6 +15,8 @@ func TestCacheChangesNoResult(t *testing.T) {
 		{Set: map[string]string{"loop_unroll.alternate": "on"}},
 		{Set: map[string]string{"fs_algebraic.fold_shl": "on", "cmod_propagation": "off"}},
 		{Rules: "(('imul', a, 3), ('iadd', a, ('ishl', a, 1))),"},
+		{Rules: "(('fsqrt', a), ('fmul', a, ('frsq', a))),"},
+		{Rules: "(('ushr', a, 2), ('ushr', a, 3)),", Set: map[string]string{"loop_unroll.alternate": "on"}},
 		{},
 	}
 	caches := []*Cache{NewCache(64 << 20), NewCache(40 << 10)} // the second must keep making room
@@ -38,8 +40,8 @@ func TestCacheChangesNoResult(t *testing.T) {
 func TestShelfStaysWithinItsBound(t *testing.T) {
 	s := shelf{room: 10}
 	for n := range byte(9) {
-		s.keep(cacheKey{n}, n, 3)
-		if got, kept := fetch[byte](&s, cacheKey{n}); !kept || got != n || len(s.entries) > 3 {
+		s.keep(keyOf(n), n, 3)
+		if got, kept := fetch[byte](&s, keyOf(n)); !kept || got != n || len(s.entries) > 3 {
 			t.Fatalf("after entry %d the shelf holds %v", n, s.entries)
 		}
 	}

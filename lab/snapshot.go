@@ -1,8 +1,6 @@
 package lab
 
 import (
-	"slices"
-
 	"nirlab/internal/version"
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/pipeline"
@@ -33,16 +31,4 @@ func Snapshot(e experiment.Experiment) (*snapshot.Snapshot, []experiment.Diagnos
 	}
 	results := snapshot.Results{Before: snapshot.FiguresOf(before.Stages), After: snapshot.FiguresOf(after.Stages)}
 	return &snapshot.Snapshot{Version: snapshot.Version, Engine: version.Engine(), Experiment: e, Results: results}, Diagnostics(before, after), nil
-}
-
-// Diagnostics lists what some compiles of one source said, each thing once.
-func Diagnostics(compiles ...Statistics) (distinct []experiment.Diagnostic) {
-	for _, compile := range compiles {
-		for _, d := range compile.Diagnostics {
-			if !slices.Contains(distinct, d) {
-				distinct = append(distinct, d)
-			}
-		}
-	}
-	return distinct
 }

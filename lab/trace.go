@@ -22,7 +22,7 @@ type Trace struct {
 
 	compiler *Compiler
 	source   experiment.Source
-	stages   []pipeline.Stage // in the order of Outcome.Stages
+	result   pipeline.Result // with the stages in the order of Outcome.Stages
 	// sizes gives the most instructions that each stage's IR ever had.
 	sizes map[string]int
 	// printed holds the listings around the one that was last asked for.
@@ -78,7 +78,7 @@ func (c *Compiler) Trace(source experiment.Source) *Trace {
 	hooks.Passes.OnRules = func(reports []passes.RuleReport) { t.Outcome.Rules = firings.reports(reports) }
 
 	result := c.target.Compile(source, hooks)
-	t.stages, t.Outcome.Diagnostics, t.Outcome.RuleDiagnostics = result.Stages, result.Diagnostics, c.RuleDiagnostics()
+	t.result, t.Outcome.Diagnostics, t.Outcome.RuleDiagnostics = result, result.Diagnostics, c.RuleDiagnostics()
 	for _, stage := range result.Stages {
 		name, variants := stage.Shader.Stage.Abbrev(), stage.Figures()
 		for i := range stage.Variants {
@@ -112,7 +112,7 @@ func (log firingLog) reports(all []passes.RuleReport) []experiment.RuleReport {
 
 // find returns what was compiled of a stage and one of its variants. Either may be nil.
 func (t *Trace) find(stage, variant string) (*ir.Shader, *intelsim.Variant) {
-	for _, s := range t.stages {
+	for _, s := range t.result.Stages {
 		if s.Shader.Stage.Abbrev() != stage {
 			continue
 		}

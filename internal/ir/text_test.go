@@ -92,15 +92,15 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func TestDigestIgnoresOnlyNumbersAndLines(t *testing.T) {
-	digest := func(old, changed string) [32]byte {
-		return mustParse(t, strings.ReplaceAll(sample(t), old, changed)).Digest()
+func TestCanonicalIgnoresOnlyNumbersAndLines(t *testing.T) {
+	canonical := func(old, changed string) string {
+		return mustParse(t, strings.ReplaceAll(sample(t), old, changed)).Canonical()
 	}
-	if digest("%31", "%77") != digest("impl main", "\nimpl main") {
-		t.Error("numbers or lines change the digest")
+	if canonical("%31", "%77") != canonical("impl main", "\nimpl main") {
+		t.Error("numbers or lines change the encoding")
 	}
 	for old, changed := range map[string]string{"%4.yx": "%4.xx", "0.5": "0.25", "fmul!": "fmul", "umax": "imax", "unit=1": "unit=2", "then: %1, else: %16": "else: %1, then: %16"} {
-		if digest(old, changed) == digest(old, old) {
+		if canonical(old, changed) == canonical(old, old) {
 			t.Errorf("%s and %s have one digest", old, changed)
 		}
 	}

@@ -27,7 +27,16 @@ type Hooks struct {
 // Result is what became of one source.
 type Result struct {
 	Diagnostics []diag.Diagnostic
-	Stages      []Stage
+	// Program is the optimized IR, or nil if it was not reached.
+	Program *ir.Program
+	Stages  []Stage
+}
+
+// Release hands the IR's storage to later compiles. Nothing may read its shaders again.
+func (r Result) Release() {
+	if r.Program != nil {
+		r.Program.Release()
+	}
 }
 
 // Stage is an optimized shader, with its variants, its estimate, or a note on why it has neither.
@@ -61,6 +70,7 @@ func (t *Target) Compile(source experiment.Source, hooks Hooks) (result Result) 
 		fail(err)
 		return result
 	}
+	result.Program = program
 	for _, shader := range program.Shaders {
 		stage, err := t.finish(shader, hooks)
 		if err != nil {

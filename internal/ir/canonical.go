@@ -1,12 +1,9 @@
 package ir
 
-import (
-	"crypto/sha256"
-	"encoding/binary"
-)
+import "encoding/binary"
 
-// Digest identifies what a shader says. Value numbers and source lines do not count.
-func (s *Shader) Digest() [sha256.Size]byte {
+// Canonical encodes what a shader says, for comparing. Value numbers and source lines do not count.
+func (s *Shader) Canonical() string {
 	p := startPrinting(s)
 	const bytesPerInstruction = 20 // a little over the average
 	data := make([]byte, 0, bytesPerInstruction*s.Len())
@@ -39,5 +36,5 @@ func (s *Shader) Digest() [sha256.Size]byte {
 			}
 		}
 	}
-	return sha256.Sum256(data)
+	return string(data)
 }

@@ -1,0 +1,102 @@
+package lab
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"nirlab/intelsim"
+	"nirlab/internal/ir"
+	"nirlab/lab/experiment"
+	"nirlab/lab/internal/pipeline"
+)
+
+// recordBytes is about what the figures of one variant take in memory.
+const recordBytes = 1024
+
+// cacheKeys spell out what decides a compiler's results.
+type cacheKeys struct {
+	switches, rules cacheKey
+	// backEnd is all that the back end reads besides the IR.
+	backEnd cacheKey
+}
+
+func cacheKeysOf(target *pipeline.Target, rules string) cacheKeys {
+	backEnd := []string{target.Name, target.Settings["exact"]}
+	for _, sw := range intelsim.Switches() {
+		backEnd = append(backEnd, target.Settings.Value(sw))
+	}
+	return cacheKeys{keyOf(fmt.Sprint(target.Name, target.Settings)), keyOf(rules), keyOf(strings.Join(backEnd, " "))}
+}
+
+// measured is a source's figures, and the ops that its IR had on the way, if it got as far as the back end.
+type measured struct {
+	Statistics
+	ops *ir.OpSet
+}
+
+func (c *Compiler) measureWithCache(source experiment.Source) Statistics {
+	figures, sourceKey := &c.Cache.figures, keyOf(source)
+	keyUnder := func(rules cacheKey) cacheKey { return keyOf([...]cacheKey{sourceKey, c.keys.switches, rules}) }
+	if known, found := fetch[measured](figures, keyUnder(c.keys.rules)); found {
+		return known.Statistics
+	}
+	if plain, found := fetch[measured](figures, keyUnder(keyOf(""))); found && plain.ops != nil && !c.target.Rules.MayMatter(plain.ops) {
+		return plain.Statistics
+	}
+	fresh := c.measureInParts(source, sourceKey)
+	figures.keep(keyUnder(c.keys.rules), fresh, (1+len(fresh.Log)+len(fresh.Diagnostics))*recordBytes)
+	return fresh.Statistics
+}
+
+// measureInParts runs the passes, and takes from the cache what it can of the front end and the back end.
+func (c *Compiler) measureInParts(source experiment.Source, sourceKey cacheKey) (m measured) {
+	var keys [ir.Compute + 1]cacheKey
+	var reused [ir.Compute + 1]*stageFigures
+	result := c.compile(source, pipeline.Hooks{
+		Parse: func(source experiment.Source) (*ir.Program, []experiment.Diagnostic) {
+			return c.Cache.parse(source, sourceKey)
+		},
+		Skip: func(shader *ir.Shader) (known bool) {
+			keys[shader.Stage] = keyOf([...]cacheKey{keyOf(shader.Canonical()), c.keys.backEnd})
+			reused[shader.Stage], known = fetch[*stageFigures](&c.Cache.figures, keys[shader.Stage])
+			return known
+		},
+	})
+	defer result.Release()
+	if result.Program != nil {
+		m.ops = new(result.Program.OpsEver())
+	}
+	m.Statistics = statisticsOf(source, result, func(stage pipeline.Stage) *stageFigures {
+		if known := reused[stage.Shader.Stage]; known != nil {
+			return known
+		}
+		found := figuresOf(stage)
+		if found.records != nil { // a failure must be diagnosed again
+			c.Cache.figures.keep(keys[stage.Shader.Stage], found, len(found.records)*recordBytes)
+		}
+		return found
+	})
+	return m
+}
+
+// parsed is a front end's output. It stays as it is; the passes get copies.
+type parsed struct {
+	program     *ir.Program
+	diagnostics []experiment.Diagnostic
+}
+
+func (c *Cache) parse(source experiment.Source, key cacheKey) (*ir.Program, []experiment.Diagnostic) {
+	if found, known := fetch[parsed](&c.programs, key); known {
+		return found.program.WorkingCopy(), slices.Clone(found.diagnostics)
+	}
+	program, diagnostics := pipeline.Parse(source)
+	if program != nil {
+		bytes := recordBytes
+		for _, shader := range program.Shaders {
+			bytes += shader.Footprint()
+		}
+		c.programs.keep(key, parsed{program.Clone(), slices.Clone(diagnostics)}, bytes)
+	}
+	return program, diagnostics
+}
