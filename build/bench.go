@@ -14,7 +14,6 @@ import (
 
 	"nirlab/build/internal/browser"
 	"nirlab/build/internal/project"
-	"nirlab/build/internal/site"
 	"nirlab/lab/experiment"
 )
 
@@ -95,7 +94,7 @@ func (b *benchmark) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
-	if err := errors.Join(site.Build(b.Project, b.dir), b.Run("go", "build", "-o", b.dir, "./cmd/nirlab")); err != nil {
+	if err := errors.Join(buildCompressed(b.Project, b.dir), b.Run("go", "build", "-o", b.dir, "./cmd/nirlab")); err != nil {
 		return err
 	}
 	// The trials take turns, so that a machine's drift touches all alike. One that fails does not hide the others.

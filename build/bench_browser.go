@@ -24,7 +24,7 @@ func (b *benchmark) inChromium(ctx context.Context, work func(tab context.Contex
 	var mutex sync.Mutex
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "index.html")
-		content, err := os.ReadFile(filepath.Join(b.dir, filepath.Base(name)))
+		content, err := os.ReadFile(filepath.Join(b.dir, filepath.Clean("/"+name)))
 		if err != nil {
 			http.NotFound(w, r)
 			return
@@ -48,7 +48,7 @@ func (b *benchmark) inChromium(ctx context.Context, work func(tab context.Contex
 
 func (b *benchmark) workers(ctx context.Context, count int, name string) error {
 	_, err := b.inChromium(ctx, func(tab context.Context, site string) error {
-		measured, err := browser.Measure(tab, site, b.sources, b.platform, count)
+		measured, err := browser.Measure(tab, b.dir, site, b.sources, b.platform, count)
 		if err == nil {
 			b.note(name, measured.Seconds, "s")
 			b.noteBytes(name+": peak memory of a worker", measured.WorkerBytes)
@@ -106,7 +106,7 @@ func (b *benchmark) download(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if all += size; strings.HasPrefix(name, "engine") {
+		if all += size; strings.Contains(name, "/engine.") {
 			engine = size
 		}
 	}
@@ -116,6 +116,9 @@ func (b *benchmark) download(ctx context.Context) error {
 }
 
 func compressedSize(path string) (int, error) {
+	if brotli, err := os.ReadFile(path + ".br"); err == nil {
+		return len(brotli), nil
+	}
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return 0, err

@@ -36,6 +36,14 @@ func run() error {
 	return root.Execute()
 }
 
+// buildCompressed makes the site for a real network. On loopback, compressing it would cost more time than it saves.
+func buildCompressed(p project.Project, dir string) error {
+	if err := site.Build(p, dir); err != nil {
+		return err
+	}
+	return site.Compress(dir)
+}
+
 func serveCommand(p project.Project) *cobra.Command {
 	return &cobra.Command{
 		Use:                "serve [flags of nirlab serve]",
@@ -61,7 +69,7 @@ func siteCommand(p project.Project) *cobra.Command {
 			if len(args) > 0 {
 				dir = args[0]
 			}
-			if err := site.Build(p, dir); err != nil {
+			if err := buildCompressed(p, dir); err != nil {
 				return err
 			}
 			fmt.Println(dir)

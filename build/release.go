@@ -25,7 +25,7 @@ func installCommand(p project.Project) *cobra.Command {
 		Short: "Install the command, with the site inside, where go install puts programs",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			if err := site.Build(p, site.Embedded(p)); err != nil {
+			if err := buildCompressed(p, site.Embedded(p)); err != nil {
 				return err
 			}
 			if err := p.Run("go", "install", "-trimpath", "./cmd/nirlab"); err != nil {
@@ -65,10 +65,12 @@ func (r release) make(systems []string) error {
 	for _, step := range []func() error{
 		func() error { return os.MkdirAll(r.out, 0o755) },
 		func() error { return site.Build(r.Project, files) },
-		func() error { return r.pack("site.zip", files) },
+		// Cloudflare compresses for itself.
 		func() error { return os.CopyFS(filepath.Join(worker, "site"), os.DirFS(files)) },
 		func() error { return site.BuildEdge(r.Project, worker) },
 		func() error { return r.pack("worker.zip", worker) },
+		func() error { return site.Compress(files) },
+		func() error { return r.pack("site.zip", files) },
 	} {
 		if err := step(); err != nil {
 			return err
@@ -91,6 +93,9 @@ func (r release) command(system string) error {
 	dir := filepath.Join(r.work, name)
 	target := r.With("GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED=0")
 	if err := target.Run("go", "build", "-trimpath", "-ldflags=-s -w", "-o", dir+string(filepath.Separator), "./cmd/nirlab"); err != nil {
+		return err
+	}
+	if err := site.CopyInto(dir, site.Embedded(r.Project), site.Notices); err != nil {
 		return err
 	}
 	return r.pack(name+extension, dir)

@@ -13,6 +13,7 @@ type Sharer interface {
 	// Locate asks the endpoint for the site's public address. The action "located" brings the JSON of a state.Site.
 	Locate()
 	// Publish posts a snapshot. The action "published" brings its link, or "not-published" the reason for none.
+	// Nothing more is heard of an earlier one.
 	Publish(snapshot string)
 	// Download saves a file.
 	Download(name, content string)

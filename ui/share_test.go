@@ -215,7 +215,7 @@ func TestShortLinkAndItsFallback(t *testing.T) {
 	}
 
 	b.click("Publish")
-	id := snapshot.ID([]byte(b.posted))
+	id := "mehx374oabxhwruzxdbmzw6n"
 	b.do(state.Published, "", siteURL+"s/"+id)
 	b.click("Markdown")
 	b.click("Copy")

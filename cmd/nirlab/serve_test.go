@@ -9,36 +9,45 @@ import (
 )
 
 func TestSiteHandler(t *testing.T) {
-	handler, err := siteHandler(fstest.MapFS{"index.html": {Data: []byte("<!doctype html>")}, "engine.wasm": {Data: []byte("\x00asm")}})
+	handler, err := siteHandler(fstest.MapFS{
+		"index.html": {Data: []byte("<!doctype html>")}, "assets/engine.wasm": {Data: []byte("\x00asm")}, "assets/engine.wasm.br": {Data: []byte("packed")},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	send := func(method, path, tag string) *httptest.ResponseRecorder {
+	send := func(method, path, header, value string) *httptest.ResponseRecorder {
 		request, response := httptest.NewRequest(method, path, nil), httptest.NewRecorder()
-		request.Header.Set("If-None-Match", tag)
+		request.Header.Set(header, value)
 		handler.ServeHTTP(response, request)
 		return response
 	}
-	request, response := httptest.NewRequest(http.MethodGet, "/engine.wasm", nil), httptest.NewRecorder()
-	request.Header.Set("Accept-Encoding", "br, gzip")
-	handler.ServeHTTP(response, request)
-	if got := response.Header(); got.Get("Content-Encoding") != "gzip" || got.Get("Content-Type") != "application/wasm" || !strings.HasPrefix(response.Body.String(), "\x1f\x8b") {
-		t.Errorf("not compressed: %v", got)
+	const forEver = "public, max-age=31536000, immutable"
+	for _, test := range []struct{ path, accepted, encoding, start, caching string }{
+		{"/assets/engine.wasm", "gzip, br;q=0.5", "br", "packed", forEver},
+		{"/assets/engine.wasm", "gzip, br;q=0", "gzip", "\x1f\x8b", forEver},
+		{"/assets/engine.wasm", "", "", "\x00asm", forEver},
+		{"/", "br, gzip", "gzip", "\x1f\x8b", "no-cache"},
+	} {
+		response := send(http.MethodGet, test.path, "Accept-Encoding", test.accepted)
+		got := response.Header()
+		if got.Get("Content-Encoding") != test.encoding || got.Get("Cache-Control") != test.caching || !strings.HasPrefix(response.Body.String(), test.start) {
+			t.Errorf("%+v: got %v", test, got)
+		}
 	}
-	moduleTag := send(http.MethodGet, "/engine.wasm", "").Header().Get("ETag")
+	moduleTag := send(http.MethodGet, "/assets/engine.wasm", "Accept-Encoding", "").Header().Get("ETag")
 	for _, test := range []struct {
 		method, path, tag string
 		status            int
 		contentType       string
 	}{
 		{http.MethodGet, "/", "", http.StatusOK, "text/html"},
-		{http.MethodGet, "/engine.wasm", "", http.StatusOK, "application/wasm"},
-		{http.MethodGet, "/engine.wasm", moduleTag, http.StatusNotModified, ""},
+		{http.MethodGet, "/assets/engine.wasm", "", http.StatusOK, "application/wasm"},
+		{http.MethodGet, "/assets/engine.wasm", moduleTag, http.StatusNotModified, ""},
 		{http.MethodGet, "/", moduleTag, http.StatusOK, "text/html"},
 		{http.MethodGet, "/page.wasm", "", http.StatusNotFound, "text/plain"},
 		{http.MethodPost, "/", "", http.StatusMethodNotAllowed, "text/plain"},
 	} {
-		response := send(test.method, test.path, test.tag)
+		response := send(test.method, test.path, "If-None-Match", test.tag)
 		if got := response.Header().Get("Content-Type"); response.Code != test.status || !strings.HasPrefix(got, test.contentType) {
 			t.Errorf("%+v: got %d, %s", test, response.Code, got)
 		}

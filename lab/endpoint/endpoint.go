@@ -153,7 +153,7 @@ func (e *endpoint) post(header http.Header, r *http.Request) (answer, error) {
 	if len(data) > limits.SnapshotBytes { // escapes can make the canonical form longer
 		return answer{}, refusal{http.StatusRequestEntityTooLarge, snapshot.ErrTooLarge}
 	}
-	id := snapshot.ID(data)
+	id := ID(data)
 	if err := e.Store.Put(r.Context(), id, data); err != nil {
 		return answer{}, err
 	}
@@ -186,7 +186,7 @@ func (e *endpoint) get(_ http.Header, r *http.Request) (answer, error) {
 }
 
 func (e *endpoint) fetch(ctx context.Context, id string) ([]byte, error) {
-	if snapshot.IsID(id) {
+	if isID(id) {
 		if data, err := e.Store.Get(ctx, id); !errors.Is(err, fs.ErrNotExist) {
 			return data, err
 		}

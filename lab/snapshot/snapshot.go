@@ -5,8 +5,6 @@ package snapshot
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/base32"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -137,22 +135,6 @@ func (s *Snapshot) JSON() []byte {
 		panic(err) // it holds only strings, integers and booleans
 	}
 	return data.Bytes()
-}
-
-const idBytes = 15 // 120 bits, which are 24 characters
-
-var idEncoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567")
-
-// ID names stored JSON by its SHA-256.
-func ID(data []byte) string {
-	digest := sha256.Sum256(data)
-	return idEncoding.EncodeToString(digest[:idBytes])
-}
-
-// IsID reports whether text has the form of an ID.
-func IsID(text string) bool {
-	digest, err := idEncoding.DecodeString(text)
-	return err == nil && len(digest) == idBytes && len(text) == idEncoding.EncodedLen(idBytes)
 }
 
 // Heading returns the title, or else says what the experiment is about.

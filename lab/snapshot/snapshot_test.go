@@ -39,9 +39,6 @@ func TestVersion1OpensWhole(t *testing.T) {
 			t.Errorf("%s opens as %+v, %v", address, opened, err)
 		}
 	}
-	if id := ID(data); id != "mehx374oabxhwruzxdbmzw6n" || !IsID(id) || IsID(id+"\n") || IsID("../"+id[3:]) {
-		t.Errorf("the id is %s", id)
-	}
 }
 
 func TestRefusals(t *testing.T) {

@@ -8,9 +8,16 @@ import { arrival, isEmbed, reportSize, withSharing } from "./share.js";
 const status = /** @type {HTMLElement} */ (document.getElementById("loading-status"));
 const progress = /** @type {HTMLProgressElement} */ (document.getElementById("loading-progress"));
 
+async function loadEngine() {
+  const engine = await loadModule(BUILD.assets["engine.wasm"]);
+  // By now, the offline copy costs no download. Where service workers are forbidden, the page merely needs the network.
+  if (!isEmbed) navigator.serviceWorker?.register("offline.js").catch(console.info);
+  return engine;
+}
+
 async function boot() {
   progress.max = BUILD.pageBytes;
-  const [page, opening] = await Promise.all([loadModule("page.wasm", (bytes) => (progress.value += bytes)), arrival()]);
+  const [page, opening] = await Promise.all([loadModule(BUILD.assets["page.wasm"], (bytes) => (progress.value += bytes)), arrival()]);
   const go = new Go();
   go.env = { GOGC: "400" };
   go.run(await WebAssembly.instantiate(page, go.importObject));
@@ -18,12 +25,9 @@ async function boot() {
   // Drawing can itself raise events. Queued, they never re-enter Go.
   /** @type {Dispatch} */
   const dispatch = (...event) => queueMicrotask(() => deliver(...event));
-  const deliver = nirlabPage(withSharing(createHost(() => loadModule("engine.wasm"), dispatch), dispatch));
+  const deliver = nirlabPage(withSharing(createHost(loadEngine, dispatch), dispatch));
   if (opening) dispatch(...opening);
   listen(dispatch);
-
-  // Where service workers are forbidden, the page merely needs the network.
-  if (!isEmbed) navigator.serviceWorker?.register("offline.js").catch(console.info);
 }
 
 boot().catch((error) => {

@@ -25,13 +25,14 @@ declare class FileReaderSync {
 
 /** Filled in by the site's build. */
 declare const BUILD: {
+  /** The path of each asset that is built before the script, by a name such as page.wasm. */
+  assets: Record<string, string>;
   /** The size of page.wasm. */
   pageBytes: number;
   /** The largest file that the page opens. */
   sourceBytes: number;
   /** The largest that a worker of the pool reads. */
   corpusBytes: number;
-  /** Every file of the site, and a digest of them all. */
-  files: string[];
+  /** A hash of the whole site. */
   digest: string;
 };

@@ -59,7 +59,7 @@ export function createHost(engine, dispatch) {
     /** @type {(action: string, value: string) => void} */
     const report = (action, value) => worker === starting && dispatch(action, "", value);
     const starting = engine().then((module) => {
-      const started = new Worker("worker.js");
+      const started = new Worker(BUILD.assets["worker.js"]);
       started.onmessage = ({ data }) => report("reply", data);
       started.onerror = ({ message }) => report("engine-died", message ?? "its script did not load");
       started.postMessage(module);

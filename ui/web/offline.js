@@ -11,7 +11,8 @@ const copyName = prefix + BUILD.digest;
 
 async function store() {
   const cache = await caches.open(copyName);
-  await cache.addAll(["./", ...BUILD.files].map((file) => new Request(file, { cache: "no-cache" })));
+  const pages = ["./", "index.html"].map((page) => new Request(page, { cache: "no-cache" }));
+  await cache.addAll([...pages, ...Object.values(BUILD.assets)]);
   await scope.skipWaiting();
 }
 

@@ -15,7 +15,7 @@ export function createPool(engine, dispatch) {
 
   /** @param {number} number */
   function start(number) {
-    const worker = new Worker("worker.js");
+    const worker = new Worker(BUILD.assets["worker.js"]);
     /** @type {(action: string, value: string) => void} */
     const report = (action, value) => members[number]?.worker === worker && dispatch(action, String(number), value);
     worker.onmessage = ({ data }) => report("worker-replied", data);

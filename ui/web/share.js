@@ -61,6 +61,7 @@ export function withSharing(host, dispatch) {
   addEventListener("hashchange", () => location.hash.startsWith("#z=") && dispatch("open-link", "", location.hash));
   if (isEmbed) new ResizeObserver(reportSize).observe(document.body);
   const embed = { panes: query.get("panes") ?? "", theme: query.get("theme") ?? "", editable: query.has("editable") };
+  let posts = 0;
 
   return {
     ...host,
@@ -94,13 +95,14 @@ export function withSharing(host, dispatch) {
     },
     /** @param {string} snapshot */
     async publish(snapshot) {
+      const post = ++posts;
       try {
         const body = await new Response(new Blob([snapshot]).stream().pipeThrough(new CompressionStream("gzip"))).blob();
         const headers = { "Content-Type": "application/json", "Content-Encoding": "gzip" };
         const { url } = await (await call("snapshots", { method: "POST", headers, body })).json();
-        dispatch("published", "", new URL(url).href);
+        if (post === posts) dispatch("published", "", new URL(url).href);
       } catch (error) {
-        dispatch("not-published", "", reason(error));
+        if (post === posts) dispatch("not-published", "", reason(error));
       }
     },
     /** @type {(name: string, content: string) => void} */

@@ -4,12 +4,14 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"nirlab/build/internal/site"
 	"nirlab/lab/experiment"
 )
 
@@ -34,15 +36,20 @@ type Measured struct {
 	WorkerBytes int `json:"workerBytes"`
 }
 
-// Measure compiles sources on workers of the site at an address, which ends in a slash.
-func Measure(tab context.Context, site string, sources []experiment.Source, platform string, workers int) (Measured, error) {
+// Measure compiles sources on workers of the site that was built in dir. Its address ends in a slash.
+func Measure(tab context.Context, dir, address string, sources []experiment.Source, platform string, workers int) (Measured, error) {
+	engine, engineErr := site.Asset(dir, "engine.wasm")
+	script, scriptErr := site.Asset(dir, "worker.js")
+	if err := errors.Join(engineErr, scriptErr); err != nil {
+		return Measured{}, err
+	}
 	// Any file gives the tab the site's origin; the page itself would start another worker.
-	return call[Measured](tab, site+"style.css", "measure", sources, platform, workers)
+	return call[Measured](tab, address+"embed.js", "measure", map[string]string{"engine": engine, "script": script}, sources, platform, workers)
 }
 
 // Visit opens the page, and waits for its first results.
-func Visit(tab context.Context, site string) error {
-	_, err := call[bool](tab, site, "settled")
+func Visit(tab context.Context, address string) error {
+	_, err := call[bool](tab, address, "settled")
 	return err
 }
 
@@ -54,17 +61,17 @@ type Edit struct {
 
 // MeasureEdits changes a constant of a shader in the page's editor so many times.
 // The memory is the page's and its worker's.
-func MeasureEdits(tab context.Context, site string, count int) ([]Edit, error) {
+func MeasureEdits(tab context.Context, address string, count int) ([]Edit, error) {
 	versions := make([]string, count)
 	for i := range versions {
 		versions[i] = strings.Replace(editedShader, "EDIT", fmt.Sprint(i), 1)
 	}
-	return call[[]Edit](tab, site, "measureEdits", versions)
+	return call[[]Edit](tab, address, "measureEdits", versions)
 }
 
 // MeasureRule runs a corpus in the page, and then enters a rule. The memory is the largest worker's.
-func MeasureRule(tab context.Context, site string, sources []experiment.Source, rule string) (Edit, error) {
-	return call[Edit](tab, site, "measureRule", sources, rule)
+func MeasureRule(tab context.Context, address string, sources []experiment.Source, rule string) (Edit, error) {
+	return call[Edit](tab, address, "measureRule", sources, rule)
 }
 
 // call opens an address in a fresh tab, and runs a function of measure.js there.

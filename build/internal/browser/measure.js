@@ -35,17 +35,18 @@ async function stagesOf(worker, source, platform) {
 }
 
 /**
+ * @param {{engine: string, script: string}} assets
  * @param {Source[]} sources
  * @param {string} platform
  * @param {number} workers
  */
-async function measure(sources, platform, workers) {
-  const engine = await WebAssembly.compileStreaming(fetch("engine.wasm"));
+async function measure(assets, sources, platform, workers) {
+  const engine = await WebAssembly.compileStreaming(fetch(assets.engine));
   const queue = sources.entries();
   /** @type {string[]} */
   const stages = [];
   async function work() {
-    const worker = new Worker("worker.js");
+    const worker = new Worker(assets.script);
     worker.postMessage(engine);
     for (const [i, source] of queue) stages[i] = await stagesOf(worker, source, platform);
     worker.terminate();

@@ -65,9 +65,9 @@ func TestTenEmbedsShareOneEngine(t *testing.T) {
 	var engines, pages atomic.Int32
 	server := httptest.NewServer(uncached(product.site, func(path string) {
 		switch path {
-		case "/engine.wasm":
+		case "/" + asset(t, "engine.wasm"):
 			engines.Add(1)
-		case "/page.wasm":
+		case "/" + asset(t, "page.wasm"):
 			pages.Add(1)
 		}
 	}))

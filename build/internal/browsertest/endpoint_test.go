@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"nirlab/internal/limits"
+	"nirlab/lab/endpoint"
 	"nirlab/lab/experiment"
 	"nirlab/lab/snapshot"
 )
@@ -92,7 +93,7 @@ func packed(t *testing.T, data []byte) []byte {
 func TestEndpointContract(t *testing.T) {
 	onBothHosts(t, unlimited, func(t *testing.T, base string) {
 		data := snapshotJSON(`"><script>x</script>`, 0)
-		id, api := snapshot.ID(data), base+"api/snapshots"
+		id, api := endpoint.ID(data), base+"api/snapshots"
 		var untidy bytes.Buffer
 		untidy.WriteString("\ufeff")
 		must(t, json.Indent(&untidy, data, "", "\t"))
@@ -113,6 +114,10 @@ func TestEndpointContract(t *testing.T) {
 			t.Error("the title has become markup")
 		}
 		expect(t, 200, "GET", base, nil).has(t, "text/html", "frame-ancestors 'none'")
+		expect(t, 200, "GET", base+asset(t, "engine.wasm"), nil).has(t, "application/wasm", "immutable")
+		if script := expect(t, 200, "GET", base+"embed.js", nil); strings.Contains(script.Header.Get("Cache-Control"), "immutable") {
+			t.Error("a browser would keep embed.js for ever")
+		}
 		expect(t, 200, "GET", base+"api/site", nil).has(t, "{}")
 
 		expect(t, 501, "GET", oEmbed+"&format=xml", nil)
@@ -140,7 +145,7 @@ func TestEndpointLimitsItsRate(t *testing.T) {
 			r, err := send("POST", base+"api/snapshots", data)
 			must(t, err)
 			if seconds, _ := strconv.Atoi(r.Header.Get("Retry-After")); r.StatusCode == http.StatusTooManyRequests && posts >= 2 && seconds > 0 {
-				expect(t, 200, "GET", base+"api/snapshots/"+snapshot.ID(data), nil)
+				expect(t, 200, "GET", base+"api/snapshots/"+endpoint.ID(data), nil)
 				return
 			}
 		}
@@ -170,7 +175,7 @@ func postMany(base string, clients, count, padding int, acknowledged func(data [
 func TestManyClientsReadBackWhatTheyPosted(t *testing.T) {
 	onBothHosts(t, unlimited, func(t *testing.T, base string) {
 		must(t, postMany(base, 20, 2000, 2000, func(data []byte) {
-			if r, err := send("GET", base+"api/snapshots/"+snapshot.ID(data), nil); err != nil || r.text != string(data) {
+			if r, err := send("GET", base+"api/snapshots/"+endpoint.ID(data), nil); err != nil || r.text != string(data) {
 				t.Errorf("read back %.100q, %v", r.text, err)
 			}
 		}))
@@ -194,12 +199,12 @@ func TestKilledServerLosesNothing(t *testing.T) {
 	}
 	base := started(t, serveCommand(t, folder))
 	for _, data := range safe {
-		expect(t, 200, "GET", base+"api/snapshots/"+snapshot.ID(data), nil).has(t, string(data))
+		expect(t, 200, "GET", base+"api/snapshots/"+endpoint.ID(data), nil).has(t, string(data))
 	}
 	files, err := os.ReadDir(folder)
 	must(t, err)
 	for _, file := range files {
-		if data, err := os.ReadFile(filepath.Join(folder, file.Name())); err != nil || file.Name() != snapshot.ID(data)+".json" {
+		if data, err := os.ReadFile(filepath.Join(folder, file.Name())); err != nil || file.Name() != endpoint.ID(data)+".json" {
 			t.Errorf("%s is partial: %v", file.Name(), err)
 		}
 	}

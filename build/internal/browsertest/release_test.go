@@ -1,10 +1,13 @@
 package browsertest
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"nirlab/build/internal/site"
 )
 
 func TestReleasedArchiveWorksByItself(t *testing.T) {
@@ -22,4 +25,10 @@ func TestReleasedArchiveWorksByItself(t *testing.T) {
 	b.paste(sourceEditor, loopShader)
 	_, after := b.figures(logged...)
 	wantFigures(t, "after", after, commandFigures(t, "loop.frag", loopShader))
+
+	b.run(`const bytes = performance.getEntries().reduce((sum, {encodedBodySize = 0}) => sum + encodedBodySize, 0);
+		if (bytes < 1e6 || bytes > 3e6) throw new Error("the first visit took " + bytes + " bytes")`)
+	if _, err := os.Stat(filepath.Join(home, site.Notices)); err != nil {
+		t.Error(err)
+	}
 }

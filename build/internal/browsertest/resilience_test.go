@@ -68,7 +68,7 @@ func TestMissingEngineIsExplained(t *testing.T) {
 	b := newTab(t)
 	b.do(chromedp.Navigate(staticHost(t, "engine.wasm").URL + subPath))
 	b.waitFor("[role=alert]")
-	b.wantText("[role=alert]", "engine.wasm", "404")
+	b.wantText("[role=alert]", asset(t, "engine.wasm"), "404")
 }
 
 func TestStaysOnItsHostAndWorksOffline(t *testing.T) {

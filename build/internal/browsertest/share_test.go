@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"nirlab/internal/limits"
+	"nirlab/lab/endpoint"
 	"nirlab/lab/snapshot"
 )
 
@@ -41,7 +42,7 @@ func linkByCommand(t *testing.T, source string, flags ...string) *snapshot.Snaps
 
 func publish(t *testing.T, base string, shared *snapshot.Snapshot) (id string) {
 	expect(t, http.StatusOK, http.MethodPost, base+"api/snapshots", shared.JSON())
-	return snapshot.ID(shared.JSON())
+	return endpoint.ID(shared.JSON())
 }
 
 // proxied stands in front of a site, and shows each request to a function first.
@@ -111,7 +112,7 @@ func TestRecordedResultsDoNotWaitForTheEngine(t *testing.T) {
 	shared.Engine, shared.Results.After[0].Measures[0].Value = "0.0.9", 4321
 	release := make(chan struct{})
 	base := proxied(t, serveByCommand(t), func(r *http.Request) {
-		if r.URL.Path == "/engine.wasm" {
+		if r.URL.Path == "/"+asset(t, "engine.wasm") {
 			select {
 			case <-release:
 			case <-t.Context().Done():
@@ -240,7 +241,7 @@ func TestBadLinksAreRefused(t *testing.T) {
 	b.until(`document.querySelector("#notice").innerText.includes("oversized.json was not opened: the snapshot is larger")`)
 	b.wantText("#figures", "CS SIMD")
 
-	b.do(chromedp.Navigate(base + "embed.html?s=" + snapshot.ID(nil)))
+	b.do(chromedp.Navigate(base + "embed.html?s=" + endpoint.ID(nil)))
 	b.waitFor("[role=alert]")
 	b.wantText("[role=alert]", "no such snapshot")
 }

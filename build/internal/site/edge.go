@@ -15,36 +15,21 @@ const EdgeHost = "wasm/edge/host"
 
 // BuildEdge writes the Cloudflare Worker into a folder, with its wrangler.jsonc. The site must be in its site/ already.
 func BuildEdge(p project.Project, dir string) error {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return err
-	}
-	if _, err := buildModule(p, "edge", dir); err != nil {
-		return err
-	}
 	runtime, err := p.WasmSupport("wasm_exec.js")
 	if err != nil {
 		return err
 	}
-	result := api.Build(api.BuildOptions{
-		AbsWorkingDir: p.Root,
-		EntryPoints:   []string{EdgeHost + "/worker.js"},
-		Outdir:        dir,
-		Inject:        []string{runtime},
-		External:      []string{"*.wasm"},
-		Format:        api.FormatESModule,
-		Bundle:        true,
-		Write:         true,
-		LogLevel:      api.LogLevelWarning,
+	module, moduleErr := compileModule(p, "edge")
+	script, scriptErr := runBundler(p, api.BuildOptions{
+		EntryPoints: []string{EdgeHost + "/worker.js"}, Inject: []string{runtime}, External: []string{"*.wasm"}, Format: api.FormatESModule,
 	})
-	if len(result.Errors) > 0 {
-		return errors.New("the Worker could not be bundled")
-	}
-	host := filepath.Join(p.Root, EdgeHost)
-	return errors.Join(copyInto(dir, host, "wrangler.jsonc"), copyInto(filepath.Join(dir, "site"), host, "_headers"))
+	b, host := builder{dir: dir}, filepath.Join(p.Root, EdgeHost)
+	return errors.Join(moduleErr, scriptErr, b.write("edge.wasm", module), b.write("worker.js", script),
+		CopyInto(dir, host, "wrangler.jsonc"), CopyInto(filepath.Join(dir, "site"), host, "_headers"))
 }
 
-func copyInto(to, from, name string) error {
+// CopyInto copies a file from one folder to another.
+func CopyInto(to, from, name string) error {
 	content, err := os.ReadFile(filepath.Join(from, name))
 	if err != nil {
 		return err

@@ -1,29 +1,41 @@
-// Package site builds the static site: the page shell, the scripts and styles,
-// and the two WebAssembly programs.
+// Package site builds the static site: the pages, the scripts and styles, and the two WebAssembly programs.
 package site
 
 import (
+	"bytes"
 	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
-
-	"github.com/evanw/esbuild/pkg/api"
+	"strings"
 
 	"nirlab/build/internal/project"
 	"nirlab/internal/limits"
 )
 
+// assetFolder holds the files whose names carry a hash of their content, and which browsers may keep for ever.
+// The few outside it have addresses that others rely on.
+const assetFolder = "assets"
+
+// hashedNames matches our assets alone, as the folder may be part of a larger site.
+var hashedNames = "*." + strings.Repeat("[0-9a-f]", len(hashOf(nil))) + ".*"
+
 // facts is what the scripts know of the build, as BUILD in ui/web/globals.d.ts.
 type facts struct {
-	PageBytes   int64    `json:"pageBytes"`
-	SourceBytes int      `json:"sourceBytes"`
-	CorpusBytes int      `json:"corpusBytes"`
-	Files       []string `json:"files"`
-	Digest      string   `json:"digest"`
+	Assets      map[string]string `json:"assets"`
+	PageBytes   int               `json:"pageBytes"`
+	SourceBytes int               `json:"sourceBytes"`
+	CorpusBytes int               `json:"corpusBytes"`
+	Digest      string            `json:"digest"`
+}
+
+// builder writes each file after those that it names.
+type builder struct {
+	project.Project
+	facts
+	dir string
 }
 
 // Embedded returns the folder that the native command embeds.
@@ -31,87 +43,90 @@ func Embedded(p project.Project) string {
 	return filepath.Join(p.Root, "cmd", "nirlab", "site", "files")
 }
 
-// Build writes the site into a folder, which it creates if need be.
+// Build writes the site into a folder, in place of any earlier build's.
 func Build(p project.Project, dir string) error {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return err
-	}
-	if err := p.InstallPackages("ui"); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	known := facts{SourceBytes: limits.SourceBytes, CorpusBytes: limits.CorpusBytes}
-	if known.PageBytes, err = buildModule(p, "page", dir); err != nil {
-		return err
-	}
-	if _, err := buildModule(p, "engine", dir); err != nil {
-		return err
-	}
-	runtime, err := p.WasmSupport("wasm_exec.js")
-	if err != nil {
-		return err
-	}
-	if err := bundle(p, dir, known, []string{runtime}, "index.html", "ui/web/embed.html", "ui/web/icon.svg", "ui/web/style.css", "ui/web/boot.js", "ui/web/worker.js"); err != nil {
-		return err
-	}
-	known.Files = []string{"index.html", "icon.svg", "style.css", "boot.js", "worker.js", "page.wasm", "engine.wasm"}
-	if known.Digest, err = digest(dir, known.Files); err != nil {
-		return err
-	}
-	return bundle(p, dir, known, nil, "ui/web/offline.js", "ui/web/embed.js")
-}
-
-// buildModule compiles a program of wasm/, and returns its size. Go stamps it with the commit, as it does the command.
-func buildModule(p project.Project, program, dir string) (int64, error) {
-	module := filepath.Join(dir, program+".wasm")
-	if err := p.ForWasm().Run("go", "build", "-trimpath", "-ldflags=-s -w", "-o", module, "./wasm/"+program); err != nil {
-		return 0, err
-	}
-	info, err := os.Stat(module)
-	if err != nil {
-		return 0, err
-	}
-	return info.Size(), nil
-}
-
-// bundle writes each entry point into dir under its own name. Every script starts with the preludes.
-func bundle(p project.Project, dir string, known facts, preludes []string, entries ...string) error {
-	define, err := json.Marshal(known)
-	if err != nil {
-		return err
-	}
-	result := api.Build(api.BuildOptions{
-		AbsWorkingDir:     p.Root,
-		EntryPoints:       entries,
-		EntryNames:        "[name]",
-		Outdir:            dir,
-		Inject:            preludes,
-		Define:            map[string]string{"BUILD": string(define)},
-		Loader:            map[string]api.Loader{".html": api.LoaderCopy, ".svg": api.LoaderCopy},
-		Bundle:            true,
-		Write:             true,
-		MinifyWhitespace:  true,
-		MinifyIdentifiers: true,
-		MinifySyntax:      true,
-		LogLevel:          api.LogLevelWarning,
-	})
-	if len(result.Errors) > 0 {
-		return errors.New("the scripts could not be bundled")
+	b := builder{p, facts{Assets: map[string]string{}, SourceBytes: limits.SourceBytes, CorpusBytes: limits.CorpusBytes}, dir}
+	for _, step := range []func() error{
+		func() error { return p.InstallPackages("ui") },
+		b.clean, b.addModules, b.addScripts, b.addPages, b.addNotices,
+	} {
+		if err := step(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func digest(dir string, files []string) (string, error) {
-	hash := sha256.New()
-	for _, name := range files {
-		content, err := os.ReadFile(filepath.Join(dir, name))
-		if err != nil {
-			return "", err
-		}
-		fmt.Fprintf(hash, "%s %x\n", name, sha256.Sum256(content))
+// Asset returns the path, from a built site's root, of the asset that has a name such as engine.wasm.
+func Asset(dir, name string) (string, error) {
+	found, _ := filepath.Glob(filepath.Join(dir, assetPath(name, "*"))) // the pattern is well formed
+	if len(found) != 1 {
+		return "", fmt.Errorf("%s has %d files for %s", dir, len(found), name)
 	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
+	return path.Join(assetFolder, filepath.Base(found[0])), nil
+}
+
+func assetPath(name, hash string) string {
+	stem, extension, _ := strings.Cut(name, ".")
+	return path.Join(assetFolder, stem+"."+hash+"."+extension)
+}
+
+func hashOf(content []byte) string {
+	const hashBytes = 6
+	sum := sha256.Sum256(content)
+	return fmt.Sprintf("%x", sum[:hashBytes])
+}
+
+func (b *builder) clean() error {
+	stale, err := filepath.Glob(filepath.Join(b.dir, assetFolder, hashedNames))
+	for _, file := range stale {
+		err = errors.Join(err, os.Remove(file))
+	}
+	return errors.Join(err, os.MkdirAll(filepath.Join(b.dir, assetFolder), 0o755))
+}
+
+func (b *builder) write(name string, content []byte) error {
+	return os.WriteFile(filepath.Join(b.dir, name), content, 0o644)
+}
+
+func (b *builder) addAsset(name string, content []byte) error {
+	b.Assets[name] = assetPath(name, hashOf(content))
+	return b.write(b.Assets[name], content)
+}
+
+func (b *builder) addModules() error {
+	// The page's code is short of bytes, and not of time.
+	page, pageErr := compileModule(b.Project, "page", "-gcflags=nirlab/...=-l")
+	engine, engineErr := compileModule(b.Project, "engine")
+	b.PageBytes = len(page)
+	return errors.Join(pageErr, engineErr, b.addAsset("page.wasm", page), b.addAsset("engine.wasm", engine))
+}
+
+func (b *builder) addScripts() error {
+	for _, name := range []string{"icon.svg", "style.css", "worker.js", "boot.js"} {
+		content, err := b.bundle(name)
+		if err = errors.Join(err, b.addAsset(name, content)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addPages writes the files with fixed names.
+func (b *builder) addPages() error {
+	index, indexErr := b.page("index.html")
+	frame, frameErr := b.page("ui/web/embed.html")
+	b.Digest = hashOf(index) // it names every asset, or one that does
+	offline, offlineErr := b.bundle("offline.js")
+	element, elementErr := b.bundle("embed.js")
+	return errors.Join(indexErr, frameErr, offlineErr, elementErr,
+		b.write("index.html", index), b.write("embed.html", frame), b.write("offline.js", offline), b.write("embed.js", element))
+}
+
+func (b *builder) page(source string) ([]byte, error) {
+	html, err := os.ReadFile(filepath.Join(b.Root, source))
+	for name, hashed := range b.Assets {
+		html = bytes.ReplaceAll(html, []byte(`"`+name+`"`), []byte(`"`+hashed+`"`))
+	}
+	return html, err
 }

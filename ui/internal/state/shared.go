@@ -1,6 +1,7 @@
 package state
 
 import (
+	"bytes"
 	"maps"
 	"path"
 	"slices"
@@ -32,8 +33,8 @@ func parseSnapshotFile(content string) (*snapshot.Snapshot, error) {
 
 // openSnapshot opens a snapshot as a document, unless there is an untouched one of it already.
 func (s *State) openSnapshot(shared *snapshot.Snapshot) {
-	id := snapshot.ID(shared.JSON())
-	d, found := find(s.Documents, func(d *Document) bool { return d.AsShared() && snapshot.ID(d.Origin.Snapshot.JSON()) == id })
+	data := shared.JSON()
+	d, found := find(s.Documents, func(d *Document) bool { return d.AsShared() && bytes.Equal(d.Origin.Snapshot.JSON(), data) })
 	if found {
 		s.open(d)
 	} else {

@@ -54,7 +54,7 @@ type Sharing struct {
 	Publishing bool
 	Refusal    string
 
-	// shortLink is the link to the snapshot with the id published.
+	// shortLink is the link to the snapshot whose JSON is published.
 	published, shortLink string
 }
 
@@ -141,13 +141,12 @@ func (s *State) updateDialog(action Action, target, value string) {
 	case Download:
 		s.Outbox.File = &File{s.Open.Name + target, s.Offer().export(target)}
 	case Publish:
-		data := s.Offer().JSON()
+		s.Outbox.Post = string(s.Offer().JSON())
 		dialog.Publishing, dialog.Refusal = true, ""
-		dialog.published, dialog.shortLink = snapshot.ID(data), ""
-		s.Outbox.Post = string(data)
+		dialog.published, dialog.shortLink = s.Outbox.Post, ""
 	case Published:
 		// An answer to a dialog that has been closed since is about another snapshot.
-		if dialog.Publishing && path.Base(value) == dialog.published {
+		if dialog.Publishing {
 			dialog.Publishing, dialog.shortLink = false, value
 		}
 	case NotPublished:
@@ -168,8 +167,8 @@ func (s *State) Offer() Offer {
 	offer := Offer{Snapshot: s.Snapshot()}
 	offer.Title = strings.TrimSpace(s.Sharing.Title)
 	offer.Command = s.Platform().Command(offer.Experiment, s.Open.FileName())
-	if s.Sharing.shortLink != "" && s.Sharing.published == snapshot.ID(offer.JSON()) {
-		offer.Link, offer.ID = s.Sharing.shortLink, s.Sharing.published
+	if s.Sharing.shortLink != "" && s.Sharing.published == string(offer.JSON()) {
+		offer.Link, offer.ID = s.Sharing.shortLink, path.Base(s.Sharing.shortLink)
 	} else {
 		offer.Link = offer.Snapshot.Link(s.Site.URL)
 	}

@@ -1,0 +1,67 @@
+package site
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"nirlab/build/internal/project"
+	"nirlab/build/internal/relink"
+)
+
+// goRunners are the scripts that start a Go program.
+var goRunners = []string{"boot.js", "worker.js"}
+
+// compileModule builds a program of wasm/. Go stamps it with the commit, as it does the command.
+func compileModule(p project.Project, program string, flags ...string) (module []byte, err error) {
+	dir, err := os.MkdirTemp("", "nirlab-"+program)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	linked := filepath.Join(dir, program)
+	if err := p.ForWasm().Run("go", slices.Concat([]string{"build", "-trimpath", "-o", linked}, flags, []string{"./wasm/" + program})...); err != nil {
+		return nil, err
+	}
+	if module, err = os.ReadFile(linked); err != nil {
+		return nil, err
+	}
+	return relink.Module(module)
+}
+
+// bundle returns a file of ui/web with all that it imports, minified.
+func (b *builder) bundle(name string) ([]byte, error) {
+	known, err := json.Marshal(b.facts)
+	runtime, runtimeErr := b.WasmSupport("wasm_exec.js")
+	if err := errors.Join(err, runtimeErr); err != nil {
+		return nil, err
+	}
+	options := api.BuildOptions{
+		EntryPoints:      []string{"ui/web/" + name},
+		Define:           map[string]string{"BUILD": string(known)},
+		Loader:           map[string]api.Loader{".svg": api.LoaderDataURL},
+		MinifyWhitespace: true, MinifyIdentifiers: true, MinifySyntax: true,
+	}
+	if filepath.Ext(name) == ".svg" {
+		options.Loader[".svg"] = api.LoaderCopy
+	}
+	if slices.Contains(goRunners, name) {
+		options.Inject = []string{runtime}
+	}
+	return runBundler(b.Project, options)
+}
+
+func runBundler(p project.Project, options api.BuildOptions) ([]byte, error) {
+	// Nothing is written, but the bundler wants a folder to name its output by.
+	options.AbsWorkingDir, options.Outdir, options.Bundle, options.LogLevel = p.Root, "out", true, api.LogLevelWarning
+	result := api.Build(options)
+	if len(result.Errors) > 0 {
+		return nil, fmt.Errorf("%s could not be bundled", options.EntryPoints[0])
+	}
+	return result.OutputFiles[0].Contents, nil
+}
