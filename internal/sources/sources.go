@@ -8,14 +8,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"nirlab/internal/limits"
 )
 
 // File is a program that is read when it is needed.
@@ -115,29 +111,6 @@ func Find(name string, given ...string) ([]File, error) {
 }
 
 // Open lists the programs in a file's contents.
-func Open(name string, data []byte) ([]File, error) { return OpenAll(map[string][]byte{name: data}) }
-
-// OpenAll lists the programs in some files, which may include each other. The
-// error is about the files that gave none; the others are listed all the same.
-func OpenAll(contents map[string][]byte) (files []File, err error) {
-	open := func(name string) (io.ReadCloser, error) {
-		data, found := contents[name]
-		if !found { // a browser gives the names of dropped files without their folders
-			data, found = contents[path.Base(name)]
-		}
-		if !found {
-			return nil, fs.ErrNotExist
-		}
-		return inMemory(data), nil
-	}
-	for _, name := range slices.Sorted(maps.Keys(contents)) {
-		found, cause := among(name, name, open).list(len(contents) > 1)
-		if files = append(files, found...); cause != nil {
-			err = errors.Join(err, fmt.Errorf("%s: %w", name, cause))
-		}
-	}
-	if len(files) > limits.CorpusFiles {
-		return nil, errTooMany
-	}
-	return files, err
+func Open(name string, data []byte) ([]File, error) {
+	return stored{name: name, open: func() (io.ReadCloser, error) { return inMemory(data), nil }}.list(false)
 }

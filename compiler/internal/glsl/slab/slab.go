@@ -35,9 +35,7 @@ func (s *Slab[T]) Clone(values []T) []T {
 		return nil
 	}
 	clone := s.Make(len(values))
-	for i := range values { // for so few, faster than copy
-		clone[i] = values[i]
-	}
+	copy(clone, values)
 	return clone
 }
 
