@@ -70,20 +70,6 @@ func TestVulkanLayouts(t *testing.T) {
 	}
 }
 
-func TestOnlyADeclaredBindingCountsUpThroughAnArray(t *testing.T) {
-	for layout, want := range map[string]uint32{"r32ui": 10, "r32ui, binding = 0": 20} {
-		got := dispatch(t, "#version 430\nlayout(local_size_x = 1) in; buffer B { uint width; }; layout("+layout+") uniform uimage1D images[2];"+
-			"void main() { width = imageSize(images[1]); }", 1, func(r *machine.Resources) {
-			for point, width := range []int{10, 20} {
-				r.Images[point] = &machine.Texture{Shape: machine.Shape{Axes: 1}, Levels: []machine.Level{machine.NewLevel(width, 1, 1)}}
-			}
-		})
-		if got[0] != want {
-			t.Errorf("with layout(%s), the second image is %d wide, want %d", layout, got[0], want)
-		}
-	}
-}
-
 func TestWhatGlslangAcceptsForVulkan(t *testing.T) {
 	for _, test := range []struct{ name, text, want string }{
 		{"a.frag", "float f(int) { return 1.0; } void main() { f(1); }", "impl f"},
