@@ -25,6 +25,7 @@ var (
 type format struct {
 	key    string
 	always bool     // written even when it is 0
+	least  int32    // for a property
 	names  []string // for an enumeration
 	bits   []string // for a set
 	joint  string   // between the members of a set
@@ -140,7 +141,7 @@ func (v *Variable) properties() []property {
 		flag("invariant", &v.Invariant),
 		number("offset", &v.Offset),
 		number("unit", &v.Unit),
-		number("binding", &v.Binding),
+		{format{key: "binding", least: Unbound}, &v.Binding},
 		flag("counter", &v.Counter),
 		{indexFormats[Access], &v.Access},
 	}

@@ -36,6 +36,14 @@ func TestTextReadsBackAsPrinted(t *testing.T) {
 	}
 }
 
+func TestAnUnboundVariableReadsBack(t *testing.T) {
+	s := mustParse(t, sample(t))
+	s.Vars[0].Binding = Unbound
+	if got := mustParse(t, s.String()).Vars[0].Binding; got != Unbound {
+		t.Errorf("got binding %d", got)
+	}
+}
+
 func TestBadTextNamesItsPlaceAndCause(t *testing.T) {
 	for _, test := range []struct{ old, changed, want string }{
 		{"nirlab-ir 1", "nirlab-ir 9", "1:11: error: this is version 9"},
