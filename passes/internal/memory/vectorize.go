@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"nirlab/internal/ir"
@@ -66,7 +67,9 @@ type transfer struct {
 	access       int32
 	start, words int32 // start is in bytes from the origin
 	fixed        bool  // nothing writes what it reads
-	restrictedTo int32 // one more than a constant unit that nothing else can reach, or 0
+	// unwritten says that the shader has no store through its unit, so that it may pass a barrier that is not for buffers.
+	unwritten, isBarrier bool
+	restrictedTo         int32 // one more than a constant unit that nothing else can reach, or 0
 }
 
 func (t *transfer) end() int32 { return t.start + t.words*ir.WordBytes }
@@ -76,12 +79,13 @@ type vectorizer struct {
 	pending [spaceCount][]transfer // in program order, since the last fence
 	origins map[origin]int32
 	sorted  []int
+	written uint64 // a bit for each unit that a store may go through, modulo 64
 	changed bool
 }
 
 func vectorize(c *pass.Context) bool {
 	s, z := c.S, pass.Scratch[vectorizer](c)
-	z.s, z.changed, z.origins = s, false, map[origin]int32{}
+	z.s, z.changed, z.origins, z.written = s, false, map[origin]int32{}, writtenUnits(s)
 	for v := range s.All() {
 		op := s.Op(v)
 		if shape, ok := shapeOf(op); ok {
@@ -91,14 +95,36 @@ func vectorize(c *pass.Context) bool {
 		switch {
 		case op.Class() == ir.ClassMarker || op == ir.OpDiscard || op == ir.OpDiscardIf:
 			z.flush(uniformSpace, storageSpace, sharedSpace)
-		case isFence(op):
+		case op == ir.OpMemoryBarrier && s.At(v).Get(ir.Memory)&ir.MemoryBuffer != 0:
 			z.flush(storageSpace, sharedSpace)
-		case touchesBuffers(op): // an image may be a view of a buffer
+		case isFence(op):
+			z.flush(sharedSpace)
+			z.pending[storageSpace] = append(z.pending[storageSpace], transfer{v: v, isBarrier: true})
+		case touchesBuffers(op) && s.At(v).Get(ir.Dim) == ir.DimBuffer: // such an image is a view of a buffer
 			z.flush(storageSpace)
 		}
 	}
 	z.s, z.origins = nil, nil
 	return z.changed
+}
+
+func writtenUnits(s *ir.Shader) (units uint64) {
+	if !s.Contains(ir.OpStoreSsbo, ir.OpSsboAtomic, ir.OpSsboAtomicSwap) {
+		return 0
+	}
+	for v := range s.All() {
+		if shape, _ := shapeOf(s.Op(v)); shape.writes && shape.space == storageSpace {
+			units |= possibleUnits(s, s.Arg(v, shape.unit))
+		}
+	}
+	return units
+}
+
+func possibleUnits(s *ir.Shader, unit ir.Value) uint64 {
+	if n, constant := s.ConstScalar(unit); constant {
+		return 1 << (n % 64)
+	}
+	return math.MaxUint64
 }
 
 func (z *vectorizer) add(v ir.Value, shape shape) {
@@ -123,6 +149,7 @@ func (z *vectorizer) add(v ir.Value, shape shape) {
 		t.restrictedTo = int32(key.unit.constant) + 1
 	}
 	t.fixed = s.CanReorder(v)
+	t.unwritten = shape.space == storageSpace && possibleUnits(s, s.Arg(v, shape.unit))&z.written == 0
 	hasGaps := data != v && in.Get(ir.WriteMask) != 1<<t.words-1
 	t.merges = t.merges && s.Bits(data) == 32 && !hasGaps && t.access&ir.AccessVolatile == 0
 	z.pending[shape.space] = append(z.pending[shape.space], t)
@@ -187,6 +214,9 @@ func canMerge(list []transfer, low, high int) bool {
 		return true
 	}
 	return second-first <= farthestMerge && !slices.ContainsFunc(list[first+1:second], func(other transfer) bool {
+		if other.isBarrier {
+			return !moved.unwritten
+		}
 		return other.v != ir.None && !other.fixed && (moved.writes || other.writes) && mayOverlap(moved, &other)
 	})
 }
