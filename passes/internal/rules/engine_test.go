@@ -60,12 +60,17 @@ func apply(t *testing.T, text string, s *ir.Shader) (result, miss string, err er
 	if faults != nil {
 		t.Fatal(faults)
 	}
+	return applySet(t, set, s)
+}
+
+func applySet(t *testing.T, set *Set, s *ir.Shader) (result, miss string, err error) {
+	t.Helper()
 	var e Engine
 	misses := make([]Miss, len(set.User)+1)
 	e.Start(set, nil, misses)
 	_, err = e.Run(s, Selection{Shader: s.Stage, Invert: InvertNumbersOnly})
 	if invalid := s.Validate(); invalid != nil {
-		t.Fatalf("%s: %v", text, invalid)
+		t.Fatal(invalid)
 	}
 	if err != nil {
 		return "", "", err
@@ -94,7 +99,6 @@ func TestRewrites(t *testing.T) {
 		{"a guard that holds", `(('fsin', a), a, 'info->stage == MESA_SHADER_FRAGMENT && !options->has_iadd3')`, "32 %99 = fsin %1", "%1"},
 		{"a range", `(('fsin', 'a(is_a_number_not_negative)'), a)`, "32 %10 = fsat %1; 32 %99 = fsin %10", "fsat(%1)"},
 		{"a built-in rule", ``, "32 %99 = iadd %1, %5", "%1"},
-		{"the same, switched off", `- (("iadd", 'x', 0x0), 'x'),`, "32 %99 = iadd %1, %5", "iadd(%1, 0x0)"},
 	} {
 		if got, _, err := apply(t, c.rule, shader(t, c.body)); got != c.want {
 			t.Errorf("%s: got %s %v, want %s", c.name, got, err, c.want)

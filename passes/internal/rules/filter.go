@@ -87,7 +87,7 @@ func (f *sourceSieve) add(n *Node, bit ruleMask) {
 		for _, op := range n.Ops {
 			f.byClass[op] |= bit
 		}
-	case n.Kind != ruletext.Variable:
+	case n.isNumber():
 		f.addLiteral(n, bit)
 	case n.Constant:
 		for c := firstConstant; c < classCount; c++ {
@@ -245,7 +245,7 @@ func patternSignature(rule *Rule) (needs signature) {
 			}
 			if n.Kind == ruletext.Operation {
 				needs |= opSignatures[n.Ops[0]]
-			} else if n.Kind != ruletext.Variable || n.Constant {
+			} else if n.isNumber() || n.Constant {
 				needs |= readsConstant
 			}
 		}

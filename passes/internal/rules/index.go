@@ -50,16 +50,16 @@ func (set *Set) indexFor(sel Selection) *index {
 	}
 	for _, topic := range Builtin() {
 		if (topic.selected == nil || topic.selected(sel)) && (!sel.LoweringsOnly || topic.Name == loweringTopic) {
-			x.add(topic.Rules, sel, set.Off)
+			x.add(topic.Rules, sel, set.off)
 		}
 	}
 	set.indexes.Store(sel, x)
 	return x
 }
 
-func (x *index) add(rules []*Rule, sel Selection, off []*Rule) {
+func (x *index) add(rules []*Rule, sel Selection, off []removal) {
 	for _, rule := range rules {
-		if rule.Source.Stage != sel.Stage || sel.obstacle(rule) != "" || slices.Contains(off, rule) {
+		if rule.Source.Stage != sel.Stage || sel.obstacle(rule) != "" || isRemoved(rule, sel, off) {
 			continue
 		}
 		x.all.add(rule)

@@ -105,6 +105,8 @@ func (n *Node) Literal(size uint8) uint64 {
 	return uint64(n.Int) & ir.Mask(size)
 }
 
+func (n *Node) isNumber() bool { return n.Kind != ruletext.Operation && n.Kind != ruletext.Variable }
+
 // isLiteral reports whether a constant matches the node's number.
 func (n *Node) isLiteral(size uint8, bits uint64) bool {
 	return bits == n.Literal(size) || n.eitherZero && bits&^ir.SignBit(size) == 0

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -15,8 +14,7 @@ import (
 // Set is a user's rules on top of the built-in ones. Compiles may share one.
 type Set struct {
 	User []*Rule
-	// Off lists the built-in rules that a diff has switched off.
-	Off []*Rule
+	off  []removal
 
 	indexes sync.Map // Selection to *index
 }
@@ -33,15 +31,15 @@ type Selection struct {
 	Exact         bool // every instruction counts as exact
 }
 
-// Parse reads a user's rules. Each diagnostic is about a rule that it skipped.
+// Parse reads a user's rules. An error is about a rule that it skipped, and a warning about a removed one.
 func Parse(text string) (*Set, []diag.Diagnostic) {
 	rules, faults := compileText(text)
 	set := &Set{}
 	for _, rule := range rules {
 		if !rule.Source.Remove {
 			set.User = append(set.User, rule)
-		} else if problem := set.switchOff(rule); problem != "" {
-			fault := rule.Source.At.Errorf("%s", problem)
+		} else if remark := set.switchOff(rule); remark != "" {
+			fault := rule.Source.At.Errorf("%s", remark)
 			fault.Severity = diag.Warning
 			faults = append(faults, fault)
 		}
@@ -63,34 +61,6 @@ func compileText(text string) (rules []*Rule, faults []diag.Diagnostic) {
 	return rules, faults
 }
 
-var builtinByPattern = sync.OnceValue(func() map[string][]*Rule {
-	byPattern := map[string][]*Rule{}
-	for _, topic := range Builtin() {
-		for _, rule := range topic.Rules {
-			pattern := rule.Source.Pattern()
-			byPattern[pattern] = append(byPattern[pattern], rule)
-		}
-	}
-	return byPattern
-})
-
-// switchOff takes out the built-in rule that equals a removed one, or says why not.
-func (set *Set) switchOff(removed *Rule) (problem string) {
-	problem = "there is no equal built-in rule to switch off"
-	for _, rule := range builtinByPattern()[removed.Source.Pattern()] {
-		switch {
-		case rule.Source.Identity() != removed.Source.Identity() || rule.Source.Stage != removed.Source.Stage:
-			problem = fmt.Sprintf("there is no equal built-in rule to switch off; the nearest is the %s rule %s", rule.Source.Stage, rule.Text())
-		case rule.IsLowering():
-			return "this built-in rule is a lowering that the back end needs, so it stays on"
-		default:
-			set.Off = append(set.Off, rule)
-			return ""
-		}
-	}
-	return problem
-}
-
 // obstacle says what keeps a rule of the right stage from applying, if anything.
 func (sel Selection) obstacle(rule *Rule) string {
 	switch {
@@ -108,5 +78,5 @@ func (set *Set) MayMatter(ops *ir.OpSet) bool {
 	occurs := func(op ir.Op) bool { return ops[op] }
 	isAbsent := func(n Node) bool { return n.Kind == ruletext.Operation && !slices.ContainsFunc(n.Ops, occurs) }
 	mayMatch := func(rule *Rule) bool { return !slices.ContainsFunc(rule.Pattern(), isAbsent) }
-	return slices.ContainsFunc(set.User, mayMatch) || slices.ContainsFunc(set.Off, mayMatch)
+	return slices.ContainsFunc(set.User, mayMatch) || slices.ContainsFunc(set.off, func(r removal) bool { return mayMatch(r.rule) })
 }

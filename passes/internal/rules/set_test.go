@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -25,7 +26,7 @@ func TestBadRulesAreNamedAndSkipped(t *testing.T) {
 		`- (('fsub', a, b), ('fadd', a, ('fneg', b)))`: "1:5: warning: this built-in rule is a lowering",
 	} {
 		set, faults := Parse(text + "\n(('fabs', a), a)")
-		if len(faults) != 1 || !strings.HasPrefix(faults[0].Error(), want) || len(set.User) != 1 || set.Off != nil {
+		if len(faults) != 1 || !strings.HasPrefix(faults[0].Error(), want) || len(set.User) != 1 || set.off != nil {
 			t.Errorf("%s: got %v and %d rules, want %s", text, faults, len(set.User), want)
 		}
 	}
@@ -33,13 +34,12 @@ func TestBadRulesAreNamedAndSkipped(t *testing.T) {
 
 func TestNoBuiltinRuleIsWrittenTwice(t *testing.T) {
 	for _, topic := range Builtin() {
-		seen := map[string]bool{}
-		for _, rule := range topic.Rules {
-			key := rule.Source.Stage.String() + rule.Source.Identity()
-			if seen[key] {
-				t.Errorf("%s repeats a rule", rule.Origin())
+		for i, rule := range topic.Rules {
+			for _, earlier := range topic.Rules[:i] {
+				if earlier.Source.Stage == rule.Source.Stage && alike(earlier, rule, sameConditions) {
+					t.Errorf("%s repeats line %d", rule.Origin(), earlier.Source.At.Line)
+				}
 			}
-			seen[key] = true
 		}
 	}
 	if files, _ := builtinFiles.ReadDir("builtin"); len(files) != len(Builtin()) {
@@ -51,6 +51,31 @@ func BenchmarkLoadBuiltinRules(b *testing.B) {
 	for b.Loop() {
 		for _, topic := range Builtin() {
 			(&Topic{Name: topic.Name}).load()
+		}
+	}
+}
+
+func TestARemovedLineFindsItsBuiltinRule(t *testing.T) {
+	const sum, unchanged = "32 %99 = iadd %1, %5", "iadd(%1, 0x0)"
+	for _, c := range []struct{ line, body, want, warning string }{
+		{`(("iadd", 'x', 0x0), 'x')`, sum, unchanged, ""},
+		{`(('iadd', 0, b), b)`, sum, unchanged, ""},
+		{`(('iadd@32', a, 0), a)`, sum, unchanged, ""},
+		{`(('iadd', a, 0), a, '!options->has_iadd3')`, sum, unchanged, ""},
+		{`(('iadd', a, 0), a, 'options->has_iadd3')`, sum, "%1", ""},
+		{`(('iadd(is_used_once)', 0, a), a)`, sum, unchanged, "which has fewer conditions"},
+		{`(('iadd@64', a, 0), a)`, sum, "%1", "the nearest is"},
+		{`(('iadd', a, 1), a)`, sum, "%1", "no equal built-in rule"},
+		{`(('iand', a, b), a)`, "32 %99 = iand %1, %1", "%1", "no equal built-in rule"},
+		{`(('ishl', 0, a), a)`, "32 %99 = ishl %1, %5", "%1", "no equal built-in rule"},
+		{`(('ffloor', a), a)`, "32 %10 = ftrunc %1; 32 %99 = ffloor %10", "ftrunc(%1)", "the nearest is"},
+	} {
+		set, faults := Parse("- " + c.line)
+		if got := fmt.Sprint(faults); (faults == nil) != (c.warning == "") || !strings.Contains(got, c.warning) {
+			t.Errorf("%s: got %s, want %q", c.line, got, c.warning)
+		}
+		if got, _, err := applySet(t, set, shader(t, c.body)); got != c.want {
+			t.Errorf("%s: got %s %v, want %s", c.line, got, err, c.want)
 		}
 	}
 }

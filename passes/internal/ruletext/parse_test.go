@@ -91,10 +91,10 @@ func TestParse(t *testing.T) {
 	}
 }
 
-func TestIdentityIgnoresSpellingOnly(t *testing.T) {
-	rules, _ := Parse(`(('iand', a, ~0), a, '!options->x'), (("iand", 'value', -1), "value", '(! options->x)'), (('iand', a, -1), a)`)
-	if rules[0].Identity() != rules[1].Identity() || rules[0].Identity() == rules[2].Identity() {
-		t.Errorf("identities: %s, %s, %s", rules[0].Identity(), rules[1].Identity(), rules[2].Identity())
+func TestSpellingIsNormalized(t *testing.T) {
+	rules, _ := Parse(`(("iand", 'a', ~0), "a", '(! options->x)')`)
+	if got, want := rules[0].String(), `(('iand', a, -1), a, '!options->x')`; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
@@ -128,7 +128,7 @@ func FuzzParse(f *testing.F) {
 		rules, _ := Parse(text)
 		for _, rule := range rules {
 			again, errors := Parse(rule.String())
-			if len(again) != 1 || len(errors) != 0 || again[0].Identity() != rule.Identity() {
+			if len(again) != 1 || len(errors) != 0 || again[0].String() != rule.String() {
 				t.Errorf("%s reads back as %v, %v", rule, again, errors)
 			}
 		}

@@ -7,23 +7,7 @@ import (
 
 // String returns the rule on one line, with uniform quotes and spacing.
 func (r *Rule) String() string {
-	return r.format(&printer{})
-}
-
-// Identity returns the normalized text by which rules are compared: that of
-// String, with the variables named in order of appearance.
-func (r *Rule) Identity() string {
-	return r.format(&printer{renamed: map[string]string{}})
-}
-
-// Pattern returns the part of Identity that describes the search alone.
-func (r *Rule) Pattern() string {
-	p := printer{renamed: map[string]string{}}
-	p.term(r.Search)
-	return p.String()
-}
-
-func (r *Rule) format(p *printer) string {
+	var p printer
 	p.WriteByte('(')
 	p.term(r.Search)
 	p.WriteString(", ")
@@ -42,22 +26,19 @@ func (t *Term) String() string {
 	return p.String()
 }
 
-type printer struct {
-	strings.Builder
-	renamed map[string]string // nil keeps the author's names
-}
+type printer struct{ strings.Builder }
 
 func (p *printer) term(t *Term) {
 	switch t.Kind {
 	case Operation:
-		p.WriteString("('" + t.decorate(t.Name) + "'")
+		p.WriteString("('" + t.decoratedName() + "'")
 		for _, arg := range t.Args {
 			p.WriteString(", ")
 			p.term(arg)
 		}
 		p.WriteByte(')')
 	case Variable:
-		text := t.decorate(p.variable(t.Name))
+		text := t.decoratedName()
 		if !isBareVariable(text) {
 			text = "'" + text + "'"
 		}
@@ -71,18 +52,9 @@ func (p *printer) term(t *Term) {
 	}
 }
 
-func (p *printer) variable(name string) string {
-	if p.renamed == nil {
-		return name
-	}
-	if p.renamed[name] == "" {
-		p.renamed[name] = "v" + strconv.Itoa(len(p.renamed))
-	}
-	return p.renamed[name]
-}
-
-// decorate puts the term's marks around a name.
-func (t *Term) decorate(name string) string {
+// decoratedName puts the term's marks around its name.
+func (t *Term) decoratedName() string {
+	name := t.Name
 	if t.Constant {
 		name = "#" + name
 	}
