@@ -2,9 +2,12 @@
 
 import morphdom from "morphdom";
 import { Editor } from "./editor.js";
+import { startWorker } from "./engine.js";
 import { opHelp } from "./ops.js";
 import { createPool } from "./pool.js";
 import { Viewer } from "./viewer.js";
+
+const engineActions = { replied: "reply", died: "engine-died", missing: "engine-missing" };
 
 /**
  * Makes the document match a view. CodeMirror owns the children of each island.
@@ -52,28 +55,8 @@ function islands(create) {
 export function createHost(engine, dispatch) {
   const editor = islands((island) => new Editor(island, (text) => dispatch("edit", island.id, text)));
   const viewer = islands((island) => new Viewer(island));
-  /** @type {Promise<Worker> | undefined} */
+  /** @type {ReturnType<typeof startWorker> | undefined} */
   let worker;
-
-  function startEngine() {
-    /** @type {(action: string, value: string) => void} */
-    const report = (action, value) => worker === starting && dispatch(action, "", value);
-    const starting = engine().then((module) => {
-      const started = new Worker(BUILD.assets["worker.js"]);
-      started.onmessage = ({ data }) => report("reply", data);
-      started.onerror = ({ message }) => report("engine-died", message ?? "its script did not load");
-      started.postMessage(module);
-      return started;
-    });
-    starting.catch(({ message }) => report("engine-missing", message));
-    return starting;
-  }
-
-  /**
-   * Uses the worker once it has started. If it never does, startEngine says why.
-   * @param {(worker: Worker) => void} use
-   */
-  const withWorker = (use) => worker?.then(use, () => {});
 
   return {
     render,
@@ -90,11 +73,11 @@ export function createHost(engine, dispatch) {
     describeOps: (ops) => Object.assign(opHelp, JSON.parse(ops)),
     /** @type {(request: string) => void} */
     ask(request) {
-      worker ??= startEngine();
-      withWorker((started) => started.postMessage(request));
+      worker ??= startWorker(engine, (event, value) => dispatch(engineActions[event], "", value));
+      worker.ask(request);
     },
     stopEngine() {
-      withWorker((started) => started.terminate());
+      worker?.stop();
       worker = undefined;
     },
     /** @type {(milliseconds: number, action: string, target: string) => void} */

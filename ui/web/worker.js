@@ -1,9 +1,10 @@
-// Runs the engine. The first message is its module, and each later one a request.
+// Runs the engine. A message is a request, the engine's module or, for a worker of the pool, the picked files.
 // Whatever is thrown here reaches the page as an error event, which replaces the worker.
-// A worker of the pool is given the picked files before that.
 
 /** @type {PickedFiles | undefined} */
 let picked;
+/** The requests that came before the module, or undefined once it has. @type {string[] | undefined} */
+let waiting = [];
 
 /**
  * @param {Map<string, File | undefined>} files
@@ -25,6 +26,12 @@ function readerOf(files) {
   };
 }
 
+/** @param {string} request */
+function answer(request) {
+  const reply = nirlabEngine(request, picked);
+  if (reply) postMessage(reply);
+}
+
 onmessage = ({ data }) => {
   if (data instanceof Map) {
     picked = readerOf(data);
@@ -34,8 +41,11 @@ onmessage = ({ data }) => {
     go.env = { GOGC: "400", GOMEMLIMIT: "200MiB" };
     go.exit = (code) => reportError(new Error(`the engine exited with status ${code}`));
     go.run(new WebAssembly.Instance(data, go.importObject));
+    waiting?.forEach(answer);
+    waiting = undefined;
+  } else if (waiting) {
+    waiting.push(data);
   } else {
-    const reply = nirlabEngine(data, picked);
-    if (reply) postMessage(reply);
+    answer(data);
   }
 };

@@ -96,18 +96,11 @@ async function edit(editor, text, pane) {
   await element(`${pane}:not(:has(.stale))`);
 }
 
-/** Has the page compile at once, where it would wait for the keys to rest. */
-function dropTypingPause() {
-  const typingPause = 120;
-  const after = setTimeout;
-  /** @type {(task: () => void, delay: number) => number} */
-  const sooner = (task, delay) => after(task, delay === typingPause ? 0 : delay);
-  Object.assign(globalThis, { setTimeout: sooner });
-}
+/** The seconds for which the page waits for the keys to rest. */
+const typingPause = 0.12;
 
 /** @param {string[]} versions of a shader */
 async function measureEdits(versions) {
-  dropTypingPause();
   (await element("[data-click=new]")).click();
   await settled();
   // Sides that are alike would be compiled only once.
@@ -117,7 +110,7 @@ async function measureEdits(versions) {
     await settled();
     const seconds = await secondsFor(() => edit("#source-editor", text, "#statistics"));
     await element("#figures");
-    edits.push({ seconds, bytes: largest.page + largest.worker });
+    edits.push({ seconds: seconds - typingPause, bytes: largest.page + largest.worker });
   }
   return edits;
 }
@@ -128,7 +121,6 @@ async function measureEdits(versions) {
  * @param {string} rule
  */
 async function measureRule(sources, rule) {
-  dropTypingPause();
   (await element("[data-click=new]")).click();
   await settled();
   (await element("[data-click=corpus][data-target=corpus]")).click();
@@ -141,7 +133,7 @@ async function measureRule(sources, rule) {
   await element("#corpus:not([data-running]) .sheet:not(.stale) #report");
   const seconds = await secondsFor(() => edit("#rules-editor", rule, "#corpus"));
   await element("#report");
-  return { seconds, bytes: largest.worker };
+  return { seconds: seconds - typingPause, bytes: largest.worker };
 }
 
 Object.assign(globalThis, { measure, measureEdits, measureRule, settled });
