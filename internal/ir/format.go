@@ -25,7 +25,6 @@ var (
 type format struct {
 	key    string
 	always bool     // written even when it is 0
-	least  int32    // for a property
 	names  []string // for an enumeration
 	bits   []string // for a set
 	joint  string   // between the members of a set
@@ -141,7 +140,8 @@ func (v *Variable) properties() []property {
 		flag("invariant", &v.Invariant),
 		number("offset", &v.Offset),
 		number("unit", &v.Unit),
-		{format{key: "binding", least: Unbound}, &v.Binding},
+		number("binding", &v.Binding),
+		flag("unbound", &v.Unbound),
 		flag("counter", &v.Counter),
 		{indexFormats[Access], &v.Access},
 	}

@@ -15,8 +15,8 @@ const (
 
 func (p *parser) checkRange(properties []property) {
 	for _, property := range properties {
-		if n := property.get(); n < property.least || n > mostBytes {
-			p.failf("%s must be from %d to %d, not %d", property.key, property.least, mostBytes, n)
+		if n := property.get(); n < 0 || n > mostBytes {
+			p.failf("%s must be from 0 to %d, not %d", property.key, mostBytes, n)
 		}
 	}
 }

@@ -100,7 +100,7 @@ func (sc *scanner) setProperty(properties []property, key string) {
 	}
 	sc.expect('=')
 	n := sc.value(&properties[i].format)
-	if n < properties[i].least {
+	if n < 0 {
 		sc.failf("%s cannot be negative", key)
 	}
 	properties[i].set(n)

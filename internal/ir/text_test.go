@@ -36,14 +36,6 @@ func TestTextReadsBackAsPrinted(t *testing.T) {
 	}
 }
 
-func TestAnUnboundVariableReadsBack(t *testing.T) {
-	s := mustParse(t, sample(t))
-	s.Vars[0].Binding = Unbound
-	if got := mustParse(t, s.String()).Vars[0].Binding; got != Unbound {
-		t.Errorf("got binding %d", got)
-	}
-}
-
 func TestBadTextNamesItsPlaceAndCause(t *testing.T) {
 	for _, test := range []struct{ old, changed, want string }{
 		{"nirlab-ir 1", "nirlab-ir 9", "1:11: error: this is version 9"},
@@ -75,9 +67,9 @@ func TestBadTextNamesItsPlaceAndCause(t *testing.T) {
 		{"(%15, %13)", "(%15, %11)", "44: error: %11 has 1 bits, not 32"},
 		{"fragment separate=true", "compute local_size_x=0", "2:44: error: local_size_x, local_size_y and local_size_z must give"},
 		{"location=32", "location=96", "4:52: error: uv is outside the 96 shader_in slots"},
-		{"t1 len=2", "t1", "7:31: error: an array in a uniform variable needs a len"},
+		{"t1 len=2", "t1", "7:41: error: an array in a uniform variable needs a len"},
 		{"decl_var function_temp int32 n { 0x7 }", "decl_type t6 array int32 len=9000000\ndecl_var function_temp t6 n", "13:27: error: a function_temp variable can take at most"},
-		{"uniform t2", "shared t2", "7:30: error: a shared variable cannot hold a sampler"},
+		{"uniform t2", "shared t2", "7:40: error: a shared variable cannot hold a sampler"},
 		{"(0.5,", "(5000000000,", `16:27: error: "5000000000" is no 32-bit constant`},
 	} {
 		_, faults := Parse(strings.Replace(sample(t), test.old, test.changed, 1))

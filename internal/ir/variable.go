@@ -55,15 +55,13 @@ type Variable struct {
 	// (from 1) and storage buffers are numbered separately.
 	Unit    int32
 	Binding int32 // as the source or the linker gave it
+	Unbound bool  // samplers or images that declare no binding, so that all of them start at point 0
 	Counter bool  // an atomic counter; its buffer is the unit
 	Access  int32 // Access* bits
 
 	// Init is the initial value, if any, as words in the type's layout. Clones share it.
 	Init []uint32
 }
-
-// Unbound is the Binding of several samplers or images that declare none. All of them start at binding point 0.
-const Unbound = -1
 
 // Var returns a variable. The pointer lasts until the next AddVar.
 func (s *Shader) Var(id VarID) *Variable { return &s.Vars[id] }
