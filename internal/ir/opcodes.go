@@ -143,6 +143,7 @@ const (
 
 	OpF2B1
 	OpI2B1
+	OpB2B1
 	OpB2F16
 	OpB2F32
 	OpB2F64

@@ -197,6 +197,7 @@ func (l *loopShape) countTrips(s *ir.Shader, horizon int) (limiting *exitTest) {
 func (l *loopShape) cost(s *ir.Shader, options *ir.Options) (cost int) {
 	for v := range s.Between(l.marker, l.end) {
 		switch op := s.Op(v); {
+		case op == ir.OpB2B1: // a part of its load
 		case op == ir.OpFLrp && options.LowerFLrp32:
 			cost += 3
 		case op == ir.OpBcsel && l.decidedByCounter(s, s.Srcs(v)[0]):

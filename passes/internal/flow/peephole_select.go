@@ -66,7 +66,7 @@ func speculate(s *ir.Shader, start, end ir.Value, budget int) int {
 // isFree reports whether an op usually ends as a copy or a modifier.
 func isFree(op ir.Op) bool {
 	switch op {
-	case ir.OpMov, ir.OpFNeg, ir.OpINeg, ir.OpFAbs, ir.OpIAbs, ir.OpFSat:
+	case ir.OpMov, ir.OpB2B1, ir.OpFNeg, ir.OpINeg, ir.OpFAbs, ir.OpIAbs, ir.OpFSat:
 		return true
 	}
 	return op.IsVec()
