@@ -12,7 +12,7 @@ func conversionOps() []OpInfo {
 			func(size uint8, a Args) uint64 { return boolBits(a[0]&^SignBit(size) != 0) }),
 		aluOp(OpI2B1, "i2b1", Conversion, Bool1, []Scalar{anyInt}, "a != 0",
 			func(_ uint8, a Args) uint64 { return boolBits(a[0] != 0) }),
-		aluOp(OpB2B1, "b2b1", 0, Bool1, []Scalar{Uint32}, "A word of all zeros or all ones, as a boolean. The driver stores boolean uniforms so.",
+		aluOp(OpB2B1, "b2b1", 0, Bool1, []Scalar{Int32}, "A word of all zeros or all ones, as a boolean. The driver stores boolean uniforms so.",
 			func(_ uint8, a Args) uint64 { return boolBits(a[0] != 0) }),
 		aluOp(OpPackHalf2x16Split, "pack_half_2x16_split", 0, Uint32, []Scalar{Float32, Float32}, "a and b as half floats, a in the low 16 bits.",
 			func(_ uint8, a Args) uint64 { return refloat(32, 16, a[0]) | refloat(32, 16, a[1])<<16 }),
