@@ -17,6 +17,9 @@ func dispatch(t *testing.T, source string, words int, prepare func(*machine.Reso
 	if program == nil {
 		t.Fatal(diagnostics)
 	}
+	if program, diagnostics = Compile("a.ir", program.String()); program == nil { // the text form must lose nothing
+		t.Fatal(diagnostics)
+	}
 	buffer := machine.NewBuffer(words * machine.WordBytes)
 	for i := range buffer.Words {
 		buffer.Words[i] = uint32(i)
@@ -66,6 +69,20 @@ func TestVulkanLayouts(t *testing.T) {
 			"; void main() { b = a + v[1].x; }"
 		if got := dispatch(t, source, len(want), nil); !slices.Equal(got, want) {
 			t.Errorf("%s gives %v, want %v", members, got, want)
+		}
+	}
+}
+
+func TestOnlyADeclaredBindingCountsUpThroughAnArray(t *testing.T) {
+	for layout, want := range map[string]uint32{"r32ui": 10, "r32ui, binding = 0": 20} {
+		got := dispatch(t, "#version 430\nlayout(local_size_x = 1) in; buffer B { uint width; }; layout("+layout+") uniform uimage1D images[2];"+
+			"void main() { width = imageSize(images[1]); }", 1, func(r *machine.Resources) {
+			for point, width := range []int{10, 20} {
+				r.Images[point] = &machine.Texture{Shape: machine.Shape{Axes: 1}, Levels: []machine.Level{machine.NewLevel(width, 1, 1)}}
+			}
+		})
+		if got[0] != want {
+			t.Errorf("with layout(%s), the second image is %d wide, want %d", layout, got[0], want)
 		}
 	}
 }

@@ -137,9 +137,11 @@ func (r *Resources) bindUniform(b *Bindings, v *ir.Variable, members []Member, b
 			r.write(m, buffer, v.Init == nil || !r.KeepsInitializers())
 			continue
 		}
-		point := int(v.Binding + m.unit)
+		point := 0
 		if value := r.Uniforms[m.Key]; len(value) > 0 {
 			point = int(value[0])
+		} else if !v.Unbound {
+			point = int(v.Binding + m.unit)
 		}
 		if m.opaque.Shape == ir.ShapeSampler {
 			put(&b.textures, v.Unit+m.unit, r.texture(m, r.Textures[point]))

@@ -37,6 +37,7 @@ func (l *lowerer) declare(v *tree.Variable) {
 
 func (l *lowerer) describeUniform(v *tree.Variable, out *ir.Variable) {
 	out.Type = l.typeOf(v.Type, layout{packing: types.Tight, visible: true, format: v.Format})
+	out.Unbound = v.Binding == tree.Unset && v.Type.IsOpaque() && l.s.Type(out.Type).Units > 1 && !l.s.Vulkan
 	switch v.Type.Innermost().Kind {
 	case types.AtomicUint:
 		out.Mode, out.Counter, out.Offset = ir.ModeSSBO, true, int32(v.Offset)
