@@ -15,6 +15,10 @@ func TestPaddedUniforms(t *testing.T) {
 	passtest.Run(t, "pad_uniforms", ir.Options{PaddedUniforms: true}, PackUniforms, Buffers)
 }
 
+func TestWhatTheHardwareHasStays(t *testing.T) {
+	passtest.Run(t, "native", ir.Options{}, FLrp, IDiv, Interpolation)
+}
+
 func TestGoldens(t *testing.T) {
 	for folder, passes := range map[string][]*pass.Pass{
 		"initializers":         {Initializers},
@@ -30,6 +34,7 @@ func TestGoldens(t *testing.T) {
 		"system_values":        {WindowOrigin, SystemValues, LocalInvocations},
 		"explicit_io":          {PackUniforms, Buffers, Shared, Scratch},
 		"units":                {Units},
+		"non_uniform":          {NonUniform},
 		"colors":               {ClampColors},
 		"texture":              {Textures},
 		"interpolation":        {Interpolation},
