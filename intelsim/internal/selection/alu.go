@@ -14,7 +14,7 @@ type form struct {
 }
 
 var forms = [ir.OpCount]form{
-	ir.OpMov: {op: eu.Mov}, ir.OpFSat: {op: eu.Mov, saturate: true},
+	ir.OpMov: {op: eu.Mov}, ir.OpB2B1: {op: eu.Mov}, ir.OpFSat: {op: eu.Mov, saturate: true},
 	ir.OpFAdd: {op: eu.Add}, ir.OpIAdd: {op: eu.Add}, ir.OpUAddSat: {op: eu.Add, saturate: true},
 	ir.OpIAdd3: {op: eu.Add3},
 	ir.OpFMul:  {op: eu.Mul}, ir.OpIMul: {op: eu.Mul},
