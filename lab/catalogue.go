@@ -28,6 +28,15 @@ func Catalogue() experiment.Catalogue {
 	return catalogue
 }
 
+// Platform describes one platform of the catalogue.
+func Platform(name string) (experiment.Platform, error) {
+	p, err := pipeline.PlatformNamed(name)
+	if err != nil {
+		return experiment.Platform{}, err
+	}
+	return describe(p), nil
+}
+
 func describe(p pipeline.Platform) experiment.Platform {
 	platform := experiment.Platform{Name: p.Name, Title: p.Title, IRSwitches: passes.Switches(p.Options)}
 	if p.HasBackEnd {

@@ -34,9 +34,11 @@ func (c *Compiler) RuleDiagnostics() []experiment.Diagnostic { return c.target.R
 type Comparison struct {
 	Title         string // the platform's
 	Before, After *Compiler
+
+	experiment experiment.Experiment
 }
 
-// NewComparison prepares both sides, with a cache that may be nil. It leaves the sources to the caller.
+// NewComparison prepares both sides, with a cache that may be nil.
 func NewComparison(e experiment.Experiment, cache *Cache) (*Comparison, error) {
 	before, err := NewCompiler(e.Platform, e.Before)
 	if err != nil {
@@ -47,5 +49,5 @@ func NewComparison(e experiment.Experiment, cache *Cache) (*Comparison, error) {
 		return nil, err
 	}
 	before.Cache, after.Cache = cache, cache
-	return &Comparison{before.target.Title, before, after}, nil
+	return &Comparison{before.target.Title, before, after, e}, nil
 }

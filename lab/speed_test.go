@@ -96,7 +96,7 @@ func costOf(b *testing.B, body string) cost {
 		b.Fatal(err)
 	}
 	runtime.GC()
-	runtime.GC() // the second empties the pools
+	debug.FreeOSMemory() // a second collection empties the pools, and both lengths pay for fresh pages
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	before := spent(b)
 	statistics := compiler.Measure(source)

@@ -174,7 +174,7 @@ func TestABadProgramStopsNothing(t *testing.T) {
 		"db/good.vert": vertexShader, "torn.zip": "PK",
 	}, "db", "torn.zip")
 	b.work(0)
-	b.page.Handle(workerDied, "0", "out of memory")
+	b.page.handle(workerDied, "0", "out of memory")
 	for b.work(0) {
 	}
 	for range timeLimit / tick {

@@ -14,11 +14,11 @@ import (
 	"nirlab/ui/internal/state"
 )
 
-// browser is a Host with the real engine behind it. Time passes, and the engine answers, only when a test says so.
+// browser is a host with the real engine behind it. Time passes, and the engine answers, only when a test says so.
 type browser struct {
 	*testing.T
 	sharer
-	page    *Page
+	page    *page
 	pool    [2]poolWorker
 	picked  pickedFiles
 	engine  engine.Engine
@@ -54,7 +54,7 @@ func newFrame(t *testing.T, storage map[string]string, embed map[string]any) *br
 		storage = map[string]string{}
 	}
 	b := &browser{T: t, sharer: sharer{embed: embed}, storage: storage, texts: map[string]string{}, annotations: map[string]string{}, shown: map[string]string{}}
-	b.page = Start(b)
+	b.page = start(b)
 	return b
 }
 
@@ -105,7 +105,7 @@ func (b *browser) wait(delay time.Duration) {
 	b.timers = nil
 	for _, t := range timers {
 		if t.delay <= delay {
-			b.page.Handle(t.action, t.target, "")
+			b.page.handle(t.action, t.target, "")
 		} else {
 			b.timers = append(b.timers, t)
 		}
@@ -115,7 +115,7 @@ func (b *browser) wait(delay time.Duration) {
 func (b *browser) answer() {
 	request := b.request
 	b.request = ""
-	b.page.Handle(replied, "", b.engine.Answer(request))
+	b.page.handle(replied, "", b.engine.Answer(request))
 }
 
 func (b *browser) settle() {
@@ -130,7 +130,7 @@ func (b *browser) start(action state.Action, target, value string) {
 	if action == state.Edit {
 		b.texts[target] = value
 	}
-	b.page.Handle(string(action), target, value)
+	b.page.handle(string(action), target, value)
 }
 
 func (b *browser) do(action state.Action, target, value string) {

@@ -33,7 +33,7 @@ const (
 
 // jobs feeds the engine the state's queries, one at a time.
 type jobs struct {
-	host  Host
+	host  host
 	state *state.State
 
 	running *state.Want

@@ -78,7 +78,7 @@ func TestASlowCheckGivesWayAndIsDoneLater(t *testing.T) {
 
 func TestAnEngineThatNeverStartsIsExplained(t *testing.T) {
 	b := newBrowser(t, nil)
-	b.page.Handle(engineDied, "", "its script did not load")
+	b.page.handle(engineDied, "", "its script did not load")
 	b.want("its script did not load", "No result")
 	b.click("Try again")
 	b.want("CS SIMD16", "Up to date")
@@ -87,8 +87,8 @@ func TestAnEngineThatNeverStartsIsExplained(t *testing.T) {
 func TestAFailedJobIsExplainedAndNotRepeated(t *testing.T) {
 	for message, fail := range map[string]func(*browser){
 		"gave no answer in 120 seconds": func(b *browser) { b.wait(timeLimit) },
-		"crashed: out of memory":        func(b *browser) { b.page.Handle(engineDied, "", "out of memory") },
-		"could not be read":             func(b *browser) { b.request = ""; b.page.Handle(replied, "", "{") },
+		"crashed: out of memory":        func(b *browser) { b.page.handle(engineDied, "", "out of memory") },
+		"could not be read":             func(b *browser) { b.request = ""; b.page.handle(replied, "", "{") },
 	} {
 		b := visit(t, nil)
 		b.start(state.Edit, state.SourceEditor, fragmentShader)

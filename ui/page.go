@@ -1,56 +1,19 @@
 // Package ui is the playground's page, in plain Go. It keeps the state, draws
-// the views, and feeds the engine, all through a Host that the browser provides.
+// the views, and feeds the engine, all through a host that the browser provides.
 package ui
 
 import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"time"
 
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
 	"nirlab/ui/internal/view"
 )
 
-// Host is what the page needs of a browser. No method calls the page back before it returns.
-type Host interface {
-	Sharer
-
-	// Render makes the document match the HTML.
-	Render(html string)
-	// SetText replaces an editor's text.
-	SetText(editor, text string)
-	// Annotate underlines diagnostics, given as JSON, in an editor.
-	Annotate(editor, diagnostics string)
-	// GoTo moves the focus to a place in an editor.
-	GoTo(editor string, line, column int)
-	// Show fills a viewer with rows, given as JSON; "" empties it.
-	Show(viewer, rows string)
-	// DescribeOps hands over the help for opcodes, as JSON.
-	DescribeOps(ops string)
-	// Copy puts text on the clipboard.
-	Copy(text string)
-
-	// Ask sends the engine a request, and starts a worker if none runs. The
-	// action "reply" brings the answer, or "engine-died" or "engine-missing" the reason for none.
-	Ask(request string)
-	// StopEngine ends the worker. Nothing more is heard from it.
-	StopEngine()
-	// After raises an action after a delay.
-	After(delay time.Duration, action, target string)
-
-	Workers
-
-	// Stored returns the browser's storage as a JSON object.
-	Stored() (string, error)
-	// Store writes an entry of it; an empty value removes the entry.
-	Store(key, value string) error
-}
-
-// Page is a running page.
-type Page struct {
-	host  Host
+type page struct {
+	host  host
 	state *state.State
 	jobs  jobs
 	pool  pool
@@ -70,9 +33,14 @@ type annotation struct {
 	diagnostics string
 }
 
-// Start draws the page, with any work that the browser has kept.
-func Start(host Host) *Page {
-	p := &Page{host: host, state: state.New(), loads: map[string]int{}, annotations: map[string]annotation{}, rows: map[string]string{}}
+// Start draws the page, with any work that the browser has kept, and returns the way in for events.
+// Its calls go to the host object of ui/web, which also raises the events.
+func Start(call func(method string, args ...any) (string, error)) func(action, target, value string) {
+	return start(scriptHost(call)).handle
+}
+
+func start(host host) *page {
+	p := &page{host: host, state: state.New(), loads: map[string]int{}, annotations: map[string]annotation{}, rows: map[string]string{}}
 	p.pool = newPool(host, p.state)
 	p.jobs = jobs{host: host, state: p.state}
 	p.settleIn()
@@ -90,8 +58,8 @@ func Start(host Host) *Page {
 	return p
 }
 
-// Handle takes an event: something that the user, the engine or a timer did.
-func (p *Page) Handle(action, target, value string) {
+// handle takes an event: something that the user, the engine or a timer did.
+func (p *page) handle(action, target, value string) {
 	if handled, news := p.pool.handle(action, target, value); handled {
 		if news {
 			p.refresh()
@@ -110,7 +78,7 @@ func (p *Page) Handle(action, target, value string) {
 }
 
 // refresh brings the storage, the engine and the screen into line with the state.
-func (p *Page) refresh() {
+func (p *page) refresh() {
 	p.save()
 	p.send()
 	p.jobs.advance()
@@ -139,7 +107,7 @@ func (p *Page) refresh() {
 }
 
 // save writes only what this page changed, which leaves the work of other tabs alone.
-func (p *Page) save() {
+func (p *page) save() {
 	entries := p.state.Entries(p.state.Open)
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		if entries[key] == p.stored[key] {
@@ -152,7 +120,7 @@ func (p *Page) save() {
 	}
 }
 
-func (p *Page) refreshEditor(editor, text string) {
+func (p *page) refreshEditor(editor, text string) {
 	if loads := p.state.Loads[editor]; loads != p.loads[editor] {
 		p.loads[editor] = loads
 		p.host.SetText(editor, text)
@@ -167,7 +135,7 @@ func (p *Page) refreshEditor(editor, text string) {
 	}
 }
 
-func (p *Page) refreshViewers() {
+func (p *page) refreshViewers() {
 	for _, viewer := range state.Viewers {
 		if !p.state.Shows(viewer) {
 			continue

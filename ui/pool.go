@@ -11,17 +11,6 @@ import (
 	"nirlab/ui/internal/state"
 )
 
-// Workers is the part of a Host that runs a corpus. They are numbered from 0.
-type Workers interface {
-	// WorkerCount says how many the machine can use.
-	WorkerCount() int
-	// AskWorker sends a task, and starts the worker, with the picked files, if it does not run. The
-	// action "worker-replied" brings the result, or "worker-died" the reason for none. Their target is its number.
-	AskWorker(worker int, task string)
-	// StopWorker ends a worker. Nothing more is heard from it.
-	StopWorker(worker int)
-}
-
 // The actions that concern the pool.
 const (
 	workerReplied = "worker-replied"
@@ -38,7 +27,7 @@ const (
 
 // pool runs the corpus on the host's workers, one program to a task.
 type pool struct {
-	host    Host
+	host    host
 	state   *state.State
 	tasks   []*task // by worker; nil for one that is free
 	ticking bool
@@ -55,7 +44,7 @@ type task struct {
 	age     time.Duration
 }
 
-func newPool(host Host, s *state.State) pool {
+func newPool(host host, s *state.State) pool {
 	return pool{host: host, state: s, tasks: make([]*task, host.WorkerCount()), owners: map[protocol.Input][]int{}}
 }
 

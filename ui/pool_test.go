@@ -54,7 +54,7 @@ func (b *browser) work(worker int) bool {
 	w := &b.pool[worker]
 	task := w.task
 	if w.task = ""; task != "" {
-		b.page.Handle(workerReplied, strconv.Itoa(worker), w.Do(task))
+		b.page.handle(workerReplied, strconv.Itoa(worker), w.Do(task))
 	}
 	return task != ""
 }

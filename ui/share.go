@@ -6,21 +6,6 @@ import (
 	"nirlab/ui/internal/state"
 )
 
-// Sharer is what the page needs of a browser to open links and to make them.
-type Sharer interface {
-	// Surroundings says where the page is, as the JSON of the type of that name.
-	Surroundings() string
-	// Locate asks the endpoint for the site's public address. The action "located" brings the JSON of a state.Site.
-	Locate()
-	// Publish posts a snapshot. The action "published" brings its link, or "not-published" the reason for none.
-	// Nothing more is heard of an earlier one.
-	Publish(snapshot string)
-	// Download saves a file.
-	Download(name, content string)
-	// LeaveLink takes the snapshot out of the address bar.
-	LeaveLink()
-}
-
 const located = "located"
 
 // surroundings are the site, and for an embed its author's choices.
@@ -39,7 +24,7 @@ func decode(text string, into any) {
 	}
 }
 
-func (p *Page) settleIn() {
+func (p *page) settleIn() {
 	var around surroundings
 	decode(p.host.Surroundings(), &around)
 	p.state.Site = around.Site
@@ -49,7 +34,7 @@ func (p *Page) settleIn() {
 }
 
 // send does what sharing has asked of the browser.
-func (p *Page) send() {
+func (p *page) send() {
 	s := p.state
 	if s.Outbox.Locate {
 		p.host.Locate()

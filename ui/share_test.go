@@ -36,13 +36,14 @@ func (s *sharer) Surroundings() string {
 
 // fusing returns the command line's snapshot of a small experiment.
 func fusing(t *testing.T) *snapshot.Snapshot {
-	shared, _, err := lab.Snapshot(experiment.Experiment{
+	sides, err := lab.NewComparison(experiment.Experiment{
 		Sources: []experiment.Source{{Name: "square.frag", Text: fragmentShader}}, Platform: "skl",
 		Before: experiment.Config{Set: map[string]string{"peephole_ffma": "off"}},
-	})
+	}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
+	shared, _ := sides.Snapshot()
 	return shared
 }
 
@@ -119,7 +120,7 @@ func TestRecordShowsFirstAndDriftIsNamed(t *testing.T) {
 
 	for range 2 { // once for the document that was open at first
 		b.request = ""
-		b.page.Handle(noEngine, "", "offline")
+		b.page.handle(noEngine, "", "offline")
 	}
 	b.want("4321", "could not be loaded: offline")
 	b.click("Try again")
@@ -164,6 +165,11 @@ func TestRulesOfBothSidesSurvive(t *testing.T) {
 	b.want("The before side has rules of its own", "(('iadd', a, 0), a),")
 	if got := b.share().Experiment; !reflect.DeepEqual(got, shared.Experiment) {
 		t.Errorf("got %v", got)
+	}
+	b.click("Edit them")
+	b.want("The after side has rules of its own", "it gives the statistics")
+	if got := b.share().Experiment; b.texts[state.RulesEditor] != shared.Experiment.Before.Rules || !reflect.DeepEqual(got, shared.Experiment) {
+		t.Errorf("with %q in the editor, got %v", b.texts[state.RulesEditor], got)
 	}
 	b.click("Swap")
 	if got := b.share().Experiment; !reflect.DeepEqual(got.After, shared.Experiment.Before) {
@@ -228,7 +234,7 @@ func TestShortLinkAndItsFallback(t *testing.T) {
 	b.wantNo(id)
 
 	b.click("Link")
-	b.page.Handle(located, "", `{"url": "http://127.0.0.1:8080/", "loopback": true, "static": true}`)
+	b.page.handle(located, "", `{"url": "http://127.0.0.1:8080/", "loopback": true, "static": true}`)
 	b.want("point at this machine", "does not store snapshots", "http://127.0.0.1:8080/#z=")
 }
 

@@ -21,6 +21,10 @@ var storageV1 = map[string]string{
 		"settings":[null,{"peephole_ffma":"off"}],"rules":"(('fadd', a, 2.0), a),","rulesSide":0}`,
 	"nirlab.document.unroll/hash-64": `{"version":1,"name":"hash-64","extension":"","source":"mine","platform":"tgl",
 		"settings":[null,null],"rules":"","rulesSide":1}`,
+	"nirlab.document.own/1767225600001/linked": `{"version":1,"name":"linked","extension":".frag","source":"void main() {}","platform":"icl",
+		"settings":[{},{"gcm":"off"}],"rules":"","rulesSide":1,"otherRules":"(('iadd', a, 0), a),","origin":{"settings":[{},{"gcm":"off"}],
+		"snapshot":{"version":1,"engine":"0.1.0","title":"From a link","results":{"before":null,"after":null},"experiment":{"platform":"icl",
+		"sources":[{"name":"linked.frag","text":"void main() {}"}],"before":{"rules":"(('iadd', a, 0), a),"},"after":{"set":{"gcm":"off"}}}}}}`,
 }
 
 func TestStoredWorkOpens(t *testing.T) {
@@ -32,6 +36,9 @@ func TestStoredWorkOpens(t *testing.T) {
 	if !maps.Equal(b.storage, storageV1) {
 		t.Errorf("a visit changed the storage: %v", b.storage)
 	}
+	b.do(state.OpenDocument, "", "own/1767225600001/linked")
+	b.want("From a link.", "gcm on → off", "The before side has rules of its own")
+	b.wantNo("You have changed")
 }
 
 func TestUnreadableWorkIsNamedAndKept(t *testing.T) {

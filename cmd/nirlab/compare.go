@@ -62,10 +62,11 @@ func (c *comparison) repeat(path string) error {
 	if err != nil {
 		return err
 	}
-	today, _, err := lab.Snapshot(recorded.Experiment)
+	sides, err := lab.NewComparison(recorded.Experiment, nil)
 	if err != nil {
 		return failure{fmt.Errorf("the snapshot cannot be run again: %w", err)}
 	}
+	today, _ := sides.Snapshot() // the comparison gives the diagnostics
 	if drift := recorded.Results.Drift(today.Results); drift != nil {
 		c.cmd.PrintErrf("nirlab %s recorded other figures than nirlab %s gives:\n  %s\n", recorded.Engine, today.Engine, strings.Join(drift, "\n  "))
 	}

@@ -1,20 +1,14 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"net/netip"
-	"net/url"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"nirlab/internal/local"
 	"nirlab/lab"
 	"nirlab/lab/experiment"
 	"nirlab/lab/snapshot"
@@ -39,7 +33,7 @@ func linkCommand() *cobra.Command {
 	flags := l.cmd.Flags()
 	addPlatformFlag(l.cmd, &l.platform)
 	l.sides.add(l.cmd)
-	flags.StringVar(&l.baseURL, "base-url", "http://127.0.0.1:8080/", "the `URL` of the nirlab site that opens the link")
+	flags.StringVar(&l.baseURL, "base-url", local.Site, "the `URL` of the nirlab site that opens the link")
 	flags.StringVar(&l.title, "title", "", "a `TITLE` for the snapshot")
 	flags.StringVar(&l.format, "format", "link", "what to print: link, markdown, html, svg or json")
 	flags.BoolVar(&l.publish, "publish", false, "use a short link; this publishes the source on that site for good")
@@ -98,8 +92,8 @@ func (l *linker) snapshot(path string) (*snapshot.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, diagnostics, err := lab.Snapshot(e)
-	if err == nil && !printDiagnostics(l.cmd, diagnostics) {
+	s, diagnostics := sides.Snapshot()
+	if !printDiagnostics(l.cmd, diagnostics) {
 		err = errFailed
 	}
 	return s, errors.Join(err, l.sides.reportRules(l.cmd, sides))
@@ -135,65 +129,4 @@ func (l *linker) export(s *snapshot.Snapshot) (text string, err error) {
 		paths = append(paths, s.Experiment.Sources[0].Name)
 	}
 	return exports[l.format](s, link, platform.Command(s.Experiment, paths...)), err
-}
-
-func publish(base string, s *snapshot.Snapshot) (link string, err error) {
-	const longestAnswer = 4096
-	request, err := http.NewRequest(http.MethodPost, base+"api/snapshots", bytes.NewReader(gzipped(s.JSON())))
-	if err != nil {
-		return "", err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Content-Encoding", "gzip")
-	response, err := (&http.Client{Timeout: time.Minute}).Do(request)
-	if err != nil {
-		return "", err
-	}
-	text, err := io.ReadAll(io.LimitReader(response.Body, longestAnswer))
-	if err = errors.Join(err, response.Body.Close()); err != nil {
-		return "", err
-	}
-	var answer struct{ URL string }
-	if json.Unmarshal(text, &answer) != nil || answer.URL == "" {
-		return "", fmt.Errorf("the site answered %s: %s", response.Status, snapshot.Excerpt(strings.TrimSpace(string(text)), 200))
-	}
-	return answer.URL, nil
-}
-
-func checkBaseURL(address string) error {
-	u, err := url.Parse(address)
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || strings.ContainsAny(address, "?#") {
-		return fmt.Errorf("--base-url takes an address such as https://nirlab.example.com/, not %q", address)
-	}
-	return nil
-}
-
-func isLoopback(link string) bool {
-	u, err := url.Parse(link)
-	if err != nil {
-		return false
-	}
-	address, _ := netip.ParseAddr(u.Hostname()) // a name gives no address, which is no loopback
-	return address.IsLoopback() || address.IsUnspecified() || strings.HasSuffix("."+u.Hostname(), ".localhost")
-}
-
-func isSnapshot(path string) bool {
-	return snapshot.IsLink(path) || strings.EqualFold(filepath.Ext(path), ".json")
-}
-
-func readSnapshot(cmd *cobra.Command, path string) (s *snapshot.Snapshot, err error) {
-	if snapshot.IsLink(path) {
-		if s, err = snapshot.ParseLink(path); err != nil {
-			return nil, failure{err}
-		}
-		return s, nil
-	}
-	text, err := readWhole(cmd, path)
-	if err != nil {
-		return nil, failure{err}
-	}
-	if s, err = snapshot.Parse([]byte(text)); err != nil {
-		return nil, failure{fmt.Errorf("%s: %w", path, err)}
-	}
-	return s, nil
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nirlab/internal/local"
 	"nirlab/lab/endpoint"
 )
 
@@ -60,7 +61,7 @@ func serveCommand() *cobra.Command {
 			return serveUntilInterrupted(cmd.Context(), listener, handler)
 		},
 	}
-	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080", "the `host:port` to listen on; port 0 picks a free one")
+	cmd.Flags().StringVar(&address, "addr", local.Address, "the `host:port` to listen on; port 0 picks a free one")
 	cmd.Flags().StringVar(&data, "data", "nirlab-data", "keep snapshots in the folder `DIR`")
 	cmd.Flags().StringVar(&baseURL, "base-url", "", "the public `URL` to use in links (default: the one that each request names)")
 	cmd.Flags().IntVar(&perMinute, "rate", 30, "let each address post `N` snapshots a minute; 0 for no limit")

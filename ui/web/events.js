@@ -1,7 +1,7 @@
 // Turns DOM events into the page's actions. A view names the action of a control
 // in a data-click, data-change or data-input attribute, and its object in data-target.
 
-import { listenToPickers, takeCorpus, takeFolders } from "./picking.js";
+import { holdsRules, listenToPickers, takeCorpus, takeFolders } from "./picking.js";
 
 const stepKeys = new Map([
   ["ArrowUp", -1],
@@ -30,11 +30,14 @@ function stepThroughItems(event) {
 
 /** @param {Dispatch} dispatch */
 export function listen(dispatch) {
-  /** @param {Iterable<File>} list */
-  async function open(list) {
-    const files = [...list];
-    if (await takeCorpus(dispatch, files)) return;
-    for (const file of files) {
+  /**
+   * Rules come last, so that they apply to whatever came with them.
+   * @param {Iterable<File>} list
+   * @param {boolean} [othersTaken]
+   */
+  async function open(list, othersTaken) {
+    const [rules, others] = [[...list].filter(holdsRules), [...list].filter((file) => !holdsRules(file))];
+    for (const file of othersTaken || (await takeCorpus(dispatch, others)) ? rules : [...others, ...rules]) {
       try {
         // UTF-16 takes two bytes a character; one more byte shows that a file is too long.
         const bytes = await file.slice(0, 2 * BUILD.sourceBytes + 3).arrayBuffer();
@@ -67,7 +70,7 @@ export function listen(dispatch) {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       event.stopPropagation();
-      if (type === "drop" && !takeFolders(dispatch, event.dataTransfer)) open(event.dataTransfer.files);
+      if (type === "drop") open(event.dataTransfer.files, takeFolders(dispatch, event.dataTransfer));
     };
     document.addEventListener(type, takeFiles, { capture: true });
   }

@@ -24,6 +24,9 @@ function pick(dispatch, action, files, roots) {
 /** @type {(file: File) => [string, File]} */
 const withPath = (file) => [file.webkitRelativePath || file.name, file];
 
+/** @type {(file: {name: string}) => boolean} */
+export const holdsRules = ({ name }) => /\.(py|rules|diff|patch)$/i.test(name);
+
 /** @param {File} file */
 async function isLog(file) {
   const start = await file.slice(0, 1 << 20).text().catch(() => "");
@@ -43,8 +46,7 @@ export async function takeCorpus(dispatch, files) {
     pick(dispatch, "pick-shaders", files.map(withPath));
     return true;
   }
-  const mayBeLogs = files.length > 0 && !files.some(({ name }) => /\.(py|rules|diff|patch)$/i.test(name));
-  const logs = mayBeLogs && (await Promise.all(files.map(isLog))).some(Boolean);
+  const logs = (await Promise.all(files.map(isLog))).some(Boolean);
   if (logs) pick(dispatch, "pick-logs", files.map(withPath));
   return logs;
 }
@@ -70,12 +72,12 @@ async function filesIn(entry) {
 }
 
 /**
- * Takes a drop if it has a folder, and says whether it did.
+ * Takes a drop, but for its files of rules, if it has a folder, and says whether it did.
  * @param {Dispatch} dispatch
  * @param {DataTransfer} drop
  */
 export function takeFolders(dispatch, drop) {
-  const entries = [...drop.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  const entries = [...drop.items].flatMap((item) => item.webkitGetAsEntry() ?? []).filter((entry) => entry.isDirectory || !holdsRules(entry));
   if (!entries.some((entry) => entry.isDirectory)) return false;
   dispatch("reading-folder", "", "");
   Promise.all(entries.map(filesIn)).then(

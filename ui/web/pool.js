@@ -1,4 +1,4 @@
-// The workers that run a corpus: ui.Workers, method for method.
+// The workers that run a corpus: poolHost in ui/host.go, method for method.
 
 import { startWorker } from "./engine.js";
 import { picked } from "./picking.js";
@@ -19,7 +19,7 @@ export function createPool(engine, dispatch) {
     startWorker(engine, (event, value) => dispatch(event === "replied" ? "worker-replied" : "worker-died", String(number), value), picked);
 
   return {
-    workerCount: () => Math.min(mostWorkers, Math.max(2, navigator.hardwareConcurrency - 1)),
+    workerCount: () => String(Math.min(mostWorkers, Math.max(2, navigator.hardwareConcurrency - 1))),
     /** @type {(number: number, task: string) => void} */
     askWorker: (number, task) => (members[number] ??= start(number)).ask(task),
     /** @param {number} number */

@@ -131,3 +131,16 @@ func TestEmbedKeepsItsFallbackAndOnlyItIsFramed(t *testing.T) {
 		}
 	})
 }
+
+func TestAReadOnlyEmbedIsLockedAndAccessible(t *testing.T) {
+	shared := linkByCommand(t, loopShader)
+	shared.Experiment.After.Rules = wrongRule
+	b := newTab(t, axeScript(t))
+	b.do(chromedp.Navigate(shared.Link(staticHost(t).URL + subPath + "embed.html?panes=source,rules,switches,statistics,assembly")))
+	b.waitFor("#app:not([data-busy]) #rule-report select")
+	if open := b.count(":is([data-change^=set-], [data-change=rule-stage], [data-click=swap], [data-click=reset]):enabled"); open > 0 {
+		t.Errorf("%d controls can change the experiment", open)
+	}
+	b.screenshot("embed-read-only")
+	b.audit("embed")
+}

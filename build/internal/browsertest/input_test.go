@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"nirlab/internal/limits"
 	"nirlab/internal/spirv/spirvtest"
@@ -32,5 +33,18 @@ func TestNestingJustInsideAndOutsideTheLimit(t *testing.T) {
 		must(t, os.WriteFile(file, []byte(source), 0o644))
 		b.dropPaths(file)
 		b.until(`document.querySelector("#about").innerText.includes("deep") && document.body.innerText.includes(%s)`, want)
+	}
+}
+
+func TestRulesApplyToWhatIsDroppedWithThem(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, fstest.MapFS{"a.py": {Data: []byte(rootRule)}, "shaders/loop.frag": {Data: []byte(loopShader)}}))
+	for path, want := range map[string]string{"shaders": "1 program", "shaders/loop.frag": "loop."} {
+		b := visit(t)
+		b.dropPaths(filepath.Join(dir, "a.py"), filepath.Join(dir, path))
+		b.until(`document.body.innerText.includes(%s) && document.querySelector("#rules-editor").innerText.includes("frsq")`, want)
+		if b.count("#failures") > 0 {
+			t.Errorf("with %s, the rules count as a shader", path)
+		}
 	}
 }

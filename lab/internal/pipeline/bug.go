@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"path"
 
+	"nirlab/internal/local"
 	"nirlab/internal/version"
 	"nirlab/lab/experiment"
 	"nirlab/lab/snapshot"
 )
 
-// localSite is where "nirlab serve" answers. Any other site opens the link's fragment as well.
-const localSite = "http://127.0.0.1:8080/"
-
 // Recover, when deferred, turns a panic into an error for fail, with a link that repeats it.
+// Any site opens the link's fragment, and the page puts its own address in.
 func (t *Target) Recover(source experiment.Source, fail func(error)) {
 	cause := recover()
 	if cause == nil {
@@ -24,5 +23,5 @@ func (t *Target) Recover(source experiment.Source, fail func(error)) {
 		Experiment: experiment.Experiment{Sources: []experiment.Source{source}, Platform: t.Name, Before: t.config, After: t.config},
 	}
 	fail(fmt.Errorf("nirlab has a bug, which this shader shows: %v. Please report it with this link, which holds the shader and repeats it: %s",
-		cause, repeat.Link(localSite)))
+		cause, repeat.Link(local.Site)))
 }

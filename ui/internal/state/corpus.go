@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -222,8 +221,7 @@ func (s *State) OpenProgram(program protocol.Program, result protocol.Result) {
 	}
 	s.addFile(program.Name, text)
 	d := s.Open
-	d.Settings = [2]map[string]string{maps.Clone(from.Settings[0]), maps.Clone(from.Settings[1])}
-	d.Rules, d.OtherRules, d.RulesSide = from.Rules, from.OtherRules, from.RulesSide
+	d.takeSides(from)
 	if replaces {
 		d.ID = from.ID
 	}

@@ -79,8 +79,20 @@ func (d *Document) Edited() bool {
 		return true
 	}
 	original := fromExample(d.Example)
-	return d.Source != original.Source || d.Extension != original.Extension || d.Platform != original.Platform || d.Rules != "" ||
+	return d.Source != original.Source || d.Extension != original.Extension || d.Platform != original.Platform || d.rulesBySide() != [2]string{} ||
 		!maps.Equal(d.Settings[0], original.Settings[0]) || !maps.Equal(d.Settings[1], original.Settings[1])
+}
+
+// takeSides gives the document another's switches and rules.
+func (d *Document) takeSides(from *Document) {
+	d.Settings = [2]map[string]string{maps.Clone(from.Settings[0]), maps.Clone(from.Settings[1])}
+	d.Rules, d.OtherRules, d.RulesSide = from.Rules, from.OtherRules, from.RulesSide
+}
+
+// rulesBySide returns the rules of before and of after.
+func (d *Document) rulesBySide() (rules [2]string) {
+	rules[d.RulesSide], rules[d.RulesSide.Other()] = d.Rules, d.OtherRules
+	return rules
 }
 
 // FileName is the name under which the source compiles.
@@ -100,9 +112,8 @@ func (s *State) Experiment(platform string) experiment.Experiment {
 				set[known.Name] = value
 			}
 		}
-		side.Of(&e).Set = set
+		*side.Of(&e) = experiment.Config{Set: set, Rules: d.rulesBySide()[side]}
 	}
-	d.RulesSide.Of(&e).Rules, d.RulesSide.Other().Of(&e).Rules = d.Rules, d.OtherRules
 	return e
 }
 

@@ -199,8 +199,7 @@ func (s *State) finishErrand(query protocol.Query, reply *protocol.Reply) {
 	case query.Kind == protocol.Text:
 		from := s.Open
 		s.add(from.Name+"-step", ".ir", reply.Text)
-		s.Open.Settings = [2]map[string]string{maps.Clone(from.Settings[0]), maps.Clone(from.Settings[1])}
-		s.Open.Rules, s.Open.OtherRules, s.Open.RulesSide = from.Rules, from.OtherRules, from.RulesSide
+		s.Open.takeSides(from)
 	case reply.Parting.Exists():
 		s.showStep(reply.Parting, 0)
 	default:

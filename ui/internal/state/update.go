@@ -14,23 +14,24 @@ type Action string
 
 // The actions.
 const (
-	Edit         Action = "edit"      // editor, its text
-	OpenFile     Action = "open-file" // file name, its bytes
-	OpenDocument Action = "open"      // value: ID
-	NewDocument  Action = "new"
-	Discard      Action = "discard"
-	UndoDiscard  Action = "undo"
-	SetExtension Action = "extension"  // value
-	SetPlatform  Action = "platform"   // value
-	SetBefore    Action = "set-before" // switch, value
-	SetAfter     Action = "set-after"  // switch, value
-	SwapSides    Action = "swap"
-	ResetSides   Action = "reset"
-	SetRulesSide Action = "rules-side" // value: side
-	SetBuiltIn   Action = "built-in"   // its removal, on or off
-	SetRuleStage Action = "rule-stage" // line, stage
-	SetUniform   Action = "uniform"    // name, value
-	Retry        Action = "retry"
+	Edit           Action = "edit"      // editor, its text
+	OpenFile       Action = "open-file" // file name, its bytes
+	OpenDocument   Action = "open"      // value: ID
+	NewDocument    Action = "new"
+	Discard        Action = "discard"
+	UndoDiscard    Action = "undo"
+	SetExtension   Action = "extension"  // value
+	SetPlatform    Action = "platform"   // value
+	SetBefore      Action = "set-before" // switch, value
+	SetAfter       Action = "set-after"  // switch, value
+	SwapSides      Action = "swap"
+	ResetSides     Action = "reset"
+	SetRulesSide   Action = "rules-side" // value: side
+	EditOtherRules Action = "other-rules"
+	SetBuiltIn     Action = "built-in"   // its removal, on or off
+	SetRuleStage   Action = "rule-stage" // line, stage
+	SetUniform     Action = "uniform"    // name, value
+	Retry          Action = "retry"
 
 	ShowDetail    Action = "detail"     // tab
 	ShowPipeline  Action = "pipeline"   // tab
@@ -146,6 +147,10 @@ func (s *State) updateExperiment(action Action, target, value string) {
 		d.Settings = [2]map[string]string{}
 	case SetRulesSide:
 		d.RulesSide = parseSide(value)
+	case EditOtherRules:
+		other := d.OtherRules
+		d.OtherRules, d.RulesSide = d.Rules, d.RulesSide.Other()
+		s.setRules(other)
 	case SetBuiltIn:
 		s.setRuleLine(target, value == switches.Off)
 	case SetRuleStage:

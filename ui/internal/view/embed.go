@@ -30,18 +30,19 @@ func embedded(s *state.State) g.Node {
 			shown(embed.Has(state.RulesPane), Section(Aria("label", "Rules"),
 				Div(Class("caption"), Strong(g.Text("Rules")), span("muted", s.Open.RulesSide.String())),
 				editor(state.RulesEditor, "rules", "Rewrite rules"),
-				g.If(s.Open.Rules != "" && s.Catalogue != nil, editableIf(embed.Editable, ownRules(s))),
+				g.If(s.Open.Rules != "" && s.Catalogue != nil, ownRules(s)),
 			)),
 			shown(embed.Has(state.SwitchesPane), g.If(embed.Has(state.SwitchesPane),
-				Section(ID("pipeline"), Class("pane"), Aria("label", "Switches"), editableIf(embed.Editable, switchesPanel(s))))),
+				Section(ID("pipeline"), Class("pane"), Aria("label", "Switches"), Div(Class("stack"), switchesPanel(s))))),
 			shown(embed.Has(state.StatisticsPane), statisticsPane(s)),
 			shown(len(embed.Details()) > 0, detailPane(s)),
 		),
 	)
 }
 
-func editableIf(editable bool, controls g.Node) g.Node {
-	return FieldSet(Class("stack"), g.If(!editable, Disabled()), controls)
+// locked disables a control that would change the experiment of an embed that is not editable.
+func locked(s *state.State) g.Node {
+	return g.If(s.Embed != nil && !s.Embed.Editable, Disabled())
 }
 
 func embedHeader(s *state.State) g.Node {

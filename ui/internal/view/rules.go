@@ -68,20 +68,20 @@ func ownRules(s *state.State) g.Node {
 
 func ruleReport(s *state.State, rule experiment.RuleReport) g.Node {
 	return g.Group{
-		stageMenu(rule),
+		stageMenu(s, rule),
 		lineLink(state.RulesEditor, rule.Line, 0),
 		g.If(rule.Fired == 0, prose(" did not fire: "+rule.Miss+".")),
 		firings(s, rule),
 	}
 }
 
-func stageMenu(rule experiment.RuleReport) g.Node {
+func stageMenu(s *state.State, rule experiment.RuleReport) g.Node {
 	var stages []choice
 	for _, stage := range state.RuleStages {
 		stages = append(stages, choice{stage.Name, stage.Name})
 	}
 	line := strconv.Itoa(rule.Line)
-	return menu("Stage of the rule on line "+line, stages, rule.Stage, state.SetRuleStage, line)
+	return menu("Stage of the rule on line "+line, stages, rule.Stage, state.SetRuleStage, line, locked(s))
 }
 
 func verdictOnRule(check experiment.RuleCheck) g.Node {

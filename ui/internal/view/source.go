@@ -2,12 +2,14 @@ package view
 
 import (
 	"fmt"
+	"strings"
 	"slices"
 
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
 	"nirlab/internal/diag"
+	"nirlab/internal/local"
 	"nirlab/ui/internal/state"
 )
 
@@ -36,7 +38,7 @@ func problems(s *state.State, editor string) g.Node {
 		return Li(
 			g.If(d.Line > 0, lineLink(editor, d.Line, d.Column)),
 			span(string(d.Severity), " "+string(d.Severity)+": "),
-			prose(d.Text),
+			prose(strings.Replace(d.Text, local.Site+"#", s.Site.URL+"#", 1)), // the link that repeats a bug
 		)
 	})
 }

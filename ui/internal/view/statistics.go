@@ -144,7 +144,7 @@ func figure(measure string, values []int) g.Node {
 	}
 	before, after := values[0], values[1]
 	verdict := "hurt"
-	if (after > before) == (measure == "threads") { // the one measure of which more is better
+	if (after > before) == experiment.HigherIsBetter(measure) {
 		verdict = "helped"
 	}
 	return g.Group{g.Textf("%d → %d", before, after), Small(Class(verdict), Title(verdict), g.Text(change(before, after)))}

@@ -31,8 +31,8 @@ func switchesPanel(s *state.State) g.Node {
 	return g.Group{
 		Div(Class("bar tools"),
 			searchBox(s, state.SwitchesTab, "Search passes"),
-			button("Swap", state.SwapSides, "", Title("Exchange before and after")),
-			button("Reset", state.ResetSides, "", Title("Give both sides the platform's defaults")),
+			button("Swap", state.SwapSides, "", Title("Exchange before and after"), locked(s)),
+			button("Reset", state.ResetSides, "", Title("Give both sides the platform's defaults"), locked(s)),
 		),
 		differences(s, all),
 		scroll("Switches",
@@ -108,11 +108,11 @@ func switchControls(s *state.State, option experiment.Switch) g.Node {
 		return span("required", "always runs")
 	case len(option.Values) == 0:
 		return bothSides(func(name, value string, action state.Action) g.Node {
-			return Input(Type("number"), Min("0"), Max(strconv.Itoa(option.Max)), Aria("label", name), Value(value), on("change", action, option.Name))
+			return Input(Type("number"), Min("0"), Max(strconv.Itoa(option.Max)), Aria("label", name), Value(value), on("change", action, option.Name), locked(s))
 		})
 	case len(option.Values) == 2 && slices.Contains(option.Values, switches.On) && slices.Contains(option.Values, switches.Off):
 		return bothSides(func(name, value string, action state.Action) g.Node {
-			return checkbox(value == switches.On, action, option.Name, Aria("label", name))
+			return checkbox(value == switches.On, action, option.Name, Aria("label", name), locked(s))
 		})
 	}
 	var choices []choice
@@ -120,7 +120,7 @@ func switchControls(s *state.State, option experiment.Switch) g.Node {
 		choices = append(choices, choice{value, value})
 	}
 	menus := bothSides(func(name, value string, action state.Action) g.Node {
-		return menu(name, choices, value, action, option.Name)
+		return menu(name, choices, value, action, option.Name, locked(s))
 	})
 	return Div(Class("choices"), menus[protocol.Before], g.Text("→"), menus[protocol.After])
 }

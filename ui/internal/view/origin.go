@@ -76,7 +76,8 @@ func caveats(s *state.State) g.Node {
 	}
 	if rules := s.Open.OtherRules; rules != "" {
 		label := "The " + s.Open.RulesSide.Other().String() + " side has rules of its own"
-		nodes = append(nodes, Details(ID("other-rules"), Class("fold"), Summary(g.Text(label)), scroll(label, Pre(g.Text(rules)))))
+		nodes = append(nodes, Details(ID("other-rules"), Class("fold"), Summary(g.Text(label)),
+			scroll(label, g.If(s.Embed == nil, link("Edit them", state.EditOtherRules, "")), Pre(g.Text(rules)))))
 	}
 	return nodes
 }

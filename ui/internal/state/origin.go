@@ -84,7 +84,7 @@ func documentOf(shared *snapshot.Snapshot, index int) Document {
 	if d.RulesSide.Of(&e).Rules == "" && d.RulesSide.Other().Of(&e).Rules != "" {
 		d.RulesSide = d.RulesSide.Other()
 	}
-	d.Rules, d.OtherRules = editorLineEnds.Replace(d.RulesSide.Of(&e).Rules), d.RulesSide.Other().Of(&e).Rules
+	d.Rules, d.OtherRules = editorLineEnds.Replace(d.RulesSide.Of(&e).Rules), editorLineEnds.Replace(d.RulesSide.Other().Of(&e).Rules)
 	return d
 }
 
@@ -138,7 +138,7 @@ func (d *Document) AsShared() bool {
 	original := documentOf(d.Origin.Snapshot, 0)
 	return d.Source == original.Source && d.Extension == original.Extension && d.Platform == original.Platform &&
 		maps.Equal(d.Settings[0], d.Origin.Settings[0]) && maps.Equal(d.Settings[1], d.Origin.Settings[1]) &&
-		d.Rules == original.Rules && (d.RulesSide == original.RulesSide || d.Rules == d.OtherRules)
+		d.rulesBySide() == original.rulesBySide()
 }
 
 // Recorded returns the results that the open document's author saw, for as long as they are about it.
