@@ -12,11 +12,11 @@ import (
 
 // Options choose what is compared, and how much of it is printed.
 type Options struct {
-	Measures    []string `json:"measures,omitempty"` // by default those of the first record before
-	Stage       string   `json:"stage,omitempty"`    // the whole text, such as "FS SIMD8"
-	IgnoreLoops bool     `json:"ignoreLoops,omitempty"`
-	SummaryOnly bool     `json:"summaryOnly,omitempty"`
-	ChangesOnly bool     `json:"changesOnly,omitempty"`
+	Measures    []string // by default those of the first record before
+	Stage       string   // the whole text, such as "FS SIMD8"
+	IgnoreLoops bool
+	SummaryOnly bool
+	ChangesOnly bool
 }
 
 // Report is the comparison of two logs.
@@ -177,7 +177,7 @@ func sortChanges(changes []Change, sign float64) {
 	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
-// Changed reports whether any figure changed, or any program was lost or gained.
-func (r *Report) Changed() bool {
+// changed reports whether any figure changed, or any program was lost or gained.
+func (r *Report) changed() bool {
 	return len(r.Lost)+len(r.Gained) > 0 || slices.ContainsFunc(r.Measures, func(m Measure) bool { return m.changed() })
 }

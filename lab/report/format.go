@@ -14,30 +14,34 @@ func Formats() []string { return []string{"full", "brief", "fossil", "anv", "mar
 // Format lays out the reports of one or more platforms. The layouts for people
 // show one report for each run of neighbours with the same verdicts.
 func Format(format string, reports ...*Report) (string, error) {
-	layouts := map[string]func(*page, *Report){
-		"full": (*page).full, "brief": (*page).brief, "fossil": (*page).fossil, "anv": (*page).anv, "markdown": (*page).markdown,
-	}
 	switch format {
+	case "full":
+		return forPeople(reports, (*page).full, "\n"), nil
+	case "brief":
+		return forPeople(reports, (*page).brief, "\n"), nil
+	case "fossil":
+		return forPeople(reports, (*page).fossil, "\n"), nil
+	case "anv":
+		return forPeople(reports, (*page).anv, "\n"), nil
+	case "markdown":
+		return forPeople(reports, (*page).markdown, "\n\n"), nil
 	case "csv":
 		return spreadsheet(reports)
 	case "json":
 		data, err := json.MarshalIndent(reports, "", "  ")
 		return string(data) + "\n", err
 	}
-	layout, ok := layouts[format]
-	if !ok {
-		return "", fmt.Errorf("the format must be one of %s, not %q", strings.Join(Formats(), ", "), format)
-	}
+	return "", fmt.Errorf("the format must be one of %s, not %q", strings.Join(Formats(), ", "), format)
+}
+
+func forPeople(reports []*Report, layout func(*page, *Report), afterHeading string) string {
 	var sections []string
 	for _, group := range groupSimilar(reports) {
 		var p page
 		if len(reports) > 1 {
-			p.linef("%s", heading(group))
-			if format == "markdown" {
-				p.blank()
-			}
+			p.WriteString(heading(group) + afterHeading)
 		}
-		if len(reports) == 1 || group[0].Changed() {
+		if len(reports) == 1 || group[0].changed() {
 			layout(&p, group[0])
 		} else {
 			p.unseen(group[0])
@@ -49,7 +53,7 @@ func Format(format string, reports ...*Report) (string, error) {
 			sections = append(sections, fmt.Sprintf("Compile time for %s: %s\n", r.Platform, r.CompileTime))
 		}
 	}
-	return strings.Join(sections, "\n"), nil
+	return strings.Join(sections, "\n")
 }
 
 func groupSimilar(reports []*Report) (groups [][]*Report) {
@@ -64,7 +68,7 @@ func groupSimilar(reports []*Report) (groups [][]*Report) {
 
 // verdicts has, for a measure with too few changes for a verdict, the direction of its total.
 func (r *Report) verdicts() []string {
-	list := []string{fmt.Sprint(r.Changed())}
+	list := []string{fmt.Sprint(r.changed())}
 	for _, m := range r.Measures {
 		if m.Confidence != nil {
 			verdict, _, _ := strings.Cut(m.Confidence.Verdict, " (")
@@ -78,7 +82,7 @@ func (r *Report) verdicts() []string {
 
 func heading(group []*Report) string {
 	switch {
-	case !group[0].Changed():
+	case !group[0].changed():
 		return "No changes on " + listPlatforms(group, "or") + "."
 	case len(group) == 1:
 		return group[0].Platform

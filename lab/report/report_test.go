@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,7 +33,7 @@ func TestLayouts(t *testing.T) {
 		before, after, _ := strings.Cut(input, "-- after --\n")
 		r := mustCompare(t, before, after, Options{})
 		var text string
-		for _, format := range Formats()[:6] {
+		for _, format := range slices.DeleteFunc(Formats(), func(name string) bool { return name == "json" }) {
 			text += "== " + format + "\n" + mustFormat(t, format, r)
 		}
 		return text
@@ -78,6 +79,7 @@ func TestVerdicts(t *testing.T) {
 		{"cycles", append(repeat(40, 10000, 9900), repeat(20, 1, 2)...), "disagree"},
 		{"cycles", repeat(4, 10, 11), "Cycles are HURT."},
 		{"threads", repeat(4, 10, 11), "Threads are helped."},
+		{"étapes", repeat(4, 10, 9), "Étapes are helped."},
 	} {
 		before, after := logs(test.measure, test.pairs...)
 		if got := mustCompare(t, before, after, Options{}).Measures[0].Confidence.Verdict; !strings.Contains(got, test.want) {
@@ -112,7 +114,7 @@ func TestChangedCodeIsCounted(t *testing.T) {
 	before, after := ParseLog("a - VS shader: 1 inst"), ParseLog("a - VS shader: 1 inst")
 	after.Records[0].Code = 1
 	r, err := Compare(before, after, Options{})
-	if err != nil || r.Changed() || !strings.Contains(mustFormat(t, "brief", r), "figures did not: 1") {
+	if err != nil || r.changed() || !strings.Contains(mustFormat(t, "brief", r), "figures did not: 1") {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }
@@ -127,7 +129,7 @@ func TestCompareTimes(t *testing.T) {
 func FuzzParseLog(f *testing.F) {
 	f.Add("a b - FS SIMD8 shader: 3 inst, 1:2 spills:fills, scheduled with mode lifo\nn - type: 1, gpr: 4\nThread 0 took 1.5 seconds")
 	f.Fuzz(func(t *testing.T, text string) {
-		if r, err := Compare(ParseLog(text), ParseLog(text), Options{}); err == nil && r.Changed() {
+		if r, err := Compare(ParseLog(text), ParseLog(text), Options{}); err == nil && r.changed() {
 			t.Error("a log differs from itself")
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -37,7 +38,8 @@ func confidenceOf(m *Measure) *Confidence {
 		return nil
 	}
 	c := &Confidence{Value: meanInterval(sample(changes, Pair.difference)), Relative: meanInterval(sample(changes, Pair.relative))}
-	title := strings.ToUpper(m.Name[:min(1, len(m.Name))]) + strings.ToLower(m.Name[min(1, len(m.Name)):])
+	_, initial := utf8.DecodeRuneInString(m.Name)
+	title := strings.ToUpper(m.Name[:initial]) + strings.ToLower(m.Name[initial:])
 	switch {
 	case c.Value.includesZero():
 		c.Verdict = "Inconclusive result (value mean confidence interval includes 0)."
@@ -61,6 +63,7 @@ func sample(changes []Change, of func(Pair) float64) []float64 {
 	return values
 }
 
+// studentQuantile leaves 2.5% on each side of an interval.
 func studentQuantile(freedom float64) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975)
 }

@@ -21,6 +21,7 @@ func percent(fraction float64) string {
 	return fmt.Sprintf("%.2f%%", 100*fraction)
 }
 
+// number drops a fraction below a hundredth, as report.py does.
 func number(x float64) string {
 	if x-math.Floor(x) < 0.01 {
 		return strconv.FormatFloat(math.Floor(x), 'f', 0, 64)
@@ -58,7 +59,7 @@ func (p *page) full(r *Report) {
 	switch {
 	case !r.options.ChangesOnly || len(r.Lost)+len(r.Gained) > 0:
 		p.linef("LOST:   %d\nGAINED: %d", len(r.Lost), len(r.Gained))
-	case !r.Changed():
+	case !r.changed():
 		p.linef("No changes.")
 	}
 	p.unseen(r)
@@ -74,6 +75,7 @@ func (p *page) changeLines(measure, direction string, changes []Change) {
 	}
 }
 
+// notes gives what may explain a change: spills, fills and the scheduler's mode.
 func (m match) notes(measure string) (text string) {
 	spills, _ := m.figure("spills")
 	fills, _ := m.figure("fills")
@@ -117,6 +119,7 @@ func (p *page) statistics(m *Measure) {
 	}
 }
 
+// spreads follows report.py, which summarizes fewer than three changes only if some went the other way.
 func (p *page) spreads(label string, changes, opposite []Change) {
 	if len(changes) < 3 && (len(changes) == 0 || len(opposite) == 0) {
 		return
@@ -145,7 +148,7 @@ func (p *page) brief(r *Report) {
 	}
 	if len(r.Lost)+len(r.Gained) > 0 {
 		p.linef("LOST:   %d / GAINED: %d", len(r.Lost), len(r.Gained))
-	} else if !r.Changed() {
+	} else if !r.changed() {
 		p.linef("No changes.")
 	}
 	p.unseen(r)

@@ -1,0 +1,43 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"nirlab/internal/markdown"
+)
+
+// markdown has a table of totals, and one of single programs.
+func (p *page) markdown(r *Report) {
+	p.linef("| Measure | All shared programs | Affected programs | Helped | HURT | Verdict |\n|---|---|---|--:|--:|---|")
+	cell := strings.NewReplacer("->", "→", "<", "&lt;").Replace
+	for i := range r.Measures {
+		m, verdict := &r.Measures[i], ""
+		if m.Confidence != nil {
+			// A conclusive verdict starts with the measure's name, which comes from the log.
+			if _, verdict, _ = cutLast(m.Confidence.Verdict, " are "); verdict == "" {
+				verdict = m.Confidence.Verdict
+			}
+		}
+		if m.changed() || !r.options.ChangesOnly {
+			p.linef("| %s | %s | %s | %d | %d | %s |", markdown.Cell(m.Name), cell(m.Total.String()), cell(m.Affected.String()), len(m.Helped), len(m.Hurt), verdict)
+		}
+	}
+	p.linef("\nLOST: %d. GAINED: %d.", len(r.Lost), len(r.Gained))
+	p.unseen(r)
+	if r.options.SummaryOnly || !r.changed() {
+		return
+	}
+	p.linef("\n| Program | Measure | Change |\n|---|---|---|")
+	for _, m := range r.Measures {
+		for _, change := range slices.Concat(m.Helped, m.Hurt) {
+			p.linef("| %s | %s | %s |", markdown.Cell(change.Key.String()), markdown.Cell(m.Name), cell(change.Pair.String()))
+		}
+	}
+	for _, key := range r.Lost {
+		p.linef("| %s | | LOST |", markdown.Cell(key.String()))
+	}
+	for _, key := range r.Gained {
+		p.linef("| %s | | GAINED |", markdown.Cell(key.String()))
+	}
+}
