@@ -108,3 +108,16 @@ func TestAndroidPackEnablesItsParts(t *testing.T) {
 		t.Error(messages, code)
 	}
 }
+
+func TestAnyWordButZeroIsTrue(t *testing.T) {
+	got := dispatch(t, `#version 430
+		layout(local_size_x = 1) in;
+		uniform bvec2 loose;
+		uniform bool initialized = true;
+		layout(std430) buffer B { uint a, b; bool stored; uint c; };
+		void main() { a = uint(loose.x == stored); b = uint(loose.y); c = uint(initialized == loose.x); }`,
+		4, func(r *machine.Resources) { r.Uniforms["loose"] = []uint32{6, 0} })
+	if want := []uint32{1, 0, 2, 1}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

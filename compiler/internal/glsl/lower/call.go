@@ -37,7 +37,11 @@ func (l *lowerer) instanceFor(f *tree.Function, opaque []ir.TypeID) ir.FuncID {
 	}
 	id, known := l.instances[key]
 	if !known {
-		id = l.s.AddFunc(f.Name)
+		name := f.Name
+		if f.Subroutines != nil { // whoever sets a subroutine uniform needs the number
+			name = fmt.Sprint(name, "_subroutine_", f.Index)
+		}
+		id = l.s.AddFunc(name)
 		l.instances[key] = id
 		l.pending = append(l.pending, instance{id, f, opaque})
 	}
