@@ -135,6 +135,9 @@ func (r *Resources) bindUniform(b *Bindings, v *ir.Variable, members []Member, b
 		m := &members[i]
 		if m.opaque == nil {
 			r.write(m, buffer, v.Init == nil || !r.KeepsInitializers())
+			if m.Kind == ir.Bool {
+				widenBooleans(m, buffer)
+			}
 			continue
 		}
 		point := 0
@@ -153,6 +156,14 @@ func (r *Resources) bindUniform(b *Bindings, v *ir.Variable, members []Member, b
 			r.SeededImages[m.Key] = image
 		}
 		put(&b.images, v.Unit+m.unit, image)
+	}
+}
+
+// widenBooleans makes each true all ones, as a driver does in the default block. See ir.OpB2B1.
+func widenBooleans(m *Member, buffer *Buffer) {
+	for row := range m.Rows {
+		word := &buffer.Words[(m.offset+row*m.rowStride)/WordBytes]
+		*word = -min(*word, 1)
 	}
 }
 

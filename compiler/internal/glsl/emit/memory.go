@@ -28,10 +28,14 @@ func (e *Emitter) isWideBool(deref ir.Value) bool {
 // LoadVector reads a scalar or a vector.
 func (e *Emitter) LoadVector(deref ir.Value) Vec {
 	v := e.Result(e.B.Load(deref))
-	if e.isWideBool(deref) {
-		return e.Op(ir.OpINe, v, Int(0))
+	if !e.isWideBool(deref) {
+		return v
 	}
-	return v
+	// The driver fills the default block, with all ones for true. An application may put any word in a buffer.
+	if id, known := e.B.S.DerefVar(deref); known && e.B.S.Var(id).Mode == ir.ModeUniform && !e.B.S.Vulkan {
+		return e.Op(ir.OpB2B1, v)
+	}
+	return e.Op(ir.OpINe, v, Int(0))
 }
 
 // StoreVector writes a scalar or a vector, and returns the store.
