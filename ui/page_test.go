@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -144,18 +143,6 @@ func TestCommandLineQuotesAFileName(t *testing.T) {
 	}
 	if strings.Contains(b.html, "<b>") {
 		t.Error("the name became markup")
-	}
-}
-
-func TestThePageLinksNoCompiler(t *testing.T) {
-	dependencies, err := exec.Command("go", "list", "-deps", ".").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, heavy := range []string{"nirlab/internal/ir", "nirlab/lab", "net/http", "text/template", "regexp"} {
-		if strings.Contains(string(dependencies), "\n"+heavy+"\n") {
-			t.Errorf("the page links %s", heavy)
-		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"nirlab/internal/excerpt"
 	"nirlab/lab/snapshot"
 )
 
@@ -33,7 +34,7 @@ func publish(base string, s *snapshot.Snapshot) (link string, err error) {
 	}
 	var answer struct{ URL string }
 	if json.Unmarshal(text, &answer) != nil || answer.URL == "" {
-		return "", fmt.Errorf("the site answered %s: %s", response.Status, snapshot.Excerpt(strings.TrimSpace(string(text)), 200))
+		return "", fmt.Errorf("the site answered %s: %s", response.Status, excerpt.Of(strings.TrimSpace(string(text)), 200))
 	}
 	return answer.URL, nil
 }

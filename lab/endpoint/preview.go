@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"nirlab/internal/excerpt"
 	"nirlab/lab/snapshot"
 )
 
@@ -40,16 +41,16 @@ func (e *endpoint) shortLink(header http.Header, r *http.Request) (answer, error
 
 func previewTags(s *snapshot.Snapshot, base, id string) string {
 	link := base + "s/" + id
-	changes := s.Results.Table().Changes()
+	changes := s.Results.Changes()
 	if changes == nil {
 		changes = s.Differences()
 	}
-	description := snapshot.Excerpt(strings.Join(changes, "; "), descriptionLength)
+	description := excerpt.Of(strings.Join(changes, "; "), descriptionLength)
 	var tags strings.Builder
 	for _, tag := range [][2]string{
 		{"type", "website"},
 		{"site_name", "nirlab"},
-		{"title", snapshot.Excerpt(s.Heading(), titleLength)},
+		{"title", excerpt.Of(s.Heading(), titleLength)},
 		{"description", strings.TrimSpace(description + " " + snapshot.Disclaimer)},
 		{"url", link},
 		{"image", link + ".svg"},
@@ -75,7 +76,7 @@ func (e *endpoint) oEmbed(_ http.Header, r *http.Request) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
-	title := snapshot.Excerpt(s.Heading(), titleLength)
+	title := excerpt.Of(s.Heading(), titleLength)
 	width, height := atMost(embedWidth, query.Get("maxwidth")), atMost(embedHeight, query.Get("maxheight"))
 	return jsonAnswer(map[string]any{
 		"version": "1.0", "type": "rich", "title": title, "provider_name": "nirlab", "provider_url": base,

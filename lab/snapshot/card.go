@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	g "maragu.dev/gomponents"
+
+	"nirlab/internal/excerpt"
 )
 
 // The card's geometry, in pixels. Its font is monospaced, so that text can be measured here.
@@ -36,41 +37,26 @@ func (s *Snapshot) Card() string {
 	if differences := s.Differences(); differences != nil {
 		c.line(strings.Join(differences, "; "), "quiet")
 	}
-	c.table(s.Results.Table())
+	c.table(s.Results.table())
 	if s.Results.Corpus != nil {
 		c.reportTotals(s.Results.Corpus.Report)
 	}
-	c.line(s.Provenance(), "quiet")
+	c.line(s.provenance(), "quiet")
 	c.line(Disclaimer, "quiet")
 	width, height := 2*cardMargin+c.width*charWidth, 2*cardMargin+c.lines*lineHeight
 	return render(g.El("svg", g.Attr("xmlns", "http://www.w3.org/2000/svg"), g.Attr("role", "img"),
 		number("width", width), number("height", height), g.Attr("viewBox", fmt.Sprint("0 0 ", width, " ", height)),
 		g.Attr("font-family", "ui-monospace, Menlo, Consolas, monospace"), number("font-size", 13),
-		g.El("title", g.Text(Excerpt(s.Heading(), cardColumns))),
+		g.El("title", g.Text(excerpt.Of(s.Heading(), cardColumns))),
 		g.El("rect", number("x", 1), number("y", 1), number("width", width-2), number("height", height-2), number("rx", 8), g.Attr("fill", "#fff"), g.Attr("stroke", "#d1d9e0")),
 		g.Group(c.nodes)))
 }
 
 func number(name string, n int) g.Node { return g.Attr(name, strconv.Itoa(n)) }
 
-// Excerpt shortens text to so many characters, on one line and without those that XML forbids.
-func Excerpt(text string, most int) string {
-	var kept []rune
-	for _, r := range text {
-		if len(kept) == most {
-			return string(kept[:most-1]) + "…"
-		}
-		if !unicode.IsGraphic(r) {
-			r = ' '
-		}
-		kept = append(kept, r)
-	}
-	return string(kept)
-}
-
 // put writes text on the current line, and returns the column after it.
 func (c *card) put(column int, text, colour string, more ...g.Node) int {
-	text = Excerpt(text, cardColumns)
+	text = excerpt.Of(text, cardColumns)
 	c.nodes = append(c.nodes, g.El("text", number("x", cardMargin+column*charWidth), number("y", cardMargin+c.lines*lineHeight+15),
 		g.Attr("fill", cardColours[colour]), g.Group(more), g.Text(text)))
 	end := column + len([]rune(text))
@@ -84,12 +70,12 @@ func (c *card) line(text, colour string, more ...g.Node) {
 }
 
 // table shows the first few measures that changed, or the first few of all if none did.
-func (c *card) table(table Table) {
+func (c *card) table(table statisticsTable) {
 	const gap = 3
 	rows := table.Rows[:min(len(table.Rows), cardRows)]
 	var all, changed []int
 	for i := range table.Measures {
-		if all = append(all, i); slices.ContainsFunc(rows, func(row Row) bool { return row.Cells[i].Changed() }) {
+		if all = append(all, i); slices.ContainsFunc(rows, func(row tableRow) bool { return row.Cells[i].Changed() }) {
 			changed = append(changed, i)
 		}
 	}

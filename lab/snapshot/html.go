@@ -17,13 +17,13 @@ func (s *Snapshot) HTML(link, command string) string {
 	if differences := s.Differences(); differences != nil {
 		body = append(body, h.P(g.Text("Before → after: "), h.Code(g.Text(strings.Join(differences, "; ")))))
 	}
-	if table := s.Results.Table(); table.Rows != nil {
+	if table := s.Results.table(); table.Rows != nil {
 		body = append(body, htmlTable(table))
 	}
 	if s.Results.Corpus != nil {
 		body = append(body, h.Pre(g.Text(s.Results.Corpus.Report)))
 	}
-	body = append(body, h.P(g.Text(s.Provenance()+" "+Disclaimer+" "), h.A(h.Href(link), g.Text("Open in nirlab"))))
+	body = append(body, h.P(g.Text(s.provenance()+" "+Disclaimer+" "), h.A(h.Href(link), g.Text("Open in nirlab"))))
 	for _, a := range s.attachments(command) {
 		body = append(body, h.H2(g.Text(a.title)), h.Pre(h.Code(g.Text(a.text))))
 	}
@@ -39,18 +39,18 @@ func (s *Snapshot) HTML(link, command string) string {
 	)))
 }
 
-func htmlTable(table Table) g.Node {
+func htmlTable(table statisticsTable) g.Node {
 	return h.Table(
 		h.THead(h.Tr(h.Td(), g.Map(table.Measures, func(name string) g.Node { return h.Th(g.Text(name)) }))),
-		h.TBody(g.Map(table.Rows, func(row Row) g.Node {
-			return h.Tr(h.Th(g.Text(row.Label())), g.Map(row.Cells, func(cell Cell) g.Node {
+		h.TBody(g.Map(table.Rows, func(row tableRow) g.Node {
+			return h.Tr(h.Th(g.Text(row.Label())), g.Map(row.Cells, func(cell tableCell) g.Node {
 				return h.Td(g.If(cell.Changed(), h.Class(cell.direction())), g.Text(cell.String()))
 			}))
 		})),
 	)
 }
 
-func (c Cell) direction() string {
+func (c tableCell) direction() string {
 	if c.Helped {
 		return "helped"
 	}

@@ -30,7 +30,7 @@ func (s *Snapshot) Markdown(link, command string) string {
 	var text strings.Builder
 	address := strings.NewReplacer("<", "%3C", ">", "%3E", "\n", "%0A", `\`, "%5C").Replace(link)
 	fmt.Fprintf(&text, "%s: [open in nirlab](<%s>)\n\n", markdown.Code(s.Heading()), address)
-	if table := s.Results.Table(); table.Rows != nil {
+	if table := s.Results.table(); table.Rows != nil {
 		text.WriteString(markdownTable(table) + "\n")
 	}
 	if s.Results.Corpus != nil {
@@ -47,7 +47,7 @@ func (s *Snapshot) Markdown(link, command string) string {
 	return text.String() + "</details>\n"
 }
 
-func markdownTable(table Table) string {
+func markdownTable(table statisticsTable) string {
 	var text strings.Builder
 	text.WriteString("| |")
 	for _, measure := range table.Measures {

@@ -171,8 +171,8 @@ func (s *Snapshot) Differences() []string {
 	return list
 }
 
-// Provenance says where the figures come from.
-func (s *Snapshot) Provenance() string {
+// provenance says where the figures come from.
+func (s *Snapshot) provenance() string {
 	return fmt.Sprintf("Platform %s, nirlab %s.", s.Experiment.Platform, s.Engine)
 }
 

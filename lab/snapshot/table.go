@@ -8,30 +8,30 @@ import (
 	"nirlab/lab/experiment"
 )
 
-// Table is recorded statistics, laid out with a row for each program and a column for each measure.
-type Table struct {
+// statisticsTable is recorded statistics, laid out with a row for each program and a column for each measure.
+type statisticsTable struct {
 	Measures []string
-	Rows     []Row
+	Rows     []tableRow
 }
 
-// Row is one program.
-type Row struct {
+// tableRow is one program.
+type tableRow struct {
 	Program string
 	// Fate is LOST or GAINED for a program that only one side has.
 	Fate  string
-	Cells []Cell
+	Cells []tableCell
 }
 
-// Cell is one measure of one program. Where only one side has it, both values are that side's.
-type Cell struct {
+// tableCell is one measure of one program. Where only one side has it, both values are that side's.
+type tableCell struct {
 	Before, After int
 	Helped        bool
 }
 
 // Changed reports whether the sides differ.
-func (c Cell) Changed() bool { return c.Before != c.After }
+func (c tableCell) Changed() bool { return c.Before != c.After }
 
-func (c Cell) String() string {
+func (c tableCell) String() string {
 	if !c.Changed() {
 		return strconv.Itoa(c.Before)
 	}
@@ -39,31 +39,31 @@ func (c Cell) String() string {
 }
 
 // Label is the program's name, with its fate.
-func (r Row) Label() string {
+func (r tableRow) Label() string {
 	if r.Fate == "" {
 		return r.Program
 	}
 	return r.Program + " " + r.Fate
 }
 
-// Table lays out the results. The first program decides the columns.
-func (r Results) Table() Table {
-	var table Table
+// table lays out the results. The first program decides the columns.
+func (r Results) table() statisticsTable {
+	var table statisticsTable
 	for _, figures := range slices.Concat(r.Before, r.After) {
 		if table.Rows == nil {
 			for _, measure := range figures.Measures {
 				table.Measures = append(table.Measures, measure.Name)
 			}
 		}
-		if !slices.ContainsFunc(table.Rows, func(row Row) bool { return row.Program == figures.Program }) {
+		if !slices.ContainsFunc(table.Rows, func(row tableRow) bool { return row.Program == figures.Program }) {
 			table.Rows = append(table.Rows, r.row(figures.Program, table.Measures))
 		}
 	}
 	return table
 }
 
-func (r Results) row(program string, measures []string) Row {
-	row := Row{Program: program}
+func (r Results) row(program string, measures []string) tableRow {
+	row := tableRow{Program: program}
 	before, had := measuresOf(r.Before, program)
 	after, has := measuresOf(r.After, program)
 	if !has {
@@ -72,7 +72,7 @@ func (r Results) row(program string, measures []string) Row {
 		row.Fate, before = "GAINED", after
 	}
 	for _, name := range measures {
-		cell := Cell{Before: valueOf(before, name), After: valueOf(after, name)}
+		cell := tableCell{Before: valueOf(before, name), After: valueOf(after, name)}
 		cell.Helped = cell.Changed() && (cell.After > cell.Before) == experiment.HigherIsBetter(name)
 		row.Cells = append(row.Cells, cell)
 	}
@@ -98,7 +98,8 @@ func valueOf(measures []experiment.Measure, name string) int {
 }
 
 // Changes lists the changed figures, as in "FS SIMD8 sends 5 → 3 (-2)", and the programs lost and gained.
-func (t Table) Changes() []string {
+func (r Results) Changes() []string {
+	t := r.table()
 	var list []string
 	for _, row := range t.Rows {
 		if row.Fate != "" {
@@ -116,10 +117,10 @@ func (t Table) Changes() []string {
 // Drift lists how today's statistics differ from the recorded ones.
 func (r Results) Drift(today Results) []string {
 	var list []string
-	for _, change := range (Results{Before: r.Before, After: today.Before}).Table().Changes() {
+	for _, change := range (Results{Before: r.Before, After: today.Before}).Changes() {
 		list = append(list, "before: "+change)
 	}
-	for _, change := range (Results{Before: r.After, After: today.After}).Table().Changes() {
+	for _, change := range (Results{Before: r.After, After: today.After}).Changes() {
 		list = append(list, "after: "+change)
 	}
 	return list

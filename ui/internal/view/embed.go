@@ -7,7 +7,7 @@ import (
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
-	"nirlab/lab/snapshot"
+	"nirlab/internal/excerpt"
 	"nirlab/ui/internal/state"
 )
 
@@ -56,7 +56,7 @@ func embedHeader(s *state.State) g.Node {
 		),
 		Div(Class("strip"),
 			P(span("badge", s.Open.Platform), g.Text(" "),
-				g.If(differences != nil, code(snapshot.Excerpt(strings.Join(differences, "; "), longestHeading)+" ")),
+				g.If(differences != nil, code(excerpt.Of(strings.Join(differences, "; "), longestHeading)+" ")),
 				g.If(hasRecord, comparisonWithRecord(s))),
 			g.If(s.Asleep() && hasRecord, link("Run it again", state.RunEmbed, "")),
 		),

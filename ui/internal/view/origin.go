@@ -6,6 +6,7 @@ import (
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
+	"nirlab/internal/excerpt"
 	"nirlab/internal/version"
 	"nirlab/lab/experiment"
 	"nirlab/lab/snapshot"
@@ -16,7 +17,7 @@ import (
 const longestHeading = 160
 
 func heading(shared *snapshot.Snapshot) string {
-	return snapshot.Excerpt(shared.Heading(), longestHeading)
+	return excerpt.Of(shared.Heading(), longestHeading)
 }
 
 // aboutShared introduces a document that came from a snapshot.
@@ -34,7 +35,7 @@ func aboutShared(s *state.State) g.Node {
 func comparisonWithRecord(s *state.State) g.Node {
 	recorded, hasRecord := s.Recorded()
 	today, ran := s.Results()
-	author := "nirlab " + snapshot.Excerpt(s.Open.Origin.Snapshot.Engine, longestHeading)
+	author := "nirlab " + excerpt.Of(s.Open.Origin.Snapshot.Engine, longestHeading)
 	class, text := "muted", ""
 	switch {
 	case !s.Open.AsShared():

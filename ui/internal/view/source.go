@@ -2,8 +2,8 @@ package view
 
 import (
 	"fmt"
-	"strings"
 	"slices"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
