@@ -115,28 +115,31 @@ type counterTest struct {
 	ind      induction
 	limit    ir.Src
 	when     bool // the comparison's value that leaves the loop
-	conjunct bool // something else can end the loop sooner
+	oneOfTwo bool // something else can end the loop sooner
 }
 
-// counterTestOf finds the comparison behind an exit test, through a negation and a conjunction.
-func (l *loopShape) counterTestOf(s *ir.Shader, exit exitTest) (counterTest, bool) {
+// counterTestOf finds the comparison behind an exit test, through a negation. Of
+// two that can each end the loop, it prefers one with a constant limit.
+func (l *loopShape) counterTestOf(s *ir.Shader, exit exitTest) (test counterTest, found bool) {
 	condition, when := s.Chase(ir.Whole(s.Arg(exit.ifMarker, 0))), exit.when
 	if s.Op(condition.Value) == ir.OpINot {
 		condition, when = s.Operand(condition, 0), !when
 	}
-	candidates, conjunct := [2]ir.Src{condition}, s.Op(condition.Value) == ir.OpIAnd && !when
-	if conjunct {
+	candidates, op := [2]ir.Src{condition}, s.Op(condition.Value)
+	oneOfTwo := op == ir.OpIAnd && !when || op == ir.OpIOr && when
+	if oneOfTwo {
 		candidates = [2]ir.Src{s.Operand(condition, 0), s.Operand(condition, 1)}
 	}
 	for _, comparison := range candidates {
 		for side := 0; side < 2 && s.Op(comparison.Value).Is(ir.Comparison); side++ {
 			counter := s.Operand(comparison, side)
-			if ind, ok := l.inductionOf(s, counter); ok {
-				return counterTest{s.Op(comparison.Value), side, counter, ind, s.Operand(comparison, 1-side), when, conjunct}, true
+			ind, ok := l.inductionOf(s, counter)
+			if ok && (!found || s.Op(test.limit.Value) != ir.OpConst) {
+				test, found = counterTest{s.Op(comparison.Value), side, counter, ind, s.Operand(comparison, 1-side), when, oneOfTwo}, true
 			}
 		}
 	}
-	return counterTest{}, false
+	return test, found
 }
 
 // passes runs the counter against a limit, with the target's own arithmetic.
@@ -175,7 +178,7 @@ func (l *loopShape) countTrips(s *ir.Shader, horizon int) (limiting *exitTest) {
 		}
 		limit, constant := s.ConstChan(test.limit, 0)
 		exit.bound = atMost
-		if constant && !test.conjunct {
+		if constant && !test.oneOfTwo {
 			exit.bound = exactly
 		}
 		if minimum, ok := test.limitMin(); ok && s.Op(test.limit.Value) == minimum {
