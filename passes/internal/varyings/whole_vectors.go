@@ -8,8 +8,24 @@ import (
 
 // Where the vertex stage works on vectors, the linker packs variables rather than components.
 
-// staysWhole reports whether a component belongs to a vector that linking does not look into.
-func (l *link) staysWhole(p place) bool { return l.wholeVectors && l.rank(p) != scalar }
+// staysWhole reports whether a component belongs to a vector that linking does
+// not look into. On any platform, that is so for a matrix whose columns fill their slots.
+func (l *link) staysWhole(p place) bool {
+	if l.wholeVectors || l.declared[p] == nil {
+		return l.wholeVectors && l.rank(p) != scalar
+	}
+	t := l.elementType(p)
+	return t.Matrix && l.fragment.Type(t.Elem).Comps == ir.MaxComps
+}
+
+// elementType returns the declared type of a component's variable, less its arrays. A matrix counts as no array.
+func (l *link) elementType(p place) *ir.Type {
+	t := l.fragment.Type(l.declared[p].Type)
+	for t.Shape == ir.ShapeArray && !t.Matrix {
+		t = l.fragment.Type(t.Elem)
+	}
+	return t
+}
 
 // wholeVariables gives those whose unread components keep their room.
 func (l *link) wholeVariables() map[*ir.Variable]bool {
@@ -27,11 +43,7 @@ func (l *link) vectorRank(p place) int {
 	if l.declared[p] == nil {
 		return ir.MaxComps
 	}
-	t := l.fragment.Type(l.declared[p].Type)
-	for t.Shape == ir.ShapeArray && !t.Matrix {
-		t = l.fragment.Type(t.Elem)
-	}
-	over := t.Size / ir.WordBytes % ir.MaxComps
+	over := l.elementType(p).Size / ir.WordBytes % ir.MaxComps
 	return [ir.MaxComps]int{0, 2, 1, 3}[over]
 }
 
