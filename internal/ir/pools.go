@@ -6,7 +6,7 @@ import (
 	"unsafe"
 )
 
-// pools is the storage of a shader's code. It only grows, so it is the most of what a compile allocates.
+// pools is the storage of a shader's code. It only grows, so unless it is reused it is most of what a compile allocates.
 type pools struct {
 	instrs []Instr // instrs[None] closes the list into a ring
 	srcs   []Src

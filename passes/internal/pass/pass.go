@@ -72,7 +72,8 @@ func (c *Context) CFG() *ir.CFG {
 	return &c.cfg
 }
 
-// Dominates reports whether every path to an instruction goes through an earlier one. See CFG.
+// Dominates reports whether every path to an instruction goes through an earlier one.
+// Both must be as old as the analysis that CFG returns.
 func (c *Context) Dominates(earlier, later ir.Value) bool {
 	if c.S.IsStraight() {
 		return true
