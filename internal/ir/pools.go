@@ -67,8 +67,9 @@ func (p *Program) WorkingCopy() *Program {
 func (s *Shader) cloneInto(room pools) *Shader {
 	clone := *s
 	clone.Types, clone.Vars, clone.Funcs = slices.Clone(s.Types), slices.Clone(s.Vars), slices.Clone(s.Funcs)
-	clone.instrs, clone.srcs = append(room.instrs, s.instrs...), append(room.srcs, s.srcs...)
-	clone.links, clone.consts = append(room.links, s.links...), append(room.consts, s.consts...)
+	room.instrs, room.srcs = append(room.instrs, s.instrs...), append(room.srcs, s.srcs...)
+	room.links, room.consts = append(room.links, s.links...), append(room.consts, s.consts...)
+	clone.pools = room
 	return &clone
 }
 
