@@ -30,6 +30,6 @@ func Example() {
 		fmt.Println(hurt.Stage, instructions.Name, hurt.After-hurt.Before)
 	}
 	// Output:
-	// FS SIMD16 instructions 4
 	// FS SIMD8 instructions 4
+	// FS SIMD16 instructions 4
 }
