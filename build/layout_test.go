@@ -40,7 +40,7 @@ func TestImportsPointOneWay(t *testing.T) {
 	for importer, list := range imports(t, "Imports") {
 		for _, imported := range list {
 			from, to := folderOf(importer), folderOf(imported)
-			joinsParts := from != to && slices.Contains(compilerParts, to) && from != "lab" && importer != "nirlab/cmd/nirlab"
+			joinsParts := from != to && slices.Contains(compilerParts, to) && from != "lab"
 			if slices.Index(order, to) > slices.Index(order, from) || joinsParts {
 				t.Errorf("%s imports %s", importer, imported)
 			}

@@ -1,16 +1,31 @@
 package lab
 
-import "nirlab/lab/experiment"
+import (
+	"sync"
 
-// CheckRules hunts for a counterexample to each of the user's rules.
-func (c *Compiler) CheckRules() []experiment.RuleCheck {
-	if c.target.Rules == nil {
+	"nirlab/lab/experiment"
+	"nirlab/passes"
+)
+
+// RuleCount returns how many rules the user adds, less those that are skipped.
+func (c *Compiler) RuleCount() int { return len(c.ruleChecks) }
+
+// CheckRule hunts for a counterexample to one of the user's rules, counted from 0.
+func (c *Compiler) CheckRule(i int) experiment.RuleCheck { return c.ruleChecks[i]() }
+
+// ruleChecksOf prepares a hunt for each rule, which runs at most once. rules may be nil.
+func ruleChecksOf(rules *passes.Rules) (checks []func() experiment.RuleCheck) {
+	if rules == nil {
 		return nil
 	}
-	var checks []experiment.RuleCheck
-	for i := range c.target.Rules.List() {
-		check := c.target.Rules.Check(i)
-		checks = append(checks, experiment.RuleCheck{Line: check.Rule.Line, Wrong: check.Failed, Summary: check.Summary, Counterexample: check.Counterexample})
+	for i := range rules.List() {
+		checks = append(checks, sync.OnceValue(func() experiment.RuleCheck {
+			check := rules.Check(i)
+			return experiment.RuleCheck{
+				Rule: check.Rule.Text, Line: check.Rule.Line, Verdict: check.Verdict, Wrong: check.Failed,
+				Tried: check.Tried, Summary: check.Summary, Counterexample: check.Counterexample,
+			}
+		}))
 	}
 	return checks
 }

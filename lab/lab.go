@@ -14,8 +14,9 @@ type Compiler struct {
 	// Cache, if set, serves Measure.
 	Cache *Cache
 
-	target *pipeline.Target
-	keys   cacheKeys
+	target     *pipeline.Target
+	keys       cacheKeys
+	ruleChecks []func() experiment.RuleCheck
 }
 
 // NewCompiler returns an error for an unknown platform, switch or value.
@@ -24,7 +25,7 @@ func NewCompiler(platform string, config experiment.Config) (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Compiler{target: target, keys: cacheKeysOf(target, config.Rules)}, nil
+	return &Compiler{target: target, keys: cacheKeysOf(target, config.Rules), ruleChecks: ruleChecksOf(target.Rules)}, nil
 }
 
 // RuleDiagnostics names the user's rules that are skipped, and why.

@@ -1,6 +1,8 @@
 package lab
 
 import (
+	"slices"
+
 	"nirlab/intelsim"
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/pipeline"
@@ -30,12 +32,17 @@ func (c *Compiler) Verify(source experiment.Source, options VerifyOptions) (resu
 	}
 	t := c.target
 	compiler := verify.Compiler{Passes: passes.Config{Options: t.Options, Settings: t.Settings, Rules: t.Rules, Validate: c.Validate}}
+	compiler.IsWrong = func(rule passes.Rule) bool { return c.CheckRule(slices.Index(t.Rules.List(), rule)).Wrong }
 	if t.HasBackEnd {
 		compiler.BackEnd = &intelsim.Config{Platform: t.Name, Settings: t.Settings, Width: options.Width, Validate: c.Validate}
 	}
 	search := verify.Options{Seed: options.Seed, Inputs: options.Inputs, MiscompilesOnly: options.MiscompilesOnly}
 	found, err := verify.Run(program, compiler, search)
 	result.Conclusive, result.Inconclusive, result.Differences = found.Conclusive, found.Inconclusive, found.Differences
+	for _, d := range found.Diagnostics {
+		d.File = source.Name
+		result.Diagnostics = append(result.Diagnostics, d)
+	}
 	if err != nil {
 		fail(err)
 	}

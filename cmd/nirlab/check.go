@@ -2,19 +2,19 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"nirlab/internal/diag"
-	"nirlab/passes"
+	"nirlab/lab"
+	"nirlab/lab/experiment"
 )
 
 // checkReport is what "check --json" prints.
 type checkReport struct {
-	Rules       []passes.Check    `json:"rules"`
-	Diagnostics []diag.Diagnostic `json:"diagnostics,omitempty"`
+	Rules       []experiment.RuleCheck `json:"rules"`
+	Diagnostics []diag.Diagnostic      `json:"diagnostics,omitempty"`
 }
 
 func checkCommand() *cobra.Command {
@@ -45,9 +45,12 @@ func checkRules(cmd *cobra.Command, path string, workers int, asJSON bool) error
 		cmd.PrintErrln(fileError(path, err))
 		return errFailed
 	}
-	rules, diagnostics := passes.ParseRules(text)
-	count := len(rules.List())
-	if count == 0 && len(diagnostics) == 0 {
+	compiler, err := lab.NewCompiler(defaultPlatform, experiment.Config{Rules: text})
+	if err != nil {
+		return err
+	}
+	diagnostics := slices.Clone(compiler.RuleDiagnostics())
+	if compiler.RuleCount() == 0 && len(diagnostics) == 0 {
 		diagnostics = append(diagnostics, fileError(path, errors.New("there is no rule to check")))
 	}
 	for i := range diagnostics {
@@ -55,27 +58,17 @@ func checkRules(cmd *cobra.Command, path string, workers int, asJSON bool) error
 	}
 	allRead := printDiagnostics(cmd, diagnostics)
 
-	report := checkReport{Rules: []passes.Check{}, Diagnostics: diagnostics}
-	err = inOrder(count, workers, rules.Check, func(check passes.Check) bool {
-		if report.Rules = append(report.Rules, check); !asJSON {
-			printCheck(cmd.OutOrStdout(), path, check)
+	out, report := newPrinter(cmd, asJSON), checkReport{Rules: []experiment.RuleCheck{}, Diagnostics: diagnostics}
+	err = inOrder(compiler.RuleCount(), workers, compiler.CheckRule, func(check experiment.RuleCheck) bool {
+		report.Rules = append(report.Rules, check)
+		out.printf("%s:%d: %s\n    %s\n", path, check.Line, check.Rule, check.Summary)
+		for _, line := range check.Counterexample {
+			out.printf("        %s\n", line)
 		}
-		return !check.Failed
+		return !check.Wrong
 	})
-	if asJSON {
-		if err := printJSON(cmd, report); err != nil {
-			return err
-		}
-	}
 	if err == nil && !allRead {
-		return errFailed
+		err = errFailed
 	}
-	return err
-}
-
-func printCheck(out io.Writer, path string, check passes.Check) {
-	fmt.Fprintf(out, "%s:%d: %s\n    %s\n", path, check.Rule.Line, check.Rule.Text, check.Summary)
-	for _, line := range check.Counterexample {
-		fmt.Fprintf(out, "        %s\n", line)
-	}
+	return errors.Join(out.finish(report), err)
 }

@@ -111,8 +111,12 @@ type Firing struct {
 
 // RuleCheck is the result of the hunt for a counterexample to one of the user's rules.
 type RuleCheck struct {
-	Line    int    `json:"line"`
-	Wrong   bool   `json:"wrong,omitempty"`
+	Rule string `json:"rule"` // normalized, on one line
+	Line int    `json:"line"`
+	// Verdict is "no_counterexample", "needs_tilde", "wrong" or "unchecked".
+	Verdict string `json:"verdict"`
+	Wrong   bool   `json:"wrong,omitempty"` // as it is written, so also if it needs a ~
+	Tried   int    `json:"tried"`           // inputs that met the rule's conditions
 	Summary string `json:"summary"`
 	// Counterexample is lines of text: the inputs, and both results.
 	Counterexample []string `json:"counterexample,omitempty"`

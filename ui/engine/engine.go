@@ -120,7 +120,11 @@ func check(query protocol.Query) (*protocol.Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &protocol.Reply{Checks: compiler.CheckRules()}, nil
+	reply := &protocol.Reply{}
+	for i := range compiler.RuleCount() {
+		reply.Checks = append(reply.Checks, compiler.CheckRule(i))
+	}
+	return reply, nil
 }
 
 func figures(jobs [2]job) (*protocol.Reply, error) {

@@ -68,14 +68,17 @@ func Measure(s *ir.Shader) Estimate {
 	return e
 }
 
-// encodedSize is 0 for what becomes an operand, a modifier or a choice of register.
+// freeOps become an operand, a modifier or a choice of register.
+var freeOps = []ir.Op{ir.OpConst, ir.OpUndef, ir.OpPhi, ir.OpFunc, ir.OpMov, ir.OpB2B1, ir.OpFNeg, ir.OpFAbs}
+
+// encodedSize is 0 for what takes no instruction.
 func encodedSize(s *ir.Shader, v ir.Value) int {
 	switch op := s.Op(v); {
 	case op.Class() == ir.ClassTex:
 		return textureBytes
 	case op.Class() == ir.ClassIntrinsic:
 		return memoryBytes
-	case op == ir.OpConst, op == ir.OpUndef, op == ir.OpPhi, op == ir.OpFunc, op == ir.OpMov, op.IsVec(), op == ir.OpFNeg, op == ir.OpFAbs:
+	case op.IsVec(), slices.Contains(freeOps, op):
 		return 0
 	case op == ir.OpElse && s.Op(s.Next(v)) == ir.OpEndIf:
 		return 0

@@ -71,6 +71,24 @@ func (b *build) blameIR(overall *mismatch) experiment.Difference {
 	})
 }
 
+// blameSuspect finds a rewrite by a wrong rule that changes a result outright, if the whole compile does.
+func (b *build) blameSuspect(reference, optimized *outcome) (d experiment.Difference, found bool) {
+	overall := compareOutright(reference, optimized, reference)
+	if overall.gravity == same {
+		return d, false
+	}
+	previous := reference
+	d = b.replay(&overall, func(c change) *mismatch {
+		current := reference.interpret(c.program, false)
+		m := compareOutright(previous, current, reference)
+		if previous = current; m.gravity == same || c.rule == nil || !b.isSuspect(*c.rule) {
+			return nil
+		}
+		return &m
+	})
+	return d, d.Rule != ""
+}
+
 // blameExactIR finds the first change of an exact compile that alters a bit.
 // Lowerings decide how their ops round, so they are blamed only if nothing else is:
 // one of them then rounds differently in optimized code.

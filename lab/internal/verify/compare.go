@@ -62,6 +62,21 @@ func compareExact(before, after *outcome, watched ...*outcome) mismatch {
 	})
 }
 
+// compareOutright looks for a defined result that goes from one finite number to a distant one, whatever its slack.
+func compareOutright(before, after, watched *outcome) mismatch {
+	if after.err != nil {
+		return mismatch{}
+	}
+	return compare(before, after, func(at site, from, to uint32) gravity {
+		if watched.slack(at) < 0 || !isFinite(from) || !isFinite(to) || areClose(from, to) {
+			return same
+		}
+		return wrong
+	})
+}
+
+func isFinite(bits uint32) bool { return math.Abs(fp.Decode(32, uint64(bits))) <= math.MaxFloat32 }
+
 // compare returns the first of the gravest differences, as judge weighs them.
 func compare(before, after *outcome, judge func(at site, from, to uint32) gravity) mismatch {
 	m := mismatch{before: before, after: after}

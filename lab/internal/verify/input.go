@@ -146,13 +146,18 @@ func (o *outcome) setUpTriangle(seed machine.Seed) {
 }
 
 // seedQuad puts a quad somewhere inside the triangle, and in a column of the window that is its own.
+// The first few are at the window's origin, since shaders measure gl_FragCoord against uniforms, which are small.
 func seedQuad(q *machine.Quad, number int, seed machine.Seed) {
 	const (
-		whole  = 1<<machine.QuadLanes - 1
-		column = windowSize / 2 / inputQuads
-		step   = 1.0 / 32 // bounds the barycentric distance between pixels
+		whole      = 1<<machine.QuadLanes - 1
+		column     = windowSize / 2 / inputQuads
+		step       = 1.0 / 32 // bounds the barycentric distance between pixels
+		nearOrigin = 2
 	)
 	q.X, q.Y = int32(2*(number*column+seed.Below(column))), int32(2*seed.At(0).Below(windowSize/2))
+	if number < nearOrigin {
+		q.X, q.Y = int32(2*number), int32(2*seed.Below(nearOrigin))
+	}
 	if q.Covered = whole; number%3 == 1 {
 		q.Covered = uint8(1 + seed.At(1).Below(whole))
 	}

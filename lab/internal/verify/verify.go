@@ -5,20 +5,20 @@
 // user's compile must stay within the source's slack, which the interpreter
 // works out for every result. That bound is loose around NaNs and near ties, so
 // a compile with exact=on must also give the very bits that the lowerings alone do.
+// Such a compile leaves out the rules marked inexact, so one of those that the
+// rule checker refutes is allowed no slack but rounding.
 package verify
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
-	"nirlab/intelsim"
+	"nirlab/internal/diag"
 	"nirlab/internal/interp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
-	"nirlab/internal/switches"
 	"nirlab/lab/experiment"
 	"nirlab/passes"
 )
@@ -32,28 +32,7 @@ const (
 	quickBudget, patientBudget = 1 << 17, 1 << 20
 	// mostOverruns is how many inputs may run out of budget before the search gives up.
 	mostOverruns = 5
-
-	exactSwitch = "exact"
 )
-
-// Compiler is the compiler under test.
-type Compiler struct {
-	Passes  passes.Config
-	BackEnd *intelsim.Config // nil on a platform without one
-}
-
-func (c Compiler) isExact() bool { return c.Passes.Settings[exactSwitch] == switches.On }
-
-func (c Compiler) exact() Compiler {
-	settings := switches.Settings{}
-	maps.Copy(settings, c.Passes.Settings)
-	settings[exactSwitch] = switches.On
-	if c.Passes.Settings = settings; c.BackEnd != nil {
-		c.BackEnd = new(*c.BackEnd)
-		c.BackEnd.Settings = settings
-	}
-	return c
-}
 
 // Options say how hard to look.
 type Options struct {
@@ -95,13 +74,33 @@ func Run(source *ir.Program, compiler Compiler, options Options) (experiment.Ver
 		}
 		s.count(reference)
 		if draw == 0 && options.Inputs == 0 {
-			wanted = min(max(cheapSteps/max(reference.watch.Steps, 1), fewestInputs), mostInputs)
+			wanted = s.inputsFor(reference.watch.Steps)
 		}
 	}
+	s.warnOfSuspects()
 	slices.SortStableFunc(s.result.Differences, func(a, b experiment.Difference) int {
 		return slices.Index(kinds[:], b.Kind) - slices.Index(kinds[:], a.Kind)
 	})
 	return s.result, err
+}
+
+// inputsFor returns how many inputs a program gets, given the steps that one takes.
+func (s *search) inputsFor(steps int) int {
+	if s.user.suspects != nil {
+		return mostInputs
+	}
+	return min(max(cheapSteps/max(steps, 1), fewestInputs), mostInputs)
+}
+
+// warnOfSuspects names the wrong rules that fired, if no result gave one away.
+func (s *search) warnOfSuspects() {
+	if s.result.Miscompiled() {
+		return
+	}
+	for _, r := range s.user.suspects {
+		text := fmt.Sprintf("the rule %s fires here, and `nirlab check` finds it wrong, though these inputs do not show that", r.Rule.Text)
+		s.result.Diagnostics = append(s.result.Diagnostics, diag.Diagnostic{Line: r.Line, Severity: diag.Warning, Text: text})
+	}
 }
 
 // draw returns an input. One that replaces an inconclusive one is of the tamer sorts.
@@ -167,6 +166,12 @@ func (s *search) check(reference *outcome) error {
 func (s *search) checkInexact(reference *outcome) (differs bool) {
 	optimized := reference.interpret(s.user.optimized, false)
 	worst := compareInexact(reference, optimized)
+	if worst.gravity != wrong && s.user.suspects != nil {
+		if d, found := s.user.blameSuspect(reference, optimized); found {
+			s.reportExcused(d)
+			return true
+		}
+	}
 	if s.isNews(worst.gravity) {
 		s.report(s.user.blameIR(&worst))
 	}
@@ -240,42 +245,15 @@ func (s *search) report(d experiment.Difference) {
 	s.result.Differences = append(s.result.Differences, d)
 }
 
-// reportExact reports a miscompile that the slack had let pass as inexact.
 func (s *search) reportExact(d experiment.Difference) {
+	d.Exact = true
+	s.reportExcused(d)
+}
+
+// reportExcused reports a miscompile that the slack had let pass as inexact.
+func (s *search) reportExcused(d experiment.Difference) {
 	s.result.Differences = slices.DeleteFunc(s.result.Differences, func(other experiment.Difference) bool {
 		return other.Pass == d.Pass && other.Rule == d.Rule
 	})
-	d.Exact = true
 	s.report(d)
-}
-
-// build is a program as one compiler makes it.
-type build struct {
-	Compiler
-	source, optimized *ir.Program
-	variants          []variant
-}
-
-// variant is one stage at one SIMD width.
-type variant struct {
-	stage    ir.Stage
-	width    int
-	executor machine.Executor
-}
-
-func newBuild(source *ir.Program, compiler Compiler) (*build, error) {
-	b := &build{Compiler: compiler, source: source, optimized: source.Clone()}
-	if err := passes.Optimize(b.optimized, b.Passes); err != nil || b.BackEnd == nil {
-		return b, err
-	}
-	for _, shader := range b.optimized.Shaders {
-		variants, err := intelsim.Compile(shader, *b.BackEnd)
-		if err != nil && !errors.Is(err, intelsim.ErrVec4) {
-			return nil, err
-		}
-		for _, v := range variants {
-			b.variants = append(b.variants, variant{shader.Stage, v.Width, v.Executor()})
-		}
-	}
-	return b, nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"nirlab/compiler"
@@ -26,7 +27,9 @@ func verify(t *testing.T, name, text, rules string, planted fault.Planted) exper
 	if program == nil || len(ruleDiagnostics) > 0 || err != nil {
 		t.Fatal(diagnostics, ruleDiagnostics, err)
 	}
-	c := Compiler{passes.Config{Options: options, Rules: parsed}, &intelsim.Config{Platform: "tgl", Planted: planted}}
+	check := sync.OnceValue(func() passes.Check { return parsed.Check(0) })
+	isWrong := func(passes.Rule) bool { return check().Failed }
+	c := Compiler{passes.Config{Options: options, Rules: parsed}, &intelsim.Config{Platform: "tgl", Planted: planted}, isWrong}
 	result, err := Run(program, c, Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -45,6 +48,10 @@ func TestRulesAreJudgedAndBlamed(t *testing.T) {
 			"color = v * 3.0;", experiment.Miscompile},
 		{"wrong by a thousandth, and marked inexact", "(('~fmul', a, 3.0), ('fmul', a, 3.003))",
 			"color = sqrt(abs(v * 3.0)) + u;", experiment.Miscompile},
+		{"wrong where a tie leaves the slack unbounded, and marked inexact", "(('~fmax', a, b), ('fmin', a, b))",
+			"color = max(v, u) + floor(vec4(n) * 0.5 * 2.0);", experiment.Miscompile},
+		{"wrong only near the window's origin", "(('fsat', a), 0.0)",
+			"color = vec4(clamp(5.0 - length(gl_FragCoord.xy), 0.0, 1.0)) * u;", experiment.Miscompile},
 		{"wrong for NaN alone, and not marked", "(('fmin', a, ('fabs', a)), ('fmin', a, 3e38))",
 			"color = min(u, abs(u));", experiment.Miscompile},
 		{"wrong by rounding, and not marked", "(('fmul', a, 7.0), ('fmul', a, 7.000001))",
@@ -68,6 +75,13 @@ func TestRulesAreJudgedAndBlamed(t *testing.T) {
 				t.Errorf("the report lacks its values: %+v", d)
 			}
 		})
+	}
+}
+
+func TestAWrongRuleThatNoInputShowsIsNamed(t *testing.T) {
+	result := verify(t, "a.frag", fragment("color = n.x == 123456 ? max(u, v) : u;"), "(('~fmax', a, b), ('fmin', a, b))", fault.Planted{})
+	if result.Miscompiled() || len(result.Diagnostics) != 1 || result.Diagnostics[0].Line != 3 {
+		t.Errorf("got %+v, want a warning at line 3", result)
 	}
 }
 
