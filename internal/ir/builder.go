@@ -33,7 +33,9 @@ func (b *Builder) Emit(op Op, bits uint8, comps int, srcs ...Src) Value {
 		in.Flags = b.Flags
 	}
 	v := b.S.create(in, b.Cursor)
-	b.S.SetSrcs(v, srcs...)
+	if len(srcs) > 0 {
+		b.S.SetSrcs(v, srcs...)
+	}
 	return v
 }
 

@@ -43,7 +43,9 @@ func (d *deadFlow) run(s *ir.Shader) bool {
 		}
 		clock++
 		d.visited[v] = clock
-		previous, reachable = d.visit(v, reachable)
+		if previous = v; s.Op(v).Class() != ir.ClassALU {
+			previous, reachable = d.visit(v, reachable)
+		}
 	}
 	if d.changed {
 		prunePhis(s)

@@ -77,8 +77,7 @@ type memoryAccess struct {
 
 func lowerExplicit(s *ir.Shader, applies func(ir.Mode) bool) bool {
 	var a memoryAccess
-	changed := deref.Declares(s, applies) && rewriteEach(s, func(v ir.Value) bool {
-		mode := deref.Mode(s, v)
+	changed := deref.Declares(s, applies) && rewriteAccesses(s, func(v ir.Value, mode ir.Mode) bool {
 		if !applies(mode) {
 			return false
 		}

@@ -26,8 +26,8 @@ var (
 
 func lowerIndirect(s *ir.Shader, applies func(ir.Mode) bool, mostChoices int64) bool {
 	var path deref.Path
-	return s.Contains(ir.OpDerefArray) && deref.Declares(s, applies) && rewriteEach(s, func(v ir.Value) bool {
-		if !applies(deref.Mode(s, v)) {
+	return s.Contains(ir.OpDerefArray) && deref.Declares(s, applies) && rewriteAccesses(s, func(v ir.Value, mode ir.Mode) bool {
+		if !applies(mode) {
 			return false
 		}
 		path.Trace(s, s.Arg(v, 0))

@@ -28,6 +28,9 @@ func inlineFunctions(c *pass.Context) (changed bool) {
 	// Calls that expand to nothing still take time, so the copies count, whether or not they stay.
 	mostValues := s.NumValues() + 2*limits.Instructions
 	for v := s.Funcs[ir.Main].Begin; s.Op(v) != ir.OpEndFunc; v = s.Next(v) {
+		if class := s.Op(v).Class(); class != ir.ClassIntrinsic && class != ir.ClassCall {
+			continue
+		}
 		if err := s.CheckAccess(v); err != nil {
 			c.Err = diag.Errorf(int(s.At(v).Line), 0, "%v", err)
 			return true

@@ -48,8 +48,7 @@ func lowerIO(c *pass.Context) bool {
 	var path deref.Path
 	start := atStart(s, ir.Main)
 	top := start.Undef(32, 1) // holds the place
-	changed := rewriteEach(s, func(v ir.Value) bool {
-		mode := deref.Mode(s, v)
+	changed := rewriteAccesses(s, func(v ir.Value, mode ir.Mode) bool {
 		if mode != ir.ModeIn && mode != ir.ModeOut {
 			return false
 		}

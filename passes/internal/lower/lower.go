@@ -5,12 +5,29 @@ package lower
 import (
 	"nirlab/internal/ir"
 	"nirlab/internal/limits"
+	"nirlab/passes/internal/deref"
 )
 
 // rewriteEach offers each instruction to a function that reports whether it changed the shader.
 func rewriteEach(s *ir.Shader, rewrite func(v ir.Value) bool) (changed bool) {
 	for v := range s.All() {
 		changed = rewrite(v) || changed
+	}
+	return changed
+}
+
+// rewriteAccesses is rewriteEach for the instructions that go through a deref of a variable.
+func rewriteAccesses(s *ir.Shader, rewrite func(v ir.Value, mode ir.Mode) bool) (changed bool) {
+	if !s.Contains(ir.OpDerefVar) {
+		return false
+	}
+	for v := range s.All() {
+		if s.Op(v).Class() != ir.ClassIntrinsic {
+			continue
+		}
+		if mode := deref.Mode(s, v); mode != ir.ModeRemoved {
+			changed = rewrite(v, mode) || changed
+		}
 	}
 	return changed
 }

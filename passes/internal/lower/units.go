@@ -12,7 +12,7 @@ var Units = pass.Lowering("lower_samplers", "Replaces sampler and image variable
 func lowerUnits(c *pass.Context) bool {
 	s := c.S
 	var path deref.Path
-	changed := rewriteEach(s, func(v ir.Value) bool {
+	changed := s.Contains(ir.OpDerefVar) && rewriteEach(s, func(v ir.Value) bool {
 		if s.Op(v).Class() != ir.ClassDeref {
 			return false
 		}

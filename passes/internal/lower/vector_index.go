@@ -2,7 +2,6 @@ package lower
 
 import (
 	"nirlab/internal/ir"
-	"nirlab/passes/internal/deref"
 	"nirlab/passes/internal/pass"
 )
 
@@ -11,8 +10,8 @@ var VectorIndex = pass.Lowering("lower_array_deref_of_vec", "Turns an indexed co
 
 func lowerVectorIndex(c *pass.Context) bool {
 	s := c.S
-	return s.Contains(ir.OpDerefArray) && rewriteEach(s, func(v ir.Value) bool {
-		if mode := deref.Mode(s, v); mode == ir.ModeRemoved || mode == ir.ModeSSBO || mode == ir.ModeShared {
+	return s.Contains(ir.OpDerefArray) && rewriteAccesses(s, func(v ir.Value, mode ir.Mode) bool {
+		if mode == ir.ModeSSBO || mode == ir.ModeShared {
 			return false
 		}
 		component := s.Arg(v, 0)

@@ -104,7 +104,7 @@ func (e *Engine) sweep(active *byOpcode) {
 	firstNew, chain := ir.Value(s.NumValues()), ir.OpRemoved
 	for after := s.Prev(ir.None); s.Prev(after) != ir.None; {
 		v := s.Prev(after)
-		if op := s.Op(v); (v < firstNew || op == chain) && e.rewrite(v) {
+		if op := s.Op(v); len(active.rules[op]) > 0 && (v < firstNew || op == chain) && e.rewrite(v) {
 			chain = op
 		} else {
 			after = v
