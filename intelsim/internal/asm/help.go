@@ -78,6 +78,7 @@ var Help = [eu.OpCount]string{
 	eu.Broadcast:        "Reads one channel's value.",
 	eu.ScratchHeader:    "Builds the header that locates the thread's scratch memory.",
 	eu.SelectEnabled:    "Takes the first source in the enabled channels, and the second in the others.",
+	eu.Relocation:       "Loads part of an address that the driver fills in.",
 	eu.LoadLiveChannels: "Sets a flag to the enabled channels.",
 	eu.SchedulingFence:  "Waits for its sources; nothing is scheduled across it.",
 }

@@ -10,7 +10,7 @@ import (
 // SpaceNames spells the kinds of resource that a message may address.
 var SpaceNames = [...]string{
 	eu.SpaceUniform: "ubo", eu.SpaceGroupCount: "num_workgroups", eu.SpaceStorage: "ssbo",
-	eu.SpaceImage: "image", eu.SpaceShared: "shared", eu.SpaceScratch: "scratch",
+	eu.SpaceConstant: "constant", eu.SpaceImage: "image", eu.SpaceShared: "shared", eu.SpaceScratch: "scratch",
 }
 
 // sendName returns the opcode of a real send: render-target messages wait for
@@ -61,6 +61,7 @@ func describe(in *eu.Inst) string {
 	say(SpaceNames[m.Space] != "", "%s", SpaceNames[m.Space])
 	say(true, "SIMD%d", in.ExecSize)
 	say(m.Scattered, "scattered")
+	say(m.WideAddress, "a64")
 	say(m.Transposed, "transpose")
 	say(m.DualSource, "DualSrc")
 	say(m.Last, "LastRT")

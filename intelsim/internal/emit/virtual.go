@@ -25,6 +25,8 @@ func (e *emitter) expand(b eu.Builder, in *eu.Inst) {
 	case in.Op == eu.SelectEnabled:
 		b.Mov(in.Dst, in.Src[1])
 		b.Mov(in.Dst, in.Src[0]).NoMask = false
+	case in.Op == eu.Relocation:
+		like(in, b.Mov(in.Dst, in.Src[0]))
 	case in.Op == eu.ScratchHeader:
 		scratchHeader(b, in.Dst, in.Src[0])
 	case in.Op == eu.LoadLiveChannels:

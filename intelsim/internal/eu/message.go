@@ -135,6 +135,10 @@ const (
 	SpaceScratch
 )
 
+// ConstantAddress is where the model's driver puts Program.ConstantData. Long
+// tables carry into the high dword.
+const ConstantAddress = 0x7f00_ffff_ef00
+
 // Writable reports whether a shader can change the space's contents.
 func (s Space) Writable() bool { return s >= SpaceStorage }
 
@@ -148,14 +152,15 @@ type Message struct {
 	Length2 uint8 // registers in the second payload; the response is Inst.Written bytes
 	EOT     bool
 
-	Components uint8
-	Size       uint8 // bytes of each component of a Load, Store or Atomic
-	Scattered  bool  // a byte-scattered or dword-scattered message, not an untyped one
-	DwordUnits bool  // addresses count dwords
-	Transposed bool
-	Atomic     uint8 // the IR's atomic operation
-	Swap       bool  // compare and swap, with the expected value first; Atomic does not apply
-	Step       int8  // an addition of +1 or -1 that takes no operand
+	Components  uint8
+	Size        uint8 // bytes of each component of a Load, Store or Atomic
+	Scattered   bool  // a byte-scattered or dword-scattered message, not an untyped one
+	DwordUnits  bool  // addresses count dwords
+	WideAddress bool  // each address is 64 bits, and no offset into a surface
+	Transposed  bool
+	Atomic      uint8 // the IR's atomic operation
+	Swap        bool  // compare and swap, with the expected value first; Atomic does not apply
+	Step        int8  // an addition of +1 or -1 that takes no operand
 
 	Sample  SampleOp
 	Dim     uint8 // the IR's dimensionality of the texture or image

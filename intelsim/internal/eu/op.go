@@ -95,6 +95,8 @@ const (
 	Broadcast
 	// ScratchHeader fills a register that locates the thread's scratch memory, from g0 in src0.
 	ScratchHeader
+	// Relocation moves an immediate that the driver fills in, so that no pass may fold it.
+	Relocation
 	// LoadLiveChannels sets flag FlagSub to the enabled channels.
 	LoadLiveChannels
 	// SchedulingFence keeps its place, and waits for its sources.
@@ -208,6 +210,7 @@ var ops = [OpCount]struct {
 	FindLiveChannel:  {"find_live_channel", 0, Virtual},
 	Broadcast:        {"broadcast", 2, Virtual},
 	ScratchHeader:    {"scratch_header", 1, Virtual},
+	Relocation:       {"mov_reloc", 1, Virtual},
 	LoadLiveChannels: {"load_live_channels", 0, Virtual},
 	SchedulingFence:  {"scheduling_fence", Variadic, Virtual},
 }

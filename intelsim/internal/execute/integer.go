@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"encoding/binary"
 	"math/bits"
 
 	"nirlab/intelsim/internal/eu"
@@ -147,4 +148,19 @@ func fromInt(s *step, result int64) uint32 {
 		return uint32(min(max(result, 0), most))
 	}
 	return uint32(result)
+}
+
+// computeAddresses runs a MOV or an ADD to 64 bits, which only addresses need.
+func (t *thread) computeAddresses(s *step) {
+	for rest := t.active(s) & t.predicate(s); rest != 0; rest &= rest - 1 {
+		c := bits.TrailingZeros32(rest)
+		var sum uint64
+		for i := range s.NumSrc {
+			at := s.src[i].base + s.src[i].ChannelOffset(c)
+			if sum += uint64(t.regs.dword(at)); s.src[i].Type == eu.UQ {
+				sum += uint64(t.regs.dword(at+dwordSize)) << dwordBits
+			}
+		}
+		binary.LittleEndian.PutUint64(t.regs[s.dst.base+s.dst.ChannelOffset(c):], sum)
+	}
 }

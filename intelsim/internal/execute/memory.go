@@ -40,8 +40,15 @@ func (m *message) accessBuffer() error {
 	}
 	for c := range m.each() {
 		address := m.value(0, c)
-		if m.Msg.DwordUnits {
+		switch {
+		case m.Msg.DwordUnits:
 			address *= dwordSize
+		case m.Msg.WideAddress:
+			offset := (uint64(m.body[2*c]) | uint64(m.body[2*c+1])<<dwordBits) - eu.ConstantAddress
+			if offset >= uint64(memory.Size()) {
+				return errors.New("its address lies outside the constant tables")
+			}
+			address = uint32(offset)
 		}
 		switch m.Msg.Kind {
 		case eu.Load:

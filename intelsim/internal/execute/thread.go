@@ -92,6 +92,8 @@ func (t *thread) run() error {
 			}
 			t.signalled = false
 			return nil
+		case s.Dst.Type == eu.UQ:
+			t.computeAddresses(s)
 		case s.NumSrc > 0 && s.Op != eu.Sync:
 			t.compute(s)
 		}

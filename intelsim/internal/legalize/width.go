@@ -31,7 +31,7 @@ func maxWidth(p *eu.Program, in *eu.Inst) int {
 		return wideIf(!platform.ShortThreeSrc) // both come from Align16's limit
 	case in.Op == eu.MovIndirect:
 		return wideIf(!platform.BasicRegioning)
-	case in.Op == eu.PackHalf, in.Op == eu.SelectEnabled:
+	case in.Op == eu.PackHalf, in.Op == eu.SelectEnabled, in.Op == eu.Relocation:
 		return simd16
 	case in.Op.Is(eu.Virtual | eu.ControlFlow), in.Op == eu.Send, in.Op == eu.Pln, in.NumSrc == 0:
 		return int(in.ExecSize)

@@ -10,6 +10,11 @@ const (
 // memory lowers loads, stores and atomics on buffers, images, shared memory and scratch.
 func (l *lowering) memory() {
 	l.Unit = l.memoryUnit()
+	if l.WideAddress {
+		l.payload = l.sources[Address].As(eu.UD)
+		l.Length = uint8(eu.RegsFor(l.b.ExecSize * eu.UQ.Size()))
+		return
+	}
 	var first, second values
 	maskInHeader := l.Space == eu.SpaceImage && !l.program.Platform.HeaderlessData
 	switch {

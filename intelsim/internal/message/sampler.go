@@ -94,6 +94,9 @@ func (l *lowering) addParams(v *values, gap eu.Reg) {
 			v.add(gap)
 		}
 	}
+	if l.Sample == eu.LdLZ {
+		end = max(end, l.header+2) // Mesa gives even a buffer its v
+	}
 	v.n = end
 }
 

@@ -8,7 +8,7 @@ import "nirlab/intelsim/internal/eu"
 func (o *optimizer) readConstant(in *eu.Inst, i int, constant eu.Reg, shifts bool) bool {
 	sources := o.Sources(in)
 	src := sources[i]
-	if src.Type.Size() != constant.Type.Size() || src.HasModifiers() && in.Op.Is(eu.Logic) {
+	if src.Type.Size() != constant.Type.Size() || in.Dst.Type == eu.UQ || src.HasModifiers() && in.Op.Is(eu.Logic) {
 		return false
 	}
 	value := constant.As(src.Type)

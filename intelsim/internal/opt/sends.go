@@ -19,7 +19,8 @@ func (o *optimizer) splitSends() bool {
 		}
 		send, sources := &o.Insts[at+1], o.Sources(gather)
 		payload := send.Src[eu.SendPayload]
-		if send.Op != eu.Send || send.Msg.Length2 > 0 || payload != gather.Dst.As(payload.Type) ||
+		// Mesa keeps the second payload of an image message for its data, even if there is none.
+		if send.Op != eu.Send || send.Msg.Length2 > 0 || send.Msg.Space == eu.SpaceImage || payload != gather.Dst.As(payload.Type) ||
 			int(send.Msg.Length) != gather.RegsWritten() || readers[payload.Nr] > 1 {
 			return
 		}

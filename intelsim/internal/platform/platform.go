@@ -43,6 +43,7 @@ type Platform struct {
 	HalfConversion    bool // floats convert to and from halves in one instruction
 	ThreeSrcInt       bool // three-source instructions take integer types
 	ThreeSrcImm       bool // three-source instructions take a 16-bit immediate in source 0 or 2
+	Int64             bool // 64-bit integer types
 	DwordMul          bool // MUL multiplies 32 by 32 bits
 	MulWordSrc0       bool // a 32 by 16-bit MUL reads the word from source 0, not source 1
 	IntDivide         bool // the math unit divides integers

@@ -36,7 +36,7 @@ func build() []*Platform {
 	p.MaxThreads = 56
 	p.PushRanges = 4
 	gain(&p.ScalarVertex, &p.HalfFloat, &p.LogicalNegate, &p.DwordMul, &p.MathImm, &p.WidePixelCoords,
-		&p.ChannelMask, &p.SendSparesLast, &p.NopAfterPow, &p.UniformAtomics)
+		&p.ChannelMask, &p.SendSparesLast, &p.NopAfterPow, &p.UniformAtomics, &p.Int64)
 	lose(&p.BasicRegioning, &p.NarrowCondition, &p.Crocus, &p.SplitInsert, &p.CoIssue)
 	add("bdw", "Broadwell", 80)
 
@@ -48,7 +48,7 @@ func build() []*Platform {
 
 	p.BarrierIDMask = 0x7f000000
 	gain(&p.Rotate, &p.HeaderlessRT, &p.SeparateSLM, &p.SamplerPointer, &p.NarrowDualSource)
-	lose(&p.Align16, &p.PLN, &p.LRP, &p.DwordMul, &p.NopAfterPow)
+	lose(&p.Align16, &p.PLN, &p.LRP, &p.DwordMul, &p.NopAfterPow, &p.Int64)
 	add("icl", "Ice Lake", 110)
 
 	p.MaxThreads = 64

@@ -39,7 +39,7 @@ func (c combiner) emit(b eu.Builder, dst, x, y eu.Reg) { b.Emit(c.op, dst, x, y)
 
 // prepareAtomics reports whether any atomic may be merged across channels.
 func (s *selector) prepareAtomics() bool {
-	if !s.platform.UniformAtomics || s.ir.Stage == ir.Fragment || s.ir.WorkgroupSize == [3]int32{1, 1, 1} ||
+	if !s.platform.UniformAtomics || s.ir.Stage == ir.Compute && s.ir.WorkgroupSize == [3]int32{1, 1, 1} ||
 		!s.uses.any(ir.OpSsboAtomic, ir.OpSharedAtomic, ir.OpImageAtomic) {
 		return false
 	}
@@ -108,7 +108,7 @@ func (s *selector) atomic(v ir.Value, kind eu.Kind, request message.Request, fir
 		request.Swap = true
 		request.Set(message.Data, both, 2)
 	case c.op != eu.Nop && s.hasOneAddress(v, first):
-		s.mergedAtomic(v, request, c, operand.As(c.identity.Type))
+		s.withoutHelpers(s.dest(v, ir.Uint), func(dst eu.Reg) { s.mergedAtomic(v, dst, request, c, operand.As(c.identity.Type)) })
 		return
 	case request.Atomic == ir.AtomicAdd && (int32(step) == 1 || int32(step) == -1):
 		request.Step = int8(step)
@@ -120,7 +120,7 @@ func (s *selector) atomic(v ir.Value, kind eu.Kind, request message.Request, fir
 
 // mergedAtomic has the first channel apply all the operands at once. Each
 // channel's result is the old value, combined with the operands before its own.
-func (s *selector) mergedAtomic(v ir.Value, request message.Request, c combiner, operand eu.Reg) {
+func (s *selector) mergedAtomic(v ir.Value, dst eu.Reg, request message.Request, c combiner, operand eu.Reg) {
 	b, all, t := s.b, s.b.Unmasked(s.b.ExecSize), operand.Type
 	total := s.inclusiveScan(operand, c, b.ExecSize)
 
@@ -138,5 +138,5 @@ func (s *selector) mergedAtomic(v ir.Value, request message.Request, c combiner,
 
 	old = s.uniformize(old)
 	before := s.exclusiveScan(operand, c)
-	c.emit(b, s.dest(v, ir.Uint).As(t), old, before)
+	c.emit(b, dst.As(t), old, before)
 }

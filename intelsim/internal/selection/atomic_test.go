@@ -78,3 +78,41 @@ func TestMergedAtomicsActInChannelOrder(t *testing.T) {
 		}
 	}
 }
+
+const countPixels = `nirlab-ir 1
+shader fragment
+decl_type t1 struct { 0: uint32 count } block=true
+decl_var ssbo t1 data
+impl main {
+    32 %1 = load_const (0)
+    32 %2 = load_const (1)
+    32 %3 = @ssbo_atomic (%1, %1, %2) (atomic_op=iadd)
+    @store_output (%3) (base=4, wrmask=x)
+}
+`
+
+func TestMergedAtomicsLeaveOutHelperPixels(t *testing.T) {
+	program, faults := ir.Parse(countPixels)
+	if faults != nil {
+		t.Fatal(faults)
+	}
+	for _, width := range []int{8, 16, 32} {
+		variants, err := intelsim.Compile(program.Shaders[0], intelsim.Config{Platform: "tgl", Width: width, Validate: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		quads := make([]machine.Quad, 8)
+		for q := range quads {
+			quads[q].Covered = 0b1010
+		}
+		resources := machine.NewResources(0, machine.Tame, 1)
+		resources.StorageBuffers[0] = &machine.Buffer{Words: []uint32{0}}
+		bindings := machine.NewLayout(program.Shaders[0]).Bind(resources)
+		if err := variants[0].Executor().ShadeQuads(bindings, &machine.Primitive{}, quads); err != nil {
+			t.Fatal(err)
+		}
+		if count, last := resources.StorageBuffers[0].Words[0], quads[7].Out[3][ir.ResultData0][0]; count != 16 || last != 15 {
+			t.Errorf("SIMD%d counts %d pixels, and the last finds %d", width, count, last)
+		}
+	}
+}

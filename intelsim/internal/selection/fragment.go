@@ -1,6 +1,8 @@
 package selection
 
 import (
+	"math"
+
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/message"
 	"nirlab/internal/ir"
@@ -180,4 +182,29 @@ func (s *selector) isHelper(dst eu.Reg) {
 		uncovered = s.b.Value(eu.Not, eu.UD, covered)
 	}
 	s.b.Mov(dst, s.b.Value(eu.And, eu.UD, uncovered, eu.ImmUW(1)).As(eu.D).Neg())
+}
+
+// withoutHelpers runs what emit adds only for the pixels that are live, and leaves
+// its result in dst. The other stages have no helpers.
+func (s *selector) withoutHelpers(dst eu.Reg, emit func(result eu.Reg)) {
+	if s.ir.Stage != ir.Fragment {
+		emit(dst)
+		return
+	}
+	b, flag := s.b, s.program.SampleMaskFlag()
+	helper := b.Value(eu.Mov, eu.UD, eu.ImmUD(0))
+	for g := s.fieldGroups() - 1; g >= 0; g-- {
+		group := s.fieldBuilder(g)
+		if !s.program.Discards {
+			b.Unmasked(1).Mov(eu.Flag(flag+g), message.CoveredPixels(s.program, group.Group))
+		}
+		group.Mov(group.Nth(helper, g), eu.ImmUD(math.MaxUint32)).Predicate(true).FlagSub = uint8(flag)
+	}
+	result := b.Temp(dst.Type)
+	b.Undef(result)
+	b.Mov(eu.Null(eu.D), helper.As(eu.D)).Cond = eu.CondNZ
+	b.Emit(eu.If, eu.Reg{}).Predicate(true)
+	emit(result)
+	b.Emit(eu.EndIf, eu.Reg{})
+	b.Mov(dst, result)
 }

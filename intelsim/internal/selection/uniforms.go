@@ -113,16 +113,6 @@ func (s *selector) loadUniform(v ir.Value) {
 	})
 }
 
-// loadConstant reads the shader's tables, which the older driver binds as a uniform block.
-func (s *selector) loadConstant(v ir.Value) {
-	a := s.addressed(message.Request{Message: eu.Message{Space: eu.SpaceConstant}}, v, 0)
-	if s.platform.Crocus {
-		s.pullVarying(v, a.Request, a.address)
-	} else {
-		s.load(v, a)
-	}
-}
-
 // pullVarying loads four dwords for each channel, whatever the load needs.
 func (s *selector) pullVarying(v ir.Value, request message.Request, address eu.Reg) {
 	request.Kind, request.Components, request.Size = eu.Load, ir.MaxComps, dwordSize

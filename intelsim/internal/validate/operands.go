@@ -87,6 +87,7 @@ func (c *checker) types() {
 	in, exec := c.in, c.in.ExecType()
 	for _, src := range c.sources() {
 		c.forbid(src.Type == eu.HF && !c.HalfFloat, "the platform has no half-float type")
+		c.forbid(max(src.Type.Size(), in.Dst.Type.Size()) > eu.DwordSize && !c.Int64, "the platform has no 64-bit integers")
 		c.forbid(in.Op.Is(eu.Logic) && src.Type.IsFloat(), "a logic instruction takes integers")
 		c.forbid(src.Type.IsFloat() != in.Src[0].Type.IsFloat(), "the sources mix floats and integers")
 	}
