@@ -31,6 +31,8 @@ type Program struct {
 	MaxWidth int
 	// Discards says that flag SampleMaskFlag holds the pixels that are still alive.
 	Discards bool
+	// Annotated says that the instructions have their scoreboard annotations.
+	Annotated bool
 	// ScratchSize is the thread's bytes of scratch memory; spills add to it.
 	ScratchSize int
 	// PrivateSize is the part of it that holds private arrays.

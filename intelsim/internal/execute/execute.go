@@ -1,7 +1,6 @@
 // Package execute runs a final EU program from its registers, as the hardware
 // would: one thread of 8, 16 or 32 channels at a time, under an execution mask.
-// It knows nothing of the shader that the program came from. Instructions take
-// effect in program order, so it does not check scoreboard annotations.
+// It knows nothing of the shader that the program came from.
 package execute
 
 import (

@@ -62,6 +62,8 @@ type operand struct {
 	eu.Reg
 	base    int
 	swizzle eu.Swizzle
+	// The general registers that it touches, unless it is indirect.
+	firstReg, endReg int
 }
 
 func (e *executor) locate(r eu.Reg, size int, swizzle eu.Swizzle) (operand, error) {
@@ -81,10 +83,18 @@ func (e *executor) locate(r eu.Reg, size int, swizzle eu.Swizzle) (operand, erro
 		return operand{}, errors.New("an operand has no hardware register")
 	}
 	// The gap after a strided region's last element may lie past the end.
-	if r.Start() < 0 || r.Start()+size-max(r.ByteStride()-r.Type.Size(), 0) > room {
+	end := r.Start() + size
+	if r.Width == 0 {
+		end -= max(r.ByteStride()-r.Type.Size(), 0)
+	}
+	if r.Start() < 0 || end > room {
 		return operand{}, errors.New("an operand lies outside its register file")
 	}
-	return operand{Reg: r, base: base + r.Start(), swizzle: swizzle}, nil
+	o := operand{Reg: r, base: base + r.Start(), swizzle: swizzle}
+	if r.File == eu.GRF {
+		o.firstReg, o.endReg = int(r.Nr), eu.RegsFor(end)
+	}
+	return o, nil
 }
 
 // span is the channels of an instruction that run together.

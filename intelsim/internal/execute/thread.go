@@ -16,6 +16,7 @@ type thread struct {
 	regs        registers
 	accumulator [maxChannels]int64 // at full width, which only MACH sees
 	scratch     machine.Buffer
+	scoreboard  scoreboard
 
 	next    int    // the instruction to run
 	enabled uint32 // the execution mask
@@ -48,7 +49,7 @@ func lowBits(n int) uint32 { return uint32(1<<n - 1) }
 // start resets the thread, with its first channels enabled.
 func (t *thread) start(channels int) {
 	const dispatchMaskDword, helperMaskDword = 2, 3
-	t.regs = t.initial
+	t.regs, t.scoreboard = t.initial, scoreboard{}
 	t.next, t.executed, t.enabled, t.waiting, t.firstWake = 0, 0, lowBits(channels), 0, math.MaxInt
 	t.signalled, t.ended, t.rendered = false, false, 0
 	t.regs.setDword(archAt(eu.ARFState, dispatchMaskDword), t.enabled)
@@ -77,6 +78,11 @@ func (t *thread) run() error {
 		}
 		at, s := t.next, &t.steps[t.next]
 		t.next, t.executed = at+1, t.executed+1
+		if t.Annotated {
+			if err := t.scoreboard.admit(t.Program, s); err != nil {
+				return t.faultAt(at, err)
+			}
+		}
 		switch {
 		case s.Op == eu.While && t.executed > t.bindings.Budget:
 			return &machine.BudgetError{Line: int(t.steps[s.target].Line)}
@@ -108,8 +114,12 @@ func (t *thread) branch(s *step) {
 		t.suspend(t.enabled&^chosen, s.target)
 	case eu.Else:
 		t.suspend(t.enabled, s.target)
-	case eu.Break, eu.Continue, eu.Halt:
+	case eu.Break, eu.Continue:
 		t.suspend(chosen, s.target)
+	case eu.Halt:
+		if t.suspend(chosen, s.target); t.enabled == 0 {
+			t.scoreboard = scoreboard{} // as in Mesa, annotations do not allow for this jump
+		}
 	case eu.While:
 		t.suspend(t.enabled&^chosen, t.next)
 		t.next = s.target

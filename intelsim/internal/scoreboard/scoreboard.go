@@ -62,6 +62,7 @@ func (a *Annotator) Annotate(p *eu.Program) {
 		}
 	}
 	a.encode()
+	p.Annotated = true
 }
 
 func (a *Annotator) timeBlocks() {

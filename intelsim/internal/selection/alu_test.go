@@ -29,6 +29,9 @@ func probe(info *ir.OpInfo) string {
 	if info.Op == ir.OpF2F32 {
 		return "" // from 32 bits it is no conversion, and a move keeps denormals
 	}
+	if info.Op == ir.OpB2B1 {
+		return "" // it takes only what a uniform boolean holds, and here inputs are any bits
+	}
 	var sources []string
 	for i, in := range info.In {
 		if in.Kind == ir.Bool {

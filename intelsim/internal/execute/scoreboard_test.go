@@ -1,0 +1,37 @@
+package execute
+
+import (
+	"strings"
+	"testing"
+
+	"nirlab/intelsim/internal/asm/asmtest"
+	"nirlab/internal/machine"
+)
+
+func TestAnnotationsMustCoverEveryDependency(t *testing.T) {
+	const math = "math inv(8) g5F g6F { $3 };"
+	for _, c := range []struct{ name, text, fault string }{
+		{"a result", "mov(8) g5F g6F; mov(8) g7F g5F;", "reads g5"},
+		{"a result, awaited", "mov(8) g5F g6F; mov(8) g7F g5F { @1 };", ""},
+		{"the second register", "mov(16) g4F g8F { WE_all }; mov(8) g7F g5F;", "reads g5"},
+		{"too far a distance", "mov(8) g4F g6F; mov(8) g5F g6F; mov(8) g7F g5F { @2 };", "reads g5"},
+		{"a later one covers it", "mov(8) g5F g6F; mov(8) g4F g6F; sync nop(1) { @1 }; mov(8) g7F g5F;", ""},
+		{"long done", "mov(8) g5F g6F;" + strings.Repeat("mov(8) g4F g6F;", inFlight) + "mov(8) g7F g5F;", ""},
+		{"a distance does not cover a token", math + "mov(8) g7F g5F { @1 };", "reads g5"},
+		{"nor does a wait for its sources", math + "mov(8) g7F g5F { $3.src };", "reads g5"},
+		{"a token", math + "mov(8) g7F g5F { $3.dst };", ""},
+		{"taking it again", math + "math inv(8) g7F g5F { $3 };", ""},
+		{"a source still to be read", math + "mov(8) g6F 0F;", "writes g6"},
+		{"a source, awaited", math + "mov(8) g6F 0F { $3.src };", ""},
+		{"the wrong pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g4D 0D; mov(8) g7D g5D { I@1 };", "reads g5"},
+		{"the right pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g4D 0D; mov(8) g7D g5D { F@1 };", ""},
+		{"overtaking another pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g6D 0D;", "writes g6"},
+	} {
+		p := asmtest.Parse(t, c.text+epilogue)
+		p.Annotated, p.WorkgroupSize = true, [3]int{8, 1, 1}
+		err := New(p).RunWorkgroup(&machine.Bindings{}, machine.Workgroup{})
+		if (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) {
+			t.Errorf("%s: got %v, want %q", c.name, err, c.fault)
+		}
+	}
+}
