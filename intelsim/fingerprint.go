@@ -16,6 +16,3 @@ func (v *Variant) Fingerprint() uint64 {
 	}
 	return hash.Sum64()
 }
-
-// ScratchBytes returns the scratch memory that a thread needs.
-func (v *Variant) ScratchBytes() int { return v.program.ScratchSize }

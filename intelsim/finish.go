@@ -14,6 +14,7 @@ import (
 	"nirlab/intelsim/internal/scoreboard"
 	"nirlab/intelsim/internal/selection"
 	"nirlab/intelsim/internal/validate"
+	"nirlab/internal/ir"
 	"nirlab/internal/switches"
 )
 
@@ -104,7 +105,7 @@ const widthSlack = 8
 func (j *job) place(v *Variant, spilling spillPolicy) error {
 	p := v.program
 	j.ranges.Compute(p)
-	v.tooCrowdedToWiden = p.Stage == eu.Fragment && p.Width < simd32 && j.ranges.CarriedIfDoubled(p) > eu.GRFCount+widthSlack
+	v.tooCrowdedToWiden = p.Stage == ir.Fragment && p.Width < simd32 && j.ranges.CarriedIfDoubled(p) > eu.GRFCount+widthSlack
 	j.scheduler.Prepare(p, &j.ranges)
 	var moved, fits bool
 	for _, mode := range j.modes() {

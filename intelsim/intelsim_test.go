@@ -111,18 +111,15 @@ func TestTheListingAgreesWithTheFigures(t *testing.T) {
 		t.Errorf("the longest stall is %d cycles, so nothing waits for the sampler", longestStall)
 	}
 	var peak int32
-	var spills, fills int
+	var marks int
 	for _, p := range v.Pressure {
 		peak = max(peak, p.Registers)
-		if p.Spill {
-			spills++
-		}
-		if p.Fill {
-			fills++
+		if p.Scratch {
+			marks++
 		}
 	}
-	if peak < intelsim.Registers-4 || peak > intelsim.Registers || spills != v.Spills || fills != v.Fills {
-		t.Errorf("the pressure peaks at %d, with %d:%d marks: %v", peak, spills, fills, v)
+	if peak < intelsim.Registers-4 || peak > intelsim.Registers || marks != v.Spills+v.Fills {
+		t.Errorf("the pressure peaks at %d, with %d marks: %v", peak, marks, v)
 	}
 	if units := v.Units(); !slices.Contains(units, intelsim.UnitLoad{Unit: "sampler", Cycles: 16}) {
 		t.Errorf("got %v", units)
@@ -162,5 +159,23 @@ func TestEveryStepIsASwitchThatCanBeListedAndFinished(t *testing.T) {
 	want := []string{"schedule_instructions", "assign_regs", "bank_conflicts", "schedule_post", "lower_scoreboard", "generate_code"}
 	if passes[0] != "select_instructions" || !slices.Equal(passes[len(passes)-len(want):], want) {
 		t.Errorf("got %v", passes)
+	}
+}
+
+// A width is not tried if what crosses between blocks cannot fit. No width that fits may be lost so.
+func TestNoWidthThatFitsIsSkipped(t *testing.T) {
+	kept := 0
+	for values := 52; values <= 72; values += 2 {
+		shader := fragmentShader(crowded(values))
+		fits := summary(compile(t, "a.frag", shader, intelsim.Config{Width: 16})) == "16"
+		if got := summary(compile(t, "a.frag", shader, intelsim.Config{})); strings.Contains(got, "16") != fits {
+			t.Errorf("%d values get widths %s, and SIMD16 fits: %v", values, got, fits)
+		}
+		if fits {
+			kept++
+		}
+	}
+	if kept == 0 || kept > 10 {
+		t.Errorf("%d shaders fit, so the limit is not among them", kept)
 	}
 }

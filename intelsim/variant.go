@@ -1,41 +1,12 @@
 package intelsim
 
 import (
-	"fmt"
-
 	"nirlab/intelsim/internal/asm"
-	"nirlab/intelsim/internal/compact"
-	"nirlab/intelsim/internal/emit"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/execute"
 	"nirlab/intelsim/internal/timing"
-	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
-
-// Stats is what shader-db records of a program.
-type Stats struct {
-	Stage        string // "VS", "FS" or "CS"
-	Width        int
-	Instructions int
-	Loops        int
-	Cycles       int
-	Spills       int
-	Fills        int
-	Sends        int    // without the spills and fills
-	Mode         string // the scheduler's heuristic
-	Promoted     int    // constants that were moved into registers
-	// Bytes of code, without and with compaction.
-	Bytes, CompactedBytes int
-}
-
-// String returns Mesa's line, as it follows "path - " in a shader-db log.
-func (s Stats) String() string {
-	return fmt.Sprintf("%s SIMD%d shader: %d inst, %d loops, %d cycles, %d:%d spills:fills, %d sends, "+
-		"scheduled with mode %s, Promoted %d constants, compacted %d to %d bytes.",
-		s.Stage, s.Width, s.Instructions, s.Loops, s.Cycles, s.Spills, s.Fills, s.Sends,
-		s.Mode, s.Promoted, s.Bytes, s.CompactedBytes)
-}
 
 // Variant is a shader compiled for one SIMD width.
 type Variant struct {
@@ -57,9 +28,8 @@ const Registers = eu.GRFCount
 
 // Pressure is the occupied registers after one instruction.
 type Pressure struct {
-	Registers   int32
-	SourceLine  int32
-	Spill, Fill bool // the instruction writes or reads scratch memory
+	Registers int32
+	Scratch   bool // the instruction is a spill or a fill
 }
 
 // Line is one line of a listing.
@@ -127,33 +97,9 @@ func (v *Variant) throughput() float64 { return v.estimate.Throughput(v.Width) }
 func (v *Variant) recordPressure(registers []int32) {
 	v.Pressure = make([]Pressure, len(registers))
 	for at, count := range registers {
-		in := &v.program.Insts[at]
-		scratch := in.Msg.Space == eu.SpaceScratch
-		v.Pressure[at] = Pressure{count, in.Line, scratch && in.HasSideEffects(), scratch && in.IsVolatile()}
+		v.Pressure[at] = Pressure{count, v.program.Insts[at].Msg.Space == eu.SpaceScratch}
 	}
 }
 
-// generate makes the final instructions, and counts them. As in Mesa, cycles are
-// estimated just before, when each expansion is still one instruction.
-func (v *Variant) generate() {
-	p := v.program
-	v.estimate = timing.Measure(p)
-	v.origins = emit.Expand(p)
-	v.Bytes, v.CompactedBytes = compact.Run(p)
-	v.Stage, v.Width, v.Cycles = ir.Stage(p.Stage).Abbrev(), p.Width, v.estimate.Cycles
-	v.Spills, v.Fills, v.Promoted = p.Spills, p.Fills, p.Promoted
-	for at := range p.Insts {
-		in := &p.Insts[at]
-		// A nop is an erratum's padding, which Mesa leaves out of the count.
-		if in.IsEncoded() && in.Op != eu.Nop {
-			v.Instructions++
-		}
-		switch in.Op {
-		case eu.While:
-			v.Loops++
-		case eu.Send:
-			v.Sends++
-		}
-	}
-	v.Sends = max(v.Sends-v.Spills-v.Fills, 0)
-}
+// ScratchBytes returns the scratch memory that a thread needs.
+func (v *Variant) ScratchBytes() int { return v.program.ScratchSize }

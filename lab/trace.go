@@ -205,7 +205,7 @@ func (t *Trace) Profile(stage, variant string) experiment.Profile {
 	profile := experiment.Profile{Registers: intelsim.Registers}
 	for i, pressure := range compiled.Pressure {
 		profile.Live = append(profile.Live, int(pressure.Registers))
-		if pressure.Spill || pressure.Fill {
+		if pressure.Scratch {
 			profile.Scratch = append(profile.Scratch, i)
 		}
 	}

@@ -82,7 +82,7 @@ func padded(text string, column int) string {
 }
 
 // SyncNames spells the functions of the sync instruction.
-var SyncNames = [...]string{eu.SyncNop: "nop", eu.SyncAllRead: "allrd", eu.SyncAllWrite: "allwr", eu.SyncBarrier: "bar"}
+var SyncNames = [...]string{eu.SyncNop: "nop", eu.SyncAllWrite: "allwr", eu.SyncBarrier: "bar"}
 
 // HaltTargetName tells the halt where channels resume from other halts, until
 // the program is final.
@@ -141,7 +141,7 @@ func (pr *printer) operands(i int) []string {
 }
 
 // PipeNames spells the pipes, as prefixes of a scoreboard distance.
-var PipeNames = [...]string{eu.PipeFloat: "F", eu.PipeInt: "I", eu.PipeLong: "L", eu.PipeAll: "A"}
+var PipeNames = [...]string{eu.PipeFloat: "F", eu.PipeInt: "I", eu.PipeAll: "A"}
 
 // TokenSuffixes spells what an instruction does with a scoreboard token.
 var TokenSuffixes = [...]string{eu.TokenSrc: ".src", eu.TokenDst: ".dst", eu.TokenSet: ""}
@@ -170,7 +170,7 @@ func (pr *printer) options(in *eu.Inst) string {
 	say(in.SWSB.Mode != eu.TokenNone, "$%d%s", in.SWSB.Token, TokenSuffixes[in.SWSB.Mode])
 	say(in.Header != 0, "header=%d", in.Header)
 	say(in.Compacted, "compacted")
-	say(in.AccWrite, "AccWrEnable")
+	say(in.UsesAccumulator(), "AccWrEnable")
 	say(in.EOT(), "EOT")
 	return strings.Join(words, " ") + " };"
 }

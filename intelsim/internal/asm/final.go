@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
 )
 
 // Final lists a finished program as a disassembler would: with jump targets,
@@ -11,8 +12,10 @@ import (
 func Final(p *eu.Program, cycles []int) []Line {
 	jumps := findLabels(p.Insts)
 	pr := printer{program: p, labels: &jumps}
-	for first, block := 0, 0; first < len(p.Insts); block++ {
-		end := blockEnd(p.Insts, first)
+	var graph flow.Graph
+	graph.Build(p.Insts)
+	for block, b := range graph.Blocks {
+		first, end := int(b.Start), int(b.End)
 		total := 0
 		for _, c := range cycles[first:end] {
 			total += c
@@ -27,25 +30,10 @@ func Final(p *eu.Program, cycles []int) []Line {
 			}
 		}
 		pr.note("   END B%d", block)
-		first = end
 	}
 	return pr.lines
 }
 
 func (pr *printer) note(format string, args ...any) {
 	pr.lines = append(pr.lines, Line{fmt.Sprintf(format, args...), NoInst})
-}
-
-// blockEnd returns the index after the block that starts at first. An endif
-// starts a block, a loop's head is one, and other control flow ends one.
-func blockEnd(insts []eu.Inst, first int) int {
-	for i := first; i < len(insts); i++ {
-		switch op := insts[i].Op; {
-		case (op == eu.EndIf || op == eu.Do) && i > first:
-			return i
-		case op != eu.EndIf && op.Is(eu.ControlFlow):
-			return i + 1
-		}
-	}
-	return len(insts)
 }

@@ -2,9 +2,7 @@ package asm
 
 import (
 	"fmt"
-	"math"
 	"strconv"
-	"strings"
 
 	"nirlab/intelsim/internal/eu"
 )
@@ -114,27 +112,8 @@ func immediate(r eu.Reg) string {
 		return fmt.Sprintf("%#xF  /* %sF */", r.Bits(), shortFloat(r.Float()))
 	case eu.UW, eu.UB, eu.HF:
 		return fmt.Sprintf("0x%04x%s", r.Bits(), r.Type)
-	case eu.VF:
-		return fmt.Sprintf("%#xVF /* [%s]VF */", r.Bits(), vectorFloats(uint32(r.Bits())))
 	}
 	return fmt.Sprintf("0x%08x%s", r.Bits(), r.Type)
 }
 
 func shortFloat(f float32) string { return strconv.FormatFloat(float64(f), 'g', 6, 32) }
-
-// vectorFloats decodes four floats of a sign, three exponent bits biased by 3, and four mantissa bits.
-func vectorFloats(bits uint32) string {
-	var parts []string
-	for range 4 {
-		value := 0.0
-		if bits&0x7f != 0 {
-			value = math.Ldexp(1+float64(bits&0xf)/16, int(bits>>4&7)-3)
-		}
-		if bits&0x80 != 0 {
-			value = -value
-		}
-		parts = append(parts, shortFloat(float32(value))+"F")
-		bits >>= 8
-	}
-	return strings.Join(parts, ", ")
-}

@@ -89,7 +89,7 @@ func (e *encoder) control(in *eu.Inst) control {
 		when(in.Pred != eu.PredNone, predicated) | when(in.Pred > eu.PredNormal, grouped) | when(in.Invert, inverted)
 	// What is left out here has a field of its own in the compact form.
 	c |= when(e.version >= ivyBridgeVersion, control(in.FlagSub)*f01)
-	return c | when(e.isXe(), control(in.Cond)*cond1|when(in.WritesAccumulator(), accWrite))
+	return c | when(e.isXe(), control(in.Cond)*cond1|when(in.UsesAccumulator(), accWrite))
 }
 
 var files = [...]kind{eu.GRF: grf, eu.ARF: arf, eu.MRF: mrf, eu.Imm: imm}

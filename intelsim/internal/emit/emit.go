@@ -7,12 +7,13 @@ import (
 	"slices"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/ir"
 )
 
 // Start adds what a thread must begin with, before scheduling. Fused EUs
 // need a first instruction that has the thread's whole mask, or none.
 func Start(p *eu.Program) {
-	if p.Stage == eu.Compute && p.Platform.ThreadIDInG0 {
+	if p.Stage == ir.Compute && p.Platform.ThreadIDInG0 {
 		findPushConstants(p)
 	}
 	first := &p.Insts[0]
@@ -67,7 +68,7 @@ func (e *emitter) instruction(in *eu.Inst) {
 		b.Unmasked(1).Emit(eu.Nop, eu.Reg{})
 	}
 	e.halts = e.halts || in.Op == eu.Halt
-	e.usesAccumulator = e.usesAccumulator || in.WritesAccumulator() || in.Dst.IsArch(eu.ARFAccumulator)
+	e.usesAccumulator = e.usesAccumulator || in.UsesAccumulator() || in.Dst.IsArch(eu.ARFAccumulator)
 	switch {
 	case in.Op == eu.Send:
 		e.send(b, *in)

@@ -8,6 +8,7 @@ import (
 	"nirlab/intelsim/internal/asm/asmtest"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/internal/golden"
+	"nirlab/internal/ir"
 	"nirlab/internal/switches"
 )
 
@@ -33,9 +34,9 @@ func TestExpansions(t *testing.T) {
 func TestOnlyComputeOnDG2FindsItsPushConstants(t *testing.T) {
 	for _, test := range []struct {
 		platform string
-		stage    eu.Stage
+		stage    ir.Stage
 		first    eu.Op
-	}{{"dg2", eu.Compute, eu.And}, {"dg2", eu.Fragment, eu.Mov}, {"tgl", eu.Compute, eu.Mov}} {
+	}{{"dg2", ir.Compute, eu.And}, {"dg2", ir.Fragment, eu.Mov}, {"tgl", ir.Compute, eu.Mov}} {
 		p := asmtest.Parse(t, ".platform "+test.platform+"\nmov(8) g2F g3F;")
 		p.Stage = test.stage
 		if Start(p); p.Insts[0].Op != test.first {

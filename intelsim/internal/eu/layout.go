@@ -67,9 +67,9 @@ type FieldKind uint8
 const (
 	// URBHandles is one register that a vertex thread passes to its URB writes.
 	URBHandles FieldKind = iota
-	// PixelQuads is one register. Dwords 2 to 5 have each quad's upper-left x and y as two words; the low word
-	// of dword 7 has the covered pixels. A quad is upper left, upper right, lower
-	// left, lower right.
+	// PixelQuads is one register. Dwords 2 to 5 have each quad's upper-left x and y
+	// as two words; the low word of dword 7 has the covered pixels. A quad is upper
+	// left, upper right, lower left, lower right.
 	PixelQuads
 	// Barycentric is a register of i, then one of j, per 8 channels.
 	Barycentric
@@ -100,4 +100,15 @@ type Field struct {
 	Mode  BarycentricMode
 	Group uint8
 	Reg   uint8
+}
+
+// Field returns the register of a delivered value for the channels from group on.
+// It is no operand if the thread is not given that value.
+func (l *Layout) Field(kind FieldKind, mode BarycentricMode, group int, t Type) Reg {
+	for _, f := range l.Fields {
+		if f.Kind == kind && f.Mode == mode && int(f.Group) == group&^(FieldWidth-1) {
+			return Fixed(int(f.Reg), t)
+		}
+	}
+	return Reg{}
 }

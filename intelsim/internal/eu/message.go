@@ -21,15 +21,16 @@ type Kind uint8
 
 // The message kinds.
 const (
-	NoMessage Kind = iota
+	NoMessage Kind = iota // the instruction is no send
 	// Sample takes the parameters that Message.Params lists; missing trailing ones
 	// are 0. It returns Components values. Header dword 2 has the texel offsets,
 	// four signed bits each (u at bit 8, v at 4, r at 0), and the gather channel at
 	// bit 16.
 	Sample
 	// RenderWrite writes render target Surface. It takes the sample mask if
-	// SampleMask, as one register of words; red, green, blue and alpha; four more if DualSource; depth if Depth. Channels off
-	// in its predicate, or in the low word of header dword 15, are discarded.
+	// SampleMask, as one register of words; red, green, blue and alpha; four more if
+	// DualSource; depth if Depth. Channels off in its predicate, or in the low word of
+	// header dword 15, are discarded.
 	RenderWrite
 	// RenderRead returns the four components of render target Surface.
 	RenderRead
@@ -185,3 +186,7 @@ type Message struct {
 	Surface uint16
 	Offset  int32
 }
+
+// BlockLoadMRF is where Sandy Bridge builds the header of a block load of
+// uniforms. Such a load stays logical until the other messages are optimized.
+const BlockLoadMRF = 17

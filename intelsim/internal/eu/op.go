@@ -223,62 +223,16 @@ func (op Op) Sources() int { return ops[op].sources }
 // Is reports whether op has any of the traits.
 func (op Op) Is(traits Trait) bool { return ops[op].traits&traits != 0 }
 
-// Cond is a conditional modifier.
-type Cond uint8
-
-// The conditional modifiers.
-const (
-	CondNone Cond = iota
-	CondZ
-	CondNZ
-	CondG
-	CondGE
-	CondL
-	CondLE
-)
-
-var conds = [...]struct {
-	name             string
-	swapped, negated Cond
-}{
-	CondZ: {"z", CondZ, CondNZ}, CondNZ: {"nz", CondNZ, CondZ},
-	CondG: {"g", CondL, CondLE}, CondGE: {"ge", CondLE, CondL},
-	CondL: {"l", CondG, CondGE}, CondLE: {"le", CondGE, CondG},
+// Nesting returns how the opcode changes the depth of control flow.
+func (op Op) Nesting() int {
+	switch op {
+	case If, Do:
+		return 1
+	case EndIf, While:
+		return -1
+	}
+	return 0
 }
 
-func (c Cond) String() string { return conds[c].name }
-
-// Swapped returns the condition that holds with the operands exchanged.
-func (c Cond) Swapped() Cond { return conds[c].swapped }
-
-// Negated returns the opposite condition, for operands that are not NaN.
-func (c Cond) Negated() Cond { return conds[c].negated }
-
-// Pred says how flag bits enable a channel.
-type Pred uint8
-
-// The predicates. Any combines each aligned group of that many flag bits.
-const (
-	PredNone Pred = iota
-	PredNormal
-	PredAny4
-	PredAny8
-	PredAny16
-	PredAny32
-)
-
-var preds = [...]struct {
-	name  string
-	group int
-}{
-	PredNone: {"", 1}, PredNormal: {"", 1},
-	PredAny4: {"any4h", 4}, PredAny8: {"any8h", 8}, PredAny16: {"any16h", 16}, PredAny32: {"any32h", 32},
-}
-
-func (p Pred) String() string { return preds[p].name }
-
-// GroupSize returns how many adjacent flag bits decide for one channel.
-func (p Pred) GroupSize() int { return preds[p].group }
-
-// PredAny returns the predicate that holds when any of width channels is set.
-func PredAny(width int) Pred { return PredAny8 + Pred(width/16) }
+// IsDerivative reports whether op subtracts within quads.
+func (op Op) IsDerivative() bool { return op >= DdxCoarse && op <= DdyFine }

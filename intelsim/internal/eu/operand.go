@@ -28,8 +28,6 @@ func (t Type) computed() Type {
 		return W
 	case UB, UV:
 		return UW
-	case VF:
-		return F
 	}
 	return t
 }
@@ -38,9 +36,6 @@ func (t Type) computed() Type {
 func (in *Inst) IsRawMove() bool {
 	return in.Op == Mov && in.Dst.Type == in.Src[0].Type && !in.Saturate && !in.Src[0].HasModifiers()
 }
-
-// IsDerivative reports whether op subtracts within quads.
-func (op Op) IsDerivative() bool { return op >= DdxCoarse && op <= DdyFine }
 
 // ReadsPerChannel reports whether each channel takes from source i just the one
 // element that the source's region gives it.
@@ -83,6 +78,3 @@ func (p *Program) TakesRegion(in *Inst, src Reg) bool {
 	}
 	return true
 }
-
-// ByteStride returns the bytes from one element of a row to the next.
-func (r *Reg) ByteStride() int { return int(r.Stride) * r.Type.Size() }

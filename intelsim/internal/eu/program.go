@@ -5,23 +5,14 @@ import (
 	"slices"
 
 	"nirlab/intelsim/internal/platform"
-)
-
-// Stage is the kind of thread that runs a program.
-type Stage uint8
-
-// The stages.
-const (
-	Vertex Stage = iota
-	Fragment
-	Compute
+	"nirlab/internal/ir"
 )
 
 // Program is one shader at one SIMD width. Control flow is structured: If, Else,
 // EndIf, Do and While nest properly in Insts.
 type Program struct {
 	Platform *platform.Platform
-	Stage    Stage
+	Stage    ir.Stage
 	Width    int // channels of a thread: 8, 16 or 32
 	Insts    []Inst
 	VGRFSize []int32 // registers in each virtual register
@@ -60,21 +51,6 @@ func (p *Program) Copy() *Program {
 	c.spare, c.emitted = nil, nil
 	c.Insts, c.VGRFSize, c.operands = slices.Clone(p.Insts), slices.Clone(p.VGRFSize), slices.Clone(p.operands)
 	return &c
-}
-
-// RemoveNops deletes the instructions whose opcode a pass has set to Nop.
-func (p *Program) RemoveNops() {
-	kept := 0
-	for i := range p.Insts {
-		if p.Insts[i].Op == Nop {
-			continue
-		}
-		if kept != i {
-			p.Insts[kept] = p.Insts[i]
-		}
-		kept++
-	}
-	p.Insts = p.Insts[:kept]
 }
 
 // SampleMaskFlag returns the flag subregister whose bits, from there on, are the

@@ -1,7 +1,5 @@
 package eu
 
-import "math"
-
 // Sizes of the register file.
 const (
 	RegSize  = 32  // bytes in a register
@@ -37,66 +35,6 @@ const (
 	ARFNotification       // n0
 )
 
-// Type is the data type of an operand.
-type Type uint8
-
-// The types. V and UV are immediates of eight 4-bit integers, and VF one of
-// four 8-bit floats; they repeat across the channels.
-const (
-	UD Type = iota
-	D
-	F
-	UW
-	W
-	HF
-	UB
-	B
-	UQ
-	Q
-	V
-	UV
-	VF
-)
-
-var types = [...]struct {
-	name   string
-	size   int
-	signed bool
-}{
-	UD: {"UD", 4, false}, D: {"D", 4, true}, F: {"F", 4, true},
-	UW: {"UW", 2, false}, W: {"W", 2, true}, HF: {"HF", 2, true},
-	UB: {"UB", 1, false}, B: {"B", 1, true}, UQ: {"UQ", 8, false}, Q: {"Q", 8, true},
-	V: {"V", 2, true}, UV: {"UV", 2, false}, VF: {"VF", 4, true},
-}
-
-func (t Type) String() string { return types[t].name }
-
-// Size returns the bytes of one element.
-func (t Type) Size() int { return types[t].size }
-
-// IsFloat reports whether t is a floating-point type.
-func (t Type) IsFloat() bool { return t == F || t == HF || t == VF }
-
-// IsSigned reports whether t has negative values.
-func (t Type) IsSigned() bool { return types[t].signed }
-
-// IntType returns the integer type of the given size in bytes.
-func IntType(size int, signed bool) Type {
-	t := UD
-	switch size {
-	case 1:
-		t = UB
-	case 2:
-		t = UW
-	case 8:
-		t = UQ
-	}
-	if signed {
-		t++
-	}
-	return t
-}
-
 // Reg is an operand. It is comparable, and its zero value is no operand.
 //
 // Channel c is the element c*Stride when Width is 0, and the element
@@ -131,49 +69,6 @@ func Null(t Type) Reg { return Arch(ARFNull, t) }
 
 // Flag returns a 16-bit flag subregister: 0 is f0.0, 1 is f0.1, 2 is f1.0.
 func Flag(sub int) Reg { return Arch(ARFFlag, UW).Component(sub) }
-
-// ImmOf returns an immediate with the given bits, cut to the type's size.
-func ImmOf(t Type, bits uint64) Reg {
-	if size := t.Size(); size < 8 && t != V && t != UV {
-		bits &= 1<<(8*size) - 1
-	} else if size < 8 {
-		bits &= math.MaxUint32
-	}
-	return Reg{File: Imm, Type: t, Nr: int32(bits), Offset: int32(bits >> 32)}
-}
-
-// ImmF returns a float immediate.
-func ImmF(f float32) Reg { return ImmOf(F, uint64(math.Float32bits(f))) }
-
-// ImmD returns a signed immediate.
-func ImmD(n int32) Reg { return ImmOf(D, uint64(n)) }
-
-// ImmUD returns an unsigned immediate.
-func ImmUD(n uint32) Reg { return ImmOf(UD, uint64(n)) }
-
-// ImmW returns a signed 16-bit immediate.
-func ImmW(n int16) Reg { return ImmOf(W, uint64(n)) }
-
-// ImmUW returns an unsigned 16-bit immediate.
-func ImmUW(n uint16) Reg { return ImmOf(UW, uint64(n)) }
-
-// Bits returns an immediate's bits, zero-extended.
-func (r *Reg) Bits() uint64 { return uint64(uint32(r.Nr)) | uint64(uint32(r.Offset))<<32 }
-
-// Int returns an integer immediate's value, extended as its type says.
-func (r Reg) Int() int64 {
-	if !r.Type.IsSigned() {
-		return int64(r.Bits())
-	}
-	unused := 64 - 8*r.Type.Size()
-	return int64(r.Bits()) << unused >> unused
-}
-
-// Float returns the value of an immediate of type F.
-func (r Reg) Float() float32 { return math.Float32frombits(uint32(r.Nr)) }
-
-// IsZero reports whether r is an immediate with no bit set.
-func (r *Reg) IsZero() bool { return r.File == Imm && r.Bits() == 0 }
 
 // IsArch reports whether r is the given architecture register.
 func (r *Reg) IsArch(nr int32) bool { return r.File == ARF && r.Nr == nr }
@@ -305,3 +200,6 @@ func Contains(outer Reg, outerSize int, inner Reg, innerSize int) bool {
 
 // RegsFor returns the registers needed to hold a number of bytes.
 func RegsFor(bytes int) int { return int(uint(bytes+RegSize-1) / RegSize) }
+
+// ByteStride returns the bytes from one element of a row to the next.
+func (r *Reg) ByteStride() int { return int(r.Stride) * r.Type.Size() }

@@ -72,3 +72,18 @@ func (p *Program) ForOperands(file File, visit func(*Reg)) {
 		}
 	}
 }
+
+// RemoveNops deletes the instructions whose opcode a pass has set to Nop.
+func (p *Program) RemoveNops() {
+	kept := 0
+	for i := range p.Insts {
+		if p.Insts[i].Op == Nop {
+			continue
+		}
+		if kept != i {
+			p.Insts[kept] = p.Insts[i]
+		}
+		kept++
+	}
+	p.Insts = p.Insts[:kept]
+}

@@ -27,7 +27,3 @@ func (b Builder) SetBlockAddress(header Reg, address int) {
 func (b Builder) ScratchHeader() Reg {
 	return b.Unmasked(8).Value(ScratchHeader, UD, Fixed(0, UD))
 }
-
-// BlockLoadMRF is where Sandy Bridge builds the header of a block load of
-// uniforms. Such a load stays logical until the other messages are optimized.
-const BlockLoadMRF = 17

@@ -121,8 +121,8 @@ func (t *thread) computeFloats(s *step, channels span, chosen uint32) (holds uin
 
 // plane evaluates PLN, whose second source has a register of i, then one of j, per 8 channels.
 func (t *thread) plane(s *step, c int) float32 {
-	const perReg = eu.RegSize / dwordSize
-	at := func(base, dword int) float32 { return math.Float32frombits(t.regs.dword(base + dword*dwordSize)) }
+	const perReg = eu.DwordsPerReg
+	at := func(base, dword int) float32 { return math.Float32frombits(t.regs.dword(base + dword*eu.DwordSize)) }
 	equation, i := s.src[0].base, c/perReg*2*perReg+c%perReg
 	return fp.FMA(at(s.src[1].base, i), at(equation, 0), fp.FMA(at(s.src[1].base, i+perReg), at(equation, 1), at(equation, 3)))
 }

@@ -13,7 +13,7 @@ const scratchBase = 0x00abc400
 // newDispatch prepares the registers that every thread of a call starts with.
 func (e *executor) newDispatch(b *machine.Bindings) *dispatch {
 	d := &dispatch{bindings: b}
-	for at := 0; at < fileSize; at += dwordSize {
+	for at := 0; at < fileSize; at += eu.DwordSize {
 		d.initial.setDword(at, poison)
 	}
 	clear(d.initial[:grfAt(e.PayloadRegs, 0)])
@@ -21,9 +21,9 @@ func (e *executor) newDispatch(b *machine.Bindings) *dispatch {
 	at := grfAt(e.PushStart, 0)
 	for _, r := range e.Push {
 		block := b.UniformBuffer(uint32(r.Block))
-		for offset := r.Offset; offset < r.Offset+r.Regs*eu.RegSize; offset += dwordSize {
+		for offset := r.Offset; offset < r.Offset+r.Regs*eu.RegSize; offset += eu.DwordSize {
 			d.initial.setDword(at, block.Load(uint32(offset)))
-			at += dwordSize
+			at += eu.DwordSize
 		}
 	}
 	return d
@@ -50,7 +50,7 @@ func (e *executor) ShadeVertices(b *machine.Bindings, vertices []machine.Vertex)
 func (t *thread) deliverVertex(c int) {
 	v := &t.vertices[c]
 	handles := t.Field(eu.URBHandles, 0, 0, eu.UD)
-	t.regs.setDword(handles.Start()+c*dwordSize, firstURBHandle+uint32(c))
+	t.regs.setDword(handles.Start()+c*eu.DwordSize, firstURBHandle+uint32(c))
 	for slot, input := range t.Inputs {
 		var values [4]uint32
 		switch {
@@ -109,7 +109,7 @@ func (t *thread) deliverPrimitive(p *machine.Primitive) {
 		for _, plane := range planes {
 			for _, term := range [...]uint32{plane.DX, plane.DY, poison, plane.Origin} {
 				t.initial.setDword(at, term)
-				at += dwordSize
+				at += eu.DwordSize
 			}
 		}
 	}
@@ -148,7 +148,7 @@ func barycentricKind(linear bool) int {
 
 // setBarycentric writes a channel's coordinates as PLN reads them.
 func (t *thread) setBarycentric(base, c int, coordinates [2]float32) {
-	const perReg = eu.RegSize / dwordSize
+	const perReg = eu.DwordsPerReg
 	for i, value := range coordinates {
 		t.regs.setFloat(base+grfAt(c/perReg*2+i, c%perReg), value)
 	}

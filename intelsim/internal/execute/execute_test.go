@@ -50,7 +50,6 @@ func TestInstructions(t *testing.T) {
 		{"a region", "mov(8) g10D g2.1<4,2,0>D;", [8]int32{1, 1, 5, 5, 9, 9, 13, 13}},
 		{"a swizzle", "mov(8) g10D g2<4,4,1>.zwzwD;", [8]int32{2, 3, 2, 3, 6, 7, 6, 7}},
 		{"a vector of signed nibbles", "mov(8) g10D 0xf8700001V;", [8]int32{1, 0, 0, 0, 0, 7, -8, -1}},
-		{"a vector of small floats", "mov(8) g10D 0xb0403000VF;", [8]int32{0, 1, 2, -1, 0, 1, 2, -1}},
 		{"modifiers", "add(8) g5D g2D -4D; mov(8) g10D -(abs)g5D;", [8]int32{-4, -3, -2, -1, 0, -1, -2, -3}},
 		{"a complement", "and(8) g10D ~g2D 3D;", [8]int32{3, 2, 1, 0, 3, 2, 1, 0}},
 		{"the same bit on Haswell", ".platform hsw\nand(8) g10D -g2D 3D;", [8]int32{0, 3, 2, 1, 0, 3, 2, 1}},

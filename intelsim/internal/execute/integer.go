@@ -48,7 +48,7 @@ func (t *thread) wideResult(s *step, c int, x, y int64) int64 {
 	if s.Op == eu.Mach {
 		return (t.accumulator[c] + x*(y>>wordBits)<<wordBits) >> dwordBits
 	}
-	if !t.Platform.DwordMul && s.Src[0].Type.Size() == dwordSize && s.Src[1].Type.Size() == dwordSize {
+	if !t.Platform.DwordMul && s.Src[0].Type.Size() == eu.DwordSize && s.Src[1].Type.Size() == eu.DwordSize {
 		y = int64(uint16(y))
 	}
 	return x * y
@@ -158,7 +158,7 @@ func (t *thread) computeAddresses(s *step) {
 		for i := range s.NumSrc {
 			at := s.src[i].base + s.src[i].ChannelOffset(c)
 			if sum += uint64(t.regs.dword(at)); s.src[i].Type == eu.UQ {
-				sum += uint64(t.regs.dword(at+dwordSize)) << dwordBits
+				sum += uint64(t.regs.dword(at+eu.DwordSize)) << dwordBits
 			}
 		}
 		binary.LittleEndian.PutUint64(t.regs[s.dst.base+s.dst.ChannelOffset(c):], sum)

@@ -24,7 +24,7 @@ func (m *message) buffer() *machine.Buffer {
 			return &m.scratch
 		}
 		// An index past a private array must not reach the spills.
-		return &machine.Buffer{Words: m.scratch.Words[:m.PrivateSize/dwordSize]}
+		return &machine.Buffer{Words: m.scratch.Words[:m.PrivateSize/eu.DwordSize]}
 	}
 	return m.bindings.StorageBuffer(m.surface)
 }
@@ -42,7 +42,7 @@ func (m *message) accessBuffer() error {
 		address := m.value(0, c)
 		switch {
 		case m.Msg.DwordUnits:
-			address *= dwordSize
+			address *= eu.DwordSize
 		case m.Msg.WideAddress:
 			offset := (uint64(m.body[2*c]) | uint64(m.body[2*c+1])<<dwordBits) - eu.ConstantAddress
 			if offset >= uint64(memory.Size()) {
@@ -56,7 +56,7 @@ func (m *message) accessBuffer() error {
 			m.respond(c, values[:]...)
 		case eu.Store:
 			for n := range int(m.Msg.Components) {
-				memory.Store(address+uint32(n*dwordSize), m.value(1+n, c))
+				memory.Store(address+uint32(n*eu.DwordSize), m.value(1+n, c))
 			}
 		case eu.Atomic:
 			old := memory.Load(address)
@@ -69,7 +69,7 @@ func (m *message) accessBuffer() error {
 
 func loadDwords(memory *machine.Buffer, address uint32) (values machine.Texel) {
 	for n := range values {
-		values[n] = memory.Load(address + uint32(n*dwordSize))
+		values[n] = memory.Load(address + uint32(n*eu.DwordSize))
 	}
 	return values
 }
@@ -83,14 +83,14 @@ func (m *message) accessBlock(memory *machine.Buffer) {
 		address += m.body[0]
 	}
 	if m.Msg.Kind == eu.BlockLoad {
-		for at := 0; at < int(m.Written); at += dwordSize {
+		for at := 0; at < int(m.Written); at += eu.DwordSize {
 			m.regs.setDword(m.dst.base+at, memory.Load(address+uint32(at)))
 		}
 		return
 	}
 	for i, word := range m.body {
 		if m.channels>>(i%int(m.ExecSize))&1 != 0 {
-			memory.Store(address+uint32(i*dwordSize), word)
+			memory.Store(address+uint32(i*eu.DwordSize), word)
 		}
 	}
 }

@@ -9,10 +9,7 @@ import (
 	"nirlab/internal/fp"
 )
 
-const (
-	maxChannels = 32
-	dwordSize   = 4
-)
+const maxChannels = 32
 
 // A thread keeps all of its register files in one array.
 const (
@@ -54,8 +51,8 @@ func (r *registers) store(at, size int, v uint32) {
 	}
 }
 
-func grfAt(nr, dword int) int        { return nr*eu.RegSize + dword*dwordSize }
-func archAt(nr int32, dword int) int { return archBase + int(nr)*archSize + dword*dwordSize }
+func grfAt(nr, dword int) int        { return nr*eu.RegSize + dword*eu.DwordSize }
+func archAt(nr int32, dword int) int { return archBase + int(nr)*archSize + dword*eu.DwordSize }
 
 // operand is a register operand with its place in a thread's registers.
 type operand struct {
@@ -128,7 +125,7 @@ func (t *thread) fetch(o *operand, channels span, out *[maxChannels]uint32) {
 	}
 }
 
-// immediateElement returns channel c of an immediate, a vector's widened to a word or a float.
+// immediateElement returns channel c of an immediate, a vector's widened to a word.
 func immediateElement(r eu.Reg, c int) uint32 {
 	bits := uint32(r.Bits())
 	switch r.Type {
@@ -136,14 +133,6 @@ func immediateElement(r eu.Reg, c int) uint32 {
 		return bits >> (c % 8 * 4) & 0xf
 	case eu.V:
 		return uint32(int32(bits>>(c%8*4)) << 28 >> 28)
-	case eu.VF:
-		// A sign, three bits of exponent with a bias of 3, and four of fraction.
-		const rebias = (127 - 3) << 23
-		small := bits >> (c % 4 * 8)
-		if small&0x7f == 0 {
-			return small & 0x80 << 24
-		}
-		return small&0x80<<24 | (small&0x7f<<19 + rebias)
 	}
 	return bits
 }
@@ -175,7 +164,7 @@ func (t *thread) readInts(s *step, i int, channels span) *[maxChannels]int64 {
 		} else if o.Negate {
 			n = -n
 		}
-		if out[c] = n; o.Type.Size() == dwordSize {
+		if out[c] = n; o.Type.Size() == eu.DwordSize {
 			out[c] = extend(uint32(n), o.Type)
 		}
 	}
@@ -197,7 +186,7 @@ func (t *thread) readFloats(s *step, i int, channels span) *[maxChannels]float32
 	for c := channels.first; c < channels.end; c++ {
 		bits := t.bits[c]
 		switch o.Type {
-		case eu.F, eu.VF:
+		case eu.F:
 		case eu.HF:
 			bits = fp.Bits(float32(fp.Decode(16, uint64(bits))))
 		default:

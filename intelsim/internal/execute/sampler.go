@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
 
@@ -76,10 +77,10 @@ func (m *message) readTexture(texture *machine.Texture, p *params, c int) machin
 
 // lookup returns a filtered read's arguments, all but its level of detail.
 func (m *message) lookup(p *params) machine.Lookup {
-	const controlDword, channelShift = 2, 16
+	const channelShift = 16
 	var control uint32
 	if len(m.header) > 0 {
-		control = m.header[controlDword]
+		control = m.header[eu.SamplerControlDword]
 	}
 	op := m.Msg.Sample
 	lookup := machine.Lookup{
@@ -99,7 +100,7 @@ func (m *message) lookup(p *params) machine.Lookup {
 // quadLod returns the level of detail of channel c's quad, from the coordinates of
 // all four channels, enabled or not.
 func (m *message) quadLod(texture *machine.Texture, c int) float32 {
-	if m.Stage != eu.Fragment {
+	if m.Stage != ir.Fragment {
 		return 0
 	}
 	var coordinates [machine.QuadLanes][4]float32

@@ -11,9 +11,7 @@ import (
 )
 
 // maxMessageDwords holds the two longest payloads.
-const maxMessageDwords = 2 * 16 * dwordsPerReg
-
-const dwordsPerReg = eu.RegSize / dwordSize
+const maxMessageDwords = 2 * 16 * eu.DwordsPerReg
 
 // message is a send in progress. Its payload is a copy, so the response may land on it.
 type message struct {
@@ -28,11 +26,11 @@ func (t *thread) send(s *step) error {
 	var payload [maxMessageDwords]uint32
 	words := payload[:0]
 	for i, regs := range [...]uint8{s.Msg.Length, s.Msg.Length2} {
-		for at := range int(regs) * dwordsPerReg {
-			words = append(words, t.regs.dword(s.src[i].base+at*dwordSize))
+		for at := range int(regs) * eu.DwordsPerReg {
+			words = append(words, t.regs.dword(s.src[i].base+at*eu.DwordSize))
 		}
 	}
-	header := min(int(s.Header)*dwordsPerReg, len(words))
+	header := min(int(s.Header)*eu.DwordsPerReg, len(words))
 	m := message{t, s, words[:header], words[header:], t.active(s) & t.predicate(s), uint32(s.Msg.Surface)}
 	if s.Msg.Space != eu.SpaceScratch && s.Msg.Kind != eu.Interpolate {
 		m.surface += m.descriptorSurface()
@@ -89,7 +87,7 @@ func (m *message) each() iter.Seq[int] {
 }
 
 // valueDwords returns the dwords that one value takes, in whole registers.
-func (m *message) valueDwords() int { return max(int(m.ExecSize), dwordsPerReg) }
+func (m *message) valueDwords() int { return max(int(m.ExecSize), eu.DwordsPerReg) }
 
 // value returns channel c of the n-th value after the header, or 0 past the payload's end.
 func (m *message) value(n, c int) uint32 {
@@ -109,7 +107,7 @@ func (m *message) values(first, count, c int) (values machine.Texel) {
 // respond returns values to channel c, as far as the response has room.
 func (m *message) respond(c int, values ...uint32) {
 	for n, value := range values {
-		if at := (n*m.valueDwords() + c) * dwordSize; at < int(m.Written) && !m.Dst.IsNull() {
+		if at := (n*m.valueDwords() + c) * eu.DwordSize; at < int(m.Written) && !m.Dst.IsNull() {
 			m.regs.setDword(m.dst.base+at, value)
 		}
 	}
@@ -126,7 +124,7 @@ func (m *message) renderWrite() {
 	}
 	var masks []uint32
 	if m.Msg.SampleMask {
-		masks, m.body = m.body[:dwordsPerReg], m.body[dwordsPerReg:]
+		masks, m.body = m.body[:eu.DwordsPerReg], m.body[eu.DwordsPerReg:]
 	}
 	m.rendered |= m.channels << m.Group
 	for c := range m.each() {

@@ -59,7 +59,7 @@ func (t *thread) start(channels int) {
 
 func fillWithPoison(b *machine.Buffer, size int) {
 	b.Words = b.Words[:0]
-	for range (size + dwordSize - 1) / dwordSize {
+	for range (size + eu.DwordSize - 1) / eu.DwordSize {
 		b.Words = append(b.Words, poison)
 	}
 }

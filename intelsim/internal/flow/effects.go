@@ -18,15 +18,6 @@ type Effect struct {
 // Reads returns the variables that an instruction reads.
 func (l *Liveness) Reads(e *Effect) []int32 { return l.reads[e.firstRead:e.endRead] }
 
-// FlagsKilled returns the flag bytes whose earlier value an instruction replaces.
-func FlagsKilled(in *eu.Inst) uint8 {
-	const channelsPerByte = 8
-	if in.Pred != eu.PredNone || in.ExecSize < channelsPerByte {
-		return 0
-	}
-	return in.FlagsWritten()
-}
-
 // listEffects decodes each operand once, for this analysis and for the passes
 // that use it. It leaves each span from the first mention to the last.
 func (l *Liveness) listEffects(p *eu.Program) {
@@ -60,7 +51,7 @@ func (l *Liveness) listEffects(p *eu.Program) {
 			}
 		}
 		if in.MayUseFlags() {
-			e.FlagsRead, e.FlagsKilled = in.FlagsRead(), FlagsKilled(in)
+			e.FlagsRead, e.FlagsKilled = in.FlagsRead(), in.FlagsKilled()
 		}
 	}
 	l.Effects, l.reads, l.Span = effects, reads, spans

@@ -11,11 +11,13 @@ import (
 // flags, and from SlotVirtual on the variables of Vars.
 const (
 	SlotMRF         = eu.GRFCount
-	SlotAddress     = SlotMRF + 24
+	SlotAddress     = SlotMRF + maxMRFs
 	SlotAccumulator = SlotAddress + 1
 	SlotFlag        = SlotAccumulator + 2
 	SlotVirtual     = SlotFlag + 8
 )
+
+const maxMRFs = 24
 
 // Role is the way in which an instruction touches a run of slots.
 type Role uint8
@@ -63,11 +65,11 @@ func (f *Footprint) Of(p *eu.Program, vars *Vars, in *eu.Inst) {
 	if first, limit := f.slots(vars, &in.Dst); first < limit {
 		f.Writes = append(f.Writes, Run{first, min(first+int32(in.RegsWritten()), limit), Operand})
 	}
-	if in.ReadsAccumulator() {
+	if in.UsesAccumulator() {
 		f.Reads = append(f.Reads, Run{SlotAccumulator, SlotFlag, Accumulator})
 	}
 	// Where PLN has a restriction, Mesa keeps the accumulator free for a LINE and MAC in its place.
-	if in.WritesAccumulator() || in.Op == eu.Pln && p.Platform.EvenPlanes {
+	if in.UsesAccumulator() || in.Op == eu.Pln && p.Platform.EvenPlanes {
 		f.Writes = append(f.Writes, Run{SlotAccumulator, SlotFlag, Accumulator})
 	}
 	if in.MayUseFlags() {

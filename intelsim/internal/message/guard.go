@@ -13,12 +13,7 @@ func GuardNoMask(p *eu.Program) bool {
 	depth, halted := 0, false
 	defer p.RemoveNops()
 	return p.Rewrite(eu.Any, func(b eu.Builder, at int, in *eu.Inst) {
-		switch in.Op {
-		case eu.If, eu.Do:
-			depth++
-		case eu.EndIf, eu.While:
-			depth--
-		case eu.Halt, eu.HaltTarget:
+		if depth += in.Op.Nesting(); in.Op == eu.Halt || in.Op == eu.HaltTarget {
 			halted = in.Op == eu.Halt
 		}
 		if (depth > 0 || halted) && isUnguarded(in) {
@@ -46,10 +41,8 @@ func flagsLiveBefore(p *eu.Program) []uint8 {
 		in := &p.Insts[i]
 		if in.Op.Is(eu.ControlFlow) {
 			live = 0
-		} else if in.Pred == eu.PredNone && in.ExecSize >= 8 {
-			live &^= in.FlagsWritten()
 		}
-		live |= in.FlagsRead()
+		live = live&^in.FlagsKilled() | in.FlagsRead()
 		before[i] = live
 	}
 	return before

@@ -1,6 +1,9 @@
 package message
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/ir"
+)
 
 const (
 	headerPixelMask = 7 // dword
@@ -72,7 +75,7 @@ func (l *lowering) memoryUnit() eu.Unit {
 
 // masksHelpers reports whether helper pixels must be kept from acting.
 func (l *lowering) masksHelpers() bool {
-	return l.program.Stage == eu.Fragment && l.Kind.HasSideEffects() && l.Space != eu.SpaceScratch
+	return l.program.Stage == ir.Fragment && l.Kind.HasSideEffects() && l.Space != eu.SpaceScratch
 }
 
 // livePixels returns the word whose bits are the live pixels of the send's 16 channels.

@@ -7,10 +7,11 @@ import (
 
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/platform"
+	"nirlab/internal/ir"
 )
 
 func newProgram(name string, width int) *eu.Program {
-	return &eu.Program{Platform: platform.Lookup(name), Stage: eu.Compute, Width: width}
+	return &eu.Program{Platform: platform.Lookup(name), Stage: ir.Compute, Width: width}
 }
 
 // sends describes a program's sends: the channels, then the registers of each payload and of the response.

@@ -9,7 +9,6 @@ const (
 	headerPolygon      = 9  // dword
 	headerLivePixels   = 15 // dword
 	renderWriteOnlyBit = 0xf << 11
-	colorComponents    = 4
 )
 
 func (l *lowering) renderWrite() {

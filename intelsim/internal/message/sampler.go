@@ -1,6 +1,9 @@
 package message
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/ir"
+)
 
 // The sampler header, and the descriptor.
 const (
@@ -112,7 +115,7 @@ func (l *lowering) sampleFromMRFs() {
 		l.header = 1
 	}
 	l.payload = messageRegister(samplerMRF-l.header, eu.F)
-	l.Length = uint8(l.header + v.n*l.b.ExecSize/8)
+	l.Length = uint8(l.header + v.n*l.b.ExecSize/eu.DwordsPerReg)
 }
 
 func (l *lowering) needsSamplerHeader() bool {
@@ -133,11 +136,11 @@ func (l *lowering) samplerHeader() eu.Reg {
 	one, header := l.b.Unmasked(1), l.b.Unmasked(8).Value(eu.Mov, eu.UD, threadHeader())
 
 	control := uint32(l.Offset)
-	if returned := int(l.logical.Written) / (4 * l.b.ExecSize); returned < 4 {
+	if returned := int(l.logical.Written) / (eu.DwordSize * l.b.ExecSize); returned < ir.MaxComps {
 		control |= (0xf << returned & 0xf) << responseMaskShift
 	}
 	// Only compute threads start with something in this dword.
-	if control != 0 || l.program.Stage == eu.Compute {
+	if control != 0 || l.program.Stage == ir.Compute {
 		one.Mov(header.Component(eu.SamplerControlDword), eu.ImmUD(control))
 	}
 
@@ -200,7 +203,7 @@ func inRegister(b eu.Builder, r eu.Reg) eu.Reg {
 
 // samplerPull loads uniforms at varying addresses as texels of a buffer.
 func (l *lowering) samplerPull() {
-	l.Length = uint8(l.b.ExecSize / 8)
+	l.Length = uint8(l.b.ExecSize / eu.DwordsPerReg)
 	if l.program.Platform.MRFs > 0 {
 		l.payload, l.header = messageRegister(pullMRF, eu.UD), 1
 		l.Length++

@@ -113,20 +113,3 @@ func (o *optimizer) foldShift(in *eu.Inst) bool {
 	o.toMove(in, eu.ImmOf(in.Dst.Type, uint64(value.Int())<<(count.Bits()%uint64(bits))))
 	return true
 }
-
-// foldLiveChannels replaces the search for an enabled channel with 0, as long as
-// no channel can have been turned off.
-func (o *optimizer) foldLiveChannels() bool {
-	if !legalize.StartsAtChannelZero(o.Program) {
-		return false
-	}
-	changed, depth := false, 0
-	for at := 0; at < len(o.Insts) && o.Insts[at].Op != eu.Halt; at++ {
-		in := &o.Insts[at]
-		if depth += nesting(in.Op); depth == 0 && in.Op == eu.FindLiveChannel {
-			o.toMove(in, eu.ImmOf(in.Dst.Type, 0))
-			in.NoMask, changed = true, true
-		}
-	}
-	return changed
-}

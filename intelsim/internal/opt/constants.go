@@ -138,7 +138,6 @@ func (o *optimizer) dominating(at, use int32) int32 {
 // packConstants gives each constant its place. Those that share a block and die
 // together share a register.
 func (o *optimizer) packConstants() {
-	const size = 4
 	pool, g := &o.constants, o.blocks()
 	if len(g.Blocks) > 1 {
 		slices.SortStableFunc(pool.list, func(a, b constant) int {
@@ -148,7 +147,7 @@ func (o *optimizer) packConstants() {
 	clear(pool.index)
 	var register eu.Reg
 	for i := range pool.list {
-		element := i % (eu.RegSize / size)
+		element := i % eu.DwordsPerReg
 		if element == 0 {
 			register = o.NewVGRF(1, eu.D)
 		}

@@ -92,7 +92,7 @@ func (o *optimizer) isExpression(in *eu.Inst) bool {
 		return false
 	}
 	if in.Dst.File != eu.VGRF && !in.Dst.IsNull() || in.IsPartialWrite() || in.Op.IsDerivative() || in.Op.Is(eu.ControlFlow) ||
-		in.HasSideEffects() || in.IsVolatile() || in.WritesAccumulator() || in.Op == eu.LoadPayload && o.copiesWholeRegister(in) {
+		in.HasSideEffects() || in.IsVolatile() || in.UsesAccumulator() || in.Op == eu.LoadPayload && o.copiesWholeRegister(in) {
 		return false
 	}
 	sources := o.Sources(in)
@@ -170,8 +170,6 @@ func (o *optimizer) sameSources(a, b *eu.Inst) (equal, negate bool) {
 	}
 	return true, false
 }
-
-func samePair(a, b, c, d eu.Reg) bool { return a == c && b == d || a == d && b == c }
 
 // copyResult emits a copy of everything that an instruction writes.
 func (o *optimizer) copyResult(b eu.Builder, in *eu.Inst, dst, src eu.Reg) {

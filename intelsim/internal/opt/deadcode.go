@@ -45,7 +45,7 @@ func dropResult(in *eu.Inst, liveFlags uint8) bool {
 	switch {
 	case in.Op.Is(eu.ControlFlow), in.Op == eu.Halt, in.Op == eu.HaltTarget:
 		return false
-	case !in.HasSideEffects() && !in.WritesAccumulator() && in.FlagsWritten()&liveFlags == 0:
+	case !in.HasSideEffects() && !in.UsesAccumulator() && in.FlagsWritten()&liveFlags == 0:
 		remove(in)
 	case in.Dst.IsNull():
 		return false

@@ -98,10 +98,6 @@ func (h *history) producer(in *eu.Inst) (*eu.Inst, int32) {
 	return p, at
 }
 
-func sameChannels(a, b *eu.Inst) bool {
-	return a.ExecSize == b.ExecSize && a.Group == b.Group && a.NoMask == b.NoMask
-}
-
 // record notes what the instruction at a position writes.
 func (h *history) record(in *eu.Inst, at int32) {
 	h.dstSlots(in).set(h.written, at)

@@ -1,5 +1,5 @@
 // Package opt runs the back end's passes, from the selected program to one that
-// is ready to schedule. Each pass is a file, and table.go gives their order.
+// is ready to schedule. table.go lists them and gives their order.
 package opt
 
 import (

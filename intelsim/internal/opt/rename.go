@@ -13,7 +13,7 @@ func (o *optimizer) rename() bool {
 	current, renamed, depth := o.numbers, false, 0
 	for at := range o.Insts {
 		in := &o.Insts[at]
-		depth += nesting(in.Op)
+		depth += in.Op.Nesting()
 		sources := o.Sources(in)
 		for i := 0; renamed && i < len(sources); i++ {
 			if src := &sources[i]; src.File == eu.VGRF && current[src.Nr] != flow.None {

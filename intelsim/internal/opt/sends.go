@@ -3,6 +3,7 @@ package opt
 import (
 	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/ir"
 )
 
 // splitSends cuts the payload that is gathered just before a send in two: after
@@ -70,7 +71,7 @@ func (o *optimizer) origin(r eu.Reg) int32 {
 			start += pushed.Regs * eu.RegSize
 		}
 		return start
-	case r.File == eu.Attr && o.Stage == eu.Vertex:
+	case r.File == eu.Attr && o.Stage == ir.Vertex:
 		return r.Offset / attributeSize
 	case r.File == eu.Attr:
 		return r.Offset / eu.PlaneSize

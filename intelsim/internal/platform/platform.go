@@ -1,6 +1,5 @@
 // Package platform is the one table of differences between Intel's GPU
-// generations. The rest of the back end tests its feature fields, never a name
-// or a generation number.
+// generations. The rest of the back end tests its feature fields, never a name.
 package platform
 
 // Platform describes one GPU generation.
@@ -8,7 +7,7 @@ type Platform struct {
 	Name  string
 	Title string
 	// Version is the graphics version times ten. It selects rows of per-generation
-	// data (timings, compaction tables); behaviour is keyed on the fields below.
+	// data (timings, compaction); other behaviour is keyed on the fields below.
 	Version int
 
 	// Stages.
@@ -35,10 +34,10 @@ type Platform struct {
 	SourceReuse     bool // a three-source instruction reads a repeated register once
 
 	// ALU.
-	PLN               bool
-	LRP               bool
-	ADD3              bool
-	Rotate            bool
+	PLN               bool // one instruction interpolates an input
+	LRP               bool // one blends two floats
+	ADD3              bool // one adds three integers
+	Rotate            bool // ROL and ROR
 	BitField          bool // BFE, BFI1, BFI2, BFREV, CBIT, FBH, FBL
 	HalfConversion    bool // floats convert to and from halves in one instruction
 	ThreeSrcInt       bool // three-source instructions take integer types
@@ -59,6 +58,7 @@ type Platform struct {
 	SingleAccumulator bool // MACH finds the accumulator only from channel group 0
 	ChannelMask       bool // ce0 can be read
 	SparsePixels      bool // a fragment thread's first channel may be off
+	QuickLongOps      bool // the scheduler expects the results of MAD and math a little sooner
 	NopAfterPow       bool // a two-register write may not directly follow POW
 
 	// Messages.

@@ -29,7 +29,7 @@ func build() []*Platform {
 	lose(&p.MulWordSrc0, &p.FixedSamplerArg, &p.EvenPlanes, &p.NarrowDepth)
 	add("ivb", "Ivy Bridge", 70)
 
-	gain(&p.SampleDCompare, &p.HeaderlessKill, &p.WideSurfaceOps, &p.HighSamplers, &p.SplitInsert)
+	gain(&p.SampleDCompare, &p.HeaderlessKill, &p.WideSurfaceOps, &p.HighSamplers, &p.SplitInsert, &p.QuickLongOps)
 	lose(&p.ShortThreeSrc, &p.SplitCompare, &p.SingleAccumulator)
 	add("hsw", "Haswell", 75)
 
@@ -37,7 +37,7 @@ func build() []*Platform {
 	p.PushRanges = 4
 	gain(&p.ScalarVertex, &p.HalfFloat, &p.LogicalNegate, &p.DwordMul, &p.MathImm, &p.WidePixelCoords,
 		&p.ChannelMask, &p.SendSparesLast, &p.NopAfterPow, &p.UniformAtomics, &p.Int64)
-	lose(&p.BasicRegioning, &p.NarrowCondition, &p.Crocus, &p.SplitInsert, &p.CoIssue)
+	lose(&p.BasicRegioning, &p.NarrowCondition, &p.Crocus, &p.SplitInsert, &p.CoIssue, &p.QuickLongOps)
 	add("bdw", "Broadwell", 80)
 
 	p.BarrierIDMask = 0x8f000000

@@ -85,7 +85,7 @@ func (g *graph) constrainSend(p *eu.Program, in *eu.Inst, top int32) {
 	}
 	// A new thread's payload may arrive while the last message is still being
 	// read, so that message lives at the top of the file.
-	if payloads[0].File == eu.MRF && p.Width == dwordsPerReg && len(g.nodeOf) > 0 && g.nodeOf[0] != flow.None {
+	if payloads[0].File == eu.MRF && p.Width == eu.DwordsPerReg && len(g.nodeOf) > 0 && g.nodeOf[0] != flow.None {
 		// Message registers need no such care, and Mesa puts the first virtual register there.
 		// In a wider thread that is a copy of the barycentrics, which is dead by now.
 		payloads = []eu.Reg{{File: eu.VGRF}}

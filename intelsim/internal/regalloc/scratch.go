@@ -31,7 +31,7 @@ const maxLSCChannels = 16
 
 func (s *spiller) fill(b eu.Builder, dst eu.Reg, address int) {
 	s.program.Fills++
-	regs := b.ExecSize / dwordsPerReg
+	regs := b.ExecSize / eu.DwordsPerReg
 	m := eu.Message{Kind: eu.BlockLoad, Unit: eu.UnitData, Space: eu.SpaceScratch, Length: 1}
 	payload := eu.Fixed(0, eu.UD)
 	switch lsc := s.program.Platform.LSC; {
@@ -53,7 +53,7 @@ func (s *spiller) fill(b eu.Builder, dst eu.Reg, address int) {
 
 func (s *spiller) store(b eu.Builder, data eu.Reg, address int) {
 	s.program.Spills++
-	regs := b.ExecSize / dwordsPerReg
+	regs := b.ExecSize / eu.DwordsPerReg
 	m := eu.Message{Kind: eu.BlockStore, Unit: eu.UnitData, Space: eu.SpaceScratch}
 	switch {
 	case s.program.Platform.LSC:
@@ -80,13 +80,13 @@ func lscMessage(kind eu.Kind, regs int) eu.Message {
 
 // channelAddresses returns a register of adjacent dword addresses.
 func channelAddresses(b eu.Builder, first int) eu.Reg {
-	const zeroToSeven, log2DwordSize = 0x76543210, 2
-	all, eight := b.Unmasked(b.ExecSize), b.Unmasked(dwordsPerReg)
+	const log2DwordSize = 2
+	all, eight := b.Unmasked(b.ExecSize), b.Unmasked(eu.DwordsPerReg)
 	addresses := all.Temp(eu.UD)
-	eight.Mov(addresses.As(eu.UW), eu.ImmOf(eu.UV, zeroToSeven))
+	eight.Mov(addresses.As(eu.UW), eu.ImmOf(eu.UV, eu.CountToSeven))
 	eight.Mov(addresses, addresses.As(eu.UW))
-	if b.ExecSize > dwordsPerReg {
-		eight.Emit(eu.Add, addresses.Plus(eu.RegSize), addresses, eu.ImmUD(dwordsPerReg))
+	if b.ExecSize > eu.DwordsPerReg {
+		eight.Emit(eu.Add, addresses.Plus(eu.RegSize), addresses, eu.ImmUD(eu.DwordsPerReg))
 	}
 	all.Emit(eu.Shl, addresses, addresses, eu.ImmUD(log2DwordSize))
 	all.Emit(eu.Add, addresses, addresses, eu.ImmUD(uint32(first)))

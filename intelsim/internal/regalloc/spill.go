@@ -86,14 +86,14 @@ func (s *spiller) rewrite(in *eu.Inst) {
 // instruction where each channel has its own dword. Otherwise it writes whole
 // registers, so the bytes that the instruction leaves alone are loaded first.
 func (s *spiller) rewriteResult(b eu.Builder, in *eu.Inst) {
-	maxRegs := s.program.Width / dwordsPerReg
+	maxRegs := s.program.Width / eu.DwordsPerReg
 	if s.program.Platform.LSC {
 		maxRegs = maxLSCStoreRegs
 	}
 	regs := in.RegsWritten()
 	whole := b.Unmasked(blockChannels(regs, maxRegs))
 	perChannel := in.Dst.IsContiguous() && in.Dst.Type.Size() == eu.UD.Size() && in.Dst.Offset%eu.RegSize == 0 &&
-		in.Msg.Kind != eu.Interpolate && b.ExecSize >= dwordsPerReg && b.ExecSize <= whole.ExecSize
+		in.Msg.Kind != eu.Interpolate && b.ExecSize >= eu.DwordsPerReg && b.ExecSize <= whole.ExecSize
 	if !perChannel {
 		b = whole
 	}
@@ -105,10 +105,8 @@ func (s *spiller) rewriteResult(b eu.Builder, in *eu.Inst) {
 	s.transfer(s.store, b, temp, address)
 }
 
-const dwordsPerReg = eu.RegSize / 4
-
 // blockChannels returns the dwords in the largest block that divides a run of registers.
-func blockChannels(regs, maxRegs int) int { return min(regs&-regs, maxRegs) * dwordsPerReg }
+func blockChannels(regs, maxRegs int) int { return min(regs&-regs, maxRegs) * eu.DwordsPerReg }
 
 // transfer moves a whole register to or from scratch, in blocks of b's width.
 func (s *spiller) transfer(move func(eu.Builder, eu.Reg, int), b eu.Builder, temp eu.Reg, address int) {

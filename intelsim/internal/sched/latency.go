@@ -36,8 +36,7 @@ const (
 	lscAtomicLatency  = 1400
 	atomicLatency     = 14000
 
-	// Haswell's long ALU operations were measured to be this much quicker.
-	haswell, haswellGain = 75, 2
+	quickerBy = 2 // see Platform.QuickLongOps
 )
 
 func latency(p *eu.Program, in *eu.Inst) int32 {
@@ -54,8 +53,8 @@ func latency(p *eu.Program, in *eu.Inst) int32 {
 	default:
 		return aluLatency
 	}
-	if p.Platform.Version == haswell {
-		cycles -= haswellGain
+	if p.Platform.QuickLongOps {
+		cycles -= quickerBy
 	}
 	return cycles
 }

@@ -17,7 +17,6 @@ const (
 )
 
 // The in-order pipes. Until they are counted apart, everything is in the first.
-// The long pipe is left out, since it only runs 64-bit operations.
 const (
 	floatPipe = iota
 	intPipe

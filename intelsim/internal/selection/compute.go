@@ -12,8 +12,6 @@ var workgroupDwords = [3]int{1, 6, 7}
 const (
 	threadIDDword = 2
 	threadIDMask  = 0xff
-	// countToSeven is the vector immediate whose element i is i.
-	countToSeven = 0x76543210
 )
 
 func (s *selector) layOutCompute() {
@@ -46,7 +44,7 @@ func (s *selector) computeIntrinsic(v ir.Value) bool {
 		s.moveComponents(v, ir.Uint, func(c int) eu.Reg { return g0.Component(workgroupDwords[c]) })
 	case ir.OpLoadNumWorkgroups:
 		var a access
-		a.Space, a.Size = eu.SpaceGroupCount, dwordSize
+		a.Space, a.Size = eu.SpaceGroupCount, eu.DwordSize
 		a.Set(message.Address, eu.ImmUD(0), 1)
 		s.load(v, a)
 	default:
@@ -59,16 +57,4 @@ func (s *selector) computeIntrinsic(v ir.Value) bool {
 func (s *selector) isOneThread() bool {
 	size := s.program.WorkgroupSize
 	return size[0]*size[1]*size[2] <= s.program.Width
-}
-
-// laneNumbers returns words that count the channels: eight from an immediate,
-// and the rest by doubling.
-func (s *selector) laneNumbers() eu.Reg {
-	lanes := s.b.Temp(eu.UW)
-	s.b.Undef(lanes)
-	s.b.Unmasked(8).Mov(lanes, eu.ImmOf(eu.V, countToSeven))
-	for n := 8; n < s.program.Width; n *= 2 {
-		s.b.Unmasked(n).Emit(eu.Add, lanes.FromChannel(n), lanes, eu.ImmUW(uint16(n)))
-	}
-	return lanes
 }

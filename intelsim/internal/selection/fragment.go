@@ -33,7 +33,7 @@ func (s *selector) layOutFragment() {
 	}
 	for g := range s.fieldGroups() {
 		b := s.fieldBuilder(g)
-		regs := eu.RegsFor(b.ExecSize * dwordSize)
+		regs := eu.RegsFor(b.ExecSize * eu.DwordSize)
 		for mode, used := range s.uses.barycentrics {
 			if used {
 				s.addField(eu.Barycentric, eu.BarycentricMode(mode), b.Group, 2*regs)
@@ -175,7 +175,7 @@ func (s *selector) isHelper(dst eu.Reg) {
 	for g := range s.fieldGroups() {
 		b := s.fieldBuilder(g)
 		bytes := message.CoveredPixels(s.program, b.Group).As(eu.UB).Region(1, 8, 0)
-		b.Emit(eu.Shr, b.Nth(covered, g), bytes, eu.ImmOf(eu.V, countToSeven))
+		b.Emit(eu.Shr, b.Nth(covered, g), bytes, eu.ImmOf(eu.V, eu.CountToSeven))
 	}
 	uncovered := covered.Neg()
 	if !s.platform.LogicalNegate {

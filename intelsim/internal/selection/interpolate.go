@@ -95,7 +95,7 @@ func (s *selector) interleaved(v ir.Value) eu.Reg {
 // plane returns an element of the plane of the c-th component that a load reads.
 func (s *selector) plane(load *ir.Instr, c, element int) eu.Reg {
 	component := s.inputSlots[load.Get(ir.Base)]*ir.MaxComps + int(load.Get(ir.Component)) + c
-	return eu.Reg{File: eu.Attr, Type: eu.F}.Plus(component*eu.PlaneSize + element*dwordSize)
+	return eu.Reg{File: eu.Attr, Type: eu.F}.Plus(component*eu.PlaneSize + element*eu.DwordSize)
 }
 
 func (s *selector) interpolationIntrinsic(v ir.Value) bool {

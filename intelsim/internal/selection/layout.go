@@ -36,7 +36,7 @@ func (s *Shader) survey() {
 		case ir.OpLoadUbo:
 			block, blockKnown := s.constantIn(s.ir.Arg(v, 0), 0)
 			if offset, known := s.constantIn(s.ir.Arg(v, 1), 0); known && blockKnown {
-				s.uses.uniforms.add(block, offset, uint32(in.Comps)*dwordSize)
+				s.uses.uniforms.add(block, offset, uint32(in.Comps)*eu.DwordSize)
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func (s *selector) layOutPayload() {
 		l.InputStart += int(r.Regs)
 	}
 	l.PayloadRegs = l.InputStart + inputRegs
-	s.program.ScratchSize = int(s.ir.ScratchSize+dwordSize-1) / dwordSize * dwordSize * s.program.Width
+	s.program.ScratchSize = int(s.ir.ScratchSize+eu.DwordSize-1) / eu.DwordSize * eu.DwordSize * s.program.Width
 	s.program.PrivateSize, s.program.ConstantData = s.program.ScratchSize, s.ir.ConstantData
 }
 
@@ -87,19 +87,4 @@ func (s *selector) addField(kind eu.FieldKind, mode eu.BarycentricMode, group, r
 	l := &s.program.Layout
 	l.Fields = append(l.Fields, eu.Field{Kind: kind, Mode: mode, Group: uint8(group), Reg: uint8(l.PushStart)})
 	l.PushStart += regs
-}
-
-// storeOutput keeps an output in registers until the thread ends.
-func (s *selector) storeOutput(v ir.Value) {
-	in := s.ir.At(v)
-	output := &s.outputs[in.Get(ir.Base)]
-	if output.File == eu.None {
-		*output = s.b.Vector(eu.F, ir.MaxComps)
-	}
-	value := s.arg(v, 0, ir.Int)
-	for c := range s.ir.SrcComps(v, 0) {
-		if in.Get(ir.WriteMask)>>c&1 != 0 {
-			s.b.Mov(s.b.Nth(output.As(eu.D), int(in.Get(ir.Component))+c), s.b.Nth(value, c))
-		}
-	}
 }

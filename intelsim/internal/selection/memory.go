@@ -63,7 +63,7 @@ type access struct {
 // addressed adds the address in source i, plus the instruction's base.
 func (s *selector) addressed(request message.Request, v ir.Value, i int) access {
 	a := access{request, s.offsetBy(s.arg(v, i, ir.Uint), s.ir.At(v).Get(ir.Base))}
-	a.Size = dwordSize
+	a.Size = eu.DwordSize
 	a.Set(message.Address, a.address, 1)
 	return a
 }
@@ -102,7 +102,7 @@ func (s *selector) store(v ir.Value, a access) {
 		n := bits.TrailingZeros(^(mask >> first))
 		mask &^= (1<<n - 1) << first
 		a.Components = uint8(n)
-		a.Set(message.Address, s.offsetBy(a.address, int32(first)*dwordSize), 1)
+		a.Set(message.Address, s.offsetBy(a.address, int32(first)*eu.DwordSize), 1)
 		a.Set(message.Data, s.b.Nth(data, first), n)
 		a.Emit(s.b, eu.Reg{}, 0)
 	}
@@ -111,7 +111,7 @@ func (s *selector) store(v ir.Value, a access) {
 // storageSize asks the sampler. A surface's size is whole dwords, so the driver
 // rounds it up and keeps the padding in the two low bits.
 func (s *selector) storageSize(v ir.Value) {
-	const padding = dwordSize - 1
+	const padding = eu.DwordSize - 1
 	s.require(s.platform.Compute, "storage buffers")
 	size, eight := s.querySize(s.surface(eu.SpaceStorage, s.ir.Arg(v, 0))), s.b.Unmasked(8)
 	padded := eight.Value(eu.And, eu.UD, size, eu.ImmUD(padding))

@@ -32,8 +32,8 @@ func (s *selector) storeScratch(v ir.Value) {
 // dwords are interleaved, so that equal addresses share a cache line.
 func (s *selector) scratch(kind eu.Kind, base eu.Reg, component int) message.Request {
 	s.require(s.platform.MRFs == 0, "private arrays in scratch memory")
-	request := message.Request{Message: eu.Message{Kind: kind, Space: eu.SpaceScratch, Components: 1, Size: dwordSize}}
-	address := s.offsetBy(base, int32(component)*dwordSize).As(eu.D)
+	request := message.Request{Message: eu.Message{Kind: kind, Space: eu.SpaceScratch, Components: 1, Size: eu.DwordSize}}
+	address := s.offsetBy(base, int32(component)*eu.DwordSize).As(eu.D)
 	if s.platform.LSC {
 		request.Set(message.Surface, message.ScratchSurface(s.b), 1)
 		request.Set(message.Address, s.interleavedBytes(address), 1)
@@ -52,7 +52,7 @@ func (s *selector) interleavedDwords(address eu.Reg) eu.Reg {
 
 // interleavedBytes puts the channel between an address's dword and its byte.
 func (s *selector) interleavedBytes(address eu.Reg) eu.Reg {
-	const byteMask = dwordSize - 1
+	const byteMask = eu.DwordSize - 1
 	dword := s.b.Value(eu.And, eu.UD, address, eu.ImmUD(^uint32(byteMask)))
 	s.b.Emit(eu.Shl, dword, dword, eu.ImmUD(s.log2Width()))
 	channel := s.b.Value(eu.Shl, eu.UD, s.lanes, eu.ImmUD(log2DwordSize))

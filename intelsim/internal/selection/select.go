@@ -60,7 +60,7 @@ func (s *Shader) Load(shader *ir.Shader, p *platform.Platform, exact bool) {
 func (s *Shader) Select(width int) (*eu.Program, error) {
 	const instsPerValue = 2
 	p := eu.NewProgram(instsPerValue * s.ir.Len())
-	p.Platform, p.Stage, p.Width, p.MaxWidth = s.platform, eu.Stage(s.ir.Stage), width, widestDispatch
+	p.Platform, p.Stage, p.Width, p.MaxWidth = s.platform, s.ir.Stage, width, widestDispatch
 	s.vgrfs = buffer.Zeroed(s.vgrfs, s.ir.NumValues())
 	run := selector{Shader: s, program: p, b: p.Builder(), copies: s.webs.Copies, shared: make([]webState, s.webs.Webs())}
 	if run.translate(); run.err != nil {

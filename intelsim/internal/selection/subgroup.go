@@ -128,7 +128,7 @@ func (s *selector) scan(r eu.Reg, c combiner, cluster int) {
 		// One strided instruction serves the same place in all the groups of two registers.
 		span := min(width, eu.FieldWidth)
 		if c.op == eu.Mul && !c.identity.Type.IsFloat() { // its expansion cannot write two registers from one
-			span = eu.RegSize / dwordSize
+			span = eu.DwordsPerReg
 		}
 		for start := 0; start < width; start += span {
 			for at := start + group; at < start+stride; at++ {
@@ -136,4 +136,16 @@ func (s *selector) scan(r eu.Reg, c combiner, cluster int) {
 			}
 		}
 	}
+}
+
+// laneNumbers returns words that count the channels: eight from an immediate,
+// and the rest by doubling.
+func (s *selector) laneNumbers() eu.Reg {
+	lanes := s.b.Temp(eu.UW)
+	s.b.Undef(lanes)
+	s.b.Unmasked(8).Mov(lanes, eu.ImmOf(eu.V, eu.CountToSeven))
+	for n := 8; n < s.program.Width; n *= 2 {
+		s.b.Unmasked(n).Emit(eu.Add, lanes.FromChannel(n), lanes, eu.ImmUW(uint16(n)))
+	}
+	return lanes
 }

@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	dwordSize = 4
 	// pushLimit is both the registers that can be pushed, and how far into a block they can lie.
 	pushLimit = 64
 	cacheLine = 64
@@ -94,28 +93,28 @@ func (s *selector) loadUniform(v ir.Value) {
 		s.pullVarying(v, request, s.arg(v, 1, ir.Uint))
 		return
 	}
-	if offset%dwordSize != 0 {
-		s.fail("a uniform's offset must be a multiple of %d, not %d", dwordSize, offset)
+	if offset%eu.DwordSize != 0 {
+		s.fail("a uniform's offset must be a multiple of %d, not %d", eu.DwordSize, offset)
 	}
 	request.Kind = eu.BlockLoad
 	var line eu.Reg
 	s.moveComponents(v, ir.Float, func(c int) eu.Reg {
-		address := offset + uint32(c)*dwordSize
+		address := offset + uint32(c)*eu.DwordSize
 		if r := s.pushed(int32(request.Surface), address); r.File != eu.None && request.Args[message.Surface] == 0 {
 			return r
 		}
 		if start := int32(address &^ (cacheLine - 1)); line.File == eu.None || start != request.Offset {
-			wide := s.b.Unmasked(cacheLine / dwordSize)
+			wide := s.b.Unmasked(cacheLine / eu.DwordSize)
 			line, request.Offset = wide.Temp(eu.UD), start
 			request.Emit(wide, line, 1)
 		}
-		return line.As(eu.F).Component(int(address % cacheLine / dwordSize))
+		return line.As(eu.F).Component(int(address % cacheLine / eu.DwordSize))
 	})
 }
 
 // pullVarying loads four dwords for each channel, whatever the load needs.
 func (s *selector) pullVarying(v ir.Value, request message.Request, address eu.Reg) {
-	request.Kind, request.Components, request.Size = eu.Load, ir.MaxComps, dwordSize
+	request.Kind, request.Components, request.Size = eu.Load, ir.MaxComps, eu.DwordSize
 	if s.platform.SamplerPull {
 		request.Kind, request.Sample, request.Coords = eu.Sample, eu.Ld, 1
 	}

@@ -80,8 +80,6 @@ func (s *selector) vertexIntrinsic(v ir.Value) bool {
 // headerLocations are the outputs in dwords 1 to 3 of the header slot.
 var headerLocations = []int32{ir.SlotLayer, ir.SlotViewport, ir.SlotPointSize}
 
-func (s *selector) isWritten(location int32) bool { return s.outputs[location].File != eu.None }
-
 // layOutEntry orders the outputs as the fixed-function units expect them.
 func (s *selector) layOutEntry() []int32 {
 	slots := []int32{eu.SlotHeader, ir.SlotPosition}

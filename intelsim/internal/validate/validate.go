@@ -72,7 +72,7 @@ func (c *checker) opcode() {
 	case eu.Bfe, eu.Bfi1, eu.Bfi2, eu.Bfrev, eu.Cbit, eu.Fbh, eu.Fbl:
 		exists = c.BitField
 	case eu.F32To16, eu.F16To32:
-		exists = c.BitField && !c.HalfFloat
+		exists = c.HalfConversion && !c.HalfFloat
 	case eu.Pow:
 		exists = c.Pow
 	case eu.IntDiv, eu.IntRem:

@@ -25,19 +25,20 @@ import (
 	"nirlab/intelsim/internal/asm"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/platform"
+	"nirlab/internal/ir"
 )
 
 var (
 	comment   = regexp.MustCompile(`#.*|/\*.*?\*/`)
 	directive = regexp.MustCompile(`(?m)^\s*\.(\w+) +(\w+)`)
 	statement = regexp.MustCompile(`^(?:\(([+-])f(\d)\.(\d)\.?(\w*)\) )?([a-z_0-9 ]+)(\.sat)?(?:\.([a-z]+))??(?:\.f(\d)\.(\d))?\((\d+)\)([^{]*)(?:\{(.*)\})?$`)
-	option    = regexp.MustCompile(`^(?:(\d)([NQH])|([FILA]?)@(\d)|\$(\d+)(\.src|\.dst|)|header=(\d))$`)
+	option    = regexp.MustCompile(`^(?:(\d)([NQH])|([FIA]?)@(\d)|\$(\d+)(\.src|\.dst|)|header=(\d))$`)
 )
 
 // Parse returns the program that text describes, or fails the test.
 func Parse(tb testing.TB, text string) *eu.Program {
 	tb.Helper()
-	p := &eu.Program{Platform: platform.Lookup("tgl"), Stage: eu.Fragment, Width: 8, MaxWidth: 32}
+	p := &eu.Program{Platform: platform.Lookup("tgl"), Stage: ir.Fragment, Width: 8, MaxWidth: 32}
 	p.PayloadRegs = 2
 	r := reader{t: tb, program: p}
 	text = comment.ReplaceAllString(text, "")
@@ -86,14 +87,14 @@ func named[T interface {
 
 func (r *reader) directive(name, value string) {
 	p := r.program
-	stage := slices.Index([]string{eu.Vertex: "vertex", eu.Fragment: "fragment", eu.Compute: "compute"}, value)
+	stage := slices.Index([]string{ir.Vertex: "vertex", ir.Fragment: "fragment", ir.Compute: "compute"}, value)
 	switch {
 	case name == "platform" && platform.Lookup(value) != nil:
 		p.Platform = platform.Lookup(value)
 	case name == "simd":
 		p.Width = number(value)
 	case name == "stage" && stage >= 0:
-		p.Stage = eu.Stage(stage)
+		p.Stage = ir.Stage(stage)
 	case name == "payload":
 		p.PayloadRegs = number(value)
 	default:
@@ -144,8 +145,8 @@ func (r *reader) opcode(in *eu.Inst, name string) {
 
 func (r *reader) option(in *eu.Inst, word string) {
 	flags := map[string]*bool{
-		"align1": new(bool), "align16": new(bool),
-		"WE_all": &in.NoMask, "compacted": &in.Compacted, "AccWrEnable": &in.AccWrite, "EOT": &in.Msg.EOT,
+		"align1": new(bool), "align16": new(bool), "AccWrEnable": new(bool),
+		"WE_all": &in.NoMask, "compacted": &in.Compacted, "EOT": &in.Msg.EOT,
 	}
 	switch m := option.FindStringSubmatch(word); {
 	case flags[word] != nil:

@@ -61,29 +61,3 @@ func swapSources(in *eu.Inst) bool {
 	in.Src[0], in.Src[1] = in.Src[1], in.Src[0]
 	return true
 }
-
-func signBit(t eu.Type) uint64 { return 1 << (8*t.Size() - 1) }
-
-// isNegative reports whether an immediate of a signed type has its sign bit set.
-func isNegative(r eu.Reg) bool {
-	return r.File == eu.Imm && r.Type.IsSigned() && r.Bits()&signBit(r.Type) != 0
-}
-
-// negated returns the negative of an immediate or a register.
-func negated(r eu.Reg) eu.Reg {
-	switch {
-	case r.File != eu.Imm:
-		return r.Neg()
-	case r.Type.IsFloat():
-		return eu.ImmOf(r.Type, r.Bits()^signBit(r.Type))
-	}
-	return eu.ImmOf(r.Type, -r.Bits())
-}
-
-// withoutSign splits an operand into its sign and the rest.
-func withoutSign(r eu.Reg) (rest eu.Reg, negative bool) {
-	if r.Negate || isNegative(r) {
-		return negated(r), true
-	}
-	return r, false
-}

@@ -1,0 +1,111 @@
+package opt
+
+import "nirlab/intelsim/internal/eu"
+
+// readThrough makes source i read the register that c copied, if the instruction can.
+func (o *optimizer) readThrough(in *eu.Inst, i int, c *knownCopy) bool {
+	src := o.Sources(in)[i]
+	if c.partial && in.Op != eu.Mov || c.gathered && o.isPlainGather(in) {
+		return false
+	}
+	direct, ok := compose(src, c)
+	if !ok || !o.canRead(in, i, direct) {
+		return false
+	}
+	if c.src.HasModifiers() {
+		if !o.canApplyModifiers(in, src, c.src) {
+			return false
+		}
+		if src.Type != c.src.Type {
+			retype(in, c.src.Type)
+			direct.Type = c.src.Type
+		}
+	}
+	o.Sources(in)[i] = direct
+	return true
+}
+
+// compose returns the operand that reads, from a copy's source, what read takes
+// from its destination.
+func compose(read eu.Reg, c *knownCopy) (eu.Reg, bool) {
+	const maxStride = 4
+	size, offset := c.src.Type.Size(), int(read.Offset-c.dst.Offset)
+	stride := int(read.Stride) * int(c.src.Stride)
+	if read.Type.Size() > size || stride > maxStride || c.src.Stride != 1 && read.ByteStride()%size != 0 {
+		return eu.Reg{}, false
+	}
+	direct := c.src.FromChannel(offset / size).Plus(offset % size).As(read.Type).Strided(stride)
+	if read.Abs {
+		direct = direct.Absolute()
+	}
+	direct.Negate = direct.Negate != read.Negate
+	return direct, true
+}
+
+func (o *optimizer) canRead(in *eu.Inst, i int, src eu.Reg) bool {
+	switch {
+	case in.Op == eu.Send && in.EOT() && !o.fitsLastRegisters(in, i, src):
+		return false
+	case in.Op == eu.Pln && i == 1 && o.Platform.EvenPlanes && src.Start()%(2*eu.RegSize) != 0:
+		return false
+	case !in.ReadsPerChannel(i):
+		return src.IsContiguous() && src.Offset%eu.RegSize == 0
+	case in.Op == eu.Logical, in.Op == eu.LoadPayload:
+		return true
+	case in.Op == eu.MovIndirect, in.Op == eu.Broadcast:
+		return src.IsContiguous()
+	case src.File == eu.GRF && in.Dst.Span(int(in.ExecSize)) > src.Span(int(in.ExecSize)):
+		return false
+	}
+	return o.TakesRegion(in, src)
+}
+
+// fitsLastRegisters reports whether the thread's last send could take src as a
+// payload: both payloads are allocated, whole, at the top of the register file.
+func (o *optimizer) fitsLastRegisters(in *eu.Inst, i int, src eu.Reg) bool {
+	const available = 15
+	if src.File != eu.VGRF {
+		return false
+	}
+	regs := o.VGRFSize[src.Nr]
+	for j, other := range in.Src[:eu.SendDescriptor] {
+		if j != i && other.File == eu.VGRF {
+			if other.Nr == src.Nr {
+				return false
+			}
+			regs += o.VGRFSize[other.Nr]
+		}
+	}
+	return regs <= available
+}
+
+// canApplyModifiers reports whether an instruction that has read as a source could
+// apply the modifiers of the copy's source itself.
+func (o *optimizer) canApplyModifiers(in *eu.Inst, read, copied eu.Reg) bool {
+	switch {
+	case copied.Negate && !copied.Type.IsSigned(), in.Op.Is(eu.Logic) && o.Platform.LogicalNegate:
+		return false
+	case in.Op == eu.LoadPayload:
+		return in.Header == 0 && read.Type == copied.Type
+	case !o.TakesModifiers(in):
+		return false
+	}
+	return read.Type == copied.Type || read.Type.Size() == copied.Type.Size() && isTypeless(in)
+}
+
+// isPlainGather reports whether a LoadPayload copies either all of one virtual
+// register or parts of several. Reading through another LoadPayload would undo
+// what CSE made, or what coalescing is about to delete.
+func (o *optimizer) isPlainGather(in *eu.Inst) bool {
+	if in.Op != eu.LoadPayload {
+		return false
+	}
+	sources, several := o.Sources(in), false
+	for _, src := range sources {
+		if src.File != eu.VGRF || src.HasModifiers() || !src.IsContiguous() {
+			return false
+		}
+		several = several || src.Nr != sources[0].Nr
+	}
+	return several || o.copiesWholeRegister(in)
+}

@@ -1,0 +1,77 @@
+package opt
+
+import "nirlab/intelsim/internal/eu"
+
+// isTypeless reports whether the instruction only passes bits on, so that any
+// type of the same size would do.
+func isTypeless(in *eu.Inst) bool {
+	if in.Cond != eu.CondNone || in.Saturate || in.Op != eu.Mov && in.Op != eu.Sel {
+		return false
+	}
+	for _, src := range in.Src[:in.NumSrc] {
+		if src.Type != in.Dst.Type || src.HasModifiers() {
+			return false
+		}
+	}
+	return true
+}
+
+func retype(in *eu.Inst, t eu.Type) {
+	in.Dst.Type = t
+	for i := range in.NumSrc {
+		in.Src[i].Type = t
+	}
+}
+
+// copiesWholeRegister reports whether a LoadPayload copies one virtual register as it is.
+func (o *optimizer) copiesWholeRegister(in *eu.Inst) bool {
+	sources := o.Sources(in)
+	if in.Dst.File != eu.VGRF || in.IsPartialWrite() || len(sources) == 0 || sources[0].File != eu.VGRF {
+		return false
+	}
+	first := eu.Reg{File: eu.VGRF, Stride: 1, Nr: sources[0].Nr}
+	return o.isRun(in, first) && in.Written == o.VGRFSize[first.Nr]*eu.RegSize
+}
+
+// isRun reports whether a LoadPayload's sources are the adjacent registers from next on.
+func (o *optimizer) isRun(in *eu.Inst, next eu.Reg) bool {
+	for i, src := range o.Sources(in) {
+		if !src.IsContiguous() || src != next.As(src.Type) {
+			return false
+		}
+		next = next.Plus(in.PayloadSize(i, src))
+	}
+	return true
+}
+
+func signBit(t eu.Type) uint64 { return 1 << (8*t.Size() - 1) }
+
+// isNegative reports whether an immediate of a signed type has its sign bit set.
+func isNegative(r eu.Reg) bool {
+	return r.File == eu.Imm && r.Type.IsSigned() && r.Bits()&signBit(r.Type) != 0
+}
+
+// negated returns the negative of an immediate or a register.
+func negated(r eu.Reg) eu.Reg {
+	switch {
+	case r.File != eu.Imm:
+		return r.Neg()
+	case r.Type.IsFloat():
+		return eu.ImmOf(r.Type, r.Bits()^signBit(r.Type))
+	}
+	return eu.ImmOf(r.Type, -r.Bits())
+}
+
+// withoutSign splits an operand into its sign and the rest.
+func withoutSign(r eu.Reg) (rest eu.Reg, negative bool) {
+	if r.Negate || isNegative(r) {
+		return negated(r), true
+	}
+	return r, false
+}
+
+func samePair(a, b, c, d eu.Reg) bool { return a == c && b == d || a == d && b == c }
+
+func sameChannels(a, b *eu.Inst) bool {
+	return a.ExecSize == b.ExecSize && a.Group == b.Group && a.NoMask == b.NoMask
+}

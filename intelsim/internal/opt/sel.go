@@ -1,0 +1,51 @@
+package opt
+
+import "nirlab/intelsim/internal/eu"
+
+// selectMoves hoists the pairs of moves that start both arms of an if, as selects.
+func (o *optimizer) selectMoves() bool {
+	const maxPairs = 8
+	if !o.Has(eu.Else) {
+		return false
+	}
+	partners := o.blocks().Partner
+	return o.Replace(eu.If, func(b eu.Builder, at int, opener *eu.Inst) {
+		if opener.Pred != eu.PredNormal {
+			return
+		}
+		middle := int(partners[at])
+		if o.Insts[middle].Op != eu.Else {
+			return
+		}
+		for n := 1; n <= maxPairs && areAlternatives(&o.Insts[at+n], &o.Insts[middle+n]); n++ {
+			yes, no := &o.Insts[at+n], &o.Insts[middle+n]
+			emitSelect(o.BuilderLike(yes, b.Out), opener, yes, no)
+			remove(yes)
+			remove(no)
+		}
+		if len(*b.Out) > 0 {
+			b.Append(*opener)
+		}
+	})
+}
+
+func areAlternatives(yes, no *eu.Inst) bool {
+	plain := func(in *eu.Inst) bool {
+		return in.Op == eu.Mov && in.Dst.File == eu.VGRF && in.Src[0].File != eu.ARF && in.Src[0].Type == in.Dst.Type &&
+			in.Cond == eu.CondNone && !in.NoMask && !in.IsPartialWrite()
+	}
+	return plain(yes) && plain(no) && yes.Dst == no.Dst && yes.Saturate == no.Saturate && sameChannels(yes, no)
+}
+
+func emitSelect(b eu.Builder, opener, yes, no *eu.Inst) {
+	x, y := yes.Src[0], no.Src[0]
+	if x == y {
+		b.Append(*yes)
+		return
+	}
+	if x.File == eu.Imm {
+		x = b.Value(eu.Mov, x.Type, x)
+	}
+	sel := b.Emit(eu.Sel, yes.Dst, x, y).Predicate(opener.Invert)
+	sel.FlagSub, sel.Saturate = opener.FlagSub, yes.Saturate
+}
