@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,6 +79,18 @@ func TestPiglitPassesOnEveryGenerationAndWithEverySwitch(t *testing.T) {
 	}
 }
 
+func TestTextureFramebufferAndSubroutineCommands(t *testing.T) {
+	text, err := os.ReadFile("testdata/commands.shader_test")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, on := range forms {
+		if result := validatingCompiler(t, "tgl", nil).Test(experiment.Source{Text: string(text)}, on); result.Status != experiment.Passed {
+			t.Errorf("on %s: %v", on, result.Diagnostics)
+		}
+	}
+}
+
 func TestScriptsSayWhyTheyDoNotPass(t *testing.T) {
 	const shaders = `[require]
 GLSL >= 1.30
@@ -111,6 +124,9 @@ draw rect -1 -1 2 2
 		{"uniform vec4 color 1 one 1 1", experiment.Failed, "`one` is not a number"},
 		{"ssbo 0 8\nssbo 0 subdata int 4 -3\nprobe ssbo int 0 4 > 0", experiment.Failed, "expected > 0, observed -3"},
 		{"uniform int forever 1\ndraw rect ortho 0 0 1 1", experiment.Failed, "the loop at line 10 does not end"},
+		{"subuniform GL_FRAGMENT_SHADER source red", experiment.Failed, "no subroutine uniform `source`"},
+		{"texture rgbw 0 (4, 4)\nfb tex slice 2D 0 0 1", experiment.Failed, "layer 1 is not between 0 and 0"},
+		{"fb ms GL_RGBA8 8 8 4", experiment.Skipped, "unsupported framebuffer `ms`"},
 		{"link error", experiment.Failed, "the test expects an error"},
 		{"probe all rgb 1 1 1\nxfb buffer object 0 4", experiment.Skipped, "a.shader_test:16: error: unknown command `xfb buffer object`"},
 		{"uniform dvec2 color 0 0", experiment.Skipped, "unsupported type `dvec2`"},

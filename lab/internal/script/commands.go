@@ -1,9 +1,6 @@
 package script
 
-import (
-	"nirlab/internal/ir"
-	"nirlab/internal/machine"
-)
+import "nirlab/internal/machine"
 
 // command reads the arguments that are left on a line, and acts. It reports a fault through the line.
 type command func(*runner, *line)
@@ -20,6 +17,8 @@ var commands = map[string]command{
 	"hint":            nothing,
 
 	"uniform":               (*runner).uniform,
+	"subuniform":            (*runner).subroutineUniform,
+	"light":                 (*runner).light,
 	"ubo array index":       func(r *runner, l *line) { r.blockElement = l.count("index", maxBinding) },
 	"ssbo":                  (*runner).storageBuffer,
 	"atomic counters":       func(r *runner, l *line) { r.counterBuffer(l, 0) },
@@ -50,6 +49,14 @@ var commands = map[string]command{
 	"compute":               (*runner).compute,
 
 	"texture rgbw":          (*runner).rgbwTexture,
+	"texture rgbw 1D":       paletteTexture(machine.Shape{Axes: 1}, [3]int{4, 1, 1}),
+	"texture rgbw 3D":       paletteTexture(machine.Shape{Axes: 3}, [3]int{2, 2, 2}),
+	"texture rgbw 1DArray":  layeredTexture(1, palette[:4]),
+	"texture rgbw 2DArray":  layeredTexture(2, palette[:4]),
+	"texture junk 2DArray":  layeredTexture(2, []machine.Texel{{}}),
+	"texture quads":         (*runner).quadsTexture,
+	"texture integer":       (*runner).integerTexture,
+	"texture storage":       (*runner).textureStorage,
 	"texture miptree":       (*runner).miptreeTexture,
 	"texture checkerboard":  (*runner).checkerboardTexture,
 	"texture shadow1D":      shadowTexture(machine.Shape{Axes: 1}),
@@ -59,7 +66,11 @@ var commands = map[string]command{
 	"texture shadowRect":    shadowTexture(machine.Shape{Axes: 2, Rect: true}),
 	"texparameter":          (*runner).textureParameter,
 	"image texture":         (*runner).imageTexture,
-	"fb tex 2d":             (*runner).textureFramebuffer,
+
+	"fb":         func(r *runner, l *line) { r.drawTo(r.readSurface(l)); r.probed = r.target },
+	"fb draw":    func(r *runner, l *line) { r.drawTo(r.readSurface(l)) },
+	"fb read":    func(r *runner, l *line) { r.probed = r.readSurface(l) },
+	"blit color": (*runner).blit,
 
 	"tolerance":                func(r *runner, l *line) { r.tolerance = l.floats(4) },
 	"probe rgb":                colorProbe((*runner).pixelArea, 3),
@@ -72,31 +83,8 @@ var commands = map[string]command{
 	"relative probe rgba":      colorProbe((*runner).relativePixelArea, 4),
 	"relative probe rect rgb":  colorProbe((*runner).relativeRectArea, 3),
 	"relative probe rect rgba": colorProbe((*runner).relativeRectArea, 4),
+	"active uniform":           (*runner).probeLayout,
 	"probe depth":              (*runner).probeDepth,
 	"probe ssbo":               (*runner).probeStorage,
 	"probe atomic counter":     (*runner).probeCounter,
-}
-
-func (r *runner) compute(l *line) {
-	if l.accept("group") {
-		l.unsupported("command", "compute group size")
-	}
-	var group machine.Workgroup
-	total := 1
-	for axis := range group.Count {
-		count := l.count("number of workgroups", maxInvocations/max(total, 1))
-		group.Count[axis], total = uint32(count), total*count
-	}
-	stage := r.program[ir.Compute]
-	if stage.Executor == nil {
-		l.failf("there is no compute shader")
-	}
-	if l.err != nil {
-		return
-	}
-	bindings := stage.Bind(r.resources)
-	for i := uint32(0); i < uint32(total) && l.err == nil; i++ {
-		group.ID = [3]uint32{i % group.Count[0], i / group.Count[0] % group.Count[1], i / group.Count[0] / group.Count[1]}
-		l.err = stage.RunWorkgroup(bindings, group)
-	}
 }

@@ -9,11 +9,11 @@ import (
 	"nirlab/lab/internal/raster"
 )
 
-// clipPlanes is the number of user clip planes, and of clip distances.
-const clipPlanes = 8
-
-// defaultAttribute is the value of an input that a draw does not supply.
-var defaultAttribute = machine.FloatTexel([4]float32{0, 0, 0, 1})
+// The values of inputs that a draw does not supply.
+var (
+	defaultAttribute = machine.FloatTexel([4]float32{0, 0, 0, 1})
+	defaultNormal    = machine.FloatTexel([4]float32{0, 0, 1, 1})
+)
 
 // pipeline is the state that shapes a draw.
 type pipeline struct {
@@ -45,44 +45,6 @@ func (r *runner) enable(l *line, on bool) {
 	if flag := choice(l, "state", flags); flag != nil {
 		*flag = on
 	}
-}
-
-// topology says how vertices make triangles. A primitive starts every step
-// vertices, and has size of them.
-type topology struct {
-	size, step int
-	// triangles are of a primitive's vertices, from the one that provokes by default.
-	triangles [][3]int
-	fan       bool // every primitive starts with the draw's first vertex
-	strip     bool // every other primitive is wound the other way
-}
-
-var (
-	triangleStrip = topology{size: 3, step: 1, triangles: [][3]int{{2, 0, 1}}, strip: true}
-	topologies    = map[string]topology{
-		"GL_POINTS":         {size: 1, step: 1},
-		"GL_TRIANGLES":      {size: 3, step: 3, triangles: [][3]int{{2, 0, 1}}},
-		"GL_TRIANGLE_STRIP": triangleStrip,
-		"GL_TRIANGLE_FAN":   {size: 3, step: 1, triangles: [][3]int{{2, 0, 1}}, fan: true},
-		"GL_QUADS":          {size: 4, step: 4, triangles: [][3]int{{3, 0, 1}, {3, 1, 2}}},
-		"GL_QUAD_STRIP":     {size: 4, step: 2, triangles: [][3]int{{3, 0, 1}, {3, 2, 0}}},
-	}
-)
-
-// corners returns the vertices of a triangle in the primitive that starts at a vertex, the provoking one first.
-func (t *topology) corners(start int, triangle [3]int, firstProvokes bool) [3]int {
-	corners := [3]int{start + triangle[0], start + triangle[1], start + triangle[2]}
-	first := start
-	if t.fan {
-		corners[1], first = 0, start+1
-	}
-	if t.strip && start%2 == 1 {
-		corners[1], corners[2] = corners[2], corners[1]
-	}
-	if at := slices.Index(corners[:], first); firstProvokes && t.size == len(corners) {
-		return [3]int{corners[at], corners[(at+1)%3], corners[(at+2)%3]}
-	}
-	return corners
 }
 
 // fromPixels converts a rectangle in pixels to one from -1 to 1.
@@ -163,109 +125,10 @@ func (r *runner) fetch(vertex *machine.Vertex, row []attribute) {
 	for slot := range vertex.In {
 		vertex.In[slot] = defaultAttribute
 	}
-	vertex.In[ir.AttribColor0], vertex.In[ir.AttribNormal] = r.color, blue
+	vertex.In[ir.AttribColor0], vertex.In[ir.AttribNormal] = r.color, defaultNormal
 	for _, a := range row {
 		vertex.In[a.slot] = a.value
 	}
-}
-
-// assemble makes primitives of shaded vertices, and draws them.
-func (r *runner) assemble(b *machine.Bindings, mode topology, vertices []machine.Vertex) (err error) {
-	for i := range vertices {
-		raster.ClampColors(&vertices[i].Out)
-	}
-	for start := 0; start+mode.size <= len(vertices) && err == nil; start += mode.step {
-		r.primitiveID = uint32(start / mode.step)
-		if mode.size == 1 {
-			err = r.drawPoint(b, &vertices[start].Out)
-		}
-		for i := 0; i < len(mode.triangles) && err == nil; i++ {
-			at := mode.corners(start, mode.triangles[i], r.firstProvokes)
-			err = r.drawTriangle(b, [3]*machine.Slots{&vertices[at[0]].Out, &vertices[at[1]].Out, &vertices[at[2]].Out})
-		}
-	}
-	return err
-}
-
-// drawPoint draws a point as a square of two triangles.
-func (r *runner) drawPoint(b *machine.Bindings, point *machine.Slots) error {
-	centre, size := machine.Floats(point[ir.SlotPosition]), float32(1)
-	if r.sizedPoints || r.requirements.ES {
-		size = max(machine.Floats(point[ir.SlotPointSize])[0], 1)
-	}
-	corners := [4]machine.Slots{*point, *point, *point, *point}
-	for i := range corners {
-		position, sides := centre, [2]float32{float32(i & 1), float32(i >> 1)}
-		for axis, side := range sides {
-			position[axis] += (2*side - 1) * size * centre[3] / float32(r.target.Size[axis])
-		}
-		corners[i][ir.SlotPosition] = machine.FloatTexel(position)
-		corners[i][ir.SlotPointCoord] = machine.FloatTexel([4]float32{sides[0], 1 - sides[1]})
-	}
-	if err := r.drawTriangle(b, [3]*machine.Slots{&corners[0], &corners[1], &corners[2]}); err != nil {
-		return err
-	}
-	return r.drawTriangle(b, [3]*machine.Slots{&corners[3], &corners[2], &corners[1]})
-}
-
-func (r *runner) drawTriangle(b *machine.Bindings, vertices [3]*machine.Slots) error {
-	t := &r.triangle
-	if !t.Setup(vertices, r.target.Size[0], r.target.Size[1]) || r.isCulled(vertices) {
-		return nil
-	}
-	for plane, enabled := range r.clips {
-		if enabled {
-			t.Clip([3]float64{r.clipDistance(vertices[0], plane), r.clipDistance(vertices[1], plane), r.clipDistance(vertices[2], plane)})
-		}
-	}
-	t.Planes[ir.SlotPrimitive][0] = machine.ConstantPlane(r.primitiveID)
-	colors := t.Planes[ir.SlotColor0 : ir.SlotColor1+1]
-	if r.twoSided && !t.FrontFacing {
-		copy(colors, t.Planes[ir.SlotBackColor0:])
-	}
-	for slot := 0; r.flatColors && slot < len(colors); slot++ {
-		for c, plane := range colors[slot] {
-			if !r.hasQualifier(ir.SlotColor0 + int32(slot)) {
-				colors[slot][c] = machine.ConstantPlane(plane.Origin)
-			}
-		}
-	}
-	return r.shade(b)
-}
-
-// hasQualifier reports whether the fragment stage says how to interpolate a slot.
-func (r *runner) hasQualifier(slot int32) bool {
-	v := declared(r.source.Stage(ir.Fragment), ir.ModeIn, slot)
-	return v != nil && (v.Interp != ir.InterpSmooth || v.Smooth)
-}
-
-func (r *runner) clipDistance(vertex *machine.Slots, plane int) float64 {
-	s := r.source.Stage(ir.Vertex)
-	if declared(s, ir.ModeOut, ir.SlotClipDist0) != nil {
-		return float64(machine.Floats(vertex[ir.SlotClipDist0+plane/ir.MaxComps])[plane%ir.MaxComps])
-	}
-	point := machine.Floats(vertex[ir.SlotPosition])
-	if s == nil {
-		point = r.projection.inverse.times(point) // the fixed function clips in eye space
-	} else if declared(s, ir.ModeOut, ir.SlotClipVertex) != nil {
-		point = machine.Floats(vertex[ir.SlotClipVertex])
-	}
-	return float64(dot(r.clipPlanes[plane], point))
-}
-
-// isCulled reports whether one cull distance is negative at all three vertices.
-func (r *runner) isCulled(vertices [3]*machine.Slots) bool {
-	s := r.source.Stage(ir.Vertex)
-	v := declared(s, ir.ModeOut, ir.SlotCullDist0)
-	for i := int32(0); v != nil && i < s.Type(v.Type).Len; i++ {
-		isInside := func(vertex *machine.Slots) bool {
-			return machine.Floats(vertex[ir.SlotCullDist0+i/ir.MaxComps])[i%ir.MaxComps] >= 0
-		}
-		if !slices.ContainsFunc(vertices[:], isInside) {
-			return true
-		}
-	}
-	return false
 }
 
 // declared returns the input or output that starts at a slot, or nil. The shader may be nil.

@@ -5,8 +5,8 @@ import (
 	"nirlab/internal/machine"
 )
 
-// textureCoordinates is how many sets of them the compatibility profile has.
-const textureCoordinates = 8
+// The compatibility profile has this many sets of texture coordinates, and lights.
+const textureCoordinates, lights = 8, 8
 
 // fixedFunction stands in for a missing stage, as OpenGL does with lighting and texturing off.
 type fixedFunction struct {
@@ -41,7 +41,6 @@ func (fixedFunction) ShadeQuads(_ *machine.Bindings, p *machine.Primitive, quads
 
 // setLighting gives the compatibility uniforms for lights, materials, fog and points OpenGL's initial values.
 func (r *runner) setLighting() {
-	const lights = 8
 	set := func(prefix string, fields map[string][4]float32) {
 		for name, value := range fields {
 			words := machine.FloatTexel(value)
@@ -66,4 +65,12 @@ func (r *runner) setLighting() {
 		"LightModel.ambient": dark, "Fog.density": {1}, "Fog.end": {1}, "Fog.scale": {1}, "NormalScale": {1},
 		"Point.size": {1}, "Point.fadeThresholdSize": {1}, "Point.distanceConstantAttenuation": {1},
 	})
+}
+
+var lightFields = map[string]string{"GL_AMBIENT": "ambient", "GL_DIFFUSE": "diffuse", "GL_SPECULAR": "specular", "GL_POSITION": "position"}
+
+func (r *runner) light(l *line) {
+	name := "gl_LightSource" + machine.Subscript(l.count("light", lights-1)) + "." + choice(l, "light parameter", lightFields)
+	kind := l.word()
+	r.resources.Uniforms[name] = []uint32{l.scalar(kind), l.scalar(kind), l.scalar(kind), l.scalar(kind)}
 }

@@ -41,7 +41,7 @@ func Preview(file shadertest.File, source *ir.Program, program machine.Program, 
 
 	var l line
 	r.drawRect(&l, [4]float32{-1, -1, 2, 2}, &[4]float32{0, 0, 1, 1}, 1)
-	return &r.window, uniforms, l.err
+	return &r.window.Level, uniforms, l.err
 }
 
 // gradients stands in for a missing vertex stage, and gives every varying the texture coordinates.

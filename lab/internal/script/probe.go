@@ -31,7 +31,7 @@ func colorProbe(place func(*runner, *line) area, channels int) command {
 func pixels(x float32) int { return int(fp.ToInt(32, float64(x))) }
 
 func (r *runner) wholeArea(*line) area {
-	return area{0, 0, r.target.Size[0], r.target.Size[1]}
+	return area{0, 0, r.probed.Size[0], r.probed.Size[1]}
 }
 
 func (*runner) pixelArea(l *line) area {
@@ -46,19 +46,19 @@ func (*runner) rectArea(l *line) area {
 
 func (r *runner) relativePixelArea(l *line) area {
 	at := r.inPixels(l.floats(2))
-	return area{min(at.x, r.target.Size[0]-1), min(at.y, r.target.Size[1]-1), 1, 1}
+	return area{min(at.x, r.probed.Size[0]-1), min(at.y, r.probed.Size[1]-1), 1, 1}
 }
 
 func (r *runner) relativeRectArea(l *line) area { return r.inPixels(l.floats(4)) }
 
 func (r *runner) inPixels(parts [4]float32) area {
-	width, height := float32(r.target.Size[0]), float32(r.target.Size[1])
+	width, height := float32(r.probed.Size[0]), float32(r.probed.Size[1])
 	return area{pixels(parts[0] * width), pixels(parts[1] * height), pixels(parts[2] * width), pixels(parts[3] * height)}
 }
 
 // inWindow reports whether all of the area can be read, and fails the line if not.
 func (r *runner) inWindow(l *line, a area) bool {
-	width, height := r.target.Size[0], r.target.Size[1]
+	width, height := r.probed.Size[0], r.probed.Size[1]
 	if a.x < 0 || a.y < 0 || a.width < 0 || a.height < 0 || a.width > width-a.x || a.height > height-a.y {
 		l.failf("the probe at (%d, %d) reaches outside the %d by %d window", a.x, a.y, width, height)
 	}
@@ -71,7 +71,7 @@ func (r *runner) probeColor(l *line, a area, expected [4]float32, channels int) 
 	}
 	var passed *machine.Texel // most areas are one colour
 	for y := a.y; y < a.y+a.height; y++ {
-		row := r.target.Texels[y*r.target.Size[0]:]
+		row := r.probed.Texels[y*r.probed.Size[0]:]
 		for x := a.x; x < a.x+a.width; x++ {
 			if passed != nil && row[x] == *passed {
 				continue
@@ -93,7 +93,7 @@ func (r *runner) probeDepth(l *line) {
 	if !r.inWindow(l, a) {
 		return
 	}
-	if observed := r.depths[a.y*r.target.Size[0]+a.x]; !within(observed, expected, defaultTolerance) {
+	if observed := r.probed.depths[a.y*r.probed.Size[0]+a.x]; !within(observed, expected, defaultTolerance) {
 		l.failf("probe at (%d, %d): expected depth %.4g, observed %.4g", a.x, a.y, expected, observed)
 	}
 }

@@ -3,12 +3,10 @@
 package script
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"nirlab/internal/diag"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 	"nirlab/internal/shadertest"
@@ -22,11 +20,6 @@ const (
 	maxVertices    = 1 << 16 // all are kept until the draw ends
 	maxInvocations = 1 << 24 // instances in a draw, or workgroups in a dispatch
 )
-
-// skipError is the fault of a line that is unsupported.
-type skipError string
-
-func (e skipError) Error() string { return string(e) }
 
 // Script is a parsed [test] section.
 type Script struct {
@@ -93,6 +86,7 @@ type runner struct {
 	uniforms     map[string][]*machine.Member // by the names that scripts use
 	blockElement int
 	lastTexture  *machine.Texture
+	formats      map[*machine.Texture]format
 	tolerance    [4]float32
 	projection   projection
 
@@ -110,16 +104,10 @@ func (s *Script) Run(source *ir.Program, program machine.Program) (*machine.Leve
 	}
 	for _, step := range s.steps {
 		if step.run(r, &step.line); step.err != nil {
-			return &r.window, step.fault()
+			return &r.window.Level, step.fault()
 		}
 	}
-	return &r.window, nil
-}
-
-func (l *line) fault() error {
-	d := diag.Errorf(l.number, 0, "%v", l.err)
-	_, d.Unsupported = errors.AsType[skipError](l.err)
-	return d
+	return &r.window.Level, nil
 }
 
 func (r *runner) start(file shadertest.File) error {
@@ -130,8 +118,10 @@ func (r *runner) start(file shadertest.File) error {
 	r.resources = machine.NewResources(0, machine.Tame, height)
 	r.resources.ZeroUniforms = true
 	r.tolerance = [4]float32{defaultTolerance, defaultTolerance, defaultTolerance, defaultTolerance}
-	r.window, r.clearDepth, r.color = machine.NewLevel(width, height, 1), 1, white
-	r.setTarget(&r.window, true)
+	r.clearDepth, r.color, r.formats = 1, white, map[*machine.Texture]format{}
+	r.window = newSurface(machine.NewLevel(width, height, 1), rgba8)
+	r.probed = r.window
+	r.drawTo(r.window)
 	r.setMatrices(projection{identity, identity})
 	r.setLighting()
 	r.findUniforms()

@@ -13,44 +13,6 @@ import (
 // batchQuads is how many quads are shaded at once: enough to fill the widest thread twice.
 const batchQuads = 16
 
-// framebuffer is what draws write.
-type framebuffer struct {
-	window     machine.Level
-	target     *machine.Level // the window, or a texture
-	unorm8     bool
-	depths     []float32
-	clearColor machine.Texel
-	clearDepth float32
-}
-
-func (r *runner) setTarget(target *machine.Level, unorm8 bool) {
-	r.target, r.unorm8 = target, unorm8
-	r.depths = slices.Repeat([]float32{1}, len(target.Texels))
-	r.resources.SetHeight(target.Size[1])
-}
-
-// stored returns what the target keeps of a colour.
-func (r *runner) stored(color machine.Texel) machine.Texel {
-	if r.unorm8 {
-		return machine.RoundToUnorm8(color)
-	}
-	return color
-}
-
-func (r *runner) clear(*line) {
-	fill(r.target.Texels, r.stored(r.clearColor))
-	fill(r.depths, r.clearDepth)
-}
-
-func fill[T any](s []T, value T) {
-	if len(s) > 0 {
-		s[0] = value
-	}
-	for done := 1; done < len(s); done *= 2 {
-		copy(s[done:], s[:done])
-	}
-}
-
 // shadesAlike reports whether a fragment stage, which may be nil, neither asks
 // where it is nor writes memory.
 func shadesAlike(s *ir.Shader) bool {
@@ -157,7 +119,7 @@ func (r *runner) flush(b *machine.Bindings) (color machine.Texel, isSolid bool, 
 				continue
 			}
 			if out := q.Out[lane][ir.ResultData0]; colors == 0 || out != shaded {
-				shaded, color, colors = out, r.stored(out), colors+1
+				shaded, color, colors = out, r.target.keep(out), colors+1
 			}
 			r.target.Texels[r.pixelIndex(q, lane)] = color
 			pixels--
@@ -171,7 +133,7 @@ func (r *runner) passesDepth(q *machine.Quad, lane int, isWritten bool) bool {
 	if !r.depthTest {
 		return true
 	}
-	depth, held := q.Depth[lane], &r.depths[r.pixelIndex(q, lane)]
+	depth, held := q.Depth[lane], &r.target.depths[r.pixelIndex(q, lane)]
 	if isWritten {
 		depth = min(max(math.Float32frombits(q.Out[lane][ir.ResultDepth][0]), 0), 1)
 	}

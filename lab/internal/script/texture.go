@@ -2,36 +2,56 @@ package script
 
 import (
 	"math"
-	"slices"
 
 	"nirlab/internal/machine"
 )
 
 var (
-	red   = machine.FloatTexel([4]float32{1, 0, 0, 1})
-	green = machine.FloatTexel([4]float32{0, 1, 0, 1})
-	blue  = machine.FloatTexel([4]float32{0, 0, 1, 1})
-	white = machine.FloatTexel([4]float32{1, 1, 1, 1})
+	// palette is the colours of piglit's textures: red, green, blue and white, then their mixes and black.
+	palette = []machine.Texel{rgb(1, 0, 0), rgb(0, 1, 0), rgb(0, 0, 1), white, rgb(1, 1, 0), rgb(1, 0, 1), rgb(0, 1, 1), rgb(0, 0, 0)}
+	white   = rgb(1, 1, 1)
 
-	flat = machine.Shape{Axes: 2}
-
-	// isUnorm8 lists the formats that textures can have.
-	isUnorm8 = map[string]bool{"GL_RGBA": true, "GL_RGBA8": true, "GL_RGBA16F": false, "GL_RGBA32F": false}
+	flat   = machine.Shape{Axes: 2}
+	shapes = map[string]machine.Shape{
+		"1D": {Axes: 1}, "2D": flat, "3D": {Axes: 3}, "1DArray": {Axes: 1, Arrayed: true}, "2DArray": {Axes: 2, Arrayed: true},
+	}
 )
 
-// paint returns a level whose texels are a function of their position.
-func paint(size [3]int, color func(x, y int) machine.Texel) machine.Level {
+// pattern gives each texel its colour.
+type pattern func(x, y, z int) machine.Texel
+
+func solid(color machine.Texel) pattern { return func(int, int, int) machine.Texel { return color } }
+
+// tiles repeats two rows of two colours.
+func tiles(tile [3]int, colors [4][4]float32) pattern {
+	return func(x, y, _ int) machine.Texel { return machine.FloatTexel(colors[y/tile[1]%2*2+x/tile[0]%2]) }
+}
+
+func paint(size [3]int, color pattern) machine.Level {
 	level := machine.NewLevel(size[0], size[1], size[2])
 	for i := range level.Texels {
-		level.Texels[i] = color(i%size[0], i/size[0]%size[1])
+		level.Texels[i] = color(i%size[0], i/size[0]%size[1], i/size[0]/size[1])
 	}
 	return level
 }
 
-// textureSize reads that many extents. The others are 1.
-func textureSize(l *line, extents int) [3]int {
-	size := [3]int{1, 1, 1}
-	room := maxTexels
+// makeTexture puts a texture of one level on a unit.
+func (r *runner) makeTexture(unit int, shape machine.Shape, f format, size [3]int, color pattern) *machine.Texture {
+	shape.Integer = f.integer
+	level := paint(size, func(x, y, z int) machine.Texel { return f.keep(color(x, y, z)) })
+	texture := &machine.Texture{Shape: shape, Unorm8: f.unorm8, Levels: []machine.Level{level}}
+	r.resources.Textures[unit], r.lastTexture, r.formats[texture] = texture, texture, f
+	return texture
+}
+
+func readUnit(l *line) int { return l.count("unit", maxBinding) }
+
+// textureSize reads the extents that a shape has. The others are 1.
+func textureSize(l *line, shape machine.Shape) [3]int {
+	size, room, extents := [3]int{1, 1, 1}, maxTexels, shape.Axes
+	if shape.Arrayed {
+		extents++
+	}
 	for axis := range extents {
 		size[axis] = max(l.count("texture size", room), 1)
 		room /= size[axis]
@@ -39,125 +59,102 @@ func textureSize(l *line, extents int) [3]int {
 	return size
 }
 
-func (r *runner) bindTexture(unit int, texture *machine.Texture) {
-	r.resources.Textures[unit], r.lastTexture = texture, texture
+// baseLevelSize reads a level, which must be the first, and its size.
+func baseLevelSize(l *line) [3]int {
+	if level := l.word(); level != "0" {
+		l.unsupported("texture level", level)
+	}
+	return textureSize(l, flat)
 }
 
 // rgbwTexture makes a texture of red, green, blue and white quarters.
 func (r *runner) rgbwTexture(l *line) {
-	if l.accept("1D") || l.accept("1DArray") || l.accept("2DArray") || l.accept("3D") {
-		l.unsupported("texture", "rgbw, other than 2D")
+	unit, size, f := readUnit(l), textureSize(l, flat), rgba8
+	if l.more() {
+		f = choice(l, "format", formats)
 	}
-	unit, size := l.count("unit", maxBinding), textureSize(l, 2)
-	texture := &machine.Texture{Shape: flat, Unorm8: !l.more() || choice(l, "format", isUnorm8)}
-	texture.Levels = []machine.Level{paint(size, func(x, y int) machine.Texel {
-		return [2][2]machine.Texel{{red, green}, {blue, white}}[min(y/max(size[1]/2, 1), 1)][min(x/max(size[0]/2, 1), 1)]
-	})}
-	r.bindTexture(unit, texture)
+	half := func(at, axis int) int { return min(at/max(size[axis]/2, 1), 1) }
+	r.makeTexture(unit, flat, f, size, func(x, y, _ int) machine.Texel { return palette[2*half(y, 1)+half(x, 0)] })
+}
+
+// paletteTexture returns the command that makes a texture with a texel for each of the palette's first colours.
+func paletteTexture(shape machine.Shape, size [3]int) command {
+	return func(r *runner, l *line) {
+		r.makeTexture(readUnit(l), shape, rgba8, size, func(x, y, z int) machine.Texel { return palette[x+size[0]*(y+size[1]*z)] })
+	}
+}
+
+// layeredTexture returns the command that makes an array whose layers take turns through some colours.
+func layeredTexture(axes int, colors []machine.Texel) command {
+	return func(r *runner, l *line) {
+		shape := machine.Shape{Axes: axes, Arrayed: true}
+		r.makeTexture(readUnit(l), shape, rgba8, textureSize(l, shape), func(x, y, z int) machine.Texel {
+			return colors[[...]int{x, y, z}[axes]%len(colors)]
+		})
+	}
 }
 
 // miptreeTexture makes an 8x8 texture whose levels are red, green, blue and white.
 func (r *runner) miptreeTexture(l *line) {
-	texture := &machine.Texture{Shape: flat, Unorm8: true, Sampler: machine.Sampler{Mipmaps: true}}
-	for i, color := range []machine.Texel{red, green, blue, white} {
-		texture.Levels = append(texture.Levels, paint([3]int{8 >> i, 8 >> i, 1}, func(int, int) machine.Texel { return color }))
+	const side = 8
+	texture := r.makeTexture(readUnit(l), flat, rgba8, [3]int{side, side, 1}, solid(palette[0]))
+	texture.Sampler.Mipmaps = true
+	for i := 1; side>>i > 0; i++ {
+		texture.Levels = append(texture.Levels, paint([3]int{side >> i, side >> i, 1}, solid(palette[i])))
 	}
-	r.bindTexture(l.count("unit", maxBinding), texture)
 }
 
 // checkerboardTexture makes a texture of four squares in two colours.
 func (r *runner) checkerboardTexture(l *line) {
-	unit := l.count("unit", maxBinding)
-	if level := l.word(); level != "0" {
-		l.unsupported("checkerboard level", level)
+	unit, size := readUnit(l), baseLevelSize(l)
+	first, second := l.floats(4), l.floats(4)
+	r.makeTexture(unit, flat, rgba8, size, tiles([3]int{max(size[0]/2, 1), max(size[1]/2, 1)}, [4][4]float32{first, second, second, first}))
+}
+
+// quadsTexture makes a texture of tiles in four colours.
+func (r *runner) quadsTexture(l *line) {
+	unit, size, tile := readUnit(l), baseLevelSize(l), textureSize(l, flat)
+	r.makeTexture(unit, flat, rgba8, size, tiles(tile, [4][4]float32{l.floats(4), l.floats(4), l.floats(4), l.floats(4)}))
+}
+
+// integerTexture makes a texture whose texels count up, given a step for each row and the first value.
+func (r *runner) integerTexture(l *line) {
+	unit, size, rowStep, first := readUnit(l), textureSize(l, flat), l.bits(), l.bits()
+	name := l.word()
+	if !formats[name].integer {
+		l.unsupported("format", name)
 	}
-	size := textureSize(l, 2)
-	colors := [2]machine.Texel{machine.FloatTexel(l.floats(4)), machine.FloatTexel(l.floats(4))}
-	level := paint(size, func(x, y int) machine.Texel {
-		return machine.RoundToUnorm8(colors[(x/max(size[0]/2, 1)^y/max(size[1]/2, 1))&1])
-	})
-	r.bindTexture(unit, &machine.Texture{Shape: flat, Unorm8: true, Levels: []machine.Level{level}})
+	r.makeTexture(unit, flat, formats[name], size, func(x, y, _ int) machine.Texel { return machine.Texel{first + uint32(y)*rowStep + uint32(x)} })
+}
+
+// textureStorage makes a blank texture, given its shape, format, number of levels and size.
+func (r *runner) textureStorage(l *line) {
+	const mostLevels = 16
+	unit, shape, f := readUnit(l), choice(l, "texture target", shapes), choice(l, "format", formats)
+	levels, size := l.count("number of levels", mostLevels), textureSize(l, shape)
+	texture := r.makeTexture(unit, shape, f, size, solid(machine.Texel{}))
+	for len(texture.Levels) < levels {
+		for axis := range shape.Axes {
+			size[axis] = max(size[axis]/2, 1)
+		}
+		texture.Levels = append(texture.Levels, machine.NewLevel(size[0], size[1], size[2]))
+	}
 }
 
 // shadowTexture returns the command that makes a depth texture, rising from 0 to 1 along x.
 func shadowTexture(shape machine.Shape) command {
 	return func(r *runner, l *line) {
-		unit, extents := l.count("unit", maxBinding), shape.Axes
-		if shape.Arrayed {
-			extents++
-		}
-		size := textureSize(l, extents)
-		level := paint(size, func(x, _ int) machine.Texel {
+		unit, size := readUnit(l), textureSize(l, shape)
+		texture := r.makeTexture(unit, shape, format{}, size, func(x, _, _ int) machine.Texel {
 			return machine.Texel{math.Float32bits(float32(x) / float32(max(size[0]-1, 1)))}
 		})
-		sampler := machine.Sampler{Compare: machine.Greater, Swizzle: depthModes["luminance"]}
-		r.bindTexture(unit, &machine.Texture{Shape: shape, Levels: []machine.Level{level}, Sampler: sampler})
-	}
-}
-
-var (
-	depthModes = map[string]*[4]machine.Channel{
-		"luminance": {machine.Red, machine.Red, machine.Red, machine.One},
-		"intensity": {machine.Red, machine.Red, machine.Red, machine.Red},
-		"alpha":     {machine.Zero, machine.Zero, machine.Zero, machine.Red},
-		"red":       {machine.Red, machine.Zero, machine.Zero, machine.One},
-	}
-	compareFuncs = map[string]machine.Comparison{
-		"never": 0, "less": machine.Less, "equal": machine.Equal, "greater": machine.Greater,
-		"lequal": machine.Less | machine.Equal, "gequal": machine.Greater | machine.Equal,
-		"notequal": machine.Less | machine.Greater, "always": machine.Less | machine.Equal | machine.Greater,
-	}
-	filters = map[string]machine.Sampler{
-		"nearest":                {},
-		"linear":                 {MinLinear: true},
-		"nearest_mipmap_nearest": {Mipmaps: true},
-		"linear_mipmap_nearest":  {Mipmaps: true, MinLinear: true},
-		"nearest_mipmap_linear":  {Mipmaps: true, MipLinear: true},
-		"linear_mipmap_linear":   {Mipmaps: true, MipLinear: true, MinLinear: true},
-	}
-	repeats  = map[string]bool{"repeat": true, "clamp_to_edge": false}
-	channels = map[string]machine.Channel{"red": machine.Red, "green": machine.Green, "blue": machine.Blue, "alpha": machine.Alpha}
-)
-
-// textureParameter changes the sampler of the texture that was made last.
-func (r *runner) textureParameter(l *line) {
-	if r.lastTexture == nil {
-		l.failf("texparameter comes before any texture")
-		return
-	}
-	l.word() // the target, which is that texture's
-	s, levels := &r.lastTexture.Sampler, len(r.lastTexture.Levels)
-	switch name := l.word(); name {
-	case "min":
-		filter := choice(l, "filter", filters)
-		s.MinLinear, s.Mipmaps, s.MipLinear = filter.MinLinear, filter.Mipmaps, filter.MipLinear
-	case "mag":
-		s.MagLinear = choice(l, "filter", filters).MinLinear
-	case "wrap_s", "wrap_t", "wrap_r":
-		s.Repeat[slices.Index([]string{"wrap_s", "wrap_t", "wrap_r"}, name)] = choice(l, "wrap mode", repeats)
-	case "lod_bias":
-		s.LodBias = l.float()
-	case "base_level":
-		s.BaseLevel = l.count("level", math.MaxInt32)
-	case "max_level":
-		s.HiddenLevels = max(levels-1-l.count("level", math.MaxInt32), 0)
-	case "compare_func":
-		s.Compare = choice(l, "comparison", compareFuncs)
-	case "depth_mode":
-		// From GLSL 1.30 on a comparison gives one float, whatever the mode.
-		if s.Swizzle = choice(l, "depth mode", depthModes); r.requirements.GLSL >= 130 {
-			s.Swizzle = depthModes["intensity"]
-		}
-	case "swizzle_r":
-		s.Swizzle = &[4]machine.Channel{choice(l, "channel", channels), machine.Green, machine.Blue, machine.Alpha}
-	default:
-		l.unsupported("texture parameter", name)
+		texture.Sampler = machine.Sampler{Compare: machine.Greater, Swizzle: depthModes["luminance"]}
 	}
 }
 
 // madeTexture reads the unit of a texture that the script has made.
 func (r *runner) madeTexture(l *line) (int, *machine.Texture) {
-	unit := l.count("unit", maxBinding)
+	unit := readUnit(l)
 	texture := r.resources.Textures[unit]
 	if texture == nil {
 		l.failf("the script has put no texture on unit %d", unit)
@@ -167,17 +164,6 @@ func (r *runner) madeTexture(l *line) (int, *machine.Texture) {
 
 func (r *runner) imageTexture(l *line) {
 	unit, texture := r.madeTexture(l)
-	choice(l, "format", isUnorm8)
+	choice(l, "format", formats)
 	r.resources.Images[unit] = texture
-}
-
-// textureFramebuffer makes a texture the target of draws, clears and probes.
-func (r *runner) textureFramebuffer(l *line) {
-	_, texture := r.madeTexture(l)
-	if l.more() {
-		l.unsupported("second colour attachment", l.word())
-	}
-	if l.err == nil {
-		r.setTarget(&texture.Levels[0], texture.Unorm8)
-	}
 }

@@ -1,12 +1,14 @@
 package script
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"nirlab/internal/diag"
 	"nirlab/internal/shadertest"
 )
 
@@ -30,6 +32,18 @@ func splitLines(section shadertest.Section) []line {
 		}
 	}
 	return lines
+}
+
+// skipError is the fault of a line that is unsupported.
+type skipError string
+
+func (e skipError) Error() string { return string(e) }
+
+// fault returns the line's fault as a diagnostic.
+func (l *line) fault() error {
+	d := diag.Errorf(l.number, 0, "%v", l.err)
+	_, d.Unsupported = errors.AsType[skipError](l.err)
+	return d
 }
 
 func (l *line) failf(format string, args ...any) {

@@ -1,0 +1,29 @@
+package script
+
+import "nirlab/internal/machine"
+
+func (r *runner) storageBuffer(l *line) {
+	binding := l.count("binding", maxBinding)
+	if !l.accept("subdata") {
+		r.resources.StorageBuffers[binding] = machine.NewBuffer(l.count("size", maxBufferBytes))
+		return
+	}
+	kind, offset := l.word(), l.count("offset", maxBufferBytes)
+	storeWord(l, r.resources.StorageBuffers[binding], offset, l.scalar(kind))
+}
+
+func (r *runner) counterBuffer(l *line, binding int) {
+	r.resources.CounterBuffers[binding] = machine.NewBuffer(l.count("count", maxBufferBytes/machine.WordBytes) * machine.WordBytes)
+}
+
+func (r *runner) counter(l *line) {
+	binding, index := l.count("binding", maxBinding), l.count("counter", maxBufferBytes/machine.WordBytes)
+	storeWord(l, r.resources.CounterBuffers[binding], index*machine.WordBytes, l.bits())
+}
+
+func storeWord(l *line, buffer *machine.Buffer, offset int, word uint32) {
+	if uint32(offset) >= buffer.Size() {
+		l.failf("byte %d is past the end of a buffer of %d bytes", offset, buffer.Size())
+	}
+	buffer.Store(uint32(offset), word)
+}

@@ -1,0 +1,68 @@
+package script
+
+import (
+	"math"
+	"slices"
+
+	"nirlab/internal/machine"
+)
+
+var (
+	depthModes = map[string]*[4]machine.Channel{
+		"luminance": {machine.Red, machine.Red, machine.Red, machine.One},
+		"intensity": {machine.Red, machine.Red, machine.Red, machine.Red},
+		"alpha":     {machine.Zero, machine.Zero, machine.Zero, machine.Red},
+		"red":       {machine.Red, machine.Zero, machine.Zero, machine.One},
+	}
+	compareFuncs = map[string]machine.Comparison{
+		"never": 0, "less": machine.Less, "equal": machine.Equal, "greater": machine.Greater,
+		"lequal": machine.Less | machine.Equal, "gequal": machine.Greater | machine.Equal,
+		"notequal": machine.Less | machine.Greater, "always": machine.Less | machine.Equal | machine.Greater,
+	}
+	filters = map[string]machine.Sampler{
+		"nearest":                {},
+		"linear":                 {MinLinear: true},
+		"nearest_mipmap_nearest": {Mipmaps: true},
+		"linear_mipmap_nearest":  {Mipmaps: true, MinLinear: true},
+		"nearest_mipmap_linear":  {Mipmaps: true, MipLinear: true},
+		"linear_mipmap_linear":   {Mipmaps: true, MipLinear: true, MinLinear: true},
+	}
+	repeats  = map[string]bool{"repeat": true, "clamp_to_edge": false}
+	channels = map[string]machine.Channel{"red": machine.Red, "green": machine.Green, "blue": machine.Blue, "alpha": machine.Alpha}
+)
+
+// textureParameter changes the sampler of the texture that was made last.
+func (r *runner) textureParameter(l *line) {
+	if r.lastTexture == nil {
+		l.failf("texparameter comes before any texture")
+		return
+	}
+	l.word() // the target, which is that texture's
+	s, levels := &r.lastTexture.Sampler, len(r.lastTexture.Levels)
+	switch name := l.word(); name {
+	case "min":
+		filter := choice(l, "filter", filters)
+		s.MinLinear, s.Mipmaps, s.MipLinear = filter.MinLinear, filter.Mipmaps, filter.MipLinear
+	case "mag":
+		s.MagLinear = choice(l, "filter", filters).MinLinear
+	case "wrap_s", "wrap_t", "wrap_r":
+		s.Repeat[slices.Index([]string{"wrap_s", "wrap_t", "wrap_r"}, name)] = choice(l, "wrap mode", repeats)
+	case "lod_bias":
+		s.LodBias = l.float()
+	case "base_level":
+		s.BaseLevel = l.count("level", math.MaxInt32)
+	case "max_level":
+		s.HiddenLevels = max(levels-1-l.count("level", math.MaxInt32), 0)
+	case "compare_func":
+		s.Compare = choice(l, "comparison", compareFuncs)
+	case "depth_mode":
+		// From GLSL 1.30 on a comparison gives one float, whatever the mode.
+		if s.Swizzle = choice(l, "depth mode", depthModes); r.requirements.GLSL >= 130 {
+			s.Swizzle = depthModes["intensity"]
+		}
+	case "swizzle_r":
+		s.Swizzle = &[4]machine.Channel{choice(l, "channel", channels), machine.Green, machine.Blue, machine.Alpha}
+	default:
+		l.unsupported("texture parameter", name)
+	}
+}

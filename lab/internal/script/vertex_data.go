@@ -1,0 +1,92 @@
+package script
+
+import (
+	"strings"
+
+	"nirlab/internal/ir"
+	"nirlab/internal/shadertest"
+)
+
+// attribute is one input of one vertex.
+type attribute struct {
+	slot  int32
+	value [ir.MaxComps]uint32
+}
+
+// column is a column of [vertex data].
+type column struct {
+	slot   int32 // negative if the vertex stage has no such input
+	scalar string
+	count  int
+}
+
+// readVertexData reads a header of NAME/TYPE/COUNT columns, then a row for each vertex.
+func (r *runner) readVertexData(section shadertest.Section) error {
+	var columns []column
+	for i, l := range splitLines(section) {
+		var row []attribute
+		for i == 0 && l.more() {
+			columns = append(columns, r.readColumn(&l))
+		}
+		for c := 0; i > 0 && c < len(columns); c++ {
+			a := attribute{columns[c].slot, defaultAttribute}
+			if columns[c].scalar != "float" {
+				a.value[3] = 1
+			}
+			for comp := range columns[c].count {
+				a.value[comp] = l.scalar(columns[c].scalar)
+			}
+			if a.slot >= 0 && a.slot < ir.AttribCount {
+				row = append(row, a)
+			}
+		}
+		if l.err != nil {
+			return l.fault()
+		}
+		if i > 0 {
+			r.vertexData = append(r.vertexData, row)
+		}
+	}
+	return nil
+}
+
+// readColumn reads NAME[INDEX]/TYPE/SHAPE/MATRIX_COLUMN, where the shape is a
+// count or a GLSL type, and the index and the matrix column are optional.
+func (r *runner) readColumn(header *line) column {
+	parts := line{words: strings.Split(header.word(), "/")}
+	if len(parts.words) < 3 {
+		header.failf("a column is NAME/TYPE/COUNT, such as vertex/float/2, not `%s`", strings.Join(parts.words, "/"))
+	}
+	name, index, _ := strings.Cut(strings.TrimSuffix(parts.word(), "]"), "[")
+	c := column{slot: -1, scalar: parts.word(), count: 1}
+	shape := parts.word()
+	if last := strings.LastIndexAny(shape, "1234"); last >= 0 {
+		c.count = int(shape[last] - '0')
+	}
+	if v := r.attributeNamed(name); v != nil {
+		c.slot = v.Location
+		if parts.more() {
+			c.slot += int32(parts.count("matrix column", ir.MaxComps-1))
+		}
+		if s := r.source.Stage(ir.Vertex); index != "" && s.Type(v.Type).Shape == ir.ShapeArray {
+			parts.words = []string{index}
+			c.slot += int32(parts.count("index", ir.AttribCount)) * s.Type(s.Type(v.Type).Elem).Slots
+		}
+	}
+	if header.err == nil {
+		header.err = parts.err
+	}
+	return c
+}
+
+// attributeNamed returns an input of the vertex stage, or nil.
+func (r *runner) attributeNamed(name string) *ir.Variable {
+	if s := r.source.Stage(ir.Vertex); s != nil {
+		for i := range s.Vars {
+			if v := &s.Vars[i]; v.Mode == ir.ModeIn && v.Name == name {
+				return v
+			}
+		}
+	}
+	return nil
+}
