@@ -1,5 +1,6 @@
 // Package examples holds the five case studies: real changes to Mesa's
-// compiler, each as a switch and some shaders that show its effect.
+// compiler, each as a switch and some shaders that show its effect. It also
+// holds the built-in corpus.
 package examples
 
 import (

@@ -35,20 +35,25 @@ type valueType struct {
 	count  int
 }
 
-var valueTypes = func() map[string]valueType {
+var valueTypes = listValueTypes()
+
+func listValueTypes() map[string]valueType {
 	types := map[string]valueType{}
 	for prefix, scalar := range map[string]string{"": "float", "i": "int", "u": "uint"} {
 		types[scalar] = valueType{scalar, 1}
-		for n, digit := range map[int]string{2: "2", 3: "3", 4: "4"} {
-			types[prefix+"vec"+digit] = valueType{scalar, n}
-			types["mat"+digit] = valueType{"float", n * n}
-			for rows := 2; rows <= ir.MaxComps; rows++ {
-				types["mat"+digit+"x"+string(rune('0'+rows))] = valueType{"float", n * rows}
-			}
+		for n := 2; n <= ir.MaxComps; n++ {
+			types[prefix+"vec"+strconv.Itoa(n)] = valueType{scalar, n}
+		}
+	}
+	for columns := 2; columns <= ir.MaxComps; columns++ {
+		name := "mat" + strconv.Itoa(columns)
+		types[name] = valueType{"float", columns * columns}
+		for rows := 2; rows <= ir.MaxComps; rows++ {
+			types[name+"x"+strconv.Itoa(rows)] = valueType{"float", columns * rows}
 		}
 	}
 	return types
-}()
+}
 
 func (r *runner) uniform(l *line) {
 	kind, name := choice(l, "type", valueTypes), l.word()
