@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"nirlab/internal/ir"
+	"nirlab/internal/local"
 	"nirlab/lab/experiment"
 	"nirlab/lab/snapshot"
 )
@@ -21,7 +22,7 @@ func TestAPanicComesWithALinkThatRepeatsIt(t *testing.T) {
 	if len(result.Diagnostics) != 1 || !strings.Contains(result.Diagnostics[0].Text, "planted") {
 		t.Fatalf("got %v", result.Diagnostics)
 	}
-	_, fragment, _ := strings.Cut(result.Diagnostics[0].Text, localSite)
+	_, fragment, _ := strings.Cut(result.Diagnostics[0].Text, local.Site)
 	s, err := snapshot.ParseLink(fragment)
 	want := experiment.Experiment{Sources: []experiment.Source{source}, Platform: "skl", Before: config, After: config}
 	if err != nil || !reflect.DeepEqual(s.Experiment, want) {
