@@ -124,7 +124,7 @@ func (j *job) place(v *Variant, spilling spillPolicy) error {
 	case spilling == mustFit:
 		return errWouldSpill
 	}
-	v.spilled = true
+	v.tooCrowdedToWiden = true
 	return j.allocator.FitBySpilling(p, &j.ranges)
 }
 

@@ -103,5 +103,9 @@ func Compile(shader *ir.Shader, config Config) ([]*Variant, error) {
 	j.workspace = workspaces.Get().(*workspace)
 	defer workspaces.Put(j.workspace)
 	j.selection.Load(shader, p, j.exact)
-	return j.variants()
+	variants, err := j.variants()
+	for _, v := range variants {
+		v.program.Shrink()
+	}
+	return variants, err
 }

@@ -16,8 +16,7 @@ type Variant struct {
 	Pressure []Pressure
 
 	program *eu.Program
-	spilled bool // by the allocator; private arrays also count as spills
-	// tooCrowdedToWiden says that twice the width would spill in any order of the instructions.
+	// tooCrowdedToWiden says that twice the width is sure to spill.
 	tooCrowdedToWiden bool
 	estimate          timing.Estimate
 	origins           []int32 // by final instruction: its place in the estimate

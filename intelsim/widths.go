@@ -55,10 +55,7 @@ func (j *job) fragment() ([]*Variant, error) {
 		return nil, err
 	}
 	kept, best := []*Variant{narrowest}, narrowest.throughput()
-	for width := simd16; width <= narrowest.program.MaxWidth && !narrowest.spilled; width *= 2 {
-		if kept[len(kept)-1].tooCrowdedToWiden {
-			break
-		}
+	for width := simd16; width <= narrowest.program.MaxWidth && !kept[len(kept)-1].tooCrowdedToWiden; width *= 2 {
 		v, err := j.compile(width, mustFit)
 		if errors.Is(err, errWouldSpill) {
 			break
@@ -68,6 +65,8 @@ func (j *job) fragment() ([]*Variant, error) {
 		}
 		if width < simd32 || v.throughput() > best {
 			kept, best = append(kept, v), max(best, v.throughput())
+		} else {
+			v.program.Release()
 		}
 		// Writing pixels costs the same per channel at any width. Once that is
 		// the limit, SIMD32 cannot win, and need not be compiled.
@@ -137,10 +136,8 @@ func (j *job) compile(width int, spilling spillPolicy) (*Variant, error) {
 	v, err := j.finish(p, spilling)
 	if err != nil {
 		p.Release()
-		return nil, err
 	}
-	p.Shrink()
-	return v, nil
+	return v, err
 }
 
 func (j *job) observe(p *eu.Program, reached phase, pass string, changed bool) {

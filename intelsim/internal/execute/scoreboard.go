@@ -30,6 +30,8 @@ type registerUse struct {
 // scoreboard is what a thread knows to be finished.
 type scoreboard struct {
 	issued, finished moment
+	// The tokens that some register still names among its writers, or its readers.
+	writing, reading uint16
 	registers        [eu.GRFCount]registerUse
 }
 
@@ -57,6 +59,7 @@ func (b *scoreboard) admit(p *eu.Program, s *step) error {
 }
 
 func (b *scoreboard) enter(s *step, pipe int, token uint16) {
+	b.reading, b.writing = b.reading|token, b.writing|token
 	if pipe != outOfOrder && s.Op != eu.Sync && s.IsEncoded() {
 		b.issued[pipe]++
 		b.finished[pipe] = max(b.finished[pipe], b.issued[pipe]-inFlight)
@@ -97,6 +100,10 @@ func (b *scoreboard) wait(p *eu.Program, in *eu.Inst) {
 	default:
 		read, written = token, token
 	}
+	if b.reading&read|b.writing&written == 0 {
+		return
+	}
+	b.reading, b.writing = b.reading&^read, b.writing&^written
 	for nr := range b.registers {
 		b.registers[nr].readers &^= read
 		b.registers[nr].writers &^= written
