@@ -46,6 +46,9 @@ type functionRecord struct {
 	End            [3]uint32
 }
 
+// Among the other tables, one is for preemption by signal, which WebAssembly lacks, and one for stack traces.
+const preemptionTable, liveArgumentsTable = 0, 3
+
 // dropLineTables clears what only stack traces need: the Go file and line of each
 // program counter. Traces still name their functions, and the native command gives the lines.
 func dropLineTables(memory []byte) {
@@ -66,7 +69,11 @@ func dropLineTables(memory []byte) {
 		size, _ := binary.Encode(list[entry.RecordAt:], binary.LittleEndian, record) // where it came from
 		keep(record.SP)
 		for other := range record.OtherTables {
-			keep(decode[uint32](list[entry.RecordAt+uint32(size)+4*other:]))
+			if offset := list[entry.RecordAt+uint32(size)+4*other:][:4]; other == preemptionTable || other == liveArgumentsTable {
+				clear(offset)
+			} else {
+				keep(decode[uint32](offset))
+			}
 		}
 	}
 }
