@@ -18,8 +18,6 @@ const (
 	batchLanes = 64
 	// batchWords bounds the registers and private memory of a batch, unless one quad needs more.
 	batchWords = 1 << 22
-	// subgroupLanes is the width of the hardware thread that shaders are told of.
-	subgroupLanes = 8
 
 	slotBytes = ir.MaxComps * machine.WordBytes
 )
@@ -28,6 +26,9 @@ const (
 type Interpreter struct {
 	// Watch, if set, follows the run.
 	Watch *Watch
+	// SubgroupLanes, if set, says that every form of the shader has subgroups of
+	// that many consecutive lanes. Otherwise a watch takes their results as undefined.
+	SubgroupLanes int32
 
 	s *ir.Shader
 	// A value's components are consecutive rows of regs, with a cell per lane.

@@ -10,11 +10,11 @@ import (
 func (in *Interpreter) systemValue(op ir.Op, lane int32) [ir.MaxComps]uint32 {
 	switch {
 	case op == ir.OpLoadSubgroupID:
-		return scalar(uint32(lane / subgroupLanes))
+		return scalar(uint32(lane / in.subgroupLanes()))
 	case op == ir.OpLoadSubgroupInvocation:
-		return scalar(uint32(lane % subgroupLanes))
+		return scalar(uint32(lane % in.subgroupLanes()))
 	case op == ir.OpLoadSimdWidthIntel:
-		return scalar(subgroupLanes)
+		return scalar(uint32(in.subgroupLanes()))
 	case in.s.Stage == ir.Vertex:
 		return vertexValue(op, &in.vertices[lane])
 	case in.s.Stage == ir.Fragment:

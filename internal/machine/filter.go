@@ -1,6 +1,9 @@
 package machine
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // Sampler is how a texture that has levels is filtered. The zero value reads
 // the nearest texel of the base level, and clamps to the edge.
@@ -8,13 +11,24 @@ type Sampler struct {
 	MinLinear, MagLinear bool
 	Mipmaps              bool // choose a level by the level of detail
 	MipLinear            bool // and blend the two nearest
-	Repeat               [3]bool
+	Wrap                 [3]Wrap
+	Border               Texel
 	LodBias              float32
 	BaseLevel            int
 	HiddenLevels         int // at the small end
 	Compare              Comparison
 	Swizzle              *[4]Channel // nil leaves the channels as they are
 }
+
+// Wrap is what lies beyond the edge of a texture.
+type Wrap uint8
+
+// The ways to wrap.
+const (
+	ClampToEdge Wrap = iota
+	Repeat
+	ClampToBorder
+)
 
 // Comparison is the set of outcomes that pass, when a reference is compared with a depth.
 type Comparison uint8
@@ -122,14 +136,7 @@ func (t *Texture) footprint(level *Level, point [4]float32, l *Lookup, back floa
 
 // read returns one texel: wrapped, compared and swizzled.
 func (t *Texture) read(level *Level, position [3]int32, l *Lookup) Texel {
-	for axis, extent := range level.Size {
-		size := int32(extent)
-		if t.Sampler.Repeat[axis] && axis < t.Axes {
-			position[axis] = (position[axis]%size + size) % size
-		}
-		position[axis] = min(max(position[axis], 0), size-1)
-	}
-	texel, one := *level.At(position), math.Float32bits(1)
+	texel, one := t.wrapped(level, position), math.Float32bits(1)
 	if l.Shadow {
 		passes := t.Sampler.Compare.Passes(clamp(l.Reference, 0, 1), math.Float32frombits(texel[Red]))
 		if texel[Red] = 0; passes {
@@ -146,6 +153,18 @@ func (t *Texture) read(level *Level, position [3]int32, l *Lookup) Texel {
 		}
 	}
 	return texel
+}
+
+func (t *Texture) wrapped(level *Level, position [3]int32) Texel {
+	for axis, extent := range level.Size {
+		switch size, wrap := int32(extent), t.Sampler.Wrap[axis]; {
+		case axis >= t.Axes || wrap == ClampToEdge:
+			position[axis] = min(max(position[axis], 0), size-1)
+		case wrap == Repeat:
+			position[axis] = (position[axis]%size + size) % size
+		}
+	}
+	return *cmp.Or(level.At(position), &t.Sampler.Border)
 }
 
 func accumulate(sum *[4]float32, texel Texel, weight float32) {

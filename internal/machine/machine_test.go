@@ -53,7 +53,7 @@ func TestFiltering(t *testing.T) {
 	}{
 		{Sampler{}, 0.6, 1, 8},
 		{Sampler{}, 1.1, 0, 8},
-		{Sampler{Repeat: [3]bool{true}}, 1.1, 0, 0},
+		{Sampler{Wrap: [3]Wrap{Repeat}}, 1.1, 0, 0},
 		{Sampler{MagLinear: true}, 0.375, 0, 2},
 		{Sampler{Mipmaps: true}, 0, 0.6, 100},
 		{Sampler{Mipmaps: true, MipLinear: true}, 0, 0.25, 25},

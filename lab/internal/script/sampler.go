@@ -27,7 +27,7 @@ var (
 		"nearest_mipmap_linear":  {Mipmaps: true, MipLinear: true},
 		"linear_mipmap_linear":   {Mipmaps: true, MipLinear: true, MinLinear: true},
 	}
-	repeats  = map[string]bool{"repeat": true, "clamp_to_edge": false}
+	wraps    = map[string]machine.Wrap{"repeat": machine.Repeat, "clamp_to_edge": machine.ClampToEdge, "clamp_to_border": machine.ClampToBorder}
 	channels = map[string]machine.Channel{"red": machine.Red, "green": machine.Green, "blue": machine.Blue, "alpha": machine.Alpha}
 )
 
@@ -46,7 +46,9 @@ func (r *runner) textureParameter(l *line) {
 	case "mag":
 		s.MagLinear = choice(l, "filter", filters).MinLinear
 	case "wrap_s", "wrap_t", "wrap_r":
-		s.Repeat[slices.Index([]string{"wrap_s", "wrap_t", "wrap_r"}, name)] = choice(l, "wrap mode", repeats)
+		s.Wrap[slices.Index([]string{"wrap_s", "wrap_t", "wrap_r"}, name)] = choice(l, "wrap mode", wraps)
+	case "border_color":
+		s.Border = machine.FloatTexel(l.floats(4))
 	case "lod_bias":
 		s.LodBias = l.float()
 	case "base_level":

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -23,17 +24,6 @@ type Compiler struct {
 }
 
 func (c Compiler) isExact() bool { return c.Passes.Settings[exactSwitch] == switches.On }
-
-func (c Compiler) exact() Compiler {
-	settings := switches.Settings{}
-	maps.Copy(settings, c.Passes.Settings)
-	settings[exactSwitch] = switches.On
-	if c.Passes.Settings = settings; c.BackEnd != nil {
-		c.BackEnd = new(*c.BackEnd)
-		c.BackEnd.Settings = settings
-	}
-	return c
-}
 
 // build is a program as one compiler makes it.
 type build struct {
@@ -80,4 +70,37 @@ func (b *build) noteSuspect(r passes.Rewrite) {
 
 func (b *build) isSuspect(rule passes.Rule) bool {
 	return slices.ContainsFunc(b.suspects, func(r passes.Rewrite) bool { return r.Rule == rule })
+}
+
+// exact returns the build's compiler with exact=on, and with subgroups of the same size.
+func (b *build) exact() Compiler {
+	c, settings := b.Compiler, switches.Settings{}
+	maps.Copy(settings, c.Passes.Settings)
+	settings[exactSwitch] = switches.On
+	if c.Passes.Settings = settings; c.BackEnd != nil {
+		c.BackEnd = new(*c.BackEnd)
+		c.BackEnd.Settings, c.BackEnd.Width = settings, cmp.Or(b.subgroupLanes(), c.BackEnd.Width)
+	}
+	return c
+}
+
+// subgroupLanes returns the size of the subgroups that a compute shader uses, if
+// they are runs of gl_LocalInvocationIndex in every form, and otherwise 0.
+func (b *build) subgroupLanes() int {
+	const withoutBackEnd = 32
+	s := b.source.Stage(ir.Compute)
+	if s == nil || !s.Subgroups {
+		return 0
+	}
+	// With a texture or an image, lowering fills threads by columns.
+	isOpaque := func(v ir.Variable) bool {
+		return (v.Mode == ir.ModeUniform || v.Mode == ir.ModeImage) && s.Type(v.Type).Units > 0
+	}
+	if s.WorkgroupSize[1] > 1 && slices.ContainsFunc(s.Vars, isOpaque) {
+		return 0
+	}
+	if i := slices.IndexFunc(b.variants, func(v variant) bool { return v.stage == ir.Compute }); i >= 0 {
+		return b.variants[i].width
+	}
+	return withoutBackEnd
 }

@@ -29,6 +29,8 @@ type input struct {
 	// solo runs one vertex, one pixel or one workgroup, which have fewer ways to race.
 	solo   bool
 	budget int
+	// subgroupLanes is the width of the compute stage in all forms, or 0 if they may group invocations differently.
+	subgroupLanes int
 }
 
 // outcome is what one form of a program left behind on an input.
@@ -49,9 +51,17 @@ func (in *input) interpret(p *ir.Program, watched bool) *outcome {
 		watch = interp.NewWatch()
 	}
 	if p == in.source {
-		return in.runWithin(in.budget, interp.Program(p, watch), watch)
+		return in.runWithin(in.budget, in.interpreters(p, watch), watch)
 	}
-	return in.runWithin(in.budget*budgetMargin, interp.Program(p, watch), watch)
+	return in.runWithin(in.budget*budgetMargin, in.interpreters(p, watch), watch)
+}
+
+func (in *input) interpreters(p *ir.Program, watch *interp.Watch) machine.Program {
+	program := interp.Program(p, watch)
+	if compute, ok := program[ir.Compute].Executor.(*interp.Interpreter); ok {
+		compute.SubgroupLanes = int32(in.subgroupLanes)
+	}
+	return program
 }
 
 // execute runs IR on the input, with one stage replaced by its EU program.

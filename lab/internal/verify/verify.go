@@ -105,7 +105,7 @@ func (s *search) warnOfSuspects() {
 
 // draw returns an input. One that replaces an inconclusive one is of the tamer sorts.
 func (s *search) draw(number int, isReplacement bool) *input {
-	in := &input{source: s.source, seed: machine.Seed(s.Seed).At(uint64(number)), solo: s.solo, budget: quickBudget}
+	in := &input{source: s.source, seed: machine.Seed(s.Seed).At(uint64(number)), solo: s.solo, budget: quickBudget, subgroupLanes: s.user.subgroupLanes()}
 	in.spread = machine.Spread(number % int(machine.NumSpreads))
 	if isReplacement || s.overruns > s.result.Conclusive {
 		in.spread = machine.Spread(number % int(machine.Wide))

@@ -85,6 +85,24 @@ func TestAWrongRuleThatNoInputShowsIsNamed(t *testing.T) {
 	}
 }
 
+func TestSubgroupResultsOfComputeShadersAreCompared(t *testing.T) {
+	const compute = `#version 450
+		#extension GL_KHR_shader_subgroup_arithmetic : require
+		#extension GL_KHR_shader_subgroup_shuffle : require
+		layout(local_size_x = 20, local_size_y = 2) in;
+		buffer B { uint b[40]; };
+		void main() {
+			uint i = gl_LocalInvocationIndex;
+			if (gl_WorkGroupID == uvec3(0) && i != 5u) b[i] = subgroupInclusiveAdd(b[i] * 3u) + subgroupShuffleXor(i, 1u) + gl_SubgroupID;
+		}`
+	if result := verify(t, "a.comp", compute, "", fault.Planted{}); result.Miscompiled() || result.Conclusive == 0 {
+		t.Errorf("with no fault: %+v", result)
+	}
+	if result := verify(t, "a.comp", compute, "(('imul', a, 3), ('iadd', a, a))", fault.Planted{}); !result.Miscompiled() {
+		t.Errorf("with a wrong rule: %+v", result)
+	}
+}
+
 func TestPlantedAllocationFaultsAreBlamed(t *testing.T) {
 	// All the values are live until the last is known, so some are spilled.
 	var body strings.Builder
