@@ -61,7 +61,7 @@ func (b *benchmark) workers(ctx context.Context, count int, name string) error {
 func (b *benchmark) edits(ctx context.Context) error {
 	// The first edits grow the heaps to their working size.
 	counted := max(b.editCount, 1)
-	warmUp := counted / 10
+	warmUp := counted / 5
 	_, err := b.inChromium(ctx, func(tab context.Context, site string) error {
 		edits, err := browser.MeasureEdits(tab, site, warmUp+counted)
 		if err != nil {
