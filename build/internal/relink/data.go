@@ -52,7 +52,11 @@ const preemptionTable, liveArgumentsTable = 0, 3
 // dropLineTables clears what only stack traces need: the Go file and line of each
 // program counter. Traces still name their functions, and the native command gives the lines.
 func dropLineTables(memory []byte) {
-	tables := memory[bytes.Index(memory, tablesMagic):]
+	start := bytes.Index(memory, tablesMagic)
+	if start < 0 {
+		panic("it has no tables of functions")
+	}
+	tables := memory[start:]
 	header := decode[tablesHeader](tables[len(tablesMagic):])
 	values, list := tables[header.ValuesAt:header.FunctionListAt], tables[header.FunctionListAt:]
 	original := bytes.Clone(values)

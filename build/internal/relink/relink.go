@@ -17,7 +17,10 @@ const (
 
 const headerBytes = 8
 
-// Module returns the rewritten module, without its custom sections.
+// KnownRelease is the release of Go whose output and runtime the rewriting was checked against.
+const KnownRelease = "go1.26"
+
+// Module returns a module of the KnownRelease rewritten, without its custom sections.
 // The input must have its name section, so link it without -s.
 func Module(module []byte) (relinked []byte, err error) {
 	defer func() {

@@ -45,6 +45,8 @@ type segment struct {
 	resumes bool
 }
 
+func (s *segment) replaceFrom(at int, with ...instruction) { s.code = append(s.code[:at], with...) }
+
 type cutter struct {
 	function
 	names   map[int64]string // of all functions, by index
@@ -109,7 +111,7 @@ func (c *cutter) takeJump(branch instruction) {
 	if branch.op != br || code[setting].op != i32Const || !code[setting+1].is(localSet, pcLocal) {
 		panic("it has a jump with no constant target")
 	}
-	c.current.code = append(code[:setting], instruction{op: jump, n: c.segmentAt[code[setting].n]})
+	c.current.replaceFrom(setting, instruction{op: jump, n: c.segmentAt[code[setting].n]})
 }
 
 // takeUnwinding stands for the branch to $unwind that follows a call, and the reloading of $sp between the two.
@@ -127,12 +129,12 @@ func (c *cutter) takeUnwinding(branch instruction) {
 			c.nilCheck = cmp.Or(c.nilCheck, address.n)
 			address.n = c.nilCheck
 		}
-		c.current.code = append(code[:reloading], instruction{op: ret})
+		c.current.replaceFrom(reloading, instruction{op: ret})
 		return
 	}
 	c.segments[c.segmentAt[address.n&pcMask]].resumes = true
 	const unwinding = 1
-	c.current.code = append(code, instruction{op: ifThen, n: noResult}, instruction{op: i32Const, n: unwinding}, instruction{op: ret}, instruction{op: end})
+	c.current.replaceFrom(len(code), instruction{op: ifThen, n: noResult}, instruction{op: i32Const, n: unwinding}, instruction{op: ret}, instruction{op: end})
 }
 
 // returnAddress finds the last constant that is stored before a call.

@@ -15,6 +15,14 @@ type region struct {
 
 func (r *region) holds(segment int64) bool { return r.first <= segment && segment <= r.last }
 
+// around returns the innermost region that holds both this one and a segment.
+func (r *region) around(segment int64) *region {
+	for !r.holds(segment) {
+		r = r.parent
+	}
+	return r
+}
+
 // label is an open block. A branch to it goes on at the start of a segment, or of the loop that starts there.
 type label struct {
 	segment int64
@@ -43,7 +51,7 @@ func (f function) structured() []instruction {
 		}
 		for _, i := range seg.code {
 			if i.op == jump && i.n > int64(from) {
-				s.route(s.regionOf[from], i.n)
+				s.route(s.regionOf[from].around(i.n), i.n)
 			}
 		}
 	}
@@ -76,9 +84,7 @@ func (s *structurer) findLoops() (whole *region) {
 	whole = &region{last: count - 1, entries: map[int64]bool{}}
 	innermost := whole
 	for at := range count {
-		for !innermost.holds(at) {
-			innermost = innermost.parent
-		}
+		innermost = innermost.around(at)
 		if inner := s.loops[at]; inner != nil {
 			inner.parent, innermost = innermost, inner
 		}
@@ -87,11 +93,8 @@ func (s *structurer) findLoops() (whole *region) {
 	return whole
 }
 
-// route prepares the way forward to a segment, from within a region or, for nil, from the function's caller.
+// route prepares the way forward to a segment, from a region around it or, for nil, from the function's caller.
 func (s *structurer) route(from *region, to int64) {
-	for from != nil && !from.holds(to) {
-		from = from.parent
-	}
 	s.landings[to] = true
 	for r := s.regionOf[to]; r != from; r = r.parent {
 		if r.first != to {
@@ -157,6 +160,7 @@ func (s *structurer) dispatch(r *region) {
 	s.begin(ifThen, label{segment: r.first})
 	base := s.segments[r.first].pc
 	var depths []int64
+	// A counter that is no entry never comes, so it repeats the last depth, and the table ends at its last change.
 	depth, kept := int64(0), 1
 	for pc := base; int(pc) < len(s.segmentAt) && r.holds(s.segmentAt[pc]); pc++ {
 		if to := s.segmentAt[pc]; r.entries[to] {
@@ -209,11 +213,7 @@ func (s *structurer) segment(at int64) {
 func (s *structurer) jump(op byte, from, to int64) {
 	target := label{to, true}
 	if to > from {
-		common := s.regionOf[from]
-		for !common.holds(to) {
-			common = common.parent
-		}
-		target = label{segment: s.step(common, to)}
+		target = label{segment: s.step(s.regionOf[from].around(to), to)}
 	}
 	s.aimAt(target.segment, to)
 	s.emit(op, s.depthOf(target))

@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/version"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -31,14 +33,18 @@ func compileModule(p project.Project, program string, flags ...string) (module [
 	if module, err = os.ReadFile(linked); err != nil {
 		return nil, err
 	}
+	if release := version.Lang(runtime.Version()); release != relink.KnownRelease {
+		fmt.Fprintf(os.Stderr, "warning: built with %s and not %s, the %s is slower and larger\n", release, relink.KnownRelease, program)
+		return module, nil
+	}
 	return relink.Module(module)
 }
 
 // bundle returns a file of ui/web with all that it imports, minified.
 func (b *builder) bundle(name string) ([]byte, error) {
 	known, err := json.Marshal(b.facts)
-	runtime, runtimeErr := b.WasmSupport("wasm_exec.js")
-	if err := errors.Join(err, runtimeErr); err != nil {
+	support, supportErr := b.WasmSupport("wasm_exec.js")
+	if err := errors.Join(err, supportErr); err != nil {
 		return nil, err
 	}
 	options := api.BuildOptions{
@@ -51,7 +57,7 @@ func (b *builder) bundle(name string) ([]byte, error) {
 		options.Loader[".svg"] = api.LoaderCopy
 	}
 	if slices.Contains(goRunners, name) {
-		options.Inject = []string{runtime}
+		options.Inject = []string{support}
 	}
 	return runBundler(b.Project, options)
 }
