@@ -10,8 +10,11 @@ import (
 	"nirlab/internal/limits"
 )
 
-// listingHead is the first line of a listing that is not a comment.
-const listingHead = "nirlab-spirv 1"
+// These make up the first line of a listing that is not a comment.
+const (
+	listingMagic   = "nirlab-spirv"
+	listingVersion = 1
+)
 
 // textOperands says where an op has a literal string, for a listing to quote.
 var textOperands = map[Op]int{
@@ -28,7 +31,7 @@ func Listing(stages ...Stage) string {
 			text = fmt.Appendln(text, strings.TrimSpace("; "+line))
 		}
 	}
-	text = fmt.Appendln(text, listingHead)
+	text = fmt.Appendln(text, listingMagic, listingVersion)
 	for _, stage := range stages {
 		m := stage.Module
 		text = fmt.Appendf(text, "\nmodule %#x %#x %d\n", m.Version, m.Generator, m.Bound)
@@ -111,11 +114,12 @@ func (m *Module) sourceLines() (lines []string) {
 	return lines
 }
 
-// IsListing reports whether text is what Listing writes.
+// IsListing reports whether text is what Listing writes, in this or another version.
 func IsListing(text string) bool {
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != ';' {
-			return line == listingHead
+			word, _ := cutWord(line)
+			return word == listingMagic
 		}
 	}
 	return false

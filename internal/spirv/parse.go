@@ -21,7 +21,7 @@ func ParseListing(text string) ([]Stage, error) {
 	number := int32(0)
 	for line := range strings.Lines(text) {
 		number++
-		if line = strings.TrimSpace(line); line == "" || line[0] == ';' || line == listingHead {
+		if line = strings.TrimSpace(line); line == "" || line[0] == ';' {
 			continue
 		}
 		if err := p.line(line, number); err != nil {
@@ -41,8 +41,21 @@ func cutWord(line string) (word, rest string) {
 	return line, ""
 }
 
+func checkListingVersion(text string) error {
+	switch version, _ := strconv.Atoi(text); {
+	case version > listingVersion:
+		return fmt.Errorf("this listing is from a newer nirlab: it has version %d, and this nirlab reads version %d", version, listingVersion)
+	case version < listingVersion:
+		return fmt.Errorf("a listing starts with \"%s %d\"", listingMagic, listingVersion)
+	}
+	return nil
+}
+
 func (p *listingParser) line(line string, number int32) error {
 	word, rest := cutWord(line)
+	if word == listingMagic {
+		return checkListingVersion(rest)
+	}
 	if word != "module" && p.stages == nil {
 		return errors.New("a listing starts with a line 'module VERSION GENERATOR BOUND'")
 	}
