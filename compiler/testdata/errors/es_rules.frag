@@ -12,4 +12,4 @@ void main() {
 4:7: error: the built-in function 'sin' cannot be redefined in GLSL ES 3.00
 6:12: error: the initializer must be float, not int
 7:2: error: 'gl_FragColor' is not in GLSL ES 3.00
-7:17: error: texture2D(sampler3D, vec2) is not in GLSL ES 3.00
+7:17: error: there is no function texture2D(sampler3D, vec2), only texture2D(sampler2D, vec2), texture2D(sampler2D, vec2, float), texture2D(samplerExternalOES, vec2)

@@ -119,7 +119,7 @@ func addOldSample(g group, l lookup) {
 	if t.Texel != types.Float || l.offset != noOffset || t.Shadow && t.Dim == types.DimCube {
 		return
 	}
-	feature := lang.Legacy
+	feature := lang.Since(110, 100) // Mesa keeps these names in ES 3.00 too
 	if t.Arrayed {
 		feature = lang.Only("EXT_texture_array")
 	} else if t.Shadow {
