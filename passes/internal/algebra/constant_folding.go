@@ -17,6 +17,8 @@ func foldConstants(c *pass.Context) (changed bool) {
 			changed = rules.Fold(s, v, c.Exact) || changed
 		case op == ir.OpDiscardIf:
 			changed = foldDiscard(s, v) || changed
+		case op == ir.OpTxb:
+			changed = foldBias(s, v) || changed
 		}
 	}
 	return changed
@@ -32,4 +34,14 @@ func foldDiscard(s *ir.Shader, v ir.Value) bool {
 		s.Remove(v)
 	}
 	return constant
+}
+
+// foldBias makes a plain lookup of one whose bias is zero.
+func foldBias(s *ir.Shader, v ir.Value) bool {
+	if bias, constant := s.ConstScalar(s.TexArg(v, ir.TexBias)); !constant || bias != 0 {
+		return false
+	}
+	s.RemoveSrc(v, s.TaggedSrc(v, ir.TexBias))
+	s.Rewrite(v, ir.OpTex, s.Srcs(v)...)
+	return true
 }
