@@ -168,9 +168,9 @@ func (u *unroller) peelToArrayEnd() bool {
 		return false
 	}
 	wrapper := u.copier.peel(s, loop, trips)
-	// What is left of the loop could only go past the end of these arrays.
+	// What is left of the loop could only go past the end of these arrays. Mesa sees that only if each element had a trip.
 	for _, access := range u.accesses {
-		if int64(access.length) > reached {
+		if int64(access.length) > min(reached, int64(trips)) {
 			continue
 		}
 		if s.Op(access.at) == ir.OpLoadDeref {
