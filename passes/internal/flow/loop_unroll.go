@@ -75,6 +75,9 @@ func (u *unroller) unroll() bool {
 		unwrap(s, loop)
 		return true
 	}
+	if slices.ContainsFunc(loop.exits, func(exit exitTest) bool { return s.Op(s.Arg(exit.ifMarker, 0)) == ir.OpPhi }) {
+		return false // Mesa does not analyse such a loop
+	}
 	horizon := mostTrips
 	if u.c.Settings.On(alternate) {
 		horizon = mostCost
