@@ -38,6 +38,10 @@ func (f *conditionFacts) apply(s *ir.Shader, g *ir.CFG) (changed bool) {
 		}
 		if s.Op(v) == ir.OpIf {
 			f.learn(v)
+		} else if s.Op(v) == ir.OpEndLoop && s.FallsThrough(v) {
+			for phi := range s.Phis(s.Start(v)) { // the walk passed them before it knew the body's facts
+				changed = f.simplify(phi, s.TaggedSrc(phi, int32(v))) || changed
+			}
 		}
 	}
 	return changed
