@@ -79,15 +79,30 @@ func (l *loopShape) inductionOf(s *ir.Shader, scalar ir.Src) (induction, bool) {
 	comp := int(phi.Swizzle[0])
 	update := s.Chase(ir.Chan(s.PhiArg(phi.Value, l.end), comp))
 	first, constant := s.ConstChan(s.Chase(ir.Chan(s.PhiArg(phi.Value, l.marker), comp)), 0)
-	counter, step, ok := splitAdd(s, update)
+	add := commonStep(s, update)
+	counter, step, ok := splitAdd(s, add)
 	if !constant || !ok || counter != phi || (isUpdate && update != scalar) {
 		return induction{}, false
 	}
-	ind := induction{s.Op(update.Value), s.Bits(phi.Value), first, step}
+	ind := induction{s.Op(add.Value), s.Bits(phi.Value), first, step}
 	if isUpdate {
 		ind.first = ind.next(first)
 	}
 	return ind, true
+}
+
+// commonStep looks through a phi of two equal additions, which a continue leaves.
+func commonStep(s *ir.Shader, update ir.Src) ir.Src {
+	if s.Op(update.Value) != ir.OpPhi || len(s.Srcs(update.Value)) != 2 || s.Comps(update.Value) != 1 {
+		return update
+	}
+	first, second := s.Chase(ir.Whole(s.Arg(update.Value, 0))), s.Chase(ir.Whole(s.Arg(update.Value, 1)))
+	counter, step, ok := splitAdd(s, first)
+	otherCounter, otherStep, _ := splitAdd(s, second)
+	if ok && s.Op(first.Value) == s.Op(second.Value) && counter == otherCounter && step == otherStep {
+		return first
+	}
+	return update
 }
 
 func splitAdd(s *ir.Shader, sum ir.Src) (variable ir.Src, constant uint64, ok bool) {

@@ -201,10 +201,16 @@ func (u *unroller) widen() bool {
 // copies it would round differently, and the loop could miss its exit.
 func pinFloatCounters(s *ir.Shader, loop *loopShape) {
 	for phi := range s.Phis(loop.marker) {
-		update := s.Chase(ir.Whole(s.PhiArg(phi, loop.end)))
-		if op := s.Op(update.Value); op == ir.OpFAdd || op == ir.OpFMul {
-			if _, _, stepped := splitConstant(s, update); stepped {
-				s.At(update.Value).Flags |= ir.Exact
+		updates := []ir.Src{s.Chase(ir.Whole(s.PhiArg(phi, loop.end)))}
+		if commonStep(s, updates[0]) != updates[0] {
+			updates = s.Srcs(updates[0].Value)
+		}
+		for _, update := range updates {
+			update = s.Chase(update)
+			if op := s.Op(update.Value); op == ir.OpFAdd || op == ir.OpFMul {
+				if _, _, stepped := splitConstant(s, update); stepped {
+					s.At(update.Value).Flags |= ir.Exact
+				}
 			}
 		}
 	}
