@@ -17,6 +17,7 @@ shader fragment separate=true
 decl_var shader_in int32 n location=32 interp=flat
 decl_var shader_out int32 sum location=4
 decl_var function_temp int32 i
+decl_var function_temp bool1 running
 decl_var function_temp bool1 continued
 impl main {
     32   %3 = deref_var (var=i)
@@ -32,68 +33,77 @@ impl main {
         if %13 {
             break
         }
-        32   %18 = deref_var (var=i)
-        32   %19 = @load_deref (%18)
-        32   %27 = deref_var (var=continued)
-        1    %28 = load_const (false)
-        @store_deref (%27, %28) (wrmask=x)
+        32   %18 = deref_var (var=running)
+        1    %19 = load_const (true)
+        @store_deref (%18, %19) (wrmask=x)
+        32   %21 = deref_var (var=i)
+        32   %22 = @load_deref (%21)
+        32   %30 = deref_var (var=continued)
+        1    %31 = load_const (false)
+        @store_deref (%30, %31) (wrmask=x)
         loop {
-            32   %22 = load_const (1)
-            1    %23 = ieq %19, %22
-            if %23 {
-                1    %30 = load_const (true)
-                @store_deref (%27, %30) (wrmask=x)
+            32   %25 = load_const (1)
+            1    %26 = ieq %22, %25
+            if %26 {
+                1    %33 = load_const (true)
+                @store_deref (%30, %33) (wrmask=x)
                 break
             }
-            32   %33 = load_const (2)
-            1    %34 = ieq %19, %33
-            1    %35 = inot %34
-            1    %36 = ior %23, %35
-            if %36 {
-                32   %40 = deref_var (var=sum)
-                32   %41 = @load_deref (%40)
-                32   %42 = load_const (1)
-                32   %43 = iadd %41, %42
-                @store_deref (%40, %43) (wrmask=x)
+            32   %36 = load_const (2)
+            1    %37 = ieq %22, %36
+            1    %38 = inot %37
+            1    %39 = ior %26, %38
+            if %39 {
+                32   %43 = deref_var (var=sum)
+                32   %44 = @load_deref (%43)
+                32   %45 = load_const (1)
+                32   %46 = iadd %44, %45
+                @store_deref (%43, %46) (wrmask=x)
             }
-            32   %45 = load_const (2)
-            1    %46 = ieq %19, %45
-            1    %47 = ior %36, %46
-            if %47 {
+            32   %48 = load_const (2)
+            1    %49 = ieq %22, %48
+            1    %50 = ior %39, %49
+            if %50 {
                 break
             }
             break
         }
-        1    %53 = @load_deref (%27)
-        if %53 {
-            32   %57 = deref_var (var=i)
-            32   %58 = @load_deref (%57)
-            32   %59 = load_const (1)
-            32   %60 = iadd %58, %59
-            @store_deref (%57, %60) (wrmask=x)
-            continue
+        1    %56 = @load_deref (%30)
+        if %56 {
+            32   %60 = deref_var (var=i)
+            32   %61 = @load_deref (%60)
+            32   %62 = load_const (1)
+            32   %63 = iadd %61, %62
+            @store_deref (%60, %63) (wrmask=x)
+            1    %65 = load_const (false)
+            @store_deref (%18, %65) (wrmask=x)
         }
-        32   %63 = deref_var (var=i)
-        32   %64 = @load_deref (%63)
-        32   %65 = load_const (1)
-        32   %66 = iadd %64, %65
-        @store_deref (%63, %66) (wrmask=x)
+        1    %67 = @load_deref (%18)
+        if %67 {
+            32   %71 = deref_var (var=i)
+            32   %72 = @load_deref (%71)
+            32   %73 = load_const (1)
+            32   %74 = iadd %72, %73
+            @store_deref (%71, %74) (wrmask=x)
+            1    %76 = load_const (false)
+            @store_deref (%18, %76) (wrmask=x)
+        }
     }
-    32   %68 = deref_var (var=n)
-    32   %69 = @load_deref (%68)
-    32   %70 = load_const (3)
-    1    %71 = ilt %70, %69
-    if %71 {
-        32   %75 = deref_var (var=n)
-        32   %76 = @load_deref (%75)
-        32   %77 = iabs %76
-        32   %78 = load_const (9)
-        1    %79 = ilt %77, %78
-    } else {
-        1    %80 = load_const (false)
-    }
-    1    %81 = phi then: %79, else: %80
+    32   %78 = deref_var (var=n)
+    32   %79 = @load_deref (%78)
+    32   %80 = load_const (3)
+    1    %81 = ilt %80, %79
     if %81 {
+        32   %85 = deref_var (var=n)
+        32   %86 = @load_deref (%85)
+        32   %87 = iabs %86
+        32   %88 = load_const (9)
+        1    %89 = ilt %87, %88
+    } else {
+        1    %90 = load_const (false)
+    }
+    1    %91 = phi then: %89, else: %90
+    if %91 {
         @discard ()
     }
 }

@@ -14,6 +14,8 @@ type jumpTarget struct {
 	loop   *tree.Loop // nil for a switch
 	// continued is a deref of the flag that a continue sets to get out of a switch.
 	continued ir.Value
+	// running is a deref of the flag that a continue clears, in a loop where it does not jump.
+	running ir.Value
 }
 
 func (l *lowerer) body(f *tree.Function) {
@@ -24,8 +26,16 @@ func (l *lowerer) body(f *tree.Function) {
 
 // statements lowers a list up to its first jump, and reports whether it has none.
 func (l *lowerer) statements(list []tree.Stmt) (fallsThrough bool) {
-	for _, s := range list {
+	running := ir.None
+	if len(l.targets) > 0 {
+		running = l.targets[len(l.targets)-1].running
+	}
+	for i, s := range list {
 		l.mark(s.Place())
+		if running != ir.None && i+1 < len(list) && continues(s) != never {
+			l.skipOnContinue(s, list[i+1:], running)
+			break
+		}
 		switch s := s.(type) {
 		case *tree.Expr:
 			l.value(s)
@@ -83,7 +93,9 @@ func (l *lowerer) loop(s *tree.Loop) {
 		if !s.TestsLast {
 			l.breakUnless(s.Condition)
 		}
-		if l.statements(s.Body) {
+		if !l.s.Vulkan && continues(s.Body...) != never {
+			l.bodyWithoutJumps(l.targets[len(l.targets)-1])
+		} else if l.statements(s.Body) {
 			l.endIteration(s)
 		}
 	})
@@ -121,7 +133,11 @@ func (l *lowerer) continueLoop() {
 	target := l.targets[len(l.targets)-1]
 	if target.loop != nil {
 		l.endIteration(target.loop)
-		l.B.Jump(ir.OpContinue)
+		if target.running != ir.None {
+			l.B.Store(target.running, l.B.Bool(false))
+		} else {
+			l.B.Jump(ir.OpContinue)
+		}
 		return
 	}
 	if target.continued == ir.None {

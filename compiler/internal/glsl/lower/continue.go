@@ -1,0 +1,74 @@
+package lower
+
+import (
+	"slices"
+
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// Mesa's OpenGL drivers for Intel never see a continue: what it skips goes into
+// the other branch, or under a flag. That decides which loops can be unrolled.
+
+// continuing says on which paths some statements continue the loop around them.
+type continuing uint8
+
+const (
+	never continuing = iota
+	sometimes
+	always
+)
+
+func continues(list ...tree.Stmt) (paths continuing) {
+	for _, s := range list {
+		switch s := s.(type) {
+		case *tree.If:
+			most := continues(s.Else...)
+			least := most
+			for _, arm := range s.Arms {
+				inArm := continues(arm.Body...)
+				least, most = min(least, inArm), max(most, inArm)
+			}
+			paths = max(paths, least, min(most, sometimes))
+		case *tree.Switch:
+			for _, c := range s.Cases {
+				paths = max(paths, min(continues(c.Body...), sometimes))
+			}
+		case *tree.Jump:
+			if s.Op == ir.OpContinue {
+				return always
+			} else if s.Op != ir.OpDiscard {
+				return paths
+			}
+		}
+	}
+	return paths
+}
+
+// bodyWithoutJumps lowers the body of the innermost loop, which has a continue.
+func (l *lowerer) bodyWithoutJumps(target *jumpTarget) {
+	target.running = l.B.DerefVar(l.temporary("running", types.BoolType))
+	l.B.Store(target.running, l.B.Bool(true))
+	l.statements(append(slices.Clip(target.loop.Body), &tree.Jump{Node: target.loop.Node, Op: ir.OpContinue}))
+}
+
+// skipOnContinue lowers a statement that may continue, and then the rest of its list where it has not.
+func (l *lowerer) skipOnContinue(s tree.Stmt, rest []tree.Stmt, running ir.Value) {
+	if chain, ok := s.(*tree.If); ok {
+		first, otherwise := chain.Arms[0], chain.Else
+		if len(chain.Arms) > 1 {
+			otherwise = []tree.Stmt{&tree.If{Node: chain.Node, Arms: chain.Arms[1:], Else: chain.Else}}
+		}
+		switch [2]continuing{continues(first.Body...), continues(otherwise...)} {
+		case [2]continuing{always, never}:
+			otherwise, rest = slices.Concat(otherwise, rest), nil
+		case [2]continuing{never, always}:
+			first.Body, rest = slices.Concat(first.Body, rest), nil
+		}
+		s = &tree.If{Node: chain.Node, Arms: []tree.Arm{first}, Else: otherwise}
+	}
+	if l.statements([]tree.Stmt{s}) && len(rest) > 0 {
+		l.when(l.Result(l.B.Load(running)), func() { l.statements(rest) })
+	}
+}
