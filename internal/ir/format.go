@@ -115,6 +115,7 @@ func (info *Info) properties() []property {
 		flag("non_uniform", &info.NonUniform),
 		flag("vulkan", &info.Vulkan),
 		flag("origin_upper_left", &info.OriginUpperLeft),
+		flag("discard_leaves_loops", &info.DiscardLeavesLoops),
 		flag("pixel_center_integer", &info.PixelCenterInteger),
 		flag("early_fragment_tests", &info.EarlyFragmentTests),
 		number("advanced_blend", &info.AdvancedBlend),

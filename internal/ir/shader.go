@@ -63,6 +63,8 @@ type Info struct {
 	Subgroups bool
 	// NonUniform says that an index into descriptors may differ between the lanes of a subgroup.
 	NonUniform bool
+	// DiscardLeavesLoops says that the code itself takes a discarded pixel out of each loop, so the back end need not.
+	DiscardLeavesLoops bool
 
 	OriginUpperLeft    bool
 	PixelCenterInteger bool

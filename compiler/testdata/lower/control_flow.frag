@@ -13,12 +13,13 @@ void main() {
 }
 -- want --
 nirlab-ir 1
-shader fragment separate=true
+shader fragment separate=true discard_leaves_loops=true
 decl_var shader_in int32 n location=32 interp=flat
 decl_var shader_out int32 sum location=4
 decl_var function_temp int32 i
 decl_var function_temp bool1 running
 decl_var function_temp bool1 continued
+decl_var shader_temp bool1 discarded { 0x0 }
 impl main {
     32   %3 = deref_var (var=i)
     32   %4 = load_const (0)
@@ -88,6 +89,11 @@ impl main {
             1    %76 = load_const (false)
             @store_deref (%18, %76) (wrmask=x)
         }
+        32   %96 = deref_var (var=discarded)
+        1    %97 = @load_deref (%96)
+        if %97 {
+            break
+        }
     }
     32   %78 = deref_var (var=n)
     32   %79 = @load_deref (%78)
@@ -104,6 +110,9 @@ impl main {
     }
     1    %91 = phi then: %89, else: %90
     if %91 {
+        32   %102 = deref_var (var=discarded)
+        1    %103 = load_const (true)
+        @store_deref (%102, %103) (wrmask=x)
         @discard ()
     }
 }

@@ -46,7 +46,7 @@ func (s *selector) testFalse(condition ir.Src) *eu.Inst {
 // noteDiscarded records the channels that discard, if a loop is still to end.
 // The live pixels cannot tell, since helpers are not among them either.
 func (s *selector) noteDiscarded(condition eu.Reg) {
-	if s.cfg.Position[s.current] > s.uses.lastLoopEnd {
+	if s.ir.DiscardLeavesLoops || s.cfg.Position[s.current] > s.uses.lastLoopEnd {
 		return
 	}
 	s.b.Emit(eu.Or, s.fragment.discarded, s.fragment.discarded, condition)

@@ -64,6 +64,9 @@ func Stage(stage *tree.Unit, arena *tree.Arena) *ir.Shader {
 		l.pending = l.pending[1:]
 		l.lowerInstance(next)
 	}
+	if !s.Vulkan && stage.Version.AtLeast(130, 300) {
+		l.leaveLoopsAfterDiscard()
+	}
 	return s
 }
 

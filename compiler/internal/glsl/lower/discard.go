@@ -1,0 +1,29 @@
+package lower
+
+import (
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// leaveLoopsAfterDiscard makes a discarded pixel break out before any loop goes
+// round, as Mesa does from GLSL 1.30 and ES 3.00 on. The passes see the extra
+// exit, which often keeps a loop from being unrolled.
+func (l *lowerer) leaveLoopsAfterDiscard() {
+	s := l.s
+	if !s.Contains(ir.OpDiscard) || !s.Contains(ir.OpLoop) {
+		return
+	}
+	s.DiscardLeavesLoops = true
+	discarded := s.AddVar(ir.Variable{Name: "discarded", Mode: ir.ModeGlobal, Type: l.typeOf(types.BoolType, private), Init: []uint32{0}})
+	for v := range s.All() {
+		switch op := s.Op(v); {
+		case op == ir.OpDiscard:
+			b := s.Before(v)
+			b.Store(b.DerefVar(discarded), b.Bool(true))
+		case op == ir.OpEndLoop && s.FallsThrough(v):
+			b := s.Before(v)
+			b.If(b.Load(b.DerefVar(discarded)))
+			b.Jump(ir.OpBreak)
+		}
+	}
+}
