@@ -16,6 +16,8 @@ func TestGoldens(t *testing.T) {
 	}
 }
 
+func TestNativeLerp(t *testing.T) { passtest.Run(t, "native_lerp", ir.Options{}, Algebraic, Late) }
+
 func evaluate(s *ir.Shader, v ir.Value, input uint64) uint64 {
 	switch s.Op(v) {
 	case ir.OpUndef:
