@@ -8,7 +8,7 @@ import (
 // The passes that split vectors. Each leaves a vecN in the vector's place, for copy_prop to see through.
 var (
 	ALUToScalar   = pass.Lowering("lower_alu_to_scalar", "Splits each vector operation into one for each component.", aluToScalar)
-	PhisToScalar  = pass.Lowering("lower_phis_to_scalar", "Splits each vector phi into one for each component.", phisToScalar)
+	PhisToScalar  = pass.Lowering("lower_phis_to_scalar", "Splits each vector phi into one for each component, unless it only joins texture lookups.", phisToScalar)
 	ConstToScalar = pass.Lowering("lower_load_const_to_scalar", "Splits each vector constant into its components.", constToScalar)
 )
 
@@ -74,12 +74,24 @@ func phisToScalar(c *pass.Context) (changed bool) {
 		return false
 	}
 	for v := range s.All() {
-		if s.Op(v) == ir.OpPhi && s.Comps(v) > 1 {
+		if s.Op(v) == ir.OpPhi && s.Comps(v) > 1 && !joinsTexels(s, v) {
 			splitPhi(s, v)
 			changed = true
 		}
 	}
 	return changed
+}
+
+// joinsTexels reports whether a phi chooses only between lookups, which can then write straight to its registers.
+func joinsTexels(s *ir.Shader, phi ir.Value) bool {
+	for _, src := range s.Srcs(phi) {
+		op := s.Op(src.Value)
+		// A phi after an if has been visited already, and would be a vecN by now if it were to be split.
+		if op.Class() != ir.ClassTex && op != ir.OpUndef && (op != ir.OpPhi || s.Op(src.Edge()) == ir.OpEndLoop) {
+			return false
+		}
+	}
+	return true
 }
 
 func splitPhi(s *ir.Shader, phi ir.Value) {
