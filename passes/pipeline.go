@@ -33,7 +33,7 @@ func (r *runner) eachStage(phases ...func()) {
 func (r *runner) prepare() {
 	r.run(lower.Initializers, lower.Returns, lower.Inline, lower.AdvancedBlend, lower.VectorIndex)
 	if !r.context.S.Vulkan {
-		r.run(source.CopyPropagation, source.TreeGrafting, source.RebalanceTree)
+		r.run(source.FlattenNestedIfs, source.CopyPropagation, source.TreeGrafting, source.RebalanceTree)
 	}
 	r.run(lower.OutputsToTemporaries, lower.Shared)
 	r.run(lower.VarsToSSA, lower.ConstToScalar, lower.ALUToScalar, cleanup.CopyProp, algebra.ConstantFolding)

@@ -13,7 +13,7 @@ import (
 
 // table lists each switch once: the optimizations by kind, and then the lowerings.
 var table = []*pass.Pass{
-	source.CopyPropagation, source.TreeGrafting, source.RebalanceTree,
+	source.FlattenNestedIfs, source.CopyPropagation, source.TreeGrafting, source.RebalanceTree,
 
 	cleanup.CopyProp, cleanup.CSE, cleanup.DCE, cleanup.RemovePhis, cleanup.Undef,
 

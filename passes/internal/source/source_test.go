@@ -10,3 +10,7 @@ import (
 func TestCopyPropagation(t *testing.T) { passtest.Run(t, "copies", ir.Options{}, CopyPropagation) }
 func TestTreeGrafting(t *testing.T)    { passtest.Run(t, "grafting", ir.Options{}, TreeGrafting) }
 func TestRebalanceTree(t *testing.T)   { passtest.Run(t, "rebalance", ir.Options{}, RebalanceTree) }
+
+func TestFlattenNestedIfs(t *testing.T) {
+	passtest.Run(t, "nested_ifs", ir.Options{}, FlattenNestedIfs)
+}
