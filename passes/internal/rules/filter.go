@@ -201,12 +201,16 @@ func instrSignature(s *ir.Shader, v ir.Value) (has signature) {
 		if s.Op(src.Value).Class() != ir.ClassALU {
 			continue
 		}
+		channel := int(src.Swizzle[0])
+		if s.Op(src.Value).Info().InComps[0] != 0 {
+			channel = 0 // the sources of a vecN or a reduction have channels of their own
+		}
 		for _, inner := range s.Srcs(src.Value) {
 			has |= opSignatures[s.Op(inner.Value)]
 			if s.Bits(inner.Value) == 1 {
 				has |= readsBoolean
 			}
-			seen[n] = scalarKey(s, inner, int(src.Swizzle[0]))
+			seen[n] = scalarKey(s, inner, channel)
 			n++
 		}
 	}
