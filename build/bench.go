@@ -25,9 +25,14 @@ const (
 	twoWorkers = "Chromium, two workers"
 	ruleEdit   = "rule edit to report"
 	peer       = "the peer"
+
+	secondVisit = ", second visit"
 )
 
-var ratios = [][2]string{{oneThread, peer}, {oneWorker, peer}, {ruleEdit, peer}, {twoThreads, oneThread}, {twoWorkers, oneWorker}}
+var ratios = [][2]string{
+	{oneThread, peer}, {oneWorker, peer}, {ruleEdit, peer},
+	{twoThreads, oneThread}, {twoWorkers, oneWorker}, {twoWorkers + secondVisit, oneWorker + secondVisit},
+}
 
 // reading is a figure of which less is better.
 type reading struct {

@@ -19,6 +19,9 @@ import (
 	"nirlab/build/internal/browser"
 )
 
+// settling is how long Chromium stays busy with its own start, or with storing the code that it has compiled.
+const settling = 3 * time.Second
+
 // inChromium serves the site to a new browser, and returns the files that it asked for.
 func (b *benchmark) inChromium(ctx context.Context, work func(tab context.Context, site string) error) (fetched []string, err error) {
 	var mutex sync.Mutex
@@ -35,10 +38,14 @@ func (b *benchmark) inChromium(ctx context.Context, work func(tab context.Contex
 		if filepath.Ext(name) == ".js" {
 			content = append([]byte(browser.MemoryScript), content...)
 		}
+		if strings.HasPrefix(name, "assets/") {
+			w.Header().Set("Cache-Control", "max-age=3600")
+		}
 		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 	}))
 	tab, stop, err := browser.Start(ctx, b.chromium)
 	if err == nil {
+		time.Sleep(settling)
 		err = work(tab, server.URL+"/")
 		stop()
 	}
@@ -46,14 +53,19 @@ func (b *benchmark) inChromium(ctx context.Context, work func(tab context.Contex
 	return fetched, err
 }
 
+// workers runs the corpus in a new browser, and then on new workers in a second visit, for which the browser has kept the engine's machine code.
 func (b *benchmark) workers(ctx context.Context, count int, name string) error {
 	_, err := b.inChromium(ctx, func(tab context.Context, site string) error {
-		measured, err := browser.Measure(tab, b.dir, site, b.sources, b.platform, count)
-		if err == nil {
-			b.note(name, measured.Seconds, "s")
-			b.noteBytes(name+": peak memory of a worker", measured.WorkerBytes)
+		for _, visit := range []string{name, name + secondVisit} {
+			measured, err := browser.Measure(tab, b.dir, site, b.sources, b.platform, count)
+			if err != nil {
+				return err
+			}
+			b.note(visit, measured.Seconds, "s")
+			b.noteBytes(visit+": peak memory of a worker", measured.WorkerBytes)
+			time.Sleep(settling)
 		}
-		return err
+		return nil
 	})
 	return err
 }
@@ -69,11 +81,13 @@ func (b *benchmark) edits(ctx context.Context) error {
 		}
 		edits = edits[warmUp:]
 		first, last := edits[0], edits[counted-1]
+		lastGrowth := slices.IndexFunc(edits, func(e browser.Edit) bool { return e.Bytes == last.Bytes })
 		slices.SortFunc(edits, func(x, y browser.Edit) int { return cmp.Compare(x.Seconds, y.Seconds) })
 		b.note("edit to statistics: median", 1000*edits[counted/2].Seconds, "ms")
 		b.note("edit to statistics: 95th percentile", 1000*edits[counted*95/100].Seconds, "ms")
 		b.noteBytes("page and worker: memory before the edits", first.Bytes)
 		b.noteBytes(fmt.Sprintf("page and worker: memory after %d edits", counted), last.Bytes)
+		b.note("page and worker: memory last grew after", float64(lastGrowth), "edits")
 		return nil
 	})
 	return err

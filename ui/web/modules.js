@@ -25,29 +25,31 @@ function borrow(address) {
 
 /**
  * @param {string} name
- * @param {(bytes: number) => void} advance
+ * @param {(bytes: number) => void} [advance]
  */
 async function download(name, advance) {
   const response = await fetch(name);
   if (!response.ok || !response.body) throw new Error(`${name}: the server answered ${response.status}`);
+  // A browser keeps the machine code for the next visit only if it is handed the server's own response.
+  const type = "application/wasm";
+  if (!advance && response.headers.get("Content-Type") === type) return WebAssembly.compileStreaming(response);
   const counter = new TransformStream({
     transform(chunk, controller) {
-      advance(chunk.length);
+      advance?.(chunk.length);
       controller.enqueue(chunk);
     },
   });
-  // The type is set here because many static hosts do not know it.
-  const headers = { "Content-Type": "application/wasm" };
-  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers }));
+  // Many static hosts do not know the type.
+  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers: { "Content-Type": type } }));
 }
 
 /**
  * Returns a compiled module. After a failure, the next call tries again.
  * @param {string} name
- * @param {(bytes: number) => void} advance hears of each part that arrives
+ * @param {(bytes: number) => void} [advance] hears of each part that arrives
  * @returns {Promise<WebAssembly.Module>}
  */
-export function loadModule(name, advance = () => {}) {
+export function loadModule(name, advance) {
   const address = new URL(name, document.baseURI).href;
   const known = modules.get(address);
   if (known) return known;

@@ -79,8 +79,11 @@ function element(selector) {
 
 const settled = async () => Boolean(await element("#app:not([data-busy]) .workbench"));
 
+/** The seconds for which the page waits for the keys to rest. */
+const typingPause = 0.12;
+
 /**
- * Pastes over an editor's text, and waits until a pane has gone out of date and is current again.
+ * Pastes over an editor's text. It returns the seconds, less the pause, until a pane has gone out of date and is current again.
  * @param {string} editor
  * @param {string} text
  * @param {string} pane
@@ -91,13 +94,13 @@ async function edit(editor, text, pane) {
   content.dispatchEvent(new KeyboardEvent("keydown", { key: "a", [modifier]: true, bubbles: true }));
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
-  content.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-  await element(`${pane} .stale`);
-  await element(`${pane}:not(:has(.stale))`);
+  const seconds = await secondsFor(async () => {
+    content.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    await element(`${pane} .stale`);
+    await element(`${pane}:not(:has(.stale))`);
+  });
+  return seconds - typingPause;
 }
-
-/** The seconds for which the page waits for the keys to rest. */
-const typingPause = 0.12;
 
 /** @param {string[]} versions of a shader */
 async function measureEdits(versions) {
@@ -108,9 +111,9 @@ async function measureEdits(versions) {
   const edits = [];
   for (const text of versions) {
     await settled();
-    const seconds = await secondsFor(() => edit("#source-editor", text, "#statistics"));
+    const seconds = await edit("#source-editor", text, "#statistics");
     await element("#figures");
-    edits.push({ seconds: seconds - typingPause, bytes: largest.page + largest.worker });
+    edits.push({ seconds, bytes: largest.page + largest.worker });
   }
   return edits;
 }
@@ -131,9 +134,9 @@ async function measureRule(sources, rule) {
   picker.dispatchEvent(new Event("change", { bubbles: true }));
   await element("#corpus-input option:nth-child(2):checked");
   await element("#corpus:not([data-running]) .sheet:not(.stale) #report");
-  const seconds = await secondsFor(() => edit("#rules-editor", rule, "#corpus"));
+  const seconds = await edit("#rules-editor", rule, "#corpus");
   await element("#report");
-  return { seconds: seconds - typingPause, bytes: largest.worker };
+  return { seconds, bytes: largest.worker };
 }
 
 Object.assign(globalThis, { measure, measureEdits, measureRule, settled });
