@@ -58,7 +58,17 @@ func newFrame(t *testing.T, storage map[string]string, embed map[string]any) *br
 	return b
 }
 
-func (b *browser) Render(html string)                  { b.html = html }
+// Render fills in an unchanged list of switches, which ends its pane, from the last page.
+func (b *browser) Render(html string) {
+	_, list, _ := strings.Cut(b.html, `<div id="switches">`)
+	list, _, _ = strings.Cut(list, "</section>")
+	if head, rest, found := strings.Cut(html, `<div id="switches" data-unchanged="">`); found {
+		_, tail, _ := strings.Cut(rest, "</section>")
+		html = head + `<div id="switches">` + list + "</section>" + tail
+	}
+	b.html = html
+}
+
 func (b *browser) SetText(editor, text string)         { b.texts[editor] = text }
 func (b *browser) Annotate(editor, diagnostics string) { b.annotations[editor] = diagnostics }
 func (b *browser) Show(viewer, rows string)            { b.shown[viewer] = rows }

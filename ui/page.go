@@ -19,6 +19,7 @@ type page struct {
 	pool  pool
 
 	// What the host was last given, so that only changes are sent.
+	screen      view.Screen
 	html        string
 	loads       map[string]int
 	annotations map[string]annotation
@@ -83,7 +84,7 @@ func (p *page) refresh() {
 	p.send()
 	p.jobs.advance()
 	p.pool.advance()
-	if html := view.Page(p.state); html != p.html {
+	if html := p.screen.Draw(p.state); html != p.html {
 		p.html = html
 		p.host.Render(html)
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"nirlab/ui/internal/state"
+	"nirlab/ui/internal/view"
 )
 
 func TestFirstVisitShowsACaseStudy(t *testing.T) {
@@ -160,4 +161,19 @@ func TestARuleMovesToAnotherStage(t *testing.T) {
 	b.want("did not fire")
 	b.do(state.SetRuleStage, "1", "late")
 	b.want("fired 4×", "FS line 4")
+}
+
+func TestThePartsThatAreLeftOutAreUnchanged(t *testing.T) {
+	b := visit(t, nil)
+	for _, step := range [][3]string{
+		{string(state.Edit), state.SourceEditor, fragmentShader}, {string(state.SetAfter), "gcm", "off"}, {string(state.SwapSides)},
+		{string(state.SetPlatform), "", "agx"}, {string(state.Search), string(state.SwitchesTab), "loop"},
+		{string(state.ShowPipeline), string(state.StepsTab)}, {string(state.ShowPipeline), string(state.SwitchesTab)},
+		{string(state.OpenDocument), "", "unroll/hash-64"}, {string(state.ResetSides)},
+	} {
+		b.do(state.Action(step[0]), step[1], step[2])
+		if b.html != new(view.Screen).Draw(b.page.state) {
+			t.Fatalf("after %q, the page is not as one drawn afresh", step)
+		}
+	}
 }

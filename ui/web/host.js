@@ -10,7 +10,7 @@ import { Viewer } from "./viewer.js";
 const engineActions = { replied: "reply", died: "engine-died", missing: "engine-missing" };
 
 /**
- * Makes the document match a view. CodeMirror owns the children of each island.
+ * Makes the document match a view. CodeMirror owns the children of each island, and an unchanged part keeps its own.
  * @param {string} html
  */
 function render(html) {
@@ -18,7 +18,7 @@ function render(html) {
   const previous = selected()?.id;
   morphdom(/** @type {HTMLElement} */ (document.getElementById("app")), html, {
     onBeforeElUpdated(from, to) {
-      if (from.hasAttribute("data-island")) return false;
+      if (from.hasAttribute("data-island") || to.hasAttribute("data-unchanged")) return false;
       if (from instanceof HTMLDetailsElement) to.toggleAttribute("open", from.open);
       const typing = from === document.activeElement && from instanceof HTMLInputElement && from.type !== "checkbox";
       if (typing) to.setAttribute("value", from.value);

@@ -19,22 +19,19 @@ async function secondsFor(work) {
 
 /**
  * @param {Worker} worker
- * @param {Source} source
- * @param {string} platform
+ * @param {string} request
+ * @returns {Promise<string>}
  */
-async function stagesOf(worker, source, platform) {
-  /** @type {string} */
-  const message = await new Promise((resolve, reject) => {
+function ask(worker, request) {
+  return new Promise((resolve, reject) => {
     worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = ({ message }) => reject(new Error(`${source.name}: ${message}`));
-    worker.postMessage(JSON.stringify({ Kind: "figures", Experiment: { sources: [source], platform } }));
+    worker.onerror = ({ message }) => reject(new Error(message));
+    worker.postMessage(request);
   });
-  const stages = JSON.parse(message).Outcomes?.[0].stages;
-  if (!stages) throw new Error(`${source.name} did not compile: ${message}`);
-  return JSON.stringify(stages);
 }
 
 /**
+ * While the clock runs, this thread only hands out work, as in the page's own runs.
  * @param {{engine: string, script: string}} assets
  * @param {Source[]} sources
  * @param {string} platform
@@ -42,16 +39,21 @@ async function stagesOf(worker, source, platform) {
  */
 async function measure(assets, sources, platform, workers) {
   const engine = await WebAssembly.compileStreaming(fetch(assets.engine));
-  const queue = sources.entries();
+  const queue = sources.map((source) => JSON.stringify({ Kind: "figures", Experiment: { sources: [source], platform } })).entries();
   /** @type {string[]} */
-  const stages = [];
+  const replies = [];
   async function work() {
     const worker = new Worker(assets.script);
     worker.postMessage(engine);
-    for (const [i, source] of queue) stages[i] = await stagesOf(worker, source, platform);
+    for (const [i, request] of queue) replies[i] = await ask(worker, request);
     worker.terminate();
   }
   const seconds = await secondsFor(() => Promise.all(Array.from({ length: workers }, work)));
+  const stages = replies.map((reply, i) => {
+    const compiled = JSON.parse(reply).Outcomes?.[0].stages;
+    if (!compiled) throw new Error(`${sources[i].name} did not compile: ${reply}`);
+    return JSON.stringify(compiled);
+  });
   return { seconds, stages, workerBytes: largest.worker };
 }
 

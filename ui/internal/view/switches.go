@@ -20,6 +20,21 @@ func switchesPanel(s *state.State) g.Node {
 	if s.Catalogue == nil {
 		return empty("Starting the compiler…")
 	}
+	return g.Group{
+		Div(Class("bar tools"),
+			searchBox(s, state.SwitchesTab, "Search passes"),
+			button("Swap", state.SwapSides, "", Title("Exchange before and after"), locked(s)),
+			button("Reset", state.ResetSides, "", Title("Give both sides the platform's defaults"), locked(s)),
+		),
+		differences(s, s.Platform().Switches()),
+		// The list is three quarters of the page's HTML.
+		scroll("Switches", part("switches", protocol.JSON([]any{s.Open.Platform, s.Open.Settings, s.Searches[state.SwitchesTab]}), func() g.Node {
+			return switchList(s)
+		})),
+	}
+}
+
+func switchList(s *state.State) g.Node {
 	platform := s.Platform()
 	all := platform.Switches()
 	found := func(among []experiment.Switch, required bool) []experiment.Switch {
@@ -29,18 +44,10 @@ func switchesPanel(s *state.State) g.Node {
 	}
 	ir, backEnd, lowerings := found(platform.IRSwitches, false), found(platform.BackEndSwitches, false), found(all, true)
 	return g.Group{
-		Div(Class("bar tools"),
-			searchBox(s, state.SwitchesTab, "Search passes"),
-			button("Swap", state.SwapSides, "", Title("Exchange before and after"), locked(s)),
-			button("Reset", state.ResetSides, "", Title("Give both sides the platform's defaults"), locked(s)),
-		),
-		differences(s, all),
-		scroll("Switches",
-			switchGroup(s, "IR", ir),
-			switchGroup(s, "Back end", backEnd),
-			switchGroup(s, "Lowerings", lowerings),
-			g.If(len(ir)+len(backEnd)+len(lowerings) == 0 && len(all) > 0, empty("No pass matches.")),
-		),
+		switchGroup(s, "IR", ir),
+		switchGroup(s, "Back end", backEnd),
+		switchGroup(s, "Lowerings", lowerings),
+		g.If(len(ir)+len(backEnd)+len(lowerings) == 0 && len(all) > 0, empty("No pass matches.")),
 	}
 }
 

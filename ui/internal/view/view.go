@@ -11,12 +11,11 @@ import (
 	"nirlab/ui/internal/state"
 )
 
-// Page draws the whole page.
-func Page(s *state.State) string {
+func page(s *state.State) g.Node {
 	if s.Embed != nil {
-		return render(embedded(s))
+		return embedded(s)
 	}
-	return render(Div(ID("app"), Class(s.Theme), g.If(s.Busy(), Data("busy", "")),
+	return Div(ID("app"), Class(s.Theme), g.If(s.Busy(), Data("busy", "")),
 		header(s),
 		Main(Class("workbench"),
 			Div(ID("inputs"), Class("column"), sourcePane(s), rulesPane(s)),
@@ -24,7 +23,7 @@ func Page(s *state.State) string {
 			Div(ID("results"), Class("column"), statisticsPane(s), detailPane(s), corpusPane(s)),
 		),
 		g.Iff(s.Sharing != nil, func() g.Node { return shareDialog(s) }),
-	))
+	)
 }
 
 func render(node g.Node) string {
