@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -71,7 +72,7 @@ the same run, with the folder as its last argument.`,
 		},
 	}
 	cmd.Flags().StringVarP(&b.platform, "platform", "p", "tgl", "the platform to compile for")
-	cmd.Flags().IntVar(&b.rounds, "rounds", 3, "how often to run each; the best of each figure counts")
+	cmd.Flags().IntVar(&b.rounds, "rounds", 3, "how often to run each; the shortest time and the largest size count")
 	cmd.Flags().IntVar(&b.editCount, "edits", 500, "how many edits to make in the page")
 	return cmd
 }
@@ -117,17 +118,24 @@ func (b *benchmark) find(name string) int {
 	return slices.IndexFunc(b.readings, func(r reading) bool { return r.name == name })
 }
 
-// note keeps the least value of a reading, and shows each as progress.
-func (b *benchmark) note(name string, value float64, unit string) {
-	fmt.Fprintf(os.Stderr, "%s: %.2f %s\n", name, value, unit)
-	if i := b.find(name); i >= 0 {
-		b.readings[i].value = min(b.readings[i].value, value)
+// keep shows a reading as progress, and chooses between it and that of an earlier round.
+func (b *benchmark) keep(r reading, choose func(x, y float64) float64) {
+	fmt.Fprintf(os.Stderr, "%s: %.2f %s\n", r.name, r.value, r.unit)
+	if i := b.find(r.name); i >= 0 {
+		b.readings[i].value = choose(b.readings[i].value, r.value)
 	} else {
-		b.readings = append(b.readings, reading{name, value, unit})
+		b.readings = append(b.readings, r)
 	}
 }
 
-func (b *benchmark) noteBytes(name string, bytes int) { b.note(name, float64(bytes)/1e6, "MB") }
+// note keeps the shortest time, as noise only ever adds to one.
+func (b *benchmark) note(name string, value float64, unit string) {
+	b.keep(reading{name, value, unit}, math.Min)
+}
+
+func (b *benchmark) noteBytes(name string, bytes int) {
+	b.keep(reading{name, float64(bytes) / 1e6, "MB"}, math.Max)
+}
 
 func (b *benchmark) report() error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)

@@ -81,13 +81,11 @@ func (b *benchmark) edits(ctx context.Context) error {
 		}
 		edits = edits[warmUp:]
 		first, last := edits[0], edits[counted-1]
-		lastGrowth := slices.IndexFunc(edits, func(e browser.Edit) bool { return e.Bytes == last.Bytes })
 		slices.SortFunc(edits, func(x, y browser.Edit) int { return cmp.Compare(x.Seconds, y.Seconds) })
 		b.note("edit to statistics: median", 1000*edits[counted/2].Seconds, "ms")
 		b.note("edit to statistics: 95th percentile", 1000*edits[counted*95/100].Seconds, "ms")
 		b.noteBytes("page and worker: memory before the edits", first.Bytes)
-		b.noteBytes(fmt.Sprintf("page and worker: memory after %d edits", counted), last.Bytes)
-		b.note("page and worker: memory last grew after", float64(lastGrowth), "edits")
+		b.noteBytes(fmt.Sprintf("page and worker: growth over %d edits", counted), last.Bytes-first.Bytes)
 		return nil
 	})
 	return err

@@ -3,11 +3,13 @@
 {
   const sizes = new BroadcastChannel("memory");
   const buffer = Object.getOwnPropertyDescriptor(WebAssembly.Memory.prototype, "buffer")?.get;
-  let last = 0;
+  let [latest, told] = [0, 0];
+  const tell = () => latest !== told && sizes.postMessage({ inPage: "document" in self, bytes: (told = latest) });
   Object.defineProperty(WebAssembly.Memory.prototype, "buffer", {
     get() {
       const current = buffer?.call(this);
-      if (current.byteLength !== last) sizes.postMessage({ inPage: "document" in self, bytes: (last = current.byteLength) });
+      latest = current.byteLength;
+      queueMicrotask(tell); // a message for each of a task's many steps would slow it
       return current;
     },
   });
