@@ -25,6 +25,9 @@ const outOfOrder = -1
 type registerUse struct {
 	written, read    moment // in each pipe, numbered from 1
 	writers, readers uint16 // the tokens whose holders are not known to be done with it
+	// The channels of the last write and of the last read. Once all have left by a break, the thread
+	// jumps over instructions that later distances count on, but goes on with other channels.
+	writtenFor, readFor uint32
 }
 
 // scoreboard is what a thread knows to be finished.
@@ -36,7 +39,7 @@ type scoreboard struct {
 }
 
 // admit applies an instruction's annotation, checks its operands, and enters it.
-func (b *scoreboard) admit(p *eu.Program, s *step) error {
+func (b *scoreboard) admit(p *eu.Program, s *step, channels uint32) error {
 	b.wait(p, s.Inst)
 	pipe, token := pipeOf(p, s.Inst), uint16(0)
 	if s.SWSB.Mode == eu.TokenSet {
@@ -44,21 +47,32 @@ func (b *scoreboard) admit(p *eu.Program, s *step) error {
 	}
 	for i := range s.NumSrc {
 		for nr := s.src[i].firstReg; nr < s.src[i].endReg; nr++ {
-			if use := &b.registers[nr]; use.writers != 0 || b.isUnfinished(use.written, outOfOrder) {
+			if use := &b.registers[nr]; b.mustAwaitWrite(use, channels, outOfOrder) {
 				return fmt.Errorf("it reads g%d, and does not wait for the last write", nr)
 			}
 		}
 	}
 	for nr := s.dst.firstReg; nr < s.dst.endReg; nr++ {
-		if use := &b.registers[nr]; use.writers|use.readers != 0 || b.isUnfinished(use.written, pipe) || b.isUnfinished(use.read, pipe) {
+		if use := &b.registers[nr]; b.mustAwaitWrite(use, channels, pipe) || b.mustAwaitRead(use, channels, pipe) {
 			return fmt.Errorf("it writes g%d, and does not wait for the last use", nr)
 		}
 	}
-	b.enter(s, pipe, token)
+	if s.NoMask {
+		channels = math.MaxUint32
+	}
+	b.enter(s, pipe, token, channels)
 	return nil
 }
 
-func (b *scoreboard) enter(s *step, pipe int, token uint16) {
+func (b *scoreboard) mustAwaitWrite(use *registerUse, channels uint32, orderedPipe int) bool {
+	return use.writtenFor&channels != 0 && (use.writers != 0 || b.isUnfinished(use.written, orderedPipe))
+}
+
+func (b *scoreboard) mustAwaitRead(use *registerUse, channels uint32, orderedPipe int) bool {
+	return use.readFor&channels != 0 && (use.readers != 0 || b.isUnfinished(use.read, orderedPipe))
+}
+
+func (b *scoreboard) enter(s *step, pipe int, token uint16, channels uint32) {
 	b.reading, b.writing = b.reading|token, b.writing|token
 	if pipe != outOfOrder && s.Op != eu.Sync && s.IsEncoded() {
 		b.issued[pipe]++
@@ -66,12 +80,14 @@ func (b *scoreboard) enter(s *step, pipe int, token uint16) {
 	}
 	for i := range s.NumSrc {
 		for nr := s.src[i].firstReg; nr < s.src[i].endReg; nr++ {
+			b.registers[nr].readFor = channels
 			if b.registers[nr].readers |= token; pipe != outOfOrder {
 				b.registers[nr].read[pipe] = b.issued[pipe]
 			}
 		}
 	}
 	for nr := s.dst.firstReg; nr < s.dst.endReg; nr++ {
+		b.registers[nr].writtenFor = channels
 		if b.registers[nr].writers |= token; pipe != outOfOrder {
 			b.registers[nr].written[pipe] = b.issued[pipe]
 		}

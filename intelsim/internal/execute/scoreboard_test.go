@@ -8,6 +8,11 @@ import (
 	"nirlab/internal/machine"
 )
 
+// pastABreak has four channels write g5 and leave a loop, and the other four read it.
+func pastABreak(write string) string {
+	return "mov(8) g4UW 0x76543210V; cmp.l.f0.0(8) nullUW g4UW 4UW { @1 }; do(8); (+f0.0) if(8);" + write + "break(8); else(8); mov(8) g7F g5F; break(8); endif(8); while(8);"
+}
+
 func TestAnnotationsMustCoverEveryDependency(t *testing.T) {
 	const math = "math inv(8) g5F g6F { $3 };"
 	for _, c := range []struct{ name, text, fault string }{
@@ -23,6 +28,8 @@ func TestAnnotationsMustCoverEveryDependency(t *testing.T) {
 		{"taking it again", math + "math inv(8) g7F g5F { $3 };", ""},
 		{"a source still to be read", math + "mov(8) g6F 0F;", "writes g6"},
 		{"a source, awaited", math + "mov(8) g6F 0F { $3.src };", ""},
+		{"other channels, past a break", pastABreak("mov(8) g5F g6F;"), ""},
+		{"every channel, past a break", pastABreak("mov(8) g5F g6F { WE_all };"), "reads g5"},
 		{"the wrong pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g4D 0D; mov(8) g7D g5D { I@1 };", "reads g5"},
 		{"the right pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g4D 0D; mov(8) g7D g5D { F@1 };", ""},
 		{"overtaking another pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g6D 0D;", "writes g6"},

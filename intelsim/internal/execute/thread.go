@@ -79,7 +79,7 @@ func (t *thread) run() error {
 		at, s := t.next, &t.steps[t.next]
 		t.next, t.executed = at+1, t.executed+1
 		if t.Annotated {
-			if err := t.scoreboard.admit(t.Program, s); err != nil {
+			if err := t.scoreboard.admit(t.Program, s, t.enabled); err != nil {
 				return t.faultAt(at, err)
 			}
 		}
