@@ -80,6 +80,9 @@ func (b *scoreboard) enter(s *step, pipe int, token uint16, channels uint32) {
 	}
 	for i := range s.NumSrc {
 		for nr := s.src[i].firstReg; nr < s.src[i].endReg; nr++ {
+			if use := &b.registers[nr]; use.readFor&channels == 0 {
+				use.read, use.readers = moment{}, 0
+			}
 			b.registers[nr].readFor = channels
 			if b.registers[nr].readers |= token; pipe != outOfOrder {
 				b.registers[nr].read[pipe] = b.issued[pipe]
@@ -87,8 +90,8 @@ func (b *scoreboard) enter(s *step, pipe int, token uint16, channels uint32) {
 		}
 	}
 	for nr := s.dst.firstReg; nr < s.dst.endReg; nr++ {
-		b.registers[nr].writtenFor = channels
-		if b.registers[nr].writers |= token; pipe != outOfOrder {
+		// Earlier uses were waited for, or were for other channels.
+		if b.registers[nr] = (registerUse{writers: token, writtenFor: channels}); pipe != outOfOrder {
 			b.registers[nr].written[pipe] = b.issued[pipe]
 		}
 	}

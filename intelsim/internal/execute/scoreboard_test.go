@@ -30,6 +30,7 @@ func TestAnnotationsMustCoverEveryDependency(t *testing.T) {
 		{"a source, awaited", math + "mov(8) g6F 0F { $3.src };", ""},
 		{"other channels, past a break", pastABreak("mov(8) g5F g6F;"), ""},
 		{"every channel, past a break", pastABreak("mov(8) g5F g6F { WE_all };"), "reads g5"},
+		{"other channels' source", pastABreak("math inv(8) g9F g7F { $3 };") + "mov(8) g8F g7F { @1 }; mov(8) g7F 0F { @1 };", ""},
 		{"the wrong pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g4D 0D; mov(8) g7D g5D { I@1 };", "reads g5"},
 		{"the right pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g4D 0D; mov(8) g7D g5D { F@1 };", ""},
 		{"overtaking another pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g6D 0D;", "writes g6"},
