@@ -8,9 +8,9 @@ import (
 	"nirlab/internal/machine"
 )
 
-// pastABreak has four channels write g5 and leave a loop, and the other four read it.
-func pastABreak(write string) string {
-	return "mov(8) g4UW 0x76543210V; cmp.l.f0.0(8) nullUW g4UW 4UW { @1 }; do(8); (+f0.0) if(8);" + write + "break(8); else(8); mov(8) g7F g5F; break(8); endif(8); while(8);"
+// pastABreak has four channels run some code and leave a loop, and then the other four.
+func pastABreak(first, second string) string {
+	return "mov(8) g4UW 0x76543210V; cmp.l.f0.0(8) nullUW g4UW 4UW { @1 }; do(8); (+f0.0) if(8);" + first + "break(8); else(8);" + second + "break(8); endif(8); while(8);"
 }
 
 func TestAnnotationsMustCoverEveryDependency(t *testing.T) {
@@ -28,9 +28,9 @@ func TestAnnotationsMustCoverEveryDependency(t *testing.T) {
 		{"taking it again", math + "math inv(8) g7F g5F { $3 };", ""},
 		{"a source still to be read", math + "mov(8) g6F 0F;", "writes g6"},
 		{"a source, awaited", math + "mov(8) g6F 0F { $3.src };", ""},
-		{"other channels, past a break", pastABreak("mov(8) g5F g6F;"), ""},
-		{"every channel, past a break", pastABreak("mov(8) g5F g6F { WE_all };"), "reads g5"},
-		{"other channels' source", pastABreak("math inv(8) g9F g7F { $3 };") + "mov(8) g8F g7F { @1 }; mov(8) g7F 0F { @1 };", ""},
+		{"other channels, past a break", pastABreak("mov(8) g5F g6F;", "mov(8) g7F g5F;"), ""},
+		{"every channel, past a break", pastABreak("mov(8) g5F g6F { WE_all };", "mov(8) g7F g5F;"), "reads g5"},
+		{"other channels' source", pastABreak("math inv(8) g9F g7F { $3 };", "mov(8) g8F g7F; mov(8) g7F 0F;"), ""},
 		{"the wrong pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g4D 0D; mov(8) g7D g5D { I@1 };", "reads g5"},
 		{"the right pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g4D 0D; mov(8) g7D g5D { F@1 };", ""},
 		{"overtaking another pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g6D 0D;", "writes g6"},
