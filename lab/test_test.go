@@ -32,7 +32,7 @@ func TestPiglitPassesInEveryForm(t *testing.T) {
 			t.Parallel()
 			compiler := validatingCompiler(t, "tgl", nil)
 			for _, file := range files {
-				if result := compiler.Test(experiment.Source(file), on); result.Status != experiment.Passed {
+				if result := compiler.Test(experiment.Source{Name: file.Name, Text: file.Text}, on); result.Status != experiment.Passed {
 					t.Errorf("%s: %v", result.Status, result.Diagnostics)
 				}
 			}
@@ -72,7 +72,7 @@ func TestPiglitPassesOnEveryGenerationAndWithEverySwitch(t *testing.T) {
 	vary := variations(t)
 	for i, file := range testenv.ShaderTests(t, "piglit") {
 		platform, set := vary(i)
-		result := validatingCompiler(t, platform, set).Test(experiment.Source(file), experiment.OnEU)
+		result := validatingCompiler(t, platform, set).Test(experiment.Source{Name: file.Name, Text: file.Text}, experiment.OnEU)
 		if result.Status == experiment.Failed || result.Status == experiment.Skipped && platform != "snb" {
 			t.Errorf("%s on %s with %v: %v", result.Status, platform, set, result.Diagnostics)
 		}

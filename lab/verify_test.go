@@ -22,7 +22,7 @@ func TestShaderDBHasNoMiscompile(t *testing.T) {
 	t.Parallel()
 	compiler := validatingCompiler(t, "tgl", nil)
 	for _, file := range testenv.ShaderTests(t, "shader-db") {
-		expectNoMiscompile(t, compiler.Verify(experiment.Source(file), VerifyOptions{Inputs: 8, MiscompilesOnly: true}))
+		expectNoMiscompile(t, compiler.Verify(experiment.Source{Name: file.Name, Text: file.Text}, VerifyOptions{Inputs: 8, MiscompilesOnly: true}))
 	}
 }
 
@@ -31,7 +31,7 @@ func TestShaderDBHasNoMiscompileOnOtherGenerationsAndWithOtherSwitches(t *testin
 	vary := variations(t)
 	for i, file := range testenv.ShaderTests(t, "shader-db") {
 		platform, set := vary(i)
-		v := validatingCompiler(t, platform, set).Verify(experiment.Source(file), VerifyOptions{Inputs: 2, MiscompilesOnly: true})
+		v := validatingCompiler(t, platform, set).Verify(experiment.Source{Name: file.Name, Text: file.Text}, VerifyOptions{Inputs: 2, MiscompilesOnly: true})
 		if v.Name += fmt.Sprint(" on ", platform, " with ", set); platform != "snb" || !hasUnsupported(v.Diagnostics) {
 			expectNoMiscompile(t, v)
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -11,8 +10,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/term"
 
-	"nirlab/internal/diag"
-	"nirlab/internal/sources"
 	"nirlab/lab/experiment"
 )
 
@@ -26,11 +23,11 @@ func forEachSource[T any](cmd *cobra.Command, paths []string, workers int, work 
 	}
 	files, found := findFiles(cmd, paths)
 	err := inOrder(len(files), workers, func(i int) result {
-		text, err := files[i].Text()
+		source, err := readSource(cmd, files[i])
 		if err != nil {
 			return result{err: fileError(files[i].Name, err)}
 		}
-		return result{value: work(experiment.Source{Name: files[i].Name, Text: text})}
+		return result{value: work(source)}
 	}, func(r result) bool {
 		if r.err != nil {
 			cmd.PrintErrln(r.err)
@@ -78,29 +75,3 @@ func inOrder[T any](n, workers int, work func(int) T, report func(T) bool) error
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-func findFiles(cmd *cobra.Command, paths []string) (files []sources.File, ok bool) {
-	ok = true
-	for _, path := range paths {
-		if path == "-" {
-			files = append(files, singleFile(cmd, path))
-			continue
-		}
-		found, err := sources.Find(path, paths...)
-		if err != nil {
-			cmd.PrintErrln(fileError(path, err))
-			ok = false
-		}
-		for _, file := range found {
-			if file.Warning != "" {
-				cmd.PrintErrln(diag.Diagnostic{File: filepath.Dir(file.Name), Severity: diag.Warning, Text: file.Warning})
-			}
-		}
-		files = append(files, found...)
-	}
-	return files, ok
-}
-
-func fileError(name string, err error) diag.Diagnostic {
-	return diag.Diagnostic{File: name, Severity: diag.Error, Text: err.Error()}
-}

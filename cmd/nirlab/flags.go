@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nirlab/internal/sources"
 	"nirlab/internal/switches"
 	"nirlab/lab"
 	"nirlab/lab/experiment"
@@ -50,13 +49,6 @@ func configure(cmd *cobra.Command, config *experiment.Config, assignments []stri
 		return fmt.Errorf("%s: %w", rulesPath, err)
 	}
 	return nil
-}
-
-func singleFile(cmd *cobra.Command, path string) sources.File {
-	if path == "-" {
-		return sources.Stream(path, cmd.InOrStdin())
-	}
-	return sources.Single(path)
 }
 
 func addJSONFlag(cmd *cobra.Command, asJSON *bool) {

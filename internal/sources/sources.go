@@ -20,6 +20,8 @@ type File struct {
 	Name string
 	// Warning is about the file that the program is in. Only the first of its programs has it.
 	Warning string
+	// Skipped says why a file that may be a shader is no program here. Such a file has no text.
+	Skipped string
 	text    func() (string, error)
 }
 

@@ -14,6 +14,8 @@ type Experiment struct {
 type Source struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
+	// Defines has a line for each macro that is defined before the text, as NAME or NAME=VALUE.
+	Defines string `json:"defines,omitempty"`
 }
 
 // Config is one side of an experiment.
