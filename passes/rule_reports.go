@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"nirlab/internal/ir"
 	"nirlab/passes/internal/algebra"
 	"nirlab/passes/internal/rules"
 )
@@ -43,12 +42,19 @@ func (r *runner) startRules() (finish func()) {
 	}
 }
 
-func (w *ruleWatcher) observe(rule *rules.Rule, s *ir.Shader, line int32) {
+func (w *ruleWatcher) observe(firing rules.Firing) {
 	if w.fired != nil {
-		w.fired[rule]++
+		w.fired[firing.Rule]++
 	}
 	if w.config.OnRewrite != nil {
-		w.config.OnRewrite(Rewrite{describe(rule), s, int(line)})
+		w.config.OnRewrite(Rewrite{
+			Rule:    describe(firing.Rule),
+			Shader:  firing.Shader,
+			Line:    int(firing.Line),
+			Matched: slices.Clone(firing.Matched),
+			Made:    slices.Clone(firing.Made),
+			Result:  firing.Result,
+		})
 	}
 }
 

@@ -1,10 +1,13 @@
 package passes
 
 import (
+	"slices"
+
 	"nirlab/internal/diag"
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/rulecheck"
 	"nirlab/passes/internal/rules"
+	"nirlab/passes/internal/ruletext"
 )
 
 // Rules is a user's rewrite rules. Compiles may share it, at the same time too.
@@ -31,6 +34,14 @@ type Rewrite struct {
 	Rule   Rule
 	Shader *ir.Shader
 	Line   int // in the shader's source
+	// Matched holds the instructions of the pattern, the root first. The root is
+	// rewritten or removed, and the others are removed unless something still reads them.
+	Matched []ir.Value
+	// Made holds the new instructions, and the root if it lives on in its new form.
+	// It is empty if the replacement is a value that was there already.
+	Made []ir.Value
+	// Result is what the root's readers now read.
+	Result ir.Value
 }
 
 // ParseRules reads rules, lists of them, or a diff of them. An error skips its
@@ -47,6 +58,21 @@ func (r *Rules) List() []Rule {
 		list[i] = describe(rule)
 	}
 	return list
+}
+
+// Constants returns the numbers that the user's rules spell out, each once.
+func (r *Rules) Constants() (integers []int64, floats []float64) {
+	for _, rule := range r.set.User {
+		for _, n := range rule.Nodes {
+			switch {
+			case n.Kind == ruletext.Int && !slices.Contains(integers, n.Int):
+				integers = append(integers, n.Int)
+			case n.Kind == ruletext.Float && !slices.Contains(floats, n.Float):
+				floats = append(floats, n.Float)
+			}
+		}
+	}
+	return integers, floats
 }
 
 // MayMatter takes the OpsEver of a program that was optimized without the rules.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"nirlab/internal/ir"
+	"nirlab/passes/internal/ruletext"
 )
 
 // A run may rewrite each instruction many times over before it counts as
@@ -27,7 +28,7 @@ var builtinOnly = &Set{}
 // the next. The zero Engine applies the built-in rules.
 type Engine struct {
 	set     *Set
-	observe func(rule *Rule, s *ir.Shader, line int32)
+	observe func(Firing)
 	misses  []Miss // by user rule; nil unless they are wanted
 
 	matcher  matcher
@@ -39,11 +40,27 @@ type Engine struct {
 	recent   [recentRewrites]*Rule
 	userRun  bool // a user's rule has fired in this run
 	busyRuns int
+
+	matched, made []ir.Value // of the latest Firing
+}
+
+// Firing is one application of a rule. Its slices last until the next one.
+type Firing struct {
+	Rule   *Rule
+	Shader *ir.Shader
+	Line   int32
+	// Matched holds the instructions of the pattern, the root first. The root is
+	// rewritten or removed, and the others are removed unless something still reads them.
+	Matched []ir.Value
+	// Made holds the new instructions, and the root if it lives on in its new form.
+	Made []ir.Value
+	// Result is what the root's readers now read.
+	Result ir.Value
 }
 
 // Start prepares a compile. observe is called after each rewrite, and misses
 // receives the nearest miss of each of the user's rules. Any may be nil.
-func (e *Engine) Start(set *Set, observe func(rule *Rule, s *ir.Shader, line int32), misses []Miss) {
+func (e *Engine) Start(set *Set, observe func(Firing), misses []Miss) {
 	e.set, e.observe, e.misses, e.busyRuns = set, observe, misses, 0
 	e.matcher.s = nil
 	e.matcher.ranges.Reset(nil)
@@ -161,7 +178,7 @@ func (e *Engine) apply(rule *Rule, root ir.Value) {
 	for use := range s.Uses(root) {
 		e.markChanged(s.User(use))
 	}
-	e.replacer.replace(root)
+	result := e.replacer.replace(root)
 	for v := firstNew; v < s.NumValues(); v++ {
 		e.markChanged(ir.Value(v))
 	}
@@ -172,8 +189,28 @@ func (e *Engine) apply(rule *Rule, root ir.Value) {
 	e.recent[e.rewrites%recentRewrites] = rule
 	e.userRun = e.userRun || rule.Topic == ""
 	if e.observe != nil {
-		e.observe(rule, s, line)
+		e.observe(e.describeFiring(line, ir.Value(firstNew), result))
 	}
+}
+
+func (e *Engine) describeFiring(line int32, firstNew, result ir.Value) Firing {
+	m := &e.matcher
+	e.matched = e.matched[:0]
+	for i, n := range m.rule.Pattern() {
+		if n.Kind == ruletext.Operation {
+			e.matched = append(e.matched, m.at[i].Value)
+		}
+	}
+	e.made = e.made[:0]
+	for v := firstNew; int(v) < m.s.NumValues(); v++ {
+		if m.s.Op(v) != ir.OpRemoved {
+			e.made = append(e.made, v)
+		}
+	}
+	if root := e.matched[0]; result == root {
+		e.made = append(e.made, root)
+	}
+	return Firing{Rule: m.rule, Shader: m.s, Line: line, Matched: e.matched, Made: e.made, Result: result}
 }
 
 func (e *Engine) markChanged(v ir.Value) {

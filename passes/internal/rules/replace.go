@@ -14,7 +14,8 @@ type replacer struct {
 }
 
 // replace keeps the root's number where it can, so that diffs stay small.
-func (r *replacer) replace(root ir.Value) {
+// It returns the value that stands for the root afterwards.
+func (r *replacer) replace(root ir.Value) ir.Value {
 	s, rule := r.s, r.rule
 	if isModifier(s.Op(root)) && s.Op(s.Arg(root, 0)).Class() == ir.ClassALU {
 		s.Move(root, s.Next(s.Arg(root, 0))) // so that the operands of its source live no longer than they did
@@ -30,12 +31,14 @@ func (r *replacer) replace(root ir.Value) {
 	firstNew, comps := ir.Value(s.NumValues()), s.Comps(root)
 	result := r.build(rule.Replacement, comps)
 
+	successor := root
 	switch v := result.Value; {
 	case !s.IsWhole(result, comps):
 		s.Rewrite(root, ir.OpMov, result)
 		s.At(root).Flags = 0
 	case v < firstNew:
 		s.Replace(root, v)
+		successor = v
 	case s.Op(v) == ir.OpConst:
 		s.MakeConst(root, s.Const(v)...)
 	default:
@@ -46,6 +49,7 @@ func (r *replacer) replace(root ir.Value) {
 		r.orphans = append(r.orphans, v)
 	}
 	r.removeOrphans()
+	return successor
 }
 
 // build emits a node, to be read in comps channels.
