@@ -1,23 +1,70 @@
 // Package include makes one text of a shader and the files that it includes, so
 // that a source stands alone in an editor, a cache or a link. Each file follows
-// the shader, after a line that names it.
+// the shader, after a heading that names it:
+//
+//	#include "lib/light.glsl"
+//	void main() { ... }
+//	#pragma nirlab file "lib/light.glsl"
+//	vec3 light() { ... }
+//
+// The names are made of what the #include lines say, never of where the files
+// were found, so a bundle tells nothing of the folders that it came from.
 package include
 
 import (
+	"cmp"
+	"maps"
 	"path"
-	"strconv"
+	"slices"
 	"strings"
-
-	"nirlab/internal/limits"
 )
-
-// marker starts the line before an included file. Its path follows in quotes, from the shader's folder.
-const marker = "#pragma nirlab file "
 
 // File is an included file within a bundle.
 type File struct {
+	Path         string // as its heading gives it; the shader's own is ""
 	Text         string
 	Offset, Line int // of its first byte in the bundle
+}
+
+// Files is what a bundle holds besides the shader.
+type Files map[string]File
+
+// commonKey and the keys of references have a line end, which no path has.
+const commonKey = "\n"
+
+// reference is an #include: the path of the file that has it, and the name that it gives.
+type reference struct{ includer, name string }
+
+func (r reference) key() string { return r.includer + "\n" + r.name }
+
+// Find returns the file that an #include means, in the file whose Path is includer.
+func (f Files) Find(includer, name string) (File, bool) {
+	if file, found := f[reference{includer, name}.key()]; found {
+		return file, true
+	}
+	for _, candidate := range Candidates(includer, name) {
+		if file, found := f[candidate]; found {
+			return file, true
+		}
+	}
+	return File{}, false
+}
+
+// Common returns Shadertoy's common tab, which is read before the shader.
+func (f Files) Common() (File, bool) {
+	file, found := f[commonKey]
+	return file, found
+}
+
+// inOrder lists each file once, as the bundle has them.
+func (f Files) inOrder() []File {
+	files := slices.SortedFunc(maps.Values(f), func(a, b File) int { return cmp.Compare(a.Offset, b.Offset) })
+	return slices.CompactFunc(files, func(a, b File) bool { return a.Offset == b.Offset })
+}
+
+// Candidates returns the paths that a name may stand for: beside the file that includes it, and then beside the shader.
+func Candidates(includer, name string) [2]string {
+	return [2]string{path.Join(path.Dir(includer), name), path.Clean(name)}
 }
 
 // Target reads what follows the word include: a name in quotes or in angle brackets.
@@ -33,69 +80,39 @@ func Target(rest string) (name string, ok bool) {
 	return strings.ReplaceAll(rest[1:1+end], `\`, "/"), true
 }
 
-// Candidates returns where a name is looked for: beside the file that includes it, and then beside the shader.
-func Candidates(includer, name string) [2]string {
-	return [2]string{path.Join(path.Dir(includer), name), path.Clean(name)}
-}
-
-func targets(text string) (names []string) {
-	if !strings.Contains(text, "include") {
-		return nil
-	}
-	for line := range strings.Lines(text) {
-		directive, isDirective := strings.CutPrefix(strings.TrimLeft(line, " \t"), "#")
-		if rest, includes := strings.CutPrefix(strings.TrimLeft(directive, " \t"), "include"); isDirective && includes {
-			if name, ok := Target(rest); ok {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
-// Bundle appends every file that the text may include and that read finds. One
-// that is missing may be under #if 0, so it is for the preprocessor to report.
-// The work stops once the result is larger than a source may be.
-func Bundle(text string, read func(path string) (string, bool)) string {
-	type pending struct{ path, text string }
-	queue, found := []pending{{text: text}}, map[string]bool{}
-	size := len(text)
-	for i := 0; i < len(queue); i++ {
-		for _, name := range targets(queue[i].text) {
-			for _, candidate := range Candidates(queue[i].path, name) {
-				if _, tried := found[candidate]; !tried && size <= limits.SourceBytes {
-					var contents string
-					if contents, found[candidate] = read(candidate); found[candidate] {
-						queue, size = append(queue, pending{candidate, contents}), size+len(contents)
-					}
-				}
-				if found[candidate] {
-					break
-				}
-			}
-		}
-	}
-	parts := []string{text}
-	for _, file := range queue[1:] {
-		parts = append(parts, marker+strconv.Quote(file.path), file.text)
-	}
-	return strings.Join(parts, "\n")
-}
-
 // Split undoes Bundle.
-func Split(bundle string) (shader string, files map[string]File) {
-	const separator = "\n" + marker
+func Split(bundle string) (shader string, files Files) {
 	shader, rest, more := strings.Cut(bundle, separator)
 	if !more {
 		return shader, nil
 	}
-	files = map[string]File{}
-	offset, line := len(shader), 1+strings.Count(shader, "\n")
+	files = Files{}
+	offset := len(shader)
+	line := 1 + strings.Count(shader, "\n")
 	for part := range strings.SplitSeq(rest, separator) {
-		heading, text, _ := strings.Cut(part, "\n")
+		first, text, _ := strings.Cut(part, "\n")
 		offset += len(separator) + len(part)
-		files[strings.Trim(heading, "\" \t\r")] = File{text, offset - len(text), line + 2}
+		h := parseHeading(first)
+		file := File{Path: h.path, Text: text, Offset: offset - len(text), Line: line + 2}
+		files[h.path] = file
+		for _, r := range h.references {
+			files[r.key()] = file
+		}
+		if h.common {
+			files[commonKey] = file
+		}
 		line += 1 + strings.Count(part, "\n")
 	}
 	return shader, files
+}
+
+// Names lists the files whose text a bundle holds besides the shader's, in its order.
+func Names(bundle string) []string {
+	var names []string
+	parts := strings.Split(bundle, separator)
+	for _, part := range parts[1:] {
+		first, _, _ := strings.Cut(part, "\n")
+		names = append(names, parseHeading(first).path)
+	}
+	return names
 }
