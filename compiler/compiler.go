@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"nirlab/compiler/internal/glsl"
+	"nirlab/compiler/internal/glsl/preprocess"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/spv"
 	"nirlab/internal/diag"
@@ -21,7 +22,13 @@ import (
 // diagnostics, and its extension gives a lone stage. The program is nil exactly
 // when a diagnostic is an error.
 func Compile(name, text string) (*ir.Program, []diag.Diagnostic) {
-	program, diagnostics := compile(name, text)
+	return CompileWith(name, text, "")
+}
+
+// CompileWith is Compile with macros that are defined before each GLSL source. defines has a line for
+// each, NAME or NAME=VALUE, and a name alone is 1. They mean nothing to IR and SPIR-V.
+func CompileWith(name, text, defines string) (*ir.Program, []diag.Diagnostic) {
+	program, diagnostics := compile(name, text, defines)
 	for i := range diagnostics {
 		diagnostics[i].File = name
 	}
@@ -29,7 +36,13 @@ func Compile(name, text string) (*ir.Program, []diag.Diagnostic) {
 	return program, diagnostics
 }
 
-func compile(name, text string) (*ir.Program, []diag.Diagnostic) {
+// CheckDefines returns the error that CompileWith would report about its defines, or nil.
+func CheckDefines(defines string) error {
+	_, err := preprocess.ParseDefines(defines)
+	return err
+}
+
+func compile(name, text, defineLines string) (*ir.Program, []diag.Diagnostic) {
 	if spirv.IsBinary(text) {
 		module, err := spirv.Decode([]byte(text))
 		if err != nil {
@@ -47,13 +60,17 @@ func compile(name, text string) (*ir.Program, []diag.Diagnostic) {
 	if ir.IsText(text) {
 		return ir.Parse(text)
 	}
+	defines, err := preprocess.ParseDefines(defineLines)
+	if err != nil {
+		return failure("%v", err)
+	}
 	log := &token.Log{Text: text}
 	if sections := shadertest.Split(text); len(sections) > 0 {
-		program := glsl.Compile(log, readShaderTest(log, sections))
+		program := glsl.Compile(log, readShaderTest(log, sections, defines))
 		return program, log.Diagnostics
 	}
 	words := surveyOf(text)
-	program := glsl.Compile(log, readStage(name, text, words))
+	program := glsl.Compile(log, readStage(name, text, words, defines))
 	if advice, foreign := words.otherLanguage(); foreign && program == nil {
 		return nil, []diag.Diagnostic{advice}
 	}

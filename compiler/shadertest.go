@@ -16,7 +16,7 @@ var sectionStages = map[string]ir.Stage{
 	shadertest.Vertex: ir.Vertex, shadertest.VertexPassthrough: ir.Vertex, shadertest.Fragment: ir.Fragment, shadertest.Compute: ir.Compute,
 }
 
-func readShaderTest(log *token.Log, file shadertest.File) glsl.Program {
+func readShaderTest(log *token.Log, file shadertest.File, defines preprocess.Defines) glsl.Program {
 	require := file.Requirements()
 	version := lang.Version{Number: cmp.Or(require.GLSL, defaultVersion.Number), ES: require.ES}
 	if require.ES && require.GLSL == 0 {
@@ -28,6 +28,7 @@ func readShaderTest(log *token.Log, file shadertest.File) glsl.Program {
 	for _, section := range file {
 		header := token.Pos{Offset: int32(strings.LastIndexByte(log.Text[:section.Offset-1], '\n') + 1), Line: int32(section.Line - 1)}
 		source := preprocess.Source{Text: section.Text, Start: token.Pos{Offset: int32(section.Offset), Line: int32(section.Line)}, Version: version, Vulkan: vulkan}
+		source.Defines = defines
 		if section.Name == shadertest.VertexPassthrough {
 			source.Text, source.Start = passthrough(version), header
 		}

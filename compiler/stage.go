@@ -37,8 +37,8 @@ var telltales = map[string]string{
 
 var stageSections = [...]string{ir.Vertex: shadertest.Vertex, ir.Fragment: shadertest.Fragment, ir.Compute: shadertest.Compute}
 
-func readStage(name, text string, words *survey) glsl.Program {
-	source := preprocess.Source{Start: token.Pos{Line: 1}, Version: defaultVersion, Vulkan: words.isVulkan()}
+func readStage(name, text string, words *survey, defines preprocess.Defines) glsl.Program {
+	source := preprocess.Source{Start: token.Pos{Line: 1}, Version: defaultVersion, Vulkan: words.isVulkan(), Defines: defines}
 	source.Text, source.Files = include.Split(text)
 	section, named := extensionSections[path.Ext(strings.TrimSuffix(strings.ToLower(name), ".glsl"))]
 	if words.isShadertoy() {

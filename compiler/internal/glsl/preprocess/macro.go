@@ -13,8 +13,17 @@ type macro struct {
 	takesArgs bool
 	params    map[string]int // from name to position
 	body      []token.Token
+	origin    origin
 	expanding bool
 }
+
+// origin is who defined a macro.
+type origin uint8
+
+const (
+	written origin = iota // the source
+	given                 // the user, beside the source
+)
 
 func (m *macro) equal(other *macro) bool {
 	return m.takesArgs == other.takesArgs && maps.Equal(m.params, other.params) && spell(m.body) == spell(other.body)
@@ -67,18 +76,37 @@ func (p *preprocessor) define(directive token.Token, args []token.Token) {
 		return
 	}
 	name := args[0]
-	m := &macro{body: slices.Clone(args[1:])}
-	if len(m.body) > 0 && m.body[0].Kind == token.LeftParen && !m.body[0].Spaced && !p.parameters(m) {
+	m := p.newMacro(name, slices.Clone(args[1:]))
+	if m == nil {
 		return
+	}
+	switch old := p.macros[name.Text]; {
+	case old == nil || old.equal(m):
+	case old.origin == given:
+		p.log.Errorf(name.Pos, "the macro '%s' is already defined differently, among the defines given with the shader: "+
+			"drop that one, or put this one under #ifndef", name.Text)
+	default:
+		p.log.Errorf(name.Pos, "the macro '%s' is already defined differently", name.Text)
+	}
+	p.setMacro(name.Text, m)
+}
+
+// newMacro reads what follows a macro's name in its definition. It returns nil after an error.
+func (p *preprocessor) newMacro(name token.Token, rest []token.Token) *macro {
+	m := &macro{body: rest}
+	if len(m.body) > 0 && m.body[0].Kind == token.LeftParen && !m.body[0].Spaced && !p.parameters(m) {
+		return nil
 	}
 	if n := len(m.body); n > 0 && (m.body[0].Kind == token.Paste || m.body[n-1].Kind == token.Paste) {
 		p.log.Errorf(name.Pos, "'##' cannot be at either end of the macro '%s'", name.Text)
-		return
+		return nil
 	}
-	if old := p.macros[name.Text]; old != nil && !old.equal(m) {
-		p.log.Errorf(name.Pos, "the macro '%s' is already defined differently", name.Text)
-	}
-	p.macros[name.Text], p.startsMacro[name.Text[0]] = m, true
+	return m
+}
+
+func (p *preprocessor) setMacro(name string, m *macro) {
+	p.macros[name] = m
+	p.startsMacro[name[0]] = true
 }
 
 // parameters takes the parameter list off the front of the macro's body.

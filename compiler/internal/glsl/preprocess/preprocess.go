@@ -17,6 +17,7 @@ type Source struct {
 	Version lang.Version // what it is written in if it has no #version
 	Vulkan  bool
 	Files   map[string]include.File // what it may include
+	Defines Defines
 	// Prologue comes after the directives that the source starts with, and Epilogue after its end.
 	Prologue, Epilogue string
 }
@@ -65,6 +66,7 @@ func Run(log *token.Log, source Source, buffer []token.Token) Result {
 		macros:    map[string]*macro{},
 		lineShift: 1 - source.Start.Line,
 	}
+	p.defineAll(source.Defines)
 	p.scanner.Scan(&p.ahead)
 	for _, initial := range predefinedInitials {
 		p.startsMacro[initial] = true
