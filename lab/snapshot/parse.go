@@ -8,33 +8,38 @@ import (
 	"slices"
 	"strings"
 
+	"nirlab/internal/excerpt"
 	"nirlab/internal/limits"
+	"nirlab/lab/internal/outline"
 )
 
 // ErrTooLarge is a snapshot past the limit on its size.
 var ErrTooLarge = fmt.Errorf("the snapshot is larger than the limit of %d MiB, unpacked", limits.SnapshotBytes>>20)
+
+// mostValues is more than any release has written into one snapshot: in the
+// canonical form, values average over seven bytes even when every text is empty.
+const mostValues = limits.SnapshotBytes / 7
 
 // Parse reads and validates a snapshot's JSON.
 func Parse(data []byte) (*Snapshot, error) {
 	if len(data) > limits.SnapshotBytes {
 		return nil, ErrTooLarge
 	}
-	var head struct {
-		Version int `json:"version"`
+	if err := checkVersion(data); err != nil {
+		return nil, err
 	}
-	if err := json.Unmarshal(data, &head); err != nil {
-		return nil, damaged(data, err)
+	structure, whole := outline.Of(data, mostValues, limits.SnapshotBytes)
+	if !whole {
+		return nil, fmt.Errorf("the snapshot has more values than the limit of %d", mostValues)
 	}
-	switch {
-	case head.Version > Version:
-		return nil, fmt.Errorf("the snapshot has format version %d, and this nirlab reads up to %d: open it in a newer one", head.Version, Version)
-	case head.Version < 1:
-		return nil, errors.New(`this is no nirlab snapshot: it has no "version"`)
+	// Only a Decoder finds unknown fields, and it copies what it reads several times. So it gets the outline.
+	decoder := json.NewDecoder(bytes.NewReader(structure.JSON))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(new(Snapshot)); err != nil {
+		return nil, damaged(structure.JSON, err)
 	}
 	var s Snapshot
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&s); err != nil {
+	if err := json.Unmarshal(data, &s); err != nil {
 		return nil, damaged(data, err)
 	}
 	if err := s.validate(); err != nil {
@@ -43,8 +48,26 @@ func Parse(data []byte) (*Snapshot, error) {
 	return &s, nil
 }
 
+// checkVersion also finds any mistake of syntax.
+func checkVersion(data []byte) error {
+	var head struct {
+		Version int `json:"version"`
+	}
+	if err := json.Unmarshal(data, &head); err != nil {
+		return damaged(data, err)
+	}
+	switch {
+	case head.Version > Version:
+		return fmt.Errorf("the snapshot has format version %d, and this nirlab reads up to %d: open it in a newer one", head.Version, Version)
+	case head.Version < 1:
+		return errors.New(`this is no nirlab snapshot: it has no "version"`)
+	}
+	return nil
+}
+
 func damaged(data []byte, err error) error {
-	cause := strings.TrimPrefix(err.Error(), "json: ")
+	const longestCause = 200 // it may quote a key or a number
+	cause := excerpt.Of(strings.TrimPrefix(err.Error(), "json: "), longestCause)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("the snapshot is damaged at line %d: %s", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), cause)
 	}
@@ -60,7 +83,8 @@ const (
 
 func (s *Snapshot) validate() error {
 	e := &s.Experiment
-	all := slices.Concat(s.Results.Before, s.Results.After)
+	before, after := s.Results.Before, s.Results.After
+	hasTooMany := func(f Figures) bool { return len(f.Measures) > mostMeasures }
 	switch {
 	case e.Platform == "":
 		return errors.New("the snapshot names no platform")
@@ -68,7 +92,7 @@ func (s *Snapshot) validate() error {
 		return errors.New("the snapshot has neither a source nor a corpus report")
 	case max(len(e.Before.Set), len(e.After.Set)) > mostSwitches:
 		return fmt.Errorf("the snapshot sets more than %d switches", mostSwitches)
-	case len(all) > 2*mostPrograms || slices.ContainsFunc(all, func(f Figures) bool { return len(f.Measures) > mostMeasures }):
+	case len(before)+len(after) > 2*mostPrograms || slices.ContainsFunc(before, hasTooMany) || slices.ContainsFunc(after, hasTooMany):
 		return fmt.Errorf("the snapshot records more than %d programs a side, or more than %d measures of one", mostPrograms, mostMeasures)
 	}
 	return nil
