@@ -13,6 +13,8 @@ type Statistics struct {
 	Name        string                  `json:"name"`
 	Diagnostics []experiment.Diagnostic `json:"diagnostics,omitempty"`
 	Stages      []experiment.Stage      `json:"stages"`
+	// Coverage says which of the source's shaders have figures, and why the others have none.
+	Coverage experiment.Coverage `json:"coverage"`
 	// Log is the lines of a shader-db log, and Records is the same for package report.
 	Log     []string        `json:"log"`
 	Records []report.Record `json:"-"`
@@ -44,6 +46,7 @@ func statisticsOf(source experiment.Source, result pipeline.Result, figures func
 			statistics.Records = append(statistics.Records, record)
 		}
 	}
+	statistics.Coverage = coverageOfCompile(source, statistics.Stages, result.Diagnostics)
 	return statistics
 }
 

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
+	"path"
+	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -10,35 +13,52 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/term"
 
+	"nirlab/internal/diag"
+	"nirlab/internal/sources"
 	"nirlab/lab/experiment"
 )
 
 // forEachSource works on the shaders at some paths in parallel, and reports the
-// results in order. It returns errFailed, after the rest are done, if a file
+// results in order. It returns the files that it could not read or passed over, having named
+// them on standard error. Its error is errFailed, after the rest are done, if a file
 // could not be read or report returned false.
-func forEachSource[T any](cmd *cobra.Command, paths []string, workers int, work func(experiment.Source) T, report func(T) bool) error {
+func forEachSource[T any](cmd *cobra.Command, paths []string, workers int, work func(experiment.Source) T, report func(T) bool) (unread experiment.Coverage, err error) {
 	type result struct {
+		file  sources.File
 		value T
 		err   error
 	}
 	files, found := findFiles(cmd, paths)
-	err := inOrder(len(files), workers, func(i int) result {
+	err = inOrder(len(files), workers, func(i int) result {
+		if files[i].Skipped != "" {
+			return result{file: files[i]}
+		}
 		source, err := readSource(cmd, files[i])
 		if err != nil {
-			return result{err: fileError(files[i].Name, err)}
+			return result{file: files[i], err: err}
 		}
-		return result{value: work(source)}
+		return result{file: files[i], value: work(source)}
 	}, func(r result) bool {
-		if r.err != nil {
-			cmd.PrintErrln(r.err)
+		if r.file.Warning != "" {
+			unread.Add(experiment.SkippedFile(path.Dir(r.file.Name), r.file.Warning))
+		}
+		switch {
+		case r.file.Skipped != "":
+			cmd.PrintErrln(diag.Diagnostic{File: r.file.Name, Severity: diag.Warning, Text: r.file.Skipped})
+			unread.Add(experiment.SkippedFile(r.file.Name, r.file.Skipped))
+			return true
+		case r.err != nil:
+			cmd.PrintErrln(fileError(r.file.Name, r.err))
+			unread.Add(experiment.FailedFile(r.file.Name, r.err.Error()))
 			return false
 		}
 		return report(r.value)
 	})
-	if err == nil && !found {
-		return errFailed
+	if !found {
+		unread.Add(experiment.FailedFile(strings.Join(paths, " "), "a path cannot be read"))
+		err = cmp.Or(err, errFailed)
 	}
-	return err
+	return unread, err
 }
 
 // inOrder is forEachSource for any n jobs. A terminal shows their progress.

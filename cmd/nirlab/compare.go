@@ -122,7 +122,7 @@ func (c *comparison) compile(paths []string, corpus []experiment.Source, pairs [
 	if len(paths) == 0 {
 		err = inOrder(len(corpus), c.workers, func(i int) result { return work(corpus[i]) }, collect)
 	} else {
-		err = forEachSource(c.cmd, paths, c.workers, work, collect)
+		_, err = forEachSource(c.cmd, paths, c.workers, work, collect)
 	}
 	return kept, logs, err
 }

@@ -39,7 +39,7 @@ func runCommand() *cobra.Command {
 func run(cmd *cobra.Command, compiler *lab.Compiler, paths []string, workers int, asJSON bool) error {
 	all, noted := []lab.Statistics{}, map[string]bool{}
 	var writeErr error
-	err := forEachSource(cmd, paths, workers, compiler.Measure, func(result lab.Statistics) bool {
+	_, err := forEachSource(cmd, paths, workers, compiler.Measure, func(result lab.Statistics) bool {
 		for _, stage := range result.Stages {
 			// A note that is no error holds for every such stage, so once is enough.
 			if stage.Note != "" && !noted[stage.Note] && !diag.HasErrors(result.Diagnostics) {

@@ -66,7 +66,7 @@ func (v *viewer) run(paths []string) error {
 	}
 	rulesErr := reportRules(v.cmd, v.target.rulesPath, compiler)
 	all := []shown{}
-	err = forEachSource(v.cmd, paths, v.workers, func(source experiment.Source) shown { return v.view(source.Name, compiler.Trace(source)) },
+	_, err = forEachSource(v.cmd, paths, v.workers, func(source experiment.Source) shown { return v.view(source.Name, compiler.Trace(source)) },
 		func(result shown) bool {
 			if v.asJSON {
 				all = append(all, result)

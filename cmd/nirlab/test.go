@@ -46,7 +46,7 @@ func test(cmd *cobra.Command, compiler *lab.Compiler, on experiment.Form, paths 
 	all, counts := []experiment.TestResult{}, map[experiment.TestStatus]int{}
 	out := newPrinter(cmd, asJSON)
 	work := func(source experiment.Source) experiment.TestResult { return compiler.Test(source, on) }
-	err := forEachSource(cmd, paths, workers, work, func(result experiment.TestResult) bool {
+	_, err := forEachSource(cmd, paths, workers, work, func(result experiment.TestResult) bool {
 		counts[result.Status]++
 		all = append(all, result)
 		for _, d := range result.Diagnostics {

@@ -65,7 +65,9 @@ func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	compiler.Validate = true
 	work := func(source experiment.Source) experiment.Verification { return compiler.Verify(source, f.options) }
-	return errors.Join(reportRules(cmd, f.target.rulesPath, compiler), forEachSource(cmd, paths, f.workers, work, report.add), report.finish())
+	rulesErr := reportRules(cmd, f.target.rulesPath, compiler)
+	_, err = forEachSource(cmd, paths, f.workers, work, report.add)
+	return errors.Join(rulesErr, err, report.finish())
 }
 
 func (f *verifyFlags) runRandom(report *verifyReport) error {
