@@ -59,7 +59,7 @@ func TestNoContractionAndOpLine(t *testing.T) {
 func TestExtensionsOfSPIRV(t *testing.T) {
 	for _, test := range []struct{ declarations, code, want string }{
 		{"OpCapability 4465\nOpCapability 4466\nOpExecutionMode 1 4461 32", square, "fmul!"},
-		{"OpCapability 5379", "OpDemoteToHelperInvocation\nOpIsHelperInvocationEXT 6 20\nOpReturn", "load_helper_invocation"},
+		{"OpCapability 5379", "OpDemoteToHelperInvocation\nOpIsHelperInvocationEXT 6 20\nOpReturn", "@is_helper_invocation"},
 		{"OpCapability 4423\nOpConstant 5 30 3", "OpLoad 4 20 7\nOpSubgroupReadInvocationKHR 4 21 20 30\nOpReturn", "@shuffle"},
 		{"OpCapability 4423", "OpLoad 4 20 7\nOpSubgroupFirstInvocationKHR 4 21 20\nOpReturn", "@read_first_invocation"},
 		{"OpExtInstWithForwardRefsKHR 2 30 31 1", square, "fmul "},

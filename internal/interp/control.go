@@ -199,19 +199,25 @@ func (in *Interpreter) takeEdge(edge, marker ir.Value) {
 	}
 }
 
-// discard drops the active pixels where the condition, if there is one, holds.
-func (in *Interpreter) discard(condition ir.Value) {
-	for _, lane := range in.active {
-		if condition != ir.None {
-			holds, slack := in.get(condition, 0, lane)
-			if in.decide(lane, slack); holds == 0 {
-				continue
+// drop runs a discard, a demote or a terminate. A quad stops with its last pixel.
+func (in *Interpreter) drop(v ir.Value) {
+	op := in.s.Op(v)
+	kind := op.Unconditional()
+	in.active = slices.DeleteFunc(in.active, func(lane int32) (stops bool) {
+		if op.HasCondition() {
+			holds, slack := in.get(in.s.Arg(v, 0), 0, lane)
+			in.decide(lane, slack)
+			if holds == 0 {
+				return false
 			}
 		}
 		quad, pixel := in.pixel(lane)
 		quad.Covered &^= 1 << pixel
-		in.discarded[lane] = true
-	}
+		if kind == ir.OpDiscard {
+			in.discarded[lane] = true
+		}
+		return kind == ir.OpTerminate
+	})
 	in.active = slices.DeleteFunc(in.active, in.quadIsDead)
 }
 

@@ -12,10 +12,8 @@ func (in *Interpreter) intrinsic(v ir.Value) {
 		for c := range s.Comps(v) {
 			in.move(v, c, argument, c)
 		}
-	case ir.OpDiscard:
-		in.discard(ir.None)
-	case ir.OpDiscardIf:
-		in.discard(s.Arg(v, 0))
+	case ir.OpDiscard, ir.OpDiscardIf, ir.OpDemote, ir.OpDemoteIf, ir.OpTerminate, ir.OpTerminateIf:
+		in.drop(v)
 	case ir.OpControlBarrier:
 		in.barrier(v)
 	case ir.OpBallot, ir.OpReadFirstInvocation, ir.OpShuffle, ir.OpReduce, ir.OpInclusiveScan, ir.OpExclusiveScan:

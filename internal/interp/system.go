@@ -68,6 +68,8 @@ func (in *Interpreter) fragmentValue(op ir.Op, lane int32) [ir.MaxComps]uint32 {
 		return truth(in.coveredAtStart[lane/machine.QuadLanes]>>pixel&1 != 0)
 	case ir.OpLoadHelperInvocation:
 		return truth(in.coveredAtStart[lane/machine.QuadLanes]>>pixel&1 == 0)
+	case ir.OpIsHelperInvocation:
+		return truth(in.isHelper(lane))
 	}
 	return scalar(0)
 }

@@ -37,6 +37,7 @@ const (
 	Reorderable                    // its result depends on its sources alone
 	Variadic                       // has any number of sources
 	SystemValue                    // reads what the hardware starts a thread with
+	Drops                          // drops the fragment: a discard, a demote or a terminate
 
 	pure = HasResult | Removable | Reorderable
 )
@@ -81,7 +82,7 @@ var (
 )
 
 func init() {
-	for _, rows := range [][]OpInfo{structureOps(), vectorOps(), floatOps(), integerOps(), bitOps(), conversionOps(), intrinsicOps(), textureOps()} {
+	for _, rows := range [][]OpInfo{structureOps(), vectorOps(), floatOps(), integerOps(), bitOps(), conversionOps(), intrinsicOps(), discardOps(), textureOps()} {
 		for _, row := range rows {
 			opTable[row.Op] = row
 			opByName[row.Name] = row.Op

@@ -220,8 +220,13 @@ const (
 	OpImageSamples
 	OpControlBarrier
 	OpMemoryBarrier
-	OpDiscard
+	OpDiscard // each of these three is followed by its conditional form
 	OpDiscardIf
+	OpDemote
+	OpDemoteIf
+	OpTerminate
+	OpTerminateIf
+	OpIsHelperInvocation
 	OpBallot
 	OpReadFirstInvocation
 	OpShuffle

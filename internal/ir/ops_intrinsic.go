@@ -59,8 +59,6 @@ func intrinsicOps() []OpInfo {
 
 		intrinsic(OpControlBarrier, "control_barrier", 0, 0, nil, nil, "Waits for the whole workgroup."),
 		intrinsic(OpMemoryBarrier, "memory_barrier", 0, 0, nil, []Index{Memory}, "Orders accesses to the given kinds of memory."),
-		intrinsic(OpDiscard, "discard", 0, 0, nil, nil, "Drops the fragment. It goes on as a helper for its quad, with no side effects."),
-		intrinsic(OpDiscardIf, "discard_if", 0, 0, comps(1), nil, "Drops the fragment if the condition holds."),
 
 		intrinsic(OpBallot, "ballot", load, 1, comps(1), nil, "A bit for each running lane of the subgroup in which the condition holds."),
 		intrinsic(OpReadFirstInvocation, "read_first_invocation", load, 1, comps(1), nil, "A word as the subgroup's first running lane has it."),
@@ -81,7 +79,7 @@ func intrinsicOps() []OpInfo {
 		systemValue(OpLoadSampleID, "sample_id", 1, "The current sample's index."),
 		systemValue(OpLoadSamplePos, "sample_pos", 2, "The current sample's place in its pixel."),
 		systemValue(OpLoadSampleMaskIn, "sample_mask_in", 1, "The samples that the primitive covers."),
-		systemValue(OpLoadHelperInvocation, "helper_invocation", 1, "Whether this pixel runs only for its quad's derivatives."),
+		systemValue(OpLoadHelperInvocation, "helper_invocation", 1, "Whether this pixel was started only for its quad's derivatives."),
 		systemValue(OpLoadLocalInvocationID, "local_invocation_id", 3, "The invocation's place in its workgroup."),
 		systemValue(OpLoadLocalInvocationIndex, "local_invocation_index", 1, "The invocation's place in its workgroup, as one number."),
 		systemValue(OpLoadGlobalInvocationID, "global_invocation_id", 3, "The invocation's place in the dispatch."),

@@ -42,7 +42,7 @@ func (c *validator) words(in *Instr) {
 		c.size(src.Value, isData)
 	}
 	switch {
-	case in.Op == OpLoadFrontFace || in.Op == OpLoadHelperInvocation:
+	case in.Op == OpLoadFrontFace || in.Op == OpLoadHelperInvocation || in.Op == OpIsHelperInvocation:
 		if in.Bits != 1 {
 			c.failf("the result has %d bits, not 1", in.Bits)
 		}

@@ -82,7 +82,7 @@ func (c *validator) special(in *Instr) {
 		c.failf("%v", err)
 	}
 	switch in.Op {
-	case OpIf, OpDiscardIf:
+	case OpIf, OpDiscardIf, OpDemoteIf, OpTerminateIf:
 		if s.Bits(s.Arg(c.at, 0)) != 1 {
 			c.failf("the condition must have 1 bit")
 		}

@@ -156,9 +156,12 @@ func (t *translator) terminate(b *block) {
 		fallthrough
 	case "Return":
 		t.B.Jump(ir.OpReturn)
-	case "Kill", "TerminateInvocation":
-		t.discard()
-		fallthrough
+	case "Kill":
+		t.drop(ir.OpDiscard)
+		t.abandon()
+	case "TerminateInvocation":
+		t.drop(ir.OpTerminate)
+		t.abandon()
 	default:
 		t.abandon()
 	}

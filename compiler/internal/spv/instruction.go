@@ -36,8 +36,7 @@ func (t *translator) instruction() {
 	case "ExtInst":
 		t.extended()
 	case "DemoteToHelperInvocation":
-		demote := t.resolve("demote", nil)
-		demote.Overload.Expand(demote)
+		t.drop(ir.OpDemote)
 	default:
 		if name, ok := functionOps[op]; ok {
 			t.callBuiltin(name, t.values(2)...)
@@ -48,7 +47,7 @@ func (t *translator) instruction() {
 	t.B.Flags = 0
 }
 
-func (t *translator) discard() {
+func (t *translator) drop(op ir.Op) {
 	t.expect(t.s.Stage == ir.Fragment, "a fragment shader")
-	t.B.Intrinsic(ir.OpDiscard, 0, 0)
+	t.B.Intrinsic(op, 0, 0)
 }

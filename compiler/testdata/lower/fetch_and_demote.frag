@@ -10,7 +10,6 @@ void main() {
 nirlab-ir 1
 shader fragment separate=true
 decl_var shader_out float32x2 color location=5
-decl_var shader_temp bool1 demoted { 0x0 }
 impl main {
     32   %3 = deref_var (var=color)
     32x2 %4 = @load_output () (base=5)
@@ -20,17 +19,11 @@ impl main {
     32   %8 = load_const (0.5)
     1    %9 = flt %7.x, %8
     if %9 {
-        32   %13 = deref_var (var=demoted)
-        1    %14 = load_const (true)
-        @store_deref (%13, %14) (wrmask=x)
-        @discard ()
+        @demote ()
     }
-    32   %17 = deref_var (var=color)
-    1    %18 = @load_helper_invocation ()
-    32   %19 = deref_var (var=demoted)
-    1    %20 = @load_deref (%19)
-    1    %21 = ior %18, %20
-    32   %22 = b2f32 %21
-    32x2 %23 = mov %22.xx
-    @store_deref (%17, %23) (wrmask=y)
+    32   %14 = deref_var (var=color)
+    1    %15 = @is_helper_invocation ()
+    32   %16 = b2f32 %15
+    32x2 %17 = mov %16.xx
+    @store_deref (%14, %17) (wrmask=y)
 }

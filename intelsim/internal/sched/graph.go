@@ -93,7 +93,8 @@ func headerSlots(in *eu.Inst) flow.Run {
 
 // isBarrier reports whether nothing may move past an instruction.
 func isBarrier(in *eu.Inst) bool {
-	return in.Op == eu.HaltTarget || in.Op.Is(eu.ControlFlow) || in.HasSideEffects()
+	breaksUpQuads := in.Op == eu.Halt && in.Pred != eu.PredAny4 // so a derivative cannot wait until after it
+	return breaksUpQuads || in.Op == eu.HaltTarget || in.Op.Is(eu.ControlFlow) || in.HasSideEffects()
 }
 
 // connect makes the newest node depend on an earlier one of its block.

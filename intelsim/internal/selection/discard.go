@@ -8,8 +8,9 @@ import (
 // discard clears bits of the live pixels, and stops the quads that have none
 // left. The others go on whole, for the sake of their derivatives.
 func (s *selector) discard(v ir.Value) {
+	op := s.ir.Op(v)
 	var survives *eu.Inst
-	if s.ir.Op(v) == ir.OpDiscardIf {
+	if op.HasCondition() {
 		s.noteDiscarded(s.arg(v, 0, ir.Int))
 		survives = s.testFalse(ir.Chan(s.ir.Arg(v, 0), 0))
 	} else {
@@ -21,9 +22,26 @@ func (s *selector) discard(v ir.Value) {
 	survives.Predicate(false).FlagSub = flag
 	halt := s.b.Emit(eu.Halt, eu.Reg{})
 	halt.Pred, halt.Invert, halt.FlagSub = eu.PredAny4, true, flag
+	if op.Unconditional() == ir.OpTerminate && s.uses.any(subgroupOps...) {
+		s.stopTerminated(v)
+	}
 	if !s.platform.WideBranches {
 		s.limitWidth(eu.FieldWidth)
 	}
+}
+
+// subgroupOps can tell an invocation that has stopped from one that runs on as a helper.
+var subgroupOps = []ir.Op{ir.OpBallot, ir.OpReadFirstInvocation, ir.OpShuffle, ir.OpReduce, ir.OpInclusiveScan, ir.OpExclusiveScan}
+
+// stopTerminated halts the very channels that a terminate drops. The live
+// pixels cannot say which those are, since helpers are not among them either.
+func (s *selector) stopTerminated(v ir.Value) {
+	if s.ir.Op(v) == ir.OpTerminate {
+		s.b.Emit(eu.Halt, eu.Reg{})
+		return
+	}
+	s.b.Mov(eu.Null(eu.D), s.arg(v, 0, ir.Int)).Cond = eu.CondNZ
+	s.b.Emit(eu.Halt, eu.Reg{}).Predicate(false)
 }
 
 // testFalse emits an instruction that sets the flag where a boolean is false,
@@ -45,8 +63,11 @@ func (s *selector) testFalse(condition ir.Src) *eu.Inst {
 
 // noteDiscarded records the channels that discard, if a loop is still to end.
 // The live pixels cannot tell, since helpers are not among them either.
+// A demoted channel is such a helper, and stays in its loops.
 func (s *selector) noteDiscarded(condition eu.Reg) {
-	if s.ir.DiscardLeavesLoops || s.cfg.Position[s.current] > s.uses.lastLoopEnd {
+	kind := s.ir.Op(s.current).Unconditional()
+	leavesByItself := kind == ir.OpDiscard && s.ir.DiscardLeavesLoops
+	if kind == ir.OpDemote || leavesByItself || s.cfg.Position[s.current] > s.uses.lastLoopEnd {
 		return
 	}
 	s.b.Emit(eu.Or, s.fragment.discarded, s.fragment.discarded, condition)

@@ -27,7 +27,7 @@ func (s *selector) fieldBuilder(group int) eu.Builder {
 }
 
 func (s *selector) layOutFragment() {
-	s.program.Discards = s.uses.any(ir.OpDiscard, ir.OpDiscardIf)
+	s.program.Discards = s.uses.any(ir.OpDiscard, ir.OpDiscardIf, ir.OpDemote, ir.OpDemoteIf, ir.OpTerminate, ir.OpTerminateIf)
 	for g := range s.fieldGroups() {
 		s.addField(eu.PixelQuads, 0, g*eu.FieldWidth, 1)
 	}
@@ -126,7 +126,7 @@ func (s *selector) fragmentIntrinsic(v ir.Value) bool {
 		s.storeOutput(v)
 	case ir.OpLoadOutput:
 		s.loadOutput(v)
-	case ir.OpDiscard, ir.OpDiscardIf:
+	case ir.OpDiscard, ir.OpDiscardIf, ir.OpDemote, ir.OpDemoteIf, ir.OpTerminate, ir.OpTerminateIf:
 		s.discard(v)
 	case ir.OpLoadFragCoord:
 		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.fragment.coord[c] })
@@ -134,6 +134,8 @@ func (s *selector) fragmentIntrinsic(v ir.Value) bool {
 		s.frontFace(s.dest(v, ir.Int))
 	case ir.OpLoadHelperInvocation:
 		s.isHelper(s.dest(v, ir.Int))
+	case ir.OpIsHelperInvocation:
+		s.b.Mov(s.dest(v, ir.Uint), s.helpersNow())
 	case ir.OpLoadSampleID:
 		s.b.Mov(s.dest(v, ir.Int), eu.ImmD(0))
 	case ir.OpLoadSamplePos:
@@ -184,6 +186,20 @@ func (s *selector) isHelper(dst eu.Reg) {
 	s.b.Mov(dst, s.b.Value(eu.And, eu.UD, uncovered, eu.ImmUW(1)).As(eu.D).Neg())
 }
 
+// helpersNow returns a boolean that holds in the channels whose pixels are not, or no longer, live.
+func (s *selector) helpersNow() eu.Reg {
+	flag := s.program.SampleMaskFlag()
+	helper := s.b.Value(eu.Mov, eu.UD, eu.ImmUD(0))
+	for g := s.fieldGroups() - 1; g >= 0; g-- {
+		group := s.fieldBuilder(g)
+		if !s.program.Discards {
+			s.b.Unmasked(1).Mov(eu.Flag(flag+g), message.CoveredPixels(s.program, group.Group))
+		}
+		group.Mov(group.Nth(helper, g), eu.ImmUD(math.MaxUint32)).Predicate(true).FlagSub = uint8(flag)
+	}
+	return helper
+}
+
 // withoutHelpers runs what emit adds only for the pixels that are live, and leaves
 // its result in dst. The other stages have no helpers.
 func (s *selector) withoutHelpers(dst eu.Reg, emit func(result eu.Reg)) {
@@ -191,15 +207,8 @@ func (s *selector) withoutHelpers(dst eu.Reg, emit func(result eu.Reg)) {
 		emit(dst)
 		return
 	}
-	b, flag := s.b, s.program.SampleMaskFlag()
-	helper := b.Value(eu.Mov, eu.UD, eu.ImmUD(0))
-	for g := s.fieldGroups() - 1; g >= 0; g-- {
-		group := s.fieldBuilder(g)
-		if !s.program.Discards {
-			b.Unmasked(1).Mov(eu.Flag(flag+g), message.CoveredPixels(s.program, group.Group))
-		}
-		group.Mov(group.Nth(helper, g), eu.ImmUD(math.MaxUint32)).Predicate(true).FlagSub = uint8(flag)
-	}
+	b := s.b
+	helper := s.helpersNow()
 	result := b.Temp(dst.Type)
 	b.Undef(result)
 	b.Mov(eu.Null(eu.D), helper.As(eu.D)).Cond = eu.CondNZ

@@ -21,7 +21,7 @@ func shadesAlike(s *ir.Shader) bool {
 	}
 	for v := range s.All() {
 		switch s.Op(v) {
-		case ir.OpLoadFragCoord, ir.OpLoadOutput, ir.OpLoadHelperInvocation, ir.OpLoadSampleMaskIn:
+		case ir.OpLoadFragCoord, ir.OpLoadOutput, ir.OpLoadHelperInvocation, ir.OpIsHelperInvocation, ir.OpLoadSampleMaskIn:
 			return false
 		}
 	}

@@ -15,7 +15,7 @@ func foldConstants(c *pass.Context) (changed bool) {
 		switch op := s.Op(v); {
 		case op.Class() == ir.ClassALU && s.Op(s.Arg(v, 0)) == ir.OpConst:
 			changed = rules.Fold(s, v, c.Exact) || changed
-		case op == ir.OpDiscardIf:
+		case op.HasCondition():
 			changed = foldDiscard(s, v) || changed
 		case op == ir.OpTxb:
 			changed = foldBias(s, v) || changed
@@ -29,7 +29,7 @@ func foldDiscard(s *ir.Shader, v ir.Value) bool {
 	switch {
 	case !constant:
 	case taken != 0:
-		s.Rewrite(v, ir.OpDiscard)
+		s.Rewrite(v, s.Op(v).Unconditional())
 	default:
 		s.Remove(v)
 	}

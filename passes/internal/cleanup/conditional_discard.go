@@ -5,17 +5,17 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
-// ConditionalDiscard removes the if around a lone discard.
+// ConditionalDiscard removes the if around a lone discard, demote or terminate.
 var ConditionalDiscard = pass.Optional("conditional_discard", "Turns an if that holds only a discard into discard_if.", conditionalDiscard)
 
 func conditionalDiscard(c *pass.Context) (changed bool) {
 	s := c.S
-	if s.Stage != ir.Fragment || s.IsStraight() || !s.Contains(ir.OpDiscard, ir.OpDiscardIf) {
+	if s.Stage != ir.Fragment || s.IsStraight() {
 		return false
 	}
 	for v := range s.Backward() {
 		op, start := s.Op(v), s.Prev(v)
-		if (op != ir.OpDiscard && op != ir.OpDiscardIf) || s.Op(start) != ir.OpIf {
+		if !op.Is(ir.Drops) || s.Op(start) != ir.OpIf {
 			continue
 		}
 		middle, end := s.Else(start), s.End(start)
@@ -23,10 +23,10 @@ func conditionalDiscard(c *pass.Context) (changed bool) {
 			continue
 		}
 		b, condition := s.Before(start), s.Arg(start, 0)
-		if op == ir.OpDiscardIf {
+		if op.HasCondition() {
 			condition = b.ALU(ir.OpIAnd, condition, s.Arg(v, 0))
 		}
-		s.Rewrite(v, ir.OpDiscardIf, ir.Whole(condition))
+		s.Rewrite(v, op.Conditional(), ir.Whole(condition))
 		s.Move(v, start)
 		s.RemoveRange(start, end)
 		changed = true

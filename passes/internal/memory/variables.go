@@ -50,7 +50,7 @@ func isPlain(variable *ir.Variable) bool { return variable.Access&ir.AccessVolat
 
 // isFence reports whether an instruction orders the memory that other invocations see, or may end this one's part in it.
 func isFence(op ir.Op) bool {
-	return op == ir.OpControlBarrier || op == ir.OpMemoryBarrier || op == ir.OpDiscard || op == ir.OpDiscardIf
+	return op == ir.OpControlBarrier || op == ir.OpMemoryBarrier || op.Is(ir.Drops)
 }
 
 // touchesBuffers reports whether an instruction may reach a storage buffer other than through a deref.

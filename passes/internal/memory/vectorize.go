@@ -93,7 +93,7 @@ func vectorize(c *pass.Context) bool {
 			continue
 		}
 		switch {
-		case op.Class() == ir.ClassMarker || op == ir.OpDiscard || op == ir.OpDiscardIf:
+		case op.Class() == ir.ClassMarker || op.Is(ir.Drops):
 			z.flush(uniformSpace, storageSpace, sharedSpace)
 		case op == ir.OpMemoryBarrier && s.At(v).Get(ir.Memory)&ir.MemoryBuffer != 0:
 			z.flush(storageSpace, sharedSpace)

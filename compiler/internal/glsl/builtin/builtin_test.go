@@ -81,7 +81,7 @@ func TestEveryOverloadGivesValidIR(t *testing.T) {
 				features, globals, args[i] = append(features, types.Builtins()[p.Type.Name].Feature), globals+declaration, use
 			}
 			body := name + "(" + strings.Join(args, ", ") + ")"
-			if name == "demote" { // a statement
+			if name == "demote" || name == "terminateInvocation" { // statements
 				body = name
 			} else if o.Result.IsNumeric() {
 				body = fmt.Sprintf("highp %s result = %s", o.Result, body)

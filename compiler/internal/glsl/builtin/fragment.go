@@ -18,7 +18,8 @@ func addFragment(g group) {
 	add(control, "Coarse", ir.OpFDdxCoarse, ir.OpFDdyCoarse)
 
 	g.pure = false
-	g.with(lang.Demote).add("demote", demote, "void()") // a statement in GLSL
+	g.with(lang.Only("EXT_terminate_invocation")).add("terminateInvocation", dropWith(ir.OpTerminate), "void()")
+	g.with(lang.Demote).add("demote", dropWith(ir.OpDemote), "void()")
 	g.with(lang.Demote).add("helperInvocationEXT", isHelper, "bool()")
 
 	g = g.with(lang.SampleInterpolated)
@@ -27,22 +28,14 @@ func addFragment(g group) {
 	g.add("interpolateAtOffset", onReference(ir.OpInterpDerefAtOffset), "F(input F, vec2)")
 }
 
-// demote is the IR's discard, after which a pixel still serves its quad's derivatives.
-func demote(c *Call) emit.Value {
-	c.StoreVector(demotedFlag(c), emit.Bool(true))
-	c.B.Intrinsic(ir.OpDiscard, 0, 0)
-	return nil
-}
-
-// isHelper needs the flag, since the IR tells only whether a pixel started as a helper.
-func isHelper(c *Call) emit.Value {
-	return c.Value(c.Op(ir.OpIOr, c.Result(c.B.Intrinsic(ir.OpLoadHelperInvocation, 1, 1)), c.LoadVector(demotedFlag(c))))
-}
-
-func demotedFlag(c *Call) ir.Value {
-	if c.Demoted == nil {
-		flag := ir.Variable{Name: "demoted", Mode: ir.ModeGlobal, Type: c.B.S.VectorType(ir.Bool1, 1), Init: []uint32{0}}
-		c.Demoted = new(c.B.S.AddVar(flag))
+// dropWith expands what is a statement in GLSL.
+func dropWith(op ir.Op) Expansion {
+	return func(c *Call) emit.Value {
+		c.B.Intrinsic(op, 0, 0)
+		return nil
 	}
-	return c.B.DerefVar(*c.Demoted)
+}
+
+func isHelper(c *Call) emit.Value {
+	return c.Value(c.Result(c.B.Intrinsic(ir.OpIsHelperInvocation, 1, 1)))
 }

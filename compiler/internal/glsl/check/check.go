@@ -66,7 +66,7 @@ func Check(log *token.Log, source Source, arena *tree.Arena) *tree.Unit {
 		blockDefaults:  map[tree.Storage]blockLayout{},
 		counterOffsets: map[int]int{},
 	}
-	c.unit.Vulkan, c.constants.SignedModulo = c.Has(lang.Vulkan), c.Has(lang.Vulkan)
+	c.unit.Vulkan, c.constants.Vulkan = c.Has(lang.Vulkan), c.Has(lang.Vulkan)
 	c.unit.NonUniform = source.NonUniform
 	if source.Stage == ir.Compute {
 		c.require(lang.Compute, source.Start, "a compute shader")

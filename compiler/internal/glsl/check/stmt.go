@@ -29,7 +29,7 @@ func (c *checker) statement(list []tree.Stmt, s syntax.Stmt) []tree.Stmt {
 	case *syntax.Switch:
 		list = append(list, c.switchStatement(s))
 	case *syntax.Jump:
-		if s.Word == "demote" {
+		if s.Word == "demote" || s.Word == "terminateInvocation" {
 			return append(list, c.call(&syntax.Expr{Kind: syntax.Call, Pos: s.Pos, Text: s.Word}))
 		}
 		list = append(list, c.jump(s))
@@ -154,7 +154,7 @@ func (c *checker) label(label *syntax.Label, to *tree.Case, selector *types.Type
 }
 
 var jumpOps = map[string]ir.Op{
-	"break": ir.OpBreak, "continue": ir.OpContinue, "return": ir.OpReturn, "discard": ir.OpDiscard, "terminateInvocation": ir.OpDiscard,
+	"break": ir.OpBreak, "continue": ir.OpContinue, "return": ir.OpReturn, "discard": ir.OpDiscard,
 }
 
 func (c *checker) jump(s *syntax.Jump) *tree.Jump {

@@ -8,11 +8,9 @@ import (
 // Emitter computes values. One without a shader to insert into serves for constants.
 type Emitter struct {
 	B ir.Builder
-	// SignedModulo makes % on int what glslang compiles it to for Vulkan.
-	SignedModulo bool
-	// Demoted is the variable that says whether the pixel has been demoted, once one is needed.
-	Demoted *ir.VarID
-	Vecs    *slab.Slab[Vec] // holds the values that it returns
+	// Vulkan gives the operators the meanings of the SPIR-V that glslang compiles them to.
+	Vulkan bool
+	Vecs   *slab.Slab[Vec] // holds the values that it returns
 }
 
 // Value returns a value made of the vectors.
@@ -102,6 +100,15 @@ func fold(op ir.Op, size int, args []Vec) Vec {
 	for c := range size {
 		result.lanes[c].data = uint32(bits[c])
 	}
+	return result
+}
+
+// Exactly computes a vector with instructions that the optimizer must keep true for NaN and infinity.
+func (e *Emitter) Exactly(compute func() Vec) Vec {
+	flags := e.B.Flags
+	e.B.Flags |= ir.Exact
+	result := compute()
+	e.B.Flags = flags
 	return result
 }
 

@@ -23,11 +23,10 @@ func (ops ByKind) For(kind types.Kind) ir.Op {
 func integral(op ir.Op) ByKind { return ByKind{Int: op, Uint: op} }
 
 var operators = [...]ByKind{
-	token.Plus:  {ir.OpFAdd, ir.OpIAdd, ir.OpIAdd},
-	token.Minus: {ir.OpFSub, ir.OpISub, ir.OpISub},
-	token.Star:  {ir.OpFMul, ir.OpIMul, ir.OpIMul},
-	token.Slash: {ir.OpFDiv, ir.OpIDiv, ir.OpUDiv},
-	// GLSL leaves % undefined for negative operands, and Mesa reads them as unsigned.
+	token.Plus:         {ir.OpFAdd, ir.OpIAdd, ir.OpIAdd},
+	token.Minus:        {ir.OpFSub, ir.OpISub, ir.OpISub},
+	token.Star:         {ir.OpFMul, ir.OpIMul, ir.OpIMul},
+	token.Slash:        {ir.OpFDiv, ir.OpIDiv, ir.OpUDiv},
 	token.Percent:      integral(ir.OpUMod),
 	token.ShiftLeft:    integral(ir.OpIShl),
 	token.ShiftRight:   {Int: ir.OpIShr, Uint: ir.OpUShr},
@@ -51,11 +50,28 @@ func (e *Emitter) PerComponent(op token.Kind, kind types.Kind, a, b Vec) Vec {
 	case token.LessEqual:
 		op, a, b = token.GreaterEqual, b, a
 	case token.Percent:
-		if e.SignedModulo && kind == types.Int {
-			return e.Op(ir.OpIMod, a, b)
+		if kind == types.Int {
+			return e.signedRemainder(a, b)
 		}
 	}
-	return e.Op(operators[op].For(kind), a, b)
+	alu := operators[op].For(kind)
+	if e.Vulkan && kind == types.Float && alu.Is(ir.Comparison) {
+		return e.Exactly(func() Vec { return e.Op(alu, a, b) })
+	}
+	return e.Op(alu, a, b)
+}
+
+// signedRemainder is % on int, which GLSL leaves undefined for negative operands.
+// Shaders rely on what their compilers do all the same: Mesa and glslang both fold
+// it as C does. At run time Mesa reads the operands as unsigned, and glslang emits OpSMod.
+func (e *Emitter) signedRemainder(a, b Vec) Vec {
+	switch {
+	case a.IsConst() && b.IsConst():
+		return e.Op(ir.OpIRem, a, b)
+	case e.Vulkan:
+		return e.Op(ir.OpIMod, a, b)
+	}
+	return e.Op(ir.OpUMod, a, b)
 }
 
 // Unary applies +, -, ~ or ! to a value of type t.
@@ -106,7 +122,11 @@ func (e *Emitter) Compare(op token.Kind, t *types.Type, a, b Value) Vec {
 		if op == token.NotEqual {
 			family = ByKind{ir.OpBAnyFNEqual2, ir.OpBAnyINEqual2, ir.OpBAnyINEqual2}
 		}
-		return e.reduce(family.For(t.Kind), a[0], b[0])
+		compare := func() Vec { return e.reduce(family.For(t.Kind), a[0], b[0]) }
+		if e.Vulkan && t.Kind == types.Float {
+			return e.Exactly(compare)
+		}
+		return compare()
 	}
 	merge := ir.OpIAnd
 	if op == token.NotEqual {

@@ -38,7 +38,7 @@ func Stage(stage *tree.Unit, arena *tree.Arena) *ir.Shader {
 	s := ir.NewShader(stage.Stage)
 	s.Info = stage.Info
 	l := &lowerer{
-		Emitter:   emit.Emitter{SignedModulo: s.Vulkan, Vecs: &arena.Vecs},
+		Emitter:   emit.Emitter{Vulkan: s.Vulkan, Vecs: &arena.Vecs},
 		values:    &arena.Values,
 		s:         s,
 		exact:     exactExpressions(stage),
