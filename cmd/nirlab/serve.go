@@ -24,8 +24,17 @@ import (
 //go:embed site
 var embedded embed.FS
 
-// readTimeout frees the connections of clients that never finish a request.
-const readTimeout = time.Minute
+// newServer frees the connection, and the memory, of a client that stops sending or stops reading.
+func newServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		WriteTimeout:      3 * time.Minute, // the engine takes this long at 130 kbit/s
+		IdleTimeout:       time.Minute,
+		MaxHeaderBytes:    64 << 10,
+	}
+}
 
 func serveCommand() *cobra.Command {
 	var (
@@ -45,7 +54,7 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			files, err := siteHandler(site)
-			if err = errors.Join(err, folderStore(data).sweep()); err != nil {
+			if err = errors.Join(err, folderStore(data).prepare(cmd.ErrOrStderr())); err != nil {
 				return failure{err}
 			}
 			handler := endpoint.New(endpoint.Config{
@@ -71,7 +80,7 @@ func serveCommand() *cobra.Command {
 func serveUntilInterrupted(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	server := &http.Server{Handler: handler, ReadTimeout: readTimeout}
+	server := newServer(handler)
 	context.AfterFunc(ctx, func() { _ = server.Close() }) // Serve reports how it ended
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return failure{err}

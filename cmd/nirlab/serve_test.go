@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -56,6 +58,31 @@ func TestSiteHandler(t *testing.T) {
 
 func TestServeWithoutTheSiteSaysHowToBuildIt(t *testing.T) {
 	if _, err := siteHandler(fstest.MapFS{}); err == nil || !strings.Contains(err.Error(), "go run ./build serve") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestServerDropsAClientThatStopsReading(t *testing.T) {
+	failed := make(chan error)
+	endless := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		var err error
+		for err == nil {
+			_, err = w.Write(make([]byte, 64<<10))
+		}
+		failed <- err
+	})
+	server := httptest.NewUnstartedServer(nil)
+	server.Config = newServer(endless)
+	server.Config.WriteTimeout /= 1000
+	if server.Config.WriteTimeout == 0 {
+		t.Fatal("the server has no write timeout")
+	}
+	server.Start()
+	defer server.Close()
+	if response, err := server.Client().Get(server.URL); err == nil { // on a busy machine even the head may be late
+		defer func() { _ = response.Body.Close() }()
+	}
+	if err := <-failed; !errors.Is(err, os.ErrDeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

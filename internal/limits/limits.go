@@ -11,8 +11,14 @@ const (
 	Invocations   = 1024      // a workgroup
 	CorpusFiles   = 50_000    // a folder or an archive
 	CorpusBytes   = 512 << 20 // an archive, unpacked
-	SnapshotSent  = 1 << 20   // a snapshot, in a request
 	SnapshotBytes = 8 << 20   // a snapshot, unpacked
+)
+
+// The limits on a snapshot that is posted. They do not apply to one that is stored already.
+const (
+	SnapshotSent    = 1 << 20 // bytes in the request
+	SnapshotValues  = 50_000  // JSON values
+	SnapshotOutline = 1 << 20 // bytes of JSON, without its spaces and long texts
 )
 
 // The limits on what a stage declares, in GLSL and in SPIR-V.

@@ -3,27 +3,20 @@
 package endpoint
 
 import (
-	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"math"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
-
-	"nirlab/internal/limits"
-	"nirlab/internal/textfile"
-	"nirlab/lab/snapshot"
 )
 
 // Store keeps snapshots by id.
 type Store interface {
 	// Put returns once the data is safe. Putting an id again is no error, since it means the same data.
+	// It should replace what the id held, so that posting a snapshot again mends a damaged copy.
 	Put(ctx context.Context, id string, data []byte) error
 	// Get returns an error that is fs.ErrNotExist for an unknown id.
 	Get(ctx context.Context, id string) ([]byte, error)
@@ -46,7 +39,7 @@ type Config struct {
 
 // New returns the handler.
 func New(config Config) http.Handler {
-	e := &endpoint{config}
+	e := &endpoint{Config: config, working: make(chan struct{}, mostAtOnce)}
 	routes := http.NewServeMux()
 	routes.Handle("POST /api/snapshots", http.NewCrossOriginProtection().Handler(e.handle(e.post)))
 	routes.Handle("GET /api/snapshots/{id}", e.handle(e.get))
@@ -59,9 +52,27 @@ func New(config Config) http.Handler {
 	return routes
 }
 
-type endpoint struct{ Config }
+// mostAtOnce bounds the snapshots that are being unpacked or read, each of which may take tens of megabytes.
+const mostAtOnce = 4
 
-// refusal is an error that is the client's doing.
+type endpoint struct {
+	Config
+	working chan struct{} // has an element for each of those
+}
+
+// takeTurn waits until one more snapshot may be worked on. Nothing that waits for the client belongs in a turn.
+func (e *endpoint) takeTurn() (end func()) {
+	e.working <- struct{}{}
+	return func() { <-e.working }
+}
+
+func (e *endpoint) log(err error) {
+	if e.Log != nil {
+		e.Log(err)
+	}
+}
+
+// refusal is an error whose cause the client is told.
 type refusal struct {
 	status int
 	error
@@ -99,9 +110,7 @@ func (e *endpoint) handle(serve func(http.Header, *http.Request) (answer, error)
 			http.Error(w, refused.Error(), refused.status)
 			return
 		} else if err != nil {
-			if e.Log != nil {
-				e.Log(err)
-			}
+			e.log(err)
 			http.Error(w, "the server's storage failed; a full link works without it", http.StatusInternalServerError)
 			return
 		}
@@ -109,6 +118,7 @@ func (e *endpoint) handle(serve func(http.Header, *http.Request) (answer, error)
 			header.Set("Cache-Control", "public, max-age=31536000, immutable")
 		}
 		header.Set("Content-Type", result.contentType)
+		header.Set("Content-Length", strconv.Itoa(len(result.body)))
 		_, _ = w.Write(result.body) // a client that has gone cannot be told
 	})
 }
@@ -131,73 +141,4 @@ func (e *endpoint) describe(_ http.Header, r *http.Request) (answer, error) {
 		site["url"] = e.base(r)
 	}
 	return jsonAnswer(site)
-}
-
-func (e *endpoint) post(header http.Header, r *http.Request) (answer, error) {
-	if e.Wait != nil {
-		if wait := e.Wait(r); wait > 0 {
-			seconds := int(math.Ceil(wait.Seconds()))
-			header.Set("Retry-After", strconv.Itoa(seconds))
-			return answer{}, refuse(http.StatusTooManyRequests, "too many snapshots; try again in %d s, or use a full link", seconds)
-		}
-	}
-	s, err := readSnapshot(r)
-	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
-		return answer{}, refuse(http.StatusRequestEntityTooLarge, "the snapshot is larger than the limit of %d MiB, as sent", limits.SnapshotSent>>20)
-	} else if errors.Is(err, snapshot.ErrTooLarge) {
-		return answer{}, refusal{http.StatusRequestEntityTooLarge, err}
-	} else if err != nil {
-		return answer{}, refusal{http.StatusBadRequest, err}
-	}
-	data := s.JSON()
-	if len(data) > limits.SnapshotBytes { // escapes can make the canonical form longer
-		return answer{}, refusal{http.StatusRequestEntityTooLarge, snapshot.ErrTooLarge}
-	}
-	id := ID(data)
-	if err := e.Store.Put(r.Context(), id, data); err != nil {
-		return answer{}, err
-	}
-	return jsonAnswer(map[string]string{"id": id, "url": e.base(r) + "s/" + id})
-}
-
-func readSnapshot(r *http.Request) (*snapshot.Snapshot, error) {
-	var body io.Reader = http.MaxBytesReader(nil, r.Body, limits.SnapshotSent)
-	if r.Header.Get("Content-Encoding") == "gzip" {
-		unpacked, err := gzip.NewReader(body)
-		if err != nil {
-			return nil, err
-		}
-		body = io.LimitReader(unpacked, limits.SnapshotBytes+1)
-	}
-	data, err := io.ReadAll(body)
-	if err != nil {
-		return nil, err
-	}
-	text, err := textfile.Decode(data)
-	if err != nil {
-		return nil, err
-	}
-	return snapshot.Parse([]byte(text))
-}
-
-func (e *endpoint) get(_ http.Header, r *http.Request) (answer, error) {
-	data, err := e.fetch(r.Context(), r.PathValue("id"))
-	return answer{jsonType, data, true}, err
-}
-
-func (e *endpoint) fetch(ctx context.Context, id string) ([]byte, error) {
-	if isID(id) {
-		if data, err := e.Store.Get(ctx, id); !errors.Is(err, fs.ErrNotExist) {
-			return data, err
-		}
-	}
-	return nil, refuse(http.StatusNotFound, "there is no such snapshot here: the link may be cut off, or the snapshot removed")
-}
-
-func (e *endpoint) open(ctx context.Context, id string) (*snapshot.Snapshot, error) {
-	data, err := e.fetch(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	return snapshot.Parse(data)
 }

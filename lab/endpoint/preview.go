@@ -2,6 +2,7 @@ package endpoint
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"html"
 	"net/http"
@@ -22,21 +23,33 @@ const (
 
 // shortLink serves the page for a snapshot, or its card.
 func (e *endpoint) shortLink(header http.Header, r *http.Request) (answer, error) {
+	defer e.takeTurn()()
 	id, isCard := strings.CutSuffix(r.PathValue("name"), ".svg")
-	s, err := e.open(r.Context(), id)
+	if isCard {
+		return e.card(r.Context(), id)
+	}
+	page, err := e.Page(r.Context())
 	if err != nil {
 		return answer{}, err
 	}
-	if isCard {
-		return answer{"image/svg+xml", []byte(s.Card()), true}, nil
+	s, err := e.summary(r.Context(), id)
+	if err != nil {
+		return answer{}, err
 	}
-	page, err := e.Page(r.Context())
 	// The rest of the page's policy is in the page.
 	header.Set("Content-Security-Policy", "frame-ancestors 'none'")
 	// The page's files are named from the site's root, which is one level up.
 	page = bytes.Replace(page, []byte("<head>"), []byte(`<head><base href="../">`), 1)
 	page = bytes.Replace(page, []byte("</head>"), []byte(previewTags(s, e.base(r), id)+"</head>"), 1)
-	return answer{contentType: "text/html; charset=utf-8", body: page}, err
+	return answer{contentType: "text/html; charset=utf-8", body: page}, nil
+}
+
+func (e *endpoint) card(ctx context.Context, id string) (answer, error) {
+	s, err := e.summary(ctx, id)
+	if err != nil {
+		return answer{}, err
+	}
+	return answer{"image/svg+xml", []byte(s.Card()), true}, nil
 }
 
 func previewTags(s *snapshot.Snapshot, base, id string) string {
@@ -72,7 +85,8 @@ func (e *endpoint) oEmbed(_ http.Header, r *http.Request) (answer, error) {
 	if !ours {
 		return answer{}, refuse(http.StatusNotFound, "the url is no short link of this site")
 	}
-	s, err := e.open(r.Context(), id)
+	defer e.takeTurn()()
+	s, err := e.summary(r.Context(), id)
 	if err != nil {
 		return answer{}, err
 	}

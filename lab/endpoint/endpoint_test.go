@@ -1,0 +1,162 @@
+package endpoint
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+
+	"nirlab/internal/limits"
+	"nirlab/lab/experiment"
+	"nirlab/lab/snapshot"
+)
+
+// host is the endpoint with a store in memory.
+type host struct {
+	stored   map[string][]byte
+	putError error
+}
+
+func newHost() *host { return &host{stored: map[string][]byte{}} }
+
+func (h *host) Put(_ context.Context, id string, data []byte) error {
+	if h.putError == nil {
+		h.stored[id] = data
+	}
+	return h.putError
+}
+
+func (h *host) Get(_ context.Context, id string) ([]byte, error) {
+	if data, found := h.stored[id]; found {
+		return data, nil
+	}
+	return nil, fs.ErrNotExist
+}
+
+func (h *host) send(request *http.Request) *httptest.ResponseRecorder {
+	page := func(context.Context) ([]byte, error) { return []byte("<head></head>"), nil }
+	response := httptest.NewRecorder()
+	New(Config{Store: h, Page: page}).ServeHTTP(response, request)
+	return response
+}
+
+func (h *host) get(path string) *httptest.ResponseRecorder {
+	return h.send(httptest.NewRequest(http.MethodGet, path, nil))
+}
+
+func (h *host) post(t *testing.T, data []byte) *httptest.ResponseRecorder {
+	t.Helper()
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, err := writer.Write(data)
+	if err = errors.Join(err, writer.Close()); err != nil {
+		t.Fatal(err)
+	}
+	request := httptest.NewRequest(http.MethodPost, "/api/snapshots", &packed)
+	request.Header.Set("Content-Encoding", "gzip")
+	return h.send(request)
+}
+
+// pathsOf returns the paths of a snapshot's JSON, and then of its previews.
+func pathsOf(id string) []string {
+	return []string{"/api/snapshots/" + id, "/s/" + id, "/s/" + id + ".svg", "/oembed?url=" + url.QueryEscape("http://example.com/s/"+id)}
+}
+
+func withSources(count int) *snapshot.Snapshot {
+	sources := make([]experiment.Source, count)
+	sources[0] = experiment.Source{Name: "first.frag", Text: "void main() {}"}
+	return &snapshot.Snapshot{Version: 1, Engine: "0.1.0", Experiment: experiment.Experiment{Platform: "tgl", Sources: sources}}
+}
+
+func TestADamagedCopyIsNeverServedAndAPostMendsIt(t *testing.T) {
+	data := withSources(1).JSON()
+	id := ID(data)
+	for name, damaged := range map[string][]byte{
+		"cut short": data[:len(data)/2],
+		"empty":     {},
+		"altered":   bytes.Replace(data, []byte("tgl"), []byte("skl"), 1),
+	} {
+		h := newHost()
+		h.stored[id] = damaged
+		for _, path := range pathsOf(id) {
+			got := h.get(path)
+			isKept := strings.Contains(got.Header().Get("Cache-Control"), "immutable")
+			if got.Code != http.StatusInternalServerError || isKept || !strings.Contains(got.Body.String(), "damaged") {
+				t.Errorf("%s, %s: got %d, %v, %q", name, path, got.Code, got.Header(), got.Body)
+			}
+		}
+		h.post(t, data)
+		if got := h.get(pathsOf(id)[0]); !bytes.Equal(got.Body.Bytes(), data) {
+			t.Errorf("%s, after a post: got %q", name, got.Body)
+		}
+	}
+}
+
+func TestAPostIsCountedBeforeItIsDecoded(t *testing.T) {
+	const start = `{"version":1,"experiment":{"platform":"tgl","sources":[{}`
+	for _, test := range []struct{ name, body, limit string }{
+		{"many sources", start + strings.Repeat(",{}", limits.SnapshotValues) + "]}}", "50000"},
+		{"a long key", start + `]},"view":{"` + strings.Repeat("k", limits.SnapshotOutline) + `":""}}`, "1 MiB"},
+		{"bytes that are no UTF-8", start + `]},"title":"` + strings.Repeat("\xff", limits.SnapshotBytes/2) + `"}`, "8 MiB"},
+		{"characters that are escaped", start + `]},"title":"` + strings.Repeat("\u2028", limits.SnapshotBytes/4) + `"}`, "8 MiB"},
+	} {
+		got := newHost().post(t, []byte(test.body))
+		if got.Code != http.StatusRequestEntityTooLarge || !strings.Contains(got.Body.String(), "limit of "+test.limit) {
+			t.Errorf("%s: got %d, %.200q", test.name, got.Code, got.Body)
+		}
+	}
+}
+
+func TestAStoredSnapshotOpensThoughItCouldNotBePosted(t *testing.T) {
+	s := withSources(limits.SnapshotValues)
+	s.View = map[string]string{strings.Repeat("k", limits.SnapshotOutline): ""}
+	data := s.JSON()
+	h, paths := newHost(), pathsOf(ID(data))
+	h.stored[ID(data)] = data
+	if _, err := snapshot.Parse(h.get(paths[0]).Body.Bytes()); err != nil {
+		t.Error(err)
+	}
+	for _, path := range paths[1:] {
+		if got := h.get(path); got.Code != http.StatusOK || !strings.Contains(got.Body.String(), "first.frag on tgl") {
+			t.Errorf("%s: got %d, %.200q", path, got.Code, got.Body)
+		}
+	}
+}
+
+// A description names the measure once for each program, so a long name would be copied that often.
+func TestPreviewsCutLongNamesBeforeTheyRepeatThem(t *testing.T) {
+	s := withSources(1)
+	name := strings.Repeat("m", 10*descriptionLength)
+	for i := range 8 {
+		program := fmt.Sprint("program", i)
+		s.Results.Before = append(s.Results.Before, snapshot.Figures{Program: program, Measures: []experiment.Measure{{Name: name, Value: 1}}})
+		s.Results.After = append(s.Results.After, snapshot.Figures{Program: program, Measures: []experiment.Measure{{Name: name, Value: 2}}})
+	}
+	h := newHost()
+	h.post(t, s.JSON())
+	if page := h.get("/s/" + ID(s.JSON())).Body.String(); !strings.Contains(page, "m… 1 → 2 (+1)") {
+		t.Errorf("got %q", page)
+	}
+}
+
+func TestAFailedWriteSucceedsOnlyIfASoundCopyIsThere(t *testing.T) {
+	data := withSources(1).JSON()
+	for _, test := range []struct {
+		stored []byte
+		status int
+	}{{data, http.StatusOK}, {data[:10], http.StatusInternalServerError}} {
+		h := newHost()
+		h.stored[ID(data)] = test.stored
+		h.putError = errors.New("one write a second")
+		if got := h.post(t, data); got.Code != test.status {
+			t.Errorf("with %d bytes stored: got %d, want %d", len(test.stored), got.Code, test.status)
+		}
+	}
+}
