@@ -3,65 +3,66 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"net/http"
 	"time"
 
 	"github.com/hack-pad/safejs"
 
+	"nirlab/internal/limits"
 	"nirlab/wasm/internal/bridge"
 )
 
 // bindings are what the Worker offers for one request: a Call of host/globals.d.ts.
 type bindings struct{ call safejs.Value }
 
-// await calls a method that returns a promise, and waits for it.
-func (b bindings) await(method string, args ...any) (result safejs.Value, err error) {
-	done := make(chan struct{})
-	settle := bridge.Must(safejs.FuncOf(func(_ safejs.Value, outcome []safejs.Value) any {
-		if result = outcome[0]; len(outcome) > 1 {
-			err = errors.New(bridge.String(outcome[1]))
-		}
-		close(done)
-		return nil
-	}))
-	defer settle.Release()
-	bridge.Must(b.call.Call("settle", bridge.Must(b.call.Call(method, args...)), settle))
-	<-done
-	return result, err
+// errNotYet ends a run of the handler early. The host fetches what was asked for, and runs it again.
+var errNotYet = errors.New("it has not been fetched yet")
+
+// ask calls a method that returns an Outcome.
+func (b bindings) ask(method string, args ...any) (safejs.Value, error) {
+	outcome := bridge.Must(b.call.Call(method, args...))
+	switch {
+	case outcome.IsUndefined():
+		return outcome, errNotYet
+	case outcome.IsNull():
+		return outcome, fs.ErrNotExist
+	case outcome.Type() == safejs.TypeString:
+		return outcome, errors.New(bridge.String(outcome))
+	}
+	return outcome, nil
 }
 
-// fetch is await for bytes. A null result gives the error absent.
-func (b bindings) fetch(absent error, method string, args ...any) ([]byte, error) {
-	result, err := b.await(method, args...)
-	switch {
-	case err != nil:
+func (b bindings) askForBytes(method string, args ...any) ([]byte, error) {
+	outcome, err := b.ask(method, args...)
+	if err != nil {
 		return nil, err
-	case result.IsNull():
-		return nil, absent
 	}
-	return []byte(bridge.String(result)), nil
+	data := make([]byte, bridge.Must(outcome.Length()))
+	_, err = safejs.CopyBytesToGo(data, outcome)
+	return data, err
 }
 
 func (b bindings) Get(_ context.Context, id string) ([]byte, error) {
-	return b.fetch(fs.ErrNotExist, "get", id)
+	return b.askForBytes("get", id, limits.SnapshotBytes)
 }
 
 func (b bindings) Put(_ context.Context, id string, data []byte) error {
-	_, err := b.await("put", id, bridge.Bytes(data))
+	if _, err := b.ask("reserve", len(data)); err != nil {
+		return err
+	}
+	_, err := b.call.Call("put", id, bridge.Bytes(data))
 	return err
 }
 
-func (b bindings) page(context.Context) ([]byte, error) {
-	return b.fetch(errors.New("the site has no index.html"), "page")
-}
+func (b bindings) page(context.Context) ([]byte, error) { return b.askForBytes("page") }
 
 // wait lets a request through if the limiter fails, since the limit guards a cost and no secret.
 func (b bindings) wait(*http.Request) time.Duration {
-	seconds, err := b.await("wait")
+	seconds, err := b.ask("wait")
 	if err != nil {
 		b.log(err)
 		return 0
@@ -71,17 +72,19 @@ func (b bindings) wait(*http.Request) time.Duration {
 
 func (b bindings) log(err error) { bridge.Must(b.call.Call("log", err.Error())) }
 
-// body reads a request's stream only as far as the handler asks, so that its limit holds.
+// body fetches a request's body only if the handler reads it, and one byte more than it may have.
 type body struct {
-	host  bindings
-	chunk []byte
+	host    bindings
+	content *bytes.Reader
 }
 
-func (b *body) Read(into []byte) (n int, err error) {
-	for len(b.chunk) == 0 && err == nil {
-		b.chunk, err = b.host.fetch(io.EOF, "read")
+func (b *body) Read(into []byte) (int, error) {
+	if b.content == nil {
+		content, err := b.host.askForBytes("read", limits.SnapshotSent+1)
+		if err != nil {
+			return 0, err
+		}
+		b.content = bytes.NewReader(content)
 	}
-	n = copy(into, b.chunk)
-	b.chunk = b.chunk[n:]
-	return n, err
+	return b.content.Read(into)
 }

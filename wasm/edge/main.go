@@ -1,11 +1,11 @@
 //go:build js && wasm
 
 // Command edge is the snapshot endpoint as it runs in a Cloudflare Worker. It
-// offers host/worker.js one function, which serves one request at a time.
+// offers host/worker.js one function, which runs the handler without ever
+// waiting: see host/exchange.js.
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"net/http"
 
@@ -17,7 +17,7 @@ import (
 
 func main() {
 	bridge.Serve("nirlabEdge", func(args []safejs.Value) any {
-		go serve(bindings{args[0]}) // a callback may not wait for a promise
+		serve(bindings{args[0]})
 		return nil
 	})
 }
@@ -43,16 +43,22 @@ func serve(host bindings) {
 		config := endpoint.Config{Store: host, BaseURL: h.BaseURL, Page: host.page, Wait: host.wait, Log: host.log}
 		endpoint.New(config).ServeHTTP(response, request)
 	}
-	bridge.Must(host.call.Call("respond", response.status, string(bridge.Must(json.Marshal(response.header))), bridge.Bytes(response.Bytes())))
+	headers := string(bridge.Must(json.Marshal(response.header)))
+	bridge.Must(host.call.Call("respond", response.status, headers, bridge.Bytes(response.body)))
 }
 
 // recorder collects a response, which the Worker returns whole.
 type recorder struct {
-	bytes.Buffer
 	header http.Header
 	status int
+	body   []byte
 }
 
 func (r *recorder) Header() http.Header { return r.header }
 
 func (r *recorder) WriteHeader(status int) { r.status = status }
+
+func (r *recorder) Write(data []byte) (int, error) {
+	r.body = append(r.body, data...)
+	return len(data), nil
+}

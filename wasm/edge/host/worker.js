@@ -1,49 +1,40 @@
 // The Cloudflare Worker. Static assets are served before it; it runs wasm/edge for the rest.
 
 import edge from "./edge.wasm";
-import { services } from "./services.js";
+import { Exchange } from "./exchange.js";
+import { Busy, tenure } from "./room.js";
 
-// An instance serves one request at a time: workerd cancels a request that waits on another's work.
-// A module's memory never shrinks, so one that has grown is not kept.
-const mostIdle = 4;
-const mostMemory = 24 << 20;
+/** The one instance of Go. A module's memory never shrinks, so a second would add its peak to the first's. @type {typeof nirlabEdge | undefined} */
+let instance;
 
-/** @typedef {{go: Go, memory: WebAssembly.Memory, serve: typeof nirlabEdge}} Instance */
-
-/** @type {Instance[]} */
-const idle = [];
-
-/**
- * Go needs timers and random numbers to start, which a Worker has only inside a request.
- * @returns {Instance}
- */
+/** Go needs a clock and random numbers to start, which a Worker has only inside a request. */
 function start() {
   const go = new Go();
-  const instance = new WebAssembly.Instance(edge, go.importObject);
-  go.run(instance);
-  return { go, memory: /** @type {WebAssembly.Memory} */ (instance.exports.mem), serve: nirlabEdge };
+  go.env = { GOMEMLIMIT: "16MiB" }; // collect garbage before growing
+  go.exit = (code) => {
+    throw new Error(`the endpoint exited with status ${code}`);
+  };
+  // A timer belongs to one request, and the instance to all. The handler never sleeps, so it needs none.
+  go.importObject.gojs["runtime.scheduleTimeoutEvent"] = () => {};
+  go.importObject.gojs["runtime.clearTimeoutEvent"] = () => {};
+  go.run(new WebAssembly.Instance(edge, go.importObject));
+  return nirlabEdge;
 }
 
 /**
- * @param {Request} request
- * @param {Env} env
- * @returns {Promise<Response>}
+ * An instance is kept only once it has returned: not if it threw, or was stopped for its time.
+ * @param {Call} call
  */
-async function serve(request, env) {
-  const instance = idle.pop() ?? start();
-  /** @type {Response} */
-  const response = await new Promise((resolve, reject) => {
-    instance.go.exit = (code) => reject(new Error(`the endpoint exited with status ${code}`));
-    instance.serve({
-      ...services(request, env),
-      settle: (promise, callback) => promise.then(callback, (reason) => callback(null, String(reason))),
-      respond: (status, headers, body) => resolve(new Response(body, { status, headers: JSON.parse(headers) })),
-    });
-  });
-  if (idle.length < mostIdle && instance.go._scheduledTimeouts.size === 0 && instance.memory.buffer.byteLength <= mostMemory) {
-    idle.push(instance);
-  }
-  return response;
+function runHandler(call) {
+  const running = instance ?? start();
+  instance = undefined;
+  running(call);
+  instance = running;
+}
+
+function busy() {
+  const headers = { "Retry-After": String(tenure), "Cache-Control": "no-cache", "Access-Control-Allow-Origin": "*" };
+  return new Response(`the server is busy with large snapshots; try again in ${tenure} s, or use a full link\n`, { status: 503, headers });
 }
 
 export default {
@@ -51,10 +42,15 @@ export default {
    * @param {Request} request
    * @param {Env} env
    */
-  fetch(request, env) {
+  async fetch(request, env) {
     if (new URL(request.url).pathname === "/") {
       return env.ASSETS.fetch(new Request(new URL("/index.html", request.url), request));
     }
-    return serve(request, env);
+    try {
+      return await new Exchange(request, env).answer(runHandler);
+    } catch (error) {
+      if (error instanceof Busy) return busy();
+      throw error;
+    }
   },
 };
