@@ -55,7 +55,7 @@ func (c *Compiler) Test(source experiment.Source, on experiment.Form) (result ex
 	case test.LinkErrorLine > 0:
 		failWith(diag.Errorf(test.LinkErrorLine, 0, "the shaders link, and the test expects an error"))
 	default:
-		if err := c.runScript(test, program, on); err != nil {
+		if err := c.runScript(test, program, on, &result); err != nil {
 			failWith(err)
 		}
 	}
@@ -67,7 +67,7 @@ func hasUnsupported(list []diag.Diagnostic) bool {
 }
 
 // runScript runs a script once, or on the EU once for each width of the fragment stage.
-func (c *Compiler) runScript(test *script.Script, source *ir.Program, on experiment.Form) error {
+func (c *Compiler) runScript(test *script.Script, source *ir.Program, on experiment.Form, result *experiment.TestResult) error {
 	program := source
 	if on != experiment.OnSource {
 		program = source.Clone()
@@ -82,6 +82,7 @@ func (c *Compiler) runScript(test *script.Script, source *ir.Program, on experim
 		variants, err := c.target.Generate(shader, intelsim.Config{Validate: c.Validate})
 		switch {
 		case errors.Is(err, intelsim.ErrVec4): // the interpreter stands in
+			result.Interpreted = append(result.Interpreted, shader.Stage.Abbrev())
 		case err != nil:
 			return err
 		case shader.Stage == ir.Fragment:

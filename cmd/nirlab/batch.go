@@ -63,8 +63,8 @@ func forEachSource[T any](cmd *cobra.Command, paths []string, workers int, work 
 
 // inOrder is forEachSource for any n jobs. A terminal shows their progress.
 func inOrder[T any](n, workers int, work func(int) T, report func(T) bool) error {
-	if workers < 1 {
-		return errors.New("-j takes a number from 1 up")
+	if err := checkWorkers(workers); err != nil {
+		return err
 	}
 	// The channel's size bounds how far the workers run ahead of a slow job.
 	pending := make(chan chan T, 16*workers)
@@ -92,6 +92,13 @@ func inOrder[T any](n, workers int, work func(int) T, report func(T) bool) error
 		_ = bar.Add(1) // a bar that cannot be drawn is no reason to stop
 	}
 	return err
+}
+
+func checkWorkers(workers int) error {
+	if workers < 1 {
+		return errors.New("-j takes a number from 1 up")
+	}
+	return nil
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

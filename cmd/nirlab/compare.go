@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -59,7 +61,10 @@ func (c *comparison) compare(e experiment.Experiment, paths []string) (err error
 	if c.timings < 0 || c.timings == 1 {
 		return errors.New("--time needs at least 2 runs")
 	}
-	if c.platforms == nil {
+	if err := checkWorkers(c.workers); err != nil {
+		return err
+	}
+	if len(c.platforms) == 0 {
 		c.platforms = []string{e.Platform}
 	}
 	var pairs []*lab.Comparison
@@ -75,31 +80,31 @@ func (c *comparison) compare(e experiment.Experiment, paths []string) (err error
 		return err
 	}
 	rulesErr := c.sides.reportRules(c.cmd, pairs[0])
-	sources, logs, compileErr := c.compile(paths, e.Sources, pairs)
-	reports := make([]*report.Report, len(pairs))
+	sources, outcomes, compileErr := c.compile(paths, e.Sources, pairs)
+	reports, err := c.reports(pairs, outcomes)
+	if err != nil {
+		return err
+	}
 	for i, pair := range pairs {
-		if reports[i], err = report.Compare(logs[i][0], logs[i][1], c.layout.options); err != nil && compileErr != nil {
-			return compileErr
-		} else if err != nil {
-			return err
-		}
-		reports[i].Platform = pair.Title
-		if c.timings > 0 {
+		if c.timings > 0 && reports[i].NoVerdict == "" {
 			reports[i].CompileTime = timeBothSides(pair, sources, c.timings)
 		}
 	}
-	if err := c.layout.print(c.cmd, reports...); err != nil {
-		return err
-	}
-	return errors.Join(rulesErr, compileErr)
+	return errors.Join(c.layout.print(c.cmd, reports...), rulesErr, compileErr)
+}
+
+// outcome is what became of the sources on one platform.
+type outcome struct {
+	before, after report.Table
+	coverage      experiment.Coverage
 }
 
 // compile takes each source through every side and platform in turn, while its front end's output is cached.
 // It keeps the sources only if they are to be timed.
-func (c *comparison) compile(paths []string, corpus []experiment.Source, pairs []*lab.Comparison) (kept []experiment.Source, logs [][2]report.Log, err error) {
+func (c *comparison) compile(paths []string, corpus []experiment.Source, pairs []*lab.Comparison) (kept []experiment.Source, outcomes []outcome, err error) {
 	type result struct {
 		source experiment.Source
-		sides  []lab.Statistics
+		sides  []lab.Statistics // before and after, for each platform
 	}
 	work := func(source experiment.Source) result {
 		r := result{source: source}
@@ -108,11 +113,13 @@ func (c *comparison) compile(paths []string, corpus []experiment.Source, pairs [
 		}
 		return r
 	}
-	logs = make([][2]report.Log, len(pairs))
+	outcomes = make([]outcome, len(pairs))
 	collect := func(r result) bool {
-		for i, side := range r.sides {
-			log := &logs[i/2][i%2]
-			log.Records = append(log.Records, side.Records...)
+		for i := range outcomes {
+			before, after := r.sides[2*i], r.sides[2*i+1]
+			outcomes[i].before.Add(before.Records...)
+			outcomes[i].after.Add(after.Records...)
+			outcomes[i].coverage.Add(lab.CoverageOf(before, after))
 		}
 		if c.timings > 0 {
 			kept = append(kept, r.source)
@@ -121,10 +128,53 @@ func (c *comparison) compile(paths []string, corpus []experiment.Source, pairs [
 	}
 	if len(paths) == 0 {
 		err = inOrder(len(corpus), c.workers, func(i int) result { return work(corpus[i]) }, collect)
-	} else {
-		_, err = forEachSource(c.cmd, paths, c.workers, work, collect)
+		return kept, outcomes, err
 	}
-	return kept, logs, err
+	unread, err := forEachSource(c.cmd, paths, c.workers, work, collect)
+	for i := range outcomes {
+		outcomes[i].coverage.Add(unread)
+	}
+	return kept, outcomes, err
+}
+
+// reports has one for each platform. A stage or measure that only some platforms
+// lack is told in their reports; one that all lack is wrong usage.
+func (c *comparison) reports(pairs []*lab.Comparison, outcomes []outcome) ([]*report.Report, error) {
+	var reports []*report.Report
+	var usageErr error
+	mayBeRight := false
+	for i, pair := range pairs {
+		outcome := &outcomes[i]
+		r, err := report.CompareTables(&outcome.before, &outcome.after, c.layout.options)
+		usageErr = cmp.Or(usageErr, err)
+		// The shaders that failed may have been the ones asked for.
+		mayBeRight = mayBeRight || err == nil || len(outcome.coverage.Failed) > 0
+		r.Platform = pair.Title
+		r.Coverage = &outcome.coverage
+		r.Caveats = append(r.Caveats, rulesCaveat(pair.Before, experiment.SideBefore)...)
+		r.Caveats = append(r.Caveats, rulesCaveat(pair.After, experiment.SideAfter)...)
+		reports = append(reports, r)
+	}
+	if !mayBeRight {
+		return nil, usageErr
+	}
+	return reports, nil
+}
+
+// rulesCaveat keeps a report from standing for rules that were not applied.
+func rulesCaveat(compiler *lab.Compiler, side string) []report.Caveat {
+	caveat := report.Caveat{What: "Parts of the rules " + side + " that were not applied"}
+	for _, d := range compiler.RuleDiagnostics() {
+		if d.Line > 0 {
+			caveat.Add(fmt.Sprint("line ", d.Line))
+		} else {
+			caveat.Add(d.Text)
+		}
+	}
+	if caveat.Count == 0 {
+		return nil
+	}
+	return []report.Caveat{caveat}
 }
 
 // timeBothSides alternates the sides on one thread, with no cache, so that drift falls on both.

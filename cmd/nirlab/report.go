@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,48 +36,77 @@ func (f *reportFlags) check() error {
 	return err
 }
 
+// print returns errFailed if a report has no verdict.
 func (f *reportFlags) print(cmd *cobra.Command, reports ...*report.Report) error {
 	if f.asJSON {
 		f.format = "json"
 	}
-	text, err := report.Format(f.format, reports...)
-	if err != nil {
-		return err
+	if err := report.Write(cmd.OutOrStdout(), f.format, reports...); err != nil {
+		return failure{fmt.Errorf("writing the result: %w", err)}
 	}
-	return printText(cmd, text)
+	for _, r := range reports {
+		if r.NoVerdict != "" {
+			return errFailed
+		}
+	}
+	return nil
 }
 
 func reportCommand() *cobra.Command {
 	var flags reportFlags
 	cmd := &cobra.Command{
 		Use:   "report [flags] BEFORE AFTER",
-		Short: "Compare two shader-db logs, as report.py does",
+		Short: "Compare two logs of shader-db or fossil-db, as report.py does",
 		Args:  cobra.ExactArgs(2),
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			before, beforeErr := readLog(cmd, paths[0])
-			after, afterErr := readLog(cmd, paths[1])
-			if err := errors.Join(beforeErr, afterErr); err != nil {
-				return failure{err}
-			}
-			r, err := report.Compare(before, after, flags.options)
-			if err != nil {
-				return err
-			}
-			return flags.print(cmd, r)
-		},
+		RunE:  func(cmd *cobra.Command, paths []string) error { return flags.report(cmd, paths) },
 	}
 	flags.add(cmd)
 	return cmd
 }
 
-func readLog(cmd *cobra.Command, path string) (report.Log, error) {
-	text, err := readWhole(cmd, path)
+func (f *reportFlags) report(cmd *cobra.Command, paths []string) error {
+	if err := f.check(); err != nil {
+		return err
+	}
+	if paths[0] == "-" && paths[1] == "-" {
+		return errors.New("only one of the logs can come from standard input")
+	}
+	// Tables hold next to no pointers, so it is cheap to collect often, and the heap stays near their size.
+	debug.SetGCPercent(25)
+	before, beforeErr := readLog(cmd, paths[0])
+	after, afterErr := readLog(cmd, paths[1])
+	if err := errors.Join(beforeErr, afterErr); err != nil {
+		return failure{err}
+	}
+	if !cmd.Flags().Changed("format") {
+		f.format = before.Layout()
+	}
+	r, err := report.CompareTables(before, after, f.options)
 	if err != nil {
-		return report.Log{}, err
+		return err
 	}
-	log := report.ParseLog(text)
-	if len(log.Records) == 0 {
-		return log, fmt.Errorf("%s has no line of the form \"NAME - STAGE shader: 12 inst, ...\"", path)
+	err = f.print(cmd, r)
+	// Standard output is report.py's, which has no such line.
+	cmd.PrintErrf("Programs: %d compared, %d lost, %d gained.\n", r.Compared, len(r.Lost), len(r.Gained))
+	return err
+}
+
+func readLog(cmd *cobra.Command, path string) (*report.Table, error) {
+	stream := cmd.InOrStdin()
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		stream = file
 	}
-	return log, nil
+	table, err := report.Read(stream)
+	switch {
+	case errors.Is(err, report.ErrNoRecords):
+		return nil, fmt.Errorf("%s %w", path, err)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return table, nil
 }

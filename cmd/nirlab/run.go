@@ -2,12 +2,12 @@ package main
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"nirlab/internal/diag"
 	"nirlab/lab"
+	"nirlab/lab/experiment"
+	"nirlab/lab/report"
 )
 
 func runCommand() *cobra.Command {
@@ -36,30 +36,46 @@ func runCommand() *cobra.Command {
 	return cmd
 }
 
+// run says on standard error what the log covers, so that standard output is a log and nothing else.
 func run(cmd *cobra.Command, compiler *lab.Compiler, paths []string, workers int, asJSON bool) error {
-	all, noted := []lab.Statistics{}, map[string]bool{}
-	var writeErr error
-	_, err := forEachSource(cmd, paths, workers, compiler.Measure, func(result lab.Statistics) bool {
-		for _, stage := range result.Stages {
-			// A note that is no error holds for every such stage, so once is enough.
-			if stage.Note != "" && !noted[stage.Note] && !diag.HasErrors(result.Diagnostics) {
-				noted[stage.Note] = true
-				cmd.PrintErrf("%s: %s: %s\n", result.Name, stage.Name, stage.Note)
-			}
-		}
+	if err := checkWorkers(workers); err != nil {
+		return err
+	}
+	all := []lab.Statistics{}
+	out := newPrinter(cmd, asJSON)
+	var coverage experiment.Coverage
+	unread, err := forEachSource(cmd, paths, workers, compiler.Measure, func(result lab.Statistics) bool {
+		coverage.Add(result.Coverage)
 		if asJSON {
 			all = append(all, result)
 		}
-		for i := 0; i < len(result.Log) && !asJSON && writeErr == nil; i++ {
-			_, writeErr = fmt.Fprintln(cmd.OutOrStdout(), result.Log[i])
+		for _, line := range result.Log {
+			out.printf("%s\n", line)
 		}
 		return printDiagnostics(cmd, result.Diagnostics)
 	})
-	if writeErr != nil {
-		return failure{writeErr}
+	coverage.Add(unread)
+	all = append(all, statisticsOfUnread(unread)...)
+	if writeErr := out.finish(all); writeErr != nil {
+		return writeErr
 	}
-	if asJSON {
-		return errors.Join(printJSON(cmd, all), err)
+	cmd.PrintErr(report.DescribeCoverage(coverage))
+	if coverage.Compiled == 0 {
+		return errFailed
 	}
 	return err
+}
+
+// statisticsOfUnread gives an entry to each file that was not compiled, so that the JSON accounts for all.
+func statisticsOfUnread(unread experiment.Coverage) (list []lab.Statistics) {
+	add := func(name string, coverage experiment.Coverage) {
+		list = append(list, lab.Statistics{Name: name, Stages: []experiment.Stage{}, Log: []string{}, Coverage: coverage})
+	}
+	for _, file := range unread.Failed {
+		add(file.Name, experiment.FailedFile(file.Name, file.Cause))
+	}
+	for _, file := range unread.Skipped {
+		add(file.Name, experiment.SkippedFile(file.Name, file.Cause))
+	}
+	return list
 }

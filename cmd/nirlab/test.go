@@ -1,15 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"nirlab/internal/diag"
 	"nirlab/lab"
 	"nirlab/lab/experiment"
+	"nirlab/lab/report"
 )
 
 func testCommand() *cobra.Command {
@@ -42,25 +42,63 @@ func testCommand() *cobra.Command {
 	return cmd
 }
 
+// testReport prints the tests that did not pass as they come in, and then the totals.
+type testReport struct {
+	out         *printer
+	results     []experiment.TestResult
+	counts      map[experiment.TestStatus]int
+	interpreted report.Caveat
+}
+
 func test(cmd *cobra.Command, compiler *lab.Compiler, on experiment.Form, paths []string, workers int, asJSON bool) error {
-	all, counts := []experiment.TestResult{}, map[experiment.TestStatus]int{}
-	out := newPrinter(cmd, asJSON)
-	work := func(source experiment.Source) experiment.TestResult { return compiler.Test(source, on) }
-	_, err := forEachSource(cmd, paths, workers, work, func(result experiment.TestResult) bool {
-		counts[result.Status]++
-		all = append(all, result)
-		for _, d := range result.Diagnostics {
-			if d.Severity == diag.Error || d.Unsupported {
-				d.Severity = diag.Severity(result.Status)
-				out.printf("%s\n", d.Error())
-			}
-		}
-		return result.Status != experiment.Failed
-	})
-	var totals []string
-	for _, status := range []experiment.TestStatus{experiment.Passed, experiment.Failed, experiment.Skipped} {
-		totals = append(totals, fmt.Sprint(counts[status], " ", status))
+	if err := checkWorkers(workers); err != nil {
+		return err
 	}
-	out.printf("%s\n", strings.Join(totals, ", "))
-	return errors.Join(out.finish(all), err)
+	r := testReport{
+		out:         newPrinter(cmd, asJSON),
+		results:     []experiment.TestResult{},
+		counts:      map[experiment.TestStatus]int{},
+		interpreted: report.Caveat{What: "Shaders that ran on the interpreter, since the vec4 back end is not modelled"},
+	}
+	work := func(source experiment.Source) experiment.TestResult { return compiler.Test(source, on) }
+	unread, err := forEachSource(cmd, paths, workers, work, r.add)
+	r.addUnread(unread.Failed, experiment.Failed, diag.Error)
+	r.addUnread(unread.Skipped, experiment.Skipped, diag.Warning)
+	return errors.Join(r.finish(), err)
+}
+
+func (r *testReport) add(result experiment.TestResult) bool {
+	r.counts[result.Status]++
+	r.results = append(r.results, result)
+	for _, stage := range result.Interpreted {
+		r.interpreted.Add(result.Name + " " + stage)
+	}
+	for _, d := range result.Diagnostics {
+		if d.Severity == diag.Error || d.Unsupported {
+			d.Severity = diag.Severity(result.Status)
+			r.out.printf("%s\n", d.Error())
+		}
+	}
+	return result.Status != experiment.Failed
+}
+
+func (r *testReport) addUnread(files []experiment.Omission, status experiment.TestStatus, severity diag.Severity) {
+	for _, file := range files {
+		cause := diag.Diagnostic{File: file.Name, Severity: severity, Text: file.Cause, Unsupported: status == experiment.Skipped}
+		r.add(experiment.TestResult{Name: file.Name, Status: status, Diagnostics: []diag.Diagnostic{cause}})
+	}
+}
+
+func (r *testReport) finish() error {
+	passed, failed, skipped := r.counts[experiment.Passed], r.counts[experiment.Failed], r.counts[experiment.Skipped]
+	if r.interpreted.Count > 0 {
+		r.out.printf("%s\n", r.interpreted)
+	}
+	var verdictErr error
+	if passed+failed == 0 {
+		r.out.printf("No verdict: no test ran.\n")
+		verdictErr = errFailed
+	}
+	r.out.printf("%d passed, %d failed, %d skipped\n", passed, failed, skipped)
+	return cmp.Or(r.out.finish(r.results), verdictErr)
 }

@@ -32,6 +32,8 @@ type TestResult struct {
 	Status TestStatus `json:"status"`
 	// Diagnostics say why the test did not pass.
 	Diagnostics []diag.Diagnostic `json:"diagnostics,omitempty"`
+	// Interpreted lists the stages that were to run on the EU, and ran as optimized IR for want of a back end.
+	Interpreted []string `json:"interpreted,omitempty"`
 }
 
 // Verification is the result of a search for a miscompile in one program.

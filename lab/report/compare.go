@@ -12,7 +12,7 @@ import (
 
 // Options choose what is compared, and how much of it is printed.
 type Options struct {
-	Measures    []string // by default those of the first record before
+	Measures    []string // by default all that some program has on both sides
 	Stage       string   // the whole text, such as "FS SIMD8"
 	IgnoreLoops bool
 	SummaryOnly bool
@@ -22,20 +22,26 @@ type Options struct {
 // Report is the comparison of two logs.
 type Report struct {
 	// Platform is the heading, where there are reports for several.
-	Platform string    `json:"platform,omitempty"`
+	Platform string `json:"platform,omitempty"`
+	// NoVerdict, if nothing could be compared, says why.
+	NoVerdict string `json:"noVerdict,omitempty"`
+	// Compared counts the programs that both logs have.
+	Compared int       `json:"compared"`
 	Measures []Measure `json:"measures"`
 	Lost     []Key     `json:"lost"`
 	Gained   []Key     `json:"gained"`
 	// Unseen lists the programs whose code changed while their figures did not.
-	Unseen  []Key `json:"unseen,omitempty"`
-	Seconds Pair  `json:"cpuSeconds"`
+	Unseen []Key `json:"unseen,omitempty"`
+	// Caveats says what the figures leave out of the logs. Whoever knows of more can add to it.
+	Caveats []Caveat `json:"caveats,omitempty"`
+	// Coverage, if set by whoever compiled the shaders, says which of them are not in the logs.
+	Coverage *experiment.Coverage `json:"coverage,omitempty"`
+	Seconds  Pair                 `json:"cpuSeconds"`
 	// CompileTime, if set, is a result of CompareTimes.
 	CompileTime string `json:"compileTime,omitempty"`
 
-	options Options
-	shared  []match // those in both logs
-	lost    []*Record
-	gained  []*Record
+	options  Options
+	programs *matching
 }
 
 // Pair is a quantity before and after.
@@ -58,126 +64,102 @@ func (p Pair) relative() float64 {
 	return p.difference() / p.Before
 }
 
-// Measure is what became of one statistic, in the programs that both logs have.
-type Measure struct {
-	Name     string `json:"name"`
-	Total    Pair   `json:"total"`
-	Affected Pair   `json:"affected"`
-	// Helped and Hurt are in report.py's order: for most measures, the largest change last.
-	Helped []Change `json:"helped"`
-	Hurt   []Change `json:"hurt"`
-	// Confidence is absent with fewer than four changes, and for spills and fills.
-	Confidence *Confidence `json:"confidence,omitempty"`
-}
-
-func (m *Measure) changed() bool { return len(m.Helped)+len(m.Hurt) > 0 }
-
-// Change is one program's change in one measure.
-type Change struct {
-	Key
-	Pair
-	match match
-}
-
-// match is a program before and after.
-type match struct{ before, after *Record }
-
-func (m match) figure(measure string) (Pair, bool) {
-	before, had := m.before.figure(measure)
-	after, has := m.after.figure(measure)
-	return Pair{before, after}, had && has
-}
-
 // Compare classifies each program for each measure. A program whose number of
 // loops changed counts under loops alone, since its other figures are not comparable.
 func Compare(before, after Log, options Options) (*Report, error) {
-	r := &Report{options: options, Seconds: Pair{before.Seconds, after.Seconds}, Lost: []Key{}, Gained: []Key{}}
-	earlier, earlierOrder := before.programs(options.Stage)
-	later, laterOrder := after.programs(options.Stage)
-	if options.Stage != "" && len(earlier)+len(later) == 0 {
-		return nil, fmt.Errorf("no program's stage is %q; give the whole text, such as \"FS SIMD8\"", options.Stage)
+	if len(before.Records) == 0 {
+		return nil, errors.New("there are no statistics from before")
 	}
-	for _, key := range earlierOrder {
-		m := match{earlier[key], later[key]}
-		if m.after == nil {
-			r.Lost, r.lost = append(r.Lost, key), append(r.lost, m.before)
-			continue
-		}
-		r.shared = append(r.shared, m)
-		if m.before.Code != m.after.Code && slices.Equal(m.before.Figures, m.after.Figures) {
-			r.Unseen = append(r.Unseen, key)
-		}
-	}
-	for _, key := range laterOrder {
-		if earlier[key] == nil {
-			r.Gained, r.gained = append(r.Gained, key), append(r.gained, later[key])
-		}
-	}
-	byText := func(a, b Key) int { return strings.Compare(a.String(), b.String()) }
-	slices.SortFunc(r.Lost, byText)
-	slices.SortFunc(r.Gained, byText)
-
-	measures, err := chooseMeasures(before, options.Measures)
-	for _, name := range measures {
-		r.Measures = append(r.Measures, r.classify(name, !options.IgnoreLoops && name != "loops"))
+	earlier, later := &Table{Seconds: before.Seconds}, &Table{Seconds: after.Seconds}
+	earlier.Add(before.Records...)
+	later.Add(after.Records...)
+	r, err := CompareTables(earlier, later, options)
+	for i := range r.Measures {
+		m := &r.Measures[i]
+		m.Helped, m.Hurt = m.Changes()
 	}
 	return r, err
 }
 
-func chooseMeasures(before Log, asked []string) ([]string, error) {
-	if len(before.Records) == 0 {
-		return nil, errors.New("there are no statistics from before")
-	}
-	var names []string
-	if asked == nil {
-		for _, f := range before.Records[0].Figures {
-			names = append(names, f.Measure)
-		}
-	}
-	for _, name := range asked {
-		name = measureName(strings.TrimSpace(name))
-		if !slices.ContainsFunc(before.Records, func(r Record) bool { _, ok := r.figure(name); return ok }) {
-			return nil, fmt.Errorf("no program has a measure named %q", name)
-		}
-		names = append(names, name)
-	}
-	return names, nil
+// CompareTables is Compare, except that it leaves each measure's Helped and Hurt to its method Changes.
+// There is always a report. The error says that the options ask for what the logs do not have.
+func CompareTables(before, after *Table, options Options) (*Report, error) {
+	m := matchTables(before, after)
+	r := &Report{options: options, programs: m, Seconds: Pair{before.Seconds, after.Seconds}}
+	r.Lost = r.keys(m.before, m.lost)
+	r.Gained = r.keys(m.after, m.gained)
+	r.Caveats = m.caveats()
+	r.classify()
+	r.NoVerdict = r.whyNoVerdict()
+	return r, r.checkOptions()
 }
 
-func (r *Report) classify(name string, excludeLoops bool) Measure {
-	m := Measure{Name: name, Helped: []Change{}, Hurt: []Change{}}
-	for _, program := range r.shared {
-		pair, ok := program.figure(name)
-		if loops, counted := program.figure("loops"); !ok || (excludeLoops && counted && loops.changed()) {
-			continue
-		}
-		if m.Total.add(pair); !pair.changed() {
-			continue
-		}
-		m.Affected.add(pair)
-		if change := (Change{program.before.Key, pair, program}); (pair.After > pair.Before) == experiment.HigherIsBetter(name) {
-			m.Helped = append(m.Helped, change)
-		} else {
-			m.Hurt = append(m.Hurt, change)
-		}
-	}
-	sortChanges(m.Helped, -1)
-	sortChanges(m.Hurt, 1)
-	m.Confidence = confidenceOf(&m)
-	return m
+// wants reports whether a program is of the stage that was asked for.
+func (r *Report) wants(s *side, row int32) bool {
+	return r.options.Stage == "" || s.stage(row) == r.options.Stage
 }
 
-func sortChanges(changes []Change, sign float64) {
-	rank := func(c Change) float64 {
-		if c.Before == 0 {
-			return c.After
+func (r *Report) keys(s *side, rows []int32) []Key {
+	keys := make([]Key, 0, len(rows))
+	for _, row := range rows {
+		if r.wants(s, row) {
+			keys = append(keys, s.key(row))
 		}
-		return sign * c.relative()
 	}
-	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortFunc(keys, func(a, b Key) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Stage, b.Stage))
+	})
+	return keys
+}
+
+func (r *Report) whyNoVerdict() string {
+	m := r.programs
+	switch {
+	case len(m.shared)+len(m.resized) == 0:
+		return "no shader has figures on both sides"
+	case r.Compared+len(r.Lost)+len(r.Gained) == 0:
+		return "no program is of the stage that was asked for"
+	case r.Compared > 0 && len(r.Measures) == 0:
+		return "no measure has figures on both sides"
+	}
+	return ""
+}
+
+func (r *Report) checkOptions() error {
+	before, after := r.programs.before, r.programs.after
+	if before.Len()+after.Len() == 0 {
+		return nil
+	}
+	if r.options.Stage != "" && r.Compared+len(r.Lost)+len(r.Gained) == 0 {
+		return fmt.Errorf("no program's stage is %q; give the whole text, such as \"FS SIMD8\"", r.options.Stage)
+	}
+	for _, name := range r.options.Measures {
+		if before.measure(name) == none && after.measure(name) == none {
+			return fmt.Errorf("no program has a measure named %q", name)
+		}
+	}
+	return nil
+}
+
+// withoutLoopExclusion is the report for the layouts that have none.
+func (r *Report) withoutLoopExclusion() *Report {
+	if !slices.ContainsFunc(r.Caveats, func(c Caveat) bool { return c.What == loopsChanged }) {
+		return r
+	}
+	again := *r
+	again.options.IgnoreLoops = true
+	again.Caveats = slices.DeleteFunc(slices.Clone(r.Caveats), func(c Caveat) bool { return c.fromClassifying })
+	again.classify()
+	return &again
 }
 
 // changed reports whether any figure changed, or any program was lost or gained.
 func (r *Report) changed() bool {
 	return len(r.Lost)+len(r.Gained) > 0 || slices.ContainsFunc(r.Measures, func(m Measure) bool { return m.changed() })
+}
+
+// complete reports whether the figures leave nothing out.
+func (r *Report) complete() bool {
+	hasGap := slices.ContainsFunc(r.Caveats, func(c Caveat) bool { return !c.harmless })
+	return r.NoVerdict == "" && !hasGap && (r.Coverage == nil || r.Coverage.Complete())
 }

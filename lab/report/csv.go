@@ -2,43 +2,80 @@ package report
 
 import (
 	"encoding/csv"
+	"io"
 	"strconv"
 	"strings"
 )
 
-// spreadsheet has a row for each change, and for each program lost or gained.
-func spreadsheet(reports []*Report) (string, error) {
-	rows := [][]string{{"platform", "name", "stage", "measure", "outcome", "before", "after"}}
+// sheet writes the rows of one report. Its writer keeps the first error for Flush.
+type sheet struct {
+	out      *csv.Writer
+	platform string
+}
+
+func (s sheet) row(key Key, measure, outcome string, figures ...float64) {
+	cells := []string{inert(s.platform), inert(key.Name), inert(key.Stage), inert(measure), outcome, "", ""}
+	for i, figure := range figures {
+		cells[5+i] = strconv.FormatFloat(figure, 'f', -1, 64)
+	}
+	_ = s.out.Write(cells)
+}
+
+// writeSpreadsheet has a row for each change, for each program lost or gained, and for what was left out.
+func writeSpreadsheet(w io.Writer, reports []*Report) error {
+	out := csv.NewWriter(w)
+	_ = out.Write([]string{"platform", "name", "stage", "measure", "outcome", "before", "after"})
 	for _, r := range reports {
-		row := func(key Key, measure, outcome string, figures ...float64) {
-			cells := []string{inert(r.Platform), inert(key.Name), inert(key.Stage), inert(measure), outcome, "", ""}
-			for i, figure := range figures {
-				cells[5+i] = strconv.FormatFloat(figure, 'f', -1, 64)
-			}
-			rows = append(rows, cells)
-		}
-		for _, m := range r.Measures {
-			row(Key{}, m.Name, "total", m.Total.Before, m.Total.After)
-			if r.options.SummaryOnly {
-				continue
-			}
-			for _, change := range m.Helped {
-				row(change.Key, m.Name, "helped", change.Before, change.After)
-			}
-			for _, change := range m.Hurt {
-				row(change.Key, m.Name, "HURT", change.Before, change.After)
-			}
+		s := sheet{out, r.Platform}
+		if r.NoVerdict == "" {
+			s.measures(r)
+		} else {
+			s.row(Key{}, r.NoVerdict, "no verdict")
 		}
 		for _, key := range r.Lost {
-			row(key, "", "LOST")
+			s.row(key, "", "LOST")
 		}
 		for _, key := range r.Gained {
-			row(key, "", "GAINED")
+			s.row(key, "", "GAINED")
+		}
+		s.footer(r)
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func (s sheet) measures(r *Report) {
+	for _, m := range r.Measures {
+		s.row(Key{}, m.Name, "total", m.Total.Before, m.Total.After)
+		if r.options.SummaryOnly {
+			continue
+		}
+		for change := range m.changes(m.helped) {
+			s.row(change.Key, m.Name, "helped", change.Before, change.After)
+		}
+		for change := range m.changes(m.hurt) {
+			s.row(change.Key, m.Name, "HURT", change.Before, change.After)
 		}
 	}
-	var text strings.Builder
-	err := csv.NewWriter(&text).WriteAll(rows)
-	return text.String(), err
+}
+
+// footer puts its texts in the column of measures.
+func (s sheet) footer(r *Report) {
+	for _, key := range r.Unseen {
+		s.row(key, "", "code changed")
+	}
+	for _, caveat := range r.Caveats {
+		s.row(Key{}, caveat.String(), "caveat")
+	}
+	if r.Coverage == nil {
+		return
+	}
+	s.row(Key{}, r.Coverage.Summary(), "coverage")
+	for _, cause := range r.Coverage.Causes() {
+		for _, shader := range cause.Shaders {
+			s.row(Key{shader.Name, shader.Stage}, cause.Text, cause.Outcome)
+		}
+	}
 }
 
 // inert keeps a spreadsheet from taking text for a formula.

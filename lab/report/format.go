@@ -1,59 +1,120 @@
 package report
 
 import (
+	"bufio"
 	"cmp"
-	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
+
+	"nirlab/internal/markdown"
 )
 
 // Formats lists the layouts that Format knows. The first is report.py's.
 func Formats() []string { return []string{"full", "brief", "fossil", "anv", "markdown", "csv", "json"} }
 
-// Format lays out the reports of one or more platforms. The layouts for people
-// show one report for each run of neighbours with the same verdicts.
-func Format(format string, reports ...*Report) (string, error) {
-	switch format {
-	case "full":
-		return forPeople(reports, (*page).full, "\n"), nil
-	case "brief":
-		return forPeople(reports, (*page).brief, "\n"), nil
-	case "fossil":
-		return forPeople(reports, (*page).fossil, "\n"), nil
-	case "anv":
-		return forPeople(reports, (*page).anv, "\n"), nil
-	case "markdown":
-		return forPeople(reports, (*page).markdown, "\n\n"), nil
-	case "csv":
-		return spreadsheet(reports)
-	case "json":
-		data, err := json.MarshalIndent(reports, "", "  ")
-		return string(data) + "\n", err
-	}
-	return "", fmt.Errorf("the format must be one of %s, not %q", strings.Join(Formats(), ", "), format)
+// layout is a format for people.
+type layout struct {
+	body          func(*page, *Report)
+	isReportPy    bool
+	isMarkdown    bool
+	listsPrograms bool
+	keepsLoops    bool // it has no loop exclusion
 }
 
-func forPeople(reports []*Report, layout func(*page, *Report), afterHeading string) string {
-	var sections []string
+var layouts = map[string]layout{
+	"full":     {body: (*page).full, isReportPy: true, listsPrograms: true},
+	"brief":    {body: (*page).brief},
+	"fossil":   {body: (*page).fossil, keepsLoops: true},
+	"anv":      {body: (*page).anv, keepsLoops: true},
+	"markdown": {body: (*page).markdown, isMarkdown: true, listsPrograms: true},
+}
+
+// Format lays out the reports of one or more platforms. The layouts for people
+// show one report for each run of neighbours with the same verdicts and the same coverage.
+func Format(format string, reports ...*Report) (string, error) {
+	var text strings.Builder
+	err := Write(&text, format, reports...)
+	return text.String(), err
+}
+
+// Write is Format, without the whole text in memory.
+func Write(w io.Writer, format string, reports ...*Report) error {
+	out := bufio.NewWriter(w)
+	var err error
+	switch l, isForPeople := layouts[format]; {
+	case isForPeople:
+		l.write(out, reports)
+	case format == "csv":
+		err = writeSpreadsheet(out, reports)
+	case format == "json":
+		err = writeJSON(out, reports)
+	default:
+		err = fmt.Errorf("the format must be one of %s, not %q", strings.Join(Formats(), ", "), format)
+	}
+	return cmp.Or(err, out.Flush())
+}
+
+func (l layout) write(out *bufio.Writer, reports []*Report) {
+	p := &page{out: out, quote: asIs}
+	if l.isMarkdown {
+		p.quote = markdown.Code
+	}
+	if l.keepsLoops {
+		reports = slices.Clone(reports)
+		for i := range reports {
+			reports[i] = reports[i].withoutLoopExclusion()
+		}
+	}
 	for _, group := range groupSimilar(reports) {
-		var p page
-		if len(reports) > 1 {
-			p.WriteString(heading(group) + afterHeading)
-		}
-		if len(reports) == 1 || group[0].changed() {
-			layout(&p, group[0])
+		if len(reports) == 1 {
+			l.alone(p, group[0])
 		} else {
-			p.unseen(group[0])
+			l.underHeading(p, group)
 		}
-		sections = append(sections, strings.TrimRight(p.String(), "\n")+"\n")
+		p.footer(group[0], l)
+		p.blank()
 	}
 	for _, r := range reports {
 		if r.CompileTime != "" {
-			sections = append(sections, fmt.Sprintf("Compile time for %s: %s\n", r.Platform, r.CompileTime))
+			p.linef("Compile time for %s: %s", r.Platform, r.CompileTime)
+			p.blank()
 		}
 	}
-	return strings.Join(sections, "\n")
+}
+
+func (l layout) alone(p *page, r *Report) {
+	if r.NoVerdict == "" {
+		l.body(p, r)
+		return
+	}
+	p.linef("No verdict: %s.", r.NoVerdict)
+	p.blank()
+	p.lostAndGained(r.Lost, r.Gained, l.isReportPy && !r.options.SummaryOnly)
+}
+
+func (l layout) underHeading(p *page, group []*Report) {
+	r := group[0]
+	switch {
+	case !r.changed() && r.complete():
+		p.linef("No changes on %s.", listPlatforms(group, "or"))
+		p.unseen(r)
+		return
+	case len(group) > 1 && r.changed():
+		p.linef("%s had similar results. (%s shown)", listPlatforms(group, "and"), r.Platform)
+	default:
+		p.linef("%s", listPlatforms(group, "and"))
+	}
+	if l.isMarkdown {
+		p.blank()
+	}
+	if r.changed() || r.NoVerdict != "" {
+		l.alone(p, r)
+	} else {
+		p.unchanged(r)
+		p.unseen(r)
+	}
 }
 
 func groupSimilar(reports []*Report) (groups [][]*Report) {
@@ -66,9 +127,10 @@ func groupSimilar(reports []*Report) (groups [][]*Report) {
 	return groups
 }
 
-// verdicts has, for a measure with too few changes for a verdict, the direction of its total.
+// verdicts is what two reports must share for one to stand for the other.
+// It has, for a measure with too few changes for a verdict, the direction of its total.
 func (r *Report) verdicts() []string {
-	list := []string{fmt.Sprint(r.changed())}
+	list := []string{r.NoVerdict, fmt.Sprint(len(r.Lost) > 0, len(r.Gained) > 0, r.Coverage)}
 	for _, m := range r.Measures {
 		if m.Confidence != nil {
 			verdict, _, _ := strings.Cut(m.Confidence.Verdict, " (")
@@ -77,17 +139,14 @@ func (r *Report) verdicts() []string {
 			list = append(list, m.Name, fmt.Sprint(cmp.Compare(m.Total.After, m.Total.Before)))
 		}
 	}
-	return list
-}
-
-func heading(group []*Report) string {
-	switch {
-	case !group[0].changed():
-		return "No changes on " + listPlatforms(group, "or") + "."
-	case len(group) == 1:
-		return group[0].Platform
+	for _, caveat := range r.Caveats {
+		list = append(list, caveat.What)
 	}
-	return fmt.Sprintf("%s had similar results. (%s shown)", listPlatforms(group, "and"), group[0].Platform)
+	// With no change, the heading does not say whose counts are shown.
+	if !r.changed() {
+		list = append(list, fmt.Sprint(len(r.Unseen), r.Caveats))
+	}
+	return list
 }
 
 func listPlatforms(group []*Report, conjunction string) string {

@@ -1,15 +1,22 @@
-// Package report compares two shader-db logs, from nirlab or from any of Mesa's
-// drivers, and lays the result out as commit messages do. It links no compiler.
+// Package report compares two logs of shader-db or fossil-db, from nirlab or from any of
+// Mesa's drivers, and lays the result out as commit messages do. It links no compiler.
+//
+// ParseLog, Compare and Format work on values that are easy to make and to look into.
+// Read, CompareTables and Write do the same for logs of millions of lines.
 package report
 
 import (
-	"math"
-	"strconv"
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
 	"strings"
-)
 
-// plainSpacing undoes what a web page or a progress display does to a log.
-var plainSpacing = strings.NewReplacer("\u00a0", " ", "\r", "\n", "–", "-")
+	"nirlab/internal/textfile"
+)
 
 // Log is the statistics of one run.
 type Log struct {
@@ -41,105 +48,88 @@ type Figure struct {
 	Value   float64
 }
 
-func (r *Record) figure(measure string) (float64, bool) {
-	for _, f := range r.Figures {
-		if f.Measure == measure {
-			return f.Value, true
-		}
-	}
-	return 0, false
-}
+// Limits that no real log comes near.
+const (
+	lineBytes    = 1 << 20
+	mostMeasures = 1000
+)
 
 // ParseLog reads a text log. Lines that are neither a record nor a time are ignored.
 func ParseLog(text string) Log {
 	var log Log
-	for line := range strings.Lines(plainSpacing.Replace(text)) {
-		line = strings.TrimSpace(line)
-		if record, ok := parseRecord(line); ok {
+	var p parser
+	for line := range strings.FieldsFuncSeq(text, isLineEnd) {
+		if record, err := p.parse(line); err == nil {
+			record.Figures = slices.Clone(record.Figures)
 			log.Records = append(log.Records, record)
-		} else if words := strings.Fields(line); len(words) > 4 && words[0] == "Thread" && words[2] == "took" {
-			seconds, _ := parseNumber(words[3])
-			log.Seconds += seconds
 		}
 	}
+	log.Seconds = p.seconds
 	return log
 }
 
-var nouveauStages = []string{"VS", "FS", "GS", "TCS", "TES", "CS"}
-
-// parseRecord looks for the separators from the right, since a path may hold anything.
-func parseRecord(line string) (record Record, ok bool) {
-	if head, items, found := cutLast(line, " shader: "); found {
-		record.Name, record.Stage, ok = cutLast(head, " - ")
-		for item := range strings.SplitSeq(items, ",") {
-			switch words := strings.Fields(item); {
-			case len(words) > 1 && words[0] == "scheduled":
-				record.Mode = words[len(words)-1]
-			case len(words) == 2:
-				record.add(words[1], words[0])
-			}
+// Read reads the file of a log, a line at a time. It is an error if there is no record in it.
+func Read(file io.Reader) (*Table, error) {
+	table := &Table{}
+	var p parser
+	lines := bufio.NewScanner(textfile.NewReader(file))
+	lines.Buffer(nil, lineBytes)
+	lines.Split(scanLine)
+	number := 1
+	for ; lines.Scan(); number++ {
+		switch record, err := p.parse(lines.Text()); {
+		case err == nil:
+			table.Add(record)
+		case errors.Is(err, errDamaged):
+			table.damaged.Add(fmt.Sprint("line ", number))
+		case !errors.Is(err, errNoRecord):
+			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
-	} else if name, rest, found := cutLast(line, " - type: "); found {
-		items := strings.Split(rest, ",")
-		stage, err := strconv.Atoi(items[0])
-		if ok = err == nil && stage >= 0 && stage < len(nouveauStages); ok {
-			record.Key = Key{name, nouveauStages[stage]}
-		}
-		for _, item := range items[1:] {
-			measure, value, _ := strings.Cut(strings.TrimSpace(item), ": ")
-			record.add(measure, value)
+		if len(table.measures) > mostMeasures {
+			return nil, fmt.Errorf("line %d: the log has more than %d different measures", number, mostMeasures)
 		}
 	}
-	return record, ok && record.Figures != nil
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, fmt.Errorf("line %d is longer than %d MiB", number, lineBytes>>20)
+	case err != nil:
+		return nil, err
+	case table.Len() == 0:
+		return nil, ErrNoRecords
+	}
+	table.Seconds = p.seconds
+	table.isFossilDB = p.header != nil
+	return table, nil
 }
 
-// add takes one figure, or several joined by colons, as in "4:6 spills:fills".
-func (r *Record) add(measures, values string) {
-	names, numbers := strings.Split(strings.TrimSuffix(measures, "."), ":"), strings.Split(values, ":")
-	for i := range min(len(names), len(numbers)) {
-		if value, ok := parseNumber(numbers[i]); ok {
-			r.Figures = append(r.Figures, Figure{measureName(names[i]), value})
+// ErrNoRecords reads well after a file's name.
+var ErrNoRecords = errors.New(`has no line of the form "NAME - STAGE shader: 12 inst, ...", nor one of radeonsi's, nouveau's or fossil-db's`)
+
+// sourceLine matches a line of a shader or of rules.
+var sourceLine = regexp.MustCompile(`^\s*(#\s*version\b|\[require\]|void\s+main|/\*|\(\(')`)
+
+// IsLog tells a log from a shader or from rules, whose comments may quote one. It looks at the text's start.
+func IsLog(text string) bool {
+	var p parser
+	hasRecord := false
+	for line := range strings.FieldsFuncSeq(text[:min(len(text), lineBytes)], isLineEnd) {
+		if sourceLine.MatchString(line) {
+			return false
 		}
+		record, err := p.parse(line)
+		isComment := strings.HasPrefix(record.Name, "//") || strings.IndexAny(record.Name, "#;") == 0
+		hasRecord = hasRecord || err == nil && !isComment
 	}
+	return hasRecord
 }
 
-func parseNumber(text string) (float64, bool) {
-	x, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
-		return 0, false
-	}
-	return x, true
-}
+// A lone carriage return ends a line too: a progress display writes the next one over it.
+func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 
-func measureName(name string) string {
-	if name == "inst" {
-		return "instructions"
+func scanLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, "\r\n")
+	if end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
 	}
-	return name
-}
-
-func cutLast(text, separator string) (before, after string, found bool) {
-	i := strings.LastIndex(text, separator)
-	if i < 0 {
-		return text, "", false
-	}
-	return text[:i], text[i+len(separator):], true
-}
-
-// programs returns a log's records of one stage, or of all, by key and in
-// order of first appearance. Of records with one key, the last wins.
-func (l Log) programs(stage string) (map[Key]*Record, []Key) {
-	byKey := make(map[Key]*Record, len(l.Records))
-	var order []Key
-	for i := range l.Records {
-		record := &l.Records[i]
-		if stage != "" && record.Stage != stage {
-			continue
-		}
-		if byKey[record.Key] == nil {
-			order = append(order, record.Key)
-		}
-		byKey[record.Key] = record
-	}
-	return byKey, order
+	return bufio.ScanLines(data, atEOF)
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"strings"
 
 	"nirlab/internal/markdown"
@@ -20,17 +19,19 @@ func (p *page) markdown(r *Report) {
 			}
 		}
 		if m.changed() || !r.options.ChangesOnly {
-			p.linef("| %s | %s | %s | %d | %d | %s |", markdown.Cell(m.Name), cell(m.Total.String()), cell(m.Affected.String()), len(m.Helped), len(m.Hurt), verdict)
+			p.linef("| %s | %s | %s | %d | %d | %s |", markdown.Cell(m.Name), cell(m.Total.String()), cell(m.Affected.String()), len(m.helped), len(m.hurt), verdict)
 		}
 	}
-	p.linef("\nLOST: %d. GAINED: %d.", len(r.Lost), len(r.Gained))
+	p.blank()
+	p.linef("LOST: %d. GAINED: %d.", len(r.Lost), len(r.Gained))
 	p.unseen(r)
 	if r.options.SummaryOnly || !r.changed() {
 		return
 	}
-	p.linef("\n| Program | Measure | Change |\n|---|---|---|")
+	p.blank()
+	p.linef("| Program | Measure | Change |\n|---|---|---|")
 	for _, m := range r.Measures {
-		for _, change := range slices.Concat(m.Helped, m.Hurt) {
+		for change := range m.changes(m.helped, m.hurt) {
 			p.linef("| %s | %s | %s |", markdown.Cell(change.Key.String()), markdown.Cell(m.Name), cell(change.Pair.String()))
 		}
 	}

@@ -9,8 +9,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
-
-	"nirlab/lab/experiment"
 )
 
 // Confidence is the 95% Student intervals of the mean change, over the affected programs.
@@ -33,11 +31,11 @@ func (m *Measure) hasStatistics() bool { return m.Name != "spills" && m.Name != 
 
 func confidenceOf(m *Measure) *Confidence {
 	const fewest = 4
-	changes := slices.Concat(m.Helped, m.Hurt)
+	changes := slices.Concat(m.helped, m.hurt)
 	if len(changes) < fewest || !m.hasStatistics() {
 		return nil
 	}
-	c := &Confidence{Value: meanInterval(sample(changes, Pair.difference)), Relative: meanInterval(sample(changes, Pair.relative))}
+	c := &Confidence{Value: meanInterval(m.sample(changes, Pair.difference)), Relative: meanInterval(m.sample(changes, Pair.relative))}
 	_, initial := utf8.DecodeRuneInString(m.Name)
 	title := strings.ToUpper(m.Name[:initial]) + strings.ToLower(m.Name[initial:])
 	switch {
@@ -47,7 +45,7 @@ func confidenceOf(m *Measure) *Confidence {
 		c.Verdict = "Inconclusive result (%-change mean confidence interval includes 0)."
 	case (c.Value.Low < 0) != (c.Relative.Low < 0):
 		c.Verdict = "Inconclusive result (value mean confidence interval and %-change mean confidence interval disagree)."
-	case (c.Value.Low < 0) != experiment.HigherIsBetter(m.Name):
+	case (c.Value.Low < 0) != m.higherIsBetter:
 		c.Verdict = title + " are helped."
 	default:
 		c.Verdict = title + " are HURT."
@@ -55,10 +53,10 @@ func confidenceOf(m *Measure) *Confidence {
 	return c
 }
 
-func sample(changes []Change, of func(Pair) float64) []float64 {
+func (m *Measure) sample(changes []int32, of func(Pair) float64) []float64 {
 	values := make([]float64, len(changes))
 	for i, change := range changes {
-		values[i] = of(change.Pair)
+		values[i] = of(m.pair(change))
 	}
 	return values
 }
@@ -78,8 +76,8 @@ func meanInterval(values []float64) Interval {
 // spread summarizes the sizes of some changes.
 type spread struct{ least, most, mean, median float64 }
 
-func spreadOf(changes []Change, of func(Pair) float64) spread {
-	sizes := sample(changes, func(p Pair) float64 { return math.Abs(of(p)) })
+func (m *Measure) spreadOf(changes []int32, of func(Pair) float64) spread {
+	sizes := m.sample(changes, func(p Pair) float64 { return math.Abs(of(p)) })
 	slices.Sort(sizes)
 	n := len(sizes)
 	return spread{sizes[0], sizes[n-1], stat.Mean(sizes, nil), (sizes[(n-1)/2] + sizes[n/2]) / 2}

@@ -1,18 +1,30 @@
 package report
 
 import (
+	"bufio"
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 )
 
-// page collects the lines of a layout.
-type page struct{ strings.Builder }
+// page writes the lines of a layout. Its writer keeps the first error for Flush.
+type page struct {
+	out *bufio.Writer
+	// quote sets off a text that came from the user.
+	quote func(string) string
+	// A blank line waits for the next line, so that none starts or ends a page, and none is doubled.
+	isStarted, owesBlank bool
+}
 
-func (p *page) linef(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+func (p *page) linef(format string, args ...any) {
+	if p.owesBlank {
+		_ = p.out.WriteByte('\n')
+	}
+	p.isStarted, p.owesBlank = true, false
+	_, _ = fmt.Fprintf(p.out, format+"\n", args...)
+}
 
-func (p *page) blank() { p.WriteByte('\n') }
+func (p *page) blank() { p.owesBlank = p.isStarted }
 
 func percent(fraction float64) string {
 	if fraction != 0 && math.Abs(fraction) < 0.0001 {
@@ -41,9 +53,10 @@ func (p Pair) String() string {
 // full is report.py's layout.
 func (p *page) full(r *Report) {
 	if !r.options.SummaryOnly {
-		for _, m := range r.Measures {
-			p.changeLines(m.Name, "helped", m.Helped)
-			p.changeLines(m.Name, "HURT", m.Hurt)
+		for i := range r.Measures {
+			m := &r.Measures[i]
+			p.changeLines(m, "helped", m.helped)
+			p.changeLines(m, "HURT", m.hurt)
 		}
 		p.keyLines("LOST:   ", r.Lost)
 		p.keyLines("GAINED: ", r.Gained)
@@ -51,7 +64,7 @@ func (p *page) full(r *Report) {
 	for i := range r.Measures {
 		if m := &r.Measures[i]; m.changed() || !r.options.ChangesOnly {
 			p.totals(m)
-			p.linef("helped: %d\nHURT: %d", len(m.Helped), len(m.Hurt))
+			p.linef("helped: %d\nHURT: %d", len(m.helped), len(m.hurt))
 			p.statistics(m)
 			p.blank()
 		}
@@ -60,15 +73,18 @@ func (p *page) full(r *Report) {
 	case !r.options.ChangesOnly || len(r.Lost)+len(r.Gained) > 0:
 		p.linef("LOST:   %d\nGAINED: %d", len(r.Lost), len(r.Gained))
 	case !r.changed():
-		p.linef("No changes.")
+		p.unchanged(r)
 	}
 	p.unseen(r)
-	p.linef("\nTotal CPU time (seconds): %s", r.Seconds)
+	p.blank()
+	p.linef("Total CPU time (seconds): %s", r.Seconds)
 }
 
-func (p *page) changeLines(measure, direction string, changes []Change) {
-	for _, change := range changes {
-		p.linef("%s %s:   %-50s%s%s", measure, direction, change.Key.String()+": ", change.Pair, change.match.notes(measure))
+func (p *page) changeLines(m *Measure, direction string, changes []int32) {
+	spills, fills := m.programs.before.measure("spills"), m.programs.before.measure("fills")
+	for change := range m.changes(changes) {
+		notes := m.notes(change.match, spills, fills)
+		p.linef("%s %s:   %-50s%s%s", m.Name, direction, change.Key.String()+": ", change.Pair, notes)
 	}
 	if len(changes) > 0 {
 		p.blank()
@@ -76,13 +92,13 @@ func (p *page) changeLines(measure, direction string, changes []Change) {
 }
 
 // notes gives what may explain a change: spills, fills and the scheduler's mode.
-func (m match) notes(measure string) (text string) {
-	spills, _ := m.figure("spills")
-	fills, _ := m.figure("fills")
-	if measure != "spills" && measure != "fills" && spills.Before != 0 && fills.Before != 0 && (spills.changed() || fills.changed()) {
+func (m *Measure) notes(program match, spillsNumber, fillsNumber int) (text string) {
+	spills := m.programs.figure(program, spillsNumber)
+	fills := m.programs.figure(program, fillsNumber)
+	if m.hasStatistics() && spills.Before != 0 && fills.Before != 0 && (spills.changed() || fills.changed()) {
 		text = fmt.Sprintf(" (spills: %s; fills: %s)", spills, fills)
 	}
-	switch before, after := m.before.Mode, m.after.Mode; {
+	switch before, after := m.programs.before.mode(program.before), m.programs.after.mode(program.after); {
 	case before == "" || after == "":
 	case before == after:
 		text += " (scheduled: " + before + ")"
@@ -101,6 +117,17 @@ func (p *page) keyLines(label string, keys []Key) {
 	}
 }
 
+// lostAndGained prints nothing if there are none.
+func (p *page) lostAndGained(lost, gained []Key, withNames bool) {
+	if withNames {
+		p.keyLines("LOST:   ", lost)
+		p.keyLines("GAINED: ", gained)
+	}
+	if len(lost)+len(gained) > 0 {
+		p.linef("LOST:   %d / GAINED: %d", len(lost), len(gained))
+	}
+}
+
 func (p *page) totals(m *Measure) {
 	p.linef("total %s in shared programs: %s", m.Name, m.Total)
 	p.linef("%s in affected programs: %s", m.Name, m.Affected)
@@ -110,8 +137,8 @@ func (p *page) statistics(m *Measure) {
 	if !m.hasStatistics() {
 		return
 	}
-	p.spreads("helped stats (%s)", m.Helped, m.Hurt)
-	p.spreads("HURT stats (%s)  ", m.Hurt, m.Helped)
+	p.spreads(m, "helped stats (%s)", m.helped, m.hurt)
+	p.spreads(m, "HURT stats (%s)  ", m.hurt, m.helped)
 	if c := m.Confidence; c != nil {
 		p.linef("95%% mean confidence interval for %s value: %.2f %.2f", m.Name, c.Value.Low, c.Value.High)
 		p.linef("95%% mean confidence interval for %s %%-change: %s %s", m.Name, percent(c.Relative.Low), percent(c.Relative.High))
@@ -120,11 +147,11 @@ func (p *page) statistics(m *Measure) {
 }
 
 // spreads follows report.py, which summarizes fewer than three changes only if some went the other way.
-func (p *page) spreads(label string, changes, opposite []Change) {
+func (p *page) spreads(m *Measure, label string, changes, opposite []int32) {
 	if len(changes) < 3 && (len(changes) == 0 || len(opposite) == 0) {
 		return
 	}
-	abs, rel := spreadOf(changes, Pair.difference), spreadOf(changes, Pair.relative)
+	abs, rel := m.spreadOf(changes, Pair.difference), m.spreadOf(changes, Pair.relative)
 	if abs.least == math.Trunc(abs.least) && abs.most == math.Trunc(abs.most) {
 		abs.median = math.Trunc(abs.median)
 	}
@@ -132,9 +159,19 @@ func (p *page) spreads(label string, changes, opposite []Change) {
 	p.linef(label+" min: %s max: %s x̄: %s x̃: %s", "rel", percent(rel.least), percent(rel.most), percent(rel.mean), percent(rel.median))
 }
 
+// unchanged claims no more than the report knows.
+func (p *page) unchanged(r *Report) {
+	if r.complete() {
+		p.linef("No changes.")
+	} else {
+		p.linef("The figures compared are the same, but not everything was compared.")
+	}
+}
+
 func (p *page) unseen(r *Report) {
 	if len(r.Unseen) > 0 {
-		p.linef("\nPrograms whose code changed while their figures did not: %d", len(r.Unseen))
+		p.blank()
+		p.linef("Programs whose code changed while their figures did not: %d", len(r.Unseen))
 	}
 }
 
@@ -143,13 +180,13 @@ func (p *page) brief(r *Report) {
 	for i := range r.Measures {
 		if m := &r.Measures[i]; m.changed() {
 			p.totals(m)
-			p.linef("helped: %d / HURT: %d\n", len(m.Helped), len(m.Hurt))
+			p.linef("helped: %d / HURT: %d", len(m.helped), len(m.hurt))
+			p.blank()
 		}
 	}
-	if len(r.Lost)+len(r.Gained) > 0 {
-		p.linef("LOST:   %d / GAINED: %d", len(r.Lost), len(r.Gained))
-	} else if !r.changed() {
-		p.linef("No changes.")
+	p.lostAndGained(r.Lost, r.Gained, false)
+	if !r.changed() {
+		p.unchanged(r)
 	}
 	p.unseen(r)
 }
