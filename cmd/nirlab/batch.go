@@ -1,11 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"path"
-	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -28,7 +26,7 @@ func forEachSource[T any](cmd *cobra.Command, paths []string, workers int, work 
 		value T
 		err   error
 	}
-	files, found := findFiles(cmd, paths)
+	files := listFiles(cmd, paths)
 	err = inOrder(len(files), workers, func(i int) result {
 		if files[i].Skipped != "" {
 			return result{file: files[i]}
@@ -54,10 +52,6 @@ func forEachSource[T any](cmd *cobra.Command, paths []string, workers int, work 
 		}
 		return report(r.value)
 	})
-	if !found {
-		unread.Add(experiment.FailedFile(strings.Join(paths, " "), "a path cannot be read"))
-		err = cmp.Or(err, errFailed)
-	}
 	return unread, err
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -76,12 +75,11 @@ func (l *linker) snapshot(path string) (*snapshot.Snapshot, error) {
 	if isSnapshot(path) {
 		return readSnapshot(l.cmd, path)
 	}
-	text, err := singleFile(l.cmd, path).Text()
+	source, err := readShared(l.cmd, path)
 	if err != nil {
-		return nil, failure{fmt.Errorf("%s: %w", path, err)}
+		return nil, err
 	}
-	// The folders on the way to the file are nobody else's business.
-	e, err := l.sides.experiment(l.cmd, experiment.Experiment{Platform: l.platform, Sources: []experiment.Source{{Name: filepath.Base(path), Text: text}}})
+	e, err := l.sides.experiment(l.cmd, experiment.Experiment{Platform: l.platform, Sources: []experiment.Source{source}})
 	if err != nil {
 		return nil, err
 	}

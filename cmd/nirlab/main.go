@@ -48,15 +48,15 @@ func main() {
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
-		runCommand(),
-		showCommand(),
-		linkCommand(),
+		withSourceFlags(runCommand()),
+		withSourceFlags(showCommand()),
+		withSourceFlags(linkCommand()),
 		passesCommand(),
 		reportCommand(),
-		compareCommand(),
+		withSourceFlags(compareCommand()),
 		serveCommand(),
-		testCommand(),
-		verifyCommand(),
+		withSourceFlags(testCommand()),
+		withSourceFlags(verifyCommand()),
 		checkCommand(),
 	}
 }

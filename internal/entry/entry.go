@@ -25,7 +25,7 @@ var byRank = []string{Main, Image, Cubemap, Sound, VR}
 func Find(text string) string {
 	best := len(byRank)
 	var last, beforeLast string
-	for word := range words(text) {
+	for word := range Words(text) {
 		if word == "(" && introduces(beforeLast, last) {
 			best = min(best, slices.Index(byRank, last))
 		}
@@ -50,8 +50,8 @@ func introduces(first, name string) bool {
 	return false
 }
 
-// words yields the names, numbers and other characters of a text, less comments and white space.
-func words(text string) iter.Seq[string] {
+// Words yields the names, numbers and other characters of a text, less comments and white space.
+func Words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for text != "" {
 			switch {

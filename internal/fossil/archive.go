@@ -3,14 +3,13 @@
 package fossil
 
 import (
+	"bufio"
 	"bytes"
-	"compress/zlib"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
-	"strconv"
+	"maps"
+	"slices"
 
 	"nirlab/internal/limits"
 )
@@ -21,116 +20,123 @@ const (
 	firstVersion = 5
 	lastVersion  = 6
 
-	tagDigits, hashDigits = 24, 16
-	entryHeaderBytes      = tagDigits + hashDigits + 16
+	tagModule, tagGraphics, tagCompute, tagRayTracing = 4, 6, 7, 9
+	// lastKnownTag ends those of samplers, layouts, render passes and other entries that hold no shader.
+	lastKnownTag = 10
 
-	formatRaw, formatZlib = 1, 2
-
-	tagModule, tagGraphics, tagCompute = 4, 6, 7
-
-	// A word of a module takes at most five bytes in an entry.
-	mostEntryBytes = 2 * limits.SourceBytes
+	readAhead = 64 << 10
 )
 
 // Archive is what could be read of a file.
 type Archive struct {
 	Pipelines []Pipeline // in the file's order
+	// Others are the entries that may hold shaders and give no program.
+	Others []Other
 	// Warning says what was left out, if anything was.
 	Warning string
 
-	modules map[string]entry // by hash
+	file    *io.SectionReader
+	modules map[uint64]entry // by hash
 }
 
 // Pipeline is a graphics or compute pipeline. Its entry and modules are unpacked by Stages.
 type Pipeline struct {
-	Hash    string
+	Hash    uint64
 	entry   entry
 	archive *Archive
 }
 
-type entry struct {
-	offset                 int
-	tag                    uint64
-	hash                   string
-	format, checksum, size uint32
-	stored                 []byte
+// Other is an entry that is not compiled, and why.
+type Other struct {
+	Hash  uint64
+	Cause string
 }
+
+// ErrTooManyEntries is an archive with more entries than the caller has room for.
+var ErrTooManyEntries = errors.New("the archive has too many entries")
 
 // IsArchive reports whether data starts as an archive does.
 func IsArchive(data []byte) bool { return bytes.HasPrefix(data, []byte(magic)) }
 
-// Read indexes an archive, which keeps data. Captures often end in
+// Entries counts what the archive keeps in memory.
+func (a *Archive) Entries() int { return len(a.Pipelines) + len(a.Others) + len(a.modules) }
+
+// Read indexes an archive, which goes on reading from the file. Captures often end in
 // mid-entry, so a damaged tail is a warning.
-func Read(data []byte) (*Archive, error) {
-	if !IsArchive(data) || len(data) < headerBytes {
-		return nil, errors.New("this is no Fossilize archive: it does not start with FOSSILIZEDB and a version")
+func Read(file *io.SectionReader, mostEntries int) (*Archive, error) {
+	reader := bufio.NewReaderSize(io.NewSectionReader(file, 0, file.Size()), readAhead)
+	if err := readHeader(reader); err != nil {
+		return nil, err
 	}
-	if version := data[len(magic)]; version < firstVersion || version > lastVersion {
-		return nil, fmt.Errorf("the archive has version %d, and nirlab reads %d to %d", version, firstVersion, lastVersion)
-	}
-	a := &Archive{modules: map[string]entry{}}
-	seen, room := map[string]bool{}, int64(limits.CorpusBytes)
-	for offset := headerBytes; offset < len(data); {
-		e, err := readEntry(data, offset)
+	a := &Archive{file: file, modules: map[uint64]entry{}}
+	type key struct{ tag, hash uint64 }
+	seen := map[key]bool{}
+	var pipelines []entry
+	room := int64(limits.CorpusBytes)
+	for offset := int64(headerBytes); offset < file.Size(); {
+		e, err := readEntry(reader, offset)
 		if err != nil {
 			a.Warning = fmt.Sprintf("%v, so only what comes before it is read", err)
 			break
 		}
-		offset += entryHeaderBytes + len(e.stored)
-		if room -= int64(e.size); room < 0 {
+		offset += entryHeaderBytes + int64(e.storedSize)
+		room -= int64(e.size)
+		if room < 0 {
 			return nil, fmt.Errorf("the archive unpacks to more than the limit of %d MiB", limits.CorpusBytes>>20)
 		}
 		if e.tag == tagModule {
 			a.modules[e.hash] = e
-		} else if (e.tag == tagGraphics || e.tag == tagCompute) && !seen[e.hash] {
-			a.Pipelines, seen[e.hash] = append(a.Pipelines, Pipeline{e.hash, e, a}), true
+		} else if e.mayBePipeline() && !seen[key{e.tag, e.hash}] {
+			seen[key{e.tag, e.hash}] = true
+			pipelines = append(pipelines, e)
+		}
+		if len(a.modules)+len(pipelines) > mostEntries {
+			return nil, ErrTooManyEntries
 		}
 	}
+	a.sortOut(pipelines)
 	return a, nil
 }
 
-func readEntry(data []byte, offset int) (entry, error) {
-	rest := data[offset:]
-	cutShort := func() error { return fmt.Errorf("the archive is cut short in the entry at byte %d", offset) }
-	if len(rest) < entryHeaderBytes {
-		return entry{}, cutShort()
+func readHeader(reader io.Reader) error {
+	header := make([]byte, headerBytes)
+	if _, err := io.ReadFull(reader, header); err != nil || !IsArchive(header) {
+		return errors.New("this is no Fossilize archive: it does not start with FOSSILIZEDB and a version")
 	}
-	field := func(i int) uint32 { return binary.LittleEndian.Uint32(rest[tagDigits+hashDigits+4*i:]) }
-	e := entry{offset: offset, hash: string(rest[tagDigits : tagDigits+hashDigits]), format: field(1), checksum: field(2), size: field(3)}
-	var tagErr error
-	e.tag, tagErr = strconv.ParseUint(string(rest[:tagDigits]), 16, 64)
-	if _, hashErr := strconv.ParseUint(e.hash, 16, 64); tagErr != nil || hashErr != nil {
-		return entry{}, e.damaged(errors.New("its tag and hash are not hexadecimal"))
+	if version := header[len(magic)]; version < firstVersion || version > lastVersion {
+		return fmt.Errorf("the archive has version %d, and nirlab reads %d to %d", version, firstVersion, lastVersion)
 	}
-	if uint64(field(0)) > uint64(len(rest)-entryHeaderBytes) {
-		return entry{}, cutShort()
-	}
-	e.stored = rest[entryHeaderBytes:][:field(0)]
-	return e, nil
+	return nil
 }
 
-func (e entry) damaged(cause error) error {
-	return fmt.Errorf("the archive's entry at byte %d is damaged: %w", e.offset, cause)
+func (e entry) mayBePipeline() bool {
+	return e.tag == tagGraphics || e.tag == tagCompute || e.tag == tagRayTracing || e.tag > lastKnownTag
 }
 
-func (e entry) unpack() ([]byte, error) {
-	switch {
-	case e.size > mostEntryBytes:
-		return nil, fmt.Errorf("the archive's entry at byte %d is larger than the limit of %d MiB", e.offset, mostEntryBytes>>20)
-	case e.checksum != 0 && crc32.ChecksumIEEE(e.stored) != e.checksum: // 0 stands for none
-		return nil, e.damaged(errors.New("its checksum is wrong"))
-	case e.format == formatRaw:
-		return e.stored, nil
-	case e.format != formatZlib:
-		return nil, e.damaged(fmt.Errorf("its format is %d, neither raw nor zlib", e.format))
+// sortOut tells the pipelines that can be compiled from the others, and finds the modules that none of them has.
+func (a *Archive) sortOut(pipelines []entry) {
+	unused := map[uint64]bool{}
+	for hash := range a.modules {
+		unused[hash] = true
 	}
-	reader, err := zlib.NewReader(bytes.NewReader(e.stored))
-	if err != nil {
-		return nil, e.damaged(err)
+	for _, e := range pipelines {
+		payload, err := e.unpack(a.file)
+		modules := modulesNamedIn(payload)
+		for _, hash := range modules {
+			delete(unused, hash)
+		}
+		switch {
+		case e.tag == tagRayTracing:
+			a.Others = append(a.Others, Other{e.hash, "nirlab does not compile ray-tracing pipelines"})
+		case e.tag > lastKnownTag:
+			a.Others = append(a.Others, Other{e.hash, "nirlab does not know this kind of entry"})
+		case err == nil && len(modules) == 0 && e.hasNoStage(payload):
+			a.Others = append(a.Others, Other{e.hash, "the pipeline has no shader of its own: it is a library of state, or it links libraries"})
+		default: // one that is damaged says so when it is read
+			a.Pipelines = append(a.Pipelines, Pipeline{e.hash, e, a})
+		}
 	}
-	payload := make([]byte, e.size)
-	if _, err := io.ReadFull(reader, payload); err != nil {
-		return nil, e.damaged(err)
+	for _, hash := range slices.Sorted(maps.Keys(unused)) {
+		a.Others = append(a.Others, Other{hash, "no pipeline that could be read has this module"})
 	}
-	return payload, nil
 }

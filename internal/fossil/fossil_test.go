@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +25,10 @@ func appendEntry(data []byte, tag, hash int, format uint32, size int, stored []b
 		binary.LittleEndian.PutUint32(data[len(data)-8:], crc32.ChecksumIEEE(stored))
 	}
 	return append(data, stored...)
+}
+
+func read(data []byte) (*Archive, error) {
+	return Read(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), limits.CorpusFiles)
 }
 
 // archiveOf returns an archive of one module and some pipelines that specialize it.
@@ -56,7 +61,7 @@ func archiveOf(tb testing.TB, pipelines int, format uint32) []byte {
 
 func TestPipelinesHaveTheirModulesAndSpecialization(t *testing.T) {
 	for _, format := range []uint32{formatRaw, formatZlib} {
-		archive, err := Read(archiveOf(t, 2, format))
+		archive, err := read(archiveOf(t, 2, format))
 		if err != nil || len(archive.Pipelines) != 2 || archive.Warning != "" {
 			t.Fatal(archive, err)
 		}
@@ -70,7 +75,7 @@ func TestPipelinesHaveTheirModulesAndSpecialization(t *testing.T) {
 func TestACutArchiveKeepsWhatCameBefore(t *testing.T) {
 	whole, firstEnds := archiveOf(t, 2, formatZlib), len(archiveOf(t, 1, formatZlib))
 	for length := firstEnds + 1; length < len(whole); length++ {
-		archive, err := Read(whole[:length])
+		archive, err := read(whole[:length])
 		if err != nil || len(archive.Pipelines) != 1 || !strings.Contains(archive.Warning, fmt.Sprint("cut short in the entry at byte ", firstEnds)) {
 			t.Fatal(length, archive, err)
 		}
@@ -80,7 +85,7 @@ func TestACutArchiveKeepsWhatCameBefore(t *testing.T) {
 func TestADamagedEntryFailsOnlyItsPipeline(t *testing.T) {
 	data := archiveOf(t, 2, formatZlib)
 	data[len(data)-1]++
-	archive, err := Read(data)
+	archive, err := read(data)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,14 +97,14 @@ func TestADamagedEntryFailsOnlyItsPipeline(t *testing.T) {
 
 func TestUnpackedSizeJustInsideAndOutside(t *testing.T) {
 	for extra, wantError := range []bool{false, true} {
-		if _, err := Read(appendEntry([]byte(magic+"\x06"), tagModule, 1, formatZlib, limits.CorpusBytes+extra, nil)); (err != nil) != wantError {
+		if _, err := read(appendEntry([]byte(magic+"\x06"), tagModule, 1, formatZlib, limits.CorpusBytes+extra, nil)); (err != nil) != wantError {
 			t.Errorf("%d bytes past the limit: %v", extra, err)
 		}
 	}
 }
 
 func readAll(data []byte) (listings []string) {
-	if archive, err := Read(data); err == nil {
+	if archive, err := read(data); err == nil {
 		for _, pipeline := range archive.Pipelines {
 			if stages, err := pipeline.Stages(); err == nil {
 				listings = append(listings, spirv.Listing(stages...))

@@ -7,13 +7,19 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
 
 	"nirlab/internal/spirv"
 )
 
+// mostStages counts the stages of graphics and compute.
+const mostStages = 8
+
 type pipelineJSON struct {
-	Stages []stageJSON `json:"stages"` // of a graphics pipeline
-	Stage  *stageJSON  `json:"stage"`  // of a compute pipeline
+	// Stages are a graphics pipeline's. An array keeps a damaged list from taking memory.
+	Stages [mostStages + 1]*stageJSON `json:"stages"`
+	Stage  *stageJSON                 `json:"stage"` // of a compute pipeline
 }
 
 type stageJSON struct {
@@ -38,11 +44,16 @@ var stageModels = map[uint32]spirv.Model{
 
 // Stages unpacks the pipeline's modules.
 func (p Pipeline) Stages() ([]spirv.Stage, error) {
-	described, err := p.describe()
+	payload, err := p.entry.unpack(p.archive.file)
+	if err != nil {
+		return nil, err
+	}
+	described, err := p.entry.describe(payload)
 	if err != nil {
 		return nil, err
 	}
 	stages := make([]spirv.Stage, len(described))
+	room := spirv.PipelineWords
 	for i, stage := range described {
 		model, known := stageModels[stage.Stage]
 		if !known {
@@ -52,33 +63,66 @@ func (p Pipeline) Stages() ([]spirv.Stage, error) {
 		if stages[i].Specialization, err = stage.constants(); err != nil {
 			return nil, p.entry.damaged(err)
 		}
-		if stages[i].Module, err = p.archive.module(stage.Module); err != nil {
+		words, err := p.archive.module(stage.Module)
+		if err != nil {
+			return nil, err
+		}
+		room -= len(words)
+		if room < 0 {
+			return nil, spirv.ErrPipelineTooLarge
+		}
+		if stages[i].Module, err = spirv.FromWords(words); err != nil {
 			return nil, err
 		}
 	}
 	return stages, nil
 }
 
-func (p Pipeline) describe() ([]stageJSON, error) {
-	payload, err := p.entry.unpack()
-	if err != nil {
-		return nil, err
-	}
+// describe reads the stages in the payload of a pipeline's entry.
+func (e entry) describe(payload []byte) ([]*stageJSON, error) {
 	var document struct {
-		Graphics map[string]pipelineJSON `json:"graphicsPipelines"`
-		Compute  map[string]pipelineJSON `json:"computePipelines"`
+		Graphics map[string]json.RawMessage `json:"graphicsPipelines"`
+		Compute  map[string]json.RawMessage `json:"computePipelines"`
 	}
 	if err := json.Unmarshal(bytes.TrimRight(payload, "\x00"), &document); err != nil {
-		return nil, p.entry.damaged(err)
+		return nil, e.damaged(err)
 	}
-	if stage := document.Compute[p.Hash].Stage; stage != nil {
-		return []stageJSON{*stage}, nil
+	byHash := document.Graphics
+	if e.tag == tagCompute {
+		byHash = document.Compute
 	}
-	stages := document.Graphics[p.Hash].Stages
-	if len(stages) == 0 || len(stages) > len(stageModels) {
-		return nil, fmt.Errorf("the pipeline has %d shader stages", len(stages))
+	text, found := byHash[fmt.Sprintf("%016x", e.hash)]
+	if !found {
+		return nil, e.damaged(errors.New("it does not describe the pipeline of its hash"))
+	}
+	var pipeline pipelineJSON
+	if err := json.Unmarshal(text, &pipeline); err != nil {
+		return nil, e.damaged(err)
+	}
+	stages := slices.DeleteFunc(append(pipeline.Stages[:], pipeline.Stage), func(stage *stageJSON) bool { return stage == nil })
+	if len(stages) > mostStages {
+		return nil, e.damaged(fmt.Errorf("the pipeline has more than %d shader stages", mostStages))
 	}
 	return stages, nil
+}
+
+func (e entry) hasNoStage(payload []byte) bool {
+	stages, err := e.describe(payload)
+	return err == nil && len(stages) == 0
+}
+
+// modulesNamedIn finds the hashes of a pipeline's modules. It is far quicker than decoding the JSON.
+func modulesNamedIn(payload []byte) (hashes []uint64) {
+	for {
+		_, rest, found := bytes.Cut(payload, []byte(`"module"`))
+		if !found {
+			return hashes
+		}
+		payload = bytes.TrimLeft(rest, ": \t\r\n\"")
+		if hash, err := strconv.ParseUint(string(payload[:min(hashDigits, len(payload))]), 16, 64); err == nil {
+			hashes = append(hashes, hash)
+		}
+	}
 }
 
 // constants keeps the first word of each value: nirlab has no wider types.
@@ -96,12 +140,13 @@ func (s *stageJSON) constants() (map[uint32]uint32, error) {
 }
 
 // module reads an entry that holds JSON, a NUL, and the words as varints.
-func (a *Archive) module(hash string) (*spirv.Module, error) {
+func (a *Archive) module(name string) ([]uint32, error) {
+	hash, err := strconv.ParseUint(name, 16, 64)
 	e, found := a.modules[hash]
-	if !found {
-		return nil, fmt.Errorf("the archive lacks the pipeline's module %.16q", hash)
+	if err != nil || !found {
+		return nil, fmt.Errorf("the archive lacks the pipeline's module %.16q", name)
 	}
-	payload, err := e.unpack()
+	payload, err := e.unpack(a.file)
 	if err != nil {
 		return nil, err
 	}
@@ -114,5 +159,5 @@ func (a *Archive) module(hash string) (*spirv.Module, error) {
 		}
 		words, varints = append(words, uint32(word)), varints[length:]
 	}
-	return spirv.FromWords(words)
+	return words, nil
 }

@@ -56,6 +56,13 @@ func (f Files) Common() (File, bool) {
 	return file, found
 }
 
+// HasCommon reports whether a bundle holds Shadertoy's common tab.
+func HasCommon(bundle string) bool {
+	_, files := Split(bundle)
+	_, found := files.Common()
+	return found
+}
+
 // inOrder lists each file once, as the bundle has them.
 func (f Files) inOrder() []File {
 	files := slices.SortedFunc(maps.Values(f), func(a, b File) int { return cmp.Compare(a.Offset, b.Offset) })

@@ -64,6 +64,9 @@ func Targets(text string) iter.Seq[string] {
 		for line := range strings.Lines(WithoutComments(text)) {
 			directive, isDirective := Directive(line)
 			rest, includes := strings.CutPrefix(directive, "include")
+			if pragma, isPragma := strings.CutPrefix(directive, "pragma"); isPragma { // libretro's
+				rest, includes = strings.CutPrefix(strings.TrimSpace(pragma), "include_optional")
+			}
 			if !isDirective || !includes {
 				continue
 			}
@@ -72,4 +75,17 @@ func Targets(text string) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// HasVersion reports whether a text has a #version line.
+func HasVersion(text string) bool {
+	if !strings.Contains(text, "version") {
+		return false
+	}
+	for line := range strings.Lines(WithoutComments(text)) {
+		if directive, ok := Directive(line); ok && strings.HasPrefix(directive, "version") {
+			return true
+		}
+	}
+	return false
 }

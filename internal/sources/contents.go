@@ -4,91 +4,27 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 
 	"nirlab/internal/fossil"
-	"nirlab/internal/include"
-	"nirlab/internal/limits"
 	"nirlab/internal/spirv"
 	"nirlab/internal/textfile"
 )
 
-// headerExtensions are those of files that may be there only to be included.
-var headerExtensions = []string{".glsl", ".h", ".inc", ".glsli", ".glslh", ".glh"}
-
-func isHeader(name string) bool { return slices.Contains(headerExtensions, extension(name)) }
-
-func isText(name string) bool {
-	return !slices.Contains([]string{".zip", ".foz", ".spv"}, extension(name))
-}
-
-func inMemory(data []byte) io.ReadCloser { return io.NopCloser(bytes.NewReader(data)) }
-
-// list returns the programs in a file. Among other files, a header without a main function has none.
-func (s stored) list(amongOthers bool) ([]File, error) {
-	switch extension(s.name) {
-	case ".zip":
-		return s.unpack(unzip)
-	case ".foz":
-		return s.unpack(pipelines)
-	case ".spv":
-		return s.entryPoints()
-	}
-	if amongOthers && isHeader(s.name) {
-		if text, err := s.decode(); err == nil && !definesMain(text) {
-			return nil, nil
-		}
-	}
-	return []File{s.program()}, nil
-}
-
-func definesMain(text string) bool {
-	compact := strings.Join(strings.Fields(text), "")
-	return strings.Contains(compact, "voidmain(") || strings.Contains(compact, "voidmainImage(")
-}
-
-func (s stored) unpack(list func(name string, data []byte) ([]File, error)) ([]File, error) {
-	data, err := s.read(limits.CorpusBytes)
-	if err != nil {
-		return nil, err
-	}
-	return list(s.name, data)
-}
-
-func (s stored) decode() (string, error) {
-	data, err := s.read(limits.SourceBytes)
-	if err != nil {
-		return "", err
+// textOf decodes a source. Its contents say whether it is text.
+func textOf(data []byte) (string, error) {
+	switch {
+	case spirv.IsBinary(data):
+		return listingOf(data, spirv.EntryPoint{})
+	case fossil.IsArchive(data):
+		return "", errors.New("this is a Fossilize archive: give it as a file whose name ends in .foz, to a command that takes several programs")
+	case bytes.HasPrefix(data, []byte(zipMagic)):
+		return "", errors.New("this is a zip file: give it as a file whose name ends in .zip, to a command that takes several programs")
 	}
 	return textfile.Decode(data)
 }
 
-// program returns a file as one program. Its contents say whether it is text.
-func (s stored) program() File {
-	return File{Name: s.name, text: func() (string, error) {
-		data, err := s.read(limits.SourceBytes)
-		switch {
-		case err != nil:
-			return "", err
-		case spirv.IsBinary(data):
-			return listing(data, spirv.EntryPoint{})
-		case fossil.IsArchive(data):
-			return "", errors.New("this is a Fossilize archive: give it as a file whose name ends in .foz, to a command that takes several programs")
-		}
-		text, err := textfile.Decode(data)
-		if err != nil || s.neighbour == nil || extension(s.name) == ".shader_test" {
-			return text, err
-		}
-		return include.Bundle(text, func(path string) (string, bool) {
-			text, err := stored{open: func() (io.ReadCloser, error) { return s.neighbour(path) }}.decode()
-			return text, err == nil
-		}), nil
-	}}
-}
-
-func listing(data []byte, entry spirv.EntryPoint) (string, error) {
+func listingOf(data []byte, entry spirv.EntryPoint) (string, error) {
 	module, err := spirv.Decode(data)
 	if err != nil {
 		return "", err
@@ -96,55 +32,107 @@ func listing(data []byte, entry spirv.EntryPoint) (string, error) {
 	return spirv.Listing(spirv.Stage{Module: module, Entry: entry}), nil
 }
 
-// entryPoints makes one program of a module, or one of each entry point if two are for the same stage.
-func (s stored) entryPoints() ([]File, error) {
-	data, err := s.read(limits.SourceBytes)
+// entryPoints makes one program of a source, or one of each entry point of a module if two are for the same stage.
+// It keeps none of the contents.
+func entryPoints(name string, read func() ([]byte, error)) ([]File, error) {
+	data, err := read()
 	if err != nil {
 		return nil, err
 	}
-	module, err := spirv.Decode(data)
+	entries, err := entryPointsIn(name, data)
 	if err != nil {
 		return nil, err
 	}
-	entries, models, names := module.EntryPoints(), map[spirv.Model]bool{}, map[string]int{}
+	program := func(name string, entry spirv.EntryPoint) File {
+		return File{Name: name, text: func() (string, error) {
+			data, err := read()
+			if err != nil {
+				return "", err
+			}
+			return textOfEntry(data, entry)
+		}}
+	}
+	models, names := map[spirv.Model]bool{}, map[string]int{}
 	for _, entry := range entries {
 		models[entry.Model] = true
 		names[entry.Name]++
 	}
 	if len(models) == len(entries) {
-		return []File{s.program()}, nil
+		return []File{program(name, spirv.EntryPoint{})}, nil
 	}
 	files := make([]File, len(entries))
 	for i, entry := range entries {
-		files[i] = File{Name: s.name + "/" + entry.Name, text: func() (string, error) { return listing(data, entry) }}
+		files[i] = program(name+"/"+printable(entry.Name), entry)
 		if names[entry.Name] > 1 {
-			files[i].Name += "." + string(entry.Model)
+			files[i].Name += "." + printable(string(entry.Model))
 		}
 	}
 	return files, nil
 }
 
-// pipelines makes a program of each pipeline in a Fossilize archive, named by its hash.
-func pipelines(name string, data []byte) ([]File, error) {
-	archive, err := fossil.Read(data)
-	switch {
-	case err != nil:
+func entryPointsIn(name string, data []byte) ([]spirv.EntryPoint, error) {
+	if !spirv.IsBinary(data) {
+		text, err := textOf(data)
+		if err != nil || spirv.IsAssembly(text) {
+			return spirv.AssemblyEntryPoints(text), err
+		}
+		if spirv.IsListing(text) || !endsInOneOf(name, " .spv .spirv ") {
+			return nil, nil
+		}
+	}
+	module, err := spirv.Decode(data)
+	if err != nil {
 		return nil, err
-	case len(archive.Pipelines) > limits.CorpusFiles:
-		return nil, errTooMany
+	}
+	return module.EntryPoints(), nil
+}
+
+func textOfEntry(data []byte, entry spirv.EntryPoint) (string, error) {
+	if spirv.IsBinary(data) {
+		return listingOf(data, entry)
+	}
+	text, err := textOf(data)
+	if err != nil || entry == (spirv.EntryPoint{}) {
+		return text, err
+	}
+	return spirv.KeepEntryPoint(text, entry), nil
+}
+
+// addFossil adds each pipeline in a Fossilize archive, named by its hash.
+func (l *listing) addFossil(file given) error {
+	contents, err := file.at.tree.openArchive(file.at.path, &l.room)
+	if err != nil {
+		return err
+	}
+	archive, err := fossil.Read(contents, mostEntries-l.room.entries)
+	switch {
+	case errors.Is(err, fossil.ErrTooManyEntries):
+		return errManyEntries
+	case err != nil:
+		return err
 	case len(archive.Pipelines) == 0 && archive.Warning != "":
-		return nil, errors.New(archive.Warning)
-	case len(archive.Pipelines) == 0:
-		return nil, errors.New("the archive has no graphics or compute pipeline")
+		return errors.New(archive.Warning)
+	case archive.Entries() == 0:
+		return errors.New("the archive has no pipeline and no module")
+	case l.count()+len(archive.Pipelines)+len(archive.Others) > mostFiles:
+		return errTooMany
 	}
-	files := make([]File, len(archive.Pipelines))
-	for i, pipeline := range archive.Pipelines {
-		files[i] = File{Name: fmt.Sprint(name, "/", pipeline.Hash), text: func() (string, error) {
+	l.room.entries += archive.Entries()
+	nameOf := func(hash uint64) string { return fmt.Sprintf("%s/%016x", file.name, hash) }
+	first := len(l.files)
+	for _, pipeline := range archive.Pipelines {
+		l.files = append(l.files, File{Name: nameOf(pipeline.Hash), text: func() (string, error) {
 			stages, err := pipeline.Stages()
-			return spirv.Listing(stages...), err
-		}}
+			if err != nil {
+				return "", err
+			}
+			return spirv.Listing(stages...), nil
+		}})
 	}
-	slices.SortFunc(files, byName)
-	files[0].Warning = archive.Warning
-	return files, nil
+	slices.SortFunc(l.files[first:], byName)
+	for _, other := range archive.Others {
+		l.skip(nameOf(other.Hash), other.Cause)
+	}
+	l.files[first].Warning = archive.Warning
+	return nil
 }

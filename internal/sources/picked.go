@@ -1,46 +1,81 @@
 package sources
 
 import (
-	"errors"
 	"io"
-	"path"
 	"slices"
 	"strings"
-
-	"nirlab/internal/limits"
+	"sync"
 )
 
-// Picked lists the programs in what a browser hands over: files, of which those
-// in a folder have a slash in their names. It reads a shader only when its text
-// is needed. A file that gives no program is listed as one that cannot be read.
-func Picked(names []string, read func(name string) ([]byte, error)) ([]File, error) {
-	open := func(name string) (io.ReadCloser, error) {
-		data, err := read(name)
-		return inMemory(data), err
+// Picked lists the programs in what a browser hands over: files, of which those in a folder have
+// a slash in their names. Includes are also looked for in some of those folders. A file that
+// cannot be listed is given as a program that cannot be read.
+func Picked(names []string, read func(name string) ([]byte, error), includeFolders ...string) ([]File, error) {
+	tree := &pickedTree{index: newIndex[string](), read: read, kept: map[string][]byte{}}
+	f := newFinder()
+	for _, folder := range includeFolders {
+		f.includeFolders = append(f.includeFolders, place{tree, rooted(folder)})
 	}
-	var files []File
+	names = slices.Sorted(slices.Values(names))
 	for _, name := range names {
-		if strings.Contains(name, "/") && !isShader(path.Base(name)) {
-			continue
-		}
-		if files = append(files, among(name, name, open).listAmongOthers()...); len(files) > limits.CorpusFiles {
-			return nil, errTooMany
+		tree.add(rooted(name), name)
+	}
+	l := f.newListing()
+	for _, name := range names {
+		file := given{name: printable(name), at: place{tree, rooted(name)}, root: place{tree, "/"}}
+		if folder, _, inFolder := strings.Cut(name, "/"); inFolder {
+			file.root.path = rooted(folder)
+			l.addFound(file)
+		} else {
+			l.addNamed(file)
 		}
 	}
-	if files == nil {
-		return nil, errNoShader
-	}
-	slices.SortFunc(files, byName)
-	return files, nil
+	f.assignRoles()
+	return l.finish()
 }
 
-var errNoShader = errors.New("no shader here ends in " + strings.Join(extensions, ", "))
+// pickedTree has the name of each file, for the function that reads it.
+type pickedTree struct {
+	index[string]
+	read func(name string) ([]byte, error)
 
-// listAmongOthers keeps a file's error for whoever reads it, so that one bad file does not hide the others.
-func (s stored) listAmongOthers() []File {
-	found, err := s.list(true)
+	// A browser is slow to open a file, and a pack's shaders include the same few again and again.
+	mutex     sync.Mutex
+	kept      map[string][]byte
+	keptBytes int
+}
+
+const mostKeptBytes = 8 << 20
+
+func (p *pickedTree) contents(at string) ([]byte, error) {
+	name, err := p.get(at)
 	if err != nil {
-		return []File{{Name: s.name, text: func() (string, error) { return "", err }}}
+		return nil, err
 	}
-	return found
+	return p.read(name)
+}
+
+func (p *pickedTree) open(at string) (io.ReadCloser, error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if data, kept := p.kept[at]; kept {
+		return io.NopCloser(inMemory(data)), nil
+	}
+	data, err := p.contents(at)
+	if err != nil {
+		return nil, err
+	}
+	if kindOf(at).isGLSL() && p.keptBytes+len(data) <= mostKeptBytes {
+		p.kept[at] = data
+		p.keptBytes += len(data)
+	}
+	return io.NopCloser(inMemory(data)), nil
+}
+
+func (p *pickedTree) openArchive(at string, room *budget) (*io.SectionReader, error) {
+	data, err := p.contents(at)
+	if err != nil {
+		return nil, err
+	}
+	return inMemory(data), room.hold(int64(len(data)))
 }

@@ -5,8 +5,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +26,7 @@ func TestArchiveListsItsShadersInOrder(t *testing.T) {
 	if err != nil || writer.Close() != nil {
 		t.Fatal(err)
 	}
-	files, err := unzip("x.zip", data.Bytes())
+	files, err := pickOne("x.zip", data.Bytes())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,27 +69,8 @@ func TestEntryPointsForOneStageAreProgramsOfTheirOwn(t *testing.T) {
 	}
 }
 
-func TestIncludesStayAmongTheFilesGiven(t *testing.T) {
-	root := t.TempDir()
-	err := os.CopyFS(root, fstest.MapFS{
-		"a/a.frag": {Data: []byte("#include \"near.glsl\"\n#include \"../far.glsl\"\n")}, "a/near.glsl": {Data: []byte("NEAR")}, "far.glsl": {Data: []byte("FAR")},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	shader := filepath.Join(root, "a", "a.frag")
-	for _, test := range []struct {
-		given []string
-		far   bool
-	}{{[]string{shader}, false}, {[]string{shader, filepath.Join(root, "far.glsl")}, true}, {[]string{root}, true}} {
-		files, err := Find(test.given[0], test.given...)
-		if err != nil || len(files) != 1 {
-			t.Fatal(names(files), err)
-		}
-		if text, err := files[0].Text(); !strings.Contains(text, "NEAR") || strings.Contains(text, "FAR") != test.far {
-			t.Errorf("%q: got %q, %v", test.given, text, err)
-		}
-	}
+func pickOne(name string, data []byte) ([]File, error) {
+	return Picked([]string{name}, func(string) ([]byte, error) { return data, nil })
 }
 
 func TestZipLimitsJustInsideAndOutside(t *testing.T) {
@@ -110,7 +89,11 @@ func TestZipLimitsJustInsideAndOutside(t *testing.T) {
 	}
 	for extra, wantError := range []bool{false, true} {
 		for _, data := range [][]byte{archive(limits.CorpusFiles+extra, 0), archive(1, uint64(limits.CorpusBytes+extra))} {
-			if _, err := Open("a.zip", data); (err != nil) != wantError || err != nil && !strings.Contains(err.Error(), "the limit of") {
+			files, err := pickOne("a.zip", data)
+			if len(files) == 1 && wantError {
+				_, err = files[0].Text()
+			}
+			if (err != nil) != wantError || err != nil && !strings.Contains(err.Error(), "the limit of") {
 				t.Errorf("%d past a limit: %v", extra, err)
 			}
 		}

@@ -1,63 +1,102 @@
 package sources
 
 import (
-	"archive/zip"
-	"bytes"
-	"fmt"
+	"errors"
 	"io"
 	"io/fs"
-	"slices"
+	"path"
 	"strings"
 
-	"nirlab/internal/limits"
+	"nirlab/internal/textfile"
 )
 
-// extensions are those that count as shaders inside a folder or a zip file.
-var extensions = []string{".shader_test", ".vert", ".frag", ".comp", ".geom", ".tesc", ".tese", ".glsl", ".ir", ".spv", ".foz"}
+// tree holds files by paths that start with a slash. It is a disk, a zip file, or what a browser hands over.
+type tree interface {
+	open(path string) (io.ReadCloser, error)
+	// openArchive takes from the budget whatever it has to hold in memory.
+	openArchive(path string, room *budget) (*io.SectionReader, error)
+	// find returns the one path by which a file is known, if the file is there.
+	find(path string) (string, bool)
+	// namesIn lists a folder.
+	namesIn(folder string) []string
+}
 
-var errTooMany = fmt.Errorf("there are more shaders than the limit of %d files", limits.CorpusFiles)
+// place is a file or a folder in a tree.
+type place struct {
+	tree tree
+	path string
+}
 
-func byName(a, b File) int { return strings.Compare(a.Name, b.Name) }
+func (p place) folder() place { return place{p.tree, path.Dir(p.path)} }
 
-func unzip(name string, data []byte) ([]File, error) {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+// find returns the file that a name means in a folder.
+func (p place) find(name string) (place, bool) {
+	known, found := p.tree.find(path.Join(p.path, name))
+	return place{p.tree, known}, found
+}
+
+// holds reports whether a file is in a folder or below it.
+func (p place) holds(file place) bool {
+	return p.tree == file.tree && strings.HasPrefix(file.path, strings.TrimSuffix(p.path, "/")+"/")
+}
+
+// ancestors lists the folders around a place, the nearest first.
+func (p place) ancestors() []place {
+	var folders []place
+	for p.folder() != p {
+		p = p.folder()
+		folders = append(folders, p)
+	}
+	return folders
+}
+
+func (p place) read() ([]byte, error) {
+	reader, err := p.tree.open(p.path)
 	if err != nil {
-		return nil, err
+		return nil, bareCause(err)
 	}
-	room := uint64(limits.CorpusBytes)
-	for _, entry := range archive.File {
-		if entry.UncompressedSize64 > room {
-			return nil, fmt.Errorf("the archive unpacks to more than the limit of %d MiB", limits.CorpusBytes>>20)
-		}
-		room -= entry.UncompressedSize64
-	}
-	return walk(name, archive)
+	data, err := readSource(reader)
+	return data, errors.Join(err, reader.Close())
 }
 
-// walk lists the programs in a tree. They may include any file in it.
-func walk(name string, tree fs.FS) ([]File, error) {
-	var files []File
-	err := fs.WalkDir(tree, ".", func(inner string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !isShader(entry.Name()) {
-			return err
-		}
-		file := among(strings.TrimSuffix(name, "/")+"/"+inner, inner, func(path string) (io.ReadCloser, error) { return tree.Open(path) })
-		if files = append(files, file.listAmongOthers()...); len(files) > limits.CorpusFiles {
-			return errTooMany
-		}
-		return nil
-	})
+func (p place) decode() (string, error) {
+	data, err := p.read()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	if files == nil {
-		return nil, errNoShader
-	}
-	slices.SortFunc(files, byName)
-	return files, nil
+	return textfile.Decode(data)
 }
 
-// isShader leaves out the "._" twins that macOS adds to archives.
-func isShader(base string) bool {
-	return !strings.HasPrefix(base, "._") && slices.Contains(extensions, extension(base))
+// index is the part of a tree that knows its files from a list, and keeps a T for each.
+type index[T any] struct {
+	files   map[string]T
+	folders map[string][]string
 }
+
+func newIndex[T any]() index[T] { return index[T]{map[string]T{}, map[string][]string{}} }
+
+// rooted makes a tree's path of a name in a list. It cannot lead out of the tree.
+func rooted(name string) string { return path.Clean("/" + name) }
+
+func (x index[T]) add(at string, file T) {
+	if _, known := x.files[at]; !known {
+		folder := path.Dir(at)
+		x.folders[folder] = append(x.folders[folder], path.Base(at))
+	}
+	x.files[at] = file
+}
+
+func (x index[T]) get(at string) (T, error) {
+	file, found := x.files[at]
+	if !found {
+		return file, fs.ErrNotExist
+	}
+	return file, nil
+}
+
+func (x index[T]) find(at string) (string, bool) {
+	_, found := x.files[at]
+	return at, found
+}
+
+func (x index[T]) namesIn(folder string) []string { return x.folders[folder] }

@@ -56,6 +56,12 @@ type Stage struct {
 // ErrTooLarge is a module past the limit on a source's size.
 var ErrTooLarge = fmt.Errorf("the module is larger than the limit of %d MiB", limits.SourceBytes>>20)
 
+// PipelineWords bounds the modules of a pipeline together.
+const PipelineWords = 2 * limits.SourceBytes / wordBytes
+
+// ErrPipelineTooLarge is a pipeline past that.
+var ErrPipelineTooLarge = fmt.Errorf("the pipeline's modules are larger than the limit of %d MiB", PipelineWords*wordBytes>>20)
+
 // Damaged describes a fault at a word of a module.
 func Damaged(offset int32, format string, args ...any) error {
 	return fmt.Errorf("the SPIR-V module is damaged at word %d: %s", offset, fmt.Sprintf(format, args...))

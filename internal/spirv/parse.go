@@ -13,6 +13,7 @@ import (
 type listingParser struct {
 	stages []Stage
 	offset int32 // of the next instruction in its module
+	words  int   // in all the modules
 }
 
 // ParseListing reads what Listing writes. An error is a diag.Diagnostic.
@@ -65,6 +66,10 @@ func (p *listingParser) line(line string, number int32) error {
 	operands, err := parseOperands(rest)
 	if err != nil {
 		return err
+	}
+	p.words += 1 + len(operands)
+	if p.words > PipelineWords {
+		return ErrPipelineTooLarge
 	}
 	name, isOp := strings.CutPrefix(word, "Op")
 	opcode, known := Op(name).Opcode()

@@ -49,7 +49,7 @@ type Stage struct {
 
 // Parse runs the front end. The program is nil if that failed.
 func Parse(source experiment.Source) (*ir.Program, []diag.Diagnostic) {
-	return compiler.Compile(source.Name, source.Text)
+	return compiler.CompileWith(source.Name, source.Text, source.Defines)
 }
 
 // Compile takes a source through every part. A panic in one becomes a diagnostic.
