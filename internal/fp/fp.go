@@ -37,13 +37,36 @@ func Encode(size uint8, x float64) uint64 {
 		if math.IsNaN(x) {
 			return NaN16
 		}
-		return uint64(float16.Fromfloat32(float32(x)).Bits())
+		return uint64(float16.Fromfloat32(narrowToOdd(x)).Bits())
 	default:
 		if math.IsNaN(x) {
 			return NaN64
 		}
 		return math.Float64bits(x)
 	}
+}
+
+// narrowToOdd returns x if a float32 holds it, and otherwise its odd neighbour.
+// Rounding that to fewer bits gives the same as rounding x itself.
+func narrowToOdd(x float64) float32 {
+	near := float32(x)
+	if float64(near) == x || math.Float32bits(near)&1 == 1 {
+		return near
+	}
+	if float64(near) < x {
+		return math.Nextafter32(near, float32(math.Inf(1)))
+	}
+	return math.Nextafter32(near, float32(math.Inf(-1)))
+}
+
+// FromUint rounds an integer to a 16-, 32- or 64-bit float, once.
+func FromUint(size uint8, n uint64) uint64 {
+	const exactBits, spareBits = 53, 64 - 53
+	if size < 64 && n>>exactBits != 0 && n%(1<<spareBits) != 0 {
+		// A float64 cannot hold the lowest bits. One sticky bit stands for them.
+		n = n>>spareBits<<spareBits | 1<<spareBits
+	}
+	return Encode(size, float64(n))
 }
 
 // Bits is math.Float32bits for the result of an operation: a NaN is canonical,

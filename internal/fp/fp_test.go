@@ -41,3 +41,31 @@ func TestSeriesAgreeWithTheLibrary(t *testing.T) {
 		}
 	}
 }
+
+func TestPowRoundsAsTheLibraryDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 0))
+	inputs := []float64{0, math.Copysign(0, -1), 1, -1, 0.5, -0.5, 2, -2, 3, -3, 10, 33, -33, 1e30, math.Inf(1), math.Inf(-1), math.NaN()}
+	for range 60 {
+		inputs = append(inputs, float64(float32(random.NormFloat64()*8)))
+	}
+	for _, x := range inputs {
+		for _, y := range inputs {
+			if got, want := Pow(x, y), math.Pow(x, y); Encode(32, got) != Encode(32, want) {
+				t.Errorf("Pow(%v, %v) = %v, want %v", x, y, got, want)
+			}
+		}
+	}
+}
+
+func TestFromUintRoundsOnce(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 0))
+	for range 2000 {
+		// Just beside a tie, by less than a float64 can tell.
+		tie := (1<<24 | random.Uint64N(1<<24) | 1) << random.IntN(40)
+		n := tie + random.Uint64N(3) - 1
+		want, _ := new(big.Float).SetUint64(n).Float32()
+		if got := FromUint(32, n); got != uint64(math.Float32bits(want)) {
+			t.Errorf("FromUint(32, %#x) = %#x, want %v", n, got, want)
+		}
+	}
+}

@@ -48,11 +48,41 @@ func Log2(x float64) float64 {
 	return float64(exponent) + float64(float64(sum*t)*(2/math.Ln2))
 }
 
-// Pow returns exp2(y * log2(x)) with each step rounded to float32, so that a
-// platform with a power instruction agrees with one that spells it out.
+// Pow returns x to the power y, with the special cases of C's pow.
 func Pow(x, y float64) float64 {
-	return Exp2(float64(float32(y) * float32(Log2(x))))
+	isWhole := y == math.Trunc(y)
+	switch {
+	case y == 0 || x == 1 || x == -1 && math.IsInf(y, 0):
+		return 1
+	case x < 0 && !math.IsInf(x, 0) && !isWhole:
+		return math.NaN()
+	}
+	magnitude := positivePow(math.Abs(x), y)
+	if isOdd := math.Abs(math.Mod(y, 2)) == 1; isOdd {
+		return math.Copysign(magnitude, x)
+	}
+	return magnitude
 }
+
+// positivePow multiplies small whole powers out. Then one that lies exactly
+// between two floats is computed exactly, and so rounds to the even one.
+func positivePow(x, y float64) float64 {
+	const mostFactors = 32
+	if y < 0 || y > mostFactors || y != math.Trunc(y) {
+		return Exp2(float64(y * Log2(x)))
+	}
+	product := 1.0
+	for range int(y) {
+		product *= x
+	}
+	return product
+}
+
+// Exp returns e to the power x.
+func Exp(x float64) float64 { return Exp2(float64(x * math.Log2E)) }
+
+// Log returns the natural logarithm of x.
+func Log(x float64) float64 { return Log2(x) * math.Ln2 }
 
 // Sin returns the sine of x.
 func Sin(x float64) float64 { return sineOfQuadrant(x, 0) }

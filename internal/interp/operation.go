@@ -163,7 +163,9 @@ func (o *operation) isUnstable(x [ir.MaxComps]float64) bool {
 	const partOfPeriod = 0.25
 	da, db := float64(o.slacks[0]), float64(o.slacks[1])
 	switch o.op {
-	case ir.OpFRcp, ir.OpFRsq, ir.OpFLog2, ir.OpFPow, ir.OpFrexpSig:
+	case ir.OpFPow: // by way of a logarithm, a negative base gives NaN
+		return 2*da >= x[0]
+	case ir.OpFRcp, ir.OpFRsq, ir.OpFLog2, ir.OpFrexpSig:
 		return 2*da >= math.Abs(x[0])
 	case ir.OpFDiv:
 		return 2*db >= math.Abs(x[1])

@@ -30,10 +30,10 @@ func conversionOps() []OpInfo {
 		help    string
 		convert func(from, to uint8, a uint64) uint64
 	}{
-		{OpB2F16, "b2f", Bool1, Float, "1.0 if a, else 0.0.", toFloat[uint64]},
+		{OpB2F16, "b2f", Bool1, Float, "1.0 if a, else 0.0.", unsignedToFloat},
 		{OpF2F16, "f2f", anyFloat, Float, "Converts a float to another size.", refloat},
-		{OpI2F16, "i2f", anyInt, Float, "Converts a signed integer to a float.", func(from, to uint8, a uint64) uint64 { return toFloat(from, to, Signed(from, a)) }},
-		{OpU2F16, "u2f", anyUint, Float, "Converts an unsigned integer to a float.", toFloat[uint64]},
+		{OpI2F16, "i2f", anyInt, Float, "Converts a signed integer to a float.", signedToFloat},
+		{OpU2F16, "u2f", anyUint, Float, "Converts an unsigned integer to a float.", unsignedToFloat},
 		{OpB2I8, "b2i", Bool1, Int, "1 if a, else 0.", func(_, _ uint8, a uint64) uint64 { return a }},
 		{OpF2I8, "f2i", anyFloat, Int, "Truncates a float to a signed integer, saturating; NaN gives 0.", func(from, to uint8, a uint64) uint64 { return uint64(fp.ToInt(to, fp.Decode(from, a))) }},
 		{OpF2U8, "f2u", anyFloat, Uint, "Truncates a float to an unsigned integer, saturating; NaN gives 0.", func(from, to uint8, a uint64) uint64 { return fp.ToUint(to, fp.Decode(from, a)) }},
@@ -55,4 +55,12 @@ func conversionOps() []OpInfo {
 
 func refloat(from, to uint8, a uint64) uint64 { return fp.Encode(to, fp.Decode(from, a)) }
 
-func toFloat[T int64 | uint64](_, to uint8, a T) uint64 { return fp.Encode(to, float64(a)) }
+func unsignedToFloat(_, to uint8, a uint64) uint64 { return fp.FromUint(to, a) }
+
+func signedToFloat(from, to uint8, a uint64) uint64 {
+	n := Signed(from, a)
+	if n < 0 {
+		return fp.FromUint(to, -uint64(n)) | SignBit(to)
+	}
+	return fp.FromUint(to, uint64(n))
+}

@@ -11,7 +11,10 @@ func floatOps() []OpInfo {
 	return []OpInfo{
 		aluOp(OpFNeg, "fneg", 0, anyFloat, one, "-a", func(size uint8, a Args) uint64 { return a[0] ^ SignBit(size) }),
 		aluOp(OpFAbs, "fabs", 0, anyFloat, one, "|a|", func(size uint8, a Args) uint64 { return a[0] &^ SignBit(size) }),
-		aluOp(OpFSign, "fsign", 0, anyFloat, one, "A zero unchanged; otherwise 1.0 with the sign bit of a.", func(size uint8, a Args) uint64 {
+		aluOp(OpFSign, "fsign", 0, anyFloat, one, "1.0 or -1.0, by the sign of a. A zero stays as it is, and NaN gives 0.", func(size uint8, a Args) uint64 {
+			if math.IsNaN(fp.Decode(size, a[0])) {
+				return 0
+			}
 			if a[0]&^SignBit(size) == 0 {
 				return a[0]
 			}
@@ -45,7 +48,7 @@ func floatOps() []OpInfo {
 		float2(OpFDiv, "fdiv", 0, "a / b", func(a, b float64) float64 { return a / b }),
 		float2(OpFMin, "fmin", Commutes|Associates, "The lesser of a and b; a number wins over NaN.", fp.Min),
 		float2(OpFMax, "fmax", Commutes|Associates, "The greater of a and b; a number wins over NaN.", fp.Max),
-		float2(OpFPow, "fpow", 0, "exp2(b * log2(a))", fp.Pow),
+		float2(OpFPow, "fpow", 0, "a to the power b, as C's pow.", fp.Pow),
 		aluOp(OpFMod, "fmod", 0, anyFloat, three[:2], "a - b * floor(a / b)", func(size uint8, a Args) uint64 {
 			x, y := fp.Decode(size, a[0]), fp.Decode(size, a[1])
 			return fp.Encode(size, x-round(size, y*math.Floor(round(size, x/y))))
@@ -55,10 +58,10 @@ func floatOps() []OpInfo {
 		}),
 		aluOp(OpFFma, "ffma", Commutes, anyFloat, three, "a * b + c, rounded once.", func(size uint8, a Args) uint64 {
 			x, y, z := fp.Decode(size, a[0]), fp.Decode(size, a[1]), fp.Decode(size, a[2])
-			if size == 64 {
-				return fp.Encode(size, math.FMA(x, y, z))
+			if size == 32 {
+				return fp.Encode(size, float64(fp.FMA(float32(x), float32(y), float32(z))))
 			}
-			return fp.Encode(size, float64(fp.FMA(float32(x), float32(y), float32(z))))
+			return fp.Encode(size, math.FMA(x, y, z)) // for halves, it is exact wherever it is near a tie
 		}),
 		aluOp(OpFLrp, "flrp", 0, anyFloat, three, "a * (1 - c) + b * c", func(size uint8, a Args) uint64 {
 			x, y, t := fp.Decode(size, a[0]), fp.Decode(size, a[1]), fp.Decode(size, a[2])

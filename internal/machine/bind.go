@@ -202,7 +202,8 @@ func (r *Resources) texture(m *Member, bound *Texture) *Texture {
 	}
 	t := m.opaque
 	shape := Shape{Axes: ir.DimCoords(t.Dim), Cube: t.Dim == ir.DimCube, Rect: t.Dim == ir.DimRect, Arrayed: t.Arrayed, Integer: t.Scalar.Kind != ir.Float}
-	return &Texture{Shape: shape, Seed: (r.Seed ^ m.seed).At(0)}
+	// Rounding to the format would turn the least difference between two forms of a shader into a whole step.
+	return &Texture{Shape: shape, Format: Formats[t.Format].unrounded(), Seed: (r.Seed ^ m.seed).At(0)}
 }
 
 func (r *Resources) bindStorage(b *Bindings, s *ir.Shader, v *ir.Variable) {

@@ -52,7 +52,9 @@ type Texture struct {
 	Shape
 	Levels  []Level
 	Sampler Sampler
-	Unorm8  bool // stores clamp each channel and round it to 8 bits
+	Format  Format
+
+	view Format // in which an image reads and writes the bits of each texel, if that is not Format
 
 	Seed    Seed
 	Written map[[3]int32]Texel // what shaders stored in a seeded image
@@ -107,21 +109,43 @@ func (t *Texture) Fetch(position [3]int32, level int32) Texel {
 		if texel, ok := t.Written[position]; ok {
 			return texel
 		}
-		return t.seededTexel(position, level)
+		return t.Format.Keep(t.seededTexel(position, level))
 	}
 	if levels := t.visibleLevels(); level >= 0 && int(level) < len(levels) {
 		if texel := levels[level].At(position); texel != nil {
-			return *texel
+			return t.viewed(*texel)
 		}
 	}
 	return Texel{}
 }
 
+func (t *Texture) viewed(texel Texel) Texel {
+	if t.view == (Format{}) {
+		return texel
+	}
+	return t.view.unpack(t.Format.pack(texel))
+}
+
+// AsImage returns the texture's first level as an image of some format. If the
+// two formats differ in size, loads give 0 and stores do nothing (OpenGL 4.6, 8.26).
+func (t *Texture) AsImage(format Format) *Texture {
+	image := &Texture{Shape: t.Shape, Levels: t.Levels[:1], Format: t.Format}
+	image.Integer = format.IsInteger()
+	if format.texelBits() != t.Format.texelBits() {
+		image.Levels = []Level{{}}
+	} else if format != t.Format {
+		image.view = format
+	}
+	return image
+}
+
 // Store writes a texel of an image. Outside a texture that has levels, it does nothing.
 func (t *Texture) Store(position [3]int32, texel Texel) {
 	position = t.Trim(position)
-	if t.Unorm8 {
-		texel = RoundToUnorm8(texel)
+	if t.view == (Format{}) {
+		texel = t.Format.Keep(texel)
+	} else {
+		texel = t.Format.unpack(t.view.pack(texel))
 	}
 	if t.Levels == nil {
 		if t.Written == nil {
@@ -141,18 +165,6 @@ func (t *Texture) Trim(position [3]int32) [3]int32 {
 	}
 	clear(position[min(used, len(position)):])
 	return position
-}
-
-// RoundToUnorm8 returns what an 8-bit channel keeps of each float. NaN becomes 0.
-func RoundToUnorm8(texel Texel) Texel {
-	for i, bits := range texel {
-		var steps uint32
-		if channel := math.Float32frombits(bits); channel > 0 {
-			steps = uint32(float32(min(channel, 1)*math.MaxUint8) + 0.5)
-		}
-		texel[i] = math.Float32bits(float32(steps) / math.MaxUint8)
-	}
-	return texel
 }
 
 // visibleLevels returns the levels from the sampler's base level to its last.

@@ -101,6 +101,9 @@ func compareWithTable(executor machine.Executor, info *ir.OpInfo) error {
 				args[i] = min(args[i], 1)
 			}
 		}
+		if info.Op == ir.OpFSign && isNaN(first) {
+			continue // the languages leave it open, and the code that Mesa 22.3 emits gives 1 or -1
+		}
 		for q := range quads {
 			quads[q].Covered = 1<<machine.QuadLanes - 1
 		}

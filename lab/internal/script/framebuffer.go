@@ -9,11 +9,11 @@ import (
 // surface is something to draw on: the window, or one layer of a texture's level.
 type surface struct {
 	machine.Level
-	format
+	machine.Format
 	depths []float32
 }
 
-func newSurface(level machine.Level, f format) *surface {
+func newSurface(level machine.Level, f machine.Format) *surface {
 	return &surface{level, f, slices.Repeat([]float32{1}, len(level.Texels))}
 }
 
@@ -57,11 +57,11 @@ func (r *runner) readSurface(l *line) *surface {
 	if l.more() {
 		l.unsupported("second colour attachment", l.word())
 	}
-	return newSurface(machine.Level{Size: size, Texels: level.Texels[layer*area:][:area]}, r.formats[texture])
+	return newSurface(machine.Level{Size: size, Texels: level.Texels[layer*area:][:area]}, texture.Format)
 }
 
 func (r *runner) clear(*line) {
-	fill(r.target.Texels, r.target.keep(r.clearColor))
+	fill(r.target.Texels, r.target.Keep(r.clearColor))
 	fill(r.target.depths, r.clearDepth)
 }
 
@@ -71,7 +71,7 @@ func (r *runner) blit(l *line) {
 	from := machine.Texture{Shape: flat, Levels: []machine.Level{r.probed.Level}, Sampler: machine.Sampler{MagLinear: linear}}
 	width, height := float32(r.target.Size[0]), float32(r.target.Size[1])
 	copy(r.target.Texels, paint(r.target.Size, func(x, y, _ int) machine.Texel {
-		return r.target.keep(from.Sample(&machine.Lookup{Coord: [4]float32{(float32(x) + 0.5) / width, (float32(y) + 0.5) / height}}))
+		return r.target.Keep(from.Sample(&machine.Lookup{Coord: [4]float32{(float32(x) + 0.5) / width, (float32(y) + 0.5) / height}}))
 	}).Texels)
 }
 

@@ -86,7 +86,6 @@ type runner struct {
 	uniforms     map[string][]*machine.Member // by the names that scripts use
 	blockElement int
 	lastTexture  *machine.Texture
-	formats      map[*machine.Texture]format
 	tolerance    [4]float32
 	projection   projection
 
@@ -118,7 +117,7 @@ func (r *runner) start(file shadertest.File) error {
 	r.resources = machine.NewResources(0, machine.Tame, height)
 	r.resources.ZeroUniforms = true
 	r.tolerance = [4]float32{defaultTolerance, defaultTolerance, defaultTolerance, defaultTolerance}
-	r.clearDepth, r.color, r.formats = 1, white, map[*machine.Texture]format{}
+	r.clearDepth, r.color = 1, white
 	r.window = newSurface(machine.NewLevel(width, height, 1), rgba8)
 	r.probed = r.window
 	r.drawTo(r.window)

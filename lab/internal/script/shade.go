@@ -119,7 +119,7 @@ func (r *runner) flush(b *machine.Bindings) (color machine.Texel, isSolid bool, 
 				continue
 			}
 			if out := q.Out[lane][ir.ResultData0]; colors == 0 || out != shaded {
-				shaded, color, colors = out, r.target.keep(out), colors+1
+				shaded, color, colors = out, r.target.Keep(out), colors+1
 			}
 			r.target.Texels[r.pixelIndex(q, lane)] = color
 			pixels--

@@ -36,11 +36,12 @@ func paint(size [3]int, color pattern) machine.Level {
 }
 
 // makeTexture puts a texture of one level on a unit.
-func (r *runner) makeTexture(unit int, shape machine.Shape, f format, size [3]int, color pattern) *machine.Texture {
-	shape.Integer = f.integer
-	level := paint(size, func(x, y, z int) machine.Texel { return f.keep(color(x, y, z)) })
-	texture := &machine.Texture{Shape: shape, Unorm8: f.unorm8, Levels: []machine.Level{level}}
-	r.resources.Textures[unit], r.lastTexture, r.formats[texture] = texture, texture, f
+func (r *runner) makeTexture(unit int, shape machine.Shape, f machine.Format, size [3]int, color pattern) *machine.Texture {
+	shape.Integer = f.IsInteger()
+	level := paint(size, func(x, y, z int) machine.Texel { return f.Keep(color(x, y, z)) })
+	texture := &machine.Texture{Shape: shape, Format: f, Levels: []machine.Level{level}}
+	r.resources.Textures[unit] = texture
+	r.lastTexture = texture
 	return texture
 }
 
@@ -117,14 +118,14 @@ func (r *runner) quadsTexture(l *line) {
 	r.makeTexture(unit, flat, rgba8, size, tiles(tile, [4][4]float32{l.floats(4), l.floats(4), l.floats(4), l.floats(4)}))
 }
 
-// integerTexture makes a texture whose texels count up, given a step for each row and the first value.
+// integerTexture makes a texture whose red is x and whose green is y, given its blue and its alpha.
 func (r *runner) integerTexture(l *line) {
-	unit, size, rowStep, first := readUnit(l), textureSize(l, flat), l.bits(), l.bits()
+	unit, size, blue, alpha := readUnit(l), textureSize(l, flat), l.bits(), l.bits()
 	name := l.word()
-	if !formats[name].integer {
+	if !formats[name].IsInteger() {
 		l.unsupported("format", name)
 	}
-	r.makeTexture(unit, flat, formats[name], size, func(x, y, _ int) machine.Texel { return machine.Texel{first + uint32(y)*rowStep + uint32(x)} })
+	r.makeTexture(unit, flat, formats[name], size, func(x, y, _ int) machine.Texel { return machine.Texel{uint32(x), uint32(y), blue, alpha} })
 }
 
 // textureStorage makes a blank texture, given its shape, format, number of levels and size.
@@ -145,7 +146,7 @@ func (r *runner) textureStorage(l *line) {
 func shadowTexture(shape machine.Shape) command {
 	return func(r *runner, l *line) {
 		unit, size := readUnit(l), textureSize(l, shape)
-		texture := r.makeTexture(unit, shape, format{}, size, func(x, _, _ int) machine.Texel {
+		texture := r.makeTexture(unit, shape, machine.Format{}, size, func(x, _, _ int) machine.Texel {
 			return machine.Texel{math.Float32bits(float32(x) / float32(max(size[0]-1, 1)))}
 		})
 		texture.Sampler = machine.Sampler{Compare: machine.Greater, Swizzle: depthModes["luminance"]}
@@ -164,6 +165,8 @@ func (r *runner) madeTexture(l *line) (int, *machine.Texture) {
 
 func (r *runner) imageTexture(l *line) {
 	unit, texture := r.madeTexture(l)
-	choice(l, "format", formats)
-	r.resources.Images[unit] = texture
+	format := choice(l, "format", formats)
+	if l.err == nil {
+		r.resources.Images[unit] = texture.AsImage(format)
+	}
 }

@@ -14,7 +14,7 @@ func foldConstants(c *pass.Context) (changed bool) {
 	for v := range s.All() {
 		switch op := s.Op(v); {
 		case op.Class() == ir.ClassALU && s.Op(s.Arg(v, 0)) == ir.OpConst:
-			changed = rules.Fold(s, v, c.Exact) || changed
+			changed = rules.Fold(s, v, &c.Options, c.Exact) || changed
 		case op.HasCondition():
 			changed = foldDiscard(s, v) || changed
 		case op == ir.OpTxb:

@@ -92,7 +92,11 @@ func (a *Analysis) compute(v ir.Value, channel int) Facts {
 		}
 		return sum
 	case ir.OpFPow:
-		return Anything &^ (BelowZero | NegativeZero)
+		// Only a base with its sign set gives such a power.
+		const signSet = BelowZero | NegativeZero
+		if a.source(&srcs[0], channel)&signSet == 0 {
+			return Anything &^ signSet
+		}
 	case ir.OpB2F16, ir.OpB2F32, ir.OpB2F64, ir.OpU2F32, ir.OpU2F64:
 		return PositiveZero | Positive
 	case ir.OpI2F32, ir.OpI2F64:

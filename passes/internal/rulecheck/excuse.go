@@ -21,6 +21,8 @@ func (e *evaluator) excuse() string {
 		return "NaN"
 	case anyFloat(e.cells, func(x float64) bool { return math.IsInf(x, 0) }), slices.ContainsFunc(e.cells, e.overflowsInside):
 		return "infinity"
+	case slices.ContainsFunc(e.cells[:e.rule.Replacement], e.raisesNegativeBase):
+		return "a power of a negative number"
 	}
 	rounded := e.roundedNodes()
 	if e.evaluate(dropZeroSign); e.agrees() {
@@ -36,6 +38,11 @@ func (e *evaluator) excuse() string {
 func (e *evaluator) overflowsInside(c cell) bool {
 	isNaN := func(i int) bool { return anyFloat(e.cells[i:i+1], math.IsNaN) }
 	return (c.op == ir.OpFLrp || c.op.Info().Channel == ir.OpFMul) && math.IsNaN(c.float(0)) && !slices.ContainsFunc(c.Kids, isNaN)
+}
+
+// raisesNegativeBase reports whether a cell is a power that the languages leave undefined, and that hardware makes NaN.
+func (e *evaluator) raisesNegativeBase(c cell) bool {
+	return c.op == ir.OpFPow && e.cells[c.Kids[0]].float(0) < 0
 }
 
 func dropZeroSign(_ int, c *cell) {

@@ -36,6 +36,8 @@ func TestVerdicts(t *testing.T) {
 		{`(('~fmul', a, 1.001), a)`, Wrong, ""},
 		{`(('~flt', ('fadd', a, b), 0.0), ('fge', ('fneg', b), a))`, Wrong, ""},
 		{`(('~fabs', a), ('fmul', ('fsqrt', a), ('fsqrt', a)))`, Wrong, "gives NaN"},
+		{`(('fpow', a, 2.0), ('fmul', a, a))`, NoCounterexample, ""},
+		{`(('~fpow', a, 3.0), ('fmul', ('fmul', a, a), ('fabs', a)))`, NoCounterexample, "beyond what `~` permits"},
 		{`(('~fdot2', a, b), ('ffma', 'a.x', 'b.x', ('fmul', 'a.y', 'b.y')))`, NoCounterexample, ""},
 		{`(('~fdot2', a, b), ('ffma', 'a.x', 'b.y', ('fmul', 'a.y', 'b.x')))`, Wrong, ""},
 		{`(('fddx', ('fneg', a)), ('fneg', ('fddx', a)))`, Unchecked, "other pixels"},
@@ -54,7 +56,7 @@ func TestVerdicts(t *testing.T) {
 
 func TestBuiltinRulesHold(t *testing.T) {
 	// These lowerings round or treat infinity in their own way, and so define the op's result.
-	rounds := map[string]bool{"fdiv": true, "fmod": true, "ffma": true, "ldexp": true, "frexp_sig": true, "frexp_exp": true}
+	rounds := map[string]bool{"fdiv": true, "fmod": true, "fpow": true, "ffma": true, "ldexp": true, "frexp_sig": true, "frexp_exp": true}
 	for _, topic := range rules.Builtin() {
 		for _, rule := range topic.Rules {
 			if rule.Nodes[0].Name == "ldexp" {

@@ -74,7 +74,9 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 		e.set = builtinOnly
 	}
 	e.matcher.s, e.userRun = s, false
-	e.replacer.matcher, e.replacer.exactAll = &e.matcher, sel.Exact
+	e.replacer.matcher = &e.matcher
+	e.replacer.options = sel.Options
+	e.replacer.exactAll = sel.Exact
 	e.matcher.ranges.Reset(s)
 	e.changed = e.changed[:0]
 	budget := spareRewrites + rewritesPerInstruction*s.Len()

@@ -4,14 +4,14 @@ import "nirlab/internal/ir"
 
 // Fold turns an ALU instruction whose sources are constants into a constant, and
 // reports whether it did. exactAll makes every instruction count as exact.
-func Fold(s *ir.Shader, v ir.Value, exactAll bool) bool {
+func Fold(s *ir.Shader, v ir.Value, options *ir.Options, exactAll bool) bool {
 	in, srcs := s.At(v), s.Srcs(v)
 	for _, src := range srcs {
 		if s.Op(src.Value) != ir.OpConst {
 			return false
 		}
 	}
-	if awaitsLowering(in.Op) && (exactAll || in.Flags&ir.Exact != 0) {
+	if awaitsLowering(in.Op, options) && (exactAll || in.Flags&ir.Exact != 0) {
 		return false
 	}
 	var values [ir.MaxComps]ir.Vector
@@ -27,10 +27,12 @@ func Fold(s *ir.Shader, v ir.Value, exactAll bool) bool {
 
 // awaitsLowering reports whether an op is lowered to others that round, or treat
 // infinity, in another way. An exact result must not depend on whether its sources are known.
-func awaitsLowering(op ir.Op) bool {
+func awaitsLowering(op ir.Op, options *ir.Options) bool {
 	switch op {
 	case ir.OpFDiv, ir.OpFMod, ir.OpFLrp, ir.OpLdexp, ir.OpFrexpSig, ir.OpFrexpExp:
 		return true
+	case ir.OpFPow:
+		return options.LowerFPow
 	}
 	return false
 }

@@ -9,6 +9,7 @@ import (
 type replacer struct {
 	*matcher
 	builder  ir.Builder
+	options  ir.Options
 	exactAll bool
 	orphans  []ir.Value
 }
@@ -82,7 +83,7 @@ func (r *replacer) buildOperation(n *Node, comps int) ir.Src {
 	}
 	r.suspectSources(v)
 	// Rules that gather constants rely on this to end, whatever the other passes do.
-	Fold(s, v, r.exactAll)
+	Fold(s, v, &r.options, r.exactAll)
 	result := ir.Src{Value: v}
 	for c := range s.Comps(v) {
 		result.Swizzle[c] = uint8(c)

@@ -5,6 +5,7 @@ import (
 
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/internal/fp"
 	"nirlab/internal/ir"
 )
 
@@ -47,9 +48,27 @@ func scaledBy(factor float32) Expansion {
 
 func (c *Call) sqrt(x vec) vec { return c.Op(ir.OpFSqrt, x) }
 
-func (c *Call) exp(x vec) vec { return c.Op(ir.OpFExp2, c.Mul(x, emit.Float(math.Log2E))) }
+// exp and log round a constant once, as Mesa and glslang do.
+func (c *Call) exp(x vec) vec {
+	if x.IsConst() {
+		return mapConstant(x, fp.Exp)
+	}
+	return c.Op(ir.OpFExp2, c.Mul(x, emit.Float(math.Log2E)))
+}
 
-func (c *Call) log(x vec) vec { return c.Mul(c.Op(ir.OpFLog2, x), emit.Float(math.Ln2)) }
+func (c *Call) log(x vec) vec {
+	if x.IsConst() {
+		return mapConstant(x, fp.Log)
+	}
+	return c.Mul(c.Op(ir.OpFLog2, x), emit.Float(math.Ln2))
+}
+
+func mapConstant(x vec, f func(float64) float64) vec {
+	return emit.Generate(x.Size(), func(i int) vec {
+		operand := fp.Decode(32, uint64(x.Bits(i)))
+		return emit.Uint(uint32(fp.Encode(32, f(operand))))
+	})
+}
 
 func (c *Call) tanh(x vec) vec {
 	const saturated = 10 // beyond it the result rounds to ±1, and the exponentials overflow
