@@ -64,17 +64,17 @@ func compile(name, text, defineLines string) (*ir.Program, []diag.Diagnostic) {
 	if err != nil {
 		return failure("%v", err)
 	}
-	log := &token.Log{Text: text}
 	if sections := shadertest.Split(text); len(sections) > 0 {
+		log := &token.Log{Text: text}
 		program := glsl.Compile(log, readShaderTest(log, sections, defines))
 		return program, log.Diagnostics
 	}
-	words := surveyOf(text)
-	program := glsl.Compile(log, readStage(name, text, words, defines))
-	if advice, foreign := words.otherLanguage(); foreign && program == nil {
+	file := newGLSLFile(name, text, defines)
+	program, diagnostics := file.readings().compile(text)
+	if advice, foreign := file.words.otherLanguage(); foreign && program == nil {
 		return nil, []diag.Diagnostic{advice}
 	}
-	return program, log.Diagnostics
+	return program, diagnostics
 }
 
 func compileListing(text string) (*ir.Program, []diag.Diagnostic) {

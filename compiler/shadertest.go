@@ -27,6 +27,9 @@ func readShaderTest(log *token.Log, file shadertest.File, defines preprocess.Def
 	vulkan := (version.Number >= 450 || strings.Contains(log.Text, "#version 4")) && surveyOf(log.Text).usesVulkan()
 	for _, section := range file {
 		header := token.Pos{Offset: int32(strings.LastIndexByte(log.Text[:section.Offset-1], '\n') + 1), Line: int32(section.Line - 1)}
+		if section.Flaw != "" {
+			log.Errorf(header, "%s", section.Flaw)
+		}
 		source := preprocess.Source{Text: section.Text, Start: token.Pos{Offset: int32(section.Offset), Line: int32(section.Line)}, Version: version, Vulkan: vulkan}
 		source.Defines = defines
 		if section.Name == shadertest.VertexPassthrough {

@@ -1,39 +1,96 @@
 package compiler
 
 import (
+	"fmt"
 	"strings"
+	"sync"
 
+	"nirlab/compiler/internal/glsl/check"
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/preprocess"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/entry"
 )
 
-// shadertoyUniforms are the inputs that Shadertoy declares for a shader.
-var shadertoyUniforms = []struct{ typ, name, size string }{
-	{"vec3", "iResolution", ""}, {"float", "iTime", ""}, {"float", "iTimeDelta", ""}, {"float", "iFrameRate", ""}, {"int", "iFrame", ""},
-	{"vec4", "iMouse", ""}, {"vec4", "iDate", ""}, {"float", "iSampleRate", ""},
-	{"float", "iChannelTime", "[4]"}, {"vec3", "iChannelResolution", "[4]"},
-	{"sampler2D", "iChannel0", ""}, {"sampler2D", "iChannel1", ""}, {"sampler2D", "iChannel2", ""}, {"sampler2D", "iChannel3", ""},
-}
+const shadertoyChannels = 4
 
-// shadertoyMain ignores the alpha that mainImage gives, as Shadertoy's canvas does.
-const shadertoyMain = `out vec4 shadertoy_color;
+// shadertoyUniforms are the inputs that Shadertoy declares for a shader.
+var shadertoyUniforms = sync.OnceValue(func() (list []check.Supplied) {
+	add := func(names string, choices ...*types.Type) {
+		for _, name := range strings.Fields(names) {
+			list = append(list, check.Supplied{Name: name, Storage: tree.Uniform, Types: choices})
+		}
+	}
+	vec3 := types.Named("vec3")
+	add("iResolution", vec3)
+	add("iTime iTimeDelta iFrameRate", types.FloatType)
+	add("iFrame", types.IntType)
+	add("iMouse iDate", types.Named("vec4"))
+	add("iSampleRate", types.FloatType)
+	add("iChannelTime", types.ArrayOf(types.FloatType, shadertoyChannels))
+	add("iChannelResolution", types.ArrayOf(vec3, shadertoyChannels))
+	for i := range shadertoyChannels {
+		// What a channel holds is chosen beside the text, and is not copied with it.
+		add(fmt.Sprint("iChannel", i), types.Named("sampler2D"), types.Named("samplerCube"), types.Named("sampler3D"))
+	}
+	add("iGlobalTime iGlobalDelta", types.FloatType) // the names until 2017
+	add("iGlobalFrame", types.IntType)
+	add("iSampleOffset", types.IntType) // where a block of sound starts
+	add("iTimeOffset", types.FloatType)
+	return list
+})
+
+// imageMain ignores the alpha that mainImage gives, as Shadertoy's canvas does.
+const imageMain = `out vec4 shadertoy_color;
 void main() {
 	vec4 shadertoy_pixel = vec4(0.0, 0.0, 0.0, 1.0);
 	mainImage(shadertoy_pixel, gl_FragCoord.xy);
 	shadertoy_color = vec4(shadertoy_pixel.xyz, 1.0);
 }`
 
-func (s *survey) isShadertoy() bool { return s.has("mainImage") && !s.declared["main"] }
+// rayMain calls a function with the ray through the pixel. The view is that of one face of a cube.
+const rayMain = `out vec4 shadertoy_color;
+uniform vec3 shadertoy_origin;
+uniform mat3 shadertoy_view;
+void main() {
+	vec3 shadertoy_ray = shadertoy_view * vec3(2.0 * gl_FragCoord.xy / iResolution.xy - 1.0, 1.0);
+	%s(shadertoy_color, gl_FragCoord.xy, shadertoy_origin, normalize(shadertoy_ray));
+}`
 
-// wrapShadertoy supplies what Shadertoy puts around a mainImage, less the uniforms that the source has itself.
-func wrapShadertoy(source *preprocess.Source, words *survey) {
-	var prologue strings.Builder
-	prologue.WriteString("precision highp float; precision highp int;")
-	for _, u := range shadertoyUniforms {
-		if !words.declared[u.name] {
-			prologue.WriteString("uniform " + u.typ + " " + u.name + u.size + ";")
-		}
+// soundMain computes a sample for each pixel, in rows of 512, and writes both sides as a low and a high byte.
+const soundMain = `out vec4 shadertoy_color;
+void main() {
+	int shadertoy_sample = int(gl_FragCoord.x) + 512 * int(gl_FragCoord.y);
+	float shadertoy_time = iTimeOffset + float(shadertoy_sample) / iSampleRate;
+	uvec2 shadertoy_level = uvec2(32767.5 + 32767.5 * clamp(mainSound(%s), -1.0, 1.0));
+	shadertoy_color = vec4(shadertoy_level.xxyy >> uvec4(0, 8, 0, 8) & 255u) / 255.0;
+}`
+
+// shadertoyMains returns the forms that main may have, for the function that the source starts in.
+func (f *glslFile) shadertoyMains(start string) []string {
+	switch {
+	case start == entry.Sound: // it had only the time until 2020
+		return []string{fmt.Sprintf(soundMain, "iSampleOffset + shadertoy_sample, shadertoy_time"), fmt.Sprintf(soundMain, "shadertoy_time")}
+	case start != entry.Image:
+		return []string{fmt.Sprintf(rayMain, start)}
+	case f.words.imageFunction: // a common tab that wraps mainImage renames the later one with a macro
+		return []string{"#undef mainImage\n" + imageMain}
 	}
-	source.Version, source.Vulkan = lang.Version{Number: 300, ES: true}, words.usesVulkan()
-	source.Prologue, source.Epilogue = prologue.String(), shadertoyMain
+	return []string{imageMain}
+}
+
+// asShadertoy supplies what Shadertoy puts around a tab.
+func (f *glslFile) asShadertoy(start string) readings {
+	source := supply(f.source, preprocess.StandardDefines("HW_PERFORMANCE")) // 1, as on a desktop
+	source.Version = lang.Version{Number: 300, ES: true}
+	source.Vulkan = f.words.usesVulkan()
+	source.Common = true
+	source.Host = check.Host{Variables: shadertoyUniforms(), HighPrecision: true, WebGL: true}
+	r := readings{tolerant: true}
+	for _, main := range f.shadertoyMains(start) {
+		source.Epilogue = main
+		r.programs = append(r.programs, alone(fragmentStage, source))
+	}
+	return r
 }

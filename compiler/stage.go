@@ -2,71 +2,100 @@ package compiler
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"nirlab/compiler/internal/glsl"
 	"nirlab/compiler/internal/glsl/builtin"
-	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/preprocess"
 	"nirlab/compiler/internal/glsl/token"
-	"nirlab/internal/include"
 	"nirlab/internal/ir"
 	"nirlab/internal/shadertest"
 )
 
-var defaultVersion = lang.Version{Number: 110}
+// stageNames is what people call one stage.
+type stageNames struct {
+	section    string   // in a .shader_test
+	word       string   // in a #pragma
+	extensions []string // of a file
+	// guards are the macros that programs define, so that one file can hold several stages. The first is glslang's.
+	guards []string
+}
 
-// extensionSections names the stage of each file extension as a .shader_test does.
-var extensionSections = map[string]string{
-	".vert": shadertest.Vertex, ".vs": shadertest.Vertex, ".vsh": shadertest.Vertex,
-	".frag": shadertest.Fragment, ".fs": shadertest.Fragment, ".fsh": shadertest.Fragment,
-	".comp": shadertest.Compute, ".geom": shadertest.Geometry,
-	".tesc": shadertest.TessControl, ".tese": shadertest.TessEvaluation,
+func namesOf(section, word, extensions, guards string) *stageNames {
+	return &stageNames{section, word, strings.Fields(extensions), strings.Fields(guards)}
+}
+
+var (
+	vertexStage   = namesOf(shadertest.Vertex, "vertex", ".vert .vs .vsh", "GL_VERTEX_SHADER VERTEX VERTEX_SHADER VERT VSH")
+	fragmentStage = namesOf(shadertest.Fragment, "fragment", ".frag .fs .fsh", "GL_FRAGMENT_SHADER FRAGMENT FRAGMENT_SHADER FRAG FSH")
+	computeStage  = namesOf(shadertest.Compute, "compute", ".comp .csh", "GL_COMPUTE_SHADER COMPUTE COMPUTE_SHADER CSH")
+
+	geometryStage   = namesOf(shadertest.Geometry, "geometry", ".geom .gs .gsh", "GL_GEOMETRY_SHADER GEOMETRY GEOMETRY_SHADER GSH")
+	controlStage    = namesOf(shadertest.TessControl, "tesscontrol", ".tesc .tcs", "GL_TESSELLATION_CONTROL_SHADER TESS_CONTROL_SHADER")
+	evaluationStage = namesOf(shadertest.TessEvaluation, "tesseval", ".tese .tes", "GL_TESSELLATION_EVALUATION_SHADER TESS_EVALUATION_SHADER")
+
+	allStages = []*stageNames{vertexStage, controlStage, evaluationStage, geometryStage, fragmentStage, computeStage}
+	irStages  = [...]*stageNames{ir.Vertex: vertexStage, ir.Fragment: fragmentStage, ir.Compute: computeStage}
+)
+
+// findStage returns the first stage that fits, or nil.
+func findStage(fits func(*stageNames) bool) *stageNames {
+	if i := slices.IndexFunc(allStages, fits); i >= 0 {
+		return allStages[i]
+	}
+	return nil
+}
+
+func stageOfWord(word string) *stageNames {
+	return findStage(func(s *stageNames) bool { return s.word == word })
+}
+
+func stageOfFile(name string) *stageNames {
+	return findStage(func(s *stageNames) bool { return slices.Contains(s.extensions, fileExtension(name)) })
+}
+
+// fileExtension looks past a final ".glsl".
+func fileExtension(name string) string {
+	return path.Ext(strings.TrimSuffix(strings.ToLower(name), ".glsl"))
+}
+
+// add puts a source in a program as this stage, or notes at a place that nirlab lacks the stage.
+func (s *stageNames) add(program *glsl.Program, source glsl.Source, at token.Pos) {
+	stage, compiles := sectionStages[s.section]
+	if !compiles {
+		program.Skipped = append(program.Skipped, unsupportedStage(at, s.section))
+		return
+	}
+	source.Stage = stage
+	program.Sources = append(program.Sources, supply(source, preprocess.StandardDefines(s.guards[0])))
+	program.Separate = program.Separate || stage == ir.Compute
 }
 
 // telltales are words, besides built-in variables, that only one stage uses.
-var telltales = map[string]string{
-	"attribute": shadertest.Vertex, "ftransform": shadertest.Vertex,
-	"discard": shadertest.Fragment, "dFdx": shadertest.Fragment, "dFdy": shadertest.Fragment, "fwidth": shadertest.Fragment,
-	"subpassLoad":  shadertest.Fragment,
-	"local_size_x": shadertest.Compute, "local_size_y": shadertest.Compute, "local_size_z": shadertest.Compute,
-	"local_size_x_id": shadertest.Compute,
-	"max_vertices":    shadertest.Geometry, "EmitVertex": shadertest.Geometry,
-	"gl_TessCoord": shadertest.TessEvaluation, "gl_out": shadertest.TessControl,
-}
-
-var stageSections = [...]string{ir.Vertex: shadertest.Vertex, ir.Fragment: shadertest.Fragment, ir.Compute: shadertest.Compute}
-
-func readStage(name, text string, words *survey, defines preprocess.Defines) glsl.Program {
-	source := preprocess.Source{Start: token.Pos{Line: 1}, Version: defaultVersion, Vulkan: words.isVulkan(), Defines: defines}
-	source.Text, source.Files = include.Split(text)
-	section, named := extensionSections[path.Ext(strings.TrimSuffix(strings.ToLower(name), ".glsl"))]
-	if words.isShadertoy() {
-		section = shadertest.Fragment
-		wrapShadertoy(&source, words)
-	} else if !named {
-		section = words.stage()
-	}
-	stage, compiles := sectionStages[section]
-	if !compiles {
-		return glsl.Program{Skipped: []*token.Stop{unsupportedStage(source.Start, section)}}
-	}
-	return glsl.Program{Sources: []glsl.Source{{Source: source, Stage: stage}}}
+var telltales = map[string]*stageNames{
+	"attribute": vertexStage, "ftransform": vertexStage,
+	"discard": fragmentStage, "dFdx": fragmentStage, "dFdy": fragmentStage, "fwidth": fragmentStage,
+	"subpassLoad":  fragmentStage,
+	"local_size_x": computeStage, "local_size_y": computeStage, "local_size_z": computeStage,
+	"local_size_x_id": computeStage,
+	"max_vertices":    geometryStage, "EmitVertex": geometryStage,
+	"gl_TessCoord": evaluationStage, "gl_out": controlStage,
 }
 
 // stage goes by the words of the source. Geometry and tessellation shaders
 // write gl_Position too, so a vertex shader's words count last.
-func (s *survey) stage() string {
-	inferred := shadertest.Fragment
+func (s *survey) stage() *stageNames {
+	inferred := fragmentStage
 	for _, word := range s.order {
-		section, telling := telltales[word]
+		told := telltales[word]
 		if stage, only := builtin.OnlyStage(word); only {
-			section, telling = stageSections[stage], true
+			told = irStages[stage]
 		}
-		if telling && section != shadertest.Vertex {
-			return section
-		} else if telling {
-			inferred = section
+		if told == vertexStage {
+			inferred = told
+		} else if told != nil {
+			return told
 		}
 	}
 	return inferred

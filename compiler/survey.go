@@ -7,6 +7,7 @@ import (
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/diag"
+	"nirlab/internal/entry"
 )
 
 // survey is what a source's words show before it is preprocessed, comments aside.
@@ -14,12 +15,16 @@ type survey struct {
 	order    []string         // the words, as they first appear
 	lines    map[string]int32 // where each first appears
 	declared map[string]bool  // those that follow a type or #define
+	directives
 
 	version     string // the rest of the #version line
 	vulkanOnly  bool   // it has something that only Vulkan has
 	looseValues bool   // it has a uniform outside blocks that is not opaque, which only OpenGL allows
 	unplaced    bool   // it has an input or an output without a layout, likewise
 	foreign     diag.Diagnostic
+
+	mains         int  // how often it says "void main"
+	imageFunction bool // it says "void mainImage"
 }
 
 var (
@@ -42,6 +47,7 @@ const (
 
 func surveyOf(text string) *survey {
 	s := &survey{lines: map[string]int32{}, declared: map[string]bool{}}
+	s.tested, s.defined = map[string]bool{}, map[string]bool{}
 	var last, beforeLast token.Token
 	inLayout, versionLine := false, int32(0)
 	scanner := token.NewScanner(&token.Log{Text: text}, text, token.Pos{Line: 1})
@@ -52,12 +58,23 @@ func surveyOf(text string) *survey {
 		} else if t.Pos.Line == versionLine && last.Kind == token.Number && beforeLast.Text == "version" {
 			s.version += " " + t.Text
 		}
+		s.follow(t, last)
 		if t.Kind == token.Ident {
+			s.noteEntry(t, last)
 			s.vulkanOnly = s.vulkanOnly || inLayout && t.Text == "set"
 			s.add(t, last)
 		}
 	}
 	return s
+}
+
+func (s *survey) noteEntry(t, last token.Token) {
+	switch {
+	case last.Text == "void" && t.Text == entry.Main:
+		s.mains++
+	case last.Text == "void" && t.Text == entry.Image:
+		s.imageFunction = true
+	}
 }
 
 func (s *survey) add(t, last token.Token) {

@@ -2,7 +2,11 @@
 // write it, into its sections.
 package shadertest
 
-import "strings"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // The names of the sections that nirlab reads.
 const (
@@ -24,6 +28,8 @@ type Section struct {
 	Line   int    // the file's line on which Text starts; the header is one above
 	Offset int    // of Text in the file, in bytes
 	Text   string // as in the file, so lines may end in CRLF
+	// Flaw says what is wrong with a line that was meant as a header. It is empty for a good one.
+	Flaw string
 }
 
 // File is the sections of a file, in order. A name may repeat.
@@ -48,10 +54,15 @@ func Split(text string) File {
 		offset += len(line)
 		if name, ok := header(line); ok {
 			file = append(file, Section{Name: name, Line: number + 1, Offset: offset})
+		} else if name, flaw := file.flawedHeader(line); flaw != "" {
+			file = append(file, Section{Name: name, Line: number + 1, Offset: offset, Flaw: flaw})
 		} else if len(file) > 0 {
 			last := &file[len(file)-1]
 			last.Text = text[last.Offset:offset]
 		}
+	}
+	if !slices.ContainsFunc(file, func(s Section) bool { return s.Flaw == "" }) {
+		return nil // the lines only looked like headers, as in a comment
 	}
 	return file
 }
@@ -66,6 +77,38 @@ func header(line string) (string, bool) {
 	name, _, closes := strings.Cut(rest, "]")
 	isWords := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz ") == ""
 	return name, closes && isWords && (name == Require || name == Test || len(strings.Fields(name)) > 1)
+}
+
+var knownNames = []string{Require, Vertex, VertexPassthrough, TessControl, TessEvaluation, Geometry, Fragment, Compute, VertexData, Test}
+
+// flawedHeader recognizes the file's next line as a header that is cut short or mistyped.
+// Were it taken for text, its section would join the one above, or be lost as a comment.
+func (f File) flawedHeader(line string) (name, flaw string) {
+	line = strings.TrimSpace(line)
+	inner, opens := strings.CutPrefix(line, "[")
+	inner, closes := strings.CutSuffix(inner, "]")
+	if !opens && !closes {
+		return "", ""
+	}
+	inner = strings.ToLower(strings.Join(strings.Fields(inner), " "))
+	above := ""
+	if len(f) > 0 {
+		above = f[len(f)-1].Name
+	}
+	mayBeIndex := strings.HasSuffix(above, " shader") && !strings.Contains(inner, " ")
+	if mayBeIndex {
+		return "", ""
+	}
+	for _, known := range knownNames {
+		isCut := opens && inner != "" && strings.HasPrefix(known, inner)
+		if isCut || inner == known {
+			return known, fmt.Sprintf("'%s' is not a section's header: write one such as [%s], at the start of the line", line, known)
+		}
+	}
+	if opens && above == Require {
+		return Require, fmt.Sprintf("'%.80s' is neither a requirement nor a section's header, such as [%s]", line, Vertex)
+	}
+	return "", ""
 }
 
 // Find returns the first section of that name.

@@ -9,10 +9,10 @@ import (
 func TestSplit(t *testing.T) {
 	text := "a comment\n[require]\r\nGLSL >= 1.20\r\n[fragment shader]\n[[unroll]]\n[i]\n[vertex shader passthrough]\n[test] \ndraw"
 	want := File{
-		{Require, 3, 21, "GLSL >= 1.20\r\n"},
-		{Fragment, 5, 53, "[[unroll]]\n[i]\n"},
-		{VertexPassthrough, 8, 96, ""},
-		{Test, 9, 104, "draw"},
+		{Require, 3, 21, "GLSL >= 1.20\r\n", ""},
+		{Fragment, 5, 53, "[[unroll]]\n[i]\n", ""},
+		{VertexPassthrough, 8, 96, "", ""},
+		{Test, 9, 104, "draw", ""},
 	}
 	if got := Split(text); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
@@ -47,4 +47,29 @@ func FuzzSplit(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestFlawedHeaders(t *testing.T) {
+	for text, wantLine := range map[string]int{
+		"[require]\nGLSL >= 1.30\n[vertex shader\nvoid main() {}": 3,
+		"[require]\n[vert\n":                             2,
+		"[require]\n[vertex_shader]\n":                   2,
+		"[require\nGLSL >= 1.30\n[fragment shader]\n":    1,
+		"[require]\nvertex shader]\n":                    2,
+		"[vertex shader]\n  [Fragment Shader]\r\n":       2,
+		"[vertex shader]\n[fragment sh":                  2,
+		"[vertex data]\n[test\n":                         2,
+		"[vertex shader]\nx = a\n[v\n];\nx = a\n [test]": 0,
+		"/*\n [vertex shader]\n*/ void main() {}":        0,
+	} {
+		line := 0
+		for _, section := range Split(text) {
+			if section.Flaw != "" {
+				line = section.Line - 1
+			}
+		}
+		if line != wantLine {
+			t.Errorf("%q has a flawed header on line %d, want %d", text, line, wantLine)
+		}
+	}
 }

@@ -22,6 +22,7 @@ import (
 type Source struct {
 	preprocess.Source
 	Stage ir.Stage
+	Host  check.Host
 }
 
 // Program is the sources that are linked together.
@@ -99,7 +100,7 @@ func (p *Program) checkStages(log *token.Log, space *workspace) (stages [][]*tre
 // checkSource returns nil if an error stops the source before it can be checked.
 func checkSource(log *token.Log, source Source, space *workspace) *tree.Unit {
 	defer space.syntax.Reset()
-	errors := log.Errors
+	errors, earlier := log.Errors, len(log.Diagnostics)
 	expanded := preprocess.Run(log, source.Source, space.tokens[:0])
 	space.tokens = expanded.Tokens
 	if log.Errors > errors {
@@ -112,33 +113,17 @@ func checkSource(log *token.Log, source Source, space *workspace) *tree.Unit {
 		if declarations := syntax.Parse(log, expanded.Tokens, &expanded.Dialect, &space.syntax); log.Errors == errors {
 			unit = check.Check(log, check.Source{
 				Stage: source.Stage, Start: source.Start, Dialect: expanded.Dialect, Declarations: declarations, InvariantAll: expanded.InvariantAll,
-				NonUniform: nonUniform,
+				NonUniform: nonUniform, Host: source.Host,
 			}, &space.trees)
 		}
 	})
 	if log.Errors > errors {
-		blameExtensions(log, expanded)
+		blameExtensions(log, expanded, log.Diagnostics[earlier:])
 	}
 	if stop != nil {
 		panic(stop)
 	}
 	return unit
-}
-
-// blameExtensions follows a source's errors with their likely cause: an
-// extension that it enables and nirlab lacks.
-func blameExtensions(log *token.Log, source preprocess.Result) {
-	for _, name := range source.Missing {
-		// Vulkan's shaders do not probe for extensions, so they need what they enable.
-		if lang.AddsSizedTypes(name.Text) || source.Dialect.Has(lang.Vulkan) {
-			token.Unsupported(name.Pos, source.Dialect.DescribeMissing(name.Text))
-		}
-	}
-	if len(source.Missing) > 0 {
-		name := source.Missing[0]
-		text := "nirlab does not support " + source.Dialect.DescribeMissing(name.Text) + ", which may cause the other errors"
-		log.Stopped(&token.Stop{At: name.Pos, Text: text, Unsupported: true}, diag.Error)
-	}
 }
 
 func (p *Program) link(log *token.Log, sources [][]*tree.Unit, arena *tree.Arena) *ir.Program {

@@ -60,6 +60,9 @@ func (c *checker) builtinName(name string, at token.Pos) *tree.Expr {
 		}
 		return c.ref(v, at)
 	}
+	if v := c.suppliedVariable(name, at); v != nil {
+		return c.ref(v, at)
+	}
 	all := builtin.Variables(name)
 	switch i := slices.IndexFunc(all, func(b *builtin.Variable) bool { return b.Stages.Has(c.unit.Stage) }); {
 	case i >= 0:

@@ -21,12 +21,16 @@ func (c *checker) call(e *syntax.Expr) *tree.Expr {
 	case e.Text == "ftransform" && len(e.Args) == 0 && c.functions[e.Text] == nil && c.unit.Stage == ir.Vertex && !c.ES:
 		return c.binary(token.Star, e.Pos, c.name("gl_ModelViewProjectionMatrix", e.Pos), c.name("gl_Vertex", e.Pos))
 	}
+	openSamplers := c.openSamplers(e)
 	args := c.arena.Args.Make(len(e.Args))
 	for i, arg := range e.Args {
 		args[i] = c.operand(arg)
 	}
 	if anyInvalid(args...) {
 		return c.invalid(e.Pos)
+	}
+	if openSamplers != nil {
+		c.shapeSamplers(e.Text, args, openSamplers)
 	}
 	c.allowSamplerless(e.Text, args)
 	callee, ok := c.resolve(e, args)
@@ -41,14 +45,14 @@ func (c *checker) call(e *syntax.Expr) *tree.Expr {
 	}
 	x := c.node(tree.BuiltinCall, e.Pos, callee.overload.Result, args...)
 	x.Builtin = callee.overload
-	if !x.Builtin.Pure || !c.AtLeast(120, 100) { // in 1.10 no call is a constant expression
+	if !x.Builtin.Pure || !c.Has(lang.After110) { // in 1.10 no call is a constant expression
 		return x
 	}
 	return c.fold(x)
 }
 
 // separateNamespaces reports whether a variable may share its name with a function.
-func (c *checker) separateNamespaces() bool { return !c.AtLeast(120, 100) }
+func (c *checker) separateNamespaces() bool { return !c.AtLeast(120, 100) || c.Lenient }
 
 func (c *checker) userCall(at token.Pos, f *tree.Function, args []*tree.Expr) *tree.Expr {
 	for i, arg := range args {

@@ -19,6 +19,7 @@ type Source struct {
 	Stage        ir.Stage
 	Start        token.Pos
 	Dialect      lang.Dialect
+	Host         Host
 	Declarations []syntax.Stmt
 	NonUniform   bool      // it says nonuniformEXT somewhere
 	InvariantAll token.Pos // of #pragma STDGL invariant(all); zero without one
@@ -29,6 +30,9 @@ type checker struct {
 	log  *token.Log
 	unit *tree.Unit
 	scopes
+
+	host     Host
+	supplied []*tree.Variable // the instance of each of the host's variables, or nil
 
 	functions      map[string][]*tree.Function
 	builtins       map[string]*tree.Variable // those that the source has named
@@ -56,6 +60,8 @@ func Check(log *token.Log, source Source, arena *tree.Arena) *tree.Unit {
 		Dialect:        source.Dialect,
 		log:            log,
 		arena:          arena,
+		host:           source.Host,
+		supplied:       make([]*tree.Variable, len(source.Host.Variables)),
 		constants:      emit.Emitter{Vecs: &arena.Vecs},
 		unit:           &tree.Unit{Info: ir.Info{Stage: source.Stage}, Pos: source.Start, Version: source.Dialect.Version},
 		scopes:         scopes{visible: make(map[string]*symbol, len(source.Declarations))},
@@ -68,12 +74,17 @@ func Check(log *token.Log, source Source, arena *tree.Arena) *tree.Unit {
 	}
 	c.unit.Vulkan, c.constants.Vulkan = c.Has(lang.Vulkan), c.Has(lang.Vulkan)
 	c.unit.NonUniform = source.NonUniform
+	c.unit.Lenient = c.Lenient
 	if source.Stage == ir.Compute {
 		c.require(lang.Compute, source.Start, "a compute shader")
 	}
 	c.declareDefaultPrecisions()
 	for _, d := range source.Declarations {
 		c.unit.Init = c.statement(c.unit.Init, d)
+	}
+	c.declareSupplied()
+	if color := c.builtins["gl_FragColor"]; color != nil {
+		c.unit.Init = c.startAtZero(c.unit.Init, color)
 	}
 	if source.InvariantAll.Line != 0 {
 		c.makeOutputsInvariant(source.InvariantAll)

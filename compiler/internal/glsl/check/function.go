@@ -105,7 +105,7 @@ func (c *checker) parameter(d *syntax.Declaration) (*tree.Variable, builtin.Role
 
 // checkAgainstBuiltins applies GLSL ES's rules about the names of built-in functions.
 func (c *checker) checkAgainstBuiltins(f *tree.Function) {
-	if !c.ES {
+	if !c.ES || c.Lenient {
 		return
 	}
 	for _, o := range builtin.Overloads(f.Name) {
@@ -152,17 +152,23 @@ func (c *checker) functionBody(f *tree.Function, body *syntax.Compound) {
 	for _, v := range f.Vars {
 		if v.Name != "" {
 			c.declare(&symbol{name: v.Name, pos: v.Pos, variable: v})
-		} else if !c.unit.Vulkan { // glslang allows it
+		} else if !c.unit.Vulkan && !c.Lenient { // glslang allows it
 			c.errorf(v.Pos, "a parameter of a function with a body needs a name")
 		}
 	}
-	if c.ES && c.Number == 100 { // only there is the body a scope apart from the parameters
-		f.Body = c.statement(nil, body)
+	var start []tree.Stmt
+	for i, v := range f.Vars {
+		if f.Params[i].Role == builtin.Out {
+			start = c.startAtZero(start, v)
+		}
+	}
+	if c.ES && c.Number == 100 || c.Lenient { // only there is the body a scope apart from the parameters
+		f.Body = c.statement(start, body)
 	} else {
-		f.Body = c.statements(nil, body.List)
+		f.Body = c.statements(start, body.List)
 	}
 	c.closeScope()
-	if !c.returned && f.Result.Kind != types.Void && f.Result.Kind != types.Invalid {
+	if !c.returned && !c.Lenient && f.Result.Kind != types.Void && f.Result.Kind != types.Invalid {
 		c.errorf(f.Pos, "'%s' must return %s, and has no return statement", f.Name, f.Result)
 	}
 	for _, t := range c.unsized {

@@ -15,7 +15,7 @@ import (
 
 func (c *checker) number(e *syntax.Expr) *tree.Expr {
 	text := strings.ToLower(e.Text)
-	if !strings.HasPrefix(text, "0x") && strings.ContainsAny(text, ".e") {
+	if !strings.HasPrefix(text, "0x") && (strings.ContainsAny(text, ".e") || c.Lenient && strings.HasSuffix(text, "f")) {
 		return c.floatLiteral(e, text)
 	}
 	t := types.IntType

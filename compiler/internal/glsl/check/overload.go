@@ -78,7 +78,7 @@ func (c *checker) resolve(e *syntax.Expr, args []*tree.Expr) (candidate, bool) {
 
 // hidesBuiltins reports whether a user's function hides the built-in ones of its name, as it does before 1.30.
 func (c *checker) hidesBuiltins(name string) bool {
-	return !c.AtLeast(130, 100) && c.functions[name] != nil
+	return !c.AtLeast(130, 100) && !c.Lenient && c.functions[name] != nil
 }
 
 func (c *checker) builtinCandidates(name string, args []*tree.Expr) []*builtin.Overload {

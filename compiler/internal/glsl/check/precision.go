@@ -33,7 +33,7 @@ func (c *checker) declareDefaultPrecisions() {
 	if !c.ES {
 		return
 	}
-	if c.unit.Stage == ir.Fragment {
+	if c.unit.Stage == ir.Fragment && !c.host.HighPrecision {
 		c.setPrecision(types.IntType, "mediump")
 	} else {
 		c.setPrecision(types.IntType, "highp")
@@ -72,6 +72,8 @@ func (c *checker) precision(q *qualifiers, t *types.Type, at token.Pos) string {
 		return word
 	case c.visible[key] != nil:
 		return c.visible[key].precision
+	case c.host.HighPrecision || c.Lenient:
+		return "highp"
 	default:
 		c.errorf(at, "%s has no default precision here: give one, or write 'precision mediump %s;'", t, key[len("precision "):])
 		c.setPrecision(t, "mediump")

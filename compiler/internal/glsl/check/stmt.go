@@ -84,7 +84,7 @@ func (c *checker) loop(list []tree.Stmt, s *syntax.Loop) []tree.Stmt {
 	}
 	c.loops++
 	c.breakable++
-	if body, ok := s.Body.(*syntax.Compound); ok { // it shares the scope of the loop's own variables
+	if body, ok := s.Body.(*syntax.Compound); ok && !c.Lenient { // it shares the scope of the loop's own variables
 		result.Body = c.statements(nil, body.List)
 	} else {
 		result.Body = c.statement(nil, s.Body)
@@ -119,7 +119,7 @@ func (c *checker) switchStatement(s *syntax.Switch) *tree.Switch {
 			current.Body = c.statement(current.Body, statement)
 		}
 	}
-	if afterLabel && !c.unit.Vulkan { // glslang only warns
+	if afterLabel && !c.unit.Vulkan && !c.Lenient { // glslang only warns
 		c.errorf(current.Pos, "the last label of a switch needs a statement after it")
 	}
 	c.breakable--

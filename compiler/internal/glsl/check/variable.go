@@ -44,6 +44,8 @@ func (c *checker) declaration(list []tree.Stmt, d *syntax.Declaration) []tree.St
 		if v.Init != nil && v.Value == nil {
 			v.Written = true
 			list = append(list, c.assign(v.Pos, c.ref(v, v.Pos), v.Init))
+		} else if v.Init == nil && (storage == tree.Local || storage == tree.Global) {
+			list = c.startAtZero(list, v)
 		}
 	}
 	return list
@@ -112,17 +114,18 @@ func (c *checker) initialValue(v *tree.Variable, init *syntax.Expr) *tree.Expr {
 		return nil
 	}
 	v.Type = x.Type
-	needsConstant := v.Storage == tree.Uniform || v.Storage == tree.Global && (c.ES || isConst) || isConst && !c.Has(lang.Pack420)
 	switch {
 	case v.Type.IsOpaque():
 		c.errorf(v.Pos, "%s cannot have an initializer", v.Type)
 	case v.Storage != tree.Local && v.Storage != tree.Global && v.Storage != tree.Uniform:
 		c.errorf(v.Pos, "the %s '%s' cannot have an initializer", v.Storage, v.Name)
-	case needsConstant && x.Const == nil:
+	case c.needsConstant(v) && x.Const == nil:
 		c.errorf(x.Pos, "the initializer of '%s' must be a constant expression", v.Name)
 	case v.Storage == tree.Uniform:
 		c.require(lang.Since(120, lang.Never), v.Pos, "a uniform's initializer")
 		v.Value = x.Const
+	case isConst && x.Const == nil && v.Storage == tree.Global: // in a lenient dialect: it needs a place, like any other global
+		v.Flags &^= tree.Const
 	case isConst:
 		v.Value = x.Const
 	}
@@ -130,6 +133,20 @@ func (c *checker) initialValue(v *tree.Variable, init *syntax.Expr) *tree.Expr {
 		c.require(arrayValues, v.Pos, "initializing an array")
 	}
 	return x
+}
+
+// needsConstant reports whether the initializer of v must be a constant expression.
+func (c *checker) needsConstant(v *tree.Variable) bool {
+	switch {
+	case v.Storage == tree.Uniform:
+		return true
+	case c.Lenient:
+		return false
+	case v.Flags&tree.Const != 0:
+		return v.Storage == tree.Global || !c.Has(lang.Pack420)
+	}
+	browsersAllow := c.host.WebGL && c.Number == 100
+	return v.Storage == tree.Global && c.ES && !browsersAllow
 }
 
 func (c *checker) checkVariable(v *tree.Variable, q *qualifiers, word string) {

@@ -24,6 +24,10 @@ func offered(desktop, es int, names ...string) []extension {
 const (
 	vulkanExtension = "KHR_vulkan_glsl"
 	androidPack     = "ANDROID_extension_pack_es31a"
+
+	sizedTypes   = "EXT_shader_explicit_arithmetic_types" // nirlab has only its two parts below
+	float32Types = sizedTypes + "_float32"
+	int32Types   = sizedTypes + "_int32"
 )
 
 // androidPackParts are the extensions that androidPack stands for.
@@ -75,7 +79,7 @@ var extensions = slices.Concat(
 		"EXT_samplerless_texture_functions", "KHR_shader_subgroup_basic", "KHR_shader_subgroup_vote", "KHR_shader_subgroup_ballot",
 		"KHR_shader_subgroup_arithmetic", "KHR_shader_subgroup_shuffle", "KHR_shader_subgroup_shuffle_relative",
 		"KHR_shader_subgroup_clustered", "KHR_shader_subgroup_quad"),
-	offered(140, 310, "EXT_scalar_block_layout", "EXT_terminate_invocation"),
+	offered(140, 310, "EXT_scalar_block_layout", "EXT_terminate_invocation", float32Types, int32Types),
 	offered(130, 300, "EXT_demote_to_helper_invocation", "EXT_shader_integer_mix", "EXT_texture_shadow_lod", "MESA_shader_integer_functions"),
 )
 
@@ -116,26 +120,15 @@ func (v Version) Offers(name string) bool {
 	return ok
 }
 
-// otherSizes names what the extensions for numbers of other sizes than 32 bits add.
-var otherSizes = map[string]string{
-	"GL_ARB_gpu_shader_fp64": "doubles", "GL_ARB_vertex_attrib_64bit": "doubles",
-	"GL_ARB_gpu_shader_int64": "64-bit integers", "GL_AMD_gpu_shader_int64": "64-bit integers",
-	"GL_EXT_shader_8bit_storage": "8-bit types", "GL_EXT_shader_16bit_storage": "16-bit types",
-	"GL_EXT_shader_explicit_arithmetic_types": "sized types", "GL_EXT_shader_explicit_arithmetic_types_float16": "16-bit types",
-	"GL_EXT_shader_explicit_arithmetic_types_int8": "8-bit types", "GL_EXT_shader_explicit_arithmetic_types_int16": "16-bit types",
-	"GL_EXT_shader_explicit_arithmetic_types_int64": "64-bit integers",
-}
-
-// AddsSizedTypes reports whether an extension is about numbers of other sizes. Common headers require such
-// extensions for shaders that make no use of them.
-func AddsSizedTypes(extension string) bool { return otherSizes[extension] != "" }
-
-// DescribeMissing names an extension that is not on offer, for a message.
-func (v Version) DescribeMissing(extension string) string {
-	if AddsSizedTypes(extension) {
-		return otherSizes[extension] + " (" + extension + ")"
+// Extensions lists those that can be enabled, named with their GL_.
+func (v Version) Extensions() []string {
+	var names []string
+	for _, e := range extensions {
+		if e.offeredIn(v) {
+			names = append(names, "GL_"+e.name)
+		}
 	}
-	return extension + " in " + v.String()
+	return names
 }
 
 // NewDialect returns the language of a source before any #extension directive.
@@ -156,6 +149,10 @@ func (d *Dialect) Enable(name string, on bool) bool {
 			}
 		}
 		return true
+	}
+	if name == "GL_"+sizedTypes {
+		d.Enable("GL_"+float32Types, on)
+		d.Enable("GL_"+int32Types, on)
 	}
 	i, ok := d.findExtension(name)
 	if !ok {

@@ -46,6 +46,8 @@ func (v Version) String() string {
 type Dialect struct {
 	Version
 	enabled extensionSet
+	// Lenient says that it also takes what only some drivers do. See lenient.go.
+	Lenient bool
 }
 
 // Never stands for the version of a family that does not have a feature.
@@ -102,7 +104,10 @@ func (f *availability) UntilES(version int) Feature {
 
 // Has reports whether the dialect offers the feature.
 func (d *Dialect) Has(f Feature) bool {
-	return f == nil || !d.dropped(f) && (d.AtLeast(f.desktop, f.es) || d.enabled.intersects(f.extensions))
+	if f == nil || d.Lenient && f.tolerated() {
+		return true
+	}
+	return !d.dropped(f) && (d.AtLeast(f.desktop, f.es) || d.enabled.intersects(f.extensions))
 }
 
 func (d *Dialect) dropped(f Feature) bool {

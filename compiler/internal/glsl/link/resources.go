@@ -15,7 +15,7 @@ func linkResources(log *token.Log, stages []*tree.Unit, separate bool) {
 	var declarations [][]*tree.Variable // of each resource
 	index := map[globalKey]int{}
 	for _, stage := range stages {
-		if separate || stage.Vulkan { // Vulkan matches no names
+		if separate || stage.Vulkan || stage.Lenient { // Vulkan matches no names
 			clear(index)
 		}
 		for _, v := range stage.Globals {

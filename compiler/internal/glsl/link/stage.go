@@ -14,7 +14,7 @@ import (
 
 // Stage joins the sources of one stage.
 func Stage(log *token.Log, sources []*tree.Unit) *tree.Unit {
-	stage := &tree.Unit{Info: sources[0].Info, Pos: sources[0].Pos, Version: sources[0].Version}
+	stage := &tree.Unit{Info: sources[0].Info, Pos: sources[0].Pos, Version: sources[0].Version, Lenient: sources[0].Lenient}
 	globals := make(map[globalKey]*tree.Variable, len(sources[0].Globals))
 	for _, source := range sources {
 		mergeInfo(log, stage, source)

@@ -18,7 +18,7 @@ const varyingSlots = ir.SlotCount - ir.SlotVar0
 // their slots. Either stage may be nil.
 func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
 	outputs, inputs := userVariables(vertex, tree.Output), userVariables(fragment, tree.Input)
-	strict := vertex != nil && fragment != nil && !vertex.Separate && !vertex.Vulkan
+	strict := vertex != nil && fragment != nil && !vertex.Separate && !vertex.Vulkan && !vertex.Lenient
 	sources := newOutputIndex(outputs)
 	matched, readers := map[*tree.Variable]*tree.Variable{}, map[*tree.Variable]*tree.Variable{}
 	var unmatched []*tree.Variable

@@ -32,6 +32,19 @@ func ParseDefines(text string) (Defines, error) {
 	return defines, nil
 }
 
+// StandardDefines returns the macros that a program supplies, each written as for ParseDefines. It panics on a mistake.
+func StandardDefines(lines ...string) Defines {
+	defines, err := ParseDefines(strings.Join(lines, "\n"))
+	if err != nil {
+		panic(err)
+	}
+	for name, m := range defines {
+		m.origin = standard
+		defines[name] = m
+	}
+	return defines
+}
+
 // add reads a line as the #define that it stands for.
 func (d Defines) add(line string) error {
 	head, value, hasValue := strings.Cut(line, "=")

@@ -26,6 +26,13 @@ func (p *preprocessor) directive(line []token.Token) {
 		return
 	}
 	name, args := line[0], line[1:]
+	if p.sectionDirective(name, args) {
+		return
+	}
+	// An included file may bring the #version, and lenient loaders move it to the top.
+	if name.Text != "include" && !p.Dialect.Lenient {
+		defer func() { p.started = true }()
+	}
 	switch name.Text {
 	case "if", "ifdef", "ifndef":
 		outerSkips := p.skipping()
@@ -58,7 +65,7 @@ func (p *preprocessor) namesOneMacro(name token.Token, args []token.Token) bool 
 }
 
 func (p *preprocessor) expectEnd(name token.Token, rest []token.Token) {
-	if len(rest) > 0 {
+	if len(rest) > 0 && !p.Dialect.Lenient {
 		p.log.Errorf(rest[0].Pos, "unexpected %s at the end of #%s", rest[0].Describe(), name.Text)
 	}
 }
@@ -101,17 +108,29 @@ func (p *preprocessor) command(name token.Token, args []token.Token) {
 	case "line":
 		p.line(name, args)
 	case "pragma":
-		if strings.ReplaceAll(spell(args), " ", "") == "STDGLinvariant(all)" {
-			p.InvariantAll = name.Pos
-		} else if spell(args) == "once" {
-			p.once[p.path] = true
-		}
+		p.pragma(name, args)
 	case "error":
 		p.log.Errorf(name.Pos, "#error %s", spell(args))
 	case "include":
 		p.include(name, args)
 	default:
-		p.log.Errorf(name.Pos, "unknown directive #%s", name.Text)
+		// Editors that preview Shadertoy's shaders name a channel's file so.
+		if !p.Dialect.Lenient || !strings.HasPrefix(name.Text, "iChannel") {
+			p.log.Errorf(name.Pos, "unknown directive #%s", name.Text)
+		}
+	}
+}
+
+func (p *preprocessor) pragma(name token.Token, args []token.Token) {
+	switch {
+	case strings.ReplaceAll(spell(args), " ", "") == "STDGLinvariant(all)":
+		p.InvariantAll = name.Pos
+	case spell(args) == "once":
+		p.once[p.path] = true
+	case isOptionalInclude(name, args):
+		if file, found := p.find(args[1:]); found {
+			p.enterFile(file, name.Pos)
+		}
 	}
 }
 
@@ -128,6 +147,9 @@ func spell(tokens []token.Token) string {
 }
 
 func (p *preprocessor) version(name token.Token, args []token.Token) {
+	if p.started && p.Dialect.Lenient { // the files of a pack may each have one
+		return
+	}
 	if p.started {
 		p.log.Errorf(name.Pos, "#version must come before everything but comments")
 		return
@@ -144,13 +166,22 @@ func (p *preprocessor) version(name token.Token, args []token.Token) {
 	case !version.Exists():
 		token.Fatalf(args[0].Pos, "there is no #version %s", spell(args))
 	case profile == "" || profile == "es" && number != 100:
-	case (profile == "core" || profile == "compatibility") && number >= 150:
+	case (profile == "core" || profile == "compatibility") && (number >= 150 || p.Dialect.Lenient):
 		p.compatibility = profile == "compatibility"
 	default:
 		p.log.Errorf(args[1].Pos, "%s has no profile '%s'", version, profile)
 	}
-	p.Dialect = lang.NewDialect(version, p.source.Vulkan)
+	p.setVersion(version)
+	p.started = true
 }
+
+func (p *preprocessor) setVersion(version lang.Version) {
+	p.Dialect = lang.NewDialect(version, p.source.Vulkan)
+	p.Dialect.Lenient = p.source.Lenient
+}
+
+// maxMissing bounds the extensions that a message may name.
+const maxMissing = 32
 
 func (p *preprocessor) extension(name token.Token, args []token.Token) {
 	if len(args) != 3 || args[0].Kind != token.Ident || args[1].Kind != token.Colon {
@@ -165,10 +196,8 @@ func (p *preprocessor) extension(name token.Token, args []token.Token) {
 	case demanded && extension.Text == "all":
 		p.log.Errorf(args[2].Pos, "'all' extensions can only be set to warn or disable")
 	case p.Dialect.Enable(extension.Text, behavior != "disable"):
-	case behavior == "require" && !lang.AddsSizedTypes(extension.Text):
-		token.Unsupported(extension.Pos, p.Dialect.DescribeMissing(extension.Text))
-	case behavior != "disable":
-		p.Missing = append(p.Missing, extension)
+	case behavior != "disable" && len(p.Missing) < maxMissing:
+		p.Missing = append(p.Missing, Missing{extension, behavior == "require"})
 		p.log.Warnf(extension.Pos, "%s is not available in %s, and stays off", extension.Text, p.Dialect.Version)
 	}
 }

@@ -12,7 +12,8 @@ import (
 // evaluate returns the values of the one to most integer expressions that
 // follow a directive's name, or nothing after an error.
 func (p *preprocessor) evaluate(name token.Token, args []token.Token, most int) []int64 {
-	e := evaluator{tokens: p.expandAll(args, name.Pos, p.nextInCondition), directive: name, strict: p.Dialect.ES}
+	e := evaluator{tokens: p.expandAll(args, name.Pos, p.nextInCondition), directive: name, lenient: p.Dialect.Lenient}
+	e.strict = p.Dialect.ES && !e.lenient
 	var values []int64
 	for len(values) == 0 || len(values) < most && len(e.tokens) > 0 {
 		values = append(values, e.binary(1, true))
@@ -48,6 +49,7 @@ type evaluator struct {
 	tokens    []token.Token
 	directive token.Token
 	strict    bool // a name that is not a macro is an error, not 0
+	lenient   bool // a float stands for its whole part
 	depth     int
 	failure   string // the first error
 	failedAt  token.Pos
@@ -90,12 +92,7 @@ func (e *evaluator) unary(live bool) int64 {
 	e.tokens = e.tokens[1:]
 	switch t.Kind {
 	case token.Number:
-		digits, base := token.IntegerDigits(strings.TrimRight(t.Text, "uU"))
-		value, err := strconv.ParseUint(digits, base, 64)
-		if err != nil {
-			return e.fail(t.Pos, "%s is not an integer of at most 64 bits", t.Describe())
-		}
-		return int64(value)
+		return e.number(t)
 	case token.Ident:
 		if e.strict && live {
 			return e.fail(t.Pos, "%s is not a macro, which GLSL ES does not allow in #%s", t.Describe(), e.directive.Text)
@@ -108,6 +105,20 @@ func (e *evaluator) unary(live bool) int64 {
 	value := e.prefixed(t, live)
 	e.depth--
 	return value
+}
+
+func (e *evaluator) number(t token.Token) int64 {
+	text := strings.TrimRight(t.Text, "uU")
+	if whole, _, isFloat := strings.Cut(text, "."); isFloat && e.lenient {
+		value, _ := strconv.ParseInt(whole, 10, 64) // 0 if it has none
+		return value
+	}
+	digits, base := token.IntegerDigits(text)
+	value, err := strconv.ParseUint(digits, base, 64)
+	if err != nil {
+		return e.fail(t.Pos, "%s is not an integer of at most 64 bits", t.Describe())
+	}
+	return int64(value)
 }
 
 func (e *evaluator) prefixed(t token.Token, live bool) int64 {

@@ -44,22 +44,33 @@ func (p *preprocessor) include(directive token.Token, args []token.Token) {
 	if !ok {
 		token.Fatalf(directive.Pos, `#include needs a file's name in plain quotes, as in #include "common.glsl"`)
 	}
-	if len(p.suspended) >= limits.Nesting {
-		token.Fatalf(directive.Pos, "#include nests deeper than the limit of %d: does %q include itself?", limits.Nesting, name)
+	file, found := p.source.Files.Find(p.path, name)
+	if !found {
+		token.Fatalf(args[0].Pos, "%q is not among the files given: put it beside the shader, or give both together", name)
 	}
-	for _, path := range include.Candidates(p.path, name) {
-		file, found := p.source.Files[path]
-		if !found {
-			continue
-		}
-		if !p.once[path] {
-			const bytesPerToken, perFile = 4, 16
-			p.spend(perFile+len(file.Text)/bytesPerToken, directive.Pos)
-			start := token.Pos{Offset: int32(file.Offset), Line: int32(file.Line)}
-			p.log.Include(path, start, len(file.Text), directive.Pos)
-			p.enter(file.Text, start, path, false)
-		}
+	p.enterFile(file, directive.Pos)
+}
+
+// find returns the file that the rest of a directive names.
+func (p *preprocessor) find(args []token.Token) (include.File, bool) {
+	name, ok := include.Target(spell(args))
+	if !ok {
+		return include.File{}, false
+	}
+	return p.source.Files.Find(p.path, name)
+}
+
+// enterFile reads a file of the bundle, for a directive at a place.
+func (p *preprocessor) enterFile(file include.File, at token.Pos) {
+	if p.once[file.Path] {
 		return
 	}
-	token.Fatalf(args[0].Pos, "%q is not among the files given: put it beside the shader, or give both together", name)
+	if len(p.suspended) >= limits.Nesting {
+		token.Fatalf(at, "#include nests deeper than the limit of %d: does %q include itself?", limits.Nesting, file.Path)
+	}
+	const bytesPerToken, perFile = 4, 16
+	p.spend(perFile+len(file.Text)/bytesPerToken, at)
+	start := token.Pos{Offset: int32(file.Offset), Line: int32(file.Line)}
+	p.log.Include(file.Path, start, len(file.Text), at)
+	p.enter(file.Text, start, file.Path, false)
 }

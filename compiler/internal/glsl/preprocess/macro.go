@@ -21,8 +21,9 @@ type macro struct {
 type origin uint8
 
 const (
-	written origin = iota // the source
-	given                 // the user, beside the source
+	written  origin = iota // the source
+	given                  // the user, beside the source
+	standard               // the program that the source was written for
 )
 
 func (m *macro) equal(other *macro) bool {
@@ -64,7 +65,8 @@ func (p *preprocessor) isDefined(name string) bool {
 // mayChange reports whether a source may define or undefine the name.
 func (p *preprocessor) mayChange(name token.Token) bool {
 	_, predefined := p.predefined(name.Text, name.Pos)
-	if predefined || name.Text == "defined" || strings.HasPrefix(name.Text, "GL_") {
+	reserved := predefined || strings.HasPrefix(name.Text, "GL_")
+	if name.Text == "defined" || reserved && !p.Dialect.Lenient {
 		p.log.Errorf(name.Pos, "the macro name '%s' is reserved", name.Text)
 		return false
 	}
@@ -81,11 +83,11 @@ func (p *preprocessor) define(directive token.Token, args []token.Token) {
 		return
 	}
 	switch old := p.macros[name.Text]; {
-	case old == nil || old.equal(m):
+	case old == nil || old.equal(m) || old.origin == standard:
 	case old.origin == given:
 		p.log.Errorf(name.Pos, "the macro '%s' is already defined differently, among the defines given with the shader: "+
 			"drop that one, or put this one under #ifndef", name.Text)
-	default:
+	case !p.Dialect.Lenient:
 		p.log.Errorf(name.Pos, "the macro '%s' is already defined differently", name.Text)
 	}
 	p.setMacro(name.Text, m)

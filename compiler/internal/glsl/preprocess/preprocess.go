@@ -16,10 +16,16 @@ type Source struct {
 	Start   token.Pos
 	Version lang.Version // what it is written in if it has no #version
 	Vulkan  bool
-	Files   map[string]include.File // what it may include
-	Defines Defines
-	// Prologue comes after the directives that the source starts with, and Epilogue after its end.
-	Prologue, Epilogue string
+	Lenient bool          // see lang.Dialect
+	Files   include.Files // what it may include
+	// Defines are the user's. Standard are those of the program that it was written for, and give way to all others.
+	Defines  Defines
+	Standard []Defines
+	// Section, if it is not empty, leaves out what follows a #pragma stage with another word.
+	Section string
+	// Common says that the common tab among Files is read first, and Epilogue comes after the source's end.
+	Common   bool
+	Epilogue string
 }
 
 // Result is a source with its directives obeyed and its macros expanded.
@@ -29,8 +35,13 @@ type Result struct {
 	Tokens       []token.Token
 	Dialect      lang.Dialect
 	InvariantAll token.Pos // of #pragma STDGL invariant(all); zero without one
-	// Missing holds the names of the extensions that it enables and nirlab lacks.
-	Missing []token.Token
+	Missing      []Missing
+}
+
+// Missing is an extension that a source enables and nirlab lacks.
+type Missing struct {
+	Name     token.Token
+	Required bool
 }
 
 type preprocessor struct {
@@ -48,6 +59,7 @@ type preprocessor struct {
 	expansions  []expansion // innermost last
 	conditions  []condition // the open #if groups, innermost last
 
+	otherSection  bool  // the last #pragma stage was for another stage
 	started       bool  // something has been read, so #version is too late
 	compatibility bool  // #version names that profile
 	lineShift     int32 // from lines of the file to values of __LINE__
@@ -58,7 +70,7 @@ type preprocessor struct {
 // under token.Run.
 func Run(log *token.Log, source Source, buffer []token.Token) Result {
 	p := &preprocessor{
-		Result:    Result{Tokens: buffer, Dialect: lang.NewDialect(source.Version, source.Vulkan)},
+		Result:    Result{Tokens: buffer},
 		log:       log,
 		source:    source,
 		input:     input{scanner: token.NewScanner(log, source.Text, source.Start)},
@@ -66,8 +78,15 @@ func Run(log *token.Log, source Source, buffer []token.Token) Result {
 		macros:    map[string]*macro{},
 		lineShift: 1 - source.Start.Line,
 	}
+	p.setVersion(source.Version)
+	for _, standard := range source.Standard {
+		p.defineAll(standard)
+	}
 	p.defineAll(source.Defines)
 	p.scanner.Scan(&p.ahead)
+	if common, found := source.Files.Common(); found && source.Common {
+		p.enterFile(common, source.Start)
+	}
 	for _, initial := range predefinedInitials {
 		p.startsMacro[initial] = true
 	}
@@ -90,7 +109,7 @@ func Run(log *token.Log, source Source, buffer []token.Token) Result {
 
 // copyPlain passes on the coming tokens for as long as there is nothing to do to them, which is true of most.
 func (p *preprocessor) copyPlain() {
-	if !p.started || len(p.expansions) > 0 || p.skipping() || p.supplied || p.source.Prologue != "" {
+	if !p.started || len(p.expansions) > 0 || p.skipping() || p.otherSection || p.supplied {
 		return
 	}
 	for t := &p.ahead; p.log.Spent.Tokens < limits.Tokens; p.scanner.Scan(t) {
@@ -114,13 +133,9 @@ func (p *preprocessor) nextFromSource() token.Token {
 		case next.Kind == token.Hash && next.StartsLine:
 			p.advance()
 			p.directive(p.restOfLine())
-			p.started = true
 		case next.Kind == token.EOF && p.leave():
-		case next.Kind != token.EOF && p.skipping():
+		case next.Kind != token.EOF && (p.skipping() || p.otherSection):
 			p.scanner.Scan(next)
-		case p.source.Prologue != "":
-			p.enter(p.source.Prologue, next.Pos, p.path, true)
-			p.source.Prologue = ""
 		case next.Kind == token.EOF && p.source.Epilogue != "":
 			p.enter(p.source.Epilogue, next.Pos, p.path, true)
 			p.source.Epilogue = ""
@@ -135,7 +150,7 @@ func (p *preprocessor) nextFromSource() token.Token {
 
 // needsASCII reports whether a directive that starts so is read as GLSL, rather than as free text.
 func (p *preprocessor) needsASCII(line []token.Token) bool {
-	return !p.skipping() && (len(line) == 0 || line[0].Text != "error" && line[0].Text != "pragma")
+	return !p.skipping() && !p.otherSection && (len(line) == 0 || line[0].Text != "error" && line[0].Text != "pragma")
 }
 
 func (p *preprocessor) restOfLine() []token.Token {

@@ -98,6 +98,8 @@ func classify(log *token.Log, tokens []token.Token, dialect *lang.Dialect) []tok
 		if t.Kind == token.Ident {
 			switch w, known := table[t.Text]; {
 			case !known:
+			case dialect.Lenient:
+				t.Kind = w.lenientKind(dialect, t, &tokens[i+1])
 			case dialect.Has(w.feature):
 				t.Kind = w.kind
 			case !dialect.Has(w.reserved):
@@ -114,6 +116,19 @@ func classify(log *token.Log, tokens []token.Token, dialect *lang.Dialect) []tok
 		kept++
 	}
 	return tokens[:kept]
+}
+
+// lenientKind lets a source use a word in either way: "sample in vec2 uv" has a qualifier, and "vec4 sample = x" a name.
+func (w word) lenientKind(dialect *lang.Dialect, t, next *token.Token) token.Kind {
+	startsDeclaration := w.kind == token.Qualifier || t.Text == "precision"
+	isFollowed := next.Kind == token.Ident || next.Kind == token.LeftParen && (t.Text == "layout" || t.Text == "subroutine")
+	switch {
+	case !dialect.Has(w.feature):
+		return token.Ident
+	case startsDeclaration && w.feature != lang.Always && !isFollowed:
+		return token.Ident
+	}
+	return w.kind
 }
 
 var debugPrintf = lang.Only("EXT_debug_printf")

@@ -23,6 +23,8 @@ type Unit struct {
 	Main      *Function
 	// HasPrecise says that something in it is precise or invariant.
 	HasPrecise bool
+	// Lenient says that its dialect is.
+	Lenient bool
 	// PerVertex names the members of a redeclared gl_PerVertex, and is nil without one.
 	PerVertex []string
 	// DepthLayout is that of a redeclared gl_FragDepth, such as depth_less.

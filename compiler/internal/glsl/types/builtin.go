@@ -85,8 +85,33 @@ var Builtins = sync.OnceValue(func() map[string]Builtin {
 	for _, b := range slices.Concat(Opaques(), vulkanOpaques()) {
 		table[b.Type.Name] = b
 	}
+	addSizedNames(table)
 	return table
 })
+
+// addSizedNames adds the other names of the 32-bit types, such as f32vec4.
+func addSizedNames(table map[string]Builtin) {
+	add := func(name string, t *Type) {
+		feature := lang.Float32Types
+		if t.IsInteger() {
+			feature = lang.Int32Types
+		}
+		table[name] = Builtin{t, feature, lang.Nowhere}
+	}
+	for _, kind := range []Kind{Int, Uint, Float} {
+		scalar := Vector(kind, 1)
+		add(scalar.Name+"32_t", scalar)
+		for n := 2; n <= 4; n++ {
+			add(fmt.Sprint(scalar.Name[:1], "32vec", n), Vector(kind, n))
+		}
+	}
+	for cols := 2; cols <= 4; cols++ {
+		add(fmt.Sprint("f32mat", cols), Matrix(cols, cols))
+		for rows := 2; rows <= 4; rows++ {
+			add(fmt.Sprintf("f32mat%dx%d", cols, rows), Matrix(cols, rows))
+		}
+	}
+}
 
 // Named returns the built-in type of a keyword, or nil.
 func Named(name string) *Type { return Builtins()[name].Type }
