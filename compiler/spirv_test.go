@@ -89,7 +89,6 @@ func TestFaultsInAModuleAreNamed(t *testing.T) {
 		spirvtest.Fragment("", "OpStore 8 99\nOpReturn"):          "word 65: OpStore: %99 is not defined",
 		spirvtest.Fragment("", "OpStore 8 12\nOpReturn"):          "expected a value of the type",
 		spirvtest.Fragment("", "OpBranch 11"):                     "not structured",
-		spirvtest.Fragment("OpCapability 4472", "OpReturn"):       "does not support the SPIR-V capability RayQueryKHR",
 		spirvtest.Fragment("", "OpFunctionCall 2 20 1\nOpReturn"): "calls itself",
 	} {
 		if messages, _ := describe(t, "a.spv", input); !strings.Contains(messages, want) {

@@ -42,9 +42,15 @@ const (
 	decorBinding          = 33
 	decorDescriptorSet    = 34
 	decorOffset           = 35
+	decorFPFastMathMode   = 40
 	decorNoContraction    = 42
 	decorNonUniform       = 5300
 )
+
+// lackedDecorations give an input or an output a meaning that nirlab lacks.
+var lackedDecorations = map[uint32]string{
+	4999: "ExplicitInterpAMD", 5248: "OverrideCoverageNV", 5252: "ViewportRelativeNV", 5271: "PerPrimitiveEXT", 5272: "PerViewNV", 5285: "PerVertexKHR",
+}
 
 // annotate reads a name or a decoration, and reports whether the instruction is one.
 func (t *translator) annotate() bool {
@@ -83,7 +89,8 @@ func (t *translator) decorationAt(at int) decoration {
 func (t *translator) decorate(target member, list ...decoration) {
 	for _, d := range list {
 		t.s.NonUniform = t.s.NonUniform || d.kind == decorNonUniform
-		if d.kind <= decorNoContraction && !t.decorated(target, d.kind) {
+		hasEffect := d.kind <= decorNoContraction || lackedDecorations[d.kind] != ""
+		if hasEffect && !t.decorated(target, d.kind) {
 			t.decorations[target] = append(t.decorations[target], d)
 		}
 	}

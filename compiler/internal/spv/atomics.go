@@ -49,7 +49,28 @@ func (t *translator) synchronize() bool {
 	return true
 }
 
+// atomic is an atomic operation with the barriers that its memory semantics ask for.
 func (t *translator) atomic(p *pointer, operation int32, data ...emit.Vec) emit.Vec {
+	semantics := t.atomicSemantics()
+	if semantics&(semanticsRelease|semanticsBothWays) != 0 {
+		t.memoryBarrier(semantics)
+	}
+	old := t.relaxedAtomic(p, operation, data)
+	if semantics&(semanticsAcquire|semanticsBothWays) != 0 {
+		t.memoryBarrier(semantics)
+	}
+	return old
+}
+
+// atomicSemantics returns the operand after the pointer and the scope.
+func (t *translator) atomicSemantics() uint32 {
+	if t.in.Op == "AtomicStore" { // it has no result
+		return t.constant(2)
+	}
+	return t.constant(4)
+}
+
+func (t *translator) relaxedAtomic(p *pointer, operation int32, data []emit.Vec) emit.Vec {
 	op, swap := ir.OpDerefAtomic, ir.OpDerefAtomicSwap
 	var args []ir.Value
 	if p.texel != nil {
@@ -79,8 +100,12 @@ func (t *translator) atomic(p *pointer, operation int32, data ...emit.Vec) emit.
 	return t.Result(v)
 }
 
-// The bits of memory semantics that name a kind of memory.
+// The bits of memory semantics: an order, and the kinds of memory that keep to it.
 const (
+	semanticsAcquire  = 0x2
+	semanticsRelease  = 0x4
+	semanticsBothWays = 0x8 | 0x10 // AcquireRelease, SequentiallyConsistent
+
 	semanticsUniform   = 0x40
 	semanticsWorkgroup = 0x100
 	semanticsImage     = 0x800

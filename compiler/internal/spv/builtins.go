@@ -30,6 +30,9 @@ var standardFunctions = strings.Fields(`- round roundEven trunc abs i:abs sign i
 	length distance cross normalize faceforward reflect refract i:findLSB i:findMSB u:findMSB
 	interpolateAtCentroid interpolateAtSample interpolateAtOffset min max clamp`)
 
+// firstNaNAware is the number of NMin. It, NMax and NClamp pass over a NaN, where FMin and its kin are undefined.
+const firstNaNAware = 79
+
 // isNonSemantic reports whether an OpExtInst is of a set that may be ignored, such as debug information.
 func (t *translator) isNonSemantic() bool {
 	set := t.imports[t.word(2)]
@@ -46,6 +49,9 @@ func (t *translator) extended() {
 	number := int(t.word(3))
 	if set != "GLSL.std.450" || number >= len(standardFunctions) || standardFunctions[number] == "-" {
 		t.unsupported("instruction %d of %.40q", number, set)
+	}
+	if number >= firstNaNAware {
+		t.B.Flags |= ir.Exact
 	}
 	switch name := standardFunctions[number]; {
 	case name == "modf" || name == "frexp":

@@ -52,7 +52,7 @@ func (t *translator) compute() bool {
 	} else if mirrored[op] != "" {
 		t.define(t.ordered(op))
 	} else if opposite, ok := opposites[op]; ok {
-		t.exactly(func() { t.define(t.Op(ir.OpINot, t.ordered(opposite))) })
+		t.define(t.Op(ir.OpINot, t.ordered(opposite)))
 	} else if pair, ok := pairs[op]; ok {
 		t.define(t.alu(pair[0], 2, 3), t.alu(pair[1], 2, 3))
 	} else {
@@ -71,6 +71,9 @@ func (t *translator) alu(op ir.Op, positions ...int) emit.Vec {
 		t.expect(args[i].Size() == args[0].Size() || args[i].Size() == 1, "operands of one size")
 	}
 	t.expect(!args[0].IsBool() || slices.Contains([]ir.Op{ir.OpIEq, ir.OpINe, ir.OpIOr, ir.OpIAnd, ir.OpINot}, op), "numbers")
+	if op.Is(ir.Comparison) && op.Info().In[0].Kind == ir.Float {
+		return t.CompareFloats(op, args[0], args[1])
+	}
 	return t.Op(op, args...)
 }
 
@@ -81,14 +84,6 @@ func (t *translator) ordered(op spirv.Op) emit.Vec {
 	return t.alu(aluOps[op], 2, 3)
 }
 
-// exactly keeps the optimizer from assuming that there is no NaN.
-func (t *translator) exactly(work func()) {
-	flags := t.B.Flags
-	t.B.Flags |= ir.Exact
-	work()
-	t.B.Flags = flags
-}
-
 func (t *translator) differs() emit.Vec {
 	return t.Op(ir.OpIOr, t.alu(ir.OpFLt, 2, 3), t.alu(ir.OpFLt, 3, 2))
 }
@@ -96,11 +91,11 @@ func (t *translator) differs() emit.Vec {
 func (t *translator) computeSpecial() bool {
 	switch t.in.Op {
 	case "FOrdNotEqual":
-		t.exactly(func() { t.define(t.differs()) })
+		t.define(t.differs())
 	case "FUnordEqual":
-		t.exactly(func() { t.define(t.Op(ir.OpINot, t.differs())) })
+		t.define(t.Op(ir.OpINot, t.differs()))
 	case "IsNan":
-		t.exactly(func() { t.define(t.alu(ir.OpFNeu, 2, 2)) })
+		t.define(t.alu(ir.OpFNeu, 2, 2))
 	case "FRem":
 		whole := t.Op(ir.OpFTrunc, t.alu(ir.OpFDiv, 2, 3))
 		t.define(t.Sub(t.vec(2), t.Mul(t.vec(3), whole)))
@@ -123,7 +118,8 @@ func (t *translator) computeSpecial() bool {
 func (t *translator) quantize(magnitude, x emit.Vec) emit.Vec {
 	const smallestNormal = 1.0 / (1 << 14)
 	rounded := t.Op(ir.OpUnpackHalf2x16SplitX, t.Op(ir.OpPackHalf2x16Split, x, emit.Float(0)))
-	return t.Select(t.Op(ir.OpFLt, magnitude, emit.Float(smallestNormal)), emit.Float(0), rounded)
+	isTiny := t.CompareFloats(ir.OpFLt, magnitude, emit.Float(smallestNormal))
+	return t.Select(isTiny, t.WithSignOf(emit.Float(0), x), rounded)
 }
 
 func (t *translator) choose() {

@@ -25,7 +25,7 @@ func (t *translator) declareConstant() {
 			t.unsupported("Op%s in a specialization constant", inner.Op)
 		}
 	default:
-		t.unsupported("Op%s outside a function", t.in.Op)
+		t.unknown("Op%s outside a function", t.in.Op)
 	}
 	if which, ok := t.decoration(whole(t.word(1)), decorBuiltIn); ok && which == builtInWorkgroupSize {
 		size := t.vec(1)

@@ -18,6 +18,14 @@ const (
 	minLod
 )
 
+// The bits of the other optional operands that matter.
+const (
+	texelAvailable = 0x100
+	texelVisible   = 0x200
+	texelVolatile  = 0x800
+	varyingOffsets = 0x10000
+)
+
 // texSources holds the sources of a lookup by tag. Those that it lacks are nil.
 type texSources [minLod + 1]emit.Value
 
@@ -57,6 +65,9 @@ func (t *translator) optionalOperands(image *types.Type, at int) (sources texSou
 		return sources
 	}
 	mask := t.word(at)
+	if mask >= varyingOffsets {
+		t.unsupported("the image operands %#x", mask&^(varyingOffsets-1))
+	}
 	for bit, tags := range imageOperands {
 		if mask>>bit&1 == 0 {
 			continue
@@ -117,7 +128,10 @@ func (t *translator) lookupOp(image *types.Type, sources *texSources) ir.Op {
 	has := func(tag ir.TexSrc) bool { return sources[tag] != nil }
 	fetches, gathers := t.in.Op == "ImageFetch", strings.HasSuffix(string(t.in.Op), "Gather")
 	levels := len(sources[ir.TexBias]) + len(sources[ir.TexLod]) + len(sources[ir.TexDdx]) + len(sources[ir.TexSample])
-	t.expect(levels <= 1 && (!gathers || levels == 0) && (!fetches || !has(ir.TexBias) && !has(ir.TexDdx)) &&
+	if gathers && levels > 0 {
+		t.unsupported("a gather with a level or a bias")
+	}
+	t.expect(levels <= 1 && (!fetches || !has(ir.TexBias) && !has(ir.TexDdx)) &&
 		has(ir.TexSample) == (image.Dim == types.DimMultisample) && (gathers || !has(gatherOffsets)) &&
 		(fetches || image.Dim != types.DimMultisample && image.Dim != types.DimBuffer) &&
 		(image.Dim != types.DimCube || !fetches && !has(ir.TexOffset) && !has(gatherOffsets)) &&
@@ -218,7 +232,11 @@ func (t *translator) describeImage(v ir.Value, p *pointer) {
 }
 
 func (t *translator) sampleAt(p *pointer, at int) emit.Vec {
-	if sample := t.optionalOperands(p.typ.glsl, at)[ir.TexSample]; sample != nil {
+	sources := t.optionalOperands(p.typ.glsl, at)
+	if sources[ir.TexLod] != nil {
+		t.unsupported("a level of a storage image")
+	}
+	if sample := sources[ir.TexSample]; sample != nil {
 		return sample[0]
 	}
 	return emit.Int(0)
@@ -232,11 +250,21 @@ func (t *translator) readImage() {
 	}
 	v := t.B.Intrinsic(ir.OpImageLoad, 32, ir.MaxComps, t.texelAddress(p, t.vec(3), t.sampleAt(p, 4))...)
 	t.describeImage(v, p)
+	t.addTexelAccess(v, 4)
 	t.define(t.Result(v).Resize(size))
 }
 
 func (t *translator) writeImage() {
 	p := t.pointer(0)
 	texel := t.numbers(t.vec(2).Resize(ir.MaxComps), ir.MaxComps)[0]
-	t.describeImage(t.B.Intrinsic(ir.OpImageStore, 0, 0, append(t.texelAddress(p, t.vec(1), t.sampleAt(p, 3)), t.Def(texel))...), p)
+	address := t.texelAddress(p, t.vec(1), t.sampleAt(p, 3))
+	v := t.B.Intrinsic(ir.OpImageStore, 0, 0, append(address, t.Def(texel))...)
+	t.describeImage(v, p)
+	t.addTexelAccess(v, 3)
+}
+
+// addTexelAccess reads the operands that stand for Coherent and Volatile in Vulkan's memory model.
+func (t *translator) addTexelAccess(v ir.Value, at int) {
+	in := t.s.At(v)
+	in.Set(ir.Access, in.Get(ir.Access)|t.accessOperand(at, texelAvailable|texelVisible, texelVolatile))
 }

@@ -22,7 +22,7 @@ func (t *translator) read(in *spirv.Instruction) {
 // instruction translates one that neither starts nor ends a block.
 func (t *translator) instruction() {
 	t.B.Flags = 0
-	if t.keepsSpecialFloats || t.has(1) && t.decorated(whole(t.word(1)), decorNoContraction) {
+	if t.isExact() {
 		t.B.Flags = ir.Exact
 	}
 	switch op := t.in.Op; op {
@@ -41,10 +41,37 @@ func (t *translator) instruction() {
 		if name, ok := functionOps[op]; ok {
 			t.callBuiltin(name, t.values(2)...)
 		} else if !t.access() && !t.compute() && !t.image() && !t.synchronize() && !t.subgroup() {
-			t.unsupported("the instruction Op%s, at word %d", op, t.in.Offset)
+			t.unknown("the instruction Op%s, at word %d", op, t.in.Offset)
 		}
 	}
 	t.B.Flags = 0
+}
+
+// isExact reports whether the module forbids any liberty with the current instruction's floats.
+func (t *translator) isExact() bool {
+	if !t.has(1) {
+		return false
+	}
+	result := whole(t.word(1))
+	if t.decorated(result, decorNoContraction) {
+		return true
+	}
+	if liberties, given := t.decoration(result, decorFPFastMathMode); given {
+		return !allowsEveryLiberty(liberties)
+	}
+	return t.exactByDefault
+}
+
+// allowsEveryLiberty reads a mask of FP Fast Math Mode. The IR has one flag for them all.
+func allowsEveryLiberty(mask uint32) bool {
+	const (
+		ignoresSpecials = 0x7     // NotNaN, NotInf, NSZ
+		reciprocal      = 0x8     // AllowRecip
+		fast            = 0x10    // all of them, in older modules
+		rearranges      = 0x70000 // AllowContract, AllowReassoc, AllowTransform
+		every           = ignoresSpecials | reciprocal | rearranges
+	)
+	return mask&fast != 0 || mask&every == every
 }
 
 func (t *translator) drop(op ir.Op) {

@@ -1,6 +1,8 @@
 package spv
 
 import (
+	"slices"
+
 	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/types"
@@ -50,6 +52,11 @@ func (t *translator) describeInterface(v *variable, out *ir.Variable) {
 	has := func(kind uint32) bool {
 		_, found := t.own(v, kind)
 		return found
+	}
+	for _, d := range slices.Concat(t.decorations[whole(v.id)], t.decorations[v.within]) {
+		if name, isLacked := lackedDecorations[d.kind]; isLacked {
+			t.unsupported("the decoration %s", name)
+		}
 	}
 	if out.Mode = ir.ModeIn; v.class == classOutput {
 		out.Mode = ir.ModeOut
@@ -103,7 +110,7 @@ func (t *translator) placeLocated(v *variable, out *ir.Variable) {
 func (t *translator) placeBuiltIn(v *variable, which uint32, out *ir.Variable) {
 	name, known := builtInNames[which]
 	if !known {
-		t.unsupported("the built-in variable number %d", which)
+		t.unknown("the built-in variable number %d", which)
 	}
 	if name == "gl_SampleMask" && out.Mode == ir.ModeIn {
 		name += "In"
@@ -126,6 +133,9 @@ func (t *translator) placeBuiltIn(v *variable, which uint32, out *ir.Variable) {
 
 // loadSystemValue reads a built-in input that is no variable in the IR.
 func (t *translator) loadSystemValue(p *pointer) emit.Vec {
+	if t.demotes && p.root.system.Name == "gl_HelperInvocation" { // it is volatile then
+		return t.Result(t.B.Intrinsic(ir.OpIsHelperInvocation, 1, 1))
+	}
 	v, typ := p.root.system.Load(&t.Emitter), p.root.typ
 	for _, index := range p.path {
 		if typ.glsl.IsVector() {

@@ -169,6 +169,29 @@ func (t *translator) storeComponent(vector ir.Value, index, scalar emit.Vec) {
 	}
 }
 
+// accessOperand returns the access that an optional mask asks for, given its bits for each kind.
+func (t *translator) accessOperand(at int, coherent, volatile uint32) (access int32) {
+	if t.has(at) && t.word(at)&coherent != 0 {
+		access |= ir.AccessCoherent
+	}
+	if t.has(at) && t.word(at)&volatile != 0 {
+		access |= ir.AccessVolatile
+	}
+	return access
+}
+
+// addPointerAccess makes a whole storage buffer as coherent or volatile as one load or store of it is.
+func (t *translator) addPointerAccess(p *pointer, at int) {
+	const volatile, available, visible = 0x1, 0x8, 0x10
+	isResource := p.root.class == classStorageBuffer || p.root.class == classUniform
+	if !isResource {
+		return
+	}
+	if buffer := t.s.Var(p.root.irVar); buffer.Mode == ir.ModeSSBO {
+		buffer.Access |= t.accessOperand(at, available|visible, volatile)
+	}
+}
+
 // access translates an instruction that uses pointers, and reports whether it is one.
 func (t *translator) access() bool {
 	switch t.in.Op {
@@ -181,12 +204,16 @@ func (t *translator) access() bool {
 			t.bind(object{typ: p.typ, pointer: p})
 		} else {
 			t.define(t.load(p)...)
+			t.addPointerAccess(p, 3)
 		}
 	case "Store":
 		t.store(t.pointer(0), t.value(1))
+		t.addPointerAccess(t.pointer(0), 2)
 	case "CopyMemory":
 		from := t.pointer(1)
 		t.store(t.pointer(0), object{typ: from.typ, value: t.load(from)})
+		t.addPointerAccess(t.pointer(0), 2)
+		t.addPointerAccess(from, 2)
 	case "ArrayLength":
 		array := t.step(t.pointer(2), emit.Uint(t.word(3)))
 		t.expect(array.typ.glsl.Len == types.Runtime && array.root.param == ir.None, "an array without a length")

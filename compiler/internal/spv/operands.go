@@ -30,6 +30,7 @@ func (t *translator) text(at int) string {
 func (t *translator) typ(at int) *typeInfo {
 	typ := t.types[t.word(at)]
 	if typ == nil {
+		t.refuseIfLacked(t.word(at))
 		t.damaged("%%%d is not a type", t.word(at))
 	}
 	return typ
@@ -43,6 +44,7 @@ func (t *translator) lookUp(name id) object {
 		o, found = t.globals[name]
 	}
 	if !found {
+		t.refuseIfLacked(name)
 		t.damaged("%%%d is not defined before it is used", name)
 	}
 	return o

@@ -32,7 +32,9 @@ func (t *translator) subgroup() bool {
 	}
 	t.expect(t.constant(2) == scopeSubgroup, "the scope of a subgroup")
 	variant := func(names []string, number uint32) string {
-		t.expect(int(number) < len(names), "a known operation")
+		if number >= uint32(len(names)) {
+			t.unsupported("operation %d of Op%s", number, t.in.Op)
+		}
 		return names[number]
 	}
 	var args []object

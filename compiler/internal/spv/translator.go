@@ -35,7 +35,10 @@ type translator struct {
 	functions   map[id]*function
 	sourceFile  id // the OpString whose lines the listing starts with, or 0
 
-	keepsSpecialFloats bool // signed zeros, infinities and NaN, so that all arithmetic is exact
+	lackedCapabilities []string               // that the module declares
+	lacked             map[id]diag.Diagnostic // why a declaration is left out
+	exactByDefault     bool                   // the module asks that signed zeros, infinities or NaN be kept
+	demotes            bool
 
 	irTypes   map[typeKey]ir.TypeID
 	usedNames map[string]bool
@@ -51,9 +54,9 @@ func newTranslator(stage spirv.Stage, irStage ir.Stage) *translator {
 	s := ir.NewShader(irStage)
 	s.Vulkan = true
 	return &translator{
-		Emitter: emit.Emitter{Vecs: new(slab.Slab[emit.Vec])}, s: s, stage: stage,
+		Emitter: emit.Emitter{Vulkan: true, Vecs: new(slab.Slab[emit.Vec])}, s: s, stage: stage,
 		names: map[member]string{}, decorations: map[member][]decoration{}, imports: map[id]string{},
-		types: map[id]*typeInfo{}, globals: map[id]object{}, functions: map[id]*function{},
+		types: map[id]*typeInfo{}, globals: map[id]object{}, functions: map[id]*function{}, lacked: map[id]diag.Diagnostic{},
 		irTypes: map[typeKey]ir.TypeID{}, usedNames: map[string]bool{}, nextUnit: map[ir.Mode]int32{ir.ModeUBO: 1},
 	}
 }
@@ -78,11 +81,16 @@ func (t *translator) stop(text string, unsupported bool) {
 }
 
 func (t *translator) damaged(format string, args ...any) {
-	t.stop(spirv.Damaged(t.in.Offset, "Op%s: %s", t.in.Op, fmt.Sprintf(format, args...)).Error(), false)
+	t.stop(spirv.Damaged(t.in.Offset, "Op%s: %s", t.in.Op, fmt.Sprintf(format, args...)).Error()+t.capabilityHint(), false)
 }
 
 func (t *translator) unsupported(format string, args ...any) {
 	t.stop("nirlab does not support "+fmt.Sprintf(format, args...), true)
+}
+
+// unknown is unsupported for what nirlab may know only by its number.
+func (t *translator) unknown(format string, args ...any) {
+	t.unsupported("%s%s", fmt.Sprintf(format, args...), t.capabilityHint())
 }
 
 // within enforces a limit.

@@ -53,7 +53,7 @@ func (t *translator) declareType() {
 	case "TypePointer":
 		typ.pointee = t.typ(2)
 	default:
-		t.unsupported("Op%s", t.in.Op)
+		t.unknown("Op%s", t.in.Op)
 	}
 	t.within(typ.glsl.Depth(), limits.Nesting, "nested arrays and structs")
 	t.within(typ.glsl.Members(), limits.Members, "members in a struct")
@@ -75,6 +75,9 @@ func (t *translator) numberType() *types.Type {
 
 func (t *translator) vectorType() *types.Type {
 	part, count := t.typ(1).glsl, t.word(2)
+	if t.in.Op == "TypeVector" && count > ir.MaxComps {
+		t.unsupported("vectors of %d components", count)
+	}
 	t.expect(count >= 2 && count <= ir.MaxComps, "2, 3 or 4 parts")
 	if t.in.Op == "TypeVector" {
 		t.expect(part.IsScalar(), "scalar components")
@@ -137,7 +140,9 @@ var (
 func (t *translator) imageType(typ *typeInfo) {
 	const storage = 2
 	dim, arrayed, multisampled, usage, format := t.word(2), t.word(4) != 0, t.word(5) != 0, t.word(6), t.word(7)
-	t.expect(int(dim) < len(imageShapes) && int(format) < len(imageFormats), "a known dimension and format")
+	if dim >= uint32(len(imageShapes)) || format >= uint32(len(imageFormats)) {
+		t.unknown("images of dimension %d and format %d", dim, format)
+	}
 	family, shape := "sampler", imageShapes[dim]
 	if shape == "Input" {
 		family = "subpass"

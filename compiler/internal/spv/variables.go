@@ -72,6 +72,9 @@ func (t *translator) prepare(v *variable) {
 		out.Mode, out.Type = ir.ModeGlobal, t.privateType(v.typ)
 	case classWorkgroup:
 		t.expect(t.s.Stage == ir.Compute && v.typ.isData(), "shared memory to hold numbers, in a compute shader")
+		if t.isBlock(v.typ.innermost()) {
+			t.unsupported("blocks in shared memory, which overlap")
+		}
 		out.Mode, out.Type = ir.ModeShared, t.irType(v.typ, layout{packing: types.Std430})
 		t.shared += t.s.Type(out.Type).Size
 		t.within(int(t.shared), builtin.MaxSharedBytes, "bytes of shared memory")
@@ -107,7 +110,7 @@ func (t *translator) describeResource(v *variable, out *ir.Variable) {
 	case v.class == classUniformConstant && kind == types.Image:
 		out.Mode = ir.ModeImage
 	case v.class != classUniform && v.class != classStorageBuffer && v.class != classPushConstant:
-		t.unsupported("%s in storage class %d", v.typ.glsl, v.class)
+		t.unknown("%s in storage class %d", v.typ.glsl, v.class)
 	case kind != types.Struct || inner.glsl.IsOpaque():
 		t.damaged("a buffer must be a struct of numbers")
 	case v.class == classPushConstant:

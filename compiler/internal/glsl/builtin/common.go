@@ -44,8 +44,8 @@ func addCommon(g group) {
 	g.add("trunc", alu(ir.OpFTrunc), f)
 	g.add("roundEven", alu(ir.OpFRoundEven), f)
 	g.add("modf", unary((*Call).modf), "F(F, out F)")
-	g.add("isnan", unary(func(c *Call, x vec) vec { return c.Op(ir.OpFNeu, x, x) }), "B(F)")
-	g.add("isinf", unary(func(c *Call, x vec) vec { return c.Op(ir.OpFEq, c.Abs(x), emit.Float(float32(math.Inf(1)))) }), "B(F)")
+	g.add("isnan", unary(func(c *Call, x vec) vec { return c.CompareFloats(ir.OpFNeu, x, x) }), "B(F)")
+	g.add("isinf", unary((*Call).isInfinite), "B(F)")
 
 	addFloatBits(g)
 	addTrinary(g.with(lang.Only("AMD_shader_trinary_minmax")))
@@ -91,7 +91,17 @@ func (c *Call) max(x, y vec) vec { return c.Op(maximum.For(c.kind()), x, y) }
 
 func (c *Call) clamp(x, low, high vec) vec { return c.min(c.max(x, low), high) }
 
-func (c *Call) step(edge, x vec) vec { return c.Op(ir.OpB2F32, c.Op(ir.OpFGe, x, edge)) }
+func (c *Call) isInfinite(x vec) vec {
+	return c.CompareFloats(ir.OpFEq, c.Abs(x), emit.Float(float32(math.Inf(1))))
+}
+
+// step is 0 below the edge and otherwise 1, which SPIR-V means for NaN too.
+func (c *Call) step(edge, x vec) vec {
+	if c.Vulkan {
+		return c.Op(ir.OpB2F32, c.Op(ir.OpINot, c.CompareFloats(ir.OpFLt, x, edge)))
+	}
+	return c.Op(ir.OpB2F32, c.Op(ir.OpFGe, x, edge))
+}
 
 func (c *Call) smoothstep(low, high, x vec) vec {
 	t := c.Op(ir.OpFSat, c.Div(c.Sub(x, low), c.Sub(high, low)))
@@ -101,5 +111,10 @@ func (c *Call) smoothstep(low, high, x vec) vec {
 func (c *Call) modf(x vec) vec {
 	whole := c.Op(ir.OpFTrunc, x)
 	c.Args[1] = c.Value(whole)
-	return c.Sub(x, whole)
+	if !c.Vulkan {
+		return c.Sub(x, whole)
+	}
+	// In SPIR-V a fraction of zero has the sign of x too, and is that of an infinity.
+	fraction := c.Select(c.isInfinite(x), zero, c.Op(ir.OpFFract, c.Abs(x)))
+	return c.WithSignOf(fraction, x)
 }

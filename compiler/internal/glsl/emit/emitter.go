@@ -8,7 +8,7 @@ import (
 // Emitter computes values. One without a shader to insert into serves for constants.
 type Emitter struct {
 	B ir.Builder
-	// Vulkan gives the operators the meanings of the SPIR-V that glslang compiles them to.
+	// Vulkan gives the operators and functions the meanings of the SPIR-V that glslang compiles them to.
 	Vulkan bool
 	Vecs   *slab.Slab[Vec] // holds the values that it returns
 }
@@ -129,6 +129,12 @@ func (e *Emitter) Neg(a Vec) Vec { return e.Op(ir.OpFNeg, a) }
 
 // Abs drops the sign of floats.
 func (e *Emitter) Abs(a Vec) Vec { return e.Op(ir.OpFAbs, a) }
+
+// WithSignOf gives floats that are not negative the signs of others.
+func (e *Emitter) WithSignOf(magnitude, signed Vec) Vec {
+	const signBit = 1 << 31
+	return e.Op(ir.OpIOr, magnitude, e.Op(ir.OpIAnd, signed, Uint(signBit)))
+}
 
 // Select picks a where the condition holds, and b elsewhere.
 func (e *Emitter) Select(condition, a, b Vec) Vec { return e.Op(ir.OpBcsel, condition, a, b) }

@@ -55,10 +55,18 @@ func (e *Emitter) PerComponent(op token.Kind, kind types.Kind, a, b Vec) Vec {
 		}
 	}
 	alu := operators[op].For(kind)
-	if e.Vulkan && kind == types.Float && alu.Is(ir.Comparison) {
-		return e.Exactly(func() Vec { return e.Op(alu, a, b) })
+	if kind == types.Float && alu.Is(ir.Comparison) {
+		return e.CompareFloats(alu, a, b)
 	}
 	return e.Op(alu, a, b)
+}
+
+// CompareFloats applies a comparison. SPIR-V says what each gives for NaN, so for Vulkan it is exact.
+func (e *Emitter) CompareFloats(op ir.Op, a, b Vec) Vec {
+	if e.Vulkan {
+		return e.Exactly(func() Vec { return e.Op(op, a, b) })
+	}
+	return e.Op(op, a, b)
 }
 
 // signedRemainder is % on int, which GLSL leaves undefined for negative operands.

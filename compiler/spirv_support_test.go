@@ -1,0 +1,89 @@
+package compiler
+
+import (
+	"strings"
+	"testing"
+
+	"nirlab/internal/spirv/spirvtest"
+)
+
+// storage declares a buffer %33 of one int with the pointer type %34, and the constants 0, 1 and 2 as %40 to %42.
+const storage = `OpDecorate 31 2
+OpMemberDecorate 31 0 35 0
+OpTypeStruct 31 5
+OpTypePointer 32 12 31
+OpVariable 32 33 12
+OpTypePointer 34 12 5
+OpConstant 5 40 0
+OpConstant 5 41 1
+OpConstant 5 42 2
+`
+
+// storageImage declares a buffer of r32f texels, %33, which %20 is loaded from.
+const (
+	storageImage = "OpTypeImage 31 4 5 0 0 0 2 3\nOpTypePointer 32 0 31\nOpVariable 32 33 0\nOpConstant 5 40 0"
+	loadImage    = "OpLoad 31 20 33\n"
+)
+
+func TestOnlyTheUseOfWhatIsLackingIsRefused(t *testing.T) {
+	const doubles = "OpCapability 10\nOpTypeFloat 30 64\nOpConstant 30 31 0 0\nOpTypePointer 32 6 30\nOpVariable 32 33 6"
+	for _, test := range []struct{ declarations, use, want string }{
+		{doubles, "OpFConvert 4 20 31", "does not support numbers of 64 bits"},
+		{doubles, "OpLoad 30 20 33", "does not support numbers of 64 bits"},
+		{"OpCapability 4472\nOp4472 30\nOpTypePointer 31 7 30", "OpVariable 31 20 7", "Op4472 outside a function (the module declares RayQueryKHR, which nirlab lacks)"},
+		{"OpCapability 5378", "Op5364", "FragmentShaderPixelInterlockEXT"},
+		{"OpCapability 5347\nOpTypeForwardPointer 30 5349\nOpTypeStruct 31 30\nOpTypePointer 30 5349 31", "OpUndef 31 20", "does not support OpTypeForwardPointer"},
+		{"OpCapability 5284\nOpDecorate 30 30 1\nOpDecorate 30 5285\nOpVariable 9 30 1", "OpLoad 4 20 30", "does not support the decoration PerVertexKHR"},
+		{"OpCapability 5016\nOpTypeImage 30 5 1 0 0 0 2 41\nOpTypePointer 31 0 30\nOpVariable 31 32 0", "OpLoad 30 20 32", "does not support images of dimension 1 and format 41"},
+		{"OpCapability 5015\n" + storageImage, loadImage + "OpImageRead 4 21 20 40 2 40", "does not support a level of a storage image"},
+		{"OpCapability 5297\nOpConstant 5 30 3", "OpGroupNonUniformIAdd 5 20 30 6 30 30", "does not support operation 6 of OpGroupNonUniformIAdd"},
+	} {
+		if messages, code := describe(t, "a", spirvtest.Fragment(test.declarations, square)); messages != "" || !strings.Contains(code, "fmul") {
+			t.Errorf("%q, unused, gives %s", test.declarations, messages)
+		}
+		if messages, _ := describe(t, "a", spirvtest.Fragment(test.declarations, test.use+"\nOpReturn")); !strings.Contains(messages, test.want) {
+			t.Errorf("%q gives %q, want %q", test.use, messages, test.want)
+		}
+	}
+}
+
+func TestAnExecutionModeIsAUse(t *testing.T) {
+	for mode, want := range map[string]string{
+		"4459 32": "the execution mode DenormPreserve",
+		"4463 32": "the execution mode RoundingModeRTZ",
+		"4446":    "the execution mode PostDepthCoverage",
+		"7777":    "the execution mode 7777",
+		"4459 64": "",
+		"6023":    "",
+	} {
+		messages, _ := describe(t, "a", spirvtest.Fragment("OpCapability 4464\nOpCapability 4468\nOpExecutionMode 1 "+mode, square))
+		if !strings.Contains(messages, want) || want == "" && messages != "" {
+			t.Errorf("mode %s gives %q, want %q", mode, messages, want)
+		}
+	}
+}
+
+func TestWhatAModuleDemandsReachesTheIR(t *testing.T) {
+	const (
+		strictByDefault = "OpCapability 6029\nOpConstant 5 30 0x7000e\nOpExecutionModeId 1 6028 4 30\n"
+		element         = "OpAccessChain 34 20 33 40\n"
+		helper          = "OpDecorate 31 11 23\nOpTypePointer 30 1 6\nOpVariable 30 31 1"
+	)
+	for _, test := range []struct{ declarations, code, want string }{
+		{strictByDefault, square, "fmul!"},
+		{strictByDefault + "OpDecorate 21 40 0x7000f", square, "fmul "},
+		{"OpDecorate 21 40 0", square, "fmul!"},
+		{helper, "OpLoad 6 20 31\nOpReturn", "@load_helper_invocation"},
+		{helper, "OpDemoteToHelperInvocation\nOpLoad 6 20 31\nOpReturn", "@is_helper_invocation"},
+		{"", "OpTerminateInvocation", "@terminate"},
+		{storage, element + "OpLoad 5 21 20 1\nOpReturn", "access=volatile"},
+		{storage, element + "OpStore 20 41 0x28 41\nOpReturn", "access=coherent"},
+		{storageImage, loadImage + "OpImageRead 4 21 20 40 0x800\nOpReturn", "access=volatile"},
+		{storage + "OpConstant 5 43 0x44", element + "OpAtomicStore 20 41 43 42\nOpReturn", "@memory_barrier"},
+		{storage + "OpConstant 5 43 0x42", element + "OpAtomicLoad 5 21 20 41 43\nOpReturn", "@memory_barrier"},
+	} {
+		if messages, code := describe(t, "a", spirvtest.Fragment(test.declarations, test.code)); !strings.Contains(code, test.want) {
+			t.Errorf("%q gives no %s:\n%s%s", test.code, test.want, messages, code)
+		}
+	}
+}
