@@ -15,10 +15,11 @@ import (
 	"nirlab/internal/limits"
 	"nirlab/internal/shadertest"
 	"nirlab/internal/spirv"
+	"nirlab/internal/spirv/assemble"
 )
 
 // Compile reads a .shader_test file, one GLSL stage, IR text, or SPIR-V as a
-// module's bytes or as a listing. The contents say which; the name labels the
+// module's bytes, a listing or assembly. The contents say which; the name labels the
 // diagnostics, and its extension gives a lone stage. The program is nil exactly
 // when a diagnostic is an error.
 func Compile(name, text string) (*ir.Program, []diag.Diagnostic) {
@@ -57,6 +58,9 @@ func compile(name, text, defineLines string) (*ir.Program, []diag.Diagnostic) {
 	if len(text) > limits.SourceBytes {
 		return failure("the file is larger than the limit of %d MiB", limits.SourceBytes>>20)
 	}
+	if spirv.IsAssembly(text) {
+		return compileAssembly(text)
+	}
 	if ir.IsText(text) {
 		return ir.Parse(text)
 	}
@@ -83,6 +87,14 @@ func compileListing(text string) (*ir.Program, []diag.Diagnostic) {
 		return nil, []diag.Diagnostic{d}
 	}
 	return spv.Compile(stages)
+}
+
+func compileAssembly(text string) (*ir.Program, []diag.Diagnostic) {
+	module, err := assemble.Module(text)
+	if d, failed := errors.AsType[diag.Diagnostic](err); failed {
+		return nil, []diag.Diagnostic{d}
+	}
+	return spv.Compile([]spirv.Stage{{Module: module}})
 }
 
 func failure(format string, args ...any) (*ir.Program, []diag.Diagnostic) {

@@ -17,7 +17,7 @@ func TestWhatIsNotGLSLGetsOneMessageWithTheWayOut(t *testing.T) {
 		"float x = −1.0; void main() {}":                                      "is not a minus sign",
 		"float4 main(float2 uv : TEXCOORD0) : SV_Target { return uv.xyxy; }":  "dxc -spirv",
 		"@fragment\nfn main() -> @location(0) vec4<f32> { return vec4(1.0);}": "WGSL",
-		"OpCapability Shader\nOpEntryPoint Fragment %main \"main\"":           "spirv-as",
+		"SPIR-V:\nOpCapability Shader\nOpEntryPoint Fragment %main \"main\"":  "assembly after other text",
 	} {
 		if messages, _ := describe(t, "", text); strings.Count(messages, "\n") != 1 || !strings.Contains(messages, want) {
 			t.Errorf("%q: got %q, want %q", text, messages, want)

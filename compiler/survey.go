@@ -42,7 +42,7 @@ const (
 	hlslAdvice = "this looks like HLSL or Slang, which nirlab does not read: compile it to SPIR-V " +
 		"(dxc -spirv, or slangc -target spirv), and open the .spv file"
 	wgslAdvice     = "this looks like WGSL, which nirlab does not read: compile it to SPIR-V (naga or tint), and open the .spv file"
-	assemblyAdvice = "this looks like SPIR-V assembly: assemble it with spirv-as, and open the .spv file"
+	assemblyAdvice = "this looks like SPIR-V assembly after other text: delete that, or start its lines with ;"
 )
 
 func surveyOf(text string) *survey {

@@ -133,7 +133,8 @@ func (in *Instruction) Text(at int) (text string, next int, err error) {
 	return "", next, errNoTerminator
 }
 
-func appendText(words []uint32, text string) []uint32 {
+// AppendText adds the words of a literal string.
+func AppendText(words []uint32, text string) []uint32 {
 	data := append([]byte(text), make([]byte, wordBytes-len(text)%wordBytes)...)
 	for word := range slices.Chunk(data, wordBytes) {
 		words = append(words, binary.LittleEndian.Uint32(word))

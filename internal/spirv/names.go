@@ -10,7 +10,23 @@ import (
 // Op is an instruction's name in the specification, less its "Op". One without a name here is its number.
 type Op string
 
-// enumeration names numbers. Each name has the number after the last, unless it gives its own.
+// Numbered reads a list of names. Each has the number after the last, unless it gives its own, as in "10=Extension".
+func Numbered(list string) map[string]uint32 {
+	numbers := map[string]uint32{}
+	number := uint32(0)
+	for name := range strings.FieldsSeq(list) {
+		if digits, rest, numbered := strings.Cut(name, "="); numbered {
+			given, _ := strconv.Atoi(digits)
+			number = uint32(given)
+			name = rest
+		}
+		numbers[name] = number
+		number++
+	}
+	return numbers
+}
+
+// enumeration has one name for each of some numbers.
 type enumeration struct {
 	names   map[uint32]string
 	numbers map[string]uint32
@@ -18,14 +34,9 @@ type enumeration struct {
 
 func enumerate(list string) func() enumeration {
 	return sync.OnceValue(func() enumeration {
-		e, number := enumeration{map[uint32]string{}, map[string]uint32{}}, uint32(0)
-		for name := range strings.FieldsSeq(list) {
-			if digits, rest, numbered := strings.Cut(name, "="); numbered {
-				n, _ := strconv.Atoi(digits)
-				number, name = uint32(n), rest
-			}
-			e.names[number], e.numbers[name] = name, number
-			number++
+		e := enumeration{map[uint32]string{}, Numbered(list)}
+		for name, number := range e.numbers {
+			e.names[number] = name
 		}
 		return e
 	})
@@ -54,6 +65,9 @@ func (op Op) Opcode() (uint32, bool) { return opcodes().number(string(op)) }
 
 // CapabilityName returns a capability's name in the specification, or its number.
 func CapabilityName(capability uint32) string { return capabilities().name(capability) }
+
+// Capability returns the number of a capability.
+func Capability(name string) (uint32, bool) { return capabilities().number(name) }
 
 // Model is an execution model: a stage.
 type Model string

@@ -107,7 +107,7 @@ func parseOperands(rest string) (words []uint32, err error) {
 	for rest != "" && rest[0] != ';' {
 		if quoted, err := strconv.QuotedPrefix(rest); err == nil {
 			text, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
-			words, rest = appendText(words, text), strings.TrimSpace(rest[len(quoted):])
+			words, rest = AppendText(words, text), strings.TrimSpace(rest[len(quoted):])
 			continue
 		}
 		var digits string
