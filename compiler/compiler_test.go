@@ -155,5 +155,9 @@ func FuzzCompile(f *testing.F) {
 	for _, file := range samples(f) {
 		f.Add(filepath.Ext(file.Name), file.Text)
 	}
+	f.Add(".glsl", guarded)
+	f.Add(".fsh", "#version 120\nuniform int n; float f(float x) { return x; } void main() { gl_FragColor = vec4(n % 2, f(1f), 0, 1); }")
+	f.Add(".slang", "#version 450\n#pragma stage vertex\nvoid main() {}\n#pragma stage fragment\nvoid main() {}")
+	f.Add("", imageOf("vec3 a[2]; c = texture(iChannel0, a[iFrame]);"))
 	f.Fuzz(func(t *testing.T, name, text string) { describe(t, name, text) })
 }

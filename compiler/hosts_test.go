@@ -49,11 +49,27 @@ func TestGuardedStages(t *testing.T) {
 		{"a.vert", guarded, "", "vertex"},
 		{"a.frag", guarded, "", "fragment"},
 		{"a.glsl", "#ifdef VERTEX\n#error only an option\n#endif\n" + fragmentMain, "", "fragment"},
+		{"a.glsl", "#define VERT\n#ifdef VERT\n#endif\nvoid main() {}", "", "fragment"},
+		{"a.glsl", "#ifdef GEOMETRY\n#endif\n#define COMPUTE\n#ifdef COMPUTE\n#endif\n" + guarded, "", both},
+		{"a.glsl", "#pragma stage vertex\n" + guarded, "", both},
+		{"a.frag", "#ifdef FRAG\n#error only an option\n#endif\nvoid main() {}", "", "fragment"},
+		{"a.vp", "void main() {}", "", "vertex"},
 		{"a.glsl", "#pragma shader_stage(vertex)\nvoid main() {}", "", "vertex"},
 	} {
 		if got := stagesOf(t, test.name, test.text, test.defines); got != test.want {
 			t.Errorf("%v has the stages %q", test, got)
 		}
+	}
+}
+
+func TestNoGuardedStageIsLostToAnError(t *testing.T) {
+	const rest = "\n#else\n" + fragmentMain + "#endif"
+	if messages, code := describe(t, "a.glsl", "#ifdef VERTEX\nvoid main() { typo; }"+rest); code != "" || !strings.HasPrefix(messages, "2:15: error") {
+		t.Errorf("a mistake in one stage gives %s%s", messages, code)
+	}
+	program, diagnostics := Compile("a.glsl", "#ifdef VERTEX\nvoid main() { gl_Position = vec4(1f); }"+rest)
+	if program == nil || len(program.Shaders) != 2 {
+		t.Errorf("a stage that needs leniency gives %v %v", program, diagnostics)
 	}
 }
 
@@ -151,8 +167,11 @@ func TestWhatSomeDriversAccept(t *testing.T) {
 		"flat varying int n; void main() { float input = 1.0, sample = n, half = .5; gl_FragColor = vec4(input, sample, half, 1); }",
 		"uniform float x; const float y = 2.0 * x; const float a[2] = {1, 2}; void main() { gl_FragColor = vec4(y.xx, a[1], 0); }",
 		"#define A 1\n#define A 2.5\n#if A > 1.0\nvoid main() {}\n#endif A",
-		"float max(float a, float b, float c) { return max(a, max(b, c)); } float f() {} float g() { return 1; } void main() {}",
-		"void f(float x) { float x = 1.0; for (int i = 0; i < 2; i++) { int i = 3; } } void main() {}",
+		"float max(float a, float b, float c) { return max(a, max(b, c)); } float f() {} float g() { return 1; }" +
+			"void main() { max(g(), 1.0, 2.0); f(); }",
+		"#warning old\n#define X(v) v##.x\nvoid f(float); void f(const float x) { lowp bool b; } void main() { f(X(gl_FragCoord)); }",
+		"float g() { return absent; } float f() { return g(); } float one() { return 1.0; } float x = one(); void main() {}",
+		"void f(float x) { float x = 1.0; for (int i = 0; i < 2; i++) { int i = 3; } } void main() { f(1.0); }",
 	} {
 		text = "#version 120\n" + text
 		messages, code := describe(t, "a.fsh", text)
@@ -166,6 +185,18 @@ func TestWhatSomeDriversAccept(t *testing.T) {
 	messages, _ := describe(t, "a.fsh", "#version 120\nuniform int n;\nint m = n % 2;\nvoid main() { typo; }")
 	if messages != "4:15: error: the variable 'typo' is not declared\n" {
 		t.Errorf("a mistake gives %s", messages)
+	}
+}
+
+func TestFunctionsThatRunKeepTheirBodies(t *testing.T) {
+	const used = `#version 120
+		struct S { float a; }; uniform S s;
+		float inner() { return s.a; } float outer() { return inner(); } float first() { return 2.0; }
+		float global = first();
+		void main() { gl_FragColor = vec4(outer(), global, 0.0, 1.0); }`
+	_, want := describe(t, "a.fsh", used)
+	if _, code := describe(t, "a.fsh", used+" void unused() { absent(); }"); code != want {
+		t.Errorf("got %s\nwant %s", code, want)
 	}
 }
 

@@ -59,6 +59,10 @@ func (f *glslFile) isDefined(macro string) bool {
 
 // chosenByGuard returns the one stage whose guard the user or the file defines, or nil.
 func (f *glslFile) chosenByGuard() (chosen *stageNames) {
+	// Then the macro is an option that only has a guard's name.
+	if f.words.mains < 2 || f.openGuards(vertexStage) != nil && f.openGuards(fragmentStage) != nil {
+		return nil
+	}
 	for _, stage := range allStages {
 		if !slices.ContainsFunc(stage.guards, func(guard string) bool { return f.words.tested[guard] && f.isDefined(guard) }) {
 			continue
@@ -78,6 +82,9 @@ func (f *glslFile) guardedStages() []*stageNames {
 		if f.words.tested[stage.guards[0]] || f.openGuards(stage) != nil {
 			stages = append(stages, stage)
 		}
+	}
+	if len(stages) > max(f.words.mains, 2) { // some are options, such as a curved screen's GEOMETRY
+		stages = slices.DeleteFunc(stages, func(s *stageNames) bool { return s != vertexStage && s != fragmentStage })
 	}
 	if len(stages) > 1 {
 		return stages

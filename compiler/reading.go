@@ -45,6 +45,11 @@ type readings struct {
 	tolerant bool
 }
 
+func (r *readings) add(more readings) {
+	r.programs = append(r.programs, more.programs...)
+	r.tolerant = r.tolerant || more.tolerant
+}
+
 func (f *glslFile) readings() readings {
 	start := entry.Find(f.bundle)
 	if start == "" && f.words.has(entry.Image) { // a macro may spell its definition
@@ -53,37 +58,38 @@ func (f *glslFile) readings() readings {
 	if start != "" && start != entry.Main {
 		return f.asShadertoy(start)
 	}
-	if f.words.sections != nil {
-		return f.asSections()
-	}
 	stage := cmp.Or(stageOfFile(f.name), stageOfWord(f.words.stated), f.chosenByGuard())
 	var all readings
-	if stage == nil {
+	if stage == nil && fileExtension(f.name) != ".slang" {
 		all = f.asGuardedStages()
-		stage = f.words.stage()
 	}
-	lone := f.asLoneStage(stage)
-	all.programs = append(all.programs, lone.programs...)
-	all.tolerant = all.tolerant || lone.tolerant
-	if f.words.imageFunction { // its main may be under #if, for another host
+	if f.words.sections != nil {
+		all.add(f.asSections())
+	}
+	// A file of several stages is never read as one, which would hide the errors of the others.
+	if all.programs != nil {
+		return all
+	}
+	all = f.asLoneStage(cmp.Or(stage, f.words.stage()))
+	if f.words.has(entry.Image) { // its main may be for another host: under #if, or renamed by a macro
 		all.programs = append(all.programs, f.asShadertoy(entry.Image).programs...)
 	}
 	return all
 }
 
-func (f *glslFile) asLoneStage(stage *stageNames) readings {
-	var r readings
+func (f *glslFile) asLoneStage(stage *stageNames) (r readings) {
+	if f.isMinecraft() {
+		return readings{programs: []glsl.Program{alone(stage, f.inMinecraft())}, tolerant: true}
+	}
 	sources := []glsl.Source{f.source}
-	switch {
-	case f.isMinecraft():
-		sources[0] = f.inMinecraft()
-		r.tolerant = true
-	case f.mayBeWebGL():
+	if f.mayBeWebGL() {
 		sources = f.inWebGLAndDesktop()
 	}
 	for _, source := range sources {
-		if guards := f.openGuards(stage); guards != nil {
-			r.programs = append(r.programs, alone(stage, supply(source, preprocess.StandardDefines(guards...))))
+		if f.guardedStages() != nil { // and its name or the user picks one
+			source = supply(source, preprocess.StandardDefines(f.openGuards(stage)...))
+			source = supply(source, retroArchMacros())
+			r.tolerant = true
 		}
 		r.programs = append(r.programs, alone(stage, source))
 	}

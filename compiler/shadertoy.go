@@ -34,6 +34,12 @@ var shadertoyUniforms = sync.OnceValue(func() (list []check.Supplied) {
 		// What a channel holds is chosen beside the text, and is not copied with it.
 		add(fmt.Sprint("iChannel", i), types.Named("sampler2D"), types.Named("samplerCube"), types.Named("sampler3D"))
 	}
+	add("iCh0 iCh1 iCh2 iCh3", types.StructOf("Channel", []types.Field{
+		{Name: "sampler", Type: types.Named("sampler2D"), Offset: tree.Unset},
+		{Name: "size", Type: vec3, Offset: tree.Unset},
+		{Name: "time", Type: types.FloatType, Offset: tree.Unset},
+		{Name: "loaded", Type: types.IntType, Offset: tree.Unset},
+	}))
 	add("iGlobalTime iGlobalDelta", types.FloatType) // the names until 2017
 	add("iGlobalFrame", types.IntType)
 	add("iSampleOffset", types.IntType) // where a block of sound starts
@@ -68,14 +74,12 @@ void main() {
 }`
 
 // shadertoyMains returns the forms that main may have, for the function that the source starts in.
-func (f *glslFile) shadertoyMains(start string) []string {
+func shadertoyMains(start string) []string {
 	switch {
 	case start == entry.Sound: // it had only the time until 2020
 		return []string{fmt.Sprintf(soundMain, "iSampleOffset + shadertoy_sample, shadertoy_time"), fmt.Sprintf(soundMain, "shadertoy_time")}
 	case start != entry.Image:
 		return []string{fmt.Sprintf(rayMain, start)}
-	case f.words.imageFunction: // a common tab that wraps mainImage renames the later one with a macro
-		return []string{"#undef mainImage\n" + imageMain}
 	}
 	return []string{imageMain}
 }
@@ -86,9 +90,13 @@ func (f *glslFile) asShadertoy(start string) readings {
 	source.Version = lang.Version{Number: 300, ES: true}
 	source.Vulkan = f.words.usesVulkan()
 	source.Common = true
+	// Macros do not reach Shadertoy's main. A common tab that wraps mainImage relies on that, to rename the later one.
+	if !f.words.imageFunction {
+		source.EpilogueMacro = start
+	}
 	source.Host = check.Host{Variables: shadertoyUniforms(), HighPrecision: true, WebGL: true}
 	r := readings{tolerant: true}
-	for _, main := range f.shadertoyMains(start) {
+	for _, main := range shadertoyMains(start) {
 		source.Epilogue = main
 		r.programs = append(r.programs, alone(fragmentStage, source))
 	}

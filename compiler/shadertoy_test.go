@@ -14,6 +14,8 @@ func TestShadertoyTabs(t *testing.T) {
 		"float aspect(vec3 iResolution) { return iResolution.x; }" + imageOf("c = vec4(aspect(iResolution));"),
 		"#define iTime (2.0 * iTime)\n" + imageOf("c = vec4(iTime);"),
 		"uniform vec2 iResolution;" + imageOf("c.xy = iResolution;"),
+		"#define main() mainImage(out vec4 c, vec2 p)\n#define xyz 1 2 3\nvoid main() { c = p.xyxy; }",
+		imageOf("c = texture(iCh1.sampler, p / iCh1.size.xy) * float(iCh0.loaded);"),
 		"#define mainImage(c, p) c = p.xyxy",
 		"#ifdef STANDALONE\nvoid main() {}\n#endif\n" + imageOf("c = iMouse;"),
 		"vec2 mainSound(int n, float time) { return vec2(sin(time), n); }",

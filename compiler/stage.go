@@ -27,9 +27,12 @@ func namesOf(section, word, extensions, guards string) *stageNames {
 }
 
 var (
-	vertexStage   = namesOf(shadertest.Vertex, "vertex", ".vert .vs .vsh", "GL_VERTEX_SHADER VERTEX VERTEX_SHADER VERT VSH")
-	fragmentStage = namesOf(shadertest.Fragment, "fragment", ".frag .fs .fsh", "GL_FRAGMENT_SHADER FRAGMENT FRAGMENT_SHADER FRAG FSH")
-	computeStage  = namesOf(shadertest.Compute, "compute", ".comp .csh", "GL_COMPUTE_SHADER COMPUTE COMPUTE_SHADER CSH")
+	vertexStage = namesOf(shadertest.Vertex, "vertex", ".vert .vs .vsh .vp .vshader .glslv .vertex",
+		"GL_VERTEX_SHADER VERTEX VERTEX_SHADER VERT VSH")
+	fragmentStage = namesOf(shadertest.Fragment, "fragment", ".frag .fs .fsh .fp .fshader .glslf .fragment",
+		"GL_FRAGMENT_SHADER FRAGMENT FRAGMENT_SHADER FRAG FSH")
+	computeStage = namesOf(shadertest.Compute, "compute", ".comp .cs .csh .compute",
+		"GL_COMPUTE_SHADER COMPUTE COMPUTE_SHADER CSH")
 
 	geometryStage   = namesOf(shadertest.Geometry, "geometry", ".geom .gs .gsh", "GL_GEOMETRY_SHADER GEOMETRY GEOMETRY_SHADER GSH")
 	controlStage    = namesOf(shadertest.TessControl, "tesscontrol", ".tesc .tcs", "GL_TESSELLATION_CONTROL_SHADER TESS_CONTROL_SHADER")

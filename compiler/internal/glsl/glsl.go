@@ -106,6 +106,9 @@ func checkSource(log *token.Log, source Source, space *workspace) *tree.Unit {
 	if log.Errors > errors {
 		return nil
 	}
+	if source.Lenient {
+		expanded.Tokens = emptyUnreachable(expanded.Tokens)
+	}
 	var unit *tree.Unit
 	nonUniform := expanded.Dialect.Has(lang.NonUniform) &&
 		slices.ContainsFunc(expanded.Tokens, func(t token.Token) bool { return t.Text == "nonuniformEXT" })

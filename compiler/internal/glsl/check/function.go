@@ -13,7 +13,8 @@ import (
 )
 
 func (c *checker) functionDeclaration(s *syntax.Function) {
-	if c.function != nil && (s.Body != nil || c.AtLeast(120, 100)) {
+	allowsLocalPrototypes := !c.AtLeast(120, 100) || c.unit.Vulkan || c.Lenient // glslang has them in every version
+	if c.function != nil && (s.Body != nil || !allowsLocalPrototypes) {
 		c.errorf(s.Pos, "a function cannot be declared inside another")
 		return
 	}
@@ -139,7 +140,9 @@ func (c *checker) declareFunction(f *tree.Function) *tree.Function {
 		c.errorf(f.Pos, "the result of %s has another precision on line %d", f, first.Pos.Line)
 	}
 	for i, v := range f.Vars {
-		if old := first.Vars[i]; f.Params[i].Role != first.Params[i].Role || v.Flags != old.Flags || v.Precision != old.Precision {
+		old := first.Vars[i]
+		differsInWords := v.Flags != old.Flags || v.Precision != old.Precision
+		if f.Params[i].Role != first.Params[i].Role || differsInWords && !c.Lenient {
 			c.errorf(v.Pos, "this parameter has other qualifiers on line %d", old.Pos.Line)
 		}
 	}

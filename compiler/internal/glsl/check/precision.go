@@ -63,7 +63,7 @@ func (c *checker) precision(q *qualifiers, t *types.Type, at token.Pos) string {
 		return ""
 	}
 	switch key, word := precisionKey(t), q.precision.Word; {
-	case key == "" && word != "":
+	case key == "" && word != "" && !c.Lenient:
 		c.errorf(q.precision.Pos, "%s has no precision", t)
 	case t.Innermost().Kind == types.AtomicUint && word != "" && word != "highp":
 		c.errorf(q.precision.Pos, "atomic_uint can only be highp")

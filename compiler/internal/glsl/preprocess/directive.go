@@ -114,8 +114,9 @@ func (p *preprocessor) command(name token.Token, args []token.Token) {
 	case "include":
 		p.include(name, args)
 	default:
-		// Editors that preview Shadertoy's shaders name a channel's file so.
-		if !p.Dialect.Lenient || !strings.HasPrefix(name.Text, "iChannel") {
+		// With the second, editors that preview Shadertoy's shaders name a channel's file.
+		isRemark := name.Text == "warning" || strings.HasPrefix(name.Text, "iChannel")
+		if !isRemark || !p.Dialect.Lenient {
 			p.log.Errorf(name.Pos, "unknown directive #%s", name.Text)
 		}
 	}

@@ -148,25 +148,31 @@ func (p *preprocessor) substitute(m *macro, args [][]token.Token, at token.Pos) 
 		if !afterPaste {
 			operandStart = len(result)
 		} else if len(result) > operandStart && len(tokens) > 0 {
-			p.paste(&result[len(result)-1], tokens[0])
-			tokens = tokens[1:]
+			if p.paste(&result[len(result)-1], tokens[0]) {
+				tokens = tokens[1:]
+			}
 		}
 		result = append(result, tokens...)
 	}
 	return result
 }
 
-func (p *preprocessor) paste(left *token.Token, right token.Token) {
+// paste reports whether the right token is used up. A lenient dialect leaves two that cannot join side by side.
+func (p *preprocessor) paste(left *token.Token, right token.Token) bool {
 	text := left.Text + right.Text
 	if len(text) > maxPastedLength {
 		token.Fatalf(left.Pos, "'##' makes a token longer than the limit of %d characters", maxPastedLength)
 	}
 	kind, length := token.Match(text)
+	if length != len(text) && p.Dialect.Lenient {
+		return false
+	}
 	if length != len(text) {
 		p.log.Errorf(left.Pos, "'##' cannot join %s and %s into one token", left.Describe(), right.Describe())
-		return
+		return true
 	}
 	left.Kind, left.Text, left.Final = kind, text, false
+	return true
 }
 
 // expandAll passes tokens through next, apart from what follows them in the source.

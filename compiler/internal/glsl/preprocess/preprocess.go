@@ -26,6 +26,8 @@ type Source struct {
 	// Common says that the common tab among Files is read first, and Epilogue comes after the source's end.
 	Common   bool
 	Epilogue string
+	// EpilogueMacro is the only name in Epilogue that may be a macro.
+	EpilogueMacro string
 }
 
 // Result is a source with its directives obeyed and its macros expanded.
@@ -143,7 +145,9 @@ func (p *preprocessor) nextFromSource() token.Token {
 			token.Fatalf(next.Pos, "%s", token.ExplainInvalid(*next))
 		default:
 			p.started = true
-			return p.advance()
+			t := p.advance()
+			t.Final = p.supplied && t.Text != p.source.EpilogueMacro
+			return t
 		}
 	}
 }
