@@ -25,6 +25,8 @@ type Trace struct {
 	result   pipeline.Result // with the stages in the order of Outcome.Stages
 	// sizes gives the most instructions that each stage's IR ever had.
 	sizes map[string]int
+	// linkedAt gives each stage's first step with its varyings in their final places.
+	linkedAt map[track]int
 	// printed holds the listings around the one that was last asked for.
 	printed map[position]experiment.Listing
 }
@@ -63,12 +65,20 @@ func (w watcher) hooks(validate bool) pipeline.Hooks {
 
 // Trace compiles a source. It notes the steps, and prints none until Listing asks.
 func (c *Compiler) Trace(source experiment.Source) *Trace {
-	t := &Trace{compiler: c, source: source, sizes: map[string]int{}}
+	t := &Trace{compiler: c, source: source, sizes: map[string]int{}, linkedAt: map[track]int{}}
 	steps := map[track][]experiment.Step{}
 	hooks := watcher(func(on track, step experiment.Step, size int, _ func() experiment.Listing) {
 		steps[on] = append(steps[on], step)
 		t.sizes[on.stage] = max(t.sizes[on.stage], size)
 	}).hooks(c.Validate)
+
+	noteStep := hooks.Passes.Observe
+	hooks.Passes.Observe = func(step passes.Step) {
+		if on := (track{stage: step.Shader.Stage.Abbrev()}); t.linkedAt[on] == 0 && step.Shader.InterfaceVersion() == 0 {
+			t.linkedAt[on] = len(steps[on])
+		}
+		noteStep(step)
+	}
 
 	firings := firingLog{}
 	hooks.Passes.OnRewrite = func(rewrite passes.Rewrite) {
@@ -151,7 +161,7 @@ func (t *Trace) replay(on track, steps []experiment.Step, step int) experiment.L
 	const instructionsToPrint = 50_000
 	var changes []int
 	for i := range steps {
-		if steps[i].Changed {
+		if steps[i].Changed || i == t.linkedAt[on] { // the text says whether the stage is linked
 			changes = append(changes, i)
 		}
 	}

@@ -35,7 +35,9 @@ func textAt(t *testing.T, trace *Trace, variant string, step int) string {
 	}
 	var text strings.Builder
 	for _, line := range listing.Lines {
-		text.WriteString(line.Text + "\n")
+		if !line.IsProgress() {
+			text.WriteString(line.Text + "\n")
+		}
 	}
 	return text.String()
 }

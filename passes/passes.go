@@ -34,9 +34,11 @@ type Step struct {
 	Shader   *ir.Shader
 }
 
-// Optimize runs the pipeline over a program, in place.
+// Optimize runs the pipeline over a program, in place. IR that was printed in the
+// middle of the pipeline, and read back, goes on from there.
 func Optimize(program *ir.Program, config Config) error {
 	r := startRunner(program, config)
+	r.findStart()
 	finishRules := r.startRules()
 	r.pipeline()
 	finishRules()

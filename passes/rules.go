@@ -5,6 +5,8 @@ import (
 
 	"nirlab/internal/diag"
 	"nirlab/internal/ir"
+	"nirlab/passes/internal/algebra"
+	"nirlab/passes/internal/pass"
 	"nirlab/passes/internal/rulecheck"
 	"nirlab/passes/internal/rules"
 	"nirlab/passes/internal/ruletext"
@@ -12,6 +14,14 @@ import (
 
 // Rules is a user's rewrite rules. Compiles may share it, at the same time too.
 type Rules struct{ set *rules.Set }
+
+// passOfStage gives the pass that applies each stage of rules.
+var passOfStage = map[ruletext.Stage]*pass.Pass{
+	ruletext.Early:           algebra.Algebraic,
+	ruletext.BeforeFfma:      algebra.BeforeFfma,
+	ruletext.Late:            algebra.Late,
+	ruletext.SourceModifiers: algebra.SourceMods,
+}
 
 // Rule describes a rewrite rule.
 type Rule struct {

@@ -21,6 +21,10 @@ type runner struct {
 	states  map[*pass.Pass]*passState
 	// versions counts, by stage, the passes that have changed it. It starts at 1.
 	versions [ir.Compute + 1]int
+
+	phase *phase
+	// resumeAfter is the slot of the phase that ran last before the stage was printed, until the runner has come to it.
+	resumeAfter int
 }
 
 // passState is what a compile knows of a pass.
@@ -76,38 +80,124 @@ func (r *runner) stateOf(p *pass.Pass) *passState {
 	return state
 }
 
-// run runs each of the passes once, and reports whether any changed the stage.
-func (r *runner) run(passes ...*pass.Pass) (anyChanged bool) {
-	c, stage := &r.context, r.context.S.Stage
-	for _, p := range passes {
-		state := r.stateOf(p)
-		if c.Err != nil || !state.enabled || state.idleAt[stage] == r.versions[stage] {
-			continue
-		}
-		c.Finished = false
-		changed := p.Run(c)
-		r.record(p, changed)
-		if !changed || c.Finished {
-			state.idleAt[stage] = r.versions[stage]
-		}
-		anyChanged = anyChanged || changed
+// runPhase runs what the stage has still to come of a phase.
+func (r *runner) runPhase(ph *phase) {
+	progress := &r.context.S.Progress
+	at, _ := placeOf(*progress) // findStart has checked it
+	if at.phase.index > ph.index || r.context.Err != nil {
+		return
 	}
-	return anyChanged
+	r.phase, r.resumeAfter = ph, at.slot
+	if at.phase != ph {
+		r.resumeAfter = noSlot
+		enter(r.context.S, ph)
+	}
+	for _, g := range ph.groups {
+		r.runGroup(g)
+	}
 }
 
-// runLinked runs a pass over the whole program.
-func (r *runner) runLinked(p *pass.Pass) bool {
+// enter puts a stage at the start of a phase.
+func enter(s *ir.Shader, ph *phase) {
+	s.Progress = ir.Progress{Phase: ph.name, Unlinked: s.Progress.Unlinked}
+}
+
+// runGroup reports whether the group's last round changed the stage.
+func (r *runner) runGroup(g *group) bool {
+	if r.resumeAfter >= g.end || g.applies != nil && !g.applies(&r.context) {
+		return false
+	}
+	changed := r.runRound(g)
+	for round := 1; changed && g.repeats && round < mostRounds; round++ {
+		changed = r.runRound(g)
+	}
+	return changed
+}
+
+// runRound runs a group once, or what is left of it if the stage resumes inside it.
+func (r *runner) runRound(g *group) (changed bool) {
+	next, end := g.first, g.first+len(g.passes)
+	switch {
+	case r.resumeAfter >= end: // among the groups that a change leads to
+		next, changed = end, true
+	case r.resumeAfter >= g.first:
+		next, changed = r.resumeAfter+1, r.context.S.Progress.Changed
+		r.resumeAfter = noSlot
+	}
+	for _, s := range r.phase.slots[next:end] {
+		changed = r.runSlot(s, changed) || changed
+	}
+	if !changed || g.then == nil {
+		return changed
+	}
+	changed = false
+	for _, inner := range g.then {
+		changed = r.runGroup(inner) || changed
+	}
+	return changed
+}
+
+// runSlot runs a pass, and reports whether it changed the stage.
+func (r *runner) runSlot(s *slot, roundChanged bool) bool {
+	c, stage := &r.context, r.context.S.Stage
+	state := r.stateOf(s.pass)
+	if c.Err != nil || !state.enabled || state.idleAt[stage] == r.versions[stage] {
+		return false
+	}
+	c.Finished = false
+	changed := s.pass.Run(c)
+	c.S.Progress.After = s.name
+	c.S.Progress.Changed = changed || roundChanged
+	r.record(s.pass, changed)
+	if !changed || c.Finished {
+		state.idleAt[stage] = r.versions[stage]
+	}
+	return changed
+}
+
+// runLinked runs a pass over the whole program. The stages that it changes go on with the next phase.
+func (r *runner) runLinked(p *pass.Pass, next *phase) bool {
 	c := &r.context
 	if c.Err != nil || c.Program.Stage(ir.Vertex) == nil || !r.enabled(p) {
 		return false
 	}
 	changed := p.Run(c)
+	if next != relink {
+		r.finishLinking()
+	} else if changed {
+		r.startRelinking(p.Linked)
+	}
 	for _, s := range c.Program.Shaders {
 		if slices.Contains(p.Linked, s.Stage) {
 			r.on(s).record(p, changed)
 		}
 	}
 	return changed
+}
+
+// startRelinking counts a new version of the interface, which has changed some stages.
+func (r *runner) startRelinking(changed []ir.Stage) {
+	for _, s := range r.context.Program.Shaders {
+		s.Progress.Unlinked++
+		if slices.Contains(changed, s.Stage) {
+			enter(s, relink)
+		}
+	}
+}
+
+// optimizeRelinked optimizes the stages that linking has changed.
+func (r *runner) optimizeRelinked() {
+	for _, s := range r.context.Program.Shaders {
+		if s.Progress.Phase == relink.name {
+			r.on(s).runPhase(relink)
+		}
+	}
+}
+
+func (r *runner) finishLinking() {
+	for _, s := range r.context.Program.Shaders {
+		s.Progress = ir.Progress{Phase: resources.name}
+	}
 }
 
 func (r *runner) record(p *pass.Pass, changed bool) {
@@ -131,15 +221,6 @@ func (r *runner) check(p *pass.Pass) {
 	case r.Validate:
 		if err := c.S.Validate(); err != nil {
 			c.Err = fmt.Errorf("the IR is invalid after %s, which is a fault in nirlab:\n%w", p.Switch.Name, err)
-		}
-	}
-}
-
-// repeat runs a round of passes until it changes nothing.
-func (r *runner) repeat(round func() bool) {
-	for range mostRounds {
-		if !round() {
-			return
 		}
 	}
 }

@@ -35,6 +35,8 @@ type listing struct {
 	Variant string `json:"variant,omitempty"`
 	Pass    string `json:"pass"`
 	experiment.Listing
+
+	remark string // for the heading
 }
 
 func showCommand() *cobra.Command {
@@ -87,31 +89,44 @@ func (v *viewer) view(name string, trace *lab.Trace) shown {
 		result.Rules = trace.Outcome.Rules
 		return result
 	}
-	add := func(stage, variant string, step int, pass string) {
-		text, err := trace.Listing(stage, variant, step)
-		if err != nil {
-			result.diagnostics = append(result.diagnostics, fileError(name, err))
-		}
-		result.Listings = append(result.Listings, listing{stage, variant, pass, text})
-	}
+	irSteps := map[string]int{}
 	for _, stage := range trace.Outcome.Stages {
 		if !v.wants(stage) {
 			continue
 		}
 		if step := v.pick(stage.Steps); step >= 0 && !v.assembly {
-			add(stage.Name, "", step, stage.Steps[step].Pass)
+			irSteps[stage.Name] = step
 			continue
 		}
 		for _, variant := range stage.Variants {
-			if step := v.pick(variant.Steps); step >= 0 && (v.width == 0 || variant.Name == fmt.Sprint("SIMD", v.width)) {
-				add(stage.Name, variant.Name, len(stage.Steps)+step, variant.Steps[step].Pass)
+			step := v.pick(variant.Steps)
+			if step < 0 || v.width != 0 && variant.Name != fmt.Sprint("SIMD", v.width) {
+				continue
 			}
+			text, err := trace.Listing(stage.Name, variant.Name, len(stage.Steps)+step)
+			if err != nil {
+				result.diagnostics = append(result.diagnostics, fileError(name, err))
+			}
+			result.Listings = append(result.Listings, listing{Stage: stage.Name, Variant: variant.Name, Pass: variant.Steps[step].Pass, Listing: text})
+		}
+	}
+	for _, printed := range trace.Program(irSteps) {
+		if v.wants(experiment.Stage{Name: printed.Stage}) {
+			result.Listings = append(result.Listings, v.listingOf(printed))
 		}
 	}
 	if result.Listings == nil && trace.Outcome.Stages != nil {
 		result.diagnostics = append(result.diagnostics, fileError(name, v.nothingToShow(trace.Outcome.Stages)))
 	}
 	return result
+}
+
+func (v *viewer) listingOf(printed lab.StageListing) listing {
+	l := listing{Stage: printed.Stage, Pass: printed.Pass, Listing: printed.Listing}
+	if asked, _, _ := strings.Cut(v.after, ":"); asked != "" && asked != printed.Pass {
+		l.remark = fmt.Sprintf(", after %s, where it fits the other stage", printed.Pass)
+	}
+	return l
 }
 
 func (v *viewer) nothingToShow(stages []experiment.Stage) error {
@@ -151,7 +166,7 @@ func (v *viewer) pick(steps []experiment.Step) int {
 func (s shown) text() string {
 	var text strings.Builder
 	for _, l := range s.Listings {
-		fmt.Fprintf(&text, "// %q: %s\n", s.Name, strings.TrimSpace(l.Stage+" "+l.Variant))
+		fmt.Fprintf(&text, "// %q: %s%s\n", s.Name, strings.TrimSpace(l.Stage+" "+l.Variant), l.remark)
 		for _, line := range l.Lines {
 			text.WriteString(line.Text + "\n")
 		}

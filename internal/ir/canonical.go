@@ -2,9 +2,9 @@ package ir
 
 import "encoding/binary"
 
-// Canonical encodes what a shader says, for comparing. Value numbers and source lines do not count.
+// Canonical encodes what a shader says, for comparing. Value numbers, source lines and progress do not count.
 func (s *Shader) Canonical() string {
-	p := startPrinting(s)
+	p := startPrinting(s, Progress{})
 	const bytesPerInstruction = 20 // a little over the average
 	data := make([]byte, 0, bytesPerInstruction*s.Len())
 	for _, line := range p.lines {

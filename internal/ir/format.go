@@ -7,10 +7,12 @@ import (
 	"strings"
 )
 
-// The text form starts with this word and its version.
+// The text form starts with this word and its version. Version 2 adds what a stage
+// remembers of the passes, so a front end's output is still written as version 1.
 const (
-	textMagic   = "nirlab-ir"
-	textVersion = 1
+	textMagic    = "nirlab-ir"
+	firstVersion = 1
+	textVersion  = 2
 )
 
 const swizzleLetters = "xyzw"
@@ -116,6 +118,8 @@ func (info *Info) properties() []property {
 		flag("vulkan", &info.Vulkan),
 		flag("origin_upper_left", &info.OriginUpperLeft),
 		flag("discard_leaves_loops", &info.DiscardLeavesLoops),
+		flag("colors_clamped", &info.ColorsClamped),
+		flag("cubes_normalized", &info.CubesNormalized),
 		flag("pixel_center_integer", &info.PixelCenterInteger),
 		flag("early_fragment_tests", &info.EarlyFragmentTests),
 		number("advanced_blend", &info.AdvancedBlend),

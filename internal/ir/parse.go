@@ -38,6 +38,7 @@ func Parse(text string) (*Program, []diag.Diagnostic) {
 	if p.finishShader(); len(p.program.Shaders) == 0 {
 		p.failf("there is no shader")
 	}
+	p.checkStagesFit()
 	if p.fault != nil {
 		return nil, []diag.Diagnostic{*p.fault}
 	}
@@ -73,8 +74,9 @@ func (p *parser) statement(rest []string) {
 	switch word := p.word(""); {
 	case word == textMagic:
 		p.finishShader()
-		if version := p.word("a version"); version != strconv.Itoa(textVersion) {
-			p.failf("this is version %s of the IR text, and this nirlab reads version %d", version, textVersion)
+		version := p.word("a version")
+		if n, err := strconv.Atoi(version); err != nil || n < firstVersion || n > textVersion {
+			p.failf("this is version %s of the IR text, and this nirlab reads up to version %d", version, textVersion)
 		}
 		p.versioned = true
 	case !p.versioned:
@@ -86,6 +88,8 @@ func (p *parser) statement(rest []string) {
 		p.failf("expected \"shader\" and a stage")
 	case len(p.open) > 0:
 		p.code(word)
+	case word == progressWord:
+		p.progress()
 	case word == "constant_data":
 		p.s.ConstantData = p.words()
 	case word == "decl_type":
@@ -152,9 +156,11 @@ func (p *parser) finishShader() {
 	p.program.Shaders, p.s = append(p.program.Shaders, p.s), nil
 }
 
-func (p *parser) failAt(v Value, text string) {
+func (p *parser) failAt(v Value, text string) { p.failAtLine(int(p.s.At(v).Line), text) }
+
+func (p *parser) failAtLine(line int, text string) {
 	if p.fault == nil {
-		fault := diag.Errorf(int(p.s.At(v).Line), 0, "%s", text)
+		fault := diag.Errorf(line, 0, "%s", text)
 		p.fault = &fault
 	}
 }

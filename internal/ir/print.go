@@ -39,7 +39,7 @@ func (p *Program) String() string {
 
 // Lines returns the text form, with each line's origin.
 func (s *Shader) Lines() []Line {
-	p := startPrinting(s)
+	p := startPrinting(s, s.Progress)
 	for v := range s.All() {
 		p.instruction(v)
 	}
@@ -47,11 +47,18 @@ func (s *Shader) Lines() []Line {
 }
 
 // startPrinting prints the declarations, and numbers the instructions in order.
-func startPrinting(s *Shader) *printer {
+func startPrinting(s *Shader, progress Progress) *printer {
 	p := &printer{s: s, typeNames: make([]string, len(s.Types)), position: make([]int32, s.NumValues())}
 	p.nameDeclarations()
-	p.declare("%s %d", textMagic, textVersion)
+	version := firstVersion
+	if progress.IsStarted() || s.ColorsClamped || s.CubesNormalized {
+		version = textVersion
+	}
+	p.declare("%s %d", textMagic, version)
 	p.declare("shader %s%s", s.Stage, propertyText(s.properties()))
+	if progress.IsStarted() {
+		p.declare("%s", progress.text())
+	}
 	if s.ConstantData != nil {
 		p.declare("constant_data%s", wordsText(s.ConstantData))
 	}

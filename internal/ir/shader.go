@@ -65,6 +65,8 @@ type Info struct {
 	NonUniform bool
 	// DiscardLeavesLoops says that the code itself takes a discarded pixel out of each loop, so the back end need not.
 	DiscardLeavesLoops bool
+	// The code itself does these, and nothing else in it shows that. They keep a lowering from being applied twice.
+	ColorsClamped, CubesNormalized bool
 
 	OriginUpperLeft    bool
 	PixelCenterInteger bool
@@ -97,6 +99,8 @@ type Shader struct {
 	Types []Type
 	Vars  []Variable
 	Funcs []Func
+
+	Progress Progress
 
 	pools
 	census census

@@ -1,6 +1,10 @@
 package experiment
 
-import "nirlab/internal/diag"
+import (
+	"strings"
+
+	"nirlab/internal/diag"
+)
 
 // Diagnostic is a message about a place in a source or in the rules.
 type Diagnostic = diag.Diagnostic
@@ -77,6 +81,12 @@ type Line struct {
 	Source int32 `json:"source,omitempty"`
 	// Stall is the cycles that an instruction of the assembly waits for its operands or its unit.
 	Stall int `json:"stall,omitempty"`
+}
+
+// IsProgress reports whether the line is one of the two with which IR text says how far it has
+// come through the passes: its version, and where it resumes. A comparison leaves them out.
+func (l Line) IsProgress() bool {
+	return strings.HasPrefix(l.Text, "nirlab-ir ") || strings.HasPrefix(l.Text, "resume ")
 }
 
 // Profile is what a variant asks of the machine.

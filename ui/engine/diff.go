@@ -36,7 +36,9 @@ func diffRows(older, newer []row, key func(string) string) []row {
 	keys := func(rows []row) []string {
 		keys := make([]string, len(rows))
 		for i, r := range rows {
-			keys[i] = key(r.Text)
+			if !r.IsProgress() {
+				keys[i] = key(r.Text)
+			}
 		}
 		return keys
 	}

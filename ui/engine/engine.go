@@ -84,7 +84,7 @@ func (e *Engine) answer(message string) (*protocol.Reply, error) {
 	case protocol.Listing:
 		return e.listing(request.Query)
 	case protocol.Text:
-		return e.text(request.New)
+		return e.text(request.New), nil
 	case protocol.Parting:
 		return e.parting(request.New)
 	case protocol.Profile:

@@ -50,13 +50,15 @@ func (e *Engine) listing(query protocol.Query) (*protocol.Reply, error) {
 	return &protocol.Reply{Changes: countMarks(rows), Rows: protocol.JSON(packed)}, nil
 }
 
-func (e *Engine) text(place protocol.Place) (*protocol.Reply, error) {
-	listing, err := e.at(place)
+// text returns the IR at a place as a source, with the other stage while linking still needs it.
+func (e *Engine) text(place protocol.Place) *protocol.Reply {
 	var text strings.Builder
-	for _, line := range listing.Lines {
-		text.WriteString(line.Text + "\n")
+	for _, stage := range e.last[place.Side].Program(map[string]int{place.Stage: place.Step}) {
+		for _, line := range stage.Listing.Lines {
+			text.WriteString(line.Text + "\n")
+		}
 	}
-	return &protocol.Reply{Text: text.String()}, err
+	return &protocol.Reply{Text: text.String()}
 }
 
 // parting walks the steps that changed a variant on both sides at once, up to the
@@ -81,7 +83,7 @@ func (e *Engine) parting(of protocol.Place) (*protocol.Reply, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !slices.EqualFunc(older.Lines, newer.Lines, func(a, b experiment.Line) bool { return a.Text == b.Text }) {
+		if !slices.EqualFunc(older.Lines, newer.Lines, func(a, b experiment.Line) bool { return a.Text == b.Text || a.IsProgress() }) {
 			break
 		}
 	}

@@ -63,6 +63,9 @@ func (t *Target) Compile(source experiment.Source, hooks Hooks) (result Result) 
 	if program, result.Diagnostics = hooks.Parse(source); program == nil {
 		return result
 	}
+	for _, warning := range passes.Warnings(program, t.configure(hooks.Passes)) {
+		result.Diagnostics = append(result.Diagnostics, Diagnose(source.Name, warning))
+	}
 	if hooks.Parsed != nil {
 		hooks.Parsed(program)
 	}

@@ -75,8 +75,12 @@ func NewTarget(platform string, config experiment.Config) (*Target, error) {
 
 // Optimize runs the passes. Of config, the target fills in the options, settings and rules.
 func (t *Target) Optimize(program *ir.Program, config passes.Config) error {
+	return passes.Optimize(program, t.configure(config))
+}
+
+func (t *Target) configure(config passes.Config) passes.Config {
 	config.Options, config.Settings, config.Rules = t.Options, t.Settings, t.Rules
-	return passes.Optimize(program, config)
+	return config
 }
 
 // Generate runs the back end on an optimized stage. Of config, the target fills in the platform and settings.

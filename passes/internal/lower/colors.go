@@ -10,7 +10,10 @@ var ClampColors = pass.Lowering("lower_clamp_color_outputs", "Clamps the vertex 
 
 func clampColors(c *pass.Context) bool {
 	s := c.S
-	return s.Stage == ir.Vertex && rewriteEach(s, func(v ir.Value) bool {
+	if s.Stage != ir.Vertex || s.ColorsClamped {
+		return false
+	}
+	s.ColorsClamped = rewriteEach(s, func(v ir.Value) bool {
 		if s.Op(v) != ir.OpStoreOutput {
 			return false
 		}
@@ -22,4 +25,5 @@ func clampColors(c *pass.Context) bool {
 		}
 		return false
 	})
+	return s.ColorsClamped
 }

@@ -19,6 +19,7 @@ type lookup struct {
 
 func lowerTextures(c *pass.Context) bool {
 	s := c.S
+	wereNormalized := s.CubesNormalized
 	return rewriteEach(s, func(v ir.Value) bool {
 		if s.Op(v).Class() != ir.ClassTex {
 			return false
@@ -37,8 +38,9 @@ func lowerTextures(c *pass.Context) bool {
 		case in.Op == ir.OpTxs:
 			l.shrinkBaseSize()
 		}
-		if l.dim == ir.DimCube && l.arg(ir.TexCoord) != ir.None {
+		if l.dim == ir.DimCube && l.arg(ir.TexCoord) != ir.None && !wereNormalized {
 			l.normalizeCube()
+			s.CubesNormalized = true
 		}
 		return s.NumValues() != valuesBefore
 	})

@@ -80,3 +80,16 @@ func (set *Set) MayMatter(ops *ir.OpSet) bool {
 	mayMatch := func(rule *Rule) bool { return !slices.ContainsFunc(rule.Pattern(), isAbsent) }
 	return slices.ContainsFunc(set.User, mayMatch) || slices.ContainsFunc(set.off, func(r removal) bool { return mayMatch(r.rule) })
 }
+
+// Stages returns the stages in which the set adds or removes a rule.
+func (set *Set) Stages() []ruletext.Stage {
+	var stages []ruletext.Stage
+	for _, rule := range set.User {
+		stages = append(stages, rule.Source.Stage)
+	}
+	for _, removed := range set.off {
+		stages = append(stages, removed.rule.Source.Stage)
+	}
+	slices.Sort(stages)
+	return slices.Compact(stages)
+}

@@ -1,0 +1,113 @@
+package lab
+
+import (
+	"nirlab/internal/ir"
+	"nirlab/lab/experiment"
+	"nirlab/lab/internal/pipeline"
+	"nirlab/passes"
+)
+
+// StageListing is the IR of a stage after a pass.
+type StageListing struct {
+	Stage, Pass string
+	Listing     experiment.Listing
+}
+
+// Program prints stages, each after the step of its IR that the map gives for its name, as a
+// program that reads back with the same figures. Linking changes both stages, so two things
+// differ from a Listing of each. A stage that is not yet linked brings the other along. And a
+// stage is printed later than asked, if linking changes the varyings before the other's step.
+func (t *Trace) Program(steps map[string]int) []StageListing {
+	if listings, allFinal := t.finalListings(steps); allFinal {
+		return listings
+	}
+	p := programPrinter{wanted: steps, remaining: len(steps)}
+	t.compiler.target.Compile(t.source, pipeline.Hooks{
+		Parsed: p.start,
+		Passes: passes.Config{Observe: func(step passes.Step) { p.observe(step.Shader, step.Pass) }},
+		Skip:   func(*ir.Shader) bool { return true },
+	})
+	var listings []StageListing
+	for _, stage := range p.stages {
+		if stage.printed != nil {
+			listings = append(listings, *stage.printed)
+		}
+	}
+	return listings
+}
+
+// finalListings serves Program without another compile, where each stage is wanted after its last step.
+func (t *Trace) finalListings(steps map[string]int) (listings []StageListing, allFinal bool) {
+	for i, stage := range t.Outcome.Stages {
+		step, wanted := steps[stage.Name]
+		if !wanted {
+			continue
+		}
+		if step != len(stage.Steps)-1 {
+			return nil, false
+		}
+		listings = append(listings, StageListing{stage.Name, stage.Steps[step].Pass, irListing(t.result.Stages[i].Shader)})
+	}
+	return listings, true
+}
+
+// programPrinter follows a compile for Program.
+type programPrinter struct {
+	wanted    map[string]int
+	remaining int // the wanted steps that are still to come
+	stages    []*followedStage
+}
+
+type followedStage struct {
+	shader   *ir.Shader
+	steps    int
+	lastPass string
+	printed  *StageListing
+	// unlinked is the version of the interface in what was printed.
+	unlinked int32
+}
+
+func (s *followedStage) print(unlinked int32) {
+	s.printed = &StageListing{s.shader.Stage.Abbrev(), s.lastPass, irListing(s.shader)}
+	s.unlinked = unlinked
+}
+
+func (p *programPrinter) start(program *ir.Program) {
+	for _, shader := range program.Shaders {
+		p.stages = append(p.stages, &followedStage{shader: shader, lastPass: frontEndStep})
+	}
+	for _, shader := range program.Shaders {
+		p.observe(shader, frontEndStep)
+	}
+}
+
+func (p *programPrinter) observe(shader *ir.Shader, pass string) {
+	if p.remaining == 0 {
+		return
+	}
+	unlinked := shader.InterfaceVersion()
+	for _, stage := range p.stages {
+		if stage.shader == shader {
+			p.countStep(stage, pass)
+		}
+	}
+	for _, stage := range p.stages {
+		isOutdated := stage.printed != nil && stage.unlinked != unlinked
+		isNeededForLinking := stage.printed == nil && p.remaining == 0 && unlinked != 0
+		if isOutdated {
+			stage.lastPass = pass
+		}
+		if isOutdated || isNeededForLinking {
+			stage.print(unlinked)
+		}
+	}
+}
+
+func (p *programPrinter) countStep(stage *followedStage, pass string) {
+	stage.lastPass = pass
+	if step, wanted := p.wanted[stage.shader.Stage.Abbrev()]; wanted && step == stage.steps {
+		stage.print(stage.shader.InterfaceVersion())
+		p.remaining--
+	}
+	stage.steps++
+}
