@@ -37,8 +37,10 @@ type namedTab struct {
 }
 
 func (f *finder) commonTabsIn(folder place) []namedTab {
-	if tabs, known := f.commonTabs.Load(folder); known {
-		return tabs.([]namedTab)
+	f.tabsMutex.Lock()
+	defer f.tabsMutex.Unlock()
+	if tabs, known := f.commonTabs[folder]; known {
+		return tabs
 	}
 	var tabs []namedTab
 	for _, name := range folder.tree.namesIn(folder.path) {
@@ -50,7 +52,7 @@ func (f *finder) commonTabsIn(folder place) []namedTab {
 			tabs = append(tabs, namedTab{at, prefix})
 		}
 	}
-	f.commonTabs.Store(folder, tabs)
+	f.commonTabs[folder] = tabs
 	return tabs
 }
 

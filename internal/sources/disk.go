@@ -63,20 +63,18 @@ func (d *disk) resolve(at string) (string, error) {
 	return filepath.ToSlash(resolved[len(d.volume):]), nil
 }
 
-// target returns the file that a place stands for, which differs if it is a link on a disk.
-func (p place) target() place {
-	d, onDisk := p.tree.(*disk)
-	if !onDisk {
-		return p
+func (d *disk) target(at string) string {
+	if _, err := os.Readlink(d.native(at)); err != nil {
+		return at
 	}
-	if _, err := os.Readlink(d.native(p.path)); err != nil {
-		return p
+	resolved, err := d.resolve(at)
+	if err != nil {
+		return at
 	}
-	if resolved, err := d.resolve(p.path); err == nil {
-		p.path = resolved
-	}
-	return p
+	return resolved
 }
+
+func (*disk) isAllGiven() bool { return false }
 
 func (d *disk) open(at string) (io.ReadCloser, error) { return os.Open(d.native(at)) }
 

@@ -15,16 +15,19 @@ import (
 type finder struct {
 	includeFolders []place
 	input          io.Reader
-	disks          map[string]*disk // by volume
+	disks          map[string]tree // by volume
 	room           budget
 	// named has the files that the user named, and candidates the GLSL files whose roles are to be decided.
 	named      map[place]bool
 	candidates []*candidate
 	// commonTabs remembers, for each folder that is asked about, the files that may be Shadertoy's common tab.
-	commonTabs sync.Map
+	commonTabs map[place][]namedTab
+	tabsMutex  sync.Mutex
 }
 
-func newFinder() *finder { return &finder{disks: map[string]*disk{}, named: map[place]bool{}} }
+func newFinder() *finder {
+	return &finder{disks: map[string]tree{}, named: map[place]bool{}, commonTabs: map[place][]namedTab{}}
+}
 
 // given is a file that the user named, or that is in a folder or an archive that was named.
 type given struct {
@@ -171,6 +174,6 @@ func (l *listing) finish() ([]File, error) {
 	if len(files) == 0 && !slices.ContainsFunc(l.glsl, (*candidate).isPart) {
 		return nil, errNoShader
 	}
-	slices.SortStableFunc(files, byName)
+	slices.SortFunc(files, byName)
 	return files, nil
 }

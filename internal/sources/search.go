@@ -94,7 +94,7 @@ func (s *search) Locate(from place, name string) (place, bool) {
 }
 
 func (s *search) mayInclude(file place) bool {
-	if _, onDisk := file.tree.(*disk); !onDisk || s.named[file] {
+	if file.tree.isAllGiven() || s.named[file] {
 		return true
 	}
 	file = file.target()

@@ -19,6 +19,10 @@ type tree interface {
 	find(path string) (string, bool)
 	// namesIn lists a folder.
 	namesIn(folder string) []string
+	// target returns the file that a link stands for, and any other file itself.
+	target(path string) string
+	// isAllGiven reports whether the user gave every file in the tree.
+	isAllGiven() bool
 }
 
 // place is a file or a folder in a tree.
@@ -28,6 +32,8 @@ type place struct {
 }
 
 func (p place) folder() place { return place{p.tree, path.Dir(p.path)} }
+
+func (p place) target() place { return place{p.tree, p.tree.target(p.path)} }
 
 // find returns the file that a name means in a folder.
 func (p place) find(name string) (place, bool) {
@@ -100,3 +106,7 @@ func (x index[T]) find(at string) (string, bool) {
 }
 
 func (x index[T]) namesIn(folder string) []string { return x.folders[folder] }
+
+func (index[T]) target(at string) string { return at }
+
+func (index[T]) isAllGiven() bool { return true }

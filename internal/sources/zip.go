@@ -10,12 +10,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"nirlab/internal/limits"
 )
 
 const zipMagic = "PK\x03\x04"
+
+// codePage437 has the characters from byte 128 on. The library that has it adds every other code page to the download.
+const codePage437 = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐" +
+	"└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u00a0"
 
 // zipTree is the files in a zip file.
 type zipTree struct{ index[*zip.File] }
@@ -77,9 +79,13 @@ func (l *listing) readDirectory(at place) ([]*zip.File, error) {
 func nameOf(entry *zip.File) string {
 	name := entry.Name
 	if !utf8.ValidString(name) {
+		upperHalf := []rune(codePage437)
 		letters := make([]rune, len(name))
 		for i := range letters {
-			letters[i] = charmap.CodePage437.DecodeByte(name[i])
+			letters[i] = rune(name[i])
+			if name[i] >= utf8.RuneSelf {
+				letters[i] = upperHalf[name[i]-utf8.RuneSelf]
+			}
 		}
 		name = string(letters)
 	}
