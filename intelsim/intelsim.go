@@ -14,6 +14,7 @@ import (
 	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/fault"
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 	"nirlab/internal/switches"
 )
 
@@ -101,9 +102,12 @@ func Compile(shader *ir.Shader, config Config) ([]*Variant, error) {
 	}
 	j := &job{Config: config, shader: shader, platform: p, exact: config.Settings["exact"] == switches.On}
 	j.workspace = workspaces.Get().(*workspace)
-	defer workspaces.Put(j.workspace)
 	j.selection.Load(shader, p, j.exact)
-	variants, err := j.variants()
+	var variants []*Variant
+	if exceeded := limits.Within(func() { variants, err = j.variants() }); exceeded != nil {
+		return nil, fmt.Errorf("the back end takes the %s shader past %w", shader.Stage, exceeded)
+	}
+	workspaces.Put(j.workspace) // not deferred: a phase that was stopped leaves its buffers unfit for reuse
 	for _, v := range variants {
 		v.program.Shrink()
 	}

@@ -2,7 +2,10 @@
 package passes
 
 import (
+	"fmt"
+
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 	"nirlab/internal/switches"
 )
 
@@ -40,8 +43,11 @@ func Optimize(program *ir.Program, config Config) error {
 	r := startRunner(program, config)
 	r.findStart()
 	finishRules := r.startRules()
-	r.pipeline()
+	exceeded := limits.Within(r.pipeline)
 	finishRules()
+	if exceeded != nil {
+		return fmt.Errorf("%s takes the %s shader past %w", r.running.Switch.Name, r.context.S.Stage, exceeded)
+	}
 	err := r.context.Err
 	r.finish() // not deferred: a pass that panics leaves its scratch unfit for reuse
 	return err

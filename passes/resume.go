@@ -81,7 +81,7 @@ func (r *runner) needsLoweringBehind(s *ir.Shader, at place) bool {
 		if !p.Switch.Required || slices.Contains(preparatory, p) {
 			return false
 		}
-		changed := p.Run(c)
+		changed := r.apply(p)
 		failed := c.Err != nil
 		c.Err = nil // the pass will fail again, in its turn
 		return changed || failed

@@ -18,6 +18,7 @@ const mostRounds = 100
 type runner struct {
 	Config
 	context pass.Context
+	running *pass.Pass // or the last that ran
 	states  map[*pass.Pass]*passState
 	// versions counts, by stage, the passes that have changed it. It starts at 1.
 	versions [ir.Compute + 1]int
@@ -145,7 +146,7 @@ func (r *runner) runSlot(s *slot, roundChanged bool) bool {
 		return false
 	}
 	c.Finished = false
-	changed := s.pass.Run(c)
+	changed := r.apply(s.pass)
 	c.S.Progress.After = s.name
 	c.S.Progress.Changed = changed || roundChanged
 	r.record(s.pass, changed)
@@ -161,7 +162,7 @@ func (r *runner) runLinked(p *pass.Pass, next *phase) bool {
 	if c.Err != nil || c.Program.Stage(ir.Vertex) == nil || !r.enabled(p) {
 		return false
 	}
-	changed := p.Run(c)
+	changed := r.apply(p)
 	if next != relink {
 		r.finishLinking()
 	} else if changed {
@@ -198,6 +199,11 @@ func (r *runner) finishLinking() {
 	for _, s := range r.context.Program.Shaders {
 		s.Progress = ir.Progress{Phase: resources.name}
 	}
+}
+
+func (r *runner) apply(p *pass.Pass) (changed bool) {
+	r.running = p
+	return p.Run(&r.context)
 }
 
 func (r *runner) record(p *pass.Pass, changed bool) {

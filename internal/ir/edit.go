@@ -1,8 +1,11 @@
 package ir
 
+import "nirlab/internal/limits"
+
 // create appends an instruction to the pool and inserts it before another.
 func (s *Shader) create(in Instr, before Value) Value {
 	v := Value(len(s.instrs))
+	limits.Enforce(int(v), limits.ValuesMade, "IR instructions made, removed ones included")
 	s.instrs = append(withRoom(s.instrs, 1), in)
 	s.splice(v, v, before)
 	s.census.tally(&in, 1)

@@ -1,6 +1,10 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+
+	"nirlab/internal/limits"
+)
 
 // Use names one source of one instruction. The uses of a value are a linked list.
 type Use int32
@@ -86,6 +90,7 @@ func (s *Shader) SetSrcs(v Value, srcs ...Src) {
 	s.dropSrcs(v)
 	in := &s.instrs[v]
 	if len(srcs) > int(in.numSrcs) {
+		limits.Enforce(len(s.srcs)+len(srcs), limits.OperandsMade, "IR operands made, removed ones included")
 		in.firstSrc = Use(len(s.srcs))
 		s.srcs, s.links = append(withRoom(s.srcs, len(srcs)), srcs...), withRoom(s.links, len(srcs))
 		for range srcs {

@@ -14,6 +14,23 @@ const (
 	SnapshotBytes = 8 << 20   // a snapshot, unpacked
 )
 
+// The limits on what a stage grows into. The IR's count what was ever made, since that keeps its storage.
+const (
+	ValuesMade          = 4 * Instructions
+	OperandsMade        = 8 * Instructions
+	MachineInstructions = 300_000  // of one SIMD width, at any step of the back end
+	PrivateBytes        = 32 << 20 // an invocation's arrays in scratch memory; also the tables of constants
+	ListingBytes        = 32 << 20 // a stage's IR, printed
+)
+
+// The limits on running a program: in a test, a verification or a drawing.
+const (
+	RunBytes      = 128 << 20 // the values and private memory of a stage's invocations that run together
+	ResourceBytes = 64 << 20  // a stage's uniforms and buffers, with their names and what tracks them
+	ScriptBytes   = 256 << 20 // the buffers and textures that a [test] section makes
+	SeededTexels  = 1 << 20   // the texels that a run touches in images that nothing was bound to
+)
+
 // The limits on a snapshot that is posted. They do not apply to one that is stored already.
 const (
 	SnapshotSent    = 1 << 20 // bytes in the request

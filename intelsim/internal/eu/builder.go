@@ -50,12 +50,14 @@ func (b Builder) Nth(r Reg, n int) Reg { return r.Nth(b.ExecSize, n) }
 // Append adds a finished instruction. Like every method that emits, it returns
 // a pointer that is valid until the next instruction is added.
 func (b Builder) Append(in Inst) *Inst {
+	checkLength(len(*b.Out) + 1)
 	*b.Out = append(*b.Out, in)
 	return &(*b.Out)[len(*b.Out)-1]
 }
 
 // Emit adds an instruction as given.
 func (b Builder) Emit(op Op, dst Reg, sources ...Reg) *Inst {
+	checkLength(len(*b.Out) + 1)
 	*b.Out = append(*b.Out, Inst{})
 	in := &(*b.Out)[len(*b.Out)-1]
 	in.Op, in.ExecSize, in.Group, in.NoMask, in.Line, in.Dst = op, uint8(b.ExecSize), uint8(b.Group), b.NoMask, b.Line, dst

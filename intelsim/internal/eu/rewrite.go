@@ -19,6 +19,7 @@ func (p *Program) Rewrite(wanted func(*Inst) bool, expand func(b Builder, at int
 		if len(p.emitted) == 0 {
 			continue
 		}
+		checkLength(len(out) + len(p.emitted) + len(p.Insts) - copied - 1)
 		if copied == 0 {
 			out = buffer.Emptied(out, len(p.Insts))
 		}

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 	"nirlab/passes/internal/deref"
 	"nirlab/passes/internal/pass"
 )
@@ -41,6 +42,7 @@ func layOut(s *ir.Shader, applies func(ir.Mode) bool, size *int32) (placed bool)
 		if variable := &s.Vars[id]; applies(variable.Mode) {
 			variable.Offset, placed = *size, true
 			*size += alignUp(s.Type(variable.Type).Size, ir.WordBytes)
+			limits.Enforce(int(*size), limits.PrivateBytes, "bytes of arrays in memory")
 		}
 	}
 	return placed

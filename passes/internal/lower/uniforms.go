@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 	"nirlab/passes/internal/deref"
 	"nirlab/passes/internal/pass"
 )
@@ -48,6 +49,7 @@ func packUniforms(c *pass.Context) bool {
 			if wanted == builtIn || c.Options.PaddedUniforms {
 				size = alignUp(size, bufferAlignment)
 			}
+			limits.Enforce(int(size)+int(s.Type(variable.Type).Size), limits.BlockBytes, "bytes of uniforms")
 			variable.Offset = size
 			size += s.Type(variable.Type).Size
 		}

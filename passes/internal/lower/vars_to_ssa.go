@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 	"nirlab/passes/internal/deref"
 	"nirlab/passes/internal/pass"
 )
@@ -270,6 +271,7 @@ func (p *promoter) recordExit(edge ir.Value) {
 	if p.s.Op(edge) == ir.OpBreak {
 		n = top.results
 	}
+	limits.Enforce(len(p.carried)+n, limits.OperandsMade, "values on the edges of a loop")
 	for _, phi := range p.saved[top.saved:][:n] {
 		p.carried = append(p.carried, p.current[phi.id])
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 	"nirlab/passes/internal/deref"
 	"nirlab/passes/internal/pass"
 )
@@ -30,10 +31,11 @@ func largeConstants(c *pass.Context) (changed bool) {
 	}
 	var path deref.Path
 	tables := make([]table, len(s.Vars))
+	spent := 0
 	for v := range s.All() {
 		if deref.Mode(s, v).IsPrivate() {
 			path.Trace(s, s.Arg(v, 0))
-			tables[path.Var].observe(s, c.CFG(), v, &path)
+			tables[path.Var].observe(s, c.CFG(), v, &path, &spent)
 		}
 	}
 	placeTables(s, tables)
@@ -51,7 +53,8 @@ func largeConstants(c *pass.Context) (changed bool) {
 
 func (t *table) isConstant() bool { return t.read && !t.rejected }
 
-func (t *table) observe(s *ir.Shader, g *ir.CFG, v ir.Value, path *deref.Path) {
+// observe takes note of an access. spent counts the bytes of all tables.
+func (t *table) observe(s *ir.Shader, g *ir.CFG, v ir.Value, path *deref.Path, spent *int) {
 	size, accessed := s.Type(s.Var(path.Var).Type).Size, s.Type(s.DerefType(s.Arg(v, 0)))
 	switch {
 	case t.rejected || size <= largestInline || accessed.Scalar.Bits != 32 || accessed.Stride != ir.WordBytes:
@@ -62,6 +65,8 @@ func (t *table) observe(s *ir.Shader, g *ir.CFG, v ir.Value, path *deref.Path) {
 		t.rejected = true
 	default:
 		if t.words == nil {
+			*spent += int(size)
+			limits.Enforce(*spent, limits.PrivateBytes, "bytes of arrays in memory")
 			t.words, t.block = make([]uint32, size/ir.WordBytes), g.BlockOf[v]
 		}
 		t.record(s, v, t.words[path.Constant(deref.Bytes)/ir.WordBytes:])

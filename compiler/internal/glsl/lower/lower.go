@@ -23,6 +23,8 @@ type lowerer struct {
 	instances map[instanceKey]ir.FuncID
 	pending   []instance // called, and not yet lowered
 
+	initialVectors int // in the initial values of all variables
+
 	// The function being lowered.
 	function ir.FuncID
 	locals   map[*tree.Variable]binding

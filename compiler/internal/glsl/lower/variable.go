@@ -2,9 +2,11 @@ package lower
 
 import (
 	"nirlab/compiler/internal/glsl/emit"
+	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 )
 
 // declare adds a global to the shader, if it is one that the IR has and the stage uses.
@@ -44,8 +46,16 @@ func (l *lowerer) describeUniform(v *tree.Variable, out *ir.Variable) {
 	case types.Image:
 		out.Mode = ir.ModeImage
 	default:
-		out.Mode, out.Init = ir.ModeUniform, v.Value.Words()
+		out.Mode, out.Init = ir.ModeUniform, l.initialWords(v.Value)
 	}
+}
+
+// initialWords counts what it copies, since many variables may start from one constant.
+func (l *lowerer) initialWords(value emit.Value) []uint32 {
+	if l.initialVectors += len(value); l.initialVectors > limits.Elements {
+		token.Fatalf(l.at, "the shader's initial values have more elements than the limit of %d", limits.Elements)
+	}
+	return value.Words()
 }
 
 func (l *lowerer) describeInterface(v *tree.Variable, out *ir.Variable) {
@@ -95,7 +105,7 @@ func (l *lowerer) table(x *tree.Expr) ir.VarID {
 		if v := x.Root(); v != nil {
 			name = v.Name
 		}
-		id = l.s.AddVar(ir.Variable{Name: name, Mode: ir.ModeGlobal, Type: l.typeOf(x.Type, private), Init: x.Const.Words()})
+		id = l.s.AddVar(ir.Variable{Name: name, Mode: ir.ModeGlobal, Type: l.typeOf(x.Type, private), Init: l.initialWords(x.Const)})
 		l.tables[key] = id
 	}
 	return id

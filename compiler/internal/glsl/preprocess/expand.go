@@ -13,6 +13,8 @@ const (
 	maxWork = 4 * limits.Tokens
 	// maxPastedLength is GLSL's bound on a name. It stops ## from doubling one without end.
 	maxPastedLength = 1024
+	// bytesPerWork counts the text that ## makes as work, since each such token keeps a copy.
+	bytesPerWork = 16
 )
 
 // expansion is a list of tokens that is read before the rest of the source.
@@ -163,6 +165,7 @@ func (p *preprocessor) paste(left *token.Token, right token.Token) bool {
 	if len(text) > maxPastedLength {
 		token.Fatalf(left.Pos, "'##' makes a token longer than the limit of %d characters", maxPastedLength)
 	}
+	p.spend(len(text)/bytesPerWork, left.Pos)
 	kind, length := token.Match(text)
 	if length != len(text) && p.Dialect.Lenient {
 		return false
