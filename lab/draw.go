@@ -6,6 +6,7 @@ import (
 
 	"nirlab/internal/interp"
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 	"nirlab/internal/machine"
 	"nirlab/internal/shadertest"
 	"nirlab/lab/experiment"
@@ -19,7 +20,14 @@ const drawingSize = 64
 // Draw runs the traced program over a window: on the EU where a stage has a
 // machine program, and otherwise as its final IR. The values of uniforms are numbers
 // apart by spaces or commas. Without a fragment stage, the drawing is nil.
-func (t *Trace) Draw(uniforms map[string]string) (*experiment.Drawing, error) {
+func (t *Trace) Draw(uniforms map[string]string) (drawing *experiment.Drawing, err error) {
+	if exceeded := limits.Within(func() { drawing, err = t.draw(uniforms) }); exceeded != nil {
+		return nil, pipeline.TooLargeToRun(exceeded)
+	}
+	return drawing, err
+}
+
+func (t *Trace) draw(uniforms map[string]string) (*experiment.Drawing, error) {
 	optimized := t.result.Program
 	if optimized == nil || optimized.Stage(ir.Fragment) == nil {
 		return nil, nil

@@ -6,6 +6,7 @@ import (
 
 	"nirlab/intelsim"
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/agx"
 	"nirlab/lab/internal/pipeline"
@@ -28,7 +29,7 @@ type Trace struct {
 	// linkedAt gives each stage's first step with its varyings in their final places.
 	linkedAt map[track]int
 	// printed holds the listings around the one that was last asked for.
-	printed map[position]experiment.Listing
+	printed map[position]printout
 }
 
 // track is a sequence of steps: a stage's IR, or with a variant, its back end at one width.
@@ -146,18 +147,19 @@ func (t *Trace) Listing(stage, variant string, step int) (experiment.Listing, er
 	case step < 0 || step > last:
 		return experiment.Listing{}, fmt.Errorf("%s %s has no step %d", stage, variant, step)
 	case step == len(irSteps)-1:
-		return irListing(shader), nil
+		final := printWithin(func() experiment.Listing { return irListing(shader) })
+		return final.Listing, final.err
 	case step == last:
 		return machineListing(compiled.Assembly()), nil
 	case step < len(irSteps):
-		return t.replay(track{stage: stage}, irSteps, step), nil
+		return t.replay(track{stage: stage}, irSteps, step)
 	}
-	return t.replay(track{stage, variant}, backEndSteps, step-len(irSteps)), nil
+	return t.replay(track{stage, variant}, backEndSteps, step-len(irSteps))
 }
 
 // replay prints a step by compiling again, which keeps a trace small whatever the
 // shader's size. It prints the neighbouring changes too, as those are asked for next.
-func (t *Trace) replay(on track, steps []experiment.Step, step int) experiment.Listing {
+func (t *Trace) replay(on track, steps []experiment.Step, step int) (experiment.Listing, error) {
 	const instructionsToPrint = 50_000
 	var changes []int
 	for i := range steps {
@@ -167,23 +169,39 @@ func (t *Trace) replay(on track, steps []experiment.Step, step int) experiment.L
 	}
 	next, _ := slices.BinarySearch(changes, step+1)
 	wanted := position{on, changes[next-1]} // the first step of a track counts as a change
-	if listing, found := t.printed[wanted]; found {
-		return listing
+	if known, found := t.printed[wanted]; found {
+		return known.Listing, known.err
 	}
 
 	reach := 1 + instructionsToPrint/2/max(t.sizes[on.stage], 1)
 	nearby := changes[max(next-1-reach, 0):min(next+reach, len(changes))]
-	t.printed = map[position]experiment.Listing{}
-	seen := 0
+	t.printed = map[position]printout{}
+	seen, lines := 0, 0
 	t.compiler.target.Compile(t.source, watcher(func(current track, _ experiment.Step, _ int, list func() experiment.Listing) {
 		if current == on {
-			if slices.Contains(nearby, seen) {
-				t.printed[position{on, seen}] = list()
+			// A back end's listings may be far longer than the IR, from which the reach is guessed.
+			hasRoom := lines < 2*instructionsToPrint
+			if here := (position{on, seen}); here == wanted || hasRoom && slices.Contains(nearby, seen) {
+				t.printed[here] = printWithin(list)
+				lines += len(t.printed[here].Lines)
 			}
 			seen++
 		}
 	}).hooks(false))
-	return t.printed[wanted]
+	return t.printed[wanted].Listing, t.printed[wanted].err
+}
+
+// printout is a listing, or why there is none.
+type printout struct {
+	experiment.Listing
+	err error
+}
+
+func printWithin(list func() experiment.Listing) (result printout) {
+	if exceeded := limits.Within(func() { result.Listing = list() }); exceeded != nil {
+		result.err = fmt.Errorf("the listing would pass %w", exceeded)
+	}
+	return result
 }
 
 func irListing(shader *ir.Shader) experiment.Listing {

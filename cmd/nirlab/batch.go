@@ -60,6 +60,7 @@ func inOrder[T any](n, workers int, work func(int) T, report func(T) bool) error
 	if err := checkWorkers(workers); err != nil {
 		return err
 	}
+	limitMemory(min(n, workers))
 	// The channel's size bounds how far the workers run ahead of a slow job.
 	pending := make(chan chan T, 16*workers)
 	go func() {

@@ -23,6 +23,7 @@ var errFailed = errors.New("failed")
 type failure struct{ error }
 
 func main() {
+	limitMemory(1)
 	root := &cobra.Command{
 		Use:           "nirlab",
 		Short:         "A NIR-style optimizer and a model of Mesa's Intel back end",

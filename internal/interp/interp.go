@@ -72,7 +72,7 @@ type batch struct {
 	steps  int
 }
 
-// New returns an interpreter for a valid shader.
+// New returns an interpreter for a valid shader. One that is too large to run ends limits.Within.
 func New(s *ir.Shader) *Interpreter {
 	in := &Interpreter{s: s, firstRow: make([]int32, s.NumValues()), locals: make([][]ir.VarID, len(s.Funcs))}
 	for v := range s.All() {
@@ -80,6 +80,7 @@ func New(s *ir.Shader) *Interpreter {
 		in.rows += s.Comps(v)
 		in.writesMemory = in.writesMemory || writesMemory(s, v)
 	}
+	in.checkFootprint()
 	in.privateAt, in.sharedAt = make([]uint32, len(s.Vars)), make([]uint32, len(s.Vars))
 	in.privateBytes, in.sharedBytes = wholeWords(s.ScratchSize), wholeWords(s.SharedSize)
 	for id, v := range s.Vars {

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 	"nirlab/internal/machine"
 )
 
@@ -70,6 +71,7 @@ func (w *Watch) buffer(b *machine.Buffer) *memory {
 func (w *Watch) texel(image *machine.Texture, position [3]int32) *texelState {
 	key := imageTexel{image, image.Trim(position)}
 	if w.images[key] == nil {
+		limits.Enforce(len(w.images), limits.SeededTexels, "texels of images")
 		w.images[key] = &texelState{}
 	}
 	return w.images[key]

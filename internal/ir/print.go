@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"nirlab/internal/fp"
+	"nirlab/internal/limits"
 )
 
 // Line is a line of the text form.
@@ -37,7 +38,7 @@ func (p *Program) String() string {
 	return strings.Join(stages, "\n")
 }
 
-// Lines returns the text form, with each line's origin.
+// Lines returns the text form, with each line's origin. See limits.Within for a text that is too long.
 func (s *Shader) Lines() []Line {
 	p := startPrinting(s, s.Progress)
 	for v := range s.All() {
@@ -77,6 +78,7 @@ func startPrinting(s *Shader, progress Progress) *printer {
 type printer struct {
 	s         *Shader
 	lines     []Line
+	codeBytes int // in the lines of instructions
 	depth     int
 	position  []int32
 	typeNames []string
@@ -88,6 +90,9 @@ type printer struct {
 func (p *printer) declare(format string, args ...any) {
 	p.lines = append(p.lines, Line{Text: fmt.Sprintf(format, args...)})
 }
+
+// longestPrivateName cuts a name that nothing outside knows, and that inlining repeats for each call.
+const longestPrivateName = 100
 
 // nameDeclarations makes names unique with a suffix such as #2, which the parser drops.
 func (p *printer) nameDeclarations() {
@@ -102,7 +107,11 @@ func (p *printer) nameDeclarations() {
 		return quoted(name)
 	}
 	for _, v := range p.s.Vars {
-		p.varNames = append(p.varNames, unique(v.Name, v.Mode != ModeRemoved))
+		name := v.Name
+		if v.Mode.IsPrivate() && len(name) > longestPrivateName {
+			name = strings.ToValidUTF8(name[:longestPrivateName], "")
+		}
+		p.varNames = append(p.varNames, unique(name, v.Mode != ModeRemoved))
 	}
 	clear(seen)
 	for _, f := range p.s.Funcs {
@@ -203,7 +212,10 @@ func (p *printer) instruction(v Value) {
 	default:
 		text = p.operation(v)
 	}
-	p.lines = append(p.lines, Line{strings.Repeat("    ", max(0, min(depth, maxIndent))) + text, v, in.Line})
+	text = strings.Repeat("    ", max(0, min(depth, maxIndent))) + text
+	p.codeBytes += len(text)
+	limits.Enforce(p.codeBytes, limits.ListingBytes, "bytes of IR text")
+	p.lines = append(p.lines, Line{text, v, in.Line})
 }
 
 func (p *printer) operation(v Value) string {

@@ -31,8 +31,9 @@ type Layout struct {
 	Members [][]Member // by ir.VarID
 }
 
-// NewLayout reads a shader's declarations.
+// NewLayout reads a shader's declarations. It must be called under limits.Within, unless they are known to be small.
 func NewLayout(s *ir.Shader) *Layout {
+	checkFootprint(s)
 	l := &Layout{shader: s, Members: make([][]Member, len(s.Vars))}
 	for id := range s.Vars {
 		if v := &s.Vars[id]; v.Mode == ir.ModeUniform || v.Mode == ir.ModeImage || v.Mode == ir.ModeUBO {

@@ -1,6 +1,10 @@
 package machine
 
-import "math"
+import (
+	"math"
+
+	"nirlab/internal/limits"
+)
 
 // Texel is the bits of four channels: floats, or integers in an integer texture.
 type Texel = [4]uint32
@@ -151,6 +155,7 @@ func (t *Texture) Store(position [3]int32, texel Texel) {
 		if t.Written == nil {
 			t.Written = map[[3]int32]Texel{}
 		}
+		limits.Enforce(len(t.Written), limits.SeededTexels, "texels of images")
 		t.Written[position] = texel
 	} else if target := t.Levels[0].At(position); target != nil {
 		*target = texel

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/limits"
 	"nirlab/internal/machine"
 )
 
@@ -167,6 +168,7 @@ func (e *executor) RunWorkgroup(b *machine.Bindings, group machine.Workgroup) er
 	}
 	var running []*thread
 	for left := e.WorkgroupSize[0] * e.WorkgroupSize[1] * e.WorkgroupSize[2]; left > 0; left -= e.Width {
+		limits.Enforce((len(running)+1)*e.ScratchSize, limits.RunBytes, "bytes of scratch memory in a workgroup")
 		t := &thread{executor: e, dispatch: d}
 		t.start(min(left, e.Width))
 		t.deliverThreadID(uint32(len(running)))

@@ -2,10 +2,15 @@ package script
 
 import "nirlab/internal/machine"
 
+func (r *runner) newBuffer(bytes int) *machine.Buffer {
+	r.spend(bytes)
+	return machine.NewBuffer(bytes)
+}
+
 func (r *runner) storageBuffer(l *line) {
 	binding := l.count("binding", maxBinding)
 	if !l.accept("subdata") {
-		r.resources.StorageBuffers[binding] = machine.NewBuffer(l.count("size", maxBufferBytes))
+		r.resources.StorageBuffers[binding] = r.newBuffer(l.count("size", maxBufferBytes))
 		return
 	}
 	kind, offset := l.word(), l.count("offset", maxBufferBytes)
@@ -13,7 +18,7 @@ func (r *runner) storageBuffer(l *line) {
 }
 
 func (r *runner) counterBuffer(l *line, binding int) {
-	r.resources.CounterBuffers[binding] = machine.NewBuffer(l.count("count", maxBufferBytes/machine.WordBytes) * machine.WordBytes)
+	r.resources.CounterBuffers[binding] = r.newBuffer(l.count("count", maxBufferBytes/machine.WordBytes) * machine.WordBytes)
 }
 
 func (r *runner) counter(l *line) {

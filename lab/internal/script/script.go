@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"nirlab/internal/ir"
+	"nirlab/internal/limits"
 	"nirlab/internal/machine"
 	"nirlab/internal/shadertest"
 )
@@ -88,6 +89,7 @@ type runner struct {
 	lastTexture  *machine.Texture
 	tolerance    [4]float32
 	projection   projection
+	madeBytes    int // of buffers and textures
 
 	framebuffer
 	pipeline
@@ -102,11 +104,20 @@ func (s *Script) Run(source *ir.Program, program machine.Program) (*machine.Leve
 		return nil, err
 	}
 	for _, step := range s.steps {
-		if step.run(r, &step.line); step.err != nil {
+		if exceeded := limits.Within(func() { step.run(r, &step.line) }); exceeded != nil {
+			step.failf("the script passes %v", exceeded)
+		}
+		if step.err != nil {
 			return &r.window.Level, step.fault()
 		}
 	}
 	return &r.window.Level, nil
+}
+
+// spend counts the bytes that a command is about to take, and ends it if they are too many.
+func (r *runner) spend(bytes int) {
+	r.madeBytes += bytes
+	limits.Enforce(r.madeBytes, limits.ScriptBytes, "bytes of buffers and textures")
 }
 
 func (r *runner) start(file shadertest.File) error {

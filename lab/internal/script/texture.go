@@ -35,8 +35,13 @@ func paint(size [3]int, color pattern) machine.Level {
 	return level
 }
 
+func levelBytes(size [3]int) int {
+	return size[0] * size[1] * size[2] * len(machine.Texel{}) * machine.WordBytes
+}
+
 // makeTexture puts a texture of one level on a unit.
 func (r *runner) makeTexture(unit int, shape machine.Shape, f machine.Format, size [3]int, color pattern) *machine.Texture {
+	r.spend(levelBytes(size))
 	shape.Integer = f.IsInteger()
 	level := paint(size, func(x, y, z int) machine.Texel { return f.Keep(color(x, y, z)) })
 	texture := &machine.Texture{Shape: shape, Format: f, Levels: []machine.Level{level}}
@@ -138,6 +143,7 @@ func (r *runner) textureStorage(l *line) {
 		for axis := range shape.Axes {
 			size[axis] = max(size[axis]/2, 1)
 		}
+		r.spend(levelBytes(size))
 		texture.Levels = append(texture.Levels, machine.NewLevel(size[0], size[1], size[2]))
 	}
 }
