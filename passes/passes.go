@@ -2,8 +2,6 @@
 package passes
 
 import (
-	"fmt"
-
 	"nirlab/internal/ir"
 	"nirlab/internal/limits"
 	"nirlab/internal/switches"
@@ -41,12 +39,14 @@ type Step struct {
 // middle of the pipeline, and read back, goes on from there.
 func Optimize(program *ir.Program, config Config) error {
 	r := startRunner(program, config)
-	r.findStart()
+	if exceeded := limits.Within(r.findStart); exceeded != nil {
+		return r.tooLarge(exceeded)
+	}
 	finishRules := r.startRules()
 	exceeded := limits.Within(r.pipeline)
 	finishRules()
 	if exceeded != nil {
-		return fmt.Errorf("%s takes the %s shader past %w", r.running.Switch.Name, r.context.S.Stage, exceeded)
+		return r.tooLarge(exceeded)
 	}
 	err := r.context.Err
 	r.finish() // not deferred: a pass that panics leaves its scratch unfit for reuse

@@ -206,6 +206,11 @@ func (r *runner) apply(p *pass.Pass) (changed bool) {
 	return p.Run(&r.context)
 }
 
+// tooLarge blames the pass that a limit has stopped.
+func (r *runner) tooLarge(exceeded *limits.Exceeded) error {
+	return fmt.Errorf("%s takes the %s shader past %w", r.running.Switch.Name, r.context.S.Stage, exceeded)
+}
+
 func (r *runner) record(p *pass.Pass, changed bool) {
 	c := &r.context
 	if changed {
