@@ -72,7 +72,7 @@ func (f *reportFlags) report(cmd *cobra.Command, paths []string) error {
 		return errors.New("only one of the logs can come from standard input")
 	}
 	// Tables hold next to no pointers, so it is cheap to collect often, and the heap stays near their size.
-	debug.SetGCPercent(25)
+	debug.SetGCPercent(10)
 	before, beforeErr := readLog(cmd, paths[0])
 	after, afterErr := readLog(cmd, paths[1])
 	if err := errors.Join(beforeErr, afterErr); err != nil {

@@ -32,8 +32,8 @@ func (p *page) anvBlock(title string, m *Measure) {
 		change = fmt.Sprintf("%+.1f%%", 100*m.Total.relative())
 	}
 	p.linef("%s in all programs: %s -> %s (%s)", title, number(m.Total.Before), number(m.Total.After), change)
-	p.count(title+" helped", len(m.helped))
-	p.count(title+" hurt", len(m.hurt))
+	p.count(title+" helped", m.helped)
+	p.count(title+" hurt", m.hurt)
 	p.blank()
 }
 

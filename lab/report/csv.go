@@ -50,10 +50,10 @@ func (s sheet) measures(r *Report) {
 		if r.options.SummaryOnly {
 			continue
 		}
-		for change := range m.changes(m.helped) {
+		for change := range m.changes(helped) {
 			s.row(change.Key, m.Name, "helped", change.Before, change.After)
 		}
-		for change := range m.changes(m.hurt) {
+		for change := range m.changes(hurt) {
 			s.row(change.Key, m.Name, "HURT", change.Before, change.After)
 		}
 	}

@@ -20,7 +20,7 @@ func writeJSON(out *bufio.Writer, reports []*Report) error {
 		for j := range outline.Measures {
 			m := &outline.Measures[j]
 			m.Helped, m.Hurt = []Change{}, []Change{}
-			lists = append(lists, asAny(m.changes(m.helped)), asAny(m.changes(m.hurt)))
+			lists = append(lists, asAny(m.changes(helped)), asAny(m.changes(hurt)))
 		}
 		outline.Lost, outline.Gained = []Key{}, []Key{}
 		lists = append(lists, asAny(slices.Values(r.Lost)), asAny(slices.Values(r.Gained)))

@@ -19,7 +19,7 @@ func (p *page) markdown(r *Report) {
 			}
 		}
 		if m.changed() || !r.options.ChangesOnly {
-			p.linef("| %s | %s | %s | %d | %d | %s |", markdown.Cell(m.Name), cell(m.Total.String()), cell(m.Affected.String()), len(m.helped), len(m.hurt), verdict)
+			p.linef("| %s | %s | %s | %d | %d | %s |", markdown.Cell(m.Name), cell(m.Total.String()), cell(m.Affected.String()), m.helped, m.hurt, verdict)
 		}
 	}
 	p.blank()
@@ -31,8 +31,10 @@ func (p *page) markdown(r *Report) {
 	p.blank()
 	p.linef("| Program | Measure | Change |\n|---|---|---|")
 	for _, m := range r.Measures {
-		for change := range m.changes(m.helped, m.hurt) {
-			p.linef("| %s | %s | %s |", markdown.Cell(change.Key.String()), markdown.Cell(m.Name), cell(change.Pair.String()))
+		for _, way := range []direction{helped, hurt} {
+			for change := range m.changes(way) {
+				p.linef("| %s | %s | %s |", markdown.Cell(change.Key.String()), markdown.Cell(m.Name), cell(change.Pair.String()))
+			}
 		}
 	}
 	for _, key := range r.Lost {

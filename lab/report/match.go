@@ -96,8 +96,13 @@ func matchTables(before, after *Table) *matching {
 	if len(m.shared)+len(m.resized) == 0 {
 		m.mergeWithoutFolders()
 	}
-	slices.SortFunc(m.shared, func(a, b match) int { return cmp.Compare(m.before.first[a.before], m.before.first[b.before]) })
+	slices.SortFunc(m.shared, m.compareOrder)
 	return m
+}
+
+// compareOrder goes by where the log before first has each program.
+func (m *matching) compareOrder(a, b match) int {
+	return cmp.Compare(m.before.first[a.before], m.before.first[b.before])
 }
 
 func (m *matching) merge() {

@@ -31,11 +31,11 @@ func (m *Measure) hasStatistics() bool { return m.Name != "spills" && m.Name != 
 
 func confidenceOf(m *Measure) *Confidence {
 	const fewest = 4
-	changes := slices.Concat(m.helped, m.hurt)
-	if len(changes) < fewest || !m.hasStatistics() {
+	if m.helped+m.hurt < fewest || !m.hasStatistics() {
 		return nil
 	}
-	c := &Confidence{Value: meanInterval(m.sample(changes, Pair.difference)), Relative: meanInterval(m.sample(changes, Pair.relative))}
+	differences, ratios := m.sample(helped, hurt)
+	c := &Confidence{Value: meanInterval(differences), Relative: meanInterval(ratios)}
 	_, initial := utf8.DecodeRuneInString(m.Name)
 	title := strings.ToUpper(m.Name[:initial]) + strings.ToLower(m.Name[initial:])
 	switch {
@@ -53,12 +53,17 @@ func confidenceOf(m *Measure) *Confidence {
 	return c
 }
 
-func (m *Measure) sample(changes []int32, of func(Pair) float64) []float64 {
-	values := make([]float64, len(changes))
-	for i, change := range changes {
-		values[i] = of(m.pair(change))
+// sample gives the absolute and the relative change of each program that changed in one of some ways.
+func (m *Measure) sample(ways ...direction) (differences, ratios []float64) {
+	for _, way := range ways {
+		differences = slices.Grow(differences, m.count(way))
+		ratios = slices.Grow(ratios, m.count(way))
+		for _, pair := range m.affected(way) {
+			differences = append(differences, pair.difference())
+			ratios = append(ratios, pair.relative())
+		}
 	}
-	return values
+	return differences, ratios
 }
 
 // studentQuantile leaves 2.5% on each side of an interval.
@@ -76,8 +81,11 @@ func meanInterval(values []float64) Interval {
 // spread summarizes the sizes of some changes.
 type spread struct{ least, most, mean, median float64 }
 
-func (m *Measure) spreadOf(changes []int32, of func(Pair) float64) spread {
-	sizes := m.sample(changes, func(p Pair) float64 { return math.Abs(of(p)) })
+// spreadOf overwrites its argument.
+func spreadOf(sizes []float64) spread {
+	for i := range sizes {
+		sizes[i] = math.Abs(sizes[i])
+	}
 	slices.Sort(sizes)
 	n := len(sizes)
 	return spread{sizes[0], sizes[n-1], stat.Mean(sizes, nil), (sizes[(n-1)/2] + sizes[n/2]) / 2}

@@ -9,7 +9,7 @@ import (
 	"nirlab/lab/experiment"
 )
 
-// Table is a Log in a tenth of the memory. Its zero value is empty.
+// Table is a Log, packed. Its zero value is empty.
 //
 // A record is a few numbers that point into lists of texts. Its figures are one text,
 // of varints: for each, the number of its measure and then its value.
@@ -194,6 +194,9 @@ func cutFigure(packed string) (figure numbered, rest string) {
 }
 
 func cutUvarint(packed string) (value uint64, rest string) {
+	if packed[0] < 0x80 { // most are one byte
+		return uint64(packed[0]), packed[1:]
+	}
 	value, length := binary.Uvarint([]byte(packed[:min(len(packed), binary.MaxVarintLen64)]))
 	return value, packed[length:]
 }

@@ -55,8 +55,8 @@ func (p *page) full(r *Report) {
 	if !r.options.SummaryOnly {
 		for i := range r.Measures {
 			m := &r.Measures[i]
-			p.changeLines(m, "helped", m.helped)
-			p.changeLines(m, "HURT", m.hurt)
+			p.changeLines(m, "helped", helped)
+			p.changeLines(m, "HURT", hurt)
 		}
 		p.keyLines("LOST:   ", r.Lost)
 		p.keyLines("GAINED: ", r.Gained)
@@ -64,7 +64,7 @@ func (p *page) full(r *Report) {
 	for i := range r.Measures {
 		if m := &r.Measures[i]; m.changed() || !r.options.ChangesOnly {
 			p.totals(m)
-			p.linef("helped: %d\nHURT: %d", len(m.helped), len(m.hurt))
+			p.linef("helped: %d\nHURT: %d", m.helped, m.hurt)
 			p.statistics(m)
 			p.blank()
 		}
@@ -80,13 +80,13 @@ func (p *page) full(r *Report) {
 	p.linef("Total CPU time (seconds): %s", r.Seconds)
 }
 
-func (p *page) changeLines(m *Measure, direction string, changes []int32) {
+func (p *page) changeLines(m *Measure, label string, way direction) {
 	spills, fills := m.programs.before.measure("spills"), m.programs.before.measure("fills")
-	for change := range m.changes(changes) {
+	for change := range m.changes(way) {
 		notes := m.notes(change.match, spills, fills)
-		p.linef("%s %s:   %-50s%s%s", m.Name, direction, change.Key.String()+": ", change.Pair, notes)
+		p.linef("%s %s:   %-50s%s%s", m.Name, label, change.Key.String()+": ", change.Pair, notes)
 	}
-	if len(changes) > 0 {
+	if m.count(way) > 0 {
 		p.blank()
 	}
 }
@@ -137,8 +137,8 @@ func (p *page) statistics(m *Measure) {
 	if !m.hasStatistics() {
 		return
 	}
-	p.spreads(m, "helped stats (%s)", m.helped, m.hurt)
-	p.spreads(m, "HURT stats (%s)  ", m.hurt, m.helped)
+	p.spreads(m, "helped stats (%s)", helped)
+	p.spreads(m, "HURT stats (%s)  ", hurt)
 	if c := m.Confidence; c != nil {
 		p.linef("95%% mean confidence interval for %s value: %.2f %.2f", m.Name, c.Value.Low, c.Value.High)
 		p.linef("95%% mean confidence interval for %s %%-change: %s %s", m.Name, percent(c.Relative.Low), percent(c.Relative.High))
@@ -147,11 +147,13 @@ func (p *page) statistics(m *Measure) {
 }
 
 // spreads follows report.py, which summarizes fewer than three changes only if some went the other way.
-func (p *page) spreads(m *Measure, label string, changes, opposite []int32) {
-	if len(changes) < 3 && (len(changes) == 0 || len(opposite) == 0) {
+func (p *page) spreads(m *Measure, label string, way direction) {
+	changes, opposite := m.count(way), m.count(-way)
+	if changes < 3 && (changes == 0 || opposite == 0) {
 		return
 	}
-	abs, rel := m.spreadOf(changes, Pair.difference), m.spreadOf(changes, Pair.relative)
+	differences, ratios := m.sample(way)
+	abs, rel := spreadOf(differences), spreadOf(ratios)
 	if abs.least == math.Trunc(abs.least) && abs.most == math.Trunc(abs.most) {
 		abs.median = math.Trunc(abs.median)
 	}
@@ -180,7 +182,7 @@ func (p *page) brief(r *Report) {
 	for i := range r.Measures {
 		if m := &r.Measures[i]; m.changed() {
 			p.totals(m)
-			p.linef("helped: %d / HURT: %d", len(m.helped), len(m.hurt))
+			p.linef("helped: %d / HURT: %d", m.helped, m.hurt)
 			p.blank()
 		}
 	}
