@@ -100,6 +100,9 @@ func coverageOfCompile(source experiment.Source, stages []experiment.Stage, diag
 	if len(reasons) > 0 {
 		a.omitUnseen(declaredStages(source.Text), seen, reasons)
 	}
+	if a.Compiled == 0 && a.Complete() {
+		return experiment.SkippedFile(source.Name, "the file has no shader")
+	}
 	return a.Coverage
 }
 

@@ -73,11 +73,13 @@ func (p *parser) otherLine(line string) error {
 		p.seconds += seconds
 		return errNoRecord
 	}
-	if header := parseCSVHeader(line); header != nil {
+	switch header, err := parseCSVHeader(line); {
+	case err != nil:
+		return err
+	case header != nil:
 		p.header = header
 		return errNoRecord
-	}
-	if p.header == nil {
+	case p.header == nil:
 		return errNoRecord
 	}
 	return p.csvRow(line)

@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -23,10 +24,10 @@ type csvHeader struct {
 var pipelineHash = regexp.MustCompile(`(?i)pipeline[ _-]?hash`)
 
 // parseCSVHeader returns nil for any other line.
-func parseCSVHeader(line string) *csvHeader {
+func parseCSVHeader(line string) (*csvHeader, error) {
 	hasWord := strings.Contains(line, "ash") || strings.Contains(line, "ASH")
 	if !hasWord || !pipelineHash.MatchString(line) {
-		return nil
+		return nil, nil
 	}
 	for _, comma := range []string{",", ";", "\t"} {
 		h := &csvHeader{comma: comma, database: -1, hash: -1, executable: -1}
@@ -45,11 +46,17 @@ func parseCSVHeader(line string) *csvHeader {
 				h.measures[i] = title
 			}
 		}
-		if min(h.database, h.hash, h.executable) >= 0 {
-			return h
+		switch {
+		case h.hash < 0 || len(h.measures) == 1:
+		case h.database < 0:
+			return nil, errors.New(`the header has no column "Database"`)
+		case h.executable < 0:
+			return nil, errors.New(`the header has no column "Executable name"`)
+		default:
+			return h, nil
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // cells returns none if the line's quotes are wrong.
@@ -68,12 +75,19 @@ func (h *csvHeader) cells(line string) []string {
 	return cells
 }
 
+// pipelineRow matches what a title, a total or a message between the rows does not have.
+var pipelineRow = regexp.MustCompile(`\.foz"?[,;\t]|[,;\t]"?[0-9a-fA-F]{16}\b`)
+
 func (p *parser) csvRow(line string) error {
-	h := p.header
-	if !strings.Contains(line, h.comma) || strings.Trim(line, h.comma+`" `) == "" {
+	err := p.csvCells(p.header.cells(line))
+	if errors.Is(err, errDamaged) && !pipelineRow.MatchString(line) {
 		return errNoRecord
 	}
-	cells := h.cells(line)
+	return err
+}
+
+func (p *parser) csvCells(cells []string) error {
+	h := p.header
 	if len(cells) <= max(h.database, h.hash, h.executable) || cells[h.hash] == "" {
 		return errDamaged
 	}
@@ -91,6 +105,9 @@ func (p *parser) csvRow(line string) error {
 			return fmt.Errorf("%s is %q, which can be read in two ways; save numbers with no separator of thousands, and with a decimal point", measure, cells[i])
 		}
 		p.add(measure, cells[i])
+	}
+	if len(p.record.Figures) == 0 {
+		return errDamaged
 	}
 	return nil
 }
