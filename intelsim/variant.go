@@ -3,6 +3,7 @@ package intelsim
 import (
 	"nirlab/intelsim/internal/asm"
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
 	"nirlab/intelsim/internal/execute"
 	"nirlab/intelsim/internal/timing"
 	"nirlab/internal/machine"
@@ -48,6 +49,25 @@ type UnitLoad struct {
 
 // Assembly lists the program as Mesa's disassembler would.
 func (v *Variant) Assembly() []Line {
+	assembly, _ := v.assembly()
+	return assembly
+}
+
+// AssemblyWithValues also gives each line the values in its registers, which
+// another allocation would leave as they are: see flow.Webs.
+func (v *Variant) AssemblyWithValues() ([]Line, [][]int32) {
+	assembly, lineOf := v.assembly()
+	values := make([][]int32, len(assembly))
+	for inst, webs := range flow.Webs(v.program) {
+		if line, isListed := lineOf[inst]; isListed {
+			values[line] = webs
+		}
+	}
+	return assembly, values
+}
+
+// assembly also returns the first line of each instruction. A send takes two.
+func (v *Variant) assembly() (result []Line, lineOf map[int]int) {
 	cycles, stalls := make([]int, len(v.origins)), make([]int, len(v.origins))
 	for at, origin := range v.origins {
 		if at == 0 || origin != v.origins[at-1] {
@@ -56,14 +76,15 @@ func (v *Variant) Assembly() []Line {
 		}
 	}
 	listing := asm.Final(v.program, cycles)
-	result := lines(v.program, listing)
+	result = lines(v.program, listing)
+	lineOf = map[int]int{}
 	for i, line := range listing {
-		if line.Inst != asm.NoInst {
-			// A send takes two lines, and stalls once.
-			result[i].Stall, stalls[line.Inst] = stalls[line.Inst], 0
+		if _, hasStarted := lineOf[line.Inst]; line.Inst != asm.NoInst && !hasStarted {
+			lineOf[line.Inst] = i
+			result[i].Stall = stalls[line.Inst]
 		}
 	}
-	return result
+	return result, lineOf
 }
 
 func lines(p *eu.Program, listing []asm.Line) []Line {

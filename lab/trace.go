@@ -100,6 +100,12 @@ func (c *Compiler) Trace(source experiment.Source) *Trace {
 	return t
 }
 
+// Statistics returns the figures of the compile, without a log.
+func (t *Trace) Statistics() Statistics {
+	stages, diagnostics := t.Outcome.Stages, t.Outcome.Diagnostics
+	return Statistics{Name: t.source.Name, Diagnostics: diagnostics, Stages: stages, Coverage: coverageOfCompile(t.source, stages, diagnostics)}
+}
+
 // firingLog keeps the first few places at which each rule fired.
 type firingLog map[passes.Rule][]experiment.Firing
 
@@ -150,7 +156,10 @@ func (t *Trace) Listing(stage, variant string, step int) (experiment.Listing, er
 		final := printWithin(func() experiment.Listing { return irListing(shader) })
 		return final.Listing, final.err
 	case step == last:
-		return machineListing(compiled.Assembly()), nil
+		lines, values := compiled.AssemblyWithValues()
+		listing := machineListing(lines)
+		listing.Values = values
+		return listing, nil
 	case step < len(irSteps):
 		return t.replay(track{stage: stage}, irSteps, step)
 	}

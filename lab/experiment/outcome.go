@@ -72,6 +72,9 @@ type Listing struct {
 	Lines []Line `json:"lines"`
 	// Machine tells the back end's instructions from the IR's.
 	Machine bool `json:"machine,omitempty"`
+	// Values gives, for each line of the final assembly, the values in its registers, the destination's first. Two
+	// programs that differ only in allocation have the same ones. A negative one is what the thread started with.
+	Values [][]int32 `json:"-"`
 }
 
 // Line is a line of a listing.
