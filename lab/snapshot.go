@@ -1,6 +1,12 @@
 package lab
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nirlab/internal/local"
 	"nirlab/internal/version"
 	"nirlab/lab/experiment"
 	"nirlab/lab/snapshot"
@@ -9,12 +15,46 @@ import (
 // Snapshot runs the experiment's first source, and records it with every switch
 // spelled out. A source with errors has a snapshot too, since it may be the bug to report.
 func (c *Comparison) Snapshot() (*snapshot.Snapshot, []experiment.Diagnostic) {
-	e, platform := c.experiment, describe(c.Before.target.Platform)
-	e.Before, e.After = platform.SpellOut(e.Before), platform.SpellOut(e.After)
-	var before, after Statistics
-	if len(e.Sources) > 0 {
-		before, after = c.Before.Measure(e.Sources[0]), c.After.Measure(e.Sources[0])
+	e := c.experiment
+	platform := describe(c.Before.target.Platform)
+	e.Before = platform.SpellOut(e.Before)
+	e.After = platform.SpellOut(e.After)
+	recorded := &snapshot.Snapshot{Version: snapshot.Version, Engine: version.Engine(), Experiment: e}
+	if len(e.Sources) == 0 {
+		return recorded, nil
 	}
-	results := snapshot.Results{Before: snapshot.FiguresOf(before.Stages), After: snapshot.FiguresOf(after.Stages)}
-	return &snapshot.Snapshot{Version: snapshot.Version, Engine: version.Engine(), Experiment: e, Results: results}, Diagnostics(before, after)
+	before := c.Before.Measure(e.Sources[0])
+	after := c.After.Measure(e.Sources[0])
+	recorded.Results = c.Results(before, after)
+	return recorded, Diagnostics(before, after)
+}
+
+// Results records what the sides gave for one source: the figures, what they leave out, and why.
+func (c *Comparison) Results(before, after Statistics) snapshot.Results {
+	return snapshot.Results{
+		Before:   snapshot.FiguresOf(before.Stages),
+		After:    snapshot.FiguresOf(after.Stages),
+		Coverage: new(CoverageOf(before, after)),
+		Messages: slices.Concat(
+			messages(experiment.BeforeRulesFile, c.Before.RuleDiagnostics()),
+			messages(experiment.AfterRulesFile, c.After.RuleDiagnostics()),
+			messages("", Diagnostics(before, after)),
+		),
+	}
+}
+
+// messages spells out the first diagnostics about a file, and counts the rest.
+func messages(file string, diagnostics []experiment.Diagnostic) []string {
+	const most = 20
+	var list []string
+	for _, d := range diagnostics[:min(most, len(diagnostics))] {
+		d.File = cmp.Or(file, d.File)
+		// A snapshot repeats a bug as well as the link in its message does.
+		d.Text, _, _ = strings.Cut(d.Text, local.Site+"#")
+		list = append(list, d.Error())
+	}
+	if len(diagnostics) > most {
+		list = append(list, fmt.Sprintf("and %d more", len(diagnostics)-most))
+	}
+	return list
 }

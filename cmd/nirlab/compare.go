@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,6 +23,7 @@ type comparison struct {
 	platforms []string
 	workers   int
 	timings   int
+	table     bool
 }
 
 func compareCommand() *cobra.Command {
@@ -36,8 +36,10 @@ func compareCommand() *cobra.Command {
 	}
 	c.cmd.Flags().StringSliceVarP(&c.platforms, "platform", "p", nil, "a `LIST` of platforms, such as dg2,tgl,icl (default tgl, or the case study's)")
 	c.cmd.Flags().IntVar(&c.timings, "time", 0, "also compare compile times, over `N` runs of each side")
+	c.cmd.Flags().BoolVar(&c.table, "table", false, "first print every figure of each source, as the page does")
 	c.sides.add(c.cmd)
 	c.layout.add(c.cmd)
+	c.cmd.MarkFlagsMutuallyExclusive("table", "json")
 	addWorkersFlag(c.cmd, &c.workers)
 	return c.cmd
 }
@@ -60,6 +62,9 @@ func (c *comparison) run(paths []string) error {
 func (c *comparison) compare(e experiment.Experiment, paths []string) (err error) {
 	if c.timings < 0 || c.timings == 1 {
 		return errors.New("--time needs at least 2 runs")
+	}
+	if c.table && c.layout.format == "json" {
+		return errors.New("--table is text, and cannot go with the format json")
 	}
 	if err := checkWorkers(c.workers); err != nil {
 		return err
@@ -120,6 +125,9 @@ func (c *comparison) compile(paths []string, corpus []experiment.Source, pairs [
 			outcomes[i].before.Add(before.Records...)
 			outcomes[i].after.Add(after.Records...)
 			outcomes[i].coverage.Add(lab.CoverageOf(before, after))
+			if c.table {
+				c.printTable(pairs[i], before, after)
+			}
 		}
 		if c.timings > 0 {
 			kept = append(kept, r.source)
@@ -127,7 +135,7 @@ func (c *comparison) compile(paths []string, corpus []experiment.Source, pairs [
 		return printDiagnostics(c.cmd, lab.Diagnostics(r.sides...))
 	}
 	if len(paths) == 0 {
-		err = inOrder(len(corpus), c.workers, func(i int) result { return work(corpus[i]) }, collect)
+		err = inOrder(len(corpus), c.workers, func(i int) result { return work(withDefines(c.cmd, corpus[i])) }, collect)
 		return kept, outcomes, err
 	}
 	unread, err := forEachSource(c.cmd, paths, c.workers, work, collect)
@@ -135,6 +143,13 @@ func (c *comparison) compile(paths []string, corpus []experiment.Source, pairs [
 		outcomes[i].coverage.Add(unread)
 	}
 	return kept, outcomes, err
+}
+
+func (c *comparison) printTable(pair *lab.Comparison, before, after lab.Statistics) {
+	if table := pair.Results(before, after).Text(); table != "" {
+		// The report follows, and finds out if the output cannot be written.
+		_ = printText(c.cmd, before.Name+" on "+pair.Title+"\n"+table+"\n")
+	}
 }
 
 // reports has one for each platform. A stage or measure that only some platforms
@@ -145,36 +160,16 @@ func (c *comparison) reports(pairs []*lab.Comparison, outcomes []outcome) ([]*re
 	mayBeRight := false
 	for i, pair := range pairs {
 		outcome := &outcomes[i]
-		r, err := report.CompareTables(&outcome.before, &outcome.after, c.layout.options)
+		r, err := pair.Report(&outcome.before, &outcome.after, outcome.coverage, c.layout.options)
 		usageErr = cmp.Or(usageErr, err)
 		// The shaders that failed may have been the ones asked for.
 		mayBeRight = mayBeRight || err == nil || len(outcome.coverage.Failed) > 0
-		r.Platform = pair.Title
-		r.Coverage = &outcome.coverage
-		r.Caveats = append(r.Caveats, rulesCaveat(pair.Before, experiment.SideBefore)...)
-		r.Caveats = append(r.Caveats, rulesCaveat(pair.After, experiment.SideAfter)...)
 		reports = append(reports, r)
 	}
 	if !mayBeRight {
 		return nil, usageErr
 	}
 	return reports, nil
-}
-
-// rulesCaveat keeps a report from standing for rules that were not applied.
-func rulesCaveat(compiler *lab.Compiler, side string) []report.Caveat {
-	caveat := report.Caveat{What: "Parts of the rules " + side + " that were not applied"}
-	for _, d := range compiler.RuleDiagnostics() {
-		if d.Line > 0 {
-			caveat.Add(fmt.Sprint("line ", d.Line))
-		} else {
-			caveat.Add(d.Text)
-		}
-	}
-	if caveat.Count == 0 {
-		return nil
-	}
-	return []report.Caveat{caveat}
 }
 
 // timeBothSides alternates the sides on one thread, with no cache, so that drift falls on both.

@@ -81,7 +81,7 @@ func offeredGo(t *testing.T) (lines []string) {
 		switch {
 		case err != nil:
 			return err
-		case slices.Contains([]string{"internal", "testdata", "node_modules", ".git"}, entry.Name()):
+		case entry.IsDir() && slices.Contains([]string{"internal", "testdata", "node_modules", ".git"}, entry.Name()):
 			return fs.SkipDir
 		case path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go"):
 			return nil

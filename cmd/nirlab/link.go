@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -73,13 +74,45 @@ func (l *linker) run(path string) error {
 
 func (l *linker) snapshot(path string) (*snapshot.Snapshot, error) {
 	if isSnapshot(path) {
-		return readSnapshot(l.cmd, path)
+		return l.reopen(path)
 	}
 	source, err := readShared(l.cmd, path)
 	if err != nil {
 		return nil, err
 	}
-	e, err := l.sides.experiment(l.cmd, experiment.Experiment{Platform: l.platform, Sources: []experiment.Source{source}})
+	return l.record(experiment.Experiment{Platform: l.platform, Sources: []experiment.Source{source}})
+}
+
+// experimentFlagNames are the flags that make a snapshot's recorded results out of date.
+var experimentFlagNames = []string{"platform", "before", "after", "rules", "before-rules", "case", "define"}
+
+// reopen passes a snapshot on as it is, or runs it again if the flags change its experiment.
+func (l *linker) reopen(path string) (*snapshot.Snapshot, error) {
+	saved, err := readSnapshot(l.cmd, path)
+	if err != nil || !slices.ContainsFunc(experimentFlagNames, l.cmd.Flags().Changed) {
+		return saved, err
+	}
+	if saved.OfLogs() {
+		return nil, errors.New("the snapshot compares two logs, and has no experiment for the flags to change")
+	}
+	if saved.Results.Corpus != nil {
+		l.cmd.PrintErrln("warning: the snapshot's report on a corpus is left out, as the flags change the experiment")
+	}
+	e := experimentOf(saved)
+	for i, source := range e.Sources {
+		e.Sources[i] = withDefines(l.cmd, source)
+	}
+	changed, err := l.record(e)
+	if changed != nil {
+		changed.Title = saved.Title
+		changed.View = saved.View
+	}
+	return changed, err
+}
+
+// record applies the flags to an experiment, and runs it.
+func (l *linker) record(e experiment.Experiment) (*snapshot.Snapshot, error) {
+	e, err := l.sides.experiment(l.cmd, e)
 	if err != nil {
 		return nil, err
 	}
@@ -121,10 +154,5 @@ func (l *linker) export(s *snapshot.Snapshot) (text string, err error) {
 	if isLoopback(link) {
 		l.cmd.PrintErrln("warning: the link points at this machine, so others cannot open it; give a public site with --base-url")
 	}
-	platform, _ := lab.Platform(s.Experiment.Platform) // one that is unknown has no switches to show
-	var paths []string
-	if len(s.Experiment.Sources) > 0 {
-		paths = append(paths, s.Experiment.Sources[0].Name)
-	}
-	return exports[l.format](s, link, platform.Command(s.Experiment, paths...)), err
+	return exports[l.format](s, link, commandOf(s)), err
 }

@@ -2,10 +2,12 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"nirlab/lab"
 	"nirlab/lab/examples"
+	"nirlab/lab/experiment"
 )
 
 // repeat runs a snapshot again, and says so if its figures have changed.
@@ -13,6 +15,11 @@ func (c *comparison) repeat(path string) error {
 	recorded, err := readSnapshot(c.cmd, path)
 	if err != nil {
 		return err
+	}
+	corpus := recorded.Results.Corpus
+	lacksItsFiles := corpus != nil && !corpus.BuiltIn
+	if lacksItsFiles && len(recorded.Experiment.Sources) == 0 {
+		return failure{fmt.Errorf("the snapshot is a report on files that it does not include; beside them, this repeats it:\n%s", commandOf(recorded))}
 	}
 	sides, err := lab.NewComparison(recorded.Experiment, nil)
 	if err != nil {
@@ -22,14 +29,25 @@ func (c *comparison) repeat(path string) error {
 	if drift := recorded.Results.Drift(today.Results); drift != nil {
 		c.cmd.PrintErrf("nirlab %s recorded other figures than nirlab %s gives:\n  %s\n", recorded.Engine, today.Engine, strings.Join(drift, "\n  "))
 	}
-	e, err := c.sides.experiment(c.cmd, recorded.Experiment)
+	e, err := c.sides.experiment(c.cmd, experimentOf(recorded))
 	if err != nil {
 		return err
 	}
-	if corpus := recorded.Results.Corpus; corpus != nil && corpus.BuiltIn {
-		e.Sources = examples.Corpus()
-	} else if corpus != nil {
+	switch {
+	case lacksItsFiles:
 		c.cmd.PrintErrln("The snapshot's report is of a corpus that it does not include.")
+	case corpus != nil:
+		e.Sources = builtInCorpus(corpus.Defines)
+	case len(e.Sources) == 0:
+		e.Sources = examples.Corpus()
 	}
 	return c.compare(e, nil)
+}
+
+func builtInCorpus(defines string) []experiment.Source {
+	sources := slices.Clone(examples.Corpus())
+	for i := range sources {
+		sources[i].Defines = defines
+	}
+	return sources
 }

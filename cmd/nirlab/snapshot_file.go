@@ -1,12 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"nirlab/lab"
+	"nirlab/lab/experiment"
 	"nirlab/lab/snapshot"
 )
 
@@ -15,6 +19,9 @@ func isSnapshot(path string) bool {
 }
 
 func readSnapshot(cmd *cobra.Command, path string) (s *snapshot.Snapshot, err error) {
+	if len(includeFolders(cmd)) > 0 {
+		return nil, errors.New("-I does not apply to a snapshot, which holds the files that it includes")
+	}
 	if snapshot.IsLink(path) {
 		if s, err = snapshot.ParseLink(path); err != nil {
 			return nil, failure{err}
@@ -29,4 +36,21 @@ func readSnapshot(cmd *cobra.Command, path string) (s *snapshot.Snapshot, err er
 		return nil, failure{fmt.Errorf("%s: %w", path, err)}
 	}
 	return s, nil
+}
+
+// experimentOf returns a snapshot's experiment with only the switches that its author set,
+// so that another platform keeps its own defaults.
+func experimentOf(s *snapshot.Snapshot) experiment.Experiment {
+	e := s.Experiment
+	platform, _ := lab.Platform(e.Platform) // one that is unknown has no defaults, and is refused when it is run
+	e.Before = platform.WithoutDefaults(e.Before)
+	e.After = platform.WithoutDefaults(e.After)
+	e.Sources = slices.Clone(e.Sources)
+	return e
+}
+
+// commandOf returns the lines for a shell that print a snapshot's results.
+func commandOf(s *snapshot.Snapshot) string {
+	platform, _ := lab.Platform(s.Experiment.Platform) // one that is unknown has no switches to show
+	return s.Command(platform)
 }

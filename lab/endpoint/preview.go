@@ -59,12 +59,15 @@ func previewTags(s *snapshot.Snapshot, base, id string) string {
 		changes = s.Differences()
 	}
 	description := excerpt.Of(strings.Join(changes, "; "), descriptionLength)
+	for _, summary := range s.Results.Summaries() {
+		description += " " + excerpt.Of(summary, titleLength)
+	}
 	var tags strings.Builder
 	for _, tag := range [][2]string{
 		{"type", "website"},
 		{"site_name", "nirlab"},
 		{"title", excerpt.Of(s.Heading(), titleLength)},
-		{"description", strings.TrimSpace(description + " " + snapshot.Disclaimer)},
+		{"description", strings.TrimSpace(description + " " + s.Notice())},
 		{"url", link},
 		{"image", link + ".svg"},
 	} {

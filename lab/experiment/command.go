@@ -27,6 +27,17 @@ func (p Platform) SpellOut(config Config) Config {
 	return Config{Set: set, Rules: config.Rules}
 }
 
+// WithoutDefaults undoes SpellOut, so that the configuration can go to another platform.
+func (p Platform) WithoutDefaults(config Config) Config {
+	set := maps.Clone(config.Set)
+	for _, sw := range p.Switches() {
+		if set[sw.Name] == sw.Default {
+			delete(set, sw.Name)
+		}
+	}
+	return Config{Set: set, Rules: config.Rules}
+}
+
 // Command returns the line for a POSIX shell that compares the sides of an
 // experiment, on some paths or else on the built-in corpus.
 func (p Platform) Command(e Experiment, paths ...string) string {
@@ -48,6 +59,14 @@ func (p Platform) Command(e Experiment, paths ...string) string {
 
 // ReportCommand returns the line for a POSIX shell that compares two logs.
 func ReportCommand(logs ...string) string { return shellLine([]string{"nirlab", "report"}, logs) }
+
+// WithFlags adds words to a line for a POSIX shell.
+func WithFlags(line string, words ...string) string {
+	for _, word := range words {
+		line += " " + shellWord(word)
+	}
+	return line
+}
 
 func shellLine(words, paths []string) string {
 	for _, path := range paths {

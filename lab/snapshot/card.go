@@ -41,8 +41,11 @@ func (s *Snapshot) Card() string {
 	if s.Results.Corpus != nil {
 		c.reportTotals(s.Results.Corpus.Report)
 	}
-	c.line(s.provenance(), "quiet")
-	c.line(Disclaimer, "quiet")
+	for _, summary := range s.Results.Summaries() {
+		c.line(summary, "")
+	}
+	c.line(s.provenance(asItIs), "quiet")
+	c.line(s.Notice(), "quiet")
 	width, height := 2*cardMargin+c.width*charWidth, 2*cardMargin+c.lines*lineHeight
 	return render(g.El("svg", g.Attr("xmlns", "http://www.w3.org/2000/svg"), g.Attr("role", "img"),
 		number("width", width), number("height", height), g.Attr("viewBox", fmt.Sprint("0 0 ", width, " ", height)),

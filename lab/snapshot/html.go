@@ -20,10 +20,13 @@ func (s *Snapshot) HTML(link, command string) string {
 	if table := s.Results.table(); table.Rows != nil {
 		body = append(body, htmlTable(table))
 	}
+	if caveats := s.Results.Caveats(); caveats != nil {
+		body = append(body, h.Pre(g.Text(strings.Join(caveats, "\n"))))
+	}
 	if s.Results.Corpus != nil {
 		body = append(body, h.Pre(g.Text(s.Results.Corpus.Report)))
 	}
-	body = append(body, h.P(g.Text(s.provenance()+" "+Disclaimer+" "), h.A(h.Href(link), g.Text("Open in nirlab"))))
+	body = append(body, h.P(g.Text(s.provenance(asItIs)+" "+s.Notice()+" "), h.A(h.Href(link), g.Text("Open in nirlab"))))
 	for _, a := range s.attachments(command) {
 		body = append(body, h.H2(g.Text(a.title)), h.Pre(h.Code(g.Text(a.text))))
 	}

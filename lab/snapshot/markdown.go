@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"nirlab/internal/markdown"
@@ -10,17 +11,15 @@ import (
 // attachment is a text that an export shows in full.
 type attachment struct{ title, language, text string }
 
+// attachments are the command, and the files that it reads under the names that it gives them.
 func (s *Snapshot) attachments(command string) []attachment {
-	e := s.Experiment
 	list := []attachment{{"Command", "sh", command}}
-	for _, source := range e.Sources {
-		list = append(list, attachment{source.Name, "glsl", source.Text})
-	}
-	if e.Before.Rules != "" {
-		list = append(list, attachment{"Rules before", "python", e.Before.Rules})
-	}
-	if e.After.Rules != "" {
-		list = append(list, attachment{"Rules after", "python", e.After.Rules})
+	for _, file := range s.Files() {
+		language := "glsl"
+		if path.Ext(file.Name) == ".py" {
+			language = "python"
+		}
+		list = append(list, attachment{file.Name, language, file.Text})
 	}
 	return list
 }
@@ -33,13 +32,16 @@ func (s *Snapshot) Markdown(link, command string) string {
 	if table := s.Results.table(); table.Rows != nil {
 		text.WriteString(markdownTable(table) + "\n")
 	}
+	if caveats := s.Results.Caveats(); caveats != nil {
+		text.WriteString(markdown.Block("", strings.Join(caveats, "\n")) + "\n")
+	}
 	if s.Results.Corpus != nil {
 		text.WriteString(markdown.Block("", s.Results.Corpus.Report) + "\n")
 	}
 	if differences := s.Differences(); differences != nil {
 		fmt.Fprintf(&text, "Before → after: %s\n\n", markdown.Code(strings.Join(differences, "; ")))
 	}
-	fmt.Fprintf(&text, "Platform %s, nirlab %s. %s\n\n", markdown.Code(s.Experiment.Platform), markdown.Code(s.Engine), Disclaimer)
+	fmt.Fprintf(&text, "%s %s\n\n", s.provenance(markdown.Code), s.Notice())
 	text.WriteString("<details><summary>Command, sources and rules</summary>\n\n")
 	for _, a := range s.attachments(command) {
 		fmt.Fprintf(&text, "%s\n\n%s\n", markdown.Code(a.title), markdown.Block(a.language, a.text))

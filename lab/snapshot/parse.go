@@ -86,10 +86,10 @@ func (s *Snapshot) validate() error {
 	before, after := s.Results.Before, s.Results.After
 	hasTooMany := func(f Figures) bool { return len(f.Measures) > mostMeasures }
 	switch {
-	case e.Platform == "":
+	case s.OfLogs() && len(s.Results.Corpus.Paths) != 2:
+		return errors.New("the snapshot compares logs, but does not name two")
+	case e.Platform == "" && !s.OfLogs():
 		return errors.New("the snapshot names no platform")
-	case len(e.Sources) == 0 && s.Results.Corpus == nil:
-		return errors.New("the snapshot has neither a source nor a corpus report")
 	case max(len(e.Before.Set), len(e.After.Set)) > mostSwitches:
 		return fmt.Errorf("the snapshot sets more than %d switches", mostSwitches)
 	case len(before)+len(after) > 2*mostPrograms || slices.ContainsFunc(before, hasTooMany) || slices.ContainsFunc(after, hasTooMany):

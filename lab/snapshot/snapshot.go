@@ -15,7 +15,7 @@ import (
 )
 
 // Version is the format that this release writes.
-const Version = 1
+const Version = 2
 
 // Snapshot is an experiment as its author saw it.
 type Snapshot struct {
@@ -33,7 +33,45 @@ type Snapshot struct {
 type Results struct {
 	Before []Figures `json:"before"`
 	After  []Figures `json:"after"`
-	Corpus *Corpus   `json:"corpus,omitempty"`
+	// Coverage says which of the first source's shaders have no figures. Format 1 has none.
+	Coverage *experiment.Coverage `json:"coverage,omitempty"`
+	// Messages are the errors and warnings about that source and about the rules.
+	Messages []string `json:"messages,omitempty"`
+	Corpus   *Corpus  `json:"corpus,omitempty"`
+}
+
+// HasFigures reports whether a source was run, even if nothing of it compiled.
+func (r Results) HasFigures() bool { return r.Before != nil || r.After != nil }
+
+// Summaries says in a line each what the results for the source and for the corpus cover.
+func (r Results) Summaries() []string {
+	var list []string
+	if r.Coverage != nil {
+		list = append(list, r.Coverage.Summary()+".")
+	}
+	if r.Corpus != nil && r.Corpus.Covered != "" {
+		list = append(list, r.Corpus.Covered)
+	}
+	return list
+}
+
+// Caveats says what the table of figures covers, and why it lacks anything.
+func (r Results) Caveats() []string {
+	if r.Coverage == nil {
+		return r.Messages
+	}
+	list := []string{r.Coverage.Summary() + "."}
+	for _, cause := range r.Coverage.Causes() {
+		isInMessages := slices.ContainsFunc(r.Messages, func(message string) bool { return strings.Contains(message, cause.Text) })
+		for _, shader := range cause.Shaders {
+			line := shader.Place() + " " + cause.Outcome
+			if !isInMessages {
+				line += ": " + cause.Text
+			}
+			list = append(list, line)
+		}
+	}
+	return append(list, r.Messages...)
 }
 
 // Figures are the statistics of one variant, such as "FS SIMD16".
@@ -53,13 +91,38 @@ func FiguresOf(stages []experiment.Stage) []Figures {
 	return list
 }
 
-// Corpus is the report of a corpus run. A snapshot holds no corpus: unless it
-// was the built-in one, the run cannot be repeated from the snapshot alone.
+// Corpus is the report on a corpus or on two logs. A snapshot holds neither: unless
+// it was the built-in corpus, the run cannot be repeated from the snapshot alone.
 type Corpus struct {
 	BuiltIn  bool   `json:"builtIn"`
 	Programs int    `json:"programs"`
 	Report   string `json:"report"`
+	// Covered says in a sentence how much the report rests on.
+	Covered string `json:"covered,omitempty"`
+
+	// The rest is what the command that prints the report needs. Format 1 has none of it.
+
+	// Paths names the author's files and folders. With Logs, they are the logs before and after.
+	Paths []string `json:"paths,omitempty"`
+	Logs  bool     `json:"logs,omitempty"`
+	// Defines are as in a source, and IncludeFolders are where #include looked.
+	Defines        string   `json:"defines,omitempty"`
+	IncludeFolders []string `json:"includeFolders,omitempty"`
+	// Format is the report's layout. A Short report has no single shaders and no unchanged measures.
+	Format string `json:"format,omitempty"`
+	Short  bool   `json:"short,omitempty"`
 }
+
+// SameReport reports whether today's text is the recorded one. Format 1 had no word of what a report covers.
+func (c *Corpus) SameReport(today string) bool {
+	if c.Covered == "" {
+		return strings.Contains(today, strings.TrimSpace(c.Report))
+	}
+	return today == c.Report
+}
+
+// OfLogs reports whether the snapshot is a comparison of two logs. It then has no experiment.
+func (s *Snapshot) OfLogs() bool { return s.Results.Corpus != nil && s.Results.Corpus.Logs }
 
 // JSON returns the canonical form: equal snapshots give equal bytes.
 func (s *Snapshot) JSON() []byte {
@@ -79,8 +142,12 @@ func (s *Snapshot) Heading() string {
 		return s.Title
 	case len(s.Experiment.Sources) > 0:
 		return s.Experiment.Sources[0].Name + " on " + s.Experiment.Platform
+	case s.OfLogs():
+		return strings.Join(s.Results.Corpus.Paths, " → ")
+	case s.Results.Corpus != nil:
+		return "A corpus on " + s.Experiment.Platform
 	}
-	return "A corpus on " + s.Experiment.Platform
+	return "Switches and rules for " + s.Experiment.Platform
 }
 
 // Differences lists what differs between the sides, as in "cse: on → off".
@@ -106,10 +173,23 @@ func (s *Snapshot) Differences() []string {
 	return list
 }
 
-// provenance says where the figures come from.
-func (s *Snapshot) provenance() string {
-	return fmt.Sprintf("Platform %s, nirlab %s.", s.Experiment.Platform, s.Engine)
+// provenance says where the figures come from. quote sets the author's words.
+func (s *Snapshot) provenance(quote func(string) string) string {
+	if s.OfLogs() {
+		return fmt.Sprintf("Compared by nirlab %s.", quote(s.Engine))
+	}
+	return fmt.Sprintf("Platform %s, nirlab %s.", quote(s.Experiment.Platform), quote(s.Engine))
 }
 
-// Disclaimer goes with every export.
+func asItIs(text string) string { return text }
+
+// Disclaimer goes with every export of nirlab's own figures.
 const Disclaimer = "The figures come from nirlab's model, not from Mesa."
+
+// Notice says whose figures the snapshot holds.
+func (s *Snapshot) Notice() string {
+	if s.OfLogs() {
+		return "The figures are those of the two logs."
+	}
+	return Disclaimer
+}

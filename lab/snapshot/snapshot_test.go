@@ -12,6 +12,7 @@ import (
 	"nirlab/internal/golden"
 	"nirlab/internal/limits"
 	"nirlab/internal/switches"
+	"nirlab/lab/experiment"
 )
 
 // The fixture of a released version never changes: users hold snapshots like it.
@@ -41,10 +42,38 @@ func TestVersion1OpensWhole(t *testing.T) {
 	}
 }
 
+func TestVersion2OpensWhole(t *testing.T) {
+	data, dataErr := os.ReadFile("testdata/version-2.json")
+	link, linkErr := os.ReadFile("testdata/version-2.link")
+	opened, err := ParseLink(string(link))
+	if err := errors.Join(dataErr, linkErr, err); err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(opened.JSON(), data) {
+		t.Errorf("it opens as %s", opened.JSON())
+	}
+
+	const command = "nirlab compare -p hsw --rules rules.py a.shader_test -D FAST -D N=2 --table --ignore-loops\n" +
+		"nirlab compare -p hsw --rules rules.py 'my shaders' -D FAST -I lib -s -c --format markdown"
+	if got := opened.Command(experiment.Platform{}); got != command {
+		t.Errorf("got\n%s\nwant\n%s", got, command)
+	}
+	for _, export := range []string{opened.Markdown("", ""), opened.HTML("", "")} {
+		for _, want := range []string{"1 shader compiled, 0 failed, 1 skipped", "VS skipped: there is no back end", "rules.py:1: error: no such op"} {
+			if !strings.Contains(export, want) {
+				t.Errorf("this export lacks %q:\n%s", want, export)
+			}
+		}
+	}
+	if card := opened.Card(); !strings.Contains(card, "1 skipped") || !strings.Contains(card, "3 failed") {
+		t.Errorf("the card hides what was left out: %s", card)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	s, data := fixture(t)
 	for text, want := range map[string]string{
-		strings.Replace(string(data), `"version":1`, `"version":2,"new":1`, 1): "open it in a newer one",
+		strings.Replace(string(data), `"version":1`, `"version":3,"new":1`, 1): "open it in a newer one",
 		strings.Replace(string(data), `"view"`, `"vista"`, 1):                  `unknown field "vista"`,
 		strings.Replace(string(data), `"tgl"`, `""`, 1):                        "no platform",
 		"\n" + string(data[:99]):                                               "damaged at line 2",

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+	"text/tabwriter"
 
 	"nirlab/lab/experiment"
 )
@@ -97,6 +99,29 @@ func valueOf(measures []experiment.Measure, name string) int {
 	return 0
 }
 
+// Text lays out the figures for a terminal. It is empty if there are none.
+func (r Results) Text() string {
+	table := r.table()
+	if table.Rows == nil {
+		return ""
+	}
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(columns, "\t"+strings.Join(table.Measures, "\t"))
+	for _, row := range table.Rows {
+		fmt.Fprint(columns, row.Label())
+		for _, cell := range row.Cells {
+			fmt.Fprint(columns, "\t", cell.Before)
+			if cell.Changed() {
+				fmt.Fprint(columns, " -> ", cell.After)
+			}
+		}
+		fmt.Fprintln(columns)
+	}
+	_ = columns.Flush() // a builder takes every write
+	return text.String()
+}
+
 // Changes lists the changed figures, as in "FS SIMD8 sends 5 → 3 (-2)", and the programs lost and gained.
 func (r Results) Changes() []string {
 	t := r.table()
@@ -116,6 +141,9 @@ func (r Results) Changes() []string {
 
 // Drift lists how today's statistics differ from the recorded ones.
 func (r Results) Drift(today Results) []string {
+	if !r.HasFigures() {
+		return nil
+	}
 	var list []string
 	for _, change := range (Results{Before: r.Before, After: today.Before}).Changes() {
 		list = append(list, "before: "+change)

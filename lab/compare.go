@@ -1,0 +1,35 @@
+package lab
+
+import (
+	"fmt"
+
+	"nirlab/lab/experiment"
+	"nirlab/lab/report"
+)
+
+// Report compares the records of the two sides, and says what they leave out of the
+// sources and of the rules. As with report.CompareTables, there is always a report.
+func (c *Comparison) Report(before, after *report.Table, coverage experiment.Coverage, options report.Options) (*report.Report, error) {
+	r, err := report.CompareTables(before, after, options)
+	r.Platform = c.Title
+	r.Coverage = &coverage
+	r.Caveats = append(r.Caveats, rulesCaveat(c.Before, experiment.SideBefore)...)
+	r.Caveats = append(r.Caveats, rulesCaveat(c.After, experiment.SideAfter)...)
+	return r, err
+}
+
+// rulesCaveat keeps a report from standing for rules that were not applied.
+func rulesCaveat(compiler *Compiler, side string) []report.Caveat {
+	caveat := report.Caveat{What: "Parts of the rules " + side + " that were not applied"}
+	for _, d := range compiler.RuleDiagnostics() {
+		if d.Line > 0 {
+			caveat.Add(fmt.Sprint("line ", d.Line))
+		} else {
+			caveat.Add(d.Text)
+		}
+	}
+	if caveat.Count == 0 {
+		return nil
+	}
+	return []report.Caveat{caveat}
+}
