@@ -1,9 +1,6 @@
 package ui
 
 import (
-	"slices"
-	"strings"
-
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
@@ -18,15 +15,27 @@ type corpusRun struct {
 	cursors []int // by worker: the first program that it has not looked at
 }
 
+// task returns one of a kind, with all that every task of the run needs.
+func (r *corpusRun) task(kind protocol.TaskKind) protocol.Task {
+	t := taskOf(kind, r.Run)
+	t.Experiment = r.sides
+	return t
+}
+
+func taskOf(kind protocol.TaskKind, run state.CorpusRun) protocol.Task {
+	return protocol.Task{Kind: kind, Input: run.Input, Defines: run.Defines, IncludeFolders: run.IncludeFolders, Logs: run.Logs}
+}
+
 // take adds the result of a task, and reports whether the run is over.
 func (r *corpusRun) take(task protocol.Task, result protocol.Result) (over bool) {
-	r.Problems = append(r.Problems, result.Problems...)
+	r.Warnings = append(r.Warnings, result.Warnings...)
+	r.Coverage.Add(result.Coverage)
 	switch {
 	case task.Kind == protocol.MeasureProgram:
 		r.records[task.Program] = result.Records
 		r.done++
 		if result.Error != "" {
-			r.Problems = append(r.Problems, protocol.Problem{Name: r.Names[task.Program], Text: result.Error})
+			r.Coverage.Add(experiment.FailedFile(r.Names[task.Program], result.Error))
 		}
 		return false
 	case task.Kind == protocol.ListPrograms && result.Error == "":
@@ -34,6 +43,5 @@ func (r *corpusRun) take(task protocol.Task, result protocol.Result) (over bool)
 		return false
 	}
 	r.Summary, r.Error = result.Summary, result.Error
-	slices.SortStableFunc(r.Problems, func(a, b protocol.Problem) int { return strings.Compare(a.Name, b.Name) })
 	return true
 }

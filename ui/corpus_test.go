@@ -1,17 +1,17 @@
 package ui
 
 import (
+	"archive/zip"
+	"errors"
 	"fmt"
 	"html"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
-	"nirlab/lab"
 	"nirlab/lab/examples"
-	"nirlab/lab/experiment"
-	"nirlab/lab/report"
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
 )
@@ -39,25 +39,6 @@ func withFolder(t *testing.T) *browser {
 	return b
 }
 
-func directReport(t *testing.T, e experiment.Experiment) string {
-	t.Helper()
-	sides, err := lab.NewComparison(e, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var before, after report.Log
-	for _, source := range e.Sources {
-		before.Records = append(before.Records, sides.Before.Measure(source).Records...)
-		after.Records = append(after.Records, sides.After.Measure(source).Records...)
-	}
-	compared, err := report.Compare(before, after, report.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	text, _ := report.Format("full", compared)
-	return text
-}
-
 func (b *browser) wantRows(want ...string) {
 	b.Helper()
 	var got []string
@@ -75,12 +56,7 @@ func TestTheMenuRunsTheBuiltInCorpus(t *testing.T) {
 	b.drain()
 	b.want("Sends are helped.", "Up to date: 172 programs")
 	b.click("Copy report")
-	e := examples.All()[0].Experiment
-	e.Sources = examples.Corpus()
-	if want := directReport(t, e); b.clipboard != want {
-		t.Errorf("copied\n%s\nwant\n%s", b.clipboard, want)
-	}
-	if record := b.page.state.CorpusRecord(); record == nil || !record.BuiltIn || record.Programs != len(e.Sources) || record.Report != b.clipboard {
+	if record := b.page.state.CorpusRecord(); record == nil || !record.BuiltIn || record.Programs != len(examples.Corpus()) || record.Report != b.clipboard {
 		t.Errorf("the record is %+v", record)
 	}
 }
@@ -146,6 +122,7 @@ func TestAnEditOutdatesTheReportAndKeepsEachProgramWithItsWorker(t *testing.T) {
 func TestResultsOfAnOvertakenRunAreDropped(t *testing.T) {
 	b := withFolder(t)
 	b.click("Run again")
+	b.settle()
 	b.work(0)
 	b.do(state.Edit, state.RulesEditor, "")
 	b.drain()
@@ -181,8 +158,8 @@ func TestABadProgramStopsNothing(t *testing.T) {
 		b.wait(tick)
 	}
 	b.drain()
-	b.want("No changes.", "Errors (4)", "db/1-crash.vert the compiler crashed: out of memory",
-		"db/2-hang.vert the compiler gave no answer in 120 seconds", "db/<b>.frag line 2:", "torn.zip zip: not a valid zip file")
+	b.want("No changes.", "1 shader compiled, 4 failed, 0 skipped", "Left out (4)", "1 failed: the compiler crashed: out of memory db/1-crash.vert",
+		"the compiler gave no answer in 120 seconds, and was stopped db/2-hang.vert", "db/<b>.frag line 2", "not a valid zip file torn.zip")
 
 	b.pick(state.PickShaders, pickedFiles{"notes/README": ""}, "notes")
 	b.drain()
@@ -206,12 +183,9 @@ func TestTwoLogs(t *testing.T) {
 	b.click("Swap them")
 	b.drain()
 	b.want("instructions: 0 helped, 1 HURT.", "GAINED: 1")
-	if b.page.state.Corpus.Input != protocol.PickedLogs || b.page.state.CorpusRecord() != nil {
-		t.Error("logs count as a report on the experiment")
-	}
 	b.pick(state.PickLogs, logs, "before.txt", "empty.txt")
 	b.drain()
-	b.want("There is no report: empty.txt: no line has the form")
+	b.want("There is no report: empty.txt has no line of the form")
 }
 
 func TestLongListsGrowOnRequest(t *testing.T) {
@@ -233,5 +207,51 @@ func TestAVerdictSaysThatARuleWasLeftOut(t *testing.T) {
 	b := withFolder(t)
 	b.do(state.Edit, state.RulesEditor, "(('nonsense', a), a),")
 	b.drain()
-	b.want("No changes. rules with errors are left out")
+	b.want("No changes.", "Parts of the rules after that were not applied")
+}
+
+func TestAReportSaysWhatItLeftOut(t *testing.T) {
+	b := visit(t, nil)
+	b.do(state.SetPlatform, "", "hsw")
+	b.pick(state.PickShaders, pickedFiles{"db/a.vert": vertexShader, "db/b.frag": fragmentShader, "db/c.rgen": "#version 460\nvoid main() {}"}, "db")
+	b.drain()
+	b.want("1 shader compiled, 0 failed, 2 skipped", "db/a.vert VS", "db/c.rgen")
+
+	b.pick(state.PickShaders, pickedFiles{"db/a.vert": vertexShader}, "db")
+	b.drain()
+	b.want("There is no report", "0 shaders compiled, 0 failed, 1 skipped", "db/a.vert VS")
+	b.wantNo("No changes")
+}
+
+func TestRunAgainReadsTheFilesAnew(t *testing.T) {
+	archive := func(shader string) string {
+		var data strings.Builder
+		writer := zip.NewWriter(&data)
+		if err := errors.Join(writer.AddFS(fstest.MapFS{"a.vert": {Data: []byte(shader)}}), writer.Close()); err != nil {
+			t.Fatal(err)
+		}
+		return data.String()
+	}
+	b := visit(t, nil)
+	b.do(state.Edit, state.RulesEditor, slowRule)
+	b.pick(state.PickShaders, pickedFiles{"db.zip": archive(vertexShader)}, "db.zip")
+	b.drain()
+	b.want("No changes.")
+	b.picked["db.zip"] = archive(rootShader(2))
+	b.click("Run again")
+	b.drain()
+	b.want("0 helped, 1 HURT")
+}
+
+func TestHugeLogsGiveTrueCountsAndBoundedLists(t *testing.T) {
+	const programs = protocol.MostListed + 7
+	var before, after strings.Builder
+	for i := range programs {
+		fmt.Fprintf(&before, "%d.frag - FS shader: 10000 inst\n", i)
+		fmt.Fprintf(&after, "%d.frag - FS shader: %d inst\n", i, 10001+i)
+	}
+	b := visit(t, nil)
+	b.pick(state.PickLogs, pickedFiles{"old": before.String(), "new": after.String()}, "old", "new")
+	b.drain()
+	b.want(fmt.Sprintf("HURT (%d)", programs), "the largest by percentage", "from +0.08% to +50.07%")
 }

@@ -3,17 +3,20 @@ package ui
 import (
 	"strconv"
 	"time"
+
+	"nirlab/ui/internal/state"
 )
 
 // host is what the page needs of a browser. No method calls the page back before it returns.
 type host interface {
 	shareHost
 	poolHost
+	state.Storage
 
 	// Render makes the document match the HTML.
 	Render(html string)
-	// SetText replaces an editor's text.
-	SetText(editor, text string)
+	// SetText gives an editor a text, as a step that can be undone in the history of that name.
+	SetText(editor, history, text string)
 	// Annotate underlines diagnostics, given as JSON, in an editor.
 	Annotate(editor, diagnostics string)
 	// GoTo moves the focus to a place in an editor.
@@ -32,11 +35,6 @@ type host interface {
 	StopEngine()
 	// After raises an action after a delay.
 	After(delay time.Duration, action, target string)
-
-	// Stored returns the browser's storage as a JSON object.
-	Stored() (string, error)
-	// Store writes an entry of it; an empty value removes the entry.
-	Store(key, value string) error
 }
 
 // poolHost is the part of a host that runs a corpus. Its workers are numbered from 0.
@@ -48,6 +46,8 @@ type poolHost interface {
 	AskWorker(worker int, task string)
 	// StopWorker ends a worker. Nothing more is heard from it.
 	StopWorker(worker int)
+	// Reread takes the picked files as they are now, for the workers that start later. The action "files-reread" follows.
+	Reread()
 }
 
 // shareHost is what the page needs of a browser to open links and to make them.
@@ -57,8 +57,8 @@ type shareHost interface {
 	// Locate asks the endpoint for the site's public address. The action "located" brings the JSON of a state.Site.
 	Locate()
 	// Publish posts a snapshot. The action "published" brings its link, or "not-published" the reason for none.
-	// Nothing more is heard of an earlier one.
-	Publish(snapshot string)
+	// Their target is the digest.
+	Publish(digest, snapshot string)
 	// Download saves a file.
 	Download(name, content string)
 	// LeaveLink takes the snapshot out of the address bar.
@@ -78,7 +78,7 @@ func (h scriptHost) must(method string, args ...any) string {
 }
 
 func (h scriptHost) Render(html string)                   { h.must("render", html) }
-func (h scriptHost) SetText(editor, text string)          { h.must("setText", editor, text) }
+func (h scriptHost) SetText(editor, history, text string) { h.must("setText", editor, history, text) }
 func (h scriptHost) Annotate(editor, diagnostics string)  { h.must("annotate", editor, diagnostics) }
 func (h scriptHost) GoTo(editor string, line, column int) { h.must("goTo", editor, line, column) }
 func (h scriptHost) Show(viewer, rows string)             { h.must("show", viewer, rows) }
@@ -90,15 +90,36 @@ func (h scriptHost) AskWorker(worker int, task string)    { h.must("askWorker", 
 func (h scriptHost) StopWorker(worker int)                { h.must("stopWorker", worker) }
 func (h scriptHost) Surroundings() string                 { return h.must("surroundings") }
 func (h scriptHost) Locate()                              { h.must("locate") }
-func (h scriptHost) Publish(snapshot string)              { h.must("publish", snapshot) }
+func (h scriptHost) Publish(digest, snapshot string)      { h.must("publish", digest, snapshot) }
 func (h scriptHost) Download(name, content string)        { h.must("download", name, content) }
 func (h scriptHost) LeaveLink()                           { h.must("leaveLink") }
-func (h scriptHost) Stored() (string, error)              { return h("stored") }
+func (h scriptHost) Reread()                              { h.must("reread") }
 
-func (h scriptHost) Store(key, value string) error {
+// A browser that forbids storage throws at each use. It then reads as empty, and Put says why.
+
+func (h scriptHost) Keys() (keys []string) {
+	if list, err := h("storedKeys"); err == nil {
+		decode(list, &keys)
+	}
+	return keys
+}
+
+func (h scriptHost) Get(key string) string {
+	value, _ := h("stored", key)
+	return value
+}
+
+func (h scriptHost) Put(key, value string) error {
 	_, err := h("store", key, value)
 	return err
 }
+
+func (h scriptHost) TabNote() string {
+	note, _ := h("tabNote")
+	return note
+}
+
+func (h scriptHost) NoteInTab(note string) { _, _ = h("noteInTab", note) }
 
 func (h scriptHost) After(delay time.Duration, action, target string) {
 	h.must("after", delay.Milliseconds(), action, target)

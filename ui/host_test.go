@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"html"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -23,7 +25,10 @@ type browser struct {
 	picked  pickedFiles
 	engine  engine.Engine
 	storage map[string]string
-	full    bool // the storage takes nothing
+	full    bool // the storage takes no more than was last freed
+	freed   int
+	tabNote string
+	onPut   func(key, value string) // hears of each write
 
 	html, clipboard           string
 	texts, annotations, shown map[string]string
@@ -58,6 +63,12 @@ func newFrame(t *testing.T, storage map[string]string, embed map[string]any) *br
 	return b
 }
 
+// reload starts the page again in the same tab.
+func (b *browser) reload() {
+	*b = browser{T: b.T, storage: b.storage, tabNote: b.tabNote, onPut: b.onPut, texts: map[string]string{}, annotations: map[string]string{}, shown: map[string]string{}}
+	b.page = start(b)
+}
+
 // Render fills in an unchanged list of switches, which ends its pane, from the last page.
 func (b *browser) Render(html string) {
 	_, list, _ := strings.Cut(b.html, `<div id="switches">`)
@@ -69,12 +80,15 @@ func (b *browser) Render(html string) {
 	b.html = html
 }
 
-func (b *browser) SetText(editor, text string)         { b.texts[editor] = text }
+func (b *browser) SetText(editor, _, text string)      { b.texts[editor] = text }
 func (b *browser) Annotate(editor, diagnostics string) { b.annotations[editor] = diagnostics }
 func (b *browser) Show(viewer, rows string)            { b.shown[viewer] = rows }
 func (b *browser) DescribeOps(string)                  {}
 func (b *browser) Copy(text string)                    { b.clipboard = text }
-func (b *browser) Stored() (string, error)             { return protocol.JSON(b.storage), nil }
+func (b *browser) Keys() []string                      { return slices.Collect(maps.Keys(b.storage)) }
+func (b *browser) Get(key string) string               { return b.storage[key] }
+func (b *browser) TabNote() string                     { return b.tabNote }
+func (b *browser) NoteInTab(note string)               { b.tabNote = note }
 
 func (b *browser) GoTo(editor string, line, column int) {
 	b.cursor = state.Cursor{Editor: editor, Line: line, Column: column}
@@ -97,14 +111,18 @@ func (b *browser) After(delay time.Duration, action, target string) {
 	b.timers = append(b.timers, timer{delay, action, target})
 }
 
-func (b *browser) Store(key, value string) error {
+func (b *browser) Put(key, value string) error {
 	switch {
-	case b.full:
-		return errors.New("quota exceeded")
 	case value == "":
+		b.freed = len(b.storage[key])
 		delete(b.storage, key)
+	case b.full && len(value) > b.freed:
+		return errors.New("quota exceeded")
 	default:
 		b.storage[key] = value
+	}
+	if b.onPut != nil {
+		b.onPut(key, value)
 	}
 	return nil
 }

@@ -3,14 +3,13 @@
 package ui
 
 import (
-	"encoding/json"
-	"maps"
-	"slices"
-
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
 	"nirlab/ui/internal/view"
 )
+
+// storageChanged is the action that says that another tab may have stored something.
+const storageChanged = "storage-changed"
 
 type page struct {
 	host  host
@@ -21,10 +20,9 @@ type page struct {
 	// What the host was last given, so that only changes are sent.
 	screen      view.Screen
 	html        string
-	loads       map[string]int
+	texts       map[string]state.EditorText
 	annotations map[string]annotation
 	rows        map[string]string
-	stored      map[string]string
 	hasOps      bool
 }
 
@@ -41,23 +39,25 @@ func Start(call func(method string, args ...any) (string, error)) func(action, t
 }
 
 func start(host host) *page {
-	p := &page{host: host, state: state.New(), loads: map[string]int{}, annotations: map[string]annotation{}, rows: map[string]string{}}
+	p := &page{
+		host:        host,
+		state:       state.New(),
+		texts:       map[string]state.EditorText{},
+		annotations: map[string]annotation{},
+		rows:        map[string]string{},
+	}
 	p.pool = newPool(host, p.state)
 	p.jobs = jobs{host: host, state: p.state}
 	p.settleIn()
-	var entries map[string]string
-	stored, err := host.Stored()
-	if err == nil {
-		err = json.Unmarshal([]byte(stored), &entries)
+	if p.keepsWork() {
+		p.state.Restore(host)
 	}
-	p.state.Restore(entries)
-	if err != nil {
-		p.state.Update(state.Failed, "Work cannot be kept in this browser", err.Error())
-	}
-	p.stored = p.state.Entries(p.state.Documents...)
 	p.refresh()
 	return p
 }
+
+// keepsWork is false for an embed, which neither shows the reader's own work nor adds to it.
+func (p *page) keepsWork() bool { return p.state.Embed == nil }
 
 // handle takes an event: something that the user, the engine or a timer did.
 func (p *page) handle(action, target, value string) {
@@ -70,17 +70,44 @@ func (p *page) handle(action, target, value string) {
 	if p.jobs.outdated(action, target) {
 		return
 	}
-	if action == located {
+	switch {
+	case action == storageChanged:
+		// Nothing is saved, or two tabs could answer each other without end.
+		p.load()
+		p.draw()
+		return
+	case action == located:
 		decode(value, &p.state.Site)
-	} else if !p.jobs.handle(action, value) {
-		p.state.Update(state.Action(action), target, value)
+	case !p.jobs.handle(action, value):
+		p.act(state.Action(action), target, value)
 	}
 	p.refresh()
 }
 
+// act applies what the user did to the latest work of all tabs.
+func (p *page) act(action state.Action, target, value string) {
+	p.load()
+	if action == state.Edit {
+		p.texts[target] = state.EditorText{History: p.texts[target].History, Text: value}
+	}
+	p.state.Update(action, target, value)
+}
+
+func (p *page) load() {
+	if p.keepsWork() {
+		p.state.Load(p.host)
+	}
+}
+
 // refresh brings the storage, the engine and the screen into line with the state.
 func (p *page) refresh() {
-	p.save()
+	if p.keepsWork() {
+		p.state.Save(p.host)
+	}
+	p.draw()
+}
+
+func (p *page) draw() {
 	p.send()
 	p.jobs.advance()
 	p.pool.advance()
@@ -88,8 +115,8 @@ func (p *page) refresh() {
 		p.html = html
 		p.host.Render(html)
 	}
-	p.refreshEditor(state.SourceEditor, p.state.Open.Source)
-	p.refreshEditor(state.RulesEditor, p.state.Open.Rules)
+	p.refreshEditor(state.SourceEditor)
+	p.refreshEditor(state.RulesEditor)
 	p.refreshViewers()
 
 	s := p.state
@@ -107,24 +134,10 @@ func (p *page) refresh() {
 	}
 }
 
-// save writes only what this page changed, which leaves the work of other tabs alone.
-func (p *page) save() {
-	entries := p.state.Entries(p.state.Open)
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		if entries[key] == p.stored[key] {
-			continue
-		}
-		p.stored[key] = entries[key]
-		if err := p.host.Store(key, entries[key]); err != nil {
-			p.state.Update(state.Failed, "This work will not survive a reload, as the browser did not store it", err.Error())
-		}
-	}
-}
-
-func (p *page) refreshEditor(editor, text string) {
-	if loads := p.state.Loads[editor]; loads != p.loads[editor] {
-		p.loads[editor] = loads
-		p.host.SetText(editor, text)
+func (p *page) refreshEditor(editor string) {
+	if wanted := p.state.EditorText(editor); wanted != p.texts[editor] {
+		p.texts[editor] = wanted
+		p.host.SetText(editor, wanted.History, wanted.Text)
 	}
 	// Until the next result, the editor moves the old marks along with the text.
 	if _, current := p.state.Answer(p.state.Run()); current {

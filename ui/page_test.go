@@ -133,13 +133,14 @@ func TestABuiltInRuleSwitchesOffAndOn(t *testing.T) {
 
 func TestCommandLineQuotesAFileName(t *testing.T) {
 	b := visit(t, nil)
+	b.click("New")
 	b.do(state.OpenFile, "-it's <b>$(mine).frag", fragmentShader)
 	b.do(state.SetAfter, "cse", "off")
 	b.do(state.Edit, state.RulesEditor, "(('fadd', a, 2.0), a),")
 	b.click("Command line")
 	b.click("Copy")
 	const file = `'./-it'\''s <b>$(mine).frag'`
-	if want := "nirlab compare -p tgl --after cse=off --rules rules.py " + file; b.clipboard != want {
+	if want := "nirlab compare -p tgl --after cse=off --rules rules.py " + file + " --table --ignore-loops"; b.clipboard != want {
 		t.Errorf("got  %s\nwant %s", b.clipboard, want)
 	}
 	if strings.Contains(b.html, "<b>") {

@@ -110,7 +110,7 @@ func (p *pool) advance() {
 	}
 	switch {
 	case s.Typing && p.run != nil && p.run.Run == s.CorpusRun(): // the shader's source is no part of it
-	case s.Typing || !s.CorpusRunning():
+	case s.Typing || !s.CorpusRunning() || s.CorpusRun() == state.CorpusRun{}:
 		p.run = nil
 	case p.run == nil || p.run.Run != s.CorpusRun():
 		p.run = &corpusRun{CorpusOutcome: state.CorpusOutcome{Run: s.CorpusRun()}, sides: s.Sides(), cursors: make([]int, len(p.tasks))}
@@ -160,27 +160,31 @@ func (p *pool) busyWith(matches func(*task) bool) bool {
 func (p *pool) next(worker int) *task {
 	corpus := &p.state.Corpus
 	if opening := corpus.Opening; opening != nil && !p.busyWith(func(t *task) bool { return t.opening == opening }) {
-		program := slices.Index(corpus.Outcome.Names, opening.Name)
-		return &task{Task: protocol.Task{Kind: protocol.ReadProgram, Input: corpus.Input, Program: program}, opening: opening}
+		t := taskOf(protocol.ReadProgram, corpus.Outcome.Run)
+		t.Program = slices.Index(corpus.Outcome.Names, opening.Name)
+		return &task{Task: t, opening: opening}
 	}
 	r := p.run
 	if r == nil {
 		return nil
 	}
-	t := protocol.Task{Input: r.Run.Input, Experiment: r.sides, Logs: r.Run.Logs}
+	var t protocol.Task
 	switch {
 	case r.done < len(r.Names):
-		var found bool
-		if t.Program, found = p.claim(worker); !found {
+		program, found := p.claim(worker)
+		if !found {
 			return nil
 		}
-		t.Kind = protocol.MeasureProgram
+		t = r.task(protocol.MeasureProgram)
+		t.Program = program
 	case p.busyWith(func(t *task) bool { return t.run == r }):
 		return nil
-	case r.Names == nil && t.Input != protocol.PickedLogs:
-		t.Kind = protocol.ListPrograms
+	case r.Names == nil && r.Run.Input != protocol.PickedLogs:
+		t = r.task(protocol.ListPrograms)
 	default:
-		t.Kind, t.Records = protocol.Summarize, strings.Join(r.records, "")
+		t = r.task(protocol.Summarize)
+		t.Records = strings.Join(r.records, "")
+		t.Coverage = r.Coverage
 	}
 	return &task{Task: t, run: r}
 }

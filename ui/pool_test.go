@@ -1,10 +1,12 @@
 package ui
 
 import (
+	"io"
 	"io/fs"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"nirlab/ui/engine"
 	"nirlab/ui/internal/protocol"
@@ -30,6 +32,8 @@ func (f pickedFiles) Read(name string) ([]byte, error) {
 	return nil, fs.ErrNotExist
 }
 
+func (f pickedFiles) Stream(name string) io.Reader { return strings.NewReader(f[name]) }
+
 func (b *browser) WorkerCount() int { return len(b.pool) }
 
 func (b *browser) AskWorker(worker int, message string) {
@@ -48,6 +52,8 @@ func (b *browser) AskWorker(worker int, message string) {
 }
 
 func (b *browser) StopWorker(worker int) { b.pool[worker].Worker, b.pool[worker].task = nil, "" }
+
+func (b *browser) Reread() { b.After(0, string(state.FilesReread), "") }
 
 // work lets a worker do its task, and reports whether it had one.
 func (b *browser) work(worker int) bool {

@@ -33,14 +33,17 @@ func (p *page) settleIn() {
 	}
 }
 
-// send does what sharing has asked of the browser.
+// send does what the state has asked of the browser.
 func (p *page) send() {
 	s := p.state
 	if s.Outbox.Locate {
 		p.host.Locate()
 	}
-	if s.Outbox.Post != "" {
-		p.host.Publish(s.Outbox.Post)
+	if post := s.Outbox.Post; post != nil {
+		p.host.Publish(post.Digest, post.JSON)
+	}
+	if s.Outbox.Reread {
+		p.host.Reread()
 	}
 	if file := s.Outbox.File; file != nil {
 		p.host.Download(file.Name, file.Content)

@@ -19,16 +19,16 @@ const siteURL = "https://nirlab.example.com/"
 
 // sharer is a Sharer that notes what it is asked.
 type sharer struct {
-	embed  map[string]any
-	posted string
-	file   state.File
-	left   bool
+	embed          map[string]any
+	posted, digest string
+	file           state.File
+	left           bool
 }
 
-func (s *sharer) Locate()                       {}
-func (s *sharer) Publish(snapshot string)       { s.posted = snapshot }
-func (s *sharer) Download(name, content string) { s.file = state.File{Name: name, Content: content} }
-func (s *sharer) LeaveLink()                    { s.left = true }
+func (s *sharer) Locate()                         {}
+func (s *sharer) Publish(digest, snapshot string) { s.digest, s.posted = digest, snapshot }
+func (s *sharer) Download(name, content string)   { s.file = state.File{Name: name, Content: content} }
+func (s *sharer) LeaveLink()                      { s.left = true }
 
 func (s *sharer) Surroundings() string {
 	return protocol.JSON(map[string]any{"site": state.Site{URL: siteURL}, "embed": s.embed})
@@ -72,6 +72,8 @@ func TestLinkRestoresEverything(t *testing.T) {
 	author := visit(t, nil)
 	author.do(state.ShowDetail, string(state.StepTab), "")
 	author.do(state.OpenFile, "square.frag", fragmentShader)
+	author.do(state.ResetSides, "", "")
+	author.click("Dismiss")
 	author.do(state.SetPlatform, "", "icl")
 	author.do(state.SetAfter, "peephole_ffma", "off")
 	author.do(state.Edit, state.RulesEditor, "(('fadd', a, 1.0), ('fadd', a, 2.0)),")
@@ -100,6 +102,7 @@ func TestPageRecordsWhatTheCommandDoes(t *testing.T) {
 	want := fusing(t)
 	b := visit(t, nil)
 	b.do(state.OpenFile, "square.frag", fragmentShader)
+	b.click("Reset")
 	b.do(state.SetPlatform, "", "skl")
 	b.do(state.SetBefore, "peephole_ffma", "off")
 	got := b.share()
@@ -198,8 +201,8 @@ func TestBadSnapshotsAreRefused(t *testing.T) {
 	open := b.page.state.Open
 	b.do(state.OpenLink, "", link[:len(link)/2])
 	b.want("The link was not opened: the link is cut off")
-	b.do(state.OpenFile, "new.json", `{"version": 2}`)
-	b.want("new.json was not opened: the snapshot has format version 2")
+	b.do(state.OpenFile, "new.json", `{"version": 3}`)
+	b.want("new.json was not opened: the snapshot has format version 3")
 	if b.page.state.Open != open {
 		t.Error("another document is open")
 	}
@@ -208,13 +211,13 @@ func TestBadSnapshotsAreRefused(t *testing.T) {
 func TestShortLinkAndItsFallback(t *testing.T) {
 	b := visit(t, nil)
 	b.click("Share…")
-	b.want("publishes the source for good")
+	b.want("publishes all that is listed above for good")
 	b.wantNo("this machine")
 	if b.posted != "" {
 		t.Error("it was published unasked")
 	}
 	b.click("Publish")
-	b.do(state.NotPublished, "", "too many snapshots")
+	b.do(state.NotPublished, b.digest, "too many snapshots")
 	b.want("There is no short link: too many snapshots")
 	if full := b.linked(); string(full.JSON()) != b.posted {
 		t.Errorf("the full link has\n%s\nand the post\n%s", full.JSON(), b.posted)
@@ -222,7 +225,7 @@ func TestShortLinkAndItsFallback(t *testing.T) {
 
 	b.click("Publish")
 	id := "mehx374oabxhwruzxdbmzw6n"
-	b.do(state.Published, "", siteURL+"s/"+id)
+	b.do(state.Published, b.digest, siteURL+"s/"+id)
 	b.click("Markdown")
 	b.click("Copy")
 	if !strings.Contains(b.clipboard, siteURL+"s/"+id) || !strings.Contains(b.clipboard, "nirlab compare") {
@@ -231,7 +234,7 @@ func TestShortLinkAndItsFallback(t *testing.T) {
 	b.click("Embed")
 	b.want("&amp;s=" + id)
 	b.do(state.SetTitle, "", "Another")
-	b.wantNo(id)
+	b.wantNo("&amp;s=" + id)
 
 	b.click("Link")
 	b.page.handle(located, "", `{"url": "http://127.0.0.1:8080/", "loopback": true, "static": true}`)
@@ -244,7 +247,7 @@ func TestFiles(t *testing.T) {
 	b.click("Share…")
 	b.click("Files")
 	for label, want := range map[string]state.File{
-		"JSON file": {Name: "square.json", Content: `{"version":1`}, "Static HTML": {Name: "square.html", Content: "<!doctype"}, "SVG card": {Name: "square.svg", Content: "<svg"},
+		"JSON file": {Name: "square.json", Content: `{"version":2`}, "Static HTML": {Name: "square.html", Content: "<!doctype"}, "SVG card": {Name: "square.svg", Content: "<svg"},
 	} {
 		if b.click(label); b.file.Name != want.Name || !strings.HasPrefix(b.file.Content, want.Content) {
 			t.Errorf("%s gives %s: %.40s", label, b.file.Name, b.file.Content)
@@ -317,7 +320,7 @@ func TestCorpusReportIsRecordedAndRunAgain(t *testing.T) {
 	shared.Results.Corpus.BuiltIn = false
 	reader = visit(t, nil)
 	reader.follow(shared)
-	reader.want("Another report", "which the snapshot does not include", "CS SIMD")
+	reader.want("Another report", "which the snapshot does not include")
 	reader.click("Share…")
-	reader.want("The corpus is not included")
+	reader.want("No shader.", "holds no file")
 }

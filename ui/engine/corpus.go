@@ -3,10 +3,11 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
+	"strings"
 	"sync"
 
-	"nirlab/internal/diag"
 	"nirlab/internal/sources"
 	"nirlab/lab"
 	"nirlab/lab/examples"
@@ -22,14 +23,18 @@ const cacheBytes = 48 << 20
 type Files interface {
 	Names() []string
 	Read(name string) ([]byte, error)
+	// Stream reads a file a part at a time, whatever its size.
+	Stream(name string) io.Reader
 }
 
 // Worker does the tasks of a corpus run, as one of a pool.
 type Worker struct {
 	files   Files
 	builtIn func() []experiment.Source
-	picked  func() ([]sources.File, error)
 	cache   *lab.Cache
+
+	picked         []sources.File
+	includeFolders string
 
 	prepared experiment.Experiment
 	sides    *lab.Comparison
@@ -40,7 +45,6 @@ func NewWorker(files Files) *Worker {
 	return &Worker{
 		files:   files,
 		builtIn: sync.OnceValue(examples.Corpus),
-		picked:  sync.OnceValues(func() ([]sources.File, error) { return sources.Picked(files.Names(), files.Read) }),
 		cache:   lab.NewCache(cacheBytes),
 	}
 }
@@ -61,6 +65,9 @@ func (w *Worker) Do(message string) (encoded string) {
 
 func (w *Worker) do(message string) (protocol.Result, error) {
 	task, err := protocol.DecodeTask(message)
+	if err == nil {
+		err = w.find(task)
+	}
 	if err != nil {
 		return protocol.Result{}, err
 	}
@@ -89,26 +96,36 @@ func (w *Worker) list(task protocol.Task) (result protocol.Result, err error) {
 		}
 		return result, nil
 	}
-	files, err := w.picked()
-	for _, file := range files {
+	for _, file := range w.picked {
 		result.Names = append(result.Names, file.Name)
 		if file.Warning != "" {
-			result.Problems = append(result.Problems, protocol.Problem{Name: file.Name, Text: file.Warning})
+			result.Warnings = append(result.Warnings, protocol.Warning{Name: file.Name, Text: file.Warning})
 		}
 	}
-	return result, err
+	return result, nil
 }
 
-func (w *Worker) source(task protocol.Task) (experiment.Source, error) {
+func (w *Worker) source(task protocol.Task) (source experiment.Source, err error) {
 	if task.Input == protocol.BuiltIn {
-		return w.builtIn()[task.Program], nil
+		source = w.builtIn()[task.Program]
+	} else {
+		file := w.picked[task.Program]
+		source.Name = file.Name
+		source.Text, err = file.Text()
 	}
-	files, err := w.picked()
-	if err != nil {
-		return experiment.Source{}, err
+	source.Defines = task.Defines
+	return source, err
+}
+
+// find lists the programs in the picked files, unless it has done so with the same include folders.
+func (w *Worker) find(task protocol.Task) (err error) {
+	if task.Input != protocol.PickedShaders || w.picked != nil && w.includeFolders == task.IncludeFolders {
+		return nil
 	}
-	text, err := files[task.Program].Text()
-	return experiment.Source{Name: files[task.Program].Name, Text: text}, err
+	folders := strings.FieldsFunc(task.IncludeFolders, func(r rune) bool { return r == '\n' })
+	w.includeFolders = task.IncludeFolders
+	w.picked, err = sources.Picked(w.files.Names(), w.files.Read, folders...)
+	return err
 }
 
 func (w *Worker) prepare(e experiment.Experiment) (err error) {
@@ -124,21 +141,17 @@ func (w *Worker) measure(task protocol.Task) (result protocol.Result, err error)
 	if err := w.prepare(task.Experiment); err != nil {
 		return result, err
 	}
+	if task.Input == protocol.PickedShaders {
+		if file := w.picked[task.Program]; file.Skipped != "" {
+			return protocol.Result{Coverage: experiment.SkippedFile(file.Name, file.Skipped)}, nil
+		}
+	}
 	source, err := w.source(task)
 	if err != nil {
 		return result, err
 	}
 	before, after := w.sides.Before.Measure(source), w.sides.After.Measure(source)
 	result.Records = protocol.JSON([2][]report.Record{before.Records, after.Records})
-	for _, d := range lab.Diagnostics(before, after) {
-		if d.Severity != diag.Error {
-			continue
-		}
-		if d.Line > 0 {
-			d.Text = fmt.Sprintf("line %d: %s", d.Line, d.Text)
-		}
-		result.Problems = []protocol.Problem{{Name: source.Name, Text: d.Text}}
-		break // opening the program shows the others
-	}
+	result.Coverage = lab.CoverageOf(before, after)
 	return result, nil
 }

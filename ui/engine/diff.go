@@ -31,17 +31,19 @@ func rowsOf(listing experiment.Listing) []row {
 	return rows
 }
 
-// diffRows merges two listings. Lines with the same key count as the same, and show as in the newer.
-func diffRows(older, newer []row, key func(string) string) []row {
-	keys := func(rows []row) []string {
-		keys := make([]string, len(rows))
-		for i, r := range rows {
-			if !r.IsProgress() {
-				keys[i] = key(r.Text)
-			}
+// textsOf returns the lines as they are compared. How far the pipeline has come is no part of the program.
+func textsOf(listing experiment.Listing) []string {
+	texts := make([]string, len(listing.Lines))
+	for i, line := range listing.Lines {
+		if !line.IsProgress() {
+			texts[i] = line.Text
 		}
-		return keys
 	}
+	return texts
+}
+
+// diffRows merges two listings, given the ranges that differ. The other lines show as in the newer.
+func diffRows(older, newer []row, differences []lcs.Diff) []row {
 	var merged []row
 	add := func(mark byte, rows []row) {
 		for _, r := range rows {
@@ -50,7 +52,7 @@ func diffRows(older, newer []row, key func(string) string) []row {
 		}
 	}
 	done := 0
-	for _, change := range changes(keys(older), keys(newer)) {
+	for _, change := range differences {
 		add(protocol.Same, newer[done:change.ReplStart])
 		add(protocol.Removed, older[change.Start:change.End])
 		add(protocol.Added, newer[change.ReplStart:change.ReplEnd])
@@ -80,44 +82,19 @@ func changes(a, b []string) []lcs.Diff {
 			continue
 		}
 		for i := len(parts) - 1; i >= 0; i-- {
-			part := parts[i]
-			pending = append(pending, lcs.Diff{
-				Start: whole.Start + part.Start, End: whole.Start + part.End,
-				ReplStart: whole.ReplStart + part.ReplStart, ReplEnd: whole.ReplStart + part.ReplEnd,
-			})
+			pending = append(pending, within(whole, parts[i]))
 		}
 	}
 	return found
 }
 
-// withoutNumbering drops from a line what one inserted instruction changes in all
-// later ones: the numbers of values, registers, blocks and labels, scoreboard
-// annotations, and alignment.
-func withoutNumbering(line string) string {
-	line, _, _ = strings.Cut(line, "{ align")
-	var key []byte
-	word := 0 // where the current word starts in key
-	for i := range len(line) {
-		c := line[i]
-		switch {
-		case c == ' ' || c == '\t':
-			word = len(key)
-		case '0' <= c && c <= '9':
-			if !numberedNames[string(key[word:])] {
-				key = append(key, c)
-			}
-		case 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '_' || c == '%':
-			key = append(key, c)
-		default:
-			key = append(key, c)
-			word = len(key)
-		}
+// within returns a part of a range, counted from the start of the listings.
+func within(whole, part lcs.Diff) lcs.Diff {
+	return lcs.Diff{
+		Start: whole.Start + part.Start, End: whole.Start + part.End,
+		ReplStart: whole.ReplStart + part.ReplStart, ReplEnd: whole.ReplStart + part.ReplEnd,
 	}
-	return string(key)
 }
-
-// numberedNames are the words that a mere serial number follows.
-var numberedNames = map[string]bool{"%": true, "g": true, "m": true, "v": true, "vgrf": true, "b": true, "B": true, "LABEL": true}
 
 // onlyChanges replaces each long run of unchanged rows by a row that counts them.
 func onlyChanges(rows []row) []row {

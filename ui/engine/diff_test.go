@@ -19,7 +19,9 @@ func plainRows(lines ...string) []row {
 	return rows
 }
 
-func exactly(line string) string { return line }
+func plainDiff(older, newer []string) []row {
+	return diffRows(plainRows(older...), plainRows(newer...), changes(older, newer))
+}
 
 func TestDiffHoldsBothListings(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
@@ -33,7 +35,7 @@ func TestDiffHoldsBothListings(t *testing.T) {
 	for range 100 {
 		older, newer := listing(), listing()
 		var gotOlder, gotNewer []string
-		for _, r := range diffRows(plainRows(older...), plainRows(newer...), exactly) {
+		for _, r := range plainDiff(older, newer) {
 			if r.mark != protocol.Added {
 				gotOlder = append(gotOlder, r.Text)
 			}
@@ -55,7 +57,7 @@ func TestDiffStaysSmallWithManyScatteredChanges(t *testing.T) {
 			newer[i] = "changed"
 		}
 	}
-	got := countMarks(diffRows(plainRows(older...), plainRows(newer...), exactly))
+	got := countMarks(plainDiff(older, newer))
 	if want := (protocol.Changes{Added: 600, Removed: 600}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -65,7 +67,7 @@ func TestOnlyChanges(t *testing.T) {
 	older := strings.Fields("a b c d e f g h i j k l m n o p q r s t")
 	newer := strings.Fields("a b c d e f G h i j k l m n o p q s t")
 	var got []string
-	for _, r := range onlyChanges(diffRows(plainRows(older...), plainRows(newer...), exactly)) {
+	for _, r := range onlyChanges(plainDiff(older, newer)) {
 		got = append(got, strings.TrimSpace(string(r.mark)+r.Text))
 	}
 	const want = "@// 3 unchanged lines|d|e|f|-g|+G|h|i|j|@// 4 unchanged lines|o|p|q|-r|s|t"

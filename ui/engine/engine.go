@@ -80,7 +80,7 @@ func (e *Engine) answer(message string) (*protocol.Reply, error) {
 	}
 	switch request.Kind {
 	case protocol.Run:
-		return &protocol.Reply{Outcomes: [2]experiment.Outcome{e.last[0].Outcome, e.last[1].Outcome}}, nil
+		return e.run(), nil
 	case protocol.Listing:
 		return e.listing(request.Query)
 	case protocol.Text:
@@ -113,6 +113,15 @@ func (e *Engine) trace(jobs [2]job) error {
 		e.last[side] = known[i]
 	}
 	return nil
+}
+
+func (e *Engine) run() *protocol.Reply {
+	before, after := e.last[protocol.Before], e.last[protocol.After]
+	sides := lab.Comparison{Before: before.compiler, After: after.compiler}
+	return &protocol.Reply{
+		Outcomes: [2]experiment.Outcome{before.Outcome, after.Outcome},
+		Results:  sides.Results(before.Statistics(), after.Statistics()),
+	}
 }
 
 func check(query protocol.Query) (*protocol.Reply, error) {

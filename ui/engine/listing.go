@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff/lcs"
+
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 )
@@ -28,11 +30,7 @@ func (e *Engine) listing(query protocol.Query) (*protocol.Reply, error) {
 	}
 	var rows []row
 	if query.Old.Exists() && query.New.Exists() {
-		key := func(line string) string { return line }
-		if query.Loose {
-			key = withoutNumbering
-		}
-		rows = diffRows(rowsOf(older), rowsOf(newer), key)
+		rows = diffRows(rowsOf(older), rowsOf(newer), differences(older, newer, query.Loose))
 		if query.OnlyChanges {
 			rows = onlyChanges(rows)
 		}
@@ -50,6 +48,13 @@ func (e *Engine) listing(query protocol.Query) (*protocol.Reply, error) {
 	return &protocol.Reply{Changes: countMarks(rows), Rows: protocol.JSON(packed)}, nil
 }
 
+func differences(older, newer experiment.Listing, ignoreNumbering bool) []lcs.Diff {
+	if ignoreNumbering {
+		return changesBeyondNumbering(older, newer)
+	}
+	return changes(textsOf(older), textsOf(newer))
+}
+
 // text returns the IR at a place as a source, with the other stage while linking still needs it.
 func (e *Engine) text(place protocol.Place) *protocol.Reply {
 	var text strings.Builder
@@ -59,39 +64,4 @@ func (e *Engine) text(place protocol.Place) *protocol.Reply {
 		}
 	}
 	return &protocol.Reply{Text: text.String()}
-}
-
-// parting walks the steps that changed a variant on both sides at once, up to the
-// first pair with different results. Where those are runs of different passes,
-// it blames the one that came sooner: the other side ran it to no effect, or not at all.
-func (e *Engine) parting(of protocol.Place) (*protocol.Reply, error) {
-	var changes [2][]protocol.Place
-	for _, side := range protocol.Sides {
-		for i, step := range slices.Concat(e.last[side].Outcome.Steps(of.Stage, of.Variant)) {
-			if step.Changed {
-				changes[side] = append(changes[side], protocol.Place{Side: side, Stage: of.Stage, Variant: of.Variant, Step: i})
-			}
-		}
-	}
-	before, after := changes[protocol.Before], changes[protocol.After]
-	for ; len(before) > 0 && len(after) > 0; before, after = before[1:], after[1:] {
-		older, err := e.at(before[0])
-		if err != nil {
-			return nil, err
-		}
-		newer, err := e.at(after[0])
-		if err != nil {
-			return nil, err
-		}
-		if !slices.EqualFunc(older.Lines, newer.Lines, func(a, b experiment.Line) bool { return a.Text == b.Text || a.IsProgress() }) {
-			break
-		}
-	}
-	switch {
-	case len(before) > 0 && (len(after) == 0 || before[0].Step < after[0].Step):
-		return &protocol.Reply{Parting: before[0]}, nil
-	case len(after) > 0:
-		return &protocol.Reply{Parting: after[0]}, nil
-	}
-	return &protocol.Reply{}, nil
 }

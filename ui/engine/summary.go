@@ -1,36 +1,46 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
-	"nirlab/internal/textfile"
 	"nirlab/lab/report"
 	"nirlab/ui/internal/protocol"
 )
 
+// comparer makes the report on a task's records or logs.
+type comparer func(report.Options) (*report.Report, error)
+
 func (w *Worker) summarize(task protocol.Task) (protocol.Result, error) {
-	logs, err := w.logs(task)
+	tables, err := w.tables(task)
 	if err != nil {
 		return protocol.Result{}, err
 	}
-	whole, err := report.Compare(logs[0], logs[1], report.Options{})
-	short, shortErr := report.Compare(logs[0], logs[1], report.Options{SummaryOnly: true, ChangesOnly: true})
-	if err := errors.Join(err, shortErr); err != nil {
-		return protocol.Result{}, errors.New("no program compiled on the side before")
+	compare, err := w.comparer(task, tables)
+	if err != nil {
+		return protocol.Result{}, err
 	}
-	summary := &protocol.Summary{Lost: programs(whole.Lost), Gained: programs(whole.Gained), Unseen: programs(whole.Unseen)}
-	for _, measure := range whole.Measures {
-		summary.Measures = append(summary.Measures, measureOf(measure))
+	whole, wholeErr := compare(report.Options{})
+	short, shortErr := compare(report.Options{SummaryOnly: true, ChangesOnly: true})
+	if whole.NoVerdict != "" {
+		return protocol.Result{}, errors.New(strings.TrimSuffix(whole.NoVerdict, "."))
 	}
+	if err := errors.Join(wholeErr, shortErr); err != nil {
+		return protocol.Result{}, err
+	}
+	summary := summaryOf(whole)
+	summary.UsualFormat = tables[protocol.Before].Layout()
 	for _, layout := range protocol.Layouts {
 		compared := whole
 		if layout.Short {
 			compared = short
 		}
-		text, err := report.Format(layout.Format, compared)
+		text, err := format(layout.Format, compared)
 		if err != nil {
 			return protocol.Result{}, err
 		}
@@ -39,43 +49,101 @@ func (w *Worker) summarize(task protocol.Task) (protocol.Result, error) {
 	return protocol.Result{Summary: summary}, nil
 }
 
-func (w *Worker) logs(task protocol.Task) (logs [2]report.Log, err error) {
+func (w *Worker) comparer(task protocol.Task, tables [2]*report.Table) (comparer, error) {
+	before, after := tables[protocol.Before], tables[protocol.After]
+	if task.Input == protocol.PickedLogs {
+		return func(options report.Options) (*report.Report, error) {
+			return report.CompareTables(before, after, options)
+		}, nil
+	}
+	err := w.prepare(task.Experiment)
+	return func(options report.Options) (*report.Report, error) {
+		return w.sides.Report(before, after, task.Coverage, options)
+	}, err
+}
+
+func (w *Worker) tables(task protocol.Task) (tables [2]*report.Table, err error) {
 	if task.Input == protocol.PickedLogs {
 		for side, name := range task.Logs {
-			if logs[side], err = w.readLog(name); err != nil {
-				return logs, fmt.Errorf("%s: %w", name, err)
+			if tables[side], err = w.readLog(name); err != nil {
+				return tables, err
 			}
 		}
-		return logs, nil
+		return tables, nil
 	}
+	tables = [2]*report.Table{{}, {}}
 	for decoder := json.NewDecoder(strings.NewReader(task.Records)); decoder.More(); {
 		var sides [2][]report.Record
 		if err := decoder.Decode(&sides); err != nil {
-			return logs, err
+			return tables, err
 		}
 		for side, records := range sides {
-			logs[side].Records = append(logs[side].Records, records...)
+			tables[side].Add(records...)
 		}
 	}
-	return logs, nil
+	return tables, nil
 }
 
-func (w *Worker) readLog(name string) (log report.Log, err error) {
-	data, err := w.files.Read(name)
-	if err != nil {
-		return log, err
+func (w *Worker) readLog(name string) (*report.Table, error) {
+	table, err := report.Read(w.files.Stream(name))
+	switch {
+	case errors.Is(err, report.ErrNoRecords):
+		return nil, fmt.Errorf("%s %w", name, err)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	text, err := textfile.Decode(data)
-	if log = report.ParseLog(text); err == nil && log.Records == nil {
-		err = errors.New(`no line has the form "NAME - STAGE shader: 12 inst, ..."`)
-	}
-	return log, err
+	return table, nil
 }
 
-func measureOf(m report.Measure) protocol.Measure {
-	measure := protocol.Measure{
-		Name: m.Name, Total: m.Total.String(), Affected: m.Affected.String(), Helped: changesOf(m.Helped), Hurt: changesOf(m.Hurt),
+var errTooLong = errors.New("the text is too long")
+
+// boundedText takes no more than protocol.LongestReport.
+type boundedText struct {
+	text       []byte
+	overflowed bool
+}
+
+func (b *boundedText) Write(more []byte) (int, error) {
+	if len(b.text)+len(more) > protocol.LongestReport {
+		b.overflowed = true
+		return 0, errTooLong
 	}
+	b.text = append(b.text, more...)
+	return len(more), nil
+}
+
+// format returns a report's text, or nothing if that is too long for the page.
+func format(layout string, r *report.Report) (string, error) {
+	var written boundedText
+	err := report.Write(&written, layout, r)
+	if written.overflowed {
+		return "", nil
+	}
+	return string(written.text), err
+}
+
+func summaryOf(r *report.Report) *protocol.Summary {
+	summary := &protocol.Summary{
+		Lost:    programs(r.Lost),
+		Gained:  programs(r.Gained),
+		Unseen:  programs(r.Unseen),
+		Covered: fmt.Sprintf("Programs: %d compared, %d lost, %d gained.", r.Compared, len(r.Lost), len(r.Gained)),
+	}
+	if r.Coverage != nil {
+		summary.Covered = r.Coverage.Summary() + "."
+	}
+	for _, caveat := range r.Caveats {
+		summary.Caveats = append(summary.Caveats, caveat.String())
+	}
+	for i := range r.Measures {
+		summary.Measures = append(summary.Measures, measureOf(&r.Measures[i]))
+	}
+	return summary
+}
+
+func measureOf(m *report.Measure) protocol.Measure {
+	helped, hurt := m.Changes()
+	measure := protocol.Measure{Name: m.Name, Total: m.Total.String(), Affected: m.Affected.String(), Helped: largest(helped), Hurt: largest(hurt)}
 	if c := m.Confidence; c != nil {
 		measure.Verdict = c.Verdict
 		measure.ValueInterval = [2]float64{c.Value.Low, c.Value.High}
@@ -84,16 +152,25 @@ func measureOf(m report.Measure) protocol.Measure {
 	return measure
 }
 
-func changesOf(list []report.Change) (converted []protocol.Change) {
-	for _, c := range list {
-		converted = append(converted, protocol.Change{Program: protocol.Program(c.Key), Before: c.Before, After: c.After})
+// largest counts changes, and lists those that are the largest for their program's size.
+func largest(changes []report.Change) protocol.List[protocol.Change] {
+	size := func(c report.Change) float64 { return math.Abs((c.After - c.Before) / c.Before) }
+	if len(changes) > protocol.MostListed {
+		slices.SortStableFunc(changes, func(a, b report.Change) int { return cmp.Compare(size(b), size(a)) })
 	}
-	return converted
+	return listOf(changes, func(c report.Change) protocol.Change {
+		return protocol.Change{Program: protocol.Program(c.Key), Before: c.Before, After: c.After}
+	})
 }
 
-func programs(keys []report.Key) (converted []protocol.Program) {
-	for _, key := range keys {
-		converted = append(converted, protocol.Program(key))
+func programs(keys []report.Key) protocol.List[protocol.Program] {
+	return listOf(keys, func(key report.Key) protocol.Program { return protocol.Program(key) })
+}
+
+func listOf[From, To any](all []From, convert func(From) To) protocol.List[To] {
+	list := protocol.List[To]{Count: len(all)}
+	for _, item := range all[:min(len(all), protocol.MostListed)] {
+		list.Items = append(list.Items, convert(item))
 	}
-	return converted
+	return list
 }

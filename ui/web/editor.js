@@ -1,10 +1,10 @@
 // The source and rules editors.
 
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentUnit } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState } from "@codemirror/state";
+import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { colours, glsl, rules } from "./languages.js";
 import { linked } from "./linking.js";
@@ -12,7 +12,32 @@ import { completeOps, explainOps } from "./ops.js";
 
 /** @typedef {{line?: number, column?: number, length?: number, severity: "error" | "warning", text: string}} Diagnostic */
 
+/** Marks a change that the page made, and so need not hear of. @type {import("@codemirror/state").AnnotationType<boolean>} */
+const fromPage = Annotation.define();
+
+/** @type {(update: import("@codemirror/view").ViewUpdate) => boolean} */
+const isEdit = (update) => update.transactions.some((transaction) => transaction.docChanged && !transaction.annotation(fromPage));
+
+/**
+ * The one range that turns a text into another. The cursor keeps its place outside it.
+ * @param {string} older
+ * @param {string} newer
+ */
+function changeBetween(older, newer) {
+  const shorter = Math.min(older.length, newer.length);
+  let start = 0;
+  while (start < shorter && older[start] === newer[start]) start++;
+  let end = 0;
+  while (start + end < shorter && older.at(-1 - end) === newer.at(-1 - end)) end++;
+  return { from: start, to: older.length - end, insert: newer.slice(start, newer.length - end) };
+}
+
 export class Editor {
+  /** The name of the undo history in use. */
+  history = "";
+  /** The other histories, each with its text. @type {Map<string, EditorState>} */
+  shelved = new Map();
+
   /**
    * @param {HTMLElement} island says, in data attributes, what it edits
    * @param {(text: string) => void} onEdit
@@ -31,18 +56,27 @@ export class Editor {
       // Tab is left to the browser, so that the keyboard is never trapped.
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
       EditorView.contentAttributes.of({ "aria-label": island.dataset.label ?? "", tabindex: "0" }),
-      EditorView.updateListener.of((update) => update.docChanged && onEdit(update.state.doc.toString())),
+      EditorView.updateListener.of((update) => isEdit(update) && onEdit(update.state.doc.toString())),
     ];
     this.view = new EditorView({ parent: island });
   }
 
   /**
-   * Starts on another text, with a history of its own.
-   * @param {string} doc
+   * Shows a text. Within one history, that is a step which the user can undo.
+   * @param {string} history
+   * @param {string} text
    */
-  setText(doc) {
-    this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
-    this.view.scrollDOM.scrollTo(0, 0);
+  setText(history, text) {
+    if (history !== this.history) {
+      this.shelved.set(this.history, this.view.state);
+      this.history = history;
+      this.view.setState(this.shelved.get(history) ?? EditorState.create({ doc: text, extensions: this.extensions }));
+      this.view.scrollDOM.scrollTo(0, 0);
+    }
+    const shown = this.view.state.doc.toString();
+    if (shown !== text) {
+      this.view.dispatch({ changes: changeBetween(shown, text), annotations: [fromPage.of(true), isolateHistory.of("full")] });
+    }
   }
 
   /**

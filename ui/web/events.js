@@ -1,7 +1,7 @@
 // Turns DOM events into the page's actions. A view names the action of a control
 // in a data-click, data-change or data-input attribute, and its object in data-target.
 
-import { holdsRules, listenToPickers, takeCorpus, takeFolders } from "./picking.js";
+import { entriesOf, holdsRules, listenToPickers, takeCorpus, takeFolders } from "./picking.js";
 
 const stepKeys = new Map([
   ["ArrowUp", -1],
@@ -28,20 +28,37 @@ function stepThroughItems(event) {
   next.click();
 }
 
+let lastClicked = "";
+
+/**
+ * The first click of a double-click can put another control under the pointer, which the user has not seen yet.
+ * @param {Event} event
+ * @param {HTMLElement} control
+ */
+function isStrayClick(event, control) {
+  if (!(event instanceof MouseEvent)) return false;
+  const clicked = `${control.dataset.click} ${control.dataset.target}`;
+  if (event.detail > 1) return clicked !== lastClicked;
+  lastClicked = clicked;
+  return false;
+}
+
 /** @param {Dispatch} dispatch */
 export function listen(dispatch) {
   /**
    * Rules come last, so that they apply to whatever came with them.
    * @param {Iterable<File>} list
-   * @param {boolean} [othersTaken]
+   * @param {FileSystemEntry[]} [entries] of a drop
    */
-  async function open(list, othersTaken) {
-    const [rules, others] = [[...list].filter(holdsRules), [...list].filter((file) => !holdsRules(file))];
-    for (const file of othersTaken || (await takeCorpus(dispatch, others)) ? rules : [...others, ...rules]) {
+  async function open(list, entries = []) {
+    const othersTaken = takeFolders(dispatch, entries);
+    const rules = [...list].filter(holdsRules);
+    const others = [...list].filter((file) => !holdsRules(file));
+    for (const file of othersTaken || (await takeCorpus(dispatch, others, entries)) ? rules : [...others, ...rules]) {
       try {
         // UTF-16 takes two bytes a character; one more byte shows that a file is too long.
         const bytes = await file.slice(0, 2 * BUILD.sourceBytes + 3).arrayBuffer();
-        dispatch("open-file", file.name, new Uint8Array(bytes));
+        dispatch(rules.indexOf(file) > 0 ? "add-rules" : "open-file", file.name, new Uint8Array(bytes));
       } catch (error) {
         dispatch("failed", `${file.name} could not be read`, String(error));
       }
@@ -51,7 +68,7 @@ export function listen(dispatch) {
   for (const type of ["click", "change", "input"]) {
     document.addEventListener(type, (event) => {
       const control = /** @type {HTMLInputElement | null} */ (/** @type {Element} */ (event.target).closest(`[data-${type}]`));
-      if (!control) return;
+      if (!control || isStrayClick(event, control)) return;
       if (control.files) {
         open(control.files);
         control.value = "";
@@ -70,7 +87,7 @@ export function listen(dispatch) {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       event.stopPropagation();
-      if (type === "drop") open(event.dataTransfer.files, takeFolders(dispatch, event.dataTransfer));
+      if (type === "drop") open(event.dataTransfer.files, entriesOf(event.dataTransfer));
     };
     document.addEventListener(type, takeFiles, { capture: true });
   }

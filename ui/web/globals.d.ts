@@ -15,8 +15,8 @@ declare function nirlabPage(host: object): Dispatch;
 /** Set by wasm/engine. It answers one request, or with files, one task of the pool's. */
 declare function nirlabEngine(request: string, files?: PickedFiles): string;
 
-/** What a worker of the pool can read: the names as JSON, and a file's bytes or else why there are none. */
-type PickedFiles = { names(): string; read(name: string): Uint8Array | string };
+/** What a worker of the pool can read: the names as JSON, and a file's bytes, or a range of them, or else why there are none. */
+type PickedFiles = { names(): string; read(name: string, start?: number, end?: number): Uint8Array | string };
 
 /** Workers have it. */
 declare class FileReaderSync {

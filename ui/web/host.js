@@ -5,6 +5,7 @@ import { Editor } from "./editor.js";
 import { startWorker } from "./engine.js";
 import { opHelp } from "./ops.js";
 import { createPool } from "./pool.js";
+import { createStorage } from "./storage.js";
 import { Viewer } from "./viewer.js";
 
 const engineActions = { replied: "reply", died: "engine-died", missing: "engine-missing" };
@@ -22,7 +23,8 @@ function render(html) {
       if (from instanceof HTMLDetailsElement) to.toggleAttribute("open", from.open);
       const typing = from === document.activeElement && from instanceof HTMLInputElement && from.type !== "checkbox";
       if (typing) to.setAttribute("value", from.value);
-      return from instanceof HTMLInputElement || from instanceof HTMLSelectElement || !from.isEqualNode(to);
+      const isField = from instanceof HTMLInputElement || from instanceof HTMLSelectElement || from instanceof HTMLTextAreaElement;
+      return isField || !from.isEqualNode(to);
     },
   });
   const option = selected();
@@ -61,8 +63,9 @@ export function createHost(engine, dispatch) {
   return {
     render,
     ...createPool(engine, dispatch),
-    /** @type {(id: string, text: string) => void} */
-    setText: (id, text) => editor(id).setText(text),
+    ...createStorage(dispatch),
+    /** @type {(id: string, history: string, text: string) => void} */
+    setText: (id, history, text) => editor(id).setText(history, text),
     /** @type {(id: string, diagnostics: string) => void} */
     annotate: (id, diagnostics) => editor(id).annotate(JSON.parse(diagnostics) ?? []),
     /** @type {(id: string, line: number, column: number) => void} */
@@ -82,9 +85,6 @@ export function createHost(engine, dispatch) {
     },
     /** @type {(milliseconds: number, action: string, target: string) => void} */
     after: (milliseconds, action, target) => setTimeout(() => dispatch(action, target, ""), milliseconds),
-    stored: () => JSON.stringify({ ...localStorage }),
-    /** @type {(key: string, value: string) => void} */
-    store: (key, value) => (value ? localStorage.setItem(key, value) : localStorage.removeItem(key)),
     /** @type {(text: string) => void} */
     copy: async (text) => {
       try {

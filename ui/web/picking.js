@@ -2,24 +2,53 @@
 
 /** The last pick: each file by its path, undefined if the browser could not open it. @type {Map<string, File | undefined>} */
 export let picked = new Map();
+/** A File cannot be read once it has changed. The entry of a dropped one gives it anew. @type {FileSystemEntry[]} */
+let dropped = [];
 let awaitsSecondLog = false;
 
 /**
  * @param {Dispatch} dispatch
  * @param {string} action "pick-shaders" or "pick-logs"
  * @param {[string, File | undefined][]} files
- * @param {string[]} [roots] the files and folders as the user gave them
+ * @param {FileSystemEntry[]} [entries] those of a drop
  */
-function pick(dispatch, action, files, roots) {
+function pick(dispatch, action, files, entries = []) {
   const logs = action === "pick-logs";
   if (logs) files.sort(([, a], [, b]) => (a?.lastModified ?? 0) - (b?.lastModified ?? 0));
   const earlier = logs && awaitsSecondLog && files.length === 1 ? [...picked] : [];
   picked = new Map(earlier);
+  dropped = earlier.length ? [...dropped, ...entries] : entries;
+  addPicked(files);
+  awaitsSecondLog = logs && picked.size === 1;
+  const folders = entries.filter((entry) => entry.isDirectory).map(({ name }) => name);
+  const roots = new Set([...folders, ...[...picked.keys()].map((path) => path.split("/")[0])]);
+  dispatch(action, "", JSON.stringify([...roots]));
+}
+
+/** @param {[string, File | undefined][]} files */
+function addPicked(files) {
   // Logs from two folders may have one name.
   for (const [path, file] of files) picked.set(picked.has(path) ? `${path} (2)` : path, file);
-  awaitsSecondLog = logs && picked.size === 1;
-  dispatch(action, "", JSON.stringify(roots ?? [...new Set([...picked.keys()].map((path) => path.split("/")[0]))]));
 }
+
+/**
+ * Takes the dropped files and folders as they are now. A file from a picker stays, and a worker says if it has changed.
+ * @param {Dispatch} dispatch
+ */
+export async function reread(dispatch) {
+  const before = picked;
+  const hasFolder = dropped.some((entry) => entry.isDirectory);
+  const eachHasItsEntry = [...before.keys()].every((path) => dropped.some(({ name }) => name === path));
+  if (hasFolder || eachHasItsEntry) {
+    const files = await Promise.all(dropped.map((entry) => filesIn(entry).catch(() => [unreadable(entry)])));
+    if (picked !== before) return; // the user has picked others meanwhile
+    picked = new Map(files.flat());
+  }
+  dispatch("files-reread", "", "");
+}
+
+/** @type {(entry: FileSystemEntry) => [string, undefined]} */
+const unreadable = ({ name }) => [name, undefined];
 
 /** @type {(file: File) => [string, File]} */
 const withPath = (file) => [file.webkitRelativePath || file.name, file];
@@ -29,26 +58,25 @@ export const holdsRules = ({ name }) => /\.(py|rules|diff|patch)$/i.test(name);
 
 /** @param {File} file */
 async function isLog(file) {
+  if (/\.(log|csv)$/i.test(file.name)) return true;
   const start = await file.slice(0, 1 << 20).text().catch(() => "");
   // Without its zero bytes, UTF-16 reads the same.
-  return !start.includes("#version") && / - (.+ shader: |type: )\d/.test(start.replaceAll("\0", ""));
+  const text = start.replaceAll("\0", "").replaceAll(/\p{Cc}\[[\d;]*m/gu, "");
+  return !text.includes("#version") && / - (.+ shader: |type: |Shader Stats: SGPRS: )\d/.test(text);
 }
 
 /**
  * Takes files if they are a corpus or logs, and says whether it did.
  * @param {Dispatch} dispatch
  * @param {File[]} files
+ * @param {FileSystemEntry[]} entries those of a drop
  */
-export async function takeCorpus(dispatch, files) {
-  // Files can include each other only if they are read together.
-  const hasHeader = files.length > 1 && files.some(({ name }) => /\.(h|inc|glsl[ih]?|glh)$/i.test(name));
-  if (hasHeader || files.some(({ name }) => /\.(zip|foz)$/i.test(name))) {
-    pick(dispatch, "pick-shaders", files.map(withPath));
-    return true;
-  }
-  const logs = (await Promise.all(files.map(isLog))).some(Boolean);
-  if (logs) pick(dispatch, "pick-logs", files.map(withPath));
-  return logs;
+export async function takeCorpus(dispatch, files, entries) {
+  const isArchive = files.some(({ name }) => /\.(zip|foz)$/i.test(name));
+  const areLogs = !isArchive && (await Promise.all(files.map(isLog))).some(Boolean);
+  const areShaders = isArchive || (files.length > 1 && !files.some(({ name }) => /\.json$/i.test(name)));
+  if (areLogs || areShaders) pick(dispatch, areLogs ? "pick-logs" : "pick-shaders", files.map(withPath), entries);
+  return areLogs || areShaders;
 }
 
 /**
@@ -72,16 +100,24 @@ async function filesIn(entry) {
 }
 
 /**
- * Takes a drop, but for its files of rules, if it has a folder, and says whether it did.
- * @param {Dispatch} dispatch
+ * The files and folders of a drop, but for its files of rules.
  * @param {DataTransfer} drop
  */
-export function takeFolders(dispatch, drop) {
-  const entries = [...drop.items].flatMap((item) => item.webkitGetAsEntry() ?? []).filter((entry) => entry.isDirectory || !holdsRules(entry));
+export function entriesOf(drop) {
+  const entries = [...drop.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  return entries.filter((entry) => entry.isDirectory || !holdsRules(entry));
+}
+
+/**
+ * Takes a drop if it has a folder, and says whether it did.
+ * @param {Dispatch} dispatch
+ * @param {FileSystemEntry[]} entries
+ */
+export function takeFolders(dispatch, entries) {
   if (!entries.some((entry) => entry.isDirectory)) return false;
   dispatch("reading-folder", "", "");
   Promise.all(entries.map(filesIn)).then(
-    (files) => pick(dispatch, "pick-shaders", files.flat(), entries.map(({ name }) => name)),
+    (files) => pick(dispatch, "pick-shaders", files.flat(), entries),
     (error) => dispatch("failed", "The folder could not be read", String(error)),
   );
   return true;

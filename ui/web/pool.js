@@ -1,7 +1,7 @@
 // The workers that run a corpus: poolHost in ui/host.go, method for method.
 
 import { startWorker } from "./engine.js";
-import { picked } from "./picking.js";
+import { picked, reread } from "./picking.js";
 
 /** Each holds a compiler and a cache, so memory bounds their number before cores do. */
 const mostWorkers = 8;
@@ -22,6 +22,7 @@ export function createPool(engine, dispatch) {
     workerCount: () => String(Math.min(mostWorkers, Math.max(2, navigator.hardwareConcurrency - 1))),
     /** @type {(number: number, task: string) => void} */
     askWorker: (number, task) => (members[number] ??= start(number)).ask(task),
+    reread: () => void reread(dispatch),
     /** @param {number} number */
     stopWorker(number) {
       members[number]?.stop();

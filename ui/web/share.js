@@ -40,7 +40,8 @@ export async function arrival() {
   const id = isEmbed ? query.get("s") : location.pathname.slice(home.pathname.length).match(/^s\/(.+)/)?.[1];
   if (!id) return isEmbed ? ["failed", "There is nothing to show", "the address has neither ?s=ID nor #z=."] : undefined;
   try {
-    return ["open-stored", "", await (await call(`snapshots/${encodeURIComponent(id)}`)).text()];
+    const snapshot = await (await call(`snapshots/${encodeURIComponent(id)}`)).text();
+    return ["open-stored", new URL(`s/${encodeURIComponent(id)}`, home).href, snapshot];
   } catch (error) {
     return ["failed", "The snapshot could not be fetched", `${reason(error)}.`];
   }
@@ -61,12 +62,9 @@ export function withSharing(host, dispatch) {
   addEventListener("hashchange", () => location.hash.startsWith("#z=") && dispatch("open-link", "", location.hash));
   if (isEmbed) new ResizeObserver(reportSize).observe(document.body);
   const embed = { panes: query.get("panes") ?? "", theme: query.get("theme") ?? "", editable: query.has("editable") };
-  let posts = 0;
 
   return {
     ...host,
-    // An embed neither shows the reader's own work nor adds to it.
-    ...(isEmbed && { stored: () => "{}", store() {} }),
     /** @param {string} html */
     render(html) {
       const hadDialog = document.querySelector("dialog");
@@ -93,16 +91,18 @@ export function withSharing(host, dispatch) {
       }
       dispatch("located", "", JSON.stringify(site));
     },
-    /** @param {string} snapshot */
-    async publish(snapshot) {
-      const post = ++posts;
+    /**
+     * @param {string} digest
+     * @param {string} snapshot
+     */
+    async publish(digest, snapshot) {
       try {
         const body = await new Response(new Blob([snapshot]).stream().pipeThrough(new CompressionStream("gzip"))).blob();
         const headers = { "Content-Type": "application/json", "Content-Encoding": "gzip" };
         const { url } = await (await call("snapshots", { method: "POST", headers, body })).json();
-        if (post === posts) dispatch("published", "", new URL(url).href);
+        dispatch("published", digest, new URL(url).href);
       } catch (error) {
-        if (post === posts) dispatch("not-published", "", reason(error));
+        dispatch("not-published", digest, reason(error));
       }
     },
     /** @type {(name: string, content: string) => void} */

@@ -13,12 +13,12 @@ let waiting = [];
 function readerOf(files) {
   return {
     names: () => JSON.stringify([...files.keys()]),
-    read(name) {
+    read(name, start, end) {
       const file = files.get(name);
       if (!file) return "the file cannot be opened";
       if (file.size > BUILD.corpusBytes) return `the file is larger than the limit of ${BUILD.corpusBytes >> 20} MiB`;
       try {
-        return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file));
+        return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, end)));
       } catch {
         return "the file has changed since it was picked, or cannot be read; pick it again";
       }

@@ -3,8 +3,10 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
+	"io"
 
 	"github.com/hack-pad/safejs"
 
@@ -27,4 +29,28 @@ func (f files) Read(name string) ([]byte, error) {
 	data := make([]byte, bridge.Must(content.Length()))
 	_, err := safejs.CopyBytesToGo(data, content)
 	return data, err
+}
+
+func (f files) Stream(name string) io.Reader {
+	const partBytes = 4 << 20 // each part is a round trip to the browser's process
+	return bufio.NewReaderSize(&stream{files: f, name: name}, partBytes)
+}
+
+type stream struct {
+	files
+	name   string
+	offset int
+}
+
+func (s *stream) Read(into []byte) (int, error) {
+	part := bridge.Must(s.object.Call("read", s.name, s.offset, s.offset+len(into)))
+	if part.Type() == safejs.TypeString {
+		return 0, errors.New(bridge.String(part))
+	}
+	n, err := safejs.CopyBytesToGo(into, part)
+	s.offset += n
+	if n == 0 && err == nil {
+		err = io.EOF
+	}
+	return n, err
 }

@@ -1,9 +1,6 @@
 package browsertest
 
 import (
-	"archive/zip"
-	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -61,11 +58,8 @@ func (b tab) wantCommandsReport(dir string, args ...string) {
 }
 
 func TestAZipOfShaderDBGivesTheCommandsReport(t *testing.T) {
-	var archive bytes.Buffer
-	writer := zip.NewWriter(&archive)
-	must(t, errors.Join(writer.AddFS(os.DirFS(testenv.Corpus(t, "shader-db"))), writer.Close()))
-	dir := t.TempDir()
-	must(t, os.CopyFS(dir, fstest.MapFS{"shader-db.zip": {Data: archive.Bytes()}, "rules.py": {Data: []byte(rootRule)}}))
+	dir := writeFiles(t, map[string]string{"rules.py": rootRule})
+	writeZip(t, filepath.Join(dir, "shader-db.zip"), os.DirFS(testenv.Corpus(t, "shader-db")))
 
 	b := visit(t, watchTab)
 	b.click("[data-click=new]")
@@ -129,4 +123,28 @@ func TestTheCorpusViewIsAccessibleAndFits(t *testing.T) {
 	b.awaitReport("Built-in")
 	b.wantText("#verdict", "Sends are helped.")
 	b.inspectOnEveryScreen("corpus")
+}
+
+func TestDefinesAndIncludeFoldersAreTyped(t *testing.T) {
+	folder := writeFiles(t, map[string]string{
+		"db/a.frag":            strings.Replace(loopShader, "in vec2 uv;", "#include <inputs.h>", 1),
+		"db/far/away/inputs.h": "in TYPE uv;\n",
+		"db/rays.rgen":         "#version 460\nvoid main() {}\n",
+	})
+	b := visit(t, watchTab, axeScript(t))
+	b.click("[data-click=new]")
+	b.dropPaths(filepath.Join(folder, "db"))
+	b.awaitReport("db")
+	b.wantText("#corpus", "There is no report", "0 shaders compiled, 1 failed, 1 skipped")
+	for field, text := range map[string]string{"#defines": "TYPE=vec2", "#include-folders": "db/far/away"} {
+		b.click("details:has(" + field + ") summary")
+		b.click(field)
+		b.press(text)
+	}
+	b.settle()
+	b.awaitReport("db")
+	b.wantText("#verdict", "1 shader compiled, 0 failed, 1 skipped")
+	b.wantCommandsReport(folder, "compare", "-D", "TYPE=vec2", "-I", "db/far/away", "db")
+	b.click("[data-click=command]")
+	b.inspectOnEveryScreen("corpus-left-out")
 }

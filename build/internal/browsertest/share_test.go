@@ -84,7 +84,7 @@ func TestLinksRestoreEverythingInAFreshProfile(t *testing.T) {
 		}
 		want := author.text(everything)
 		author.share()
-		author.wantText("dialog", "publishes the source for good", "point at this machine", "never includes a corpus")
+		author.wantText("dialog", "publishes all that is listed above for good", "point at this machine", "The whole text of")
 		full := author.text("#link")
 		author.click("[data-click=publish]")
 		author.until(`document.querySelector("#link").innerText.includes("/s/")`)

@@ -22,8 +22,8 @@ type TaskKind int
 
 // The kinds, each with the fields of Result that answer it.
 const (
-	ListPrograms   TaskKind = iota // Names and Problems
-	MeasureProgram                 // Records and Problems
+	ListPrograms   TaskKind = iota // Names and Warnings
+	MeasureProgram                 // Records and Coverage
 	ReadProgram                    // Text
 	Summarize                      // Summary
 )
@@ -35,6 +35,10 @@ type Task struct {
 	// Program is a place in the list of names.
 	Program    int
 	Experiment experiment.Experiment `json:",omitzero"`
+	// Defines and IncludeFolders have an entry to a line.
+	Defines, IncludeFolders string `json:",omitzero"`
+	// Coverage is the sum of the programs' results.
+	Coverage experiment.Coverage `json:",omitzero"`
 	// Logs names the picked logs, before and after.
 	Logs [2]string `json:",omitzero"`
 	// Records joins those of all the programs' results, in order.
@@ -43,17 +47,18 @@ type Task struct {
 
 // Result answers a task. With an Error, it holds nothing else.
 type Result struct {
-	Error    string    `json:",omitzero"`
-	Names    []string  `json:",omitzero"`
-	Problems []Problem `json:",omitzero"`
-	Text     string    `json:",omitzero"`
-	Summary  *Summary  `json:",omitzero"`
+	Error    string              `json:",omitzero"`
+	Names    []string            `json:",omitzero"`
+	Warnings []Warning           `json:",omitzero"`
+	Coverage experiment.Coverage `json:",omitzero"`
+	Text     string              `json:",omitzero"`
+	Summary  *Summary            `json:",omitzero"`
 	// Records is a program's statistics on both sides. The page only passes them on, so they travel after the rest.
 	Records string `json:"-"`
 }
 
-// Problem is why a program, or a part of one, is missing from a report.
-type Problem struct{ Name, Text string }
+// Warning is about a file that may have compiled all the same.
+type Warning struct{ Name, Text string }
 
 // Encode returns the task as it is sent.
 func (t Task) Encode() string { return JSON(t) + "\n" + t.Records }
@@ -83,9 +88,27 @@ func DecodeResult(message string) (r Result) {
 type Summary struct {
 	Measures []Measure
 	// Unseen lists the programs whose code changed while their figures did not.
-	Lost, Gained, Unseen []Program
-	// Texts holds the report in each of Layouts.
+	Lost, Gained, Unseen List[Program]
+	// Covered says in a sentence how much the report rests on.
+	Covered string
+	// Caveats says what the figures leave out of the records.
+	Caveats []string
+	// Texts holds the report in each of Layouts. One that would be over LongestReport is empty.
 	Texts []string
+	// UsualFormat is the one in which the command prints the report, unless it is told another.
+	UsualFormat string
+}
+
+// Logs can have millions of lines, so what the page gets of their report is bounded.
+const (
+	MostListed    = 5000
+	LongestReport = 8 << 20
+)
+
+// List is up to MostListed items, of Count.
+type List[T any] struct {
+	Count int
+	Items []T
 }
 
 // Program is a stage of a file, at one SIMD width.
@@ -96,14 +119,14 @@ type Measure struct {
 	Name string
 	// Total and Affected are sums before and after, as the report's text has them.
 	Total, Affected string
-	Helped, Hurt    []Change
+	Helped, Hurt    List[Change]
 	// Verdict and the 95% intervals of the mean change are empty where the report has none.
 	Verdict                         string
 	ValueInterval, RelativeInterval [2]float64
 }
 
 // Changed reports whether any program was helped or hurt.
-func (m Measure) Changed() bool { return len(m.Helped)+len(m.Hurt) > 0 }
+func (m Measure) Changed() bool { return m.Helped.Count+m.Hurt.Count > 0 }
 
 // Change is one program's change in one measure.
 type Change struct {
@@ -126,15 +149,4 @@ var Layouts = []Layout{
 	{"fossil-db", "fossil", false},
 	{"ANV", "anv", false},
 	{"Markdown", "markdown", true},
-}
-
-// Flags returns what follows a command for it to print this layout.
-func (l Layout) Flags() (flags string) {
-	if l.Short {
-		flags = " -s -c"
-	}
-	if l.Format != Layouts[0].Format {
-		flags += " --format " + l.Format
-	}
-	return flags
 }

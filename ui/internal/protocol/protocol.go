@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"nirlab/lab/experiment"
+	"nirlab/lab/snapshot"
 )
 
 // Side is one of the two configurations of an experiment.
@@ -43,11 +44,11 @@ type Kind string
 // The kinds, each with the field of Reply that answers it.
 const (
 	Catalogue Kind = "catalogue" // Catalogue
-	Run       Kind = "run"       // Outcomes, with steps and rules, and the IR validated
+	Run       Kind = "run"       // Results, and Outcomes with steps and rules; the IR is validated
 	Figures   Kind = "figures"   // Outcomes on Query.Platform, with statistics only
 	Listing   Kind = "listing"   // Changes and Rows
 	Text      Kind = "text"      // Text: the IR at Query.New, as the editor takes it
-	Parting   Kind = "parting"   // Parting
+	Parting   Kind = "parting"   // Parting, or else Text says why there is none
 	Profile   Kind = "profile"   // Profiles
 	Check     Kind = "check"     // Checks
 	Verify    Kind = "verify"    // Verifications
@@ -94,6 +95,7 @@ type Reply struct {
 	Error     string                `json:",omitzero"`
 	Catalogue *experiment.Catalogue `json:",omitzero"`
 	Outcomes  [2]experiment.Outcome `json:",omitzero"`
+	Results   snapshot.Results      `json:",omitzero"`
 	Changes   Changes               `json:",omitzero"`
 	Text      string                `json:",omitzero"`
 	// Parting is the first step whose result the other side does not share, if there is one.

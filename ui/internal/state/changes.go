@@ -65,9 +65,9 @@ func (l *ChangeList) arrange(summary *protocol.Summary) {
 		measure, _ = find(summary.Measures, protocol.Measure.Changed)
 	}
 	l.Measure, l.Column = measure, cmp.Or(l.Column, ByPercentage)
-	slices.SortFunc(measure.Helped, l.compare)
-	slices.SortFunc(measure.Hurt, l.compare)
-	l.plot(slices.Concat(measure.Helped, measure.Hurt))
+	slices.SortFunc(measure.Helped.Items, l.compare)
+	slices.SortFunc(measure.Hurt.Items, l.compare)
+	l.plot(slices.Concat(measure.Helped.Items, measure.Hurt.Items))
 }
 
 func (l *ChangeList) compare(a, b protocol.Change) int {

@@ -25,6 +25,7 @@ const (
 	SwapLogs         Action = "swap-logs"
 	CancelCorpus     Action = "cancel-corpus"
 	RerunCorpus      Action = "rerun-corpus"
+	FilesReread      Action = "files-reread"
 	ShowMeasure      Action = "measure" // measure
 	SortChanges      Action = "sort"    // column
 	ShowMoreRows     Action = "more-rows"
@@ -55,6 +56,8 @@ type Corpus struct {
 
 	picks, attempts int
 	cancelled       CorpusRun
+	// rereading is set while the browser looks at the picked files again.
+	rereading bool
 	// visit is the document that a program was last opened in, and visitSource its text then.
 	visit       *Document
 	visitSource string
@@ -64,17 +67,21 @@ type Corpus struct {
 type CorpusRun struct {
 	Input protocol.Input
 	// Pick counts the times that the user has picked files.
-	Pick    int
-	Logs    [2]string
-	sides   string
-	attempt int
+	Pick int
+	Logs [2]string
+	// Defines and IncludeFolders have an entry to a line.
+	Defines, IncludeFolders string
+	sides                   string
+	attempt                 int
 }
 
 // CorpusOutcome is how a run ended: with a Summary, or else an Error.
 type CorpusOutcome struct {
 	Run      CorpusRun
 	Names    []string
-	Problems []protocol.Problem
+	Coverage experiment.Coverage
+	// Warnings are about programs that may have compiled all the same.
+	Warnings []protocol.Warning
 	Summary  *protocol.Summary
 	Error    string
 }
@@ -91,10 +98,14 @@ func (s *State) CorpusRun() (run CorpusRun) {
 	c := &s.Corpus
 	run = CorpusRun{Input: c.Input, Pick: c.picks, attempt: c.attempts}
 	switch {
+	case c.rereading && c.Input != protocol.BuiltIn:
+		return CorpusRun{}
 	case c.Input == protocol.PickedLogs && len(c.Picked) == len(run.Logs):
 		run.Logs = [2]string(c.Picked)
 	case c.Input != protocol.PickedLogs && s.Catalogue != nil:
 		run.sides = protocol.JSON(s.Sides())
+		run.Defines = s.Open.defines()
+		run.IncludeFolders = strings.Join(s.includeFolders(), "\n")
 	default:
 		return CorpusRun{}
 	}
@@ -112,22 +123,90 @@ func (s *State) CorpusRunning() bool {
 		return false
 	}
 	run := s.CorpusRun()
-	return run != CorpusRun{} && run != s.Corpus.cancelled && !s.CorpusCurrent()
+	if run == (CorpusRun{}) {
+		return s.Corpus.rereading
+	}
+	return run != s.Corpus.cancelled && !s.CorpusCurrent()
 }
 
-// CorpusRecord returns the report on the open experiment, as a snapshot holds it, or nil if none is current.
-func (s *State) CorpusRecord() *snapshot.Corpus {
-	o := s.Corpus.Outcome
-	if !s.CorpusCurrent() || o.Summary == nil || o.Run.Input == protocol.PickedLogs {
+// includeFolders returns those that apply. The built-in corpus has no folders.
+func (s *State) includeFolders() []string {
+	if s.Corpus.Input != protocol.PickedShaders {
 		return nil
 	}
-	return &snapshot.Corpus{BuiltIn: o.Run.Input == protocol.BuiltIn, Programs: len(o.Names), Report: o.Summary.Texts[0]}
+	return lines(s.Open.IncludeFolders)
+}
+
+// corpusRecipe returns what the command for the report needs.
+func (s *State) corpusRecipe() *snapshot.Corpus {
+	c := &s.Corpus
+	layout := protocol.Layouts[c.Layout]
+	recipe := &snapshot.Corpus{BuiltIn: c.Input == protocol.BuiltIn, Logs: c.Input == protocol.PickedLogs, Short: layout.Short}
+	if layout.Format != c.usualFormat() {
+		recipe.Format = layout.Format
+	}
+	if !recipe.BuiltIn {
+		recipe.Paths = slices.Clone(c.Picked)
+	}
+	if !recipe.Logs {
+		recipe.Defines = s.Open.defines()
+		recipe.IncludeFolders = s.includeFolders()
+	}
+	return recipe
+}
+
+func (c *Corpus) usualFormat() string {
+	if c.Outcome == nil || c.Outcome.Summary == nil {
+		return protocol.Layouts[0].Format
+	}
+	return c.Outcome.Summary.UsualFormat
+}
+
+// ReportText returns the current report in the chosen layout, or nothing.
+func (s *State) ReportText() string {
+	if !s.CorpusCurrent() || s.Corpus.Outcome.Summary == nil {
+		return ""
+	}
+	return s.Corpus.Outcome.Summary.Texts[s.Corpus.Layout]
+}
+
+// layoutOf returns the place in protocol.Layouts of a recorded report's layout.
+func layoutOf(recorded *snapshot.Corpus) int {
+	format := cmp.Or(recorded.Format, protocol.Layouts[0].Format)
+	return max(0, slices.IndexFunc(protocol.Layouts, func(l protocol.Layout) bool { return l.Format == format && l.Short == recorded.Short }))
+}
+
+// CorpusRecord returns the report on the screen, as a snapshot holds it, or nil if none is current.
+func (s *State) CorpusRecord() *snapshot.Corpus {
+	o := s.Corpus.Outcome
+	if s.ReportText() == "" {
+		return nil
+	}
+	record := s.corpusRecipe()
+	record.Programs = len(o.Names)
+	record.Report = s.ReportText()
+	record.Covered = o.Summary.Covered
+	return record
+}
+
+// RepeatsRecord reports whether the built-in corpus has been run again, and whether it gave a recorded report.
+func (s *State) RepeatsRecord(recorded *snapshot.Corpus) (ran, same bool) {
+	o := s.Corpus.Outcome
+	if !s.CorpusCurrent() || o.Summary == nil || o.Run.Input != protocol.BuiltIn {
+		return false, false
+	}
+	return true, recorded.SameReport(o.Summary.Texts[layoutOf(recorded)])
 }
 
 // FinishCorpus takes the outcome of a run.
 func (s *State) FinishCorpus(outcome CorpusOutcome) {
-	s.Corpus.Outcome = &outcome
-	s.Corpus.Changes.arrange(outcome.Summary)
+	c := &s.Corpus
+	isFirst := c.Outcome == nil
+	c.Outcome = &outcome
+	c.Changes.arrange(outcome.Summary)
+	if isFirst && c.Layout == 0 {
+		c.Layout = layoutOf(&snapshot.Corpus{Format: c.usualFormat()})
+	}
 }
 
 func (s *State) updateCorpus(action Action, target, value string) {
@@ -137,7 +216,7 @@ func (s *State) updateCorpus(action Action, target, value string) {
 		c.Shown = target == CorpusID
 	case OpenDocument:
 		c.Shown = value == CorpusID
-	case NewDocument, ShowStep, FindParting:
+	case NewDocument, ShowStep, FindParting, BringBack:
 		c.Shown = false
 	case OpenFile:
 		c.Shown = c.Shown && holdsRules(target)
@@ -150,6 +229,7 @@ func (s *State) updateCorpus(action Action, target, value string) {
 		s.notify("Reading the folder…")
 	case PickShaders:
 		s.pick(protocol.PickedShaders, value)
+		slices.Sort(c.Picked)
 	case PickLogs:
 		s.pick(protocol.PickedLogs, value)
 		slices.SortStableFunc(c.Picked, func(a, b string) int { return cmp.Compare(logRank(a), logRank(b)) })
@@ -159,15 +239,19 @@ func (s *State) updateCorpus(action Action, target, value string) {
 		c.cancelled = s.CorpusRun()
 	case RerunCorpus:
 		c.attempts++
+		c.rereading = c.Input != protocol.BuiltIn
+		s.Outbox.Reread = c.rereading
+	case FilesReread:
+		c.rereading = false
+		c.picks++
+		c.Opening = nil
 	case SetLayout:
 		c.Layout, _ = strconv.Atoi(value) // written by the view
 	case OpenProgram:
 		c.Opening = new(protocol.Program)
 		_ = json.Unmarshal([]byte(target), c.Opening) // written by the view
 	case CopyReport:
-		if s.CorpusCurrent() && c.Outcome.Summary != nil {
-			s.Clipboard = c.Outcome.Summary.Texts[c.Layout]
-		}
+		s.Clipboard = s.ReportText()
 	case ShowMeasure, SortChanges, ShowMoreRows:
 		if c.Outcome != nil {
 			c.Changes.update(action, target, c.Outcome.Summary)
@@ -186,7 +270,11 @@ func (s *State) pick(as protocol.Input, names string) {
 	c := &s.Corpus
 	c.use(as)
 	c.picks++
-	c.Picked, c.PickedAs, c.Outcome, c.Opening = nil, as, nil, nil
+	c.rereading = false
+	c.Picked = nil
+	c.PickedAs = as
+	c.Outcome = nil
+	c.Opening = nil
 	_ = json.Unmarshal([]byte(names), &c.Picked) // written by the host
 	s.notify("")
 }
@@ -215,17 +303,20 @@ func (s *State) OpenProgram(program protocol.Program, result protocol.Result) {
 		return
 	}
 	c, from := &s.Corpus, s.Open
-	replaces := from == c.visit && from.Source == c.visitSource
+	d := s.documentFor(program.Name, text)
+	d.FromCorpus = c.Input == protocol.PickedShaders
+	replaces := from == c.visit && from.Source == c.visitSource && !from.annotated()
 	if replaces {
-		s.Documents = slices.DeleteFunc(s.Documents, func(d *Document) bool { return d == from })
+		s.release(from)
+		s.unlist(from)
 	}
-	s.addFile(program.Name, text)
-	d := s.Open
-	d.takeSides(from)
+	s.add(d)
 	if replaces {
-		d.ID = from.ID
+		d.rulesHistory = from.rulesHistory
 	}
-	c.Shown, c.visit, c.visitSource = false, d, d.Source
+	c.Shown = false
+	c.visit = d
+	c.visitSource = text
 	s.chosen.Stage, s.chosen.Variant, _ = strings.Cut(program.Stage, " ")
 	s.Detail, s.Mode = AssemblyTab, OnlyChanges
 	if d.Platform == OccupancyModel {

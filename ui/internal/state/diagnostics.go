@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"strings"
 
 	"nirlab/internal/diag"
 )
@@ -13,6 +14,9 @@ func (s *State) Diagnostics(editor string) []diag.Diagnostic {
 	outcomes := s.Outcomes()
 	if editor == RulesEditor {
 		return slices.Clone(outcomes[s.Open.RulesSide].RuleDiagnostics)
+	}
+	if strings.TrimSpace(s.Open.Source) == "" {
+		return nil
 	}
 	for _, d := range slices.Concat(outcomes[0].Diagnostics, outcomes[1].Diagnostics) {
 		if !seen[d] {

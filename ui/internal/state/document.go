@@ -5,9 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"nirlab/lab/examples"
 	"nirlab/lab/experiment"
@@ -18,27 +16,56 @@ import (
 // opened file is one, and keeps its own edits, so opening one never overwrites another.
 // Its JSON form is stored in browsers: see docs/page.md before changing it.
 type Document struct {
-	ID string `json:"-"`
+	ID string `json:"id"`
 	// Name is the source's file name, less its extension.
 	Name string `json:"name"`
 	// Extension can fix the stage of a lone shader. Otherwise the text decides.
 	Extension string `json:"extension"`
 	Source    string `json:"source"`
-	Platform  string `json:"platform"`
+	// Defines has a line for each macro, for the source and for a corpus.
+	Defines string `json:"defines,omitzero"`
+	// IncludeFolders has a line for each folder of a corpus in which #include looks.
+	IncludeFolders string `json:"includeFolders,omitzero"`
+	Platform       string `json:"platform"`
 	// Settings holds the switches that were set, for before and for after.
 	Settings  [2]map[string]string `json:"settings"`
 	Rules     string               `json:"rules"`
 	RulesSide protocol.Side        `json:"rulesSide"`
 	// OtherRules are those of the other side, which only a snapshot can bring.
 	OtherRules string `json:"otherRules,omitzero"`
+	// Uniforms holds what was typed for the image's uniforms, by name.
+	Uniforms map[string]string `json:"uniforms,omitempty"`
+
+	// Title is the one that was last typed in the share dialog, or that came with a snapshot.
+	Title string `json:"title,omitzero"`
+	// LogsTitle is the one that was typed for a comparison of logs, which is not about the document.
+	LogsTitle string `json:"logsTitle,omitzero"`
+	// Published lists the short links to the document, oldest first.
+	Published []Publication `json:"published,omitempty"`
+	// FromCorpus marks a source that came out of the user's corpus. It is shared only when chosen.
+	FromCorpus bool `json:"fromCorpus,omitzero"`
 	// Origin is set for a document that was shared with the user.
 	Origin *Origin `json:"origin,omitzero"`
+	// Binned is set for a document in the bin.
+	Binned *Binned `json:"binned,omitzero"`
 
 	// Example is the case study that the document began as, if any.
 	Example *examples.Example `json:"-"`
+
+	// serial names the document within this tab, and the undo history of its source.
+	serial int
+	// rulesHistory names the undo history of its rules.
+	rulesHistory int
+	// rulesSwapped is set while the editor holds what were the other side's rules.
+	rulesSwapped bool
+	// droppedRules is the text of the files of rules that were last dropped.
+	droppedRules string
+	saving       saving
 }
 
-const firstShader = `#version 330
+const (
+	defaultPlatform = "tgl"
+	firstShader     = `#version 330
 in vec2 uv;
 out vec4 color;
 uniform sampler2D image;
@@ -48,14 +75,7 @@ void main() {
     color = texture(image, uv) * gain + 0.5;
 }
 `
-
-func caseStudies() []*Document {
-	var documents []*Document
-	for _, example := range examples.All() {
-		documents = append(documents, fromExample(&example))
-	}
-	return documents
-}
+)
 
 func fromExample(example *examples.Example) *Document {
 	e := example.Experiment
@@ -67,31 +87,67 @@ func fromExample(example *examples.Example) *Document {
 		Extension: extension,
 		Source:    e.Sources[0].Text,
 		Platform:  e.Platform,
-		Settings:  [2]map[string]string{maps.Clone(e.Before.Set), maps.Clone(e.After.Set)},
+		Settings:  cloneSettings([2]map[string]string{e.Before.Set, e.After.Set}),
 		RulesSide: protocol.After,
 		Example:   example,
 	}
 }
 
-// Edited reports whether the document holds any of the user's work.
-func (d *Document) Edited() bool {
-	if d.Example == nil {
-		return true
-	}
-	original := fromExample(d.Example)
-	return d.Source != original.Source || d.Extension != original.Extension || d.Platform != original.Platform || d.rulesBySide() != [2]string{} ||
-		!maps.Equal(d.Settings[0], original.Settings[0]) || !maps.Equal(d.Settings[1], original.Settings[1])
+func cloneSettings(settings [2]map[string]string) [2]map[string]string {
+	return [2]map[string]string{maps.Clone(settings[0]), maps.Clone(settings[1])}
 }
 
-// takeSides gives the document another's switches and rules.
-func (d *Document) takeSides(from *Document) {
-	d.Settings = [2]map[string]string{maps.Clone(from.Settings[0]), maps.Clone(from.Settings[1])}
-	d.Rules, d.OtherRules, d.RulesSide = from.Rules, from.OtherRules, from.RulesSide
+// clone returns a copy that shares nothing that can change, and is not in the storage.
+func (d *Document) clone() *Document {
+	twin := *d
+	twin.Settings = cloneSettings(d.Settings)
+	twin.Uniforms = maps.Clone(d.Uniforms)
+	twin.Published = slices.Clone(d.Published)
+	if d.Origin != nil {
+		twin.Origin = &Origin{d.Origin.Snapshot, cloneSettings(d.Origin.Settings)}
+	}
+	twin.saving = saving{}
+	return &twin
+}
+
+// sameExperiment reports whether two documents compile the same text in the same ways.
+func (d *Document) sameExperiment(other *Document) bool {
+	sameSource := d.Source == other.Source && d.Extension == other.Extension
+	samePreprocessing := d.Defines == other.Defines && d.IncludeFolders == other.IncludeFolders
+	sameSwitches := maps.Equal(d.Settings[0], other.Settings[0]) && maps.Equal(d.Settings[1], other.Settings[1])
+	sameSides := sameSwitches && d.Platform == other.Platform && d.rulesBySide() == other.rulesBySide()
+	return sameSource && samePreprocessing && sameSides
+}
+
+// Edited reports whether the document is anything but a case study's experiment.
+func (d *Document) Edited() bool {
+	return d.Example == nil || !d.sameExperiment(fromExample(d.Example))
+}
+
+// annotated reports whether the user has added to the document beside its experiment.
+func (d *Document) annotated() bool {
+	return d.Title != "" || d.LogsTitle != "" || len(d.Published) > 0 || len(d.Uniforms) > 0
+}
+
+// holdsWork reports whether anything would be lost with the document.
+func (d *Document) holdsWork() bool { return d.Edited() || d.annotated() }
+
+// takeSetup gives the document all of another's experiment but the source.
+func (d *Document) takeSetup(from *Document) {
+	d.Defines = from.Defines
+	d.IncludeFolders = from.IncludeFolders
+	d.Platform = from.Platform
+	d.Settings = cloneSettings(from.Settings)
+	d.Rules = from.Rules
+	d.OtherRules = from.OtherRules
+	d.RulesSide = from.RulesSide
+	d.droppedRules = from.droppedRules
 }
 
 // rulesBySide returns the rules of before and of after.
 func (d *Document) rulesBySide() (rules [2]string) {
-	rules[d.RulesSide], rules[d.RulesSide.Other()] = d.Rules, d.OtherRules
+	rules[d.RulesSide] = d.Rules
+	rules[d.RulesSide.Other()] = d.OtherRules
 	return rules
 }
 
@@ -100,11 +156,26 @@ func (d *Document) FileName() string {
 	return d.Name + cmp.Or(d.Extension, ".glsl")
 }
 
+// lines returns the lines of a field that are not blank, without the space around them.
+func lines(text string) []string {
+	var list []string
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			list = append(list, line)
+		}
+	}
+	return list
+}
+
+// defines returns the macros as a source holds them.
+func (d *Document) defines() string { return strings.Join(lines(d.Defines), "\n") }
+
 // Experiment returns the open document as the engine takes it on a platform.
 // Switches that the platform lacks stay in the document, for when the user switches back.
 func (s *State) Experiment(platform string) experiment.Experiment {
 	d := s.Open
-	e := experiment.Experiment{Sources: []experiment.Source{{Name: d.FileName(), Text: d.Source}}, Platform: platform}
+	source := experiment.Source{Name: d.FileName(), Text: d.Source, Defines: d.defines()}
+	e := experiment.Experiment{Sources: []experiment.Source{source}, Platform: platform}
 	for _, side := range protocol.Sides {
 		set := map[string]string{}
 		for _, known := range s.platformNamed(platform).Switches() {
@@ -112,7 +183,11 @@ func (s *State) Experiment(platform string) experiment.Experiment {
 				set[known.Name] = value
 			}
 		}
-		*side.Of(&e) = experiment.Config{Set: set, Rules: d.rulesBySide()[side]}
+		rules := d.rulesBySide()[side]
+		if strings.TrimSpace(rules) == "" {
+			rules = ""
+		}
+		*side.Of(&e) = experiment.Config{Set: set, Rules: rules}
 	}
 	return e
 }
@@ -126,67 +201,20 @@ func (s *State) Setting(side protocol.Side, option experiment.Switch) string {
 }
 
 func (s *State) set(side protocol.Side, name, value string) {
-	settings := &s.Open.Settings[side]
-	if *settings == nil {
-		*settings = map[string]string{}
-	}
-	(*settings)[name] = value
 	option, _ := find(s.Platform().Switches(), func(o experiment.Switch) bool { return o.Name == name })
-	if value == option.Default || value == "" {
-		delete(*settings, name)
+	if value == option.Default {
+		value = ""
 	}
-	s.Revision++
+	setEntry(&s.Open.Settings[side], name, value)
 }
 
-func (s *State) document(id string) (*Document, bool) {
-	return find(s.Documents, func(d *Document) bool { return d.ID == id })
-}
-
-func (s *State) open(d *Document) {
-	s.Open = d
-	s.Revision++
-	s.Loads[SourceEditor]++
-	s.Loads[RulesEditor]++
-	s.answers = map[string]answer{}
-	s.Uniforms = map[string]string{}
-	s.chosen = protocol.Place{Side: protocol.After}
-}
-
-// add opens a new document on the current platform, under a name that no other of the user's has.
-func (s *State) add(name, extension, source string) {
-	d := &Document{Name: name, Extension: extension, Source: source, Platform: s.Open.Platform, RulesSide: protocol.After}
-	nameTaken := func(other *Document) bool { return other.Example == nil && other.Name == d.Name }
-	for n := 2; slices.ContainsFunc(s.Documents, nameTaken); n++ {
-		d.Name = name + "-" + strconv.Itoa(n)
+// setEntry puts a value into a map that may be nil. An empty value removes the entry.
+func setEntry(entries *map[string]string, key, value string) {
+	if *entries == nil {
+		*entries = map[string]string{}
 	}
-	// The time keeps documents in order, and apart from those that another tab makes.
-	d.ID = "own/" + strconv.FormatInt(time.Now().UnixMilli(), 10) + "/" + d.Name
-	s.Documents = append(s.Documents, d)
-	s.open(d)
-}
-
-// discard restores an edited case study, or removes a document of the user's own.
-func (s *State) discard() {
-	d := s.Open
-	i := slices.Index(s.Documents, d)
-	if d.Example != nil {
-		s.Documents[i] = fromExample(d.Example)
-		s.Notice = "Restored the original of " + d.Name + "."
-	} else {
-		s.Documents = slices.Delete(s.Documents, i, i+1)
-		s.Notice = "Removed " + d.Name + "."
-		i = 0
-	}
-	s.Undo = d
-	s.open(s.Documents[i])
-}
-
-// put adds a document, in place of any with the same ID.
-func (s *State) put(d *Document) {
-	if old, found := s.document(d.ID); found {
-		d.Example = old.Example
-		s.Documents[slices.Index(s.Documents, old)] = d
-	} else {
-		s.Documents = append(s.Documents, d)
+	(*entries)[key] = value
+	if value == "" {
+		delete(*entries, key)
 	}
 }

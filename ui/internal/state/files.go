@@ -20,18 +20,21 @@ func holdsRules(name string) bool {
 	return slices.Contains(ruleExtensions, strings.ToLower(path.Ext(name)))
 }
 
-// sourceExtensions stay on a document's name.
-var sourceExtensions = []string{".shader_test", ".vert", ".frag", ".comp", ".ir"}
+// droppedExtensions do not stay on a document's name: its text has another form, or the extension says nothing.
+var droppedExtensions = []string{".spv", ".foz", ".zip", ".json", ".glsl"}
 
 // editorLineEnds ends lines as the editor will, so that both hold the same text.
 var editorLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 var errTooLarge = fmt.Errorf("it is over the limit of %d MiB for a source file", limits.SourceBytes>>20)
 
-// openFile makes a document of a program, or adds a file's rules to the open document's.
-func (s *State) openFile(name, content string) {
+// openFile makes a document of a program, or gives a file's rules to the open document.
+func (s *State) openFile(action Action, name, content string) {
 	open := s.openProgram
-	if holdsRules(name) {
+	switch {
+	case action == AddRules:
+		open = s.addRules
+	case holdsRules(name):
 		open = s.openRules
 	}
 	// The browser hands over only the start of a larger file. UTF-16 takes two bytes a character.
@@ -44,14 +47,47 @@ func (s *State) openFile(name, content string) {
 	}
 }
 
-func (s *State) openRules(_ string, data []byte) error {
+// openRules replaces the rules. The first rule that matches wins, so an edited file must not go behind its earlier self.
+func (s *State) openRules(name string, data []byte) error {
 	text, err := editable(textfile.Decode(data))
-	if err == nil {
-		s.setRules(endLine(s.Open.Rules) + text)
-		s.RulesPane = OwnRulesTab
-		s.Revision++
+	if err != nil {
+		return err
 	}
-	return err
+	s.RulesPane = OwnRulesTab
+	earlier := s.Open
+	replace := func(d *Document) {
+		d.Rules = text
+		d.droppedRules = text
+	}
+	if strings.TrimSpace(earlier.Rules) == "" || earlier.Rules == text {
+		replace(earlier)
+		s.Revision++
+		s.notify("")
+		return nil
+	}
+	// Rules that came from a file, and were not touched since, are not the page's to keep.
+	typed := earlier.Rules != earlier.droppedRules
+	s.revise("The rules are now those of "+name+".", "before its rules were replaced", typed, replace)
+	revised, earlierRules := s.Open, earlier.Rules
+	s.Remedies = append(s.Remedies, Remedy{"Keep both", func() {
+		revised.Rules = endLine(revised.Rules) + earlierRules
+		revised.saving.due = true
+		s.Revision++
+	}})
+	return nil
+}
+
+func (s *State) addRules(name string, data []byte) error {
+	text, err := editable(textfile.Decode(data))
+	if err != nil {
+		return err
+	}
+	d := s.Open
+	d.Rules = endLine(d.Rules) + text
+	d.droppedRules = endLine(d.droppedRules) + text
+	s.Revision++
+	s.Notice = strings.TrimSpace(s.Notice + " The rules of " + name + " were added.")
+	return nil
 }
 
 // openProgram opens the first program in a file. SPIR-V comes as a listing.
@@ -64,7 +100,7 @@ func (s *State) openProgram(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	s.addFile(files[0].Name, text)
+	s.add(s.documentFor(files[0].Name, text))
 
 	notice := files[0].Warning
 	if len(files) > 1 {
@@ -74,14 +110,15 @@ func (s *State) openProgram(name string, data []byte) error {
 	return nil
 }
 
-// addFile opens a new document, named after a file.
-func (s *State) addFile(name, text string) {
+// documentFor returns a document that runs a file's text through the open experiment.
+func (s *State) documentFor(name, text string) *Document {
 	base := path.Base(name)
-	extension := strings.ToLower(path.Ext(base))
-	if !slices.Contains(sourceExtensions, extension) {
-		extension = ""
+	d := &Document{Name: strings.TrimSuffix(base, path.Ext(base)), Source: text}
+	if extension := strings.ToLower(path.Ext(base)); !slices.Contains(droppedExtensions, extension) {
+		d.Extension = extension
 	}
-	s.add(strings.TrimSuffix(base, path.Ext(base)), extension, text)
+	d.takeSetup(s.Open)
+	return d
 }
 
 // editable returns a file's text as the editor will hold it.

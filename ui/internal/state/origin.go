@@ -2,6 +2,7 @@ package state
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -9,7 +10,6 @@ import (
 
 	"nirlab/internal/switches"
 	"nirlab/internal/textfile"
-	"nirlab/internal/version"
 	"nirlab/lab/experiment"
 	"nirlab/lab/snapshot"
 	"nirlab/ui/internal/protocol"
@@ -38,14 +38,7 @@ func (s *State) openSnapshot(shared *snapshot.Snapshot) {
 	if found {
 		s.open(d)
 	} else {
-		// A document has one source. The first is the one with results, and is added last so that it stays open.
-		sources := shared.Experiment.Sources
-		for i := len(sources) - 1; i > 0; i-- {
-			s.addCopy(documentOf(shared, i))
-		}
-		s.addCopy(documentOf(shared, 0))
-		s.Open.Origin = &Origin{shared, documentOf(shared, 0).Settings}
-		s.dropDefaults()
+		s.addSnapshot(shared)
 	}
 	s.restoreView(shared.View)
 	// Only the built-in corpus can be run again, and an embed has no view of it.
@@ -53,39 +46,57 @@ func (s *State) openSnapshot(shared *snapshot.Snapshot) {
 	s.Corpus.Shown = s.Corpus.Shown && s.Embed == nil && corpus != nil && corpus.BuiltIn
 	if s.Corpus.Shown {
 		s.Corpus.use(protocol.BuiltIn)
+		s.Corpus.Layout = layoutOf(corpus)
 	}
 	s.notify("")
 }
 
-func (s *State) addCopy(d Document) {
-	s.add(d.Name, d.Extension, d.Source)
-	d.ID, d.Name = s.Open.ID, s.Open.Name
-	*s.Open = d
+// addSnapshot adds a document for each source. The first is the one with results, and is added last so that it stays open.
+func (s *State) addSnapshot(shared *snapshot.Snapshot) {
+	for i := len(shared.Experiment.Sources) - 1; i > 0; i-- {
+		s.add(documentOf(shared, i))
+	}
+	d := documentOf(shared, 0)
+	d.Title = shared.Title
+	d.Uniforms = uniformsOf(shared.View)
+	d.Origin = &Origin{shared, cloneSettings(d.Settings)}
+	s.add(d)
+	s.dropDefaults()
 }
 
 // documentOf returns one source of a snapshot, with its switches as they were spelled out.
-func documentOf(shared *snapshot.Snapshot, index int) Document {
+func documentOf(shared *snapshot.Snapshot, index int) *Document {
 	e := shared.Experiment
-	source := experiment.Source{Name: "shader"}
-	if index < len(e.Sources) {
-		source = e.Sources[index]
-	}
-	extension := path.Ext(source.Name)
-	d := Document{
-		Name:      strings.TrimSuffix(source.Name, extension),
-		Source:    editorLineEnds.Replace(source.Text),
-		Platform:  e.Platform,
-		Settings:  [2]map[string]string{maps.Clone(e.Before.Set), maps.Clone(e.After.Set)},
+	d := &Document{
+		Name:      "shader",
+		Platform:  cmp.Or(e.Platform, defaultPlatform),
+		Settings:  cloneSettings([2]map[string]string{e.Before.Set, e.After.Set}),
 		RulesSide: parseSide(shared.View[rulesSideKey]),
 	}
-	if extension != ".glsl" {
-		d.Extension = extension
+	if corpus := shared.Results.Corpus; corpus != nil {
+		d.Name = "report"
+		d.Defines = corpus.Defines
+		d.IncludeFolders = strings.Join(corpus.IncludeFolders, "\n")
+	}
+	if index < len(e.Sources) {
+		d.takeSource(e.Sources[index])
 	}
 	if d.RulesSide.Of(&e).Rules == "" && d.RulesSide.Other().Of(&e).Rules != "" {
 		d.RulesSide = d.RulesSide.Other()
 	}
-	d.Rules, d.OtherRules = editorLineEnds.Replace(d.RulesSide.Of(&e).Rules), editorLineEnds.Replace(d.RulesSide.Other().Of(&e).Rules)
+	d.Rules = editorLineEnds.Replace(d.RulesSide.Of(&e).Rules)
+	d.OtherRules = editorLineEnds.Replace(d.RulesSide.Other().Of(&e).Rules)
 	return d
+}
+
+func (d *Document) takeSource(source experiment.Source) {
+	extension := path.Ext(source.Name)
+	d.Name = strings.TrimSuffix(source.Name, extension)
+	if extension != ".glsl" {
+		d.Extension = extension
+	}
+	d.Source = editorLineEnds.Replace(source.Text)
+	d.Defines = source.Defines
 }
 
 // sortSettings returns the settings of a snapshot's side that differ from today's defaults, and those that
@@ -115,9 +126,14 @@ func (s *State) sortSettings(shared *snapshot.Snapshot, side protocol.Side) (kep
 func (s *State) dropDefaults() {
 	for _, d := range s.Documents {
 		for _, side := range protocol.Sides {
-			if d.Origin != nil && maps.Equal(d.Settings[side], side.Of(&d.Origin.Snapshot.Experiment).Set) {
-				d.Settings[side], _ = s.sortSettings(d.Origin.Snapshot, side)
-				d.Origin.Settings[side] = maps.Clone(d.Settings[side])
+			isNew := d.Origin != nil && maps.Equal(d.Settings[side], side.Of(&d.Origin.Snapshot.Experiment).Set)
+			if !isNew {
+				continue
+			}
+			if kept, _ := s.sortSettings(d.Origin.Snapshot, side); len(kept) < len(d.Settings[side]) {
+				d.Settings[side] = kept
+				d.Origin.Settings[side] = maps.Clone(kept)
+				d.saving.due = true
 			}
 		}
 	}
@@ -136,9 +152,8 @@ func (d *Document) AsShared() bool {
 		return false
 	}
 	original := documentOf(d.Origin.Snapshot, 0)
-	return d.Source == original.Source && d.Extension == original.Extension && d.Platform == original.Platform &&
-		maps.Equal(d.Settings[0], d.Origin.Settings[0]) && maps.Equal(d.Settings[1], d.Origin.Settings[1]) &&
-		d.rulesBySide() == original.rulesBySide()
+	original.Settings = d.Origin.Settings
+	return d.sameExperiment(original)
 }
 
 // Recorded returns the results that the open document's author saw, for as long as they are about it.
@@ -147,7 +162,13 @@ func (s *State) Recorded() (results snapshot.Results, found bool) {
 		return results, false
 	}
 	results = s.Open.Origin.Snapshot.Results
-	return results, results.Before != nil || results.After != nil
+	return results, results.HasFigures() || results.Corpus != nil
+}
+
+// ShowsOnlyRecord reports whether the results are a received report alone, as there is no source to compile.
+func (s *State) ShowsOnlyRecord() bool {
+	recorded, _ := s.Recorded()
+	return recorded.Corpus != nil && s.Open.Source == "" && !s.Corpus.Shown
 }
 
 // Results returns today's statistics in a snapshot's form, once there are any for the experiment as it stands.
@@ -156,37 +177,5 @@ func (s *State) Results() (results snapshot.Results, found bool) {
 	if !current || reply.Error != "" {
 		return results, false
 	}
-	results.Before = snapshot.FiguresOf(reply.Outcomes[protocol.Before].Stages)
-	results.After = snapshot.FiguresOf(reply.Outcomes[protocol.After].Stages)
-	return results, true
-}
-
-// Snapshot records the open experiment, the view and the results.
-func (s *State) Snapshot() *snapshot.Snapshot {
-	d := s.Open
-	results, ran := s.Results()
-	if d.AsShared() && !ran {
-		return new(*d.Origin.Snapshot)
-	}
-	e := s.Experiment(d.Platform)
-	for _, side := range protocol.Sides {
-		config := side.Of(&e)
-		if s.Catalogue == nil {
-			config.Set = d.Settings[side]
-		}
-		*config = s.Platform().SpellOut(*config)
-	}
-	shared := &snapshot.Snapshot{Version: snapshot.Version, Engine: version.Engine(), Experiment: e, View: s.view(), Results: results}
-	shared.Results.Corpus = s.CorpusRecord()
-	switch {
-	case d.AsShared():
-		shared.Title = d.Origin.Snapshot.Title
-		// A report is passed on only under the name of the engine that made it.
-		if shared.Results.Corpus == nil && d.Origin.Snapshot.Engine == shared.Engine {
-			shared.Results.Corpus = d.Origin.Snapshot.Results.Corpus
-		}
-	case !d.Edited():
-		shared.Title = d.Example.Title
-	}
-	return shared
+	return reply.Results, true
 }

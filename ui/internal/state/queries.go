@@ -68,8 +68,8 @@ func (s *State) Profile() Want {
 // Draw wants the fragment shader's image.
 func (s *State) Draw() Want {
 	var lines strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(s.Uniforms)) {
-		lines.WriteString(name + "=" + s.Uniforms[name] + "\n")
+	for _, name := range slices.Sorted(maps.Keys(s.Open.Uniforms)) {
+		lines.WriteString(name + "=" + s.Open.Uniforms[name] + "\n")
 	}
 	return s.want(string(protocol.Draw), protocol.Query{Kind: protocol.Draw, Uniforms: lines.String()})
 }
@@ -197,12 +197,12 @@ func (s *State) finishErrand(query protocol.Query, reply *protocol.Reply) {
 	case reply.Error != "":
 		s.notify(reply.Error)
 	case query.Kind == protocol.Text:
-		from := s.Open
-		s.add(from.Name+"-step", ".ir", reply.Text)
-		s.Open.takeSides(from)
+		step := &Document{Name: s.Open.Name + "-step", Extension: ".ir", Source: reply.Text, FromCorpus: s.Open.FromCorpus}
+		step.takeSetup(s.Open)
+		s.add(step)
 	case reply.Parting.Exists():
 		s.showStep(reply.Parting, 0)
 	default:
-		s.notify("The two sides never part: every pass leaves the same program on both.")
+		s.notify(reply.Text)
 	}
 }

@@ -36,7 +36,7 @@ func (s *State) setRuleLine(line string, present bool) {
 	if present {
 		text += line + "\n"
 	}
-	s.setRules(text)
+	s.Open.Rules = text
 }
 
 // setRuleStage rewrites the rule that starts on a line as a call that appends it to
@@ -51,7 +51,7 @@ func (s *State) setRuleStage(line int, stage string) {
 	if call, isCall := strings.CutSuffix(head, ".append("); isCall {
 		head, closing = strings.TrimRight(call, "abcdefghijklmnopqrstuvwxyz_"), ""
 	}
-	s.setRules(head + appendCall(stage) + text[start:end] + closing + text[end:])
+	s.Open.Rules = head + appendCall(stage) + text[start:end] + closing + text[end:]
 }
 
 // ruleExtent finds the first rule from a line on: a tuple that starts with a tuple that starts with a string.
@@ -88,11 +88,6 @@ func ruleExtent(text string, line int) (start, end int) {
 func opens(text string) (rest string, ok bool) {
 	rest, ok = strings.CutPrefix(text, "(")
 	return strings.TrimSpace(rest), ok
-}
-
-func (s *State) setRules(text string) {
-	s.Open.Rules = text
-	s.Loads[RulesEditor]++
 }
 
 // endLine ends the last line of a text, if it has one.

@@ -6,25 +6,26 @@ import (
 
 	"nirlab/internal/switches"
 	"nirlab/lab/snapshot"
-	"nirlab/ui/internal/protocol"
 )
 
 // The actions that open snapshots and share them.
 const (
 	OpenLink      Action = "open-link"   // value: the fragment of a full link
-	OpenStored    Action = "open-stored" // value: the JSON behind a short link
+	OpenStored    Action = "open-stored" // short link, the JSON behind it
 	RunEmbed      Action = "run-embed"
 	Share         Action = "share"
 	CloseShare    Action = "close-share"
 	ShowShare     Action = "share-tab"      // tab
+	SetShared     Action = "share-part"     // part, on or off
 	SetTitle      Action = "title"          // value
 	SetEmbedPane  Action = "embed-pane"     // pane, on or off
 	SetEmbedTheme Action = "embed-theme"    // value
 	SetEditable   Action = "embed-editable" // value: on or off
 	Download      Action = "download"       // extension
+	SaveFile      Action = "save-file"      // one of the names that the command line reads
 	Publish       Action = "publish"
-	Published     Action = "published"     // value: the short link
-	NotPublished  Action = "not-published" // value: why
+	Published     Action = "published"     // digest, the short link
+	NotPublished  Action = "not-published" // digest, why
 )
 
 // The tabs of the share dialog.
@@ -47,15 +48,11 @@ type Site struct {
 
 // Sharing is the share dialog.
 type Sharing struct {
-	Tab   Tab
-	Title string
-	Embed *Embed
-	// Publishing is set while the endpoint has yet to answer, and Refusal says why it gave no short link.
-	Publishing bool
-	Refusal    string
-
-	// shortLink is the link to the snapshot whose JSON is published.
-	published, shortLink string
+	Tab      Tab
+	Contents Contents
+	Embed    *Embed
+	// Refusal says why the endpoint gave no short link.
+	Refusal string
 }
 
 // File is something for the browser to save.
@@ -65,15 +62,16 @@ type File struct{ Name, Content string }
 type Outbox struct {
 	// Locate asks for the site's public address.
 	Locate bool
-	// Post is a snapshot for the endpoint.
-	Post string
-	File *File
+	Post   *Post
+	// Reread asks for the picked files as they are now.
+	Reread bool
+	File   *File
 }
 
 // updateSharing takes an action, and reports whether that is all that it calls for.
 func (s *State) updateSharing(action Action, target, value string) bool {
 	switch action {
-	case ReadingFolder, PickShaders, PickLogs:
+	case ReadingFolder, PickShaders, PickLogs, AddRules:
 		return s.Embed != nil // an embed has one document, and takes no files
 	case OpenFile:
 		if s.Embed != nil {
@@ -84,19 +82,28 @@ func (s *State) updateSharing(action Action, target, value string) bool {
 		}
 		shared, err := parseSnapshotFile(value)
 		s.arrive(target, shared, err)
-	case OpenLink, OpenStored:
-		parse := snapshot.ParseLink
-		if action == OpenStored {
-			parse = parseSnapshotFile
-		}
-		if shared, err := parse(value); s.arrive("The link", shared, err) {
+	case OpenLink:
+		if shared, err := snapshot.ParseLink(value); s.arrive("The link", shared, err) {
 			s.Linked = s.Open
+		}
+	case OpenStored:
+		if shared, err := parseSnapshotFile(value); s.arrive("The link", shared, err) {
+			s.Linked = s.Open
+			s.Open.remember(Publication{target, shared.Heading(), digestOf(shared)})
+		}
+	case Published:
+		s.published(target, value)
+	case NotPublished:
+		s.notPublished(target, value)
+	case SaveFile:
+		if file, found := find(s.Recipe().Files(), func(f snapshot.File) bool { return f.Name == target }); found {
+			s.Outbox.File = &File{file.Name, file.Text}
 		}
 	case RunEmbed:
 		s.Embed.run = true
 	case Share:
 		s.notify("")
-		s.Sharing = &Sharing{Tab: LinkTab, Title: s.Snapshot().Title, Embed: NewEmbed("", "", true)}
+		s.Sharing = &Sharing{Tab: LinkTab, Contents: s.defaultContents(), Embed: NewEmbed("", "", true)}
 		s.Outbox.Locate = true
 	default:
 		if s.Sharing != nil {
@@ -113,7 +120,8 @@ func (s *State) arrive(from string, shared *snapshot.Snapshot, err error) bool {
 		s.notify(from + " was not opened: " + err.Error() + ".")
 		return false
 	}
-	s.Sharing, s.errand, s.focus = nil, protocol.Query{}, 0
+	s.Sharing = nil
+	s.forgetErrand()
 	s.openSnapshot(shared)
 	if s.Embed != nil {
 		s.fitViewToEmbed()
@@ -131,7 +139,9 @@ func (s *State) updateDialog(action Action, target, value string) {
 		dialog.Tab = Tab(target)
 		s.notify("")
 	case SetTitle:
-		dialog.Title = value
+		*s.title(dialog.Contents) = value
+	case SetShared:
+		dialog.Contents.choose(Part(target), value == switches.On)
 	case SetEmbedPane:
 		dialog.Embed.choose(Pane(target), value == switches.On)
 	case SetEmbedTheme:
@@ -139,48 +149,8 @@ func (s *State) updateDialog(action Action, target, value string) {
 	case SetEditable:
 		dialog.Embed.Editable = value == switches.On
 	case Download:
-		s.Outbox.File = &File{s.Open.Name + target, s.Offer().export(target)}
+		s.Outbox.File = s.Offer().export(target)
 	case Publish:
-		s.Outbox.Post = string(s.Offer().JSON())
-		dialog.Publishing, dialog.Refusal = true, ""
-		dialog.published, dialog.shortLink = s.Outbox.Post, ""
-	case Published:
-		// An answer to a dialog that has been closed since is about another snapshot.
-		if dialog.Publishing {
-			dialog.Publishing, dialog.shortLink = false, value
-		}
-	case NotPublished:
-		dialog.Publishing, dialog.Refusal = false, value
+		s.publish()
 	}
-}
-
-// Offer is what the share dialog hands out.
-type Offer struct {
-	*snapshot.Snapshot
-	// Link is the short link if there is one, and then ID is set. Otherwise it is the full link.
-	Link, ID string
-	Command  string
-}
-
-// Offer returns the open experiment as the dialog shares it.
-func (s *State) Offer() Offer {
-	offer := Offer{Snapshot: s.Snapshot()}
-	offer.Title = strings.TrimSpace(s.Sharing.Title)
-	offer.Command = s.Platform().Command(offer.Experiment, s.Open.FileName())
-	if s.Sharing.shortLink != "" && s.Sharing.published == string(offer.JSON()) {
-		offer.Link, offer.ID = s.Sharing.shortLink, path.Base(s.Sharing.shortLink)
-	} else {
-		offer.Link = offer.Snapshot.Link(s.Site.URL)
-	}
-	return offer
-}
-
-func (o Offer) export(extension string) string {
-	switch extension {
-	case ".html":
-		return o.HTML(o.Link, o.Command)
-	case ".svg":
-		return o.Card()
-	}
-	return string(o.JSON())
 }

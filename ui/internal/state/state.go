@@ -62,6 +62,13 @@ type State struct {
 	// Documents are the case studies, then the user's own. Open is one of them.
 	Documents []*Document
 	Open      *Document
+	// Bin holds the documents that were removed or replaced.
+	Bin      []*Document
+	BinShown bool
+	// Outdated is set while another tab has a later version of the open document.
+	Outdated bool
+	// Unsaved is the browser's reason for not storing some of the work, if it has one.
+	Unsaved string
 	// Revision counts changes to the open experiment. An answer is current only for its own revision.
 	Revision int
 	// Typing holds back queries until the keys rest.
@@ -77,16 +84,12 @@ type State struct {
 	ShowIdleSteps               bool
 	// Searches holds the text of each search box, by its tab.
 	Searches map[Tab]string
-	// Uniforms holds what was typed for the image's uniforms, by name.
-	Uniforms map[string]string
-	// Notice is a message that stays until dismissed. Undo, if set, is a document that it offers to bring back.
-	Notice string
-	Undo   *Document
+	// Notice is a message that stays until dismissed, and Remedies are its buttons.
+	Notice   string
+	Remedies []Remedy
 
 	Corpus Corpus
 
-	// Loads counts the times that each editor's text was replaced other than by typing.
-	Loads map[string]int
 	// Cursor and Clipboard are set for the page to act on once, and clear.
 	Cursor    *Cursor
 	Clipboard string
@@ -103,19 +106,25 @@ type State struct {
 	focus   int               // the source line to bring into sight in the chosen step
 	errand  protocol.Query    // a query that a button asked for, until it is answered
 	answers map[string]answer // by slot
+	posts   map[string]post   // those that the endpoint has yet to answer, by digest
+	serials int               // the last that was given to a document
+	keeping keeping
 }
 
 // New returns the state of a first visit, which opens on the first case study.
 func New() *State {
 	s := &State{
-		Documents: caseStudies(),
 		Theme:     "auto",
-		Detail:    AssemblyTab, Pipeline: SwitchesTab, RulesPane: OwnRulesTab,
-		Mode:     WholeDiff,
-		Loose:    true,
-		Searches: map[Tab]string{},
-		Loads:    map[string]int{},
+		Detail:    AssemblyTab,
+		Pipeline:  SwitchesTab,
+		RulesPane: OwnRulesTab,
+		Mode:      WholeDiff,
+		Loose:     true,
+		Searches:  map[Tab]string{},
+		posts:     map[string]post{},
+		keeping:   keeping{unreadable: map[string]bool{}},
 	}
+	s.addCaseStudies()
 	s.open(s.Documents[0])
 	return s
 }

@@ -14,24 +14,29 @@ type Action string
 
 // The actions.
 const (
-	Edit           Action = "edit"      // editor, its text
-	OpenFile       Action = "open-file" // file name, its bytes
-	OpenDocument   Action = "open"      // value: ID
-	NewDocument    Action = "new"
-	Discard        Action = "discard"
-	UndoDiscard    Action = "undo"
-	SetExtension   Action = "extension"  // value
-	SetPlatform    Action = "platform"   // value
-	SetBefore      Action = "set-before" // switch, value
-	SetAfter       Action = "set-after"  // switch, value
-	SwapSides      Action = "swap"
-	ResetSides     Action = "reset"
-	SetRulesSide   Action = "rules-side" // value: side
-	EditOtherRules Action = "other-rules"
-	SetBuiltIn     Action = "built-in"   // its removal, on or off
-	SetRuleStage   Action = "rule-stage" // line, stage
-	SetUniform     Action = "uniform"    // name, value
-	Retry          Action = "retry"
+	Edit              Action = "edit"      // editor, its text
+	OpenFile          Action = "open-file" // file name, its bytes
+	AddRules          Action = "add-rules" // the same, for each file of rules after the first of a drop
+	OpenDocument      Action = "open"      // value: ID
+	NewDocument       Action = "new"
+	Discard           Action = "discard"
+	CatchUp           Action = "catch-up"
+	OpenAsShared      Action = "as-shared"
+	ApplyRemedy       Action = "remedy"          // its label
+	SetDefines        Action = "defines"         // value
+	SetIncludeFolders Action = "include-folders" // value
+	SetExtension      Action = "extension"       // value
+	SetPlatform       Action = "platform"        // value
+	SetBefore         Action = "set-before"      // switch, value
+	SetAfter          Action = "set-after"       // switch, value
+	SwapSides         Action = "swap"
+	ResetSides        Action = "reset"
+	SetRulesSide      Action = "rules-side" // value: side
+	EditOtherRules    Action = "other-rules"
+	SetBuiltIn        Action = "built-in"   // its removal, on or off
+	SetRuleStage      Action = "rule-stage" // line, stage
+	SetUniform        Action = "uniform"    // name, value
+	Retry             Action = "retry"
 
 	ShowDetail    Action = "detail"     // tab
 	ShowPipeline  Action = "pipeline"   // tab
@@ -83,38 +88,60 @@ func parseSide(name string) protocol.Side {
 
 // Update applies an action.
 func (s *State) Update(action Action, target, value string) {
+	s.Open.saving.due = true
 	if s.updateSharing(action, target, value) {
 		return
 	}
 	revision := s.Revision
 	s.updateDocuments(action, target, value)
+	s.updateBin(action, target)
 	s.updateExperiment(action, target, value)
 	s.updateView(action, target, value)
 	s.updateCorpus(action, target, value)
 	if s.Revision != revision {
-		s.errand, s.focus = protocol.Query{}, 0 // they were about the old results
+		s.forgetErrand()
 	}
+}
+
+// forgetErrand drops what was asked about results that are now out of date.
+func (s *State) forgetErrand() {
+	s.errand = protocol.Query{}
+	s.focus = 0
 }
 
 func (s *State) updateDocuments(action Action, target, value string) {
 	switch action {
-	case OpenFile:
-		s.openFile(target, value)
+	case OpenFile, AddRules:
+		s.openFile(action, target, value)
 	case OpenDocument:
-		if d, found := s.document(value); found {
+		if d, found := s.document(value); found && d != s.Open {
 			s.open(d)
 		}
 	case NewDocument:
-		s.add("shader", "", firstShader)
+		s.addBlank()
 	case Discard:
 		s.discard()
-	case UndoDiscard:
-		if d := s.Undo; d != nil {
-			s.notify("")
-			s.put(d)
-			s.open(d)
+	case CatchUp:
+		s.keeping.catchingUp = true
+	case OpenAsShared:
+		if origin := s.Open.Origin; origin != nil {
+			s.openSnapshot(origin.Snapshot)
 		}
+	case ApplyRemedy:
+		s.applyRemedy(target)
+	case ResetSides:
+		s.resetSides()
 	}
+}
+
+func (s *State) resetSides() {
+	d := s.Open
+	if len(d.Settings[protocol.Before])+len(d.Settings[protocol.After]) == 0 {
+		return
+	}
+	s.revise("Every switch has its default again.", "before its switches were reset", d.holdsWork(), func(revised *Document) {
+		revised.Settings = [2]map[string]string{}
+	})
 }
 
 func (s *State) updateExperiment(action Action, target, value string) {
@@ -127,9 +154,12 @@ func (s *State) updateExperiment(action Action, target, value string) {
 		} else {
 			d.Source = value
 		}
-		if s.Undo != nil && s.Undo.ID == d.ID {
-			s.notify("") // undoing would now overwrite this edit
-		}
+	case SetDefines:
+		s.Typing = true
+		d.Defines = value
+	case SetIncludeFolders:
+		s.Typing = true
+		d.IncludeFolders = value
 	case SetExtension:
 		d.Extension = value
 	case SetPlatform:
@@ -143,14 +173,12 @@ func (s *State) updateExperiment(action Action, target, value string) {
 		if d.Rules != "" || d.OtherRules != "" {
 			d.RulesSide = d.RulesSide.Other()
 		}
-	case ResetSides:
-		d.Settings = [2]map[string]string{}
 	case SetRulesSide:
 		d.RulesSide = parseSide(value)
 	case EditOtherRules:
-		other := d.OtherRules
-		d.OtherRules, d.RulesSide = d.Rules, d.RulesSide.Other()
-		s.setRules(other)
+		d.Rules, d.OtherRules = d.OtherRules, d.Rules
+		d.RulesSide = d.RulesSide.Other()
+		d.rulesSwapped = !d.rulesSwapped
 	case SetBuiltIn:
 		s.setRuleLine(target, value == switches.Off)
 	case SetRuleStage:
@@ -202,7 +230,7 @@ func (s *State) updateView(action Action, target, value string) {
 	case SetTheme:
 		s.Theme = value
 	case SetUniform:
-		s.Uniforms[target] = value
+		setEntry(&s.Open.Uniforms, target, value)
 	case GoTo:
 		cursor := parseCursor(target)
 		s.Cursor = &cursor
@@ -216,5 +244,3 @@ func (s *State) updateView(action Action, target, value string) {
 		s.notify("")
 	}
 }
-
-func (s *State) notify(text string) { s.Notice, s.Undo = text, nil }

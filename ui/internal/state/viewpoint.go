@@ -33,11 +33,12 @@ func (s *State) toggles() map[string]*bool {
 
 // view says what the page shows, for a snapshot. The theme is the reader's own affair.
 func (s *State) view() map[string]string {
-	chosen := s.Chosen()
 	view := map[string]string{
-		detailKey: string(s.Detail), pipelineKey: string(s.Pipeline), rulesKey: string(s.RulesPane),
-		rulesSideKey: s.Open.RulesSide.String(), modeKey: string(s.Mode),
-		sideKey: chosen.Side.String(), stageKey: chosen.Stage, variantKey: chosen.Variant, stepKey: strconv.Itoa(chosen.Step),
+		detailKey:    string(s.Detail),
+		pipelineKey:  string(s.Pipeline),
+		rulesKey:     string(s.RulesPane),
+		rulesSideKey: s.Open.RulesSide.String(),
+		modeKey:      string(s.Mode),
 	}
 	for key, on := range s.toggles() {
 		view[key] = switches.Off
@@ -45,14 +46,42 @@ func (s *State) view() map[string]string {
 			view[key] = switches.On
 		}
 	}
-	for name, value := range s.Uniforms {
+	for tab, text := range s.Searches {
+		setEntry(&view, searchPrefix+string(tab), text)
+	}
+	return view
+}
+
+// viewOfSource is the part of the view that tells something about the source.
+func (s *State) viewOfSource() map[string]string {
+	chosen := s.Chosen()
+	view := map[string]string{sideKey: chosen.Side.String(), stepKey: strconv.Itoa(chosen.Step)}
+	setEntry(&view, stageKey, chosen.Stage)
+	setEntry(&view, variantKey, chosen.Variant)
+	for name, value := range s.Open.Uniforms {
 		view[uniformPrefix+name] = value
 	}
-	for tab, text := range s.Searches {
-		view[searchPrefix+string(tab)] = text
-	}
-	maps.DeleteFunc(view, func(_, value string) bool { return value == "" })
 	return view
+}
+
+func uniformsOf(view map[string]string) (uniforms map[string]string) {
+	for key, value := range view {
+		if name, found := strings.CutPrefix(key, uniformPrefix); found {
+			setEntry(&uniforms, name, value)
+		}
+	}
+	return uniforms
+}
+
+// typedInView lists the texts in a view that someone typed, as in "uniform.gain = 2".
+func typedInView(view map[string]string) []string {
+	var list []string
+	for _, key := range slices.Sorted(maps.Keys(view)) {
+		if strings.HasPrefix(key, uniformPrefix) || strings.HasPrefix(key, searchPrefix) {
+			list = append(list, key+" = "+view[key])
+		}
+	}
+	return list
 }
 
 // restoreView shows what a snapshot's author saw. It passes over what it does not know.
@@ -69,8 +98,6 @@ func (s *State) restoreView(view map[string]string) {
 	for key, value := range view {
 		if on, found := toggles[key]; found {
 			*on = value == switches.On
-		} else if name, found := strings.CutPrefix(key, uniformPrefix); found {
-			s.Uniforms[name] = value
 		} else if tab, found := strings.CutPrefix(key, searchPrefix); found {
 			s.Searches[Tab(tab)] = value
 		}

@@ -27,6 +27,8 @@ func changeList(l *state.ChangeList, changed []protocol.Measure, opens bool) g.N
 	}
 	return Section(ID("changes"),
 		Div(Class("group"), H3(g.Text("Changes in")), segments("Measure", measures, l.Measure.Name, state.ShowMeasure)),
+		g.If(max(l.Measure.Helped.Count, l.Measure.Hurt.Count) > protocol.MostListed,
+			P(Class("warning"), g.Textf("The plot and the tables have at most %d of each kind, the largest by percentage.", protocol.MostListed))),
 		changePlot(l),
 		changeTable(l, "HURT", "hurt", l.Measure.Hurt, opens),
 		changeTable(l, "Helped", "helped", l.Measure.Helped, opens),
@@ -61,7 +63,7 @@ func changePlot(l *state.ChangeList) g.Node {
 	const tickHeight = 12 // in per cent of the plot
 	shape := func(class, outline string) g.Node { return g.El("path", Class(class), g.Attr("d", outline)) }
 	caption := fmt.Sprintf("The change in %s of %s, in order from %s to %s.", l.Measure.Name,
-		count(len(l.Measure.Helped)+len(l.Measure.Hurt), "affected program"), label(l.Plot[0]), label(l.Plot[len(l.Plot)-1]))
+		count(len(l.Measure.Helped.Items)+len(l.Measure.Hurt.Items), "affected program"), label(l.Plot[0]), label(l.Plot[len(l.Plot)-1]))
 	return Figure(
 		Div(Class("plot"), Aria("hidden", "true"),
 			SVG(g.Attr("viewBox", fmt.Sprintf("0 0 %d 100", len(l.Plot))), g.Attr("preserveAspectRatio", "none"),
@@ -74,15 +76,15 @@ func changePlot(l *state.ChangeList) g.Node {
 	)
 }
 
-func changeTable(l *state.ChangeList, title, class string, changes []protocol.Change, opens bool) g.Node {
-	if changes == nil {
+func changeTable(l *state.ChangeList, title, class string, changes protocol.List[protocol.Change], opens bool) g.Node {
+	if changes.Count == 0 {
 		return nil
 	}
 	return Div(ID(class),
 		Table(
-			Caption(Class(class), g.Textf("%s (%d)", title, len(changes))),
+			Caption(Class(class), g.Textf("%s (%d)", title, changes.Count)),
 			THead(Tr(g.Map(changeColumns, func(column choice) g.Node { return sortingHead(l, column) }))),
-			TBody(g.Map(first(l.Rows, changes), func(c protocol.Change) g.Node {
+			TBody(g.Map(first(l.Rows, changes.Items), func(c protocol.Change) g.Node {
 				return Tr(
 					Th(g.Attr("scope", "row"), programName(c.Program, opens)),
 					Td(g.Text(decimal(c.Before))),
@@ -92,7 +94,7 @@ func changeTable(l *state.ChangeList, title, class string, changes []protocol.Ch
 				)
 			})),
 		),
-		moreRows(len(changes)-l.Rows),
+		moreRows(len(changes.Items)-l.Rows),
 	)
 }
 

@@ -43,6 +43,8 @@ func corpusPane(s *state.State) g.Node {
 				picker("Two logs…", state.PickLogs, ID("pick-logs"), Multiple()),
 			),
 		),
+		g.If(s.Corpus.Input == protocol.PickedShaders,
+			linesField("include-folders", "Include folders", "Paths among the picked files, one to a line", s.Open.IncludeFolders, state.SetIncludeFolders)),
 		corpusTools(s),
 		scroll("Corpus report", corpusBody(s)),
 		g.If(s.Corpus.Input != protocol.PickedLogs, P(Class("footnote"), g.Text(accuracy(s.Open.Platform)))),
@@ -72,7 +74,7 @@ func corpusTools(s *state.State) g.Node {
 	for i, layout := range protocol.Layouts {
 		layouts = append(layouts, choice{strconv.Itoa(i), layout.Title})
 	}
-	running, reported := s.CorpusRunning(), s.CorpusCurrent() && c.Outcome.Summary != nil
+	running, reported := s.CorpusRunning(), s.ReportText() != ""
 	label, action := "Run again", state.RerunCorpus
 	if running {
 		label, action = "Cancel", state.CancelCorpus
@@ -135,8 +137,10 @@ func corpusBody(s *state.State) g.Node {
 	return Div(fading("sheet", current), g.If(!current, g.Attr("inert")),
 		g.Iff(logs, func() g.Node { return logSides(o.Run.Logs) }),
 		g.If(o.Error != "", P(Class("error"), Role("alert"), g.Text("There is no report: "+o.Error+"."))),
+		g.If(o.Error != "" && !o.Coverage.Complete(), P(ID("corpus-covered"), g.Text(o.Coverage.Summary()+"."))),
 		g.Iff(o.Summary != nil, func() g.Node { return corpusReport(s) }),
-		problemList(c.Changes.Rows, o.Problems),
+		omissions(c.Changes.Rows, o.Coverage),
+		warnings(c.Changes.Rows, o.Warnings),
 		g.Iff(o.Summary != nil, func() g.Node { return reportText(o.Summary.Texts[c.Layout]) }),
 	)
 }
@@ -145,19 +149,47 @@ func logSides(logs [2]string) g.Node {
 	return P(ID("logs"), g.Text("Before is "), code(logs[0]), g.Text(", and after is "), code(logs[1]), g.Text(". "), link("Swap them", state.SwapLogs, ""))
 }
 
-func problemList(rows int, problems []protocol.Problem) g.Node {
-	return g.If(problems != nil, Section(ID("failures"),
-		H3(g.Textf("Errors (%d)", len(problems))),
-		Ul(g.Map(first(rows, problems), func(p protocol.Problem) g.Node {
-			return Li(programName(protocol.Program{Name: p.Name}, true), Span(Class("error"), g.Text(" "), prose(p.Text)))
-		})),
-		moreRows(len(problems)-rows),
+// omissions lists what the report leaves out, by cause.
+func omissions(rows int, coverage experiment.Coverage) g.Node {
+	causes := coverage.Causes()
+	return g.If(causes != nil, Section(ID("failures"),
+		H3(g.Textf("Left out (%d)", len(coverage.Failed)+len(coverage.Skipped))),
+		g.Map(first(rows, causes), func(cause experiment.Cause) g.Node {
+			class := "warning"
+			if strings.HasPrefix(cause.Outcome, "failed") {
+				class = "error"
+			}
+			return Div(Class("cause"),
+				P(Span(Class(class), g.Textf("%d %s: ", len(cause.Shaders), cause.Outcome)), prose(cause.Text)),
+				Ul(g.Map(first(rows, cause.Shaders), omitted)),
+				moreRows(len(cause.Shaders)-rows),
+			)
+		}),
+		moreRows(len(causes)-rows),
+	))
+}
+
+func omitted(shader experiment.Omission) g.Node {
+	return Li(
+		programName(protocol.Program{Name: shader.Name, Stage: shader.Stage}, true),
+		g.If(shader.Line > 0, span("muted", fmt.Sprint(" line ", shader.Line))),
+	)
+}
+
+func warnings(rows int, list []protocol.Warning) g.Node {
+	return g.If(list != nil, Section(ID("file-warnings"),
+		H3(g.Textf("Warnings (%d)", len(list))),
+		Ul(g.Map(first(rows, list), func(w protocol.Warning) g.Node { return Li(g.Text(w.Name+": "), prose(w.Text)) })),
+		moreRows(len(list)-rows),
 	))
 }
 
 // reportText shows the start of what the button copies.
 func reportText(text string) g.Node {
 	const mostLines = 120
+	if text == "" {
+		return P(Class("warning"), g.Textf("In this layout the report is over %d MiB. Choose Summary, or use the command line.", protocol.LongestReport>>20))
+	}
 	lines := strings.SplitAfterN(text, "\n", mostLines+1)
 	cut := len(lines) > mostLines && lines[mostLines] != ""
 	return Section(
@@ -165,20 +197,4 @@ func reportText(text string) g.Node {
 		scroll("Text of the report", Pre(ID("report"), g.Text(strings.Join(first(mostLines, lines), "")))),
 		g.If(cut, P(Class("muted"), g.Textf("These are the first %d lines. Copy report takes them all.", mostLines))),
 	)
-}
-
-// corpusCommand returns the command that prints the report, and what it needs.
-func corpusCommand(s *state.State) (command, help string) {
-	c := &s.Corpus
-	command, help = s.Platform().Command(s.Sides()), "It takes the built-in corpus"
-	switch c.Input {
-	case protocol.PickedShaders:
-		command, help = s.Platform().Command(s.Sides(), c.Picked...), "Run it beside the files that you picked"
-	case protocol.PickedLogs:
-		command, help = experiment.ReportCommand(c.Picked...), "Run it beside the logs"
-	}
-	if s.Open.Rules != "" && c.Input != protocol.PickedLogs {
-		help += "; save the rules as " + rulesFile(s.Open)
-	}
-	return command + protocol.Layouts[c.Layout].Flags(), help
 }

@@ -15,6 +15,7 @@ import (
 // are there but hidden, as are all before the snapshot comes, since islands have to be.
 func embedded(s *state.State) g.Node {
 	embed, opened := s.Embed, s.Open.Origin != nil
+	hasSource := opened && len(s.Open.Origin.Snapshot.Experiment.Sources) > 0
 	shown := func(wanted bool, pane g.Node) g.Node { return Div(hiddenIf(!opened || !wanted), pane) }
 	editor := func(id, kind, label string) g.Node {
 		return island(id, kind, label, g.If(!embed.Editable, Data("readonly", "")))
@@ -26,7 +27,7 @@ func embedded(s *state.State) g.Node {
 			g.If(s.Notice != "", P(Class("strip notice"), Role("alert"), g.Text(s.Notice))),
 		),
 		Main(
-			shown(embed.Has(state.SourcePane), Section(Aria("label", "Source"), editor(state.SourceEditor, "source", "Shader source"))),
+			shown(hasSource && embed.Has(state.SourcePane), Section(Aria("label", "Source"), editor(state.SourceEditor, "source", "Shader source"))),
 			shown(embed.Has(state.RulesPane), Section(Aria("label", "Rules"),
 				Div(Class("caption"), Strong(g.Text("Rules")), span("muted", s.Open.RulesSide.String())),
 				editor(state.RulesEditor, "rules", "Rewrite rules"),
@@ -34,8 +35,8 @@ func embedded(s *state.State) g.Node {
 			)),
 			shown(embed.Has(state.SwitchesPane), g.If(embed.Has(state.SwitchesPane),
 				Section(ID("pipeline"), Class("pane"), Aria("label", "Switches"), Div(Class("stack"), switchesPanel(s))))),
-			shown(embed.Has(state.StatisticsPane), statisticsPane(s)),
-			shown(len(embed.Details()) > 0, detailPane(s)),
+			shown(hasSource && embed.Has(state.StatisticsPane), statisticsPane(s)),
+			shown(hasSource && len(embed.Details()) > 0, detailPane(s)),
 		),
 	)
 }
@@ -48,17 +49,17 @@ func locked(s *state.State) g.Node {
 func embedHeader(s *state.State) g.Node {
 	shared := s.Snapshot()
 	differences := shared.Differences()
-	_, hasRecord := s.Recorded()
+	recorded, hasRecord := s.Recorded()
 	return g.Group{
 		Div(Class("bar"),
 			H1(g.Text(heading(s.Open.Origin.Snapshot))),
 			A(ID("open-in-nirlab"), Class("button push"), Href(shared.Link(s.Site.URL)), Target("_blank"), Rel("noopener"), g.Text("Open in nirlab")),
 		),
 		Div(Class("strip"),
-			P(span("badge", s.Open.Platform), g.Text(" "),
+			P(g.If(!shared.OfLogs(), span("badge", s.Open.Platform)), g.Text(" "),
 				g.If(differences != nil, code(excerpt.Of(strings.Join(differences, "; "), longestHeading)+" ")),
 				g.If(hasRecord, comparisonWithRecord(s))),
-			g.If(s.Asleep() && hasRecord, link("Run it again", state.RunEmbed, "")),
+			g.If(s.Asleep() && recorded.HasFigures(), link("Run it again", state.RunEmbed, "")),
 		),
 		caveats(s),
 	}

@@ -35,7 +35,7 @@ func imagePanel(s *state.State) g.Node {
 			),
 			g.If(len(pictures.Uniforms) > 0, Section(
 				H3(g.Text("Uniforms")),
-				Div(Class("uniforms"), g.Map(pictures.Uniforms, func(u experiment.Uniform) g.Node { return uniformField(u, s.Uniforms[u.Name]) })),
+				Div(Class("uniforms"), g.Map(pictures.Uniforms, func(u experiment.Uniform) g.Node { return uniformField(u, s.Open.Uniforms[u.Name]) })),
 			)),
 			P(Class("muted"), g.Text("The compiled program draws one rectangle over the window. Textures hold seeded noise.")),
 		))

@@ -1,12 +1,14 @@
 package view
 
 import (
+	"fmt"
 	"strconv"
 
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
-	"nirlab/lab/experiment"
+	"nirlab/internal/excerpt"
+	"nirlab/lab/snapshot"
 	"nirlab/ui/internal/state"
 )
 
@@ -23,12 +25,15 @@ func header(s *state.State) g.Node {
 				button("New", state.NewDocument, ""),
 				Label(Class("button"), g.Text("Open…"),
 					Input(ID("file"), Class("unseen"), Type("file"), Multiple(), on("change", state.OpenFile, ""))),
+				g.If(len(s.Bin) > 0, button(fmt.Sprintf("Bin (%d)", len(s.Bin)), state.ShowBin, "", ID("show-bin"), Aria("pressed", strconv.FormatBool(s.BinShown)))),
 				button("Command line", state.ShowCommand, "", Aria("pressed", strconv.FormatBool(s.ShowCommand))),
 				button("Share…", state.Share, "", ID("share")),
 				menu("Theme", themes, s.Theme, state.SetTheme, "", ID("theme"), Title("Theme")),
 			),
 		),
 		aboutDocument(s),
+		storageWarnings(s),
+		g.Iff(s.BinShown && len(s.Bin) > 0, func() g.Node { return bin(s) }),
 		g.Iff(s.ShowCommand, func() g.Node { return commandLine(s) }),
 		Div(ID("notice"), Role("status"), g.If(s.Notice != "", notice(s))),
 	)
@@ -38,7 +43,7 @@ func documentMenu(s *state.State) g.Node {
 	var groups []string
 	members := map[string][]choice{}
 	for _, d := range s.Documents {
-		group, label := "Your shaders", d.Name
+		group, label := "Your shaders", titledName(d)
 		if d.Origin != nil {
 			group = "Shared with you"
 		} else if d.Example != nil {
@@ -61,6 +66,15 @@ func documentMenu(s *state.State) g.Node {
 	}), corpusEntry(s))
 }
 
+// titledName returns a document's name, with its title if it has one.
+func titledName(d *state.Document) string {
+	const longestTitle = 60
+	if d.Title == "" {
+		return d.Name
+	}
+	return d.Name + ": " + excerpt.Of(d.Title, longestTitle)
+}
+
 func platformMenu(s *state.State) g.Node {
 	choices := []choice{{s.Open.Platform, s.Open.Platform}}
 	if s.Catalogue != nil {
@@ -80,11 +94,11 @@ func aboutDocument(s *state.State) g.Node {
 	case d.Origin != nil:
 		return aboutShared(s)
 	case d.Example == nil:
-		text = g.Group{Strong(g.Text(d.Name + ". ")), span("muted", "Paste a shader, then flip a pass or write a rule. Your work stays in this browser.")}
-		action = link("Remove", state.Discard, "")
+		text = g.Group{Strong(g.Text(titledName(d) + ". ")), span("muted", "Paste a shader, then flip a pass or write a rule. Your work stays in this browser.")}
+		action = link("Remove", state.Discard, d.Handle())
 	case d.Edited():
 		text = g.Group{Strong(g.Text(d.Example.Title + ". ")), span("muted", "You have changed this case study. Your work stays in this browser.")}
-		action = link("Restore the original", state.Discard, "")
+		action = link("Restore the original", state.Discard, d.Handle())
 	default:
 		text = g.Group{Strong(g.Text(d.Example.Title + ". ")), g.Text(d.Example.Summary)}
 	}
@@ -94,24 +108,20 @@ func aboutDocument(s *state.State) g.Node {
 func notice(s *state.State) g.Node {
 	return Div(Class("strip notice"),
 		P(g.Text(s.Notice)),
-		g.If(s.Undo != nil, button("Undo", state.UndoDiscard, "")),
+		g.Map(s.Remedies, func(r state.Remedy) g.Node { return button(r.Label, state.ApplyRemedy, r.Label) }),
 		button("Dismiss", state.Dismiss, ""),
 	)
 }
 
+// commandLine gives the command that prints the results on the screen, and the files that it reads.
 func commandLine(s *state.State) g.Node {
-	e := s.Experiment(s.Open.Platform)
-	command := s.Platform().Command(e, e.Sources[0].Name)
-	help := "Save the source as " + e.Sources[0].Name
-	if s.Open.Rules != "" {
-		help += ", and the rules as " + rulesFile(s.Open)
-	}
-	if s.Corpus.Shown {
-		command, help = corpusCommand(s)
-	}
-	return Div(ID("command"), Class("strip"), Pre(g.Text(command)), span("muted", help+"."), button("Copy", state.Copy, command))
-}
-
-func rulesFile(d *state.Document) string {
-	return [...]string{experiment.BeforeRulesFile, experiment.AfterRulesFile}[d.RulesSide]
+	recipe := s.Recipe()
+	command := s.Command(recipe)
+	corpus := recipe.Results.Corpus
+	return Div(ID("command"), Class("strip"),
+		Pre(g.Text(command)),
+		g.If(corpus != nil && !corpus.BuiltIn, span("muted", "Run it beside the files that it names.")),
+		g.Map(recipe.Files(), func(file snapshot.File) g.Node { return button("Save "+file.Name, state.SaveFile, file.Name) }),
+		button("Copy", state.Copy, command),
+	)
 }

@@ -25,7 +25,8 @@ func aboutShared(s *state.State) g.Node {
 	return Div(ID("about"),
 		Div(Class("strip"),
 			P(Strong(g.Text(heading(s.Open.Origin.Snapshot)+". ")), comparisonWithRecord(s)),
-			link("Remove", state.Discard, ""),
+			g.If(!s.Open.AsShared(), link("Open it as it was shared", state.OpenAsShared, "")),
+			link("Remove", state.Discard, s.Open.Handle()),
 		),
 		caveats(s),
 	)
@@ -41,6 +42,8 @@ func comparisonWithRecord(s *state.State) g.Node {
 	case !s.Open.AsShared():
 		text = "You have changed this experiment since it was shared."
 	case !hasRecord:
+	case !recorded.HasFigures():
+		text = "This report was recorded by " + author + "."
 	case !ran && s.Busy():
 		text = "These results were recorded by " + author + ". Running it again…"
 	case !ran:
@@ -72,7 +75,7 @@ func caveats(s *state.State) g.Node {
 			))
 		}
 	}
-	if recorded.Corpus != nil {
+	if recorded.Corpus != nil && (s.Embed != nil || !s.ShowsOnlyRecord()) {
 		nodes = append(nodes, recordedCorpus(s, recorded.Corpus))
 	}
 	if rules := s.Open.OtherRules; rules != "" {
@@ -84,32 +87,64 @@ func caveats(s *state.State) g.Node {
 }
 
 func recordedCorpus(s *state.State, corpus *snapshot.Corpus) g.Node {
-	label := "The recorded report on " + count(corpus.Programs, "program")
+	label, differs := aboutReport(s, corpus)
 	class := "fold"
-	var again g.Node
-	switch today := s.CorpusRecord(); {
-	case !corpus.BuiltIn:
-		label += " of the author's, which the snapshot does not include."
-	case today == nil || !today.BuiltIn:
-		label += " of the built-in corpus."
-		again = g.If(s.Embed == nil && !s.CorpusRunning(), link("Run it again", state.UseBuiltInCorpus, ""))
-	case today.Report == corpus.Report:
-		label += " of the built-in corpus is the same as today's."
-	default:
-		class, label = "fold notice", label+" of the built-in corpus differs from today's."
+	if differs {
+		class = "fold notice"
 	}
 	return Details(ID("recorded-corpus"), Class(class), g.Attr("open"),
-		Summary(g.Text(label)), scroll("Recorded report", again, Pre(g.Text(corpus.Report))))
+		Summary(g.Text(label)), scroll("Recorded report", runAgain(s, corpus), Pre(g.Text(corpus.Report))))
+}
+
+// recordPane takes the place of the results when a snapshot has a report and no source.
+func recordPane(s *state.State) g.Node {
+	if !s.ShowsOnlyRecord() {
+		return nil
+	}
+	shared := s.Open.Origin.Snapshot
+	corpus := shared.Results.Corpus
+	label, _ := aboutReport(s, corpus)
+	return Section(ID("record"), Class("pane"), Aria("label", "Recorded report"),
+		Div(Class("bar"), H2(g.Text("Report")), button("Copy report", state.Copy, corpus.Report, Class("push"))),
+		scroll("Text of the recorded report", Div(Class("sheet"), P(g.Text(label+" "), runAgain(s, corpus)), Pre(g.Text(corpus.Report)))),
+		P(Class("footnote"), g.Text(shared.Notice())),
+	)
+}
+
+// aboutReport says what a recorded report is about, and whether today's differs.
+func aboutReport(s *state.State, corpus *snapshot.Corpus) (label string, differs bool) {
+	label = "The recorded report on " + count(corpus.Programs, "program")
+	ran, same := s.RepeatsRecord(corpus)
+	switch {
+	case corpus.Logs:
+		return "The recorded comparison of the logs " + excerpt.Of(strings.Join(corpus.Paths, " and "), longestHeading) + ".", false
+	case !corpus.BuiltIn:
+		return label + " of the author's, which the snapshot does not include.", false
+	case !ran:
+		return label + " of the built-in corpus.", false
+	case same:
+		return label + " of the built-in corpus is the same as today's.", false
+	}
+	return label + " of the built-in corpus differs from today's.", true
+}
+
+func runAgain(s *state.State, corpus *snapshot.Corpus) g.Node {
+	ran, _ := s.RepeatsRecord(corpus)
+	return g.If(corpus.BuiltIn && !ran && s.Embed == nil && !s.CorpusRunning(), link("Run it again", state.UseBuiltInCorpus, ""))
 }
 
 // figuresOrRecord draws today's statistics, and until there are any, the recorded ones.
 func figuresOrRecord(s *state.State, figures g.Node) g.Node {
-	recorded, hasRecord := s.Recorded()
+	recorded, _ := s.Recorded()
 	reply, _ := s.Answer(s.Run())
-	if !hasRecord || reply != nil && reply.Error == "" {
+	if !recorded.HasFigures() || reply != nil && reply.Error == "" {
 		return figures
 	}
-	return Div(Class("stack"), scroll("Recorded figures", recordedTable(recorded)), g.If(reply != nil, figures))
+	return Div(Class("stack"), scroll("Recorded figures", recordedTable(recorded), recordedCaveats(recorded)), g.If(reply != nil, figures))
+}
+
+func recordedCaveats(results snapshot.Results) g.Node {
+	return Ul(Class("problems muted"), capped(results.Caveats(), func(line string) g.Node { return Li(prose(line)) }))
 }
 
 func recordedTable(results snapshot.Results) g.Node {

@@ -7,7 +7,6 @@ import (
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
-	"nirlab/internal/diag"
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
 )
@@ -28,12 +27,13 @@ func corpusReport(s *state.State) g.Node {
 	return g.Group{
 		Section(ID("verdict"), Aria("label", "Verdict"),
 			g.Map(changed, measureVerdict),
-			g.If(changed == nil && summary.Lost == nil && summary.Gained == nil, P(Strong(g.Text("No changes.")))),
+			g.If(changed == nil && summary.Lost.Count+summary.Gained.Count == 0, P(Strong(g.Text("No changes.")))),
+			P(ID("corpus-covered"), g.If(!c.Outcome.Coverage.Complete(), Class("warning")), g.Text(summary.Covered),
+				g.If(!c.Outcome.Coverage.Complete(), g.Text(" The causes are listed below."))),
+			g.Map(summary.Caveats, func(caveat string) g.Node { return P(Class("warning"), prose(caveat)) }),
 			P(Class("group"),
-				g.If(summary.Lost != nil, span("badge hurt", fmt.Sprint("LOST: ", len(summary.Lost)))),
-				g.If(summary.Gained != nil, span("badge helped", fmt.Sprint("GAINED: ", len(summary.Gained)))),
-				g.If(c.Outcome.Problems != nil, span("badge warning", count(len(c.Outcome.Problems), "error")+", listed below")),
-				g.If(opens && diag.HasErrors(s.Diagnostics(state.RulesEditor)), span("badge warning", "rules with errors are left out")),
+				g.If(summary.Lost.Count > 0, span("badge hurt", fmt.Sprint("LOST: ", summary.Lost.Count))),
+				g.If(summary.Gained.Count > 0, span("badge helped", fmt.Sprint("GAINED: ", summary.Gained.Count))),
 				g.If(unchanged != nil, span("muted", "Unchanged: "+strings.Join(unchanged, ", ")+".")),
 			),
 		),
@@ -46,7 +46,7 @@ func corpusReport(s *state.State) g.Node {
 }
 
 func measureVerdict(m protocol.Measure) g.Node {
-	tally := fmt.Sprintf("%d helped, %d HURT", len(m.Helped), len(m.Hurt))
+	tally := fmt.Sprintf("%d helped, %d HURT", m.Helped.Count, m.Hurt.Count)
 	switch {
 	case m.Verdict == "":
 		return P(Strong(g.Text(m.Name+": ")), g.Text(tally+". "), span("muted", "No statistical verdict."))
@@ -67,7 +67,7 @@ func measureTable(m protocol.Measure) g.Node {
 		TBody(
 			row("Total", m.Total),
 			row("In affected", m.Affected),
-			row("Helped, HURT", fmt.Sprintf("%d, %d", len(m.Helped), len(m.Hurt))),
+			row("Helped, HURT", fmt.Sprintf("%d, %d", m.Helped.Count, m.Hurt.Count)),
 			g.If(m.Verdict != "", g.Group{
 				row("Mean, 95% CI", fmt.Sprintf("%+.2f to %+.2f", m.ValueInterval[0], m.ValueInterval[1])),
 				row("Mean %, 95% CI", fmt.Sprintf("%+.2f%% to %+.2f%%", 100*m.RelativeInterval[0], 100*m.RelativeInterval[1])),
@@ -76,11 +76,12 @@ func measureTable(m protocol.Measure) g.Node {
 	)
 }
 
-func programList(rows int, title string, programs []protocol.Program, opens bool) g.Node {
-	return g.If(programs != nil, Section(
-		H3(g.Textf("%s (%d)", title, len(programs))),
-		Ul(g.Map(first(rows, programs), func(p protocol.Program) g.Node { return Li(programName(p, opens)) })),
-		moreRows(len(programs)-rows),
+func programList(rows int, title string, programs protocol.List[protocol.Program], opens bool) g.Node {
+	return g.If(programs.Count > 0, Section(
+		H3(g.Textf("%s (%d)", title, programs.Count)),
+		Ul(g.Map(first(rows, programs.Items), func(p protocol.Program) g.Node { return Li(programName(p, opens)) })),
+		moreRows(len(programs.Items)-rows),
+		g.If(programs.Count > len(programs.Items), P(Class("muted"), g.Textf("Only the first %d are listed here.", len(programs.Items)))),
 	))
 }
 

@@ -3,11 +3,13 @@ package view
 import (
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
+	"nirlab/internal/excerpt"
 	"nirlab/internal/limits"
 	"nirlab/ui/internal/state"
 )
@@ -41,20 +43,45 @@ func shareSheet(s *state.State) g.Node {
 		return empty("The compiler has to load first: a snapshot spells out all its switches.")
 	}
 	offer := s.Offer()
-	if len(offer.JSON()) > limits.SnapshotBytes {
-		return empty(fmt.Sprintf("This experiment is over the limit of %d MiB for a snapshot.", limits.SnapshotBytes>>20))
-	}
-	corpus := offer.Results.Corpus
 	return Div(Class("sheet"),
-		Label(g.Text("Title"), Input(ID("share-title"), Type("text"), Value(s.Sharing.Title), Placeholder(offer.Heading()), on("input", state.SetTitle, ""))),
+		Label(g.Text("Title"), Input(ID("share-title"), Type("text"), Value(s.TypedTitle()), Placeholder(offer.Heading()), on("input", state.SetTitle, ""))),
+		shareChoices(s),
+		shareOffer(s, offer),
+		g.If(s.Open.Published != nil, publications(s.Open.Published)),
+	)
+}
+
+func shareOffer(s *state.State, offer state.Offer) g.Node {
+	switch {
+	case offer.Empty():
+		return empty("There is no report on the logs to share yet.")
+	case len(offer.JSON()) > limits.SnapshotBytes:
+		return empty(fmt.Sprintf("This is over the limit of %d MiB for a snapshot. A report is shorter in the layout Summary.", limits.SnapshotBytes>>20))
+	}
+	chosen := s.Sharing.Contents
+	recordsToday := !s.Forwards(chosen)
+	lacksReport := recordsToday && chosen.Report && offer.Results.Corpus == nil
+	return g.Group{
+		shareContents(offer),
 		Ul(ID("share-warnings"),
 			caution(s.Site.Loopback, "Links point at this machine, so others cannot open them. Share a file, or serve nirlab with --base-url."),
-			caution(offer.Results.Before == nil, "There are no results yet, so none are recorded."),
-			caution(s.CorpusRunning(), "The corpus is still running, so today's report is not recorded yet."),
-			caution(corpus != nil && !corpus.BuiltIn, "The corpus is not included, only the report on it, which names its files."),
+			caution(recordsToday && len(offer.Experiment.Sources) > 0 && !offer.Results.HasFigures(), "There are no results yet, so none are recorded."),
+			caution(lacksReport && s.CorpusRunning(), "The corpus is still running, so today's report is not recorded yet."),
+			caution(lacksReport && !s.CorpusRunning(), "There is no current report in the chosen layout, so none is recorded."),
 		),
 		sharePanels[s.Sharing.Tab](s, offer),
-		P(Class("muted"), g.Text("A snapshot holds the source, the rules, every switch, the view and the results. It never includes a corpus that you dropped.")),
+	}
+}
+
+// publications lists the document's short links, the latest first.
+func publications(list []state.Publication) g.Node {
+	list = slices.Clone(list)
+	slices.Reverse(list)
+	return Section(ID("published"), H2(g.Text("Short links to this experiment")),
+		Ul(g.Map(list, func(p state.Publication) g.Node {
+			return Li(Class("group"), code(p.Link), span("muted", excerpt.Of(p.Heading, longestHeading)),
+				button("Copy", state.Copy, p.Link, Aria("label", "Copy: "+p.Link)))
+		})),
 	)
 }
 
@@ -80,20 +107,20 @@ func linkPanel(s *state.State, offer state.Offer) g.Node {
 	}
 	return g.Group{
 		Section(copyable("link", "Full link", offer.Link), P(g.Text(about))),
-		Section(ID("short-link"), H2(g.Text("Short link")), shortLinkOffer(s)),
+		Section(ID("short-link"), H2(g.Text("Short link")), shortLinkOffer(s, offer)),
 	}
 }
 
-func shortLinkOffer(s *state.State) g.Node {
+func shortLinkOffer(s *state.State, offer state.Offer) g.Node {
 	if s.Site.Static {
 		return P(g.Text("This site does not store snapshots, or cannot be reached. Use the full link."))
 	}
 	dialog := s.Sharing
 	return g.Group{
-		P(g.Text("A short link "), Strong(g.Text("publishes the source for good")), g.Text(": anyone with the link can read it, and you cannot take it back.")),
+		P(g.Text("A short link "), Strong(g.Text("publishes all that is listed above for good")), g.Text(": anyone with the link can read it, and you cannot take it back.")),
 		Div(Class("group"),
-			button("Publish", state.Publish, "", g.If(dialog.Publishing, Disabled())),
-			g.If(dialog.Publishing, span("muted", "Publishing…")),
+			button("Publish", state.Publish, "", g.If(offer.Publishing, Disabled())),
+			g.If(offer.Publishing, span("muted", "Publishing…")),
 		),
 		g.If(dialog.Refusal != "", P(Class("error"), Role("alert"), g.Text("There is no short link: "+dialog.Refusal+". The full link above holds everything."))),
 	}

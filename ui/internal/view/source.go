@@ -9,6 +9,7 @@ import (
 	. "maragu.dev/gomponents/html"
 
 	"nirlab/internal/diag"
+	"nirlab/internal/excerpt"
 	"nirlab/internal/local"
 	"nirlab/ui/internal/state"
 )
@@ -19,16 +20,32 @@ const maxListed = 100
 var stageChoices = []choice{{"", "Detect the stage"}, {".vert", "Vertex"}, {".frag", "Fragment"}, {".comp", "Compute"}}
 
 func sourcePane(s *state.State) g.Node {
-	stage := s.Open.Extension
-	if !slices.ContainsFunc(stageChoices, func(c choice) bool { return c.value == stage }) {
-		stage = ""
+	extension := s.Open.Extension
+	if extension == ".shader_test" || extension == ".ir" {
+		extension = "" // these say nothing of the stage
+	}
+	stages := stageChoices
+	if !slices.ContainsFunc(stages, func(c choice) bool { return c.value == extension }) {
+		stages = append(slices.Clone(stages), choice{extension, "As a " + extension + " file"})
 	}
 	return Section(ID("source"), Class("pane"), Aria("label", "Source"),
 		Div(Class("bar"),
 			H2(g.Text("Source")),
-			menu("Stage of a lone shader", stageChoices, stage, state.SetExtension, "", ID("stage"), Class("push")),
+			menu("Stage of a lone shader", stages, extension, state.SetExtension, "", ID("stage"), Class("push")),
 		),
+		linesField("defines", "Defines", "NAME or NAME=VALUE, one to a line", s.Open.Defines, state.SetDefines),
 		island(state.SourceEditor, "source", "Shader source", Data("placeholder", "Paste GLSL, a .shader_test file or IR.")),
+	)
+}
+
+// linesField is a folded list that the user types, an entry to a line. Its summary shows the entries.
+func linesField(id, label, hint, text string, action state.Action) g.Node {
+	const longestSummary = 80
+	summary := excerpt.Of(strings.Join(strings.Fields(text), " "), longestSummary)
+	return Details(Class("fold lines"),
+		Summary(g.Text(label+" "), code(summary)),
+		// HTML drops a line break that follows the opening tag.
+		Textarea(ID(id), Aria("label", label), Placeholder(hint), Rows("3"), g.Attr("spellcheck", "false"), on("input", action, ""), g.Text("\n"+text)),
 	)
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
@@ -26,14 +27,34 @@ func statisticsPane(s *state.State) g.Node {
 			status(s),
 		),
 		figuresOrRecord(s, answered(s, s.Run(), func(reply *protocol.Reply) g.Node {
+			if strings.TrimSpace(s.Open.Source) == "" {
+				return empty("Paste a shader, or drop a file.")
+			}
 			pairs := state.Pairs(&reply.Outcomes)
 			return scroll("Figures",
 				Ul(ID("problems"), Class("problems"), problems(s, state.SourceEditor)),
 				g.If(len(pairs) > 0, statisticsTable(s, pairs)),
+				leftOut(reply.Results.Coverage),
 			)
 		})),
 		P(ID("accuracy"), Class("footnote"), g.Text(accuracy(s.Open.Platform))),
 	)
+}
+
+// leftOut says which shaders of the source the table lacks. Their causes are the problems above it.
+func leftOut(coverage *experiment.Coverage) g.Node {
+	if coverage == nil || coverage.Complete() {
+		return nil
+	}
+	text := coverage.Summary() + "."
+	for _, cause := range coverage.Causes() {
+		for _, shader := range cause.Shaders {
+			if shader.Stage != "" {
+				text += " " + shader.Stage + " " + cause.Outcome + "."
+			}
+		}
+	}
+	return P(ID("covered"), Class("footnote warning"), g.Text(text))
 }
 
 func status(s *state.State) g.Node {

@@ -15,12 +15,12 @@ func page(s *state.State) g.Node {
 	if s.Embed != nil {
 		return embedded(s)
 	}
-	return Div(ID("app"), Class(s.Theme), g.If(s.Busy(), Data("busy", "")),
+	return Div(ID("app"), Class(s.Theme), g.If(s.Busy(), Data("busy", "")), g.If(s.Unsaved != "", Data("unsaved", "")),
 		header(s),
 		Main(Class("workbench"),
 			Div(ID("inputs"), Class("column"), sourcePane(s), rulesPane(s)),
 			pipelinePane(s),
-			Div(ID("results"), Class("column"), statisticsPane(s), detailPane(s), corpusPane(s)),
+			Div(ID("results"), Class("column"), statisticsPane(s), detailPane(s), corpusPane(s), recordPane(s)),
 		),
 		g.Iff(s.Sharing != nil, func() g.Node { return shareDialog(s) }),
 	)

@@ -1,0 +1,59 @@
+package state
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"nirlab/ui/internal/protocol"
+)
+
+// The keys of the browser's storage, and the format of its documents. See docs/page.md.
+const (
+	documentKey    = "nirlab.document."
+	openKey        = "nirlab.open"
+	themeKey       = "nirlab.theme"
+	storageVersion = 2
+)
+
+type storedDocument struct {
+	Version int `json:"version"`
+	*Document
+}
+
+// uniqueName returns a name that no other tab makes. Later names sort later.
+func uniqueName() string {
+	return fmt.Sprintf("%d-%016x", now(), rand.Uint64())
+}
+
+// encode returns the document as the storage holds it, or nothing if it need not be stored.
+func (d *Document) encode() string {
+	if !d.holdsWork() {
+		return ""
+	}
+	return protocol.JSON(storedDocument{storageVersion, d})
+}
+
+// decode reads an entry of this format or an earlier one.
+func decode(from entry) (d *Document, ok bool) {
+	stored := storedDocument{Document: &Document{}}
+	err := json.Unmarshal([]byte(from.value), &stored)
+	d = stored.Document
+	knownVersion := 1 <= stored.Version && stored.Version <= storageVersion
+	hasSide := slices.Contains(protocol.Sides[:], d.RulesSide)
+	wholeOrigin := d.Origin == nil || d.Origin.Snapshot != nil
+	if err != nil || !knownVersion || !hasSide || !wholeOrigin {
+		return nil, false
+	}
+	if stored.Version == 1 {
+		d.ID = strings.TrimPrefix(from.key, documentKey)
+		if d.Origin != nil {
+			d.Title = d.Origin.Snapshot.Title
+			d.Uniforms = uniformsOf(d.Origin.Snapshot.View)
+		}
+	}
+	d.saving = saving{entry: from, baseline: d.encode()}
+	return d, d.ID != ""
+}
