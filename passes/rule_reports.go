@@ -54,6 +54,7 @@ func (w *ruleWatcher) observe(firing rules.Firing) {
 			Matched: slices.Clone(firing.Matched),
 			Made:    slices.Clone(firing.Made),
 			Result:  firing.Result,
+			Sizes:   slices.Clone(firing.Sizes),
 		})
 	}
 }

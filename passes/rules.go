@@ -52,6 +52,8 @@ type Rewrite struct {
 	Made []ir.Value
 	// Result is what the root's readers now read.
 	Result ir.Value
+	// Sizes has the bit sizes at which the pattern matched, for Rules.CheckAt.
+	Sizes []uint8
 }
 
 // ParseRules reads rules, lists of them, or a diff of them. An error skips its
@@ -105,7 +107,16 @@ type Check struct {
 // Check hunts for a counterexample to the rule at a position in List.
 func (r *Rules) Check(i int) Check {
 	rule := r.set.User[i]
-	found := rulecheck.Hunt(rule, rulecheck.Thorough)
+	return checkOf(rule, rulecheck.Hunt(rule, rulecheck.Thorough))
+}
+
+// CheckAt is Check at the Sizes of one Rewrite by the rule.
+func (r *Rules) CheckAt(i int, sizes []uint8) Check {
+	rule := r.set.User[i]
+	return checkOf(rule, rulecheck.HuntAt(rule, sizes, rulecheck.Thorough))
+}
+
+func checkOf(rule *rules.Rule, found rulecheck.Result) Check {
 	failed := found.Verdict == rulecheck.Wrong || found.Verdict == rulecheck.NeedsTilde
 	return Check{describe(rule), string(found.Verdict), failed, found.Tried, found.Summary, found.Counterexample}
 }

@@ -46,7 +46,20 @@ type hunter struct {
 
 // Hunt tries edge values, then every value of small sizes, then random values.
 // Each of the three tries about effort inputs.
-func Hunt(rule *rules.Rule, effort int) Result {
+func Hunt(rule *rules.Rule, effort int) Result { return hunt(rule, effort, sizingsOf) }
+
+// HuntAt is Hunt with the bit size of each node of the pattern given.
+func HuntAt(rule *rules.Rule, sizes []uint8, effort int) Result {
+	choice := make([]uint8, len(rule.Nodes))
+	for i, n := range rule.Pattern() {
+		if n.Size == 0 {
+			choice[i] = sizes[i]
+		}
+	}
+	return hunt(rule, effort, func(rule *rules.Rule) []*evaluator { return []*evaluator{newEvaluator(rule, choice)} })
+}
+
+func hunt(rule *rules.Rule, effort int, sizingsOf func(*rules.Rule) []*evaluator) Result {
 	for _, n := range rule.Nodes {
 		if n.Kind == ruletext.Operation && n.Ops[0].Is(ir.Derivative) {
 			return Result{Verdict: Unchecked, Summary: fmt.Sprintf("not checked: `%s` depends on other pixels", n.Name)}

@@ -41,7 +41,9 @@ type Engine struct {
 	userRun  bool // a user's rule has fired in this run
 	busyRuns int
 
-	matched, made []ir.Value // of the latest Firing
+	// Of the latest Firing.
+	matched, made []ir.Value
+	sizes         []uint8
 }
 
 // Firing is one application of a rule. Its slices last until the next one.
@@ -56,6 +58,8 @@ type Firing struct {
 	Made []ir.Value
 	// Result is what the root's readers now read.
 	Result ir.Value
+	// Sizes has the bit size of each node of the pattern.
+	Sizes []uint8
 }
 
 // Start prepares a compile. observe is called after each rewrite, and misses
@@ -198,7 +202,9 @@ func (e *Engine) apply(rule *Rule, root ir.Value) {
 func (e *Engine) describeFiring(line int32, firstNew, result ir.Value) Firing {
 	m := &e.matcher
 	e.matched = e.matched[:0]
+	e.sizes = e.sizes[:0]
 	for i, n := range m.rule.Pattern() {
+		e.sizes = append(e.sizes, m.sizeOf(&n))
 		if n.Kind == ruletext.Operation {
 			e.matched = append(e.matched, m.at[i].Value)
 		}
@@ -212,7 +218,7 @@ func (e *Engine) describeFiring(line int32, firstNew, result ir.Value) Firing {
 	if root := e.matched[0]; result == root {
 		e.made = append(e.made, root)
 	}
-	return Firing{Rule: m.rule, Shader: m.s, Line: line, Matched: e.matched, Made: e.made, Result: result}
+	return Firing{Rule: m.rule, Shader: m.s, Line: line, Matched: e.matched, Made: e.made, Result: result, Sizes: e.sizes}
 }
 
 func (e *Engine) markChanged(v ir.Value) {
