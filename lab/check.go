@@ -19,13 +19,14 @@ func ruleChecksOf(rules *passes.Rules) (checks []func() experiment.RuleCheck) {
 		return nil
 	}
 	for i := range rules.List() {
-		checks = append(checks, sync.OnceValue(func() experiment.RuleCheck {
-			check := rules.Check(i)
-			return experiment.RuleCheck{
-				Rule: check.Rule.Text, Line: check.Rule.Line, Verdict: check.Verdict, Wrong: check.Failed,
-				Tried: check.Tried, Summary: check.Summary, Counterexample: check.Counterexample,
-			}
-		}))
+		checks = append(checks, sync.OnceValue(func() experiment.RuleCheck { return ruleCheckOf(rules.Check(i)) }))
 	}
 	return checks
+}
+
+func ruleCheckOf(check passes.Check) experiment.RuleCheck {
+	return experiment.RuleCheck{
+		Rule: check.Rule.Text, Line: check.Rule.Line, Verdict: check.Verdict, Wrong: check.Failed,
+		Tried: check.Tried, Summary: check.Summary, Counterexample: check.Counterexample,
+	}
 }

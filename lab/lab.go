@@ -3,6 +3,8 @@
 package lab
 
 import (
+	"sync"
+
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/pipeline"
 )
@@ -17,6 +19,8 @@ type Compiler struct {
 	target     *pipeline.Target
 	keys       cacheKeys
 	ruleChecks []func() experiment.RuleCheck
+	// firingChecks has a func() experiment.RuleCheck for each firingKey.
+	firingChecks sync.Map
 }
 
 // NewCompiler returns an error for an unknown platform, switch or value.

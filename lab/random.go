@@ -67,8 +67,13 @@ func (t *Trial) Verify(inputs int) experiment.Verification {
 func (t *Trial) verify(inputs int) experiment.Verification {
 	compiler, err := NewCompiler(t.Platform, experiment.Config{Set: t.Set})
 	if err != nil {
-		return experiment.Verification{Name: t.Source.Name, Diagnostics: []experiment.Diagnostic{pipeline.Diagnose(t.Source.Name, err)}}
+		return experiment.Verification{
+			Name:        t.Source.Name,
+			Diagnostics: []experiment.Diagnostic{pipeline.Diagnose(t.Source.Name, err)},
+			Coverage:    experiment.FailedFile(t.Source.Name, err.Error()),
+		}
 	}
 	compiler.Validate = true
-	return compiler.Verify(t.Source, VerifyOptions{Inputs: inputs, Width: t.Width, MiscompilesOnly: true})
+	// The switches are no change to check, but a way to try the whole compiler.
+	return compiler.Verify(t.Source, VerifyOptions{Inputs: inputs, Width: t.Width, MiscompilesOnly: true, Base: compiler})
 }

@@ -1,9 +1,12 @@
 package lab
 
 import (
+	"maps"
 	"slices"
+	"sync"
 
 	"nirlab/intelsim"
+	"nirlab/internal/ir"
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/pipeline"
 	"nirlab/lab/internal/verify"
@@ -18,33 +21,78 @@ type VerifyOptions struct {
 	Width int
 	// MiscompilesOnly leaves out the differences that inexact transformations may make.
 	MiscompilesOnly bool
+	// Base is the compiler before the change, which decides what code has to be exercised. It is of
+	// the same platform, and nil for the defaults. If it is configured alike, all the code has to be.
+	Base *Compiler
 }
 
 // Verify runs a source unoptimized, optimized and on the EU, and blames a pass for any difference.
-func (c *Compiler) Verify(source experiment.Source, options VerifyOptions) (result experiment.Verification) {
+// It also says what of each shader the runs did not exercise.
+func (c *Compiler) Verify(source experiment.Source, options VerifyOptions) experiment.Verification {
+	result := c.search(source, options)
 	result.Name = source.Name
+	result.RuleCount = c.RuleCount()
+	var stagesRun []experiment.Stage
+	for _, shader := range result.Shaders {
+		stagesRun = append(stagesRun, experiment.Stage{Name: stageAbbreviations[shader.Stage], Variants: []experiment.Variant{}})
+	}
+	result.Coverage = coverageOfCompile(source, stagesRun, result.Diagnostics)
+	return result
+}
+
+var stageAbbreviations = map[string]string{
+	ir.Vertex.String():   ir.Vertex.Abbrev(),
+	ir.Fragment.String(): ir.Fragment.Abbrev(),
+	ir.Compute.String():  ir.Compute.Abbrev(),
+}
+
+func (c *Compiler) search(source experiment.Source, options VerifyOptions) (result experiment.Verification) {
 	fail := func(err error) { result.Diagnostics = append(result.Diagnostics, pipeline.Diagnose(source.Name, err)) }
 	defer c.target.Recover(source, fail)
 
 	program, diagnostics := pipeline.Parse(source)
-	if result.Diagnostics = diagnostics; program == nil {
+	result.Diagnostics = diagnostics
+	if program == nil {
 		return result
 	}
-	t := c.target
-	compiler := verify.Compiler{Passes: passes.Config{Options: t.Options, Settings: t.Settings, Rules: t.Rules, Validate: c.Validate}}
-	compiler.IsWrong = func(rule passes.Rule) bool { return c.CheckRule(slices.Index(t.Rules.List(), rule)).Wrong }
-	if t.HasBackEnd {
-		compiler.BackEnd = &intelsim.Config{Platform: t.Name, Settings: t.Settings, Width: options.Width, Validate: c.Validate}
+	compiler := verifyCompiler(c.target, options.Width, c.Validate)
+	compiler.Check = c.checkFiring
+	base := &pipeline.Target{Platform: c.target.Platform}
+	if options.Base != nil {
+		base = options.Base.target
+	}
+	if base.Rules != c.target.Rules || !maps.Equal(base.Settings, c.target.Settings) {
+		compiler.Base = new(verifyCompiler(base, options.Width, false))
 	}
 	search := verify.Options{Seed: options.Seed, Inputs: options.Inputs, MiscompilesOnly: options.MiscompilesOnly}
-	found, err := verify.Run(program, compiler, search)
-	result.Conclusive, result.Inconclusive, result.Differences = found.Conclusive, found.Inconclusive, found.Differences
-	for _, d := range found.Diagnostics {
-		d.File = source.Name
-		result.Diagnostics = append(result.Diagnostics, d)
-	}
+	result, err := verify.Run(program, compiler, search)
+	result.Diagnostics = diagnostics
 	if err != nil {
 		fail(err)
 	}
 	return result
+}
+
+func verifyCompiler(t *pipeline.Target, width int, validate bool) verify.Compiler {
+	compiler := verify.Compiler{Passes: passes.Config{Options: t.Options, Settings: t.Settings, Rules: t.Rules, Validate: validate}}
+	if t.HasBackEnd {
+		compiler.BackEnd = &intelsim.Config{Platform: t.Name, Settings: t.Settings, Width: width, Validate: validate}
+	}
+	return compiler
+}
+
+// firingKey is one of the user's rules at some bit sizes.
+type firingKey struct {
+	rule  passes.Rule
+	sizes string
+}
+
+// checkFiring hunts for a counterexample to a rule at the bit sizes at which it fired, once for
+// all sources. That it is wrong at others is for `nirlab check` to say.
+func (c *Compiler) checkFiring(r passes.Rewrite) experiment.RuleCheck {
+	rules := c.target.Rules
+	hunt, _ := c.firingChecks.LoadOrStore(firingKey{r.Rule, string(r.Sizes)}, sync.OnceValue(func() experiment.RuleCheck {
+		return ruleCheckOf(rules.CheckAt(slices.Index(rules.List(), r.Rule), r.Sizes))
+	}))
+	return hunt.(func() experiment.RuleCheck)()
 }

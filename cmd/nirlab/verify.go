@@ -46,7 +46,8 @@ func verifyCommand() *cobra.Command {
 }
 
 func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
-	report := &verifyReport{out: newPrinter(cmd, f.asJSON), quiet: f.options.MiscompilesOnly || f.random > 0, all: []experiment.Verification{}}
+	report := &verifyReport{out: newPrinter(cmd, f.asJSON), all: []experiment.Verification{}}
+	report.tally.MiscompilesOnly = f.options.MiscompilesOnly || f.random > 0
 	switch {
 	case f.options.Inputs < 0:
 		return errors.New("--inputs takes a number from 1 up")
@@ -66,7 +67,8 @@ func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
 	compiler.Validate = true
 	work := func(source experiment.Source) experiment.Verification { return compiler.Verify(source, f.options) }
 	rulesErr := reportRules(cmd, f.target.rulesPath, compiler)
-	_, err = forEachSource(cmd, paths, f.workers, work, report.add)
+	unread, err := forEachSource(cmd, paths, f.workers, work, report.add)
+	report.addUnread(unread)
 	return errors.Join(rulesErr, err, report.finish())
 }
 

@@ -2,68 +2,66 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"nirlab/internal/diag"
 	"nirlab/lab/experiment"
 )
 
-// verifyReport prints verifications as they come, and counts each program under the worst that it showed.
+// verifyReport prints verifications as they come, and then the verdict on them all.
 type verifyReport struct {
-	out                                                   *printer
-	quiet                                                 bool
-	all                                                   []experiment.Verification // for JSON
-	clean, inexact, inconclusive, miscompiled, uncompiled int
+	out   *printer
+	tally experiment.Tally
+	all   []experiment.Verification // for JSON
 }
 
+// add reports whether the program compiled, and showed no fault.
 func (r *verifyReport) add(v experiment.Verification) bool {
 	if r.out.asJSON {
 		r.all = append(r.all, v)
 	}
+	r.tally.Add(&v)
 	printDiagnostics(r.out.cmd, v.Diagnostics)
 	for i := range v.Differences {
 		r.printDifference(v.Name, &v.Differences[i])
 	}
-	switch {
-	case v.Miscompiled():
-		r.miscompiled++
-		return false
-	case diag.HasErrors(v.Diagnostics):
-		r.uncompiled++
-		return false
-	case v.Conclusive == 0:
-		r.inconclusive++
-		r.out.printf("%s: no conclusive input: %s\n", v.Name, reasons(v.Inconclusive))
-		return true
-	case len(v.Differences) > 0:
-		r.inexact++
-	default:
-		r.clean++
+	quiet := r.tally.MiscompilesOnly
+	for _, remark := range v.Remarks() {
+		if !quiet || remark.Verdict != experiment.VerdictInPart {
+			r.printRemark(v.Name, remark)
+		}
 	}
-	if len(v.Inconclusive) > 0 && !r.quiet {
-		r.out.printf("%s: %d conclusive inputs; %s\n", v.Name, v.Conclusive, reasons(v.Inconclusive))
+	if len(v.Inconclusive) > 0 && v.Conclusive+v.Steered > 0 && !v.Miscompiled() && !quiet {
+		r.out.printf("%s: %s\n", v.Name, v.InputsText())
 	}
-	return true
+	return !v.Tally().FoundFault() && !diag.HasErrors(v.Diagnostics)
 }
 
-func reasons(list []experiment.Inconclusive) string {
-	var parts []string
-	for _, entry := range list {
-		parts = append(parts, fmt.Sprintf("on %d it %s", entry.Count, entry.Reason))
+// addUnread counts the files that never came to be verified.
+func (r *verifyReport) addUnread(unread experiment.Coverage) {
+	r.tally.Coverage.Add(unread)
+	for _, file := range unread.Failed {
+		r.all = append(r.all, experiment.Verification{Name: file.Name, Coverage: experiment.FailedFile(file.Name, file.Cause)})
 	}
-	return strings.Join(parts, "; ")
+	for _, file := range unread.Skipped {
+		r.all = append(r.all, experiment.Verification{Name: file.Name, Coverage: experiment.SkippedFile(file.Name, file.Cause)})
+	}
 }
 
-var verdicts = map[experiment.DifferenceKind]string{
-	experiment.Miscompile: "miscompile",
-	experiment.Special:    "inexact (a NaN, an infinity or a near tie)",
-	experiment.Rounding:   "inexact (rounding)",
+func withLine(name string, line int) string {
+	if line == 0 {
+		return name
+	}
+	return fmt.Sprint(name, ":", line)
+}
+
+func (r *verifyReport) printRemark(name string, remark experiment.Remark) {
+	r.out.printf("%s: %s\n", withLine(name, remark.Line), remark.Text)
+	for _, detail := range remark.Details {
+		r.out.printf("  %s\n", detail)
+	}
 }
 
 func (r *verifyReport) printDifference(name string, d *experiment.Difference) {
-	if d.Line > 0 {
-		name += fmt.Sprint(":", d.Line)
-	}
 	where := d.Stage + " stage"
 	if d.Width > 0 {
 		where += fmt.Sprint(", SIMD", d.Width)
@@ -71,7 +69,7 @@ func (r *verifyReport) printDifference(name string, d *experiment.Difference) {
 	if d.Exact {
 		where += ", with exact=on"
 	}
-	r.out.printf("%s: %s in %s (%s)\n", name, verdicts[d.Kind], d.Pass, where)
+	r.out.printf("%s: %s in %s (%s)\n", withLine(name, d.Line), d.Kind.Verdict(), d.Pass, where)
 	if d.Rule != "" {
 		r.out.printf("  rule    %s\n", d.Rule)
 	}
@@ -81,12 +79,17 @@ func (r *verifyReport) printDifference(name string, d *experiment.Difference) {
 	}
 }
 
+// finish returns errFailed if there is no verdict.
 func (r *verifyReport) finish() error {
-	if r.quiet {
-		r.out.printf("%d correct, ", r.clean)
-	} else {
-		r.out.printf("%d identical, %d inexact, ", r.clean, r.inexact)
+	for _, note := range r.tally.Notes() {
+		r.out.printf("%s\n", note)
 	}
-	r.out.printf("%d inconclusive, %d miscompiled, %d not compiled\n", r.inconclusive, r.miscompiled, r.uncompiled)
-	return r.out.finish(r.all)
+	r.out.printf("%s\n%s\n", r.tally.Headline(), r.tally.Summary())
+	if err := r.out.finish(r.all); err != nil || r.tally.HasVerdict() {
+		return err
+	}
+	if r.out.asJSON {
+		r.out.cmd.PrintErrln(r.tally.Headline())
+	}
+	return errFailed
 }

@@ -52,6 +52,9 @@ func (in *Interpreter) execute() error {
 			v = in.top().closer
 		}
 		in.steps++
+		if in.traced != nil {
+			in.traced.step(v)
+		}
 		switch s.Op(v).Class() {
 		case ir.ClassMarker, ir.ClassJump, ir.ClassCall:
 			if s.Op(v) == ir.OpEndLoop && in.steps > in.bindings.Budget {
@@ -175,6 +178,9 @@ type phiCopy struct {
 func (in *Interpreter) takeEdge(edge, marker ir.Value) {
 	if len(in.active) == 0 {
 		return
+	}
+	if in.traced != nil {
+		in.traced.takeEdge(edge, marker)
 	}
 	copies := in.copies[:0]
 	for phi := range in.s.Phis(marker) {

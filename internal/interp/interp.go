@@ -3,7 +3,8 @@
 // Many invocations run in lockstep, so the cost of decoding an instruction is
 // shared and quads can take derivatives. A whole workgroup is one such batch,
 // which leaves nothing for a barrier to wait for. With a Watch, the interpreter
-// also works out how far each result can be trusted.
+// also works out how far each result can be trusted, and with a Trace which
+// instructions it hangs on.
 package interp
 
 import (
@@ -41,6 +42,7 @@ type Interpreter struct {
 	sharedBytes  uint32
 	locals       [][]ir.VarID // by ir.FuncID
 	writesMemory bool
+	traced       *StageTrace // nil unless a trace follows the run
 
 	batch
 }
@@ -194,9 +196,16 @@ func (in *Interpreter) run(b *machine.Bindings, lanes int) error {
 	for lane := range lanes {
 		in.active = append(in.active, int32(lane))
 	}
+	if in.traced != nil {
+		in.traced.startBatch()
+	}
 	err := in.execute()
+	steps := in.steps * ((lanes + batchLanes - 1) / batchLanes)
 	if watched {
-		in.Watch.Steps += in.steps * ((lanes + batchLanes - 1) / batchLanes)
+		in.Watch.Steps += steps
+	}
+	if in.traced != nil {
+		in.traced.trace.Steps += steps
 	}
 	return err
 }
@@ -206,6 +215,9 @@ func (in *Interpreter) collect(lane int, out [][ir.MaxComps]uint32) {
 	first := lane * int(in.outputBytes/machine.WordBytes)
 	for slot := range out {
 		out[slot] = [ir.MaxComps]uint32(in.outputs.words[first+slot*ir.MaxComps:])
+	}
+	if in.traced != nil {
+		in.traced.collect(lane, len(out))
 	}
 	if in.Watch != nil {
 		invocation := Invocation{Outputs: make([][ir.MaxComps]Slack, len(out)), Path: in.strays[lane]}

@@ -6,6 +6,10 @@ import (
 
 func (in *Interpreter) intrinsic(v ir.Value) {
 	s := in.s
+	if ReadsSubgroup(s.Op(v)) {
+		in.acrossSubgroups(v)
+		return
+	}
 	switch s.Op(v) {
 	case ir.OpLoadParam:
 		argument := s.Arg(in.frames[in.top().call].opener, int(s.At(v).Get(ir.Param)))
@@ -16,8 +20,6 @@ func (in *Interpreter) intrinsic(v ir.Value) {
 		in.drop(v)
 	case ir.OpControlBarrier:
 		in.barrier(v)
-	case ir.OpBallot, ir.OpReadFirstInvocation, ir.OpShuffle, ir.OpReduce, ir.OpInclusiveScan, ir.OpExclusiveScan:
-		in.acrossSubgroups(v)
 	case ir.OpMemoryBarrier: // every store is visible at once
 	default:
 		run := laneIntrinsic(s.Op(v))

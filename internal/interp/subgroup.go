@@ -17,6 +17,13 @@ type subgroup struct {
 	words   [mostSubgroupLanes]uint32
 	slacks  [mostSubgroupLanes]Slack
 	slack   Slack // of all that are running
+	// For a reduction or a scan: each lane's term, combined with those before it in its cluster.
+	totals [mostSubgroupLanes]term
+}
+
+// ReadsSubgroup reports whether an op reads other lanes of its subgroup.
+func ReadsSubgroup(op ir.Op) bool {
+	return op == ir.OpBallot || op == ir.OpReadFirstInvocation || op == ir.OpShuffle || op.Has(ir.Reduction)
 }
 
 // acrossSubgroups runs an instruction that reads other lanes.
@@ -28,6 +35,11 @@ func (in *Interpreter) acrossSubgroups(v ir.Value) {
 		g.running[place] = true
 		g.words[place], g.slacks[place] = in.word(in.s.Arg(v, 0), lane)
 		g.slack = g.slack.Join(g.slacks[place].discrete())
+	}
+	if in.s.Op(v).Has(ir.Reduction) {
+		for i := range groups {
+			in.scan(v, &groups[i])
+		}
 	}
 	// Where lanes that left a loop at different times meet again is up to the compiler.
 	mayRegroup := in.top().loop > 0 && len(in.active) < in.lanes
@@ -61,32 +73,63 @@ func (in *Interpreter) acrossLanes(v ir.Value, g *subgroup, lane int32) (result 
 			return g.words[other%uint32(width)], in.undefined(Grouped, v)
 		}
 		return g.words[other], g.slacks[other].Join(otherSlack.discrete())
-	case ir.OpInclusiveScan:
-		return in.combine(v, g, 0, place+1)
-	case ir.OpExclusiveScan:
-		return in.combine(v, g, 0, place)
+	case ir.OpReduce:
+		size := in.clusterSize(v)
+		place = min(place/size*size+size, width) - 1
 	}
-	size := instr.Get(ir.ClusterSize)
-	if size <= 0 || size > width {
-		size = width
-	}
-	start := place / size * size
-	return in.combine(v, g, start, min(start+size, width))
+	return g.totals[place].word, g.totals[place].slack
 }
 
-// combine reduces the running lanes of a range. For floats the order matters, and the hardware has its own.
-func (in *Interpreter) combine(v ir.Value, g *subgroup, start, end int32) (uint32, Slack) {
-	c := ir.Reductions[in.s.At(v).Get(ir.Reduction)]
-	result := c.Identity
-	for i := start; i < end; i++ {
-		if g.running[i] {
-			result = uint32(c.Op.Info().Eval(32, ir.Args{uint64(result), uint64(g.words[i])}))
+func (in *Interpreter) clusterSize(v ir.Value) int32 {
+	if size := in.s.At(v).Get(ir.ClusterSize); size > 0 && size < in.subgroupLanes() {
+		return size
+	}
+	return in.subgroupLanes()
+}
+
+// term is the words of some lanes, combined.
+type term struct {
+	word    uint32
+	slack   Slack
+	hasLane bool // or else it is the identity
+}
+
+// scan fills in a subgroup's totals. The language leaves the order open, and it decides how
+// floats round, so this is the order of the EU programs: in each round, the last lane of
+// every other group goes into all the lanes of the next group, and the groups then double.
+//
+//	a b c d  ->  a ab c cd  ->  a ab abc abcd
+func (in *Interpreter) scan(v ir.Value, g *subgroup) {
+	combiner := ir.Reductions[in.s.At(v).Get(ir.Reduction)]
+	width := in.subgroupLanes()
+	for place := range width {
+		source := place
+		if in.s.Op(v) == ir.OpExclusiveScan {
+			source--
+		}
+		g.totals[place] = term{word: combiner.Identity}
+		if source >= 0 && g.running[source] {
+			g.totals[place] = term{g.words[source], g.slacks[source], true}
 		}
 	}
-	if c.Op.Info().Out.Kind == ir.Float {
-		return result, g.slack.Join(in.undefined(Grouped, v))
+	cluster := in.clusterSize(v)
+	for group := int32(1); group < cluster; group *= 2 {
+		for place := range width {
+			if inCluster := place % cluster; inCluster&group != 0 {
+				lastBefore := place - inCluster%group - 1
+				g.totals[place] = in.combine(v, combiner.Op, g.totals[lastBefore], g.totals[place])
+			}
+		}
 	}
-	return result, g.slack
+}
+
+func (in *Interpreter) combine(v ir.Value, op ir.Op, a, b term) term {
+	word, slack := in.apply(v, op, 32, uint64(a.word), uint64(b.word), a.slack, b.slack)
+	isRounded := a.hasLane && b.hasLane
+	if !isRounded && slack > 0 {
+		slack = a.slack.Join(b.slack) // an infinite identity makes nothing uncertain
+	}
+	return term{uint32(word), slack, a.hasLane || b.hasLane}
 }
 
 // systemSlack marks the system values that describe subgroups.

@@ -40,11 +40,22 @@ type TestResult struct {
 type Verification struct {
 	Name        string            `json:"name"`
 	Diagnostics []diag.Diagnostic `json:"diagnostics,omitempty"`
-	// Conclusive counts the inputs on which the program is fully defined.
+	// Conclusive counts the drawn inputs on which the program is fully defined, and
+	// Steered those of that sort that were made to reach what the drawn ones missed.
 	Conclusive   int            `json:"conclusive"`
+	Steered      int            `json:"steered,omitempty"`
 	Inconclusive []Inconclusive `json:"inconclusive,omitempty"`
 	// Differences has at most one of each kind.
 	Differences []Difference `json:"differences,omitempty"`
+
+	// Shaders has the stages that ran, and Coverage those that failed or were skipped.
+	Shaders  []VerifiedShader `json:"shaders,omitempty"`
+	Coverage Coverage         `json:"coverage"`
+	// HasChange says that there are rules or switches to check, rather than the compile as a whole.
+	HasChange bool `json:"hasChange,omitempty"`
+	// Rules has those of the user's RuleCount rules that fired.
+	Rules     []FiredRule `json:"rules,omitempty"`
+	RuleCount int         `json:"ruleCount,omitempty"`
 }
 
 // Inconclusive counts the inputs that prove nothing for one reason.
@@ -87,4 +98,16 @@ type Difference struct {
 // Miscompiled reports whether a miscompile was found.
 func (v *Verification) Miscompiled() bool {
 	return slices.ContainsFunc(v.Differences, func(d Difference) bool { return d.Kind == Miscompile })
+}
+
+// Verdict names the kind in a report.
+func (k DifferenceKind) Verdict() string {
+	switch k {
+	case Rounding:
+		return "inexact (rounding)"
+	case Special:
+		return "inexact (a NaN, an infinity or a near tie)"
+	default:
+		return string(k)
+	}
 }

@@ -7,9 +7,11 @@ import (
 	"slices"
 
 	"nirlab/intelsim"
+	"nirlab/internal/interp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 	"nirlab/internal/switches"
+	"nirlab/lab/experiment"
 	"nirlab/passes"
 )
 
@@ -19,8 +21,15 @@ const exactSwitch = "exact"
 type Compiler struct {
 	Passes  passes.Config
 	BackEnd *intelsim.Config // nil on a platform without one
-	// IsWrong reports whether the rule checker has a counterexample to one of the user's rules.
-	IsWrong func(passes.Rule) bool
+	// Check hunts for a counterexample to one of the user's rules, as it fired.
+	Check func(passes.Rewrite) experiment.RuleCheck
+	// Base is the compiler without the user's change, or nil if there is none.
+	Base *Compiler
+}
+
+func (c Compiler) optimize(source *ir.Program) (*ir.Program, error) {
+	program := source.Clone()
+	return program, passes.Optimize(program, c.Passes)
 }
 
 func (c Compiler) isExact() bool { return c.Passes.Settings[exactSwitch] == switches.On }
@@ -30,8 +39,17 @@ type build struct {
 	Compiler
 	source, optimized *ir.Program
 	variants          []variant
-	// suspects has the first rewrite by each of the user's rules that is marked inexact, and is wrong beyond that.
-	suspects []passes.Rewrite
+	// withoutCode has the stages for which the platform's back end makes no program.
+	withoutCode [ir.Compute + 1]bool
+	// firings has a rewrite by each of the user's rules in each stage: the first that is wrong, or else the first.
+	firings []firing
+	// madeByRules has, by stage, the instructions that the user's rules made. Some are gone again.
+	madeByRules [ir.Compute + 1][]ir.Value
+}
+
+type firing struct {
+	rule passes.Rule
+	experiment.FiredRule
 }
 
 // variant is one stage at one SIMD width.
@@ -45,14 +63,16 @@ func newBuild(source *ir.Program, compiler Compiler) (*build, error) {
 	b := &build{Compiler: compiler, source: source, optimized: source.Clone()}
 	config := b.Passes
 	if config.Rules != nil {
-		config.OnRewrite = b.noteSuspect
+		config.OnRewrite = b.noteRewrite
 	}
 	if err := passes.Optimize(b.optimized, config); err != nil || b.BackEnd == nil {
 		return b, err
 	}
 	for _, shader := range b.optimized.Shaders {
 		variants, err := intelsim.Compile(shader, *b.BackEnd)
-		if err != nil && !errors.Is(err, intelsim.ErrVec4) {
+		if errors.Is(err, intelsim.ErrVec4) {
+			b.withoutCode[shader.Stage] = true
+		} else if err != nil {
 			return nil, err
 		}
 		for _, v := range variants {
@@ -62,14 +82,38 @@ func newBuild(source *ir.Program, compiler Compiler) (*build, error) {
 	return b, nil
 }
 
-func (b *build) noteSuspect(r passes.Rewrite) {
-	if r.Rule.Topic == "" && r.Rule.Inexact && !b.isSuspect(r.Rule) && b.IsWrong(r.Rule) {
-		b.suspects = append(b.suspects, r)
+func (b *build) noteRewrite(r passes.Rewrite) {
+	if r.Rule.Topic != "" {
+		return
+	}
+	stage := r.Shader.Stage
+	b.madeByRules[stage] = append(b.madeByRules[stage], r.Made...)
+	latest := firing{r.Rule, experiment.FiredRule{Stage: stage.String(), Line: r.Line, Check: b.Check(r)}}
+	i := slices.IndexFunc(b.firings, func(f firing) bool { return f.rule == r.Rule && f.Stage == latest.Stage })
+	switch {
+	case i < 0:
+		b.firings = append(b.firings, latest)
+	case latest.Check.Wrong && !b.firings[i].Check.Wrong:
+		b.firings[i] = latest
 	}
 }
 
+func (b *build) firedRules() (rules []experiment.FiredRule) {
+	for _, f := range b.firings {
+		rules = append(rules, f.FiredRule)
+	}
+	return rules
+}
+
+func (b *build) hasWrongRule() bool {
+	return slices.ContainsFunc(b.firings, func(f firing) bool { return f.Check.Wrong })
+}
+
+// isSuspect reports whether a rule is marked inexact, and is wrong beyond that.
+func (f firing) isSuspect() bool { return f.rule.Inexact && f.Check.Wrong }
+
 func (b *build) isSuspect(rule passes.Rule) bool {
-	return slices.ContainsFunc(b.suspects, func(r passes.Rewrite) bool { return r.Rule == rule })
+	return slices.ContainsFunc(b.firings, func(f firing) bool { return f.rule == rule && f.isSuspect() })
 }
 
 // exact returns the build's compiler with exact=on, and with subgroups of the same size.
@@ -89,7 +133,7 @@ func (b *build) exact() Compiler {
 func (b *build) subgroupLanes() int {
 	const withoutBackEnd = 32
 	s := b.source.Stage(ir.Compute)
-	if s == nil || !s.Subgroups {
+	if s == nil || !usesSubgroups(s) {
 		return 0
 	}
 	// With a texture or an image, lowering fills threads by columns.
@@ -103,4 +147,13 @@ func (b *build) subgroupLanes() int {
 		return b.variants[i].width
 	}
 	return withoutBackEnd
+}
+
+func usesSubgroups(s *ir.Shader) bool {
+	for v := range s.All() {
+		if interp.ReadsSubgroup(s.Op(v)) {
+			return true
+		}
+	}
+	return s.Subgroups
 }

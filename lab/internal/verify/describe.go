@@ -142,7 +142,8 @@ func (in *input) dataLines() (lines []string) {
 		for id, members := range layout.Members {
 			for i := range members[:min(len(members), mostShown)] {
 				line := assignment(members[i].Key, wordTexts(members[i].Kind, resources.AppendValue(nil, &members[i])))
-				if members[i].Rows > 0 && (s.Vars[id].Init == nil || !resources.KeepsInitializers()) && !slices.Contains(lines, line) {
+				isGiven := s.Vars[id].Init == nil || !resources.KeepsInitializers() || resources.Uniforms[members[i].Key] != nil
+				if members[i].Rows > 0 && isGiven && !slices.Contains(lines, line) {
 					lines = append(lines, line)
 				}
 			}
@@ -158,6 +159,9 @@ func (in *input) dataLines() (lines []string) {
 			values = append(values, "...")
 		}
 		lines = append(lines, assignment(name, values))
+	}
+	for _, p := range in.bufferPins() {
+		lines = append(lines, fmt.Sprintf("byte %d of %s = %s", p.index*machine.WordBytes, p.name, valueText(unknownKind, in.pins[p])))
 	}
 	return lines
 }

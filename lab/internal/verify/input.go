@@ -31,6 +31,9 @@ type input struct {
 	budget int
 	// subgroupLanes is the width of the compute stage in all forms, or 0 if they may group invocations differently.
 	subgroupLanes int
+	// pins has the words that steering has set. uniforms lists the members that it may set.
+	pins     pins
+	uniforms []*machine.Member
 }
 
 // outcome is what one form of a program left behind on an input.
@@ -41,6 +44,7 @@ type outcome struct {
 	primitive machine.Primitive
 	quads     []machine.Quad
 	watch     *interp.Watch // nil unless the run was watched
+	trace     *interp.Trace // nil unless it was traced
 	err       error
 }
 
@@ -51,9 +55,9 @@ func (in *input) interpret(p *ir.Program, watched bool) *outcome {
 		watch = interp.NewWatch()
 	}
 	if p == in.source {
-		return in.runWithin(in.budget, in.interpreters(p, watch), watch)
+		return in.runWithin(&outcome{watch: watch}, in.budget, in.interpreters(p, watch))
 	}
-	return in.runWithin(in.budget*budgetMargin, in.interpreters(p, watch), watch)
+	return in.runWithin(&outcome{watch: watch}, in.budget*budgetMargin, in.interpreters(p, watch))
 }
 
 func (in *input) interpreters(p *ir.Program, watch *interp.Watch) machine.Program {
@@ -68,12 +72,13 @@ func (in *input) interpreters(p *ir.Program, watch *interp.Watch) machine.Progra
 func (in *input) execute(p *ir.Program, stage ir.Stage, executor machine.Executor) *outcome {
 	program := interp.Program(p, nil)
 	program[stage].Executor = executor
-	return in.runWithin(in.budget*budgetMargin, program, nil)
+	return in.runWithin(&outcome{}, in.budget*budgetMargin, program)
 }
 
 // runWithin takes the input through all the stages, since passes move and remove varyings.
-func (in *input) runWithin(budget int, program machine.Program, watch *interp.Watch) *outcome {
-	o := &outcome{input: in, resources: in.newResources(), watch: watch}
+func (in *input) runWithin(o *outcome, budget int, program machine.Program) *outcome {
+	o.input = in
+	o.resources = in.newResources()
 	o.resources.Budget = budget
 	for stage, run := range [...]func(machine.Stage){ir.Vertex: o.runVertices, ir.Fragment: o.runQuads, ir.Compute: o.runWorkgroups} {
 		if program[stage].Executor != nil && o.err == nil {
@@ -84,7 +89,9 @@ func (in *input) runWithin(budget int, program machine.Program, watch *interp.Wa
 }
 
 func (in *input) newResources() *machine.Resources {
-	return machine.NewResources(in.seed.Named("resources"), in.spread, windowSize)
+	resources := machine.NewResources(in.seed.Named("resources"), in.spread, windowSize)
+	in.setData(resources)
+	return resources
 }
 
 func (o *outcome) runVertices(stage machine.Stage) {
@@ -93,7 +100,8 @@ func (o *outcome) runVertices(stage machine.Stage) {
 		count = 1
 	}
 	seed := o.seed.Named("vertices")
-	first, instance := uint32(seed.Below(2)), uint32(seed.At(0).Below(4))
+	first := o.pins.or(uint32(seed.Below(2)), firstVertexPin, 0)
+	instance := o.pins.or(uint32(seed.At(0).Below(4)), instancePin, 0)
 	o.vertices = make([]machine.Vertex, count)
 	for i := range o.vertices {
 		v := &o.vertices[i]
@@ -115,7 +123,8 @@ func (in *input) seedInputs(s *ir.Shader, slots [][ir.MaxComps]uint32, seed mach
 		if in.spread != machine.Tame && vertex < corners && slot.Below(2) == 0 {
 			own = 0
 		}
-		slots[c.slot][c.comp] = slot.At(uint64(own*ir.MaxComps)+uint64(c.comp)).Value(c.kind, in.spread)
+		seeded := slot.At(uint64(own*ir.MaxComps)+uint64(c.comp)).Value(c.kind, in.spread)
+		slots[c.slot][c.comp] = in.pins.or(seeded, inputPin(s.Stage), c.position())
 	}
 }
 
@@ -126,33 +135,59 @@ func (o *outcome) runQuads(stage machine.Stage) {
 	for i := range o.quads {
 		seedQuad(&o.quads[i], i, seed.At(uint64(i)))
 	}
+	const even = ^uint32(1)
+	first := &o.quads[0]
+	first.X = int32(o.pins.or(uint32(first.X), pixelPin, 0) & even)
+	first.Y = int32(o.pins.or(uint32(first.Y), pixelPin, 1) & even)
 	if o.solo {
 		o.quads = o.quads[:1]
-		o.quads[0].Covered = 1 << seed.Below(machine.QuadLanes)
+		first.Covered = 1 << o.soloPixel()
 	}
 	o.err = stage.ShadeQuads(stage.Bind(o.resources), &o.primitive, o.quads)
 }
 
-// setUpTriangle takes the varyings from the first three vertices. It seeds
-// those that the rasterizer makes, and all of them if there is no vertex stage.
+// soloPixel returns the lane of the one pixel that a solo input covers.
+func (in *input) soloPixel() int { return in.seed.Named("quads").Below(machine.QuadLanes) }
+
+// isLinked reports whether a program's vertex stage feeds its fragment stage, and nothing else.
+func isLinked(p *ir.Program) bool {
+	vertex := p.Stage(ir.Vertex)
+	return vertex != nil && p.Stage(ir.Fragment) != nil && !vertex.Separate
+}
+
+// isRasterized reports whether the rasterizer makes a varying.
+func isRasterized(slot int) bool { return slot == ir.SlotPointCoord || slot == ir.SlotPrimitive }
+
+// setUpTriangle takes the varyings from the first three vertices. It seeds those that the
+// rasterizer makes, and all of them unless the stages are linked: others may lie between.
 func (o *outcome) setUpTriangle(seed machine.Seed) {
 	var triangle [corners]machine.Slots
+	linked := isLinked(o.source)
 	for i := range triangle {
 		o.seedInputs(o.source.Stage(ir.Fragment), triangle[i][:], seed.Named("varyings"), i)
-		for slot := 0; slot < ir.SlotCount && o.vertices != nil; slot++ {
-			if slot == ir.SlotPointCoord || slot == ir.SlotPrimitive {
+		for slot := 0; slot < ir.SlotCount && linked; slot++ {
+			if isRasterized(slot) {
 				continue
 			}
 			vertex := i % len(o.vertices)
 			triangle[i][slot] = o.vertices[vertex].Out[slot]
-			for c := 0; c < ir.MaxComps && o.watch != nil; c++ {
-				slack := &o.watch.Varyings[slot][c]
-				*slack = slack.Join(o.watch.Invocations[ir.Vertex][vertex].Outputs[slot][c])
-			}
+			o.handOn(vertex, slot)
 		}
 	}
 	o.primitive.SetPlanes([3]*machine.Slots{&triangle[0], &triangle[1], &triangle[2]})
 	o.primitive.FrontFacing = seed.Below(2) == 0
+}
+
+// handOn tells the watch and the trace that a varying hangs on a vertex's output.
+func (o *outcome) handOn(vertex, slot int) {
+	for c := range ir.MaxComps {
+		if w := o.watch; w != nil {
+			w.Varyings[slot][c] = w.Varyings[slot][c].Join(w.Invocations[ir.Vertex][vertex].Outputs[slot][c])
+		}
+		if t := o.trace; t != nil {
+			t.Varyings[slot][c] = t.Join(t.Varyings[slot][c], t.Invocations[ir.Vertex][vertex].Outputs[slot][c])
+		}
+	}
 }
 
 // seedQuad puts a quad somewhere inside the triangle, and in a column of the window that is its own.
@@ -190,7 +225,7 @@ func seedQuad(q *machine.Quad, number int, seed machine.Seed) {
 func (in *input) workgroups() []machine.Workgroup {
 	var last machine.Workgroup
 	for axis := range last.ID {
-		last.ID[axis] = uint32(in.seed.Named("workgroups").At(uint64(axis)).Below(3))
+		last.ID[axis] = in.pins.or(uint32(in.seed.Named("workgroups").At(uint64(axis)).Below(3)), workgroupPin, axis)
 		last.Count[axis] = last.ID[axis] + 1
 	}
 	first := machine.Workgroup{Count: last.Count}
@@ -215,6 +250,9 @@ type component struct {
 	slot, comp int32
 	kind       ir.Kind
 }
+
+// position counts components from slot 0.
+func (c component) position() int { return int(c.slot*ir.MaxComps + c.comp) }
 
 // components lists those of a stage's inputs or outputs, by variable.
 func components(s *ir.Shader, mode ir.Mode) (list []component) {

@@ -48,9 +48,9 @@ func reachesRasterizer(slot int) bool {
 }
 
 func vertexSites(a, _ *outcome, yield func(site) bool) bool {
-	isLinked := a.source.Stage(ir.Fragment) != nil && a.vertices != nil && !a.source.Stage(ir.Vertex).Separate
+	linked := isLinked(a.source)
 	for slot := range ir.SlotCount {
-		if isLinked && !reachesRasterizer(slot) {
+		if linked && !reachesRasterizer(slot) {
 			continue
 		}
 		for i := range len(a.vertices) * ir.MaxComps {
@@ -107,23 +107,23 @@ func imageSites(a, b *outcome, yield func(site) bool) bool {
 	return true
 }
 
-// bindSource seeds the buffers and images that the source declares and this form does not.
-func (o *outcome) bindSource() {
-	for _, s := range o.source.Shaders {
-		machine.NewLayout(s).Bind(o.resources)
+// bindAll seeds the buffers and images of a program, which another form of it may have dropped.
+func bindAll(p *ir.Program, resources *machine.Resources) {
+	for _, s := range p.Shaders {
+		machine.NewLayout(s).Bind(resources)
 	}
 }
 
 func (o *outcome) buffer(name string) *machine.Buffer {
 	if o.resources.SeededBuffers[name] == nil {
-		o.bindSource()
+		bindAll(o.source, o.resources)
 	}
 	return o.resources.SeededBuffers[name]
 }
 
 func (o *outcome) image(name string) *machine.Texture {
 	if o.resources.SeededImages[name] == nil {
-		o.bindSource()
+		bindAll(o.source, o.resources)
 	}
 	return cmp.Or(o.resources.SeededImages[name], &machine.Texture{})
 }
@@ -163,6 +163,22 @@ func (o *outcome) slack(at site) (slack interp.Slack) {
 		slack = w.Texel(o.image(at.name), at.position)[at.comp]
 	}
 	return slack.Join(w.Everything)
+}
+
+// origin returns what the word at a site hangs on, in a traced run.
+func (o *outcome) origin(at site) interp.Origin {
+	t := o.trace
+	switch at.area {
+	case vertexOutput:
+		return t.Invocations[ir.Vertex][at.invocation].Outputs[at.slot][at.comp]
+	case coverage:
+		return t.Invocations[ir.Fragment][at.invocation].Path
+	case pixelOutput:
+		return t.Invocations[ir.Fragment][at.invocation].Outputs[at.slot][at.comp]
+	case bufferWord:
+		return t.Word(o.buffer(at.name), at.comp)
+	}
+	return t.Texel(o.image(at.name), at.position)
 }
 
 // hazard returns an undefined slack if the watched run proves nothing: a result

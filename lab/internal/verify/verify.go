@@ -7,6 +7,11 @@
 // a compile with exact=on must also give the very bits that the lowerings alone do.
 // Such a compile leaves out the rules marked inexact, so one of those that the
 // rule checker refutes is allowed no slack but rounding.
+//
+// Equal results say nothing of code that had no bearing on them. So each instruction
+// that the user's change alters is a goal, which is met once a compared result hangs
+// on it. Inputs are steered towards the goals that drawn ones miss, and the verdict
+// names those that remain.
 package verify
 
 import (
@@ -15,7 +20,6 @@ import (
 	"fmt"
 	"slices"
 
-	"nirlab/internal/diag"
 	"nirlab/internal/interp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
@@ -48,9 +52,16 @@ type search struct {
 	source *ir.Program
 	user   *build
 	// exact and lowered are built when they are first needed.
-	exact   *build
-	lowered *ir.Program
-	result  experiment.Verification
+	exact    *build
+	lowered  *ir.Program
+	result   experiment.Verification
+	err      error // of the exact compile
+	uniforms []*machine.Member
+
+	// forms has the user's compile, and then the one without the change.
+	forms    []*form
+	altered  [ir.Compute + 1]bool
+	steering steering
 
 	// What inconclusive inputs have taught.
 	solo, patient bool
@@ -59,53 +70,48 @@ type search struct {
 
 // Run verifies a program, which it does not change. The error is that of a compile that failed.
 func Run(source *ir.Program, compiler Compiler, options Options) (experiment.Verification, error) {
-	s := &search{Options: options, source: source}
-	var err error
-	if s.user, err = newBuild(source, compiler); err != nil {
-		return s.result, err
+	user, err := newBuild(source, compiler)
+	if err != nil {
+		return experiment.Verification{}, err
 	}
-	wanted := cmp.Or(options.Inputs, fewestInputs)
-	for draw := 0; draw < wanted*drawsPerInput && s.result.Conclusive < wanted && s.overruns < mostOverruns; draw++ {
-		reference := s.draw(draw, draw >= wanted).interpret(source, true)
-		if reference.err == nil {
-			if err = s.check(reference); err != nil || s.result.Miscompiled() {
-				break
-			}
-		}
-		s.count(reference)
-		if draw == 0 && options.Inputs == 0 {
-			wanted = s.inputsFor(reference.watch.Steps)
-		}
-	}
-	s.warnOfSuspects()
+	s := &search{Options: options, source: source, user: user, uniforms: uniformsOf(source)}
+	s.setGoals()
+	s.tryDrawn()
+	s.steer()
 	slices.SortStableFunc(s.result.Differences, func(a, b experiment.Difference) int {
 		return slices.Index(kinds[:], b.Kind) - slices.Index(kinds[:], a.Kind)
 	})
-	return s.result, err
+	if s.err == nil {
+		s.judge()
+	}
+	return s.result, s.err
+}
+
+func (s *search) tryDrawn() {
+	wanted := cmp.Or(s.Inputs, fewestInputs)
+	for draw := 0; draw < wanted*drawsPerInput && s.result.Conclusive < wanted && s.overruns < mostOverruns; draw++ {
+		reference := s.try(s.draw(draw, draw >= wanted))
+		if s.err != nil || s.result.Miscompiled() {
+			return
+		}
+		s.count(reference)
+		if draw == 0 && s.Inputs == 0 {
+			wanted = s.inputsFor(reference.watch.Steps)
+		}
+	}
 }
 
 // inputsFor returns how many inputs a program gets, given the steps that one takes.
 func (s *search) inputsFor(steps int) int {
-	if s.user.suspects != nil {
+	if s.user.hasWrongRule() {
 		return mostInputs
 	}
 	return min(max(cheapSteps/max(steps, 1), fewestInputs), mostInputs)
 }
 
-// warnOfSuspects names the wrong rules that fired, if no result gave one away.
-func (s *search) warnOfSuspects() {
-	if s.result.Miscompiled() {
-		return
-	}
-	for _, r := range s.user.suspects {
-		text := fmt.Sprintf("the rule %s fires here, and `nirlab check` finds it wrong, though these inputs do not show that", r.Rule.Text)
-		s.result.Diagnostics = append(s.result.Diagnostics, diag.Diagnostic{Line: r.Line, Severity: diag.Warning, Text: text})
-	}
-}
-
 // draw returns an input. One that replaces an inconclusive one is of the tamer sorts.
 func (s *search) draw(number int, isReplacement bool) *input {
-	in := &input{source: s.source, seed: machine.Seed(s.Seed).At(uint64(number)), solo: s.solo, budget: quickBudget, subgroupLanes: s.user.subgroupLanes()}
+	in := &input{source: s.source, uniforms: s.uniforms, seed: machine.Seed(s.Seed).At(uint64(number)), solo: s.solo, budget: quickBudget, subgroupLanes: s.user.subgroupLanes()}
 	in.spread = machine.Spread(number % int(machine.NumSpreads))
 	if isReplacement || s.overruns > s.result.Conclusive {
 		in.spread = machine.Spread(number % int(machine.Wide))
@@ -145,31 +151,35 @@ func (s *search) addInconclusive(reason string) {
 	(*list)[i].Count++
 }
 
-// check runs the later forms on the input of a watched run of the source. Even
+// try runs every form on an input, and returns the watched run of the source. Even
 // an inconclusive input is held to the results that it does define.
-func (s *search) check(reference *outcome) error {
-	if reference.watch.Everything < 0 {
-		return nil
+func (s *search) try(in *input) (reference *outcome) {
+	reference = in.interpret(s.source, true)
+	if reference.err != nil || reference.watch.Everything < 0 {
+		return reference
 	}
-	differs := s.checkInexact(reference)
-	if s.result.Miscompiled() || !differs && !s.user.isExact() {
-		return nil
+	optimized := in.interpret(s.user.optimized, false)
+	differs, allEnded := s.checkInexact(reference, optimized)
+	if !s.result.Miscompiled() && (differs || s.user.isExact()) {
+		if s.err = s.buildExact(); s.err == nil {
+			s.checkExact(reference)
+		}
 	}
-	if err := s.buildExact(); err != nil {
-		return err
+	if allEnded && !s.result.Miscompiled() {
+		s.credit(reference, optimized)
 	}
-	s.checkExact(reference)
-	return nil
+	return reference
 }
 
-// checkInexact holds the user's compile to the source's slack, and reports whether any bit differs.
-func (s *search) checkInexact(reference *outcome) (differs bool) {
-	optimized := reference.interpret(s.user.optimized, false)
+// checkInexact holds the user's compile to the source's slack. It reports whether any bit
+// differs, and whether every form ended: one may be free not to, and then nothing is compared.
+func (s *search) checkInexact(reference, optimized *outcome) (differs, allEnded bool) {
+	allEnded = optimized.err == nil
 	worst := compareInexact(reference, optimized)
-	if worst.gravity != wrong && s.user.suspects != nil {
+	if worst.gravity != wrong && slices.ContainsFunc(s.user.firings, firing.isSuspect) {
 		if d, found := s.user.blameSuspect(reference, optimized); found {
 			s.reportExcused(d)
-			return true
+			return true, allEnded
 		}
 	}
 	if s.isNews(worst.gravity) {
@@ -179,6 +189,7 @@ func (s *search) checkInexact(reference *outcome) (differs bool) {
 	for i := 0; i < len(s.user.variants) && worst.gravity != wrong; i++ {
 		v := &s.user.variants[i]
 		executed := reference.execute(s.user.optimized, v.stage, v.executor)
+		allEnded = allEnded && executed.err == nil
 		if compareExact(optimized, executed, reference).gravity == same {
 			continue
 		}
@@ -188,7 +199,7 @@ func (s *search) checkInexact(reference *outcome) (differs bool) {
 			s.report(s.user.blameBackEnd(v, &m, func(o *outcome) mismatch { return compareInexact(reference, o) }))
 		}
 	}
-	return differs
+	return differs, allEnded
 }
 
 // checkExact holds the exact compile to the lowerings alone, and its EU programs to its IR.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"nirlab/compiler"
@@ -27,9 +26,13 @@ func verify(t *testing.T, name, text, rules string, planted fault.Planted) exper
 	if program == nil || len(ruleDiagnostics) > 0 || err != nil {
 		t.Fatal(diagnostics, ruleDiagnostics, err)
 	}
-	check := sync.OnceValue(func() passes.Check { return parsed.Check(0) })
-	isWrong := func(passes.Rule) bool { return check().Failed }
-	c := Compiler{passes.Config{Options: options, Rules: parsed}, &intelsim.Config{Platform: "tgl", Planted: planted}, isWrong}
+	c := Compiler{Passes: passes.Config{Options: options, Rules: parsed}, BackEnd: &intelsim.Config{Platform: "tgl", Planted: planted}}
+	c.Check = func(r passes.Rewrite) experiment.RuleCheck {
+		return experiment.RuleCheck{Rule: r.Rule.Text, Wrong: parsed.CheckAt(0, r.Sizes).Failed}
+	}
+	if rules != "" {
+		c.Base = &Compiler{Passes: passes.Config{Options: options}, BackEnd: &intelsim.Config{Platform: "tgl"}}
+	}
 	result, err := Run(program, c, Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -75,13 +78,6 @@ func TestRulesAreJudgedAndBlamed(t *testing.T) {
 				t.Errorf("the report lacks its values: %+v", d)
 			}
 		})
-	}
-}
-
-func TestAWrongRuleThatNoInputShowsIsNamed(t *testing.T) {
-	result := verify(t, "a.frag", fragment("color = n.x == 123456 ? max(u, v) : u;"), "(('~fmax', a, b), ('fmin', a, b))", fault.Planted{})
-	if result.Miscompiled() || len(result.Diagnostics) != 1 || result.Diagnostics[0].Line != 3 {
-		t.Errorf("got %+v, want a warning at line 3", result)
 	}
 }
 

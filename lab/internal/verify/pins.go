@@ -1,0 +1,112 @@
+package verify
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"nirlab/internal/ir"
+	"nirlab/internal/machine"
+)
+
+// pin names one word of an input that steering can set.
+type pin struct {
+	kind pinKind
+	name string // of a buffer, or the key of a uniform
+	// index counts the components of inputs from slot 0, or else a uniform's components, a buffer's words, or axes.
+	index int
+}
+
+type pinKind uint8
+
+const (
+	attributePin pinKind = iota // at every vertex
+	varyingPin                  // all over the triangle
+	uniformPin
+	bufferPin
+	pixelPin // where the first quad is
+	firstVertexPin
+	instancePin
+	workgroupPin // of the last workgroup
+)
+
+// The largest coordinates that the hardware hands to a thread.
+const lastPixel, lastWorkgroup = 1<<14 - 1, 1<<16 - 2
+
+// pins holds the words of an input that are set, and not seeded.
+type pins map[pin]uint32
+
+// or returns a word if it is set, and otherwise the seeded one.
+func (p pins) or(seeded uint32, kind pinKind, index int) uint32 {
+	if word, isSet := p[pin{kind: kind, index: index}]; isSet {
+		return word
+	}
+	return seeded
+}
+
+// pinned returns the input with more of its words set.
+func (in *input) pinned(more pins) *input {
+	result := *in
+	result.pins = pins{}
+	maps.Copy(result.pins, in.pins)
+	maps.Copy(result.pins, more)
+	return &result
+}
+
+// setUniform gives a member the values that are set, and leaves it seeded in its other components.
+func (in *input) setUniform(resources *machine.Resources, member *machine.Member) {
+	for c := range int(member.Columns * member.Rows) {
+		if word, isSet := in.pins[pin{uniformPin, member.Key, c}]; isSet {
+			words := resources.AppendValue(nil, member)
+			words[c] = word
+			resources.Uniforms[member.Key] = words
+		}
+	}
+}
+
+// setData puts the words that are set into uniforms and storage buffers.
+func (in *input) setData(resources *machine.Resources) {
+	if len(in.pins) == 0 {
+		return
+	}
+	for _, member := range in.uniforms {
+		in.setUniform(resources, member)
+	}
+	for _, p := range in.bufferPins() {
+		if resources.SeededBuffers[p.name] == nil {
+			bindAll(in.source, resources)
+		}
+		resources.SeededBuffers[p.name].Store(uint32(p.index)*machine.WordBytes, in.pins[p])
+	}
+}
+
+// bufferPins lists the words of storage buffers that are set, in order.
+func (in *input) bufferPins() []pin {
+	list := slices.DeleteFunc(slices.Collect(maps.Keys(in.pins)), func(p pin) bool { return p.kind != bufferPin })
+	slices.SortFunc(list, func(a, b pin) int { return cmp.Or(strings.Compare(a.name, b.name), a.index-b.index) })
+	return list
+}
+
+// uniformsOf lists the members that an application sets, as the source declares them.
+func uniformsOf(source *ir.Program) (list []*machine.Member) {
+	driverState := machine.NewResources(0, machine.Tame, windowSize).Uniforms
+	for _, s := range source.Shaders {
+		for _, members := range machine.NewLayout(s).Members {
+			for i := range members {
+				if members[i].Rows > 0 && driverState[members[i].Key] == nil {
+					list = append(list, &members[i])
+				}
+			}
+		}
+	}
+	return list
+}
+
+// inputPin returns the kind of pin that sets a stage's inputs.
+func inputPin(stage ir.Stage) pinKind {
+	if stage == ir.Vertex {
+		return attributePin
+	}
+	return varyingPin
+}
