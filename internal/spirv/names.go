@@ -152,5 +152,5 @@ var capabilities = enumerate(`0=Matrix Shader Geometry Tessellation Addresses Li
 	5372=FragmentShaderShadingRateInterlockEXT ShaderSMBuiltinsNV 5378=FragmentShaderPixelInterlockEXT DemoteToHelperInvocation
 	5390=BindlessTextureNV 5612=AtomicFloat32MinMaxEXT AtomicFloat64MinMaxEXT 5616=AtomicFloat16MinMaxEXT 5629=ExpectAssumeKHR
 	6016=DotProductInputAll DotProductInput4x8Bit DotProductInput4x8BitPacked DotProduct RayCullMaskKHR 6022=CooperativeMatrixKHR
-	6025=BitInstructions GroupNonUniformRotateKHR 6033=AtomicFloat32AddEXT AtomicFloat64AddEXT 6095=AtomicFloat16AddEXT
+	6025=BitInstructions GroupNonUniformRotateKHR 6029=FloatControls2 6033=AtomicFloat32AddEXT AtomicFloat64AddEXT 6095=AtomicFloat16AddEXT
 	6400=GroupUniformArithmeticKHR`)
