@@ -11,7 +11,7 @@ import (
 
 func TestWhatIsNotGLSLGetsOneMessageWithTheWayOut(t *testing.T) {
 	for text, want := range map[string]string{
-		"#version\u00a0330\nvoid main() {}":                                   "1:9: error: the non-breaking space U+00A0",
+		"#version\u00a0330\nvoid main() {}":                                   "1:9: warning: the special space U+00A0",
 		"\u00a0#version 330\nout vec4 c; void main() {}":                      "replace each with a plain space",
 		"#include “a.glsl”\n":                                                 "the curly quote “",
 		"float x = −1.0; void main() {}":                                      "is not a minus sign",
@@ -21,6 +21,15 @@ func TestWhatIsNotGLSLGetsOneMessageWithTheWayOut(t *testing.T) {
 	} {
 		if messages, _ := describe(t, "", text); strings.Count(messages, "\n") != 1 || !strings.Contains(messages, want) {
 			t.Errorf("%q: got %q, want %q", text, messages, want)
+		}
+	}
+}
+
+func TestSpecialSpacesAreSpaces(t *testing.T) {
+	for _, text := range []string{guarded, "#define A 1.0\n  " + imageOf("c = vec4(A);"), "vec2 mainSound(float t) { return vec2(t); }"} {
+		_, want := describe(t, "", text)
+		if messages, code := describe(t, "", strings.ReplaceAll(text, " ", "\u00a0")); code != want || strings.Count(messages, "\n") != 1 {
+			t.Errorf("%s\ngives %s%s", text, messages, code)
 		}
 	}
 }

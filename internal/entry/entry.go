@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // The functions that a shader may start in. All but the first are Shadertoy's.
@@ -55,7 +56,7 @@ func Words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for text != "" {
 			switch {
-			case text[0] <= ' ':
+			case text[0] <= ' ' || text[0] >= utf8.RuneSelf: // outside comments, only a special space gets past the compiler
 				text = text[1:]
 			case strings.HasPrefix(text, "//"):
 				text = text[lineLength(text):]

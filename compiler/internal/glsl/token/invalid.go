@@ -11,8 +11,6 @@ func ExplainInvalid(t Token) string {
 	switch r, _ := utf8.DecodeRuneInString(t.Text); {
 	case r == '"':
 		return "GLSL has no strings"
-	case r == '\u00a0' || r == '\u202f':
-		return fmt.Sprintf("the non-breaking space %U is not white space in GLSL: replace each with a plain space", r)
 	case unicode.IsSpace(r):
 		return fmt.Sprintf("the special space %U is not white space in GLSL: replace each with a plain space", r)
 	case unicode.In(r, unicode.Pi, unicode.Pf):

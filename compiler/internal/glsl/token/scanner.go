@@ -2,6 +2,7 @@ package token
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -14,6 +15,8 @@ type Scanner struct {
 	line       int32
 	splices    []splice // those not yet passed
 	startsLine bool
+
+	sawSpecialSpace bool
 }
 
 // splice is a line continuation that was cut out of the source.
@@ -98,9 +101,25 @@ func (s *Scanner) skipSpace() {
 				return
 			}
 		default:
-			return
+			if s.text[s.next] < utf8.RuneSelf || !s.skipSpecialSpace() {
+				return
+			}
 		}
 	}
+}
+
+// skipSpecialSpace passes a space such as the non-breaking one, which text gets on its way through a web page.
+func (s *Scanner) skipSpecialSpace() bool {
+	r, size := utf8.DecodeRuneInString(s.text[s.next:])
+	if !unicode.Is(unicode.Zs, r) {
+		return false
+	}
+	if !s.sawSpecialSpace {
+		s.log.Warnf(s.pos(), "the special space %U is read as a plain one, but a driver refuses it: replace each with a plain space", r)
+	}
+	s.sawSpecialSpace = true
+	s.next += size
+	return true
 }
 
 func (s *Scanner) skipComment(rest string) bool {
