@@ -68,8 +68,10 @@ func (v *viewer) run(paths []string) error {
 	}
 	rulesErr := reportRules(v.cmd, v.target.rulesPath, compiler)
 	all := []shown{}
+	triedAny := false
 	_, err = forEachSource(v.cmd, paths, v.workers, func(source experiment.Source) shown { return v.view(source.Name, compiler.Trace(source)) },
 		func(result shown) bool {
+			triedAny = true
 			if v.asJSON {
 				all = append(all, result)
 			} else if err := printText(v.cmd, result.text()); err != nil {
@@ -77,6 +79,9 @@ func (v *viewer) run(paths []string) error {
 			}
 			return printDiagnostics(v.cmd, result.diagnostics)
 		})
+	if err == nil && !triedAny { // every file was skipped, each with its warning
+		err = errFailed
+	}
 	if v.asJSON {
 		err = errors.Join(err, printJSON(v.cmd, all))
 	}

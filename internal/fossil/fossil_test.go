@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/zlib"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -133,4 +134,58 @@ func FuzzRead(f *testing.F) {
 			t.Error(listings)
 		}
 	})
+}
+
+func TestEntriesThatGiveNoProgramAreListed(t *testing.T) {
+	data := archiveOf(t, 1, formatRaw)
+	add := func(tag, hash int, payload string) {
+		data = appendEntry(data, tag, hash, formatRaw, len(payload), []byte(payload))
+	}
+	const tagSampler = 1
+	add(tagSampler, 2, "{}")
+	add(tagModule, 3, "")
+	add(tagRayTracing, 4, `{"raytracingPipelines":{"0000000000000004":{"stages":[{"module": "0000000000000003"}]}}}`)
+	add(tagGraphics, 5, `{"graphicsPipelines":{"0000000000000005":{}}}`)
+	add(lastKnownTag+1, 6, "")
+	add(tagModule, 7, "")
+	archive, err := read(data)
+	if err != nil || len(archive.Pipelines) != 1 || len(archive.Others) != 4 {
+		t.Fatal(archive, err)
+	}
+	for i, want := range []string{"ray-tracing", "library", "does not know", "no pipeline"} {
+		if other := archive.Others[i]; other.Hash != uint64(4+i) || !strings.Contains(other.Cause, want) {
+			t.Errorf("got %v, want %q", other, want)
+		}
+	}
+}
+
+func TestEntriesAreCountedAsTheyAreRead(t *testing.T) {
+	data := archiveOf(t, 2, formatRaw)
+	for room, want := range map[int]error{3: nil, 2: ErrTooManyEntries} {
+		if _, err := Read(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), room); !errors.Is(err, want) {
+			t.Errorf("with room for %d: %v", room, err)
+		}
+	}
+}
+
+func TestAPipelinesModulesAreCountedTogether(t *testing.T) {
+	const stage = `{"name":"main","module":"0000000000000001","stage":16}`
+	for want, code := range map[error]string{
+		spirv.ErrTooManyInstructions: strings.Repeat("OpNop\n", limits.Instructions/3),
+		spirv.ErrPipelineTooLarge:    strings.Repeat("OpNop"+strings.Repeat(" 0", 50_000)+"\n", 15),
+	} {
+		module := []byte("{}\x00")
+		for _, word := range spirvtest.Words(t, spirvtest.Fragment("", code)) {
+			module = binary.AppendUvarint(module, uint64(word))
+		}
+		pipeline := `{"graphicsPipelines":{"0000000000000002":{"stages":[` + stage + "," + stage + "," + stage + "]}}}"
+		data := appendEntry([]byte(magic+"\x06"), tagModule, 1, formatRaw, len(module), module)
+		archive, err := read(appendEntry(data, tagGraphics, 2, formatRaw, len(pipeline), []byte(pipeline)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := archive.Pipelines[0].Stages(); !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
+		}
+	}
 }

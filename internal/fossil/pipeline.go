@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"nirlab/internal/limits"
 	"nirlab/internal/spirv"
 )
 
@@ -53,7 +54,7 @@ func (p Pipeline) Stages() ([]spirv.Stage, error) {
 		return nil, err
 	}
 	stages := make([]spirv.Stage, len(described))
-	room := spirv.PipelineWords
+	room, instructions := spirv.PipelineWords, 0
 	for i, stage := range described {
 		model, known := stageModels[stage.Stage]
 		if !known {
@@ -73,6 +74,10 @@ func (p Pipeline) Stages() ([]spirv.Stage, error) {
 		}
 		if stages[i].Module, err = spirv.FromWords(words); err != nil {
 			return nil, err
+		}
+		instructions += len(stages[i].Module.Instructions)
+		if instructions > limits.Instructions {
+			return nil, spirv.ErrTooManyInstructions
 		}
 	}
 	return stages, nil
@@ -151,8 +156,12 @@ func (a *Archive) module(name string) ([]uint32, error) {
 		return nil, err
 	}
 	_, varints, _ := bytes.Cut(payload, []byte{0})
-	var words []uint32
+	const mostWords = limits.SourceBytes / 4
+	words := make([]uint32, 0, min(len(varints), mostWords))
 	for len(varints) > 0 {
+		if len(words) == mostWords {
+			return nil, spirv.ErrTooLarge
+		}
 		word, length := binary.Uvarint(varints)
 		if length <= 0 || word > math.MaxUint32 {
 			return nil, e.damaged(errors.New("a word of its module is cut short or too large"))

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"nirlab/internal/limits"
 )
 
 // Picked lists the programs in what a browser hands over: files, of which those in a folder have
@@ -73,6 +75,10 @@ func (p *pickedTree) open(at string) (io.ReadCloser, error) {
 }
 
 func (p *pickedTree) openArchive(at string, room *budget) (*io.SectionReader, error) {
+	// Its size is known only once it is read, so there must be room for the largest.
+	if room.heldBytes > limits.CorpusBytes/2 {
+		return nil, errHeld
+	}
 	data, err := p.contents(at)
 	if err != nil {
 		return nil, err

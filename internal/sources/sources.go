@@ -7,6 +7,7 @@
 package sources
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -43,7 +44,10 @@ func failed(name string, err error) File {
 	return File{Name: name, text: func() (string, error) { return "", err }}
 }
 
-func byName(a, b File) int { return strings.Compare(a.Name, b.Name) }
+// byName puts first, of two with one name, the file that is skipped.
+func byName(a, b File) int {
+	return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(b.Skipped, a.Skipped))
+}
 
 // Stream returns the text that is read from r, or the listing of a SPIR-V module.
 func Stream(name string, r io.Reader) File {

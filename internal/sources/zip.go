@@ -33,11 +33,18 @@ func (l *listing) addZip(archive given) error {
 	}
 	tree := &zipTree{newIndex[*zip.File]()}
 	for _, entry := range entries {
-		if name := nameOf(entry); !strings.HasSuffix(name, "/") {
+		name := nameOf(entry)
+		if len(archive.name)+len(printable(name)) > longestName {
+			return errLongName
+		}
+		if !strings.HasSuffix(name, "/") {
 			tree.add(rooted(name), entry)
 		}
 	}
 	for _, entry := range entries {
+		if l.isFull() {
+			break
+		}
 		at := rooted(nameOf(entry))
 		name := archive.name + printable(at)
 		switch last := tree.files[at]; {
@@ -124,7 +131,7 @@ func (z *zipTree) openArchive(at string, room *budget) (*io.SectionReader, error
 	if err != nil {
 		return nil, err
 	}
-	if err := room.hold(int64(entry.UncompressedSize64)); err != nil {
+	if err := room.holdNested(int64(entry.UncompressedSize64)); err != nil {
 		return nil, err
 	}
 	data, err := unpack(entry)

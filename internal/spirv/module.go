@@ -62,6 +62,10 @@ const PipelineWords = 2 * limits.SourceBytes / wordBytes
 // ErrPipelineTooLarge is a pipeline past that.
 var ErrPipelineTooLarge = fmt.Errorf("the pipeline's modules are larger than the limit of %d MiB", PipelineWords*wordBytes>>20)
 
+// ErrTooManyInstructions is a module or a pipeline past the limit. An instruction
+// of one word takes 48 bytes here, so the limits on words do not bound memory well.
+var ErrTooManyInstructions = fmt.Errorf("there are more SPIR-V instructions than the limit of %d", limits.Instructions)
+
 // Damaged describes a fault at a word of a module.
 func Damaged(offset int32, format string, args ...any) error {
 	return fmt.Errorf("the SPIR-V module is damaged at word %d: %s", offset, fmt.Sprintf(format, args...))
@@ -112,6 +116,8 @@ func FromWords(words []uint32) (*Module, error) {
 			return nil, Damaged(int32(at), "an instruction has a word count of 0")
 		case length > len(words)-at:
 			return nil, Damaged(int32(at), "Op%s has %d words, and the module ends after %d of them", op, length, len(words)-at)
+		case len(m.Instructions) == limits.Instructions:
+			return nil, ErrTooManyInstructions
 		}
 		m.Instructions = append(m.Instructions, Instruction{Op: op, Operands: words[at+1 : at+length], Offset: int32(at)})
 		at += length

@@ -13,7 +13,8 @@ import (
 type listingParser struct {
 	stages []Stage
 	offset int32 // of the next instruction in its module
-	words  int   // in all the modules
+	// These count in all the modules.
+	words, instructions int
 }
 
 // ParseListing reads what Listing writes. An error is a diag.Diagnostic.
@@ -79,7 +80,10 @@ func (p *listingParser) line(line string, number int32) error {
 		p.stages, p.offset = append(p.stages, Stage{Module: m, Specialization: map[uint32]uint32{}}), headerWords
 	case word == "specialize" && len(operands) == 2:
 		p.stage().Specialization[operands[0]] = operands[1]
+	case isOp && known && p.instructions == limits.Instructions:
+		return ErrTooManyInstructions
 	case isOp && known:
+		p.instructions++
 		m := p.stage().Module
 		m.Instructions = append(m.Instructions, Instruction{OpOf(opcode), operands, p.offset, number})
 		if p.offset += 1 + int32(len(operands)); p.offset > limits.SourceBytes/wordBytes {

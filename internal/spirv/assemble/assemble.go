@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"nirlab/internal/diag"
+	"nirlab/internal/limits"
 	"nirlab/internal/spirv"
 )
 
@@ -100,6 +101,9 @@ func (a *assembler) numberResults(text string) error {
 func (a *assembler) add(s spirv.Statement) error {
 	if err := checkShape(s); err != nil {
 		return err
+	}
+	if len(a.module.Instructions) == limits.Instructions {
+		return errorAt(s.Op, "%v", spirv.ErrTooManyInstructions)
 	}
 	op, known := opNamed(strings.TrimPrefix(s.Op.Text, "Op"))
 	in := spirv.Instruction{Op: op, Offset: a.offset, Line: int32(s.Op.Line)}
