@@ -20,6 +20,9 @@ func eachProgram(t *testing.T, folder string, visit func(sources.File, experimen
 		t.Fatal(err)
 	}
 	for _, file := range files {
+		if file.Skipped != "" {
+			continue
+		}
 		text, err := file.Text()
 		if err != nil {
 			t.Fatal(file.Name, err)

@@ -30,12 +30,27 @@ func TestAListingLosesNothingAndStartsWithTheSource(t *testing.T) {
 func TestSizeJustInsideAndOutside(t *testing.T) {
 	const nop = 1 << 16
 	words := spirvtest.Words(t, spirvtest.Fragment("", "OpReturn"))
-	words = append(words, slices.Repeat([]uint32{nop}, limits.SourceBytes/4-len(words))...)
+	for room := limits.SourceBytes/4 - len(words); room > 0; room = limits.SourceBytes/4 - len(words) {
+		instruction := make([]uint32, min(room, 1000))
+		instruction[0] = uint32(len(instruction)) * nop
+		words = append(words, instruction...)
+	}
 	if _, err := spirv.FromWords(words); err != nil {
 		t.Error(err)
 	}
 	if _, err := spirv.FromWords(append(words, nop)); !errors.Is(err, spirv.ErrTooLarge) {
 		t.Error(err)
+	}
+}
+
+func TestInstructionsAreCounted(t *testing.T) {
+	listing := spirvtest.Fragment("", "OpReturn")
+	words := append(spirvtest.Words(t, listing), slices.Repeat([]uint32{1 << 16}, limits.Instructions)...)
+	if _, err := spirv.FromWords(words); !errors.Is(err, spirv.ErrTooManyInstructions) {
+		t.Error(err)
+	}
+	if _, err := spirv.ParseListing(listing + strings.Repeat("OpNop\n", limits.Instructions)); err == nil {
+		t.Error("a listing passed the limit")
 	}
 }
 
