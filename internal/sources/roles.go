@@ -38,6 +38,7 @@ type survey struct {
 	hasMain, hasVersion bool
 	size                int
 	includes            []*survey
+	missesInclude       bool
 
 	// The first says that some candidate includes it. That one may have a #version, or the extension of a stage.
 	included, underVersion, underStage bool
@@ -138,9 +139,12 @@ func (s *surveyor) read(file *survey, shader given) {
 			continue
 		}
 		seen[name] = true
-		if at, found := search.Locate(file.at, name); found {
-			file.includes = append(file.includes, s.surveyOf(at))
+		at, found := search.Locate(file.at, name)
+		if !found {
+			file.missesInclude = true
+			continue
 		}
+		file.includes = append(file.includes, s.surveyOf(at))
 	}
 }
 
@@ -176,6 +180,8 @@ func (c *candidate) standsAlone() bool {
 		return true
 	case c.kind == possibleStage:
 		return c.hasMain && c.hasVersion && !c.isMeshStage()
+	case c.own.missesInclude && !c.own.included && (c.kind.namesStage() || c.hasVersion):
+		return true // its main may be in the file that is missing, which the compiler will name
 	case c.kind == slang:
 		return c.hasVersion || c.own.unreadable
 	}

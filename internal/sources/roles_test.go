@@ -141,13 +141,14 @@ func TestRolesFollowFromWhatIncludesWhat(t *testing.T) {
 		"toy-2.glsl":       "#define TWO\n#include \"toy.glsl\"\n",
 		"commented.glsl":   "// " + body,
 		"empty.frag":       "",
+		"missing.fsh":      "#include \"/missing.glsl\"\n",
 		"loop-a.glsl":      "#include \"loop-b.glsl\"\n",
 		"loop-b.glsl":      "#include \"loop-a.glsl\"\n",
 		"other/Program.cs": "class P { static void Main() {} }",
 		"other/main.h":     body,
 	},
 		"a.glsl +A", "b.slang +B +C", "both.vsh +BOTH", "commented.glsl"+unusedHeader, "empty.frag", "lit.frag +LIGHT",
-		"loop-a.glsl"+unusedHeader, "loop-b.glsl"+unusedHeader, "toy-2.glsl +TOY", "toy.glsl")
+		"loop-a.glsl"+unusedHeader, "loop-b.glsl"+unusedHeader, "missing.fsh", "toy-2.glsl +TOY", "toy.glsl")
 }
 
 func TestWhatLooksLikeAShaderIsListed(t *testing.T) {

@@ -30,6 +30,7 @@ type assembler struct {
 	typeOf      map[uint32]uint32
 	numberTypes map[uint32]numberType
 	sets        map[uint32]string
+	inFunction  bool
 	offset      int32 // of the next instruction
 }
 
@@ -111,6 +112,10 @@ func (a *assembler) add(s spirv.Statement) error {
 		a.addCapability(in, s.Operands[0].Text)
 		return nil
 	}
+	// The front end would pass over it, since nothing can use it, and it may be a misspelled decoration.
+	if !known && !a.inFunction && s.Result.Text == "" {
+		return unknownName("op", s.Op)
+	}
 	rest, err := a.addResult(&in, s, known)
 	if err != nil {
 		return err
@@ -186,10 +191,12 @@ func (a *assembler) addResult(in *spirv.Instruction, s spirv.Statement, known bo
 	return rest, nil
 }
 
-// remember notes what the literals of later instructions depend on.
+// remember notes what later instructions depend on.
 func (a *assembler) remember(in spirv.Instruction) {
 	words := in.Operands
 	switch {
+	case in.Op == "Function" || in.Op == "FunctionEnd":
+		a.inFunction = in.Op == "Function"
 	case in.Op == "TypeInt" && len(words) > 2:
 		a.numberTypes[words[0]] = numberType{bits: int(words[1]), isSigned: words[2] != 0}
 	case in.Op == "TypeFloat" && len(words) > 1:

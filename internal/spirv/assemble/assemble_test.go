@@ -86,6 +86,7 @@ func TestASlipIsAnErrorAtItsLine(t *testing.T) {
 		"%9 = OpConstant %7 1":         "is no integer or float",
 		"%9 = OpExtInst %1 %7 Sine %8": `no GLSL.std.450 named "Sine"`,
 		"OpDecorate %1 Locaton 0":      `no Decoration named "Locaton"`,
+		"OpDecorat %1 NoContraction":   `no op named "OpDecorat"`,
 		"OpName %1 \"open":             "needs a string in quotes",
 		"%9 = FAdd %1 %8 %8":           `expected an op, such as OpLoad, and found "FAdd"`,
 		"%9 =":                         "expected an op after %9",
