@@ -45,6 +45,9 @@ func Parse(text string) (*Set, []diag.Diagnostic) {
 		}
 	}
 	slices.SortStableFunc(faults, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
+	if len(rules) > 0 && len(set.Stages()) == 0 {
+		faults = append(faults, diag.Errorf(0, 0, "there is no rule: the diff adds none, and none that it removes can be switched off"))
+	}
 	return set, faults
 }
 

@@ -1,10 +1,11 @@
 package ruletext
 
 import (
-	"path"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"nirlab/internal/diag"
 )
 
 // role is what a line of text means to a diff.
@@ -16,109 +17,147 @@ const (
 	removed             // "-"
 	context             // inside a hunk, and unchanged
 	header              // the text after a hunk's "@@ ... @@"
-	ignored             // a commit message, a file header, another file's hunk
+	ignored             // a commit message, a file header, a signature, another file's hunk
 )
 
 // line is one line of the text, with its diff marks blanked so that columns
 // stay as the user sees them.
 type line struct {
-	text string
-	role role
+	text   string
+	role   role
+	margin int // the bytes before the column at which Python's indentation starts
+	hunk   int // counted from 1, or 0 outside any
 }
 
-// splitLines cuts the text into lines and finds the role of each. Text
-// without diff marks is all plain.
-func splitLines(text string) []line {
-	text = strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), "\r", "\n")
-	texts := strings.Split(text, "\n")
-	lines := make([]line, len(texts))
-	reader := diffReader{skipping: startsWithProse(texts)}
-	for i, text := range texts {
-		lines[i] = reader.read(text)
-	}
-	return lines
-}
+var (
+	colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// startsWithProse reports whether the lines are a commit message and its diff.
-func startsWithProse(texts []string) bool {
-	for i, text := range texts {
-		text = strings.TrimSpace(text)
-		if text == "" || text[0] == '#' {
-			continue
-		}
-		isRules := strings.ContainsAny(text[:1], "([+-") || strings.Contains(text, "optimizations")
-		return !isRules && slices.ContainsFunc(texts[i:], isHunkHeader)
-	}
-	return false
-}
+	// commitStart is how git and mail start what comes before a diff, and binary data within one.
+	commitStart = regexp.MustCompile(`^((From|commit) [0-9a-f]{7,}\b|(From|Subject|Author): |---$|GIT binary patch$)`)
+	// code is how a line of rules or of Python starts, after a diff's mark if it has one.
+	code = regexp.MustCompile(`^[+-]?\s*([()\[\]'"#@]|[\w.]+(\(|\s*\+?=)|(import|from) [\w.]+|[a-z]+\b.*:$)`)
+	// ruleStart is a tuple that starts with an opcode's tuple.
+	ruleStart = regexp.MustCompile(`\(\s*\(\s*['"][~!]?\w`)
+)
 
-func isHunkHeader(text string) bool {
-	return strings.HasPrefix(strings.TrimSpace(text), "@@")
-}
-
-// diffReader follows the structure of a unified diff. It forgives what people
-// do to one: they cut off its headers, shorten its hunks and indent it.
+// diffReader follows the structure of pasted commits and unified diffs, with rules before, between
+// and after them. It forgives what people do to one: they cut off its headers, shorten its hunks and indent it.
 type diffReader struct {
-	skipping  bool // in a commit message, a file header or a mail signature
-	otherFile bool // the hunks belong to a file that holds no rules
-	indent    int  // of the current hunk
-	remaining int  // lines that the hunk's header promised, both sides summed
+	texts []string
+	lines []line // so far
+	// lastDiff is the last line that is a file's or a hunk's header, or -1.
+	lastDiff int
+	hunks    int
+	// otherFile says that the hunks belong to a file that holds no rules.
+	otherFile bool
+	warnings  []diag.Diagnostic
 }
 
-func (r *diffReader) read(text string) line {
-	trimmed := strings.TrimSpace(text)
-	switch {
-	case isHunkHeader(text):
-		return r.startHunk(text)
-	case strings.HasPrefix(trimmed, "diff -"), strings.HasPrefix(trimmed, "--- "), trimmed == "--":
-		r.skipping, r.remaining = true, 0
-	case strings.HasPrefix(trimmed, "+++ "):
-		r.skipping = true
-		r.otherFile = !slices.Contains([]string{".py", ".rules", ".txt"}, path.Ext(strings.Fields(trimmed)[1]))
+// splitLines cuts the text into lines and finds the role of each. Text without diff
+// marks is all plain. The warnings name what it leaves out, and may have been meant.
+func splitLines(text string) ([]line, []diag.Diagnostic) {
+	text = lineEnds.Replace(strings.TrimPrefix(text, "\ufeff"))
+	if strings.Contains(text, "\x1b") {
+		text = colourCode.ReplaceAllString(text, "")
 	}
-	if r.skipping || strings.HasPrefix(trimmed, `\ No newline`) {
-		return line{role: ignored}
-	}
-	if mark := strings.IndexAny(text, "+-"); mark >= 0 && r.isMark(text, mark) {
-		r.remaining--
-		blanked := text[:mark] + " " + text[mark+1:]
-		if text[mark] == '+' {
-			return line{blanked, added}
+	r := diffReader{texts: strings.Split(text, "\n"), lastDiff: -1}
+	r.lines = make([]line, 0, len(r.texts))
+	for i, text := range r.texts {
+		if startsDiff(text) {
+			r.lastDiff = i
 		}
-		return line{blanked, removed}
 	}
-	if r.remaining > 0 && !strings.HasPrefix(text, "(") {
-		r.remaining -= 2
-		return line{text, context}
+	for len(r.lines) < len(r.texts) {
+		r.readPart()
 	}
-	r.remaining = 0
-	return line{text, plain}
+	return r.lines, r.warnings
 }
 
-// isMark tells a diff's mark from the sign of a number that starts a line.
-func (r *diffReader) isMark(text string, at int) bool {
-	if strings.TrimSpace(text[:at]) != "" {
+func isHunkHeader(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "@@") }
+
+func isFileHeader(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "diff -") || strings.HasPrefix(text, "--- ") || strings.HasPrefix(text, "+++ ")
+}
+
+func startsDiff(text string) bool { return isHunkHeader(text) || isFileHeader(text) }
+
+func isSignatureMark(text string) bool { return strings.TrimSpace(text) == "--" }
+
+// readPart reads one line, or all of the part of a commit that it starts.
+func (r *diffReader) readPart() {
+	at := len(r.lines)
+	switch text := r.texts[at]; {
+	case isHunkHeader(text):
+		r.readHunk()
+	case isFileHeader(text):
+		r.readFileHeader()
+	case isSignatureMark(text):
+		r.ignoreUntil(func(i int) bool { return r.isCode(i) || startsDiff(r.texts[i]) || r.startsMessage(i) })
+	case r.startsMessage(at):
+		r.readMessage()
+	case strings.HasPrefix(strings.TrimSpace(text), "```"):
+		r.lines = append(r.lines, line{role: ignored})
+	default:
+		r.otherFile = r.otherFile && !ruleStart.MatchString(text) // the diff has ended
+		r.lines = append(r.lines, looseLine(text))
+	}
+}
+
+// ignoreUntil ignores the next line, and those after it up to one that passes a test.
+func (r *diffReader) ignoreUntil(stops func(int) bool) {
+	r.lines = append(r.lines, line{role: ignored})
+	for len(r.lines) < len(r.texts) && !stops(len(r.lines)) {
+		r.lines = append(r.lines, line{role: ignored})
+	}
+}
+
+func (r *diffReader) isCode(at int) bool { return code.MatchString(strings.TrimSpace(r.texts[at])) }
+
+// startsMessage reports whether a commit message starts at a line: by its
+// header, or as a paragraph of prose that comes before a diff.
+func (r *diffReader) startsMessage(at int) bool {
+	text := strings.TrimSpace(r.texts[at])
+	if text == "" || text[0] == '(' || text[0] == '#' {
 		return false
 	}
-	if r.remaining > 0 {
-		return at == r.indent
+	if commitStart.MatchString(text) {
+		return true
 	}
-	return at+1 == len(text) || !isDigit(text[at+1]) && text[at+1] != '.'
+	startsParagraph := at == 0 || strings.TrimSpace(r.texts[at-1]) == ""
+	isProse := isWordByte(text[0]) && !r.isCode(at) || strings.HasPrefix(text, "[PATCH")
+	return at < r.lastDiff && startsParagraph && isProse
 }
 
-func (r *diffReader) startHunk(text string) line {
-	r.skipping, r.indent, r.remaining = r.otherFile, strings.Index(text, "@@"), 0
-	if r.otherFile {
-		return line{role: ignored}
+func (r *diffReader) readMessage() {
+	start := len(r.lines)
+	r.ignoreUntil(func(i int) bool { return startsDiff(r.texts[i]) || isSignatureMark(r.texts[i]) })
+	if quoted := slices.IndexFunc(r.texts[start:len(r.lines)], ruleStart.MatchString); quoted >= 0 {
+		r.warn(start+quoted, "this is part of a commit message, whose rules are not applied")
 	}
-	ranges, heading, _ := strings.Cut(text[r.indent+len("@@"):], "@@")
-	for _, side := range strings.Fields(ranges) {
-		_, count, _ := strings.Cut(side, ",")
-		n, err := strconv.Atoi(count)
-		if err != nil {
-			n = 1 // a range of one line leaves its count out
-		}
-		r.remaining += n
+}
+
+func (r *diffReader) warn(at int, text string) {
+	r.warnings = append(r.warnings, diag.Diagnostic{Line: at + 1, Severity: diag.Warning, Text: text})
+}
+
+// looseLine reads a line outside any hunk, which may still have a diff's mark.
+func looseLine(text string) line {
+	mark := len(text) - len(strings.TrimLeft(text, " \t\u00a0"))
+	if mark == len(text) || text[mark] != '+' && text[mark] != '-' {
+		return line{text: text, role: plain}
 	}
-	return line{heading, header}
+	if isSign := mark+1 < len(text) && (isDigit(text[mark+1]) || text[mark+1] == '.'); isSign {
+		return line{text: text, role: plain}
+	}
+	return markedLine(text, mark)
+}
+
+func markedLine(text string, mark int) line {
+	l := line{text: text[:mark] + " " + text[mark+1:], role: removed, margin: mark + 1}
+	if text[mark] == '+' {
+		l.role = added
+	}
+	return l
 }

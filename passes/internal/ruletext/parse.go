@@ -4,35 +4,53 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"nirlab/internal/diag"
 	"nirlab/internal/limits"
 )
 
-// listStages maps the lists of Mesa's file to the stages that apply them.
-var listStages = map[string]Stage{
-	"optimizations":             Early,
-	"before_ffma_optimizations": BeforeFfma,
-	"late_optimizations":        Late,
-	"distribute_src_mods":       SourceModifiers,
-}
-
-// Parse returns the rules of a text in their order, and an error for each
+// Parse returns the rules of a text in their order, and a diagnostic for each
 // piece that it skipped. Of a diff it returns the rules that change.
 func Parse(text string) ([]*Rule, []diag.Diagnostic) {
 	if len(text) > limits.SourceBytes {
 		return nil, []diag.Diagnostic{diag.Errorf(0, 0, "the rules exceed the limit of %d MiB", limits.SourceBytes>>20)}
 	}
-	lines := splitLines(text)
-	p := parser{lines: lines}
-	if slices.ContainsFunc(lines, func(l line) bool { return l.role == removed }) {
+	lines, warnings := splitLines(text)
+	p := parser{lines: lines, dropped: map[*Rule]bool{}}
+	p.parseSide(false, tokenize(lines, removed))
+	newRules := slices.DeleteFunc(p.rules, func(rule *Rule) bool { return p.dropped[rule] })
+	p.rules = nil
+	if hasRole(lines, removed) || hasRole(lines, context) {
 		p.parseSide(true, tokenize(lines, added))
 	}
-	p.parseSide(false, tokenize(lines, removed))
+	rules := append(p.rules, newRules...)
+	slices.SortStableFunc(rules, func(a, b *Rule) int { return cmp.Compare(a.At.Line, b.At.Line) })
 
-	slices.SortStableFunc(p.rules, func(a, b *Rule) int { return cmp.Compare(a.At.Line, b.At.Line) })
-	slices.SortStableFunc(p.errors, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
-	return p.rules, slices.Compact(p.errors)
+	// Both sides of a diff may skip one piece.
+	byPlace := func(a, b diag.Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
+	faults := append(p.errors, warnings...)
+	slices.SortStableFunc(faults, byPlace)
+	faults = slices.CompactFunc(faults, func(a, b diag.Diagnostic) bool { return byPlace(a, b) == 0 })
+	if len(rules) == 0 && !diag.HasErrors(faults) && strings.TrimSpace(text) != "" {
+		faults = append(faults, diag.Errorf(0, 0, "there is no rule: %s", p.whyNoRule()))
+	}
+	return rules, faults
+}
+
+func hasRole(lines []line, r role) bool {
+	return slices.ContainsFunc(lines, func(l line) bool { return l.role == r })
+}
+
+// whyNoRule explains a text without a rule and without an error.
+func (p *parser) whyNoRule() string {
+	switch {
+	case hasRole(p.lines, header):
+		return "the diff's hunks add and remove none; their unchanged lines do nothing"
+	case hasRole(p.lines, ignored):
+		return "the commit or diff has no hunk of a file of rules"
+	}
+	return "the text has only comments, or empty lists"
 }
 
 type parser struct {
@@ -40,9 +58,15 @@ type parser struct {
 	oldSide bool
 	tokens  []token
 	next    int
-	stage   Stage
 	rules   []*Rule
 	errors  []diag.Diagnostic
+
+	inList bool
+	list   string // the name of the list that takes the next rule, if Python would put it there
+	stage  Stage
+	// assigned holds, for each list that the text has assigned, the rules that Python would have in it.
+	assigned map[string][]*Rule
+	dropped  map[*Rule]bool // by a later assignment
 }
 
 // peek returns the token that lies a number of tokens ahead.
@@ -59,124 +83,86 @@ func (p *parser) accept(symbol string) bool {
 }
 
 // atRule reports whether a rule starts here. Nothing inside a rule looks like
-// this, since every inner tuple starts with an opcode, so it is where parsing
-// resumes after a mistake.
-func (p *parser) atRule() bool {
-	return p.peek(0).is("(") && p.peek(1).is("(") && p.peek(2).kind == stringToken
+// this, since every inner tuple starts with an opcode.
+func (p *parser) atRule() bool { return p.startsRule(p.next) }
+
+func (p *parser) startsRule(i int) bool {
+	return i+2 < len(p.tokens) && p.tokens[i].is("(") && p.tokens[i+1].is("(") && p.tokens[i+2].kind == stringToken
 }
 
 func (p *parser) parseSide(old bool, tokens []token) {
-	p.oldSide, p.tokens, p.next, p.stage = old, tokens, 0, Early
+	p.oldSide, p.tokens, p.next = old, tokens, 0
+	p.assigned = map[string][]*Rule{}
 	for p.next < len(p.tokens) {
 		switch t := p.peek(0); {
 		case t.kind == endToken || t.is("]"):
-			p.stage = Early
+			p.endList()
+		case t.is(",") || t.is(")") || t.is(";"):
 			p.next++
-		case t.is(",") || t.is(")") || t.is("["):
-			p.next++
-		case !p.listHeader():
+		case t.kind == longStringToken && p.peek(1).startsLine && !ruleStart.MatchString(t.text):
+			p.next++ // it serves as a comment
+		case !p.listStatement():
 			p.entry()
 		}
 	}
 }
 
-// listHeader consumes `list = [`, `list += [`, `list.extend([` or, with its
-// one rule, `list.append(`.
-func (p *parser) listHeader() bool {
-	stage, known := listStages[p.peek(0).text]
-	if !known || p.peek(0).kind != nameToken {
-		return false
-	}
-	spells := func(texts ...string) bool {
-		for i, text := range texts {
-			if p.peek(i+1).text != text {
-				return false
-			}
-		}
-		p.next += len(texts) + 1
-		return true
-	}
-	switch {
-	case spells("=", "["), spells("+", "=", "["), spells(".", "extend", "(", "["):
-		p.stage = stage
-	case spells(".", "append", "("):
-		outer := p.stage
-		p.stage = stage
-		p.entry()
-		p.stage = outer
-	default:
-		return false
-	}
-	return true
-}
-
 // entry reads one rule, or skips what stands in its place.
 func (p *parser) entry() {
 	start := p.next
-	if p.peek(0).kind == endToken {
-		return
-	}
 	rule, err := p.rule()
+	if err == nil && p.continues(p.next) {
+		err = p.peek(0).at.Errorf("%s is Python beyond literals, so this rule is skipped", p.peek(0).describe())
+	}
 	if err != nil {
-		p.next = start
-		p.skipEntry()
+		p.skip(start, err)
+	} else if p.counts(start, p.next) {
+		p.add(rule)
 	}
-	if !p.counts(p.tokens[start].at.Line, p.tokens[p.next-1].at.Line) {
-		return
-	}
-	if d, failed := errors.AsType[diag.Diagnostic](err); failed {
-		p.errors = append(p.errors, d)
-		return
-	}
-	p.rules = append(p.rules, rule)
 }
 
-// counts reports whether the text between two lines is the user's on this
-// side of the diff, and not mere context.
-func (p *parser) counts(first, last int) bool {
-	span := p.lines[first-1 : last]
-	has := func(r role) bool {
-		return slices.ContainsFunc(span, func(l line) bool { return l.role == r })
+// skip passes over the piece that starts at a token, and reports why.
+func (p *parser) skip(start int, cause error) {
+	p.next = p.endOfPiece(start)
+	if fault, ok := errors.AsType[diag.Diagnostic](cause); ok && p.counts(start, p.next) {
+		fault.Text += p.extent(start, p.next, p.startsRule(start))
+		p.errors = append(p.errors, fault)
 	}
+}
+
+// counts reports whether some tokens are the user's on this side of the diff, and not mere context.
+func (p *parser) counts(start, end int) bool {
+	span := p.lines[p.tokens[start].at.Line-1 : p.tokens[end-1].lastLine()]
 	if p.oldSide {
-		return has(removed) || has(added) && has(context)
+		return hasRole(span, removed) || hasRole(span, added) && hasRole(span, context)
 	}
-	return has(added) || has(removed) || has(plain)
+	return hasRole(span, added) || hasRole(span, removed) || hasRole(span, plain)
 }
 
-// skipEntry passes over a bad rule or a Python statement: to the end of the
-// line on which its brackets close, or to the next rule.
-func (p *parser) skipEntry() {
-	for depth := 0; ; {
-		t := p.peek(0)
-		switch {
-		case t.is("(") || t.is("["):
-			depth++
-		case t.is(")") || t.is("]"):
-			depth--
-		}
-		p.next++
-		following := p.peek(0)
-		closed := depth <= 0 && (following.at.Line > t.at.Line || following.is("]"))
-		if closed || following.kind == endToken || p.atRule() || p.atListName() {
-			return
-		}
+// notARule explains what stands where a rule should start.
+func (p *parser) notARule() error {
+	switch first := p.peek(0); {
+	case first.kind == longStringToken:
+		return first.at.Errorf("this string is skipped")
+	case first.kind == openStringToken:
+		return p.unexpected(first)
+	case first.kind != nameToken:
+		return first.at.Errorf("expected a rule, such as (('iadd', a, 0), a)")
+	case p.lines[first.at.Line-1].role == header:
+		return first.at.Errorf("by its heading, this hunk lies in Python beyond literals, or in a list that no pass applies, which is skipped")
+	case !p.isListName(p.next) && p.assignsList():
+		return first.at.Errorf("%s is skipped, since the passes apply only %s", first.describe(), listNames)
+	default:
+		return first.at.Errorf("%s starts Python beyond literals, which is skipped", first.describe())
 	}
-}
-
-func (p *parser) atListName() bool {
-	_, known := listStages[p.peek(0).text]
-	return known && p.peek(0).kind == nameToken
 }
 
 func (p *parser) rule() (*Rule, error) {
 	first := p.peek(0)
-	if first.kind == nameToken {
-		return nil, first.at.Errorf("%s starts Python beyond literals, which is skipped", first.describe())
+	if !first.is("(") || !p.peek(1).is("(") {
+		return nil, p.notARule()
 	}
-	if !p.accept("(") || !p.peek(0).is("(") {
-		return nil, first.at.Errorf("expected a rule, such as (('iadd', a, 0), a)")
-	}
+	p.next++
 	rule := &Rule{At: first.at, Stage: p.stage, Remove: p.oldSide}
 	var err error
 	if rule.Search, err = p.term(1); err != nil {

@@ -27,7 +27,8 @@ var parseCases = []struct {
 	name, text string
 	want       []string
 }{
-	{"empty", " \n# nothing\n", nil},
+	{"empty", " \n\t\n", nil},
+	{"comments", "# " + good + "\n", []string{"0:0 there is no rule: the text has only comments, or empty lists"}},
 	{"layout", "( (\"~fmul@32(is_used_once)\",  # why\n  '#long@float32(is_finite).xy' , -0.0,),\n ('!fneg', \"b\"),\n),",
 		[]string{"1 early (('~fmul@32(is_used_once)', '#long@float32(is_finite).xy', -0.0), ('!fneg', b))"}},
 	{"literals", "(('op', ~0, 0xFF, -1, True, False, 1e-3, .5, 2., 0xffffffffffffffff, 0x1e), (0))",
@@ -45,7 +46,7 @@ var parseCases = []struct {
 			"3:12 `.` is Python beyond literals, so this rule is skipped",
 			"4:14 `x` is Python beyond literals, so this rule is skipped; variables other than a to e go in quotes"}},
 	{"statement", "for s in [8,\n 16]:\n  optimizations += [" + good + "]",
-		[]string{"3 early " + good, "1:1 `for` starts Python beyond literals, which is skipped"}},
+		[]string{"1:1 `for` starts Python beyond literals, which is skipped; the rule inside it is not applied (up to line 3)"}},
 	{"unclosed", "(('ineg', ('ineg', a), a),\n" + good, []string{"2 early " + good, "1:1 this `(` is never closed"}},
 	{"unclosed at the end", "(('ineg', a), a", []string{"1:1 this `(` is never closed"}},
 	{"open quote", "(('ineg', 'a), a),\n" + good, []string{"2 early " + good, "1:11 this quote is never closed"}},
@@ -75,12 +76,13 @@ index 1..2 100644
 -    ('fmul', a, -1.0)),
 +    ('fsub', 0.0, a)),
     (('fabs', a),
-@@ -30,1 +30,2 @@ def helper(x):
+@@ -30,1 +30,2 @@ a = 'a'
     (('iabs', a), a),
 +   (('inot', a), a),
 -- 
 2.39.0
-`, []string{"17 -late (('fneg', a), ('fmul', a, -1.0))", "17 late (('fneg', a), ('fsub', 0.0, a))", "23 early (('inot', a), a)"}},
+`, []string{"17 -late (('fneg', a), ('fmul', a, -1.0))", "17 late (('fneg', a), ('fsub', 0.0, a))", "23 early (('inot', a), a)",
+		"3:0 the changes to ci.yml are left out, since it is no file of rules"}},
 }
 
 func TestParse(t *testing.T) {
@@ -123,6 +125,9 @@ func TestGuardValues(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	for _, c := range parseCases {
 		f.Add(c.text)
+	}
+	for _, c := range slices.Concat(pythonCases, diffCases) {
+		f.Add(spellOut.Replace(c.text))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		rules, _ := Parse(text)
