@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"math"
 	"slices"
 
 	"nirlab/internal/diag"
@@ -79,12 +80,17 @@ func (r *Rules) Constants() (integers []int64, floats []float64) {
 			switch {
 			case n.Kind == ruletext.Int && !slices.Contains(integers, n.Int):
 				integers = append(integers, n.Int)
-			case n.Kind == ruletext.Float && !slices.Contains(floats, n.Float):
+			case n.Kind == ruletext.Float && !slices.ContainsFunc(floats, hasBitsOf(n.Float)):
 				floats = append(floats, n.Float)
 			}
 		}
 	}
 	return integers, floats
+}
+
+// hasBitsOf makes a test that tells -0.0 from 0.0.
+func hasBitsOf(x float64) func(float64) bool {
+	return func(y float64) bool { return math.Float64bits(x) == math.Float64bits(y) }
 }
 
 // MayMatter takes the OpsEver of a program that was optimized without the rules.
@@ -102,6 +108,8 @@ type Check struct {
 	// Summary is one sentence. Counterexample is lines: the inputs and both results.
 	Summary        string   `json:"summary"`
 	Counterexample []string `json:"counterexample,omitempty"`
+	// LeftOut lists the kinds of input that were not tried, where there is no counterexample.
+	LeftOut []string `json:"leftOut,omitempty"`
 }
 
 // Check hunts for a counterexample to the rule at a position in List.
@@ -118,7 +126,7 @@ func (r *Rules) CheckAt(i int, sizes []uint8) Check {
 
 func checkOf(rule *rules.Rule, found rulecheck.Result) Check {
 	failed := found.Verdict == rulecheck.Wrong || found.Verdict == rulecheck.NeedsTilde
-	return Check{describe(rule), string(found.Verdict), failed, found.Tried, found.Summary, found.Counterexample}
+	return Check{describe(rule), string(found.Verdict), failed, found.Tried, found.Summary, found.Counterexample, found.LeftOut}
 }
 
 // BuiltinRules returns the built-in rules, in the order in which they are tried.

@@ -2,7 +2,9 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,8 +28,10 @@ func checkCommand() *cobra.Command {
 		Use:   "check RULES",
 		Short: "Look for counterexamples to rewrite rules",
 		Long: `Look for counterexamples to rewrite rules: edge values first, then every value
-at small bit sizes, then random values. Finding none is no proof.
-The exit status is 1 if a rule is wrong, lacks a ~, or cannot be read.`,
+at small bit sizes, then values worked out from the rule's constants, then random
+values. Finding none is no proof, and each verdict says what it left out.
+The exit status is 1 if a rule is wrong, lacks a ~, or cannot be read, or if no
+rule could be checked.`,
 		Example: `  echo "(('fadd', a, 0.0), a)" | nirlab check -`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -50,8 +54,8 @@ func checkRules(cmd *cobra.Command, path string, workers int, asJSON bool) error
 		return err
 	}
 	diagnostics := slices.Clone(compiler.RuleDiagnostics())
-	if compiler.RuleCount() == 0 && len(diagnostics) == 0 {
-		diagnostics = append(diagnostics, fileError(path, errors.New("there is no rule to check")))
+	if compiler.RuleCount() == 0 && !diag.HasErrors(diagnostics) {
+		diagnostics = append(diagnostics, fileError(path, errors.New("there is no rule to check: the file is empty, or only removes rules")))
 	}
 	for i := range diagnostics {
 		diagnostics[i].File = path
@@ -65,10 +69,43 @@ func checkRules(cmd *cobra.Command, path string, workers int, asJSON bool) error
 		for _, line := range check.Counterexample {
 			out.printf("        %s\n", line)
 		}
+		if check.LeftOut != nil {
+			out.printf("        left out: %s\n", strings.Join(check.LeftOut, "; "))
+		}
 		return !check.Wrong
 	})
-	if err == nil && !allRead {
+	totals := report.totals()
+	if len(report.Rules) > 0 {
+		out.printf("%s\n", totals)
+	}
+	if err == nil && (!allRead || totals.passed == 0) {
 		err = errFailed
 	}
 	return errors.Join(out.finish(report), err)
+}
+
+// checkTotals counts the rules by their verdicts, and the pieces of the file that were skipped.
+type checkTotals struct{ passed, refuted, unchecked, skipped int }
+
+func (r checkReport) totals() (totals checkTotals) {
+	for _, check := range r.Rules {
+		switch {
+		case check.Wrong:
+			totals.refuted++
+		case check.Tried == 0:
+			totals.unchecked++
+		default:
+			totals.passed++
+		}
+	}
+	for _, d := range r.Diagnostics {
+		if d.Severity == diag.Error {
+			totals.skipped++
+		}
+	}
+	return totals
+}
+
+func (t checkTotals) String() string {
+	return fmt.Sprintf("%d without a counterexample, %d refuted, %d unchecked, %d skipped.", t.passed, t.refuted, t.unchecked, t.skipped)
 }

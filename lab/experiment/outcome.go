@@ -133,4 +133,6 @@ type RuleCheck struct {
 	Summary string `json:"summary"`
 	// Counterexample is lines of text: the inputs, and both results.
 	Counterexample []string `json:"counterexample,omitempty"`
+	// LeftOut lists the kinds of input that were not tried, where there is no counterexample.
+	LeftOut []string `json:"leftOut,omitempty"`
 }

@@ -18,6 +18,10 @@ type evaluator struct {
 	cells   []cell // by node
 	inputs  []input
 	unusual bool // some size that the rule leaves open is not 32
+
+	tried        int  // inputs that met the conditions
+	exhausted    bool // every input has been tried
+	metUndefined bool // some input was passed over, since the pattern is undefined on it
 }
 
 // cell is a node with its size, width and value.
@@ -28,6 +32,7 @@ type cell struct {
 	operandSize uint8
 	comps       int
 	isFloat     bool
+	steerable   bool      // a variable decides it, through ops that work channel by channel
 	given       ir.Vector // a literal, or the input at a variable's binder
 	value       ir.Vector
 }
@@ -147,6 +152,7 @@ func (e *evaluator) meetsConditions() bool {
 	for i := range e.rule.Replacement {
 		c := &e.cells[i]
 		if !e.isDefined(c) {
+			e.metUndefined = true
 			return false
 		}
 		for _, test := range c.Tests {

@@ -36,6 +36,8 @@ type Result struct {
 	Tried          int
 	Summary        string
 	Counterexample []string
+	// LeftOut says what was not tried, where no counterexample was found.
+	LeftOut []string
 }
 
 type hunter struct {
@@ -44,9 +46,12 @@ type hunter struct {
 	result Result
 }
 
-// Hunt tries edge values, then every value of small sizes, then random values.
-// Each of the three tries about effort inputs.
-func Hunt(rule *rules.Rule, effort int) Result { return hunt(rule, effort, sizingsOf) }
+// Hunt tries edge values, every value of small sizes, values that make two parts of the
+// rule meet, and random values. Each of the four takes about the time of effort inputs.
+func Hunt(rule *rules.Rule, effort int) Result {
+	sizings, allSizes := sizingsOf(rule)
+	return hunt(rule, effort, sizings, allSizes)
+}
 
 // HuntAt is Hunt with the bit size of each node of the pattern given.
 func HuntAt(rule *rules.Rule, sizes []uint8, effort int) Result {
@@ -56,21 +61,23 @@ func HuntAt(rule *rules.Rule, sizes []uint8, effort int) Result {
 			choice[i] = sizes[i]
 		}
 	}
-	return hunt(rule, effort, func(rule *rules.Rule) []*evaluator { return []*evaluator{newEvaluator(rule, choice)} })
+	return hunt(rule, effort, []*evaluator{newEvaluator(rule, choice)}, false)
 }
 
-func hunt(rule *rules.Rule, effort int, sizingsOf func(*rules.Rule) []*evaluator) Result {
+func hunt(rule *rules.Rule, effort int, sizings []*evaluator, allSizes bool) Result {
 	for _, n := range rule.Nodes {
 		if n.Kind == ruletext.Operation && n.Ops[0].Is(ir.Derivative) {
 			return Result{Verdict: Unchecked, Summary: fmt.Sprintf("not checked: `%s` depends on other pixels", n.Name)}
 		}
 	}
 	h := hunter{rule: rule, random: rand.New(rand.NewPCG(1, 1)), result: Result{Verdict: NoCounterexample}}
-	sizings := sizingsOf(rule)
-	for _, phase := range []func(*evaluator, int){h.tryEdges, h.tryEveryValue, h.tryRandom} {
+	for _, phase := range []func(*evaluator, int){h.tryEdges, h.tryEveryValue, h.trySolving, h.tryRandom} {
 		for _, e := range sizings {
 			phase(e, effort)
 		}
+	}
+	if h.result.Verdict == NoCounterexample {
+		h.result.LeftOut = leftOut(sizings, allSizes)
 	}
 	switch {
 	case h.result.Tried == 0:
@@ -84,11 +91,13 @@ func hunt(rule *rules.Rule, effort int, sizingsOf func(*rules.Rule) []*evaluator
 }
 
 // sizingsOf returns an evaluator for each way to give the rule bit sizes, the
-// one with 32 bits everywhere first.
-func sizingsOf(rule *rules.Rule) []*evaluator {
+// one with 32 bits everywhere first, and whether those are all.
+func sizingsOf(rule *rules.Rule) (evaluators []*evaluator, all bool) {
+	all = true
 	sizes := []uint8{32, 8, 16, 1, 64}
 	if slices.ContainsFunc(rule.Nodes, func(n rules.Node) bool { return slices.Contains(n.Ops, ir.OpFPow) }) {
 		sizes = sizes[:len(sizes)-1] // no shading language has a power of doubles
+		all = !slices.ContainsFunc(rule.Pattern(), func(n rules.Node) bool { return n.Size == 0 })
 	}
 	choices := [][]uint8{make([]uint8, len(rule.Nodes))}
 	for i, n := range rule.Pattern() {
@@ -98,21 +107,24 @@ func sizingsOf(rule *rules.Rule) []*evaluator {
 		var extended [][]uint8
 		for _, size := range sizes {
 			for _, choice := range choices {
-				if size >= n.LeastSize && len(extended) < mostSizings {
+				if size >= n.LeastSize {
 					choice = slices.Clone(choice)
 					choice[i] = size
 					extended = append(extended, choice)
 				}
 			}
 		}
+		if len(extended) > mostSizings {
+			extended, all = extended[:mostSizings], false
+		}
 		choices = extended
 	}
-	evaluators := make([]*evaluator, len(choices))
+	evaluators = make([]*evaluator, len(choices))
 	for i, choice := range choices {
 		evaluators[i] = newEvaluator(rule, choice)
 		evaluators[i].unusual = i > 0
 	}
-	return evaluators
+	return evaluators, all
 }
 
 // share returns the part of the effort that a sizing gets: most goes to the
@@ -129,7 +141,10 @@ func (h *hunter) tryEdges(e *evaluator, effort int) {
 	for i, in := range e.inputs {
 		domains[i] = in.edges
 	}
-	if effort = share(e, effort); !h.tryProduct(e, domains, effort) {
+	effort = share(e, effort)
+	if h.tryProduct(e, domains, effort) {
+		e.exhausted = e.widestInput() <= 1
+	} else {
 		h.trySamples(e, effort, func(in input) uint64 { return in.edges[h.random.IntN(len(in.edges))] })
 	}
 }
@@ -145,8 +160,8 @@ func (h *hunter) tryEveryValue(e *evaluator, effort int) {
 			domains[i], anySmall = in.everyValue(), true
 		}
 	}
-	if anySmall {
-		h.tryProduct(e, domains, effort)
+	if anySmall && h.tryProduct(e, domains, effort) {
+		e.exhausted = 1<<min(e.widestInput(), smallSize+1) <= min(effort, 1<<smallSize)
 	}
 }
 
@@ -176,8 +191,8 @@ func (h *hunter) tryProduct(e *evaluator, domains [][]uint64, most int) bool {
 }
 
 func (h *hunter) trySamples(e *evaluator, samples int, draw func(input) uint64) {
-	if slices.ContainsFunc(e.inputs, func(in input) bool { return len(in.edges) == 0 }) {
-		return // its conditions contradict each other
+	if e.hasNoInput() {
+		return
 	}
 	for n := 0; n < samples && h.result.Verdict != Wrong; n++ {
 		for i, in := range e.inputs {
@@ -187,6 +202,11 @@ func (h *hunter) trySamples(e *evaluator, samples int, draw func(input) uint64) 
 	}
 }
 
+// hasNoInput reports whether the conditions of some variable contradict each other.
+func (e *evaluator) hasNoInput() bool {
+	return slices.ContainsFunc(e.inputs, func(in input) bool { return len(in.edges) == 0 })
+}
+
 // try judges the inputs that the evaluator holds.
 func (h *hunter) try(e *evaluator) {
 	e.evaluate(asIs)
@@ -194,6 +214,7 @@ func (h *hunter) try(e *evaluator) {
 		return
 	}
 	h.result.Tried++
+	e.tried++
 	if e.agrees() {
 		return
 	}

@@ -40,6 +40,19 @@ func TestVerdicts(t *testing.T) {
 		{`(('~fpow', a, 3.0), ('fmul', ('fmul', a, a), ('fabs', a)))`, NoCounterexample, "beyond what `~` permits"},
 		{`(('~fdot2', a, b), ('ffma', 'a.x', 'b.x', ('fmul', 'a.y', 'b.y')))`, NoCounterexample, ""},
 		{`(('~fdot2', a, b), ('ffma', 'a.x', 'b.y', ('fmul', 'a.y', 'b.x')))`, Wrong, ""},
+		{`(('ine', ('iadd', 'a@32', 100), 1000), True)`, Wrong, "a@32 = 900 "},
+		{`(('ult', ('iadd', 'a@32', -999999), 1), False)`, Wrong, "a@32 = 999999 "},
+		{`(('ine', ('isub', 70000, 'a@32'), 12345), True)`, Wrong, "a@32 = 57655 "},
+		{`(('ieq', ('imul', ('ixor', ('iadd', 'a@32', 4321), 0x5a5a5a), 0x2c1b3c6d), 98765), False)`, Wrong, ""},
+		{`(('ieq', ('inot', ('ineg', ('urol', 'a@64', 13))), 0x123456789), False)`, Wrong, ""},
+		{`(('ieq', ('ushr', 'a@32', 3), 1234567), False)`, Wrong, ""},
+		{`(('iand', ('ieq', ('iadd', 'a@32', 500), 77777), ('ieq', ('iadd', a, b), 123456)), False)`, Wrong, "a@32 = 77277 (0x00012ddd); b@32 = 46179 "},
+		{`(('iadd', 'a@32', 5000), ('bcsel', ('ieq', ('imul', a, 7), 864192), 0, ('iadd', a, 5000)))`, Wrong, "a@32 = 123456 "},
+		{`(('fneu', ('ffma', 'a@32', 4.0, 100.0), 5000.5), True)`, NeedsTilde, "a@32 = 1225.125 "},
+		{`(('~feq', ('fadd', 'a@32', 3.25), 40.0), False)`, Wrong, "a@32 = 36.75 "},
+		{`(('fneu', ('i2f32', ('iadd', 'a@32', 77)), 123456.0), True)`, NeedsTilde, "a@32 = 123379 "},
+		{`(('ine', ('iadd', 'a@32', 100), 1000), ('ine', a, 900))`, NoCounterexample, ""},
+		{`(('fsign', a), ('bcsel', ('flt', 0.0, a), 1.0, ('bcsel', ('flt', a, 0.0), -1.0, ('bcsel', ('feq', a, a), a, 0.0))))`, NoCounterexample, ""},
 		{`(('fddx', ('fneg', a)), ('fneg', ('fddx', a)))`, Unchecked, "other pixels"},
 		{`(('fabs', 'a(is_a_number_gt_zero,is_lt_zero)'), a)`, Unchecked, "meets the conditions"},
 	} {
@@ -50,6 +63,27 @@ func TestVerdicts(t *testing.T) {
 		got := Hunt(set.User[0], Thorough/4)
 		if text := got.Summary + ": " + strings.Join(got.Counterexample, "; "); got.Verdict != c.verdict || !strings.Contains(text, c.says) {
 			t.Errorf("%s: %s, %s", c.text, got.Verdict, text)
+		}
+	}
+}
+
+func TestAVerdictSaysWhatItLeftOut(t *testing.T) {
+	for text, want := range map[string]string{
+		`(('inot', ('inot', 'a@1')), a)`:                     "",
+		`(('iadd@8', a, b), ('iadd', b, a))`:                 "",
+		`(('iadd', a, 0), a)`:                                "most inputs at 32 and 64 bits",
+		`(('iadd@16', a, b), ('iadd', b, a))`:                "most inputs at 16 bits",
+		`(('fneg', ('fneg', 'a@32')), a)`:                    "most inputs at 32 bits; 32-bit denormals; the bits of a NaN",
+		`(('extract_u8', 'a@32', b), ('extract_u8', a, b))`:  "most inputs at 32 bits; inputs on which the pattern is undefined",
+		`(('ilt', a, ('iadd(no_signed_wrap)', a, 1)), True)`: "most inputs at 32 bits; inputs at 64 bits, where none was found that meets the conditions",
+		`(('iand', ('ieq', a, 0), ('iand', ('ieq', b, 0), ('ieq', c, 0))), ('iand', ('ieq', c, 0), ('iand', ('ieq', b, 0), ('ieq', a, 0))))`: "some bit sizes that the pattern matches",
+	} {
+		set, faults := rules.Parse(text)
+		if faults != nil {
+			t.Fatal(text, faults)
+		}
+		if got := strings.Join(Hunt(set.User[0], Thorough).LeftOut, "; "); !strings.HasSuffix(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}
 }

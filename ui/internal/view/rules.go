@@ -88,7 +88,11 @@ func verdictOnRule(check experiment.RuleCheck) g.Node {
 	if check.Wrong {
 		return Div(Class("error"), P(Strong(g.Text("Check: "), prose(check.Summary))), Pre(g.Text(strings.Join(check.Counterexample, "\n"))))
 	}
-	return P(Class("muted"), prose("Check: "+check.Summary+"."))
+	text := "Check: " + check.Summary + "."
+	if check.LeftOut != nil {
+		text += " Left out: " + strings.Join(check.LeftOut, "; ") + "."
+	}
+	return P(Class("muted"), prose(text))
 }
 
 // firings counts a rule's firings, and links the first few to the steps that made them.
