@@ -2,10 +2,12 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -47,6 +49,10 @@ func configure(cmd *cobra.Command, config *experiment.Config, assignments []stri
 	}
 	if config.Rules, err = singleFile(cmd, rulesPath).Text(); err != nil {
 		return fmt.Errorf("%s: %w", rulesPath, err)
+	}
+	if strings.TrimSpace(config.Rules) == "" {
+		cmd.PrintErrln(fileError(rulesPath, errors.New("there is no rule: the file is empty")))
+		return errFailed
 	}
 	return nil
 }

@@ -61,6 +61,7 @@ func (t *Topic) load() {
 	}
 	for _, rule := range rules {
 		rule.Topic = t.Name
+		rule.markZeros()
 	}
 	t.Rules = rules
 }

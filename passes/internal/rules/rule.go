@@ -51,7 +51,7 @@ type Node struct {
 	Channels        ir.Swizzle // a variable's swizzle
 
 	takesAnything bool // the first occurrence of a variable that need be no constant
-	eitherZero    bool // a literal 0.0 that also matches -0.0
+	eitherZero    bool // a built-in rule's 0.0 that also matches -0.0
 	usedOnce      bool // is_used_once is among the tests
 }
 
@@ -77,7 +77,6 @@ func Compile(source *ruletext.Rule) (*Rule, error) {
 	}
 	r.Nodes[0].Use = r.Nodes[0].Info().Out.Kind
 	r.Nodes[r.Replacement].Use = r.Nodes[0].Use
-	r.markZeros()
 	return r, nil
 }
 
@@ -201,7 +200,8 @@ func (r *Rule) resolveVariable(n *Node) error {
 	return nil
 }
 
-// markZeros lets 0.0 match -0.0 too, wherever the rule cannot tell or need not.
+// markZeros lets a built-in rule's 0.0 match -0.0 too, wherever the rule cannot tell or need not.
+// That spares each a twin. A user's constant matches only its own bits, so that a rule can turn one zero into the other.
 func (r *Rule) markZeros() {
 	for _, n := range r.Pattern() {
 		for _, kid := range n.Kids {
