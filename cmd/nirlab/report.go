@@ -58,7 +58,7 @@ func reportCommand() *cobra.Command {
 		Use:   "report [flags] BEFORE AFTER",
 		Short: "Compare two logs of shader-db or fossil-db, as report.py does",
 		Args:  cobra.ExactArgs(2),
-		RunE:  func(cmd *cobra.Command, paths []string) error { return flags.report(cmd, paths) },
+		RunE:  flags.report,
 	}
 	flags.add(cmd)
 	return cmd
@@ -98,7 +98,7 @@ func readLog(cmd *cobra.Command, path string) (*report.Table, error) {
 		if err != nil {
 			return nil, err
 		}
-		defer file.Close()
+		defer func() { _ = file.Close() }() // it was only read
 		stream = file
 	}
 	table, err := report.Read(stream)

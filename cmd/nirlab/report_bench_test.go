@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -87,12 +88,11 @@ func writeLog(b *testing.B, line func(int) string) string {
 	if err != nil {
 		b.Fatal(err)
 	}
-	defer file.Close()
 	out := bufio.NewWriter(file)
 	for i := range benchLines {
 		fmt.Fprintln(out, line(i))
 	}
-	if err := out.Flush(); err != nil {
+	if err := errors.Join(out.Flush(), file.Close()); err != nil {
 		b.Fatal(err)
 	}
 	return file.Name()

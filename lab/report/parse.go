@@ -31,6 +31,8 @@ var (
 	terminalCodes = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\)|[ -/]+[0-~])`)
 	// timeStamp matches what a CI service puts before each line.
 	timeStamp = regexp.MustCompile(`^\[? *(\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[\d.:+Z-]*\]? +`)
+	// threadTime matches what shader-db prints as each of its threads ends.
+	threadTime = regexp.MustCompile(`^Thread\s+\S+\s+took\s+(\S+)\s`)
 )
 
 func plainLine(line string) string {
@@ -40,7 +42,10 @@ func plainLine(line string) string {
 	if strings.Contains(line, "\x1b") {
 		line = terminalCodes.ReplaceAllString(line, "")
 	}
-	return strings.TrimSpace(line[len(timeStamp.FindString(line)):])
+	if line != "" && (line[0] == '[' || isDigit(line[0])) {
+		line = line[len(timeStamp.FindString(line)):]
+	}
+	return strings.TrimSpace(line)
 }
 
 // parse returns a record whose Figures last until the next call.
@@ -68,8 +73,8 @@ func (p *parser) parse(line string) (Record, error) {
 }
 
 func (p *parser) otherLine(line string) error {
-	if words := strings.Fields(line); len(words) > 4 && words[0] == "Thread" && words[2] == "took" {
-		seconds, _ := parseNumber(words[3])
+	if found := threadTime.FindStringSubmatch(line); found != nil {
+		seconds, _ := parseNumber(found[1])
 		p.seconds += seconds
 		return errNoRecord
 	}

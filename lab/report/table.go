@@ -214,8 +214,10 @@ func (l *textList) add(text string) int32 {
 	l.last.WriteString(text)
 	l.ends = append(l.ends, uint32(l.last.Len()))
 	if len(l.ends)%textsPerBlock == 0 {
-		l.full = append(l.full, strings.Clone(l.last.String())) // without the room to grow
+		block := strings.Clone(l.last.String()) // without the room to grow
+		l.full = append(l.full, block)
 		l.last.Reset()
+		l.last.Grow(len(block) + len(block)/8)
 	}
 	return int32(len(l.ends) - 1)
 }
