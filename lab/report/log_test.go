@@ -57,7 +57,7 @@ func TestEveryFormOfRecord(t *testing.T) {
 		{"fossil-db's other columns",
 			csvTitles + "Source hash,PSO duration (ns),Scheduler,Cycles\n\"a,b.foz\",COMPUTE,b2,compute,12e4,5000,top-down,70\n",
 			"a,b.foz/b2|compute|cycles=70"},
-		{"a spreadsheet", "Run 3;;;\nDATABASE;pipeline_hash;Executable name;Spills\n;;;\na.foz;b2;compute;3\nTotal;;;3\n", "a.foz/b2|compute|spills=3"},
+		{"a spreadsheet", "Run 3;;;\nDATABASE;pipeline_hash;Executable name;Spills\n;;;\na.foz;b2;compute;３\nTotal;;;3\n", "a.foz/b2|compute|spills=3"},
 	} {
 		table := mustRead(t, test.log)
 		if got := unpack(table); got != test.want || table.damaged.Count > 0 {

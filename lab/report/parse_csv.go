@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"nirlab/lab/experiment"
 )
 
@@ -101,10 +103,11 @@ func (p *parser) csvCells(cells []string) error {
 		if measure == "" {
 			continue
 		}
-		if h.isAmbiguous(cells[i]) {
+		cell := width.Narrow.String(cells[i]) // an East Asian spreadsheet may have wide digits
+		if h.isAmbiguous(cell) {
 			return fmt.Errorf("%s is %q, which can be read in two ways; save numbers with no separator of thousands, and with a decimal point", measure, cells[i])
 		}
-		p.add(measure, cells[i])
+		p.add(measure, cell)
 	}
 	if len(p.record.Figures) == 0 {
 		return errDamaged
