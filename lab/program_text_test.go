@@ -219,3 +219,24 @@ func TestResumedIRIsLoweredWhereItNeedsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestResumedIRMayReadAnOutput(t *testing.T) {
+	const text = `nirlab-ir 2
+shader fragment
+resume phase=prepare after=cse
+decl_var shader_out float32 color location=4
+impl main {
+    32 %1 = deref_var (var=color)
+    32 %2 = @load_input () (base=32)
+    @store_deref (%1, %2) (wrmask=x)
+    32 %3 = @load_deref (%1)
+    32 %4 = fsin %3
+    @store_deref (%1, %4) (wrmask=x)
+}`
+	c := compilerFor(t, "tgl", experiment.Config{})
+	c.Validate = true
+	traced := c.Trace(experiment.Source{Name: "a.ir", Text: text})
+	if got := textOf(traced.Program(lastSteps(traced.Outcome))...); traced.Outcome.Diagnostics != nil || !strings.Contains(got, "fsin %2") {
+		t.Errorf("got %v\n%s", traced.Outcome.Diagnostics, got)
+	}
+}

@@ -69,23 +69,37 @@ func (r *runner) findStart() {
 	}
 }
 
-// preparatory lists the lowerings that only serve the passes after them. Later IR may hold what they remove.
-var preparatory = []*pass.Pass{lower.OutputsToTemporaries, lower.ConstToScalar}
-
 // needsLoweringBehind reports whether a stage holds something that only a lowering before its place
 // removes. It was then edited, or printed for another platform, and the passes ahead could not take it.
 func (r *runner) needsLoweringBehind(s *ir.Shader, at place) bool {
 	c := &r.on(s.Clone()).context
 	deref.RemoveDead(c.S) // a lowering would count that as a change
 	return slices.ContainsFunc(at.passesBehind(), func(p *pass.Pass) bool {
-		if !p.Switch.Required || slices.Contains(preparatory, p) {
+		switch {
+		case !p.Switch.Required, p == lower.ConstToScalar: // folding makes vectors of constants again
 			return false
+		case p == lower.OutputsToTemporaries: // it would apply to its own result
+			return usesOutputAsMemory(c.S)
 		}
 		changed := r.apply(p)
 		failed := c.Err != nil
 		c.Err = nil // the pass will fail again, in its turn
 		return changed || failed
 	})
+}
+
+// usesOutputAsMemory reports whether a stage loads from an output variable, or indexes one dynamically.
+func usesOutputAsMemory(s *ir.Shader) bool {
+	for v := range s.All() {
+		isDynamic := s.Op(v) == ir.OpDerefArray && s.Op(s.Arg(v, 1)) != ir.OpConst
+		if !isDynamic && s.Op(v) != ir.OpLoadDeref {
+			continue
+		}
+		if id, ok := s.DerefVar(s.Arg(v, 0)); ok && s.Var(id).Mode == ir.ModeOut {
+			return true
+		}
+	}
+	return false
 }
 
 // Warnings says what a compile of IR text that resumes in the middle of the pipeline cannot do.

@@ -24,12 +24,12 @@ func Parse(text string) ([]*Rule, []diag.Diagnostic) {
 	if hasRole(lines, removed) || hasRole(lines, context) {
 		p.parseSide(true, tokenize(lines, added))
 	}
-	rules := append(p.rules, newRules...)
+	rules := slices.Concat(p.rules, newRules)
 	slices.SortStableFunc(rules, func(a, b *Rule) int { return cmp.Compare(a.At.Line, b.At.Line) })
 
 	// Both sides of a diff may skip one piece.
 	byPlace := func(a, b diag.Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
-	faults := append(p.errors, warnings...)
+	faults := slices.Concat(p.errors, warnings)
 	slices.SortStableFunc(faults, byPlace)
 	faults = slices.CompactFunc(faults, func(a, b diag.Diagnostic) bool { return byPlace(a, b) == 0 })
 	if len(rules) == 0 && !diag.HasErrors(faults) && strings.TrimSpace(text) != "" {
