@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -105,15 +104,19 @@ func Read(file io.Reader) (*Table, error) {
 // ErrNoRecords reads well after a file's name.
 var ErrNoRecords = errors.New(`has no line of the form "NAME - STAGE shader: 12 inst, ...", nor one of radeonsi's, nouveau's or fossil-db's`)
 
-// sourceLine matches a line of a shader or of rules.
-var sourceLine = regexp.MustCompile(`^\s*(#\s*version\b|\[require\]|void\s+main|/\*|\(\(')`)
+// isSource reports whether a line is a shader's or a rule's.
+func isSource(line string) bool {
+	line = strings.Join(strings.Fields(line), "")
+	starts := []string{"#version", "[require]", "voidmain", "/*", "(('"}
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(line, start) })
+}
 
 // IsLog tells a log from a shader or from rules, whose comments may quote one. It looks at the text's start.
 func IsLog(text string) bool {
 	var p parser
 	hasRecord := false
 	for line := range strings.FieldsFuncSeq(text[:min(len(text), lineBytes)], isLineEnd) {
-		if sourceLine.MatchString(line) {
+		if isSource(line) {
 			return false
 		}
 		record, err := p.parse(line)

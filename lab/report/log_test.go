@@ -47,6 +47,7 @@ func TestEveryFormOfRecord(t *testing.T) {
 		{"a terminal's link", "\x1b]8;;file:///a\x1b\\a\x1b]8;;\a - FS shader: 7 inst", "a|FS|instructions=7"},
 		{"a progress display", "  1/2\ra - FS shader: 7 inst\r\nb - FS shader: 8 inst\r", "a|FS|instructions=7\nb|FS|instructions=8"},
 		{"time stamps", "2026-01-02T03:04:05.678Z a - FS shader: 7 inst\n[03:04:06] b - FS shader: 8 inst", "a|FS|instructions=7\nb|FS|instructions=8"},
+		{"names that could be part of a time stamp", "2026-01-02 03:04:05 12 - FS shader: 7 inst\n1 2 - FS shader: 8 inst", "12|FS|instructions=7\n1 2|FS|instructions=8"},
 		{"joined files", "\ufeffa - FS shader: 7 inst\n\ufeffb - FS shader: 8 inst", "a|FS|instructions=7\nb|FS|instructions=8"},
 		{"nouveau", "a - type: 1, gpr: 4\na - type: 3, gpr: 5\na - type: 4, gpr: 6, inst: 9", "a|TCS|gpr=4\na|GS|gpr=5\na|FS|gpr=6|instructions=9"},
 		{"radeonsi", "a - Shader Stats: VGPRS: 48 Code Size: 1260 Max Waves: 10 (PS, W64)", "a|PS|VGPRS=48|Code Size=1260|Max Waves=10|Subgroup size=64"},

@@ -3,9 +3,7 @@ package report
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -24,7 +22,8 @@ type side struct {
 func sideOf(table *Table) *side {
 	s := &side{Table: table, first: make([]int32, table.Len())}
 	for _, label := range table.labels {
-		s.widths = append(s.widths, widthOf(label))
+		_, width := splitWidth(label)
+		s.widths = append(s.widths, width)
 	}
 	sorted := make([]int32, table.Len())
 	for i := range sorted {
@@ -164,18 +163,17 @@ func (m *matching) pairWidths() {
 	}
 }
 
-// simdWidth matches in shader-db's "FS SIMD16" and in fossil-db's "SIMD16 fragment".
-var simdWidth = regexp.MustCompile(` ?SIMD(\d+) ?`)
+// splitWidth takes shader-db's "FS SIMD16" and fossil-db's "SIMD16 fragment". The width is 0 if there is none.
+func splitWidth(stage string) (shader string, width float64) {
+	before, rest, _ := strings.Cut(stage, "SIMD")
+	number, after, _ := strings.Cut(rest, " ")
+	width, _ = parseNumber(number)
+	return strings.TrimSpace(before + after), width
+}
 
-func withoutWidth(stage string) string { return simdWidth.ReplaceAllString(stage, "") }
-
-func widthOf(stage string) float64 {
-	found := simdWidth.FindStringSubmatch(stage)
-	if found == nil {
-		return 0
-	}
-	width, _ := strconv.ParseFloat(found[1], 64) // digits are a number
-	return width
+func withoutWidth(stage string) string {
+	shader, _ := splitWidth(stage)
+	return shader
 }
 
 // figurePair is a measure of one program, by its number before.

@@ -3,7 +3,6 @@ package report
 import (
 	"errors"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -22,30 +21,6 @@ type parser struct {
 	record  Record            // each line reuses its Figures
 	names   map[string]string // what measureName made of each spelling
 	unnamed map[string]int    // for each file, its records so far that name no stage
-}
-
-var (
-	// plainText undoes what a web page, or joining files, does to a log.
-	plainText = strings.NewReplacer("\u00a0", " ", "–", "-", "\ufeff", "")
-	// terminalCodes matches ECMA-48's control sequences, its commands and its choices of a character set.
-	terminalCodes = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\)|[ -/]+[0-~])`)
-	// timeStamp matches what a CI service puts before each line.
-	timeStamp = regexp.MustCompile(`^\[? *(\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[\d.:+Z-]*\]? +`)
-	// threadTime matches what shader-db prints as each of its threads ends.
-	threadTime = regexp.MustCompile(`^Thread\s+\S+\s+took\s+(\S+)\s`)
-)
-
-func plainLine(line string) string {
-	if strings.ContainsFunc(line, func(r rune) bool { return r > '~' }) {
-		line = plainText.Replace(line)
-	}
-	if strings.Contains(line, "\x1b") {
-		line = terminalCodes.ReplaceAllString(line, "")
-	}
-	if line != "" && (line[0] == '[' || isDigit(line[0])) {
-		line = line[len(timeStamp.FindString(line)):]
-	}
-	return strings.TrimSpace(line)
 }
 
 // parse returns a record whose Figures last until the next call.
@@ -73,8 +48,10 @@ func (p *parser) parse(line string) (Record, error) {
 }
 
 func (p *parser) otherLine(line string) error {
-	if found := threadTime.FindStringSubmatch(line); found != nil {
-		seconds, _ := parseNumber(found[1])
+	if rest, isThread := strings.CutPrefix(line, "Thread "); isThread {
+		_, rest, _ = strings.Cut(rest, " took ")
+		number, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
+		seconds, _ := parseNumber(number)
 		p.seconds += seconds
 		return errNoRecord
 	}
@@ -182,7 +159,7 @@ func (p *parser) add(measure, value string) {
 }
 
 func parseNumber(text string) (float64, bool) {
-	if strings.IndexAny(text, "0123456789+-.") != 0 {
+	if strings.IndexAny(text, digits+"+-.") != 0 {
 		return 0, false
 	}
 	x, err := strconv.ParseFloat(text, 64)

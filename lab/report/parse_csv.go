@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -23,12 +22,9 @@ type csvHeader struct {
 	buffer                     bufio.Reader
 }
 
-var pipelineHash = regexp.MustCompile(`(?i)pipeline[ _-]?hash`)
-
 // parseCSVHeader returns nil for any other line.
 func parseCSVHeader(line string) (*csvHeader, error) {
-	hasWord := strings.Contains(line, "ash") || strings.Contains(line, "ASH")
-	if !hasWord || !pipelineHash.MatchString(line) {
+	if !strings.Contains(line, "ash") && !strings.Contains(line, "ASH") { // spares most rows the work below
 		return nil, nil
 	}
 	for _, comma := range []string{",", ";", "\t"} {
@@ -77,12 +73,22 @@ func (h *csvHeader) cells(line string) []string {
 	return cells
 }
 
-// pipelineRow matches what a title, a total or a message between the rows does not have.
-var pipelineRow = regexp.MustCompile(`\.foz"?[,;\t]|[,;\t]"?[0-9a-fA-F]{16}\b`)
+// namesAPipeline tells a row from a title, a total or a message between the rows.
+func (h *csvHeader) namesAPipeline(line string) bool {
+	const hashDigits = 16
+	for cell := range strings.SplitSeq(line, h.comma) {
+		cell = strings.Trim(cell, `" `)
+		isHash := len(cell) == hashDigits && strings.Trim(cell, digits+"abcdefABCDEF") == ""
+		if isHash || strings.HasSuffix(cell, ".foz") {
+			return strings.Contains(line, h.comma)
+		}
+	}
+	return false
+}
 
 func (p *parser) csvRow(line string) error {
 	err := p.csvCells(p.header.cells(line))
-	if errors.Is(err, errDamaged) && !pipelineRow.MatchString(line) {
+	if errors.Is(err, errDamaged) && !p.header.namesAPipeline(line) {
 		return errNoRecord
 	}
 	return err
@@ -115,15 +121,14 @@ func (p *parser) csvCells(cells []string) error {
 	return nil
 }
 
-var (
-	groupedNumber = regexp.MustCompile(`^\d+([,' \x{202f}’]\d+|\.\d+[.,]\d+)[\d.,' \x{202f}’]*$`)
-	// Where semicolons separate cells, a point can separate thousands.
-	pointedThousands = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)
-)
-
+// isAmbiguous reports whether a cell is a number whose marks may separate thousands.
 func (h *csvHeader) isAmbiguous(cell string) bool {
-	if !strings.ContainsAny(cell, ".,' \u202f’") {
+	const marks = ".,' \u202f’"
+	if cell == "" || !isDigit(cell[0]) || strings.Trim(cell, digits+marks) != "" {
 		return false
 	}
-	return groupedNumber.MatchString(cell) || h.comma == ";" && pointedThousands.MatchString(cell)
+	whole, fraction, _ := strings.Cut(cell, ".")
+	// Where semicolons separate cells, a point can separate thousands.
+	mayBeThousands := h.comma == ";" && len(fraction) == 3 && len(whole) <= 3 && whole != "0"
+	return mayBeThousands || strings.ContainsAny(whole, marks) || strings.ContainsAny(fraction, marks)
 }
