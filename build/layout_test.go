@@ -33,7 +33,7 @@ func folderOf(path string) string {
 	return ""
 }
 
-var compilerParts = []string{"compiler", "passes", "intelsim"}
+var compilerParts = []string{"compiler", "passes", "intelsim", "agxsim"}
 
 func TestImportsPointOneWay(t *testing.T) {
 	order := slices.Concat([]string{"", "internal"}, compilerParts, []string{"lab", "ui", "wasm", "cmd", "build"})

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"slices"
 
 	"nirlab/lab/experiment"
 	"nirlab/lab/report"
@@ -10,6 +11,11 @@ import (
 // Report compares the records of the two sides, and says what they leave out of the
 // sources and of the rules. As with report.CompareTables, there is always a report.
 func (c *Comparison) Report(before, after *report.Table, coverage experiment.Coverage, options report.Options) (*report.Report, error) {
+	for _, measure := range c.After.side.Backend.Measures() {
+		if measure.HigherIsBetter {
+			options.HigherIsBetter = append(slices.Clip(options.HigherIsBetter), measure.Name)
+		}
+	}
 	r, err := report.CompareTables(before, after, options)
 	r.Platform = c.Title
 	r.Coverage = &coverage

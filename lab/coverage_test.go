@@ -10,7 +10,7 @@ import (
 	"nirlab/internal/shadertest"
 	"nirlab/internal/testenv"
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/compile"
 )
 
 const (
@@ -70,10 +70,10 @@ func TestCoverageOfTwoSides(t *testing.T) {
 
 func TestACauseHoldsNoLinkToTheShader(t *testing.T) {
 	source := experiment.Source{Name: "a.shader_test", Text: requireSection + fragmentSection}
-	result := validatingCompiler(t, "tgl", nil).compile(source, pipeline.Hooks{
+	result := validatingCompiler(t, "tgl", nil).run(source, compile.Hooks{
 		Skip: func(*ir.Shader) bool { panic(errors.New("out of order")) },
 	})
-	failed := statisticsOf(source, result, figuresOf).Coverage.Failed
+	failed := statisticsOf(source, result, validatingCompiler(t, "tgl", nil).figuresOf).Coverage.Failed
 	if !strings.Contains(result.Diagnostics[0].Text, "#z=") || len(failed) != 1 || !strings.HasSuffix(failed[0].Cause, "out of order") {
 		t.Errorf("got %+v from %v", failed, result.Diagnostics)
 	}

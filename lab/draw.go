@@ -10,7 +10,7 @@ import (
 	"nirlab/internal/machine"
 	"nirlab/internal/shadertest"
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/compile"
 	"nirlab/lab/internal/script"
 )
 
@@ -22,7 +22,7 @@ const drawingSize = 64
 // apart by spaces or commas. Without a fragment stage, the drawing is nil.
 func (t *Trace) Draw(uniforms map[string]string) (drawing *experiment.Drawing, err error) {
 	if exceeded := limits.Within(func() { drawing, err = t.draw(uniforms) }); exceeded != nil {
-		return nil, pipeline.TooLargeToRun(exceeded)
+		return nil, compile.TooLargeToRun(exceeded)
 	}
 	return drawing, err
 }
@@ -34,11 +34,11 @@ func (t *Trace) draw(uniforms map[string]string) (*experiment.Drawing, error) {
 	}
 	program := interp.Program(optimized, nil)
 	for _, stage := range t.result.Stages {
-		if len(stage.Variants) > 0 {
+		if len(stage.Variants) > 0 && !t.compiler.side.Estimated {
 			program[stage.Shader.Stage].Executor = stage.Variants[0].Executor()
 		}
 	}
-	source, _ := pipeline.Parse(t.source) // it has parsed once
+	source, _ := compile.Parse(t.source) // it has parsed once
 	window, list, err := script.Preview(shadertest.Split(t.source.Text), source, program, drawingSize, uniforms)
 	if err != nil {
 		return nil, err

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/compile"
 )
 
 // Compiler is one side of an experiment, ready for any number of sources, at the same time too.
@@ -16,28 +16,42 @@ type Compiler struct {
 	// Cache, if set, serves Measure.
 	Cache *Cache
 
-	target     *pipeline.Target
+	platform   experiment.Platform
+	side       *compile.Side
 	keys       cacheKeys
 	ruleChecks []func() experiment.RuleCheck
 	// firingChecks has a func() experiment.RuleCheck for each firingKey.
-	firingChecks sync.Map
+	firingChecks *sync.Map
 }
 
 // NewCompiler returns an error for an unknown platform, switch or value.
 func NewCompiler(platform string, config experiment.Config) (*Compiler, error) {
-	target, err := pipeline.NewTarget(platform, config)
+	chosen, err := platforms().Choose(platform, config.Set)
 	if err != nil {
 		return nil, err
 	}
-	return &Compiler{target: target, keys: cacheKeysOf(target, config.Rules), ruleChecks: ruleChecksOf(target.Rules)}, nil
+	side, err := compile.NewSide(targetOf(chosen), config, acceptedSwitches(chosen))
+	if err != nil {
+		return nil, err
+	}
+	return &Compiler{
+		platform:     chosen,
+		side:         side,
+		keys:         cacheKeysOf(side, config),
+		ruleChecks:   ruleChecksOf(side.Rules),
+		firingChecks: new(sync.Map),
+	}, nil
 }
 
+// Platform describes the target.
+func (c *Compiler) Platform() experiment.Platform { return c.platform }
+
 // RuleDiagnostics names the user's rules that are skipped, and why.
-func (c *Compiler) RuleDiagnostics() []experiment.Diagnostic { return c.target.RuleDiagnostics }
+func (c *Compiler) RuleDiagnostics() []experiment.Diagnostic { return c.side.RuleDiagnostics }
 
 // Comparison is both sides of an experiment.
 type Comparison struct {
-	Title         string // the platform's
+	Title         string // names the targets
 	Before, After *Compiler
 
 	experiment experiment.Experiment
@@ -54,5 +68,5 @@ func NewComparison(e experiment.Experiment, cache *Cache) (*Comparison, error) {
 		return nil, err
 	}
 	before.Cache, after.Cache = cache, cache
-	return &Comparison{before.target.Title, before, after, e}, nil
+	return &Comparison{experiment.Describe(before.platform, after.platform), before, after, e}, nil
 }

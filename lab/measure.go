@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/compile"
 	"nirlab/lab/report"
 )
 
@@ -25,17 +25,17 @@ func (c *Compiler) Measure(source experiment.Source) Statistics {
 	if c.Cache != nil {
 		return c.measureWithCache(source)
 	}
-	result := c.compile(source, pipeline.Hooks{})
+	result := c.run(source, compile.Hooks{})
 	defer result.Release()
-	return statisticsOf(source, result, figuresOf)
+	return statisticsOf(source, result, c.figuresOf)
 }
 
-func (c *Compiler) compile(source experiment.Source, hooks pipeline.Hooks) pipeline.Result {
+func (c *Compiler) run(source experiment.Source, hooks compile.Hooks) compile.Result {
 	hooks.Passes.Validate = c.Validate
-	return c.target.Compile(source, hooks)
+	return c.side.Compile(source, hooks)
 }
 
-func statisticsOf(source experiment.Source, result pipeline.Result, figures func(pipeline.Stage) *stageFigures) Statistics {
+func statisticsOf(source experiment.Source, result compile.Result, figures func(compile.Stage) *stageFigures) Statistics {
 	statistics := Statistics{Name: source.Name, Diagnostics: result.Diagnostics, Stages: []experiment.Stage{}, Log: []string{}}
 	for _, stage := range result.Stages {
 		found := figures(stage)
@@ -57,17 +57,15 @@ type stageFigures struct {
 	records []report.Record
 }
 
-func figuresOf(stage pipeline.Stage) *stageFigures {
-	found := &stageFigures{
-		stage: experiment.Stage{Name: stage.Shader.Stage.Abbrev(), Note: stage.Note, Variants: stage.Figures()},
-		lines: stage.Records(),
-	}
-	// Reading our own lines makes a comparison the same as a report on two logs.
-	for i, line := range found.lines {
+func (c *Compiler) figuresOf(stage compile.Stage) *stageFigures {
+	found := &stageFigures{stage: experiment.Stage{Name: stage.Shader.Stage.Abbrev(), Note: stage.Note, Variants: c.side.Figures(stage)}}
+	for _, program := range stage.Variants {
+		line := program.Record()
+		// Reading our own lines makes a comparison the same as a report on two logs.
 		record := report.ParseLog("shader - " + line).Records[0]
-		if stage.Variants != nil {
-			record.Code, record.ScratchBytes = stage.Variants[i].Fingerprint(), stage.Variants[i].ScratchBytes()
-		}
+		record.Code = program.Fingerprint()
+		record.ScratchBytes = program.ScratchBytes()
+		found.lines = append(found.lines, line)
 		found.records = append(found.records, record)
 	}
 	return found
@@ -75,8 +73,8 @@ func figuresOf(stage pipeline.Stage) *stageFigures {
 
 // Diagnostics lists what some compiles of one source said, each thing once.
 func Diagnostics(compiles ...Statistics) (distinct []experiment.Diagnostic) {
-	for _, compile := range compiles {
-		for _, d := range compile.Diagnostics {
+	for _, statistics := range compiles {
+		for _, d := range statistics.Diagnostics {
 			if !slices.Contains(distinct, d) {
 				distinct = append(distinct, d)
 			}

@@ -3,7 +3,7 @@ package lab
 import (
 	"nirlab/internal/ir"
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/compile"
 	"nirlab/passes"
 )
 
@@ -22,7 +22,7 @@ func (t *Trace) Program(steps map[string]int) []StageListing {
 		return listings
 	}
 	p := programPrinter{wanted: steps, remaining: len(steps)}
-	t.compiler.target.Compile(t.source, pipeline.Hooks{
+	t.compiler.side.Compile(t.source, compile.Hooks{
 		Parsed: p.start,
 		Passes: passes.Config{Observe: func(step passes.Step) { p.observe(step.Shader, step.Pass) }},
 		Skip:   func(*ir.Shader) bool { return true },

@@ -10,8 +10,6 @@ import (
 	"nirlab/internal/testenv"
 	"nirlab/lab/examples"
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/pipeline"
-	"nirlab/passes"
 )
 
 func textOf(listings ...StageListing) string {
@@ -58,7 +56,7 @@ func checkReadsBack(t *testing.T, c *Compiler, source experiment.Source, random 
 		for stage := range steps {
 			if !reflect.DeepEqual(got[stage], want[stage]) {
 				t.Errorf("%s on %s with %v, printed at %v: the %s has %v, want %v %v",
-					source.Name, c.target.Name, c.target.Settings, steps, stage, got[stage], want[stage], again.Diagnostics)
+					source.Name, c.side.Platform, c.side.Settings, steps, stage, got[stage], want[stage], again.Diagnostics)
 			}
 		}
 	}
@@ -66,9 +64,9 @@ func checkReadsBack(t *testing.T, c *Compiler, source experiment.Source, random 
 
 // anyCompiler has a random platform, and half of the time a few switches off their defaults.
 func anyCompiler(t *testing.T, random *rand.Rand) *Compiler {
-	platforms := pipeline.Platforms()
+	platforms := Platforms()
 	platform := platforms[random.IntN(len(platforms))]
-	all, set := passes.Switches(platform.Options), map[string]string{}
+	all, set := platform.IRSwitches, map[string]string{}
 	for range 4 * random.IntN(2) {
 		sw := all[random.IntN(len(all))]
 		if !sw.Required && len(sw.Values) > 0 {
@@ -215,7 +213,7 @@ func TestResumedIRIsLoweredWhereItNeedsIt(t *testing.T) {
 		c := compilerFor(t, []string{"tgl", "dg2", "icl"}[random.IntN(3)], experiment.Config{})
 		c.Validate = true
 		if got := c.Measure(edited); got.Diagnostics != nil {
-			t.Errorf("%s on %s: %v", source.Name, c.target.Name, got.Diagnostics)
+			t.Errorf("%s on %s: %v", source.Name, c.side.Platform, got.Diagnostics)
 		}
 	}
 }

@@ -6,12 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"nirlab/intelsim"
 	"nirlab/internal/switches"
 	"nirlab/lab/experiment"
+	"nirlab/lab/internal/compile"
 	"nirlab/lab/internal/generate"
-	"nirlab/lab/internal/pipeline"
-	"nirlab/passes"
 )
 
 // Trial is a random program, with a random way to compile it.
@@ -25,15 +23,16 @@ type Trial struct {
 // RandomTrial returns the trial that belongs to a number.
 func RandomTrial(number uint64) *Trial {
 	random := rand.New(rand.NewPCG(number, 1))
-	platforms := pipeline.Platforms()
-	platform := platforms[random.IntN(len(platforms))]
+	platform := pick(random, platforms())
 	trial := &Trial{
 		Source:   experiment.Source{Name: fmt.Sprintf("random-%d.shader_test", number), Text: generate.Program(number)},
-		Platform: platform.Name, Set: map[string]string{}, Width: pick(random, []int{0, 8, 16, 32}),
+		Platform: platform.Name,
+		Set:      map[string]string{experiment.ReleaseSetting: platform.Release, experiment.DriverSetting: platform.Driver},
+		Width:    pick(random, append([]int{0}, targetOf(platform).Backend.Widths()...)),
 	}
 	// Few changes keep the passes that are left busy; many leave them code that they seldom see.
 	oneIn := pick(random, []int{3, 10, 30})
-	for _, sw := range slices.Concat(passes.Switches(platform.Options), intelsim.Switches()) {
+	for _, sw := range slices.Concat(platform.IRSwitches, platform.BackEndSwitches) {
 		if value := randomValue(random, sw); random.IntN(oneIn) == 0 && value != sw.Default {
 			trial.Set[sw.Name] = value
 		}
@@ -57,8 +56,8 @@ func pick[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(
 // trial moves to the next one.
 func (t *Trial) Verify(inputs int) experiment.Verification {
 	result := t.verify(inputs)
-	if platforms := pipeline.Platforms(); t.Platform == platforms[0].Name && hasUnsupported(result.Diagnostics) {
-		t.Platform = platforms[1].Name
+	if names := platforms().Names(); t.Platform == names[0] && hasUnsupported(result.Diagnostics) {
+		t.Platform = names[1]
 		return t.verify(inputs)
 	}
 	return result
@@ -69,7 +68,7 @@ func (t *Trial) verify(inputs int) experiment.Verification {
 	if err != nil {
 		return experiment.Verification{
 			Name:        t.Source.Name,
-			Diagnostics: []experiment.Diagnostic{pipeline.Diagnose(t.Source.Name, err)},
+			Diagnostics: []experiment.Diagnostic{compile.Diagnose(t.Source.Name, err)},
 			Coverage:    experiment.FailedFile(t.Source.Name, err.Error()),
 		}
 	}

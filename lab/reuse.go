@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"nirlab/intelsim"
 	"nirlab/internal/ir"
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/compile"
 )
 
 // recordBytes is about what the figures of one variant take in memory.
@@ -21,12 +20,13 @@ type cacheKeys struct {
 	backEnd cacheKey
 }
 
-func cacheKeysOf(target *pipeline.Target, rules string) cacheKeys {
-	backEnd := []string{target.Name, target.Settings["exact"]}
-	for _, sw := range intelsim.Switches() {
-		backEnd = append(backEnd, target.Settings.Value(sw))
+func cacheKeysOf(side *compile.Side, config experiment.Config) cacheKeys {
+	target := fmt.Sprintln(side.Platform, side.Driver, side.Release, config.Pipeline)
+	backEnd := []string{target, side.Settings["exact"]}
+	for _, sw := range side.Backend.Switches() {
+		backEnd = append(backEnd, side.Settings.Value(sw))
 	}
-	return cacheKeys{keyOf(fmt.Sprint(target.Name, target.Settings)), keyOf(rules), keyOf(strings.Join(backEnd, " "))}
+	return cacheKeys{keyOf(fmt.Sprint(target, side.Settings)), keyOf(config.Rules), keyOf(strings.Join(backEnd, " "))}
 }
 
 // measured is a source's figures, and the ops that its IR had on the way, if it got as far as the back end.
@@ -41,7 +41,7 @@ func (c *Compiler) measureWithCache(source experiment.Source) Statistics {
 	if known, found := fetch[measured](figures, keyUnder(c.keys.rules)); found {
 		return known.Statistics
 	}
-	if plain, found := fetch[measured](figures, keyUnder(keyOf(""))); found && plain.ops != nil && !c.target.Rules.MayMatter(plain.ops) {
+	if plain, found := fetch[measured](figures, keyUnder(keyOf(""))); found && plain.ops != nil && !c.side.Rules.MayMatter(plain.ops) {
 		return plain.Statistics
 	}
 	fresh := c.measureInParts(source, sourceKey)
@@ -53,7 +53,7 @@ func (c *Compiler) measureWithCache(source experiment.Source) Statistics {
 func (c *Compiler) measureInParts(source experiment.Source, sourceKey cacheKey) (m measured) {
 	var keys [ir.Compute + 1]cacheKey
 	var reused [ir.Compute + 1]*stageFigures
-	result := c.compile(source, pipeline.Hooks{
+	result := c.run(source, compile.Hooks{
 		Parse: func(source experiment.Source) (*ir.Program, []experiment.Diagnostic) {
 			return c.Cache.parse(source, sourceKey)
 		},
@@ -67,11 +67,11 @@ func (c *Compiler) measureInParts(source experiment.Source, sourceKey cacheKey) 
 	if result.Program != nil {
 		m.ops = new(result.Program.OpsEver())
 	}
-	m.Statistics = statisticsOf(source, result, func(stage pipeline.Stage) *stageFigures {
+	m.Statistics = statisticsOf(source, result, func(stage compile.Stage) *stageFigures {
 		if known := reused[stage.Shader.Stage]; known != nil {
 			return known
 		}
-		found := figuresOf(stage)
+		found := c.figuresOf(stage)
 		if found.records != nil { // a failure must be diagnosed again
 			c.Cache.figures.keep(keys[stage.Shader.Stage], found, len(found.records)*recordBytes)
 		}
@@ -90,7 +90,7 @@ func (c *Cache) parse(source experiment.Source, key cacheKey) (*ir.Program, []ex
 	if found, known := fetch[parsed](&c.programs, key); known {
 		return found.program.WorkingCopy(), slices.Clone(found.diagnostics)
 	}
-	program, diagnostics := pipeline.Parse(source)
+	program, diagnostics := compile.Parse(source)
 	if program != nil {
 		bytes := recordBytes
 		for _, shader := range program.Shaders {

@@ -16,9 +16,8 @@ import (
 // spelled out. A source with errors has a snapshot too, since it may be the bug to report.
 func (c *Comparison) Snapshot() (*snapshot.Snapshot, []experiment.Diagnostic) {
 	e := c.experiment
-	platform := describe(c.Before.target.Platform)
-	e.Before = platform.SpellOut(e.Before)
-	e.After = platform.SpellOut(e.After)
+	e.Before = c.Before.platform.SpellOut(e.Before)
+	e.After = c.After.platform.SpellOut(e.After)
 	recorded := &snapshot.Snapshot{Version: snapshot.Version, Engine: version.Engine(), Experiment: e}
 	if len(e.Sources) == 0 {
 		return recorded, nil

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"nirlab/intelsim"
+	"nirlab/internal/backend"
 	"nirlab/internal/interp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 	"nirlab/internal/spirv/spirvtest"
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/compile"
 	"nirlab/passes"
 )
 
@@ -35,18 +35,18 @@ var (
 // everyForm returns executors for a fragment shader as it is read, optimized, and generated.
 func everyForm(t *testing.T, source experiment.Source) map[string]machine.Executor {
 	t.Helper()
-	program, diagnostics := pipeline.Parse(source)
+	program, diagnostics := compile.Parse(source)
 	if program == nil {
 		t.Fatal(diagnostics, source.Text)
 	}
 	executors := map[string]machine.Executor{"source": interp.New(program.Shaders[0])}
 	for _, platform := range []string{"ivb", "tgl", "dg2"} {
-		target, optimized := validatingCompiler(t, platform, nil).target, program.Clone()
+		target, optimized := validatingCompiler(t, platform, nil).side, program.Clone()
 		if err := target.Optimize(optimized, passes.Config{Validate: true}); err != nil {
 			t.Fatal(err)
 		}
 		executors[platform+" ir"] = interp.New(optimized.Shaders[0])
-		variants, err := target.Generate(optimized.Shaders[0].Clone(), intelsim.Config{Validate: true})
+		variants, err := target.Generate(optimized.Shaders[0].Clone(), backend.Config{Validate: true})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"slices"
 
-	"nirlab/intelsim"
+	"nirlab/internal/backend"
 	"nirlab/internal/diag"
 	"nirlab/internal/interp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 	"nirlab/internal/shadertest"
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/compile"
 	"nirlab/lab/internal/script"
 	"nirlab/passes"
 )
@@ -20,8 +20,8 @@ import (
 // CheckForm returns an error unless programs of that form can be run for the compiler's platform.
 func (c *Compiler) CheckForm(on experiment.Form) error {
 	switch {
-	case on == experiment.OnEU && !c.target.HasBackEnd:
-		return fmt.Errorf("%s has no back end, so it has no EU program to run", c.target.Name)
+	case on == experiment.OnEU && c.side.Estimated:
+		return fmt.Errorf("%s has no back end, so it has no EU program to run", c.side.Platform)
 	case on != experiment.OnSource && on != experiment.OnIR && on != experiment.OnEU:
 		return fmt.Errorf("the form to run is source, ir or eu, not %q", on)
 	}
@@ -38,15 +38,15 @@ func (c *Compiler) Test(source experiment.Source, on experiment.Form) (result ex
 		}
 		result.Diagnostics = list
 	}
-	failWith := func(err error) { fail(pipeline.Diagnose(source.Name, err)) }
-	defer c.target.Recover(source, failWith)
+	failWith := func(err error) { fail(compile.Diagnose(source.Name, err)) }
+	defer c.side.Recover(source, failWith)
 
 	test, err := script.Parse(shadertest.Split(source.Text))
 	if err = errors.Join(c.CheckForm(on), err); err != nil {
 		failWith(err)
 		return result
 	}
-	program, diagnostics := pipeline.Parse(source)
+	program, diagnostics := compile.Parse(source)
 	switch {
 	case diag.HasErrors(diagnostics) || hasUnsupported(diagnostics):
 		if fail(diagnostics...); test.LinkErrorLine > 0 && result.Status == experiment.Failed {
@@ -71,17 +71,17 @@ func (c *Compiler) runScript(test *script.Script, source *ir.Program, on experim
 	program := source
 	if on != experiment.OnSource {
 		program = source.Clone()
-		if err := c.target.Optimize(program, passes.Config{Validate: c.Validate}); err != nil {
+		if err := c.side.Optimize(program, passes.Config{Validate: c.Validate}); err != nil {
 			return err
 		}
 	}
 	stages := interp.Program(program, nil)
-	var widths []*intelsim.Variant
+	var widths []backend.Program
 	for i := 0; i < len(program.Shaders) && on == experiment.OnEU; i++ {
 		shader := program.Shaders[i]
-		variants, err := c.target.Generate(shader, intelsim.Config{Validate: c.Validate})
+		variants, err := c.side.Generate(shader, backend.Config{Validate: c.Validate})
 		switch {
-		case errors.Is(err, intelsim.ErrVec4): // the interpreter stands in
+		case compile.IsNotModelled(err): // the interpreter stands in
 			result.Interpreted = append(result.Interpreted, shader.Stage.Abbrev())
 		case err != nil:
 			return err
@@ -98,13 +98,13 @@ func (c *Compiler) runScript(test *script.Script, source *ir.Program, on experim
 	return runWidths(test, source, stages, widths)
 }
 
-func runWidths(test *script.Script, source *ir.Program, stages machine.Program, widths []*intelsim.Variant) error {
+func runWidths(test *script.Script, source *ir.Program, stages machine.Program, widths []backend.Program) error {
 	for _, variant := range widths {
 		stages[ir.Fragment].Executor = variant.Executor()
 		if _, err := test.Run(source, stages); err != nil {
-			d := pipeline.Diagnose("", err)
-			if !d.Unsupported {
-				d.Text += fmt.Sprintf(" (at SIMD%d)", variant.Width)
+			d := compile.Diagnose("", err)
+			if !d.Unsupported && variant.Variant() != "" {
+				d.Text += " (at " + variant.Variant() + ")"
 			}
 			return d
 		}

@@ -7,10 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"nirlab/intelsim"
 	"nirlab/internal/testenv"
 	"nirlab/lab/experiment"
-	"nirlab/passes"
 )
 
 var forms = []experiment.Form{experiment.OnSource, experiment.OnIR, experiment.OnEU}
@@ -44,12 +42,12 @@ func TestPiglitPassesInEveryForm(t *testing.T) {
 // at another pace, through every value of every switch.
 func variations(t *testing.T) func(turn int) (platform string, set map[string]string) {
 	t.Helper()
-	options, err := intelsim.Options("tgl")
+	tgl, err := Platform("tgl")
 	if err != nil {
 		t.Fatal(err)
 	}
 	var sets []map[string]string
-	for _, sw := range slices.Concat(passes.Switches(options), intelsim.Switches()) {
+	for _, sw := range slices.Concat(tgl.IRSwitches, tgl.BackEndSwitches) {
 		values := sw.Values
 		if values == nil {
 			values = []string{"0", strconv.Itoa(min(sw.Max, 3))}
@@ -61,7 +59,7 @@ func variations(t *testing.T) func(turn int) (platform string, set map[string]st
 			}
 		}
 	}
-	platforms := intelsim.Platforms()
+	platforms := slices.DeleteFunc(slices.Clone(Platforms()), func(p experiment.Platform) bool { return p.Estimated })
 	return func(turn int) (string, map[string]string) {
 		return platforms[(turn+turn/len(sets))%len(platforms)].Name, sets[turn%len(sets)]
 	}

@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"nirlab/intelsim"
+	"nirlab/internal/backend"
 	"nirlab/internal/ir"
 	"nirlab/internal/limits"
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/agx"
-	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/compile"
 	"nirlab/passes"
 )
 
@@ -23,7 +22,7 @@ type Trace struct {
 
 	compiler *Compiler
 	source   experiment.Source
-	result   pipeline.Result // with the stages in the order of Outcome.Stages
+	result   compile.Result // with the stages in the order of Outcome.Stages
 	// sizes gives the most instructions that each stage's IR ever had.
 	sizes map[string]int
 	// linkedAt gives each stage's first step with its varyings in their final places.
@@ -32,8 +31,11 @@ type Trace struct {
 	printed map[position]printout
 }
 
-// track is a sequence of steps: a stage's IR, or with a variant, its back end at one width.
-type track struct{ stage, variant string }
+// track is a sequence of steps: a stage's IR, or its back end for one variant.
+type track struct {
+	stage, variant string
+	inBackEnd      bool
+}
 
 // position is a step, counted from the start of its track.
 type position struct {
@@ -44,20 +46,20 @@ type position struct {
 // watcher is told of a step. It may print the program until it returns.
 type watcher func(on track, step experiment.Step, size int, list func() experiment.Listing)
 
-func (w watcher) hooks(validate bool) pipeline.Hooks {
+func (w watcher) hooks(validate bool) compile.Hooks {
 	irStep := func(s *ir.Shader, pass string, changed bool) {
 		w(track{stage: s.Stage.Abbrev()}, experiment.Step{Pass: pass, Changed: changed}, s.Len(), func() experiment.Listing { return irListing(s) })
 	}
-	return pipeline.Hooks{
+	return compile.Hooks{
 		Parsed: func(program *ir.Program) {
 			for _, s := range program.Shaders {
 				irStep(s, frontEndStep, true)
 			}
 		},
 		Passes: passes.Config{Validate: validate, Observe: func(step passes.Step) { irStep(step.Shader, step.Pass, step.Changed) }},
-		BackEnd: func(s *ir.Shader) intelsim.Config {
-			return intelsim.Config{Validate: validate, Observe: func(step intelsim.Step) {
-				on := track{s.Stage.Abbrev(), pipeline.VariantName(step.Width)}
+		BackEnd: func(s *ir.Shader) backend.Config {
+			return backend.Config{Validate: validate, Observe: func(step backend.Step) {
+				on := track{s.Stage.Abbrev(), step.Variant, true}
 				w(on, experiment.Step{Pass: step.Pass, Changed: step.Changed}, s.Len(), func() experiment.Listing { return machineListing(step.Listing()) })
 			}}
 		},
@@ -88,12 +90,12 @@ func (c *Compiler) Trace(source experiment.Source) *Trace {
 	}
 	hooks.Passes.OnRules = func(reports []passes.RuleReport) { t.Outcome.Rules = firings.reports(reports) }
 
-	result := c.target.Compile(source, hooks)
+	result := c.side.Compile(source, hooks)
 	t.result, t.Outcome.Diagnostics, t.Outcome.RuleDiagnostics = result, result.Diagnostics, c.RuleDiagnostics()
 	for _, stage := range result.Stages {
-		name, variants := stage.Shader.Stage.Abbrev(), stage.Figures()
+		name, variants := stage.Shader.Stage.Abbrev(), c.side.Figures(stage)
 		for i := range stage.Variants {
-			variants[i].Steps = steps[track{name, variants[i].Name}]
+			variants[i].Steps = steps[track{name, variants[i].Name, true}]
 		}
 		t.Outcome.Stages = append(t.Outcome.Stages, experiment.Stage{Name: name, Note: stage.Note, Steps: steps[track{stage: name}], Variants: variants})
 	}
@@ -128,13 +130,13 @@ func (log firingLog) reports(all []passes.RuleReport) []experiment.RuleReport {
 }
 
 // find returns what was compiled of a stage and one of its variants. Either may be nil.
-func (t *Trace) find(stage, variant string) (*ir.Shader, *intelsim.Variant) {
+func (t *Trace) find(stage, variant string) (*ir.Shader, backend.Program) {
 	for _, s := range t.result.Stages {
 		if s.Shader.Stage.Abbrev() != stage {
 			continue
 		}
 		for _, v := range s.Variants {
-			if pipeline.VariantName(v.Width) == variant {
+			if v.Variant() == variant {
 				return s.Shader, v
 			}
 		}
@@ -156,14 +158,13 @@ func (t *Trace) Listing(stage, variant string, step int) (experiment.Listing, er
 		final := printWithin(func() experiment.Listing { return irListing(shader) })
 		return final.Listing, final.err
 	case step == last:
-		lines, values := compiled.AssemblyWithValues()
-		listing := machineListing(lines)
-		listing.Values = values
+		listing := machineListing(compiled.Listing())
+		listing.Values = compiled.Values()
 		return listing, nil
 	case step < len(irSteps):
 		return t.replay(track{stage: stage}, irSteps, step)
 	}
-	return t.replay(track{stage, variant}, backEndSteps, step-len(irSteps))
+	return t.replay(track{stage, variant, true}, backEndSteps, step-len(irSteps))
 }
 
 // replay prints a step by compiling again, which keeps a trace small whatever the
@@ -186,7 +187,7 @@ func (t *Trace) replay(on track, steps []experiment.Step, step int) (experiment.
 	nearby := changes[max(next-1-reach, 0):min(next+reach, len(changes))]
 	t.printed = map[position]printout{}
 	seen, lines := 0, 0
-	t.compiler.target.Compile(t.source, watcher(func(current track, _ experiment.Step, _ int, list func() experiment.Listing) {
+	t.compiler.side.Compile(t.source, watcher(func(current track, _ experiment.Step, _ int, list func() experiment.Listing) {
 		if current == on {
 			// A back end's listings may be far longer than the IR, from which the reach is guessed.
 			hasRoom := lines < 2*instructionsToPrint
@@ -221,7 +222,7 @@ func irListing(shader *ir.Shader) experiment.Listing {
 	return listing
 }
 
-func machineListing(lines []intelsim.Line) experiment.Listing {
+func machineListing(lines []backend.Line) experiment.Listing {
 	listing := experiment.Listing{Machine: true}
 	for _, line := range lines {
 		listing.Lines = append(listing.Lines, experiment.Line{Text: line.Text, Source: line.SourceLine, Stall: line.Stall})
@@ -230,23 +231,14 @@ func machineListing(lines []intelsim.Line) experiment.Listing {
 }
 
 // Profile returns what a variant asks of the machine. It is empty if there is no such variant.
-// On AGX it follows the final IR, and its registers are the halves that leave room for every thread.
 func (t *Trace) Profile(stage, variant string) experiment.Profile {
-	shader, compiled := t.find(stage, variant)
-	if shader != nil && !t.compiler.target.HasBackEnd {
-		return experiment.Profile{Live: agx.LiveHalves(shader), Registers: agx.FullOccupancy()}
-	}
+	_, compiled := t.find(stage, variant)
 	if compiled == nil {
 		return experiment.Profile{}
 	}
-	profile := experiment.Profile{Registers: intelsim.Registers}
-	for i, pressure := range compiled.Pressure {
-		profile.Live = append(profile.Live, int(pressure.Registers))
-		if pressure.Scratch {
-			profile.Scratch = append(profile.Scratch, i)
-		}
-	}
-	for _, load := range compiled.Units() {
+	found := compiled.Profile()
+	profile := experiment.Profile{Live: found.Live, Registers: found.Registers, Scratch: found.Scratch}
+	for _, load := range found.Units {
 		profile.Units = append(profile.Units, experiment.Measure{Name: load.Unit, Value: load.Cycles})
 	}
 	return profile

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"sync"
 
-	"nirlab/intelsim"
+	"nirlab/internal/backend"
 	"nirlab/internal/ir"
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/pipeline"
+	"nirlab/lab/internal/compile"
 	"nirlab/lab/internal/verify"
 	"nirlab/passes"
 )
@@ -47,21 +47,21 @@ var stageAbbreviations = map[string]string{
 }
 
 func (c *Compiler) search(source experiment.Source, options VerifyOptions) (result experiment.Verification) {
-	fail := func(err error) { result.Diagnostics = append(result.Diagnostics, pipeline.Diagnose(source.Name, err)) }
-	defer c.target.Recover(source, fail)
+	fail := func(err error) { result.Diagnostics = append(result.Diagnostics, compile.Diagnose(source.Name, err)) }
+	defer c.side.Recover(source, fail)
 
-	program, diagnostics := pipeline.Parse(source)
+	program, diagnostics := compile.Parse(source)
 	result.Diagnostics = diagnostics
 	if program == nil {
 		return result
 	}
-	compiler := verifyCompiler(c.target, options.Width, c.Validate)
+	compiler := verifyCompiler(c.side, options.Width, c.Validate)
 	compiler.Check = c.checkFiring
-	base := &pipeline.Target{Platform: c.target.Platform}
+	base := &compile.Side{Target: c.side.Target}
 	if options.Base != nil {
-		base = options.Base.target
+		base = options.Base.side
 	}
-	if base.Rules != c.target.Rules || !maps.Equal(base.Settings, c.target.Settings) {
+	if base.Rules != c.side.Rules || !maps.Equal(base.Settings, c.side.Settings) {
 		compiler.Base = new(verifyCompiler(base, options.Width, false))
 	}
 	search := verify.Options{Seed: options.Seed, Inputs: options.Inputs, MiscompilesOnly: options.MiscompilesOnly}
@@ -73,10 +73,11 @@ func (c *Compiler) search(source experiment.Source, options VerifyOptions) (resu
 	return result
 }
 
-func verifyCompiler(t *pipeline.Target, width int, validate bool) verify.Compiler {
-	compiler := verify.Compiler{Passes: passes.Config{Options: t.Options, Settings: t.Settings, Rules: t.Rules, Validate: validate}}
-	if t.HasBackEnd {
-		compiler.BackEnd = &intelsim.Config{Platform: t.Name, Settings: t.Settings, Width: width, Validate: validate}
+func verifyCompiler(side *compile.Side, width int, validate bool) verify.Compiler {
+	compiler := verify.Compiler{Passes: side.Passes(passes.Config{Validate: validate})}
+	if !side.Estimated {
+		config := side.BackEnd(backend.Config{Width: width, Validate: validate})
+		compiler.BackEnd = &verify.BackEnd{Backend: side.Backend, Config: config}
 	}
 	return compiler
 }
@@ -90,7 +91,7 @@ type firingKey struct {
 // checkFiring hunts for a counterexample to a rule at the bit sizes at which it fired, once for
 // all sources. That it is wrong at others is for `nirlab check` to say.
 func (c *Compiler) checkFiring(r passes.Rewrite) experiment.RuleCheck {
-	rules := c.target.Rules
+	rules := c.side.Rules
 	hunt, _ := c.firingChecks.LoadOrStore(firingKey{r.Rule, string(r.Sizes)}, sync.OnceValue(func() experiment.RuleCheck {
 		return ruleCheckOf(rules.CheckAt(slices.Index(rules.List(), r.Rule), r.Sizes))
 	}))

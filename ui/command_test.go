@@ -60,7 +60,7 @@ var (
 	commandStrip = regexp.MustCompile(`(?s)<div id="command"[^>]*><pre>(.*?)</pre>`)
 	saveButton   = regexp.MustCompile(`data-click="save-file" data-target="([^"]*)"`)
 	figuresTable = regexp.MustCompile(`(?s)<table id="figures">.*?<tbody>(.*?)</tbody>`)
-	percentage   = regexp.MustCompile(`<small.*?</small>`)
+	notFigures   = regexp.MustCompile(`<small.*?</small>|\w+</button></th><td class="note".*?</td>`)
 	codeBlock    = regexp.MustCompile("(?s)\n` ([^`\n]*) `\n\n```\\w*\n(.*?)```\n")
 	markdownBox  = regexp.MustCompile(`(?s)<pre id="markdown"[^>]*>(.*?)</pre>`)
 	markdownRow  = regexp.MustCompile(`(?m)^\| .*SIMD.*`)
@@ -100,10 +100,11 @@ var someRules = []string{"", slowRule, "(('fadd', a, 1.0), ('fadd', a, 2.0)),\n(
 // vary changes the open experiment at random.
 func (b *browser) vary(random *rand.Rand) {
 	b.do(state.SetPlatform, "", pickOne(random, []string{"tgl", "skl", "hsw", "dg2"}))
+	b.do(state.SetBefore, experiment.PlatformSetting, pickOne(random, []string{"", "", "icl"}))
 	b.do(state.Edit, state.RulesEditor, pickOne(random, someRules))
 	b.do(state.SetRulesSide, "", pickOne(random, protocol.Sides[:]).String())
 	b.do(state.SetDefines, "", pickOne(random, []string{"", "sqrt=sin", "A", "sqrt=abs\nB=two words"}))
-	option := pickOne(random, slices.DeleteFunc(b.page.state.Platform().Switches(), func(o experiment.Switch) bool { return o.Required || o.Default != "on" }))
+	option := pickOne(random, slices.DeleteFunc(slices.Clone(b.page.state.Target(protocol.After).IRSwitches), func(o experiment.Switch) bool { return o.Required || o.Default != "on" }))
 	b.do(pickOne(random, []state.Action{state.SetBefore, state.SetAfter}), option.Name, "off")
 }
 
@@ -111,7 +112,7 @@ func (b *browser) checkTableCommands(shell terminal) {
 	b.Helper()
 	var shown string
 	if table := figuresTable.FindStringSubmatch(b.html); table != nil {
-		shown = words((&browser{html: percentage.ReplaceAllString(table[1], "")}).text())
+		shown = words((&browser{html: notFigures.ReplaceAllString(table[1], "")}).text())
 	}
 	if !strings.Contains(shown, "SIMD") {
 		return // this platform has no back end for the stage

@@ -109,7 +109,7 @@ func (j *jobs) advance() {
 	}
 	j.running = &next
 	j.started++
-	j.host.Ask(protocol.JSON(protocol.Request{Query: next.Query, Experiment: s.Experiment(next.Query.Platform)}))
+	j.host.Ask(protocol.JSON(protocol.Request{Query: next.Query, Experiment: s.ExperimentFor(next.Query)}))
 	j.host.After(patience, turnedSlow, strconv.Itoa(j.started))
 	j.host.After(timeLimit, timedOut, strconv.Itoa(j.started))
 }

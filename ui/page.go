@@ -115,8 +115,9 @@ func (p *page) draw() {
 		p.html = html
 		p.host.Render(html)
 	}
-	p.refreshEditor(state.SourceEditor)
-	p.refreshEditor(state.RulesEditor)
+	for _, editor := range state.Editors {
+		p.refreshEditor(editor)
+	}
 	p.refreshViewers()
 
 	s := p.state

@@ -178,3 +178,20 @@ func TestThePartsThatAreLeftOutAreUnchanged(t *testing.T) {
 		}
 	}
 }
+
+func TestEachSideHasItsOwnChip(t *testing.T) {
+	b := visit(t, nil)
+	b.do(state.OpenFile, "a.frag", fragmentShader)
+	b.do(state.ResetSides, "", "")
+	b.do(state.SetBefore, "platform", "skl")
+	b.click("Command line")
+	b.want("skl → tgl", "--before platform=skl", " → ")
+	if shared := b.share(); shared.Heading() != "a.frag on skl → tgl" || shared.Results.Changes() == nil {
+		t.Errorf("the snapshot is %s", shared.JSON())
+	}
+
+	b.do(state.SetAfter, "platform", "agx")
+	b.want("halfregs", "sends", "FS SIMD8 LOST", "FS GAINED", "Reuse the result of an equal instruction")
+	b.do(state.SetPlatform, "", "icl")
+	b.want("Both sides have the defaults", "-p icl a.frag")
+}

@@ -146,7 +146,7 @@ func TestSnapshotOverwritesNothing(t *testing.T) {
 	if len(b.page.state.Documents) != count+1 || own.Source != vertexShader || b.left {
 		t.Errorf("following a link twice made %d documents, or changed another, or left the link", len(b.page.state.Documents)-count)
 	}
-	if settings := b.page.state.Open.Settings; len(settings[0]) != 1 || len(settings[1]) != 0 {
+	if settings := b.page.state.Open.Settings; len(settings[0]) != 3 || !maps.Equal(settings[1], map[string]string{"mesa": "22.3", "driver": "gl"}) {
 		t.Errorf("the defaults of one platform would pass to the next: %v", settings)
 	}
 	edited := b.page.state.Open

@@ -49,7 +49,7 @@ func checkRules(cmd *cobra.Command, path string, workers int, asJSON bool) error
 		cmd.PrintErrln(fileError(path, err))
 		return errFailed
 	}
-	compiler, err := lab.NewCompiler(defaultPlatform, experiment.Config{Rules: text})
+	compiler, err := lab.NewCompiler(experiment.DefaultPlatform, experiment.Config{Rules: text})
 	if err != nil {
 		return err
 	}

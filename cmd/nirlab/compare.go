@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,7 +35,7 @@ func compareCommand() *cobra.Command {
 		Long:  "Compile shaders before and after a change, and report. With no path, it takes the built-in corpus.\nGiven a snapshot, as a .json file or a full link, it runs that again.",
 		RunE:  func(_ *cobra.Command, paths []string) error { return c.run(paths) },
 	}
-	c.cmd.Flags().StringSliceVarP(&c.platforms, "platform", "p", nil, "a `LIST` of platforms, such as dg2,tgl,icl (default tgl, or the case study's)")
+	c.cmd.Flags().StringSliceVarP(&c.platforms, "platform", "p", nil, "a `LIST` of platforms with commas, or all (default "+experiment.DefaultPlatform+", or the case study's)")
 	c.cmd.Flags().IntVar(&c.timings, "time", 0, "also compare compile times, over `N` runs of each side")
 	c.cmd.Flags().BoolVar(&c.table, "table", false, "first print every figure of each source, as the page does")
 	c.sides.add(c.cmd)
@@ -48,7 +49,7 @@ func (c *comparison) run(paths []string) error {
 	if len(paths) == 1 && isSnapshot(paths[0]) {
 		return c.repeat(paths[0])
 	}
-	e, err := c.sides.experiment(c.cmd, experiment.Experiment{Platform: defaultPlatform})
+	e, err := c.sides.experiment(c.cmd, experiment.Experiment{Platform: experiment.DefaultPlatform})
 	if err != nil {
 		return err
 	}
@@ -71,6 +72,10 @@ func (c *comparison) compare(e experiment.Experiment, paths []string) (err error
 	}
 	if len(c.platforms) == 0 {
 		c.platforms = []string{e.Platform}
+	}
+	if slices.Equal(c.platforms, []string{"all"}) {
+		c.platforms = lab.Platforms().Names()
+		slices.Reverse(c.platforms) // as commit messages have them
 	}
 	var pairs []*lab.Comparison
 	cache := lab.NewCache(compareCacheBytes)

@@ -15,17 +15,20 @@ import (
 
 // experimentFlags describe the two sides of an experiment.
 type experimentFlags struct {
-	before, after           []string
-	beforeRules, afterRules string // paths
-	caseStudy               string
+	before, after sideFlags
+	both          []string
+	caseStudy     string
 }
 
 func (f *experimentFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.before, "before", nil, "set a switch for the side before, as `NAME=VALUE`")
-	flags.StringArrayVar(&f.after, "after", nil, "set a switch for the side after, as `NAME=VALUE`")
-	flags.StringVar(&f.afterRules, "rules", "", "apply the rewrite rules in `FILE` to the side after")
-	flags.StringVar(&f.beforeRules, "before-rules", "", "apply the rewrite rules in `FILE` to the side before")
+	flags.StringArrayVar(&f.both, "set", nil, "set the target or a switch for both sides, as `NAME=VALUE`")
+	flags.StringArrayVar(&f.before.set, "before", nil, "set the target or a switch for the side before, as `NAME=VALUE`")
+	flags.StringArrayVar(&f.after.set, "after", nil, "set the target or a switch for the side after, as `NAME=VALUE`")
+	flags.StringVar(&f.after.rulesPath, "rules", "", "apply the rewrite rules in `FILE` to the side after")
+	flags.StringVar(&f.before.rulesPath, "before-rules", "", "apply the rewrite rules in `FILE` to the side before")
+	flags.StringVar(&f.after.pipelinePath, "pipeline", "", "run the passes of the side after in the order that `FILE` gives")
+	flags.StringVar(&f.before.pipelinePath, "before-pipeline", "", "run the passes of the side before in the order that `FILE` gives")
 	flags.StringVar(&f.caseStudy, "case", "", "take the switches and the platform from the case study `NAME`: "+strings.Join(caseNames(), ", "))
 }
 
@@ -47,10 +50,10 @@ func (f *experimentFlags) experiment(cmd *cobra.Command, e experiment.Experiment
 		study := all[i].Experiment
 		e.Platform, e.Before, e.After = study.Platform, study.Before, study.After
 	}
-	err := errors.Join(configure(cmd, &e.Before, f.before, f.beforeRules), configure(cmd, &e.After, f.after, f.afterRules))
+	err := errors.Join(f.before.configure(cmd, &e.Before, f.both), f.after.configure(cmd, &e.After, f.both))
 	return e, err
 }
 
 func (f *experimentFlags) reportRules(cmd *cobra.Command, sides *lab.Comparison) error {
-	return errors.Join(reportRules(cmd, f.beforeRules, sides.Before), reportRules(cmd, f.afterRules, sides.After))
+	return errors.Join(reportRules(cmd, f.before.rulesPath, sides.Before), reportRules(cmd, f.after.rulesPath, sides.After))
 }

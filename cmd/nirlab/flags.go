@@ -16,45 +16,58 @@ import (
 	"nirlab/lab/experiment"
 )
 
-const defaultPlatform = "tgl"
-
-// targetFlags choose the platform and the configuration.
-type targetFlags struct {
-	platform  string
-	set       []string
-	rulesPath string
+// sideFlags configure one side.
+type sideFlags struct {
+	set                     []string
+	rulesPath, pipelinePath string
 }
 
-func addPlatformFlag(cmd *cobra.Command, platform *string) {
-	cmd.Flags().StringVarP(platform, "platform", "p", defaultPlatform, "snb, ivb, hsw, bdw, skl, icl, tgl, dg2 or agx")
-}
-
-func (f *targetFlags) add(cmd *cobra.Command) {
-	addPlatformFlag(cmd, &f.platform)
-	cmd.Flags().StringArrayVar(&f.set, "set", nil, "set a switch, as `NAME=VALUE`; \"nirlab passes\" lists them")
-	cmd.Flags().StringVar(&f.rulesPath, "rules", "", "apply the rewrite rules in `FILE` ahead of the built-in ones")
-}
-
-// configure adds NAME=VALUE assignments to a configuration, and the rules in a file if one is named.
-func configure(cmd *cobra.Command, config *experiment.Config, assignments []string, rulesPath string) error {
-	given, err := switches.Parse(assignments)
+// configure adds the flags to a configuration. Its NAME=VALUE assignments go behind those that both sides get.
+func (f *sideFlags) configure(cmd *cobra.Command, config *experiment.Config, common []string) error {
+	given, err := switches.Parse(slices.Concat(common, f.set))
 	if err != nil {
 		return err
 	}
 	set := map[string]string{}
 	maps.Copy(set, config.Set)
 	maps.Copy(set, given)
-	if config.Set = set; rulesPath == "" {
+	config.Set = set
+	return errors.Join(
+		readInto(cmd, &config.Rules, f.rulesPath, "rule"),
+		readInto(cmd, &config.Pipeline, f.pipelinePath, "pass"),
+	)
+}
+
+// readInto reads a file of items, if one is named.
+func readInto(cmd *cobra.Command, text *string, path, item string) (err error) {
+	if path == "" {
 		return nil
 	}
-	if config.Rules, err = singleFile(cmd, rulesPath).Text(); err != nil {
-		return fmt.Errorf("%s: %w", rulesPath, err)
+	if *text, err = singleFile(cmd, path).Text(); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	if strings.TrimSpace(config.Rules) == "" {
-		cmd.PrintErrln(fileError(rulesPath, errors.New("there is no rule: the file is empty")))
+	if strings.TrimSpace(*text) == "" {
+		cmd.PrintErrln(fileError(path, fmt.Errorf("there is no %s: the file is empty", item)))
 		return errFailed
 	}
 	return nil
+}
+
+// targetFlags choose the platform and the configuration, for a command with one side.
+type targetFlags struct {
+	platform string
+	sideFlags
+}
+
+func addPlatformFlag(cmd *cobra.Command, platform *string) {
+	cmd.Flags().StringVarP(platform, "platform", "p", experiment.DefaultPlatform, "one of "+strings.Join(lab.Platforms().Names(), ", "))
+}
+
+func (f *targetFlags) add(cmd *cobra.Command) {
+	addPlatformFlag(cmd, &f.platform)
+	cmd.Flags().StringArrayVar(&f.set, "set", nil, "set the target or a switch, as `NAME=VALUE`; \"nirlab passes\" lists them")
+	cmd.Flags().StringVar(&f.rulesPath, "rules", "", "apply the rewrite rules in `FILE` ahead of the built-in ones")
+	cmd.Flags().StringVar(&f.pipelinePath, "pipeline", "", "run the passes in the order that `FILE` gives")
 }
 
 func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
@@ -67,7 +80,7 @@ func addWorkersFlag(cmd *cobra.Command, workers *int) {
 
 func (f *targetFlags) compiler(cmd *cobra.Command) (*lab.Compiler, error) {
 	var config experiment.Config
-	if err := configure(cmd, &config, f.set, f.rulesPath); err != nil {
+	if err := f.configure(cmd, &config, nil); err != nil {
 		return nil, err
 	}
 	return lab.NewCompiler(f.platform, config)

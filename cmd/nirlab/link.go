@@ -84,7 +84,9 @@ func (l *linker) snapshot(path string) (*snapshot.Snapshot, error) {
 }
 
 // experimentFlagNames are the flags that make a snapshot's recorded results out of date.
-var experimentFlagNames = []string{"platform", "before", "after", "rules", "before-rules", "case", "define"}
+var experimentFlagNames = []string{
+	"platform", "set", "before", "after", "rules", "before-rules", "pipeline", "before-pipeline", "case", "define",
+}
 
 // reopen passes a snapshot on as it is, or runs it again if the flags change its experiment.
 func (l *linker) reopen(path string) (*snapshot.Snapshot, error) {

@@ -21,7 +21,7 @@ func (c *comparison) repeat(path string) error {
 	if lacksItsFiles && len(recorded.Experiment.Sources) == 0 {
 		return failure{fmt.Errorf("the snapshot is a report on files that it does not include; beside them, this repeats it:\n%s", commandOf(recorded))}
 	}
-	sides, err := lab.NewComparison(recorded.Experiment, nil)
+	sides, err := lab.NewComparison(recorded.Pinned(), nil)
 	if err != nil {
 		return failure{fmt.Errorf("the snapshot cannot be run again: %w", err)}
 	}

@@ -105,7 +105,7 @@ func (v *viewer) view(name string, trace *lab.Trace) shown {
 		}
 		for _, variant := range stage.Variants {
 			step := v.pick(variant.Steps)
-			if step < 0 || v.width != 0 && variant.Name != fmt.Sprint("SIMD", v.width) {
+			if step < 0 || v.width != 0 && variant.Lanes != v.width {
 				continue
 			}
 			text, err := trace.Listing(stage.Name, variant.Name, len(stage.Steps)+step)

@@ -41,16 +41,14 @@ func readSnapshot(cmd *cobra.Command, path string) (s *snapshot.Snapshot, err er
 // experimentOf returns a snapshot's experiment with only the switches that its author set,
 // so that another platform keeps its own defaults.
 func experimentOf(s *snapshot.Snapshot) experiment.Experiment {
-	e := s.Experiment
-	platform, _ := lab.Platform(e.Platform) // one that is unknown has no defaults, and is refused when it is run
-	e.Before = platform.WithoutDefaults(e.Before)
-	e.After = platform.WithoutDefaults(e.After)
+	e := s.Pinned()
+	e.Before = lab.Platforms().WithoutDefaults(e.Platform, e.Before)
+	e.After = lab.Platforms().WithoutDefaults(e.Platform, e.After)
 	e.Sources = slices.Clone(e.Sources)
 	return e
 }
 
 // commandOf returns the lines for a shell that print a snapshot's results.
 func commandOf(s *snapshot.Snapshot) string {
-	platform, _ := lab.Platform(s.Experiment.Platform) // one that is unknown has no switches to show
-	return s.Command(platform)
+	return s.Command(lab.Platforms())
 }

@@ -63,8 +63,8 @@ func (r *verifyReport) printRemark(name string, remark experiment.Remark) {
 
 func (r *verifyReport) printDifference(name string, d *experiment.Difference) {
 	where := d.Stage + " stage"
-	if d.Width > 0 {
-		where += fmt.Sprint(", SIMD", d.Width)
+	if d.Variant != "" {
+		where += ", " + d.Variant
 	}
 	if d.Exact {
 		where += ", with exact=on"

@@ -1,10 +1,14 @@
 package experiment
 
-import "nirlab/internal/switches"
+import (
+	"slices"
+
+	"nirlab/internal/switches"
+)
 
 // Catalogue describes the compiler to a program that does not link it.
 type Catalogue struct {
-	Platforms []Platform `json:"platforms"`
+	Platforms Platforms `json:"platforms"`
 	// IROps and MachineOps hold a line of help for each opcode.
 	IROps      map[string]string `json:"irOps"`
 	MachineOps map[string]string `json:"machineOps"`
@@ -19,13 +23,32 @@ type Rule struct {
 	Stage string `json:"stage"`
 }
 
-// Platform is a target, with its switches in the pipeline's order and at its defaults.
+// Platform is a target: a chip, as one driver of one Mesa release compiles for it.
+// Its switches are in the pipeline's order, and have its defaults.
 type Platform struct {
-	Name            string   `json:"name"`
-	Title           string   `json:"title"`
+	Name    string `json:"name"`
+	Title   string `json:"title"`
+	Driver  string `json:"driver"`
+	Release string `json:"mesa"`
+	// About says where the figures come from, and how far to trust them.
+	About string `json:"about"`
+	// Estimated says that the figures are not counted from a machine program, and that there is no assembly.
+	Estimated bool `json:"estimated,omitempty"`
+	// Measures names the statistics.
+	Measures []string `json:"measures"`
+
+	// Pipeline is the order of the passes, as Config.Pipeline takes it.
+	Pipeline string `json:"pipeline,omitempty"`
+	// Options are the compiler options that rules and lowerings read, each named options.NAME.
+	Options         []Switch `json:"options,omitempty"`
 	IRSwitches      []Switch `json:"irSwitches"`
 	BackEndSwitches []Switch `json:"backEndSwitches,omitempty"`
 }
 
 // Switch is a pass, named PASS, or an option of one, named PASS.OPTION.
 type Switch = switches.Switch
+
+// Switches returns all the platform's switches.
+func (p Platform) Switches() []Switch {
+	return slices.Concat(p.IRSwitches, p.BackEndSwitches, p.Options)
+}

@@ -1,60 +1,74 @@
 package experiment
 
 import (
-	"maps"
 	"slices"
 	"strings"
 )
 
-// The files that Command expects the rules in.
+// The files that Command expects the rules and the pipelines in.
 const (
-	BeforeRulesFile = "before-rules.py"
-	AfterRulesFile  = "rules.py"
+	BeforeRulesFile    = "before-rules.py"
+	AfterRulesFile     = "rules.py"
+	BeforePipelineFile = "before.pipeline"
+	AfterPipelineFile  = "after.pipeline"
 )
 
-// Switches returns all the platform's switches, in the pipeline's order.
-func (p Platform) Switches() []Switch { return slices.Concat(p.IRSwitches, p.BackEndSwitches) }
+// File is a text that a command reads, under the name that the command has for it.
+type File struct{ Name, Text string }
 
-// SpellOut gives a value to every switch that has more than one.
-func (p Platform) SpellOut(config Config) Config {
-	set := map[string]string{}
-	for _, sw := range p.Switches() {
-		if !sw.Required {
-			set[sw.Name] = sw.Default
-		}
-	}
-	maps.Copy(set, config.Set)
-	return Config{Set: set, Rules: config.Rules}
+// sideFlags are the command's names for the parts of one side.
+type sideFlags struct {
+	set                    string
+	rules, rulesFile       string
+	pipeline, pipelineFile string
 }
 
-// WithoutDefaults undoes SpellOut, so that the configuration can go to another platform.
-func (p Platform) WithoutDefaults(config Config) Config {
-	set := maps.Clone(config.Set)
-	for _, sw := range p.Switches() {
-		if set[sw.Name] == sw.Default {
-			delete(set, sw.Name)
-		}
+var (
+	beforeFlags = sideFlags{"--before", "--before-rules", BeforeRulesFile, "--before-pipeline", BeforePipelineFile}
+	afterFlags  = sideFlags{"--after", "--rules", AfterRulesFile, "--pipeline", AfterPipelineFile}
+)
+
+// Files returns the rules and the pipelines of the sides, as Command names them.
+func (e Experiment) Files() []File {
+	all := []File{
+		{BeforeRulesFile, e.Before.Rules}, {AfterRulesFile, e.After.Rules},
+		{BeforePipelineFile, e.Before.Pipeline}, {AfterPipelineFile, e.After.Pipeline},
 	}
-	return Config{Set: set, Rules: config.Rules}
+	return slices.DeleteFunc(all, func(file File) bool { return file.Text == "" })
 }
 
 // Command returns the line for a POSIX shell that compares the sides of an
 // experiment, on some paths or else on the built-in corpus.
-func (p Platform) Command(e Experiment, paths ...string) string {
-	words := []string{"nirlab", "compare", "-p", e.Platform}
-	side := func(config Config, setFlag, rulesFlag, rulesFile string) {
-		for _, sw := range p.Switches() {
-			if value, isSet := config.Set[sw.Name]; isSet && value != sw.Default {
-				words = append(words, setFlag, sw.Name+"="+value)
-			}
-		}
-		if config.Rules != "" {
-			words = append(words, rulesFlag, rulesFile)
+func (list Platforms) Command(e Experiment, paths ...string) string {
+	words := slices.Concat(
+		[]string{"nirlab", "compare", "-p", e.Platform},
+		list.sideWords(e.Platform, e.Before, beforeFlags),
+		list.sideWords(e.Platform, e.After, afterFlags),
+	)
+	return shellLine(words, paths)
+}
+
+// sideWords leaves out the settings that have their defaults, and those that this release does not know.
+func (list Platforms) sideWords(platform string, config Config, flags sideFlags) []string {
+	target, _ := list.Choose(platform, config.Set) // one that is not modelled has no switches
+	names := slices.Clone(TargetSettings)
+	for _, sw := range target.Switches() {
+		names = append(names, sw.Name)
+	}
+	var words []string
+	set := list.WithoutDefaults(platform, config).Set
+	for _, name := range names {
+		if value, isSet := set[name]; isSet {
+			words = append(words, flags.set, name+"="+value)
 		}
 	}
-	side(e.Before, "--before", "--before-rules", BeforeRulesFile)
-	side(e.After, "--after", "--rules", AfterRulesFile)
-	return shellLine(words, paths)
+	if config.Rules != "" {
+		words = append(words, flags.rules, flags.rulesFile)
+	}
+	if config.Pipeline != "" {
+		words = append(words, flags.pipeline, flags.pipelineFile)
+	}
+	return words
 }
 
 // ReportCommand returns the line for a POSIX shell that compares two logs.

@@ -15,3 +15,6 @@ func HigherIsBetter(measure string) bool {
 	}
 	return false
 }
+
+// RiseHelps reports whether more of the measure is better.
+func (m Measure) RiseHelps() bool { return m.HigherIsBetter || HigherIsBetter(m.Name) }

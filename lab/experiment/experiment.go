@@ -4,10 +4,11 @@ package experiment
 
 // Experiment asks what a change to the compiler does to some shaders.
 type Experiment struct {
-	Sources  []Source `json:"sources"`
-	Platform string   `json:"platform"`
-	Before   Config   `json:"before"`
-	After    Config   `json:"after"`
+	Sources []Source `json:"sources"`
+	// Platform is the chip of each side that does not set its own.
+	Platform string `json:"platform"`
+	Before   Config `json:"before"`
+	After    Config `json:"after"`
 }
 
 // Source is a program. Its name's extension says what the text is.
@@ -20,8 +21,10 @@ type Source struct {
 
 // Config is one side of an experiment.
 type Config struct {
-	// Set gives values to switches, by name. The others have the platform's defaults.
+	// Set gives values to the TargetSettings and to switches, by name. The others have the target's defaults.
 	Set map[string]string `json:"set,omitempty"`
 	// Rules is the user's rewrite rules, which go ahead of the built-in ones.
 	Rules string `json:"rules,omitempty"`
+	// Pipeline, if not empty, is the order of the passes, in place of the target's.
+	Pipeline string `json:"pipeline,omitempty"`
 }

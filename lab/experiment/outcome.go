@@ -48,7 +48,9 @@ type Stage struct {
 // Variant is a stage compiled at one SIMD width.
 type Variant struct {
 	// Name is such as SIMD16, and empty where the platform has no widths.
-	Name     string    `json:"name"`
+	Name string `json:"name"`
+	// Lanes is the number of invocations that run in step.
+	Lanes    int       `json:"lanes"`
 	Measures []Measure `json:"measures"`
 	// Steps start with instruction selection, and end with the assembly.
 	Steps []Step `json:"steps,omitempty"`
@@ -58,6 +60,8 @@ type Variant struct {
 type Measure struct {
 	Name  string `json:"name"`
 	Value int    `json:"value"`
+	// HigherIsBetter is as the back end declares it. Ask RiseHelps, since a snapshot of format 1 lacks it.
+	HigherIsBetter bool `json:"higherIsBetter,omitempty"`
 }
 
 // Step is one run of a pass. Steps are numbered from 0 through those of a

@@ -85,7 +85,9 @@ type Difference struct {
 	Rule  string `json:"rule,omitempty"`
 	Line  int    `json:"line,omitempty"`
 	Stage string `json:"stage"`
-	Width int    `json:"width,omitempty"` // of the EU program, if the pass is the back end's
+	// Variant and Width are those of the machine program, if the pass is the back end's.
+	Variant string `json:"variant,omitempty"`
+	Width   int    `json:"width,omitempty"`
 	// Exact says that the difference showed in a compile with exact=on.
 	Exact bool `json:"exact,omitempty"`
 

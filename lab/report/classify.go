@@ -11,7 +11,8 @@ func (r *Report) classify() {
 	programs := r.programs
 	all := make([]Measure, len(programs.before.measures))
 	for i, name := range programs.before.measures {
-		all[i] = Measure{Name: name, programs: programs, number: i, higherIsBetter: experiment.HigherIsBetter(name)}
+		riseHelps := experiment.HigherIsBetter(name) || slices.Contains(r.options.HigherIsBetter, name)
+		all[i] = Measure{Name: name, programs: programs, number: i, higherIsBetter: riseHelps}
 	}
 	gaps := r.addPrograms(all)
 	r.Measures = r.chooseMeasures(all)

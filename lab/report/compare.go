@@ -17,6 +17,8 @@ type Options struct {
 	IgnoreLoops bool
 	SummaryOnly bool
 	ChangesOnly bool
+	// HigherIsBetter names measures that a rise helps, besides those known from the drivers' logs.
+	HigherIsBetter []string
 }
 
 // Report is the comparison of two logs.

@@ -123,3 +123,6 @@ func (m *Measure) changes(way direction) iter.Seq[Change] {
 		}
 	}
 }
+
+// HigherIsBetter reports whether a rise counts as helped.
+func (m *Measure) HigherIsBetter() bool { return m.higherIsBetter }

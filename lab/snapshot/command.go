@@ -8,27 +8,17 @@ import (
 	"nirlab/lab/experiment"
 )
 
-// File is a text that a snapshot's command reads, under the name that the command has for it.
-type File struct{ Name, Text string }
-
-// Files returns the sources and the rules, as they are to be saved for Command.
-func (s *Snapshot) Files() []File {
-	e := s.Experiment
-	var files []File
-	for _, source := range e.Sources {
-		files = append(files, File{savedName(source.Name), source.Text})
+// Files returns the sources, the rules and the pipelines, as they are to be saved for Command.
+func (s *Snapshot) Files() []experiment.File {
+	var files []experiment.File
+	for _, source := range s.Experiment.Sources {
+		files = append(files, experiment.File{Name: savedName(source.Name), Text: source.Text})
 	}
-	if e.Before.Rules != "" {
-		files = append(files, File{experiment.BeforeRulesFile, e.Before.Rules})
-	}
-	if e.After.Rules != "" {
-		files = append(files, File{experiment.AfterRulesFile, e.After.Rules})
-	}
-	return files
+	return append(files, s.Experiment.Files()...)
 }
 
 // reservedExtensions would make the command take a source's text for something else, or for the rules.
-var reservedExtensions = []string{".spv", ".foz", ".zip", ".json", ".py"}
+var reservedExtensions = []string{".spv", ".foz", ".zip", ".json", ".py", ".pipeline"}
 
 // savedName is a name in the current folder under which a source compiles as it does in the snapshot.
 func savedName(name string) string {
@@ -41,25 +31,25 @@ func savedName(name string) string {
 }
 
 // Command returns a line for a POSIX shell for each result: one that prints the table of the first
-// source, and one that prints the report. The platform is the snapshot's, as this release has it.
-func (s *Snapshot) Command(platform experiment.Platform) string {
-	e, corpus := s.Experiment, s.Results.Corpus
+// source, and one that prints the report. The platforms are today's.
+func (s *Snapshot) Command(platforms experiment.Platforms) string {
+	e, corpus := s.Pinned(), s.Results.Corpus
 	var lines []string
 	if len(e.Sources) > 0 {
 		// The table has every figure, so the report below it must not leave out a program whose loops changed.
 		flags := append(defineFlags(e.Sources[0].Defines), "--table", "--ignore-loops")
-		lines = append(lines, experiment.WithFlags(platform.Command(e, savedName(e.Sources[0].Name)), flags...))
+		lines = append(lines, experiment.WithFlags(platforms.Command(e, savedName(e.Sources[0].Name)), flags...))
 	}
 	switch {
 	case corpus != nil:
-		lines = append(lines, corpus.command(platform, e))
+		lines = append(lines, corpus.command(platforms, e))
 	case lines == nil:
-		lines = append(lines, platform.Command(e))
+		lines = append(lines, platforms.Command(e))
 	}
 	return strings.Join(lines, "\n")
 }
 
-func (c *Corpus) command(platform experiment.Platform, e experiment.Experiment) string {
+func (c *Corpus) command(platforms experiment.Platforms, e experiment.Experiment) string {
 	flags := defineFlags(c.Defines)
 	for _, folder := range c.IncludeFolders {
 		flags = append(flags, "-I", folder)
@@ -77,7 +67,7 @@ func (c *Corpus) command(platform experiment.Platform, e experiment.Experiment) 
 	case !c.BuiltIn && paths == nil:
 		paths = []string{"THE-AUTHORS-CORPUS"} // format 1 did not record its name
 	}
-	return experiment.WithFlags(platform.Command(e, paths...), flags...)
+	return experiment.WithFlags(platforms.Command(e, paths...), flags...)
 }
 
 func defineFlags(defines string) []string {

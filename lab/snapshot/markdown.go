@@ -16,8 +16,11 @@ func (s *Snapshot) attachments(command string) []attachment {
 	list := []attachment{{"Command", "sh", command}}
 	for _, file := range s.Files() {
 		language := "glsl"
-		if path.Ext(file.Name) == ".py" {
+		switch path.Ext(file.Name) {
+		case ".py":
 			language = "python"
+		case ".pipeline":
+			language = "text"
 		}
 		list = append(list, attachment{file.Name, language, file.Text})
 	}

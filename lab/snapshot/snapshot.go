@@ -5,6 +5,7 @@ package snapshot
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -124,6 +125,37 @@ func (c *Corpus) SameReport(today string) bool {
 // OfLogs reports whether the snapshot is a comparison of two logs. It then has no experiment.
 func (s *Snapshot) OfLogs() bool { return s.Results.Corpus != nil && s.Results.Corpus.Logs }
 
+// firstTarget is what a snapshot of format 1 was compiled with, which it does not say.
+var firstTarget = map[string]string{experiment.ReleaseSetting: "22.3", experiment.DriverSetting: "gl"}
+
+// PinFirstTarget returns the settings of a side from before a side had a target of its own, with the target that it had.
+func PinFirstTarget(set map[string]string) map[string]string {
+	pinned := maps.Clone(firstTarget)
+	maps.Copy(pinned, set)
+	return pinned
+}
+
+// Pinned returns the experiment to run, whatever the snapshot's format. It names the release that the author used.
+func (s *Snapshot) Pinned() experiment.Experiment {
+	e := s.Experiment
+	if s.Version == 1 {
+		e.Before.Set = PinFirstTarget(e.Before.Set)
+		e.After.Set = PinFirstTarget(e.After.Set)
+	}
+	return e
+}
+
+// Platform names the chip, or the chips before and after.
+func (s *Snapshot) Platform() string {
+	e := s.Experiment
+	before := cmp.Or(e.Before.Set[experiment.PlatformSetting], e.Platform)
+	after := cmp.Or(e.After.Set[experiment.PlatformSetting], e.Platform)
+	if before != after {
+		return before + " → " + after
+	}
+	return before
+}
+
 // JSON returns the canonical form: equal snapshots give equal bytes.
 func (s *Snapshot) JSON() []byte {
 	var data bytes.Buffer
@@ -141,13 +173,13 @@ func (s *Snapshot) Heading() string {
 	case s.Title != "":
 		return s.Title
 	case len(s.Experiment.Sources) > 0:
-		return s.Experiment.Sources[0].Name + " on " + s.Experiment.Platform
+		return s.Experiment.Sources[0].Name + " on " + s.Platform()
 	case s.OfLogs():
 		return strings.Join(s.Results.Corpus.Paths, " → ")
 	case s.Results.Corpus != nil:
-		return "A corpus on " + s.Experiment.Platform
+		return "A corpus on " + s.Platform()
 	}
-	return "Switches and rules for " + s.Experiment.Platform
+	return "Switches and rules for " + s.Platform()
 }
 
 // Differences lists what differs between the sides, as in "cse: on → off".
@@ -170,6 +202,9 @@ func (s *Snapshot) Differences() []string {
 	if before.Rules != after.Rules {
 		list = append(list, "rewrite rules")
 	}
+	if before.Pipeline != after.Pipeline {
+		list = append(list, "the order of the passes")
+	}
 	return list
 }
 
@@ -178,7 +213,7 @@ func (s *Snapshot) provenance(quote func(string) string) string {
 	if s.OfLogs() {
 		return fmt.Sprintf("Compared by nirlab %s.", quote(s.Engine))
 	}
-	return fmt.Sprintf("Platform %s, nirlab %s.", quote(s.Experiment.Platform), quote(s.Engine))
+	return fmt.Sprintf("Platform %s, nirlab %s.", quote(s.Platform()), quote(s.Engine))
 }
 
 func asItIs(text string) string { return text }

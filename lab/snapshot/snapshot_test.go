@@ -12,7 +12,6 @@ import (
 	"nirlab/internal/golden"
 	"nirlab/internal/limits"
 	"nirlab/internal/switches"
-	"nirlab/lab/experiment"
 )
 
 // The fixture of a released version never changes: users hold snapshots like it.
@@ -55,7 +54,7 @@ func TestVersion2OpensWhole(t *testing.T) {
 
 	const command = "nirlab compare -p hsw --rules rules.py a.shader_test -D FAST -D N=2 --table --ignore-loops\n" +
 		"nirlab compare -p hsw --rules rules.py 'my shaders' -D FAST -I lib -s -c --format markdown"
-	if got := opened.Command(experiment.Platform{}); got != command {
+	if got := opened.Command(nil); got != command {
 		t.Errorf("got\n%s\nwant\n%s", got, command)
 	}
 	for _, export := range []string{opened.Markdown("", ""), opened.HTML("", "")} {

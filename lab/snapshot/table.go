@@ -28,12 +28,17 @@ type tableRow struct {
 type tableCell struct {
 	Before, After int
 	Helped        bool
+	// Absent is set where the program's back end has no such measure.
+	Absent bool
 }
 
 // Changed reports whether the sides differ.
 func (c tableCell) Changed() bool { return c.Before != c.After }
 
 func (c tableCell) String() string {
+	if c.Absent {
+		return ""
+	}
 	if !c.Changed() {
 		return strconv.Itoa(c.Before)
 	}
@@ -48,15 +53,18 @@ func (r tableRow) Label() string {
 	return r.Program + " " + r.Fate
 }
 
-// table lays out the results. The first program decides the columns.
+// table lays out the results.
 func (r Results) table() statisticsTable {
 	var table statisticsTable
-	for _, figures := range slices.Concat(r.Before, r.After) {
-		if table.Rows == nil {
-			for _, measure := range figures.Measures {
+	programs := slices.Concat(r.Before, r.After)
+	for _, figures := range programs {
+		for _, measure := range figures.Measures {
+			if len(table.Measures) < mostMeasures && !slices.Contains(table.Measures, measure.Name) {
 				table.Measures = append(table.Measures, measure.Name)
 			}
 		}
+	}
+	for _, figures := range programs {
 		if !slices.ContainsFunc(table.Rows, func(row tableRow) bool { return row.Program == figures.Program }) {
 			table.Rows = append(table.Rows, r.row(figures.Program, table.Measures))
 		}
@@ -74,9 +82,7 @@ func (r Results) row(program string, measures []string) tableRow {
 		row.Fate, before = "GAINED", after
 	}
 	for _, name := range measures {
-		cell := tableCell{Before: valueOf(before, name), After: valueOf(after, name)}
-		cell.Helped = cell.Changed() && (cell.After > cell.Before) == experiment.HigherIsBetter(name)
-		row.Cells = append(row.Cells, cell)
+		row.Cells = append(row.Cells, cellOf(name, before, after))
 	}
 	return row
 }
@@ -90,13 +96,16 @@ func measuresOf(side []Figures, program string) ([]experiment.Measure, bool) {
 	return nil, false
 }
 
-func valueOf(measures []experiment.Measure, name string) int {
-	for _, measure := range measures {
-		if measure.Name == name {
-			return measure.Value
-		}
+func cellOf(name string, before, after []experiment.Measure) tableCell {
+	isOther := func(m experiment.Measure) bool { return m.Name != name }
+	found := slices.DeleteFunc(slices.Concat(before, after), isOther)
+	if len(found) == 0 {
+		return tableCell{Absent: true}
 	}
-	return 0
+	first, last := found[0], found[len(found)-1]
+	cell := tableCell{Before: first.Value, After: last.Value}
+	cell.Helped = cell.Changed() && (cell.After > cell.Before) == last.RiseHelps()
+	return cell
 }
 
 // Text lays out the figures for a terminal. It is empty if there are none.
@@ -111,9 +120,10 @@ func (r Results) Text() string {
 	for _, row := range table.Rows {
 		fmt.Fprint(columns, row.Label())
 		for _, cell := range row.Cells {
-			fmt.Fprint(columns, "\t", cell.Before)
 			if cell.Changed() {
-				fmt.Fprint(columns, " -> ", cell.After)
+				fmt.Fprintf(columns, "\t%d -> %d", cell.Before, cell.After)
+			} else {
+				fmt.Fprint(columns, "\t", cell.String())
 			}
 		}
 		fmt.Fprintln(columns)

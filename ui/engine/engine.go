@@ -51,6 +51,10 @@ func (e *Engine) Answer(message string) (encoded string) {
 	if err != nil {
 		reply = &protocol.Reply{Error: err.Error()}
 	}
+	if fault, found := errors.AsType[protocol.PipelineFault](err); found {
+		reply.Error = fmt.Sprintf("The order of the passes %s cannot run. Line %d: %s.", fault.Side, fault.Line, fault.Text)
+		reply.Fault = &fault
+	}
 	return reply.Encode()
 }
 
@@ -104,6 +108,9 @@ func (e *Engine) trace(jobs [2]job) error {
 		i := slices.IndexFunc(known, func(t traced) bool { return t.Trace != nil && t.equal(job) })
 		if i < 0 {
 			compiler, err := lab.NewCompiler(job.platform, job.config)
+			if fault, hasPlace := errors.AsType[experiment.Diagnostic](err); hasPlace {
+				return protocol.PipelineFault{Side: protocol.Side(side), Diagnostic: fault}
+			}
 			if err != nil {
 				return err
 			}
@@ -125,7 +132,7 @@ func (e *Engine) run() *protocol.Reply {
 }
 
 func check(query protocol.Query) (*protocol.Reply, error) {
-	compiler, err := lab.NewCompiler(query.Platform, experiment.Config{Rules: query.Rules})
+	compiler, err := lab.NewCompiler(experiment.DefaultPlatform, experiment.Config{Rules: query.Rules})
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"hash/fnv"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -27,17 +26,24 @@ type unnumbered struct {
 	values [][]int32
 }
 
-var irValue = regexp.MustCompile(`%\d+`)
+// irValues returns the numbers that follow a per cent sign.
+func irValues(line string) []int32 {
+	var values []int32
+	for _, rest := range strings.Split(line, "%")[1:] {
+		digits := strings.TrimSuffix(rest, strings.TrimLeft(rest, "0123456789"))
+		if number, err := strconv.Atoi(digits); err == nil {
+			values = append(values, int32(number))
+		}
+	}
+	return values
+}
 
 func unnumber(listing experiment.Listing) unnumbered {
 	u := unnumbered{values: make([][]int32, len(listing.Lines))}
 	copy(u.values, listing.Values)
 	for i, text := range textsOf(listing) {
 		u.texts = append(u.texts, withoutNumbering(text))
-		for _, name := range irValue.FindAllString(text, -1) {
-			number, _ := strconv.Atoi(name[1:]) // it is all digits
-			u.values[i] = append(u.values[i], int32(number))
-		}
+		u.values[i] = append(u.values[i], irValues(text)...)
 	}
 	return u
 }

@@ -144,6 +144,7 @@ func summaryOf(r *report.Report) *protocol.Summary {
 func measureOf(m *report.Measure) protocol.Measure {
 	helped, hurt := m.Changes()
 	measure := protocol.Measure{Name: m.Name, Total: m.Total.String(), Affected: m.Affected.String(), Helped: largest(helped), Hurt: largest(hurt)}
+	measure.HigherIsBetter = m.HigherIsBetter()
 	if c := m.Confidence; c != nil {
 		measure.Verdict = c.Verdict
 		measure.ValueInterval = [2]float64{c.Value.Low, c.Value.High}

@@ -1,4 +1,4 @@
-// The source and rules editors.
+// The editors of the source, the rules and the order of the passes.
 
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentUnit } from "@codemirror/language";
@@ -11,6 +11,13 @@ import { linked } from "./linking.js";
 import { completeOps, explainOps } from "./ops.js";
 
 /** @typedef {{line?: number, column?: number, length?: number, severity: "error" | "warning", text: string}} Diagnostic */
+
+/** What each kind of editor understands. A pipeline has the comments of rules. @type {Record<string, () => import("@codemirror/state").Extension>} */
+const languages = {
+  source: () => [glsl, linked((line) => line)],
+  rules: () => [rules, completeOps, explainOps(() => "ir")],
+  pipeline: () => rules,
+};
 
 /** Marks a change that the page made, and so need not hear of. @type {import("@codemirror/state").AnnotationType<boolean>} */
 const fromPage = Annotation.define();
@@ -44,7 +51,7 @@ export class Editor {
    */
   constructor(island, onEdit) {
     this.extensions = [
-      island.dataset.island === "rules" ? [rules, completeOps, explainOps(() => "ir")] : [glsl, linked((line) => line)],
+      languages[island.dataset.island ?? ""](),
       colours,
       lineNumbers(),
       EditorView.lineWrapping,

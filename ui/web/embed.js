@@ -101,11 +101,11 @@ class NirlabEmbed extends HTMLElement {
     const [source = this, rules = null] = this.querySelectorAll("pre");
     const experiment = {
       sources: [{ name: this.getAttribute("name") ?? "shader.glsl", text: textOf(source) }],
-      platform: this.getAttribute("platform") ?? "tgl",
+      platform: this.getAttribute("platform") ?? BUILD.defaultPlatform,
       before: { set: settings("before") },
       after: { set: settings("after"), rules: textOf(rules) },
     };
-    return { version: 1, title: this.getAttribute("heading") ?? "", experiment };
+    return { version: 2, title: this.getAttribute("heading") ?? "", experiment };
   }
 }
 

@@ -33,6 +33,8 @@ declare const BUILD: {
   sourceBytes: number;
   /** The largest that a worker of the pool reads. */
   corpusBytes: number;
+  /** The platform that is used where none is named. */
+  defaultPlatform: string;
   /** A hash of the whole site. */
   digest: string;
 };

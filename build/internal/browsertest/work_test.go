@@ -170,7 +170,7 @@ func TestDroppedFilesJoinTheOpenExperiment(t *testing.T) {
 	b.waitFor("#corpus[hidden]")
 	b.settle()
 	b.wantText("#differences", "gcm")
-	b.wantText("#assembly-viewer", "rsq")
+	b.wantText("#rule-report", "fired")
 }
 
 func TestRunAgainTakesAReplacedZip(t *testing.T) {

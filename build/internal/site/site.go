@@ -13,6 +13,7 @@ import (
 
 	"nirlab/build/internal/project"
 	"nirlab/internal/limits"
+	"nirlab/lab/experiment"
 )
 
 // assetFolder holds the files whose names carry a hash of their content, and which browsers may keep for ever.
@@ -24,11 +25,12 @@ var hashedNames = "*." + strings.Repeat("[0-9a-f]", len(hashOf(nil))) + ".*"
 
 // facts is what the scripts know of the build, as BUILD in ui/web/globals.d.ts.
 type facts struct {
-	Assets      map[string]string `json:"assets"`
-	PageBytes   int               `json:"pageBytes"`
-	SourceBytes int               `json:"sourceBytes"`
-	CorpusBytes int               `json:"corpusBytes"`
-	Digest      string            `json:"digest"`
+	Assets          map[string]string `json:"assets"`
+	PageBytes       int               `json:"pageBytes"`
+	SourceBytes     int               `json:"sourceBytes"`
+	CorpusBytes     int               `json:"corpusBytes"`
+	DefaultPlatform string            `json:"defaultPlatform"`
+	Digest          string            `json:"digest"`
 }
 
 // builder writes each file after those that it names.
@@ -45,7 +47,13 @@ func Embedded(p project.Project) string {
 
 // Build writes the site into a folder, in place of any earlier build's.
 func Build(p project.Project, dir string) error {
-	b := builder{p, facts{Assets: map[string]string{}, SourceBytes: limits.SourceBytes, CorpusBytes: limits.CorpusBytes}, dir}
+	known := facts{
+		Assets:          map[string]string{},
+		SourceBytes:     limits.SourceBytes,
+		CorpusBytes:     limits.CorpusBytes,
+		DefaultPlatform: experiment.DefaultPlatform,
+	}
+	b := builder{p, known, dir}
 	for _, step := range []func() error{
 		func() error { return p.InstallPackages("ui") },
 		b.clean, b.addModules, b.addScripts, b.addPages, b.addNotices,

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"nirlab/intelsim"
+	platforms "nirlab/intelsim/internal/platform"
+	"nirlab/intelsim/internal/scalar"
+	"nirlab/internal/backend"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
@@ -51,7 +53,7 @@ func probe(info *ir.OpInfo) string {
 // Every ALU op that a platform accepts computes what the op table says.
 func TestALUAgreesWithTheIR(t *testing.T) {
 	const leastOps = 65
-	for _, platform := range intelsim.Platforms() {
+	for _, platform := range platforms.All {
 		accepted := 0
 		for op := range ir.OpCount {
 			text := probe(op.Info())
@@ -62,7 +64,7 @@ func TestALUAgreesWithTheIR(t *testing.T) {
 			if faults != nil {
 				t.Fatal(op, faults)
 			}
-			variants, err := intelsim.Compile(program.Shaders[0], intelsim.Config{Platform: platform.Name, Validate: true})
+			variants, err := on(platform.Name).Variants(program.Shaders[0], backend.Config{Validate: true})
 			if err != nil && strings.Contains(err.Error(), "internal error") {
 				t.Errorf("%s on %s: %v", op, platform.Name, err)
 			}
@@ -119,3 +121,5 @@ func compareWithTable(executor machine.Executor, info *ir.OpInfo) error {
 }
 
 func isNaN(bits uint32) bool { return math.IsNaN(float64(math.Float32frombits(bits))) }
+
+func on(platform string) scalar.Backend { return scalar.Backend{Platform: platforms.Lookup(platform)} }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"nirlab/intelsim"
+	"nirlab/internal/backend"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
@@ -58,12 +58,12 @@ func TestMergedAtomicsActInChannelOrder(t *testing.T) {
 			// Haswell sends an atomic for each channel.
 			var want []uint32
 			for _, platform := range []string{"hsw", "bdw", "tgl", "dg2"} {
-				variants, err := intelsim.Compile(shader, intelsim.Config{Platform: platform, Width: width, Validate: true})
+				variants, err := on(platform).Variants(shader, backend.Config{Width: width, Validate: true})
 				if err != nil {
 					t.Fatal(op, platform, err)
 				}
 				got := runWorkgroup(t, shader, variants[0].Executor())
-				scans := slices.ContainsFunc(variants[0].Assembly(), func(l intelsim.Line) bool { return strings.Contains(l.Text, "VxH") })
+				scans := slices.ContainsFunc(variants[0].Listing(), func(l backend.Line) bool { return strings.Contains(l.Text, "VxH") })
 				if scans != (want != nil) {
 					t.Errorf("%s on %s: merged is %v", op, platform, scans)
 				}
@@ -97,7 +97,7 @@ func TestMergedAtomicsLeaveOutHelperPixels(t *testing.T) {
 		t.Fatal(faults)
 	}
 	for _, width := range []int{8, 16, 32} {
-		variants, err := intelsim.Compile(program.Shaders[0], intelsim.Config{Platform: "tgl", Width: width, Validate: true})
+		variants, err := on("tgl").Variants(program.Shaders[0], backend.Config{Width: width, Validate: true})
 		if err != nil {
 			t.Fatal(err)
 		}

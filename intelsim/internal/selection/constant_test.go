@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"nirlab/intelsim"
+	"nirlab/internal/backend"
 	"nirlab/internal/ir"
 )
 
@@ -39,7 +39,7 @@ func TestConstantTablesAreFoundByAddress(t *testing.T) {
 		t.Fatal(faults)
 	}
 	for _, platform := range []string{"hsw", "skl", "tgl", "dg2"} {
-		variants, err := intelsim.Compile(program.Shaders[0], intelsim.Config{Platform: platform, Width: 32, Validate: true})
+		variants, err := on(platform).Variants(program.Shaders[0], backend.Config{Width: 32, Validate: true})
 		if err != nil {
 			t.Fatal(platform, err)
 		}

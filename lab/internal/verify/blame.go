@@ -1,7 +1,7 @@
 package verify
 
 import (
-	"nirlab/intelsim"
+	"nirlab/internal/backend"
 	"nirlab/internal/ir"
 	"nirlab/lab/experiment"
 	"nirlab/passes"
@@ -120,8 +120,8 @@ func (b *build) blameExactIR(overall *mismatch, watched ...*outcome) experiment.
 func (b *build) blameBackEnd(v *variant, overall *mismatch, against func(*outcome) mismatch) experiment.Difference {
 	var blamed *experiment.Difference
 	config := *b.BackEnd
-	config.Observe = func(step intelsim.Step) {
-		if blamed != nil || step.Width != v.width || !step.Changed {
+	config.Observe = func(step backend.Step) {
+		if blamed != nil || step.Variant != v.name || !step.Changed {
 			return
 		}
 		executor, err := step.Executor()
@@ -133,9 +133,11 @@ func (b *build) blameBackEnd(v *variant, overall *mismatch, against func(*outcom
 			blamed.Pass = step.Pass
 		}
 	}
-	if _, err := intelsim.Compile(b.optimized.Stage(v.stage), config); err != nil || blamed == nil {
+	if _, err := config.compile(b.optimized.Stage(v.stage)); err != nil || blamed == nil {
 		blamed = new(overall.difference())
 	}
-	blamed.Stage, blamed.Width = v.stage.String(), v.width
+	blamed.Stage = v.stage.String()
+	blamed.Variant = v.name
+	blamed.Width = v.width
 	return *blamed
 }

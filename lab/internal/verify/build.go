@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"nirlab/intelsim"
+	"nirlab/internal/backend"
 	"nirlab/internal/interp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
@@ -20,11 +20,21 @@ const exactSwitch = "exact"
 // Compiler is the compiler under test.
 type Compiler struct {
 	Passes  passes.Config
-	BackEnd *intelsim.Config // nil on a platform without one
+	BackEnd *BackEnd // nil on a platform that makes no machine code
 	// Check hunts for a counterexample to one of the user's rules, as it fired.
 	Check func(passes.Rewrite) experiment.RuleCheck
 	// Base is the compiler without the user's change, or nil if there is none.
 	Base *Compiler
+}
+
+// BackEnd is a back end with its configuration.
+type BackEnd struct {
+	backend.Backend
+	backend.Config
+}
+
+func (b BackEnd) compile(shader *ir.Shader) ([]backend.Program, error) {
+	return b.Compile(shader, b.Config)
 }
 
 func (c Compiler) optimize(source *ir.Program) (*ir.Program, error) {
@@ -55,6 +65,7 @@ type firing struct {
 // variant is one stage at one SIMD width.
 type variant struct {
 	stage    ir.Stage
+	name     string
 	width    int
 	executor machine.Executor
 }
@@ -69,14 +80,14 @@ func newBuild(source *ir.Program, compiler Compiler) (*build, error) {
 		return b, err
 	}
 	for _, shader := range b.optimized.Shaders {
-		variants, err := intelsim.Compile(shader, *b.BackEnd)
-		if errors.Is(err, intelsim.ErrVec4) {
+		variants, err := b.BackEnd.compile(shader)
+		if _, isNotModelled := errors.AsType[backend.NotModelled](err); isNotModelled {
 			b.withoutCode[shader.Stage] = true
 		} else if err != nil {
 			return nil, err
 		}
 		for _, v := range variants {
-			b.variants = append(b.variants, variant{shader.Stage, v.Width, v.Executor()})
+			b.variants = append(b.variants, variant{shader.Stage, v.Variant(), v.Lanes(), v.Executor()})
 		}
 	}
 	return b, nil

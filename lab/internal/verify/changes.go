@@ -4,7 +4,6 @@ import (
 	"hash/maphash"
 	"strings"
 
-	"nirlab/intelsim"
 	"nirlab/internal/interp"
 	"nirlab/internal/ir"
 )
@@ -110,7 +109,7 @@ func (s *signed) changedFrom(other *signed) (changed []ir.Value) {
 // changedOnEU lists the instructions of an optimized shader whose machine code differs between two
 // configurations of the back end. It compiles a copy in which each instruction's line is its own
 // number, so that the listings say what each machine instruction was made for.
-func changedOnEU(shader *ir.Shader, base, config intelsim.Config) (changed []ir.Value) {
+func changedOnEU(shader *ir.Shader, base, config BackEnd) (changed []ir.Value) {
 	numbered := shader.Clone()
 	for v := range numbered.All() {
 		numbered.At(v).Line = int32(v)
@@ -129,12 +128,12 @@ func changedOnEU(shader *ir.Shader, base, config intelsim.Config) (changed []ir.
 
 // machineCode gives, by SIMD width, the text that each instruction of a numbered shader became.
 // Each line comes with the one before it, so that order counts. A compile that fails has no widths.
-func machineCode(numbered *ir.Shader, config intelsim.Config) map[int]map[ir.Value]string {
-	variants, _ := intelsim.Compile(numbered, config)
+func machineCode(numbered *ir.Shader, config BackEnd) map[int]map[ir.Value]string {
+	variants, _ := config.compile(numbered)
 	byWidth := map[int]map[ir.Value]string{}
 	for _, variant := range variants {
 		code := map[ir.Value]string{}
-		lines := variant.Assembly()
+		lines := variant.Listing()
 		// A line that was made for no instruction runs when the next one does.
 		owner := numbered.Prev(ir.None)
 		for i := len(lines) - 1; i > 0; i-- {
@@ -143,7 +142,7 @@ func machineCode(numbered *ir.Shader, config intelsim.Config) map[int]map[ir.Val
 			}
 			code[owner] += strings.Join([]string{lines[i-1].Text, lines[i].Text}, "\n")
 		}
-		byWidth[variant.Width] = code
+		byWidth[variant.Lanes()] = code
 	}
 	return byWidth
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"nirlab/compiler"
-	"nirlab/intelsim"
+	"nirlab/internal/backend"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 	"nirlab/internal/sources"
@@ -59,15 +59,14 @@ func computeAlike(a, b *ir.Program) bool {
 
 func instructions(t *testing.T, program *ir.Program) float64 {
 	t.Helper()
-	options, _ := intelsim.Options("tgl")
-	if err := passes.Optimize(program, passes.Config{Options: options}); err != nil {
+	if err := passes.Optimize(program, passes.Config{Options: tgl.Options}); err != nil {
 		t.Fatal(err)
 	}
-	variants, err := intelsim.Compile(program.Shaders[0], intelsim.Config{Platform: "tgl"})
+	variants, err := tgl.Backend.Compile(program.Shaders[0], backend.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return float64(variants[0].Instructions)
+	return float64(variants[0].Statistics()[0])
 }
 
 func TestBothFrontEndsAgreeOnTheCorpus(t *testing.T) {

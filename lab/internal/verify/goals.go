@@ -3,7 +3,6 @@ package verify
 import (
 	"slices"
 
-	"nirlab/intelsim"
 	"nirlab/internal/interp"
 	"nirlab/internal/ir"
 )
@@ -192,7 +191,7 @@ func (s *search) addChangesOfBackEnd(user *form, shader *ir.Shader) {
 		return
 	}
 	differs := s.user.isExact() != s.user.Base.isExact()
-	for _, sw := range intelsim.Switches() {
+	for _, sw := range config.Switches() {
 		differs = differs || config.Settings[sw.Name] != base.Settings[sw.Name]
 	}
 	if !differs {

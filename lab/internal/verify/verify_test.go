@@ -8,6 +8,7 @@ import (
 
 	"nirlab/compiler"
 	"nirlab/intelsim"
+	"nirlab/internal/backend"
 	"nirlab/internal/fault"
 	"nirlab/lab/experiment"
 	"nirlab/passes"
@@ -18,20 +19,22 @@ func fragment(body string) string {
 	return "#version 450\nuniform vec4 u; uniform ivec4 n; in vec4 v; out vec4 color; void main() {\n" + body + "\n}"
 }
 
+var tgl = intelsim.Targets()[slices.IndexFunc(intelsim.Targets(), func(t backend.Target) bool { return t.Platform == "tgl" })]
+
 func verify(t *testing.T, name, text, rules string, planted fault.Planted) experiment.Verification {
 	t.Helper()
 	program, diagnostics := compiler.Compile(name, text)
 	parsed, ruleDiagnostics := passes.ParseRules(rules)
-	options, err := intelsim.Options("tgl")
-	if program == nil || len(ruleDiagnostics) > 0 || err != nil {
-		t.Fatal(diagnostics, ruleDiagnostics, err)
+	options := tgl.Options
+	if program == nil || len(ruleDiagnostics) > 0 {
+		t.Fatal(diagnostics, ruleDiagnostics)
 	}
-	c := Compiler{Passes: passes.Config{Options: options, Rules: parsed}, BackEnd: &intelsim.Config{Platform: "tgl", Planted: planted}}
+	c := Compiler{Passes: passes.Config{Options: options, Rules: parsed}, BackEnd: &BackEnd{tgl.Backend, backend.Config{Planted: planted}}}
 	c.Check = func(r passes.Rewrite) experiment.RuleCheck {
 		return experiment.RuleCheck{Rule: r.Rule.Text, Wrong: parsed.CheckAt(0, r.Sizes).Failed}
 	}
 	if rules != "" {
-		c.Base = &Compiler{Passes: passes.Config{Options: options}, BackEnd: &intelsim.Config{Platform: "tgl"}}
+		c.Base = &Compiler{Passes: passes.Config{Options: options}, BackEnd: &BackEnd{Backend: tgl.Backend}}
 	}
 	result, err := Run(program, c, Options{})
 	if err != nil {

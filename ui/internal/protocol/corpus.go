@@ -116,7 +116,8 @@ type Program struct{ Name, Stage string }
 
 // Measure is what became of one statistic.
 type Measure struct {
-	Name string
+	Name           string
+	HigherIsBetter bool
 	// Total and Affected are sums before and after, as the report's text has them.
 	Total, Affected string
 	Helped, Hurt    List[Change]

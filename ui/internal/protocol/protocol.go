@@ -68,7 +68,8 @@ func (p Place) Exists() bool { return p.Stage != "" }
 
 // Query is a question about an experiment.
 type Query struct {
-	Kind     Kind
+	Kind Kind
+	// Platform, if set, is that of both sides.
 	Platform string
 	// Old and New are the programs in question. A listing of both is a diff.
 	Old, New Place
@@ -90,9 +91,16 @@ type Request struct {
 	Experiment experiment.Experiment
 }
 
-// Reply answers a request. With an Error, it holds nothing else.
+// PipelineFault is the place in a side's order of passes that keeps it from running.
+type PipelineFault struct {
+	Side Side
+	experiment.Diagnostic
+}
+
+// Reply answers a request. With an Error, it holds nothing else but any Fault.
 type Reply struct {
 	Error     string                `json:",omitzero"`
+	Fault     *PipelineFault        `json:",omitzero"`
 	Catalogue *experiment.Catalogue `json:",omitzero"`
 	Outcomes  [2]experiment.Outcome `json:",omitzero"`
 	Results   snapshot.Results      `json:",omitzero"`

@@ -88,7 +88,7 @@ type CorpusOutcome struct {
 
 // Sides returns the open experiment without its source.
 func (s *State) Sides() experiment.Experiment {
-	e := s.Experiment(s.Open.Platform)
+	e := s.Experiment()
 	e.Sources = nil
 	return e
 }
@@ -319,7 +319,7 @@ func (s *State) OpenProgram(program protocol.Program, result protocol.Result) {
 	c.visitSource = text
 	s.chosen.Stage, s.chosen.Variant, _ = strings.Cut(program.Stage, " ")
 	s.Detail, s.Mode = AssemblyTab, OnlyChanges
-	if d.Platform == OccupancyModel {
+	if s.Estimated() {
 		s.Detail = IRTab
 	}
 }

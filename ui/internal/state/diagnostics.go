@@ -12,8 +12,14 @@ func (s *State) Diagnostics(editor string) []diag.Diagnostic {
 	var list []diag.Diagnostic
 	seen := map[diag.Diagnostic]bool{}
 	outcomes := s.Outcomes()
-	if editor == RulesEditor {
+	switch editor {
+	case RulesEditor:
 		return slices.Clone(outcomes[s.Open.RulesSide].RuleDiagnostics)
+	case PipelineEditor:
+		if reply, _ := s.Answer(s.Run()); reply != nil && reply.Fault != nil && reply.Fault.Side == s.chosen.Side {
+			return []diag.Diagnostic{reply.Fault.Diagnostic}
+		}
+		return nil
 	}
 	if strings.TrimSpace(s.Open.Source) == "" {
 		return nil

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"nirlab/lab/examples"
-	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 )
 
@@ -26,13 +25,16 @@ type Document struct {
 	Defines string `json:"defines,omitzero"`
 	// IncludeFolders has a line for each folder of a corpus in which #include looks.
 	IncludeFolders string `json:"includeFolders,omitzero"`
-	Platform       string `json:"platform"`
+	// Platform is the chip of each side that does not set its own.
+	Platform string `json:"platform"`
 	// Settings holds the switches that were set, for before and for after.
 	Settings  [2]map[string]string `json:"settings"`
 	Rules     string               `json:"rules"`
 	RulesSide protocol.Side        `json:"rulesSide"`
 	// OtherRules are those of the other side, which only a snapshot can bring.
 	OtherRules string `json:"otherRules,omitzero"`
+	// Pipelines holds the order of the passes, before and after, where it was edited.
+	Pipelines [2]*string `json:"pipelines,omitzero"`
 	// Uniforms holds what was typed for the image's uniforms, by name.
 	Uniforms map[string]string `json:"uniforms,omitempty"`
 
@@ -63,9 +65,7 @@ type Document struct {
 	saving       saving
 }
 
-const (
-	defaultPlatform = "tgl"
-	firstShader     = `#version 330
+const firstShader = `#version 330
 in vec2 uv;
 out vec4 color;
 uniform sampler2D image;
@@ -75,7 +75,6 @@ void main() {
     color = texture(image, uv) * gain + 0.5;
 }
 `
-)
 
 func fromExample(example *examples.Example) *Document {
 	e := example.Experiment
@@ -116,7 +115,8 @@ func (d *Document) sameExperiment(other *Document) bool {
 	samePreprocessing := d.Defines == other.Defines && d.IncludeFolders == other.IncludeFolders
 	sameSwitches := maps.Equal(d.Settings[0], other.Settings[0]) && maps.Equal(d.Settings[1], other.Settings[1])
 	sameSides := sameSwitches && d.Platform == other.Platform && d.rulesBySide() == other.rulesBySide()
-	return sameSource && samePreprocessing && sameSides
+	sameOrder := d.pipelinesBySide() == other.pipelinesBySide()
+	return sameSource && samePreprocessing && sameSides && sameOrder
 }
 
 // Edited reports whether the document is anything but a case study's experiment.
@@ -138,6 +138,7 @@ func (d *Document) takeSetup(from *Document) {
 	d.IncludeFolders = from.IncludeFolders
 	d.Platform = from.Platform
 	d.Settings = cloneSettings(from.Settings)
+	d.Pipelines = from.Pipelines
 	d.Rules = from.Rules
 	d.OtherRules = from.OtherRules
 	d.RulesSide = from.RulesSide
@@ -149,6 +150,16 @@ func (d *Document) rulesBySide() (rules [2]string) {
 	rules[d.RulesSide] = d.Rules
 	rules[d.RulesSide.Other()] = d.OtherRules
 	return rules
+}
+
+// pipelinesBySide returns them as a configuration has them, in which an empty one is the target's own.
+func (d *Document) pipelinesBySide() (pipelines [2]string) {
+	for side, text := range d.Pipelines {
+		if text != nil {
+			pipelines[side] = cmp.Or(*text, "\n")
+		}
+	}
+	return pipelines
 }
 
 // FileName is the name under which the source compiles.
@@ -169,44 +180,6 @@ func lines(text string) []string {
 
 // defines returns the macros as a source holds them.
 func (d *Document) defines() string { return strings.Join(lines(d.Defines), "\n") }
-
-// Experiment returns the open document as the engine takes it on a platform.
-// Switches that the platform lacks stay in the document, for when the user switches back.
-func (s *State) Experiment(platform string) experiment.Experiment {
-	d := s.Open
-	source := experiment.Source{Name: d.FileName(), Text: d.Source, Defines: d.defines()}
-	e := experiment.Experiment{Sources: []experiment.Source{source}, Platform: platform}
-	for _, side := range protocol.Sides {
-		set := map[string]string{}
-		for _, known := range s.platformNamed(platform).Switches() {
-			if value, isSet := d.Settings[side][known.Name]; isSet {
-				set[known.Name] = value
-			}
-		}
-		rules := d.rulesBySide()[side]
-		if strings.TrimSpace(rules) == "" {
-			rules = ""
-		}
-		*side.Of(&e) = experiment.Config{Set: set, Rules: rules}
-	}
-	return e
-}
-
-// Setting returns the value of a switch on one side.
-func (s *State) Setting(side protocol.Side, option experiment.Switch) string {
-	if value, isSet := s.Open.Settings[side][option.Name]; isSet {
-		return value
-	}
-	return option.Default
-}
-
-func (s *State) set(side protocol.Side, name, value string) {
-	option, _ := find(s.Platform().Switches(), func(o experiment.Switch) bool { return o.Name == name })
-	if value == option.Default {
-		value = ""
-	}
-	setEntry(&s.Open.Settings[side], name, value)
-}
 
 // setEntry puts a value into a map that may be nil. An empty value removes the entry.
 func setEntry(entries *map[string]string, key, value string) {

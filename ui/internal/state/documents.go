@@ -1,6 +1,7 @@
 package state
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -101,6 +102,11 @@ func (s *State) EditorText(editor string) EditorText {
 		return EditorText{d.Handle(), d.Source}
 	}
 	history := strconv.Itoa(d.rulesHistory)
+	if editor == PipelineEditor {
+		side := s.chosen.Side
+		// The text is there from the start of its history, so that undoing cannot empty it.
+		return EditorText{fmt.Sprint(history, side, s.Catalogue != nil), s.pipelineText(side)}
+	}
 	if d.rulesSwapped {
 		history += " swapped"
 	}

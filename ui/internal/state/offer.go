@@ -112,13 +112,14 @@ func (s *State) snapshotOf(c Contents) *snapshot.Snapshot {
 
 // spelledOut returns the open experiment with a value for every switch.
 func (s *State) spelledOut() experiment.Experiment {
-	e := s.Experiment(s.Open.Platform)
+	e := s.Experiment()
 	for _, side := range protocol.Sides {
 		config := side.Of(&e)
 		if s.Catalogue == nil {
 			config.Set = s.Open.Settings[side]
+		} else {
+			*config = s.Target(side).SpellOut(*config)
 		}
-		*config = s.Platform().SpellOut(*config)
 	}
 	return e
 }
@@ -128,7 +129,7 @@ func (s *State) Recipe() *snapshot.Snapshot {
 	if s.ShowsOnlyRecord() {
 		return s.Open.Origin.Snapshot
 	}
-	recipe := &snapshot.Snapshot{Experiment: s.Experiment(s.Open.Platform)}
+	recipe := &snapshot.Snapshot{Experiment: s.Experiment()}
 	if s.Corpus.Shown {
 		recipe.Experiment.Sources = nil
 		recipe.Results.Corpus = s.corpusRecipe()
@@ -141,7 +142,7 @@ func (s *State) Recipe() *snapshot.Snapshot {
 
 // Command returns the lines for a shell that print a snapshot's results.
 func (s *State) Command(shared *snapshot.Snapshot) string {
-	return shared.Command(s.platformNamed(shared.Experiment.Platform))
+	return shared.Command(s.Platforms())
 }
 
 // Offer is what the share dialog hands out.

@@ -66,10 +66,10 @@ func (s *State) addSnapshot(shared *snapshot.Snapshot) {
 
 // documentOf returns one source of a snapshot, with its switches as they were spelled out.
 func documentOf(shared *snapshot.Snapshot, index int) *Document {
-	e := shared.Experiment
+	e := shared.Pinned()
 	d := &Document{
 		Name:      "shader",
-		Platform:  cmp.Or(e.Platform, defaultPlatform),
+		Platform:  cmp.Or(e.Platform, experiment.DefaultPlatform),
 		Settings:  cloneSettings([2]map[string]string{e.Before.Set, e.After.Set}),
 		RulesSide: parseSide(shared.View[rulesSideKey]),
 	}
@@ -77,6 +77,11 @@ func documentOf(shared *snapshot.Snapshot, index int) *Document {
 		d.Name = "report"
 		d.Defines = corpus.Defines
 		d.IncludeFolders = strings.Join(corpus.IncludeFolders, "\n")
+	}
+	for _, side := range protocol.Sides {
+		if order := side.Of(&e).Pipeline; order != "" {
+			d.Pipelines[side] = new(editorLineEnds.Replace(order))
+		}
 	}
 	if index < len(e.Sources) {
 		d.takeSource(e.Sources[index])
@@ -99,24 +104,32 @@ func (d *Document) takeSource(source experiment.Source) {
 	d.Defines = source.Defines
 }
 
-// sortSettings returns the settings of a snapshot's side that differ from today's defaults, and those that
-// today's compiler does not take. Until it knows the platform's switches, it keeps all.
+// sortSettings returns the settings of a snapshot's side that its document keeps, and those that today's
+// compiler does not take. The release and the driver are kept even as defaults, which may move.
+// Until the catalogue comes, all are kept.
 func (s *State) sortSettings(shared *snapshot.Snapshot, side protocol.Side) (kept map[string]string, unknown []string) {
-	kept = maps.Clone(side.Of(&shared.Experiment).Set)
-	table := s.platformNamed(shared.Experiment.Platform).Switches()
-	if len(table) == 0 {
-		return kept, nil
+	e := shared.Pinned()
+	kept = maps.Clone(side.Of(&e).Set)
+	target, err := s.Platforms().Choose(e.Platform, kept)
+	if err != nil {
+		if target, err = s.Platforms().Choose(cmp.Or(kept[experiment.PlatformSetting], e.Platform), nil); err != nil {
+			return kept, nil
+		}
 	}
+	table := append(target.Switches(), s.Platforms().TargetSwitches(target)...)
 	for name, value := range kept {
 		if (switches.Settings{name: value}).Check(table) != nil {
 			unknown = append(unknown, name+"="+value)
 			delete(kept, name)
 		}
 	}
-	for _, option := range table {
+	for _, option := range target.Switches() {
 		if kept[option.Name] == option.Default {
 			delete(kept, option.Name)
 		}
+	}
+	if kept[experiment.PlatformSetting] == e.Platform {
+		delete(kept, experiment.PlatformSetting)
 	}
 	return kept, unknown
 }
@@ -126,7 +139,7 @@ func (s *State) sortSettings(shared *snapshot.Snapshot, side protocol.Side) (kep
 func (s *State) dropDefaults() {
 	for _, d := range s.Documents {
 		for _, side := range protocol.Sides {
-			isNew := d.Origin != nil && maps.Equal(d.Settings[side], side.Of(&d.Origin.Snapshot.Experiment).Set)
+			isNew := d.Origin != nil && maps.Equal(d.Settings[side], side.Of(new(d.Origin.Snapshot.Pinned())).Set)
 			if !isNew {
 				continue
 			}

@@ -32,9 +32,6 @@ type answer struct {
 }
 
 func (s *State) want(slot string, query protocol.Query) Want {
-	if query.Platform == "" {
-		query.Platform = s.Open.Platform
-	}
 	return Want{Slot: slot, Revision: s.Revision, Query: query}
 }
 
@@ -47,7 +44,7 @@ func (s *State) Run() Want { return s.wantOf(protocol.Run) }
 
 // Check wants the user's rules checked. The answer holds for as long as their text does.
 func (s *State) Check() Want {
-	return Want{Slot: string(protocol.Check), Query: protocol.Query{Kind: protocol.Check, Platform: s.Open.Platform, Rules: s.Open.Rules}}
+	return Want{Slot: string(protocol.Check), Query: protocol.Query{Kind: protocol.Check, Rules: s.Open.Rules}}
 }
 
 // Verify wants both sides searched for a miscompile.
@@ -166,7 +163,7 @@ func (s *State) detailWants() []Want {
 	case PressureTab:
 		wants = append(wants, s.Profile())
 	case PlatformsTab:
-		for _, platform := range s.IntelPlatforms() {
+		for _, platform := range s.ComparablePlatforms() {
 			wants = append(wants, s.Figures(platform.Name))
 		}
 	case ImageTab:

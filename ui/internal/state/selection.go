@@ -3,7 +3,6 @@ package state
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
@@ -49,7 +48,7 @@ func Pairs(outcomes *[2]experiment.Outcome) []Pair {
 	slices.SortStableFunc(pairs, func(a, b Pair) int {
 		return cmp.Or(
 			slices.Index(stages, a.Stage)-slices.Index(stages, b.Stage),
-			len(a.Variant)-len(b.Variant), // SIMD8 is shorter than SIMD16
+			len(a.Variant)-len(b.Variant), // a smaller number is shorter
 			cmp.Compare(a.Variant, b.Variant),
 		)
 	})
@@ -138,10 +137,7 @@ var logNames = map[string]string{"vertex": "VS", "fragment": "FS", "compute": "C
 // Culprit returns the step that a difference is blamed on: the one in which its
 // rule fired, or else the first in which its pass changed something.
 func (s *State) Culprit(side protocol.Side, d *experiment.Difference) protocol.Place {
-	place := protocol.Place{Side: side, Stage: logNames[d.Stage]}
-	if d.Width > 0 {
-		place.Variant = "SIMD" + strconv.Itoa(d.Width)
-	}
+	place := protocol.Place{Side: side, Stage: logNames[d.Stage], Variant: d.Variant}
 	rule, _ := find(s.Outcomes()[side].Rules, func(r experiment.RuleReport) bool { return r.Text == d.Rule })
 	if firing, found := find(rule.Firings, func(f experiment.Firing) bool { return f.Stage == place.Stage && f.Line == d.Line }); found {
 		place.Step = firing.Step

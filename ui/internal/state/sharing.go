@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"nirlab/internal/switches"
+	"nirlab/lab/experiment"
 	"nirlab/lab/snapshot"
 )
 
@@ -96,7 +97,7 @@ func (s *State) updateSharing(action Action, target, value string) bool {
 	case NotPublished:
 		s.notPublished(target, value)
 	case SaveFile:
-		if file, found := find(s.Recipe().Files(), func(f snapshot.File) bool { return f.Name == target }); found {
+		if file, found := find(s.Recipe().Files(), func(f experiment.File) bool { return f.Name == target }); found {
 			s.Outbox.File = &File{file.Name, file.Text}
 		}
 	case RunEmbed:

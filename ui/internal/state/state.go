@@ -27,6 +27,7 @@ const (
 
 	SwitchesTab Tab = "switches"
 	StepsTab    Tab = "steps"
+	OrderTab    Tab = "order"
 
 	OwnRulesTab     Tab = "own-rules"
 	BuiltInRulesTab Tab = "built-in-rules"
@@ -43,11 +44,15 @@ const (
 	OnlyNew     Mode = "new"
 )
 
-// The ids of the two editors.
+// The ids of the editors.
 const (
-	SourceEditor = "source-editor"
-	RulesEditor  = "rules-editor"
+	SourceEditor   = "source-editor"
+	RulesEditor    = "rules-editor"
+	PipelineEditor = "pipeline-editor"
 )
+
+// Editors lists them.
+var Editors = []string{SourceEditor, RulesEditor, PipelineEditor}
 
 // Cursor is a place in an editor.
 type Cursor struct {
@@ -129,31 +134,10 @@ func New() *State {
 	return s
 }
 
-// Platform returns the catalogue's entry for the open experiment, which is empty until the catalogue comes.
-func (s *State) Platform() experiment.Platform {
-	return s.platformNamed(s.Open.Platform)
-}
-
-func (s *State) platformNamed(name string) experiment.Platform {
-	if s.Catalogue == nil {
-		return experiment.Platform{}
-	}
-	platform, _ := find(s.Catalogue.Platforms, func(p experiment.Platform) bool { return p.Name == name })
-	return platform
-}
-
 // find returns the first item that matches.
 func find[T any](items []T, matches func(T) bool) (item T, found bool) {
 	if i := slices.IndexFunc(items, matches); i >= 0 {
 		return items[i], true
 	}
 	return item, false
-}
-
-// OccupancyModel is the platform that has no back end, and so no assembly.
-const OccupancyModel = "agx"
-
-// IntelPlatforms returns the platforms whose figures can be set side by side.
-func (s *State) IntelPlatforms() []experiment.Platform {
-	return slices.DeleteFunc(slices.Clone(s.Catalogue.Platforms), func(p experiment.Platform) bool { return p.Name == OccupancyModel })
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"nirlab/lab/snapshot"
 	"nirlab/ui/internal/protocol"
 )
 
@@ -48,12 +49,24 @@ func decode(from entry) (d *Document, ok bool) {
 		return nil, false
 	}
 	if stored.Version == 1 {
-		d.ID = strings.TrimPrefix(from.key, documentKey)
-		if d.Origin != nil {
-			d.Title = d.Origin.Snapshot.Title
-			d.Uniforms = uniformsOf(d.Origin.Snapshot.View)
-		}
+		d.migrateFrom1(from.key)
 	}
 	d.saving = saving{entry: from, baseline: d.encode()}
 	return d, d.ID != ""
+}
+
+// migrateFrom1 fills in what format 1 had elsewhere, or took for granted.
+func (d *Document) migrateFrom1(key string) {
+	d.ID = strings.TrimPrefix(key, documentKey)
+	for _, side := range protocol.Sides {
+		d.Settings[side] = snapshot.PinFirstTarget(d.Settings[side])
+	}
+	if d.Origin == nil {
+		return
+	}
+	for _, side := range protocol.Sides {
+		d.Origin.Settings[side] = snapshot.PinFirstTarget(d.Origin.Settings[side])
+	}
+	d.Title = d.Origin.Snapshot.Title
+	d.Uniforms = uniformsOf(d.Origin.Snapshot.View)
 }

@@ -31,6 +31,7 @@ const (
 	SetAfter          Action = "set-after"       // switch, value
 	SwapSides         Action = "swap"
 	ResetSides        Action = "reset"
+	ResetPipeline     Action = "reset-pipeline"
 	SetRulesSide      Action = "rules-side" // value: side
 	EditOtherRules    Action = "other-rules"
 	SetBuiltIn        Action = "built-in"   // its removal, on or off
@@ -131,6 +132,8 @@ func (s *State) updateDocuments(action Action, target, value string) {
 		s.applyRemedy(target)
 	case ResetSides:
 		s.resetSides()
+	case ResetPipeline:
+		s.resetPipeline()
 	}
 }
 
@@ -149,11 +152,7 @@ func (s *State) updateExperiment(action Action, target, value string) {
 	switch action {
 	case Edit:
 		s.Typing = true
-		if target == RulesEditor {
-			d.Rules = value
-		} else {
-			d.Source = value
-		}
+		s.edit(target, value)
 	case SetDefines:
 		s.Typing = true
 		d.Defines = value
@@ -163,13 +162,14 @@ func (s *State) updateExperiment(action Action, target, value string) {
 	case SetExtension:
 		d.Extension = value
 	case SetPlatform:
-		d.Platform = value
+		s.setPlatform(value)
 	case SetBefore:
 		s.set(protocol.Before, target, value)
 	case SetAfter:
 		s.set(protocol.After, target, value)
 	case SwapSides:
 		d.Settings[0], d.Settings[1] = d.Settings[1], d.Settings[0]
+		d.Pipelines[0], d.Pipelines[1] = d.Pipelines[1], d.Pipelines[0]
 		if d.Rules != "" || d.OtherRules != "" {
 			d.RulesSide = d.RulesSide.Other()
 		}
@@ -195,6 +195,17 @@ func (s *State) updateExperiment(action Action, target, value string) {
 	s.Revision++
 }
 
+func (s *State) edit(editor, text string) {
+	switch editor {
+	case SourceEditor:
+		s.Open.Source = text
+	case RulesEditor:
+		s.Open.Rules = text
+	case PipelineEditor:
+		s.editPipeline(s.chosen.Side, text)
+	}
+}
+
 func (s *State) updateView(action Action, target, value string) {
 	switch action {
 	case ShowDetail:
@@ -218,9 +229,9 @@ func (s *State) updateView(action Action, target, value string) {
 	case ShowCommand:
 		s.ShowCommand = !s.ShowCommand
 	case FindParting:
-		s.errand = protocol.Query{Kind: protocol.Parting, Platform: s.Open.Platform, New: s.Chosen()}
+		s.errand = protocol.Query{Kind: protocol.Parting, New: s.Chosen()}
 	case EditStep:
-		s.errand = protocol.Query{Kind: protocol.Text, Platform: s.Open.Platform, New: s.Chosen()}
+		s.errand = protocol.Query{Kind: protocol.Text, New: s.Chosen()}
 	case Search:
 		s.Searches[Tab(target)] = value
 	case SetMode:

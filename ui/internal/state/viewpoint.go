@@ -87,7 +87,7 @@ func typedInView(view map[string]string) []string {
 // restoreView shows what a snapshot's author saw. It passes over what it does not know.
 func (s *State) restoreView(view map[string]string) {
 	s.Detail = oneOf(view[detailKey], detailTabs...)
-	s.Pipeline = oneOf(view[pipelineKey], SwitchesTab, StepsTab)
+	s.Pipeline = oneOf(view[pipelineKey], SwitchesTab, StepsTab, OrderTab)
 	s.RulesPane = oneOf(view[rulesKey], OwnRulesTab, BuiltInRulesTab)
 	s.Mode = oneOf(view[modeKey], WholeDiff, OnlyChanges, OnlyOld, OnlyNew)
 	s.chosen.Side, s.chosen.Stage, s.chosen.Variant = parseSide(view[sideKey]), view[stageKey], view[variantKey]

@@ -9,7 +9,6 @@ import (
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
-	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
 )
@@ -48,7 +47,7 @@ func changePlot(l *state.ChangeList) g.Node {
 		fmt.Fprintf(bars, "M%d.1 %.2fV%.2fh.8V%.2[2]fz", i, 100-height(0), 100-height(value))
 	}
 	fall, rise := "helped", "hurt"
-	if experiment.HigherIsBetter(l.Measure.Name) {
+	if l.Measure.HigherIsBetter {
 		fall, rise = rise, fall
 	}
 	label := func(value float64) string {

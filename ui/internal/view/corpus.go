@@ -47,7 +47,7 @@ func corpusPane(s *state.State) g.Node {
 			linesField("include-folders", "Include folders", "Paths among the picked files, one to a line", s.Open.IncludeFolders, state.SetIncludeFolders)),
 		corpusTools(s),
 		scroll("Corpus report", corpusBody(s)),
-		g.If(s.Corpus.Input != protocol.PickedLogs, P(Class("footnote"), g.Text(accuracy(s.Open.Platform)))),
+		g.If(s.Corpus.Input != protocol.PickedLogs, P(Class("footnote"), g.Text(accuracy(s)))),
 	)
 }
 

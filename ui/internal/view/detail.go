@@ -99,8 +99,8 @@ func listingTitle(s *state.State, viewer string) string {
 
 func whyNoListing(s *state.State, viewer string) string {
 	switch {
-	case viewer == state.AssemblyViewer && s.Open.Platform == state.OccupancyModel:
-		return "AGX is an occupancy estimate over the final IR, and has no assembly."
+	case viewer == state.AssemblyViewer && s.Estimated():
+		return "This platform's figures are an estimate from the final IR, and it has no assembly."
 	case viewer == state.StepViewer && s.Mode == state.OnlyOld:
 		return "This step is the first in its language: nothing comes before it."
 	}

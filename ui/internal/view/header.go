@@ -8,7 +8,8 @@ import (
 	. "maragu.dev/gomponents/html"
 
 	"nirlab/internal/excerpt"
-	"nirlab/lab/snapshot"
+	"nirlab/lab/experiment"
+	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
 )
 
@@ -76,14 +77,19 @@ func titledName(d *state.Document) string {
 }
 
 func platformMenu(s *state.State) g.Node {
-	choices := []choice{{s.Open.Platform, s.Open.Platform}}
-	if s.Catalogue != nil {
-		choices = nil
-		for _, platform := range s.Catalogue.Platforms {
-			choices = append(choices, choice{platform.Name, platform.Title})
-		}
+	var choices []choice
+	for _, platform := range s.Platforms().Defaults() {
+		choices = append(choices, choice{platform.Name, platform.Title})
 	}
-	return Select(ID("platform"), on("change", state.SetPlatform, ""), options(choices, s.Open.Platform))
+	before, selected := s.Chip(protocol.Before), s.Chip(protocol.After)
+	switch {
+	case before != selected:
+		choices = append(choices, choice{"", before + " → " + selected})
+		selected = ""
+	case choices == nil:
+		choices = []choice{{selected, selected}}
+	}
+	return Select(ID("platform"), on("change", state.SetPlatform, ""), options(choices, selected))
 }
 
 // aboutDocument explains a case study for as long as the explanation is sure to hold.
@@ -121,7 +127,7 @@ func commandLine(s *state.State) g.Node {
 	return Div(ID("command"), Class("strip"),
 		Pre(g.Text(command)),
 		g.If(corpus != nil && !corpus.BuiltIn, span("muted", "Run it beside the files that it names.")),
-		g.Map(recipe.Files(), func(file snapshot.File) g.Node { return button("Save "+file.Name, state.SaveFile, file.Name) }),
+		g.Map(recipe.Files(), func(file experiment.File) g.Node { return button("Save "+file.Name, state.SaveFile, file.Name) }),
 		button("Copy", state.Copy, command),
 	)
 }

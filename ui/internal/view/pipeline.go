@@ -10,16 +10,29 @@ import (
 	"nirlab/ui/internal/state"
 )
 
-var pipelineTabs = []tab{{state.SwitchesTab, "Switches"}, {state.StepsTab, "Pipeline"}}
+var pipelineTabs = []tab{{state.SwitchesTab, "Switches"}, {state.StepsTab, "Pipeline"}, {state.OrderTab, "Order"}}
 
 func pipelinePane(s *state.State) g.Node {
-	panel := switchesPanel
-	if s.Pipeline == state.StepsTab {
-		panel = stepsPanel
-	}
 	return Section(ID("pipeline"), Class("pane"), Aria("label", "Passes"),
 		tabs("Passes", pipelineTabs, s.Pipeline, state.ShowPipeline),
-		tabPanel(s.Pipeline, panel(s)),
+		tabPanel(s.Pipeline,
+			orderPanel(s),
+			g.Iff(s.Pipeline == state.SwitchesTab, func() g.Node { return switchesPanel(s) }),
+			g.Iff(s.Pipeline == state.StepsTab, func() g.Node { return stepsPanel(s) }),
+		),
+	)
+}
+
+// orderPanel edits the order of one side's passes. It is on the page even when hidden, for its island.
+func orderPanel(s *state.State) g.Node {
+	side := s.Chosen().Side
+	return Div(ID("order"), Class("stack"), hiddenIf(s.Pipeline != state.OrderTab),
+		Div(Class("bar tools"),
+			segments("Side", sideChoices, side.String(), state.ShowSide),
+			button("Usual order", state.ResetPipeline, "", Class("push"), g.If(s.Open.Pipelines[side] == nil, Disabled())),
+		),
+		island(state.PipelineEditor, "pipeline", "Order of the passes"),
+		Ul(ID("order-problems"), Class("problems"), problems(s, state.PipelineEditor)),
 	)
 }
 

@@ -12,17 +12,17 @@ import (
 	"nirlab/ui/internal/state"
 )
 
-// platformsPanel shows the statistics of every Intel platform, as they come in.
+// platformsPanel shows the statistics of every platform with the same measures, as they come in.
 func platformsPanel(s *state.State) g.Node {
 	var all []state.Pair
-	for _, platform := range s.IntelPlatforms() {
+	for _, platform := range s.ComparablePlatforms() {
 		reply, _ := s.Answer(s.Figures(platform.Name))
 		all = append(all, pairsOrNote(reply)...)
 	}
 	columns := measureNames(all)
 	return scroll("Figures on every platform", Table(ID("all-platforms"),
 		tableHead(columns, "Platform", "Program"),
-		g.Map(s.IntelPlatforms(), func(platform experiment.Platform) g.Node {
+		g.Map(s.ComparablePlatforms(), func(platform experiment.Platform) g.Node {
 			reply, current := s.Answer(s.Figures(platform.Name))
 			pairs := pairsOrNote(reply)
 			var rows g.Group

@@ -9,6 +9,7 @@ import (
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
+	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
 )
@@ -30,9 +31,9 @@ func pressurePanel(s *state.State) g.Node {
 		}
 		chosen := s.Chosen()
 		name := chosen.Stage + " " + chosen.Variant
-		if s.Open.Platform == state.OccupancyModel {
+		if s.Estimated() {
 			return scroll("Pressure", Div(Class("sheet"), Section(
-				H3(g.Text(chosen.Stage+": halfregs live along the final IR")),
+				H3(g.Text(chosen.Stage+": registers live along the final IR")),
 				pressurePlot(reply.Profiles),
 				P(Class("muted"), g.Text("Above the limit, fewer threads fit.")),
 			)))
@@ -92,6 +93,14 @@ func pressurePlot(profiles [2]protocol.Pressure) g.Node {
 	)
 }
 
+// busyCycles is 0 for a unit that a side does not use.
+func busyCycles(units []experiment.Measure, name string) (cycles int) {
+	for _, unit := range named(units, name) {
+		cycles += unit.Value
+	}
+	return cycles
+}
+
 func unitBars(profiles [2]protocol.Pressure) g.Node {
 	const longestBar = 75 // per cent of the row, which leaves room for its label
 	var units []string
@@ -104,7 +113,7 @@ func unitBars(profiles [2]protocol.Pressure) g.Node {
 	}
 	return Div(Class("bars"), g.Map(units, func(unit string) g.Node {
 		return g.Group{Span(g.Text(unit)), Div(g.Map(protocol.Sides[:], func(side protocol.Side) g.Node {
-			cycles, _ := measured(profiles[side].Units, unit)
+			cycles := busyCycles(profiles[side].Units, unit)
 			return g.If(profiles[side].Instructions > 0, Div(Class(side.String()),
 				I(Style(fmt.Sprintf("width:%.1f%%", longestBar*float64(cycles)/float64(most)))),
 				g.Text(strconv.Itoa(cycles)), span("muted", side.String()),

@@ -46,6 +46,9 @@ func shareContents(offer state.Offer) g.Node {
 		g.Map(e.Sources, sharedSource),
 		g.If(len(e.Sources) == 0, Li(g.Text("No shader."))),
 		g.Map(protocol.Sides[:], rules),
+		g.Map(protocol.Sides[:], func(side protocol.Side) g.Node {
+			return g.If(side.Of(&e).Pipeline != "", Li(g.Textf("The order of the passes %s, as you wrote it.", side)))
+		}),
 		g.If(e.Platform != "", Li(g.Text("The platform, every switch, and the view."), codeList(" It has ", offer.Typed()))),
 		g.If(results.HasFigures(), Li(g.Text("The statistics and the messages from nirlab "+offer.Engine+"."))),
 		g.Iff(results.Corpus != nil, func() g.Node { return sharedReport(results.Corpus) }),

@@ -23,7 +23,7 @@ func statisticsPane(s *state.State) g.Node {
 		Div(Class("bar"),
 			H2(g.Text("Statistics")),
 			span("muted", "before → after"),
-			g.If(s.Open.Platform == state.OccupancyModel, span("badge warning", "occupancy estimate")),
+			g.If(s.Estimated(), span("badge warning", "estimate")),
 			status(s),
 		),
 		figuresOrRecord(s, answered(s, s.Run(), func(reply *protocol.Reply) g.Node {
@@ -37,7 +37,7 @@ func statisticsPane(s *state.State) g.Node {
 				leftOut(reply.Results.Coverage),
 			)
 		})),
-		P(ID("accuracy"), Class("footnote"), g.Text(accuracy(s.Open.Platform))),
+		P(ID("accuracy"), Class("footnote"), g.Text(accuracy(s))),
 	)
 }
 
@@ -137,35 +137,32 @@ func figureCells(pair state.Pair, columns []string) g.Node {
 		return Td(Class("note"), ColSpan(strconv.Itoa(max(1, len(columns)))), g.Text(pair.Note))
 	}
 	return g.Map(columns, func(name string) g.Node {
-		var values []int
+		var found []experiment.Measure
 		for _, variant := range pair.Sides {
 			if variant != nil {
-				if value, found := measured(variant.Measures, name); found {
-					values = append(values, value)
-				}
+				found = append(found, named(variant.Measures, name)...)
 			}
 		}
-		return Td(Data("measure", name), figure(name, slices.Compact(values)))
+		return Td(Data("measure", name), figure(found))
 	})
 }
 
-func measured(measures []experiment.Measure, name string) (int, bool) {
-	for _, measure := range measures {
-		if measure.Name == name {
-			return measure.Value, true
-		}
-	}
-	return 0, false
+// named returns the measure of a name, or none.
+func named(measures []experiment.Measure, name string) []experiment.Measure {
+	return slices.DeleteFunc(slices.Clone(measures), func(m experiment.Measure) bool { return m.Name != name })
 }
 
-// figure draws a measure's one value, or its change from the first to the second.
-func figure(measure string, values []int) g.Node {
-	if len(values) < 2 {
-		return g.Map(values, func(value int) g.Node { return g.Text(strconv.Itoa(value)) })
+// figure draws a measure's one value, or its change from the first to the last.
+func figure(found []experiment.Measure) g.Node {
+	if len(found) == 0 {
+		return nil
 	}
-	before, after := values[0], values[1]
+	before, after := found[0].Value, found[len(found)-1].Value
+	if before == after {
+		return g.Text(strconv.Itoa(after))
+	}
 	verdict := "hurt"
-	if (after > before) == experiment.HigherIsBetter(measure) {
+	if (after > before) == found[0].RiseHelps() {
 		verdict = "helped"
 	}
 	return g.Group{g.Textf("%d → %d", before, after), Small(Class(verdict), Title(verdict), g.Text(change(before, after)))}

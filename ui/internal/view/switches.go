@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,51 +21,109 @@ func switchesPanel(s *state.State) g.Node {
 	if s.Catalogue == nil {
 		return empty("Starting the compiler…")
 	}
+	groups := switchGroups(s)
 	return g.Group{
 		Div(Class("bar tools"),
 			searchBox(s, state.SwitchesTab, "Search passes"),
 			button("Swap", state.SwapSides, "", Title("Exchange before and after"), locked(s)),
 			button("Reset", state.ResetSides, "", Title("Give both sides the platform's defaults"), locked(s)),
 		),
-		differences(s, s.Platform().Switches()),
+		differences(s, groups),
 		// The list is three quarters of the page's HTML.
 		scroll("Switches", part("switches", protocol.JSON([]any{s.Open.Platform, s.Open.Settings, s.Searches[state.SwitchesTab]}), func() g.Node {
-			return switchList(s)
+			return switchList(s, groups)
 		})),
 	}
 }
 
-func switchList(s *state.State) g.Node {
-	platform := s.Platform()
-	all := platform.Switches()
-	found := func(among []experiment.Switch, required bool) []experiment.Switch {
-		return slices.DeleteFunc(slices.Clone(among), func(option experiment.Switch) bool {
-			return option.Required != required || !matches(s.Searches[state.SwitchesTab], option.Name+" "+option.Help)
-		})
+// switchPair is a switch on both sides. A side whose target lacks it has one with no name.
+type switchPair [2]state.Option
+
+// described returns the switch as some side has it.
+func (p switchPair) described() experiment.Switch {
+	if p[protocol.After].Name == "" {
+		return p[protocol.Before].Switch
 	}
-	ir, backEnd, lowerings := found(platform.IRSwitches, false), found(platform.BackEndSwitches, false), found(all, true)
-	return g.Group{
-		switchGroup(s, "IR", ir),
-		switchGroup(s, "Back end", backEnd),
-		switchGroup(s, "Lowerings", lowerings),
-		g.If(len(ir)+len(backEnd)+len(lowerings) == 0 && len(all) > 0, empty("No pass matches.")),
+	return p[protocol.After].Switch
+}
+
+func (p switchPair) isOnBothSides() bool { return p[protocol.Before].Name == p[protocol.After].Name }
+func (p switchPair) differs() bool {
+	return p.isOnBothSides() && p[protocol.Before].Value != p[protocol.After].Value
+}
+
+// wasSet reports whether a side has left its default.
+func (p switchPair) wasSet() bool {
+	return slices.ContainsFunc(p[:], func(o state.Option) bool { return o.Value != o.Default })
+}
+
+type switchGroup struct {
+	title string
+	pairs []switchPair
+}
+
+// switchGroups lists the switches of both sides' targets.
+func switchGroups(s *state.State) []switchGroup {
+	before, after := s.Options(protocol.Before), s.Options(protocol.After)
+	first, second := s.Target(protocol.After), s.Target(protocol.Before)
+	listed := map[string]bool{}
+	group := func(title string, required bool, lists ...[]experiment.Switch) switchGroup {
+		found := switchGroup{title: title}
+		for _, sw := range slices.Concat(lists...) {
+			if sw.Required == required && !listed[sw.Name] {
+				listed[sw.Name] = true
+				found.pairs = append(found.pairs, switchPair{before[sw.Name], after[sw.Name]})
+			}
+		}
+		return found
+	}
+	return []switchGroup{
+		group("Target", false, s.TargetSwitches(protocol.After)),
+		group("IR", false, first.IRSwitches, second.IRSwitches),
+		group("Back end", false, first.BackEndSwitches, second.BackEndSwitches),
+		group("Compiler options", false, first.Options, second.Options),
+		group("Lowerings", true, first.Switches(), second.Switches()),
 	}
 }
 
-func differs(s *state.State, option experiment.Switch) bool {
-	return s.Setting(protocol.Before, option) != s.Setting(protocol.After, option)
+func switchList(s *state.State, groups []switchGroup) g.Node {
+	isHidden := func(p switchPair) bool {
+		option := p.described()
+		return !matches(s.Searches[state.SwitchesTab], option.Name+" "+option.Help)
+	}
+	var nodes g.Group
+	for _, group := range groups {
+		if shown := slices.DeleteFunc(slices.Clone(group.pairs), isHidden); len(shown) > 0 {
+			nodes = append(nodes, Div(
+				Div(Class("switch heading"), H3(g.Text(group.title)), Span(g.Text("Before")), Span(g.Text("After"))),
+				g.Map(shown, func(pair switchPair) g.Node { return switchRow(s, pair) }),
+			))
+		}
+	}
+	if nodes == nil {
+		return empty("No pass matches.")
+	}
+	return nodes
 }
 
 // differences sums up the experiment, as the rows that differ may be out of sight.
-func differences(s *state.State, all []experiment.Switch) g.Node {
+// What differs only because two targets have other defaults follows from the targets.
+func differences(s *state.State, groups []switchGroup) g.Node {
 	var items g.Group
-	for _, option := range all {
-		before, after := s.Setting(protocol.Before, option), s.Setting(protocol.After, option)
-		switch {
-		case before != after:
-			items = append(items, Li(code(option.Name), Strong(g.Text(before+" → "+after))))
-		case before != option.Default:
-			items = append(items, Li(code(option.Name), span("muted", before+" on both")))
+	for _, group := range groups {
+		for _, pair := range slices.DeleteFunc(slices.Clone(group.pairs), func(p switchPair) bool { return !p.wasSet() }) {
+			name := code(pair.described().Name)
+			before, after := pair[protocol.Before].Value, pair[protocol.After].Value
+			if before == after {
+				items = append(items, Li(name, span("muted", before+" on both")))
+			} else {
+				items = append(items, Li(name, Strong(g.Text(cmp.Or(before, "none")+" → "+cmp.Or(after, "none")))))
+			}
+		}
+	}
+	for _, side := range protocol.Sides {
+		if s.Open.Pipelines[side] != nil {
+			items = append(items, Li(g.Text("Your order of the passes"), Strong(g.Text(side.String()))))
 		}
 	}
 	switch {
@@ -79,22 +138,16 @@ func differences(s *state.State, all []experiment.Switch) g.Node {
 	return Ul(ID("differences"), Class("differences"), TabIndex("0"), Aria("label", "Differences from the defaults"), items)
 }
 
-func switchGroup(s *state.State, title string, members []experiment.Switch) g.Node {
-	return g.If(len(members) > 0, Div(
-		Div(Class("switch heading"), H3(g.Text(title)), Span(g.Text("Before")), Span(g.Text("After"))),
-		g.Map(members, func(option experiment.Switch) g.Node { return switchRow(s, option) }),
-	))
-}
-
-func switchRow(s *state.State, option experiment.Switch) g.Node {
+func switchRow(s *state.State, pair switchPair) g.Node {
+	option := pair.described()
 	class := "switch"
 	if strings.Contains(option.Name, ".") {
 		class += " option"
 	}
-	if differs(s, option) {
+	if pair.differs() {
 		class += " differs"
 	}
-	return Div(ID("switch-"+option.Name), Class(class), breakableName(option.Name), switchControls(s, option), P(g.Text(option.Help)))
+	return Div(ID("switch-"+option.Name), Class(class), breakableName(option.Name), switchControls(s, pair), P(g.Text(option.Help)))
 }
 
 // breakableName lets a long name wrap before its last word.
@@ -103,31 +156,38 @@ func breakableName(name string) g.Node {
 	return Code(g.Text(name[:last]), Wbr(), g.Text(name[last:]))
 }
 
-// switchControls draws a control for each side, of the kind that suits the switch's values.
-func switchControls(s *state.State, option experiment.Switch) g.Node {
-	bothSides := func(control func(name, value string, action state.Action) g.Node) g.Group {
-		return g.Map(protocol.Sides[:], func(side protocol.Side) g.Node {
-			return control(option.Name+", "+side.String(), s.Setting(side, option), setOn[side])
-		})
-	}
-	switch {
-	case option.Required:
+func switchControls(s *state.State, pair switchPair) g.Node {
+	option := pair.described()
+	if option.Required {
 		return span("required", "always runs")
+	}
+	before, after := switchControl(s, protocol.Before, pair), switchControl(s, protocol.After, pair)
+	if len(option.Values) == 0 || isToggle(option) {
+		return g.Group{before, after}
+	}
+	return Div(Class("choices"), before, g.Text("→"), after)
+}
+
+func isToggle(option experiment.Switch) bool {
+	return slices.Equal(option.Values, []string{switches.On, switches.Off})
+}
+
+// switchControl draws one side's control, of the kind that suits the switch's values.
+func switchControl(s *state.State, side protocol.Side, pair switchPair) g.Node {
+	option, action := pair[side], setOn[side]
+	label := option.Name + ", " + side.String()
+	switch {
+	case option.Name == "":
+		return Span(Class("muted"), Title("This side's target has no such switch"), g.Text("–"))
 	case len(option.Values) == 0:
-		return bothSides(func(name, value string, action state.Action) g.Node {
-			return Input(Type("number"), Min("0"), Max(strconv.Itoa(option.Max)), Aria("label", name), Value(value), on("change", action, option.Name), locked(s))
-		})
-	case len(option.Values) == 2 && slices.Contains(option.Values, switches.On) && slices.Contains(option.Values, switches.Off):
-		return bothSides(func(name, value string, action state.Action) g.Node {
-			return checkbox(value == switches.On, action, option.Name, Aria("label", name), locked(s))
-		})
+		return Input(Type("number"), Min("0"), Max(strconv.Itoa(option.Max)), Aria("label", label), Value(option.Value),
+			on("change", action, option.Name), locked(s))
+	case isToggle(option.Switch):
+		return checkbox(option.Value == switches.On, action, option.Name, Aria("label", label), locked(s))
 	}
 	var choices []choice
 	for _, value := range option.Values {
 		choices = append(choices, choice{value, value})
 	}
-	menus := bothSides(func(name, value string, action state.Action) g.Node {
-		return menu(name, choices, value, action, option.Name, locked(s))
-	})
-	return Div(Class("choices"), menus[protocol.Before], g.Text("→"), menus[protocol.After])
+	return menu(label, choices, option.Value, action, option.Name, locked(s))
 }

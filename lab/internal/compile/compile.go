@@ -1,15 +1,13 @@
-package pipeline
+package compile
 
 import (
 	"errors"
-	"fmt"
 
 	"nirlab/compiler"
-	"nirlab/intelsim"
+	"nirlab/internal/backend"
 	"nirlab/internal/diag"
 	"nirlab/internal/ir"
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/agx"
 	"nirlab/passes"
 )
 
@@ -21,7 +19,7 @@ type Hooks struct {
 
 	Parsed  func(*ir.Program) // the front end's output, before the passes change it
 	Passes  passes.Config
-	BackEnd func(*ir.Shader) intelsim.Config
+	BackEnd func(*ir.Shader) backend.Config
 }
 
 // Result is what became of one source.
@@ -39,11 +37,10 @@ func (r Result) Release() {
 	}
 }
 
-// Stage is an optimized shader, with its variants, its estimate, or a note on why it has neither.
+// Stage is an optimized shader, with its variants or a note on why it has none.
 type Stage struct {
 	Shader   *ir.Shader
-	Variants []*intelsim.Variant
-	Estimate *agx.Estimate
+	Variants []backend.Program
 	Note     string
 }
 
@@ -53,9 +50,9 @@ func Parse(source experiment.Source) (*ir.Program, []diag.Diagnostic) {
 }
 
 // Compile takes a source through every part. A panic in one becomes a diagnostic.
-func (t *Target) Compile(source experiment.Source, hooks Hooks) (result Result) {
+func (s *Side) Compile(source experiment.Source, hooks Hooks) (result Result) {
 	fail := func(err error) { result.Diagnostics = append(result.Diagnostics, Diagnose(source.Name, err)) }
-	defer t.Recover(source, fail)
+	defer s.Recover(source, fail)
 	if hooks.Parse == nil {
 		hooks.Parse = Parse
 	}
@@ -63,23 +60,23 @@ func (t *Target) Compile(source experiment.Source, hooks Hooks) (result Result) 
 	if program, result.Diagnostics = hooks.Parse(source); program == nil {
 		return result
 	}
-	for _, warning := range passes.Warnings(program, t.configure(hooks.Passes)) {
+	for _, warning := range passes.Warnings(program, s.Passes(hooks.Passes)) {
 		result.Diagnostics = append(result.Diagnostics, Diagnose(source.Name, warning))
 	}
 	if hooks.Parsed != nil {
 		hooks.Parsed(program)
 	}
-	if err := t.Optimize(program, hooks.Passes); err != nil {
+	if err := s.Optimize(program, hooks.Passes); err != nil {
 		fail(err)
 		return result
 	}
 	result.Program = program
 	for _, shader := range program.Shaders {
-		stage, err := t.finish(shader, hooks)
+		stage, err := s.finish(shader, hooks)
 		if err != nil {
 			stage.Note = err.Error()
 		}
-		if err != nil && !errors.Is(err, intelsim.ErrVec4) {
+		if err != nil && !IsNotModelled(err) {
 			fail(err)
 		}
 		result.Stages = append(result.Stages, stage)
@@ -87,20 +84,16 @@ func (t *Target) Compile(source experiment.Source, hooks Hooks) (result Result) 
 	return result
 }
 
-func (t *Target) finish(shader *ir.Shader, hooks Hooks) (stage Stage, err error) {
+func (s *Side) finish(shader *ir.Shader, hooks Hooks) (stage Stage, err error) {
 	stage.Shader = shader
 	if hooks.Skip != nil && hooks.Skip(shader) {
 		return stage, nil
 	}
-	if !t.HasBackEnd {
-		stage.Estimate = new(agx.Measure(shader))
-		return stage, nil
-	}
-	config := intelsim.Config{Validate: hooks.Passes.Validate}
+	config := backend.Config{Validate: hooks.Passes.Validate}
 	if hooks.BackEnd != nil {
 		config = hooks.BackEnd(shader)
 	}
-	stage.Variants, err = t.Generate(shader, config)
+	stage.Variants, err = s.Generate(shader, config)
 	return stage, err
 }
 
@@ -114,36 +107,23 @@ func Diagnose(file string, err error) diag.Diagnostic {
 	return d
 }
 
-// VariantName names the variant of a SIMD width.
-func VariantName(width int) string { return fmt.Sprint("SIMD", width) }
-
-// Figures gives a stage's figures, in the order of a shader-db log.
-func (s Stage) Figures() []experiment.Variant {
-	var list []experiment.Variant
-	for _, v := range s.Variants {
-		list = append(list, experiment.Variant{Name: VariantName(v.Width), Measures: []experiment.Measure{
-			{Name: "instructions", Value: v.Instructions}, {Name: "loops", Value: v.Loops}, {Name: "cycles", Value: v.Cycles},
-			{Name: "spills", Value: v.Spills}, {Name: "fills", Value: v.Fills}, {Name: "sends", Value: v.Sends},
-			{Name: "promoted", Value: v.Promoted}, {Name: "bytes", Value: v.CompactedBytes},
-		}})
-	}
-	if e := s.Estimate; e != nil {
-		list = append(list, experiment.Variant{Measures: []experiment.Measure{
-			{Name: "instructions", Value: e.Instructions}, {Name: "bytes", Value: e.Bytes},
-			{Name: "halfregs", Value: e.HalfRegs}, {Name: "threads", Value: e.Threads}, {Name: "loops", Value: e.Loops},
-		}})
-	}
-	return list
+// IsNotModelled reports whether an error only says that nirlab has no back end for a stage.
+func IsNotModelled(err error) bool {
+	_, is := errors.AsType[backend.NotModelled](err)
+	return is
 }
 
-// Records gives a stage's lines of a shader-db log, less the file's name.
-func (s Stage) Records() []string {
-	var list []string
-	for _, v := range s.Variants {
-		list = append(list, v.String())
-	}
-	if s.Estimate != nil {
-		list = append(list, s.Estimate.Record(s.Shader.Stage))
+// Figures gives a stage's figures, in the order of a shader-db log.
+func (s *Side) Figures(stage Stage) []experiment.Variant {
+	var list []experiment.Variant
+	measures := s.Backend.Measures()
+	for _, program := range stage.Variants {
+		variant := experiment.Variant{Name: program.Variant(), Lanes: program.Lanes()}
+		for i, value := range program.Statistics() {
+			measure := experiment.Measure{Name: measures[i].Name, Value: value, HigherIsBetter: measures[i].HigherIsBetter}
+			variant.Measures = append(variant.Measures, measure)
+		}
+		list = append(list, variant)
 	}
 	return list
 }

@@ -1,4 +1,4 @@
-package intelsim
+package scalar
 
 import (
 	"nirlab/intelsim/internal/asm"
@@ -6,6 +6,7 @@ import (
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/execute"
 	"nirlab/intelsim/internal/opt"
+	"nirlab/internal/backend"
 	"nirlab/internal/machine"
 	"nirlab/internal/switches"
 )
@@ -20,26 +21,18 @@ const (
 	final
 )
 
-// Step is one run of a pass over one SIMD width of a shader. Its methods may be
-// called only until the observer returns.
-type Step struct {
-	Pass    string
-	Changed bool
-	Width   int
-
+// draft is a program on its way through the back end.
+type draft struct {
 	program *eu.Program
 	reached phase
 }
 
-// Listing prints the program as the pass left it.
-func (s Step) Listing() []Line { return lines(s.program, asm.Lines(s.program)) }
+func (d draft) Listing() []backend.Line { return lines(d.program, asm.Lines(d.program)) }
 
-// Executor runs the program as the pass left it: a copy is finished with only
-// the lowerings, so that a difference is the fault of this pass or an earlier one.
-func (s Step) Executor() (machine.Executor, error) {
-	p := s.program.Copy()
-	j := job{Config: Config{Settings: loweringsOnly()}, workspace: new(workspace)}
-	switch s.reached {
+func (d draft) Executor() (machine.Executor, error) {
+	p := d.program.Copy()
+	j := job{Config: backend.Config{Settings: loweringsOnly()}, workspace: new(workspace)}
+	switch d.reached {
 	case selected:
 		opt.Run(p, opt.Config{Settings: j.Settings, Exact: true})
 		fallthrough
@@ -56,7 +49,7 @@ func (s Step) Executor() (machine.Executor, error) {
 
 func loweringsOnly() switches.Settings {
 	settings := switches.Settings{}
-	for _, sw := range Switches() {
+	for _, sw := range (Backend{}).Switches() {
 		if sw.Default == switches.On && !sw.Required {
 			settings[sw.Name] = switches.Off
 		}

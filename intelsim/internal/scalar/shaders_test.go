@@ -1,4 +1,4 @@
-package intelsim_test
+package scalar_test
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package intelsim
+package scalar
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package intelsim
+package scalar
 
 import "hash/maphash"
 

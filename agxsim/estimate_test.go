@@ -1,4 +1,4 @@
-package agx
+package agxsim
 
 import (
 	"fmt"
@@ -8,13 +8,13 @@ import (
 	"nirlab/internal/ir"
 )
 
-func measure(t *testing.T, body string) Estimate {
+func measureText(t *testing.T, body string) estimate {
 	t.Helper()
 	program, faults := ir.Parse("nirlab-ir 1\nshader fragment\nimpl main {\n" + strings.ReplaceAll(body, ";", "\n") + "\n}")
 	if faults != nil {
 		t.Fatal(faults)
 	}
-	return Measure(program.Shaders[0])
+	return measure(program.Shaders[0])
 }
 
 func TestHalfRegs(t *testing.T) {
@@ -30,7 +30,7 @@ func TestHalfRegs(t *testing.T) {
 		{"a value that a loop reads is live throughout",
 			"32 %1 = @load_input (); loop {;" + fmt.Sprintf(store+"32 %%2 = @load_input ();"+store+"}", 1, 2), 4},
 	} {
-		if got := measure(t, test.body).HalfRegs; got != test.want {
+		if got := measureText(t, test.body).halfRegs; got != test.want {
 			t.Errorf("%s: got %d, want %d", test.name, got, test.want)
 		}
 	}
@@ -43,7 +43,7 @@ func TestThreadsFallPastAStep(t *testing.T) {
 			loads += fmt.Sprintf("32 %%%d = @load_input ();", n)
 			stores += fmt.Sprintf("@store_output (%%%d) (base=4, wrmask=x);", n)
 		}
-		if got := measure(t, loads+stores); got.Threads != want || got.Instructions != 2*values+1 {
+		if got := measureText(t, loads+stores); got.threads != want || got.instructions != 2*values+1 {
 			t.Errorf("%d values: got %+v, want %d threads", values, got, want)
 		}
 	}

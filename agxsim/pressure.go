@@ -1,4 +1,4 @@
-package agx
+package agxsim
 
 import (
 	"cmp"
@@ -10,8 +10,8 @@ import (
 // span is the positions after which a component is live: from first up to, but without, last.
 type span struct{ first, last int32 }
 
-// LiveHalves returns the 16-bit halves that are live at each position of a shader, on the paths through it.
-func LiveHalves(s *ir.Shader) []int {
+// liveHalves returns the 16-bit halves that are live at each position of a shader, on the paths through it.
+func liveHalves(s *ir.Shader) []int {
 	live := liveness{s: s}
 	live.g.Compute(s)
 	change := make([]int, s.Len()+2)

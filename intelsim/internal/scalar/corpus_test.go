@@ -1,11 +1,13 @@
-package intelsim_test
+package scalar_test
 
 import (
 	"errors"
 	"testing"
 
 	"nirlab/compiler"
-	"nirlab/intelsim"
+	platforms "nirlab/intelsim/internal/platform"
+	"nirlab/intelsim/internal/scalar"
+	"nirlab/internal/backend"
 	"nirlab/internal/diag"
 	"nirlab/internal/ir"
 	"nirlab/internal/testenv"
@@ -16,28 +18,29 @@ import (
 func optimized(tb testing.TB, platform, name, text string) []*ir.Shader {
 	tb.Helper()
 	program, diagnostics := compiler.Compile(name, text)
-	options, err := intelsim.Options(platform)
-	if program == nil || err != nil {
-		tb.Fatal(diagnostics, err)
+	if program == nil {
+		tb.Fatal(diagnostics)
 	}
-	if err := passes.Optimize(program, passes.Config{Options: options}); err != nil {
+	if err := passes.Optimize(program, passes.Config{Options: on(platform).Platform.Options()}); err != nil {
 		tb.Fatal(err)
 	}
 	return program.Shaders
 }
 
 func TestCorpusObeysEveryPlatform(t *testing.T) {
-	files, platforms := testenv.ShaderTests(t, "shader-db"), intelsim.Platforms()
+	files := testenv.ShaderTests(t, "shader-db")
 	// Each file meets one platform, which keeps the test quick.
 	for i, file := range files {
-		platform := platforms[i%len(platforms)].Name
+		platform := platforms.All[i%len(platforms.All)].Name
 		for _, shader := range optimized(t, platform, file.Name, file.Text) {
-			_, err := intelsim.Compile(shader, intelsim.Config{Platform: platform, Validate: true})
+			_, err := on(platform).Variants(shader, backend.Config{Validate: true})
 			// Like Mesa, Sandy Bridge refuses the shaders that index samplers.
 			lacking, _ := errors.AsType[diag.Diagnostic](err)
-			if err != nil && !errors.Is(err, intelsim.ErrVec4) && (platform != "snb" || !lacking.Unsupported) {
+			if err != nil && !errors.Is(err, scalar.ErrVec4) && (platform != "snb" || !lacking.Unsupported) {
 				t.Errorf("%s on %s: %v", file.Name, platform, err)
 			}
 		}
 	}
 }
+
+func on(platform string) scalar.Backend { return scalar.Backend{Platform: platforms.Lookup(platform)} }

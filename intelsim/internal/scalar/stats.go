@@ -1,4 +1,4 @@
-package intelsim
+package scalar
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"nirlab/intelsim/internal/emit"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/timing"
+	"nirlab/internal/backend"
 )
 
 // Stats is what shader-db records of a program.
@@ -25,8 +26,21 @@ type Stats struct {
 	Bytes, CompactedBytes int
 }
 
-// String returns Mesa's line, as it follows "path - " in a shader-db log.
-func (s Stats) String() string {
+// Measures lists the statistics. Less is better in each.
+func (Backend) Measures() []backend.Measure {
+	return []backend.Measure{
+		{Name: "instructions"}, {Name: "loops"}, {Name: "cycles"}, {Name: "spills"},
+		{Name: "fills"}, {Name: "sends"}, {Name: "promoted"}, {Name: "bytes"},
+	}
+}
+
+// Statistics returns the figures in the order of Measures.
+func (s Stats) Statistics() []int {
+	return []int{s.Instructions, s.Loops, s.Cycles, s.Spills, s.Fills, s.Sends, s.Promoted, s.CompactedBytes}
+}
+
+// Record returns Mesa's line, as it follows "path - " in a shader-db log.
+func (s Stats) Record() string {
 	return fmt.Sprintf("%s SIMD%d shader: %d inst, %d loops, %d cycles, %d:%d spills:fills, %d sends, "+
 		"scheduled with mode %s, Promoted %d constants, compacted %d to %d bytes.",
 		s.Stage, s.Width, s.Instructions, s.Loops, s.Cycles, s.Spills, s.Fills, s.Sends,

@@ -1,4 +1,4 @@
-package intelsim
+package scalar
 
 import (
 	"errors"
@@ -9,6 +9,7 @@ import (
 	"nirlab/intelsim/internal/platform"
 	"nirlab/intelsim/internal/regalloc"
 	"nirlab/intelsim/internal/timing"
+	"nirlab/internal/backend"
 	"nirlab/internal/ir"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // job is the compilation of one shader.
 type job struct {
-	Config
+	backend.Config
 	*workspace
 	shader   *ir.Shader
 	platform *platform.Platform
@@ -142,6 +143,6 @@ func (j *job) compile(width int, spilling spillPolicy) (*Variant, error) {
 
 func (j *job) observe(p *eu.Program, reached phase, pass string, changed bool) {
 	if j.Observe != nil {
-		j.Observe(Step{Pass: pass, Changed: changed, Width: p.Width, program: p, reached: reached})
+		j.Observe(backend.Step{Pass: pass, Changed: changed, Variant: variantName(p.Width), Draft: draft{p, reached}})
 	}
 }

@@ -1,19 +1,21 @@
-package pipeline
+package compile
 
 import (
 	"reflect"
 	"strings"
 	"testing"
 
+	"nirlab/internal/backend"
 	"nirlab/internal/ir"
 	"nirlab/internal/local"
 	"nirlab/lab/experiment"
 	"nirlab/lab/snapshot"
+	"nirlab/passes"
 )
 
 func TestAPanicComesWithALinkThatRepeatsIt(t *testing.T) {
 	config := experiment.Config{Set: map[string]string{"cse": "off"}, Rules: "(('iadd', a, 0), a),"}
-	target, err := NewTarget("skl", config)
+	target, err := NewSide(backend.Target{Platform: "skl"}, config, passes.Switches(ir.Options{}))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package pipeline
+package compile
 
 import (
 	"fmt"
@@ -14,7 +14,7 @@ import (
 // Recover, when deferred, turns a panic into an error for fail, with a link that repeats it.
 // Any site opens the link's fragment, and the page puts its own address in.
 // An executor's limit is no bug, and gets no link.
-func (t *Target) Recover(source experiment.Source, fail func(error)) {
+func (s *Side) Recover(source experiment.Source, fail func(error)) {
 	cause := recover()
 	if cause == nil {
 		return
@@ -26,7 +26,7 @@ func (t *Target) Recover(source experiment.Source, fail func(error)) {
 	source.Name = path.Base(source.Name)
 	repeat := snapshot.Snapshot{
 		Version: snapshot.Version, Engine: version.Engine(),
-		Experiment: experiment.Experiment{Sources: []experiment.Source{source}, Platform: t.Name, Before: t.config, After: t.config},
+		Experiment: experiment.Experiment{Sources: []experiment.Source{source}, Platform: s.Platform, Before: s.config, After: s.config},
 	}
 	fail(fmt.Errorf("nirlab has a bug, which this shader shows: %v. Please report it with this link, which holds the shader and repeats it: %s",
 		cause, repeat.Link(local.Site)))

@@ -1,0 +1,71 @@
+// Package scalar is a model of Mesa's scalar back end for Intel GPUs, in which each
+// channel of an instruction is one invocation. It makes an EU program for each SIMD width.
+package scalar
+
+import (
+	"fmt"
+	"slices"
+
+	"nirlab/intelsim/internal/asm"
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/opt"
+	"nirlab/intelsim/internal/platform"
+	"nirlab/internal/backend"
+	"nirlab/internal/ir"
+	"nirlab/internal/limits"
+	"nirlab/internal/switches"
+)
+
+// Backend compiles for one platform.
+type Backend struct{ Platform *platform.Platform }
+
+// Switches lists the passes and their options, in the order in which they run.
+func (Backend) Switches() []switches.Switch {
+	return slices.Concat([]switches.Switch{selectInstructions}, opt.Switches(), finishSwitches)
+}
+
+// Opcodes explains the mnemonics.
+func (Backend) Opcodes() map[string]string {
+	helps := map[string]string{}
+	for op := range eu.OpCount {
+		if help := asm.Help[op]; help != "" {
+			helps[op.String()] = help
+		}
+	}
+	return helps
+}
+
+// Widths lists the SIMD widths.
+func (Backend) Widths() []int { return []int{simd8, simd16, simd32} }
+
+// ErrVec4 is the error for a stage that Mesa gives to its other back end.
+const ErrVec4 = backend.NotModelled(
+	"no figure: on this platform Mesa compiles vertex shaders with its vec4 back end, which is not modelled")
+
+// Compile is Variants, as every back end has it.
+func (b Backend) Compile(shader *ir.Shader, config backend.Config) ([]backend.Program, error) {
+	variants, err := b.Variants(shader, config)
+	var programs []backend.Program
+	for _, v := range variants {
+		programs = append(programs, v)
+	}
+	return programs, err
+}
+
+// Variants returns the widths of a shader that Mesa would keep, narrowest first.
+func (b Backend) Variants(shader *ir.Shader, config backend.Config) (variants []*Variant, err error) {
+	if shader.Stage == ir.Vertex && !b.Platform.ScalarVertex {
+		return nil, ErrVec4
+	}
+	j := &job{Config: config, shader: shader, platform: b.Platform, exact: config.Settings["exact"] == switches.On}
+	j.workspace = workspaces.Get().(*workspace)
+	j.selection.Load(shader, b.Platform, j.exact)
+	if exceeded := limits.Within(func() { variants, err = j.variants() }); exceeded != nil {
+		return nil, fmt.Errorf("the back end takes the %s shader past %w", shader.Stage, exceeded)
+	}
+	workspaces.Put(j.workspace) // not deferred: a phase that was stopped leaves its buffers unfit for reuse
+	for _, v := range variants {
+		v.program.Shrink()
+	}
+	return variants, err
+}
