@@ -51,8 +51,8 @@ func (c *Compiler) measureWithCache(source experiment.Source) Statistics {
 
 // measureInParts runs the passes, and takes from the cache what it can of the front end and the back end.
 func (c *Compiler) measureInParts(source experiment.Source, sourceKey cacheKey) (m measured) {
-	var keys [ir.Compute + 1]cacheKey
-	var reused [ir.Compute + 1]*stageFigures
+	var keys [ir.StageCount]cacheKey
+	var reused [ir.StageCount]*stageFigures
 	result := c.run(source, compile.Hooks{
 		Parse: func(source experiment.Source) (*ir.Program, []experiment.Diagnostic) {
 			return c.Cache.parse(source, sourceKey)

@@ -21,7 +21,7 @@ type runner struct {
 	running *pass.Pass // or the last that ran
 	states  map[*pass.Pass]*passState
 	// versions counts, by stage, the passes that have changed it. It starts at 1.
-	versions [ir.Compute + 1]int
+	versions [ir.StageCount]int
 
 	phase *phase
 	// resumeAfter is the slot of the phase that ran last before the stage was printed, until the runner has come to it.
@@ -32,7 +32,7 @@ type runner struct {
 type passState struct {
 	decided, enabled bool
 	// idleAt is, by stage, the version in which the pass has nothing to do.
-	idleAt [ir.Compute + 1]int
+	idleAt [ir.StageCount]int
 }
 
 var runners = sync.Pool{New: func() any { return &runner{states: map[*pass.Pass]*passState{}} }}

@@ -38,7 +38,7 @@ type Trace struct {
 	// Invocations has the vertices and the pixels, in the order they were given.
 	Invocations [ir.Compute][]InvocationOrigins
 	// Stages has what each stage did, or nil if it did not run.
-	Stages [ir.Compute + 1]*StageTrace
+	Stages [ir.StageCount]*StageTrace
 	// Steps counts as Watch.Steps does.
 	Steps int
 

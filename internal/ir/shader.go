@@ -28,6 +28,9 @@ const (
 	Compute
 )
 
+// StageCount sizes an array that has an element for each stage.
+const StageCount = int(Compute) + 1
+
 var stageNames = []string{"vertex", "fragment", "compute"}
 
 func (s Stage) String() string { return stageNames[s] }

@@ -28,7 +28,7 @@ type Stage struct {
 }
 
 // Program is one form of a program, by ir.Stage.
-type Program [ir.Compute + 1]Stage
+type Program [ir.StageCount]Stage
 
 // defaultBudget is how many instructions one thread may execute, unless Bindings says otherwise.
 const defaultBudget = 1 << 22

@@ -73,7 +73,7 @@ func Compile(log *token.Log, p Program) *ir.Program {
 
 // checkStages returns the checked sources of each stage that is not skipped, in pipeline order.
 func (p *Program) checkStages(log *token.Log, space *workspace) (stages [][]*tree.Unit) {
-	for stage := ir.Vertex; stage <= ir.Compute; stage++ {
+	for stage := range ir.Stage(ir.StageCount) {
 		var units []*tree.Unit
 		before := *log
 		stop := token.Run(func() {

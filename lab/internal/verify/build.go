@@ -50,11 +50,11 @@ type build struct {
 	source, optimized *ir.Program
 	variants          []variant
 	// withoutCode has the stages for which the platform's back end makes no program.
-	withoutCode [ir.Compute + 1]bool
+	withoutCode [ir.StageCount]bool
 	// firings has a rewrite by each of the user's rules in each stage: the first that is wrong, or else the first.
 	firings []firing
 	// madeByRules has, by stage, the instructions that the user's rules made. Some are gone again.
-	madeByRules [ir.Compute + 1][]ir.Value
+	madeByRules [ir.StageCount][]ir.Value
 }
 
 type firing struct {

@@ -25,8 +25,8 @@ func (g *goal) isMet() bool { return g.needs&^g.seen == 0 && (g.shown || !g.must
 type form struct {
 	program *ir.Program
 	goals   []*goal
-	byValue [ir.Compute + 1][]*goal
-	live    [ir.Compute + 1][]bool // by ir.Value
+	byValue [ir.StageCount][]*goal
+	live    [ir.StageCount][]bool // by ir.Value
 }
 
 func newForm(program *ir.Program) *form {

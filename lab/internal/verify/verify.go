@@ -60,7 +60,7 @@ type search struct {
 
 	// forms has the user's compile, and then the one without the change.
 	forms    []*form
-	altered  [ir.Compute + 1]bool
+	altered  [ir.StageCount]bool
 	steering steering
 
 	// What inconclusive inputs have taught.
