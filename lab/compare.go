@@ -26,7 +26,7 @@ func (c *Comparison) Report(before, after *report.Table, coverage experiment.Cov
 
 // rulesCaveat keeps a report from standing for rules that were not applied.
 func rulesCaveat(compiler *Compiler, side string) []report.Caveat {
-	caveat := report.Caveat{What: "Parts of the rules " + side + " that were not applied"}
+	caveat := report.Caveat{What: "Parts of the rules " + side + " that were not applied as written"}
 	for _, d := range compiler.RuleDiagnostics() {
 		if d.Line > 0 {
 			caveat.Add(fmt.Sprint("line ", d.Line))

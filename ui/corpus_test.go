@@ -158,7 +158,7 @@ func TestABadProgramStopsNothing(t *testing.T) {
 		b.wait(tick)
 	}
 	b.drain()
-	b.want("No changes.", "1 shader compiled, 4 failed, 0 skipped", "Left out (4)", "1 failed: the compiler crashed: out of memory db/1-crash.vert",
+	b.want("not everything was compared", "1 shader compiled, 4 failed, 0 skipped", "Left out (4)", "1 failed: the compiler crashed: out of memory db/1-crash.vert",
 		"the compiler gave no answer in 120 seconds, and was stopped db/2-hang.vert", "db/<b>.frag line 2", "not a valid zip file torn.zip")
 
 	b.pick(state.PickShaders, pickedFiles{"notes/README": ""}, "notes")
@@ -207,7 +207,7 @@ func TestAVerdictSaysThatARuleWasLeftOut(t *testing.T) {
 	b := withFolder(t)
 	b.do(state.Edit, state.RulesEditor, "(('nonsense', a), a),")
 	b.drain()
-	b.want("No changes.", "Parts of the rules after that were not applied")
+	b.want("not everything was compared", "Parts of the rules after that were not applied")
 }
 
 func TestAReportSaysWhatItLeftOut(t *testing.T) {

@@ -6,6 +6,8 @@ package spirv
 import (
 	"iter"
 	"strings"
+
+	"nirlab/internal/textfile"
 )
 
 // Token is a word of assembly, or a string with its quotes.
@@ -22,22 +24,6 @@ type Statement struct {
 
 // MostOperands is as many as a word count has room for.
 const MostOperands = opcodeMask - 1
-
-// WithoutColours removes the escape sequences of spirv-dis --color.
-func WithoutColours(text string) string {
-	const escape = "\x1b["
-	if !strings.Contains(text, escape) {
-		return text
-	}
-	var plain strings.Builder
-	for part := range strings.SplitSeq(text, escape) {
-		if rest, isColour := strings.CutPrefix(strings.TrimLeft(part, "0123456789;"), "m"); isColour {
-			part = rest
-		}
-		plain.WriteString(part)
-	}
-	return plain.String()
-}
 
 func tokens(text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
@@ -146,7 +132,7 @@ func (s Statement) isEmpty() bool {
 
 // IsAssembly reports whether a text starts, comments aside, as assembly does.
 func IsAssembly(text string) bool {
-	for token := range tokens(WithoutColours(text)) {
+	for token := range tokens(textfile.WithoutTerminalCodes(text)) {
 		return token.IsOp() || len(token.Text) > 1 && token.Text[0] == '%'
 	}
 	return false
@@ -163,7 +149,7 @@ func (s Statement) entryPoint() (EntryPoint, bool) {
 
 // AssemblyEntryPoints lists the shaders in assembly text.
 func AssemblyEntryPoints(text string) (list []EntryPoint) {
-	for s := range Statements(WithoutColours(text)) {
+	for s := range Statements(textfile.WithoutTerminalCodes(text)) {
 		if entry, ok := s.entryPoint(); ok {
 			list = append(list, entry)
 		}
@@ -173,7 +159,7 @@ func AssemblyEntryPoints(text string) (list []EntryPoint) {
 
 // KeepEntryPoint removes the other entry points from assembly text. The lines keep their numbers.
 func KeepEntryPoint(text string, kept EntryPoint) string {
-	text = WithoutColours(text)
+	text = textfile.WithoutTerminalCodes(text)
 	var result strings.Builder
 	copied := 0
 	for s := range Statements(text) {

@@ -110,7 +110,7 @@ func TestOnePathSpelledInTwoWays(t *testing.T) {
 		{log("one-game/"), log("another/"), 0},
 	} {
 		r := mustCompareFiles(t, test.before, test.after, Options{})
-		if r.Compared != test.compared || r.complete() != (test.compared > 0) {
+		if r.Compared != test.compared || r.Complete() != (test.compared > 0) {
 			t.Errorf("%q and %q: got %+v", test.before, test.after, r)
 		}
 	}

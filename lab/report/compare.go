@@ -160,8 +160,8 @@ func (r *Report) changed() bool {
 	return len(r.Lost)+len(r.Gained) > 0 || slices.ContainsFunc(r.Measures, func(m Measure) bool { return m.changed() })
 }
 
-// complete reports whether the figures leave nothing out.
-func (r *Report) complete() bool {
+// Complete reports whether the figures leave nothing out.
+func (r *Report) Complete() bool {
 	hasGap := slices.ContainsFunc(r.Caveats, func(c Caveat) bool { return !c.harmless })
 	return r.NoVerdict == "" && !hasGap && (r.Coverage == nil || r.Coverage.Complete())
 }

@@ -97,7 +97,7 @@ func (l layout) alone(p *page, r *Report) {
 func (l layout) underHeading(p *page, group []*Report) {
 	r := group[0]
 	switch {
-	case !r.changed() && r.complete():
+	case !r.changed() && r.Complete():
 		p.linef("No changes on %s.", listPlatforms(group, "or"))
 		p.unseen(r)
 		return

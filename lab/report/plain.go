@@ -1,11 +1,12 @@
 package report
 
-import "strings"
+import (
+	"strings"
 
-const (
-	digits = "0123456789"
-	escape = "\x1b"
+	"nirlab/internal/textfile"
 )
+
+const digits = "0123456789"
 
 // plainText undoes what a web page, or joining files, does to a log.
 var plainText = strings.NewReplacer("\u00a0", " ", "–", "-", "\ufeff", "")
@@ -15,41 +16,8 @@ func plainLine(line string) string {
 	if strings.ContainsFunc(line, func(r rune) bool { return r > '~' }) {
 		line = plainText.Replace(line)
 	}
-	if strings.Contains(line, escape) {
-		line = withoutTerminalCodes(line)
-	}
+	line = textfile.WithoutTerminalCodes(line)
 	return strings.TrimSpace(withoutTimeStamp(line))
-}
-
-// withoutTerminalCodes drops ECMA-48's escape sequences.
-func withoutTerminalCodes(line string) string {
-	var text strings.Builder
-	before, codes, _ := strings.Cut(line, escape)
-	text.WriteString(before)
-	for part := range strings.SplitSeq(codes, escape) {
-		text.WriteString(afterCode(part))
-	}
-	return text.String()
-}
-
-// afterCode takes what lies between two escapes.
-func afterCode(part string) string {
-	// A command, such as a link, ends at a bell or at the next escape.
-	if strings.HasPrefix(part, "]") {
-		_, rest, _ := strings.Cut(part, "\a")
-		return rest
-	}
-	// Any other ends at its final byte, which in a control sequence comes after the parameters.
-	lowestFinal := '0'
-	part, isControl := strings.CutPrefix(part, "[")
-	if isControl {
-		lowestFinal = '@'
-	}
-	final := strings.IndexFunc(part, func(r rune) bool { return lowestFinal <= r && r <= '~' })
-	if final < 0 {
-		return ""
-	}
-	return part[final+1:]
 }
 
 // withoutTimeStamp drops what a CI service puts first, such as "[03:04:05] " or "2026-01-02T03:04:05.678Z ".

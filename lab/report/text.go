@@ -163,7 +163,7 @@ func (p *page) spreads(m *Measure, label string, way direction) {
 
 // unchanged claims no more than the report knows.
 func (p *page) unchanged(r *Report) {
-	if r.complete() {
+	if r.Complete() {
 		p.linef("No changes.")
 	} else {
 		p.linef("The figures compared are the same, but not everything was compared.")

@@ -124,10 +124,11 @@ func format(layout string, r *report.Report) (string, error) {
 
 func summaryOf(r *report.Report) *protocol.Summary {
 	summary := &protocol.Summary{
-		Lost:    programs(r.Lost),
-		Gained:  programs(r.Gained),
-		Unseen:  programs(r.Unseen),
-		Covered: fmt.Sprintf("Programs: %d compared, %d lost, %d gained.", r.Compared, len(r.Lost), len(r.Gained)),
+		Lost:     programs(r.Lost),
+		Gained:   programs(r.Gained),
+		Unseen:   programs(r.Unseen),
+		Complete: r.Complete(),
+		Covered:  fmt.Sprintf("Programs: %d compared, %d lost, %d gained.", r.Compared, len(r.Lost), len(r.Gained)),
 	}
 	if r.Coverage != nil {
 		summary.Covered = r.Coverage.Summary() + "."

@@ -12,6 +12,7 @@ import (
 	"nirlab/internal/diag"
 	"nirlab/internal/limits"
 	"nirlab/internal/spirv"
+	"nirlab/internal/textfile"
 )
 
 const (
@@ -37,7 +38,7 @@ type assembler struct {
 // Module assembles a text. An error is a diag.Diagnostic. Instructions have the lines
 // of the text, so OpLine is left out. An id that is a number keeps it.
 func Module(text string) (*spirv.Module, error) {
-	text = spirv.WithoutColours(text)
+	text = textfile.WithoutTerminalCodes(text)
 	a := &assembler{
 		module:      &spirv.Module{Version: version},
 		ids:         map[string]uint32{},

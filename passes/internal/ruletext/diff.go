@@ -1,11 +1,11 @@
 package ruletext
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"nirlab/internal/diag"
+	"nirlab/internal/textfile"
 )
 
 // role is what a line of text means to a diff.
@@ -29,17 +29,7 @@ type line struct {
 	hunk   int // counted from 1, or 0 outside any
 }
 
-var (
-	colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
-	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-	// commitStart is how git and mail start what comes before a diff, and binary data within one.
-	commitStart = regexp.MustCompile(`^((From|commit) [0-9a-f]{7,}\b|(From|Subject|Author): |---$|GIT binary patch$)`)
-	// code is how a line of rules or of Python starts, after a diff's mark if it has one.
-	code = regexp.MustCompile(`^[+-]?\s*([()\[\]'"#@]|[\w.]+(\(|\s*\+?=)|(import|from) [\w.]+|[a-z]+\b.*:$)`)
-	// ruleStart is a tuple that starts with an opcode's tuple.
-	ruleStart = regexp.MustCompile(`\(\s*\(\s*['"][~!]?\w`)
-)
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // diffReader follows the structure of pasted commits and unified diffs, with rules before, between
 // and after them. It forgives what people do to one: they cut off its headers, shorten its hunks and indent it.
@@ -58,9 +48,7 @@ type diffReader struct {
 // marks is all plain. The warnings name what it leaves out, and may have been meant.
 func splitLines(text string) ([]line, []diag.Diagnostic) {
 	text = lineEnds.Replace(strings.TrimPrefix(text, "\ufeff"))
-	if strings.Contains(text, "\x1b") {
-		text = colourCode.ReplaceAllString(text, "")
-	}
+	text = textfile.WithoutTerminalCodes(text)
 	r := diffReader{texts: strings.Split(text, "\n"), lastDiff: -1}
 	r.lines = make([]line, 0, len(r.texts))
 	for i, text := range r.texts {
@@ -100,7 +88,7 @@ func (r *diffReader) readPart() {
 	case strings.HasPrefix(strings.TrimSpace(text), "```"):
 		r.lines = append(r.lines, line{role: ignored})
 	default:
-		r.otherFile = r.otherFile && !ruleStart.MatchString(text) // the diff has ended
+		r.otherFile = r.otherFile && !holdsRule(text) // the diff has ended
 		r.lines = append(r.lines, looseLine(text))
 	}
 }
@@ -113,7 +101,7 @@ func (r *diffReader) ignoreUntil(stops func(int) bool) {
 	}
 }
 
-func (r *diffReader) isCode(at int) bool { return code.MatchString(strings.TrimSpace(r.texts[at])) }
+func (r *diffReader) isCode(at int) bool { return startsAsCode(strings.TrimSpace(r.texts[at])) }
 
 // startsMessage reports whether a commit message starts at a line: by its
 // header, or as a paragraph of prose that comes before a diff.
@@ -122,7 +110,7 @@ func (r *diffReader) startsMessage(at int) bool {
 	if text == "" || text[0] == '(' || text[0] == '#' {
 		return false
 	}
-	if commitStart.MatchString(text) {
+	if startsCommit(text) {
 		return true
 	}
 	startsParagraph := at == 0 || strings.TrimSpace(r.texts[at-1]) == ""
@@ -133,7 +121,7 @@ func (r *diffReader) startsMessage(at int) bool {
 func (r *diffReader) readMessage() {
 	start := len(r.lines)
 	r.ignoreUntil(func(i int) bool { return startsDiff(r.texts[i]) || isSignatureMark(r.texts[i]) })
-	if quoted := slices.IndexFunc(r.texts[start:len(r.lines)], ruleStart.MatchString); quoted >= 0 {
+	if quoted := slices.IndexFunc(r.texts[start:len(r.lines)], holdsRule); quoted >= 0 {
 		r.warn(start+quoted, "this is part of a commit message, whose rules are not applied")
 	}
 }

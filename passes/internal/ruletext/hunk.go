@@ -4,20 +4,13 @@ import (
 	"cmp"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-var (
-	// hunkRanges has the number of lines on each side. A range of one line leaves it out.
-	hunkRanges = regexp.MustCompile(`^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))?`)
-	// rulesName has the extension of a file of rules, perhaps before that of a copy.
-	rulesName = regexp.MustCompile(`\.(py|rules)\b`)
-	// quotingExtensions are those of files that may quote a rule, and never are a list of them.
-	quotingExtensions = []string{".c", ".cpp", ".h", ".md", ".rst"}
-)
+// quotingExtensions are those of files that may quote a rule, and never are a list of them.
+var quotingExtensions = []string{".c", ".cpp", ".h", ".md", ".rst"}
 
 // readFileHeader reads up to a file's first hunk, and decides whether the file holds rules.
 func (r *diffReader) readFileHeader() {
@@ -35,7 +28,7 @@ func (r *diffReader) readFileHeader() {
 	switch {
 	case slices.Contains(quotingExtensions, path.Ext(name)):
 		r.otherFile = true
-	case rulesName.MatchString(name):
+	case namesRules(name):
 		r.otherFile = false
 	default:
 		r.otherFile = !r.hunksHoldRule(len(r.lines), len(r.lines)+len(body))
@@ -63,7 +56,7 @@ func fileName(header []string) (name string) {
 // hunksHoldRule reports whether a rule starts in any hunk between two lines.
 func (r *diffReader) hunksHoldRule(start, end int) bool {
 	for at := start; at < end; at++ {
-		if isHunkHeader(r.texts[at]) && slices.ContainsFunc(r.texts[at:r.hunkEnd(at)], ruleStart.MatchString) {
+		if isHunkHeader(r.texts[at]) && slices.ContainsFunc(r.texts[at:r.hunkEnd(at)], holdsRule) {
 			return true
 		}
 	}
@@ -149,11 +142,19 @@ func (r *diffReader) hunkEnd(start int) int {
 
 // promisedLines returns how many lines a hunk's header promises on each side, if it does.
 func promisedLines(header string) (oldLines, newLines int, counted bool) {
-	counts := hunkRanges.FindStringSubmatch(header)
-	if counts == nil {
+	fields := append(strings.Fields(header), "", "", "")
+	oldLines, hasOld := linesInRange(fields[1], "-")
+	newLines, hasNew := linesInRange(fields[2], "+")
+	if !hasOld || !hasNew {
 		return math.MaxInt32, math.MaxInt32, false
 	}
-	oldLines, _ = strconv.Atoi(cmp.Or(counts[1], "1")) // too many digits give the largest number
-	newLines, _ = strconv.Atoi(cmp.Or(counts[2], "1"))
 	return oldLines, newLines, true
+}
+
+// linesInRange reads a range such as -12,7. A range of one line leaves out its length.
+func linesInRange(field, sign string) (lines int, ok bool) {
+	numbers, hasSign := strings.CutPrefix(field, sign)
+	start, length, _ := strings.Cut(numbers, ",")
+	lines, _ = strconv.Atoi(cmp.Or(length, "1")) // too many digits give the largest number
+	return lines, hasSign && start != "" && strings.Trim(start+length, digits) == ""
 }

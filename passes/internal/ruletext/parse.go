@@ -99,7 +99,7 @@ func (p *parser) parseSide(old bool, tokens []token) {
 			p.endList()
 		case t.is(",") || t.is(")") || t.is(";"):
 			p.next++
-		case t.kind == longStringToken && p.peek(1).startsLine && !ruleStart.MatchString(t.text):
+		case t.kind == longStringToken && p.peek(1).startsLine && !holdsRule(t.text):
 			p.next++ // it serves as a comment
 		case !p.listStatement():
 			p.entry()

@@ -135,7 +135,7 @@ func (p *parser) endOfUnclosed(start, bracket int) int {
 func (p *parser) rulesWithin(start, end int) (rules int) {
 	for i := start; i < end; i++ {
 		if t := p.tokens[i]; t.kind == longStringToken {
-			rules += len(ruleStart.FindAllStringIndex(t.text, -1))
+			rules += countRules(t.text)
 		} else if p.startsRule(i) {
 			rules++
 		}

@@ -91,6 +91,8 @@ type Summary struct {
 	Lost, Gained, Unseen List[Program]
 	// Covered says in a sentence how much the report rests on.
 	Covered string
+	// Complete says that everything was compared.
+	Complete bool
 	// Caveats says what the figures leave out of the records.
 	Caveats []string
 	// Texts holds the report in each of Layouts. One that would be over LongestReport is empty.

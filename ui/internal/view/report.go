@@ -27,7 +27,7 @@ func corpusReport(s *state.State) g.Node {
 	return g.Group{
 		Section(ID("verdict"), Aria("label", "Verdict"),
 			g.Map(changed, measureVerdict),
-			g.If(changed == nil && summary.Lost.Count+summary.Gained.Count == 0, P(Strong(g.Text("No changes.")))),
+			g.If(changed == nil && summary.Lost.Count+summary.Gained.Count == 0, noChanges(summary)),
 			P(ID("corpus-covered"), g.If(!c.Outcome.Coverage.Complete(), Class("warning")), g.Text(summary.Covered),
 				g.If(!c.Outcome.Coverage.Complete(), g.Text(" The causes are listed below."))),
 			g.Map(summary.Caveats, func(caveat string) g.Node { return P(Class("warning"), prose(caveat)) }),
@@ -43,6 +43,14 @@ func corpusReport(s *state.State) g.Node {
 		programList(c.Changes.Rows, "GAINED", summary.Gained, opens),
 		programList(c.Changes.Rows, "Other code, with the same figures", summary.Unseen, opens),
 	}
+}
+
+// noChanges claims no more than the report knows.
+func noChanges(summary *protocol.Summary) g.Node {
+	if summary.Complete {
+		return P(Strong(g.Text("No changes.")))
+	}
+	return P(Strong(g.Text("The figures compared are the same, but not everything was compared.")))
 }
 
 func measureVerdict(m protocol.Measure) g.Node {
