@@ -51,9 +51,9 @@ func lintCommand(p project.Project) *cobra.Command {
 			compiler := filepath.Join("ui", "node_modules", "typescript", "bin", "tsc")
 			return errors.Join(
 				p.Run("go", "vet", "./..."),
-				p.ForWasm().Run("go", "vet", "./wasm/..."),
+				p.ForWasm().Run("go", "vet", "./wasm/...", "./ui/wasm/...", "./internal/bridge"),
 				p.Run(linter, "run", "./..."),
-				p.ForWasm().Run(linter, "run", "./wasm/..."),
+				p.ForWasm().Run(linter, "run", "./wasm/...", "./ui/wasm/...", "./internal/bridge"),
 				p.Run("node", compiler, "--checkJs", "--project", "ui"),
 				p.Run("node", compiler, "--checkJs", "--project", site.EdgeHost),
 			)

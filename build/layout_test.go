@@ -52,9 +52,9 @@ func TestProgramsLinkOnlyWhatTheyCanAfford(t *testing.T) {
 	large := []string{"net/http", "text/template", "regexp", "crypto/sha256"}
 	linked := imports(t, "Deps")
 	for program, forbidden := range map[string][]string{
-		"nirlab/wasm/page":   append(large, "nirlab/internal/ir", "nirlab/lab/report"),
-		"nirlab/wasm/engine": large,
-		"nirlab/wasm/edge":   {"nirlab/internal/ir"},
+		"nirlab/ui/wasm/page":   append(large, "nirlab/internal/ir", "nirlab/lab/report"),
+		"nirlab/ui/wasm/engine": large,
+		"nirlab/wasm/edge":      {"nirlab/internal/ir"},
 	} {
 		if linked[program] == nil {
 			t.Errorf("there is no %s", program)

@@ -9,9 +9,9 @@ import (
 	"nirlab/internal/limits"
 	"nirlab/internal/machine"
 	"nirlab/internal/shadertest"
+	"nirlab/internal/shadertest/script"
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/compile"
-	"nirlab/lab/internal/script"
 )
 
 // drawingSize is the pixels along a drawing's side: few enough to simulate between two keystrokes.
@@ -43,7 +43,10 @@ func (t *Trace) draw(uniforms map[string]string) (*experiment.Drawing, error) {
 	if err != nil {
 		return nil, err
 	}
-	drawing := &experiment.Drawing{Size: drawingSize, Uniforms: list}
+	drawing := &experiment.Drawing{Size: drawingSize}
+	for _, uniform := range list {
+		drawing.Uniforms = append(drawing.Uniforms, experiment.Uniform(uniform))
+	}
 	for _, row := range slices.Backward(slices.Collect(slices.Chunk(window.Texels, drawingSize))) {
 		for _, texel := range row {
 			for _, channel := range machine.Floats(texel) { // the window has rounded them to 8 bits

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
+	"nirlab/internal/randomglsl"
 	"nirlab/internal/switches"
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/compile"
-	"nirlab/lab/internal/generate"
 )
 
 // Trial is a random program, with a random way to compile it.
@@ -25,7 +25,7 @@ func RandomTrial(number uint64) *Trial {
 	random := rand.New(rand.NewPCG(number, 1))
 	platform := pick(random, platforms())
 	trial := &Trial{
-		Source:   experiment.Source{Name: fmt.Sprintf("random-%d.shader_test", number), Text: generate.Program(number)},
+		Source:   experiment.Source{Name: fmt.Sprintf("random-%d.shader_test", number), Text: randomglsl.Program(number)},
 		Platform: platform.Name,
 		Set:      map[string]string{experiment.ReleaseSetting: platform.Release, experiment.DriverSetting: platform.Driver},
 		Width:    pick(random, append([]int{0}, targetOf(platform).Backend.Widths()...)),

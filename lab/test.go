@@ -11,9 +11,9 @@ import (
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 	"nirlab/internal/shadertest"
+	"nirlab/internal/shadertest/script"
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/compile"
-	"nirlab/lab/internal/script"
 	"nirlab/passes"
 )
 

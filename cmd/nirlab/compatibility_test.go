@@ -75,9 +75,10 @@ func offeredSwitches() (lines []string) {
 	return lines
 }
 
+// offeredGo lists the exports of lab. Those of the other folders are how they talk to each other.
 func offeredGo(t *testing.T) (lines []string) {
 	root := os.DirFS("../..")
-	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(root, "lab", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err

@@ -10,9 +10,9 @@ import (
 	"net/http"
 	"strconv"
 
+	"nirlab/internal/jsonoutline"
 	"nirlab/internal/limits"
 	"nirlab/internal/textfile"
-	"nirlab/lab/internal/outline"
 	"nirlab/lab/snapshot"
 )
 
@@ -95,7 +95,7 @@ func growthByEscapes(text []byte) int {
 
 // canonical validates a snapshot, and returns the form that is stored.
 func canonical(text []byte) ([]byte, error) {
-	if structure, whole := outline.Of(text, limits.SnapshotValues, limits.SnapshotOutline); !whole {
+	if structure, whole := jsonoutline.Of(text, limits.SnapshotValues, limits.SnapshotOutline); !whole {
 		return nil, tooComplex(structure)
 	}
 	s, err := snapshot.Parse(text)
@@ -109,7 +109,7 @@ func canonical(text []byte) ([]byte, error) {
 	return data, nil
 }
 
-func tooComplex(structure outline.Outline) error {
+func tooComplex(structure jsonoutline.Outline) error {
 	const status = http.StatusRequestEntityTooLarge
 	if structure.Values > limits.SnapshotValues {
 		return refuse(status, "the snapshot has more JSON values than the limit of %d; use a full link", limits.SnapshotValues)

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"nirlab/internal/excerpt"
+	"nirlab/internal/jsonoutline"
 	"nirlab/internal/limits"
-	"nirlab/lab/internal/outline"
 )
 
 // ErrTooLarge is a snapshot past the limit on its size.
@@ -28,7 +28,7 @@ func Parse(data []byte) (*Snapshot, error) {
 	if err := checkVersion(data); err != nil {
 		return nil, err
 	}
-	structure, whole := outline.Of(data, mostValues, limits.SnapshotBytes)
+	structure, whole := jsonoutline.Of(data, mostValues, limits.SnapshotBytes)
 	if !whole {
 		return nil, fmt.Errorf("the snapshot has more values than the limit of %d", mostValues)
 	}

@@ -9,10 +9,10 @@ declare class Go {
 /** Reports something that happened to the page's Go program. */
 type Dispatch = (action: string, target: string, value: string | Uint8Array) => void;
 
-/** Set by wasm/page. It starts the page on a host, and returns the way in for events. */
+/** Set by ui/wasm/page. It starts the page on a host, and returns the way in for events. */
 declare function nirlabPage(host: object): Dispatch;
 
-/** Set by wasm/engine. It answers one request, or with files, one task of the pool's. */
+/** Set by ui/wasm/engine. It answers one request, or with files, one task of the pool's. */
 declare function nirlabEngine(request: string, files?: PickedFiles): string;
 
 /** What a worker of the pool can read: the names as JSON, and a file's bytes, or a range of them, or else why there are none. */

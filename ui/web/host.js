@@ -1,4 +1,4 @@
-// What the page's Go program asks of the browser: host in ui/host.go, method for method.
+// What the page's Go program asks of the browser: host in ui/internal/page/host.go, method for method.
 
 import morphdom from "morphdom";
 import { Editor } from "./editor.js";

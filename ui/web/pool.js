@@ -1,4 +1,4 @@
-// The workers that run a corpus: poolHost in ui/host.go, method for method.
+// The workers that run a corpus: poolHost in ui/internal/page/host.go, method for method.
 
 import { startWorker } from "./engine.js";
 import { picked, reread } from "./picking.js";

@@ -1,4 +1,4 @@
-// What sharing asks of the browser: shareHost in ui/host.go, method for method, and the way in for links.
+// What sharing asks of the browser: shareHost in ui/internal/page/host.go, method for method, and the way in for links.
 
 export const isEmbed = "embed" in document.documentElement.dataset;
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/hack-pad/safejs"
 
+	"nirlab/internal/bridge"
 	"nirlab/internal/limits"
-	"nirlab/wasm/internal/bridge"
 )
 
 // bindings are what the Worker offers for one request: a Call of host/globals.d.ts.

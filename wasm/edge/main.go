@@ -11,8 +11,8 @@ import (
 
 	"github.com/hack-pad/safejs"
 
+	"nirlab/internal/bridge"
 	"nirlab/lab/endpoint"
-	"nirlab/wasm/internal/bridge"
 )
 
 func main() {

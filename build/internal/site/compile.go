@@ -19,15 +19,15 @@ import (
 // goRunners are the scripts that start a Go program.
 var goRunners = []string{"boot.js", "worker.js"}
 
-// compileModule builds a program of wasm/. Go stamps it with the commit, as it does the command.
+// compileModule builds the program in a folder. Go stamps it with the commit, as it does the command.
 func compileModule(p project.Project, program string, flags ...string) (module []byte, err error) {
-	dir, err := os.MkdirTemp("", "nirlab-"+program)
+	dir, err := os.MkdirTemp("", "nirlab-module")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	linked := filepath.Join(dir, program)
-	if err := p.ForWasm().Run("go", slices.Concat([]string{"build", "-trimpath", "-o", linked}, flags, []string{"./wasm/" + program})...); err != nil {
+	linked := filepath.Join(dir, "module")
+	if err := p.ForWasm().Run("go", slices.Concat([]string{"build", "-trimpath", "-o", linked}, flags, []string{"./" + program})...); err != nil {
 		return nil, err
 	}
 	if module, err = os.ReadFile(linked); err != nil {

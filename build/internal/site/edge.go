@@ -19,7 +19,7 @@ func BuildEdge(p project.Project, dir string) error {
 	if err != nil {
 		return err
 	}
-	module, moduleErr := compileModule(p, "edge")
+	module, moduleErr := compileModule(p, "wasm/edge")
 	script, scriptErr := runBundler(p, api.BuildOptions{
 		EntryPoints: []string{EdgeHost + "/worker.js"}, Inject: []string{runtime}, External: []string{"*.wasm"}, Format: api.FormatESModule,
 	})

@@ -23,7 +23,7 @@ func (b *builder) addNotices() error {
 		err = errors.Join(err, listErr)
 		return list + "\n"
 	}
-	lines := "Go " + goLicense + "\n" + modules(b.ForWasm(), "./wasm/...") + modules(b.Project, "./cmd/nirlab") + modules(b.With("GOOS=windows"), "./cmd/nirlab")
+	lines := "Go " + goLicense + "\n" + modules(b.ForWasm(), "./wasm/...") + modules(b.ForWasm(), "./ui/wasm/...") + modules(b.Project, "./cmd/nirlab") + modules(b.With("GOOS=windows"), "./cmd/nirlab")
 	packages, packagesErr := b.Output("npm", "--prefix", "ui", "ls", "--omit=dev", "--all", "--parseable")
 	for _, dir := range strings.Split(packages, "\n")[1:] { // the first is our own
 		_, name, _ := strings.Cut(filepath.ToSlash(dir), "/node_modules/")

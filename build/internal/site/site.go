@@ -104,8 +104,8 @@ func (b *builder) addAsset(name string, content []byte) error {
 
 func (b *builder) addModules() error {
 	// The page is short of bytes and not of time, so only its runtime is inlined.
-	page, pageErr := compileModule(b.Project, "page", "-gcflags=all=-l", "-gcflags=runtime=", "-gcflags=internal/...=")
-	engine, engineErr := compileModule(b.Project, "engine")
+	page, pageErr := compileModule(b.Project, "ui/wasm/page", "-gcflags=all=-l", "-gcflags=runtime=", "-gcflags=internal/...=")
+	engine, engineErr := compileModule(b.Project, "ui/wasm/engine")
 	b.PageBytes = len(page)
 	return errors.Join(pageErr, engineErr, b.addAsset("page.wasm", page), b.addAsset("engine.wasm", engine))
 }

@@ -6,7 +6,7 @@ import (
 	"nirlab/internal/interp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
-	"nirlab/lab/internal/raster"
+	"nirlab/internal/raster"
 )
 
 // An input has enough invocations to fill the widest thread and start another.

@@ -1,7 +1,7 @@
 // Package state holds what the page knows, and how events change it.
 //
 // Nothing here touches the browser or the engine. The state says which
-// queries it wants answered, and package ui carries them out.
+// queries it wants answered, and package page carries them out.
 package state
 
 import (
