@@ -13,30 +13,25 @@ import (
 // Targets lists those that are modelled, the oldest chip first.
 func Targets() []backend.Target {
 	var targets []backend.Target
-	for _, p := range platform.All {
+	for _, target := range platform.Targets {
 		targets = append(targets, backend.Target{
-			Platform: p.Name,
-			Driver:   "gl",
-			Release:  "22.3",
-			Title:    p.Title,
-			About:    about(p),
-			Options:  p.Options(),
-			Backend:  scalar.Backend{Platform: p},
+			Platform: target.Hardware.Name,
+			Driver:   target.Driver.Name,
+			Release:  target.Release.Name,
+			Title:    target.Hardware.Title,
+			About:    about(target),
+			Options:  target.Options(),
+			Backend:  scalar.Backend{Target: target},
 		})
 	}
 	return targets
 }
 
-// usualErrors bounds, in per cent, the error against Mesa of nine programs in ten, in
-// instructions and in cycles. A test holds it to the bounds that CI enforces.
-var usualErrors = map[string]float64{"snb": 8, "ivb": 2, "hsw": 2, "bdw": 2, "skl": 2, "icl": 2, "tgl": 2, "dg2": 2}
-
-func about(p *platform.Platform) string {
-	const model = "These figures come from a model of Mesa 22.3.6, not from Mesa."
-	bound, isMeasured := usualErrors[p.Name]
-	if !isMeasured {
+func about(target *platform.Target) string {
+	model := fmt.Sprintf("These figures come from a model of Mesa %s, not from Mesa.", target.Release.Version)
+	if target.UsualError == platform.NotMeasured {
 		return model + " They have not been compared with Mesa's."
 	}
 	return fmt.Sprintf("%s On the public shader-db programs that it was developed against, "+
-		"9 in 10 are within %g%% of Mesa's instructions and cycles; others can be further off.", model, bound)
+		"9 in 10 are within %g%% of Mesa's instructions and cycles; others can be further off.", model, target.UsualError)
 }

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"nirlab/intelsim/internal/platform"
 )
 
 func TestQuotedAccuracyIsEnforced(t *testing.T) {
@@ -21,10 +23,14 @@ func TestQuotedAccuracyIsEnforced(t *testing.T) {
 			}
 		}
 	}
-	for platform, quoted := range usualErrors {
+	for _, target := range platform.Targets {
+		chip, quoted := target.Hardware.Name, target.UsualError
+		if quoted == platform.NotMeasured {
+			continue
+		}
 		for _, name := range []string{"inst_p90", "cycles_p90"} {
-			if bound, found := enforced[platform+" "+name]; !found || bound > quoted {
-				t.Errorf("the page says that %s on %s is within %g, which CI does not enforce", name, platform, quoted)
+			if bound, found := enforced[chip+" "+name]; !found || bound > quoted {
+				t.Errorf("the page says that %s on %s is within %g, which CI does not enforce", name, chip, quoted)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 )
 
 // SpaceNames spells the kinds of resource that a message may address.
@@ -17,7 +18,7 @@ var SpaceNames = [...]string{
 // earlier pixels (c), and some generations spell two payloads apart (s).
 func (pr *printer) sendName(in *eu.Inst) string {
 	name := "send"
-	if in.Msg.Length2 > 0 && !pr.program.Platform.UnifiedSends {
+	if in.Msg.Length2 > 0 && pr.program.Hardware.Sends.Payloads != platform.AlwaysSplit {
 		name += "s"
 	}
 	if in.Msg.Kind == eu.RenderWrite || in.Msg.Kind == eu.RenderRead {

@@ -15,34 +15,15 @@ const (
 	compactSize = 8
 )
 
-// The platform versions that bring new tables.
-const (
-	ivyBridgeVersion = 70
-	broadwellVersion = 80
-	tigerLakeVersion = 120
-	dg2Version       = 125
-)
-
 type encoder struct {
 	*tables
 	program *eu.Program
-	version int
 }
 
 // Run marks the instructions that compact, and returns the program's size
 // without and with compaction.
 func Run(p *eu.Program) (full, compacted int) {
-	e := encoder{&sandyBridge, p, p.Platform.Version}
-	switch {
-	case e.version >= dg2Version:
-		e.tables = &dg2
-	case e.version >= tigerLakeVersion:
-		e.tables = &tigerLake
-	case e.version >= broadwellVersion:
-		e.tables = &broadwell
-	case e.version >= ivyBridgeVersion:
-		e.tables = &ivyBridge
-	}
+	e := encoder{tableSets[p.Hardware.Compaction], p}
 	for at := range p.Insts {
 		in := &p.Insts[at]
 		if !in.IsEncoded() {
@@ -59,21 +40,19 @@ func Run(p *eu.Program) (full, compacted int) {
 	return full, compacted + compacted%FullSize
 }
 
-func (e *encoder) isXe() bool { return e.version >= tigerLakeVersion }
-
 func (e *encoder) compacts(in *eu.Inst) bool {
 	switch {
 	case in.Op == eu.Send || in.NumSrc == 0 || in.Op.Is(eu.ControlFlow):
 		return false
-	case in.Op == eu.Cmp && in.Dst.IsNull() && e.version >= ivyBridgeVersion && e.version < broadwellVersion:
+	case in.Op == eu.Cmp && in.Dst.IsNull() && e.nullCompareSwitches:
 		// Such a comparison must ask for a thread switch, which no row does.
 		return false
 	case !in.Op.Is(eu.ThreeSource):
 		return e.twoSource(in)
-	case e.isXe():
+	case e.threeShapes != nil:
 		return e.threeSource(in)
 	}
-	return e.version >= broadwellVersion && e.program.Platform.Align16 && threeSourceAlign16(in)
+	return e.threeSourceAlign16 && e.program.Hardware.Regions.Align16 && threeSourceAlign16(in)
 }
 
 func when(condition bool, c control) control {
@@ -88,8 +67,8 @@ func (e *encoder) control(in *eu.Inst) control {
 		when(in.NoMask, noMask) | when(in.Saturate, saturate) | when(in.Swizzle[0] != 0, align16) |
 		when(in.Pred != eu.PredNone, predicated) | when(in.Pred > eu.PredNormal, grouped) | when(in.Invert, inverted)
 	// What is left out here has a field of its own in the compact form.
-	c |= when(e.version >= ivyBridgeVersion, control(in.FlagSub)*f01)
-	return c | when(e.isXe(), control(in.Cond)*cond1|when(in.UsesAccumulator(), accWrite))
+	c |= when(e.flagInControl, control(in.FlagSub)*f01)
+	return c | when(e.conditionInControl, control(in.Cond)*cond1|when(in.UsesAccumulator(), accWrite))
 }
 
 var files = [...]kind{eu.GRF: grf, eu.ARF: arf, eu.MRF: mrf, eu.Imm: imm}
@@ -120,7 +99,7 @@ func (e *encoder) twoSource(in *eu.Inst) bool {
 	if in.Op.Is(eu.Math) && in.NumSrc == 1 {
 		sources[1] = eu.Null(eu.F)
 	}
-	if sources[0].File == eu.Imm && !e.isXe() {
+	if sources[0].File == eu.Imm && !e.typedImmediates {
 		dst, sources[0] = respelled(in)
 	}
 	for i, src := range sources {
@@ -158,7 +137,7 @@ func (e *encoder) sourceFits(in *eu.Inst, i int, src eu.Reg) bool {
 		return false
 	}
 	hw := in.HardwareRegion(src)
-	if e.version >= dg2Version && hw.IsContiguous() {
+	if e.unitContiguous && hw.IsContiguous() {
 		hw = hw.Region(1, 1, 0)
 	}
 	return slices.Contains(e.regions[i], region{modifiersOf(src), hw.VStride, hw.Width, hw.Stride})
@@ -170,7 +149,7 @@ func (e *encoder) immediateFits(r eu.Reg) bool {
 	const oldBits, xeBits, wordBits, floatBits = 13, 12, 16, 32
 	fitsSigned := func(n int64, bits int) bool { return n>>(bits-1) == 0 || n>>(bits-1) == -1 }
 	switch bits := r.Bits(); {
-	case !e.isXe():
+	case !e.typedImmediates:
 		if r.Type == eu.W || r.Type == eu.UW {
 			bits |= bits << wordBits
 		}

@@ -30,10 +30,10 @@ func TestWhereInstructionsCompact(t *testing.T) {
 		"endif(8);":                         "",
 	} {
 		var got []string
-		for _, gen := range platform.All {
-			p := asmtest.Parse(t, ".platform "+gen.Name+"\n"+text)
+		for _, gen := range platform.Targets {
+			p := asmtest.Parse(t, ".platform "+gen.Hardware.Name+"\n"+text)
 			if Run(p); p.Insts[0].Compacted {
-				got = append(got, gen.Name)
+				got = append(got, gen.Hardware.Name)
 			}
 		}
 		if !slices.Equal(got, strings.Fields(want)) {

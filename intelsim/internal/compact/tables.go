@@ -1,9 +1,12 @@
 package compact
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
+)
 
 // The hardware's compaction tables, less the rows that no program of ours can
-// meet (dependency controls, vec4 regions, systolic arrays).
+// meet (dependency controls, vec4 regions, systolic arrays). [Mesa]
 
 // control is an instruction's channels and controls.
 type control uint32
@@ -77,6 +80,22 @@ type tables struct {
 	threeControls []control
 	threeShapes   []string
 	threeOffsets  []offsets
+
+	// How an instruction is spelled before it is looked up.
+	flagInControl       bool // the flag subregister is part of the control
+	conditionInControl  bool // so are the conditional modifier and AccWrEnable
+	typedImmediates     bool // an immediate keeps the 12 bits that matter to its type, and not the low 13
+	unitContiguous      bool // a contiguous region is written <1,1,0>
+	nullCompareSwitches bool // a CMP to the null register asks for a thread switch
+	threeSourceAlign16  bool // three-source instructions have a compact form in Align16
+}
+
+var tableSets = [...]*tables{
+	platform.SandyBridgeTables: &sandyBridge,
+	platform.IvyBridgeTables:   &ivyBridge,
+	platform.BroadwellTables:   &broadwell,
+	platform.TigerLakeTables:   &tigerLake,
+	platform.DG2Tables:         &dg2,
 }
 
 var sandyBridge = tables{
@@ -112,8 +131,24 @@ var sandyBridgeRegions = []region{
 
 // ivyBridge serves until Ice Lake. Broadwell changes one row of the offsets.
 var (
-	ivyBridge = tables{controls: ivyBridgeControls, kinds: ivyBridgeKinds, offsets: ivyBridgeOffsets, regions: [2][]region{ivyBridgeRegions, ivyBridgeRegions}}
-	broadwell = tables{controls: ivyBridgeControls, kinds: ivyBridgeKinds, offsets: append([]offsets{{0, 20}}, ivyBridgeOffsets...), regions: ivyBridge.regions}
+	ivyBridge = tables{
+		controls: ivyBridgeControls,
+		kinds:    ivyBridgeKinds,
+		offsets:  ivyBridgeOffsets,
+		regions:  [2][]region{ivyBridgeRegions, ivyBridgeRegions},
+
+		flagInControl:       true,
+		nullCompareSwitches: true,
+	}
+	broadwell = tables{
+		controls: ivyBridgeControls,
+		kinds:    ivyBridgeKinds,
+		offsets:  append([]offsets{{0, 20}}, ivyBridgeOffsets...),
+		regions:  ivyBridge.regions,
+
+		flagInControl:      true,
+		threeSourceAlign16: true,
+	}
 
 	ivyBridgeControls = []control{
 		simd4, simd8, simd16, simd8 | from8, simd16 | f01,
@@ -170,6 +205,10 @@ var xeOffsets = []offsets{
 }
 
 var tigerLake = tables{
+	flagInControl:      true,
+	conditionInControl: true,
+	typedImmediates:    true,
+
 	controls: xeControls,
 	kinds:    xeKinds,
 	offsets:  xeOffsets,
@@ -194,8 +233,12 @@ var tigerLake = tables{
 	threeOffsets: dg2.threeOffsets,
 }
 
-// On DG2 the contiguous region is written <1,1,0>.
 var dg2 = tables{
+	flagInControl:      true,
+	conditionInControl: true,
+	typedImmediates:    true,
+	unitContiguous:     true,
+
 	controls: xeControls,
 	kinds:    xeKinds,
 	offsets:  xeOffsets,

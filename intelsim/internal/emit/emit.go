@@ -7,17 +7,18 @@ import (
 	"slices"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/ir"
 )
 
 // Start adds what a thread must begin with, before scheduling. Fused EUs
 // need a first instruction that has the thread's whole mask, or none.
 func Start(p *eu.Program) {
-	if p.Stage == ir.Compute && p.Platform.ThreadIDInG0 {
+	if p.Stage == ir.Compute && p.Hardware.Threads.LoadsPushConstants {
 		findPushConstants(p)
 	}
 	first := &p.Insts[0]
-	if !p.Platform.FusedEUs || first.NoMask || int(first.ExecSize) == p.Width {
+	if !p.Hardware.Errata.WholeFirstMask || first.NoMask || int(first.ExecSize) == p.Width {
 		return
 	}
 	var filler []eu.Inst
@@ -64,7 +65,7 @@ func (e *emitter) instruction(in *eu.Inst) {
 		return
 	}
 	b := e.program.BuilderLike(in, &e.out)
-	if e.program.Platform.NopAfterPow && in.IsCompressed() && len(e.out) > 0 && e.out[len(e.out)-1].Op == eu.Pow {
+	if e.program.Hardware.Errata.NopAfterPow && in.IsCompressed() && len(e.out) > 0 && e.out[len(e.out)-1].Op == eu.Pow {
 		b.Unmasked(1).Emit(eu.Nop, eu.Reg{})
 	}
 	e.halts = e.halts || in.Op == eu.Halt
@@ -85,10 +86,10 @@ func (e *emitter) instruction(in *eu.Inst) {
 
 // afterPrevious returns the annotation that waits for the instruction just before.
 func (e *emitter) afterPrevious() eu.SWSB {
-	switch platform := e.program.Platform; {
-	case platform.InOrderPipes:
+	switch e.program.Hardware.Scoreboard {
+	case platform.SeparatePipes:
 		return eu.SWSB{Distance: 1, Pipe: eu.PipeAll}
-	case platform.Scoreboard:
+	case platform.OnePipe:
 		return eu.SWSB{Distance: 1}
 	}
 	return eu.SWSB{}

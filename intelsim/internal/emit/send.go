@@ -1,19 +1,22 @@
 package emit
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
+)
 
 // send adds a message, after the instructions that set it up.
 func (e *emitter) send(b eu.Builder, in eu.Inst) {
-	platform := e.program.Platform
+	p := e.program
 	first := len(e.out)
 	switch {
-	case in.Spill && platform.LSC:
+	case in.Spill && p.Hardware.HasLSC():
 		e.addressScratch(b, &in)
-	case in.Spill && !platform.SplitSends:
+	case in.Spill && !p.Hardware.HasSplitSends():
 		e.buildSpillPayload(b, &in)
 	case in.BuildsHeader():
 		buildHeader(b, &in)
-	case in.Msg.Kind == eu.RenderWrite && in.Msg.Surface > 0 && platform.HeaderlessRT && !platform.UnifiedSends:
+	case in.Msg.Kind == eu.RenderWrite && in.Msg.Surface > 0 && p.Hardware.Pixels.HeaderlessTargets && p.Hardware.Sends.Payloads != platform.AlwaysSplit:
 		// The target's index is in bits of the extended descriptor that the encoding lacks.
 		extended := uint32(in.Msg.Surface)<<targetBit | uint32(in.Msg.Length2)<<payload2LengthBit
 		b.Unmasked(1).Mov(address.Component(1), eu.ImmUD(extended))
@@ -21,7 +24,7 @@ func (e *emitter) send(b eu.Builder, in eu.Inst) {
 	if in.Src[eu.SendDescriptor].File == eu.GRF {
 		e.loadDescriptor(b, &in)
 	}
-	ends := in.EOT() && platform.Scoreboard
+	ends := in.EOT() && p.Hardware.NeedsAnnotations()
 	if ends && e.usesAccumulator {
 		// The next thread must not inherit the accumulator.
 		b.Unmasked(16).Mov(eu.Arch(eu.ARFAccumulator, eu.F), eu.ImmF(0))

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 )
 
 const quad = 4
@@ -63,13 +64,14 @@ var differences = [...][2][quad]int{
 }
 
 func (e *emitter) derivative(b eu.Builder, in *eu.Inst) {
-	platform, src := e.program.Platform, in.Src[0]
+	regions := &e.program.Hardware.Regions
+	src := in.Src[0]
 	pixels := differences[in.Op]
 	far := src.FromChannel(pixels[1][0])
 	switch {
 	case src.IsScalar():
 		like(in, b.Emit(eu.Add, in.Dst, src.Neg(), src))
-	case platform.BasicRegioning || platform.Align16 && in.Op == eu.DdyFine:
+	case regions.RigidHalves || regions.Align16 && in.Op == eu.DdyFine:
 		add := like(in, b.Emit(eu.Add, in.Dst, src.Neg(), src))
 		for i, p := range pixels {
 			add.Swizzle[i] = eu.MakeSwizzle(p[0], p[1], p[2], p[3])
@@ -96,7 +98,7 @@ func (e *emitter) packHalf(b eu.Builder, in *eu.Inst) {
 	const wordBits = 16
 	convert, dst := eu.F32To16, in.Dst.As(eu.UD)
 	low := dst.Subscript(eu.W, 0)
-	if e.program.Platform.HalfFloat {
+	if e.program.Hardware.ALU.Halves == platform.HalfType {
 		convert, low = eu.Mov, low.As(eu.HF)
 	}
 	like(in, b.Emit(convert, low, in.Src[1]))
@@ -121,7 +123,7 @@ func (e *emitter) movIndirect(b eu.Builder, in *eu.Inst) {
 		return
 	}
 	addresses, base := address.As(eu.UW), eu.ImmUW(uint16(table.Start()))
-	if e.program.Platform.MRFs == 0 {
+	if !e.program.Hardware.HasMRFs() {
 		// The hardware follows the addresses of disabled channels too.
 		b.Unmasked(b.ExecSize).Mov(addresses, base)
 	}
@@ -153,7 +155,7 @@ func (e *emitter) broadcast(b eu.Builder, in *eu.Inst) {
 // fence stalls until its sources are written.
 func (e *emitter) fence(b eu.Builder, in *eu.Inst) {
 	sources := e.program.Sources(in)
-	if e.program.Platform.Scoreboard && len(sources) > 0 {
+	if e.program.Hardware.NeedsAnnotations() && len(sources) > 0 {
 		b.SyncOn(in.SWSB)
 		return
 	}

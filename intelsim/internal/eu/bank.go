@@ -15,7 +15,7 @@ func (p *Program) SharesReadPort(in *Inst) bool {
 		return false
 	}
 	repeats := b.Nr == c.Nr || a.File == GRF && (a.Nr == b.Nr || a.Nr == c.Nr)
-	return !repeats || !p.Platform.SourceReuse
+	return !repeats || !p.Hardware.Registers.SourceReuse
 }
 
 // HasBankConflict reports whether an allocated instruction loses a cycle per

@@ -54,9 +54,9 @@ func (in *Inst) ReadsPerChannel(i int) bool {
 // TakesModifiers reports whether the instruction's sources may be negated or absolute.
 func (p *Program) TakesModifiers(in *Inst) bool {
 	switch {
-	case in.Op.Is(Math) && !p.Platform.MathRegions:
+	case in.Op.Is(Math) && !p.Hardware.Math.Regions:
 		return false
-	case in.Op == Mul && p.Platform.PlainWordMul && !in.Src[0].Type.IsFloat():
+	case in.Op == Mul && p.Hardware.Errata.PlainWordMul && !in.Src[0].Type.IsFloat():
 		return in.Src[0].Type.Size() == in.Src[1].Type.Size()
 	}
 	return in.Op.Is(Modifiers)
@@ -67,12 +67,12 @@ func (p *Program) TakesModifiers(in *Inst) bool {
 func (p *Program) TakesRegion(in *Inst, src Reg) bool {
 	switch {
 	case src.IsScalar():
-		return !in.Op.Is(Math) || p.Platform.MathRegions
+		return !in.Op.Is(Math) || p.Hardware.Math.Regions
 	case in.Op.Is(Math):
 		return src.Width == 0 && src.Stride == in.Dst.Stride || src.IsContiguous() && in.Dst.Stride == 1
 	case in.Op.Is(ThreeSource) && !src.IsContiguous():
 		return false
-	case p.Platform.AlignedRegions && in.Dst.Type.IsFloat() && src.File != Imm && in.ExecSize > 1:
+	case p.Hardware.Regions.Aligned && in.Dst.Type.IsFloat() && src.File != Imm && in.ExecSize > 1:
 		linear := int(src.VStride) == int(src.Width)*int(src.Stride)
 		return linear && src.ByteStride() == in.Dst.ByteStride() && src.Offset%RegSize == in.Dst.Offset%RegSize
 	}

@@ -11,7 +11,7 @@ import (
 // Program is one shader at one SIMD width. Control flow is structured: If, Else,
 // EndIf, Do and While nest properly in Insts.
 type Program struct {
-	Platform *platform.Platform
+	*platform.Target
 	Stage    ir.Stage
 	Width    int // channels of a thread: 8, 16 or 32
 	Insts    []Inst
@@ -56,11 +56,16 @@ func (p *Program) Copy() *Program {
 // SampleMaskFlag returns the flag subregister whose bits, from there on, are the
 // live pixels of a fragment shader that discards.
 func (p *Program) SampleMaskFlag() int {
-	if p.Platform.FlagRegisters > 1 {
+	if p.Hardware.Registers.Flags > 1 {
 		return 2
 	}
 	return 1
 }
 
-// Iterations returns how often code in so many loops is taken to run: ten times for each.
-func Iterations(depth int) float64 { return math.Pow10(depth) }
+// Iterations returns how often code in so many loops is taken to run.
+func (p *Program) Iterations(depth int) float64 {
+	if depth == 0 {
+		return 1
+	}
+	return math.Pow(p.Release.Estimate.Iterations, float64(depth))
+}

@@ -32,7 +32,7 @@ func (in *Inst) HardwareRegion(src Reg) Reg {
 
 // IsAlign16 reports whether the instruction is encoded in the Align16 mode.
 func (p *Program) IsAlign16(in *Inst) bool {
-	return in.Swizzle[0] != 0 || p.Platform.Align16 && in.Op.Is(ThreeSource)
+	return in.Swizzle[0] != 0 || p.Hardware.Regions.Align16 && in.Op.Is(ThreeSource)
 }
 
 // IsEncoded reports whether the instruction takes up room in a final program.

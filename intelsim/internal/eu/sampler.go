@@ -68,7 +68,7 @@ var gradients = []Param{ParamU, ParamDUDX, ParamDUDY, ParamV, ParamDVDX, ParamDV
 var sampleOps = [...]struct {
 	name   string
 	params []Param
-	fixed  []Param // on a platform with FixedSamplerArg
+	fixed  []Param // with platform.FixedPlaces
 }{
 	SamplePlain: {"sample", coordsAfter(), coordsAfter()},
 	SampleB:     {"sample_b", coordsAfter(ParamLod), coordsBefore(ParamLod)},
@@ -102,13 +102,13 @@ var (
 func (op SampleOp) String() string { return sampleOps[op].name }
 
 // Params returns a sampler message's parameters in payload order.
-func (m *Message) Params(p *platform.Platform) []Param {
+func (m *Message) Params(p *platform.Target) []Param {
 	switch {
-	case p.FixedSamplerArg && sampleOps[m.Sample].fixed != nil:
+	case p.Hardware.Sampler.Parameters == platform.FixedPlaces && sampleOps[m.Sample].fixed != nil:
 		return sampleOps[m.Sample].fixed
-	case m.Sample == Ld && p.LdLodAfterV:
+	case m.Sample == Ld && p.Hardware.Sampler.Parameters == platform.LodAfterV:
 		return ldLodAfterV
-	case m.Sample == LdMS && p.WideMCS:
+	case m.Sample == LdMS && p.Driver.WideMCS:
 		return ldWideMCS
 	}
 	return sampleOps[m.Sample].params

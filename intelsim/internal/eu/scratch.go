@@ -11,10 +11,10 @@ const (
 // registers or of the general ones.
 func (p *Program) SpillPayload() Reg {
 	regs := 1 + RegsFor(p.Width*UD.Size())
-	if p.Platform.MRFs == 0 {
+	if !p.Hardware.HasMRFs() {
 		return Fixed(GRFCount-regs, UD)
 	}
-	return Reg{File: MRF, Type: UD, Stride: 1, Nr: int32(p.Platform.MRFs - regs)}
+	return Reg{File: MRF, Type: UD, Stride: 1, Nr: int32(p.Hardware.Registers.Message - regs)}
 }
 
 // SetBlockAddress puts a byte address into the header of a block message.

@@ -27,8 +27,8 @@ func NewProgram(n int) *Program {
 	}
 }
 
-// Release gives up the program's storage, to which nothing may still point.
-func (p *Program) Release() {
+// Recycle gives up the program's storage, to which nothing may still point.
+func (p *Program) Recycle() {
 	old := *p
 	p.Insts, p.VGRFSize, p.operands, p.spare, p.emitted = nil, nil, nil, nil, nil
 	storage.Put(&old)
@@ -37,6 +37,6 @@ func (p *Program) Release() {
 // Shrink keeps of a final program's storage only what its instructions need.
 func (p *Program) Shrink() {
 	insts := slices.Clone(p.Insts)
-	p.Release()
+	p.Recycle()
 	p.Insts = insts
 }

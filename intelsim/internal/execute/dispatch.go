@@ -94,7 +94,7 @@ func (e *executor) ShadeQuads(b *machine.Bindings, p *machine.Primitive, quads [
 func (t *thread) deliverPrimitive(p *machine.Primitive) {
 	const backFacing, triangleList = 1 << 15, 4
 	facing, word := grfAt(0, 0), uint32(triangleList)
-	if t.Platform.FacingInG1 {
+	if t.Hardware.Pixels.PolygonInG1 {
 		facing = grfAt(1, 1)
 	}
 	if !p.FrontFacing {
@@ -187,7 +187,7 @@ func (e *executor) RunWorkgroup(b *machine.Bindings, group machine.Workgroup) er
 
 func (t *thread) deliverThreadID(id uint32) {
 	const idDword = 2
-	if t.Platform.ThreadIDInG0 {
+	if t.Hardware.Threads.IDInG0 {
 		t.regs.setDword(grfAt(0, idDword), id)
 	}
 	reg := t.PushStart

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 )
 
 const dwordBits = 32
@@ -42,13 +43,13 @@ func (t *thread) computeInts(s *step, channels span, chosen uint32) (holds uint3
 // wideResult runs the multiplier.
 func (t *thread) wideResult(s *step, c int, x, y int64) int64 {
 	const wordBits = 16
-	if t.Platform.MulWordSrc0 {
+	if t.Hardware.ALU.Multiplier == platform.WordInSource0 {
 		x, y = y, x
 	}
 	if s.Op == eu.Mach {
 		return (t.accumulator[c] + x*(y>>wordBits)<<wordBits) >> dwordBits
 	}
-	if !t.Platform.DwordMul && s.Src[0].Type.Size() == eu.DwordSize && s.Src[1].Type.Size() == eu.DwordSize {
+	if t.Hardware.ALU.Multiplier != platform.TwoDwords && s.Src[0].Type.Size() == eu.DwordSize && s.Src[1].Type.Size() == eu.DwordSize {
 		y = int64(uint16(y))
 	}
 	return x * y

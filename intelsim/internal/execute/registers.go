@@ -73,7 +73,7 @@ func (e *executor) locate(r eu.Reg, size int, swizzle eu.Swizzle) (operand, erro
 	case r.File == eu.GRF:
 		room = grfSize
 	case r.File == eu.MRF:
-		base, room = mrfBase, e.Platform.MRFs*eu.RegSize
+		base, room = mrfBase, e.Hardware.Registers.Message*eu.RegSize
 	case r.File == eu.ARF:
 		base, room = archAt(r.Nr, 0), archSize
 	default:
@@ -153,7 +153,7 @@ func (t *thread) readInts(s *step, i int, channels span) *[maxChannels]int64 {
 	for c := channels.first; c < channels.end; c++ {
 		out[c] = extend(t.bits[c], o.Type)
 	}
-	complement := s.Op.Is(eu.Logic) && t.Platform.LogicalNegate
+	complement := s.Op.Is(eu.Logic) && t.Hardware.ALU.LogicalNegate
 	for c := channels.first; c < channels.end && o.HasModifiers(); c++ {
 		n := out[c]
 		if o.Abs {

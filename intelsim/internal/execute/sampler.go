@@ -20,7 +20,7 @@ func (p *params) gradient(first eu.Param) [3]float32 {
 }
 
 func (m *message) params(c int) (p params) {
-	for n, param := range m.Msg.Params(m.Platform) {
+	for n, param := range m.Msg.Params(m.Target) {
 		p[param] = m.value(n, c)
 	}
 	return p
@@ -86,7 +86,7 @@ func (m *message) lookup(p *params) machine.Lookup {
 	lookup := machine.Lookup{
 		Coord:     machine.Floats(p.coordinates()),
 		Offset:    [3]int32{signedNibble(control, 8), signedNibble(control, 4), signedNibble(control, 0)},
-		Shadow:    slices.Contains(m.Msg.Params(m.Platform), eu.ParamRef),
+		Shadow:    slices.Contains(m.Msg.Params(m.Target), eu.ParamRef),
 		Reference: p.float(eu.ParamRef),
 		Gather:    op >= eu.Gather && op <= eu.GatherPOC,
 		Channel:   int(control >> channelShift & 3),

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 )
 
 // From Tiger Lake on, an instruction waits only for what its annotation names.
@@ -133,7 +134,7 @@ func pipeOf(p *eu.Program, in *eu.Inst) int {
 	switch {
 	case in.Op == eu.Send || in.Op.Is(eu.Math):
 		return outOfOrder
-	case p.Platform.InOrderPipes && !in.Dst.Type.IsFloat():
+	case p.Hardware.Scoreboard == platform.SeparatePipes && !in.Dst.Type.IsFloat():
 		return 1
 	}
 	return 0
@@ -143,7 +144,7 @@ func pipeOf(p *eu.Program, in *eu.Inst) int {
 // names none, a send means both, and any other instruction that of its sources.
 func countsIn(p *eu.Program, in *eu.Inst, pipe int) bool {
 	switch named := in.SWSB.Pipe; {
-	case !p.Platform.InOrderPipes, named == eu.PipeAll, named == eu.PipeNone && in.Op == eu.Send:
+	case p.Hardware.Scoreboard != platform.SeparatePipes, named == eu.PipeAll, named == eu.PipeNone && in.Op == eu.Send:
 		return true
 	case named == eu.PipeNone:
 		return in.Src[0].Type.IsFloat() == (pipe == 0)

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 )
 
 // Slots number everything that an instruction can depend on: each general and
@@ -69,7 +70,7 @@ func (f *Footprint) Of(p *eu.Program, vars *Vars, in *eu.Inst) {
 		f.Reads = append(f.Reads, Run{SlotAccumulator, SlotFlag, Accumulator})
 	}
 	// Where PLN has a restriction, Mesa keeps the accumulator free for a LINE and MAC in its place.
-	if in.UsesAccumulator() || in.Op == eu.Pln && p.Platform.EvenPlanes {
+	if in.UsesAccumulator() || in.Op == eu.Pln && p.Hardware.ALU.Planes == platform.EvenPLN {
 		f.Writes = append(f.Writes, Run{SlotAccumulator, SlotFlag, Accumulator})
 	}
 	if in.MayUseFlags() {

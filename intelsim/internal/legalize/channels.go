@@ -17,14 +17,14 @@ func LiveChannels(p *eu.Program) bool {
 
 // StartsAtChannelZero reports whether every thread is dispatched with its first channel on.
 func StartsAtChannelZero(p *eu.Program) bool {
-	return p.Stage != ir.Fragment || !p.Platform.SparsePixels
+	return p.Stage != ir.Fragment || !p.Hardware.Pixels.Sparse
 }
 
 // enabledChannels returns a scalar with a bit for each enabled channel.
 func enabledChannels(b eu.Builder, flagSub uint8) eu.Reg {
 	const dispatchMaskDword = 3
 	p, one := b.Program, b.Unmasked(1)
-	if p.Platform.ChannelMask {
+	if p.Hardware.Registers.ChannelMask {
 		mask := eu.Arch(eu.ARFChannelMask, eu.UD).Component(0)
 		if StartsAtChannelZero(p) {
 			return mask

@@ -19,7 +19,7 @@ var derivativeTerms = [...][2]quadPattern{
 // platform whose float instructions cannot read across channels.
 func Derivatives(p *eu.Program) bool {
 	isDerivative := func(in *eu.Inst) bool { return in.Op.IsDerivative() }
-	return p.Platform.AlignedRegions && p.Rewrite(isDerivative, func(b eu.Builder, _ int, in *eu.Inst) {
+	return p.Hardware.Regions.Aligned && p.Rewrite(isDerivative, func(b eu.Builder, _ int, in *eu.Inst) {
 		src := in.Src[0]
 		if src.HasModifiers() || !src.IsContiguous() {
 			src = b.Value(eu.Mov, src.Type, src)

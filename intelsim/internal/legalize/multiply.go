@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 )
 
 // Multiplies builds 32-bit products, and their high halves, from the 32 by
@@ -11,7 +12,7 @@ import (
 func Multiplies(p *eu.Program) bool {
 	isTooWide := func(in *eu.Inst) bool {
 		return in.Op == eu.MulHigh || in.Op == eu.Mul && isDwordInt(in.Src[0].Type) && isDwordInt(in.Src[1].Type) &&
-			!p.Platform.DwordMul && !in.Dst.IsArch(eu.ARFAccumulator)
+			p.Hardware.ALU.Multiplier != platform.TwoDwords && !in.Dst.IsArch(eu.ARFAccumulator)
 	}
 	return p.Rewrite(isTooWide, func(b eu.Builder, _ int, in *eu.Inst) {
 		if in.Op == eu.MulHigh {
@@ -27,17 +28,17 @@ func isDwordInt(t eu.Type) bool { return t == eu.D || t == eu.UD }
 func multiplyLow(b eu.Builder, in *eu.Inst) {
 	x, y := in.Src[0], in.Src[1]
 	if word, fits := asWord(y); fits {
-		if b.Program.Platform.MulWordSrc0 {
+		if b.Program.Hardware.ALU.Multiplier == platform.WordInSource0 {
 			word = b.Value(eu.Mov, y.Type, y).Subscript(word.Type, 0)
 		}
 		multiplyByWord(b, in.Dst, x, word)
 		copyControls(&(*b.Out)[len(*b.Out)-1], in)
 		return
 	}
-	if b.Program.Platform.MulWordSrc0 {
+	if b.Program.Hardware.ALU.Multiplier == platform.WordInSource0 {
 		x, y = y, x
 	}
-	if y.Abs || y.Negate && b.Program.Platform.PlainWordMul {
+	if y.Abs || y.Negate && b.Program.Hardware.Errata.PlainWordMul {
 		y = b.Value(eu.Mov, y.Type, y)
 	}
 
@@ -69,7 +70,7 @@ func asWord(r eu.Reg) (word eu.Reg, fits bool) {
 }
 
 func multiplyByWord(b eu.Builder, dst, dword, word eu.Reg) {
-	if b.Program.Platform.MulWordSrc0 {
+	if b.Program.Hardware.ALU.Multiplier == platform.WordInSource0 {
 		dword, word = word, dword
 	}
 	b.Emit(eu.Mul, dst, dword, word)
@@ -90,7 +91,6 @@ func overlapsSource(p *eu.Program, in *eu.Inst) bool {
 
 // multiplyHigh leaves a partial product in the accumulator for MACH to finish.
 func multiplyHigh(b eu.Builder, in *eu.Inst) {
-	platform := b.Program.Platform
 	x, y := in.Src[0], in.Src[1]
 	if x.File == eu.Imm || x.HasModifiers() {
 		x = b.Value(eu.Mov, x.Type, x)
@@ -99,12 +99,12 @@ func multiplyHigh(b eu.Builder, in *eu.Inst) {
 		y = b.Value(eu.Mov, y.Type, y)
 	}
 	accumulator := eu.Arch(eu.ARFAccumulator, in.Dst.Type)
-	if platform.MulWordSrc0 {
+	if b.Program.Hardware.ALU.Multiplier == platform.WordInSource0 {
 		b.Emit(eu.Mul, accumulator, x.Subscript(eu.UW, 0), y)
 	} else {
 		b.Emit(eu.Mul, accumulator, x, y.Subscript(eu.UW, 0))
 	}
-	if platform.SingleAccumulator && b.Group > 0 {
+	if b.Program.Hardware.Errata.SingleAccumulator && b.Group > 0 {
 		b.Mov(in.Dst, b.Unmasked(b.ExecSize).Value(eu.Mach, in.Dst.Type, x, y))
 	} else {
 		b.Emit(eu.Mach, in.Dst, x, y)

@@ -69,9 +69,9 @@ func takesImmediate(p *eu.Program, in *eu.Inst, i int) bool {
 	case in.Op == eu.PackHalf, in.Op == eu.MovIndirect, in.Op == eu.SelectEnabled:
 		return true
 	case in.Op.Is(eu.ThreeSource):
-		return p.Platform.ThreeSrcImm && i != 1 && in.Src[i].Type.Size() == 2
+		return p.Release.Selection.ThreeSourceImmediates && i != 1 && in.Src[i].Type.Size() == 2
 	case in.Op.Is(eu.Math):
-		return p.Platform.MathImm && i == 1
+		return p.Hardware.Math.Immediate && i == 1
 	}
 	return last && !in.Op.IsDerivative()
 }
@@ -85,7 +85,7 @@ func dstStride(p *eu.Program, in *eu.Inst) int {
 	case in.Op.Is(eu.Virtual|eu.Math|eu.ControlFlow) || in.ExecSize == 1 || in.Dst.File == eu.ARF && !in.Dst.IsNull():
 	case in.ExecType().Size() > size && !in.IsRawMove():
 		return in.ExecType().Size() / size
-	case p.Platform.AlignedRegions && in.Dst.Type.IsFloat() && !in.Op.Is(eu.ThreeSource):
+	case p.Hardware.Regions.Aligned && in.Dst.Type.IsFloat() && !in.Op.Is(eu.ThreeSource):
 		// Spreading the result out is one move, however many sources are spread.
 		stride := int(in.Dst.Stride)
 		for _, src := range in.Src[:in.NumSrc] {
@@ -143,7 +143,7 @@ func copySource(b eu.Builder, in *eu.Inst, src eu.Reg) eu.Reg {
 		return b.Unmasked(1).Value(eu.Mov, src.Type, src).Component(0)
 	}
 	stride, offset := 1, 0
-	if p.Platform.AlignedRegions || in.Op.Is(eu.Math) {
+	if p.Hardware.Regions.Aligned || in.Op.Is(eu.Math) {
 		stride, offset = max(in.Dst.ByteStride()/src.Type.Size(), 1), int(in.Dst.Offset)%eu.RegSize
 	}
 	temp := stridedTemp(b, src.Type, stride)

@@ -21,16 +21,15 @@ func Widths(p *eu.Program) bool {
 }
 
 func maxWidth(p *eu.Program, in *eu.Inst) int {
-	platform := p.Platform
 	switch {
 	case in.Op == eu.IntDiv, in.Op == eu.IntRem, in.Op == eu.MulHigh:
 		return simd8
 	case in.Op.Is(eu.Math):
-		return wideIf(platform.MathSIMD16)
+		return wideIf(p.Hardware.Math.SIMD16)
 	case in.Op.IsDerivative():
-		return wideIf(!platform.ShortThreeSrc) // both come from Align16's limit
+		return wideIf(!p.Hardware.Regions.NarrowAlign16) // both come from Align16's limit
 	case in.Op == eu.MovIndirect:
-		return wideIf(!platform.BasicRegioning)
+		return p.Hardware.Regions.IndirectChannels
 	case in.Op == eu.PackHalf, in.Op == eu.SelectEnabled, in.Op == eu.Relocation:
 		return simd16
 	case in.Op.Is(eu.Virtual | eu.ControlFlow), in.Op == eu.Send, in.Op == eu.Pln, in.NumSrc == 0:
@@ -48,15 +47,14 @@ func wideIf(wide bool) int {
 
 // opcodeWidth applies the limits of particular operations and types.
 func opcodeWidth(p *eu.Program, in *eu.Inst) int {
-	platform := p.Platform
 	switch {
-	case in.Op == eu.Cmp && platform.SplitCompare && !in.Dst.IsNull(),
-		(in.Op == eu.Bfi1 || in.Op == eu.Bfi2) && platform.SplitInsert,
-		in.Op.Is(eu.ThreeSource) && platform.ShortThreeSrc,
+	case in.Op == eu.Cmp && p.Hardware.Errata.SplitCompare && !in.Dst.IsNull(),
+		(in.Op == eu.Bfi1 || in.Op == eu.Bfi2) && p.Hardware.Errata.SplitInsert,
+		in.Op.Is(eu.ThreeSource) && p.Hardware.Regions.NarrowAlign16,
 		mixesFloatSizes(in):
 		return simd8
-	case in.Cond != eu.CondNone && (platform.NarrowCondition || in.Op.Is(eu.ThreeSource)),
-		platform.BasicRegioning && !in.NoMask:
+	case in.Cond != eu.CondNone && (p.Hardware.Regions.NarrowCondition || in.Op.Is(eu.ThreeSource)),
+		p.Hardware.Regions.RigidHalves && !in.NoMask:
 		return simd16
 	}
 	return int(in.ExecSize)
@@ -81,7 +79,7 @@ func regionWidth(p *eu.Program, in *eu.Inst) int {
 	if regs > maxRegs {
 		width = powerOfTwoBelow(width / ((regs + maxRegs - 1) / maxRegs))
 	}
-	if p.Platform.BasicRegioning && written > 1 {
+	if p.Hardware.Regions.RigidHalves && written > 1 {
 		// The second half of a compressed instruction starts one register on in
 		// every operand, and eight channels on in the execution mask.
 		if perReg := int(in.ExecSize) / written; hasShortSource(in) || perReg != simd8 && !in.NoMask {

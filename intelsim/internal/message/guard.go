@@ -6,7 +6,7 @@ import "nirlab/intelsim/internal/eu"
 // being enabled. Fused EUs share an instruction pointer, so a thread may run a
 // branch that none of its channels took, and would send what it never computed.
 func GuardNoMask(p *eu.Program) bool {
-	if !p.Platform.FusedEUs || !p.HasAny(isUnguarded) {
+	if !p.Hardware.Errata.StrayNoMaskSends || !p.HasAny(isUnguarded) {
 		return false
 	}
 	liveBefore := flagsLiveBefore(p)

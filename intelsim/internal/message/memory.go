@@ -2,6 +2,7 @@ package message
 
 import (
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/ir"
 )
 
@@ -19,7 +20,7 @@ func (l *lowering) memory() {
 		return
 	}
 	var first, second values
-	maskInHeader := l.Space == eu.SpaceImage && !l.program.Platform.HeaderlessData
+	maskInHeader := l.Space == eu.SpaceImage && !l.program.Hardware.Memory.HeaderlessImages
 	switch {
 	case maskInHeader:
 		first.add(l.imageHeader())
@@ -29,7 +30,7 @@ func (l *lowering) memory() {
 	l.header = first.n
 
 	// A split send takes two of header, address and data as they are.
-	switch split := l.program.Platform.SplitSends; {
+	switch split := l.program.Hardware.HasSplitSends(); {
 	case split && l.header == 0:
 		l.addArg(&first, Address)
 		l.addArg(&second, Data)
@@ -57,17 +58,17 @@ func (l *lowering) memory() {
 }
 
 func (l *lowering) memoryUnit() eu.Unit {
-	p := l.program.Platform
+	p := l.program
 	switch {
-	case l.Space == eu.SpaceImage && !p.WideSurfaceOps:
+	case l.Space == eu.SpaceImage && p.Hardware.Memory.Port == platform.OneDataPort:
 		return eu.UnitRender
 	case l.Space == eu.SpaceImage:
 		return eu.UnitData1
-	case p.LSC && l.Space == eu.SpaceShared:
+	case p.Hardware.HasLSC() && l.Space == eu.SpaceShared:
 		return eu.UnitSLM
-	case p.LSC:
+	case p.Hardware.HasLSC():
 		return eu.UnitUGM
-	case l.Scattered || !p.WideSurfaceOps:
+	case l.Scattered || p.Hardware.Memory.Port == platform.OneDataPort:
 		return eu.UnitData
 	}
 	return eu.UnitData1
@@ -135,12 +136,13 @@ func (l *lowering) surfaceDescriptor() {
 
 // blockLoad lowers a load of uniforms at the constant address in Offset.
 func (l *lowering) blockLoad() {
-	p, eight := l.program.Platform, l.b.Unmasked(8)
+	p := l.program
+	eight := l.b.Unmasked(8)
 	l.Unit, l.Length = eu.UnitConstant, 1
 	switch {
-	case p.MRFs > 0:
+	case p.Hardware.HasMRFs():
 		l.payload, l.header = messageRegister(eu.BlockLoadMRF, eu.UD), 1
-	case p.LSC:
+	case p.Hardware.HasLSC():
 		l.Unit, l.Transposed, l.logical.ExecSize = eu.UnitUGM, true, 1
 		l.payload, l.Offset = eight.Value(eu.Mov, eu.UD, eu.ImmUD(uint32(l.Offset))), 0
 	default:

@@ -11,7 +11,7 @@ import (
 )
 
 func newProgram(name string, width int) *eu.Program {
-	return &eu.Program{Platform: platform.Lookup(name), Stage: ir.Compute, Width: width}
+	return &eu.Program{Target: platform.Lookup(name), Stage: ir.Compute, Width: width}
 }
 
 // sends describes a program's sends: the channels, then the registers of each payload and of the response.

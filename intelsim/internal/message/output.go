@@ -13,9 +13,9 @@ const (
 
 func (l *lowering) renderWrite() {
 	l.Unit = eu.UnitRender
-	p := l.program.Platform
+	p := l.program
 	var v values
-	if l.program.Discards && !p.HeaderlessKill || (l.DualSource || l.Multiple) && !p.HeaderlessRT {
+	if l.program.Discards && !p.Hardware.Pixels.HeaderlessKill || (l.DualSource || l.Multiple) && !p.Hardware.Pixels.HeaderlessTargets {
 		header, one := l.renderHeader(), l.b.Unmasked(1)
 		if l.Surface > 0 {
 			one.Mov(header.Component(headerTarget), eu.ImmUD(uint32(l.Surface)))
@@ -40,7 +40,7 @@ func (l *lowering) renderWrite() {
 	l.addArg(&v, SecondColor)
 	l.addArg(&v, Depth)
 
-	if p.MRFs == 0 {
+	if !p.Hardware.HasMRFs() {
 		l.payload, l.Length = l.gather(&v, whole, eu.F)
 		return
 	}
@@ -61,7 +61,7 @@ func (l *lowering) renderHeader() eu.Reg {
 
 func (l *lowering) renderRead() {
 	header, one := l.renderHeader(), l.b.Unmasked(1)
-	if l.b.Group >= eu.FieldWidth && l.program.Platform.FacingInG1 {
+	if l.b.Group >= eu.FieldWidth && l.program.Hardware.Pixels.PolygonInG1 {
 		one.Mov(header.Component(headerPolygon), eu.Fixed(1, eu.UD).Component(1))
 	}
 	one.Emit(eu.And, header.Component(0), header.Component(0), eu.ImmUD(^uint32(renderWriteOnlyBit)))

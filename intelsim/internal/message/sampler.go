@@ -15,7 +15,6 @@ const (
 	surfaceMask        = 0xff
 	samplerShift       = 8
 	samplerDescMask    = 0xfff
-	maxSamplerLength   = 11 // registers of a payload
 )
 
 // Where Sandy Bridge builds messages. Pulls keep clear of the others' registers.
@@ -32,13 +31,11 @@ func (l *lowering) sample() {
 		return
 	}
 	l.dropZeroLevel()
-	if l.program.Platform.MRFs > 0 {
+	if l.program.Hardware.HasMRFs() {
 		l.sampleFromMRFs()
 	} else {
 		var v values
-		// Mesa numbers a register for each possible parameter. Even unused, they
-		// keep the allocator from placing one payload over the last.
-		for range maxSamplerLength {
+		for range l.program.Release.Allocation.SamplerSpares {
 			l.b.Temp(eu.F)
 		}
 		if l.needsSamplerHeader() {
@@ -56,7 +53,7 @@ func (l *lowering) sample() {
 func (l *lowering) dropZeroLevel() {
 	lod := l.sources[Lod]
 	zero := lod.IsZero() || lod.File == eu.Imm && lod.Type == eu.F && lod.Float() == 0
-	if !zero || !l.program.Platform.SampleLZ {
+	if !zero || !l.program.Hardware.Sampler.LevelZero {
 		return
 	}
 	switch l.Sample {
@@ -84,11 +81,11 @@ var paramSources = [eu.ParamCount]struct {
 // addParams adds the parameters up to the last one given, with gap for the others.
 func (l *lowering) addParams(v *values, gap eu.Reg) {
 	end := v.n
-	for _, param := range l.Params(l.program.Platform) {
+	for _, param := range l.Params(l.program.Target) {
 		source := paramSources[param]
 		if r := l.component(source.arg, source.component); r.File != eu.None {
 			// Mesa types the parameters of ld, at the price of a move for an unsigned one.
-			if (l.Sample == eu.Ld || l.Sample == eu.LdLZ) && r.Type != eu.D && l.program.Platform.MRFs == 0 {
+			if (l.Sample == eu.Ld || l.Sample == eu.LdLZ) && r.Type != eu.D && !l.program.Hardware.HasMRFs() {
 				r = l.b.Value(eu.Mov, eu.D, r)
 			}
 			v.add(r)
@@ -128,7 +125,7 @@ func (l *lowering) needsSamplerHeader() bool {
 
 // isHighSampler reports whether the sampler may lie past the descriptor's reach.
 func (l *lowering) isHighSampler() bool {
-	return l.program.Platform.HighSamplers && (l.Args[Sampler] > 0 || l.Sampler >= samplersPerTable)
+	return l.program.Hardware.Sampler.HighSamplers && (l.Args[Sampler] > 0 || l.Sampler >= samplersPerTable)
 }
 
 // samplerHeader builds a header. Until now Offset has held its control dword.
@@ -145,7 +142,7 @@ func (l *lowering) samplerHeader() eu.Reg {
 	}
 
 	states, pointer := header.Component(headerSamplerState), threadHeader().Component(headerSamplerState)
-	if l.program.Platform.SamplerPointer {
+	if l.program.Hardware.Sampler.SharedPointer {
 		aligned := states
 		if l.isHighSampler() {
 			aligned = one.Temp(eu.UD)
@@ -204,7 +201,7 @@ func inRegister(b eu.Builder, r eu.Reg) eu.Reg {
 // samplerPull loads uniforms at varying addresses as texels of a buffer.
 func (l *lowering) samplerPull() {
 	l.Length = uint8(l.b.ExecSize / eu.DwordsPerReg)
-	if l.program.Platform.MRFs > 0 {
+	if l.program.Hardware.HasMRFs() {
 		l.payload, l.header = messageRegister(pullMRF, eu.UD), 1
 		l.Length++
 		l.b.Mov(l.payload.Plus(eu.RegSize), l.sources[Address])

@@ -1,6 +1,9 @@
 package message
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
+)
 
 const (
 	widestMessage = 16
@@ -36,7 +39,7 @@ func fitsWideSample(p *eu.Program, m *eu.Message) bool {
 		return false
 	}
 	params := int(m.Args[Address])
-	if p.Platform.FixedSamplerArg && params > 0 {
+	if p.Hardware.Sampler.Parameters == platform.FixedPlaces && params > 0 {
 		if params = 4; m.Sample == eu.Ld || m.Sample == eu.LdMS {
 			params = 3
 		}

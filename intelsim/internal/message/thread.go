@@ -1,6 +1,9 @@
 package message
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
+)
 
 // Memories is a set of memories that a fence orders.
 type Memories uint8
@@ -14,8 +17,9 @@ const (
 
 // Fence makes the thread's earlier accesses to the memories visible to others.
 func Fence(b eu.Builder, memories Memories) {
-	p, one := b.Program.Platform, b.Unmasked(1)
-	if p.Scoreboard {
+	p := b.Program
+	one := b.Unmasked(1)
+	if p.Hardware.NeedsAnnotations() {
 		one.Emit(eu.Sync, eu.Null(eu.UD)).Sync = eu.SyncAllWrite
 	}
 	var responses []eu.Reg
@@ -32,19 +36,19 @@ func Fence(b eu.Builder, memories Memories) {
 		one.Send(fence, dst, response, threadHeader(), eu.Reg{}, eu.Reg{}).Header = 1
 	}
 	switch {
-	case p.LSC:
+	case p.Hardware.HasLSC():
 		send(Buffers, eu.UnitUGM, eu.SpaceStorage, true)
 		send(Images, eu.UnitTGM, eu.SpaceImage, true)
 		send(Shared, eu.UnitSLM, eu.SpaceShared, true)
-	case p.SeparateSLM:
+	case p.Hardware.Memory.SharedFence:
 		send(Buffers|Images, eu.UnitData, eu.SpaceStorage, true)
 		send(Shared, eu.UnitData, eu.SpaceShared, true)
-	case memories&Images != 0 && !p.WideSurfaceOps:
+	case memories&Images != 0 && p.Hardware.Memory.Port == platform.OneDataPort:
 		send(Images, eu.UnitData, eu.SpaceStorage, true)
 		send(Images, eu.UnitRender, eu.SpaceImage, true)
 	case memories != 0:
 		// One cache serves everything, in order: there is nothing to wait for.
-		send(memories, eu.UnitData, eu.SpaceStorage, p.FenceCommits)
+		send(memories, eu.UnitData, eu.SpaceStorage, p.Release.Selection.FencesCommit)
 		return
 	}
 	one.Emit(eu.SchedulingFence, eu.Null(eu.UD), responses...)
@@ -57,16 +61,17 @@ func Barrier(b eu.Builder) {
 		producersByte    = 10
 		threadCountsByte = 11
 	)
-	p, one := b.Program.Platform, b.Unmasked(1)
+	p := b.Program
+	one := b.Unmasked(1)
 	payload := b.Unmasked(8).Value(eu.Mov, eu.UD, eu.ImmUD(0))
-	if p.BarrierIDMask != 0 {
-		one.Emit(eu.And, payload.Component(barrierDword), threadHeader().Component(barrierDword), eu.ImmUD(p.BarrierIDMask))
+	if p.Hardware.Threads.BarrierIDMask != 0 {
+		one.Emit(eu.And, payload.Component(barrierDword), threadHeader().Component(barrierDword), eu.ImmUD(p.Hardware.Threads.BarrierIDMask))
 	} else {
 		b.Unmasked(2).Mov(payload.As(eu.UB).FromChannel(producersByte), threadHeader().As(eu.UB).Component(threadCountsByte))
 	}
 	signal := eu.Message{Kind: eu.Barrier, Unit: eu.UnitGateway, Length: 1}
 	one.Send(signal, eu.Null(eu.UW), 0, payload, eu.Reg{}, eu.Reg{})
-	if p.Scoreboard {
+	if p.Hardware.NeedsAnnotations() {
 		one.Emit(eu.Sync, eu.Null(eu.UD)).Sync = eu.SyncBarrier
 	} else {
 		one.Emit(eu.Wait, eu.Arch(eu.ARFNotification, eu.UD))
@@ -78,7 +83,7 @@ func Barrier(b eu.Builder) {
 func EndThread(b eu.Builder) {
 	eight := b.Unmasked(8)
 	end := eu.Message{Kind: eu.EndThread, Unit: eu.UnitSpawner, Length: 1, EOT: true}
-	if b.Program.Platform.LSC {
+	if b.Program.Hardware.HasLSC() {
 		end.Unit = eu.UnitGateway
 	}
 	eight.Send(end, eu.Null(eu.UW), 0, eight.Value(eu.Mov, eu.UD, threadHeader()), eu.Reg{}, eu.Reg{})

@@ -63,11 +63,11 @@ func (o *optimizer) promotionWeight(in *eu.Inst) int {
 	case eu.Mad, eu.Lrp, eu.Add3:
 		return coIssueUses
 	case eu.Pow:
-		if !o.Platform.MathImm {
+		if !o.Hardware.Math.Immediate {
 			return coIssueUses
 		}
 	case eu.Mov, eu.Cmp, eu.Add, eu.Mul:
-		if o.Platform.CoIssue && in.Dst.Type == eu.F && in.Src[0].Type == eu.F {
+		if o.Release.Optimizer.CoIssue && in.Dst.Type == eu.F && in.Src[0].Type == eu.F {
 			return 1
 		}
 	}
@@ -109,7 +109,7 @@ func (o *optimizer) collectConstants() bool {
 // narrowAddend keeps the addend of a MAD as an immediate, if a half float holds it exactly.
 func (o *optimizer) narrowAddend(in *eu.Inst) bool {
 	addend := in.Src[0]
-	if in.Op != eu.Mad || !o.Platform.MadHalfImm || addend.File != eu.Imm || addend.Type != eu.F {
+	if in.Op != eu.Mad || !o.Release.Optimizer.HalfAddends || addend.File != eu.Imm || addend.Type != eu.F {
 		return false
 	}
 	value := float64(addend.Float())

@@ -38,9 +38,9 @@ func (o *optimizer) takesConstant(in *eu.Inst, i int) bool {
 	case eu.Logical:
 		return in.ReadsPerChannel(i)
 	case eu.Pow:
-		return i == 1 && o.Platform.MathRegions
+		return i == 1 && o.Hardware.Math.Regions
 	case eu.IntDiv, eu.IntRem:
-		return i == 1 && o.Platform.MathImm
+		return i == 1 && o.Hardware.Math.Immediate
 	case eu.Add, eu.Mul, eu.MulHigh, eu.Mach, eu.And, eu.Or, eu.Xor,
 		eu.Shl, eu.Shr, eu.Asr, eu.Bfi1, eu.Cmp, eu.Sel:
 		return i == 1

@@ -1,6 +1,9 @@
 package opt
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
+)
 
 // readThrough makes source i read the register that c copied, if the instruction can.
 func (o *optimizer) readThrough(in *eu.Inst, i int, c *knownCopy) bool {
@@ -46,7 +49,7 @@ func (o *optimizer) canRead(in *eu.Inst, i int, src eu.Reg) bool {
 	switch {
 	case in.Op == eu.Send && in.EOT() && !o.fitsLastRegisters(in, i, src):
 		return false
-	case in.Op == eu.Pln && i == 1 && o.Platform.EvenPlanes && src.Start()%(2*eu.RegSize) != 0:
+	case in.Op == eu.Pln && i == 1 && o.Hardware.ALU.Planes == platform.EvenPLN && src.Start()%(2*eu.RegSize) != 0:
 		return false
 	case !in.ReadsPerChannel(i):
 		return src.IsContiguous() && src.Offset%eu.RegSize == 0
@@ -63,7 +66,6 @@ func (o *optimizer) canRead(in *eu.Inst, i int, src eu.Reg) bool {
 // fitsLastRegisters reports whether the thread's last send could take src as a
 // payload: both payloads are allocated, whole, at the top of the register file.
 func (o *optimizer) fitsLastRegisters(in *eu.Inst, i int, src eu.Reg) bool {
-	const available = 15
 	if src.File != eu.VGRF {
 		return false
 	}
@@ -76,14 +78,14 @@ func (o *optimizer) fitsLastRegisters(in *eu.Inst, i int, src eu.Reg) bool {
 			regs += o.VGRFSize[other.Nr]
 		}
 	}
-	return regs <= available
+	return regs <= o.Release.Optimizer.LastSendRegs
 }
 
 // canApplyModifiers reports whether an instruction that has read as a source could
 // apply the modifiers of the copy's source itself.
 func (o *optimizer) canApplyModifiers(in *eu.Inst, read, copied eu.Reg) bool {
 	switch {
-	case copied.Negate && !copied.Type.IsSigned(), in.Op.Is(eu.Logic) && o.Platform.LogicalNegate:
+	case copied.Negate && !copied.Type.IsSigned(), in.Op.Is(eu.Logic) && o.Hardware.ALU.LogicalNegate:
 		return false
 	case in.Op == eu.LoadPayload:
 		return in.Header == 0 && read.Type == copied.Type

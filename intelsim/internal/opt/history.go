@@ -24,7 +24,7 @@ func (o *optimizer) startHistory() *history {
 	h := &o.history
 	h.program, h.blockStart = o.Program, 0
 	h.Number(o.Program)
-	h.written = buffer.Filled(h.written, h.Count()+eu.GRFCount+o.Platform.MRFs, flow.None)
+	h.written = buffer.Filled(h.written, h.Count()+eu.GRFCount+o.Hardware.Registers.Message, flow.None)
 	for i := range h.flagRead {
 		h.flagWritten[i], h.flagRead[i] = flow.None, flow.None
 	}

@@ -13,7 +13,7 @@ func writesMRF(in *eu.Inst) bool {
 // computeToMRF deletes a move to a message register by having the producers of
 // its source write there.
 func (o *optimizer) computeToMRF() bool {
-	if o.Platform.MRFs == 0 {
+	if !o.Hardware.HasMRFs() {
 		return false
 	}
 	live, h, changed := o.liveness(), o.startHistory(), false
@@ -71,10 +71,9 @@ func (o *optimizer) redirect(mov *eu.Inst) {
 }
 
 // eliminateMRFWrites deletes a move that repeats the last one to its message
-// register. Like Mesa, it looks at SIMD8 programs only.
+// register.
 func (o *optimizer) eliminateMRFWrites() bool {
-	const width = 8
-	if o.Platform.MRFs == 0 || o.Width > width {
+	if !o.Hardware.HasMRFs() || o.Width > o.Release.Optimizer.DuplicateMRFWidth {
 		return false
 	}
 	h, changed := o.startHistory(), false

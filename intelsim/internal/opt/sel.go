@@ -4,7 +4,7 @@ import "nirlab/intelsim/internal/eu"
 
 // selectMoves hoists the pairs of moves that start both arms of an if, as selects.
 func (o *optimizer) selectMoves() bool {
-	const maxPairs = 8
+	maxPairs := o.Release.Optimizer.SelectPairs
 	if !o.Has(eu.Else) {
 		return false
 	}

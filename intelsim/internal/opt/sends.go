@@ -10,7 +10,7 @@ import (
 // its header, or else where its values start to come from another register. A part
 // that is already in place then needs no copy.
 func (o *optimizer) splitSends() bool {
-	if !o.Platform.SplitSends {
+	if !o.Hardware.HasSplitSends() {
 		return false
 	}
 	readers := o.countReaders()

@@ -2,30 +2,36 @@ package platform
 
 import "nirlab/internal/ir"
 
-// Options returns what the platform asks of the IR passes.
-func (p *Platform) Options() ir.Options {
+// Options returns what the target asks of the IR passes.
+func (t *Target) Options() ir.Options {
+	hardware := &t.Hardware
+	lowering := &t.Release.Lowering
 	return ir.Options{
-		LowerFDiv:                true,
-		LowerFMod:                true,
-		LowerLdexp:               true,
-		LowerISign:               true,
-		LowerUAddCarry:           true,
-		LowerUSubBorrow:          true,
-		LowerBitfieldExtract:     true,
-		LowerBitfieldInsert:      true,
-		LowerBitfieldReverse:     !p.BitField,
-		LowerFPow:                !p.Pow,
-		LowerFLrp32:              !p.LRP,
-		LowerRotate:              !p.Rotate,
-		HasIAdd3:                 p.ADD3,
-		UnrollSamplerIndexing:    p.FixedSamplerArg,
-		LowerIDiv:                !p.IntDivide,
-		LowerIndirectTemporaries: !p.WideSurfaceOps,
-		LowerTxdShadow:           !p.SampleDCompare,
-		LowerTxd3D:               !p.SampleD3D,
-		LowerGatherOffset:        p.LSC,
-		PaddedUniforms:           p.Crocus,
-		VectorVertex:             !p.ScalarVertex,
-		LowerInterpolation:       !p.PLN,
+		// No chip has these in the IR's form.
+		LowerFDiv:            true,
+		LowerFMod:            true,
+		LowerLdexp:           true,
+		LowerISign:           true,
+		LowerUAddCarry:       true,
+		LowerUSubBorrow:      true,
+		LowerBitfieldExtract: true,
+		LowerBitfieldInsert:  true,
+
+		LowerBitfieldReverse: !hardware.ALU.BitField,
+		LowerFLrp32:          !hardware.ALU.LRP,
+		LowerRotate:          !hardware.ALU.Rotate,
+		HasIAdd3:             hardware.ALU.ADD3,
+		LowerInterpolation:   hardware.ALU.Planes == NoPLN,
+		LowerIDiv:            !hardware.Math.IntDivide,
+		LowerTxdShadow:       !hardware.Sampler.GradientCompare,
+		LowerTxd3D:           hardware.Errata.NoGradients3D,
+
+		PaddedUniforms: t.Driver.Uniforms.Padded,
+
+		LowerFPow:                lowering.Pow || !hardware.Math.Pow,
+		LowerGatherOffset:        lowering.GatherOffsets,
+		LowerIndirectTemporaries: lowering.IndexedArrays,
+		UnrollSamplerIndexing:    lowering.IndexedSamplers,
+		VectorVertex:             lowering.VectorVertex,
 	}
 }

@@ -1,6 +1,9 @@
 package regalloc
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
+)
 
 // banks renames registers, over the whole program, so that three-source
 // instructions find their sources in different banks. The unit of renaming is a
@@ -33,7 +36,7 @@ type conflict struct {
 func (k *banks) pin(p *eu.Program) {
 	const threadHeaderRegs = 2
 	k.pinned = below(threadHeaderRegs)
-	if p.Platform.SendSparesLast {
+	if p.Hardware.Sends.SparesLast {
 		k.pinned = k.pinned.with(run(eu.GRFCount-1, 1))
 	}
 	if p.Spills+p.Fills > 0 {
@@ -78,7 +81,7 @@ func (k *banks) findConflicts(p *eu.Program) (found bool) {
 		case in.Op == eu.While:
 			depth--
 		case p.SharesReadPort(in):
-			weight := eu.Iterations(depth) * float64(in.RegsWritten())
+			weight := p.Iterations(depth) * float64(in.RegsWritten())
 			k.conflicts = append(k.conflicts, conflict{in.Src[1].Nr, in.Src[2].Nr, weight})
 			found = found || p.HasBankConflict(in)
 		}
@@ -103,7 +106,7 @@ func (k *banks) findStrips(p *eu.Program) {
 		in := &p.Insts[at]
 		cover(in.Dst, in.RegsWritten(), false)
 		for i, src := range p.Sources(in) {
-			cover(src, p.RegsRead(in, i), in.EOT() || in.Op == eu.Pln && p.Platform.EvenPlanes)
+			cover(src, p.RegsRead(in, i), in.EOT() || in.Op == eu.Pln && p.Hardware.ALU.Planes == platform.EvenPLN)
 		}
 	}
 	k.strips = k.strips[:0]

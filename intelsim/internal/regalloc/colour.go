@@ -15,6 +15,7 @@ type colourer struct {
 	// stuck lists the nodes for which there was no place.
 	stuck []int32
 
+	program *eu.Program
 	graph   *graph
 	removed []bool
 	stack   []int32
@@ -34,7 +35,8 @@ type colourer struct {
 	occupied  occupancy
 }
 
-func (c *colourer) colour(g *graph) bool {
+func (c *colourer) colour(p *eu.Program, g *graph) bool {
+	c.program = p
 	c.graph, c.stack, c.stuck, c.certain = g, c.stack[:0], c.stuck[:0], len(g.nodeOf)
 	c.removed = buffer.Zeroed(c.removed, len(g.nodes))
 	c.remaining.reset(g.extents)
@@ -181,8 +183,9 @@ func (c *colourer) place() {
 	for depth := len(c.stack) - 1; depth >= 0; depth-- {
 		n := c.stack[depth]
 		if n == flow.None {
-			// As in Mesa, a virtual register that fell out of use still takes its turn.
-			next = next%eu.GRFCount + 1
+			if c.program.Release.Allocation.UnusedTakeTurns {
+				next = next%eu.GRFCount + 1
+			}
 			continue
 		}
 		free := c.freePlaces(n)

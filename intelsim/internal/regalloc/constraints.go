@@ -5,6 +5,7 @@ import (
 
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
+	"nirlab/intelsim/internal/platform"
 )
 
 // constrain adds what the hardware demands of places, beyond keeping live
@@ -20,7 +21,7 @@ func (g *graph) constrain(p *eu.Program, ranges *flow.Ranges, reserved int) {
 			}
 		}
 		switch {
-		case in.Op == eu.Pln && p.Platform.EvenPlanes && in.Src[1].File == eu.VGRF:
+		case in.Op == eu.Pln && p.Hardware.ALU.Planes == platform.EvenPLN && in.Src[1].File == eu.VGRF:
 			g.node(in.Src[1]).even = true
 		case in.Op == eu.Send:
 			g.constrainSend(p, in, top)
@@ -73,7 +74,7 @@ func overwritesSources(in *eu.Inst) bool {
 func (g *graph) constrainSend(p *eu.Program, in *eu.Inst, top int32) {
 	payloads := in.Src[:eu.SendDescriptor]
 	g.separate(payloads[0], payloads[1])
-	if p.Platform.SendSparesLast {
+	if p.Hardware.Sends.SparesLast {
 		if in.Dst.File == eu.VGRF && (in.ExecSize < 16 || in.Spill) {
 			n := g.node(in.Dst)
 			n.forbidden = n.forbidden.with(run(eu.GRFCount-1, 1))

@@ -70,7 +70,7 @@ func (a *Allocator) measure(p *eu.Program, ranges *flow.Ranges) (peak int32) {
 func (a *Allocator) colour(p *eu.Program, ranges *flow.Ranges, reserved int) bool {
 	a.graph.build(p, ranges)
 	a.graph.constrain(p, ranges, reserved)
-	if !a.colourer.colour(&a.graph) {
+	if !a.colourer.colour(p, &a.graph) {
 		return false
 	}
 	a.place = buffer.Zeroed(a.place, len(p.VGRFSize))

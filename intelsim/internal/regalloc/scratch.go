@@ -11,7 +11,7 @@ import "nirlab/intelsim/internal/eu"
 // reservedRegs returns how many registers at the top of the file a program that
 // spills sets aside.
 func reservedRegs(p *eu.Program) int {
-	if !p.Platform.RenderViaMRF {
+	if !p.Release.Allocation.ReservesSpillPayload {
 		return 0
 	}
 	return eu.GRFCount - int(p.SpillPayload().Nr)
@@ -19,7 +19,7 @@ func reservedRegs(p *eu.Program) int {
 
 // prepareScratch builds the shared header, if the platform uses one.
 func (s *spiller) prepareScratch(b eu.Builder) {
-	if platform := s.program.Platform; platform.LSC || !platform.SplitSends {
+	if hardware := &s.program.Hardware; hardware.HasLSC() || !hardware.HasSplitSends() {
 		s.header = eu.Reg{}
 		return
 	}
@@ -34,7 +34,7 @@ func (s *spiller) fill(b eu.Builder, dst eu.Reg, address int) {
 	regs := b.ExecSize / eu.DwordsPerReg
 	m := eu.Message{Kind: eu.BlockLoad, Unit: eu.UnitData, Space: eu.SpaceScratch, Length: 1}
 	payload := eu.Fixed(0, eu.UD)
-	switch lsc := s.program.Platform.LSC; {
+	switch lsc := s.program.Hardware.HasLSC(); {
 	case lsc && b.ExecSize > maxLSCChannels:
 		b = b.Unmasked(1)
 		m.Unit, m.Transposed = eu.UnitUGM, true
@@ -56,7 +56,7 @@ func (s *spiller) store(b eu.Builder, data eu.Reg, address int) {
 	regs := b.ExecSize / eu.DwordsPerReg
 	m := eu.Message{Kind: eu.BlockStore, Unit: eu.UnitData, Space: eu.SpaceScratch}
 	switch {
-	case s.program.Platform.LSC:
+	case s.program.Hardware.HasLSC():
 		m = lscMessage(eu.Store, regs)
 		m.Length2 = uint8(regs)
 		b.Send(m, eu.Null(eu.UD), 0, channelAddresses(b, address), data, eu.Reg{})

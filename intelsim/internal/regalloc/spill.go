@@ -87,7 +87,7 @@ func (s *spiller) rewrite(in *eu.Inst) {
 // registers, so the bytes that the instruction leaves alone are loaded first.
 func (s *spiller) rewriteResult(b eu.Builder, in *eu.Inst) {
 	maxRegs := s.program.Width / eu.DwordsPerReg
-	if s.program.Platform.LSC {
+	if s.program.Hardware.HasLSC() {
 		maxRegs = maxLSCStoreRegs
 	}
 	regs := in.RegsWritten()

@@ -9,13 +9,8 @@ import (
 	"nirlab/intelsim/internal/rank"
 )
 
-// How often code is taken to run, against the code around it.
-const (
-	loopWeight = 10
-	armWeight  = 0.5
-	// minWeight keeps the cost of a value in deeply nested branches above zero.
-	minWeight = 1e-9
-)
+// minWeight keeps the cost of a value in deeply nested branches above zero.
+const minWeight = 1e-9
 
 // measureTraffic counts the registers that each value would move to and from
 // scratch, weighted by how often each access runs.
@@ -35,9 +30,9 @@ func (s *spiller) measureTraffic() []float64 {
 		}
 		switch in.Op {
 		case eu.Do:
-			weight, outer = weight*loopWeight, append(outer, weight)
+			weight, outer = weight*p.Release.Allocation.LoopWeight, append(outer, weight)
 		case eu.If:
-			weight, outer = max(weight*armWeight, minWeight), append(outer, weight)
+			weight, outer = max(weight*p.Release.Allocation.ArmWeight, minWeight), append(outer, weight)
 		case eu.While, eu.EndIf:
 			weight, outer = outer[len(outer)-1], outer[:len(outer)-1]
 		}

@@ -21,7 +21,7 @@ func optimized(tb testing.TB, platform, name, text string) []*ir.Shader {
 	if program == nil {
 		tb.Fatal(diagnostics)
 	}
-	if err := passes.Optimize(program, passes.Config{Options: on(platform).Platform.Options()}); err != nil {
+	if err := passes.Optimize(program, passes.Config{Options: on(platform).Target.Options()}); err != nil {
 		tb.Fatal(err)
 	}
 	return program.Shaders
@@ -31,7 +31,7 @@ func TestCorpusObeysEveryPlatform(t *testing.T) {
 	files := testenv.ShaderTests(t, "shader-db")
 	// Each file meets one platform, which keeps the test quick.
 	for i, file := range files {
-		platform := platforms.All[i%len(platforms.All)].Name
+		platform := platforms.Targets[i%len(platforms.Targets)].Hardware.Name
 		for _, shader := range optimized(t, platform, file.Name, file.Text) {
 			_, err := on(platform).Variants(shader, backend.Config{Validate: true})
 			// Like Mesa, Sandy Bridge refuses the shaders that index samplers.
@@ -43,4 +43,4 @@ func TestCorpusObeysEveryPlatform(t *testing.T) {
 	}
 }
 
-func on(platform string) scalar.Backend { return scalar.Backend{Platform: platforms.Lookup(platform)} }
+func on(platform string) scalar.Backend { return scalar.Backend{Target: platforms.Lookup(platform)} }

@@ -76,7 +76,7 @@ func (j *job) finish(p *eu.Program, spilling spillPolicy) (*Variant, error) {
 	if j.Settings.On(schedulePost) {
 		j.observe(p, allocated, schedulePost.Name, j.scheduler.HideLatency(p))
 	}
-	if p.Platform.Scoreboard {
+	if p.Hardware.NeedsAnnotations() {
 		j.annotator.Annotate(p)
 		j.observe(p, allocated, lowerScoreboard.Name, true)
 	}
@@ -84,7 +84,7 @@ func (j *job) finish(p *eu.Program, spilling spillPolicy) (*Variant, error) {
 	j.observe(p, final, generateCode.Name, true)
 	if j.Validate {
 		if err := validate.Program(p); err != nil {
-			return nil, fmt.Errorf("internal error: the SIMD%d program is not valid on %s:\n%w", p.Width, p.Platform.Title, err)
+			return nil, fmt.Errorf("internal error: the SIMD%d program is not valid on %s:\n%w", p.Width, p.Hardware.Title, err)
 		}
 	}
 	return v, nil

@@ -16,8 +16,8 @@ import (
 	"nirlab/internal/switches"
 )
 
-// Backend compiles for one platform.
-type Backend struct{ Platform *platform.Platform }
+// Backend compiles for one target.
+type Backend struct{ Target *platform.Target }
 
 // Switches lists the passes and their options, in the order in which they run.
 func (Backend) Switches() []switches.Switch {
@@ -54,12 +54,12 @@ func (b Backend) Compile(shader *ir.Shader, config backend.Config) ([]backend.Pr
 
 // Variants returns the widths of a shader that Mesa would keep, narrowest first.
 func (b Backend) Variants(shader *ir.Shader, config backend.Config) (variants []*Variant, err error) {
-	if shader.Stage == ir.Vertex && !b.Platform.ScalarVertex {
+	if shader.Stage == ir.Vertex && b.Target.Release.Lowering.VectorVertex {
 		return nil, ErrVec4
 	}
-	j := &job{Config: config, shader: shader, platform: b.Platform, exact: config.Settings["exact"] == switches.On}
+	j := &job{Config: config, shader: shader, target: b.Target, exact: config.Settings["exact"] == switches.On}
 	j.workspace = workspaces.Get().(*workspace)
-	j.selection.Load(shader, b.Platform, j.exact)
+	j.selection.Load(shader, b.Target, j.exact)
 	if exceeded := limits.Within(func() { variants, err = j.variants() }); exceeded != nil {
 		return nil, fmt.Errorf("the back end takes the %s shader past %w", shader.Stage, exceeded)
 	}

@@ -58,8 +58,7 @@ func (v *Variant) generate() {
 	v.Spills, v.Fills, v.Promoted = p.Spills, p.Fills, p.Promoted
 	for at := range p.Insts {
 		in := &p.Insts[at]
-		// A nop is an erratum's padding, which Mesa leaves out of the count.
-		if in.IsEncoded() && in.Op != eu.Nop {
+		if isCounted(p, in) {
 			v.Instructions++
 		}
 		switch in.Op {
@@ -69,5 +68,18 @@ func (v *Variant) generate() {
 			v.Sends++
 		}
 	}
-	v.Sends = max(v.Sends-v.Spills-v.Fills, 0)
+	if !p.Release.Counting.Scratch {
+		v.Sends = max(v.Sends-v.Spills-v.Fills, 0)
+	}
+}
+
+// isCounted reports whether the release's log takes an instruction in.
+func isCounted(p *eu.Program, in *eu.Inst) bool {
+	switch {
+	case in.Op == eu.Nop:
+		return p.Release.Counting.Nops
+	case in.Op == eu.Sync && in.Sync == eu.SyncNop:
+		return p.Release.Counting.SyncNops
+	}
+	return in.IsEncoded()
 }

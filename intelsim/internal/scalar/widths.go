@@ -24,9 +24,9 @@ const (
 type job struct {
 	backend.Config
 	*workspace
-	shader   *ir.Shader
-	platform *platform.Platform
-	exact    bool
+	shader *ir.Shader
+	target *platform.Target
+	exact  bool
 }
 
 func (j *job) variants() ([]*Variant, error) {
@@ -67,7 +67,7 @@ func (j *job) fragment() ([]*Variant, error) {
 		if width < simd32 || v.throughput() > best {
 			kept, best = append(kept, v), max(best, v.throughput())
 		} else {
-			v.program.Release()
+			v.program.Recycle()
 		}
 		// Writing pixels costs the same per channel at any width. Once that is
 		// the limit, SIMD32 cannot win, and need not be compiled.
@@ -97,7 +97,7 @@ func (j *job) invocations() int {
 
 func (j *job) narrowest() int {
 	width := simd8
-	for j.shader.Stage == ir.Compute && width < simd32 && j.invocations() > width*j.platform.MaxThreads {
+	for j.shader.Stage == ir.Compute && width < simd32 && j.invocations() > width*j.target.Hardware.Threads.PerWorkgroup {
 		width *= 2
 	}
 	return width
@@ -136,7 +136,7 @@ func (j *job) compile(width int, spilling spillPolicy) (*Variant, error) {
 	opt.Run(p, config)
 	v, err := j.finish(p, spilling)
 	if err != nil {
-		p.Release()
+		p.Recycle()
 	}
 	return v, err
 }

@@ -3,10 +3,10 @@ package sched
 import (
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
+	"nirlab/intelsim/internal/platform"
 )
 
-// newNode gives an instruction the costs that the scheduler believes in. They
-// are cruder than those of package timing, and they decide the order.
+// newNode gives an instruction the costs that the scheduler believes in.
 func newNode(p *eu.Program, in *eu.Inst, allocated bool) node {
 	// Before allocation, real latencies would only spread the program out and use up registers.
 	n := node{lastEdge: flow.None, latency: 1, issueTime: 2}
@@ -22,81 +22,57 @@ func newNode(p *eu.Program, in *eu.Inst, allocated bool) node {
 	return n
 }
 
-// Cycles from issue to result.
-const (
-	aluLatency        = 14
-	mathLatency       = 16
-	madLatency        = 18
-	powLatency        = 24
-	scratchLatency    = 50
-	queryLatency      = 100
-	cacheLatency      = 200 // the sampler, and whole blocks of memory
-	memoryLatency     = 300
-	slowMemoryLatency = 600
-	lscAtomicLatency  = 1400
-	atomicLatency     = 14000
-
-	quickerBy = 2 // see Platform.QuickLongOps
-)
-
+// latency returns the cycles from issue to result.
 func latency(p *eu.Program, in *eu.Inst) int32 {
-	var cycles int32
+	cycles := &p.Release.Latencies
 	switch in.Op {
 	case eu.Send:
-		return messageLatency(p, in)
+		return messageLatency(cycles, in)
 	case eu.Mad:
-		cycles = madLatency
+		return cycles.Mad
 	case eu.Pow:
-		cycles = powLatency
+		return cycles.Pow
 	case eu.Rcp, eu.Rsq, eu.Sqrt, eu.Exp2, eu.Log2, eu.Sin, eu.Cos:
-		cycles = mathLatency
-	default:
-		return aluLatency
+		return cycles.Math
 	}
-	if p.Platform.QuickLongOps {
-		cycles -= quickerBy
-	}
-	return cycles
+	return cycles.ALU
 }
 
-func messageLatency(p *eu.Program, in *eu.Inst) int32 {
+func messageLatency(cycles *platform.Latencies, in *eu.Inst) int32 {
 	m := &in.Msg
 	switch m.Kind {
 	case eu.Sample:
-		return samplerLatency(p, m.Sample)
+		return samplerLatency(cycles, m.Sample)
 	case eu.BlockLoad, eu.BlockStore, eu.URBWrite:
 		if m.Unit.IsLSC() {
-			return memoryLatency
+			return cycles.Memory
 		}
 		if in.Spill && in.Header == 0 {
-			return scratchLatency
+			return cycles.Fill
 		}
-		return cacheLatency
+		return cycles.Block
 	case eu.Load, eu.Store, eu.ImageLoad, eu.ImageStore:
-		if m.Scattered || p.Platform.WideSurfaceOps {
-			return memoryLatency
+		if m.Scattered {
+			return cycles.Memory
 		}
-		return slowMemoryLatency
+		return cycles.Surface
 	case eu.RenderWrite:
-		return slowMemoryLatency
+		return cycles.Target
 	case eu.Atomic, eu.ImageAtomic:
 		if m.Unit.IsLSC() {
-			return lscAtomicLatency
+			return cycles.LSCAtomic
 		}
-		return atomicLatency
+		return cycles.Atomic
 	}
-	return aluLatency
+	return cycles.ALU
 }
 
-func samplerLatency(p *eu.Program, op eu.SampleOp) int32 {
+func samplerLatency(cycles *platform.Latencies, op eu.SampleOp) int32 {
 	switch op {
 	case eu.ResInfo, eu.SampleInfo:
-		return queryLatency
+		return cycles.Query
 	case eu.SampleB, eu.SampleBC, eu.QueryLod, eu.Gather, eu.GatherC, eu.LdMS:
-		// Mesa's scheduler has no figure for these where they are sent from message registers.
-		if p.Platform.MRFs > 0 {
-			return aluLatency
-		}
+		return cycles.RareSample
 	}
-	return cacheLatency
+	return cycles.Sample
 }

@@ -5,6 +5,7 @@ import (
 
 	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 )
 
 // maxEncodedDistance is the furthest that an annotation counts. Waiting for a
@@ -73,7 +74,7 @@ func (a *Annotator) distanceAnnotation(n need) eu.SWSB {
 			s.Distance, s.Pipe = min(s.Distance, distance), eu.PipeAll
 		}
 	}
-	if !a.program.Platform.InOrderPipes {
+	if a.program.Hardware.Scoreboard != platform.SeparatePipes {
 		s.Pipe = eu.PipeNone
 	}
 	return s
@@ -82,7 +83,7 @@ func (a *Annotator) distanceAnnotation(n need) eu.SWSB {
 // impliedPipe returns the pipe that a distance counts in when it shares the
 // annotation with a token, which leaves no room to name one.
 func (a *Annotator) impliedPipe(in *eu.Inst) eu.Pipe {
-	if !a.program.Platform.InOrderPipes || in.Op == eu.Send {
+	if a.program.Hardware.Scoreboard != platform.SeparatePipes || in.Op == eu.Send {
 		return eu.PipeNone
 	}
 	sources := a.program.Sources(in)

@@ -5,6 +5,7 @@ import (
 
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
+	"nirlab/intelsim/internal/platform"
 )
 
 // access is the ways in which an unfinished instruction uses a register.
@@ -126,7 +127,7 @@ func pipeOf(p *eu.Program, in *eu.Inst) int {
 	switch {
 	case isOutOfOrder(in):
 		return noPipe
-	case !p.Platform.InOrderPipes || in.Op == eu.PackHalf:
+	case p.Hardware.Scoreboard != platform.SeparatePipes || in.Op == eu.PackHalf:
 		return floatPipe
 	case in.Op == eu.MovIndirect || in.Op == eu.Broadcast || !in.Dst.Type.IsFloat():
 		return intPipe

@@ -123,17 +123,17 @@ func (s *selector) emitForm(dst eu.Reg, o *operation) {
 func (s *selector) hasOpcode(op eu.Op) bool {
 	switch op {
 	case eu.Lrp:
-		return s.platform.LRP
+		return s.Hardware.ALU.LRP
 	case eu.Add3:
-		return s.platform.ADD3
+		return s.Hardware.ALU.ADD3
 	case eu.Rol, eu.Ror:
-		return s.platform.Rotate
+		return s.Hardware.ALU.Rotate
 	case eu.Pow:
-		return s.platform.Pow
+		return s.Hardware.Math.Pow
 	case eu.IntDiv, eu.IntRem:
-		return s.platform.IntDivide
+		return s.Hardware.Math.IntDivide
 	case eu.Bfe, eu.Bfi1, eu.Bfi2, eu.Bfrev, eu.Cbit, eu.Fbl:
-		return s.platform.BitField
+		return s.Hardware.ALU.BitField
 	}
 	return true
 }

@@ -2,6 +2,7 @@ package selection
 
 import (
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/fp"
 	"nirlab/internal/ir"
 )
@@ -30,7 +31,7 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 		b.Cmp(eu.Null(eu.D), x, eu.ImmD(0), eu.CondNZ)
 		b.Emit(eu.Sel, dst, y, o.in[2]).Predicate(false)
 	case ir.OpIMul32x16, ir.OpUMul32x16:
-		if y = y.Subscript(eu.IntType(2, y.Type.IsSigned()), 0); s.platform.MulWordSrc0 {
+		if y = y.Subscript(eu.IntType(2, y.Type.IsSigned()), 0); s.Hardware.ALU.Multiplier == platform.WordInSource0 {
 			x, y = y, x
 		}
 		b.Emit(eu.Mul, dst, x, y)
@@ -72,7 +73,7 @@ func (s *selector) copySign(dst, x eu.Reg, combine eu.Op, bits eu.Reg) {
 
 // modulo corrects a remainder that is not zero when the operands' signs differ.
 func (s *selector) modulo(dst, x, y eu.Reg) {
-	s.require(s.platform.IntDivide, "imod")
+	s.require(s.Hardware.Math.IntDivide, "imod")
 	result := s.b.Value(eu.IntRem, dst.Type, x, y)
 	s.b.Mov(eu.Null(eu.D), result).Cond = eu.CondNZ
 	s.b.Emit(eu.Xor, eu.Null(eu.D), x, y).Predicate(false).Cond = eu.CondL
@@ -85,11 +86,11 @@ func (s *selector) modulo(dst, x, y eu.Reg) {
 func (s *selector) findBit(dst eu.Reg, o *operation) bool {
 	b, x := s.b, o.in[0]
 	switch {
-	case o.op == ir.OpFindLsb && s.platform.BitField:
+	case o.op == ir.OpFindLsb && s.Hardware.ALU.BitField:
 		return false
 	case o.op == ir.OpFindLsb:
 		x = b.Value(eu.And, eu.D, x, x.Neg())
-	case o.op == ir.OpIFindMsb && s.platform.BitField:
+	case o.op == ir.OpIFindMsb && s.Hardware.ALU.BitField:
 		b.Emit(eu.Fbh, dst.As(eu.UD), x)
 		b.Cmp(eu.Null(eu.D), dst, eu.ImmD(-1), eu.CondNZ)
 		b.Emit(eu.Add, dst, dst.Neg(), eu.ImmD(topBit)).Predicate(false)

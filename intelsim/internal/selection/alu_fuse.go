@@ -18,7 +18,7 @@ func (s *selector) fuse(dst eu.Reg, o *operation) bool {
 	case ir.OpB2F32, ir.OpB2I32:
 		// True is -1, so adding 1 inverts it. Mixed types need aligned regions.
 		operand, ok := s.lookThrough(o.sources[0], ir.OpINot)
-		if ok = ok && !s.platform.AlignedRegions; ok {
+		if ok = ok && !s.Hardware.Regions.Aligned; ok {
 			s.b.Emit(eu.Add, dst, s.scalar(operand, ir.Int), eu.ImmD(1))
 		}
 		return ok
@@ -103,7 +103,7 @@ func (s *selector) selectByFacing(dst eu.Reg, o *operation) bool {
 // absorbInversions turns inverted sources of a logic operation into modifiers.
 func (s *selector) absorbInversions(o *operation) {
 	for i, src := range o.sources[:2] {
-		if operand, ok := s.lookThrough(src, ir.OpINot); ok && s.platform.LogicalNegate {
+		if operand, ok := s.lookThrough(src, ir.OpINot); ok && s.Hardware.ALU.LogicalNegate {
 			o.in[i] = s.scalar(operand, ir.Int).Neg()
 		}
 	}
@@ -112,7 +112,7 @@ func (s *selector) absorbInversions(o *operation) {
 // invertLogic pushes an inversion into a logic operation, by De Morgan's laws.
 func (s *selector) invertLogic(dst eu.Reg, o *operation) bool {
 	inner, ok := s.producer(o.sources[0])
-	if !ok || !s.platform.LogicalNegate {
+	if !ok || !s.Hardware.ALU.LogicalNegate {
 		return false
 	}
 	var dual eu.Op

@@ -53,7 +53,7 @@ func probe(info *ir.OpInfo) string {
 // Every ALU op that a platform accepts computes what the op table says.
 func TestALUAgreesWithTheIR(t *testing.T) {
 	const leastOps = 65
-	for _, platform := range platforms.All {
+	for _, platform := range platforms.Targets {
 		accepted := 0
 		for op := range ir.OpCount {
 			text := probe(op.Info())
@@ -64,21 +64,21 @@ func TestALUAgreesWithTheIR(t *testing.T) {
 			if faults != nil {
 				t.Fatal(op, faults)
 			}
-			variants, err := on(platform.Name).Variants(program.Shaders[0], backend.Config{Validate: true})
+			variants, err := on(platform.Hardware.Name).Variants(program.Shaders[0], backend.Config{Validate: true})
 			if err != nil && strings.Contains(err.Error(), "internal error") {
-				t.Errorf("%s on %s: %v", op, platform.Name, err)
+				t.Errorf("%s on %s: %v", op, platform.Hardware.Name, err)
 			}
 			if err == nil {
 				accepted++
 			}
 			for _, variant := range variants {
 				if err := compareWithTable(variant.Executor(), op.Info()); err != nil {
-					t.Errorf("%s on %s at SIMD%d: %v", op, platform.Name, variant.Width, err)
+					t.Errorf("%s on %s at SIMD%d: %v", op, platform.Hardware.Name, variant.Width, err)
 				}
 			}
 		}
 		if accepted < leastOps {
-			t.Errorf("%s accepts only %d ops", platform.Name, accepted)
+			t.Errorf("%s accepts only %d ops", platform.Hardware.Name, accepted)
 		}
 	}
 }
@@ -122,4 +122,4 @@ func compareWithTable(executor machine.Executor, info *ir.OpInfo) error {
 
 func isNaN(bits uint32) bool { return math.IsNaN(float64(math.Float32frombits(bits))) }
 
-func on(platform string) scalar.Backend { return scalar.Backend{Platform: platforms.Lookup(platform)} }
+func on(platform string) scalar.Backend { return scalar.Backend{Target: platforms.Lookup(platform)} }

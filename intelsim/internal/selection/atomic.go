@@ -39,7 +39,7 @@ func (c combiner) emit(b eu.Builder, dst, x, y eu.Reg) { b.Emit(c.op, dst, x, y)
 
 // prepareAtomics reports whether any atomic may be merged across channels.
 func (s *selector) prepareAtomics() bool {
-	if !s.platform.UniformAtomics || s.ir.Stage == ir.Compute && s.ir.WorkgroupSize == [3]int32{1, 1, 1} ||
+	if !s.Release.Selection.UniformAtomics || s.ir.Stage == ir.Compute && s.ir.WorkgroupSize == [3]int32{1, 1, 1} ||
 		!s.uses.any(ir.OpSsboAtomic, ir.OpSharedAtomic, ir.OpImageAtomic) {
 		return false
 	}

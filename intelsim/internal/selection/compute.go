@@ -20,7 +20,7 @@ func (s *selector) layOutCompute() {
 		l.WorkgroupSize[i] = int(n)
 	}
 	l.SharedSize = int(s.ir.SharedSize)
-	if !s.platform.ThreadIDInG0 {
+	if !s.Hardware.Threads.IDInG0 {
 		l.Push = []eu.PushRange{{Block: eu.BlockThreadID, Regs: 1}}
 	}
 }
@@ -35,7 +35,7 @@ func (s *selector) computeIntrinsic(v ir.Value) bool {
 			message.Barrier(s.b)
 		}
 	case ir.OpLoadSubgroupID:
-		if s.platform.ThreadIDInG0 {
+		if s.Hardware.Threads.IDInG0 {
 			s.b.Emit(eu.And, s.dest(v, ir.Uint), g0.Component(threadIDDword), eu.ImmUD(threadIDMask))
 		} else {
 			s.b.Mov(s.dest(v, ir.Uint), s.pushed(eu.BlockThreadID, 0).As(eu.UD))

@@ -10,7 +10,7 @@ import (
 // block. The newer has the shader find them by address, and stay within them.
 func (s *selector) loadConstant(v ir.Value) {
 	a := s.addressed(message.Request{Message: eu.Message{Space: eu.SpaceConstant}}, v, 0)
-	if s.platform.Crocus {
+	if !s.Driver.Uniforms.TablesByAddress {
 		s.pullVarying(v, a.Request, a.address)
 		return
 	}
@@ -26,7 +26,7 @@ func (s *selector) loadConstant(v ir.Value) {
 func (s *selector) constantAddress(offset eu.Reg) eu.Reg {
 	b, base := s.b, eu.ImmOf(eu.UQ, eu.ConstantAddress)
 	high, low := b.Value(eu.Relocation, eu.UD, base.Subscript(eu.UD, 1)), b.Value(eu.Relocation, eu.UD, base.Subscript(eu.UD, 0))
-	if s.platform.Int64 {
+	if s.Hardware.ALU.Int64 {
 		return b.Value(eu.Add, eu.UQ, s.joinDwords(low, high), b.Value(eu.Mov, eu.UQ, offset))
 	}
 	sum, carry := b.Value(eu.Add, eu.UD, low, offset), b.Temp(eu.D)

@@ -25,7 +25,7 @@ func (s *selector) discard(v ir.Value) {
 	if op.Unconditional() == ir.OpTerminate && s.uses.any(subgroupOps...) {
 		s.stopTerminated(v)
 	}
-	if !s.platform.WideBranches {
+	if !s.Hardware.Threads.WideBranches {
 		s.limitWidth(eu.FieldWidth)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/message"
+	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/ir"
 )
 
@@ -62,7 +63,7 @@ func (s *selector) field(kind eu.FieldKind, t eu.Type) eu.Reg {
 
 func (s *selector) fragmentPrologue() {
 	coord := &s.fragment.coord
-	if s.uses.ops[ir.OpLoadFragCoord] || s.uses.ops[ir.OpLoadOutput] && !s.platform.CoherentFetch {
+	if s.uses.ops[ir.OpLoadFragCoord] || s.uses.ops[ir.OpLoadOutput] && !s.Driver.CoherentFetch {
 		coord[0], coord[1] = s.pixelPosition()
 	}
 	if s.uses.ops[ir.OpLoadFragCoord] {
@@ -91,6 +92,7 @@ const (
 )
 
 func (s *selector) pixelPosition() (x, y eu.Reg) {
+	way := s.Release.Selection.PixelCoordinates
 	x, y = s.b.Temp(eu.F), s.b.Temp(eu.F)
 	for g := range s.fieldGroups() {
 		b := s.fieldBuilder(g)
@@ -103,10 +105,10 @@ func (s *selector) pixelPosition() (x, y eu.Reg) {
 		}
 		var wordsX, wordsY eu.Reg
 		switch {
-		case s.platform.PixelOffsetsAdd:
+		case way == platform.SpacedAdds:
 			wordsX = spread(twice, cornerX, 2*pixelsPerQuad, spacedStepsX).Strided(2)
 			wordsY = spread(twice, cornerY, 2*pixelsPerQuad, spacedStepsY).Strided(2)
-		case s.platform.WidePixelCoords || b.ExecSize == 8:
+		case way == platform.AddForBoth || b.ExecSize == 8:
 			both := twice.Value(eu.Add, eu.UW, cornerX.Region(1, pixelsPerQuad, 0), eu.ImmOf(eu.V, stepsXThenY))
 			b.Emit(eu.PixelX, b.Nth(x, g), both)
 			b.Emit(eu.PixelY, b.Nth(y, g), both)
@@ -151,7 +153,7 @@ func (s *selector) fragmentIntrinsic(v ir.Value) bool {
 
 // facingWord returns the word whose sign bit is set for a back face.
 func (s *selector) facingWord() eu.Reg {
-	if s.platform.FacingInG1 {
+	if s.Hardware.Pixels.PolygonInG1 {
 		return eu.Fixed(1, eu.D).Component(1).As(eu.W)
 	}
 	return eu.Fixed(0, eu.W).Component(0)
@@ -159,7 +161,7 @@ func (s *selector) facingWord() eu.Reg {
 
 func (s *selector) frontFace(dst eu.Reg) {
 	const signShift = 15
-	if !s.platform.FacingInG1 {
+	if !s.Hardware.Pixels.PolygonInG1 {
 		// The word also holds the topology, which is never 0, so negating flips its sign.
 		s.b.Emit(eu.Asr, dst, s.facingWord().Neg(), eu.ImmD(signShift))
 		return
@@ -180,7 +182,7 @@ func (s *selector) isHelper(dst eu.Reg) {
 		b.Emit(eu.Shr, b.Nth(covered, g), bytes, eu.ImmOf(eu.V, eu.CountToSeven))
 	}
 	uncovered := covered.Neg()
-	if !s.platform.LogicalNegate {
+	if !s.Hardware.ALU.LogicalNegate {
 		uncovered = s.b.Value(eu.Not, eu.UD, covered)
 	}
 	s.b.Mov(dst, s.b.Value(eu.And, eu.UD, uncovered, eu.ImmUW(1)).As(eu.D).Neg())

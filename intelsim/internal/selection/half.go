@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 )
 
 // The half-float format, and how it sits in a float.
@@ -20,7 +21,7 @@ const (
 )
 
 func (s *selector) packHalves(dst, low, high eu.Reg) {
-	if !s.platform.HalfConversion {
+	if s.Hardware.ALU.Halves == platform.NoHalves {
 		shifted := s.b.Value(eu.Shl, eu.UD, s.computeHalf(high), eu.ImmUD(halfBits))
 		s.b.Emit(eu.Or, dst, s.computeHalf(low), shifted)
 		return
@@ -31,9 +32,9 @@ func (s *selector) packHalves(dst, low, high eu.Reg) {
 
 func (s *selector) unpackHalf(dst, packed eu.Reg, half int) {
 	switch {
-	case s.platform.HalfFloat:
+	case s.Hardware.ALU.Halves == platform.HalfType:
 		s.b.Mov(dst, packed.Subscript(eu.HF, half))
-	case s.platform.HalfConversion:
+	case s.Hardware.ALU.Halves != platform.NoHalves:
 		s.b.Emit(eu.F16To32, dst, packed.Subscript(eu.UW, half))
 	default:
 		s.computeFloat(dst, s.b.Value(eu.Shr, eu.UD, packed, eu.ImmUD(uint32(half*halfBits))))

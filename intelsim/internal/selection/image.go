@@ -35,7 +35,7 @@ func (s *selector) imageIntrinsic(v ir.Value) bool {
 }
 
 func (s *selector) image(v ir.Value) message.Request {
-	s.require(s.platform.Compute, "images")
+	s.require(s.Hardware.Threads.Compute, "images")
 	request := s.surface(eu.SpaceImage, s.ir.Arg(v, 0))
 	describeTexture(&request, s.ir.At(v))
 	return request

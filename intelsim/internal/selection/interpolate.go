@@ -5,6 +5,7 @@ import (
 
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/message"
+	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
@@ -77,7 +78,7 @@ func (s *selector) interleaved(v ir.Value) eu.Reg {
 	register := func(c, eighth int) eu.Reg { return s.scalar(ir.Chan(v, c), ir.Float).FromChannel(eighth * 8) }
 	if isDeliveredBarycentric(s.ir.Op(v)) {
 		field := s.barycentricFields(barycentricMode(s.ir.At(v)))
-		if !s.platform.EvenPlanes || field(0).Nr%2 == 0 {
+		if s.Hardware.ALU.Planes != platform.EvenPLN || field(0).Nr%2 == 0 {
 			return field(0)
 		}
 		register = func(c, eighth int) eu.Reg { return interleavedRegister(field, c, eighth) }
@@ -105,7 +106,7 @@ func (s *selector) interpolationIntrinsic(v ir.Value) bool {
 	case in.Op == ir.OpLoadFsInputInterpDeltas:
 		elements := [...]int{planeConstant, planeJ, planeI}
 		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.plane(in, 0, elements[c]) })
-	case in.Op == ir.OpLoadInterpolatedInput && s.platform.PLN:
+	case in.Op == ir.OpLoadInterpolatedInput && s.Hardware.ALU.Planes != platform.NoPLN:
 		at, dst := s.interleaved(s.ir.Arg(v, 0)), s.dest(v, ir.Float)
 		for c := range s.ir.Comps(v) {
 			s.b.Emit(eu.Pln, s.b.Nth(dst, c), s.plane(in, c, 0), at)
@@ -121,7 +122,7 @@ func (s *selector) interpolationIntrinsic(v ir.Value) bool {
 }
 
 func (s *selector) interpolateAtOffset(v ir.Value) {
-	s.require(s.platform.PixelInterp, "interpolateAtOffset")
+	s.require(s.Hardware.Pixels.Interpolator, "interpolateAtOffset")
 	offset := s.ir.Arg(v, 0)
 	request := message.Request{Message: eu.Message{Kind: eu.Interpolate, Linear: barycentricMode(s.ir.At(v)) == eu.LinearPixel}}
 	for c := range 2 {

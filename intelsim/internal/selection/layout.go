@@ -72,7 +72,7 @@ func (s *selector) layOutPayload() {
 		s.layOutCompute()
 	}
 	if s.ir.Stage != ir.Compute {
-		l.Push = s.uses.uniforms.choose(s.platform.PushRanges, inputRegsLimit-l.PushStart-inputRegs)
+		l.Push = s.uses.uniforms.choose(s.Target, inputRegsLimit-l.PushStart-inputRegs)
 	}
 	l.InputStart = l.PushStart
 	for _, r := range l.Push {

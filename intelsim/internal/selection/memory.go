@@ -77,7 +77,7 @@ func (s *selector) offsetBy(address eu.Reg, bytes int32) eu.Reg {
 
 // storage returns the access whose buffer is source i, and whose address the next.
 func (s *selector) storage(v ir.Value, i int) access {
-	s.require(s.platform.Compute, "storage buffers and atomic counters")
+	s.require(s.Hardware.Threads.Compute, "storage buffers and atomic counters")
 	return s.addressed(s.surface(eu.SpaceStorage, s.ir.Arg(v, i)), v, i+1)
 }
 
@@ -112,7 +112,7 @@ func (s *selector) store(v ir.Value, a access) {
 // rounds it up and keeps the padding in the two low bits.
 func (s *selector) storageSize(v ir.Value) {
 	const padding = eu.DwordSize - 1
-	s.require(s.platform.Compute, "storage buffers")
+	s.require(s.Hardware.Threads.Compute, "storage buffers")
 	size, eight := s.querySize(s.surface(eu.SpaceStorage, s.ir.Arg(v, 0))), s.b.Unmasked(8)
 	padded := eight.Value(eu.And, eu.UD, size, eu.ImmUD(padding))
 	rounded := eight.Value(eu.And, eu.UD, size, eu.ImmUD(^uint32(padding)))
@@ -130,7 +130,7 @@ func (s *selector) querySize(request message.Request) eu.Reg {
 }
 
 func (s *selector) fence(v ir.Value) {
-	s.require(s.platform.Compute, "memory barriers")
+	s.require(s.Hardware.Threads.Compute, "memory barriers")
 	wanted := s.ir.At(v).Get(ir.Memory)
 	var memories message.Memories
 	if wanted&ir.MemoryBuffer != 0 {

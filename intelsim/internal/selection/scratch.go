@@ -31,10 +31,10 @@ func (s *selector) storeScratch(v ir.Value) {
 // scratch returns the request for one dword of private memory. The channels'
 // dwords are interleaved, so that equal addresses share a cache line.
 func (s *selector) scratch(kind eu.Kind, base eu.Reg, component int) message.Request {
-	s.require(s.platform.MRFs == 0, "private arrays in scratch memory")
+	s.require(!s.Hardware.HasMRFs(), "private arrays in scratch memory")
 	request := message.Request{Message: eu.Message{Kind: kind, Space: eu.SpaceScratch, Components: 1, Size: eu.DwordSize}}
 	address := s.offsetBy(base, int32(component)*eu.DwordSize).As(eu.D)
-	if s.platform.LSC {
+	if s.Hardware.HasLSC() {
 		request.Set(message.Surface, message.ScratchSurface(s.b), 1)
 		request.Set(message.Address, s.interleavedBytes(address), 1)
 	} else {

@@ -35,9 +35,9 @@ type selector struct {
 
 // Shader is a shader with what selection knows of it at any SIMD width.
 type Shader struct {
-	ir       *ir.Shader
-	platform *platform.Platform
-	exact    bool
+	*platform.Target
+	ir    *ir.Shader
+	exact bool
 
 	cfg  ir.CFG
 	uses usage
@@ -48,8 +48,11 @@ type Shader struct {
 
 // Load readies s for a shader, and keeps the buffers of the last. With exact,
 // nothing is chosen that treats a NaN otherwise than the IR.
-func (s *Shader) Load(shader *ir.Shader, p *platform.Platform, exact bool) {
-	s.ir, s.platform, s.exact, s.uses = shader, p, exact, usage{}
+func (s *Shader) Load(shader *ir.Shader, target *platform.Target, exact bool) {
+	s.Target = target
+	s.ir = shader
+	s.exact = exact
+	s.uses = usage{}
 	s.cfg.Compute(shader)
 	s.webs = phiweb.New(shader, &s.cfg)
 	s.survey()
@@ -60,7 +63,10 @@ func (s *Shader) Load(shader *ir.Shader, p *platform.Platform, exact bool) {
 func (s *Shader) Select(width int) (*eu.Program, error) {
 	const instsPerValue = 2
 	p := eu.NewProgram(instsPerValue * s.ir.Len())
-	p.Platform, p.Stage, p.Width, p.MaxWidth = s.platform, s.ir.Stage, width, widestDispatch
+	p.Target = s.Target
+	p.Stage = s.ir.Stage
+	p.Width = width
+	p.MaxWidth = widestDispatch
 	s.vgrfs = buffer.Zeroed(s.vgrfs, s.ir.NumValues())
 	run := selector{Shader: s, program: p, b: p.Builder(), copies: s.webs.Copies, shared: make([]webState, s.webs.Webs())}
 	if run.translate(); run.err != nil {
@@ -97,7 +103,7 @@ func (s *selector) fail(format string, args ...any) {
 // require fails unless the platform has a feature.
 func (s *selector) require(has bool, feature string) {
 	if !has {
-		s.fail("%s does not support %s", s.platform.Title, feature)
+		s.fail("%s does not support %s", s.Hardware.Title, feature)
 	}
 }
 
@@ -111,7 +117,7 @@ func (s *selector) prologue() {
 	case ir.Fragment:
 		s.fragmentPrologue()
 	case ir.Compute:
-		s.require(s.platform.Compute, "compute shaders")
+		s.require(s.Hardware.Threads.Compute, "compute shaders")
 	}
 	if s.prepareAtomics() || s.uses.any(ir.OpLoadSubgroupInvocation, ir.OpReduce, ir.OpExclusiveScan, ir.OpLoadScratch, ir.OpStoreScratch) {
 		s.lanes = s.laneNumbers()
@@ -169,7 +175,7 @@ func (s *selector) intrinsic(v ir.Value) {
 }
 
 func (s *selector) unlowered(v ir.Value) {
-	s.fail("the %s back end has no instruction for %s in a %s shader", s.platform.Title, s.ir.Op(v), s.ir.Stage)
+	s.fail("the %s back end has no instruction for %s in a %s shader", s.Hardware.Title, s.ir.Op(v), s.ir.Stage)
 }
 
 func (s *selector) controlFlow(v ir.Value) {
@@ -200,7 +206,7 @@ func (s *selector) controlFlow(v ir.Value) {
 	default:
 		s.unlowered(v)
 	}
-	if !s.platform.WideBranches {
+	if !s.Hardware.Threads.WideBranches {
 		s.limitWidth(eu.FieldWidth)
 	}
 }

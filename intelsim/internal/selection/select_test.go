@@ -64,7 +64,7 @@ func TestPushRanges(t *testing.T) {
 		{4, 4, "[{1 128 1} {2 512 1} {0 0 2}]"},
 		{0, 64, "[]"},
 	} {
-		if got := fmt.Sprint(u.choose(test.count, test.room)); got != test.want {
+		if got := fmt.Sprint(u.choose(pushing(test.count), test.room)); got != test.want {
 			t.Errorf("%d ranges in %d registers: got %s, want %s", test.count, test.room, got, test.want)
 		}
 	}
@@ -93,4 +93,11 @@ impl main {
 			t.Errorf("exact=%v: no %s in\n%s", exact, want, text)
 		}
 	}
+}
+
+// pushing returns a target whose driver pushes so many ranges.
+func pushing(ranges int) *platform.Target {
+	target := *platform.Lookup("tgl")
+	target.Driver.Uniforms.PushRanges = ranges
+	return &target
 }

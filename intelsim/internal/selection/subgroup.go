@@ -27,7 +27,7 @@ func (s *selector) subgroupIntrinsic(v ir.Value) bool {
 	default:
 		return false
 	}
-	s.require(s.platform.Compute, "subgroup operations")
+	s.require(s.Hardware.Threads.Compute, "subgroup operations")
 	return true
 }
 

@@ -12,7 +12,7 @@ func targetOf(location int32) uint16 { return uint16(max(location-ir.ResultData0
 func (s *selector) loadOutput(v ir.Value) {
 	in := s.ir.At(v)
 	request := message.Request{Message: eu.Message{Kind: eu.RenderRead, Components: ir.MaxComps, Surface: targetOf(in.Get(ir.Base))}}
-	if !s.platform.CoherentFetch {
+	if !s.Driver.CoherentFetch {
 		const (
 			coords    = 3
 			layerWord = 1
@@ -50,7 +50,7 @@ func (s *selector) writeFragment() {
 	request.Set(message.Depth, s.outputs[ir.ResultDepth], 1)
 	request.Set(message.SampleMask, s.outputs[ir.ResultSampleMask], 1)
 	request.Set(message.SecondColor, s.outputs[ir.ResultDualSource], ir.MaxComps)
-	if request.Depth && s.platform.NarrowDepth || request.DualSource && s.platform.NarrowDualSource {
+	if request.Depth && s.Hardware.Pixels.NarrowDepth || request.DualSource && s.Hardware.Errata.NarrowDualSource {
 		s.limitWidth(8)
 	}
 

@@ -40,7 +40,7 @@ func (s *selector) texture(v ir.Value) {
 	request := s.samplerRequest(v)
 	op := s.ir.Op(v)
 	returned := ir.MaxComps
-	if s.platform.ShortResponse && op != ir.OpTg4 && op != ir.OpQueryLevels {
+	if s.Release.Selection.ShortResponses && op != ir.OpTg4 && op != ir.OpQueryLevels {
 		returned = bits.Len8(s.ir.ReadMask(v))
 	}
 	request.Components = uint8(returned)
@@ -85,7 +85,7 @@ func (s *selector) samplerRequest(v ir.Value) message.Request {
 	for _, src := range s.ir.Srcs(v) {
 		s.addSamplerArgument(&request, src, kind)
 	}
-	if op == ir.OpTxfMs && !s.platform.FixedSamplerArg {
+	if op == ir.OpTxfMs && s.Hardware.Sampler.MCS {
 		s.fetchSampleLayout(&request)
 	}
 	return request
@@ -139,7 +139,7 @@ func (s *selector) addTexelOffset(request *message.Request, offset ir.Value) {
 	case fits:
 		request.Offset |= packed
 	case request.Sample == eu.Gather || request.Sample == eu.GatherC:
-		s.require(!s.platform.FixedSamplerArg, "gathers with variable or large offsets")
+		s.require(s.Hardware.Sampler.GatherOffsets, "gathers with variable or large offsets")
 		request.Sample += eu.GatherPO - eu.Gather
 		request.Set(message.TexelOffset, s.whole(offset, ir.Int), s.ir.Comps(offset))
 	default:
@@ -156,7 +156,7 @@ func (s *selector) fetchSampleLayout(request *message.Request) {
 	control := s.b.Vector(eu.UD, ir.MaxComps)
 	lookup.Emit(s.b, control, ir.MaxComps)
 	dwords := 1
-	if s.platform.WideMCS {
+	if s.Driver.WideMCS {
 		dwords = 2
 	}
 	request.Set(message.MCS, control, dwords)

@@ -6,15 +6,13 @@ import (
 
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/message"
+	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/ir"
 )
 
 const (
-	// pushLimit is both the registers that can be pushed, and how far into a block they can lie.
+	// pushLimit is how far into a block the chunks can lie.
 	pushLimit = 64
-	cacheLine = 64
-	// pushBenefit weighs a load that pushing saves against a register that it takes.
-	pushBenefit = 2
 )
 
 // uniformUsage records the loads at constant addresses, by register-sized chunk.
@@ -40,8 +38,8 @@ func (u *uniformUsage) add(block, offset, size uint32) {
 	b.touched[first], b.touched[min((offset+size-1)/eu.RegSize, pushLimit-1)] = true, true
 }
 
-// choose returns the most profitable runs of chunks: at most count of them, cut to fit room.
-func (u uniformUsage) choose(count, room int) []eu.PushRange {
+// choose returns the most profitable runs of chunks: as many as the driver pushes, cut to fit room.
+func (u uniformUsage) choose(target *platform.Target, room int) []eu.PushRange {
 	type candidate struct {
 		eu.PushRange
 		score int32
@@ -58,15 +56,15 @@ func (u uniformUsage) choose(count, room int) []eu.PushRange {
 			}
 			run := &runs[len(runs)-1]
 			run.Regs++
-			run.score += pushBenefit*b.loads[chunk] - 1
+			run.score += target.Release.Selection.PushBenefit*b.loads[chunk] - 1
 		}
 	}
 	slices.SortFunc(runs, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.Block, a.Block), cmp.Compare(a.Offset, b.Offset))
 	})
 	var ranges []eu.PushRange
-	left := int32(min(room, pushLimit))
-	for _, run := range runs[:min(count, len(runs))] {
+	left := int32(min(room, target.Driver.Uniforms.PushBytes/eu.RegSize))
+	for _, run := range runs[:min(target.Driver.Uniforms.PushRanges, len(runs))] {
 		if run.Regs = min(run.Regs, left); run.Regs > 0 {
 			ranges, left = append(ranges, run.PushRange), left-run.Regs
 		}
@@ -97,6 +95,7 @@ func (s *selector) loadUniform(v ir.Value) {
 		s.fail("a uniform's offset must be a multiple of %d, not %d", eu.DwordSize, offset)
 	}
 	request.Kind = eu.BlockLoad
+	cacheLine := s.Release.Selection.PullBytes
 	var line eu.Reg
 	s.moveComponents(v, ir.Float, func(c int) eu.Reg {
 		address := offset + uint32(c)*eu.DwordSize
@@ -104,7 +103,7 @@ func (s *selector) loadUniform(v ir.Value) {
 			return r
 		}
 		if start := int32(address &^ (cacheLine - 1)); line.File == eu.None || start != request.Offset {
-			wide := s.b.Unmasked(cacheLine / eu.DwordSize)
+			wide := s.b.Unmasked(int(cacheLine / eu.DwordSize))
 			line, request.Offset = wide.Temp(eu.UD), start
 			request.Emit(wide, line, 1)
 		}
@@ -115,7 +114,7 @@ func (s *selector) loadUniform(v ir.Value) {
 // pullVarying loads four dwords for each channel, whatever the load needs.
 func (s *selector) pullVarying(v ir.Value, request message.Request, address eu.Reg) {
 	request.Kind, request.Components, request.Size = eu.Load, ir.MaxComps, eu.DwordSize
-	if s.platform.SamplerPull {
+	if s.Driver.Uniforms.SamplerPull {
 		request.Kind, request.Sample, request.Coords = eu.Sample, eu.Ld, 1
 	}
 	request.Set(message.Address, address, 1)

@@ -2,6 +2,7 @@ package selection
 
 import (
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/ir"
 )
 
@@ -23,7 +24,7 @@ func typeOf(kind ir.Kind, bits uint8) eu.Type {
 func (s *selector) register(slot *int32, v ir.Value, kind ir.Kind) eu.Reg {
 	t := typeOf(kind, s.ir.Bits(v))
 	if t == eu.HF {
-		s.require(s.platform.HalfFloat, "16-bit floats")
+		s.require(s.Hardware.ALU.Halves == platform.HalfType, "16-bit floats")
 	}
 	if *slot == 0 {
 		*slot = s.b.Vector(t, s.ir.Comps(v)).Nr + 1
@@ -117,7 +118,7 @@ func (s *selector) operandOf(src ir.Src, i int) ir.Src {
 
 // uniformize returns, as a scalar, what the first enabled channel has in r.
 func (s *selector) uniformize(r eu.Reg) eu.Reg {
-	s.require(s.platform.BitField, "indexing samplers or uniform blocks with a variable")
+	s.require(s.Hardware.ALU.BitField, "indexing samplers or uniform blocks with a variable")
 	all := s.b.Unmasked(s.b.ExecSize)
 	channel := all.Value(eu.FindLiveChannel, eu.UD)
 	return all.Value(eu.Broadcast, r.Type, r, channel.Component(0)).Component(0)

@@ -120,7 +120,7 @@ func (s *selector) slotValues(values []eu.Reg, location int32) []eu.Reg {
 		}
 	case location == eu.SlotHeader && slices.ContainsFunc(headerLocations, s.isWritten):
 		zero := s.b.Value(eu.Mov, eu.UD, eu.ImmUD(0))
-		if s.platform.ShadingRate {
+		if s.Hardware.Threads.ShadingRate {
 			values = append(values, s.b.Value(eu.Mov, eu.UD, eu.ImmUD(fullShadingRate)))
 		} else {
 			values = append(values, zero)

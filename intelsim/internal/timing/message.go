@@ -1,6 +1,9 @@
 package timing
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
+)
 
 // service is how a shared function answers one kind of message, in cycles.
 type service struct {
@@ -69,7 +72,7 @@ func serviceFor(p *eu.Program, in *eu.Inst) *service {
 		return &rendering
 	case m.Kind == eu.Fence:
 		return &dataFence
-	case in.Spill && !p.Platform.SplitSends:
+	case in.Spill && !p.Hardware.HasSplitSends():
 		return &scratchBlock
 	case atomic || pricedAsAtomic(p, m):
 		return &dataAtomic
@@ -81,5 +84,5 @@ func serviceFor(p *eu.Program, in *eu.Inst) *service {
 // data cache has two ports, that shares its type number with an atomic of the
 // second, and Mesa's estimate goes by the number alone.
 func pricedAsAtomic(p *eu.Program, m *eu.Message) bool {
-	return p.Platform.WideSurfaceOps && m.Kind == eu.Load && m.DwordUnits
+	return p.Hardware.Memory.Port != platform.OneDataPort && m.Kind == eu.Load && m.DwordUnits
 }

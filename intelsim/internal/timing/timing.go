@@ -75,15 +75,14 @@ type machine struct {
 // Measure estimates an allocated program whose virtual opcodes are not yet expanded.
 func Measure(p *eu.Program) Estimate {
 	e := Estimate{Insts: make([]Slot, len(p.Insts))}
-	g := generationOf(p.Platform.Version)
 	var m machine
 	var busy [Units]float64
 	depth, survivors := 0, 1.0
 	for at := range p.Insts {
 		in := &p.Insts[at]
-		c, start := g.cost(p, in), m.now
+		c, start := costOf(p, in), m.now
 		m.issue(p, in, c)
-		weight := survivors * min(eu.Iterations(depth), maxCycles)
+		weight := survivors * min(p.Iterations(depth), maxCycles)
 		cycles := min(int(float64(m.now-start)*weight), maxCycles-e.Cycles)
 		e.Insts[at] = Slot{uint32(cycles), uint32(m.now - start - c.issue)}
 		e.Cycles += cycles
@@ -107,10 +106,9 @@ func Measure(p *eu.Program) Estimate {
 }
 
 // survivorsOfDiscard returns the share of threads that go on after a discard.
-// Fused EUs run threads in pairs, which at SIMD32 hardly ever both stop.
 func survivorsOfDiscard(p *eu.Program) float64 {
-	if p.Platform.FusedEUs && p.Width <= 16 {
-		return 0.5
+	if p.Width <= 16 {
+		return p.Release.Estimate.Survivors
 	}
 	return 1
 }

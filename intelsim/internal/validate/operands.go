@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 )
 
 func (c *checker) immediates() {
@@ -16,8 +17,8 @@ func (c *checker) immediates() {
 		c.forbid(src.HasModifiers(), "an immediate takes no modifiers")
 		switch {
 		case in.Op.Is(eu.ThreeSource):
-			c.forbid(!c.ThreeSrcImm || i == 1 || src.Type.Size() != 2, "a three-source instruction cannot take this immediate")
-		case in.Op.Is(eu.Math) && !c.MathImm:
+			c.forbid(!c.Hardware.ALU.ThreeSourceImmediates || i == 1 || src.Type.Size() != 2, "a three-source instruction cannot take this immediate")
+		case in.Op.Is(eu.Math) && !c.Hardware.Math.Immediate:
 			c.report("math takes no immediate")
 		default:
 			c.forbid(i != int(in.NumSrc)-1, "only the last source may be an immediate")
@@ -39,21 +40,21 @@ func (c *checker) regions() {
 	c.forbid(!isStride(in.Dst.Stride, maxStride) || in.Dst.Stride == 0 && in.ExecSize > 1, "a destination's stride is 1, 2 or 4")
 	c.forbid(in.RegsWritten() > maxOperandRegs, "the destination spans more than two registers")
 	if in.Op.Is(eu.ThreeSource) {
-		c.forbid(c.Align16 && in.Dst.File == eu.ARF, "a three-source instruction must write a register")
-		c.forbid(c.ShortThreeSrc && in.RegsWritten() > 1, "a three-source instruction writes one register")
+		c.forbid(c.Hardware.Regions.Align16 && in.Dst.File == eu.ARF, "a three-source instruction must write a register")
+		c.forbid(c.Hardware.Regions.NarrowAlign16 && in.RegsWritten() > 1, "a three-source instruction writes one register")
 	}
 	for i, src := range c.sources() {
 		c.forbid(src.File == eu.None || src.IsNull(), "a source is missing")
 		c.forbid(src.File == eu.MRF, "only a send reads a message register")
 		c.forbid(src.HasModifiers() && !in.Op.Is(eu.Modifiers), "the opcode takes no source modifiers")
-		c.forbid(in.Op.Is(eu.Logic) && src.Abs && c.LogicalNegate, "a logic instruction takes no absolute value")
+		c.forbid(in.Op.Is(eu.Logic) && src.Abs && c.Hardware.ALU.LogicalNegate, "a logic instruction takes no absolute value")
 		if src.File == eu.GRF && !src.Indirect && in.Op != eu.Pln {
 			c.sourceRegion(in.HardwareRegion(src), c.program.RegsRead(in, i))
 		}
 	}
 	if in.Op == eu.Pln {
 		c.forbid(in.Src[0].Offset%eu.PlaneSize != 0, "a plane starts at a multiple of 16 bytes")
-		c.forbid(c.EvenPlanes && in.Src[1].Nr%2 != 0, "the barycentrics must start at an even register")
+		c.forbid(c.Hardware.ALU.Planes == platform.EvenPLN && in.Src[1].Nr%2 != 0, "the barycentrics must start at an even register")
 	}
 }
 
@@ -70,14 +71,14 @@ func (c *checker) sourceRegion(src eu.Reg, regs int) {
 	if c.program.IsAlign16(in) {
 		c.forbid(vector && !src.IsContiguous(), "an Align16 source is a scalar or contiguous")
 	}
-	if in.Op.Is(eu.Math) && !c.MathRegions {
+	if in.Op.Is(eu.Math) && !c.Hardware.Math.Regions {
 		c.forbid(!src.IsContiguous() || src.HasModifiers(), "math takes only plain, contiguous sources")
 	}
-	if c.BasicRegioning && in.RegsWritten() == maxOperandRegs && regs == 1 && vector {
+	if c.Hardware.Regions.RigidHalves && in.RegsWritten() == maxOperandRegs && regs == 1 && vector {
 		widening := src.Type.Size() == 2 && !src.Type.IsFloat() && src.Stride == 1 && in.Dst.ByteStride() == eu.UD.Size()
 		c.forbid(!widening, "a destination of two registers needs sources of two")
 	}
-	if c.AlignedRegions && in.Dst.Type.IsFloat() && vector && !in.Dst.IsNull() {
+	if c.Hardware.Regions.Aligned && in.Dst.Type.IsFloat() && vector && !in.Dst.IsNull() {
 		aligned := src.ChannelOffset(1) == in.Dst.ByteStride() && src.Offset == in.Dst.Offset%eu.RegSize
 		c.forbid(!aligned, "the float pipe cannot move data between channels")
 	}
@@ -86,15 +87,15 @@ func (c *checker) sourceRegion(src eu.Reg, regs int) {
 func (c *checker) types() {
 	in, exec := c.in, c.in.ExecType()
 	for _, src := range c.sources() {
-		c.forbid(src.Type == eu.HF && !c.HalfFloat, "the platform has no half-float type")
-		c.forbid(max(src.Type.Size(), in.Dst.Type.Size()) > eu.DwordSize && !c.Int64, "the platform has no 64-bit integers")
+		c.forbid(src.Type == eu.HF && c.Hardware.ALU.Halves != platform.HalfType, "the platform has no half-float type")
+		c.forbid(max(src.Type.Size(), in.Dst.Type.Size()) > eu.DwordSize && !c.Hardware.ALU.Int64, "the platform has no 64-bit integers")
 		c.forbid(in.Op.Is(eu.Logic) && src.Type.IsFloat(), "a logic instruction takes integers")
 		c.forbid(src.Type.IsFloat() != in.Src[0].Type.IsFloat(), "the sources mix floats and integers")
 	}
-	c.forbid(in.Op.Is(eu.ThreeSource) && !exec.IsFloat() && !c.ThreeSrcInt, "three-source instructions take only floats")
-	if in.Op == eu.Mul && !exec.IsFloat() && !c.DwordMul && !in.Dst.IsArch(eu.ARFAccumulator) {
+	c.forbid(in.Op.Is(eu.ThreeSource) && !exec.IsFloat() && !c.Hardware.ALU.ThreeSourceIntegers, "three-source instructions take only floats")
+	if in.Op == eu.Mul && !exec.IsFloat() && c.Hardware.ALU.Multiplier != platform.TwoDwords && !in.Dst.IsArch(eu.ARFAccumulator) {
 		word := in.Src[1]
-		if c.MulWordSrc0 {
+		if c.Hardware.ALU.Multiplier == platform.WordInSource0 {
 			word = in.Src[0]
 		}
 		c.forbid(word.Type.Size() > 2, "the platform multiplies only 32 by 16 bits")

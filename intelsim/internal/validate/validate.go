@@ -17,7 +17,7 @@ import (
 const maxViolations = 20
 
 type checker struct {
-	*platform.Platform
+	*platform.Target
 	program    *eu.Program
 	at         int
 	in         *eu.Inst
@@ -26,7 +26,7 @@ type checker struct {
 
 // Program returns the violations, each beside its instruction, or nil.
 func Program(p *eu.Program) error {
-	c := checker{Platform: p.Platform, program: p}
+	c := checker{Target: p.Target, program: p}
 	for c.at = range p.Insts {
 		c.in = &p.Insts[c.at]
 		c.opcode()
@@ -62,25 +62,25 @@ func (c *checker) opcode() {
 	exists := !c.in.Op.Is(eu.Virtual)
 	switch c.in.Op {
 	case eu.Pln:
-		exists = c.PLN
+		exists = c.Hardware.ALU.Planes != platform.NoPLN
 	case eu.Lrp:
-		exists = c.LRP
+		exists = c.Hardware.ALU.LRP
 	case eu.Add3:
-		exists = c.ADD3
+		exists = c.Hardware.ALU.ADD3
 	case eu.Ror, eu.Rol:
-		exists = c.Rotate
+		exists = c.Hardware.ALU.Rotate
 	case eu.Bfe, eu.Bfi1, eu.Bfi2, eu.Bfrev, eu.Cbit, eu.Fbh, eu.Fbl:
-		exists = c.BitField
+		exists = c.Hardware.ALU.BitField
 	case eu.F32To16, eu.F16To32:
-		exists = c.HalfConversion && !c.HalfFloat
+		exists = c.Hardware.ALU.Halves == platform.HalfConversions
 	case eu.Pow:
-		exists = c.Pow
+		exists = c.Hardware.Math.Pow
 	case eu.IntDiv, eu.IntRem:
-		exists = c.IntDivide
+		exists = c.Hardware.Math.IntDivide
 	case eu.Sync:
-		exists = c.Scoreboard
+		exists = c.Hardware.NeedsAnnotations()
 	case eu.Wait:
-		exists = !c.Scoreboard
+		exists = !c.Hardware.NeedsAnnotations()
 	}
 	c.forbid(!exists, "the platform has no such opcode")
 }
@@ -95,15 +95,15 @@ func (c *checker) controls() {
 	c.forbid(in.Saturate && !in.Op.Is(eu.Saturates), "the opcode cannot saturate")
 	c.forbid(in.Cond != eu.CondNone && in.Op.Is(eu.Math), "math takes no conditional modifier")
 	c.forbid(in.Cond == eu.CondNone && in.Op == eu.Cmp, "the opcode needs a condition")
-	c.forbid(bits.Len8(in.FlagsRead()|in.FlagsWritten()) > c.FlagRegisters*eu.UD.Size(), "the platform has no such flag")
-	c.forbid(in.SWSB != eu.SWSB{} && !c.Scoreboard, "the platform has no software scoreboard")
-	c.forbid(in.Swizzle[0] != 0 && !c.Align16, "the platform has no Align16 mode")
+	c.forbid(bits.Len8(in.FlagsRead()|in.FlagsWritten()) > c.Hardware.Registers.Flags*eu.UD.Size(), "the platform has no such flag")
+	c.forbid(in.SWSB != eu.SWSB{} && !c.Hardware.NeedsAnnotations(), "the platform has no software scoreboard")
+	c.forbid(in.Swizzle[0] != 0 && !c.Hardware.Regions.Align16, "the platform has no Align16 mode")
 	c.forbid(in.EOT() != (c.at == len(c.program.Insts)-1), "the last instruction, and no other, ends the thread")
 	if in.Op.Is(eu.Math) {
-		wide := c.MathSIMD16 && in.Op != eu.IntDiv && in.Op != eu.IntRem
+		wide := c.Hardware.Math.SIMD16 && in.Op != eu.IntDiv && in.Op != eu.IntRem
 		c.forbid(channels > 8 && !wide, "this math function runs at most 8 channels")
 	}
-	if c.Scoreboard && (in.Op == eu.Send || in.Op.Is(eu.Math)) && !in.EOT() {
+	if c.Hardware.NeedsAnnotations() && (in.Op == eu.Send || in.Op.Is(eu.Math)) && !in.EOT() {
 		c.forbid(in.SWSB.Mode != eu.TokenSet, "an out-of-order instruction must take a token")
 	}
 }
@@ -113,7 +113,7 @@ func (c *checker) placement() {
 	check := func(r *eu.Reg, regs int) {
 		c.forbid(r.File == eu.VGRF || r.File == eu.Uniform || r.File == eu.Attr, "an operand has no register")
 		c.forbid(r.File == eu.GRF && int(r.Nr)+regs > eu.GRFCount, "an operand runs past g127")
-		c.forbid(r.File == eu.MRF && int(r.Nr)+regs > c.MRFs, "the platform has no such message register")
+		c.forbid(r.File == eu.MRF && int(r.Nr)+regs > c.Hardware.Registers.Message, "the platform has no such message register")
 		c.forbid(r.File != eu.Imm && int(r.Offset)&(r.Type.Size()-1) != 0, "an operand is not aligned to its type")
 	}
 	check(&c.in.Dst, c.in.RegsWritten())
@@ -135,21 +135,21 @@ func (c *checker) send() {
 	first, second, descriptor := in.Src[eu.SendPayload], in.Src[eu.SendPayload2], in.Src[eu.SendDescriptor]
 	firstSize, secondSize := int(m.Length)*eu.RegSize, int(m.Length2)*eu.RegSize
 	payloadFile := eu.GRF
-	if c.MRFs > 0 {
+	if c.Hardware.HasMRFs() {
 		payloadFile = eu.MRF
 	}
 	c.forbid(m.Length == 0 || first.File != payloadFile, "the payload is missing, or in the wrong register file")
-	c.forbid(m.Length2 > 0 && (!c.SplitSends || second.File != eu.GRF), "a second payload needs split sends and a general register")
+	c.forbid(m.Length2 > 0 && (!c.Hardware.HasSplitSends() || second.File != eu.GRF), "a second payload needs split sends and a general register")
 	c.forbid(m.Length > maxPayloadRegs || m.Length2 > maxPayloadRegs, "a payload has at most 15 registers")
 	c.forbid(in.RegsWritten() > maxResponseRegs, "a response has at most 16 registers")
 	c.forbid(first.Offset != 0 || second.Offset != 0 || in.Dst.Offset != 0, "a message moves whole registers")
 	c.forbid(eu.Overlaps(first, firstSize, second, secondSize), "the two payloads overlap")
 	c.forbid(descriptor.File != eu.None && !descriptor.IsArch(eu.ARFAddress), "a computed descriptor must be in a0")
-	c.forbid(m.Unit.IsLSC() && !c.LSC, "the platform has no load/store cache")
+	c.forbid(m.Unit.IsLSC() && !c.Hardware.HasLSC(), "the platform has no load/store cache")
 	if m.EOT && payloadFile == eu.GRF {
 		c.forbid(first.Nr < firstEOTReg || m.Length2 > 0 && second.Nr < firstEOTReg, "the last message must come from g112 to g127")
 	}
-	if c.SendSparesLast && in.Dst.File == eu.GRF && int(in.Dst.Nr)+in.RegsWritten() == eu.GRFCount {
+	if c.Hardware.Sends.SparesLast && in.Dst.File == eu.GRF && int(in.Dst.Nr)+in.RegsWritten() == eu.GRFCount {
 		c.forbid(eu.Overlaps(in.Dst, int(in.Written), first, firstSize), "a response that overlaps its payload may not reach g127")
 	}
 }

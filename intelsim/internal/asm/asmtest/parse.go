@@ -38,7 +38,7 @@ var (
 // Parse returns the program that text describes, or fails the test.
 func Parse(tb testing.TB, text string) *eu.Program {
 	tb.Helper()
-	p := &eu.Program{Platform: platform.Lookup("tgl"), Stage: ir.Fragment, Width: 8, MaxWidth: 32}
+	p := &eu.Program{Target: platform.Lookup("tgl"), Stage: ir.Fragment, Width: 8, MaxWidth: 32}
 	p.PayloadRegs = 2
 	r := reader{t: tb, program: p}
 	text = comment.ReplaceAllString(text, "")
@@ -90,7 +90,7 @@ func (r *reader) directive(name, value string) {
 	stage := slices.Index([]string{ir.Vertex: "vertex", ir.Fragment: "fragment", ir.Compute: "compute"}, value)
 	switch {
 	case name == "platform" && platform.Lookup(value) != nil:
-		p.Platform = platform.Lookup(value)
+		p.Target = platform.Lookup(value)
 	case name == "simd":
 		p.Width = number(value)
 	case name == "stage" && stage >= 0:

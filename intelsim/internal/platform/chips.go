@@ -1,0 +1,160 @@
+package platform
+
+// generation is Intel's graphics version, times ten.
+type generation int
+
+const (
+	gen6    generation = 60
+	gen7    generation = 70
+	gen7_5  generation = 75
+	gen8    generation = 80
+	gen9    generation = 90
+	gen11   generation = 110
+	gen12   generation = 120
+	gen12_5 generation = 125
+)
+
+// successor returns a chip that is h under another name, for its row to change.
+func (h Hardware) successor(name, title string, g generation) Hardware {
+	h.Name = name
+	h.Title = title
+	h.generation = g
+	return h
+}
+
+func sandyBridge() Hardware {
+	return Hardware{
+		Name:       "snb",
+		Title:      "Sandy Bridge",
+		generation: gen6,
+		Registers:  Registers{Size: Bytes32, General: 128, Message: 24, Flags: 1},
+		Scoreboard: InHardware,
+		ALU:        ALU{Planes: EvenPLN, Multiplier: WordInSource0, Halves: NoHalves, LRP: true},
+		Math:       Math{IntDivide: true, Pow: true},
+		Regions: Regions{
+			Align16: true, NarrowAlign16: true, RigidHalves: true, NarrowCondition: true, IndirectChannels: 8,
+		},
+		Sends:      Sends{Payloads: OnePayload},
+		Sampler:    Sampler{Parameters: FixedPlaces},
+		Memory:     Memory{Port: OneDataPort},
+		Pixels:     Pixels{NarrowDepth: true},
+		Timing:     Timing{ALU: 12, FlagExtra: 6, Math: 14, Pow: 22, Branch: 2, Broadcast: 20, Pack: 24},
+		Compaction: SandyBridgeTables,
+	}
+}
+
+func ivyBridge() Hardware {
+	h := sandyBridge().successor("ivb", "Ivy Bridge", gen7)
+	h.Registers.Message = 0
+	h.Registers.Flags = 2
+	h.Threads = Threads{Compute: true, PerWorkgroup: 64, BarrierIDMask: 0x0f000000, WideBranches: true}
+	h.ALU.Planes = AnyPLN
+	h.ALU.Multiplier = WordInSource1
+	h.ALU.Halves = HalfConversions
+	h.ALU.BitField = true
+	h.ALU.ThreeSourceIntegers = true
+	h.Math.Regions = true
+	h.Math.SIMD16 = true
+	h.Sampler = Sampler{Parameters: LodBeforeV, GatherOffsets: true, MCS: true}
+	h.Pixels.Interpolator = true
+	h.Pixels.NarrowDepth = false
+	h.Errata = Errata{SplitCompare: true, SingleAccumulator: true}
+	h.Timing.FloatExtra = 2
+	h.Compaction = IvyBridgeTables
+	return h
+}
+
+func haswell() Hardware {
+	h := ivyBridge().successor("hsw", "Haswell", gen7_5)
+	h.Regions.NarrowAlign16 = false
+	h.Sampler.GradientCompare = true
+	h.Sampler.HighSamplers = true
+	h.Memory.Port = TwoDataPorts
+	h.Pixels.HeaderlessKill = true
+	h.Errata = Errata{SplitInsert: true}
+	h.Timing = Timing{ALU: 10, FloatExtra: 2, FlagExtra: 6, Math: 12, Pow: 20, Branch: 6, Broadcast: 18, Pack: 20}
+	return h
+}
+
+func broadwell() Hardware {
+	h := haswell().successor("bdw", "Broadwell", gen8)
+	h.Registers.ChannelMask = true
+	h.Threads.PerWorkgroup = 56
+	h.ALU.Multiplier = TwoDwords
+	h.ALU.Halves = HalfType
+	h.ALU.Int64 = true
+	h.ALU.LogicalNegate = true
+	h.Math.Immediate = true
+	h.Regions = Regions{Align16: true, IndirectChannels: 16}
+	h.Sends.SparesLast = true
+	h.Errata = Errata{NopAfterPow: true}
+	h.Timing = Timing{
+		ALU: 8, FlagExtra: 4, Math: 16, Pow: 24, Branch: 8, Broadcast: 18, Pack: 16, HalfRate: true, SlowMath: true,
+	}
+	h.Compaction = BroadwellTables
+	return h
+}
+
+func skylake() Hardware {
+	h := broadwell().successor("skl", "Skylake", gen9)
+	h.Registers.SourceReuse = true
+	h.Threads.BarrierIDMask = 0x8f000000
+	h.Sends.Payloads = SplitOpcode
+	h.Sampler.Parameters = LodAfterV
+	h.Sampler.LevelZero = true
+	h.Sampler.WideMCS = true
+	h.Memory.HeaderlessImages = true
+	h.Pixels.TargetReads = true
+	return h
+}
+
+func iceLake() Hardware {
+	h := skylake().successor("icl", "Ice Lake", gen11)
+	h.Threads.BarrierIDMask = 0x7f000000
+	h.ALU.Planes = NoPLN
+	h.ALU.Multiplier = WordInSource1
+	h.ALU.LRP = false
+	h.ALU.Rotate = true
+	h.ALU.Int64 = false
+	h.ALU.ThreeSourceImmediates = true
+	h.Regions.Align16 = false
+	h.Sampler.SharedPointer = true
+	h.Memory.SharedFence = true
+	h.Pixels.HeaderlessTargets = true
+	h.Errata = Errata{NarrowDualSource: true}
+	h.Timing = Timing{ALU: 10, FlagExtra: 4, Math: 16, Pow: 24, Branch: 8, Broadcast: 20, Pack: 20, SlowMath: true}
+	return h
+}
+
+func tigerLake() Hardware {
+	h := iceLake().successor("tgl", "Tiger Lake", gen12)
+	h.Scoreboard = OnePipe
+	h.Threads.PerWorkgroup = 64
+	h.Threads.Fused = true
+	h.Sends.Payloads = AlwaysSplit
+	h.Pixels.PolygonInG1 = true
+	h.Errata.PlainWordMul = true
+	h.Errata.StrayNoMaskSends = true
+	h.Errata.WholeFirstMask = true
+	h.Compaction = TigerLakeTables
+	return h
+}
+
+func dg2() Hardware {
+	h := tigerLake().successor("dg2", "DG2", gen12_5)
+	h.Scoreboard = SeparatePipes
+	h.Threads.IDInG0 = true
+	h.Threads.LoadsPushConstants = true
+	h.Threads.BarrierIDMask = 0
+	h.Threads.ShadingRate = true
+	h.ALU.ADD3 = true
+	h.Math.IntDivide = false
+	h.Math.Pow = false
+	h.Regions.Aligned = true
+	h.Sampler.GatherOffsets = false
+	h.Memory.Port = LoadStoreCache
+	h.Pixels.Sparse = true
+	h.Errata.NoGradients3D = true
+	h.Compaction = DG2Tables
+	return h
+}

@@ -1,0 +1,278 @@
+package platform
+
+// Hardware is what one chip can do, whoever compiles for it.
+type Hardware struct {
+	Name  string // the value of the setting platform
+	Title string
+	// generation is for the rows of drivers and releases, which draw their lines by it.
+	generation generation
+
+	Registers  Registers
+	Scoreboard Scoreboard
+	Threads    Threads
+	ALU        ALU
+	Math       Math
+	Regions    Regions
+	Sends      Sends
+	Sampler    Sampler
+	Memory     Memory
+	Pixels     Pixels
+	Errata     Errata
+	Timing     Timing
+	Compaction Compaction
+}
+
+// Registers describes a thread's register files. [Mesa]
+type Registers struct {
+	Size    RegisterSize // of a general register, a message register and an accumulator
+	General int          // at most MaxRegisters
+	Message int          // registers in a file of their own, for payloads; 0 where sends read general ones
+	Flags   int          // of 32 bits each
+	// ChannelMask says that ce0 gives the enabled channels. Haswell's reads as all ones under NoMask.
+	ChannelMask bool
+	// SourceReuse says that a three-source instruction reads a repeated register
+	// once, and so without a bank conflict. Mesa found this by measuring.
+	SourceReuse bool
+}
+
+// MaxRegisters is the most general registers that a chip may have. It sizes sets and arrays.
+const MaxRegisters = 128
+
+// RegisterSize is the bytes of a register as a power of two, so that dividing by it is a shift.
+type RegisterSize uint8
+
+// The sizes.
+const (
+	Bytes32 RegisterSize = 5
+	Bytes64 RegisterSize = 6
+)
+
+// HasMRFs reports whether sends read message registers, and not general ones.
+func (h *Hardware) HasMRFs() bool { return h.Registers.Message > 0 }
+
+// Scoreboard says who makes an instruction wait for those that it depends on. [Mesa]
+type Scoreboard uint8
+
+// The scoreboards.
+const (
+	InHardware    Scoreboard = iota
+	OnePipe                  // annotations do, and a distance counts every in-order instruction
+	SeparatePipes            // likewise, but the float, integer and long pipes are counted apart
+)
+
+// NeedsAnnotations reports whether dependencies are tracked in software.
+func (h *Hardware) NeedsAnnotations() bool { return h.Scoreboard != InHardware }
+
+// Threads describes how threads start and run. [Mesa]
+type Threads struct {
+	Compute bool // compute shaders, storage buffers, atomics and images exist
+	// PerWorkgroup is the most threads of one workgroup: those of a subslice, on the usual size of the
+	// part, and no more than the dispatcher can count. [via Mesa: PRM, GPGPU_WALKER]
+	PerWorkgroup       int
+	IDInG0             bool   // a compute thread finds its index in g0.2, not in push constants
+	LoadsPushConstants bool   // a compute thread must load them by itself
+	BarrierIDMask      uint32 // the bits of g0.2 that name a workgroup's barrier; 0 where a thread count is sent
+	WideBranches       bool   // SIMD32 threads can branch and discard
+	Fused              bool   // two threads share an instruction pointer
+	ShadingRate        bool   // a vertex's header starts with a shading rate
+}
+
+// ALU lists the opcodes and the types of the ordinary pipes. [Mesa]
+type ALU struct {
+	Planes     Planes
+	Multiplier Multiplier
+	Halves     Halves
+
+	LRP           bool // one instruction blends two floats
+	ADD3          bool // one adds three integers
+	Rotate        bool // ROL and ROR
+	BitField      bool // BFE, BFI1, BFI2, BFREV, CBIT, FBH and FBL
+	Int64         bool // 64-bit integer types
+	LogicalNegate bool // a negated source of a logic instruction is its complement
+
+	ThreeSourceIntegers   bool // three-source instructions take integer types
+	ThreeSourceImmediates bool // they take a 16-bit immediate in source 0 or 2
+}
+
+// Planes says whether PLN, which interpolates an input in one instruction, exists.
+type Planes uint8
+
+// The forms of PLN.
+const (
+	NoPLN   Planes = iota
+	EvenPLN        // its barycentrics must start at an even register [via Mesa: SNB PRM 4.2, 8.3.53 "Plane"]
+	AnyPLN
+)
+
+// Multiplier says what MUL takes of two integers.
+type Multiplier uint8
+
+// The multipliers.
+const (
+	WordInSource0 Multiplier = iota // 16 by 32 bits
+	WordInSource1                   // 32 by 16 bits
+	TwoDwords                       // 32 by 32 bits
+)
+
+// Halves says what there is of 16-bit floats.
+type Halves uint8
+
+// The support for halves.
+const (
+	NoHalves        Halves = iota
+	HalfConversions        // the opcodes F32TO16 and F16TO32
+	HalfType               // the type HF, which MOV converts
+)
+
+// Math describes the unit for reciprocals, roots and the like. [Mesa]
+type Math struct {
+	IntDivide bool
+	Pow       bool
+	Immediate bool // source 1 may be one
+	Regions   bool // sources may be scalars, and have modifiers
+	SIMD16    bool // 16 channels run at once, except in an integer division
+}
+
+// Regions has the limits on where an instruction's operands lie.
+type Regions struct {
+	// Align16 is the mode with swizzles. Three-source instructions are encoded in it. [Mesa]
+	Align16 bool
+	// NarrowAlign16 holds that mode to one register of dwords for each operand. [via Mesa: IVB PRM 4.3, 3.3.9]
+	NarrowAlign16 bool
+	// RigidHalves says that the second half of an instruction that writes two registers is always one register on
+	// in each source, and eight channels on in the mask, of which only 16 bits apply.
+	// [via Mesa: IVB and HSW PRMs, regions]
+	RigidHalves bool
+	// Aligned says that a float destination needs sources at its own stride and offset. [via Mesa: BSpec, regions]
+	Aligned bool
+	// NarrowCondition says that a SIMD32 instruction takes no conditional modifier. [via Mesa: IVB PRM]
+	NarrowCondition bool
+	// IndirectChannels is how many channels can have an address of their own. [via Mesa: IVB and HSW PRMs]
+	IndirectChannels int
+}
+
+// Sends describes the instruction that sends a message.
+type Sends struct {
+	Payloads Payloads
+	// SparesLast says that a response which overlaps its payload may not reach
+	// the last register. [via Mesa: BDW PRM 7, "Send Message", p. 990]
+	SparesLast bool
+}
+
+// Payloads says how many runs of registers a send reads. [Mesa]
+type Payloads uint8
+
+// The forms of send.
+const (
+	OnePayload  Payloads = iota
+	SplitOpcode          // SENDS takes two, and SEND one
+	AlwaysSplit          // SEND takes two
+)
+
+// HasSplitSends reports whether a send can take two payloads.
+func (h *Hardware) HasSplitSends() bool { return h.Sends.Payloads != OnePayload }
+
+// Sampler lists the sampler's messages. [Mesa]
+type Sampler struct {
+	Parameters Parameters
+
+	LevelZero       bool // sample_lz, sample_c_lz and ld_lz
+	GradientCompare bool // sample_d_c
+	GatherOffsets   bool // gather4_po, with offsets for each channel
+	MCS             bool // ld_mcs, which says where a compressed texel keeps its samples
+	WideMCS         bool // a fetch can take two dwords of that
+	HighSamplers    bool // a header reaches past the descriptor's sixteen samplers
+	SharedPointer   bool // in a header, the low bits of the pointer to the samplers mean something else
+}
+
+// Parameters is the order of a sampler message's payload.
+type Parameters uint8
+
+// The orders.
+const (
+	FixedPlaces Parameters = iota // four coordinates, then the rest
+	LodBeforeV                    // the rest, then the coordinates; but ld takes u, lod, v, r
+	LodAfterV                     // likewise; but ld takes u, v, lod, r
+)
+
+// Memory describes the way to buffers, images, shared memory and scratch.
+type Memory struct {
+	Port Port
+	// HeaderlessImages says that typed messages need no header for the pixel mask. [via Mesa: BDW PRM 7, p. 147]
+	HeaderlessImages bool
+	// SharedFence says that shared memory has a fence of its own. [Mesa]
+	SharedFence bool
+}
+
+// Port is the shared function that serves memory. [Mesa]
+type Port uint8
+
+// The ports.
+const (
+	OneDataPort    Port = iota // images go through the render cache
+	TwoDataPorts               // the second takes typed and untyped messages
+	LoadStoreCache             // it takes over the untyped ones
+)
+
+// HasLSC reports whether memory goes through the load/store cache.
+func (h *Hardware) HasLSC() bool { return h.Memory.Port == LoadStoreCache }
+
+// Pixels describes a fragment thread's payload and its render targets. [Mesa]
+type Pixels struct {
+	Interpolator bool // the shared function that interpolates at an offset
+	PolygonInG1  bool // the back-facing bit, with the rest of its dword, is in g1.1 and not g0.0
+	Sparse       bool // a thread's first channel may be off
+	TargetReads  bool // the render cache can read a render target
+	NarrowDepth  bool // only SIMD8 messages write depth
+	// HeaderlessTargets says that a write needs no header to name its target, or to blend two sources.
+	HeaderlessTargets bool
+	// HeaderlessKill says that a write takes the live pixels from its predicate. [via Mesa: SNB PRM 4, p. 198]
+	HeaderlessKill bool
+}
+
+// Errata lists the faults of a chip that a program must keep clear of.
+type Errata struct {
+	// SplitCompare holds a CMP to a register to 8 channels. [via Mesa: WaCMPInstFlagDepClearedEarly]
+	SplitCompare bool
+	// SplitInsert does the same to BFI1 and BFI2. [via Mesa: WaForceSIMD8ForBFIInstruction]
+	SplitInsert bool
+	// SingleAccumulator says that MACH finds the accumulator only from channel group 0. [Mesa]
+	SingleAccumulator bool
+	// NopAfterPow says that a write of two registers may not directly follow POW. [via Mesa: BDW PRM 7, regions]
+	NopAfterPow bool
+	// NarrowDualSource says that threads wider than SIMD8 may hang when they blend two sources. [Mesa]
+	NarrowDualSource bool
+	// PlainWordMul says that a 32 by 16-bit MUL takes no source modifiers. [via Mesa: Wa_1604601757]
+	PlainWordMul bool
+	// StrayNoMaskSends says that a NoMask send may run with every channel off. [via Mesa: Wa_1407528679]
+	StrayNoMaskSends bool
+	// WholeFirstMask says that a thread's first instruction needs its whole mask, or none. [via Mesa: Wa_14017989577]
+	WholeFirstMask bool
+	// NoGradients3D says that sample_d fails on 3D and array surfaces. [via Mesa: Wa_1209978020]
+	NoGradients3D bool
+}
+
+// Timing has the figures of the cycle estimate in which chips differ, in cycles. [Mesa]
+type Timing struct {
+	ALU        int // latency of a simple operation
+	FloatExtra int // more for float arithmetic
+	FlagExtra  int // more until the flags are written
+	Math, Pow  int // latencies
+
+	Branch, Broadcast, Pack int // time in the front end
+
+	HalfRate bool // PLN, LRP and 32-bit integer products take two passes
+	SlowMath bool // the math unit takes twice as long over a register as the FPU
+}
+
+// Compaction names a set of the tables in package compact, after the chip that brought it.
+type Compaction uint8
+
+// The sets of tables.
+const (
+	SandyBridgeTables Compaction = iota
+	IvyBridgeTables
+	BroadwellTables
+	TigerLakeTables
+	DG2Tables
+)
