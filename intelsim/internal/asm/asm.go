@@ -69,7 +69,7 @@ func (pr *printer) instruction(i int) {
 	}
 	if in.IsSend() {
 		pr.lines = append(pr.lines, Line{text, i})
-		text = strings.Repeat(" ", messageIndent) + describe(in)
+		text = strings.Repeat(" ", messageIndent) + pr.describe(in)
 	} else {
 		text = padded(text, optionsColumn)
 	}
@@ -125,11 +125,11 @@ func (pr *printer) mnemonic(in *eu.Inst) string {
 func (pr *printer) operands(i int) []string {
 	in := &pr.program.Insts[i]
 	if in.Op == eu.Send {
-		return sendOperands(in)
+		return pr.sendOperands(in)
 	}
 	var operands []string
 	if in.Dst.File != eu.None || in.NumSrc > 0 {
-		operands = append(operands, destination(in.Dst))
+		operands = append(operands, pr.destination(in.Dst))
 	}
 	for s := range int(in.NumSrc) {
 		operands = append(operands, pr.source(in, s))

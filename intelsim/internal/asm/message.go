@@ -28,26 +28,26 @@ func (pr *printer) sendName(in *eu.Inst) string {
 }
 
 // sendOperands prints whole registers, so no regions.
-func sendOperands(in *eu.Inst) []string {
+func (pr *printer) sendOperands(in *eu.Inst) []string {
 	operands := make([]string, 0, 1+len(in.Src))
 	for _, r := range []eu.Reg{in.Dst, in.Src[eu.SendPayload], in.Src[eu.SendPayload2]} {
 		if r.File == eu.None {
 			r = eu.Null(eu.UD)
 		}
-		operands = append(operands, place(r)+eu.UD.String())
+		operands = append(operands, pr.place(r)+eu.UD.String())
 	}
 	switch descriptor := in.Src[eu.SendDescriptor]; descriptor.File {
 	case eu.None:
 	case eu.Imm:
 		operands = append(operands, immediate(descriptor))
 	default:
-		operands = append(operands, place(descriptor)+"<0>"+descriptor.Type.String())
+		operands = append(operands, pr.place(descriptor)+"<0>"+descriptor.Type.String())
 	}
 	return operands
 }
 
 // describe prints what a message's descriptor asks for.
-func describe(in *eu.Inst) string {
+func (pr *printer) describe(in *eu.Inst) string {
 	m := &in.Msg
 	var text strings.Builder
 	say := func(when bool, format string, args ...any) {
@@ -71,6 +71,6 @@ func describe(in *eu.Inst) string {
 	say(m.Kind == eu.Sample, "Sampler = %d", m.Sampler)
 	say(m.Offset != 0 || m.Kind == eu.URBWrite, "offset %d", m.Offset)
 	say(in.Op == eu.Send, "mlen %d ex_mlen %d", m.Length, m.Length2)
-	say(true, "rlen %d", eu.RegsFor(int(in.Written)))
+	say(true, "rlen %d", pr.program.RegsFor(int(in.Written)))
 	return text.String()
 }

@@ -20,9 +20,9 @@ var FileNames = [...]string{eu.VGRF: "v", eu.GRF: "g", eu.MRF: "m", eu.Uniform: 
 const flagSize = 4
 
 // place names a register, and the element in it if that is not the first.
-func place(r eu.Reg) string {
+func (pr *printer) place(r eu.Reg) string {
 	var name string
-	perRegister := int32(eu.RegSize)
+	perRegister := int32(pr.program.RegSize())
 	switch {
 	case r.IsNull():
 		return ArchNames[r.Nr]
@@ -33,7 +33,7 @@ func place(r eu.Reg) string {
 		name = fmt.Sprintf("f%d", r.Offset/perRegister)
 	case r.File == eu.ARF:
 		name = fmt.Sprintf("%s%d", ArchNames[r.Nr], r.Offset/perRegister)
-	case r.File == eu.VGRF && r.Offset >= eu.RegSize:
+	case r.File == eu.VGRF && r.Offset >= perRegister:
 		name = fmt.Sprintf("v%d+%d", r.Nr, r.Offset/perRegister)
 	default:
 		name = fmt.Sprintf("%s%d", FileNames[r.File], r.Nr+r.Offset/perRegister)
@@ -44,11 +44,11 @@ func place(r eu.Reg) string {
 	return name
 }
 
-func destination(r eu.Reg) string {
+func (pr *printer) destination(r eu.Reg) string {
 	if r.File == eu.None {
 		return absent
 	}
-	return fmt.Sprintf("%s<%d>%s", place(r), max(r.Stride, 1), r.Type)
+	return fmt.Sprintf("%s<%d>%s", pr.place(r), max(r.Stride, 1), r.Type)
 }
 
 // absent stands for an operand that is left out.
@@ -70,13 +70,13 @@ func (pr *printer) source(in *eu.Inst, i int) string {
 	case pr.program.IsAlign16(in) && !r.IsScalar():
 		region = "<4,4,1>"
 	default:
-		hw := in.HardwareRegion(r)
+		hw := pr.program.HardwareRegion(in, r)
 		region = fmt.Sprintf("<%d,%d,%d>", hw.VStride, hw.Width, hw.Stride)
 	}
 	if i < len(in.Swizzle) {
 		region += swizzle(in.Swizzle[i])
 	}
-	return modifiers(in, r) + place(r) + region + r.Type.String()
+	return modifiers(in, r) + pr.place(r) + region + r.Type.String()
 }
 
 func modifiers(in *eu.Inst, r eu.Reg) string {

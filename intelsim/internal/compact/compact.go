@@ -52,7 +52,7 @@ func (e *encoder) compacts(in *eu.Inst) bool {
 	case e.threeShapes != nil:
 		return e.threeSource(in)
 	}
-	return e.threeSourceAlign16 && e.program.Hardware.Regions.Align16 && threeSourceAlign16(in)
+	return e.threeSourceAlign16 && e.program.Hardware.Regions.Align16 && e.align16Compacts(in)
 }
 
 func when(condition bool, c control) control {
@@ -80,11 +80,11 @@ func kindOf(r eu.Reg) kind {
 	return files[r.File] | kind(r.Type)
 }
 
-func offsetsOf(dst eu.Reg, sources []eu.Reg) offsets {
-	o := offsets{uint8(dst.Offset % eu.RegSize)}
+func (e *encoder) offsetsOf(dst eu.Reg, sources []eu.Reg) offsets {
+	o := offsets{uint8(e.program.SubRegOf(&dst))}
 	for i, src := range sources {
 		if src.File != eu.Imm {
-			o[i+1] = uint8(src.Offset % eu.RegSize)
+			o[i+1] = uint8(e.program.SubRegOf(&src))
 		}
 	}
 	return o
@@ -112,7 +112,7 @@ func (e *encoder) twoSource(in *eu.Inst) bool {
 		k[0] |= strided
 	}
 	return dst.Stride <= 2 && slices.Contains(e.kinds, k) && slices.Contains(e.controls, e.control(in)) &&
-		slices.Contains(e.offsets, offsetsOf(dst, sources[:]))
+		slices.Contains(e.offsets, e.offsetsOf(dst, sources[:]))
 }
 
 // respelled returns the operands of a move of an immediate, in types that the tables have.
@@ -136,7 +136,7 @@ func (e *encoder) sourceFits(in *eu.Inst, i int, src eu.Reg) bool {
 	case src.Indirect || in.Swizzle[i] != 0:
 		return false
 	}
-	hw := in.HardwareRegion(src)
+	hw := e.program.HardwareRegion(in, src)
 	if e.unitContiguous && hw.IsContiguous() {
 		hw = hw.Region(1, 1, 0)
 	}
@@ -186,12 +186,12 @@ func (e *encoder) threeSource(in *eu.Inst) bool {
 		}
 	}
 	return slices.Contains(e.threeShapes, string(shape[:len(shape)-1])) &&
-		slices.Contains(e.threeControls, e.control(in)) && slices.Contains(e.threeOffsets, offsetsOf(in.Dst, in.Src[:]))
+		slices.Contains(e.threeControls, e.control(in)) && slices.Contains(e.threeOffsets, e.offsetsOf(in.Dst, in.Src[:]))
 }
 
-// threeSourceAlign16 applies the four-row tables of Broadwell and Skylake: plain
+// align16Compacts applies the four-row tables of Broadwell and Skylake: plain
 // SIMD8 or SIMD16 float arithmetic on vectors, with at most one source negated.
-func threeSourceAlign16(in *eu.Inst) bool {
+func (e *encoder) align16Compacts(in *eu.Inst) bool {
 	negated := 0
 	for _, src := range in.Src {
 		if src.Abs || src.IsScalar() {
@@ -202,6 +202,6 @@ func threeSourceAlign16(in *eu.Inst) bool {
 		}
 	}
 	channels := in.Group == 0 && in.ExecSize >= 8 || in.Group == 16 && in.ExecSize == 16
-	return channels && allFloatRegisters(in) && negated <= 1 && in.Dst.Offset == 0 &&
+	return channels && allFloatRegisters(in) && negated <= 1 && e.program.SubRegOf(&in.Dst) == 0 &&
 		!in.NoMask && in.Pred == eu.PredNone && in.Cond == eu.CondNone && in.FlagSub == 0
 }

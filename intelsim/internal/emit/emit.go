@@ -32,7 +32,7 @@ func findPushConstants(p *eu.Program) {
 	const addressMask = 0xffffffc0
 	var prologue []eu.Inst
 	b := p.BuilderLike(&p.Insts[0], &prologue).Unmasked(1)
-	b.Emit(eu.And, b.Temp(eu.UD), eu.Fixed(0, eu.UD).Component(0), eu.ImmUD(addressMask))
+	b.Emit(eu.And, b.Temp(eu.UD), eu.G0(eu.UD).Component(0), eu.ImmUD(addressMask))
 	p.Insts = slices.Insert(p.Insts, 0, prologue...)
 }
 
@@ -65,7 +65,7 @@ func (e *emitter) instruction(in *eu.Inst) {
 		return
 	}
 	b := e.program.BuilderLike(in, &e.out)
-	if e.program.Hardware.Errata.NopAfterPow && in.IsCompressed() && len(e.out) > 0 && e.out[len(e.out)-1].Op == eu.Pow {
+	if e.program.Hardware.Errata.NopAfterPow && e.program.IsCompressed(in) && len(e.out) > 0 && e.out[len(e.out)-1].Op == eu.Pow {
 		b.Unmasked(1).Emit(eu.Nop, eu.Reg{})
 	}
 	e.halts = e.halts || in.Op == eu.Halt

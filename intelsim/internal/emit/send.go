@@ -27,7 +27,7 @@ func (e *emitter) send(b eu.Builder, in eu.Inst) {
 	ends := in.EOT() && p.Hardware.NeedsAnnotations()
 	if ends && e.usesAccumulator {
 		// The next thread must not inherit the accumulator.
-		b.Unmasked(16).Mov(eu.Arch(eu.ARFAccumulator, eu.F), eu.ImmF(0))
+		b.Unmasked(2*p.DwordsPerReg()).Mov(eu.Arch(eu.ARFAccumulator, eu.F), eu.ImmF(0))
 	}
 	// The waits move to the first instruction of the sequence, and the send waits for
 	// the last. A thread's end must in any case wait for all that came before.
@@ -53,7 +53,7 @@ func (e *emitter) send(b eu.Builder, in eu.Inst) {
 // buildHeader copies g0 to the first message register, and moves the message's offset there.
 func buildHeader(b eu.Builder, in *eu.Inst) {
 	header, offset := in.Src[eu.SendPayload].As(eu.UD), in.Msg.Offset
-	b.Unmasked(8).Mov(header, eu.Fixed(0, eu.UD))
+	b.WholeReg().Mov(header, eu.G0(eu.UD))
 	if in.Msg.Kind == eu.BlockLoad {
 		b.SetBlockAddress(header, int(offset))
 	} else if offset != 0 {
@@ -74,7 +74,7 @@ var address = eu.Arch(eu.ARFAddress, eu.UD)
 
 // loadDescriptor puts a computed descriptor in a0, the only place for one.
 func (e *emitter) loadDescriptor(b eu.Builder, in *eu.Inst) {
-	lengths := uint32(in.Msg.Length)<<payloadLengthBit | uint32(eu.RegsFor(int(in.Written)))<<responseLengthBit
+	lengths := uint32(in.Msg.Length)<<payloadLengthBit | uint32(e.program.RegsFor(int(in.Written)))<<responseLengthBit
 	if in.Msg.Unit.IsLSC() {
 		lengths = uint32(in.Msg.Length2) << payload2LengthBit
 	}
@@ -84,7 +84,7 @@ func (e *emitter) loadDescriptor(b eu.Builder, in *eu.Inst) {
 
 // addressScratch points a message of the load/store cache at the thread's scratch surface.
 func (e *emitter) addressScratch(b eu.Builder, in *eu.Inst) {
-	base := eu.Fixed(0, eu.UD).Component(eu.ScratchBaseDword)
+	base := eu.G0(eu.UD).Component(eu.ScratchBaseDword)
 	b.Unmasked(1).Emit(eu.And, address, base, eu.ImmUD(eu.ScratchBaseMask))
 	in.Src[eu.SendDescriptor] = address.Component(0)
 	e.loadDescriptor(b, in)
@@ -92,7 +92,10 @@ func (e *emitter) addressScratch(b eu.Builder, in *eu.Inst) {
 }
 
 // maxScratchOffset is the furthest that a descriptor reaches without a header.
-const maxScratchOffset = 1 << 12 * eu.RegSize
+const maxScratchOffset = 1 << 12 * scratchUnit
+
+// scratchUnit is the bytes in which such a descriptor counts, which are a pair of owords. [Mesa]
+const scratchUnit = 32
 
 // buildSpillPayload gathers the header and the data of a spill, or the header of
 // a fill that needs one.
@@ -100,12 +103,12 @@ func (e *emitter) buildSpillPayload(b eu.Builder, in *eu.Inst) {
 	m, payload := &in.Msg, e.program.SpillPayload()
 	switch {
 	case m.Kind == eu.BlockStore:
-		b.Mov(payload.Plus(eu.RegSize), in.Src[eu.SendPayload])
+		b.Mov(e.program.PlusRegs(payload, 1), in.Src[eu.SendPayload])
 		m.Length++
 	case payload.File == eu.GRF && m.Offset < maxScratchOffset:
 		return
 	}
-	b.Unmasked(8).Mov(payload, eu.Fixed(0, eu.UD))
+	b.WholeReg().Mov(payload, eu.G0(eu.UD))
 	b.SetBlockAddress(payload, int(m.Offset))
 	in.Src[eu.SendPayload], in.Header, m.Offset = payload, 1, 0
 }

@@ -111,7 +111,7 @@ func raw(r eu.Reg) eu.Reg { return r.As(eu.IntType(r.Type.Size(), false)) }
 
 // indirect returns the operand that reads at the addresses in a0, plus an offset.
 func indirect(t eu.Type, offset int) eu.Reg {
-	r := eu.Fixed(0, t).Plus(offset)
+	r := eu.G0(t).Plus(offset)
 	r.Indirect = true
 	return r
 }

@@ -8,16 +8,15 @@ func (p *Program) BindPayload() {
 		for j, src := range sources {
 			switch src.File {
 			case Uniform:
-				sources[j] = src.rebased(p.PushStart)
+				sources[j] = p.rebased(src, p.PushStart)
 			case Attr:
-				sources[j] = src.rebased(p.InputStart)
+				sources[j] = p.rebased(src, p.InputStart)
 			}
 		}
 	}
 }
 
-func (r Reg) rebased(first int) Reg {
-	offset := int(r.Offset)
-	r.File, r.Nr, r.Offset = GRF, int32(first), 0
-	return r.Plus(offset)
+func (p *Program) rebased(r Reg, firstReg int) Reg {
+	r.File = GRF
+	return p.PlusRegs(r, firstReg)
 }

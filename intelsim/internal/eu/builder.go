@@ -36,12 +36,15 @@ func (b Builder) Unmasked(n int) Builder {
 	return b
 }
 
+// WholeReg returns a builder of NoMask instructions over the dwords of one register, such as a header.
+func (b Builder) WholeReg() Builder { return b.Unmasked(b.Program.DwordsPerReg()) }
+
 // Temp returns a new virtual register for one value per channel.
 func (b Builder) Temp(t Type) Reg { return b.Vector(t, 1) }
 
 // Vector returns a new virtual register for n values per channel.
 func (b Builder) Vector(t Type, n int) Reg {
-	return b.Program.NewVGRF(RegsFor(n*b.ExecSize*t.Size()), t)
+	return b.Program.NewVGRF(b.Program.RegsFor(n*b.ExecSize*t.Size()), t)
 }
 
 // Nth returns component n of a vector of b's width.
@@ -88,7 +91,7 @@ func (b Builder) Cmp(dst, x, y Reg, cond Cond) *Inst {
 
 // Undef declares the rest of a virtual register dead, from dst on.
 func (b Builder) Undef(dst Reg) {
-	b.Emit(Undef, dst.As(UD).Strided(1)).Written = b.Program.VGRFSize[dst.Nr]*RegSize - dst.Offset
+	b.Emit(Undef, dst.As(UD).Strided(1)).Written = b.Program.BytesIn(b.Program.VGRFSize[dst.Nr]) - dst.Offset
 }
 
 // LoadPayload gathers sources into dst; the first header of them are whole registers.
@@ -96,7 +99,7 @@ func (b Builder) LoadPayload(dst Reg, header int, sources ...Reg) *Inst {
 	in := b.Emit(LoadPayload, dst, sources...)
 	in.Header, in.Written = uint8(header), 0
 	for i, src := range sources {
-		in.Written += int32(in.PayloadSize(i, src))
+		in.Written += int32(b.Program.PayloadSize(in, i, src))
 	}
 	return in
 }
@@ -104,7 +107,7 @@ func (b Builder) LoadPayload(dst Reg, header int, sources ...Reg) *Inst {
 // Send adds a message with a response of the given number of registers.
 func (b Builder) Send(m Message, dst Reg, response int, payload, payload2, descriptor Reg) *Inst {
 	in := b.Emit(Send, dst, payload, payload2, descriptor)
-	in.Msg, in.Written = m, int32(response*RegSize)
+	in.Msg, in.Written = m, int32(response*b.Program.RegSize())
 	return in
 }
 

@@ -14,8 +14,8 @@ func TestRegions(t *testing.T) {
 		{"a scalar", v.Component(9), 36, 4},
 		{"the high words", v.Subscript(UW, 1), 2, 64},
 		{"the second half of them", v.Subscript(UW, 1).FromChannel(8), 34, 64},
-		{"a fixed register's upper half", Fixed(2, F).FromChannel(8), 96, 64},
-		{"a corner per quad", Fixed(1, UW).Region(2, 4, 0), 32, 14},
+		{"a fixed register's upper half", G0(F).Plus(64).FromChannel(8), 96, 64},
+		{"a corner per quad", G0(UW).Plus(32).Region(2, 4, 0), 32, 14},
 	} {
 		if start, span := test.r.Start(), test.r.Span(16); start != test.start || span != test.span {
 			t.Errorf("%s: %d bytes at %d, want %d at %d", test.name, span, start, test.span, test.start)

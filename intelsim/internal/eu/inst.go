@@ -86,30 +86,8 @@ func (in *Inst) IsVolatile() bool {
 	return in.IsSend() && in.Msg.Space.Writable() && !in.Msg.Kind.HasSideEffects()
 }
 
-// IsPartialWrite reports whether some bytes of the registers that the
-// instruction touches keep their value, even with every channel enabled.
-func (in *Inst) IsPartialWrite() bool {
-	if in.Pred != PredNone && in.Op != Sel || in.Dst.Offset%RegSize != 0 {
-		return true
-	}
-	if in.Op == Send || in.Op == Undef {
-		return in.Written%RegSize != 0
-	}
-	return int(in.ExecSize)*in.Dst.Type.Size() < RegSize || !in.Dst.IsContiguous()
-}
-
-// RegsWritten returns how many registers the destination touches.
-func (in *Inst) RegsWritten() int { return regsTouched(&in.Dst, int(in.Written)) }
-
-func regsTouched(r *Reg, size int) int {
-	if size == 0 {
-		return 0
-	}
-	if r.Stride > 1 && r.Width == 0 {
-		size = max(size-int(r.Stride-1)*types[r.Type].size, 1) // the gap after the last element
-	}
-	return int((uint(r.Offset)%RegSize + uint(size) + RegSize - 1) / RegSize)
-}
+// SkipsChannels reports whether a predicate leaves some channels of the destination as they were.
+func (in *Inst) SkipsChannels() bool { return in.Pred != PredNone && in.Op != Sel }
 
 // UsesAccumulator reports whether the accumulator is an implicit source and destination.
 func (in *Inst) UsesAccumulator() bool { return in.Op == Mach }

@@ -49,11 +49,14 @@ const (
 	SlotUnused
 )
 
-// PushRange is a run of registers that is filled from a uniform block.
+// PushChunk is the bytes of the unit in which uniforms are pushed, whatever the size of a register. [Mesa]
+const PushChunk = 32
+
+// PushRange is a run of chunks that is filled from a uniform block. One range directly follows another.
 type PushRange struct {
 	Block  int32 // as load_ubo numbers it, or BlockThreadID
 	Offset int32 // bytes
-	Regs   int32
+	Size   int32 // bytes
 }
 
 // BlockThreadID is the pushed block whose first dword is a compute thread's
@@ -71,7 +74,7 @@ const (
 	// as two words; the low word of dword 7 has the covered pixels. A quad is upper
 	// left, upper right, lower left, lower right.
 	PixelQuads
-	// Barycentric is a register of i, then one of j, per 8 channels.
+	// Barycentric is a register of i, then one of j, for as many channels as fill them.
 	Barycentric
 	// SourceDepth is the window z of each channel.
 	SourceDepth
@@ -104,10 +107,10 @@ type Field struct {
 
 // Field returns the register of a delivered value for the channels from group on.
 // It is no operand if the thread is not given that value.
-func (l *Layout) Field(kind FieldKind, mode BarycentricMode, group int, t Type) Reg {
-	for _, f := range l.Fields {
+func (p *Program) Field(kind FieldKind, mode BarycentricMode, group int, t Type) Reg {
+	for _, f := range p.Fields {
 		if f.Kind == kind && f.Mode == mode && int(f.Group) == group&^(FieldWidth-1) {
-			return Fixed(int(f.Reg), t)
+			return p.GRF(int(f.Reg), t)
 		}
 	}
 	return Reg{}

@@ -38,7 +38,7 @@ const (
 	Cbit
 	Mad // src0 + src1*src2
 	Lrp // src0*src1 + (1-src0)*src2
-	Pln // src0.0*i + src0.1*j + src0.3; src1 holds a register of i, then one of j, per 8 channels
+	Pln // src0.0*i + src0.1*j + src0.3; src1 holds registers of i and of j in turn
 
 	// Functions of the math instruction.
 	Rcp

@@ -74,7 +74,7 @@ func (p *Program) TakesRegion(in *Inst, src Reg) bool {
 		return false
 	case p.Hardware.Regions.Aligned && in.Dst.Type.IsFloat() && src.File != Imm && in.ExecSize > 1:
 		linear := int(src.VStride) == int(src.Width)*int(src.Stride)
-		return linear && src.ByteStride() == in.Dst.ByteStride() && src.Offset%RegSize == in.Dst.Offset%RegSize
+		return linear && src.ByteStride() == in.Dst.ByteStride() && p.SubRegOf(&src) == p.SubRegOf(&in.Dst)
 	}
 	return true
 }

@@ -1,14 +1,5 @@
 package eu
 
-// Sizes of the register file.
-const (
-	RegSize  = 32  // bytes in a register
-	GRFCount = 128 // general registers of a thread
-
-	DwordSize    = 4
-	DwordsPerReg = RegSize / DwordSize
-)
-
 // File says where an operand lives.
 type File uint8
 
@@ -16,8 +7,8 @@ type File uint8
 const (
 	None    File = iota // no operand
 	VGRF                // virtual register Nr, of Program.VGRFSize[Nr] registers
-	GRF                 // general register Nr
-	MRF                 // message register Nr
+	GRF                 // general registers; Offset counts from g0
+	MRF                 // message registers; Offset counts from m0
 	ARF                 // architecture register Nr
 	Uniform             // push constants; Offset counts from their start
 	Attr                // vertex attributes or plane equations; Offset counts from their start
@@ -28,7 +19,7 @@ const (
 const (
 	ARFNull         int32 = iota
 	ARFAddress            // a0: sixteen words
-	ARFAccumulator        // acc0, then acc1 from byte 32
+	ARFAccumulator        // acc0, then acc1
 	ARFFlag               // f0, then f1 from byte 4
 	ARFChannelMask        // ce0: the channels that control flow leaves enabled
 	ARFState              // sr0: dword 2 is the dispatch mask, dword 3 the same with helper pixels
@@ -39,7 +30,7 @@ const (
 //
 // Channel c is the element c*Stride when Width is 0, and the element
 // c/Width*VStride + c%Width*Stride otherwise. Until allocation only fixed
-// registers have a Width. For GRF and MRF, Offset is below RegSize.
+// registers have a Width.
 //
 // Methods that only inspect an operand take a pointer, since even an inlined
 // call copies a struct of this many fields.
@@ -54,12 +45,9 @@ type Reg struct {
 	// Indirect adds a byte address from a0 to a GRF operand: a0.0 for a scalar
 	// region, and otherwise word c of a0 for channel c, in place of the region.
 	Indirect bool
-	Nr       int32 // an immediate's low half
+	Nr       int32 // which VGRF or ARF, and else 0; an immediate's low half
 	Offset   int32 // bytes; an immediate's high half
 }
-
-// Fixed returns general register nr, one element per channel.
-func Fixed(nr int, t Type) Reg { return Reg{File: GRF, Type: t, Stride: 1, Nr: int32(nr)} }
 
 // Arch returns an architecture register, one element per channel.
 func Arch(nr int32, t Type) Reg { return Reg{File: ARF, Type: t, Stride: 1, Nr: nr} }
@@ -114,10 +102,6 @@ func (r Reg) Plus(bytes int) Reg {
 		return r
 	}
 	r.Offset += int32(bytes)
-	if r.File == GRF || r.File == MRF {
-		r.Nr += r.Offset / RegSize
-		r.Offset %= RegSize
-	}
 	return r
 }
 
@@ -156,12 +140,6 @@ func (r *Reg) Span(channels int) int {
 	return max(channels*int(r.Stride), 1) * r.Type.Size()
 }
 
-// LinearRegs returns how many registers so many channels touch, of a region without a Width.
-func (r *Reg) LinearRegs(channels uint8) int {
-	end := uint(r.Offset)%RegSize + ((uint(channels)-1)*uint(r.Stride)+1)*uint(types[r.Type].size)
-	return int((end + RegSize - 1) / RegSize)
-}
-
 // Nth returns component n of a vector whose components each span the channels.
 func (r Reg) Nth(channels, n int) Reg {
 	if n == 0 {
@@ -172,19 +150,14 @@ func (r Reg) Nth(channels, n int) Reg {
 
 // Start returns r's first byte: within its virtual or architecture register,
 // and otherwise within its file.
-func (r *Reg) Start() int {
-	if r.File == GRF || r.File == MRF {
-		return int(r.Nr)*RegSize + int(r.Offset)
-	}
-	return int(r.Offset)
-}
+func (r *Reg) Start() int { return int(r.Offset) }
 
 // SameSpace reports whether the Start of r and of s count from the same place.
 func (r Reg) SameSpace(s Reg) bool {
 	if r.File != s.File || r.File == None || r.File == Imm || r.IsNull() {
 		return false
 	}
-	return r.File == GRF || r.File == MRF || r.Nr == s.Nr
+	return r.Nr == s.Nr
 }
 
 // Overlaps reports whether rSize bytes at r and sSize bytes at s share a byte.
@@ -197,9 +170,6 @@ func Contains(outer Reg, outerSize int, inner Reg, innerSize int) bool {
 	return outer.SameSpace(inner) && outer.Start() <= inner.Start() &&
 		inner.Start()+innerSize <= outer.Start()+outerSize
 }
-
-// RegsFor returns the registers needed to hold a number of bytes.
-func RegsFor(bytes int) int { return int(uint(bytes+RegSize-1) / RegSize) }
 
 // ByteStride returns the bytes from one element of a row to the next.
 func (r *Reg) ByteStride() int { return int(r.Stride) * r.Type.Size() }

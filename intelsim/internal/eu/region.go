@@ -5,13 +5,13 @@ const maxRegionWidth = 16
 
 // IsCompressed reports whether the hardware runs the instruction as two
 // halves, which it does when the destination spans more than a register.
-func (in *Inst) IsCompressed() bool {
-	return in.Dst.File != None && in.Dst.Span(int(in.ExecSize)) > RegSize
+func (p *Program) IsCompressed(in *Inst) bool {
+	return in.Dst.File != None && in.Dst.Span(int(in.ExecSize)) > p.RegSize()
 }
 
 // HardwareRegion returns a source with its region spelled out as the encoding
 // has it. A row never crosses a register or a half of a compressed instruction.
-func (in *Inst) HardwareRegion(src Reg) Reg {
+func (p *Program) HardwareRegion(in *Inst, src Reg) Reg {
 	const maxStride = 4
 	stride := int(src.Stride)
 	switch {
@@ -23,10 +23,10 @@ func (in *Inst) HardwareRegion(src Reg) Reg {
 		return src.Region(stride, 1, 0)
 	}
 	channels := int(in.ExecSize)
-	if in.IsCompressed() {
+	if p.IsCompressed(in) {
 		channels /= 2
 	}
-	width := min(RegSize/(stride*src.Type.Size()), channels, maxRegionWidth)
+	width := min(p.RegSize()/(stride*src.Type.Size()), channels, maxRegionWidth)
 	return src.Region(width*stride, width, stride)
 }
 

@@ -10,11 +10,11 @@ const (
 // messages: a header and one dword per channel, at the end of the message
 // registers or of the general ones.
 func (p *Program) SpillPayload() Reg {
-	regs := 1 + RegsFor(p.Width*UD.Size())
+	regs := 1 + p.RegsFor(p.Width*UD.Size())
 	if !p.Hardware.HasMRFs() {
-		return Fixed(GRFCount-regs, UD)
+		return p.GRF(int(p.RegCount())-regs, UD)
 	}
-	return Reg{File: MRF, Type: UD, Stride: 1, Nr: int32(p.Hardware.Registers.Message - regs)}
+	return p.MRF(p.Hardware.Registers.Message-regs, UD)
 }
 
 // SetBlockAddress puts a byte address into the header of a block message.
@@ -25,5 +25,5 @@ func (b Builder) SetBlockAddress(header Reg, address int) {
 
 // ScratchHeader returns a new header that locates the thread's scratch memory.
 func (b Builder) ScratchHeader() Reg {
-	return b.Unmasked(8).Value(ScratchHeader, UD, Fixed(0, UD))
+	return b.WholeReg().Value(ScratchHeader, UD, G0(UD))
 }

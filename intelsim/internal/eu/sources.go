@@ -40,14 +40,14 @@ func (p *Program) SizeRead(in *Inst, i int) int {
 		return 0
 	case in.ReadsRegions():
 	case in.Op == Send && i == SendPayload:
-		return int(in.Msg.Length) * RegSize
+		return int(in.Msg.Length) * p.RegSize()
 	case in.Op == Send && i == SendPayload2:
-		return int(in.Msg.Length2) * RegSize
+		return int(in.Msg.Length2) * p.RegSize()
 	case in.Op == Logical:
 		return int(in.Msg.Args[i]) * src.Span(int(in.ExecSize))
 	case in.Op == LoadPayload && i < int(in.Header):
 		whole := src.As(UD)
-		return whole.Span(DwordsPerReg)
+		return whole.Span(p.DwordsPerReg())
 	case in.Op == Pln && i == 0:
 		return PlaneSize
 	case in.Op == Pln, in.Op == PixelX, in.Op == PixelY:
@@ -60,22 +60,10 @@ func (p *Program) SizeRead(in *Inst, i int) int {
 	return src.Span(int(in.ExecSize))
 }
 
-// RegsRead returns how many registers source i touches.
-func (p *Program) RegsRead(in *Inst, i int) int {
-	src := &p.Sources(in)[i]
-	switch {
-	case src.File == Imm || src.File == None:
-		return 0
-	case in.ReadsRegions() && src.Width == 0:
-		return src.LinearRegs(in.ExecSize)
-	}
-	return regsTouched(src, p.SizeRead(in, i))
-}
-
 // PayloadSize returns the bytes of a LoadPayload's destination that source i fills.
-func (in *Inst) PayloadSize(i int, src Reg) int {
+func (p *Program) PayloadSize(in *Inst, i int, src Reg) int {
 	if i < int(in.Header) {
-		return RegSize
+		return p.RegSize()
 	}
 	return int(in.ExecSize) * src.Type.Size() * int(in.Dst.Stride)
 }

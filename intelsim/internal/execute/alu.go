@@ -17,7 +17,7 @@ func (t *thread) compute(s *step) {
 		active &= chosen
 	}
 	width := int(s.ExecSize)
-	if s.IsCompressed() && width > 1 {
+	if t.IsCompressed(s.Inst) && width > 1 {
 		width /= 2
 	}
 	for first := 0; first < int(s.ExecSize); first += width {
@@ -119,9 +119,9 @@ func (t *thread) computeFloats(s *step, channels span, chosen uint32) (holds uin
 	return holds
 }
 
-// plane evaluates PLN, whose second source has a register of i, then one of j, per 8 channels.
+// plane evaluates PLN, whose second source has registers of i and of j in turn.
 func (t *thread) plane(s *step, c int) float32 {
-	const perReg = eu.DwordsPerReg
+	perReg := t.DwordsPerReg()
 	at := func(base, dword int) float32 { return math.Float32frombits(t.regs.dword(base + dword*eu.DwordSize)) }
 	equation, i := s.src[0].base, c/perReg*2*perReg+c%perReg
 	return fp.FMA(at(s.src[1].base, i), at(equation, 0), fp.FMA(at(s.src[1].base, i+perReg), at(equation, 1), at(equation, 3)))

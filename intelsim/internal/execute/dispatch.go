@@ -13,16 +13,16 @@ const scratchBase = 0x00abc400
 
 // newDispatch prepares the registers that every thread of a call starts with.
 func (e *executor) newDispatch(b *machine.Bindings) *dispatch {
-	d := &dispatch{bindings: b}
-	for at := 0; at < fileSize; at += eu.DwordSize {
+	d := &dispatch{bindings: b, initial: make(registers, grfBase+e.grfSize()+e.mrfSize())}
+	for at := 0; at < len(d.initial); at += eu.DwordSize {
 		d.initial.setDword(at, poison)
 	}
-	clear(d.initial[:grfAt(e.PayloadRegs, 0)])
-	d.initial.setDword(grfAt(0, eu.ScratchBaseDword), scratchBase)
-	at := grfAt(e.PushStart, 0)
+	clear(d.initial[grfBase:e.grfAt(e.PayloadRegs, 0)])
+	d.initial.setDword(e.grfAt(0, eu.ScratchBaseDword), scratchBase)
+	at := e.grfAt(e.PushStart, 0)
 	for _, r := range e.Push {
 		block := b.UniformBuffer(uint32(r.Block))
-		for offset := r.Offset; offset < r.Offset+r.Regs*eu.RegSize; offset += eu.DwordSize {
+		for offset := r.Offset; offset < r.Offset+r.Size; offset += eu.DwordSize {
 			d.initial.setDword(at, block.Load(uint32(offset)))
 			at += eu.DwordSize
 		}
@@ -51,7 +51,7 @@ func (e *executor) ShadeVertices(b *machine.Bindings, vertices []machine.Vertex)
 func (t *thread) deliverVertex(c int) {
 	v := &t.vertices[c]
 	handles := t.Field(eu.URBHandles, 0, 0, eu.UD)
-	t.regs.setDword(handles.Start()+c*eu.DwordSize, firstURBHandle+uint32(c))
+	t.regs.setDword(grfBase+handles.Start()+c*eu.DwordSize, firstURBHandle+uint32(c))
 	for slot, input := range t.Inputs {
 		var values [4]uint32
 		switch {
@@ -61,7 +61,7 @@ func (t *thread) deliverVertex(c int) {
 			values = v.In[input.Location]
 		}
 		for i, value := range values {
-			t.regs.setDword(grfAt(t.InputStart+slot*len(values)+i, c), value)
+			t.regs.setDword(t.grfAt(t.InputStart+slot*len(values)+i, c), value)
 		}
 	}
 }
@@ -93,15 +93,15 @@ func (e *executor) ShadeQuads(b *machine.Bindings, p *machine.Primitive, quads [
 
 func (t *thread) deliverPrimitive(p *machine.Primitive) {
 	const backFacing, triangleList = 1 << 15, 4
-	facing, word := grfAt(0, 0), uint32(triangleList)
+	facing, word := t.grfAt(0, 0), uint32(triangleList)
 	if t.Hardware.Pixels.PolygonInG1 {
-		facing = grfAt(1, 1)
+		facing = t.grfAt(1, 1)
 	}
 	if !p.FrontFacing {
 		word |= backFacing
 	}
 	t.initial.setDword(facing, word)
-	at := grfAt(t.InputStart, 0)
+	at := t.grfAt(t.InputStart, 0)
 	for _, input := range t.Inputs {
 		var planes [4]machine.Plane
 		if input.Location >= 0 {
@@ -127,16 +127,16 @@ func (t *thread) deliverPixel(field eu.Field, channel int) {
 	reg, c, covered := int(field.Reg), channel-int(field.Group), uint32(quad.Covered>>lane&1)
 	switch field.Kind {
 	case eu.PixelQuads:
-		t.regs.setDword(grfAt(reg, firstQuadDword+c/machine.QuadLanes), uint32(uint16(quad.X))|uint32(quad.Y)<<16)
-		t.regs.setDword(grfAt(reg, coveredDword), t.regs.dword(grfAt(reg, coveredDword))|covered<<c)
+		t.regs.setDword(t.grfAt(reg, firstQuadDword+c/machine.QuadLanes), uint32(uint16(quad.X))|uint32(quad.Y)<<16)
+		t.regs.setDword(t.grfAt(reg, coveredDword), t.regs.dword(t.grfAt(reg, coveredDword))|covered<<c)
 	case eu.Barycentric:
-		t.setBarycentric(grfAt(reg, 0), c, quad.Barycentric[barycentricKind(field.Mode >= eu.LinearPixel)][lane])
+		t.setBarycentric(t.grfAt(reg, 0), c, quad.Barycentric[barycentricKind(field.Mode >= eu.LinearPixel)][lane])
 	case eu.SourceDepth:
-		t.regs.setFloat(grfAt(reg, c), quad.Depth[lane])
+		t.regs.setFloat(t.grfAt(reg, c), quad.Depth[lane])
 	case eu.SourceW:
-		t.regs.setFloat(grfAt(reg, c), quad.W[lane])
+		t.regs.setFloat(t.grfAt(reg, c), quad.W[lane])
 	case eu.CoverageMask:
-		t.regs.setDword(grfAt(reg, c), covered)
+		t.regs.setDword(t.grfAt(reg, c), covered)
 	}
 }
 
@@ -149,9 +149,10 @@ func barycentricKind(linear bool) int {
 
 // setBarycentric writes a channel's coordinates as PLN reads them.
 func (t *thread) setBarycentric(base, c int, coordinates [2]float32) {
-	const perReg = eu.DwordsPerReg
+	perReg := t.DwordsPerReg()
 	for i, value := range coordinates {
-		t.regs.setFloat(base+grfAt(c/perReg*2+i, c%perReg), value)
+		reg := c/perReg*2 + i
+		t.regs.setFloat(base+(reg*perReg+c%perReg)*eu.DwordSize, value)
 	}
 }
 
@@ -164,7 +165,7 @@ func (e *executor) RunWorkgroup(b *machine.Bindings, group machine.Workgroup) er
 	d.shared, d.groupCount = new(machine.Buffer), &machine.Buffer{Words: group.Count[:]}
 	fillWithPoison(d.shared, e.SharedSize)
 	for axis, dword := range [...]int{1, 6, 7} {
-		d.initial.setDword(grfAt(0, dword), group.ID[axis])
+		d.initial.setDword(e.grfAt(0, dword), group.ID[axis])
 	}
 	var running []*thread
 	for left := e.WorkgroupSize[0] * e.WorkgroupSize[1] * e.WorkgroupSize[2]; left > 0; left -= e.Width {
@@ -188,13 +189,13 @@ func (e *executor) RunWorkgroup(b *machine.Bindings, group machine.Workgroup) er
 func (t *thread) deliverThreadID(id uint32) {
 	const idDword = 2
 	if t.Hardware.Threads.IDInG0 {
-		t.regs.setDword(grfAt(0, idDword), id)
+		t.regs.setDword(t.grfAt(0, idDword), id)
 	}
-	reg := t.PushStart
+	at := t.grfAt(t.PushStart, 0)
 	for _, r := range t.Push {
 		if r.Block == eu.BlockThreadID {
-			t.regs.setDword(grfAt(reg, 0), id)
+			t.regs.setDword(at, id)
 		}
-		reg += int(r.Regs)
+		at += int(r.Size)
 	}
 }

@@ -34,7 +34,7 @@ func runThread(t *testing.T, text string) (g10 [8]int32, err error) {
 	th.start(8)
 	err = th.run()
 	for c := range g10 {
-		g10[c] = int32(th.regs.dword(grfAt(10, c)))
+		g10[c] = int32(th.regs.dword(th.grfAt(10, c)))
 	}
 	return g10, err
 }

@@ -6,31 +6,32 @@ import (
 	"math"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/fp"
 )
 
 const maxChannels = 32
 
-// A thread keeps all of its register files in one array.
+// A thread keeps all of its register files in one array: the architecture
+// registers, the general ones, and then the message registers.
 const (
-	grfSize  = eu.GRFCount * eu.RegSize
-	mrfSize  = 32 * eu.RegSize
-	archSize = 4 * eu.RegSize // of each architecture register
-	mrfBase  = grfSize
-	archBase = mrfBase + mrfSize
-	fileSize = archBase + int(eu.ARFNotification+1)*archSize
+	archSize = 2 * platform.MaxRegisterBytes // of each architecture register; there are two accumulators
+	grfBase  = int(eu.ARFNotification+1) * archSize
 )
+
+func (e *executor) grfSize() int { return e.Hardware.Registers.General * e.RegSize() }
+func (e *executor) mrfSize() int { return e.Hardware.Registers.Message * e.RegSize() }
 
 // poison fills whatever has not been written, so that reading it shows.
 const poison = 0xcdcdcdcd
 
-type registers [fileSize]byte
+type registers []byte
 
-func (r *registers) dword(at int) uint32        { return binary.LittleEndian.Uint32(r[at:]) }
-func (r *registers) setDword(at int, v uint32)  { binary.LittleEndian.PutUint32(r[at:], v) }
-func (r *registers) setFloat(at int, f float32) { r.setDword(at, math.Float32bits(f)) }
+func (r registers) dword(at int) uint32        { return binary.LittleEndian.Uint32(r[at:]) }
+func (r registers) setDword(at int, v uint32)  { binary.LittleEndian.PutUint32(r[at:], v) }
+func (r registers) setFloat(at int, f float32) { r.setDword(at, math.Float32bits(f)) }
 
-func (r *registers) load(at, size int) uint32 {
+func (r registers) load(at, size int) uint32 {
 	switch size {
 	case 1:
 		return uint32(r[at])
@@ -40,7 +41,7 @@ func (r *registers) load(at, size int) uint32 {
 	return r.dword(at)
 }
 
-func (r *registers) store(at, size int, v uint32) {
+func (r registers) store(at, size int, v uint32) {
 	switch size {
 	case 1:
 		r[at] = byte(v)
@@ -51,8 +52,9 @@ func (r *registers) store(at, size int, v uint32) {
 	}
 }
 
-func grfAt(nr, dword int) int        { return nr*eu.RegSize + dword*eu.DwordSize }
-func archAt(nr int32, dword int) int { return archBase + int(nr)*archSize + dword*eu.DwordSize }
+// grfAt and archAt return the place of a register's dword.
+func (e *executor) grfAt(nr, dword int) int { return grfBase + nr*e.RegSize() + dword*eu.DwordSize }
+func archAt(nr int32, dword int) int        { return int(nr)*archSize + dword*eu.DwordSize }
 
 // operand is a register operand with its place in a thread's registers.
 type operand struct {
@@ -71,9 +73,9 @@ func (e *executor) locate(r eu.Reg, size int, swizzle eu.Swizzle) (operand, erro
 	case r.Indirect:
 		return operand{Reg: r, base: r.Start()}, nil
 	case r.File == eu.GRF:
-		room = grfSize
+		base, room = grfBase, e.grfSize()
 	case r.File == eu.MRF:
-		base, room = mrfBase, e.Hardware.Registers.Message*eu.RegSize
+		base, room = grfBase+e.grfSize(), e.mrfSize()
 	case r.File == eu.ARF:
 		base, room = archAt(r.Nr, 0), archSize
 	default:
@@ -89,7 +91,7 @@ func (e *executor) locate(r eu.Reg, size int, swizzle eu.Swizzle) (operand, erro
 	}
 	o := operand{Reg: r, base: base + r.Start(), swizzle: swizzle}
 	if r.File == eu.GRF {
-		o.firstReg, o.endReg = int(r.Nr), eu.RegsFor(end)
+		o.firstReg, o.endReg = int(e.RegOf(&r)), e.RegsFor(end)
 	}
 	return o, nil
 }
@@ -112,7 +114,7 @@ func (t *thread) fetch(o *operand, channels span, out *[maxChannels]uint32) {
 				word = 0
 			}
 			address := int(t.regs.load(archAt(eu.ARFAddress, 0)+2*word, 2))
-			out[c] = t.regs.load((o.base+address)%grfSize, size)
+			out[c] = t.regs.load(grfBase+(o.base+address)%t.grfSize(), size)
 		}
 	case o.Width == 0 && o.swizzle == 0:
 		for c, stride := channels.first, o.ByteStride(); c < channels.end; c++ {

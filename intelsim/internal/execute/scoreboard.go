@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/platform"
 )
@@ -36,7 +37,12 @@ type scoreboard struct {
 	issued, finished moment
 	// The tokens that some register still names among its writers, or its readers.
 	writing, reading uint16
-	registers        [eu.GRFCount]registerUse
+	registers        []registerUse
+}
+
+// reset forgets every use.
+func (b *scoreboard) reset(registers int32) {
+	*b = scoreboard{registers: buffer.Zeroed(b.registers, int(registers))}
 }
 
 // admit applies an instruction's annotation, checks its operands, and enters it.

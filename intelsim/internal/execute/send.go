@@ -6,12 +6,13 @@ import (
 	"math/bits"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
 
 // maxMessageDwords holds the two longest payloads.
-const maxMessageDwords = 2 * 16 * eu.DwordsPerReg
+const maxMessageDwords = 2 * 16 * platform.MaxRegisterBytes / eu.DwordSize
 
 // message is a send in progress. Its payload is a copy, so the response may land on it.
 type message struct {
@@ -26,11 +27,11 @@ func (t *thread) send(s *step) error {
 	var payload [maxMessageDwords]uint32
 	words := payload[:0]
 	for i, regs := range [...]uint8{s.Msg.Length, s.Msg.Length2} {
-		for at := range int(regs) * eu.DwordsPerReg {
+		for at := range int(regs) * t.DwordsPerReg() {
 			words = append(words, t.regs.dword(s.src[i].base+at*eu.DwordSize))
 		}
 	}
-	header := min(int(s.Header)*eu.DwordsPerReg, len(words))
+	header := min(int(s.Header)*t.DwordsPerReg(), len(words))
 	m := message{t, s, words[:header], words[header:], t.active(s) & t.predicate(s), uint32(s.Msg.Surface)}
 	if s.Msg.Space != eu.SpaceScratch && s.Msg.Kind != eu.Interpolate {
 		m.surface += m.descriptorSurface()
@@ -87,7 +88,7 @@ func (m *message) each() iter.Seq[int] {
 }
 
 // valueDwords returns the dwords that one value takes, in whole registers.
-func (m *message) valueDwords() int { return max(int(m.ExecSize), eu.DwordsPerReg) }
+func (m *message) valueDwords() int { return max(int(m.ExecSize), m.DwordsPerReg()) }
 
 // value returns channel c of the n-th value after the header, or 0 past the payload's end.
 func (m *message) value(n, c int) uint32 {
@@ -117,14 +118,15 @@ func (m *message) respond(c int, values ...uint32) {
 func (m *message) pixelOf(c int) (*machine.Quad, int) { return m.pixel(int(m.Group) + c) }
 
 func (m *message) renderWrite() {
-	const livePixelsDword, colorValues = 15, 4
+	const colorValues = 4
+	livePixelsDword := m.DwordsPerReg() + 7
 	inField := int(m.Group) % eu.FieldWidth
 	if len(m.header) > livePixelsDword {
 		m.channels &= m.header[livePixelsDword] >> inField
 	}
 	var masks []uint32
 	if m.Msg.SampleMask {
-		masks, m.body = m.body[:eu.DwordsPerReg], m.body[eu.DwordsPerReg:]
+		masks, m.body = m.body[:m.DwordsPerReg()], m.body[m.DwordsPerReg():]
 	}
 	m.rendered |= m.channels << m.Group
 	for c := range m.each() {

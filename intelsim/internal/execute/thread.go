@@ -49,7 +49,8 @@ func lowBits(n int) uint32 { return uint32(1<<n - 1) }
 // start resets the thread, with its first channels enabled.
 func (t *thread) start(channels int) {
 	const dispatchMaskDword, helperMaskDword = 2, 3
-	t.regs, t.scoreboard = t.initial, scoreboard{}
+	t.regs = append(t.regs[:0], t.initial...)
+	t.scoreboard.reset(t.RegCount())
 	t.next, t.executed, t.enabled, t.waiting, t.firstWake = 0, 0, lowBits(channels), 0, math.MaxInt
 	t.signalled, t.ended, t.rendered = false, false, 0
 	t.regs.setDword(archAt(eu.ARFState, dispatchMaskDword), t.enabled)
@@ -118,7 +119,7 @@ func (t *thread) branch(s *step) {
 		t.suspend(chosen, s.target)
 	case eu.Halt:
 		if t.suspend(chosen, s.target); t.enabled == 0 {
-			t.scoreboard = scoreboard{} // as in Mesa, annotations do not allow for this jump
+			t.scoreboard.reset(t.RegCount()) // as in Mesa, annotations do not allow for this jump
 		}
 	case eu.While:
 		t.suspend(t.enabled&^chosen, t.next)

@@ -33,7 +33,7 @@ func (l *Liveness) listEffects(p *eu.Program) {
 			if src.File != eu.VGRF {
 				continue
 			}
-			regs := src.LinearRegs(in.ExecSize)
+			regs := p.LinearRegs(src, in.ExecSize)
 			if !in.ReadsRegions() || src.Width != 0 {
 				regs = p.RegsRead(in, s)
 			}
@@ -44,8 +44,8 @@ func (l *Liveness) listEffects(p *eu.Program) {
 		}
 		e.endRead = int32(len(reads))
 		if in.Dst.File == eu.VGRF {
-			e.First, e.End = l.From(&in.Dst, in.RegsWritten())
-			e.Whole = !in.IsPartialWrite()
+			e.First, e.End = l.From(&in.Dst, p.RegsWritten(in))
+			e.Whole = !p.IsPartialWrite(in)
 			for v := e.First; v < e.End; v++ {
 				spans[v] = Interval{min(spans[v].Start, at), at}
 			}

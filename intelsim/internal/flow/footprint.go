@@ -11,7 +11,7 @@ import (
 // message register, the address register, the accumulators, each byte of the
 // flags, and from SlotVirtual on the variables of Vars.
 const (
-	SlotMRF         = eu.GRFCount
+	SlotMRF         = platform.MaxRegisters
 	SlotAddress     = SlotMRF + maxMRFs
 	SlotAccumulator = SlotAddress + 1
 	SlotFlag        = SlotAccumulator + 2
@@ -59,12 +59,12 @@ func (f *Footprint) Of(p *eu.Program, vars *Vars, in *eu.Inst) {
 		if in.Op == eu.Send && i != eu.SendDescriptor {
 			role = Payload
 		}
-		if first, limit := f.slots(vars, src); first < limit {
+		if first, limit := f.slots(p, vars, src); first < limit {
 			f.Reads = append(f.Reads, Run{first, min(first+int32(p.RegsRead(in, i)), limit), role})
 		}
 	}
-	if first, limit := f.slots(vars, &in.Dst); first < limit {
-		f.Writes = append(f.Writes, Run{first, min(first+int32(in.RegsWritten()), limit), Operand})
+	if first, limit := f.slots(p, vars, &in.Dst); first < limit {
+		f.Writes = append(f.Writes, Run{first, min(first+int32(p.RegsWritten(in)), limit), Operand})
 	}
 	if in.UsesAccumulator() {
 		f.Reads = append(f.Reads, Run{SlotAccumulator, SlotFlag, Accumulator})
@@ -80,16 +80,16 @@ func (f *Footprint) Of(p *eu.Program, vars *Vars, in *eu.Inst) {
 }
 
 // slots returns an operand's first slot, and the end of those that it could reach.
-func (f *Footprint) slots(vars *Vars, r *eu.Reg) (first, limit int32) {
+func (f *Footprint) slots(p *eu.Program, vars *Vars, r *eu.Reg) (first, limit int32) {
 	switch {
 	case r.File == eu.GRF:
-		return r.Nr, SlotMRF
+		return p.RegOf(r), SlotMRF
 	case r.File == eu.VGRF:
 		return SlotVirtual + vars.Of(r), SlotVirtual + vars.First[r.Nr+1]
 	case r.File == eu.MRF:
-		return SlotMRF + r.Nr, SlotAddress
+		return SlotMRF + p.RegOf(r), SlotAddress
 	case r.IsArch(eu.ARFAccumulator):
-		return SlotAccumulator + r.Offset/eu.RegSize, SlotFlag
+		return SlotAccumulator + p.RegOf(r), SlotFlag
 	}
 	f.Special = f.Special || r.File == eu.ARF && !r.IsNull()
 	if r.IsArch(eu.ARFAddress) {

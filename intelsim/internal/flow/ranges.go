@@ -72,14 +72,14 @@ func (r *Ranges) mention(p *eu.Program, at, payloadEnd int32) {
 		case eu.VGRF:
 			r.VGRF[src.Nr] = r.VGRF[src.Nr].Union(Interval{at, at})
 		case eu.GRF:
-			r.keepPayload(int(src.Nr), p.RegsRead(in, i), payloadEnd)
+			r.keepPayload(int(p.RegOf(src)), p.RegsRead(in, i), payloadEnd)
 		}
 	}
 	switch in.Dst.File {
 	case eu.VGRF:
 		r.VGRF[in.Dst.Nr] = r.VGRF[in.Dst.Nr].Union(Interval{at, at})
 	case eu.GRF:
-		r.keepPayload(int(in.Dst.Nr), in.RegsWritten(), payloadEnd)
+		r.keepPayload(int(p.RegOf(&in.Dst)), p.RegsWritten(in), payloadEnd)
 	}
 	if in.Msg.Kind == eu.EndThread {
 		r.keepPayload(0, 1, payloadEnd)

@@ -74,7 +74,7 @@ func (f *webFinder) visit(in *eu.Inst, block int32) [][]int32 {
 		operands = append(operands, nodes)
 	}
 
-	keepsSome := in.Pred != eu.PredNone && in.Op != eu.Sel
+	keepsSome := in.SkipsChannels()
 	register, node := int32(-1), int32(0)
 	for _, piece := range f.pieces(in, &in.Dst, int(in.Written)) {
 		if f.registerOf(piece) != register {
@@ -95,9 +95,9 @@ func (f *webFinder) pieces(in *eu.Inst, r *eu.Reg, bytes int) []int32 {
 	if !isAllocated(r) {
 		return nil
 	}
-	start := int(r.Nr)*eu.RegSize + int(r.Offset)
+	start := r.Start()
 	if r.File == eu.MRF {
-		start += SlotMRF * eu.RegSize
+		start += SlotMRF * f.program.RegSize()
 	}
 	var pieces []int32
 	add := func(from, size int) {
@@ -115,7 +115,7 @@ func (f *webFinder) pieces(in *eu.Inst, r *eu.Reg, bytes int) []int32 {
 	return slices.Compact(pieces)
 }
 
-func (f *webFinder) registerOf(piece int32) int32 { return piece * int32(f.pieceSize) / eu.RegSize }
+func (f *webFinder) registerOf(piece int32) int32 { return f.program.RegAt(piece * int32(f.pieceSize)) }
 
 // reaching returns the node of what a piece holds, after the block's writes so far.
 func (f *webFinder) reaching(at place) int32 {

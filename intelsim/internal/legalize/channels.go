@@ -8,7 +8,7 @@ import (
 // LiveChannels computes the first enabled channel from the execution mask.
 func LiveChannels(p *eu.Program) bool {
 	return p.Replace(eu.FindLiveChannel, func(b eu.Builder, _ int, in *eu.Inst) {
-		if !in.IsPartialWrite() {
+		if !p.IsPartialWrite(in) {
 			b.Undef(in.Dst)
 		}
 		b.Unmasked(1).Emit(eu.Fbl, in.Dst.As(eu.UD), enabledChannels(b, in.FlagSub))

@@ -105,7 +105,7 @@ func emitLegal(b eu.Builder, in eu.Inst) {
 	staged := stride != int(result.Stride) && !result.IsNull()
 	if in.Dst.Stride = uint8(stride); staged {
 		in.Dst = stridedTemp(b, result.Type, stride)
-		if keepsOldChannels(&in) {
+		if in.SkipsChannels() {
 			rawMove(b, in.Dst, result)
 		}
 	}
@@ -144,7 +144,7 @@ func copySource(b eu.Builder, in *eu.Inst, src eu.Reg) eu.Reg {
 	}
 	stride, offset := 1, 0
 	if p.Hardware.Regions.Aligned || in.Op.Is(eu.Math) {
-		stride, offset = max(in.Dst.ByteStride()/src.Type.Size(), 1), int(in.Dst.Offset)%eu.RegSize
+		stride, offset = max(in.Dst.ByteStride()/src.Type.Size(), 1), int(p.SubRegOf(&in.Dst))
 	}
 	temp := stridedTemp(b, src.Type, stride)
 	if offset != 0 {

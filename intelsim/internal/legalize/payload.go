@@ -10,12 +10,12 @@ func LoadPayloads(p *eu.Program) bool {
 	changed := p.Replace(eu.LoadPayload, func(b eu.Builder, _ int, in *eu.Inst) {
 		sources := p.Sources(in)
 		copyHeader(b, in.Dst.As(eu.UD), sources[:in.Header])
-		dst := in.Dst.Plus(int(in.Header) * eu.RegSize)
+		dst := p.PlusRegs(in.Dst, int(in.Header))
 		for i := int(in.Header); i < len(sources); i++ {
 			if src := sources[i]; src.File != eu.None {
 				b.Mov(dst.As(src.Type), src)
 			}
-			dst = dst.Plus(in.PayloadSize(i, sources[i]))
+			dst = dst.Plus(p.PayloadSize(in, i, sources[i]))
 		}
 		if len(*b.Out) == 0 {
 			b.Emit(eu.Nop, eu.Reg{})
@@ -27,15 +27,16 @@ func LoadPayloads(p *eu.Program) bool {
 
 // copyHeader copies whole registers, two at a time where they are adjacent.
 func copyHeader(b eu.Builder, dst eu.Reg, header []eu.Reg) {
+	p := b.Program
 	for len(header) > 0 {
 		regs, src := 1, header[0]
-		if len(header) > 1 && src.IsContiguous() && header[1] == src.Plus(eu.RegSize) {
+		if len(header) > 1 && src.IsContiguous() && header[1] == p.PlusRegs(src, 1) {
 			regs = 2
 		}
 		if src.File != eu.None {
-			b.Unmasked(regs*eu.DwordsPerReg).Mov(dst, src.As(eu.UD))
+			b.Unmasked(regs*p.DwordsPerReg()).Mov(dst, src.As(eu.UD))
 		}
-		dst, header = dst.Plus(regs*eu.RegSize), header[regs:]
+		dst, header = p.PlusRegs(dst, regs), header[regs:]
 	}
 }
 
@@ -49,7 +50,7 @@ func SeparatePayloads(p *eu.Program) bool {
 		}
 		regs := make([]eu.Reg, in.Msg.Length2)
 		for i := range regs {
-			regs[i] = second.Plus(i * eu.RegSize)
+			regs[i] = p.PlusRegs(second, i)
 		}
 		in.Src[eu.SendPayload2] = p.NewVGRF(len(regs), eu.UD)
 		copyHeader(b, in.Src[eu.SendPayload2], regs)

@@ -70,10 +70,10 @@ func mixesFloatSizes(in *eu.Inst) bool {
 // regionWidth keeps every operand within two registers.
 func regionWidth(p *eu.Program, in *eu.Inst) int {
 	const maxRegs = 2
-	written := eu.RegsFor(int(in.Written))
+	written := p.RegsFor(int(in.Written))
 	regs := written
 	for i := range in.NumSrc {
-		regs = max(regs, eu.RegsFor(in.Src[i].Span(int(in.ExecSize))))
+		regs = max(regs, p.RegsFor(in.Src[i].Span(int(in.ExecSize))))
 	}
 	width := int(in.ExecSize)
 	if regs > maxRegs {
@@ -122,7 +122,7 @@ func split(b eu.Builder, in *eu.Inst, width int) {
 				piece.Src[i] = in.Src[i].FromChannel(first)
 			}
 		}
-		if staged && keepsOldChannels(in) {
+		if staged && in.SkipsChannels() {
 			slice.Mov(piece.Dst, in.Dst.FromChannel(first))
 		}
 		slice.Append(piece)
@@ -131,8 +131,6 @@ func split(b eu.Builder, in *eu.Inst, width int) {
 		b.Slice(width, n).Mov(in.Dst.FromChannel(n*width), dst.FromChannel(n*width))
 	}
 }
-
-func keepsOldChannels(in *eu.Inst) bool { return in.Pred != eu.PredNone && in.Op != eu.Sel }
 
 // clobbersSource reports whether one channel's result lands in another's source.
 func clobbersSource(p *eu.Program, in *eu.Inst) bool {
@@ -149,7 +147,7 @@ func clobbersSource(p *eu.Program, in *eu.Inst) bool {
 // partial, so it starts out declared dead.
 func stridedTemp(b eu.Builder, t eu.Type, stride int) eu.Reg {
 	temp := b.Vector(t, max(stride, 1))
-	if stride != 1 || b.ExecSize*t.Size() < eu.RegSize {
+	if stride != 1 || b.ExecSize*t.Size() < b.Program.RegSize() {
 		b.Undef(temp)
 	}
 	return temp.Strided(max(stride, 1))

@@ -16,7 +16,7 @@ func (l *lowering) memory() {
 	l.Unit = l.memoryUnit()
 	if l.WideAddress {
 		l.payload = l.sources[Address].As(eu.UD)
-		l.Length = uint8(eu.RegsFor(l.b.ExecSize * eu.UQ.Size()))
+		l.Length = uint8(l.program.RegsFor(l.b.ExecSize * eu.UQ.Size()))
 		return
 	}
 	var first, second values
@@ -104,7 +104,7 @@ func (l *lowering) predicateOnLivePixels() {
 
 // imageHeader returns a header whose last dword masks the send's 16 channels.
 func (l *lowering) imageHeader() eu.Reg {
-	header := l.b.Unmasked(8).Value(eu.Mov, eu.UD, eu.ImmD(0))
+	header := l.b.WholeReg().Value(eu.Mov, eu.UD, eu.ImmD(0))
 	mask := eu.ImmD(1<<eu.FieldWidth - 1)
 	if l.masksHelpers() {
 		mask = l.livePixels()
@@ -117,7 +117,7 @@ func (l *lowering) imageHeader() eu.Reg {
 func ScratchSurface(b eu.Builder) eu.Reg {
 	one := b.Unmasked(1)
 	handle := one.Temp(eu.UD).Component(0)
-	one.Emit(eu.And, handle, threadHeader().Component(eu.ScratchBaseDword), eu.ImmUD(eu.ScratchBaseMask))
+	one.Emit(eu.And, handle, eu.G0(eu.UD).Component(eu.ScratchBaseDword), eu.ImmUD(eu.ScratchBaseMask))
 	return handle
 }
 
@@ -137,16 +137,16 @@ func (l *lowering) surfaceDescriptor() {
 // blockLoad lowers a load of uniforms at the constant address in Offset.
 func (l *lowering) blockLoad() {
 	p := l.program
-	eight := l.b.Unmasked(8)
+	whole := l.b.WholeReg()
 	l.Unit, l.Length = eu.UnitConstant, 1
 	switch {
 	case p.Hardware.HasMRFs():
-		l.payload, l.header = messageRegister(eu.BlockLoadMRF, eu.UD), 1
+		l.payload, l.header = l.program.MRF(eu.BlockLoadMRF, eu.UD), 1
 	case p.Hardware.HasLSC():
 		l.Unit, l.Transposed, l.logical.ExecSize = eu.UnitUGM, true, 1
-		l.payload, l.Offset = eight.Value(eu.Mov, eu.UD, eu.ImmUD(uint32(l.Offset))), 0
+		l.payload, l.Offset = whole.Value(eu.Mov, eu.UD, eu.ImmUD(uint32(l.Offset))), 0
 	default:
-		l.payload, l.header = eight.Value(eu.Mov, eu.UD, threadHeader()), 1
+		l.payload, l.header = whole.Value(eu.Mov, eu.UD, eu.G0(eu.UD)), 1
 		l.b.SetBlockAddress(l.payload, int(l.Offset))
 		l.Offset = 0
 	}

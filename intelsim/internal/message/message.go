@@ -151,15 +151,8 @@ func (l *lowering) gather(v *values, whole int, t eu.Type) (eu.Reg, uint8) {
 	if v.n == 0 {
 		return eu.Reg{}, 0
 	}
-	regs := whole + (v.n-whole)*eu.RegsFor(l.b.ExecSize*t.Size())
+	regs := whole + (v.n-whole)*l.program.RegsFor(l.b.ExecSize*t.Size())
 	dst := l.program.NewVGRF(regs, t)
 	l.b.LoadPayload(dst, whole, v.list[:v.n]...)
 	return dst, uint8(regs)
-}
-
-// threadHeader returns g0, which most message headers start as a copy of.
-func threadHeader() eu.Reg { return eu.Fixed(0, eu.UD) }
-
-func messageRegister(nr int, t eu.Type) eu.Reg {
-	return eu.Reg{File: eu.MRF, Type: t, Stride: 1, Nr: int32(nr)}
 }

@@ -19,7 +19,7 @@ func sends(p *eu.Program) string {
 	var list []string
 	for _, in := range p.Insts {
 		if in.Op == eu.Send {
-			list = append(list, fmt.Sprintf("%d@%d %d+%d>%d", in.ExecSize, in.Group, in.Msg.Length, in.Msg.Length2, in.Written/eu.RegSize))
+			list = append(list, fmt.Sprintf("%d@%d %d+%d>%d", in.ExecSize, in.Group, in.Msg.Length, in.Msg.Length2, p.RegsFor(int(in.Written))))
 		}
 	}
 	return strings.Join(list, ", ")

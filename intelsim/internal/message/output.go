@@ -2,13 +2,13 @@ package message
 
 import "nirlab/intelsim/internal/eu"
 
-// The two-register header of render-target messages.
+// The header of render-target messages is a copy of g0, and one of the pixel quads. [Mesa]
 const (
 	renderHeaderRegs   = 2
-	headerTarget       = 2  // dword
-	headerPolygon      = 9  // dword
-	headerLivePixels   = 15 // dword
-	renderWriteOnlyBit = 0xf << 11
+	renderWriteOnlyBit = 0xf << 11 // of the first dword
+	headerTarget       = 2         // dword of the first register
+	headerPolygon      = 1         // dword of the second
+	headerLivePixels   = 7         // likewise
 )
 
 func (l *lowering) renderWrite() {
@@ -21,10 +21,10 @@ func (l *lowering) renderWrite() {
 			one.Mov(header.Component(headerTarget), eu.ImmUD(uint32(l.Surface)))
 		}
 		if l.program.Discards {
-			one.Mov(header.Component(headerLivePixels).As(eu.UW), l.livePixels())
+			one.Mov(p.PlusRegs(header, 1).Component(headerLivePixels).As(eu.UW), l.livePixels())
 		}
 		v.add(header)
-		v.add(header.Plus(eu.RegSize))
+		v.add(p.PlusRegs(header, 1))
 	}
 	l.header = v.n
 	if l.SampleMask {
@@ -44,17 +44,17 @@ func (l *lowering) renderWrite() {
 		l.payload, l.Length = l.gather(&v, whole, eu.F)
 		return
 	}
-	l.payload = messageRegister(renderMRF, eu.F)
-	l.Length = uint8(l.b.LoadPayload(l.payload, whole, v.list[:v.n]...).RegsWritten())
+	l.payload = l.program.MRF(renderMRF, eu.F)
+	l.Length = uint8(p.RegsWritten(l.b.LoadPayload(l.payload, whole, v.list[:v.n]...)))
 }
 
 // renderHeader returns a copy of g0 and of the send's quads.
 func (l *lowering) renderHeader() eu.Reg {
 	header := l.program.NewVGRF(renderHeaderRegs, eu.UD)
 	if l.b.Group < eu.FieldWidth {
-		l.b.Unmasked(16).Mov(header, threadHeader())
+		l.b.Unmasked(renderHeaderRegs*l.program.DwordsPerReg()).Mov(header, eu.G0(eu.UD))
 	} else {
-		l.b.Unmasked(8).LoadPayload(header, 0, threadHeader(), l.program.Field(eu.PixelQuads, 0, l.b.Group, eu.UD))
+		l.b.WholeReg().LoadPayload(header, 0, eu.G0(eu.UD), l.program.Field(eu.PixelQuads, 0, l.b.Group, eu.UD))
 	}
 	return header
 }
@@ -62,7 +62,7 @@ func (l *lowering) renderHeader() eu.Reg {
 func (l *lowering) renderRead() {
 	header, one := l.renderHeader(), l.b.Unmasked(1)
 	if l.b.Group >= eu.FieldWidth && l.program.Hardware.Pixels.PolygonInG1 {
-		one.Mov(header.Component(headerPolygon), eu.Fixed(1, eu.UD).Component(1))
+		one.Mov(l.program.PlusRegs(header, 1).Component(headerPolygon), l.program.GRF(1, eu.UD).Component(1))
 	}
 	one.Emit(eu.And, header.Component(0), header.Component(0), eu.ImmUD(^uint32(renderWriteOnlyBit)))
 	l.Unit, l.payload, l.header, l.Length = eu.UnitRender, header, renderHeaderRegs, renderHeaderRegs
@@ -80,7 +80,7 @@ func (l *lowering) interpolate() {
 	l.Unit = eu.UnitInterpolator
 	if !l.PerChannel {
 		// A message cannot be empty.
-		l.payload, l.Length = threadHeader(), 1
+		l.payload, l.Length = eu.G0(eu.UD), 1
 		return
 	}
 	var v values

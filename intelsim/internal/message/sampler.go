@@ -105,14 +105,14 @@ func (l *lowering) sampleFromMRFs() {
 	l.addParams(&v, eu.Reg{})
 	for i, r := range v.list[:v.n] {
 		if r.File != eu.None {
-			l.b.Mov(l.b.Nth(messageRegister(samplerMRF, r.Type), i), r)
+			l.b.Mov(l.b.Nth(l.program.MRF(samplerMRF, r.Type), i), r)
 		}
 	}
 	if l.needsSamplerHeader() {
 		l.header = 1
 	}
-	l.payload = messageRegister(samplerMRF-l.header, eu.F)
-	l.Length = uint8(l.header + v.n*l.b.ExecSize/eu.DwordsPerReg)
+	l.payload = l.program.MRF(samplerMRF-l.header, eu.F)
+	l.Length = uint8(l.header + v.n*l.b.ExecSize/l.program.DwordsPerReg())
 }
 
 func (l *lowering) needsSamplerHeader() bool {
@@ -130,7 +130,7 @@ func (l *lowering) isHighSampler() bool {
 
 // samplerHeader builds a header. Until now Offset has held its control dword.
 func (l *lowering) samplerHeader() eu.Reg {
-	one, header := l.b.Unmasked(1), l.b.Unmasked(8).Value(eu.Mov, eu.UD, threadHeader())
+	one, header := l.b.Unmasked(1), l.b.WholeReg().Value(eu.Mov, eu.UD, eu.G0(eu.UD))
 
 	control := uint32(l.Offset)
 	if returned := int(l.logical.Written) / (eu.DwordSize * l.b.ExecSize); returned < ir.MaxComps {
@@ -141,7 +141,7 @@ func (l *lowering) samplerHeader() eu.Reg {
 		one.Mov(header.Component(eu.SamplerControlDword), eu.ImmUD(control))
 	}
 
-	states, pointer := header.Component(headerSamplerState), threadHeader().Component(headerSamplerState)
+	states, pointer := header.Component(headerSamplerState), eu.G0(eu.UD).Component(headerSamplerState)
 	if l.program.Hardware.Sampler.SharedPointer {
 		aligned := states
 		if l.isHighSampler() {
@@ -200,11 +200,11 @@ func inRegister(b eu.Builder, r eu.Reg) eu.Reg {
 
 // samplerPull loads uniforms at varying addresses as texels of a buffer.
 func (l *lowering) samplerPull() {
-	l.Length = uint8(l.b.ExecSize / eu.DwordsPerReg)
+	l.Length = uint8(l.b.ExecSize / l.program.DwordsPerReg())
 	if l.program.Hardware.HasMRFs() {
-		l.payload, l.header = messageRegister(pullMRF, eu.UD), 1
+		l.payload, l.header = l.program.MRF(pullMRF, eu.UD), 1
 		l.Length++
-		l.b.Mov(l.payload.Plus(eu.RegSize), l.sources[Address])
+		l.b.Mov(l.program.PlusRegs(l.payload, 1), l.sources[Address])
 	} else {
 		l.payload = l.b.Value(eu.Mov, eu.UD, l.sources[Address])
 	}

@@ -29,7 +29,7 @@ func Split(p *eu.Program) bool {
 func maxWidth(p *eu.Program, in *eu.Inst) int {
 	m := &in.Msg
 	if m.DualSource || m.Space == eu.SpaceImage || m.Kind == eu.Sample && !fitsWideSample(p, m) {
-		return widestMessage / 2
+		return p.DwordsPerReg()
 	}
 	return widestMessage
 }
@@ -110,7 +110,7 @@ func splitPlane(b eu.Builder, in *eu.Inst) {
 	high.Dst = in.Dst.FromChannel(eu.FieldWidth)
 	high.Src[1] = in.Src[1].Plus(p.SizeRead(&low, 1))
 	for _, f := range p.Fields {
-		if in.Src[1].File == eu.GRF && int32(f.Reg) == in.Src[1].Nr {
+		if in.Src[1].File == eu.GRF && int32(f.Reg) == p.RegOf(&in.Src[1]) {
 			high.Src[1] = p.Field(f.Kind, f.Mode, eu.FieldWidth, eu.F)
 		}
 	}

@@ -33,7 +33,7 @@ func Fence(b eu.Builder, memories Memories) {
 			responses = append(responses, dst)
 		}
 		fence := eu.Message{Kind: eu.Fence, Unit: unit, Space: space, Length: 1}
-		one.Send(fence, dst, response, threadHeader(), eu.Reg{}, eu.Reg{}).Header = 1
+		one.Send(fence, dst, response, eu.G0(eu.UD), eu.Reg{}, eu.Reg{}).Header = 1
 	}
 	switch {
 	case p.Hardware.HasLSC():
@@ -63,11 +63,11 @@ func Barrier(b eu.Builder) {
 	)
 	p := b.Program
 	one := b.Unmasked(1)
-	payload := b.Unmasked(8).Value(eu.Mov, eu.UD, eu.ImmUD(0))
+	payload := b.WholeReg().Value(eu.Mov, eu.UD, eu.ImmUD(0))
 	if p.Hardware.Threads.BarrierIDMask != 0 {
-		one.Emit(eu.And, payload.Component(barrierDword), threadHeader().Component(barrierDword), eu.ImmUD(p.Hardware.Threads.BarrierIDMask))
+		one.Emit(eu.And, payload.Component(barrierDword), eu.G0(eu.UD).Component(barrierDword), eu.ImmUD(p.Hardware.Threads.BarrierIDMask))
 	} else {
-		b.Unmasked(2).Mov(payload.As(eu.UB).FromChannel(producersByte), threadHeader().As(eu.UB).Component(threadCountsByte))
+		b.Unmasked(2).Mov(payload.As(eu.UB).FromChannel(producersByte), eu.G0(eu.UD).As(eu.UB).Component(threadCountsByte))
 	}
 	signal := eu.Message{Kind: eu.Barrier, Unit: eu.UnitGateway, Length: 1}
 	one.Send(signal, eu.Null(eu.UW), 0, payload, eu.Reg{}, eu.Reg{})
@@ -81,10 +81,10 @@ func Barrier(b eu.Builder) {
 // EndThread ends a compute thread. The last send must read the top registers,
 // so it takes a copy of g0.
 func EndThread(b eu.Builder) {
-	eight := b.Unmasked(8)
+	whole := b.WholeReg()
 	end := eu.Message{Kind: eu.EndThread, Unit: eu.UnitSpawner, Length: 1, EOT: true}
 	if b.Program.Hardware.HasLSC() {
 		end.Unit = eu.UnitGateway
 	}
-	eight.Send(end, eu.Null(eu.UW), 0, eight.Value(eu.Mov, eu.UD, threadHeader()), eu.Reg{}, eu.Reg{})
+	whole.Send(end, eu.Null(eu.UW), 0, whole.Value(eu.Mov, eu.UD, eu.G0(eu.UD)), eu.Reg{}, eu.Reg{})
 }

@@ -122,7 +122,7 @@ func (o *optimizer) compareAtSubtraction(test *eu.Inst, testAt int32) bool {
 	first := max(h.blockStart, h.lastSourceWrite(test)+1, latestFlag(&h.flagWritten, test.FlagsWritten()), testAt-reach)
 	for at := testAt - 1; at >= first; at-- {
 		add, cond := &o.Insts[at], test.Cond
-		if add.Op != eu.Add || add.Dst.Type != eu.F || add.IsPartialWrite() || !sameChannels(add, test) {
+		if add.Op != eu.Add || add.Dst.Type != eu.F || o.IsPartialWrite(add) || !sameChannels(add, test) {
 			continue
 		}
 		if samePair(add.Src[0], add.Src[1], negated(x), y) {

@@ -59,8 +59,8 @@ func (o *optimizer) isRegisterCopy(in *eu.Inst) bool {
 		return o.copiesWholeRegister(in)
 	}
 	src := &in.Src[0]
-	return src.File == eu.VGRF && in.IsRawMove() && in.Dst.File == eu.VGRF && !in.IsPartialWrite() &&
-		src.IsContiguous() && src.Offset%eu.RegSize == 0
+	return src.File == eu.VGRF && in.IsRawMove() && in.Dst.File == eu.VGRF && !o.IsPartialWrite(in) &&
+		src.IsContiguous() && o.SubRegOf(src) == 0
 }
 
 func (o *optimizer) mayCoalesce(in *eu.Inst) bool {
@@ -137,13 +137,13 @@ func (c *coalescer) consider(in *eu.Inst, at int32) bool {
 	if src.Nr == to.nr {
 		return to.offset == 0 && c.drop(in)
 	}
-	if to.offset < 0 || to.offset/eu.RegSize+size > c.VGRFSize[to.nr] || size >= maxRegs {
+	if to.offset < 0 || c.RegAt(to.offset)+size > c.VGRFSize[to.nr] || size >= maxRegs {
 		return false
 	}
 	if src.Nr != c.from {
 		c.from, c.to, c.pending, c.run = src.Nr, to, 1<<size-1, c.run[:0]
 	}
-	copied := uint64(1<<in.RegsWritten()-1) << (src.Offset / eu.RegSize)
+	copied := uint64(1<<c.RegsWritten(in)-1) << c.RegOf(&src)
 	if to != c.to {
 		return false
 	}
@@ -160,7 +160,7 @@ func (c *coalescer) consider(in *eu.Inst, at int32) bool {
 }
 
 func (c *coalescer) merge() {
-	from, to := c.live.First[c.from], c.live.First[c.to.nr]+c.to.offset/eu.RegSize
+	from, to := c.live.First[c.from], c.live.First[c.to.nr]+c.RegAt(c.to.offset)
 	for i := range c.VGRFSize[c.from] {
 		s, d := c.vars[from+i], &c.vars[to+i]
 		*d = varUse{
@@ -190,7 +190,7 @@ func (c *coalescer) drop(in *eu.Inst) bool {
 // they are never live together, or they hold the same value whenever they are.
 func (c *coalescer) canShare(in *eu.Inst, src eu.Reg, at int32) bool {
 	from, to := c.live.Of(&src), c.live.Of(&in.Dst)
-	for i := range int32(in.RegsWritten()) {
+	for i := range int32(c.RegsWritten(in)) {
 		s, d := &c.vars[from+i], &c.vars[to+i]
 		if !s.span.Interferes(d.span) {
 			continue

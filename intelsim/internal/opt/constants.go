@@ -147,7 +147,7 @@ func (o *optimizer) packConstants() {
 	clear(pool.index)
 	var register eu.Reg
 	for i := range pool.list {
-		element := i % eu.DwordsPerReg
+		element := i % o.DwordsPerReg()
 		if element == 0 {
 			register = o.NewVGRF(1, eu.D)
 		}

@@ -82,7 +82,7 @@ func (o *optimizer) noteCopies(in *eu.Inst, at int32) {
 	switch in.Op {
 	case eu.Mov:
 		if src := in.Src[0]; src.Type == in.Dst.Type && in.Swizzle[0] == 0 {
-			o.noteCopy(knownCopy{dst: in.Dst, src: src, size: int(in.Written), at: at, partial: in.IsPartialWrite()}, o.history.sourceSlots(in, 0))
+			o.noteCopy(knownCopy{dst: in.Dst, src: src, size: int(in.Written), at: at, partial: o.IsPartialWrite(in)}, o.history.sourceSlots(in, 0))
 		}
 	case eu.LoadPayload:
 		if first := o.Sources(in)[0]; first.File == eu.GRF && o.isRun(in, first) {
@@ -92,7 +92,7 @@ func (o *optimizer) noteCopies(in *eu.Inst, at int32) {
 		}
 		dst := in.Dst
 		for i, src := range o.Sources(in) {
-			size := in.PayloadSize(i, src)
+			size := o.PayloadSize(in, i, src)
 			if i < int(in.Header) {
 				src.Type = eu.UD
 			}

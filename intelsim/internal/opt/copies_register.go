@@ -49,10 +49,10 @@ func (o *optimizer) canRead(in *eu.Inst, i int, src eu.Reg) bool {
 	switch {
 	case in.Op == eu.Send && in.EOT() && !o.fitsLastRegisters(in, i, src):
 		return false
-	case in.Op == eu.Pln && i == 1 && o.Hardware.ALU.Planes == platform.EvenPLN && src.Start()%(2*eu.RegSize) != 0:
+	case in.Op == eu.Pln && i == 1 && o.Hardware.ALU.Planes == platform.EvenPLN && src.Start()%(2*o.RegSize()) != 0:
 		return false
 	case !in.ReadsPerChannel(i):
-		return src.IsContiguous() && src.Offset%eu.RegSize == 0
+		return src.IsContiguous() && o.SubRegOf(&src) == 0
 	case in.Op == eu.Logical, in.Op == eu.LoadPayload:
 		return true
 	case in.Op == eu.MovIndirect, in.Op == eu.Broadcast:

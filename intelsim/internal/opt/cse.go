@@ -33,7 +33,7 @@ func (o *optimizer) eliminateCommon() bool {
 		switch r := &reuses[at]; {
 		case r.shared:
 			dst := in.Dst
-			in.Dst = o.NewVGRF(in.RegsWritten(), dst.Type)
+			in.Dst = o.NewVGRF(o.RegsWritten(in), dst.Type)
 			r.temp = in.Dst.Nr
 			b.Append(*in)
 			o.copyResult(b, in, dst, in.Dst)
@@ -91,7 +91,7 @@ func (o *optimizer) isExpression(in *eu.Inst) bool {
 	case eu.Mov, eu.Undef, eu.PixelX, eu.PixelY, eu.ScratchHeader, eu.SelectEnabled:
 		return false
 	}
-	if in.Dst.File != eu.VGRF && !in.Dst.IsNull() || in.IsPartialWrite() || in.Op.IsDerivative() || in.Op.Is(eu.ControlFlow) ||
+	if in.Dst.File != eu.VGRF && !in.Dst.IsNull() || o.IsPartialWrite(in) || in.Op.IsDerivative() || in.Op.Is(eu.ControlFlow) ||
 		in.HasSideEffects() || in.IsVolatile() || in.UsesAccumulator() || in.Op == eu.LoadPayload && o.copiesWholeRegister(in) {
 		return false
 	}
@@ -185,16 +185,16 @@ func (o *optimizer) copyResult(b eu.Builder, in *eu.Inst, dst, src eu.Reg) {
 		header = int(in.Header)
 		for i, gathered := range o.Sources(in) {
 			parts = append(parts, src.As(gathered.Type))
-			src = src.Plus(in.PayloadSize(i, gathered))
+			src = src.Plus(o.PayloadSize(in, i, gathered))
 		}
 	case int(in.Written)%component == 0:
 		for n := range int(in.Written) / component {
 			parts = append(parts, b.Nth(src, n))
 		}
 	default:
-		header = in.RegsWritten()
+		header = o.RegsWritten(in)
 		for n := range header {
-			parts = append(parts, src.As(eu.UD).Plus(n*eu.RegSize))
+			parts = append(parts, o.PlusRegs(src.As(eu.UD), n))
 		}
 	}
 	b.LoadPayload(dst, header, parts...)

@@ -24,7 +24,7 @@ func (o *optimizer) startHistory() *history {
 	h := &o.history
 	h.program, h.blockStart = o.Program, 0
 	h.Number(o.Program)
-	h.written = buffer.Filled(h.written, h.Count()+eu.GRFCount+o.Hardware.Registers.Message, flow.None)
+	h.written = buffer.Filled(h.written, h.Count()+int(o.RegCount())+o.Hardware.Registers.Message, flow.None)
 	for i := range h.flagRead {
 		h.flagWritten[i], h.flagRead[i] = flow.None, flow.None
 	}
@@ -37,16 +37,17 @@ type slots struct{ first, end int32 }
 // slotsOf returns the registers that hold a number of bytes from r on. There are
 // none for a file that no instruction writes.
 func (h *history) slotsOf(r *eu.Reg, size int) slots {
-	regs := eu.RegsFor(int(uint(r.Offset)%eu.RegSize) + size)
+	p := h.program
+	regs := p.RegsFor(int(p.SubRegOf(r)) + size)
 	var first int32
 	switch r.File {
 	case eu.VGRF:
 		first, end := h.From(r, regs)
 		return slots{first, end}
 	case eu.GRF:
-		first = int32(h.Count()) + r.Nr
+		first = int32(h.Count()) + p.RegOf(r)
 	case eu.MRF:
-		first = int32(h.Count()) + eu.GRFCount + r.Nr
+		first = int32(h.Count()) + p.RegCount() + p.RegOf(r)
 	default:
 		return slots{}
 	}
@@ -92,7 +93,7 @@ func (h *history) producer(in *eu.Inst) (*eu.Inst, int32) {
 		return nil, flow.None
 	}
 	p := &h.program.Insts[at]
-	if p.Dst.Offset != src.Offset || p.Dst.Type.Size() != src.Type.Size() || p.IsPartialWrite() || !sameChannels(p, in) {
+	if p.Dst.Offset != src.Offset || p.Dst.Type.Size() != src.Type.Size() || h.program.IsPartialWrite(p) || !sameChannels(p, in) {
 		return nil, flow.None
 	}
 	return p, at

@@ -6,8 +6,8 @@ import (
 	"nirlab/intelsim/internal/flow"
 )
 
-func writesMRF(in *eu.Inst) bool {
-	return in.Op == eu.Mov && in.Dst.File == eu.MRF && in.Cond == eu.CondNone && !in.IsPartialWrite()
+func (o *optimizer) writesMRF(in *eu.Inst) bool {
+	return in.Op == eu.Mov && in.Dst.File == eu.MRF && in.Cond == eu.CondNone && !o.IsPartialWrite(in)
 }
 
 // computeToMRF deletes a move to a message register by having the producers of
@@ -21,7 +21,7 @@ func (o *optimizer) computeToMRF() bool {
 	read := o.numbers
 	for i := range o.Insts {
 		in, at := &o.Insts[i], int32(i)
-		if writesMRF(in) && o.canRedirect(in, read) && endsAt(live, h.sourceSlots(in, 0), at) {
+		if o.writesMRF(in) && o.canRedirect(in, read) && endsAt(live, h.sourceSlots(in, 0), at) {
 			o.redirect(in)
 			changed = true
 		}
@@ -30,7 +30,8 @@ func (o *optimizer) computeToMRF() bool {
 		}
 		h.record(in, at)
 		if in.Op == eu.Logical {
-			h.slotsOf(&eu.Reg{File: eu.MRF, Nr: eu.BlockLoadMRF}, eu.RegSize).set(h.written, at)
+			header := o.MRF(eu.BlockLoadMRF, eu.UD)
+			h.slotsOf(&header, o.RegSize()).set(h.written, at)
 		}
 	}
 	return changed
@@ -38,7 +39,7 @@ func (o *optimizer) computeToMRF() bool {
 
 func (o *optimizer) canRedirect(mov *eu.Inst, read []int32) bool {
 	h, src := &o.history, mov.Src[0]
-	if src.File != eu.VGRF || src.Type != mov.Dst.Type || src.HasModifiers() || !src.IsContiguous() || src.Offset%eu.RegSize != 0 {
+	if src.File != eu.VGRF || src.Type != mov.Dst.Type || src.HasModifiers() || !src.IsContiguous() || o.SubRegOf(&src) != 0 {
 		return false
 	}
 	value, target := h.sourceSlots(mov, 0), h.dstSlots(mov)
@@ -48,7 +49,7 @@ func (o *optimizer) canRedirect(mov *eu.Inst, read []int32) bool {
 			return false
 		}
 		p := &o.Insts[at]
-		if p.IsPartialWrite() || p.IsSend() || p.Op.Is(eu.Math) || p.Op == eu.Undef || p.Op == eu.LoadPayload ||
+		if o.IsPartialWrite(p) || p.IsSend() || p.Op.Is(eu.Math) || p.Op == eu.Undef || p.Op == eu.LoadPayload ||
 			p.NoMask != mov.NoMask || !eu.Contains(src, int(mov.Written), p.Dst, int(p.Written)) ||
 			mov.Saturate && (p.Dst.Type != src.Type || !p.Op.Is(eu.Saturates) || p.FlagsWritten() != 0) {
 			return false
@@ -79,7 +80,7 @@ func (o *optimizer) eliminateMRFWrites() bool {
 	h, changed := o.startHistory(), false
 	for i := range o.Insts {
 		in := &o.Insts[i]
-		if at := h.dstSlots(in).latest(h.written); writesMRF(in) && at >= h.blockStart {
+		if at := h.dstSlots(in).latest(h.written); o.writesMRF(in) && at >= h.blockStart {
 			last := &o.Insts[at]
 			if sameOperation(in, last) && in.Dst == last.Dst && in.Src == last.Src &&
 				in.Src[0].File != eu.ARF && h.lastSourceWrite(in) < at {
@@ -90,7 +91,7 @@ func (o *optimizer) eliminateMRFWrites() bool {
 		h.record(in, int32(i))
 		// Mesa takes a sampler message to overwrite its first register, header or not.
 		if in.Op == eu.Send && in.Msg.Unit == eu.UnitSampler {
-			h.slotsOf(&in.Src[eu.SendPayload], eu.RegSize).set(h.written, int32(i))
+			h.slotsOf(&in.Src[eu.SendPayload], o.RegSize()).set(h.written, int32(i))
 		}
 	}
 	return changed

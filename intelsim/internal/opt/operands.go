@@ -26,11 +26,11 @@ func retype(in *eu.Inst, t eu.Type) {
 // copiesWholeRegister reports whether a LoadPayload copies one virtual register as it is.
 func (o *optimizer) copiesWholeRegister(in *eu.Inst) bool {
 	sources := o.Sources(in)
-	if in.Dst.File != eu.VGRF || in.IsPartialWrite() || len(sources) == 0 || sources[0].File != eu.VGRF {
+	if in.Dst.File != eu.VGRF || o.IsPartialWrite(in) || len(sources) == 0 || sources[0].File != eu.VGRF {
 		return false
 	}
 	first := eu.Reg{File: eu.VGRF, Stride: 1, Nr: sources[0].Nr}
-	return o.isRun(in, first) && in.Written == o.VGRFSize[first.Nr]*eu.RegSize
+	return o.isRun(in, first) && in.Written == o.BytesIn(o.VGRFSize[first.Nr])
 }
 
 // isRun reports whether a LoadPayload's sources are the adjacent registers from next on.
@@ -39,7 +39,7 @@ func (o *optimizer) isRun(in *eu.Inst, next eu.Reg) bool {
 		if !src.IsContiguous() || src != next.As(src.Type) {
 			return false
 		}
-		next = next.Plus(in.PayloadSize(i, src))
+		next = next.Plus(o.PayloadSize(in, i, src))
 	}
 	return true
 }

@@ -43,7 +43,7 @@ func (o *optimizer) splitRegisters() bool {
 	}
 	o.ForOperands(eu.VGRF, func(r *eu.Reg) {
 		piece := o.pieces[vars.Of(r)]
-		r.Nr, r.Offset = piece.nr, piece.offset+r.Offset%eu.RegSize
+		r.Nr, r.Offset = piece.nr, piece.offset+o.SubRegOf(r)
 	})
 	return cut
 }
@@ -60,7 +60,7 @@ func (o *optimizer) findJoined(vars *flow.Vars) []bool {
 	for at := range o.Insts {
 		in := &o.Insts[at]
 		if in.Dst.File == eu.VGRF && in.Op != eu.Undef {
-			join(vars.From(&in.Dst, in.RegsWritten()))
+			join(vars.From(&in.Dst, o.RegsWritten(in)))
 		}
 		sources := o.Sources(in)
 		for i := range sources {
@@ -99,7 +99,7 @@ func (o *optimizer) numberPieces(vars *flow.Vars, used, joined []bool) (cut bool
 					sizes = append(sizes, 0)
 				}
 				piece := len(sizes) - 1
-				o.pieces[v] = home{int32(piece), sizes[piece] * eu.RegSize}
+				o.pieces[v] = home{int32(piece), o.BytesIn(sizes[piece])}
 				sizes[piece]++
 			}
 		}
@@ -111,11 +111,11 @@ func (o *optimizer) numberPieces(vars *flow.Vars, used, joined []bool) (cut bool
 // cutUndefs gives each piece an Undef of its own, still under the old register's number.
 func (o *optimizer) cutUndefs(vars *flow.Vars) {
 	o.Replace(eu.Undef, func(b eu.Builder, _ int, in *eu.Inst) {
-		for v, end := vars.From(&in.Dst, in.RegsWritten()); v < end; {
+		for v, end := vars.From(&in.Dst, o.RegsWritten(in)); v < end; {
 			piece := o.pieces[v]
-			regs := min(o.VGRFSize[piece.nr]-piece.offset/eu.RegSize, end-v)
-			dst := eu.Reg{File: eu.VGRF, Stride: 1, Nr: in.Dst.Nr, Offset: (v - vars.First[in.Dst.Nr]) * eu.RegSize}
-			b.Emit(eu.Undef, dst).Written = regs * eu.RegSize
+			regs := min(o.VGRFSize[piece.nr]-o.RegAt(piece.offset), end-v)
+			dst := eu.Reg{File: eu.VGRF, Stride: 1, Nr: in.Dst.Nr, Offset: o.BytesIn(v - vars.First[in.Dst.Nr])}
+			b.Emit(eu.Undef, dst).Written = o.BytesIn(regs)
 			v += regs
 		}
 	})

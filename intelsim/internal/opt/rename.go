@@ -24,7 +24,7 @@ func (o *optimizer) rename() bool {
 			continue
 		}
 		nr := in.Dst.Nr
-		if size := o.VGRFSize[nr]; depth == 0 && in.Written == size*eu.RegSize && !in.IsPartialWrite() {
+		if size := o.VGRFSize[nr]; depth == 0 && in.Written == o.BytesIn(size) && !o.IsPartialWrite(in) {
 			if current[nr] == flow.None {
 				current[nr] = nr
 			} else {

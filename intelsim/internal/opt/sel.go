@@ -17,7 +17,7 @@ func (o *optimizer) selectMoves() bool {
 		if o.Insts[middle].Op != eu.Else {
 			return
 		}
-		for n := 1; n <= maxPairs && areAlternatives(&o.Insts[at+n], &o.Insts[middle+n]); n++ {
+		for n := 1; n <= maxPairs && o.areAlternatives(&o.Insts[at+n], &o.Insts[middle+n]); n++ {
 			yes, no := &o.Insts[at+n], &o.Insts[middle+n]
 			emitSelect(o.BuilderLike(yes, b.Out), opener, yes, no)
 			remove(yes)
@@ -29,10 +29,10 @@ func (o *optimizer) selectMoves() bool {
 	})
 }
 
-func areAlternatives(yes, no *eu.Inst) bool {
+func (o *optimizer) areAlternatives(yes, no *eu.Inst) bool {
 	plain := func(in *eu.Inst) bool {
 		return in.Op == eu.Mov && in.Dst.File == eu.VGRF && in.Src[0].File != eu.ARF && in.Src[0].Type == in.Dst.Type &&
-			in.Cond == eu.CondNone && !in.NoMask && !in.IsPartialWrite()
+			in.Cond == eu.CondNone && !in.NoMask && !o.IsPartialWrite(in)
 	}
 	return plain(yes) && plain(no) && yes.Dst == no.Dst && yes.Saturate == no.Saturate && sameChannels(yes, no)
 }

@@ -22,7 +22,7 @@ func (o *optimizer) splitSends() bool {
 		payload := send.Src[eu.SendPayload]
 		// Mesa keeps the second payload of an image message for its data, even if there is none.
 		if send.Op != eu.Send || send.Msg.Length2 > 0 || send.Msg.Space == eu.SpaceImage || payload != gather.Dst.As(payload.Type) ||
-			int(send.Msg.Length) != gather.RegsWritten() || readers[payload.Nr] > 1 {
+			int(send.Msg.Length) != o.RegsWritten(gather) || readers[payload.Nr] > 1 {
 			return
 		}
 		if cut := o.payloadCut(gather, sources); cut < len(sources) {
@@ -60,21 +60,22 @@ func (o *optimizer) payloadCut(gather *eu.Inst, sources []eu.Reg) int {
 // origin numbers the thing that a value is part of, within its file: a register,
 // a pushed range, a vertex attribute, a plane, or for an immediate its bits.
 func (o *optimizer) origin(r eu.Reg) int32 {
-	const attributeSize = 4 * eu.RegSize
 	switch {
 	case r.File == eu.Uniform:
 		var start int32
 		for _, pushed := range o.Push {
-			if r.Offset < start+pushed.Regs*eu.RegSize {
+			if r.Offset < start+pushed.Size {
 				break
 			}
-			start += pushed.Regs * eu.RegSize
+			start += pushed.Size
 		}
 		return start
 	case r.File == eu.Attr && o.Stage == ir.Vertex:
-		return r.Offset / attributeSize
+		return o.RegOf(&r) / ir.MaxComps
 	case r.File == eu.Attr:
 		return r.Offset / eu.PlaneSize
+	case r.File == eu.GRF:
+		return o.RegOf(&r)
 	}
 	return r.Nr
 }
@@ -82,7 +83,7 @@ func (o *optimizer) origin(r eu.Reg) int32 {
 // gatherApart gathers values into a register of their own, and returns it and its size.
 func gatherApart(b eu.Builder, t eu.Type, header int, values []eu.Reg) (eu.Reg, uint8) {
 	dst := b.Program.NewVGRF(0, t)
-	regs := b.LoadPayload(dst, header, values...).RegsWritten()
+	regs := b.Program.RegsWritten(b.LoadPayload(dst, header, values...))
 	b.Program.VGRFSize[dst.Nr] = int32(regs)
 	return dst, uint8(regs)
 }

@@ -36,7 +36,7 @@ type Registers struct {
 }
 
 // MaxRegisters is the most general registers that a chip may have. It sizes sets and arrays.
-const MaxRegisters = 128
+const MaxRegisters = 256
 
 // RegisterSize is the bytes of a register as a power of two, so that dividing by it is a shift.
 type RegisterSize uint8
@@ -46,6 +46,9 @@ const (
 	Bytes32 RegisterSize = 5
 	Bytes64 RegisterSize = 6
 )
+
+// MaxRegisterBytes is the largest of them. It sizes arrays.
+const MaxRegisterBytes = 1 << Bytes64
 
 // HasMRFs reports whether sends read message registers, and not general ones.
 func (h *Hardware) HasMRFs() bool { return h.Registers.Message > 0 }

@@ -9,10 +9,11 @@ import (
 // instructions find their sources in different banks. The unit of renaming is a
 // strip: a run of registers that some operand needs side by side.
 type banks struct {
+	program   *eu.Program
 	pinned    regSet
 	joined    regSet // registers in the same strip as the one before
 	strips    []strip
-	stripOf   [eu.GRFCount]int32
+	stripOf   [platform.MaxRegisters]int32
 	conflicts []conflict
 	// movable lists the strips that may move, and losing those of them that lose cycles where they are.
 	movable, losing []int
@@ -37,16 +38,17 @@ func (k *banks) pin(p *eu.Program) {
 	const threadHeaderRegs = 2
 	k.pinned = below(threadHeaderRegs)
 	if p.Hardware.Sends.SparesLast {
-		k.pinned = k.pinned.with(run(eu.GRFCount-1, 1))
+		k.pinned = k.pinned.with(run(p.RegCount()-1, 1))
 	}
 	if p.Spills+p.Fills > 0 {
 		reserved := int32(reservedRegs(p))
-		k.pinned = k.pinned.with(run(eu.GRFCount-reserved, reserved))
+		k.pinned = k.pinned.with(run(p.RegCount()-reserved, reserved))
 	}
-	p.ForOperands(eu.GRF, func(r *eu.Reg) { k.pinned = k.pinned.with(run(r.Nr, 1)) })
+	p.ForOperands(eu.GRF, func(r *eu.Reg) { k.pinned = k.pinned.with(run(p.RegOf(r), 1)) })
 }
 
 func (k *banks) spread(p *eu.Program) (moved bool) {
+	k.program = p
 	if !k.findConflicts(p) {
 		return false
 	}
@@ -60,7 +62,7 @@ func (k *banks) spread(p *eu.Program) (moved bool) {
 		}
 	}
 	if moved {
-		p.ForOperands(eu.GRF, func(r *eu.Reg) { r.Nr = k.renamed(r.Nr) })
+		p.ForOperands(eu.GRF, func(r *eu.Reg) { r.Offset = p.BytesIn(k.renamed(p.RegOf(r))) + p.SubRegOf(r) })
 	}
 	return moved
 }
@@ -81,8 +83,8 @@ func (k *banks) findConflicts(p *eu.Program) (found bool) {
 		case in.Op == eu.While:
 			depth--
 		case p.SharesReadPort(in):
-			weight := p.Iterations(depth) * float64(in.RegsWritten())
-			k.conflicts = append(k.conflicts, conflict{in.Src[1].Nr, in.Src[2].Nr, weight})
+			weight := p.Iterations(depth) * float64(p.RegsWritten(in))
+			k.conflicts = append(k.conflicts, conflict{p.RegOf(&in.Src[1]), p.RegOf(&in.Src[2]), weight})
 			found = found || p.HasBankConflict(in)
 		}
 	}
@@ -96,21 +98,21 @@ func (k *banks) findStrips(p *eu.Program) {
 			return
 		}
 		if regs > 1 {
-			k.joined = k.joined.with(run(r.Nr+1, int32(regs-1)))
+			k.joined = k.joined.with(run(p.RegOf(&r)+1, int32(regs-1)))
 		}
 		if pin {
-			k.pinned = k.pinned.with(run(r.Nr, 1))
+			k.pinned = k.pinned.with(run(p.RegOf(&r), 1))
 		}
 	}
 	for at := range p.Insts {
 		in := &p.Insts[at]
-		cover(in.Dst, in.RegsWritten(), false)
+		cover(in.Dst, p.RegsWritten(in), false)
 		for i, src := range p.Sources(in) {
 			cover(src, p.RegsRead(in, i), in.EOT() || in.Op == eu.Pln && p.Hardware.ALU.Planes == platform.EvenPLN)
 		}
 	}
 	k.strips = k.strips[:0]
-	for nr := range int32(eu.GRFCount) {
+	for nr := range p.RegCount() {
 		if !k.joined.has(nr) {
 			k.strips = append(k.strips, strip{first: nr, place: nr, movable: true})
 		}
@@ -133,7 +135,7 @@ func (k *banks) price() {
 	}
 	charge := func(nr, other int32, weight float64) {
 		s := &k.strips[k.stripOf[nr]]
-		s.cost[eu.Bank(k.renamed(other))^int(nr-s.first)&1] += weight
+		s.cost[k.program.Bank(k.renamed(other))^int(nr-s.first)&1] += weight
 	}
 	for _, c := range k.conflicts {
 		if k.stripOf[c.a] != k.stripOf[c.b] {
@@ -143,7 +145,7 @@ func (k *banks) price() {
 	}
 	k.losing = k.losing[:0]
 	for _, i := range k.movable {
-		if s := &k.strips[i]; s.cost[eu.Bank(s.place)] > 0 {
+		if s := &k.strips[i]; s.cost[k.program.Bank(s.place)] > 0 {
 			k.losing = append(k.losing, i)
 		}
 	}
@@ -152,13 +154,13 @@ func (k *banks) price() {
 // bestTrade returns the strip with which strip i gains most by trading places, or i.
 func (k *banks) bestTrade(i int) int {
 	s, best, bestGain := &k.strips[i], i, 0.0
-	here, partners := eu.Bank(s.place), k.movable
+	here, partners := k.program.Bank(s.place), k.movable
 	if s.cost[here] == 0 {
 		partners = k.losing // one of the two must have something to gain
 	}
 	for _, j := range partners {
 		if other := &k.strips[j]; other.size == s.size {
-			there := eu.Bank(other.place)
+			there := k.program.Bank(other.place)
 			if gain := s.cost[here] - s.cost[there] + other.cost[there] - other.cost[here]; gain > bestGain {
 				best, bestGain = j, gain
 			}

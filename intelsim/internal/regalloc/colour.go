@@ -48,7 +48,7 @@ func (c *colourer) colour(p *eu.Program, g *graph) bool {
 }
 
 // places returns the number of registers at which a node could start.
-func (c *colourer) places(n int32) int32 { return eu.GRFCount - c.graph.extents[n].size + 1 }
+func (c *colourer) places(n int32) int32 { return c.program.RegCount() - c.graph.extents[n].size + 1 }
 
 // countBlocked adds up what the remaining neighbours can rule out: a value of
 // size a overlaps one of size b at a+b-1 places.
@@ -184,16 +184,16 @@ func (c *colourer) place() {
 		n := c.stack[depth]
 		if n == flow.None {
 			if c.program.Release.Allocation.UnusedTakeTurns {
-				next = next%eu.GRFCount + 1
+				next = next%c.program.RegCount() + 1
 			}
 			continue
 		}
 		free := c.freePlaces(n)
 		place := free.without(below(next)).first()
-		if place == eu.GRFCount {
+		if place == noReg {
 			place = free.first()
 		}
-		if place == eu.GRFCount {
+		if place == noReg {
 			c.stuck = append(c.stuck, n)
 			continue
 		}
@@ -213,7 +213,7 @@ func (c *colourer) freePlaces(n int32) regSet {
 			used = used.with(g.registers(other))
 		}
 	}
-	free := used.gaps(g.extents[n].size)
+	free := below(c.places(n)).without(used.widened(g.extents[n].size))
 	if g.nodes[n].even {
 		free = free.without(oddRegs)
 	}

@@ -11,11 +11,11 @@ import (
 // constrain adds what the hardware demands of places, beyond keeping live
 // values apart. The last reserved registers are given to nothing.
 func (g *graph) constrain(p *eu.Program, ranges *flow.Ranges, reserved int) {
-	top := int32(eu.GRFCount - reserved)
+	top := p.RegCount() - int32(reserved)
 	g.avoidPayload(ranges.Payload, run(top, int32(reserved)))
 	for at := range p.Insts {
 		in := &p.Insts[at]
-		if overwritesSources(in) {
+		if overwritesSources(p, in) {
 			for _, src := range p.Sources(in) {
 				g.separate(in.Dst, src)
 			}
@@ -62,11 +62,11 @@ func stillNeeded(regs regSet, lastUses []int32, at int32) (regSet, int32) {
 
 // overwritesSources reports whether an instruction writes part of its result
 // before it has read all of its sources.
-func overwritesSources(in *eu.Inst) bool {
-	if in.IsCompressed() || in.Op == eu.PackHalf || in.Op == eu.SelectEnabled || in.Op == eu.MovIndirect {
+func overwritesSources(p *eu.Program, in *eu.Inst) bool {
+	if p.IsCompressed(in) || in.Op == eu.PackHalf || in.Op == eu.SelectEnabled || in.Op == eu.MovIndirect {
 		return true
 	}
-	return in.ExecSize == 16 && slices.ContainsFunc(in.Src[:], func(src eu.Reg) bool {
+	return int(in.ExecSize) == 2*p.DwordsPerReg() && slices.ContainsFunc(in.Src[:], func(src eu.Reg) bool {
 		return src.File == eu.VGRF && (src.IsScalar() || src.Type.Size() < eu.UD.Size())
 	})
 }
@@ -75,18 +75,18 @@ func (g *graph) constrainSend(p *eu.Program, in *eu.Inst, top int32) {
 	payloads := in.Src[:eu.SendDescriptor]
 	g.separate(payloads[0], payloads[1])
 	if p.Hardware.Sends.SparesLast {
-		if in.Dst.File == eu.VGRF && (in.ExecSize < 16 || in.Spill) {
+		if in.Dst.File == eu.VGRF && (int(in.ExecSize) <= p.DwordsPerReg() || in.Spill) {
 			n := g.node(in.Dst)
-			n.forbidden = n.forbidden.with(run(eu.GRFCount-1, 1))
+			n.forbidden = n.forbidden.with(run(p.RegCount()-1, 1))
 		}
-		top = min(top, eu.GRFCount-1)
+		top = min(top, p.RegCount()-1)
 	}
 	if !in.EOT() {
 		return
 	}
 	// A new thread's payload may arrive while the last message is still being
 	// read, so that message lives at the top of the file.
-	if payloads[0].File == eu.MRF && p.Width == eu.DwordsPerReg && len(g.nodeOf) > 0 && g.nodeOf[0] != flow.None {
+	if payloads[0].File == eu.MRF && p.Width == p.DwordsPerReg() && len(g.nodeOf) > 0 && g.nodeOf[0] != flow.None {
 		// Message registers need no such care, and Mesa puts the first virtual register there.
 		// In a wider thread that is a copy of the barycentrics, which is dead by now.
 		payloads = []eu.Reg{{File: eu.VGRF}}

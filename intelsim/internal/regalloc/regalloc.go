@@ -14,7 +14,7 @@ import (
 )
 
 // ErrNoRoom says that a program does not fit even with everything spilled.
-var ErrNoRoom = errors.New("the thread's inputs leave too few of its 128 registers, even with spilling")
+var ErrNoRoom = errors.New("the thread's inputs leave too few of its registers, even with spilling")
 
 // Allocator holds the outcome of one allocation, and buffers for the next.
 type Allocator struct {
@@ -30,7 +30,7 @@ type Allocator struct {
 
 // Fit looks for places without changing the program, and reports whether it found them.
 func (a *Allocator) Fit(p *eu.Program, ranges *flow.Ranges) bool {
-	return a.measure(p, ranges) <= eu.GRFCount && a.colour(p, ranges, 0)
+	return a.measure(p, ranges) <= p.RegCount() && a.colour(p, ranges, 0)
 }
 
 // FitBySpilling finds places, after moving as many values to scratch as that
@@ -48,7 +48,7 @@ func (a *Allocator) FitBySpilling(p *eu.Program, ranges *flow.Ranges) error {
 		}
 		var victims []int32
 		switch {
-		case a.measure(p, ranges) > int32(eu.GRFCount-reserved):
+		case a.measure(p, ranges) > p.RegCount()-int32(reserved):
 			victims = s.relievePressure(ranges, a.Pressure)
 		case a.colour(p, ranges, reserved):
 			return nil
@@ -85,7 +85,9 @@ func (a *Allocator) colour(p *eu.Program, ranges *flow.Ranges, reserved int) boo
 func (a *Allocator) Assign(p *eu.Program) {
 	a.banks.pin(p)
 	p.ForOperands(eu.VGRF, func(r *eu.Reg) {
-		r.File, r.Nr, r.Offset = eu.GRF, a.place[r.Nr]+r.Offset/eu.RegSize, r.Offset%eu.RegSize
+		r.File = eu.GRF
+		r.Offset += p.BytesIn(a.place[r.Nr])
+		r.Nr = 0
 	})
 	p.VGRFSize = p.VGRFSize[:0]
 }

@@ -73,7 +73,7 @@ func TestLiveValuesNeverShareARegister(t *testing.T) {
 					t.Fatalf("v%d and v%d are live together at g%d and g%d", x, y, a.place[x], a.place[y])
 				}
 			}
-			if a.place[x]+p.VGRFSize[x] > eu.GRFCount-1 {
+			if a.place[x]+p.VGRFSize[x] > p.RegCount()-1 {
 				t.Fatalf("the response v%d reaches g127", x)
 			}
 		}
@@ -116,7 +116,7 @@ func TestSpillsAvoidLoops(t *testing.T) {
 		if loop, _, _ = strings.Cut(loop, "while(8)"); strings.Contains(loop, "scratch") {
 			t.Errorf("%s: a value of the loop was spilled", platform)
 		}
-		if excess := hot + cold - eu.GRFCount; p.Spills != p.Fills || p.Spills < excess || p.Spills > excess+6 {
+		if excess := hot + cold - int(p.RegCount()); p.Spills != p.Fills || p.Spills < excess || p.Spills > excess+6 {
 			t.Errorf("%s: %d spills and %d fills for %d values too many", platform, p.Spills, p.Fills, excess)
 		}
 	}
@@ -137,7 +137,7 @@ func TestBankConflictsAreRenamedAway(t *testing.T) {
 	if !p.HasBankConflict(mad) {
 		t.Fatalf("the test needs a conflict:\n%s", asm.Text(p))
 	}
-	if !a.SpreadOverBanks(p) || p.HasBankConflict(mad) || mad.Src[1] != p.Insts[1].Dst || mad.Src[2] != p.Insts[3].Dst || p.Insts[0].Src[0].Nr != 1 {
+	if !a.SpreadOverBanks(p) || p.HasBankConflict(mad) || mad.Src[1] != p.Insts[1].Dst || mad.Src[2] != p.Insts[3].Dst || p.RegOf(&p.Insts[0].Src[0]) != 1 {
 		t.Errorf("got\n%s", asm.Text(p))
 	}
 }

@@ -14,7 +14,8 @@ func reservedRegs(p *eu.Program) int {
 	if !p.Release.Allocation.ReservesSpillPayload {
 		return 0
 	}
-	return eu.GRFCount - int(p.SpillPayload().Nr)
+	payload := p.SpillPayload()
+	return int(p.RegCount() - p.RegOf(&payload))
 }
 
 // prepareScratch builds the shared header, if the platform uses one.
@@ -31,9 +32,9 @@ const maxLSCChannels = 16
 
 func (s *spiller) fill(b eu.Builder, dst eu.Reg, address int) {
 	s.program.Fills++
-	regs := b.ExecSize / eu.DwordsPerReg
+	regs := b.ExecSize / s.program.DwordsPerReg()
 	m := eu.Message{Kind: eu.BlockLoad, Unit: eu.UnitData, Space: eu.SpaceScratch, Length: 1}
-	payload := eu.Fixed(0, eu.UD)
+	payload := eu.G0(eu.UD)
 	switch lsc := s.program.Hardware.HasLSC(); {
 	case lsc && b.ExecSize > maxLSCChannels:
 		b = b.Unmasked(1)
@@ -53,7 +54,7 @@ func (s *spiller) fill(b eu.Builder, dst eu.Reg, address int) {
 
 func (s *spiller) store(b eu.Builder, data eu.Reg, address int) {
 	s.program.Spills++
-	regs := b.ExecSize / eu.DwordsPerReg
+	regs := b.ExecSize / s.program.DwordsPerReg()
 	m := eu.Message{Kind: eu.BlockStore, Unit: eu.UnitData, Space: eu.SpaceScratch}
 	switch {
 	case s.program.Hardware.HasLSC():
@@ -81,12 +82,13 @@ func lscMessage(kind eu.Kind, regs int) eu.Message {
 // channelAddresses returns a register of adjacent dword addresses.
 func channelAddresses(b eu.Builder, first int) eu.Reg {
 	const log2DwordSize = 2
-	all, eight := b.Unmasked(b.ExecSize), b.Unmasked(eu.DwordsPerReg)
+	const counted = 8 // the channels that one immediate numbers
+	all, eight := b.Unmasked(b.ExecSize), b.Unmasked(counted)
 	addresses := all.Temp(eu.UD)
 	eight.Mov(addresses.As(eu.UW), eu.ImmOf(eu.UV, eu.CountToSeven))
 	eight.Mov(addresses, addresses.As(eu.UW))
-	if b.ExecSize > eu.DwordsPerReg {
-		eight.Emit(eu.Add, addresses.Plus(eu.RegSize), addresses, eu.ImmUD(eu.DwordsPerReg))
+	if b.ExecSize > counted {
+		eight.Emit(eu.Add, addresses.FromChannel(counted), addresses, eu.ImmUD(counted))
 	}
 	all.Emit(eu.Shl, addresses, addresses, eu.ImmUD(log2DwordSize))
 	all.Emit(eu.Add, addresses, addresses, eu.ImmUD(uint32(first)))

@@ -33,8 +33,8 @@ func (s *spiller) spill(victims []int32) {
 	p := s.program
 	s.address = buffer.Filled(s.address, len(p.VGRFSize), flow.None)
 	for _, nr := range victims {
-		s.address[nr] = int32(eu.RegsFor(p.ScratchSize) * eu.RegSize)
-		p.ScratchSize = int(s.address[nr] + p.VGRFSize[nr]*eu.RegSize)
+		s.address[nr] = int32(s.program.RegsFor(p.ScratchSize) * s.program.RegSize())
+		p.ScratchSize = int(s.address[nr] + p.BytesIn(p.VGRFSize[nr]))
 	}
 	old := p.Restart()
 	if !s.spilled {
@@ -50,8 +50,8 @@ func (s *spiller) spill(victims []int32) {
 // register and the address of what it stands for.
 func (s *spiller) redirect(r *eu.Reg, regs int) (temp eu.Reg, address int) {
 	temp = s.program.NewVGRF(regs, eu.UD)
-	address = int(s.address[r.Nr] + r.Offset/eu.RegSize*eu.RegSize)
-	r.Nr, r.Offset = temp.Nr, r.Offset%eu.RegSize
+	address = int(s.address[r.Nr] + s.program.BytesIn(s.program.RegOf(r)))
+	r.Nr, r.Offset = temp.Nr, s.program.SubRegOf(r)
 	return temp, address
 }
 
@@ -71,7 +71,7 @@ func (s *spiller) rewrite(in *eu.Inst) {
 		if s.isVictim(sources[i]) {
 			regs := p.RegsRead(in, i)
 			temp, address := s.redirect(&sources[i], regs)
-			s.transfer(s.fill, b.Unmasked(blockChannels(regs, maxFillRegs)), temp, address)
+			s.transfer(s.fill, b.Unmasked(s.blockChannels(regs, maxFillRegs)), temp, address)
 		}
 	}
 	switch {
@@ -86,19 +86,19 @@ func (s *spiller) rewrite(in *eu.Inst) {
 // instruction where each channel has its own dword. Otherwise it writes whole
 // registers, so the bytes that the instruction leaves alone are loaded first.
 func (s *spiller) rewriteResult(b eu.Builder, in *eu.Inst) {
-	maxRegs := s.program.Width / eu.DwordsPerReg
+	maxRegs := s.program.Width / s.program.DwordsPerReg()
 	if s.program.Hardware.HasLSC() {
 		maxRegs = maxLSCStoreRegs
 	}
-	regs := in.RegsWritten()
-	whole := b.Unmasked(blockChannels(regs, maxRegs))
-	perChannel := in.Dst.IsContiguous() && in.Dst.Type.Size() == eu.UD.Size() && in.Dst.Offset%eu.RegSize == 0 &&
-		in.Msg.Kind != eu.Interpolate && b.ExecSize >= eu.DwordsPerReg && b.ExecSize <= whole.ExecSize
+	regs := s.program.RegsWritten(in)
+	whole := b.Unmasked(s.blockChannels(regs, maxRegs))
+	perChannel := in.Dst.IsContiguous() && in.Dst.Type.Size() == eu.UD.Size() && s.program.SubRegOf(&in.Dst) == 0 &&
+		in.Msg.Kind != eu.Interpolate && b.ExecSize >= s.program.DwordsPerReg() && b.ExecSize <= whole.ExecSize
 	if !perChannel {
 		b = whole
 	}
 	temp, address := s.redirect(&in.Dst, regs)
-	if in.IsPartialWrite() || !perChannel && !in.NoMask {
+	if s.program.IsPartialWrite(in) || !perChannel && !in.NoMask {
 		s.transfer(s.fill, b.Unmasked(b.ExecSize), temp, address)
 	}
 	b.Append(*in)
@@ -106,13 +106,15 @@ func (s *spiller) rewriteResult(b eu.Builder, in *eu.Inst) {
 }
 
 // blockChannels returns the dwords in the largest block that divides a run of registers.
-func blockChannels(regs, maxRegs int) int { return min(regs&-regs, maxRegs) * eu.DwordsPerReg }
+func (s *spiller) blockChannels(regs, maxRegs int) int {
+	return min(regs&-regs, maxRegs) * s.program.DwordsPerReg()
+}
 
 // transfer moves a whole register to or from scratch, in blocks of b's width.
 func (s *spiller) transfer(move func(eu.Builder, eu.Reg, int), b eu.Builder, temp eu.Reg, address int) {
 	p := s.program
 	first := len(p.Insts)
-	for offset := 0; offset < int(p.VGRFSize[temp.Nr])*eu.RegSize; offset += temp.Span(b.ExecSize) {
+	for offset := 0; offset < int(p.VGRFSize[temp.Nr])*s.program.RegSize(); offset += temp.Span(b.ExecSize) {
 		move(b, temp.Plus(offset), address+offset)
 	}
 	for at := range p.Insts[first:] {

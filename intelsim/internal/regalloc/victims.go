@@ -26,7 +26,7 @@ func (s *spiller) measureTraffic() []float64 {
 			}
 		}
 		if in.Dst.File == eu.VGRF {
-			traffic[in.Dst.Nr] += float64(weight * float64(in.RegsWritten()))
+			traffic[in.Dst.Nr] += float64(weight * float64(p.RegsWritten(in)))
 		}
 		switch in.Op {
 		case eu.Do:
@@ -71,7 +71,7 @@ func (s *spiller) appraise(ranges *flow.Ranges) {
 		}
 		size, started, ended := p.VGRFSize[nr], s.started[span.End], s.ended[span.Start]
 		blocked := (started.values-ended.values-1)*(size-1) + started.regs - ended.regs - size
-		share := float64(blocked+1) / float64(max(eu.GRFCount-size+1, 1))
+		share := float64(blocked+1) / float64(max(p.RegCount()-size+1, 1))
 		traffic := s.worth[nr]
 		s.worth[nr] = share * math.Log(float64(span.End-span.Start+1)) / traffic
 	}
@@ -86,7 +86,7 @@ func (s *spiller) relievePressure(ranges *flow.Ranges, pressure []int32) []int32
 	s.candidates.Reset(len(p.VGRFSize))
 	s.returning = buffer.Zeroed(s.returning, len(p.Insts))
 	s.victims = s.victims[:0]
-	limit := int32(eu.GRFCount - reservedRegs(p))
+	limit := p.RegCount() - int32(reservedRegs(p))
 	var relief int32
 	next := s.byStart.nodes
 	for at := range int32(len(p.Insts)) {

@@ -57,7 +57,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // finish takes an optimized program to its final form.
 func (j *job) finish(p *eu.Program, spilling spillPolicy) (*Variant, error) {
-	if p.PayloadRegs > eu.GRFCount {
+	if p.PayloadRegs > int(p.RegCount()) {
 		return nil, noRoom(spilling)
 	}
 	p.BindPayload()
@@ -105,7 +105,7 @@ const widthSlack = 8
 func (j *job) place(v *Variant, spilling spillPolicy) error {
 	p := v.program
 	j.ranges.Compute(p)
-	v.tooCrowdedToWiden = p.Stage == ir.Fragment && p.Width < simd32 && j.ranges.CarriedIfDoubled(p) > eu.GRFCount+widthSlack
+	v.tooCrowdedToWiden = p.Stage == ir.Fragment && p.Width < simd32 && j.ranges.CarriedIfDoubled(p) > p.RegCount()+widthSlack
 	j.scheduler.Prepare(p, &j.ranges)
 	var moved, fits bool
 	for _, mode := range j.modes() {

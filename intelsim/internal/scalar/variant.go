@@ -91,7 +91,7 @@ func lines(p *eu.Program, listing []asm.Line) []backend.Line {
 
 // Profile returns the register pressure, and the load on each unit.
 func (v *Variant) Profile() backend.Profile {
-	profile := backend.Profile{Registers: eu.GRFCount}
+	profile := backend.Profile{Registers: int(v.program.RegCount())}
 	for at, p := range v.pressure {
 		profile.Live = append(profile.Live, int(p.registers))
 		if p.isSpillOrFill {

@@ -40,7 +40,7 @@ func (j *job) variants() ([]*Variant, error) {
 	case j.shader.Stage == ir.Compute:
 		only, err = j.compute()
 	default:
-		only, err = j.compile(simd8, maySpill)
+		only, err = j.compile(j.narrowest(), maySpill)
 	}
 	if err != nil {
 		return nil, err
@@ -51,12 +51,12 @@ func (j *job) variants() ([]*Variant, error) {
 // fragment keeps every width that fits without spilling, since the hardware
 // picks one for each group of pixels. SIMD32 must also beat the others.
 func (j *job) fragment() ([]*Variant, error) {
-	narrowest, err := j.compile(simd8, maySpill)
+	narrowest, err := j.compile(j.narrowest(), maySpill)
 	if err != nil {
 		return nil, err
 	}
 	kept, best := []*Variant{narrowest}, narrowest.throughput()
-	for width := simd16; width <= narrowest.program.MaxWidth && !kept[len(kept)-1].tooCrowdedToWiden; width *= 2 {
+	for width := 2 * narrowest.Width; width <= narrowest.program.MaxWidth && !kept[len(kept)-1].tooCrowdedToWiden; width *= 2 {
 		v, err := j.compile(width, mustFit)
 		if errors.Is(err, errWouldSpill) {
 			break
@@ -96,7 +96,7 @@ func (j *job) invocations() int {
 }
 
 func (j *job) narrowest() int {
-	width := simd8
+	width := eu.DwordsPerReg(&j.target.Hardware)
 	for j.shader.Stage == ir.Compute && width < simd32 && j.invocations() > width*j.target.Hardware.Threads.PerWorkgroup {
 		width *= 2
 	}
@@ -108,7 +108,7 @@ func (j *job) forced() (*Variant, error) {
 		return nil, fmt.Errorf("the SIMD width is 8, 16 or 32, not %d", j.Width)
 	}
 	if j.shader.Stage == ir.Vertex {
-		return j.compile(simd8, maySpill)
+		return j.compile(j.narrowest(), maySpill)
 	}
 	p, err := j.selection.Select(j.narrowest())
 	if err != nil {

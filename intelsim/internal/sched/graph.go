@@ -62,7 +62,7 @@ func (g *graph) build(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
 			g.nodes = append(g.nodes, newNode(p, in, vars == nil))
 			g.footprint.Of(p, vars, in)
 			if in.Op == eu.Send && in.Src[eu.SendPayload].File == eu.MRF {
-				g.footprint.Writes = append(g.footprint.Writes, headerSlots(in))
+				g.footprint.Writes = append(g.footprint.Writes, headerSlots(p, in))
 			}
 			if barrier != flow.None {
 				g.connect(barrier, at, 0)
@@ -83,8 +83,8 @@ func (g *graph) build(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
 // headerSlots returns the message registers that a send counts as writing. Mesa
 // keeps the first for a header that it builds late, and the whole payload of a
 // uniform load. The next message there waits out this one's latency.
-func headerSlots(in *eu.Inst) flow.Run {
-	first, regs := flow.SlotMRF+in.Src[eu.SendPayload].Nr, int32(1)
+func headerSlots(p *eu.Program, in *eu.Inst) flow.Run {
+	first, regs := flow.SlotMRF+p.RegOf(&in.Src[eu.SendPayload]), int32(1)
 	if in.Msg.Space == eu.SpaceUniform {
 		regs = int32(in.Msg.Length)
 	}

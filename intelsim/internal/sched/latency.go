@@ -16,7 +16,7 @@ func newNode(p *eu.Program, in *eu.Inst, allocated bool) node {
 	if allocated {
 		n.latency = latency(p, in)
 		if p.HasBankConflict(in) {
-			n.issueTime += int32(eu.RegsFor(int(in.Written)))
+			n.issueTime += int32(p.RegsFor(int(in.Written)))
 		}
 	}
 	return n

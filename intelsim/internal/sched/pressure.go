@@ -71,7 +71,8 @@ func (t *pressure) listUses() {
 			case src.File == eu.VGRF:
 				t.uses = append(t.uses, src.Nr)
 			case src.File == eu.GRF:
-				for reg := int(src.Nr); reg < min(int(src.Nr)+p.RegsRead(in, i), p.PayloadRegs); reg++ {
+				first := int(p.RegOf(&src))
+				for reg := first; reg < min(first+p.RegsRead(in, i), p.PayloadRegs); reg++ {
 					t.uses = append(t.uses, int32(len(p.VGRFSize)+reg))
 				}
 			}

@@ -21,12 +21,12 @@ func (s *selector) layOutCompute() {
 	}
 	l.SharedSize = int(s.ir.SharedSize)
 	if !s.Hardware.Threads.IDInG0 {
-		l.Push = []eu.PushRange{{Block: eu.BlockThreadID, Regs: 1}}
+		l.Push = []eu.PushRange{{Block: eu.BlockThreadID, Size: eu.PushChunk}}
 	}
 }
 
 func (s *selector) computeIntrinsic(v ir.Value) bool {
-	g0 := eu.Fixed(0, eu.UD)
+	g0 := eu.G0(eu.UD)
 	switch s.ir.Op(v) {
 	case ir.OpControlBarrier:
 		if s.isOneThread() {

@@ -15,7 +15,7 @@ func (s *selector) discard(v ir.Value) {
 		survives = s.testFalse(ir.Chan(s.ir.Arg(v, 0), 0))
 	} else {
 		s.noteDiscarded(eu.ImmD(-1))
-		g0 := eu.Fixed(0, eu.UW)
+		g0 := eu.G0(eu.UW)
 		survives = s.b.Cmp(eu.Null(eu.UW), g0, g0, eu.CondNZ)
 	}
 	flag := uint8(s.program.SampleMaskFlag())

@@ -34,7 +34,7 @@ func (s *selector) layOutFragment() {
 	}
 	for g := range s.fieldGroups() {
 		b := s.fieldBuilder(g)
-		regs := eu.RegsFor(b.ExecSize * eu.DwordSize)
+		regs := s.program.RegsFor(b.ExecSize * eu.DwordSize)
 		for mode, used := range s.uses.barycentrics {
 			if used {
 				s.addField(eu.Barycentric, eu.BarycentricMode(mode), b.Group, 2*regs)
@@ -154,9 +154,9 @@ func (s *selector) fragmentIntrinsic(v ir.Value) bool {
 // facingWord returns the word whose sign bit is set for a back face.
 func (s *selector) facingWord() eu.Reg {
 	if s.Hardware.Pixels.PolygonInG1 {
-		return eu.Fixed(1, eu.D).Component(1).As(eu.W)
+		return s.program.GRF(1, eu.D).Component(1).As(eu.W)
 	}
-	return eu.Fixed(0, eu.W).Component(0)
+	return eu.G0(eu.W).Component(0)
 }
 
 func (s *selector) frontFace(dst eu.Reg) {

@@ -25,7 +25,7 @@ func (s *selector) imageIntrinsic(v ir.Value) bool {
 		s.atomic(v, eu.ImageAtomic, s.texel(v), 3)
 	case ir.OpImageSize:
 		sizes := s.querySize(s.image(v))
-		s.moveComponents(v, ir.Uint, func(c int) eu.Reg { return sizes.Plus(c * eu.RegSize).Component(0) })
+		s.moveComponents(v, ir.Uint, func(c int) eu.Reg { return s.program.PlusRegs(sizes, c).Component(0) })
 	case ir.OpImageSamples:
 		s.require(false, "multisampled images")
 	default:

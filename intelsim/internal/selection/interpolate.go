@@ -55,41 +55,46 @@ func (s *selector) barycentricFields(mode eu.BarycentricMode) fields {
 	return func(group int) eu.Reg { return s.program.Field(eu.Barycentric, mode, group*eu.FieldWidth, eu.F) }
 }
 
-// interleavedRegister returns coordinate c of eight channels.
-func interleavedRegister(field fields, c, eighth int) eu.Reg {
-	const perField = eu.FieldWidth / 8
-	return field(eighth / perField).Plus((eighth%perField*2 + c) * eu.RegSize)
+// maxBarycentricRegs is the registers of i and j in the widest thread, at 8 channels to a register.
+const maxBarycentricRegs = 2 * widestDispatch / 8
+
+// interleavedRegister returns the n-th register of coordinate c, which is 0 for i and 1 for j.
+func (s *selector) interleavedRegister(field fields, c, n int) eu.Reg {
+	perField := eu.FieldWidth / s.program.DwordsPerReg()
+	return s.program.PlusRegs(field(n/perField), n%perField*2+c)
 }
 
 // deinterleave gathers i and j into a vector.
 func (s *selector) deinterleave(field fields) eu.Reg {
-	eighths := s.program.Width / 8
-	var regs [2 * widestDispatch / 8]eu.Reg
-	for i := range 2 * eighths {
-		regs[i] = interleavedRegister(field, i/eighths, i%eighths)
+	perCoordinate := s.program.Width / s.program.DwordsPerReg()
+	var regs [maxBarycentricRegs]eu.Reg
+	for i := range 2 * perCoordinate {
+		regs[i] = s.interleavedRegister(field, i/perCoordinate, i%perCoordinate)
 	}
 	vector := s.b.Vector(eu.F, 2)
-	s.b.Unmasked(8).LoadPayload(vector, 0, regs[:2*eighths]...)
+	s.b.WholeReg().LoadPayload(vector, 0, regs[:2*perCoordinate]...)
 	return vector
 }
 
 // interleaved returns barycentric coordinates in the layout that PLN reads.
 func (s *selector) interleaved(v ir.Value) eu.Reg {
-	register := func(c, eighth int) eu.Reg { return s.scalar(ir.Chan(v, c), ir.Float).FromChannel(eighth * 8) }
+	perReg := s.program.DwordsPerReg()
+	register := func(c, n int) eu.Reg { return s.scalar(ir.Chan(v, c), ir.Float).FromChannel(n * perReg) }
 	if isDeliveredBarycentric(s.ir.Op(v)) {
 		field := s.barycentricFields(barycentricMode(s.ir.At(v)))
-		if s.Hardware.ALU.Planes != platform.EvenPLN || field(0).Nr%2 == 0 {
-			return field(0)
+		first := field(0)
+		if s.Hardware.ALU.Planes != platform.EvenPLN || s.program.RegOf(&first)%2 == 0 {
+			return first
 		}
-		register = func(c, eighth int) eu.Reg { return interleavedRegister(field, c, eighth) }
+		register = func(c, n int) eu.Reg { return s.interleavedRegister(field, c, n) }
 	}
-	var regs [2 * widestDispatch / 8]eu.Reg
-	n := 2 * s.program.Width / 8
-	for i := range n {
+	var regs [maxBarycentricRegs]eu.Reg
+	count := 2 * s.program.Width / perReg
+	for i := range count {
 		regs[i] = register(i%2, i/2)
 	}
 	result := s.b.Vector(eu.F, 2)
-	s.b.Unmasked(8).LoadPayload(result, n, regs[:n]...)
+	s.b.WholeReg().LoadPayload(result, count, regs[:count]...)
 	return result
 }
 

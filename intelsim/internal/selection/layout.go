@@ -42,14 +42,12 @@ func (s *Shader) survey() {
 	}
 }
 
-// Registers of one input slot.
 const (
 	vertexSlotRegs   = ir.MaxComps
-	fragmentSlotRegs = ir.MaxComps * eu.PlaneSize / eu.RegSize
+	fragmentSlotSize = ir.MaxComps * eu.PlaneSize
+	// workingRegs is the room that pushing leaves to a vertex thread with many attributes. [ours]
+	workingRegs = 8
 )
-
-// inputRegsLimit leaves a vertex thread with many attributes some room to work in.
-const inputRegsLimit = eu.GRFCount - 8
 
 func (s *selector) layOutPayload() {
 	l := &s.program.Layout
@@ -67,17 +65,19 @@ func (s *selector) layOutPayload() {
 		inputRegs = len(l.Inputs) * vertexSlotRegs
 	case ir.Fragment:
 		s.layOutFragment()
-		inputRegs = len(l.Inputs) * fragmentSlotRegs
+		inputRegs = s.program.RegsFor(len(l.Inputs) * fragmentSlotSize)
 	case ir.Compute:
 		s.layOutCompute()
 	}
 	if s.ir.Stage != ir.Compute {
-		l.Push = s.uses.uniforms.choose(s.Target, inputRegsLimit-l.PushStart-inputRegs)
+		room := s.program.RegCount() - int32(workingRegs+l.PushStart+inputRegs)
+		l.Push = s.uses.uniforms.choose(s.Target, s.program.BytesIn(room))
 	}
-	l.InputStart = l.PushStart
+	pushed := 0
 	for _, r := range l.Push {
-		l.InputStart += int(r.Regs)
+		pushed += int(r.Size)
 	}
+	l.InputStart = l.PushStart + s.program.RegsFor(pushed)
 	l.PayloadRegs = l.InputStart + inputRegs
 	s.program.ScratchSize = int(s.ir.ScratchSize+eu.DwordSize-1) / eu.DwordSize * eu.DwordSize * s.program.Width
 	s.program.PrivateSize, s.program.ConstantData = s.program.ScratchSize, s.ir.ConstantData

@@ -113,19 +113,19 @@ func (s *selector) store(v ir.Value, a access) {
 func (s *selector) storageSize(v ir.Value) {
 	const padding = eu.DwordSize - 1
 	s.require(s.Hardware.Threads.Compute, "storage buffers")
-	size, eight := s.querySize(s.surface(eu.SpaceStorage, s.ir.Arg(v, 0))), s.b.Unmasked(8)
-	padded := eight.Value(eu.And, eu.UD, size, eu.ImmUD(padding))
-	rounded := eight.Value(eu.And, eu.UD, size, eu.ImmUD(^uint32(padding)))
-	s.b.Mov(s.dest(v, ir.Uint), eight.Value(eu.Add, eu.UD, rounded, padded.Neg()).Component(0))
+	size, whole := s.querySize(s.surface(eu.SpaceStorage, s.ir.Arg(v, 0))), s.b.WholeReg()
+	padded := whole.Value(eu.And, eu.UD, size, eu.ImmUD(padding))
+	rounded := whole.Value(eu.And, eu.UD, size, eu.ImmUD(^uint32(padding)))
+	s.b.Mov(s.dest(v, ir.Uint), whole.Value(eu.Add, eu.UD, rounded, padded.Neg()).Component(0))
 }
 
 // querySize returns four registers that each hold one size of a surface.
 func (s *selector) querySize(request message.Request) eu.Reg {
-	eight := s.b.Unmasked(8)
+	whole := s.b.WholeReg()
 	request.Kind, request.Sample, request.Components = eu.Sample, eu.ResInfo, ir.MaxComps
 	request.Set(message.Lod, eu.ImmUD(0), 1)
-	sizes := eight.Vector(eu.UD, ir.MaxComps)
-	request.Emit(eight, sizes, ir.MaxComps)
+	sizes := whole.Vector(eu.UD, ir.MaxComps)
+	request.Emit(whole, sizes, ir.MaxComps)
 	return sizes
 }
 

@@ -53,19 +53,19 @@ func TestPushRanges(t *testing.T) {
 	u.add(0, 56, 16) // straddles two chunks, and so joins the first load's run
 	u.add(0, 256, 4)
 	u.add(2, 512, 4)
-	u.add(0, pushLimit*eu.RegSize, 4)
+	u.add(0, pushLimit*eu.PushChunk, 4)
 
 	for _, test := range []struct {
 		count, room int
 		want        string
 	}{
-		{4, 64, "[{1 128 1} {2 512 1} {0 0 3} {0 256 1}]"},
-		{2, 64, "[{1 128 1} {2 512 1}]"},
-		{4, 4, "[{1 128 1} {2 512 1} {0 0 2}]"},
+		{4, 64, "[{1 128 32} {2 512 32} {0 0 96} {0 256 32}]"},
+		{2, 64, "[{1 128 32} {2 512 32}]"},
+		{4, 4, "[{1 128 32} {2 512 32} {0 0 64}]"},
 		{0, 64, "[]"},
 	} {
-		if got := fmt.Sprint(u.choose(pushing(test.count), test.room)); got != test.want {
-			t.Errorf("%d ranges in %d registers: got %s, want %s", test.count, test.room, got, test.want)
+		if got := fmt.Sprint(u.choose(pushing(test.count), int32(test.room)*eu.PushChunk)); got != test.want {
+			t.Errorf("%d ranges in %d chunks: got %s, want %s", test.count, test.room, got, test.want)
 		}
 	}
 }

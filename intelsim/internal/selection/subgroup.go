@@ -126,9 +126,9 @@ func (s *selector) scan(r eu.Reg, c combiner, cluster int) {
 			continue
 		}
 		// One strided instruction serves the same place in all the groups of two registers.
-		span := min(width, eu.FieldWidth)
+		span := min(width, 2*s.program.DwordsPerReg())
 		if c.op == eu.Mul && !c.identity.Type.IsFloat() { // its expansion cannot write two registers from one
-			span = eu.DwordsPerReg
+			span = s.program.DwordsPerReg()
 		}
 		for start := 0; start < width; start += span {
 			for at := start + group; at < start+stride; at++ {

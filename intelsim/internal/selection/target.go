@@ -21,7 +21,7 @@ func (s *selector) loadOutput(v ir.Value) {
 		at := s.b.Vector(eu.UD, coords)
 		s.b.Mov(at, s.fragment.coord[0])
 		s.b.Mov(s.b.Nth(at, 1), s.fragment.coord[1])
-		s.b.Emit(eu.And, s.b.Nth(at, 2), eu.Fixed(0, eu.UW).Component(layerWord), eu.ImmUW(layerMask))
+		s.b.Emit(eu.And, s.b.Nth(at, 2), eu.G0(eu.UW).Component(layerWord), eu.ImmUW(layerMask))
 		request.Kind, request.Sample, request.Space = eu.Sample, eu.Ld, eu.SpaceTarget
 		request.Dim, request.Array, request.Coords, request.Result = ir.Dim2D, true, coords, eu.F
 		request.Set(message.Address, at, coords)
@@ -51,7 +51,7 @@ func (s *selector) writeFragment() {
 	request.Set(message.SampleMask, s.outputs[ir.ResultSampleMask], 1)
 	request.Set(message.SecondColor, s.outputs[ir.ResultDualSource], ir.MaxComps)
 	if request.Depth && s.Hardware.Pixels.NarrowDepth || request.DualSource && s.Hardware.Errata.NarrowDualSource {
-		s.limitWidth(8)
+		s.limitWidth(s.program.DwordsPerReg())
 	}
 
 	var last *eu.Inst

@@ -15,7 +15,7 @@ const (
 	pushLimit = 64
 )
 
-// uniformUsage records the loads at constant addresses, by register-sized chunk.
+// uniformUsage records the loads at constant addresses, by chunk.
 type uniformUsage []blockUsage
 
 type blockUsage struct {
@@ -25,7 +25,7 @@ type blockUsage struct {
 }
 
 func (u *uniformUsage) add(block, offset, size uint32) {
-	first := offset / eu.RegSize
+	first := offset / eu.PushChunk
 	if first >= pushLimit {
 		return
 	}
@@ -35,11 +35,11 @@ func (u *uniformUsage) add(block, offset, size uint32) {
 	}
 	b := &(*u)[i]
 	b.loads[first]++
-	b.touched[first], b.touched[min((offset+size-1)/eu.RegSize, pushLimit-1)] = true, true
+	b.touched[first], b.touched[min((offset+size-1)/eu.PushChunk, pushLimit-1)] = true, true
 }
 
-// choose returns the most profitable runs of chunks: as many as the driver pushes, cut to fit room.
-func (u uniformUsage) choose(target *platform.Target, room int) []eu.PushRange {
+// choose returns the most profitable runs of chunks: as many as the driver pushes, cut to fit the bytes of room.
+func (u uniformUsage) choose(target *platform.Target, room int32) []eu.PushRange {
 	type candidate struct {
 		eu.PushRange
 		score int32
@@ -52,10 +52,10 @@ func (u uniformUsage) choose(target *platform.Target, room int) []eu.PushRange {
 				continue
 			}
 			if chunk == 0 || !b.touched[chunk-1] {
-				runs = append(runs, candidate{PushRange: eu.PushRange{Block: int32(b.block), Offset: int32(chunk) * eu.RegSize}})
+				runs = append(runs, candidate{PushRange: eu.PushRange{Block: int32(b.block), Offset: int32(chunk) * eu.PushChunk}})
 			}
 			run := &runs[len(runs)-1]
-			run.Regs++
+			run.Size += eu.PushChunk
 			run.score += target.Release.Selection.PushBenefit*b.loads[chunk] - 1
 		}
 	}
@@ -63,11 +63,14 @@ func (u uniformUsage) choose(target *platform.Target, room int) []eu.PushRange {
 		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.Block, a.Block), cmp.Compare(a.Offset, b.Offset))
 	})
 	var ranges []eu.PushRange
-	left := int32(min(room, target.Driver.Uniforms.PushBytes/eu.RegSize))
+	left := min(room, int32(target.Driver.Uniforms.PushBytes))
 	for _, run := range runs[:min(target.Driver.Uniforms.PushRanges, len(runs))] {
-		if run.Regs = min(run.Regs, left); run.Regs > 0 {
-			ranges, left = append(ranges, run.PushRange), left-run.Regs
+		if left <= 0 {
+			break
 		}
+		run.Size = min(run.Size, left)
+		left -= run.Size
+		ranges = append(ranges, run.PushRange)
 	}
 	return ranges
 }
@@ -76,10 +79,10 @@ func (u uniformUsage) choose(target *platform.Target, room int) []eu.PushRange {
 func (s *selector) pushed(block int32, offset uint32) eu.Reg {
 	start := int32(0)
 	for _, r := range s.program.Push {
-		if within := offset - uint32(r.Offset); r.Block == block && within < uint32(r.Regs)*eu.RegSize {
+		if within := offset - uint32(r.Offset); r.Block == block && within < uint32(r.Size) {
 			return eu.Reg{File: eu.Uniform, Type: eu.F, Offset: start + int32(within)}
 		}
-		start += r.Regs * eu.RegSize
+		start += r.Size
 	}
 	return eu.Reg{}
 }

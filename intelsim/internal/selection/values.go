@@ -49,7 +49,7 @@ func (s *selector) dest(v ir.Value, kind ir.Kind) eu.Reg {
 	r := s.whole(v, kind)
 	if web := s.webs.Of(v); web != 0 {
 		s.shared[web].lastWrite = s.cfg.Position[v]
-	} else if s.b.ExecSize*r.Type.Size() < eu.RegSize {
+	} else if s.b.ExecSize*r.Type.Size() < s.program.RegSize() {
 		s.b.Undef(r)
 	}
 	return r

@@ -9,7 +9,6 @@ import (
 )
 
 const (
-	vertexWidth   = 8
 	slotsPerWrite = 2
 	// fullShadingRate is one pixel by one, as two half floats.
 	fullShadingRate = 0x3c003c00
@@ -27,7 +26,7 @@ const (
 )
 
 func (s *selector) layOutVertex() {
-	s.limitWidth(vertexWidth)
+	s.limitWidth(s.program.DwordsPerReg())
 	s.addField(eu.URBHandles, 0, 0, 1)
 	l := &s.program.Layout
 	if s.uses.any(ir.OpLoadVertexID, ir.OpLoadVertexIDZeroBase, ir.OpLoadInstanceID, ir.OpLoadFirstVertex, ir.OpLoadBaseVertex, ir.OpLoadBaseInstance) {
@@ -38,12 +37,12 @@ func (s *selector) layOutVertex() {
 	}
 }
 
-func attribute(slot, component int, t eu.Type) eu.Reg {
-	return eu.Reg{File: eu.Attr, Type: t, Stride: 1}.Plus((slot*vertexSlotRegs + component) * eu.RegSize)
+func (s *selector) attribute(slot, component int, t eu.Type) eu.Reg {
+	return s.program.PlusRegs(eu.Reg{File: eu.Attr, Type: t, Stride: 1}, slot*vertexSlotRegs+component)
 }
 
 func (s *selector) fetched(location int32, component int) eu.Reg {
-	return attribute(slices.Index(s.program.Inputs, eu.Input{Location: location}), component, eu.D)
+	return s.attribute(slices.Index(s.program.Inputs, eu.Input{Location: location}), component, eu.D)
 }
 
 func (s *selector) vertexIntrinsic(v ir.Value) bool {
@@ -54,7 +53,7 @@ func (s *selector) vertexIntrinsic(v ir.Value) bool {
 	switch in := s.ir.At(v); in.Op {
 	case ir.OpLoadInput:
 		slot, first := s.inputSlots[in.Get(ir.Base)], int(in.Get(ir.Component))
-		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return attribute(slot, first+c, eu.F) })
+		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.attribute(slot, first+c, eu.F) })
 	case ir.OpStoreOutput:
 		s.storeOutput(v)
 	case ir.OpLoadFirstVertex:

@@ -31,7 +31,7 @@ type size struct{ written, computed int }
 
 func costOf(p *eu.Program, in *eu.Inst) cost {
 	timing := &p.Hardware.Timing
-	s := size{max(eu.RegsFor(int(in.Written)), 1), eu.RegsFor(int(in.ExecSize) * in.ExecType().Size())}
+	s := size{max(p.RegsFor(int(in.Written)), 1), p.RegsFor(int(in.ExecSize) * in.ExecType().Size())}
 	switch {
 	case in.Op == eu.Send:
 		return messageCost(p, in)

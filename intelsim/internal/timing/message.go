@@ -44,9 +44,9 @@ func messageCost(p *eu.Program, in *eu.Inst) cost {
 	return cost{
 		unit:   s.unit,
 		issue:  perRegister,
-		busy:   s.busy + s.busyPerReg*eu.RegsFor(int(in.ExecSize)*eu.UD.Size()),
+		busy:   s.busy + s.busyPerReg*p.RegsFor(int(in.ExecSize)*eu.UD.Size()),
 		read:   s.read + s.perPayload*sent,
-		result: s.result + s.perPayload*sent + s.perReply*eu.RegsFor(int(in.Written)),
+		result: s.result + s.perPayload*sent + s.perReply*p.RegsFor(int(in.Written)),
 	}
 }
 

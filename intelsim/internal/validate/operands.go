@@ -38,10 +38,10 @@ func isStride(n, most uint8) bool { return bits.OnesCount8(n) <= 1 && n <= most 
 func (c *checker) regions() {
 	in := c.in
 	c.forbid(!isStride(in.Dst.Stride, maxStride) || in.Dst.Stride == 0 && in.ExecSize > 1, "a destination's stride is 1, 2 or 4")
-	c.forbid(in.RegsWritten() > maxOperandRegs, "the destination spans more than two registers")
+	c.forbid(c.program.RegsWritten(in) > maxOperandRegs, "the destination spans more than two registers")
 	if in.Op.Is(eu.ThreeSource) {
 		c.forbid(c.Hardware.Regions.Align16 && in.Dst.File == eu.ARF, "a three-source instruction must write a register")
-		c.forbid(c.Hardware.Regions.NarrowAlign16 && in.RegsWritten() > 1, "a three-source instruction writes one register")
+		c.forbid(c.Hardware.Regions.NarrowAlign16 && c.program.RegsWritten(in) > 1, "a three-source instruction writes one register")
 	}
 	for i, src := range c.sources() {
 		c.forbid(src.File == eu.None || src.IsNull(), "a source is missing")
@@ -49,12 +49,12 @@ func (c *checker) regions() {
 		c.forbid(src.HasModifiers() && !in.Op.Is(eu.Modifiers), "the opcode takes no source modifiers")
 		c.forbid(in.Op.Is(eu.Logic) && src.Abs && c.Hardware.ALU.LogicalNegate, "a logic instruction takes no absolute value")
 		if src.File == eu.GRF && !src.Indirect && in.Op != eu.Pln {
-			c.sourceRegion(in.HardwareRegion(src), c.program.RegsRead(in, i))
+			c.sourceRegion(c.program.HardwareRegion(in, src), c.program.RegsRead(in, i))
 		}
 	}
 	if in.Op == eu.Pln {
 		c.forbid(in.Src[0].Offset%eu.PlaneSize != 0, "a plane starts at a multiple of 16 bytes")
-		c.forbid(c.Hardware.ALU.Planes == platform.EvenPLN && in.Src[1].Nr%2 != 0, "the barycentrics must start at an even register")
+		c.forbid(c.Hardware.ALU.Planes == platform.EvenPLN && c.program.RegOf(&in.Src[1])%2 != 0, "the barycentrics must start at an even register")
 	}
 }
 
@@ -65,7 +65,7 @@ func (c *checker) sourceRegion(src eu.Reg, regs int) {
 	c.forbid(regs > maxOperandRegs, "a source spans more than two registers")
 	first, rowSize := int(src.Offset), (int(src.Width)-1)*src.ByteStride()
 	for row := 0; row < int(in.ExecSize) && vector; row += int(src.Width) {
-		c.forbid(first/eu.RegSize != (first+rowSize)/eu.RegSize, "a row of a region crosses into the next register")
+		c.forbid(first/c.program.RegSize() != (first+rowSize)/c.program.RegSize(), "a row of a region crosses into the next register")
 		first += int(src.VStride) * src.Type.Size()
 	}
 	if c.program.IsAlign16(in) {
@@ -74,12 +74,12 @@ func (c *checker) sourceRegion(src eu.Reg, regs int) {
 	if in.Op.Is(eu.Math) && !c.Hardware.Math.Regions {
 		c.forbid(!src.IsContiguous() || src.HasModifiers(), "math takes only plain, contiguous sources")
 	}
-	if c.Hardware.Regions.RigidHalves && in.RegsWritten() == maxOperandRegs && regs == 1 && vector {
+	if c.Hardware.Regions.RigidHalves && c.program.RegsWritten(in) == maxOperandRegs && regs == 1 && vector {
 		widening := src.Type.Size() == 2 && !src.Type.IsFloat() && src.Stride == 1 && in.Dst.ByteStride() == eu.UD.Size()
 		c.forbid(!widening, "a destination of two registers needs sources of two")
 	}
 	if c.Hardware.Regions.Aligned && in.Dst.Type.IsFloat() && vector && !in.Dst.IsNull() {
-		aligned := src.ChannelOffset(1) == in.Dst.ByteStride() && src.Offset == in.Dst.Offset%eu.RegSize
+		aligned := src.ChannelOffset(1) == in.Dst.ByteStride() && c.program.SubRegOf(&src) == c.program.SubRegOf(&in.Dst)
 		c.forbid(!aligned, "the float pipe cannot move data between channels")
 	}
 }

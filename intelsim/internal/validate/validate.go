@@ -111,12 +111,13 @@ func (c *checker) controls() {
 // placement checks that every operand lies within a real register file.
 func (c *checker) placement() {
 	check := func(r *eu.Reg, regs int) {
+		end := int(c.program.RegOf(r)) + regs
 		c.forbid(r.File == eu.VGRF || r.File == eu.Uniform || r.File == eu.Attr, "an operand has no register")
-		c.forbid(r.File == eu.GRF && int(r.Nr)+regs > eu.GRFCount, "an operand runs past g127")
-		c.forbid(r.File == eu.MRF && int(r.Nr)+regs > c.Hardware.Registers.Message, "the platform has no such message register")
+		c.forbid(r.File == eu.GRF && end > c.Hardware.Registers.General, "an operand runs past the last register")
+		c.forbid(r.File == eu.MRF && end > c.Hardware.Registers.Message, "the platform has no such message register")
 		c.forbid(r.File != eu.Imm && int(r.Offset)&(r.Type.Size()-1) != 0, "an operand is not aligned to its type")
 	}
-	check(&c.in.Dst, c.in.RegsWritten())
+	check(&c.in.Dst, c.program.RegsWritten(c.in))
 	c.forbid(c.in.Dst.File == eu.Imm, "the destination is an immediate")
 	for i := range c.in.NumSrc {
 		check(&c.sources()[i], c.program.RegsRead(c.in, int(i)))
@@ -127,13 +128,13 @@ func (c *checker) placement() {
 const (
 	maxPayloadRegs  = 15
 	maxResponseRegs = 16
-	firstEOTReg     = 112
+	lastMessageRegs = 16
 )
 
 func (c *checker) send() {
-	in, m := c.in, &c.in.Msg
+	p, in, m := c.program, c.in, &c.in.Msg
 	first, second, descriptor := in.Src[eu.SendPayload], in.Src[eu.SendPayload2], in.Src[eu.SendDescriptor]
-	firstSize, secondSize := int(m.Length)*eu.RegSize, int(m.Length2)*eu.RegSize
+	firstSize, secondSize := int(m.Length)*c.program.RegSize(), int(m.Length2)*c.program.RegSize()
 	payloadFile := eu.GRF
 	if c.Hardware.HasMRFs() {
 		payloadFile = eu.MRF
@@ -141,15 +142,17 @@ func (c *checker) send() {
 	c.forbid(m.Length == 0 || first.File != payloadFile, "the payload is missing, or in the wrong register file")
 	c.forbid(m.Length2 > 0 && (!c.Hardware.HasSplitSends() || second.File != eu.GRF), "a second payload needs split sends and a general register")
 	c.forbid(m.Length > maxPayloadRegs || m.Length2 > maxPayloadRegs, "a payload has at most 15 registers")
-	c.forbid(in.RegsWritten() > maxResponseRegs, "a response has at most 16 registers")
-	c.forbid(first.Offset != 0 || second.Offset != 0 || in.Dst.Offset != 0, "a message moves whole registers")
+	c.forbid(c.program.RegsWritten(in) > maxResponseRegs, "a response has at most 16 registers")
+	c.forbid(p.SubRegOf(&first)|p.SubRegOf(&second)|p.SubRegOf(&in.Dst) != 0, "a message moves whole registers")
 	c.forbid(eu.Overlaps(first, firstSize, second, secondSize), "the two payloads overlap")
 	c.forbid(descriptor.File != eu.None && !descriptor.IsArch(eu.ARFAddress), "a computed descriptor must be in a0")
 	c.forbid(m.Unit.IsLSC() && !c.Hardware.HasLSC(), "the platform has no load/store cache")
 	if m.EOT && payloadFile == eu.GRF {
-		c.forbid(first.Nr < firstEOTReg || m.Length2 > 0 && second.Nr < firstEOTReg, "the last message must come from g112 to g127")
+		lowest := p.RegCount() - lastMessageRegs
+		tooLow := p.RegOf(&first) < lowest || m.Length2 > 0 && p.RegOf(&second) < lowest
+		c.forbid(tooLow, "the last message must come from the last 16 registers")
 	}
-	if c.Hardware.Sends.SparesLast && in.Dst.File == eu.GRF && int(in.Dst.Nr)+in.RegsWritten() == eu.GRFCount {
-		c.forbid(eu.Overlaps(in.Dst, int(in.Written), first, firstSize), "a response that overlaps its payload may not reach g127")
+	if c.Hardware.Sends.SparesLast && in.Dst.File == eu.GRF && p.RegOf(&in.Dst)+int32(p.RegsWritten(in)) == p.RegCount() {
+		c.forbid(eu.Overlaps(in.Dst, int(in.Written), first, firstSize), "a response that overlaps its payload may not reach the last register")
 	}
 }

@@ -33,17 +33,17 @@ func TestEachRestrictionHoldsOnlyWhereItShould(t *testing.T) {
 		{"cmp.l.f1.0(8) nullF g2F 0F;", "ivb", "snb", "no such flag"},
 		{"mov(8) m2F g3F;", "snb", "ivb", "no such message register"},
 		{"send(8) g2UD g3UD g4UD sampler MsgDesc: sample mlen 1 ex_mlen 1 rlen 4;", "skl", "bdw", "split sends"},
-		{"send(8) g124UD g124UD nullUD sampler MsgDesc: sample mlen 1 rlen 4;", "hsw", "bdw", "g127"},
+		{"send(8) g124UD g124UD nullUD sampler MsgDesc: sample mlen 1 rlen 4;", "hsw", "bdw", "reach the last register"},
 		{"add(8) g2F 1F g3F;", "", "tgl", "only the last source"},
 		{"add(8) g2F g3F g4D;", "", "tgl", "mix floats and integers"},
-		{"mov(16) g127F 0F;", "", "tgl", "past g127"},
+		{"mov(16) g127F 0F;", "", "tgl", "past the last register"},
 		{"mov(16) g2<2>F 0F;", "", "tgl", "more than two registers"},
 		{"mov(8) g2F g3.4F;", "", "tgl", "crosses into the next register"},
 		{"mov(8) g2W g3D;", "", "tgl", "narrow destination"},
 		{"mov(8) v0F g3F;", "", "tgl", "no register"},
 		{"mov(8) g2F g3F { 3Q };", "", "tgl", "outside the thread"},
 		{"ddx_fine(8) g2F g3F;", "", "tgl", "no such opcode"},
-		{"send(8) nullUD g2UD nullUD urb MsgDesc: URB write mlen 1 rlen 0 { EOT };", "", "tgl", "g112"},
+		{"send(8) nullUD g2UD nullUD urb MsgDesc: URB write mlen 1 rlen 0 { EOT };", "", "tgl", "last 16 registers"},
 	} {
 		if c.validOn != "" {
 			if err := check(t, c.validOn, c.text); err != nil {

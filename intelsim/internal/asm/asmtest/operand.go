@@ -28,7 +28,7 @@ func (r *reader) operand(word string) (eu.Reg, eu.Swizzle) {
 	}
 	reg := r.place(m[3], number(m[4]), named(r, m[11], eu.UD, eu.VF))
 	reg.Negate, reg.Abs = m[1] != "", m[2] != ""
-	reg = reg.Plus(number(m[5])*eu.RegSize + number(m[6])*reg.Type.Size())
+	reg = reg.Plus(number(m[5])*r.program.RegSize() + number(m[6])*reg.Type.Size())
 	if vstride, width, stride := number(m[7]), number(m[8]), number(m[9]); vstride != width*stride {
 		reg = reg.Region(vstride, width, stride)
 	} else if m[9] != "" {
@@ -48,11 +48,11 @@ func (r *reader) place(name string, nr int, t eu.Type) eu.Reg {
 	case arch == eu.ARFFlag:
 		return eu.Flag(2 * nr).As(t).Strided(1)
 	case arch >= 0:
-		return eu.Arch(arch, t).Plus(nr * eu.RegSize)
+		return eu.Arch(arch, t).Plus(nr * r.program.RegSize())
 	case file < 0:
 		r.fail("unknown register file %q", name)
-	case eu.File(file) == eu.Uniform || eu.File(file) == eu.Attr:
-		return eu.Reg{File: eu.File(file), Type: t, Stride: 1, Offset: int32(nr * eu.RegSize)}
+	case eu.File(file) != eu.VGRF:
+		return r.program.PlusRegs(eu.Reg{File: eu.File(file), Type: t, Stride: 1}, nr)
 	}
 	return eu.Reg{File: eu.File(file), Type: t, Stride: 1, Nr: int32(nr)}
 }
@@ -110,5 +110,5 @@ func (r *reader) message(in *eu.Inst, description string) {
 	m.Scattered, m.Transposed, m.DualSource, m.Last = has("scattered"), has("transpose"), has("DualSrc"), has("LastRT")
 	m.Surface, m.Sampler, m.Offset = uint16(value("Surface =")), uint8(value("Sampler =")), int32(value("offset"))
 	m.Length, m.Length2 = uint8(value("mlen")), uint8(value("ex_mlen"))
-	in.Written = int32(value("rlen") * eu.RegSize)
+	in.Written = int32(value("rlen") * r.program.RegSize())
 }

@@ -85,9 +85,17 @@ func named[T interface {
 	return 0
 }
 
+func stageNames() []string {
+	names := make([]string, ir.StageCount)
+	for stage := range names {
+		names[stage] = ir.Stage(stage).String()
+	}
+	return names
+}
+
 func (r *reader) directive(name, value string) {
 	p := r.program
-	stage := slices.Index([]string{ir.Vertex: "vertex", ir.Fragment: "fragment", ir.Compute: "compute"}, value)
+	stage := slices.Index(stageNames(), value)
 	switch {
 	case name == "platform" && platform.Lookup(value) != nil:
 		p.Target = platform.Lookup(value)
@@ -187,7 +195,7 @@ func (r *reader) operands(in *eu.Inst, words []string) {
 	switch {
 	case in.Op == eu.LoadPayload:
 		for i, src := range sources {
-			in.Written += int32(in.PayloadSize(i, src))
+			in.Written += int32(r.program.PayloadSize(in, i, src))
 		}
 	case in.Dst.File != eu.None:
 		in.Written = int32(in.Dst.Span(int(in.ExecSize)))
@@ -204,18 +212,18 @@ func sizeRegisters(p *eu.Program) {
 		for int(r.Nr) >= len(p.VGRFSize) {
 			p.NewVGRF(1, eu.UD)
 		}
-		p.VGRFSize[r.Nr] = max(p.VGRFSize[r.Nr], r.Offset/eu.RegSize+int32(regs))
+		p.VGRFSize[r.Nr] = max(p.VGRFSize[r.Nr], p.RegOf(&r)+int32(regs))
 	}
 	for i := range p.Insts {
 		in := &p.Insts[i]
-		cover(in.Dst, in.RegsWritten())
+		cover(in.Dst, p.RegsWritten(in))
 		for s, src := range p.Sources(in) {
 			cover(src, p.RegsRead(in, s))
 		}
 	}
 	for i := range p.Insts {
 		if in := &p.Insts[i]; in.Op == eu.Undef && in.Dst.File == eu.VGRF {
-			in.Written = p.VGRFSize[in.Dst.Nr]*eu.RegSize - in.Dst.Offset
+			in.Written = p.BytesIn(p.VGRFSize[in.Dst.Nr]) - in.Dst.Offset
 		}
 	}
 }
