@@ -46,7 +46,7 @@ func verifyCommand() *cobra.Command {
 }
 
 func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
-	report := &verifyReport{out: newPrinter(cmd, f.asJSON), all: []experiment.Verification{}}
+	report := &verifyReport{out: newPrinter(cmd, f.asJSON), faultsOnly: f.random > 0, all: []experiment.Verification{}}
 	report.tally.MiscompilesOnly = f.options.MiscompilesOnly || f.random > 0
 	switch {
 	case f.options.Inputs < 0:

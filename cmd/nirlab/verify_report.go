@@ -9,9 +9,11 @@ import (
 
 // verifyReport prints verifications as they come, and then the verdict on them all.
 type verifyReport struct {
-	out   *printer
-	tally experiment.Tally
-	all   []experiment.Verification // for JSON
+	out *printer
+	// faultsOnly leaves out what was not checked, of which random programs have no end.
+	faultsOnly bool
+	tally      experiment.Tally
+	all        []experiment.Verification // for JSON
 }
 
 // add reports whether the program compiled, and showed no fault.
@@ -26,7 +28,7 @@ func (r *verifyReport) add(v experiment.Verification) bool {
 	}
 	quiet := r.tally.MiscompilesOnly
 	for _, remark := range v.Remarks() {
-		if !quiet || remark.Verdict != experiment.VerdictInPart {
+		if !r.faultsOnly && (!quiet || remark.Verdict != experiment.VerdictInPart) {
 			r.printRemark(v.Name, remark)
 		}
 	}

@@ -36,8 +36,13 @@ func (f *form) credit(traced, reference, optimized *outcome) {
 	if traced.err != nil {
 		return
 	}
+	isConclusive := reference.hazard() == interp.Exact
 	for _, g := range f.goals {
-		g.seen |= traced.trace.Stages[g.stage].Seen[g.value]
+		seen := traced.trace.Stages[g.stage].Seen[g.value]
+		g.seen |= seen
+		if seen != 0 && isConclusive {
+			g.ranOn = reference.input
+		}
 	}
 	// A walk passes over what earlier ones met, so the results that were compared go first.
 	var others []site

@@ -17,6 +17,8 @@ type goal struct {
 	mustShow, shown bool
 	// hidden is the slack of a result that hung on it and could not be compared, or Exact.
 	hidden interp.Slack
+	// ranOn is the latest conclusive input on which it ran, or nil.
+	ranOn *input
 }
 
 func (g *goal) isMet() bool { return g.needs&^g.seen == 0 && (g.shown || !g.mustShow) }

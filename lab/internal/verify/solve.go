@@ -43,7 +43,9 @@ func solve(f *form, g *goal, traced *outcome, seed machine.Seed) pins {
 	for _, mayUndo := range [...]bool{false, true} {
 		s := &solver{form: f, run: traced, found: pins{}, mayUndo: mayUndo, fuel: solverFuel}
 		s.random = rand.New(rand.NewPCG(uint64(seed), 0))
-		if s.invocation(g.stage).approach(g) {
+		// Nothing shows in a pixel that is dropped, whatever else is in the way.
+		isHidden := g.seen != 0 && !g.shown && traced.quads != nil
+		if isHidden && s.invocation(ir.Fragment).keepPixel() || s.invocation(g.stage).approach(g) {
 			return s.found
 		}
 	}

@@ -95,6 +95,9 @@ func (s *search) tryDrawn() {
 			return
 		}
 		s.count(reference)
+		if reference.err == nil {
+			s.steering.longest = max(s.steering.longest, reference.watch.Steps)
+		}
 		if draw == 0 && s.Inputs == 0 {
 			wanted = s.inputsFor(reference.watch.Steps)
 		}
