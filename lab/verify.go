@@ -21,8 +21,8 @@ type VerifyOptions struct {
 	Width int
 	// MiscompilesOnly leaves out the differences that inexact transformations may make.
 	MiscompilesOnly bool
-	// Base is the compiler before the change, which decides what code has to be exercised. It is of
-	// the same platform, and nil for the defaults. If it is configured alike, all the code has to be.
+	// Base is the compiler before the change, which decides what code has to be exercised. It is
+	// nil for the defaults. If it is configured alike, or for another target, all the code has to be.
 	Base *Compiler
 }
 
@@ -61,7 +61,9 @@ func (c *Compiler) search(source experiment.Source, options VerifyOptions) (resu
 	if options.Base != nil {
 		base = options.Base.side
 	}
-	if base.Rules != c.side.Rules || !maps.Equal(base.Settings, c.side.Settings) {
+	isAlike := base.Rules == c.side.Rules && maps.Equal(base.Settings, c.side.Settings)
+	hasSameTarget := base.Platform == c.side.Platform && base.Driver == c.side.Driver && base.Release == c.side.Release
+	if hasSameTarget && !isAlike {
 		compiler.Base = new(verifyCompiler(base, options.Width, false))
 	}
 	search := verify.Options{Seed: options.Seed, Inputs: options.Inputs, MiscompilesOnly: options.MiscompilesOnly}

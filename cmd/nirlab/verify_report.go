@@ -57,7 +57,7 @@ func withLine(name string, line int) string {
 }
 
 func (r *verifyReport) printRemark(name string, remark experiment.Remark) {
-	r.out.printf("%s: %s\n", withLine(name, remark.Line), remark.Text)
+	r.out.printf("%s: %s %s\n", withLine(name, remark.Line), remark.Label, remark.Text)
 	for _, detail := range remark.Details {
 		r.out.printf("  %s\n", detail)
 	}

@@ -80,3 +80,13 @@ func ApplyAtomic(atomic int32, old, data uint32) uint32 {
 	op := [...]Op{OpIAdd, OpIMin, OpUMin, OpIMax, OpUMax, OpIAnd, OpIOr, OpIXor}[atomic]
 	return uint32(op.EvalScalar(32, Args{uint64(old), uint64(data)}))
 }
+
+// OddInverse returns the number whose product with an odd one is 1, modulo 2^64.
+// Each of Newton's steps doubles the bits that are right, from three.
+func OddInverse(odd uint64) uint64 {
+	result := odd
+	for range 5 {
+		result *= 2 - odd*result
+	}
+	return result
+}

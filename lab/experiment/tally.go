@@ -102,7 +102,7 @@ func (t *Tally) Notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("Not checked: %d of %s, which fired nowhere.", idle, counted(t.rules, "rule")))
 	}
 	if t.irOnly > 0 {
-		notes = append(notes, "Only IR ran: this platform has no back end.")
+		notes = append(notes, "Only IR ran: nirlab makes no machine code for this platform.")
 	}
 	return notes
 }

@@ -38,7 +38,7 @@ type VerifiedShader struct {
 	Verdict Verdict `json:"verdict"`
 	// Altered says that the change alters the shader's IR or its machine code.
 	Altered bool `json:"altered,omitempty"`
-	// IROnly says that the platform has no back end, so that only IR ran.
+	// IROnly says that the platform's back end makes no machine code, so that only IR ran.
 	IROnly bool `json:"irOnly,omitempty"`
 	// Instructions counts those of the IR that the change makes, alters or removes, or all if
 	// there is no change. Exercised counts those of them on which a compared result hung.
@@ -67,8 +67,9 @@ type FiredRule struct {
 type Remark struct {
 	Verdict Verdict
 	Line    int // in the shader, or 0
-	Text    string
-	Details []string
+	// Label and Text read on from each other: "unchecked", "(vertex stage): it ran only as IR".
+	Label, Text string
+	Details     []string
 }
 
 // Remarks lists the wrong rules that no miscompile names, and then what was left unchecked.
@@ -88,8 +89,8 @@ func (v *Verification) Remarks() (remarks []Remark) {
 }
 
 func (r *FiredRule) remark() Remark {
-	remark := Remark{Verdict: VerdictWrongRule, Line: r.Line}
-	remark.Text = fmt.Sprintf("a wrong rule fires (%s stage), though no input of the shader showed it", r.Stage)
+	remark := Remark{Verdict: VerdictWrongRule, Line: r.Line, Label: "wrong rule"}
+	remark.Text = fmt.Sprintf("(%s stage): it fires here, though no input of the shader showed its fault", r.Stage)
 	remark.Details = []string{"rule    " + r.Check.Rule, "check   " + r.Check.Summary}
 	for _, line := range r.Check.Counterexample {
 		remark.Details = append(remark.Details, "        "+line)
@@ -98,19 +99,19 @@ func (r *FiredRule) remark() Remark {
 }
 
 func (s *VerifiedShader) remark() Remark {
-	remark := Remark{Verdict: s.Verdict}
+	remark := Remark{Verdict: s.Verdict, Label: "unchecked"}
 	if s.Cause != "" {
-		remark.Text = fmt.Sprintf("unchecked (%s stage): %s", s.Stage, s.Cause)
+		remark.Text = fmt.Sprintf("(%s stage): %s", s.Stage, s.Cause)
 		return remark
 	}
-	verdict, noun := "unchecked", "instruction"
 	if s.Verdict == VerdictInPart {
-		verdict = "checked in part"
+		remark.Label = "checked in part"
 	}
+	noun := "instruction"
 	if s.Altered {
 		noun = "changed instruction"
 	}
-	remark.Text = fmt.Sprintf("%s (%s stage): %d of %s not exercised", verdict, s.Stage, s.Instructions-s.Exercised, counted(s.Instructions, noun))
+	remark.Text = fmt.Sprintf("(%s stage): %d of %s not exercised", s.Stage, s.Instructions-s.Exercised, counted(s.Instructions, noun))
 	for _, gap := range s.Gaps {
 		remark.Details = append(remark.Details, fmt.Sprintf("%d %s%s", gap.Instructions, gap.Cause, linesText(gap.Lines)))
 		if remark.Line == 0 && len(gap.Lines) > 0 {

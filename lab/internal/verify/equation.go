@@ -43,7 +43,7 @@ func (e equation) number(result uint64) float64 {
 	if info.Out.Kind == ir.Float {
 		return fp.Decode(bits, result)
 	}
-	return float64(signExtend(bits, result))
+	return float64(ir.Signed(bits, result))
 }
 
 // excess is how far an operand's result lies above the one that is wanted.
@@ -58,8 +58,6 @@ func (e equation) miss(operand uint64) float64 {
 	}
 	return math.Inf(1)
 }
-
-func signExtend(bits uint8, word uint64) int64 { return int64(word<<(64-bits)) >> (64 - bits) }
 
 // candidates come in order of preference.
 func (e equation) candidates(random *rand.Rand) []uint64 {
@@ -111,7 +109,7 @@ func plainValues(op ir.Op, size uint8, args ir.Args, i int) []uint64 {
 // integerCandidates undoes each kind of arithmetic with each of the other operands.
 func (e equation) integerCandidates() []uint64 {
 	r, now := e.result, e.args[e.unknown]
-	signed := signExtend(e.op.Info().ResultBits(e.size), r)
+	signed := ir.Signed(e.op.Info().ResultBits(e.size), r)
 	list := []uint64{r, -r, ^r, uint64(fp.ToInt(64, e.number(r))), 0, 1}
 	for i := range e.op.Info().In {
 		if i == e.unknown {
@@ -122,27 +120,17 @@ func (e equation) integerCandidates() []uint64 {
 		// These two come first, since they keep the bits that a mask or a shift drops, for other guards.
 		list = slices.Insert(list, 0, now&^other|r, now&(1<<shift-1)|r<<shift)
 		list = append(list, r-other, r+other, other-r, r^other, r>>shift, r*other)
-		if divisor := signExtend(e.size, other); divisor != 0 {
+		if divisor := ir.Signed(e.size, other); divisor != 0 {
 			list = append(list, uint64(signed/divisor), uint64(signed/divisor+1))
 		}
 		if other%2 == 1 {
-			list = append(list, r*reciprocal(other))
+			list = append(list, r*ir.OddInverse(other))
 		}
 	}
 	if len(e.op.Info().In) == 3 {
 		list = append(list, r-(e.args[0]+e.args[1]+e.args[2]-now))
 	}
 	return list
-}
-
-// reciprocal returns the number whose product with an odd one wraps to 1. Each step
-// of Newton's method doubles the bits that are right, and three are at the start.
-func reciprocal(odd uint64) uint64 {
-	x := odd
-	for range 5 {
-		x *= 2 - odd*x
-	}
-	return x
 }
 
 // floatCandidates searches the ranges over which most ops only rise or only fall.

@@ -153,7 +153,7 @@ func guesses(c, source *cell, result, x, y uint64) []uint64 {
 	zeros := bits.TrailingZeros64(x | 1<<63)
 	return []uint64{
 		result, x, result - x, result + x, x - result, result - x - y, result ^ x, ^result, -result,
-		result >> zeros * inverse(x>>zeros), result * x, result << shift, result >> shift,
+		result >> zeros * ir.OddInverse(x>>zeros), result * x, result << shift, result >> shift,
 		result>>shift | result<<(uint64(size)-shift), result<<shift | result>>(uint64(size)-shift),
 		bits.Reverse64(result) >> (64 - size), 1 << (result & 63), ir.Mask(uint8(result & 63)),
 		uint64(int64(max(min(r, 1<<62), -1<<62))),
@@ -170,14 +170,4 @@ func floatGuesses(size uint8, r, x, y float64) []uint64 {
 		guesses = append(guesses, op.EvalScalar(size, ir.Args{guesses[0]}))
 	}
 	return guesses
-}
-
-// inverse returns the number whose product with an odd one is 1, modulo 2^64.
-// Each of Newton's steps doubles the bits that are right, from three.
-func inverse(odd uint64) uint64 {
-	result := odd
-	for range 5 {
-		result *= 2 - odd*result
-	}
-	return result
 }

@@ -166,7 +166,8 @@ func (e *Engine) verify() *protocol.Reply {
 		if side > 0 && t.equal(e.last[0].job) {
 			reply.Verifications[side] = reply.Verifications[0]
 		} else {
-			reply.Verifications[side] = t.compiler.Verify(t.source, lab.VerifyOptions{})
+			// The side before is checked as a whole, and the side after for what it alters.
+			reply.Verifications[side] = t.compiler.Verify(t.source, lab.VerifyOptions{Base: e.last[0].compiler})
 		}
 	}
 	return reply

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -62,33 +61,41 @@ func verifyPanel(s *state.State) g.Node {
 				found := &reply.Verifications[side]
 				return Section(
 					H3(g.Text(sideChoices[side].label)),
-					P(g.Text(verdict(found))),
+					verdict(found),
 					g.Map(found.Diagnostics, func(d experiment.Diagnostic) g.Node { return P(Class(string(d.Severity)), prose(d.Text)) }),
 					g.Map(found.Differences, func(d experiment.Difference) g.Node { return difference(s, side, &d) }),
+					g.Map(found.Remarks(), remark),
 				)
 			}),
 		))
 	})
 }
 
-func verdict(v *experiment.Verification) string {
-	text := "No wrong result on " + count(v.Conclusive, "input") + ", which is no proof."
-	switch {
-	case v.Miscompiled():
-		text = "The compiled program is wrong."
-	case v.Conclusive == 0:
-		text = "No input was conclusive."
+func verdict(v *experiment.Verification) g.Node {
+	tally := v.Tally()
+	return g.Group{
+		P(g.Text(tally.Headline())),
+		P(g.Text(tally.Summary() + ".")),
+		g.Map(tally.Notes(), func(note string) g.Node { return P(Class("warning"), g.Text(note)) }),
+		g.If(len(v.Shaders) > 0 && !v.Miscompiled(), P(Class("muted"), g.Text(v.InputsText()+"."))),
 	}
-	for _, skipped := range v.Inconclusive {
-		text += fmt.Sprintf(" Left out: %s on which the shader %s.", count(skipped.Count, "input"), skipped.Reason)
-	}
-	return text
 }
 
-var differenceBadges = map[experiment.DifferenceKind]g.Node{
-	experiment.Miscompile: span("badge hurt", "miscompile"),
-	experiment.Special:    span("badge warning", "inexact: a NaN, an infinity or a near tie"),
-	experiment.Rounding:   span("badge warning", "inexact: rounding"),
+// findingBadge is red for a fault, and otherwise a warning.
+func findingBadge(isFault bool, text string) g.Node {
+	if isFault {
+		return span("badge hurt", text)
+	}
+	return span("badge warning", text)
+}
+
+func remark(r experiment.Remark) g.Node {
+	return Div(Class("finding"),
+		P(findingBadge(r.Verdict.IsWrong(), r.Label), g.Text(" "+r.Text),
+			g.If(r.Line > 0, lineLink(state.SourceEditor, r.Line, 0)),
+		),
+		g.If(len(r.Details) > 0, Pre(g.Text(strings.Join(r.Details, "\n")))),
+	)
 }
 
 func difference(s *state.State, side protocol.Side, d *experiment.Difference) g.Node {
@@ -101,7 +108,7 @@ func difference(s *state.State, side protocol.Side, d *experiment.Difference) g.
 	}
 	culprit := s.Culprit(side, d)
 	return Div(Class("finding"),
-		P(differenceBadges[d.Kind],
+		P(findingBadge(d.Kind == experiment.Miscompile, d.Kind.Verdict()),
 			g.If(d.Pass != "", g.Group{g.Text(" caused by "), code(d.Pass)}),
 			g.If(d.Exact, g.Text(", with exact=on")),
 			g.If(culprit.Exists(), link("Show the pass", state.ShowStep, state.StepTarget(culprit, d.Line))),
