@@ -24,7 +24,8 @@ func TestQuotedAccuracyIsEnforced(t *testing.T) {
 		}
 	}
 	for _, target := range platform.Targets {
-		chip, quoted := target.Hardware.Name, target.UsualError
+		chip := target.Hardware.Name
+		quoted := target.UsualError
 		if quoted == platform.NotMeasured {
 			continue
 		}

@@ -118,7 +118,8 @@ func distinctPixels(count int) (*machine.Primitive, []machine.Quad) {
 	}
 	quads := make([]machine.Quad, count/machine.QuadLanes)
 	for pixel := range count {
-		quad, lane := &quads[pixel/machine.QuadLanes], pixel%machine.QuadLanes
+		quad := &quads[pixel/machine.QuadLanes]
+		lane := pixel % machine.QuadLanes
 		quad.X = int32(pixel - lane)
 		quad.Covered |= 1 << lane
 		quad.Depth[lane] = fraction(pixel)

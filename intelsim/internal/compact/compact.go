@@ -30,7 +30,8 @@ func Run(p *eu.Program) (full, compacted int) {
 			continue
 		}
 		full += FullSize
-		if in.Compacted = e.compacts(in); in.Compacted {
+		in.Compacted = e.compacts(in)
+		if in.Compacted {
 			compacted += compactSize
 		} else {
 			compacted += FullSize
@@ -95,7 +96,8 @@ func modifiersOf(r eu.Reg) uint8 {
 }
 
 func (e *encoder) twoSource(in *eu.Inst) bool {
-	dst, sources := in.Dst, [2]eu.Reg(in.Src[:2])
+	dst := in.Dst
+	sources := [2]eu.Reg(in.Src[:2])
 	if in.Op.Is(eu.Math) && in.NumSrc == 1 {
 		sources[1] = eu.Null(eu.F)
 	}
@@ -117,7 +119,8 @@ func (e *encoder) twoSource(in *eu.Inst) bool {
 
 // respelled returns the operands of a move of an immediate, in types that the tables have.
 func respelled(in *eu.Inst) (dst, src eu.Reg) {
-	dst, src = in.Dst, in.Src[0]
+	dst = in.Dst
+	src = in.Src[0]
 	switch {
 	case dst.Type == eu.F && src.Type == eu.F && src.IsZero():
 		return dst, src.As(eu.VF)

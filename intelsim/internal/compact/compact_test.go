@@ -32,7 +32,8 @@ func TestWhereInstructionsCompact(t *testing.T) {
 		var got []string
 		for _, gen := range platform.Targets {
 			p := asmtest.Parse(t, ".platform "+gen.Hardware.Name+"\n"+text)
-			if Run(p); p.Insts[0].Compacted {
+			Run(p)
+			if p.Insts[0].Compacted {
 				got = append(got, gen.Hardware.Name)
 			}
 		}

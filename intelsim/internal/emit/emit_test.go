@@ -39,7 +39,8 @@ func TestOnlyComputeOnDG2FindsItsPushConstants(t *testing.T) {
 	}{{"dg2", ir.Compute, eu.And}, {"dg2", ir.Fragment, eu.Mov}, {"tgl", ir.Compute, eu.Mov}} {
 		p := asmtest.Parse(t, ".platform "+test.platform+"\nmov(8) g2F g3F;")
 		p.Stage = test.stage
-		if Start(p); p.Insts[0].Op != test.first {
+		Start(p)
+		if p.Insts[0].Op != test.first {
 			t.Errorf("%v starts with %v", test, p.Insts[0].Op)
 		}
 	}

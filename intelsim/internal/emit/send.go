@@ -33,7 +33,8 @@ func (e *emitter) send(b eu.Builder, in eu.Inst) {
 	// the last. A thread's end must in any case wait for all that came before.
 	waits := in.SWSB
 	if waits.Mode == eu.TokenSet {
-		waits.Mode, waits.Token = eu.TokenNone, 0
+		waits.Mode = eu.TokenNone
+		waits.Token = 0
 	}
 	if first < len(e.out) {
 		e.out[first].SWSB = waits
@@ -52,7 +53,8 @@ func (e *emitter) send(b eu.Builder, in eu.Inst) {
 
 // buildHeader copies g0 to the first message register, and moves the message's offset there.
 func buildHeader(b eu.Builder, in *eu.Inst) {
-	header, offset := in.Src[eu.SendPayload].As(eu.UD), in.Msg.Offset
+	header := in.Src[eu.SendPayload].As(eu.UD)
+	offset := in.Msg.Offset
 	b.WholeReg().Mov(header, eu.G0(eu.UD))
 	if in.Msg.Kind == eu.BlockLoad {
 		b.SetBlockAddress(header, int(offset))
@@ -100,7 +102,8 @@ const scratchUnit = 32
 // buildSpillPayload gathers the header and the data of a spill, or the header of
 // a fill that needs one.
 func (e *emitter) buildSpillPayload(b eu.Builder, in *eu.Inst) {
-	m, payload := &in.Msg, e.program.SpillPayload()
+	m := &in.Msg
+	payload := e.program.SpillPayload()
 	switch {
 	case m.Kind == eu.BlockStore:
 		b.Mov(e.program.PlusRegs(payload, 1), in.Src[eu.SendPayload])
@@ -110,5 +113,7 @@ func (e *emitter) buildSpillPayload(b eu.Builder, in *eu.Inst) {
 	}
 	b.WholeReg().Mov(payload, eu.G0(eu.UD))
 	b.SetBlockAddress(payload, int(m.Offset))
-	in.Src[eu.SendPayload], in.Header, m.Offset = payload, 1, 0
+	in.Src[eu.SendPayload] = payload
+	in.Header = 1
+	m.Offset = 0
 }

@@ -49,7 +49,9 @@ func scratchHeader(b eu.Builder, header, g0 eu.Reg) {
 
 // like gives the instruction that writes the result the controls of the virtual one.
 func like(virtual, last *eu.Inst) *eu.Inst {
-	last.Pred, last.Invert, last.FlagSub = virtual.Pred, virtual.Invert, virtual.FlagSub
+	last.Pred = virtual.Pred
+	last.Invert = virtual.Invert
+	last.FlagSub = virtual.FlagSub
 	last.Saturate, last.Cond = virtual.Saturate, virtual.Cond
 	return last
 }
@@ -96,10 +98,12 @@ func (e *emitter) derivative(b eu.Builder, in *eu.Inst) {
 // packHalf converts into the low word twice, since a conversion cannot write the high one.
 func (e *emitter) packHalf(b eu.Builder, in *eu.Inst) {
 	const wordBits = 16
-	convert, dst := eu.F32To16, in.Dst.As(eu.UD)
+	convert := eu.F32To16
+	dst := in.Dst.As(eu.UD)
 	low := dst.Subscript(eu.W, 0)
 	if e.program.Hardware.ALU.Halves == platform.HalfType {
-		convert, low = eu.Mov, low.As(eu.HF)
+		convert = eu.Mov
+		low = low.As(eu.HF)
 	}
 	like(in, b.Emit(convert, low, in.Src[1]))
 	like(in, b.Emit(eu.Shl, dst, dst, eu.ImmUD(wordBits))).SWSB = e.afterPrevious()
@@ -117,12 +121,15 @@ func indirect(t eu.Type, offset int) eu.Reg {
 }
 
 func (e *emitter) movIndirect(b eu.Builder, in *eu.Inst) {
-	dst, table, offsets := raw(in.Dst), raw(in.Src[0]), in.Src[1]
+	dst := raw(in.Dst)
+	table := raw(in.Src[0])
+	offsets := in.Src[1]
 	if offsets.File == eu.Imm {
 		like(in, b.Mov(dst, table.Plus(int(offsets.Bits()))))
 		return
 	}
-	addresses, base := address.As(eu.UW), eu.ImmUW(uint16(table.Start()))
+	addresses := address.As(eu.UW)
+	base := eu.ImmUW(uint16(table.Start()))
 	if !e.program.Hardware.HasMRFs() {
 		// The hardware follows the addresses of disabled channels too.
 		b.Unmasked(b.ExecSize).Mov(addresses, base)
@@ -135,7 +142,9 @@ func (e *emitter) movIndirect(b eu.Builder, in *eu.Inst) {
 const maxIndirectOffset = 512
 
 func (e *emitter) broadcast(b eu.Builder, in *eu.Inst) {
-	dst, values, channel := raw(in.Dst), raw(in.Src[0]), in.Src[1]
+	dst := raw(in.Dst)
+	values := raw(in.Src[0])
+	channel := in.Src[1]
 	switch {
 	case values.IsScalar():
 		b.Mov(dst, values)

@@ -18,7 +18,9 @@ func (p *Program) SharesReadPort(in *Inst) bool {
 	if !in.Op.Is(ThreeSource) || in.Src[1].File != GRF || in.Src[2].File != GRF {
 		return false
 	}
-	first, second, third := p.RegOf(&in.Src[0]), p.RegOf(&in.Src[1]), p.RegOf(&in.Src[2])
+	first := p.RegOf(&in.Src[0])
+	second := p.RegOf(&in.Src[1])
+	third := p.RegOf(&in.Src[2])
 	repeatsFirst := in.Src[0].File == GRF && (first == second || first == third)
 	repeats := repeatsFirst || second == third
 	return !repeats || !p.Hardware.Registers.SourceReuse

@@ -26,13 +26,16 @@ func (b Builder) Slice(n, i int) Builder {
 	if n > b.ExecSize {
 		b.Group = 0
 	}
-	b.ExecSize, b.Group = n, b.Group+n*i
+	b.ExecSize = n
+	b.Group = b.Group + n*i
 	return b
 }
 
 // Unmasked returns a builder of NoMask instructions over n channels from 0.
 func (b Builder) Unmasked(n int) Builder {
-	b.ExecSize, b.Group, b.NoMask = n, 0, true
+	b.ExecSize = n
+	b.Group = 0
+	b.NoMask = true
 	return b
 }
 
@@ -63,7 +66,12 @@ func (b Builder) Emit(op Op, dst Reg, sources ...Reg) *Inst {
 	checkLength(len(*b.Out) + 1)
 	*b.Out = append(*b.Out, Inst{})
 	in := &(*b.Out)[len(*b.Out)-1]
-	in.Op, in.ExecSize, in.Group, in.NoMask, in.Line, in.Dst = op, uint8(b.ExecSize), uint8(b.Group), b.NoMask, b.Line, dst
+	in.Op = op
+	in.ExecSize = uint8(b.ExecSize)
+	in.Group = uint8(b.Group)
+	in.NoMask = b.NoMask
+	in.Line = b.Line
+	in.Dst = dst
 	if dst.File != None {
 		in.Written = int32(dst.Span(b.ExecSize))
 	}
@@ -97,7 +105,8 @@ func (b Builder) Undef(dst Reg) {
 // LoadPayload gathers sources into dst; the first header of them are whole registers.
 func (b Builder) LoadPayload(dst Reg, header int, sources ...Reg) *Inst {
 	in := b.Emit(LoadPayload, dst, sources...)
-	in.Header, in.Written = uint8(header), 0
+	in.Header = uint8(header)
+	in.Written = 0
 	for i, src := range sources {
 		in.Written += int32(b.Program.PayloadSize(in, i, src))
 	}
@@ -107,7 +116,8 @@ func (b Builder) LoadPayload(dst Reg, header int, sources ...Reg) *Inst {
 // Send adds a message with a response of the given number of registers.
 func (b Builder) Send(m Message, dst Reg, response int, payload, payload2, descriptor Reg) *Inst {
 	in := b.Emit(Send, dst, payload, payload2, descriptor)
-	in.Msg, in.Written = m, int32(response*b.Program.RegSize())
+	in.Msg = m
+	in.Written = int32(response * b.Program.RegSize())
 	return in
 }
 

@@ -49,7 +49,9 @@ func (p *Program) NewVGRF(regs int, t Type) Reg {
 func (p *Program) Copy() *Program {
 	c := *p
 	c.spare, c.emitted = nil, nil
-	c.Insts, c.VGRFSize, c.operands = slices.Clone(p.Insts), slices.Clone(p.VGRFSize), slices.Clone(p.operands)
+	c.Insts = slices.Clone(p.Insts)
+	c.VGRFSize = slices.Clone(p.VGRFSize)
+	c.operands = slices.Clone(p.operands)
 	return &c
 }
 

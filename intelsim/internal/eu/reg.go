@@ -92,7 +92,9 @@ func (r Reg) Strided(stride int) Reg { return r.Region(0, 0, stride) }
 
 // Region returns r with the region <vstride;width,stride>.
 func (r Reg) Region(vstride, width, stride int) Reg {
-	r.VStride, r.Width, r.Stride = uint8(vstride), uint8(width), uint8(stride)
+	r.VStride = uint8(vstride)
+	r.Width = uint8(width)
+	r.Stride = uint8(stride)
 	return r
 }
 

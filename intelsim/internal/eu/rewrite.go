@@ -9,7 +9,8 @@ func Any(*Inst) bool { return true }
 // it. Whatever expand emits replaces the instruction; if it emits nothing, the
 // instruction stays. Rewrite reports whether any was replaced.
 func (p *Program) Rewrite(wanted func(*Inst) bool, expand func(b Builder, at int, in *Inst)) bool {
-	out, copied := p.spare[:0], 0
+	out := p.spare[:0]
+	copied := 0
 	for at := range p.Insts {
 		in := &p.Insts[at]
 		if !wanted(in) {
@@ -24,7 +25,8 @@ func (p *Program) Rewrite(wanted func(*Inst) bool, expand func(b Builder, at int
 			out = buffer.Emptied(out, len(p.Insts))
 		}
 		out = append(append(out, p.Insts[copied:at]...), p.emitted...)
-		p.emitted, copied = p.emitted[:0], at+1
+		p.emitted = p.emitted[:0]
+		copied = at + 1
 	}
 	if copied == 0 {
 		return false

@@ -12,7 +12,8 @@ func (p *Program) Sources(in *Inst) []Reg {
 // SetSources gives the instruction a copy of the sources. Set its opcode first.
 func (p *Program) SetSources(in *Inst, sources ...Reg) {
 	var inline [3]Reg
-	in.NumSrc, in.listEnd = uint8(len(sources)), 0
+	in.NumSrc = uint8(len(sources))
+	in.listEnd = 0
 	if in.Op.Sources() == Variadic {
 		p.operands = append(p.operands, sources...)
 		in.listEnd = int32(len(p.operands))

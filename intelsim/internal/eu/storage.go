@@ -30,7 +30,11 @@ func NewProgram(n int) *Program {
 // Recycle gives up the program's storage, to which nothing may still point.
 func (p *Program) Recycle() {
 	old := *p
-	p.Insts, p.VGRFSize, p.operands, p.spare, p.emitted = nil, nil, nil, nil, nil
+	p.Insts = nil
+	p.VGRFSize = nil
+	p.operands = nil
+	p.spare = nil
+	p.emitted = nil
 	storage.Put(&old)
 }
 

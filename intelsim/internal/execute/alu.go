@@ -12,7 +12,8 @@ import (
 // before the second is read, which shows up registers that overlap out of step.
 func (t *thread) compute(s *step) {
 	t.regs.setDword(archAt(eu.ARFChannelMask, 0), t.enabled>>s.Group)
-	active, chosen := t.active(s), t.predicate(s)
+	active := t.active(s)
+	chosen := t.predicate(s)
 	if s.Op != eu.Sel {
 		active &= chosen
 	}
@@ -35,7 +36,8 @@ func (t *thread) compute(s *step) {
 // writeBack stores the result in t.bits, and sets the flags. For a comparison,
 // holds has the outcome in its place.
 func (t *thread) writeBack(s *step, channels, holds uint32) {
-	size, stride := s.Dst.Type.Size(), s.Dst.ByteStride()
+	size := s.Dst.Type.Size()
+	stride := s.Dst.ByteStride()
 	for rest := channels; rest != 0; rest &= rest - 1 {
 		c := bits.TrailingZeros32(rest)
 		if s.Op == eu.Cmp {
@@ -123,7 +125,8 @@ func (t *thread) computeFloats(s *step, channels span, chosen uint32) (holds uin
 func (t *thread) plane(s *step, c int) float32 {
 	perReg := t.DwordsPerReg()
 	at := func(base, dword int) float32 { return math.Float32frombits(t.regs.dword(base + dword*eu.DwordSize)) }
-	equation, i := s.src[0].base, c/perReg*2*perReg+c%perReg
+	equation := s.src[0].base
+	i := c/perReg*2*perReg + c%perReg
 	return fp.FMA(at(s.src[1].base, i), at(equation, 0), fp.FMA(at(s.src[1].base, i+perReg), at(equation, 1), at(equation, 3)))
 }
 

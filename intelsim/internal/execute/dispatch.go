@@ -93,7 +93,8 @@ func (e *executor) ShadeQuads(b *machine.Bindings, p *machine.Primitive, quads [
 
 func (t *thread) deliverPrimitive(p *machine.Primitive) {
 	const backFacing, triangleList = 1 << 15, 4
-	facing, word := t.grfAt(0, 0), uint32(triangleList)
+	facing := t.grfAt(0, 0)
+	word := uint32(triangleList)
 	if t.Hardware.Pixels.PolygonInG1 {
 		facing = t.grfAt(1, 1)
 	}
@@ -124,7 +125,9 @@ func (t *thread) pixel(c int) (*machine.Quad, int) {
 func (t *thread) deliverPixel(field eu.Field, channel int) {
 	const firstQuadDword, coveredDword = 2, 7
 	quad, lane := t.pixel(channel)
-	reg, c, covered := int(field.Reg), channel-int(field.Group), uint32(quad.Covered>>lane&1)
+	reg := int(field.Reg)
+	c := channel - int(field.Group)
+	covered := uint32(quad.Covered >> lane & 1)
 	switch field.Kind {
 	case eu.PixelQuads:
 		t.regs.setDword(t.grfAt(reg, firstQuadDword+c/machine.QuadLanes), uint32(uint16(quad.X))|uint32(quad.Y)<<16)
@@ -162,7 +165,8 @@ func (e *executor) RunWorkgroup(b *machine.Bindings, group machine.Workgroup) er
 		return e.fault
 	}
 	d := e.newDispatch(b)
-	d.shared, d.groupCount = new(machine.Buffer), &machine.Buffer{Words: group.Count[:]}
+	d.shared = new(machine.Buffer)
+	d.groupCount = &machine.Buffer{Words: group.Count[:]}
 	fillWithPoison(d.shared, e.SharedSize)
 	for axis, dword := range [...]int{1, 6, 7} {
 		d.initial.setDword(e.grfAt(0, dword), group.ID[axis])

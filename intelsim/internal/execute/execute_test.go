@@ -20,7 +20,8 @@ const (
 
 // runThread runs one SIMD8 thread, and returns the dwords of g10.
 func runThread(t *testing.T, text string) (g10 [8]int32, err error) {
-	directives, code := "", text
+	directives := ""
+	code := text
 	if strings.HasPrefix(text, ".") {
 		directives, code, _ = strings.Cut(text, "\n")
 	}

@@ -56,7 +56,8 @@ func (t *thread) wideResult(s *step, c int, x, y int64) int64 {
 }
 
 func intResult(op eu.Op, x, y, z int64) int64 {
-	count, word := int(y&(dwordBits-1)), uint32(x)
+	count := int(y & (dwordBits - 1))
+	word := uint32(x)
 	switch op {
 	case eu.Add:
 		return x + y
@@ -158,7 +159,8 @@ func (t *thread) computeAddresses(s *step) {
 		var sum uint64
 		for i := range s.NumSrc {
 			at := s.src[i].base + s.src[i].ChannelOffset(c)
-			if sum += uint64(t.regs.dword(at)); s.src[i].Type == eu.UQ {
+			sum += uint64(t.regs.dword(at))
+			if s.src[i].Type == eu.UQ {
 				sum += uint64(t.regs.dword(at+eu.DwordSize)) << dwordBits
 			}
 		}

@@ -113,7 +113,8 @@ func (m *message) accessImage() {
 	if len(m.header) > 0 {
 		m.channels &= m.header[maskDword] >> (m.Group % eu.FieldWidth)
 	}
-	image, coords := m.bindings.Image(m.surface), int(m.Msg.Coords)
+	image := m.bindings.Image(m.surface)
+	coords := int(m.Msg.Coords)
 	for c := range m.each() {
 		position := texelPosition(m.values(0, coords, c))
 		texel := image.Fetch(position, 0)

@@ -73,11 +73,14 @@ func (e *executor) locate(r eu.Reg, size int, swizzle eu.Swizzle) (operand, erro
 	case r.Indirect:
 		return operand{Reg: r, base: r.Start()}, nil
 	case r.File == eu.GRF:
-		base, room = grfBase, e.grfSize()
+		base = grfBase
+		room = e.grfSize()
 	case r.File == eu.MRF:
-		base, room = grfBase+e.grfSize(), e.mrfSize()
+		base = grfBase + e.grfSize()
+		room = e.mrfSize()
 	case r.File == eu.ARF:
-		base, room = archAt(r.Nr, 0), archSize
+		base = archAt(r.Nr, 0)
+		room = archSize
 	default:
 		return operand{}, errors.New("an operand has no hardware register")
 	}
@@ -91,7 +94,8 @@ func (e *executor) locate(r eu.Reg, size int, swizzle eu.Swizzle) (operand, erro
 	}
 	o := operand{Reg: r, base: base + r.Start(), swizzle: swizzle}
 	if r.File == eu.GRF {
-		o.firstReg, o.endReg = int(e.RegOf(&r)), e.RegsFor(end)
+		o.firstReg = int(e.RegOf(&r))
+		o.endReg = e.RegsFor(end)
 	}
 	return o, nil
 }
@@ -150,7 +154,8 @@ func extend(bits uint32, t eu.Type) int64 {
 
 // readInts reads a source of an integer instruction, with its modifiers.
 func (t *thread) readInts(s *step, i int, channels span) *[maxChannels]int64 {
-	o, out := &s.src[i], &t.ints[i]
+	o := &s.src[i]
+	out := &t.ints[i]
 	t.fetch(o, channels, &t.bits)
 	for c := channels.first; c < channels.end; c++ {
 		out[c] = extend(t.bits[c], o.Type)
@@ -166,7 +171,8 @@ func (t *thread) readInts(s *step, i int, channels span) *[maxChannels]int64 {
 		} else if o.Negate {
 			n = -n
 		}
-		if out[c] = n; o.Type.Size() == eu.DwordSize {
+		out[c] = n
+		if o.Type.Size() == eu.DwordSize {
 			out[c] = extend(uint32(n), o.Type)
 		}
 	}
@@ -176,7 +182,8 @@ func (t *thread) readInts(s *step, i int, channels span) *[maxChannels]int64 {
 // readFloats reads a source of a float instruction, with its modifiers.
 func (t *thread) readFloats(s *step, i int, channels span) *[maxChannels]float32 {
 	const sign = 1 << 31
-	o, out := &s.src[i], &t.floats[i]
+	o := &s.src[i]
+	out := &t.floats[i]
 	t.fetch(o, channels, &t.bits)
 	var cleared, flipped uint32
 	if o.Abs {

@@ -38,7 +38,8 @@ func (m *message) sample() {
 			quad, lane := m.pixelOf(c)
 			texel = quad.Framebuffer[lane]
 		default:
-			if texel[0] = m.buffer().Size(); m.Msg.Sample != eu.ResInfo {
+			texel[0] = m.buffer().Size()
+			if m.Msg.Sample != eu.ResInfo {
 				texel = loadDwords(m.buffer(), p[eu.ParamU])
 			}
 		}

@@ -48,7 +48,8 @@ func (b *scoreboard) reset(registers int32) {
 // admit applies an instruction's annotation, checks its operands, and enters it.
 func (b *scoreboard) admit(p *eu.Program, s *step, channels uint32) error {
 	b.wait(p, s.Inst)
-	pipe, token := pipeOf(p, s.Inst), uint16(0)
+	pipe := pipeOf(p, s.Inst)
+	token := uint16(0)
 	if s.SWSB.Mode == eu.TokenSet {
 		token = 1 << s.SWSB.Token
 	}
@@ -80,7 +81,8 @@ func (b *scoreboard) mustAwaitRead(use *registerUse, channels uint32, orderedPip
 }
 
 func (b *scoreboard) enter(s *step, pipe int, token uint16, channels uint32) {
-	b.reading, b.writing = b.reading|token, b.writing|token
+	b.reading = b.reading | token
+	b.writing = b.writing | token
 	if pipe != outOfOrder && s.Op != eu.Sync && s.IsEncoded() {
 		b.issued[pipe]++
 		b.finished[pipe] = max(b.finished[pipe], b.issued[pipe]-inFlight)
@@ -88,17 +90,20 @@ func (b *scoreboard) enter(s *step, pipe int, token uint16, channels uint32) {
 	for i := range s.NumSrc {
 		for nr := s.src[i].firstReg; nr < s.src[i].endReg; nr++ {
 			if use := &b.registers[nr]; use.readFor&channels == 0 {
-				use.read, use.readers = moment{}, 0
+				use.read = moment{}
+				use.readers = 0
 			}
 			b.registers[nr].readFor = channels
-			if b.registers[nr].readers |= token; pipe != outOfOrder {
+			b.registers[nr].readers |= token
+			if pipe != outOfOrder {
 				b.registers[nr].read[pipe] = b.issued[pipe]
 			}
 		}
 	}
 	for nr := s.dst.firstReg; nr < s.dst.endReg; nr++ {
 		// Earlier uses were waited for, or were for other channels.
-		if b.registers[nr] = (registerUse{writers: token, writtenFor: channels}); pipe != outOfOrder {
+		b.registers[nr] = (registerUse{writers: token, writtenFor: channels})
+		if pipe != outOfOrder {
 			b.registers[nr].written[pipe] = b.issued[pipe]
 		}
 	}
@@ -129,7 +134,8 @@ func (b *scoreboard) wait(p *eu.Program, in *eu.Inst) {
 	if b.reading&read|b.writing&written == 0 {
 		return
 	}
-	b.reading, b.writing = b.reading&^read, b.writing&^written
+	b.reading = b.reading &^ read
+	b.writing = b.writing &^ written
 	for nr := range b.registers {
 		b.registers[nr].readers &^= read
 		b.registers[nr].writers &^= written

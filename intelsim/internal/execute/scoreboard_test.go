@@ -36,7 +36,8 @@ func TestAnnotationsMustCoverEveryDependency(t *testing.T) {
 		{"overtaking another pipe", ".platform dg2\nmov(8) g5F g6F; mov(8) g6D 0D;", "writes g6"},
 	} {
 		p := asmtest.Parse(t, c.text+epilogue)
-		p.Annotated, p.WorkgroupSize = true, [3]int{8, 1, 1}
+		p.Annotated = true
+		p.WorkgroupSize = [3]int{8, 1, 1}
 		err := New(p).RunWorkgroup(&machine.Bindings{}, machine.Workgroup{})
 		if (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) {
 			t.Errorf("%s: got %v, want %q", c.name, err, c.fault)

@@ -126,17 +126,20 @@ func (m *message) renderWrite() {
 	}
 	var masks []uint32
 	if m.Msg.SampleMask {
-		masks, m.body = m.body[:m.DwordsPerReg()], m.body[m.DwordsPerReg():]
+		masks = m.body[:m.DwordsPerReg()]
+		m.body = m.body[m.DwordsPerReg():]
 	}
 	m.rendered |= m.channels << m.Group
 	for c := range m.each() {
 		quad, lane := m.pixelOf(c)
-		out, next := &quad.Out[lane], colorValues
+		out := &quad.Out[lane]
+		next := colorValues
 		if !m.Msg.Null {
 			out[ir.ResultData0+m.surface] = m.values(0, colorValues, c)
 		}
 		if m.Msg.DualSource {
-			out[ir.ResultDualSource], next = m.values(next, colorValues, c), next+colorValues
+			out[ir.ResultDualSource] = m.values(next, colorValues, c)
+			next = next + colorValues
 		}
 		if m.Msg.Depth {
 			out[ir.ResultDepth][0] = m.value(next, c)
@@ -159,7 +162,8 @@ func (m *message) interpolate() {
 	for c := range m.each() {
 		x, y := signedNibble(shared, 0), signedNibble(shared, 4)
 		if m.Msg.PerChannel {
-			x, y = signedNibble(m.value(0, c), 0), signedNibble(m.value(1, c), 0)
+			x = signedNibble(m.value(0, c), 0)
+			y = signedNibble(m.value(1, c), 0)
 		}
 		quad, lane := m.pixelOf(c)
 		m.setBarycentric(m.dst.base, c, quad.BarycentricAtOffset(barycentricKind(m.Msg.Linear), lane, x, y))

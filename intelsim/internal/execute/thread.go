@@ -51,8 +51,14 @@ func (t *thread) start(channels int) {
 	const dispatchMaskDword, helperMaskDword = 2, 3
 	t.regs = append(t.regs[:0], t.initial...)
 	t.scoreboard.reset(t.RegCount())
-	t.next, t.executed, t.enabled, t.waiting, t.firstWake = 0, 0, lowBits(channels), 0, math.MaxInt
-	t.signalled, t.ended, t.rendered = false, false, 0
+	t.next = 0
+	t.executed = 0
+	t.enabled = lowBits(channels)
+	t.waiting = 0
+	t.firstWake = math.MaxInt
+	t.signalled = false
+	t.ended = false
+	t.rendered = 0
 	t.regs.setDword(archAt(eu.ARFState, dispatchMaskDword), t.enabled)
 	t.regs.setDword(archAt(eu.ARFState, helperMaskDword), t.enabled)
 	fillWithPoison(&t.scratch, t.ScratchSize)
@@ -77,8 +83,10 @@ func (t *thread) run() error {
 		if t.next == t.firstWake {
 			t.wake()
 		}
-		at, s := t.next, &t.steps[t.next]
-		t.next, t.executed = at+1, t.executed+1
+		at := t.next
+		s := &t.steps[t.next]
+		t.next = at + 1
+		t.executed = t.executed + 1
 		if t.Annotated {
 			if err := t.scoreboard.admit(t.Program, s, t.enabled); err != nil {
 				return t.faultAt(at, err)
@@ -118,7 +126,8 @@ func (t *thread) branch(s *step) {
 	case eu.Break, eu.Continue:
 		t.suspend(chosen, s.target)
 	case eu.Halt:
-		if t.suspend(chosen, s.target); t.enabled == 0 {
+		t.suspend(chosen, s.target)
+		if t.enabled == 0 {
 			t.scoreboard.reset(t.RegCount()) // as in Mesa, annotations do not allow for this jump
 		}
 	case eu.While:
@@ -128,9 +137,11 @@ func (t *thread) branch(s *step) {
 }
 
 func (t *thread) suspend(channels uint32, until int) {
-	t.enabled, t.waiting = t.enabled&^channels, t.waiting|channels
+	t.enabled = t.enabled &^ channels
+	t.waiting = t.waiting | channels
 	for ; channels != 0; channels &= channels - 1 {
-		t.resume[bits.TrailingZeros32(channels)], t.firstWake = until, min(t.firstWake, until)
+		t.resume[bits.TrailingZeros32(channels)] = until
+		t.firstWake = min(t.firstWake, until)
 	}
 }
 
@@ -138,7 +149,8 @@ func (t *thread) wake() {
 	t.firstWake = math.MaxInt
 	for rest := t.waiting; rest != 0; rest &= rest - 1 {
 		if c := bits.TrailingZeros32(rest); t.resume[c] == t.next {
-			t.enabled, t.waiting = t.enabled|1<<c, t.waiting&^(1<<c)
+			t.enabled = t.enabled | 1<<c
+			t.waiting = t.waiting &^ (1 << c)
 		} else {
 			t.firstWake = min(t.firstWake, t.resume[c])
 		}

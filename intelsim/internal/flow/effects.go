@@ -22,10 +22,13 @@ func (l *Liveness) Reads(e *Effect) []int32 { return l.reads[e.firstRead:e.endRe
 // that use it. It leaves each span from the first mention to the last.
 func (l *Liveness) listEffects(p *eu.Program) {
 	const usualReads = 4
-	effects, reads := buffer.Sized(l.Effects, len(p.Insts)), buffer.Emptied(l.reads, usualReads*len(p.Insts))
+	effects := buffer.Sized(l.Effects, len(p.Insts))
+	reads := buffer.Emptied(l.reads, usualReads*len(p.Insts))
 	spans := buffer.Filled(l.Span, l.Count(), Never)
 	for i := range effects {
-		in, e, at := &p.Insts[i], &effects[i], int32(i)
+		in := &p.Insts[i]
+		e := &effects[i]
+		at := int32(i)
 		*e = Effect{firstRead: int32(len(reads))}
 		sources := p.Sources(in)
 		for s := range sources {
@@ -51,8 +54,11 @@ func (l *Liveness) listEffects(p *eu.Program) {
 			}
 		}
 		if in.MayUseFlags() {
-			e.FlagsRead, e.FlagsKilled = in.FlagsRead(), in.FlagsKilled()
+			e.FlagsRead = in.FlagsRead()
+			e.FlagsKilled = in.FlagsKilled()
 		}
 	}
-	l.Effects, l.reads, l.Span = effects, reads, spans
+	l.Effects = effects
+	l.reads = reads
+	l.Span = spans
 }

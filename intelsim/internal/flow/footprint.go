@@ -48,7 +48,9 @@ type Footprint struct {
 // Of makes f the footprint of an instruction. vars may be nil once the program
 // has no virtual registers.
 func (f *Footprint) Of(p *eu.Program, vars *Vars, in *eu.Inst) {
-	f.Reads, f.Writes, f.Special = f.Reads[:0], f.Writes[:0], false
+	f.Reads = f.Reads[:0]
+	f.Writes = f.Writes[:0]
+	f.Special = false
 	sources := p.Sources(in)
 	for i := range sources {
 		src := &sources[i]

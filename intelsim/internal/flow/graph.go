@@ -53,8 +53,11 @@ func (g *Graph) Build(insts []eu.Inst) {
 }
 
 func (g *Graph) findBlocks(insts []eu.Inst) {
-	g.Blocks, g.open, g.loops = g.Blocks[:0], g.open[:0], g.loops[:0]
-	g.BlockOf, g.Partner = buffer.Sized(g.BlockOf, len(insts)), buffer.Sized(g.Partner, len(insts))
+	g.Blocks = g.Blocks[:0]
+	g.open = g.open[:0]
+	g.loops = g.loops[:0]
+	g.BlockOf = buffer.Sized(g.BlockOf, len(insts))
+	g.Partner = buffer.Sized(g.Partner, len(insts))
 	for at := 0; at < len(insts); {
 		if insts[at].Op == eu.EndIf {
 			g.closeIf(int32(at))
@@ -67,17 +70,21 @@ func (g *Graph) findBlocks(insts []eu.Inst) {
 
 // fillBlock enters the instructions of the newest block, and returns its end.
 func (g *Graph) fillBlock(insts []eu.Inst, start int) int {
-	block, blockOf, partner := int32(len(g.Blocks)-1), g.BlockOf[:len(insts)], g.Partner[:len(insts)]
+	block := int32(len(g.Blocks) - 1)
+	blockOf := g.BlockOf[:len(insts)]
+	partner := g.Partner[:len(insts)]
 	for at := start; at < len(insts); at++ {
 		switch op := insts[at].Op; {
 		case !op.Is(eu.ControlFlow):
-			blockOf[at], partner[at] = block, None
+			blockOf[at] = block
+			partner[at] = None
 		case at > start && (op == eu.EndIf || op == eu.Do):
 			return at
 		case op == eu.EndIf:
 			blockOf[at] = block
 		default:
-			blockOf[at], partner[at] = block, None
+			blockOf[at] = block
+			partner[at] = None
 			g.nest(int32(at), op)
 			return at + 1
 		}
@@ -107,10 +114,13 @@ func (g *Graph) nest(at int32, op eu.Op) {
 		g.Partner[top(g.open)] = at
 		g.open[len(g.open)-1] = at
 	case eu.Do:
-		g.open, g.loops = append(g.open, at), append(g.loops, at)
+		g.open = append(g.open, at)
+		g.loops = append(g.loops, at)
 	case eu.While:
-		g.Partner[at], g.Partner[top(g.loops)] = top(g.loops), at
-		g.open, g.loops = g.open[:len(g.open)-1], g.loops[:len(g.loops)-1]
+		g.Partner[at] = top(g.loops)
+		g.Partner[top(g.loops)] = at
+		g.open = g.open[:len(g.open)-1]
+		g.loops = g.loops[:len(g.loops)-1]
 	default:
 		g.Partner[at] = top(g.loops)
 	}
@@ -141,7 +151,8 @@ func (g *Graph) link(insts []eu.Inst, b int32) {
 	case eu.Do:
 		succs[1] = g.after(partner)
 	case eu.Break:
-		succs[1], succs[2] = g.BlockOf[partner], g.after(g.Partner[partner])
+		succs[1] = g.BlockOf[partner]
+		succs[2] = g.after(g.Partner[partner])
 	case eu.Continue:
 		succs[1] = g.after(partner)
 	case eu.While:

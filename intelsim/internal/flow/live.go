@@ -78,7 +78,8 @@ func (l *Liveness) Update(p *eu.Program) {
 	l.Number(p)
 	l.listEffects(p)
 	l.FlagsOut = buffer.Zeroed(l.FlagsOut, len(l.Blocks))
-	l.accesses, l.accessStart = l.accesses[:0], buffer.Zeroed(l.accessStart, len(l.Blocks)+1)
+	l.accesses = l.accesses[:0]
+	l.accessStart = buffer.Zeroed(l.accessStart, len(l.Blocks)+1)
 	if len(l.Blocks) <= 1 {
 		return
 	}
@@ -111,12 +112,15 @@ func (l *Liveness) Accesses(b int32) []Access {
 // scan lists a block's accesses. The first read or whole write of a variable
 // settles what the block does with it.
 func (l *Liveness) scan(b int32) {
-	flags, block, vars := &l.flags[b], &l.Blocks[b], l.progress
+	flags := &l.flags[b]
+	block := &l.Blocks[b]
+	vars := l.progress
 	for at := block.Start; at < block.End; at++ {
 		e := &l.Effects[at]
 		for _, v := range l.Reads(e) {
 			if vars[v].settledIn != b {
-				vars[v].settledIn, l.touch(v, b).exposed = b, true
+				vars[v].settledIn = b
+				l.touch(v, b).exposed = true
 			}
 		}
 		for v := e.First; v < e.End; v++ {

@@ -21,7 +21,8 @@ func TestGraphPairsConstructsAndLinksBlocks(t *testing.T) {
 	want := [][]int32{{1, 6}, {2, 4}, {0, 3, 6}, {4, 5}, {1, 5}, {1}, {}}
 	for b := range g.Blocks {
 		got := slices.DeleteFunc(g.Blocks[b].Succs[:], func(s int32) bool { return s == flow.None })
-		if slices.Sort(got); !slices.Equal(got, want[b]) {
+		slices.Sort(got)
+		if !slices.Equal(got, want[b]) {
 			t.Errorf("block %d leads to %v, want %v", b, got, want[b])
 		}
 	}

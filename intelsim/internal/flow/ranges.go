@@ -122,7 +122,8 @@ func (r *Ranges) CarriedIfDoubled(p *eu.Program) int32 {
 	if len(live.Blocks) == 1 {
 		return 0
 	}
-	r.change, r.counted = buffer.Zeroed(r.change, len(live.Blocks)), buffer.Zeroed(r.counted, live.Count())
+	r.change = buffer.Zeroed(r.change, len(live.Blocks))
+	r.counted = buffer.Zeroed(r.counted, live.Count())
 	for _, last := range r.Payload[p.PushStart:] {
 		if last != None {
 			r.change[0]++
@@ -130,7 +131,8 @@ func (r *Ranges) CarriedIfDoubled(p *eu.Program) int32 {
 		}
 	}
 	for at := range p.Insts {
-		in, e := &p.Insts[at], &live.Effects[at]
+		in := &p.Insts[at]
+		e := &live.Effects[at]
 		if in.NoMask || in.Op == eu.Undef || in.Dst.ByteStride() != eu.DwordSize {
 			continue
 		}

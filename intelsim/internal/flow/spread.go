@@ -27,7 +27,8 @@ func (l *Liveness) spread() {
 		if first.previous != None || l.progress[v].firstWrite == None || !first.exposed && l.progress[v].lastAccess == int32(i) {
 			continue
 		}
-		if batch = append(batch, v); len(batch) == batchSize {
+		batch = append(batch, v)
+		if len(batch) == batchSize {
 			l.spreadBatch(batch)
 			batch = batch[:0]
 		}
@@ -71,7 +72,8 @@ func (l *Liveness) seed(batch []int32) (first, last int32) {
 			} else if access.exposed {
 				l.sets[access.block].in |= 1 << i
 			}
-			first, last = min(first, access.block), max(last, access.block)
+			first = min(first, access.block)
+			last = max(last, access.block)
 		}
 		from := l.progress[v].firstWrite
 		if loop := l.Blocks[from].OuterLoop; loop != None {
@@ -92,7 +94,8 @@ func (l *Liveness) seed(batch []int32) (first, last int32) {
 // flowBack makes one sweep, and reports whether a loop needs another.
 func (l *Liveness) flowBack(first, last int32) (again bool) {
 	for b := last; b >= first; b-- {
-		block, sets := &l.Blocks[b], &l.sets[b]
+		block := &l.Blocks[b]
+		sets := &l.sets[b]
 		for _, next := range &block.Succs {
 			if next != None {
 				carried := l.sets[next].in & sets.defined
@@ -101,7 +104,8 @@ func (l *Liveness) flowBack(first, last int32) (again bool) {
 			}
 		}
 		if in := sets.in | sets.out&^sets.killed; in != sets.in {
-			sets.in, again = in, again || block.LoopHead
+			sets.in = in
+			again = again || block.LoopHead
 		}
 	}
 	return again

@@ -174,7 +174,8 @@ func (f *webFinder) join(a, b int32) {
 
 func (f *webFinder) websOf(nodes []int32) []int32 {
 	for i, node := range nodes {
-		if nodes[i] = f.root(node); nodes[i] < startingNodes {
+		nodes[i] = f.root(node)
+		if nodes[i] < startingNodes {
 			nodes[i] = -1 - nodes[i]
 		}
 	}

@@ -23,7 +23,8 @@ func StartsAtChannelZero(p *eu.Program) bool {
 // enabledChannels returns a scalar with a bit for each enabled channel.
 func enabledChannels(b eu.Builder, flagSub uint8) eu.Reg {
 	const dispatchMaskDword = 3
-	p, one := b.Program, b.Unmasked(1)
+	p := b.Program
+	one := b.Unmasked(1)
 	if p.Hardware.Registers.ChannelMask {
 		mask := eu.Arch(eu.ARFChannelMask, eu.UD).Component(0)
 		if StartsAtChannelZero(p) {
@@ -38,10 +39,13 @@ func enabledChannels(b eu.Builder, flagSub uint8) eu.Reg {
 	flagSub &^= 1
 	flag := eu.Flag(int(flagSub)).As(eu.UD)
 	one.Mov(flag, eu.ImmUD(0))
-	b.NoMask, b.Group, b.ExecSize = false, 0, p.Width
+	b.NoMask = false
+	b.Group = 0
+	b.ExecSize = p.Width
 	for width, n := min(p.Width, simd16), 0; n*width < p.Width; n++ {
 		test := b.Slice(width, n).Mov(eu.Null(eu.UW), eu.ImmUW(0))
-		test.Cond, test.FlagSub = eu.CondZ, flagSub
+		test.Cond = eu.CondZ
+		test.FlagSub = flagSub
 	}
 	return flag
 }

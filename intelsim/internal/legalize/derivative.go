@@ -33,9 +33,11 @@ func Derivatives(p *eu.Program) bool {
 }
 
 func gather(b eu.Builder, src eu.Reg, pattern quadPattern) eu.Reg {
-	temp, width := b.Temp(src.Type), b.ExecSize
+	temp := b.Temp(src.Type)
+	width := b.ExecSize
 	if pattern.vstride == 0 {
-		width, b.NoMask = quad, true
+		width = quad
+		b.NoMask = true
 		b.Undef(temp)
 	}
 	for first := 0; first < b.ExecSize; first += width {

@@ -18,7 +18,8 @@ func NullDestinations(p *eu.Program) bool {
 	changed := false
 	for at := range p.Insts {
 		if in := &p.Insts[at]; in.Op.Is(eu.ThreeSource) && in.Dst.IsNull() {
-			in.Dst, changed = p.BuilderLike(in, nil).Temp(in.Dst.Type), true
+			in.Dst = p.BuilderLike(in, nil).Temp(in.Dst.Type)
+			changed = true
 		}
 	}
 	return changed
@@ -34,7 +35,9 @@ func FoldBroadcasts(p *eu.Program) bool {
 			continue
 		}
 		if value, channel := in.Src[0], in.Src[1]; value.IsScalar() || channel.File == eu.Imm {
-			in.Op, in.NoMask, changed = eu.Mov, true, true
+			in.Op = eu.Mov
+			in.NoMask = true
+			changed = true
 			p.SetSources(in, value.Component(int(channel.Bits()%uint64(p.Width))))
 		}
 	}
@@ -100,10 +103,12 @@ func dstStride(p *eu.Program, in *eu.Inst) int {
 
 // emitLegal emits an instruction with the moves that it needs around it.
 func emitLegal(b eu.Builder, in eu.Inst) {
-	p, result := b.Program, in.Dst
+	p := b.Program
+	result := in.Dst
 	stride := dstStride(p, &in)
 	staged := stride != int(result.Stride) && !result.IsNull()
-	if in.Dst.Stride = uint8(stride); staged {
+	in.Dst.Stride = uint8(stride)
+	if staged {
 		in.Dst = stridedTemp(b, result.Type, stride)
 		if in.SkipsChannels() {
 			rawMove(b, in.Dst, result)
@@ -144,7 +149,8 @@ func copySource(b eu.Builder, in *eu.Inst, src eu.Reg) eu.Reg {
 	}
 	stride, offset := 1, 0
 	if p.Hardware.Regions.Aligned || in.Op.Is(eu.Math) {
-		stride, offset = max(in.Dst.ByteStride()/src.Type.Size(), 1), int(p.SubRegOf(&in.Dst))
+		stride = max(in.Dst.ByteStride()/src.Type.Size(), 1)
+		offset = int(p.SubRegOf(&in.Dst))
 	}
 	temp := stridedTemp(b, src.Type, stride)
 	if offset != 0 {
@@ -160,6 +166,9 @@ func copySource(b eu.Builder, in *eu.Inst, src eu.Reg) eu.Reg {
 // rawMove copies bits as integers, to which no restriction on regions applies.
 func rawMove(b eu.Builder, dst, src eu.Reg) {
 	t := eu.IntType(dst.Type.Size(), false)
-	dst.Negate, dst.Abs, src.Negate, src.Abs = false, false, false, false
+	dst.Negate = false
+	dst.Abs = false
+	src.Negate = false
+	src.Abs = false
 	b.Mov(dst.As(t), src.As(t))
 }

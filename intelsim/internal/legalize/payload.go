@@ -29,14 +29,16 @@ func LoadPayloads(p *eu.Program) bool {
 func copyHeader(b eu.Builder, dst eu.Reg, header []eu.Reg) {
 	p := b.Program
 	for len(header) > 0 {
-		regs, src := 1, header[0]
+		regs := 1
+		src := header[0]
 		if len(header) > 1 && src.IsContiguous() && header[1] == p.PlusRegs(src, 1) {
 			regs = 2
 		}
 		if src.File != eu.None {
 			b.Unmasked(regs*p.DwordsPerReg()).Mov(dst, src.As(eu.UD))
 		}
-		dst, header = p.PlusRegs(dst, regs), header[regs:]
+		dst = p.PlusRegs(dst, regs)
+		header = header[regs:]
 	}
 }
 

@@ -106,13 +106,15 @@ func hasShortSource(in *eu.Inst) bool {
 // split emits the instruction in pieces. Where one piece could overwrite what the
 // next reads, the results go through a temporary.
 func split(b eu.Builder, in *eu.Inst, width int) {
-	count, dst := int(in.ExecSize)/width, in.Dst
+	count := int(in.ExecSize) / width
+	dst := in.Dst
 	staged := clobbersSource(b.Program, in)
 	if staged {
 		dst = stridedTemp(b, in.Dst.Type, int(in.Dst.Stride))
 	}
 	for n := range count {
-		slice, first := b.Slice(width, n), n*width
+		slice := b.Slice(width, n)
+		first := n * width
 		piece := *in
 		piece.ExecSize, piece.Group = uint8(width), uint8(slice.Group)
 		piece.Dst = dst.FromChannel(first)

@@ -13,7 +13,8 @@ func GuardNoMask(p *eu.Program) bool {
 	depth, halted := 0, false
 	defer p.RemoveNops()
 	return p.Rewrite(eu.Any, func(b eu.Builder, at int, in *eu.Inst) {
-		if depth += in.Op.Nesting(); in.Op == eu.Halt || in.Op == eu.HaltTarget {
+		depth += in.Op.Nesting()
+		if in.Op == eu.Halt || in.Op == eu.HaltTarget {
 			halted = in.Op == eu.Halt
 		}
 		if (depth > 0 || halted) && isUnguarded(in) {
@@ -51,7 +52,8 @@ func flagsLiveBefore(p *eu.Program) []uint8 {
 // guard moves instructions under the predicate.
 func guard(b eu.Builder, guarded []eu.Inst, liveFlags uint8) {
 	const f0Bytes = 0xf
-	one, f0 := b.Unmasked(1), eu.Flag(0).As(eu.UD)
+	one := b.Unmasked(1)
+	f0 := eu.Flag(0).As(eu.UD)
 	var saved eu.Reg
 	if liveFlags&f0Bytes != 0 {
 		saved = one.Value(eu.Mov, eu.UD, f0)

@@ -41,7 +41,8 @@ func (l *lowering) memory() {
 		l.addArg(&first, Data)
 	}
 	if first.n == l.header {
-		l.payload, l.Length = first.list[0], 1
+		l.payload = first.list[0]
+		l.Length = 1
 	} else {
 		l.payload, l.Length = l.gather(&first, l.header, eu.UD)
 	}
@@ -122,7 +123,8 @@ func ScratchSurface(b eu.Builder) eu.Reg {
 }
 
 func (l *lowering) surfaceDescriptor() {
-	surface, one := l.sources[Surface], l.b.Unmasked(1)
+	surface := l.sources[Surface]
+	one := l.b.Unmasked(1)
 	switch {
 	case surface.File == eu.None:
 	case surface.File == eu.Imm:
@@ -138,15 +140,21 @@ func (l *lowering) surfaceDescriptor() {
 func (l *lowering) blockLoad() {
 	p := l.program
 	whole := l.b.WholeReg()
-	l.Unit, l.Length = eu.UnitConstant, 1
+	l.Unit = eu.UnitConstant
+	l.Length = 1
 	switch {
 	case p.Hardware.HasMRFs():
-		l.payload, l.header = l.program.MRF(eu.BlockLoadMRF, eu.UD), 1
+		l.payload = l.program.MRF(eu.BlockLoadMRF, eu.UD)
+		l.header = 1
 	case p.Hardware.HasLSC():
-		l.Unit, l.Transposed, l.logical.ExecSize = eu.UnitUGM, true, 1
-		l.payload, l.Offset = whole.Value(eu.Mov, eu.UD, eu.ImmUD(uint32(l.Offset))), 0
+		l.Unit = eu.UnitUGM
+		l.Transposed = true
+		l.logical.ExecSize = 1
+		l.payload = whole.Value(eu.Mov, eu.UD, eu.ImmUD(uint32(l.Offset)))
+		l.Offset = 0
 	default:
-		l.payload, l.header = whole.Value(eu.Mov, eu.UD, eu.G0(eu.UD)), 1
+		l.payload = whole.Value(eu.Mov, eu.UD, eu.G0(eu.UD))
+		l.header = 1
 		l.b.SetBlockAddress(l.payload, int(l.Offset))
 		l.Offset = 0
 	}

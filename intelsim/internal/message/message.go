@@ -36,7 +36,8 @@ func (r *Request) Set(arg Arg, value eu.Reg, n int) {
 	if value.File == eu.None {
 		n = 0
 	}
-	r.sources[arg], r.Args[arg] = value, uint8(n)
+	r.sources[arg] = value
+	r.Args[arg] = uint8(n)
 }
 
 // Get returns an argument, or no operand.
@@ -107,7 +108,9 @@ func lower(b eu.Builder, in *eu.Inst) {
 		l.memory()
 	}
 	send := l.logical
-	send.Op, send.Header, send.Msg = eu.Send, uint8(l.header), l.Message
+	send.Op = eu.Send
+	send.Header = uint8(l.header)
+	send.Msg = l.Message
 	send.Msg.Args = [eu.MaxArgs]uint8{}
 	if send.Dst.File == eu.None {
 		send.Dst = eu.Null(eu.UD)

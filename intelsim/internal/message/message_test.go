@@ -49,7 +49,8 @@ func TestWidthsAndLengths(t *testing.T) {
 		{"an image's header", "hsw", 16, eu.Message{Kind: eu.ImageLoad, Space: eu.SpaceImage}, args{Address: 2}, 4, "8@0 3+0>4, 8@8 3+0>4"},
 	} {
 		p := newProgram(test.platform, test.width)
-		b, request := p.Builder(), Request{Message: test.message}
+		b := p.Builder()
+		request := Request{Message: test.message}
 		for arg, n := range test.args {
 			request.Set(arg, b.Vector(eu.F, n), n)
 		}

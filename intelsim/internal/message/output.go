@@ -16,7 +16,8 @@ func (l *lowering) renderWrite() {
 	p := l.program
 	var v values
 	if l.program.Discards && !p.Hardware.Pixels.HeaderlessKill || (l.DualSource || l.Multiple) && !p.Hardware.Pixels.HeaderlessTargets {
-		header, one := l.renderHeader(), l.b.Unmasked(1)
+		header := l.renderHeader()
+		one := l.b.Unmasked(1)
 		if l.Surface > 0 {
 			one.Mov(header.Component(headerTarget), eu.ImmUD(uint32(l.Surface)))
 		}
@@ -28,7 +29,8 @@ func (l *lowering) renderWrite() {
 	}
 	l.header = v.n
 	if l.SampleMask {
-		mask, unmasked := l.program.NewVGRF(1, eu.UD), l.b
+		mask := l.program.NewVGRF(1, eu.UD)
+		unmasked := l.b
 		unmasked.NoMask = true
 		l.b.Undef(mask)
 		words := l.component(SampleMask, 0).As(eu.UD).Subscript(eu.UW, 0)
@@ -60,19 +62,24 @@ func (l *lowering) renderHeader() eu.Reg {
 }
 
 func (l *lowering) renderRead() {
-	header, one := l.renderHeader(), l.b.Unmasked(1)
+	header := l.renderHeader()
+	one := l.b.Unmasked(1)
 	if l.b.Group >= eu.FieldWidth && l.program.Hardware.Pixels.PolygonInG1 {
 		one.Mov(l.program.PlusRegs(header, 1).Component(headerPolygon), l.program.GRF(1, eu.UD).Component(1))
 	}
 	one.Emit(eu.And, header.Component(0), header.Component(0), eu.ImmUD(^uint32(renderWriteOnlyBit)))
-	l.Unit, l.payload, l.header, l.Length = eu.UnitRender, header, renderHeaderRegs, renderHeaderRegs
+	l.Unit = eu.UnitRender
+	l.payload = header
+	l.header = renderHeaderRegs
+	l.Length = renderHeaderRegs
 }
 
 func (l *lowering) urbWrite() {
 	var v values
 	l.addArg(&v, Address)
 	l.addArg(&v, Data)
-	l.Unit, l.header = eu.UnitURB, 1
+	l.Unit = eu.UnitURB
+	l.header = 1
 	l.payload, l.Length = l.gather(&v, l.header, eu.F)
 }
 
@@ -80,7 +87,8 @@ func (l *lowering) interpolate() {
 	l.Unit = eu.UnitInterpolator
 	if !l.PerChannel {
 		// A message cannot be empty.
-		l.payload, l.Length = eu.G0(eu.UD), 1
+		l.payload = eu.G0(eu.UD)
+		l.Length = 1
 		return
 	}
 	var v values

@@ -130,7 +130,8 @@ func (l *lowering) isHighSampler() bool {
 
 // samplerHeader builds a header. Until now Offset has held its control dword.
 func (l *lowering) samplerHeader() eu.Reg {
-	one, header := l.b.Unmasked(1), l.b.WholeReg().Value(eu.Mov, eu.UD, eu.G0(eu.UD))
+	one := l.b.Unmasked(1)
+	header := l.b.WholeReg().Value(eu.Mov, eu.UD, eu.G0(eu.UD))
 
 	control := uint32(l.Offset)
 	if returned := int(l.logical.Written) / (eu.DwordSize * l.b.ExecSize); returned < ir.MaxComps {
@@ -141,7 +142,8 @@ func (l *lowering) samplerHeader() eu.Reg {
 		one.Mov(header.Component(eu.SamplerControlDword), eu.ImmUD(control))
 	}
 
-	states, pointer := header.Component(headerSamplerState), eu.G0(eu.UD).Component(headerSamplerState)
+	states := header.Component(headerSamplerState)
+	pointer := eu.G0(eu.UD).Component(headerSamplerState)
 	if l.program.Hardware.Sampler.SharedPointer {
 		aligned := states
 		if l.isHighSampler() {
@@ -202,7 +204,8 @@ func inRegister(b eu.Builder, r eu.Reg) eu.Reg {
 func (l *lowering) samplerPull() {
 	l.Length = uint8(l.b.ExecSize / l.program.DwordsPerReg())
 	if l.program.Hardware.HasMRFs() {
-		l.payload, l.header = l.program.MRF(pullMRF, eu.UD), 1
+		l.payload = l.program.MRF(pullMRF, eu.UD)
+		l.header = 1
 		l.Length++
 		l.b.Mov(l.program.PlusRegs(l.payload, 1), l.sources[Address])
 	} else {

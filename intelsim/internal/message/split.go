@@ -40,7 +40,8 @@ func fitsWideSample(p *eu.Program, m *eu.Message) bool {
 	}
 	params := int(m.Args[Address])
 	if p.Hardware.Sampler.Parameters == platform.FixedPlaces && params > 0 {
-		if params = 4; m.Sample == eu.Ld || m.Sample == eu.LdMS {
+		params = 4
+		if m.Sample == eu.Ld || m.Sample == eu.LdMS {
 			params = 3
 		}
 	}
@@ -67,12 +68,15 @@ func split(all eu.Builder, in *eu.Inst, width int) {
 	var responses [len(pieces)]eu.Reg
 	for i := range count {
 		b := whole.b.Slice(width, i)
-		if responses[i] = in.Dst.FromChannel(i * width); scatter {
+		responses[i] = in.Dst.FromChannel(i * width)
+		if scatter {
 			responses[i] = b.Vector(in.Dst.Type, results)
 		}
 		pieces[i].EOT = in.EOT() && i == count-1
 		piece := pieces[i].Emit(b, responses[i], results)
-		piece.Pred, piece.Invert, piece.FlagSub = in.Pred, in.Invert, in.FlagSub
+		piece.Pred = in.Pred
+		piece.Invert = in.Invert
+		piece.FlagSub = in.FlagSub
 	}
 	for i := count - 1; i >= 0 && scatter; i-- {
 		b := whole.b.Slice(width, i)
@@ -85,7 +89,8 @@ func split(all eu.Builder, in *eu.Inst, width int) {
 // piece returns the request for the i-th group of channels, copying vector
 // arguments so that their components are adjacent again.
 func (l *lowering) piece(width, i int) Request {
-	piece, b := l.Request, l.b.Slice(width, i)
+	piece := l.Request
+	b := l.b.Slice(width, i)
 	for arg, src := range l.sources {
 		n := int(l.Args[arg])
 		if n <= 1 {
@@ -103,8 +108,10 @@ func (l *lowering) piece(width, i int) Request {
 // splitPlane halves a SIMD32 PLN. The second half's barycentrics lie in the
 // second set of payload fields.
 func splitPlane(b eu.Builder, in *eu.Inst) {
-	p, low := b.Program, *in
-	low.ExecSize, low.Written = eu.FieldWidth, in.Written/2
+	p := b.Program
+	low := *in
+	low.ExecSize = eu.FieldWidth
+	low.Written = in.Written / 2
 	high := low
 	high.Group += eu.FieldWidth
 	high.Dst = in.Dst.FromChannel(eu.FieldWidth)

@@ -27,9 +27,11 @@ func Fence(b eu.Builder, memories Memories) {
 		if memories&wanted == 0 {
 			return
 		}
-		dst, response := eu.Null(eu.UD), 0
+		dst := eu.Null(eu.UD)
+		response := 0
 		if commits {
-			dst, response = b.Program.NewVGRF(1, eu.UD), 1
+			dst = b.Program.NewVGRF(1, eu.UD)
+			response = 1
 			responses = append(responses, dst)
 		}
 		fence := eu.Message{Kind: eu.Fence, Unit: unit, Space: space, Length: 1}

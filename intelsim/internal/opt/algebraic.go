@@ -18,7 +18,9 @@ func (o *optimizer) algebraic() bool {
 		changed = dropTestedSign(in) || changed
 		if result, ok := o.plainResult(in); ok {
 			if in.Op == eu.Sel {
-				in.Pred, in.Invert, in.Cond = eu.PredNone, false, eu.CondNone
+				in.Pred = eu.PredNone
+				in.Invert = false
+				in.Cond = eu.CondNone
 			}
 			o.toMove(in, result)
 			changed = true
@@ -98,7 +100,8 @@ func foldSaturate(in *eu.Inst) bool {
 	if in.Op != eu.Mov || !in.Saturate || in.Src[0].File != eu.Imm || in.Src[0].Type != eu.F || in.Dst.Type != eu.F {
 		return false
 	}
-	in.Src[0], in.Saturate = eu.ImmF(float32(fp.Saturate(float64(in.Src[0].Float())))), false
+	in.Src[0] = eu.ImmF(float32(fp.Saturate(float64(in.Src[0].Float()))))
+	in.Saturate = false
 	return true
 }
 

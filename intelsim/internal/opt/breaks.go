@@ -5,7 +5,8 @@ import "nirlab/intelsim/internal/eu"
 // predicateJumps turns "if, break, endif" into a predicated break, and that at the
 // end of a loop into a predicated while.
 func (o *optimizer) predicateJumps() bool {
-	changed, continues := false, o.marks[:0] // for each open loop, whether it has one
+	changed := false
+	continues := o.marks[:0] // for each open loop, whether it has one
 	for at := range o.Insts {
 		jump := &o.Insts[at]
 		switch jump.Op {
@@ -23,10 +24,14 @@ func (o *optimizer) predicateJumps() bool {
 		if opener.Op != eu.If || closer.Op != eu.EndIf || opener.Pred == eu.PredNone || jump.Pred != eu.PredNone {
 			continue
 		}
-		jump.Pred, jump.Invert, jump.FlagSub = opener.Pred, opener.Invert, opener.FlagSub
+		jump.Pred = opener.Pred
+		jump.Invert = opener.Invert
+		jump.FlagSub = opener.FlagSub
 		// A channel that continued would reach the while with a stale flag.
 		if end := &o.Insts[at+2]; end.Op == eu.While && end.Pred == eu.PredNone && !continues[len(continues)-1] {
-			end.Pred, end.Invert, end.FlagSub = jump.Pred, !jump.Invert, jump.FlagSub
+			end.Pred = jump.Pred
+			end.Invert = !jump.Invert
+			end.FlagSub = jump.FlagSub
 			remove(jump)
 		}
 		remove(opener)

@@ -8,7 +8,8 @@ func (o *optimizer) propagateConditions() bool {
 	if !o.HasAny(isTest) {
 		return false
 	}
-	h, changed := o.startHistory(), false
+	h := o.startHistory()
+	changed := false
 	for i := range o.Insts {
 		in := &o.Insts[i]
 		if isTest(in) && (o.testAtProducer(in) || o.compareAtSubtraction(in, int32(i))) {
@@ -61,7 +62,9 @@ func asksIfTrue(test *eu.Inst) bool {
 
 // testOfValue returns the condition on the producer's result that a test amounts to.
 func testOfValue(test, producer *eu.Inst) (eu.Cond, bool) {
-	src, cond, result := test.Src[0], test.Cond, producer.Dst.Type
+	src := test.Src[0]
+	cond := test.Cond
+	result := producer.Dst.Type
 	switch {
 	case test.Op == eu.Not:
 		// Selection tests a complement only for booleans.
@@ -87,7 +90,9 @@ func testOfValue(test, producer *eu.Inst) (eu.Cond, bool) {
 // setCondition makes the instruction at a position set the test's flag, if
 // nothing between them would notice.
 func (o *optimizer) setCondition(at int32, cond eu.Cond, test *eu.Inst) bool {
-	in, h, flags := &o.Insts[at], &o.history, test.FlagsWritten()
+	in := &o.Insts[at]
+	h := &o.history
+	flags := test.FlagsWritten()
 	if written := in.FlagsWritten(); !in.Op.Is(eu.SetsCond) || written != 0 && written != flags ||
 		latestFlag(&h.flagWritten, flags) > at {
 		return false
@@ -103,7 +108,8 @@ func (o *optimizer) setCondition(at int32, cond eu.Cond, test *eu.Inst) bool {
 	if latestFlag(&h.flagRead, flags) > at {
 		return false
 	}
-	in.Cond, in.FlagSub = cond, test.FlagSub
+	in.Cond = cond
+	in.FlagSub = test.FlagSub
 	setFlags(&h.flagWritten, flags, at)
 	return true
 }
@@ -111,7 +117,9 @@ func (o *optimizer) setCondition(at int32, cond eu.Cond, test *eu.Inst) bool {
 // compareAtSubtraction finds a float x - y for a comparison of x with y.
 func (o *optimizer) compareAtSubtraction(test *eu.Inst, testAt int32) bool {
 	const reach = 64 // keeps a long run of comparisons from each scanning all of the block
-	h, x, y := &o.history, test.Src[0], test.Src[1]
+	h := &o.history
+	x := test.Src[0]
+	y := test.Src[1]
 	if test.Op != eu.Cmp || x.Type != eu.F || y.IsZero() {
 		return false
 	}
@@ -121,7 +129,8 @@ func (o *optimizer) compareAtSubtraction(test *eu.Inst, testAt int32) bool {
 	}
 	first := max(h.blockStart, h.lastSourceWrite(test)+1, latestFlag(&h.flagWritten, test.FlagsWritten()), testAt-reach)
 	for at := testAt - 1; at >= first; at-- {
-		add, cond := &o.Insts[at], test.Cond
+		add := &o.Insts[at]
+		cond := test.Cond
 		if add.Op != eu.Add || add.Dst.Type != eu.F || o.IsPartialWrite(add) || !sameChannels(add, test) {
 			continue
 		}

@@ -41,7 +41,8 @@ func (o *optimizer) coalesce() bool {
 	c.start(o)
 	changed := false
 	for i := range o.Insts {
-		in, at := &o.Insts[i], int32(i)
+		in := &o.Insts[i]
+		at := int32(i)
 		if in.Op == eu.Mov || in.Op == eu.LoadPayload {
 			c.rename(in)
 			changed = o.isRegisterCopy(in) && c.consider(in, at) || changed
@@ -69,19 +70,27 @@ func (o *optimizer) mayCoalesce(in *eu.Inst) bool {
 
 func (c *coalescer) start(o *optimizer) {
 	live := o.liveness()
-	c.optimizer, c.blockStart, c.from = o, 0, flow.None
-	c.homes, c.vars = buffer.Sized(c.homes, len(o.VGRFSize)), buffer.Sized(c.vars, len(live.Span))
+	c.optimizer = o
+	c.blockStart = 0
+	c.from = flow.None
+	c.homes = buffer.Sized(c.homes, len(o.VGRFSize))
+	c.vars = buffer.Sized(c.vars, len(live.Span))
 	for nr := range c.homes {
 		c.homes[nr] = home{nr: int32(nr)}
 	}
 	for v, span := range live.Span {
 		use := &c.vars[v]
-		use.span, use.into = span, int32(v)
-		use.firstWrite, use.finalWrite, use.lastWrite, use.lastRead = flow.Never.Start, flow.None, flow.None, flow.None
+		use.span = span
+		use.into = int32(v)
+		use.firstWrite = flow.Never.Start
+		use.finalWrite = flow.None
+		use.lastWrite = flow.None
+		use.lastRead = flow.None
 	}
 	for at := range live.Effects {
 		for v := live.Effects[at].First; v < live.Effects[at].End; v++ {
-			c.vars[v].firstWrite, c.vars[v].finalWrite = min(c.vars[v].firstWrite, int32(at)), int32(at)
+			c.vars[v].firstWrite = min(c.vars[v].firstWrite, int32(at))
+			c.vars[v].finalWrite = int32(at)
 		}
 	}
 }
@@ -107,7 +116,8 @@ func (c *coalescer) merged(v int32) *varUse {
 	use := &c.vars[v]
 	for use.into != v {
 		v = c.vars[use.into].into
-		use.into, use = v, &c.vars[v]
+		use.into = v
+		use = &c.vars[v]
 	}
 	return use
 }
@@ -125,7 +135,8 @@ func (c *coalescer) resolve(r *eu.Reg) {
 	for r.File == eu.VGRF && c.homes[r.Nr].nr != r.Nr {
 		h := &c.homes[r.Nr]
 		*h = home{c.homes[h.nr].nr, h.offset + c.homes[h.nr].offset}
-		r.Nr, r.Offset = h.nr, r.Offset+h.offset
+		r.Nr = h.nr
+		r.Offset = r.Offset + h.offset
 	}
 }
 
@@ -133,7 +144,8 @@ func (c *coalescer) resolve(r *eu.Reg) {
 func (c *coalescer) consider(in *eu.Inst, at int32) bool {
 	const maxRegs = 64
 	src := c.Sources(in)[0]
-	to, size := home{in.Dst.Nr, in.Dst.Offset - src.Offset}, c.VGRFSize[src.Nr]
+	to := home{in.Dst.Nr, in.Dst.Offset - src.Offset}
+	size := c.VGRFSize[src.Nr]
 	if src.Nr == to.nr {
 		return to.offset == 0 && c.drop(in)
 	}
@@ -141,7 +153,10 @@ func (c *coalescer) consider(in *eu.Inst, at int32) bool {
 		return false
 	}
 	if src.Nr != c.from {
-		c.from, c.to, c.pending, c.run = src.Nr, to, 1<<size-1, c.run[:0]
+		c.from = src.Nr
+		c.to = to
+		c.pending = 1<<size - 1
+		c.run = c.run[:0]
 	}
 	copied := uint64(1<<c.RegsWritten(in)-1) << c.RegOf(&src)
 	if to != c.to {
@@ -152,7 +167,8 @@ func (c *coalescer) consider(in *eu.Inst, at int32) bool {
 		return false
 	}
 	c.run = append(c.run, at)
-	if c.pending &^= copied; c.pending != 0 {
+	c.pending &^= copied
+	if c.pending != 0 {
 		return false
 	}
 	c.merge()
@@ -160,7 +176,8 @@ func (c *coalescer) consider(in *eu.Inst, at int32) bool {
 }
 
 func (c *coalescer) merge() {
-	from, to := c.live.First[c.from], c.live.First[c.to.nr]+c.RegAt(c.to.offset)
+	from := c.live.First[c.from]
+	to := c.live.First[c.to.nr] + c.RegAt(c.to.offset)
 	for i := range c.VGRFSize[c.from] {
 		s, d := c.vars[from+i], &c.vars[to+i]
 		*d = varUse{
@@ -169,7 +186,8 @@ func (c *coalescer) merge() {
 		}
 		c.vars[from+i].into = to + i
 	}
-	c.homes[c.from], c.from = c.to, flow.None
+	c.homes[c.from] = c.to
+	c.from = flow.None
 	for _, at := range c.run {
 		c.rename(&c.Insts[at])
 		c.drop(&c.Insts[at])

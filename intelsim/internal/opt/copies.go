@@ -27,13 +27,16 @@ type copyTable struct {
 // One walk in program order is enough. A copy holds until either side is written
 // or its arm ends, and whatever a loop writes counts as written at its head.
 func (o *optimizer) propagateCopies() bool {
-	h, table := o.startHistory(), &o.copies
+	h := o.startHistory()
+	table := &o.copies
 	partners := o.blocks().Partner
-	table.list, table.of = buffer.Emptied(table.list, len(o.Insts)), buffer.Filled(table.of, len(h.written), flow.None)
+	table.list = buffer.Emptied(table.list, len(o.Insts))
+	table.of = buffer.Filled(table.of, len(h.written), flow.None)
 	shifts := o.Settings.On(foldShl) && o.Settings.On(algebraicPass.Switch)
 	changed := false
 	for i := range o.Insts {
-		in, at := &o.Insts[i], int32(i)
+		in := &o.Insts[i]
+		at := int32(i)
 		if in.Op == eu.Do {
 			for body := at + 1; body < partners[at]; body++ {
 				h.record(&o.Insts[body], at)
@@ -66,7 +69,8 @@ func (o *optimizer) propagateInto(in *eu.Inst, i int, at int32, shifts bool) boo
 
 // copyRead returns the copy that last wrote a source, if it holds all of it and is still good.
 func (o *optimizer) copyRead(in *eu.Inst, i int, at int32) *knownCopy {
-	src, h := &o.Sources(in)[i], &o.history
+	src := &o.Sources(in)[i]
+	h := &o.history
 	c := &o.copies.list[o.copies.of[h.Of(src)]]
 	if src.Width != 0 || at >= c.until || c.dstSlots.latest(h.written) != c.at || c.srcSlots.latest(h.written) >= c.at ||
 		src.Offset < c.dst.Offset || int(src.Offset-c.dst.Offset)+o.SizeRead(in, i) > c.size {
@@ -111,7 +115,8 @@ func (o *optimizer) noteCopy(c knownCopy, source slots) {
 	case c.src.File == eu.GRF, c.src.File == eu.ARF, c.src.File == eu.MRF, c.src.Width != 0:
 		return
 	}
-	c.srcSlots, c.until = source, int32(len(o.Insts))
+	c.srcSlots = source
+	c.until = int32(len(o.Insts))
 	g := o.blocks()
 	if opener := g.Blocks[g.BlockOf[c.at]].Opener; opener != flow.None {
 		c.until = g.Partner[opener]

@@ -32,7 +32,8 @@ func (o *optimizer) readThrough(in *eu.Inst, i int, c *knownCopy) bool {
 // from its destination.
 func compose(read eu.Reg, c *knownCopy) (eu.Reg, bool) {
 	const maxStride = 4
-	size, offset := c.src.Type.Size(), int(read.Offset-c.dst.Offset)
+	size := c.src.Type.Size()
+	offset := int(read.Offset - c.dst.Offset)
 	stride := int(read.Stride) * int(c.src.Stride)
 	if read.Type.Size() > size || stride > maxStride || c.src.Stride != 1 && read.ByteStride()%size != 0 {
 		return eu.Reg{}, false
@@ -102,7 +103,8 @@ func (o *optimizer) isPlainGather(in *eu.Inst) bool {
 	if in.Op != eu.LoadPayload {
 		return false
 	}
-	sources, several := o.Sources(in), false
+	sources := o.Sources(in)
+	several := false
 	for _, src := range sources {
 		if src.File != eu.VGRF || src.HasModifiers() || !src.IsContiguous() {
 			return false

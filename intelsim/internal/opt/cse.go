@@ -49,12 +49,15 @@ func (o *optimizer) eliminateCommon() bool {
 }
 
 func (o *optimizer) findRepeats() bool {
-	h, table := o.startHistory(), &o.equal
+	h := o.startHistory()
+	table := &o.equal
 	table.buckets = buffer.Filled(table.buckets, 2<<bits.Len(uint(len(o.Insts))), flow.None)
 	table.reuses = buffer.Filled(table.reuses, len(o.Insts), reuse{original: flow.None})
-	found, flagsWritten := false, flow.None
+	found := false
+	flagsWritten := flow.None
 	for i := range o.Insts {
-		in, at := &o.Insts[i], int32(i)
+		in := &o.Insts[i]
+		at := int32(i)
 		if o.isExpression(in) {
 			bucket, negate := o.findBucket(in)
 			if *bucket >= h.blockStart && o.isAvailable(*bucket, in, flagsWritten) {
@@ -148,7 +151,8 @@ func sameOperation(a, b *eu.Inst) bool {
 // sameSources reports whether two instructions of one operation give the same
 // result, or for a float product its negative.
 func (o *optimizer) sameSources(a, b *eu.Inst) (equal, negate bool) {
-	x, y := a.Src, b.Src
+	x := a.Src
+	y := b.Src
 	switch {
 	case a.Op == eu.Mad:
 		return x[0] == y[0] && samePair(x[1], x[2], y[1], y[2]), false

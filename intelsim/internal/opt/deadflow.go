@@ -5,7 +5,8 @@ import "nirlab/intelsim/internal/eu"
 // eliminateEmptyArms deletes an empty else, an if with nothing in it, and an empty
 // then arm by inverting the condition.
 func (o *optimizer) eliminateEmptyArms() bool {
-	changed, kept := false, o.numbers[:0] // the run of control flow just before here
+	changed := false
+	kept := o.numbers[:0] // the run of control flow just before here
 	follows := func(op eu.Op) *eu.Inst {
 		if len(kept) == 0 || o.Insts[kept[len(kept)-1]].Op != op {
 			return nil
@@ -14,7 +15,8 @@ func (o *optimizer) eliminateEmptyArms() bool {
 	}
 	drop := func(in *eu.Inst) {
 		remove(in)
-		kept, changed = kept[:len(kept)-1], true
+		kept = kept[:len(kept)-1]
+		changed = true
 	}
 	for at := range o.Insts {
 		in := &o.Insts[at]

@@ -22,11 +22,13 @@ type history struct {
 
 func (o *optimizer) startHistory() *history {
 	h := &o.history
-	h.program, h.blockStart = o.Program, 0
+	h.program = o.Program
+	h.blockStart = 0
 	h.Number(o.Program)
 	h.written = buffer.Filled(h.written, h.Count()+int(o.RegCount())+o.Hardware.Registers.Message, flow.None)
 	for i := range h.flagRead {
-		h.flagWritten[i], h.flagRead[i] = flow.None, flow.None
+		h.flagWritten[i] = flow.None
+		h.flagRead[i] = flow.None
 	}
 	return h
 }

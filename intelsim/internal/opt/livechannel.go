@@ -14,9 +14,11 @@ func (o *optimizer) foldLiveChannels() bool {
 	changed, depth := false, 0
 	for at := 0; at < len(o.Insts) && o.Insts[at].Op != eu.Halt; at++ {
 		in := &o.Insts[at]
-		if depth += in.Op.Nesting(); depth == 0 && in.Op == eu.FindLiveChannel {
+		depth += in.Op.Nesting()
+		if depth == 0 && in.Op == eu.FindLiveChannel {
 			o.toMove(in, eu.ImmOf(in.Dst.Type, 0))
-			in.NoMask, changed = true, true
+			in.NoMask = true
+			changed = true
 		}
 	}
 	return changed

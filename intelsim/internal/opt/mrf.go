@@ -16,11 +16,14 @@ func (o *optimizer) computeToMRF() bool {
 	if !o.Hardware.HasMRFs() {
 		return false
 	}
-	live, h, changed := o.liveness(), o.startHistory(), false
+	live := o.liveness()
+	h := o.startHistory()
+	changed := false
 	o.numbers = buffer.Filled(o.numbers, len(h.written), flow.None)
 	read := o.numbers
 	for i := range o.Insts {
-		in, at := &o.Insts[i], int32(i)
+		in := &o.Insts[i]
+		at := int32(i)
 		if o.writesMRF(in) && o.canRedirect(in, read) && endsAt(live, h.sourceSlots(in, 0), at) {
 			o.redirect(in)
 			changed = true
@@ -38,11 +41,13 @@ func (o *optimizer) computeToMRF() bool {
 }
 
 func (o *optimizer) canRedirect(mov *eu.Inst, read []int32) bool {
-	h, src := &o.history, mov.Src[0]
+	h := &o.history
+	src := mov.Src[0]
 	if src.File != eu.VGRF || src.Type != mov.Dst.Type || src.HasModifiers() || !src.IsContiguous() || o.SubRegOf(&src) != 0 {
 		return false
 	}
-	value, target := h.sourceSlots(mov, 0), h.dstSlots(mov)
+	value := h.sourceSlots(mov, 0)
+	target := h.dstSlots(mov)
 	for v := value.first; v < value.end; v++ {
 		at := h.written[v]
 		if at < h.blockStart || read[v] > at || max(target.latest(read), target.latest(h.written)) >= at {
@@ -77,7 +82,8 @@ func (o *optimizer) eliminateMRFWrites() bool {
 	if !o.Hardware.HasMRFs() || o.Width > o.Release.Optimizer.DuplicateMRFWidth {
 		return false
 	}
-	h, changed := o.startHistory(), false
+	h := o.startHistory()
+	changed := false
 	for i := range o.Insts {
 		in := &o.Insts[i]
 		if at := h.dstSlots(in).latest(h.written); o.writesMRF(in) && at >= h.blockStart {

@@ -45,7 +45,8 @@ func TestSwitchesDecideWhatRuns(t *testing.T) {
 func TestExactKeepsComparisonsApartFromSubtractions(t *testing.T) {
 	for exact, want := range map[bool]int{false: 2, true: 3} {
 		p := asmtest.Parse(t, "add(8) g9F v0F -v1F; cmp.l.f0.0(8) nullF v0F v1F; (+f0.0) mov(8) g9F 0F;")
-		if Run(p, Config{Exact: exact}); len(p.Insts) != want {
+		Run(p, Config{Exact: exact})
+		if len(p.Insts) != want {
 			t.Errorf("exact=%v gives\n%s", exact, asm.Text(p))
 		}
 	}

@@ -9,10 +9,12 @@ import (
 // compactRegisters drops the virtual registers that nothing mentions.
 func (o *optimizer) compactRegisters() bool {
 	o.numbers = buffer.Sized(o.numbers, len(o.VGRFSize))
-	numbers, sizes := o.numbers, o.VGRFSize[:0]
+	numbers := o.numbers
+	sizes := o.VGRFSize[:0]
 	for nr, used := range o.findUsed() {
 		if used {
-			numbers[nr], sizes = int32(len(sizes)), append(sizes, o.VGRFSize[nr])
+			numbers[nr] = int32(len(sizes))
+			sizes = append(sizes, o.VGRFSize[nr])
 		}
 	}
 	if len(sizes) == len(o.VGRFSize) {
@@ -43,7 +45,8 @@ func (o *optimizer) splitRegisters() bool {
 	}
 	o.ForOperands(eu.VGRF, func(r *eu.Reg) {
 		piece := o.pieces[vars.Of(r)]
-		r.Nr, r.Offset = piece.nr, piece.offset+o.SubRegOf(r)
+		r.Nr = piece.nr
+		r.Offset = piece.offset + o.SubRegOf(r)
 	})
 	return cut
 }
@@ -89,7 +92,8 @@ func (o *optimizer) numberPieces(vars *flow.Vars, used, joined []bool) (cut bool
 			for last > first && joined[last] {
 				last--
 			}
-			if cut = cut || last > first; lastPieces {
+			cut = cut || last > first
+			if lastPieces {
 				first = last
 			} else {
 				end = last

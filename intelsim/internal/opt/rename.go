@@ -10,7 +10,9 @@ import (
 // first, so that the values of one register no longer constrain each other.
 func (o *optimizer) rename() bool {
 	o.numbers = buffer.Filled(o.numbers, len(o.VGRFSize), flow.None)
-	current, renamed, depth := o.numbers, false, 0
+	current := o.numbers
+	renamed := false
+	depth := 0
 	for at := range o.Insts {
 		in := &o.Insts[at]
 		depth += in.Op.Nesting()
@@ -28,7 +30,8 @@ func (o *optimizer) rename() bool {
 			if current[nr] == flow.None {
 				current[nr] = nr
 			} else {
-				current[nr], renamed = o.NewVGRF(int(size), in.Dst.Type).Nr, true
+				current[nr] = o.NewVGRF(int(size), in.Dst.Type).Nr
+				renamed = true
 			}
 		}
 		if current[nr] != flow.None {

@@ -12,17 +12,21 @@ func (o *optimizer) propagateSaturates() bool {
 	if !o.HasAny(isSaturatingMove) {
 		return false
 	}
-	live, h := o.liveness(), o.startHistory()
+	live := o.liveness()
+	h := o.startHistory()
 	// For each slot: its last reader, and the last that needs it unsaturated.
 	o.numbers = buffer.Filled(o.numbers, 2*len(h.written), flow.None)
-	read, readPlain := o.numbers[:len(h.written)], o.numbers[len(h.written):]
+	read := o.numbers[:len(h.written)]
+	readPlain := o.numbers[len(h.written):]
 	changed := false
 	for i := range o.Insts {
-		in, at := &o.Insts[i], int32(i)
+		in := &o.Insts[i]
+		at := int32(i)
 		tolerant := isSaturatingMove(in) && !in.Src[0].Negate
 		if isSaturatingMove(in) {
 			producer, from := h.producer(in)
-			value, readers := h.sourceSlots(in, 0), readPlain
+			value := h.sourceSlots(in, 0)
+			readers := readPlain
 			if in.Src[0].Negate {
 				readers = read
 			}
@@ -30,7 +34,8 @@ func (o *optimizer) propagateSaturates() bool {
 			changed = producer != nil && moveSaturate(producer, in, sole) || changed
 		}
 		for _, v := range live.Reads(&live.Effects[at]) {
-			if read[v] = at; !tolerant {
+			read[v] = at
+			if !tolerant {
 				readPlain[v] = at
 			}
 		}
@@ -69,7 +74,9 @@ func moveSaturate(producer, mov *eu.Inst, sole bool) bool {
 	if producer.Dst.Type != eu.F {
 		retype(producer, eu.F)
 	}
-	producer.Saturate, mov.Saturate, mov.Src[0].Negate = true, false, false
+	producer.Saturate = true
+	mov.Saturate = false
+	mov.Src[0].Negate = false
 	return true
 }
 

@@ -38,7 +38,8 @@ func (o *optimizer) areAlternatives(yes, no *eu.Inst) bool {
 }
 
 func emitSelect(b eu.Builder, opener, yes, no *eu.Inst) {
-	x, y := yes.Src[0], no.Src[0]
+	x := yes.Src[0]
+	y := no.Src[0]
 	if x == y {
 		b.Append(*yes)
 		return
@@ -47,5 +48,6 @@ func emitSelect(b eu.Builder, opener, yes, no *eu.Inst) {
 		x = b.Value(eu.Mov, x.Type, x)
 	}
 	sel := b.Emit(eu.Sel, yes.Dst, x, y).Predicate(opener.Invert)
-	sel.FlagSub, sel.Saturate = opener.FlagSub, yes.Saturate
+	sel.FlagSub = opener.FlagSub
+	sel.Saturate = yes.Saturate
 }

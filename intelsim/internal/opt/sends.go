@@ -18,7 +18,8 @@ func (o *optimizer) splitSends() bool {
 		if gather.Dst.File != eu.VGRF || at+1 == len(o.Insts) {
 			return
 		}
-		send, sources := &o.Insts[at+1], o.Sources(gather)
+		send := &o.Insts[at+1]
+		sources := o.Sources(gather)
 		payload := send.Src[eu.SendPayload]
 		// Mesa keeps the second payload of an image message for its data, even if there is none.
 		if send.Op != eu.Send || send.Msg.Length2 > 0 || send.Msg.Space == eu.SpaceImage || payload != gather.Dst.As(payload.Type) ||

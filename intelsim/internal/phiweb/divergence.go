@@ -72,7 +72,8 @@ func (d *Divergence) findJumps() {
 
 func (d *Divergence) mark(v ir.Value) {
 	if !d.divergent[v] {
-		d.divergent[v], d.work = true, append(d.work, v)
+		d.divergent[v] = true
+		d.work = append(d.work, v)
 	}
 }
 

@@ -42,7 +42,8 @@ func merge(long, short []span) []span {
 	for n := len(short); n > 0; n-- {
 		at, _ := slices.BinarySearchFunc(long[:kept], short[n-1], span.compare)
 		copy(long[at+n:], long[at:kept])
-		long[at+n-1], kept = short[n-1], at
+		long[at+n-1] = short[n-1]
+		kept = at
 	}
 	return long
 }
@@ -69,7 +70,8 @@ func (l *liveness) spans(v ir.Value) []span {
 	if l.budget < 0 {
 		return []span{{0, math.MaxInt32}}
 	}
-	home, born := l.cfg.BlockOf[v], l.birth(v)
+	home := l.cfg.BlockOf[v]
+	born := l.birth(v)
 	l.blocks = l.blocks[:0]
 	l.extend(home, born+1)
 	for use := range l.shader.Uses(v) {
@@ -90,7 +92,8 @@ func (l *liveness) spans(v ir.Value) []span {
 	var spans []span
 	for _, b := range l.blocks {
 		s := span{point(l.cfg, l.cfg.Blocks[b].Start, arrive), l.until[b]}
-		if l.until[b] = 0; b == home {
+		l.until[b] = 0
+		if b == home {
 			s.start = born
 		}
 		if n := len(spans); n > 0 && spans[n-1].end == s.start {

@@ -45,7 +45,8 @@ func New(s *ir.Shader, cfg *ir.CFG) *Plan {
 			continue
 		}
 		if live == nil {
-			live, p.webOf = newLiveness(s, cfg), make([]Web, s.NumValues())
+			live = newLiveness(s, cfg)
+			p.webOf = make([]Web, s.NumValues())
 			divergent = FindDivergence(s, cfg).divergent
 		}
 		p.isolate(live, v)
@@ -107,7 +108,8 @@ func (p *Plan) isolate(live *liveness, phi ir.Value) {
 
 func (p *Plan) add(spans []span) Web {
 	web := Web(len(p.parent))
-	p.parent, p.ranges = append(p.parent, web), append(p.ranges, spans)
+	p.parent = append(p.parent, web)
+	p.ranges = append(p.ranges, spans)
 	return web
 }
 
@@ -134,5 +136,7 @@ func (p *Plan) tryMerge(a, b Web) {
 	if a == b || overlap(p.ranges[a], p.ranges[b]) {
 		return
 	}
-	p.parent[b], p.ranges[a], p.ranges[b] = a, merge(p.ranges[a], p.ranges[b]), nil
+	p.parent[b] = a
+	p.ranges[a] = merge(p.ranges[a], p.ranges[b])
+	p.ranges[b] = nil
 }

@@ -51,7 +51,8 @@ func (q *Queue) Set(id int32, key Key) {
 
 // Pop removes and returns the id with the lowest key.
 func (q *Queue) Pop() int32 {
-	first, last := q.heap[0].id, q.heap[len(q.heap)-1]
+	first := q.heap[0].id
+	last := q.heap[len(q.heap)-1]
 	q.heap = q.heap[:len(q.heap)-1]
 	if len(q.heap) > 0 {
 		q.sink(0, last)

@@ -153,8 +153,11 @@ func (k *banks) price() {
 
 // bestTrade returns the strip with which strip i gains most by trading places, or i.
 func (k *banks) bestTrade(i int) int {
-	s, best, bestGain := &k.strips[i], i, 0.0
-	here, partners := k.program.Bank(s.place), k.movable
+	s := &k.strips[i]
+	best := i
+	bestGain := 0.0
+	here := k.program.Bank(s.place)
+	partners := k.movable
 	if s.cost[here] == 0 {
 		partners = k.losing // one of the two must have something to gain
 	}

@@ -37,7 +37,10 @@ type colourer struct {
 
 func (c *colourer) colour(p *eu.Program, g *graph) bool {
 	c.program = p
-	c.graph, c.stack, c.stuck, c.certain = g, c.stack[:0], c.stuck[:0], len(g.nodeOf)
+	c.graph = g
+	c.stack = c.stack[:0]
+	c.stuck = c.stuck[:0]
+	c.certain = len(g.nodeOf)
 	c.removed = buffer.Zeroed(c.removed, len(g.nodes))
 	c.remaining.reset(g.extents)
 	if c.removeEasy() {
@@ -54,7 +57,8 @@ func (c *colourer) places(n int32) int32 { return c.program.RegCount() - c.graph
 // size a overlaps one of size b at a+b-1 places.
 func (c *colourer) countBlocked(n int32) int32 {
 	g := c.graph
-	size, others := g.extents[n].size, c.remaining.around(n, g.extents[n])
+	size := g.extents[n].size
+	others := c.remaining.around(n, g.extents[n])
 	for e := g.nodes[n].lastExtra; e != flow.None; e = g.extras[e].previous {
 		if other := g.extras[e].to; !c.removed[other] {
 			others = others.plus(tally{1, g.extents[other].size})
@@ -96,12 +100,16 @@ const doubtful = 1 << 32
 func (c *colourer) removeRest() {
 	g := c.graph
 	c.blocked = buffer.Zeroed(c.blocked, len(g.nodes))
-	c.stale, c.isStale = c.stale[:0], buffer.Zeroed(c.isStale, len(g.nodes))
+	c.stale = c.stale[:0]
+	c.isStale = buffer.Zeroed(c.isStale, len(g.nodes))
 	c.waiting.Reset(len(g.nodes))
-	c.sweep, c.cursor, c.doubts = 0, math.MaxInt32, 0
+	c.sweep = 0
+	c.cursor = math.MaxInt32
+	c.doubts = 0
 	for n := range int32(len(g.nodes)) {
 		if !c.removed[n] && g.nodes[n].place == flow.None {
-			if c.blocked[n] = c.countBlocked(n); c.isDoubtful(n) {
+			c.blocked[n] = c.countBlocked(n)
+			if c.isDoubtful(n) {
 				c.doubts++
 			}
 			c.enqueue(n)
@@ -113,7 +121,8 @@ func (c *colourer) removeRest() {
 		}
 		n := c.waiting.Pop()
 		if c.isDoubtful(n) {
-			c.certain, c.cursor = min(c.certain, len(c.stack)), math.MaxInt32
+			c.certain = min(c.certain, len(c.stack))
+			c.cursor = math.MaxInt32
 			c.doubts--
 		} else {
 			if g.nodes[n].vgrf > c.cursor {
@@ -121,7 +130,8 @@ func (c *colourer) removeRest() {
 			}
 			c.cursor = g.nodes[n].vgrf
 		}
-		if c.remove(n); c.doubts > 0 {
+		c.remove(n)
+		if c.doubts > 0 {
 			c.relieveNeighbours(n)
 		}
 	}
@@ -150,7 +160,8 @@ func (c *colourer) relieveNeighbours(n int32) {
 				c.doubts--
 				c.enqueue(other)
 			} else if !c.isStale[other] {
-				c.isStale[other], c.stale = true, append(c.stale, other)
+				c.isStale[other] = true
+				c.stale = append(c.stale, other)
 			}
 		}
 	}
@@ -159,7 +170,8 @@ func (c *colourer) relieveNeighbours(n int32) {
 // rankDoubtful brings their keys up to date, which matters only when no node is easy.
 func (c *colourer) rankDoubtful() {
 	for _, n := range c.stale {
-		if c.isStale[n] = false; c.waiting.Has(n) {
+		c.isStale[n] = false
+		if c.waiting.Has(n) {
 			c.enqueue(n)
 		}
 	}

@@ -44,7 +44,9 @@ type graph struct {
 
 func (g *graph) build(p *eu.Program, ranges *flow.Ranges) {
 	g.sortNodes(p, ranges.VGRF)
-	g.extras, g.live, g.liveStart = g.extras[:0], g.live[:0], append(g.liveStart[:0], 0, 0)
+	g.extras = g.extras[:0]
+	g.live = g.live[:0]
+	g.liveStart = append(g.liveStart[:0], 0, 0)
 	for n := int32(checkpointEvery); int(n) < len(g.nodes); n += checkpointEvery {
 		g.live = g.appendReaching(g.live, n/checkpointEvery-1, n)
 		g.liveStart = append(g.liveStart, int32(len(g.live)))
@@ -63,7 +65,8 @@ func (g *graph) sortNodes(p *eu.Program, spans []flow.Interval) {
 		g.counts[at+1] += g.counts[at]
 	}
 	used := int(g.counts[len(p.Insts)])
-	g.nodes, g.extents = buffer.Sized(g.nodes, used), buffer.Sized(g.extents, used)
+	g.nodes = buffer.Sized(g.nodes, used)
+	g.extents = buffer.Sized(g.extents, used)
 	g.nodeOf = buffer.Filled(g.nodeOf, len(spans), flow.None)
 	for nr, span := range spans {
 		if span == flow.Never {
@@ -76,7 +79,8 @@ func (g *graph) sortNodes(p *eu.Program, spans []flow.Interval) {
 	}
 	for n := range g.nodes {
 		nr := g.nodes[n].vgrf
-		span, last := spans[nr], int32(n)
+		span := spans[nr]
+		last := int32(n)
 		if span.Start < span.End {
 			last = g.counts[span.End-1] - 1
 		}
@@ -126,7 +130,8 @@ func (g *graph) separate(x, y eu.Reg) {
 		return
 	}
 	g.extras = append(g.extras, extraEdge{b, g.nodes[a].lastExtra}, extraEdge{a, g.nodes[b].lastExtra})
-	g.nodes[a].lastExtra, g.nodes[b].lastExtra = int32(len(g.extras)-2), int32(len(g.extras)-1)
+	g.nodes[a].lastExtra = int32(len(g.extras) - 2)
+	g.nodes[b].lastExtra = int32(len(g.extras) - 1)
 }
 
 // registers returns those of a node that has its place.

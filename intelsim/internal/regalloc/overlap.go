@@ -41,7 +41,8 @@ func (s sums) before(end int32) (total tally) {
 type census struct{ starts, ends sums }
 
 func (c *census) reset(extents []extent) {
-	c.starts, c.ends = buffer.Sized(c.starts, len(extents)), buffer.Zeroed(c.ends, len(extents))
+	c.starts = buffer.Sized(c.starts, len(extents))
+	c.ends = buffer.Zeroed(c.ends, len(extents))
 	for n, e := range extents {
 		c.starts[n] = tally{1, e.size}
 		c.ends[e.last] = c.ends[e.last].plus(c.starts[n])
@@ -73,7 +74,8 @@ type occupancy struct {
 type chunk struct{ throughout, anywhere regSet }
 
 func (o *occupancy) reset(nodes int) {
-	o.at, o.chunks = buffer.Zeroed(o.at, nodes), buffer.Zeroed(o.chunks, nodes/chunkSize+1)
+	o.at = buffer.Zeroed(o.at, nodes)
+	o.chunks = buffer.Zeroed(o.chunks, nodes/chunkSize+1)
 }
 
 func (o *occupancy) take(first, last int32, regs regSet) {
@@ -81,7 +83,8 @@ func (o *occupancy) take(first, last int32, regs regSet) {
 		c := &o.chunks[i/chunkSize]
 		c.anywhere = c.anywhere.with(regs)
 		if i%chunkSize == 0 && i+chunkSize-1 <= uint32(last) {
-			c.throughout, i = c.throughout.with(regs), i+chunkSize-1
+			c.throughout = c.throughout.with(regs)
+			i = i + chunkSize - 1
 		} else {
 			o.at[i] = o.at[i].with(regs)
 		}
@@ -92,7 +95,8 @@ func (o *occupancy) taken(first, last int32) (regs regSet) {
 	for i := uint32(first); i <= uint32(last); i++ {
 		c := &o.chunks[i/chunkSize]
 		if i%chunkSize == 0 && i+chunkSize-1 <= uint32(last) {
-			regs, i = regs.with(c.anywhere), i+chunkSize-1
+			regs = regs.with(c.anywhere)
+			i = i + chunkSize - 1
 		} else {
 			regs = regs.with(c.throughout).with(o.at[i])
 		}

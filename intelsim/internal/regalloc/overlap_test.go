@@ -19,7 +19,8 @@ func TestOverlapTablesAgreeWithThePairs(t *testing.T) {
 	occupied.reset(nodes)
 	moved := make([]bool, nodes)
 	for _, node := range random.Perm(nodes) {
-		n, e := int32(node), extents[node]
+		n := int32(node)
+		e := extents[node]
 		var others tally
 		var taken regSet
 		for other := range int32(nodes) {

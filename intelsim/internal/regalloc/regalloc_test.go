@@ -113,7 +113,8 @@ func TestSpillsAvoidLoops(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, loop, _ := strings.Cut(asm.Text(p), "do(8)")
-		if loop, _, _ = strings.Cut(loop, "while(8)"); strings.Contains(loop, "scratch") {
+		loop, _, _ = strings.Cut(loop, "while(8)")
+		if strings.Contains(loop, "scratch") {
 			t.Errorf("%s: a value of the loop was spilled", platform)
 		}
 		if excess := hot + cold - int(p.RegCount()); p.Spills != p.Fills || p.Spills < excess || p.Spills > excess+6 {

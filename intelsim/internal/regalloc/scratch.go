@@ -38,11 +38,13 @@ func (s *spiller) fill(b eu.Builder, dst eu.Reg, address int) {
 	switch lsc := s.program.Hardware.HasLSC(); {
 	case lsc && b.ExecSize > maxLSCChannels:
 		b = b.Unmasked(1)
-		m.Unit, m.Transposed = eu.UnitUGM, true
+		m.Unit = eu.UnitUGM
+		m.Transposed = true
 		payload = b.Temp(eu.UD)
 		b.Mov(payload, eu.ImmUD(uint32(address)))
 	case lsc:
-		m, payload = lscMessage(eu.Load, regs), channelAddresses(b, address)
+		m = lscMessage(eu.Load, regs)
+		payload = channelAddresses(b, address)
 	case s.header.File != eu.None:
 		s.sendWithHeader(b, m, dst, regs, eu.Reg{}, address)
 		return
@@ -62,10 +64,12 @@ func (s *spiller) store(b eu.Builder, data eu.Reg, address int) {
 		m.Length2 = uint8(regs)
 		b.Send(m, eu.Null(eu.UD), 0, channelAddresses(b, address), data, eu.Reg{})
 	case s.header.File != eu.None:
-		m.Length, m.Length2 = 1, uint8(regs)
+		m.Length = 1
+		m.Length2 = uint8(regs)
 		s.sendWithHeader(b, m, eu.Null(eu.UD), 0, data, address)
 	default:
-		m.Length, m.Offset = uint8(regs), int32(address)
+		m.Length = uint8(regs)
+		m.Offset = int32(address)
 		b.Send(m, eu.Null(eu.UD), 0, data, eu.Reg{}, eu.Reg{})
 	}
 }

@@ -17,7 +17,8 @@ const minWeight = 1e-9
 func (s *spiller) measureTraffic() []float64 {
 	p := s.program
 	traffic := buffer.Zeroed(s.worth, len(p.VGRFSize))
-	weight, outer := 1.0, s.weights[:0]
+	weight := 1.0
+	outer := s.weights[:0]
 	for at := range p.Insts {
 		in := &p.Insts[at]
 		for i, src := range p.Sources(in) {
@@ -34,7 +35,8 @@ func (s *spiller) measureTraffic() []float64 {
 		case eu.If:
 			weight, outer = max(weight*p.Release.Allocation.ArmWeight, minWeight), append(outer, weight)
 		case eu.While, eu.EndIf:
-			weight, outer = outer[len(outer)-1], outer[:len(outer)-1]
+			weight = outer[len(outer)-1]
+			outer = outer[:len(outer)-1]
 		}
 	}
 	s.weights = outer
@@ -47,7 +49,8 @@ func (s *spiller) measureTraffic() []float64 {
 func (s *spiller) appraise(ranges *flow.Ranges) {
 	p := s.program
 	// By instruction: the values that start before it, and that end at or before it.
-	s.started, s.ended = buffer.Filled(s.started, len(p.Insts)+1, tally{}), buffer.Filled(s.ended, len(p.Insts)+1, tally{})
+	s.started = buffer.Filled(s.started, len(p.Insts)+1, tally{})
+	s.ended = buffer.Filled(s.ended, len(p.Insts)+1, tally{})
 	count := func(span flow.Interval, size int32) {
 		s.started[span.Start+1] = s.started[span.Start+1].plus(tally{1, size})
 		s.ended[span.End] = s.ended[span.End].plus(tally{1, size})
@@ -61,7 +64,8 @@ func (s *spiller) appraise(ranges *flow.Ranges) {
 		count(flow.Interval{Start: flow.None, End: last + 1}, 1)
 	}
 	for at := range p.Insts {
-		s.started[at+1], s.ended[at+1] = s.started[at+1].plus(s.started[at]), s.ended[at+1].plus(s.ended[at])
+		s.started[at+1] = s.started[at+1].plus(s.started[at])
+		s.ended[at+1] = s.ended[at+1].plus(s.ended[at])
 	}
 	s.worth = s.measureTraffic()
 	for nr, span := range ranges.VGRF {
@@ -69,7 +73,9 @@ func (s *spiller) appraise(ranges *flow.Ranges) {
 			s.worth[nr] = 0
 			continue
 		}
-		size, started, ended := p.VGRFSize[nr], s.started[span.End], s.ended[span.Start]
+		size := p.VGRFSize[nr]
+		started := s.started[span.End]
+		ended := s.ended[span.Start]
 		blocked := (started.values-ended.values-1)*(size-1) + started.regs - ended.regs - size
 		share := float64(blocked+1) / float64(max(p.RegCount()-size+1, 1))
 		traffic := s.worth[nr]

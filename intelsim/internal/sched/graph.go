@@ -53,7 +53,9 @@ func (g *graph) build(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
 	g.slots = buffer.Filled(g.slots, slots, slotUse{flow.None, flow.None})
 	const usualEdges = 4
 	n := len(p.Insts)
-	g.nodes, g.edges, g.reads = buffer.Emptied(g.nodes, n), buffer.Emptied(g.edges, usualEdges*n), buffer.Emptied(g.reads, usualEdges*n)
+	g.nodes = buffer.Emptied(g.nodes, n)
+	g.edges = buffer.Emptied(g.edges, usualEdges*n)
+	g.reads = buffer.Emptied(g.reads, usualEdges*n)
 	for _, block := range blocks {
 		g.blockStart = block.Start
 		barrier := flow.None
@@ -84,7 +86,8 @@ func (g *graph) build(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
 // keeps the first for a header that it builds late, and the whole payload of a
 // uniform load. The next message there waits out this one's latency.
 func headerSlots(p *eu.Program, in *eu.Inst) flow.Run {
-	first, regs := flow.SlotMRF+p.RegOf(&in.Src[eu.SendPayload]), int32(1)
+	first := flow.SlotMRF + p.RegOf(&in.Src[eu.SendPayload])
+	regs := int32(1)
 	if in.Msg.Space == eu.SpaceUniform {
 		regs = int32(in.Msg.Length)
 	}
@@ -109,7 +112,8 @@ func (g *graph) add(parent int32, e edge) {
 	e.previous = g.nodes[parent].lastEdge
 	if e.previous != flow.None && g.edges[e.previous].child == e.child {
 		same := &g.edges[e.previous]
-		same.latency, same.reuse = max(same.latency, e.latency), same.reuse && e.reuse
+		same.latency = max(same.latency, e.latency)
+		same.reuse = same.reuse && e.reuse
 		return
 	}
 	g.nodes[parent].lastEdge = int32(len(g.edges))
@@ -176,7 +180,8 @@ func (g *graph) measure(insts []eu.Inst) {
 		}
 		for e := n.lastEdge; e != flow.None; e = g.edges[e].previous {
 			child := &g.nodes[g.edges[e].child]
-			n.chain, n.halt = max(n.chain, child.chain+1), min(n.halt, child.halt)
+			n.chain = max(n.chain, child.chain+1)
+			n.halt = min(n.halt, child.halt)
 		}
 	}
 }

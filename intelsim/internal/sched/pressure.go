@@ -40,8 +40,10 @@ type pressure struct {
 
 func (t *pressure) prepare(p *eu.Program, insts []eu.Inst, ranges *flow.Ranges) {
 	t.program, t.insts = p, insts
-	t.spans, t.payload = append(t.spans[:0], ranges.VGRF...), append(t.payload[:0], ranges.Payload...)
-	t.uses, t.useStart = t.uses[:0], t.useStart[:0]
+	t.spans = append(t.spans[:0], ranges.VGRF...)
+	t.payload = append(t.payload[:0], ranges.Payload...)
+	t.uses = t.uses[:0]
+	t.useStart = t.useStart[:0]
 }
 
 // start readies the tracker for a run over the whole program.
@@ -95,8 +97,12 @@ func (t *pressure) enter(block flow.Block) {
 	in := func(id int32) *value {
 		v := &t.values[id]
 		if v.block != block.Start {
-			v.block, v.reads, v.readers, v.lastWrite = block.Start, 0, 0, flow.None
-			v.occupied, v.outlives = v.span.Start < block.Start, v.span.End >= exit
+			v.block = block.Start
+			v.reads = 0
+			v.readers = 0
+			v.lastWrite = flow.None
+			v.occupied = v.span.Start < block.Start
+			v.outlives = v.span.End >= exit
 		}
 		return v
 	}
@@ -108,7 +114,8 @@ func (t *pressure) enter(block flow.Block) {
 		}
 		if dst := t.insts[at].Dst; dst.File == eu.VGRF {
 			v := in(dst.Nr)
-			t.previousWrite[at], v.lastWrite = v.lastWrite, at
+			t.previousWrite[at] = v.lastWrite
+			v.lastWrite = at
 		}
 	}
 }
@@ -140,7 +147,8 @@ func (t *pressure) issue(at int32) []int32 {
 	for _, id := range t.usedBy(at) {
 		v := &t.values[id]
 		v.readers ^= at
-		if v.reads--; v.reads == 1 {
+		v.reads--
+		if v.reads == 1 {
 			t.affected = append(t.affected, v.readers)
 		}
 	}

@@ -72,7 +72,9 @@ func (s *Scheduler) Arrange(mode Mode) bool {
 		copy(s.program.Insts, s.original)
 		return false
 	}
-	s.mode, s.order, s.arrival = mode, buffer.Emptied(s.order, len(s.original)), math.MaxUint32
+	s.mode = mode
+	s.order = buffer.Emptied(s.order, len(s.original))
+	s.arrival = math.MaxUint32
 	s.state = buffer.Zeroed(s.state, len(s.original))
 	s.ready.Reset(len(s.original))
 	for _, block := range s.blocks {
@@ -104,7 +106,8 @@ func (s *Scheduler) arrangeBlock(block flow.Block) {
 		s.pressure.enter(block)
 	}
 	for at := block.End - 1; at >= block.Start; at-- {
-		if s.state[at].waitingFor = s.graph.nodes[at].parents; s.state[at].waitingFor == 0 {
+		s.state[at].waitingFor = s.graph.nodes[at].parents
+		if s.state[at].waitingFor == 0 {
 			s.release(at, 0)
 		}
 	}
@@ -145,7 +148,8 @@ func (s *Scheduler) issue(at int32) {
 
 func (s *Scheduler) release(at, freedAt int32) {
 	s.arrival--
-	s.state[at].freedAt, s.state[at].arrival = freedAt, s.arrival
+	s.state[at].freedAt = freedAt
+	s.state[at].arrival = s.arrival
 	s.ready.Set(at, s.key(at))
 }
 
@@ -160,7 +164,8 @@ const (
 // key ranks a ready instruction. Among equals, what leads to the earliest halt
 // goes first, since a thread whose pixels are all discarded can stop there.
 func (s *Scheduler) key(at int32) rank.Key {
-	node, state := &s.graph.nodes[at], &s.state[at]
+	node := &s.graph.nodes[at]
+	state := &s.state[at]
 	if s.mode == TopDown {
 		return rank.Key{Major: uint64(node.halt)<<32 | uint64(state.earliest), Minor: uint64(state.arrival)}
 	}

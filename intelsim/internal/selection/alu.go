@@ -60,7 +60,8 @@ type operation struct {
 
 func (s *selector) operation(result ir.Src) (o operation) {
 	o.op = s.ir.Op(result.Value)
-	types, sources := o.op.Info().In, s.ir.Srcs(result.Value)
+	types := o.op.Info().In
+	sources := s.ir.Srcs(result.Value)
 	o.n = min(len(types), len(o.in))
 	for i := range o.n {
 		o.sources[i] = sources[i].Chan(int(result.Swizzle[0]))

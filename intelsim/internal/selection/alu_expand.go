@@ -12,7 +12,9 @@ const topBit = 31
 // expand emits the operations that take a modifier, a region or several
 // instructions, and reports whether o is one of them.
 func (s *selector) expand(dst eu.Reg, o *operation) bool {
-	b, x, y := s.b, o.in[0], o.in[1]
+	b := s.b
+	x := o.in[0]
+	y := o.in[1]
 	switch o.op {
 	case ir.OpFNeg, ir.OpINeg, ir.OpB2F16, ir.OpB2F32, ir.OpB2I8, ir.OpB2I16, ir.OpB2I32:
 		b.Mov(dst, x.Neg())
@@ -31,7 +33,8 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 		b.Cmp(eu.Null(eu.D), x, eu.ImmD(0), eu.CondNZ)
 		b.Emit(eu.Sel, dst, y, o.in[2]).Predicate(false)
 	case ir.OpIMul32x16, ir.OpUMul32x16:
-		if y = y.Subscript(eu.IntType(2, y.Type.IsSigned()), 0); s.Hardware.ALU.Multiplier == platform.WordInSource0 {
+		y = y.Subscript(eu.IntType(2, y.Type.IsSigned()), 0)
+		if s.Hardware.ALU.Multiplier == platform.WordInSource0 {
 			x, y = y, x
 		}
 		b.Emit(eu.Mul, dst, x, y)
@@ -84,7 +87,8 @@ func (s *selector) modulo(dst, x, y eu.Reg) {
 // findBit emits the searches that need more than one instruction. The hardware
 // counts from the top bit, and the IR from the bottom.
 func (s *selector) findBit(dst eu.Reg, o *operation) bool {
-	b, x := s.b, o.in[0]
+	b := s.b
+	x := o.in[0]
 	switch {
 	case o.op == ir.OpFindLsb && s.Hardware.ALU.BitField:
 		return false

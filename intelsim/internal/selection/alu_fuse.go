@@ -18,7 +18,8 @@ func (s *selector) fuse(dst eu.Reg, o *operation) bool {
 	case ir.OpB2F32, ir.OpB2I32:
 		// True is -1, so adding 1 inverts it. Mixed types need aligned regions.
 		operand, ok := s.lookThrough(o.sources[0], ir.OpINot)
-		if ok = ok && !s.Hardware.Regions.Aligned; ok {
+		ok = ok && !s.Hardware.Regions.Aligned
+		if ok {
 			s.b.Emit(eu.Add, dst, s.scalar(operand, ir.Int), eu.ImmD(1))
 		}
 		return ok
@@ -47,7 +48,8 @@ func (s *selector) producer(src ir.Src) (operation, bool) {
 func (s *selector) convertExtracted(dst eu.Reg, o *operation) bool {
 	extract, _ := s.producer(o.sources[0])
 	piece, ok := s.extracted(&extract)
-	if ok = ok && (o.op == ir.OpI2F32 || !piece.Type.IsSigned()); ok {
+	ok = ok && (o.op == ir.OpI2F32 || !piece.Type.IsSigned())
+	if ok {
 		s.b.Mov(dst, piece)
 	}
 	return ok
@@ -127,7 +129,8 @@ func (s *selector) invertLogic(dst eu.Reg, o *operation) bool {
 		return false
 	}
 	s.absorbInversions(&inner)
-	x, y := inner.in[0].As(dst.Type).Neg(), inner.in[1].As(dst.Type)
+	x := inner.in[0].As(dst.Type).Neg()
+	y := inner.in[1].As(dst.Type)
 	if dual != eu.Xor {
 		y = y.Neg()
 	}

@@ -98,7 +98,8 @@ func compareWithTable(executor machine.Executor, info *ir.OpInfo) error {
 			if strings.HasPrefix(info.Name, "extract") && i == 1 {
 				bits %= 2
 			}
-			primitive.Planes[ir.SlotVar0][i], args[i] = machine.ConstantPlane(bits), uint64(bits)
+			primitive.Planes[ir.SlotVar0][i] = machine.ConstantPlane(bits)
+			args[i] = uint64(bits)
 			if info.In[i].Kind == ir.Bool {
 				args[i] = min(args[i], 1)
 			}
@@ -112,7 +113,8 @@ func compareWithTable(executor machine.Executor, info *ir.OpInfo) error {
 		if err := executor.ShadeQuads(&machine.Bindings{}, &primitive, quads); err != nil {
 			return err
 		}
-		got, want := quads[len(quads)-1].Out[machine.QuadLanes-1][ir.ResultData0][0], uint32(info.Eval(32, args))
+		got := quads[len(quads)-1].Out[machine.QuadLanes-1][ir.ResultData0][0]
+		want := uint32(info.Eval(32, args))
 		if bothNaN := info.Out.Kind == ir.Float && isNaN(got) && isNaN(want); got != want && !bothNaN {
 			return fmt.Errorf("%#x gives %#x, want %#x", args[:len(info.In)], got, want)
 		}

@@ -98,7 +98,9 @@ func (s *selector) hasOneAddress(v ir.Value, operand int) bool {
 
 // atomic emits an atomic operation whose operands are the sources from first on.
 func (s *selector) atomic(v ir.Value, kind eu.Kind, request message.Request, first int) {
-	request.Kind, request.Components, request.Atomic = kind, 1, uint8(s.ir.At(v).Get(ir.Atomic))
+	request.Kind = kind
+	request.Components = 1
+	request.Atomic = uint8(s.ir.At(v).Get(ir.Atomic))
 	operand := s.arg(v, first, ir.Uint)
 	step, _ := s.constantIn(s.ir.Arg(v, first), 0)
 	switch c := combiners[request.Atomic]; {
@@ -121,7 +123,9 @@ func (s *selector) atomic(v ir.Value, kind eu.Kind, request message.Request, fir
 // mergedAtomic has the first channel apply all the operands at once. Each
 // channel's result is the old value, combined with the operands before its own.
 func (s *selector) mergedAtomic(v ir.Value, dst eu.Reg, request message.Request, c combiner, operand eu.Reg) {
-	b, all, t := s.b, s.b.Unmasked(s.b.ExecSize), operand.Type
+	b := s.b
+	all := s.b.Unmasked(s.b.ExecSize)
+	t := operand.Type
 	total := s.inclusiveScan(operand, c, b.ExecSize)
 
 	first := all.Value(eu.FindLiveChannel, eu.UD).Component(0)

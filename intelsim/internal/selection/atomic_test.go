@@ -68,7 +68,8 @@ func TestMergedAtomicsActInChannelOrder(t *testing.T) {
 					t.Errorf("%s on %s: merged is %v", op, platform, scans)
 				}
 				if want == nil {
-					if want = got; want[4] != initial {
+					want = got
+					if want[4] != initial {
 						t.Fatalf("%s: the first channel found %#x", op, want[4])
 					}
 				} else if !slices.Equal(got, want) {

@@ -24,12 +24,15 @@ func (s *selector) loadConstant(v ir.Value) {
 
 // constantAddress returns the 64-bit address of a byte of the tables.
 func (s *selector) constantAddress(offset eu.Reg) eu.Reg {
-	b, base := s.b, eu.ImmOf(eu.UQ, eu.ConstantAddress)
-	high, low := b.Value(eu.Relocation, eu.UD, base.Subscript(eu.UD, 1)), b.Value(eu.Relocation, eu.UD, base.Subscript(eu.UD, 0))
+	b := s.b
+	base := eu.ImmOf(eu.UQ, eu.ConstantAddress)
+	high := b.Value(eu.Relocation, eu.UD, base.Subscript(eu.UD, 1))
+	low := b.Value(eu.Relocation, eu.UD, base.Subscript(eu.UD, 0))
 	if s.Hardware.ALU.Int64 {
 		return b.Value(eu.Add, eu.UQ, s.joinDwords(low, high), b.Value(eu.Mov, eu.UQ, offset))
 	}
-	sum, carry := b.Value(eu.Add, eu.UD, low, offset), b.Temp(eu.D)
+	sum := b.Value(eu.Add, eu.UD, low, offset)
+	carry := b.Temp(eu.D)
 	b.Cmp(carry, sum, low, eu.CondL)
 	return s.joinDwords(sum, b.Value(eu.Add, eu.D, carry.Neg(), high.As(eu.D)).As(eu.UD))
 }

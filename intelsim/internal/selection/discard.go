@@ -21,7 +21,9 @@ func (s *selector) discard(v ir.Value) {
 	flag := uint8(s.program.SampleMaskFlag())
 	survives.Predicate(false).FlagSub = flag
 	halt := s.b.Emit(eu.Halt, eu.Reg{})
-	halt.Pred, halt.Invert, halt.FlagSub = eu.PredAny4, true, flag
+	halt.Pred = eu.PredAny4
+	halt.Invert = true
+	halt.FlagSub = flag
 	if op.Unconditional() == ir.OpTerminate && s.uses.any(subgroupOps...) {
 		s.stopTerminated(v)
 	}

@@ -114,7 +114,8 @@ func (s *selector) pixelPosition() (x, y eu.Reg) {
 			b.Emit(eu.PixelY, b.Nth(y, g), both)
 			continue
 		default:
-			wordsX, wordsY = spread(b, cornerX, pixelsPerQuad, stepsX), spread(b, cornerY, pixelsPerQuad, stepsY)
+			wordsX = spread(b, cornerX, pixelsPerQuad, stepsX)
+			wordsY = spread(b, cornerY, pixelsPerQuad, stepsY)
 		}
 		b.Mov(b.Nth(x, g), wordsX)
 		b.Mov(b.Nth(y, g), wordsY)

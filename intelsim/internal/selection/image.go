@@ -14,11 +14,13 @@ func (s *selector) imageIntrinsic(v ir.Value) bool {
 	case ir.OpImageLoad:
 		request := s.texel(v)
 		returned := min(max(s.imageChannels(&request), bits.Len8(s.ir.ReadMask(v))), s.ir.Comps(v))
-		request.Kind, request.Components = eu.ImageLoad, uint8(returned)
+		request.Kind = eu.ImageLoad
+		request.Components = uint8(returned)
 		request.Emit(s.b, s.dest(v, ir.Uint), returned)
 	case ir.OpImageStore:
 		request := s.texel(v)
-		request.Kind, request.Components = eu.ImageStore, uint8(s.ir.SrcComps(v, 3))
+		request.Kind = eu.ImageStore
+		request.Components = uint8(s.ir.SrcComps(v, 3))
 		request.Set(message.Data, s.arg(v, 3, ir.Uint), int(request.Components))
 		request.Emit(s.b, eu.Reg{}, 0)
 	case ir.OpImageAtomic, ir.OpImageAtomicSwap:

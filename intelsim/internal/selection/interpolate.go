@@ -112,7 +112,8 @@ func (s *selector) interpolationIntrinsic(v ir.Value) bool {
 		elements := [...]int{planeConstant, planeJ, planeI}
 		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.plane(in, 0, elements[c]) })
 	case in.Op == ir.OpLoadInterpolatedInput && s.Hardware.ALU.Planes != platform.NoPLN:
-		at, dst := s.interleaved(s.ir.Arg(v, 0)), s.dest(v, ir.Float)
+		at := s.interleaved(s.ir.Arg(v, 0))
+		dst := s.dest(v, ir.Float)
 		for c := range s.ir.Comps(v) {
 			s.b.Emit(eu.Pln, s.b.Nth(dst, c), s.plane(in, c, 0), at)
 		}

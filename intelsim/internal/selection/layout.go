@@ -80,7 +80,8 @@ func (s *selector) layOutPayload() {
 	l.InputStart = l.PushStart + s.program.RegsFor(pushed)
 	l.PayloadRegs = l.InputStart + inputRegs
 	s.program.ScratchSize = int(s.ir.ScratchSize+eu.DwordSize-1) / eu.DwordSize * eu.DwordSize * s.program.Width
-	s.program.PrivateSize, s.program.ConstantData = s.program.ScratchSize, s.ir.ConstantData
+	s.program.PrivateSize = s.program.ScratchSize
+	s.program.ConstantData = s.ir.ConstantData
 }
 
 func (s *selector) addField(kind eu.FieldKind, mode eu.BarycentricMode, group, regs int) {

@@ -86,7 +86,8 @@ func (s *selector) sharedMemory(v ir.Value, i int) access {
 }
 
 func (s *selector) load(v ir.Value, a access) {
-	a.Kind, a.Components = eu.Load, uint8(s.ir.Comps(v))
+	a.Kind = eu.Load
+	a.Components = uint8(s.ir.Comps(v))
 	a.Emit(s.b, s.dest(v, ir.Uint), s.ir.Comps(v))
 }
 
@@ -113,7 +114,8 @@ func (s *selector) store(v ir.Value, a access) {
 func (s *selector) storageSize(v ir.Value) {
 	const padding = eu.DwordSize - 1
 	s.require(s.Hardware.Threads.Compute, "storage buffers")
-	size, whole := s.querySize(s.surface(eu.SpaceStorage, s.ir.Arg(v, 0))), s.b.WholeReg()
+	size := s.querySize(s.surface(eu.SpaceStorage, s.ir.Arg(v, 0)))
+	whole := s.b.WholeReg()
 	padded := whole.Value(eu.And, eu.UD, size, eu.ImmUD(padding))
 	rounded := whole.Value(eu.And, eu.UD, size, eu.ImmUD(^uint32(padding)))
 	s.b.Mov(s.dest(v, ir.Uint), whole.Value(eu.Add, eu.UD, rounded, padded.Neg()).Component(0))
@@ -122,7 +124,9 @@ func (s *selector) storageSize(v ir.Value) {
 // querySize returns four registers that each hold one size of a surface.
 func (s *selector) querySize(request message.Request) eu.Reg {
 	whole := s.b.WholeReg()
-	request.Kind, request.Sample, request.Components = eu.Sample, eu.ResInfo, ir.MaxComps
+	request.Kind = eu.Sample
+	request.Sample = eu.ResInfo
+	request.Components = ir.MaxComps
 	request.Set(message.Lod, eu.ImmUD(0), 1)
 	sizes := whole.Vector(eu.UD, ir.MaxComps)
 	request.Emit(whole, sizes, ir.MaxComps)

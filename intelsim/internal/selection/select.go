@@ -69,7 +69,8 @@ func (s *Shader) Select(width int) (*eu.Program, error) {
 	p.MaxWidth = widestDispatch
 	s.vgrfs = buffer.Zeroed(s.vgrfs, s.ir.NumValues())
 	run := selector{Shader: s, program: p, b: p.Builder(), copies: s.webs.Copies, shared: make([]webState, s.webs.Webs())}
-	if run.translate(); run.err != nil {
+	run.translate()
+	if run.err != nil {
 		return nil, run.err
 	}
 	return p, nil

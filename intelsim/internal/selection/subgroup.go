@@ -34,7 +34,8 @@ func (s *selector) subgroupIntrinsic(v ir.Value) bool {
 // ballot compares in every channel, so that the disabled ones clear their bits of the flag.
 func (s *selector) ballot(v ir.Value) {
 	width := s.b.ExecSize
-	all, flag := s.b.Unmasked(width), eu.Flag(0)
+	all := s.b.Unmasked(width)
+	flag := eu.Flag(0)
 	all.Cmp(eu.Null(eu.D), all.Value(eu.SelectEnabled, eu.D, s.arg(v, 0, ir.Int), eu.ImmD(0)), eu.ImmD(0), eu.CondNZ)
 	// One channel reads the flag, since the next comparison may write it.
 	mask := s.b.Unmasked(1).Value(eu.Mov, eu.UD, flag.As(eu.IntType(width/8, false)))
@@ -48,7 +49,8 @@ func (s *selector) gather(b eu.Builder, r, lanes eu.Reg) eu.Reg {
 }
 
 func (s *selector) shuffle(v ir.Value) {
-	word, last := s.arg(v, 0, ir.Uint), uint32(s.b.ExecSize-1)
+	word := s.arg(v, 0, ir.Uint)
+	last := uint32(s.b.ExecSize - 1)
 	var result eu.Reg
 	if lane, constant := s.constantIn(s.ir.Arg(v, 1), 0); constant {
 		result = word.Component(int(lane & last))
@@ -72,10 +74,12 @@ var reducers = map[ir.Op]struct {
 }
 
 func (s *selector) reduction(v ir.Value) {
-	in, width := s.ir.At(v), s.b.ExecSize
+	in := s.ir.At(v)
+	width := s.b.ExecSize
 	how := ir.Reductions[in.Get(ir.Reduction)]
 	r := reducers[how.Op]
-	c, operand := combiner{r.op, r.cond, eu.ImmOf(r.t, uint64(how.Identity))}, s.arg(v, 0, ir.Uint).As(r.t)
+	c := combiner{r.op, r.cond, eu.ImmOf(r.t, uint64(how.Identity))}
+	operand := s.arg(v, 0, ir.Uint).As(r.t)
 	var result eu.Reg
 	switch cluster := int(in.Get(ir.ClusterSize)); {
 	case in.Op == ir.OpExclusiveScan:

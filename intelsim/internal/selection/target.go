@@ -22,8 +22,13 @@ func (s *selector) loadOutput(v ir.Value) {
 		s.b.Mov(at, s.fragment.coord[0])
 		s.b.Mov(s.b.Nth(at, 1), s.fragment.coord[1])
 		s.b.Emit(eu.And, s.b.Nth(at, 2), eu.G0(eu.UW).Component(layerWord), eu.ImmUW(layerMask))
-		request.Kind, request.Sample, request.Space = eu.Sample, eu.Ld, eu.SpaceTarget
-		request.Dim, request.Array, request.Coords, request.Result = ir.Dim2D, true, coords, eu.F
+		request.Kind = eu.Sample
+		request.Sample = eu.Ld
+		request.Space = eu.SpaceTarget
+		request.Dim = ir.Dim2D
+		request.Array = true
+		request.Coords = coords
+		request.Result = eu.F
 		request.Set(message.Address, at, coords)
 		request.Set(message.Lod, eu.ImmUD(0), 1)
 	}

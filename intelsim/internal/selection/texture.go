@@ -32,7 +32,8 @@ var sampleOps = [ir.OpCount][2]eu.SampleOp{
 }
 
 func describeTexture(request *message.Request, in *ir.Instr) {
-	request.Dim, request.Array = uint8(in.Get(ir.Dim)), in.Get(ir.Arrayed) != 0
+	request.Dim = uint8(in.Get(ir.Dim))
+	request.Array = in.Get(ir.Arrayed) != 0
 	request.Result = typeOf(ir.Kind(in.Get(ir.DataKind)), 32)
 }
 
@@ -63,14 +64,16 @@ func (s *selector) samplerRequest(v ir.Value) message.Request {
 	in := s.ir.At(v)
 	request := s.textureUnit(s.ir.TexArg(v, ir.TexTexture))
 	describeTexture(&request, in)
-	op, compares := in.Op, 0
+	op := in.Op
+	compares := 0
 	if s.ir.TexArg(v, ir.TexComparator) != ir.None {
 		compares = 1
 	}
 	if op == ir.OpTex && s.ir.Stage != ir.Fragment {
 		op = ir.OpTxl
 	}
-	request.Kind, request.Sample = eu.Sample, sampleOps[op][compares]
+	request.Kind = eu.Sample
+	request.Sample = sampleOps[op][compares]
 
 	kind := ir.Float
 	switch op {
@@ -129,7 +132,8 @@ func (s *selector) addSamplerArgument(request *message.Request, src ir.Src, kind
 
 // addTexelOffset puts small constant offsets in the header. Only a gather takes others.
 func (s *selector) addTexelOffset(request *message.Request, offset ir.Value) {
-	packed, fits := int32(0), true
+	packed := int32(0)
+	fits := true
 	for c := range s.ir.Comps(offset) {
 		bits, known := s.constantIn(offset, c)
 		fits = fits && known && int32(bits) >= minTexelOffset && int32(bits) <= maxTexelOffset
@@ -151,7 +155,9 @@ func (s *selector) addTexelOffset(request *message.Request, offset ir.Value) {
 // multisampled texel keeps each sample.
 func (s *selector) fetchSampleLayout(request *message.Request) {
 	lookup := *request
-	lookup.Sample, lookup.Components, lookup.Result = eu.LdMCS, ir.MaxComps, eu.UD
+	lookup.Sample = eu.LdMCS
+	lookup.Components = ir.MaxComps
+	lookup.Result = eu.UD
 	lookup.Set(message.SampleIndex, eu.Reg{}, 0)
 	control := s.b.Vector(eu.UD, ir.MaxComps)
 	lookup.Emit(s.b, control, ir.MaxComps)

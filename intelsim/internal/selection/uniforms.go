@@ -31,11 +31,13 @@ func (u *uniformUsage) add(block, offset, size uint32) {
 	}
 	i := slices.IndexFunc(*u, func(b blockUsage) bool { return b.block == block })
 	if i < 0 {
-		i, *u = len(*u), append(*u, blockUsage{block: block})
+		i = len(*u)
+		*u = append(*u, blockUsage{block: block})
 	}
 	b := &(*u)[i]
 	b.loads[first]++
-	b.touched[first], b.touched[min((offset+size-1)/eu.PushChunk, pushLimit-1)] = true, true
+	b.touched[first] = true
+	b.touched[min((offset+size-1)/eu.PushChunk, pushLimit-1)] = true
 }
 
 // choose returns the most profitable runs of chunks: as many as the driver pushes, cut to fit the bytes of room.
@@ -107,7 +109,8 @@ func (s *selector) loadUniform(v ir.Value) {
 		}
 		if start := int32(address &^ (cacheLine - 1)); line.File == eu.None || start != request.Offset {
 			wide := s.b.Unmasked(int(cacheLine / eu.DwordSize))
-			line, request.Offset = wide.Temp(eu.UD), start
+			line = wide.Temp(eu.UD)
+			request.Offset = start
 			request.Emit(wide, line, 1)
 		}
 		return line.As(eu.F).Component(int(address % cacheLine / eu.DwordSize))
@@ -116,9 +119,13 @@ func (s *selector) loadUniform(v ir.Value) {
 
 // pullVarying loads four dwords for each channel, whatever the load needs.
 func (s *selector) pullVarying(v ir.Value, request message.Request, address eu.Reg) {
-	request.Kind, request.Components, request.Size = eu.Load, ir.MaxComps, eu.DwordSize
+	request.Kind = eu.Load
+	request.Components = ir.MaxComps
+	request.Size = eu.DwordSize
 	if s.Driver.Uniforms.SamplerPull {
-		request.Kind, request.Sample, request.Coords = eu.Sample, eu.Ld, 1
+		request.Kind = eu.Sample
+		request.Sample = eu.Ld
+		request.Coords = 1
 	}
 	request.Set(message.Address, address, 1)
 	response := s.b.Vector(eu.F, ir.MaxComps)

@@ -82,7 +82,8 @@ func (s *selector) constant(dst eu.Reg, v ir.Value) {
 
 // moveComponents writes the components of v that something reads.
 func (s *selector) moveComponents(v ir.Value, kind ir.Kind, component func(c int) eu.Reg) {
-	dst, read := s.dest(v, kind), s.ir.ReadMask(v)
+	dst := s.dest(v, kind)
+	read := s.ir.ReadMask(v)
 	for c := range s.ir.Comps(v) {
 		if read>>c&1 != 0 {
 			s.b.Mov(s.b.Nth(dst, c), component(c))

@@ -52,7 +52,8 @@ func (s *selector) vertexIntrinsic(v ir.Value) bool {
 	}
 	switch in := s.ir.At(v); in.Op {
 	case ir.OpLoadInput:
-		slot, first := s.inputSlots[in.Get(ir.Base)], int(in.Get(ir.Component))
+		slot := s.inputSlots[in.Get(ir.Base)]
+		first := int(in.Get(ir.Component))
 		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.attribute(slot, first+c, eu.F) })
 	case ir.OpStoreOutput:
 		s.storeOutput(v)
@@ -143,10 +144,12 @@ func (s *selector) writeVertex() {
 	values := make([]eu.Reg, 0, slotsPerWrite*ir.MaxComps)
 	for i := 0; i < len(slots); i++ {
 		first := i
-		if values = s.slotValues(values[:0], slots[i]); len(values) == 0 {
+		values = s.slotValues(values[:0], slots[i])
+		if len(values) == 0 {
 			continue
 		}
-		if i++; i < len(slots) {
+		i++
+		if i < len(slots) {
 			values = s.slotValues(values, slots[i])
 		}
 		last = s.writeSlots(first, values)

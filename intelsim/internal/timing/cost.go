@@ -46,7 +46,8 @@ func costOf(p *eu.Program, in *eu.Inst) cost {
 	if p.HasBankConflict(in) {
 		c.issue += s.written
 	}
-	c.accumulator, c.flags = c.result-accumulatorLead, c.result+timing.FlagExtra
+	c.accumulator = c.result - accumulatorLead
+	c.flags = c.result + timing.FlagExtra
 	return c
 }
 
@@ -63,7 +64,10 @@ func isFree(in *eu.Inst) bool {
 func fpuCost(p *eu.Program, in *eu.Inst, s size) cost {
 	timing := &p.Hardware.Timing
 	c := cost{unit: FPU, issue: perRegister * s.written, busy: perRegister * s.computed, result: timing.ALU}
-	passes := func(n int) { c.issue, c.busy = n*c.issue, n*c.busy }
+	passes := func(n int) {
+		c.issue = n * c.issue
+		c.busy = n * c.busy
+	}
 	if timing.HalfRate && (in.Op == eu.Pln || in.Op == eu.Lrp || isDwordProduct(in)) {
 		passes(2)
 		c.result += secondPass
@@ -76,7 +80,8 @@ func fpuCost(p *eu.Program, in *eu.Inst, s size) cost {
 	case eu.DdyFine:
 		c.result += timing.FloatExtra
 		if !p.Hardware.Regions.Align16 {
-			c.issue, c.busy = quadwiseIssue*s.written, 2*c.busy
+			c.issue = quadwiseIssue * s.written
+			c.busy = 2 * c.busy
 		}
 	case eu.F32To16:
 		passes(2)
@@ -86,15 +91,19 @@ func fpuCost(p *eu.Program, in *eu.Inst, s size) cost {
 	case eu.MovIndirect:
 		c.issue, c.busy = indirectMoveTime, indirectMoveTime
 	case eu.Broadcast:
-		c.issue, c.busy = timing.Broadcast, 2*perRegister
+		c.issue = timing.Broadcast
+		c.busy = 2 * perRegister
 	case eu.LoadLiveChannels:
-		c.issue, c.busy, c.result = perRegister, perRegister, timing.ALU-timing.FlagExtra
+		c.issue = perRegister
+		c.busy = perRegister
+		c.result = timing.ALU - timing.FlagExtra
 	}
 	return c
 }
 
 func isDwordProduct(in *eu.Inst) bool {
-	a, b := in.Src[0].Type, in.Src[1].Type
+	a := in.Src[0].Type
+	b := in.Src[1].Type
 	return in.Op == eu.Mul && !a.IsFloat() && a.Size() == eu.D.Size() && b.Size() == eu.D.Size()
 }
 
@@ -104,10 +113,12 @@ func mathCost(timing *platform.Timing, in *eu.Inst, s size) cost {
 	}
 	c := cost{unit: Math, issue: perRegister * s.written, busy: perRegister * s.computed, result: timing.Math}
 	if timing.SlowMath {
-		c.issue, c.busy = 2*c.issue-perRegister, 2*c.busy
+		c.issue = 2*c.issue - perRegister
+		c.busy = 2 * c.busy
 	}
 	if in.Op == eu.Pow {
-		c.busy, c.result = 2*c.busy, timing.Pow
+		c.busy = 2 * c.busy
+		c.result = timing.Pow
 	}
 	return c
 }

@@ -80,7 +80,8 @@ func Measure(p *eu.Program) Estimate {
 	depth, survivors := 0, 1.0
 	for at := range p.Insts {
 		in := &p.Insts[at]
-		c, start := costOf(p, in), m.now
+		c := costOf(p, in)
+		start := m.now
 		m.issue(p, in, c)
 		weight := survivors * min(p.Iterations(depth), maxCycles)
 		cycles := min(int(float64(m.now-start)*weight), maxCycles-e.Cycles)
@@ -143,7 +144,8 @@ func (m *machine) issue(p *eu.Program, in *eu.Inst, c cost) {
 		}
 	}
 	if in.SWSB.Mode == eu.TokenSet {
-		m.tokenRead[in.SWSB.Token], m.tokenWritten[in.SWSB.Token] = m.now+c.read, m.now+c.result
+		m.tokenRead[in.SWSB.Token] = m.now + c.read
+		m.tokenWritten[in.SWSB.Token] = m.now + c.result
 	}
 }
 

@@ -59,11 +59,13 @@ func (c *checker) regions() {
 }
 
 func (c *checker) sourceRegion(src eu.Reg, regs int) {
-	in, vector := c.in, !src.IsScalar()
+	in := c.in
+	vector := !src.IsScalar()
 	c.forbid(!isStride(src.Stride, maxStride) || !isStride(src.VStride, maxVStride), "a source's stride has no encoding")
 	c.forbid(src.Width > in.ExecSize, "a region is wider than the execution size")
 	c.forbid(regs > maxOperandRegs, "a source spans more than two registers")
-	first, rowSize := int(src.Offset), (int(src.Width)-1)*src.ByteStride()
+	first := int(src.Offset)
+	rowSize := (int(src.Width) - 1) * src.ByteStride()
 	for row := 0; row < int(in.ExecSize) && vector; row += int(src.Width) {
 		c.forbid(first/c.program.RegSize() != (first+rowSize)/c.program.RegSize(), "a row of a region crosses into the next register")
 		first += int(src.VStride) * src.Type.Size()
@@ -85,7 +87,8 @@ func (c *checker) sourceRegion(src eu.Reg, regs int) {
 }
 
 func (c *checker) types() {
-	in, exec := c.in, c.in.ExecType()
+	in := c.in
+	exec := c.in.ExecType()
 	for _, src := range c.sources() {
 		c.forbid(src.Type == eu.HF && c.Hardware.ALU.Halves != platform.HalfType, "the platform has no half-float type")
 		c.forbid(max(src.Type.Size(), in.Dst.Type.Size()) > eu.DwordSize && !c.Hardware.ALU.Int64, "the platform has no 64-bit integers")
@@ -101,7 +104,8 @@ func (c *checker) types() {
 		c.forbid(word.Type.Size() > 2, "the platform multiplies only 32 by 16 bits")
 	}
 	narrows := exec.Size() > in.Dst.Type.Size() && in.ExecSize > 1 && !in.Dst.IsNull()
-	copiesBytes, packsHalves := in.IsRawMove(), in.Dst.Type == eu.HF && exec == eu.F
+	copiesBytes := in.IsRawMove()
+	packsHalves := in.Dst.Type == eu.HF && exec == eu.F
 	if narrows && !copiesBytes && !packsHalves {
 		c.forbid(in.Dst.ByteStride() != exec.Size(), "a narrow destination must have the stride of the execution type")
 	}

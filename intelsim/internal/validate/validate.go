@@ -132,9 +132,14 @@ const (
 )
 
 func (c *checker) send() {
-	p, in, m := c.program, c.in, &c.in.Msg
-	first, second, descriptor := in.Src[eu.SendPayload], in.Src[eu.SendPayload2], in.Src[eu.SendDescriptor]
-	firstSize, secondSize := int(m.Length)*c.program.RegSize(), int(m.Length2)*c.program.RegSize()
+	p := c.program
+	in := c.in
+	m := &c.in.Msg
+	first := in.Src[eu.SendPayload]
+	second := in.Src[eu.SendPayload2]
+	descriptor := in.Src[eu.SendDescriptor]
+	firstSize := int(m.Length) * c.program.RegSize()
+	secondSize := int(m.Length2) * c.program.RegSize()
 	payloadFile := eu.GRF
 	if c.Hardware.HasMRFs() {
 		payloadFile = eu.MRF

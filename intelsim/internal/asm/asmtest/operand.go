@@ -27,7 +27,8 @@ func (r *reader) operand(word string) (eu.Reg, eu.Swizzle) {
 		return eu.Reg{}, 0
 	}
 	reg := r.place(m[3], number(m[4]), named(r, m[11], eu.UD, eu.VF))
-	reg.Negate, reg.Abs = m[1] != "", m[2] != ""
+	reg.Negate = m[1] != ""
+	reg.Abs = m[2] != ""
 	reg = reg.Plus(number(m[5])*r.program.RegSize() + number(m[6])*reg.Type.Size())
 	if vstride, width, stride := number(m[7]), number(m[8]), number(m[9]); vstride != width*stride {
 		reg = reg.Region(vstride, width, stride)
@@ -107,8 +108,13 @@ func (r *reader) message(in *eu.Inst, description string) {
 			m.Space = eu.Space(space)
 		}
 	}
-	m.Scattered, m.Transposed, m.DualSource, m.Last = has("scattered"), has("transpose"), has("DualSrc"), has("LastRT")
-	m.Surface, m.Sampler, m.Offset = uint16(value("Surface =")), uint8(value("Sampler =")), int32(value("offset"))
+	m.Scattered = has("scattered")
+	m.Transposed = has("transpose")
+	m.DualSource = has("DualSrc")
+	m.Last = has("LastRT")
+	m.Surface = uint16(value("Surface ="))
+	m.Sampler = uint8(value("Sampler ="))
+	m.Offset = int32(value("offset"))
 	m.Length, m.Length2 = uint8(value("mlen")), uint8(value("ex_mlen"))
 	in.Written = int32(value("rlen") * r.program.RegSize())
 }

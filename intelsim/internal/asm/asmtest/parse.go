@@ -47,7 +47,8 @@ func Parse(tb testing.TB, text string) *eu.Program {
 		r.directive(m[1], m[2])
 	}
 	for line := range strings.SplitSeq(directive.ReplaceAllString(text, ""), ";") {
-		if r.at = strings.Join(strings.Fields(line), " "); r.at != "" {
+		r.at = strings.Join(strings.Fields(line), " ")
+		if r.at != "" {
 			r.instruction()
 		}
 	}
@@ -121,7 +122,8 @@ func (r *reader) instruction() {
 	in.Cond = named(r, m[7], eu.CondNone, eu.CondLE)
 	in.FlagSub = uint8(max(2*number(m[2])+number(m[3]), 2*number(m[8])+number(m[9])))
 	if m[1] != "" {
-		in.Pred, in.Invert = named(r, m[4], eu.PredNormal, eu.PredAny32), m[1] == "-"
+		in.Pred = named(r, m[4], eu.PredNormal, eu.PredAny32)
+		in.Invert = m[1] == "-"
 	}
 	for _, word := range strings.Fields(m[12]) {
 		r.option(&in, word)
@@ -141,7 +143,8 @@ func (r *reader) opcode(in *eu.Inst, name string) {
 	function, isSync := strings.CutPrefix(name, "sync ")
 	switch {
 	case isSync:
-		in.Op, in.Sync = eu.Sync, eu.SyncFunc(slices.Index(asm.SyncNames[:], function))
+		in.Op = eu.Sync
+		in.Sync = eu.SyncFunc(slices.Index(asm.SyncNames[:], function))
 	case name == asm.HaltTargetName:
 		in.Op = eu.HaltTarget
 	case strings.HasPrefix(name, "send"):
@@ -164,7 +167,8 @@ func (r *reader) option(in *eu.Inst, word string) {
 	case m[1] != "":
 		in.Group = uint8((number(m[1]) - 1) * 4 << strings.Index("NQH", m[2]))
 	case m[4] != "":
-		in.SWSB.Pipe, in.SWSB.Distance = eu.Pipe(slices.Index(asm.PipeNames[:], m[3])), uint8(number(m[4]))
+		in.SWSB.Pipe = eu.Pipe(slices.Index(asm.PipeNames[:], m[3]))
+		in.SWSB.Distance = uint8(number(m[4]))
 	case m[5] != "":
 		in.SWSB.Token = uint8(number(m[5]))
 		in.SWSB.Mode = eu.TokenSrc + eu.TokenMode(slices.Index(asm.TokenSuffixes[eu.TokenSrc:], m[6]))
@@ -181,7 +185,8 @@ func (r *reader) operands(in *eu.Inst, words []string) {
 	sources := make([]eu.Reg, len(words)-1)
 	for i, word := range words[1:] {
 		var swizzle eu.Swizzle
-		if sources[i], swizzle = r.operand(word); swizzle != 0 {
+		sources[i], swizzle = r.operand(word)
+		if swizzle != 0 {
 			in.Swizzle[i] = swizzle
 		}
 	}
