@@ -17,7 +17,10 @@ func (p *Program) Builder() Builder { return Builder{Program: p, Out: &p.Insts, 
 // BuilderLike returns a builder that appends to out, with the channels and the
 // source line of an instruction.
 func (p *Program) BuilderLike(in *Inst, out *[]Inst) Builder {
-	return Builder{Program: p, Out: out, ExecSize: int(in.ExecSize), Group: int(in.Group), NoMask: in.NoMask, Line: in.Line}
+	return Builder{
+		Program: p, Out: out, Line: in.Line,
+		ExecSize: int(in.ExecSize), Group: int(in.Group), NoMask: in.NoMask,
+	}
 }
 
 // Slice returns a builder for the i-th group of n of b's channels. With NoMask,
@@ -99,7 +102,8 @@ func (b Builder) Cmp(dst, x, y Reg, cond Cond) *Inst {
 
 // Undef declares the rest of a virtual register dead, from dst on.
 func (b Builder) Undef(dst Reg) {
-	b.Emit(Undef, dst.As(UD).Strided(1)).Written = b.Program.BytesIn(b.Program.VGRFSize[dst.Nr]) - dst.Offset
+	rest := b.Program.BytesIn(b.Program.VGRFSize[dst.Nr]) - dst.Offset
+	b.Emit(Undef, dst.As(UD).Strided(1)).Written = rest
 }
 
 // LoadPayload gathers sources into dst; the first header of them are whole registers.

@@ -63,8 +63,10 @@ func PredAny(width int) Pred { return PredAny8 + Pred(width/16) }
 // MayUseFlags is a quick test that fails for most instructions, and never for one
 // that reads or writes a flag.
 func (in *Inst) MayUseFlags() bool {
-	return uint8(in.Pred)|uint8(in.Cond) != 0 || in.Op >= FindLiveChannel ||
-		in.Dst.File == ARF || in.Src[0].File == ARF || in.Src[1].File == ARF || in.Src[2].File == ARF
+	if uint8(in.Pred)|uint8(in.Cond) != 0 || in.Op >= FindLiveChannel {
+		return true
+	}
+	return in.Dst.File == ARF || in.Src[0].File == ARF || in.Src[1].File == ARF || in.Src[2].File == ARF
 }
 
 // FlagsRead returns the bytes of the flag registers that the instruction reads,

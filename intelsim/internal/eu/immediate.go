@@ -7,10 +7,11 @@ const CountToSeven = 0x76543210
 
 // ImmOf returns an immediate with the given bits, cut to the type's size.
 func ImmOf(t Type, bits uint64) Reg {
-	if size := t.Size(); size < 8 && t != V && t != UV {
-		bits &= 1<<(8*size) - 1
-	} else if size < 8 {
+	switch {
+	case t == V, t == UV:
 		bits &= math.MaxUint32
+	case t.Size() < 8:
+		bits &= 1<<(8*t.Size()) - 1
 	}
 	return Reg{File: Imm, Type: t, Nr: int32(bits), Offset: int32(bits >> 32)}
 }

@@ -47,13 +47,21 @@ func (s Swizzle) Element(c int) int {
 	if s == 0 {
 		return c
 	}
-	return c&^3 | int(s>>(c&3*2))&3
+	quadStart, lane := c&^3, c&3
+	return quadStart | int(s>>(2*lane))&3
 }
 
 // Predicate makes the instruction depend on its flag, and returns it.
 func (in *Inst) Predicate(invert bool) *Inst {
 	in.Pred, in.Invert = PredNormal, invert
 	return in
+}
+
+// CopyPredicate makes the instruction depend on its flag as another does.
+func (in *Inst) CopyPredicate(from *Inst) {
+	in.Pred = from.Pred
+	in.Invert = from.Invert
+	in.FlagSub = from.FlagSub
 }
 
 // IsSend reports whether the instruction is a message, logical or real.
@@ -63,7 +71,8 @@ func (in *Inst) IsSend() bool { return in.Op == Send || in.Op == Logical }
 // that fill its header too, as Sandy Bridge's loads do. Until then Msg.Offset
 // holds the address, or the sampler's control dword.
 func (in *Inst) BuildsHeader() bool {
-	return in.Header > 0 && in.Src[SendPayload].File == MRF && (in.Msg.Kind == Sample || in.Msg.Kind == BlockLoad)
+	isLoad := in.Msg.Kind == Sample || in.Msg.Kind == BlockLoad
+	return isLoad && in.Header > 0 && in.Src[SendPayload].File == MRF
 }
 
 // EOT reports whether the instruction ends the thread.

@@ -7,7 +7,7 @@ package eu
 // In g0, the thread's header, a compute thread has its workgroup's x, y and z in
 // dwords 1, 6 and 7, and with IDInG0 its index in the workgroup in the low
 // byte of dword 2. Channel c of thread t is invocation t*Width+c. A fragment
-// thread's back-facing bit is bit 15 of g0.0, or with PolygonInG1 of g1.1.
+// thread's back-facing bit is bit 15 of g0.0, or with PolygonInG1 of g1.1. [Mesa]
 type Layout struct {
 	Fields     []Field
 	PushStart  int // first register of the push constants

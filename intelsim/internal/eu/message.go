@@ -16,7 +16,7 @@ const MaxArgs = 9
 // Kind is what a message asks for. Below, a payload starts after Inst.Header
 // registers, and each value in it and in the response is one dword per channel,
 // in whole registers. Only enabled channels are read, acted on and written,
-// except by block messages.
+// except by block messages. [Mesa]
 type Kind uint8
 
 // The message kinds.

@@ -130,6 +130,7 @@ const (
 // Variadic is the source count of an opcode that takes any number.
 const Variadic = -1
 
+// ops gives the traits that each opcode has on every chip that has it. [Mesa]
 var ops = [OpCount]struct {
 	name    string
 	sources int

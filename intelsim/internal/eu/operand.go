@@ -9,7 +9,8 @@ func (in *Inst) ExecType() Type {
 			break
 		}
 		t := src.Type.computed()
-		if i == 0 || t.Size() > exec.Size() || t.Size() == exec.Size() && t.IsFloat() {
+		outranks := t.Size() > exec.Size() || t.Size() == exec.Size() && t.IsFloat()
+		if i == 0 || outranks {
 			exec = t
 		}
 	}
@@ -51,7 +52,8 @@ func (in *Inst) ReadsPerChannel(i int) bool {
 	return !in.Op.IsDerivative() && in.Swizzle == [2]Swizzle{}
 }
 
-// TakesModifiers reports whether the instruction's sources may be negated or absolute.
+// TakesModifiers reports whether the instruction's sources may be negated or absolute. Those of an
+// integer division may not. [via Mesa: BDW PRM 2a, "Extended Math Function"]
 func (p *Program) TakesModifiers(in *Inst) bool {
 	switch {
 	case in.Op.Is(Math) && !p.Hardware.Math.Regions:

@@ -42,7 +42,7 @@ type Program struct {
 // NewVGRF returns a new virtual register of the given number of registers.
 func (p *Program) NewVGRF(regs int, t Type) Reg {
 	p.VGRFSize = append(p.VGRFSize, int32(regs))
-	return Reg{File: VGRF, Type: t, Stride: 1, Nr: int32(len(p.VGRFSize) - 1)}
+	return VirtualReg(int32(len(p.VGRFSize)-1), t)
 }
 
 // Copy returns a program that shares no instruction or register with p.
@@ -56,7 +56,7 @@ func (p *Program) Copy() *Program {
 }
 
 // SampleMaskFlag returns the flag subregister whose bits, from there on, are the
-// live pixels of a fragment shader that discards.
+// live pixels of a fragment shader that discards: f1.0, or failing that f0.1. [Mesa]
 func (p *Program) SampleMaskFlag() int {
 	if p.Hardware.Registers.Flags > 1 {
 		return 2

@@ -49,6 +49,9 @@ type Reg struct {
 	Offset   int32 // bytes; an immediate's high half
 }
 
+// VirtualReg returns the start of virtual register nr, one element per channel.
+func VirtualReg(nr int32, t Type) Reg { return Reg{File: VGRF, Type: t, Stride: 1, Nr: nr} }
+
 // Arch returns an architecture register, one element per channel.
 func Arch(nr int32, t Type) Reg { return Reg{File: ARF, Type: t, Stride: 1, Nr: nr} }
 
@@ -79,13 +82,30 @@ func (r *Reg) IsContiguous() bool { return r.Stride == 1 && r.VStride == r.Width
 func (r *Reg) HasModifiers() bool { return r.Negate || r.Abs }
 
 // As returns r with another type.
-func (r Reg) As(t Type) Reg { r.Type = t; return r }
+func (r Reg) As(t Type) Reg {
+	r.Type = t
+	return r
+}
 
 // Neg returns r with its negate modifier flipped.
-func (r Reg) Neg() Reg { r.Negate = !r.Negate; return r }
+func (r Reg) Neg() Reg {
+	r.Negate = !r.Negate
+	return r
+}
 
 // Absolute returns the absolute value of r.
-func (r Reg) Absolute() Reg { r.Abs, r.Negate = true, false; return r }
+func (r Reg) Absolute() Reg {
+	r.Abs = true
+	r.Negate = false
+	return r
+}
+
+// Plain returns r without modifiers.
+func (r Reg) Plain() Reg {
+	r.Abs = false
+	r.Negate = false
+	return r
+}
 
 // Strided returns r with a linear region of the given stride.
 func (r Reg) Strided(stride int) Reg { return r.Region(0, 0, stride) }
@@ -112,8 +132,8 @@ func (r *Reg) ChannelOffset(c int) int {
 	if r.Width == 0 {
 		return c * int(r.Stride) * r.Type.Size()
 	}
-	width := int(r.Width)
-	return (c/width*int(r.VStride) + c%width*int(r.Stride)) * r.Type.Size()
+	row, column := c/int(r.Width), c%int(r.Width)
+	return (row*int(r.VStride) + column*int(r.Stride)) * r.Type.Size()
 }
 
 // FromChannel returns the region that starts at channel c of r.

@@ -1,7 +1,10 @@
 package eu
 
-// maxRegionWidth is the most elements in one row of a region.
-const maxRegionWidth = 16
+// What the encoding of a region can say. [Mesa]
+const (
+	MaxStride      = 4  // from one element of a row to the next
+	maxRegionWidth = 16 // elements in a row
+)
 
 // IsCompressed reports whether the hardware runs the instruction as two
 // halves, which it does when the destination spans more than a register.
@@ -12,14 +15,14 @@ func (p *Program) IsCompressed(in *Inst) bool {
 // HardwareRegion returns a source with its region spelled out as the encoding
 // has it. A row never crosses a register or a half of a compressed instruction.
 func (p *Program) HardwareRegion(in *Inst, src Reg) Reg {
-	const maxStride = 4
+
 	stride := int(src.Stride)
 	switch {
 	case in.ExecSize == 1 || src.IsScalar():
 		return src.Region(0, 1, 0)
 	case src.Width != 0:
 		return src
-	case stride > maxStride:
+	case stride > MaxStride:
 		return src.Region(stride, 1, 0)
 	}
 	channels := int(in.ExecSize)

@@ -24,14 +24,17 @@ func (p *Program) Rewrite(wanted func(*Inst) bool, expand func(b Builder, at int
 		if copied == 0 {
 			out = buffer.Emptied(out, len(p.Insts))
 		}
-		out = append(append(out, p.Insts[copied:at]...), p.emitted...)
+		out = append(out, p.Insts[copied:at]...)
+		out = append(out, p.emitted...)
 		p.emitted = p.emitted[:0]
 		copied = at + 1
 	}
 	if copied == 0 {
 		return false
 	}
-	p.Insts, p.spare = append(out, p.Insts[copied:]...), p.Insts
+	out = append(out, p.Insts[copied:]...)
+	p.spare = p.Insts
+	p.Insts = out
 	return true
 }
 
@@ -56,8 +59,10 @@ func (p *Program) HasAny(wanted func(*Inst) bool) bool {
 // Restart empties the program for a pass that emits all of it anew, and returns
 // the old instructions. They are valid until the next Rewrite or Restart.
 func (p *Program) Restart() []Inst {
-	p.Insts, p.spare = buffer.Emptied(p.spare, len(p.Insts)), p.Insts
-	return p.spare
+	old := p.Insts
+	p.Insts = buffer.Emptied(p.spare, len(old))
+	p.spare = old
+	return old
 }
 
 // ForOperands visits every destination and source in a file.

@@ -63,8 +63,13 @@ const (
 func coordsAfter(first ...Param) []Param { return append(first, ParamU, ParamV, ParamR, ParamAI) }
 func coordsBefore(rest ...Param) []Param { return append(coordsAfter(), rest...) }
 
-var gradients = []Param{ParamU, ParamDUDX, ParamDUDY, ParamV, ParamDVDX, ParamDVDY, ParamR, ParamDRDX, ParamDRDY, ParamAI}
+var gradients = []Param{
+	ParamU, ParamDUDX, ParamDUDY, ParamV, ParamDVDX, ParamDVDY, ParamR, ParamDRDX, ParamDRDY, ParamAI,
+}
 
+var fixedGradients = []Param{ParamDUDX, ParamDUDY, ParamDVDX, ParamDVDY, ParamDRDX, ParamDRDY}
+
+// sampleOps gives the parameters of each message, in the order of its payload. [Mesa]
 var sampleOps = [...]struct {
 	name   string
 	params []Param
@@ -74,22 +79,23 @@ var sampleOps = [...]struct {
 	SampleB:     {"sample_b", coordsAfter(ParamLod), coordsBefore(ParamLod)},
 	SampleL:     {"sample_l", coordsAfter(ParamLod), coordsBefore(ParamLod)},
 	SampleLZ:    {"sample_lz", coordsAfter(), nil},
-	SampleD:     {"sample_d", gradients, coordsBefore(ParamDUDX, ParamDUDY, ParamDVDX, ParamDVDY, ParamDRDX, ParamDRDY)},
+	SampleD:     {"sample_d", gradients, coordsBefore(fixedGradients...)},
 	SampleC:     {"sample_c", coordsAfter(ParamRef), coordsBefore(ParamRef)},
 	SampleBC:    {"sample_b_c", coordsAfter(ParamRef, ParamLod), coordsBefore(ParamRef, ParamLod)},
 	SampleLC:    {"sample_l_c", coordsAfter(ParamRef, ParamLod), coordsBefore(ParamRef, ParamLod)},
 	SampleCLZ:   {"sample_c_lz", coordsAfter(ParamRef), nil},
 	SampleDC: {"sample_d_c", append([]Param{ParamRef}, gradients...),
-		coordsBefore(ParamRef, ParamDUDX, ParamDUDY, ParamDVDX, ParamDVDY, ParamDRDX, ParamDRDY)},
-	Gather:     {"gather4", coordsAfter(), coordsAfter()},
-	GatherC:    {"gather4_c", coordsAfter(ParamRef), coordsBefore(ParamRef)},
-	GatherPO:   {"gather4_po", []Param{ParamU, ParamV, ParamOffsetU, ParamOffsetV, ParamR}, nil},
-	GatherPOC:  {"gather4_po_c", []Param{ParamRef, ParamU, ParamV, ParamOffsetU, ParamOffsetV, ParamR}, nil},
-	QueryLod:   {"lod", coordsAfter(), coordsAfter()},
-	Ld:         {"ld", []Param{ParamU, ParamLod, ParamV, ParamR}, []Param{ParamU, ParamV, ParamR, ParamLod}},
-	LdLZ:       {"ld_lz", []Param{ParamU, ParamV, ParamR}, nil},
-	LdMCS:      {"ld_mcs", []Param{ParamU, ParamV, ParamR}, nil},
-	LdMS:       {"ld2dms", []Param{ParamSample, ParamMCS, ParamU, ParamV, ParamR}, []Param{ParamU, ParamV, ParamR, ParamLod, ParamSample}},
+		append(coordsBefore(ParamRef), fixedGradients...)},
+	Gather:    {"gather4", coordsAfter(), coordsAfter()},
+	GatherC:   {"gather4_c", coordsAfter(ParamRef), coordsBefore(ParamRef)},
+	GatherPO:  {"gather4_po", []Param{ParamU, ParamV, ParamOffsetU, ParamOffsetV, ParamR}, nil},
+	GatherPOC: {"gather4_po_c", []Param{ParamRef, ParamU, ParamV, ParamOffsetU, ParamOffsetV, ParamR}, nil},
+	QueryLod:  {"lod", coordsAfter(), coordsAfter()},
+	Ld:        {"ld", []Param{ParamU, ParamLod, ParamV, ParamR}, []Param{ParamU, ParamV, ParamR, ParamLod}},
+	LdLZ:      {"ld_lz", []Param{ParamU, ParamV, ParamR}, nil},
+	LdMCS:     {"ld_mcs", []Param{ParamU, ParamV, ParamR}, nil},
+	LdMS: {"ld2dms", []Param{ParamSample, ParamMCS, ParamU, ParamV, ParamR},
+		[]Param{ParamU, ParamV, ParamR, ParamLod, ParamSample}},
 	ResInfo:    {"resinfo", []Param{ParamLod}, []Param{ParamLod}},
 	SampleInfo: {"sampleinfo", nil, nil},
 }

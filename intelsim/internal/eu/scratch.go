@@ -1,9 +1,11 @@
 package eu
 
-// Where g0 describes the thread's scratch memory.
+// Where g0 describes the thread's scratch memory. [Mesa]
 const (
-	ScratchSizeDword, ScratchSizeMask = 3, 0x0000000f
-	ScratchBaseDword, ScratchBaseMask = 5, 0xfffffc00
+	ScratchSizeDword = 3
+	ScratchSizeMask  = 0x0000000f
+	ScratchBaseDword = 5
+	ScratchBaseMask  = 0xfffffc00
 )
 
 // SpillPayload returns where a platform without split sends builds its scratch
@@ -17,10 +19,15 @@ func (p *Program) SpillPayload() Reg {
 	return p.MRF(p.Hardware.Registers.Message-regs, UD)
 }
 
+// The header of a block message has its address in one dword, as a number of owords. [Mesa]
+const (
+	BlockAddressDword = 2
+	OwordSize         = 16
+)
+
 // SetBlockAddress puts a byte address into the header of a block message.
 func (b Builder) SetBlockAddress(header Reg, address int) {
-	const addressDword, unit = 2, 16
-	b.Unmasked(1).Mov(header.Component(addressDword), ImmUD(uint32(address/unit)))
+	b.Unmasked(1).Mov(header.Component(BlockAddressDword), ImmUD(uint32(address/OwordSize)))
 }
 
 // ScratchHeader returns a new header that locates the thread's scratch memory.

@@ -72,7 +72,8 @@ func (f *Footprint) Of(p *eu.Program, vars *Vars, in *eu.Inst) {
 		f.Reads = append(f.Reads, Run{SlotAccumulator, SlotFlag, Accumulator})
 	}
 	// Where PLN has a restriction, Mesa keeps the accumulator free for a LINE and MAC in its place.
-	if in.UsesAccumulator() || in.Op == eu.Pln && p.Hardware.ALU.Planes == platform.EvenPLN {
+	mayBeTwoSteps := in.Op == eu.Pln && p.Hardware.ALU.Planes == platform.EvenPLN
+	if in.UsesAccumulator() || mayBeTwoSteps {
 		f.Writes = append(f.Writes, Run{SlotAccumulator, SlotFlag, Accumulator})
 	}
 	if in.MayUseFlags() {
@@ -93,7 +94,9 @@ func (f *Footprint) slots(p *eu.Program, vars *Vars, r *eu.Reg) (first, limit in
 	case r.IsArch(eu.ARFAccumulator):
 		return SlotAccumulator + p.RegOf(r), SlotFlag
 	}
-	f.Special = f.Special || r.File == eu.ARF && !r.IsNull()
+	if r.File == eu.ARF && !r.IsNull() {
+		f.Special = true
+	}
 	if r.IsArch(eu.ARFAddress) {
 		return SlotAddress, SlotAccumulator
 	}

@@ -94,7 +94,8 @@ func (g *Graph) fillBlock(insts []eu.Inst, start int) int {
 
 func (g *Graph) startBlock(at int32, op eu.Op) {
 	b := Block{Start: at, Opener: top(g.open), OuterLoop: None}
-	b.LoopHead = op == eu.Do || len(g.loops) > 0 && top(g.loops) == at-1
+	followsDo := len(g.loops) > 0 && top(g.loops) == at-1
+	b.LoopHead = op == eu.Do || followsDo
 	if len(g.loops) > 0 {
 		b.OuterLoop = g.BlockOf[g.loops[0]]
 	} else if op == eu.Do {
@@ -130,7 +131,7 @@ func (g *Graph) closeIf(at int32) {
 	arm := top(g.open)
 	g.open = g.open[:len(g.open)-1]
 	g.Partner[at] = arm
-	if g.Partner[arm] != None {
+	if g.Partner[arm] != None { // the arm is an Else
 		g.Partner[at] = g.Partner[arm]
 	}
 	g.Partner[arm] = at

@@ -7,6 +7,14 @@ import (
 	"nirlab/intelsim/internal/eu"
 )
 
+// Liveness is found in three steps. effects.go lists what each instruction reads and writes; scan sums
+// that up for each block; and spread.go follows the few variables that leave their block.
+//
+//	0  mov v1 1F       v1 is live from 0 to 3: the loop may need it again
+//	1  do
+//	2    add v2 v1 v0
+//	3  while
+
 // Interval is the instructions from Start to End, both included.
 type Interval struct{ Start, End int32 }
 
@@ -114,35 +122,40 @@ func (l *Liveness) Accesses(b int32) []Access {
 func (l *Liveness) scan(b int32) {
 	flags := &l.flags[b]
 	block := &l.Blocks[b]
-	vars := l.progress
 	for at := block.Start; at < block.End; at++ {
 		e := &l.Effects[at]
 		for _, v := range l.Reads(e) {
-			if vars[v].settledIn != b {
-				vars[v].settledIn = b
+			if seen := &l.progress[v]; seen.settledIn != b {
+				seen.settledIn = b
 				l.touch(v, b).exposed = true
 			}
 		}
 		for v := e.First; v < e.End; v++ {
-			seen := &vars[v]
-			if seen.firstWrite == None {
-				seen.firstWrite = b
-			}
-			if seen.settledIn == b {
-				continue
-			}
-			if e.Whole {
-				seen.settledIn = b
-			}
-			if local := e.Whole && seen.lastAccess == None && l.Span[v].End < block.End; !local {
-				l.touch(v, b).killed = e.Whole
-			}
+			l.scanWrite(v, b, e.Whole)
 		}
 		flags.exposed |= e.FlagsRead &^ flags.killed
 		flags.killed |= e.FlagsKilled
 	}
 }
 
+func (l *Liveness) scanWrite(v, b int32, whole bool) {
+	seen := &l.progress[v]
+	if seen.firstWrite == None {
+		seen.firstWrite = b
+	}
+	if seen.settledIn == b {
+		return
+	}
+	if whole {
+		seen.settledIn = b
+	}
+	staysInBlock := whole && seen.lastAccess == None && l.Span[v].End < l.Blocks[b].End
+	if !staysInBlock {
+		l.touch(v, b).killed = whole
+	}
+}
+
+// touch returns a variable's access in the block that is being scanned, and makes it if need be.
 func (l *Liveness) touch(v, b int32) *Access {
 	last := &l.progress[v].lastAccess
 	if *last < l.accessStart[b] {

@@ -61,7 +61,7 @@ func (r *Ranges) Reordered(p *eu.Program) {
 	}
 }
 
-// headerRegs is the starting registers that the hardware may read as a thread ends.
+// headerRegs is the starting registers that the hardware may read as a thread ends. [Mesa]
 const headerRegs = 2
 
 func (r *Ranges) mention(p *eu.Program, at, payloadEnd int32) {

@@ -24,7 +24,8 @@ func (l *Liveness) spread() {
 	for i := range l.accesses {
 		first := &l.accesses[i]
 		v := first.Var
-		if first.previous != None || l.progress[v].firstWrite == None || !first.exposed && l.progress[v].lastAccess == int32(i) {
+		onlyWrittenHere := !first.exposed && l.progress[v].lastAccess == int32(i)
+		if first.previous != None || l.progress[v].firstWrite == None || onlyWrittenHere {
 			continue
 		}
 		batch = append(batch, v)
@@ -40,8 +41,10 @@ func (l *Liveness) spread() {
 
 func (l *Liveness) spreadBatch(batch []int32) {
 	first, last := l.seed(batch)
-	for l.flowBack(first, last) {
+	for again := true; again; {
+		again = l.flowBack(first, last)
 	}
+	// Each span reaches from the first edge of a block at which its variable is live, to the last.
 	var seen uint64
 	all := uint64(1)<<len(batch) - 1
 	for b := first; b <= last && seen != all; b++ {

@@ -5,6 +5,9 @@ import (
 	"nirlab/internal/ir"
 )
 
+// The first enabled channel is the lowest bit of the execution mask. ce0 has that mask, but not which channels
+// were dispatched, which sr0 says. Without ce0, a masked instruction writes it to a flag. [Mesa]
+
 // LiveChannels computes the first enabled channel from the execution mask.
 func LiveChannels(p *eu.Program) bool {
 	return p.Replace(eu.FindLiveChannel, func(b eu.Builder, _ int, in *eu.Inst) {
@@ -36,13 +39,14 @@ func enabledChannels(b eu.Builder, flagSub uint8) eu.Reg {
 	}
 
 	// A masked move of zero sets the flag of exactly the enabled channels.
-	flagSub &^= 1
+	flagSub &^= 1 // a whole flag register
 	flag := eu.Flag(int(flagSub)).As(eu.UD)
 	one.Mov(flag, eu.ImmUD(0))
 	b.NoMask = false
 	b.Group = 0
 	b.ExecSize = p.Width
-	for width, n := min(p.Width, simd16), 0; n*width < p.Width; n++ {
+	width := min(p.Width, simd16)
+	for n := range p.Width / width {
 		test := b.Slice(width, n).Mov(eu.Null(eu.UW), eu.ImmUW(0))
 		test.Cond = eu.CondZ
 		test.FlagSub = flagSub

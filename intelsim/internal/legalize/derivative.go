@@ -2,6 +2,11 @@ package legalize
 
 import "nirlab/intelsim/internal/eu"
 
+// A derivative subtracts one pixel of a quad from another. Where float instructions cannot read across
+// channels (see platform.Regions), integer moves first bring both to each channel.
+//
+//	ddx_coarse v1F v0F   =>  mov v2UD v0<4,4,0>UD; mov v3UD v0.1<4,4,0>UD; add v1F -v2F v3F
+
 // quadPattern picks, for each channel, an element of its quad: the first, then
 // the region that spreads it.
 type quadPattern struct{ first, vstride, width, stride int }
@@ -18,8 +23,11 @@ var derivativeTerms = [...][2]quadPattern{
 // Derivatives gathers the terms of each derivative with integer moves, on a
 // platform whose float instructions cannot read across channels.
 func Derivatives(p *eu.Program) bool {
+	if !p.Hardware.Regions.Aligned {
+		return false
+	}
 	isDerivative := func(in *eu.Inst) bool { return in.Op.IsDerivative() }
-	return p.Hardware.Regions.Aligned && p.Rewrite(isDerivative, func(b eu.Builder, _ int, in *eu.Inst) {
+	return p.Rewrite(isDerivative, func(b eu.Builder, _ int, in *eu.Inst) {
 		src := in.Src[0]
 		if src.HasModifiers() || !src.IsContiguous() {
 			src = b.Value(eu.Mov, src.Type, src)
@@ -27,7 +35,9 @@ func Derivatives(p *eu.Program) bool {
 		difference := *in
 		difference.Op = eu.Add
 		terms := derivativeTerms[in.Op]
-		p.SetSources(&difference, gather(b, src, terms[0]).Neg(), gather(b, src, terms[1]))
+		near := gather(b, src, terms[0])
+		far := gather(b, src, terms[1])
+		p.SetSources(&difference, near.Neg(), far)
 		b.Append(difference)
 	})
 }

@@ -2,6 +2,11 @@ package legalize
 
 import "nirlab/intelsim/internal/eu"
 
+// What an instruction cannot read or write itself goes through a temporary, with a move that can.
+//
+//	mad v2F 1F v0F v1F   =>  mov(1) v9F 1F; mad v2F v9<0>F v0F v1F
+//	mov v1W v0F          =>  mov v9<2>W v0F; mov v1UW v9<2>UW
+
 // Operands moves through temporaries whatever an instruction cannot read or
 // write itself: immediates, modifiers and regions, and narrow destinations.
 func Operands(p *eu.Program) bool {
@@ -9,11 +14,12 @@ func Operands(p *eu.Program) bool {
 	isIllegal := func(in *eu.Inst) bool {
 		return in.Op != eu.Send && in.NumSrc > 0 && in.Op.Sources() != eu.Variadic && !isLegal(p, in)
 	}
-	return p.Rewrite(isIllegal, func(b eu.Builder, _ int, in *eu.Inst) { emitLegal(b, *in) }) || folded
+	rewritten := p.Rewrite(isIllegal, func(b eu.Builder, _ int, in *eu.Inst) { emitLegal(b, *in) })
+	return rewritten || folded
 }
 
 // NullDestinations gives a register to each three-source instruction that only
-// sets a flag, since that encoding cannot name the null register.
+// sets a flag, since that encoding cannot name the null register. [Mesa]
 func NullDestinations(p *eu.Program) bool {
 	changed := false
 	for at := range p.Insts {
@@ -66,6 +72,7 @@ func isLegalSource(p *eu.Program, in *eu.Inst, i int) bool {
 	}
 }
 
+// takesImmediate reports whether source i may be one. The usual encoding has room only in the last source. [Mesa]
 func takesImmediate(p *eu.Program, in *eu.Inst, i int) bool {
 	last := i == int(in.NumSrc)-1
 	switch {
@@ -79,26 +86,28 @@ func takesImmediate(p *eu.Program, in *eu.Inst, i int) bool {
 	return last && !in.Op.IsDerivative()
 }
 
-// dstStride returns the stride that the destination must have. A result that is
-// narrower than its computation keeps the computation's spacing.
+// dstStride returns the stride that the destination must have. A result that is narrower than its
+// computation keeps the computation's spacing [via Mesa: PRM, regions, "General Restrictions Based
+// on Operand Types"], unless it is a raw move [via Mesa: SKL PRM 2a, "Move"].
 func dstStride(p *eu.Program, in *eu.Inst) int {
-	const maxStride = 4
+	stride := int(in.Dst.Stride)
 	size := in.Dst.Type.Size()
+	writesArch := in.Dst.File == eu.ARF && !in.Dst.IsNull()
 	switch {
-	case in.Op.Is(eu.Virtual|eu.Math|eu.ControlFlow) || in.ExecSize == 1 || in.Dst.File == eu.ARF && !in.Dst.IsNull():
+	case in.Op.Is(eu.Virtual | eu.Math | eu.ControlFlow), in.ExecSize == 1, writesArch:
+		return stride
 	case in.ExecType().Size() > size && !in.IsRawMove():
 		return in.ExecType().Size() / size
 	case p.Hardware.Regions.Aligned && in.Dst.Type.IsFloat() && !in.Op.Is(eu.ThreeSource):
 		// Spreading the result out is one move, however many sources are spread.
-		stride := int(in.Dst.Stride)
 		for _, src := range in.Src[:in.NumSrc] {
 			if src.Width == 0 {
 				stride = max(stride, src.ByteStride()/size)
 			}
 		}
-		return min(stride, maxStride)
+		return min(stride, eu.MaxStride)
 	}
-	return int(in.Dst.Stride)
+	return stride
 }
 
 // emitLegal emits an instruction with the moves that it needs around it.
@@ -134,9 +143,10 @@ func emitLegal(b eu.Builder, in eu.Inst) {
 
 func resolveModifiers(b eu.Builder, src eu.Reg) eu.Reg {
 	temp := b.Temp(src.Type)
-	mov := eu.Inst{Op: eu.Mov, ExecSize: uint8(b.ExecSize), Group: uint8(b.Group), NoMask: b.NoMask, Line: b.Line, Dst: temp}
-	mov.Written = int32(temp.Span(b.ExecSize))
-	b.Program.SetSources(&mov, src)
+	var unchecked []eu.Inst
+	aside := b
+	aside.Out = &unchecked
+	mov := *aside.Mov(temp, src)
 	emitLegal(b, mov)
 	return temp
 }
@@ -166,9 +176,5 @@ func copySource(b eu.Builder, in *eu.Inst, src eu.Reg) eu.Reg {
 // rawMove copies bits as integers, to which no restriction on regions applies.
 func rawMove(b eu.Builder, dst, src eu.Reg) {
 	t := eu.IntType(dst.Type.Size(), false)
-	dst.Negate = false
-	dst.Abs = false
-	src.Negate = false
-	src.Abs = false
-	b.Mov(dst.As(t), src.As(t))
+	b.Mov(dst.Plain().As(t), src.Plain().As(t))
 }

@@ -6,6 +6,8 @@ package legalize
 import "nirlab/intelsim/internal/eu"
 
 // LoadPayloads expands each LoadPayload into moves.
+//
+//	load_payload v2 v0 _ v1   =>  mov v2 v0; mov v2+2 v1
 func LoadPayloads(p *eu.Program) bool {
 	changed := p.Replace(eu.LoadPayload, func(b eu.Builder, _ int, in *eu.Inst) {
 		sources := p.Sources(in)
@@ -43,7 +45,7 @@ func copyHeader(b eu.Builder, dst eu.Reg, header []eu.Reg) {
 }
 
 // SeparatePayloads copies the second payload of a send that overlaps the first,
-// which the hardware forbids.
+// which the hardware forbids. [via Mesa: SKL PRM 2a, "sends"]
 func SeparatePayloads(p *eu.Program) bool {
 	return p.Replace(eu.Send, func(b eu.Builder, _ int, in *eu.Inst) {
 		first, second := in.Src[eu.SendPayload], in.Src[eu.SendPayload2]

@@ -6,6 +6,10 @@ import (
 	"nirlab/intelsim/internal/eu"
 )
 
+// An instruction with more channels than the chip can run at once is issued once for each group of them.
+//
+//	math intdiv(16) v2 v0 v1   =>  math intdiv(8) v2 v0 v1 {1Q}; math intdiv(8) v2+1 v0+1 v1+1 {2Q}
+
 // Execution sizes that restrictions come down to.
 const (
 	quad   = 4
@@ -22,15 +26,17 @@ func Widths(p *eu.Program) bool {
 
 func maxWidth(p *eu.Program, in *eu.Inst) int {
 	switch {
-	case in.Op == eu.IntDiv, in.Op == eu.IntRem, in.Op == eu.MulHigh:
+	case in.Op == eu.IntDiv, in.Op == eu.IntRem: // [Mesa]
+		return simd8
+	case in.Op == eu.MulHigh: // integers have one accumulator [Mesa]
 		return simd8
 	case in.Op.Is(eu.Math):
 		return wideIf(p.Hardware.Math.SIMD16)
 	case in.Op.IsDerivative():
-		return wideIf(!p.Hardware.Regions.NarrowAlign16) // both come from Align16's limit
+		return wideIf(!p.Hardware.Regions.NarrowAlign16)
 	case in.Op == eu.MovIndirect:
 		return p.Hardware.Regions.IndirectChannels
-	case in.Op == eu.PackHalf, in.Op == eu.SelectEnabled, in.Op == eu.Relocation:
+	case in.Op == eu.PackHalf, in.Op == eu.SelectEnabled, in.Op == eu.Relocation: // by choice [Mesa]
 		return simd16
 	case in.Op.Is(eu.Virtual | eu.ControlFlow), in.Op == eu.Send, in.Op == eu.Pln, in.NumSrc == 0:
 		return int(in.ExecSize)
@@ -47,27 +53,33 @@ func wideIf(wide bool) int {
 
 // opcodeWidth applies the limits of particular operations and types.
 func opcodeWidth(p *eu.Program, in *eu.Inst) int {
+	errata, regions := &p.Hardware.Errata, &p.Hardware.Regions
+	threeSources := in.Op.Is(eu.ThreeSource)
 	switch {
-	case in.Op == eu.Cmp && p.Hardware.Errata.SplitCompare && !in.Dst.IsNull(),
-		(in.Op == eu.Bfi1 || in.Op == eu.Bfi2) && p.Hardware.Errata.SplitInsert,
-		in.Op.Is(eu.ThreeSource) && p.Hardware.Regions.NarrowAlign16,
+	case errata.SplitCompare && in.Op == eu.Cmp && !in.Dst.IsNull(),
+		errata.SplitInsert && (in.Op == eu.Bfi1 || in.Op == eu.Bfi2),
+		regions.NarrowAlign16 && threeSources,
 		mixesFloatSizes(in):
 		return simd8
-	case in.Cond != eu.CondNone && (p.Hardware.Regions.NarrowCondition || in.Op.Is(eu.ThreeSource)),
-		p.Hardware.Regions.RigidHalves && !in.NoMask:
+	case regions.NarrowCondition && in.Cond != eu.CondNone,
+		threeSources && in.Cond != eu.CondNone, // [via Mesa: BDW PRM]
+		regions.RigidHalves && !in.NoMask:
 		return simd16
 	}
 	return int(in.ExecSize)
 }
 
-// mixesFloatSizes reports whether halves become floats, or floats packed halves.
+// mixesFloatSizes reports whether halves become floats, or floats packed halves. Mesa applies the limit
+// to conversions too, and on every chip. [via Mesa: SKL PRM, "Special Restrictions for Handling Mixed Mode
+// Float Operations"]
 func mixesFloatSizes(in *eu.Inst) bool {
 	reads := func(t eu.Type) bool { return in.Src[0].Type == t || in.Src[1].Type == t || in.Src[2].Type == t }
-	return in.Op == eu.F16To32 || in.Dst.Type == eu.F && reads(eu.HF) ||
-		in.Dst.Stride == 1 && (in.Op == eu.F32To16 && in.Dst.Type.Size() == 2 || in.Dst.Type == eu.HF && reads(eu.F))
+	widens := in.Op == eu.F16To32 || in.Dst.Type == eu.F && reads(eu.HF)
+	narrows := in.Op == eu.F32To16 && in.Dst.Type.Size() == 2 || in.Dst.Type == eu.HF && reads(eu.F)
+	return widens || narrows && in.Dst.Stride == 1
 }
 
-// regionWidth keeps every operand within two registers.
+// regionWidth keeps every operand within two registers. [via Mesa: PRM, regions, "Region Alignment Rules"]
 func regionWidth(p *eu.Program, in *eu.Inst) int {
 	const maxRegs = 2
 	written := p.RegsFor(int(in.Written))
@@ -80,9 +92,9 @@ func regionWidth(p *eu.Program, in *eu.Inst) int {
 		width = powerOfTwoBelow(width / ((regs + maxRegs - 1) / maxRegs))
 	}
 	if p.Hardware.Regions.RigidHalves && written > 1 {
-		// The second half of a compressed instruction starts one register on in
-		// every operand, and eight channels on in the execution mask.
-		if perReg := int(in.ExecSize) / written; hasShortSource(in) || perReg != simd8 && !in.NoMask {
+		perReg := int(in.ExecSize) / written
+		misplacesMask := perReg != simd8 && !in.NoMask
+		if hasShortSource(in) || misplacesMask {
 			width = min(width, powerOfTwoBelow(perReg))
 		}
 	}
@@ -129,7 +141,10 @@ func split(b eu.Builder, in *eu.Inst, width int) {
 		}
 		slice.Append(piece)
 	}
-	for n := 0; staged && n < count; n++ {
+	if !staged {
+		return
+	}
+	for n := range count {
 		b.Slice(width, n).Mov(in.Dst.FromChannel(n*width), dst.FromChannel(n*width))
 	}
 }

@@ -6,33 +6,42 @@ import (
 	"nirlab/internal/fp"
 )
 
+// An instruction with a trivial operand becomes a simpler one, which copy propagation can then remove.
+//
+//	add v1D v0D 0D        =>  mov v1D v0D
+//	mad v3F v1F v2F 1F    =>  add v3F v1F v2F
+
 // algebraic simplifies what copy propagation has given a trivial operand.
 func (o *optimizer) algebraic() bool {
 	changed := legalize.FoldBroadcasts(o.Program)
 	shifts := o.Settings.On(foldShl)
 	for at := range o.Insts {
-		in := &o.Insts[at]
-		if !mayBeTrivial(in) {
-			continue
-		}
-		changed = dropTestedSign(in) || changed
-		if result, ok := o.plainResult(in); ok {
-			if in.Op == eu.Sel {
-				in.Pred = eu.PredNone
-				in.Invert = false
-				in.Cond = eu.CondNone
-			}
-			o.toMove(in, result)
+		if in := &o.Insts[at]; mayBeTrivial(in) && o.simplify(in, shifts) {
 			changed = true
 		}
-		changed = o.foldUnitFactor(in) || foldSaturate(in) || shifts && o.foldShift(in) || changed
 	}
 	return changed
 }
 
+func (o *optimizer) simplify(in *eu.Inst, shifts bool) bool {
+	droppedSign := dropTestedSign(in)
+	result, passesThrough := o.plainResult(in)
+	if passesThrough {
+		if in.Op == eu.Sel {
+			in.Pred = eu.PredNone
+			in.Invert = false
+			in.Cond = eu.CondNone
+		}
+		o.toMove(in, result)
+	}
+	folded := o.foldUnitFactor(in) || foldSaturate(in) || shifts && o.foldShift(in)
+	return droppedSign || passesThrough || folded
+}
+
 // mayBeTrivial is a quick test that passes whatever has one of the patterns below.
 func mayBeTrivial(in *eu.Inst) bool {
-	return in.Src[0].File == eu.Imm || in.Src[1].File == eu.Imm || in.Src[2].File == eu.Imm || in.Cond != eu.CondNone || in.Op == eu.Sel || in.Op == eu.Or
+	hasImmediate := in.Src[0].File == eu.Imm || in.Src[1].File == eu.Imm || in.Src[2].File == eu.Imm
+	return hasImmediate || in.Cond != eu.CondNone || in.Op == eu.Sel || in.Op == eu.Or
 }
 
 // plainResult returns the operand that an instruction passes through, if any.
@@ -65,13 +74,17 @@ func (o *optimizer) boundIsSaturated(in *eu.Inst) bool {
 	if !in.Saturate || bound.File != eu.Imm || bound.Type != eu.F {
 		return false
 	}
-	return in.Cond == eu.CondGE && bound.Float() <= 0 || in.Cond == eu.CondL && bound.Float() >= 1 && !o.Exact
+	lowerBound := in.Cond == eu.CondGE && bound.Float() <= 0
+	upperBound := in.Cond == eu.CondL && bound.Float() >= 1
+	return lowerBound || upperBound && !o.Exact
 }
 
 // dropTestedSign removes the modifiers of a value that is only tested for zero.
 func dropTestedSign(in *eu.Inst) bool {
-	tests := in.Op == eu.Mov && in.Dst.IsNull() && !in.Saturate || in.Op == eu.Cmp && in.Src[1].IsZero()
-	if !tests || !in.Src[0].HasModifiers() || in.Cond != eu.CondZ && in.Cond != eu.CondNZ {
+	movTests := in.Op == eu.Mov && in.Dst.IsNull() && !in.Saturate
+	cmpTests := in.Op == eu.Cmp && in.Src[1].IsZero()
+	testsForZero := (movTests || cmpTests) && isZeroTest(in.Cond)
+	if !testsForZero || !in.Src[0].HasModifiers() {
 		return false
 	}
 	in.Src[0].Negate, in.Src[0].Abs = false, false
@@ -97,7 +110,8 @@ func (o *optimizer) foldUnitFactor(in *eu.Inst) bool {
 }
 
 func foldSaturate(in *eu.Inst) bool {
-	if in.Op != eu.Mov || !in.Saturate || in.Src[0].File != eu.Imm || in.Src[0].Type != eu.F || in.Dst.Type != eu.F {
+	copiesConstant := in.Op == eu.Mov && in.Src[0].File == eu.Imm && in.Src[0].Type == eu.F && in.Dst.Type == eu.F
+	if !copiesConstant || !in.Saturate {
 		return false
 	}
 	in.Src[0] = eu.ImmF(float32(fp.Saturate(float64(in.Src[0].Float()))))
@@ -109,7 +123,8 @@ func foldSaturate(in *eu.Inst) bool {
 // shift runs at, and the result is cut to the destination's.
 func (o *optimizer) foldShift(in *eu.Inst) bool {
 	value, count := in.Src[0], in.Src[1]
-	if in.Op != eu.Shl || in.Saturate || value.File != eu.Imm || count.File != eu.Imm || !value.IsScalar() || !count.IsScalar() {
+	bothConstant := value.File == eu.Imm && count.File == eu.Imm && value.IsScalar() && count.IsScalar()
+	if in.Op != eu.Shl || in.Saturate || !bothConstant {
 		return false
 	}
 	bits := 8 * max(value.Type.Size(), eu.D.Size())

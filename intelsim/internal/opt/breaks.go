@@ -2,14 +2,17 @@ package opt
 
 import "nirlab/intelsim/internal/eu"
 
-// predicateJumps turns "if, break, endif" into a predicated break, and that at the
-// end of a loop into a predicated while.
+// An if around nothing but a jump becomes the jump's predicate. At a loop's end, the while takes it, inverted.
+//
+//	(+f0) if; break; endif; while   =>  (-f0) while
+
+// predicateJumps folds each "if, jump, endif".
 func (o *optimizer) predicateJumps() bool {
 	changed := false
 	continues := o.marks[:0] // for each open loop, whether it has one
 	for at := range o.Insts {
-		jump := &o.Insts[at]
-		switch jump.Op {
+		op := o.Insts[at].Op
+		switch op {
 		case eu.Do:
 			continues = append(continues, false)
 		case eu.While:
@@ -17,27 +20,31 @@ func (o *optimizer) predicateJumps() bool {
 		case eu.Continue:
 			continues[len(continues)-1] = true
 		}
-		if jump.Op != eu.Break && jump.Op != eu.Continue {
-			continue
+		isJump := op == eu.Break || op == eu.Continue
+		if isJump && o.predicateJump(at, continues[len(continues)-1]) {
+			changed = true
 		}
-		opener, closer := &o.Insts[at-1], &o.Insts[at+1]
-		if opener.Op != eu.If || closer.Op != eu.EndIf || opener.Pred == eu.PredNone || jump.Pred != eu.PredNone {
-			continue
-		}
-		jump.Pred = opener.Pred
-		jump.Invert = opener.Invert
-		jump.FlagSub = opener.FlagSub
-		// A channel that continued would reach the while with a stale flag.
-		if end := &o.Insts[at+2]; end.Op == eu.While && end.Pred == eu.PredNone && !continues[len(continues)-1] {
-			end.Pred = jump.Pred
-			end.Invert = !jump.Invert
-			end.FlagSub = jump.FlagSub
-			remove(jump)
-		}
-		remove(opener)
-		remove(closer)
-		changed = true
 	}
 	o.marks = continues
 	return changed
+}
+
+func (o *optimizer) predicateJump(at int, loopContinues bool) bool {
+	opener, jump, closer := &o.Insts[at-1], &o.Insts[at], &o.Insts[at+1]
+	isAlone := opener.Op == eu.If && closer.Op == eu.EndIf
+	if !isAlone || opener.Pred == eu.PredNone || jump.Pred != eu.PredNone {
+		return false
+	}
+	jump.CopyPredicate(opener)
+	next := &o.Insts[at+2]
+	endsLoop := next.Op == eu.While && next.Pred == eu.PredNone
+	// A channel that continued would reach the while with a stale flag.
+	if endsLoop && !loopContinues {
+		next.CopyPredicate(jump)
+		next.Invert = !next.Invert
+		remove(jump)
+	}
+	remove(opener)
+	remove(closer)
+	return true
 }

@@ -2,6 +2,10 @@ package opt
 
 import "nirlab/intelsim/internal/eu"
 
+// Most instructions can set a flag from their own result, which makes a later test of it needless.
+//
+//	add v2F v0F v1F; cmp.l.f0 null v2F 0F   =>  add.l.f0 v2F v0F v1F
+
 // propagateConditions deletes an instruction that only sets a flag from a value,
 // by having an earlier instruction of the block set the same flag.
 func (o *optimizer) propagateConditions() bool {
@@ -23,12 +27,13 @@ func (o *optimizer) propagateConditions() bool {
 }
 
 func isTest(in *eu.Inst) bool {
-	return in.Cond != eu.CondNone && in.Dst.IsNull() && in.Pred == eu.PredNone && !in.Saturate &&
-		(in.Op == eu.Cmp || in.Op == eu.Mov || in.Op == eu.And || in.Op == eu.Not)
+	onlySetsFlag := in.Cond != eu.CondNone && in.Dst.IsNull() && in.Pred == eu.PredNone && !in.Saturate
+	return onlySetsFlag && (in.Op == eu.Cmp || in.Op == eu.Mov || in.Op == eu.And || in.Op == eu.Not)
 }
 
 func isZeroTest(cond eu.Cond) bool { return cond == eu.CondZ || cond == eu.CondNZ }
 
+// testAtProducer has the instruction that computes the tested value set the flag, unless it already does.
 func (o *optimizer) testAtProducer(test *eu.Inst) bool {
 	producer, at := o.history.producer(test)
 	src := test.Src[0]
@@ -36,8 +41,9 @@ func (o *optimizer) testAtProducer(test *eu.Inst) bool {
 		return false
 	}
 	if producer.Op == eu.Cmp {
-		return asksIfTrue(test) && producer.FlagsWritten() == test.FlagsWritten() &&
-			latestFlag(&o.history.flagWritten, test.FlagsWritten()) == at
+		flags := test.FlagsWritten()
+		flagIsStillSet := producer.FlagsWritten() == flags && latestFlag(&o.history.flagWritten, flags) == at
+		return flagIsStillSet && asksIfTrue(test)
 	}
 	cond, ok := testOfValue(test, producer)
 	integerProduct := producer.Op == eu.Mul && !producer.Dst.Type.IsFloat() // its flags are undefined
@@ -56,8 +62,12 @@ func asksIfTrue(test *eu.Inst) bool {
 	if test.Op == eu.Cmp && !test.Src[1].IsZero() {
 		return false
 	}
-	return test.Cond == eu.CondNZ ||
-		!src.Negate && test.Dst.Type == src.Type && (test.Cond == eu.CondL && src.Type == eu.D || test.Cond == eu.CondG && src.Type == eu.UD)
+	if test.Cond == eu.CondNZ {
+		return true
+	}
+	// All ones is below zero if signed, and above it if not.
+	ordersTrue := test.Cond == eu.CondL && src.Type == eu.D || test.Cond == eu.CondG && src.Type == eu.UD
+	return ordersTrue && !src.Negate && test.Dst.Type == src.Type
 }
 
 // testOfValue returns the condition on the producer's result that a test amounts to.
@@ -93,8 +103,10 @@ func (o *optimizer) setCondition(at int32, cond eu.Cond, test *eu.Inst) bool {
 	in := &o.Insts[at]
 	h := &o.history
 	flags := test.FlagsWritten()
-	if written := in.FlagsWritten(); !in.Op.Is(eu.SetsCond) || written != 0 && written != flags ||
-		latestFlag(&h.flagWritten, flags) > at {
+	written := in.FlagsWritten()
+	setsAnotherFlag := written != 0 && written != flags
+	overwrittenSince := latestFlag(&h.flagWritten, flags) > at
+	if !in.Op.Is(eu.SetsCond) || setsAnotherFlag || overwrittenSince {
 		return false
 	}
 	if in.Cond == cond {
@@ -127,7 +139,8 @@ func (o *optimizer) compareAtSubtraction(test *eu.Inst, testAt int32) bool {
 	if o.Exact {
 		return false
 	}
-	first := max(h.blockStart, h.lastSourceWrite(test)+1, latestFlag(&h.flagWritten, test.FlagsWritten()), testAt-reach)
+	flagWritten := latestFlag(&h.flagWritten, test.FlagsWritten())
+	first := max(h.blockStart, h.lastSourceWrite(test)+1, flagWritten, testAt-reach)
 	for at := testAt - 1; at >= first; at-- {
 		add := &o.Insts[at]
 		cond := test.Cond

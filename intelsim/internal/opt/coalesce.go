@@ -6,6 +6,11 @@ import (
 	"nirlab/intelsim/internal/flow"
 )
 
+// A register that is copied whole can be renamed to the place that it is copied to, if the two never need
+// different values at once. The copy then moves a register to itself, and goes.
+//
+//	add v1 v0 1F; mov v2+1 v1   =>  add v2+1 v0 1F
+
 // coalescer merges virtual registers during one walk forward. What it knows of a
 // merged register is kept with the register that it went into.
 type coalescer struct {
@@ -45,14 +50,19 @@ func (o *optimizer) coalesce() bool {
 		at := int32(i)
 		if in.Op == eu.Mov || in.Op == eu.LoadPayload {
 			c.rename(in)
-			changed = o.isRegisterCopy(in) && c.consider(in, at) || changed
+			if o.isRegisterCopy(in) && c.consider(in, at) {
+				changed = true
+			}
 		}
 		c.record(in, at)
 	}
-	for i := 0; changed && i < len(o.Insts); i++ {
+	if !changed {
+		return false
+	}
+	for i := range o.Insts {
 		c.rename(&o.Insts[i])
 	}
-	return changed
+	return true
 }
 
 func (o *optimizer) isRegisterCopy(in *eu.Inst) bool {
@@ -60,8 +70,10 @@ func (o *optimizer) isRegisterCopy(in *eu.Inst) bool {
 		return o.copiesWholeRegister(in)
 	}
 	src := &in.Src[0]
-	return src.File == eu.VGRF && in.IsRawMove() && in.Dst.File == eu.VGRF && !o.IsPartialWrite(in) &&
-		src.IsContiguous() && o.SubRegOf(src) == 0
+	if src.File != eu.VGRF || in.Dst.File != eu.VGRF || !in.IsRawMove() {
+		return false
+	}
+	return !o.IsPartialWrite(in) && src.IsContiguous() && o.SubRegOf(src) == 0
 }
 
 func (o *optimizer) mayCoalesce(in *eu.Inst) bool {
@@ -142,14 +154,15 @@ func (c *coalescer) resolve(r *eu.Reg) {
 
 // consider adds a copy to the run, and merges the registers once the run is complete.
 func (c *coalescer) consider(in *eu.Inst, at int32) bool {
-	const maxRegs = 64
+	const maxRegs = 64 // pending has a bit for each
 	src := c.Sources(in)[0]
 	to := home{in.Dst.Nr, in.Dst.Offset - src.Offset}
 	size := c.VGRFSize[src.Nr]
 	if src.Nr == to.nr {
 		return to.offset == 0 && c.drop(in)
 	}
-	if to.offset < 0 || c.RegAt(to.offset)+size > c.VGRFSize[to.nr] || size >= maxRegs {
+	fits := to.offset >= 0 && c.RegAt(to.offset)+size <= c.VGRFSize[to.nr]
+	if !fits || size >= maxRegs {
 		return false
 	}
 	if src.Nr != c.from {
@@ -181,8 +194,12 @@ func (c *coalescer) merge() {
 	for i := range c.VGRFSize[c.from] {
 		s, d := c.vars[from+i], &c.vars[to+i]
 		*d = varUse{
-			d.span.Union(s.span), min(d.firstWrite, s.firstWrite), max(d.finalWrite, s.finalWrite),
-			max(d.lastWrite, s.lastWrite), max(d.lastRead, s.lastRead), to + i,
+			span:       d.span.Union(s.span),
+			firstWrite: min(d.firstWrite, s.firstWrite),
+			finalWrite: max(d.finalWrite, s.finalWrite),
+			lastWrite:  max(d.lastWrite, s.lastWrite),
+			lastRead:   max(d.lastRead, s.lastRead),
+			into:       to + i,
 		}
 		c.vars[from+i].into = to + i
 	}
@@ -202,61 +219,4 @@ func (c *coalescer) drop(in *eu.Inst) bool {
 		in.Dst = eu.Null(in.Dst.Type)
 	}
 	return true
-}
-
-// canShare reports whether both sides of a copy can live in one place: either
-// they are never live together, or they hold the same value whenever they are.
-func (c *coalescer) canShare(in *eu.Inst, src eu.Reg, at int32) bool {
-	from, to := c.live.Of(&src), c.live.Of(&in.Dst)
-	for i := range int32(c.RegsWritten(in)) {
-		s, d := &c.vars[from+i], &c.vars[to+i]
-		if !s.span.Interferes(d.span) {
-			continue
-		}
-		both := flow.Interval{Start: max(s.span.Start, d.span.Start), End: min(s.span.End, d.span.End)}
-		if !s.span.Covers(d.span) && !d.span.Covers(s.span) || d.lastWrite >= both.Start ||
-			s.lastWrite >= both.Start && !c.canWriteEarly(s, d, in) ||
-			max(s.finalWrite, d.finalWrite) > at && c.writesEither(s, d, at+1, both.End) {
-			return false
-		}
-	}
-	return true
-}
-
-// canWriteEarly reports whether the source's writers could write the copy's
-// destination: they are in its block, and the old value is dead by then.
-func (c *coalescer) canWriteEarly(s, d *varUse, in *eu.Inst) bool {
-	if s.firstWrite < c.blockStart || d.lastRead > s.firstWrite {
-		return false
-	}
-	for _, at := range [...]int32{s.firstWrite, s.lastWrite} {
-		writer := &c.Insts[at]
-		if writer.NoMask && !in.NoMask || writer.Op == eu.Undef || d.lastRead == at && !readsBeforeWriting(writer) {
-			return false
-		}
-	}
-	return true
-}
-
-// readsBeforeWriting reports whether an instruction may overwrite its own source.
-// One that runs in steps may not, unless each channel reads only its own element.
-func readsBeforeWriting(in *eu.Inst) bool {
-	return in.Op == eu.Logical || !in.Op.Is(eu.Virtual) && in.Op != eu.Pln
-}
-
-// writesEither reports whether the instructions from first to last may write one
-// of two variables.
-func (c *coalescer) writesEither(a, b *varUse, first, last int32) bool {
-	const reach = 1024 // a longer scan for every copy would be quadratic
-	if last-first > reach {
-		return true
-	}
-	for at := first; at <= last; at++ {
-		for v := c.live.Effects[at].First; v < c.live.Effects[at].End; v++ {
-			if written := c.merged(v); written == a || written == b {
-				return true
-			}
-		}
-	}
-	return false
 }

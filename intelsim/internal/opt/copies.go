@@ -6,6 +6,11 @@ import (
 	"nirlab/intelsim/internal/flow"
 )
 
+// A reader of a copy can read the copy's source, with its modifiers, or take it as an immediate. The
+// copy itself is left for dead_code_eliminate.
+//
+//	mov v1 -v0; mov v2 2F; mul v3 v1 v2   =>  ...; mul v3 -v0 2F
+
 // knownCopy says that from an instruction on, size bytes at dst equal src.
 type knownCopy struct {
 	dst, src           eu.Reg
@@ -42,9 +47,9 @@ func (o *optimizer) propagateCopies() bool {
 				h.record(&o.Insts[body], at)
 			}
 		}
-		sources := o.Sources(in)
-		for s := range sources {
-			for src := &sources[s]; src.File == eu.VGRF && table.of[h.Of(src)] != flow.None && o.propagateInto(in, s, at, shifts); {
+		for s := range int(in.NumSrc) {
+			// The copy's source may be a copy too.
+			for o.readsCopy(in, s) && o.propagateInto(in, s, at, shifts) {
 				changed = true
 			}
 		}
@@ -54,6 +59,12 @@ func (o *optimizer) propagateCopies() bool {
 		}
 	}
 	return changed
+}
+
+// readsCopy is a quick test of whether a copy has ever written source i.
+func (o *optimizer) readsCopy(in *eu.Inst, i int) bool {
+	src := &o.Sources(in)[i]
+	return src.File == eu.VGRF && o.copies.of[o.history.Of(src)] != flow.None
 }
 
 func (o *optimizer) propagateInto(in *eu.Inst, i int, at int32, shifts bool) bool {
@@ -72,39 +83,50 @@ func (o *optimizer) copyRead(in *eu.Inst, i int, at int32) *knownCopy {
 	src := &o.Sources(in)[i]
 	h := &o.history
 	c := &o.copies.list[o.copies.of[h.Of(src)]]
-	if src.Width != 0 || at >= c.until || c.dstSlots.latest(h.written) != c.at || c.srcSlots.latest(h.written) >= c.at ||
-		src.Offset < c.dst.Offset || int(src.Offset-c.dst.Offset)+o.SizeRead(in, i) > c.size {
+	if src.Width != 0 || at >= c.until {
+		return nil
+	}
+	overwritten := c.dstSlots.latest(h.written) != c.at || c.srcSlots.latest(h.written) >= c.at
+	if overwritten {
+		return nil
+	}
+	start := int(src.Offset - c.dst.Offset)
+	if start < 0 || start+o.SizeRead(in, i) > c.size {
 		return nil
 	}
 	return c
 }
 
 func (o *optimizer) noteCopies(in *eu.Inst, at int32) {
-	if in.Dst.File != eu.VGRF || !in.Dst.IsContiguous() || in.Saturate || in.Pred != eu.PredNone {
+	isPlain := in.Dst.File == eu.VGRF && in.Dst.IsContiguous() && !in.Saturate && in.Pred == eu.PredNone
+	switch {
+	case !isPlain:
+	case in.Op == eu.LoadPayload:
+		o.noteGathered(in, at)
+	case in.Src[0].Type == in.Dst.Type && in.Swizzle[0] == 0:
+		c := knownCopy{dst: in.Dst, src: in.Src[0], size: int(in.Written), at: at, partial: o.IsPartialWrite(in)}
+		o.noteCopy(c, o.history.sourceSlots(in, 0))
+	}
+}
+
+// noteGathered enters a LoadPayload as one copy if its sources are a run of fixed registers, and else as one for each.
+func (o *optimizer) noteGathered(in *eu.Inst, at int32) {
+	if first := o.Sources(in)[0]; first.File == eu.GRF && o.isRun(in, first) {
+		c := knownCopy{dst: in.Dst.As(first.Type), src: first, size: int(in.Written), at: at, gathered: true}
+		o.noteCopy(c, o.history.slotsOf(&first, c.size))
 		return
 	}
-	switch in.Op {
-	case eu.Mov:
-		if src := in.Src[0]; src.Type == in.Dst.Type && in.Swizzle[0] == 0 {
-			o.noteCopy(knownCopy{dst: in.Dst, src: src, size: int(in.Written), at: at, partial: o.IsPartialWrite(in)}, o.history.sourceSlots(in, 0))
+	dst := in.Dst
+	for i, src := range o.Sources(in) {
+		size := o.PayloadSize(in, i, src)
+		if i < int(in.Header) {
+			src.Type = eu.UD
 		}
-	case eu.LoadPayload:
-		if first := o.Sources(in)[0]; first.File == eu.GRF && o.isRun(in, first) {
-			c := knownCopy{dst: in.Dst.As(first.Type), src: first, size: int(in.Written), at: at, gathered: true}
-			o.noteCopy(c, o.history.slotsOf(&first, c.size))
-			return
+		if src.File == eu.VGRF || src.File == eu.GRF {
+			c := knownCopy{dst: dst.As(src.Type), src: src, size: size, at: at, gathered: true}
+			o.noteCopy(c, o.history.sourceSlots(in, i))
 		}
-		dst := in.Dst
-		for i, src := range o.Sources(in) {
-			size := o.PayloadSize(in, i, src)
-			if i < int(in.Header) {
-				src.Type = eu.UD
-			}
-			if src.File == eu.VGRF || src.File == eu.GRF {
-				o.noteCopy(knownCopy{dst: dst.As(src.Type), src: src, size: size, at: at, gathered: true}, o.history.sourceSlots(in, i))
-			}
-			dst = dst.Plus(size)
-		}
+		dst = dst.Plus(size)
 	}
 }
 

@@ -8,7 +8,8 @@ import "nirlab/intelsim/internal/eu"
 func (o *optimizer) readConstant(in *eu.Inst, i int, constant eu.Reg, shifts bool) bool {
 	sources := o.Sources(in)
 	src := sources[i]
-	if src.Type.Size() != constant.Type.Size() || in.Dst.Type == eu.UQ || src.HasModifiers() && in.Op.Is(eu.Logic) {
+	complements := src.HasModifiers() && in.Op.Is(eu.Logic)
+	if src.Type.Size() != constant.Type.Size() || in.Dst.Type == eu.UQ || complements {
 		return false
 	}
 	value := constant.As(src.Type)
@@ -18,14 +19,16 @@ func (o *optimizer) readConstant(in *eu.Inst, i int, constant eu.Reg, shifts boo
 	if src.Negate {
 		value = negated(value)
 	}
-	switch {
-	case o.takesConstant(in, i), shifts && in.Op == eu.Shl && !in.Saturate && sources[1].File == eu.Imm:
+	foldsShift := shifts && in.Op == eu.Shl && !in.Saturate && sources[1].File == eu.Imm
+	if o.takesConstant(in, i) || foldsShift {
 		sources[i] = value
-	case i == 0 && len(sources) == 2 && sources[1].File != eu.Imm && swapSources(in):
-		sources[1] = value
-	default:
+		return true
+	}
+	secondIsFree := i == 0 && len(sources) == 2 && sources[1].File != eu.Imm
+	if !secondIsFree || !swapSources(in) {
 		return false
 	}
+	sources[1] = value
 	return true
 }
 
@@ -54,7 +57,9 @@ func swapSources(in *eu.Inst) bool {
 	case in.Op == eu.Cmp:
 		in.Cond = in.Cond.Swapped()
 	case in.Op == eu.Sel:
-		in.Invert = in.Invert != (in.Cond == eu.CondNone)
+		if in.Cond == eu.CondNone { // a minimum or a maximum commutes
+			in.Invert = !in.Invert
+		}
 	case !in.Op.Is(eu.Commutes), in.Op == eu.Mul && in.Src[0].Type.Size() != in.Src[1].Type.Size():
 		return false
 	}

@@ -31,14 +31,16 @@ func (o *optimizer) readThrough(in *eu.Inst, i int, c *knownCopy) bool {
 // compose returns the operand that reads, from a copy's source, what read takes
 // from its destination.
 func compose(read eu.Reg, c *knownCopy) (eu.Reg, bool) {
-	const maxStride = 4
+
 	size := c.src.Type.Size()
 	offset := int(read.Offset - c.dst.Offset)
 	stride := int(read.Stride) * int(c.src.Stride)
-	if read.Type.Size() > size || stride > maxStride || c.src.Stride != 1 && read.ByteStride()%size != 0 {
+	straddlesElements := c.src.Stride != 1 && read.ByteStride()%size != 0
+	if read.Type.Size() > size || stride > eu.MaxStride || straddlesElements {
 		return eu.Reg{}, false
 	}
-	direct := c.src.FromChannel(offset / size).Plus(offset % size).As(read.Type).Strided(stride)
+	start := c.src.FromChannel(offset / size).Plus(offset % size)
+	direct := start.As(read.Type).Strided(stride)
 	if read.Abs {
 		direct = direct.Absolute()
 	}
@@ -46,11 +48,12 @@ func compose(read eu.Reg, c *knownCopy) (eu.Reg, bool) {
 	return direct, true
 }
 
+// canRead reports whether the instruction could have src, with its region, as source i.
 func (o *optimizer) canRead(in *eu.Inst, i int, src eu.Reg) bool {
 	switch {
 	case in.Op == eu.Send && in.EOT() && !o.fitsLastRegisters(in, i, src):
 		return false
-	case in.Op == eu.Pln && i == 1 && o.Hardware.ALU.Planes == platform.EvenPLN && src.Start()%(2*o.RegSize()) != 0:
+	case in.Op == eu.Pln && i == 1 && !o.canStartBarycentrics(&src):
 		return false
 	case !in.ReadsPerChannel(i):
 		return src.IsContiguous() && o.SubRegOf(&src) == 0
@@ -62,6 +65,10 @@ func (o *optimizer) canRead(in *eu.Inst, i int, src eu.Reg) bool {
 		return false
 	}
 	return o.TakesRegion(in, src)
+}
+
+func (o *optimizer) canStartBarycentrics(src *eu.Reg) bool {
+	return o.Hardware.ALU.Planes != platform.EvenPLN || src.Start()%(2*o.RegSize()) == 0
 }
 
 // fitsLastRegisters reports whether the thread's last send could take src as a

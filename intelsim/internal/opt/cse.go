@@ -8,6 +8,11 @@ import (
 	"nirlab/intelsim/internal/flow"
 )
 
+// An instruction that repeats an earlier one of its block becomes a copy. The earlier one is made to write
+// a new register, so that its own may be overwritten meanwhile.
+//
+//	add v2 v0 v1; add v3 v1 v0   =>  add v9 v0 v1; mov v2 v9; mov v3 v9
+
 // expressionTable finds an earlier instruction of the block by what it computes.
 type expressionTable struct {
 	buckets []int32 // open addressing; an instruction before the block marks an empty one
@@ -22,8 +27,7 @@ type reuse struct {
 	temp     int32 // the virtual register that shares it
 }
 
-// eliminateCommon replaces an instruction that repeats an earlier one with a copy.
-// The earlier one writes a new register, so its own may be overwritten meanwhile.
+// eliminateCommon first finds the repeats, and then rewrites them and their originals.
 func (o *optimizer) eliminateCommon() bool {
 	if !o.findRepeats() {
 		return false
@@ -41,7 +45,8 @@ func (o *optimizer) eliminateCommon() bool {
 		case in.Dst.IsNull():
 			remove(in)
 		default:
-			result := eu.Reg{File: eu.VGRF, Type: in.Dst.Type, Stride: 1, Nr: reuses[r.original].temp, Negate: r.negate}
+			result := eu.VirtualReg(reuses[r.original].temp, in.Dst.Type)
+			result.Negate = r.negate
 			o.copyResult(b, in, in.Dst, result)
 		}
 	})
@@ -62,7 +67,9 @@ func (o *optimizer) findRepeats() bool {
 			bucket, negate := o.findBucket(in)
 			if *bucket >= h.blockStart && o.isAvailable(*bucket, in, flagsWritten) {
 				table.reuses[at] = reuse{original: *bucket, negate: negate}
-				table.reuses[*bucket].shared = table.reuses[*bucket].shared || !in.Dst.IsNull()
+				if !in.Dst.IsNull() {
+					table.reuses[*bucket].shared = true
+				}
 				found = true
 				h.record(in, at)
 				continue
@@ -82,10 +89,12 @@ func (o *optimizer) findRepeats() bool {
 
 // isAvailable reports whether an earlier equal instruction still has in's result.
 func (o *optimizer) isAvailable(at int32, in *eu.Inst, flagsWritten int32) bool {
-	return o.history.lastSourceWrite(in) < at &&
-		(flagsWritten <= at || in.FlagsRead()|in.FlagsWritten() == 0) &&
-		in.FlagsRead()&in.FlagsWritten() == 0 &&
-		(in.Dst.IsNull() || !o.Insts[at].Dst.IsNull())
+	sameSources := o.history.lastSourceWrite(in) < at
+	read, written := in.FlagsRead(), in.FlagsWritten()
+	sameFlags := flagsWritten <= at || read|written == 0
+	feedsItself := read&written != 0
+	keptResult := in.Dst.IsNull() || !o.Insts[at].Dst.IsNull()
+	return sameSources && sameFlags && !feedsItself && keptResult
 }
 
 // isExpression reports whether the instruction's result depends on its sources alone.
@@ -94,8 +103,12 @@ func (o *optimizer) isExpression(in *eu.Inst) bool {
 	case eu.Mov, eu.Undef, eu.PixelX, eu.PixelY, eu.ScratchHeader, eu.SelectEnabled:
 		return false
 	}
-	if in.Dst.File != eu.VGRF && !in.Dst.IsNull() || o.IsPartialWrite(in) || in.Op.IsDerivative() || in.Op.Is(eu.ControlFlow) ||
-		in.HasSideEffects() || in.IsVolatile() || in.UsesAccumulator() || in.Op == eu.LoadPayload && o.copiesWholeRegister(in) {
+	switch {
+	case in.Dst.File != eu.VGRF && !in.Dst.IsNull(), o.IsPartialWrite(in):
+		return false
+	case in.Op.IsDerivative(), in.Op.Is(eu.ControlFlow), in.HasSideEffects(), in.IsVolatile(), in.UsesAccumulator():
+		return false
+	case in.Op == eu.LoadPayload && o.copiesWholeRegister(in):
 		return false
 	}
 	sources := o.Sources(in)
@@ -162,7 +175,11 @@ func (o *optimizer) sameSources(a, b *eu.Inst) (equal, negate bool) {
 			*factor, negative = withoutSign(*factor)
 			negate = negate != negative
 		}
-		return samePair(x[0], x[1], y[0], y[1]) && (!negate || !a.Saturate && a.Cond == eu.CondNone), negate
+		seesSign := a.Saturate || a.Cond != eu.CondNone
+		if negate && seesSign {
+			return false, false
+		}
+		return samePair(x[0], x[1], y[0], y[1]), negate
 	case a.Op.Is(eu.Commutes):
 		return samePair(x[0], x[1], y[0], y[1]) && x[2] == y[2], false
 	}

@@ -6,45 +6,67 @@ import (
 	"nirlab/intelsim/internal/flow"
 )
 
-// eliminateDeadCode walks backward and deletes what nothing reads. An instruction
-// that must stay for its flag or its effect loses only its destination.
+// Walking backward, an instruction whose result is not needed goes, and so needs nothing itself. One that
+// must stay for its flag or its effect loses only its destination.
+//
+//	add v1 v0 1F; cmp.l.f0 v2 v0 0F; (+f0) if   =>  cmp.l.f0 null v0 0F; (+f0) if
+
+// sweep is what the walk knows of each variable.
+type sweep struct {
+	live   *flow.Liveness
+	needed []bool // at the current instruction
+	// readLater leaves out the readers that were just deleted, so that a dead chain across blocks goes in one run.
+	readLater []bool
+}
+
 func (o *optimizer) eliminateDeadCode() bool {
 	live := o.liveness()
-	changed := false
-	// needed is liveness at the current instruction. readLater leaves out the readers
-	// that were just deleted, so that a dead chain across blocks goes in one run.
 	o.marks = buffer.Zeroed(o.marks, 2*live.Count())
-	needed, readLater := o.marks[:live.Count()], o.marks[live.Count():]
+	s := sweep{live: live, needed: o.marks[:live.Count()], readLater: o.marks[live.Count():]}
+	changed := false
 	for b := int32(len(live.Blocks)) - 1; b >= 0; b-- {
-		block := &live.Blocks[b]
-		flags := live.FlagsOut[b]
+		inLoop := live.Blocks[b].OuterLoop != flow.None
 		for _, access := range live.Accesses(b) {
-			needed[access.Var] = access.LiveOut && (readLater[access.Var] || block.OuterLoop != flow.None)
+			s.needed[access.Var] = access.LiveOut && (s.readLater[access.Var] || inLoop)
 		}
-		for at := block.End - 1; at >= block.Start; at-- {
-			in := &o.Insts[at]
-			effect := &live.Effects[at]
-			used := false
-			for v := effect.First; v < effect.End; v++ {
-				if needed[v] {
-					used = true
-					needed[v] = !effect.Whole
-				}
-			}
-			if !used && (in.Dst.File == eu.VGRF || in.Dst.IsNull()) && dropResult(in, flags) {
-				changed = true
-				if in.Op == eu.Nop {
-					continue
-				}
-			}
-			flags = flags&^effect.FlagsKilled | effect.FlagsRead
-			for _, v := range live.Reads(effect) {
-				needed[v] = true
-				readLater[v] = true
-			}
+		if s.block(o.Insts, b) {
+			changed = true
 		}
 	}
 	return changed
+}
+
+func (s *sweep) block(insts []eu.Inst, b int32) (changed bool) {
+	block := &s.live.Blocks[b]
+	liveFlags := s.live.FlagsOut[b]
+	for at := block.End - 1; at >= block.Start; at-- {
+		in := &insts[at]
+		effect := &s.live.Effects[at]
+		isDead := !s.passWrite(effect) && (in.Dst.File == eu.VGRF || in.Dst.IsNull())
+		if isDead && dropResult(in, liveFlags) {
+			changed = true
+			if in.Op == eu.Nop {
+				continue
+			}
+		}
+		liveFlags = liveFlags&^effect.FlagsKilled | effect.FlagsRead
+		for _, v := range s.live.Reads(effect) {
+			s.needed[v] = true
+			s.readLater[v] = true
+		}
+	}
+	return changed
+}
+
+// passWrite steps back over a write, and reports whether any of it is needed.
+func (s *sweep) passWrite(effect *flow.Effect) (used bool) {
+	for v := effect.First; v < effect.End; v++ {
+		if s.needed[v] {
+			used = true
+			s.needed[v] = !effect.Whole
+		}
+	}
+	return used
 }
 
 // dropResult removes as much as it can of an instruction whose result is not read.

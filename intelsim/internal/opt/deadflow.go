@@ -2,6 +2,10 @@ package opt
 
 import "nirlab/intelsim/internal/eu"
 
+// Control flow with nothing between its parts goes.
+//
+//	(+f0) if; else; mov v1 v0; endif   =>  (-f0) if; mov v1 v0; endif
+
 // eliminateEmptyArms deletes an empty else, an if with nothing in it, and an empty
 // then arm by inverting the condition.
 func (o *optimizer) eliminateEmptyArms() bool {

@@ -12,8 +12,9 @@ func (o *optimizer) eliminateHalts() bool {
 			halts++
 		case eu.HaltTarget:
 			idle := 0
-			for ; idle < halts && o.Insts[at-idle-1].Op == eu.Halt; idle++ {
+			for idle < halts && o.Insts[at-idle-1].Op == eu.Halt {
 				remove(&o.Insts[at-idle-1])
+				idle++
 			}
 			if idle == halts {
 				remove(&o.Insts[at])

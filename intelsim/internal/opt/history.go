@@ -95,7 +95,8 @@ func (h *history) producer(in *eu.Inst) (*eu.Inst, int32) {
 		return nil, flow.None
 	}
 	p := &h.program.Insts[at]
-	if p.Dst.Offset != src.Offset || p.Dst.Type.Size() != src.Type.Size() || h.program.IsPartialWrite(p) || !sameChannels(p, in) {
+	samePlace := p.Dst.Offset == src.Offset && p.Dst.Type.Size() == src.Type.Size()
+	if !samePlace || h.program.IsPartialWrite(p) || !sameChannels(p, in) {
 		return nil, flow.None
 	}
 	return p, at

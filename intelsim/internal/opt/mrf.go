@@ -6,6 +6,10 @@ import (
 	"nirlab/intelsim/internal/flow"
 )
 
+// On a chip with message registers, a value that is only sent can be computed where it is sent from.
+//
+//	mul v2 v0 v1; mov m3 v2   =>  mul m3 v0 v1
+
 func (o *optimizer) writesMRF(in *eu.Inst) bool {
 	return in.Op == eu.Mov && in.Dst.File == eu.MRF && in.Cond == eu.CondNone && !o.IsPartialWrite(in)
 }
@@ -40,27 +44,40 @@ func (o *optimizer) computeToMRF() bool {
 	return changed
 }
 
+// canRedirect reports whether all the producers of a move's source could write
+// its destination. read has the last reader of each slot.
 func (o *optimizer) canRedirect(mov *eu.Inst, read []int32) bool {
 	h := &o.history
-	src := mov.Src[0]
-	if src.File != eu.VGRF || src.Type != mov.Dst.Type || src.HasModifiers() || !src.IsContiguous() || o.SubRegOf(&src) != 0 {
+	src := &mov.Src[0]
+	isRaw := src.File == eu.VGRF && src.Type == mov.Dst.Type && !src.HasModifiers()
+	if !isRaw || !src.IsContiguous() || o.SubRegOf(src) != 0 {
 		return false
 	}
 	value := h.sourceSlots(mov, 0)
 	target := h.dstSlots(mov)
+	targetLastUsed := max(target.latest(read), target.latest(h.written))
 	for v := value.first; v < value.end; v++ {
 		at := h.written[v]
-		if at < h.blockStart || read[v] > at || max(target.latest(read), target.latest(h.written)) >= at {
-			return false
-		}
-		p := &o.Insts[at]
-		if o.IsPartialWrite(p) || p.IsSend() || p.Op.Is(eu.Math) || p.Op == eu.Undef || p.Op == eu.LoadPayload ||
-			p.NoMask != mov.NoMask || !eu.Contains(src, int(mov.Written), p.Dst, int(p.Written)) ||
-			mov.Saturate && (p.Dst.Type != src.Type || !p.Op.Is(eu.Saturates) || p.FlagsWritten() != 0) {
+		if at < h.blockStart || read[v] > at || targetLastUsed >= at || !o.canWriteMRF(&o.Insts[at], mov) {
 			return false
 		}
 	}
 	return true
+}
+
+// canWriteMRF reports whether a producer could do its share of the move's work.
+func (o *optimizer) canWriteMRF(producer, mov *eu.Inst) bool {
+	src := mov.Src[0]
+	switch {
+	case producer.IsSend(), producer.Op.Is(eu.Math), producer.Op == eu.Undef, producer.Op == eu.LoadPayload:
+		return false
+	case o.IsPartialWrite(producer), producer.NoMask != mov.NoMask:
+		return false
+	case !eu.Contains(src, int(mov.Written), producer.Dst, int(producer.Written)):
+		return false
+	}
+	canSaturate := producer.Dst.Type == src.Type && producer.Op.Is(eu.Saturates) && producer.FlagsWritten() == 0
+	return canSaturate || !mov.Saturate
 }
 
 func (o *optimizer) redirect(mov *eu.Inst) {
@@ -86,13 +103,9 @@ func (o *optimizer) eliminateMRFWrites() bool {
 	changed := false
 	for i := range o.Insts {
 		in := &o.Insts[i]
-		if at := h.dstSlots(in).latest(h.written); o.writesMRF(in) && at >= h.blockStart {
-			last := &o.Insts[at]
-			if sameOperation(in, last) && in.Dst == last.Dst && in.Src == last.Src &&
-				in.Src[0].File != eu.ARF && h.lastSourceWrite(in) < at {
-				remove(in)
-				changed = true
-			}
+		if o.writesMRF(in) && o.repeatsLastWrite(in) {
+			remove(in)
+			changed = true
 		}
 		h.record(in, int32(i))
 		// Mesa takes a sampler message to overwrite its first register, header or not.
@@ -101,4 +114,15 @@ func (o *optimizer) eliminateMRFWrites() bool {
 		}
 	}
 	return changed
+}
+
+func (o *optimizer) repeatsLastWrite(mov *eu.Inst) bool {
+	h := &o.history
+	at := h.dstSlots(mov).latest(h.written)
+	if at < h.blockStart {
+		return false
+	}
+	last := &o.Insts[at]
+	isSame := sameOperation(mov, last) && mov.Dst == last.Dst && mov.Src == last.Src
+	return isSame && mov.Src[0].File != eu.ARF && h.lastSourceWrite(mov) < at
 }

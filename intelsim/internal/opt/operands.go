@@ -5,7 +5,8 @@ import "nirlab/intelsim/internal/eu"
 // isTypeless reports whether the instruction only passes bits on, so that any
 // type of the same size would do.
 func isTypeless(in *eu.Inst) bool {
-	if in.Cond != eu.CondNone || in.Saturate || in.Op != eu.Mov && in.Op != eu.Sel {
+	picksSource := in.Op == eu.Mov || in.Op == eu.Sel
+	if !picksSource || in.Cond != eu.CondNone || in.Saturate {
 		return false
 	}
 	for _, src := range in.Src[:in.NumSrc] {

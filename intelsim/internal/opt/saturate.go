@@ -6,6 +6,10 @@ import (
 	"nirlab/intelsim/internal/flow"
 )
 
+// Saturating is free in the instruction that computes a value, if no reader needs the value as it was.
+//
+//	mul v2 v0 v1; mov.sat v3 v2   =>  mul.sat v2 v0 v1; mov v3 v2
+
 // propagateSaturates has the producer of a value saturate it, when every reader
 // is a saturating move. The moves become plain copies for other passes to delete.
 func (o *optimizer) propagateSaturates() bool {
@@ -31,7 +35,9 @@ func (o *optimizer) propagateSaturates() bool {
 				readers = read
 			}
 			sole := value.latest(readers) <= from && endsAt(live, value, at)
-			changed = producer != nil && moveSaturate(producer, in, sole) || changed
+			if producer != nil && moveSaturate(producer, in, sole) {
+				changed = true
+			}
 		}
 		for _, v := range live.Reads(&live.Effects[at]) {
 			read[v] = at
@@ -67,8 +73,12 @@ func moveSaturate(producer, mov *eu.Inst, sole bool) bool {
 		mov.Saturate = negate || producer.Dst.Type != eu.F
 		return !mov.Saturate
 	}
-	if !sole || !producer.Op.Is(eu.Saturates) || producer.FlagsWritten() != 0 ||
-		producer.Dst.Type != eu.F && !isTypeless(producer) || negate && !negateResult(producer) {
+	canSaturate := producer.Op.Is(eu.Saturates) && producer.FlagsWritten() == 0
+	canBeFloat := producer.Dst.Type == eu.F || isTypeless(producer)
+	if !sole || !canSaturate || !canBeFloat {
+		return false
+	}
+	if negate && !negateResult(producer) {
 		return false
 	}
 	if producer.Dst.Type != eu.F {

@@ -2,6 +2,10 @@ package opt
 
 import "nirlab/intelsim/internal/eu"
 
+// Where both arms of an if start by moving to the same register, one SEL before the if does for both.
+//
+//	(+f0) if; mov v2 v0; else; mov v2 v1; endif   =>  (+f0) sel v2 v0 v1; (+f0) if; else; endif
+
 // selectMoves hoists the pairs of moves that start both arms of an if, as selects.
 func (o *optimizer) selectMoves() bool {
 	maxPairs := o.Release.Optimizer.SelectPairs
@@ -31,8 +35,8 @@ func (o *optimizer) selectMoves() bool {
 
 func (o *optimizer) areAlternatives(yes, no *eu.Inst) bool {
 	plain := func(in *eu.Inst) bool {
-		return in.Op == eu.Mov && in.Dst.File == eu.VGRF && in.Src[0].File != eu.ARF && in.Src[0].Type == in.Dst.Type &&
-			in.Cond == eu.CondNone && !in.NoMask && !o.IsPartialWrite(in)
+		copies := in.Op == eu.Mov && in.Dst.File == eu.VGRF && in.Src[0].File != eu.ARF && in.Src[0].Type == in.Dst.Type
+		return copies && in.Cond == eu.CondNone && !in.NoMask && !o.IsPartialWrite(in)
 	}
 	return plain(yes) && plain(no) && yes.Dst == no.Dst && yes.Saturate == no.Saturate && sameChannels(yes, no)
 }

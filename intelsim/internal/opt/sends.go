@@ -6,9 +6,12 @@ import (
 	"nirlab/internal/ir"
 )
 
+// A send that takes two payloads needs fewer values side by side, and a part that is already in place needs no copy.
+//
+//	load_payload v3 v0 v0+1 v1; send v3   =>  load_payload v4 v0 v0+1; load_payload v5 v1; send v4 v5
+
 // splitSends cuts the payload that is gathered just before a send in two: after
-// its header, or else where its values start to come from another register. A part
-// that is already in place then needs no copy.
+// its header, or else where its values start to come from another register.
 func (o *optimizer) splitSends() bool {
 	if !o.Hardware.HasSplitSends() {
 		return false
@@ -20,17 +23,27 @@ func (o *optimizer) splitSends() bool {
 		}
 		send := &o.Insts[at+1]
 		sources := o.Sources(gather)
-		payload := send.Src[eu.SendPayload]
-		// Mesa keeps the second payload of an image message for its data, even if there is none.
-		if send.Op != eu.Send || send.Msg.Length2 > 0 || send.Msg.Space == eu.SpaceImage || payload != gather.Dst.As(payload.Type) ||
-			int(send.Msg.Length) != o.RegsWritten(gather) || readers[payload.Nr] > 1 {
+		if !o.canSplit(send, gather) || readers[gather.Dst.Nr] > 1 {
 			return
 		}
-		if cut := o.payloadCut(gather, sources); cut < len(sources) {
-			send.Src[eu.SendPayload], send.Msg.Length = gatherApart(b, gather.Dst.Type, int(gather.Header), sources[:cut])
-			send.Src[eu.SendPayload2], send.Msg.Length2 = gatherApart(b, gather.Dst.Type, 0, sources[cut:])
+		cut := o.payloadCut(gather, sources)
+		if cut == len(sources) {
+			return
 		}
+		t := gather.Dst.Type
+		send.Src[eu.SendPayload], send.Msg.Length = gatherApart(b, t, int(gather.Header), sources[:cut])
+		send.Src[eu.SendPayload2], send.Msg.Length2 = gatherApart(b, t, 0, sources[cut:])
 	})
+}
+
+// canSplit reports whether a send has just what was gathered as its only payload.
+func (o *optimizer) canSplit(send, gather *eu.Inst) bool {
+	// Mesa keeps the second payload of an image message for its data, even if there is none.
+	if send.Op != eu.Send || send.Msg.Length2 > 0 || send.Msg.Space == eu.SpaceImage {
+		return false
+	}
+	payload := send.Src[eu.SendPayload]
+	return payload == gather.Dst.As(payload.Type) && int(send.Msg.Length) == o.RegsWritten(gather)
 }
 
 // countReaders returns how many sources name each virtual register.
@@ -51,7 +64,9 @@ func (o *optimizer) payloadCut(gather *eu.Inst, sources []eu.Reg) int {
 		return int(gather.Header)
 	}
 	for i := 1; i < len(sources); i++ {
-		if src := sources[i]; src.File != eu.None && (src.File != sources[0].File || o.origin(src) != o.origin(sources[0])) {
+		src := sources[i]
+		sameOrigin := src.File == sources[0].File && o.origin(src) == o.origin(sources[0])
+		if src.File != eu.None && !sameOrigin {
 			return i
 		}
 	}

@@ -2,6 +2,9 @@ package phiweb
 
 import "nirlab/internal/ir"
 
+// A value diverges if an input of its channel goes into it, or if channels may bring it along different paths.
+// The marks spread from the first kind along the uses; an if that is reached marks the phis where its arms meet.
+
 // Divergence knows the values that may differ between the channels of a thread.
 // Mesa never gives one of those and a uniform value the same register, and the
 // copies that this leaves show in its figures.
@@ -43,7 +46,8 @@ func FindDivergence(s *ir.Shader, cfg *ir.CFG) *Divergence {
 // followsSources reports whether an intrinsic gives one result for one set of sources.
 func followsSources(op ir.Op) bool {
 	switch op {
-	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadConstant, ir.OpGetSsboSize, ir.OpImageLoad, ir.OpImageSize,
+	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadConstant, ir.OpGetSsboSize,
+		ir.OpImageLoad, ir.OpImageSize,
 		ir.OpLoadWorkgroupID, ir.OpLoadNumWorkgroups, ir.OpLoadSubgroupID, ir.OpLoadSimdWidthIntel:
 		return true
 	}
@@ -121,8 +125,11 @@ func (d *Divergence) markLeavers(loop, end ir.Value) {
 // IsUniformAt reports whether all the channels that run an instruction have the same v.
 func (d *Divergence) IsUniformAt(v, user ir.Value) bool {
 	loop := d.cfg.Blocks[d.cfg.BlockOf[v]].Loop
-	if loop != ir.NoBlock && d.shader.Op(v) != ir.OpConst && d.cfg.Position[user] > d.cfg.Position[d.shader.End(d.cfg.Blocks[loop].Start)] {
-		return false
+	if loop != ir.NoBlock && d.shader.Op(v) != ir.OpConst {
+		end := d.shader.End(d.cfg.Blocks[loop].Start)
+		if d.cfg.Position[user] > d.cfg.Position[end] {
+			return false // the channels may have left in different iterations
+		}
 	}
 	return !d.divergent[v]
 }

@@ -28,7 +28,9 @@ func (a span) compare(b span) int { return cmp.Compare(a.start, b.start) }
 func overlap(long, short []span) bool {
 	for _, s := range short {
 		i, _ := slices.BinarySearchFunc(long, s, span.compare)
-		if i < len(long) && long[i].start < s.end || i > 0 && long[i-1].end > s.start {
+		reachesNext := i < len(long) && long[i].start < s.end
+		previousReaches := i > 0 && long[i-1].end > s.start
+		if reachesNext || previousReaches {
 			return true
 		}
 	}

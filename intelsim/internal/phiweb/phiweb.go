@@ -1,6 +1,9 @@
 // Package phiweb plans the way out of SSA. Each phi gets a variable of its own,
 // written on its edges and read after them, which is always correct. Those
 // copies then vanish wherever their two sides are never live at once.
+//
+//	x = phi(a, b)   =>  on one edge t = a, on the other t = b, and after them x = t
+//	                =>  a, b, t and x share a register, unless one outlives another
 package phiweb
 
 import (
@@ -103,7 +106,8 @@ func (p *Plan) isolate(live *liveness, phi ir.Value) {
 	}
 	slices.SortFunc(spans, span.compare)
 	p.ranges[variable] = spans
-	p.Copies = append(p.Copies, Copy{At: marker, After: true, To: p.webFor(live, phi), From: variable, Value: phi, phi: phi})
+	arrival := Copy{At: marker, After: true, To: p.webFor(live, phi), From: variable, Value: phi, phi: phi}
+	p.Copies = append(p.Copies, arrival)
 }
 
 func (p *Plan) add(spans []span) Web {
