@@ -25,9 +25,12 @@ func TestPrintedTextReadsBack(t *testing.T) {
 		"mach(4) g4<1>D g2<4,4,1>D g3<4,4,1>D { align1 1N AccWrEnable };",
 		"sync nop(1) { align1 WE_all 1N @1 };",
 		"load_payload(8) v1<1>F g0<8,8,1>UD _ v2<1>F { align1 1Q header=1 };",
-		"send(8) g9UD g20UD nullUD sampler MsgDesc: sample_l SIMD8 Surface = 1 Sampler = 2 mlen 2 ex_mlen 0 rlen 4 { align1 1Q };",
-		"sendc(8) nullUD v1UD v2UD render MsgDesc: RT write SIMD8 LastRT Surface = 0 mlen 1 ex_mlen 3 rlen 0 { align1 1Q EOT };",
-		"send(8) v1UD v2UD nullUD a0<0>UD dp data 1 MsgDesc: load ssbo SIMD8 Surface = 3 mlen 1 ex_mlen 0 rlen 1 { align1 1Q };",
+		"send(8) g9UD g20UD nullUD sampler " +
+			"MsgDesc: sample_l SIMD8 Surface = 1 Sampler = 2 mlen 2 ex_mlen 0 rlen 4 { align1 1Q };",
+		"sendc(8) nullUD v1UD v2UD render " +
+			"MsgDesc: RT write SIMD8 LastRT Surface = 0 mlen 1 ex_mlen 3 rlen 0 { align1 1Q EOT };",
+		"send(8) v1UD v2UD nullUD a0<0>UD dp data 1 " +
+			"MsgDesc: load ssbo SIMD8 Surface = 3 mlen 1 ex_mlen 0 rlen 1 { align1 1Q };",
 	} {
 		if got := squeezed(asm.Text(asmtest.Parse(t, text))); got != text {
 			t.Errorf("got  %s\nwant %s", got, text)

@@ -4,9 +4,10 @@ import "nirlab/intelsim/internal/eu"
 
 // Help says in one line what each opcode does.
 var Help = [eu.OpCount]string{
-	eu.Nop:     "Does nothing.",
-	eu.Mov:     "Copies a value, converting it to the destination's type.",
-	eu.Sel:     "Picks the first source where the predicate holds, else the second; with .l or .ge, the minimum or maximum.",
+	eu.Nop: "Does nothing.",
+	eu.Mov: "Copies a value, converting it to the destination's type.",
+	eu.Sel: "Picks the first source where the predicate holds, else the second; " +
+		"with .l or .ge, the minimum or maximum.",
 	eu.Not:     "Inverts every bit.",
 	eu.And:     "Bitwise and.",
 	eu.Or:      "Bitwise or.",

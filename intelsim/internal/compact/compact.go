@@ -64,12 +64,17 @@ func when(condition bool, c control) control {
 }
 
 func (e *encoder) control(in *eu.Inst) control {
-	c := control(in.ExecSize)*simd1 | control(in.Group)*from1 |
-		when(in.NoMask, noMask) | when(in.Saturate, saturate) | when(in.Swizzle[0] != 0, align16) |
-		when(in.Pred != eu.PredNone, predicated) | when(in.Pred > eu.PredNormal, grouped) | when(in.Invert, inverted)
+	c := control(in.ExecSize)*simd1 | control(in.Group)*from1
+	c |= when(in.NoMask, noMask) | when(in.Saturate, saturate) | when(in.Swizzle[0] != 0, align16)
+	c |= when(in.Pred != eu.PredNone, predicated) | when(in.Pred > eu.PredNormal, grouped) | when(in.Invert, inverted)
 	// What is left out here has a field of its own in the compact form.
-	c |= when(e.flagInControl, control(in.FlagSub)*f01)
-	return c | when(e.conditionInControl, control(in.Cond)*cond1|when(in.UsesAccumulator(), accWrite))
+	if e.flagInControl {
+		c |= control(in.FlagSub) * f01
+	}
+	if e.conditionInControl {
+		c |= control(in.Cond)*cond1 | when(in.UsesAccumulator(), accWrite)
+	}
+	return c
 }
 
 var files = [...]kind{eu.GRF: grf, eu.ARF: arf, eu.MRF: mrf, eu.Imm: imm}
@@ -164,47 +169,4 @@ func (e *encoder) immediateFits(r eu.Reg) bool {
 	default:
 		return bits>>xeBits == 0
 	}
-}
-
-func allFloatRegisters(in *eu.Inst) bool {
-	return kindOf(in.Dst) == grf|f && kindOf(in.Src[0]) == grf|f && kindOf(in.Src[1]) == grf|f && kindOf(in.Src[2]) == grf|f
-}
-
-func (e *encoder) threeSource(in *eu.Inst) bool {
-	if !allFloatRegisters(in) || in.Dst.Stride > 1 {
-		return false
-	}
-	shape := make([]byte, 0, len("-v -v -v "))
-	for _, src := range in.Src {
-		if src.Abs {
-			return false
-		}
-		if src.Negate {
-			shape = append(shape, '-')
-		}
-		if src.IsScalar() {
-			shape = append(shape, "s "...)
-		} else {
-			shape = append(shape, "v "...)
-		}
-	}
-	return slices.Contains(e.threeShapes, string(shape[:len(shape)-1])) &&
-		slices.Contains(e.threeControls, e.control(in)) && slices.Contains(e.threeOffsets, e.offsetsOf(in.Dst, in.Src[:]))
-}
-
-// align16Compacts applies the four-row tables of Broadwell and Skylake: plain
-// SIMD8 or SIMD16 float arithmetic on vectors, with at most one source negated.
-func (e *encoder) align16Compacts(in *eu.Inst) bool {
-	negated := 0
-	for _, src := range in.Src {
-		if src.Abs || src.IsScalar() {
-			return false
-		}
-		if src.Negate {
-			negated++
-		}
-	}
-	channels := in.Group == 0 && in.ExecSize >= 8 || in.Group == 16 && in.ExecSize == 16
-	return channels && allFloatRegisters(in) && negated <= 1 && e.program.SubRegOf(&in.Dst) == 0 &&
-		!in.NoMask && in.Pred == eu.PredNone && in.Cond == eu.CondNone && in.FlagSub == 0
 }

@@ -108,7 +108,8 @@ var sandyBridge = tables{
 		simd4 | align16, simd8 | align16, simd8 | align16 | noMask,
 	},
 	kinds: []kinds{
-		{grf | f, grf | f, grf | f}, {arf | f, grf | f, grf | f}, {mrf | f, grf | f, grf | f}, {grf | f, arf | f, grf | f},
+		{grf | f, grf | f, grf | f}, {arf | f, grf | f, grf | f},
+		{mrf | f, grf | f, grf | f}, {grf | f, arf | f, grf | f},
 		{mrf | f, grf | f}, {grf | ud, grf | ud}, {mrf | ud, grf | ud}, {arf | ud, grf | ud},
 		{grf | ud, imm | ud}, {arf | ud, imm | ud}, {arf | ud, grf | ud, imm | ud},
 		{grf | d, grf | d, imm | ud}, {grf | d, grf | d, grf | w}, {grf | d, grf | w},
@@ -118,7 +119,8 @@ var sandyBridge = tables{
 	},
 	offsets: []offsets{
 		{}, {4}, {8}, {16}, {0, 4}, {0, 12}, {0, 16}, {0, 20}, {20, 20}, {20, 2}, {22, 2},
-		{0, 0, 2}, {0, 0, 4}, {0, 0, 6}, {0, 0, 8}, {0, 0, 10}, {0, 0, 12}, {0, 0, 16}, {0, 0, 20}, {0, 0, 24}, {0, 0, 28},
+		{0, 0, 2}, {0, 0, 4}, {0, 0, 6}, {0, 0, 8}, {0, 0, 10}, {0, 0, 12},
+		{0, 0, 16}, {0, 0, 20}, {0, 0, 24}, {0, 0, 28},
 	},
 	regions: [2][]region{sandyBridgeRegions, sandyBridgeRegions},
 }
@@ -160,15 +162,19 @@ var (
 	ivyBridgeKinds = []kinds{
 		{grf | f, grf | f}, {grf | f, grf | d}, {grf | f, grf | ud}, {grf | f, imm | vf},
 		{grf | f, grf | f, grf | f}, {grf | f, grf | f, imm | f}, {grf | f, grf | f, imm | vf},
-		{grf | f, grf | f, arf | f}, {grf | f, arf | f, grf | f}, {arf | f, grf | f, grf | f}, {arf | f, grf | f, imm | f},
+		{grf | f, grf | f, arf | f}, {grf | f, arf | f, grf | f},
+		{arf | f, grf | f, grf | f}, {arf | f, grf | f, imm | f},
 		{grf | d, grf | d}, {grf | d, grf | f}, {grf | d, grf | d, grf | d}, {grf | d, grf | d, imm | d},
 		{arf | d, grf | d, grf | d}, {arf | d, grf | d, imm | d}, {arf | d, arf | d, imm | d},
 		{grf | ud, grf | ud}, {grf | ud, grf | f}, {grf | ud, imm | ud}, {grf | ud, arf | ud}, {arf | ud, grf | ud},
-		{grf | ud, grf | ud, grf | ud}, {grf | ud, grf | ud, imm | ud}, {arf | ud, grf | ud, grf | ud}, {arf | ud, grf | ud, imm | ud},
-		{grf | uw, arf | uw, grf | uw}, {arf | uw, grf | uw, grf | uw}, {arf | uw, grf | uw, imm | uw}, {arf | w, grf | w, imm | w},
+		{grf | ud, grf | ud, grf | ud}, {grf | ud, grf | ud, imm | ud},
+		{arf | ud, grf | ud, grf | ud}, {arf | ud, grf | ud, imm | ud},
+		{grf | uw, arf | uw, grf | uw}, {arf | uw, grf | uw, grf | uw},
+		{arf | uw, grf | uw, imm | uw}, {arf | w, grf | w, imm | w},
 	}
 	ivyBridgeOffsets = []offsets{
-		{}, {8}, {16}, {0, 4}, {0, 8}, {0, 12}, {0, 16}, {16, 16}, {4, 4, 4}, {8, 4, 4}, {0, 12, 4}, {0, 12, 8}, {28, 0, 28},
+		{}, {8}, {16}, {0, 4}, {0, 8}, {0, 12}, {0, 16}, {16, 16}, {4, 4, 4},
+		{8, 4, 4}, {0, 12, 4}, {0, 12, 8}, {28, 0, 28},
 		{0, 0, 4}, {0, 0, 8}, {0, 0, 12}, {0, 0, 16}, {0, 0, 20}, {0, 0, 24}, {0, 0, 28},
 	}
 	ivyBridgeRegions = []region{
@@ -182,7 +188,8 @@ var xeControls = []control{
 	simd1, simd8, simd16, simd8 | from8, simd8 | from16, simd8 | from24, simd16 | from16,
 	simd1 | noMask, simd2 | noMask, simd8 | noMask, simd16 | noMask, simd16 | from16 | noMask,
 	simd8 | saturate, simd16 | saturate, simd8 | accWrite,
-	simd8 | eq, simd8 | ge, simd8 | lt, simd16 | eq, simd16 | ne, simd16 | gt, simd16 | ge, simd16 | lt, simd16 | lt | f10,
+	simd8 | eq, simd8 | ge, simd8 | lt, simd16 | eq, simd16 | ne, simd16 | gt,
+	simd16 | ge, simd16 | lt, simd16 | lt | f10,
 	simd1 | noMask | eq, simd16 | noMask | eq, simd16 | noMask | ge, simd16 | noMask | lt,
 	simd16 | predicated, simd16 | predicated | f01, simd16 | predicated | f10, simd16 | predicated | f11,
 }
@@ -194,7 +201,8 @@ var xeKinds = []kinds{
 	{arf | f, grf | f, grf | f}, {arf | f, grf | f, imm | f}, {arf | f, arf | f, grf | f}, {arf | f, arf | f, imm | f},
 	{grf | d, grf | f}, {grf | d, grf | d, grf | d}, {grf | d, grf | d, imm | d}, {grf | d, grf | d, imm | w},
 	{grf | d, grf | ud, imm | w}, {arf | d, grf | d, imm | w}, {arf | d, grf | d, grf | uw},
-	{grf | ud, arf | ud}, {grf | ud, grf | ud, grf | ud}, {grf | ud, grf | ud, imm | ud}, {grf | ud | strided, grf | ud, grf | ud},
+	{grf | ud, arf | ud}, {grf | ud, grf | ud, grf | ud},
+	{grf | ud, grf | ud, imm | ud}, {grf | ud | strided, grf | ud, grf | ud},
 	{grf | uw, arf | uw}, {arf | uw, arf | uw}, {grf | uw, grf | uw, imm | uw}, {grf | w, grf | uw, imm | uv},
 }
 
@@ -213,7 +221,8 @@ var tigerLake = tables{
 	kinds:    xeKinds,
 	offsets:  xeOffsets,
 	regions: [2][]region{{
-		{plain, 0, 1, 0}, {neg, 0, 1, 0}, {abs, 0, 1, 0}, {plain, 8, 8, 1}, {neg, 8, 8, 1}, {abs, 8, 8, 1}, {negAbs, 8, 8, 1},
+		{plain, 0, 1, 0}, {neg, 0, 1, 0}, {abs, 0, 1, 0}, {plain, 8, 8, 1},
+		{neg, 8, 8, 1}, {abs, 8, 8, 1}, {negAbs, 8, 8, 1},
 		{plain, 1, 1, 0}, {plain, 2, 1, 0}, {plain, 4, 1, 0}, {plain, 2, 2, 1}, {neg, 2, 2, 1},
 		{plain, 2, 4, 0}, {plain, 4, 4, 0}, {plain, 4, 4, 1},
 	}, {
@@ -243,17 +252,21 @@ var dg2 = tables{
 	kinds:    xeKinds,
 	offsets:  xeOffsets,
 	regions: [2][]region{{
-		{plain, 0, 1, 0}, {neg, 0, 1, 0}, {abs, 0, 1, 0}, {plain, 1, 1, 0}, {neg, 1, 1, 0}, {abs, 1, 1, 0}, {negAbs, 1, 1, 0},
+		{plain, 0, 1, 0}, {neg, 0, 1, 0}, {abs, 0, 1, 0}, {plain, 1, 1, 0},
+		{neg, 1, 1, 0}, {abs, 1, 1, 0}, {negAbs, 1, 1, 0},
 		{plain, 2, 1, 0}, {neg, 2, 1, 0}, {plain, 4, 1, 0}, {plain, 1, 4, 0}, {plain, 2, 4, 0}, {plain, 4, 4, 0},
 		{plain, 8, 8, 0}, {plain, 8, 4, 2},
 	}, {
 		{plain, 0, 1, 0}, {neg, 0, 1, 0}, {abs, 0, 1, 0}, {negAbs, 0, 1, 0},
 		{plain, 1, 1, 0}, {neg, 1, 1, 0}, {abs, 1, 1, 0}, {negAbs, 1, 1, 0},
-		{plain, 2, 1, 0}, {neg, 2, 1, 0}, {plain, 4, 1, 0}, {plain, 4, 4, 0}, {neg, 4, 4, 0}, {plain, 8, 8, 0}, {neg, 0, 2, 1},
+		{plain, 2, 1, 0}, {neg, 2, 1, 0}, {plain, 4, 1, 0}, {plain, 4, 4, 0},
+		{neg, 4, 4, 0}, {plain, 8, 8, 0}, {neg, 0, 2, 1},
 	}},
 	threeControls: []control{
-		simd8, simd8 | from8, simd8 | from16, simd8 | from24, simd16, simd16 | from16, simd8 | saturate, simd16 | saturate,
-		simd1 | noMask, simd8 | noMask, simd16 | noMask, simd8 | from8 | noMask, simd8 | from16 | noMask, simd8 | from24 | noMask,
+		simd8, simd8 | from8, simd8 | from16, simd8 | from24, simd16,
+		simd16 | from16, simd8 | saturate, simd16 | saturate,
+		simd1 | noMask, simd8 | noMask, simd16 | noMask, simd8 | from8 | noMask,
+		simd8 | from16 | noMask, simd8 | from24 | noMask,
 	},
 	// The other rows need <1,1,0>, which Mesa does not write in a three-source instruction.
 	threeShapes: []string{"s s v", "s s s"},

@@ -7,48 +7,56 @@ import (
 
 // send adds a message, after the instructions that set it up.
 func (e *emitter) send(b eu.Builder, in eu.Inst) {
-	p := e.program
 	first := len(e.out)
-	switch {
-	case in.Spill && p.Hardware.HasLSC():
-		e.addressScratch(b, &in)
-	case in.Spill && !p.Hardware.HasSplitSends():
-		e.buildSpillPayload(b, &in)
-	case in.BuildsHeader():
-		buildHeader(b, &in)
-	case in.Msg.Kind == eu.RenderWrite && in.Msg.Surface > 0 && p.Hardware.Pixels.HeaderlessTargets && p.Hardware.Sends.Payloads != platform.AlwaysSplit:
-		// The target's index is in bits of the extended descriptor that the encoding lacks.
-		extended := uint32(in.Msg.Surface)<<targetBit | uint32(in.Msg.Length2)<<payload2LengthBit
-		b.Unmasked(1).Mov(address.Component(1), eu.ImmUD(extended))
-	}
-	if in.Src[eu.SendDescriptor].File == eu.GRF {
-		e.loadDescriptor(b, &in)
-	}
-	ends := in.EOT() && p.Hardware.NeedsAnnotations()
+	e.setUp(b, &in)
+	ends := in.EOT() && e.program.Hardware.NeedsAnnotations()
 	if ends && e.usesAccumulator {
-		// The next thread must not inherit the accumulator.
-		b.Unmasked(2*p.DwordsPerReg()).Mov(eu.Arch(eu.ARFAccumulator, eu.F), eu.ImmF(0))
+		// The next thread must not inherit the accumulators. [Mesa]
+		b.Unmasked(2*e.program.DwordsPerReg()).Mov(eu.Arch(eu.ARFAccumulator, eu.F), eu.ImmF(0))
 	}
+
 	// The waits move to the first instruction of the sequence, and the send waits for
 	// the last. A thread's end must in any case wait for all that came before.
+	takesToken := in.SWSB.Mode == eu.TokenSet
 	waits := in.SWSB
-	if waits.Mode == eu.TokenSet {
-		waits.Mode = eu.TokenNone
-		waits.Token = 0
+	if takesToken {
+		waits = eu.SWSB{Distance: waits.Distance, Pipe: waits.Pipe}
 	}
-	if first < len(e.out) {
+	hasSetUp := first < len(e.out)
+	if hasSetUp {
 		e.out[first].SWSB = waits
 	} else if ends && waits.Mode != eu.TokenNone {
 		b.SyncOn(waits)
 	}
-	if first < len(e.out) || ends {
+	if hasSetUp || ends {
 		after := e.afterPrevious()
-		if in.SWSB.Mode == eu.TokenSet {
+		if takesToken {
 			after = eu.SWSB{Distance: after.Distance, Mode: eu.TokenSet, Token: in.SWSB.Token}
 		}
 		in.SWSB = after
 	}
 	b.Append(in)
+}
+
+// setUp adds the instructions that fill a send's header and its descriptors.
+func (e *emitter) setUp(b eu.Builder, in *eu.Inst) {
+	hardware := &e.program.Hardware
+	namesTarget := in.Msg.Kind == eu.RenderWrite && in.Msg.Surface > 0 && hardware.Pixels.HeaderlessTargets
+	switch {
+	case in.Spill && hardware.HasLSC():
+		e.addressScratch(b, in)
+	case in.Spill && !hardware.HasSplitSends():
+		e.buildSpillPayload(b, in)
+	case in.BuildsHeader():
+		buildHeader(b, in)
+	case namesTarget && hardware.Sends.Payloads != platform.AlwaysSplit:
+		// The target's index is in bits of the extended descriptor that the encoding lacks.
+		extended := uint32(in.Msg.Surface)<<targetBit | uint32(in.Msg.Length2)<<payload2LengthBit
+		b.Unmasked(1).Mov(address.Component(1), eu.ImmUD(extended))
+	}
+	if in.Src[eu.SendDescriptor].File == eu.GRF {
+		e.loadDescriptor(b, in)
+	}
 }
 
 // buildHeader copies g0 to the first message register, and moves the message's offset there.
@@ -64,7 +72,7 @@ func buildHeader(b eu.Builder, in *eu.Inst) {
 	in.Msg.Offset = 0
 }
 
-// Where a descriptor, and an extended one, hold the lengths of a message.
+// Where a descriptor, and an extended one, hold the lengths of a message. [Mesa]
 const (
 	payloadLengthBit  = 25
 	responseLengthBit = 20
@@ -76,7 +84,8 @@ var address = eu.Arch(eu.ARFAddress, eu.UD)
 
 // loadDescriptor puts a computed descriptor in a0, the only place for one.
 func (e *emitter) loadDescriptor(b eu.Builder, in *eu.Inst) {
-	lengths := uint32(in.Msg.Length)<<payloadLengthBit | uint32(e.program.RegsFor(int(in.Written)))<<responseLengthBit
+	response := e.program.RegsFor(int(in.Written))
+	lengths := uint32(in.Msg.Length)<<payloadLengthBit | uint32(response)<<responseLengthBit
 	if in.Msg.Unit.IsLSC() {
 		lengths = uint32(in.Msg.Length2) << payload2LengthBit
 	}

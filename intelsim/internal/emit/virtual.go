@@ -16,7 +16,8 @@ func (e *emitter) expand(b eu.Builder, in *eu.Inst) {
 	case in.Op == eu.PixelX:
 		like(in, b.Mov(in.Dst, in.Src[0].Region(2*quad, quad, 1)))
 	case in.Op == eu.PixelY:
-		like(in, b.Mov(in.Dst, in.Src[0].Plus(quad*in.Src[0].Type.Size()).Region(2*quad, quad, 1)))
+		firstY := in.Src[0].Plus(quad * in.Src[0].Type.Size())
+		like(in, b.Mov(in.Dst, firstY.Region(2*quad, quad, 1)))
 	case in.Op == eu.PackHalf:
 		e.packHalf(b, in)
 	case in.Op == eu.MovIndirect:
@@ -31,7 +32,8 @@ func (e *emitter) expand(b eu.Builder, in *eu.Inst) {
 	case in.Op == eu.ScratchHeader:
 		scratchHeader(b, in.Dst, in.Src[0])
 	case in.Op == eu.LoadLiveChannels:
-		b.Unmasked(1).Mov(eu.Flag(int(in.FlagSub)).As(eu.UD), eu.Arch(eu.ARFChannelMask, eu.UD).Component(0))
+		enabled := eu.Arch(eu.ARFChannelMask, eu.UD).Component(0)
+		b.Unmasked(1).Mov(eu.Flag(int(in.FlagSub)).As(eu.UD), enabled)
 	case in.Op == eu.SchedulingFence:
 		e.fence(b, in)
 	default:
@@ -43,56 +45,18 @@ func (e *emitter) expand(b eu.Builder, in *eu.Inst) {
 func scratchHeader(b eu.Builder, header, g0 eu.Reg) {
 	b.Mov(header, eu.ImmUD(0))
 	one := b.Unmasked(1)
-	one.Emit(eu.And, header.Component(eu.ScratchSizeDword), g0.Component(eu.ScratchSizeDword), eu.ImmUD(eu.ScratchSizeMask))
-	one.Emit(eu.And, header.Component(eu.ScratchBaseDword), g0.Component(eu.ScratchBaseDword), eu.ImmUD(eu.ScratchBaseMask))
+	keep := func(dword int, mask uint32) {
+		one.Emit(eu.And, header.Component(dword), g0.Component(dword), eu.ImmUD(mask))
+	}
+	keep(eu.ScratchSizeDword, eu.ScratchSizeMask)
+	keep(eu.ScratchBaseDword, eu.ScratchBaseMask)
 }
 
 // like gives the instruction that writes the result the controls of the virtual one.
 func like(virtual, last *eu.Inst) *eu.Inst {
-	last.Pred = virtual.Pred
-	last.Invert = virtual.Invert
-	last.FlagSub = virtual.FlagSub
+	last.CopyPredicate(virtual)
 	last.Saturate, last.Cond = virtual.Saturate, virtual.Cond
 	return last
-}
-
-// differences gives, for each derivative, the pixel of the quad that each
-// channel subtracts, and the one that it subtracts from.
-var differences = [...][2][quad]int{
-	eu.DdxCoarse: {{0, 0, 0, 0}, {1, 1, 1, 1}},
-	eu.DdxFine:   {{0, 0, 2, 2}, {1, 1, 3, 3}},
-	eu.DdyCoarse: {{0, 0, 0, 0}, {2, 2, 2, 2}},
-	eu.DdyFine:   {{0, 1, 0, 1}, {2, 3, 2, 3}},
-}
-
-func (e *emitter) derivative(b eu.Builder, in *eu.Inst) {
-	regions := &e.program.Hardware.Regions
-	src := in.Src[0]
-	pixels := differences[in.Op]
-	far := src.FromChannel(pixels[1][0])
-	switch {
-	case src.IsScalar():
-		like(in, b.Emit(eu.Add, in.Dst, src.Neg(), src))
-	case regions.RigidHalves || regions.Align16 && in.Op == eu.DdyFine:
-		add := like(in, b.Emit(eu.Add, in.Dst, src.Neg(), src))
-		for i, p := range pixels {
-			add.Swizzle[i] = eu.MakeSwizzle(p[0], p[1], p[2], p[3])
-		}
-	case in.Op == eu.DdyFine:
-		// No Align1 region repeats each pair once, so every quad takes an instruction.
-		for q := range b.ExecSize / quad {
-			row := func(r eu.Reg) eu.Reg { return r.FromChannel(q*quad).Region(0, 2, 1) }
-			like(in, b.Slice(quad, q).Emit(eu.Add, in.Dst.FromChannel(q*quad), row(src).Neg(), row(far)))
-		}
-	case in.Op == eu.DdyCoarse:
-		like(in, b.Emit(eu.Add, in.Dst, src.Region(quad, quad, 0).Neg(), far.Region(quad, quad, 0)))
-	default:
-		width := quad
-		if in.Op == eu.DdxFine {
-			width = 2
-		}
-		like(in, b.Emit(eu.Add, in.Dst, far.Region(width, width, 0), src.Region(width, width, 0).Neg()))
-	}
 }
 
 // packHalf converts into the low word twice, since a conversion cannot write the high one.
@@ -131,14 +95,14 @@ func (e *emitter) movIndirect(b eu.Builder, in *eu.Inst) {
 	addresses := address.As(eu.UW)
 	base := eu.ImmUW(uint16(table.Start()))
 	if !e.program.Hardware.HasMRFs() {
-		// The hardware follows the addresses of disabled channels too.
+		// The hardware follows the addresses of disabled channels too. [Mesa]
 		b.Unmasked(b.ExecSize).Mov(addresses, base)
 	}
 	b.Emit(eu.Add, addresses, offsets.Subscript(eu.UW, 0), base)
 	like(in, b.Mov(dst, indirect(table.Type, 0))).SWSB = e.afterPrevious()
 }
 
-// maxIndirectOffset bounds the immediate that an indirect operand adds.
+// maxIndirectOffset bounds the immediate that an indirect operand adds. [Mesa]
 const maxIndirectOffset = 512
 
 func (e *emitter) broadcast(b eu.Builder, in *eu.Inst) {
@@ -153,7 +117,8 @@ func (e *emitter) broadcast(b eu.Builder, in *eu.Inst) {
 		b.Mov(dst, values.Component(int(channel.Bits())))
 		return
 	}
-	b.Emit(eu.Shl, address, channel.Component(0), eu.ImmUD(uint32(bits.TrailingZeros(uint(values.ByteStride())))))
+	log2Stride := bits.TrailingZeros(uint(values.ByteStride()))
+	b.Emit(eu.Shl, address, channel.Component(0), eu.ImmUD(uint32(log2Stride)))
 	near := values.Start() % maxIndirectOffset
 	if far := values.Start() - near; far > 0 {
 		b.Emit(eu.Add, address, address, eu.ImmUD(uint32(far))).SWSB = e.afterPrevious()

@@ -24,7 +24,9 @@ func TestRegions(t *testing.T) {
 }
 
 func TestImmediatesExtendByType(t *testing.T) {
-	for r, want := range map[Reg]int64{ImmW(-2): -2, ImmUW(0xfffe): 0xfffe, ImmD(-2): -2, ImmD(-2).Subscript(UW, 1): 0xffff, ImmOf(Q, 1<<63): -1 << 63} {
+	for r, want := range map[Reg]int64{
+		ImmW(-2): -2, ImmUW(0xfffe): 0xfffe, ImmD(-2): -2, ImmD(-2).Subscript(UW, 1): 0xffff, ImmOf(Q, 1<<63): -1 << 63,
+	} {
 		if got := r.Int(); got != want {
 			t.Errorf("%v is %d, want %d", r, got, want)
 		}

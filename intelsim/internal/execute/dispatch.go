@@ -36,7 +36,8 @@ func (e *executor) ShadeVertices(b *machine.Bindings, vertices []machine.Vertex)
 		return e.fault
 	}
 	t := &thread{executor: e, dispatch: e.newDispatch(b)}
-	for t.vertices = range slices.Chunk(vertices, e.Width) {
+	for group := range slices.Chunk(vertices, e.Width) {
+		t.vertices = group
 		t.start(len(t.vertices))
 		for c := range t.vertices {
 			t.deliverVertex(c)
@@ -73,7 +74,8 @@ func (e *executor) ShadeQuads(b *machine.Bindings, p *machine.Primitive, quads [
 	}
 	t := &thread{executor: e, dispatch: e.newDispatch(b)}
 	t.deliverPrimitive(p)
-	for t.quads = range slices.Chunk(quads, e.Width/machine.QuadLanes) {
+	for group := range slices.Chunk(quads, e.Width/machine.QuadLanes) {
+		t.quads = group
 		channels := len(t.quads) * machine.QuadLanes
 		t.start(channels)
 		for _, field := range e.Fields {
@@ -130,10 +132,13 @@ func (t *thread) deliverPixel(field eu.Field, channel int) {
 	covered := uint32(quad.Covered >> lane & 1)
 	switch field.Kind {
 	case eu.PixelQuads:
-		t.regs.setDword(t.grfAt(reg, firstQuadDword+c/machine.QuadLanes), uint32(uint16(quad.X))|uint32(quad.Y)<<16)
-		t.regs.setDword(t.grfAt(reg, coveredDword), t.regs.dword(t.grfAt(reg, coveredDword))|covered<<c)
+		corner := uint32(uint16(quad.X)) | uint32(quad.Y)<<16
+		t.regs.setDword(t.grfAt(reg, firstQuadDword+c/machine.QuadLanes), corner)
+		mask := t.grfAt(reg, coveredDword)
+		t.regs.setDword(mask, t.regs.dword(mask)|covered<<c)
 	case eu.Barycentric:
-		t.setBarycentric(t.grfAt(reg, 0), c, quad.Barycentric[barycentricKind(field.Mode >= eu.LinearPixel)][lane])
+		kind := barycentricKind(field.Mode >= eu.LinearPixel)
+		t.setBarycentric(t.grfAt(reg, 0), c, quad.Barycentric[kind][lane])
 	case eu.SourceDepth:
 		t.regs.setFloat(t.grfAt(reg, c), quad.Depth[lane])
 	case eu.SourceW:
@@ -172,7 +177,8 @@ func (e *executor) RunWorkgroup(b *machine.Bindings, group machine.Workgroup) er
 		d.initial.setDword(e.grfAt(0, dword), group.ID[axis])
 	}
 	var running []*thread
-	for left := e.WorkgroupSize[0] * e.WorkgroupSize[1] * e.WorkgroupSize[2]; left > 0; left -= e.Width {
+	invocations := e.WorkgroupSize[0] * e.WorkgroupSize[1] * e.WorkgroupSize[2]
+	for left := invocations; left > 0; left -= e.Width {
 		limits.Enforce((len(running)+1)*e.ScratchSize, limits.RunBytes, "bytes of scratch memory in a workgroup")
 		t := &thread{executor: e, dispatch: d}
 		t.start(min(left, e.Width))

@@ -67,11 +67,13 @@ func (e *executor) decode(s *step) (err error) {
 		return fmt.Errorf("%s is not a hardware instruction", s.Op)
 	}
 	s.float = s.ExecType().IsFloat() && !s.Op.Is(eu.Logic) || s.Op == eu.F16To32
-	if s.dst, err = e.locate(s.Dst, int(s.Written), 0); err != nil {
+	s.dst, err = e.locate(s.Dst, int(s.Written), 0)
+	if err != nil {
 		return err
 	}
 	for i := range int(s.NumSrc) {
-		if s.src[i], err = e.locate(s.Src[i], e.SizeRead(s.Inst, i), swizzleOf(s.Inst, i)); err != nil {
+		s.src[i], err = e.locate(s.Src[i], e.SizeRead(s.Inst, i), swizzleOf(s.Inst, i))
+		if err != nil {
 			return err
 		}
 	}

@@ -64,12 +64,18 @@ func TestInstructions(t *testing.T) {
 		{"NaN saturates to zero", "mov.sat(8) g10F 0x7fc00000F;", all(0)},
 		{"a move keeps NaN", "mov(8) g10F 0x7f800001F;", all(0x7f800001)},
 		{"a minimum prefers the number", "mov(8) g5F 0x7fc00000F; sel.l(8) g10F g5F 1F;", all(0x3f800000)},
-		{"MAD rounds once", "mov(8) g5F 0x3f800001F; mov(8) g6F 0xbf800002F; mad(8) g10F g6F g5F g5F;", all(0x28800000)},
-		{"a predicate", "cmp.l.f0.1(8) nullD g2D 2D; (+f0.1) mov(8) g10D 1D;", [8]int32{1, 1, unwritten, unwritten, unwritten, unwritten, unwritten, unwritten}},
-		{"any of four", "cmp.z.f0.0(8) nullD g2D 5D; (-f0.0.any4h) sel(8) g10D g2D 9D;", [8]int32{0, 1, 2, 3, 9, 9, 9, 9}},
+		{"MAD rounds once", "mov(8) g5F 0x3f800001F; mov(8) g6F 0xbf800002F; mad(8) g10F g6F g5F g5F;",
+			all(0x28800000)},
+		{"a predicate", "cmp.l.f0.1(8) nullD g2D 2D; (+f0.1) mov(8) g10D 1D;",
+			[8]int32{1, 1, unwritten, unwritten, unwritten, unwritten, unwritten, unwritten}},
+		{"any of four", "cmp.z.f0.0(8) nullD g2D 5D; (-f0.0.any4h) sel(8) g10D g2D 9D;",
+			[8]int32{0, 1, 2, 3, 9, 9, 9, 9}},
 		{"halves run in turn", "mov(16) g9D g2D { WE_all }; add(16) g9D g9.1<0>D 1D { WE_all };", all(3)},
-		{"both arms", "cmp.l.f0.0(8) nullD g2D 3D; (+f0.0) if(8); mov(8) g10D 1D; else(8); mov(8) g10D 2D; endif(8);", [8]int32{1, 1, 1, 2, 2, 2, 2, 2}},
-		{"an arm that no channel takes", "mov(8) g10D 0D; cmp.l.f0.0(8) nullD g2D 0D; (+f0.0) if(8); mov(8) g10D 1D { WE_all }; endif(8);", all(0)},
+		{"both arms",
+			"cmp.l.f0.0(8) nullD g2D 3D; (+f0.0) if(8); mov(8) g10D 1D; else(8); mov(8) g10D 2D; endif(8);",
+			[8]int32{1, 1, 1, 2, 2, 2, 2, 2}},
+		{"an arm that no channel takes",
+			"mov(8) g10D 0D; cmp.l.f0.0(8) nullD g2D 0D; (+f0.0) if(8); mov(8) g10D 1D { WE_all }; endif(8);", all(0)},
 		{"a sum of odd numbers up to the channel's", `
 			mov(8) g10D 0D; mov(8) g5D 0D;
 			do(8);
@@ -77,7 +83,9 @@ func TestInstructions(t *testing.T) {
 			and.z.f0.0(8) nullD g5D 1D; (+f0.0) cont(8);
 			add(8) g10D g10D g5D;
 			while(8);`, [8]int32{0, 1, 1, 4, 4, 9, 9, 16}},
-		{"a halt", "mov(8) g10D 1D; cmp.l.f0.0(8) nullD g2D 2D; (+f0.0) halt(8); mov(8) g10D 2D; halt_target(8); add(8) g10D g10D 1D;", [8]int32{2, 2, 3, 3, 3, 3, 3, 3}},
+		{"a halt",
+			"mov(8) g10D 1D; cmp.l.f0.0(8) nullD g2D 2D; (+f0.0) halt(8); mov(8) g10D 2D; halt_target(8); " +
+				"add(8) g10D g10D 1D;", [8]int32{2, 2, 3, 3, 3, 3, 3, 3}},
 	} {
 		if got, err := runThread(t, c.text); err != nil || got != c.want {
 			t.Errorf("%s: got %v, %v; want %v", c.name, got, err, c.want)

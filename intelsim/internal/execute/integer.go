@@ -47,9 +47,11 @@ func (t *thread) wideResult(s *step, c int, x, y int64) int64 {
 		x, y = y, x
 	}
 	if s.Op == eu.Mach {
-		return (t.accumulator[c] + x*(y>>wordBits)<<wordBits) >> dwordBits
+		upperProduct := x * (y >> wordBits)
+		return (t.accumulator[c] + upperProduct<<wordBits) >> dwordBits
 	}
-	if t.Hardware.ALU.Multiplier != platform.TwoDwords && s.Src[0].Type.Size() == eu.DwordSize && s.Src[1].Type.Size() == eu.DwordSize {
+	twoDwords := s.Src[0].Type.Size() == eu.DwordSize && s.Src[1].Type.Size() == eu.DwordSize
+	if twoDwords && t.Hardware.ALU.Multiplier != platform.TwoDwords {
 		y = int64(uint16(y))
 	}
 	return x * y

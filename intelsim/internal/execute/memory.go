@@ -30,7 +30,8 @@ func (m *message) buffer() *machine.Buffer {
 }
 
 func (m *message) accessBuffer() error {
-	if m.Msg.Space == eu.SpaceScratch && len(m.header) > 0 && m.header[eu.ScratchBaseDword]&eu.ScratchBaseMask != scratchBase {
+	hasScratchHeader := m.Msg.Space == eu.SpaceScratch && len(m.header) > 0
+	if hasScratchHeader && m.header[eu.ScratchBaseDword]&eu.ScratchBaseMask != scratchBase {
 		return errors.New("its header does not locate the thread's scratch memory")
 	}
 	memory := m.buffer()
@@ -44,7 +45,8 @@ func (m *message) accessBuffer() error {
 		case m.Msg.DwordUnits:
 			address *= eu.DwordSize
 		case m.Msg.WideAddress:
-			offset := (uint64(m.body[2*c]) | uint64(m.body[2*c+1])<<dwordBits) - eu.ConstantAddress
+			wide := uint64(m.body[2*c]) | uint64(m.body[2*c+1])<<dwordBits
+			offset := wide - eu.ConstantAddress
 			if offset >= uint64(memory.Size()) {
 				return errors.New("its address lies outside the constant tables")
 			}
@@ -75,10 +77,10 @@ func loadDwords(memory *machine.Buffer, address uint32) (values machine.Texel) {
 }
 
 func (m *message) accessBlock(memory *machine.Buffer) {
-	const addressDword, addressUnit = 2, 16
+
 	address := uint32(m.Msg.Offset)
 	if len(m.header) > 0 {
-		address += m.header[addressDword] * addressUnit
+		address += m.header[eu.BlockAddressDword] * eu.OwordSize
 	} else if m.Msg.Transposed {
 		address += m.body[0]
 	}

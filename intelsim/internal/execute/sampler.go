@@ -38,8 +38,9 @@ func (m *message) sample() {
 			quad, lane := m.pixelOf(c)
 			texel = quad.Framebuffer[lane]
 		default:
-			texel[0] = m.buffer().Size()
-			if m.Msg.Sample != eu.ResInfo {
+			if m.Msg.Sample == eu.ResInfo {
+				texel[0] = m.buffer().Size()
+			} else {
 				texel = loadDwords(m.buffer(), p[eu.ParamU])
 			}
 		}

@@ -14,7 +14,7 @@ import (
 // that the hardware might not have finished, and refuses to touch their registers.
 // It shares no logic with the pass that writes the annotations.
 
-// inFlight is how many later instructions of its pipe an in-order one may overlap.
+// inFlight is how many later instructions of its pipe an in-order one may overlap. [Mesa]
 const inFlight = 10
 
 // moment counts the instructions of the float and the integer pipe. Before DG2 all are in the first.
@@ -61,7 +61,8 @@ func (b *scoreboard) admit(p *eu.Program, s *step, channels uint32) error {
 		}
 	}
 	for nr := s.dst.firstReg; nr < s.dst.endReg; nr++ {
-		if use := &b.registers[nr]; b.mustAwaitWrite(use, channels, pipe) || b.mustAwaitRead(use, channels, pipe) {
+		use := &b.registers[nr]
+		if b.mustAwaitWrite(use, channels, pipe) || b.mustAwaitRead(use, channels, pipe) {
 			return fmt.Errorf("it writes g%d, and does not wait for the last use", nr)
 		}
 	}
@@ -89,20 +90,21 @@ func (b *scoreboard) enter(s *step, pipe int, token uint16, channels uint32) {
 	}
 	for i := range s.NumSrc {
 		for nr := s.src[i].firstReg; nr < s.src[i].endReg; nr++ {
-			if use := &b.registers[nr]; use.readFor&channels == 0 {
+			use := &b.registers[nr]
+			if use.readFor&channels == 0 {
 				use.read = moment{}
 				use.readers = 0
 			}
-			b.registers[nr].readFor = channels
-			b.registers[nr].readers |= token
+			use.readFor = channels
+			use.readers |= token
 			if pipe != outOfOrder {
-				b.registers[nr].read[pipe] = b.issued[pipe]
+				use.read[pipe] = b.issued[pipe]
 			}
 		}
 	}
 	for nr := s.dst.firstReg; nr < s.dst.endReg; nr++ {
 		// Earlier uses were waited for, or were for other channels.
-		b.registers[nr] = (registerUse{writers: token, writtenFor: channels})
+		b.registers[nr] = registerUse{writers: token, writtenFor: channels}
 		if pipe != outOfOrder {
 			b.registers[nr].written[pipe] = b.issued[pipe]
 		}

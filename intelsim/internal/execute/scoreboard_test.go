@@ -10,7 +10,8 @@ import (
 
 // pastABreak has four channels run some code and leave a loop, and then the other four.
 func pastABreak(first, second string) string {
-	return "mov(8) g4UW 0x76543210V; cmp.l.f0.0(8) nullUW g4UW 4UW { @1 }; do(8); (+f0.0) if(8);" + first + "break(8); else(8);" + second + "break(8); endif(8); while(8);"
+	return "mov(8) g4UW 0x76543210V; cmp.l.f0.0(8) nullUW g4UW 4UW { @1 }; do(8); (+f0.0) if(8);" +
+		first + "break(8); else(8);" + second + "break(8); endif(8); while(8);"
 }
 
 func TestAnnotationsMustCoverEveryDependency(t *testing.T) {

@@ -9,6 +9,11 @@ import (
 	"nirlab/internal/machine"
 )
 
+// A thread runs all of its channels together, under a mask. A branch turns channels off until an instruction
+// further on, and the thread jumps only when none is left.
+//
+//	if (mask 1111 -> 0011); ...; else (-> 1100); ...; endif (-> 1111)
+
 // thread is the state of one hardware thread.
 type thread struct {
 	*executor
@@ -84,34 +89,47 @@ func (t *thread) run() error {
 			t.wake()
 		}
 		at := t.next
-		s := &t.steps[t.next]
-		t.next = at + 1
-		t.executed = t.executed + 1
-		if t.Annotated {
-			if err := t.scoreboard.admit(t.Program, s, t.enabled); err != nil {
-				return t.faultAt(at, err)
-			}
-		}
-		switch {
-		case s.Op == eu.While && t.executed > t.bindings.Budget:
+		s := &t.steps[at]
+		t.next++
+		t.executed++
+		if s.Op == eu.While && t.executed > t.bindings.Budget {
 			return &machine.BudgetError{Line: int(t.steps[s.target].Line)}
-		case s.Op.Is(eu.ControlFlow), s.Op == eu.Halt:
-			t.branch(s)
-		case s.Op == eu.Send:
-			if err := t.send(s); err != nil {
-				return t.faultAt(at, err)
-			}
-		case s.Op == eu.Wait, s.Op == eu.Sync && s.Sync == eu.SyncBarrier:
-			if !t.signalled {
-				return t.faultAt(at, errors.New("it waits for a barrier that was not signalled"))
-			}
-			t.signalled = false
-			return nil
-		case s.Dst.Type == eu.UQ:
-			t.computeAddresses(s)
-		case s.NumSrc > 0 && s.Op != eu.Sync:
-			t.compute(s)
 		}
+		if err := t.issue(s); err != nil {
+			return t.faultAt(at, err)
+		}
+		if s.waitsForBarrier() {
+			return nil
+		}
+	}
+	return nil
+}
+
+func (s *step) waitsForBarrier() bool {
+	return s.Op == eu.Wait || s.Op == eu.Sync && s.Sync == eu.SyncBarrier
+}
+
+// issue runs one instruction.
+func (t *thread) issue(s *step) error {
+	if t.Annotated {
+		if err := t.scoreboard.admit(t.Program, s, t.enabled); err != nil {
+			return err
+		}
+	}
+	switch {
+	case s.Op.Is(eu.ControlFlow), s.Op == eu.Halt:
+		t.branch(s)
+	case s.Op == eu.Send:
+		return t.send(s)
+	case s.waitsForBarrier():
+		if !t.signalled {
+			return errors.New("it waits for a barrier that was not signalled")
+		}
+		t.signalled = false
+	case s.Dst.Type == eu.UQ:
+		t.computeAddresses(s)
+	case s.NumSrc > 0 && s.Op != eu.Sync:
+		t.compute(s)
 	}
 	return nil
 }
@@ -137,8 +155,8 @@ func (t *thread) branch(s *step) {
 }
 
 func (t *thread) suspend(channels uint32, until int) {
-	t.enabled = t.enabled &^ channels
-	t.waiting = t.waiting | channels
+	t.enabled &^= channels
+	t.waiting |= channels
 	for ; channels != 0; channels &= channels - 1 {
 		t.resume[bits.TrailingZeros32(channels)] = until
 		t.firstWake = min(t.firstWake, until)
@@ -149,8 +167,8 @@ func (t *thread) wake() {
 	t.firstWake = math.MaxInt
 	for rest := t.waiting; rest != 0; rest &= rest - 1 {
 		if c := bits.TrailingZeros32(rest); t.resume[c] == t.next {
-			t.enabled = t.enabled | 1<<c
-			t.waiting = t.waiting &^ (1 << c)
+			t.enabled |= 1 << c
+			t.waiting &^= 1 << c
 		} else {
 			t.firstWake = min(t.firstWake, t.resume[c])
 		}
@@ -163,36 +181,4 @@ func (t *thread) active(s *step) uint32 {
 		return lowBits(int(s.ExecSize))
 	}
 	return t.enabled >> s.Group & lowBits(int(s.ExecSize))
-}
-
-func (t *thread) flags() uint64 {
-	return uint64(t.regs.dword(archAt(eu.ARFFlag, 0))) | uint64(t.regs.dword(archAt(eu.ARFFlag, 1)))<<32
-}
-
-// firstFlag returns the flag bit of an instruction's channel 0.
-func firstFlag(s *step) int { return 16*int(s.FlagSub) + int(s.Group) }
-
-func (t *thread) setFlags(s *step, channels, values uint32) {
-	flags := t.flags()&^(uint64(channels)<<firstFlag(s)) | uint64(values&channels)<<firstFlag(s)
-	t.regs.setDword(archAt(eu.ARFFlag, 0), uint32(flags))
-	t.regs.setDword(archAt(eu.ARFFlag, 1), uint32(flags>>32))
-}
-
-// predicate returns the instruction's channels for which its predicate holds.
-func (t *thread) predicate(s *step) uint32 {
-	if s.Pred == eu.PredNone {
-		return math.MaxUint32
-	}
-	flags := t.flags()
-	if size := s.Pred.GroupSize(); size > 1 {
-		for group := uint64(lowBits(size)); group != 0; group <<= size {
-			if flags&group != 0 {
-				flags |= group
-			}
-		}
-	}
-	if s.Invert {
-		flags = ^flags
-	}
-	return uint32(flags >> firstFlag(s))
 }

@@ -21,7 +21,8 @@ func TestSeparatePayloads(t *testing.T) {
 		{
 			Name:   "one register twice",
 			Before: `send(8) nullUD v0UD v0UD data MsgDesc: store ssbo mlen 1 ex_mlen 1 rlen 0;`,
-			After:  `mov(8) v1UD v0UD { WE_all }; send(8) nullUD v0UD v1UD data MsgDesc: store ssbo mlen 1 ex_mlen 1 rlen 0;`,
+			After: `mov(8) v1UD v0UD { WE_all };
+				send(8) nullUD v0UD v1UD data MsgDesc: store ssbo mlen 1 ex_mlen 1 rlen 0;`,
 		},
 		{
 			Name:   "two registers",
@@ -44,7 +45,8 @@ func TestWidths(t *testing.T) {
 		{
 			Name:   "a source that the first half overwrites",
 			Before: `add(32) v0F v0F v0<0>F;`,
-			After:  `add(16) v1F v0F v0<0>F; add(16) v1+2F v0+2F v0<0>F { 2H }; mov(16) v0F v1F; mov(16) v0+2F v1+2F { 2H };`,
+			After: `add(16) v1F v0F v0<0>F; add(16) v1+2F v0+2F v0<0>F { 2H }; mov(16) v0F v1F;
+				mov(16) v0+2F v1+2F { 2H };`,
 		},
 		{
 			Name: "three sources on Ivy Bridge",

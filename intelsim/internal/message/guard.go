@@ -2,9 +2,13 @@ package message
 
 import "nirlab/intelsim/internal/eu"
 
+// Fused EUs share an instruction pointer, so a thread may run a branch that none of its channels took. A NoMask
+// send there would send what was never computed.
+//
+//	if; send {WE_all}; endif   =>  if; load_live_channels.f0; (+f0.any8h) send {WE_all}; endif
+
 // GuardNoMask predicates the NoMask sends inside control flow on any channel
-// being enabled. Fused EUs share an instruction pointer, so a thread may run a
-// branch that none of its channels took, and would send what it never computed.
+// being enabled.
 func GuardNoMask(p *eu.Program) bool {
 	if !p.Hardware.Errata.StrayNoMaskSends || !p.HasAny(isUnguarded) {
 		return false

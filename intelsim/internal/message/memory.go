@@ -6,6 +6,7 @@ import (
 	"nirlab/internal/ir"
 )
 
+// Places in a header, and in a descriptor. [Mesa]
 const (
 	headerPixelMask = 7 // dword
 	lscSurfaceShift = 24

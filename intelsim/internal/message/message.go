@@ -1,5 +1,7 @@
 // Package message turns logical sends, whose arguments are ordinary values that
 // the optimizer can work on, into the payloads and sends of each platform.
+//
+//	logical_send v3 (store) address=v0 data=v1   =>  load_payload v9 v0 v1; send v9
 package message
 
 import "nirlab/intelsim/internal/eu"

@@ -19,7 +19,8 @@ func sends(p *eu.Program) string {
 	var list []string
 	for _, in := range p.Insts {
 		if in.Op == eu.Send {
-			list = append(list, fmt.Sprintf("%d@%d %d+%d>%d", in.ExecSize, in.Group, in.Msg.Length, in.Msg.Length2, p.RegsFor(int(in.Written))))
+			sizes := fmt.Sprintf("%d+%d>%d", in.Msg.Length, in.Msg.Length2, p.RegsFor(int(in.Written)))
+			list = append(list, fmt.Sprintf("%d@%d %s", in.ExecSize, in.Group, sizes))
 		}
 	}
 	return strings.Join(list, ", ")
@@ -44,9 +45,12 @@ func TestWidthsAndLengths(t *testing.T) {
 		{"fixed places", "snb", 16, sample(eu.SampleBC), args{Address: 2, Data: 1, Lod: 1}, 4, "8@0 6+0>4, 8@8 6+0>4"},
 		{"derivatives", "skl", 16, sample(eu.SampleD), args{Address: 2, Lod: 2, Ddy: 2}, 4, "8@0 6+0>4, 8@8 6+0>4"},
 		{"a gather's header", "skl", 8, sample(eu.Gather), args{Address: 2}, 4, "8@0 3+0>4"},
-		{"a store in one payload", "bdw", 16, eu.Message{Kind: eu.Store, Space: eu.SpaceStorage}, args{Address: 1, Data: 3}, 0, "16@0 8+0>0"},
-		{"and in two", "skl", 16, eu.Message{Kind: eu.Store, Space: eu.SpaceStorage}, args{Address: 1, Data: 3}, 0, "16@0 2+6>0"},
-		{"an image's header", "hsw", 16, eu.Message{Kind: eu.ImageLoad, Space: eu.SpaceImage}, args{Address: 2}, 4, "8@0 3+0>4, 8@8 3+0>4"},
+		{"a store in one payload", "bdw",
+			16, eu.Message{Kind: eu.Store, Space: eu.SpaceStorage}, args{Address: 1, Data: 3}, 0, "16@0 8+0>0"},
+		{"and in two", "skl",
+			16, eu.Message{Kind: eu.Store, Space: eu.SpaceStorage}, args{Address: 1, Data: 3}, 0, "16@0 2+6>0"},
+		{"an image's header", "hsw",
+			16, eu.Message{Kind: eu.ImageLoad, Space: eu.SpaceImage}, args{Address: 2}, 4, "8@0 3+0>4, 8@8 3+0>4"},
 	} {
 		p := newProgram(test.platform, test.width)
 		b := p.Builder()

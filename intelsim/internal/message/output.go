@@ -15,7 +15,9 @@ func (l *lowering) renderWrite() {
 	l.Unit = eu.UnitRender
 	p := l.program
 	var v values
-	if l.program.Discards && !p.Hardware.Pixels.HeaderlessKill || (l.DualSource || l.Multiple) && !p.Hardware.Pixels.HeaderlessTargets {
+	namesTarget := (l.DualSource || l.Multiple) && !p.Hardware.Pixels.HeaderlessTargets
+	masksPixels := p.Discards && !p.Hardware.Pixels.HeaderlessKill
+	if namesTarget || masksPixels {
 		header := l.renderHeader()
 		one := l.b.Unmasked(1)
 		if l.Surface > 0 {
@@ -29,13 +31,7 @@ func (l *lowering) renderWrite() {
 	}
 	l.header = v.n
 	if l.SampleMask {
-		mask := l.program.NewVGRF(1, eu.UD)
-		unmasked := l.b
-		unmasked.NoMask = true
-		l.b.Undef(mask)
-		words := l.component(SampleMask, 0).As(eu.UD).Subscript(eu.UW, 0)
-		unmasked.Mov(mask.As(eu.UW).FromChannel(l.b.Group%eu.FieldWidth), words)
-		v.add(mask)
+		v.add(l.sampleMaskWords())
 	}
 	whole := v.n
 	l.addArg(&v, Data)
@@ -50,13 +46,25 @@ func (l *lowering) renderWrite() {
 	l.Length = uint8(p.RegsWritten(l.b.LoadPayload(l.payload, whole, v.list[:v.n]...)))
 }
 
+// sampleMaskWords returns one register with the sample mask of each channel, as a word.
+func (l *lowering) sampleMaskWords() eu.Reg {
+	mask := l.program.NewVGRF(1, eu.UD)
+	unmasked := l.b
+	unmasked.NoMask = true
+	l.b.Undef(mask)
+	words := l.component(SampleMask, 0).As(eu.UD).Subscript(eu.UW, 0)
+	unmasked.Mov(mask.As(eu.UW).FromChannel(l.b.Group%eu.FieldWidth), words)
+	return mask
+}
+
 // renderHeader returns a copy of g0 and of the send's quads.
 func (l *lowering) renderHeader() eu.Reg {
 	header := l.program.NewVGRF(renderHeaderRegs, eu.UD)
 	if l.b.Group < eu.FieldWidth {
 		l.b.Unmasked(renderHeaderRegs*l.program.DwordsPerReg()).Mov(header, eu.G0(eu.UD))
 	} else {
-		l.b.WholeReg().LoadPayload(header, 0, eu.G0(eu.UD), l.program.Field(eu.PixelQuads, 0, l.b.Group, eu.UD))
+		quads := l.program.Field(eu.PixelQuads, 0, l.b.Group, eu.UD)
+		l.b.WholeReg().LoadPayload(header, 0, eu.G0(eu.UD), quads)
 	}
 	return header
 }

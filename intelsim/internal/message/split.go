@@ -5,6 +5,12 @@ import (
 	"nirlab/intelsim/internal/platform"
 )
 
+// A send that is too wide goes out once for each group of channels. A piece needs its own components
+// side by side, so vectors are copied on the way in, and on the way out.
+//
+//	whole: u0-7 u8-15 v0-7 v8-15   =>  first piece: u0-7 v0-7     second piece: u8-15 v8-15
+
+// The limits of a message. [Mesa]
 const (
 	widestMessage = 16
 	// wideSamplerParams is the most parameters that fit a SIMD16 sampler message.
@@ -15,7 +21,10 @@ const (
 // thread's payload, into pieces that the hardware takes.
 func Split(p *eu.Program) bool {
 	isTooWide := func(in *eu.Inst) bool {
-		return in.Op == eu.Pln && in.ExecSize > eu.FieldWidth || in.Op == eu.Logical && int(in.ExecSize) > maxWidth(p, in)
+		if in.Op == eu.Pln {
+			return in.ExecSize > eu.FieldWidth
+		}
+		return in.Op == eu.Logical && int(in.ExecSize) > maxWidth(p, in)
 	}
 	return p.Rewrite(isTooWide, func(b eu.Builder, _ int, in *eu.Inst) {
 		if in.Op == eu.Pln {
@@ -28,7 +37,8 @@ func Split(p *eu.Program) bool {
 
 func maxWidth(p *eu.Program, in *eu.Inst) int {
 	m := &in.Msg
-	if m.DualSource || m.Space == eu.SpaceImage || m.Kind == eu.Sample && !fitsWideSample(p, m) {
+	isLongSample := m.Kind == eu.Sample && !fitsWideSample(p, m)
+	if m.DualSource || m.Space == eu.SpaceImage || isLongSample {
 		return p.DwordsPerReg()
 	}
 	return widestMessage
@@ -74,11 +84,12 @@ func split(all eu.Builder, in *eu.Inst, width int) {
 		}
 		pieces[i].EOT = in.EOT() && i == count-1
 		piece := pieces[i].Emit(b, responses[i], results)
-		piece.Pred = in.Pred
-		piece.Invert = in.Invert
-		piece.FlagSub = in.FlagSub
+		piece.CopyPredicate(in)
 	}
-	for i := count - 1; i >= 0 && scatter; i-- {
+	if !scatter {
+		return
+	}
+	for i := count - 1; i >= 0; i-- {
 		b := whole.b.Slice(width, i)
 		for c := range results {
 			b.Mov(whole.b.Nth(in.Dst, c).FromChannel(i*width), b.Nth(responses[i], c))

@@ -15,7 +15,8 @@ const (
 	Shared
 )
 
-// Fence makes the thread's earlier accesses to the memories visible to others.
+// Fence makes the thread's earlier accesses to the memories visible to others. The responses
+// that it waits for are an erratum's, where shared memory is apart. [via Mesa: HSD ES 1404612949]
 func Fence(b eu.Builder, memories Memories) {
 	p := b.Program
 	one := b.Unmasked(1)
@@ -58,7 +59,7 @@ func Fence(b eu.Builder, memories Memories) {
 
 // Barrier waits until every thread of the workgroup has reached it.
 func Barrier(b eu.Builder) {
-	const (
+	const ( // places in the payload, and in g0 [Mesa]
 		barrierDword     = 2
 		producersByte    = 10
 		threadCountsByte = 11
@@ -66,10 +67,12 @@ func Barrier(b eu.Builder) {
 	p := b.Program
 	one := b.Unmasked(1)
 	payload := b.WholeReg().Value(eu.Mov, eu.UD, eu.ImmUD(0))
-	if p.Hardware.Threads.BarrierIDMask != 0 {
-		one.Emit(eu.And, payload.Component(barrierDword), eu.G0(eu.UD).Component(barrierDword), eu.ImmUD(p.Hardware.Threads.BarrierIDMask))
+	g0 := eu.G0(eu.UD)
+	if idMask := p.Hardware.Threads.BarrierIDMask; idMask != 0 {
+		one.Emit(eu.And, payload.Component(barrierDword), g0.Component(barrierDword), eu.ImmUD(idMask))
 	} else {
-		b.Unmasked(2).Mov(payload.As(eu.UB).FromChannel(producersByte), eu.G0(eu.UD).As(eu.UB).Component(threadCountsByte))
+		threads := g0.As(eu.UB).Component(threadCountsByte)
+		b.Unmasked(2).Mov(payload.As(eu.UB).FromChannel(producersByte), threads)
 	}
 	signal := eu.Message{Kind: eu.Barrier, Unit: eu.UnitGateway, Length: 1}
 	one.Send(signal, eu.Null(eu.UW), 0, payload, eu.Reg{}, eu.Reg{})
@@ -88,5 +91,6 @@ func EndThread(b eu.Builder) {
 	if b.Program.Hardware.HasLSC() {
 		end.Unit = eu.UnitGateway
 	}
-	whole.Send(end, eu.Null(eu.UW), 0, whole.Value(eu.Mov, eu.UD, eu.G0(eu.UD)), eu.Reg{}, eu.Reg{})
+	payload := whole.Value(eu.Mov, eu.UD, eu.G0(eu.UD))
+	whole.Send(end, eu.Null(eu.UW), 0, payload, eu.Reg{}, eu.Reg{})
 }

@@ -30,7 +30,9 @@ func (o *optimizer) predicateJumps() bool {
 }
 
 func (o *optimizer) predicateJump(at int, loopContinues bool) bool {
-	opener, jump, closer := &o.Insts[at-1], &o.Insts[at], &o.Insts[at+1]
+	opener := &o.Insts[at-1]
+	jump := &o.Insts[at]
+	closer := &o.Insts[at+1]
 	isAlone := opener.Op == eu.If && closer.Op == eu.EndIf
 	if !isAlone || opener.Pred == eu.PredNone || jump.Pred != eu.PredNone {
 		return false

@@ -57,7 +57,9 @@ func BenchmarkRun(b *testing.B) {
 	shapes := [][2]string{
 		{"straight", "mov(8) v%[1]dF v0F; add(8) v%[2]dF v%[1]dF 1F; mov(8) v0F v%[2]dF;"},
 		{"branches", "cmp.l.f0.0(8) v%[1]dF v0F 2F; (+f0.0) if(8); frc(8) v%[2]dF v0F; mov(8) v0F v%[2]dF; endif(8);"},
-		{"loops", "do(8); add(8) v%[2]dF v0F 1F; mov(8) v0F v%[2]dF; cmp.l.f0.0(8) v%[1]dF v0F 2F; (+f0.0) if(8); break(8); endif(8); while(8);"},
+		{"loops",
+			"do(8); add(8) v%[2]dF v0F 1F; mov(8) v0F v%[2]dF; cmp.l.f0.0(8) v%[1]dF v0F 2F; (+f0.0) if(8); " +
+				"break(8); endif(8); while(8);"},
 	}
 	for _, shape := range shapes {
 		for _, n := range []int{1000, 10000} {

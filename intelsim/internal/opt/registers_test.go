@@ -54,8 +54,9 @@ func TestCoalescing(t *testing.T) {
 			Before: `frc(8) v1F v0F; mov(8) v2F v1F; frc(8) v1F v1F; add(8) g9F v1F v2F;`,
 		},
 		{
-			Name:   "a writer that ignores the mask",
-			Before: `mov(8) v2D 0D; (+f0.0) if(8); not(8) v1D v0D { WE_all }; mov(8) v2D v1D; endif(8); mov(8) g9D v2D;`,
+			Name: "a writer that ignores the mask",
+			Before: `mov(8) v2D 0D; (+f0.0) if(8); not(8) v1D v0D { WE_all }; mov(8) v2D v1D; endif(8);
+				mov(8) g9D v2D;`,
 		},
 		{
 			Name: "a vector in order",
@@ -84,8 +85,9 @@ func TestSplitRegisters(t *testing.T) {
 			After:  `mov(8) v1F 1F; mov(16) v0F 2F;`,
 		},
 		{
-			Name:   "a payload",
-			Before: `mov(8) v0F 1F; mov(8) v0+1F 2F; send(8) v1UD v0UD nullUD sampler MsgDesc: sample Surface = 0 mlen 2 ex_mlen 0 rlen 1;`,
+			Name: "a payload",
+			Before: `mov(8) v0F 1F; mov(8) v0+1F 2F;
+				send(8) v1UD v0UD nullUD sampler MsgDesc: sample Surface = 0 mlen 2 ex_mlen 0 rlen 1;`,
 		},
 	})
 }
@@ -107,19 +109,22 @@ func TestRenaming(t *testing.T) {
 func TestSplitSends(t *testing.T) {
 	asmtest.RunPass(t, alone(splitSendsPass), []asmtest.Case{
 		{
-			Name:   "where the origin changes",
-			Before: `load_payload(8) v2F v0F v0+1F v1F; send(8) v3UD v2UD nullUD sampler MsgDesc: sample Surface = 0 mlen 3 ex_mlen 0 rlen 1;`,
+			Name: "where the origin changes",
+			Before: `load_payload(8) v2F v0F v0+1F v1F;
+				send(8) v3UD v2UD nullUD sampler MsgDesc: sample Surface = 0 mlen 3 ex_mlen 0 rlen 1;`,
 			After: `load_payload(8) v4F v0F v0+1F; load_payload(8) v5F v1F;
 				send(8) v3UD v4UD v5UD sampler MsgDesc: sample Surface = 0 mlen 2 ex_mlen 1 rlen 1;`,
 		},
 		{
-			Name:   "one origin",
-			Before: `load_payload(8) v2F v0F v0+1F; send(8) v3UD v2UD nullUD sampler MsgDesc: sample Surface = 0 mlen 2 ex_mlen 0 rlen 1;`,
+			Name: "one origin",
+			Before: `load_payload(8) v2F v0F v0+1F;
+				send(8) v3UD v2UD nullUD sampler MsgDesc: sample Surface = 0 mlen 2 ex_mlen 0 rlen 1;`,
 		},
 		{
 			Name: "no split sends",
 			Before: `.platform bdw
-				load_payload(8) v2F v0F v1F; send(8) v3UD v2UD nullUD sampler MsgDesc: sample Surface = 0 mlen 2 ex_mlen 0 rlen 1;`,
+				load_payload(8) v2F v0F v1F;
+				send(8) v3UD v2UD nullUD sampler MsgDesc: sample Surface = 0 mlen 2 ex_mlen 0 rlen 1;`,
 		},
 	})
 }
@@ -135,7 +140,8 @@ func TestComputeToMRF(t *testing.T) {
 		{
 			Name: "a message in between",
 			Before: `.platform snb
-				add(8) v1F v0F 1F; send(8) v3UD m2UD nullUD sampler MsgDesc: sample Surface = 0 mlen 1 ex_mlen 0 rlen 1; mov(8) m2F v1F;`,
+				add(8) v1F v0F 1F;
+				send(8) v3UD m2UD nullUD sampler MsgDesc: sample Surface = 0 mlen 1 ex_mlen 0 rlen 1; mov(8) m2F v1F;`,
 		},
 		{
 			Name: "a block load that has yet to build its header",

@@ -136,8 +136,9 @@ func TestCopyPropagation(t *testing.T) {
 			After:  `mov(8) v1F -v0F; (+f0.0) sel(8) v3F -v0F v2F;`,
 		},
 		{
-			Name:   "a uniform into a payload",
-			Before: `mov(8) v1F u0<0>F; send(8) v2UD v1UD nullUD sampler MsgDesc: sample Surface = 0 mlen 1 ex_mlen 0 rlen 1;`,
+			Name: "a uniform into a payload",
+			Before: `mov(8) v1F u0<0>F;
+				send(8) v2UD v1UD nullUD sampler MsgDesc: sample Surface = 0 mlen 1 ex_mlen 0 rlen 1;`,
 		},
 		{
 			Name: "a uniform into old math",

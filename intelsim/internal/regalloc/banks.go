@@ -5,9 +5,12 @@ import (
 	"nirlab/intelsim/internal/platform"
 )
 
-// banks renames registers, over the whole program, so that three-source
-// instructions find their sources in different banks. The unit of renaming is a
-// strip: a run of registers that some operand needs side by side.
+// A three-source instruction loses a cycle if its last two sources are in one bank. So registers trade
+// places, over the whole program, wherever a trade saves more cycles than it costs.
+//
+//	mad g9 g1 g4 g6   =>  mad g9 g1 g4 g7, with g6 and g7 exchanged everywhere
+
+// banks holds the trades. Their unit is a strip: a run of registers that some operand needs side by side.
 type banks struct {
 	program   *eu.Program
 	pinned    regSet
@@ -56,7 +59,8 @@ func (k *banks) spread(p *eu.Program) (moved bool) {
 	k.price()
 	for _, i := range k.movable {
 		if other := k.bestTrade(i); other != i {
-			k.strips[i].place, k.strips[other].place = k.strips[other].place, k.strips[i].place
+			a, b := &k.strips[i], &k.strips[other]
+			a.place, b.place = b.place, a.place
 			k.price()
 			moved = true
 		}
@@ -108,7 +112,8 @@ func (k *banks) findStrips(p *eu.Program) {
 		in := &p.Insts[at]
 		cover(in.Dst, p.RegsWritten(in), false)
 		for i, src := range p.Sources(in) {
-			cover(src, p.RegsRead(in, i), in.EOT() || in.Op == eu.Pln && p.Hardware.ALU.Planes == platform.EvenPLN)
+			needsEven := in.Op == eu.Pln && p.Hardware.ALU.Planes == platform.EvenPLN
+			cover(src, p.RegsRead(in, i), in.EOT() || needsEven)
 		}
 	}
 	k.strips = k.strips[:0]
@@ -129,13 +134,16 @@ func (k *banks) findStrips(p *eu.Program) {
 	}
 }
 
+// price works out the costs of every strip, with all where they are now.
 func (k *banks) price() {
 	for i := range k.strips {
 		clear(k.strips[i].cost[:])
 	}
 	charge := func(nr, other int32, weight float64) {
 		s := &k.strips[k.stripOf[nr]]
-		s.cost[k.program.Bank(k.renamed(other))^int(nr-s.first)&1] += weight
+		// An odd register of the strip is in the other bank than its start.
+		isOdd := int(nr-s.first) & 1
+		s.cost[k.program.Bank(k.renamed(other))^isOdd] += weight
 	}
 	for _, c := range k.conflicts {
 		if k.stripOf[c.a] != k.stripOf[c.b] {

@@ -9,8 +9,13 @@ import (
 	"nirlab/intelsim/internal/rank"
 )
 
-// colourer takes the nodes out of a graph, easiest first, and places them in
-// the reverse order.
+// A value whose neighbours cannot rule out all of its places is easy: it will fit whatever they get. Taking it
+// out of the graph makes them easier in turn. When none is easy, one is taken out in hope. The values are then
+// placed in the reverse order, and only a hopeful one can be stuck.
+//
+//	a - b - c, in 2 registers:  out go c, b and a;  then a gets g0, b g1, and c g0
+
+// colourer is the state of one colouring.
 type colourer struct {
 	// stuck lists the nodes for which there was no place.
 	stuck []int32

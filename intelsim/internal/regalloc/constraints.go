@@ -66,15 +66,18 @@ func overwritesSources(p *eu.Program, in *eu.Inst) bool {
 	if p.IsCompressed(in) || in.Op == eu.PackHalf || in.Op == eu.SelectEnabled || in.Op == eu.MovIndirect {
 		return true
 	}
-	return int(in.ExecSize) == 2*p.DwordsPerReg() && slices.ContainsFunc(in.Src[:], func(src eu.Reg) bool {
-		return src.File == eu.VGRF && (src.IsScalar() || src.Type.Size() < eu.UD.Size())
-	})
+	// The second half may read the register of a scalar, or of narrow values, after the first half has written.
+	isReadTwice := func(src eu.Reg) bool {
+		return src.File == eu.VGRF && (src.IsScalar() || src.Type.Size() < eu.DwordSize)
+	}
+	return int(in.ExecSize) == 2*p.DwordsPerReg() && slices.ContainsFunc(in.Src[:], isReadTwice)
 }
 
 func (g *graph) constrainSend(p *eu.Program, in *eu.Inst, top int32) {
 	payloads := in.Src[:eu.SendDescriptor]
 	g.separate(payloads[0], payloads[1])
 	if p.Hardware.Sends.SparesLast {
+		// Mesa keeps these responses out of it, whether they overlap their payloads or not.
 		if in.Dst.File == eu.VGRF && (int(in.ExecSize) <= p.DwordsPerReg() || in.Spill) {
 			n := g.node(in.Dst)
 			n.forbidden = n.forbidden.with(run(p.RegCount()-1, 1))
@@ -86,10 +89,11 @@ func (g *graph) constrainSend(p *eu.Program, in *eu.Inst, top int32) {
 	}
 	// A new thread's payload may arrive while the last message is still being
 	// read, so that message lives at the top of the file.
-	if payloads[0].File == eu.MRF && p.Width == p.DwordsPerReg() && len(g.nodeOf) > 0 && g.nodeOf[0] != flow.None {
+	usesFirstVGRF := len(g.nodeOf) > 0 && g.nodeOf[0] != flow.None
+	if payloads[0].File == eu.MRF && p.Width == p.DwordsPerReg() && usesFirstVGRF {
 		// Message registers need no such care, and Mesa puts the first virtual register there.
 		// In a wider thread that is a copy of the barycentrics, which is dead by now.
-		payloads = []eu.Reg{{File: eu.VGRF}}
+		payloads = []eu.Reg{eu.VirtualReg(0, eu.UD)}
 	}
 	for _, payload := range payloads {
 		if payload.File == eu.VGRF && g.node(payload).place == flow.None {

@@ -84,7 +84,7 @@ func (o *occupancy) take(first, last int32, regs regSet) {
 		c.anywhere = c.anywhere.with(regs)
 		if i%chunkSize == 0 && i+chunkSize-1 <= uint32(last) {
 			c.throughout = c.throughout.with(regs)
-			i = i + chunkSize - 1
+			i += chunkSize - 1
 		} else {
 			o.at[i] = o.at[i].with(regs)
 		}
@@ -96,7 +96,7 @@ func (o *occupancy) taken(first, last int32) (regs regSet) {
 		c := &o.chunks[i/chunkSize]
 		if i%chunkSize == 0 && i+chunkSize-1 <= uint32(last) {
 			regs = regs.with(c.anywhere)
-			i = i + chunkSize - 1
+			i += chunkSize - 1
 		} else {
 			regs = regs.with(c.throughout).with(o.at[i])
 		}

@@ -33,7 +33,8 @@ func lastIndex(p *eu.Program, wanted func(*eu.Inst) bool) int {
 
 func readsTwoValues(p *eu.Program, in *eu.Inst) bool {
 	x, y := in.Src[0], in.Src[1]
-	return !in.IsSend() && x.File == eu.VGRF && y.File == eu.VGRF && x.Nr != y.Nr && p.VGRFSize[x.Nr] == p.VGRFSize[y.Nr]
+	twoVirtual := x.File == eu.VGRF && y.File == eu.VGRF && x.Nr != y.Nr
+	return !in.IsSend() && twoVirtual && p.VGRFSize[x.Nr] == p.VGRFSize[y.Nr]
 }
 
 func isFill(in *eu.Inst) bool { return in.Spill && in.IsVolatile() }

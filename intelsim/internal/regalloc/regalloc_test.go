@@ -69,7 +69,8 @@ func TestLiveValuesNeverShareARegister(t *testing.T) {
 		fitted++
 		for x, span := range ranges.VGRF {
 			for y := range x {
-				if span.Interferes(ranges.VGRF[y]) && run(a.place[x], p.VGRFSize[x]).meets(run(a.place[y], p.VGRFSize[y])) {
+				share := run(a.place[x], p.VGRFSize[x]).meets(run(a.place[y], p.VGRFSize[y]))
+				if share && span.Interferes(ranges.VGRF[y]) {
 					t.Fatalf("v%d and v%d are live together at g%d and g%d", x, y, a.place[x], a.place[y])
 				}
 			}
@@ -138,7 +139,10 @@ func TestBankConflictsAreRenamedAway(t *testing.T) {
 	if !p.HasBankConflict(mad) {
 		t.Fatalf("the test needs a conflict:\n%s", asm.Text(p))
 	}
-	if !a.SpreadOverBanks(p) || p.HasBankConflict(mad) || mad.Src[1] != p.Insts[1].Dst || mad.Src[2] != p.Insts[3].Dst || p.RegOf(&p.Insts[0].Src[0]) != 1 {
+	moved := a.SpreadOverBanks(p)
+	followsWriters := mad.Src[1] == p.Insts[1].Dst && mad.Src[2] == p.Insts[3].Dst
+	payloadStays := p.RegOf(&p.Insts[0].Src[0]) == 1
+	if !moved || p.HasBankConflict(mad) || !followsWriters || !payloadStays {
 		t.Errorf("got\n%s", asm.Text(p))
 	}
 }

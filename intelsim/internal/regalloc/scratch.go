@@ -6,7 +6,7 @@ import "nirlab/intelsim/internal/eu"
 // address for each channel. With split sends, one header that lives throughout
 // the program takes the address, and the data is the second payload. Before
 // that, the message names its address, and package emit builds the payload in
-// registers that are set aside.
+// registers that are set aside. [Mesa]
 
 // reservedRegs returns how many registers at the top of the file a program that
 // spills sets aside.
@@ -80,7 +80,9 @@ func (s *spiller) sendWithHeader(b eu.Builder, m eu.Message, dst eu.Reg, respons
 }
 
 func lscMessage(kind eu.Kind, regs int) eu.Message {
-	return eu.Message{Kind: kind, Unit: eu.UnitUGM, Space: eu.SpaceScratch, Length: uint8(regs), Components: 1, Size: 4}
+	return eu.Message{
+		Kind: kind, Unit: eu.UnitUGM, Space: eu.SpaceScratch, Length: uint8(regs), Components: 1, Size: eu.DwordSize,
+	}
 }
 
 // channelAddresses returns a register of adjacent dword addresses.

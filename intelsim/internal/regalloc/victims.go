@@ -9,6 +9,9 @@ import (
 	"nirlab/intelsim/internal/rank"
 )
 
+// The best value to spill is one that is in the way of many others, for long, and is seldom used. Where too
+// many are live, the best of them go, until the rest fit; the same holds around a value that found no place.
+
 // minWeight keeps the cost of a value in deeply nested branches above zero.
 const minWeight = 1e-9
 
@@ -31,9 +34,11 @@ func (s *spiller) measureTraffic() []float64 {
 		}
 		switch in.Op {
 		case eu.Do:
-			weight, outer = weight*p.Release.Allocation.LoopWeight, append(outer, weight)
+			outer = append(outer, weight)
+			weight *= p.Release.Allocation.LoopWeight
 		case eu.If:
-			weight, outer = max(weight*p.Release.Allocation.ArmWeight, minWeight), append(outer, weight)
+			outer = append(outer, weight)
+			weight = max(weight*p.Release.Allocation.ArmWeight, minWeight)
 		case eu.While, eu.EndIf:
 			weight = outer[len(outer)-1]
 			outer = outer[:len(outer)-1]
@@ -76,7 +81,8 @@ func (s *spiller) appraise(ranges *flow.Ranges) {
 		size := p.VGRFSize[nr]
 		started := s.started[span.End]
 		ended := s.ended[span.Start]
-		blocked := (started.values-ended.values-1)*(size-1) + started.regs - ended.regs - size
+		others := started.minus(ended).minus(tally{1, size})
+		blocked := others.values*(size-1) + others.regs
 		share := float64(blocked+1) / float64(max(p.RegCount()-size+1, 1))
 		traffic := s.worth[nr]
 		s.worth[nr] = share * math.Log(float64(span.End-span.Start+1)) / traffic
@@ -98,7 +104,8 @@ func (s *spiller) relievePressure(ranges *flow.Ranges, pressure []int32) []int32
 	for at := range int32(len(p.Insts)) {
 		for ; len(next) > 0 && ranges.VGRF[next[0].vgrf].Start <= at; next = next[1:] {
 			if nr := next[0].vgrf; s.worth[nr] > 0 {
-				s.candidates.Set(nr, rank.Key{Major: ^math.Float64bits(s.worth[nr]), Minor: uint64(nr)})
+				highestFirst := ^math.Float64bits(s.worth[nr])
+				s.candidates.Set(nr, rank.Key{Major: highestFirst, Minor: uint64(nr)})
 			}
 		}
 		relief -= s.returning[at]

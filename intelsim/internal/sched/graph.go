@@ -8,6 +8,11 @@ import (
 	"nirlab/intelsim/internal/flow"
 )
 
+// One walk finds the dependencies, by keeping the last write of each slot and the reads since then. An
+// instruction waits for the result of what it reads or overwrites, and overwrites only after the readers.
+//
+//	0 mul v1 v0 v0;  1 add v2 v1 1F;  2 mov v0 2F      edges: 0 to 1 (the result), 0 to 2 (reuse of v0)
+
 // node is an instruction in the dependency graph, under its index.
 type node struct {
 	lastEdge  int32 // to its latest child
@@ -127,7 +132,7 @@ func (g *graph) awaitResult(writer, at int32) {
 	}
 }
 
-// mrfReadTime is how long a send holds its message registers.
+// mrfReadTime is how long a send holds its message registers. [Mesa]
 const mrfReadTime = 2
 
 func (g *graph) addReads(at int32) {

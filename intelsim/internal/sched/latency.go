@@ -6,7 +6,7 @@ import (
 	"nirlab/intelsim/internal/platform"
 )
 
-// newNode gives an instruction the costs that the scheduler believes in.
+// newNode gives an instruction the costs that the scheduler believes in. [Mesa]
 func newNode(p *eu.Program, in *eu.Inst, allocated bool) node {
 	// Before allocation, real latencies would only spread the program out and use up registers.
 	n := node{lastEdge: flow.None, latency: 1, issueTime: 2}

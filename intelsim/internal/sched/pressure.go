@@ -8,6 +8,9 @@ import (
 	"nirlab/intelsim/internal/flow"
 )
 
+// An instruction frees the registers of the values that it is the last to read, and takes those of a value
+// that it is the first to write. Counting each value's remaining reads tells both as the block is issued.
+
 // value is a virtual register or a starting register, within the current block.
 type value struct {
 	span flow.Interval
@@ -94,7 +97,7 @@ func (t *pressure) enter(block flow.Block) {
 	if t.insts[exit-1].Op.Is(eu.ControlFlow) {
 		exit--
 	}
-	in := func(id int32) *value {
+	inBlock := func(id int32) *value {
 		v := &t.values[id]
 		if v.block != block.Start {
 			v.block = block.Start
@@ -108,12 +111,12 @@ func (t *pressure) enter(block flow.Block) {
 	}
 	for at := block.Start; at < block.End; at++ {
 		for _, id := range t.usedBy(at) {
-			v := in(id)
+			v := inBlock(id)
 			v.reads++
 			v.readers ^= at
 		}
 		if dst := t.insts[at].Dst; dst.File == eu.VGRF {
-			v := in(dst.Nr)
+			v := inBlock(dst.Nr)
 			t.previousWrite[at] = v.lastWrite
 			v.lastWrite = at
 		}

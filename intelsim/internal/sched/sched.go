@@ -2,6 +2,8 @@
 // scheduler: of the instructions whose dependencies are met, a heuristic picks
 // the next. Before allocation the heuristics trade parallelism against register
 // pressure; afterwards the only aim is to hide latency.
+//
+//	send v1; add v2 v1 1F; mul v3 v0 v0   =>  send v1; mul v3 v0 v0; add v2 v1 1F
 package sched
 
 import (
@@ -133,7 +135,8 @@ func (s *Scheduler) issue(at int32) {
 		edge := &s.graph.edges[e]
 		child := &s.state[edge.child]
 		child.earliest = max(child.earliest, s.clock+edge.latency)
-		switch child.waitingFor--; {
+		child.waitingFor--
+		switch {
 		case child.waitingFor > 0:
 		case edge.reuse:
 			s.release(edge.child, int32(len(s.order)))

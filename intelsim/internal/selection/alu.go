@@ -31,7 +31,8 @@ var forms = [ir.OpCount]form{
 	ir.OpFEq: {op: eu.Cmp, cond: eu.CondZ}, ir.OpFNeu: {op: eu.Cmp, cond: eu.CondNZ},
 	ir.OpIEq: {op: eu.Cmp, cond: eu.CondZ}, ir.OpINe: {op: eu.Cmp, cond: eu.CondNZ},
 
-	ir.OpFTrunc: {op: eu.Rndz}, ir.OpFFloor: {op: eu.Rndd}, ir.OpFRoundEven: {op: eu.Rnde}, ir.OpFFract: {op: eu.Frc},
+	ir.OpFTrunc: {op: eu.Rndz}, ir.OpFFloor: {op: eu.Rndd},
+	ir.OpFRoundEven: {op: eu.Rnde}, ir.OpFFract: {op: eu.Frc},
 
 	ir.OpFRcp: {op: eu.Rcp}, ir.OpFRsq: {op: eu.Rsq}, ir.OpFSqrt: {op: eu.Sqrt},
 	ir.OpFExp2: {op: eu.Exp2}, ir.OpFLog2: {op: eu.Log2}, ir.OpFPow: {op: eu.Pow},
@@ -42,8 +43,9 @@ var forms = [ir.OpCount]form{
 	ir.OpIShl: {op: eu.Shl}, ir.OpIShr: {op: eu.Asr}, ir.OpUShr: {op: eu.Shr},
 	ir.OpURol: {op: eu.Rol}, ir.OpURor: {op: eu.Ror},
 
-	ir.OpUClz: {op: eu.Lzd}, ir.OpBitCount: {op: eu.Cbit}, ir.OpFindLsb: {op: eu.Fbl}, ir.OpBitfieldReverse: {op: eu.Bfrev},
-	ir.OpUBfe: {op: eu.Bfe, reversed: true}, ir.OpIBfe: {op: eu.Bfe, reversed: true},
+	ir.OpUClz: {op: eu.Lzd}, ir.OpBitCount: {op: eu.Cbit}, ir.OpFindLsb: {op: eu.Fbl},
+	ir.OpBitfieldReverse: {op: eu.Bfrev},
+	ir.OpUBfe:            {op: eu.Bfe, reversed: true}, ir.OpIBfe: {op: eu.Bfe, reversed: true},
 	ir.OpBfm: {op: eu.Bfi1}, ir.OpBfi: {op: eu.Bfi2},
 
 	ir.OpFDdx: {op: eu.DdxCoarse}, ir.OpFDdxCoarse: {op: eu.DdxCoarse}, ir.OpFDdxFine: {op: eu.DdxFine},
@@ -85,8 +87,10 @@ func (s *selector) alu(v ir.Value) {
 
 // compute emits an operation. dst may be the register of one of its sources.
 func (s *selector) compute(dst eu.Reg, o *operation) {
+	if s.fuse(dst, o) || s.expand(dst, o) {
+		return
+	}
 	switch {
-	case s.fuse(dst, o), s.expand(dst, o):
 	case forms[o.op].op != eu.Nop:
 		s.emitForm(dst, o)
 	case o.op.Is(ir.Conversion):
@@ -98,9 +102,7 @@ func (s *selector) compute(dst eu.Reg, o *operation) {
 
 func (s *selector) emitForm(dst eu.Reg, o *operation) {
 	f := forms[o.op]
-	if !s.hasOpcode(f.op) {
-		s.require(false, o.op.String())
-	}
+	s.require(s.hasOpcode(f.op), o.op.String())
 	if f.op == eu.Cmp {
 		s.compare(dst, o.in[0], o.in[1], f.cond)
 		return
@@ -108,11 +110,11 @@ func (s *selector) emitForm(dst eu.Reg, o *operation) {
 	if f.reversed {
 		o.in[0], o.in[2] = o.in[2], o.in[0]
 	}
+	if f.op == eu.Fbl {
+		dst = dst.As(eu.UD)
+	}
 	if f.op.Is(eu.ThreeSource) || f.op == eu.Fbl {
-		// These want one type throughout, and unsigned for FBL.
-		if f.op == eu.Fbl {
-			dst = dst.As(eu.UD)
-		}
+		// These want one type throughout.
 		for i := range o.n {
 			o.in[i].Type = dst.Type
 		}

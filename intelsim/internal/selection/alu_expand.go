@@ -23,7 +23,8 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 	case ir.OpFSub, ir.OpISub:
 		b.Emit(eu.Add, dst, x, y.Neg())
 	case ir.OpFCeil:
-		b.Mov(dst, b.Value(eu.Rndd, dst.Type, x.Neg()).Neg())
+		floorOfNegative := b.Value(eu.Rndd, dst.Type, x.Neg())
+		b.Mov(dst, floorOfNegative.Neg())
 	case ir.OpF2B1, ir.OpI2B1:
 		s.compare(dst, x, eu.ImmOf(x.Type, 0), eu.CondNZ)
 	case ir.OpFSign:
@@ -93,14 +94,15 @@ func (s *selector) findBit(dst eu.Reg, o *operation) bool {
 	case o.op == ir.OpFindLsb && s.Hardware.ALU.BitField:
 		return false
 	case o.op == ir.OpFindLsb:
-		x = b.Value(eu.And, eu.D, x, x.Neg())
+		x = b.Value(eu.And, eu.D, x, x.Neg()) // only the lowest bit
 	case o.op == ir.OpIFindMsb && s.Hardware.ALU.BitField:
 		b.Emit(eu.Fbh, dst.As(eu.UD), x)
 		b.Cmp(eu.Null(eu.D), dst, eu.ImmD(-1), eu.CondNZ)
 		b.Emit(eu.Add, dst, dst.Neg(), eu.ImmD(topBit)).Predicate(false)
 		return true
 	case o.op == ir.OpIFindMsb:
-		x = b.Value(eu.Xor, eu.D, b.Value(eu.Asr, eu.D, x, eu.ImmD(topBit)), x)
+		sign := b.Value(eu.Asr, eu.D, x, eu.ImmD(topBit))
+		x = b.Value(eu.Xor, eu.D, sign, x)
 	}
 	b.Emit(eu.Lzd, dst.As(eu.UD), x.As(eu.UD))
 	b.Emit(eu.Add, dst, dst.Neg(), eu.ImmD(topBit))

@@ -8,6 +8,11 @@ import (
 	"nirlab/internal/ir"
 )
 
+// Some pairs of IR ops are one instruction, since a region or a modifier does the work of the first.
+//
+//	u2f32(extract_u8(x, 1))   =>  mov v1F v0.1<4>UB
+//	iand(inot(x), y)          =>  and v2D ~v0D v1D
+
 // fuse emits an operation together with one that computes its source, where
 // that is cheaper, and reports whether it did. The other is emitted too, and
 // dies if nothing else reads it.
@@ -16,13 +21,7 @@ func (s *selector) fuse(dst eu.Reg, o *operation) bool {
 	case ir.OpI2F32, ir.OpU2F32:
 		return s.convertExtracted(dst, o)
 	case ir.OpB2F32, ir.OpB2I32:
-		// True is -1, so adding 1 inverts it. Mixed types need aligned regions.
-		operand, ok := s.lookThrough(o.sources[0], ir.OpINot)
-		ok = ok && !s.Hardware.Regions.Aligned
-		if ok {
-			s.b.Emit(eu.Add, dst, s.scalar(operand, ir.Int), eu.ImmD(1))
-		}
-		return ok
+		return s.convertInverted(dst, o)
 	case ir.OpFMul:
 		return s.multiplyBySign(dst, o)
 	case ir.OpIMul:
@@ -45,14 +44,25 @@ func (s *selector) producer(src ir.Src) (operation, bool) {
 	return s.operation(src), true
 }
 
+// convertInverted turns a false boolean into 1. True is -1, so adding 1 does that.
+func (s *selector) convertInverted(dst eu.Reg, o *operation) bool {
+	operand, isInverted := s.lookThrough(o.sources[0], ir.OpINot)
+	if !isInverted || s.Hardware.Regions.Aligned { // mixed types need aligned regions
+		return false
+	}
+	s.b.Emit(eu.Add, dst, s.scalar(operand, ir.Int), eu.ImmD(1))
+	return true
+}
+
 func (s *selector) convertExtracted(dst eu.Reg, o *operation) bool {
 	extract, _ := s.producer(o.sources[0])
-	piece, ok := s.extracted(&extract)
-	ok = ok && (o.op == ir.OpI2F32 || !piece.Type.IsSigned())
-	if ok {
-		s.b.Mov(dst, piece)
+	piece, isRegion := s.extracted(&extract)
+	keepsSign := o.op == ir.OpI2F32 || !piece.Type.IsSigned()
+	if !isRegion || !keepsSign {
+		return false
 	}
-	return ok
+	s.b.Mov(dst, piece)
+	return true
 }
 
 // multiplyBySign flips the other factor's sign bit. It gives zero for a zero

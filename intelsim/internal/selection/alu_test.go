@@ -19,7 +19,8 @@ var edgeValues = []uint32{
 	math.MaxInt32, 1 << 31, math.MaxUint32, math.MaxUint32 - 6,
 	0x3f80_0000, 0xbf80_0000, 0x3f00_0000, 0x4020_0000, 0xc060_0000, 0x4f80_0000, // 1, -1, 0.5, 2.5, -3.5, 2^32
 	0x7f80_0000, 0xff80_0000, 0x7fc0_0000,
-	0x477f_e000, 0x477f_f000, 0x3880_0000, 0x387f_f000, 0x3300_0000, 0x33c0_0000, 0x3f80_1000, 0x3f80_3000, // ties and limits of halves
+	// Ties and limits of halves.
+	0x477f_e000, 0x477f_f000, 0x3880_0000, 0x387f_f000, 0x3300_0000, 0x33c0_0000, 0x3f80_1000, 0x3f80_3000,
 }
 
 // probe returns a fragment shader that applies op to flat inputs, or "" if op
@@ -53,34 +54,34 @@ func probe(info *ir.OpInfo) string {
 // Every ALU op that a platform accepts computes what the op table says.
 func TestALUAgreesWithTheIR(t *testing.T) {
 	const leastOps = 65
-	for _, platform := range platforms.Targets {
+	for _, target := range platforms.Targets {
 		accepted := 0
 		for op := range ir.OpCount {
-			text := probe(op.Info())
-			if text == "" {
-				continue
-			}
-			program, faults := ir.Parse(text)
-			if faults != nil {
-				t.Fatal(op, faults)
-			}
-			variants, err := on(platform.Hardware.Name).Variants(program.Shaders[0], backend.Config{Validate: true})
-			if err != nil && strings.Contains(err.Error(), "internal error") {
-				t.Errorf("%s on %s: %v", op, platform.Hardware.Name, err)
-			}
-			if err == nil {
+			if text := probe(op.Info()); text != "" && checkProbe(t, target, op, text) {
 				accepted++
-			}
-			for _, variant := range variants {
-				if err := compareWithTable(variant.Executor(), op.Info()); err != nil {
-					t.Errorf("%s on %s at SIMD%d: %v", op, platform.Hardware.Name, variant.Width, err)
-				}
 			}
 		}
 		if accepted < leastOps {
-			t.Errorf("%s accepts only %d ops", platform.Hardware.Name, accepted)
+			t.Errorf("%s accepts only %d ops", target.Hardware.Name, accepted)
 		}
 	}
+}
+
+func checkProbe(t *testing.T, target *platforms.Target, op ir.Op, text string) (accepted bool) {
+	program, faults := ir.Parse(text)
+	if faults != nil {
+		t.Fatal(op, faults)
+	}
+	variants, err := scalar.Backend{Target: target}.Variants(program.Shaders[0], backend.Config{Validate: true})
+	if err != nil && strings.Contains(err.Error(), "internal error") {
+		t.Errorf("%s on %s: %v", op, target.Hardware.Name, err)
+	}
+	for _, variant := range variants {
+		if err := compareWithTable(variant.Executor(), op.Info()); err != nil {
+			t.Errorf("%s on %s at SIMD%d: %v", op, target.Hardware.Name, variant.Width, err)
+		}
+	}
+	return err == nil
 }
 
 func compareWithTable(executor machine.Executor, info *ir.OpInfo) error {
@@ -89,21 +90,7 @@ func compareWithTable(executor machine.Executor, info *ir.OpInfo) error {
 	var primitive machine.Primitive
 	quads := make([]machine.Quad, quadsPerThread)
 	for _, first := range edgeValues {
-		var args ir.Args
-		for i := range info.In {
-			bits := first
-			if i > 0 {
-				bits = edgeValues[random.IntN(len(edgeValues))]
-			}
-			if strings.HasPrefix(info.Name, "extract") && i == 1 {
-				bits %= 2
-			}
-			primitive.Planes[ir.SlotVar0][i] = machine.ConstantPlane(bits)
-			args[i] = uint64(bits)
-			if info.In[i].Kind == ir.Bool {
-				args[i] = min(args[i], 1)
-			}
-		}
+		args := chooseInputs(info, first, random, &primitive)
 		if info.Op == ir.OpFSign && isNaN(first) {
 			continue // the languages leave it open, and the code that Mesa 22.3 emits gives 1 or -1
 		}
@@ -120,6 +107,26 @@ func compareWithTable(executor machine.Executor, info *ir.OpInfo) error {
 		}
 	}
 	return nil
+}
+
+// chooseInputs gives an op a first source and random others, as planes and as arguments.
+func chooseInputs(info *ir.OpInfo, first uint32, random *rand.Rand, primitive *machine.Primitive) ir.Args {
+	var args ir.Args
+	for i := range info.In {
+		bits := first
+		if i > 0 {
+			bits = edgeValues[random.IntN(len(edgeValues))]
+		}
+		if strings.HasPrefix(info.Name, "extract") && i == 1 {
+			bits %= 2
+		}
+		primitive.Planes[ir.SlotVar0][i] = machine.ConstantPlane(bits)
+		args[i] = uint64(bits)
+		if info.In[i].Kind == ir.Bool {
+			args[i] = min(args[i], 1)
+		}
+	}
+	return args
 }
 
 func isNaN(bits uint32) bool { return math.IsNaN(float64(math.Float32frombits(bits))) }

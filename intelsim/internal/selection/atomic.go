@@ -9,6 +9,11 @@ import (
 	"nirlab/internal/ir"
 )
 
+// When all the channels of an atomic have one address, they need not queue for it. A scan combines their
+// operands, one channel sends the total, and each works out what it would have found.
+//
+//	operands 3 5 2, memory 10   =>  one atomic add of 10; results 10, 10+3, 10+8
+
 // atomicState decides which atomics one channel does for all.
 type atomicState struct {
 	divergence *phiweb.Divergence // nil if none does
@@ -39,8 +44,9 @@ func (c combiner) emit(b eu.Builder, dst, x, y eu.Reg) { b.Emit(c.op, dst, x, y)
 
 // prepareAtomics reports whether any atomic may be merged across channels.
 func (s *selector) prepareAtomics() bool {
-	if !s.Release.Selection.UniformAtomics || s.ir.Stage == ir.Compute && s.ir.WorkgroupSize == [3]int32{1, 1, 1} ||
-		!s.uses.any(ir.OpSsboAtomic, ir.OpSharedAtomic, ir.OpImageAtomic) {
+	hasOneInvocation := s.ir.Stage == ir.Compute && s.ir.WorkgroupSize == [3]int32{1, 1, 1}
+	hasAtomics := s.uses.any(ir.OpSsboAtomic, ir.OpSharedAtomic, ir.OpImageAtomic)
+	if !s.Release.Selection.UniformAtomics || hasOneInvocation || !hasAtomics {
 		return false
 	}
 	s.atomics.divergence = phiweb.FindDivergence(s.ir, &s.cfg)
@@ -58,7 +64,8 @@ func (s *selector) noteSingleChannel(branch ir.Value) {
 func (s *selector) picksOneChannel(condition ir.Value, depth int) bool {
 	switch op := s.ir.Op(condition); {
 	case op == ir.OpIAnd && depth > 0:
-		return s.picksOneChannel(s.ir.Arg(condition, 0), depth-1) || s.picksOneChannel(s.ir.Arg(condition, 1), depth-1)
+		left, right := s.ir.Arg(condition, 0), s.ir.Arg(condition, 1)
+		return s.picksOneChannel(left, depth-1) || s.picksOneChannel(right, depth-1)
 	case op == ir.OpIEq:
 		return s.countsChannels(s.divergentOperand(condition))
 	}
@@ -110,7 +117,9 @@ func (s *selector) atomic(v ir.Value, kind eu.Kind, request message.Request, fir
 		request.Swap = true
 		request.Set(message.Data, both, 2)
 	case c.op != eu.Nop && s.hasOneAddress(v, first):
-		s.withoutHelpers(s.dest(v, ir.Uint), func(dst eu.Reg) { s.mergedAtomic(v, dst, request, c, operand.As(c.identity.Type)) })
+		s.withoutHelpers(s.dest(v, ir.Uint), func(dst eu.Reg) {
+			s.mergedAtomic(v, dst, request, c, operand.As(c.identity.Type))
+		})
 		return
 	case request.Atomic == ir.AtomicAdd && (int32(step) == 1 || int32(step) == -1):
 		request.Step = int8(step)
@@ -131,9 +140,11 @@ func (s *selector) mergedAtomic(v ir.Value, dst eu.Reg, request message.Request,
 	first := all.Value(eu.FindLiveChannel, eu.UD).Component(0)
 	old := b.Temp(t)
 	b.Undef(old)
-	b.Cmp(eu.Null(eu.D), b.Value(eu.Mov, eu.D, s.lanes), first.As(eu.D), eu.CondZ)
+	lanes := b.Value(eu.Mov, eu.D, s.lanes)
+	b.Cmp(eu.Null(eu.D), lanes, first.As(eu.D), eu.CondZ)
 	b.Emit(eu.If, eu.Reg{}).Predicate(false)
-	request.Set(message.Data, b.Value(eu.Mov, t, total.Component(b.ExecSize-1)), 1)
+	ofAll := b.Value(eu.Mov, t, total.Component(b.ExecSize-1))
+	request.Set(message.Data, ofAll, 1)
 	request.Emit(b, old, 1)
 	b.Emit(eu.EndIf, eu.Reg{})
 	if s.ir.Unused(v) {

@@ -50,34 +50,33 @@ func runWorkgroup(t *testing.T, shader *ir.Shader, executor machine.Executor) []
 func TestMergedAtomicsActInChannelOrder(t *testing.T) {
 	for _, op := range []string{"iadd", "imin", "umin", "imax", "umax", "iand", "ior", "ixor"} {
 		for _, width := range []int{8, 16, 32} {
-			program, faults := ir.Parse(fmt.Sprintf(oneAddress, width-1, op))
-			if faults != nil {
-				t.Fatal(faults)
-			}
-			shader := program.Shaders[0]
 			// Haswell sends an atomic for each channel.
-			var want []uint32
-			for _, platform := range []string{"hsw", "bdw", "tgl", "dg2"} {
-				variants, err := on(platform).Variants(shader, backend.Config{Width: width, Validate: true})
-				if err != nil {
-					t.Fatal(op, platform, err)
-				}
-				got := runWorkgroup(t, shader, variants[0].Executor())
-				scans := slices.ContainsFunc(variants[0].Listing(), func(l backend.Line) bool { return strings.Contains(l.Text, "VxH") })
-				if scans != (want != nil) {
-					t.Errorf("%s on %s: merged is %v", op, platform, scans)
-				}
-				if want == nil {
-					want = got
-					if want[4] != initial {
-						t.Fatalf("%s: the first channel found %#x", op, want[4])
-					}
-				} else if !slices.Equal(got, want) {
-					t.Errorf("%s on %s at SIMD%d:\ngot  %x\nwant %x", op, platform, width, got, want)
+			want, merged := runAtomic(t, "hsw", op, width)
+			if merged || want[4] != initial {
+				t.Fatalf("%s on hsw: merged is %v, and the first channel found %#x", op, merged, want[4])
+			}
+			for _, platform := range []string{"bdw", "tgl", "dg2"} {
+				if got, merged := runAtomic(t, platform, op, width); !merged || !slices.Equal(got, want) {
+					t.Errorf("%s on %s at SIMD%d: merged is %v\ngot  %x\nwant %x", op, platform, width,
+						merged, got, want)
 				}
 			}
 		}
 	}
+}
+
+func runAtomic(t *testing.T, platform, op string, width int) (words []uint32, merged bool) {
+	program, faults := ir.Parse(fmt.Sprintf(oneAddress, width-1, op))
+	if faults != nil {
+		t.Fatal(faults)
+	}
+	shader := program.Shaders[0]
+	variants, err := on(platform).Variants(shader, backend.Config{Width: width, Validate: true})
+	if err != nil {
+		t.Fatal(op, platform, err)
+	}
+	gathers := func(line backend.Line) bool { return strings.Contains(line.Text, "VxH") }
+	return runWorkgroup(t, shader, variants[0].Executor()), slices.ContainsFunc(variants[0].Listing(), gathers)
 }
 
 const countPixels = `nirlab-ir 1
@@ -112,7 +111,9 @@ func TestMergedAtomicsLeaveOutHelperPixels(t *testing.T) {
 		if err := variants[0].Executor().ShadeQuads(bindings, &machine.Primitive{}, quads); err != nil {
 			t.Fatal(err)
 		}
-		if count, last := resources.StorageBuffers[0].Words[0], quads[7].Out[3][ir.ResultData0][0]; count != 16 || last != 15 {
+		count := resources.StorageBuffers[0].Words[0]
+		last := quads[7].Out[3][ir.ResultData0][0]
+		if count != 16 || last != 15 {
 			t.Errorf("SIMD%d counts %d pixels, and the last finds %d", width, count, last)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"nirlab/internal/ir"
 )
 
-// Where g0 says which thread this is.
+// Where g0 says which thread this is. [Mesa]
 var workgroupDwords = [3]int{1, 6, 7}
 
 const (

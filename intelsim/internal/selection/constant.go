@@ -6,8 +6,7 @@ import (
 	"nirlab/internal/ir"
 )
 
-// loadConstant reads the shader's tables. The older driver binds them as a uniform
-// block. The newer has the shader find them by address, and stay within them.
+// loadConstant reads the shader's tables. One that finds them by address must stay within them.
 func (s *selector) loadConstant(v ir.Value) {
 	a := s.addressed(message.Request{Message: eu.Message{Space: eu.SpaceConstant}}, v, 0)
 	if !s.Driver.Uniforms.TablesByAddress {
@@ -29,12 +28,15 @@ func (s *selector) constantAddress(offset eu.Reg) eu.Reg {
 	high := b.Value(eu.Relocation, eu.UD, base.Subscript(eu.UD, 1))
 	low := b.Value(eu.Relocation, eu.UD, base.Subscript(eu.UD, 0))
 	if s.Hardware.ALU.Int64 {
-		return b.Value(eu.Add, eu.UQ, s.joinDwords(low, high), b.Value(eu.Mov, eu.UQ, offset))
+		start := s.joinDwords(low, high)
+		wideOffset := b.Value(eu.Mov, eu.UQ, offset)
+		return b.Value(eu.Add, eu.UQ, start, wideOffset)
 	}
 	sum := b.Value(eu.Add, eu.UD, low, offset)
 	carry := b.Temp(eu.D)
 	b.Cmp(carry, sum, low, eu.CondL)
-	return s.joinDwords(sum, b.Value(eu.Add, eu.D, carry.Neg(), high.As(eu.D)).As(eu.UD))
+	carried := b.Value(eu.Add, eu.D, carry.Neg(), high.As(eu.D))
+	return s.joinDwords(sum, carried.As(eu.UD))
 }
 
 func (s *selector) joinDwords(low, high eu.Reg) eu.Reg {

@@ -5,6 +5,11 @@ import (
 	"nirlab/internal/ir"
 )
 
+// One flag register holds the pixels that are alive. A discard clears bits of it, and halts the quads that
+// have none left. The render-target write is predicated on it too.
+//
+//	discard_if(a < b)   =>  (+f1.0) cmp.ge.f1.0 null a b; (-f1.0.any4h) halt
+
 // discard clears bits of the live pixels, and stops the quads that have none
 // left. The others go on whole, for the sake of their derivatives.
 func (s *selector) discard(v ir.Value) {
@@ -33,7 +38,11 @@ func (s *selector) discard(v ir.Value) {
 }
 
 // subgroupOps can tell an invocation that has stopped from one that runs on as a helper.
-var subgroupOps = []ir.Op{ir.OpBallot, ir.OpReadFirstInvocation, ir.OpShuffle, ir.OpReduce, ir.OpInclusiveScan, ir.OpExclusiveScan}
+var subgroupOps = []ir.Op{
+	ir.OpBallot, ir.OpReadFirstInvocation, ir.OpShuffle, ir.OpReduce, ir.OpInclusiveScan, ir.OpExclusiveScan,
+}
+
+var discardOps = []ir.Op{ir.OpDiscard, ir.OpDiscardIf, ir.OpDemote, ir.OpDemoteIf, ir.OpTerminate, ir.OpTerminateIf}
 
 // stopTerminated halts the very channels that a terminate drops. The live
 // pixels cannot say which those are, since helpers are not among them either.
@@ -50,14 +59,16 @@ func (s *selector) stopTerminated(v ir.Value) {
 // by repeating the one that computes it if that can be done.
 func (s *selector) testFalse(condition ir.Src) *eu.Inst {
 	o, _ := s.producer(condition)
+	// The opposite of an ordering of floats is inexact: NaN fails both.
+	ordersFloats := o.op == ir.OpFLt || o.op == ir.OpFGe
+	hasOpposite := !ordersFloats || !s.isExact(condition.Value)
 	switch f := forms[o.op]; {
 	case f.op.Is(eu.Logic):
 		s.compute(eu.Null(eu.D), &o)
 		test := &s.program.Insts[len(s.program.Insts)-1]
 		test.Cond = eu.CondZ
 		return test
-	case f.op == eu.Cmp && (o.op != ir.OpFLt && o.op != ir.OpFGe || !s.isExact(condition.Value)):
-		// For an ordering of floats this is inexact: NaN fails its opposite too.
+	case f.op == eu.Cmp && hasOpposite:
 		return s.b.Cmp(eu.Null(eu.D), o.in[0], o.in[1], f.cond.Negated())
 	}
 	return s.b.Cmp(eu.Null(eu.D), s.scalar(condition, ir.Int), eu.ImmD(0), eu.CondZ)

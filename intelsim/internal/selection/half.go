@@ -56,26 +56,50 @@ func (s *selector) ifBelow(x eu.Reg, limit uint32, below, rest eu.Reg) eu.Reg {
 
 // computeHalf rounds a float to a half with integer instructions, ties to even.
 func (s *selector) computeHalf(x eu.Reg) eu.Reg {
-	b, with := s.b, s.withConstant
+	const (
+		justUnderHalf  = 1<<(droppedBits-1) - 1
+		rebiasAndRound = 1<<32 - exponentRebias + justUnderHalf
+		floatInfinity  = 0x7f80_0000
+	)
+	b := s.b
+	with := s.withConstant
 	magnitude := with(eu.And, x, math.MaxInt32)
-	odd := with(eu.And, with(eu.Shr, magnitude, droppedBits), 1)
-	rounded := with(eu.Add, b.Value(eu.Add, eu.UD, magnitude, odd), 1<<32-exponentRebias+1<<(droppedBits-1)-1)
+
+	// A normal half is the float's upper bits. Adding the last of them sends a tie to the even side.
+	kept := with(eu.Shr, magnitude, droppedBits)
+	odd := with(eu.And, kept, 1)
+	nudged := b.Value(eu.Add, eu.UD, magnitude, odd)
+	rounded := with(eu.Add, nudged, rebiasAndRound)
 	normal := with(eu.Shr, rounded, droppedBits)
 	normal = s.ifBelow(normal, halfInfinity, normal, eu.ImmUD(halfInfinity))
-	units := b.Value(eu.Rnde, eu.F, b.Value(eu.Mul, eu.F, x.Absolute(), eu.ImmF(halfUnitsPerOne)))
-	half := s.ifBelow(magnitude, floatSmallestHalf, b.Value(eu.Mov, eu.UD, units), normal)
-	half = b.Value(eu.Or, eu.UD, half, with(eu.And, with(eu.Shr, x, halfBits), halfSign))
-	return s.ifBelow(magnitude, math.Float32bits(float32(math.Inf(1)))+1, half, eu.ImmUD(halfNaN))
+
+	// A denormal one counts units.
+	units := b.Value(eu.Mul, eu.F, x.Absolute(), eu.ImmF(halfUnitsPerOne))
+	wholeUnits := b.Value(eu.Rnde, eu.F, units)
+	denormal := b.Value(eu.Mov, eu.UD, wholeUnits)
+	half := s.ifBelow(magnitude, floatSmallestHalf, denormal, normal)
+
+	upperWord := with(eu.Shr, x, halfBits)
+	sign := with(eu.And, upperWord, halfSign)
+	half = b.Value(eu.Or, eu.UD, half, sign)
+	return s.ifBelow(magnitude, floatInfinity+1, half, eu.ImmUD(halfNaN))
 }
 
 // computeFloat widens the half in the low word of x with integer instructions.
 func (s *selector) computeFloat(dst, x eu.Reg) {
-	b, with := s.b, s.withConstant
+	b := s.b
+	with := s.withConstant
 	magnitude := with(eu.And, x, halfSign-1)
-	normal := with(eu.Add, with(eu.Shl, magnitude, droppedBits), exponentRebias)
-	// The highest exponent stays the highest.
-	wide := s.ifBelow(magnitude, halfInfinity, normal, with(eu.Add, normal, exponentRebias))
-	tiny := b.Value(eu.Mul, eu.F, b.Value(eu.Mov, eu.F, magnitude), eu.ImmF(1.0/halfUnitsPerOne))
-	wide = s.ifBelow(magnitude, halfSmallest, tiny, wide)
-	b.Emit(eu.Or, dst.As(eu.UD), wide, with(eu.Shl, with(eu.And, x, halfSign), halfBits))
+	shifted := with(eu.Shl, magnitude, droppedBits)
+	normal := with(eu.Add, shifted, exponentRebias)
+	special := with(eu.Add, normal, exponentRebias) // the highest exponent stays the highest
+	wide := s.ifBelow(magnitude, halfInfinity, normal, special)
+
+	units := b.Value(eu.Mov, eu.F, magnitude)
+	denormal := b.Value(eu.Mul, eu.F, units, eu.ImmF(1.0/halfUnitsPerOne))
+	wide = s.ifBelow(magnitude, halfSmallest, denormal, wide)
+
+	sign := with(eu.And, x, halfSign)
+	sign = with(eu.Shl, sign, halfBits)
+	b.Emit(eu.Or, dst.As(eu.UD), wide, sign)
 }

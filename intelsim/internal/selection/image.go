@@ -13,7 +13,8 @@ func (s *selector) imageIntrinsic(v ir.Value) bool {
 	switch s.ir.Op(v) {
 	case ir.OpImageLoad:
 		request := s.texel(v)
-		returned := min(max(s.imageChannels(&request), bits.Len8(s.ir.ReadMask(v))), s.ir.Comps(v))
+		needed := max(s.imageChannels(&request), bits.Len8(s.ir.ReadMask(v)))
+		returned := min(needed, s.ir.Comps(v))
 		request.Kind = eu.ImageLoad
 		request.Components = uint8(returned)
 		request.Emit(s.b, s.dest(v, ir.Uint), returned)
@@ -58,9 +59,12 @@ func (s *selector) texel(v ir.Value) message.Request {
 
 // imageChannels returns the channels in the format that an image is declared with.
 func (s *selector) imageChannels(request *message.Request) int {
+	if request.Args[message.Surface] != 0 {
+		return ir.MaxComps // it could be any image
+	}
 	unit := int32(request.Surface)
 	for _, v := range s.ir.Vars {
-		if v.Mode != ir.ModeImage || request.Args[message.Surface] != 0 || unit < v.Unit || unit >= v.Unit+s.ir.Type(v.Type).Units {
+		if v.Mode != ir.ModeImage || unit < v.Unit || unit >= v.Unit+s.ir.Type(v.Type).Units {
 			continue
 		}
 		// A format's name starts with a letter for each channel, as rg16f does.

@@ -10,6 +10,11 @@ import (
 	"nirlab/internal/machine"
 )
 
+// A fragment input is a plane: a constant, and a slope for each of the barycentric coordinates i and j. The
+// payload has those in turns, a register of each, which is how PLN reads them. The IR wants a vector.
+//
+//	interleaved: i0-7 j0-7 i8-15 j8-15       as a vector: i0-7 i8-15 j0-7 j8-15
+
 // The elements of a plane.
 const (
 	planeI        = 0
@@ -17,7 +22,7 @@ const (
 	planeConstant = 3
 )
 
-// The pixel interpolator takes offsets as four signed bits, in sixteenths of a pixel.
+// The pixel interpolator takes offsets as four signed bits, in sixteenths of a pixel. [Mesa]
 const (
 	offsetScale = 16
 	offsetBits  = 4
@@ -130,7 +135,9 @@ func (s *selector) interpolationIntrinsic(v ir.Value) bool {
 func (s *selector) interpolateAtOffset(v ir.Value) {
 	s.require(s.Hardware.Pixels.Interpolator, "interpolateAtOffset")
 	offset := s.ir.Arg(v, 0)
-	request := message.Request{Message: eu.Message{Kind: eu.Interpolate, Linear: barycentricMode(s.ir.At(v)) == eu.LinearPixel}}
+	var request message.Request
+	request.Kind = eu.Interpolate
+	request.Linear = barycentricMode(s.ir.At(v)) == eu.LinearPixel
 	for c := range 2 {
 		bits, known := s.constantIn(offset, c)
 		if !known {
@@ -143,15 +150,24 @@ func (s *selector) interpolateAtOffset(v ir.Value) {
 	for g := range s.fieldGroups() {
 		b := s.fieldBuilder(g)
 		if request.PerChannel {
-			offsets := b.Vector(eu.D, 2)
-			for c := range 2 {
-				scaled := b.Value(eu.Mul, eu.F, s.scalar(ir.Chan(offset, c), ir.Float).FromChannel(b.Group), eu.ImmF(offsetScale))
-				b.Emit(eu.Sel, b.Nth(offsets, c), b.Value(eu.Mov, eu.D, scaled), eu.ImmD(maxOffset)).Cond = eu.CondL
-			}
-			request.Set(message.Address, offsets, 2)
+			request.Set(message.Address, s.snappedOffsets(b, offset), 2)
 		}
 		responses[g] = b.Vector(eu.F, 2)
 		request.Emit(b, responses[g], 2)
 	}
-	s.copyValue(s.dest(v, ir.Float), s.deinterleave(func(g int) eu.Reg { return responses[g] }), v)
+	dst := s.dest(v, ir.Float)
+	vector := s.deinterleave(func(group int) eu.Reg { return responses[group] })
+	s.copyValue(dst, vector, v)
+}
+
+// snappedOffsets returns each channel's x and y offset, in the interpolator's steps.
+func (s *selector) snappedOffsets(b eu.Builder, offset ir.Value) eu.Reg {
+	offsets := b.Vector(eu.D, 2)
+	for c := range 2 {
+		inPixels := s.scalar(ir.Chan(offset, c), ir.Float).FromChannel(b.Group)
+		scaled := b.Value(eu.Mul, eu.F, inPixels, eu.ImmF(offsetScale))
+		steps := b.Value(eu.Mov, eu.D, scaled)
+		b.Emit(eu.Sel, b.Nth(offsets, c), steps, eu.ImmD(maxOffset)).Cond = eu.CondL
+	}
+	return offsets
 }

@@ -79,7 +79,8 @@ func (s *selector) layOutPayload() {
 	}
 	l.InputStart = l.PushStart + s.program.RegsFor(pushed)
 	l.PayloadRegs = l.InputStart + inputRegs
-	s.program.ScratchSize = int(s.ir.ScratchSize+eu.DwordSize-1) / eu.DwordSize * eu.DwordSize * s.program.Width
+	privateDwords := int(s.ir.ScratchSize+eu.DwordSize-1) / eu.DwordSize
+	s.program.ScratchSize = privateDwords * eu.DwordSize * s.program.Width
 	s.program.PrivateSize = s.program.ScratchSize
 	s.program.ConstantData = s.ir.ConstantData
 }

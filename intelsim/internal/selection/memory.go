@@ -110,7 +110,7 @@ func (s *selector) store(v ir.Value, a access) {
 }
 
 // storageSize asks the sampler. A surface's size is whole dwords, so the driver
-// rounds it up and keeps the padding in the two low bits.
+// rounds it up and keeps the padding in the two low bits. [Mesa]
 func (s *selector) storageSize(v ir.Value) {
 	const padding = eu.DwordSize - 1
 	s.require(s.Hardware.Threads.Compute, "storage buffers")
@@ -118,7 +118,9 @@ func (s *selector) storageSize(v ir.Value) {
 	whole := s.b.WholeReg()
 	padded := whole.Value(eu.And, eu.UD, size, eu.ImmUD(padding))
 	rounded := whole.Value(eu.And, eu.UD, size, eu.ImmUD(^uint32(padding)))
-	s.b.Mov(s.dest(v, ir.Uint), whole.Value(eu.Add, eu.UD, rounded, padded.Neg()).Component(0))
+	dst := s.dest(v, ir.Uint)
+	exact := whole.Value(eu.Add, eu.UD, rounded, padded.Neg())
+	s.b.Mov(dst, exact.Component(0))
 }
 
 // querySize returns four registers that each hold one size of a surface.

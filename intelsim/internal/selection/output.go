@@ -15,7 +15,8 @@ func (s *selector) storeOutput(v ir.Value) {
 	value := s.arg(v, 0, ir.Int)
 	for c := range s.ir.SrcComps(v, 0) {
 		if in.Get(ir.WriteMask)>>c&1 != 0 {
-			s.b.Mov(s.b.Nth(output.As(eu.D), int(in.Get(ir.Component))+c), s.b.Nth(value, c))
+			component := int(in.Get(ir.Component)) + c
+			s.b.Mov(s.b.Nth(output.As(eu.D), component), s.b.Nth(value, c))
 		}
 	}
 }

@@ -1,10 +1,17 @@
 package selection
 
 import (
+	"slices"
+
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/phiweb"
 	"nirlab/internal/ir"
 )
+
+// The copies on one edge happen at once, but moves happen in turn. So a register is written only when
+// nothing is left to read it, and a cycle is broken by saving one of its registers.
+//
+//	a, b, c = b, a, a   =>  mov c a; mov t a; mov a b; mov b t
 
 // emitCopies emits the parallel copy before or after an instruction.
 func (s *selector) emitCopies(v ir.Value, after bool) {
@@ -24,36 +31,38 @@ func (s *selector) parallelCopy(copies []phiweb.Copy) {
 		s.shared[c.From].readers++
 		s.shared[c.To].writer = int32(i) + 1
 	}
-	// Emitting a copy may free its source to be written, and so on down a chain.
-	follow := func(web phiweb.Web, saved phiweb.Web, savedIn eu.Reg) {
-		for s.shared[web].readers == 0 && s.shared[web].writer != 0 {
-			c := copies[s.shared[web].writer-1]
-			s.shared[web].writer = 0
-			dst := s.register(&s.shared[web].vgrf, c.Value, ir.Uint)
-			switch c.From {
-			case 0:
-				s.copyValue(dst, s.whole(c.Value, ir.Uint), c.Value)
-			case saved:
-				s.copyValue(dst, savedIn, c.Value)
-				return
-			default:
-				s.copyValue(dst, s.register(&s.shared[c.From].vgrf, c.Value, ir.Uint), c.Value)
-			}
-			s.shared[c.From].readers--
-			web = c.From
-		}
+	for _, c := range slices.Backward(copies) {
+		s.copyChain(copies, c.To, eu.Reg{})
 	}
-	for i := range copies {
-		follow(copies[len(copies)-1-i].To, 0, eu.Reg{})
-	}
-	// What is left forms cycles, each broken by saving one register.
+	// What is left forms cycles.
 	for _, c := range copies {
 		if web := &s.shared[c.To]; web.writer != 0 {
 			saved := s.register(new(int32), c.Value, ir.Uint)
 			s.copyValue(saved, s.register(&web.vgrf, c.Value, ir.Uint), c.Value)
 			web.readers = 0
-			follow(c.To, c.To, saved)
+			s.copyChain(copies, c.To, saved)
 		}
+	}
+}
+
+// copyChain emits the copy to a web that nothing still reads. That may free its source to be
+// written, and so on. In a cycle, saved is what the first web held.
+func (s *selector) copyChain(copies []phiweb.Copy, first phiweb.Web, saved eu.Reg) {
+	for web := &s.shared[first]; web.readers == 0 && web.writer != 0; {
+		c := copies[web.writer-1]
+		web.writer = 0
+		dst := s.register(&web.vgrf, c.Value, ir.Uint)
+		web = &s.shared[c.From]
+		switch c.From {
+		case 0: // a constant
+			s.copyValue(dst, s.whole(c.Value, ir.Uint), c.Value)
+		case first:
+			s.copyValue(dst, saved, c.Value)
+			return
+		default:
+			s.copyValue(dst, s.register(&web.vgrf, c.Value, ir.Uint), c.Value)
+		}
+		web.readers--
 	}
 }
 

@@ -32,7 +32,8 @@ func (s *selector) storeScratch(v ir.Value) {
 // dwords are interleaved, so that equal addresses share a cache line.
 func (s *selector) scratch(kind eu.Kind, base eu.Reg, component int) message.Request {
 	s.require(!s.Hardware.HasMRFs(), "private arrays in scratch memory")
-	request := message.Request{Message: eu.Message{Kind: kind, Space: eu.SpaceScratch, Components: 1, Size: eu.DwordSize}}
+	var request message.Request
+	request.Message = eu.Message{Kind: kind, Space: eu.SpaceScratch, Components: 1, Size: eu.DwordSize}
 	address := s.offsetBy(base, int32(component)*eu.DwordSize).As(eu.D)
 	if s.Hardware.HasLSC() {
 		request.Set(message.Surface, message.ScratchSurface(s.b), 1)

@@ -68,7 +68,13 @@ func (s *Shader) Select(width int) (*eu.Program, error) {
 	p.Width = width
 	p.MaxWidth = widestDispatch
 	s.vgrfs = buffer.Zeroed(s.vgrfs, s.ir.NumValues())
-	run := selector{Shader: s, program: p, b: p.Builder(), copies: s.webs.Copies, shared: make([]webState, s.webs.Webs())}
+	run := selector{
+		Shader:  s,
+		program: p,
+		b:       p.Builder(),
+		copies:  s.webs.Copies,
+		shared:  make([]webState, s.webs.Webs()),
+	}
 	run.translate()
 	if run.err != nil {
 		return nil, run.err
@@ -113,6 +119,9 @@ func (s *selector) isExact(v ir.Value) bool { return s.exact || s.ir.At(v).Flags
 
 func (s *selector) limitWidth(width int) { s.program.MaxWidth = min(s.program.MaxWidth, width) }
 
+// laneOps need the number of each channel.
+var laneOps = []ir.Op{ir.OpLoadSubgroupInvocation, ir.OpReduce, ir.OpExclusiveScan, ir.OpLoadScratch, ir.OpStoreScratch}
+
 func (s *selector) prologue() {
 	switch s.ir.Stage {
 	case ir.Fragment:
@@ -120,7 +129,8 @@ func (s *selector) prologue() {
 	case ir.Compute:
 		s.require(s.Hardware.Threads.Compute, "compute shaders")
 	}
-	if s.prepareAtomics() || s.uses.any(ir.OpLoadSubgroupInvocation, ir.OpReduce, ir.OpExclusiveScan, ir.OpLoadScratch, ir.OpStoreScratch) {
+	mergesAtomics := s.prepareAtomics()
+	if mergesAtomics || s.uses.any(laneOps...) {
 		s.lanes = s.laneNumbers()
 	}
 }
@@ -177,43 +187,4 @@ func (s *selector) intrinsic(v ir.Value) {
 
 func (s *selector) unlowered(v ir.Value) {
 	s.fail("the %s back end has no instruction for %s in a %s shader", s.Hardware.Title, s.ir.Op(v), s.ir.Stage)
-}
-
-func (s *selector) controlFlow(v ir.Value) {
-	none := eu.Reg{}
-	switch s.ir.Op(v) {
-	case ir.OpFunc, ir.OpEndFunc:
-		return
-	case ir.OpIf:
-		s.noteSingleChannel(v)
-		s.branch(v)
-	case ir.OpElse:
-		s.b.Emit(eu.Else, none)
-	case ir.OpEndIf:
-		if last := len(s.program.Insts) - 1; s.program.Insts[last].Op == eu.Else {
-			s.program.Insts = s.program.Insts[:last]
-		}
-		s.b.Emit(eu.EndIf, none)
-	case ir.OpLoop:
-		s.b.Emit(eu.Do, none)
-	case ir.OpEndLoop:
-		s.leaveLoopIfDiscarded()
-		s.b.Emit(eu.While, none)
-	case ir.OpBreak:
-		s.b.Emit(eu.Break, none)
-	case ir.OpContinue:
-		s.leaveLoopIfDiscarded()
-		s.b.Emit(eu.Continue, none)
-	default:
-		s.unlowered(v)
-	}
-	if !s.Hardware.Threads.WideBranches {
-		s.limitWidth(eu.FieldWidth)
-	}
-}
-
-func (s *selector) branch(v ir.Value) {
-	condition, inverted := s.lookThrough(ir.Chan(s.ir.Arg(v, 0), 0), ir.OpINot)
-	s.b.Mov(eu.Null(eu.D), s.scalar(condition, ir.Int)).Cond = eu.CondNZ
-	s.b.Emit(eu.If, eu.Reg{}).Predicate(inverted)
 }

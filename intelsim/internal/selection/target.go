@@ -11,30 +11,36 @@ func targetOf(location int32) uint16 { return uint16(max(location-ir.ResultData0
 
 func (s *selector) loadOutput(v ir.Value) {
 	in := s.ir.At(v)
-	request := message.Request{Message: eu.Message{Kind: eu.RenderRead, Components: ir.MaxComps, Surface: targetOf(in.Get(ir.Base))}}
+	var request message.Request
+	request.Kind = eu.RenderRead
+	request.Components = ir.MaxComps
+	request.Surface = targetOf(in.Get(ir.Base))
 	if !s.Driver.CoherentFetch {
-		const (
-			coords    = 3
-			layerWord = 1
-			layerMask = 0x7ff
-		)
-		at := s.b.Vector(eu.UD, coords)
-		s.b.Mov(at, s.fragment.coord[0])
-		s.b.Mov(s.b.Nth(at, 1), s.fragment.coord[1])
-		s.b.Emit(eu.And, s.b.Nth(at, 2), eu.G0(eu.UW).Component(layerWord), eu.ImmUW(layerMask))
-		request.Kind = eu.Sample
-		request.Sample = eu.Ld
-		request.Space = eu.SpaceTarget
-		request.Dim = ir.Dim2D
-		request.Array = true
-		request.Coords = coords
-		request.Result = eu.F
-		request.Set(message.Address, at, coords)
-		request.Set(message.Lod, eu.ImmUD(0), 1)
+		s.fetchAsTexture(&request)
 	}
 	color := s.b.Vector(eu.F, ir.MaxComps)
 	request.Emit(s.b, color, ir.MaxComps)
 	s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.b.Nth(color, int(in.Get(ir.Component))+c) })
+}
+
+// fetchAsTexture makes a read of a render target into a fetch of the texel at the pixel's place and layer.
+func (s *selector) fetchAsTexture(request *message.Request) {
+	const coords = 3
+	const layerWord, layerMask = 1, 0x7ff // in g0 [Mesa]
+	at := s.b.Vector(eu.UD, coords)
+	s.b.Mov(at, s.fragment.coord[0])
+	s.b.Mov(s.b.Nth(at, 1), s.fragment.coord[1])
+	s.b.Emit(eu.And, s.b.Nth(at, 2), eu.G0(eu.UW).Component(layerWord), eu.ImmUW(layerMask))
+
+	request.Kind = eu.Sample
+	request.Sample = eu.Ld
+	request.Space = eu.SpaceTarget
+	request.Dim = ir.Dim2D
+	request.Array = true
+	request.Coords = coords
+	request.Result = eu.F
+	request.Set(message.Address, at, coords)
+	request.Set(message.Lod, eu.ImmUD(0), 1)
 }
 
 // writeFragment sends each colour to its target, with the depth and the sample mask.
@@ -49,13 +55,18 @@ func (s *selector) writeFragment() {
 		}
 	}
 	request := message.Request{Message: eu.Message{
-		Kind: eu.RenderWrite, Multiple: len(s.program.Outputs) > 1,
-		Depth: s.isWritten(ir.ResultDepth), SampleMask: s.isWritten(ir.ResultSampleMask), DualSource: s.isWritten(ir.ResultDualSource),
+		Kind:       eu.RenderWrite,
+		Multiple:   len(s.program.Outputs) > 1,
+		Depth:      s.isWritten(ir.ResultDepth),
+		SampleMask: s.isWritten(ir.ResultSampleMask),
+		DualSource: s.isWritten(ir.ResultDualSource),
 	}}
 	request.Set(message.Depth, s.outputs[ir.ResultDepth], 1)
 	request.Set(message.SampleMask, s.outputs[ir.ResultSampleMask], 1)
 	request.Set(message.SecondColor, s.outputs[ir.ResultDualSource], ir.MaxComps)
-	if request.Depth && s.Hardware.Pixels.NarrowDepth || request.DualSource && s.Hardware.Errata.NarrowDualSource {
+	narrowDepth := request.Depth && s.Hardware.Pixels.NarrowDepth
+	narrowBlend := request.DualSource && s.Hardware.Errata.NarrowDualSource
+	if narrowDepth || narrowBlend {
 		s.limitWidth(s.program.DwordsPerReg())
 	}
 

@@ -8,7 +8,7 @@ import (
 	"nirlab/internal/ir"
 )
 
-// The control dword of a sampler header.
+// The control dword of a sampler header. [Mesa]
 const (
 	gatherChannelShift = 16
 	texelOffsetBits    = 4
@@ -137,7 +137,8 @@ func (s *selector) addTexelOffset(request *message.Request, offset ir.Value) {
 	for c := range s.ir.Comps(offset) {
 		bits, known := s.constantIn(offset, c)
 		fits = fits && known && int32(bits) >= minTexelOffset && int32(bits) <= maxTexelOffset
-		packed |= int32(bits) & (1<<texelOffsetBits - 1) << ((2 - c) * texelOffsetBits)
+		shift := (2 - c) * texelOffsetBits // u is highest
+		packed |= int32(bits) & (1<<texelOffsetBits - 1) << shift
 	}
 	switch {
 	case fits:

@@ -10,8 +10,13 @@ import (
 	"nirlab/internal/ir"
 )
 
+// A uniform is either pushed, so that the thread starts with it in a register, or pulled by a message.
+// The chunks that are loaded at constant addresses form runs, and the runs that save most are pushed.
+//
+//	loads in each chunk   2 1 0 0 1     runs {0, 1} and {4}, scoring 2*3-2 and 2*1-1
+
 const (
-	// pushLimit is how far into a block the chunks can lie.
+	// pushLimit is how far into a block the chunks can lie. [Mesa]
 	pushLimit = 64
 )
 
@@ -37,7 +42,8 @@ func (u *uniformUsage) add(block, offset, size uint32) {
 	b := &(*u)[i]
 	b.loads[first]++
 	b.touched[first] = true
-	b.touched[min((offset+size-1)/eu.PushChunk, pushLimit-1)] = true
+	last := (offset + size - 1) / eu.PushChunk
+	b.touched[min(last, pushLimit-1)] = true
 }
 
 // choose returns the most profitable runs of chunks: as many as the driver pushes, cut to fit the bytes of room.
@@ -54,7 +60,8 @@ func (u uniformUsage) choose(target *platform.Target, room int32) []eu.PushRange
 				continue
 			}
 			if chunk == 0 || !b.touched[chunk-1] {
-				runs = append(runs, candidate{PushRange: eu.PushRange{Block: int32(b.block), Offset: int32(chunk) * eu.PushChunk}})
+				start := eu.PushRange{Block: int32(b.block), Offset: int32(chunk) * eu.PushChunk}
+				runs = append(runs, candidate{PushRange: start})
 			}
 			run := &runs[len(runs)-1]
 			run.Size += eu.PushChunk
@@ -101,10 +108,11 @@ func (s *selector) loadUniform(v ir.Value) {
 	}
 	request.Kind = eu.BlockLoad
 	cacheLine := s.Release.Selection.PullBytes
-	var line eu.Reg
+	knowsBlock := request.Args[message.Surface] == 0
+	var line eu.Reg // the last that was pulled
 	s.moveComponents(v, ir.Float, func(c int) eu.Reg {
 		address := offset + uint32(c)*eu.DwordSize
-		if r := s.pushed(int32(request.Surface), address); r.File != eu.None && request.Args[message.Surface] == 0 {
+		if r := s.pushed(int32(request.Surface), address); knowsBlock && r.File != eu.None {
 			return r
 		}
 		if start := int32(address &^ (cacheLine - 1)); line.File == eu.None || start != request.Offset {

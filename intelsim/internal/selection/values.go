@@ -29,7 +29,7 @@ func (s *selector) register(slot *int32, v ir.Value, kind ir.Kind) eu.Reg {
 	if *slot == 0 {
 		*slot = s.b.Vector(t, s.ir.Comps(v)).Nr + 1
 	}
-	return eu.Reg{File: eu.VGRF, Type: t, Stride: 1, Nr: *slot - 1}
+	return eu.VirtualReg(*slot-1, t)
 }
 
 // whole returns the register that holds all components of a value.
@@ -96,7 +96,11 @@ func (s *selector) moveComponents(v ir.Value, kind ir.Kind, component func(c int
 func (s *selector) canRepeat(v ir.Value) bool {
 	for _, src := range s.ir.Srcs(v) {
 		web := s.webs.Of(src.Value)
-		if web != 0 && (s.cfg.BlockOf[v] != s.cfg.BlockOf[s.current] || s.shared[web].lastWrite >= s.cfg.Position[v]) {
+		if web == 0 {
+			continue
+		}
+		sameBlock := s.cfg.BlockOf[v] == s.cfg.BlockOf[s.current]
+		if !sameBlock || s.shared[web].lastWrite >= s.cfg.Position[v] {
 			return false
 		}
 	}

@@ -31,7 +31,10 @@ type size struct{ written, computed int }
 
 func costOf(p *eu.Program, in *eu.Inst) cost {
 	timing := &p.Hardware.Timing
-	s := size{max(p.RegsFor(int(in.Written)), 1), p.RegsFor(int(in.ExecSize) * in.ExecType().Size())}
+	s := size{
+		written:  max(p.RegsFor(int(in.Written)), 1),
+		computed: p.RegsFor(int(in.ExecSize) * in.ExecType().Size()),
+	}
 	switch {
 	case in.Op == eu.Send:
 		return messageCost(p, in)

@@ -5,7 +5,7 @@ import (
 	"nirlab/intelsim/internal/platform"
 )
 
-// service is how a shared function answers one kind of message, in cycles.
+// service is how a shared function answers one kind of message, in cycles. [Mesa]
 type service struct {
 	unit                 Unit
 	busy, busyPerReg     int // per register of channels

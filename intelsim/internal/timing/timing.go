@@ -1,6 +1,6 @@
 // Package timing estimates how long one thread takes. It issues the program
 // once, in order, against a model of the EU's units and of when each register is
-// ready. Both arms of a branch count, and a loop counts as ten iterations. The
+// ready. Both arms of a branch count, and a loop counts several times. The
 // figures are those that Mesa's estimate uses, so the two can be compared.
 package timing
 
@@ -30,7 +30,8 @@ const (
 
 func (u Unit) String() string {
 	return [Units]string{
-		"front end", "FPU", "math", "sampler", "pixel interpolator", "URB", "data cache", "render cache", "constant cache",
+		"front end", "FPU", "math", "sampler", "pixel interpolator", "URB",
+		"data cache", "render cache", "constant cache",
 	}[u]
 }
 
@@ -77,23 +78,24 @@ func Measure(p *eu.Program) Estimate {
 	e := Estimate{Insts: make([]Slot, len(p.Insts))}
 	var m machine
 	var busy [Units]float64
-	depth, survivors := 0, 1.0
+	depth := 0
+	iterations := 1.0
+	survivors := 1.0
 	for at := range p.Insts {
 		in := &p.Insts[at]
 		c := costOf(p, in)
 		start := m.now
 		m.issue(p, in, c)
-		weight := survivors * min(p.Iterations(depth), maxCycles)
+		weight := survivors * iterations
 		cycles := min(int(float64(m.now-start)*weight), maxCycles-e.Cycles)
-		e.Insts[at] = Slot{uint32(cycles), uint32(m.now - start - c.issue)}
+		e.Insts[at] = Slot{Cycles: uint32(cycles), Stall: uint32(m.now - start - c.issue)}
 		e.Cycles += cycles
 		busy[FrontEnd] += float64(float64(c.issue) * weight)
 		busy[c.unit] += float64(float64(c.busy) * weight)
 		switch in.Op {
-		case eu.Do:
-			depth++
-		case eu.While:
-			depth--
+		case eu.Do, eu.While:
+			depth += in.Op.Nesting()
+			iterations = min(p.Iterations(depth), maxCycles)
 		case eu.Halt:
 			survivors = survivorsOfDiscard(p)
 		case eu.HaltTarget:

@@ -21,12 +21,15 @@ func TestCycles(t *testing.T) {
 		{"a bank conflict", "mad(8) g2F g3F g4F g6F;", 3},
 		{"none across the halves of the file", "mad(8) g2F g3F g4F g68F;", 2},
 		{"a busy math unit", "math inv(8) g2F g3F; math inv(8) g4F g3F;", 2 + 4},
-		{"the sampler", "send(8) g10UD g2UD nullUD sampler MsgDesc: sample mlen 2 rlen 4; mov(8) g2F g13F;", 2 + 754 + 2},
-		{"a payload is read before it is reused", "send(8) g10UD g2UD nullUD sampler MsgDesc: sample mlen 2 rlen 4; mov(8) g2F 0F;", 2 + 12 + 2},
+		{"the sampler", "send(8) g10UD g2UD nullUD sampler MsgDesc: sample mlen 2 rlen 4; mov(8) g2F g13F;",
+			2 + 754 + 2},
+		{"a payload is read before it is reused",
+			"send(8) g10UD g2UD nullUD sampler MsgDesc: sample mlen 2 rlen 4; mov(8) g2F 0F;", 2 + 12 + 2},
 		{"a token", "math inv(8) g2F g3F { $3 }; mov(8) g4F 0F { $3.dst };", 2 + 16 + 2},
 		{"ten iterations", "do(8); mov(8) g2F 1F; while(8);", 10 * (2 + 8)},
 		{"half the threads pass a discard", "halt(8); mov(8) g2F 1F; halt_target(8); mov(8) g4F 1F;", 8 + 1 + 2},
-		{"but not before Tiger Lake", ".platform icl\nhalt(8); mov(8) g2F 1F; halt_target(8); mov(8) g4F 1F;", 8 + 2 + 2},
+		{"but not before Tiger Lake", ".platform icl\nhalt(8); mov(8) g2F 1F; halt_target(8); mov(8) g4F 1F;",
+			8 + 2 + 2},
 		{"deep loops saturate", strings.Repeat("do(8);", 400) + strings.Repeat("while(8);", 400), maxCycles},
 	} {
 		if got := Measure(asmtest.Parse(t, c.text)).Cycles; got != c.want {

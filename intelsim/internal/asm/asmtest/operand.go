@@ -11,34 +11,53 @@ import (
 )
 
 var (
-	register = regexp.MustCompile(`^([-~])?(\(abs\))?([a-z]+)(\d*)(?:\+(\d+))?(?:\.(\d+))?(?:<(?:(\d+),(\d+),)?(\d+)>)?(?:\.([xyzw]{4}))?([A-Z]+)$`)
-	literal  = regexp.MustCompile(`^(-?[0-9][0-9a-fx.+-]*)([A-Z]+)$`)
+	register = regexp.MustCompile(`^(?P<negate>[-~])?(?P<abs>\(abs\))?` +
+		`(?P<file>[a-z]+)(?P<nr>\d*)(?:\+(?P<reg>\d+))?(?:\.(?P<element>\d+))?` +
+		`(?:<(?:(?P<vstride>\d+),(?P<width>\d+),)?(?P<stride>\d+)>)?` +
+		`(?:\.(?P<swizzle>[xyzw]{4}))?(?P<type>[A-Z]+)$`)
+	literal = regexp.MustCompile(`^(?P<digits>-?[0-9][0-9a-fx.+-]*)(?P<type>[A-Z]+)$`)
 )
 
-func (r *reader) operand(word string) (eu.Reg, eu.Swizzle) {
-	if m := literal.FindStringSubmatch(word); m != nil {
-		return r.immediate(m[1], named(r, m[2], eu.UD, eu.VF)), 0
+// match returns the named parts of a text, or nil if the pattern does not match.
+func match(pattern *regexp.Regexp, text string) map[string]string {
+	found := pattern.FindStringSubmatch(text)
+	if found == nil {
+		return nil
 	}
-	m := register.FindStringSubmatch(word)
+	parts := map[string]string{}
+	for i, name := range pattern.SubexpNames() {
+		parts[name] = found[i]
+	}
+	return parts
+}
+
+func (r *reader) operand(word string) (eu.Reg, eu.Swizzle) {
+	if m := match(literal, word); m != nil {
+		return r.immediate(m["digits"], named(r, m["type"], eu.UD, eu.VF)), 0
+	}
+	m := match(register, word)
 	if m == nil {
 		if word != "_" {
 			r.fail("bad operand %q", word)
 		}
 		return eu.Reg{}, 0
 	}
-	reg := r.place(m[3], number(m[4]), named(r, m[11], eu.UD, eu.VF))
-	reg.Negate = m[1] != ""
-	reg.Abs = m[2] != ""
-	reg = reg.Plus(number(m[5])*r.program.RegSize() + number(m[6])*reg.Type.Size())
-	if vstride, width, stride := number(m[7]), number(m[8]), number(m[9]); vstride != width*stride {
+	reg := r.place(m["file"], number(m["nr"]), named(r, m["type"], eu.UD, eu.VF))
+	reg.Negate = m["negate"] != ""
+	reg.Abs = m["abs"] != ""
+	reg = reg.Plus(number(m["reg"])*r.program.RegSize() + number(m["element"])*reg.Type.Size())
+	vstride := number(m["vstride"])
+	width := number(m["width"])
+	stride := number(m["stride"])
+	if vstride != width*stride {
 		reg = reg.Region(vstride, width, stride)
-	} else if m[9] != "" {
+	} else if m["stride"] != "" {
 		reg = reg.Strided(stride)
 	}
-	if m[10] == "" {
+	if m["swizzle"] == "" {
 		return reg, 0
 	}
-	element := func(c int) int { return strings.IndexByte("xyzw", m[10][c]) }
+	element := func(c int) int { return strings.IndexByte("xyzw", m["swizzle"][c]) }
 	return reg, eu.MakeSwizzle(element(0), element(1), element(2), element(3))
 }
 
@@ -71,50 +90,4 @@ func (r *reader) immediate(digits string, t eu.Type) eu.Reg {
 		r.fail("%v", err)
 	}
 	return eu.ImmOf(t, uint64(n))
-}
-
-// unit takes the name of a message's unit from the end of its operands.
-func (r *reader) unit(in *eu.Inst, operands string) string {
-	for unit := eu.UnitSampler; unit <= eu.UnitTGM; unit++ {
-		if rest, found := strings.CutSuffix(operands, " "+unit.String()+" "); found {
-			in.Msg.Unit = unit
-			return rest
-		}
-	}
-	return operands
-}
-
-func (r *reader) message(in *eu.Inst, description string) {
-	m := &in.Msg
-	description += " "
-	starts := func(name string) bool { return strings.HasPrefix(description, " "+name+" ") }
-	has := func(word string) bool { return strings.Contains(description, " "+word+" ") }
-	value := func(key string) int {
-		_, rest, _ := strings.Cut(description, " "+key+" ")
-		digits, _, _ := strings.Cut(rest, " ")
-		return number(digits)
-	}
-	for kind := eu.RenderWrite; kind <= eu.EndThread; kind++ {
-		if starts(kind.String()) {
-			m.Kind = kind
-		}
-	}
-	if m.Kind == eu.NoMessage {
-		m.Kind, m.Space = eu.Sample, eu.SpaceTexture
-		m.Sample = named(r, strings.Fields(description)[0], eu.SamplePlain, eu.SampleInfo)
-	}
-	for space, name := range asm.SpaceNames {
-		if name != "" && has(name) {
-			m.Space = eu.Space(space)
-		}
-	}
-	m.Scattered = has("scattered")
-	m.Transposed = has("transpose")
-	m.DualSource = has("DualSrc")
-	m.Last = has("LastRT")
-	m.Surface = uint16(value("Surface ="))
-	m.Sampler = uint8(value("Sampler ="))
-	m.Offset = int32(value("offset"))
-	m.Length, m.Length2 = uint8(value("mlen")), uint8(value("ex_mlen"))
-	in.Written = int32(value("rlen") * r.program.RegSize())
 }

@@ -31,8 +31,11 @@ import (
 var (
 	comment   = regexp.MustCompile(`#.*|/\*.*?\*/`)
 	directive = regexp.MustCompile(`(?m)^\s*\.(\w+) +(\w+)`)
-	statement = regexp.MustCompile(`^(?:\(([+-])f(\d)\.(\d)\.?(\w*)\) )?([a-z_0-9 ]+)(\.sat)?(?:\.([a-z]+))??(?:\.f(\d)\.(\d))?\((\d+)\)([^{]*)(?:\{(.*)\})?$`)
-	option    = regexp.MustCompile(`^(?:(\d)([NQH])|([FIA]?)@(\d)|\$(\d+)(\.src|\.dst|)|header=(\d))$`)
+	statement = regexp.MustCompile(`^(?:\((?P<sign>[+-])f(?P<readFlag>\d\.\d)\.?(?P<group>\w*)\) )?` +
+		`(?P<opcode>[a-z_0-9 ]+)(?P<sat>\.sat)?(?:\.(?P<cond>[a-z]+))??(?:\.f(?P<setFlag>\d\.\d))?` +
+		`\((?P<channels>\d+)\)(?P<operands>[^{]*)(?:\{(?P<options>.*)\})?$`)
+	option = regexp.MustCompile(`^(?:(?P<group>\d)(?P<groupSize>[NQH])|(?P<pipe>[FIA]?)@(?P<distance>\d)|` +
+		`\$(?P<token>\d+)(?P<mode>\.src|\.dst|)|header=(?P<header>\d))$`)
 )
 
 // Parse returns the program that text describes, or fails the test.
@@ -112,23 +115,27 @@ func (r *reader) directive(name, value string) {
 }
 
 func (r *reader) instruction() {
-	m := statement.FindStringSubmatch(r.at)
+	m := match(statement, r.at)
 	if m == nil {
 		r.fail("not an instruction")
 		return
 	}
-	in := eu.Inst{Saturate: m[6] != "", ExecSize: uint8(number(m[10])), Line: int32(len(r.program.Insts) + 1)}
-	r.opcode(&in, m[5])
-	in.Cond = named(r, m[7], eu.CondNone, eu.CondLE)
-	in.FlagSub = uint8(max(2*number(m[2])+number(m[3]), 2*number(m[8])+number(m[9])))
-	if m[1] != "" {
-		in.Pred = named(r, m[4], eu.PredNormal, eu.PredAny32)
-		in.Invert = m[1] == "-"
+	in := eu.Inst{
+		Saturate: m["sat"] != "",
+		ExecSize: uint8(number(m["channels"])),
+		Line:     int32(len(r.program.Insts) + 1),
 	}
-	for _, word := range strings.Fields(m[12]) {
+	r.opcode(&in, m["opcode"])
+	in.Cond = named(r, m["cond"], eu.CondNone, eu.CondLE)
+	in.FlagSub = max(flagSub(m["readFlag"]), flagSub(m["setFlag"]))
+	if m["sign"] != "" {
+		in.Pred = named(r, m["group"], eu.PredNormal, eu.PredAny32)
+		in.Invert = m["sign"] == "-"
+	}
+	for _, word := range strings.Fields(m["options"]) {
 		r.option(&in, word)
 	}
-	operands, description, isMessage := strings.Cut(m[11], "MsgDesc:")
+	operands, description, isMessage := strings.Cut(m["operands"], "MsgDesc:")
 	if isMessage {
 		operands = r.unit(&in, operands)
 	}
@@ -137,6 +144,12 @@ func (r *reader) instruction() {
 		r.message(&in, description)
 	}
 	r.program.Insts = append(r.program.Insts, in)
+}
+
+// flagSub numbers a flag such as "1.0". None is 0.
+func flagSub(name string) uint8 {
+	register, half, _ := strings.Cut(name, ".")
+	return uint8(2*number(register) + number(half))
 }
 
 func (r *reader) opcode(in *eu.Inst, name string) {
@@ -159,21 +172,21 @@ func (r *reader) option(in *eu.Inst, word string) {
 		"align1": new(bool), "align16": new(bool), "AccWrEnable": new(bool),
 		"WE_all": &in.NoMask, "compacted": &in.Compacted, "EOT": &in.Msg.EOT,
 	}
-	switch m := option.FindStringSubmatch(word); {
+	switch m := match(option, word); {
 	case flags[word] != nil:
 		*flags[word] = true
 	case m == nil:
 		r.fail("unknown option %q", word)
-	case m[1] != "":
-		in.Group = uint8((number(m[1]) - 1) * 4 << strings.Index("NQH", m[2]))
-	case m[4] != "":
-		in.SWSB.Pipe = eu.Pipe(slices.Index(asm.PipeNames[:], m[3]))
-		in.SWSB.Distance = uint8(number(m[4]))
-	case m[5] != "":
-		in.SWSB.Token = uint8(number(m[5]))
-		in.SWSB.Mode = eu.TokenSrc + eu.TokenMode(slices.Index(asm.TokenSuffixes[eu.TokenSrc:], m[6]))
+	case m["group"] != "":
+		in.Group = uint8((number(m["group"]) - 1) * 4 << strings.Index("NQH", m["groupSize"]))
+	case m["distance"] != "":
+		in.SWSB.Pipe = eu.Pipe(slices.Index(asm.PipeNames[:], m["pipe"]))
+		in.SWSB.Distance = uint8(number(m["distance"]))
+	case m["token"] != "":
+		in.SWSB.Token = uint8(number(m["token"]))
+		in.SWSB.Mode = eu.TokenSrc + eu.TokenMode(slices.Index(asm.TokenSuffixes[eu.TokenSrc:], m["mode"]))
 	default:
-		in.Header = uint8(number(m[7]))
+		in.Header = uint8(number(m["header"]))
 	}
 }
 

@@ -1,0 +1,59 @@
+package validate
+
+import "nirlab/intelsim/internal/eu"
+
+// Limits of a message, in registers.
+const (
+	maxPayloadRegs  = 15
+	maxResponseRegs = 16 // the encoding could say more; this is Mesa's largest virtual register
+	// lastMessageRegs is the top of the file, where a thread's last message must lie.
+	// [via Mesa: IVB PRM 4.3, "send", p. 218]
+	lastMessageRegs = 16
+)
+
+func (c *checker) send() {
+	p := c.program
+	in := c.in
+	m := &in.Msg
+	first, second := &in.Src[eu.SendPayload], &in.Src[eu.SendPayload2]
+	payloadFile := eu.GRF
+	if c.HasMRFs() {
+		payloadFile = eu.MRF
+	}
+	c.forbid(m.Length == 0 || first.File != payloadFile, "the payload is missing, or in the wrong register file")
+	canSplit := c.HasSplitSends() && second.File == eu.GRF
+	c.forbid(m.Length2 > 0 && !canSplit, "a second payload needs split sends and a general register")
+	c.forbid(max(m.Length, m.Length2) > maxPayloadRegs, "a payload has at most 15 registers")
+	c.forbid(p.RegsWritten(in) > maxResponseRegs, "a response has at most 16 registers")
+	for _, r := range [...]*eu.Reg{&in.Dst, first, second} {
+		c.forbid(p.SubRegOf(r) != 0, "a message moves whole registers")
+	}
+
+	descriptor := &in.Src[eu.SendDescriptor]
+	c.forbid(descriptor.File != eu.None && !descriptor.IsArch(eu.ARFAddress), "a computed descriptor must be in a0")
+	c.forbid(m.Unit.IsLSC() && !c.HasLSC(), "the platform has no load/store cache")
+	if payloadFile == eu.GRF {
+		c.sendPlaces(first, second)
+	}
+}
+
+// sendPlaces checks where a send's operands lie among the general registers.
+func (c *checker) sendPlaces(first, second *eu.Reg) {
+	p := c.program
+	in := c.in
+	firstSize := int(in.Msg.Length) * p.RegSize()
+	secondSize := int(in.Msg.Length2) * p.RegSize()
+	// [via Mesa: SKL PRM 2a, "sends"]
+	c.forbid(eu.Overlaps(*first, firstSize, *second, secondSize), "the two payloads overlap")
+
+	if in.EOT() {
+		lowest := p.RegCount() - lastMessageRegs
+		tooLow := p.RegOf(first) < lowest || secondSize > 0 && p.RegOf(second) < lowest
+		c.forbid(tooLow, "the last message must come from the last 16 registers")
+	}
+	reachesLast := in.Dst.File == eu.GRF && p.RegOf(&in.Dst)+int32(p.RegsWritten(in)) == p.RegCount()
+	if c.Sends.SparesLast && reachesLast {
+		overlaps := eu.Overlaps(in.Dst, int(in.Written), *first, firstSize)
+		c.forbid(overlaps, "a response that overlaps its payload may not reach the last register")
+	}
+}
