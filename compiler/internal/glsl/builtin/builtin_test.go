@@ -31,7 +31,8 @@ func compile(t *testing.T, stages builtin.Stages, features []lang.Feature, globa
 		if !hasAll(&dialect, features) || stage == ir.Compute && !dialect.Has(lang.Compute) {
 			continue
 		}
-		source := fmt.Sprintf("[%s shader]\n#version %s\n#extension all : warn\n%s\nvoid main() { %s; }", stage, header, globals, body)
+		source := fmt.Sprintf("[%s shader]\n#version %s\n#extension all : warn\n%s\nvoid main() { %s; }",
+			stage, header, globals, body)
 		program, diagnostics := compiler.Compile("", source)
 		if program == nil {
 			t.Fatalf("%v\n%s", diagnostics, source)
@@ -75,10 +76,14 @@ func TestEveryOverloadGivesValidIR(t *testing.T) {
 			t.Errorf("%s has %d overloads in the tables, and %d are found", name, count, len(overloads))
 		}
 		for _, o := range overloads {
-			features, globals, args := []lang.Feature{o.Feature}, "", make([]string, len(o.Params))
+			features := []lang.Feature{o.Feature}
+			globals := ""
+			var args []string
 			for i, p := range o.Params {
 				declaration, use := argument(p, fmt.Sprint("a", i))
-				features, globals, args[i] = append(features, types.Builtins()[p.Type.Name].Feature), globals+declaration, use
+				features = append(features, types.Builtins()[p.Type.Name].Feature)
+				globals += declaration
+				args = append(args, use)
 			}
 			body := name + "(" + strings.Join(args, ", ") + ")"
 			if name == "demote" || name == "terminateInvocation" { // statements

@@ -51,14 +51,16 @@ func addCommon(g group) {
 	addTrinary(g.with(lang.Only("AMD_shader_trinary_minmax")))
 }
 
+// addBounds adds min, max and clamp, with bounds of the value's own type or, for a vector, scalar ones.
 func addBounds(g group, generic, scalar string) {
-	head := generic + "(" + generic + ", "
-	for _, bound := range []string{generic, scalar} {
+	add := func(head, bound string) {
 		g.add("min", aluByKind(minimum), head+bound+")")
 		g.add("max", aluByKind(maximum), head+bound+")")
 		g.add("clamp", ternary((*Call).clamp), head+bound+", "+bound+")")
-		head = "vector " + head
 	}
+	head := generic + "(" + generic + ", "
+	add(head, generic)
+	add("vector "+head, scalar)
 }
 
 func addFloatBits(g group) {
@@ -82,8 +84,10 @@ func addTrinary(g group) {
 	all := []string{"F(F, F, F)", "I(I, I, I)", "U(U, U, U)"}
 	g.add("min3", ternary(func(c *Call, x, y, z vec) vec { return c.min(x, c.min(y, z)) }), all...)
 	g.add("max3", ternary(func(c *Call, x, y, z vec) vec { return c.max(x, c.max(y, z)) }), all...)
-	g.add("mid3", ternary(func(c *Call, x, y, z vec) vec { return c.max(c.min(x, y), c.max(c.min(x, z), c.min(y, z))) }), all...)
+	g.add("mid3", ternary((*Call).median), all...)
 }
+
+func (c *Call) median(x, y, z vec) vec { return c.max(c.min(x, y), c.max(c.min(x, z), c.min(y, z))) }
 
 func (c *Call) min(x, y vec) vec { return c.Op(minimum.For(c.kind()), x, y) }
 
@@ -103,6 +107,7 @@ func (c *Call) step(edge, x vec) vec {
 	return c.Op(ir.OpB2F32, c.Op(ir.OpFGe, x, edge))
 }
 
+// smoothstep is t * t * (3 - 2 * t), where t is how far x is from low to high, within 0 and 1.
 func (c *Call) smoothstep(low, high, x vec) vec {
 	t := c.Op(ir.OpFSat, c.Div(c.Sub(x, low), c.Sub(high, low)))
 	return c.Mul(t, c.Mul(t, c.Sub(emit.Float(3), c.Mul(two, t))))

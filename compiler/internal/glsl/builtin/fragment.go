@@ -7,15 +7,10 @@ import (
 )
 
 func addFragment(g group) {
-	add := func(g group, suffix string, dx, dy ir.Op) {
-		g.add("dFdx"+suffix, alu(dx), "F(F)")
-		g.add("dFdy"+suffix, alu(dy), "F(F)")
-		g.add("fwidth"+suffix, unary(func(c *Call, x vec) vec { return c.Add(c.Abs(c.Op(dx, x)), c.Abs(c.Op(dy, x))) }), "F(F)")
-	}
-	add(g.with(lang.Since(110, 300, "OES_standard_derivatives")), "", ir.OpFDdx, ir.OpFDdy)
+	addDerivatives(g.with(lang.Since(110, 300, "OES_standard_derivatives")), "", ir.OpFDdx, ir.OpFDdy)
 	control := g.with(lang.Since(450, lang.Never, "ARB_derivative_control"))
-	add(control, "Fine", ir.OpFDdxFine, ir.OpFDdyFine)
-	add(control, "Coarse", ir.OpFDdxCoarse, ir.OpFDdyCoarse)
+	addDerivatives(control, "Fine", ir.OpFDdxFine, ir.OpFDdyFine)
+	addDerivatives(control, "Coarse", ir.OpFDdxCoarse, ir.OpFDdyCoarse)
 
 	g.pure = false
 	g.with(lang.Only("EXT_terminate_invocation")).add("terminateInvocation", dropWith(ir.OpTerminate), "void()")
@@ -26,6 +21,13 @@ func addFragment(g group) {
 	g.add("interpolateAtCentroid", onReference(ir.OpInterpDerefAtCentroid), "F(input F)")
 	g.add("interpolateAtSample", onReference(ir.OpInterpDerefAtSample), "F(input F, int)")
 	g.add("interpolateAtOffset", onReference(ir.OpInterpDerefAtOffset), "F(input F, vec2)")
+}
+
+func addDerivatives(g group, suffix string, dx, dy ir.Op) {
+	width := func(c *Call, x vec) vec { return c.Add(c.Abs(c.Op(dx, x)), c.Abs(c.Op(dy, x))) }
+	g.add("dFdx"+suffix, alu(dx), "F(F)")
+	g.add("dFdy"+suffix, alu(dy), "F(F)")
+	g.add("fwidth"+suffix, unary(width), "F(F)")
 }
 
 // dropWith expands what is a statement in GLSL.

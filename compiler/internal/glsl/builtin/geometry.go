@@ -13,9 +13,9 @@ func addGeometry(g group) {
 	g.add("dot", binary((*Call).Dot), "float(F, F)")
 	g.add("cross", binary((*Call).cross), "vec3(vec3, vec3)")
 	g.add("normalize", alu(ir.OpFSign), "float(float)")
-	g.add("normalize", unary(func(c *Call, x vec) vec { return c.Mul(x, c.Op(ir.OpFRsq, c.Dot(x, x))) }), "vector F(F)")
+	g.add("normalize", unary((*Call).normalize), "vector F(F)")
 	g.add("faceforward", ternary((*Call).faceforward), "F(F, F, F)")
-	g.add("reflect", binary(func(c *Call, i, n vec) vec { return c.Sub(i, c.Mul(two, c.Mul(c.Dot(n, i), n))) }), "F(F, F)")
+	g.add("reflect", binary((*Call).reflect), "F(F, F)")
 	g.add("refract", ternary((*Call).refract), "F(F, F, float)")
 
 	// Mesa's noise is zero, which GLSL 4.40 made the rule.
@@ -30,19 +30,37 @@ func addGeometry(g group) {
 
 func (c *Call) length(x vec) vec { return c.sqrt(c.Dot(x, x)) }
 
+func (c *Call) normalize(x vec) vec { return c.Mul(x, c.Op(ir.OpFRsq, c.Dot(x, x))) }
+
 func (c *Call) cross(a, b vec) vec {
 	const x, y, z = 0, 1, 2
-	return c.Sub(c.Mul(a.Swizzle(y, z, x), b.Swizzle(z, x, y)), c.Mul(a.Swizzle(z, x, y), b.Swizzle(y, z, x)))
+	forward := c.Mul(a.Swizzle(y, z, x), b.Swizzle(z, x, y))
+	backward := c.Mul(a.Swizzle(z, x, y), b.Swizzle(y, z, x))
+	return c.Sub(forward, backward)
 }
 
 func (c *Call) faceforward(n, incident, reference vec) vec {
-	return c.Choose(c.Op(ir.OpFLt, c.Dot(reference, incident), zero), func() vec { return n }, func() vec { return c.Neg(n) })
+	isFacing := c.Op(ir.OpFLt, c.Dot(reference, incident), zero)
+	return c.Choose(isFacing, func() vec { return n }, func() vec { return c.Neg(n) })
 }
 
+// reflect is I - 2 * dot(N, I) * N.
+func (c *Call) reflect(incident, n vec) vec {
+	alongNormal := c.Mul(c.Dot(n, incident), n)
+	return c.Sub(incident, c.Mul(two, alongNormal))
+}
+
+// refract is eta * I - (eta * dot(N, I) + sqrt(k)) * N, where k is 1 - eta² * (1 - dot(N, I)²).
+// A negative k means total reflection, and gives zero.
 func (c *Call) refract(incident, n, eta vec) vec {
 	cosine := c.Dot(n, incident)
-	k := c.Sub(one, c.Mul(eta, c.Mul(eta, c.Sub(one, c.Mul(cosine, cosine)))))
-	return c.Choose(c.Op(ir.OpFLt, k, zero),
-		func() vec { return zero.Resize(n.Size()) },
-		func() vec { return c.Sub(c.Mul(eta, incident), c.Mul(c.Add(c.Mul(eta, cosine), c.sqrt(k)), n)) })
+	sineSquared := c.Sub(one, c.Mul(cosine, cosine))
+	k := c.Sub(one, c.Mul(eta, c.Mul(eta, sineSquared)))
+	reflected := func() vec { return zero.Resize(n.Size()) }
+	refracted := func() vec {
+		scaled := c.Mul(eta, incident)
+		bend := c.Add(c.Mul(eta, cosine), c.sqrt(k))
+		return c.Sub(scaled, c.Mul(bend, n))
+	}
+	return c.Choose(c.Op(ir.OpFLt, k, zero), reflected, refracted)
 }

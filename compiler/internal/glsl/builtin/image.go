@@ -11,22 +11,26 @@ import (
 
 // addImages adds the functions of one type of image.
 func addImages(g group, t *types.Type) {
-	updates := g.with(lang.Since(420, 320, "ARB_shader_image_load_store", "OES_shader_image_atomic"))
-	texel, word := Param{Type: types.Vector(t.Texel, 4)}, Param{Type: types.Vector(t.Texel, 1)}
+	texel := Param{Type: types.Vector(t.Texel, 4)}
+	word := Param{Type: types.Vector(t.Texel, 1)}
 	params := func(role Role, data ...Param) []Param {
 		return slices.Concat([]Param{{t, role}}, imageAddress(t), data)
 	}
 	g.with(lang.Images).overload("imageLoad", texel.Type, params(ReadImage), image(ir.OpImageLoad, 0))
 	g.with(lang.Images).overload("imageStore", types.VoidType, params(WriteImage, texel), image(ir.OpImageStore, 0))
-	g.with(lang.Since(430, 310, "ARB_shader_image_size")).overload("imageSize", sizeType(t), []Param{{t, Opaque}}, image(ir.OpImageSize, 0))
+	onlyImage := []Param{{t, Opaque}}
+	sizes := g.with(lang.Since(430, 310, "ARB_shader_image_size"))
+	sizes.overload("imageSize", sizeType(t), onlyImage, image(ir.OpImageSize, 0))
 	if t.Dim == types.DimMultisample {
-		g.with(sampleQueries).overload("imageSamples", types.IntType, []Param{{t, Opaque}}, image(ir.OpImageSamples, 0))
+		g.with(sampleQueries).overload("imageSamples", types.IntType, onlyImage, image(ir.OpImageSamples, 0))
 	}
 	if t.Texel == types.Float {
-		g.with(lang.Since(450, 320, "ARB_ES3_1_compatibility", "OES_shader_image_atomic")).
-			overload("imageAtomicExchange", word.Type, params(UpdateImage, word), image(ir.OpImageAtomic, ir.AtomicExchange))
+		floats := g.with(lang.Since(450, 320, "ARB_ES3_1_compatibility", "OES_shader_image_atomic"))
+		exchange := image(ir.OpImageAtomic, ir.AtomicExchange)
+		floats.overload("imageAtomicExchange", word.Type, params(UpdateImage, word), exchange)
 		return
 	}
+	updates := g.with(lang.Since(420, 320, "ARB_shader_image_load_store", "OES_shader_image_atomic"))
 	for _, a := range atomics {
 		operation := a.unsigned
 		if t.Texel == types.Int {
@@ -49,8 +53,9 @@ func imageAddress(t *types.Type) []Param {
 
 func image(op ir.Op, operation int32) Expansion {
 	return func(c *Call) emit.Value {
-		t, args := c.Overload.Params[0].Type, c.Args[1:]
-		if len(args) > 0 && t.Dim != types.DimMultisample {
+		t := c.Overload.Params[0].Type
+		args := c.Args[1:]
+		if len(args) > 0 && t.Dim != types.DimMultisample { // the op takes a sample for every image
 			args = slices.Insert(slices.Clone(args), 1, c.Value(emit.Int(0)))
 		}
 		v := c.intrinsic(op, args...)

@@ -12,7 +12,8 @@ var integerFunctions = lang.Since(400, 310, "ARB_gpu_shader5", "MESA_shader_inte
 
 func addIntegers(g group) {
 	g = g.with(integerFunctions)
-	g.add("bitfieldExtract", aluByKind(emit.ByKind{Int: ir.OpIBitfieldExtract, Uint: ir.OpUBitfieldExtract}), "I(I, int, int)", "U(U, int, int)")
+	extract := aluByKind(emit.ByKind{Int: ir.OpIBitfieldExtract, Uint: ir.OpUBitfieldExtract})
+	g.add("bitfieldExtract", extract, "I(I, int, int)", "U(U, int, int)")
 	g.add("bitfieldInsert", alu(ir.OpBitfieldInsert), "I(I, I, int, int)", "U(U, U, int, int)")
 	g.add("bitfieldReverse", alu(ir.OpBitfieldReverse), "I(I)", "U(U)")
 	g.add("bitCount", alu(ir.OpBitCount), "I(I)", "I(U)")
@@ -42,16 +43,21 @@ func extendedProduct(high ir.Op) Expansion {
 func addPacking(g group) {
 	const extension = "ARB_shading_language_packing"
 	since420 := g.with(lang.Since(420, 300, extension))
-	since420.add("packHalf2x16", unary(func(c *Call, v vec) vec { return c.Op(ir.OpPackHalf2x16Split, v.At(0), v.At(1)) }), "uint(vec2)")
-	since420.add("unpackHalf2x16", unary(func(c *Call, p vec) vec {
-		return emit.Join(c.Op(ir.OpUnpackHalf2x16SplitX, p), c.Op(ir.OpUnpackHalf2x16SplitY, p))
-	}), "vec2(uint)")
+	since420.add("packHalf2x16", unary((*Call).packHalves), "uint(vec2)")
+	since420.add("unpackHalf2x16", unary((*Call).unpackHalves), "vec2(uint)")
 
+	since400 := g.with(lang.Since(400, 300, extension, "ARB_gpu_shader5"))
 	bytes := g.with(lang.Since(400, 310, extension, "ARB_gpu_shader5"))
-	normalized{2, false, ir.OpExtractU16}.add(g.with(lang.Since(400, 300, extension, "ARB_gpu_shader5")), "Unorm2x16")
-	normalized{2, true, ir.OpExtractI16}.add(since420, "Snorm2x16")
-	normalized{4, false, ir.OpExtractU8}.add(bytes, "Unorm4x8")
-	normalized{4, true, ir.OpExtractI8}.add(bytes, "Snorm4x8")
+	normalized{fields: 2, extract: ir.OpExtractU16}.add(since400, "Unorm2x16")
+	normalized{fields: 2, extract: ir.OpExtractI16, signed: true}.add(since420, "Snorm2x16")
+	normalized{fields: 4, extract: ir.OpExtractU8}.add(bytes, "Unorm4x8")
+	normalized{fields: 4, extract: ir.OpExtractI8, signed: true}.add(bytes, "Snorm4x8")
+}
+
+func (c *Call) packHalves(v vec) vec { return c.Op(ir.OpPackHalf2x16Split, v.At(0), v.At(1)) }
+
+func (c *Call) unpackHalves(word vec) vec {
+	return emit.Join(c.Op(ir.OpUnpackHalf2x16SplitX, word), c.Op(ir.OpUnpackHalf2x16SplitY, word))
 }
 
 // normalized is a format that packs fractions into one word.
@@ -80,7 +86,8 @@ func (n normalized) scale() vec {
 func (n normalized) pack(c *Call, v vec) vec {
 	convert := ir.OpF2U32
 	if n.signed {
-		v, convert = c.clamp(v, emit.Float(-1), one), ir.OpF2I32
+		v = c.clamp(v, emit.Float(-1), one)
+		convert = ir.OpF2I32
 	} else {
 		v = c.Op(ir.OpFSat, v)
 	}
@@ -104,5 +111,6 @@ func (n normalized) unpack(c *Call, word vec) vec {
 	if !n.signed {
 		return c.Div(c.Op(ir.OpU2F32, fields), n.scale())
 	}
-	return c.Op(ir.OpFMin, one, c.Op(ir.OpFMax, emit.Float(-1), c.Div(c.Op(ir.OpI2F32, fields), n.scale())))
+	fractions := c.Div(c.Op(ir.OpI2F32, fields), n.scale())
+	return c.Op(ir.OpFMin, one, c.Op(ir.OpFMax, emit.Float(-1), fractions))
 }

@@ -5,37 +5,51 @@ import (
 	"nirlab/internal/ir"
 )
 
+var irScalars = [...]ir.Scalar{
+	types.Bool: ir.Bool1, types.Int: ir.Int32, types.Uint: ir.Uint32, types.Float: ir.Float32,
+}
+
+var irDims = [...]int32{
+	types.Dim1D:          ir.Dim1D,
+	types.Dim2D:          ir.Dim2D,
+	types.Dim3D:          ir.Dim3D,
+	types.DimCube:        ir.DimCube,
+	types.DimRect:        ir.DimRect,
+	types.DimBuffer:      ir.DimBuffer,
+	types.DimMultisample: ir.DimMS,
+	types.DimExternal:    ir.Dim2D,
+}
+
 // ScalarOf returns the IR's type for components of a kind.
 func ScalarOf(kind types.Kind) ir.Scalar {
-	return [...]ir.Scalar{types.Bool: ir.Bool1, types.Int: ir.Int32, types.Uint: ir.Uint32, types.Float: ir.Float32}[kind]
+	return irScalars[kind]
 }
 
 // OpaqueType returns the IR's type for a sampler or an image.
 func OpaqueType(t *types.Type, format string) ir.Type {
-	result := ir.Type{Shape: ir.ShapeSampler, Scalar: ScalarOf(t.Texel), Dim: dimOf(t), Arrayed: t.Arrayed, Shadow: t.Shadow}
+	result := ir.Type{
+		Shape:   ir.ShapeSampler,
+		Scalar:  ScalarOf(t.Texel),
+		Dim:     irDims[t.Dim],
+		Arrayed: t.Arrayed,
+		Shadow:  t.Shadow,
+	}
 	if t.Kind == types.Image {
-		result.Shape, result.Format = ir.ShapeImage, format
+		result.Shape = ir.ShapeImage
+		result.Format = format
 	}
 	return result
 }
 
 // DescribeTexture sets the indices that an instruction has for a sampler or an image.
 func DescribeTexture(in *ir.Instr, t *types.Type) {
-	in.Set(ir.Dim, dimOf(t))
+	in.Set(ir.Dim, irDims[t.Dim])
 	if t.Arrayed {
 		in.Set(ir.Arrayed, 1)
 	}
 	if in.Op.Has(ir.DataKind) {
 		in.Set(ir.DataKind, int32(ScalarOf(t.Texel).Kind))
 	}
-}
-
-// dimOf returns the IR's name for the shape of a sampler or an image.
-func dimOf(t *types.Type) int32 {
-	return [...]int32{
-		types.Dim1D: ir.Dim1D, types.Dim2D: ir.Dim2D, types.Dim3D: ir.Dim3D, types.DimCube: ir.DimCube, types.DimRect: ir.DimRect,
-		types.DimBuffer: ir.DimBuffer, types.DimMultisample: ir.DimMS, types.DimExternal: ir.Dim2D,
-	}[t.Dim]
 }
 
 // BasicType returns the IR's type for a scalar, a vector or a matrix. stride is
@@ -49,7 +63,8 @@ func BasicType(s *ir.Shader, t *types.Type, stride int32, rowMajor, wideBools bo
 		return vector
 	}
 	if rowMajor {
-		vector.Stride, stride = stride, types.ScalarSize
+		vector.Stride = stride
+		stride = types.ScalarSize
 	}
 	return ir.Type{Shape: ir.ShapeArray, Matrix: true, Elem: s.AddType(vector), Len: int32(t.Cols), Stride: stride}
 }

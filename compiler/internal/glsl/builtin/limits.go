@@ -31,12 +31,17 @@ const (
 
 var cullDistances = lang.Since(450, lang.Never, "ARB_cull_distance", "EXT_clip_cull_distance")
 
+//go:noinline
+func (d declarer) constant(name string, value vec) {
+	d.add(Variable{Name: name, Type: types.Vector(types.Int, value.Size()), Class: Limit, Value: emit.Value{value}})
+}
+
 // limits adds constants, named without their "gl_Max".
 //
 //go:noinline
 func (d declarer) limits(value int, names ...string) {
 	for _, name := range names {
-		d.add(Variable{Name: "gl_Max" + name, Type: intType, Class: Limit, Value: emit.Value{emit.Int(value)}})
+		d.constant("gl_Max"+name, emit.Int(value))
 	}
 }
 
@@ -59,12 +64,12 @@ func declareLimits(d declarer) {
 	d.with(lang.Since(410, 100).UntilES(300)).limits(MaxVaryings, "VaryingVectors")
 	d.with(lang.Since(lang.Never, 300)).limits(MaxVaryings, "VertexOutputVectors", "FragmentInputVectors")
 	d.with(lang.Since(130, lang.Never)).limits(varyingComponents, "VaryingComponents")
-	d.with(lang.Since(130, lang.Never, "EXT_clip_cull_distance")).limits(MaxDistances, "ClipDistances")
+	d.with(clipDistances).limits(MaxDistances, "ClipDistances")
 	d.with(cullDistances).limits(MaxDistances, "CullDistances", "CombinedClipAndCullDistances")
 	d.with(lang.Since(450, 320, "OES_sample_variables", "ARB_ES3_1_compatibility")).limits(16, "Samples")
 	d.with(lang.Since(410, lang.Never, "ARB_viewport_array", "OES_viewport_array")).limits(16, "Viewports")
 	d.with(lang.Integers).limits(7, "ProgramTexelOffset")
-	d.with(lang.Integers).add(Variable{Name: "gl_MinProgramTexelOffset", Type: intType, Class: Limit, Value: emit.Value{emit.Int(-8)}})
+	d.with(lang.Integers).constant("gl_MinProgramTexelOffset", emit.Int(-8))
 
 	feedback := d.with(lang.Since(440, lang.Never, "ARB_enhanced_layouts"))
 	feedback.limits(MaxFeedbackBuffers, "TransformFeedbackBuffers")
@@ -83,7 +88,8 @@ func declareLimits(d declarer) {
 
 func declareResourceLimits(d declarer) {
 	counters, images := d.with(lang.AtomicCounters), d.with(lang.Images)
-	for _, stage := range []string{"Vertex", "TessControl", "TessEvaluation", "Geometry", "Fragment", "Compute", "Combined"} {
+	stages := []string{"Vertex", "TessControl", "TessEvaluation", "Geometry", "Fragment", "Compute", "Combined"}
+	for _, stage := range stages {
 		counters.limits(4096, stage+"AtomicCounters")
 		counters.limits(16, stage+"AtomicCounterBuffers")
 		images.limits(32, stage+"ImageUniforms")
@@ -96,7 +102,6 @@ func declareResourceLimits(d declarer) {
 	d = d.with(lang.Compute)
 	d.limits(MaxSamplers, "ComputeTextureImageUnits")
 	d.limits(1024, "ComputeUniformComponents")
-	for name, value := range map[string]int{"gl_MaxComputeWorkGroupCount": 65535, "gl_MaxComputeWorkGroupSize": MaxInvocations} {
-		d.add(Variable{Name: name, Type: types.Vector(types.Int, 3), Class: Limit, Value: emit.Value{emit.Int(value).Resize(3)}})
-	}
+	d.constant("gl_MaxComputeWorkGroupCount", emit.Int(65535).Resize(3))
+	d.constant("gl_MaxComputeWorkGroupSize", emit.Int(MaxInvocations).Resize(3))
 }

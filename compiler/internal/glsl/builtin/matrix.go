@@ -13,7 +13,8 @@ func addMatrices(g group) {
 	for cols := 2; cols <= ir.MaxComps; cols++ {
 		for rows := 2; rows <= ir.MaxComps; rows++ {
 			m := Param{Type: types.Matrix(cols, rows)}
-			column, row := Param{Type: types.Vector(types.Float, rows)}, Param{Type: types.Vector(types.Float, cols)}
+			column := Param{Type: types.Vector(types.Float, rows)}
+			row := Param{Type: types.Vector(types.Float, cols)}
 			g.overload("matrixCompMult", m.Type, []Param{m, m}, matrixCompMult)
 			g.with(lang.GLSL120).overload("outerProduct", m.Type, []Param{column, row}, outerProduct)
 			g.with(lang.GLSL120).overload("transpose", types.Matrix(rows, cols), []Param{m}, transpose)
@@ -47,13 +48,14 @@ func inverse(c *Call) emit.Value {
 	m := newMinors(c)
 	determinant := m.without(none, none)
 	return c.Columns(len(m.matrix), func(col int) vec {
-		return c.Div(emit.Generate(len(m.matrix), func(row int) vec {
+		cofactors := emit.Generate(len(m.matrix), func(row int) vec {
 			minor := m.without(row, col)
 			if (row+col)%2 == 1 {
 				return c.Neg(minor)
 			}
 			return minor
-		}), determinant)
+		})
+		return c.Div(cofactors, determinant)
 	})
 }
 
@@ -90,14 +92,16 @@ func (m minors) determinant(cols, rows []int) vec {
 	}
 	var key [2]uint8
 	for i := range cols {
-		key[0], key[1] = key[0]|1<<cols[i], key[1]|1<<rows[i]
+		key[0] |= 1 << cols[i]
+		key[1] |= 1 << rows[i]
 	}
 	sum, known := m.known[key]
 	if known {
 		return sum
 	}
 	for i, row := range rows {
-		term := m.Mul(m.matrix[cols[0]].At(row), m.determinant(cols[1:], slices.Concat(rows[:i], rows[i+1:])))
+		minor := m.determinant(cols[1:], slices.Concat(rows[:i], rows[i+1:]))
+		term := m.Mul(m.matrix[cols[0]].At(row), minor)
 		switch {
 		case i == 0:
 			sum = term

@@ -28,7 +28,8 @@ func addMemory(g group) {
 		buffers.add("atomic"+a.name, atomic(a.signed), "int(memory int, int)")
 		buffers.add("atomic"+a.name, atomic(a.unsigned), "uint(memory uint, uint)")
 	}
-	buffers.add("atomicCompSwap", onReference(ir.OpDerefAtomicSwap), "int(memory int, int, int)", "uint(memory uint, uint, uint)")
+	buffers.add("atomicCompSwap", onReference(ir.OpDerefAtomicSwap),
+		"int(memory int, int, int)", "uint(memory uint, uint, uint)")
 	addCounters(g)
 
 	g.with(lang.Images).add("memoryBarrier", memoryBarrier(allMemory), "void()")
@@ -47,23 +48,28 @@ func addMemory(g group) {
 }
 
 func addCounters(g group) {
-	const counter = "uint(ref atomic_uint"
-	g = g.with(lang.AtomicCounters)
-	g.add("atomicCounter", onReference(ir.OpLoadDeref), counter+")")
-	g.add("atomicCounterIncrement", func(c *Call) emit.Value { return c.Value(c.atomic(ir.AtomicAdd, emit.Int(1))) }, counter+")")
-	g.add("atomicCounterDecrement", func(c *Call) emit.Value {
-		return c.Value(c.Op(ir.OpIAdd, c.atomic(ir.AtomicAdd, emit.Int(-1)), emit.Int(-1)))
-	}, counter+")")
-	for suffix, feature := range map[string]lang.Feature{"": lang.Since(460, lang.Never), "ARB": lang.Only("ARB_shader_atomic_counter_ops")} {
-		g = g.with(feature)
-		for _, a := range atomics {
-			g.add("atomicCounter"+a.name+suffix, atomic(a.unsigned), counter+", uint)")
-		}
-		g.add("atomicCounterSubtract"+suffix, func(c *Call) emit.Value {
-			return c.Value(c.atomic(ir.AtomicAdd, c.Op(ir.OpINeg, c.arg(1))))
-		}, counter+", uint)")
-		g.add("atomicCounterCompSwap"+suffix, onReference(ir.OpDerefAtomicSwap), counter+", uint, uint)")
+	const signature = "uint(ref atomic_uint)"
+	increment := func(c *Call) emit.Value { return c.Value(c.atomic(ir.AtomicAdd, emit.Int(1))) }
+	decrement := func(c *Call) emit.Value { // it alone returns the new value
+		old := c.atomic(ir.AtomicAdd, emit.Int(-1))
+		return c.Value(c.Op(ir.OpIAdd, old, emit.Int(-1)))
 	}
+	g = g.with(lang.AtomicCounters)
+	g.add("atomicCounter", onReference(ir.OpLoadDeref), signature)
+	g.add("atomicCounterIncrement", increment, signature)
+	g.add("atomicCounterDecrement", decrement, signature)
+	addCounterOperations(g.with(lang.Since(460, lang.Never)), "")
+	addCounterOperations(g.with(lang.Only("ARB_shader_atomic_counter_ops")), "ARB")
+}
+
+func addCounterOperations(g group, suffix string) {
+	const signature = "uint(ref atomic_uint, uint)"
+	for _, a := range atomics {
+		g.add("atomicCounter"+a.name+suffix, atomic(a.unsigned), signature)
+	}
+	subtract := func(c *Call) emit.Value { return c.Value(c.atomic(ir.AtomicAdd, c.Op(ir.OpINeg, c.arg(1)))) }
+	g.add("atomicCounterSubtract"+suffix, subtract, signature)
+	g.add("atomicCounterCompSwap"+suffix, onReference(ir.OpDerefAtomicSwap), "uint(ref atomic_uint, uint, uint)")
 }
 
 func memoryBarrier(memory int32) Expansion {

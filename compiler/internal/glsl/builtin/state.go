@@ -53,16 +53,23 @@ func declareState(d declarer) {
 		"gl_EyePlaneS", "gl_EyePlaneT", "gl_EyePlaneR", "gl_EyePlaneQ",
 		"gl_ObjectPlaneS", "gl_ObjectPlaneT", "gl_ObjectPlaneR", "gl_ObjectPlaneQ")
 
-	d.uniforms(structure("gl_PointParameters", `float size sizeMin sizeMax fadeThresholdSize
-		distanceConstantAttenuation distanceLinearAttenuation distanceQuadraticAttenuation`), "gl_Point")
+	point := structure("gl_PointParameters", `float size sizeMin sizeMax fadeThresholdSize
+		distanceConstantAttenuation distanceLinearAttenuation distanceQuadraticAttenuation`)
+	d.uniforms(point, "gl_Point")
 	d.uniforms(structure("gl_FogParameters", "vec4 color; float density start end scale"), "gl_Fog")
-	d.uniforms(structure("gl_MaterialParameters", "vec4 emission ambient diffuse specular; float shininess"),
-		"gl_FrontMaterial", "gl_BackMaterial")
-	d.uniforms(types.ArrayOf(structure("gl_LightSourceParameters", `vec4 ambient diffuse specular position halfVector;
+	declareLighting(d)
+}
+
+func declareLighting(d declarer) {
+	material := structure("gl_MaterialParameters", "vec4 emission ambient diffuse specular; float shininess")
+	d.uniforms(material, "gl_FrontMaterial", "gl_BackMaterial")
+	source := structure("gl_LightSourceParameters", `vec4 ambient diffuse specular position halfVector;
 		vec3 spotDirection; float spotExponent spotCutoff spotCosCutoff
-		constantAttenuation linearAttenuation quadraticAttenuation`), maxLights), "gl_LightSource")
+		constantAttenuation linearAttenuation quadraticAttenuation`)
+	d.uniforms(types.ArrayOf(source, maxLights), "gl_LightSource")
 	d.uniforms(structure("gl_LightModelParameters", "vec4 ambient"), "gl_LightModel")
-	d.uniforms(structure("gl_LightModelProducts", "vec4 sceneColor"), "gl_FrontLightModelProduct", "gl_BackLightModelProduct")
-	d.uniforms(types.ArrayOf(structure("gl_LightProducts", "vec4 ambient diffuse specular"), maxLights),
-		"gl_FrontLightProduct", "gl_BackLightProduct")
+	modelProducts := structure("gl_LightModelProducts", "vec4 sceneColor")
+	d.uniforms(modelProducts, "gl_FrontLightModelProduct", "gl_BackLightModelProduct")
+	products := structure("gl_LightProducts", "vec4 ambient diffuse specular")
+	d.uniforms(types.ArrayOf(products, maxLights), "gl_FrontLightProduct", "gl_BackLightProduct")
 }

@@ -15,8 +15,9 @@ import (
 func subgroupFeature(name string) lang.Feature { return lang.Only("KHR_shader_subgroup_" + name) }
 
 // basicSubgroups comes with each of the extensions.
-var basicSubgroups = subgroupFeature("basic").Or("KHR_shader_subgroup_vote", "KHR_shader_subgroup_ballot", "KHR_shader_subgroup_arithmetic",
-	"KHR_shader_subgroup_shuffle", "KHR_shader_subgroup_shuffle_relative", "KHR_shader_subgroup_clustered", "KHR_shader_subgroup_quad")
+var basicSubgroups = subgroupFeature("basic").Or("KHR_shader_subgroup_vote", "KHR_shader_subgroup_ballot",
+	"KHR_shader_subgroup_arithmetic", "KHR_shader_subgroup_shuffle", "KHR_shader_subgroup_shuffle_relative",
+	"KHR_shader_subgroup_clustered", "KHR_shader_subgroup_quad")
 
 func subgroupValue(e *emit.Emitter, op ir.Op) vec {
 	e.B.S.Subgroups = true
@@ -37,26 +38,38 @@ func allLanes(e *emit.Emitter) vec {
 // fromLane returns a pattern of bits, moved up to this lane.
 func fromLane(e *emit.Emitter, pattern int) vec { return e.Op(ir.OpIShl, emit.Int(pattern), lane(e)) }
 
+func lanesBelow(e *emit.Emitter) vec { return e.Op(ir.OpINot, fromLane(e, -1)) }
+
+func lanesUpToOwn(e *emit.Emitter) vec { return e.Op(ir.OpINot, fromLane(e, -2)) }
+
 func declareSubgroups(d declarer) {
 	masks := d.with(subgroupFeature("ballot"))
+	uvec4 := types.Vector(types.Uint, ir.MaxComps)
 	mask := func(name string, word func(e *emit.Emitter) vec) {
-		masks.derived(types.Vector(types.Uint, ir.MaxComps), name, func(e *emit.Emitter) vec { return asBallot(word(e)) })
+		masks.derived(uvec4, name, func(e *emit.Emitter) vec { return asBallot(word(e)) })
 	}
 	mask("gl_SubgroupEqMask", func(e *emit.Emitter) vec { return fromLane(e, 1) })
 	mask("gl_SubgroupGeMask", func(e *emit.Emitter) vec { return e.Op(ir.OpIAnd, fromLane(e, -1), allLanes(e)) })
 	mask("gl_SubgroupGtMask", func(e *emit.Emitter) vec { return e.Op(ir.OpIAnd, fromLane(e, -2), allLanes(e)) })
-	mask("gl_SubgroupLeMask", func(e *emit.Emitter) vec { return e.Op(ir.OpINot, fromLane(e, -2)) })
-	mask("gl_SubgroupLtMask", func(e *emit.Emitter) vec { return e.Op(ir.OpINot, fromLane(e, -1)) })
+	mask("gl_SubgroupLeMask", lanesUpToOwn)
+	mask("gl_SubgroupLtMask", lanesBelow)
 
 	d = d.with(basicSubgroups)
 	d.derived(types.UintType, "gl_SubgroupSize", subgroupSize)
 	d.derived(types.UintType, "gl_SubgroupInvocationID", lane)
 	d.stages = compute
-	d.derived(types.UintType, "gl_SubgroupID", func(e *emit.Emitter) vec { return subgroupValue(e, ir.OpLoadSubgroupID) })
-	d.derived(types.UintType, "gl_NumSubgroups", func(e *emit.Emitter) vec {
-		size, width := e.B.S.WorkgroupSize, subgroupSize(e)
-		return e.Op(ir.OpUDiv, e.Op(ir.OpIAdd, width, emit.Int(int(size[0]*size[1]*size[2])-1)), width)
-	})
+	d.derived(types.UintType, "gl_SubgroupID", subgroupID)
+	d.derived(types.UintType, "gl_NumSubgroups", subgroupCount)
+}
+
+func subgroupID(e *emit.Emitter) vec { return subgroupValue(e, ir.OpLoadSubgroupID) }
+
+// subgroupCount divides the size of the workgroup by that of a subgroup, rounding up.
+func subgroupCount(e *emit.Emitter) vec {
+	size := e.B.S.WorkgroupSize
+	invocations := int(size[0] * size[1] * size[2])
+	width := subgroupSize(e)
+	return e.Op(ir.OpUDiv, e.Op(ir.OpIAdd, width, emit.Int(invocations-1)), width)
 }
 
 // forAllKinds returns the signatures of a function that gives a value of its first argument's type.
@@ -70,7 +83,7 @@ func forAllKinds(kinds, rest string) (signatures []string) {
 func addSubgroups(g group) {
 	basic := g.with(basicSubgroups)
 	basic.add("subgroupElect", func(c *Call) emit.Value {
-		return c.Value(c.Op(ir.OpIEq, lane(c.Emitter), c.across(ir.OpReadFirstInvocation, lane(c.Emitter))))
+		return c.Value(c.Op(ir.OpIEq, lane(c.Emitter), c.inFirstLane(lane(c.Emitter))))
 	}, "bool()")
 	// The lanes run in step, so a barrier has only memory to order.
 	basic.add("subgroupBarrier", memoryBarrier(allMemory), "void()")
@@ -79,10 +92,11 @@ func addSubgroups(g group) {
 	basic.add("subgroupMemoryBarrierImage", memoryBarrier(ir.MemoryImage), "void()")
 	basic.in(compute).add("subgroupMemoryBarrierShared", memoryBarrier(ir.MemoryShared), "void()")
 
-	addVotes(g.with(subgroupFeature("vote")), "subgroupAny", "subgroupAll", "subgroupAllEqual", "bool(F)", "bool(I)", "bool(U)", "bool(B)")
-	addVotes(g.with(lang.Since(460, lang.Never)), "anyInvocation", "allInvocations", "allInvocationsEqual", "bool(bool)")
-	addVotes(g.with(lang.Only("ARB_shader_group_vote")), "anyInvocationARB", "allInvocationsARB", "allInvocationsEqualARB", "bool(bool)")
-	addVotes(g.with(lang.Only("EXT_shader_group_vote")), "anyInvocationEXT", "allInvocationsEXT", "allInvocationsEqualEXT", "bool(bool)")
+	addVotes(g.with(subgroupFeature("vote")), "subgroupAny", "subgroupAll", "subgroupAllEqual",
+		"bool(F)", "bool(I)", "bool(U)", "bool(B)")
+	addInvocationVotes(g.with(lang.Since(460, lang.Never)), "")
+	addInvocationVotes(g.with(lang.Only("ARB_shader_group_vote")), "ARB")
+	addInvocationVotes(g.with(lang.Only("EXT_shader_group_vote")), "EXT")
 	addBallots(g.with(subgroupFeature("ballot")))
 	addShuffles(g)
 	addReductions(g)
@@ -95,14 +109,18 @@ func (c *Call) across(op ir.Op, v vec, more ...ir.Value) vec {
 
 func (c *Call) acrossWith(op ir.Op, v vec, describe func(*ir.Instr), more ...ir.Value) vec {
 	if v.IsBool() { // all ones, so that the identity of "and" is true
-		return c.Op(ir.OpINe, c.acrossWith(op, c.Op(ir.OpINeg, c.Op(ir.OpB2I32, v)), describe, more...), emit.Int(0))
+		words := c.Op(ir.OpINeg, c.Op(ir.OpB2I32, v))
+		return c.Op(ir.OpINe, c.acrossWith(op, words, describe, more...), emit.Int(0))
 	}
 	return emit.Generate(v.Size(), func(i int) vec {
-		result := c.B.Intrinsic(op, 32, 1, append([]ir.Value{c.Def(v.At(i))}, more...)...)
+		srcs := append([]ir.Value{c.Def(v.At(i))}, more...)
+		result := c.B.Intrinsic(op, 32, 1, srcs...)
 		describe(c.B.S.At(result))
 		return c.Result(result)
 	})
 }
+
+func (c *Call) inFirstLane(v vec) vec { return c.across(ir.OpReadFirstInvocation, v) }
 
 func (c *Call) ballot(condition vec) vec {
 	return c.Result(c.B.Intrinsic(ir.OpBallot, 32, 1, c.Def(condition)))
@@ -114,26 +132,36 @@ func addVotes(g group, some, all, equal string, signatures ...string) {
 	g.add(some, unary(func(c *Call, x vec) vec { return c.Op(ir.OpINe, c.ballot(x), emit.Int(0)) }), "bool(bool)")
 	g.add(all, unary(func(c *Call, x vec) vec { return c.inNoLane(c.Op(ir.OpINot, x)) }), "bool(bool)")
 	g.add(equal, unary(func(c *Call, x vec) vec {
-		return c.inNoLane(c.Compare(token.NotEqual, c.Overload.Params[0].Type, c.Value(x), c.Value(c.across(ir.OpReadFirstInvocation, x))))
+		first := c.inFirstLane(x)
+		differs := c.Compare(token.NotEqual, c.Overload.Params[0].Type, c.Value(x), c.Value(first))
+		return c.inNoLane(differs)
 	}), signatures...)
 }
 
+func addInvocationVotes(g group, suffix string) {
+	addVotes(g, "anyInvocation"+suffix, "allInvocations"+suffix, "allInvocationsEqual"+suffix, "bool(bool)")
+}
+
+func (c *Call) ballotBit(ballot, index vec) vec {
+	shifted := c.Op(ir.OpUShr, ballot.At(0), index)
+	return c.Op(ir.OpINe, c.Op(ir.OpIAnd, shifted, emit.Int(1)), emit.Int(0))
+}
+
+func (c *Call) ownBallotBit(ballot vec) vec { return c.ballotBit(ballot, lane(c.Emitter)) }
+
 func addBallots(g group) {
 	g.add("subgroupBallot", unary(func(c *Call, x vec) vec { return asBallot(c.ballot(x)) }), "uvec4(bool)")
-	g.add("subgroupBroadcastFirst", unary(func(c *Call, x vec) vec { return c.across(ir.OpReadFirstInvocation, x) }), forAllKinds("FIUB", "")...)
-	bitAt := func(c *Call, ballot, index vec) vec {
-		return c.Op(ir.OpINe, c.Op(ir.OpIAnd, c.Op(ir.OpUShr, ballot.At(0), index), emit.Int(1)), emit.Int(0))
-	}
-	g.add("subgroupBallotBitExtract", binary(bitAt), "bool(uvec4, uint)")
-	g.add("subgroupInverseBallot", unary(func(c *Call, ballot vec) vec { return bitAt(c, ballot, lane(c.Emitter)) }), "bool(uvec4)")
+	g.add("subgroupBroadcastFirst", unary((*Call).inFirstLane), forAllKinds("FIUB", "")...)
+	g.add("subgroupBallotBitExtract", binary((*Call).ballotBit), "bool(uvec4, uint)")
+	g.add("subgroupInverseBallot", unary((*Call).ownBallotBit), "bool(uvec4)")
 	among := func(name string, op ir.Op, lanes func(e *emit.Emitter) vec) {
 		g.add("subgroupBallot"+name, unary(func(c *Call, ballot vec) vec {
 			return c.Op(op, c.Op(ir.OpIAnd, ballot.At(0), lanes(c.Emitter)))
 		}), "uint(uvec4)")
 	}
 	among("BitCount", ir.OpBitCount, allLanes)
-	among("InclusiveBitCount", ir.OpBitCount, func(e *emit.Emitter) vec { return e.Op(ir.OpINot, fromLane(e, -2)) })
-	among("ExclusiveBitCount", ir.OpBitCount, func(e *emit.Emitter) vec { return e.Op(ir.OpINot, fromLane(e, -1)) })
+	among("InclusiveBitCount", ir.OpBitCount, lanesUpToOwn)
+	among("ExclusiveBitCount", ir.OpBitCount, lanesBelow)
 	among("FindLSB", ir.OpFindLsb, allLanes)
 	among("FindMSB", ir.OpUFindMsb, allLanes)
 }
@@ -159,32 +187,37 @@ func addShuffles(g group) {
 	})
 	for i, direction := range []string{"Horizontal", "Vertical", "Diagonal"} {
 		g.with(subgroupFeature("quad")).add("subgroupQuadSwap"+direction, unary(func(c *Call, x vec) vec {
-			return c.across(ir.OpShuffle, x, c.Def(relative(ir.OpIXor)(c, emit.Int(i+1))))
+			other := c.Op(ir.OpIXor, lane(c.Emitter), emit.Int(i+1))
+			return c.across(ir.OpShuffle, x, c.Def(other))
 		}), forAllKinds("FIUB", "")...)
 	}
 }
 
 func addReductions(g group) {
-	bitwise := func(op ir.Op) emit.ByKind { return emit.ByKind{Int: op, Uint: op} }
-	for name, ops := range map[string]emit.ByKind{
-		"Add": {Float: ir.OpFAdd, Int: ir.OpIAdd, Uint: ir.OpIAdd}, "Mul": {Float: ir.OpFMul, Int: ir.OpIMul, Uint: ir.OpIMul},
-		"Min": minimum, "Max": maximum, "And": bitwise(ir.OpIAnd), "Or": bitwise(ir.OpIOr), "Xor": bitwise(ir.OpIXor),
-	} {
-		kinds := "FIU"
-		if ops.Float == 0 {
-			kinds = "IUB"
-		}
-		for prefix, op := range map[string]ir.Op{"": ir.OpReduce, "Inclusive": ir.OpInclusiveScan, "Exclusive": ir.OpExclusiveScan} {
-			g.with(subgroupFeature("arithmetic")).add("subgroup"+prefix+name, reduction(op, ops), forAllKinds(kinds, "")...)
-		}
-		g.with(subgroupFeature("clustered")).add("subgroupClustered"+name, reduction(ir.OpReduce, ops), forAllKinds(kinds, ", const uint")...)
-	}
+	addReduction(g, "Add", "FIU", emit.ByKind{Float: ir.OpFAdd, Int: ir.OpIAdd, Uint: ir.OpIAdd})
+	addReduction(g, "Mul", "FIU", emit.ByKind{Float: ir.OpFMul, Int: ir.OpIMul, Uint: ir.OpIMul})
+	addReduction(g, "Min", "FIU", minimum)
+	addReduction(g, "Max", "FIU", maximum)
+	addReduction(g, "And", "IUB", emit.Integral(ir.OpIAnd))
+	addReduction(g, "Or", "IUB", emit.Integral(ir.OpIOr))
+	addReduction(g, "Xor", "IUB", emit.Integral(ir.OpIXor))
+}
+
+func addReduction(g group, name, kinds string, ops emit.ByKind) {
+	signatures := forAllKinds(kinds, "")
+	arithmetic := g.with(subgroupFeature("arithmetic"))
+	arithmetic.add("subgroup"+name, reduction(ir.OpReduce, ops), signatures...)
+	arithmetic.add("subgroupInclusive"+name, reduction(ir.OpInclusiveScan, ops), signatures...)
+	arithmetic.add("subgroupExclusive"+name, reduction(ir.OpExclusiveScan, ops), signatures...)
+	clustered := g.with(subgroupFeature("clustered"))
+	clustered.add("subgroupClustered"+name, reduction(ir.OpReduce, ops), forAllKinds(kinds, ", const uint")...)
 }
 
 func reduction(op ir.Op, ops emit.ByKind) Expansion {
 	return unary(func(c *Call, x vec) vec {
+		combiner := slices.IndexFunc(ir.Reductions, func(r ir.Combiner) bool { return r.Op == ops.For(c.kind()) })
 		return c.acrossWith(op, x, func(in *ir.Instr) {
-			in.Set(ir.Reduction, int32(slices.IndexFunc(ir.Reductions, func(r ir.Combiner) bool { return r.Op == ops.For(c.kind()) })))
+			in.Set(ir.Reduction, int32(combiner))
 			if len(c.Args) > 1 {
 				in.Set(ir.ClusterSize, int32(c.arg(1).Bits(0)))
 			}

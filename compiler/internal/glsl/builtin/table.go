@@ -106,7 +106,14 @@ func (g group) in(stages Stages) group {
 //go:noinline
 func (g group) overload(name string, result *types.Type, params []Param, expand Expansion) {
 	pure := g.pure && !slices.ContainsFunc(params, func(p Param) bool { return p.Role != In })
-	g.table[name] = append(g.table[name], &Overload{Result: result, Params: params, Feature: g.feature, Stages: g.stages, Pure: pure, Expand: expand})
+	g.table[name] = append(g.table[name], &Overload{
+		Result:  result,
+		Params:  params,
+		Feature: g.feature,
+		Stages:  g.stages,
+		Pure:    pure,
+		Expand:  expand,
+	})
 }
 
 var (
@@ -147,7 +154,8 @@ func instantiate(words []string, size int) []Param {
 		if t == nil {
 			t = types.Vector(genericKinds[word], size)
 		}
-		params, role = append(params, Param{t, role}), In
+		params = append(params, Param{t, role})
+		role = In
 	}
 	return params
 }

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"slices"
 	"strings"
 
 	"nirlab/compiler/internal/glsl/lang"
@@ -59,14 +58,16 @@ func addTextures(g group, t *types.Type) {
 // sampleForms returns the ways to sample a texture: each choice of level, with
 // and without projection and an offset.
 func sampleForms(t *types.Type) (forms []lookup) {
-	ops := []ir.Op{ir.OpTex, ir.OpTxd, ir.OpTxb, ir.OpTxl}
+	var ops []ir.Op
 	switch {
 	case t.Dim == types.DimExternal:
-		ops = ops[:1]
+		ops = []ir.Op{ir.OpTex}
 	case t.Dim == types.DimRect:
-		ops = ops[:2]
+		ops = []ir.Op{ir.OpTex, ir.OpTxd}
 	case t.Shadow && Coordinates(t) == ir.MaxComps:
-		ops = slices.Delete(ops, 1, 2)
+		ops = []ir.Op{ir.OpTex, ir.OpTxb, ir.OpTxl}
+	default:
+		ops = []ir.Op{ir.OpTex, ir.OpTxd, ir.OpTxb, ir.OpTxl}
 	}
 	projections := []int{0}
 	if !t.Arrayed && t.Dim != types.DimCube {
@@ -186,7 +187,8 @@ func addQueries(g group, t *types.Type) {
 		lookup{sampler: t, op: ir.OpTextureSamples}.add(g.with(sampleQueries), "textureSamples")
 	}
 	if hasLevels(t) {
-		lookup{sampler: t, op: ir.OpQueryLevels}.add(g.with(lang.Since(430, lang.Never, "ARB_texture_query_levels")), "textureQueryLevels")
+		levels := lookup{sampler: t, op: ir.OpQueryLevels}
+		levels.add(g.with(lang.Since(430, lang.Never, "ARB_texture_query_levels")), "textureQueryLevels")
 		lod := lookup{sampler: t, op: ir.OpLod}
 		lod.add(g.with(lang.Since(400, lang.Never, "ARB_texture_query_lod")), "textureQueryLod")
 		lod.add(g.with(lang.Only("ARB_texture_query_lod", "EXT_texture_query_lod")), "textureQueryLOD")

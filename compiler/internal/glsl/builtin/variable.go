@@ -71,7 +71,9 @@ func (d declarer) slots(class Class, elem *types.Type, name string, slot, maxLen
 
 func (d declarer) system(t *types.Type, name string, op ir.Op) {
 	inner := t.Innermost()
-	d.derived(t, name, func(e *emit.Emitter) vec { return e.Result(e.B.Intrinsic(op, ScalarOf(inner.Kind).Bits, inner.Rows)) })
+	d.derived(t, name, func(e *emit.Emitter) vec {
+		return e.Result(e.B.Intrinsic(op, ScalarOf(inner.Kind).Bits, inner.Rows))
+	})
 }
 
 // derived adds a system value that is computed from others.
@@ -86,6 +88,22 @@ var (
 	vec2Type           = types.Vector(types.Float, 2)
 	vec3Type           = types.Vector(types.Float, 3)
 	vec4Type           = types.Vector(types.Float, 4)
+)
+
+// The features that bring only a variable or two.
+var (
+	clipDistances = lang.Since(130, lang.Never, "EXT_clip_cull_distance")
+
+	vertexLayer    = lang.Only("ARB_shader_viewport_layer_array", "AMD_vertex_shader_layer")
+	vertexViewport = lang.Only("ARB_shader_viewport_layer_array", "AMD_vertex_shader_viewport_index")
+	instancing     = lang.Since(140, 300, "ARB_draw_instanced", "EXT_gpu_shader4")
+
+	helperInvocations = lang.Since(450, 310, "ARB_ES3_1_compatibility")
+	primitiveIDs      = lang.Since(150, 320, "EXT_gpu_shader4", "EXT_geometry_shader", "OES_geometry_shader")
+	fragmentLayer     = lang.Since(430, 320, "ARB_fragment_layer_viewport", "EXT_geometry_shader", "OES_geometry_shader")
+	fragmentViewport  = lang.Since(430, lang.Never, "ARB_fragment_layer_viewport", "OES_viewport_array")
+	sampleShading     = lang.Since(400, 320, "ARB_sample_shading", "OES_sample_variables")
+	inputSampleMask   = lang.Since(400, 320, "ARB_gpu_shader5", "OES_sample_variables")
 )
 
 var variables = sync.OnceValue(func() map[string][]*Variable {
@@ -119,7 +137,7 @@ func declareAttributes(d declarer) {
 func declareVaryings(d declarer, class Class) {
 	d.with(lang.Desktop).slots(class, vec4Type, "gl_TexCoord", ir.SlotTexCoord0, maxTextureCoords)
 	d.with(lang.Desktop).slot(class, floatType, "gl_FogFragCoord", ir.SlotFog)
-	d.with(lang.Since(130, lang.Never, "EXT_clip_cull_distance")).slots(class, floatType, "gl_ClipDistance", ir.SlotClipDist0, MaxDistances)
+	d.with(clipDistances).slots(class, floatType, "gl_ClipDistance", ir.SlotClipDist0, MaxDistances)
 	d.with(cullDistances).slots(class, floatType, "gl_CullDistance", ir.SlotCullDist0, MaxDistances)
 }
 
@@ -132,34 +150,37 @@ func declareVertex(d declarer) {
 	old.slot(Output, vec4Type, "gl_FrontSecondaryColor", ir.SlotColor1)
 	old.slot(Output, vec4Type, "gl_BackColor", ir.SlotBackColor0)
 	old.slot(Output, vec4Type, "gl_BackSecondaryColor", ir.SlotBackColor1)
-	d.with(lang.Only("ARB_shader_viewport_layer_array", "AMD_vertex_shader_layer")).slot(Output, intType, "gl_Layer", ir.SlotLayer)
-	d.with(lang.Only("ARB_shader_viewport_layer_array", "AMD_vertex_shader_viewport_index")).slot(Output, intType, "gl_ViewportIndex", ir.SlotViewport)
+	d.with(vertexLayer).slot(Output, intType, "gl_Layer", ir.SlotLayer)
+	d.with(vertexViewport).slot(Output, intType, "gl_ViewportIndex", ir.SlotViewport)
 
 	d.with(lang.Integers).system(intType, "gl_VertexID", ir.OpLoadVertexID)
-	d.with(lang.Since(140, 300, "ARB_draw_instanced", "EXT_gpu_shader4")).system(intType, "gl_InstanceID", ir.OpLoadInstanceID)
+	d.with(instancing).system(intType, "gl_InstanceID", ir.OpLoadInstanceID)
 	d.with(lang.Only("ARB_draw_instanced")).system(intType, "gl_InstanceIDARB", ir.OpLoadInstanceID)
 	d.with(lang.Only("EXT_draw_instanced")).system(intType, "gl_InstanceIDEXT", ir.OpLoadInstanceID)
-	for name, op := range map[string]ir.Op{"gl_BaseVertex": ir.OpLoadBaseVertex, "gl_BaseInstance": ir.OpLoadBaseInstance, "gl_DrawID": ir.OpLoadDrawID} {
+	drawParameter := func(name string, op ir.Op) {
 		d.with(lang.Since(460, lang.Never)).system(intType, name, op)
 		d.with(lang.Only("ARB_shader_draw_parameters")).system(intType, name+"ARB", op)
 	}
+	drawParameter("gl_BaseVertex", ir.OpLoadBaseVertex)
+	drawParameter("gl_BaseInstance", ir.OpLoadBaseInstance)
+	drawParameter("gl_DrawID", ir.OpLoadDrawID)
 }
 
 func declareFragment(d declarer) {
 	d.system(vec4Type, "gl_FragCoord", ir.OpLoadFragCoord)
 	d.system(types.BoolType, "gl_FrontFacing", ir.OpLoadFrontFace)
-	d.with(lang.Since(450, 310, "ARB_ES3_1_compatibility")).system(types.BoolType, "gl_HelperInvocation", ir.OpLoadHelperInvocation)
+	d.with(helperInvocations).system(types.BoolType, "gl_HelperInvocation", ir.OpLoadHelperInvocation)
 	d.slot(Input, vec2Type, "gl_PointCoord", ir.SlotPointCoord)
 	d.with(lang.Desktop).slot(Input, vec4Type, "gl_Color", ir.SlotColor0)
 	d.with(lang.Desktop).slot(Input, vec4Type, "gl_SecondaryColor", ir.SlotColor1)
-	geometryES := []string{"EXT_geometry_shader", "OES_geometry_shader"}
-	d.with(lang.Since(150, 320, "EXT_gpu_shader4").Or(geometryES...)).slot(Input, intType, "gl_PrimitiveID", ir.SlotPrimitive)
-	d.with(lang.Since(430, 320, "ARB_fragment_layer_viewport").Or(geometryES...)).slot(Input, intType, "gl_Layer", ir.SlotLayer)
-	d.with(lang.Since(430, lang.Never, "ARB_fragment_layer_viewport", "OES_viewport_array")).slot(Input, intType, "gl_ViewportIndex", ir.SlotViewport)
+	d.with(primitiveIDs).slot(Input, intType, "gl_PrimitiveID", ir.SlotPrimitive)
+	d.with(fragmentLayer).slot(Input, intType, "gl_Layer", ir.SlotLayer)
+	d.with(fragmentViewport).slot(Input, intType, "gl_ViewportIndex", ir.SlotViewport)
 
+	colors := types.ArrayOf(vec4Type, MaxDrawBuffers)
 	d.with(lang.Legacy).slot(Output, vec4Type, "gl_FragColor", ir.ResultColor)
-	d.with(lang.Legacy).slot(Output, types.ArrayOf(vec4Type, MaxDrawBuffers), "gl_FragData", ir.ResultData0)
-	d.with(lang.FramebufferFetch.UntilES(300)).slot(Fetched, types.ArrayOf(vec4Type, MaxDrawBuffers), "gl_LastFragData", ir.ResultData0)
+	d.with(lang.Legacy).slot(Output, colors, "gl_FragData", ir.ResultData0)
+	d.with(lang.FramebufferFetch.UntilES(300)).slot(Fetched, colors, "gl_LastFragData", ir.ResultData0)
 	dual := d.with(lang.Only("EXT_blend_func_extended").UntilES(300))
 	dual.slot(Output, vec4Type, "gl_SecondaryFragColorEXT", ir.ResultDualSource)
 	dual.slot(Output, types.ArrayOf(vec4Type, 1), "gl_SecondaryFragDataEXT", ir.ResultDualSource)
@@ -168,12 +189,13 @@ func declareFragment(d declarer) {
 	d.with(lang.Only("ARB_shader_stencil_export")).slot(Output, intType, "gl_FragStencilRefARB", ir.ResultStencil)
 	d.with(lang.Only("AMD_shader_stencil_export")).slot(Output, intType, "gl_FragStencilRefAMD", ir.ResultStencil)
 
-	samples, mask := d.with(lang.Since(400, 320, "ARB_sample_shading", "OES_sample_variables")), types.ArrayOf(intType, 1)
+	samples := d.with(sampleShading)
+	mask := types.ArrayOf(intType, 1)
 	samples.system(intType, "gl_SampleID", ir.OpLoadSampleID)
 	samples.system(vec2Type, "gl_SamplePosition", ir.OpLoadSamplePos)
 	samples.slot(Output, mask, "gl_SampleMask", ir.ResultSampleMask)
 	samples.uniforms(intType, "gl_NumSamples")
-	d.with(lang.Since(400, 320, "ARB_gpu_shader5", "OES_sample_variables")).system(mask, "gl_SampleMaskIn", ir.OpLoadSampleMaskIn)
+	d.with(inputSampleMask).system(mask, "gl_SampleMaskIn", ir.OpLoadSampleMaskIn)
 }
 
 func declareCompute(d declarer) {

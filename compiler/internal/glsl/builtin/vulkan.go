@@ -20,7 +20,8 @@ func declareVulkan(d declarer) {
 	d.with(lang.Only("EXT_device_group")).derived(intType, "gl_DeviceIndex", first)
 	d.stages = graphics
 	d.with(lang.Only("EXT_multiview")).derived(intType, "gl_ViewIndex", first)
-	d.stages, d.feature = vertex, lang.Vulkan
+	d.stages = vertex
+	d.feature = lang.Vulkan
 	d.system(intType, "gl_VertexIndex", ir.OpLoadVertexID)
 	d.derived(intType, "gl_InstanceIndex", func(e *emit.Emitter) vec {
 		return e.Op(ir.OpIAdd, loadWord(e, ir.OpLoadInstanceID), loadWord(e, ir.OpLoadBaseInstance))
@@ -48,8 +49,10 @@ func LoadSubpass(e *emit.Emitter, input ir.Value, t *types.Type, sample emit.Vec
 	if t.Dim == types.DimMultisample {
 		op, tag = ir.OpTxfMs, ir.TexSample
 	}
-	pixel := e.Op(ir.OpF2I32, e.Result(e.B.Intrinsic(ir.OpLoadFragCoord, 32, ir.MaxComps)).Resize(2))
-	v := e.B.Emit(op, 32, ir.MaxComps, ir.Tagged(ir.TexTexture, input), ir.Tagged(ir.TexCoord, e.Def(pixel)), ir.Tagged(tag, e.Def(sample)))
+	position := e.Result(e.B.Intrinsic(ir.OpLoadFragCoord, 32, ir.MaxComps))
+	pixel := e.Def(e.Op(ir.OpF2I32, position.Resize(2)))
+	srcs := []ir.Src{ir.Tagged(ir.TexTexture, input), ir.Tagged(ir.TexCoord, pixel), ir.Tagged(tag, e.Def(sample))}
+	v := e.B.Emit(op, 32, ir.MaxComps, srcs...)
 	DescribeTexture(e.B.S.At(v), t)
 	return e.Result(v)
 }

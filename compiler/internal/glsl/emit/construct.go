@@ -23,6 +23,22 @@ func (e *Emitter) Convert(v Vec, from, to types.Kind) Vec {
 	return v
 }
 
+// Zero returns the value of a type whose numbers are all 0, and whose booleans are false.
+func Zero(t *types.Type) Value { return appendZero(nil, t) }
+
+func appendZero(value Value, t *types.Type) Value {
+	switch {
+	case t.Kind == types.Bool:
+		return append(value, Bool(false).Resize(t.Rows))
+	case t.Cols == 1:
+		return append(value, Uint(0).Resize(t.Rows))
+	}
+	for i := range t.Parts() {
+		value = appendZero(value, t.Part(i))
+	}
+	return value
+}
+
 // Construct applies the constructor of t. kindOf gives the kind of each argument.
 func (e *Emitter) Construct(t *types.Type, args []Value, kindOf func(arg int) types.Kind) Value {
 	if !t.IsBasic() {

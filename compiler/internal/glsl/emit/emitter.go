@@ -70,7 +70,8 @@ func (e *Emitter) gather(v Vec) ir.Src {
 func (e *Emitter) Op(op ir.Op, args ...Vec) Vec {
 	size, constant := 1, true
 	for _, arg := range args {
-		size, constant = max(size, arg.Size()), constant && arg.IsConst()
+		size = max(size, arg.Size())
+		constant = constant && arg.IsConst()
 	}
 	if constant {
 		return fold(op, size, args)
@@ -142,7 +143,7 @@ func (e *Emitter) Select(condition, a, b Vec) Vec { return e.Op(ir.OpBcsel, cond
 // Dot returns the dot product.
 func (e *Emitter) Dot(a, b Vec) Vec { return e.reduce(ir.OpFDot2, a, b) }
 
-// reduce applies the member of a family of reductions that fits a's size.
+// reduce applies the member of a family of reductions that fits a's size. A family's ops are consecutive.
 func (e *Emitter) reduce(forTwo ir.Op, a, b Vec) Vec {
 	if a.size == 1 {
 		return e.Op(forTwo.Info().Channel, a, b)
@@ -153,57 +154,18 @@ func (e *Emitter) reduce(forTwo ir.Op, a, b Vec) Vec {
 // Extract returns the component at a computed index, or the nearest when that is out of range.
 func (e *Emitter) Extract(v, index Vec) Vec { return e.extractAmong(v, index, 0, v.Size()) }
 
+// extractAmong is a binary search made of selects.
 func (e *Emitter) extractAmong(v, index Vec, low, high int) Vec {
 	if high-low == 1 {
 		return v.At(low)
 	}
 	middle := (low + high) / 2
-	above, below := e.extractAmong(v, index, middle, high), e.extractAmong(v, index, low, middle)
+	above := e.extractAmong(v, index, middle, high)
+	below := e.extractAmong(v, index, low, middle)
 	return e.Select(e.Op(ir.OpILt, index, Int(middle)), below, above)
 }
 
 // Insert replaces the component at a computed index, if there is one.
 func (e *Emitter) Insert(v, index, scalar Vec) Vec {
 	return e.Select(e.Op(ir.OpIEq, index, Generate(v.Size(), Int)), scalar, v)
-}
-
-// Branch is an if whose two branches each give a value.
-type Branch struct {
-	marker ir.Value
-	then   []ir.Value
-}
-
-// Then opens an if, computes its first value, and moves to the second branch.
-func (e *Emitter) Then(condition Vec, value func() Value) Branch {
-	branch := Branch{marker: e.B.If(e.Def(condition))}
-	for _, v := range value() {
-		branch.then = append(branch.then, e.Def(v))
-	}
-	e.B.Else(branch.marker)
-	return branch
-}
-
-// Else ends the if with the value of its second branch, and returns the joined value.
-func (e *Emitter) Else(branch Branch, otherwise Value) Value {
-	s := e.B.S
-	middle, end := s.Else(branch.marker), s.End(branch.marker)
-	after := ir.Builder{S: s, Cursor: s.Next(end), Line: e.B.Line}
-	joined := e.Columns(len(otherwise), func(i int) Vec {
-		v := otherwise[i]
-		return e.Result(after.Emit(ir.OpPhi, v.bitSize(), v.Size(), ir.From(middle, branch.then[i]), ir.From(end, e.Def(v))))
-	})
-	e.B.Cursor = after.Cursor
-	return joined
-}
-
-// Choose computes only the vector that the condition picks.
-func (e *Emitter) Choose(condition Vec, then, otherwise func() Vec) Vec {
-	switch {
-	case !condition.IsConst():
-		branch := e.Then(condition, func() Value { return e.Value(then()) })
-		return e.Else(branch, e.Value(otherwise()))[0]
-	case condition.Bits(0) != 0:
-		return then()
-	}
-	return otherwise()
 }

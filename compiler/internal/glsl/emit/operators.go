@@ -20,22 +20,23 @@ func (ops ByKind) For(kind types.Kind) ir.Op {
 	return ops.Uint
 }
 
-func integral(op ir.Op) ByKind { return ByKind{Int: op, Uint: op} }
+// Integral returns the ops of a job that has no meaning for floats, and ignores signs.
+func Integral(op ir.Op) ByKind { return ByKind{Int: op, Uint: op} }
 
 var operators = [...]ByKind{
 	token.Plus:         {ir.OpFAdd, ir.OpIAdd, ir.OpIAdd},
 	token.Minus:        {ir.OpFSub, ir.OpISub, ir.OpISub},
 	token.Star:         {ir.OpFMul, ir.OpIMul, ir.OpIMul},
 	token.Slash:        {ir.OpFDiv, ir.OpIDiv, ir.OpUDiv},
-	token.Percent:      integral(ir.OpUMod),
-	token.ShiftLeft:    integral(ir.OpIShl),
+	token.Percent:      Integral(ir.OpUMod),
+	token.ShiftLeft:    Integral(ir.OpIShl),
 	token.ShiftRight:   {Int: ir.OpIShr, Uint: ir.OpUShr},
-	token.And:          integral(ir.OpIAnd),
-	token.Or:           integral(ir.OpIOr),
-	token.Xor:          integral(ir.OpIXor),
-	token.LogicalAnd:   integral(ir.OpIAnd),
-	token.LogicalOr:    integral(ir.OpIOr),
-	token.LogicalXor:   integral(ir.OpIXor),
+	token.And:          Integral(ir.OpIAnd),
+	token.Or:           Integral(ir.OpIOr),
+	token.Xor:          Integral(ir.OpIXor),
+	token.LogicalAnd:   Integral(ir.OpIAnd),
+	token.LogicalOr:    Integral(ir.OpIOr),
+	token.LogicalXor:   Integral(ir.OpIXor),
 	token.Less:         {ir.OpFLt, ir.OpILt, ir.OpULt},
 	token.GreaterEqual: {ir.OpFGe, ir.OpIGe, ir.OpUGe},
 	token.Equal:        {ir.OpFEq, ir.OpIEq, ir.OpIEq},
@@ -101,13 +102,16 @@ func (e *Emitter) Binary(op token.Kind, t *types.Type, a, b Value) Value {
 		return b
 	case op == token.Equal || op == token.NotEqual:
 		return e.Value(e.Compare(op, t, a, b))
-	case op == token.Star && len(a)+len(b) > 2 && a[0].size > 1 && b[0].size > 1:
+	case op == token.Star && isLinearProduct(a, b):
 		return e.linearProduct(a, b)
 	}
 	return e.Columns(max(len(a), len(b)), func(i int) Vec {
 		return e.PerComponent(op, t.Kind, a[min(i, len(a)-1)], b[min(i, len(b)-1)])
 	})
 }
+
+// isLinearProduct reports whether one factor is a matrix, and the other is no scalar.
+func isLinearProduct(a, b Value) bool { return len(a)+len(b) > 2 && a[0].size > 1 && b[0].size > 1 }
 
 // linearProduct multiplies matrices, or a matrix and a vector.
 func (e *Emitter) linearProduct(a, b Value) Value {
@@ -144,7 +148,8 @@ func (e *Emitter) Compare(op token.Kind, t *types.Type, a, b Value) Vec {
 	for i := range t.Parts() {
 		part := t.Part(i)
 		n := part.Vectors()
-		if outcome := e.Compare(op, part, a[:n], b[:n]); i == 0 {
+		outcome := e.Compare(op, part, a[:n], b[:n])
+		if i == 0 {
 			result = outcome
 		} else {
 			result = e.Op(merge, result, outcome)

@@ -58,7 +58,9 @@ func (v *Vec) lane(i int) lane { return v.lanes[min(i, int(v.size)-1)] }
 
 // Set replaces one component by a scalar, growing the vector to hold it.
 func (v *Vec) Set(i int, scalar Vec) {
-	v.lanes[i], v.size, v.isBool = scalar.lanes[0], max(v.size, uint8(i+1)), scalar.isBool
+	v.lanes[i] = scalar.lanes[0]
+	v.size = max(v.size, uint8(i+1))
+	v.isBool = scalar.isBool
 }
 
 // Generate returns the vector of n scalars.
