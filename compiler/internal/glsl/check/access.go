@@ -32,7 +32,8 @@ func (c *checker) name(name string, at token.Pos) *tree.Expr {
 
 func (c *checker) ref(v *tree.Variable, at token.Pos) *tree.Expr {
 	x := c.node(tree.Ref, at, v.Type)
-	x.Var, v.Used = v, true
+	x.Var = v
+	v.Used = true
 	if v.Flags&tree.Const != 0 {
 		x.Const = v.Value
 	}
@@ -58,10 +59,13 @@ func (c *checker) field(e *syntax.Expr, base *tree.Expr) *tree.Expr {
 			return c.retarget(base, v.Members[field], e.Pos)
 		}
 		return c.member(e.Pos, base, field)
-	case t.IsVector() || t.IsScalar() && c.require(lang.Pack420, e.Pos, "a swizzle of a scalar"):
+	case t.IsVector():
 		return c.swizzle(e, base)
 	case t.IsScalar():
-		return c.invalid(e.Pos)
+		if !c.require(lang.Pack420, e.Pos, "a swizzle of a scalar") {
+			return c.invalid(e.Pos)
+		}
+		return c.swizzle(e, base)
 	}
 	return c.invalidf(e.Pos, "%s has no members, so '.%s' does not apply", base.Type, e.Text)
 }
@@ -72,7 +76,8 @@ func (c *checker) retarget(instance *tree.Expr, member *tree.Variable, at token.
 	if instance.Kind == tree.Ref {
 		return c.ref(member, at)
 	}
-	return c.index(instance.Pos, c.retarget(instance.Args[0], member, at), instance.Args[1])
+	outer := c.retarget(instance.Args[0], member, at)
+	return c.index(instance.Pos, outer, instance.Args[1])
 }
 
 func (c *checker) swizzle(e *syntax.Expr, base *tree.Expr) *tree.Expr {
@@ -122,7 +127,7 @@ func (c *checker) index(at token.Pos, base, index *tree.Expr) *tree.Expr {
 		x.Swizzle[0] = uint8(i)
 		return c.fold(x)
 	}
-	if base.Type.Len == types.Unsized && base.Type.Kind == types.Array {
+	if base.Type.Kind == types.Array && base.Type.Len == types.Unsized {
 		base.Type.Needed = max(base.Type.Needed, i+1)
 		c.checkSize(types.ArrayOf(elem, i+1), index.Pos, limits.VariableScalars)
 	}

@@ -8,7 +8,9 @@ import (
 )
 
 var (
-	blockStorage = map[string]tree.Storage{"in": tree.Input, "out": tree.Output, "uniform": tree.Uniform, "buffer": tree.Buffer}
+	blockStorage = map[string]tree.Storage{
+		"in": tree.Input, "out": tree.Output, "uniform": tree.Uniform, "buffer": tree.Buffer,
+	}
 
 	varyingBlocks = lang.Since(150, 320, "EXT_shader_io_blocks", "OES_shader_io_blocks",
 		"EXT_geometry_shader", "OES_geometry_shader", "EXT_tessellation_shader", "OES_tessellation_shader")
@@ -22,10 +24,12 @@ type blockKey struct {
 
 func (c *checker) block(s *syntax.Block) {
 	q := c.qualifiers(s.Qualifiers)
-	word, name := q.takeStorage(), s.Type.Name
+	word := q.takeStorage()
+	name := s.Type.Name
 	storage, known := blockStorage[word]
 	v := c.arena.NewVariable(name, s.Type.Pos, types.InvalidType, storage)
-	v.Block, v.Flags = name, q.flags
+	v.Block = name
+	v.Flags = q.flags
 	switch key := (blockKey{storage, name}); {
 	case c.function != nil || !known:
 		c.errorf(s.Pos, "a block must be global, and in, out, uniform or buffer")
@@ -35,8 +39,11 @@ func (c *checker) block(s *syntax.Block) {
 	default:
 		c.blocks[key] = true
 	}
-	if !v.IsBlock() && (!c.require(varyingBlocks, s.Pos, "an '"+word+"' block") || !c.isVarying(v)) {
-		c.errorf(s.Pos, "a %s shader cannot have an '%s' block", c.unit.Stage, word)
+	if !v.IsBlock() {
+		available := c.require(varyingBlocks, s.Pos, "an '"+word+"' block")
+		if !available || !c.isVarying(v) {
+			c.errorf(s.Pos, "a %s shader cannot have an '%s' block", c.unit.Stage, word)
+		}
 	}
 	if storage == tree.Output {
 		c.feedback.block = new(c.takeCapturePoint(q))
@@ -50,8 +57,10 @@ func (c *checker) block(s *syntax.Block) {
 	c.checkMemberNames(s.Type)
 	var sizes []*syntax.Expr
 	if len(s.Names) > 0 {
-		c.require(lang.Since(150, 300, "ARB_shader_storage_buffer_object"), s.Names[0].Pos, "a block's instance name")
-		v.Name, v.Pos, sizes = s.Names[0].Name, s.Names[0].Pos, s.Names[0].Sizes
+		instance := &s.Names[0]
+		c.require(lang.Since(150, 300, "ARB_shader_storage_buffer_object"), instance.Pos, "a block's instance name")
+		v.Name, v.Pos = instance.Name, instance.Pos
+		sizes = instance.Sizes
 	}
 	if len(sizes) > 1 {
 		c.require(lang.ArraysOfArrays, v.Pos, "an array of arrays")
@@ -61,7 +70,8 @@ func (c *checker) block(s *syntax.Block) {
 	} else {
 		c.varyingBlock(s, q, v, sizes)
 	}
-	if t := v.Type; t.Kind == types.Array && (lacksSize(t.Elem) || t.IsUnsized() && (c.ES || storage != tree.Buffer)) {
+	mayBeUnsized := storage == tree.Buffer && !c.ES
+	if lacksInnerSize(v.Type) || v.Type.IsUnsized() && !mayBeUnsized {
 		c.errorf(v.Pos, "the array '%s' needs a size", v.Name)
 	}
 	if len(s.Names) > 0 {
@@ -81,10 +91,11 @@ func (c *checker) blockMembers(d *syntax.Declaration, storage tree.Storage) ([]*
 	}
 	members := c.members(d, q)
 	for _, m := range members {
-		if m.Storage = storage; m.Type.IsOpaque() {
+		m.Storage = storage
+		if m.Type.IsOpaque() {
 			c.errorf(m.Pos, "a block cannot hold %s", m.Type)
 		}
-		if t := m.Type; t.Kind == types.Array && lacksSize(t.Elem) {
+		if lacksInnerSize(m.Type) {
 			c.errorf(m.Pos, "only the first size of '%s' can be left out", m.Name)
 		}
 	}

@@ -18,8 +18,10 @@ func (c *checker) call(e *syntax.Expr) *tree.Expr {
 		return c.subroutineCall(e, sym, nil)
 	case sym != nil && sym.variable != nil && !c.separateNamespaces():
 		return c.invalidf(e.Pos, "'%s' is not a function here: it is the variable declared on line %d", e.Text, sym.pos.Line)
-	case e.Text == "ftransform" && len(e.Args) == 0 && c.functions[e.Text] == nil && c.unit.Stage == ir.Vertex && !c.ES:
-		return c.binary(token.Star, e.Pos, c.name("gl_ModelViewProjectionMatrix", e.Pos), c.name("gl_Vertex", e.Pos))
+	case c.isFtransform(e):
+		matrix := c.name("gl_ModelViewProjectionMatrix", e.Pos)
+		vertex := c.name("gl_Vertex", e.Pos)
+		return c.binary(token.Star, e.Pos, matrix, vertex)
 	}
 	openSamplers := c.openSamplers(e)
 	args := c.arena.Args.Make(len(e.Args))
@@ -51,6 +53,12 @@ func (c *checker) call(e *syntax.Expr) *tree.Expr {
 	return c.fold(x)
 }
 
+// isFtransform reports whether a call is to the one built-in function that reads built-in variables.
+func (c *checker) isFtransform(e *syntax.Expr) bool {
+	exists := c.unit.Stage == ir.Vertex && !c.ES
+	return exists && e.Text == "ftransform" && len(e.Args) == 0 && c.functions[e.Text] == nil
+}
+
 // separateNamespaces reports whether a variable may share its name with a function.
 func (c *checker) separateNamespaces() bool { return !c.AtLeast(120, 100) || c.Lenient }
 
@@ -75,7 +83,7 @@ func (c *checker) argument(x *tree.Expr, param builtin.Param) *tree.Expr {
 	if param.Role != builtin.Out && param.Role != builtin.Memory {
 		c.checkReadable(x)
 	}
-	switch v, flags := x.Root(), memoryFlags(x); param.Role {
+	switch param.Role {
 	case builtin.Out, builtin.InOut:
 		c.checkWritable(x)
 		return x
@@ -86,23 +94,38 @@ func (c *checker) argument(x *tree.Expr, param builtin.Param) *tree.Expr {
 			c.errorf(x.Pos, "the component must be 0, 1, 2 or 3")
 		}
 	case builtin.ReadImage, builtin.WriteImage, builtin.UpdateImage:
-		if param.Role != builtin.WriteImage && flags&tree.WriteOnly != 0 {
-			c.errorf(x.Pos, "this image is writeonly, so it cannot be read")
-		} else if param.Role != builtin.ReadImage && flags&tree.ReadOnly != 0 {
-			c.errorf(x.Pos, "this image is readonly, so it cannot be written")
-		}
+		c.checkImageAccess(x, param.Role)
 	case builtin.Memory:
-		if v == nil || v.Storage != tree.Buffer && v.Storage != tree.Shared {
-			c.errorf(x.Pos, "an atomic function works only on buffer and shared variables")
-		} else {
-			c.checkWritable(x)
-		}
+		c.checkAtomicOperand(x)
 	case builtin.Interpolant:
-		if v == nil || v.Storage != tree.Input {
-			c.errorf(x.Pos, "only an input of the shader can be interpolated")
-		} else if x.Kind == tree.Swizzle && (x.Type.IsVector() || c.ES) && !c.unit.Vulkan {
-			c.require(lang.Since(440, lang.Never), x.Pos, "interpolating a swizzle")
-		}
+		c.checkInterpolant(x)
 	}
 	return c.convert(x, param.Type)
+}
+
+func (c *checker) checkImageAccess(image *tree.Expr, role builtin.Role) {
+	flags := memoryFlags(image)
+	if role != builtin.WriteImage && flags&tree.WriteOnly != 0 {
+		c.errorf(image.Pos, "this image is writeonly, so it cannot be read")
+	} else if role != builtin.ReadImage && flags&tree.ReadOnly != 0 {
+		c.errorf(image.Pos, "this image is readonly, so it cannot be written")
+	}
+}
+
+func (c *checker) checkAtomicOperand(x *tree.Expr) {
+	v := x.Root()
+	if v == nil || v.Storage != tree.Buffer && v.Storage != tree.Shared {
+		c.errorf(x.Pos, "an atomic function works only on buffer and shared variables")
+	} else {
+		c.checkWritable(x)
+	}
+}
+
+func (c *checker) checkInterpolant(x *tree.Expr) {
+	v := x.Root()
+	if v == nil || v.Storage != tree.Input {
+		c.errorf(x.Pos, "only an input of the shader can be interpolated")
+	} else if x.Kind == tree.Swizzle && (x.Type.IsVector() || c.ES) && !c.unit.Vulkan {
+		c.require(lang.Since(440, lang.Never), x.Pos, "interpolating a swizzle")
+	}
 }

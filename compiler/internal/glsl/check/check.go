@@ -72,7 +72,8 @@ func Check(log *token.Log, source Source, arena *tree.Arena) *tree.Unit {
 		blockDefaults:  map[tree.Storage]blockLayout{},
 		counterOffsets: map[int]int{},
 	}
-	c.unit.Vulkan, c.constants.Vulkan = c.Has(lang.Vulkan), c.Has(lang.Vulkan)
+	c.unit.Vulkan = c.Has(lang.Vulkan)
+	c.constants.Vulkan = c.unit.Vulkan
 	c.unit.NonUniform = source.NonUniform
 	c.unit.Lenient = c.Lenient
 	if source.Stage == ir.Compute {
@@ -96,7 +97,7 @@ func Check(log *token.Log, source Source, arena *tree.Arena) *tree.Unit {
 
 func (c *checker) errorf(at token.Pos, format string, args ...any) { c.log.Errorf(at, format, args...) }
 
-// require reports the use of a feature that the dialect lacks.
+// require reports the use of a feature that the dialect lacks, and returns whether it has it.
 func (c *checker) require(feature lang.Feature, at token.Pos, what string) bool {
 	if !c.Has(feature) {
 		c.errorf(at, "%s %s", what, c.Explain(feature))
@@ -110,7 +111,8 @@ func (c *checker) makeOutputsInvariant(at token.Pos) {
 	}
 	for _, v := range c.unit.Globals {
 		if v.Storage == tree.Output && c.unit.Stage == ir.Vertex {
-			v.Flags, v.InvariantByDefault = v.Flags|tree.Invariant, true
+			v.Flags |= tree.Invariant
+			v.InvariantByDefault = true
 			c.unit.HasPrecise = true
 		}
 	}

@@ -77,8 +77,10 @@ func (c *checker) aggregate(at token.Pos, t *types.Type, parts []*tree.Expr) *tr
 
 // spendElements bounds the work on whole aggregates, which a few tokens can make very large.
 func (c *checker) spendElements(t *types.Type, at token.Pos) {
-	if c.log.Spent.Elements += t.Vectors(); c.log.Spent.Elements > limits.Elements {
-		token.Fatalf(at, "the file builds and compares more elements of arrays and structs than the limit of %d", limits.Elements)
+	c.log.Spent.Elements += t.Vectors()
+	if c.log.Spent.Elements > limits.Elements {
+		token.Fatalf(at, "the file builds and compares more elements of arrays and structs than the limit of %d",
+			limits.Elements)
 	}
 }
 

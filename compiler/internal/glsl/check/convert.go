@@ -11,7 +11,8 @@ var (
 	toFloat     = lang.Since(110, lang.Never, "EXT_shader_implicit_conversions")
 	arrayValues = lang.Since(110, 300)
 
-	toUint            = lang.Since(400, lang.Never, "ARB_gpu_shader5", "MESA_shader_integer_functions", "EXT_shader_implicit_conversions")
+	toUint = lang.Since(400, lang.Never,
+		"ARB_gpu_shader5", "MESA_shader_integer_functions", "EXT_shader_implicit_conversions")
 	returnConversions = lang.Pack420.Or("EXT_shader_implicit_conversions")
 )
 
@@ -23,7 +24,11 @@ func (c *checker) kindConverts(from, to types.Kind) bool {
 
 // converts reports whether a value of one type may stand where another is wanted.
 func (c *checker) converts(from, to *types.Type) bool {
-	return types.Equal(from, to) || from.Cols == 1 && to.Cols == 1 && from.Rows == to.Rows && c.kindConverts(from.Kind, to.Kind)
+	if types.Equal(from, to) {
+		return true
+	}
+	sameShape := from.Cols == 1 && to.Cols == 1 && from.Rows == to.Rows
+	return sameShape && c.kindConverts(from.Kind, to.Kind)
 }
 
 // convert returns x as a type that it converts to.

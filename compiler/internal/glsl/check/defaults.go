@@ -19,7 +19,9 @@ func (c *checker) defaults(q *qualifiers) {
 	case word == "in" && stage == ir.Compute:
 		c.workgroupSize(q)
 	case word == "in" && stage == ir.Fragment:
-		info.EarlyFragmentTests = q.has("early_fragment_tests") || info.EarlyFragmentTests
+		if q.has("early_fragment_tests") {
+			info.EarlyFragmentTests = true
+		}
 	case word == "out" && stage == ir.Vertex:
 		c.feedback.defaultBuffer = c.takeFeedbackBuffer(q, c.feedback.defaultBuffer)
 	case word == "out" && stage == ir.Fragment:
@@ -48,7 +50,8 @@ func (c *checker) workgroupSize(q *qualifiers) {
 		if entry, ok := q.take(name); ok {
 			n = entry.value
 		}
-		size[axis], total = int32(n), min(total*n, builtin.MaxInvocations+1)
+		size[axis] = int32(n)
+		total = min(total*n, builtin.MaxInvocations+1) // saturating, so that it cannot overflow
 	}
 	switch old := c.unit.WorkgroupSize; {
 	case total == 0 || total > builtin.MaxInvocations:

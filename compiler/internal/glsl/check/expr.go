@@ -33,7 +33,8 @@ func (c *checker) operand(e *syntax.Expr) *tree.Expr {
 	case syntax.Conditional:
 		return c.conditional(e)
 	case syntax.Index:
-		return c.index(e.Pos, c.operand(e.Args[0]), c.expr(e.Args[1]))
+		base := c.operand(e.Args[0])
+		return c.index(e.Pos, base, c.expr(e.Args[1]))
 	case syntax.Field:
 		return c.field(e, c.operand(e.Args[0]))
 	case syntax.Method:
@@ -44,7 +45,8 @@ func (c *checker) operand(e *syntax.Expr) *tree.Expr {
 		if sym := c.visible[e.Type.Name]; sym.isSubroutineUniform() { // u[i](x) looks like an array's constructor
 			return c.subroutineCall(e, sym, e.Type.Sizes)
 		}
-		return c.construct(e.Pos, c.sized(c.namedType(e.Type), e.Type.Sizes), c.exprList(e.Args))
+		t := c.sized(c.namedType(e.Type), e.Type.Sizes)
+		return c.construct(e.Pos, t, c.exprList(e.Args))
 	}
 	return c.invalidf(e.Pos, "a list in braces can only be an initializer")
 }
@@ -59,8 +61,14 @@ func (c *checker) exprList(list []*syntax.Expr) []*tree.Expr {
 
 func (c *checker) node(kind tree.ExprKind, at token.Pos, t *types.Type, args ...*tree.Expr) *tree.Expr {
 	x := c.arena.Exprs.New()
-	x.Kind, x.Pos, x.Type, x.Args = kind, at, t, c.arena.Args.Clone(args)
-	x.Heavy = kind == tree.Assign || kind == tree.PostAssign || kind == tree.Conditional || kind == tree.BuiltinCall || kind == tree.Call
+	x.Kind = kind
+	x.Pos = at
+	x.Type = t
+	x.Args = c.arena.Args.Clone(args)
+	switch kind {
+	case tree.Assign, tree.PostAssign, tree.Conditional, tree.BuiltinCall, tree.Call:
+		x.Heavy = true
+	}
 	for _, arg := range args {
 		x.Heavy = x.Heavy || arg.Heavy
 	}
@@ -82,7 +90,8 @@ func (c *checker) fold(x *tree.Expr) *tree.Expr {
 	for i, arg := range x.Args {
 		values[i] = arg.Const
 	}
-	x.Const, x.Heavy = x.Compute(&c.constants, values), false
+	x.Const = x.Compute(&c.constants, values)
+	x.Heavy = false
 	return x
 }
 

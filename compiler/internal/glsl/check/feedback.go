@@ -59,7 +59,8 @@ func (c *checker) takeCapturePoint(q *qualifiers) capturePoint {
 	}
 	point.buffer = c.takeFeedbackBuffer(q, point.buffer)
 	if offset, ok := q.take("xfb_offset"); ok {
-		if point.offset = offset.value; point.offset%types.ScalarSize != 0 {
+		point.offset = offset.value
+		if point.offset%types.ScalarSize != 0 {
 			c.errorf(offset.pos, "xfb_offset must be a multiple of %d", types.ScalarSize)
 		}
 	}
@@ -68,7 +69,8 @@ func (c *checker) takeCapturePoint(q *qualifiers) capturePoint {
 
 // takeFeedback takes the feedback layout of a vertex shader's output.
 func (c *checker) takeFeedback(v *tree.Variable, q *qualifiers) {
-	point, block := c.takeCapturePoint(q), c.feedback.block
+	point := c.takeCapturePoint(q)
+	block := c.feedback.block
 	if block != nil && point.buffer != block.buffer {
 		c.errorf(v.Pos, "'%s' must be in the feedback buffer of its block, which is %d", v.Name, block.buffer)
 	}

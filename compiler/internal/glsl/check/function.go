@@ -19,20 +19,13 @@ func (c *checker) functionDeclaration(s *syntax.Function) {
 		return
 	}
 	q := c.qualifiers(s.Qualifiers)
-	subroutine, index := q.subroutine, tree.Unset
-	if q.subroutine = nil; subroutine != nil && subroutine.Layout != nil {
+	subroutine := q.subroutine
+	q.subroutine = nil
+	index := tree.Unset
+	if subroutine != nil && subroutine.Layout != nil {
 		index = q.number("index")
 	}
-	c.restrict(q, tree.Precise, "a function's result")
-	f := &tree.Function{Name: s.Name, Pos: s.Pos, Result: c.resultType(s), Precise: q.flags&tree.Precise != 0}
-	f.Precision = c.precision(q, f.Result, s.Pos)
-	for _, d := range s.Params {
-		v, role := c.parameter(d)
-		f.Vars, f.Params = append(f.Vars, v), append(f.Params, builtin.Param{Type: v.Type, Role: role})
-	}
-	if f.Name == "main" && (len(f.Params) > 0 || f.Result.Kind != types.Void) {
-		c.errorf(s.Pos, "main must be declared as void main()")
-	}
+	f := c.signature(s, q)
 	if subroutine != nil && subroutine.Layout == nil {
 		c.subroutineType(f, s)
 		return
@@ -51,8 +44,26 @@ func (c *checker) functionDeclaration(s *syntax.Function) {
 	if declared.Defined {
 		c.errorf(s.Pos, "%s is already defined, on line %d", f, declared.Pos.Line)
 	}
-	declared.Defined, declared.Pos, declared.Vars = true, f.Pos, f.Vars
+	declared.Defined = true
+	declared.Pos = f.Pos
+	declared.Vars = f.Vars
 	c.functionBody(declared, s.Body)
+}
+
+// signature checks a function's result and parameters.
+func (c *checker) signature(s *syntax.Function, q *qualifiers) *tree.Function {
+	c.restrict(q, tree.Precise, "a function's result")
+	f := &tree.Function{Name: s.Name, Pos: s.Pos, Result: c.resultType(s), Precise: q.flags&tree.Precise != 0}
+	f.Precision = c.precision(q, f.Result, s.Pos)
+	for _, d := range s.Params {
+		v, role := c.parameter(d)
+		f.Vars = append(f.Vars, v)
+		f.Params = append(f.Params, builtin.Param{Type: v.Type, Role: role})
+	}
+	if f.Name == "main" && (len(f.Params) > 0 || f.Result.Kind != types.Void) {
+		c.errorf(s.Pos, "main must be declared as void main()")
+	}
+	return f
 }
 
 func (c *checker) resultType(s *syntax.Function) *types.Type {
@@ -70,8 +81,10 @@ func (c *checker) resultType(s *syntax.Function) *types.Type {
 }
 
 func (c *checker) parameter(d *syntax.Declaration) (*tree.Variable, builtin.Role) {
-	q, name := c.qualifiers(d.Qualifiers), d.Names[0]
-	role, direction := builtin.In, q.storage
+	q := c.qualifiers(d.Qualifiers)
+	name := d.Names[0]
+	direction := q.storage
+	role := builtin.In
 	switch direction.Word {
 	case "out":
 		role = builtin.Out
@@ -100,7 +113,9 @@ func (c *checker) parameter(d *syntax.Declaration) (*tree.Variable, builtin.Role
 	}
 	c.checkSize(t, name.Pos, limits.VariableScalars)
 	v := c.arena.NewVariable(name.Name, name.Pos, t, tree.Local)
-	v.Flags, v.Precision, v.IsParameter = q.flags, c.precision(q, t, name.Pos), true
+	v.Flags = q.flags
+	v.Precision = c.precision(q, t, name.Pos)
+	v.IsParameter = true
 	return v, role
 }
 
@@ -150,7 +165,8 @@ func (c *checker) declareFunction(f *tree.Function) *tree.Function {
 }
 
 func (c *checker) functionBody(f *tree.Function, body *syntax.Compound) {
-	c.function, c.returned = f, false
+	c.function = f
+	c.returned = false
 	c.openScope()
 	for _, v := range f.Vars {
 		if v.Name != "" {
@@ -177,5 +193,6 @@ func (c *checker) functionBody(f *tree.Function, body *syntax.Compound) {
 	for _, t := range c.unsized {
 		t.Settle()
 	}
-	c.function, c.unsized = nil, nil
+	c.function = nil
+	c.unsized = nil
 }

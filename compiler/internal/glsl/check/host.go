@@ -105,19 +105,6 @@ func (c *checker) startAtZero(list []tree.Stmt, v *tree.Variable) []tree.Stmt {
 	}
 	c.spendElements(v.Type, v.Pos)
 	zero := c.node(tree.Constant, v.Pos, v.Type)
-	zero.Const = appendZero(nil, v.Type)
+	zero.Const = emit.Zero(v.Type)
 	return append(list, c.assign(v.Pos, c.ref(v, v.Pos), zero))
-}
-
-func appendZero(value emit.Value, t *types.Type) emit.Value {
-	switch {
-	case t.Kind == types.Bool:
-		return append(value, emit.Bool(false).Resize(t.Rows))
-	case t.Cols == 1:
-		return append(value, emit.Uint(0).Resize(t.Rows))
-	}
-	for i := range t.Parts() {
-		value = appendZero(value, t.Part(i))
-	}
-	return value
 }

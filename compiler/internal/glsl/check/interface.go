@@ -17,7 +17,9 @@ var (
 
 // isVarying reports whether v passes between the vertex and the fragment stage.
 func (c *checker) isVarying(v *tree.Variable) bool {
-	return v.Storage == tree.Output && c.unit.Stage == ir.Vertex || v.Storage == tree.Input && c.unit.Stage == ir.Fragment
+	leavesVertex := v.Storage == tree.Output && c.unit.Stage == ir.Vertex
+	entersFragment := v.Storage == tree.Input && c.unit.Stage == ir.Fragment
+	return leavesVertex || entersFragment
 }
 
 func (c *checker) mayBeInvariant(v *tree.Variable) bool {
@@ -42,7 +44,8 @@ func (c *checker) checkInterface(v *tree.Variable, declaredVarying bool) (allowe
 	if !c.isVarying(v) {
 		return allowed
 	}
-	if t.Contains(types.Int, types.Uint) && v.Flags&tree.Flat == 0 && (v.Storage == tree.Input || c.ES && c.Number == 300) {
+	integersNeedFlat := v.Storage == tree.Input || c.ES && c.Number == 300
+	if integersNeedFlat && t.Contains(types.Int, types.Uint) && v.Flags&tree.Flat == 0 {
 		c.errorf(v.Pos, "'%s' holds integers, so it must be flat", v.Name)
 	}
 	if !declaredVarying || c.Has(lang.Shader4) {
@@ -54,7 +57,7 @@ func (c *checker) checkInterface(v *tree.Variable, declaredVarying bool) (allowe
 // interfaceFault says what about its type rules v out as an input or an output.
 func (c *checker) interfaceFault(v *tree.Variable) string {
 	t, inner := v.Type, v.Type.Innermost()
-	isArray, isStruct, nested := t.Kind == types.Array, inner.Kind == types.Struct, t.Depth() > 1
+	isStruct := inner.Kind == types.Struct
 	switch {
 	case t.Contains(types.Bool):
 		return "boolean"
@@ -62,7 +65,7 @@ func (c *checker) interfaceFault(v *tree.Variable) string {
 		return "an integer in " + c.String()
 	case c.isVarying(v) && isStruct && !c.AtLeast(150, 300):
 		return "a struct in " + c.String()
-	case c.ES && nested && v.Block == "":
+	case c.ES && t.Depth() > 1 && v.Block == "":
 		return "an array or a struct that holds another, in GLSL ES"
 	case c.isVarying(v):
 		return ""
@@ -70,7 +73,7 @@ func (c *checker) interfaceFault(v *tree.Variable) string {
 		return "a struct"
 	case v.Storage == tree.Output && inner.IsMatrix():
 		return "a matrix"
-	case v.Storage == tree.Input && isArray && !c.AtLeast(150, lang.Never):
+	case v.Storage == tree.Input && t.Kind == types.Array && !c.AtLeast(150, lang.Never):
 		return "an array in " + c.String()
 	}
 	return ""
@@ -106,7 +109,8 @@ func (c *checker) placeInterface(v *tree.Variable, q *qualifiers) {
 	if c.unit.Stage == ir.Vertex {
 		c.takeFeedback(v, q)
 	} else if index, ok := q.take("index"); ok {
-		if v.Index = index.value; v.Location == tree.Unset || v.Index > 1 {
+		v.Index = index.value
+		if v.Location == tree.Unset || v.Index > 1 {
 			c.errorf(index.pos, "an index needs a location, and must be 0 or 1")
 		}
 	}
@@ -117,24 +121,22 @@ func (c *checker) varyingBlock(s *syntax.Block, q *qualifiers, v *tree.Variable,
 	c.takeLocation(v, q)
 	c.restrict(q, tree.Interpolation|tree.Auxiliary|tree.Invariant, "the block '"+v.Block+"'")
 	var fields []types.Field
-	next, placed := v.Location, 0
+	nextLocation := v.Location
+	placed := 0 // members that give their own location
 	for _, d := range s.Type.Members {
 		members, mq := c.blockMembers(d, v.Storage)
 		for _, m := range members {
 			fields = append(fields, types.Field{Name: m.Name, Type: m.Type, Offset: tree.Unset})
-			m.Block, m.Flags, m.Location = v.Block, m.Flags|v.Flags, next
-			if entry, ok := mq.take("location"); ok {
-				c.require(lang.Since(440, 310, "ARB_enhanced_layouts"), entry.pos, "a location for a member")
-				if placed++; len(sizes) > 0 && !c.unit.Vulkan {
-					c.errorf(entry.pos, "a member of an array of blocks cannot have a location")
-				}
+			m.Block = v.Block
+			m.Flags |= v.Flags
+			m.Location = nextLocation
+			if mq.has("location") {
+				placed++
 			}
-			c.placeInterface(m, mq)
-			c.restrict(mq, c.checkInterface(m, false)|tree.Precise, "a member of the block '"+v.Block+"'")
-			if m.Type = c.sized(m.Type, sizes); next != tree.Unset {
-				next = m.Location + m.Type.Vectors()
+			c.varyingMember(m, mq, sizes)
+			if nextLocation != tree.Unset {
+				nextLocation = m.Location + m.Type.Vectors()
 			}
-			c.checkSize(m.Type, m.Pos, limits.VariableScalars)
 			if len(s.Names) == 0 {
 				c.declare(&symbol{name: m.Name, pos: m.Pos, variable: m})
 			}
@@ -149,4 +151,19 @@ func (c *checker) varyingBlock(s *syntax.Block, q *qualifiers, v *tree.Variable,
 		m.BlockType = v.Type
 	}
 	c.unit.Globals = append(c.unit.Globals, v.Members...)
+}
+
+// varyingMember checks a member of an input or output block, and gives it the block's array sizes.
+func (c *checker) varyingMember(m *tree.Variable, q *qualifiers, sizes []*syntax.Expr) {
+	if entry, ok := q.take("location"); ok {
+		c.require(lang.Since(440, 310, "ARB_enhanced_layouts"), entry.pos, "a location for a member")
+		if len(sizes) > 0 && !c.unit.Vulkan {
+			c.errorf(entry.pos, "a member of an array of blocks cannot have a location")
+		}
+	}
+	c.placeInterface(m, q)
+	allowed := c.checkInterface(m, false) | tree.Precise
+	c.restrict(q, allowed, "a member of the block '"+m.Block+"'")
+	m.Type = c.sized(m.Type, sizes)
+	c.checkSize(m.Type, m.Pos, limits.VariableScalars)
 }

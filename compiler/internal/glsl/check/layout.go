@@ -20,6 +20,10 @@ type layoutEntry struct {
 
 var (
 	enhancedLayouts = lang.Since(440, lang.Never, "ARB_enhanced_layouts")
+	outputIndices   = lang.Since(330, lang.Never,
+		"ARB_explicit_attrib_location", "EXT_blend_func_extended", "ARB_explicit_uniform_location")
+	explicitBindings = lang.Since(420, 310,
+		"ARB_shading_language_420pack", "ARB_shader_atomic_counters", "ARB_shader_storage_buffer_object")
 
 	packings     = []string{"std140", "std430", "shared", "packed", "scalar"}
 	matrixOrders = []string{"row_major", "column_major"}
@@ -30,9 +34,13 @@ var (
 	blendModes = strings.Fields(`multiply screen overlay darken lighten colordodge colorburn hardlight softlight
 		difference exclusion hsl_hue hsl_saturation hsl_color hsl_luminosity`)
 
-	esFormats    = strings.Fields("rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i rgba32ui rgba16ui rgba8ui r32ui")
+	esFormats = strings.Fields(`rgba32f rgba16f r32f rgba8 rgba8_snorm
+		rgba32i rgba16i rgba8i r32i
+		rgba32ui rgba16ui rgba8ui r32ui`)
 	otherFormats = strings.Fields(`rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 r16 r8
-		rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rg32i rg16i rg8i r16i r8i rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui`)
+		rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm
+		rg32i rg16i rg8i r16i r8i
+		rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui`)
 	formats = slices.Concat(esFormats, otherFormats)
 )
 
@@ -45,29 +53,36 @@ type layoutRule struct {
 var layoutRules = func() map[string]layoutRule {
 	const never = lang.Never
 	table := map[string]layoutRule{}
-	add := func(numbered bool, feature lang.Feature, names ...string) {
+	number := func(feature lang.Feature, names ...string) {
 		for _, name := range names {
-			table[name] = layoutRule{feature, numbered}
+			table[name] = layoutRule{feature: feature, numbered: true}
 		}
 	}
-	add(true, lang.Always, "location") // what it needs depends on what it places
-	add(true, lang.Since(330, never, "ARB_explicit_attrib_location", "EXT_blend_func_extended", "ARB_explicit_uniform_location"), "index")
-	add(true, lang.Since(420, 310, "ARB_shading_language_420pack", "ARB_shader_atomic_counters", "ARB_shader_storage_buffer_object"), "binding")
-	add(true, lang.AtomicCounters.Or("ARB_enhanced_layouts"), "offset")
-	add(true, enhancedLayouts, "xfb_buffer", "xfb_offset", "xfb_stride", "component", "align")
-	add(true, lang.Compute, localSizes...)
-	add(true, lang.Vulkan, slices.Concat(localSizeIDs, []string{"set", "constant_id", "input_attachment_index"})...)
-	add(false, lang.Vulkan, "push_constant")
-	add(false, lang.UniformBlocks.Or("ARB_shader_storage_buffer_object"), slices.Concat(packings, matrixOrders)...)
-	add(false, lang.StorageBlocks, "std430")
-	add(false, lang.ScalarLayout, "scalar")
-	add(false, lang.Only("EXT_shader_framebuffer_fetch_non_coherent"), "noncoherent")
-	add(false, lang.Since(150, never, "ARB_fragment_coord_conventions"), "origin_upper_left", "pixel_center_integer")
-	add(false, lang.Since(420, never, "ARB_conservative_depth", "AMD_conservative_depth"), depthLayouts...)
-	add(false, lang.Images, slices.Concat(esFormats, []string{"early_fragment_tests"})...)
-	add(false, lang.Since(420, never, "ARB_shader_image_load_store", "NV_image_formats"), otherFormats...)
+	word := func(feature lang.Feature, names ...string) {
+		for _, name := range names {
+			table[name] = layoutRule{feature: feature}
+		}
+	}
+	number(lang.Always, "location") // what it needs depends on what it places
+	number(outputIndices, "index")
+	number(explicitBindings, "binding")
+	number(lang.AtomicCounters.Or("ARB_enhanced_layouts"), "offset")
+	number(enhancedLayouts, "xfb_buffer", "xfb_offset", "xfb_stride", "component", "align")
+	number(lang.Compute, localSizes...)
+	number(lang.Vulkan, localSizeIDs...)
+	number(lang.Vulkan, "set", "constant_id", "input_attachment_index")
+	word(lang.Vulkan, "push_constant")
+	word(lang.UniformBlocks.Or("ARB_shader_storage_buffer_object"), slices.Concat(packings, matrixOrders)...)
+	word(lang.StorageBlocks, "std430")
+	word(lang.ScalarLayout, "scalar")
+	word(lang.Only("EXT_shader_framebuffer_fetch_non_coherent"), "noncoherent")
+	word(lang.Since(150, never, "ARB_fragment_coord_conventions"), "origin_upper_left", "pixel_center_integer")
+	word(lang.Since(420, never, "ARB_conservative_depth", "AMD_conservative_depth"), depthLayouts...)
+	word(lang.Images, "early_fragment_tests")
+	word(lang.Images, esFormats...)
+	word(lang.Since(420, never, "ARB_shader_image_load_store", "NV_image_formats"), otherFormats...)
 	for _, mode := range slices.Concat(blendModes, []string{"all_equations"}) {
-		add(false, lang.Since(never, 320, "KHR_blend_equation_advanced"), "blend_support_"+mode)
+		word(lang.Since(never, 320, "KHR_blend_equation_advanced"), "blend_support_"+mode)
 	}
 	return table
 }()
@@ -92,7 +107,8 @@ func (c *checker) addLayout(q *qualifiers, ids []syntax.LayoutID) {
 			if rule.numbered {
 				entry.value = c.layoutValue(q, id)
 			}
-			q.layout = append(slices.DeleteFunc(q.layout, func(e layoutEntry) bool { return e.name == entry.name }), entry)
+			q.layout = slices.DeleteFunc(q.layout, func(e layoutEntry) bool { return e.name == entry.name })
+			q.layout = append(q.layout, entry)
 		}
 	}
 }
@@ -127,6 +143,7 @@ func (q *qualifiers) number(name string) int {
 	return tree.Unset
 }
 
+// has takes a layout name, and reports whether it is there.
 func (q *qualifiers) has(name string) bool {
 	_, ok := q.take(name)
 	return ok

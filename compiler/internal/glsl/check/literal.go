@@ -15,7 +15,8 @@ import (
 
 func (c *checker) number(e *syntax.Expr) *tree.Expr {
 	text := strings.ToLower(e.Text)
-	if !strings.HasPrefix(text, "0x") && (strings.ContainsAny(text, ".e") || c.Lenient && strings.HasSuffix(text, "f")) {
+	looksFloat := strings.ContainsAny(text, ".e") || c.Lenient && strings.HasSuffix(text, "f")
+	if looksFloat && !strings.HasPrefix(text, "0x") {
 		return c.floatLiteral(e, text)
 	}
 	t := types.IntType

@@ -25,12 +25,14 @@ type blockLayout struct {
 func (c *checker) blockLayout(q *qualifiers, storage tree.Storage) blockLayout {
 	layout := c.blockDefaults[storage]
 	if c.unit.Vulkan && (layout.packing == "" || q.has("push_constant")) {
-		if layout.packing = "std140"; storage == tree.Buffer || q.has("push_constant") {
+		layout.packing = "std140"
+		if storage == tree.Buffer || q.has("push_constant") {
 			layout.packing = "std430"
 		}
 	}
 	if packing, ok := q.take(packings...); ok {
-		if layout.packing = packing.name; packing.name == "std430" && storage != tree.Buffer && !q.has("push_constant") && !c.Has(lang.ScalarLayout) {
+		layout.packing = packing.name
+		if packing.name == "std430" && !c.allowsStd430(q, storage) {
 			c.errorf(packing.pos, "only buffer blocks can be std430")
 		}
 	}
@@ -40,6 +42,11 @@ func (c *checker) blockLayout(q *qualifiers, storage tree.Storage) blockLayout {
 	return layout
 }
 
+func (c *checker) allowsStd430(q *qualifiers, storage tree.Storage) bool {
+	return storage == tree.Buffer || q.has("push_constant") || c.Has(lang.ScalarLayout)
+}
+
+// memoryBlock declares a uniform or buffer block, which is one variable.
 func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, sizes []*syntax.Expr) {
 	allowed := tree.Memory
 	if v.Storage == tree.Uniform {
@@ -61,7 +68,7 @@ func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, 
 				c.errorf(m.Pos, "only the last member of a buffer block can be without a size")
 			}
 			c.checkSize(m.Type, m.Pos, limits.BlockScalars)
-			fields = append(fields, c.placeMember(m, mq, layout, v.Packing, &end))
+			fields = append(fields, c.placeMember(m, mq, layout, &end))
 			v.Flags |= m.Flags & (tree.Coherent | tree.Volatile)
 			if len(s.Names) == 0 {
 				c.declare(&symbol{name: m.Name, pos: m.Pos, variable: v, member: true})
@@ -71,7 +78,8 @@ func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, 
 	}
 	v.Type = c.sized(types.StructOf(v.Block, fields), sizes)
 	c.checkSize(v.Type, v.Pos, limits.BlockScalars)
-	if v.Pushed = q.has("push_constant"); v.Pushed && (v.Storage != tree.Uniform || sizes != nil) {
+	v.Pushed = q.has("push_constant")
+	if v.Pushed && (v.Storage != tree.Uniform || sizes != nil) {
 		c.errorf(v.Pos, "push constants must be one uniform block")
 	}
 	c.takeBinding(v, q, v.Type.Elements(), builtin.MaxBufferBindings)
@@ -82,10 +90,14 @@ func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, 
 // takeExplicit takes offset or align, which only a standard packing gives a meaning.
 func (c *checker) takeExplicit(q *qualifiers, name string, layout blockLayout) (layoutEntry, bool) {
 	entry, ok := q.take(name)
-	if _, standard := standardPackings[layout.packing]; ok && c.require(enhancedLayouts, entry.pos, "layout("+name+") in a block") && !standard {
+	if !ok {
+		return entry, false
+	}
+	available := c.require(enhancedLayouts, entry.pos, "layout("+name+") in a block")
+	if _, standard := standardPackings[layout.packing]; available && !standard {
 		c.errorf(entry.pos, "layout(%s) needs a std140 or std430 block", name)
 	}
-	return entry, ok
+	return entry, true
 }
 
 func (c *checker) takeAlign(q *qualifiers, layout blockLayout) int {
@@ -97,23 +109,31 @@ func (c *checker) takeAlign(q *qualifiers, layout blockLayout) int {
 }
 
 // placeMember takes a member's layout, and moves end, the offset that the members so far reach.
-func (c *checker) placeMember(m *tree.Variable, q *qualifiers, layout blockLayout, packing types.Packing, end *int) types.Field {
+func (c *checker) placeMember(m *tree.Variable, q *qualifiers, layout blockLayout, end *int) types.Field {
 	field := types.Field{
-		Name: m.Name, Type: m.Type, Precision: m.Precision, RowMajor: layout.rowMajor, Offset: tree.Unset, Align: c.takeAlign(q, layout),
-		ReadOnly: m.Flags&tree.ReadOnly != 0, WriteOnly: m.Flags&tree.WriteOnly != 0,
+		Name:      m.Name,
+		Type:      m.Type,
+		Precision: m.Precision,
+		RowMajor:  layout.rowMajor,
+		Offset:    tree.Unset,
+		Align:     c.takeAlign(q, layout),
+		ReadOnly:  m.Flags&tree.ReadOnly != 0,
+		WriteOnly: m.Flags&tree.WriteOnly != 0,
 	}
 	if order, ok := q.take(matrixOrders...); ok {
 		field.RowMajor = order.name == "row_major"
 	}
-	extent := packing.Measure(m.Type, field.RowMajor)
+	extent := standardPackings[layout.packing].Measure(m.Type, field.RowMajor)
 	if offset, ok := c.takeExplicit(q, "offset", layout); ok {
-		if field.Offset = offset.value; field.Offset%extent.Align != 0 {
+		field.Offset = offset.value
+		if field.Offset%extent.Align != 0 {
 			c.errorf(offset.pos, "the offset of '%s' must be a multiple of %d", m.Name, extent.Align)
 		} else if field.Offset < *end && !c.unit.Vulkan { // there, members can be in any order
 			c.errorf(offset.pos, "'%s' overlaps the members before it, which end at offset %d", m.Name, *end)
 		}
 	}
-	if *end = field.Place(*end, extent) + extent.Size; *end > limits.BlockBytes {
+	*end = field.Place(*end, extent) + extent.Size
+	if *end > limits.BlockBytes {
 		token.Fatalf(m.Pos, "'%s' ends beyond the limit of %d bytes in a block", m.Name, limits.BlockBytes)
 	}
 	return field

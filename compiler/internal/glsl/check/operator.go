@@ -35,7 +35,8 @@ func (c *checker) unary(e *syntax.Expr) *tree.Expr {
 func (c *checker) increment(e *syntax.Expr, target *tree.Expr) *tree.Expr {
 	c.checkWritable(target)
 	kind := target.Type.Kind
-	step := c.constant(e.Pos, types.Vector(kind, 1), c.constants.Convert(emit.Int(1), types.Int, kind))
+	one := c.constants.Convert(emit.Int(1), types.Int, kind)
+	step := c.constant(e.Pos, types.Vector(kind, 1), one)
 	x := c.node(tree.Assign, e.Pos, target.Type, target, step)
 	x.Op = token.PlusAssign
 	if e.Op == token.Decrement {
@@ -55,8 +56,11 @@ func (c *checker) chain(e *syntax.Expr) *tree.Expr {
 	}
 	left := c.expr(e)
 	for len(c.spine) > outer {
-		e, c.spine = c.spine[len(c.spine)-1], c.spine[:len(c.spine)-1]
-		left = c.binary(e.Op, e.Pos, left, c.expr(e.Args[1]))
+		last := len(c.spine) - 1
+		e = c.spine[last]
+		c.spine = c.spine[:last]
+		right := c.expr(e.Args[1])
+		left = c.binary(e.Op, e.Pos, left, right)
 	}
 	return left
 }
@@ -110,13 +114,16 @@ func (c *checker) binaryType(op token.Kind, at token.Pos, a, b *types.Type) *typ
 			c.require(lang.GLSL120, at, "comparing arrays")
 		}
 	case token.Plus, token.Minus, token.Star, token.Slash:
-		fits, result = a.IsNumeric() && a.Kind == b.Kind, arithmeticType(op, a, b)
+		fits = a.IsNumeric() && a.Kind == b.Kind
+		result = arithmeticType(op, a, b)
 	case token.ShiftLeft, token.ShiftRight:
 		c.requireIntegers(op, at)
-		fits, result = a.IsInteger() && b.IsInteger() && (b.IsScalar() || a.Rows == b.Rows), a
+		fits = a.IsInteger() && b.IsInteger() && (b.IsScalar() || a.Rows == b.Rows)
+		result = a
 	default:
 		c.requireIntegers(op, at)
-		fits, result = a.IsInteger() && a.Kind == b.Kind, arithmeticType(op, a, b)
+		fits = a.IsInteger() && a.Kind == b.Kind
+		result = arithmeticType(op, a, b)
 	}
 	if !fits {
 		return nil
@@ -148,7 +155,8 @@ func arithmeticType(op token.Kind, a, b *types.Type) *types.Type {
 }
 
 func (c *checker) assignment(e *syntax.Expr) *tree.Expr {
-	target, value := c.operand(e.Args[0]), c.expr(e.Args[1])
+	target := c.operand(e.Args[0])
+	value := c.expr(e.Args[1])
 	c.checkWritable(target)
 	if e.Op == token.Assign {
 		if target.Type.Contains(types.Array) {
@@ -175,6 +183,8 @@ func (c *checker) assign(at token.Pos, target, value *tree.Expr) *tree.Expr {
 	return x
 }
 
+// conditional checks a chain of ?:, whose arguments are pairs of a condition and a value, and then the last
+// value. It goes from right to left twice: to find the type that all values convert to, and to convert them.
 func (c *checker) conditional(e *syntax.Expr) *tree.Expr {
 	args := c.exprList(e.Args)
 	last := len(args) - 1
@@ -207,7 +217,8 @@ func (c *checker) conditional(e *syntax.Expr) *tree.Expr {
 	}
 	x := c.node(tree.Conditional, e.Pos, t, args...)
 	if allConstant(args) {
-		x.Const, x.Heavy = chosen.Const, false
+		x.Const = chosen.Const
+		x.Heavy = false
 	}
 	return x
 }

@@ -32,39 +32,48 @@ func (c *checker) fit(params []builtin.Param, args []*tree.Expr) (fits, exactly 
 			continue
 		}
 		exactly = false
-		if p.Role.ByReference() || p.Role != builtin.Out && !c.converts(t, p.Type) || p.Role.Writes() && !c.converts(p.Type, t) {
+		if !c.passesConverted(t, p) {
 			return false, false
 		}
 	}
 	return true, exactly
 }
 
-// resolve finds the function that a call means, or reports why there is none.
+// passesConverted reports whether an argument of another type converts in each direction that it is copied.
+func (c *checker) passesConverted(t *types.Type, p builtin.Param) bool {
+	if p.Role.ByReference() {
+		return false
+	}
+	convertsIn := p.Role == builtin.Out || c.converts(t, p.Type)
+	return convertsIn && (!p.Role.Writes() || c.converts(p.Type, t))
+}
+
+// resolve finds the function that a call means, or reports why there is none. An exact match wins at once.
+// Otherwise one of those that need conversions must be better than all the rest (GLSL 4.60, section 6.1).
 func (c *checker) resolve(e *syntax.Expr, args []*tree.Expr) (candidate, bool) {
 	var inexact []candidate
-	consider := func(next candidate) bool {
-		fits, exactly := c.fit(next.params, args)
-		if fits && !exactly && !slices.ContainsFunc(inexact, func(old candidate) bool { return tree.SameTypes(old.params, next.params) }) {
-			inexact = append(inexact, next)
-		}
-		return exactly
-	}
 	for _, f := range c.functions[e.Text] {
-		if next := (candidate{params: f.Params, function: f}); consider(next) {
+		next := candidate{params: f.Params, function: f}
+		if fits, exactly := c.fit(f.Params, args); exactly {
 			return next, true
+		} else if fits {
+			inexact = addCandidate(inexact, next)
 		}
 	}
 	for _, o := range c.builtinCandidates(e.Text, args) {
-		if next := (candidate{params: o.Params, overload: o}); c.offers(o) && consider(next) {
+		if !c.offers(o) {
+			continue
+		}
+		next := candidate{params: o.Params, overload: o}
+		if fits, exactly := c.fit(o.Params, args); exactly {
 			return next, true
+		} else if fits {
+			inexact = addCandidate(inexact, next)
 		}
 	}
-	for _, a := range inexact {
-		beats := func(b candidate) bool {
-			return a.function == b.function && a.overload == b.overload || c.better(a, b, args)
-		}
-		if !slices.ContainsFunc(inexact, func(b candidate) bool { return !beats(b) }) {
-			return a, true
+	for i, next := range inexact {
+		if c.isBest(i, inexact, args) {
+			return next, true
 		}
 	}
 	if len(inexact) > 0 {
@@ -74,6 +83,23 @@ func (c *checker) resolve(e *syntax.Expr, args []*tree.Expr) (candidate, bool) {
 		c.explainMismatch(e, args)
 	}
 	return candidate{}, false
+}
+
+// addCandidate appends a candidate, unless an earlier one with its signature hides it.
+func addCandidate(list []candidate, next candidate) []candidate {
+	if slices.ContainsFunc(list, func(old candidate) bool { return tree.SameTypes(old.params, next.params) }) {
+		return list
+	}
+	return append(list, next)
+}
+
+func (c *checker) isBest(i int, candidates []candidate, args []*tree.Expr) bool {
+	for j, other := range candidates {
+		if j != i && !c.better(candidates[i], other, args) {
+			return false
+		}
+	}
+	return true
 }
 
 // hidesBuiltins reports whether a user's function hides the built-in ones of its name, as it does before 1.30.
@@ -94,7 +120,8 @@ func (c *checker) builtinCandidates(name string, args []*tree.Expr) []*builtin.O
 // better reports whether a converts fewer of the arguments than b, and none that b does not.
 func (c *checker) better(a, b candidate, args []*tree.Expr) (better bool) {
 	for i, arg := range args {
-		exactA, exactB := types.Equal(arg.Type, a.params[i].Type), types.Equal(arg.Type, b.params[i].Type)
+		exactA := types.Equal(arg.Type, a.params[i].Type)
+		exactB := types.Equal(arg.Type, b.params[i].Type)
 		if exactB && !exactA {
 			return false
 		}

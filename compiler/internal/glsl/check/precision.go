@@ -10,17 +10,19 @@ import (
 // Precision changes no code, since everything is computed in 32 bits, but GLSL
 // ES has rules about it.
 
+// precisionPrefix keeps default precisions apart from the source's names, none of which has a space.
+const precisionPrefix = "precision "
+
 // precisionKey returns the name under which the scopes hold t's default
 // precision. It is empty for a type that has no precision.
 func precisionKey(t *types.Type) string {
-	const prefix = "precision " // no name of the source has a space
-	switch t = t.Innermost(); t.Kind {
+	switch inner := t.Innermost(); inner.Kind {
 	case types.Float:
-		return prefix + "float"
+		return precisionPrefix + "float"
 	case types.Int, types.Uint:
-		return prefix + "int"
+		return precisionPrefix + "int"
 	case types.Sampler, types.Image, types.AtomicUint:
-		return prefix + t.Name
+		return precisionPrefix + inner.Name
 	}
 	return ""
 }
@@ -46,9 +48,11 @@ func (c *checker) declareDefaultPrecisions() {
 }
 
 func (c *checker) defaultPrecision(s *syntax.Precision) {
-	switch t := c.sized(c.baseType(s.Type), s.Type.Sizes); {
+	t := c.sized(c.baseType(s.Type), s.Type.Sizes)
+	isOpaqueItself := t.IsOpaque() && t.Kind != types.Array && t.Kind != types.Struct
+	switch {
 	case t.Kind == types.Invalid:
-	case t != types.FloatType && t != types.IntType && (!t.IsOpaque() || t.Kind == types.Array || t.Kind == types.Struct):
+	case t != types.FloatType && t != types.IntType && !isOpaqueItself:
 		c.errorf(s.Type.Pos, "only float, int and the opaque types have a default precision, not %s", t)
 	case t.Kind == types.AtomicUint && s.Word != "highp":
 		c.errorf(s.Pos, "atomic_uint can only be highp")
@@ -75,7 +79,8 @@ func (c *checker) precision(q *qualifiers, t *types.Type, at token.Pos) string {
 	case c.host.HighPrecision || c.Lenient:
 		return "highp"
 	default:
-		c.errorf(at, "%s has no default precision here: give one, or write 'precision mediump %s;'", t, key[len("precision "):])
+		name := key[len(precisionPrefix):]
+		c.errorf(at, "%s has no default precision here: give one, or write 'precision mediump %s;'", t, name)
 		c.setPrecision(t, "mediump")
 	}
 	return ""

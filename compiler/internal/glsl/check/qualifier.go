@@ -82,7 +82,7 @@ func (c *checker) addQualifiers(q *qualifiers, list []syntax.Qualifier) {
 }
 
 func (c *checker) addQualifier(q *qualifiers, next syntax.Qualifier) {
-	var rival string
+	var rival string // an earlier qualifier that rules this one out
 	switch flag := flagsByWord[next.Word]; {
 	case next.Word == "layout":
 		if len(q.layout) > 0 {
@@ -103,11 +103,13 @@ func (c *checker) addQualifier(q *qualifiers, next syntax.Qualifier) {
 		q.flags |= flag
 		c.unit.HasPrecise = c.unit.HasPrecise || flag&(tree.Precise|tree.Invariant) != 0
 	case isPrecision(next.Word):
-		rival, q.precision = q.precision.Word, next
+		rival = q.precision.Word
+		q.precision = next
 	case next.Word == "out" && q.storage.Word == "varying" && c.Has(lang.Shader4): // its way to declare a fragment output
 		q.storage = next
 	default:
-		rival, q.storage = q.storage.Word, next
+		rival = q.storage.Word
+		q.storage = next
 	}
 	if rival != "" {
 		c.errorf(next.Pos, "'%s' cannot be added to '%s'", next.Word, rival)

@@ -44,13 +44,15 @@ func (s *scopes) openScope() { s.depth++ }
 func (s *scopes) closeScope() {
 	for n := len(s.declared); n > 0 && s.declared[n-1].depth == s.depth; n-- {
 		last := s.declared[n-1]
-		s.visible[last.name], s.declared = last.hidden, s.declared[:n-1]
+		s.visible[last.name] = last.hidden
+		s.declared = s.declared[:n-1]
 	}
 	s.depth--
 }
 
 func (s *scopes) bind(sym *symbol) {
-	sym.depth, sym.hidden = s.depth, s.visible[sym.name]
+	sym.depth = s.depth
+	sym.hidden = s.visible[sym.name]
 	s.visible[sym.name] = sym
 	s.declared = append(s.declared, sym)
 }

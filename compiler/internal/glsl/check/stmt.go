@@ -62,10 +62,15 @@ func (c *checker) scoped(s syntax.Stmt) []tree.Stmt {
 func (c *checker) ifChain(s *syntax.If) *tree.If {
 	result := &tree.If{Node: tree.Node(s.Node), Arms: make([]tree.Arm, len(s.Arms))}
 	for i, arm := range s.Arms {
-		result.Arms[i] = tree.Arm{Condition: c.coerce(c.expr(arm.Condition), types.BoolType, "the condition"), Body: c.scoped(arm.Body)}
+		result.Arms[i].Condition = c.condition(c.expr(arm.Condition))
+		result.Arms[i].Body = c.scoped(arm.Body)
 	}
 	result.Else = c.scoped(s.Else)
 	return result
+}
+
+func (c *checker) condition(x *tree.Expr) *tree.Expr {
+	return c.coerce(x, types.BoolType, "the condition")
 }
 
 func (c *checker) loop(list []tree.Stmt, s *syntax.Loop) []tree.Stmt {
@@ -75,9 +80,9 @@ func (c *checker) loop(list []tree.Stmt, s *syntax.Loop) []tree.Stmt {
 	result := &tree.Loop{Node: tree.Node(s.Node), TestsLast: s.TestsLast}
 	// A declaration leaves the assignment of its initializer, whose value is the condition.
 	if test := c.statement(nil, s.Condition); len(test) > 0 {
-		result.Condition = c.coerce(test[0].(*tree.Expr), types.BoolType, "the condition")
+		result.Condition = c.condition(test[0].(*tree.Expr))
 	} else if d, ok := s.Condition.(*syntax.Declaration); ok {
-		result.Condition = c.coerce(c.name(d.Names[0].Name, d.Pos), types.BoolType, "the condition")
+		result.Condition = c.condition(c.name(d.Names[0].Name, d.Pos))
 	}
 	if s.Step != nil {
 		result.Step = c.expr(s.Step)
@@ -113,7 +118,8 @@ func (c *checker) switchStatement(s *syntax.Switch) *tree.Switch {
 			result.Cases = append(result.Cases, tree.Case{Node: tree.Node{Pos: statement.Start()}})
 			current = &result.Cases[len(result.Cases)-1]
 		}
-		if afterLabel = isLabel; isLabel {
+		afterLabel = isLabel
+		if isLabel {
 			c.label(label, current, result.Selector.Type, seen)
 		} else {
 			current.Body = c.statement(current.Body, statement)

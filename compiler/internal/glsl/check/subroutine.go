@@ -18,8 +18,10 @@ func (c *checker) subroutineType(f *tree.Function, s *syntax.Function) {
 		c.errorf(s.Pos, "a subroutine type cannot have a body: write subroutine(TYPE) before a function")
 	}
 	number := c.arena.NewVariable("subroutine", f.Pos, types.UintType, tree.Local)
-	number.IsParameter, f.Dispatches = true, true
-	f.Vars, f.Params = append([]*tree.Variable{number}, f.Vars...), append([]builtin.Param{{Type: number.Type}}, f.Params...)
+	number.IsParameter = true
+	f.Dispatches = true
+	f.Vars = append([]*tree.Variable{number}, f.Vars...)
+	f.Params = append([]builtin.Param{{Type: number.Type}}, f.Params...)
 	c.declare(&symbol{name: f.Name, pos: f.Pos, dispatcher: f})
 	c.unit.Functions = append(c.unit.Functions, f)
 }
@@ -56,7 +58,8 @@ func (c *checker) implement(f *tree.Function, s *syntax.Function, names []syntax
 }
 
 func (c *checker) subroutineUniforms(d *syntax.Declaration, q *qualifiers) {
-	if q.takeStorage() != "uniform" || q.subroutine.Layout != nil || c.function != nil {
+	word := q.takeStorage()
+	if word != "uniform" || q.subroutine.Layout != nil || c.function != nil {
 		c.errorf(d.Pos, "a subroutine variable must be a global 'subroutine uniform'")
 	}
 	if location, ok := q.take("location"); ok {
@@ -67,7 +70,9 @@ func (c *checker) subroutineUniforms(d *syntax.Declaration, q *qualifiers) {
 	dispatcher := c.dispatcherOf(d.Type.Name, d.Type.Pos)
 	for _, name := range d.Names {
 		// Each stage has its own, so the names must not meet in the linker.
-		v := c.arena.NewVariable(c.unit.Stage.String()+"_subroutine_"+name.Name, name.Pos, c.declaredType(types.UintType, d.Type, name), tree.Uniform)
+		linkName := c.unit.Stage.String() + "_subroutine_" + name.Name
+		t := c.declaredType(types.UintType, d.Type, name)
+		v := c.arena.NewVariable(linkName, name.Pos, t, tree.Uniform)
 		c.checkSize(v.Type, v.Pos, limits.VariableScalars)
 		if name.Init != nil || lacksSize(v.Type) {
 			c.errorf(name.Pos, "a subroutine uniform can have no initializer, and no array size can be left out")
@@ -85,7 +90,8 @@ func (c *checker) subroutineCall(e *syntax.Expr, uniform *symbol, indices []*syn
 		}
 		number = c.index(e.Pos, number, c.expr(index))
 	}
-	args, params := []*tree.Expr{number}, uniform.dispatcher.Params
+	params := uniform.dispatcher.Params
+	args := []*tree.Expr{number}
 	for _, arg := range e.Args {
 		args = append(args, c.operand(arg))
 	}
@@ -95,7 +101,9 @@ func (c *checker) subroutineCall(e *syntax.Expr, uniform *symbol, indices []*syn
 	case number.Type != types.UintType:
 		return c.invalidf(e.Pos, "'%s' is an array, so a call needs an index", uniform.name)
 	case !fits:
-		return c.invalidf(e.Pos, "the call %s does not fit %s", describeCall(uniform.name, args[1:]), describeSignature(uniform.dispatcher.Name, params[1:]))
+		call := describeCall(uniform.name, args[1:])
+		signature := describeSignature(uniform.dispatcher.Name, params[1:])
+		return c.invalidf(e.Pos, "the call %s does not fit %s", call, signature)
 	}
 	for i, param := range params {
 		args[i] = c.argument(args[i], param)

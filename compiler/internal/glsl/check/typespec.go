@@ -52,8 +52,10 @@ func (c *checker) members(d *syntax.Declaration, q *qualifiers) []*tree.Variable
 		if name.Init != nil {
 			c.errorf(name.Init.Pos, "a member cannot have an initializer")
 		}
-		v := c.arena.NewVariable(name.Name, name.Pos, c.declaredType(base, d.Type, name), tree.Local)
-		v.Flags, v.Precision = q.flags, c.precision(q, v.Type, name.Pos)
+		t := c.declaredType(base, d.Type, name)
+		v := c.arena.NewVariable(name.Name, name.Pos, t, tree.Local)
+		v.Flags = q.flags
+		v.Precision = c.precision(q, t, name.Pos)
 		list[i] = v
 	}
 	return list
@@ -67,7 +69,8 @@ func (c *checker) checkMemberNames(t *syntax.Type) {
 			if seen[name.Name] {
 				c.errorf(name.Pos, "there is already a member '%s'", name.Name)
 			}
-			if seen[name.Name] = true; len(seen) > limits.Members {
+			seen[name.Name] = true
+			if len(seen) > limits.Members {
 				token.Fatalf(name.Pos, "%s has more members than the limit of %d", t.Name, limits.Members)
 			}
 		}
@@ -97,7 +100,8 @@ func (c *checker) namedType(t *syntax.Type) *types.Type {
 
 // undeclared reports a name that means nothing here, with the likeliest cause.
 func (c *checker) undeclared(what, name string, at token.Pos) {
-	if strings.HasPrefix(name, "i64vec") || strings.HasPrefix(name, "u64vec") || name == "int64_t" || name == "uint64_t" {
+	isVector64 := strings.HasPrefix(name, "i64vec") || strings.HasPrefix(name, "u64vec")
+	if isVector64 || name == "int64_t" || name == "uint64_t" {
 		token.Unsupported(at, "64-bit integers")
 	}
 	if strings.HasSuffix(name, "packDouble2x32") {
@@ -113,12 +117,13 @@ func (c *checker) undeclared(what, name string, at token.Pos) {
 // sized makes arrays of t. Each call gives new types, which may then be sized in place.
 func (c *checker) sized(t *types.Type, sizes []*syntax.Expr) *types.Type {
 	for _, size := range slices.Backward(sizes) {
-		length := types.Unsized
-		if size != nil {
-			var ok bool
-			if length, ok = c.integerConstant(size, 1, "the size of an array"); !ok {
-				return types.InvalidType
-			}
+		if size == nil {
+			t = types.ArrayOf(t, types.Unsized)
+			continue
+		}
+		length, ok := c.integerConstant(size, 1, "the size of an array")
+		if !ok {
+			return types.InvalidType
 		}
 		t = types.ArrayOf(t, length)
 	}
@@ -148,6 +153,9 @@ func lacksSize(t *types.Type) bool {
 	}
 	return false
 }
+
+// lacksInnerSize reports whether t is an array of arrays that leaves out a size other than the first.
+func lacksInnerSize(t *types.Type) bool { return t.Kind == types.Array && lacksSize(t.Elem) }
 
 func (c *checker) checkSize(t *types.Type, at token.Pos, maxScalars int) {
 	switch {

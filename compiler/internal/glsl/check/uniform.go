@@ -13,7 +13,8 @@ import (
 func (c *checker) checkUniform(v *tree.Variable, q *qualifiers) tree.Flags {
 	if location, ok := q.take("location"); ok {
 		c.require(uniformLocations, location.pos, "a location for a uniform")
-		if v.Location = location.value; v.Location+v.Type.Elements() > builtin.MaxUniformLocations {
+		v.Location = location.value
+		if v.Location+v.Type.Elements() > builtin.MaxUniformLocations {
 			c.errorf(location.pos, "there are only %d uniform locations", builtin.MaxUniformLocations)
 		}
 	}
@@ -39,7 +40,8 @@ func (c *checker) takeBinding(v *tree.Variable, q *qualifiers, count, available 
 	if c.unit.Vulkan {
 		c.takeDescriptor(v, q)
 	} else if binding, ok := q.take("binding"); ok {
-		if v.Binding = binding.value; v.Binding+count > available {
+		v.Binding = binding.value
+		if v.Binding+count > available {
 			c.errorf(binding.pos, "'%s' goes past the last of the %d bindings", v.LinkName(), available)
 		}
 	}
@@ -61,7 +63,8 @@ func (c *checker) takeFormat(v *tree.Variable, q *qualifiers) {
 }
 
 func (c *checker) placeCounter(v *tree.Variable, q *qualifiers) {
-	if v.Offset = q.number("offset"); v.Offset == tree.Unset {
+	v.Offset = q.number("offset")
+	if v.Offset == tree.Unset {
 		v.Offset = c.counterOffsets[v.Binding]
 	}
 	end := v.Offset + v.Type.Elements()*types.ScalarSize

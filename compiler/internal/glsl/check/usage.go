@@ -57,7 +57,7 @@ func (c *checker) checkWritable(x *tree.Expr) {
 		c.errorf(x.Pos, "only a variable, or a part of one, can be assigned to")
 	case v.Flags&tree.Const != 0:
 		c.errorf(x.Pos, "the constant '%s' cannot be assigned to", v.Name)
-	case v.Storage == tree.Input || v.Storage == tree.Uniform || v.Storage == tree.SystemValue || v.Fetched && v.Builtin != nil:
+	case isSuppliedFromOutside(v):
 		c.errorf(x.Pos, "the %s '%s' cannot be assigned to", v.Storage, v.Name)
 	case x.Type.IsOpaque() || x.Type.IsUnsized() || isWholeBlock(x, v):
 		c.errorf(x.Pos, "a whole %s cannot be assigned to", x.Type)
@@ -68,6 +68,14 @@ func (c *checker) checkWritable(x *tree.Expr) {
 	default:
 		v.Written = true
 	}
+}
+
+func isSuppliedFromOutside(v *tree.Variable) bool {
+	switch v.Storage {
+	case tree.Input, tree.Uniform, tree.SystemValue:
+		return true
+	}
+	return v.Fetched && v.Builtin != nil
 }
 
 func repeats(comps []uint8) bool {

@@ -24,7 +24,8 @@ func (c *checker) declaration(list []tree.Stmt, d *syntax.Declaration) []tree.St
 		return list
 	}
 	word := q.storage.Word
-	storage, base := c.storage(q), c.baseType(d.Type)
+	storage := c.storage(q)
+	base := c.baseType(d.Type)
 	if len(d.Names) == 0 && base.Kind == types.AtomicUint {
 		c.counterOffsets[q.number("binding")] = max(q.number("offset"), 0)
 	}
@@ -32,9 +33,11 @@ func (c *checker) declaration(list []tree.Stmt, d *syntax.Declaration) []tree.St
 		c.precision(q, base, d.Pos)
 	}
 	for _, name := range d.Names {
-		v := c.arena.NewVariable(name.Name, name.Pos, c.declaredType(base, d.Type, name), storage)
+		t := c.declaredType(base, d.Type, name)
+		v := c.arena.NewVariable(name.Name, name.Pos, t, storage)
 		v.Flags = q.flags
-		if strings.HasPrefix(v.Name, "gl_") && c.function == nil && name.Init == nil && word != "inout" && c.redeclareBuiltin(v, q) {
+		mayRedeclare := strings.HasPrefix(v.Name, "gl_") && c.function == nil && name.Init == nil && word != "inout"
+		if mayRedeclare && c.redeclareBuiltin(v, q) {
 			continue
 		}
 		v.Precision = c.precision(q, v.Type, v.Pos)
@@ -71,7 +74,8 @@ func (c *checker) storage(q *qualifiers) tree.Storage {
 		c.require(inAndOut, at, "a global '"+word+"' variable")
 		return blockStorage[word]
 	case word == "inout" && stage == ir.Fragment:
-		if what := "a global 'inout' variable"; c.require(lang.FramebufferFetch, at, what) {
+		const what = "a global 'inout' variable"
+		if c.require(lang.FramebufferFetch, at, what) {
 			c.require(lang.GLSL130, at, what)
 		}
 		return tree.Output
@@ -83,8 +87,14 @@ func (c *checker) storage(q *qualifiers) tree.Storage {
 	return tree.Global
 }
 
-// layoutOnAttributes is where Mesa lets a layout go with the old qualifiers.
-var layoutOnAttributes = lang.Only("ARB_fragment_coord_conventions")
+var (
+	// layoutOnAttributes is where Mesa lets a layout go with the old qualifiers.
+	layoutOnAttributes = lang.Only("ARB_fragment_coord_conventions")
+
+	inAndOut = lang.GLSL130.Or("ARB_explicit_attrib_location", "ARB_fragment_coord_conventions",
+		"ARB_separate_shader_objects", "EXT_separate_shader_objects",
+		"ARB_conservative_depth", "AMD_conservative_depth", "EXT_gpu_shader4")
+)
 
 // takeCoherence takes layout(noncoherent), which changes no code.
 func (c *checker) takeCoherence(v *tree.Variable, q *qualifiers) {
@@ -92,9 +102,6 @@ func (c *checker) takeCoherence(v *tree.Variable, q *qualifiers) {
 		c.require(lang.Only("EXT_shader_framebuffer_fetch"), v.Pos, "a fetch without layout(noncoherent)")
 	}
 }
-
-var inAndOut = lang.GLSL130.Or("ARB_explicit_attrib_location", "ARB_fragment_coord_conventions", "ARB_separate_shader_objects",
-	"EXT_separate_shader_objects", "ARB_conservative_depth", "AMD_conservative_depth", "EXT_gpu_shader4")
 
 // initialValue checks a variable's initializer, which may complete its type or give it a constant value.
 func (c *checker) initialValue(v *tree.Variable, init *syntax.Expr) *tree.Expr {
@@ -124,7 +131,8 @@ func (c *checker) initialValue(v *tree.Variable, init *syntax.Expr) *tree.Expr {
 	case v.Storage == tree.Uniform:
 		c.require(lang.Since(120, lang.Never), v.Pos, "a uniform's initializer")
 		v.Value = x.Const
-	case isConst && x.Const == nil && v.Storage == tree.Global: // in a lenient dialect: it needs a place, like any other global
+	case isConst && x.Const == nil && v.Storage == tree.Global:
+		// Only a lenient dialect gets here. The value needs a place, like that of any other global.
 		v.Flags &^= tree.Const
 	case isConst:
 		v.Value = x.Const
@@ -151,7 +159,7 @@ func (c *checker) needsConstant(v *tree.Variable) bool {
 
 func (c *checker) checkVariable(v *tree.Variable, q *qualifiers, word string) {
 	c.checkSize(v.Type, v.Pos, limits.VariableScalars)
-	if t := v.Type; t.Kind == types.Array && (lacksSize(t.Elem) || t.IsUnsized() && c.ES) {
+	if lacksInnerSize(v.Type) || v.Type.IsUnsized() && c.ES {
 		c.errorf(v.Pos, "the array '%s' needs a size", v.Name)
 		v.Type = types.InvalidType
 	}
@@ -166,10 +174,13 @@ func (c *checker) checkVariable(v *tree.Variable, q *qualifiers, word string) {
 	case tree.Uniform:
 		allowed |= c.checkUniform(v, q)
 	case tree.Input, tree.Output:
-		if c.placeInterface(v, q); word == "attribute" && v.Location != tree.Unset && !c.ES && !c.Has(layoutOnAttributes) {
+		c.placeInterface(v, q)
+		attributesHaveLayouts := c.ES || c.Has(layoutOnAttributes)
+		if word == "attribute" && v.Location != tree.Unset && !attributesHaveLayouts {
 			c.errorf(v.Pos, "an 'attribute' cannot have a location: declare it with 'in'")
 		}
-		if v.Fetched = word == "inout"; v.Fetched {
+		v.Fetched = word == "inout"
+		if v.Fetched {
 			c.takeCoherence(v, q)
 		}
 		allowed |= c.checkInterface(v, word == "varying")
@@ -184,9 +195,11 @@ func (c *checker) checkVariable(v *tree.Variable, q *qualifiers, word string) {
 func (c *checker) introduce(v *tree.Variable) *tree.Variable {
 	if sym := c.inThisScope(v.Name); sym != nil && sym.variable != nil && !sym.member {
 		old := sym.variable
-		if old.Storage == v.Storage && old.Type.IsUnsized() && v.Type.Kind == types.Array && types.Equal(old.Type.Elem, v.Type.Elem) {
+		isSameArray := old.Type.IsUnsized() && v.Type.Kind == types.Array && types.Equal(old.Type.Elem, v.Type.Elem)
+		if isSameArray && old.Storage == v.Storage {
 			c.setSize(old.Type, v.Type.Len, v.Pos)
-			old.Init, old.Value, old.Flags = v.Init, v.Value, old.Flags|v.Flags
+			old.Init, old.Value = v.Init, v.Value
+			old.Flags |= v.Flags
 			return old
 		}
 	}
@@ -204,37 +217,4 @@ func (c *checker) setSize(t *types.Type, length int, at token.Pos) {
 		c.errorf(at, "the array is already indexed with %d, so it cannot have %d elements", t.Needed-1, length)
 	}
 	t.Len = length
-}
-
-// requalify handles a declaration without a type, such as "invariant gl_Position;".
-func (c *checker) requalify(q *qualifiers, names []syntax.Declarator) {
-	if len(names) == 0 {
-		c.defaults(q)
-		return
-	}
-	if q.flags&(tree.Invariant|tree.Precise) == 0 {
-		c.errorf(names[0].Pos, "'%s' needs a type, or a name after it", names[0].Name)
-		return
-	}
-	c.restrict(q, tree.Invariant|tree.Precise, "a variable that is already declared")
-	for _, name := range names {
-		v, sym := c.builtinVariable(name.Name, name.Pos), c.visible[name.Name]
-		if sym != nil {
-			v = sym.variable
-		}
-		switch invariant := q.flags&tree.Invariant != 0; {
-		case v == nil:
-			c.undeclared("variable", name.Name, name.Pos)
-		case name.Sizes != nil || name.Init != nil:
-			c.errorf(name.Pos, "only the name of '%s' can follow these qualifiers", name.Name)
-		case c.function != nil && (invariant || sym == nil || sym.depth != c.depth):
-			c.errorf(name.Pos, "'%s' can only be qualified in the scope that declares it", name.Name)
-		case v.Used && v.Storage != tree.Local:
-			c.errorf(name.Pos, "'%s' must be qualified before it is used", name.Name)
-		case invariant && !c.mayBeInvariant(v):
-			c.errorf(name.Pos, "the %s '%s' cannot be invariant", v.Storage, name.Name)
-		default:
-			v.Flags |= q.flags
-		}
-	}
 }

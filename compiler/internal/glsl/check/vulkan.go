@@ -35,10 +35,11 @@ func (c *checker) takeConstantID(v *tree.Variable, q *qualifiers) {
 	}
 }
 
-// combine checks a constructor such as sampler2D(texture, sampler). A unit stands for both, so the result is the texture.
+// combine checks a constructor such as sampler2D(texture, sampler).
+// A unit stands for both, so the result is the texture.
 func (c *checker) combine(at token.Pos, t *types.Type, args []*tree.Expr) *tree.Expr {
-	if len(args) != 2 || args[0].Type.Form != types.Texture || args[1].Type.Form != types.SamplerState ||
-		args[0].Type.WithSampler().Name != strings.TrimSuffix(t.Name, "Shadow") {
+	isPair := len(args) == 2 && args[0].Type.Form == types.Texture && args[1].Type.Form == types.SamplerState
+	if !isPair || args[0].Type.WithSampler().Name != strings.TrimSuffix(t.Name, "Shadow") {
 		return c.invalidf(at, "the constructor of %s takes a texture of its shape and a sampler", t)
 	}
 	return retyped(args[0], t)
@@ -54,8 +55,10 @@ func retyped(x *tree.Expr, t *types.Type) *tree.Expr {
 func (c *checker) allowSamplerless(name string, args []*tree.Expr) {
 	switch name {
 	case "texelFetch", "texelFetchOffset", "textureSize", "textureQueryLevels", "textureSamples":
-		if len(args) > 0 && args[0].Type.Form == types.Texture &&
-			c.require(lang.Only("EXT_samplerless_texture_functions"), args[0].Pos, name+" without a sampler") {
+		if len(args) == 0 || args[0].Type.Form != types.Texture {
+			return
+		}
+		if c.require(lang.Only("EXT_samplerless_texture_functions"), args[0].Pos, name+" without a sampler") {
 			args[0] = retyped(args[0], args[0].Type.WithSampler())
 		}
 	}
