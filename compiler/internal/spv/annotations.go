@@ -14,6 +14,9 @@ type member struct {
 
 func whole(name id) member { return member{name, -1} }
 
+// memberAt reads two operands: a struct type and the number of one of its members.
+func (t *translator) memberAt(at int) member { return member{t.word(at), int64(t.word(at + 1))} }
+
 type decoration struct{ kind, value uint32 }
 
 // The decorations that have an effect.
@@ -49,7 +52,12 @@ const (
 
 // lackedDecorations give an input or an output a meaning that nirlab lacks.
 var lackedDecorations = map[uint32]string{
-	4999: "ExplicitInterpAMD", 5248: "OverrideCoverageNV", 5252: "ViewportRelativeNV", 5271: "PerPrimitiveEXT", 5272: "PerViewNV", 5285: "PerVertexKHR",
+	4999: "ExplicitInterpAMD",
+	5248: "OverrideCoverageNV",
+	5252: "ViewportRelativeNV",
+	5271: "PerPrimitiveEXT",
+	5272: "PerViewNV",
+	5285: "PerVertexKHR",
 }
 
 // annotate reads a name or a decoration, and reports whether the instruction is one.
@@ -58,18 +66,18 @@ func (t *translator) annotate() bool {
 	case "Name":
 		t.names[whole(t.word(0))] = t.text(1)
 	case "MemberName":
-		t.names[member{t.word(0), int64(t.word(1))}] = t.text(2)
+		t.names[t.memberAt(0)] = t.text(2)
 	case "Decorate":
 		t.decorate(whole(t.word(0)), t.decorationAt(1))
 	case "MemberDecorate":
-		t.decorate(member{t.word(0), int64(t.word(1))}, t.decorationAt(2))
+		t.decorate(t.memberAt(0), t.decorationAt(2))
 	case "GroupDecorate":
 		for _, target := range t.rest(1) {
 			t.decorate(whole(target), t.decorations[whole(t.word(0))]...)
 		}
 	case "GroupMemberDecorate":
 		for at := 1; t.has(at); at += 2 {
-			t.decorate(member{t.word(at), int64(t.word(at + 1))}, t.decorations[whole(t.word(0))]...)
+			t.decorate(t.memberAt(at), t.decorations[whole(t.word(0))]...)
 		}
 	default:
 		return false
@@ -88,7 +96,9 @@ func (t *translator) decorationAt(at int) decoration {
 // decorate keeps one decoration of each kind that has an effect, so a list stays short.
 func (t *translator) decorate(target member, list ...decoration) {
 	for _, d := range list {
-		t.s.NonUniform = t.s.NonUniform || d.kind == decorNonUniform
+		if d.kind == decorNonUniform {
+			t.s.NonUniform = true
+		}
 		hasEffect := d.kind <= decorNoContraction || lackedDecorations[d.kind] != ""
 		if hasEffect && !t.decorated(target, d.kind) {
 			t.decorations[target] = append(t.decorations[target], d)

@@ -40,7 +40,8 @@ func (t *translator) synchronize() bool {
 		t.memoryBarrier(t.constant(1))
 	case "ControlBarrier":
 		// A subgroup runs in step, so only a workgroup has to wait.
-		if t.memoryBarrier(t.constant(2)); t.constant(0) != scopeSubgroup && t.s.Stage == ir.Compute {
+		t.memoryBarrier(t.constant(2))
+		if t.constant(0) != scopeSubgroup && t.s.Stage == ir.Compute {
 			t.B.Intrinsic(ir.OpControlBarrier, 0, 0)
 		}
 	default:
@@ -74,14 +75,16 @@ func (t *translator) relaxedAtomic(p *pointer, operation int32, data []emit.Vec)
 	op, swap := ir.OpDerefAtomic, ir.OpDerefAtomicSwap
 	var args []ir.Value
 	if p.texel != nil {
-		op, swap, args = ir.OpImageAtomic, ir.OpImageAtomicSwap, t.texelAddress(p, p.texel[0], p.texel[1])
+		op, swap = ir.OpImageAtomic, ir.OpImageAtomicSwap
+		args = t.texelAddress(p, p.texel[0], p.texel[1])
 	} else {
 		args = append(args, t.deref(p))
 		if p.root.param != ir.None {
 			t.unsupported("an atomic operation through a function's parameter")
 		}
 		mode := t.s.Var(p.root.irVar).Mode
-		t.expect(p.typ.glsl.IsScalar() && (mode == ir.ModeSSBO || mode == ir.ModeShared), "a word in a storage buffer or in shared memory")
+		isWord := p.typ.glsl.IsScalar()
+		t.expect(isWord && isCommonMemory(mode), "a word in a storage buffer or in shared memory")
 	}
 	for _, v := range data {
 		t.expect(fits(types.UintType, t.Value(v)), "a 32-bit operand")
@@ -113,10 +116,14 @@ const (
 
 func (t *translator) memoryBarrier(semantics uint32) {
 	memory := int32(0)
-	for bit, kind := range map[uint32]int32{semanticsUniform: ir.MemoryBuffer, semanticsWorkgroup: ir.MemoryShared, semanticsImage: ir.MemoryImage} {
-		if semantics&bit != 0 {
-			memory |= kind
-		}
+	if semantics&semanticsUniform != 0 {
+		memory |= ir.MemoryBuffer
+	}
+	if semantics&semanticsWorkgroup != 0 {
+		memory |= ir.MemoryShared
+	}
+	if semantics&semanticsImage != 0 {
+		memory |= ir.MemoryImage
 	}
 	if memory != 0 {
 		barrier := t.B.Intrinsic(ir.OpMemoryBarrier, 0, 0)

@@ -26,7 +26,12 @@ type phiSource struct {
 	value id
 }
 
-var terminators = []spirv.Op{"Branch", "BranchConditional", "Switch", "Return", "ReturnValue", "Kill", "TerminateInvocation", "Unreachable"}
+var terminators = []spirv.Op{
+	"Branch", "BranchConditional", "Switch", "Return", "ReturnValue", "Kill", "TerminateInvocation", "Unreachable",
+}
+
+// isLineNote reports whether an instruction only says where the source is, as it may between any two others.
+func isLineNote(in *spirv.Instruction) bool { return in.Op == "Line" || in.Op == "NoLine" }
 
 // findBlocks splits a function's code, and returns its first block.
 func (t *translator) findBlocks(code []spirv.Instruction) *block {
@@ -34,18 +39,23 @@ func (t *translator) findBlocks(code []spirv.Instruction) *block {
 	var open *block
 	start := 0
 	for i := range code {
-		switch t.in = &code[i]; {
+		t.in = &code[i]
+		switch {
 		case open == nil && t.in.Op == "Label":
-			open, start = &block{label: t.word(0)}, i+1
-			t.blocks[open.label], all = open, append(all, open)
+			open = &block{label: t.word(0)}
+			start = i + 1
+			t.blocks[open.label] = open
+			all = append(all, open)
 		case open == nil:
-			t.expect(t.in.Op == "Line" || t.in.Op == "NoLine" || t.in.Op == "ExtInst" && t.isNonSemantic(), "an OpLabel")
+			t.expect(isLineNote(t.in) || t.in.Op == "ExtInst" && t.isNonSemantic(), "an OpLabel")
 		case t.in.Op == "Phi":
 			t.recordPhi(open)
 		case t.in.Op == "SelectionMerge" || t.in.Op == "LoopMerge":
-			open.merge, open.code = t.in, code[start:i]
+			open.merge = t.in
+			open.code = code[start:i]
 		case slices.Contains(terminators, t.in.Op):
-			if open.end = t.in; open.merge == nil {
+			open.end = t.in
+			if open.merge == nil {
 				open.code = code[start:i]
 			}
 			open = nil

@@ -13,17 +13,26 @@ import (
 
 // functionOps are the instructions that are a GLSL function of the same operands.
 var functionOps = map[spirv.Op]string{
-	"Dot": "dot", "OuterProduct": "outerProduct", "Transpose": "transpose", "Any": "any", "All": "all", "IsInf": "isinf",
-	"DPdx": "dFdx", "DPdy": "dFdy", "Fwidth": "fwidth", "DPdxFine": "dFdxFine", "DPdyFine": "dFdyFine", "FwidthFine": "fwidthFine",
+	"Dot": "dot", "OuterProduct": "outerProduct", "Transpose": "transpose",
+	"Any": "any", "All": "all", "IsInf": "isinf",
+
+	"DPdx": "dFdx", "DPdy": "dFdy", "Fwidth": "fwidth",
+	"DPdxFine": "dFdxFine", "DPdyFine": "dFdyFine", "FwidthFine": "fwidthFine",
 	"DPdxCoarse": "dFdxCoarse", "DPdyCoarse": "dFdyCoarse", "FwidthCoarse": "fwidthCoarse",
-	"SubgroupAllKHR": "allInvocations", "SubgroupAnyKHR": "anyInvocation", "SubgroupAllEqualKHR": "allInvocationsEqual",
-	"SubgroupBallotKHR": "subgroupBallot", "SubgroupFirstInvocationKHR": "subgroupBroadcastFirst", "IsHelperInvocationEXT": "helperInvocationEXT",
+
+	"SubgroupAllKHR":             "allInvocations",
+	"SubgroupAnyKHR":             "anyInvocation",
+	"SubgroupAllEqualKHR":        "allInvocationsEqual",
+	"SubgroupBallotKHR":          "subgroupBallot",
+	"SubgroupFirstInvocationKHR": "subgroupBroadcastFirst",
+	"IsHelperInvocationEXT":      "helperInvocationEXT",
 }
 
 // standardFunctions has GLSL's function for each instruction of GLSL.std.450, in
-// their order. "i:" or "u:" says how it reads integers, whatever their type.
+// their order. "i:" or "u:" says how it reads integers, whatever their type. "-" is one that nirlab lacks.
 var standardFunctions = strings.Fields(`- round roundEven trunc abs i:abs sign i:sign floor ceil fract radians degrees
-	sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh atan pow exp log exp2 log2 sqrt inversesqrt determinant inverse
+	sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh atan
+	pow exp log exp2 log2 sqrt inversesqrt determinant inverse
 	modf modf min u:min i:min max u:max i:max clamp u:clamp i:clamp mix - step smoothstep fma frexp frexp i:ldexp
 	packSnorm4x8 packUnorm4x8 packSnorm2x16 packUnorm2x16 packHalf2x16 -
 	u:unpackSnorm2x16 u:unpackUnorm2x16 u:unpackHalf2x16 u:unpackSnorm4x8 u:unpackUnorm4x8 -
@@ -70,14 +79,20 @@ func (t *translator) values(from int) (list []object) {
 	return list
 }
 
+// splitPrefix takes the "i:" or "u:" off a function's name. The kind is Invalid if it has neither.
+func splitPrefix(name string) (bare string, integers types.Kind) {
+	if bare, found := strings.CutPrefix(name, "i:"); found {
+		return bare, types.Int
+	}
+	if bare, found := strings.CutPrefix(name, "u:"); found {
+		return bare, types.Uint
+	}
+	return name, types.Invalid
+}
+
 // resolve finds the overload whose parameters, less those that it writes, have the operands' types.
 func (t *translator) resolve(name string, args []object) *builtin.Call {
-	integers := types.Invalid
-	if prefix, bare, found := strings.Cut(name, ":"); found {
-		if name, integers = bare, types.Int; prefix == "u" {
-			integers = types.Uint
-		}
-	}
+	name, integers := splitPrefix(name)
 	matches := func(p builtin.Param, arg object) bool {
 		typ := arg.typ.glsl
 		if typ.IsInteger() && integers != types.Invalid {
@@ -133,8 +148,9 @@ func (t *translator) interpolate(name string, first int) {
 	}
 	deref := t.deref(vector)
 	t.expect(p.typ.glsl.Cols == 1, "a scalar or a vector")
-	whole := object{typ: &typeInfo{glsl: types.Vector(p.typ.glsl.Kind, int(t.s.Type(t.s.DerefType(deref)).Comps))}}
-	call := t.resolve("i:"+name, append([]object{whole}, t.values(first+1)...))
+	size := int(t.s.Type(t.s.DerefType(deref)).Comps)
+	interpolant := objectOf(types.Vector(p.typ.glsl.Kind, size), nil)
+	call := t.resolve("i:"+name, append([]object{interpolant}, t.values(first+1)...))
 	call.Ref = deref
 	result := call.Overload.Expand(call)[0]
 	if picks {

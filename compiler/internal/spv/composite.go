@@ -46,7 +46,8 @@ func (t *translator) construct() {
 	}
 	var vector emit.Vec
 	for _, v := range value {
-		t.expect(vector.Size()+v.Size() <= typ.glsl.Rows && v.IsBool() == (typ.glsl.Kind == types.Bool), "the components of the vector")
+		hasRoom := vector.Size()+v.Size() <= typ.glsl.Rows
+		t.expect(hasRoom && v.IsBool() == (typ.glsl.Kind == types.Bool), "the components of the vector")
 		for c := range v.Size() {
 			vector.Set(vector.Size(), v.At(c))
 		}
@@ -54,19 +55,26 @@ func (t *translator) construct() {
 	t.define(vector)
 }
 
-// locate follows literal indices to the vectors of a part, and to one component of them or else -1.
-func (t *translator) locate(typ *types.Type, value emit.Value, indices []uint32) (part *types.Type, vectors emit.Value, component int) {
-	component = -1
+// compositePart is a place in a composite value.
+type compositePart struct {
+	typ       *types.Type
+	vectors   emit.Value // they share the composite's storage
+	component int        // of the only vector, or -1 for all of them
+}
+
+// locate follows literal indices into a composite.
+func (t *translator) locate(typ *types.Type, value emit.Value, indices []uint32) compositePart {
+	part := compositePart{typ: typ, vectors: value, component: -1}
 	for _, index := range indices {
-		t.expect(int(index) < typ.Parts(), "an index within the composite")
-		if typ.IsVector() {
-			component = int(index)
+		t.expect(int(index) < part.typ.Parts(), "an index within the composite")
+		if part.typ.IsVector() {
+			part.component = int(index)
 		} else {
-			value = emit.Part(typ, value, int(index))
+			part.vectors = emit.Part(part.typ, part.vectors, int(index))
 		}
-		typ = typ.Part(int(index))
+		part.typ = part.typ.Part(int(index))
 	}
-	return typ, value, component
+	return part
 }
 
 func (t *translator) extract() {
@@ -79,10 +87,11 @@ func (t *translator) extract() {
 	}
 	t.spend(t.typ(0))
 	composite := t.value(2)
-	if _, vectors, component := t.locate(composite.typ.glsl, composite.value, t.rest(3)); component >= 0 {
-		t.define(vectors[0].At(component))
+	part := t.locate(composite.typ.glsl, composite.value, t.rest(3))
+	if part.component >= 0 {
+		t.define(part.vectors[0].At(part.component))
 	} else {
-		t.define(vectors...)
+		t.define(part.vectors...)
 	}
 }
 
@@ -90,19 +99,20 @@ func (t *translator) insert() {
 	inserted, composite := t.value(2), t.value(3)
 	t.spend(composite.typ)
 	result := slices.Clone(composite.value)
-	part, vectors, component := t.locate(composite.typ.glsl, result, t.rest(4))
-	t.expect(fits(part, inserted.value), "a value of the part's type")
-	if component >= 0 {
-		vectors[0].Set(component, inserted.value[0])
+	part := t.locate(composite.typ.glsl, result, t.rest(4))
+	t.expect(fits(part.typ, inserted.value), "a value of the part's type")
+	if part.component >= 0 {
+		part.vectors[0].Set(part.component, inserted.value[0])
 	} else {
-		copy(vectors, inserted.value)
+		copy(part.vectors, inserted.value)
 	}
 	t.define(result...)
 }
 
 func (t *translator) shuffle() {
 	const undefined = math.MaxUint32
-	a, b, picks := t.vec(2), t.vec(3), t.rest(4)
+	a, b := t.vec(2), t.vec(3)
+	picks := t.rest(4)
 	t.expect(len(picks) <= ir.MaxComps && a.IsBool() == b.IsBool(), "up to four components of one kind")
 	t.define(emit.Generate(len(picks), func(i int) emit.Vec {
 		switch pick := int(picks[i]); {

@@ -13,22 +13,33 @@ import (
 // aluOps are the instructions that are one op on the same operands.
 var aluOps = map[spirv.Op]ir.Op{
 	"ConvertFToU": ir.OpF2U32, "ConvertFToS": ir.OpF2I32, "ConvertSToF": ir.OpI2F32, "ConvertUToF": ir.OpU2F32,
-	"SNegate": ir.OpINeg, "FNegate": ir.OpFNeg, "IAdd": ir.OpIAdd, "FAdd": ir.OpFAdd, "ISub": ir.OpISub, "FSub": ir.OpFSub,
-	"IMul": ir.OpIMul, "FMul": ir.OpFMul, "UDiv": ir.OpUDiv, "SDiv": ir.OpIDiv, "FDiv": ir.OpFDiv,
-	"UMod": ir.OpUMod, "SRem": ir.OpIRem, "SMod": ir.OpIMod, "FMod": ir.OpFMod, "VectorTimesScalar": ir.OpFMul,
-	"LogicalEqual": ir.OpIEq, "LogicalNotEqual": ir.OpINe, "LogicalOr": ir.OpIOr, "LogicalAnd": ir.OpIAnd, "LogicalNot": ir.OpINot,
+
+	"FNegate": ir.OpFNeg, "FAdd": ir.OpFAdd, "FSub": ir.OpFSub, "FMul": ir.OpFMul, "FDiv": ir.OpFDiv,
+	"FMod": ir.OpFMod, "VectorTimesScalar": ir.OpFMul,
+
+	"SNegate": ir.OpINeg, "IAdd": ir.OpIAdd, "ISub": ir.OpISub, "IMul": ir.OpIMul,
+	"UDiv": ir.OpUDiv, "SDiv": ir.OpIDiv, "UMod": ir.OpUMod, "SRem": ir.OpIRem, "SMod": ir.OpIMod,
+
+	"LogicalEqual": ir.OpIEq, "LogicalNotEqual": ir.OpINe,
+	"LogicalOr": ir.OpIOr, "LogicalAnd": ir.OpIAnd, "LogicalNot": ir.OpINot,
+
 	"IEqual": ir.OpIEq, "INotEqual": ir.OpINe, "ULessThan": ir.OpULt, "SLessThan": ir.OpILt,
 	"UGreaterThanEqual": ir.OpUGe, "SGreaterThanEqual": ir.OpIGe,
 	"FOrdEqual": ir.OpFEq, "FUnordNotEqual": ir.OpFNeu, "FOrdLessThan": ir.OpFLt, "FOrdGreaterThanEqual": ir.OpFGe,
+
 	"ShiftRightLogical": ir.OpUShr, "ShiftRightArithmetic": ir.OpIShr, "ShiftLeftLogical": ir.OpIShl,
 	"BitwiseOr": ir.OpIOr, "BitwiseXor": ir.OpIXor, "BitwiseAnd": ir.OpIAnd, "Not": ir.OpINot,
-	"BitFieldInsert": ir.OpBitfieldInsert, "BitFieldSExtract": ir.OpIBitfieldExtract, "BitFieldUExtract": ir.OpUBitfieldExtract,
-	"BitReverse": ir.OpBitfieldReverse, "BitCount": ir.OpBitCount,
+	"BitReverse": ir.OpBitfieldReverse, "BitCount": ir.OpBitCount, "BitFieldInsert": ir.OpBitfieldInsert,
+	"BitFieldSExtract": ir.OpIBitfieldExtract, "BitFieldUExtract": ir.OpUBitfieldExtract,
 }
+
+// booleanOps are those of them that also take booleans.
+var booleanOps = []ir.Op{ir.OpIEq, ir.OpINe, ir.OpIOr, ir.OpIAnd, ir.OpINot}
 
 // mirrored are the comparisons that are another with the operands exchanged.
 var mirrored = map[spirv.Op]spirv.Op{
-	"UGreaterThan": "ULessThan", "SGreaterThan": "SLessThan", "ULessThanEqual": "UGreaterThanEqual", "SLessThanEqual": "SGreaterThanEqual",
+	"UGreaterThan": "ULessThan", "ULessThanEqual": "UGreaterThanEqual",
+	"SGreaterThan": "SLessThan", "SLessThanEqual": "SGreaterThanEqual",
 	"FOrdGreaterThan": "FOrdLessThan", "FOrdLessThanEqual": "FOrdGreaterThanEqual",
 }
 
@@ -66,11 +77,13 @@ func (t *translator) alu(op ir.Op, positions ...int) emit.Vec {
 	var room [ir.MaxComps]emit.Vec
 	args := room[:0]
 	for i, in := range op.Info().In {
-		args = append(args, t.vec(positions[i]))
-		t.expect(args[i].IsBool() == args[0].IsBool() && (in.Kind != ir.Float || !args[i].IsBool()), "operands of the instruction's kind")
-		t.expect(args[i].Size() == args[0].Size() || args[i].Size() == 1, "operands of one size")
+		arg := t.vec(positions[i])
+		args = append(args, arg)
+		isBoolForFloat := in.Kind == ir.Float && arg.IsBool()
+		t.expect(arg.IsBool() == args[0].IsBool() && !isBoolForFloat, "operands of the instruction's kind")
+		t.expect(arg.Size() == args[0].Size() || arg.Size() == 1, "operands of one size")
 	}
-	t.expect(!args[0].IsBool() || slices.Contains([]ir.Op{ir.OpIEq, ir.OpINe, ir.OpIOr, ir.OpIAnd, ir.OpINot}, op), "numbers")
+	t.expect(!args[0].IsBool() || slices.Contains(booleanOps, op), "numbers")
 	if op.Is(ir.Comparison) && op.Info().In[0].Kind == ir.Float {
 		return t.CompareFloats(op, args[0], args[1])
 	}
@@ -84,8 +97,11 @@ func (t *translator) ordered(op spirv.Op) emit.Vec {
 	return t.alu(aluOps[op], 2, 3)
 }
 
+// differs is a comparison for inequality that does not hold for NaN.
 func (t *translator) differs() emit.Vec {
-	return t.Op(ir.OpIOr, t.alu(ir.OpFLt, 2, 3), t.alu(ir.OpFLt, 3, 2))
+	less := t.alu(ir.OpFLt, 2, 3)
+	greater := t.alu(ir.OpFLt, 3, 2)
+	return t.Op(ir.OpIOr, less, greater)
 }
 
 func (t *translator) computeSpecial() bool {
@@ -123,11 +139,14 @@ func (t *translator) quantize(magnitude, x emit.Vec) emit.Vec {
 }
 
 func (t *translator) choose() {
-	condition, a, b := t.vec(2), t.value(3), t.value(4)
+	condition := t.vec(2)
+	a, b := t.value(3), t.value(4)
 	t.spend(a.typ)
 	t.expect(condition.IsBool() && a.typ == b.typ, "a boolean and two values of one type")
-	t.expect(condition.Size() == 1 || a.typ.glsl.Cols == 1 && a.typ.glsl.Rows == condition.Size(), "a condition for each component")
-	t.define(t.Columns(len(a.value), func(i int) emit.Vec { return t.Select(condition, a.value[i], b.value[i]) })...)
+	isPerComponent := a.typ.glsl.Cols == 1 && a.typ.glsl.Rows == condition.Size()
+	t.expect(condition.Size() == 1 || isPerComponent, "a condition for each component")
+	chosen := t.Columns(len(a.value), func(i int) emit.Vec { return t.Select(condition, a.value[i], b.value[i]) })
+	t.define(chosen...)
 }
 
 func (t *translator) multiply() {
@@ -137,6 +156,7 @@ func (t *translator) multiply() {
 	if left.IsVector() {
 		inner = left.Rows
 	}
-	t.expect(left.Kind == types.Float && right.Kind == types.Float && (right.IsScalar() || right.Rows == inner), "factors whose sizes fit")
+	areFloats := left.Kind == types.Float && right.Kind == types.Float
+	t.expect(areFloats && (right.IsScalar() || right.Rows == inner), "factors whose sizes fit")
 	t.define(t.Binary(token.Star, left, a.value, b.value)...)
 }

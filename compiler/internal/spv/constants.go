@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"nirlab/compiler/internal/glsl/emit"
-	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/spirv"
 )
 
@@ -19,17 +18,29 @@ func (t *translator) declareConstant() {
 	case "ConstantComposite", "SpecConstantComposite":
 		t.construct()
 	case "SpecConstantOp":
-		inner := *t.in
-		inner.Op, inner.Operands = spirv.OpOf(t.word(2)), slices.Concat(t.in.Operands[:2], t.rest(3))
-		if t.in = &inner; !t.compute() {
-			t.unsupported("Op%s in a specialization constant", inner.Op)
-		}
+		t.foldSpecialization()
 	default:
 		t.unknown("Op%s outside a function", t.in.Op)
 	}
-	if which, ok := t.decoration(whole(t.word(1)), decorBuiltIn); ok && which == builtInWorkgroupSize {
+	if t.isWorkgroupSize(t.word(1)) {
 		size := t.vec(1)
 		t.setWorkgroupSize(size.Bits)
+	}
+}
+
+func (t *translator) isWorkgroupSize(name id) bool {
+	which, ok := t.decoration(whole(name), decorBuiltIn)
+	return ok && which == builtInWorkgroupSize
+}
+
+// foldSpecialization computes an OpSpecConstantOp as the instruction that it wraps.
+func (t *translator) foldSpecialization() {
+	inner := *t.in
+	inner.Op = spirv.OpOf(t.word(2))
+	inner.Operands = slices.Concat(t.in.Operands[:2], t.rest(3))
+	t.in = &inner
+	if !t.compute() {
+		t.unsupported("Op%s in a specialization constant", inner.Op)
 	}
 }
 
@@ -49,18 +60,5 @@ func (t *translator) defineZero() {
 		t.unsupported("null or undefined pointers, images and samplers")
 	}
 	t.spend(typ)
-	t.define(appendZero(nil, typ.glsl)...)
-}
-
-func appendZero(value emit.Value, typ *types.Type) emit.Value {
-	switch {
-	case typ.Kind == types.Bool:
-		return append(value, emit.Bool(false).Resize(typ.Rows))
-	case typ.Cols == 1:
-		return append(value, emit.Int(0).Resize(typ.Rows))
-	}
-	for i := range typ.Parts() {
-		value = appendZero(value, typ.Part(i))
-	}
-	return value
+	t.define(emit.Zero(typ.glsl)...)
 }

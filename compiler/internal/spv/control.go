@@ -9,6 +9,17 @@ import (
 	"nirlab/internal/limits"
 )
 
+// SPIR-V has blocks and branches, but each header names the block where its paths merge, and that is
+// enough to rebuild ifs and loops. The walk follows the branches, and arrive decides what each one
+// becomes: the end of an arm, a break, a continue, or the code of its target.
+//
+//	head: SelectionMerge end; BranchConditional c yes end        if c {
+//	yes:  A; Branch end                                     =>       A
+//	end:  B                                                      }
+//	                                                             B
+//
+// It keeps a stack of steps in place of recursion, since selections can nest thousands deep.
+
 // construct is an open selection, loop or switch. The last two are loops in the
 // IR, which break can leave; a switch is one that runs once.
 type construct struct {
@@ -59,8 +70,10 @@ func (t *translator) innermost() *construct {
 func (t *translator) begin(merge *block, breakable bool) *construct {
 	outer := t.innermost()
 	c := &construct{merge: merge, after: t.B.Cursor, breakable: outer.breakable, depth: outer.depth}
-	if t.open = append(t.open, c); breakable {
-		c.marker, c.breakable = t.B.Loop(), c
+	t.open = append(t.open, c)
+	if breakable {
+		c.marker = t.B.Loop()
+		c.breakable = c
 		c.depth++
 		t.within(c.depth, limits.Nesting, "nested loops and switches")
 		c.claim(merge)
@@ -69,8 +82,10 @@ func (t *translator) begin(merge *block, breakable bool) *construct {
 	return c
 }
 
+// claim makes c the exitOf a block, until c is finished.
 func (c *construct) claim(b *block) {
-	c.hidden, b.exitOf = append(c.hidden, hiddenExit{b, b.exitOf}), c
+	c.hidden = append(c.hidden, hiddenExit{b, b.exitOf})
+	b.exitOf = c
 }
 
 func (t *translator) finish(c *construct) {
@@ -80,14 +95,18 @@ func (t *translator) finish(c *construct) {
 	for _, exit := range slices.Backward(c.hidden) {
 		exit.block.exitOf = exit.outer
 	}
-	t.open, t.B.Cursor = t.open[:len(t.open)-1], c.after
+	t.open = t.open[:len(t.open)-1]
+	t.B.Cursor = c.after
 	if c.reached {
 		t.then(func() { t.arrive(c.merge) })
 	} else {
 		t.then(t.abandon)
 	}
 	for _, e := range c.escapes {
-		t.then(func() { t.when(t.Result(t.B.Load(t.B.DerefVar(e.flag))), func() { t.arrive(e.to) }) })
+		t.then(func() {
+			escaped := t.B.Load(t.B.DerefVar(e.flag))
+			t.when(t.Result(escaped), func() { t.arrive(e.to) })
+		})
 	}
 }
 
@@ -106,10 +125,12 @@ func (t *translator) abandon() {
 }
 
 func (t *translator) visit(b *block) {
-	if t.in = b.end; b.visited {
+	t.in = b.end
+	if b.visited {
 		t.damaged("the control flow that reaches block %%%d is not structured", b.label)
 	}
-	b.visited, t.latest = true, loaded{}
+	b.visited = true
+	t.latest = loaded{}
 	if b.merge != nil && b.merge.Op == "LoopMerge" {
 		t.beginLoop(b)
 	}
@@ -131,13 +152,16 @@ func isRepeatable(next, header *block) bool {
 // it cannot be repeated, the body goes in a loop that runs once, ahead of it.
 func (t *translator) beginLoop(header *block) {
 	t.read(header.merge)
-	next, loop := t.block(1), t.begin(t.block(0), true)
-	loop.header, loop.next = header, next
+	next := t.block(1)
+	loop := t.begin(t.block(0), true)
+	loop.header = header
+	loop.next = next
 	loop.claim(header)
 	if next == header {
 		return
 	}
-	if loop.claim(next); next.edges > 1 && !isRepeatable(next, header) {
+	loop.claim(next)
+	if next.edges > 1 && !isRepeatable(next, header) {
 		t.begin(next, true)
 	}
 }
@@ -178,14 +202,16 @@ func (t *translator) edge(from, to *block) func() {
 }
 
 func (t *translator) branch(b *block) {
-	condition, yes, no := t.vec(0), t.block(1), t.block(2)
+	condition := t.vec(0)
+	yes, no := t.block(1), t.block(2)
 	t.expect(fits(types.BoolType, t.Value(condition)), "a boolean condition")
 	if b.merge != nil && b.merge.Op == "SelectionMerge" {
 		t.in = b.merge
 		t.begin(t.block(0), false)
 	} else if jumps(no) || jumps(yes) { // the other way can follow the if
 		if !jumps(yes) || no == no.exitOf.mergeBlock() {
-			condition, yes, no = t.Op(ir.OpINot, condition), no, yes
+			condition = t.Op(ir.OpINot, condition)
+			yes, no = no, yes
 		}
 		t.then(t.edge(b, no))
 		t.when(condition, t.edge(b, yes))
@@ -195,8 +221,14 @@ func (t *translator) branch(b *block) {
 		t.then(t.edge(b, yes))
 		return
 	}
-	after, marker := t.B.Cursor, t.B.If(t.Def(condition))
-	t.then(t.edge(b, yes), func() { t.B.Else(marker) }, t.edge(b, no), func() { t.B.Cursor = after })
+	after := t.B.Cursor
+	marker := t.B.If(t.Def(condition))
+	t.then(
+		t.edge(b, yes),
+		func() { t.B.Else(marker) },
+		t.edge(b, no),
+		func() { t.B.Cursor = after },
+	)
 }
 
 func (c *construct) mergeBlock() *block {
@@ -228,8 +260,10 @@ func (t *translator) arrive(to *block) {
 		t.B.Jump(ir.OpBreak)
 	case to == target.header:
 		t.B.Jump(ir.OpContinue)
-	default:
-		to.visited = to.visited && !isRepeatable(to, target.header)
+	default: // the continue target
+		if isRepeatable(to, target.header) {
+			to.visited = false
+		}
 		t.visit(to)
 	}
 }
@@ -238,10 +272,12 @@ func (t *translator) arrive(to *block) {
 func (t *translator) escape(c *construct, to *block) {
 	i := slices.IndexFunc(c.escapes, func(e escape) bool { return e.to == to })
 	if i < 0 {
-		flag := t.s.AddVar(ir.Variable{Name: "escaped", Mode: ir.ModeFunction, Func: t.current.id, Type: t.s.VectorType(ir.Bool1, 1)})
+		boolean := t.s.VectorType(ir.Bool1, 1)
+		flag := t.s.AddVar(ir.Variable{Name: "escaped", Mode: ir.ModeFunction, Func: t.current.id, Type: boolean})
 		before := t.s.Before(c.marker)
 		before.Store(before.DerefVar(flag), before.Bool(false))
-		i, c.escapes = len(c.escapes), append(c.escapes, escape{to, flag})
+		i = len(c.escapes)
+		c.escapes = append(c.escapes, escape{to, flag})
 	}
 	t.B.Store(t.B.DerefVar(c.escapes[i].flag), t.B.Bool(true))
 	t.B.Jump(ir.OpBreak)

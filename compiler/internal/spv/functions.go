@@ -62,15 +62,19 @@ func (t *translator) instanceOf(name id, params []parameter) *instance {
 	if f == nil {
 		t.damaged("%%%d is not a function", name)
 	}
-	if i := slices.IndexFunc(f.instances, func(known *instance) bool { return slices.Equal(known.params, params) }); i >= 0 {
-		return f.instances[i]
+	for _, known := range f.instances {
+		if slices.Equal(known.params, params) {
+			return known
+		}
 	}
 	t.within(len(f.instances)+1, limits.Overloads, "kinds of arguments to one function")
 	next := &instance{function: f, id: ir.Main, params: params}
 	if len(t.instances) > 0 {
-		next.id = t.s.AddFunc(t.unique(t.nameOf(whole(name), "function", name), id(len(t.instances))))
+		label := t.unique(t.nameOf(whole(name), "function", name), id(len(t.instances)))
+		next.id = t.s.AddFunc(label)
 	}
-	f.instances, t.instances = append(f.instances, next), append(t.instances, next)
+	f.instances = append(f.instances, next)
+	t.instances = append(t.instances, next)
 	return next
 }
 
@@ -107,8 +111,10 @@ func (t *translator) translateInstance(f *instance) {
 	t.B = t.s.AtEnd(f.id)
 	end := t.B.Cursor
 	t.read(&f.code[0])
-	t.s.At(t.s.Funcs[f.id].Begin).Line, t.s.At(end).Line = t.B.Line, t.B.Line
-	t.visit(t.findBlocks(t.readParameters(f)))
+	t.s.At(t.s.Funcs[f.id].Begin).Line = t.B.Line
+	t.s.At(end).Line = t.B.Line
+	code := t.readParameters(f)
+	t.visit(t.findBlocks(code))
 	for len(t.todo) > 0 {
 		next := t.todo[len(t.todo)-1]
 		t.todo = t.todo[:len(t.todo)-1]
@@ -127,12 +133,13 @@ func (t *translator) dropLast(marker ir.Value, jump ir.Op) {
 // readParameters returns the code after them.
 func (t *translator) readParameters(f *instance) []spirv.Instruction {
 	position := int32(0)
-	next := func(bits uint8, comps int, derefType ir.TypeID) ir.Value {
+	nextArgument := func(bits uint8, comps int, derefType ir.TypeID) ir.Value {
 		position++
 		return t.B.LoadParam(position-1, bits, comps, derefType)
 	}
 	reference := func(p parameter) *pointer {
-		return &pointer{root: &variable{typ: p.typ, ready: true, param: next(32, 1, p.deref), access: p.access}, typ: p.typ}
+		deref := nextArgument(32, 1, p.deref)
+		return pointerTo(&variable{typ: p.typ, ready: true, param: deref, access: p.access})
 	}
 	if result := t.typ(0); result.glsl.Kind != types.Void {
 		t.expect(f.id != ir.Main, "an entry point that returns nothing")
@@ -140,14 +147,17 @@ func (t *translator) readParameters(f *instance) []spirv.Instruction {
 	}
 	code := f.code[1:]
 	for _, p := range f.params {
-		for len(code) > 0 && (code[0].Op == "Line" || code[0].Op == "NoLine") {
+		for len(code) > 0 && isLineNote(&code[0]) {
 			code = code[1:]
 		}
 		t.expect(len(code) > 0 && code[0].Op == "FunctionParameter", "a parameter for each argument")
-		t.in, code = &code[0], code[1:]
-		switch g := p.typ.glsl; {
+		t.in = &code[0]
+		code = code[1:]
+		switch typ := p.typ.glsl; {
 		case p.deref == 0:
-			t.define(t.Columns(g.Cols, func(int) emit.Vec { return t.Result(next(builtin.ScalarOf(g.Kind).Bits, g.Rows, 0)) })...)
+			bits := builtin.ScalarOf(typ.Kind).Bits
+			columns := t.Columns(typ.Cols, func(int) emit.Vec { return t.Result(nextArgument(bits, typ.Rows, 0)) })
+			t.define(columns...)
 		case t.typ(0).isData(): // an aggregate, which the caller has copied
 			t.define(t.load(reference(p))...)
 		default:
@@ -181,12 +191,15 @@ func (t *translator) call() {
 			t.store(p, arg)
 		}
 		deref := t.deref(p)
-		args, params = append(args, deref), append(params, parameter{p.typ, t.s.DerefType(deref), p.root.access})
+		args = append(args, deref)
+		params = append(params, parameter{typ: p.typ, deref: t.s.DerefType(deref), access: p.root.access})
 	}
 	callee := t.instanceOf(t.word(2), params)
-	t.expect(len(callee.code[0].Operands) > 0 && callee.code[0].Operands[0] == t.word(0), "the function's result type")
+	header := callee.code[0].Operands
+	t.expect(len(header) > 0 && header[0] == t.word(0), "the function's result type")
 	t.current.callees = append(t.current.callees, callee)
-	if t.B.Call(callee.id, args...); result != nil {
+	t.B.Call(callee.id, args...)
+	if result != nil {
 		t.define(t.load(result)...)
 	}
 }

@@ -1,21 +1,22 @@
 package spv
 
 import (
+	"cmp"
+
 	"nirlab/internal/ir"
 	"nirlab/internal/spirv"
 )
 
 // read makes an instruction the current one.
 func (t *translator) read(in *spirv.Instruction) {
-	switch t.in = in; {
+	t.in = in
+	switch {
 	case in.Op == "NoLine":
 		t.sourceLine = 0
 	case in.Op == "Line" && t.word(0) == t.sourceFile: // in another file, the line that led there stays
 		t.sourceLine = max(int32(t.word(1)), 0)
 	}
-	if t.B.Line = t.sourceLine; t.sourceLine == 0 {
-		t.B.Line = in.Line
-	}
+	t.B.Line = cmp.Or(t.sourceLine, in.Line)
 	t.checkLength()
 }
 
@@ -40,7 +41,11 @@ func (t *translator) instruction() {
 	default:
 		if name, ok := functionOps[op]; ok {
 			t.callBuiltin(name, t.values(2)...)
-		} else if !t.access() && !t.compute() && !t.image() && !t.synchronize() && !t.subgroup() {
+			break
+		}
+		// Each family translates the instruction if it is one of its own.
+		translated := t.access() || t.compute() || t.image() || t.synchronize() || t.subgroup()
+		if !translated {
 			t.unknown("the instruction Op%s, at word %d", op, t.in.Offset)
 		}
 	}

@@ -13,14 +13,45 @@ const builtInWorkgroupSize = 25
 
 // builtInNames has GLSL's name for each BuiltIn decoration.
 var builtInNames = map[uint32]string{
-	0: "gl_Position", 1: "gl_PointSize", 3: "gl_ClipDistance", 4: "gl_CullDistance", 5: "gl_VertexID", 6: "gl_InstanceID",
-	7: "gl_PrimitiveID", 9: "gl_Layer", 10: "gl_ViewportIndex", 15: "gl_FragCoord", 16: "gl_PointCoord", 17: "gl_FrontFacing",
-	18: "gl_SampleID", 19: "gl_SamplePosition", 20: "gl_SampleMask", 22: "gl_FragDepth", 23: "gl_HelperInvocation",
-	24: "gl_NumWorkGroups", 26: "gl_WorkGroupID", 27: "gl_LocalInvocationID", 28: "gl_GlobalInvocationID",
-	29: "gl_LocalInvocationIndex", 36: "gl_SubgroupSize", 38: "gl_NumSubgroups", 40: "gl_SubgroupID", 41: "gl_SubgroupInvocationID",
-	42: "gl_VertexIndex", 43: "gl_InstanceIndex", 4416: "gl_SubgroupEqMask", 4417: "gl_SubgroupGeMask", 4418: "gl_SubgroupGtMask",
-	4419: "gl_SubgroupLeMask", 4420: "gl_SubgroupLtMask", 4424: "gl_BaseVertex", 4425: "gl_BaseInstance", 4426: "gl_DrawID",
-	4438: "gl_DeviceIndex", 4440: "gl_ViewIndex", 5014: "gl_FragStencilRefARB",
+	0:    "gl_Position",
+	1:    "gl_PointSize",
+	3:    "gl_ClipDistance",
+	4:    "gl_CullDistance",
+	5:    "gl_VertexID",
+	6:    "gl_InstanceID",
+	7:    "gl_PrimitiveID",
+	9:    "gl_Layer",
+	10:   "gl_ViewportIndex",
+	15:   "gl_FragCoord",
+	16:   "gl_PointCoord",
+	17:   "gl_FrontFacing",
+	18:   "gl_SampleID",
+	19:   "gl_SamplePosition",
+	20:   "gl_SampleMask",
+	22:   "gl_FragDepth",
+	23:   "gl_HelperInvocation",
+	24:   "gl_NumWorkGroups",
+	26:   "gl_WorkGroupID",
+	27:   "gl_LocalInvocationID",
+	28:   "gl_GlobalInvocationID",
+	29:   "gl_LocalInvocationIndex",
+	36:   "gl_SubgroupSize",
+	38:   "gl_NumSubgroups",
+	40:   "gl_SubgroupID",
+	41:   "gl_SubgroupInvocationID",
+	42:   "gl_VertexIndex",
+	43:   "gl_InstanceIndex",
+	4416: "gl_SubgroupEqMask",
+	4417: "gl_SubgroupGeMask",
+	4418: "gl_SubgroupGtMask",
+	4419: "gl_SubgroupLeMask",
+	4420: "gl_SubgroupLtMask",
+	4424: "gl_BaseVertex",
+	4425: "gl_BaseInstance",
+	4426: "gl_DrawID",
+	4438: "gl_DeviceIndex",
+	4440: "gl_ViewIndex",
+	5014: "gl_FragStencilRefARB",
 }
 
 func (t *translator) splitBlock(block *variable) {
@@ -28,14 +59,15 @@ func (t *translator) splitBlock(block *variable) {
 	next, _ := t.decoration(whole(block.id), decorLocation)
 	initial := block.initial
 	for i, part := range block.typ.parts {
-		v := &variable{id: block.id, typ: part, class: block.class, declared: t.in, within: member{block.typ.id, int64(i)}}
+		v := &variable{id: block.id, typ: part, class: block.class, declared: t.in, within: block.typ.member(i)}
 		if location, ok := t.decoration(v.within, decorLocation); ok {
 			next = location
 		}
 		if n := part.glsl.Vectors(); initial != nil {
 			v.initial, initial = initial[:n], initial[n:]
 		}
-		v.location, next = int(next), next+uint32(part.glsl.Vectors())
+		v.location = int(next)
+		next += uint32(part.glsl.Vectors())
 		block.members = append(block.members, v)
 	}
 }
@@ -58,11 +90,13 @@ func (t *translator) describeInterface(v *variable, out *ir.Variable) {
 			t.unsupported("the decoration %s", name)
 		}
 	}
-	if out.Mode = ir.ModeIn; v.class == classOutput {
+	out.Mode = ir.ModeIn
+	if v.class == classOutput {
 		out.Mode = ir.ModeOut
 	}
 	if v.within.id != 0 {
-		out.Name = t.nameOf(whole(v.within.id), "block", v.within.id) + "." + t.nameOf(v.within, "member", uint32(v.within.index))
+		blockName := t.nameOf(whole(v.within.id), "block", v.within.id)
+		out.Name = blockName + "." + t.nameOf(v.within, "member", uint32(v.within.index))
 	}
 	out.Type = t.privateType(v.typ)
 	if which, ok := t.own(v, decorBuiltIn); ok {
@@ -70,7 +104,10 @@ func (t *translator) describeInterface(v *variable, out *ir.Variable) {
 	} else {
 		t.placeLocated(v, out)
 	}
-	out.Centroid, out.Sample, out.Invariant, out.Mediump = has(decorCentroid), has(decorSample), has(decorInvariant), has(decorRelaxedPrecision)
+	out.Centroid = has(decorCentroid)
+	out.Sample = has(decorSample)
+	out.Invariant = has(decorInvariant)
+	out.Mediump = has(decorRelaxedPrecision)
 	isVarying := (t.s.Stage == ir.Vertex) == (out.Mode == ir.ModeOut)
 	switch {
 	case !isVarying:
@@ -102,7 +139,8 @@ func (t *translator) placeLocated(v *variable, out *ir.Variable) {
 	component, _ := t.own(v, decorComponent)
 	inner := v.typ.glsl.Innermost()
 	t.expect(!v.typ.glsl.Contains(types.Bool), "no booleans among the inputs and outputs")
-	t.expect(component == 0 || inner.IsBasic() && int(component)+inner.Rows <= ir.MaxComps, "a Component that leaves room in the location")
+	hasRoom := inner.IsBasic() && int(component)+inner.Rows <= ir.MaxComps
+	t.expect(component == 0 || hasRoom, "a Component that leaves room in the location")
 	t.within(location+v.typ.glsl.Vectors(), count, "locations")
 	out.Location, out.Component = int32(first+location), int32(component)
 }
@@ -119,10 +157,10 @@ func (t *translator) placeBuiltIn(v *variable, which uint32, out *ir.Variable) {
 		if !b.Stages.Has(t.s.Stage) || (b.Class == builtin.Output) != (out.Mode == ir.ModeOut) {
 			continue
 		}
-		have, want := v.typ.glsl.Innermost(), b.Type.Innermost()
-		t.expect(have.Cols == 1 && have.Rows == want.Rows && (have.Kind == types.Bool) == (want.Kind == types.Bool) &&
-			v.typ.glsl.Depth() <= 1 && v.typ.glsl.Elements() <= max(b.MaxLen, 1), "the type of "+name)
-		out.Name, out.Location, out.Compact = name, int32(b.Slot), b.MaxLen > 0 && v.typ.glsl.Kind == types.Array
+		t.expect(canHold(b, v.typ.glsl), "the type of "+name)
+		out.Name = name
+		out.Location = int32(b.Slot)
+		out.Compact = b.MaxLen > 0 && v.typ.glsl.Kind == types.Array
 		if b.Class == builtin.SystemValue {
 			v.system = b
 		}
@@ -131,12 +169,20 @@ func (t *translator) placeBuiltIn(v *variable, which uint32, out *ir.Variable) {
 	t.damaged("a %s shader has no such input or output as %s", t.s.Stage, name)
 }
 
+// canHold reports whether a built-in variable may be declared with a type. The kind of its numbers is free.
+func canHold(b *builtin.Variable, typ *types.Type) bool {
+	have, want := typ.Innermost(), b.Type.Innermost()
+	sameShape := have.Cols == 1 && have.Rows == want.Rows && (have.Kind == types.Bool) == (want.Kind == types.Bool)
+	return sameShape && typ.Depth() <= 1 && typ.Elements() <= max(b.MaxLen, 1)
+}
+
 // loadSystemValue reads a built-in input that is no variable in the IR.
 func (t *translator) loadSystemValue(p *pointer) emit.Vec {
 	if t.demotes && p.root.system.Name == "gl_HelperInvocation" { // it is volatile then
 		return t.Result(t.B.Intrinsic(ir.OpIsHelperInvocation, 1, 1))
 	}
-	v, typ := p.root.system.Load(&t.Emitter), p.root.typ
+	v := p.root.system.Load(&t.Emitter)
+	typ := p.root.typ
 	for _, index := range p.path {
 		if typ.glsl.IsVector() {
 			v = t.Extract(v, index)

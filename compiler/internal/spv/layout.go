@@ -63,7 +63,7 @@ func (t *translator) describeArray(typ *typeInfo, lay layout) ir.Type {
 	default:
 		array.Stride = int32(lay.packing.Measure(typ.glsl, false).Stride)
 	}
-	t.within(int(array.Len)*int(array.Stride), limits.BlockBytes, "bytes in a block")
+	t.checkBlockBytes(int(array.Len) * int(array.Stride))
 	return array
 }
 
@@ -71,15 +71,18 @@ func (t *translator) describeStruct(typ *typeInfo, lay layout) ir.Type {
 	result := ir.Type{Shape: ir.ShapeStruct, Block: lay.block, Fields: make([]ir.Field, len(typ.parts))}
 	offsets := lay.packing.Measure(typ.glsl, false).Offsets
 	for i, part := range typ.parts {
-		inner, which := layout{packing: lay.packing, explicit: lay.explicit}, member{typ.id, int64(i)}
+		which := typ.member(i)
+		inner := layout{packing: lay.packing, explicit: lay.explicit}
 		if lay.explicit {
 			t.expect(t.decorated(which, decorOffset), "an Offset for each member of a block")
 			offsets[i] = int(t.bytes(which, decorOffset))
-			inner.rowMajor, inner.matrixStride = t.decorated(which, decorRowMajor), t.bytes(which, decorMatrixStride)
-			t.within(int(inner.matrixStride)*ir.MaxComps, limits.BlockBytes, "bytes in a block")
+			inner.rowMajor = t.decorated(which, decorRowMajor)
+			inner.matrixStride = t.bytes(which, decorMatrixStride)
+			t.checkBlockBytes(int(inner.matrixStride) * ir.MaxComps)
 		}
-		result.Fields[i] = ir.Field{Name: typ.glsl.Fields[i].Name, Type: t.irType(part, inner), Offset: int32(offsets[i])}
-		t.within(offsets[i]+int(t.s.Type(result.Fields[i].Type).Size), limits.BlockBytes, "bytes in a block")
+		fieldType := t.irType(part, inner)
+		result.Fields[i] = ir.Field{Name: typ.glsl.Fields[i].Name, Type: fieldType, Offset: int32(offsets[i])}
+		t.checkBlockBytes(offsets[i] + int(t.s.Type(fieldType).Size))
 	}
 	return result
 }
@@ -87,7 +90,11 @@ func (t *translator) describeStruct(typ *typeInfo, lay layout) ir.Type {
 // bytes returns an offset or a stride, or 0 if there is none.
 func (t *translator) bytes(target member, kind uint32) int32 {
 	value, _ := t.decoration(target, kind)
-	t.within(int(value), limits.BlockBytes, "bytes in a block")
+	t.checkBlockBytes(int(value))
 	t.expect(value%types.ScalarSize == 0, "offsets and strides that are multiples of 4")
 	return int32(value)
+}
+
+func (t *translator) checkBlockBytes(bytes int) {
+	t.within(bytes, limits.BlockBytes, "bytes in a block")
 }

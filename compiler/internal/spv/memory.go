@@ -19,6 +19,8 @@ type pointer struct {
 	texel []emit.Vec
 }
 
+func pointerTo(v *variable) *pointer { return &pointer{root: v, typ: v.typ} }
+
 // step returns the pointer to a part.
 func (t *translator) step(p *pointer, index emit.Vec) *pointer {
 	next := &pointer{root: p.root, path: append(slices.Clip(p.path), index), inVector: p.typ.glsl.IsVector()}
@@ -29,8 +31,7 @@ func (t *translator) step(p *pointer, index emit.Vec) *pointer {
 	case !index.IsConst() || int(index.Bits(0)) >= len(p.typ.parts):
 		t.damaged("the struct has no such member")
 	case p.root.members != nil:
-		member := p.root.members[index.Bits(0)]
-		return &pointer{root: member, typ: member.typ}
+		return pointerTo(p.root.members[index.Bits(0)])
 	default:
 		next.typ = p.typ.parts[index.Bits(0)]
 	}
@@ -49,7 +50,8 @@ func (t *translator) deref(p *pointer) ir.Value {
 	if p.root.members != nil {
 		t.unsupported("a whole input or output block as an operand of Op%s", t.in.Op)
 	}
-	if t.prepare(p.root); p.root.system != nil || p.texel != nil {
+	t.prepare(p.root)
+	if p.root.system != nil || p.texel != nil {
 		t.unsupported("a pointer to a built-in input or a texel as an operand of Op%s", t.in.Op)
 	}
 	deref := p.root.param
@@ -66,6 +68,9 @@ func (t *translator) deref(p *pointer) ir.Value {
 	return deref
 }
 
+// isCommonMemory reports whether several invocations can write the variables of a mode.
+func isCommonMemory(mode ir.Mode) bool { return mode == ir.ModeSSBO || mode == ir.ModeShared }
+
 // vectorOf returns the vector that p picks a component of, if the access can be to all of it.
 // Other invocations may own the other components of a buffer or of shared memory.
 func (t *translator) vectorOf(p *pointer, writes bool) (vector *pointer, index emit.Vec, ok bool) {
@@ -74,10 +79,9 @@ func (t *translator) vectorOf(p *pointer, writes bool) (vector *pointer, index e
 	}
 	last := len(p.path) - 1
 	t.prepare(p.root)
-	if writes && p.root.param == ir.None && p.root.system == nil {
-		if mode := t.s.Var(p.root.irVar).Mode; mode == ir.ModeSSBO || mode == ir.ModeShared {
-			return nil, index, false
-		}
+	isVariable := p.root.param == ir.None && p.root.system == nil
+	if writes && isVariable && isCommonMemory(t.s.Var(p.root.irVar).Mode) {
+		return nil, index, false
 	}
 	return &pointer{root: p.root, path: p.path[:last]}, p.path[last], true
 }
@@ -91,14 +95,18 @@ func (t *translator) load(p *pointer) (value emit.Value) {
 		}
 		return value
 	}
-	if t.prepare(p.root); p.root.system != nil {
+	t.prepare(p.root)
+	if p.root.system != nil {
 		return t.Value(t.loadSystemValue(p))
 	}
 	if vector, index, ok := t.vectorOf(p, false); ok {
-		return t.Value(t.component(t.LoadVector(t.deref(vector)), index))
+		all := t.LoadVector(t.deref(vector))
+		return t.Value(t.component(all, index))
 	}
 	t.EachVector(t.deref(p), t.checkLength, func(part ir.Value) { value = append(value, t.LoadVector(part)) })
-	if p.typ.glsl.IsVector() && (p.root.class == classOutput || p.root.class == classPrivate || p.root.class == classFunction) {
+	class := p.root.class
+	isInvocationsOwn := class == classOutput || class == classPrivate || class == classFunction
+	if p.typ.glsl.IsVector() && isInvocationsOwn {
 		t.latest = loaded{p, value[0]}
 	}
 	return value
@@ -114,7 +122,8 @@ func (t *translator) component(v, index emit.Vec) emit.Vec {
 func (t *translator) store(p *pointer, o object) {
 	t.expect(p.typ.isData() && fits(p.typ.glsl, o.value), "a value of the type that the pointer points to")
 	t.spend(p.typ)
-	value, latest := o.value, t.latest
+	value := o.value
+	latest := t.latest
 	t.latest = loaded{}
 	if p.root.members != nil {
 		for i, part := range p.typ.parts {
@@ -144,7 +153,10 @@ type loaded struct {
 // changes returns the components that a store alters, or 0 if that is not known. An assignment
 // to v.xy is often a load, a shuffle and a store, which does not mean to use the rest of v.
 func (l loaded) changes(p *pointer, v emit.Vec) (mask int32) {
-	for c := 0; c < v.Size() && l.from == p; c++ {
+	if l.from != p {
+		return 0
+	}
+	for c := range v.Size() {
 		if v.At(c) != l.value.At(c) {
 			mask |= 1 << c
 		}
@@ -154,7 +166,8 @@ func (l loaded) changes(p *pointer, v emit.Vec) (mask int32) {
 
 func (t *translator) writable(p *pointer) ir.Value {
 	deref := t.deref(p)
-	t.expect(p.root.param != ir.None || !t.s.Var(p.root.irVar).Mode.IsReadOnly(), "a pointer to something that can be written")
+	isReadOnly := p.root.param == ir.None && t.s.Var(p.root.irVar).Mode.IsReadOnly()
+	t.expect(!isReadOnly, "a pointer to something that can be written")
 	return deref
 }
 
@@ -217,7 +230,8 @@ func (t *translator) access() bool {
 	case "ArrayLength":
 		array := t.step(t.pointer(2), emit.Uint(t.word(3)))
 		t.expect(array.typ.glsl.Len == types.Runtime && array.root.param == ir.None, "an array without a length")
-		t.define(t.Result(t.B.Intrinsic(ir.OpDerefBufferArrayLength, 32, 1, t.deref(array))))
+		length := t.B.Intrinsic(ir.OpDerefBufferArrayLength, 32, 1, t.deref(array))
+		t.define(t.Result(length))
 	case "ImageTexelPointer":
 		texel := *t.pointer(2)
 		texel.texel = []emit.Vec{t.vec(3), t.integer(4)}

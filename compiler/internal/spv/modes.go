@@ -30,8 +30,14 @@ var harmlessModes = []uint32{
 }
 
 var lackedModeNames = map[uint32]string{
-	modeDenormPreserve: "DenormPreserve", modeRoundingModeRTZ: "RoundingModeRTZ", 4446: "PostDepthCoverage",
-	5088: "QuadDerivativesKHR", 5089: "RequireFullQuadsKHR", 5289: "DerivativeGroupQuadsKHR", 5290: "DerivativeGroupLinearKHR",
+	modeDenormPreserve:  "DenormPreserve",
+	modeRoundingModeRTZ: "RoundingModeRTZ",
+
+	4446: "PostDepthCoverage",
+	5088: "QuadDerivativesKHR",
+	5089: "RequireFullQuadsKHR",
+	5289: "DerivativeGroupQuadsKHR",
+	5290: "DerivativeGroupLinearKHR",
 }
 
 func (t *translator) executionMode() {

@@ -9,16 +9,22 @@ import (
 )
 
 // remarks say nothing about what a module computes.
-var remarks = []spirv.Op{"Nop", "Source", "SourceContinued", "SourceExtension", "String", "Line", "NoLine", "Extension", "MemoryModel",
-	"EntryPoint", "ModuleProcessed", "DecorateId", "DecorateString", "MemberDecorateString", "DecorationGroup", "ExtInstWithForwardRefsKHR"}
+var remarks = []spirv.Op{
+	"Nop", "Source", "SourceContinued", "SourceExtension", "String", "Line", "NoLine", "ModuleProcessed",
+	"Extension", "MemoryModel", "EntryPoint", "ExtInstWithForwardRefsKHR",
+	"DecorateId", "DecorateString", "MemberDecorateString", "DecorationGroup",
+}
 
 // readModule reads what is declared outside functions, and finds the functions.
 func (t *translator) readModule(main id) {
 	code := t.stage.Module.Instructions
-	t.demotes = slices.ContainsFunc(code, func(in spirv.Instruction) bool { return in.Op == "DemoteToHelperInvocation" })
+	t.demotes = slices.ContainsFunc(code, func(in spirv.Instruction) bool {
+		return in.Op == "DemoteToHelperInvocation"
+	})
 	var modes []*spirv.Instruction
 	for i := 0; i < len(code); i++ {
-		switch t.in = &code[i]; t.in.Op {
+		t.in = &code[i]
+		switch t.in.Op {
 		case "Capability":
 			t.noteCapability(spirv.CapabilityName(t.word(0)))
 		case "ExtInstImport":
@@ -33,8 +39,14 @@ func (t *translator) readModule(main id) {
 			t.declareIfSupported()
 		}
 	}
+	t.applyModes(modes)
+}
+
+// applyModes comes after the declarations, since a mode's operands may be constants.
+func (t *translator) applyModes(modes []*spirv.Instruction) {
 	workgroup := t.s.WorkgroupSize // a constant that is decorated WorkgroupSize overrides the modes
-	for _, t.in = range modes {
+	for _, mode := range modes {
+		t.in = mode
 		t.executionMode()
 	}
 	if workgroup[0] != 0 {
@@ -48,8 +60,11 @@ func (t *translator) readModule(main id) {
 }
 
 func (t *translator) declare() {
+	if t.annotate() {
+		return
+	}
 	switch op := t.in.Op; {
-	case slices.Contains(remarks, op), t.annotate():
+	case slices.Contains(remarks, op):
 	case strings.HasPrefix(string(op), "Type"):
 		t.declareType()
 	case op == "Variable":

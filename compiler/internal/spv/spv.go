@@ -15,7 +15,9 @@ import (
 	"nirlab/internal/spirv"
 )
 
-var modelStages = map[spirv.Model]ir.Stage{spirv.Vertex: ir.Vertex, spirv.Fragment: ir.Fragment, spirv.Compute: ir.Compute}
+var modelStages = map[spirv.Model]ir.Stage{
+	spirv.Vertex: ir.Vertex, spirv.Fragment: ir.Fragment, spirv.Compute: ir.Compute,
+}
 
 // Compile translates the stages of a pipeline. One that uses something
 // unsupported is left out with a warning, as long as another remains.
@@ -44,7 +46,8 @@ func Compile(stages []spirv.Stage) (*ir.Program, []diag.Diagnostic) {
 	}
 	slices.SortFunc(program.Shaders, func(a, b *ir.Shader) int { return int(a.Stage) - int(b.Stage) })
 	// The entry points of one module need not be meant for each other.
-	linked := len(stages) == 2 && skipped == nil && program.Stage(ir.Vertex) != nil && program.Stage(ir.Fragment) != nil
+	isPair := program.Stage(ir.Vertex) != nil && program.Stage(ir.Fragment) != nil
+	linked := isPair && len(stages) == 2 && skipped == nil
 	for _, shader := range program.Shaders {
 		shader.Separate = !linked
 	}
@@ -61,11 +64,14 @@ func chosenEntries(stage spirv.Stage) (list []*spirv.Instruction) {
 	counts := map[spirv.Model]int{}
 	for i := range stage.Module.Instructions {
 		in := &stage.Module.Instructions[i]
-		if entry, ok := in.EntryPoint(); ok && (stage.Entry == entry || stage.Entry == spirv.EntryPoint{}) {
-			// A second one is there to be reported.
-			if counts[entry.Model]++; counts[entry.Model] <= 2 {
-				list = append(list, in)
-			}
+		entry, ok := in.EntryPoint()
+		isAskedFor := stage.Entry == entry || stage.Entry == spirv.EntryPoint{}
+		if !ok || !isAskedFor {
+			continue
+		}
+		counts[entry.Model]++
+		if counts[entry.Model] <= 2 { // a second one is there to be reported
+			list = append(list, in)
 		}
 	}
 	return list
@@ -79,7 +85,9 @@ func missingEntry(entry spirv.EntryPoint) diag.Diagnostic {
 }
 
 // translate makes a shader of an entry point. If alone, the listing starts with the source that OpLine refers to.
-func translate(stage spirv.Stage, in *spirv.Instruction, program *ir.Program, alone bool) (shader *ir.Shader, fault *diag.Diagnostic) {
+func translate(
+	stage spirv.Stage, in *spirv.Instruction, program *ir.Program, alone bool,
+) (shader *ir.Shader, fault *diag.Diagnostic) {
 	entry, _ := in.EntryPoint()
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -95,7 +103,8 @@ func translate(stage spirv.Stage, in *spirv.Instruction, program *ir.Program, al
 	}()
 	irStage, compiles := modelStages[entry.Model]
 	t := newTranslator(stage, irStage)
-	if t.in = in; !compiles {
+	t.in = in
+	if !compiles {
 		t.unsupported("%s shaders", entry.Model)
 	}
 	if program.Stage(irStage) != nil {

@@ -8,7 +8,7 @@ import (
 
 const scopeSubgroup = 3
 
-// subgroupFunctions has GLSL's function, less "subgroup", for the OpGroupNonUniform instructions that it names otherwise.
+// subgroupFunctions has GLSL's function, less "subgroup", for each OpGroupNonUniform instruction that reduces.
 var subgroupFunctions = map[string]string{
 	"IAdd": "Add", "FAdd": "Add", "IMul": "Mul", "FMul": "Mul", "SMin": "Min", "UMin": "Min", "FMin": "Min",
 	"SMax": "Max", "UMax": "Max", "FMax": "Max", "BitwiseAnd": "And", "BitwiseOr": "Or", "BitwiseXor": "Xor",
@@ -23,7 +23,7 @@ var (
 // subgroup translates an instruction that reads other lanes, and reports whether it is one.
 func (t *translator) subgroup() bool {
 	if t.in.Op == "SubgroupReadInvocationKHR" {
-		t.callBuiltin("subgroupBroadcast", t.value(2), object{typ: &typeInfo{glsl: types.UintType}, value: t.Value(t.integer(3))})
+		t.callBuiltin("subgroupBroadcast", t.value(2), objectOf(types.UintType, t.Value(t.integer(3))))
 		return true
 	}
 	op, found := strings.CutPrefix(string(t.in.Op), "GroupNonUniform")
@@ -41,19 +41,24 @@ func (t *translator) subgroup() bool {
 	name := op
 	switch reduction, reduces := subgroupFunctions[op]; {
 	case reduces:
-		name, args = variant(groupOperations, t.word(3))+reduction, t.values(4)
+		name = variant(groupOperations, t.word(3)) + reduction
+		args = t.values(4)
 	case op == "BallotBitCount":
-		name, args = "Ballot"+variant(groupOperations, t.word(3))+"BitCount", t.values(4)
+		name = "Ballot" + variant(groupOperations, t.word(3)) + "BitCount"
+		args = t.values(4)
 	case op == "QuadSwap":
-		name, args = op+variant(quadDirections, t.constant(4)), []object{t.value(3)}
+		name += variant(quadDirections, t.constant(4))
+		args = []object{t.value(3)}
 	default:
 		args = t.values(3)
 	}
-	for i, arg := range args { // only the signed minimum and maximum read a sign
-		if g := arg.typ.glsl; g.IsInteger() && i == 0 && (op == "SMin" || op == "SMax") {
-			args[i].typ = &typeInfo{glsl: g.WithKind(types.Int)}
-		} else if g.IsInteger() {
-			args[i].typ = &typeInfo{glsl: g.WithKind(types.Uint)}
+	for i, arg := range args {
+		kind := types.Uint
+		if i == 0 && (op == "SMin" || op == "SMax") { // nothing else reads a sign
+			kind = types.Int
+		}
+		if arg.typ.glsl.IsInteger() {
+			args[i] = objectOf(arg.typ.glsl.WithKind(kind), arg.value)
 		}
 	}
 	t.callBuiltin("subgroup"+name, args...)

@@ -12,13 +12,15 @@ import (
 )
 
 // capabilities are those that nirlab has. It always flushes denormals, and rounds to the nearest even.
-var capabilities = strings.Fields(`Matrix Shader Geometry Tessellation TessellationPointSize GeometryPointSize ImageGatherExtended
-	StorageImageMultisample UniformBufferArrayDynamicIndexing SampledImageArrayDynamicIndexing StorageBufferArrayDynamicIndexing
-	StorageImageArrayDynamicIndexing ClipDistance CullDistance ImageCubeArray SampleRateShading ImageRect SampledRect InputAttachment
-	MinLod Sampled1D Image1D SampledCubeArray SampledBuffer ImageBuffer ImageMSArray StorageImageExtendedFormats ImageQuery DerivativeControl
-	InterpolationFunction TransformFeedback StorageImageReadWithoutFormat StorageImageWriteWithoutFormat MultiViewport ShaderLayer
-	ShaderViewportIndex ShaderViewportIndexLayerEXT DrawParameters MultiView DeviceGroup StencilExportEXT DemoteToHelperInvocation
-	VulkanMemoryModel VulkanMemoryModelDeviceScope ShaderNonUniform RuntimeDescriptorArray
+var capabilities = strings.Fields(`Matrix Shader Geometry Tessellation TessellationPointSize GeometryPointSize
+	ClipDistance CullDistance SampleRateShading DerivativeControl InterpolationFunction TransformFeedback
+	MultiViewport ShaderLayer ShaderViewportIndex ShaderViewportIndexLayerEXT DrawParameters MultiView DeviceGroup
+	StencilExportEXT DemoteToHelperInvocation VulkanMemoryModel VulkanMemoryModelDeviceScope
+	ImageGatherExtended StorageImageMultisample ImageCubeArray ImageRect SampledRect InputAttachment MinLod
+	Sampled1D Image1D SampledCubeArray SampledBuffer ImageBuffer ImageMSArray StorageImageExtendedFormats ImageQuery
+	StorageImageReadWithoutFormat StorageImageWriteWithoutFormat
+	ShaderNonUniform RuntimeDescriptorArray UniformBufferArrayDynamicIndexing SampledImageArrayDynamicIndexing
+	StorageBufferArrayDynamicIndexing StorageImageArrayDynamicIndexing
 	InputAttachmentArrayDynamicIndexing UniformTexelBufferArrayDynamicIndexing StorageTexelBufferArrayDynamicIndexing
 	UniformBufferArrayNonUniformIndexing SampledImageArrayNonUniformIndexing StorageBufferArrayNonUniformIndexing
 	StorageImageArrayNonUniformIndexing InputAttachmentArrayNonUniformIndexing UniformTexelBufferArrayNonUniformIndexing
@@ -61,7 +63,7 @@ func (t *translator) declareIfSupported() {
 				continue
 			}
 			t.lacked[name] = fault
-			if which, ok := t.decoration(whole(name), decorBuiltIn); ok && which == builtInWorkgroupSize {
+			if t.isWorkgroupSize(name) {
 				panic(cause) // it has its effect without a use
 			}
 			return

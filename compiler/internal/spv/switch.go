@@ -7,6 +7,14 @@ import (
 	"nirlab/internal/ir"
 )
 
+// A switch becomes a loop that runs once, with an if for each case:
+//
+//	switch x {                     loop {
+//	case 1: A  (falls through)         if x == 1 { A }
+//	case 2: B; break           =>      if x == 1 || x == 2 { B; break }
+//	}                                  break
+//	                               }
+
 // switchCase is a target of a switch. It becomes an if that is entered when it, or a case that falls into it, matches.
 type switchCase struct {
 	target   *block
@@ -19,7 +27,9 @@ type switchCase struct {
 // switchOn translates the cases first, which shows where they fall through, and then puts them in order.
 func (t *translator) switchOn(header *block) {
 	t.expect(header.merge != nil && header.merge.Op == "SelectionMerge", "an OpSelectionMerge before it")
-	selector, otherwise, line := t.integer(0), t.block(1), t.B.Line
+	selector := t.integer(0)
+	otherwise := t.block(1)
+	line := t.B.Line
 	cases := t.readCases()
 	for _, each := range cases { // here, since a case that falls through gives the next one other values
 		t.storePhis(header, each.target)
@@ -30,7 +40,8 @@ func (t *translator) switchOn(header *block) {
 	placeholder := t.B.Bool(true)
 	end := t.B.Cursor
 	t.then(func() {
-		t.in, t.B.Cursor, t.B.Line = header.end, end, line
+		t.in = header.end
+		t.B.Cursor, t.B.Line = end, line
 		t.orderCases(cases, selector, otherwise)
 		t.B.Jump(ir.OpBreak)
 	})
@@ -40,7 +51,8 @@ func (t *translator) switchOn(header *block) {
 		}
 		t.then(func() {
 			t.B.Cursor, t.B.Line = end, line
-			each.marker, c.running = t.B.If(placeholder), each
+			each.marker = t.B.If(placeholder)
+			c.running = each
 			if jumps(each.target) {
 				t.arrive(each.target)
 			} else {
@@ -72,35 +84,27 @@ func (t *translator) readCases() (cases []*switchCase) {
 
 func (t *translator) fallThrough(c *construct, to *block) {
 	from, next := c.running, c.cases[to]
-	if c != t.innermost() || from.next != next && (from.next != nil || next.fallenTo) {
+	conflicts := from.next != next && (from.next != nil || next.fallenTo)
+	if c != t.innermost() || conflicts {
 		t.damaged("the control flow that reaches the case %%%d is not structured", to.label)
 	}
-	from.next, next.fallenTo = next, true
+	from.next = next
+	next.fallenTo = true
 }
 
 // orderCases moves each chain of cases to the cursor, and gives them their conditions.
 func (t *translator) orderCases(cases []*switchCase, selector emit.Vec, otherwise *block) {
-	matches := func(found emit.Vec, each *switchCase) emit.Vec {
-		for _, literal := range each.literals {
-			found = t.Op(ir.OpIOr, found, t.Op(ir.OpIEq, selector, emit.Uint(literal)))
-		}
-		t.checkLength()
-		return found
-	}
 	placed := 0
 	for _, first := range cases {
+		if first.fallenTo {
+			continue
+		}
 		entered := emit.Bool(false)
-		for each := first; each != nil && !first.fallenTo; each = each.next {
-			if each.target != otherwise {
-				entered = matches(entered, each)
+		for each := first; each != nil; each = each.next {
+			if each.target == otherwise {
+				entered = t.Op(ir.OpIOr, entered, t.matchesNoOther(selector, each, cases))
 			} else {
-				others := emit.Bool(false)
-				for _, other := range cases {
-					if other != each {
-						others = matches(others, other)
-					}
-				}
-				entered = t.Op(ir.OpIOr, entered, t.Op(ir.OpINot, others))
+				entered = t.orMatches(entered, selector, each)
 			}
 			t.s.SetArg(each.marker, 0, t.Def(entered))
 			if after := t.s.Next(t.s.End(each.marker)); after != t.B.Cursor {
@@ -110,4 +114,24 @@ func (t *translator) orderCases(cases []*switchCase, selector emit.Vec, otherwis
 		}
 	}
 	t.expect(placed == len(cases), "cases that do not fall through in a circle")
+}
+
+// orMatches extends a condition with the tests for the literals of a case.
+func (t *translator) orMatches(found, selector emit.Vec, each *switchCase) emit.Vec {
+	for _, literal := range each.literals {
+		found = t.Op(ir.OpIOr, found, t.Op(ir.OpIEq, selector, emit.Uint(literal)))
+	}
+	t.checkLength()
+	return found
+}
+
+// matchesNoOther is the condition of the default case.
+func (t *translator) matchesNoOther(selector emit.Vec, own *switchCase, cases []*switchCase) emit.Vec {
+	found := emit.Bool(false)
+	for _, other := range cases {
+		if other != own {
+			found = t.orMatches(found, selector, other)
+		}
+	}
+	return t.Op(ir.OpINot, found)
 }

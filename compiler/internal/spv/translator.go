@@ -5,6 +5,7 @@ import (
 
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/slab"
+	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/diag"
 	"nirlab/internal/ir"
 	"nirlab/internal/limits"
@@ -14,11 +15,16 @@ import (
 // id names a result in a module.
 type id = uint32
 
-// object is what an id stands for in code: a value, a pointer, or a loaded image or sampler, which is its pointer still.
+// object is what an id stands for in code: a value or a pointer. A loaded image or sampler is its pointer still.
 type object struct {
 	typ     *typeInfo
 	value   emit.Value
 	pointer *pointer
+}
+
+// objectOf makes an operand for a built-in function, of a type that the module need not declare.
+func objectOf(typ *types.Type, value emit.Value) object {
+	return object{typ: &typeInfo{glsl: typ}, value: value}
 }
 
 type translator struct {
@@ -54,10 +60,19 @@ func newTranslator(stage spirv.Stage, irStage ir.Stage) *translator {
 	s := ir.NewShader(irStage)
 	s.Vulkan = true
 	return &translator{
-		Emitter: emit.Emitter{Vulkan: true, Vecs: new(slab.Slab[emit.Vec])}, s: s, stage: stage,
-		names: map[member]string{}, decorations: map[member][]decoration{}, imports: map[id]string{},
-		types: map[id]*typeInfo{}, globals: map[id]object{}, functions: map[id]*function{}, lacked: map[id]diag.Diagnostic{},
-		irTypes: map[typeKey]ir.TypeID{}, usedNames: map[string]bool{}, nextUnit: map[ir.Mode]int32{ir.ModeUBO: 1},
+		Emitter:     emit.Emitter{Vulkan: true, Vecs: new(slab.Slab[emit.Vec])},
+		s:           s,
+		stage:       stage,
+		names:       map[member]string{},
+		decorations: map[member][]decoration{},
+		imports:     map[id]string{},
+		types:       map[id]*typeInfo{},
+		globals:     map[id]object{},
+		functions:   map[id]*function{},
+		lacked:      map[id]diag.Diagnostic{},
+		irTypes:     map[typeKey]ir.TypeID{},
+		usedNames:   map[string]bool{},
+		nextUnit:    map[ir.Mode]int32{ir.ModeUBO: 1},
 	}
 }
 
@@ -81,7 +96,8 @@ func (t *translator) stop(text string, unsupported bool) {
 }
 
 func (t *translator) damaged(format string, args ...any) {
-	t.stop(spirv.Damaged(t.in.Offset, "Op%s: %s", t.in.Op, fmt.Sprintf(format, args...)).Error()+t.capabilityHint(), false)
+	err := spirv.Damaged(t.in.Offset, "Op%s: %s", t.in.Op, fmt.Sprintf(format, args...))
+	t.stop(err.Error()+t.capabilityHint(), false)
 }
 
 func (t *translator) unsupported(format string, args ...any) {

@@ -22,6 +22,8 @@ func (typ *typeInfo) isData() bool {
 	return !typ.runtime && !typ.glsl.Contains(types.Void, types.Sampler, types.Image)
 }
 
+func (typ *typeInfo) member(index int) member { return member{typ.id, int64(index)} }
+
 func (typ *typeInfo) innermost() *typeInfo {
 	for typ.glsl.Kind == types.Array {
 		typ = typ.parts[0]
@@ -38,7 +40,8 @@ func (t *translator) declareType() {
 	case "TypeInt", "TypeFloat":
 		typ.glsl = t.numberType()
 	case "TypeVector", "TypeMatrix":
-		typ.glsl, typ.parts = t.vectorType(), []*typeInfo{t.typ(1)}
+		typ.glsl = t.vectorType()
+		typ.parts = []*typeInfo{t.typ(1)}
 	case "TypeArray", "TypeRuntimeArray":
 		t.arrayType(typ)
 	case "TypeStruct":
@@ -74,7 +77,8 @@ func (t *translator) numberType() *types.Type {
 }
 
 func (t *translator) vectorType() *types.Type {
-	part, count := t.typ(1).glsl, t.word(2)
+	part := t.typ(1).glsl
+	count := t.word(2)
 	if t.in.Op == "TypeVector" && count > ir.MaxComps {
 		t.unsupported("vectors of %d components", count)
 	}
@@ -99,7 +103,8 @@ func (t *translator) partType(at int) *typeInfo {
 }
 
 func (t *translator) arrayType(typ *typeInfo) {
-	elem, length := t.partType(1), types.Runtime
+	elem := t.partType(1)
+	length := types.Runtime
 	switch inner := elem.innermost(); {
 	case t.in.Op == "TypeArray":
 		length = int(t.constant(2))
@@ -109,11 +114,16 @@ func (t *translator) arrayType(typ *typeInfo) {
 		length = builtin.UnsizedDescriptors
 	}
 	t.expect(!elem.runtime || t.isBlock(elem.innermost()), "elements that have a size")
-	typ.glsl, typ.parts, typ.runtime = types.ArrayOf(elem.glsl, length), []*typeInfo{elem}, elem.runtime || length == types.Runtime
+	typ.glsl = types.ArrayOf(elem.glsl, length)
+	typ.parts = []*typeInfo{elem}
+	typ.runtime = elem.runtime || length == types.Runtime
 }
 
 func (t *translator) isBlock(typ *typeInfo) bool {
-	return typ.glsl.Kind == types.Struct && (t.decorated(whole(typ.id), decorBlock) || t.decorated(whole(typ.id), decorBufferBlock))
+	if typ.glsl.Kind != types.Struct {
+		return false
+	}
+	return t.decorated(whole(typ.id), decorBlock) || t.decorated(whole(typ.id), decorBufferBlock)
 }
 
 func (t *translator) structType(typ *typeInfo) {
@@ -121,8 +131,10 @@ func (t *translator) structType(typ *typeInfo) {
 	for i := range t.rest(1) {
 		t.expect(!typ.runtime, "only the last member to be without a size")
 		part := t.partType(1 + i)
-		typ.parts, typ.runtime = append(typ.parts, part), part.runtime
-		fields = append(fields, types.Field{Name: t.nameOf(member{typ.id, int64(i)}, "member", uint32(i)), Type: part.glsl, Offset: -1})
+		typ.parts = append(typ.parts, part)
+		typ.runtime = part.runtime
+		name := t.nameOf(typ.member(i), "member", uint32(i))
+		fields = append(fields, types.Field{Name: name, Type: part.glsl, Offset: -1})
 	}
 	typ.glsl = types.StructOf(t.nameOf(whole(typ.id), "block", typ.id), fields)
 }
@@ -130,16 +142,23 @@ func (t *translator) structType(typ *typeInfo) {
 var (
 	imageShapes  = []string{"1D", "2D", "3D", "Cube", "2DRect", "Buffer", "Input"}
 	kindPrefixes = map[types.Kind]string{types.Int: "i", types.Uint: "u"}
-	imageFormats = []string{"", "rgba32f", "rgba16f", "r32f", "rgba8", "rgba8_snorm", "rg32f", "rg16f", "r11f_g11f_b10f", "r16f",
-		"rgba16", "rgb10_a2", "rg16", "rg8", "r16", "r8", "rgba16_snorm", "rg16_snorm", "rg8_snorm", "r16_snorm", "r8_snorm",
+	imageFormats = []string{
+		"", "rgba32f", "rgba16f", "r32f", "rgba8", "rgba8_snorm", "rg32f", "rg16f", "r11f_g11f_b10f", "r16f",
+		"rgba16", "rgb10_a2", "rg16", "rg8", "r16", "r8",
+		"rgba16_snorm", "rg16_snorm", "rg8_snorm", "r16_snorm", "r8_snorm",
 		"rgba32i", "rgba16i", "rgba8i", "r32i", "rg32i", "rg16i", "rg8i", "r16i", "r8i",
-		"rgba32ui", "rgba16ui", "rgba8ui", "r32ui", "rgb10_a2ui", "rg32ui", "rg16ui", "rg8ui", "r16ui", "r8ui"}
+		"rgba32ui", "rgba16ui", "rgba8ui", "r32ui", "rgb10_a2ui", "rg32ui", "rg16ui", "rg8ui", "r16ui", "r8ui",
+	}
 )
 
 // imageType finds GLSL's type by its name. Whether a lookup compares is up to the instruction.
 func (t *translator) imageType(typ *typeInfo) {
 	const storage = 2
-	dim, arrayed, multisampled, usage, format := t.word(2), t.word(4) != 0, t.word(5) != 0, t.word(6), t.word(7)
+	dim := t.word(2)
+	arrayed := t.word(4) != 0
+	multisampled := t.word(5) != 0
+	usage := t.word(6)
+	format := t.word(7)
 	if dim >= uint32(len(imageShapes)) || format >= uint32(len(imageFormats)) {
 		t.unknown("images of dimension %d and format %d", dim, format)
 	}
@@ -147,7 +166,8 @@ func (t *translator) imageType(typ *typeInfo) {
 	if shape == "Input" {
 		family = "subpass"
 	} else if usage == storage {
-		family, typ.format = "image", imageFormats[format]
+		family = "image"
+		typ.format = imageFormats[format]
 	}
 	if multisampled {
 		shape += "MS"
@@ -156,7 +176,8 @@ func (t *translator) imageType(typ *typeInfo) {
 		shape += "Array"
 	}
 	name := kindPrefixes[t.typ(1).glsl.Kind] + family + shape
-	if typ.glsl = types.Named(name); typ.glsl == nil {
+	typ.glsl = types.Named(name)
+	if typ.glsl == nil {
 		t.damaged("there is no such image as %s", name)
 	}
 }

@@ -54,7 +54,7 @@ func (t *translator) declareGlobal() {
 	if (v.class == classInput || v.class == classOutput) && t.isBlock(v.typ) {
 		t.splitBlock(v)
 	}
-	t.bind(object{typ: typ, pointer: &pointer{root: v, typ: v.typ}})
+	t.bind(object{typ: typ, pointer: pointerTo(v)})
 }
 
 // prepare declares a global in the IR, unless it is there. A fault is reported at its declaration.
@@ -63,21 +63,17 @@ func (t *translator) prepare(v *variable) {
 		return
 	}
 	user := t.in
-	t.in, v.ready = v.declared, true
+	t.in = v.declared
+	v.ready = true
 	out := ir.Variable{Name: t.nameOf(whole(v.id), "variable", v.id)}
 	switch v.class {
 	case classInput, classOutput:
 		t.describeInterface(v, &out)
 	case classPrivate:
-		out.Mode, out.Type = ir.ModeGlobal, t.privateType(v.typ)
+		out.Mode = ir.ModeGlobal
+		out.Type = t.privateType(v.typ)
 	case classWorkgroup:
-		t.expect(t.s.Stage == ir.Compute && v.typ.isData(), "shared memory to hold numbers, in a compute shader")
-		if t.isBlock(v.typ.innermost()) {
-			t.unsupported("blocks in shared memory, which overlap")
-		}
-		out.Mode, out.Type = ir.ModeShared, t.irType(v.typ, layout{packing: types.Std430})
-		t.shared += t.s.Type(out.Type).Size
-		t.within(int(t.shared), builtin.MaxSharedBytes, "bytes of shared memory")
+		t.describeShared(v, &out)
 	default:
 		t.describeResource(v, &out)
 	}
@@ -102,29 +98,50 @@ func (t *translator) privateType(typ *typeInfo) ir.TypeID {
 	return t.irType(typ, private)
 }
 
-func (t *translator) describeResource(v *variable, out *ir.Variable) {
-	inner, lay := v.typ.innermost(), layout{packing: types.Std430, explicit: true}
+func (t *translator) describeShared(v *variable, out *ir.Variable) {
+	t.expect(t.s.Stage == ir.Compute && v.typ.isData(), "shared memory to hold numbers, in a compute shader")
+	if t.isBlock(v.typ.innermost()) {
+		t.unsupported("blocks in shared memory, which overlap")
+	}
+	out.Mode = ir.ModeShared
+	out.Type = t.irType(v.typ, layout{packing: types.Std430})
+	t.shared += t.s.Type(out.Type).Size
+	t.within(int(t.shared), builtin.MaxSharedBytes, "bytes of shared memory")
+}
+
+func (t *translator) resourceMode(v *variable) ir.Mode {
+	inner := v.typ.innermost()
 	switch kind := inner.glsl.Kind; {
 	case v.class == classUniformConstant && kind == types.Sampler:
-		out.Mode = ir.ModeUniform
+		return ir.ModeUniform
 	case v.class == classUniformConstant && kind == types.Image:
-		out.Mode = ir.ModeImage
+		return ir.ModeImage
 	case v.class != classUniform && v.class != classStorageBuffer && v.class != classPushConstant:
 		t.unknown("%s in storage class %d", v.typ.glsl, v.class)
 	case kind != types.Struct || inner.glsl.IsOpaque():
 		t.damaged("a buffer must be a struct of numbers")
 	case v.class == classPushConstant:
-		out.Mode, out.Name = ir.ModeUniform, inner.glsl.Name
+		return ir.ModeUniform
 	case v.class == classStorageBuffer || t.decorated(whole(inner.id), decorBufferBlock):
-		out.Mode, out.Name, lay.block = ir.ModeSSBO, inner.glsl.Name, true
-	default:
-		out.Mode, out.Name, lay.block = ir.ModeUBO, inner.glsl.Name, true
+		return ir.ModeSSBO
 	}
+	return ir.ModeUBO
+}
+
+func (t *translator) describeResource(v *variable, out *ir.Variable) {
+	out.Mode = t.resourceMode(v)
+	if inner := v.typ.innermost().glsl; inner.Kind == types.Struct {
+		out.Name = inner.Name
+	}
+	isBuffer := out.Mode == ir.ModeSSBO || out.Mode == ir.ModeUBO
 	t.expect(out.Mode == ir.ModeSSBO || !v.typ.runtime, "only storage buffers to have an array without a length")
 	t.within(int(t.nextUnit[out.Mode])+v.typ.glsl.Elements(), builtin.MaxDescriptors, "descriptors of one kind")
 	binding, _ := t.decoration(whole(v.id), decorBinding)
 	v.access = t.accessOf(v)
-	out.Name, out.Type, out.Binding, out.Access = t.unique(out.Name, v.id), t.irType(v.typ, lay), max(int32(binding), 0), v.access
+	out.Name = t.unique(out.Name, v.id)
+	out.Type = t.irType(v.typ, layout{packing: types.Std430, explicit: true, block: isBuffer})
+	out.Binding = max(int32(binding), 0)
+	out.Access = v.access
 	if units := t.s.Type(out.Type).Units; units > 0 {
 		out.Unit = t.nextUnit[out.Mode]
 		t.nextUnit[out.Mode] += units
@@ -145,12 +162,13 @@ func (t *translator) accessOf(v *variable) (access int32) {
 	for _, a := range accessBits {
 		count := 0
 		for i := range block.parts {
-			if t.decorated(member{block.id, int64(i)}, a.kind) {
+			if t.decorated(block.member(i), a.kind) {
 				count++
 			}
 		}
 		isDemand := a.bit&(ir.AccessCoherent|ir.AccessVolatile) != 0
-		if t.decorated(whole(v.id), a.kind) || count > 0 && (isDemand || count == len(block.parts)) {
+		byMembers := count > 0 && (isDemand || count == len(block.parts))
+		if byMembers || t.decorated(whole(v.id), a.kind) {
 			access |= a.bit
 		}
 	}
@@ -160,14 +178,15 @@ func (t *translator) accessOf(v *variable) (access int32) {
 // temporary adds a variable to the current function.
 func (t *translator) temporary(name string, typ *typeInfo) *pointer {
 	out := ir.Variable{Name: name, Mode: ir.ModeFunction, Func: t.current.id, Type: t.privateType(typ)}
-	return &pointer{root: &variable{typ: typ, class: classFunction, ready: true, irVar: t.s.AddVar(out)}, typ: typ}
+	return pointerTo(&variable{typ: typ, class: classFunction, ready: true, irVar: t.s.AddVar(out)})
 }
 
 func (t *translator) declareLocal() {
 	typ := t.typ(0)
 	t.expect(typ.pointee != nil, "a pointer type")
 	p := t.temporary(t.nameOf(whole(t.word(1)), "local", t.word(1)), typ.pointee)
-	if t.bind(object{typ: typ, pointer: p}); t.has(3) {
+	t.bind(object{typ: typ, pointer: p})
+	if t.has(3) {
 		t.store(p, t.value(3))
 	}
 }
