@@ -84,7 +84,7 @@ func (t *translator) relaxedAtomic(p *pointer, operation int32, data []emit.Vec)
 		}
 		mode := t.s.Var(p.root.irVar).Mode
 		isWord := p.typ.glsl.IsScalar()
-		t.expect(isWord && isCommonMemory(mode), "a word in a storage buffer or in shared memory")
+		t.expect(isWord && emit.IsCommonMemory(mode), "a word in a storage buffer or in shared memory")
 	}
 	for _, v := range data {
 		t.expect(fits(types.UintType, t.Value(v)), "a 32-bit operand")

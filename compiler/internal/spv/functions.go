@@ -3,7 +3,6 @@ package spv
 import (
 	"slices"
 
-	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
@@ -132,13 +131,9 @@ func (t *translator) dropLast(marker ir.Value, jump ir.Op) {
 
 // readParameters returns the code after them.
 func (t *translator) readParameters(f *instance) []spirv.Instruction {
-	position := int32(0)
-	nextArgument := func(bits uint8, comps int, derefType ir.TypeID) ir.Value {
-		position++
-		return t.B.LoadParam(position-1, bits, comps, derefType)
-	}
+	var params emit.Parameters
 	reference := func(p parameter) *pointer {
-		deref := nextArgument(32, 1, p.deref)
+		deref := params.NextDeref(&t.Emitter, p.deref)
 		return pointerTo(&variable{typ: p.typ, ready: true, param: deref, access: p.access})
 	}
 	if result := t.typ(0); result.glsl.Kind != types.Void {
@@ -153,11 +148,9 @@ func (t *translator) readParameters(f *instance) []spirv.Instruction {
 		t.expect(len(code) > 0 && code[0].Op == "FunctionParameter", "a parameter for each argument")
 		t.in = &code[0]
 		code = code[1:]
-		switch typ := p.typ.glsl; {
+		switch {
 		case p.deref == 0:
-			bits := builtin.ScalarOf(typ.Kind).Bits
-			columns := t.Columns(typ.Cols, func(int) emit.Vec { return t.Result(nextArgument(bits, typ.Rows, 0)) })
-			t.define(columns...)
+			t.define(params.NextValue(&t.Emitter, p.typ.glsl)...)
 		case t.typ(0).isData(): // an aggregate, which the caller has copied
 			t.define(t.load(reference(p))...)
 		default:

@@ -68,9 +68,6 @@ func (t *translator) deref(p *pointer) ir.Value {
 	return deref
 }
 
-// isCommonMemory reports whether several invocations can write the variables of a mode.
-func isCommonMemory(mode ir.Mode) bool { return mode == ir.ModeSSBO || mode == ir.ModeShared }
-
 // vectorOf returns the vector that p picks a component of, if the access can be to all of it.
 // Other invocations may own the other components of a buffer or of shared memory.
 func (t *translator) vectorOf(p *pointer, writes bool) (vector *pointer, index emit.Vec, ok bool) {
@@ -80,7 +77,7 @@ func (t *translator) vectorOf(p *pointer, writes bool) (vector *pointer, index e
 	last := len(p.path) - 1
 	t.prepare(p.root)
 	isVariable := p.root.param == ir.None && p.root.system == nil
-	if writes && isVariable && isCommonMemory(t.s.Var(p.root.irVar).Mode) {
+	if writes && isVariable && emit.IsCommonMemory(t.s.Var(p.root.irVar).Mode) {
 		return nil, index, false
 	}
 	return &pointer{root: p.root, path: p.path[:last]}, p.path[last], true

@@ -19,6 +19,9 @@ func (e *Emitter) EachVector(deref ir.Value, check func(), visit func(deref ir.V
 	}
 }
 
+// IsCommonMemory reports whether several invocations can write the variables of a mode.
+func IsCommonMemory(mode ir.Mode) bool { return mode == ir.ModeSSBO || mode == ir.ModeShared }
+
 // isWideBool reports whether a deref refers to booleans that take a word each.
 func (e *Emitter) isWideBool(deref ir.Value) bool {
 	scalar := e.B.S.Type(e.B.S.DerefType(deref)).Scalar

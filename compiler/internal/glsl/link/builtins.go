@@ -16,31 +16,55 @@ func builtinNamed(unit *tree.Unit, name string) *tree.Variable {
 	return nil
 }
 
+// redeclaration is a built-in that all the sources of a stage must redeclare in the same way, if they use it.
+type redeclaration struct {
+	name  string
+	isUse func(*tree.Variable) bool
+	same  func(a, b *tree.Unit) bool
+}
+
+var redeclarations = []redeclaration{
+	{
+		name:  "gl_FragCoord",
+		isUse: func(v *tree.Variable) bool { return v.Name == "gl_FragCoord" },
+		same:  sameFragCoord,
+	},
+	{
+		name:  "gl_FragDepth",
+		isUse: func(v *tree.Variable) bool { return v.Name == "gl_FragDepth" && (v.Written || v.Redeclared) },
+		same:  func(a, b *tree.Unit) bool { return a.DepthLayout == b.DepthLayout },
+	},
+	{
+		name:  "gl_PerVertex",
+		isUse: (*tree.Variable).IsPerVertex,
+		same:  func(a, b *tree.Unit) bool { return slices.Equal(a.PerVertex, b.PerVertex) },
+	},
+}
+
+func sameFragCoord(a, b *tree.Unit) bool {
+	sameLayout := a.OriginUpperLeft == b.OriginUpperLeft && a.PixelCenterInteger == b.PixelCenterInteger
+	return sameLayout && builtinNamed(a, "gl_FragCoord").Redeclared == builtinNamed(b, "gl_FragCoord").Redeclared
+}
+
 // checkRedeclarations reports the built-ins that the sources of a stage do not redeclare alike.
 func checkRedeclarations(log *token.Log, sources []*tree.Unit) {
 	if len(sources) == 1 {
 		return
 	}
-	alike := func(what string, concerns func(*tree.Variable) bool, same func(a, b *tree.Unit) bool) {
+	for _, r := range redeclarations {
 		var first *tree.Unit
 		for _, source := range sources {
-			i := slices.IndexFunc(source.Globals, concerns)
+			i := slices.IndexFunc(source.Globals, r.isUse)
 			if i < 0 {
 				continue
 			}
-			if first = cmp.Or(first, source); !same(first, source) {
-				log.Errorf(source.Globals[i].Pos, "%s must be redeclared in the same way here and in the source on line %d", what, first.Pos.Line)
+			first = cmp.Or(first, source)
+			if !r.same(first, source) {
+				log.Errorf(source.Globals[i].Pos,
+					"%s must be redeclared in the same way here and in the source on line %d", r.name, first.Pos.Line)
 			}
 		}
 	}
-	const coord, depth = "gl_FragCoord", "gl_FragDepth"
-	alike(coord, func(v *tree.Variable) bool { return v.Name == coord }, func(a, b *tree.Unit) bool {
-		return builtinNamed(a, coord).Redeclared == builtinNamed(b, coord).Redeclared &&
-			a.OriginUpperLeft == b.OriginUpperLeft && a.PixelCenterInteger == b.PixelCenterInteger
-	})
-	alike(depth, func(v *tree.Variable) bool { return v.Name == depth && (v.Written || v.Redeclared) },
-		func(a, b *tree.Unit) bool { return a.DepthLayout == b.DepthLayout })
-	alike("gl_PerVertex", (*tree.Variable).IsPerVertex, func(a, b *tree.Unit) bool { return slices.Equal(a.PerVertex, b.PerVertex) })
 }
 
 // checkInvariantBuiltins applies GLSL ES 1.00's rule that an invariant built-in input comes from an invariant output.

@@ -10,7 +10,8 @@ import (
 
 // resolveFunctions finds the definition of each function, and checks the calls between them.
 func resolveFunctions(log *token.Log, stage *tree.Unit) {
-	definitions, byName := map[string]*tree.Function{}, map[string][]*tree.Function{}
+	definitions := map[string]*tree.Function{} // by signature
+	byName := map[string][]*tree.Function{}
 	for _, f := range stage.Functions {
 		if !f.Defined {
 			continue
@@ -18,7 +19,8 @@ func resolveFunctions(log *token.Log, stage *tree.Unit) {
 		if other := definitions[f.String()]; other != nil && tree.SameTypes(f.Params, other.Params) {
 			log.Errorf(f.Pos, "%s is already defined, on line %d", f, other.Pos.Line)
 		}
-		definitions[f.String()], f.Definition = f, f
+		f.Definition = f
+		definitions[f.String()] = f
 		byName[f.Name] = append(byName[f.Name], f)
 	}
 	for _, f := range stage.Functions {
@@ -26,7 +28,8 @@ func resolveFunctions(log *token.Log, stage *tree.Unit) {
 			f.Definition = closestDefinition(f, byName[f.Name])
 		}
 	}
-	if stage.Main = definitions["main()"]; stage.Main == nil {
+	stage.Main = definitions["main()"]
+	if stage.Main == nil {
 		log.Errorf(stage.Pos, "the %s shader has no function main", stage.Stage)
 		return
 	}
@@ -53,9 +56,11 @@ func conversions(from, to *tree.Function) (count int, possible bool) {
 		return 0, false
 	}
 	for i, p := range from.Params {
-		switch q := to.Params[i]; {
+		q := to.Params[i]
+		areInputs := p.Role == builtin.In && q.Role == builtin.In
+		switch {
 		case p.Role == q.Role && types.Match(p.Type, q.Type):
-		case p.Role == builtin.In && q.Role == builtin.In && p.Type.IsInteger() && q.Type == p.Type.WithKind(types.Float):
+		case areInputs && p.Type.IsInteger() && q.Type == p.Type.WithKind(types.Float):
 			count++
 		default:
 			return 0, false
@@ -69,6 +74,7 @@ type callGraph struct {
 	height map[*tree.Function]int // of the calls from a function, itself included; or active
 }
 
+// active marks a function whose calls are being walked, so that a call to it closes a circle.
 const active = -1
 
 // walk checks some calls and those that they lead to, and returns how deeply they nest.

@@ -12,7 +12,23 @@ import (
 
 // linkResources matches uniforms and blocks between stages, and numbers their units.
 func linkResources(log *token.Log, stages []*tree.Unit, separate bool) {
-	var declarations [][]*tree.Variable // of each resource
+	declarations := matchResources(log, stages, separate)
+	next := units{uniformBlock: 1, counterBuffers: map[int]int{}}
+	for _, list := range declarations {
+		if list[0].IsBlock() || slices.ContainsFunc(list, func(v *tree.Variable) bool { return v.Used }) {
+			unit := next.take(list[0])
+			for _, v := range list {
+				v.Unit = unit
+			}
+		}
+	}
+	if !separate {
+		checkOverlaps(log, declarations)
+	}
+}
+
+// matchResources returns the declarations of each uniform and block, across the stages.
+func matchResources(log *token.Log, stages []*tree.Unit, separate bool) (declarations [][]*tree.Variable) {
 	index := map[globalKey]int{}
 	for _, stage := range stages {
 		if separate || stage.Vulkan || stage.Lenient { // Vulkan matches no names
@@ -32,18 +48,7 @@ func linkResources(log *token.Log, stages []*tree.Unit, separate bool) {
 			}
 		}
 	}
-	next := units{uniformBlock: 1, counterBuffers: map[int]int{}}
-	for _, list := range declarations {
-		if list[0].IsBlock() || slices.ContainsFunc(list, func(v *tree.Variable) bool { return v.Used }) {
-			unit := next.take(list[0])
-			for _, v := range list {
-				v.Unit = unit
-			}
-		}
-	}
-	if !separate {
-		checkOverlaps(log, declarations)
-	}
+	return declarations
 }
 
 // units holds the next free unit of each kind.
@@ -53,34 +58,40 @@ type units struct {
 }
 
 // take returns the first of the units that v needs.
-func (u *units) take(v *tree.Variable) (first int) {
-	advance := func(next *int, count int) { first, *next = *next, *next+count }
+func (u *units) take(v *tree.Variable) int {
 	switch t := v.Type; {
 	case v.Storage == tree.Buffer:
-		advance(&u.buffer, t.Elements())
+		return advance(&u.buffer, t.Elements())
 	case v.IsBlock():
-		advance(&u.uniformBlock, t.Elements())
+		return advance(&u.uniformBlock, t.Elements())
 	case t.Contains(types.AtomicUint):
 		if _, ok := u.counterBuffers[v.Binding]; !ok {
-			advance(&u.buffer, 1)
-			u.counterBuffers[v.Binding] = first
+			u.counterBuffers[v.Binding] = advance(&u.buffer, 1)
 		}
 		return u.counterBuffers[v.Binding]
-	case t.Contains(types.Image) && t.Contains(types.Sampler):
-		u.sampler = max(u.sampler, u.image)
-		advance(&u.sampler, opaqueCount(t))
+	case t.Contains(types.Image) && t.Contains(types.Sampler): // its units must be free in both kinds
+		first := max(u.sampler, u.image)
+		u.sampler = first + opaqueCount(t)
 		u.image = u.sampler
+		return first
 	case t.Contains(types.Image):
-		advance(&u.image, opaqueCount(t))
+		return advance(&u.image, opaqueCount(t))
 	case t.Contains(types.Sampler):
-		advance(&u.sampler, opaqueCount(t))
+		return advance(&u.sampler, opaqueCount(t))
 	}
+	return 0
+}
+
+// advance adds to a counter, and returns its old value.
+func advance(next *int, count int) int {
+	first := *next
+	*next += count
 	return first
 }
 
-func opaqueCount(t *types.Type) int {
-	return leafCount(t, func(leaf *types.Type) bool { return leaf.IsOpaque() })
-}
+func opaqueCount(t *types.Type) int { return leafCount(t, (*types.Type).IsOpaque) }
+
+func locationCount(t *types.Type) int { return leafCount(t, func(*types.Type) bool { return true }) }
 
 // leafCount counts the values in t that are neither arrays nor structs, and pass a test.
 func leafCount(t *types.Type, counts func(*types.Type) bool) (n int) {
@@ -109,13 +120,14 @@ func checkOverlaps(log *token.Log, declarations [][]*tree.Variable) {
 		case v.Type.Contains(types.AtomicUint):
 			spans = append(spans, span{v.Binding, v.Offset, v.Offset + v.Type.Elements()*types.ScalarSize, v})
 		case v.Location != tree.Unset:
-			spans = append(spans, span{locations, v.Location, v.Location + leafCount(v.Type, func(*types.Type) bool { return true }), v})
+			spans = append(spans, span{locations, v.Location, v.Location + locationCount(v.Type), v})
 		}
 	}
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.space-b.space, a.start-b.start) })
 	for i := 1; i < len(spans); i++ {
 		if a, b := spans[i-1], spans[i]; a.space == b.space && b.start < a.end {
-			log.Errorf(b.owner.Pos, "'%s' overlaps '%s', which is declared on line %d", b.owner.Name, a.owner.Name, a.owner.Pos.Line)
+			log.Errorf(b.owner.Pos, "'%s' overlaps '%s', which is declared on line %d",
+				b.owner.Name, a.owner.Name, a.owner.Pos.Line)
 		}
 	}
 }

@@ -12,11 +12,14 @@ func mergeSizes(log *token.Log, other *types.Type, v *tree.Variable) {
 		if a.Len != types.Unsized && b.Len != types.Unsized {
 			return
 		}
-		length, needed := max(a.Len, b.Len), max(a.Needed, b.Needed)
+		length := max(a.Len, b.Len)
+		needed := max(a.Needed, b.Needed)
 		if length > 0 && needed > length {
-			log.Errorf(v.Pos, "'%s' has %d elements in one source, and is indexed with %d in another", v.Name, length, needed-1)
+			log.Errorf(v.Pos, "'%s' has %d elements in one source, and is indexed with %d in another",
+				v.Name, length, needed-1)
 		}
-		a.Len, a.Needed, b.Len, b.Needed = length, needed, length, needed
+		a.Len, b.Len = length, length
+		a.Needed, b.Needed = needed, needed
 	})
 }
 

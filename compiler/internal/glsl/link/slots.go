@@ -43,14 +43,19 @@ func height(v *tree.Variable) int {
 // mayShare reports whether two variables may have different components of one location.
 func mayShare(a, b *tree.Variable) bool {
 	const sampling = tree.Flat | tree.NoPerspective | tree.Auxiliary
-	return (a.Type.Innermost().Kind == types.Float) == (b.Type.Innermost().Kind == types.Float) && (a.Flags^b.Flags)&sampling == 0
+	bothOrNeitherFloat := (a.Type.Innermost().Kind == types.Float) == (b.Type.Innermost().Kind == types.Float)
+	return bothOrNeitherFloat && (a.Flags^b.Flags)&sampling == 0
 }
 
 // rival returns a variable that keeps v from a place. With alone, v shares no location.
 func (m *slotMap) rival(v *tree.Variable, location, component int, alone bool) *tree.Variable {
 	for _, owners := range m.owners[location : location+height(v)] {
 		for c, owner := range owners {
-			if owner != nil && (alone || c >= component && c < component+width(v) || !mayShare(owner, v)) {
+			if owner == nil {
+				continue
+			}
+			overlaps := component <= c && c < component+width(v)
+			if alone || overlaps || !mayShare(owner, v) {
 				return owner
 			}
 		}
@@ -59,7 +64,8 @@ func (m *slotMap) rival(v *tree.Variable, location, component int, alone bool) *
 }
 
 func (m *slotMap) occupy(v *tree.Variable, location, component int) {
-	v.Slot, v.Component = m.first+location, component
+	v.Slot = m.first + location
+	v.Component = component
 	for i := range height(v) {
 		for c := range width(v) {
 			m.owners[location+i][component+c] = v
@@ -74,22 +80,32 @@ func (m *slotMap) place(variables []*tree.Variable, pack bool) {
 			continue
 		}
 		if v.Location+height(v) > len(m.owners) {
-			m.log.Errorf(v.Pos, "the %s '%s' goes past location %d, which is the last", v.Storage, v.Name, len(m.owners)-1)
+			last := len(m.owners) - 1
+			m.log.Errorf(v.Pos, "the %s '%s' goes past location %d, which is the last", v.Storage, v.Name, last)
 			continue
 		}
 		if rival := m.rival(v, v.Location, v.Component, false); rival != nil && !m.aliases {
-			m.log.Errorf(v.Pos, "'%s' cannot share its location with '%s', which is declared on line %d", v.Name, rival.Name, rival.Pos.Line)
+			reportSharedLocation(m.log, v, rival)
 		}
 		m.occupy(v, v.Location, v.Component)
 	}
 	for _, v := range variables {
-		if v.Location == tree.Unset && !m.fit(v, pack) {
+		if v.Location != tree.Unset {
+			continue
+		}
+		if placed := m.placeAnywhere(v, pack); !placed {
 			m.log.Errorf(v.Pos, "there is no room for the %s '%s' in the %d locations", v.Storage, v.Name, len(m.owners))
 		}
 	}
 }
 
-func (m *slotMap) fit(v *tree.Variable, pack bool) bool {
+func reportSharedLocation(log *token.Log, v, rival *tree.Variable) {
+	log.Errorf(v.Pos, "'%s' cannot share its location with '%s', which is declared on line %d",
+		v.Name, rival.Name, rival.Pos.Line)
+}
+
+// placeAnywhere puts v in the first place that has room, and reports whether there is one.
+func (m *slotMap) placeAnywhere(v *tree.Variable, pack bool) bool {
 	for location := 0; location+height(v) <= len(m.owners); location++ {
 		for component := 0; component+width(v) <= ir.MaxComps; component++ {
 			if m.rival(v, location, component, !pack) == nil {
@@ -110,7 +126,8 @@ func userVariables(stage *tree.Unit, storage tree.Storage) (list []*tree.Variabl
 		switch {
 		case v.Storage != storage:
 		case v.Builtin != nil:
-			v.Slot, v.Compact = v.Builtin.Slot, v.IsDistances()
+			v.Slot = v.Builtin.Slot
+			v.Compact = v.IsDistances()
 		default:
 			list = append(list, v)
 		}
@@ -127,7 +144,8 @@ func placeAttributes(log *token.Log, vertex *tree.Unit) {
 	}
 	m := newSlotMap(log, ir.AttribGeneric0, count)
 	m.aliases = !vertex.Version.AtLeast(440, 300)
-	m.place(slices.DeleteFunc(userVariables(vertex, tree.Input), unused), false)
+	inputs := slices.DeleteFunc(userVariables(vertex, tree.Input), unused)
+	m.place(inputs, false)
 }
 
 func placeResults(log *token.Log, fragment *tree.Unit) {

@@ -5,17 +5,16 @@ package link
 import (
 	"slices"
 
-	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
-	"nirlab/internal/ir"
 )
 
 // Stage joins the sources of one stage.
 func Stage(log *token.Log, sources []*tree.Unit) *tree.Unit {
-	stage := &tree.Unit{Info: sources[0].Info, Pos: sources[0].Pos, Version: sources[0].Version, Lenient: sources[0].Lenient}
-	globals := make(map[globalKey]*tree.Variable, len(sources[0].Globals))
+	head := sources[0]
+	stage := &tree.Unit{Info: head.Info, Pos: head.Pos, Version: head.Version, Lenient: head.Lenient}
+	globals := make(map[globalKey]*tree.Variable, len(head.Globals))
 	for _, source := range sources {
 		mergeInfo(log, stage, source)
 		for _, v := range source.Globals {
@@ -38,7 +37,9 @@ func Stage(log *token.Log, sources []*tree.Unit) *tree.Unit {
 	}
 	defineDispatchers(log, stage)
 	resolveFunctions(log, stage)
-	checkStage(log, stage)
+	settleWorkgroupSize(log, stage)
+	checkStageLimits(log, stage)
+	checkClipping(log, stage)
 	return stage
 }
 
@@ -73,19 +74,23 @@ func mergeInfo(log *token.Log, stage, source *tree.Unit) {
 // mergeVariable makes first stand for a later declaration of the same variable.
 func mergeVariable(log *token.Log, first, v *tree.Variable) {
 	if first.Storage != v.Storage {
-		log.Errorf(v.Pos, "'%s' is declared as %s here, and as %s on line %d", v.Name, v.Storage, first.Storage, first.Pos.Line)
+		log.Errorf(v.Pos, "'%s' is declared as %s here, and as %s on line %d",
+			v.Name, v.Storage, first.Storage, first.Pos.Line)
 		return
 	}
 	mergeSizes(log, first.Type, v)
 	agree(log, first, v, false)
 	v.Same = first
 	first.Fetched = first.Fetched || v.Fetched
-	first.Used, first.Written, first.Flags = first.Used || v.Used, first.Written || v.Written, first.Flags|v.Flags
+	first.Used = first.Used || v.Used
+	first.Written = first.Written || v.Written
+	first.Flags |= v.Flags
 }
 
-// agree reports how two declarations of one variable differ, and gives each
-// the layout and the initializer that only the other has. Without strictPrecision, that of an unused one does not count.
+// agree reports how two declarations of one variable differ, and gives each the layout and the
+// initializer that only the other has. Without strictPrecision, that of an unused one does not count.
 func agree(log *token.Log, first, v *tree.Variable, strictPrecision bool) {
+	const mustAgree = tree.Const | tree.Invariant | tree.Auxiliary | tree.Flat | tree.NoPerspective
 	differs := func(what string) {
 		log.Errorf(v.Pos, "'%s' has another %s on line %d", v.LinkName(), what, first.Pos.Line)
 	}
@@ -108,7 +113,7 @@ func agree(log *token.Log, first, v *tree.Variable, strictPrecision bool) {
 		differs("layout")
 	case first.Precision != v.Precision && (first.Used && v.Used || strictPrecision):
 		differs("precision")
-	case v.Builtin == nil && (first.Flags^v.Flags)&(tree.Const|tree.Invariant|tree.Auxiliary|tree.Flat|tree.NoPerspective) != 0:
+	case v.Builtin == nil && (first.Flags^v.Flags)&mustAgree != 0:
 		differs("qualifier")
 	case first.Init == nil:
 		first.Init, first.Value = v.Init, v.Value
@@ -121,8 +126,11 @@ func agree(log *token.Log, first, v *tree.Variable, strictPrecision bool) {
 
 // sameMemberNames reports whether two inputs or outputs are in blocks with the same list of members.
 func sameMemberNames(a, b *tree.Variable) bool {
-	return a.BlockType == nil || b.BlockType == nil ||
-		slices.EqualFunc(a.BlockType.Innermost().Fields, b.BlockType.Innermost().Fields, func(f, g types.Field) bool { return f.Name == g.Name })
+	if a.BlockType == nil || b.BlockType == nil {
+		return true
+	}
+	sameName := func(f, g types.Field) bool { return f.Name == g.Name }
+	return slices.EqualFunc(a.BlockType.Innermost().Fields, b.BlockType.Innermost().Fields, sameName)
 }
 
 func reportTypes(log *token.Log, first, v *tree.Variable) {
@@ -130,40 +138,5 @@ func reportTypes(log *token.Log, first, v *tree.Variable) {
 		log.Errorf(v.Pos, "'%s' has other members on line %d", v.LinkName(), first.Pos.Line)
 	} else {
 		log.Errorf(v.Pos, "'%s' is %s here, and %s on line %d", v.LinkName(), v.Type, first.Type, first.Pos.Line)
-	}
-}
-
-// checkStage applies the rules about a stage as a whole.
-func checkStage(log *token.Log, stage *tree.Unit) {
-	switch {
-	case stage.Stage != ir.Compute || stage.WorkgroupSize[0] != 0:
-	case stage.Vulkan:
-		stage.WorkgroupSize = [...]int32{1, 1, 1}
-	default:
-		log.Errorf(stage.Pos, "a compute shader needs layout(local_size_x = N) in;")
-	}
-	var clipVertex *tree.Variable
-	distances, samplers, shared := 0, 0, 0
-	for _, v := range stage.Globals {
-		switch {
-		case v.Name == "gl_ClipVertex" && v.Written:
-			clipVertex = v
-		case v.IsDistances() && v.Used:
-			if distances += v.Type.Len; distances > builtin.MaxDistances {
-				log.Errorf(v.Pos, "there are only %d clip and cull distances together", builtin.MaxDistances)
-			}
-		case v.Storage == tree.Uniform && v.Used && v.Type.Innermost().Kind == types.Sampler:
-			if samplers += v.Type.Elements(); samplers > builtin.MaxSamplers && !stage.Vulkan {
-				log.Errorf(v.Pos, "'%s' goes past the %d samplers that a stage can use", v.Name, builtin.MaxSamplers)
-			}
-		case v.Storage == tree.Shared && v.Used:
-			extent := types.Std430.Measure(v.Type, false)
-			if shared = types.RoundUp(shared, extent.Align) + extent.Size; shared > builtin.MaxSharedBytes {
-				log.Errorf(v.Pos, "'%s' goes past the %d bytes of shared memory", v.Name, builtin.MaxSharedBytes)
-			}
-		}
-	}
-	if clipVertex != nil && slices.ContainsFunc(stage.Globals, func(v *tree.Variable) bool { return v.IsDistances() && v.Written }) {
-		log.Errorf(clipVertex.Pos, "a shader cannot write both gl_ClipVertex and clip or cull distances")
 	}
 }

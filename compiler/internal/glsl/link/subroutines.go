@@ -28,23 +28,31 @@ func defineDispatchers(log *token.Log, stage *tree.Unit) {
 			case chain.Else == nil: // the first is also for a uniform that is not set
 				chain.Else = forward(d, f)
 			default:
-				number := &tree.Expr{Kind: tree.Constant, Pos: d.Pos, Type: types.UintType, Const: emit.Value{emit.Int(f.Index)}}
-				chosen := &tree.Expr{Kind: tree.Binary, Op: token.Equal, Pos: d.Pos, Type: types.BoolType, Args: []*tree.Expr{parameter(d, 0), number}}
-				chain.Arms = append(chain.Arms, tree.Arm{Condition: chosen, Body: forward(d, f)})
+				chain.Arms = append(chain.Arms, tree.Arm{Condition: isChosen(d, f), Body: forward(d, f)})
 			}
 		}
 		if chain.Else != nil {
-			d.Body, d.Definition = []tree.Stmt{chain}, d
+			d.Body = []tree.Stmt{chain}
+			d.Definition = d
 		}
 	}
 }
 
+// isChosen returns the condition that a dispatcher's first argument is the number of f.
+func isChosen(dispatcher, f *tree.Function) *tree.Expr {
+	at := dispatcher.Pos
+	number := &tree.Expr{Kind: tree.Constant, Pos: at, Type: types.UintType, Const: emit.Value{emit.Int(f.Index)}}
+	operands := []*tree.Expr{parameter(dispatcher, 0), number}
+	return &tree.Expr{Kind: tree.Binary, Op: token.Equal, Pos: at, Type: types.BoolType, Args: operands}
+}
+
 // numberSubroutines gives those without an index the free ones, in order.
 func numberSubroutines(log *token.Log, stage *tree.Unit) (list []*tree.Function) {
-	taken, names := map[int]bool{}, map[string]int{}
+	taken := map[int]bool{}
+	definitions := map[string]int{} // of each name
 	for _, f := range stage.Functions {
 		if f.Defined {
-			names[f.Name]++
+			definitions[f.Name]++
 		}
 		if f.Subroutines == nil {
 			continue
@@ -52,14 +60,15 @@ func numberSubroutines(log *token.Log, stage *tree.Unit) (list []*tree.Function)
 		if f.Index != tree.Unset && taken[f.Index] {
 			log.Errorf(f.Pos, "another subroutine already has the index %d", f.Index)
 		}
-		list, taken[f.Index] = append(list, f), true
+		taken[f.Index] = true
+		list = append(list, f)
 	}
-	if len(list) > builtin.MaxSubroutines {
-		token.Fatalf(list[builtin.MaxSubroutines].Pos, "the stage has more subroutines than the limit of %d", builtin.MaxSubroutines)
+	if most := builtin.MaxSubroutines; len(list) > most {
+		token.Fatalf(list[most].Pos, "the stage has more subroutines than the limit of %d", most)
 	}
 	next := 0
 	for _, f := range list {
-		if names[f.Name] > 1 {
+		if definitions[f.Name] > 1 {
 			log.Errorf(f.Pos, "the subroutine '%s' cannot be overloaded", f.Name)
 		}
 		for ; f.Index == tree.Unset; next++ {

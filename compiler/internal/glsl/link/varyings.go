@@ -17,32 +17,10 @@ const varyingSlots = ir.SlotCount - ir.SlotVar0
 // linkVaryings gives the vertex stage's outputs and the fragment stage's inputs
 // their slots. Either stage may be nil.
 func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
-	outputs, inputs := userVariables(vertex, tree.Output), userVariables(fragment, tree.Input)
+	outputs := userVariables(vertex, tree.Output)
+	inputs := userVariables(fragment, tree.Input)
 	strict := vertex != nil && fragment != nil && !vertex.Separate && !vertex.Vulkan && !vertex.Lenient
-	sources := newOutputIndex(outputs)
-	matched, readers := map[*tree.Variable]*tree.Variable{}, map[*tree.Variable]*tree.Variable{}
-	var unmatched []*tree.Variable
-	for _, in := range inputs {
-		out := sources.find(in)
-		if out != nil && out.Block == "" {
-			growImplicit(out.Type, in.Type)
-		}
-		switch {
-		case out != nil && (strict || types.Match(out.Type, in.Type)):
-			if strict {
-				checkVarying(log, out, in, fragment)
-			}
-			out.Used = out.Used || in.Used
-			if rival := readers[out]; rival != nil && strict {
-				log.Errorf(in.Pos, "'%s' cannot share its location with '%s', which is declared on line %d", in.Name, rival.Name, rival.Pos.Line)
-			}
-			matched[in], readers[out] = out, in
-		case strict && in.Used:
-			log.Errorf(in.Pos, "the vertex shader has no output for the input '%s'", in.LinkName())
-		case in.Used || in.Location != tree.Unset:
-			unmatched = append(unmatched, in)
-		}
-	}
+	matched, unmatched := matchVaryings(log, outputs, inputs, fragment, strict)
 	if strict {
 		checkColors(log, vertex, fragment)
 	}
@@ -61,6 +39,39 @@ func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
 	for in, out := range matched {
 		in.Slot, in.Component, in.Compact = out.Slot, out.Component, out.Compact
 	}
+}
+
+// matchVaryings returns the output that feeds each input, and the inputs that have none but need a slot.
+// Unless strict, a mismatch is no error: the input is then one of the latter.
+func matchVaryings(
+	log *token.Log, outputs, inputs []*tree.Variable, fragment *tree.Unit, strict bool,
+) (matched map[*tree.Variable]*tree.Variable, unmatched []*tree.Variable) {
+	sources := newOutputIndex(outputs)
+	matched = map[*tree.Variable]*tree.Variable{}
+	readers := map[*tree.Variable]*tree.Variable{} // of each output
+	for _, in := range inputs {
+		out := sources.find(in)
+		if out != nil && out.Block == "" {
+			growImplicit(out.Type, in.Type)
+		}
+		switch {
+		case out != nil && strict:
+			checkVarying(log, out, in, fragment)
+			if rival := readers[out]; rival != nil {
+				reportSharedLocation(log, in, rival)
+			}
+			readers[out] = in
+			fallthrough
+		case out != nil && types.Match(out.Type, in.Type):
+			out.Used = out.Used || in.Used
+			matched[in] = out
+		case strict && in.Used:
+			log.Errorf(in.Pos, "the vertex shader has no output for the input '%s'", in.LinkName())
+		case in.Used || in.Location != tree.Unset:
+			unmatched = append(unmatched, in)
+		}
+	}
+	return matched, unmatched
 }
 
 // checkInterpolation reports a difference in some flags, in the versions that forbid one.
@@ -85,7 +96,8 @@ type outputIndex struct {
 func newOutputIndex(outputs []*tree.Variable) outputIndex {
 	index := outputIndex{map[string]*tree.Variable{}, map[[2]int]*tree.Variable{}}
 	for _, v := range outputs {
-		index.byName[v.LinkName()], index.byPlace[[2]int{v.Location, v.Component}] = v, v
+		index.byName[v.LinkName()] = v
+		index.byPlace[[2]int{v.Location, v.Component}] = v
 	}
 	return index
 }
@@ -105,15 +117,17 @@ func (index outputIndex) find(in *tree.Variable) *tree.Variable {
 
 func checkVarying(log *token.Log, out, in *tree.Variable, fragment *tree.Unit) {
 	checkInterpolation(log, out, in, fragment, tree.Flat|tree.NoPerspective)
+	different := out.Flags ^ in.Flags
 	switch {
 	case !types.Match(out.Type, in.Type):
 		reportTypes(log, out, in)
 	case !sameMemberNames(out, in):
 		log.Errorf(in.Pos, "the block '%s' has other members on line %d", in.Block, out.Pos.Line)
-	case (out.Flags^in.Flags)&tree.Sample != 0 && !fragment.Version.AtLeast(430, 310):
+	case different&tree.Sample != 0 && !fragment.Version.AtLeast(430, 310):
 		log.Errorf(in.Pos, "'%s' must be 'sample' both here and on line %d, or in neither place", in.Name, out.Pos.Line)
-	case (out.Flags^in.Flags)&tree.Invariant != 0 && !fragment.Version.AtLeast(420, 300) && !out.InvariantByDefault:
-		log.Errorf(in.Pos, "'%s' must be invariant both here and on line %d, or in neither place", in.Name, out.Pos.Line)
+	case different&tree.Invariant != 0 && !fragment.Version.AtLeast(420, 300) && !out.InvariantByDefault:
+		log.Errorf(in.Pos, "'%s' must be invariant both here and on line %d, or in neither place",
+			in.Name, out.Pos.Line)
 	case in.Used && !out.Written:
 		log.Warnf(in.Pos, "the vertex shader never writes '%s'", in.Name)
 	}

@@ -50,30 +50,29 @@ func (l *lowerer) instanceFor(f *tree.Function, opaque []ir.TypeID) ir.FuncID {
 
 func (l *lowerer) enter(id ir.FuncID, f *tree.Function) {
 	begin := l.s.Funcs[id].Begin
-	l.s.At(begin).Line, l.s.At(l.s.End(begin)).Line = f.Pos.Line, f.Pos.Line
-	l.function, l.B = id, l.s.AtEnd(id)
+	l.s.At(begin).Line = f.Pos.Line
+	l.s.At(l.s.End(begin)).Line = f.Pos.Line
+	l.function = id
+	l.B = l.s.AtEnd(id)
 	clear(l.locals)
 	l.mark(f.Pos)
 }
 
 func (l *lowerer) lowerInstance(f instance) {
 	l.enter(f.id, f.source)
-	position := int32(0)
-	next := func(bits uint8, comps int, derefType ir.TypeID) ir.Value {
-		position++
-		return l.B.LoadParam(position-1, bits, comps, derefType)
-	}
+	var params emit.Parameters
 	if result := f.source.Result; result.Kind != types.Void {
-		l.result = next(32, 1, l.typeOf(result, private))
+		l.result = params.NextDeref(&l.Emitter, l.typeOf(result, private))
 	}
 	for i, v := range f.source.Vars {
 		switch t := v.Type; {
 		case t.IsOpaque():
-			l.locals[v], f.opaque = binding{deref: next(32, 1, f.opaque[0])}, f.opaque[1:]
+			l.locals[v] = binding{deref: params.NextDeref(&l.Emitter, f.opaque[0])}
+			f.opaque = f.opaque[1:]
 		case !byValue(f.source.Params[i]):
-			l.locals[v] = binding{deref: next(32, 1, l.typeOf(t, private))}
+			l.locals[v] = binding{deref: params.NextDeref(&l.Emitter, l.typeOf(t, private))}
 		default:
-			value := l.Columns(t.Cols, func(int) emit.Vec { return l.Result(next(builtin.ScalarOf(t.Kind).Bits, t.Rows, 0)) })
+			value := params.NextValue(&l.Emitter, t)
 			if v.Written {
 				l.store(l.variableDeref(v), value)
 			} else {
@@ -122,7 +121,8 @@ func (l *lowerer) call(x *tree.Expr) emit.Value {
 			if p.Role == builtin.InOut {
 				initial = l.read(target)
 			}
-			derefs[i], outs = l.spill(name, p.Type, initial), append(outs, copyBack{i, target})
+			derefs[i] = l.spill(name, p.Type, initial)
+			outs = append(outs, copyBack{i, target})
 		}
 		args = append(args, derefs[i])
 	}
@@ -130,7 +130,8 @@ func (l *lowerer) call(x *tree.Expr) emit.Value {
 	l.B.Call(l.instanceFor(f, opaque), args...)
 	for _, out := range outs {
 		t := f.Params[out.position].Type
-		l.writeBack(out.target, x.Args[out.position].Type, t, l.load(derefs[out.position], t))
+		value := l.load(derefs[out.position], t)
+		l.writeBack(out.target, x.Args[out.position].Type, t, value)
 	}
 	if x.Type.Kind == types.Void {
 		return nil
@@ -158,10 +159,13 @@ func (l *lowerer) builtinCall(x *tree.Expr) emit.Value {
 			interpolated = l.place(arg)
 			whole := *x.Builtin
 			whole.Result = interpolated.typ
-			call.Ref, call.Overload = interpolated.deref, &whole
+			call.Ref = interpolated.deref
+			call.Overload = &whole
 		case role.ByReference():
 			p := l.place(arg)
-			if call.Ref, call.Access = p.deref, int32(arg.Root().Flags&tree.Memory); p.comps != nil {
+			call.Ref = p.deref
+			call.Access = int32(arg.Root().Flags & tree.Memory)
+			if p.comps != nil {
 				call.Ref = l.componentDeref(p)
 			}
 		default:

@@ -10,6 +10,11 @@ import (
 
 // Mesa's OpenGL drivers for Intel never see a continue: what it skips goes into
 // the other branch, or under a flag. That decides which loops can be unrolled.
+//
+//	if (c) continue;    =>    if (c) { step } else { A; step }
+//	A
+//
+// Where the continue is deeper inside, it clears a flag, and A goes under "if (running)".
 
 // continuing says on which paths some statements continue the loop around them.
 type continuing uint8
@@ -28,7 +33,8 @@ func continues(list ...tree.Stmt) (paths continuing) {
 			least := most
 			for _, arm := range s.Arms {
 				inArm := continues(arm.Body...)
-				least, most = min(least, inArm), max(most, inArm)
+				least = min(least, inArm)
+				most = max(most, inArm)
 			}
 			paths = max(paths, least, min(most, sometimes))
 		case *tree.Switch:
@@ -50,7 +56,8 @@ func continues(list ...tree.Stmt) (paths continuing) {
 func (l *lowerer) bodyWithoutJumps(target *jumpTarget) {
 	target.running = l.B.DerefVar(l.temporary("running", types.BoolType))
 	l.B.Store(target.running, l.B.Bool(true))
-	l.statements(append(slices.Clip(target.loop.Body), &tree.Jump{Node: target.loop.Node, Op: ir.OpContinue}))
+	last := &tree.Jump{Node: target.loop.Node, Op: ir.OpContinue}
+	l.statements(append(slices.Clip(target.loop.Body), last))
 }
 
 // skipOnContinue lowers a statement that may continue, and then the rest of its list where it has not.
@@ -60,15 +67,19 @@ func (l *lowerer) skipOnContinue(s tree.Stmt, rest []tree.Stmt, running ir.Value
 		if len(chain.Arms) > 1 {
 			otherwise = []tree.Stmt{&tree.If{Node: chain.Node, Arms: chain.Arms[1:], Else: chain.Else}}
 		}
-		switch [2]continuing{continues(first.Body...), continues(otherwise...)} {
-		case [2]continuing{always, never}:
-			otherwise, rest = slices.Concat(otherwise, rest), nil
-		case [2]continuing{never, always}:
-			first.Body, rest = slices.Concat(first.Body, rest), nil
+		inFirst, inOtherwise := continues(first.Body...), continues(otherwise...)
+		switch {
+		case inFirst == always && inOtherwise == never:
+			otherwise = slices.Concat(otherwise, rest)
+			rest = nil
+		case inFirst == never && inOtherwise == always:
+			first.Body = slices.Concat(first.Body, rest)
+			rest = nil
 		}
 		s = &tree.If{Node: chain.Node, Arms: []tree.Arm{first}, Else: otherwise}
 	}
-	if l.statements([]tree.Stmt{s}) && len(rest) > 0 {
+	fallsThrough := l.statements([]tree.Stmt{s})
+	if fallsThrough && len(rest) > 0 {
 		l.when(l.Result(l.B.Load(running)), func() { l.statements(rest) })
 	}
 }

@@ -8,13 +8,16 @@ import (
 // leaveLoopsAfterDiscard makes a discarded pixel break out before any loop goes
 // round, as Mesa does from GLSL 1.30 and ES 3.00 on. The passes see the extra
 // exit, which often keeps a loop from being unrolled.
+//
+//	loop { if (c) discard; A }    =>    loop { if (c) { discarded = true; discard }; A; if (discarded) break }
 func (l *lowerer) leaveLoopsAfterDiscard() {
 	s := l.s
 	if !s.Contains(ir.OpDiscard) || !s.Contains(ir.OpLoop) {
 		return
 	}
 	s.DiscardLeavesLoops = true
-	discarded := s.AddVar(ir.Variable{Name: "discarded", Mode: ir.ModeGlobal, Type: l.typeOf(types.BoolType, private), Init: []uint32{0}})
+	boolean := l.typeOf(types.BoolType, private)
+	discarded := s.AddVar(ir.Variable{Name: "discarded", Mode: ir.ModeGlobal, Type: boolean, Init: []uint32{0}})
 	for v := range s.All() {
 		switch op := s.Op(v); {
 		case op == ir.OpDiscard:

@@ -8,6 +8,9 @@ import (
 // exactExpressions returns the expressions whose values can flow into a precise
 // or invariant variable, wherever they are in the stage. It is nil if there is
 // no such variable.
+//
+// It notes what is assigned to each variable, and then follows that backwards from the precise ones.
+// In "t = a * b; p = t + c;" with p precise, it reaches p, the sum, t, and so the product.
 func exactExpressions(stage *tree.Unit) map[*tree.Expr]bool {
 	if !stage.HasPrecise {
 		return nil
@@ -29,13 +32,7 @@ func exactExpressions(stage *tree.Unit) map[*tree.Expr]bool {
 		}
 		for _, source := range g.into[holder] {
 			exact[source] = true
-			source.Walk(func(x *tree.Expr) {
-				if x.Kind == tree.Ref {
-					g.reach(x.Var.Linked())
-				} else if x.Kind == tree.Call && x.Func.Definition != nil {
-					g.reach(x.Func.Definition)
-				}
-			})
+			source.Walk(g.reachOperand)
 		}
 	}
 	return exact
@@ -54,6 +51,15 @@ func (g *flows) reach(holder any) {
 	if !g.reached[holder] {
 		g.reached[holder] = true
 		g.queue = append(g.queue, holder)
+	}
+}
+
+// reachOperand reaches the holder that an expression reads, if it reads one.
+func (g *flows) reachOperand(x *tree.Expr) {
+	if x.Kind == tree.Ref {
+		g.reach(x.Var.Linked())
+	} else if x.Kind == tree.Call && x.Func.Definition != nil {
+		g.reach(x.Func.Definition)
 	}
 }
 

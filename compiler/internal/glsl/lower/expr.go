@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
@@ -53,7 +55,9 @@ func (l *lowerer) access(x *tree.Expr) emit.Value {
 		l.deref(x)
 		return nil
 	case picksComponents(x):
-		return l.Value(l.Extract(l.value(x.Args[0])[0], l.value(x.Args[1])[0]))
+		vector := l.value(x.Args[0])[0]
+		index := l.value(x.Args[1])[0]
+		return l.Value(l.Extract(vector, index))
 	case l.isStored(x):
 		return l.load(l.deref(x), x.Type)
 	case x.Kind != tree.Ref:
@@ -69,7 +73,8 @@ func (l *lowerer) length(array *tree.Expr) emit.Vec {
 	if array.Type.Len != types.Runtime {
 		return emit.Int(array.Type.Len)
 	}
-	return l.Result(l.B.Intrinsic(ir.OpDerefBufferArrayLength, 32, 1, l.deref(array)))
+	length := l.B.Intrinsic(ir.OpDerefBufferArrayLength, 32, 1, l.deref(array))
+	return l.Result(length)
 }
 
 // chain evaluates a binary operator and all those on its left, with a loop.
@@ -83,7 +88,9 @@ func (l *lowerer) chain(x *tree.Expr) emit.Value {
 	}
 	left := l.value(x)
 	for len(l.spine) > outer {
-		x, l.spine = l.spine[len(l.spine)-1], l.spine[:len(l.spine)-1]
+		last := len(l.spine) - 1
+		x = l.spine[last]
+		l.spine = l.spine[:last]
 		if right := x.Args[1]; right.Heavy && (x.Op == token.LogicalAnd || x.Op == token.LogicalOr) {
 			l.mark(x.Pos)
 			left = l.Value(l.shortCircuit(x.Op, left[0], right))
@@ -96,17 +103,24 @@ func (l *lowerer) chain(x *tree.Expr) emit.Value {
 	return left
 }
 
-// vectorFirst turns (A * B) * v into A * (B * v), which is far less work. Mesa's GLSL compiler does so twice to one product.
+// vectorFirst turns (A * B) * v into A * (B * v), which is far less work.
+// Mesa's GLSL compiler does so twice to one product.
 func vectorFirst(x *tree.Expr) *tree.Expr {
 	left, vector := x.Args[0], x.Args[1]
-	if x.Op != token.Star || !vector.Type.IsVector() || left.Kind != tree.Binary || left.Op != token.Star || left.Const != nil ||
-		!left.Args[0].Type.IsMatrix() || !left.Args[1].Type.IsMatrix() {
+	if x.Op != token.Star || !vector.Type.IsVector() || !isMatrixProduct(left) {
 		return x
 	}
 	outer, inner := *x, *x
-	inner.Args, inner.Type = []*tree.Expr{left.Args[1], vector}, types.Vector(types.Float, left.Args[1].Type.Rows)
+	inner.Args = []*tree.Expr{left.Args[1], vector}
+	inner.Type = types.Vector(types.Float, left.Args[1].Type.Rows)
 	outer.Args = []*tree.Expr{left.Args[0], &inner}
 	return &outer
+}
+
+// isMatrixProduct reports whether x multiplies two matrices when the shader runs.
+func isMatrixProduct(x *tree.Expr) bool {
+	isProduct := x.Kind == tree.Binary && x.Op == token.Star && x.Const == nil
+	return isProduct && x.Args[0].Type.IsMatrix() && x.Args[1].Type.IsMatrix()
 }
 
 func (l *lowerer) shortCircuit(op token.Kind, left emit.Vec, right *tree.Expr) emit.Vec {
@@ -134,6 +148,7 @@ func (l *lowerer) assign(x *tree.Expr) emit.Value {
 	return value
 }
 
+// conditional opens an if for each condition of a chain, each in the else of the last, and then closes them.
 func (l *lowerer) conditional(x *tree.Expr) emit.Value {
 	var open []emit.Branch
 	args := x.Args
@@ -148,9 +163,9 @@ func (l *lowerer) conditional(x *tree.Expr) emit.Value {
 		}
 	}
 	value := l.value(args[0])
-	for i := len(open) - 1; i >= 0; i-- {
+	for _, branch := range slices.Backward(open) {
 		l.mark(x.Pos)
-		value = l.Else(open[i], value)
+		value = l.Else(branch, value)
 	}
 	return value
 }

@@ -74,7 +74,8 @@ func Stage(stage *tree.Unit, arena *tree.Arena) *ir.Shader {
 
 // mark says which part of the source the coming instructions are for.
 func (l *lowerer) mark(at token.Pos) {
-	l.at, l.B.Line = at, at.Line
+	l.at = at
+	l.B.Line = at.Line
 	l.checkLength()
 }
 

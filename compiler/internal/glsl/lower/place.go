@@ -41,8 +41,10 @@ func (l *lowerer) isStored(x *tree.Expr) bool {
 			return true
 		}
 	}
-	return x.Const == nil && x.Kind == tree.Ref && x.Var.Storage != tree.SystemValue &&
-		(!x.Var.IsParameter || l.locals[x.Var].value == nil)
+	if x.Const != nil || x.Kind != tree.Ref || x.Var.Storage == tree.SystemValue {
+		return false
+	}
+	return !x.Var.IsParameter || l.locals[x.Var].value == nil
 }
 
 // deref refers to x, which it first puts in a variable if it is not in one.
@@ -59,7 +61,8 @@ func (l *lowerer) deref(x *tree.Expr) ir.Value {
 		return l.B.DerefStruct(l.deref(x.Args[0]), x.Field)
 	}
 	array := l.deref(x.Args[0])
-	return l.B.DerefArray(array, l.Def(l.value(x.Args[1])[0]))
+	index := l.value(x.Args[1])[0]
+	return l.B.DerefArray(array, l.Def(index))
 }
 
 // spill returns a deref of a new variable that holds the value, if there is one.
@@ -158,13 +161,15 @@ func (l *lowerer) write(p place, value emit.Value) {
 	v := value[0]
 	if p.index != nil {
 		// Other invocations may own the other components.
-		if id, ok := l.s.DerefVar(p.deref); ok && (l.s.Var(id).Mode == ir.ModeSSBO || l.s.Var(id).Mode == ir.ModeShared) {
+		if id, ok := l.s.DerefVar(p.deref); ok && emit.IsCommonMemory(l.s.Var(id).Mode) {
 			l.StoreVector(l.componentDeref(p), v)
 			return
 		}
-		v = l.Insert(l.LoadVector(p.deref).Swizzle(p.comps...), p.index[0], v)
+		old := l.LoadVector(p.deref).Swizzle(p.comps...)
+		v = l.Insert(old, p.index[0], v)
 	}
-	whole, mask := v.At(0).Resize(p.typ.Rows), int32(0)
+	whole := v.At(0).Resize(p.typ.Rows)
+	var mask int32
 	for i, comp := range p.comps {
 		whole.Set(int(comp), v.At(i))
 		mask |= 1 << comp

@@ -19,7 +19,7 @@ type jumpTarget struct {
 }
 
 func (l *lowerer) body(f *tree.Function) {
-	if !l.statements(f.Body) {
+	if fallsThrough := l.statements(f.Body); !fallsThrough {
 		l.s.Remove(l.s.Prev(l.B.Cursor)) // a return that only ends the function
 	}
 }
@@ -46,7 +46,8 @@ func (l *lowerer) statements(list []tree.Stmt) (fallsThrough bool) {
 		case *tree.Switch:
 			l.switchStatement(s)
 		case *tree.Jump:
-			if l.jump(s); s.Op != ir.OpDiscard {
+			l.jump(s)
+			if s.Op != ir.OpDiscard {
 				return false
 			}
 		}
@@ -84,7 +85,8 @@ func (l *lowerer) repeat(source *tree.Loop, body func()) *jumpTarget {
 	target := &jumpTarget{marker: l.B.Loop(), loop: source}
 	l.targets = append(l.targets, target)
 	body()
-	l.targets, l.B.Cursor = l.targets[:len(l.targets)-1], after
+	l.targets = l.targets[:len(l.targets)-1]
+	l.B.Cursor = after
 	return target
 }
 
@@ -95,7 +97,7 @@ func (l *lowerer) loop(s *tree.Loop) {
 		}
 		if !l.s.Vulkan && continues(s.Body...) != never {
 			l.bodyWithoutJumps(l.targets[len(l.targets)-1])
-		} else if l.statements(s.Body) {
+		} else if fallsThrough := l.statements(s.Body); fallsThrough {
 			l.endIteration(s)
 		}
 	})
@@ -103,7 +105,8 @@ func (l *lowerer) loop(s *tree.Loop) {
 
 func (l *lowerer) breakUnless(condition *tree.Expr) {
 	if condition != nil {
-		l.when(l.Op(ir.OpINot, l.value(condition)[0]), func() { l.B.Jump(ir.OpBreak) })
+		fails := l.Op(ir.OpINot, l.value(condition)[0])
+		l.when(fails, func() { l.B.Jump(ir.OpBreak) })
 	}
 }
 
@@ -147,49 +150,4 @@ func (l *lowerer) continueLoop() {
 	}
 	l.B.Store(target.continued, l.B.Bool(true))
 	l.B.Jump(ir.OpBreak)
-}
-
-// switchStatement runs each case if it, or one before it, matches.
-func (l *lowerer) switchStatement(s *tree.Switch) {
-	selector := l.value(s.Selector)[0]
-	target := l.repeat(nil, func() {
-		var entered []emit.Vec
-		for i, c := range s.Cases {
-			l.mark(c.Pos)
-			entered = l.matches(entered, selector, c)
-			if c.IsDefault {
-				var later []emit.Vec
-				for _, other := range s.Cases[i+1:] {
-					later = l.matches(later, selector, other)
-				}
-				entered = append(entered, l.Op(ir.OpINot, l.any(later)))
-			}
-			entered = append(entered[:0], l.any(entered))
-			l.when(entered[0], func() { l.statements(c.Body) })
-		}
-		l.mark(s.Pos)
-		l.B.Jump(ir.OpBreak)
-	})
-	if target.continued != ir.None {
-		l.when(l.Result(l.B.Load(target.continued)), l.continueLoop)
-	}
-}
-
-// matches appends a comparison of the selector with each of a case's values.
-func (l *lowerer) matches(list []emit.Vec, selector emit.Vec, c tree.Case) []emit.Vec {
-	for _, value := range c.Values {
-		list = append(list, l.Op(ir.OpIEq, selector, emit.Uint(value)))
-	}
-	return list
-}
-
-func (l *lowerer) any(conditions []emit.Vec) emit.Vec {
-	if len(conditions) == 0 {
-		return emit.Bool(false)
-	}
-	result := conditions[0]
-	for _, condition := range conditions[1:] {
-		result = l.Op(ir.OpIOr, result, condition)
-	}
-	return result
 }

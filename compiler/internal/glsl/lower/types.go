@@ -27,7 +27,8 @@ func (l *lowerer) typeOf(t *types.Type, lay layout) ir.TypeID {
 	id, known := l.typeIDs[typeKey{t, lay}]
 	if !known {
 		id = l.s.AddType(l.describe(t, lay))
-		if l.typeIDs[typeKey{t, lay}] = id; id > limits.Types {
+		l.typeIDs[typeKey{t, lay}] = id
+		if id > limits.Types {
 			token.Fatalf(l.at, "the shader has more different types than the limit of %d", limits.Types)
 		}
 	}
@@ -38,7 +39,8 @@ func (l *lowerer) describe(t *types.Type, lay layout) ir.Type {
 	extent := lay.packing.Measure(t, lay.rowMajor)
 	switch t.Kind {
 	case types.Array:
-		return ir.Type{Shape: ir.ShapeArray, Elem: l.typeOf(t.Elem, lay), Len: int32(max(t.Len, 0)), Stride: int32(extent.Stride)}
+		elem := l.typeOf(t.Elem, lay)
+		return ir.Type{Shape: ir.ShapeArray, Elem: elem, Len: int32(max(t.Len, 0)), Stride: int32(extent.Stride)}
 	case types.Struct:
 		fields := make([]ir.Field, len(t.Fields))
 		for i, f := range t.Fields {

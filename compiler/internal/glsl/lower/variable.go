@@ -16,21 +16,32 @@ func (l *lowerer) declare(v *tree.Variable) {
 		return
 	}
 	l.at = v.Pos
-	out := ir.Variable{Name: v.LinkName(), Unit: int32(v.Unit), Binding: int32(max(v.Binding, 0)), Access: int32(v.Flags & tree.Memory)}
-	switch visible := (layout{packing: v.Packing, visible: true}); {
+	out := ir.Variable{
+		Name:    v.LinkName(),
+		Unit:    int32(v.Unit),
+		Binding: int32(max(v.Binding, 0)),
+		Access:  int32(v.Flags & tree.Memory),
+	}
+	visible := layout{packing: v.Packing, visible: true}
+	switch {
 	case v.Pushed:
-		out.Mode, out.Type, out.Unit = ir.ModeUniform, l.typeOf(v.Type, visible), 0
+		out.Mode = ir.ModeUniform
+		out.Type = l.typeOf(v.Type, visible)
+		out.Unit = 0
 	case v.IsBlock() && v.Storage == tree.Buffer:
-		out.Mode, out.Type = ir.ModeSSBO, l.blockType(v.Type, visible)
+		out.Mode = ir.ModeSSBO
+		out.Type = l.blockType(v.Type, visible)
 	case v.IsBlock():
-		out.Mode, out.Type = ir.ModeUBO, l.blockType(v.Type, visible)
+		out.Mode = ir.ModeUBO
+		out.Type = l.blockType(v.Type, visible)
 	case v.Storage == tree.Uniform:
 		l.describeUniform(v, &out)
 	case v.Storage == tree.Shared:
-		visible.packing = types.Std430
-		out.Mode, out.Type = ir.ModeShared, l.typeOf(v.Type, visible)
+		out.Mode = ir.ModeShared
+		out.Type = l.typeOf(v.Type, layout{packing: types.Std430, visible: true})
 	case v.Storage == tree.Global:
-		out.Mode, out.Type = ir.ModeGlobal, l.typeOf(v.Type, private)
+		out.Mode = ir.ModeGlobal
+		out.Type = l.typeOf(v.Type, private)
 	default:
 		l.describeInterface(v, &out)
 	}
@@ -42,29 +53,38 @@ func (l *lowerer) describeUniform(v *tree.Variable, out *ir.Variable) {
 	out.Unbound = v.Binding == tree.Unset && v.Type.IsOpaque() && l.s.Type(out.Type).Units > 1 && !l.s.Vulkan
 	switch v.Type.Innermost().Kind {
 	case types.AtomicUint:
-		out.Mode, out.Counter, out.Offset = ir.ModeSSBO, true, int32(v.Offset)
+		out.Mode = ir.ModeSSBO
+		out.Counter = true
+		out.Offset = int32(v.Offset)
 	case types.Image:
 		out.Mode = ir.ModeImage
 	default:
-		out.Mode, out.Init = ir.ModeUniform, l.initialWords(v.Value)
+		out.Mode = ir.ModeUniform
+		out.Init = l.initialWords(v.Value)
 	}
 }
 
 // initialWords counts what it copies, since many variables may start from one constant.
 func (l *lowerer) initialWords(value emit.Value) []uint32 {
-	if l.initialVectors += len(value); l.initialVectors > limits.Elements {
+	l.initialVectors += len(value)
+	if l.initialVectors > limits.Elements {
 		token.Fatalf(l.at, "the shader's initial values have more elements than the limit of %d", limits.Elements)
 	}
 	return value.Words()
 }
 
 func (l *lowerer) describeInterface(v *tree.Variable, out *ir.Variable) {
-	out.Mode, out.Type = ir.ModeIn, l.typeOf(v.Type, private)
+	out.Mode = ir.ModeIn
 	if v.Storage == tree.Output {
 		out.Mode = ir.ModeOut
 	}
-	out.Location, out.Component, out.Compact = int32(v.Slot), int32(v.Component), v.Compact
-	out.Centroid, out.Sample, out.Invariant = v.Flags&tree.Centroid != 0, v.Flags&tree.Sample != 0, v.Flags&tree.Invariant != 0
+	out.Type = l.typeOf(v.Type, private)
+	out.Location = int32(v.Slot)
+	out.Component = int32(v.Component)
+	out.Compact = v.Compact
+	out.Centroid = v.Flags&tree.Centroid != 0
+	out.Sample = v.Flags&tree.Sample != 0
+	out.Invariant = v.Flags&tree.Invariant != 0
 	out.Mediump = v.Precision == "mediump" || v.Precision == "lowp"
 	out.Smooth = v.Flags&tree.Smooth != 0
 	switch {
@@ -77,12 +97,14 @@ func (l *lowerer) describeInterface(v *tree.Variable, out *ir.Variable) {
 
 // fetch gives a variable the colours that the framebuffer holds.
 func (l *lowerer) fetch(v *tree.Variable) {
-	l.store(l.variableDeref(v), l.Columns(v.Type.Vectors(), func(i int) emit.Vec {
+	deref := l.variableDeref(v)
+	colors := l.Columns(v.Type.Vectors(), func(i int) emit.Vec {
 		color := l.B.Intrinsic(ir.OpLoadOutput, 32, v.Type.Innermost().Rows)
 		l.s.At(color).Set(ir.Base, int32(v.Slot+i))
 		l.s.At(color).Set(ir.Component, int32(v.Component))
 		return l.Result(color)
-	}))
+	})
+	l.store(deref, colors)
 }
 
 // temporary adds a variable to the current function.
@@ -105,7 +127,12 @@ func (l *lowerer) table(x *tree.Expr) ir.VarID {
 		if v := x.Root(); v != nil {
 			name = v.Name
 		}
-		id = l.s.AddVar(ir.Variable{Name: name, Mode: ir.ModeGlobal, Type: l.typeOf(x.Type, private), Init: l.initialWords(x.Const)})
+		id = l.s.AddVar(ir.Variable{
+			Name: name,
+			Mode: ir.ModeGlobal,
+			Type: l.typeOf(x.Type, private),
+			Init: l.initialWords(x.Const),
+		})
 		l.tables[key] = id
 	}
 	return id

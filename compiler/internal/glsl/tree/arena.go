@@ -19,7 +19,10 @@ type Arena struct {
 // NewVariable returns a variable without a layout.
 func (a *Arena) NewVariable(name string, at token.Pos, t *types.Type, storage Storage) *Variable {
 	v := a.variables.New()
-	v.Name, v.Pos, v.Type, v.Storage = name, at, t, storage
+	v.Name = name
+	v.Pos = at
+	v.Type = t
+	v.Storage = storage
 	v.Location, v.Binding, v.Offset = Unset, Unset, Unset
 	return v
 }

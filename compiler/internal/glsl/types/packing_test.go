@@ -16,10 +16,13 @@ func structOf(members ...*Type) *Type {
 func TestOffsets(t *testing.T) {
 	vec2, vec3, mat2x3 := Vector(Float, 2), Vector(Float, 3), Matrix(2, 3)
 	// The example of the ARB_uniform_buffer_object specification.
-	example := structOf(FloatType, vec2, vec3, structOf(IntType, Vector(Bool, 2)), FloatType, ArrayOf(FloatType, 2), mat2x3,
-		ArrayOf(structOf(Vector(Uint, 3), vec2, ArrayOf(FloatType, 2), vec2, ArrayOf(Matrix(3, 3), 2)), 2))
+	inner := structOf(Vector(Uint, 3), vec2, ArrayOf(FloatType, 2), vec2, ArrayOf(Matrix(3, 3), 2))
+	example := structOf(FloatType, vec2, vec3, structOf(IntType, Vector(Bool, 2)), FloatType,
+		ArrayOf(FloatType, 2), mat2x3, ArrayOf(inner, 2))
 	placed := structOf(FloatType, mat2x3, FloatType, FloatType)
-	placed.Fields[1].RowMajor, placed.Fields[2].Offset, placed.Fields[3].Align = true, 100, 64
+	placed.Fields[1].RowMajor = true
+	placed.Fields[2].Offset = 100
+	placed.Fields[3].Align = 64
 	for _, test := range []struct {
 		packing Packing
 		t       *Type
@@ -31,8 +34,10 @@ func TestOffsets(t *testing.T) {
 		{Tight, example, []int{0, 4, 12, 24, 36, 40, 48, 72}, 288},
 		{Std430, placed, []int{0, 8, 100, 128}, 136},
 	} {
-		if got := test.packing.Measure(test.t, false); !slices.Equal(got.Offsets, test.offsets) || got.Size != test.size {
-			t.Errorf("packing %d: got %v in %d bytes, want %v in %d", test.packing, got.Offsets, got.Size, test.offsets, test.size)
+		got := test.packing.Measure(test.t, false)
+		if !slices.Equal(got.Offsets, test.offsets) || got.Size != test.size {
+			t.Errorf("packing %d: got %v in %d bytes, want %v in %d",
+				test.packing, got.Offsets, got.Size, test.offsets, test.size)
 		}
 	}
 }

@@ -159,7 +159,8 @@ func (t *Type) IsUnsized() bool { return t.Kind == Array && t.Len <= 0 }
 // Settle gives an array that is still Unsized the length that its indices need.
 func (t *Type) Settle() {
 	if t.Len == Unsized {
-		t.Len, t.Implicit = max(t.Needed, 1), true
+		t.Len = max(t.Needed, 1)
+		t.Implicit = true
 	}
 }
 
@@ -233,10 +234,13 @@ func Match(a, b *Type) bool {
 	case a.Kind == Array && b.Kind == Array:
 		return a.Len == b.Len && Match(a.Elem, b.Elem)
 	}
-	return a.Kind == Struct && b.Kind == Struct && slices.EqualFunc(a.Fields, b.Fields, func(f, g Field) bool {
-		return f.Name == g.Name && Match(f.Type, g.Type) && f.Offset == g.Offset && f.Align == g.Align &&
-			(f.RowMajor == g.RowMajor || !f.Type.Innermost().IsMatrix())
-	})
+	return a.Kind == Struct && b.Kind == Struct && slices.EqualFunc(a.Fields, b.Fields, fieldsMatch)
+}
+
+func fieldsMatch(f, g Field) bool {
+	sameOrder := f.RowMajor == g.RowMajor || !f.Type.Innermost().IsMatrix()
+	sameLayout := sameOrder && f.Offset == g.Offset && f.Align == g.Align
+	return f.Name == g.Name && sameLayout && Match(f.Type, g.Type)
 }
 
 func (t *Type) String() string {

@@ -21,7 +21,8 @@ func vulkanOpaques() (list []Builtin) {
 	add := func(t Type) { list = append(list, Builtin{&t, lang.Vulkan, lang.Nowhere}) }
 	for _, b := range Opaques() {
 		if t := *b.Type; t.Kind == Sampler && !t.Shadow && t.Dim != DimExternal {
-			t.Name, t.Form = strings.Replace(t.Name, "sampler", "texture", 1), Texture
+			t.Name = strings.Replace(t.Name, "sampler", "texture", 1)
+			t.Form = Texture
 			add(t)
 		}
 	}
@@ -29,8 +30,9 @@ func vulkanOpaques() (list []Builtin) {
 		add(Type{Kind: Sampler, Form: SamplerState, Name: name, Dim: Dim2D, Texel: Float})
 	}
 	for _, texel := range []Kind{Float, Int, Uint} {
-		add(Type{Kind: Sampler, Form: Subpass, Name: prefixes[texel] + "subpassInput", Dim: Dim2D, Texel: texel})
-		add(Type{Kind: Sampler, Form: Subpass, Name: prefixes[texel] + "subpassInputMS", Dim: DimMultisample, Texel: texel})
+		name := prefixes[texel] + "subpassInput"
+		add(Type{Kind: Sampler, Form: Subpass, Name: name, Dim: Dim2D, Texel: texel})
+		add(Type{Kind: Sampler, Form: Subpass, Name: name + "MS", Dim: DimMultisample, Texel: texel})
 	}
 	return list
 }

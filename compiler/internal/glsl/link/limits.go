@@ -1,0 +1,56 @@
+package link
+
+import (
+	"slices"
+
+	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
+)
+
+// The rules here are about a stage as a whole, so no one source can be checked against them.
+
+func settleWorkgroupSize(log *token.Log, stage *tree.Unit) {
+	switch {
+	case stage.Stage != ir.Compute || stage.WorkgroupSize[0] != 0:
+	case stage.Vulkan:
+		stage.WorkgroupSize = [...]int32{1, 1, 1}
+	default:
+		log.Errorf(stage.Pos, "a compute shader needs layout(local_size_x = N) in;")
+	}
+}
+
+func checkStageLimits(log *token.Log, stage *tree.Unit) {
+	var distances, samplers, sharedBytes int
+	for _, v := range stage.Globals {
+		switch {
+		case !v.Used:
+		case v.IsDistances():
+			distances += v.Type.Len
+			if distances > builtin.MaxDistances {
+				log.Errorf(v.Pos, "there are only %d clip and cull distances together", builtin.MaxDistances)
+			}
+		case v.Storage == tree.Uniform && v.Type.Innermost().Kind == types.Sampler:
+			samplers += v.Type.Elements()
+			if samplers > builtin.MaxSamplers && !stage.Vulkan {
+				log.Errorf(v.Pos, "'%s' goes past the %d samplers that a stage can use", v.Name, builtin.MaxSamplers)
+			}
+		case v.Storage == tree.Shared:
+			extent := types.Std430.Measure(v.Type, false)
+			sharedBytes = types.RoundUp(sharedBytes, extent.Align) + extent.Size
+			if sharedBytes > builtin.MaxSharedBytes {
+				log.Errorf(v.Pos, "'%s' goes past the %d bytes of shared memory", v.Name, builtin.MaxSharedBytes)
+			}
+		}
+	}
+}
+
+func checkClipping(log *token.Log, stage *tree.Unit) {
+	clipVertex := builtinNamed(stage, "gl_ClipVertex")
+	writesDistances := func(v *tree.Variable) bool { return v.IsDistances() && v.Written }
+	if clipVertex != nil && clipVertex.Written && slices.ContainsFunc(stage.Globals, writesDistances) {
+		log.Errorf(clipVertex.Pos, "a shader cannot write both gl_ClipVertex and clip or cull distances")
+	}
+}
