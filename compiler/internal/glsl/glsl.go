@@ -100,7 +100,8 @@ func (p *Program) checkStages(log *token.Log, space *workspace) (stages [][]*tre
 // checkSource returns nil if an error stops the source before it can be checked.
 func checkSource(log *token.Log, source Source, space *workspace) *tree.Unit {
 	defer space.syntax.Reset()
-	errors, earlier := log.Errors, len(log.Diagnostics)
+	errors := log.Errors
+	earlier := len(log.Diagnostics)
 	expanded := preprocess.Run(log, source.Source, space.tokens[:0])
 	space.tokens = expanded.Tokens
 	if log.Errors > errors {
@@ -113,12 +114,20 @@ func checkSource(log *token.Log, source Source, space *workspace) *tree.Unit {
 	nonUniform := expanded.Dialect.Has(lang.NonUniform) &&
 		slices.ContainsFunc(expanded.Tokens, func(t token.Token) bool { return t.Text == "nonuniformEXT" })
 	stop := token.Run(func() {
-		if declarations := syntax.Parse(log, expanded.Tokens, &expanded.Dialect, &space.syntax); log.Errors == errors {
-			unit = check.Check(log, check.Source{
-				Stage: source.Stage, Start: source.Start, Dialect: expanded.Dialect, Declarations: declarations, InvariantAll: expanded.InvariantAll,
-				NonUniform: nonUniform, Host: source.Host,
-			}, &space.trees)
+		declarations := syntax.Parse(log, expanded.Tokens, &expanded.Dialect, &space.syntax)
+		if log.Errors > errors {
+			return
 		}
+		parsed := check.Source{
+			Stage:        source.Stage,
+			Start:        source.Start,
+			Host:         source.Host,
+			Dialect:      expanded.Dialect,
+			InvariantAll: expanded.InvariantAll,
+			Declarations: declarations,
+			NonUniform:   nonUniform,
+		}
+		unit = check.Check(log, parsed, &space.trees)
 	})
 	if log.Errors > errors {
 		blameExtensions(log, expanded, log.Diagnostics[earlier:])

@@ -38,7 +38,8 @@ func matchesAny(patterns []string, name string) bool {
 	})
 }
 
-// blameExtensions follows the errors of a source with their likely cause: an extension that it enables and nirlab lacks.
+// blameExtensions follows the errors of a source with their likely cause:
+// an extension that it enables and nirlab lacks.
 func blameExtensions(log *token.Log, source preprocess.Result, diagnostics []diag.Diagnostic) {
 	if source.Missing == nil {
 		return
@@ -49,7 +50,8 @@ func blameExtensions(log *token.Log, source preprocess.Result, diagnostics []dia
 	needed := source.Dialect.Has(lang.Vulkan)
 	words := firstUses(source.Tokens)
 	for _, missing := range source.Missing {
-		if blameOtherSizes(missing.Name.Text, words) || slices.Contains(suspects, missing.Name.Text) {
+		cleared := blameOtherSizes(missing.Name.Text, words)
+		if cleared || slices.Contains(suspects, missing.Name.Text) {
 			continue
 		}
 		if suspects == nil {

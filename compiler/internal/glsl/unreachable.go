@@ -25,9 +25,10 @@ func emptyUnreachable(tokens []token.Token) []token.Token {
 	if named["subroutine"] { // calls need not name their function
 		return tokens
 	}
-	kept, next := tokens[:0], 0
 	// Decide first: the tokens move.
 	dropped := slices.DeleteFunc(bodies, func(b functionBody) bool { return named[tokens[b.name].Text] })
+	kept := tokens[:0]
+	next := 0
 	for _, b := range dropped {
 		kept = append(kept, tokens[next:b.start]...)
 		next = b.end

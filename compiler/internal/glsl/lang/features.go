@@ -35,5 +35,6 @@ var (
 
 	TextureArrays    = GLSL130.Or("EXT_texture_array", "EXT_gpu_shader4")
 	TextureRectangle = Since(140, Never, "ARB_texture_rectangle")
-	CubeArrays       = Since(400, 320, "ARB_texture_cube_map_array", "EXT_texture_cube_map_array", "OES_texture_cube_map_array")
+	CubeArrays       = Since(400, 320,
+		"ARB_texture_cube_map_array", "EXT_texture_cube_map_array", "OES_texture_cube_map_array")
 )

@@ -7,8 +7,8 @@ package lang
 const newestDesktop = 460
 
 // takenForGranted are the extensions that sources use without enabling them.
-var takenForGranted = Only("ARB_shader_texture_lod", "EXT_frag_depth", "EXT_gpu_shader4", "EXT_shader_image_load_formatted",
-	"EXT_shader_texture_lod", "EXT_texture_array", "ARB_texture_query_lod")
+var takenForGranted = Only("ARB_shader_texture_lod", "ARB_texture_query_lod", "EXT_frag_depth", "EXT_gpu_shader4",
+	"EXT_shader_image_load_formatted", "EXT_shader_texture_lod", "EXT_texture_array")
 
 func (f *availability) tolerated() bool {
 	return f.desktop <= newestDesktop || f.extensions.intersects(takenForGranted.extensions)

@@ -67,7 +67,8 @@ func (l *lowerer) skipOnContinue(s tree.Stmt, rest []tree.Stmt, running ir.Value
 		if len(chain.Arms) > 1 {
 			otherwise = []tree.Stmt{&tree.If{Node: chain.Node, Arms: chain.Arms[1:], Else: chain.Else}}
 		}
-		inFirst, inOtherwise := continues(first.Body...), continues(otherwise...)
+		inFirst := continues(first.Body...)
+		inOtherwise := continues(otherwise...)
 		switch {
 		case inFirst == always && inOtherwise == never:
 			otherwise = slices.Concat(otherwise, rest)

@@ -1,10 +1,8 @@
 package preprocess
 
 import (
-	"strconv"
 	"strings"
 
-	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/token"
 )
 
@@ -52,9 +50,13 @@ func (p *preprocessor) holds(name token.Token, args []token.Token) bool {
 		values := p.evaluate(name, args, 1)
 		return len(values) == 1 && values[0] != 0
 	}
-	return p.namesOneMacro(name, args) && p.isDefined(args[0].Text) == (name.Text == "ifdef")
+	if !p.namesOneMacro(name, args) {
+		return false
+	}
+	return p.isDefined(args[0].Text) == (name.Text == "ifdef")
 }
 
+// namesOneMacro checks the arguments of a directive that takes a name, and reports whether it has one.
 func (p *preprocessor) namesOneMacro(name token.Token, args []token.Token) bool {
 	if len(args) == 0 || args[0].Kind != token.Ident {
 		p.log.Errorf(name.Pos, "#%s needs the name of a macro", name.Text)
@@ -145,62 +147,6 @@ func spell(tokens []token.Token) string {
 		text.WriteString(t.Text)
 	}
 	return text.String()
-}
-
-func (p *preprocessor) version(name token.Token, args []token.Token) {
-	if p.started && p.Dialect.Lenient { // the files of a pack may each have one
-		return
-	}
-	if p.started {
-		p.log.Errorf(name.Pos, "#version must come before everything but comments")
-		return
-	}
-	if len(args) == 0 {
-		token.Fatalf(name.Pos, "#version needs a number, such as 330")
-	}
-	number, _ := strconv.Atoi(args[0].Text)
-	profile := spell(args[1:])
-	version := lang.Version{Number: number, ES: profile == "es" || number == 100}
-	switch {
-	case !version.Exists() && lang.Version{Number: number, ES: true}.Exists():
-		token.Fatalf(args[0].Pos, "version %d exists only in GLSL ES: write #version %[1]d es", number)
-	case !version.Exists():
-		token.Fatalf(args[0].Pos, "there is no #version %s", spell(args))
-	case profile == "" || profile == "es" && number != 100:
-	case (profile == "core" || profile == "compatibility") && (number >= 150 || p.Dialect.Lenient):
-		p.compatibility = profile == "compatibility"
-	default:
-		p.log.Errorf(args[1].Pos, "%s has no profile '%s'", version, profile)
-	}
-	p.setVersion(version)
-	p.started = true
-}
-
-func (p *preprocessor) setVersion(version lang.Version) {
-	p.Dialect = lang.NewDialect(version, p.source.Vulkan)
-	p.Dialect.Lenient = p.source.Lenient
-}
-
-// maxMissing bounds the extensions that a message may name.
-const maxMissing = 32
-
-func (p *preprocessor) extension(name token.Token, args []token.Token) {
-	if len(args) != 3 || args[0].Kind != token.Ident || args[1].Kind != token.Colon {
-		p.log.Errorf(name.Pos, "expected #extension NAME : BEHAVIOR")
-		return
-	}
-	extension, behavior := args[0], args[2].Text
-	demanded := behavior == "require" || behavior == "enable"
-	switch {
-	case !demanded && behavior != "warn" && behavior != "disable":
-		p.log.Errorf(args[2].Pos, "the behavior of an extension is require, enable, warn or disable, not '%s'", behavior)
-	case demanded && extension.Text == "all":
-		p.log.Errorf(args[2].Pos, "'all' extensions can only be set to warn or disable")
-	case p.Dialect.Enable(extension.Text, behavior != "disable"):
-	case behavior != "disable" && len(p.Missing) < maxMissing:
-		p.Missing = append(p.Missing, Missing{extension, behavior == "require"})
-		p.log.Warnf(extension.Pos, "%s is not available in %s, and stays off", extension.Text, p.Dialect.Version)
-	}
 }
 
 // line sets __LINE__ and __FILE__. Diagnostics keep to the lines of the file,

@@ -12,8 +12,12 @@ import (
 // evaluate returns the values of the one to most integer expressions that
 // follow a directive's name, or nothing after an error.
 func (p *preprocessor) evaluate(name token.Token, args []token.Token, most int) []int64 {
-	e := evaluator{tokens: p.expandAll(args, name.Pos, p.nextInCondition), directive: name, lenient: p.Dialect.Lenient}
-	e.strict = p.Dialect.ES && !e.lenient
+	e := evaluator{
+		tokens:    p.expandAll(args, name.Pos, p.nextInCondition),
+		directive: name,
+		strict:    p.Dialect.ES && !p.Dialect.Lenient,
+		lenient:   p.Dialect.Lenient,
+	}
 	var values []int64
 	for len(values) == 0 || len(values) < most && len(e.tokens) > 0 {
 		values = append(values, e.binary(1, true))
@@ -32,7 +36,8 @@ func (p *preprocessor) nextInCondition() token.Token {
 	if t.Text != "defined" {
 		return t
 	}
-	operand, closed := p.next(), true
+	operand := p.next()
+	closed := true
 	if operand.Kind == token.LeftParen {
 		operand = p.next()
 		closed = p.next().Kind == token.RightParen
@@ -40,7 +45,8 @@ func (p *preprocessor) nextInCondition() token.Token {
 	if operand.Kind != token.Ident || !closed {
 		p.log.Errorf(t.Pos, "expected defined NAME or defined(NAME)")
 	}
-	t.Kind, t.Text = token.Number, fmt.Sprint(truth(p.isDefined(operand.Text)))
+	t.Kind = token.Number
+	t.Text = fmt.Sprint(truth(p.isDefined(operand.Text)))
 	return t
 }
 
@@ -57,7 +63,8 @@ type evaluator struct {
 
 func (e *evaluator) fail(at token.Pos, format string, args ...any) int64 {
 	if e.failure == "" {
-		e.failure, e.failedAt = fmt.Sprintf(format, args...), at
+		e.failure = fmt.Sprintf(format, args...)
+		e.failedAt = at
 	}
 	e.tokens = nil
 	return 0
@@ -99,7 +106,8 @@ func (e *evaluator) unary(live bool) int64 {
 		}
 		return 0
 	}
-	if e.depth++; e.depth > limits.Nesting {
+	e.depth++
+	if e.depth > limits.Nesting {
 		return e.fail(t.Pos, "the expression nests deeper than the limit of %d", limits.Nesting)
 	}
 	value := e.prefixed(t, live)

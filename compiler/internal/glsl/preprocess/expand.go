@@ -7,6 +7,12 @@ import (
 	"nirlab/internal/limits"
 )
 
+// A macro's use pushes its body on a stack of token lists, and reading goes on from the top of that
+// stack, so the body is itself expanded. While its body is on the stack, a macro's name stays as it is:
+//
+//	#define A B + A
+//	#define B 1          A   =>   B + A   =>   1 + A
+
 const (
 	// maxWork bounds the tokens that macros handle, which can be far more than
 	// they finally produce.
@@ -32,7 +38,8 @@ func (p *preprocessor) push(e expansion, at token.Pos) {
 }
 
 func (p *preprocessor) spend(tokens int, at token.Pos) {
-	if p.log.Spent.MacroWork += tokens; p.log.Spent.MacroWork > maxWork {
+	p.log.Spent.MacroWork += tokens
+	if p.log.Spent.MacroWork > maxWork {
 		tooManyTokens(at)
 	}
 }
@@ -67,11 +74,16 @@ func (p *preprocessor) nextExpanded() token.Token {
 		m := p.macros[t.Text]
 		if m == nil {
 			if value, ok := p.predefined(t.Text, t.Pos); ok {
-				t.Kind, t.Text = token.Number, strconv.FormatInt(value, 10)
+				t.Kind = token.Number
+				t.Text = strconv.FormatInt(value, 10)
 			}
 			return t
 		}
-		if t.Final = m.expanding; t.Final || !p.expand(t, m) {
+		if m.expanding {
+			t.Final = true
+			return t
+		}
+		if replaced := p.expand(t, m); !replaced {
 			return t
 		}
 	}
@@ -93,11 +105,13 @@ func (p *preprocessor) expand(name token.Token, m *macro) bool {
 			args = nil
 		}
 		if len(args) != len(m.params) {
-			p.log.Errorf(name.Pos, "the number of arguments to the macro '%s' must be %d, not %d", name.Text, len(m.params), len(args))
+			p.log.Errorf(name.Pos, "the number of arguments to the macro '%s' must be %d, not %d",
+				name.Text, len(m.params), len(args))
 			return true
 		}
 	}
-	p.push(expansion{tokens: p.substitute(m, args, name.Pos), macro: m}, name.Pos)
+	body := p.substitute(m, args, name.Pos)
+	p.push(expansion{tokens: body, macro: m}, name.Pos)
 	m.expanding = true
 	return true
 }
@@ -134,48 +148,50 @@ func (p *preprocessor) substitute(m *macro, args [][]token.Token, at token.Pos) 
 		if t.Kind == token.Paste {
 			continue
 		}
-		afterPaste := i > 0 && m.body[i-1].Kind == token.Paste
+		afterPaste := m.isPaste(i - 1)
 		t.Pos = at
 		tokens := []token.Token{t}
-		if n, isParam := m.params[t.Text]; isParam {
+		switch n, isParam := m.params[t.Text]; {
+		case !isParam:
+		case afterPaste || m.isPaste(i+1):
 			tokens = args[n]
-			if beforePaste := i+1 < len(m.body) && m.body[i+1].Kind == token.Paste; !afterPaste && !beforePaste {
-				if expanded[n] == nil {
-					expanded[n] = p.expandAll(tokens, at, p.nextExpanded)
-				}
-				tokens = expanded[n]
-			}
+		case expanded[n] == nil:
+			expanded[n] = p.expandAll(args[n], at, p.nextExpanded)
+			fallthrough
+		default:
+			tokens = expanded[n]
 		}
 		p.spend(1+len(tokens), at)
 		if !afterPaste {
 			operandStart = len(result)
 		} else if len(result) > operandStart && len(tokens) > 0 {
-			if p.paste(&result[len(result)-1], tokens[0]) {
-				tokens = tokens[1:]
-			}
+			tokens = p.paste(&result[len(result)-1], tokens)
 		}
 		result = append(result, tokens...)
 	}
 	return result
 }
 
-// paste reports whether the right token is used up. A lenient dialect leaves two that cannot join side by side.
-func (p *preprocessor) paste(left *token.Token, right token.Token) bool {
+// paste joins the first of some tokens to left, and returns the rest.
+// A lenient dialect leaves two that cannot join side by side.
+func (p *preprocessor) paste(left *token.Token, tokens []token.Token) []token.Token {
+	right := tokens[0]
 	text := left.Text + right.Text
 	if len(text) > maxPastedLength {
 		token.Fatalf(left.Pos, "'##' makes a token longer than the limit of %d characters", maxPastedLength)
 	}
 	p.spend(len(text)/bytesPerWork, left.Pos)
 	kind, length := token.Match(text)
-	if length != len(text) && p.Dialect.Lenient {
-		return false
-	}
-	if length != len(text) {
+	switch {
+	case length == len(text):
+		left.Kind, left.Text = kind, text
+		left.Final = false
+	case p.Dialect.Lenient:
+		return tokens
+	default:
 		p.log.Errorf(left.Pos, "'##' cannot join %s and %s into one token", left.Describe(), right.Describe())
-		return true
 	}
-	left.Kind, left.Text, left.Final = kind, text, false
-	return true
+	return tokens[1:]
 }
 
 // expandAll passes tokens through next, apart from what follows them in the source.
@@ -183,7 +199,8 @@ func (p *preprocessor) expandAll(tokens []token.Token, at token.Pos, next func()
 	p.push(expansion{tokens: tokens, sealed: true}, at)
 	result := make([]token.Token, 0, len(tokens))
 	for t := next(); t.Kind != token.EOF; t = next() {
-		if result = append(result, t); len(result) > limits.Tokens {
+		result = append(result, t)
+		if len(result) > limits.Tokens {
 			tooManyTokens(at)
 		}
 	}

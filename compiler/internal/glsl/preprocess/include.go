@@ -16,7 +16,8 @@ type input struct {
 
 func (in *input) advance() token.Token {
 	t := in.ahead
-	if in.ahead = in.scanner.Next(); in.supplied {
+	in.ahead = in.scanner.Next()
+	if in.supplied {
 		in.ahead.Pos = t.Pos
 	}
 	return t
@@ -26,17 +27,14 @@ func (in *input) advance() token.Token {
 func (p *preprocessor) enter(text string, start token.Pos, path string, supplied bool) {
 	p.suspended = append(p.suspended, p.input)
 	scanner := token.NewScanner(p.log, text, start)
-	p.input = input{scanner, scanner.Next(), path, supplied}
+	p.input = input{scanner: scanner, ahead: scanner.Next(), path: path, supplied: supplied}
 }
 
-// leave goes back to the input around the one that has ended, if there is one.
-func (p *preprocessor) leave() bool {
+// leave goes back to the input around the one that has ended.
+func (p *preprocessor) leave() {
 	last := len(p.suspended) - 1
-	if last < 0 {
-		return false
-	}
-	p.input, p.suspended = p.suspended[last], p.suspended[:last]
-	return true
+	p.input = p.suspended[last]
+	p.suspended = p.suspended[:last]
 }
 
 func (p *preprocessor) include(directive token.Token, args []token.Token) {
@@ -46,7 +44,8 @@ func (p *preprocessor) include(directive token.Token, args []token.Token) {
 	}
 	file, found := p.source.Files.Find(p.path, name)
 	if !found {
-		token.Fatalf(args[0].Pos, "%q is not among the files given: put it beside the shader, or give both together", name)
+		token.Fatalf(args[0].Pos,
+			"%q is not among the files given: put it beside the shader, or give both together", name)
 	}
 	p.enterFile(file, directive.Pos)
 }
@@ -66,7 +65,8 @@ func (p *preprocessor) enterFile(file include.File, at token.Pos) {
 		return
 	}
 	if len(p.suspended) >= limits.Nesting {
-		token.Fatalf(at, "#include nests deeper than the limit of %d: does %q include itself?", limits.Nesting, file.Path)
+		token.Fatalf(at, "#include nests deeper than the limit of %d: does %q include itself?",
+			limits.Nesting, file.Path)
 	}
 	const bytesPerToken, perFile = 4, 16
 	p.spend(perFile+len(file.Text)/bytesPerToken, at)

@@ -30,6 +30,11 @@ func (m *macro) equal(other *macro) bool {
 	return m.takesArgs == other.takesArgs && maps.Equal(m.params, other.params) && spell(m.body) == spell(other.body)
 }
 
+// isPaste reports whether the body has ## at a position, which may be outside it.
+func (m *macro) isPaste(i int) bool {
+	return 0 <= i && i < len(m.body) && m.body[i].Kind == token.Paste
+}
+
 // predefinedInitials are the letters that the names below start with.
 const predefinedInitials = "_VG"
 
@@ -85,8 +90,10 @@ func (p *preprocessor) define(directive token.Token, args []token.Token) {
 	switch old := p.macros[name.Text]; {
 	case old == nil || old.equal(m) || old.origin == standard:
 	case old.origin == given:
-		p.log.Errorf(name.Pos, "the macro '%s' is already defined differently, among the defines given with the shader: "+
-			"drop that one, or put this one under #ifndef", name.Text)
+		const advice = "drop that one, or put this one under #ifndef"
+		p.log.Errorf(name.Pos,
+			"the macro '%s' is already defined differently, among the defines given with the shader: %s",
+			name.Text, advice)
 	case !p.Dialect.Lenient:
 		p.log.Errorf(name.Pos, "the macro '%s' is already defined differently", name.Text)
 	}
@@ -96,10 +103,12 @@ func (p *preprocessor) define(directive token.Token, args []token.Token) {
 // newMacro reads what follows a macro's name in its definition. It returns nil after an error.
 func (p *preprocessor) newMacro(name token.Token, rest []token.Token) *macro {
 	m := &macro{body: rest}
-	if len(m.body) > 0 && m.body[0].Kind == token.LeftParen && !m.body[0].Spaced && !p.parameters(m) {
-		return nil
+	if len(rest) > 0 && rest[0].Kind == token.LeftParen && !rest[0].Spaced {
+		if ok := p.parameters(m); !ok {
+			return nil
+		}
 	}
-	if n := len(m.body); n > 0 && (m.body[0].Kind == token.Paste || m.body[n-1].Kind == token.Paste) {
+	if m.isPaste(0) || m.isPaste(len(m.body)-1) {
 		p.log.Errorf(name.Pos, "'##' cannot be at either end of the macro '%s'", name.Text)
 		return nil
 	}
@@ -119,7 +128,9 @@ func (p *preprocessor) parameters(m *macro) bool {
 		return false
 	}
 	list := m.body[1:end]
-	m.takesArgs, m.params, m.body = true, map[string]int{}, m.body[end+1:]
+	m.takesArgs = true
+	m.params = map[string]int{}
+	m.body = m.body[end+1:]
 	for i, t := range list {
 		_, repeated := m.params[t.Text]
 		switch {

@@ -99,7 +99,8 @@ func Run(log *token.Log, source Source, buffer []token.Token) Result {
 		if t.Kind == token.EOF {
 			break
 		}
-		if log.Spent.Tokens++; log.Spent.Tokens > limits.Tokens {
+		log.Spent.Tokens++
+		if log.Spent.Tokens > limits.Tokens {
 			tooManyTokens(t.Pos)
 		}
 	}
@@ -114,14 +115,24 @@ func (p *preprocessor) copyPlain() {
 	if !p.started || len(p.expansions) > 0 || p.skipping() || p.otherSection || p.supplied {
 		return
 	}
-	for t := &p.ahead; p.log.Spent.Tokens < limits.Tokens; p.scanner.Scan(t) {
-		if t.Kind == token.EOF || t.Kind == token.Invalid || t.Kind == token.Hash || t.Kind == token.Ident && p.startsMacro[t.Text[0]] {
-			return
-		}
-		p.Tokens = append(p.Tokens, *t)
+	for p.log.Spent.Tokens < limits.Tokens && p.isPlain(&p.ahead) {
+		p.Tokens = append(p.Tokens, p.ahead)
 		p.log.Spent.Tokens++
+		p.scanner.Scan(&p.ahead)
 	}
 }
+
+func (p *preprocessor) isPlain(t *token.Token) bool {
+	switch t.Kind {
+	case token.EOF, token.Invalid, token.Hash:
+		return false
+	case token.Ident:
+		return !p.startsMacro[t.Text[0]]
+	}
+	return true
+}
+
+func isNonASCII(t *token.Token) bool { return t.Kind == token.Invalid && t.Text[0] >= utf8.RuneSelf }
 
 func tooManyTokens(at token.Pos) {
 	token.Fatalf(at, "the file passes the limit of %d tokens after macro expansion", limits.Tokens)
@@ -135,13 +146,14 @@ func (p *preprocessor) nextFromSource() token.Token {
 		case next.Kind == token.Hash && next.StartsLine:
 			p.advance()
 			p.directive(p.restOfLine())
-		case next.Kind == token.EOF && p.leave():
+		case next.Kind == token.EOF && len(p.suspended) > 0:
+			p.leave()
 		case next.Kind != token.EOF && (p.skipping() || p.otherSection):
 			p.scanner.Scan(next)
 		case next.Kind == token.EOF && p.source.Epilogue != "":
 			p.enter(p.source.Epilogue, next.Pos, p.path, true)
 			p.source.Epilogue = ""
-		case next.Kind == token.Invalid && next.StartsLine && next.Text[0] >= utf8.RuneSelf: // it may hide a directive, so the rest would mislead
+		case next.StartsLine && isNonASCII(next): // it may hide a directive, so the rest would mislead
 			token.Fatalf(next.Pos, "%s", token.ExplainInvalid(*next))
 		default:
 			p.started = true
@@ -154,16 +166,18 @@ func (p *preprocessor) nextFromSource() token.Token {
 
 // needsASCII reports whether a directive that starts so is read as GLSL, rather than as free text.
 func (p *preprocessor) needsASCII(line []token.Token) bool {
-	return !p.skipping() && !p.otherSection && (len(line) == 0 || line[0].Text != "error" && line[0].Text != "pragma")
+	isFreeText := len(line) > 0 && (line[0].Text == "error" || line[0].Text == "pragma")
+	return !isFreeText && !p.skipping() && !p.otherSection
 }
 
 func (p *preprocessor) restOfLine() []token.Token {
 	line := p.directiveLine[:0]
 	for !p.ahead.StartsLine {
-		if p.ahead.Kind == token.Invalid && p.ahead.Text[0] >= utf8.RuneSelf && p.needsASCII(line) {
+		if isNonASCII(&p.ahead) && p.needsASCII(line) {
 			token.Fatalf(p.ahead.Pos, "%s", token.ExplainInvalid(p.ahead))
 		}
-		if line = append(line, p.ahead); len(line) > limits.Tokens {
+		line = append(line, p.ahead)
+		if len(line) > limits.Tokens {
 			tooManyTokens(p.ahead.Pos)
 		}
 		p.scanner.Scan(&p.ahead)

@@ -11,12 +11,14 @@ import (
 // expand returns the tokens of a source with spaces between them, or its first diagnostic.
 func expand(text string) string {
 	log := &token.Log{Text: text}
+	source := Source{Text: text, Start: token.Pos{Line: 1}, Version: lang.Version{Number: 110}}
 	var words []string
-	if stop := token.Run(func() {
-		for _, t := range Run(log, Source{Text: text, Start: token.Pos{Line: 1}, Version: lang.Version{Number: 110}}, nil).Tokens {
+	stop := token.Run(func() {
+		for _, t := range Run(log, source, nil).Tokens {
 			words = append(words, t.Text)
 		}
-	}); stop != nil {
+	})
+	if stop != nil {
 		return stop.Text
 	}
 	if len(log.Diagnostics) > 0 {
@@ -70,7 +72,9 @@ func FuzzPreprocess(f *testing.F) {
 		if strings.ContainsRune(source, '\r') {
 			return
 		}
-		if unix, windows := expand(source), expand(strings.ReplaceAll(source, "\n", "\r\n")); unix != windows {
+		unix := expand(source)
+		windows := expand(strings.ReplaceAll(source, "\n", "\r\n"))
+		if unix != windows {
 			t.Errorf("with LF: %s\nwith CRLF: %s", unix, windows)
 		}
 	})

@@ -47,7 +47,8 @@ func (p *parser) qualifiedType() *Declaration {
 }
 
 func (p *parser) precision() Stmt {
-	s := &Precision{Node: Node{p.take().Pos}, Word: p.peek(0).Text}
+	s := &Precision{Node: p.skipKeyword()}
+	s.Word = p.peek(0).Text
 	if s.Word != "lowp" && s.Word != "mediump" && s.Word != "highp" {
 		p.expected("lowp, mediump or highp")
 	}
@@ -152,8 +153,7 @@ func (p *parser) members() []*Declaration {
 func (p *parser) declarators(d *Declaration) {
 	d.Names = p.arena.declarators.Make(1)[:0] // most have one
 	for more := true; more; more = p.accept(token.Comma) {
-		name := p.name()
-		declarator := Declarator{Pos: name.Pos, Name: name.Text, Sizes: p.arraySizes()}
+		declarator := p.declarator()
 		if p.accept(token.Assign) {
 			declarator.Init = p.initializer()
 		}
@@ -162,19 +162,26 @@ func (p *parser) declarators(d *Declaration) {
 	p.expect(token.Semicolon)
 }
 
+// declarator reads a name and its array sizes.
+func (p *parser) declarator() Declarator {
+	name := p.name()
+	sizes := p.arraySizes()
+	return Declarator{Pos: name.Pos, Name: name.Text, Sizes: sizes}
+}
+
 func (p *parser) block(d *Declaration) Stmt {
 	name := p.take()
 	d.Type = &Type{Pos: name.Pos, Name: name.Text, Members: p.members()}
 	if p.at(token.Ident) {
-		instance := p.take()
-		d.Names = []Declarator{{Pos: instance.Pos, Name: instance.Text, Sizes: p.arraySizes()}}
+		d.Names = []Declarator{p.declarator()}
 	}
 	p.expect(token.Semicolon)
 	return &Block{*d}
 }
 
 func (p *parser) function(head *Declaration) Stmt {
-	f := &Function{Node: p.here(), Qualifiers: head.Qualifiers, Result: head.Type, Name: p.take().Text}
+	name := p.take()
+	f := &Function{Node: Node{name.Pos}, Qualifiers: head.Qualifiers, Result: head.Type, Name: name.Text}
 	p.expect(token.LeftParen)
 	if !p.acceptEmptyList() {
 		for more := true; more; more = p.accept(token.Comma) {
@@ -194,8 +201,7 @@ func (p *parser) parameter() *Declaration {
 	d := p.qualifiedType()
 	declarator := Declarator{Pos: d.Pos}
 	if p.at(token.Ident) {
-		name := p.take()
-		declarator = Declarator{Pos: name.Pos, Name: name.Text, Sizes: p.arraySizes()}
+		declarator = p.declarator()
 	}
 	d.Names = []Declarator{declarator}
 	return d

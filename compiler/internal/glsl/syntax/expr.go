@@ -12,12 +12,17 @@ const maxOperators = 3 * limits.Nesting
 
 func (p *parser) node(kind ExprKind, t *token.Token, args ...*Expr) *Expr {
 	e := p.arena.exprs.New()
-	e.Kind, e.Op, e.Pos, e.Text, e.Args = kind, t.Kind, t.Pos, t.Text, p.arena.args.Clone(args)
+	e.Kind = kind
+	e.Op = t.Kind
+	e.Pos = t.Pos
+	e.Text = t.Text
+	e.Args = p.arena.args.Clone(args)
 	return e
 }
 
 func (p *parser) enterOperator() {
-	if p.operators++; p.operators > maxOperators {
+	p.operators++
+	if p.operators > maxOperators {
 		token.Fatalf(p.peek(0).Pos, "operators nest deeper than the limit of %d", maxOperators)
 	}
 }
@@ -26,7 +31,8 @@ func (p *parser) expression() *Expr {
 	left := p.assignment()
 	for p.at(token.Comma) {
 		comma := p.take()
-		left = p.node(Binary, comma, left, p.assignment())
+		right := p.assignment()
+		left = p.node(Binary, comma, left, right)
 	}
 	return left
 }
@@ -45,9 +51,9 @@ func (p *parser) assignment() *Expr {
 func (p *parser) assignTo(target *Expr) *Expr {
 	p.enterOperator()
 	op := p.take()
-	e := p.node(Assign, op, target, p.assignment())
+	value := p.assignment()
 	p.operators--
-	return e
+	return p.node(Assign, op, target, value)
 }
 
 // conditional reads a whole chain of ?: into one node.
@@ -67,12 +73,15 @@ func (p *parser) conditional(first *Expr) *Expr {
 	return e
 }
 
+// binary reads operators of a precedence or tighter. The right operand of each takes only those that are
+// tighter still, so "a - b * c - d" becomes "(a - (b * c)) - d".
 func (p *parser) binary(precedence int) *Expr {
 	left := p.unary()
 	for p.peek(0).Kind.Precedence() >= precedence {
 		p.enterOperator()
 		op := p.take()
-		left = p.node(Binary, op, left, p.binary(op.Kind.Precedence()+1))
+		right := p.binary(op.Kind.Precedence() + 1)
+		left = p.node(Binary, op, left, right)
 		p.operators--
 	}
 	return left
@@ -83,9 +92,9 @@ func (p *parser) unary() *Expr {
 	case token.Plus, token.Minus, token.Not, token.Tilde, token.Increment, token.Decrement:
 		p.enterOperator()
 		p.take()
-		e := p.node(Prefix, op, p.unary())
+		operand := p.unary()
 		p.operators--
-		return e
+		return p.node(Prefix, op, operand)
 	}
 	outer := p.operators
 	e := p.primary()
@@ -101,9 +110,11 @@ func (p *parser) unary() *Expr {
 func (p *parser) postfix(e *Expr) *Expr {
 	switch op := p.peek(0); op.Kind {
 	case token.Increment, token.Decrement:
-		return p.node(Postfix, p.take(), e)
+		p.take()
+		return p.node(Postfix, op, e)
 	case token.LeftBracket:
-		return p.node(Index, op, e, p.bracketed(token.RightBracket))
+		index := p.bracketed(token.RightBracket)
+		return p.node(Index, op, e, index)
 	case token.Dot:
 		p.take()
 		name := p.name()
@@ -125,22 +136,25 @@ func (p *parser) bracketed(closer token.Kind) *Expr {
 	return e
 }
 
+// leaf reads the current token as an expression without operands.
+func (p *parser) leaf(kind ExprKind) *Expr { return p.node(kind, p.take()) }
+
 func (p *parser) primary() *Expr {
 	switch t := p.peek(0); {
 	case t.Kind == token.Number:
-		return p.node(Number, p.take())
+		return p.leaf(Number)
 	case t.Kind == token.LeftParen:
 		return p.bracketed(token.RightParen)
 	case t.Kind == token.Ident && p.peek(1).Kind == token.LeftParen:
-		return p.arguments(p.node(Call, p.take()))
+		return p.arguments(p.leaf(Call))
 	case t.Kind == token.Ident && p.peek(p.pastBrackets(1)).Kind != token.LeftParen:
-		return p.node(Name, p.take())
+		return p.leaf(Name)
 	case t.Kind == token.Ident || t.Kind == token.TypeName || t.Text == "unsigned":
 		e := p.node(Construct, t)
 		e.Type = p.typeSpecifier()
 		return p.arguments(e)
 	case t.Text == "true" || t.Text == "false":
-		return p.node(Boolean, p.take())
+		return p.leaf(Boolean)
 	}
 	p.expected("an expression")
 	return nil
@@ -175,7 +189,7 @@ func (p *parser) initializer() *Expr {
 		return p.assignment()
 	}
 	p.enter(&p.brackets, "brackets")
-	list := p.node(List, p.take())
+	list := p.leaf(List)
 	for more := true; more; more = p.accept(token.Comma) && !p.at(token.RightBrace) {
 		list.Args = append(list.Args, p.initializer())
 	}

@@ -7,6 +7,8 @@ import (
 	"nirlab/internal/limits"
 )
 
+// parser is a recursive descent. Its methods peek and at only look, take moves on, accept moves on
+// if the token is the one asked for, and expect reports an error if it is not.
 type parser struct {
 	log     *token.Log
 	dialect *lang.Dialect
@@ -44,7 +46,8 @@ func Parse(log *token.Log, tokens []token.Token, dialect *lang.Dialect, arena *A
 	var list []Stmt
 	for !p.at(token.EOF) {
 		if p.at(token.RightBrace) {
-			log.Errorf(p.take().Pos, "this '}' closes nothing")
+			brace := p.take()
+			log.Errorf(brace.Pos, "this '}' closes nothing")
 		} else if !p.accept(token.Semicolon) {
 			list = p.appendStatement(list, p.declaration)
 		}
@@ -56,11 +59,13 @@ func Parse(log *token.Log, tokens []token.Token, dialect *lang.Dialect, arena *A
 type syntaxError struct{}
 
 func (p *parser) appendStatement(list []Stmt, parse func() Stmt) (result []Stmt) {
-	start, blocks := p.next, p.blocks
+	start := p.next
+	blocks := p.blocks
 	p.start = start
 	defer func() {
 		if r := recover(); r == (syntaxError{}) {
-			p.blocks, p.brackets, p.operators = blocks, 0, 0
+			p.blocks = blocks
+			p.brackets, p.operators = 0, 0
 			p.skipStatement(start)
 			result = list
 		} else if r != nil {
@@ -76,7 +81,8 @@ func (p *parser) skipStatement(start int) {
 	failed := p.next
 	braces, parens := 0, 0
 	isFor := p.tokens[start].Text == "for"
-	for p.next = start; !p.at(token.EOF) && (braces > 0 || !p.at(token.RightBrace)); {
+	p.next = start
+	for !p.at(token.EOF) && (braces > 0 || !p.at(token.RightBrace)) {
 		kind := p.take().Kind
 		switch kind {
 		case token.LeftBrace:
@@ -161,7 +167,8 @@ func (p *parser) name() *token.Token {
 
 // enter counts one more level of some kind of nesting.
 func (p *parser) enter(depth *int, what string) {
-	if *depth++; *depth > limits.Nesting {
+	*depth++
+	if *depth > limits.Nesting {
 		token.Fatalf(p.peek(0).Pos, "%s nest deeper than the limit of %d", what, limits.Nesting)
 	}
 }

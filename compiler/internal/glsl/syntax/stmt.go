@@ -4,6 +4,9 @@ import "nirlab/compiler/internal/glsl/token"
 
 func (p *parser) here() Node { return Node{p.peek(0).Pos} }
 
+// skipKeyword moves past the word that starts a statement, and returns its place.
+func (p *parser) skipKeyword() Node { return Node{p.take().Pos} }
+
 func (p *parser) compound() *Compound {
 	p.enter(&p.blocks, "blocks")
 	block := &Compound{Node: p.here()}
@@ -49,7 +52,7 @@ func (p *parser) statement() Stmt {
 		case "do":
 			return p.doLoop()
 		case "switch":
-			return &Switch{Node: Node{p.take().Pos}, Selector: p.parenthesized(), Body: p.compound()}
+			return p.switchStatement()
 		case "case", "default":
 			return p.label()
 		case "break", "continue", "return", "discard", "demote", "terminateInvocation":
@@ -97,7 +100,9 @@ func (p *parser) parenthesized() *Expr {
 func (p *parser) ifChain() Stmt {
 	s := &If{Node: p.here()}
 	for p.acceptKeyword("if") {
-		s.Arms = append(s.Arms, Arm{Condition: p.parenthesized(), Body: p.body()})
+		condition := p.parenthesized()
+		body := p.body()
+		s.Arms = append(s.Arms, Arm{Condition: condition, Body: body})
 		if !p.acceptKeyword("else") {
 			return s
 		}
@@ -106,8 +111,15 @@ func (p *parser) ifChain() Stmt {
 	return s
 }
 
+func (p *parser) switchStatement() Stmt {
+	s := &Switch{Node: p.skipKeyword()}
+	s.Selector = p.parenthesized()
+	s.Body = p.compound()
+	return s
+}
+
 func (p *parser) forLoop() Stmt {
-	s := &Loop{Node: Node{p.take().Pos}}
+	s := &Loop{Node: p.skipKeyword()}
 	p.expect(token.LeftParen)
 	s.Init = p.simpleStatement()
 	if !p.at(token.Semicolon) {
@@ -123,7 +135,7 @@ func (p *parser) forLoop() Stmt {
 }
 
 func (p *parser) whileLoop() Stmt {
-	s := &Loop{Node: Node{p.take().Pos}}
+	s := &Loop{Node: p.skipKeyword()}
 	p.expect(token.LeftParen)
 	s.Condition = p.condition()
 	p.expect(token.RightParen)
@@ -132,11 +144,14 @@ func (p *parser) whileLoop() Stmt {
 }
 
 func (p *parser) doLoop() Stmt {
-	s := &Loop{Node: Node{p.take().Pos}, Body: p.body(), TestsLast: true}
+	s := &Loop{Node: p.skipKeyword(), TestsLast: true}
+	s.Body = p.body()
 	if !p.acceptKeyword("while") {
 		p.expected("'while'")
 	}
-	s.Condition = &Expression{Node: p.here(), X: p.parenthesized()}
+	test := &Expression{Node: p.here()}
+	test.X = p.parenthesized()
+	s.Condition = test
 	p.expect(token.Semicolon)
 	return s
 }
@@ -144,7 +159,9 @@ func (p *parser) doLoop() Stmt {
 // condition reads the test of a loop, which may declare a variable.
 func (p *parser) condition() Stmt {
 	if !p.atDeclaration() {
-		return &Expression{Node: p.here(), X: p.expression()}
+		test := &Expression{Node: p.here()}
+		test.X = p.expression()
+		return test
 	}
 	d := p.qualifiedType()
 	name := p.name()
@@ -154,8 +171,9 @@ func (p *parser) condition() Stmt {
 }
 
 func (p *parser) label() Stmt {
-	s := &Label{Node: p.here()}
-	if p.take().Text == "case" {
+	word := p.take()
+	s := &Label{Node: Node{word.Pos}}
+	if word.Text == "case" {
 		s.Value = p.expression()
 	}
 	p.expect(token.Colon)
@@ -163,7 +181,8 @@ func (p *parser) label() Stmt {
 }
 
 func (p *parser) jump() Stmt {
-	s := &Jump{Node: p.here(), Word: p.take().Text}
+	word := p.take()
+	s := &Jump{Node: Node{word.Pos}, Word: word.Text}
 	if s.Word == "return" && !p.at(token.Semicolon) {
 		s.Value = p.expression()
 	}

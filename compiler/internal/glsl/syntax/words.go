@@ -61,9 +61,9 @@ var words = sync.OnceValue(func() wordTable {
 	table.add(token.Qualifier, lang.Since(400, 320, "ARB_tessellation_shader"), lang.Since(never, 300), "patch")
 	table.add(token.Qualifier, lang.Since(400, never, "ARB_shader_subroutine"), lang.Since(never, 300), "subroutine")
 
-	table.add(token.Keyword, nowhere, always, `asm class union enum typedef template this goto inline noinline public static
-		extern external interface long short half fixed input output hvec2 hvec3 hvec4 fvec2 fvec3 fvec4
-		sampler3DRect sizeof cast namespace using`)
+	table.add(token.Keyword, nowhere, always, `asm class union enum typedef template this goto inline noinline
+		public static extern external interface long short half fixed input output
+		hvec2 hvec3 hvec4 fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using`)
 	table.add(token.Keyword, nowhere, lang.GLSL130, `common partition active filter
 		image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow`)
 	table.add(token.Keyword, nowhere, lang.Since(130, 100), "superp")
@@ -80,34 +80,23 @@ var words = sync.OnceValue(func() wordTable {
 // characters that GLSL does not use.
 func classify(log *token.Log, tokens []token.Token, dialect *lang.Dialect) []token.Token {
 	table := words()
-	nonUniform, prints := dialect.Has(lang.NonUniform), dialect.Has(debugPrintf)
+	nonUniform := dialect.Has(lang.NonUniform)
+	prints := dialect.Has(debugPrintf)
 	kept := 0
 	for i := 0; i < len(tokens); i++ {
 		t := &tokens[i]
-		// The first marks the whole stage (see check.Source), and nothing prints.
-		if nonUniform && t.Text == "nonuniformEXT" {
+		switch {
+		case nonUniform && t.Text == "nonuniformEXT": // it marks the whole stage: see check.Source
 			continue
-		} else if prints && t.Text == "debugPrintfEXT" {
+		case prints && t.Text == "debugPrintfEXT": // nothing prints
 			i += statementLength(tokens[i:]) - 1
 			continue
-		}
-		if t.Kind == token.Invalid {
+		case t.Kind == token.Invalid:
 			log.Errorf(t.Pos, "%s", token.ExplainInvalid(*t))
 			continue
-		}
-		if t.Kind == token.Ident {
-			switch w, known := table[t.Text]; {
-			case !known:
-			case dialect.Lenient:
-				t.Kind = w.lenientKind(dialect, t, &tokens[i+1])
-			case dialect.Has(w.feature):
-				t.Kind = w.kind
-			case !dialect.Has(w.reserved):
-			case w.feature == lang.Nowhere || t.Text == "unsigned":
-				log.Errorf(t.Pos, "'%s' is a reserved word", t.Text)
-			default:
-				log.Errorf(t.Pos, "'%s' %s", t.Text, dialect.Explain(w.feature))
-				t.Kind = w.kind
+		case t.Kind == token.Ident:
+			if w, known := table[t.Text]; known {
+				t.Kind = w.kindIn(log, dialect, t, &tokens[i+1])
 			}
 		}
 		if kept != i {
@@ -118,10 +107,29 @@ func classify(log *token.Log, tokens []token.Token, dialect *lang.Dialect) []tok
 	return tokens[:kept]
 }
 
-// lenientKind lets a source use a word in either way: "sample in vec2 uv" has a qualifier, and "vec4 sample = x" a name.
+// kindIn returns what a use of the word is in a dialect, and reports one that the dialect reserves.
+func (w word) kindIn(log *token.Log, dialect *lang.Dialect, t, next *token.Token) token.Kind {
+	switch {
+	case dialect.Lenient:
+		return w.lenientKind(dialect, t, next)
+	case dialect.Has(w.feature):
+		return w.kind
+	case !dialect.Has(w.reserved):
+		return token.Ident
+	case w.feature == lang.Nowhere || t.Text == "unsigned":
+		log.Errorf(t.Pos, "'%s' is a reserved word", t.Text)
+		return token.Ident
+	}
+	log.Errorf(t.Pos, "'%s' %s", t.Text, dialect.Explain(w.feature))
+	return w.kind
+}
+
+// lenientKind lets a source use a word in either way:
+// "sample in vec2 uv" has a qualifier, and "vec4 sample = x" a name.
 func (w word) lenientKind(dialect *lang.Dialect, t, next *token.Token) token.Kind {
 	startsDeclaration := w.kind == token.Qualifier || t.Text == "precision"
-	isFollowed := next.Kind == token.Ident || next.Kind == token.LeftParen && (t.Text == "layout" || t.Text == "subroutine")
+	takesList := t.Text == "layout" || t.Text == "subroutine"
+	isFollowed := next.Kind == token.Ident || takesList && next.Kind == token.LeftParen
 	switch {
 	case !dialect.Has(w.feature):
 		return token.Ident
@@ -135,7 +143,8 @@ var debugPrintf = lang.Only("EXT_debug_printf")
 
 // statementLength counts the tokens before the next semicolon, or the end.
 func statementLength(tokens []token.Token) int {
-	return slices.IndexFunc(tokens, func(t token.Token) bool { return t.Kind == token.Semicolon || t.Kind == token.EOF })
+	ends := func(t token.Token) bool { return t.Kind == token.Semicolon || t.Kind == token.EOF }
+	return slices.IndexFunc(tokens, ends)
 }
 
 // Hint explains a name that would be a keyword in another dialect. It is empty

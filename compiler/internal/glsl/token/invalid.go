@@ -6,7 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// ExplainInvalid says what is wrong with an Invalid token, and what to do. Most come from text that was copied from a web page.
+// ExplainInvalid says what is wrong with an Invalid token, and what to do.
+// Most come from text that was copied from a web page.
 func ExplainInvalid(t Token) string {
 	switch r, _ := utf8.DecodeRuneInString(t.Text); {
 	case r == '"':
@@ -14,7 +15,8 @@ func ExplainInvalid(t Token) string {
 	case unicode.IsSpace(r):
 		return fmt.Sprintf("the special space %U is not white space in GLSL: replace each with a plain space", r)
 	case unicode.In(r, unicode.Pi, unicode.Pf):
-		return fmt.Sprintf(`the curly quote %c (%U) cannot appear outside a comment: replace it with a plain ", or delete it`, r, r)
+		const advice = `replace it with a plain ", or delete it`
+		return fmt.Sprintf("the curly quote %c (%U) cannot appear outside a comment: %s", r, r, advice)
 	case r == '−' || r >= utf8.RuneSelf && unicode.Is(unicode.Pd, r):
 		return fmt.Sprintf("the dash %c (%U) is not a minus sign in GLSL: replace it with a plain -", r, r)
 	case unicode.Is(unicode.Cf, r):

@@ -59,7 +59,8 @@ type Budget struct {
 
 // Errorf reports an error. One too many ends the enclosing Run.
 func (l *Log) Errorf(at Pos, format string, args ...any) {
-	if l.Errors++; l.Errors > maxDiagnostics {
+	l.Errors++
+	if l.Errors > maxDiagnostics {
 		Fatalf(at, "there are more than %d errors, so the rest of the shader is not checked", maxDiagnostics)
 	}
 	l.add(at, diag.Diagnostic{Severity: diag.Error, Text: fmt.Sprintf(format, args...)})
@@ -67,7 +68,8 @@ func (l *Log) Errorf(at Pos, format string, args ...any) {
 
 // Warnf reports a warning.
 func (l *Log) Warnf(at Pos, format string, args ...any) {
-	if l.warnings++; l.warnings <= maxDiagnostics {
+	l.warnings++
+	if l.warnings <= maxDiagnostics {
 		l.add(at, diag.Diagnostic{Severity: diag.Warning, Text: fmt.Sprintf(format, args...)})
 	}
 }
@@ -84,7 +86,8 @@ func (l *Log) Stopped(stop *Stop, severity diag.Severity) {
 // has already caused the same one there.
 func (l *Log) add(at Pos, d diag.Diagnostic) {
 	if in := l.inclusionAt(at); in != nil {
-		d.Text, at = fmt.Sprintf("in %s:%d: %s", in.path, at.Line-in.start.Line+1, d.Text), in.directive
+		d.Text = fmt.Sprintf("in %s:%d: %s", in.path, at.Line-in.start.Line+1, d.Text)
+		at = in.directive
 	}
 	d.Line = int(at.Line)
 	if at.Line > 0 {
@@ -96,37 +99,4 @@ func (l *Log) add(at Pos, d diag.Diagnostic) {
 	if !slices.Contains(l.Diagnostics, d) {
 		l.Diagnostics = append(l.Diagnostics, d)
 	}
-}
-
-// Stop is why the work on a source ended early.
-type Stop struct {
-	At          Pos
-	Text        string
-	Unsupported bool // the source may be valid, but nirlab lacks something that it uses
-}
-
-// Fatalf ends the enclosing Run with an error that makes going on pointless,
-// such as a limit.
-func Fatalf(at Pos, format string, args ...any) {
-	panic(&Stop{At: at, Text: fmt.Sprintf(format, args...)})
-}
-
-// Unsupported ends the enclosing Run at the use of something that nirlab does
-// not implement.
-func Unsupported(at Pos, what string) {
-	panic(&Stop{At: at, Text: "nirlab does not support " + what, Unsupported: true})
-}
-
-// Run calls work, and returns what stopped it or nil.
-func Run(work func()) (stop *Stop) {
-	defer func() {
-		if r := recover(); r != nil {
-			var ok bool
-			if stop, ok = r.(*Stop); !ok {
-				panic(r)
-			}
-		}
-	}()
-	work()
-	return nil
 }

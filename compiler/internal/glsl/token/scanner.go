@@ -29,13 +29,15 @@ func NewScanner(log *Log, text string, start Pos) *Scanner {
 	return s
 }
 
+// joinLines cuts out each backslash that ends a line, with the line's end.
 func joinLines(text string) (string, []splice) {
 	if !strings.Contains(text, `\`) {
 		return text, nil
 	}
 	var joined strings.Builder
 	var splices []splice
-	for inComment := false; ; {
+	inComment := false
+	for {
 		before, after, found := strings.Cut(text, `\`)
 		joined.WriteString(before)
 		if !found {
@@ -76,10 +78,14 @@ func (s *Scanner) Next() (t Token) {
 func (s *Scanner) Scan(t *Token) {
 	before := s.next
 	s.skipSpace()
-	t.Pos, t.StartsLine, t.Spaced, t.Final = s.pos(), s.startsLine, s.next > before, false
+	t.Pos = s.pos()
+	t.StartsLine = s.startsLine
+	t.Spaced = s.next > before
+	t.Final = false
 	rest := s.text[s.next:]
 	if rest == "" {
-		t.Kind, t.Text, t.StartsLine = EOF, "", true
+		t.Kind, t.Text = EOF, ""
+		t.StartsLine = true
 		return
 	}
 	var length int
@@ -95,13 +101,18 @@ func (s *Scanner) skipSpace() {
 		case ' ', '\t', '\v', '\f', '\r':
 			s.next++
 		case '\n':
-			s.next, s.line, s.startsLine = s.next+1, s.line+1, true
+			s.next++
+			s.line++
+			s.startsLine = true
 		case '/':
-			if !s.skipComment(s.text[s.next:]) {
+			if skipped := s.skipComment(s.text[s.next:]); !skipped {
 				return
 			}
 		default:
-			if s.text[s.next] < utf8.RuneSelf || !s.skipSpecialSpace() {
+			if s.text[s.next] < utf8.RuneSelf {
+				return
+			}
+			if skipped := s.skipSpecialSpace(); !skipped {
 				return
 			}
 		}
@@ -115,7 +126,8 @@ func (s *Scanner) skipSpecialSpace() bool {
 		return false
 	}
 	if !s.sawSpecialSpace {
-		s.log.Warnf(s.pos(), "the special space %U is read as a plain one, but a driver refuses it: replace each with a plain space", r)
+		const advice = "replace each with a plain space"
+		s.log.Warnf(s.pos(), "the special space %U is read as a plain one, but a driver refuses it: %s", r, advice)
 	}
 	s.sawSpecialSpace = true
 	s.next += size
@@ -140,80 +152,4 @@ func (s *Scanner) skipComment(rest string) bool {
 		return false
 	}
 	return true
-}
-
-// punctuators lists the kinds that start with each byte, longest first.
-var punctuators = func() (table [256][]Kind) {
-	for length := len("<<="); length > 0; length-- {
-		for kind, spelling := range spellings {
-			if len(spelling) == length {
-				table[spelling[0]] = append(table[spelling[0]], Kind(kind))
-			}
-		}
-	}
-	return table
-}()
-
-// Match returns the kind and length of the token that text starts with.
-func Match(text string) (Kind, int) {
-	switch c := text[0]; {
-	case isDigit(c) || c == '.' && len(text) > 1 && isDigit(text[1]):
-		return Number, numberLength(text)
-	case isWordByte(c):
-		return Ident, wordLength(text)
-	case c == '"': // only #include and debugPrintfEXT take a string
-		if end := strings.IndexAny(text[1:], "\"\n"); end >= 0 && text[1+end] == '"' {
-			return Invalid, end + len(`""`)
-		}
-	}
-	for _, kind := range punctuators[text[0]] {
-		if s := spellings[kind]; len(s) == 1 || len(text) > 1 && text[1] == s[1] && strings.HasPrefix(text, s) {
-			return kind, len(s)
-		}
-	}
-	_, length := utf8.DecodeRuneInString(text)
-	return Invalid, length
-}
-
-func isDigit(c byte) bool { return c-'0' < 10 }
-
-func isWordByte(c byte) bool { return (c|0x20)-'a' < 26 || c == '_' || isDigit(c) }
-
-func wordLength(text string) int {
-	n := 0
-	for n < len(text) && isWordByte(text[n]) {
-		n++
-	}
-	return n
-}
-
-func skipDigits(text string, n int) int {
-	for n < len(text) && isDigit(text[n]) {
-		n++
-	}
-	return n
-}
-
-// numberLength takes in any letters after the digits, so that a wrong suffix
-// is reported as part of its number.
-func numberLength(text string) int {
-	n := skipDigits(text, 0)
-	if n < len(text) && text[n] == '.' {
-		n = skipDigits(text, n+1)
-	}
-	if n+2 < len(text) && text[n]|0x20 == 'e' && (text[n+1] == '+' || text[n+1] == '-') && isDigit(text[n+2]) {
-		n += 2
-	}
-	return n + wordLength(text[n:])
-}
-
-// IntegerDigits splits an integer literal, less its suffix, into digits and base.
-func IntegerDigits(literal string) (digits string, base int) {
-	switch {
-	case strings.HasPrefix(literal, "0x") || strings.HasPrefix(literal, "0X"):
-		return literal[2:], 16
-	case len(literal) > 1 && literal[0] == '0':
-		return literal[1:], 8
-	}
-	return literal, 10
 }
