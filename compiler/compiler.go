@@ -33,7 +33,8 @@ func CompileWith(name, text, defines string) (*ir.Program, []diag.Diagnostic) {
 	for i := range diagnostics {
 		diagnostics[i].File = name
 	}
-	slices.SortStableFunc(diagnostics, func(a, b diag.Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	byPlace := func(a, b diag.Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
+	slices.SortStableFunc(diagnostics, byPlace)
 	return program, diagnostics
 }
 
@@ -68,6 +69,10 @@ func compile(name, text, defineLines string) (*ir.Program, []diag.Diagnostic) {
 	if err != nil {
 		return failure("%v", err)
 	}
+	return compileGLSL(name, text, defines)
+}
+
+func compileGLSL(name, text string, defines preprocess.Defines) (*ir.Program, []diag.Diagnostic) {
 	if sections := shadertest.Split(text); len(sections) > 0 {
 		log := &token.Log{Text: text}
 		program := glsl.Compile(log, readShaderTest(log, sections, defines))

@@ -35,10 +35,33 @@ func describe(tb testing.TB, name, text string) (messages, code string) {
 	return messages, program.String()
 }
 
+// messagesOf compiles a file, and returns its diagnostics.
+func messagesOf(tb testing.TB, name, text string) string {
+	tb.Helper()
+	messages, _ := describe(tb, name, text)
+	return messages
+}
+
+// expectMessage checks that a file gives a message with some text or, for "", none at all.
+func expectMessage(t *testing.T, name, text, want string) {
+	t.Helper()
+	messages := messagesOf(t, name, text)
+	if !strings.Contains(messages, want) || want == "" && messages != "" {
+		t.Errorf("%.300q gives %q, want %q", text, messages, want)
+	}
+}
+
+// expectCode checks that the IR of a file has some text.
+func expectCode(t *testing.T, name, text, want string) {
+	t.Helper()
+	if messages, code := describe(t, name, text); !strings.Contains(code, want) {
+		t.Errorf("%s\ngives no %s:\n%s%s", text, want, messages, code)
+	}
+}
+
 func TestErrors(t *testing.T) {
 	golden.Run(t, "testdata/errors/*", func(t *testing.T, input string, _ switches.Settings) string {
-		messages, _ := describe(t, t.Name(), input)
-		return messages
+		return messagesOf(t, t.Name(), input)
 	})
 }
 
@@ -79,7 +102,8 @@ func TestUntidyTextGivesTheSameResult(t *testing.T) {
 			"trailing spaces":  strings.ReplaceAll(file.Text, "\n", " \t\n"),
 			"no final newline": strings.TrimSuffix(file.Text, "\n"),
 		} {
-			if messages, code := describe(t, strings.ToUpper(file.Name), text); messages != wantMessages || code != wantCode {
+			messages, code := describe(t, strings.ToUpper(file.Name), text)
+			if messages != wantMessages || code != wantCode {
 				t.Errorf("%s with %s gives:\n%s%s", file.Name, form, messages, code)
 			}
 		}
@@ -100,7 +124,8 @@ func TestStageOfALoneSource(t *testing.T) {
 	} {
 		program, diagnostics := Compile(test.name, test.text)
 		if program == nil || program.Shaders[0].Stage != test.want || !program.Shaders[0].Separate {
-			t.Errorf("%q, %q: got %v %v, want a separate %s shader", test.name, test.text, program, diagnostics, test.want)
+			t.Errorf("%q, %q: got %v %v, want a separate %s shader",
+				test.name, test.text, program, diagnostics, test.want)
 		}
 	}
 }
@@ -156,7 +181,10 @@ func FuzzCompile(f *testing.F) {
 		f.Add(filepath.Ext(file.Name), file.Text)
 	}
 	f.Add(".glsl", guarded)
-	f.Add(".fsh", "#version 120\nuniform int n; float f(float x) { return x; } void main() { gl_FragColor = vec4(n % 2, f(1f), 0, 1); }")
+	f.Add(".fsh", `#version 120
+		uniform int n;
+		float f(float x) { return x; }
+		void main() { gl_FragColor = vec4(n % 2, f(1f), 0, 1); }`)
 	f.Add(".slang", "#version 450\n#pragma stage vertex\nvoid main() {}\n#pragma stage fragment\nvoid main() {}")
 	f.Add("", imageOf("vec3 a[2]; c = texture(iChannel0, a[iFrame]);"))
 	f.Fuzz(func(t *testing.T, name, text string) { describe(t, name, text) })

@@ -38,11 +38,13 @@ const (
 
 func TestGuardedStages(t *testing.T) {
 	const both = "vertex fragment"
+	const glslangs = "#ifdef GL_FRAGMENT_SHADER\n" + fragmentMain + "#endif\n" +
+		"#if GL_VERTEX_SHADER\n" + vertexMain + "#endif"
 	for _, test := range []struct{ name, text, defines, want string }{
 		{"a.glsl", guarded, "", both},
 		{"", "#version 120\n" + guarded, "", both},
 		{"a.glsl", "#ifdef VERTEX_SHADER\n" + vertexMain + "#else\n" + fragmentMain + "#endif", "", both},
-		{"a.glsl", "#ifdef GL_FRAGMENT_SHADER\n" + fragmentMain + "#endif\n#if GL_VERTEX_SHADER\n" + vertexMain + "#endif", "", both},
+		{"a.glsl", glslangs, "", both},
 		{"a.glsl", "precision mediump float;\n" + guarded, "", both},
 		{"a.glsl", guarded, "VERTEX", "vertex"},
 		{"a.glsl", "#define FRAGMENT\n" + guarded, "", "fragment"},
@@ -64,7 +66,8 @@ func TestGuardedStages(t *testing.T) {
 
 func TestNoGuardedStageIsLostToAnError(t *testing.T) {
 	const rest = "\n#else\n" + fragmentMain + "#endif"
-	if messages, code := describe(t, "a.glsl", "#ifdef VERTEX\nvoid main() { typo; }"+rest); code != "" || !strings.HasPrefix(messages, "2:15: error") {
+	messages, code := describe(t, "a.glsl", "#ifdef VERTEX\nvoid main() { typo; }"+rest)
+	if code != "" || !strings.HasPrefix(messages, "2:15: error") {
 		t.Errorf("a mistake in one stage gives %s%s", messages, code)
 	}
 	program, diagnostics := Compile("a.glsl", "#ifdef VERTEX\nvoid main() { gl_Position = vec4(1f); }"+rest)
@@ -108,7 +111,8 @@ func TestSections(t *testing.T) {
 			t.Errorf("%s\ngives %v %v", text, program, diagnostics)
 		}
 	}
-	program, diagnostics := Compile("a.slang", head+"#pragma stage vertex\n"+vertexMain+"#pragma stage geometry\nanything")
+	withGeometry := head + "#pragma stage vertex\n" + vertexMain + "#pragma stage geometry\nanything"
+	program, diagnostics := Compile("a.slang", withGeometry)
 	if program == nil || len(diagnostics) != 1 || diagnostics[0].Line != 7 || !diagnostics[0].Unsupported {
 		t.Errorf("with a geometry stage: %v", diagnostics)
 	}
@@ -140,19 +144,25 @@ func TestWebGLWithoutVersion(t *testing.T) {
 		"#extension GL_OES_standard_derivatives : enable\n#ifdef GL_ES\nprecision highp float;\n#endif\n" +
 			"void main() { gl_FragColor = dFdx(gl_FragCoord); }",
 		"#extension GL_EXT_frag_depth : require\nvoid main() { gl_FragDepthEXT = 0.5; }",
-		"precision highp float; uniform float time; float speed = 2.0 * time; void main() { gl_FragColor = vec4(speed); }",
+		`precision highp float; uniform float time; float speed = 2.0 * time;
+			void main() { gl_FragColor = vec4(speed); }`,
 	} {
 		stagesOf(t, "a.frag", text, "")
 	}
 	const forBoth = "#ifdef GL_ES\nprecision mediump float;\n#endif\nvoid main() { gl_FragColor = vec4(__VERSION__); }"
 	sameCode(t, "a.frag", forBoth, "a.frag", strings.Replace(forBoth, "__VERSION__", "110", 1))
-	if messages, _ := describe(t, "a.frag", "precision mediump float;\nvoid main() { typo; }"); !strings.HasPrefix(messages, "2:15: error") {
+	messages := messagesOf(t, "a.frag", "precision mediump float;\nvoid main() { typo; }")
+	if !strings.HasPrefix(messages, "2:15: error") {
 		t.Errorf("a mistake gives %s", messages)
 	}
 }
 
 func TestStageMacros(t *testing.T) {
-	const text = "#version 450\n#if GL_COMPUTE_SHADER && !defined GL_FRAGMENT_SHADER\nlayout(local_size_x = 8) in;\n#endif\nvoid main() {}"
+	const text = `#version 450
+		#if GL_COMPUTE_SHADER && !defined GL_FRAGMENT_SHADER
+		layout(local_size_x = 8) in;
+		#endif
+		void main() {}`
 	if program, diagnostics := Compile("a.comp", text); program == nil || program.Shaders[0].WorkgroupSize[0] != 8 {
 		t.Errorf("got %v %v", program, diagnostics)
 	}
@@ -163,14 +173,20 @@ func TestStageMacros(t *testing.T) {
 func TestWhatSomeDriversAccept(t *testing.T) {
 	for _, text := range []string{
 		"uniform int n; void main() { gl_FragColor = vec4(n % 3, n & 1, uint(n), 1f); }",
-		"uniform sampler2D texture; void main() { gl_FragColor = texture(texture, vec2(0)) + texture2DLod(texture, vec2(0), 1); }",
-		"flat varying int n; void main() { float input = 1.0, sample = n, half = .5; gl_FragColor = vec4(input, sample, half, 1); }",
-		"uniform float x; const float y = 2.0 * x; const float a[2] = {1, 2}; void main() { gl_FragColor = vec4(y.xx, a[1], 0); }",
+		`uniform sampler2D texture;
+			void main() { gl_FragColor = texture(texture, vec2(0)) + texture2DLod(texture, vec2(0), 1); }`,
+		`flat varying int n;
+			void main() { float input = 1.0, sample = n, half = .5; gl_FragColor = vec4(input, sample, half, 1); }`,
+		`uniform float x; const float y = 2.0 * x; const float a[2] = {1, 2};
+			void main() { gl_FragColor = vec4(y.xx, a[1], 0); }`,
 		"#define A 1\n#define A 2.5\n#if A > 1.0\nvoid main() {}\n#endif A",
 		"float max(float a, float b, float c) { return max(a, max(b, c)); } float f() {} float g() { return 1; }" +
 			"void main() { max(g(), 1.0, 2.0); f(); }",
-		"#warning old\n#define X(v) v##.x\nvoid f(float); void f(const float x) { lowp bool b; } void main() { f(X(gl_FragCoord)); }",
-		"float g() { return absent; } float f() { return g(); } float one() { return 1.0; } float x = one(); void main() {}",
+		`#warning old
+			#define X(v) v##.x
+			void f(float); void f(const float x) { lowp bool b; } void main() { f(X(gl_FragCoord)); }`,
+		`float g() { return absent; } float f() { return g(); }
+			float one() { return 1.0; } float x = one(); void main() {}`,
 		"void f(float x) { float x = 1.0; for (int i = 0; i < 2; i++) { int i = 3; } } void main() { f(1.0); }",
 	} {
 		text = "#version 120\n" + text
@@ -182,7 +198,7 @@ func TestWhatSomeDriversAccept(t *testing.T) {
 			t.Errorf("with no host, %s\ncompiles", text)
 		}
 	}
-	messages, _ := describe(t, "a.fsh", "#version 120\nuniform int n;\nint m = n % 2;\nvoid main() { typo; }")
+	messages := messagesOf(t, "a.fsh", "#version 120\nuniform int n;\nint m = n % 2;\nvoid main() { typo; }")
 	if messages != "4:15: error: the variable 'typo' is not declared\n" {
 		t.Errorf("a mistake gives %s", messages)
 	}
@@ -201,18 +217,24 @@ func TestFunctionsThatRunKeepTheirBodies(t *testing.T) {
 }
 
 func TestMissingExtensions(t *testing.T) {
-	const head = "#version 450 core\n#extension GL_EXT_shader_16bit_storage : require\n#extension GL_EXT_shader_8bit_storage : require\n"
+	const head = `#version 450 core
+		#extension GL_EXT_shader_16bit_storage : require
+		#extension GL_EXT_shader_8bit_storage : require` + "\n"
 	const rays = "#extension GL_EXT_ray_query : require\n"
-	for body, want := range map[string]string{
-		rays + "void main() {}":                 "",
-		rays + "void main() { rayQueryEXT q; }": "4:12: error: nirlab does not support GL_EXT_ray_query in GLSL 4.50, which line 5 seems to use",
-		"void main() { uint8_t x; }":            "4:15: error: nirlab does not support 8-bit types (GL_EXT_shader_8bit_storage)",
-		"void main() { typo; }":                 "4:15: error: the variable 'typo' is not declared",
-		"#extension GL_EXT_shader_explicit_arithmetic_types : require\nf32vec2 v = f32mat2(1) * u32vec2(int32_t(1)); void main() {}": "",
+	const sizedTypes = "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+	for _, test := range []struct{ body, want string }{
+		{rays + "void main() {}", ""},
+		{
+			rays + "void main() { rayQueryEXT q; }",
+			"4:12: error: nirlab does not support GL_EXT_ray_query in GLSL 4.50, which line 5 seems to use",
+		},
+		{"void main() { uint8_t x; }", "4:15: error: nirlab does not support 8-bit types (GL_EXT_shader_8bit_storage)"},
+		{"void main() { typo; }", "4:15: error: the variable 'typo' is not declared"},
+		{sizedTypes + "f32vec2 v = f32mat2(1) * u32vec2(int32_t(1)); void main() {}", ""},
 	} {
-		messages, code := describe(t, "a.frag", head+body)
-		if !strings.Contains(messages, want) || (code != "") != (want == "") {
-			t.Errorf("%s\ngives %s", body, messages)
+		messages, code := describe(t, "a.frag", head+test.body)
+		if !strings.Contains(messages, test.want) || (code != "") != (test.want == "") {
+			t.Errorf("%s\ngives %s", test.body, messages)
 		}
 	}
 }

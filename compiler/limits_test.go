@@ -40,7 +40,8 @@ func TestLongChainsAreNotNesting(t *testing.T) {
 		if program == nil {
 			t.Fatalf("%s: %v", name, diagnostics)
 		}
-		s, count := program.Shaders[0], 0
+		s := program.Shaders[0]
+		count := 0
 		for v := range s.All() {
 			if s.Op(v).String() == test.op {
 				count++
@@ -52,16 +53,31 @@ func TestLongChainsAreNotNesting(t *testing.T) {
 	}
 }
 
+// limitTest makes a file that has n of something that is limited.
+type limitTest struct {
+	limit  int
+	source func(n int) string
+}
+
+func checkLimits(t *testing.T, tests map[string]limitTest) {
+	t.Helper()
+	for name, test := range tests {
+		t.Run(name, func(t *testing.T) {
+			expectMessage(t, "a.frag", test.source(test.limit), "")
+			expectMessage(t, "a.frag", test.source(test.limit+1), "the limit of")
+		})
+	}
+}
+
 func TestLimitsJustInsideAndOutside(t *testing.T) {
 	const empty = "void main() {}"
-	for name, test := range map[string]struct {
-		limit  int
-		source func(n int) string
-	}{
+	checkLimits(t, map[string]limitTest{
 		"blocks":   {limits.Nesting, func(n int) string { return inMain(nest("{", "", "}", n-1)) }},
 		"ifs":      {limits.Nesting, func(n int) string { return inMain(nest("if (x > 0.0) ", "y = x;", "", n-1)) }},
 		"brackets": {limits.Nesting, func(n int) string { return inMain("y = " + nest("x + (", "x", ")", n) + ";") }},
-		"#if":      {limits.Nesting, func(n int) string { return "#if " + nest("(", "1", ")", n) + "\n#endif\n" + empty }},
+		"#if": {limits.Nesting, func(n int) string {
+			return "#if " + nest("(", "1", ")", n) + "\n#endif\n" + empty
+		}},
 		"macros": {limits.Nesting, func(n int) string {
 			return "#define M0 1\n" + series("#define M%d M%d\n", n-1) + fmt.Sprint("int i = M", n-1, ";", empty)
 		}},
@@ -77,28 +93,20 @@ func TestLimitsJustInsideAndOutside(t *testing.T) {
 		"overloads": {256, func(n int) string { return series("void f(int a%[2]d[%[1]d]);", n) + empty }},
 		"tokens":    {limits.Tokens, func(n int) string { return empty + strings.Repeat(";", n-6) }},
 		"bytes":     {limits.SourceBytes, func(n int) string { return empty + strings.Repeat(" ", n-len(empty)) }},
-	} {
-		if messages, _ := describe(t, "a.frag", test.source(test.limit)); messages != "" {
-			t.Errorf("%s, at the limit: %s", name, messages)
-		}
-		if messages, _ := describe(t, "a.frag", test.source(test.limit+1)); !strings.Contains(messages, "the limit of") {
-			t.Errorf("%s, past the limit: got %q", name, messages)
-		}
-	}
+	})
 }
 
 func TestBombsEndWithAMessage(t *testing.T) {
+	doublings := func(n int) string { return series("#define M%d M%[2]d M%[2]d\n", n) + fmt.Sprintf("M%d\n", n) }
 	for name, source := range map[string]string{
-		"tokens":       "#define M0 x x\n" + series("#define M%d M%[2]d M%[2]d\n", 60) + "M60",
-		"empty macros": "#define M0\n" + series("#define M%d M%[2]d M%[2]d\n", 60) + "M60",
+		"tokens":       "#define M0 x x\n" + doublings(60),
+		"empty macros": "#define M0\n" + doublings(60),
 		"pasting":      "#define P(a) a##a\n#define Q(a) P(a)\n" + nest("Q(", "x", ")", 60),
-		"sections":     strings.Repeat("[vertex shader]\n#define M0 ;;\n"+series("#define M%d M%[2]d M%[2]d\n", 18)+"M18\n", 100),
+		"sections":     strings.Repeat("[vertex shader]\n#define M0 ;;\n"+doublings(18), 100),
 		"structs":      "struct S0 { int i; };" + series("struct S%d { S%d a, b; };", 60),
 		"arrays":       "#version 450\nint a[65536][65536][65536][65536];",
 		"copies":       inMain("vec4 a[200000], b[200000]; a = b;"),
 	} {
-		if messages, _ := describe(t, "a.frag", source); !strings.Contains(messages, "the limit of") {
-			t.Errorf("%s: got %q", name, messages)
-		}
+		t.Run(name, func(t *testing.T) { expectMessage(t, "a.frag", source, "the limit of") })
 	}
 }

@@ -1,8 +1,8 @@
 package compiler
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"nirlab/internal/interp"
@@ -10,14 +10,16 @@ import (
 	"nirlab/internal/machine"
 )
 
-// dispatch runs one workgroup of a compute shader, and returns the words of the buffer at binding 0, which start as 0, 1, 2...
+// dispatch runs one workgroup of a compute shader.
+// It returns the words of the buffer at binding 0, which start as 0, 1, 2...
 func dispatch(t *testing.T, source string, words int, prepare func(*machine.Resources)) []uint32 {
 	t.Helper()
 	program, diagnostics := Compile("a.comp", source)
 	if program == nil {
 		t.Fatal(diagnostics)
 	}
-	if program, diagnostics = Compile("a.ir", program.String()); program == nil { // the text form must lose nothing
+	program, diagnostics = Compile("a.ir", program.String()) // the text form must lose nothing
+	if program == nil {
 		t.Fatal(diagnostics)
 	}
 	buffer := machine.NewBuffer(words * machine.WordBytes)
@@ -25,7 +27,8 @@ func dispatch(t *testing.T, source string, words int, prepare func(*machine.Reso
 		buffer.Words[i] = uint32(i)
 	}
 	resources := machine.NewResources(0, machine.Tame, 1)
-	resources.ZeroUniforms, resources.StorageBuffers[0] = true, buffer
+	resources.ZeroUniforms = true
+	resources.StorageBuffers[0] = buffer
 	if prepare != nil {
 		prepare(resources)
 	}
@@ -61,26 +64,33 @@ func TestSubroutinesAreChosenByNumber(t *testing.T) {
 }
 
 func TestVulkanLayouts(t *testing.T) {
-	for members, want := range map[string][]uint32{
-		"layout(scalar) buffer B { uint a; uvec3 v[2]; uint b; }":                                        {0, 1, 2, 3, 4, 5, 6, 4},
-		"layout(std430) buffer B { layout(offset = 28) uint b; layout(offset = 0) uvec2 v[2]; uint a; }": {0, 1, 2, 3, 4, 5, 6, 6},
+	const head = "#version 450\n#extension GL_EXT_scalar_block_layout : require\nlayout(set = 0, binding = 0) "
+	for block, b := range map[string]uint32{
+		"layout(scalar) buffer B { uint a; uvec3 v[2]; uint b; }":                                        4,
+		"layout(std430) buffer B { layout(offset = 28) uint b; layout(offset = 0) uvec2 v[2]; uint a; }": 6,
 	} {
-		source := "#version 450\n#extension GL_EXT_scalar_block_layout : require\nlayout(set = 0, binding = 0) " + members +
-			"; void main() { b = a + v[1].x; }"
-		if got := dispatch(t, source, len(want), nil); !slices.Equal(got, want) {
-			t.Errorf("%s gives %v, want %v", members, got, want)
+		want := []uint32{0, 1, 2, 3, 4, 5, 6, b}
+		got := dispatch(t, head+block+"; void main() { b = a + v[1].x; }", len(want), nil)
+		if !slices.Equal(got, want) {
+			t.Errorf("%s gives %v, want %v", block, got, want)
 		}
 	}
 }
 
 func TestOnlyADeclaredBindingCountsUpThroughAnArray(t *testing.T) {
+	const source = `#version 430
+		layout(local_size_x = 1) in;
+		buffer B { uint width; };
+		layout(%s) uniform uimage1D images[2];
+		void main() { width = imageSize(images[1]); }`
+	bindImages := func(r *machine.Resources) {
+		for point, width := range []int{10, 20} {
+			levels := []machine.Level{machine.NewLevel(width, 1, 1)}
+			r.Images[point] = &machine.Texture{Shape: machine.Shape{Axes: 1}, Levels: levels}
+		}
+	}
 	for layout, want := range map[string]uint32{"r32ui": 10, "r32ui, binding = 0": 20} {
-		got := dispatch(t, "#version 430\nlayout(local_size_x = 1) in; buffer B { uint width; }; layout("+layout+") uniform uimage1D images[2];"+
-			"void main() { width = imageSize(images[1]); }", 1, func(r *machine.Resources) {
-			for point, width := range []int{10, 20} {
-				r.Images[point] = &machine.Texture{Shape: machine.Shape{Axes: 1}, Levels: []machine.Level{machine.NewLevel(width, 1, 1)}}
-			}
-		})
+		got := dispatch(t, fmt.Sprintf(source, layout), 1, bindImages)
 		if got[0] != want {
 			t.Errorf("with layout(%s), the second image is %d wide, want %d", layout, got[0], want)
 		}
@@ -96,17 +106,16 @@ func TestWhatGlslangAcceptsForVulkan(t *testing.T) {
 		{"a.frag", "layout(binding = 0) uniform sampler2D s[]; void main() { texture(s[40], vec2(0)); }", "len=41"},
 		{"a.vert", "layout(location = 31) in vec4 p; void main() { gl_Position = p; }", "location=46"},
 	} {
-		if messages, code := describe(t, test.name, "#version 450\n"+test.text); !strings.Contains(code, test.want) {
-			t.Errorf("%s gives no %s:\n%s%s", test.text, test.want, messages, code)
-		}
+		expectCode(t, test.name, "#version 450\n"+test.text, test.want)
 	}
 }
 
 func TestAndroidPackEnablesItsParts(t *testing.T) {
-	const source = "#version 310 es\n#extension GL_ANDROID_extension_pack_es31a : require\nout highp int id; void main() { id = gl_SampleID; }"
-	if messages, code := describe(t, "a.frag", source); !strings.Contains(code, "load_sample_id") {
-		t.Error(messages, code)
-	}
+	const source = `#version 310 es
+		#extension GL_ANDROID_extension_pack_es31a : require
+		out highp int id;
+		void main() { id = gl_SampleID; }`
+	expectCode(t, "a.frag", source, "load_sample_id")
 }
 
 func TestAnyWordButZeroIsTrue(t *testing.T) {

@@ -19,13 +19,17 @@ import (
 // The names are those under "Standard Macros" in OptiFine's shaders.txt, and Iris's additions.
 
 const (
-	minecraftSettings = `MC_VERSION=12101 MC_GL_VERSION=460 MC_GLSL_VERSION=460 MC_OS_LINUX MC_GL_VENDOR_INTEL MC_GL_RENDERER_MESA
+	minecraftSettings = `MC_VERSION=12101 MC_GL_VERSION=460 MC_GLSL_VERSION=460
+		MC_OS_LINUX MC_GL_VENDOR_INTEL MC_GL_RENDERER_MESA
 		MC_NORMAL_MAP MC_SPECULAR_MAP MC_RENDER_QUALITY=1.0 MC_SHADOW_QUALITY=1.0 MC_HAND_DEPTH=0.125 MC_MIPMAP_LEVEL=4
 		IS_IRIS IRIS_VERSION=10800 IRIS_TAG_SUPPORT=2 MAX_COLOR_BUFFERS=16`
-	renderStages = `NONE SKY SUNSET CUSTOM_SKY SUN MOON STARS VOID TERRAIN_SOLID TERRAIN_CUTOUT_MIPPED TERRAIN_CUTOUT ENTITIES
-		BLOCK_ENTITIES DESTROY OUTLINE DEBUG HAND_SOLID TERRAIN_TRANSLUCENT TRIPWIRE PARTICLES CLOUDS RAIN_SNOW WORLD_BORDER HAND_TRANSLUCENT`
-	biomeCategories = "NONE TAIGA EXTREME_HILLS JUNGLE MESA PLAINS SAVANNA ICY THE_END BEACH FOREST OCEAN DESERT RIVER SWAMP MUSHROOM NETHER"
-	distantBlocks   = "UNKNOWN LEAVES STONE WOOD METAL DIRT LAVA DEEPSLATE SNOW SAND TERRACOTTA NETHER_STONE WATER GRASS AIR ILLUMINATED"
+	renderStages = `NONE SKY SUNSET CUSTOM_SKY SUN MOON STARS VOID
+		TERRAIN_SOLID TERRAIN_CUTOUT_MIPPED TERRAIN_CUTOUT ENTITIES BLOCK_ENTITIES DESTROY OUTLINE DEBUG HAND_SOLID
+		TERRAIN_TRANSLUCENT TRIPWIRE PARTICLES CLOUDS RAIN_SNOW WORLD_BORDER HAND_TRANSLUCENT`
+	biomeCategories = `NONE TAIGA EXTREME_HILLS JUNGLE MESA PLAINS SAVANNA ICY THE_END
+		BEACH FOREST OCEAN DESERT RIVER SWAMP MUSHROOM NETHER`
+	distantBlocks = `UNKNOWN LEAVES STONE WOOD METAL DIRT LAVA DEEPSLATE
+		SNOW SAND TERRACOTTA NETHER_STONE WATER GRASS AIR ILLUMINATED`
 )
 
 var minecraftMacros = sync.OnceValue(func() preprocess.Defines {
@@ -51,7 +55,8 @@ func (f *glslFile) isMinecraft() bool {
 		return true
 	}
 	return slices.ContainsFunc(f.words.order, func(word string) bool {
-		return strings.HasPrefix(word, "MC_") && minecraftMacros().Has(word) || strings.HasPrefix(word, "gbufferModelView")
+		isStandardMacro := strings.HasPrefix(word, "MC_") && minecraftMacros().Has(word)
+		return isStandardMacro || strings.HasPrefix(word, "gbufferModelView")
 	})
 }
 
@@ -61,6 +66,8 @@ func (f *glslFile) inMinecraft() glsl.Source {
 	if strings.HasPrefix(path.Base(f.name), "dh_") {
 		source = supply(source, preprocess.StandardDefines("DISTANT_HORIZONS"))
 	}
-	source.Host.Variables = []check.Supplied{{Name: "dhMaterialId", Storage: tree.Input, Types: []*types.Type{types.IntType}}}
+	source.Host.Variables = []check.Supplied{
+		{Name: "dhMaterialId", Storage: tree.Input, Types: []*types.Type{types.IntType}},
+	}
 	return source
 }

@@ -59,12 +59,13 @@ func (f *glslFile) isDefined(macro string) bool {
 
 // chosenByGuard returns the one stage whose guard the user or the file defines, or nil.
 func (f *glslFile) chosenByGuard() (chosen *stageNames) {
-	// Then the macro is an option that only has a guard's name.
-	if f.words.mains < 2 || f.openGuards(vertexStage) != nil && f.openGuards(fragmentStage) != nil {
+	leavesBothOpen := f.openGuards(vertexStage) != nil && f.openGuards(fragmentStage) != nil
+	if f.words.mains < 2 || leavesBothOpen { // then the macro is an option that only has a guard's name
 		return nil
 	}
+	isSet := func(guard string) bool { return f.words.tested[guard] && f.isDefined(guard) }
 	for _, stage := range allStages {
-		if !slices.ContainsFunc(stage.guards, func(guard string) bool { return f.words.tested[guard] && f.isDefined(guard) }) {
+		if !slices.ContainsFunc(stage.guards, isSet) {
 			continue
 		}
 		if chosen != nil {
@@ -112,7 +113,8 @@ func (f *glslFile) asGuardedStages() readings {
 		source.Version = version
 		var program glsl.Program
 		for _, stage := range stages {
-			stage.add(&program, supply(source, preprocess.StandardDefines(f.openGuards(stage)...)), source.Start)
+			guards := preprocess.StandardDefines(f.openGuards(stage)...)
+			stage.add(&program, supply(source, guards), source.Start)
 		}
 		r.programs = append(r.programs, program)
 	}

@@ -19,16 +19,22 @@ func TestWhatIsNotGLSLGetsOneMessageWithTheWayOut(t *testing.T) {
 		"@fragment\nfn main() -> @location(0) vec4<f32> { return vec4(1.0);}": "WGSL",
 		"SPIR-V:\nOpCapability Shader\nOpEntryPoint Fragment %main \"main\"":  "assembly after other text",
 	} {
-		if messages, _ := describe(t, "", text); strings.Count(messages, "\n") != 1 || !strings.Contains(messages, want) {
+		messages := messagesOf(t, "", text)
+		if strings.Count(messages, "\n") != 1 || !strings.Contains(messages, want) {
 			t.Errorf("%q: got %q, want %q", text, messages, want)
 		}
 	}
 }
 
 func TestSpecialSpacesAreSpaces(t *testing.T) {
-	for _, text := range []string{guarded, "#define A 1.0\n  " + imageOf("c = vec4(A);"), "vec2 mainSound(float t) { return vec2(t); }"} {
+	for _, text := range []string{
+		guarded,
+		"#define A 1.0\n  " + imageOf("c = vec4(A);"),
+		"vec2 mainSound(float t) { return vec2(t); }",
+	} {
 		_, want := describe(t, "", text)
-		if messages, code := describe(t, "", strings.ReplaceAll(text, " ", "\u00a0")); code != want || strings.Count(messages, "\n") != 1 {
+		messages, code := describe(t, "", strings.ReplaceAll(text, " ", "\u00a0"))
+		if code != want || strings.Count(messages, "\n") != 1 {
 			t.Errorf("%s\ngives %s%s", text, messages, code)
 		}
 	}
@@ -59,8 +65,10 @@ func bundle(text string, files map[string]string) string {
 
 func TestInclude(t *testing.T) {
 	files := map[string]string{
-		"lib/a.h": "#pragma once\n#include \"b.h\"\nfloat a() { return B; }", "lib/b.h": "#define B 2.0",
-		"bad.h": "\n\nfloat f = g;", "loop.h": "#include \"loop.h\"",
+		"lib/a.h": "#pragma once\n#include \"b.h\"\nfloat a() { return B; }",
+		"lib/b.h": "#define B 2.0",
+		"bad.h":   "\n\nfloat f = g;",
+		"loop.h":  "#include \"loop.h\"",
 	}
 	for text, want := range map[string]string{
 		"#include \"lib/a.h\"\n#include <lib/a.h>\n#if 0\n#include \"none\"\n#endif\nvoid main() { a(); }": "",
@@ -68,9 +76,7 @@ func TestInclude(t *testing.T) {
 		"#include \"none.h\"":                  `"none.h" is not among the files given`,
 		"#include \"loop.h\"":                  "include itself",
 	} {
-		if messages, _ := describe(t, "a.frag", bundle(text, files)); !strings.Contains(messages, want) || want == "" && messages != "" {
-			t.Errorf("%q: got %q, want %q", text, messages, want)
-		}
+		expectMessage(t, "a.frag", bundle(text, files), want)
 	}
 }
 
@@ -80,15 +86,9 @@ func TestIncludeLimits(t *testing.T) {
 		for i := 2; i <= depth; i++ {
 			files[fmt.Sprint(i)] = strings.Repeat(fmt.Sprintf("#include \"%d\"\n", i-1), copies)
 		}
-		messages, _ := describe(t, "a.frag", bundle(fmt.Sprintf("#include \"%d\"\nvoid main() {}", depth), files))
-		return messages
+		return bundle(fmt.Sprintf("#include \"%d\"\nvoid main() {}", depth), files)
 	}
-	if messages := chain(limits.Nesting, 1); messages != "" {
-		t.Errorf("at the limit: %s", messages)
-	}
-	for _, messages := range []string{chain(limits.Nesting+1, 1), chain(60, 2)} {
-		if !strings.Contains(messages, "the limit of") {
-			t.Errorf("past the limit: got %q", messages)
-		}
-	}
+	expectMessage(t, "a.frag", chain(limits.Nesting, 1), "")
+	expectMessage(t, "a.frag", chain(limits.Nesting+1, 1), "the limit of")
+	expectMessage(t, "a.frag", chain(60, 2), "the limit of")
 }

@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"nirlab/compiler/internal/glsl"
@@ -13,8 +14,14 @@ import (
 )
 
 var sectionStages = map[string]ir.Stage{
-	shadertest.Vertex: ir.Vertex, shadertest.VertexPassthrough: ir.Vertex, shadertest.Fragment: ir.Fragment, shadertest.Compute: ir.Compute,
+	shadertest.Vertex:            ir.Vertex,
+	shadertest.VertexPassthrough: ir.Vertex,
+	shadertest.Fragment:          ir.Fragment,
+	shadertest.Compute:           ir.Compute,
 }
+
+// settingSections hold no source, and are read elsewhere.
+var settingSections = []string{shadertest.Require, shadertest.Test, shadertest.VertexData}
 
 func readShaderTest(log *token.Log, file shadertest.File, defines preprocess.Defines) glsl.Program {
 	require := file.Requirements()
@@ -24,13 +31,15 @@ func readShaderTest(log *token.Log, file shadertest.File, defines preprocess.Def
 	}
 	program := glsl.Program{Separate: require.Separate}
 	// Only a file that may be for Vulkan is worth a survey.
-	vulkan := (version.Number >= 450 || strings.Contains(log.Text, "#version 4")) && surveyOf(log.Text).usesVulkan()
+	mayBeVulkan := version.Number >= 450 || strings.Contains(log.Text, "#version 4")
+	vulkan := mayBeVulkan && surveyOf(log.Text).usesVulkan()
 	for _, section := range file {
-		header := token.Pos{Offset: int32(strings.LastIndexByte(log.Text[:section.Offset-1], '\n') + 1), Line: int32(section.Line - 1)}
+		start := token.Pos{Offset: int32(section.Offset), Line: int32(section.Line)}
+		header := lineBefore(log.Text, start)
 		if section.Flaw != "" {
 			log.Errorf(header, "%s", section.Flaw)
 		}
-		source := preprocess.Source{Text: section.Text, Start: token.Pos{Offset: int32(section.Offset), Line: int32(section.Line)}, Version: version, Vulkan: vulkan}
+		source := preprocess.Source{Text: section.Text, Start: start, Version: version, Vulkan: vulkan}
 		source.Defines = defines
 		if section.Name == shadertest.VertexPassthrough {
 			source.Text, source.Start = passthrough(version), header
@@ -40,14 +49,21 @@ func readShaderTest(log *token.Log, file shadertest.File, defines preprocess.Def
 			program.Sources = append(program.Sources, glsl.Source{Source: source, Stage: stage})
 		case strings.HasSuffix(section.Name, " shader"):
 			program.Skipped = append(program.Skipped, unsupportedStage(header, section.Name))
-		case section.Name != shadertest.Require && section.Name != shadertest.Test && section.Name != shadertest.VertexData:
-			program.Skipped = append(program.Skipped, &token.Stop{At: header, Text: "nirlab does not support the section [" + section.Name + "]", Unsupported: true})
+		case !slices.Contains(settingSections, section.Name):
+			text := "nirlab does not support the section [" + section.Name + "]"
+			program.Skipped = append(program.Skipped, &token.Stop{At: header, Text: text, Unsupported: true})
 		}
 	}
 	if len(program.Sources)+len(program.Skipped) == 0 {
 		log.Errorf(token.Pos{}, "the file has no shader: start one with a line such as [fragment shader]")
 	}
 	return program
+}
+
+// lineBefore returns the start of the line before the one that starts at a place.
+func lineBefore(text string, at token.Pos) token.Pos {
+	offset := strings.LastIndexByte(text[:at.Offset-1], '\n') + 1
+	return token.Pos{Offset: int32(offset), Line: at.Line - 1}
 }
 
 // passthrough returns the vertex shader that piglit supplies.
@@ -60,5 +76,6 @@ func passthrough(version lang.Version) string {
 }
 
 func unsupportedStage(at token.Pos, stage string) *token.Stop {
-	return &token.Stop{At: at, Text: "nirlab does not support " + stage + "s, so this one is not compiled", Unsupported: true}
+	text := "nirlab does not support " + stage + "s, so this one is not compiled"
+	return &token.Stop{At: at, Text: text, Unsupported: true}
 }

@@ -76,8 +76,11 @@ void main() {
 // shadertoyMains returns the forms that main may have, for the function that the source starts in.
 func shadertoyMains(start string) []string {
 	switch {
-	case start == entry.Sound: // it had only the time until 2020
-		return []string{fmt.Sprintf(soundMain, "iSampleOffset + shadertoy_sample, shadertoy_time"), fmt.Sprintf(soundMain, "shadertoy_time")}
+	case start == entry.Sound:
+		return []string{
+			fmt.Sprintf(soundMain, "iSampleOffset + shadertoy_sample, shadertoy_time"),
+			fmt.Sprintf(soundMain, "shadertoy_time"), // the form until 2020
+		}
 	case start != entry.Image:
 		return []string{fmt.Sprintf(rayMain, start)}
 	}

@@ -32,28 +32,30 @@ func TestShadertoyTabs(t *testing.T) {
 func TestShadertoyChannelsTakeTheirShapeFromUse(t *testing.T) {
 	text := "vec4 both(samplerCube a, sampler2D b) { return texture(a, vec3(1)) + texture(b, vec2(1)); }" +
 		imageOf("c = both(iChannel0, iChannel1) + texelFetch(iChannel2, ivec3(p, 0), 0) + texture(iChannel3, p.xyy);")
-	const declared = "uniform samplerCube iChannel0; uniform sampler2D iChannel1; uniform sampler3D iChannel2; uniform samplerCube iChannel3;"
+	const declared = "uniform samplerCube iChannel0; uniform sampler2D iChannel1; " +
+		"uniform sampler3D iChannel2; uniform samplerCube iChannel3;"
 	sameCode(t, "", text, "", declared+text)
 }
 
 func TestWebGLStartsVariablesAtZero(t *testing.T) {
 	const parts = "struct S { bool b; mat2 m; };"
-	sameCode(t,
-		"", parts+"float g;"+imageOf("for (int i; i < 2; i++) { S s[1]; c.xy += s[0].m[i] + g; }"),
-		"", parts+"float g = 0.0;"+imageOf("for (int i = 0; i < 2; i++) { S s[1] = S[](S(false, mat2(0))); c.xy += s[0].m[i] + g; }"))
+	implicit := "float g;" + imageOf("for (int i; i < 2; i++) { S s[1]; c.xy += s[0].m[i] + g; }")
+	explicit := "float g = 0.0;" +
+		imageOf("for (int i = 0; i < 2; i++) { S s[1] = S[](S(false, mat2(0))); c.xy += s[0].m[i] + g; }")
+	sameCode(t, "", parts+implicit, "", parts+explicit)
 	const webGL1 = "precision mediump float; void main() { float sum; gl_FragColor = vec4(sum); }"
 	sameCode(t, "", webGL1, "", strings.Replace(webGL1, "sum;", "sum = 0.0;", 1))
 }
 
 func TestShadertoyCommonTab(t *testing.T) {
 	const heading = "\n#pragma nirlab file \"common.glsl\" common\n"
-	stagesOf(t, "", imageOf("c = vec4(twice(SIZE));")+heading+"#define SIZE 2.0\nfloat twice(float x) { return x + x; }", "")
+	const definitions = "#define SIZE 2.0\nfloat twice(float x) { return x + x; }"
+	stagesOf(t, "", imageOf("c = vec4(twice(SIZE));")+heading+definitions, "")
 
-	wrapped := imageOf("c = vec4(1);") + heading + "void inner(out vec4 c, in vec2 p);" + imageOf("inner(c, p); c *= iTime;") + "\n#define mainImage inner\n"
+	wrapper := "void inner(out vec4 c, in vec2 p);" + imageOf("inner(c, p); c *= iTime;")
+	wrapped := imageOf("c = vec4(1);") + heading + wrapper + "\n#define mainImage inner\n"
 	if messages, code := describe(t, "", wrapped); messages != "" || strings.Count(code, "call") != 2 {
 		t.Errorf("the common tab's mainImage is not the one that runs: %s%s", messages, code)
 	}
-	if messages, _ := describe(t, "", imageOf("")+heading+"\nfloat x = typo;"); !strings.Contains(messages, "in common.glsl:2: ") {
-		t.Errorf("a mistake in the common tab gives %s", messages)
-	}
+	expectMessage(t, "", imageOf("")+heading+"\nfloat x = typo;", "in common.glsl:2: ")
 }

@@ -1,7 +1,6 @@
 package compiler
 
 import (
-	"strings"
 	"testing"
 
 	"nirlab/internal/spirv/spirvtest"
@@ -30,20 +29,42 @@ func TestOnlyTheUseOfWhatIsLackingIsRefused(t *testing.T) {
 	for _, test := range []struct{ declarations, use, want string }{
 		{doubles, "OpFConvert 4 20 31", "does not support numbers of 64 bits"},
 		{doubles, "OpLoad 30 20 33", "does not support numbers of 64 bits"},
-		{"OpCapability 4472\nOp4472 30\nOpTypePointer 31 7 30", "OpVariable 31 20 7", "Op4472 outside a function (the module declares RayQueryKHR, which nirlab lacks)"},
+		{
+			"OpCapability 4472\nOp4472 30\nOpTypePointer 31 7 30",
+			"OpVariable 31 20 7",
+			"Op4472 outside a function (the module declares RayQueryKHR, which nirlab lacks)",
+		},
 		{"OpCapability 5378", "Op5364", "FragmentShaderPixelInterlockEXT"},
-		{"OpCapability 5347\nOpTypeForwardPointer 30 5349\nOpTypeStruct 31 30\nOpTypePointer 30 5349 31", "OpUndef 31 20", "does not support OpTypeForwardPointer"},
-		{"OpCapability 5284\nOpDecorate 30 30 1\nOpDecorate 30 5285\nOpVariable 9 30 1", "OpLoad 4 20 30", "does not support the decoration PerVertexKHR"},
-		{"OpCapability 5016\nOpTypeImage 30 5 1 0 0 0 2 41\nOpTypePointer 31 0 30\nOpVariable 31 32 0", "OpLoad 30 20 32", "does not support images of dimension 1 and format 41"},
-		{"OpCapability 5015\n" + storageImage, loadImage + "OpImageRead 4 21 20 40 2 40", "does not support a level of a storage image"},
-		{"OpCapability 5297\nOpConstant 5 30 3", "OpGroupNonUniformIAdd 5 20 30 6 30 30", "does not support operation 6 of OpGroupNonUniformIAdd"},
+		{
+			"OpCapability 5347\nOpTypeForwardPointer 30 5349\nOpTypeStruct 31 30\nOpTypePointer 30 5349 31",
+			"OpUndef 31 20",
+			"does not support OpTypeForwardPointer",
+		},
+		{
+			"OpCapability 5284\nOpDecorate 30 30 1\nOpDecorate 30 5285\nOpVariable 9 30 1",
+			"OpLoad 4 20 30",
+			"does not support the decoration PerVertexKHR",
+		},
+		{
+			"OpCapability 5016\nOpTypeImage 30 5 1 0 0 0 2 41\nOpTypePointer 31 0 30\nOpVariable 31 32 0",
+			"OpLoad 30 20 32",
+			"does not support images of dimension 1 and format 41",
+		},
+		{
+			"OpCapability 5015\n" + storageImage,
+			loadImage + "OpImageRead 4 21 20 40 2 40",
+			"does not support a level of a storage image",
+		},
+		{
+			"OpCapability 5297\nOpConstant 5 30 3",
+			"OpGroupNonUniformIAdd 5 20 30 6 30 30",
+			"does not support operation 6 of OpGroupNonUniformIAdd",
+		},
 	} {
-		if messages, code := describe(t, "a", spirvtest.Fragment(test.declarations, square)); messages != "" || !strings.Contains(code, "fmul") {
-			t.Errorf("%q, unused, gives %s", test.declarations, messages)
-		}
-		if messages, _ := describe(t, "a", spirvtest.Fragment(test.declarations, test.use+"\nOpReturn")); !strings.Contains(messages, test.want) {
-			t.Errorf("%q gives %q, want %q", test.use, messages, test.want)
-		}
+		unused := spirvtest.Fragment(test.declarations, square)
+		expectMessage(t, "a", unused, "")
+		expectCode(t, "a", unused, "fmul")
+		expectMessage(t, "a", spirvtest.Fragment(test.declarations, test.use+"\nOpReturn"), test.want)
 	}
 }
 
@@ -56,10 +77,8 @@ func TestAnExecutionModeIsAUse(t *testing.T) {
 		"4459 64": "",
 		"6023":    "",
 	} {
-		messages, _ := describe(t, "a", spirvtest.Fragment("OpCapability 4464\nOpCapability 4468\nOpExecutionMode 1 "+mode, square))
-		if !strings.Contains(messages, want) || want == "" && messages != "" {
-			t.Errorf("mode %s gives %q, want %q", mode, messages, want)
-		}
+		declarations := "OpCapability 4464\nOpCapability 4468\nOpExecutionMode 1 " + mode
+		expectMessage(t, "a", spirvtest.Fragment(declarations, square), want)
 	}
 }
 
@@ -82,8 +101,6 @@ func TestWhatAModuleDemandsReachesTheIR(t *testing.T) {
 		{storage + "OpConstant 5 43 0x44", element + "OpAtomicStore 20 41 43 42\nOpReturn", "@memory_barrier"},
 		{storage + "OpConstant 5 43 0x42", element + "OpAtomicLoad 5 21 20 41 43\nOpReturn", "@memory_barrier"},
 	} {
-		if messages, code := describe(t, "a", spirvtest.Fragment(test.declarations, test.code)); !strings.Contains(code, test.want) {
-			t.Errorf("%q gives no %s:\n%s%s", test.code, test.want, messages, code)
-		}
+		expectCode(t, "a", spirvtest.Fragment(test.declarations, test.code), test.want)
 	}
 }

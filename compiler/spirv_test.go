@@ -57,26 +57,27 @@ func TestNoContractionAndOpLine(t *testing.T) {
 }
 
 func TestExtensionsOfSPIRV(t *testing.T) {
+	const (
+		demote  = "OpDemoteToHelperInvocation\n"
+		ballots = "OpCapability 4423\nOpConstant 5 30 3"
+		load    = "OpLoad 4 20 7\n"
+	)
 	for _, test := range []struct{ declarations, code, want string }{
 		{"OpCapability 4465\nOpCapability 4466\nOpExecutionMode 1 4461 32", square, "fmul!"},
-		{"OpCapability 5379", "OpDemoteToHelperInvocation\nOpIsHelperInvocationEXT 6 20\nOpReturn", "@is_helper_invocation"},
-		{"OpCapability 4423\nOpConstant 5 30 3", "OpLoad 4 20 7\nOpSubgroupReadInvocationKHR 4 21 20 30\nOpReturn", "@shuffle"},
-		{"OpCapability 4423", "OpLoad 4 20 7\nOpSubgroupFirstInvocationKHR 4 21 20\nOpReturn", "@read_first_invocation"},
+		{"OpCapability 5379", demote + "OpIsHelperInvocationEXT 6 20\nOpReturn", "@is_helper_invocation"},
+		{ballots, load + "OpSubgroupReadInvocationKHR 4 21 20 30\nOpReturn", "@shuffle"},
+		{ballots, load + "OpSubgroupFirstInvocationKHR 4 21 20\nOpReturn", "@read_first_invocation"},
 		{"OpExtInstWithForwardRefsKHR 2 30 31 1", square, "fmul "},
 	} {
-		if messages, code := describe(t, "a", spirvtest.Fragment(test.declarations, test.code)); !strings.Contains(code, test.want) {
-			t.Errorf("%q gives no %s:\n%s%s", test.code, test.want, messages, code)
-		}
+		expectCode(t, "a", spirvtest.Fragment(test.declarations, test.code), test.want)
 	}
 }
 
 func TestSpecialization(t *testing.T) {
-	listing := spirvtest.Fragment("OpDecorate 30 1 5\nOpSpecConstant 5 30 3\nOpSpecConstantOp 5 31 132 30 30", "OpConvertSToF 4 20 31\nOpStore 8 20\nOpReturn")
-	for setting, want := range map[string]string{"": "(9.0)", "specialize 5 4\n": "(16.0)"} {
-		if messages, code := describe(t, "a", listing+setting); !strings.Contains(code, want) {
-			t.Errorf("%q gives no %s:\n%s%s", setting, want, messages, code)
-		}
-	}
+	const squared = "OpDecorate 30 1 5\nOpSpecConstant 5 30 3\nOpSpecConstantOp 5 31 132 30 30"
+	listing := spirvtest.Fragment(squared, "OpConvertSToF 4 20 31\nOpStore 8 20\nOpReturn")
+	expectCode(t, "a", listing, "(9.0)")
+	expectCode(t, "a", listing+"specialize 5 4\n", "(16.0)")
 }
 
 func TestFaultsInAModuleAreNamed(t *testing.T) {
@@ -91,9 +92,7 @@ func TestFaultsInAModuleAreNamed(t *testing.T) {
 		spirvtest.Fragment("", "OpBranch 11"):                     "not structured",
 		spirvtest.Fragment("", "OpFunctionCall 2 20 1\nOpReturn"): "calls itself",
 	} {
-		if messages, _ := describe(t, "a.spv", input); !strings.Contains(messages, want) {
-			t.Errorf("got %q, want %q", messages, want)
-		}
+		expectMessage(t, "a.spv", input, want)
 	}
 }
 
@@ -103,10 +102,7 @@ func TestModuleLimitsJustInsideAndOutside(t *testing.T) {
 		return series(strings.NewReplacer("N", "1%04[1]d", "P", "1%04[2]d").Replace(format), n)
 	}
 	last := func(n int, digit string) string { return fmt.Sprintf("1%04d%s", n, digit) }
-	for name, test := range map[string]struct {
-		limit   int
-		listing func(n int) string
-	}{
+	checkLimits(t, map[string]limitTest{
 		"structs": {limits.Nesting, func(n int) string {
 			return spirvtest.Fragment("OpTypeInt 100000 32 0\n"+repeat("OpTypeStruct N0 P0\n", n), square)
 		}},
@@ -116,27 +112,23 @@ func TestModuleLimitsJustInsideAndOutside(t *testing.T) {
 				"OpFunctionCall 2 21 "+last(n-1, "0")+"\nOpReturn")
 		}},
 		"switches": {limits.Nesting, func(n int) string {
-			return spirvtest.Fragment("OpConstant 5 20 0", repeat("OpSelectionMerge N1 0\nOpSwitch 20 N0\nOpLabel N1\nOpReturn\nOpLabel N0\n", n)+square)
+			const level = "OpSelectionMerge N1 0\nOpSwitch 20 N0\nOpLabel N1\nOpReturn\nOpLabel N0\n"
+			return spirvtest.Fragment("OpConstant 5 20 0", repeat(level, n)+square)
 		}},
 		// A remainder is four. So are the function's markers, with the deref and the load.
 		"instructions": {limits.Instructions, func(n int) string {
-			return spirvtest.Fragment("", "OpLoad 4 20 7\n"+strings.Repeat("OpFRem 4 20 20 20\n", (n-4)/4)+strings.Repeat("OpFNegate 4 20 20\n", n%4)+"OpReturn")
+			fours := strings.Repeat("OpFRem 4 20 20 20\n", (n-4)/4)
+			ones := strings.Repeat("OpFNegate 4 20 20\n", n%4)
+			return spirvtest.Fragment("", "OpLoad 4 20 7\n"+fours+ones+"OpReturn")
 		}},
 		"array": {limits.VariableScalars, func(n int) string {
-			return spirvtest.Fragment(fmt.Sprint("OpConstant 5 30 ", n, "\nOpTypeArray 31 4 30\nOpTypePointer 32 7 31"), "OpVariable 32 33 7\nOpReturn")
+			declarations := fmt.Sprint("OpConstant 5 30 ", n, "\nOpTypeArray 31 4 30\nOpTypePointer 32 7 31")
+			return spirvtest.Fragment(declarations, "OpVariable 32 33 7\nOpReturn")
 		}},
-	} {
-		if messages, _ := describe(t, "a", test.listing(test.limit)); messages != "" {
-			t.Errorf("%s, at the limit: %s", name, messages)
-		}
-		if messages, _ := describe(t, "a", test.listing(test.limit+1)); !strings.Contains(messages, "the limit of") {
-			t.Errorf("%s, past the limit: got %q", name, messages)
-		}
-	}
-	arms := repeat("OpSelectionMerge N2 0\nOpBranchConditional 12 N0 N1\nOpLabel N0\nOpBranch N2\nOpLabel N2\nOpReturn\nOpLabel N1\n", 2000)
-	if messages, _ := describe(t, "a", spirvtest.Fragment("", arms+square)); messages != "" {
-		t.Errorf("2,000 else-if arms: %s", messages)
-	}
+	})
+	const elseIfArm = "OpSelectionMerge N2 0\nOpBranchConditional 12 N0 N1\n" +
+		"OpLabel N0\nOpBranch N2\nOpLabel N2\nOpReturn\nOpLabel N1\n"
+	expectMessage(t, "a", spirvtest.Fragment("", repeat(elseIfArm, 2000)+square), "")
 }
 
 // FuzzModule reaches the reader of modules, the listing in both directions, and the translator.

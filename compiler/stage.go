@@ -34,12 +34,15 @@ var (
 	computeStage = namesOf(shadertest.Compute, "compute", ".comp .cs .csh .compute",
 		"GL_COMPUTE_SHADER COMPUTE COMPUTE_SHADER CSH")
 
-	geometryStage   = namesOf(shadertest.Geometry, "geometry", ".geom .gs .gsh", "GL_GEOMETRY_SHADER GEOMETRY GEOMETRY_SHADER GSH")
-	controlStage    = namesOf(shadertest.TessControl, "tesscontrol", ".tesc .tcs", "GL_TESSELLATION_CONTROL_SHADER TESS_CONTROL_SHADER")
-	evaluationStage = namesOf(shadertest.TessEvaluation, "tesseval", ".tese .tes", "GL_TESSELLATION_EVALUATION_SHADER TESS_EVALUATION_SHADER")
+	geometryStage = namesOf(shadertest.Geometry, "geometry", ".geom .gs .gsh",
+		"GL_GEOMETRY_SHADER GEOMETRY GEOMETRY_SHADER GSH")
+	controlStage = namesOf(shadertest.TessControl, "tesscontrol", ".tesc .tcs",
+		"GL_TESSELLATION_CONTROL_SHADER TESS_CONTROL_SHADER")
+	evaluationStage = namesOf(shadertest.TessEvaluation, "tesseval", ".tese .tes",
+		"GL_TESSELLATION_EVALUATION_SHADER TESS_EVALUATION_SHADER")
 
 	allStages = []*stageNames{vertexStage, controlStage, evaluationStage, geometryStage, fragmentStage, computeStage}
-	irStages  = [...]*stageNames{ir.Vertex: vertexStage, ir.Fragment: fragmentStage, ir.Compute: computeStage}
+	irStages  = [ir.StageCount]*stageNames{ir.Vertex: vertexStage, ir.Fragment: fragmentStage, ir.Compute: computeStage}
 )
 
 // findStage returns the first stage that fits, or nil.

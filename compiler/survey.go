@@ -28,33 +28,32 @@ type survey struct {
 }
 
 var (
-	vulkanWords = []string{"push_constant", "constant_id", "local_size_x_id", "local_size_y_id", "local_size_z_id", "input_attachment_index",
-		"gl_VertexIndex", "gl_InstanceIndex", "gl_ViewIndex", "GL_EXT_nonuniform_qualifier", "GL_EXT_debug_printf"}
-	openGLWords = []string{"gl_VertexID", "gl_InstanceID", "gl_FragColor", "gl_FragData", "gl_Vertex", "gl_DepthRange", "attribute", "varying",
-		"atomic_uint", "subroutine", "texture2D", "origin_upper_left", "pixel_center_integer"}
-
-	hlslWords = []string{"SV_Target", "SV_TARGET", "SV_Target0", "SV_Position", "SV_POSITION", "SV_DispatchThreadID", "SV_VertexID",
-		"cbuffer", "numthreads", "Texture2D", "SamplerState", "StructuredBuffer", "RWStructuredBuffer", "float2", "float3", "float4", "float4x4"}
-	wgslAttributes = []string{"vertex", "fragment", "compute", "group", "binding", "location", "builtin", "workgroup_size"}
-)
-
-const (
-	hlslAdvice = "this looks like HLSL or Slang, which nirlab does not read: compile it to SPIR-V " +
-		"(dxc -spirv, or slangc -target spirv), and open the .spv file"
-	wgslAdvice     = "this looks like WGSL, which nirlab does not read: compile it to SPIR-V (naga or tint), and open the .spv file"
-	assemblyAdvice = "this looks like SPIR-V assembly after other text: delete that, or start its lines with ;"
+	vulkanWords = []string{
+		"push_constant", "constant_id", "input_attachment_index",
+		"local_size_x_id", "local_size_y_id", "local_size_z_id",
+		"gl_VertexIndex", "gl_InstanceIndex", "gl_ViewIndex", "GL_EXT_nonuniform_qualifier", "GL_EXT_debug_printf",
+	}
+	openGLWords = []string{
+		"gl_VertexID", "gl_InstanceID", "gl_FragColor", "gl_FragData", "gl_Vertex", "gl_DepthRange",
+		"attribute", "varying", "atomic_uint", "subroutine", "texture2D", "origin_upper_left", "pixel_center_integer",
+	}
 )
 
 func surveyOf(text string) *survey {
-	s := &survey{lines: map[string]int32{}, declared: map[string]bool{}}
-	s.tested, s.defined = map[string]bool{}, map[string]bool{}
+	s := &survey{
+		lines:      map[string]int32{},
+		declared:   map[string]bool{},
+		directives: directives{tested: map[string]bool{}, defined: map[string]bool{}},
+	}
 	var last, beforeLast token.Token
-	inLayout, versionLine := false, int32(0)
+	var versionLine int32
+	inLayout := false
 	scanner := token.NewScanner(&token.Log{Text: text}, text, token.Pos{Line: 1})
-	for t := scanner.Next(); t.Kind != token.EOF; beforeLast, last, t = last, t, scanner.Next() {
+	for t := scanner.Next(); t.Kind != token.EOF; t = scanner.Next() {
 		inLayout = last.Text == "layout" || inLayout && t.Kind != token.RightParen
 		if last.Text == "version" && beforeLast.Kind == token.Hash {
-			s.version, versionLine = t.Text, t.Pos.Line
+			s.version = t.Text
+			versionLine = t.Pos.Line
 		} else if t.Pos.Line == versionLine && last.Kind == token.Number && beforeLast.Text == "version" {
 			s.version += " " + t.Text
 		}
@@ -64,6 +63,7 @@ func surveyOf(text string) *survey {
 			s.vulkanOnly = s.vulkanOnly || inLayout && t.Text == "set"
 			s.add(t, last)
 		}
+		beforeLast, last = last, t
 	}
 	return s
 }
@@ -79,7 +79,8 @@ func (s *survey) noteEntry(t, last token.Token) {
 
 func (s *survey) add(t, last token.Token) {
 	if s.lines[t.Text] == 0 {
-		s.lines[t.Text], s.order = t.Pos.Line, append(s.order, t.Text)
+		s.lines[t.Text] = t.Pos.Line
+		s.order = append(s.order, t.Text)
 	}
 	var typ *types.Type
 	if last.Text == "uniform" {
@@ -107,20 +108,10 @@ func (s *survey) usesVulkan() bool { return s.vulkanOnly || s.has(vulkanWords...
 
 // isVulkan also holds for a source that would do for both and is written as Vulkan's are, without a profile.
 func (s *survey) isVulkan() bool {
-	fitsBoth := !s.looseValues && (!s.unplaced || s.has("gl_PerVertex")) && !s.has(openGLWords...) &&
-		!slices.ContainsFunc(s.order, func(word string) bool { return strings.HasPrefix(word, "gl_ModelView") })
-	return s.usesVulkan() || fitsBoth && (s.version == "450" || s.version == "460")
-}
-
-// otherLanguage explains a source that failed because it is not GLSL.
-func (s *survey) otherLanguage() (diag.Diagnostic, bool) {
-	if s.has("OpCapability") && s.has("OpEntryPoint") {
-		return diag.Errorf(int(s.lines["OpCapability"]), 0, assemblyAdvice), true
-	}
-	for _, word := range s.order {
-		if s.foreign.Text == "" && s.version == "" && slices.Contains(hlslWords, word) && !s.declared[word] {
-			return diag.Errorf(int(s.lines[word]), 0, hlslAdvice), true
-		}
-	}
-	return s.foreign, s.foreign.Text != ""
+	namesModelView := slices.ContainsFunc(s.order, func(word string) bool {
+		return strings.HasPrefix(word, "gl_ModelView")
+	})
+	needsLayouts := s.unplaced && !s.has("gl_PerVertex")
+	onlyOpenGL := s.looseValues || needsLayouts || namesModelView || s.has(openGLWords...)
+	return s.usesVulkan() || !onlyOpenGL && (s.version == "450" || s.version == "460")
 }

@@ -11,8 +11,10 @@ var (
 	webGLVersion = lang.Version{Number: 100, ES: true}
 
 	precisionWords  = []string{"lowp", "mediump", "highp"}
-	webGLExtensions = []string{"GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod", "GL_EXT_frag_depth", "GL_EXT_draw_buffers",
-		"GL_OES_EGL_image_external", "GL_EXT_shader_framebuffer_fetch", "GL_EXT_blend_func_extended"}
+	webGLExtensions = []string{
+		"GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod", "GL_EXT_frag_depth", "GL_EXT_draw_buffers",
+		"GL_OES_EGL_image_external", "GL_EXT_shader_framebuffer_fetch", "GL_EXT_blend_func_extended",
+	}
 )
 
 func (f *glslFile) mayBeWebGL() bool {
