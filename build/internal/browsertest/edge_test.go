@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -31,8 +32,7 @@ func edgeTool(t *testing.T, script string, args func(dir string) []string) *exec
 	must(t, err)
 	cmd := exec.CommandContext(t.Context(), "node", append([]string{filepath.Join(product.Root, site.EdgeHost, script)}, args(dir)...)...)
 	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "CLOUDFLARE_CF_FETCH_ENABLED=false", "WRANGLER_SEND_METRICS=false",
-		"WRANGLER_SEND_ERROR_REPORTS=false", "WRANGLER_HIDE_BANNER=true", "WRANGLER_LOG_PATH="+t.TempDir())
+	cmd.Env = slices.Concat(os.Environ(), site.Offline, []string{"WRANGLER_LOG_PATH=" + t.TempDir()})
 	return cmd
 }
 

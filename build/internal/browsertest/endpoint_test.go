@@ -133,6 +133,8 @@ func TestEndpointContract(t *testing.T) {
 		expect(t, 200, "POST", api, snapshotJSON("", room(limits.SnapshotSent)))
 		expect(t, 413, "POST", api, snapshotJSON("", room(limits.SnapshotSent)+1)).has(t, "1 MiB")
 		expect(t, 200, "POST", api, packed(t, snapshotJSON("", room(limits.SnapshotBytes))), "Content-Encoding", "gzip")
+		manySources := `{"version":1,"experiment":{"platform":"tgl","sources":[{}` + strings.Repeat(",{}", limits.SnapshotValues) + "]}}"
+		expect(t, 413, "POST", api, []byte(manySources)).has(t, "JSON values")
 		expect(t, 413, "POST", api, packed(t, make([]byte, 100<<20)), "Content-Encoding", "gzip").has(t, "8 MiB")
 	})
 }
@@ -179,6 +181,28 @@ func TestManyClientsReadBackWhatTheyPosted(t *testing.T) {
 				t.Errorf("read back %.100q, %v", r.text, err)
 			}
 		}))
+	})
+}
+
+// The Worker sends a long answer in pieces, from a buffer that it then frees, and has room for one of these at a time.
+func TestLargeSnapshotsComeBackWholeToSeveralClients(t *testing.T) {
+	onBothHosts(t, unlimited, func(t *testing.T, base string) {
+		var title strings.Builder
+		for n := 0; title.Len() < limits.SnapshotBytes*3/4; n++ {
+			fmt.Fprintf(&title, "%1000d", n)
+		}
+		data := snapshotJSON(title.String(), 0)
+		expect(t, 200, "POST", base+"api/snapshots", packed(t, data), "Content-Encoding", "gzip")
+		var clients sync.WaitGroup
+		for range 3 {
+			clients.Go(func() {
+				if r, err := send("GET", base+"api/snapshots/"+endpoint.ID(data), nil); err != nil || r.text != string(data) {
+					t.Errorf("got %d bytes of %d: %.100q, %v", len(r.text), len(data), r.text, err)
+				}
+			})
+		}
+		clients.Wait()
+		expect(t, 200, "HEAD", base+"api/snapshots/"+endpoint.ID(data), nil)
 	})
 }
 

@@ -13,6 +13,9 @@ import (
 // EdgeHost is the folder of the Worker's scripts, configuration and npm packages.
 const EdgeHost = "wasm/edge/host"
 
+// Offline is the environment that switches off the calls that wrangler and Miniflare make to Cloudflare.
+var Offline = []string{"CLOUDFLARE_CF_FETCH_ENABLED=false", "WRANGLER_SEND_METRICS=false", "WRANGLER_SEND_ERROR_REPORTS=false", "WRANGLER_HIDE_BANNER=true"}
+
 // BuildEdge writes the Cloudflare Worker into a folder, with its wrangler.jsonc. The site must be in its site/ already.
 func BuildEdge(p project.Project, dir string) error {
 	runtime, err := p.WasmSupport("wasm_exec.js")

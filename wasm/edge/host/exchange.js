@@ -63,14 +63,15 @@ export class Exchange {
       throw error;
     } finally {
       this.bodyLease.end();
-      this.outcomes.clear(); // Go lets go of this object only when it next collects garbage
-      this.responseBody = undefined;
+      this.outcomes.forEach(free);
+      this.responseBody = undefined; // Go lets go of this object only when it next collects garbage
     }
   }
 
   response() {
     const lease = this.snapshotLease;
     const body = this.request.method === "HEAD" ? undefined : this.responseBody;
+    if (!body) free(this.responseBody);
     if (body && body.length > pieceBytes) {
       lease.bytes = body;
       return new Response(inPieces(lease), this.responseHead);
@@ -143,12 +144,20 @@ export class Exchange {
    * @param {Uint8Array} data
    */
   put(id, data) {
-    this.writing = this.env.SNAPSHOTS.put(`${id}.json`, data).then(
-      () => {},
-      (error) => {
-        this.wanted = async () => this.outcomes.set("put", reasonOf(error));
-      },
-    );
+    this.writing = this.write(`${id}.json`, data);
+  }
+
+  /**
+   * @param {string} key
+   * @param {Uint8Array} data
+   */
+  async write(key, data) {
+    try {
+      await this.env.SNAPSHOTS.put(key, data);
+    } catch (error) {
+      this.wanted = async () => this.outcomes.set("put", reasonOf(error));
+    }
+    free(data);
   }
 
   /** @param {string} message */
@@ -165,6 +174,14 @@ export class Exchange {
     this.responseHead = { status, headers: JSON.parse(headers) };
     this.responseBody = body;
   }
+}
+
+/**
+ * Gives a buffer's memory back now. Left to the collector, dead ones pile up to more than half of the Worker's limit.
+ * @param {Outcome} bytes
+ */
+function free(bytes) {
+  if (bytes instanceof Uint8Array) /** @type {ArrayBuffer} */ (bytes.buffer).transfer(0);
 }
 
 /** @param {unknown} error */
@@ -196,16 +213,21 @@ async function fill(lease, stream) {
  */
 function inPieces(lease) {
   let sent = 0;
-  return new ReadableStream({
-    pull(controller) {
-      const bytes = lease.held();
-      controller.enqueue(bytes.slice(sent, sent + pieceBytes));
+  const end = () => {
+    free(lease.bytes);
+    lease.end();
+  };
+  /** @param {ReadableStreamDefaultController<Uint8Array>} controller */
+  function pull(controller) {
+    const bytes = lease.held();
+    if (sent < bytes.length) {
+      controller.enqueue(bytes.subarray(sent, sent + pieceBytes));
       sent += pieceBytes;
-      if (sent >= bytes.length) {
-        controller.close();
-        lease.end();
-      }
-    },
-    cancel: () => lease.end(),
-  });
+    } else {
+      controller.close();
+      end();
+    }
+  }
+  // With no queue, a pull says that the last piece has been taken.
+  return new ReadableStream({ pull, cancel: end }, { highWaterMark: 0 });
 }
