@@ -28,20 +28,27 @@ func (b *benchmark) timeCommand(name string, cmd *exec.Cmd) error {
 	var messages bytes.Buffer
 	cmd.Stderr = &messages
 	start := time.Now()
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	peak := make(chan int, 1)
-	go func() { peak <- watchMemory(cmd.Process.Pid) }()
-	if err := cmd.Wait(); err != nil {
+	peak, err := runWatched(cmd)
+	if err != nil {
 		return fmt.Errorf("%s: %w\n%s", name, err, &messages)
 	}
 	b.note(name, time.Since(start).Seconds(), "s")
 	b.note(name+": CPU time", (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), "s")
-	if size := <-peak; size > 0 {
-		b.noteBytes(name+": peak memory", size)
+	if peak > 0 {
+		b.noteBytes(name+": peak memory", peak)
 	}
 	return nil
+}
+
+// runWatched runs a command, and returns what watchMemory does.
+func runWatched(cmd *exec.Cmd) (peak int, err error) {
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	watched := make(chan int)
+	go func() { watched <- watchMemory(cmd.Process.Pid) }()
+	err = cmd.Wait()
+	return <-watched, err
 }
 
 // watchMemory returns a process's peak of resident bytes once it has ended, or 0 off Linux.

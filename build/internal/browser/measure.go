@@ -38,13 +38,31 @@ type Measured struct {
 
 // Measure compiles sources on workers of the site that was built in dir. Its address ends in a slash.
 func Measure(tab context.Context, dir, address string, sources []experiment.Source, platform string, workers int) (Measured, error) {
+	return callOnWorkers[Measured](tab, dir, address, "measure", sources, platform, workers)
+}
+
+// Answered is what one worker made of some queries.
+type Answered struct {
+	// Replies holds the start of each.
+	Replies     string `json:"replies"`
+	WorkerBytes int    `json:"workerBytes"`
+}
+
+// MeasureQueries asks a new worker about an experiment, once for each kind of query. The first must be "run".
+func MeasureQueries(tab context.Context, dir, address string, about experiment.Experiment, kinds []string) (Answered, error) {
+	return callOnWorkers[Answered](tab, dir, address, "measureQueries", about, kinds)
+}
+
+// callOnWorkers is call for a function that starts workers of its own. Its first argument names their files.
+func callOnWorkers[T any](tab context.Context, dir, address, function string, arguments ...any) (result T, err error) {
 	engine, engineErr := site.Asset(dir, "engine.wasm")
 	script, scriptErr := site.Asset(dir, "worker.js")
 	if err := errors.Join(engineErr, scriptErr); err != nil {
-		return Measured{}, err
+		return result, err
 	}
+	assets := map[string]string{"engine": engine, "script": script}
 	// Any file gives the tab the site's origin; the page itself would start another worker.
-	return call[Measured](tab, address+"embed.js", "measure", map[string]string{"engine": engine, "script": script}, sources, platform, workers)
+	return call[T](tab, address+"embed.js", function, append([]any{assets}, arguments...)...)
 }
 
 // Visit opens the page, and waits for its first results.

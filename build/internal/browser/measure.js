@@ -57,6 +57,43 @@ async function measure(assets, sources, platform, workers) {
   return { seconds, stages, workerBytes: largest.worker };
 }
 
+/** @typedef {{name: string, steps: {pass: string}[]}} Track */
+
+/**
+ * Returns two places in the first stage of each side: its largest IR, and its last assembly.
+ * @param {string} reply to a run
+ */
+function placesIn(reply) {
+  /** @type {{stages?: (Track & {variants?: Track[]})[]}[]} */
+  const outcomes = JSON.parse(reply).Outcomes ?? [];
+  return outcomes.map(({ stages }, Side) => {
+    const [stage, variant] = [stages?.[0], stages?.[0].variants?.[0]];
+    if (!stage || !variant) return [];
+    const steps = [stage.steps.findIndex(({ pass }) => pass === "inline_functions"), stage.steps.length + variant.steps.length - 1];
+    return steps.map((Step) => ({ Side, Stage: stage.name, Variant: variant.name, Step }));
+  });
+}
+
+/**
+ * Asks one worker for a run, and then for the other kinds of query. A listing is the difference of the sides, at each place.
+ * @param {{engine: string, script: string}} assets
+ * @param {object} Experiment
+ * @param {string[]} kinds
+ */
+async function measureQueries(assets, Experiment, [run, ...kinds]) {
+  const worker = new Worker(assets.script);
+  worker.postMessage(await WebAssembly.compileStreaming(fetch(assets.engine)));
+  const replies = [await ask(worker, JSON.stringify({ Kind: run, Experiment }))];
+  const [before = [], after = []] = placesIn(replies[0]);
+  for (const Kind of kinds) {
+    for (const [i, New] of after.entries()) {
+      if (Kind === "listing" || i === 0) replies.push(await ask(worker, JSON.stringify({ Kind, Experiment, Old: before[i], New })));
+    }
+  }
+  await new Promise((resume) => setTimeout(resume, 200)); // the last size is sent after the last reply
+  return { replies: replies.map((reply) => reply.slice(0, 1000)).join("\n"), workerBytes: largest.worker };
+}
+
 /**
  * Waits until the page has an element, and returns it.
  * @param {string} selector
@@ -141,4 +178,4 @@ async function measureRule(sources, rule) {
   return { seconds, bytes: largest.worker };
 }
 
-Object.assign(globalThis, { measure, measureEdits, measureRule, settled });
+Object.assign(globalThis, { measure, measureQueries, measureEdits, measureRule, settled });
