@@ -147,7 +147,11 @@ func TestAListingThatRepeatsALongNameStaysWithinItsLimit(t *testing.T) {
 		if inlining < 0 {
 			t.Fatalf("%.300s", fmt.Sprint(trace.Outcome.Diagnostics))
 		}
-		return trace.Listing("FS", "", inlining)
+		listing, err := trace.Listing("FS", "", inlining)
+		if program := trace.Program(map[string]int{"FS": inlining}); len(program) != 1 || fmt.Sprint(program[0].Err) != fmt.Sprint(err) {
+			t.Errorf("a program's text does not meet %v", err)
+		}
+		return listing, err
 	}
 	_, err := listing("uniform vec4 N;", "return sin(x + N);")
 	expectLimit(t, err, limits.ListingBytes, " bytes")

@@ -11,6 +11,13 @@ import (
 type StageListing struct {
 	Stage, Pass string
 	Listing     experiment.Listing
+	// Err says why the listing is empty: it would pass its limit.
+	Err error
+}
+
+func printStage(shader *ir.Shader, pass string) StageListing {
+	printed := printWithin(func() experiment.Listing { return irListing(shader) })
+	return StageListing{shader.Stage.Abbrev(), pass, printed.Listing, printed.err}
 }
 
 // Program prints stages, each after the step of its IR that the map gives for its name, as a
@@ -46,7 +53,7 @@ func (t *Trace) finalListings(steps map[string]int) (listings []StageListing, al
 		if step != len(stage.Steps)-1 {
 			return nil, false
 		}
-		listings = append(listings, StageListing{stage.Name, stage.Steps[step].Pass, irListing(t.result.Stages[i].Shader)})
+		listings = append(listings, printStage(t.result.Stages[i].Shader, stage.Steps[step].Pass))
 	}
 	return listings, true
 }
@@ -68,7 +75,7 @@ type followedStage struct {
 }
 
 func (s *followedStage) print(unlinked int32) {
-	s.printed = &StageListing{s.shader.Stage.Abbrev(), s.lastPass, irListing(s.shader)}
+	s.printed = new(printStage(s.shader, s.lastPass))
 	s.unlinked = unlinked
 }
 

@@ -116,6 +116,9 @@ func (v *viewer) view(name string, trace *lab.Trace) shown {
 		}
 	}
 	for _, printed := range trace.Program(irSteps) {
+		if printed.Err != nil {
+			result.diagnostics = append(result.diagnostics, fileError(name, printed.Err))
+		}
 		if v.wants(experiment.Stage{Name: printed.Stage}) {
 			result.Listings = append(result.Listings, v.listingOf(printed))
 		}

@@ -59,6 +59,9 @@ func differences(older, newer experiment.Listing, ignoreNumbering bool) []lcs.Di
 func (e *Engine) text(place protocol.Place) *protocol.Reply {
 	var text strings.Builder
 	for _, stage := range e.last[place.Side].Program(map[string]int{place.Stage: place.Step}) {
+		if stage.Err != nil {
+			return &protocol.Reply{Error: stage.Err.Error()}
+		}
 		for _, line := range stage.Listing.Lines {
 			text.WriteString(line.Text + "\n")
 		}
