@@ -37,8 +37,7 @@ onmessage = ({ data }) => {
     picked = readerOf(data);
   } else if (data instanceof WebAssembly.Module) {
     const go = new Go();
-    // The collector is slow here, so it runs seldom, until the heap nears what a worker may take.
-    go.env = { GOGC: "400", GOMEMLIMIT: "200MiB" };
+    go.env = { GODEBUG: "gcstoptheworld=2" }; // see wasm/engine/collector.go
     go.exit = (code) => reportError(new Error(`the engine exited with status ${code}`));
     go.run(new WebAssembly.Instance(data, go.importObject));
     waiting?.forEach(answer);

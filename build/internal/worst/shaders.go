@@ -62,7 +62,7 @@ func listing(name, declarations, code string) Shader {
 
 // numberedStage is IR text whose one value has a number near the limit, by which every pass sizes its tables.
 func numberedStage(stage string) string {
-	return "nirlab-ir 1\nshader " + stage + "\nimpl main {\n32 %1900000 = undef\n}\n"
+	return "nirlab-ir 1\nshader " + stage + "\nimpl main {\n32 %1900000 = undefined\n}\n"
 }
 
 func withRules(name, rules string) Shader {

@@ -12,6 +12,7 @@ import (
 )
 
 func main() {
+	paceCollector()
 	var e engine.Engine
 	var worker *engine.Worker
 	bridge.Serve("nirlabEngine", func(args []safejs.Value) any {
