@@ -28,12 +28,13 @@ func (t *Trace) Draw(uniforms map[string]string) (drawing *experiment.Drawing, e
 }
 
 func (t *Trace) draw(uniforms map[string]string) (*experiment.Drawing, error) {
-	optimized := t.result.Program
+	result := t.result()
+	optimized := result.Program
 	if optimized == nil || optimized.Stage(ir.Fragment) == nil {
 		return nil, nil
 	}
 	program := interp.Program(optimized, nil)
-	for _, stage := range t.result.Stages {
+	for _, stage := range result.Stages {
 		if len(stage.Variants) > 0 && !t.compiler.side.Estimated {
 			program[stage.Shader.Stage].Executor = stage.Variants[0].Executor()
 		}

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -157,5 +158,26 @@ func TestAListingThatRepeatsALongNameStaysWithinItsLimit(t *testing.T) {
 	expectLimit(t, err, limits.ListingBytes, " bytes")
 	if got, err := listing("", "vec4 N = sin(x); return N + x;"); err != nil || len(got.Lines) == 0 {
 		t.Errorf("a local variable's name: got %d lines, %v", len(got.Lines), err)
+	}
+}
+
+func TestATraceThatKeepsNoResultAnswersAlike(t *testing.T) {
+	answers := func() string {
+		text := fragmentStart + doubled(2, "return sin(x) * x;") + "void main() { color = all(v); }"
+		trace := validatingCompiler(t, "tgl", nil).Trace(experiment.Source{Name: "a.frag", Text: text})
+		irSteps, backEndSteps := trace.Outcome.Steps("FS", "SIMD8")
+		final, finalErr := trace.Listing("FS", "SIMD8", len(irSteps)-1)
+		code, codeErr := trace.Listing("FS", "SIMD8", len(irSteps)+len(backEndSteps)-1)
+		drawing, drawingErr := trace.Draw(nil)
+		if err := errors.Join(finalErr, codeErr, drawingErr); err != nil {
+			t.Fatal(err)
+		}
+		return fmt.Sprint(final, code, *drawing, trace.Profile("FS", "SIMD8"), trace.Program(map[string]int{"FS": len(irSteps) - 1}))
+	}
+	want := answers()
+	defer func(usual int) { mostKeptBytes = usual }(mostKeptBytes)
+	mostKeptBytes = 0
+	if got := answers(); got != want {
+		t.Errorf("got %.500s, want %.500s", got, want)
 	}
 }

@@ -43,17 +43,21 @@ func (t *Trace) Program(steps map[string]int) []StageListing {
 	return listings
 }
 
-// finalListings serves Program without another compile, where each stage is wanted after its last step.
+// finalListings serves Program from the result, where each stage is wanted after its last step.
 func (t *Trace) finalListings(steps map[string]int) (listings []StageListing, allFinal bool) {
-	for i, stage := range t.Outcome.Stages {
-		step, wanted := steps[stage.Name]
-		if !wanted {
-			continue
-		}
-		if step != len(stage.Steps)-1 {
+	for _, stage := range t.Outcome.Stages {
+		if step, wanted := steps[stage.Name]; wanted && step != len(stage.Steps)-1 {
 			return nil, false
 		}
-		listings = append(listings, printStage(t.result.Stages[i].Shader, stage.Steps[step].Pass))
+	}
+	if len(steps) == 0 {
+		return nil, true
+	}
+	result := t.result()
+	for i, stage := range t.Outcome.Stages {
+		if step, wanted := steps[stage.Name]; wanted {
+			listings = append(listings, printStage(result.Stages[i].Shader, stage.Steps[step].Pass))
+		}
 	}
 	return listings, true
 }

@@ -22,7 +22,7 @@ type Trace struct {
 
 	compiler *Compiler
 	source   experiment.Source
-	result   compile.Result // with the stages in the order of Outcome.Stages
+	kept     *compile.Result // see result
 	// sizes gives the most instructions that each stage's IR ever had.
 	sizes map[string]int
 	// linkedAt gives each stage's first step with its varyings in their final places.
@@ -91,7 +91,8 @@ func (c *Compiler) Trace(source experiment.Source) *Trace {
 	hooks.Passes.OnRules = func(reports []passes.RuleReport) { t.Outcome.Rules = firings.reports(reports) }
 
 	result := c.side.Compile(source, hooks)
-	t.result, t.Outcome.Diagnostics, t.Outcome.RuleDiagnostics = result, result.Diagnostics, c.RuleDiagnostics()
+	t.Outcome.Diagnostics = result.Diagnostics
+	t.Outcome.RuleDiagnostics = c.RuleDiagnostics()
 	for _, stage := range result.Stages {
 		name, variants := stage.Shader.Stage.Abbrev(), c.side.Figures(stage)
 		for i := range stage.Variants {
@@ -99,6 +100,7 @@ func (c *Compiler) Trace(source experiment.Source) *Trace {
 		}
 		t.Outcome.Stages = append(t.Outcome.Stages, experiment.Stage{Name: name, Note: stage.Note, Steps: steps[track{stage: name}], Variants: variants})
 	}
+	t.keep(result)
 	return t
 }
 
@@ -131,7 +133,7 @@ func (log firingLog) reports(all []passes.RuleReport) []experiment.RuleReport {
 
 // find returns what was compiled of a stage and one of its variants. Either may be nil.
 func (t *Trace) find(stage, variant string) (*ir.Shader, backend.Program) {
-	for _, s := range t.result.Stages {
+	for _, s := range t.result().Stages {
 		if s.Shader.Stage.Abbrev() != stage {
 			continue
 		}
@@ -149,15 +151,16 @@ func (t *Trace) find(stage, variant string) (*ir.Shader, backend.Program) {
 // Outcome.Steps returns them: those of the IR, and then those of the variant.
 func (t *Trace) Listing(stage, variant string, step int) (experiment.Listing, error) {
 	irSteps, backEndSteps := t.Outcome.Steps(stage, variant)
-	shader, compiled := t.find(stage, variant)
 	last := len(irSteps) + len(backEndSteps) - 1
 	switch {
 	case step < 0 || step > last:
 		return experiment.Listing{}, fmt.Errorf("%s %s has no step %d", stage, variant, step)
 	case step == len(irSteps)-1:
+		shader, _ := t.find(stage, variant)
 		final := printWithin(func() experiment.Listing { return irListing(shader) })
 		return final.Listing, final.err
 	case step == last:
+		_, compiled := t.find(stage, variant)
 		listing := machineListing(compiled.Listing())
 		listing.Values = compiled.Values()
 		return listing, nil
@@ -187,7 +190,7 @@ func (t *Trace) replay(on track, steps []experiment.Step, step int) (experiment.
 	nearby := changes[max(next-1-reach, 0):min(next+reach, len(changes))]
 	t.printed = map[position]printout{}
 	seen, lines := 0, 0
-	t.compiler.side.Compile(t.source, watcher(func(current track, _ experiment.Step, _ int, list func() experiment.Listing) {
+	hooks := watcher(func(current track, _ experiment.Step, _ int, list func() experiment.Listing) {
 		if current == on {
 			// A back end's listings may be far longer than the IR, from which the reach is guessed.
 			hasRoom := lines < 2*instructionsToPrint
@@ -197,7 +200,9 @@ func (t *Trace) replay(on track, steps []experiment.Step, step int) (experiment.
 			}
 			seen++
 		}
-	}).hooks(false))
+	}).hooks(false)
+	hooks.Skip = func(s *ir.Shader) bool { return on == (track{stage: on.stage}) || s.Stage.Abbrev() != on.stage }
+	t.compiler.side.Compile(t.source, hooks)
 	return t.printed[wanted].Listing, t.printed[wanted].err
 }
 

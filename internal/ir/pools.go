@@ -15,12 +15,14 @@ type pools struct {
 }
 
 // withRoom makes room for n more elements. It doubles a pool, since append's
-// smaller steps copy a large one five times over.
+// smaller steps copy it five times over. Only a huge one grows by less.
 func withRoom[T any](pool []T, n int) []T {
 	if len(pool)+n <= cap(pool) {
 		return pool
 	}
-	return append(make([]T, 0, 2*len(pool)+n), pool...)
+	const huge = 1 << 17
+	growth := min(len(pool), len(pool)/4+huge)
+	return append(make([]T, 0, len(pool)+growth+n), pool...)
 }
 
 // spares holds the pools of released shaders.

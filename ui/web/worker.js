@@ -37,7 +37,7 @@ onmessage = ({ data }) => {
     picked = readerOf(data);
   } else if (data instanceof WebAssembly.Module) {
     const go = new Go();
-    go.env = { GODEBUG: "gcstoptheworld=2" }; // see wasm/engine/collector.go
+    go.env = { GODEBUG: "gcstoptheworld=2" }; // see ui/wasm/engine/collector.go
     go.exit = (code) => reportError(new Error(`the engine exited with status ${code}`));
     go.run(new WebAssembly.Instance(data, go.importObject));
     waiting?.forEach(answer);

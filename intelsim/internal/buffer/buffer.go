@@ -4,7 +4,8 @@ package buffer
 // Sized returns n elements of any value, in buffer's storage if that is large enough.
 func Sized[T any](buffer []T, n int) []T {
 	if n > cap(buffer) {
-		return make([]T, n, n+n/2)
+		const mostSlack = 1 << 14 // a large buffer is rare, and takes much of all memory
+		return make([]T, n, n+min(n/2, n/16+mostSlack))
 	}
 	return buffer[:n]
 }

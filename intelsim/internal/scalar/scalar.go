@@ -64,8 +64,5 @@ func (b Backend) Variants(shader *ir.Shader, config backend.Config) (variants []
 		return nil, fmt.Errorf("the back end takes the %s shader past %w", shader.Stage, exceeded)
 	}
 	workspaces.Put(j.workspace) // not deferred: a phase that was stopped leaves its buffers unfit for reuse
-	for _, v := range variants {
-		v.program.Shrink()
-	}
 	return variants, err
 }

@@ -66,8 +66,6 @@ func (j *job) fragment() ([]*Variant, error) {
 		}
 		if width < simd32 || v.throughput() > best {
 			kept, best = append(kept, v), max(best, v.throughput())
-		} else {
-			v.program.Recycle()
 		}
 		// Writing pixels costs the same per channel at any width. Once that is
 		// the limit, SIMD32 cannot win, and need not be compiled.
@@ -137,8 +135,10 @@ func (j *job) compile(width int, spilling spillPolicy) (*Variant, error) {
 	v, err := j.finish(p, spilling)
 	if err != nil {
 		p.Recycle()
+		return nil, err
 	}
-	return v, err
+	p.Shrink() // the next width takes over its storage
+	return v, nil
 }
 
 func (j *job) observe(p *eu.Program, reached phase, pass string, changed bool) {

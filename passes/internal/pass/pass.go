@@ -103,7 +103,8 @@ func Scratch[T any](c *Context) *T {
 // Zeroed returns n zero elements, in the storage of buffer if that has room.
 func Zeroed[T any](buffer []T, n int) []T {
 	if n > cap(buffer) {
-		return make([]T, n, n+n/2)
+		const mostSlack = 1 << 14 // each pass keeps such buffers
+		return make([]T, n, n+min(n/2, n/16+mostSlack))
 	}
 	clear(buffer[:n])
 	return buffer[:n]

@@ -103,7 +103,10 @@ func (e *Engine) answer(message string) (*protocol.Reply, error) {
 
 // trace makes e.last the traces of two jobs, and runs only those that are new.
 func (e *Engine) trace(jobs [2]job) error {
-	known := slices.Clone(e.last[:])
+	// An outdated trace goes first, to leave its memory to the compile of its successor.
+	isOutdated := func(t traced) bool { return !slices.ContainsFunc(jobs[:], t.equal) }
+	known := slices.DeleteFunc(slices.Clone(e.last[:]), isOutdated)
+	e.last = [2]traced{}
 	for side, job := range jobs {
 		i := slices.IndexFunc(known, func(t traced) bool { return t.Trace != nil && t.equal(job) })
 		if i < 0 {
