@@ -89,6 +89,7 @@ const simdGroup = 32
 func (estimate) Lanes() int                 { return simdGroup }
 func (estimate) Variant() string            { return "" }
 func (estimate) ScratchBytes() int          { return 0 }
+func (estimate) Footprint() int             { return 0 }
 func (estimate) Fingerprint() uint64        { return 0 }
 func (estimate) Listing() []backend.Line    { return nil }
 func (estimate) Values() [][]int32          { return nil }

@@ -26,7 +26,11 @@ func imports(t *testing.T, list string) map[string][]string {
 	return byPackage
 }
 
+// folderOf gives the floor of a package, or "" for one that is not ours.
 func folderOf(path string) string {
+	if path == "nirlab/lab/experiment" {
+		return "internal" // plain data, in which the verifier words its verdicts too
+	}
 	if rest, ours := strings.CutPrefix(path, "nirlab/"); ours {
 		return strings.Split(rest, "/")[0]
 	}
@@ -36,11 +40,12 @@ func folderOf(path string) string {
 var compilerParts = []string{"compiler", "passes", "intelsim", "agxsim"}
 
 func TestImportsPointOneWay(t *testing.T) {
-	order := slices.Concat([]string{"", "internal"}, compilerParts, []string{"lab", "ui", "wasm", "cmd", "build"})
+	order := slices.Concat([]string{"", "internal"}, compilerParts, []string{"verifier", "lab", "ui", "wasm", "cmd", "build"})
 	for importer, list := range imports(t, "Imports") {
 		for _, imported := range list {
 			from, to := folderOf(importer), folderOf(imported)
-			joinsParts := from != to && slices.Contains(compilerParts, to) && from != "lab"
+			mayJoin := from == "lab" || from == "verifier" && to == "passes"
+			joinsParts := from != to && slices.Contains(compilerParts, to) && !mayJoin
 			if slices.Index(order, to) > slices.Index(order, from) || joinsParts {
 				t.Errorf("%s imports %s", importer, imported)
 			}

@@ -1,10 +1,17 @@
-// Package lab runs experiments. It is the one place that joins the front ends,
-// the passes and the back end.
+// Package lab runs experiments. It is the one place that joins the front ends, the passes and the back ends.
+// The work flows one way:
+//
+//	read     An experiment.Experiment holds sources, and the settings, pipeline and rules of two sides.
+//	compile  A Compiler is one side. Measure gives a source's figures, and Trace its history too.
+//	         Verify, Test and Draw run what it compiles.
+//	compare  A Comparison measures both sides, and package report tabulates what changed.
+//	record   A snapshot holds an experiment with its results, for a link, a file or a server.
 package lab
 
 import (
 	"sync"
 
+	"nirlab/compiler"
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/compile"
 )
@@ -70,3 +77,6 @@ func NewComparison(e experiment.Experiment, cache *Cache) (*Comparison, error) {
 	before.Cache, after.Cache = cache, cache
 	return &Comparison{experiment.Describe(before.platform, after.platform), before, after, e}, nil
 }
+
+// CheckDefines returns an error unless each line is NAME or NAME=VALUE, as a source's defines must be.
+func CheckDefines(defines string) error { return compiler.CheckDefines(defines) }

@@ -6,18 +6,13 @@ import "nirlab/lab/internal/compile"
 // side, beside a running compile. Real shaders need under a third of this.
 var mostKeptBytes = 48 << 20
 
-// keep holds a compile's result for later, unless it is huge. Outcome must be complete.
+// keep holds a compile's result for later, unless it is huge.
 func (t *Trace) keep(result compile.Result) {
-	const machineInstructionBytes = 150
 	bytes := 0
-	for i, stage := range result.Stages {
+	for _, stage := range result.Stages {
 		bytes += stage.Shader.Footprint()
-		for _, variant := range t.Outcome.Stages[i].Variants {
-			for _, measure := range variant.Measures {
-				if measure.Name == "instructions" {
-					bytes += measure.Value * machineInstructionBytes
-				}
-			}
+		for _, variant := range stage.Variants {
+			bytes += variant.Footprint()
 		}
 	}
 	if bytes <= mostKeptBytes {

@@ -9,8 +9,8 @@ import (
 	"nirlab/internal/ir"
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/compile"
-	"nirlab/lab/internal/verify"
 	"nirlab/passes"
+	"nirlab/verifier"
 )
 
 // VerifyOptions say how to look for a miscompile.
@@ -66,8 +66,8 @@ func (c *Compiler) search(source experiment.Source, options VerifyOptions) (resu
 	if hasSameTarget && !isAlike {
 		compiler.Base = new(verifyCompiler(base, options.Width, false))
 	}
-	search := verify.Options{Seed: options.Seed, Inputs: options.Inputs, MiscompilesOnly: options.MiscompilesOnly}
-	result, err := verify.Run(program, compiler, search)
+	search := verifier.Options{Seed: options.Seed, Inputs: options.Inputs, MiscompilesOnly: options.MiscompilesOnly}
+	result, err := verifier.Run(program, compiler, search)
 	result.Diagnostics = diagnostics
 	if err != nil {
 		fail(err)
@@ -75,11 +75,11 @@ func (c *Compiler) search(source experiment.Source, options VerifyOptions) (resu
 	return result
 }
 
-func verifyCompiler(side *compile.Side, width int, validate bool) verify.Compiler {
-	compiler := verify.Compiler{Passes: side.Passes(passes.Config{Validate: validate})}
+func verifyCompiler(side *compile.Side, width int, validate bool) verifier.Compiler {
+	compiler := verifier.Compiler{Passes: side.Passes(passes.Config{Validate: validate})}
 	if !side.Estimated {
 		config := side.BackEnd(backend.Config{Width: width, Validate: validate})
-		compiler.BackEnd = &verify.BackEnd{Backend: side.Backend, Config: config}
+		compiler.BackEnd = &verifier.BackEnd{Backend: side.Backend, Config: config}
 	}
 	return compiler
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"nirlab/compiler"
 	"nirlab/internal/diag"
 	"nirlab/internal/sources"
+	"nirlab/lab"
 	"nirlab/lab/experiment"
 )
 
@@ -37,7 +37,7 @@ func checkSourceFlags(cmd *cobra.Command) error {
 			return fmt.Errorf("-D takes NAME or NAME=VALUE on one line, not %q", define)
 		}
 	}
-	if err := compiler.CheckDefines(strings.Join(defines(cmd), "\n")); err != nil {
+	if err := lab.CheckDefines(strings.Join(defines(cmd), "\n")); err != nil {
 		return err
 	}
 	for _, folder := range includeFolders(cmd) {

@@ -95,6 +95,8 @@ type Program interface {
 	Record() string
 	// ScratchBytes is the memory that a thread needs for spills and arrays.
 	ScratchBytes() int
+	// Footprint is about how many bytes of our own memory the program holds.
+	Footprint() int
 	// Fingerprint tells programs apart within one process.
 	Fingerprint() uint64
 

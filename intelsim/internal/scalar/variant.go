@@ -2,6 +2,7 @@ package scalar
 
 import (
 	"fmt"
+	"unsafe"
 
 	"nirlab/intelsim/internal/asm"
 	"nirlab/intelsim/internal/eu"
@@ -111,6 +112,9 @@ func (v *Variant) Executor() machine.Executor { return execute.New(v.program) }
 
 // ScratchBytes returns the scratch memory that a thread needs.
 func (v *Variant) ScratchBytes() int { return v.program.ScratchSize }
+
+// Footprint counts the instructions, beside which the rest is small.
+func (v *Variant) Footprint() int { return len(v.program.Insts) * int(unsafe.Sizeof(eu.Inst{})) }
 
 func (v *Variant) throughput() float64 { return v.estimate.Throughput(v.Width) }
 

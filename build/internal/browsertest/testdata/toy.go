@@ -50,6 +50,7 @@ var toySeed = maphash.MakeSeed()
 func (toyProgram) Variant() string              { return "" }
 func (toyProgram) Lanes() int                   { return 32 }
 func (toyProgram) ScratchBytes() int            { return 0 }
+func (toyProgram) Footprint() int               { return 0 }
 func (toyProgram) Values() [][]int32            { return nil }
 func (toyProgram) Profile() backend.Profile     { return backend.Profile{} }
 func (p toyProgram) Statistics() []int          { return []int{p.shader.Len(), 1000 - p.shader.Len()} }

@@ -1,4 +1,4 @@
-package verify
+package verifier
 
 import (
 	"math"
@@ -99,7 +99,7 @@ func TestBothFrontEndsAgreeOnTheCorpus(t *testing.T) {
 
 // The listings there are the source beside them, from glslang as it is and after spirv-opt -O.
 func TestModulesComputeWhatTheirSourceDoes(t *testing.T) {
-	listings, _ := filepath.Glob("../../../compiler/testdata/spirv/*.spvlist")
+	listings, _ := filepath.Glob("../compiler/testdata/spirv/*.spvlist")
 	if len(listings) == 0 {
 		t.Fatal("there are no listings")
 	}

@@ -1,4 +1,4 @@
-// Package verify looks for miscompiles: it runs a program as the front end
+// Package verifier looks for miscompiles: it runs a program as the front end
 // emits it, as optimized IR and on the EU, on the same seeded inputs.
 //
 // Two checks tell a miscompile from what inexact transformations may do. The
@@ -12,7 +12,7 @@
 // that the user's change alters is a goal, which is met once a compared result hangs
 // on it. Inputs are steered towards the goals that drawn ones miss, and the verdict
 // names those that remain.
-package verify
+package verifier
 
 import (
 	"cmp"
