@@ -53,7 +53,8 @@ func NewWorker(files Files) *Worker {
 func (w *Worker) Do(message string) (encoded string) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			encoded = protocol.Result{Error: fmt.Sprint("nirlab has a bug, which this input brings out: ", fault)}.Encode()
+			text := fmt.Sprint("nirlab has a bug, which this input brings out: ", fault)
+			encoded = protocol.Result{Error: text}.Encode()
 		}
 	}()
 	result, err := w.do(message)
@@ -119,7 +120,8 @@ func (w *Worker) source(task protocol.Task) (source experiment.Source, err error
 
 // find lists the programs in the picked files, unless it has done so with the same include folders.
 func (w *Worker) find(task protocol.Task) (err error) {
-	if task.Input != protocol.PickedShaders || w.picked != nil && w.includeFolders == task.IncludeFolders {
+	isListed := w.picked != nil && w.includeFolders == task.IncludeFolders
+	if task.Input != protocol.PickedShaders || isListed {
 		return nil
 	}
 	folders := strings.FieldsFunc(task.IncludeFolders, func(r rune) bool { return r == '\n' })

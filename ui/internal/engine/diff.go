@@ -72,7 +72,8 @@ func changes(a, b []string) []lcs.Diff {
 		whole := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		older, newer := a[whole.Start:whole.End], b[whole.ReplStart:whole.ReplEnd]
-		if budget -= len(older) + len(newer); budget < 0 {
+		budget -= len(older) + len(newer)
+		if budget < 0 {
 			found = append(found, whole)
 			continue
 		}
@@ -113,7 +114,8 @@ func onlyChanges(rows []row) []row {
 		}
 		if to-from > 1 {
 			kept = append(kept, rows[start:from]...)
-			kept = append(kept, row{protocol.Skipped, experiment.Line{Text: fmt.Sprintf("// %d unchanged lines", to-from)}})
+			note := experiment.Line{Text: fmt.Sprintf("// %d unchanged lines", to-from)}
+			kept = append(kept, row{protocol.Skipped, note})
 			start = to
 		}
 		end = min(end+1, len(rows))
@@ -137,11 +139,19 @@ func countMarks(rows []row) protocol.Changes {
 }
 
 func pack(rows []row, instructionSet string) *protocol.Rows {
-	packed := &protocol.Rows{InstructionSet: instructionSet, SourceLines: make([]int32, len(rows)), Stalls: make([]int, len(rows))}
+	packed := &protocol.Rows{
+		InstructionSet: instructionSet,
+		SourceLines:    make([]int32, len(rows)),
+		Stalls:         make([]int, len(rows)),
+	}
 	lines, marks := make([]string, len(rows)), make([]byte, len(rows))
 	for i, r := range rows {
-		lines[i], marks[i], packed.SourceLines[i], packed.Stalls[i] = r.Text, r.mark, r.Source, r.Stall
+		lines[i] = r.Text
+		marks[i] = r.mark
+		packed.SourceLines[i] = r.Source
+		packed.Stalls[i] = r.Stall
 	}
-	packed.Text, packed.Marks = strings.Join(lines, "\n"), string(marks)
+	packed.Text = strings.Join(lines, "\n")
+	packed.Marks = string(marks)
 	return packed
 }

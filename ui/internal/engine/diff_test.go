@@ -52,7 +52,8 @@ func TestDiffHoldsBothListings(t *testing.T) {
 func TestDiffStaysSmallWithManyScatteredChanges(t *testing.T) {
 	var older, newer []string
 	for i := range 3000 {
-		older, newer = append(older, fmt.Sprint(i)), append(newer, fmt.Sprint(i))
+		older = append(older, fmt.Sprint(i))
+		newer = append(newer, fmt.Sprint(i))
 		if i%5 == 0 {
 			newer[i] = "changed"
 		}
@@ -84,7 +85,11 @@ func TestWithoutNumbering(t *testing.T) {
 		{"32   %9 = iadd %3, %4", "32   %120 = iadd %31, %7", true},
 		{"32   %9 = load_const (4)", "32   %9 = load_const (5)", false},
 		{"32   %9 = i2f32 %1", "32   %9 = i2f16 %1", false},
-		{"add(8)   g9<1>F  g2<8,8,1>F  1F  { align1 1Q @1 };", "add(8)   g10<1>F g21<8,8,1>F 1F  { align1 1Q $2.dst };", true},
+		{
+			"add(8)   g9<1>F  g2<8,8,1>F  1F  { align1 1Q @1 };",
+			"add(8)   g10<1>F g21<8,8,1>F 1F  { align1 1Q $2.dst };",
+			true,
+		},
 		{"add(8) g9<1>F g2<8,8,1>F 1F", "add(16) g9<1>F g2<8,8,1>F 1F", false},
 		{"mov(8) g9<1>F g2.1<0,1,0>F", "mov(8) g9<1>F g2.2<0,1,0>F", false},
 		{"decl_var function_temp int32 n { 0x7 }", "decl_var function_temp int32 n { 0x8 }", false},
@@ -99,7 +104,8 @@ func TestCondenseKeepsPeaksAndSpills(t *testing.T) {
 	profile := experiment.Profile{Live: make([]int, 10*plotColumns), Scratch: []int{10*plotColumns - 1}}
 	profile.Live[25] = 99
 	columns := condense(profile).Columns
-	if len(columns) != plotColumns || columns[2].Live != 99 || columns[3].Live != 0 || !columns[plotColumns-1].Scratch || columns[0].Scratch {
+	keepsPeak := len(columns) == plotColumns && columns[2].Live == 99 && columns[3].Live == 0
+	if !keepsPeak || !columns[plotColumns-1].Scratch || columns[0].Scratch {
 		t.Errorf("got %d columns: %v ... %v", len(columns), columns[:4], columns[len(columns)-1])
 	}
 }

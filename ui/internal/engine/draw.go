@@ -24,7 +24,8 @@ func (e *Engine) draw(uniformLines string) (*protocol.Reply, error) {
 	var sides [2]*experiment.Drawing
 	for side, trace := range e.last {
 		var err error
-		if sides[side], err = trace.Draw(uniforms); sides[side] == nil {
+		sides[side], err = trace.Draw(uniforms)
+		if sides[side] == nil {
 			return &protocol.Reply{}, err
 		}
 	}

@@ -44,7 +44,8 @@ func (e *Engine) Answer(message string) (encoded string) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			*e = Engine{}
-			encoded = (&protocol.Reply{Error: fmt.Sprintf("nirlab has a bug, which this input brings out: %v.", fault)}).Encode()
+			reply := protocol.Reply{Error: fmt.Sprintf("nirlab has a bug, which this input brings out: %v.", fault)}
+			encoded = reply.Encode()
 		}
 	}()
 	reply, err := e.answer(message)
@@ -52,7 +53,8 @@ func (e *Engine) Answer(message string) (encoded string) {
 		reply = &protocol.Reply{Error: err.Error()}
 	}
 	if fault, found := errors.AsType[protocol.PipelineFault](err); found {
-		reply.Error = fmt.Sprintf("The order of the passes %s cannot run. Line %d: %s.", fault.Side, fault.Line, fault.Text)
+		reply.Error = fmt.Sprintf("The order of the passes %s cannot run. Line %d: %s.",
+			fault.Side, fault.Line, fault.Text)
 		reply.Fault = &fault
 	}
 	return reply.Encode()
@@ -118,7 +120,8 @@ func (e *Engine) trace(jobs [2]job) error {
 				return err
 			}
 			compiler.Validate = true
-			i, known = len(known), append(known, traced{job, compiler, compiler.Trace(job.source)})
+			i = len(known)
+			known = append(known, traced{job, compiler, compiler.Trace(job.source)})
 		}
 		e.last[side] = known[i]
 	}

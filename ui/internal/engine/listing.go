@@ -43,7 +43,8 @@ func (e *Engine) listing(query protocol.Query) (*protocol.Reply, error) {
 	}
 	packed := pack(rows, instructionSet)
 	if query.Focus > 0 {
-		packed.Focus = 1 + slices.IndexFunc(rows, func(r row) bool { return r.mark != protocol.Same && int(r.Source) == query.Focus })
+		isFocused := func(r row) bool { return r.mark != protocol.Same && int(r.Source) == query.Focus }
+		packed.Focus = 1 + slices.IndexFunc(rows, isFocused)
 	}
 	return &protocol.Reply{Changes: countMarks(rows), Rows: protocol.JSON(packed)}, nil
 }

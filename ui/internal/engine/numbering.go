@@ -167,4 +167,6 @@ func withoutNumbering(line string) string {
 }
 
 // numberedNames are the words that a mere serial number follows.
-var numberedNames = map[string]bool{"%": true, "g": true, "m": true, "v": true, "vgrf": true, "b": true, "B": true, "LABEL": true}
+var numberedNames = map[string]bool{
+	"%": true, "g": true, "m": true, "v": true, "vgrf": true, "b": true, "B": true, "LABEL": true,
+}

@@ -36,7 +36,9 @@ func (e *Engine) parting(chosen protocol.Place) (*protocol.Reply, error) {
 		return &protocol.Reply{Parting: first}, nil
 	}
 	if !slices.Equal(e.programs(protocol.Before), e.programs(protocol.After)) {
-		return &protocol.Reply{Text: "Every pass agrees on the programs that both sides have. The sides part in which programs they compile."}, nil
+		const text = "Every pass agrees on the programs that both sides have. " +
+			"The sides part in which programs they compile."
+		return &protocol.Reply{Text: text}, nil
 	}
 	return &protocol.Reply{Text: "The two sides never part: every pass leaves the same program on both."}, nil
 }
@@ -56,7 +58,8 @@ func (e *Engine) programs(side protocol.Side) []protocol.Place {
 // commonPrograms lists those that both sides have: the chosen one, the rest of its stage, and the others.
 func (e *Engine) commonPrograms(chosen protocol.Place) []protocol.Place {
 	after := e.programs(protocol.After)
-	common := slices.DeleteFunc(e.programs(protocol.Before), func(p protocol.Place) bool { return !slices.Contains(after, p) })
+	isOnlyBefore := func(p protocol.Place) bool { return !slices.Contains(after, p) }
+	common := slices.DeleteFunc(e.programs(protocol.Before), isOnlyBefore)
 	distance := func(p protocol.Place) int {
 		switch {
 		case p.Stage != chosen.Stage:

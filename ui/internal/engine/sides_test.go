@@ -46,7 +46,8 @@ func TestTheSidesPartAtThePassThatWasSwitched(t *testing.T) {
 				continue
 			}
 			parted[option.Name] = true
-			if blamed := slices.Concat(engine.last[place.Side].Outcome.Steps(place.Stage, place.Variant))[place.Step].Pass; blamed != option.Name {
+			steps := slices.Concat(engine.last[place.Side].Outcome.Steps(place.Stage, place.Variant))
+			if blamed := steps[place.Step].Pass; blamed != option.Name {
 				t.Errorf("%s: with %s off, the blame is on %s", source.Name, option.Name, blamed)
 			}
 		}
@@ -78,8 +79,9 @@ func finalListings(t *testing.T, source experiment.Source, set map[string]string
 
 func TestIgnoringNumberingKeepsWhatIsComputed(t *testing.T) {
 	shader := func(body string) experiment.Source {
-		return experiment.Source{Name: "a.frag", Text: "#version 330\nin float x, y;\nflat in int n;\nuniform float u, v;\nout vec4 color;\n" +
-			"void main() { float p = x * y, q = x + y; " + body + " }\n"}
+		const head = "#version 330\nin float x, y;\nflat in int n;\nuniform float u, v;\nout vec4 color;\n"
+		text := head + "void main() { float p = x * y, q = x + y; " + body + " }\n"
+		return experiment.Source{Name: "a.frag", Text: text}
 	}
 	for _, pair := range [][2]string{
 		{"color = vec4(x / y);", "color = vec4(y / x);"},

@@ -18,11 +18,15 @@ func BenchmarkEdit(b *testing.B) {
 	}
 	var e Engine
 	for edit := 0; b.Loop(); edit++ {
-		source := experiment.Source{Name: "edited.frag", Text: strings.Replace(string(shader), "EDIT", strconv.Itoa(edit), 1)}
+		text := strings.Replace(string(shader), "EDIT", strconv.Itoa(edit), 1)
 		reply := e.Answer(protocol.JSON(protocol.Request{
 			Query: protocol.Query{Kind: protocol.Run},
 			Experiment: experiment.Experiment{
-				Sources: []experiment.Source{source}, Platform: "tgl", After: experiment.Config{Set: map[string]string{"peephole_ffma": "off"}},
+				Sources:  []experiment.Source{{Name: "edited.frag", Text: text}},
+				Platform: "tgl",
+				After: experiment.Config{
+					Set: map[string]string{"peephole_ffma": "off"},
+				},
 			},
 		}))
 		if !strings.Contains(reply, "SIMD16") {

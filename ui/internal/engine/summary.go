@@ -65,7 +65,8 @@ func (w *Worker) comparer(task protocol.Task, tables [2]*report.Table) (comparer
 func (w *Worker) tables(task protocol.Task) (tables [2]*report.Table, err error) {
 	if task.Input == protocol.PickedLogs {
 		for side, name := range task.Logs {
-			if tables[side], err = w.readLog(name); err != nil {
+			tables[side], err = w.readLog(name)
+			if err != nil {
 				return tables, err
 			}
 		}
@@ -144,7 +145,13 @@ func summaryOf(r *report.Report) *protocol.Summary {
 
 func measureOf(m *report.Measure) protocol.Measure {
 	helped, hurt := m.Changes()
-	measure := protocol.Measure{Name: m.Name, Total: m.Total.String(), Affected: m.Affected.String(), Helped: largest(helped), Hurt: largest(hurt)}
+	measure := protocol.Measure{
+		Name:     m.Name,
+		Total:    m.Total.String(),
+		Affected: m.Affected.String(),
+		Helped:   largest(helped),
+		Hurt:     largest(hurt),
+	}
 	measure.HigherIsBetter = m.HigherIsBetter()
 	if c := m.Confidence; c != nil {
 		measure.Verdict = c.Verdict

@@ -40,7 +40,8 @@ func (t terminal) run(line string, files pickedFiles) string {
 	folder := t.TempDir()
 	for name, content := range files {
 		path := filepath.Join(folder, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -95,7 +96,13 @@ func words(table string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(table, "→", "->")), " ")
 }
 
-var someRules = []string{"", slowRule, "(('fadd', a, 1.0), ('fadd', a, 2.0)),\n(('nonsense', a), a),\n", "# none\n", " \n"}
+var someRules = []string{
+	"",
+	slowRule,
+	"(('fadd', a, 1.0), ('fadd', a, 2.0)),\n(('nonsense', a), a),\n",
+	"# none\n",
+	" \n",
+}
 
 // vary changes the open experiment at random.
 func (b *browser) vary(random *rand.Rand) {
@@ -104,7 +111,9 @@ func (b *browser) vary(random *rand.Rand) {
 	b.do(state.Edit, state.RulesEditor, pickOne(random, someRules))
 	b.do(state.SetRulesSide, "", pickOne(random, protocol.Sides[:]).String())
 	b.do(state.SetDefines, "", pickOne(random, []string{"", "sqrt=sin", "A", "sqrt=abs\nB=two words"}))
-	option := pickOne(random, slices.DeleteFunc(slices.Clone(b.page.state.Target(protocol.After).IRSwitches), func(o experiment.Switch) bool { return o.Required || o.Default != "on" }))
+	switches := slices.Clone(b.page.state.Target(protocol.After).IRSwitches)
+	cannotGoOff := func(o experiment.Switch) bool { return o.Required || o.Default != "on" }
+	option := pickOne(random, slices.DeleteFunc(switches, cannotGoOff))
 	b.do(pickOne(random, []state.Action{state.SetBefore, state.SetAfter}), option.Name, "off")
 }
 
@@ -167,8 +176,11 @@ func TestEveryCommandPrintsWhatIsBesideIt(t *testing.T) {
 	b.checkReportCommands(shell)
 
 	mixed := pickedFiles{
-		"db/broken.frag": "#version 330\nvoid main() { oops; }", "db/b.frag": fragmentShader, "loose.vert": rootShader(4),
-		"db/far.frag": "#version 330\n#include <far.h>\n", "db/lib/inner/far.h": "out vec4 c; in float v; void main() { c = vec4(sqrt(v)); }",
+		"db/broken.frag":     "#version 330\nvoid main() { oops; }",
+		"db/b.frag":          fragmentShader,
+		"loose.vert":         rootShader(4),
+		"db/far.frag":        "#version 330\n#include <far.h>\n",
+		"db/lib/inner/far.h": "out vec4 c; in float v; void main() { c = vec4(sqrt(v)); }",
 	}
 	maps.Copy(mixed, folder)
 	b.do(state.SetIncludeFolders, "", "db/lib/inner")
@@ -180,7 +192,8 @@ func TestEveryCommandPrintsWhatIsBesideIt(t *testing.T) {
 	}
 
 	csv := func(instructions int) string {
-		return fmt.Sprintf("Database,Pipeline type,Pipeline hash,Executable name,Subgroup size,Instructions\na.foz,GRAPHICS,01,SIMD16 fragment,16,%d\n", instructions)
+		const header = "Database,Pipeline type,Pipeline hash,Executable name,Subgroup size,Instructions\n"
+		return header + fmt.Sprintf("a.foz,GRAPHICS,01,SIMD16 fragment,16,%d\n", instructions)
 	}
 	for _, logs := range []pickedFiles{twoLogs, {"before.txt": csv(10), "after.txt": csv(9)}} {
 		b.pick(state.PickLogs, logs, "after.txt", "before.txt")

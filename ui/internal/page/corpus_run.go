@@ -23,7 +23,13 @@ func (r *corpusRun) task(kind protocol.TaskKind) protocol.Task {
 }
 
 func taskOf(kind protocol.TaskKind, run state.CorpusRun) protocol.Task {
-	return protocol.Task{Kind: kind, Input: run.Input, Defines: run.Defines, IncludeFolders: run.IncludeFolders, Logs: run.Logs}
+	return protocol.Task{
+		Kind:           kind,
+		Input:          run.Input,
+		Defines:        run.Defines,
+		IncludeFolders: run.IncludeFolders,
+		Logs:           run.Logs,
+	}
 }
 
 // take adds the result of a task, and reports whether the run is over.
@@ -39,7 +45,8 @@ func (r *corpusRun) take(task protocol.Task, result protocol.Result) (over bool)
 		}
 		return false
 	case task.Kind == protocol.ListPrograms && result.Error == "":
-		r.Names, r.records = result.Names, make([]string, len(result.Names))
+		r.Names = result.Names
+		r.records = make([]string, len(result.Names))
 		return false
 	}
 	r.Summary, r.Error = result.Summary, result.Error

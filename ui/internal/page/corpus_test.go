@@ -20,8 +20,9 @@ import (
 const slowRule = "(('fsqrt', a), ('fmul', a, ('frsq', a))),\n"
 
 func rootShader(components int) string {
-	return "#version 330\nin vec4 v;\nvoid main() { gl_Position = vec4(" +
-		strings.Join([]string{"sqrt(v.x)", "sqrt(v.y)", "sqrt(v.z)", "sqrt(v.w)"}[:components], ", ") + strings.Repeat(", 1.0", 4-components) + "); }\n"
+	roots := []string{"sqrt(v.x)", "sqrt(v.y)", "sqrt(v.z)", "sqrt(v.w)"}[:components]
+	arguments := strings.Join(roots, ", ") + strings.Repeat(", 1.0", 4-components)
+	return "#version 330\nin vec4 v;\nvoid main() { gl_Position = vec4(" + arguments + "); }\n"
 }
 
 var folder = pickedFiles{
@@ -42,7 +43,8 @@ func withFolder(t *testing.T) *browser {
 func (b *browser) wantRows(want ...string) {
 	b.Helper()
 	var got []string
-	for _, match := range regexp.MustCompile(`<th scope="row"><button[^>]*open-program[^>]*>([^<]*)`).FindAllStringSubmatch(b.html, -1) {
+	programButton := regexp.MustCompile(`<th scope="row"><button[^>]*open-program[^>]*>([^<]*)`)
+	for _, match := range programButton.FindAllStringSubmatch(b.html, -1) {
 		got = append(got, html.UnescapeString(match[1]))
 	}
 	if !slices.Equal(got, want) {
@@ -56,7 +58,9 @@ func TestTheMenuRunsTheBuiltInCorpus(t *testing.T) {
 	b.drain()
 	b.want("Sends are helped.", "Up to date: 172 programs")
 	b.click("Copy report")
-	if record := b.page.state.CorpusRecord(); record == nil || !record.BuiltIn || record.Programs != len(examples.Corpus()) || record.Report != b.clipboard {
+	record := b.page.state.CorpusRecord()
+	isOfBuiltIn := record != nil && record.BuiltIn && record.Programs == len(examples.Corpus())
+	if !isOfBuiltIn || record.Report != b.clipboard {
 		t.Errorf("the record is %+v", record)
 	}
 }
@@ -85,7 +89,8 @@ func TestAProgramOpensWithItsDiff(t *testing.T) {
 	for _, name := range []string{"db/a.vert", "db/b.vert"} {
 		b.click(name)
 		b.drain()
-		if b.texts[state.SourceEditor] != folder[name] || b.texts[state.RulesEditor] != slowRule || !strings.Contains(b.shown[state.AssemblyViewer], "sqrt") {
+		isOpen := b.texts[state.SourceEditor] == folder[name] && b.texts[state.RulesEditor] == slowRule
+		if !isOpen || !strings.Contains(b.shown[state.AssemblyViewer], "sqrt") {
 			t.Errorf("%s opened as %q, with the diff %s", name, b.texts, b.shown[state.AssemblyViewer])
 		}
 		b.click("Corpus")
@@ -114,7 +119,8 @@ func TestAnEditOutdatesTheReportAndKeepsEachProgramWithItsWorker(t *testing.T) {
 	}
 	b.drain()
 	b.want("No changes.")
-	if got := b.pool[1].measured; len(first) == 0 || !slices.Equal(got, slices.Concat(first, first)) || b.pool[1].starts != 1 {
+	got := b.pool[1].measured
+	if len(first) == 0 || !slices.Equal(got, slices.Concat(first, first)) || b.pool[1].starts != 1 {
 		t.Errorf("the second worker was sent %v, and started %d times", got, b.pool[1].starts)
 	}
 }
@@ -147,8 +153,11 @@ func TestCancelAndProgress(t *testing.T) {
 func TestABadProgramStopsNothing(t *testing.T) {
 	b := visit(t, nil)
 	b.pick(state.PickShaders, pickedFiles{
-		"db/1-crash.vert": vertexShader, "db/2-hang.vert": vertexShader, "db/<b>.frag": "#version 330\nvoid main() { oops; }",
-		"db/good.vert": vertexShader, "torn.zip": "PK",
+		"db/1-crash.vert": vertexShader,
+		"db/2-hang.vert":  vertexShader,
+		"db/<b>.frag":     "#version 330\nvoid main() { oops; }",
+		"db/good.vert":    vertexShader,
+		"torn.zip":        "PK",
 	}, "db", "torn.zip")
 	b.work(0)
 	b.page.handle(workerDied, "0", "out of memory")
@@ -158,8 +167,10 @@ func TestABadProgramStopsNothing(t *testing.T) {
 		b.wait(tick)
 	}
 	b.drain()
-	b.want("not everything was compared", "1 shader compiled, 4 failed, 0 skipped", "Left out (4)", "1 failed: the compiler crashed: out of memory db/1-crash.vert",
-		"the compiler gave no answer in 120 seconds, and was stopped db/2-hang.vert", "db/<b>.frag line 2", "not a valid zip file torn.zip")
+	b.want("not everything was compared", "1 shader compiled, 4 failed, 0 skipped", "Left out (4)",
+		"1 failed: the compiler crashed: out of memory db/1-crash.vert",
+		"the compiler gave no answer in 120 seconds, and was stopped db/2-hang.vert",
+		"db/<b>.frag line 2", "not a valid zip file torn.zip")
 
 	b.pick(state.PickShaders, pickedFiles{"notes/README": ""}, "notes")
 	b.drain()
@@ -168,16 +179,18 @@ func TestABadProgramStopsNothing(t *testing.T) {
 
 func TestTwoLogs(t *testing.T) {
 	logs := pickedFiles{
-		"after.txt":  "a.shader_test - FS SIMD8 shader: 9 inst, 2:0 spills:fills\r\n",
-		"before.txt": "\ufeffa.shader_test - FS SIMD8 shader: 10 inst, 0:0 spills:fills\na.shader_test - FS SIMD16 shader: 10 inst\n",
-		"empty.txt":  "",
+		"after.txt": "a.shader_test - FS SIMD8 shader: 9 inst, 2:0 spills:fills\r\n",
+		"before.txt": "\ufeffa.shader_test - FS SIMD8 shader: 10 inst, 0:0 spills:fills\n" +
+			"a.shader_test - FS SIMD16 shader: 10 inst\n",
+		"empty.txt": "",
 	}
 	b := visit(t, nil)
 	b.pick(state.PickLogs, logs, "after.txt")
 	b.want("after.txt is one log")
 	b.pick(state.PickLogs, logs, "after.txt", "before.txt")
 	b.drain()
-	b.want("Before is before.txt", "instructions: 1 helped, 0 HURT.", "LOST: 1", "a.shader_test FS SIMD8 10 9 −1 −10.00%")
+	b.want("Before is before.txt", "instructions: 1 helped, 0 HURT.", "LOST: 1",
+		"a.shader_test FS SIMD8 10 9 −1 −10.00%")
 	b.click("spills")
 	b.want("in order from +2 to +2")
 	b.click("Swap them")
@@ -213,7 +226,11 @@ func TestAVerdictSaysThatARuleWasLeftOut(t *testing.T) {
 func TestAReportSaysWhatItLeftOut(t *testing.T) {
 	b := visit(t, nil)
 	b.do(state.SetPlatform, "", "hsw")
-	b.pick(state.PickShaders, pickedFiles{"db/a.vert": vertexShader, "db/b.frag": fragmentShader, "db/c.rgen": "#version 460\nvoid main() {}"}, "db")
+	b.pick(state.PickShaders, pickedFiles{
+		"db/a.vert": vertexShader,
+		"db/b.frag": fragmentShader,
+		"db/c.rgen": "#version 460\nvoid main() {}",
+	}, "db")
 	b.drain()
 	b.want("1 shader compiled, 0 failed, 2 skipped", "db/a.vert VS", "db/c.rgen")
 
@@ -227,7 +244,8 @@ func TestRunAgainReadsTheFilesAnew(t *testing.T) {
 	archive := func(shader string) string {
 		var data strings.Builder
 		writer := zip.NewWriter(&data)
-		if err := errors.Join(writer.AddFS(fstest.MapFS{"a.vert": {Data: []byte(shader)}}), writer.Close()); err != nil {
+		err := writer.AddFS(fstest.MapFS{"a.vert": {Data: []byte(shader)}})
+		if err := errors.Join(err, writer.Close()); err != nil {
 			t.Fatal(err)
 		}
 		return data.String()

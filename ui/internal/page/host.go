@@ -46,7 +46,8 @@ type poolHost interface {
 	AskWorker(worker int, task string)
 	// StopWorker ends a worker. Nothing more is heard from it.
 	StopWorker(worker int)
-	// Reread takes the picked files as they are now, for the workers that start later. The action "files-reread" follows.
+	// Reread takes the picked files as they are now, for the workers that start later. The action "files-reread"
+	// follows.
 	Reread()
 }
 

@@ -58,14 +58,29 @@ func newFrame(t *testing.T, storage map[string]string, embed map[string]any) *br
 	if storage == nil {
 		storage = map[string]string{}
 	}
-	b := &browser{T: t, sharer: sharer{embed: embed}, storage: storage, texts: map[string]string{}, annotations: map[string]string{}, shown: map[string]string{}}
+	b := &browser{
+		T:           t,
+		sharer:      sharer{embed: embed},
+		storage:     storage,
+		texts:       map[string]string{},
+		annotations: map[string]string{},
+		shown:       map[string]string{},
+	}
 	b.page = start(b)
 	return b
 }
 
 // reload starts the page again in the same tab.
 func (b *browser) reload() {
-	*b = browser{T: b.T, storage: b.storage, tabNote: b.tabNote, onPut: b.onPut, texts: map[string]string{}, annotations: map[string]string{}, shown: map[string]string{}}
+	*b = browser{
+		T:           b.T,
+		storage:     b.storage,
+		tabNote:     b.tabNote,
+		onPut:       b.onPut,
+		texts:       map[string]string{},
+		annotations: map[string]string{},
+		shown:       map[string]string{},
+	}
 	b.page = start(b)
 }
 
@@ -99,11 +114,13 @@ func (b *browser) Ask(request string) {
 	if err := json.Unmarshal([]byte(request), &decoded); err != nil || b.request != "" {
 		b.Fatalf("a bad request, or two at once: %v", err)
 	}
-	b.request, b.asked = request, append(b.asked, decoded.Kind)
+	b.request = request
+	b.asked = append(b.asked, decoded.Kind)
 }
 
 func (b *browser) StopEngine() {
-	b.request, b.engine = "", engine.Engine{}
+	b.request = ""
+	b.engine = engine.Engine{}
 	b.stops++
 }
 
@@ -169,7 +186,8 @@ func (b *browser) do(action state.Action, target, value string) {
 // click presses the button with a label.
 func (b *browser) click(label string) {
 	b.Helper()
-	button := regexp.MustCompile(`<button[^>]* data-click="([^"]*)"(?: data-target="([^"]*)")?[^>]*>` + regexp.QuoteMeta(label) + "<")
+	const startTag = `<button[^>]* data-click="([^"]*)"(?: data-target="([^"]*)")?[^>]*>`
+	button := regexp.MustCompile(startTag + regexp.QuoteMeta(label) + "<")
 	match := button.FindStringSubmatch(b.html)
 	if match == nil {
 		b.Fatalf("no button says %q:\n%s", label, b.text())

@@ -70,7 +70,8 @@ func TestASlowCheckGivesWayAndIsDoneLater(t *testing.T) {
 	b.asked = nil
 	b.click("IR")
 	b.do(state.Edit, state.SourceEditor, vertexShader)
-	if want := []protocol.Kind{protocol.Listing, protocol.Check, protocol.Run, protocol.Listing}; !slices.Equal(b.asked, want) {
+	want := []protocol.Kind{protocol.Listing, protocol.Check, protocol.Run, protocol.Listing}
+	if !slices.Equal(b.asked, want) {
 		t.Errorf("the engine was asked for %v, want %v", b.asked, want)
 	}
 	b.want("Check: wrong")

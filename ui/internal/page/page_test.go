@@ -10,7 +10,8 @@ import (
 
 func TestFirstVisitShowsACaseStudy(t *testing.T) {
 	b := visit(t, nil)
-	b.want("Turn shift pairs into masks", "algebraic.shift_pairs off → on", "CS SIMD16", "23 → 11 −52.2%", "− before:", "+ after:")
+	b.want("Turn shift pairs into masks", "algebraic.shift_pairs off → on",
+		"CS SIMD16", "23 → 11 −52.2%", "− before:", "+ after:")
 	if !strings.Contains(b.shown[state.AssemblyViewer], "send") {
 		t.Errorf("the assembly is %s", b.shown[state.AssemblyViewer])
 	}
@@ -104,7 +105,8 @@ func TestSidesPartInTheBackEnd(t *testing.T) {
 	b.click("Pipeline")
 	b.click("Where the sides part")
 	chosen := b.page.state.Chosen()
-	if ir, _ := b.page.state.Steps(chosen); chosen.Step <= len(ir) || !strings.Contains(b.shown[state.StepViewer], `"eu"`) {
+	ir, _ := b.page.state.Steps(chosen)
+	if chosen.Step <= len(ir) || !strings.Contains(b.shown[state.StepViewer], `"eu"`) {
 		t.Errorf("they part at %+v, of %d IR steps", chosen, len(ir))
 	}
 }
@@ -140,7 +142,8 @@ func TestCommandLineQuotesAFileName(t *testing.T) {
 	b.click("Command line")
 	b.click("Copy")
 	const file = `'./-it'\''s <b>$(mine).frag'`
-	if want := "nirlab compare -p tgl --after cse=off --rules rules.py " + file + " --table --ignore-loops"; b.clipboard != want {
+	want := "nirlab compare -p tgl --after cse=off --rules rules.py " + file + " --table --ignore-loops"
+	if b.clipboard != want {
 		t.Errorf("got  %s\nwant %s", b.clipboard, want)
 	}
 	if strings.Contains(b.html, "<b>") {
@@ -167,7 +170,8 @@ func TestARuleMovesToAnotherStage(t *testing.T) {
 func TestThePartsThatAreLeftOutAreUnchanged(t *testing.T) {
 	b := visit(t, nil)
 	for _, step := range [][3]string{
-		{string(state.Edit), state.SourceEditor, fragmentShader}, {string(state.SetAfter), "gcm", "off"}, {string(state.SwapSides)},
+		{string(state.Edit), state.SourceEditor, fragmentShader}, {string(state.SetAfter), "gcm", "off"},
+		{string(state.SwapSides)},
 		{string(state.SetPlatform), "", "agx"}, {string(state.Search), string(state.SwitchesTab), "loop"},
 		{string(state.ShowPipeline), string(state.StepsTab)}, {string(state.ShowPipeline), string(state.SwitchesTab)},
 		{string(state.OpenDocument), "", "unroll/hash-64"}, {string(state.ResetSides)},

@@ -57,7 +57,8 @@ func (p *pool) handle(action, target, value string) (handled, news bool) {
 	case workerDied:
 		news = p.abandon(worker, "the compiler crashed: "+value)
 	case poolTicked:
-		p.ticking, news = false, true
+		p.ticking = false
+		news = true
 		p.age()
 	default:
 		return false, false
@@ -71,8 +72,10 @@ func (p *pool) age() {
 			continue
 		}
 		t.age += tick
-		if unwanted := t.run != nil && t.run != p.run; t.age >= timeLimit || unwanted && t.age >= grace {
-			p.abandon(worker, fmt.Sprintf("the compiler gave no answer in %.0f seconds, and was stopped", t.age.Seconds()))
+		isUnwanted := t.run != nil && t.run != p.run
+		if t.age >= timeLimit || isUnwanted && t.age >= grace {
+			reason := fmt.Sprintf("the compiler gave no answer in %.0f seconds, and was stopped", t.age.Seconds())
+			p.abandon(worker, reason)
 		}
 	}
 }
@@ -113,7 +116,11 @@ func (p *pool) advance() {
 	case s.Typing || !s.CorpusRunning() || s.CorpusRun() == state.CorpusRun{}:
 		p.run = nil
 	case p.run == nil || p.run.Run != s.CorpusRun():
-		p.run = &corpusRun{CorpusOutcome: state.CorpusOutcome{Run: s.CorpusRun()}, sides: s.Sides(), cursors: make([]int, len(p.tasks))}
+		p.run = &corpusRun{
+			CorpusOutcome: state.CorpusOutcome{Run: s.CorpusRun()},
+			sides:         s.Sides(),
+			cursors:       make([]int, len(p.tasks)),
+		}
 	}
 	p.feed()
 }

@@ -46,7 +46,8 @@ func (b *browser) AskWorker(worker int, message string) {
 		w.Worker = engine.NewWorker(b.picked)
 		w.starts++
 	}
-	if w.task = message; task.Kind == protocol.MeasureProgram {
+	w.task = message
+	if task.Kind == protocol.MeasureProgram {
 		w.measured = append(w.measured, task.Program)
 	}
 }
@@ -59,7 +60,8 @@ func (b *browser) Reread() { b.After(0, string(state.FilesReread), "") }
 func (b *browser) work(worker int) bool {
 	w := &b.pool[worker]
 	task := w.task
-	if w.task = ""; task != "" {
+	w.task = ""
+	if task != "" {
 		b.page.handle(workerReplied, strconv.Itoa(worker), w.Do(task))
 	}
 	return task != ""

@@ -13,7 +13,8 @@ import (
 const secret = "trade_secret"
 
 var privateFolder = pickedFiles{
-	"game/sky.vert": "#version 330\n#include \"noise.h\"\nin vec4 v;\nvoid main() { gl_Position = vec4(sqrt(" + secret + "(v.x))); }\n",
+	"game/sky.vert": "#version 330\n#include \"noise.h\"\nin vec4 v;\n" +
+		"void main() { gl_Position = vec4(sqrt(" + secret + "(v.x))); }\n",
 	"game/noise.h":  "float " + secret + "(float x) { return x * x + 3.0; }\n",
 	"game/sea.vert": "// " + secret + "\n" + rootShader(2),
 }
@@ -53,11 +54,14 @@ func TestACorpusFileIsSharedOnlyWhenChosen(t *testing.T) {
 		b := withPrivateProgram(t)
 		prepare(b)
 		b.click("Share…")
-		if shared := b.linked(); shared.Experiment.Sources != nil || bytes.Contains(shared.JSON(), []byte("sky")) || !strings.Contains(b.listed(), "No shader.") {
+		shared := b.linked()
+		holdsFile := shared.Experiment.Sources != nil || bytes.Contains(shared.JSON(), []byte("sky"))
+		if holdsFile || !strings.Contains(b.listed(), "No shader.") {
 			t.Errorf("%s: the dialog lists %q, and the link has %s", name, b.listed(), shared.JSON())
 		}
 		b.do(state.SetShared, string(state.SourcePart), "on")
-		if sources := b.linked().Experiment.Sources; len(sources) != 1 || !strings.Contains(b.listed(), "The whole text of "+sources[0].Name) {
+		sources := b.linked().Experiment.Sources
+		if len(sources) != 1 || !strings.Contains(b.listed(), "The whole text of "+sources[0].Name) {
 			t.Errorf("%s: chosen, the dialog lists %q, and the link has %v", name, b.listed(), sources)
 		}
 	}
@@ -69,7 +73,10 @@ func TestTheDialogNamesIncludedFilesAndTypedText(t *testing.T) {
 	b.click("Share…")
 	b.do(state.SetShared, string(state.SourcePart), "on")
 	b.do(state.SetShared, string(state.ReportPart), "on")
-	for _, want := range []string{"sky.vert", "noise.h", "The rules of the side after, 1 line", "my search", "It was made from game"} {
+	wants := []string{
+		"sky.vert", "noise.h", "The rules of the side after, 1 line", "my search", "It was made from game",
+	}
+	for _, want := range wants {
 		if !strings.Contains(b.listed(), want) {
 			t.Errorf("the list lacks %q: %s", want, b.listed())
 		}
@@ -105,14 +112,16 @@ func TestSharedLogsAreTheirReportAlone(t *testing.T) {
 	author.drain()
 	author.click("Copy report")
 	shared := author.share()
-	if e := shared.Experiment; e.Sources != nil || e.After.Rules != "" || shared.Results.Corpus.Report != author.clipboard {
+	e := shared.Experiment
+	if e.Sources != nil || e.After.Rules != "" || shared.Results.Corpus.Report != author.clipboard {
 		t.Fatalf("the link has %s", shared.JSON())
 	}
 
 	reader := visit(t, nil)
 	reader.follow(shared)
 	reader.click("Command line")
-	reader.want("before.txt → after.txt", "10 -> 9", "The figures are those of the two logs", "nirlab report before.txt after.txt")
+	reader.want("before.txt → after.txt", "10 -> 9",
+		"The figures are those of the two logs", "nirlab report before.txt after.txt")
 	if again := reader.share(); !bytes.Equal(again.JSON(), shared.JSON()) {
 		t.Errorf("passed on, it is %s", again.JSON())
 	}
@@ -129,13 +138,15 @@ func TestForwardingKeepsTheAuthorsRecord(t *testing.T) {
 	b.follow(received)
 	b.drain()
 	forwarded := b.share()
-	if forwarded.View = received.View; !bytes.Equal(forwarded.JSON(), received.JSON()) {
+	forwarded.View = received.View
+	if !bytes.Equal(forwarded.JSON(), received.JSON()) {
 		t.Errorf("got\n%s\nwant\n%s", forwarded.JSON(), received.JSON())
 	}
 
 	b.click("Share…")
 	b.do(state.SetShared, string(state.ReceivedPart), "off")
-	if today := b.linked(); today.Engine == "0.0.9" || !strings.Contains(today.Results.Corpus.Report, "total instructions") {
+	today := b.linked()
+	if today.Engine == "0.0.9" || !strings.Contains(today.Results.Corpus.Report, "total instructions") {
 		t.Errorf("with today's results, it is %s", today.JSON())
 	}
 	b.click("Close")

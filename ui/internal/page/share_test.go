@@ -78,7 +78,8 @@ func TestLinkRestoresEverything(t *testing.T) {
 	author.do(state.SetAfter, "peephole_ffma", "off")
 	author.do(state.Edit, state.RulesEditor, "(('fadd', a, 1.0), ('fadd', a, 2.0)),")
 	author.do(state.SetRulesSide, "", "before")
-	author.do(state.ShowStep, state.StepTarget(protocol.Place{Side: protocol.Before, Stage: "FS", Variant: "SIMD16", Step: 3}, 0), "")
+	place := protocol.Place{Side: protocol.Before, Stage: "FS", Variant: "SIMD16", Step: 3}
+	author.do(state.ShowStep, state.StepTarget(place, 0), "")
 	author.do(state.SetMode, string(state.OnlyChanges), "")
 	author.do(state.SetLoose, "", "off")
 	author.do(state.ShowIdleSteps, "", "on")
@@ -90,7 +91,8 @@ func TestLinkRestoresEverything(t *testing.T) {
 	reader.follow(shared)
 	reader.want("square.frag on icl", "Run again, it gives the statistics")
 	workbench := func(b *browser) string { return strings.Split(b.html, "<main")[1] }
-	if workbench(reader) != workbench(author) || !maps.Equal(reader.texts, author.texts) || reader.shown[state.StepViewer] != author.shown[state.StepViewer] {
+	sameStep := reader.shown[state.StepViewer] == author.shown[state.StepViewer]
+	if workbench(reader) != workbench(author) || !maps.Equal(reader.texts, author.texts) || !sameStep {
 		t.Errorf("the reader sees\n%s\nand the author\n%s", reader.text(), author.text())
 	}
 	if again := reader.share(); !reflect.DeepEqual(again, shared) {
@@ -127,7 +129,8 @@ func TestRecordShowsFirstAndDriftIsNamed(t *testing.T) {
 	}
 	b.want("4321", "could not be loaded: offline")
 	b.click("Try again")
-	b.want("differ from those that nirlab 0.0.9 recorded", "after: FS SIMD8 instructions 4321 → ", "runs without them: cse=twice, gone=on")
+	b.want("differ from those that nirlab 0.0.9 recorded", "after: FS SIMD8 instructions 4321 → ",
+		"runs without them: cse=twice, gone=on")
 
 	b = visit(t, b.storage)
 	b.want("differ from those", "cse=twice, gone=on")
@@ -144,9 +147,11 @@ func TestSnapshotOverwritesNothing(t *testing.T) {
 	b.follow(shared)
 	b.follow(shared)
 	if len(b.page.state.Documents) != count+1 || own.Source != vertexShader || b.left {
-		t.Errorf("following a link twice made %d documents, or changed another, or left the link", len(b.page.state.Documents)-count)
+		t.Errorf("following a link twice made %d documents, or changed another, or left the link",
+			len(b.page.state.Documents)-count)
 	}
-	if settings := b.page.state.Open.Settings; len(settings[0]) != 3 || !maps.Equal(settings[1], map[string]string{"mesa": "22.3", "driver": "gl"}) {
+	settings := b.page.state.Open.Settings
+	if len(settings[0]) != 3 || !maps.Equal(settings[1], map[string]string{"mesa": "22.3", "driver": "gl"}) {
 		t.Errorf("the defaults of one platform would pass to the next: %v", settings)
 	}
 	edited := b.page.state.Open
@@ -171,7 +176,8 @@ func TestRulesOfBothSidesSurvive(t *testing.T) {
 	}
 	b.click("Edit them")
 	b.want("The after side has rules of its own", "it gives the statistics")
-	if got := b.share().Experiment; b.texts[state.RulesEditor] != shared.Experiment.Before.Rules || !reflect.DeepEqual(got, shared.Experiment) {
+	got := b.share().Experiment
+	if b.texts[state.RulesEditor] != shared.Experiment.Before.Rules || !reflect.DeepEqual(got, shared.Experiment) {
 		t.Errorf("with %q in the editor, got %v", b.texts[state.RulesEditor], got)
 	}
 	b.click("Swap")
@@ -247,9 +253,12 @@ func TestFiles(t *testing.T) {
 	b.click("Share…")
 	b.click("Files")
 	for label, want := range map[string]state.File{
-		"JSON file": {Name: "square.json", Content: `{"version":2`}, "Static HTML": {Name: "square.html", Content: "<!doctype"}, "SVG card": {Name: "square.svg", Content: "<svg"},
+		"JSON file":   {Name: "square.json", Content: `{"version":2`},
+		"Static HTML": {Name: "square.html", Content: "<!doctype"},
+		"SVG card":    {Name: "square.svg", Content: "<svg"},
 	} {
-		if b.click(label); b.file.Name != want.Name || !strings.HasPrefix(b.file.Content, want.Content) {
+		b.click(label)
+		if b.file.Name != want.Name || !strings.HasPrefix(b.file.Content, want.Content) {
 			t.Errorf("%s gives %s: %.40s", label, b.file.Name, b.file.Content)
 		}
 	}
@@ -287,7 +296,8 @@ func TestEmbedCarriesEdits(t *testing.T) {
 	edited := strings.Replace(fragmentShader, "1.0", "v.x", 1)
 	b.start(state.Edit, state.SourceEditor, edited)
 	early := b.linked()
-	if early.Experiment.Sources[0].Text != edited || early.Experiment.Before.Set["peephole_ffma"] != "off" || early.Results.Before != nil {
+	hasEdit := early.Experiment.Sources[0].Text == edited
+	if !hasEdit || early.Experiment.Before.Set["peephole_ffma"] != "off" || early.Results.Before != nil {
 		t.Errorf("before the engine has answered, the link has %s", early.JSON())
 	}
 	b.settle()
@@ -304,7 +314,8 @@ func TestCorpusReportIsRecordedAndRunAgain(t *testing.T) {
 	author.do(state.UseBuiltInCorpus, "", "")
 	author.drain()
 	shared := author.share()
-	if corpus := shared.Results.Corpus; corpus == nil || !corpus.BuiltIn || !strings.Contains(corpus.Report, "total instructions") {
+	corpus := shared.Results.Corpus
+	if corpus == nil || !corpus.BuiltIn || !strings.Contains(corpus.Report, "total instructions") {
 		t.Fatalf("the record is %+v", corpus)
 	}
 

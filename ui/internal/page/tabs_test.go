@@ -38,7 +38,8 @@ func newProfile(t *testing.T, seed uint64) *profile {
 }
 
 func write(storage map[string]string, key, value string) {
-	if storage[key] = value; value == "" {
+	storage[key] = value
+	if value == "" {
 		delete(storage, key)
 	}
 }
@@ -47,7 +48,8 @@ func write(storage map[string]string, key, value string) {
 func (p *profile) hear(tab, writes int) {
 	b, withEvents := p.tabs[tab], p.random.IntN(4) > 0
 	for _, w := range p.unheard[tab][:writes] {
-		if write(b.storage, w[0], w[1]); withEvents {
+		write(b.storage, w[0], w[1])
+		if withEvents {
 			b.page.handle(storageChanged, "", "")
 		}
 	}
@@ -74,10 +76,13 @@ var moves = []struct {
 	{"type a rule", func(p *profile, b *browser) {
 		b.start(state.Edit, state.RulesEditor, b.texts[state.RulesEditor]+"# "+p.word()+"\n")
 	}},
-	{"type a define", func(p *profile, b *browser) { b.start(state.SetDefines, "", b.page.state.Open.Defines+"\n"+p.word()) }},
+	{"type a define", func(p *profile, b *browser) {
+		b.start(state.SetDefines, "", b.page.state.Open.Defines+"\n"+p.word())
+	}},
 	{"open", func(p *profile, b *browser) {
 		documents := b.page.state.Documents
-		b.start(state.OpenDocument, "", pickOne(p.random, slices.Concat(documents[:2], documents[len(documents)-2:])).ID)
+		firstAndLast := slices.Concat(documents[:2], documents[len(documents)-2:])
+		b.start(state.OpenDocument, "", pickOne(p.random, firstAndLast).ID)
 	}},
 	{"new", func(_ *profile, b *browser) { b.start(state.NewDocument, "", "") }},
 	{"remove", func(_ *profile, b *browser) { b.start(state.Discard, "", "") }},
@@ -95,7 +100,9 @@ var moves = []struct {
 		b.start(state.ApplyRemedy, "Undo", "")
 	}},
 	{"drop a shader", func(_ *profile, b *browser) { b.start(state.OpenFile, "dropped.vert", vertexShader) }},
-	{"drop rules", func(p *profile, b *browser) { b.start(state.OpenFile, "rules.py", fmt.Sprintln("#", p.random.IntN(3))) }},
+	{"drop rules", func(p *profile, b *browser) {
+		b.start(state.OpenFile, "rules.py", fmt.Sprintln("#", p.random.IntN(3)))
+	}},
 	{"follow a link", func(p *profile, b *browser) { b.start(state.OpenLink, "", fusing(p.T).Link("")) }},
 	{"drop logs", func(_ *profile, b *browser) {
 		b.pick(state.PickLogs, twoLogs, "before.txt", "after.txt")
@@ -104,7 +111,8 @@ var moves = []struct {
 	{"look at a corpus file", func(p *profile, b *browser) {
 		b.pick(state.PickShaders, privateFolder, "game")
 		b.drain()
-		b.start(state.OpenProgram, protocol.JSON(protocol.Program{Name: pickOne(p.random, []string{"game/sky.vert", "game/sea.vert"})}), "")
+		name := pickOne(p.random, []string{"game/sky.vert", "game/sea.vert"})
+		b.start(state.OpenProgram, protocol.JSON(protocol.Program{Name: name}), "")
 		b.drain()
 	}},
 	{"share", (*profile).share},
@@ -130,7 +138,8 @@ func (p *profile) share(b *browser) {
 			}
 		}
 	}
-	if hasRules := shared.Experiment.After.Rules != ""; hasRules != strings.Contains(listed, "The rules of the side after") {
+	hasRules := shared.Experiment.After.Rules != ""
+	if hasRules != strings.Contains(listed, "The rules of the side after") {
 		p.fail("the dialog is wrong about the rules: " + listed)
 	}
 }
@@ -141,7 +150,8 @@ func (p *profile) step() {
 	p.hear(tab, p.random.IntN(len(p.unheard[tab])+1))
 	if p.random.IntN(12) == 0 {
 		p.history = append(p.history, fmt.Sprint(tab, ": reload"))
-		b.storage, p.unheard[tab] = maps.Clone(p.disk), nil
+		b.storage = maps.Clone(p.disk)
+		p.unheard[tab] = nil
 		b.reload()
 		b.answer()
 		return
@@ -187,7 +197,8 @@ func TestTwoTabsLoseAndLeakNothing(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := newProfile(t, seed)
 			for step := 1; step <= steps; step++ {
-				if p.step(); step%stepsBetweenChecks == 0 {
+				p.step()
+				if step%stepsBetweenChecks == 0 {
 					p.checkReachable()
 				}
 			}

@@ -18,36 +18,44 @@ var storageV1 = map[string]string{
 		"settings":[null,{"peephole_ffma":"off"}],"rules":"(('fadd', a, 2.0), a),","rulesSide":0}`,
 	"nirlab.document.unroll/hash-64": `{"version":1,"name":"hash-64","extension":"","source":"mine","platform":"tgl",
 		"settings":[null,null],"rules":"","rulesSide":1}`,
-	"nirlab.document.own/1767225600001/linked": `{"version":1,"name":"linked","extension":".frag","source":"void main() {}","platform":"icl",
-		"settings":[{},{"gcm":"off"}],"rules":"","rulesSide":1,"otherRules":"(('iadd', a, 0), a),","origin":{"settings":[{},{"gcm":"off"}],
-		"snapshot":{"version":1,"engine":"0.1.0","title":"From a link","results":{"before":null,"after":null},"experiment":{"platform":"icl",
-		"sources":[{"name":"linked.frag","text":"void main() {}"}],"before":{"rules":"(('iadd', a, 0), a),"},"after":{"set":{"gcm":"off"}}}}}}`,
+	"nirlab.document.own/1767225600001/linked": `{"version":1,"name":"linked","extension":".frag",
+		"source":"void main() {}","platform":"icl","settings":[{},{"gcm":"off"}],"rules":"","rulesSide":1,
+		"otherRules":"(('iadd', a, 0), a),","origin":{"settings":[{},{"gcm":"off"}],
+		"snapshot":{"version":1,"engine":"0.1.0","title":"From a link","results":{"before":null,"after":null},
+		"experiment":{"platform":"icl","sources":[{"name":"linked.frag","text":"void main() {}"}],
+		"before":{"rules":"(('iadd', a, 0), a),"},"after":{"set":{"gcm":"off"}}}}}}`,
 }
 
 // storageV2 is the same for version 2.
 var storageV2 = map[string]string{
 	"nirlab.open": "own/1767225600000-01",
 	"nirlab.document.1767225600005-aa": `{"version":2,"id":"own/1767225600000-01","name":"sky","extension":".vert",
-		"source":"#version 330\nvoid main() { gl_Position = vec4(N); }\n","defines":"N=2","includeFolders":"lib","platform":"skl",
-		"settings":[null,{"gcm":"off"}],"rules":"","rulesSide":1,"uniforms":{"gain":"3"},"title":"My title","logsTitle":"Two logs",
+		"source":"#version 330\nvoid main() { gl_Position = vec4(N); }\n","defines":"N=2","includeFolders":"lib",
+		"platform":"skl","settings":[null,{"gcm":"off"}],"rules":"","rulesSide":1,"uniforms":{"gain":"3"},
+		"title":"My title","logsTitle":"Two logs",
 		"published":[{"link":"https://nirlab.example.com/s/abc","heading":"Earlier","digest":"00"}],"fromCorpus":true}`,
-	"nirlab.document.1767225600006-bb": `{"version":2,"id":"unroll/hash-64","name":"hash-64","extension":"","source":"mine","platform":"tgl",
-		"settings":[null,null],"rules":"","rulesSide":1,"binned":{"why":"before its original was restored","at":1767225600006}}`,
+	"nirlab.document.1767225600006-bb": `{"version":2,"id":"unroll/hash-64","name":"hash-64","extension":"",
+		"source":"mine","platform":"tgl","settings":[null,null],"rules":"","rulesSide":1,
+		"binned":{"why":"before its original was restored","at":1767225600006}}`,
 }
 
 func TestWorkOfFormat2Opens(t *testing.T) {
 	b := visit(t, maps.Clone(storageV2))
 	b.click("Bin (1)")
 	b.click("Share…")
-	b.want("sky: My title", "VS SIMD8", "gcm on → off", "a file of your corpus", "s/abc Earlier", "hash-64 before its original was restored")
-	if d := b.page.state.Open; d.IncludeFolders != "lib" || d.Uniforms["gain"] != "3" || d.LogsTitle != "Two logs" || !maps.Equal(b.storage, storageV2) {
+	b.want("sky: My title", "VS SIMD8", "gcm on → off", "a file of your corpus",
+		"s/abc Earlier", "hash-64 before its original was restored")
+	d := b.page.state.Open
+	isWhole := d.IncludeFolders == "lib" && d.Uniforms["gain"] == "3" && d.LogsTitle == "Two logs"
+	if !isWhole || !maps.Equal(b.storage, storageV2) {
 		t.Errorf("the document is %+v, and the storage %v", d, b.storage)
 	}
 }
 
 func TestStoredWorkOpens(t *testing.T) {
 	b := visit(t, maps.Clone(storageV1))
-	b.want("square.", "FS SIMD8", "peephole_ffma on → off", "Your rules before only", "Skylake", "unroll: hash-64 (edited)")
+	b.want("square.", "FS SIMD8", "peephole_ffma on → off", "Your rules before only",
+		"Skylake", "unroll: hash-64 (edited)")
 	if b.texts[state.SourceEditor] != fragmentShader || !strings.Contains(b.html, `id="app" class="dark"`) {
 		t.Errorf("the source is %q, or the theme was lost", b.texts[state.SourceEditor])
 	}
@@ -87,7 +95,10 @@ func TestTwoTabsKeepEachOthersWork(t *testing.T) {
 }
 
 func TestDiscardedWorkCanBeBroughtBack(t *testing.T) {
-	for button, prepare := range map[string]state.Action{"Restore the original": state.Retry, "Remove": state.NewDocument} {
+	for button, prepare := range map[string]state.Action{
+		"Restore the original": state.Retry,
+		"Remove":               state.NewDocument,
+	} {
 		b := visit(t, nil)
 		b.do(prepare, "", "")
 		b.do(state.Edit, state.SourceEditor, vertexShader)
@@ -131,7 +142,8 @@ func TestTheBinOutlivesTheNoticeAndAReload(t *testing.T) {
 		b.click("Bring back")
 		texts = append(texts, b.texts[state.SourceEditor])
 	}
-	if slices.Sort(texts); !slices.Equal(texts, []string{"// my own", "// the study"}) {
+	slices.Sort(texts)
+	if !slices.Equal(texts, []string{"// my own", "// the study"}) {
 		t.Errorf("the bin held %q", texts)
 	}
 	b.wantNo("Bin (")
@@ -185,7 +197,10 @@ func TestAnOpenCopyChangesOnlyWhenAsked(t *testing.T) {
 }
 
 func TestTwoTabsThatEditOneExperimentKeepBothVersions(t *testing.T) {
-	for name, open := range map[string]func(*browser){"a case study": func(*browser) {}, "a link": func(b *browser) { b.follow(fusing(t)) }} {
+	for name, open := range map[string]func(*browser){
+		"a case study": func(*browser) {},
+		"a link":       func(b *browser) { b.follow(fusing(t)) },
+	} {
 		storage := map[string]string{}
 		first := visit(t, storage)
 		open(first)
@@ -196,7 +211,8 @@ func TestTwoTabsThatEditOneExperimentKeepBothVersions(t *testing.T) {
 		second.want("Both versions are kept")
 		first.do(state.Edit, state.SourceEditor, "// first again")
 		for tab, want := range map[*browser]string{first: "// first again", second: "// second"} {
-			if tab.reload(); tab.texts[state.SourceEditor] != want {
+			tab.reload()
+			if tab.texts[state.SourceEditor] != want {
 				t.Errorf("%s: after a reload, the tab with %q has %q", name, want, tab.texts[state.SourceEditor])
 			}
 		}

@@ -50,21 +50,25 @@ func (l *ChangeList) update(action Action, target string, summary *protocol.Summ
 	case ShowMeasure:
 		l.Measure.Name = target
 	case SortChanges:
-		l.Column, l.Reversed = Column(target), l.Column == Column(target) && !l.Reversed
+		l.Reversed = l.Column == Column(target) && !l.Reversed
+		l.Column = Column(target)
 	}
 	l.arrange(summary)
 }
 
 // arrange takes from a summary the measure that is in view, or else the first that changed.
 func (l *ChangeList) arrange(summary *protocol.Summary) {
-	if l.Rows = firstRows; summary == nil {
+	l.Rows = firstRows
+	if summary == nil {
 		return
 	}
-	measure, found := find(summary.Measures, func(m protocol.Measure) bool { return m.Changed() && m.Name == l.Measure.Name })
+	isInView := func(m protocol.Measure) bool { return m.Changed() && m.Name == l.Measure.Name }
+	measure, found := find(summary.Measures, isInView)
 	if !found {
 		measure, _ = find(summary.Measures, protocol.Measure.Changed)
 	}
-	l.Measure, l.Column = measure, cmp.Or(l.Column, ByPercentage)
+	l.Measure = measure
+	l.Column = cmp.Or(l.Column, ByPercentage)
 	slices.SortFunc(measure.Helped.Items, l.compare)
 	slices.SortFunc(measure.Hurt.Items, l.compare)
 	l.plot(slices.Concat(measure.Helped.Items, measure.Hurt.Items))
@@ -101,7 +105,8 @@ func (l *ChangeList) plot(changes []protocol.Change) {
 	l.Absolute = slices.ContainsFunc(changes, func(c protocol.Change) bool { return c.Before == 0 })
 	values := make([]float64, len(changes))
 	for i, change := range changes {
-		if values[i] = change.After - change.Before; !l.Absolute {
+		values[i] = change.After - change.Before
+		if !l.Absolute {
 			values[i] = Percentage(change)
 		}
 	}

@@ -141,7 +141,11 @@ func (s *State) includeFolders() []string {
 func (s *State) corpusRecipe() *snapshot.Corpus {
 	c := &s.Corpus
 	layout := protocol.Layouts[c.Layout]
-	recipe := &snapshot.Corpus{BuiltIn: c.Input == protocol.BuiltIn, Logs: c.Input == protocol.PickedLogs, Short: layout.Short}
+	recipe := &snapshot.Corpus{
+		BuiltIn: c.Input == protocol.BuiltIn,
+		Logs:    c.Input == protocol.PickedLogs,
+		Short:   layout.Short,
+	}
 	if layout.Format != c.usualFormat() {
 		recipe.Format = layout.Format
 	}
@@ -173,7 +177,8 @@ func (s *State) ReportText() string {
 // layoutOf returns the place in protocol.Layouts of a recorded report's layout.
 func layoutOf(recorded *snapshot.Corpus) int {
 	format := cmp.Or(recorded.Format, protocol.Layouts[0].Format)
-	return max(0, slices.IndexFunc(protocol.Layouts, func(l protocol.Layout) bool { return l.Format == format && l.Short == recorded.Short }))
+	isRecorded := func(l protocol.Layout) bool { return l.Format == format && l.Short == recorded.Short }
+	return max(0, slices.IndexFunc(protocol.Layouts, isRecorded))
 }
 
 // CorpusRecord returns the report on the screen, as a snapshot holds it, or nil if none is current.
@@ -263,7 +268,9 @@ func (c *Corpus) use(input protocol.Input) {
 	if input != c.Input {
 		c.Outcome, c.Opening = nil, nil
 	}
-	c.Shown, c.Input, c.cancelled = true, input, CorpusRun{}
+	c.Shown = true
+	c.Input = input
+	c.cancelled = CorpusRun{}
 }
 
 func (s *State) pick(as protocol.Input, names string) {
@@ -318,7 +325,8 @@ func (s *State) OpenProgram(program protocol.Program, result protocol.Result) {
 	c.visit = d
 	c.visitSource = text
 	s.chosen.Stage, s.chosen.Variant, _ = strings.Cut(program.Stage, " ")
-	s.Detail, s.Mode = AssemblyTab, OnlyChanges
+	s.Detail = AssemblyTab
+	s.Mode = OnlyChanges
 	if s.Estimated() {
 		s.Detail = IRTab
 	}

@@ -171,7 +171,8 @@ func (d *Document) FileName() string {
 func lines(text string) []string {
 	var list []string
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			list = append(list, line)
 		}
 	}

@@ -47,7 +47,8 @@ func (s *State) openFile(action Action, name, content string) {
 	}
 }
 
-// openRules replaces the rules. The first rule that matches wins, so an edited file must not go behind its earlier self.
+// openRules replaces the rules. The first rule that matches wins, so an edited file must not go behind its earlier
+// self.
 func (s *State) openRules(name string, data []byte) error {
 	text, err := editable(textfile.Decode(data))
 	if err != nil {

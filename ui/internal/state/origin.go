@@ -34,7 +34,8 @@ func parseSnapshotFile(content string) (*snapshot.Snapshot, error) {
 // openSnapshot opens a snapshot as a document, unless there is an untouched one of it already.
 func (s *State) openSnapshot(shared *snapshot.Snapshot) {
 	data := shared.JSON()
-	d, found := find(s.Documents, func(d *Document) bool { return d.AsShared() && bytes.Equal(d.Origin.Snapshot.JSON(), data) })
+	isUntouchedCopy := func(d *Document) bool { return d.AsShared() && bytes.Equal(d.Origin.Snapshot.JSON(), data) }
+	d, found := find(s.Documents, isUntouchedCopy)
 	if found {
 		s.open(d)
 	} else {
@@ -51,7 +52,8 @@ func (s *State) openSnapshot(shared *snapshot.Snapshot) {
 	s.notify("")
 }
 
-// addSnapshot adds a document for each source. The first is the one with results, and is added last so that it stays open.
+// addSnapshot adds a document for each source. The first is the one with results, and is added last so that it stays
+// open.
 func (s *State) addSnapshot(shared *snapshot.Snapshot) {
 	for i := len(shared.Experiment.Sources) - 1; i > 0; i-- {
 		s.add(documentOf(shared, i))
@@ -112,7 +114,8 @@ func (s *State) sortSettings(shared *snapshot.Snapshot, side protocol.Side) (kep
 	kept = maps.Clone(side.Of(&e).Set)
 	target, err := s.Platforms().Choose(e.Platform, kept)
 	if err != nil {
-		if target, err = s.Platforms().Choose(cmp.Or(kept[experiment.PlatformSetting], e.Platform), nil); err != nil {
+		target, err = s.Platforms().Choose(cmp.Or(kept[experiment.PlatformSetting], e.Platform), nil)
+		if err != nil {
 			return kept, nil
 		}
 	}

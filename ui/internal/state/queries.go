@@ -82,7 +82,8 @@ func (s *State) Listing(viewer string) Want {
 	case StepViewer:
 		query.Old, query.New = s.aroundChosenStep()
 		// Values keep their numbers from pass to pass, so here each that differs is a change.
-		query.Loose, query.Focus = false, s.focus
+		query.Loose = false
+		query.Focus = s.focus
 	}
 	switch s.Mode {
 	case OnlyOld:
@@ -194,7 +195,12 @@ func (s *State) finishErrand(query protocol.Query, reply *protocol.Reply) {
 	case reply.Error != "":
 		s.notify(reply.Error)
 	case query.Kind == protocol.Text:
-		step := &Document{Name: s.Open.Name + "-step", Extension: ".ir", Source: reply.Text, FromCorpus: s.Open.FromCorpus}
+		step := &Document{
+			Name:       s.Open.Name + "-step",
+			Extension:  ".ir",
+			Source:     reply.Text,
+			FromCorpus: s.Open.FromCorpus,
+		}
 		step.takeSetup(s.Open)
 		s.add(step)
 	case reply.Parting.Exists():

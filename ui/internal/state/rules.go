@@ -76,7 +76,8 @@ func ruleExtent(text string, line int) (start, end int) {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return start, end + 1
 			}
 		}

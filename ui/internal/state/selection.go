@@ -37,9 +37,11 @@ func Pairs(outcomes *[2]experiment.Outcome) []Pair {
 				}
 			}
 			for v, variant := range stage.Variants {
-				i := slices.IndexFunc(pairs, func(p Pair) bool { return p.Stage == stage.Name && p.Variant == variant.Name })
+				isSame := func(p Pair) bool { return p.Stage == stage.Name && p.Variant == variant.Name }
+				i := slices.IndexFunc(pairs, isSame)
 				if i < 0 {
-					i, pairs = len(pairs), append(pairs, Pair{Stage: stage.Name, Variant: variant.Name})
+					i = len(pairs)
+					pairs = append(pairs, Pair{Stage: stage.Name, Variant: variant.Name})
 				}
 				pairs[i].Sides[side] = &stage.Variants[v]
 			}
@@ -127,8 +129,10 @@ func (s *State) showStep(place protocol.Place, line int) {
 	if place.Variant == "" {
 		place.Variant = s.chosen.Variant
 	}
-	s.chosen, s.focus = place, line
-	s.Detail, s.Pipeline = StepTab, StepsTab
+	s.chosen = place
+	s.focus = line
+	s.Detail = StepTab
+	s.Pipeline = StepsTab
 }
 
 // logNames gives a stage's name in a shader-db log.
@@ -139,7 +143,8 @@ var logNames = map[string]string{"vertex": "VS", "fragment": "FS", "compute": "C
 func (s *State) Culprit(side protocol.Side, d *experiment.Difference) protocol.Place {
 	place := protocol.Place{Side: side, Stage: logNames[d.Stage], Variant: d.Variant}
 	rule, _ := find(s.Outcomes()[side].Rules, func(r experiment.RuleReport) bool { return r.Text == d.Rule })
-	if firing, found := find(rule.Firings, func(f experiment.Firing) bool { return f.Stage == place.Stage && f.Line == d.Line }); found {
+	isAtLine := func(f experiment.Firing) bool { return f.Stage == place.Stage && f.Line == d.Line }
+	if firing, found := find(rule.Firings, isAtLine); found {
 		place.Step = firing.Step
 		return place
 	}

@@ -28,7 +28,8 @@ func (s *State) Chip(side protocol.Side) string {
 	return cmp.Or(s.Open.Settings[side][experiment.PlatformSetting], s.Open.Platform)
 }
 
-// targetOn returns a side's target on a chip. If its release or driver is not modelled there, that is the chip's default.
+// targetOn returns a side's target on a chip. If its release or driver is not modelled there, that is the chip's
+// default.
 func (s *State) targetOn(chip string, side protocol.Side) experiment.Platform {
 	set := maps.Clone(s.Open.Settings[side])
 	delete(set, experiment.PlatformSetting)
@@ -44,10 +45,12 @@ func (s *State) Estimated() bool {
 	return s.Target(protocol.Before).Estimated || s.Target(protocol.After).Estimated
 }
 
-// ComparablePlatforms returns the chips whose figures can be set side by side: those with the measures of the side after.
+// ComparablePlatforms returns the chips whose figures can be set side by side: those with the measures of the side
+// after.
 func (s *State) ComparablePlatforms() experiment.Platforms {
 	measures := s.Target(protocol.After).Measures
-	return slices.DeleteFunc(s.Platforms().Defaults(), func(p experiment.Platform) bool { return !slices.Equal(p.Measures, measures) })
+	measuresOtherwise := func(p experiment.Platform) bool { return !slices.Equal(p.Measures, measures) }
+	return slices.DeleteFunc(s.Platforms().Defaults(), measuresOtherwise)
 }
 
 // Experiment returns the open document as the engine takes it.
@@ -158,7 +161,8 @@ func (s *State) resetPipeline() {
 	if s.Open.Pipelines[side] == nil {
 		return
 	}
-	s.revise("The side "+side.String()+" has the usual order again.", "before its order of passes was reset", true, func(d *Document) {
+	notice := "The side " + side.String() + " has the usual order again."
+	s.revise(notice, "before its order of passes was reset", true, func(d *Document) {
 		d.Pipelines[side] = nil
 	})
 }

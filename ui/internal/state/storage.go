@@ -114,7 +114,8 @@ func (s *State) readNewEntries(storage Storage, keys []string) []*Document {
 		}
 	}
 	if len(unread) > 0 {
-		s.notify("Some saved work is damaged or comes from a newer nirlab, and was not opened: " + strings.Join(unread, ", ") + ".")
+		names := strings.Join(unread, ", ")
+		s.notify("Some saved work is damaged or comes from a newer nirlab, and was not opened: " + names + ".")
 	}
 	slices.SortStableFunc(documents, func(a, b *Document) int { return strings.Compare(a.ID, b.ID) })
 	return documents

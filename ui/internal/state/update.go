@@ -142,9 +142,8 @@ func (s *State) resetSides() {
 	if len(d.Settings[protocol.Before])+len(d.Settings[protocol.After]) == 0 {
 		return
 	}
-	s.revise("Every switch has its default again.", "before its switches were reset", d.holdsWork(), func(revised *Document) {
-		revised.Settings = [2]map[string]string{}
-	})
+	reset := func(revised *Document) { revised.Settings = [2]map[string]string{} }
+	s.revise("Every switch has its default again.", "before its switches were reset", d.holdsWork(), reset)
 }
 
 func (s *State) updateExperiment(action Action, target, value string) {

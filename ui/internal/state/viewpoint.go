@@ -28,7 +28,12 @@ var detailTabs = []Tab{AssemblyTab, IRTab, LinkedTab, StepTab, PressureTab, Plat
 
 // toggles gives the view's switches by their keys.
 func (s *State) toggles() map[string]*bool {
-	return map[string]*bool{"ignoreNumbering": &s.Loose, "idleSteps": &s.ShowIdleSteps, "command": &s.ShowCommand, "corpus": &s.Corpus.Shown}
+	return map[string]*bool{
+		"ignoreNumbering": &s.Loose,
+		"idleSteps":       &s.ShowIdleSteps,
+		"command":         &s.ShowCommand,
+		"corpus":          &s.Corpus.Shown,
+	}
 }
 
 // view says what the page shows, for a snapshot. The theme is the reader's own affair.
@@ -90,7 +95,9 @@ func (s *State) restoreView(view map[string]string) {
 	s.Pipeline = oneOf(view[pipelineKey], SwitchesTab, StepsTab, OrderTab)
 	s.RulesPane = oneOf(view[rulesKey], OwnRulesTab, BuiltInRulesTab)
 	s.Mode = oneOf(view[modeKey], WholeDiff, OnlyChanges, OnlyOld, OnlyNew)
-	s.chosen.Side, s.chosen.Stage, s.chosen.Variant = parseSide(view[sideKey]), view[stageKey], view[variantKey]
+	s.chosen.Side = parseSide(view[sideKey])
+	s.chosen.Stage = view[stageKey]
+	s.chosen.Variant = view[variantKey]
 	s.chosen.Step, _ = strconv.Atoi(view[stepKey]) // without a number, the first step
 	s.Corpus.Shown = false
 	clear(s.Searches)

@@ -24,10 +24,11 @@ func changeList(l *state.ChangeList, changed []protocol.Measure, opens bool) g.N
 	for _, m := range changed {
 		measures = append(measures, choice{m.Name, m.Name})
 	}
+	isCut := max(l.Measure.Helped.Count, l.Measure.Hurt.Count) > protocol.MostListed
+	const aboutCut = "The plot and the tables have at most %d of each kind, the largest by percentage."
 	return Section(ID("changes"),
 		Div(Class("group"), H3(g.Text("Changes in")), segments("Measure", measures, l.Measure.Name, state.ShowMeasure)),
-		g.If(max(l.Measure.Helped.Count, l.Measure.Hurt.Count) > protocol.MostListed,
-			P(Class("warning"), g.Textf("The plot and the tables have at most %d of each kind, the largest by percentage.", protocol.MostListed))),
+		g.If(isCut, P(Class("warning"), g.Textf(aboutCut, protocol.MostListed))),
 		changePlot(l),
 		changeTable(l, "HURT", "hurt", l.Measure.Hurt, opens),
 		changeTable(l, "Helped", "helped", l.Measure.Helped, opens),
@@ -61,12 +62,14 @@ func changePlot(l *state.ChangeList) g.Node {
 	}
 	const tickHeight = 12 // in per cent of the plot
 	shape := func(class, outline string) g.Node { return g.El("path", Class(class), g.Attr("d", outline)) }
-	caption := fmt.Sprintf("The change in %s of %s, in order from %s to %s.", l.Measure.Name,
-		count(len(l.Measure.Helped.Items)+len(l.Measure.Hurt.Items), "affected program"), label(l.Plot[0]), label(l.Plot[len(l.Plot)-1]))
+	affected := count(len(l.Measure.Helped.Items)+len(l.Measure.Hurt.Items), "affected program")
+	caption := fmt.Sprintf("The change in %s of %s, in order from %s to %s.",
+		l.Measure.Name, affected, label(l.Plot[0]), label(l.Plot[len(l.Plot)-1]))
+	zero := shape("zero", fmt.Sprintf("M0 %.2fH%d", 100-height(0), len(l.Plot)))
 	return Figure(
 		Div(Class("plot"), Aria("hidden", "true"),
 			SVG(g.Attr("viewBox", fmt.Sprintf("0 0 %d 100", len(l.Plot))), g.Attr("preserveAspectRatio", "none"),
-				shape(fall, falls.String()), shape(rise, rises.String()), shape("zero", fmt.Sprintf("M0 %.2fH%d", 100-height(0), len(l.Plot)))),
+				shape(fall, falls.String()), shape(rise, rises.String()), zero),
 			tick(0, "0"),
 			g.If(height(0) > tickHeight, tick(low, label(low))),
 			g.If(height(0) < 100-tickHeight, tick(high, label(high))),
@@ -102,7 +105,10 @@ func sortingHead(l *state.ChangeList, column choice) g.Node {
 	if l.Reversed != (l.Column == state.ByName) {
 		order = "ascending"
 	}
-	return Th(g.Attr("scope", "col"), g.If(column.value == string(l.Column), Aria("sort", order)), link(column.label, state.SortChanges, column.value))
+	isSorted := column.value == string(l.Column)
+	return Th(g.Attr("scope", "col"), g.If(isSorted, Aria("sort", order)),
+		link(column.label, state.SortChanges, column.value),
+	)
 }
 
 // decimal keeps two places of a fraction, which some drivers' logs have.

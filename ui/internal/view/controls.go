@@ -57,7 +57,8 @@ type tab struct {
 
 func tabs(name string, list []tab, selected state.Tab, action state.Action) g.Node {
 	return Div(Class("bar"), Role("tablist"), Aria("label", name), g.Map(list, func(t tab) g.Node {
-		return button(t.label, action, string(t.id), ID("tab-"+string(t.id)), Role("tab"), item(t.id == selected, t.id == selected))
+		isSelected := t.id == selected
+		return button(t.label, action, string(t.id), ID("tab-"+string(t.id)), Role("tab"), item(isSelected, isSelected))
 	}))
 }
 
@@ -110,7 +111,8 @@ func prose(text string) g.Node {
 		if !closed {
 			return append(nodes, g.Text(text))
 		}
-		nodes, text = append(nodes, g.Text(plain), Code(Class("quoted"), g.Text(quoted))), rest
+		nodes = append(nodes, g.Text(plain), Code(Class("quoted"), g.Text(quoted)))
+		text = rest
 	}
 }
 

@@ -33,7 +33,8 @@ func corpusPane(s *state.State) g.Node {
 	if !s.Corpus.Shown && s.Corpus.Outcome == nil {
 		return nil
 	}
-	return Section(ID("corpus"), Class("pane"), Aria("label", "Corpus"), hiddenIf(!s.Corpus.Shown), g.If(s.CorpusRunning(), Data("running", "")),
+	return Section(ID("corpus"), Class("pane"), Aria("label", "Corpus"), hiddenIf(!s.Corpus.Shown),
+		g.If(s.CorpusRunning(), Data("running", "")),
 		Div(Class("bar"),
 			H2(g.Text("Corpus")),
 			inputMenu(&s.Corpus),
@@ -44,7 +45,8 @@ func corpusPane(s *state.State) g.Node {
 			),
 		),
 		g.If(s.Corpus.Input == protocol.PickedShaders,
-			linesField("include-folders", "Include folders", "Paths among the picked files, one to a line", s.Open.IncludeFolders, state.SetIncludeFolders)),
+			linesField("include-folders", "Include folders", "Paths among the picked files, one to a line",
+				s.Open.IncludeFolders, state.SetIncludeFolders)),
 		corpusTools(s),
 		scroll("Corpus report", corpusBody(s)),
 		g.If(s.Corpus.Input != protocol.PickedLogs, P(Class("footnote"), g.Text(accuracy(s)))),
@@ -65,7 +67,8 @@ func inputMenu(c *state.Corpus) g.Node {
 
 // picker is a button that asks for files. ui/web/picking.js takes them.
 func picker(label string, action state.Action, more ...g.Node) g.Node {
-	return Label(Class("button"), g.Text(label), Input(Class("unseen"), Type("file"), Data("pick", string(action)), g.Group(more)))
+	input := Input(Class("unseen"), Type("file"), Data("pick", string(action)), g.Group(more))
+	return Label(Class("button"), g.Text(label), input)
 }
 
 func corpusTools(s *state.State) g.Node {
@@ -146,7 +149,10 @@ func corpusBody(s *state.State) g.Node {
 }
 
 func logSides(logs [2]string) g.Node {
-	return P(ID("logs"), g.Text("Before is "), code(logs[0]), g.Text(", and after is "), code(logs[1]), g.Text(". "), link("Swap them", state.SwapLogs, ""))
+	return P(ID("logs"),
+		g.Text("Before is "), code(logs[0]), g.Text(", and after is "), code(logs[1]), g.Text(". "),
+		link("Swap them", state.SwapLogs, ""),
+	)
 }
 
 // omissions lists what the report leaves out, by cause.
@@ -188,7 +194,8 @@ func warnings(rows int, list []protocol.Warning) g.Node {
 func reportText(text string) g.Node {
 	const mostLines = 120
 	if text == "" {
-		return P(Class("warning"), g.Textf("In this layout the report is over %d MiB. Choose Summary, or use the command line.", protocol.LongestReport>>20))
+		const tooLong = "In this layout the report is over %d MiB. Choose Summary, or use the command line."
+		return P(Class("warning"), g.Textf(tooLong, protocol.LongestReport>>20))
 	}
 	lines := strings.SplitAfterN(text, "\n", mostLines+1)
 	cut := len(lines) > mostLines && lines[mostLines] != ""

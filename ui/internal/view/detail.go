@@ -13,7 +13,8 @@ import (
 
 var detailTabs = []tab{
 	{state.IRTab, "IR"}, {state.AssemblyTab, "Assembly"}, {state.LinkedTab, "Both"}, {state.StepTab, "Pass"},
-	{state.PressureTab, "Pressure"}, {state.PlatformsTab, "Platforms"}, {state.ImageTab, "Image"}, {state.VerifyTab, "Verify"},
+	{state.PressureTab, "Pressure"}, {state.PlatformsTab, "Platforms"},
+	{state.ImageTab, "Image"}, {state.VerifyTab, "Verify"},
 }
 
 // sheets are the detail views that are no listing.
@@ -55,7 +56,8 @@ func listingTool(s *state.State) g.Node {
 			checkbox(s.Loose, state.SetLoose, "", ID("loose")), g.Text("Ignore numbering"))
 	}
 	ir, _ := s.Steps(s.Chosen())
-	return button("Edit this IR", state.EditStep, "", Class("push"), Title("Open the IR after this pass as a new source"),
+	return button("Edit this IR", state.EditStep, "", Class("push"),
+		Title("Open the IR after this pass as a new source"),
 		g.If(s.Chosen().Step >= len(ir), Disabled()))
 }
 
@@ -74,13 +76,20 @@ func listing(s *state.State, viewer string) g.Node {
 	}
 	shown := s.Shows(viewer)
 	return Div(fading("stack", current || !shown), hiddenIf(!shown),
-		Div(ID(viewer+"-caption"), Class("caption"), Strong(g.Text(title)), g.If(instead == nil, legend(viewer, want.Query, reply))),
+		Div(ID(viewer+"-caption"), Class("caption"),
+			Strong(g.Text(title)),
+			g.If(instead == nil, legend(viewer, want.Query, reply)),
+		),
 		Div(Class("stack"), hiddenIf(instead != nil), island(viewer, "listing", viewerLabels[viewer])),
 		instead,
 	)
 }
 
-var viewerLabels = map[string]string{state.IRViewer: "Final IR", state.AssemblyViewer: "Assembly", state.StepViewer: "Effect of the pass"}
+var viewerLabels = map[string]string{
+	state.IRViewer:       "Final IR",
+	state.AssemblyViewer: "Assembly",
+	state.StepViewer:     "Effect of the pass",
+}
 
 func listingTitle(s *state.State, viewer string) string {
 	chosen := s.Chosen()
@@ -94,7 +103,8 @@ func listingTitle(s *state.State, viewer string) string {
 	if len(steps) == 0 {
 		return chosen.Stage
 	}
-	return fmt.Sprintf("%s step %d, %s, on the %s side", chosen.Stage, chosen.Step, steps[chosen.Step].Pass, chosen.Side)
+	pass := steps[chosen.Step].Pass
+	return fmt.Sprintf("%s step %d, %s, on the %s side", chosen.Stage, chosen.Step, pass, chosen.Side)
 }
 
 func whyNoListing(s *state.State, viewer string) string {

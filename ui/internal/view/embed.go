@@ -20,21 +20,29 @@ func embedded(s *state.State) g.Node {
 	editor := func(id, kind, label string) g.Node {
 		return island(id, kind, label, g.If(!embed.Editable, Data("readonly", "")))
 	}
-	return Div(ID("app"), Class("embed "+embed.Theme), g.If(s.Busy(), Data("busy", "")), g.If(opened, Data("opened", "")),
+	unknownPanes := "There is no such pane: " + strings.Join(embed.Unknown, ", ") + "."
+	return Div(ID("app"), Class("embed "+embed.Theme),
+		g.If(s.Busy(), Data("busy", "")),
+		g.If(opened, Data("opened", "")),
 		Header(
 			g.Iff(opened, func() g.Node { return embedHeader(s) }),
-			g.If(embed.Unknown != nil, P(Class("strip notice"), g.Text("There is no such pane: "+strings.Join(embed.Unknown, ", ")+"."))),
+			g.If(embed.Unknown != nil, P(Class("strip notice"), g.Text(unknownPanes))),
 			g.If(s.Notice != "", P(Class("strip notice"), Role("alert"), g.Text(s.Notice))),
 		),
 		Main(
-			shown(hasSource && embed.Has(state.SourcePane), Section(Aria("label", "Source"), editor(state.SourceEditor, "source", "Shader source"))),
+			shown(hasSource && embed.Has(state.SourcePane), Section(Aria("label", "Source"),
+				editor(state.SourceEditor, "source", "Shader source"),
+			)),
 			shown(embed.Has(state.RulesPane), Section(Aria("label", "Rules"),
 				Div(Class("caption"), Strong(g.Text("Rules")), span("muted", s.Open.RulesSide.String())),
 				editor(state.RulesEditor, "rules", "Rewrite rules"),
 				g.If(s.Open.Rules != "" && s.Catalogue != nil, ownRules(s)),
 			)),
 			shown(embed.Has(state.SwitchesPane), g.If(embed.Has(state.SwitchesPane),
-				Section(ID("pipeline"), Class("pane"), Aria("label", "Switches"), Div(Class("stack"), switchesPanel(s))))),
+				Section(ID("pipeline"), Class("pane"), Aria("label", "Switches"),
+					Div(Class("stack"), switchesPanel(s)),
+				),
+			)),
 			shown(false, editor(state.PipelineEditor, "pipeline", "Order of the passes")),
 			shown(hasSource && embed.Has(state.StatisticsPane), statisticsPane(s)),
 			shown(hasSource && len(embed.Details()) > 0, detailPane(s)),
@@ -54,7 +62,8 @@ func embedHeader(s *state.State) g.Node {
 	return g.Group{
 		Div(Class("bar"),
 			H1(g.Text(heading(s.Open.Origin.Snapshot))),
-			A(ID("open-in-nirlab"), Class("button push"), Href(shared.Link(s.Site.URL)), Target("_blank"), Rel("noopener"), g.Text("Open in nirlab")),
+			A(ID("open-in-nirlab"), Class("button push"), Href(shared.Link(s.Site.URL)),
+				Target("_blank"), Rel("noopener"), g.Text("Open in nirlab")),
 		),
 		Div(Class("strip"),
 			P(g.If(!shared.OfLogs(), span("badge", shared.Platform())), g.Text(" "),
@@ -71,5 +80,6 @@ func offeredTabs(s *state.State) []tab {
 	if s.Embed == nil {
 		return detailTabs
 	}
-	return slices.DeleteFunc(slices.Clone(detailTabs), func(t tab) bool { return !s.Embed.Has(t.id) && t.id != s.Detail })
+	isLeftOut := func(t tab) bool { return !s.Embed.Has(t.id) && t.id != s.Detail }
+	return slices.DeleteFunc(slices.Clone(detailTabs), isLeftOut)
 }

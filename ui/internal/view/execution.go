@@ -26,6 +26,8 @@ func imagePanel(s *state.State) g.Node {
 		if pictures.Differing > 0 {
 			difference = "Different, in white: " + count(pictures.Differing, "pixel")
 		}
+		field := func(u experiment.Uniform) g.Node { return uniformField(u, s.Open.Uniforms[u.Name]) }
+		const method = "The compiled program draws one rectangle over the window. Textures hold seeded noise."
 		return scroll("Images", Div(Class("sheet"),
 			Div(ID("images"), Class("images"),
 				picture(pictures.Sides[protocol.Before], "What the shader draws before the change", "Before"),
@@ -34,9 +36,9 @@ func imagePanel(s *state.State) g.Node {
 			),
 			g.If(len(pictures.Uniforms) > 0, Section(
 				H3(g.Text("Uniforms")),
-				Div(Class("uniforms"), g.Map(pictures.Uniforms, func(u experiment.Uniform) g.Node { return uniformField(u, s.Open.Uniforms[u.Name]) })),
+				Div(Class("uniforms"), g.Map(pictures.Uniforms, field)),
 			)),
-			P(Class("muted"), g.Text("The compiled program draws one rectangle over the window. Textures hold seeded noise.")),
+			P(Class("muted"), g.Text(method)),
 		))
 	})
 }
@@ -46,7 +48,8 @@ func uniformField(uniform experiment.Uniform, value string) g.Node {
 	return g.Group{
 		Label(For(id), code(uniform.Type+" "+uniform.Name)),
 		Div(
-			Input(ID(id), Type("text"), Value(value), Placeholder(uniform.Default), on("input", state.SetUniform, uniform.Name)),
+			Input(ID(id), Type("text"), Value(value), Placeholder(uniform.Default),
+				on("input", state.SetUniform, uniform.Name)),
 			P(Class("error"), Role("status"), g.Text(uniform.Fault)),
 		),
 	}
@@ -54,15 +57,17 @@ func uniformField(uniform experiment.Uniform, value string) g.Node {
 
 // verifyPanel shows what the search for a miscompile found on each side.
 func verifyPanel(s *state.State) g.Node {
+	const method = "Each side runs unoptimized, optimized and as a machine program, on the same seeded inputs."
+	diagnostic := func(d experiment.Diagnostic) g.Node { return P(Class(string(d.Severity)), prose(d.Text)) }
 	return answered(s, s.Verify(), func(reply *protocol.Reply) g.Node {
 		return scroll("Verification", Div(ID("verdicts"), Class("sheet"),
-			P(Class("muted"), g.Text("Each side runs unoptimized, optimized and as a machine program, on the same seeded inputs.")),
+			P(Class("muted"), g.Text(method)),
 			g.Map(protocol.Sides[:], func(side protocol.Side) g.Node {
 				found := &reply.Verifications[side]
 				return Section(
 					H3(g.Text(sideChoices[side].label)),
 					verdict(found),
-					g.Map(found.Diagnostics, func(d experiment.Diagnostic) g.Node { return P(Class(string(d.Severity)), prose(d.Text)) }),
+					g.Map(found.Diagnostics, diagnostic),
 					g.Map(found.Differences, func(d experiment.Difference) g.Node { return difference(s, side, &d) }),
 					g.Map(found.Remarks(), remark),
 				)

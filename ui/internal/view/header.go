@@ -16,6 +16,8 @@ import (
 var themes = []choice{{"auto", "Auto"}, {"light", "Light"}, {"dark", "Dark"}}
 
 func header(s *state.State) g.Node {
+	binButton := button(fmt.Sprintf("Bin (%d)", len(s.Bin)), state.ShowBin, "",
+		ID("show-bin"), Aria("pressed", strconv.FormatBool(s.BinShown)))
 	return Header(
 		Div(Class("bar"),
 			H1(g.Text("nirlab")),
@@ -26,7 +28,7 @@ func header(s *state.State) g.Node {
 				button("New", state.NewDocument, ""),
 				Label(Class("button"), g.Text("Open…"),
 					Input(ID("file"), Class("unseen"), Type("file"), Multiple(), on("change", state.OpenFile, ""))),
-				g.If(len(s.Bin) > 0, button(fmt.Sprintf("Bin (%d)", len(s.Bin)), state.ShowBin, "", ID("show-bin"), Aria("pressed", strconv.FormatBool(s.BinShown)))),
+				g.If(len(s.Bin) > 0, binButton),
 				button("Command line", state.ShowCommand, "", Aria("pressed", strconv.FormatBool(s.ShowCommand))),
 				button("Share…", state.Share, "", ID("share")),
 				menu("Theme", themes, s.Theme, state.SetTheme, "", ID("theme"), Title("Theme")),
@@ -100,10 +102,16 @@ func aboutDocument(s *state.State) g.Node {
 	case d.Origin != nil:
 		return aboutShared(s)
 	case d.Example == nil:
-		text = g.Group{Strong(g.Text(titledName(d) + ". ")), span("muted", "Paste a shader, then flip a pass or write a rule. Your work stays in this browser.")}
+		text = g.Group{
+			Strong(g.Text(titledName(d) + ". ")),
+			span("muted", "Paste a shader, then flip a pass or write a rule. Your work stays in this browser."),
+		}
 		action = link("Remove", state.Discard, d.Handle())
 	case d.Edited():
-		text = g.Group{Strong(g.Text(d.Example.Title + ". ")), span("muted", "You have changed this case study. Your work stays in this browser.")}
+		text = g.Group{
+			Strong(g.Text(d.Example.Title + ". ")),
+			span("muted", "You have changed this case study. Your work stays in this browser."),
+		}
 		action = link("Restore the original", state.Discard, d.Handle())
 	default:
 		text = g.Group{Strong(g.Text(d.Example.Title + ". ")), g.Text(d.Example.Summary)}
@@ -127,7 +135,9 @@ func commandLine(s *state.State) g.Node {
 	return Div(ID("command"), Class("strip"),
 		Pre(g.Text(command)),
 		g.If(corpus != nil && !corpus.BuiltIn, span("muted", "Run it beside the files that it names.")),
-		g.Map(recipe.Files(), func(file experiment.File) g.Node { return button("Save "+file.Name, state.SaveFile, file.Name) }),
+		g.Map(recipe.Files(), func(file experiment.File) g.Node {
+			return button("Save "+file.Name, state.SaveFile, file.Name)
+		}),
 		button("Copy", state.Copy, command),
 	)
 }

@@ -51,7 +51,9 @@ func comparisonWithRecord(s *state.State) g.Node {
 	case recorded.Drift(today) == nil:
 		text = "Run again, it gives the statistics that " + author + " recorded."
 	default:
-		class, text = "warning", "Today's statistics, from nirlab "+version.Engine()+", differ from those that "+author+" recorded."
+		class = "warning"
+		text = "Today's statistics, from nirlab " + version.Engine() +
+			", differ from those that " + author + " recorded."
 	}
 	return Span(ID("drift"), Class(class), Role("status"), g.Text(text))
 }
@@ -61,7 +63,11 @@ func caveats(s *state.State) g.Node {
 	var nodes g.Group
 	if unknown := s.UnknownSettings(); unknown != nil {
 		nodes = append(nodes, Div(ID("unknown-switches"), Class("strip notice"),
-			P(g.Text("Today's nirlab does not know these settings, and runs without them: "), code(strings.Join(unknown, ", ")))))
+			P(
+				g.Text("Today's nirlab does not know these settings, and runs without them: "),
+				code(strings.Join(unknown, ", ")),
+			),
+		))
 	}
 	recorded, hasRecord := s.Recorded()
 	if today, ran := s.Results(); hasRecord && ran {
@@ -69,7 +75,8 @@ func caveats(s *state.State) g.Node {
 			nodes = append(nodes, Details(ID("drifted"), Class("fold notice"), g.Attr("open"),
 				Summary(g.Text("What differs")),
 				scroll("What differs",
-					H2(g.Text("Recorded → today")), Ul(capped(drift, func(line string) g.Node { return Li(g.Text(line)) })),
+					H2(g.Text("Recorded → today")),
+					Ul(capped(drift, func(line string) g.Node { return Li(g.Text(line)) })),
 					H2(g.Text("The record, before → after")), recordedTable(recorded),
 				),
 			))
@@ -106,7 +113,10 @@ func recordPane(s *state.State) g.Node {
 	label, _ := aboutReport(s, corpus)
 	return Section(ID("record"), Class("pane"), Aria("label", "Recorded report"),
 		Div(Class("bar"), H2(g.Text("Report")), button("Copy report", state.Copy, corpus.Report, Class("push"))),
-		scroll("Text of the recorded report", Div(Class("sheet"), P(g.Text(label+" "), runAgain(s, corpus)), Pre(g.Text(corpus.Report)))),
+		scroll("Text of the recorded report", Div(Class("sheet"),
+			P(g.Text(label+" "), runAgain(s, corpus)),
+			Pre(g.Text(corpus.Report)),
+		)),
 		P(Class("footnote"), g.Text(shared.Notice())),
 	)
 }
@@ -117,7 +127,8 @@ func aboutReport(s *state.State, corpus *snapshot.Corpus) (label string, differs
 	ran, same := s.RepeatsRecord(corpus)
 	switch {
 	case corpus.Logs:
-		return "The recorded comparison of the logs " + excerpt.Of(strings.Join(corpus.Paths, " and "), longestHeading) + ".", false
+		logs := excerpt.Of(strings.Join(corpus.Paths, " and "), longestHeading)
+		return "The recorded comparison of the logs " + logs + ".", false
 	case !corpus.BuiltIn:
 		return label + " of the author's, which the snapshot does not include.", false
 	case !ran:
@@ -130,7 +141,8 @@ func aboutReport(s *state.State, corpus *snapshot.Corpus) (label string, differs
 
 func runAgain(s *state.State, corpus *snapshot.Corpus) g.Node {
 	ran, _ := s.RepeatsRecord(corpus)
-	return g.If(corpus.BuiltIn && !ran && s.Embed == nil && !s.CorpusRunning(), link("Run it again", state.UseBuiltInCorpus, ""))
+	canRun := corpus.BuiltIn && !ran && s.Embed == nil && !s.CorpusRunning()
+	return g.If(canRun, link("Run it again", state.UseBuiltInCorpus, ""))
 }
 
 // figuresOrRecord draws today's statistics, and until there are any, the recorded ones.
@@ -140,7 +152,10 @@ func figuresOrRecord(s *state.State, figures g.Node) g.Node {
 	if !recorded.HasFigures() || reply != nil && reply.Error == "" {
 		return figures
 	}
-	return Div(Class("stack"), scroll("Recorded figures", recordedTable(recorded), recordedCaveats(recorded)), g.If(reply != nil, figures))
+	return Div(Class("stack"),
+		scroll("Recorded figures", recordedTable(recorded), recordedCaveats(recorded)),
+		g.If(reply != nil, figures),
+	)
 }
 
 func recordedCaveats(results snapshot.Results) g.Node {
@@ -152,8 +167,8 @@ func recordedTable(results snapshot.Results) g.Node {
 	for side, list := range [][]snapshot.Figures{results.Before, results.After} {
 		for _, figures := range list {
 			stage, variant, _ := strings.Cut(figures.Program, " ")
-			outcomes[side].Stages = append(outcomes[side].Stages,
-				experiment.Stage{Name: stage, Variants: []experiment.Variant{{Name: variant, Measures: figures.Measures}}})
+			variants := []experiment.Variant{{Name: variant, Measures: figures.Measures}}
+			outcomes[side].Stages = append(outcomes[side].Stages, experiment.Stage{Name: stage, Variants: variants})
 		}
 	}
 	pairs := state.Pairs(&outcomes)

@@ -26,10 +26,11 @@ func pipelinePane(s *state.State) g.Node {
 // orderPanel edits the order of one side's passes. It is on the page even when hidden, for its island.
 func orderPanel(s *state.State) g.Node {
 	side := s.Chosen().Side
+	isUsual := s.Open.Pipelines[side] == nil
 	return Div(ID("order"), Class("stack"), hiddenIf(s.Pipeline != state.OrderTab),
 		Div(Class("bar tools"),
 			segments("Side", sideChoices, side.String(), state.ShowSide),
-			button("Usual order", state.ResetPipeline, "", Class("push"), g.If(s.Open.Pipelines[side] == nil, Disabled())),
+			button("Usual order", state.ResetPipeline, "", Class("push"), g.If(isUsual, Disabled())),
 		),
 		island(state.PipelineEditor, "pipeline", "Order of the passes"),
 		Ul(ID("order-problems"), Class("problems"), problems(s, state.PipelineEditor)),
@@ -59,7 +60,8 @@ func stepList(s *state.State) g.Node {
 	steps := slices.Concat(ir, backEnd)
 	var shown []int
 	for i, step := range steps {
-		if (step.Changed || s.ShowIdleSteps || i == chosen.Step) && matches(s.Searches[state.StepsTab], step.Pass) {
+		isOffered := step.Changed || s.ShowIdleSteps || i == chosen.Step
+		if isOffered && matches(s.Searches[state.StepsTab], step.Pass) {
 			shown = append(shown, i)
 		}
 	}
@@ -67,17 +69,20 @@ func stepList(s *state.State) g.Node {
 		return empty("No run to show.")
 	}
 	entry := shown[max(0, slices.Index(shown, chosen.Step))]
+	run := func(i int) g.Node {
+		place := chosen
+		place.Step = i
+		return Button(ID("step-"+strconv.Itoa(i)), Class("step"), Role("option"), item(i == chosen.Step, i == entry),
+			on("click", state.ShowStep, state.StepTarget(place, 0)),
+			span("number", strconv.Itoa(i)),
+			code(steps[i].Pass),
+			g.If(!steps[i].Changed, span("muted push", "no change")),
+		)
+	}
 	group := func(title string, members []int) g.Node {
 		return g.If(len(members) > 0, Div(Role("group"), Aria("label", title),
 			Div(Class("caption"), Aria("hidden", "true"), Strong(g.Text(title))),
-			g.Map(members, func(i int) g.Node {
-				place := chosen
-				place.Step = i
-				return Button(ID("step-"+strconv.Itoa(i)), Class("step"), Role("option"), item(i == chosen.Step, i == entry),
-					on("click", state.ShowStep, state.StepTarget(place, 0)),
-					span("number", strconv.Itoa(i)), code(steps[i].Pass), g.If(!steps[i].Changed, span("muted push", "no change")),
-				)
-			}),
+			g.Map(members, run),
 		))
 	}
 	firstBackEnd, _ := slices.BinarySearch(shown, len(ir))

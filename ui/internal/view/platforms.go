@@ -25,10 +25,11 @@ func platformsPanel(s *state.State) g.Node {
 		g.Map(s.ComparablePlatforms(), func(platform experiment.Platform) g.Node {
 			reply, current := s.Answer(s.Figures(platform.Name))
 			pairs := pairsOrNote(reply)
+			title := Th(g.Attr("scope", "rowgroup"), RowSpan(strconv.Itoa(len(pairs))), g.Text(platform.Title))
 			var rows g.Group
 			for i, pair := range pairs {
 				rows = append(rows, Tr(
-					g.If(i == 0, Th(g.Attr("scope", "rowgroup"), RowSpan(strconv.Itoa(len(pairs))), g.Text(platform.Title))),
+					g.If(i == 0, title),
 					Td(Class("name"), g.Text(pair.Name()+" "), fate(pair)),
 					figureCells(pair, columns),
 				))
@@ -47,7 +48,8 @@ func pairsOrNote(reply *protocol.Reply) []state.Pair {
 		return pairs
 	}
 	note := reply.Error
-	if diagnostics := slices.Concat(reply.Outcomes[0].Diagnostics, reply.Outcomes[1].Diagnostics); len(diagnostics) > 0 {
+	diagnostics := slices.Concat(reply.Outcomes[0].Diagnostics, reply.Outcomes[1].Diagnostics)
+	if len(diagnostics) > 0 {
 		note = diagnostics[0].Text
 	}
 	return []state.Pair{{Note: note}}

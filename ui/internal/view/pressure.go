@@ -59,7 +59,8 @@ func pressurePlot(profiles [2]protocol.Pressure) g.Node {
 	top := headroom * float64(max(limit, peak(profiles[0]), peak(profiles[1])))
 	height := func(registers int) float64 { return plotHeight * float64(registers) / top }
 	tick := func(registers int) g.Node {
-		return Span(Class("tick"), Style(fmt.Sprintf("bottom:%.1f%%", height(registers))), g.Text(strconv.Itoa(registers)))
+		bottom := fmt.Sprintf("bottom:%.1f%%", height(registers))
+		return Span(Class("tick"), Style(bottom), g.Text(strconv.Itoa(registers)))
 	}
 	path := func(class, outline string) g.Node { return g.El("path", Class(class), g.Attr("d", outline)) }
 
@@ -78,16 +79,23 @@ func pressurePlot(profiles [2]protocol.Pressure) g.Node {
 			fmt.Fprintf(&curve, "V%.1fH%.1f", plotHeight-height(column.Live), width*float64(i+1))
 			if column.Scratch {
 				spills = true
-				fmt.Fprintf(&marks, "M%.1f %gv%g", width*(float64(i)+0.5), plotHeight-spillMark*float64(side), -spillMark)
+				x, y := width*(float64(i)+0.5), plotHeight-spillMark*float64(side)
+				fmt.Fprintf(&marks, "M%.1f %gv%g", x, y, -spillMark)
 			}
 		}
 		lines = append(lines, path(name, curve.String()), path(name+" spills", marks.String()))
-		keys = append(keys, span("key "+name, fmt.Sprintf("%s %s: peak %d", [...]string{"╌╌", "──"}[side], name, peak(profile))))
+		stroke := [...]string{"╌╌", "──"}[side]
+		keys = append(keys, span("key "+name, fmt.Sprintf("%s %s: peak %d", stroke, name, peak(profile))))
 	}
+	viewBox := fmt.Sprintf("0 0 %g %g", plotWidth, plotHeight)
 	return Figure(
-		FigCaption(Class("keys"), keys, span("hurt", fmt.Sprint("── limit: ", limit)), g.If(spills, span("muted", "╵╵ spills and fills"))),
+		FigCaption(Class("keys"),
+			keys,
+			span("hurt", fmt.Sprint("── limit: ", limit)),
+			g.If(spills, span("muted", "╵╵ spills and fills")),
+		),
 		Div(Class("plot"), tick(0), tick(limit/2), tick(limit),
-			SVG(g.Attr("viewBox", fmt.Sprintf("0 0 %g %g", plotWidth, plotHeight)), g.Attr("preserveAspectRatio", "none"), Aria("hidden", "true"), lines),
+			SVG(g.Attr("viewBox", viewBox), g.Attr("preserveAspectRatio", "none"), Aria("hidden", "true"), lines),
 		),
 		Div(Class("axis"), Span(g.Text("0")), Span(g.Text("instructions")), Span(g.Text(strconv.Itoa(length)))),
 	)

@@ -70,6 +70,7 @@ func measureTable(m protocol.Measure) g.Node {
 	row := func(name, value string) g.Node {
 		return Tr(Th(g.Attr("scope", "row"), g.Text(name)), Td(g.Text(strings.Replace(value, "->", "→", 1))))
 	}
+	value, relative := m.ValueInterval, m.RelativeInterval
 	return Table(
 		Caption(g.Text(m.Name)),
 		TBody(
@@ -77,19 +78,20 @@ func measureTable(m protocol.Measure) g.Node {
 			row("In affected", m.Affected),
 			row("Helped, HURT", fmt.Sprintf("%d, %d", m.Helped.Count, m.Hurt.Count)),
 			g.If(m.Verdict != "", g.Group{
-				row("Mean, 95% CI", fmt.Sprintf("%+.2f to %+.2f", m.ValueInterval[0], m.ValueInterval[1])),
-				row("Mean %, 95% CI", fmt.Sprintf("%+.2f%% to %+.2f%%", 100*m.RelativeInterval[0], 100*m.RelativeInterval[1])),
+				row("Mean, 95% CI", fmt.Sprintf("%+.2f to %+.2f", value[0], value[1])),
+				row("Mean %, 95% CI", fmt.Sprintf("%+.2f%% to %+.2f%%", 100*relative[0], 100*relative[1])),
 			}),
 		),
 	)
 }
 
 func programList(rows int, title string, programs protocol.List[protocol.Program], opens bool) g.Node {
+	listed := len(programs.Items)
 	return g.If(programs.Count > 0, Section(
 		H3(g.Textf("%s (%d)", title, programs.Count)),
 		Ul(g.Map(first(rows, programs.Items), func(p protocol.Program) g.Node { return Li(programName(p, opens)) })),
-		moreRows(len(programs.Items)-rows),
-		g.If(programs.Count > len(programs.Items), P(Class("muted"), g.Textf("Only the first %d are listed here.", len(programs.Items)))),
+		moreRows(listed-rows),
+		g.If(programs.Count > listed, P(Class("muted"), g.Textf("Only the first %d are listed here.", listed))),
 	))
 }
 
@@ -106,5 +108,8 @@ func first[T any](n int, items []T) []T { return items[:min(n, len(items))] }
 
 // moreRows offers the rows that a list leaves out.
 func moreRows(left int) g.Node {
-	return g.If(left > 0, P(span("muted", fmt.Sprintf("And %d more. ", left)), link("Show more", state.ShowMoreRows, "")))
+	return g.If(left > 0, P(
+		span("muted", fmt.Sprintf("And %d more. ", left)),
+		link("Show more", state.ShowMoreRows, ""),
+	))
 }

@@ -22,10 +22,12 @@ var rulesTabs = []tab{{state.OwnRulesTab, "Rules"}, {state.BuiltInRulesTab, "Bui
 func rulesPane(s *state.State) g.Node {
 	own := s.RulesPane == state.OwnRulesTab
 	sides := []choice{{protocol.After.String(), "Apply to after"}, {protocol.Before.String(), "Apply to before"}}
-	return Section(ID("rules"), Class("pane"), g.If(!own || s.Open.Rules != "", Data("in-use", "")), Aria("label", "Rules"),
+	inUse := !own || s.Open.Rules != ""
+	return Section(ID("rules"), Class("pane"), g.If(inUse, Data("in-use", "")), Aria("label", "Rules"),
 		Div(Class("bar with-tabs"),
 			tabs("Rules", rulesTabs, s.RulesPane, state.ShowRules),
-			menu("Side that the rules apply to", sides, s.Open.RulesSide.String(), state.SetRulesSide, "", ID("rules-side"), Class("push")),
+			menu("Side that the rules apply to", sides, s.Open.RulesSide.String(), state.SetRulesSide, "",
+				ID("rules-side"), Class("push")),
 		),
 		tabPanel(s.RulesPane,
 			Div(Class("stack"), hiddenIf(!own),
@@ -40,7 +42,8 @@ func rulesPane(s *state.State) g.Node {
 // ownRules says of each of the user's rules where it fired or why not, and whether it is wrong.
 func ownRules(s *state.State) g.Node {
 	_, current := s.Answer(s.Run())
-	own := slices.DeleteFunc(slices.Clone(s.Outcomes()[s.Open.RulesSide].Rules), func(r experiment.RuleReport) bool { return r.Line == 0 })
+	isBuiltIn := func(r experiment.RuleReport) bool { return r.Line == 0 }
+	own := slices.DeleteFunc(slices.Clone(s.Outcomes()[s.Open.RulesSide].Rules), isBuiltIn)
 	checked, isChecked := s.Answer(s.Check())
 	if !isChecked {
 		checked = &protocol.Reply{}
@@ -86,7 +89,10 @@ func stageMenu(s *state.State, rule experiment.RuleReport) g.Node {
 
 func verdictOnRule(check experiment.RuleCheck) g.Node {
 	if check.Wrong {
-		return Div(Class("error"), P(Strong(g.Text("Check: "), prose(check.Summary))), Pre(g.Text(strings.Join(check.Counterexample, "\n"))))
+		return Div(Class("error"),
+			P(Strong(g.Text("Check: "), prose(check.Summary))),
+			Pre(g.Text(strings.Join(check.Counterexample, "\n"))),
+		)
 	}
 	text := "Check: " + check.Summary + "."
 	if check.LeftOut != nil {
@@ -134,11 +140,17 @@ func builtInRules(s *state.State) g.Node {
 	found := slices.Concat(first, rest)
 	_, current := s.Answer(s.Run())
 	return g.Group{
-		Div(Class("bar tools"), searchBox(s, state.BuiltInRulesTab, "Search the rules"), span("muted", count(len(found), "rule"))),
+		Div(Class("bar tools"),
+			searchBox(s, state.BuiltInRulesTab, "Search the rules"),
+			span("muted", count(len(found), "rule")),
+		),
 		scroll("Built-in rules", Ul(ID("built-in-rules"), capped(found, func(rule experiment.Rule) g.Node {
 			return Li(ID("built-in-"+strconv.Itoa(slices.Index(s.Catalogue.Rules, rule))), Class("rule"),
 				Label(checkbox(!isOff(rule), state.SetBuiltIn, state.Removal(rule)), code(rule.Text)),
-				Div(fading("firings", current), firings(s, fired[rule]), g.If(rule.Stage != state.RuleStages[0].Name, span("muted", " "+rule.Stage))),
+				Div(fading("firings", current),
+					firings(s, fired[rule]),
+					g.If(rule.Stage != state.RuleStages[0].Name, span("muted", " "+rule.Stage)),
+				),
 			)
 		}))),
 	}

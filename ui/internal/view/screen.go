@@ -10,7 +10,8 @@ import (
 	"nirlab/ui/internal/state"
 )
 
-// Screen draws the page again and again, and leaves out the large parts that are there already. Its zero value is blank.
+// Screen draws the page again and again, and leaves out the large parts that are there already. Its zero value is
+// blank.
 type Screen struct {
 	shown map[string]string // the key of each part, by its id
 }
@@ -29,11 +30,13 @@ func (screen *Screen) Draw(s *state.State) string {
 	return f.String()
 }
 
-// part is an element whose content follows from a key. While the key stays, it is sent empty, for ui/web/host.js to skip.
+// part is an element whose content follows from a key. While the key stays, it is sent empty, for ui/web/host.js to
+// skip.
 func part(id, key string, content func() g.Node) g.Node {
 	return g.NodeFunc(func(w io.Writer) error {
 		f := w.(*frame)
-		if f.now[id] = key; f.before[id] == key {
+		f.now[id] = key
+		if f.before[id] == key {
 			return Div(ID(id), Data("unchanged", "")).Render(w)
 		}
 		return Div(ID(id), content()).Render(w)

@@ -17,7 +17,12 @@ import (
 // longLink is the length from which mail and chat programs are apt to cut a link.
 const longLink = 4000
 
-var shareTabs = []tab{{state.LinkTab, "Link"}, {state.MarkdownTab, "Markdown"}, {state.FilesTab, "Files"}, {state.EmbedTab, "Embed"}}
+var shareTabs = []tab{
+	{state.LinkTab, "Link"},
+	{state.MarkdownTab, "Markdown"},
+	{state.FilesTab, "Files"},
+	{state.EmbedTab, "Embed"},
+}
 
 var sharePanels = map[state.Tab]func(*state.State, state.Offer) g.Node{
 	state.LinkTab:     linkPanel,
@@ -43,8 +48,10 @@ func shareSheet(s *state.State) g.Node {
 		return empty("The compiler has to load first: a snapshot spells out all its switches.")
 	}
 	offer := s.Offer()
+	title := Input(ID("share-title"), Type("text"), Value(s.TypedTitle()), Placeholder(offer.Heading()),
+		on("input", state.SetTitle, ""))
 	return Div(Class("sheet"),
-		Label(g.Text("Title"), Input(ID("share-title"), Type("text"), Value(s.TypedTitle()), Placeholder(offer.Heading()), on("input", state.SetTitle, ""))),
+		Label(g.Text("Title"), title),
 		shareChoices(s),
 		shareOffer(s, offer),
 		g.If(s.Open.Published != nil, publications(s.Open.Published)),
@@ -56,18 +63,23 @@ func shareOffer(s *state.State, offer state.Offer) g.Node {
 	case offer.Empty():
 		return empty("There is no report on the logs to share yet.")
 	case len(offer.JSON()) > limits.SnapshotBytes:
-		return empty(fmt.Sprintf("This is over the limit of %d MiB for a snapshot. A report is shorter in the layout Summary.", limits.SnapshotBytes>>20))
+		const tooLarge = "This is over the limit of %d MiB for a snapshot. A report is shorter in the layout Summary."
+		return empty(fmt.Sprintf(tooLarge, limits.SnapshotBytes>>20))
 	}
 	chosen := s.Sharing.Contents
 	recordsToday := !s.Forwards(chosen)
+	lacksFigures := recordsToday && len(offer.Experiment.Sources) > 0 && !offer.Results.HasFigures()
 	lacksReport := recordsToday && chosen.Report && offer.Results.Corpus == nil
 	return g.Group{
 		shareContents(offer),
 		Ul(ID("share-warnings"),
-			caution(s.Site.Loopback, "Links point at this machine, so others cannot open them. Share a file, or serve nirlab with --base-url."),
-			caution(recordsToday && len(offer.Experiment.Sources) > 0 && !offer.Results.HasFigures(), "There are no results yet, so none are recorded."),
-			caution(lacksReport && s.CorpusRunning(), "The corpus is still running, so today's report is not recorded yet."),
-			caution(lacksReport && !s.CorpusRunning(), "There is no current report in the chosen layout, so none is recorded."),
+			caution(s.Site.Loopback, "Links point at this machine, so others cannot open them. "+
+				"Share a file, or serve nirlab with --base-url."),
+			caution(lacksFigures, "There are no results yet, so none are recorded."),
+			caution(lacksReport && s.CorpusRunning(),
+				"The corpus is still running, so today's report is not recorded yet."),
+			caution(lacksReport && !s.CorpusRunning(),
+				"There is no current report in the chosen layout, so none is recorded."),
 		),
 		sharePanels[s.Sharing.Tab](s, offer),
 	}
@@ -92,14 +104,20 @@ func caution(applies bool, text string) g.Node {
 // copyable is a text under a heading, with a button that copies it.
 func copyable(id, title, text string) g.Node {
 	return Section(
-		Div(Class("group"), H2(g.Text(title)), button("Copy", state.Copy, text, Class("push"), Aria("label", "Copy: "+title))),
+		Div(Class("group"),
+			H2(g.Text(title)),
+			button("Copy", state.Copy, text, Class("push"), Aria("label", "Copy: "+title)),
+		),
 		Pre(ID(id), Class("copyable"), TabIndex("0"), g.Text(text)),
 	)
 }
 
 func linkPanel(s *state.State, offer state.Offer) g.Node {
 	if offer.ID != "" {
-		return g.Group{copyable("link", "Short link", offer.Link), P(g.Text("It is published. The Markdown, the HTML file and the embeds now use it."))}
+		return g.Group{
+			copyable("link", "Short link", offer.Link),
+			P(g.Text("It is published. The Markdown, the HTML file and the embeds now use it.")),
+		}
 	}
 	about := "The snapshot is in the link itself, and no server sees it."
 	if len(offer.Link) > longLink {
@@ -115,14 +133,20 @@ func shortLinkOffer(s *state.State, offer state.Offer) g.Node {
 	if s.Site.Static {
 		return P(g.Text("This site does not store snapshots, or cannot be reached. Use the full link."))
 	}
-	dialog := s.Sharing
+	refusal := s.Sharing.Refusal
 	return g.Group{
-		P(g.Text("A short link "), Strong(g.Text("publishes all that is listed above for good")), g.Text(": anyone with the link can read it, and you cannot take it back.")),
+		P(
+			g.Text("A short link "),
+			Strong(g.Text("publishes all that is listed above for good")),
+			g.Text(": anyone with the link can read it, and you cannot take it back."),
+		),
 		Div(Class("group"),
 			button("Publish", state.Publish, "", g.If(offer.Publishing, Disabled())),
 			g.If(offer.Publishing, span("muted", "Publishing…")),
 		),
-		g.If(dialog.Refusal != "", P(Class("error"), Role("alert"), g.Text("There is no short link: "+dialog.Refusal+". The full link above holds everything."))),
+		g.If(refusal != "", P(Class("error"), Role("alert"),
+			g.Text("There is no short link: "+refusal+". The full link above holds everything."),
+		)),
 	}
 }
 
@@ -165,8 +189,13 @@ func paneList(embed *state.Embed, separator string) string {
 }
 
 func elementSnippet(site string, embed *state.Embed, offer state.Offer) string {
-	element := g.El("nirlab-embed", g.Attr("panes", paneList(embed, " ")), g.Attr("theme", embed.Theme), g.If(embed.Editable, g.Attr("editable")),
-		Src(offer.Link), g.Text("\n  "), A(Href(offer.Link), g.Text(heading(offer.Snapshot))), g.Text("\n"))
+	element := g.El("nirlab-embed",
+		g.Attr("panes", paneList(embed, " ")),
+		g.Attr("theme", embed.Theme),
+		g.If(embed.Editable, g.Attr("editable")),
+		Src(offer.Link),
+		g.Text("\n  "), A(Href(offer.Link), g.Text(heading(offer.Snapshot))), g.Text("\n"),
+	)
 	return render(g.Group{Script(Src(site+"embed.js"), Defer()), g.Text("\n"), element})
 }
 
@@ -180,6 +209,6 @@ func iframeSnippet(site string, embed *state.Embed, offer state.Offer) string {
 	} else {
 		address += strings.TrimPrefix(offer.Link, site)
 	}
-	return fmt.Sprintf(`<iframe title="%s" width="100%%" height="560" loading="lazy" style="border:0" src="%s"></iframe>`,
-		html.EscapeString(heading(offer.Snapshot)), html.EscapeString(address))
+	const iframe = `<iframe title="%s" width="100%%" height="560" loading="lazy" style="border:0" src="%s"></iframe>`
+	return fmt.Sprintf(iframe, html.EscapeString(heading(offer.Snapshot)), html.EscapeString(address))
 }

@@ -28,8 +28,9 @@ func shareChoices(s *state.State) g.Node {
 		report = "Share the report on the logs, in place of the experiment"
 	}
 	own := !s.Forwards(chosen)
+	const passOn = "Pass it on as it came, with its author's results"
 	return Div(Class("options"), Role("group"), Aria("label", "What to share"),
-		g.If(d.AsShared(), choice(state.ReceivedPart, chosen.Received, "Pass it on as it came, with its author's results")),
+		g.If(d.AsShared(), choice(state.ReceivedPart, chosen.Received, passOn)),
 		g.If(own && !s.SharesLogs(chosen), choice(state.SourcePart, chosen.Source, source)),
 		g.If(own && (s.Corpus.Shown || s.CorpusRecord() != nil), choice(state.ReportPart, chosen.Report, report)),
 	)
@@ -49,7 +50,10 @@ func shareContents(offer state.Offer) g.Node {
 		g.Map(protocol.Sides[:], func(side protocol.Side) g.Node {
 			return g.If(side.Of(&e).Pipeline != "", Li(g.Textf("The order of the passes %s, as you wrote it.", side)))
 		}),
-		g.If(e.Platform != "", Li(g.Text("The platform, every switch, and the view."), codeList(" It has ", offer.Typed()))),
+		g.If(e.Platform != "", Li(
+			g.Text("The platform, every switch, and the view."),
+			codeList(" It has ", offer.Typed()),
+		)),
 		g.If(results.HasFigures(), Li(g.Text("The statistics and the messages from nirlab "+offer.Engine+"."))),
 		g.Iff(results.Corpus != nil, func() g.Node { return sharedReport(results.Corpus) }),
 		g.If(offer.Title != "", Li(g.Text("The title: "+offer.Title))),
@@ -69,7 +73,8 @@ func sharedReport(corpus *snapshot.Corpus) g.Node {
 		return Li(g.Text("The report on the built-in corpus."), definesOf(corpus.Defines))
 	}
 	return Li(
-		g.Textf("The report, %s. It can name shaders and quote their errors, but holds no file.", lineCount(corpus.Report)),
+		g.Textf("The report, %s. It can name shaders and quote their errors, but holds no file.",
+			lineCount(corpus.Report)),
 		codeList(" It was made from ", corpus.Paths),
 		codeList(" The include folders are ", corpus.IncludeFolders),
 		definesOf(corpus.Defines),

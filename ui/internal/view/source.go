@@ -34,7 +34,8 @@ func sourcePane(s *state.State) g.Node {
 			menu("Stage of a lone shader", stages, extension, state.SetExtension, "", ID("stage"), Class("push")),
 		),
 		linesField("defines", "Defines", "NAME or NAME=VALUE, one to a line", s.Open.Defines, state.SetDefines),
-		island(state.SourceEditor, "source", "Shader source", Data("placeholder", "Paste GLSL, a .shader_test file or IR.")),
+		island(state.SourceEditor, "source",
+			"Shader source", Data("placeholder", "Paste GLSL, a .shader_test file or IR.")),
 	)
 }
 
@@ -45,7 +46,8 @@ func linesField(id, label, hint, text string, action state.Action) g.Node {
 	return Details(Class("fold lines"),
 		Summary(g.Text(label+" "), code(summary)),
 		// HTML drops a line break that follows the opening tag.
-		Textarea(ID(id), Aria("label", label), Placeholder(hint), Rows("3"), g.Attr("spellcheck", "false"), on("input", action, ""), g.Text("\n"+text)),
+		Textarea(ID(id), Aria("label", label), Placeholder(hint), Rows("3"), g.Attr("spellcheck", "false"),
+			on("input", action, ""), g.Text("\n"+text)),
 	)
 }
 

@@ -59,7 +59,8 @@ func leftOut(coverage *experiment.Coverage) g.Node {
 
 func status(s *state.State) g.Node {
 	text := "Up to date"
-	switch _, current := s.Answer(s.Run()); {
+	_, current := s.Answer(s.Run())
+	switch {
 	case s.Asleep():
 		text = "As recorded"
 	case s.Catalogue == nil && s.Busy():
@@ -87,7 +88,8 @@ func statisticsTable(s *state.State, pairs []state.Pair) g.Node {
 			target := state.StepTarget(protocol.Place{Stage: pair.Stage, Variant: pair.Variant}, 0)
 			return Tr(g.If(isChosen, Class("chosen")),
 				Th(g.Attr("scope", "row"),
-					button(pair.Name(), state.ShowVariant, target, Class("link"), Aria("current", strconv.FormatBool(isChosen))),
+					button(pair.Name(), state.ShowVariant, target,
+						Class("link"), Aria("current", strconv.FormatBool(isChosen))),
 					fate(pair),
 				),
 				figureCells(pair, columns),
@@ -165,7 +167,10 @@ func figure(found []experiment.Measure) g.Node {
 	if (after > before) == found[0].RiseHelps() {
 		verdict = "helped"
 	}
-	return g.Group{g.Textf("%d → %d", before, after), Small(Class(verdict), Title(verdict), g.Text(change(before, after)))}
+	return g.Group{
+		g.Textf("%d → %d", before, after),
+		Small(Class(verdict), Title(verdict), g.Text(change(before, after))),
+	}
 }
 
 // change gives a difference with its sign: as a percentage, or as a number where a percentage would say nothing.

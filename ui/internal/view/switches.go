@@ -22,6 +22,8 @@ func switchesPanel(s *state.State) g.Node {
 		return empty("Starting the compiler…")
 	}
 	groups := switchGroups(s)
+	// The list is three quarters of the page's HTML, so it is drawn only when this changes.
+	key := protocol.JSON([]any{s.Open.Platform, s.Open.Settings, s.Searches[state.SwitchesTab]})
 	return g.Group{
 		Div(Class("bar tools"),
 			searchBox(s, state.SwitchesTab, "Search passes"),
@@ -29,10 +31,7 @@ func switchesPanel(s *state.State) g.Node {
 			button("Reset", state.ResetSides, "", Title("Give both sides the platform's defaults"), locked(s)),
 		),
 		differences(s, groups),
-		// The list is three quarters of the page's HTML.
-		scroll("Switches", part("switches", protocol.JSON([]any{s.Open.Platform, s.Open.Settings, s.Searches[state.SwitchesTab]}), func() g.Node {
-			return switchList(s, groups)
-		})),
+		scroll("Switches", part("switches", key, func() g.Node { return switchList(s, groups) })),
 	}
 }
 
@@ -111,7 +110,10 @@ func switchList(s *state.State, groups []switchGroup) g.Node {
 func differences(s *state.State, groups []switchGroup) g.Node {
 	var items g.Group
 	for _, group := range groups {
-		for _, pair := range slices.DeleteFunc(slices.Clone(group.pairs), func(p switchPair) bool { return !p.wasSet() }) {
+		for _, pair := range group.pairs {
+			if !pair.wasSet() {
+				continue
+			}
 			name := code(pair.described().Name)
 			before, after := pair[protocol.Before].Value, pair[protocol.After].Value
 			if before == after {
@@ -135,7 +137,9 @@ func differences(s *state.State, groups []switchGroup) g.Node {
 	if len(items) == 0 {
 		items = append(items, Li(Class("muted"), g.Text("Both sides have the defaults.")))
 	}
-	return Ul(ID("differences"), Class("differences"), TabIndex("0"), Aria("label", "Differences from the defaults"), items)
+	return Ul(ID("differences"), Class("differences"), TabIndex("0"), Aria("label", "Differences from the defaults"),
+		items,
+	)
 }
 
 func switchRow(s *state.State, pair switchPair) g.Node {
@@ -147,7 +151,11 @@ func switchRow(s *state.State, pair switchPair) g.Node {
 	if pair.differs() {
 		class += " differs"
 	}
-	return Div(ID("switch-"+option.Name), Class(class), breakableName(option.Name), switchControls(s, pair), P(g.Text(option.Help)))
+	return Div(ID("switch-"+option.Name), Class(class),
+		breakableName(option.Name),
+		switchControls(s, pair),
+		P(g.Text(option.Help)),
+	)
 }
 
 // breakableName lets a long name wrap before its last word.

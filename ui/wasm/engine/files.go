@@ -17,7 +17,8 @@ import (
 type files struct{ object safejs.Value }
 
 func (f files) Names() (names []string) {
-	_ = json.Unmarshal([]byte(bridge.String(bridge.Must(f.object.Call("names")))), &names) // written by the worker's script
+	list := bridge.String(bridge.Must(f.object.Call("names")))
+	_ = json.Unmarshal([]byte(list), &names) // written by the worker's script
 	return names
 }
 
