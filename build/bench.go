@@ -65,7 +65,8 @@ the same run, with the folder as its last argument.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			b.corpus, b.peer = args[0], args[1:]
-			if b.sources, err = readCorpus(b.corpus); err != nil {
+			b.sources, err = readCorpus(b.corpus)
+			if err != nil {
 				return err
 			}
 			return b.run(cmd.Context())
@@ -93,14 +94,19 @@ func readCorpus(dir string) (sources []experiment.Source, err error) {
 }
 
 func (b *benchmark) run(ctx context.Context) (err error) {
-	if b.chromium, err = browser.Find(); err != nil {
+	b.chromium, err = browser.Find()
+	if err != nil {
 		return err
 	}
-	if b.dir, err = os.MkdirTemp("", "nirlab-bench"); err != nil {
+	b.dir, err = os.MkdirTemp("", "nirlab-bench")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
-	if err := errors.Join(buildCompressed(b.Project, b.dir), b.Run("go", "build", "-o", b.dir, "./cmd/nirlab")); err != nil {
+	if err := buildCompressed(b.Project, b.dir); err != nil {
+		return err
+	}
+	if err := b.Run("go", "build", "-o", b.dir, "./cmd/nirlab"); err != nil {
 		return err
 	}
 	// The trials take turns, so that a machine's drift touches all alike. One that fails does not hide the others.
@@ -145,7 +151,8 @@ func (b *benchmark) report() error {
 	}
 	for _, pair := range ratios {
 		if fast, slow := b.find(pair[0]), b.find(pair[1]); fast >= 0 && slow >= 0 {
-			fmt.Fprintf(table, "%s, against %s\t%7.2f times the speed\n", pair[0], pair[1], b.readings[slow].value/b.readings[fast].value)
+			speedUp := b.readings[slow].value / b.readings[fast].value
+			fmt.Fprintf(table, "%s, against %s\t%7.2f times the speed\n", pair[0], pair[1], speedUp)
 		}
 	}
 	return table.Flush()

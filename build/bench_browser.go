@@ -22,8 +22,11 @@ import (
 // settling is how long Chromium stays busy with its own start, or with storing the code that it has compiled.
 const settling = 3 * time.Second
 
+// browserWork is done in a tab, on the site at an address.
+type browserWork func(tab context.Context, site string) error
+
 // inChromium serves the site to a new browser, and returns the files that it asked for.
-func (b *benchmark) inChromium(ctx context.Context, work func(tab context.Context, site string) error) (fetched []string, err error) {
+func (b *benchmark) inChromium(ctx context.Context, work browserWork) (fetched []string, err error) {
 	var mutex sync.Mutex
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "index.html")
@@ -53,7 +56,8 @@ func (b *benchmark) inChromium(ctx context.Context, work func(tab context.Contex
 	return fetched, err
 }
 
-// workers runs the corpus in a new browser, and then on new workers in a second visit, for which the browser has kept the engine's machine code.
+// workers runs the corpus in a new browser, and then on new workers in a second visit, for which the browser has kept
+// the engine's machine code.
 func (b *benchmark) workers(ctx context.Context, count int, name string) error {
 	_, err := b.inChromium(ctx, func(tab context.Context, site string) error {
 		for _, visit := range []string{name, name + secondVisit} {
@@ -118,7 +122,8 @@ func (b *benchmark) download(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if all += size; strings.Contains(name, "/engine.") {
+		all += size
+		if strings.Contains(name, "/engine.") {
 			engine = size
 		}
 	}

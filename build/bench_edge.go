@@ -52,7 +52,9 @@ func (b *memoryBenchmark) inWorker(ctx context.Context) (err error) {
 	return err
 }
 
-func (b *memoryBenchmark) workerTrial(ctx context.Context, trial, dir string, snapshot worst.Snapshot, count int) error {
+func (b *memoryBenchmark) workerTrial(
+	ctx context.Context, trial, dir string, snapshot worst.Snapshot, count int,
+) error {
 	stored, err := os.MkdirTemp(dir, "stored")
 	if err != nil {
 		return err
@@ -61,7 +63,8 @@ func (b *memoryBenchmark) workerTrial(ctx context.Context, trial, dir string, sn
 	if err := os.WriteFile(filepath.Join(stored, id+".json"), []byte(snapshot.JSON), 0o644); err != nil {
 		return err
 	}
-	server := b.With(site.Offline...).Command("node", "--experimental-websocket", filepath.Join(site.EdgeHost, "measure.js"), dir, stored)
+	script := filepath.Join(site.EdgeHost, "measure.js")
+	server := b.With(site.Offline...).Command("node", "--experimental-websocket", script, dir, stored)
 	input, inputErr := server.StdinPipe()
 	output, outputErr := server.StdoutPipe()
 	if err := errors.Join(inputErr, outputErr, server.Start()); err != nil {
@@ -69,17 +72,19 @@ func (b *memoryBenchmark) workerTrial(ctx context.Context, trial, dir string, sn
 	}
 	lines := bufio.NewReader(output)
 	v := visitor{statuses: map[string]bool{}}
-	if _, err = fmt.Fscanln(lines, &v.base); err == nil {
+	_, err = fmt.Fscanln(lines, &v.base)
+	if err == nil {
 		err = v.visitAtOnce(ctx, snapshot, id, count)
 	}
 	err = errors.Join(err, input.Close())
-	var module, script int
-	_, scanErr := fmt.Fscanln(lines, &module, &script)
+	var moduleBytes, scriptBytes int
+	_, scanErr := fmt.Fscanln(lines, &moduleBytes, &scriptBytes)
 	if err := errors.Join(err, scanErr, server.Wait()); err != nil {
 		return fmt.Errorf("%s: %w", trial, err)
 	}
 	statuses := strings.Join(slices.Sorted(maps.Keys(v.statuses)), ", ")
-	b.show(trial, module+script, edgeTarget, fmt.Sprintf("%.0f MB of it Go's; %s", float64(module)/1e6, statuses))
+	outcome := fmt.Sprintf("%.0f MB of it Go's; %s", float64(moduleBytes)/1e6, statuses)
+	b.show(trial, moduleBytes+scriptBytes, edgeTarget, outcome)
 	return nil
 }
 
@@ -92,6 +97,8 @@ type visitor struct {
 
 // visitAtOnce has each client post a snapshot of its own, and get a stored one in every form.
 func (v *visitor) visitAtOnce(ctx context.Context, snapshot worst.Snapshot, id string, count int) error {
+	oEmbed := "oembed?url=" + url.QueryEscape(v.base+"s/"+id)
+	forms := []string{"api/snapshots/" + id, "s/" + id, "s/" + id + ".svg", oEmbed}
 	var group errgroup.Group
 	for client := range count {
 		group.Go(func() error {
@@ -99,7 +106,7 @@ func (v *visitor) visitAtOnce(ctx context.Context, snapshot worst.Snapshot, id s
 			writer := gzip.NewWriter(&packed)
 			_, err := io.WriteString(writer, strings.Replace(snapshot.JSON, "@", fmt.Sprint(client), 1))
 			err = errors.Join(err, writer.Close(), v.send(ctx, http.MethodPost, "api/snapshots", &packed))
-			for _, path := range []string{"api/snapshots/" + id, "s/" + id, "s/" + id + ".svg", "oembed?url=" + url.QueryEscape(v.base+"s/"+id)} {
+			for _, path := range forms {
 				err = errors.Join(err, v.send(ctx, http.MethodGet, path, nil))
 			}
 			return err

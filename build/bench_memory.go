@@ -45,21 +45,25 @@ func memoryCommand(p project.Project) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			b := memoryBenchmark{benchmark: benchmark{Project: p}}
-			if b.only, err = regexp.Compile(only); err != nil {
+			b.only, err = regexp.Compile(only)
+			if err != nil {
 				return err
 			}
 			return b.run(cmd.Context())
 		},
 	}
-	cmd.Flags().StringVar(&only, "only", "", "run the trials whose names match `REGEXP`, such as ^native, ^engine or ^worker")
+	cmd.Flags().StringVar(&only, "only", "",
+		"run the trials whose names match `REGEXP`, such as ^native, ^engine or ^worker")
 	return cmd
 }
 
 func (b *memoryBenchmark) run(ctx context.Context) (err error) {
-	if b.chromium, err = browser.Find(); err != nil {
+	b.chromium, err = browser.Find()
+	if err != nil {
 		return err
 	}
-	if b.dir, err = os.MkdirTemp("", "nirlab-bench"); err != nil {
+	b.dir, err = os.MkdirTemp("", "nirlab-bench")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
@@ -107,14 +111,21 @@ func outcomeOf(messages string) string {
 // commands gives the command lines of each use, without the file.
 var commands = map[worst.Use][][]string{
 	worst.Compile: {{"run"}},
-	worst.Inspect: {{"compare", "--after", otherSide + "=off"}, {"show", "--asm"}, {"show", "--json", "--after", "inline_functions"}},
+	worst.Inspect: {
+		{"compare", "--after", otherSide + "=off"},
+		{"show", "--asm"},
+		{"show", "--json", "--after", "inline_functions"},
+	},
 	worst.Execute: {{"verify", "--inputs", "2"}},
 	worst.Test:    {{"test"}},
 }
 
 func (b *memoryBenchmark) natively(shader worst.Shader) error {
 	file, rules := filepath.Join(b.dir, shader.Name), filepath.Join(b.dir, "rules.py")
-	if err := errors.Join(os.WriteFile(file, []byte(shader.Text), 0o644), os.WriteFile(rules, []byte(shader.Rules), 0o644)); err != nil {
+	if err := os.WriteFile(file, []byte(shader.Text), 0o644); err != nil {
+		return err
+	}
+	if err := os.WriteFile(rules, []byte(shader.Rules), 0o644); err != nil {
 		return err
 	}
 	for _, args := range commands[shader.Use] {

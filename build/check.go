@@ -26,9 +26,10 @@ func testCommand(p project.Project) *cobra.Command {
 				return err
 			}
 			native := slices.DeleteFunc(strings.Fields(list), func(name string) bool { return name == browserTests })
+			browserFlags := append([]string{"-count=1", "-timeout=20m"}, flags...)
 			return errors.Join(
 				p.Run("go", slices.Concat([]string{"test"}, flags, native)...),
-				p.Run("go", slices.Concat([]string{"test", "-count=1", "-timeout=20m"}, flags, []string{browserTests})...),
+				p.Run("go", slices.Concat([]string{"test"}, browserFlags, []string{browserTests})...),
 			)
 		},
 	}

@@ -32,7 +32,10 @@ func run() error {
 		SilenceErrors:     true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
-	root.AddCommand(serveCommand(p), siteCommand(p), edgeCommand(p), testCommand(p), lintCommand(p), benchCommand(p), memoryCommand(p), releaseCommand(p), installCommand(p))
+	root.AddCommand(
+		serveCommand(p), siteCommand(p), edgeCommand(p), testCommand(p), lintCommand(p), benchCommand(p),
+		memoryCommand(p), releaseCommand(p), installCommand(p),
+	)
 	return root.Execute()
 }
 

@@ -47,7 +47,10 @@ func releaseCommand(p project.Project) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r := release{p, work, append(args, filepath.Join(p.Root, "release"))[0]}
+			r := release{Project: p, work: work, out: filepath.Join(p.Root, "release")}
+			if len(args) > 0 {
+				r.out = args[0]
+			}
 			return errors.Join(r.make(systems), os.RemoveAll(work))
 		},
 	}
@@ -92,7 +95,8 @@ func (r release) command(system string) error {
 	}
 	dir := filepath.Join(r.work, name)
 	target := r.With("GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED=0")
-	if err := target.Run("go", "build", "-trimpath", "-ldflags=-s -w", "-o", dir+string(filepath.Separator), "./cmd/nirlab"); err != nil {
+	into := dir + string(filepath.Separator)
+	if err := target.Run("go", "build", "-trimpath", "-ldflags=-s -w", "-o", into, "./cmd/nirlab"); err != nil {
 		return err
 	}
 	if err := site.CopyInto(dir, site.Embedded(r.Project), site.Notices); err != nil {

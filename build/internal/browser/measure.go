@@ -37,7 +37,9 @@ type Measured struct {
 }
 
 // Measure compiles sources on workers of the site that was built in dir. Its address ends in a slash.
-func Measure(tab context.Context, dir, address string, sources []experiment.Source, platform string, workers int) (Measured, error) {
+func Measure(
+	tab context.Context, dir, address string, sources []experiment.Source, platform string, workers int,
+) (Measured, error) {
 	return callOnWorkers[Measured](tab, dir, address, "measure", sources, platform, workers)
 }
 
@@ -49,7 +51,9 @@ type Answered struct {
 }
 
 // MeasureQueries asks a new worker about an experiment, once for each kind of query. The first must be "run".
-func MeasureQueries(tab context.Context, dir, address string, about experiment.Experiment, kinds []string) (Answered, error) {
+func MeasureQueries(
+	tab context.Context, dir, address string, about experiment.Experiment, kinds []string,
+) (Answered, error) {
 	return callOnWorkers[Answered](tab, dir, address, "measureQueries", about, kinds)
 }
 
@@ -98,7 +102,8 @@ func call[T any](tab context.Context, address, function string, arguments ...any
 	if err != nil {
 		return result, err
 	}
-	_, err = chromedp.Call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: measureScript})
+	script := page.AddScriptToEvaluateOnNewDocumentParams{Source: measureScript}
+	_, err = chromedp.Call(tab, page.AddScriptToEvaluateOnNewDocument, script)
 	if err != nil {
 		return result, err
 	}

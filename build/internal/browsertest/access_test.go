@@ -61,7 +61,8 @@ var views = []struct {
 func TestEveryViewIsAccessibleAndFits(t *testing.T) {
 	b := visit(t, axeScript(t))
 	b.choose("#document", "invert/at-least")
-	b.paste(rulesEditor, wrongRule+"\n(('fadd', ('fmul', a, 0.5), 0.5), ('fmul', ('fadd', a, 1.0), 0.5)),\n(('nonsense', a), a),")
+	b.paste(rulesEditor, wrongRule+"\n(('fadd', ('fmul', a, 0.5), 0.5), ('fmul', ('fadd', a, 1.0), 0.5)),\n"+
+		"(('nonsense', a), a),")
 	for _, view := range views {
 		b.do(chromedp.EmulateViewport(1440, 900))
 		for _, selector := range view.clicks {
@@ -84,7 +85,8 @@ func (b tab) inspectOnEveryScreen(view string) {
 		})
 		must(b.T, err)
 		b.settle()
-		if excess := eval[int](b, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); excess > 0 {
+		excess := eval[int](b, "document.documentElement.scrollWidth - document.documentElement.clientWidth")
+		if excess > 0 {
 			b.Errorf("%s: the page is %d pixels too wide", name, excess)
 		}
 		b.screenshot(name)

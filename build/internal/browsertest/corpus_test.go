@@ -21,7 +21,9 @@ const (
 	// watchTab keeps what is copied, and the longest time for which the page's thread was held.
 	watchTab = `navigator.clipboard.writeText = async text => { window.copied = text };
 		window.longestTask = 0;
-		new PerformanceObserver(list => list.getEntries().forEach(task => longestTask = Math.max(longestTask, task.duration))).observe({type: "longtask"})`
+		new PerformanceObserver(list => {
+			for (const task of list.getEntries()) longestTask = Math.max(longestTask, task.duration);
+		}).observe({type: "longtask"})`
 )
 
 // dropPaths drags files or folders from the disk onto the page.
@@ -29,7 +31,8 @@ func (b tab) dropPaths(paths ...string) {
 	b.Helper()
 	data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: 1}
 	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
-		_, err := chromedp.Call(b.ctx, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 200, Y: 300, Data: data})
+		event := input.DispatchDragEventParams{Type: step, X: 200, Y: 300, Data: data}
+		_, err := chromedp.Call(b.ctx, input.DispatchDragEvent, event)
 		must(b.T, err)
 	}
 }
@@ -78,7 +81,8 @@ func TestAZipOfShaderDBGivesTheCommandsReport(t *testing.T) {
 	start = time.Now()
 	b.paste(rulesEditor, rootRule)
 	b.awaitReport("shader-db.zip")
-	t.Logf("the run after the edit took %v; the page's longest task %.0f ms", time.Since(start), eval[float64](b, "longestTask"))
+	t.Logf("the run after the edit took %v; the page's longest task %.0f ms",
+		time.Since(start), eval[float64](b, "longestTask"))
 	b.wantText("#verdict", "Cycles are HURT.")
 	b.wantCommandsReport(dir, "compare", "--rules", "rules.py", "shader-db.zip")
 }

@@ -30,7 +30,8 @@ func edgeTool(t *testing.T, script string, args func(dir string) []string) *exec
 	needProduct(t)
 	dir, err := builtEdge()
 	must(t, err)
-	cmd := exec.CommandContext(t.Context(), "node", append([]string{filepath.Join(product.Root, site.EdgeHost, script)}, args(dir)...)...)
+	path := filepath.Join(product.Root, site.EdgeHost, script)
+	cmd := exec.CommandContext(t.Context(), "node", append([]string{path}, args(dir)...)...)
 	cmd.Dir = dir
 	cmd.Env = slices.Concat(os.Environ(), site.Offline, []string{"WRANGLER_LOG_PATH=" + t.TempDir()})
 	return cmd
@@ -47,7 +48,8 @@ func serveByWorkerd(t *testing.T, rate string) string {
 }
 
 func TestWorkerDeploysWithinItsSize(t *testing.T) {
-	output, err := edgeTool(t, "node_modules/wrangler/bin/wrangler.js", func(string) []string { return []string{"deploy", "--dry-run"} }).CombinedOutput()
+	dryRun := func(string) []string { return []string{"deploy", "--dry-run"} }
+	output, err := edgeTool(t, "node_modules/wrangler/bin/wrangler.js", dryRun).CombinedOutput()
 	size := regexp.MustCompile(`gzip: ([\d.]+) KiB`).FindSubmatch(output)
 	if err != nil || size == nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -40,7 +40,8 @@ const answerParent = `
 		const {port1, port2} = new MessageChannel();
 		port1.onmessage = ({data}) => resolve(data);
 		setTimeout(resolve, 2000);
-		document.querySelectorAll("nirlab-embed")[index].querySelector("iframe")?.contentWindow.postMessage({selector, member}, "*", [port2]);
+		const frame = document.querySelectorAll("nirlab-embed")[index].querySelector("iframe");
+		frame?.contentWindow.postMessage({selector, member}, "*", [port2]);
 	})`
 
 // uncached keeps the browser's cache from hiding a second download.
@@ -76,18 +77,22 @@ func TestTenEmbedsShareOneEngine(t *testing.T) {
 
 	page := `<!doctype html><script src="` + base + `embed.js" defer></script><body style="max-width: 50rem">` +
 		`<nirlab-embed editable src="` + shared.Link(base) + `">The fallback</nirlab-embed>` +
-		`<nirlab-embed theme="dark" panes="statistics" src="saved.json">The fallback</nirlab-embed><div style="height: 300vh"></div>`
+		`<nirlab-embed theme="dark" panes="statistics" src="saved.json">The fallback</nirlab-embed>` +
+		`<div style="height: 300vh"></div>`
 	for i := range 8 {
-		page += fmt.Sprintf(`<nirlab-embed panes="source statistics ir assembly" platform="skl" after="peephole_ffma=off"><pre>%s// %d</pre></nirlab-embed>`, html.EscapeString(loopShader), i)
+		page += `<nirlab-embed panes="source statistics ir assembly" platform="skl" after="peephole_ffma=off">` +
+			fmt.Sprintf(`<pre>%s// %d</pre></nirlab-embed>`, html.EscapeString(loopShader), i)
 	}
 	b := newTab(t, answerParent, reportViolations)
-	b.do(chromedp.Navigate(otherSite(t, map[string]string{"manual.html": page, "saved.json": string(shared.JSON())}) + "manual.html"))
+	documents := otherSite(t, map[string]string{"manual.html": page, "saved.json": string(shared.JSON())})
+	b.do(chromedp.Navigate(documents + "manual.html"))
 	b.untilEmbed(1, "#app.dark #recorded", "FS SIMD8")
 	b.untilEmbed(0, "#recorded", "FS SIMD8")
 	b.until(`Math.abs(document.querySelector("iframe").offsetHeight - await inEmbed(0, "#app", "offsetHeight")) <= 1`)
 	b.until(`!document.body.innerText.includes("The fallback")`)
 	if frames := b.count("iframe"); frames != 2 || engines.Load() != 0 {
-		t.Errorf("with two recorded embeds in sight, there are %d frames and %d downloads of the engine", frames, engines.Load())
+		t.Errorf("with two recorded embeds in sight, there are %d frames and %d downloads of the engine",
+			frames, engines.Load())
 	}
 
 	for i := 2; i < 10; i++ { // the first few come into sight together, and race for the engine
@@ -120,8 +125,10 @@ func TestEmbedKeepsItsFallbackAndOnlyItIsFramed(t *testing.T) {
 		for _, route := range []string{"", "s/" + id} {
 			page += `<iframe class="whole" onload="this.title = 'loaded'" src="` + base + route + `"></iframe>`
 		}
-		b := newTab(t, answerParent, `if (location.protocol == "http:") parent.postMessage({running: location.pathname}, "*")`,
-			`globalThis.running = []; addEventListener("message", ({data}) => data.running && running.push(data.running))`)
+		const reportRunning = `if (location.protocol == "http:") parent.postMessage({running: location.pathname}, "*")`
+		const listRunning = `globalThis.running = [];
+			addEventListener("message", ({data}) => data.running && running.push(data.running))`
+		b := newTab(t, answerParent, reportRunning, listRunning)
 		b.do(chromedp.Navigate(otherSite(t, map[string]string{"manual.html": page}) + "manual.html"))
 		b.untilEmbed(0, "#source-editor [aria-readonly=true]", "void main")
 		b.untilEmbed(1, "[role=alert]", "no such snapshot")
@@ -136,9 +143,11 @@ func TestAReadOnlyEmbedIsLockedAndAccessible(t *testing.T) {
 	shared := linkByCommand(t, loopShader)
 	shared.Experiment.After.Rules = wrongRule
 	b := newTab(t, axeScript(t))
-	b.do(chromedp.Navigate(shared.Link(staticHost(t).URL + subPath + "embed.html?panes=source,rules,switches,statistics,assembly")))
+	embed := staticHost(t).URL + subPath + "embed.html?panes=source,rules,switches,statistics,assembly"
+	b.do(chromedp.Navigate(shared.Link(embed)))
 	b.waitFor("#app:not([data-busy]) #rule-report select")
-	if open := b.count(":is([data-change^=set-], [data-change=rule-stage], [data-click=swap], [data-click=reset]):enabled"); open > 0 {
+	open := b.count(":is([data-change^=set-], [data-change=rule-stage], [data-click=swap], [data-click=reset]):enabled")
+	if open > 0 {
 		t.Errorf("%d controls can change the experiment", open)
 	}
 	b.screenshot("embed-read-only")

@@ -33,7 +33,12 @@ const unlimited = "1000000"
 
 func snapshotJSON(title string, padding int) []byte {
 	source := experiment.Source{Name: "a.frag", Text: "void main() {}" + strings.Repeat(" ", padding)}
-	s := snapshot.Snapshot{Version: 1, Engine: "0.1.0", Title: title, Experiment: experiment.Experiment{Platform: "tgl", Sources: []experiment.Source{source}}}
+	s := snapshot.Snapshot{
+		Version:    1,
+		Engine:     "0.1.0",
+		Title:      title,
+		Experiment: experiment.Experiment{Platform: "tgl", Sources: []experiment.Source{source}},
+	}
 	return s.JSON()
 }
 
@@ -102,9 +107,11 @@ func TestEndpointContract(t *testing.T) {
 		expect(t, 200, "POST", api, untidy.Bytes()).has(t, want)
 		expect(t, 200, "POST", api, packed(t, data), "Content-Encoding", "gzip").has(t, want)
 
-		expect(t, 200, "GET", api+"/"+id, nil).has(t, string(data), "immutable", "Access-Control-Allow-Origin:[*]", "application/json", "nosniff")
+		stored := expect(t, 200, "GET", api+"/"+id, nil)
+		stored.has(t, string(data), "immutable", "Access-Control-Allow-Origin:[*]", "application/json", "nosniff")
 		page := expect(t, 200, "GET", base+"s/"+id, nil)
-		page.has(t, `og:title" content="&#34;&gt;&lt;script&gt;`, base+"s/"+id+".svg", "json+oembed", "boot", "frame-ancestors 'none'")
+		page.has(t, `og:title" content="&#34;&gt;&lt;script&gt;`, base+"s/"+id+".svg",
+			"json+oembed", "boot", "frame-ancestors 'none'")
 		card := expect(t, 200, "GET", base+"s/"+id+".svg", nil)
 		card.has(t, "image/svg+xml", "default-src 'none'", "&lt;script&gt;")
 		oEmbed := base + "oembed?url=" + url.QueryEscape(base+"s/"+id)
@@ -115,13 +122,20 @@ func TestEndpointContract(t *testing.T) {
 		}
 		expect(t, 200, "GET", base, nil).has(t, "text/html", "frame-ancestors 'none'")
 		expect(t, 200, "GET", base+asset(t, "engine.wasm"), nil).has(t, "application/wasm", "immutable")
-		if script := expect(t, 200, "GET", base+"embed.js", nil); strings.Contains(script.Header.Get("Cache-Control"), "immutable") {
+		script := expect(t, 200, "GET", base+"embed.js", nil)
+		if strings.Contains(script.Header.Get("Cache-Control"), "immutable") {
 			t.Error("a browser would keep embed.js for ever")
 		}
 		expect(t, 200, "GET", base+"api/site", nil).has(t, "{}")
 
 		expect(t, 501, "GET", oEmbed+"&format=xml", nil)
-		for _, path := range []string{"oembed?url=https://example.com/s/" + id, "s/" + id[1:], "api/snapshots/" + strings.Repeat("a", len(id)), "api/snapshots/..%2Fx", "absent.wasm"} {
+		for _, path := range []string{
+			"oembed?url=https://example.com/s/" + id,
+			"s/" + id[1:],
+			"api/snapshots/" + strings.Repeat("a", len(id)),
+			"api/snapshots/..%2Fx",
+			"absent.wasm",
+		} {
 			expect(t, 404, "GET", base+path, nil)
 		}
 		expect(t, 405, "DELETE", api+"/"+id, nil)
@@ -133,7 +147,8 @@ func TestEndpointContract(t *testing.T) {
 		expect(t, 200, "POST", api, snapshotJSON("", room(limits.SnapshotSent)))
 		expect(t, 413, "POST", api, snapshotJSON("", room(limits.SnapshotSent)+1)).has(t, "1 MiB")
 		expect(t, 200, "POST", api, packed(t, snapshotJSON("", room(limits.SnapshotBytes))), "Content-Encoding", "gzip")
-		manySources := `{"version":1,"experiment":{"platform":"tgl","sources":[{}` + strings.Repeat(",{}", limits.SnapshotValues) + "]}}"
+		manySources := `{"version":1,"experiment":{"platform":"tgl","sources":[{}` +
+			strings.Repeat(",{}", limits.SnapshotValues) + "]}}"
 		expect(t, 413, "POST", api, []byte(manySources)).has(t, "JSON values")
 		expect(t, 413, "POST", api, packed(t, make([]byte, 100<<20)), "Content-Encoding", "gzip").has(t, "8 MiB")
 	})
@@ -146,7 +161,8 @@ func TestEndpointLimitsItsRate(t *testing.T) {
 		for posts := range 5 {
 			r, err := send("POST", base+"api/snapshots", data)
 			must(t, err)
-			if seconds, _ := strconv.Atoi(r.Header.Get("Retry-After")); r.StatusCode == http.StatusTooManyRequests && posts >= 2 && seconds > 0 {
+			seconds, _ := strconv.Atoi(r.Header.Get("Retry-After"))
+			if r.StatusCode == http.StatusTooManyRequests && posts >= 2 && seconds > 0 {
 				expect(t, 200, "GET", base+"api/snapshots/"+endpoint.ID(data), nil)
 				return
 			}
@@ -177,7 +193,8 @@ func postMany(base string, clients, count, padding int, acknowledged func(data [
 func TestManyClientsReadBackWhatTheyPosted(t *testing.T) {
 	onBothHosts(t, unlimited, func(t *testing.T, base string) {
 		must(t, postMany(base, 20, 2000, 2000, func(data []byte) {
-			if r, err := send("GET", base+"api/snapshots/"+endpoint.ID(data), nil); err != nil || r.text != string(data) {
+			r, err := send("GET", base+"api/snapshots/"+endpoint.ID(data), nil)
+			if err != nil || r.text != string(data) {
 				t.Errorf("read back %.100q, %v", r.text, err)
 			}
 		}))
@@ -196,7 +213,8 @@ func TestLargeSnapshotsComeBackWholeToSeveralClients(t *testing.T) {
 		var clients sync.WaitGroup
 		for range 3 {
 			clients.Go(func() {
-				if r, err := send("GET", base+"api/snapshots/"+endpoint.ID(data), nil); err != nil || r.text != string(data) {
+				r, err := send("GET", base+"api/snapshots/"+endpoint.ID(data), nil)
+				if err != nil || r.text != string(data) {
 					t.Errorf("got %d bytes of %d: %.100q, %v", len(r.text), len(data), r.text, err)
 				}
 			})
@@ -214,7 +232,8 @@ func TestKilledServerLosesNothing(t *testing.T) {
 	err := postMany(started(t, server), 20, 400, 500_000, func(data []byte) {
 		mutex.Lock()
 		defer mutex.Unlock()
-		if safe = append(safe, data); len(safe) == 30 {
+		safe = append(safe, data)
+		if len(safe) == 30 {
 			_ = server.Process.Kill() // the clients' errors show that it worked
 		}
 	})
@@ -228,7 +247,8 @@ func TestKilledServerLosesNothing(t *testing.T) {
 	files, err := os.ReadDir(folder)
 	must(t, err)
 	for _, file := range files {
-		if data, err := os.ReadFile(filepath.Join(folder, file.Name())); err != nil || file.Name() != endpoint.ID(data)+".json" {
+		data, err := os.ReadFile(filepath.Join(folder, file.Name()))
+		if err != nil || file.Name() != endpoint.ID(data)+".json" {
 			t.Errorf("%s is partial: %v", file.Name(), err)
 		}
 	}

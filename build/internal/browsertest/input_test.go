@@ -29,20 +29,26 @@ func TestNestingJustInsideAndOutsideTheLimit(t *testing.T) {
 	b := visit(t)
 	for depth, want := range map[int]string{limits.Nesting: "FS SIMD8", limits.Nesting + 1: "the limit of 200"} {
 		file := filepath.Join(t.TempDir(), "deep.frag")
-		source := "uniform float x; void main() { gl_FragDepth = " + strings.Repeat("x * (", depth) + "x" + strings.Repeat(")", depth) + "; }"
+		product := strings.Repeat("x * (", depth) + "x" + strings.Repeat(")", depth)
+		source := "uniform float x; void main() { gl_FragDepth = " + product + "; }"
 		must(t, os.WriteFile(file, []byte(source), 0o644))
 		b.dropPaths(file)
-		b.until(`document.querySelector("#about").innerText.includes("deep") && document.body.innerText.includes(%s)`, want)
+		b.until(`document.querySelector("#about").innerText.includes("deep") &&
+			document.body.innerText.includes(%s)`, want)
 	}
 }
 
 func TestRulesApplyToWhatIsDroppedWithThem(t *testing.T) {
 	dir := t.TempDir()
-	must(t, os.CopyFS(dir, fstest.MapFS{"a.py": {Data: []byte(rootRule)}, "shaders/loop.frag": {Data: []byte(loopShader)}}))
+	must(t, os.CopyFS(dir, fstest.MapFS{
+		"a.py":              {Data: []byte(rootRule)},
+		"shaders/loop.frag": {Data: []byte(loopShader)},
+	}))
 	for path, want := range map[string]string{"shaders": "1 program", "shaders/loop.frag": "loop."} {
 		b := visit(t)
 		b.dropPaths(filepath.Join(dir, "a.py"), filepath.Join(dir, path))
-		b.until(`document.body.innerText.includes(%s) && document.querySelector("#rules-editor").innerText.includes("frsq")`, want)
+		b.until(`document.body.innerText.includes(%s) &&
+			document.querySelector("#rules-editor").innerText.includes("frsq")`, want)
 		if b.count("#failures") > 0 {
 			t.Errorf("with %s, the rules count as a shader", path)
 		}

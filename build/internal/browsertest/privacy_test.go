@@ -101,7 +101,9 @@ func TestForwardingKeepsTheRecordTheTitleAndTheShortLink(t *testing.T) {
 	b := newTab(t)
 	b.open(received.Link(serveByCommand(t)))
 	b.share()
-	if got := b.linked(); got.Engine != "0.0.9" || got.Title != "Their title" || got.Results.Corpus == nil || got.Results.Corpus.Report != "Their report" {
+	got := b.linked()
+	hasTheirReport := got.Results.Corpus != nil && got.Results.Corpus.Report == "Their report"
+	if got.Engine != "0.0.9" || got.Title != "Their title" || !hasTheirReport {
 		t.Errorf("forwarded, it is %s", got.JSON())
 	}
 

@@ -16,10 +16,12 @@ func TestReleasedArchiveWorksByItself(t *testing.T) {
 	}
 	b, archives, home := newTab(t), t.TempDir(), t.TempDir()
 	must(t, product.Run("go", "run", "./build", "release", "--systems", runtime.GOOS+"/"+runtime.GOARCH, archives))
-	must(t, product.Run("tar", "-xzf", filepath.Join(archives, "nirlab-"+runtime.GOOS+"-"+runtime.GOARCH+".tar.gz"), "-C", home))
+	archive := filepath.Join(archives, "nirlab-"+runtime.GOOS+"-"+runtime.GOARCH+".tar.gz")
+	must(t, product.Run("tar", "-xzf", archive, "-C", home))
 
 	server := exec.CommandContext(t.Context(), filepath.Join(home, "nirlab"), "serve", "--addr", "127.0.0.1:0")
-	server.Dir, server.Env = home, []string{"PATH="}
+	server.Dir = home
+	server.Env = []string{"PATH="}
 	b.open(started(t, server))
 	b.click("[data-click=new]")
 	b.paste(sourceEditor, loopShader)

@@ -10,7 +10,9 @@ import (
 )
 
 // trackWorkers keeps the page's newest worker in lastWorker.
-const trackWorkers = `Worker = class extends Worker { constructor(...args) { super(...args); globalThis.lastWorker = this; } }`
+const trackWorkers = `Worker = class extends Worker {
+	constructor(...args) { super(...args); globalThis.lastWorker = this; }
+}`
 
 func TestHungWorker(t *testing.T) {
 	b := visit(t, trackWorkers)

@@ -23,10 +23,12 @@ import (
 )
 
 // reportViolations turns whatever the security policy blocks into an exception, which fails the test.
-const reportViolations = `addEventListener("securitypolicyviolation", event => reportError(new Error(event.violatedDirective)))`
+const reportViolations = `addEventListener("securitypolicyviolation",
+	event => reportError(new Error(event.violatedDirective)))`
 
 // keepDownloads keeps the last file that the page saved in lastDownload, and off the disk.
-const keepDownloads = `URL.createObjectURL = blob => (globalThis.lastDownload = blob, "#"); HTMLAnchorElement.prototype.click = () => {}`
+const keepDownloads = `URL.createObjectURL = blob => (globalThis.lastDownload = blob, "#");
+	HTMLAnchorElement.prototype.click = () => {}`
 
 // linkByCommand returns the snapshot that "nirlab link" makes of a shader.
 func linkByCommand(t *testing.T, source string, flags ...string) *snapshot.Snapshot {
@@ -72,19 +74,21 @@ func (b tab) download(extension string) string {
 
 func TestLinksRestoreEverythingInAFreshProfile(t *testing.T) {
 	onBothHosts(t, unlimited, func(t *testing.T, base string) {
-		const everything = "#figures, #differences, #rule-report, #steps [aria-selected=true], [role=tab][aria-selected=true], [aria-pressed=true], #inputs .cm-content, #step-viewer-caption"
+		const everything = "#figures, #differences, #rule-report, #steps [aria-selected=true], " +
+			"[role=tab][aria-selected=true], [aria-pressed=true], #inputs .cm-content, #step-viewer-caption"
 		author := newTab(t, reportViolations)
 		author.open(base)
 		author.paste(sourceEditor, loopShader)
 		author.paste(rulesEditor, wrongRule)
 		author.choose("#platform", "skl")
 		author.click(control("loop_unroll", "after"))
-		for _, selector := range []string{"#tab-step", "[data-click=parting]", "[data-click=mode][data-target=changes]"} {
-			author.click(selector)
-		}
+		author.click("#tab-step")
+		author.click("[data-click=parting]")
+		author.click("[data-click=mode][data-target=changes]")
 		want := author.text(everything)
 		author.share()
-		author.wantText("dialog", "publishes all that is listed above for good", "point at this machine", "The whole text of")
+		author.wantText("dialog",
+			"publishes all that is listed above for good", "point at this machine", "The whole text of")
 		full := author.text("#link")
 		author.click("[data-click=publish]")
 		author.until(`document.querySelector("#link").innerText.includes("/s/")`)
@@ -109,7 +113,8 @@ func TestLinksRestoreEverythingInAFreshProfile(t *testing.T) {
 func TestRecordedResultsDoNotWaitForTheEngine(t *testing.T) {
 	shared := linkByCommand(t, loopShader)
 	commandVersion := shared.Engine
-	shared.Engine, shared.Results.After[0].Measures[0].Value = "0.0.9", 4321
+	shared.Engine = "0.0.9"
+	shared.Results.After[0].Measures[0].Value = 4321
 	release := make(chan struct{})
 	base := proxied(t, serveByCommand(t), func(r *http.Request) {
 		if r.URL.Path == "/"+asset(t, "engine.wasm") {
@@ -126,7 +131,8 @@ func TestRecordedResultsDoNotWaitForTheEngine(t *testing.T) {
 	b.screenshot("shared-recorded")
 	close(release)
 	b.settle()
-	b.wantText("#about", "from nirlab "+commandVersion+", differ from those that nirlab 0.0.9 recorded", "instructions 4321 → ")
+	b.wantText("#about", "from nirlab "+commandVersion+", differ from those that nirlab 0.0.9 recorded",
+		"instructions 4321 → ")
 	b.screenshot("shared-drift")
 }
 
@@ -172,11 +178,14 @@ func TestRefusedPostLeavesTheFullLink(t *testing.T) {
 func TestMarkupInASnapshotStaysText(t *testing.T) {
 	const markup = `"></title></pre></script><img class=intruder src=x><svg class=intruder>`
 	shared := linkByCommand(t, loopShader+"// "+markup+"\n", "--title", markup)
-	shared.Engine, shared.Experiment.Sources[0].Name = markup, markup+".frag"
-	shared.Experiment.Before.Rules, shared.Experiment.After.Rules = "# "+markup, "## "+markup
+	shared.Engine = markup
+	shared.Experiment.Sources[0].Name = markup + ".frag"
+	shared.Experiment.Before.Rules = "# " + markup
+	shared.Experiment.After.Rules = "## " + markup
 	shared.Experiment.After.Set[markup] = markup
 	shared.View = map[string]string{"detail": markup, "stage": markup, "search." + markup: markup}
-	shared.Results.After[0].Program, shared.Results.After[0].Measures[0].Name = markup, markup
+	shared.Results.After[0].Program = markup
+	shared.Results.After[0].Measures[0].Name = markup
 	shared.Results.Corpus = &snapshot.Corpus{Programs: 1, Report: markup}
 	base := serveByCommand(t)
 	id := publish(t, base, shared)
@@ -184,7 +193,8 @@ func TestMarkupInASnapshotStaysText(t *testing.T) {
 	b := newTab(t, reportViolations, keepDownloads)
 	staysText := func(where string) {
 		t.Helper()
-		if b.count(".intruder") > 0 || !eval[bool](b, "document.documentElement.textContent.includes(%s)", markup[:30]) {
+		isText := eval[bool](b, "document.documentElement.textContent.includes(%s)", markup[:30])
+		if b.count(".intruder") > 0 || !isText {
 			t.Errorf("%s does not have the markup as text", where)
 		}
 	}
@@ -201,7 +211,10 @@ func TestMarkupInASnapshotStaysText(t *testing.T) {
 	b.click("#tab-files")
 	export := b.download(".html")
 
-	others := otherSite(t, map[string]string{"export.html": export, "snippets.html": strings.Replace(snippets, "embed.js", "absent.js", 1)})
+	others := otherSite(t, map[string]string{
+		"export.html":   export,
+		"snippets.html": strings.Replace(snippets, "embed.js", "absent.js", 1),
+	})
 	for _, address := range []string{others + "export.html", others + "snippets.html", base + "s/" + id + ".svg"} {
 		b.do(chromedp.Navigate(address))
 		staysText(address)
@@ -238,7 +251,8 @@ func TestBadLinksAreRefused(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "oversized.json")
 	must(t, os.WriteFile(file, oversized, 0o644))
 	b.do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{file}))
-	b.until(`document.querySelector("#notice").innerText.includes("oversized.json was not opened: the snapshot is larger")`)
+	const refusal = "oversized.json was not opened: the snapshot is larger"
+	b.until(`document.querySelector("#notice").innerText.includes(%s)`, refusal)
 	b.wantText("#figures", "CS SIMD")
 
 	b.do(chromedp.Navigate(base + "embed.html?s=" + endpoint.ID(nil)))

@@ -19,7 +19,8 @@ func TestAToyBackEndAppearsEverywhere(t *testing.T) {
 	in := func(name string) string { return filepath.Join(folder, name) }
 	toy, err := filepath.Abs("testdata/toy.go")
 	must(t, err)
-	overlay, err := json.Marshal(map[string]any{"Replace": map[string]string{filepath.Join(product.Root, "lab", "toy.go"): toy}})
+	replace := map[string]string{filepath.Join(product.Root, "lab", "toy.go"): toy}
+	overlay, err := json.Marshal(map[string]any{"Replace": replace})
 	must(t, err)
 	must(t, os.WriteFile(in("overlay.json"), overlay, 0o644))
 	withToy := product.With("GOFLAGS=" + os.Getenv("GOFLAGS") + " -overlay=" + in("overlay.json"))

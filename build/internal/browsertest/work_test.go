@@ -46,7 +46,8 @@ func (b tab) allWork(url string) string {
 	var seen strings.Builder
 	look := func() { seen.WriteString(fresh.text("#inputs .cm-content")) }
 	for _, id := range eval[[]string](fresh, `[...document.querySelectorAll("#document option")]
-		.filter(option => option.value.startsWith("own/") || option.text.includes("(edited)")).map(option => option.value)`) {
+		.filter(option => option.value.startsWith("own/") || option.text.includes("(edited)"))
+		.map(option => option.value)`) {
 		fresh.choose("#document", id)
 		look()
 	}
@@ -87,7 +88,8 @@ func TestASecondTabOverwritesNothing(t *testing.T) {
 	second.choose("#document", "shl/table-24")
 	second.typeLine(sourceEditor, "// newer work")
 	first.choose("#document", "shl/table-24")
-	first.until(`document.querySelector("#source-editor").innerText.includes("newer work") || document.querySelector("#outdated")`)
+	first.until(`document.querySelector("#source-editor").innerText.includes("newer work") ||
+		document.querySelector("#outdated")`)
 
 	second.typeLine(sourceEditor, "// only in the second")
 	first.waitFor("#outdated")
@@ -152,7 +154,11 @@ func TestUndoSurvivesTheStageMenusAndAnotherDocument(t *testing.T) {
 }
 
 func TestDroppedFilesJoinTheOpenExperiment(t *testing.T) {
-	folder := writeFiles(t, map[string]string{"a.frag": loopShader, "b.frag": loopShader, "rules.py": "(('fsqrt', a), a),\n"})
+	folder := writeFiles(t, map[string]string{
+		"a.frag":   loopShader,
+		"b.frag":   loopShader,
+		"rules.py": "(('fsqrt', a), a),\n",
+	})
 	in := func(name string) string { return filepath.Join(folder, name) }
 	b := visit(t, watchTab)
 	b.click("[data-click=new]")

@@ -153,7 +153,8 @@ func TestInvertDrawsBlackBesideGreen(t *testing.T) {
 	b.choose("#document", "invert/at-least")
 	b.click("#tab-image")
 	colours := func() [2][3]int {
-		return eval[[2][3]int](b, `Promise.all([...document.querySelectorAll("#images img")].slice(0, 2).map(async image => {
+		const firstTwo = `[...document.querySelectorAll("#images img")].slice(0, 2)`
+		return eval[[2][3]int](b, `Promise.all(`+firstTwo+`.map(async image => {
 			await image.decode();
 			const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight).getContext("2d");
 			canvas.drawImage(image, 0, 0);
@@ -186,7 +187,8 @@ func TestFilesOpenAndDrop(t *testing.T) {
 	const markup = "<img src=x onerror=alert(1)>"
 	b.run(`const dataTransfer = new DataTransfer();
 		dataTransfer.items.add(new File([%s], %s));
-		document.querySelector(".cm-content").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}))`,
+		const drop = new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true});
+		document.querySelector(".cm-content").dispatchEvent(drop)`,
 		integerShader, markup+".comp")
 	b.until(`document.querySelector("#about").innerText.includes(%s)`, markup)
 	b.settle()

@@ -73,7 +73,8 @@ func dropLineTables(memory []byte) {
 		size, _ := binary.Encode(list[entry.RecordAt:], binary.LittleEndian, record) // where it came from
 		keep(record.SP)
 		for other := range record.OtherTables {
-			if offset := list[entry.RecordAt+uint32(size)+4*other:][:4]; other == preemptionTable || other == liveArgumentsTable {
+			offset := list[entry.RecordAt+uint32(size)+4*other:][:4]
+			if other == preemptionTable || other == liveArgumentsTable {
 				clear(offset)
 			} else {
 				keep(decode[uint32](offset))

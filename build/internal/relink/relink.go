@@ -34,7 +34,8 @@ func Module(module []byte) (relinked []byte, err error) {
 	for r := (reader{module[headerBytes:]}); len(r.rest) > 0; {
 		id, content := r.byte(), r.vector()
 		if id != customSection {
-			sections[id], order = content, append(order, id)
+			sections[id] = content
+			order = append(order, id)
 		} else if custom := (reader{content}); string(custom.vector()) == "name" {
 			names = custom.rest
 		}

@@ -62,7 +62,9 @@ func cut(code []instruction, names map[int64]string) (f function, hasTable bool)
 		return f, false
 	}
 	first := slices.IndexFunc(code, instruction.opens)
-	f = function{prologue: code[:first], segmentAt: code[table].depths, segments: make([]segment, slices.Max(code[table].depths)+1)}
+	f.prologue = code[:first]
+	f.segmentAt = code[table].depths
+	f.segments = make([]segment, slices.Max(f.segmentAt)+1)
 	for pc, s := range slices.Backward(f.segmentAt) {
 		f.segments[s].pc = int64(pc)
 	}
@@ -70,7 +72,8 @@ func cut(code []instruction, names map[int64]string) (f function, hasTable bool)
 	c := cutter{function: f, names: names}
 	labels, rest := code[first:table-1], code[table+2:]
 	for s := range f.segments {
-		c.current, labels = &f.segments[s], labels[:len(labels)-1]
+		c.current = &f.segments[s]
+		labels = labels[:len(labels)-1]
 		rest = c.takeSegment(rest, labels)
 	}
 	return f, true
@@ -134,7 +137,13 @@ func (c *cutter) takeUnwinding(branch instruction) {
 	}
 	c.segments[c.segmentAt[address.n&pcMask]].resumes = true
 	const unwinding = 1
-	c.current.replaceFrom(len(code), instruction{op: ifThen, n: noResult}, instruction{op: i32Const, n: unwinding}, instruction{op: ret}, instruction{op: end})
+	c.current.replaceFrom(
+		len(code),
+		instruction{op: ifThen, n: noResult},
+		instruction{op: i32Const, n: unwinding},
+		instruction{op: ret},
+		instruction{op: end},
+	)
 }
 
 // returnAddress finds the last constant that is stored before a call.

@@ -1,12 +1,22 @@
 package relink
 
+// Go's pointers have 64 bits and WebAssembly's 32, so the linker widens the stack pointer,
+// adds to it and narrows it again. A load or a store can add a constant by itself:
+//
+//	local.get $sp  i64.extend_i32_u  i64.const 8  i64.add  i32.wrap_i64  i64.load
+//	local.get $sp  i64.load offset=8
+
 // shorten takes out the conversions that Go's 64-bit pointers put around addresses in the
 // stack frame, and puts each address's constant into the load or store that uses it.
 func shorten(code []instruction) []instruction {
 	var out []instruction
 	for at := 0; at < len(code); at++ {
-		switch rest := code[at:]; {
-		case begins(rest, localGet, i64ExtendU, i64Const, i64Add, i32WrapI64) && rest[0].n == spLocal && rest[2].n >= 0:
+		rest := code[at:]
+		isFrameAddress := begins(rest, localGet, i64ExtendU, i64Const, i64Add, i32WrapI64) && rest[0].n == spLocal
+		isRoundTrip := begins(rest, i64ExtendU, i32WrapI64)
+		isNegatedTwice := begins(rest, i32Eqz, i32Eqz, brIf) || begins(rest, i32Eqz, i32Eqz, ifThen)
+		switch {
+		case isFrameAddress && rest[2].n >= 0:
 			out = append(out, rest[0])
 			if access := addressUser(rest[5:]); access != nil {
 				access.n += rest[2].n
@@ -14,7 +24,7 @@ func shorten(code []instruction) []instruction {
 				out = append(out, instruction{op: i32Const, n: rest[2].n}, instruction{op: i32Add})
 			}
 			at += 4
-		case begins(rest, i64ExtendU, i32WrapI64), begins(rest, i32Eqz, i32Eqz, brIf), begins(rest, i32Eqz, i32Eqz, ifThen):
+		case isRoundTrip, isNegatedTwice:
 			at++
 		default:
 			out = append(out, rest[0])

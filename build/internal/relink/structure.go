@@ -2,10 +2,16 @@ package relink
 
 import "slices"
 
-// region is a run of segments: a whole function, or a loop back to its first segment.
-//
-// Jumps become plain branches, which lets a browser keep values in registers across them. Only a
+// Jumps become plain branches, which lets a browser keep values in registers across them. A segment that is
+// jumped back to starts a loop, and one that is jumped forward to follows the end of a block. Only a
 // jump or a resumption into the middle of a loop still sets $pc, for a table at the loop's start.
+//
+//	0: a                       a
+//	1: b  if c jump 3          block  loop  b  br_if c 1
+//	2: d  jump 1                            d  br 0  end
+//	3: e                       end  e
+
+// region is a run of segments: a whole function, or a loop back to its first segment.
 type region struct {
 	first, last int64
 	parent      *region
@@ -76,7 +82,8 @@ func (s *structurer) findLoops() (whole *region) {
 		if outer := s.loops[first]; outer != nil {
 			for at := first + 1; at <= outer.last; at++ {
 				if inner := s.loops[at]; inner != nil {
-					outer.last, at = max(outer.last, inner.last), inner.last
+					outer.last = max(outer.last, inner.last)
+					at = inner.last
 				}
 			}
 		}
@@ -86,7 +93,8 @@ func (s *structurer) findLoops() (whole *region) {
 	for at := range count {
 		innermost = innermost.around(at)
 		if inner := s.loops[at]; inner != nil {
-			inner.parent, innermost = innermost, inner
+			inner.parent = innermost
+			innermost = inner
 		}
 		s.regionOf = append(s.regionOf, innermost)
 	}
@@ -98,12 +106,14 @@ func (s *structurer) route(from *region, to int64) {
 	s.landings[to] = true
 	for r := s.regionOf[to]; r != from; r = r.parent {
 		if r.first != to {
-			r.entries[to], s.landings[r.first] = true, true
+			r.entries[to] = true
+			s.landings[r.first] = true
 		}
 	}
 }
 
-// step returns where a region takes a branch that is bound for one of its segments: there, or to the inner loop around it.
+// step returns where a region takes a branch that is bound for one of its segments: there, or to the inner loop
+// around it.
 func (s *structurer) step(in *region, to int64) int64 {
 	for r := s.regionOf[to]; r != in; r = r.parent {
 		to = r.first
@@ -165,7 +175,8 @@ func (s *structurer) dispatch(r *region) {
 	for pc := base; int(pc) < len(s.segmentAt) && r.holds(s.segmentAt[pc]); pc++ {
 		if to := s.segmentAt[pc]; r.entries[to] {
 			if next := s.depthOf(label{segment: s.step(r, to)}); next != depth {
-				depth, kept = next, len(depths)+1
+				depth = next
+				kept = len(depths) + 1
 			}
 		}
 		depths = append(depths, depth)
@@ -201,7 +212,8 @@ func (s *structurer) segment(at int64) {
 		case i.op == jump:
 			s.jump(br, at, i.n)
 		case i.opens():
-			s.out, s.open = append(s.out, i), append(s.open, innerLabel)
+			s.out = append(s.out, i)
+			s.open = append(s.open, innerLabel)
 		case i.op == end:
 			s.finish()
 		default:

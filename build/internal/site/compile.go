@@ -27,14 +27,17 @@ func compileModule(p project.Project, program string, flags ...string) (module [
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	linked := filepath.Join(dir, "module")
-	if err := p.ForWasm().Run("go", slices.Concat([]string{"build", "-trimpath", "-o", linked}, flags, []string{"./" + program})...); err != nil {
+	args := slices.Concat([]string{"build", "-trimpath", "-o", linked}, flags, []string{"./" + program})
+	if err := p.ForWasm().Run("go", args...); err != nil {
 		return nil, err
 	}
-	if module, err = os.ReadFile(linked); err != nil {
+	module, err = os.ReadFile(linked)
+	if err != nil {
 		return nil, err
 	}
 	if release := version.Lang(runtime.Version()); release != relink.KnownRelease {
-		fmt.Fprintf(os.Stderr, "warning: built with %s and not %s, the %s is slower and larger\n", release, relink.KnownRelease, program)
+		fmt.Fprintf(os.Stderr, "warning: built with %s and not %s, the %s is slower and larger\n",
+			release, relink.KnownRelease, program)
 		return module, nil
 	}
 	return relink.Module(module)
@@ -64,7 +67,10 @@ func (b *builder) bundle(name string) ([]byte, error) {
 
 func runBundler(p project.Project, options api.BuildOptions) ([]byte, error) {
 	// Nothing is written, but the bundler wants a folder to name its output by.
-	options.AbsWorkingDir, options.Outdir, options.Bundle, options.LogLevel = p.Root, "out", true, api.LogLevelWarning
+	options.AbsWorkingDir = p.Root
+	options.Outdir = "out"
+	options.Bundle = true
+	options.LogLevel = api.LogLevelWarning
 	result := api.Build(options)
 	if len(result.Errors) > 0 {
 		return nil, fmt.Errorf("%s could not be bundled", options.EntryPoints[0])

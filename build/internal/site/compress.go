@@ -29,7 +29,8 @@ func compressFile(path string) error {
 	}
 	const largestWindow = 24
 	var packed bytes.Buffer
-	writer := brotli.NewWriterOptions(&packed, brotli.WriterOptions{Quality: brotli.BestCompression, LGWin: largestWindow})
+	options := brotli.WriterOptions{Quality: brotli.BestCompression, LGWin: largestWindow}
+	writer := brotli.NewWriterOptions(&packed, options)
 	_, err = writer.Write(content)
 	return errors.Join(err, writer.Close(), os.WriteFile(path+".br", packed.Bytes(), 0o644))
 }

@@ -14,7 +14,12 @@ import (
 const EdgeHost = "wasm/edge/host"
 
 // Offline is the environment that switches off the calls that wrangler and Miniflare make to Cloudflare.
-var Offline = []string{"CLOUDFLARE_CF_FETCH_ENABLED=false", "WRANGLER_SEND_METRICS=false", "WRANGLER_SEND_ERROR_REPORTS=false", "WRANGLER_HIDE_BANNER=true"}
+var Offline = []string{
+	"CLOUDFLARE_CF_FETCH_ENABLED=false",
+	"WRANGLER_SEND_METRICS=false",
+	"WRANGLER_SEND_ERROR_REPORTS=false",
+	"WRANGLER_HIDE_BANNER=true",
+}
 
 // BuildEdge writes the Cloudflare Worker into a folder, with its wrangler.jsonc. The site must be in its site/ already.
 func BuildEdge(p project.Project, dir string) error {
@@ -24,9 +29,13 @@ func BuildEdge(p project.Project, dir string) error {
 	}
 	module, moduleErr := compileModule(p, "wasm/edge")
 	script, scriptErr := runBundler(p, api.BuildOptions{
-		EntryPoints: []string{EdgeHost + "/worker.js"}, Inject: []string{runtime}, External: []string{"*.wasm"}, Format: api.FormatESModule,
+		EntryPoints: []string{EdgeHost + "/worker.js"},
+		Inject:      []string{runtime},
+		External:    []string{"*.wasm"},
+		Format:      api.FormatESModule,
 	})
-	b, host := builder{dir: dir}, filepath.Join(p.Root, EdgeHost)
+	b := builder{dir: dir}
+	host := filepath.Join(p.Root, EdgeHost)
 	return errors.Join(moduleErr, scriptErr, b.write("edge.wasm", module), b.write("worker.js", script),
 		CopyInto(dir, host, "wrangler.jsonc"), CopyInto(filepath.Join(dir, "site"), host, "_headers"))
 }

@@ -19,11 +19,16 @@ func (b *builder) addNotices() error {
 	// Go has the same licence as this module, and not every installation of Go has the file.
 	goLicense, err := b.Output("go", "list", "-f", "{{.Module.Dir}}", "golang.org/x/text/transform")
 	modules := func(p project.Project, programs string) string {
-		list, listErr := p.Output("go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", programs)
+		const pathAndFolder = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}"
+		list, listErr := p.Output("go", "list", "-deps", "-f", pathAndFolder, programs)
 		err = errors.Join(err, listErr)
 		return list + "\n"
 	}
-	lines := "Go " + goLicense + "\n" + modules(b.ForWasm(), "./wasm/...") + modules(b.ForWasm(), "./ui/wasm/...") + modules(b.Project, "./cmd/nirlab") + modules(b.With("GOOS=windows"), "./cmd/nirlab")
+	lines := "Go " + goLicense + "\n"
+	lines += modules(b.ForWasm(), "./wasm/...")
+	lines += modules(b.ForWasm(), "./ui/wasm/...")
+	lines += modules(b.Project, "./cmd/nirlab")
+	lines += modules(b.With("GOOS=windows"), "./cmd/nirlab")
 	packages, packagesErr := b.Output("npm", "--prefix", "ui", "ls", "--omit=dev", "--all", "--parseable")
 	for _, dir := range strings.Split(packages, "\n")[1:] { // the first is our own
 		_, name, _ := strings.Cut(filepath.ToSlash(dir), "/node_modules/")

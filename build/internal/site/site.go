@@ -104,7 +104,8 @@ func (b *builder) addAsset(name string, content []byte) error {
 
 func (b *builder) addModules() error {
 	// The page is short of bytes and not of time, so only its runtime is inlined.
-	page, pageErr := compileModule(b.Project, "ui/wasm/page", "-gcflags=all=-l", "-gcflags=runtime=", "-gcflags=internal/...=")
+	inlineOnlyRuntime := []string{"-gcflags=all=-l", "-gcflags=runtime=", "-gcflags=internal/...="}
+	page, pageErr := compileModule(b.Project, "ui/wasm/page", inlineOnlyRuntime...)
 	engine, engineErr := compileModule(b.Project, "ui/wasm/engine")
 	b.PageBytes = len(page)
 	return errors.Join(pageErr, engineErr, b.addAsset("page.wasm", page), b.addAsset("engine.wasm", engine))
@@ -113,7 +114,8 @@ func (b *builder) addModules() error {
 func (b *builder) addScripts() error {
 	for _, name := range []string{"icon.svg", "style.css", "worker.js", "boot.js"} {
 		content, err := b.bundle(name)
-		if err = errors.Join(err, b.addAsset(name, content)); err != nil {
+		err = errors.Join(err, b.addAsset(name, content))
+		if err != nil {
 			return err
 		}
 	}
@@ -128,7 +130,11 @@ func (b *builder) addPages() error {
 	offline, offlineErr := b.bundle("offline.js")
 	element, elementErr := b.bundle("embed.js")
 	return errors.Join(indexErr, frameErr, offlineErr, elementErr,
-		b.write("index.html", index), b.write("embed.html", frame), b.write("offline.js", offline), b.write("embed.js", element))
+		b.write("index.html", index),
+		b.write("embed.html", frame),
+		b.write("offline.js", offline),
+		b.write("embed.js", element),
+	)
 }
 
 func (b *builder) page(source string) ([]byte, error) {

@@ -12,7 +12,8 @@ type Snapshot struct {
 }
 
 func snapshot(name, title, experiment, rest string) Snapshot {
-	return Snapshot{name, `{"version":1,"engine":"0.1.0","title":"@` + title + `","experiment":{"platform":"tgl",` + experiment + "}" + rest + "}"}
+	head := `{"version":1,"engine":"0.1.0","title":"@` + title + `",`
+	return Snapshot{name, head + `"experiment":{"platform":"tgl",` + experiment + "}" + rest + "}"}
 }
 
 const (
@@ -34,16 +35,18 @@ func Snapshots() []Snapshot {
 	switches := func(side string) string {
 		return `{"set":{` + each(mostSwitches-1, `"`+side+`@":"`+fill(room/2/mostSwitches-20, "&")+`",`) + `"z":""}}`
 	}
+	mostValues := list(limits.SnapshotValues/2-10, `{"text":"`+fill(280, " ")+`"}`)
+	longestMeasures := `,"results":{"before":` + measures("1") + `,"after":` + measures("2") + "}"
 	return []Snapshot{
 		snapshot("longest source", "", `"sources":[{"name":"a.frag","text":"`+fill(room, " ")+`"}]`, ""),
 		snapshot("most escapes", "", `"sources":[{"name":"a.frag","text":"`+fill(room, `\n`)+`"}]`, ""),
 		snapshot("longest title", fill(room, "<"), oneSource, ""),
 		snapshot("empty sources", "", `"sources":[`+fill(room, "{},")+"{}]", ""),
 		snapshot("most sources", "", `"sources":[`+fill(room, `{"name":"","text":""},`)+"{}]", ""),
-		snapshot("most values", "", `"sources":[`+list(limits.SnapshotValues/2-10, `{"text":"`+fill(280, " ")+`"}`)+"]", ""),
+		snapshot("most values", "", `"sources":[`+mostValues+"]", ""),
 		snapshot("largest view", "", oneSource, `,"view":{`+each(600_000, `"@":"",`)+`"z":""}`),
 		snapshot("longest switches", "", oneSource+`,"before":`+switches("a")+`,"after":`+switches("b"), ""),
-		snapshot("longest measures", "", oneSource, `,"results":{"before":`+measures("1")+`,"after":`+measures("2")+"}"),
+		snapshot("longest measures", "", oneSource, longestMeasures),
 		snapshot("longest report", "", oneSource, `,"results":{"corpus":{"report":"`+fill(room, `total <\n`)+`"}}`),
 	}
 }

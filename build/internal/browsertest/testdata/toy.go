@@ -64,7 +64,8 @@ func (p toyProgram) Record() string {
 
 func (p toyProgram) Listing() (lines []backend.Line) {
 	for v := range p.shader.All() {
-		lines = append(lines, backend.Line{Text: "widget " + p.shader.Op(v).Info().Name, SourceLine: p.shader.At(v).Line})
+		text := "widget " + p.shader.Op(v).Info().Name
+		lines = append(lines, backend.Line{Text: text, SourceLine: p.shader.At(v).Line})
 	}
 	return lines
 }

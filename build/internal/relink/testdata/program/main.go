@@ -41,7 +41,8 @@ middle:
 				goto top
 			}
 		}
-		if sum += i; sum%5 == 0 && n > 3 {
+		sum += i
+		if sum%5 == 0 && n > 3 {
 			n -= 2
 			goto middle
 		}
