@@ -56,7 +56,8 @@ func (h *host) post(t *testing.T, data []byte) *httptest.ResponseRecorder {
 	var packed bytes.Buffer
 	writer := gzip.NewWriter(&packed)
 	_, err := writer.Write(data)
-	if err = errors.Join(err, writer.Close()); err != nil {
+	err = errors.Join(err, writer.Close())
+	if err != nil {
 		t.Fatal(err)
 	}
 	request := httptest.NewRequest(http.MethodPost, "/api/snapshots", &packed)
@@ -66,13 +67,18 @@ func (h *host) post(t *testing.T, data []byte) *httptest.ResponseRecorder {
 
 // pathsOf returns the paths of a snapshot's JSON, and then of its previews.
 func pathsOf(id string) []string {
-	return []string{"/api/snapshots/" + id, "/s/" + id, "/s/" + id + ".svg", "/oembed?url=" + url.QueryEscape("http://example.com/s/"+id)}
+	oEmbed := "/oembed?url=" + url.QueryEscape("http://example.com/s/"+id)
+	return []string{"/api/snapshots/" + id, "/s/" + id, "/s/" + id + ".svg", oEmbed}
 }
 
 func withSources(count int) *snapshot.Snapshot {
 	sources := make([]experiment.Source, count)
 	sources[0] = experiment.Source{Name: "first.frag", Text: "void main() {}"}
-	return &snapshot.Snapshot{Version: 1, Engine: "0.1.0", Experiment: experiment.Experiment{Platform: "tgl", Sources: sources}}
+	return &snapshot.Snapshot{
+		Version:    1,
+		Engine:     "0.1.0",
+		Experiment: experiment.Experiment{Platform: "tgl", Sources: sources},
+	}
 }
 
 func TestADamagedCopyIsNeverServedAndAPostMendsIt(t *testing.T) {
@@ -101,14 +107,16 @@ func TestADamagedCopyIsNeverServedAndAPostMendsIt(t *testing.T) {
 
 func TestAPostIsCountedBeforeItIsDecoded(t *testing.T) {
 	const start = `{"version":1,"experiment":{"platform":"tgl","sources":[{}`
+	titled := func(title string) string { return start + `]},"title":"` + title + `"}` }
 	for _, test := range []struct{ name, body, limit string }{
 		{"many sources", start + strings.Repeat(",{}", limits.SnapshotValues) + "]}}", "50000"},
 		{"a long key", start + `]},"view":{"` + strings.Repeat("k", limits.SnapshotOutline) + `":""}}`, "1 MiB"},
-		{"bytes that are no UTF-8", start + `]},"title":"` + strings.Repeat("\xff", limits.SnapshotBytes/2) + `"}`, "8 MiB"},
-		{"characters that are escaped", start + `]},"title":"` + strings.Repeat("\u2028", limits.SnapshotBytes/4) + `"}`, "8 MiB"},
+		{"bytes that are no UTF-8", titled(strings.Repeat("\xff", limits.SnapshotBytes/2)), "8 MiB"},
+		{"characters that are escaped", titled(strings.Repeat("\u2028", limits.SnapshotBytes/4)), "8 MiB"},
 	} {
 		got := newHost().post(t, []byte(test.body))
-		if got.Code != http.StatusRequestEntityTooLarge || !strings.Contains(got.Body.String(), "limit of "+test.limit) {
+		namesLimit := strings.Contains(got.Body.String(), "limit of "+test.limit)
+		if got.Code != http.StatusRequestEntityTooLarge || !namesLimit {
 			t.Errorf("%s: got %d, %.200q", test.name, got.Code, got.Body)
 		}
 	}
@@ -135,9 +143,12 @@ func TestPreviewsCutLongNamesBeforeTheyRepeatThem(t *testing.T) {
 	s := withSources(1)
 	name := strings.Repeat("m", 10*descriptionLength)
 	for i := range 8 {
-		program := fmt.Sprint("program", i)
-		s.Results.Before = append(s.Results.Before, snapshot.Figures{Program: program, Measures: []experiment.Measure{{Name: name, Value: 1}}})
-		s.Results.After = append(s.Results.After, snapshot.Figures{Program: program, Measures: []experiment.Measure{{Name: name, Value: 2}}})
+		figures := func(value int) snapshot.Figures {
+			measures := []experiment.Measure{{Name: name, Value: value}}
+			return snapshot.Figures{Program: fmt.Sprint("program", i), Measures: measures}
+		}
+		s.Results.Before = append(s.Results.Before, figures(1))
+		s.Results.After = append(s.Results.After, figures(2))
 	}
 	h := newHost()
 	h.post(t, s.JSON())

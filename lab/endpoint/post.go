@@ -58,7 +58,8 @@ func (e *endpoint) checkRate(header http.Header, r *http.Request) error {
 func receive(r *http.Request) ([]byte, error) {
 	sent, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, limits.SnapshotSent))
 	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
-		return nil, refuse(http.StatusRequestEntityTooLarge, "the snapshot is larger than the limit of %d MiB, as sent", limits.SnapshotSent>>20)
+		return nil, refuse(http.StatusRequestEntityTooLarge,
+			"the snapshot is larger than the limit of %d MiB, as sent", limits.SnapshotSent>>20)
 	}
 	if err != nil {
 		return nil, refusal{http.StatusBadRequest, err}
@@ -112,9 +113,11 @@ func canonical(text []byte) ([]byte, error) {
 func tooComplex(structure jsonoutline.Outline) error {
 	const status = http.StatusRequestEntityTooLarge
 	if structure.Values > limits.SnapshotValues {
-		return refuse(status, "the snapshot has more JSON values than the limit of %d; use a full link", limits.SnapshotValues)
+		return refuse(status, "the snapshot has more JSON values than the limit of %d; use a full link",
+			limits.SnapshotValues)
 	}
-	return refuse(status, "the snapshot, without its texts, is larger than the limit of %d MiB; use a full link", limits.SnapshotOutline>>20)
+	return refuse(status, "the snapshot, without its texts, is larger than the limit of %d MiB; use a full link",
+		limits.SnapshotOutline>>20)
 }
 
 // store succeeds too if the write fails and a sound copy is there: R2 takes one write a second for a key.

@@ -95,11 +95,17 @@ func (e *endpoint) oEmbed(_ http.Header, r *http.Request) (answer, error) {
 	}
 	title := excerpt.Of(s.Heading(), titleLength)
 	width, height := atMost(embedWidth, query.Get("maxwidth")), atMost(embedHeight, query.Get("maxheight"))
+	const iframe = `<iframe src="%s" title="%s" width="%d" height="%d" loading="lazy" style="border:0"></iframe>`
+	address := base + "embed.html?s=" + id
 	return jsonAnswer(map[string]any{
-		"version": "1.0", "type": "rich", "title": title, "provider_name": "nirlab", "provider_url": base,
-		"width": width, "height": height,
-		"html": fmt.Sprintf(`<iframe src="%s" title="%s" width="%d" height="%d" loading="lazy" style="border:0"></iframe>`,
-			html.EscapeString(base+"embed.html?s="+id), html.EscapeString(title), width, height),
+		"version":       "1.0",
+		"type":          "rich",
+		"title":         title,
+		"provider_name": "nirlab",
+		"provider_url":  base,
+		"width":         width,
+		"height":        height,
+		"html":          fmt.Sprintf(iframe, html.EscapeString(address), html.EscapeString(title), width, height),
 	})
 }
 

@@ -14,8 +14,10 @@ import (
 )
 
 var (
-	errAbsent  = refuse(http.StatusNotFound, "there is no such snapshot here: the link may be cut off, or the snapshot removed")
-	errDamaged = refuse(http.StatusInternalServerError, "the server's copy of this snapshot is damaged; publishing the same snapshot again mends it")
+	errAbsent = refuse(http.StatusNotFound,
+		"there is no such snapshot here: the link may be cut off, or the snapshot removed")
+	errDamaged = refuse(http.StatusInternalServerError,
+		"the server's copy of this snapshot is damaged; publishing the same snapshot again mends it")
 )
 
 func (e *endpoint) get(_ http.Header, r *http.Request) (answer, error) {

@@ -38,17 +38,22 @@ var studies = []struct {
 		name: "shifts", title: "Turn shift pairs into masks", platform: "tgl",
 		before: settings{"algebraic.shift_pairs": "off"},
 		shaders: []shader{
-			{"store-16", "Once (a >> 2) << 2 is a mask, the sixteen addresses are seen to be neighbours, so their stores merge in fours and sends fall."},
-			{"store-4", "Once (a >> 2) << 2 is a mask, the four addresses are seen to be neighbours, and their stores merge into one send."},
-			{"mask-5", "Shifting left and back by five only clears the top bits, so one AND does the work of two shifts."},
+			{"store-16", "Once (a >> 2) << 2 is a mask, the sixteen addresses are seen to be neighbours, " +
+				"so their stores merge in fours and sends fall."},
+			{"store-4", "Once (a >> 2) << 2 is a mask, the four addresses are seen to be neighbours, " +
+				"and their stores merge into one send."},
+			{"mask-5", "Shifting left and back by five only clears the top bits, " +
+				"so one AND does the work of two shifts."},
 		},
 	},
 	{
 		name: "unroll", title: "Unroll long, cheap loops", platform: "tgl",
 		after: settings{"loop_unroll.alternate": "on"},
 		shaders: []shader{
-			{"orbit-48", "Judged by cost alone, this loop of 48 trips unrolls: instructions rise, and without control flow SIMD32 is gained."},
-			{"hash-64", "64 trips are over the usual limit of 32, but the body is cheap: judged by cost alone, the loop unrolls."},
+			{"orbit-48", "Judged by cost alone, this loop of 48 trips unrolls: instructions rise, " +
+				"and without control flow SIMD32 is gained."},
+			{"hash-64", "64 trips are over the usual limit of 32, but the body is cheap: judged by cost alone, " +
+				"the loop unrolls."},
 			{"hash-32", "32 trips are within the usual limit, so the loop unrolls on both sides and nothing changes."},
 			{"hash-1024", "1,024 trips cost too much under either heuristic, so the loop stays and nothing changes."},
 		},
@@ -57,16 +62,20 @@ var studies = []struct {
 		name: "sink", title: "Sink ALU with constant sources", platform: "agx",
 		before: settings{"sink.const_alu": "off"},
 		shaders: []shader{
-			{"taps-8", "Each scaled texel moves down to its use instead of staying live beside the original, so registers fall far enough for more threads."},
-			{"taps-4", "Each scaled texel moves down to its use, so registers fall; the shader already had every thread."},
+			{"taps-8", "Each scaled texel moves down to its use instead of staying live beside the original, " +
+				"so registers fall far enough for more threads."},
+			{"taps-4", "Each scaled texel moves down to its use, so registers fall; " +
+				"the shader already had every thread."},
 		},
 	},
 	{
 		name: "shl", title: "Fold a SHL of two constants", platform: "icl",
 		after: settings{"fs_algebraic.fold_shl": "on"},
 		shaders: []shader{
-			{"table-64", "The array lives in scratch memory, where each address is shifted; for 64 constant addresses the back end now does that while compiling."},
-			{"table-24", "The array lives in scratch memory, where each address is shifted; for 24 constant addresses the back end now does that while compiling."},
+			{"table-64", "The array lives in scratch memory, where each address is shifted; " +
+				"for 64 constant addresses the back end now does that while compiling."},
+			{"table-24", "The array lives in scratch memory, where each address is shifted; " +
+				"for 24 constant addresses the back end now does that while compiling."},
 		},
 	},
 	{
@@ -74,8 +83,10 @@ var studies = []struct {
 		before: settings{"algebraic.invert": "always"},
 		after:  settings{"algebraic.invert": "used_once"},
 		shaders: []shader{
-			{"at-least", "Rewriting !(x >= y) as x < y costs a second comparison, and makes both false for a NaN: the Image tab shows black before and green after."},
-			{"saturate", "The clamp drops out, and rewriting !(x > 0) as x <= 0 then makes both tests false for a NaN: the Image tab shows black before and green after."},
+			{"at-least", "Rewriting !(x >= y) as x < y costs a second comparison, and makes both false for a NaN: " +
+				"the Image tab shows black before and green after."},
+			{"saturate", "The clamp drops out, and rewriting !(x > 0) as x <= 0 " +
+				"then makes both tests false for a NaN: the Image tab shows black before and green after."},
 		},
 	},
 }

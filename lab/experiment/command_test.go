@@ -6,10 +6,28 @@ import (
 )
 
 var (
-	older = Platform{Name: "tgl", Title: "Tiger Lake", Release: "22.3", Driver: "gl", IRSwitches: []Switch{{Name: "cse", Default: "off"}}}
-	newer = Platform{Name: "tgl", Title: "Tiger Lake", Release: "26.1", Driver: "gl", IRSwitches: []Switch{{Name: "cse", Default: "on"}}}
-	other = Platform{Name: "icl", Title: "Ice Lake", Release: "22.3", Driver: "gl", BackEndSwitches: []Switch{{Name: "fs_cse", Default: "on"}}}
-	all   = Platforms{other, newer, older}
+	older = Platform{
+		Name:       "tgl",
+		Title:      "Tiger Lake",
+		Release:    "22.3",
+		Driver:     "gl",
+		IRSwitches: []Switch{{Name: "cse", Default: "off"}},
+	}
+	newer = Platform{
+		Name:       "tgl",
+		Title:      "Tiger Lake",
+		Release:    "26.1",
+		Driver:     "gl",
+		IRSwitches: []Switch{{Name: "cse", Default: "on"}},
+	}
+	other = Platform{
+		Name:            "icl",
+		Title:           "Ice Lake",
+		Release:         "22.3",
+		Driver:          "gl",
+		BackEndSwitches: []Switch{{Name: "fs_cse", Default: "on"}},
+	}
+	all = Platforms{other, newer, older}
 )
 
 func TestCommandQuotesAndLeavesOutDefaults(t *testing.T) {
@@ -18,8 +36,8 @@ func TestCommandQuotesAndLeavesOutDefaults(t *testing.T) {
 		Before:   other.SpellOut(Config{Set: map[string]string{"platform": "icl", "fs_cse": "off"}}),
 		After:    older.SpellOut(Config{Rules: "x", Pipeline: "y"}),
 	}
-	want := `nirlab compare -p tgl --before platform=icl --before fs_cse=off --after mesa=22.3 --rules rules.py --pipeline after.pipeline ` +
-		`./-j.frag 'it'\''s $(a) b.frag'`
+	want := `nirlab compare -p tgl --before platform=icl --before fs_cse=off --after mesa=22.3 ` +
+		`--rules rules.py --pipeline after.pipeline ./-j.frag 'it'\''s $(a) b.frag'`
 	if got := all.Command(e, "-j.frag", "it's $(a) b.frag"); got != want {
 		t.Errorf("got %s", got)
 	}
@@ -31,7 +49,8 @@ func TestChoose(t *testing.T) {
 		{"mesa", "22.3"}:    "Tiger Lake",
 		{"platform", "icl"}: "Tiger Lake -> Ice Lake",
 		{"platform", "i9"}:  `must be one of icl, tgl, not "i9"`,
-		{"driver", "anv"}:   "tgl is modelled with mesa=26.1 driver=gl, or mesa=22.3 driver=gl, and not with driver=anv",
+		{"driver", "anv"}: "tgl is modelled with mesa=26.1 driver=gl, or mesa=22.3 driver=gl, " +
+			"and not with driver=anv",
 	} {
 		chosen, err := all.Choose("tgl", map[string]string{settings[0]: settings[1]})
 		got := Describe(older, chosen)

@@ -96,7 +96,11 @@ func (c Coverage) Causes() []Cause {
 
 func groupByCause(outcome string, omissions []Omission) []Cause {
 	sorted := slices.SortedStableFunc(slices.Values(omissions), func(a, b Omission) int {
-		return cmp.Or(strings.Compare(a.Side, b.Side), strings.Compare(a.Cause, b.Cause), strings.Compare(a.Name, b.Name))
+		return cmp.Or(
+			strings.Compare(a.Side, b.Side),
+			strings.Compare(a.Cause, b.Cause),
+			strings.Compare(a.Name, b.Name),
+		)
 	})
 	var causes []Cause
 	for i, omission := range sorted {

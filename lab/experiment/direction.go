@@ -10,7 +10,8 @@ func MeasureKey(measure string) string { return separators.Replace(strings.ToLow
 // HigherIsBetter tells the few measures that a rise helps from the rest: each says how much runs at once.
 func HigherIsBetter(measure string) bool {
 	switch MeasureKey(measure) {
-	case "threads", "waves", "maxwaves", "maxwavespercore", "maxwarps/sm", "subgroupspersimd", "subgroupsize", "maxdispatchwidth":
+	case "threads", "waves", "maxwaves", "maxwavespercore", "maxwarps/sm",
+		"subgroupspersimd", "subgroupsize", "maxdispatchwidth":
 		return true
 	}
 	return false

@@ -99,7 +99,8 @@ func (t *Tally) Notes() (notes []string) {
 		notes = append(notes, "The change alters no shader that ran, so this says nothing about it.")
 	}
 	if idle := t.rules - len(t.fired); idle > 0 && ran > 0 {
-		notes = append(notes, fmt.Sprintf("Not checked: %d of %s, which fired nowhere.", idle, counted(t.rules, "rule")))
+		notes = append(notes, fmt.Sprintf("Not checked: %d of %s, which fired nowhere.",
+			idle, counted(t.rules, "rule")))
 	}
 	if t.irOnly > 0 {
 		notes = append(notes, "Only IR ran: nirlab makes no machine code for this platform.")
@@ -123,5 +124,6 @@ func (t *Tally) Summary() string {
 	if len(parts) > 0 {
 		checked += " (" + strings.Join(parts, ", ") + ")"
 	}
-	return fmt.Sprintf("%s, %d unchecked, %d failed, %d skipped", checked, t.Count(VerdictUnchecked), len(t.Coverage.Failed), len(t.Coverage.Skipped))
+	return fmt.Sprintf("%s, %d unchecked, %d failed, %d skipped",
+		checked, t.Count(VerdictUnchecked), len(t.Coverage.Failed), len(t.Coverage.Skipped))
 }

@@ -48,7 +48,8 @@ func (list Platforms) Choose(platform string, set map[string]string) (Platform, 
 			asked = append(asked, setting+"="+value)
 		}
 	}
-	return Platform{}, fmt.Errorf("%s is modelled with %s, and not with %s", name, strings.Join(modelled, ", or "), strings.Join(asked, " "))
+	return Platform{}, fmt.Errorf("%s is modelled with %s, and not with %s",
+		name, strings.Join(modelled, ", or "), strings.Join(asked, " "))
 }
 
 // Defaults returns the default target of each chip.
@@ -73,7 +74,11 @@ func (list Platforms) Names() []string {
 
 // TargetSwitches describes the TargetSettings as switches: what each could become, from a target that is their default.
 func (list Platforms) TargetSwitches(from Platform) []Switch {
-	release := Switch{Name: ReleaseSetting, Help: "The release of Mesa whose choices are modelled.", Default: from.Release}
+	release := Switch{
+		Name:    ReleaseSetting,
+		Help:    "The release of Mesa whose choices are modelled.",
+		Default: from.Release,
+	}
 	driver := Switch{Name: DriverSetting, Help: "The driver: gl is the chip's OpenGL driver.", Default: from.Driver}
 	for _, p := range list {
 		if p.Name == from.Name && !slices.Contains(release.Values, p.Release) {
@@ -83,7 +88,8 @@ func (list Platforms) TargetSwitches(from Platform) []Switch {
 			driver.Values = append(driver.Values, p.Driver)
 		}
 	}
-	return []Switch{{Name: PlatformSetting, Help: "The chip.", Default: from.Name, Values: list.Names()}, release, driver}
+	chip := Switch{Name: PlatformSetting, Help: "The chip.", Default: from.Name, Values: list.Names()}
+	return []Switch{chip, release, driver}
 }
 
 // Settings returns those that choose the target.

@@ -27,7 +27,14 @@ const (
 	VerdictUnchecked Verdict = "unchecked"
 )
 
-var checkedVerdicts = []Verdict{VerdictIdentical, VerdictInexact, VerdictUnchanged, VerdictInPart, VerdictMiscompiled, VerdictWrongRule}
+var checkedVerdicts = []Verdict{
+	VerdictIdentical,
+	VerdictInexact,
+	VerdictUnchanged,
+	VerdictInPart,
+	VerdictMiscompiled,
+	VerdictWrongRule,
+}
 
 // IsWrong reports whether the verdict is a failure.
 func (v Verdict) IsWrong() bool { return v == VerdictMiscompiled || v == VerdictWrongRule }
@@ -75,8 +82,8 @@ type Remark struct {
 // Remarks lists the wrong rules that no miscompile names, and then what was left unchecked.
 func (v *Verification) Remarks() (remarks []Remark) {
 	for _, rule := range v.Rules {
-		isBlamed := slices.ContainsFunc(v.Differences, func(d Difference) bool { return d.Kind == Miscompile && d.Rule == rule.Check.Rule })
-		if rule.Check.Wrong && !isBlamed {
+		blamesRule := func(d Difference) bool { return d.Kind == Miscompile && d.Rule == rule.Check.Rule }
+		if rule.Check.Wrong && !slices.ContainsFunc(v.Differences, blamesRule) {
 			remarks = append(remarks, rule.remark())
 		}
 	}
@@ -111,9 +118,11 @@ func (s *VerifiedShader) remark() Remark {
 	if s.Altered {
 		noun = "changed instruction"
 	}
-	remark.Text = fmt.Sprintf("(%s stage): %d of %s not exercised", s.Stage, s.Instructions-s.Exercised, counted(s.Instructions, noun))
+	remark.Text = fmt.Sprintf("(%s stage): %d of %s not exercised",
+		s.Stage, s.Instructions-s.Exercised, counted(s.Instructions, noun))
 	for _, gap := range s.Gaps {
-		remark.Details = append(remark.Details, fmt.Sprintf("%d %s%s", gap.Instructions, gap.Cause, linesText(gap.Lines)))
+		detail := fmt.Sprintf("%d %s%s", gap.Instructions, gap.Cause, linesText(gap.Lines))
+		remark.Details = append(remark.Details, detail)
 		if remark.Line == 0 && len(gap.Lines) > 0 {
 			remark.Line = gap.Lines[0]
 		}
@@ -127,7 +136,8 @@ func linesText(lines []int) string {
 	for _, line := range lines[:min(len(lines), mostListed)] {
 		numbers = append(numbers, strconv.Itoa(line))
 	}
-	switch list := strings.Join(numbers, ", "); {
+	list := strings.Join(numbers, ", ")
+	switch {
 	case len(lines) == 0:
 		return ""
 	case len(lines) == 1:

@@ -23,7 +23,8 @@ const loopsChanged = "Programs that count under loops alone, since their number 
 
 // Add counts one more.
 func (c *Caveat) Add(example string) {
-	if c.Count++; c.Count <= mostExamples {
+	c.Count++
+	if c.Count <= mostExamples {
 		c.Examples = append(c.Examples, example)
 	}
 }
@@ -50,7 +51,12 @@ func (m *matching) caveats() []Caveat {
 	list := slices.Concat(m.before.caveats("before", m.after), m.after.caveats("after", m.before))
 	if m.before.folder != m.after.folder && len(m.shared)+len(m.resized) > 0 {
 		folders := []string{cmp.Or(m.before.folder, "./"), cmp.Or(m.after.folder, "./")}
-		list = append(list, Caveat{What: "Folders taken to be the same one", Count: 2, Examples: folders, harmless: true})
+		list = append(list, Caveat{
+			What:     "Folders taken to be the same one",
+			Count:    2,
+			Examples: folders,
+			harmless: true,
+		})
 	}
 	return withoutEmpty(list)
 }

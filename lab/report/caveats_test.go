@@ -31,7 +31,12 @@ func TestEveryLayoutSaysWhatItLeftOut(t *testing.T) {
 		{plain, "a - FS shader: 9 inst\nb - VS shader: 5 inst, 1 sends", Options{}, "lack some measure on one side"},
 		{plain, "a - FS shader: 9 inst\nb - VS shader: 5 inst", Options{}, "Measures that only the log before has"},
 		{plain + "c - FS shader: 1", plain, Options{}, "Damaged records in the log before"},
-		{plain, strings.Replace(plain, "9", "8", 1), Options{Measures: []string{"sends"}}, "changed and were not asked for"},
+		{
+			plain,
+			strings.Replace(plain, "9", "8", 1),
+			Options{Measures: []string{"sends"}},
+			"changed and were not asked for",
+		},
 		{plain, strings.Replace(plain, "9", "8", 1), Options{Stage: "VS"}, "other stages that changed"},
 		{plain, "b - VS shader: 5 inst, 1 sends", Options{Stage: "VS"}, "other stages that changed"},
 		{plain, "c - VS shader: 5 inst, 1 sends", Options{}, "no shader has figures on both sides"},
@@ -41,7 +46,8 @@ func TestEveryLayoutSaysWhatItLeftOut(t *testing.T) {
 		r := mustCompareFiles(t, test.before, test.after, test.options)
 		for _, format := range Formats() {
 			alone, several := mustFormat(t, format, r), mustFormat(t, format, r, r)
-			if !strings.Contains(alone, test.want) || !strings.Contains(several, test.want) || strings.Contains(alone+several, "No changes") {
+			bothSayIt := strings.Contains(alone, test.want) && strings.Contains(several, test.want)
+			if !bothSayIt || strings.Contains(alone+several, "No changes") {
 				t.Errorf("%s: want %q, and no clean verdict, in\n%s\n%s", format, test.want, alone, several)
 			}
 		}
@@ -54,7 +60,8 @@ func TestTheLoopExclusionHidesNothing(t *testing.T) {
 	for _, format := range Formats() {
 		text := mustFormat(t, format, r)
 		isExcluded := !layouts[format].keepsLoops
-		if strings.Contains(text, loopsChanged) != isExcluded || strings.Contains(text, "23 -> 142") == isExcluded || strings.Contains(text, "No changes") {
+		saysSo, showsFigures := strings.Contains(text, loopsChanged), strings.Contains(text, "23 -> 142")
+		if saysSo != isExcluded || showsFigures == isExcluded || strings.Contains(text, "No changes") {
 			t.Errorf("%s:\n%s", format, text)
 		}
 	}
@@ -62,9 +69,11 @@ func TestTheLoopExclusionHidesNothing(t *testing.T) {
 
 func TestEveryLayoutCountsLostAndGained(t *testing.T) {
 	const kept = "a - FS SIMD8 shader: 9 inst\n"
-	r := mustCompareFiles(t, kept+"a - FS SIMD16 shader: 9 inst", kept+"b - VS shader: 1 inst", Options{SummaryOnly: true})
+	before, after := kept+"a - FS SIMD16 shader: 9 inst", kept+"b - VS shader: 1 inst"
+	r := mustCompareFiles(t, before, after, Options{SummaryOnly: true})
 	for _, format := range Formats() {
-		if text := strings.ToLower(mustFormat(t, format, r)); !strings.Contains(text, "lost") || !strings.Contains(text, "gained") {
+		text := strings.ToLower(mustFormat(t, format, r))
+		if !strings.Contains(text, "lost") || !strings.Contains(text, "gained") {
 			t.Errorf("%s:\n%s", format, text)
 		}
 	}
@@ -117,7 +126,9 @@ func TestOnePathSpelledInTwoWays(t *testing.T) {
 }
 
 func TestMoreWavesAreBetter(t *testing.T) {
-	r := mustCompare(t, "a - Shader Stats: VGPRS: 48 Max Waves: 10 (PS, W64)", "a - Shader Stats: VGPRS: 40 Max Waves: 12 (PS, W64)",
+	r := mustCompare(t,
+		"a - Shader Stats: VGPRS: 48 Max Waves: 10 (PS, W64)",
+		"a - Shader Stats: VGPRS: 40 Max Waves: 12 (PS, W64)",
 		Options{Measures: []string{"vgprs", "max_waves"}})
 	if len(r.Measures) != 2 || len(r.Measures[0].Helped) != 1 || len(r.Measures[1].Helped) != 1 {
 		t.Errorf("got %+v", r.Measures)
@@ -126,7 +137,9 @@ func TestMoreWavesAreBetter(t *testing.T) {
 
 func TestAChangeOfWidthIsOneShaderInTheFossilLayout(t *testing.T) {
 	const header = csvTitles + "Subgroup size,Instructions\n"
-	r := mustCompareFiles(t, header+"a.foz,GRAPHICS,a1,SIMD16 fragment,16,120", header+"a.foz,GRAPHICS,a1,SIMD32 fragment,32,200", Options{})
+	before := header + "a.foz,GRAPHICS,a1,SIMD16 fragment,16,120"
+	after := header + "a.foz,GRAPHICS,a1,SIMD32 fragment,32,200"
+	r := mustCompareFiles(t, before, after, Options{})
 	const want = "Totals:\nInstrs: 120 -> 200 (+66.67%)\nSubgroup size: 16 -> 32 (+100.00%)\n"
 	if got := mustFormat(t, "fossil", r); !strings.HasPrefix(got, want) {
 		t.Errorf("got\n%s", got)
@@ -160,7 +173,8 @@ func TestCausesStayTextInMarkdownAndSpreadsheets(t *testing.T) {
 func randomLog(random *rand.Rand) (text string) {
 	for _, key := range []string{"a - FS SIMD8", "a - FS SIMD16", "b - VS"} {
 		if random.IntN(8) > 0 {
-			text += fmt.Sprintf("%s shader: %d inst, %d loops, %d code size\n", key, 1+random.IntN(6)/5, random.IntN(6)/5, random.IntN(6)/5)
+			text += fmt.Sprintf("%s shader: %d inst, %d loops, %d code size\n",
+				key, 1+random.IntN(6)/5, random.IntN(6)/5, random.IntN(6)/5)
 		}
 	}
 	return text + "c - VS shader: 1 inst, 0 loops, 1 code size\n"

@@ -27,7 +27,8 @@ func (r *Report) addPrograms(all []Measure) (gaps programGaps) {
 	programs := r.programs
 	loops := programs.before.measure("loops")
 	reader := figureReader{matching: programs}
-	r.Compared, r.Unseen = 0, nil
+	r.Compared = 0
+	r.Unseen = nil
 	var excluded []match // from all measures but loops
 	for _, program := range programs.shared {
 		key := programs.before.key(program.before)
@@ -43,33 +44,49 @@ func (r *Report) addPrograms(all []Measure) (gaps programGaps) {
 		if reader.lacksAFigure() {
 			gaps.partial.addProgram(key)
 		}
-		if !hasChanged && programs.before.compiledAt(program.before).code != programs.after.compiledAt(program.after).code {
+		if !hasChanged && programs.codeDiffers(program) {
 			r.Unseen = append(r.Unseen, key)
 		}
-		isExcluded := !r.options.IgnoreLoops && slices.ContainsFunc(pairs, func(p figurePair) bool { return p.measure == loops && p.changed() })
+		changesLoops := func(p figurePair) bool { return p.measure == loops && p.changed() }
+		isExcluded := !r.options.IgnoreLoops && slices.ContainsFunc(pairs, changesLoops)
 		if isExcluded {
 			gaps.loops.addProgram(key)
 			excluded = append(excluded, program)
 		}
-		for _, pair := range pairs {
-			all[pair.measure].hasFigures = true
-			if !isExcluded || pair.measure == loops {
-				all[pair.measure].add(pair.Pair)
-			}
+		addFigures(all, pairs, func(measure int) bool { return !isExcluded || measure == loops })
+	}
+	r.noteCounted(all, excluded)
+	return gaps
+}
+
+// addFigures hands one program's figures to the measures under which it counts.
+func addFigures(all []Measure, pairs []figurePair, counts func(measure int) bool) {
+	for _, pair := range pairs {
+		all[pair.measure].hasFigures = true
+		if counts(pair.measure) {
+			all[pair.measure].add(pair.Pair)
 		}
 	}
-	ofStage := programs.shared
+}
+
+func (m *matching) codeDiffers(program match) bool {
+	return m.before.compiledAt(program.before).code != m.after.compiledAt(program.after).code
+}
+
+// noteCounted tells each measure which programs it counts. The excluded ones count under loops alone.
+func (r *Report) noteCounted(all []Measure, excluded []match) {
+	before := r.programs.before
+	ofStage := r.programs.shared
 	if r.options.Stage != "" {
-		ofStage = slices.DeleteFunc(slices.Clone(ofStage), func(m match) bool { return !r.wants(programs.before, m.before) })
+		ofStage = slices.DeleteFunc(slices.Clone(ofStage), func(m match) bool { return !r.wants(before, m.before) })
 	}
 	counted := without(ofStage, excluded)
 	for i := range all {
 		all[i].counted = counted
 	}
-	if loops != none {
+	if loops := before.measure("loops"); loops != none {
 		all[loops].counted = ofStage
 	}
-	return gaps
 }
 
 // without leaves out some programs, which are in the same order as all.

@@ -28,7 +28,11 @@ var fossilLines = []struct {
 	{"Loop count", "loops", nil},
 	{"Spill count", "spills", nil},
 	{"Fill count", "fills", nil},
-	{"Scratch Memory Size", "scratch", func(s *side, row int32) float64 { return float64(s.compiledAt(row).scratchBytes) }},
+	{
+		"Scratch Memory Size",
+		"scratch",
+		func(s *side, row int32) float64 { return float64(s.compiledAt(row).scratchBytes) },
+	},
 }
 
 func (r *Report) fossilStatistics() (list []fossilStatistic) {
@@ -60,7 +64,8 @@ func (p *page) fossil(r *Report) {
 		p.fossilLine(s, s.all)
 	}
 	p.blank()
-	p.linef("Totals from %d (%.2f%% of %d) affected shaders:", affected, 100*float64(affected)/float64(max(1, len(wanted))), len(wanted))
+	share := 100 * float64(affected) / float64(max(1, len(wanted)))
+	p.linef("Totals from %d (%.2f%% of %d) affected shaders:", affected, share, len(wanted))
 	for _, s := range statistics {
 		p.fossilLine(s, s.affected)
 	}

@@ -76,7 +76,8 @@ func Read(file io.Reader) (*Table, error) {
 	lines.Split(scanLine)
 	number := 1
 	for ; lines.Scan(); number++ {
-		switch record, err := p.parse(lines.Text()); {
+		record, err := p.parse(lines.Text())
+		switch {
 		case err == nil:
 			table.Add(record)
 		case errors.Is(err, errDamaged):
@@ -102,7 +103,8 @@ func Read(file io.Reader) (*Table, error) {
 }
 
 // ErrNoRecords reads well after a file's name.
-var ErrNoRecords = errors.New(`has no line of the form "NAME - STAGE shader: 12 inst, ...", nor one of radeonsi's, nouveau's or fossil-db's`)
+var ErrNoRecords = errors.New(`has no line of the form "NAME - STAGE shader: 12 inst, ...", nor one of radeonsi's, ` +
+	`nouveau's or fossil-db's`)
 
 // isSource reports whether a line is a shader's or a rule's.
 func isSource(line string) bool {

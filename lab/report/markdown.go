@@ -8,18 +8,22 @@ import (
 
 // markdown has a table of totals, and one of single programs.
 func (p *page) markdown(r *Report) {
-	p.linef("| Measure | All shared programs | Affected programs | Helped | HURT | Verdict |\n|---|---|---|--:|--:|---|")
+	p.linef("| Measure | All shared programs | Affected programs | Helped | HURT | Verdict |")
+	p.linef("|---|---|---|--:|--:|---|")
 	cell := strings.NewReplacer("->", "→", "<", "&lt;").Replace
 	for i := range r.Measures {
-		m, verdict := &r.Measures[i], ""
+		m := &r.Measures[i]
+		verdict := ""
 		if m.Confidence != nil {
 			// A conclusive verdict starts with the measure's name, which comes from the log.
-			if _, verdict, _ = cutLast(m.Confidence.Verdict, " are "); verdict == "" {
+			_, verdict, _ = cutLast(m.Confidence.Verdict, " are ")
+			if verdict == "" {
 				verdict = m.Confidence.Verdict
 			}
 		}
 		if m.changed() || !r.options.ChangesOnly {
-			p.linef("| %s | %s | %s | %d | %d | %s |", markdown.Cell(m.Name), cell(m.Total.String()), cell(m.Affected.String()), m.helped, m.hurt, verdict)
+			p.linef("| %s | %s | %s | %d | %d | %s |",
+				markdown.Cell(m.Name), cell(m.Total.String()), cell(m.Affected.String()), m.helped, m.hurt, verdict)
 		}
 	}
 	p.blank()
@@ -33,7 +37,8 @@ func (p *page) markdown(r *Report) {
 	for _, m := range r.Measures {
 		for _, way := range []direction{helped, hurt} {
 			for change := range m.changes(way) {
-				p.linef("| %s | %s | %s |", markdown.Cell(change.Key.String()), markdown.Cell(m.Name), cell(change.Pair.String()))
+				p.linef("| %s | %s | %s |",
+					markdown.Cell(change.Key.String()), markdown.Cell(m.Name), cell(change.Pair.String()))
 			}
 		}
 	}

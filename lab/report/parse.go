@@ -55,7 +55,8 @@ func (p *parser) otherLine(line string) error {
 		p.seconds += seconds
 		return errNoRecord
 	}
-	switch header, err := parseCSVHeader(line); {
+	header, err := parseCSVHeader(line)
+	switch {
 	case err != nil:
 		return err
 	case header != nil:
@@ -173,8 +174,9 @@ const subgroupSize = "Subgroup size"
 
 // commonNames has one name for each measure that drivers and releases name differently, by experiment.MeasureKey.
 var commonNames = map[string]string{
-	"inst": "instructions", "instrs": "instructions", "instructions": "instructions", "instructioncount": "instructions",
-	"sends": "sends", "sendcount": "sends", "sendmessages": "sends",
+	"inst": "instructions", "instrs": "instructions", "instructions": "instructions",
+	"instructioncount": "instructions",
+	"sends":            "sends", "sendcount": "sends", "sendmessages": "sends",
 	"loops": "loops", "loopcount": "loops",
 	"cycles": "cycles", "cyclecount": "cycles",
 	"spills": "spills", "spillcount": "spills",

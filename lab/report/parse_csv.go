@@ -111,7 +111,8 @@ func (p *parser) csvCells(cells []string) error {
 		}
 		cell := width.Narrow.String(cells[i]) // an East Asian spreadsheet may have wide digits
 		if h.isAmbiguous(cell) {
-			return fmt.Errorf("%s is %q, which can be read in two ways; save numbers with no separator of thousands, and with a decimal point", measure, cells[i])
+			return fmt.Errorf("%s is %q, which can be read in two ways; "+
+				"save numbers with no separator of thousands, and with a decimal point", measure, cells[i])
 		}
 		p.add(measure, cell)
 	}

@@ -50,7 +50,8 @@ func logs(measure string, pairs ...[2]float64) (before, after string) {
 
 // The lines are those that Mesa's script printed for these five programs.
 func TestPublishedStatistics(t *testing.T) {
-	before, after := logs("sends", [2]float64{35, 26}, [2]float64{83, 50}, [2]float64{87, 50}, [2]float64{159, 72}, [2]float64{159, 72})
+	before, after := logs("sends",
+		[2]float64{35, 26}, [2]float64{83, 50}, [2]float64{87, 50}, [2]float64{159, 72}, [2]float64{159, 72})
 	got := mustFormat(t, "full", mustCompare(t, before, after, Options{SummaryOnly: true}))
 	for _, want := range []string{
 		"sends in affected programs: 523 -> 270 (-48.37%)",
@@ -75,14 +76,19 @@ func TestVerdicts(t *testing.T) {
 		want    string
 	}{
 		{"cycles", [][2]float64{{10, 9}, {10, 11}, {10, 9}, {10, 11}}, "value mean confidence interval includes 0"},
-		{"cycles", [][2]float64{{2, 1}, {1000, 999}, {1000, 999}, {1000, 999}}, "%-change mean confidence interval includes 0"},
+		{
+			"cycles",
+			[][2]float64{{2, 1}, {1000, 999}, {1000, 999}, {1000, 999}},
+			"%-change mean confidence interval includes 0",
+		},
 		{"cycles", append(repeat(40, 10000, 9900), repeat(20, 1, 2)...), "disagree"},
 		{"cycles", repeat(4, 10, 11), "Cycles are HURT."},
 		{"threads", repeat(4, 10, 11), "Threads are helped."},
 		{"étapes", repeat(4, 10, 9), "Étapes are helped."},
 	} {
 		before, after := logs(test.measure, test.pairs...)
-		if got := mustCompare(t, before, after, Options{}).Measures[0].Confidence.Verdict; !strings.Contains(got, test.want) {
+		got := mustCompare(t, before, after, Options{}).Measures[0].Confidence.Verdict
+		if !strings.Contains(got, test.want) {
 			t.Errorf("got %q, want %q", got, test.want)
 		}
 	}
@@ -103,7 +109,11 @@ func TestNeighboursWithOneVerdictAreGrouped(t *testing.T) {
 		reports[i].Platform = string(rune('A' + i))
 	}
 	got := mustFormat(t, "brief", reports...)
-	for _, want := range []string{"A, B, and C had similar results. (A shown)\ntotal instructions in shared programs: 40 -> 36", "\n\nD\ntotal", "\n\nNo changes on E or F.\n"} {
+	for _, want := range []string{
+		"A, B, and C had similar results. (A shown)\ntotal instructions in shared programs: 40 -> 36",
+		"\n\nD\ntotal",
+		"\n\nNo changes on E or F.\n",
+	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in\n%s", want, got)
 		}
@@ -121,13 +131,16 @@ func TestChangedCodeIsCounted(t *testing.T) {
 
 func TestCompareTimes(t *testing.T) {
 	// t(0.975, 4) = 2.776, so the margin is 2.776 * 1 * sqrt(2/3) / 10.
-	if got, want := CompareTimes([]float64{9, 10, 11}, []float64{11, 12, 13}), "+20.0% ± 22.67% (n = 3, pooled s = 1)"; got != want {
+	got := CompareTimes([]float64{9, 10, 11}, []float64{11, 12, 13})
+	want := "+20.0% ± 22.67% (n = 3, pooled s = 1)"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func FuzzParseLog(f *testing.F) {
-	f.Add("a b - FS SIMD8 shader: 3 inst, 1:2 spills:fills, scheduled with mode lifo\nn - type: 1, gpr: 4\nThread 0 took 1.5 seconds")
+	f.Add("a b - FS SIMD8 shader: 3 inst, 1:2 spills:fills, scheduled with mode lifo\nn - type: 1, gpr: 4\n" +
+		"Thread 0 took 1.5 seconds")
 	f.Fuzz(func(t *testing.T, text string) {
 		if r, err := Compare(ParseLog(text), ParseLog(text), Options{}); err == nil && r.changed() {
 			t.Error("a log differs from itself")

@@ -44,7 +44,8 @@ func confidenceOf(m *Measure) *Confidence {
 	case c.Relative.includesZero():
 		c.Verdict = "Inconclusive result (%-change mean confidence interval includes 0)."
 	case (c.Value.Low < 0) != (c.Relative.Low < 0):
-		c.Verdict = "Inconclusive result (value mean confidence interval and %-change mean confidence interval disagree)."
+		c.Verdict = "Inconclusive result (value mean confidence interval and %-change mean confidence interval " +
+			"disagree)."
 	case (c.Value.Low < 0) != m.higherIsBetter:
 		c.Verdict = title + " are helped."
 	default:

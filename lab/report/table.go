@@ -168,7 +168,8 @@ func (t *Table) appendFigures(list []numbered, i int32) []numbered {
 func (t *Table) figure(i int32, measure int) (float64, bool) {
 	for packed := t.figures.at(i); packed != ""; {
 		var figure numbered
-		if figure, packed = cutFigure(packed); figure.measure == measure {
+		figure, packed = cutFigure(packed)
+		if figure.measure == measure {
 			return figure.value, true
 		}
 	}

@@ -20,7 +20,8 @@ func (p *page) linef(format string, args ...any) {
 	if p.owesBlank {
 		_ = p.out.WriteByte('\n')
 	}
-	p.isStarted, p.owesBlank = true, false
+	p.isStarted = true
+	p.owesBlank = false
 	_, _ = fmt.Fprintf(p.out, format+"\n", args...)
 }
 
@@ -98,7 +99,8 @@ func (m *Measure) notes(program match, spillsNumber, fillsNumber int) (text stri
 	if m.hasStatistics() && spills.Before != 0 && fills.Before != 0 && (spills.changed() || fills.changed()) {
 		text = fmt.Sprintf(" (spills: %s; fills: %s)", spills, fills)
 	}
-	switch before, after := m.programs.before.mode(program.before), m.programs.after.mode(program.after); {
+	before, after := m.programs.before.mode(program.before), m.programs.after.mode(program.after)
+	switch {
 	case before == "" || after == "":
 	case before == after:
 		text += " (scheduled: " + before + ")"
@@ -141,7 +143,8 @@ func (p *page) statistics(m *Measure) {
 	p.spreads(m, "HURT stats (%s)  ", hurt)
 	if c := m.Confidence; c != nil {
 		p.linef("95%% mean confidence interval for %s value: %.2f %.2f", m.Name, c.Value.Low, c.Value.High)
-		p.linef("95%% mean confidence interval for %s %%-change: %s %s", m.Name, percent(c.Relative.Low), percent(c.Relative.High))
+		p.linef("95%% mean confidence interval for %s %%-change: %s %s",
+			m.Name, percent(c.Relative.Low), percent(c.Relative.High))
 		p.linef("%s", c.Verdict)
 	}
 }
@@ -157,8 +160,10 @@ func (p *page) spreads(m *Measure, label string, way direction) {
 	if abs.least == math.Trunc(abs.least) && abs.most == math.Trunc(abs.most) {
 		abs.median = math.Trunc(abs.median)
 	}
-	p.linef(label+" min: %s max: %s x̄: %.2f x̃: %s", "abs", number(abs.least), number(abs.most), abs.mean, number(abs.median))
-	p.linef(label+" min: %s max: %s x̄: %s x̃: %s", "rel", percent(rel.least), percent(rel.most), percent(rel.mean), percent(rel.median))
+	p.linef(label+" min: %s max: %s x̄: %.2f x̃: %s",
+		"abs", number(abs.least), number(abs.most), abs.mean, number(abs.median))
+	p.linef(label+" min: %s max: %s x̄: %s x̃: %s",
+		"rel", percent(rel.least), percent(rel.most), percent(rel.mean), percent(rel.median))
 }
 
 // unchanged claims no more than the report knows.

@@ -16,6 +16,7 @@ const (
 	cardMargin = 20
 	lineHeight = 22
 	charWidth  = 8
+	baseline   = 15 // below the top of a line
 
 	cardColumns = 90 // characters
 	cardRows    = 8
@@ -51,7 +52,8 @@ func (s *Snapshot) Card() string {
 		number("width", width), number("height", height), g.Attr("viewBox", fmt.Sprint("0 0 ", width, " ", height)),
 		g.Attr("font-family", "ui-monospace, Menlo, Consolas, monospace"), number("font-size", 13),
 		g.El("title", g.Text(excerpt.Of(s.Heading(), cardColumns))),
-		g.El("rect", number("x", 1), number("y", 1), number("width", width-2), number("height", height-2), number("rx", 8), g.Attr("fill", "#fff"), g.Attr("stroke", "#d1d9e0")),
+		g.El("rect", number("x", 1), number("y", 1), number("width", width-2), number("height", height-2),
+			number("rx", 8), g.Attr("fill", "#fff"), g.Attr("stroke", "#d1d9e0")),
 		g.Group(c.nodes)))
 }
 
@@ -60,7 +62,8 @@ func number(name string, n int) g.Node { return g.Attr(name, strconv.Itoa(n)) }
 // put writes text on the current line, and returns the column after it.
 func (c *card) put(column int, text, colour string, more ...g.Node) int {
 	text = excerpt.Of(text, cardColumns)
-	c.nodes = append(c.nodes, g.El("text", number("x", cardMargin+column*charWidth), number("y", cardMargin+c.lines*lineHeight+15),
+	x, y := cardMargin+column*charWidth, cardMargin+c.lines*lineHeight+baseline
+	c.nodes = append(c.nodes, g.El("text", number("x", x), number("y", y),
 		g.Attr("fill", cardColours[colour]), g.Group(more), g.Text(text)))
 	end := column + len([]rune(text))
 	c.width = max(c.width, end)
@@ -78,7 +81,8 @@ func (c *card) table(table statisticsTable) {
 	rows := table.Rows[:min(len(table.Rows), cardRows)]
 	var all, changed []int
 	for i := range table.Measures {
-		if all = append(all, i); slices.ContainsFunc(rows, func(row tableRow) bool { return row.Cells[i].Changed() }) {
+		all = append(all, i)
+		if slices.ContainsFunc(rows, func(row tableRow) bool { return row.Cells[i].Changed() }) {
 			changed = append(changed, i)
 		}
 	}
@@ -88,7 +92,8 @@ func (c *card) table(table statisticsTable) {
 	if changed == nil {
 		changed = all
 	}
-	top, end := c.lines, 0
+	top := c.lines
+	end := 0
 	for i, row := range rows {
 		c.lines = top + 1 + i
 		end = max(end, c.put(0, row.Label(), ""))
@@ -98,8 +103,10 @@ func (c *card) table(table statisticsTable) {
 		c.lines = top
 		end = c.put(column, table.Measures[measure], "quiet")
 		for _, row := range rows {
-			cell, colour := row.Cells[measure], ""
-			if c.lines++; cell.Changed() {
+			cell := row.Cells[measure]
+			colour := ""
+			c.lines++
+			if cell.Changed() {
 				colour = cell.direction()
 			}
 			end = max(end, c.put(column, cell.String(), colour))

@@ -26,15 +26,17 @@ func (s *Snapshot) HTML(link, command string) string {
 	if s.Results.Corpus != nil {
 		body = append(body, h.Pre(g.Text(s.Results.Corpus.Report)))
 	}
-	body = append(body, h.P(g.Text(s.provenance(asItIs)+" "+s.Notice()+" "), h.A(h.Href(link), g.Text("Open in nirlab"))))
+	origin := s.provenance(asItIs) + " " + s.Notice() + " "
+	body = append(body, h.P(g.Text(origin), h.A(h.Href(link), g.Text("Open in nirlab"))))
 	for _, a := range s.attachments(command) {
 		body = append(body, h.H2(g.Text(a.title)), h.Pre(h.Code(g.Text(a.text))))
 	}
+	const policy = "default-src 'none'; style-src 'unsafe-inline'"
 	return render(h.Doctype(h.HTML(h.Lang("en"),
 		h.Head(
 			h.Meta(h.Charset("utf-8")),
 			h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1")),
-			h.Meta(g.Attr("http-equiv", "Content-Security-Policy"), h.Content("default-src 'none'; style-src 'unsafe-inline'")),
+			h.Meta(g.Attr("http-equiv", "Content-Security-Policy"), h.Content(policy)),
 			h.TitleEl(g.Text(s.Heading())),
 			h.StyleEl(g.Raw(exportStyle)),
 		),

@@ -39,7 +39,8 @@ func ParseLink(address string) (*Snapshot, error) {
 		data, err = io.ReadAll(io.LimitReader(reader, limits.SnapshotBytes+1))
 	}
 	if err != nil {
-		return nil, errors.New("the link is cut off or damaged; mail and chat programs often shorten long ones, so ask for it again, or for the JSON file")
+		return nil, errors.New("the link is cut off or damaged; mail and chat programs often shorten long ones, " +
+			"so ask for it again, or for the JSON file")
 	}
 	return Parse(data)
 }

@@ -58,7 +58,8 @@ func checkVersion(data []byte) error {
 	}
 	switch {
 	case head.Version > Version:
-		return fmt.Errorf("the snapshot has format version %d, and this nirlab reads up to %d: open it in a newer one", head.Version, Version)
+		return fmt.Errorf("the snapshot has format version %d, and this nirlab reads up to %d: open it in a newer one",
+			head.Version, Version)
 	case head.Version < 1:
 		return errors.New(`this is no nirlab snapshot: it has no "version"`)
 	}
@@ -69,7 +70,8 @@ func damaged(data []byte, err error) error {
 	const longestCause = 200 // it may quote a key or a number
 	cause := excerpt.Of(strings.TrimPrefix(err.Error(), "json: "), longestCause)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("the snapshot is damaged at line %d: %s", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), cause)
+		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
+		return fmt.Errorf("the snapshot is damaged at line %d: %s", line, cause)
 	}
 	return fmt.Errorf("the snapshot is damaged: %s", cause)
 }
@@ -85,6 +87,7 @@ func (s *Snapshot) validate() error {
 	e := &s.Experiment
 	before, after := s.Results.Before, s.Results.After
 	hasTooMany := func(f Figures) bool { return len(f.Measures) > mostMeasures }
+	hasTooManyMeasures := slices.ContainsFunc(before, hasTooMany) || slices.ContainsFunc(after, hasTooMany)
 	switch {
 	case s.OfLogs() && len(s.Results.Corpus.Paths) != 2:
 		return errors.New("the snapshot compares logs, but does not name two")
@@ -92,8 +95,9 @@ func (s *Snapshot) validate() error {
 		return errors.New("the snapshot names no platform")
 	case max(len(e.Before.Set), len(e.After.Set)) > mostSwitches:
 		return fmt.Errorf("the snapshot sets more than %d switches", mostSwitches)
-	case len(before)+len(after) > 2*mostPrograms || slices.ContainsFunc(before, hasTooMany) || slices.ContainsFunc(after, hasTooMany):
-		return fmt.Errorf("the snapshot records more than %d programs a side, or more than %d measures of one", mostPrograms, mostMeasures)
+	case len(before)+len(after) > 2*mostPrograms || hasTooManyMeasures:
+		return fmt.Errorf("the snapshot records more than %d programs a side, or more than %d measures of one",
+			mostPrograms, mostMeasures)
 	}
 	return nil
 }

@@ -63,7 +63,8 @@ func (r Results) Caveats() []string {
 	}
 	list := []string{r.Coverage.Summary() + "."}
 	for _, cause := range r.Coverage.Causes() {
-		isInMessages := slices.ContainsFunc(r.Messages, func(message string) bool { return strings.Contains(message, cause.Text) })
+		namesCause := func(message string) bool { return strings.Contains(message, cause.Text) }
+		isInMessages := slices.ContainsFunc(r.Messages, namesCause)
 		for _, shader := range cause.Shaders {
 			line := shader.Place() + " " + cause.Outcome
 			if !isInMessages {
@@ -128,7 +129,8 @@ func (s *Snapshot) OfLogs() bool { return s.Results.Corpus != nil && s.Results.C
 // firstTarget is what a snapshot of format 1 was compiled with, which it does not say.
 var firstTarget = map[string]string{experiment.ReleaseSetting: "22.3", experiment.DriverSetting: "gl"}
 
-// PinFirstTarget returns the settings of a side from before a side had a target of its own, with the target that it had.
+// PinFirstTarget returns the settings of a side from before a side had a target of its own, with the target that it
+// had.
 func PinFirstTarget(set map[string]string) map[string]string {
 	pinned := maps.Clone(firstTarget)
 	maps.Copy(pinned, set)

@@ -58,7 +58,11 @@ func TestVersion2OpensWhole(t *testing.T) {
 		t.Errorf("got\n%s\nwant\n%s", got, command)
 	}
 	for _, export := range []string{opened.Markdown("", ""), opened.HTML("", "")} {
-		for _, want := range []string{"1 shader compiled, 0 failed, 1 skipped", "VS skipped: there is no back end", "rules.py:1: error: no such op"} {
+		for _, want := range []string{
+			"1 shader compiled, 0 failed, 1 skipped",
+			"VS skipped: there is no back end",
+			"rules.py:1: error: no such op",
+		} {
 			if !strings.Contains(export, want) {
 				t.Errorf("this export lacks %q:\n%s", want, export)
 			}
@@ -125,7 +129,8 @@ func TestDrift(t *testing.T) {
 	if drift := recorded.Results.Drift(today.Results); drift != nil {
 		t.Errorf("equal results drift: %q", drift)
 	}
-	today.Results.Before, today.Results.After[0].Measures[0].Value = today.Results.Before[:1], 5
+	today.Results.Before = today.Results.Before[:1]
+	today.Results.After[0].Measures[0].Value = 5
 	want := []string{"before: FS SIMD16 LOST", "after: FS SIMD8 instructions 6 → 5 (-1)"}
 	if drift := recorded.Results.Drift(today.Results); !slices.Equal(drift, want) {
 		t.Errorf("got %q, want %q", drift, want)
