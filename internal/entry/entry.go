@@ -56,7 +56,8 @@ func Words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for text != "" {
 			switch {
-			case text[0] <= ' ' || text[0] >= utf8.RuneSelf: // outside comments, only a special space gets past the compiler
+			case text[0] <= ' ' || text[0] >= utf8.RuneSelf:
+				// Outside comments, only a special space gets past the compiler.
 				text = text[1:]
 			case strings.HasPrefix(text, "//"):
 				text = text[lineLength(text):]

@@ -131,7 +131,8 @@ func (a *Archive) sortOut(pipelines []entry) {
 		case e.tag > lastKnownTag:
 			a.Others = append(a.Others, Other{e.hash, "nirlab does not know this kind of entry"})
 		case err == nil && len(modules) == 0 && e.hasNoStage(payload):
-			a.Others = append(a.Others, Other{e.hash, "the pipeline has no shader of its own: it is a library of state, or it links libraries"})
+			const cause = "the pipeline has no shader of its own: it is a library of state, or it links libraries"
+			a.Others = append(a.Others, Other{e.hash, cause})
 		default: // one that is damaged says so when it is read
 			a.Pipelines = append(a.Pipelines, Pipeline{e.hash, e, a})
 		}

@@ -58,10 +58,13 @@ func (e entry) damaged(cause error) error {
 
 func (e entry) unpack(file io.ReaderAt) ([]byte, error) {
 	if max(e.size, e.storedSize) > mostEntryBytes {
-		return nil, fmt.Errorf("the archive's entry at byte %d is larger than the limit of %d MiB", e.offset, mostEntryBytes>>20)
+		return nil,
+			fmt.Errorf("the archive's entry at byte %d is larger than the limit of %d MiB", e.offset,
+				mostEntryBytes>>20)
 	}
 	stored := make([]byte, e.storedSize)
-	if _, err := io.ReadFull(io.NewSectionReader(file, e.offset+entryHeaderBytes, int64(e.storedSize)), stored); err != nil {
+	section := io.NewSectionReader(file, e.offset+entryHeaderBytes, int64(e.storedSize))
+	if _, err := io.ReadFull(section, stored); err != nil {
 		return nil, e.damaged(err)
 	}
 	switch {

@@ -53,9 +53,11 @@ func archiveOf(tb testing.TB, pipelines int, format uint32) []byte {
 		module = binary.AppendUvarint(module, uint64(word))
 	}
 	add(tagModule, 1, module)
+	const pipeline = `{"graphicsPipelines":{"%016x":{"stages":[{
+			"name":"main","module":"0000000000000001","stage":16,
+			"specializationInfo":{"data":"AAAAAAAAAD8=","mapEntries":[{"offset":4,"size":4,"constantID":9}]}}]}}}`
 	for hash := range pipelines {
-		add(tagGraphics, hash, fmt.Appendf(nil, `{"graphicsPipelines":{"%016x":{"stages":[{"name":"main","module":"0000000000000001","stage":16,
-			"specializationInfo":{"data":"AAAAAAAAAD8=","mapEntries":[{"offset":4,"size":4,"constantID":9}]}}]}}}`, hash))
+		add(tagGraphics, hash, fmt.Appendf(nil, pipeline, hash))
 	}
 	return data
 }
@@ -67,7 +69,8 @@ func TestPipelinesHaveTheirModulesAndSpecialization(t *testing.T) {
 			t.Fatal(archive, err)
 		}
 		stages, err := archive.Pipelines[1].Stages()
-		if listing := spirv.Listing(stages...); err != nil || !strings.Contains(listing, "entry Fragment \"main\"\nspecialize 9 0x3f000000\nOpCapability 1\n") {
+		const want = "entry Fragment \"main\"\nspecialize 9 0x3f000000\nOpCapability 1\n"
+		if listing := spirv.Listing(stages...); err != nil || !strings.Contains(listing, want) {
 			t.Error(listing, err)
 		}
 	}
@@ -75,9 +78,10 @@ func TestPipelinesHaveTheirModulesAndSpecialization(t *testing.T) {
 
 func TestACutArchiveKeepsWhatCameBefore(t *testing.T) {
 	whole, firstEnds := archiveOf(t, 2, formatZlib), len(archiveOf(t, 1, formatZlib))
+	warning := fmt.Sprint("cut short in the entry at byte ", firstEnds)
 	for length := firstEnds + 1; length < len(whole); length++ {
 		archive, err := read(whole[:length])
-		if err != nil || len(archive.Pipelines) != 1 || !strings.Contains(archive.Warning, fmt.Sprint("cut short in the entry at byte ", firstEnds)) {
+		if err != nil || len(archive.Pipelines) != 1 || !strings.Contains(archive.Warning, warning) {
 			t.Fatal(length, archive, err)
 		}
 	}
@@ -91,14 +95,16 @@ func TestADamagedEntryFailsOnlyItsPipeline(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, first := archive.Pipelines[0].Stages()
-	if _, second := archive.Pipelines[1].Stages(); first != nil || second == nil || !strings.Contains(second.Error(), "checksum") {
+	_, second := archive.Pipelines[1].Stages()
+	if first != nil || second == nil || !strings.Contains(second.Error(), "checksum") {
 		t.Error(first, second)
 	}
 }
 
 func TestUnpackedSizeJustInsideAndOutside(t *testing.T) {
 	for extra, wantError := range []bool{false, true} {
-		if _, err := read(appendEntry([]byte(magic+"\x06"), tagModule, 1, formatZlib, limits.CorpusBytes+extra, nil)); (err != nil) != wantError {
+		data := appendEntry([]byte(magic+"\x06"), tagModule, 1, formatZlib, limits.CorpusBytes+extra, nil)
+		if _, err := read(data); (err != nil) != wantError {
 			t.Errorf("%d bytes past the limit: %v", extra, err)
 		}
 	}
@@ -130,7 +136,8 @@ func FuzzRead(f *testing.F) {
 	f.Add(archiveOf(f, 2, formatRaw))
 	f.Add(archiveOf(f, 1, formatZlib))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if listings := readAll(data); slices.ContainsFunc(listings, func(text string) bool { return !spirv.IsListing(text) }) {
+		listings := readAll(data)
+		if slices.ContainsFunc(listings, func(text string) bool { return !spirv.IsListing(text) }) {
 			t.Error(listings)
 		}
 	})
@@ -162,7 +169,8 @@ func TestEntriesThatGiveNoProgramAreListed(t *testing.T) {
 func TestEntriesAreCountedAsTheyAreRead(t *testing.T) {
 	data := archiveOf(t, 2, formatRaw)
 	for room, want := range map[int]error{3: nil, 2: ErrTooManyEntries} {
-		if _, err := Read(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), room); !errors.Is(err, want) {
+		file := io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+		if _, err := Read(file, room); !errors.Is(err, want) {
 			t.Errorf("with room for %d: %v", room, err)
 		}
 	}

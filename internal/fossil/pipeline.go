@@ -54,14 +54,16 @@ func (p Pipeline) Stages() ([]spirv.Stage, error) {
 		return nil, err
 	}
 	stages := make([]spirv.Stage, len(described))
-	room, instructions := spirv.PipelineWords, 0
+	room := spirv.PipelineWords
+	instructions := 0
 	for i, stage := range described {
 		model, known := stageModels[stage.Stage]
 		if !known {
 			return nil, p.entry.damaged(fmt.Errorf("there is no graphics or compute stage %#x", stage.Stage))
 		}
 		stages[i].Entry = spirv.EntryPoint{Model: model, Name: stage.Name}
-		if stages[i].Specialization, err = stage.constants(); err != nil {
+		stages[i].Specialization, err = stage.constants()
+		if err != nil {
 			return nil, p.entry.damaged(err)
 		}
 		words, err := p.archive.module(stage.Module)
@@ -72,7 +74,8 @@ func (p Pipeline) Stages() ([]spirv.Stage, error) {
 		if room < 0 {
 			return nil, spirv.ErrPipelineTooLarge
 		}
-		if stages[i].Module, err = spirv.FromWords(words); err != nil {
+		stages[i].Module, err = spirv.FromWords(words)
+		if err != nil {
 			return nil, err
 		}
 		instructions += len(stages[i].Module.Instructions)
@@ -104,7 +107,8 @@ func (e entry) describe(payload []byte) ([]*stageJSON, error) {
 	if err := json.Unmarshal(text, &pipeline); err != nil {
 		return nil, e.damaged(err)
 	}
-	stages := slices.DeleteFunc(append(pipeline.Stages[:], pipeline.Stage), func(stage *stageJSON) bool { return stage == nil })
+	stages := append(pipeline.Stages[:], pipeline.Stage)
+	stages = slices.DeleteFunc(stages, func(stage *stageJSON) bool { return stage == nil })
 	if len(stages) > mostStages {
 		return nil, e.damaged(fmt.Errorf("the pipeline has more than %d shader stages", mostStages))
 	}
@@ -132,7 +136,8 @@ func modulesNamedIn(payload []byte) (hashes []uint64) {
 
 // constants keeps the first word of each value: nirlab has no wider types.
 func (s *stageJSON) constants() (map[uint32]uint32, error) {
-	values, data := map[uint32]uint32{}, s.Specialization.Data
+	values := map[uint32]uint32{}
+	data := s.Specialization.Data
 	for _, e := range s.Specialization.Entries {
 		if uint64(e.Offset)+uint64(e.Size) > uint64(len(data)) {
 			return nil, fmt.Errorf("specialization constant %d lies outside its data", e.ID)
@@ -166,7 +171,8 @@ func (a *Archive) module(name string) ([]uint32, error) {
 		if length <= 0 || word > math.MaxUint32 {
 			return nil, e.damaged(errors.New("a word of its module is cut short or too large"))
 		}
-		words, varints = append(words, uint32(word)), varints[length:]
+		words = append(words, uint32(word))
+		varints = varints[length:]
 	}
 	return words, nil
 }

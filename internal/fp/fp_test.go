@@ -13,7 +13,9 @@ func TestFMARoundsOnce(t *testing.T) {
 	// The first product lies halfway between two floats, where a second rounding goes wrong.
 	cases := [][3]float32{{1 + 0x1p-12, 1 + 0x1p-12, 0x1p-70}}
 	for range 2000 {
-		cases = append(cases, [3]float32{float32(random.NormFloat64()), float32(random.NormFloat64()), float32(math.Ldexp(random.NormFloat64(), -random.IntN(60)))})
+		a, b := random.NormFloat64(), random.NormFloat64()
+		c := math.Ldexp(random.NormFloat64(), -random.IntN(60))
+		cases = append(cases, [3]float32{float32(a), float32(b), float32(c)})
 	}
 	for _, c := range cases {
 		sum := exact(c[0])
@@ -44,7 +46,10 @@ func TestSeriesAgreeWithTheLibrary(t *testing.T) {
 
 func TestPowRoundsAsTheLibraryDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 0))
-	inputs := []float64{0, math.Copysign(0, -1), 1, -1, 0.5, -0.5, 2, -2, 3, -3, 10, 33, -33, 1e30, math.Inf(1), math.Inf(-1), math.NaN()}
+	inputs := []float64{
+		0, math.Copysign(0, -1), 1, -1, 0.5, -0.5, 2, -2, 3, -3, 10, 33, -33, 1e30,
+		math.Inf(1), math.Inf(-1), math.NaN(),
+	}
 	for range 60 {
 		inputs = append(inputs, float64(float32(random.NormFloat64()*8)))
 	}

@@ -54,7 +54,9 @@ func (in *Interpreter) move(to ir.Value, toComp int, from ir.Value, fromComp int
 
 func (in *Interpreter) componentwise(v ir.Value, c int) {
 	op, srcs := in.s.Op(v), in.s.Srcs(v)
-	eval, size, mask := op.Info().Eval, in.s.OperandBits(v), ir.Mask(in.s.Bits(v))
+	eval := op.Info().Eval
+	size := in.s.OperandBits(v)
+	mask := ir.Mask(in.s.Bits(v))
 	var rows [ir.MaxComps]int // those of absent sources are 0, which is harmless to read
 	for i, src := range srcs {
 		rows[i] = in.row(src.Value, int(src.Swizzle[c]))
@@ -81,13 +83,16 @@ func (in *Interpreter) apply(v ir.Value, op ir.Op, size uint8, a, b uint64, aSla
 	if in.Watch == nil {
 		return result, Exact
 	}
-	step := operation{op: op, size: size, args: ir.Args{a, b}, slacks: [ir.MaxComps]Slack{aSlack, bSlack}, result: result, line: in.s.At(v).Line}
+	step := operation{op: op, size: size, args: ir.Args{a, b}, result: result, line: in.s.At(v).Line}
+	step.slacks[0], step.slacks[1] = aSlack, bSlack
 	return result, step.slack()
 }
 
 // reduce runs a dot product or a comparison of whole vectors, in the op table's order.
 func (in *Interpreter) reduce(v ir.Value) {
-	info, srcs, size := in.s.Op(v).Info(), in.s.Srcs(v), in.s.OperandBits(v)
+	info := in.s.Op(v).Info()
+	srcs := in.s.Srcs(v)
+	size := in.s.OperandBits(v)
 	last := int(info.InComps[0]) - 1
 	for _, lane := range in.active {
 		var sum uint64

@@ -7,6 +7,13 @@ import (
 	"nirlab/internal/machine"
 )
 
+// Lanes take different paths through one list of instructions. The interpreter walks the list
+// once for all of them, and parks the lanes that a part is not for until their turn comes.
+//
+//	if %c {     active: 0 2    waiting: 1 3
+//	} else {    active: 1 3    finished: 0 2
+//	}           active: 1 3 0 2
+
 // frame is an if, a loop or a call that is under way. Each lane that has not
 // ended is either active or in exactly one list of one frame.
 type frame struct {
@@ -48,7 +55,8 @@ func (in *Interpreter) execute() error {
 	s := in.s
 	in.frames = in.frames[:0]
 	for v := in.enter(ir.None, ir.Main); len(in.frames) > 0; {
-		if v = s.Next(v); len(in.active) == 0 {
+		v = s.Next(v)
+		if len(in.active) == 0 {
 			v = in.top().closer
 		}
 		in.steps++
@@ -118,7 +126,8 @@ func (in *Interpreter) control(v ir.Value) ir.Value {
 }
 
 func (in *Interpreter) branch(v ir.Value) {
-	f, condition := in.push(v, in.s.Else(v)), in.s.Arg(v, 0)
+	f := in.push(v, in.s.Else(v))
+	condition := in.s.Arg(v, 0)
 	in.active = slices.DeleteFunc(in.active, func(lane int32) bool {
 		taken, slack := in.get(condition, 0, lane)
 		in.decide(lane, slack)
@@ -134,9 +143,12 @@ func (in *Interpreter) branch(v ir.Value) {
 func (in *Interpreter) repeat(end ir.Value) ir.Value {
 	f := in.top()
 	in.takeEdge(end, f.opener)
-	in.active, f.waiting = append(in.active, f.waiting...), f.waiting[:0]
+	in.active = append(in.active, f.waiting...)
+	f.waiting = f.waiting[:0]
 	if in.s.Stage == ir.Fragment {
-		in.active = slices.DeleteFunc(in.active, func(lane int32) bool { return in.discarded[lane] || in.quadIsDead(lane) })
+		in.active = slices.DeleteFunc(in.active, func(lane int32) bool {
+			return in.discarded[lane] || in.quadIsDead(lane)
+		})
 	}
 	if len(in.active) == 0 {
 		in.pop()

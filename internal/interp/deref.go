@@ -22,7 +22,12 @@ func (r reference) packed() uint64 {
 
 func (in *Interpreter) reference(deref ir.Value, lane int32) (reference, Slack) {
 	bits, slack := in.get(deref, 0, lane)
-	return reference{ir.VarID(bits >> 32 >> positionBits), uint32(bits >> 32 & ir.Mask(positionBits)), uint32(bits)}, slack
+	high := bits >> 32
+	return reference{
+		variable: ir.VarID(high >> positionBits),
+		position: uint32(high & ir.Mask(positionBits)),
+		offset:   uint32(bits),
+	}, slack
 }
 
 func isInterface(v *ir.Variable) bool { return v.Mode == ir.ModeIn || v.Mode == ir.ModeOut }
@@ -60,7 +65,8 @@ func (in *Interpreter) advance(r *reference, bytes, components, units int32) {
 	if isInterface(in.s.Var(r.variable)) {
 		units = components
 	}
-	r.offset, r.position = r.offset+uint32(bytes), r.position+uint32(units)
+	r.offset = r.offset + uint32(bytes)
+	r.position = r.position + uint32(units)
 }
 
 // element moves a reference to the element that the deref_array v names, and
@@ -106,7 +112,8 @@ func (in *Interpreter) placeOf(deref ir.Value, lane int32) (p place) {
 	case ir.ModeShared:
 		p = place{memory: &in.shared, base: in.sharedAt[r.variable], size: size, offset: r.offset, slack: slack}
 	default:
-		p = place{memory: &in.private, base: uint32(lane)*in.privateBytes + in.privateAt[r.variable], size: size, offset: r.offset, slack: slack}
+		base := uint32(lane)*in.privateBytes + in.privateAt[r.variable]
+		p = place{memory: &in.private, base: base, size: size, offset: r.offset, slack: slack}
 	}
 	p.stride = uint32(in.s.Type(in.s.DerefType(deref)).Stride)
 	return p
@@ -117,10 +124,11 @@ func (in *Interpreter) loadDeref(v ir.Value, lane int32) {
 	deref := in.s.Arg(v, 0)
 	r, slack := in.reference(deref, lane)
 	variable := in.s.Var(r.variable)
+	isFloat := in.s.Type(in.s.DerefType(deref)).Scalar.Kind == ir.Float
 	switch {
 	case variable.Mode != ir.ModeIn:
 		in.load(v, lane, in.placeOf(deref, lane))
-	case in.s.Stage == ir.Vertex || variable.Interp == ir.InterpFlat || in.s.Type(in.s.DerefType(deref)).Scalar.Kind != ir.Float:
+	case in.s.Stage == ir.Vertex || variable.Interp == ir.InterpFlat || !isFloat:
 		in.flatInput(v, lane, r.position, slack)
 	default:
 		offset := ir.None
@@ -136,7 +144,8 @@ func (in *Interpreter) loadDeref(v ir.Value, lane int32) {
 func (in *Interpreter) arrayLength(deref ir.Value, lane int32) (uint32, Slack) {
 	r, slack := in.reference(deref, lane)
 	size := in.bindings.StorageBuffer(r.position).Size()
-	return (size - min(r.offset, size)) / uint32(max(in.s.Type(in.s.DerefType(deref)).Stride, machine.WordBytes)), slack
+	stride := uint32(max(in.s.Type(in.s.DerefType(deref)).Stride, machine.WordBytes))
+	return (size - min(r.offset, size)) / stride, slack
 }
 
 // unit returns the sampler or image that a source names, by a deref or by its number.

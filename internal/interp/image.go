@@ -20,7 +20,9 @@ func (in *Interpreter) image(v ir.Value, lane int32) {
 }
 
 // accessTexel runs a load, a store or an atomic on an image. The samples of a texel are one.
-func (in *Interpreter) accessTexel(v ir.Value, lane int32, image *machine.Texture, position [3]int32, addressSlack Slack) {
+func (in *Interpreter) accessTexel(
+	v ir.Value, lane int32, image *machine.Texture, position [3]int32, addressSlack Slack,
+) {
 	op, state := in.s.Op(v), &texelState{}
 	if in.Watch != nil {
 		state = in.Watch.texel(image, position)

@@ -97,7 +97,8 @@ func (in *Interpreter) barycentric(lane, interp int32, offset ir.Value) ([2]floa
 		return quad.Barycentric[kind][pixel], Exact
 	}
 	by, slacks := in.floats(offset, lane)
-	return quad.BarycentricAtOffset(kind, pixel, machine.SnapOffset(by[0]), machine.SnapOffset(by[1])), slacks[0].Join(slacks[1]).discrete()
+	moved := quad.BarycentricAtOffset(kind, pixel, machine.SnapOffset(by[0]), machine.SnapOffset(by[1]))
+	return moved, slacks[0].Join(slacks[1]).discrete()
 }
 
 func (in *Interpreter) loadBarycentric(v ir.Value, lane int32) {

@@ -83,8 +83,10 @@ func New(s *ir.Shader) *Interpreter {
 		in.writesMemory = in.writesMemory || writesMemory(s, v)
 	}
 	in.checkFootprint()
-	in.privateAt, in.sharedAt = make([]uint32, len(s.Vars)), make([]uint32, len(s.Vars))
-	in.privateBytes, in.sharedBytes = wholeWords(s.ScratchSize), wholeWords(s.SharedSize)
+	in.privateAt = make([]uint32, len(s.Vars))
+	in.sharedAt = make([]uint32, len(s.Vars))
+	in.privateBytes = wholeWords(s.ScratchSize)
+	in.sharedBytes = wholeWords(s.SharedSize)
 	for id, v := range s.Vars {
 		size := wholeWords(s.Type(v.Type).Size)
 		switch {
@@ -101,7 +103,8 @@ func New(s *ir.Shader) *Interpreter {
 			in.sharedBytes += size
 		}
 	}
-	in.outputBytes = [...]uint32{ir.Vertex: ir.SlotCount, ir.Fragment: ir.ResultCount, ir.Compute: 0}[s.Stage] * slotBytes
+	outputSlots := [...]uint32{ir.Vertex: ir.SlotCount, ir.Fragment: ir.ResultCount, ir.Compute: 0}
+	in.outputBytes = outputSlots[s.Stage] * slotBytes
 	return in
 }
 
@@ -182,13 +185,15 @@ func (in *Interpreter) RunWorkgroup(b *machine.Bindings, group machine.Workgroup
 // run takes a batch of invocations from start to end.
 func (in *Interpreter) run(b *machine.Bindings, lanes int) error {
 	in.bindings, in.lanes, in.steps = b, lanes, 0
-	in.regs, in.discarded = zeroed(in.regs, in.rows*lanes), zeroed(in.discarded, lanes)
+	in.regs = zeroed(in.regs, in.rows*lanes)
+	in.discarded = zeroed(in.discarded, lanes)
 	watched := in.Watch != nil
 	in.private.reset(lanes*int(in.privateBytes), watched)
 	in.outputs.reset(lanes*int(in.outputBytes), watched)
 	in.shared.reset(int(in.sharedBytes), watched)
 	if watched {
-		in.slacks, in.strays = zeroed(in.slacks, len(in.regs)), zeroed(in.strays, lanes)
+		in.slacks = zeroed(in.slacks, len(in.regs))
+		in.strays = zeroed(in.strays, lanes)
 		in.shared.accesses = zeroed(in.shared.accesses, len(in.shared.words))
 		in.Watch.batch++
 	}

@@ -33,7 +33,8 @@ func shade(t *testing.T, text string, inputs ...uint32) (outputs []uint32, slack
 	resources.Budget = 1000
 	err = in.ShadeVertices(machine.NewLayout(s).Bind(resources), vertices)
 	for i, invocation := range in.Watch.Invocations[ir.Vertex] {
-		outputs, slacks = append(outputs, vertices[i].Out[0][0]), append(slacks, invocation.Outputs[0][0])
+		outputs = append(outputs, vertices[i].Out[0][0])
+		slacks = append(slacks, invocation.Outputs[0][0])
 	}
 	return outputs, slacks, err
 }
@@ -137,6 +138,7 @@ func TestRaces(t *testing.T) {
 		loadOther = "32 %6 = @load_shared (%4) (base=0)\n"
 		barrier   = "@control_barrier ()\n"
 		storeZero = "@store_shared (%5, %5) (base=0, wrmask=x)\n"
+		maximum   = "32 %8 = @shared_atomic (%5, %2) (base=0, atomic_op=umax)\n"
 		add       = "32 %7 = @shared_atomic (%5, %2) (base=0, atomic_op=iadd)\n"
 	)
 	for name, test := range map[string]struct {
@@ -148,7 +150,7 @@ func TestRaces(t *testing.T) {
 		"writes of one value":          {storeZero, false},
 		"writes of different values":   {"@store_shared (%1, %5) (base=0, wrmask=x)\n", true},
 		"a sum":                        {storeZero + barrier + add, false},
-		"a sum and a maximum":          {storeZero + barrier + add + "32 %8 = @shared_atomic (%5, %2) (base=0, atomic_op=umax)\n", true},
+		"a sum and a maximum":          {storeZero + barrier + add + maximum, true},
 		"a ticket":                     {storeZero + barrier + add + "32 %8 = mov %7\n", true},
 	} {
 		s := parse(t, `shader compute local_size_x=2 local_size_y=1 local_size_z=1 shared_size=8
@@ -182,7 +184,8 @@ func TestADiscardedPixelStillHelpsItsQuad(t *testing.T) {
 		@store_output (%7) (base=4, wrmask=xy)
 	}`)
 	quads := []machine.Quad{{X: 2, Y: 4, Covered: 0b1111}}
-	if err := New(s).ShadeQuads(machine.NewLayout(s).Bind(machine.NewResources(0, machine.Tame, 8)), &machine.Primitive{}, quads); err != nil {
+	bindings := machine.NewLayout(s).Bind(machine.NewResources(0, machine.Tame, 8))
+	if err := New(s).ShadeQuads(bindings, &machine.Primitive{}, quads); err != nil {
 		t.Fatal(err)
 	}
 	if got := machine.Floats(quads[0].Out[3][ir.ResultData0]); quads[0].Covered != 0b1010 || got != [4]float32{5, 4} {

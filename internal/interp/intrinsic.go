@@ -78,7 +78,8 @@ func (in *Interpreter) addressed(v ir.Value, first int, lane int32) place {
 	case ir.OpLoadShared, ir.OpStoreShared, ir.OpSharedAtomic, ir.OpSharedAtomicSwap:
 		return place{memory: &in.shared, size: wholeWords(s.SharedSize), offset: offset, slack: slack}
 	case ir.OpLoadScratch, ir.OpStoreScratch:
-		return place{memory: &in.private, base: uint32(lane) * in.privateBytes, size: wholeWords(s.ScratchSize), offset: offset, slack: slack}
+		base := uint32(lane) * in.privateBytes
+		return place{memory: &in.private, base: base, size: wholeWords(s.ScratchSize), offset: offset, slack: slack}
 	}
 	offset, offsetSlack := in.word(s.Arg(v, first+1), lane)
 	if s.Op(v) == ir.OpLoadUbo {

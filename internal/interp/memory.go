@@ -13,7 +13,9 @@ type memory struct {
 }
 
 func (m *memory) reset(bytes int, watched bool) {
-	m.words, m.slacks, m.accesses = zeroed(m.words, bytes/machine.WordBytes), m.slacks[:0], m.accesses[:0]
+	m.words = zeroed(m.words, bytes/machine.WordBytes)
+	m.slacks = m.slacks[:0]
+	m.accesses = m.accesses[:0]
 	if watched {
 		for range m.words {
 			m.slacks = append(m.slacks, undefined(Unwritten, 0))
@@ -39,7 +41,8 @@ func (in *Interpreter) inBuffer(words []uint32, offset uint32, slack Slack) plac
 func (in *Interpreter) inStorage(unit, offset uint32, slack Slack) place {
 	buffer := in.bindings.StorageBuffer(unit)
 	p := in.inBuffer(wordsOf(buffer), offset, slack)
-	if p.external = true; in.Watch != nil && buffer != nil {
+	p.external = true
+	if in.Watch != nil && buffer != nil {
 		p.memory = in.Watch.buffer(buffer)
 	}
 	return p
@@ -99,7 +102,8 @@ func (in *Interpreter) load(v ir.Value, lane int32, p place) {
 		switch size {
 		case 64:
 			high, highSlack := in.loadWord(v, lane, &p, offset+machine.WordBytes)
-			bits, slack = bits|uint64(high)<<32, slack.Join(highSlack)
+			bits = bits | uint64(high)<<32
+			slack = slack.Join(highSlack)
 		case 1:
 			bits = min(bits, 1)
 		}
@@ -137,7 +141,8 @@ func (in *Interpreter) store(v, value ir.Value, lane int32, p place) {
 		}
 		bits, slack := in.get(value, c, lane)
 		offset := p.offsetOf(c, size)
-		mask, shift := uint32(ir.Mask(uint8(ir.Scalar{Bits: size}.Bytes()*8))), offset%machine.WordBytes*8
+		mask := uint32(ir.Mask(uint8(ir.Scalar{Bits: size}.Bytes() * 8)))
+		shift := offset % machine.WordBytes * 8
 		in.storeWord(v, lane, &p, offset, uint32(bits)<<shift, mask<<shift, slack)
 		if size == 64 {
 			in.storeWord(v, lane, &p, offset+machine.WordBytes, uint32(bits>>32), mask, slack)
@@ -165,7 +170,11 @@ func (in *Interpreter) storeWord(v ir.Value, lane int32, p *place, offset, bits,
 }
 
 func isSwap(op ir.Op) bool {
-	return op == ir.OpDerefAtomicSwap || op == ir.OpSsboAtomicSwap || op == ir.OpSharedAtomicSwap || op == ir.OpImageAtomicSwap
+	switch op {
+	case ir.OpDerefAtomicSwap, ir.OpSsboAtomicSwap, ir.OpSharedAtomicSwap, ir.OpImageAtomicSwap:
+		return true
+	}
+	return false
 }
 
 // updated returns what the atomic instruction v, whose data comes last, makes of a word.
@@ -189,7 +198,8 @@ func (in *Interpreter) atomic(v ir.Value, lane int32, p place) {
 		in.set(v, 0, lane, 0, in.undefined(Divergent, v))
 		return
 	}
-	if in.decide(lane, p.slack); p.offset >= p.size {
+	in.decide(lane, p.slack)
+	if p.offset >= p.size {
 		in.decide(lane, in.undefined(OutOfRange, v))
 		in.set(v, 0, lane, 0, Exact)
 		return
@@ -198,12 +208,14 @@ func (in *Interpreter) atomic(v ir.Value, lane int32, p place) {
 	old, oldSlack := m.words[i], Exact
 	if len(m.accesses) > 0 {
 		in.touch(v, lane, &m.accesses[i], in.atomicKind(v), false)
-		if oldSlack = m.slacks[i]; oldSlack.Cause() == Unwritten {
+		oldSlack = m.slacks[i]
+		if oldSlack.Cause() == Unwritten {
 			oldSlack = in.undefined(Uninitialized, v)
 		}
 	}
 	word, slack := in.updated(v, lane, old, oldSlack)
-	if m.words[i] = word; len(m.slacks) > 0 {
+	m.words[i] = word
+	if len(m.slacks) > 0 {
 		m.slacks[i] = slack
 	}
 	in.set(v, 0, lane, uint64(old), oldSlack)

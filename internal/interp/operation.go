@@ -7,6 +7,13 @@ import (
 	"nirlab/internal/ir"
 )
 
+// The slack of a result follows from that of its operands, as in a running error analysis.
+// Sums and products have a formula. Other ops are probed: computed again with each operand
+// at each end of its slack.
+//
+//	fmul (2 ± e), 3    =>  6 ± (3e + a rounding)
+//	flt (2 ± e), 3     =>  exact, unless e reaches the tie
+
 // operation is one scalar ALU operation that has been computed.
 type operation struct {
 	op     ir.Op
@@ -70,9 +77,11 @@ func (o *operation) wholeNumberSlack() Slack {
 // transformations may change: the sign or the payload of a NaN, or whether a denormal is flushed.
 func (o *operation) readsLooseBits() bool {
 	for i, in := range o.op.Info().In {
-		if in.Kind == ir.Float && o.size == 32 && fp.IsDenormal(uint32(o.args[i])) ||
-			o.op == ir.OpFSign && math.IsNaN(fp.Decode(o.size, o.args[i])) ||
-			in.Kind != ir.Float && o.slacks[i] == Unbounded && IsCanonicalNaN(uint32(o.args[i])) {
+		isFloat := in.Kind == ir.Float
+		isDenormal := isFloat && o.size == 32 && fp.IsDenormal(uint32(o.args[i]))
+		takesSignOfNaN := o.op == ir.OpFSign && math.IsNaN(fp.Decode(o.size, o.args[i]))
+		readsBitsOfNaN := !isFloat && o.slacks[i] == Unbounded && IsCanonicalNaN(uint32(o.args[i]))
+		if isDenormal || takesSignOfNaN || readsBitsOfNaN {
 			return true
 		}
 	}
@@ -123,8 +132,11 @@ func (o *operation) probe(x [ir.MaxComps]float64, visit func(operand int, result
 
 // floatError bounds the error of a float result: what the operands bring, and the op's own rounding.
 func (o *operation) floatError(x [ir.MaxComps]float64, result float64) float64 {
-	a, b, c, r := math.Abs(x[0]), math.Abs(x[1]), math.Abs(x[2]), math.Abs(result)
-	da, db, dc := float64(o.slacks[0]), float64(o.slacks[1]), float64(o.slacks[2])
+	// The magnitudes of the operands and the result, and how far each operand may be off.
+	a, da := math.Abs(x[0]), float64(o.slacks[0])
+	b, db := math.Abs(x[1]), float64(o.slacks[1])
+	c, dc := math.Abs(x[2]), float64(o.slacks[2])
+	r := math.Abs(result)
 	switch o.op {
 	case ir.OpFMin, ir.OpFMax, ir.OpFSat, ir.OpFFloor, ir.OpFCeil, ir.OpFTrunc, ir.OpFRoundEven, ir.OpFSign:
 		return o.probedError(x, result)

@@ -64,7 +64,8 @@ func (in *Interpreter) texture(v ir.Value) {
 func (in *Interpreter) integers(v ir.Value, lane int32) (values [3]int32, slack Slack) {
 	words, slacks := in.words(v, lane)
 	for c := range values {
-		values[c], slack = int32(words[c]), slack.Join(slacks[c])
+		values[c] = int32(words[c])
+		slack = slack.Join(slacks[c])
 	}
 	return values, slack.discrete()
 }
@@ -80,15 +81,18 @@ func (in *Interpreter) sample(v ir.Value, lane int32, l *lookup, slack Slack) {
 			l.args[at] = 1
 		}
 	}
-	for _, src := range [...]struct {
-		at  int
-		tag ir.TexSrc
-	}{{argCoord, ir.TexCoord}, {argProjector, ir.TexProjector}, {argComparator, ir.TexComparator},
-		{argLod, ir.TexLod}, {argLod, ir.TexBias}, {argDdx, ir.TexDdx}, {argDdy, ir.TexDdy}} {
-		gather(src.at, src.tag, lane)
-	}
-	l.fixed.Shadow, l.fixed.Gather, l.fixed.Channel = s.TexArg(v, ir.TexComparator) != ir.None, l.op == ir.OpTg4, int(s.At(v).Get(ir.Component))
-	if l.implicit = l.op.Is(ir.Derivative) && s.Stage == ir.Fragment; l.implicit {
+	gather(argCoord, ir.TexCoord, lane)
+	gather(argProjector, ir.TexProjector, lane)
+	gather(argComparator, ir.TexComparator, lane)
+	gather(argLod, ir.TexLod, lane)
+	gather(argLod, ir.TexBias, lane)
+	gather(argDdx, ir.TexDdx, lane)
+	gather(argDdy, ir.TexDdy, lane)
+	l.fixed.Shadow = s.TexArg(v, ir.TexComparator) != ir.None
+	l.fixed.Gather = l.op == ir.OpTg4
+	l.fixed.Channel = int(s.At(v).Get(ir.Component))
+	l.implicit = l.op.Is(ir.Derivative) && s.Stage == ir.Fragment
+	if l.implicit {
 		for i := range 3 {
 			other := lane&^(machine.QuadLanes-1) + int32(i)
 			gather(argQuad+i*argsPerLane+argCoord, ir.TexCoord, other)
@@ -97,7 +101,8 @@ func (in *Interpreter) sample(v ir.Value, lane int32, l *lookup, slack Slack) {
 	}
 	texel := l.read()
 	if in.Watch != nil {
-		if slack = slack.Join(l.slack(texel)); l.implicit {
+		slack = slack.Join(l.slack(texel))
+		if l.implicit {
 			slack = in.withinQuad(v, lane, slack)
 		}
 	}
@@ -115,9 +120,14 @@ func (l *lookup) projected(at int) [4]float32 {
 
 func (l *lookup) read() machine.Texel {
 	request := l.fixed
-	request.Coord, request.Reference, request.Lod = l.projected(0), l.args[argComparator]/l.args[argProjector], l.args[argLod]
+	request.Coord = l.projected(0)
+	request.Reference = l.args[argComparator] / l.args[argProjector]
+	request.Lod = l.args[argLod]
 	if l.implicit {
-		coords := [machine.QuadLanes][4]float32{l.projected(argQuad), l.projected(argQuad + argsPerLane), l.projected(argQuad + 2*argsPerLane)}
+		var coords [machine.QuadLanes][4]float32
+		for i := range 3 {
+			coords[i] = l.projected(argQuad + i*argsPerLane)
+		}
 		request.Lod += l.texture.QuadLod(&coords)
 	} else if l.op == ir.OpTxd {
 		request.Lod = l.texture.GradientLod(request.Coord, [3]float32(l.args[argDdx:]), [3]float32(l.args[argDdy:]))
@@ -139,7 +149,8 @@ func (l *lookup) slack(texel machine.Texel) (total Slack) {
 	if total < 0 {
 		return total
 	}
-	sum, original := roughRounding, machine.Floats(texel)
+	sum := roughRounding
+	original := machine.Floats(texel)
 	for i, arg := range l.args {
 		move := float64(l.slacks[i]) + rounding*math.Abs(float64(arg))
 		if move == 0 {
@@ -159,7 +170,8 @@ func (l *lookup) slack(texel machine.Texel) (total Slack) {
 				worst = max(worst, math.Abs(float64(channel-original[c])))
 			}
 		}
-		l.args[i], sum = arg, sum+worst
+		l.args[i] = arg
+		sum = sum + worst
 	}
 	switch {
 	case !(sum < longMove) || l.args[argProjector] == 0:

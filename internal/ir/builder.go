@@ -56,7 +56,8 @@ func (b *Builder) ALU(op Op, args ...Value) Value {
 	for i, arg := range args {
 		srcs[i].Value = arg
 		if n := b.S.Comps(arg); n > 1 {
-			srcs[i].Swizzle, comps = Identity, max(comps, n)
+			srcs[i].Swizzle = Identity
+			comps = max(comps, n)
 		}
 	}
 	return b.Swizzled(op, comps, srcs[:len(args)]...)
@@ -198,7 +199,9 @@ func (b *Builder) Phi(marker Value, bits uint8, comps int, srcs ...Src) Value {
 // IfPhi joins a value from each branch of an if.
 func (b *Builder) IfPhi(ifMarker, then, otherwise Value) Value {
 	s := b.S
-	return b.Phi(s.End(ifMarker), s.Bits(then), s.Comps(then), From(s.Else(ifMarker), then), From(s.End(ifMarker), otherwise))
+	thenSrc := From(s.Else(ifMarker), then)
+	elseSrc := From(s.End(ifMarker), otherwise)
+	return b.Phi(s.End(ifMarker), s.Bits(then), s.Comps(then), thenSrc, elseSrc)
 }
 
 func (b *Builder) pair(open, closing Op) Value {

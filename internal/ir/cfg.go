@@ -2,6 +2,12 @@ package ir
 
 import "slices"
 
+// Blocks are not stored: they are what lies between markers, numbered in program order. In structured
+// code only a loop's back edges go up, so one sweep finds the dominators. Each subtree of the dominator
+// tree then gets a range of numbers, which makes Dominates one comparison.
+//
+//	b0; if { b1 } else { b2 }; b3   =>  b0 dominates b1, b2 and b3, and each of those only itself
+
 // BlockID is an index into CFG.Blocks, which are in program order.
 type BlockID int32
 
@@ -91,7 +97,8 @@ func (g *CFG) UseBlock(s *Shader, use Use) BlockID {
 }
 
 func (g *CFG) findBlocks(s *Shader) {
-	g.Blocks, g.loops = g.Blocks[:0], append(g.loops[:0], NoBlock)
+	g.Blocks = g.Blocks[:0]
+	g.loops = append(g.loops[:0], NoBlock)
 	g.BlockOf = slices.Grow(g.BlockOf[:0], s.NumValues())[:s.NumValues()]
 	g.Position = slices.Grow(g.Position[:0], s.NumValues())[:s.NumValues()]
 	blockOf, positions := g.BlockOf, g.Position
@@ -151,7 +158,9 @@ func (g *CFG) findEdges(s *Shader) {
 	total := int32(0)
 	for b := range g.Blocks {
 		block := &g.Blocks[b]
-		block.firstPred, block.numPreds, total = total, 0, total+block.numPreds
+		block.firstPred = total
+		total += block.numPreds
+		block.numPreds = 0 // counted again as the list is filled
 	}
 	g.preds = slices.Grow(g.preds[:0], int(total))[:total]
 	for b := range g.Blocks {
@@ -173,7 +182,8 @@ func (g *CFG) findDominators(s *Shader) {
 		// From the last predecessor up, so that a loop with many breaks is walked once.
 		for _, pred := range slices.Backward(g.Preds(b)) {
 			if pred < b && g.Blocks[pred].Reachable {
-				block.Idom, block.Reachable = g.meet(block.Idom, pred), true
+				block.Idom = g.meet(block.Idom, pred)
+				block.Reachable = true
 			}
 		}
 		switch op := s.Op(block.Start); {

@@ -50,7 +50,8 @@ func (op Op) EvalVector(size uint8, comps int, srcs []Vector) (result Vector) {
 		last := int(info.InComps[0]) - 1
 		result[0] = info.Channel.EvalScalar(size, channel(last))
 		for c := last - 1; c >= 0; c-- {
-			result[0] = info.Merge.EvalScalar(info.ResultBits(size), Args{result[0], info.Channel.EvalScalar(size, channel(c))})
+			term := info.Channel.EvalScalar(size, channel(c))
+			result[0] = info.Merge.EvalScalar(info.ResultBits(size), Args{result[0], term})
 		}
 	case info.Eval != nil:
 		for c := range comps {

@@ -161,7 +161,12 @@ func (t *Type) properties() []property {
 	case ShapeStruct:
 		return []property{flag("block", &t.Block)}
 	}
-	return []property{{indexFormats[Dim], &t.Dim}, flag("array", &t.Arrayed), flag("shadow", &t.Shadow), {indexFormats[DataKind], &t.Scalar.Kind}}
+	return []property{
+		{indexFormats[Dim], &t.Dim},
+		flag("array", &t.Arrayed),
+		flag("shadow", &t.Shadow),
+		{indexFormats[DataKind], &t.Scalar.Kind},
+	}
 }
 
 // vectorName spells a vector type as float32x4, or a scalar as int32.

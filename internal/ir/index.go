@@ -107,7 +107,10 @@ const (
 )
 
 var (
-	texSrcNames = []string{"texture", "coord", "projector", "comparator", "offset", "bias", "lod", "ms_index", "ddx", "ddy"}
+	texSrcNames = []string{
+		"texture", "coord", "projector", "comparator", "offset", "bias", "lod", "ms_index", "ddx", "ddy",
+	}
+	atomicNames = []string{"iadd", "imin", "umin", "imax", "umax", "iand", "ior", "ixor", "xchg"}
 	dimNames    = []string{"1d", "2d", "3d", "cube", "rect", "buffer", "ms"}
 	interpNames = []string{"smooth", "flat", "noperspective"}
 	kindNames   = []string{"float", "int", "uint", "bool"}
@@ -123,7 +126,7 @@ var indexFormats = [indexCount]format{
 	AlignMul:    {key: "align_mul"},
 	AlignOffset: {key: "align_offset"},
 	Access:      {key: "access", bits: accessNames, joint: "|"},
-	Atomic:      {key: "atomic_op", always: true, names: []string{"iadd", "imin", "umin", "imax", "umax", "iand", "ior", "ixor", "xchg"}},
+	Atomic:      {key: "atomic_op", always: true, names: atomicNames},
 	InterpMode:  {key: "interp_mode", always: true, names: interpNames},
 	Memory:      {key: "memory", bits: []string{"shared", "buffer", "image"}, joint: "|"},
 	Dim:         {key: "dim", always: true, names: dimNames},

@@ -82,7 +82,11 @@ var (
 )
 
 func init() {
-	for _, rows := range [][]OpInfo{structureOps(), vectorOps(), floatOps(), integerOps(), bitOps(), conversionOps(), intrinsicOps(), discardOps(), textureOps()} {
+	families := [][]OpInfo{
+		structureOps(), vectorOps(), floatOps(), integerOps(), bitOps(),
+		conversionOps(), intrinsicOps(), discardOps(), textureOps(),
+	}
+	for _, rows := range families {
 		for _, row := range rows {
 			opTable[row.Op] = row
 			opByName[row.Name] = row.Op
@@ -123,7 +127,9 @@ func (op Op) String() string { return opTable[op].Name }
 // VecOp returns the op that gathers n scalars: mov for one.
 func VecOp(n int) Op { return OpMov + Op(n-1) }
 
-func aluOp(op Op, name string, traits Traits, out Scalar, in []Scalar, help string, eval func(uint8, Args) uint64) OpInfo {
+func aluOp(
+	op Op, name string, traits Traits, out Scalar, in []Scalar, help string, eval func(uint8, Args) uint64,
+) OpInfo {
 	return OpInfo{Op: op, Name: name, Help: help, Class: ClassALU, Traits: traits | pure,
 		In: in, Out: out, InComps: make([]uint8, len(in)), Eval: eval}
 }

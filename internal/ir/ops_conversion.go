@@ -12,13 +12,17 @@ func conversionOps() []OpInfo {
 			func(size uint8, a Args) uint64 { return boolBits(a[0]&^SignBit(size) != 0) }),
 		aluOp(OpI2B1, "i2b1", Conversion, Bool1, []Scalar{anyInt}, "a != 0",
 			func(_ uint8, a Args) uint64 { return boolBits(a[0] != 0) }),
-		aluOp(OpB2B1, "b2b1", 0, Bool1, []Scalar{Int32}, "A word of all zeros or all ones, as a boolean. The driver stores boolean uniforms so.",
+		aluOp(OpB2B1, "b2b1", 0, Bool1, []Scalar{Int32},
+			"A word of all zeros or all ones, as a boolean. The driver stores boolean uniforms so.",
 			func(_ uint8, a Args) uint64 { return boolBits(a[0] != 0) }),
-		aluOp(OpPackHalf2x16Split, "pack_half_2x16_split", 0, Uint32, []Scalar{Float32, Float32}, "a and b as half floats, a in the low 16 bits.",
+		aluOp(OpPackHalf2x16Split, "pack_half_2x16_split", 0, Uint32, []Scalar{Float32, Float32},
+			"a and b as half floats, a in the low 16 bits.",
 			func(_ uint8, a Args) uint64 { return refloat(32, 16, a[0]) | refloat(32, 16, a[1])<<16 }),
-		aluOp(OpUnpackHalf2x16SplitX, "unpack_half_2x16_split_x", 0, Float32, []Scalar{Uint32}, "The half float in the low 16 bits of a.",
+		aluOp(OpUnpackHalf2x16SplitX, "unpack_half_2x16_split_x", 0, Float32, []Scalar{Uint32},
+			"The half float in the low 16 bits of a.",
 			func(_ uint8, a Args) uint64 { return refloat(16, 32, a[0]) }),
-		aluOp(OpUnpackHalf2x16SplitY, "unpack_half_2x16_split_y", 0, Float32, []Scalar{Uint32}, "The half float in the high 16 bits of a.",
+		aluOp(OpUnpackHalf2x16SplitY, "unpack_half_2x16_split_y", 0, Float32, []Scalar{Uint32},
+			"The half float in the high 16 bits of a.",
 			func(_ uint8, a Args) uint64 { return refloat(16, 32, a[0]>>16) }),
 	}
 	// A family has an op for each size of result, in rising order.
@@ -35,10 +39,14 @@ func conversionOps() []OpInfo {
 		{OpI2F16, "i2f", anyInt, Float, "Converts a signed integer to a float.", signedToFloat},
 		{OpU2F16, "u2f", anyUint, Float, "Converts an unsigned integer to a float.", unsignedToFloat},
 		{OpB2I8, "b2i", Bool1, Int, "1 if a, else 0.", func(_, _ uint8, a uint64) uint64 { return a }},
-		{OpF2I8, "f2i", anyFloat, Int, "Truncates a float to a signed integer, saturating; NaN gives 0.", func(from, to uint8, a uint64) uint64 { return uint64(fp.ToInt(to, fp.Decode(from, a))) }},
-		{OpF2U8, "f2u", anyFloat, Uint, "Truncates a float to an unsigned integer, saturating; NaN gives 0.", func(from, to uint8, a uint64) uint64 { return fp.ToUint(to, fp.Decode(from, a)) }},
-		{OpI2I8, "i2i", anyInt, Int, "Truncates or sign-extends an integer.", func(from, _ uint8, a uint64) uint64 { return uint64(Signed(from, a)) }},
-		{OpU2U8, "u2u", anyUint, Uint, "Truncates or zero-extends an integer.", func(_, _ uint8, a uint64) uint64 { return a }},
+		{OpF2I8, "f2i", anyFloat, Int, "Truncates a float to a signed integer, saturating; NaN gives 0.",
+			func(from, to uint8, a uint64) uint64 { return uint64(fp.ToInt(to, fp.Decode(from, a))) }},
+		{OpF2U8, "f2u", anyFloat, Uint, "Truncates a float to an unsigned integer, saturating; NaN gives 0.",
+			func(from, to uint8, a uint64) uint64 { return fp.ToUint(to, fp.Decode(from, a)) }},
+		{OpI2I8, "i2i", anyInt, Int, "Truncates or sign-extends an integer.",
+			func(from, _ uint8, a uint64) uint64 { return uint64(Signed(from, a)) }},
+		{OpU2U8, "u2u", anyUint, Uint, "Truncates or zero-extends an integer.",
+			func(_, _ uint8, a uint64) uint64 { return a }},
 	}
 	for _, family := range families {
 		sizes := []uint8{8, 16, 32, 64}
@@ -46,8 +54,10 @@ func conversionOps() []OpInfo {
 			sizes = sizes[1:]
 		}
 		for i, to := range sizes {
-			rows = append(rows, aluOp(family.first+Op(i), fmt.Sprint(family.name, to), Conversion, Scalar{family.out, to}, []Scalar{family.in}, family.help,
-				func(from uint8, a Args) uint64 { return family.convert(from, to, a[0]) }))
+			name := fmt.Sprint(family.name, to)
+			in, out := []Scalar{family.in}, Scalar{family.out, to}
+			eval := func(from uint8, a Args) uint64 { return family.convert(from, to, a[0]) }
+			rows = append(rows, aluOp(family.first+Op(i), name, Conversion, out, in, family.help, eval))
 		}
 	}
 	return rows

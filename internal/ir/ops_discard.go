@@ -4,13 +4,16 @@ package ir
 // invocation has no side effects; they differ in how long it goes on running.
 func discardOps() []OpInfo {
 	return []OpInfo{
-		intrinsic(OpDiscard, "discard", Drops, 0, nil, nil, "Drops the fragment. It goes on as a helper for its quad, until a loop repeats."),
+		intrinsic(OpDiscard, "discard", Drops, 0, nil, nil,
+			"Drops the fragment. It goes on as a helper for its quad, until a loop repeats."),
 		intrinsic(OpDiscardIf, "discard_if", Drops, 0, comps(1), nil, "A discard, if the condition holds."),
-		intrinsic(OpDemote, "demote", Drops, 0, nil, nil, "Drops the fragment. It goes on as a helper for its quad, to the end."),
+		intrinsic(OpDemote, "demote", Drops, 0, nil, nil,
+			"Drops the fragment. It goes on as a helper for its quad, to the end."),
 		intrinsic(OpDemoteIf, "demote_if", Drops, 0, comps(1), nil, "A demote, if the condition holds."),
 		intrinsic(OpTerminate, "terminate", Drops, 0, nil, nil, "Drops the fragment, and stops its invocation."),
 		intrinsic(OpTerminateIf, "terminate_if", Drops, 0, comps(1), nil, "A terminate, if the condition holds."),
-		intrinsic(OpIsHelperInvocation, "is_helper_invocation", HasResult|Removable, 1, nil, nil, "Whether this pixel is a helper by now: from its start, or since it was dropped."),
+		intrinsic(OpIsHelperInvocation, "is_helper_invocation", HasResult|Removable, 1, nil, nil,
+			"Whether this pixel is a helper by now: from its start, or since it was dropped."),
 	}
 }
 

@@ -10,16 +10,19 @@ func floatOps() []OpInfo {
 	one, three := []Scalar{anyFloat}, []Scalar{anyFloat, anyFloat, anyFloat}
 	return []OpInfo{
 		aluOp(OpFNeg, "fneg", 0, anyFloat, one, "-a", func(size uint8, a Args) uint64 { return a[0] ^ SignBit(size) }),
-		aluOp(OpFAbs, "fabs", 0, anyFloat, one, "|a|", func(size uint8, a Args) uint64 { return a[0] &^ SignBit(size) }),
-		aluOp(OpFSign, "fsign", 0, anyFloat, one, "1.0 or -1.0, by the sign of a. A zero stays as it is, and NaN gives 0.", func(size uint8, a Args) uint64 {
-			if math.IsNaN(fp.Decode(size, a[0])) {
-				return 0
-			}
-			if a[0]&^SignBit(size) == 0 {
-				return a[0]
-			}
-			return a[0]&SignBit(size) | fp.Encode(size, 1)
-		}),
+		aluOp(OpFAbs, "fabs", 0, anyFloat, one, "|a|",
+			func(size uint8, a Args) uint64 { return a[0] &^ SignBit(size) }),
+		aluOp(OpFSign, "fsign", 0, anyFloat, one,
+			"1.0 or -1.0, by the sign of a. A zero stays as it is, and NaN gives 0.",
+			func(size uint8, a Args) uint64 {
+				if math.IsNaN(fp.Decode(size, a[0])) {
+					return 0
+				}
+				if a[0]&^SignBit(size) == 0 {
+					return a[0]
+				}
+				return a[0]&SignBit(size) | fp.Encode(size, 1)
+			}),
 		float1(OpFSat, "fsat", "a clamped to [0, 1]; NaN gives 0.", fp.Saturate),
 		float1(OpFRcp, "frcp", "1 / a", func(a float64) float64 { return 1 / a }),
 		float1(OpFRsq, "frsq", "1 / sqrt(a)", func(a float64) float64 { return 1 / math.Sqrt(a) }),
@@ -37,10 +40,11 @@ func floatOps() []OpInfo {
 			significand, _ := math.Frexp(a)
 			return significand
 		}),
-		aluOp(OpFrexpExp, "frexp_exp", 0, Int32, one, "The exponent that goes with frexp_sig(a).", func(size uint8, a Args) uint64 {
-			_, exponent := math.Frexp(fp.Decode(size, a[0]))
-			return uint64(exponent)
-		}),
+		aluOp(OpFrexpExp, "frexp_exp", 0, Int32, one, "The exponent that goes with frexp_sig(a).",
+			func(size uint8, a Args) uint64 {
+				_, exponent := math.Frexp(fp.Decode(size, a[0]))
+				return uint64(exponent)
+			}),
 
 		float2(OpFAdd, "fadd", Commutes|Associates, "a + b", func(a, b float64) float64 { return a + b }),
 		float2(OpFSub, "fsub", 0, "a - b", func(a, b float64) float64 { return a - b }),
@@ -53,18 +57,23 @@ func floatOps() []OpInfo {
 			x, y := fp.Decode(size, a[0]), fp.Decode(size, a[1])
 			return fp.Encode(size, x-round(size, y*math.Floor(round(size, x/y))))
 		}),
-		aluOp(OpLdexp, "ldexp", 0, anyFloat, []Scalar{anyFloat, Int32}, "a * 2 to the power b.", func(size uint8, a Args) uint64 {
-			return fp.Encode(size, math.Ldexp(fp.Decode(size, a[0]), int(int32(a[1]))))
-		}),
+		aluOp(OpLdexp, "ldexp", 0, anyFloat, []Scalar{anyFloat, Int32}, "a * 2 to the power b.",
+			func(size uint8, a Args) uint64 {
+				return fp.Encode(size, math.Ldexp(fp.Decode(size, a[0]), int(int32(a[1]))))
+			}),
 		aluOp(OpFFma, "ffma", Commutes, anyFloat, three, "a * b + c, rounded once.", func(size uint8, a Args) uint64 {
-			x, y, z := fp.Decode(size, a[0]), fp.Decode(size, a[1]), fp.Decode(size, a[2])
+			x := fp.Decode(size, a[0])
+			y := fp.Decode(size, a[1])
+			z := fp.Decode(size, a[2])
 			if size == 32 {
 				return fp.Encode(size, float64(fp.FMA(float32(x), float32(y), float32(z))))
 			}
 			return fp.Encode(size, math.FMA(x, y, z)) // for halves, it is exact wherever it is near a tie
 		}),
 		aluOp(OpFLrp, "flrp", 0, anyFloat, three, "a * (1 - c) + b * c", func(size uint8, a Args) uint64 {
-			x, y, t := fp.Decode(size, a[0]), fp.Decode(size, a[1]), fp.Decode(size, a[2])
+			x := fp.Decode(size, a[0])
+			y := fp.Decode(size, a[1])
+			t := fp.Decode(size, a[2])
 			return fp.Encode(size, round(size, x*round(size, 1-t))+round(size, y*t))
 		}),
 
@@ -73,12 +82,12 @@ func floatOps() []OpInfo {
 		floatCompare(OpFEq, "feq", Commutes, "a == b; false for NaN.", func(a, b float64) bool { return a == b }),
 		floatCompare(OpFNeu, "fneu", Commutes, "a != b; true for NaN.", func(a, b float64) bool { return a != b }),
 
-		aluOp(OpFDdx, "fddx", Derivative, anyFloat, one, "The change in a from left to right; coarse.", nil),
-		aluOp(OpFDdy, "fddy", Derivative, anyFloat, one, "The change in a from row to row; coarse.", nil),
-		aluOp(OpFDdxFine, "fddx_fine", Derivative, anyFloat, one, "The change in a along this pixel's row of the quad.", nil),
-		aluOp(OpFDdyFine, "fddy_fine", Derivative, anyFloat, one, "The change in a along this pixel's column of the quad.", nil),
-		aluOp(OpFDdxCoarse, "fddx_coarse", Derivative, anyFloat, one, "The change in a along the quad's first row.", nil),
-		aluOp(OpFDdyCoarse, "fddy_coarse", Derivative, anyFloat, one, "The change in a along the quad's first column.", nil),
+		derivative(OpFDdx, "fddx", "The change in a from left to right; coarse."),
+		derivative(OpFDdy, "fddy", "The change in a from row to row; coarse."),
+		derivative(OpFDdxFine, "fddx_fine", "The change in a along this pixel's row of the quad."),
+		derivative(OpFDdyFine, "fddy_fine", "The change in a along this pixel's column of the quad."),
+		derivative(OpFDdxCoarse, "fddx_coarse", "The change in a along the quad's first row."),
+		derivative(OpFDdyCoarse, "fddy_coarse", "The change in a along the quad's first column."),
 	}
 }
 
@@ -98,7 +107,13 @@ func float2(op Op, name string, traits Traits, help string, f func(a, b float64)
 }
 
 func floatCompare(op Op, name string, traits Traits, help string, f func(a, b float64) bool) OpInfo {
-	return aluOp(op, name, traits|Comparison, Bool1, []Scalar{anyFloat, anyFloat}, help, func(size uint8, a Args) uint64 {
-		return boolBits(f(fp.Decode(size, a[0]), fp.Decode(size, a[1])))
-	})
+	return aluOp(op, name, traits|Comparison, Bool1, []Scalar{anyFloat, anyFloat}, help,
+		func(size uint8, a Args) uint64 {
+			return boolBits(f(fp.Decode(size, a[0]), fp.Decode(size, a[1])))
+		})
+}
+
+// derivative has no Eval, since it reads other pixels.
+func derivative(op Op, name, help string) OpInfo {
+	return aluOp(op, name, Derivative, anyFloat, []Scalar{anyFloat}, help, nil)
 }

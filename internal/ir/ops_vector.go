@@ -4,13 +4,15 @@ import "fmt"
 
 func vectorOps() []OpInfo {
 	rows := []OpInfo{
-		aluOp(OpMov, "mov", 0, anyUint, []Scalar{anyUint}, "Copies a value, through a swizzle.", func(_ uint8, a Args) uint64 { return a[0] }),
-		aluOp(OpBcsel, "bcsel", 0, anyUint, []Scalar{Bool1, anyUint, anyUint}, "a ? b : c", func(_ uint8, a Args) uint64 {
-			if a[0] != 0 {
-				return a[1]
-			}
-			return a[2]
-		}),
+		aluOp(OpMov, "mov", 0, anyUint, []Scalar{anyUint}, "Copies a value, through a swizzle.",
+			func(_ uint8, a Args) uint64 { return a[0] }),
+		aluOp(OpBcsel, "bcsel", 0, anyUint, []Scalar{Bool1, anyUint, anyUint}, "a ? b : c",
+			func(_ uint8, a Args) uint64 {
+				if a[0] != 0 {
+					return a[1]
+				}
+				return a[2]
+			}),
 	}
 	reductions := []struct {
 		first          Op
@@ -25,12 +27,15 @@ func vectorOps() []OpInfo {
 		{OpBAnyINEqual2, "bany_inequal", "Whether any components differ.", OpINe, OpIOr, anyInt, Bool1},
 	}
 	for n := uint8(2); n <= MaxComps; n++ {
-		vec := aluOp(VecOp(int(n)), fmt.Sprint("vec", n), 0, anyUint, []Scalar{anyUint, anyUint, anyUint, anyUint}[:n], "Gathers scalars into a vector.", nil)
-		vec.InComps, vec.OutComps = []uint8{1, 1, 1, 1}[:n], n
+		vec := aluOp(VecOp(int(n)), fmt.Sprint("vec", n), 0, anyUint, []Scalar{anyUint, anyUint, anyUint, anyUint}[:n],
+			"Gathers scalars into a vector.", nil)
+		vec.InComps = []uint8{1, 1, 1, 1}[:n]
+		vec.OutComps = n
 		rows = append(rows, vec)
 		for _, r := range reductions {
 			row := aluOp(r.first+Op(n-2), fmt.Sprint(r.name, n), Commutes, r.out, []Scalar{r.in, r.in}, r.help, nil)
-			row.InComps, row.OutComps, row.Channel, row.Merge = []uint8{n, n}, 1, r.channel, r.merge
+			row.InComps, row.OutComps = []uint8{n, n}, 1
+			row.Channel, row.Merge = r.channel, r.merge
 			rows = append(rows, row)
 		}
 	}

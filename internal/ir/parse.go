@@ -24,7 +24,8 @@ func Parse(text string) (*Program, []diag.Diagnostic) {
 	lines := strings.Split(text, "\n")
 	p := parser{program: &Program{}}
 	for i, line := range lines {
-		p.line, p.number, p.at, p.last = line, i+1, 0, 0
+		p.line, p.number = line, i+1
+		p.at, p.last = 0, 0
 		if !p.done() {
 			p.statement(lines[i+1:])
 		}
@@ -35,7 +36,8 @@ func Parse(text string) (*Program, []diag.Diagnostic) {
 			break
 		}
 	}
-	if p.finishShader(); len(p.program.Shaders) == 0 {
+	p.finishShader()
+	if len(p.program.Shaders) == 0 {
 		p.failf("there is no shader")
 	}
 	p.checkStagesFit()
@@ -111,7 +113,10 @@ func (p *parser) startShader(rest []string) {
 	p.s = newEmptyShader(stage)
 	p.s.Funcs = []Func{{Name: "main"}}
 	p.b = Builder{S: p.s}
-	p.types, p.vars, p.funcs, p.edges = map[string]TypeID{}, map[string]VarID{}, map[string]FuncID{"main": Main}, map[Value][]string{}
+	p.types = map[string]TypeID{}
+	p.vars = map[string]VarID{}
+	p.funcs = map[string]FuncID{"main": Main}
+	p.edges = map[Value][]string{}
 	p.contents = map[TypeID]contents{}
 	if stage == Compute {
 		p.s.WorkgroupSize = [...]int32{1, 1, 1}
@@ -153,7 +158,8 @@ func (p *parser) finishShader() {
 	if p.fault == nil {
 		p.resolveEdges()
 	}
-	p.program.Shaders, p.s = append(p.program.Shaders, p.s), nil
+	p.program.Shaders = append(p.program.Shaders, p.s)
+	p.s = nil
 }
 
 func (p *parser) failAt(v Value, text string) { p.failAtLine(int(p.s.At(v).Line), text) }
@@ -170,19 +176,22 @@ func (p *parser) typeDeclaration() {
 	t := Type{Shape: Shape(p.oneOf("the shape", shapeNames))}
 	switch t.Shape {
 	case ShapeVector:
-		if t = *p.s.Type(p.typeNamed()); t.Shape != ShapeVector {
+		t = *p.s.Type(p.typeNamed())
+		if t.Shape != ShapeVector {
 			p.failf("expected a vector type")
 		}
 	case ShapeArray:
 		t.Elem = p.typeNamed()
 	case ShapeStruct:
-		for p.expect('{'); p.fault == nil && !p.accept('}'); {
+		p.expect('{')
+		for p.fault == nil && !p.accept('}') {
 			offset := p.value(&format{key: "a field's offset"})
 			p.expect(':')
 			t.Fields = append(t.Fields, Field{Offset: offset, Type: p.typeNamed(), Name: p.word("a field's name")})
 		}
 	case ShapeImage:
-		t.Format, t.Scalar.Bits = p.word("a format"), 32
+		t.Format = p.word("a format")
+		t.Scalar.Bits = 32
 	case ShapeSampler:
 		t.Scalar.Bits = 32
 	}
@@ -261,5 +270,7 @@ func (p *parser) function() {
 	p.b.Line = int32(p.number)
 	begin := p.b.pair(OpFunc, OpEndFunc)
 	p.s.At(begin).Set(Callee, int32(id))
-	p.s.Funcs[id].Begin, p.b.Cursor, p.open = begin, p.s.End(begin), append(p.open, begin)
+	p.s.Funcs[id].Begin = begin
+	p.b.Cursor = p.s.End(begin)
+	p.open = append(p.open, begin)
 }

@@ -64,7 +64,8 @@ func (p *parser) checkVariable(v *Variable) {
 	case v.Init != nil && len(v.Init) < int(t.Size/WordBytes):
 		p.failf("the initial value has %d words, not %d", len(v.Init), t.Size/WordBytes)
 	case v.Mode == ModeIn || v.Mode == ModeOut:
-		if count := slotCount(s.Stage, v.Mode); v.Location+s.SlotsOf(v) > count || v.Component+max(inner.Comps, 1) > MaxComps {
+		count := slotCount(s.Stage, v.Mode)
+		if v.Location+s.SlotsOf(v) > count || v.Component+max(inner.Comps, 1) > MaxComps {
 			p.failf("%s is outside the %d %s slots of a %s shader", v.Name, count, mode, s.Stage)
 		}
 	}

@@ -13,7 +13,8 @@ func (p *parser) code(word string) {
 	p.b.Line = int32(p.number)
 	switch word {
 	case "if":
-		p.open = append(p.open, p.b.If(p.valueNamed(p.word("a condition"))))
+		condition := p.valueNamed(p.word("a condition"))
+		p.open = append(p.open, p.b.If(condition))
 		p.expect('{')
 	case "loop":
 		p.open = append(p.open, p.b.Loop())
@@ -28,7 +29,8 @@ func (p *parser) code(word string) {
 func (p *parser) closeBrace() {
 	marker := p.open[len(p.open)-1]
 	if p.done() {
-		p.open, p.b.Cursor = p.open[:len(p.open)-1], p.s.Next(p.s.End(marker))
+		p.open = p.open[:len(p.open)-1]
+		p.b.Cursor = p.s.Next(p.s.End(marker))
 		return
 	}
 	if p.word("") != "else" || p.s.Op(p.b.Cursor) != OpElse {
@@ -57,7 +59,8 @@ func (p *parser) instruction(word string) {
 	var v Value
 	bits, comps, hasResult := parseSize(word)
 	if hasResult {
-		if v = p.valueNamed(p.word("a value")); s.Op(v) != OpRemoved {
+		v = p.valueNamed(p.word("a value"))
+		if s.Op(v) != OpRemoved {
 			p.failf("%%%d is defined twice", v)
 		}
 		p.expect('=')
@@ -92,10 +95,12 @@ func (p *parser) instruction(word string) {
 }
 
 func (p *parser) opNamed(word string) (Op, Flags) {
-	name, flags := strings.TrimPrefix(word, "@"), Flags(0)
+	name := strings.TrimPrefix(word, "@")
+	flags := Flags(0)
 	for bit, suffix := range slices.Backward(flagNames) {
 		if bare, ok := strings.CutSuffix(name, suffix); ok {
-			name, flags = bare, flags|1<<bit
+			name = bare
+			flags = flags | 1<<bit
 		}
 	}
 	op, ok := OpNamed(name)
@@ -134,7 +139,8 @@ func (sc *scanner) constant(size uint8, word string) uint64 {
 func (p *parser) operands(v Value) {
 	var srcs []Src
 	var labels []string
-	op, referent := p.s.Op(v), false
+	op := p.s.Op(v)
+	referent := false
 	for !p.done() {
 		word := p.word("")
 		if p.accept('=') {
@@ -220,7 +226,8 @@ func (p *parser) index(v Value, key string) {
 func (p *parser) resolveEdges() {
 	s := p.s
 	c := validator{s: s}
-	if c.nesting(); c.found != nil {
+	c.nesting()
+	if c.found != nil {
 		p.failAt(c.found[0].at, c.found[0].text)
 		return
 	}
@@ -231,14 +238,16 @@ func (p *parser) resolveEdges() {
 			waiting := map[string][]Value{}
 			for _, pred := range g.Preds(BlockID(b)) {
 				edge := g.Blocks[pred].Exit
-				waiting[edgeName(s.Op(edge))] = append(waiting[edgeName(s.Op(edge))], edge)
+				label := edgeName(s.Op(edge))
+				waiting[label] = append(waiting[label], edge)
 			}
 			for i, label := range p.edges[phi] {
 				if len(waiting[label]) == 0 {
 					p.failAt(phi, "no further \""+label+"\" edge leads to this phi")
 					return
 				}
-				s.Srcs(phi)[i].Tag, waiting[label] = int32(waiting[label][0]), waiting[label][1:]
+				s.Srcs(phi)[i].Tag = int32(waiting[label][0])
+				waiting[label] = waiting[label][1:]
 			}
 		}
 	}

@@ -6,7 +6,8 @@ import (
 	"unsafe"
 )
 
-// pools is the storage of a shader's code. It only grows, so unless it is reused it is most of what a compile allocates.
+// pools is the storage of a shader's code. It only grows, so unless it is reused
+// it is most of what a compile allocates.
 type pools struct {
 	instrs []Instr // instrs[None] closes the list into a ring
 	srcs   []Src
@@ -68,16 +69,21 @@ func (p *Program) WorkingCopy() *Program {
 
 func (s *Shader) cloneInto(room pools) *Shader {
 	clone := *s
-	clone.Types, clone.Vars, clone.Funcs = slices.Clone(s.Types), slices.Clone(s.Vars), slices.Clone(s.Funcs)
-	room.instrs, room.srcs = append(room.instrs, s.instrs...), append(room.srcs, s.srcs...)
-	room.links, room.consts = append(room.links, s.links...), append(room.consts, s.consts...)
+	clone.Types = slices.Clone(s.Types)
+	clone.Vars = slices.Clone(s.Vars)
+	clone.Funcs = slices.Clone(s.Funcs)
+	room.instrs = append(room.instrs, s.instrs...)
+	room.srcs = append(room.srcs, s.srcs...)
+	room.links = append(room.links, s.links...)
+	room.consts = append(room.consts, s.consts...)
 	clone.pools = room
 	return &clone
 }
 
 // Footprint returns roughly the bytes that a clone of the shader takes.
 func (s *Shader) Footprint() int {
-	return int(unsafe.Sizeof(*s)) + bytesOf(s.instrs) + bytesOf(s.srcs) + bytesOf(s.links) + bytesOf(s.consts) + bytesOf(s.Types) + bytesOf(s.Vars)
+	code := bytesOf(s.instrs) + bytesOf(s.srcs) + bytesOf(s.links) + bytesOf(s.consts)
+	return int(unsafe.Sizeof(*s)) + code + bytesOf(s.Types) + bytesOf(s.Vars)
 }
 
 func bytesOf[T any](list []T) int { return len(list) * int(unsafe.Sizeof(list[0])) }

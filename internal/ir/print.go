@@ -101,7 +101,8 @@ func (p *printer) nameDeclarations() {
 		if !live {
 			return "removed!"
 		}
-		if seen[name]++; seen[name] > 1 {
+		seen[name]++
+		if seen[name] > 1 {
 			name = fmt.Sprint(name, "#", seen[name])
 		}
 		return quoted(name)
@@ -197,18 +198,24 @@ func (p *printer) instruction(v Value) {
 	depth := p.depth
 	switch in.Op {
 	case OpFunc:
-		text, p.depth = "impl "+p.funcNames[in.Get(Callee)]+" {", depth+1
+		text = "impl " + p.funcNames[in.Get(Callee)] + " {"
+		p.depth++
 	case OpIf:
-		text, p.depth = "if "+p.source(v, 0)+" {", depth+1
+		text = "if " + p.source(v, 0) + " {"
+		p.depth++
 	case OpLoop:
-		text, p.depth = "loop {", depth+1
+		text = "loop {"
+		p.depth++
 	case OpElse:
 		if s.Op(s.Next(v)) == OpEndIf {
 			return
 		}
-		text, depth = "} else {", depth-1
+		text = "} else {"
+		depth--
 	case OpEndFunc, OpEndIf, OpEndLoop:
-		text, depth, p.depth = "}", depth-1, depth-1
+		text = "}"
+		depth--
+		p.depth--
 	default:
 		text = p.operation(v)
 	}
@@ -252,7 +259,8 @@ func (p *printer) operands(v Value) string {
 			parts = append(parts, constText(s.Bits(v), c))
 		}
 	case OpPhi:
-		for _, src := range slices.SortedFunc(slices.Values(s.Srcs(v)), func(a, b Src) int { return cmp.Compare(p.position[a.Tag], p.position[b.Tag]) }) {
+		inProgramOrder := func(a, b Src) int { return cmp.Compare(p.position[a.Tag], p.position[b.Tag]) }
+		for _, src := range slices.SortedFunc(slices.Values(s.Srcs(v)), inProgramOrder) {
 			parts = append(parts, fmt.Sprintf("%s: %%%d", edgeName(s.Op(src.Edge())), src.Value))
 		}
 	default:

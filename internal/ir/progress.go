@@ -72,6 +72,7 @@ func (p *parser) checkStagesFit() {
 	}
 	if vertex.InterfaceVersion() != fragment.InterfaceVersion() {
 		line := max(vertex.Progress.Line, fragment.Progress.Line)
-		p.failAtLine(line, "the two stages were printed at different points of their linking, so their varyings do not fit; print them together")
+		p.failAtLine(line, "the two stages were printed at different points of their linking, "+
+			"so their varyings do not fit; print them together")
 	}
 }

@@ -17,4 +17,6 @@ var Reductions = []Combiner{
 	{OpFAdd, 0}, {OpFMul, floatOne}, {OpFMin, floatInfinity}, {OpFMax, floatSign | floatInfinity},
 }
 
-var reductionNames = []string{"iadd", "imul", "imin", "umin", "imax", "umax", "iand", "ior", "ixor", "fadd", "fmul", "fmin", "fmax"}
+var reductionNames = []string{
+	"iadd", "imul", "imin", "umin", "imax", "umax", "iand", "ior", "ixor", "fadd", "fmul", "fmin", "fmax",
+}

@@ -1,5 +1,10 @@
 package ir
 
+// Restructuring can leave a value's definition off some path to a use. The repair sends the value
+// through a variable, and leaves it to the pass that makes SSA of variables to place the phis.
+//
+//	if { %1 = ... }; use %1   =>  if { %1 = ...; held = %1 }; use held
+
 // Holder declares a variable that can hold a value.
 func (s *Shader) Holder(v Value, owner FuncID) VarID {
 	scalar := Scalar{Kind: Uint, Bits: s.Bits(v)}

@@ -118,7 +118,9 @@ func NewShader(stage Stage) *Shader {
 
 func newEmptyShader(stage Stage) *Shader {
 	s := &Shader{Info: Info{Stage: stage}, Types: make([]Type, 1), pools: sparePools()}
-	s.instrs, s.srcs, s.links = append(s.instrs, Instr{}), append(s.srcs, Src{}), append(s.links, useLink{})
+	s.instrs = append(s.instrs, Instr{})
+	s.srcs = append(s.srcs, Src{})
+	s.links = append(s.links, useLink{})
 	return s
 }
 

@@ -25,7 +25,7 @@ func mustParse(tb testing.TB, text string) *Shader {
 
 func TestTextReadsBackAsPrinted(t *testing.T) {
 	want := sample(t)
-	untidy := "// a comment\n\n" + strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(want), "    ", "\t"), "\n", " \r\n")
+	untidy := "// a comment\n\n" + strings.NewReplacer("    ", "\t", "\n", " \r\n").Replace(strings.TrimSpace(want))
 	for _, text := range []string{want, untidy} {
 		if !IsText(text) {
 			t.Error("not recognized as IR text")
@@ -56,7 +56,8 @@ func TestBadTextNamesItsPlaceAndCause(t *testing.T) {
 		{"call %20", "call %3", "24: error: argument 0 does not have the type of %30"},
 		{"    return", "call %30 (function=bump)", "51: error: functions cannot be recursive"},
 		{"return\n}", "return", "51: error: this brace is never closed"},
-		{"@store_output (%17) (base=4, component=1, wrmask=x)", "@store_deref (%3, %4) (wrmask=x)", "49: error: store_deref cannot be used on uv"},
+		{"@store_output (%17) (base=4, component=1, wrmask=x)", "@store_deref (%3, %4) (wrmask=x)",
+			"49: error: store_deref cannot be used on uv"},
 		{"base=4", "base=40", "49: error: the access is outside the 13 shader_out slots"},
 		{", coord: %5", "", "22: error: tex needs a coord source"},
 		{"coord: %5", "coord: %1", "22: error: the coord source has 1 components, not 2"},
@@ -65,10 +66,12 @@ func TestBadTextNamesItsPlaceAndCause(t *testing.T) {
 		{"deref_array %6, %1", "deref_array %7, %1", "21: error: %7 is not defined on every path"},
 		{"(%15, %13)", "(%15, %14)", "44: error: %14 is a deref, not a number"},
 		{"(%15, %13)", "(%15, %11)", "44: error: %11 has 1 bits, not 32"},
-		{"fragment separate=true", "compute local_size_x=0", "2:44: error: local_size_x, local_size_y and local_size_z must give"},
+		{"fragment separate=true", "compute local_size_x=0",
+			"2:44: error: local_size_x, local_size_y and local_size_z must give"},
 		{"location=32", "location=96", "4:52: error: uv is outside the 96 shader_in slots"},
 		{"t1 len=2", "t1", "7:41: error: an array in a uniform variable needs a len"},
-		{"decl_var function_temp int32 n { 0x7 }", "decl_type t6 array int32 len=9000000\ndecl_var function_temp t6 n", "13:27: error: a function_temp variable can take at most"},
+		{"decl_var function_temp int32 n { 0x7 }", "decl_type t6 array int32 len=9000000\ndecl_var function_temp t6 n",
+			"13:27: error: a function_temp variable can take at most"},
 		{"uniform t2", "shared t2", "7:40: error: a shared variable cannot hold a sampler"},
 		{"(0.5,", "(5000000000,", `16:27: error: "5000000000" is no 32-bit constant`},
 	} {
@@ -99,7 +102,14 @@ func TestCanonicalIgnoresOnlyNumbersAndLines(t *testing.T) {
 	if canonical("%31", "%77") != canonical("impl main", "\nimpl main") {
 		t.Error("numbers or lines change the encoding")
 	}
-	for old, changed := range map[string]string{"%4.yx": "%4.xx", "0.5": "0.25", "fmul!": "fmul", "umax": "imax", "unit=1": "unit=2", "then: %1, else: %16": "else: %1, then: %16"} {
+	for old, changed := range map[string]string{
+		"%4.yx":               "%4.xx",
+		"0.5":                 "0.25",
+		"fmul!":               "fmul",
+		"umax":                "imax",
+		"unit=1":              "unit=2",
+		"then: %1, else: %16": "else: %1, then: %16",
+	} {
 		if canonical(old, changed) == canonical(old, old) {
 			t.Errorf("%s and %s have one digest", old, changed)
 		}

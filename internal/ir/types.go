@@ -125,7 +125,8 @@ func (s *Shader) layOut(t *Type) {
 		if t.Comps > 1 {
 			t.Elem = s.VectorType(t.Scalar, 1)
 		}
-		t.Size, t.Slots = (t.Comps-1)*t.Stride+t.Scalar.Bytes(), 1
+		t.Size = (t.Comps-1)*t.Stride + t.Scalar.Bytes()
+		t.Slots = 1
 	case ShapeArray:
 		elem := s.Type(t.Elem)
 		if t.Stride == 0 && !elem.Block {
@@ -139,7 +140,9 @@ func (s *Shader) layOut(t *Type) {
 			field := &t.Fields[i]
 			inner := s.Type(field.Type)
 			field.Slot, field.Unit = t.Slots, t.Units
-			t.Size, t.Slots, t.Units = max(t.Size, field.Offset+inner.Size), t.Slots+inner.Slots, t.Units+inner.Units
+			t.Size = max(t.Size, field.Offset+inner.Size)
+			t.Slots = t.Slots + inner.Slots
+			t.Units = t.Units + inner.Units
 		}
 		if t.Block {
 			t.Units = 1

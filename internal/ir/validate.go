@@ -60,7 +60,8 @@ func (s *Shader) violations() []violation {
 // check stops after the first phase that finds anything, since each relies on those before it.
 func (c *validator) check() {
 	s := c.s
-	if c.nesting(); c.found != nil {
+	c.nesting()
+	if c.found != nil {
 		return
 	}
 	c.g.Compute(s)
@@ -109,8 +110,10 @@ func (c *validator) isPlainScalar(v Value) bool {
 			want.Bits = size
 		}
 		def := s.At(arg)
-		if def.Bits != want.Bits || want.Kind == Float && want.Bits < leastFloatBits || srcs[i].Swizzle[0] >= def.Comps ||
-			!def.Op.Is(HasResult) || def.Op.Has(DerefType) || g.Position[arg] >= g.Position[v] {
+		fits := def.Bits == want.Bits && srcs[i].Swizzle[0] < def.Comps
+		isTooSmall := want.Kind == Float && want.Bits < leastFloatBits
+		isNumber := def.Op.Is(HasResult) && !def.Op.Has(DerefType)
+		if !fits || isTooSmall || !isNumber || g.Position[arg] >= g.Position[v] {
 			return false
 		}
 		if home, block := g.BlockOf[arg], g.BlockOf[v]; home != block && !g.Dominates(home, block) {
@@ -122,14 +125,18 @@ func (c *validator) isPlainScalar(v Value) bool {
 
 // nesting checks what CFG.Compute relies on.
 func (c *validator) nesting() {
-	s, awaited, loops := c.s, []Value(nil), 0
+	s := c.s
+	awaited := []Value(nil)
+	loops := 0
 	for v, op := s.Next(None), OpEndFunc; v != None; v = s.Next(v) {
 		previous := op
-		if op = s.Op(v); !op.isControl() && !previous.isControl() && op != OpPhi {
+		op = s.Op(v)
+		if !op.isControl() && !previous.isControl() && op != OpPhi {
 			continue // in the middle of a block
 		}
 		c.at = v
 		closes := op == OpElse || op == OpEndIf || op == OpEndLoop || op == OpEndFunc
+		allowsPhi := previous == OpPhi || previous == OpLoop || previous == OpEndIf || previous == OpEndLoop
 		switch {
 		case (len(awaited) == 0) != (op == OpFunc):
 			c.failf("code belongs inside one function")
@@ -139,7 +146,7 @@ func (c *validator) nesting() {
 			c.failf("nothing can follow %s in its block", previous)
 		case (op == OpBreak || op == OpContinue) && loops == 0:
 			c.failf("%s is outside any loop", op)
-		case op == OpPhi && previous != OpPhi && previous != OpLoop && previous != OpEndIf && previous != OpEndLoop:
+		case op == OpPhi && !allowsPhi:
 			c.failf("a phi must come first in a loop, or right after an if or a loop")
 		}
 		if c.found != nil {
@@ -230,7 +237,8 @@ func (c *validator) calls() {
 		for _, c.at = range calls[ready[i]] {
 			callee := s.At(c.at).Get(Callee)
 			c.arguments(params[callee])
-			if callers[callee]--; callers[callee] == 0 {
+			callers[callee]--
+			if callers[callee] == 0 {
 				ready = append(ready, int(callee))
 			}
 		}

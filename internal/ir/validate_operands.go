@@ -10,13 +10,15 @@ func (c *validator) derefs(in *Instr) {
 	s := c.s
 	for i, src := range s.Srcs(c.at) {
 		isDeref := s.DerefType(src.Value) != 0
+		namesTexture := in.Op.Class() == ClassTex && src.Tag == TexTexture
+		namesImage := in.Op.Class() == ClassIntrinsic && in.Op.Has(Dim) && i == 0
 		switch {
 		case in.Op == OpCall:
 		case i == 0 && takesDeref(in.Op):
 			if !isDeref {
 				c.failf("%%%d is not a deref", src.Value)
 			}
-		case (in.Op.Class() == ClassTex && src.Tag == TexTexture) || (in.Op.Class() == ClassIntrinsic && in.Op.Has(Dim) && i == 0):
+		case namesTexture || namesImage:
 			if shape := s.Type(s.DerefType(src.Value)).Shape; isDeref && shape != ShapeSampler && shape != ShapeImage {
 				c.failf("%%%d does not refer to a sampler or an image", src.Value)
 			}
@@ -30,7 +32,8 @@ func takesDeref(op Op) bool {
 	return op == OpDerefArray || op == OpDerefStruct || (op >= OpLoadDeref && op <= OpInterpDerefAtOffset)
 }
 
-// words checks that addresses, coordinates and the like have 32 bits. Only what is loaded or stored may have another size.
+// words checks that addresses, coordinates and the like have 32 bits. Only what is loaded or stored may have
+// another size.
 func (c *validator) words(in *Instr) {
 	s, info := c.s, in.Op.Info()
 	accesses := in.Op >= OpLoadDeref && in.Op <= OpImageSamples
@@ -83,13 +86,16 @@ func (s *Shader) CheckAccess(v Value) error {
 		allowed = variable.Mode == ModeIn && s.Stage == Fragment
 	}
 	if !allowed {
-		return fmt.Errorf("%s cannot be used on %s, a %s variable of a %s shader", op, variable.Name, modeNames[variable.Mode], s.Stage)
+		return fmt.Errorf("%s cannot be used on %s, a %s variable of a %s shader", op, variable.Name,
+			modeNames[variable.Mode], s.Stage)
 	}
 	return nil
 }
 
 func (c *validator) alignment(in *Instr) {
-	if mul, offset := in.Get(AlignMul), in.Get(AlignOffset); mul < 0 || mul&(mul-1) != 0 || offset < 0 || offset >= max(mul, 1) {
+	mul, offset := in.Get(AlignMul), in.Get(AlignOffset)
+	isPowerOfTwo := mul >= 0 && mul&(mul-1) == 0 // or 0, which says nothing
+	if !isPowerOfTwo || offset < 0 || offset >= max(mul, 1) {
 		c.failf("align_mul must be a power of two, and align_offset less than it")
 	}
 }
@@ -167,7 +173,8 @@ func (c *validator) imageCoordinate(in *Instr) {
 
 func (c *validator) slot(mode Mode, comps int) {
 	in, count := c.s.At(c.at), slotCount(c.s.Stage, mode)
-	if base, first := in.Get(Base), int(in.Get(Component)); base < 0 || base >= count || first < 0 || first+comps > MaxComps {
+	base, first := in.Get(Base), int(in.Get(Component))
+	if base < 0 || base >= count || first < 0 || first+comps > MaxComps {
 		c.failf("the access is outside the %d %s slots of a %s shader", count, modeNames[mode], c.s.Stage)
 	}
 }

@@ -8,7 +8,7 @@ func (c *validator) types() {
 		if in.Bits != 0 || in.Comps != 0 {
 			c.failf("%s has no result", in.Op)
 		}
-	} else if !validBits(in.Bits) || in.Comps < 1 || in.Comps > MaxComps || (info.OutComps != 0 && in.Comps != info.OutComps) {
+	} else if !hasValidSize(in) {
 		c.failf("%s cannot give %d components of %d bits", in.Op, in.Comps, in.Bits)
 		return
 	}
@@ -24,11 +24,7 @@ func (c *validator) types() {
 	case ClassALU:
 		c.alu(in)
 	case ClassPhi:
-		for _, src := range s.Srcs(c.at) {
-			if !c.sameSize(src.Value, c.at) {
-				c.failf("%%%d does not have the phi's size", src.Value)
-			}
-		}
+		c.phi()
 	case ClassTex:
 		c.texture(in)
 	default:
@@ -38,6 +34,20 @@ func (c *validator) types() {
 			}
 		}
 		c.special(in)
+	}
+}
+
+// hasValidSize reports whether an instruction's result has a size that its op can give.
+func hasValidSize(in *Instr) bool {
+	fixed := in.Op.Info().OutComps
+	return validBits(in.Bits) && in.Comps >= 1 && in.Comps <= MaxComps && (fixed == 0 || in.Comps == fixed)
+}
+
+func (c *validator) phi() {
+	for _, src := range c.s.Srcs(c.at) {
+		if !c.sameSize(src.Value, c.at) {
+			c.failf("%%%d does not have the phi's size", src.Value)
+		}
 	}
 }
 
@@ -90,7 +100,8 @@ func (c *validator) special(in *Instr) {
 		if t := s.impliedType(c.at); t == 0 || t != s.DerefType(c.at) {
 			c.failf("%s does not fit the type that it refers into", in.Op)
 		}
-	case OpLoadDeref, OpDerefAtomic, OpDerefAtomicSwap, OpInterpDerefAtCentroid, OpInterpDerefAtSample, OpInterpDerefAtOffset:
+	case OpLoadDeref, OpDerefAtomic, OpDerefAtomicSwap,
+		OpInterpDerefAtCentroid, OpInterpDerefAtSample, OpInterpDerefAtOffset:
 		c.access(c.at)
 	case OpStoreDeref:
 		c.access(s.Arg(c.at, 1))

@@ -20,7 +20,9 @@ const (
 	ModeShared
 )
 
-var modeNames = []string{"", "function_temp", "shader_temp", "shader_in", "shader_out", "uniform", "image", "ubo", "ssbo", "shared"}
+var modeNames = []string{
+	"", "function_temp", "shader_temp", "shader_in", "shader_out", "uniform", "image", "ubo", "ssbo", "shared",
+}
 
 // IsPrivate reports whether only the invocation can see variables of the mode.
 func (m Mode) IsPrivate() bool { return m == ModeFunction || m == ModeGlobal }

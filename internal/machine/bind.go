@@ -53,7 +53,8 @@ func NewResources(seed Seed, spread Spread, height int) *Resources {
 // SetHeight changes the height of the window, from which shaders may count rows downwards.
 func (r *Resources) SetHeight(height int) {
 	yTransform := FloatTexel([4]float32{1, 0, -1, float32(height)})
-	r.height, r.Uniforms["gl_FbWposYTransform"] = int32(height), yTransform[:]
+	r.height = int32(height)
+	r.Uniforms["gl_FbWposYTransform"] = yTransform[:]
 }
 
 // Bindings is resources as one form of a shader numbers them.
@@ -103,8 +104,14 @@ func put[T any](table *[]*T, unit int32, value *T) {
 // Bind lays resources out for the shader. Uniforms are copied; storage buffers
 // and images are shared with the resources.
 func (l *Layout) Bind(r *Resources) *Bindings {
-	s, block := l.shader, NewBuffer(int(l.shader.UniformSize))
-	b := &Bindings{Height: r.height, Budget: r.Budget, uniforms: make([]*Buffer, len(s.Vars)), uniformBuffers: []*Buffer{block}}
+	s := l.shader
+	block := NewBuffer(int(l.shader.UniformSize))
+	b := &Bindings{
+		Height:         r.height,
+		Budget:         r.Budget,
+		uniforms:       make([]*Buffer, len(s.Vars)),
+		uniformBuffers: []*Buffer{block},
+	}
 	for id := range s.Vars {
 		v := &s.Vars[id]
 		switch t := s.Type(v.Type); v.Mode {
@@ -201,14 +208,21 @@ func (r *Resources) texture(m *Member, bound *Texture) *Texture {
 		return bound
 	}
 	t := m.opaque
-	shape := Shape{Axes: ir.DimCoords(t.Dim), Cube: t.Dim == ir.DimCube, Rect: t.Dim == ir.DimRect, Arrayed: t.Arrayed, Integer: t.Scalar.Kind != ir.Float}
+	shape := Shape{
+		Axes:    ir.DimCoords(t.Dim),
+		Cube:    t.Dim == ir.DimCube,
+		Rect:    t.Dim == ir.DimRect,
+		Arrayed: t.Arrayed,
+		Integer: t.Scalar.Kind != ir.Float,
+	}
 	// Rounding to the format would turn the least difference between two forms of a shader into a whole step.
 	return &Texture{Shape: shape, Format: Formats[t.Format].unrounded(), Seed: (r.Seed ^ m.seed).At(0)}
 }
 
 func (r *Resources) bindStorage(b *Bindings, s *ir.Shader, v *ir.Variable) {
 	if v.Counter {
-		buffer, name := r.CounterBuffers[int(v.Binding)], "atomic counter buffer "+Subscript(int(v.Binding))
+		buffer := r.CounterBuffers[int(v.Binding)]
+		name := "atomic counter buffer " + Subscript(int(v.Binding))
 		if buffer == nil && r.SeededBuffers[name] == nil {
 			r.SeededBuffers[name] = NewBuffer(seededCounters * WordBytes)
 		}
@@ -217,7 +231,8 @@ func (r *Resources) bindStorage(b *Bindings, s *ir.Shader, v *ir.Variable) {
 	}
 	block := s.Innermost(v.Type)
 	for unit := range s.Type(v.Type).Units {
-		buffer, name := r.StorageBuffers[int(v.Binding+unit)], v.Name+Subscript(int(unit))
+		buffer := r.StorageBuffers[int(v.Binding+unit)]
+		name := v.Name + Subscript(int(unit))
 		if buffer == nil && r.SeededBuffers[name] == nil {
 			r.SeededBuffers[name] = NewBuffer(seededSizeOf(s, s.Type(block)))
 			seedBuffer(s, r.SeededBuffers[name], 0, block, r.Seed.Named(name), r.Spread)

@@ -60,7 +60,8 @@ const (
 
 // filter reads a texture that has levels, as section 8.14 of OpenGL 4.6 describes.
 func (t *Texture) filter(point [4]float32, l *Lookup) Texel {
-	s, levels := &t.Sampler, t.visibleLevels()
+	s := &t.Sampler
+	levels := t.visibleLevels()
 	if l.Gather {
 		return t.gather(&levels[0], point, l)
 	}
@@ -121,12 +122,15 @@ func (t *Texture) gather(level *Level, point [4]float32, l *Lookup) (result Texe
 
 // footprint returns the texel that holds the point once it is moved back by a
 // part of a texel, and how far into that texel it then lies.
-func (t *Texture) footprint(level *Level, point [4]float32, l *Lookup, back float32) (position [3]int32, fraction [3]float32) {
+func (t *Texture) footprint(
+	level *Level, point [4]float32, l *Lookup, back float32,
+) (position [3]int32, fraction [3]float32) {
 	const far = 1 << 24
 	for axis := range t.Axes {
 		at := clamp(float32(point[axis]*float32(level.Size[axis]))-back, -far, far)
 		whole := float32(math.Floor(float64(at)))
-		position[axis], fraction[axis] = int32(whole)+l.Offset[axis], at-whole
+		position[axis] = int32(whole) + l.Offset[axis]
+		fraction[axis] = at - whole
 	}
 	if t.Arrayed && t.Axes < len(position) {
 		position[t.Axes] = int32(clamp(point[t.Axes], 0, far))
@@ -136,10 +140,12 @@ func (t *Texture) footprint(level *Level, point [4]float32, l *Lookup, back floa
 
 // read returns one texel: wrapped, compared and swizzled.
 func (t *Texture) read(level *Level, position [3]int32, l *Lookup) Texel {
-	texel, one := t.wrapped(level, position), math.Float32bits(1)
+	texel := t.wrapped(level, position)
+	one := math.Float32bits(1)
 	if l.Shadow {
 		passes := t.Sampler.Compare.Passes(clamp(l.Reference, 0, 1), math.Float32frombits(texel[Red]))
-		if texel[Red] = 0; passes {
+		texel[Red] = 0
+		if passes {
 			texel[Red] = one
 		}
 	}

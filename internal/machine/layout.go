@@ -53,7 +53,9 @@ func listMembers(s *ir.Shader, members []Member, at Member, id ir.TypeID, variab
 		}
 		for _, field := range t.Fields {
 			inner := at
-			inner.Path, inner.offset, inner.unit = prefix+field.Name, at.offset+field.Offset, at.unit+field.Unit
+			inner.Path = prefix + field.Name
+			inner.offset = at.offset + field.Offset
+			inner.unit = at.unit + field.Unit
 			members = listMembers(s, members, inner, field.Type, variable)
 		}
 		return members
@@ -61,19 +63,25 @@ func listMembers(s *ir.Shader, members []Member, at Member, id ir.TypeID, variab
 		bytes, _, units := s.ElementStep(t)
 		for i := range t.Len {
 			inner := at
-			inner.Path, inner.offset, inner.unit = at.Path+Subscript(int(i)), at.offset+i*bytes, at.unit+i*units
+			inner.Path = at.Path + Subscript(int(i))
+			inner.offset = at.offset + i*bytes
+			inner.unit = at.unit + i*units
 			members = listMembers(s, members, inner, t.Elem, variable)
 		}
 		return members
 	case t.Matrix:
 		column := s.Type(t.Elem)
-		at.Columns, at.columnStride, at.Rows, at.rowStride = t.Len, t.Stride, column.Comps, column.Stride
+		at.Columns, at.columnStride = t.Len, t.Stride
+		at.Rows, at.rowStride = column.Comps, column.Stride
 	case t.Shape == ir.ShapeVector:
-		at.Kind, at.Columns, at.Rows, at.rowStride = t.Scalar.Kind, 1, t.Comps, t.Stride
+		at.Kind = t.Scalar.Kind
+		at.Columns = 1
+		at.Rows, at.rowStride = t.Comps, t.Stride
 	default:
 		at.opaque = t
 	}
-	if at.Key = at.Path; at.Block != "" {
+	at.Key = at.Path
+	if at.Block != "" {
 		at.Key = at.Block + Subscript(at.Element) + "." + at.Path
 	}
 	at.seed = Seed(0).Named(at.Key)

@@ -41,7 +41,9 @@ func (t *Texture) Sample(l *Lookup) Texel {
 // QuadLod returns the level of detail that a 2x2 quad's coordinates imply.
 // All four lanes share it.
 func (t *Texture) QuadLod(coords *[QuadLanes][4]float32) float32 {
-	origin, right, above := t.locate(coords[0]), t.locate(coords[1]), t.locate(coords[2])
+	origin := t.locate(coords[0])
+	right := t.locate(coords[1])
+	above := t.locate(coords[2])
 	var dx, dy [3]float32
 	for axis := range t.Axes {
 		dx[axis], dy[axis] = right[axis]-origin[axis], above[axis]-origin[axis]

@@ -22,7 +22,8 @@ func TestASeededTexelDependsOnEveryArgument(t *testing.T) {
 		"gather":    func(l *Lookup) { l.Gather = true },
 	} {
 		other := base
-		if change(&other); texture.Sample(&other) == texture.Sample(&base) {
+		change(&other)
+		if texture.Sample(&other) == texture.Sample(&base) {
 			t.Errorf("%s changes nothing", name)
 		}
 	}
@@ -88,7 +89,8 @@ func TestAUniformHasOneValueInEveryLayout(t *testing.T) {
 		return NewLayout(s).Bind(NewResources(7, Signed, 1)).UniformBuffer(0)
 	}
 	packed, rowMajor := bind(8, 4, 0).Words, bind(4, 16, 8).Words
-	if got := []uint32{rowMajor[2], rowMajor[6], rowMajor[3], rowMajor[7]}; !slices.Equal(got, packed[:4]) || packed[0] == packed[1] {
+	got := []uint32{rowMajor[2], rowMajor[6], rowMajor[3], rowMajor[7]}
+	if !slices.Equal(got, packed[:4]) || packed[0] == packed[1] {
 		t.Errorf("got %x, want %x", got, packed[:4])
 	}
 }

@@ -68,7 +68,9 @@ type Plane struct {
 
 // At interpolates at barycentric coordinates.
 func (p Plane) At(barycentric [2]float32) uint32 {
-	origin, dx, dy := math.Float32frombits(p.Origin), math.Float32frombits(p.DX), math.Float32frombits(p.DY)
+	origin := math.Float32frombits(p.Origin)
+	dx := math.Float32frombits(p.DX)
+	dy := math.Float32frombits(p.DY)
 	return fp.Bits(fp.FMA(barycentric[0], dx, fp.FMA(barycentric[1], dy, origin)))
 }
 

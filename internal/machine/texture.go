@@ -83,7 +83,9 @@ func (t *Texture) Size(level int32) (size Texel) {
 	extent, layers := seededSize, seededLayers
 	size[3] = seededLevels
 	if levels := t.visibleLevels(); len(levels) > 0 {
-		extent, layers, size[3] = levels[0].Size, levels[0].Size[min(axes, 2)], uint32(len(levels))
+		extent = levels[0].Size
+		layers = extent[min(axes, 2)]
+		size[3] = uint32(len(levels))
 	} else if t.Cube {
 		extent[1] = extent[0]
 	}

@@ -25,7 +25,8 @@ func Block(language, text string) string {
 func fenceFor(text string, shortest int) string {
 	length, run := shortest, 0
 	for _, c := range []byte(text) {
-		if run++; c != '`' {
+		run++
+		if c != '`' {
 			run = 0
 		}
 		length = max(length, run+1)

@@ -10,9 +10,12 @@ var (
 // begin starts a stage with the uniforms that all stages share.
 func (g *generator) begin(section string) {
 	g.line("\n[%s shader]\n#version 450", section)
-	g.line("uniform ivec4 ui;\nuniform uvec2 uu;\nuniform vec4 uf;\nuniform int ua[5];\nuniform sampler2D picture;\nuniform usampler2D numbers2d;")
+	g.line("uniform ivec4 ui;\nuniform uvec2 uu;\nuniform vec4 uf;\nuniform int ua[5];")
+	g.line("uniform sampler2D picture;\nuniform usampler2D numbers2d;")
 	g.line("layout(std140, binding = 0) uniform Table { uvec4 rows[6]; vec3 weights[3]; };")
-	g.context, g.functions, g.recent = context{}, nil, nil
+	g.context = context{}
+	g.functions = nil
+	g.recent = nil
 	g.variables = []variable{
 		{name: "ui", shape: shape{signed, 4}}, {name: "uu", shape: shape{unsigned, 2}}, {name: "uf", shape: vec4},
 		{name: "ua", shape: shape{signed, 1}, length: 5},
@@ -126,15 +129,18 @@ func (g *generator) fragmentShader(varyings []variable) {
 
 func (g *generator) computeShader() {
 	g.begin("compute")
-	width, height := pick(g, 1, 5, 8, 16, 24), pick(g, 1, 1, 2)
+	width := pick(g, 1, 5, 8, 16, 24)
+	height := pick(g, 1, 1, 2)
 	invocations := width * height
 	g.line("layout(local_size_x = %d, local_size_y = %d) in;", width, height)
 	g.line("layout(std430, binding = 0) readonly buffer Inputs { uvec4 words[%d]; vec4 numbers[%[1]d]; };", invocations)
-	g.line("layout(std430, binding = 1) buffer Outputs { uvec4 bits[%d]; vec4 sums[%[1]d]; uint totals[%d]; };", invocations, len(commutingAtomics))
+	g.line("layout(std430, binding = 1) buffer Outputs { uvec4 bits[%d]; vec4 sums[%[1]d]; uint totals[%d]; };",
+		invocations, len(commutingAtomics))
 	g.line("shared uvec2 passed[%d];\n#define ID gl_LocalInvocationIndex", invocations)
 	// Each invocation has memory of its own, whose accesses the passes may merge, move and forward.
 	const own = 8
-	g.line("layout(std430, binding = 2) buffer Own { uint cells[%d][%d]; uvec2 pairs[%[1]d][%[2]d]; };", invocations, own)
+	g.line("layout(std430, binding = 2) buffer Own { uint cells[%d][%d]; uvec2 pairs[%[1]d][%[2]d]; };", invocations,
+		own)
 	g.line("shared int kept[%d][%d];", invocations, own)
 	g.hasAtomics = g.chance(40)
 	g.main("bits[ID]", "sums[ID]", false, func() {
@@ -144,7 +150,11 @@ func (g *generator) computeShader() {
 		g.input(shape{signed, 3}, "ivec3(gl_LocalInvocationID)")
 		if g.chance(60) {
 			g.line("for (int k = 0; k < %d; k++) kept[ID][k] = ui.x * k;", own)
-			g.memory = []variable{{"cells[ID]", shape{unsigned, 1}, own, true}, {"pairs[ID]", shape{unsigned, 2}, own, true}, {"kept[ID]", shape{signed, 1}, own, true}}
+			g.memory = []variable{
+				{"cells[ID]", shape{unsigned, 1}, own, true},
+				{"pairs[ID]", shape{unsigned, 2}, own, true},
+				{"kept[ID]", shape{signed, 1}, own, true},
+			}
 			g.variables = append(g.variables, g.memory...)
 		}
 		if g.chance(30) {

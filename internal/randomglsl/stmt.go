@@ -20,7 +20,10 @@ func (g *generator) statements(most int) {
 
 func (g *generator) statement() {
 	g.budget--
-	choices := []func(){g.assignment, g.assignment, g.assignment, g.assignment, g.declaration, g.declaration, g.sideEffect, g.swap, g.wideArithmetic}
+	choices := []func(){
+		g.assignment, g.assignment, g.assignment, g.assignment, g.declaration, g.declaration,
+		g.sideEffect, g.swap, g.wideArithmetic,
+	}
 	if g.memory != nil {
 		choices = append(choices, g.memoryRun, g.memoryRun)
 	}
@@ -43,13 +46,16 @@ func (g *generator) declaration() {
 		g.variables = append(g.variables, v)
 		return
 	}
-	v.length, v.writable = pick(g, 2, 3, 4, 5, 8, 20), g.chance(75)
-	elements, qualifier := make([]string, v.length), ""
+	v.length = pick(g, 2, 3, 4, 5, 8, 20)
+	v.writable = g.chance(75)
+	elements := make([]string, v.length)
+	qualifier := ""
 	for i := range elements {
 		if v.writable {
 			elements[i] = g.leaf(v.shape)
 		} else {
-			elements[i], qualifier = g.literal(v.shape), "const "
+			elements[i] = g.literal(v.shape)
+			qualifier = "const "
 		}
 	}
 	g.line("%s%s %s[] = {%s};", qualifier, v.shape, v.name, strings.Join(elements, ", "))
@@ -65,10 +71,12 @@ func (g *generator) assignment() {
 	target, s := g.element(v), v.shape
 	switch {
 	case s.size > 1 && g.chance(10):
-		target, s.size = target+g.subscript(s.size), 1
+		target = target + g.subscript(s.size)
+		s.size = 1
 	case s.size > 1 && g.chance(30):
 		comps := g.random.Perm(s.size)[:g.between(1, s.size)]
-		target, s.size = target+".", len(comps)
+		target = target + "."
+		s.size = len(comps)
 		for _, c := range comps {
 			target += "xyzw"[c : c+1]
 		}
@@ -97,8 +105,12 @@ func (g *generator) swap() {
 // wideArithmetic calls a built-in function that has two results.
 func (g *generator) wideArithmetic() {
 	s := shape{unsigned, g.between(1, 2)}
-	low, high := variable{g.name("v"), s, 0, true}, variable{g.name("v"), s, 0, true}
-	call := pick(g, "%s = uaddCarry(%[3]s, %s, %[2]s);", "%s = usubBorrow(%[3]s, %s, %[2]s);", "umulExtended(%[3]s, %s, %[1]s, %s);")
+	low := variable{g.name("v"), s, 0, true}
+	high := variable{g.name("v"), s, 0, true}
+	call := pick(g,
+		"%s = uaddCarry(%[3]s, %s, %[2]s);",
+		"%s = usubBorrow(%[3]s, %s, %[2]s);",
+		"umulExtended(%[3]s, %s, %[1]s, %s);")
 	g.line("%s %s, %s;", s, low.name, high.name)
 	g.line(call, low.name, high.name, g.expr(s, 1), g.expr(s, 1))
 	g.variables = append(g.variables, low, high)

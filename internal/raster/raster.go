@@ -56,7 +56,8 @@ func (t *Triangle) Setup(vertices [3]*machine.Slots, width, height int) bool {
 			p[c] = float64(math.Float32frombits(bits))
 		}
 		x, y := (p[0]+p[3])*float64(width)/2, (p[1]+p[3])*float64(height)/2
-		corners[i], scales[i], z[i], t.clipW[i] = linear{x, y, p[3]}, 1, p[2], p[3]
+		corners[i], scales[i] = linear{x, y, p[3]}, 1
+		z[i], t.clipW[i] = p[2], p[3]
 		if p[3] > 0 {
 			corners[i], scales[i] = linear{snap(x / p[3]), snap(y / p[3]), 1}, 1/p[3]
 		}
@@ -66,7 +67,8 @@ func (t *Triangle) Setup(vertices [3]*machine.Slots, width, height int) bool {
 	if area == 0 || math.IsNaN(area) || math.IsInf(area, 0) {
 		return false
 	}
-	t.width, t.bounds = width, t.bounds[:0]
+	t.width = width
+	t.bounds = t.bounds[:0]
 	for i := range corners {
 		edge := cross(corners[(i+1)%3], corners[(i+2)%3])
 		t.bounds = append(t.bounds, edge.scaled(math.Copysign(1, area)))
@@ -128,7 +130,8 @@ func (t *Triangle) Locate(q *machine.Quad) {
 		x, y := float64(pixelX)+0.5, float64(pixelY)+0.5
 		second, third := t.weights[1].at(x, y), t.weights[2].at(x, y)
 		inverseW := t.weights[0].at(x, y) + second + third
-		q.Depth[lane], q.W[lane] = float32((t.depth.at(x, y)+1)/2), float32(1/inverseW)
+		q.Depth[lane] = float32((t.depth.at(x, y) + 1) / 2)
+		q.W[lane] = float32(1 / inverseW)
 		q.Barycentric[machine.Perspective][lane] = [2]float32{float32(second / inverseW), float32(third / inverseW)}
 		q.Barycentric[machine.Linear][lane] = [2]float32{float32(second * t.clipW[1]), float32(third * t.clipW[2])}
 	}

@@ -49,7 +49,8 @@ func TestAFanCoversEachPixelOnce(t *testing.T) {
 
 func TestTheFarPlaneClips(t *testing.T) {
 	// z passes 1 in the middle of the window.
-	if got := cover(new([size][size]int), vertex(-1, -1, 0, 1), vertex(3, -1, 4, 1), vertex(-1, 3, 0, 1)); got != size*size/2 {
+	got := cover(new([size][size]int), vertex(-1, -1, 0, 1), vertex(3, -1, 4, 1), vertex(-1, 3, 0, 1))
+	if got != size*size/2 {
 		t.Errorf("%d pixels are left", got)
 	}
 }

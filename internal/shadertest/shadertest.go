@@ -79,7 +79,9 @@ func header(line string) (string, bool) {
 	return name, closes && isWords && (name == Require || name == Test || len(strings.Fields(name)) > 1)
 }
 
-var knownNames = []string{Require, Vertex, VertexPassthrough, TessControl, TessEvaluation, Geometry, Fragment, Compute, VertexData, Test}
+var knownNames = []string{
+	Require, Vertex, VertexPassthrough, TessControl, TessEvaluation, Geometry, Fragment, Compute, VertexData, Test,
+}
 
 // flawedHeader recognizes the file's next line as a header that is cut short or mistyped.
 // Were it taken for text, its section would join the one above, or be lost as a comment.
@@ -102,11 +104,14 @@ func (f File) flawedHeader(line string) (name, flaw string) {
 	for _, known := range knownNames {
 		isCut := opens && inner != "" && strings.HasPrefix(known, inner)
 		if isCut || inner == known {
-			return known, fmt.Sprintf("'%s' is not a section's header: write one such as [%s], at the start of the line", line, known)
+			return known,
+				fmt.Sprintf("'%s' is not a section's header: write one such as [%s], at the start of the line", line,
+					known)
 		}
 	}
 	if opens && above == Require {
-		return Require, fmt.Sprintf("'%.80s' is neither a requirement nor a section's header, such as [%s]", line, Vertex)
+		return Require,
+			fmt.Sprintf("'%.80s' is neither a requirement nor a section's header, such as [%s]", line, Vertex)
 	}
 	return "", ""
 }

@@ -7,7 +7,8 @@ import (
 )
 
 func TestSplit(t *testing.T) {
-	text := "a comment\n[require]\r\nGLSL >= 1.20\r\n[fragment shader]\n[[unroll]]\n[i]\n[vertex shader passthrough]\n[test] \ndraw"
+	text := "a comment\n[require]\r\nGLSL >= 1.20\r\n[fragment shader]\n[[unroll]]\n[i]\n" +
+		"[vertex shader passthrough]\n[test] \ndraw"
 	want := File{
 		{Require, 3, 21, "GLSL >= 1.20\r\n", ""},
 		{Fragment, 5, 53, "[[unroll]]\n[i]\n", ""},

@@ -23,13 +23,17 @@ const (
 )
 
 var (
-	errTooMany      = fmt.Errorf("there are more shaders than the limit of %d files", limits.CorpusFiles)
-	errUnpacked     = fmt.Errorf("the archive unpacks to more than the limit of %d MiB", limits.CorpusBytes>>20)
-	errHeld         = fmt.Errorf("the archives are larger together than the limit of %d MiB: pick fewer at once", mostNestedBytes>>20)
-	errNested       = fmt.Errorf("the archives in zip files are larger than the limit of %d MiB: unpack the zip file first", mostNestedBytes>>20)
-	errLongName     = fmt.Errorf("a name in the zip file is longer than the limit of %d bytes", longestName)
-	errManyNames    = fmt.Errorf("the zip files list more names than the limit of %d MiB", mostDirectoryBytes>>20)
-	errManyEntries  = fmt.Errorf("the Fossilize archives have more modules and pipelines than the limit of %d", mostEntries)
+	errTooMany  = fmt.Errorf("there are more shaders than the limit of %d files", limits.CorpusFiles)
+	errUnpacked = fmt.Errorf("the archive unpacks to more than the limit of %d MiB", limits.CorpusBytes>>20)
+	errHeld     = fmt.Errorf("the archives are larger together than the limit of %d MiB: pick fewer at once",
+		mostNestedBytes>>20)
+	errNested = fmt.Errorf(
+		"the archives in zip files are larger than the limit of %d MiB: unpack the zip file first",
+		mostNestedBytes>>20)
+	errLongName    = fmt.Errorf("a name in the zip file is longer than the limit of %d bytes", longestName)
+	errManyNames   = fmt.Errorf("the zip files list more names than the limit of %d MiB", mostDirectoryBytes>>20)
+	errManyEntries = fmt.Errorf("the Fossilize archives have more modules and pipelines than the limit of %d",
+		mostEntries)
 	errNestedTooFar = fmt.Errorf("zip files nest deeper than the limit of %d", mostZipNesting)
 )
 

@@ -17,9 +17,11 @@ func textOf(data []byte) (string, error) {
 	case spirv.IsBinary(data):
 		return listingOf(data, spirv.EntryPoint{})
 	case fossil.IsArchive(data):
-		return "", errors.New("this is a Fossilize archive: give it as a file whose name ends in .foz, to a command that takes several programs")
+		return "", errors.New("this is a Fossilize archive: " +
+			"give it as a file whose name ends in .foz, to a command that takes several programs")
 	case bytes.HasPrefix(data, []byte(zipMagic)):
-		return "", errors.New("this is a zip file: give it as a file whose name ends in .zip, to a command that takes several programs")
+		return "", errors.New("this is a zip file: " +
+			"give it as a file whose name ends in .zip, to a command that takes several programs")
 	}
 	return textfile.Decode(data)
 }
@@ -52,7 +54,8 @@ func entryPoints(name string, read func() ([]byte, error)) ([]File, error) {
 			return textOfEntry(data, entry)
 		}}
 	}
-	models, names := map[spirv.Model]bool{}, map[string]int{}
+	models := map[spirv.Model]bool{}
+	names := map[string]int{}
 	for _, entry := range entries {
 		models[entry.Model] = true
 		names[entry.Name]++

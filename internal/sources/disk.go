@@ -30,7 +30,8 @@ func (f *finder) folderOnDisk(name string) (place, error) {
 		if err != nil {
 			return place{}, err
 		}
-		if working, err = filepath.EvalSymlinks(working); err != nil {
+		working, err = filepath.EvalSymlinks(working)
+		if err != nil {
 			return place{}, bareCause(err)
 		}
 		resolved = filepath.Join(working, resolved)
@@ -87,7 +88,8 @@ func (d *disk) find(at string) (string, bool) {
 	resolved, known := d.realFolders.Load(folder)
 	if !known {
 		var err error
-		if resolved, err = d.resolve(folder); err != nil {
+		resolved, err = d.resolve(folder)
+		if err != nil {
 			return "", false
 		}
 		d.realFolders.Store(folder, resolved)

@@ -47,7 +47,8 @@ func TestNamesThatAreNotUTF8OpenAndStayApart(t *testing.T) {
 
 func TestOutsideItsFolderAShaderIncludesOnlyGLSL(t *testing.T) {
 	folder{
-		"a/a.frag":   "#include \"near.txt\"\n#include \"../far.glsl\"\n#include \"../key.txt\"\n#include \"/key.txt\"\n#include \"key.glsl\"\n",
+		"a/a.frag": "#include \"near.txt\"\n#include \"../far.glsl\"\n#include \"../key.txt\"\n" +
+			"#include \"/key.txt\"\n#include \"key.glsl\"\n",
 		"a/near.txt": "NEAR", "far.glsl": "FAR", "key.txt": "KEY",
 	}.enter(t)
 	link(t, "a/key.glsl", "../key.txt")
@@ -63,11 +64,16 @@ func TestWhatIsSharedStaysInTheShadersProject(t *testing.T) {
 	}.enter(t)
 	link(t, "b/near.glsl", "../far.glsl")
 	for _, name := range []string{"a/a.frag", "b/b.frag"} {
-		if _, _, err := (Finder{}).Shared(name); err == nil || !strings.Contains(err.Error(), "far.glsl, which is outside") {
+		_, _, err := (Finder{}).Shared(name)
+		if err == nil || !strings.Contains(err.Error(), "far.glsl, which is outside") {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	for name, finder := range map[string]Finder{"a/a.frag": {IncludeFolders: []string{"."}}, "clone/a/a.frag": {}, "pack/shaders/a/a.frag": {}} {
+	for name, finder := range map[string]Finder{
+		"a/a.frag":              {IncludeFolders: []string{"."}},
+		"clone/a/a.frag":        {},
+		"pack/shaders/a/a.frag": {},
+	} {
 		if _, included, err := finder.Shared(name); !slices.Equal(included, []string{"../far.glsl"}) {
 			t.Errorf("%s: %q, %v", name, included, err)
 		}

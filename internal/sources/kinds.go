@@ -25,12 +25,13 @@ const (
 
 // extensions lists those of each kind, between spaces.
 var extensions = [...]string{
-	zipFile:       " .zip ",
-	fossilFile:    " .foz ",
-	module:        " .spv .spirv .spvasm ",
-	complete:      " .shader_test .ir ",
-	stage:         " .vert .frag .comp .geom .tesc .tese ",
-	likelyStage:   " .vs .fs .gs .tcs .tes .vsh .fsh .gsh .csh .vp .fp .vshader .fshader .glslv .glslf .vertex .fragment ",
+	zipFile:    " .zip ",
+	fossilFile: " .foz ",
+	module:     " .spv .spirv .spvasm ",
+	complete:   " .shader_test .ir ",
+	stage:      " .vert .frag .comp .geom .tesc .tese ",
+	likelyStage: " .vs .fs .gs .tcs .tes .vsh .fsh .gsh .csh .vp .fp " +
+		".vshader .fshader .glslv .glslf .vertex .fragment ",
 	slang:         " .slang ",
 	shaderOrPart:  " .glsl .essl .glsles .glsli .glslh .glh .glslinc ",
 	possibleStage: " .cs .compute .shader .mesh .task ",
@@ -43,7 +44,8 @@ var unread = []struct{ extensions, cause string }{
 	{" .hlsl .fx .cg ", "nirlab does not read HLSL or Cg: compile it to SPIR-V"},
 	{" .wgsl ", "nirlab does not read WGSL: compile it to SPIR-V"},
 	{" .metal ", "nirlab does not read Metal"},
-	{" .7z .rar .tar .tgz .gz .xz .bz2 .zst ", "nirlab does not open this kind of archive: unpack it, or make a zip file"},
+	{" .7z .rar .tar .tgz .gz .xz .bz2 .zst ",
+		"nirlab does not open this kind of archive: unpack it, or make a zip file"},
 }
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }

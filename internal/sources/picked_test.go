@@ -27,7 +27,8 @@ func TestPickedFilesAreReadOnlyWhenNeeded(t *testing.T) {
 	for _, file := range files {
 		names = append(names, file.Name)
 	}
-	if err != nil || !slices.Equal(names, []string{"db/a.vert", "db/b/main.frag", "db/c.shader_test", "torn.zip"}) || slices.Contains(read, "db/c.shader_test") {
+	want := []string{"db/a.vert", "db/b/main.frag", "db/c.shader_test", "torn.zip"}
+	if err != nil || !slices.Equal(names, want) || slices.Contains(read, "db/c.shader_test") {
 		t.Fatalf("listed %q and read %q: %v", names, read, err)
 	}
 	if text, err := files[1].Text(); err != nil || !strings.Contains(text, "brightness") {

@@ -55,7 +55,8 @@ func (f folder) enter(tb testing.TB) {
 	}
 }
 
-// describe gives a line for each file: its name, and the last words of the files that it includes or else what became of it.
+// describe gives a line for each file: its name, and the last words of the files
+// that it includes or else what became of it.
 func describe(files []File, prefix string) string {
 	var lines []string
 	for _, file := range files {
@@ -91,7 +92,8 @@ func wantEverywhere(t *testing.T, f folder, want ...string) {
 	for name, text := range f {
 		inTop["top/"+name] = text
 	}
-	picked, err := Picked(slices.Collect(maps.Keys(inTop)), func(name string) ([]byte, error) { return []byte(inTop[name]), nil })
+	read := func(name string) ([]byte, error) { return []byte(inTop[name]), nil }
+	picked, err := Picked(slices.Collect(maps.Keys(inTop)), read)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -123,7 +125,8 @@ func TestAPackIncludesFromItsRoot(t *testing.T) {
 		"shaders/world-1/final.vsh +SETTINGS",
 		"shaders/world-1/tone.glsl"+unusedHeader)
 	t.Chdir("top/shaders/world-1")
-	wantList(t, Finder{}.List([]string{"final.vsh", "final.fsh"}), "", "final.vsh +SETTINGS", "final.fsh +FINAL +PROGRAM +TONE")
+	wantList(t, Finder{}.List([]string{"final.vsh", "final.fsh"}), "", "final.vsh +SETTINGS",
+		"final.fsh +FINAL +PROGRAM +TONE")
 }
 
 func TestRolesFollowFromWhatIncludesWhat(t *testing.T) {
@@ -152,7 +155,10 @@ func TestRolesFollowFromWhatIncludesWhat(t *testing.T) {
 }
 
 func TestWhatLooksLikeAShaderIsListed(t *testing.T) {
-	f := folder{"a.rgen": shader, "b.mesh": shader, "c.hlsl": "", "d.slang": body, "e.tar.gz": "", "f.zip": folder{"a.png": ""}.zip(t)}
+	f := folder{
+		"a.rgen": shader, "b.mesh": shader, "c.hlsl": "", "d.slang": body, "e.tar.gz": "",
+		"f.zip": folder{"a.png": ""}.zip(t),
+	}
 	want := []string{
 		"a.rgen skipped: nirlab does not compile ray-tracing shaders",
 		"b.mesh skipped: nirlab does not compile mesh and task shaders",
@@ -183,7 +189,8 @@ func TestShadertoysCommonTab(t *testing.T) {
 		"flat/lake_image.glsl":  toy,
 		"flat/not-a-toy.frag":   "void main() { shade(vec2(0)); }",
 	},
-		"flat/has-its-own.glsl", "flat/includes-it.glsl +FLAT", "flat/lake_image.glsl +LAKE", "flat/needs.glsl +FLAT", "flat/not-a-toy.frag",
+		"flat/has-its-own.glsl", "flat/includes-it.glsl +FLAT", "flat/lake_image.glsl +LAKE", "flat/needs.glsl +FLAT",
+		"flat/not-a-toy.frag",
 		"tabs/Buffer A.glsl +COMMON", "tabs/Image.glsl +COMMON")
 	wantList(t, Finder{}.List([]string{"top/tabs/Image.glsl"}), "top/", "tabs/Image.glsl +COMMON")
 }
@@ -200,7 +207,11 @@ func TestANamedFileIsNeverPassedOver(t *testing.T) {
 
 func TestIncludeFoldersComeAfterTheShadersOwn(t *testing.T) {
 	const text = "#include <a.h>\n#include \"b.h\"\n#include \"/c.txt\"\n"
-	f := folder{"src/a.frag": text, "src/a.h": "// NEAR", "one/a.h": "// FAR", "one/b.h": "// ONE", "two/b.h": "// TWO", "two/c.txt": "// C"}
+	f := folder{
+		"src/a.frag": text, "src/a.h": "// NEAR",
+		"one/a.h": "// FAR", "one/b.h": "// ONE",
+		"two/b.h": "// TWO", "two/c.txt": "// C",
+	}
 	f.enter(t)
 	finder := Finder{IncludeFolders: []string{"one", "two"}, Input: strings.NewReader(text)}
 	wantList(t, finder.List([]string{"src", "-"}), "", "src/a.frag +NEAR +ONE +C", "- +FAR +ONE +C")

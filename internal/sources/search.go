@@ -63,7 +63,9 @@ func anyHolds(folders []place, file place) bool {
 
 // packsAround returns the folders named "shaders" that a file is in. A Minecraft pack's includes start from there.
 func packsAround(file place) []place {
-	return slices.DeleteFunc(file.ancestors(), func(folder place) bool { return !strings.EqualFold(path.Base(folder.path), "shaders") })
+	return slices.DeleteFunc(file.ancestors(), func(folder place) bool {
+		return !strings.EqualFold(path.Base(folder.path), "shaders")
+	})
 }
 
 // isWorldFolder knows a pack's world0, world-1 and so on. They have files of the same names as the pack's root.

@@ -78,7 +78,8 @@ func TestZipLimitsJustInsideAndOutside(t *testing.T) {
 		var data bytes.Buffer
 		writer := zip.NewWriter(&data)
 		for i := range files {
-			if _, err := writer.CreateRaw(&zip.FileHeader{Name: fmt.Sprint(i, ".frag"), UncompressedSize64: size}); err != nil {
+			header := &zip.FileHeader{Name: fmt.Sprint(i, ".frag"), UncompressedSize64: size}
+			if _, err := writer.CreateRaw(header); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -88,7 +89,9 @@ func TestZipLimitsJustInsideAndOutside(t *testing.T) {
 		return data.Bytes()
 	}
 	for extra, wantError := range []bool{false, true} {
-		for _, data := range [][]byte{archive(limits.CorpusFiles+extra, 0), archive(1, uint64(limits.CorpusBytes+extra))} {
+		manyFiles := archive(limits.CorpusFiles+extra, 0)
+		oneLargeFile := archive(1, uint64(limits.CorpusBytes+extra))
+		for _, data := range [][]byte{manyFiles, oneLargeFile} {
 			files, err := pickOne("a.zip", data)
 			if len(files) == 1 && wantError {
 				_, err = files[0].Text()

@@ -161,7 +161,8 @@ func unpack(entry *zip.File) ([]byte, error) {
 		return nil, err
 	}
 	data := make([]byte, entry.UncompressedSize64)
-	if _, err = io.ReadFull(reader, data); err == nil {
+	_, err = io.ReadFull(reader, data)
+	if err == nil {
 		_, err = io.Copy(io.Discard, reader) // the checksum is tested at the end
 	}
 	return data, errors.Join(err, reader.Close())

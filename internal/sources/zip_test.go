@@ -16,7 +16,12 @@ import (
 )
 
 func TestZipsFromWindowsOpen(t *testing.T) {
-	data := folder{`pack\`: "", "pack\\gr\x81n\\a.frag": shader + `#include "..\café.h"`, "pack\\caf\x82.h": "// CAFE", `..\..\b.frag`: shader}.zip(t)
+	data := folder{
+		`pack\`:                 "",
+		"pack\\gr\x81n\\a.frag": shader + `#include "..\café.h"`,
+		"pack\\caf\x82.h":       "// CAFE",
+		`..\..\b.frag`:          shader,
+	}.zip(t)
 	picked, _ := pickOne("a.zip", []byte(data))
 	folder{"a.zip": data}.enter(t)
 	for _, files := range [][]File{picked, Finder{}.List([]string{"a.zip"})} {

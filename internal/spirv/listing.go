@@ -56,7 +56,8 @@ func (in *Instruction) appendLine(line []byte) []byte {
 		line = append(line, ' ')
 		if hasText && i == textAt {
 			if text, next, err := in.Text(i); err == nil {
-				line, i = strconv.AppendQuote(line, text), next-1
+				line = strconv.AppendQuote(line, text)
+				i = next - 1
 				continue
 			}
 		}
@@ -117,7 +118,8 @@ func (m *Module) sourceLines() (lines []string) {
 // IsListing reports whether text is what Listing writes, in this or another version.
 func IsListing(text string) bool {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != ';' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != ';' {
 			word, _ := cutWord(line)
 			return word == listingMagic
 		}

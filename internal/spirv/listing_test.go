@@ -55,9 +55,14 @@ func TestInstructionsAreCounted(t *testing.T) {
 }
 
 func TestListingOfAnotherVersion(t *testing.T) {
-	for head, want := range map[string]string{"nirlab-spirv 2": "from a newer nirlab", "nirlab-spirv x": "starts with", "nirlab-spirv": "starts with"} {
+	for head, want := range map[string]string{
+		"nirlab-spirv 2": "from a newer nirlab",
+		"nirlab-spirv x": "starts with",
+		"nirlab-spirv":   "starts with",
+	} {
 		listing := strings.Replace(spirvtest.Fragment("", "OpReturn"), "nirlab-spirv 1", head, 1)
-		if _, err := spirv.ParseListing(listing); !spirv.IsListing(listing) || err == nil || !strings.Contains(err.Error(), want) {
+		_, err := spirv.ParseListing(listing)
+		if !spirv.IsListing(listing) || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", head, err)
 		}
 	}

@@ -60,7 +60,8 @@ var ErrTooLarge = fmt.Errorf("the module is larger than the limit of %d MiB", li
 const PipelineWords = 2 * limits.SourceBytes / wordBytes
 
 // ErrPipelineTooLarge is a pipeline past that.
-var ErrPipelineTooLarge = fmt.Errorf("the pipeline's modules are larger than the limit of %d MiB", PipelineWords*wordBytes>>20)
+var ErrPipelineTooLarge = fmt.Errorf("the pipeline's modules are larger than the limit of %d MiB",
+	PipelineWords*wordBytes>>20)
 
 // ErrTooManyInstructions is a module or a pipeline past the limit. An instruction
 // of one word takes 48 bytes here, so the limits on words do not bound memory well.
@@ -110,16 +111,19 @@ func FromWords(words []uint32) (*Module, error) {
 	}
 	m := &Module{Version: words[1], Generator: words[2], Bound: words[3]}
 	for at := headerWords; at < len(words); {
-		op, length := OpOf(words[at]&opcodeMask), int(words[at]>>opcodeBits)
+		op := OpOf(words[at] & opcodeMask)
+		length := int(words[at] >> opcodeBits)
 		switch {
 		case length == 0:
 			return nil, Damaged(int32(at), "an instruction has a word count of 0")
 		case length > len(words)-at:
-			return nil, Damaged(int32(at), "Op%s has %d words, and the module ends after %d of them", op, length, len(words)-at)
+			return nil,
+				Damaged(int32(at), "Op%s has %d words, and the module ends after %d of them", op, length, len(words)-at)
 		case len(m.Instructions) == limits.Instructions:
 			return nil, ErrTooManyInstructions
 		}
-		m.Instructions = append(m.Instructions, Instruction{Op: op, Operands: words[at+1 : at+length], Offset: int32(at)})
+		operands := words[at+1 : at+length]
+		m.Instructions = append(m.Instructions, Instruction{Op: op, Operands: operands, Offset: int32(at)})
 		at += length
 	}
 	return m, nil

@@ -23,7 +23,8 @@ func ParseListing(text string) ([]Stage, error) {
 	number := int32(0)
 	for line := range strings.Lines(text) {
 		number++
-		if line = strings.TrimSpace(line); line == "" || line[0] == ';' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == ';' {
 			continue
 		}
 		if err := p.line(line, number); err != nil {
@@ -46,7 +47,8 @@ func cutWord(line string) (word, rest string) {
 func checkListingVersion(text string) error {
 	switch version, _ := strconv.Atoi(text); {
 	case version > listingVersion:
-		return fmt.Errorf("this listing is from a newer nirlab: it has version %d, and this nirlab reads version %d", version, listingVersion)
+		return fmt.Errorf("this listing is from a newer nirlab: it has version %d, and this nirlab reads version %d",
+			version, listingVersion)
 	case version < listingVersion:
 		return fmt.Errorf("a listing starts with \"%s %d\"", listingMagic, listingVersion)
 	}
@@ -77,7 +79,8 @@ func (p *listingParser) line(line string, number int32) error {
 	switch {
 	case word == "module" && len(operands) == 3:
 		m := &Module{Version: operands[0], Generator: operands[1], Bound: operands[2]}
-		p.stages, p.offset = append(p.stages, Stage{Module: m, Specialization: map[uint32]uint32{}}), headerWords
+		p.stages = append(p.stages, Stage{Module: m, Specialization: map[uint32]uint32{}})
+		p.offset = headerWords
 	case word == "specialize" && len(operands) == 2:
 		p.stage().Specialization[operands[0]] = operands[1]
 	case isOp && known && p.instructions == limits.Instructions:
@@ -86,7 +89,8 @@ func (p *listingParser) line(line string, number int32) error {
 		p.instructions++
 		m := p.stage().Module
 		m.Instructions = append(m.Instructions, Instruction{OpOf(opcode), operands, p.offset, number})
-		if p.offset += 1 + int32(len(operands)); p.offset > limits.SourceBytes/wordBytes {
+		p.offset += 1 + int32(len(operands))
+		if p.offset > limits.SourceBytes/wordBytes {
 			return ErrTooLarge
 		}
 	default:
@@ -111,7 +115,8 @@ func parseOperands(rest string) (words []uint32, err error) {
 	for rest != "" && rest[0] != ';' {
 		if quoted, err := strconv.QuotedPrefix(rest); err == nil {
 			text, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
-			words, rest = AppendText(words, text), strings.TrimSpace(rest[len(quoted):])
+			words = AppendText(words, text)
+			rest = strings.TrimSpace(rest[len(quoted):])
 			continue
 		}
 		var digits string

@@ -13,16 +13,19 @@ func (r *runner) storageBuffer(l *line) {
 		r.resources.StorageBuffers[binding] = r.newBuffer(l.count("size", maxBufferBytes))
 		return
 	}
-	kind, offset := l.word(), l.count("offset", maxBufferBytes)
+	kind := l.word()
+	offset := l.count("offset", maxBufferBytes)
 	storeWord(l, r.resources.StorageBuffers[binding], offset, l.scalar(kind))
 }
 
 func (r *runner) counterBuffer(l *line, binding int) {
-	r.resources.CounterBuffers[binding] = r.newBuffer(l.count("count", maxBufferBytes/machine.WordBytes) * machine.WordBytes)
+	count := l.count("count", maxBufferBytes/machine.WordBytes)
+	r.resources.CounterBuffers[binding] = r.newBuffer(count * machine.WordBytes)
 }
 
 func (r *runner) counter(l *line) {
-	binding, index := l.count("binding", maxBinding), l.count("counter", maxBufferBytes/machine.WordBytes)
+	binding := l.count("binding", maxBinding)
+	index := l.count("counter", maxBufferBytes/machine.WordBytes)
 	storeWord(l, r.resources.CounterBuffers[binding], index*machine.WordBytes, l.bits())
 }
 

@@ -13,7 +13,8 @@ func (r *runner) compute(l *line) {
 	total := 1
 	for axis := range group.Count {
 		count := l.count("number of workgroups", maxInvocations/max(total, 1))
-		group.Count[axis], total = uint32(count), total*count
+		group.Count[axis] = uint32(count)
+		total = total * count
 	}
 	stage := r.program[ir.Compute]
 	if stage.Executor == nil {
@@ -24,7 +25,8 @@ func (r *runner) compute(l *line) {
 	}
 	bindings := stage.Bind(r.resources)
 	for i := uint32(0); i < uint32(total) && l.err == nil; i++ {
-		group.ID = [3]uint32{i % group.Count[0], i / group.Count[0] % group.Count[1], i / group.Count[0] / group.Count[1]}
+		row := i / group.Count[0]
+		group.ID = [3]uint32{i % group.Count[0], row % group.Count[1], row / group.Count[1]}
 		l.err = stage.RunWorkgroup(bindings, group)
 	}
 }

@@ -40,7 +40,8 @@ func (r *runner) enable(l *line, on bool) {
 		"GL_PROGRAM_POINT_SIZE": &r.sizedPoints, "GL_VERTEX_PROGRAM_POINT_SIZE": &r.sizedPoints,
 	}
 	for i := range r.clips {
-		flags["GL_CLIP_PLANE"+strconv.Itoa(i)], flags["GL_CLIP_DISTANCE"+strconv.Itoa(i)] = &r.clips[i], &r.clips[i]
+		flags["GL_CLIP_PLANE"+strconv.Itoa(i)] = &r.clips[i]
+		flags["GL_CLIP_DISTANCE"+strconv.Itoa(i)] = &r.clips[i]
 	}
 	if flag := choice(l, "state", flags); flag != nil {
 		*flag = on
@@ -63,7 +64,9 @@ func (r *runner) drawRect(l *line, rect [4]float32, texture *[4]float32, instanc
 	rows := make([][]attribute, 4)
 	for i := range rows {
 		corner := func(rect [4]float32) machine.Texel {
-			return machine.FloatTexel([4]float32{rect[0] + float32(float32(i&1)*rect[2]), rect[1] + float32(float32(i>>1)*rect[3]), 0, 1})
+			x := rect[0] + float32(float32(i&1)*rect[2])
+			y := rect[1] + float32(float32(i>>1)*rect[3])
+			return machine.FloatTexel([4]float32{x, y, 0, 1})
 		}
 		rows[i] = []attribute{{ir.AttribPosition, corner(rect)}, {r.positionSlot(), corner(rect)}}
 		if texture != nil {
@@ -89,7 +92,9 @@ func (r *runner) positionSlot() int32 {
 
 func (r *runner) drawArrays(l *line, instanced bool) {
 	mode := choice(l, "primitive", topologies)
-	first, count, instances := l.count("first vertex", maxInvocations), l.count("number of vertices", maxVertices), 1
+	first := l.count("first vertex", maxInvocations)
+	count := l.count("number of vertices", maxVertices)
+	instances := 1
 	if instanced {
 		instances = l.count("number of instances", maxInvocations)
 	}
@@ -108,14 +113,16 @@ func (r *runner) draw(l *line, mode topology, rows [][]attribute, first, instanc
 		return
 	}
 	vertexStage := r.program[ir.Vertex]
-	vertexBindings, fragmentBindings := vertexStage.Bind(r.resources), r.program[ir.Fragment].Bind(r.resources)
+	vertexBindings := vertexStage.Bind(r.resources)
+	fragmentBindings := r.program[ir.Fragment].Bind(r.resources)
 	vertices := make([]machine.Vertex, len(rows))
 	for instance := 0; instance < instances && l.err == nil; instance++ {
 		for i, row := range rows {
 			vertices[i] = machine.Vertex{ID: uint32(first + i), First: uint32(first), Instance: uint32(instance)}
 			r.fetch(&vertices[i], row)
 		}
-		if l.err = vertexStage.ShadeVertices(vertexBindings, vertices); l.err == nil {
+		l.err = vertexStage.ShadeVertices(vertexBindings, vertices)
+		if l.err == nil {
 			l.err = r.assemble(fragmentBindings, mode, vertices)
 		}
 	}
@@ -125,7 +132,8 @@ func (r *runner) fetch(vertex *machine.Vertex, row []attribute) {
 	for slot := range vertex.In {
 		vertex.In[slot] = defaultAttribute
 	}
-	vertex.In[ir.AttribColor0], vertex.In[ir.AttribNormal] = r.color, defaultNormal
+	vertex.In[ir.AttribColor0] = r.color
+	vertex.In[ir.AttribNormal] = defaultNormal
 	for _, a := range row {
 		vertex.In[a.slot] = a.value
 	}
@@ -134,7 +142,8 @@ func (r *runner) fetch(vertex *machine.Vertex, row []attribute) {
 // declared returns the input or output that starts at a slot, or nil. The shader may be nil.
 func declared(s *ir.Shader, mode ir.Mode, slot int32) *ir.Variable {
 	if s != nil {
-		if i := slices.IndexFunc(s.Vars, func(v ir.Variable) bool { return v.Mode == mode && v.Location == slot }); i >= 0 {
+		i := slices.IndexFunc(s.Vars, func(v ir.Variable) bool { return v.Mode == mode && v.Location == slot })
+		if i >= 0 {
 			return &s.Vars[i]
 		}
 	}

@@ -59,7 +59,9 @@ func (r *runner) setLighting() {
 		})
 	}
 	for _, material := range []string{"gl_FrontMaterial.", "gl_BackMaterial."} {
-		set(material, map[string][4]float32{"emission": black, "ambient": dark, "diffuse": {0.8, 0.8, 0.8, 1}, "specular": black})
+		set(material, map[string][4]float32{
+			"emission": black, "ambient": dark, "diffuse": {0.8, 0.8, 0.8, 1}, "specular": black,
+		})
 	}
 	set("gl_", map[string][4]float32{
 		"LightModel.ambient": dark, "Fog.density": {1}, "Fog.end": {1}, "Fog.scale": {1}, "NormalScale": {1},
@@ -67,10 +69,13 @@ func (r *runner) setLighting() {
 	})
 }
 
-var lightFields = map[string]string{"GL_AMBIENT": "ambient", "GL_DIFFUSE": "diffuse", "GL_SPECULAR": "specular", "GL_POSITION": "position"}
+var lightFields = map[string]string{
+	"GL_AMBIENT": "ambient", "GL_DIFFUSE": "diffuse", "GL_SPECULAR": "specular", "GL_POSITION": "position",
+}
 
 func (r *runner) light(l *line) {
-	name := "gl_LightSource" + machine.Subscript(l.count("light", lights-1)) + "." + choice(l, "light parameter", lightFields)
+	light := l.count("light", lights-1)
+	name := "gl_LightSource" + machine.Subscript(light) + "." + choice(l, "light parameter", lightFields)
 	kind := l.word()
 	r.resources.Uniforms[name] = []uint32{l.scalar(kind), l.scalar(kind), l.scalar(kind), l.scalar(kind)}
 }

@@ -29,7 +29,8 @@ func (r *runner) drawTo(target *surface) {
 	r.resources.SetHeight(target.Size[1])
 }
 
-// readSurface reads `winsys`, `tex 2d UNIT` or `tex slice TARGET UNIT LEVEL LAYER`. After a fault it returns the window.
+// readSurface reads `winsys`, `tex 2d UNIT` or `tex slice TARGET UNIT LEVEL LAYER`.
+// After a fault it returns the window.
 func (r *runner) readSurface(l *line) *surface {
 	if l.accept("winsys") {
 		return r.window
@@ -42,7 +43,8 @@ func (r *runner) readSurface(l *line) *surface {
 	if l.err != nil {
 		return r.window
 	}
-	level, layer := texture.Levels[0], 0
+	level := texture.Levels[0]
+	layer := 0
 	if isSlice {
 		level = texture.Levels[l.count("level", len(texture.Levels)-1)]
 	}
@@ -68,10 +70,12 @@ func (r *runner) clear(*line) {
 // blit stretches what probes read over what draws write.
 func (r *runner) blit(l *line) {
 	linear := choice(l, "filter", filters).MinLinear
-	from := machine.Texture{Shape: flat, Levels: []machine.Level{r.probed.Level}, Sampler: machine.Sampler{MagLinear: linear}}
+	from := machine.Texture{Shape: flat, Levels: []machine.Level{r.probed.Level}}
+	from.Sampler.MagLinear = linear
 	width, height := float32(r.target.Size[0]), float32(r.target.Size[1])
 	copy(r.target.Texels, paint(r.target.Size, func(x, y, _ int) machine.Texel {
-		return r.target.Keep(from.Sample(&machine.Lookup{Coord: [4]float32{(float32(x) + 0.5) / width, (float32(y) + 0.5) / height}}))
+		centre := [4]float32{(float32(x) + 0.5) / width, (float32(y) + 0.5) / height}
+		return r.target.Keep(from.Sample(&machine.Lookup{Coord: centre}))
 	}).Texels)
 }
 

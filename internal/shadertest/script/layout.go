@@ -54,9 +54,13 @@ func (p *placement) follow(path string) bool {
 		field := slices.IndexFunc(p.t.Fields, func(f ir.Field) bool { return f.Name == step })
 		switch index, err := strconv.ParseInt(step, 10, 32); {
 		case field >= 0:
-			p.offset, p.array, p.t = p.offset+p.t.Fields[field].Offset, nil, p.s.Type(p.t.Fields[field].Type)
+			p.offset = p.offset + p.t.Fields[field].Offset
+			p.array = nil
+			p.t = p.s.Type(p.t.Fields[field].Type)
 		case err == nil && p.t.Shape == ir.ShapeArray:
-			p.offset, p.array, p.t = p.offset+int32(index)*p.t.Stride, p.t, p.s.Type(p.t.Elem)
+			p.offset = p.offset + int32(index)*p.t.Stride
+			p.array = p.t
+			p.t = p.s.Type(p.t.Elem)
 		default:
 			return false
 		}
@@ -65,21 +69,29 @@ func (p *placement) follow(path string) bool {
 }
 
 func (p *placement) properties() map[string]any {
-	size, arrayStride, matrixStride, rowMajor := int32(1), int32(0), int32(0), 0
+	size, rowMajor := int32(1), 0
+	var arrayStride, matrixStride int32
 	if p.array != nil {
 		size, arrayStride = p.array.Len, p.array.Stride
 	}
 	if p.t.Matrix {
 		// The columns of a row-major matrix start a word apart.
-		if matrixStride = p.t.Stride; matrixStride == machine.WordBytes {
+		matrixStride = p.t.Stride
+		if matrixStride == machine.WordBytes {
 			matrixStride, rowMajor = p.s.Type(p.t.Elem).Stride, 1
 		}
 	}
 	return map[string]any{
-		"GL_UNIFORM_TYPE": p.typeName(), "GL_UNIFORM_SIZE": size, "GL_UNIFORM_OFFSET": p.offset,
-		"GL_UNIFORM_ARRAY_STRIDE": arrayStride, "GL_UNIFORM_MATRIX_STRIDE": matrixStride, "GL_UNIFORM_IS_ROW_MAJOR": rowMajor,
+		"GL_UNIFORM_TYPE":          p.typeName(),
+		"GL_UNIFORM_SIZE":          size,
+		"GL_UNIFORM_OFFSET":        p.offset,
+		"GL_UNIFORM_ARRAY_STRIDE":  arrayStride,
+		"GL_UNIFORM_MATRIX_STRIDE": matrixStride,
+		"GL_UNIFORM_IS_ROW_MAJOR":  rowMajor,
 	}
 }
+
+var scalarNames = [...]string{ir.Float: "GL_FLOAT", ir.Int: "GL_INT", ir.Uint: "GL_UNSIGNED_INT", ir.Bool: "GL_BOOL"}
 
 func (p *placement) typeName() string {
 	if p.t.Matrix {
@@ -89,7 +101,7 @@ func (p *placement) typeName() string {
 		}
 		return name
 	}
-	name := map[ir.Kind]string{ir.Float: "GL_FLOAT", ir.Int: "GL_INT", ir.Uint: "GL_UNSIGNED_INT", ir.Bool: "GL_BOOL"}[p.t.Scalar.Kind]
+	name := scalarNames[p.t.Scalar.Kind]
 	if p.t.Comps > 1 {
 		name += fmt.Sprint("_VEC", p.t.Comps)
 	}

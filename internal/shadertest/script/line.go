@@ -26,13 +26,15 @@ func splitLines(section shadertest.Section) []line {
 	var lines []line
 	for i, text := range strings.Split(section.Text, "\n") {
 		text, _, _ = strings.Cut(text, "#")
-		words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("(),;", r) })
+		words := strings.FieldsFunc(text, isSeparator)
 		if len(words) > 0 {
 			lines = append(lines, line{number: section.Line + i, words: words})
 		}
 	}
 	return lines
 }
+
+func isSeparator(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("(),;", r) }
 
 // skipError is the fault of a line that is unsupported.
 type skipError string

@@ -17,9 +17,10 @@ type projection struct{ forward, inverse matrix }
 // ortho returns what glOrtho makes, with depths from -1 to 1.
 func ortho(left, right, bottom, top float32) projection {
 	width, height := right-left, top-bottom
+	sumX, sumY := right+left, top+bottom
 	return projection{
-		matrix{{2 / width, 0, 0, 0}, {0, 2 / height, 0, 0}, {0, 0, -1, 0}, {-(right + left) / width, -(top + bottom) / height, 0, 1}},
-		matrix{{width / 2, 0, 0, 0}, {0, height / 2, 0, 0}, {0, 0, -1, 0}, {(right + left) / 2, (top + bottom) / 2, 0, 1}},
+		matrix{{2 / width, 0, 0, 0}, {0, 2 / height, 0, 0}, {0, 0, -1, 0}, {-sumX / width, -sumY / height, 0, 1}},
+		matrix{{width / 2, 0, 0, 0}, {0, height / 2, 0, 0}, {0, 0, -1, 0}, {sumX / 2, sumY / 2, 0, 1}},
 	}
 }
 

@@ -10,7 +10,9 @@ import (
 // fragment stage. Uniforms have the values that set gives by name, or else those
 // of the file's [test] section, or else their defaults; a matrix's is the identity.
 // Without a vertex stage, every input runs from (0, 0) to (1, 1).
-func Preview(file shadertest.File, source *ir.Program, program machine.Program, size int, set map[string]string) (*machine.Level, []Uniform, error) {
+func Preview(
+	file shadertest.File, source *ir.Program, program machine.Program, size int, set map[string]string,
+) (*machine.Level, []Uniform, error) {
 	r := &runner{requirements: file.Requirements(), source: source, program: program}
 	r.requirements.Width, r.requirements.Height = size, size
 	if program[ir.Vertex].Executor == nil {

@@ -38,7 +38,8 @@ func (t *topology) corners(start int, triangle [3]int, firstProvokes bool) [3]in
 	corners := [3]int{start + triangle[0], start + triangle[1], start + triangle[2]}
 	first := start
 	if t.fan {
-		corners[1], first = 0, start+1
+		corners[1] = 0
+		first = start + 1
 	}
 	if t.strip && start%2 == 1 {
 		corners[1], corners[2] = corners[2], corners[1]
@@ -72,7 +73,8 @@ func (r *runner) assemble(b *machine.Bindings, mode topology, vertices []machine
 
 // drawPoint draws a point as a square.
 func (r *runner) drawPoint(b *machine.Bindings, point *machine.Slots) error {
-	centre, size := machine.Floats(point[ir.SlotPosition]), float32(1)
+	centre := machine.Floats(point[ir.SlotPosition])
+	size := float32(1)
 	if r.sizedPoints || r.requirements.ES {
 		size = max(machine.Floats(point[ir.SlotPointSize])[0], 1)
 	}
@@ -126,7 +128,11 @@ func (r *runner) drawTriangle(b *machine.Bindings, vertices [3]*machine.Slots) e
 	}
 	for plane, enabled := range r.clips {
 		if enabled {
-			t.Clip([3]float64{r.clipDistance(vertices[0], plane), r.clipDistance(vertices[1], plane), r.clipDistance(vertices[2], plane)})
+			var distances [3]float64
+			for i, vertex := range vertices {
+				distances[i] = r.clipDistance(vertex, plane)
+			}
+			t.Clip(distances)
 		}
 	}
 	t.Planes[ir.SlotPrimitive][0] = machine.ConstantPlane(r.primitiveID)

@@ -53,7 +53,10 @@ func (r *runner) relativeRectArea(l *line) area { return r.inPixels(l.floats(4))
 
 func (r *runner) inPixels(parts [4]float32) area {
 	width, height := float32(r.probed.Size[0]), float32(r.probed.Size[1])
-	return area{pixels(parts[0] * width), pixels(parts[1] * height), pixels(parts[2] * width), pixels(parts[3] * height)}
+	return area{
+		x: pixels(parts[0] * width), y: pixels(parts[1] * height),
+		width: pixels(parts[2] * width), height: pixels(parts[3] * height),
+	}
 }
 
 // inWindow reports whether all of the area can be read, and fails the line if not.
@@ -79,7 +82,8 @@ func (r *runner) probeColor(l *line, a area, expected [4]float32, channels int) 
 			observed := machine.Floats(row[x])
 			for c := range channels {
 				if !within(observed[c], expected[c], r.tolerance[c]) {
-					l.failf("probe at (%d, %d): expected %s, observed %s", x, y, colorText(expected[:channels]), colorText(observed[:channels]))
+					l.failf("probe at (%d, %d): expected %s, observed %s", x, y, colorText(expected[:channels]),
+						colorText(observed[:channels]))
 					return
 				}
 			}
@@ -89,7 +93,8 @@ func (r *runner) probeColor(l *line, a area, expected [4]float32, channels int) 
 }
 
 func (r *runner) probeDepth(l *line) {
-	a, expected := r.pixelArea(l), l.float()
+	a := r.pixelArea(l)
+	expected := l.float()
 	if !r.inWindow(l, a) {
 		return
 	}
@@ -113,7 +118,9 @@ var comparisons = map[string]machine.Comparison{
 }
 
 func (r *runner) probeStorage(l *line) {
-	kind, binding, offset := l.word(), l.count("binding", maxBinding), l.count("offset", maxBufferBytes)
+	kind := l.word()
+	binding := l.count("binding", maxBinding)
+	offset := l.count("offset", maxBufferBytes)
 	place := fmt.Sprintf("byte %d of storage buffer %d", offset, binding)
 	probeWord(l, place, kind, r.resources.StorageBuffers[binding], offset)
 }
@@ -124,7 +131,8 @@ func (r *runner) probeCounter(l *line) {
 		binding = l.count("binding", maxBinding)
 	}
 	index := l.count("counter", maxBufferBytes/machine.WordBytes)
-	probeWord(l, fmt.Sprintf("atomic counter %d", index), "uint", r.resources.CounterBuffers[binding], index*machine.WordBytes)
+	place := fmt.Sprintf("atomic counter %d", index)
+	probeWord(l, place, "uint", r.resources.CounterBuffers[binding], index*machine.WordBytes)
 }
 
 // probeWord reads a comparison and a value, and holds a word of a buffer to them.
@@ -134,7 +142,8 @@ func probeWord(l *line, place, kind string, buffer *machine.Buffer, offset int) 
 	if !known {
 		l.failf("`%s` is not a comparison", operator)
 	}
-	expected, observed := typed(kind, l.scalar(kind)), typed(kind, buffer.Load(uint32(offset)))
+	expected := typed(kind, l.scalar(kind))
+	observed := typed(kind, buffer.Load(uint32(offset)))
 	if uint32(offset) >= buffer.Size() {
 		l.failf("the script made no %s", place)
 	}

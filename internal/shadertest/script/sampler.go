@@ -27,8 +27,12 @@ var (
 		"nearest_mipmap_linear":  {Mipmaps: true, MipLinear: true},
 		"linear_mipmap_linear":   {Mipmaps: true, MipLinear: true, MinLinear: true},
 	}
-	wraps    = map[string]machine.Wrap{"repeat": machine.Repeat, "clamp_to_edge": machine.ClampToEdge, "clamp_to_border": machine.ClampToBorder}
-	channels = map[string]machine.Channel{"red": machine.Red, "green": machine.Green, "blue": machine.Blue, "alpha": machine.Alpha}
+	wraps = map[string]machine.Wrap{
+		"repeat": machine.Repeat, "clamp_to_edge": machine.ClampToEdge, "clamp_to_border": machine.ClampToBorder,
+	}
+	channels = map[string]machine.Channel{
+		"red": machine.Red, "green": machine.Green, "blue": machine.Blue, "alpha": machine.Alpha,
+	}
 )
 
 // textureParameter changes the sampler of the texture that was made last.
@@ -38,11 +42,14 @@ func (r *runner) textureParameter(l *line) {
 		return
 	}
 	l.word() // the target, which is that texture's
-	s, levels := &r.lastTexture.Sampler, len(r.lastTexture.Levels)
+	s := &r.lastTexture.Sampler
+	levels := len(r.lastTexture.Levels)
 	switch name := l.word(); name {
 	case "min":
 		filter := choice(l, "filter", filters)
-		s.MinLinear, s.Mipmaps, s.MipLinear = filter.MinLinear, filter.Mipmaps, filter.MipLinear
+		s.MinLinear = filter.MinLinear
+		s.Mipmaps = filter.Mipmaps
+		s.MipLinear = filter.MipLinear
 	case "mag":
 		s.MagLinear = choice(l, "filter", filters).MinLinear
 	case "wrap_s", "wrap_t", "wrap_r":
@@ -59,7 +66,8 @@ func (r *runner) textureParameter(l *line) {
 		s.Compare = choice(l, "comparison", compareFuncs)
 	case "depth_mode":
 		// From GLSL 1.30 on a comparison gives one float, whatever the mode.
-		if s.Swizzle = choice(l, "depth mode", depthModes); r.requirements.GLSL >= 130 {
+		s.Swizzle = choice(l, "depth mode", depthModes)
+		if r.requirements.GLSL >= 130 {
 			s.Swizzle = depthModes["intensity"]
 		}
 	case "swizzle_r":

@@ -21,7 +21,8 @@ func shadesAlike(s *ir.Shader) bool {
 	}
 	for v := range s.All() {
 		switch s.Op(v) {
-		case ir.OpLoadFragCoord, ir.OpLoadOutput, ir.OpLoadHelperInvocation, ir.OpIsHelperInvocation, ir.OpLoadSampleMaskIn:
+		case ir.OpLoadFragCoord, ir.OpLoadOutput,
+			ir.OpLoadHelperInvocation, ir.OpIsHelperInvocation, ir.OpLoadSampleMaskIn:
 			return false
 		}
 	}
@@ -32,14 +33,22 @@ func shadesAlike(s *ir.Shader) bool {
 func (r *runner) isUniform() bool {
 	s := r.source.Stage(ir.Fragment)
 	for slot, planes := range r.triangle.Planes {
-		isRead := s == nil && slot == ir.SlotColor0 || s != nil && slices.ContainsFunc(s.Vars, func(v ir.Variable) bool {
-			return v.Mode == ir.ModeIn && int32(slot) >= v.Location && int32(slot) < v.Location+s.Type(v.Type).Slots
-		})
-		if isRead && slices.ContainsFunc(planes[:], func(p machine.Plane) bool { return !p.IsConstant() }) {
+		varies := slices.ContainsFunc(planes[:], func(p machine.Plane) bool { return !p.IsConstant() })
+		if varies && readsSlot(s, int32(slot)) {
 			return false
 		}
 	}
 	return r.shadesAlike && !r.depthTest
+}
+
+// readsSlot reports whether a fragment stage has an input in a slot. For nil, that is the fixed function.
+func readsSlot(s *ir.Shader, slot int32) bool {
+	if s == nil {
+		return slot == ir.SlotColor0
+	}
+	return slices.ContainsFunc(s.Vars, func(v ir.Variable) bool {
+		return v.Mode == ir.ModeIn && slot >= v.Location && slot < v.Location+s.Type(v.Type).Slots
+	})
 }
 
 // shade runs the fragment stage over the triangle. Where every pixel must get
@@ -57,7 +66,8 @@ func (r *runner) shade(b *machine.Bindings) error {
 		if err != nil {
 			return err
 		}
-		if mayFill = mayFill && isSolid; mayFill {
+		mayFill = mayFill && isSolid
+		if mayFill {
 			for y += 2; y < height; y++ {
 				start, end := r.triangle.Span(y)
 				fill(r.target.Texels[y*width+start:y*width+end], color)
@@ -73,7 +83,9 @@ func (r *runner) addQuads(y int) {
 	first, last := r.target.Size[0], 0
 	for row := range min(len(spans), r.target.Size[1]-y) {
 		if start, end := r.triangle.Span(y + row); start < end {
-			spans[row], first, last = [2]int{start, end}, min(first, start), max(last, end)
+			spans[row] = [2]int{start, end}
+			first = min(first, start)
+			last = max(last, end)
 		}
 	}
 	for x := first &^ 1; x < last; x += 2 {
@@ -86,7 +98,8 @@ func (r *runner) addQuads(y int) {
 				q.Framebuffer[lane] = r.target.Texels[r.pixelIndex(q, lane)]
 			}
 		}
-		if r.triangle.Locate(q); q.Covered == 0 {
+		r.triangle.Locate(q)
+		if q.Covered == 0 {
 			r.quads = r.quads[:len(r.quads)-1]
 		}
 	}
@@ -97,9 +110,11 @@ func (r *runner) pixelIndex(q *machine.Quad, lane int) int {
 	return int(y)*r.target.Size[0] + int(x)
 }
 
-// flush shades the queued quads and writes their pixels. isSolid says that none was dropped, and that all got the colour.
+// flush shades the queued quads and writes their pixels. isSolid says that none
+// was dropped, and that all got the colour.
 func (r *runner) flush(b *machine.Bindings) (color machine.Texel, isSolid bool, err error) {
-	quads, s := r.quads, r.source.Stage(ir.Fragment)
+	quads := r.quads
+	s := r.source.Stage(ir.Fragment)
 	r.quads = r.quads[:0]
 	pixels := 0
 	for i := range quads {
@@ -108,8 +123,9 @@ func (r *runner) flush(b *machine.Bindings) (color machine.Texel, isSolid bool, 
 	if err := r.program[ir.Fragment].ShadeQuads(b, &r.triangle.Primitive, quads); err != nil {
 		return color, false, err
 	}
-	writesDepth := declared(s, ir.ModeOut, ir.ResultDepth) != nil
-	writesColor := s == nil || declared(s, ir.ModeOut, ir.ResultColor) != nil || declared(s, ir.ModeOut, ir.ResultData0) != nil
+	writes := func(slot int32) bool { return declared(s, ir.ModeOut, slot) != nil }
+	writesDepth := writes(ir.ResultDepth)
+	writesColor := s == nil || writes(ir.ResultColor) || writes(ir.ResultData0)
 	var shaded machine.Texel
 	colors := 0
 	for i := range quads {
@@ -119,7 +135,9 @@ func (r *runner) flush(b *machine.Bindings) (color machine.Texel, isSolid bool, 
 				continue
 			}
 			if out := q.Out[lane][ir.ResultData0]; colors == 0 || out != shaded {
-				shaded, color, colors = out, r.target.Keep(out), colors+1
+				shaded = out
+				color = r.target.Keep(out)
+				colors = colors + 1
 			}
 			r.target.Texels[r.pixelIndex(q, lane)] = color
 			pixels--
@@ -133,7 +151,8 @@ func (r *runner) passesDepth(q *machine.Quad, lane int, isWritten bool) bool {
 	if !r.depthTest {
 		return true
 	}
-	depth, held := q.Depth[lane], &r.target.depths[r.pixelIndex(q, lane)]
+	depth := q.Depth[lane]
+	held := &r.target.depths[r.pixelIndex(q, lane)]
 	if isWritten {
 		depth = min(max(math.Float32frombits(q.Out[lane][ir.ResultDepth][0]), 0), 1)
 	}

@@ -8,12 +8,16 @@ import (
 
 var (
 	// palette is the colours of piglit's textures: red, green, blue and white, then their mixes and black.
-	palette = []machine.Texel{rgb(1, 0, 0), rgb(0, 1, 0), rgb(0, 0, 1), white, rgb(1, 1, 0), rgb(1, 0, 1), rgb(0, 1, 1), rgb(0, 0, 0)}
-	white   = rgb(1, 1, 1)
+	palette = []machine.Texel{
+		rgb(1, 0, 0), rgb(0, 1, 0), rgb(0, 0, 1), white,
+		rgb(1, 1, 0), rgb(1, 0, 1), rgb(0, 1, 1), rgb(0, 0, 0),
+	}
+	white = rgb(1, 1, 1)
 
 	flat   = machine.Shape{Axes: 2}
 	shapes = map[string]machine.Shape{
-		"1D": {Axes: 1}, "2D": flat, "3D": {Axes: 3}, "1DArray": {Axes: 1, Arrayed: true}, "2DArray": {Axes: 2, Arrayed: true},
+		"1D": {Axes: 1}, "2D": flat, "3D": {Axes: 3},
+		"1DArray": {Axes: 1, Arrayed: true}, "2DArray": {Axes: 2, Arrayed: true},
 	}
 )
 
@@ -40,7 +44,9 @@ func levelBytes(size [3]int) int {
 }
 
 // makeTexture puts a texture of one level on a unit.
-func (r *runner) makeTexture(unit int, shape machine.Shape, f machine.Format, size [3]int, color pattern) *machine.Texture {
+func (r *runner) makeTexture(
+	unit int, shape machine.Shape, f machine.Format, size [3]int, color pattern,
+) *machine.Texture {
 	r.spend(levelBytes(size))
 	shape.Integer = f.IsInteger()
 	level := paint(size, func(x, y, z int) machine.Texel { return f.Keep(color(x, y, z)) })
@@ -54,7 +60,9 @@ func readUnit(l *line) int { return l.count("unit", maxBinding) }
 
 // textureSize reads the extents that a shape has. The others are 1.
 func textureSize(l *line, shape machine.Shape) [3]int {
-	size, room, extents := [3]int{1, 1, 1}, maxTexels, shape.Axes
+	size := [3]int{1, 1, 1}
+	room := maxTexels
+	extents := shape.Axes
 	if shape.Arrayed {
 		extents++
 	}
@@ -75,7 +83,9 @@ func baseLevelSize(l *line) [3]int {
 
 // rgbwTexture makes a texture of red, green, blue and white quarters.
 func (r *runner) rgbwTexture(l *line) {
-	unit, size, f := readUnit(l), textureSize(l, flat), rgba8
+	unit := readUnit(l)
+	size := textureSize(l, flat)
+	f := rgba8
 	if l.more() {
 		f = choice(l, "format", formats)
 	}
@@ -86,7 +96,9 @@ func (r *runner) rgbwTexture(l *line) {
 // paletteTexture returns the command that makes a texture with a texel for each of the palette's first colours.
 func paletteTexture(shape machine.Shape, size [3]int) command {
 	return func(r *runner, l *line) {
-		r.makeTexture(readUnit(l), shape, rgba8, size, func(x, y, z int) machine.Texel { return palette[x+size[0]*(y+size[1]*z)] })
+		r.makeTexture(readUnit(l), shape, rgba8, size, func(x, y, z int) machine.Texel {
+			return palette[x+size[0]*(y+size[1]*z)]
+		})
 	}
 }
 
@@ -112,32 +124,45 @@ func (r *runner) miptreeTexture(l *line) {
 
 // checkerboardTexture makes a texture of four squares in two colours.
 func (r *runner) checkerboardTexture(l *line) {
-	unit, size := readUnit(l), baseLevelSize(l)
+	unit := readUnit(l)
+	size := baseLevelSize(l)
 	first, second := l.floats(4), l.floats(4)
-	r.makeTexture(unit, flat, rgba8, size, tiles([3]int{max(size[0]/2, 1), max(size[1]/2, 1)}, [4][4]float32{first, second, second, first}))
+	square := [3]int{max(size[0]/2, 1), max(size[1]/2, 1)}
+	r.makeTexture(unit, flat, rgba8, size, tiles(square, [4][4]float32{first, second, second, first}))
 }
 
 // quadsTexture makes a texture of tiles in four colours.
 func (r *runner) quadsTexture(l *line) {
-	unit, size, tile := readUnit(l), baseLevelSize(l), textureSize(l, flat)
-	r.makeTexture(unit, flat, rgba8, size, tiles(tile, [4][4]float32{l.floats(4), l.floats(4), l.floats(4), l.floats(4)}))
+	unit := readUnit(l)
+	size := baseLevelSize(l)
+	tile := textureSize(l, flat)
+	colors := [4][4]float32{l.floats(4), l.floats(4), l.floats(4), l.floats(4)}
+	r.makeTexture(unit, flat, rgba8, size, tiles(tile, colors))
 }
 
 // integerTexture makes a texture whose red is x and whose green is y, given its blue and its alpha.
 func (r *runner) integerTexture(l *line) {
-	unit, size, blue, alpha := readUnit(l), textureSize(l, flat), l.bits(), l.bits()
+	unit := readUnit(l)
+	size := textureSize(l, flat)
+	blue := l.bits()
+	alpha := l.bits()
 	name := l.word()
 	if !formats[name].IsInteger() {
 		l.unsupported("format", name)
 	}
-	r.makeTexture(unit, flat, formats[name], size, func(x, y, _ int) machine.Texel { return machine.Texel{uint32(x), uint32(y), blue, alpha} })
+	r.makeTexture(unit, flat, formats[name], size, func(x, y, _ int) machine.Texel {
+		return machine.Texel{uint32(x), uint32(y), blue, alpha}
+	})
 }
 
 // textureStorage makes a blank texture, given its shape, format, number of levels and size.
 func (r *runner) textureStorage(l *line) {
 	const mostLevels = 16
-	unit, shape, f := readUnit(l), choice(l, "texture target", shapes), choice(l, "format", formats)
-	levels, size := l.count("number of levels", mostLevels), textureSize(l, shape)
+	unit := readUnit(l)
+	shape := choice(l, "texture target", shapes)
+	f := choice(l, "format", formats)
+	levels := l.count("number of levels", mostLevels)
+	size := textureSize(l, shape)
 	texture := r.makeTexture(unit, shape, f, size, solid(machine.Texel{}))
 	for len(texture.Levels) < levels {
 		for axis := range shape.Axes {
@@ -151,7 +176,8 @@ func (r *runner) textureStorage(l *line) {
 // shadowTexture returns the command that makes a depth texture, rising from 0 to 1 along x.
 func shadowTexture(shape machine.Shape) command {
 	return func(r *runner, l *line) {
-		unit, size := readUnit(l), textureSize(l, shape)
+		unit := readUnit(l)
+		size := textureSize(l, shape)
 		texture := r.makeTexture(unit, shape, machine.Format{}, size, func(x, _, _ int) machine.Texel {
 			return machine.Texel{math.Float32bits(float32(x) / float32(max(size[0]-1, 1)))}
 		})

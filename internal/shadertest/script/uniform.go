@@ -56,7 +56,8 @@ func listValueTypes() map[string]valueType {
 }
 
 func (r *runner) uniform(l *line) {
-	kind, name := choice(l, "type", valueTypes), l.word()
+	kind := choice(l, "type", valueTypes)
+	name := l.word()
 	if l.err != nil {
 		return
 	}
@@ -75,10 +76,12 @@ func (r *runner) uniform(l *line) {
 		return
 	}
 	// The index applies only to an array of blocks.
-	chosen := members[max(slices.IndexFunc(members, func(m *machine.Member) bool { return m.Element == r.blockElement }), 0)]
+	inBlock := slices.IndexFunc(members, func(m *machine.Member) bool { return m.Element == r.blockElement })
+	chosen := members[max(inBlock, 0)]
 	if chosen.Kind == ir.Bool {
 		for i, bits := range value {
-			if value[i] = 0; typed(kind.scalar, bits) != 0 {
+			value[i] = 0
+			if typed(kind.scalar, bits) != 0 {
 				value[i] = 1
 			}
 		}
@@ -86,13 +89,17 @@ func (r *runner) uniform(l *line) {
 	r.resources.Uniforms[chosen.Key] = value
 }
 
-var stages = map[string]ir.Stage{"GL_VERTEX_SHADER": ir.Vertex, "GL_FRAGMENT_SHADER": ir.Fragment, "GL_COMPUTE_SHADER": ir.Compute}
+var stages = map[string]ir.Stage{
+	"GL_VERTEX_SHADER": ir.Vertex, "GL_FRAGMENT_SHADER": ir.Fragment, "GL_COMPUTE_SHADER": ir.Compute,
+}
 
 // subroutineUniform chooses a function. The front end has made the uniform a
 // number, and has put each function's number in its name.
 func (r *runner) subroutineUniform(l *line) {
 	const infix = "_subroutine_"
-	stage, name, function := choice(l, "stage", stages), l.word(), l.word()
+	stage := choice(l, "stage", stages)
+	name := l.word()
+	function := l.word()
 	s, members := r.source.Stage(stage), r.uniforms[stage.String()+infix+name]
 	if members == nil {
 		if !r.mentions(name) {
@@ -113,9 +120,8 @@ func (r *runner) subroutineUniform(l *line) {
 // mentions reports whether a shader has every identifier of a name. The front
 // end drops the uniforms that nothing reads, and setting one of those is no mistake.
 func (r *runner) mentions(name string) bool {
-	identifiers := func(text string) []string {
-		return strings.FieldsFunc(text, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) })
-	}
+	separates := func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }
+	identifiers := func(text string) []string { return strings.FieldsFunc(text, separates) }
 	missing := slices.DeleteFunc(identifiers(name), func(word string) bool { return unicode.IsDigit(rune(word[0])) })
 	for _, section := range r.file {
 		if section.Name != shadertest.Test {

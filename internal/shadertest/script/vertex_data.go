@@ -24,30 +24,34 @@ type column struct {
 func (r *runner) readVertexData(section shadertest.Section) error {
 	var columns []column
 	for i, l := range splitLines(section) {
-		var row []attribute
 		for i == 0 && l.more() {
 			columns = append(columns, r.readColumn(&l))
 		}
-		for c := 0; i > 0 && c < len(columns); c++ {
-			a := attribute{columns[c].slot, defaultAttribute}
-			if columns[c].scalar != "float" {
-				a.value[3] = 1
-			}
-			for comp := range columns[c].count {
-				a.value[comp] = l.scalar(columns[c].scalar)
-			}
-			if a.slot >= 0 && a.slot < ir.AttribCount {
-				row = append(row, a)
-			}
+		if i > 0 {
+			r.vertexData = append(r.vertexData, readVertex(&l, columns))
 		}
 		if l.err != nil {
 			return l.fault()
 		}
-		if i > 0 {
-			r.vertexData = append(r.vertexData, row)
-		}
 	}
 	return nil
+}
+
+// readVertex reads a value for each column, and keeps those that the vertex stage has an input for.
+func readVertex(l *line, columns []column) (row []attribute) {
+	for _, c := range columns {
+		a := attribute{c.slot, defaultAttribute}
+		if c.scalar != "float" {
+			a.value[3] = 1
+		}
+		for comp := range c.count {
+			a.value[comp] = l.scalar(c.scalar)
+		}
+		if a.slot >= 0 && a.slot < ir.AttribCount {
+			row = append(row, a)
+		}
+	}
+	return row
 }
 
 // readColumn reads NAME[INDEX]/TYPE/SHAPE/MATRIX_COLUMN, where the shape is a

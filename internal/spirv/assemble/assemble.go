@@ -321,5 +321,6 @@ func (a *assembler) anyOperand(in *spirv.Instruction, token spirv.Token) ([]uint
 
 func (a *assembler) isInOtherSet(in *spirv.Instruction) bool {
 	const setAt = 2
-	return strings.HasPrefix(string(in.Op), "ExtInst") && len(in.Operands) > setAt && a.sets[in.Operands[setAt]] != glslSet
+	isExtended := strings.HasPrefix(string(in.Op), "ExtInst")
+	return isExtended && len(in.Operands) > setAt && a.sets[in.Operands[setAt]] != glslSet
 }

@@ -108,7 +108,8 @@ func FuzzModule(f *testing.F) {
 		if module, err := Module(text); (module == nil) == (err == nil) {
 			t.Error(module, err)
 		}
-		if kept := spirv.KeepEntryPoint(text, spirv.EntryPoint{}); strings.Count(kept, "\n") != strings.Count(text, "\n") {
+		kept := spirv.KeepEntryPoint(text, spirv.EntryPoint{})
+		if strings.Count(kept, "\n") != strings.Count(text, "\n") {
 			t.Errorf("the lines moved in %q", kept)
 		}
 	})

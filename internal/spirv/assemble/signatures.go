@@ -52,23 +52,28 @@ const signatureRows = `
 	id Decoration any: Decorate DecorateId DecorateString
 	id number Decoration any: MemberDecorate MemberDecorateString
 	id any: GroupMemberDecorate
-	id id ImageOperands id: ImageSampleImplicitLod ImageSampleExplicitLod ImageSampleProjImplicitLod ImageSampleProjExplicitLod
-	id id ImageOperands id: ImageSparseSampleImplicitLod ImageSparseSampleExplicitLod ImageFetch ImageRead ImageSparseFetch
-	id id ImageOperands id: ImageSparseSampleProjImplicitLod ImageSparseSampleProjExplicitLod ImageSparseRead
-	id id id ImageOperands id: ImageSampleDrefImplicitLod ImageSampleDrefExplicitLod ImageGather ImageDrefGather ImageWrite
-	id id id ImageOperands id: ImageSampleProjDrefImplicitLod ImageSampleProjDrefExplicitLod ImageSparseGather ImageSparseDrefGather
-	id id id ImageOperands id: ImageSparseSampleDrefImplicitLod ImageSparseSampleDrefExplicitLod
-	id id id ImageOperands id: ImageSparseSampleProjDrefImplicitLod ImageSparseSampleProjDrefExplicitLod
+	id id ImageOperands id: ImageSampleImplicitLod ImageSampleExplicitLod ImageSampleProjImplicitLod
+	id id ImageOperands id: ImageSampleProjExplicitLod ImageSparseSampleImplicitLod ImageSparseSampleExplicitLod
+	id id ImageOperands id: ImageFetch ImageRead ImageSparseFetch ImageSparseSampleProjImplicitLod
+	id id ImageOperands id: ImageSparseSampleProjExplicitLod ImageSparseRead
+	id id id ImageOperands id: ImageSampleDrefImplicitLod ImageSampleDrefExplicitLod ImageGather ImageDrefGather
+	id id id ImageOperands id: ImageWrite ImageSampleProjDrefImplicitLod ImageSampleProjDrefExplicitLod
+	id id id ImageOperands id: ImageSparseGather ImageSparseDrefGather ImageSparseSampleDrefImplicitLod
+	id id id ImageOperands id: ImageSparseSampleDrefExplicitLod ImageSparseSampleProjDrefImplicitLod
+	id id id ImageOperands id: ImageSparseSampleProjDrefExplicitLod
 	id id LoopControl number: LoopMerge
 	id SelectionControl: SelectionMerge
 	id id case: Switch
-	id GroupOperation id: GroupNonUniformBallotBitCount GroupNonUniformIAdd GroupNonUniformFAdd GroupNonUniformIMul GroupNonUniformFMul
-	id GroupOperation id: GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin GroupNonUniformSMax GroupNonUniformUMax
-	id GroupOperation id: GroupNonUniformFMax GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor
-	id GroupOperation id: GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor`
+	id GroupOperation id: GroupNonUniformBallotBitCount GroupNonUniformIAdd GroupNonUniformFAdd GroupNonUniformIMul
+	id GroupOperation id: GroupNonUniformFMul GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin
+	id GroupOperation id: GroupNonUniformSMax GroupNonUniformUMax GroupNonUniformFMax GroupNonUniformBitwiseAnd
+	id GroupOperation id: GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor GroupNonUniformLogicalAnd
+	id GroupOperation id: GroupNonUniformLogicalOr GroupNonUniformLogicalXor`
 
 // parameterKinds are those whose names may stand for kindAny.
-var parameterKinds = []string{"BuiltIn", "FPRoundingMode", "FPFastMathMode", "LinkageType", "FunctionParameterAttribute", "MemoryAccess"}
+var parameterKinds = []string{
+	"BuiltIn", "FPRoundingMode", "FPFastMathMode", "LinkageType", "FunctionParameterAttribute", "MemoryAccess",
+}
 
 var signatures = sync.OnceValue(func() map[spirv.Op][]string {
 	byOp := map[spirv.Op][]string{}
@@ -148,7 +153,8 @@ func valueOf(kind, text string) (uint32, bool) {
 	return mask, true
 }
 
-// opNamed returns an op. One that nirlab has no opcode for keeps its name, for the front end to refuse where it is used.
+// opNamed returns an op. One that nirlab has no opcode for keeps its name,
+// for the front end to refuse where it is used.
 func opNamed(name string) (op spirv.Op, known bool) {
 	for _, spelling := range spellings(name) {
 		if opcode, known := spirv.Op(spelling).Opcode(); known {
