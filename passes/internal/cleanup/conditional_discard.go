@@ -6,7 +6,8 @@ import (
 )
 
 // ConditionalDiscard removes the if around a lone discard, demote or terminate.
-var ConditionalDiscard = pass.Optional("conditional_discard", "Turns an if that holds only a discard into discard_if.", conditionalDiscard)
+var ConditionalDiscard = pass.Optional("conditional_discard",
+	"Turns an if that holds only a discard into discard_if.", conditionalDiscard)
 
 func conditionalDiscard(c *pass.Context) (changed bool) {
 	s := c.S
@@ -22,7 +23,8 @@ func conditionalDiscard(c *pass.Context) (changed bool) {
 		if s.Next(v) != middle || s.Next(middle) != end || s.Op(s.Next(end)) == ir.OpPhi {
 			continue
 		}
-		b, condition := s.Before(start), s.Arg(start, 0)
+		b := s.Before(start)
+		condition := s.Arg(start, 0)
 		if op.HasCondition() {
 			condition = b.ALU(ir.OpIAnd, condition, s.Arg(v, 0))
 		}

@@ -7,8 +7,14 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// A use of a mov or a vecN is sent to the value behind it, with the two swizzles composed.
+// The copy goes with its last use.
+//
+//	%2 = mov %1.yx; %3 = fneg %2.x   =>  %3 = fneg %1.y
+
 // CopyProp makes the users of mov and vecN read the originals.
-var CopyProp = pass.Optional("copy_prop", "Reads values where they are computed, rather than through mov and vecN.", copyProp)
+var CopyProp = pass.Optional("copy_prop",
+	"Reads values where they are computed, rather than through mov and vecN.", copyProp)
 
 func copyProp(c *pass.Context) (changed bool) {
 	s := c.S

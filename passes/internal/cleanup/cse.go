@@ -8,8 +8,14 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// One walk in program order keeps a hash table of instructions. One that equals an entry
+// that dominates it is replaced, which may make its users equal to others in turn.
+//
+//	%3 = fadd %1, %2; %4 = fadd %2, %1; use %4   =>  %3 = fadd %1, %2; use %3
+
 // CSE replaces an instruction with an equal one that dominates it.
-var CSE = pass.Optional("cse", "Computes each value once, where an equal instruction dominates another.", eliminateCommon)
+var CSE = pass.Optional("cse",
+	"Computes each value once, where an equal instruction dominates another.", eliminateCommon)
 
 // valueTable is an open-addressed set that holds the latest of each group of equal instructions.
 type valueTable struct{ slots []valueSlot }
@@ -52,7 +58,8 @@ func feedsPhi(s *ir.Shader, v ir.Value) bool {
 
 // find returns the slot of an instruction equal to v, or the empty one where v belongs.
 func (t *valueTable) find(s *ir.Shader, v ir.Value) *valueSlot {
-	hash, mask := hashOf(s, v), uint32(len(t.slots)-1)
+	hash := hashOf(s, v)
+	mask := uint32(len(t.slots) - 1)
 	for i := hash; ; i++ {
 		slot := &t.slots[i&mask]
 		if slot.value == ir.None || (slot.hash == hash && equal(s, slot.value, v)) {
@@ -107,7 +114,8 @@ func equal(s *ir.Shader, a, b ir.Value) bool {
 	case ir.ClassPhi, ir.ClassTex:
 		return x.Indices() == y.Indices() && equalByTag(s, a, b)
 	}
-	return x.Indices() == y.Indices() && slices.EqualFunc(s.Srcs(a), s.Srcs(b), func(p, q ir.Src) bool { return p.Value == q.Value })
+	sameValue := func(p, q ir.Src) bool { return p.Value == q.Value }
+	return x.Indices() == y.Indices() && slices.EqualFunc(s.Srcs(a), s.Srcs(b), sameValue)
 }
 
 func equalOperands(s *ir.Shader, a, b ir.Value) bool {

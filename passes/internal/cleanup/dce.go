@@ -39,7 +39,8 @@ func removeUnused(s *ir.Shader) (changed bool) {
 // removeUnmarked marks what the effects need, and removes the rest.
 func removeUnmarked(c *pass.Context) bool {
 	s, set := c.S, pass.Scratch[liveSet](c)
-	live, work := pass.Zeroed(set.live, s.NumValues()), set.work[:0]
+	live := pass.Zeroed(set.live, s.NumValues())
+	work := set.work[:0]
 	for v := range s.All() {
 		if hasEffect(s.At(v)) {
 			live[v] = true

@@ -5,6 +5,11 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// A phi chooses nothing if its edges bring one value, apart from the phi itself and undefined
+// values. Where one is undefined, the value must dominate the phi to take its place.
+//
+//	%2 = phi entry: %1, back: %2; use %2   =>  use %1
+
 // RemovePhis removes each phi that has only one value to choose.
 var RemovePhis = pass.Optional("remove_phis", "Removes phis whose sources are all the same value.", removePhis)
 

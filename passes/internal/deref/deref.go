@@ -50,7 +50,8 @@ func Mode(s *ir.Shader, access ir.Value) ir.Mode {
 
 // Trace finds the path to a deref whose root is a variable.
 func (p *Path) Trace(s *ir.Shader, v ir.Value) {
-	p.Steps, p.OutOfRange = p.Steps[:0], false
+	p.Steps = p.Steps[:0]
+	p.OutOfRange = false
 	for ; s.Op(v) != ir.OpDerefVar; v = s.Arg(v, 0) {
 		parent := s.Type(s.DerefType(s.Arg(v, 0)))
 		if s.Op(v) == ir.OpDerefStruct {
@@ -144,7 +145,8 @@ func RemoveDead(s *ir.Shader) (changed bool) {
 	}
 	for id := range s.Vars {
 		if variable := &s.Vars[id]; variable.Mode.IsPrivate() && !used[id] {
-			variable.Mode, changed = ir.ModeRemoved, true
+			variable.Mode = ir.ModeRemoved
+			changed = true
 		}
 	}
 	return changed

@@ -10,7 +10,8 @@ import (
 
 // AdvancedBlend appends the equations of KHR_blend_equation_advanced that the shader
 // declares. A uniform picks one by its number, from 1, or none. It needs Returns first.
-var AdvancedBlend = pass.Lowering("lower_blend_equation_advanced", "Blends with the framebuffer in the shader, for the equations of KHR_blend_equation_advanced.", lowerAdvancedBlend)
+var AdvancedBlend = pass.Lowering("lower_blend_equation_advanced",
+	"Blends with the framebuffer in the shader, for the equations of KHR_blend_equation_advanced.", lowerAdvancedBlend)
 
 // blender emits arithmetic on colours and scalars.
 type blender struct{ ir.Builder }
@@ -18,7 +19,8 @@ type blender struct{ ir.Builder }
 func lowerAdvancedBlend(c *pass.Context) bool {
 	s := c.S
 	output := slices.IndexFunc(s.Vars, func(v ir.Variable) bool {
-		return v.Mode == ir.ModeOut && v.Component == 0 && (v.Location == ir.ResultData0 || v.Location == ir.ResultColor)
+		isFirstColour := v.Location == ir.ResultData0 || v.Location == ir.ResultColor
+		return v.Mode == ir.ModeOut && v.Component == 0 && isFirstColour
 	})
 	if s.AdvancedBlend == 0 || output < 0 {
 		return false
@@ -29,7 +31,8 @@ func lowerAdvancedBlend(c *pass.Context) bool {
 		target = b.DerefArray(target, b.Int(0))
 	}
 	written := b.Load(target)
-	channels := channelsOf(s, b.Vec(ir.Whole(b.Float(0)), ir.Whole(b.Float(0)), ir.Whole(b.Float(0)), ir.Whole(b.Float(1))))
+	opaqueBlack := b.Vec(ir.Whole(b.Float(0)), ir.Whole(b.Float(0)), ir.Whole(b.Float(0)), ir.Whole(b.Float(1)))
+	channels := channelsOf(s, opaqueBlack)
 	copy(channels, channelsOf(s, written))
 	source := b.Vec(channels...)
 	destination := b.Intrinsic(ir.OpLoadOutput, 32, ir.MaxComps)
@@ -48,13 +51,16 @@ func (b *blender) composite(mode, source, destination ir.Value) ir.Value {
 	d, alphaD := b.unpremultiply(destination)
 	s, alphaS := b.unpremultiply(source)
 	blended := b.dispatch(mode, uint32(b.S.AdvancedBlend), s, d)
-	both, onlyS, onlyD := b.mul(alphaS, alphaD), b.mul(alphaS, b.rest(alphaD)), b.mul(alphaD, b.rest(alphaS))
+	both := b.mul(alphaS, alphaD)
+	onlyS := b.mul(alphaS, b.rest(alphaD))
+	onlyD := b.mul(alphaD, b.rest(alphaS))
 	colour := b.add(b.add(b.mul(blended, both), b.mul(s, onlyS)), b.mul(d, onlyD))
 	return b.Vec(append(channelsOf(b.S, colour), ir.Whole(b.add(b.add(both, onlyS), onlyD)))...)
 }
 
 func (b *blender) unpremultiply(rgba ir.Value) (colour, alpha ir.Value) {
-	rgb, alpha := b.Read(ir.Whole(rgba), 3), b.Channel(rgba, 3)
+	rgb := b.Read(ir.Whole(rgba), 3)
+	alpha = b.Channel(rgba, 3)
 	return b.branch(b.ALU(ir.OpFNeu, alpha, b.Float(0)), func() ir.Value {
 		return b.pick(b.ALU(ir.OpFEq, rgb, alpha), b.Float(1), b.div(rgb, alpha))
 	}, b.black), alpha
@@ -122,7 +128,9 @@ func (b *blender) withSaturation(colour, model ir.Value) ir.Value {
 // withLuminosity shifts a colour, and then draws it towards grey until it is within range.
 func (b *blender) withLuminosity(colour, model ir.Value) ir.Value {
 	shifted := b.add(colour, b.sub(b.luminosity(model), b.luminosity(colour)))
-	grey, low, high := b.luminosity(shifted), b.across(ir.OpFMin, shifted), b.across(ir.OpFMax, shifted)
+	grey := b.luminosity(shifted)
+	low := b.across(ir.OpFMin, shifted)
+	high := b.across(ir.OpFMax, shifted)
 	scaled := func(room, excess ir.Value) ir.Value {
 		return b.add(grey, b.div(b.mul(b.sub(shifted, grey), room), excess))
 	}

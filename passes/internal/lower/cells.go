@@ -6,6 +6,11 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// Before variables can become SSA values, they are cut into cells of one scalar each. A dynamic
+// index pins the array that it reaches into, and the rest of the variable is still free to go.
+//
+//	struct { float x; float a[2]; } v, with v.a[i]   =>  cell 1 is free; cells 2 and 3 are pinned
+
 // Beyond these sizes, of itself and of all together, a variable stays in memory however it is indexed.
 const (
 	mostCells      = 1 << 16
@@ -48,7 +53,8 @@ type cellMap struct {
 func (m *cellMap) analyse(c *pass.Context) bool {
 	s := c.S
 	m.number(s)
-	m.accesses, m.direct = pass.Zeroed(m.accesses, s.NumValues()), m.direct[:0]
+	m.accesses = pass.Zeroed(m.accesses, s.NumValues())
+	m.direct = m.direct[:0]
 	for v := range s.All() {
 		if deref.Mode(s, v).IsPrivate() {
 			m.locate(s, v)
@@ -84,7 +90,8 @@ func (m *cellMap) number(s *ir.Shader) {
 	next := cellID(1)
 	for id := range s.Vars {
 		variable := &s.Vars[id]
-		if size := s.Type(variable.Type).Size / m.cellBytes; variable.Mode.IsPrivate() && size <= mostCells && next < mostCellsInAll {
+		size := s.Type(variable.Type).Size / m.cellBytes
+		if variable.Mode.IsPrivate() && size <= mostCells && next < mostCellsInAll {
 			m.firstCell[id] = next
 			next += cellID(size)
 		}
@@ -116,7 +123,8 @@ func (m *cellMap) eachCell(s *ir.Shader, v ir.Value, visit func(id cellID, comp 
 	if int(v) >= len(m.accesses) || m.accesses[v].first == 0 {
 		return
 	}
-	a, mask := m.accesses[v], int32(1)<<s.Comps(v)-1
+	a := m.accesses[v]
+	mask := int32(1)<<s.Comps(v) - 1
 	if s.Op(v) == ir.OpStoreDeref {
 		mask = s.At(v).Get(ir.WriteMask)
 	}
@@ -146,7 +154,8 @@ func (m *cellMap) findLives(s *ir.Shader, g *ir.CFG) {
 		case ir.OpLoadDeref:
 			m.eachCell(s, v, func(id cellID, _ int) {
 				cell := &m.cells[id]
-				cell.bits, cell.liveUntil = s.Bits(v), max(cell.liveUntil, m.reach(s, g, cell.firstStore, v))
+				cell.bits = s.Bits(v)
+				cell.liveUntil = max(cell.liveUntil, m.reach(s, g, cell.firstStore, v))
 			})
 		}
 	}

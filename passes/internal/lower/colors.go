@@ -6,7 +6,8 @@ import (
 )
 
 // ClampColors does in the shader what OpenGL does by default to gl_FrontColor and its kin. It needs IO first.
-var ClampColors = pass.Lowering("lower_clamp_color_outputs", "Clamps the vertex stage's built-in colours to between 0 and 1.", clampColors)
+var ClampColors = pass.Lowering("lower_clamp_color_outputs",
+	"Clamps the vertex stage's built-in colours to between 0 and 1.", clampColors)
 
 func clampColors(c *pass.Context) bool {
 	s := c.S

@@ -9,6 +9,10 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// A chain of derefs becomes a unit and a byte offset, and the access takes the op of its kind of memory.
+//
+//	load_deref block.a[%1], with a at byte 16   =>  load_ubo (unit, %1 * stride + 16)
+
 const (
 	// bufferAlignment is what the start of any buffer is a multiple of.
 	bufferAlignment = 16
@@ -18,9 +22,9 @@ const (
 
 // The passes that turn variables in memory into units and byte offsets.
 var (
-	Buffers = pass.Lowering("lower_explicit_io", "Turns uniforms, buffers, shared memory and large private arrays into loads and stores at byte offsets.", func(c *pass.Context) bool {
-		return lowerExplicit(c.S, func(m ir.Mode) bool { return m == ir.ModeUniform || m == ir.ModeUBO || m == ir.ModeSSBO })
-	})
+	Buffers = pass.Lowering("lower_explicit_io",
+		"Turns uniforms, buffers, shared memory and large private arrays into loads and stores at byte offsets.",
+		func(c *pass.Context) bool { return lowerExplicit(c.S, isInBuffer) })
 	Shared = &pass.Pass{Switch: Buffers.Switch, Run: func(c *pass.Context) bool {
 		placed := c.S.SharedSize == 0 && layOut(c.S, isShared, &c.S.SharedSize)
 		return lowerExplicit(c.S, isShared) || placed
@@ -36,11 +40,14 @@ func alignUp(n, alignment int32) int32 { return (n + alignment - 1) &^ (alignmen
 
 func isShared(m ir.Mode) bool { return m == ir.ModeShared }
 
+func isInBuffer(m ir.Mode) bool { return m == ir.ModeUniform || m == ir.ModeUBO || m == ir.ModeSSBO }
+
 // layOut appends variables to a memory of some size, and reports whether there were any.
 func layOut(s *ir.Shader, applies func(ir.Mode) bool, size *int32) (placed bool) {
 	for id := range s.Vars {
 		if variable := &s.Vars[id]; applies(variable.Mode) {
-			variable.Offset, placed = *size, true
+			variable.Offset = *size
+			placed = true
 			*size += alignUp(s.Type(variable.Type).Size, ir.WordBytes)
 			limits.Enforce(int(*size), limits.PrivateBytes, "bytes of arrays in memory")
 		}
@@ -63,8 +70,10 @@ var (
 		ir.ModeGlobal:   scratchSpace,
 		ir.ModeUniform:  uniformSpace,
 		ir.ModeUBO:      uniformSpace,
-		ir.ModeSSBO:     {load: ir.OpLoadSsbo, store: ir.OpStoreSsbo, atomic: ir.OpSsboAtomic, swap: ir.OpSsboAtomicSwap, hasUnits: true},
-		ir.ModeShared:   {load: ir.OpLoadShared, store: ir.OpStoreShared, atomic: ir.OpSharedAtomic, swap: ir.OpSharedAtomicSwap},
+		ir.ModeSSBO: {load: ir.OpLoadSsbo, store: ir.OpStoreSsbo, atomic: ir.OpSsboAtomic,
+			swap: ir.OpSsboAtomicSwap, hasUnits: true},
+		ir.ModeShared: {load: ir.OpLoadShared, store: ir.OpStoreShared, atomic: ir.OpSharedAtomic,
+			swap: ir.OpSharedAtomicSwap},
 	}
 )
 
@@ -84,7 +93,9 @@ func lowerExplicit(s *ir.Shader, applies func(ir.Mode) bool) bool {
 			return false
 		}
 		a.path.Trace(s, s.Arg(v, 0))
-		a.Builder, a.space, a.variable = s.Before(v), spaces[mode], s.Var(a.path.Var)
+		a.Builder = s.Before(v)
+		a.space = spaces[mode]
+		a.variable = s.Var(a.path.Var)
 		a.accessed = *s.Type(s.DerefType(s.Arg(v, 0)))
 		s.Replace(v, a.lower(v))
 		return true
@@ -133,7 +144,8 @@ func (a *memoryAccess) start(comp int) int32 {
 }
 
 func (a *memoryAccess) describe(v ir.Value, comp int) {
-	in, alignment := a.S.At(v), a.path.Alignment(bufferAlignment)
+	in := a.S.At(v)
+	alignment := a.path.Alignment(bufferAlignment)
 	in.Set(ir.AlignMul, alignment)
 	in.Set(ir.AlignOffset, (a.start(comp)+a.path.Constant(deref.Bytes))&(alignment-1))
 	if in.Op.Has(ir.Access) {

@@ -8,25 +8,35 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// Registers cannot be indexed, so an access is copied for each element, under a binary search.
+//
+//	%2 = a[%1], of 2 elements   =>  if %1 < 1 { %3 = a[0] } else { %4 = a[1] }; %2 = phi %3, %4
+
 // longestLadder is the most elements that a search may choose among where scratch memory is the alternative.
 const longestLadder = 16
 
 // The passes that replace a dynamic index with a binary search over constant ones.
 var (
-	IndirectTemporaries = pass.Lowering("lower_indirect_derefs", "Replaces a dynamic index into an input or a small private array with a tree of ifs.", func(c *pass.Context) bool {
-		if c.Options.LowerIndirectTemporaries {
-			return lowerIndirect(c.S, ir.Mode.IsPrivate, math.MaxInt32)
-		}
-		return lowerIndirect(c.S, ir.Mode.IsPrivate, longestLadder)
-	})
+	IndirectTemporaries = pass.Lowering("lower_indirect_derefs",
+		"Replaces a dynamic index into an input or a small private array with a tree of ifs.", lowerIndirectTemporaries)
 	IndirectInputs = &pass.Pass{Switch: IndirectTemporaries.Switch, Run: func(c *pass.Context) bool {
 		return lowerIndirect(c.S, func(m ir.Mode) bool { return m == ir.ModeIn }, math.MaxInt32)
 	}}
 )
 
+func lowerIndirectTemporaries(c *pass.Context) bool {
+	if c.Options.LowerIndirectTemporaries {
+		return lowerIndirect(c.S, ir.Mode.IsPrivate, math.MaxInt32)
+	}
+	return lowerIndirect(c.S, ir.Mode.IsPrivate, longestLadder)
+}
+
 func lowerIndirect(s *ir.Shader, applies func(ir.Mode) bool, mostChoices int64) bool {
+	if !s.Contains(ir.OpDerefArray) || !deref.Declares(s, applies) {
+		return false
+	}
 	var path deref.Path
-	return s.Contains(ir.OpDerefArray) && deref.Declares(s, applies) && rewriteAccesses(s, func(v ir.Value, mode ir.Mode) bool {
+	return rewriteAccesses(s, func(v ir.Value, mode ir.Mode) bool {
 		if !applies(mode) {
 			return false
 		}

@@ -6,7 +6,8 @@ import (
 )
 
 // Initializers turns the initial values of private variables and outputs into stores.
-var Initializers = pass.Lowering("lower_variable_initializers", "Turns the initial values of variables into stores.", lowerInitializers)
+var Initializers = pass.Lowering("lower_variable_initializers",
+	"Turns the initial values of variables into stores.", lowerInitializers)
 
 func lowerInitializers(c *pass.Context) (changed bool) {
 	s := c.S
@@ -15,11 +16,13 @@ func lowerInitializers(c *pass.Context) (changed bool) {
 		if variable.Init == nil || (!variable.Mode.IsPrivate() && variable.Mode != ir.ModeOut) {
 			continue
 		}
-		owner, words := ir.Main, variable.Init
+		owner := ir.Main
+		words := variable.Init
 		if variable.Mode == ir.ModeFunction {
 			owner = variable.Func
 		}
-		variable.Init, changed = nil, true
+		variable.Init = nil
+		changed = true
 		b := atStart(s, owner)
 		eachVector(&b, b.DerefVar(id), 0, func(vector ir.Value, offset int32) {
 			b.Store(vector, constantAt(&b, s.Type(s.DerefType(vector)), words, offset))

@@ -62,7 +62,8 @@ func inlineFunctions(c *pass.Context) (changed bool) {
 }
 
 func (in *inliner) expand(s *ir.Shader, call ir.Value) {
-	before, callee := s.Prev(call), s.Funcs[s.At(call).Get(ir.Callee)].Begin
+	before := s.Prev(call)
+	callee := s.Funcs[s.At(call).Get(ir.Callee)].Begin
 	s.CopyBetween(callee, s.End(callee), call, &in.copies)
 	in.copies.Reset()
 	for v := range s.Between(before, call) {

@@ -10,7 +10,8 @@ import (
 
 // The passes that turn input and output variables into slots.
 var (
-	OutputsToTemporaries = pass.Lowering("lower_io_to_temporaries", "Keeps each output in a private variable, and stores it once, at the end.", outputsToTemporaries)
+	OutputsToTemporaries = pass.Lowering("lower_io_to_temporaries",
+		"Keeps each output in a private variable, and stores it once, at the end.", outputsToTemporaries)
 	// IO needs IndirectInputs first.
 	IO = pass.Lowering("lower_io", "Turns inputs and outputs into loads and stores of numbered slots.", lowerIO)
 )
@@ -25,7 +26,8 @@ func outputsToTemporaries(c *pass.Context) bool {
 			continue
 		}
 		if _, ok := temporaries[id]; !ok {
-			temporaries[id] = s.AddVar(ir.Variable{Name: s.Var(id).Name + "_temp", Mode: ir.ModeGlobal, Type: s.Var(id).Type})
+			output := s.Var(id)
+			temporaries[id] = s.AddVar(ir.Variable{Name: output.Name + "_temp", Mode: ir.ModeGlobal, Type: output.Type})
 			outputs = append(outputs, id)
 		}
 		s.At(v).Set(ir.Var, int32(temporaries[id]))
@@ -34,7 +36,9 @@ func outputsToTemporaries(c *pass.Context) bool {
 	b := s.AtEnd(ir.Main)
 	for _, id := range outputs {
 		var values []ir.Value
-		eachVector(&b, b.DerefVar(temporaries[id]), 0, func(vector ir.Value, _ int32) { values = append(values, b.Load(vector)) })
+		eachVector(&b, b.DerefVar(temporaries[id]), 0, func(vector ir.Value, _ int32) {
+			values = append(values, b.Load(vector))
+		})
 		eachVector(&b, b.DerefVar(id), 0, func(vector ir.Value, _ int32) {
 			b.Store(vector, values[0])
 			values = values[1:]
@@ -70,7 +74,8 @@ func lowerIO(c *pass.Context) bool {
 	return deref.RemoveDead(s) || changed
 }
 
-// isReadAtTop tells the inputs that Mesa copies into temporaries: attributes, and the varyings that its linker has to unpack.
+// isReadAtTop tells the inputs that Mesa copies into temporaries: attributes,
+// and the varyings that its linker has to unpack.
 func isReadAtTop(s *ir.Shader, load ir.Value, variable *ir.Variable) bool {
 	if s.Stage == ir.Vertex {
 		return true

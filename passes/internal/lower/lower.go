@@ -75,7 +75,8 @@ func overLimit(s *ir.Shader) bool { return s.Len() > limits.Instructions }
 
 // stateUniform returns the uniform through which the driver passes a piece of its state.
 func stateUniform(s *ir.Shader, name string, scalar ir.Scalar, comps int) ir.VarID {
-	id := s.AddVar(ir.Variable{Name: name, Mode: ir.ModeUniform, Type: s.VectorType(scalar, comps), Offset: s.UniformSize})
+	t := s.VectorType(scalar, comps)
+	id := s.AddVar(ir.Variable{Name: name, Mode: ir.ModeUniform, Type: t, Offset: s.UniformSize})
 	if s.UniformSize != 0 { // the default block is laid out already
 		s.UniformSize += s.Type(s.Var(id).Type).Size
 	}

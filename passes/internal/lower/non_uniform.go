@@ -5,8 +5,13 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// Each trip of a loop serves the lanes that want the same descriptor as the first one that is left.
+//
+//	tex %1   =>  loop { %2 = read_first_invocation %1; if %2 == %1 { tex %2; break } }
+
 // NonUniform comes last, since an optimization may move an access out of its loop.
-var NonUniform = pass.Lowering("lower_non_uniform_access", "Repeats an access for each different descriptor among the lanes, since a message names only one.", lowerNonUniform)
+var NonUniform = pass.Lowering("lower_non_uniform_access",
+	"Repeats an access for each different descriptor among the lanes, since a message names only one.", lowerNonUniform)
 
 func lowerNonUniform(c *pass.Context) bool {
 	s := c.S
@@ -21,7 +26,8 @@ func lowerNonUniform(c *pass.Context) bool {
 		}
 	}
 	for _, v := range accesses {
-		i, b := unitSource(s, v), s.Before(v)
+		i := unitSource(s, v)
+		b := s.Before(v)
 		b.Loop()
 		first := b.Intrinsic(ir.OpReadFirstInvocation, 32, 1, s.Arg(v, i))
 		b.If(b.ALU(ir.OpIEq, first, s.Arg(v, i)))

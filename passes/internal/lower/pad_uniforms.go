@@ -38,7 +38,8 @@ func padded(s *ir.Shader, id ir.TypeID) ir.TypeID {
 		t.Elem = padded(s, t.Elem)
 		t.Stride = alignUp(s.Type(t.Elem).Size, slotBytes)
 	case ir.ShapeStruct:
-		fields, size := make([]ir.Field, len(t.Fields)), int32(0)
+		fields := make([]ir.Field, len(t.Fields))
+		size := int32(0)
 		for i, field := range t.Fields {
 			fields[i] = ir.Field{Name: field.Name, Type: padded(s, field.Type), Offset: size}
 			size += alignUp(s.Type(fields[i].Type).Size, slotBytes)

@@ -5,11 +5,18 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// Where one branch of an if always returns and the other never does, the code after the if moves
+// into the other. Elsewhere a return clears a flag that guards the rest, and breaks out of each loop.
+//
+//	if c { return }; rest   =>  if c { } else { rest }
+
 // Returns leaves each function with one exit, at its end, so that it can be inlined.
-var Returns = pass.Lowering("lower_returns", "Replaces each return with branches that skip the rest of its function.", lowerReturns)
+var Returns = pass.Lowering("lower_returns",
+	"Replaces each return with branches that skip the rest of its function.", lowerReturns)
 
 func lowerReturns(c *pass.Context) (changed bool) {
-	s, restructured := c.S, false
+	s := c.S
+	restructured := false
 	if !s.Contains(ir.OpReturn) {
 		return false
 	}
@@ -106,7 +113,8 @@ func (r *returnRemover) replaceReturn(v ir.Value) {
 
 func (r *returnRemover) finishIf(start ir.Value) {
 	s := r.s
-	then, otherwise := r.pop(), r.pop()
+	then := r.pop()
+	otherwise := r.pop()
 	if then == never && otherwise == never {
 		return
 	}

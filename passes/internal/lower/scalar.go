@@ -7,9 +7,12 @@ import (
 
 // The passes that split vectors. Each leaves a vecN in the vector's place, for copy_prop to see through.
 var (
-	ALUToScalar   = pass.Lowering("lower_alu_to_scalar", "Splits each vector operation into one for each component.", aluToScalar)
-	PhisToScalar  = pass.Lowering("lower_phis_to_scalar", "Splits each vector phi into one for each component, unless it only joins texture lookups.", phisToScalar)
-	ConstToScalar = pass.Lowering("lower_load_const_to_scalar", "Splits each vector constant into its components.", constToScalar)
+	ALUToScalar = pass.Lowering("lower_alu_to_scalar",
+		"Splits each vector operation into one for each component.", aluToScalar)
+	PhisToScalar = pass.Lowering("lower_phis_to_scalar",
+		"Splits each vector phi into one for each component, unless it only joins texture lookups.", phisToScalar)
+	ConstToScalar = pass.Lowering("lower_load_const_to_scalar",
+		"Splits each vector constant into its components.", constToScalar)
 )
 
 func aluToScalar(c *pass.Context) (changed bool) {
@@ -54,7 +57,8 @@ func splitChannels(s *ir.Shader, v ir.Value) {
 // splitReduction works from the last component to the first, as the op is defined.
 func splitReduction(s *ir.Shader, v ir.Value, fuse bool) {
 	var room [ir.MaxComps]ir.Src
-	b, info := s.Before(v), s.Op(v).Info()
+	b := s.Before(v)
+	info := s.Op(v).Info()
 	last := int(info.InComps[0]) - 1
 	total := b.Swizzled(info.Channel, 1, channelSrcs(room[:0], s, v, last)...)
 	for c := last - 1; c >= 0; c-- {

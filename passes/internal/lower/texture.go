@@ -6,7 +6,9 @@ import (
 )
 
 // Textures rewrites the lookups that the sampler cannot do as they are.
-var Textures = pass.Lowering("lower_tex", "Computes in the shader what the sampler cannot: projection, some offsets and gradients, and cube coordinates.", lowerTextures)
+var Textures = pass.Lowering("lower_tex",
+	"Computes in the shader what the sampler cannot: projection, some offsets and gradients, and cube coordinates.",
+	lowerTextures)
 
 // lookup is a texture op under repair.
 type lookup struct {
@@ -24,7 +26,8 @@ func lowerTextures(c *pass.Context) bool {
 		if s.Op(v).Class() != ir.ClassTex {
 			return false
 		}
-		in, valuesBefore := *s.At(v), s.NumValues()
+		in := *s.At(v)
+		valuesBefore := s.NumValues()
 		l := lookup{s.Before(v), v, in.Get(ir.Dim), ir.DimCoords(in.Get(ir.Dim)), in.Get(ir.Arrayed) != 0}
 		l.project()
 		if l.needsOffsetAdded(&c.Options) {
@@ -164,8 +167,11 @@ func (l *lookup) gradientsToLevel() {
 func (l *lookup) gradientOnFace(gradient ir.Value) ir.Value {
 	direction := l.position()
 	magnitude := l.ALU(ir.OpFAbs, direction)
-	x, y, z := l.Channel(magnitude, 0), l.Channel(magnitude, 1), l.Channel(magnitude, 2)
-	zLeads, yLeads := l.ALU(ir.OpFGe, z, l.ALU(ir.OpFMax, x, y)), l.ALU(ir.OpFGe, y, x)
+	x := l.Channel(magnitude, 0)
+	y := l.Channel(magnitude, 1)
+	z := l.Channel(magnitude, 2)
+	zLeads := l.ALU(ir.OpFGe, z, l.ALU(ir.OpFMax, x, y))
+	yLeads := l.ALU(ir.OpFGe, y, x)
 	major := func(v ir.Value) ir.Value {
 		return l.ALU(ir.OpBcsel, zLeads, l.Channel(v, 2), l.ALU(ir.OpBcsel, yLeads, l.Channel(v, 1), l.Channel(v, 0)))
 	}
@@ -206,6 +212,7 @@ func (l *lookup) shrinkBaseSize() {
 // normalizeCube puts the direction on the unit cube, as the sampler expects.
 func (l *lookup) normalizeCube() {
 	magnitude := l.ALU(ir.OpFAbs, l.position())
-	largest := l.ALU(ir.OpFMax, l.ALU(ir.OpFMax, l.Channel(magnitude, 0), l.Channel(magnitude, 1)), l.Channel(magnitude, 2))
+	largest := l.ALU(ir.OpFMax, l.Channel(magnitude, 0), l.Channel(magnitude, 1))
+	largest = l.ALU(ir.OpFMax, largest, l.Channel(magnitude, 2))
 	l.adjustPosition(ir.OpFMul, l.ALU(ir.OpFRcp, largest))
 }

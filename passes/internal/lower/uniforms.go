@@ -10,7 +10,8 @@ import (
 )
 
 // PackUniforms comes before Buffers.
-var PackUniforms = pass.Lowering("assign_uniform_locations", "Packs the uniforms that the stage reads at the start of its default block.", packUniforms)
+var PackUniforms = pass.Lowering("assign_uniform_locations",
+	"Packs the uniforms that the stage reads at the start of its default block.", packUniforms)
 
 // packUniforms puts the user's live uniforms first, then the live built-in ones, each on a
 // boundary of its own, and last the dead ones, which a program may still set.
@@ -76,7 +77,8 @@ func trimUniformArrays(s *ir.Shader) {
 	for id, length := range needed {
 		variable := &s.Vars[id]
 		t := *s.Type(variable.Type)
-		if variable.Mode == ir.ModeUniform && variable.Init == nil && !t.Matrix && t.Units == 0 && 0 < length && length < t.Len {
+		isPlainUniform := variable.Mode == ir.ModeUniform && variable.Init == nil && !t.Matrix && t.Units == 0
+		if isPlainUniform && 0 < length && length < t.Len {
 			t.Len = length
 			variable.Type = s.AddType(t)
 		}

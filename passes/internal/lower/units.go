@@ -7,7 +7,8 @@ import (
 )
 
 // Units replaces each deref of a sampler or an image with a number.
-var Units = pass.Lowering("lower_samplers", "Replaces sampler and image variables with the numbers of their units.", lowerUnits)
+var Units = pass.Lowering("lower_samplers",
+	"Replaces sampler and image variables with the numbers of their units.", lowerUnits)
 
 func lowerUnits(c *pass.Context) bool {
 	s := c.S

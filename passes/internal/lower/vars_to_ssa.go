@@ -9,10 +9,12 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
-// VarsToSSA replaces the parts of private variables that no dynamic index reaches.
-//
 // One forward walk keeps the value of each cell. Each change goes into a log,
 // which tells a construct what needs a phi and lets it restore the state at its start.
+//
+//	x = %1; if c { x = %2 }; use x   =>  if c { }; %3 = phi then: %2, else: %1; use %3
+
+// VarsToSSA replaces the parts of private variables that no dynamic index reaches.
 var VarsToSSA = pass.Lowering("lower_vars_to_ssa", "Replaces private variables with SSA values and phis.", varsToSSA)
 
 // binding is what a cell holds. The zero Src stands for nothing yet.
@@ -61,8 +63,11 @@ func varsToSSA(c *pass.Context) bool {
 	}
 	found := p.analyse(c)
 	if found {
-		p.s, p.position, p.undefs = s, c.CFG().Position, map[uint8]ir.Value{}
-		p.current, p.seenAt = pass.Zeroed(p.current, len(p.cells)), pass.Zeroed(p.seenAt, len(p.cells))
+		p.s = s
+		p.position = c.CFG().Position
+		p.undefs = map[uint8]ir.Value{}
+		p.current = pass.Zeroed(p.current, len(p.cells))
+		p.seenAt = pass.Zeroed(p.seenAt, len(p.cells))
 		p.log = p.log[:0]
 		p.walk()
 		p.s = nil
@@ -296,7 +301,8 @@ func (p *promoter) leaveLoop(end ir.Value) {
 			p.addEdge(e.edge, p.carried[e.values+i])
 		}
 	}
-	phis, results := s.After(end), p.saved[:top.saved]
+	phis := s.After(end)
+	results := p.saved[:top.saved]
 	for i, phi := range p.saved[top.saved:] {
 		gather(i, repeats)
 		p.fill(phi.value.Value, phi.id)
@@ -305,7 +311,9 @@ func (p *promoter) leaveLoop(end ir.Value) {
 			results = append(results, binding{phi.id, p.merge(&phis, phi.id)})
 		}
 	}
-	p.saved, p.exits, p.carried = results, p.exits[:top.exits], p.carried[:top.carried]
+	p.saved = results
+	p.exits = p.exits[:top.exits]
+	p.carried = p.carried[:top.carried]
 	p.close(top.construct)
 	p.open = p.open[:len(p.open)-1]
 }

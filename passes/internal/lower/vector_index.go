@@ -6,7 +6,8 @@ import (
 )
 
 // VectorIndex leaves components addressable only in memory that other invocations write.
-var VectorIndex = pass.Lowering("lower_array_deref_of_vec", "Turns an indexed component of a vector into selects over the whole vector.", lowerVectorIndex)
+var VectorIndex = pass.Lowering("lower_array_deref_of_vec",
+	"Turns an indexed component of a vector into selects over the whole vector.", lowerVectorIndex)
 
 func lowerVectorIndex(c *pass.Context) bool {
 	s := c.S
@@ -50,7 +51,8 @@ func selectAmong(b *ir.Builder, vector, index ir.Value, low, high int) ir.Value 
 		return b.Channel(vector, low)
 	}
 	middle := (low + high) / 2
-	above, below := selectAmong(b, vector, index, middle, high), selectAmong(b, vector, index, low, middle)
+	above := selectAmong(b, vector, index, middle, high)
+	below := selectAmong(b, vector, index, low, middle)
 	return b.ALU(ir.OpBcsel, b.ALU(ir.OpILt, index, b.Int(int32(middle))), below, above)
 }
 

@@ -9,7 +9,9 @@ import (
 )
 
 // WindowOrigin gives window coordinates the origin and the pixel centre that the shader asks for.
-var WindowOrigin = pass.Lowering("lower_wpos_ytransform", "Lets a uniform flip gl_FragCoord and vertical derivatives, since framebuffers may be either way up.", lowerWindowOrigin)
+var WindowOrigin = pass.Lowering("lower_wpos_ytransform",
+	"Lets a uniform flip gl_FragCoord and vertical derivatives, since framebuffers may be either way up.",
+	lowerWindowOrigin)
 
 // lowerWindowOrigin leaves load_frag_coord as the hardware has it: whole numbers, with no flip.
 // The uniform holds a scale and an offset for y, for a lower-left origin and then for an upper-left one.

@@ -8,7 +8,8 @@ import (
 
 // Access marks the storage buffers that stay the same while the shader runs, so that their loads can move.
 // Like Mesa, it takes a readonly block at its word, though another block may be bound to the same buffer.
-var Access = pass.Optional("access", "Lets loads move and merge freely where a storage buffer is readonly, or the shader writes no memory.", inferAccess)
+var Access = pass.Optional("access",
+	"Lets loads move and merge freely where a storage buffer is readonly, or the shader writes no memory.", inferAccess)
 
 func inferAccess(c *pass.Context) (changed bool) {
 	const fixed = ir.AccessReadOnly | ir.AccessRestrict
@@ -16,7 +17,8 @@ func inferAccess(c *pass.Context) (changed bool) {
 	if !deref.Declares(s, func(m ir.Mode) bool { return m == ir.ModeSSBO }) {
 		return false
 	}
-	writesAny, written := false, make([]bool, len(s.Vars))
+	writesAny := false
+	written := make([]bool, len(s.Vars))
 	for v := range s.All() {
 		switch op := s.Op(v); {
 		case op.Is(ir.Removable):
@@ -24,12 +26,14 @@ func inferAccess(c *pass.Context) (changed bool) {
 			writesAny = true
 		case deref.Mode(s, v) == ir.ModeSSBO:
 			id, _ := s.DerefVar(s.Arg(v, 0))
-			writesAny, written[id] = true, true
+			writesAny = true
+			written[id] = true
 		}
 	}
 	for id := range s.Vars {
 		variable := &s.Vars[id]
-		if variable.Mode != ir.ModeSSBO || variable.Counter || written[id] || variable.Access&(ir.AccessVolatile|ir.AccessCoherent) != 0 {
+		mayChangeUnseen := variable.Access&(ir.AccessVolatile|ir.AccessCoherent) != 0
+		if variable.Mode != ir.ModeSSBO || variable.Counter || written[id] || mayChangeUnseen {
 			continue
 		}
 		if known := variable.Access & fixed; known != fixed && (known != 0 || !writesAny) {

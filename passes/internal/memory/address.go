@@ -7,6 +7,10 @@ import (
 	"nirlab/internal/ir"
 )
 
+// To tell how far apart two addresses are, each is written as a sum of terms and a constant.
+//
+//	(i + 1) << 2   =>  4*i + 4
+
 // mostTerms bounds how far a sum is taken apart.
 const mostTerms = 8
 
@@ -48,7 +52,10 @@ func linearOf(s *ir.Shader, v ir.Value) (sum linear) {
 		}
 	}
 	slices.SortFunc(sum.terms[:n], func(a, b term) int {
-		return cmp.Or(cmp.Compare(a.value.Value, b.value.Value), cmp.Compare(a.value.Swizzle[0], b.value.Swizzle[0]), cmp.Compare(a.factor, b.factor))
+		return cmp.Or(
+			cmp.Compare(a.value.Value, b.value.Value),
+			cmp.Compare(a.value.Swizzle[0], b.value.Swizzle[0]),
+			cmp.Compare(a.factor, b.factor))
 	})
 	return sum
 }
@@ -65,7 +72,8 @@ func (t *term) scale(s *ir.Shader) bool {
 	}
 	constant, ok := s.ConstChan(y, 0)
 	if ok {
-		t.value, t.factor = x, uint32(op.EvalScalar(32, ir.Args{uint64(t.factor), constant}))
+		t.value = x
+		t.factor = uint32(op.EvalScalar(32, ir.Args{uint64(t.factor), constant}))
 	}
 	return ok
 }

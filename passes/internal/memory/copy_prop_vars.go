@@ -6,8 +6,14 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// A forward walk notes what each word was last seen to hold, and when. Nothing is ever erased:
+// a write that may reach the word moves a clock on, and a fact counts only if it is newer.
+//
+//	a[i] = %1; %2 = a[i]   =>  a[i] = %1; %2 = mov %1
+
 // CopyPropVars replaces a load with what an earlier load or store of the same place has shown it to hold.
-var CopyPropVars = pass.Optional("copy_prop_vars", "Replaces a load from an array or a buffer with the value that it is known to hold.", copyPropVars)
+var CopyPropVars = pass.Optional("copy_prop_vars",
+	"Replaces a load from an array or a buffer with the value that it is known to hold.", copyPropVars)
 
 // fact is what a word held at some time, in a block and those that it dominates.
 type fact struct {
@@ -56,7 +62,8 @@ func copyPropVars(c *pass.Context) (changed bool) {
 	return changed
 }
 
-// forget outdates the facts that an instruction may make untrue: with wholly set, all those about a variable that it writes.
+// forget outdates the facts that an instruction may make untrue: with wholly set,
+// all those about a variable that it writes.
 func (f *forwarder) forget(v ir.Value, wholly bool) {
 	s, op := f.s, f.s.Op(v)
 	if op.Is(ir.Removable) {
@@ -70,7 +77,8 @@ func (f *forwarder) forget(v ir.Value, wholly bool) {
 		return
 	}
 	id := r.first.variable
-	h, variable := f.historyOf(id), s.Var(id)
+	h := f.historyOf(id)
+	variable := s.Var(id)
 	h.written = f.now
 	if wholly || r.first.indirect != ir.None || s.Type(variable.Type).Units > 1 {
 		h.clobbered = f.now

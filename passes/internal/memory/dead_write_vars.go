@@ -6,10 +6,15 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
-// DeadWriteVars removes the stores that no load can see.
-var DeadWriteVars = pass.Optional("dead_write_vars", "Removes stores that their block overwrites, and those to private arrays that nothing reads.", deadWriteVars)
+// A backward walk notes when each word is next stored, and when its memory is next observed.
+// A store is dead if the next store comes first. The clock rises as the walk goes.
+//
+//	a[0] = %1; a[0] = %2   =>  a[0] = %2
 
-// deadWriteVars walks backwards, and its clock rises as it goes.
+// DeadWriteVars removes the stores that no load can see.
+var DeadWriteVars = pass.Optional("dead_write_vars",
+	"Removes stores that their block overwrites, and those to private arrays that nothing reads.", deadWriteVars)
+
 func deadWriteVars(c *pass.Context) (changed bool) {
 	s := c.S
 	if !hasWritableDeref(s) {
@@ -18,9 +23,10 @@ func deadWriteVars(c *pass.Context) (changed bool) {
 	var (
 		path                  deref.Path
 		now, blockEnd, shared int32 // shared is when the memory of all invocations was last observed
-		stored                = map[word]int32{}
-		read, everRead        = make([]int32, len(s.Vars)), loadedVariables(s)
 	)
+	stored := map[word]int32{}
+	read := make([]int32, len(s.Vars))
+	everRead := loadedVariables(s)
 	for v := range s.Backward() {
 		now++
 		op := s.Op(v)
@@ -36,25 +42,32 @@ func deadWriteVars(c *pass.Context) (changed bool) {
 		case op != ir.OpStoreDeref || !isPlain(s.Var(path.Var)):
 			shared = now
 		default:
-			observed, mask := max(blockEnd, shared), s.At(v).Get(ir.WriteMask)
+			observed := max(blockEnd, shared)
+			mask := s.At(v).Get(ir.WriteMask)
 			if s.Var(path.Var).Mode.IsPrivate() {
 				observed = max(blockEnd, read[path.Var])
 				if !everRead[path.Var] {
 					mask = 0
 				}
 			}
-			for comp := range ir.MaxComps {
-				if mask>>comp&1 != 0 {
-					if stored[r.word(comp)] > observed {
-						mask &^= 1 << comp
-					}
-					stored[r.word(comp)] = now
-				}
-			}
-			changed = narrow(s, v, mask) || changed
+			changed = narrow(s, v, keptComponents(stored, r, mask, observed, now)) || changed
 		}
 	}
 	return changed
+}
+
+// keptComponents notes a store, and returns the part of its mask that is not overwritten before it is observed.
+func keptComponents(stored map[word]int32, r reference, mask, observed, now int32) int32 {
+	for comp := range ir.MaxComps {
+		if mask>>comp&1 == 0 {
+			continue
+		}
+		if stored[r.word(comp)] > observed {
+			mask &^= 1 << comp
+		}
+		stored[r.word(comp)] = now
+	}
+	return mask
 }
 
 func loadedVariables(s *ir.Shader) []bool {

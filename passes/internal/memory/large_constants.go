@@ -9,8 +9,15 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// A private array is a table if one block fills it with constants before anything reads it.
+// Its stores then go, and its loads read the shader's constant data.
+//
+//	a[0] = 1.0; ... a[15] = 0.5; %2 = a[%1]   =>  %2 = load_constant (4 * %1)
+
 // LargeConstants moves the private arrays that only ever hold constants into the shader's constant data.
-var LargeConstants = pass.Optional("large_constants", "Reads a constant table of more than 32 bytes from memory, rather than building it in each invocation.", largeConstants)
+var LargeConstants = pass.Optional("large_constants",
+	"Reads a constant table of more than 32 bytes from memory, rather than building it in each invocation.",
+	largeConstants)
 
 // largestInline is the size up to which a table is cheaper as a tree of selects.
 const largestInline = 32
@@ -43,7 +50,8 @@ func largeConstants(c *pass.Context) (changed bool) {
 		if !deref.Mode(s, v).IsPrivate() {
 			continue
 		}
-		if path.Trace(s, s.Arg(v, 0)); tables[path.Var].isConstant() {
+		path.Trace(s, s.Arg(v, 0))
+		if tables[path.Var].isConstant() {
 			tables[path.Var].lower(s, v, &path)
 			changed = true
 		}
@@ -55,19 +63,22 @@ func (t *table) isConstant() bool { return t.read && !t.rejected }
 
 // observe takes note of an access. spent counts the bytes of all tables.
 func (t *table) observe(s *ir.Shader, g *ir.CFG, v ir.Value, path *deref.Path, spent *int) {
-	size, accessed := s.Type(s.Var(path.Var).Type).Size, s.Type(s.DerefType(s.Arg(v, 0)))
+	size := s.Type(s.Var(path.Var).Type).Size
+	accessed := s.Type(s.DerefType(s.Arg(v, 0)))
 	switch {
 	case t.rejected || size <= largestInline || accessed.Scalar.Bits != 32 || accessed.Stride != ir.WordBytes:
 		t.rejected = true
 	case s.Op(v) == ir.OpLoadDeref:
-		t.read, t.rejected = true, t.words == nil || !g.Dominates(t.block, g.BlockOf[v])
+		t.read = true
+		t.rejected = t.words == nil || !g.Dominates(t.block, g.BlockOf[v])
 	case t.read || path.FirstIndirect() >= 0 || path.OutOfRange || (t.words != nil && t.block != g.BlockOf[v]):
 		t.rejected = true
 	default:
 		if t.words == nil {
 			*spent += int(size)
 			limits.Enforce(*spent, limits.PrivateBytes, "bytes of arrays in memory")
-			t.words, t.block = make([]uint32, size/ir.WordBytes), g.BlockOf[v]
+			t.words = make([]uint32, size/ir.WordBytes)
+			t.block = g.BlockOf[v]
 		}
 		t.record(s, v, t.words[path.Constant(deref.Bytes)/ir.WordBytes:])
 	}
@@ -77,7 +88,8 @@ func (t *table) record(s *ir.Shader, store ir.Value, words []uint32) {
 	for comp := range ir.MaxComps {
 		if s.At(store).Get(ir.WriteMask)>>comp&1 != 0 {
 			bits, ok := s.ConstChan(s.Chase(ir.Chan(s.Arg(store, 1), comp)), 0)
-			words[comp], t.rejected = uint32(bits), t.rejected || !ok
+			words[comp] = uint32(bits)
+			t.rejected = t.rejected || !ok
 		}
 	}
 }
@@ -90,11 +102,13 @@ func placeTables(s *ir.Shader, tables []table) {
 		if !t.isConstant() {
 			continue
 		}
-		if twin := slices.IndexFunc(placed, func(other *table) bool { return slices.Equal(other.words, t.words) }); twin >= 0 {
+		twin := slices.IndexFunc(placed, func(other *table) bool { return slices.Equal(other.words, t.words) })
+		if twin >= 0 {
 			t.base = placed[twin].base
 			continue
 		}
-		t.base, placed = int32(len(s.ConstantData))*ir.WordBytes, append(placed, t)
+		t.base = int32(len(s.ConstantData)) * ir.WordBytes
+		placed = append(placed, t)
 		s.ConstantData = append(slices.Clip(s.ConstantData), t.words...)
 	}
 }

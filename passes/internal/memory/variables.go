@@ -48,7 +48,8 @@ func locate(s *ir.Shader, path *deref.Path, v ir.Value) (reference, bool) {
 // isPlain reports whether each access to a variable may be dropped or merged with another.
 func isPlain(variable *ir.Variable) bool { return variable.Access&ir.AccessVolatile == 0 }
 
-// isFence reports whether an instruction orders the memory that other invocations see, or may end this one's part in it.
+// isFence reports whether an instruction orders the memory that other invocations see,
+// or may end this one's part in it.
 func isFence(op ir.Op) bool {
 	return op == ir.OpControlBarrier || op == ir.OpMemoryBarrier || op.Is(ir.Drops)
 }
@@ -56,7 +57,8 @@ func isFence(op ir.Op) bool {
 // touchesBuffers reports whether an instruction may reach a storage buffer other than through a deref.
 func touchesBuffers(op ir.Op) bool {
 	switch op {
-	case ir.OpLoadSsbo, ir.OpStoreSsbo, ir.OpSsboAtomic, ir.OpSsboAtomicSwap, ir.OpImageLoad, ir.OpImageStore, ir.OpImageAtomic, ir.OpImageAtomicSwap:
+	case ir.OpLoadSsbo, ir.OpStoreSsbo, ir.OpSsboAtomic, ir.OpSsboAtomicSwap,
+		ir.OpImageLoad, ir.OpImageStore, ir.OpImageAtomic, ir.OpImageAtomicSwap:
 		return true
 	}
 	return false

@@ -9,8 +9,16 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// The accesses of a block are gathered until a fence, and sorted by address. Two whose addresses
+// differ by a small constant become one, if the one that has to move passes nothing that may overlap it.
+//
+//	%2 = load_shared (%1); %3 = load_shared (%1 + 4)   =>  32x2 %4 = load_shared (%1); %2 = %4.x; %3 = %4.y
+
 // Vectorize merges the loads, and the stores, that touch neighbouring words within a block.
-var Vectorize = pass.Optional("load_store_vectorize", "Merges neighbouring loads or stores of shared, storage and uniform memory, where nothing between them may overlap.", vectorize)
+var Vectorize = pass.Optional("load_store_vectorize",
+	"Merges neighbouring loads or stores of shared, storage and uniform memory, "+
+		"where nothing between them may overlap.",
+	vectorize)
 
 // farthestMerge bounds the accesses that one is checked against, and moved past.
 const farthestMerge = 256
@@ -67,7 +75,8 @@ type transfer struct {
 	access       int32
 	start, words int32 // start is in bytes from the origin
 	fixed        bool  // nothing writes what it reads
-	// unwritten says that the shader has no store through its unit, so that it may pass a barrier that is not for buffers.
+	// unwritten says that the shader has no store through its unit, so that it may pass
+	// a barrier that is not for buffers.
 	unwritten, isBarrier bool
 	restrictedTo         int32 // one more than a constant unit that nothing else can reach, or 0
 }
@@ -85,7 +94,10 @@ type vectorizer struct {
 
 func vectorize(c *pass.Context) bool {
 	s, z := c.S, pass.Scratch[vectorizer](c)
-	z.s, z.changed, z.origins, z.written = s, false, map[origin]int32{}, writtenUnits(s)
+	z.s = s
+	z.changed = false
+	z.origins = map[origin]int32{}
+	z.written = writtenUnits(s)
 	for v := range s.All() {
 		op := s.Op(v)
 		if shape, ok := shapeOf(op); ok {
@@ -143,7 +155,8 @@ func (z *vectorizer) add(v ir.Value, shape shape) {
 		id = int32(len(z.origins))
 		z.origins[key] = id
 	}
-	t := transfer{shape: shape, v: v, origin: id, access: in.Get(ir.Access), start: int32(offset.constant) + in.Get(ir.Base)}
+	t := transfer{shape: shape, v: v, origin: id, access: in.Get(ir.Access)}
+	t.start = int32(offset.constant) + in.Get(ir.Base)
 	t.words = (int32(s.Comps(data))*int32(s.Bits(data)) + 31) / 32
 	if t.access&ir.AccessRestrict != 0 && key.unit.terms[0].factor == 0 {
 		t.restrictedTo = int32(key.unit.constant) + 1
@@ -190,7 +203,8 @@ func (z *vectorizer) mergeNeighbours(list []transfer) (merged bool) {
 				break
 			}
 			if canMerge(list, low, high) {
-				low, merged = z.merge(list, low, high), true
+				low = z.merge(list, low, high)
+				merged = true
 				sorted[n], sorted[k] = low, sorted[n]+sorted[k]-low
 			}
 		}
@@ -233,12 +247,14 @@ func mayOverlap(a, b *transfer) bool {
 func (z *vectorizer) merge(list []transfer, low, high int) int {
 	s := z.s
 	first, second := list[min(low, high)], list[max(low, high)]
-	kept, joined := min(low, high), list[low]
+	kept := min(low, high)
+	joined := list[low]
 	if first.writes {
 		kept = max(low, high)
 	}
 	joined.words = max(joined.words, (list[high].end()-joined.start)/ir.WordBytes)
-	b, lowest := s.Before(list[kept].v), *s.At(joined.v)
+	b := s.Before(list[kept].v)
+	lowest := *s.At(joined.v)
 
 	var srcs [3]ir.Src
 	n := copy(srcs[:], s.Srcs(list[kept].v))

@@ -32,7 +32,8 @@ func (a *Analysis) At(src ir.Src, channel int) Facts {
 	if missing := a.s.NumValues() - len(a.known); missing > 0 {
 		a.known = append(a.known, make([]memo, missing)...)
 	}
-	a.budget, a.tables = reach, transfers()
+	a.budget = reach
+	a.tables = transfers()
 	return a.scalar(src.Value, int(src.Swizzle[channel]))
 }
 
@@ -47,7 +48,8 @@ func (a *Analysis) scalar(v ir.Value, channel int) Facts {
 		return a.scalar(src.Value, int(src.Swizzle[0]))
 	}
 	if op != ir.OpConst {
-		if a.budget--; a.budget < 0 || op.Class() != ir.ClassALU {
+		a.budget--
+		if a.budget < 0 || op.Class() != ir.ClassALU {
 			return Anything
 		}
 	}

@@ -1,6 +1,7 @@
 package rulecheck
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -67,12 +68,11 @@ func newEvaluator(rule *rules.Rule, open []uint8) *evaluator {
 }
 
 func (e *evaluator) prepareOperation(c *cell) {
-	c.op, c.operandSize = c.OpFor(c.size), 32
+	c.op = c.OpFor(c.size)
+	c.operandSize = 32
 	info := c.op.Info()
 	for i, kid := range c.Kids {
-		if e.cells[kid].comps = int(info.InComps[i]); info.InComps[i] == 0 {
-			e.cells[kid].comps = c.comps
-		}
+		e.cells[kid].comps = cmp.Or(int(info.InComps[i]), c.comps)
 		if info.In[i].Bits == 0 {
 			c.operandSize = e.cells[kid].size
 		}
@@ -86,22 +86,35 @@ func (e *evaluator) findFloats() {
 		spread = false
 		join := func(a, b *cell) {
 			if a.isFloat != b.isFloat {
-				a.isFloat, b.isFloat, spread = true, true, true
+				a.isFloat, b.isFloat = true, true
+				spread = true
 			}
 		}
 		for i := range e.cells {
 			c := &e.cells[i]
-			if !c.isFloat && (c.Use == ir.Float || c.Kind == ruletext.Float || c.Kind == ruletext.Operation && c.Info().Out.Kind == ir.Float) {
-				c.isFloat, spread = true, true
+			if !c.isFloat && c.showsFloat() {
+				c.isFloat = true
+				spread = true
 			}
 			join(c, &e.cells[c.Binder])
 			for _, kid := range c.Kids {
-				if (c.op == ir.OpBcsel && kid != c.Kids[0]) || c.op == ir.OpMov || c.op.IsVec() {
+				if c.movesBitsOf(kid) {
 					join(c, &e.cells[kid])
 				}
 			}
 		}
 	}
+}
+
+// showsFloat reports whether a node is a float by its own form, or by how it is read.
+func (c *cell) showsFloat() bool {
+	givesFloat := c.Kind == ruletext.Operation && c.Info().Out.Kind == ir.Float
+	return givesFloat || c.Use == ir.Float || c.Kind == ruletext.Float
+}
+
+// movesBitsOf reports whether a node hands on one of its sources as it is.
+func (c *cell) movesBitsOf(kid int) bool {
+	return c.op == ir.OpBcsel && kid != c.Kids[0] || c.op == ir.OpMov || c.op.IsVec()
 }
 
 // set gives an input a value. Channels that the pattern does not read repeat the first.
@@ -157,7 +170,8 @@ func (e *evaluator) meetsConditions() bool {
 		}
 		for _, test := range c.Tests {
 			for channel, bits := range c.channels() {
-				if !test.Admits(rules.Number{Type: ir.Scalar{Kind: c.Use, Bits: c.size}, Bits: bits}) || e.wrapsDespite(test, c, channel) {
+				number := rules.Number{Type: ir.Scalar{Kind: c.Use, Bits: c.size}, Bits: bits}
+				if !test.Admits(number) || e.wrapsDespite(test, c, channel) {
 					return false
 				}
 			}
@@ -178,7 +192,9 @@ func (e *evaluator) isDefined(c *cell) bool {
 	case ir.OpUBitfieldExtract, ir.OpIBitfieldExtract, ir.OpBitfieldInsert:
 		return fromEnd(1)+fromEnd(2) <= uint64(c.size)
 	}
-	if info := c.op.Info(); c.op.Is(ir.Conversion) && info.In[0].Kind == ir.Float && (info.Out.Kind == ir.Int || info.Out.Kind == ir.Uint) {
+	info := c.op.Info()
+	givesInteger := info.Out.Kind == ir.Int || info.Out.Kind == ir.Uint
+	if c.op.Is(ir.Conversion) && info.In[0].Kind == ir.Float && givesInteger {
 		return rules.Number{Type: info.Out, Bits: c.value[0]}.Value() == math.Trunc(e.cells[c.Kids[0]].float(0))
 	}
 	return true
@@ -234,7 +250,9 @@ func (e *evaluator) describe() []string {
 		}
 	}
 	pattern, replacement := e.sides()
-	return append(lines, "the pattern gives "+pattern.format(e.resultIsFloat()), "the replacement gives "+replacement.format(e.resultIsFloat()))
+	return append(lines,
+		"the pattern gives "+pattern.format(e.resultIsFloat()),
+		"the replacement gives "+replacement.format(e.resultIsFloat()))
 }
 
 func (c *cell) format(asFloat bool) string {
@@ -244,7 +262,8 @@ func (c *cell) format(asFloat bool) string {
 		if asFloat {
 			value = ruletext.FormatFloat(c.float(channel), int(max(c.size, 32)))
 		}
-		if texts[channel] = fmt.Sprintf("%s (0x%0*x)", value, int(c.size/4), bits); c.size == 1 {
+		texts[channel] = fmt.Sprintf("%s (0x%0*x)", value, int(c.size/4), bits)
+		if c.size == 1 {
 			texts[channel] = [...]string{"False", "True"}[bits]
 		}
 	}
@@ -254,6 +273,8 @@ func (c *cell) format(asFloat bool) string {
 // anyFloat reports whether a float among some cells passes a test.
 func anyFloat(cells []cell, test func(float64) bool) bool {
 	return slices.ContainsFunc(cells, func(c cell) bool {
-		return c.isFloat && slices.ContainsFunc(c.channels(), func(bits uint64) bool { return test(fp.Decode(c.size, bits)) })
+		return c.isFloat && slices.ContainsFunc(c.channels(), func(bits uint64) bool {
+			return test(fp.Decode(c.size, bits))
+		})
 	})
 }

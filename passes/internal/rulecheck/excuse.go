@@ -16,16 +16,18 @@ const roundingError = 4
 // differ, or "" if none does. A NaN that the replacement makes out of ordinary
 // numbers is no excuse.
 func (e *evaluator) excuse() string {
+	isInfinite := func(x float64) bool { return math.IsInf(x, 0) }
 	switch {
 	case anyFloat(e.cells[:e.rule.Replacement], math.IsNaN):
 		return "NaN"
-	case anyFloat(e.cells, func(x float64) bool { return math.IsInf(x, 0) }), slices.ContainsFunc(e.cells, e.overflowsInside):
+	case anyFloat(e.cells, isInfinite), slices.ContainsFunc(e.cells, e.overflowsInside):
 		return "infinity"
 	case slices.ContainsFunc(e.cells[:e.rule.Replacement], e.raisesNegativeBase):
 		return "a power of a negative number"
 	}
 	rounded := e.roundedNodes()
-	if e.evaluate(dropZeroSign); e.agrees() {
+	e.evaluate(dropZeroSign)
+	if e.agrees() {
 		return "signed zero"
 	}
 	if e.withinRounding(rounded) {
@@ -37,7 +39,8 @@ func (e *evaluator) excuse() string {
 // overflowsInside reports whether a sum of products has made NaN out of numbers.
 func (e *evaluator) overflowsInside(c cell) bool {
 	isNaN := func(i int) bool { return anyFloat(e.cells[i:i+1], math.IsNaN) }
-	return (c.op == ir.OpFLrp || c.op.Info().Channel == ir.OpFMul) && math.IsNaN(c.float(0)) && !slices.ContainsFunc(c.Kids, isNaN)
+	sumsProducts := c.op == ir.OpFLrp || c.op.Info().Channel == ir.OpFMul
+	return sumsProducts && math.IsNaN(c.float(0)) && !slices.ContainsFunc(c.Kids, isNaN)
 }
 
 // raisesNegativeBase reports whether a cell is a power that the languages leave undefined, and that hardware makes NaN.
@@ -77,9 +80,8 @@ func (e *evaluator) mayHaveRounded(node int) bool {
 		return false
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFFma, ir.OpFLrp, ir.OpFFract, ir.OpI2F32, ir.OpU2F32:
 		// On short numbers these are exact, which exposes a rule that is wrong only at a boundary.
-		isLong := func(i int) bool {
-			return anyFloat(e.cells[i:i+1], func(x float64) bool { return math.Abs(x) > 64 || x*16 != math.Floor(x*16) })
-		}
+		hasManyDigits := func(x float64) bool { return math.Abs(x) > 64 || x*16 != math.Floor(x*16) }
+		isLong := func(i int) bool { return anyFloat(e.cells[i:i+1], hasManyDigits) }
 		return c.size < 32 || isLong(node) || slices.ContainsFunc(c.Kids, isLong)
 	}
 	return true
@@ -90,7 +92,8 @@ func (e *evaluator) mayHaveRounded(node int) bool {
 // that is no float, such as a comparison, any move is enough.
 func (e *evaluator) withinRounding(rounded []int) bool {
 	e.evaluate(asIs)
-	gap, slack := e.gap(), 0.0
+	gap := e.gap()
+	slack := 0.0
 	pattern, replacement := e.sides()
 	before := [2]ir.Vector{pattern.value, replacement.value}
 	for _, node := range rounded {

@@ -115,7 +115,8 @@ func sizingsOf(rule *rules.Rule) (evaluators []*evaluator, all bool) {
 			}
 		}
 		if len(extended) > mostSizings {
-			extended, all = extended[:mostSizings], false
+			extended = extended[:mostSizings]
+			all = false
 		}
 		choices = extended
 	}
@@ -153,11 +154,13 @@ func (h *hunter) tryEdges(e *evaluator, effort int) {
 // values of any others, such as shift counts.
 func (h *hunter) tryEveryValue(e *evaluator, effort int) {
 	const smallSize = 16
-	domains, anySmall := make([][]uint64, len(e.inputs)), false
+	domains := make([][]uint64, len(e.inputs))
+	anySmall := false
 	for i, in := range e.inputs {
 		domains[i] = in.edges
 		if in.kind.Bits > 1 && in.kind.Bits <= smallSize && 1<<in.kind.Bits <= effort {
-			domains[i], anySmall = in.everyValue(), true
+			domains[i] = in.everyValue()
+			anySmall = true
 		}
 	}
 	if anySmall && h.tryProduct(e, domains, effort) {
@@ -175,7 +178,8 @@ func (h *hunter) tryRandom(e *evaluator, effort int) {
 func (h *hunter) tryProduct(e *evaluator, domains [][]uint64, most int) bool {
 	combinations := 1
 	for _, domain := range domains {
-		if combinations *= len(domain); combinations > most {
+		combinations *= len(domain)
+		if combinations > most {
 			return false
 		}
 	}
@@ -222,7 +226,8 @@ func (h *hunter) try(e *evaluator) {
 	case cause == "":
 		h.result.Verdict, h.result.Summary = Wrong, "wrong"
 		if e.unusual {
-			h.result.Summary = "wrong at these bit sizes, which the pattern matches unless it names a size such as `@32`"
+			h.result.Summary = "wrong at these bit sizes, " +
+				"which the pattern matches unless it names a size such as `@32`"
 		}
 	case !h.rule.Inexact && h.result.Verdict == NoCounterexample:
 		h.result.Verdict, h.result.Summary = NeedsTilde, "needs `~`: the result changes with "+cause

@@ -14,7 +14,8 @@ func TestVerdicts(t *testing.T) {
 		says    string
 	}{
 		{`(('ishr', ('ishl', a, '#b'), b), ('iand', a, ('ushr', -1, b)))`, Wrong,
-			"a@32 = -1 (0xffffffff); b@32 = 1 (0x00000001); the pattern gives -1 (0xffffffff); the replacement gives 2147483647 (0x7fffffff)"},
+			"a@32 = -1 (0xffffffff); b@32 = 1 (0x00000001); " +
+				"the pattern gives -1 (0xffffffff); the replacement gives 2147483647 (0x7fffffff)"},
 		{`(('ushr', ('ishl', a, '#b'), b), ('iand', a, ('ishr', -1, b)))`, Wrong, "b@32 = 1 "},
 		{`(('ushr', ('ishl', a, '#b'), b), ('iand', a, ('ushr', -1, b)))`, NoCounterexample, "no counterexample in "},
 		{`(('imul', a, 2), ('ishl', a, 1))`, NoCounterexample, ""},
@@ -46,13 +47,16 @@ func TestVerdicts(t *testing.T) {
 		{`(('ieq', ('imul', ('ixor', ('iadd', 'a@32', 4321), 0x5a5a5a), 0x2c1b3c6d), 98765), False)`, Wrong, ""},
 		{`(('ieq', ('inot', ('ineg', ('urol', 'a@64', 13))), 0x123456789), False)`, Wrong, ""},
 		{`(('ieq', ('ushr', 'a@32', 3), 1234567), False)`, Wrong, ""},
-		{`(('iand', ('ieq', ('iadd', 'a@32', 500), 77777), ('ieq', ('iadd', a, b), 123456)), False)`, Wrong, "a@32 = 77277 (0x00012ddd); b@32 = 46179 "},
-		{`(('iadd', 'a@32', 5000), ('bcsel', ('ieq', ('imul', a, 7), 864192), 0, ('iadd', a, 5000)))`, Wrong, "a@32 = 123456 "},
+		{`(('iand', ('ieq', ('iadd', 'a@32', 500), 77777), ('ieq', ('iadd', a, b), 123456)), False)`, Wrong,
+			"a@32 = 77277 (0x00012ddd); b@32 = 46179 "},
+		{`(('iadd', 'a@32', 5000), ('bcsel', ('ieq', ('imul', a, 7), 864192), 0, ('iadd', a, 5000)))`, Wrong,
+			"a@32 = 123456 "},
 		{`(('fneu', ('ffma', 'a@32', 4.0, 100.0), 5000.5), True)`, NeedsTilde, "a@32 = 1225.125 "},
 		{`(('~feq', ('fadd', 'a@32', 3.25), 40.0), False)`, Wrong, "a@32 = 36.75 "},
 		{`(('fneu', ('i2f32', ('iadd', 'a@32', 77)), 123456.0), True)`, NeedsTilde, "a@32 = 123379 "},
 		{`(('ine', ('iadd', 'a@32', 100), 1000), ('ine', a, 900))`, NoCounterexample, ""},
-		{`(('fsign', a), ('bcsel', ('flt', 0.0, a), 1.0, ('bcsel', ('flt', a, 0.0), -1.0, ('bcsel', ('feq', a, a), a, 0.0))))`, NoCounterexample, ""},
+		{`(('fsign', a), ('bcsel', ('flt', 0.0, a), 1.0,
+		    ('bcsel', ('flt', a, 0.0), -1.0, ('bcsel', ('feq', a, a), a, 0.0))))`, NoCounterexample, ""},
 		{`(('fddx', ('fneg', a)), ('fneg', ('fddx', a)))`, Unchecked, "other pixels"},
 		{`(('fabs', 'a(is_a_number_gt_zero,is_lt_zero)'), a)`, Unchecked, "meets the conditions"},
 	} {
@@ -61,7 +65,8 @@ func TestVerdicts(t *testing.T) {
 			t.Fatal(c.text, faults)
 		}
 		got := Hunt(set.User[0], Thorough/4)
-		if text := got.Summary + ": " + strings.Join(got.Counterexample, "; "); got.Verdict != c.verdict || !strings.Contains(text, c.says) {
+		text := got.Summary + ": " + strings.Join(got.Counterexample, "; ")
+		if got.Verdict != c.verdict || !strings.Contains(text, c.says) {
 			t.Errorf("%s: %s, %s", c.text, got.Verdict, text)
 		}
 	}
@@ -69,20 +74,25 @@ func TestVerdicts(t *testing.T) {
 
 func TestAVerdictSaysWhatItLeftOut(t *testing.T) {
 	for text, want := range map[string]string{
-		`(('inot', ('inot', 'a@1')), a)`:                     "",
-		`(('iadd@8', a, b), ('iadd', b, a))`:                 "",
-		`(('iadd', a, 0), a)`:                                "most inputs at 32 and 64 bits",
-		`(('iadd@16', a, b), ('iadd', b, a))`:                "most inputs at 16 bits",
-		`(('fneg', ('fneg', 'a@32')), a)`:                    "most inputs at 32 bits; 32-bit denormals; the bits of a NaN",
-		`(('extract_u8', 'a@32', b), ('extract_u8', a, b))`:  "most inputs at 32 bits; inputs on which the pattern is undefined",
-		`(('ilt', a, ('iadd(no_signed_wrap)', a, 1)), True)`: "most inputs at 32 bits; inputs at 64 bits, where none was found that meets the conditions",
-		`(('iand', ('ieq', a, 0), ('iand', ('ieq', b, 0), ('ieq', c, 0))), ('iand', ('ieq', c, 0), ('iand', ('ieq', b, 0), ('ieq', a, 0))))`: "some bit sizes that the pattern matches",
+		`(('inot', ('inot', 'a@1')), a)`:      "",
+		`(('iadd@8', a, b), ('iadd', b, a))`:  "",
+		`(('iadd', a, 0), a)`:                 "most inputs at 32 and 64 bits",
+		`(('iadd@16', a, b), ('iadd', b, a))`: "most inputs at 16 bits",
+		`(('fneg', ('fneg', 'a@32')), a)`:     "most inputs at 32 bits; 32-bit denormals; the bits of a NaN",
+
+		`(('extract_u8', 'a@32', b), ('extract_u8', a, b))`: "most inputs at 32 bits; " +
+			"inputs on which the pattern is undefined",
+		`(('ilt', a, ('iadd(no_signed_wrap)', a, 1)), True)`: "most inputs at 32 bits; " +
+			"inputs at 64 bits, where none was found that meets the conditions",
+		`(('iand', ('ieq', a, 0), ('iand', ('ieq', b, 0), ('ieq', c, 0))),
+		  ('iand', ('ieq', c, 0), ('iand', ('ieq', b, 0), ('ieq', a, 0))))`: "some bit sizes that the pattern matches",
 	} {
 		set, faults := rules.Parse(text)
 		if faults != nil {
 			t.Fatal(text, faults)
 		}
-		if got := strings.Join(Hunt(set.User[0], Thorough).LeftOut, "; "); !strings.HasSuffix(got, want) || want == "" && got != "" {
+		got := strings.Join(Hunt(set.User[0], Thorough).LeftOut, "; ")
+		if !strings.HasSuffix(got, want) || want == "" && got != "" {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}
@@ -90,14 +100,17 @@ func TestAVerdictSaysWhatItLeftOut(t *testing.T) {
 
 func TestBuiltinRulesHold(t *testing.T) {
 	// These lowerings round or treat infinity in their own way, and so define the op's result.
-	rounds := map[string]bool{"fdiv": true, "fmod": true, "fpow": true, "ffma": true, "ldexp": true, "frexp_sig": true, "frexp_exp": true}
+	rounds := map[string]bool{
+		"fdiv": true, "fmod": true, "fpow": true, "ffma": true, "ldexp": true, "frexp_sig": true, "frexp_exp": true,
+	}
 	for _, topic := range rules.Builtin() {
 		for _, rule := range topic.Rules {
 			if rule.Nodes[0].Name == "ldexp" {
 				rule = forDefinedExponents(t, rule)
 			}
 			got := Hunt(rule, Thorough/16)
-			if got.Verdict != NoCounterexample && (got.Verdict != NeedsTilde || topic.Name != "lowering" || !rounds[rule.Nodes[0].Name]) {
+			definesResult := got.Verdict == NeedsTilde && topic.Name == "lowering" && rounds[rule.Nodes[0].Name]
+			if got.Verdict != NoCounterexample && !definesResult {
 				t.Errorf("%s: %s: %s %q", rule.Origin(), rule.Text(), got.Summary, got.Counterexample)
 			}
 		}

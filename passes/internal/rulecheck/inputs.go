@@ -24,7 +24,8 @@ func (e *evaluator) newInput(node, channel int) input {
 	in := input{node: node, channel: channel, kind: ir.Scalar{Kind: c.Use, Bits: c.size}, tests: c.Tests}
 	candidates := integerEdges(c.size)
 	if c.isFloat {
-		in.kind.Kind, candidates = ir.Float, floatEdges(c.size)
+		in.kind.Kind = ir.Float
+		candidates = floatEdges(c.size)
 	}
 	// A rule's own numbers are where its behaviour is most likely to change.
 	for _, literal := range e.cells {
@@ -34,7 +35,8 @@ func (e *evaluator) newInput(node, channel int) input {
 		}
 	}
 	for _, bits := range candidates {
-		if bits &= ir.Mask(c.size); in.admits(bits) && !slices.Contains(in.edges, bits) {
+		bits &= ir.Mask(c.size)
+		if in.admits(bits) && !slices.Contains(in.edges, bits) {
 			in.edges = append(in.edges, bits)
 		}
 	}
@@ -54,8 +56,10 @@ func (in input) admits(bits uint64) bool {
 
 func integerEdges(size uint8) []uint64 {
 	lowest, all := ir.SignBit(size), ir.Mask(size)
-	return []uint64{0, 1, all, 2, 3, 4, 7, 8, 15, 16, 24, 31, 32, 33, 64, 0x7f, 0x80, 0xff, 0x100, 0x8000, 0xffff, 0x10000,
-		all - 1, all - 3, all - 31, lowest, lowest - 1, lowest + 1, lowest >> 1, 0x5555555555555555, 0x123456789abcdef0}
+	return []uint64{
+		0, 1, all, 2, 3, 4, 7, 8, 15, 16, 24, 31, 32, 33, 64, 0x7f, 0x80, 0xff, 0x100, 0x8000, 0xffff, 0x10000,
+		all - 1, all - 3, all - 31, lowest, lowest - 1, lowest + 1, lowest >> 1, 0x5555555555555555, 0x123456789abcdef0,
+	}
 }
 
 func floatEdges(size uint8) (edges []uint64) {
@@ -92,7 +96,8 @@ func (in input) draw(random *rand.Rand) uint64 {
 
 // drawAny mixes uniform bits with the sorts of value that those would never hit.
 func (in input) drawAny(random *rand.Rand) uint64 {
-	size, bits := in.kind.Bits, random.Uint64()
+	size := in.kind.Bits
+	bits := random.Uint64()
 	if in.kind.Kind == ir.Float {
 		return [...]uint64{
 			bits,
@@ -102,5 +107,6 @@ func (in input) drawAny(random *rand.Rand) uint64 {
 		}[random.IntN(4)]
 	}
 	place := random.IntN(int(size))
-	return [...]uint64{bits, bits & ir.Mask(size) >> place, bits << place, 1 << place, -(1 << place), bits % 40}[random.IntN(6)]
+	choices := [...]uint64{bits, bits & ir.Mask(size) >> place, bits << place, 1 << place, -(1 << place), bits % 40}
+	return choices[random.IntN(len(choices))]
 }

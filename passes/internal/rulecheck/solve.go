@@ -92,7 +92,9 @@ func (h *hunter) goalFor(e *evaluator, p part) uint64 {
 func (h *hunter) steer(e *evaluator, node int, goal uint64) bool {
 	c := &e.cells[node]
 	if c.Kind == ruletext.Variable {
-		i := slices.IndexFunc(e.inputs, func(in input) bool { return in.node == c.Binder && in.channel == int(c.Channels[0]) })
+		i := slices.IndexFunc(e.inputs, func(in input) bool {
+			return in.node == c.Binder && in.channel == int(c.Channels[0])
+		})
 		if i < 0 || !e.inputs[i].admits(goal) {
 			return false
 		}
@@ -161,7 +163,10 @@ func guesses(c, source *cell, result, x, y uint64) []uint64 {
 }
 
 func floatGuesses(size uint8, r, x, y float64) []uint64 {
-	values := []float64{r, x, -r, r - x, r + x, x - r, r / x, r * x, x / r, 1 / r, r * r, 1 / (r * r), math.Sqrt(r), (r - y) / x, r - float64(x*y)}
+	values := []float64{
+		r, x, -r, r - x, r + x, x - r, r / x, r * x, x / r,
+		1 / r, r * r, 1 / (r * r), math.Sqrt(r), (r - y) / x, r - float64(x*y),
+	}
 	guesses := make([]uint64, 0, len(values)+2)
 	for _, value := range values {
 		guesses = append(guesses, fp.Encode(size, value))

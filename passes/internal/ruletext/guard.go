@@ -139,7 +139,8 @@ func (p *guardParser) binary(outer int) (*Guard, error) {
 }
 
 func (p *guardParser) operand() (*Guard, error) {
-	if p.operands++; p.operands > limits.Nesting {
+	p.operands++
+	if p.operands > limits.Nesting {
 		return nil, p.at.Errorf("the condition exceeds the limit of %d operands", limits.Nesting)
 	}
 	if op := p.acceptOperator(unaryOperators, 0); op != nil {

@@ -22,7 +22,8 @@ func (r *diffReader) readFileHeader() {
 	})
 	name := fileName(r.texts[start:len(r.lines)])
 	body := r.texts[len(r.lines):]
-	if end := slices.IndexFunc(body, func(text string) bool { return isFileHeader(text) || isSignatureMark(text) }); end >= 0 {
+	endsFile := func(text string) bool { return isFileHeader(text) || isSignatureMark(text) }
+	if end := slices.IndexFunc(body, endsFile); end >= 0 {
 		body = body[:end]
 	}
 	switch {
@@ -76,7 +77,8 @@ func (r *diffReader) readHunk() {
 	_, heading, _ := strings.Cut(text[mark+len("@@"):], "@@")
 	heading = strings.TrimLeft(heading, " \t")
 	margin := len(text) - len(heading)
-	r.lines = append(r.lines, line{text: strings.Repeat(" ", margin) + heading, role: header, margin: margin, hunk: r.hunks})
+	blanked := strings.Repeat(" ", margin) + heading
+	r.lines = append(r.lines, line{text: blanked, role: header, margin: margin, hunk: r.hunks})
 
 	for _, text := range r.texts[start+1 : end] {
 		l := line{text: text, role: context, margin: mark + 1}

@@ -58,7 +58,9 @@ func (p *parser) listStatement() bool {
 	}
 	p.next = bracket + 1
 	if p.tokens[bracket].is("[") {
-		p.inList, p.list, p.stage = true, first.text, listStages[first.text]
+		p.inList = true
+		p.list = first.text
+		p.stage = listStages[first.text]
 	} else if p.peek(0).kind != endToken {
 		p.appendRule(first.text)
 	}
@@ -77,7 +79,8 @@ func (p *parser) whyNotLiteral(start, bracket int) error {
 			return nil // the page moves a rule to another stage with a call in its place
 		}
 		if word, found := p.alteringWord(end); found {
-			return first.at.Errorf("%s at line %d is Python beyond literals, so this statement is skipped", word.describe(), word.at.Line)
+			return first.at.Errorf("%s at line %d is Python beyond literals, so this statement is skipped",
+				word.describe(), word.at.Line)
 		}
 	}
 	// Only a hunk tells where its margin is. One space is how people write after a mark.
@@ -115,7 +118,9 @@ func (p *parser) appendRule(list string) {
 }
 
 func (p *parser) endList() {
-	p.inList, p.list, p.stage = false, "", Early
+	p.inList = false
+	p.list = ""
+	p.stage = Early
 	p.next++
 }
 
@@ -135,7 +140,9 @@ func (p *parser) assign(name token) {
 		for _, rule := range held {
 			p.dropped[rule] = true
 		}
-		fault := name.at.Errorf("%s is assigned again, so the rules that it had from line %d on are not applied; `+=` keeps them", name.describe(), held[0].At.Line)
+		fault := name.at.Errorf(
+			"%s is assigned again, so the rules that it had from line %d on are not applied; `+=` keeps them",
+			name.describe(), held[0].At.Line)
 		p.errors = append(p.errors, fault)
 	}
 	p.assigned[name.text] = nil

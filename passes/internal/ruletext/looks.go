@@ -43,7 +43,8 @@ func startsAsCode(line string) bool {
 	}
 	operator := strings.TrimPrefix(strings.TrimLeft(rest, spaces), "+")
 	isCallOrAssignment := strings.HasPrefix(rest, "(") || strings.HasPrefix(operator, "=")
-	isImport := (name == "import" || name == "from") && startsWithOneOf(strings.TrimPrefix(rest, " "), wordCharacters+".")
+	isImportWord := name == "import" || name == "from"
+	isImport := isImportWord && startsWithOneOf(strings.TrimPrefix(rest, " "), wordCharacters+".")
 	keyword, _, _ := strings.Cut(name, ".")
 	opensBlock := keyword != "" && strings.Trim(keyword, lowerCase) == "" && strings.HasSuffix(rest, ":")
 	return isCallOrAssignment || isImport || opensBlock

@@ -91,7 +91,9 @@ func (p *parser) startsRule(i int) bool {
 }
 
 func (p *parser) parseSide(old bool, tokens []token) {
-	p.oldSide, p.tokens, p.next = old, tokens, 0
+	p.oldSide = old
+	p.tokens = tokens
+	p.next = 0
 	p.assigned = map[string][]*Rule{}
 	for p.next < len(p.tokens) {
 		switch t := p.peek(0); {
@@ -149,7 +151,8 @@ func (p *parser) notARule() error {
 	case first.kind != nameToken:
 		return first.at.Errorf("expected a rule, such as (('iadd', a, 0), a)")
 	case p.lines[first.at.Line-1].role == header:
-		return first.at.Errorf("by its heading, this hunk lies in Python beyond literals, or in a list that no pass applies, which is skipped")
+		return first.at.Errorf("by its heading, this hunk lies in Python beyond literals, " +
+			"or in a list that no pass applies, which is skipped")
 	case !p.isListName(p.next) && p.assignsList():
 		return first.at.Errorf("%s is skipped, since the passes apply only %s", first.describe(), listNames)
 	default:
@@ -165,10 +168,12 @@ func (p *parser) rule() (*Rule, error) {
 	p.next++
 	rule := &Rule{At: first.at, Stage: p.stage, Remove: p.oldSide}
 	var err error
-	if rule.Search, err = p.term(1); err != nil {
+	rule.Search, err = p.term(1)
+	if err != nil {
 		return nil, err
 	}
-	if rule.At = rule.Search.At; rule.Search.Kind != Operation {
+	rule.At = rule.Search.At
+	if rule.Search.Kind != Operation {
 		return nil, rule.At.Errorf("a pattern must be an operation, such as ('iadd', a, 0)")
 	}
 	if p.peek(0).is(")") || p.peek(0).is(",") && p.peek(1).is(")") {
@@ -177,12 +182,14 @@ func (p *parser) rule() (*Rule, error) {
 	if !p.accept(",") || p.atRule() {
 		return nil, p.unexpected(first)
 	}
-	if rule.Replace, err = p.term(1); err != nil {
+	rule.Replace, err = p.term(1)
+	if err != nil {
 		return nil, err
 	}
 	if p.accept(",") && p.peek(0).kind == stringToken {
 		text := p.joinStrings()
-		if rule.Guard, err = parseGuard(text.text, text.at); err != nil {
+		rule.Guard, err = parseGuard(text.text, text.at)
+		if err != nil {
 			return nil, err
 		}
 		p.accept(",")

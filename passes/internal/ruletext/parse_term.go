@@ -49,7 +49,8 @@ func (p *parser) badOpcode() error {
 	case openStringToken:
 		return p.unexpected(open)
 	case nameToken, numberToken:
-		return t.at.Errorf("%s is Python beyond literals, so this rule is skipped; an opcode goes in quotes", t.describe())
+		return t.at.Errorf("%s is Python beyond literals, so this rule is skipped; an opcode goes in quotes",
+			t.describe())
 	default:
 		return t.at.Errorf("expected an opcode in straight quotes, not %s", t.describe())
 	}
@@ -89,7 +90,9 @@ func (p *parser) bareName() (*Term, error) {
 	case isBareVariable(t.text):
 		return &Term{Kind: Variable, At: t.at, Name: t.text}, nil
 	}
-	return nil, t.at.Errorf("%s is Python beyond literals, so this rule is skipped; variables other than a to e go in quotes", t.describe())
+	return nil,
+		t.at.Errorf("%s is Python beyond literals, so this rule is skipped; variables other than a to e go in quotes",
+			t.describe())
 }
 
 // signed reads a number under a unary operator.
@@ -131,7 +134,8 @@ func parseNumber(t token) (*Term, error) {
 // parseName reads the string that names an operation, ~!name@bits(conditions),
 // or a variable, #name@typebits(conditions).swizzle.
 func parseName(kind Kind, t token) (*Term, error) {
-	term, rest := &Term{Kind: kind, At: t.at}, t.text
+	term := &Term{Kind: kind, At: t.at}
+	rest := t.text
 	if kind == Operation {
 		rest, term.Inexact = strings.CutPrefix(rest, "~")
 		rest, term.Exact = strings.CutPrefix(rest, "!")
@@ -140,8 +144,10 @@ func parseName(kind Kind, t token) (*Term, error) {
 	}
 	term.Name = leadingWord(rest)
 	rest = term.cutConditions(term.cutSize(rest[len(term.Name):]))
-	if swizzle, found := strings.CutPrefix(rest, "."); found && kind == Variable && swizzle != "" && leadingWord(swizzle) == swizzle {
-		term.Swizzle, rest = swizzle, ""
+	swizzle, found := strings.CutPrefix(rest, ".")
+	if found && kind == Variable && swizzle != "" && leadingWord(swizzle) == swizzle {
+		term.Swizzle = swizzle
+		rest = ""
 	}
 	switch {
 	case rest == "" && term.Name != "" && !isDigit(term.Name[0]):
@@ -178,7 +184,8 @@ func (t *Term) cutConditions(text string) string {
 	}
 	for name := range strings.SplitSeq(list, ",") {
 		// This one only lifts a limit of Mesa's matcher.
-		if name = strings.TrimSpace(name); name != "many-comm-expr" {
+		name = strings.TrimSpace(name)
+		if name != "many-comm-expr" {
 			t.Conditions = append(t.Conditions, name)
 		}
 	}

@@ -29,31 +29,41 @@ var parseCases = []struct {
 }{
 	{"empty", " \n\t\n", nil},
 	{"comments", "# " + good + "\n", []string{"0:0 there is no rule: the text has only comments, or empty lists"}},
-	{"layout", "( (\"~fmul@32(is_used_once)\",  # why\n  '#long@float32(is_finite).xy' , -0.0,),\n ('!fneg', \"b\"),\n),",
+	{"layout",
+		"( (\"~fmul@32(is_used_once)\",  # why\n  '#long@float32(is_finite).xy' , -0.0,),\n ('!fneg', \"b\"),\n),",
 		[]string{"1 early (('~fmul@32(is_used_once)', '#long@float32(is_finite).xy', -0.0), ('!fneg', b))"}},
 	{"literals", "(('op', ~0, 0xFF, -1, True, False, 1e-3, .5, 2., 0xffffffffffffffff, 0x1e), (0))",
 		[]string{"1 early (('op', -1, 0xff, -1, True, False, 0.001, 0.5, 2.0, -1, 30), 0)"}},
-	{"saved on Windows", "\ufeff" + good + ",\r\n\u00a0" + good + "\r\n", []string{"1 early " + good, "2 early " + good}},
-	{"negative number starts a line", "(('fmul', a,\n-1.0), ('fneg', a))", []string{"1 early (('fmul', a, -1.0), ('fneg', a))"}},
+	{"saved on Windows", "\ufeff" + good + ",\r\n\u00a0" + good + "\r\n",
+		[]string{"1 early " + good, "2 early " + good}},
+	{"negative number starts a line", "(('fmul', a,\n-1.0), ('fneg', a))",
+		[]string{"1 early (('fmul', a, -1.0), ('fneg', a))"}},
 	{"guard", "(('fneg', a), a, '(!options->x&&(options->y | 4)==4)  ||'\n ' info->stage != MESA_SHADER_VERTEX')",
-		[]string{"1 early (('fneg', a), a, '!options->x && (options->y | 4) == 4 || info->stage != MESA_SHADER_VERTEX')"}},
-	{"headers", "late_optimizations.extend([\n" + good + ",\n])\n" + good + "\nbefore_ffma_optimizations += [" + good + "]\n" +
-		"late_optimizations.append(" + good + ")\n" + good,
+		[]string{"1 early (('fneg', a), a, '!options->x && (options->y | 4) == 4 || " +
+			"info->stage != MESA_SHADER_VERTEX')"}},
+	{"headers",
+		"late_optimizations.extend([\n" + good + ",\n])\n" + good + "\n" +
+			"before_ffma_optimizations += [" + good + "]\n" +
+			"late_optimizations.append(" + good + ")\n" + good,
 		[]string{"2 late " + good, "4 early " + good, "5 before_ffma " + good, "6 late " + good, "7 early " + good}},
-	{"python skips one rule", "late_optimizations = [\n(('ishl', a, 8 * i), a),\n(('iadd@{}'.format(s), a), a),\n(('iadd', a, x), a),\n" + good,
+	{"python skips one rule",
+		"late_optimizations = [\n(('ishl', a, 8 * i), a),\n(('iadd@{}'.format(s), a), a),\n" +
+			"(('iadd', a, x), a),\n" + good,
 		[]string{"5 late " + good,
 			"2:16 `*` is Python beyond literals, so this rule is skipped",
 			"3:12 `.` is Python beyond literals, so this rule is skipped",
 			"4:14 `x` is Python beyond literals, so this rule is skipped; variables other than a to e go in quotes"}},
 	{"statement", "for s in [8,\n 16]:\n  optimizations += [" + good + "]",
-		[]string{"1:1 `for` starts Python beyond literals, which is skipped; the rule inside it is not applied (up to line 3)"}},
+		[]string{"1:1 `for` starts Python beyond literals, which is skipped; " +
+			"the rule inside it is not applied (up to line 3)"}},
 	{"unclosed", "(('ineg', ('ineg', a), a),\n" + good, []string{"2 early " + good, "1:1 this `(` is never closed"}},
 	{"unclosed at the end", "(('ineg', a), a", []string{"1:1 this `(` is never closed"}},
 	{"open quote", "(('ineg', 'a), a),\n" + good, []string{"2 early " + good, "1:11 this quote is never closed"}},
 	{"no replacement", "(('ineg', a))", []string{"1:3 the rule has a pattern but no replacement"}},
 	{"bad size", "(('ineg', 'a@33'), a)", []string{"1:11 `a@33` is not of the form `#name@type(condition).swizzle`"}},
 	{"bad guard", "(('ineg', a), a, 'options->x &&')", []string{"1:18 the condition ends too soon"}},
-	{"too deep", "(" + strings.Repeat("('ineg', ", 300), []string{"1:1802 the rule exceeds the limit of 200 levels of nesting"}},
+	{"too deep", "(" + strings.Repeat("('ineg', ", 300),
+		[]string{"1:1802 the rule exceeds the limit of 200 levels of nesting"}},
 	{"marks without a hunk", "-  " + good + ",\n+  (('inot', a), a),\n" + good,
 		[]string{"1 -early " + good, "2 early (('inot', a), a)", "3 early " + good}},
 	{"commit", `Don't negate (twice)
@@ -81,7 +91,10 @@ index 1..2 100644
 +   (('inot', a), a),
 -- 
 2.39.0
-`, []string{"17 -late (('fneg', a), ('fmul', a, -1.0))", "17 late (('fneg', a), ('fsub', 0.0, a))", "23 early (('inot', a), a)",
+`, []string{
+		"17 -late (('fneg', a), ('fmul', a, -1.0))",
+		"17 late (('fneg', a), ('fsub', 0.0, a))",
+		"23 early (('inot', a), a)",
 		"3:0 the changes to ci.yml are left out, since it is no file of rules"}},
 }
 

@@ -9,7 +9,9 @@ import (
 // list does with the rules inside it. It applies none of them. This file finds where such a piece ends.
 
 // blockKeywords start a statement that owns the indented lines below it.
-var blockKeywords = []string{"async", "case", "class", "def", "elif", "else", "except", "finally", "for", "if", "match", "try", "while", "with"}
+var blockKeywords = []string{
+	"async", "case", "class", "def", "elif", "else", "except", "finally", "for", "if", "match", "try", "while", "with",
+}
 
 // joiningWords stand between the parts of one expression.
 var joiningWords = []string{"and", "else", "for", "if", "in", "or"}
@@ -58,7 +60,8 @@ func pairBrackets(tokens []token) {
 // after returns the index after a token, or after all that it encloses.
 func (p *parser) after(i int) int { return max(i, int(p.tokens[i].partner)) + 1 }
 
-// startsBlock reports whether a line such as `for x in y:` starts at a token. Without its colon, it is part of an expression.
+// startsBlock reports whether a line such as `for x in y:` starts at a token.
+// Without its colon, it is part of an expression.
 func (p *parser) startsBlock(i int) bool {
 	first := p.tokens[i]
 	if !first.startsLine || !first.isName(blockKeywords...) {
@@ -124,7 +127,8 @@ func (p *parser) endOfUnclosed(start, bracket int) int {
 			i++
 			continue
 		}
-		if t.is("]") || p.startsRule(i) || p.isListName(i) || t.startsLine && t.kind == nameToken && t.indent <= first.indent {
+		startsStatement := t.startsLine && t.kind == nameToken && t.indent <= first.indent
+		if t.is("]") || p.startsRule(i) || p.isListName(i) || startsStatement {
 			return i
 		}
 		i = p.after(i)

@@ -60,7 +60,8 @@ func tokenize(lines []line, hidden role) []token {
 		size += len(strings.TrimSpace(l.text))
 	}
 	t := tokenizer{lines: lines, hidden: hidden, tokens: make([]token, 0, size/bytesPerToken)}
-	hunk, continued := 0, false
+	hunk := 0
+	continued := false
 	for ; t.at < len(lines); t.at++ {
 		if lines[t.at].hunk != hunk {
 			hunk = lines[t.at].hunk
@@ -87,7 +88,8 @@ func (t *tokenizer) readLine(startsLine bool) (continued bool) {
 		first, size := utf8.DecodeRuneInString(text)
 		if unicode.IsSpace(first) || first == '\\' {
 			continued = continued || first == '\\'
-			text, column = text[size:], column+1
+			text = text[size:]
+			column = column + 1
 			continue
 		}
 		var found token
@@ -98,9 +100,11 @@ func (t *tokenizer) readLine(startsLine bool) (continued bool) {
 		} else {
 			found, size = scanToken(text, size)
 			found.at = Place{t.at + 1, column, utf8.RuneCountInString(text[:size])}
-			text, column = text[size:], column+found.at.Length
+			text = text[size:]
+			column = column + found.at.Length
 		}
-		found.startsLine, found.indent = startsLine, indent
+		found.startsLine = startsLine
+		found.indent = indent
 		t.tokens = append(t.tokens, found)
 		startsLine, continued = false, false
 	}
@@ -114,7 +118,8 @@ const longQuote = 3
 // It returns what follows the string on its last line, and the column of that.
 func (t *tokenizer) readLongString(text string, column int) (found token, rest string, restColumn int) {
 	quote := text[:longQuote]
-	text, column = text[longQuote:], column+longQuote
+	text = text[longQuote:]
+	column = column + longQuote
 	var body strings.Builder
 	for {
 		if end := closingQuote(text, quote); end >= 0 {
@@ -155,7 +160,8 @@ func (l line) indent() int16 {
 		if !unicode.IsSpace(c) {
 			break
 		}
-		if width++; c == '\t' {
+		width++
+		if c == '\t' {
 			width = (width + tabWidth - 1) / tabWidth * tabWidth
 		}
 	}

@@ -9,8 +9,15 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// A variable that holds a copy of an input or a uniform is passed over: its reader loads the
+// original again, which keeps the value's life short.
+//
+//	x = uniform; ... use x   =>  x = uniform; ... use uniform
+
 // CopyPropagation reads an input or a uniform where it is needed, not where it was copied into a variable.
-var CopyPropagation = pass.Optional("copy_propagation_elements", "Reads inputs and uniforms where they are used, rather than where they are copied into a variable.", propagateCopies)
+var CopyPropagation = pass.Optional("copy_propagation_elements",
+	"Reads inputs and uniforms where they are used, rather than where they are copied into a variable.",
+	propagateCopies)
 
 // lastStore is the latest store to a variable that a forward walk has passed.
 type lastStore struct {
@@ -20,7 +27,8 @@ type lastStore struct {
 
 func propagateCopies(c *pass.Context) (changed bool) {
 	s, g := c.S, c.CFG()
-	if changed = reloadArguments(s, g); changed {
+	changed = reloadArguments(s, g)
+	if changed {
 		c.Changed()
 		g = c.CFG()
 	}
@@ -84,7 +92,9 @@ func reloadArguments(s *ir.Shader, g *ir.CFG) (changed bool) {
 // storesAll reports whether a store writes the whole of a private scalar or vector.
 func storesAll(s *ir.Shader, store ir.Value) bool {
 	target := s.Arg(store, 0)
-	return s.Op(target) == ir.OpDerefVar && deref.Mode(s, store).IsPrivate() && s.At(store).Get(ir.WriteMask) == 1<<s.Comps(s.Arg(store, 1))-1
+	wholeMask := int32(1)<<s.Comps(s.Arg(store, 1)) - 1
+	isPrivateVariable := s.Op(target) == ir.OpDerefVar && deref.Mode(s, store).IsPrivate()
+	return isPrivateVariable && s.At(store).Get(ir.WriteMask) == wholeMask
 }
 
 // longestSwizzleChain bounds the search for a load.
@@ -103,7 +113,8 @@ func readOnlySource(s *ir.Shader, v ir.Value) (ir.Src, bool) {
 	if op := s.Op(src.Value); op.Is(ir.SystemValue) {
 		return src, op != ir.OpLoadHelperInvocation // a discard changes that one
 	}
-	return src, s.Op(src.Value) == ir.OpLoadDeref && s.Op(s.Arg(src.Value, 0)) == ir.OpDerefVar && s.CanReorder(src.Value)
+	loadsVariable := s.Op(src.Value) == ir.OpLoadDeref && s.Op(s.Arg(src.Value, 0)) == ir.OpDerefVar
+	return src, loadsVariable && s.CanReorder(src.Value)
 }
 
 func reload(b *ir.Builder, load ir.Value) ir.Value {

@@ -8,8 +8,15 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// A store is paired with the only load that reads it, later in its block. If no store between
+// them changes the stored expression, the pair goes, and the expression moves to its user.
+//
+//	t = a * b; x = c; y = t + d   =>  x = c; y = a * b + d
+
 // TreeGrafting computes a variable that is written once and read once at the place where it is read.
-var TreeGrafting = pass.Optional("tree_grafting", "Moves an expression to its use, if it goes there through a variable that is written once and read once.", graftTrees)
+var TreeGrafting = pass.Optional("tree_grafting",
+	"Moves an expression to its use, if it goes there through a variable that is written once and read once.",
+	graftTrees)
 
 // usage is how the code treats one variable.
 type usage struct {
@@ -39,7 +46,8 @@ func graftTrees(c *pass.Context) (changed bool) {
 		}
 		if store := t.storeOf[v]; store != ir.None && t.expires[s.Arg(store, 1)] > g.Position[v] {
 			value := s.Arg(store, 1)
-			t.expires[v], changed = t.expires[value], true
+			t.expires[v] = t.expires[value]
+			changed = true
 			s.Remove(store)
 			s.Rewrite(v, ir.OpMov, ir.Whole(value))
 		}
@@ -51,7 +59,8 @@ func graftTrees(c *pass.Context) (changed bool) {
 func (t *grafter) pairUp(s *ir.Shader, g *ir.CFG) {
 	n := s.NumValues()
 	t.variables = pass.Zeroed(t.variables, len(s.Vars))
-	t.storeOf, t.expires = pass.Zeroed(t.storeOf, n), pass.Zeroed(t.expires, n)
+	t.storeOf = pass.Zeroed(t.storeOf, n)
+	t.expires = pass.Zeroed(t.expires, n)
 	for v := range s.All() {
 		t.expires[v] = math.MaxInt32
 		if u := t.usageBy(s, v); u != nil && s.Op(v) == ir.OpLoadDeref {
@@ -64,15 +73,18 @@ func (t *grafter) pairUp(s *ir.Shader, g *ir.CFG) {
 		switch u := t.usageBy(s, v); {
 		case u == nil:
 		case s.Op(v) == ir.OpLoadDeref:
-			u.nextLoad, u.loadsBefore = v, u.loadsBefore+1
+			u.nextLoad = v
+			u.loadsBefore = u.loadsBefore + 1
 			if u.nextStore != ir.None {
 				t.expires[v] = g.Position[u.nextStore]
 			}
 		default:
-			if u.loadsBefore == 1 && g.BlockOf[u.nextLoad] == g.BlockOf[v] && storesAll(s, v) && u.isPrivateTo(s, g, v) {
+			isReadOnceInBlock := u.loadsBefore == 1 && g.BlockOf[u.nextLoad] == g.BlockOf[v]
+			if isReadOnceInBlock && storesAll(s, v) && u.isPrivateTo(s, g, v) {
 				t.storeOf[u.nextLoad] = v
 			}
-			u.nextStore, u.loadsBefore = v, 0
+			u.nextStore = v
+			u.loadsBefore = 0
 		}
 	}
 }
@@ -100,7 +112,8 @@ func (u *usage) isPrivateTo(s *ir.Shader, g *ir.CFG, store ir.Value) bool {
 // isOperator reports whether GLSL spells an op without a call.
 func isOperator(op ir.Op) bool {
 	switch op {
-	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFNeg, ir.OpIAdd, ir.OpISub, ir.OpIMul, ir.OpIDiv, ir.OpUDiv, ir.OpINeg,
+	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFNeg, ir.OpIAdd, ir.OpISub, ir.OpIMul, ir.OpIDiv, ir.OpUDiv,
+		ir.OpINeg,
 		ir.OpIRem, ir.OpIMod, ir.OpUMod, ir.OpIAnd, ir.OpIOr, ir.OpIXor, ir.OpINot, ir.OpIShl, ir.OpIShr, ir.OpUShr:
 		return true
 	}
@@ -126,7 +139,8 @@ func (t *grafter) regrow(s *ir.Shader, g *ir.CFG) (changed bool) {
 	for root := s.Prev(ir.None); root != ir.None; {
 		// From the last operand to the first, each goes in front of the one before.
 		front := root
-		for t.stack = append(t.stack[:0], s.Srcs(root)...); len(t.stack) > 0; {
+		t.stack = append(t.stack[:0], s.Srcs(root)...)
+		for len(t.stack) > 0 {
 			part := t.stack[len(t.stack)-1].Value
 			t.stack = t.stack[:len(t.stack)-1]
 			if !isInterior(s, g, part) || t.expires[part] < g.Position[root] {
@@ -134,7 +148,8 @@ func (t *grafter) regrow(s *ir.Shader, g *ir.CFG) (changed bool) {
 			}
 			changed = changed || s.Next(part) != front
 			s.Move(part, front)
-			front, t.stack = part, append(t.stack, s.Srcs(part)...)
+			front = part
+			t.stack = append(t.stack, s.Srcs(part)...)
 		}
 		root = s.Prev(front)
 	}

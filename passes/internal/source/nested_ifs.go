@@ -6,7 +6,8 @@ import (
 )
 
 // FlattenNestedIfs turns "if (a) if (b) work" into "if (a && b) work".
-var FlattenNestedIfs = pass.Optional("flatten_nested_ifs", "Joins the conditions of an if and of the one that is its only statement.", flattenNestedIfs)
+var FlattenNestedIfs = pass.Optional("flatten_nested_ifs",
+	"Joins the conditions of an if and of the one that is its only statement.", flattenNestedIfs)
 
 func flattenNestedIfs(c *pass.Context) (changed bool) {
 	s := c.S
@@ -40,7 +41,8 @@ func holdsOnlyAnIf(s *ir.Shader, g *ir.CFG, outer ir.Value) bool {
 	for v := range s.Between(outer, s.Start(last)) {
 		// A call of a built-in function is a statement of its own in Mesa.
 		op := s.Op(v)
-		isCall := op.Class() == ir.ClassTex || op.Class() == ir.ClassALU && op != ir.OpMov && !isOperator(op) && !op.Is(ir.Conversion)
+		isFunction := op.Class() == ir.ClassALU && op != ir.OpMov && !isOperator(op) && !op.Is(ir.Conversion)
+		isCall := isFunction || op.Class() == ir.ClassTex
 		if isCall || !isInterior(s, g, v) {
 			return false
 		}

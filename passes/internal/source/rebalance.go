@@ -8,7 +8,9 @@ import (
 )
 
 // RebalanceTree shortens a chain such as a + b + c + d to (a + b) + (c + d). It runs after TreeGrafting.
-var RebalanceTree = pass.Optional("rebalance_tree", "Regroups a long sum or product of variables into a balanced tree, whose halves can run side by side.", rebalanceTrees)
+var RebalanceTree = pass.Optional("rebalance_tree",
+	"Regroups a long sum or product of variables into a balanced tree, whose halves can run side by side.",
+	rebalanceTrees)
 
 const (
 	// shortestChain is the number of operations from which a balanced tree is shallower.
@@ -17,7 +19,8 @@ const (
 	mostConstants = 1
 )
 
-// chain describes an expression. It is plain if it has only variables, constants, lookups at plain coordinates, and one op.
+// chain describes an expression. It is plain if it has only variables, constants,
+// lookups at plain coordinates, and one op.
 type chain struct {
 	plain                 bool
 	op                    ir.Op // OpRemoved without any
@@ -33,7 +36,9 @@ type balancer struct {
 
 func rebalanceTrees(c *pass.Context) (changed bool) {
 	s, t := c.S, pass.Scratch[balancer](c)
-	t.s, t.g, t.chains = s, c.CFG(), pass.Zeroed(t.chains, s.NumValues())
+	t.s = s
+	t.g = c.CFG()
+	t.chains = pass.Zeroed(t.chains, s.NumValues())
 	for v := range s.All() {
 		t.chains[v] = t.describe(v)
 	}
@@ -83,7 +88,8 @@ func (t *balancer) describe(v ir.Value) chain {
 			}
 			whole.op = part.op
 		}
-		whole.operations, whole.constants = whole.operations+part.operations, whole.constants+part.constants
+		whole.operations = whole.operations + part.operations
+		whole.constants = whole.constants + part.constants
 		whole.plain = whole.plain && part.plain && whole.constants <= mostConstants
 	}
 	return whole
@@ -112,7 +118,8 @@ func (t *balancer) regroup(root ir.Value) {
 // dismantle removes the operations below a root, and returns their operands from left to right.
 func (t *balancer) dismantle(root ir.Value) []ir.Src {
 	s := t.s
-	t.leaves, t.stack = t.leaves[:0], append(t.stack[:0], s.Srcs(root)[1], s.Srcs(root)[0])
+	t.leaves = t.leaves[:0]
+	t.stack = append(t.stack[:0], s.Srcs(root)[1], s.Srcs(root)[0])
 	var inner []ir.Value
 	for len(t.stack) > 0 {
 		src := t.stack[len(t.stack)-1]

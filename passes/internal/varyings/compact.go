@@ -9,8 +9,15 @@ import (
 	"nirlab/passes/internal/deref"
 )
 
+// The live components are sorted by how they are interpolated, and dealt out four to a slot.
+// A slot holds only one class. The loads, stores and declarations are then made anew.
+//
+//	vec2 a; flat float b; vec2 c   =>  slot 0: a.xy c.xy; slot 1: b
+
 // Compact moves the components of the user's varyings into the lowest slots.
-var Compact = linked("compact_varyings", "Packs the components of varyings into as few slots as their interpolation allows.", compact, ir.Vertex, ir.Fragment)
+var Compact = linked("compact_varyings",
+	"Packs the components of varyings into as few slots as their interpolation allows.",
+	compact, ir.Vertex, ir.Fragment)
 
 // class is what the components of one slot must have in common.
 type class struct {
@@ -26,7 +33,11 @@ func classOf(variable *ir.Variable) class {
 }
 
 func (c class) compare(d class) int {
-	return cmp.Or(compareBools(c.mediump, d.mediump), cmp.Compare(c.interp, d.interp), compareBools(c.sample, d.sample), compareBools(c.centroid, d.centroid))
+	return cmp.Or(
+		compareBools(c.mediump, d.mediump),
+		cmp.Compare(c.interp, d.interp),
+		compareBools(c.sample, d.sample),
+		compareBools(c.centroid, d.centroid))
 }
 
 func compareBools(a, b bool) int {
@@ -49,9 +60,11 @@ type packedSlot struct {
 func (l *link) classAt(p place) class {
 	c := classOf(l.declared[p])
 	c.mediump = c.mediump || l.mediumpOutput[p.slot()]
-	if s, v := l.vertex, l.written[p].Value; !l.staysWhole(p) && s.Op(v) == ir.OpLoadDeref && deref.Mode(s, v) == ir.ModeUniform {
+	s, v := l.vertex, l.written[p].Value
+	if !l.staysWhole(p) && s.Op(v) == ir.OpLoadDeref && deref.Mode(s, v) == ir.ModeUniform {
 		var path deref.Path
-		if path.Trace(s, s.Arg(v, 0)); path.FirstIndirect() < 0 {
+		path.Trace(s, s.Arg(v, 0))
+		if path.FirstIndirect() < 0 {
 			c.interp = ir.InterpFlat
 		}
 	}
@@ -61,13 +74,15 @@ func (l *link) classAt(p place) class {
 func (l *link) pack() (slots []packedSlot) {
 	var places []place
 	var classes [placeCount]class
-	kept, order := l.wholeVariables(), l.rank
+	kept := l.wholeVariables()
+	order := l.rank
 	if l.wholeVectors {
 		order = l.vectorRank
 	}
 	for p := firstGeneric; p < placeCount; p++ {
 		if l.read[p] || l.written[p].Value != ir.None || kept[l.declared[p]] {
-			places, classes[p] = append(places, p), l.classAt(p)
+			places = append(places, p)
+			classes[p] = l.classAt(p)
 		}
 	}
 	slices.SortStableFunc(places, func(a, b place) int {
@@ -78,7 +93,8 @@ func (l *link) pack() (slots []packedSlot) {
 		for n < min(len(places), ir.MaxComps) && classes[places[n]] == classes[places[0]] {
 			n++
 		}
-		slots, places = append(slots, packedSlot{classes[places[0]], places[:n]}), places[n:]
+		slots = append(slots, packedSlot{classes[places[0]], places[:n]})
+		places = places[n:]
 	}
 	return slots
 }
@@ -139,7 +155,8 @@ func (l *link) repackLoads(slots []packedSlot) {
 		l.regather(load, func(b *ir.Builder, p place) ir.Src {
 			if first := to[p] - place(to[p].component()); first != wholeAt {
 				slot := slots[first.slot()-ir.SlotVar0]
-				whole, wholeAt = emitLoad(b, load, slot.class.interp == ir.InterpFlat, first, len(slot.places)), first
+				whole = emitLoad(b, load, slot.class.interp == ir.InterpFlat, first, len(slot.places))
+				wholeAt = first
 			}
 			return ir.Chan(whole, int(to[p].component()))
 		})
@@ -155,9 +172,11 @@ func (l *link) repackStores(slots []packedSlot) {
 		}
 	}
 	for i, slot := range slots {
-		channels, mask := make([]ir.Src, len(slot.places)), int32(0)
+		channels := make([]ir.Src, len(slot.places))
+		mask := int32(0)
 		for c, p := range slot.places {
-			if channels[c] = l.written[p]; channels[c].Value == ir.None {
+			channels[c] = l.written[p]
+			if channels[c].Value == ir.None {
 				channels[c].Value = b.Undef(32, 1)
 			} else {
 				mask |= 1 << c
@@ -190,7 +209,15 @@ func redeclare(s *ir.Shader, mode ir.Mode, slots []packedSlot, names []string) {
 		}
 	}
 	for i, slot := range slots {
-		s.AddVar(ir.Variable{Name: names[i], Mode: mode, Type: s.VectorType(ir.Float32, len(slot.places)),
-			Location: ir.SlotVar0 + int32(i), Interp: slot.class.interp, Centroid: slot.class.centroid, Sample: slot.class.sample, Mediump: slot.class.mediump})
+		s.AddVar(ir.Variable{
+			Name:     names[i],
+			Mode:     mode,
+			Type:     s.VectorType(ir.Float32, len(slot.places)),
+			Location: ir.SlotVar0 + int32(i),
+			Interp:   slot.class.interp,
+			Centroid: slot.class.centroid,
+			Sample:   slot.class.sample,
+			Mediump:  slot.class.mediump,
+		})
 	}
 }

@@ -2,8 +2,16 @@ package varyings
 
 import "nirlab/internal/ir"
 
+// A component that the vertex stage sets to a constant is that constant in the fragment stage.
+// Of those that carry one value and are interpolated alike, the last serves for all.
+//
+//	a = 1.0; b = %1; c = %1 | use a, b, c   =>  use 1.0, c, c
+
 // Propagate makes the fragment stage read fewer components. RemoveUnused then drops the rest.
-var Propagate = linked("link_opt_varyings", "Gives the fragment stage the constants that the vertex stage writes, and one varying for each group of equal ones.", propagate, ir.Fragment)
+var Propagate = linked("link_opt_varyings",
+	"Gives the fragment stage the constants that the vertex stage writes, "+
+		"and one varying for each group of equal ones.",
+	propagate, ir.Fragment)
 
 // signal is a value as one way of interpolating delivers it.
 type signal struct {
@@ -47,7 +55,11 @@ func propagate(l *link) (changed bool) {
 
 // isKnown reports whether a component is a constant, or is never written.
 func (l *link) isKnown(p place) bool {
-	return p >= firstGeneric && (l.written[p].Value == ir.None || l.vertex.Op(l.written[p].Value) == ir.OpConst && !l.staysWhole(p))
+	if p < firstGeneric {
+		return false
+	}
+	value := l.written[p].Value
+	return value == ir.None || l.vertex.Op(value) == ir.OpConst && !l.staysWhole(p)
 }
 
 func (l *link) known(b *ir.Builder, p place, bits uint8) ir.Value {

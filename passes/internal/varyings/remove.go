@@ -7,13 +7,15 @@ import (
 )
 
 // RemoveUnused drops the stores that the fragment stage has no use for.
-var RemoveUnused = linked("remove_unused_varyings", "Drops the outputs of the vertex stage that the fragment stage never reads.", removeUnused, ir.Vertex)
+var RemoveUnused = linked("remove_unused_varyings",
+	"Drops the outputs of the vertex stage that the fragment stage never reads.", removeUnused, ir.Vertex)
 
 func removeUnused(l *link) (changed bool) {
 	s := l.vertex
 	for _, store := range l.stores {
 		value, first := s.Arg(store, 0), placeOf(s, store)
-		old, mask := s.At(store).Get(ir.WriteMask), int32(0)
+		old := s.At(store).Get(ir.WriteMask)
+		mask := int32(0)
 		for c := range s.Comps(value) {
 			if l.isNeeded(first + place(c)) {
 				mask |= old & (1 << c)

@@ -100,7 +100,8 @@ func (l *link) findLoads() bool {
 		case ir.OpLoadInput, ir.OpLoadInterpolatedInput:
 			l.loads = append(l.loads, v)
 			for _, p := range l.readBy(v) {
-				if l.read[p] = true; l.declared[p] == nil {
+				l.read[p] = true
+				if l.declared[p] == nil {
 					return false
 				}
 			}
@@ -154,7 +155,8 @@ func (l *link) regather(load ir.Value, fetch func(b *ir.Builder, from place) ir.
 	s := l.fragment
 	b := s.Before(load)
 	var room [ir.MaxComps]ir.Src
-	channels, filler := room[:s.Comps(load)], ir.Src{}
+	channels := room[:s.Comps(load)]
+	filler := ir.Src{}
 	for c, from := range l.readBy(load) {
 		channels[c] = fetch(&b, from)
 		filler = channels[c]

@@ -50,7 +50,8 @@ func (l *link) vectorRank(p place) int {
 // unpackAtTop reads first, in their declared order, the variables that start in an untidy slot.
 func (l *link) unpackAtTop(slots []packedSlot) {
 	s := l.fragment
-	startsIn, untidy := map[*ir.Variable]int{}, make([]bool, len(slots))
+	startsIn := map[*ir.Variable]int{}
+	untidy := make([]bool, len(slots))
 	for i, slot := range slots {
 		for _, p := range slot.places {
 			variable := l.declared[p]
