@@ -107,7 +107,9 @@ func TestSections(t *testing.T) {
 		head + "#include \"rest.inc\"\n#if 0\n#endif\n#pragma stage vertex\n" + vertexMain,
 	} {
 		program, diagnostics := Compile("a.slang", bundle(text, files))
-		if diagnostics != nil || len(program.Shaders) != 2 || !program.Shaders[1].Vulkan || program.Shaders[1].Separate {
+		isLinkedVulkan := diagnostics == nil && len(program.Shaders) == 2 &&
+			program.Shaders[1].Vulkan && !program.Shaders[1].Separate
+		if !isLinkedVulkan {
 			t.Errorf("%s\ngives %v %v", text, program, diagnostics)
 		}
 	}

@@ -101,7 +101,8 @@ func TestWhatGlslangAcceptsForVulkan(t *testing.T) {
 	for _, test := range []struct{ name, text, want string }{
 		{"a.frag", "float f(int) { return 1.0; } void main() { f(1); }", "impl f"},
 		{"a.frag", "void main() { switch (1) { case 0: break; default: } }", "loop"},
-		{"a.frag", "#extension GL_EXT_terminate_invocation : require\nvoid main() { terminateInvocation; }", "@terminate"},
+		{"a.frag", "#extension GL_EXT_terminate_invocation : require\nvoid main() { terminateInvocation; }",
+			"@terminate"},
 		{"a.frag", "#extension GL_EXT_shader_16bit_storage : require\nvoid main() {}", "impl main"},
 		{"a.frag", "layout(binding = 0) uniform sampler2D s[]; void main() { texture(s[40], vec2(0)); }", "len=41"},
 		{"a.vert", "layout(location = 31) in vec4 p; void main() { gl_Position = p; }", "location=46"},

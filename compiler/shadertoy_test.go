@@ -10,7 +10,8 @@ func imageOf(body string) string { return "void mainImage(out vec4 c, in vec2 p)
 func TestShadertoyTabs(t *testing.T) {
 	for _, text := range []string{
 		imageOf("vec3 main = iResolution; c = main.xyzz;"),
-		"#if HW_PERFORMANCE == 1\n" + imageOf("c = vec4(iGlobalTime, iFrameRate, iChannelTime[3], iFrame);") + "\n#endif",
+		"#if HW_PERFORMANCE == 1\n" +
+			imageOf("c = vec4(iGlobalTime, iFrameRate, iChannelTime[3], iFrame);") + "\n#endif",
 		"float aspect(vec3 iResolution) { return iResolution.x; }" + imageOf("c = vec4(aspect(iResolution));"),
 		"#define iTime (2.0 * iTime)\n" + imageOf("c = vec4(iTime);"),
 		"uniform vec2 iResolution;" + imageOf("c.xy = iResolution;"),

@@ -25,7 +25,8 @@ const (
 )
 
 func TestOnlyTheUseOfWhatIsLackingIsRefused(t *testing.T) {
-	const doubles = "OpCapability 10\nOpTypeFloat 30 64\nOpConstant 30 31 0 0\nOpTypePointer 32 6 30\nOpVariable 32 33 6"
+	const doubles = "OpCapability 10\nOpTypeFloat 30 64\nOpConstant 30 31 0 0\n" +
+		"OpTypePointer 32 6 30\nOpVariable 32 33 6"
 	for _, test := range []struct{ declarations, use, want string }{
 		{doubles, "OpFConvert 4 20 31", "does not support numbers of 64 bits"},
 		{doubles, "OpLoad 30 20 33", "does not support numbers of 64 bits"},

@@ -99,7 +99,8 @@ func TestFaults(t *testing.T) {
 		"mov(16) g127F 0F;":        "outside its register file",
 		"mulh(8) g10UD g2UD g2UD;": "not a hardware instruction",
 		"sync bar(1) { WE_all };":  "not signalled",
-		"send(8) g10UD g2UD nullUD data MsgDesc: block load scratch mlen 1 ex_mlen 0 rlen 1 { header=1 };": "scratch memory",
+		"send(8) g10UD g2UD nullUD data MsgDesc: block load scratch " +
+			"mlen 1 ex_mlen 0 rlen 1 { header=1 };": "scratch memory",
 	} {
 		if _, err := runThread(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", text, err, want)

@@ -127,7 +127,7 @@ var (
 func (g group) add(name string, expand Expansion, signatures ...string) {
 	for _, signature := range signatures {
 		signature, onlyVectors := strings.CutPrefix(signature, "vector ")
-		words := strings.FieldsFunc(signature, func(r rune) bool { return r == '(' || r == ')' || r == ',' || r == ' ' })
+		words := strings.FieldsFunc(signature, func(r rune) bool { return strings.ContainsRune("(), ", r) })
 		first, last := 1, 1
 		if slices.ContainsFunc(words, func(w string) bool { return genericKinds[w] != types.Invalid }) {
 			last = ir.MaxComps

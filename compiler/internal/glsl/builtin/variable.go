@@ -100,10 +100,11 @@ var (
 
 	helperInvocations = lang.Since(450, 310, "ARB_ES3_1_compatibility")
 	primitiveIDs      = lang.Since(150, 320, "EXT_gpu_shader4", "EXT_geometry_shader", "OES_geometry_shader")
-	fragmentLayer     = lang.Since(430, 320, "ARB_fragment_layer_viewport", "EXT_geometry_shader", "OES_geometry_shader")
-	fragmentViewport  = lang.Since(430, lang.Never, "ARB_fragment_layer_viewport", "OES_viewport_array")
-	sampleShading     = lang.Since(400, 320, "ARB_sample_shading", "OES_sample_variables")
-	inputSampleMask   = lang.Since(400, 320, "ARB_gpu_shader5", "OES_sample_variables")
+	fragmentLayer     = lang.Since(430, 320, "ARB_fragment_layer_viewport", "EXT_geometry_shader",
+		"OES_geometry_shader")
+	fragmentViewport = lang.Since(430, lang.Never, "ARB_fragment_layer_viewport", "OES_viewport_array")
+	sampleShading    = lang.Since(400, 320, "ARB_sample_shading", "OES_sample_variables")
+	inputSampleMask  = lang.Since(400, 320, "ARB_gpu_shader5", "OES_sample_variables")
 )
 
 var variables = sync.OnceValue(func() map[string][]*Variable {

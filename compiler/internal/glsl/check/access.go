@@ -95,7 +95,8 @@ func (c *checker) swizzle(e *syntax.Expr, base *tree.Expr) *tree.Expr {
 		}
 		return c.fold(x)
 	}
-	return c.invalidf(e.Pos, "'%s' is not a swizzle, which is up to four letters from one of xyzw, rgba and stpq", e.Text)
+	return c.invalidf(e.Pos, "'%s' is not a swizzle, which is up to four letters from one of xyzw, rgba and stpq",
+		e.Text)
 }
 
 func (c *checker) index(at token.Pos, base, index *tree.Expr) *tree.Expr {

@@ -17,7 +17,8 @@ func (c *checker) call(e *syntax.Expr) *tree.Expr {
 	case sym.isSubroutineUniform():
 		return c.subroutineCall(e, sym, nil)
 	case sym != nil && sym.variable != nil && !c.separateNamespaces():
-		return c.invalidf(e.Pos, "'%s' is not a function here: it is the variable declared on line %d", e.Text, sym.pos.Line)
+		return c.invalidf(e.Pos, "'%s' is not a function here: it is the variable declared on line %d", e.Text,
+			sym.pos.Line)
 	case c.isFtransform(e):
 		matrix := c.name("gl_ModelViewProjectionMatrix", e.Pos)
 		vertex := c.name("gl_Vertex", e.Pos)

@@ -57,13 +57,17 @@ type checker struct {
 // was logged. It must be called under token.Run.
 func Check(log *token.Log, source Source, arena *tree.Arena) *tree.Unit {
 	c := &checker{
-		Dialect:        source.Dialect,
-		log:            log,
-		arena:          arena,
-		host:           source.Host,
-		supplied:       make([]*tree.Variable, len(source.Host.Variables)),
-		constants:      emit.Emitter{Vecs: &arena.Vecs},
-		unit:           &tree.Unit{Info: ir.Info{Stage: source.Stage}, Pos: source.Start, Version: source.Dialect.Version},
+		Dialect:   source.Dialect,
+		log:       log,
+		arena:     arena,
+		host:      source.Host,
+		supplied:  make([]*tree.Variable, len(source.Host.Variables)),
+		constants: emit.Emitter{Vecs: &arena.Vecs},
+		unit: &tree.Unit{
+			Info:    ir.Info{Stage: source.Stage},
+			Pos:     source.Start,
+			Version: source.Dialect.Version,
+		},
 		scopes:         scopes{visible: make(map[string]*symbol, len(source.Declarations))},
 		functions:      map[string][]*tree.Function{},
 		builtins:       map[string]*tree.Variable{},

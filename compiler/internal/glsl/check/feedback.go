@@ -95,7 +95,8 @@ func (c *checker) checkFeedback() {
 		for _, each := range buffer.captures {
 			v := each.output
 			if stride := cmp.Or(buffer.stride, maxFeedbackBytes); each.end > stride {
-				c.errorf(v.Pos, "'%s' ends beyond the %d bytes that its feedback buffer has for a vertex", v.Name, stride)
+				c.errorf(v.Pos, "'%s' ends beyond the %d bytes that its feedback buffer has for a vertex", v.Name,
+					stride)
 				continue
 			}
 			for i := each.start / types.ScalarSize; i < each.end/types.ScalarSize; i++ {

@@ -35,7 +35,8 @@ func (c *checker) number(e *syntax.Expr) *tree.Expr {
 	case err != nil && strings.HasSuffix(text, "l"):
 		token.Unsupported(e.Pos, "64-bit integers")
 	case err != nil && strings.HasSuffix(text, "f") && base != 16:
-		return c.invalidf(e.Pos, "'%s' is not a number: a float needs a point, as in %s.0", e.Text, e.Text[:len(e.Text)-1])
+		return c.invalidf(e.Pos, "'%s' is not a number: a float needs a point, as in %s.0", e.Text,
+			e.Text[:len(e.Text)-1])
 	case err != nil:
 		return c.invalidf(e.Pos, "'%s' is not a number", e.Text)
 	}

@@ -170,7 +170,8 @@ func (c *checker) assignment(e *syntax.Expr) *tree.Expr {
 		return operation
 	}
 	if operation.Type != target.Type {
-		return c.invalidf(e.Pos, "'%s' gives %s here, which cannot be assigned to %s", e.Op, operation.Type, target.Type)
+		return c.invalidf(e.Pos, "'%s' gives %s here, which cannot be assigned to %s", e.Op, operation.Type,
+			target.Type)
 	}
 	x := c.assign(e.Pos, target, operation.Args[1])
 	x.Op = e.Op
@@ -196,7 +197,8 @@ func (c *checker) conditional(e *syntax.Expr) *tree.Expr {
 		case c.converts(t, value.Type):
 			t = value.Type
 		default:
-			args[i+1] = c.invalidf(value.Pos, "the two results of '?:' must have one type, not %s and %s", value.Type, t)
+			args[i+1] = c.invalidf(value.Pos, "the two results of '?:' must have one type, not %s and %s", value.Type,
+				t)
 		}
 	}
 	switch {

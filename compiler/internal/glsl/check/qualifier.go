@@ -105,7 +105,8 @@ func (c *checker) addQualifier(q *qualifiers, next syntax.Qualifier) {
 	case isPrecision(next.Word):
 		rival = q.precision.Word
 		q.precision = next
-	case next.Word == "out" && q.storage.Word == "varying" && c.Has(lang.Shader4): // its way to declare a fragment output
+	case next.Word == "out" && q.storage.Word == "varying" && c.Has(lang.Shader4):
+		// This is how EXT_gpu_shader4 declares a fragment output.
 		q.storage = next
 	default:
 		rival = q.storage.Word

@@ -94,7 +94,8 @@ func (m *slotMap) place(variables []*tree.Variable, pack bool) {
 			continue
 		}
 		if placed := m.placeAnywhere(v, pack); !placed {
-			m.log.Errorf(v.Pos, "there is no room for the %s '%s' in the %d locations", v.Storage, v.Name, len(m.owners))
+			m.log.Errorf(v.Pos, "there is no room for the %s '%s' in the %d locations", v.Storage, v.Name,
+				len(m.owners))
 		}
 	}
 }

@@ -37,7 +37,9 @@ func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
 	m.aliases = vertex != nil // an input may name part of what an output fills
 	m.place(unmatched, pack)
 	for in, out := range matched {
-		in.Slot, in.Component, in.Compact = out.Slot, out.Component, out.Compact
+		in.Slot = out.Slot
+		in.Component = out.Component
+		in.Compact = out.Compact
 	}
 }
 

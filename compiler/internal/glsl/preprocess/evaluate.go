@@ -102,7 +102,8 @@ func (e *evaluator) unary(live bool) int64 {
 		return e.number(t)
 	case token.Ident:
 		if e.strict && live {
-			return e.fail(t.Pos, "%s is not a macro, which GLSL ES does not allow in #%s", t.Describe(), e.directive.Text)
+			return e.fail(t.Pos, "%s is not a macro, which GLSL ES does not allow in #%s", t.Describe(),
+				e.directive.Text)
 		}
 		return 0
 	}
