@@ -37,7 +37,8 @@ func Log2(x float64) float64 {
 	}
 	mantissa, exponent := math.Frexp(x)
 	if mantissa < math.Sqrt2/2 {
-		mantissa, exponent = mantissa+mantissa, exponent-1
+		mantissa += mantissa
+		exponent--
 	}
 	// ln m = 2 atanh((m-1)/(m+1))
 	t := (mantissa - 1) / (mantissa + 1)

@@ -103,7 +103,8 @@ func (in *Interpreter) control(v ir.Value) ir.Value {
 		in.pop()
 	case ir.OpLoop:
 		in.takeEdge(v, v)
-		in.push(v, s.End(v)).loop = len(in.frames) - 1
+		opened := in.push(v, s.End(v))
+		opened.loop = len(in.frames) - 1
 	case ir.OpEndLoop:
 		return in.repeat(v)
 	case ir.OpBreak:
@@ -160,7 +161,8 @@ func (in *Interpreter) repeat(end ir.Value) ir.Value {
 
 func (in *Interpreter) enter(call ir.Value, callee ir.FuncID) ir.Value {
 	begin := in.s.Funcs[callee].Begin
-	in.push(call, in.s.End(begin)).call = len(in.frames) - 1
+	f := in.push(call, in.s.End(begin))
+	f.call = len(in.frames) - 1
 	for _, id := range in.locals[callee] {
 		in.initialize(id)
 	}

@@ -184,7 +184,9 @@ func (in *Interpreter) RunWorkgroup(b *machine.Bindings, group machine.Workgroup
 
 // run takes a batch of invocations from start to end.
 func (in *Interpreter) run(b *machine.Bindings, lanes int) error {
-	in.bindings, in.lanes, in.steps = b, lanes, 0
+	in.bindings = b
+	in.lanes = lanes
+	in.steps = 0
 	in.regs = zeroed(in.regs, in.rows*lanes)
 	in.discarded = zeroed(in.discarded, lanes)
 	watched := in.Watch != nil

@@ -126,7 +126,9 @@ func (t *StageTrace) Args(v ir.Value, c int, lane int32) (args ir.Args) {
 
 func (t *StageTrace) componentwise(v ir.Value, c int, lane int32) (origin Origin) {
 	s := t.in.s
-	op, size, args := s.Op(v), s.OperandBits(v), t.Args(v, c, lane)
+	op := s.Op(v)
+	size := s.OperandBits(v)
+	args := t.Args(v, c, lane)
 	if op.Is(ir.Comparison) {
 		t.see(v, lane, WasFalse<<op.EvalScalar(size, args))
 	}

@@ -108,7 +108,9 @@ func (in *Interpreter) touch(v ir.Value, lane int32, a *access, kind accessKinds
 		*a = access{batch: w.batch, before: a.before | a.inBatch}
 	}
 	if a.barriers != w.barriers || a.recent == 0 {
-		a.barriers, a.lane, a.recent = w.barriers, lane, 0
+		a.barriers = w.barriers
+		a.lane = lane
+		a.recent = 0
 	}
 	others := a.before
 	if a.lane != lane {

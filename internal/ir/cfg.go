@@ -105,7 +105,8 @@ func (g *CFG) findBlocks(s *Shader) {
 	position, current := int32(0), NoBlock
 	for v := s.Next(None); v != None; v = s.Next(v) {
 		position++
-		blockOf[v], positions[v] = current, position
+		blockOf[v] = current
+		positions[v] = position
 		op := s.Op(v)
 		if !op.isControl() || op.Class() != ClassMarker {
 			continue

@@ -29,7 +29,8 @@ func (s *Shader) Remove(v Value) {
 	s.dropSrcs(v)
 	s.detach(v, v)
 	s.census.tally(&s.instrs[v], -1)
-	s.instrs[v].Op, s.instrs[v].numSrcs = OpRemoved, 0
+	s.instrs[v].Op = OpRemoved
+	s.instrs[v].numSrcs = 0
 }
 
 // RemoveRange removes the instructions from first to last, inclusive.
@@ -73,7 +74,8 @@ func (s *Shader) Rewrite(v Value, op Op, srcs ...Src) {
 	s.SetSrcs(v, srcs...)
 	in := &s.instrs[v]
 	old := *in
-	in.Op, in.index = op, [maxIndices]int32{}
+	in.Op = op
+	in.index = [maxIndices]int32{}
 	s.census.tally(&old, -1)
 	s.census.tally(in, 1)
 	for slot, index := range op.Info().Indices {
@@ -86,7 +88,8 @@ func (s *Shader) Rewrite(v Value, op Op, srcs ...Src) {
 func (s *Shader) MakeConst(v Value, comps ...uint64) {
 	s.Rewrite(v, OpConst)
 	in := &s.instrs[v]
-	in.Flags, in.index[0] = 0, int32(len(s.consts))
+	in.Flags = 0
+	in.index[0] = int32(len(s.consts))
 	for _, c := range comps[:in.Comps] {
 		s.consts = append(s.consts, c&Mask(in.Bits))
 	}

@@ -92,7 +92,8 @@ func (s *Shader) SetSrcs(v Value, srcs ...Src) {
 	if len(srcs) > int(in.numSrcs) {
 		limits.Enforce(len(s.srcs)+len(srcs), limits.OperandsMade, "IR operands made, removed ones included")
 		in.firstSrc = Use(len(s.srcs))
-		s.srcs, s.links = append(withRoom(s.srcs, len(srcs)), srcs...), withRoom(s.links, len(srcs))
+		s.srcs = append(withRoom(s.srcs, len(srcs)), srcs...)
+		s.links = withRoom(s.links, len(srcs))
 		for range srcs {
 			s.links = append(s.links, useLink{user: v})
 		}

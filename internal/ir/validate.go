@@ -95,7 +95,8 @@ func (c *validator) check() {
 // isPlainScalar passes, at a glance, the sound scalar constants and arithmetic
 // that make up most of a shader. Whatever it does not pass gets the full checks.
 func (c *validator) isPlainScalar(v Value) bool {
-	s, g, in := c.s, &c.g, c.s.At(v)
+	s, g := c.s, &c.g
+	in := s.At(v)
 	if in.Comps != 1 || in.Bits != 32 && in.Bits != 1 {
 		return false
 	}
@@ -189,7 +190,8 @@ func (c *validator) edges() {
 
 // sources checks that each source is defined on every path to its use.
 func (c *validator) sources() {
-	s, g, in := c.s, &c.g, c.s.At(c.at)
+	s, g := c.s, &c.g
+	in := s.At(c.at)
 	if want := len(in.Op.Info().InComps); !in.Op.Is(Variadic) && int(in.numSrcs) != want {
 		c.failf("%s takes %d sources, not %d", in.Op, want, in.numSrcs)
 		return

@@ -49,7 +49,9 @@ func listMembers(s *ir.Shader, members []Member, at Member, id ir.TypeID, variab
 	case t.Shape == ir.ShapeStruct:
 		prefix := at.Path + "."
 		if t.Block {
-			at.Block, at.Element, prefix = variable, int(at.unit), ""
+			at.Block = variable
+			at.Element = int(at.unit)
+			prefix = ""
 		}
 		for _, field := range t.Fields {
 			inner := at

@@ -82,12 +82,14 @@ func (g *generator) loop() {
 		g.line("%s", fill(form.before))
 	}
 	outer := g.breakable
-	g.loops, g.breakable = g.loops+1, true
+	g.loops++
+	g.breakable = true
 	g.nested(fill(form.header), func() {
 		g.variables = append(g.variables, variable{name: counter, shape: shape{signed, 1}})
 		g.statements(4)
 	})
-	g.loops, g.breakable = g.loops-1, outer
+	g.loops--
+	g.breakable = outer
 	if form.after != "" {
 		g.line("%s", fill(form.after))
 	}

@@ -82,7 +82,8 @@ func (g *generator) block(header string, body func()) {
 	g.indent++
 	body()
 	g.indent--
-	g.variables, g.recent = g.variables[:outer], nil
+	g.variables = g.variables[:outer]
+	g.recent = nil
 	g.line("}")
 }
 

@@ -20,7 +20,9 @@ type placement struct {
 
 // probeLayout holds a member of a uniform block to what OpenGL would report of it.
 func (r *runner) probeLayout(l *line) {
-	name, property, expected := l.word(), l.word(), l.word()
+	name := l.word()
+	property := l.word()
+	expected := l.word()
 	p, found := r.findPlacement(name)
 	if !found {
 		l.unsupported("query of a uniform that is in no block that the shaders read:", name)

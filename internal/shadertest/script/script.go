@@ -128,7 +128,8 @@ func (r *runner) start(file shadertest.File) error {
 	r.resources = machine.NewResources(0, machine.Tame, height)
 	r.resources.ZeroUniforms = true
 	r.tolerance = [4]float32{defaultTolerance, defaultTolerance, defaultTolerance, defaultTolerance}
-	r.clearDepth, r.color = 1, white
+	r.clearDepth = 1
+	r.color = white
 	r.window = newSurface(machine.NewLevel(width, height, 1), rgba8)
 	r.probed = r.window
 	r.drawTo(r.window)

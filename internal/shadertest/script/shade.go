@@ -91,7 +91,8 @@ func (r *runner) addQuads(y int) {
 	for x := first &^ 1; x < last; x += 2 {
 		r.quads = slices.Grow(r.quads, 1)[:len(r.quads)+1]
 		q := &r.quads[len(r.quads)-1]
-		q.X, q.Y, q.Covered = int32(x), int32(y), 0
+		q.X, q.Y = int32(x), int32(y)
+		q.Covered = 0
 		for lane := range machine.QuadLanes {
 			if span, at := spans[lane>>1], x+lane&1; at >= span[0] && at < span[1] {
 				q.Covered |= 1 << lane

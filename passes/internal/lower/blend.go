@@ -61,9 +61,10 @@ func (b *blender) composite(mode, source, destination ir.Value) ir.Value {
 func (b *blender) unpremultiply(rgba ir.Value) (colour, alpha ir.Value) {
 	rgb := b.Read(ir.Whole(rgba), 3)
 	alpha = b.Channel(rgba, 3)
-	return b.branch(b.ALU(ir.OpFNeu, alpha, b.Float(0)), func() ir.Value {
+	colour = b.branch(b.ALU(ir.OpFNeu, alpha, b.Float(0)), func() ir.Value {
 		return b.pick(b.ALU(ir.OpFEq, rgb, alpha), b.Float(1), b.div(rgb, alpha))
-	}, b.black), alpha
+	}, b.black)
+	return colour, alpha
 }
 
 // dispatch tests for each of the equations in a mask in turn.

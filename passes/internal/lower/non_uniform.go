@@ -31,7 +31,8 @@ func lowerNonUniform(c *pass.Context) bool {
 		b.Loop()
 		first := b.Intrinsic(ir.OpReadFirstInvocation, 32, 1, s.Arg(v, i))
 		b.If(b.ALU(ir.OpIEq, first, s.Arg(v, i)))
-		s.Move(v, b.Jump(ir.OpBreak))
+		leave := b.Jump(ir.OpBreak)
+		s.Move(v, leave)
 		s.SetArg(v, i, first)
 	}
 	return true // the flag has changed, if nothing else

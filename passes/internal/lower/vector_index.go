@@ -60,7 +60,8 @@ func storeComponent(b *ir.Builder, vector, index, value ir.Value) {
 	s := b.S
 	comps := int(s.Type(s.DerefType(vector)).Comps)
 	if c, ok := s.ConstScalar(index); ok && c < uint64(comps) {
-		s.At(b.Store(vector, b.Read(ir.Chan(value, 0), comps))).Set(ir.WriteMask, 1<<c)
+		store := b.Store(vector, b.Read(ir.Chan(value, 0), comps))
+		s.At(store).Set(ir.WriteMask, 1<<c)
 		return
 	}
 	chosen := b.ALU(ir.OpIEq, index, b.Const(32, []uint64{0, 1, 2, 3}[:comps]...))

@@ -37,7 +37,8 @@ func linearOf(s *ir.Shader, v ir.Value) (sum linear) {
 		if constant, ok := s.ConstChan(t.value, 0); ok {
 			sum.constant += uint32(constant) * t.factor
 			n--
-			*t, sum.terms[n] = sum.terms[n], term{}
+			*t = sum.terms[n]
+			sum.terms[n] = term{}
 			continue
 		}
 		switch op := s.Op(t.value.Value); {

@@ -203,9 +203,12 @@ func (z *vectorizer) mergeNeighbours(list []transfer) (merged bool) {
 				break
 			}
 			if canMerge(list, low, high) {
-				low = z.merge(list, low, high)
 				merged = true
-				sorted[n], sorted[k] = low, sorted[n]+sorted[k]-low
+				// The merged transfer takes the lower place in the order, wherever it now is in the list.
+				if z.merge(list, low, high) == high {
+					low = high
+					sorted[n], sorted[k] = sorted[k], sorted[n]
+				}
 			}
 		}
 	}

@@ -15,8 +15,10 @@ func Run(t *testing.T, folder string, options ir.Options, passes ...*pass.Pass) 
 	t.Helper()
 	c := &pass.Context{Options: options}
 	golden.RunPass(t, "testdata/"+folder+"/*.ir", func(s *ir.Shader, settings switches.Settings) bool {
-		c.S, c.Program = s, &ir.Program{Shaders: []*ir.Shader{s}}
-		c.Settings, c.Exact = settings, settings["exact"] == switches.On
+		c.S = s
+		c.Program = &ir.Program{Shaders: []*ir.Shader{s}}
+		c.Settings = settings
+		c.Exact = settings["exact"] == switches.On
 		changed := false
 		for _, p := range passes {
 			c.Changed()

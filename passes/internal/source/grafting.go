@@ -36,7 +36,9 @@ type grafter struct {
 }
 
 func graftTrees(c *pass.Context) (changed bool) {
-	s, g, t := c.S, c.CFG(), pass.Scratch[grafter](c)
+	s := c.S
+	g := c.CFG()
+	t := pass.Scratch[grafter](c)
 	t.pairUp(s, g)
 	for v := range s.All() {
 		for _, src := range s.Srcs(v) {
