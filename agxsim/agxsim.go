@@ -20,9 +20,10 @@ func Targets() []backend.Target {
 		Options: ir.Options{
 			LowerFDiv: true, LowerFMod: true, LowerFPow: true, LowerFLrp32: true, LowerLdexp: true, LowerISign: true,
 			LowerRotate: true, LowerBitfieldExtract: true, LowerBitfieldInsert: true, LowerUAddCarry: true, LowerUSubBorrow: true,
-			SkipsBeforeFfma: true, SinksCode: true,
 		},
-		Backend: estimator{},
+		// Only Intel's drivers run the rules before ffma, and this one places code by sinking it.
+		Defaults: switches.Settings{"algebraic_before_ffma": switches.Off, "gcm": switches.Off, "sink": switches.On},
+		Backend:  estimator{},
 	}}
 }
 

@@ -8,6 +8,7 @@ import (
 	"nirlab/intelsim/internal/platform"
 	"nirlab/intelsim/internal/scalar"
 	"nirlab/internal/backend"
+	"nirlab/internal/pipeline"
 )
 
 // Targets lists those that are modelled, the oldest chip first.
@@ -21,10 +22,18 @@ func Targets() []backend.Target {
 			Title:    target.Hardware.Title,
 			About:    about(target),
 			Options:  target.Options(),
+			Demands:  demands(target),
+			Pipeline: pipelineOf(target),
 			Backend:  scalar.Backend{Target: target},
 		})
 	}
 	return targets
+}
+
+// pipelineOf joins the release's order of the IR passes under the driver, and that of the back end.
+func pipelineOf(target *platform.Target) string {
+	folder := "mesa-" + target.Release.Name + "/"
+	return pipeline.Builtin(folder+target.Driver.Name, folder+scalar.Name)
 }
 
 func about(target *platform.Target) string {

@@ -50,8 +50,10 @@ func describe(target backend.Target) experiment.Platform {
 		Release:         target.Release,
 		About:           target.About,
 		Estimated:       target.Estimated,
-		IRSwitches:      passes.Switches(target.Options),
-		BackEndSwitches: target.Backend.Switches(),
+		IRSwitches:      target.WithDefaults(passes.Switches()),
+		BackEndSwitches: target.WithDefaults(target.Backend.Switches()),
+		Options:         target.OptionSwitches(ir.ListedOptions()),
+		Pipeline:        target.PipelineSource(),
 	}
 	for _, measure := range target.Backend.Measures() {
 		platform.Measures = append(platform.Measures, measure.Name)

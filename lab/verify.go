@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -57,13 +56,12 @@ func (c *Compiler) search(source experiment.Source, options VerifyOptions) (resu
 	}
 	compiler := verifyCompiler(c.side, options.Width, c.Validate)
 	compiler.Check = c.checkFiring
-	base := &compile.Side{Target: c.side.Target}
+	base := compile.UsualSide(c.side.Target)
 	if options.Base != nil {
 		base = options.Base.side
 	}
-	isAlike := base.Rules == c.side.Rules && maps.Equal(base.Settings, c.side.Settings)
 	hasSameTarget := base.Platform == c.side.Platform && base.Driver == c.side.Driver && base.Release == c.side.Release
-	if hasSameTarget && !isAlike {
+	if hasSameTarget && !base.IsConfiguredLike(c.side) {
 		compiler.Base = new(verifyCompiler(base, options.Width, false))
 	}
 	search := verifier.Options{Seed: options.Seed, Inputs: options.Inputs, MiscompilesOnly: options.MiscompilesOnly}

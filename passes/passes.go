@@ -4,12 +4,15 @@ package passes
 import (
 	"nirlab/internal/ir"
 	"nirlab/internal/limits"
+	"nirlab/internal/pipeline"
 	"nirlab/internal/switches"
 )
 
 // Config says how to optimize.
 type Config struct {
 	Options ir.Options
+	// Pipeline is the order of the passes, or nil for that of Mesa 22.3.
+	Pipeline *pipeline.Text
 	// Settings may hold switches of other parts too. The caller checks them against Switches.
 	Settings switches.Settings
 	// LoweringsOnly switches off every pass that can be switched off.
@@ -38,28 +41,31 @@ type Step struct {
 // Optimize runs the pipeline over a program, in place. IR that was printed in the
 // middle of the pipeline, and read back, goes on from there.
 func Optimize(program *ir.Program, config Config) error {
-	r := startRunner(program, config)
-	if exceeded := limits.Within(r.findStart); exceeded != nil {
-		return r.tooLarge(exceeded)
+	plan, err := table.Plan(config.Pipeline)
+	if err != nil || len(program.Shaders) == 0 {
+		return err
 	}
-	finishRules := r.startRules()
-	exceeded := limits.Within(r.pipeline)
+	c := startCompile(program, config, plan)
+	if exceeded := limits.Within(c.startStages); exceeded != nil {
+		return c.tooLarge(exceeded)
+	}
+	finishRules := c.startRules()
+	exceeded := limits.Within(func() { err = c.run() })
 	finishRules()
 	if exceeded != nil {
-		return r.tooLarge(exceeded)
+		return c.tooLarge(exceeded)
 	}
-	err := r.context.Err
-	r.finish() // not deferred: a pass that panics leaves its scratch unfit for reuse
+	c.finish() // not deferred: a pass that panics leaves its scratch unfit for reuse
 	return err
 }
 
-// Switches lists the passes and their options, with the defaults for a platform.
-func Switches(options ir.Options) []switches.Switch {
-	list := []switches.Switch{exact}
-	for _, p := range table {
-		list = append(append(list, p.SwitchFor(&options)), p.Options...)
-	}
-	return list
+// CheckPipeline returns a diag.Diagnostic if a pipeline's order of the IR passes cannot work.
+func CheckPipeline(text *pipeline.Text) error {
+	_, err := table.Plan(text)
+	return err
 }
+
+// Switches lists the passes and their options. A target may have other defaults.
+func Switches() []switches.Switch { return append([]switches.Switch{exact}, table.Switches()...) }
 
 var exact = switches.Toggle("exact", false, "Forbids every transformation that may change a floating-point result.")

@@ -88,7 +88,7 @@ func TestEverySwitchLeavesWhatABackEndTakes(t *testing.T) {
 			t.Errorf("%s ran with only the lowerings on", step.Pass)
 		}
 	}})
-	for _, sw := range passes.Switches(demanding) {
+	for _, sw := range passes.Switches() {
 		for _, value := range sw.Values {
 			if value == sw.Default {
 				continue
@@ -106,7 +106,7 @@ func TestEverySwitchLeavesWhatABackEndTakes(t *testing.T) {
 
 func TestTheTableListsThePassesThatRun(t *testing.T) {
 	var listed, ran []string
-	for _, sw := range passes.Switches(demanding) {
+	for _, sw := range passes.Switches() {
 		if sw.Name != "exact" && !strings.Contains(sw.Name, ".") {
 			listed = append(listed, sw.Name)
 		}

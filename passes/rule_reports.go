@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"nirlab/internal/pipeline"
 	"nirlab/passes/internal/algebra"
 	"nirlab/passes/internal/rules"
 )
@@ -24,20 +25,20 @@ type ruleWatcher struct {
 }
 
 // startRules hands the user's rules to the engine. The result ends the compile's use of it.
-func (r *runner) startRules() (finish func()) {
-	w, engine := &ruleWatcher{config: r.Config}, algebra.Engine(&r.context)
+func (c *compile) startRules() (finish func()) {
+	w, engine := &ruleWatcher{config: c.Config}, algebra.Engine(&c.context)
 	var set *rules.Set
-	if r.Rules != nil {
-		set, w.user = r.Rules.set, r.Rules.set.User
+	if c.Rules != nil {
+		set, w.user = c.Rules.set, c.Rules.set.User
 	}
-	if r.OnRules != nil {
+	if c.OnRules != nil {
 		w.misses, w.fired = make([]rules.Miss, len(w.user)), map[*rules.Rule]int{}
 	}
 	engine.Start(set, w.observe, w.misses)
 	return func() {
 		engine.Start(nil, nil, nil)
-		if r.OnRules != nil {
-			r.OnRules(w.reports(r.enabled(algebra.Algebraic)))
+		if c.OnRules != nil {
+			c.OnRules(w.reports(c.plan))
 		}
 	}
 }
@@ -60,14 +61,17 @@ func (w *ruleWatcher) observe(firing rules.Firing) {
 }
 
 // reports covers each of the user's rules, then the built-in ones that fired, busiest first.
-func (w *ruleWatcher) reports(algebraicOn bool) []RuleReport {
+func (w *ruleWatcher) reports(plan *pipeline.Plan[*stage]) []RuleReport {
 	var reports []RuleReport
 	for i, rule := range w.user {
 		report, miss := w.report(rule), w.misses[i]
+		applier := passOfStage[rule.Source.Stage].Switch.Name
 		switch {
 		case report.Fired > 0:
-		case !algebraicOn:
+		case w.config.LoweringsOnly || !w.config.Settings.On(algebra.Algebraic.Switch):
 			report.Miss = "`algebraic` is off"
+		case !plan.Mentions(applier):
+			report.Miss = fmt.Sprintf("the pipeline has no `%s`", applier)
 		case miss.Reason == "":
 			report.Miss = fmt.Sprintf("no `%s` reaches the %s rules", rule.Nodes[0].Name, rule.Source.Stage)
 		default:

@@ -1,6 +1,9 @@
 package passes
 
 import (
+	"slices"
+
+	"nirlab/internal/pipeline"
 	"nirlab/passes/internal/algebra"
 	"nirlab/passes/internal/cleanup"
 	"nirlab/passes/internal/flow"
@@ -11,24 +14,122 @@ import (
 	"nirlab/passes/internal/varyings"
 )
 
-// table lists each switch once: the optimizations by kind, and then the lowerings.
-var table = []*pass.Pass{
-	source.FlattenNestedIfs, source.CopyPropagation, source.TreeGrafting, source.RebalanceTree,
+// row is a pass with its pipeline.Contract.
+//
+// Two things go without saying. Every pass but those that give it needs a single function. And none
+// may follow lower_non_uniform_access, since moving an access out of its loop would be wrong.
+type row struct {
+	pass *pass.Pass
+	// variant tells apart the rows that share a switch. A pipeline calls them SWITCH.VARIANT.
+	variant                      string
+	needs, before, gives, undoes pipeline.Facts
+	keeps                        pipeline.Analyses
+}
 
-	cleanup.CopyProp, cleanup.CSE, cleanup.DCE, cleanup.RemovePhis, cleanup.Undef,
+func facts(list ...pipeline.Fact) pipeline.Facts { return list }
 
-	algebra.ConstantFolding, algebra.Algebraic, algebra.BeforeFfma, algebra.Late, algebra.SourceMods,
-	algebra.IdivConst, algebra.PeepholeFfma, algebra.ComparisonPre,
+// optimizations are listed by kind, as users see them.
+var optimizations = []row{
+	{pass: source.FlattenNestedIfs, needs: facts(wholeVectors)},
+	{pass: source.CopyPropagation, needs: facts(wholeVectors)},
+	{pass: source.TreeGrafting, needs: facts(wholeVectors)},
+	{pass: source.RebalanceTree, needs: facts(wholeVectors)},
 
-	flow.DeadCF, flow.If, flow.PeepholeSelect, cleanup.ConditionalDiscard, flow.LoopUnroll,
-	flow.GCM, flow.Sink, flow.Move, flow.RematerializeCompares, lower.InterpolationToTop,
+	{pass: cleanup.CopyProp},
+	{pass: cleanup.CSE},
+	{pass: cleanup.DCE},
+	{pass: cleanup.RemovePhis},
+	{pass: cleanup.Undef},
 
-	memory.CopyPropVars, memory.DeadWriteVars, memory.LargeConstants, memory.Access, memory.Vectorize,
+	{pass: algebra.ConstantFolding},
+	{pass: algebra.Algebraic, undoes: arithmetic},
+	{pass: algebra.BeforeFfma, undoes: arithmetic},
+	{pass: algebra.Late, undoes: arithmetic},
+	{pass: algebra.SourceMods},
+	{pass: algebra.IdivConst, undoes: facts(nativeALU)},
+	{pass: algebra.PeepholeFfma, undoes: facts(nativeALU)},
+	{pass: algebra.ComparisonPre},
 
-	varyings.Propagate, varyings.RemoveUnused, varyings.Compact,
+	{pass: flow.DeadCF},
+	{pass: flow.If, undoes: facts(scalarALU, scalarPhis)},
+	{pass: flow.PeepholeSelect, undoes: facts(scalarALU)},
+	{pass: flow.LatePeepholeSelect, variant: "late", undoes: facts(scalarALU)},
+	{pass: cleanup.ConditionalDiscard},
+	{pass: flow.LoopUnroll, undoes: facts(scalarPhis)},
+	{pass: flow.PartialUnroll, variant: "partial", before: facts(widened), gives: facts(widened), undoes: facts(scalarPhis)},
+	{pass: flow.GCM},
+	{pass: flow.Sink},
+	{pass: flow.Move},
+	{pass: flow.RematerializeCompares},
+	{pass: lower.InterpolationToTop},
 
-	lower.Initializers, lower.Returns, lower.Inline, lower.AdvancedBlend, lower.VectorIndex, lower.OutputsToTemporaries,
-	lower.VarsToSSA, lower.ConstToScalar, lower.ALUToScalar, lower.PhisToScalar, lower.FLrp, lower.IndirectTemporaries,
-	lower.IO, lower.WindowOrigin, lower.SystemValues, lower.PackUniforms, lower.Buffers, lower.Units, lower.NonUniform, lower.Textures,
-	lower.ClampColors, lower.LocalInvocations, lower.Interpolation, lower.IDiv, algebra.LowerALU,
+	{pass: memory.CopyPropVars, needs: facts(wholeVectors)},
+	{pass: memory.DeadWriteVars, needs: facts(wholeVectors)},
+	{pass: memory.LargeConstants, needs: facts(wholeVectors), undoes: arithmetic},
+	{pass: memory.Access, keeps: controlFlow},
+	{pass: memory.Vectorize},
+
+	{pass: varyings.Propagate, needs: facts(slots), before: facts(compacted)},
+	{pass: varyings.RemoveUnused, needs: facts(slots), before: facts(compacted)},
+	{pass: varyings.Compact, needs: facts(slots), before: facts(compacted), gives: facts(compacted)},
+}
+
+// lowerings are listed in the order in which they usually run.
+var lowerings = []row{
+	{pass: lower.Initializers, gives: facts(initialized)},
+	{pass: lower.Returns, gives: facts(oneExit)},
+	{pass: lower.Inline, needs: facts(initialized, oneExit), gives: facts(inlined)},
+	{pass: lower.AdvancedBlend, gives: facts(blended), undoes: append(facts(scalarPhis), arithmetic...)},
+	{pass: lower.VectorIndex, gives: facts(wholeVectors), undoes: facts(scalarALU)},
+	{
+		pass:  lower.OutputsToTemporaries,
+		needs: facts(blended, wholeVectors), before: facts(outputsAtEnd),
+		gives: facts(outputsAtEnd), undoes: facts(inSSA, directArrays),
+	},
+	{pass: lower.VarsToSSA, needs: facts(wholeVectors), gives: facts(inSSA), undoes: facts(scalarPhis)},
+	{pass: lower.ConstToScalar},
+	{pass: lower.ALUToScalar, gives: facts(scalarALU), undoes: facts(nativeALU)},
+	{pass: lower.PhisToScalar, gives: facts(scalarPhis)},
+	{pass: lower.FLrp, gives: facts(nativeLerp), undoes: facts(nativeALU)},
+	{
+		pass:  lower.IndirectTemporaries,
+		needs: facts(wholeVectors), gives: facts(directArrays), undoes: facts(inSSA, scalarPhis),
+	},
+	{
+		pass: lower.IndirectInputs, variant: "inputs",
+		needs: facts(wholeVectors), gives: facts(directInputs), undoes: facts(scalarPhis),
+	},
+	{pass: lower.IO, needs: facts(outputsAtEnd, directInputs), gives: facts(slots)},
+	{pass: lower.WindowOrigin, needs: facts(slots), gives: facts(windowFlipped), undoes: facts(scalarALU)},
+	{pass: lower.SystemValues, gives: facts(systemValues), undoes: facts(scalarALU)},
+	{pass: lower.PackUniforms, needs: facts(wholeVectors), gives: facts(packed)},
+	{pass: lower.Buffers, needs: facts(packed, windowFlipped), gives: facts(offsets), undoes: arithmetic},
+	{pass: lower.Shared, variant: "shared", needs: facts(wholeVectors), gives: facts(sharedPlaced), undoes: facts(scalarALU)},
+	{
+		pass: lower.Scratch, variant: "scratch",
+		needs: facts(outputsAtEnd, directArrays, inSSA), gives: facts(inScratch), undoes: facts(scalarALU),
+	},
+	{pass: lower.Units, gives: facts(units)},
+	{pass: lower.NonUniform, needs: facts(offsets, units), gives: facts(uniformUnits)},
+	{pass: lower.Textures, needs: facts(units), gives: facts(plainLookups), undoes: arithmetic},
+	{pass: lower.ClampColors, needs: facts(slots), gives: facts(clamped), undoes: facts(scalarALU)},
+	{pass: lower.LocalInvocations, needs: facts(systemValues), gives: facts(invocations), undoes: facts(nativeDiv)},
+	{pass: lower.Interpolation, needs: facts(slots), gives: facts(interpolated), undoes: facts(nativeALU)},
+	{pass: lower.IDiv, gives: facts(nativeDiv)},
+	{pass: algebra.LowerALU, gives: facts(nativeALU)},
+}
+
+// contract adds what goes without saying.
+func (r row) contract() pipeline.Contract {
+	contract := pipeline.Contract{
+		Needs:  r.needs,
+		Before: append(slices.Clone(r.before), uniformUnits),
+		Gives:  r.gives,
+		Undoes: r.undoes,
+	}
+	makesOneFunction := r.pass == lower.Initializers || r.pass == lower.Returns || r.pass == lower.Inline
+	if !makesOneFunction {
+		contract.Needs = append(facts(inlined), r.needs...)
+	}
+	return contract
 }

@@ -80,7 +80,7 @@ func (c *comparison) compare(e experiment.Experiment, paths []string) (err error
 	var pairs []*lab.Comparison
 	cache := lab.NewCache(compareCacheBytes)
 	for _, e.Platform = range c.platforms {
-		pair, err := lab.NewComparison(e, cache)
+		pair, err := c.sides.comparison(e, cache)
 		if err != nil {
 			return err
 		}

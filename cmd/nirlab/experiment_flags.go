@@ -57,3 +57,15 @@ func (f *experimentFlags) experiment(cmd *cobra.Command, e experiment.Experiment
 func (f *experimentFlags) reportRules(cmd *cobra.Command, sides *lab.Comparison) error {
 	return errors.Join(reportRules(cmd, f.before.rulesPath, sides.Before), reportRules(cmd, f.after.rulesPath, sides.After))
 }
+
+// comparison is lab.NewComparison, with a fault in a pipeline placed in its file.
+func (f *experimentFlags) comparison(e experiment.Experiment, cache *lab.Cache) (*lab.Comparison, error) {
+	sides, err := lab.NewComparison(e, cache)
+	if err == nil {
+		return sides, nil
+	}
+	if _, err := lab.NewCompiler(e.Platform, e.Before); err != nil {
+		return nil, f.before.placePipelineFault(err)
+	}
+	return nil, f.after.placePipelineFault(err)
+}

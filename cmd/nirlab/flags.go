@@ -83,7 +83,21 @@ func (f *targetFlags) compiler(cmd *cobra.Command) (*lab.Compiler, error) {
 	if err := f.configure(cmd, &config, nil); err != nil {
 		return nil, err
 	}
-	return lab.NewCompiler(f.platform, config)
+	compiler, err := lab.NewCompiler(f.platform, config)
+	return compiler, f.placePipelineFault(err)
+}
+
+// pipelineFault is a place in a pipeline that keeps it from running. It is wrong usage, but needs no advice on flags.
+type pipelineFault struct{ experiment.Diagnostic }
+
+// placePipelineFault names the file, if the error from making a compiler is about a place in the pipeline.
+func (f *sideFlags) placePipelineFault(err error) error {
+	fault, hasPlace := errors.AsType[experiment.Diagnostic](err)
+	if !hasPlace {
+		return err
+	}
+	fault.File = cmp.Or(f.pipelinePath, "pipeline")
+	return pipelineFault{fault}
 }
 
 // reportRules returns errFailed if a rule is skipped. The others still apply.

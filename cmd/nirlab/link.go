@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"nirlab/internal/local"
-	"nirlab/lab"
 	"nirlab/lab/experiment"
 	"nirlab/lab/snapshot"
 )
@@ -121,7 +120,7 @@ func (l *linker) record(e experiment.Experiment) (*snapshot.Snapshot, error) {
 	if l.cmd.Flags().Changed("platform") {
 		e.Platform = l.platform
 	}
-	sides, err := lab.NewComparison(e, nil)
+	sides, err := l.sides.comparison(e, nil)
 	if err != nil {
 		return nil, err
 	}

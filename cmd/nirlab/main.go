@@ -39,6 +39,10 @@ func main() {
 	if errors.Is(err, errFailed) {
 		os.Exit(exitFailed)
 	}
+	if fault, found := errors.AsType[pipelineFault](err); found {
+		fmt.Fprintln(os.Stderr, fault)
+		os.Exit(exitUsage)
+	}
 	fmt.Fprintln(os.Stderr, "nirlab:", err)
 	if _, ok := errors.AsType[failure](err); ok {
 		os.Exit(exitFailed)

@@ -74,7 +74,7 @@ func switchRows(heading string, list []experiment.Switch) string {
 			value = "always"
 		case sw.Values == nil:
 			help += fmt.Sprintf(" (0 to %d)", sw.Max)
-		case sw.Values[0] != "on":
+		case len(sw.Values) > 1 && sw.Values[0] != "on":
 			help += " (" + strings.Join(sw.Values, ", ") + ")"
 		}
 		fmt.Fprintf(&rows, "%s\t%s\t%s\n", sw.Name, value, help)

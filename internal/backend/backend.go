@@ -6,6 +6,7 @@ import (
 	"nirlab/internal/fault"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
+	"nirlab/internal/pipeline"
 	"nirlab/internal/switches"
 )
 
@@ -21,7 +22,13 @@ type Target struct {
 	Estimated bool
 	// Options are what the target asks of the IR passes.
 	Options ir.Options
-	Backend Backend
+	// Demands says, by the name of each option that the target cannot do without, why it must keep its value.
+	Demands map[string]string
+	// Pipeline is the order of the passes, from pipeline.Builtin. If it is empty, pipeline.DefaultIR serves.
+	Pipeline string
+	// Defaults are those of the switches that differ on this target.
+	Defaults switches.Settings
+	Backend  Backend
 }
 
 // Backend compiles for one target. It may be used by several goroutines at once.
@@ -39,6 +46,12 @@ type Backend interface {
 	Compile(*ir.Shader, Config) ([]Program, error)
 }
 
+// Ordered is a Backend that has passes of its own, which it runs from a pipeline.Table.
+type Ordered interface {
+	// CheckPipeline returns a diag.Diagnostic if a pipeline's order of those passes cannot work.
+	CheckPipeline(*pipeline.Text) error
+}
+
 // Measure is one statistic.
 type Measure struct {
 	Name           string
@@ -49,6 +62,8 @@ type Measure struct {
 type Config struct {
 	// Settings may hold switches of other parts too. The caller has checked them.
 	Settings switches.Settings
+	// Pipeline has the order of the back end's passes. If it is nil, they run in their usual one.
+	Pipeline *pipeline.Text
 	// Width, if not 0, asks for one variant of so many lanes, or of the nearest
 	// that the shader allows, even if it must spill.
 	Width int

@@ -1,77 +1,157 @@
 package ir
 
-// Options are what a platform asks of the passes.
-type Options struct {
-	// The rules read these. See Named.
-	LowerFDiv            bool
-	LowerFMod            bool
-	LowerFPow            bool
-	LowerFFma32          bool
-	LowerFLrp32          bool
-	LowerLdexp           bool
-	LowerISign           bool
-	LowerRotate          bool
-	LowerBitfieldExtract bool
-	LowerBitfieldInsert  bool
-	LowerBitfieldReverse bool
-	LowerUAddCarry       bool
-	LowerUSubBorrow      bool
-	HasIAdd3             bool
+import (
+	"slices"
+	"strings"
+	"sync"
+)
 
-	// LowerInterpolation asks for load_fs_input_interp_deltas and ffma, where
-	// the hardware has no instruction that interpolates.
-	LowerInterpolation bool
-	// LowerIDiv asks for integer division to be built from other ops.
-	LowerIDiv bool
-	// LowerIndirectTemporaries says that private arrays cannot live in scratch memory.
+// Options are what a target asks of the passes. optionTable says what each does.
+type Options struct {
+	LowerFDiv                bool
+	LowerFMod                bool
+	LowerFPow                bool
+	LowerFFma32              bool
+	LowerFLrp32              bool
+	LowerLdexp               bool
+	LowerISign               bool
+	LowerRotate              bool
+	LowerExtractByte         bool
+	LowerExtractWord         bool
+	LowerBitfieldExtract     bool
+	LowerBitfieldInsert      bool
+	LowerBitfieldReverse     bool
+	LowerUAddCarry           bool
+	LowerUSubBorrow          bool
+	HasIAdd3                 bool
+	LowerIDiv                bool
+	LowerInterpolation       bool
 	LowerIndirectTemporaries bool
-	// The sampler takes no gradients with a comparison; none for 3D and array
-	// textures; and for a gather, only the small constant offsets of other lookups.
-	LowerTxdShadow, LowerTxd3D, LowerGatherOffset bool
-	// PaddedUniforms gives each vector and scalar of the default block 16 bytes.
-	PaddedUniforms bool
-	// VectorVertex says that the vertex stage works on whole vectors, so that
-	// linking does not take varyings apart.
-	VectorVertex bool
-	// UnrollSamplerIndexing unrolls loops that index an array of samplers, at any cost.
-	UnrollSamplerIndexing bool
-	// SkipsBeforeFfma leaves out, by default, the rule stage that only Intel's drivers run.
-	SkipsBeforeFfma bool
-	// SinksCode makes sink, rather than gcm, the default way to place code.
-	SinksCode bool
+	LowerTxdShadow           bool
+	LowerTxd3D               bool
+	LowerGatherOffset        bool
+	UnrollSamplerIndexing    bool
+	PaddedUniforms           bool
+	VectorVertex             bool
+
+	// flipped says which of the options that only users' rules read are off their usual values.
+	flipped [mostGuardOptions]bool
 }
 
-// Named returns the option that a rule's condition reads as options->name.
-func (o *Options) Named(name string) (on, known bool) {
-	switch name {
-	case "lower_fdiv":
-		return o.LowerFDiv, true
-	case "lower_fmod":
-		return o.LowerFMod, true
-	case "lower_fpow":
-		return o.LowerFPow, true
-	case "lower_ffma32":
-		return o.LowerFFma32, true
-	case "lower_flrp32":
-		return o.LowerFLrp32, true
-	case "lower_ldexp":
-		return o.LowerLdexp, true
-	case "lower_isign":
-		return o.LowerISign, true
-	case "lower_rotate":
-		return o.LowerRotate, true
-	case "lower_bitfield_extract":
-		return o.LowerBitfieldExtract, true
-	case "lower_bitfield_insert":
-		return o.LowerBitfieldInsert, true
-	case "lower_bitfield_reverse":
-		return o.LowerBitfieldReverse, true
-	case "lower_uadd_carry":
-		return o.LowerUAddCarry, true
-	case "lower_usub_borrow":
-		return o.LowerUSubBorrow, true
-	case "has_iadd3":
-		return o.HasIAdd3, true
+// Option is a compiler option: the setting options.NAME, which a rule reads as options->NAME.
+type Option struct {
+	Name, Help string
+	field      func(*Options) *bool
+	// inverted says that the field is true when the option is off.
+	inverted bool
+}
+
+// optionTable has NIR's names, where NIR has one.
+var optionTable = []Option{
+	option("lower_fdiv", func(o *Options) *bool { return &o.LowerFDiv },
+		"Divides floats through a reciprocal."),
+	option("lower_fmod", func(o *Options) *bool { return &o.LowerFMod },
+		"Builds fmod from a division and a floor."),
+	option("lower_fpow", func(o *Options) *bool { return &o.LowerFPow },
+		"Builds fpow from fexp2 and flog2."),
+	option("lower_ffma32", func(o *Options) *bool { return &o.LowerFFma32 },
+		"Splits each 32-bit ffma into a product and a sum."),
+	option("lower_flrp32", func(o *Options) *bool { return &o.LowerFLrp32 },
+		"Expands flrp, and keeps rules from making it."),
+	option("lower_ldexp", func(o *Options) *bool { return &o.LowerLdexp },
+		"Builds ldexp from integer arithmetic and two products."),
+	option("lower_isign", func(o *Options) *bool { return &o.LowerISign },
+		"Builds isign from imin and imax."),
+	option("lower_rotate", func(o *Options) *bool { return &o.LowerRotate },
+		"Builds rotations from shifts, and keeps rules from making them."),
+	option("lower_extract_byte", func(o *Options) *bool { return &o.LowerExtractByte },
+		"Keeps rules from making extract_u8 and extract_i8."),
+	option("lower_extract_word", func(o *Options) *bool { return &o.LowerExtractWord },
+		"Keeps rules from making extract_u16 and extract_i16."),
+	option("lower_bitfield_extract", func(o *Options) *bool { return &o.LowerBitfieldExtract },
+		"Builds bitfieldExtract from ubfe or ibfe."),
+	option("lower_bitfield_insert", func(o *Options) *bool { return &o.LowerBitfieldInsert },
+		"Builds bitfieldInsert from bfm and bfi."),
+	option("lower_bitfield_reverse", func(o *Options) *bool { return &o.LowerBitfieldReverse },
+		"Keeps rules from making bitfield_reverse."),
+	option("lower_uadd_carry", func(o *Options) *bool { return &o.LowerUAddCarry },
+		"Finds a carry with a comparison."),
+	option("lower_usub_borrow", func(o *Options) *bool { return &o.LowerUSubBorrow },
+		"Finds a borrow with a comparison."),
+	option("has_iadd3", func(o *Options) *bool { return &o.HasIAdd3 },
+		"Lets rules join two integer additions into iadd3."),
+	option("lower_idiv", func(o *Options) *bool { return &o.LowerIDiv },
+		"Builds integer division from other ops."),
+	option("lower_interpolation", func(o *Options) *bool { return &o.LowerInterpolation },
+		"Interpolates with ffma rather than with an instruction."),
+	option("lower_indirect_temporaries", func(o *Options) *bool { return &o.LowerIndirectTemporaries },
+		"Keeps private arrays of any size out of scratch memory."),
+	option("lower_txd_shadow", func(o *Options) *bool { return &o.LowerTxdShadow },
+		"Turns the gradients of a shadow lookup into a level."),
+	option("lower_txd_3d", func(o *Options) *bool { return &o.LowerTxd3D },
+		"Turns the gradients of a 3D or array lookup into a level."),
+	option("lower_gather_offset", func(o *Options) *bool { return &o.LowerGatherOffset },
+		"Adds a gather's offset to its coordinates, unless it is small and constant."),
+	option("force_indirect_unrolling_sampler", func(o *Options) *bool { return &o.UnrollSamplerIndexing },
+		"Unrolls loops that index an array of samplers, at any cost."),
+	option("padded_uniforms", func(o *Options) *bool { return &o.PaddedUniforms },
+		"Gives each vector and scalar of the default block 16 bytes."),
+	option("vector_vertex", func(o *Options) *bool { return &o.VectorVertex },
+		"Keeps linking from taking varyings apart, for a vertex stage that works on vectors."),
+}
+
+func option(name string, field func(*Options) *bool, help string) Option {
+	return Option{Name: name, Help: help, field: field}
+}
+
+// The options that only the guards of Mesa's rules read. Each has the same value on every target.
+const (
+	guardOptionsOn = `avoid_ternary_with_two_constants has_pack_32_4x8 has_txs lower_fisnormal lower_flrp16 lower_flrp64
+		lower_hadd64 lower_insert_byte lower_insert_word lower_scmp lower_to_scalar support_16bit_alu
+		lower_pack_half_2x16 lower_pack_snorm_2x16 lower_pack_snorm_4x8 lower_pack_unorm_2x16
+		lower_pack_unorm_4x8 lower_unpack_half_2x16 lower_unpack_snorm_2x16 lower_unpack_snorm_4x8
+		lower_unpack_unorm_2x16 lower_unpack_unorm_4x8`
+	guardOptionsOff = `fdot_replicates fuse_ffma16 fuse_ffma32 fuse_ffma64 has_dot_2x16 has_find_msb_rev has_fmulz has_fsub
+		has_fused_comp_and_csel has_imul24 has_isub has_sdot_4x8 has_sudot_4x8 has_udot_4x8 has_umad24
+		has_umul24 intel_vec4 lower_bit_count lower_bitfield_extract_to_shifts
+		lower_bitfield_insert_to_bitfield_select lower_bitfield_insert_to_shifts lower_bitops lower_fceil
+		lower_fdot lower_fdph lower_ffloor lower_ffma16 lower_ffma64 lower_ffract lower_find_lsb
+		lower_find_msb_to_reverse lower_fneg lower_fround_even lower_fsat lower_fsign lower_fsqrt
+		lower_ftrunc lower_hadd lower_iabs lower_iadd_sat lower_ifind_msb lower_ineg lower_mul_2x32_64
+		lower_mul_32x16 lower_mul_high lower_pack_32_2x16_split lower_pack_64_2x32_split lower_pack_split
+		lower_sincos lower_uadd_sat lower_uclz lower_umax lower_umin lower_unpack_32_2x16_split
+		lower_unpack_64_2x32_split lower_usub_sat lower_vector_cmp support_8bit_alu vectorize_vec2_16bit`
+	mostGuardOptions = 96
+)
+
+// ListedOptions returns those that a built-in rule or a pass reads.
+func ListedOptions() []Option { return optionTable }
+
+// AllOptions adds those that only users' rules read, which have no help.
+func AllOptions() []Option { return allOptions() }
+
+var allOptions = sync.OnceValue(func() []Option {
+	all := slices.Clone(optionTable)
+	on := strings.Fields(guardOptionsOn)
+	for i, name := range slices.Concat(on, strings.Fields(guardOptionsOff)) {
+		field := func(o *Options) *bool { return &o.flipped[i] }
+		all = append(all, Option{Name: name, field: field, inverted: i < len(on)})
 	}
-	return false, false
+	return all
+})
+
+// Setting returns the name by which users set the option.
+func (option Option) Setting() string { return "options." + option.Name }
+
+// Get returns an option's value.
+func (o *Options) Get(option Option) bool { return *option.field(o) != option.inverted }
+
+// Set gives an option a value.
+func (o *Options) Set(option Option, on bool) { *option.field(o) = on != option.inverted }
+
+// Named returns the option that a rule's guard reads as options->name.
+func (o *Options) Named(name string) (on, known bool) {
+	all := allOptions()
+	i := slices.IndexFunc(all, func(option Option) bool { return option.Name == name })
+	return i >= 0 && o.Get(all[i]), i >= 0
 }

@@ -12,8 +12,9 @@ type Progress struct {
 	Phase string
 	// After is the pass of the phase that ran last, or empty at the start of the phase.
 	After string
-	// Changed says that this round of passes has changed something, which decides what follows it.
-	Changed bool
+	// Changed counts the loops and if_changed tests around that pass, from the outermost,
+	// whose present round has changed something. That decides what follows.
+	Changed int32
 	// Unlinked is 0 once the interface between the stages is final. Until then it
 	// numbers the interface's versions from 1, and two stages fit only at the same version.
 	Unlinked int32
@@ -25,7 +26,7 @@ type Progress struct {
 func (p *Progress) IsStarted() bool { return p.Phase != "" }
 
 func (p *Progress) properties() []property {
-	return []property{flag("changed", &p.Changed), number("unlinked", &p.Unlinked)}
+	return []property{number("changed", &p.Changed), number("unlinked", &p.Unlinked)}
 }
 
 func (p *Progress) text() string {

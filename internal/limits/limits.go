@@ -23,6 +23,17 @@ const (
 	ListingBytes        = 32 << 20 // a stage's IR, printed
 )
 
+// The limits on a pipeline.
+const (
+	PipelineBytes   = 256 << 10
+	PipelineItems   = 2000 // the passes and blocks of the IR, or of a back end, with definitions written out
+	PipelineNesting = 16   // blocks
+	PipelineLoops   = 4    // loops inside each other
+	// Loops go round no more once a stage has had so many runs of passes, or so many instructions in all of them.
+	PipelineSteps = 10_000
+	PipelineWork  = 1 << 29
+)
+
 // The limits on running a program: in a test, a verification or a drawing.
 const (
 	RunBytes      = 128 << 20 // the values and private memory of a stage's invocations that run together

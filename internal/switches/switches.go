@@ -2,6 +2,7 @@
 package switches
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -99,16 +100,13 @@ func (s Settings) Check(table []Switch) error {
 	return nil
 }
 
-// unknown suggests the switch for a pass that is written with Mesa's prefixes.
+// unknown suggests the switch for a name that is misspelled, or written with Mesa's prefixes.
 func unknown(name string, table []Switch) error {
-	bare := name
-	for _, prefix := range []string{"brw_", "nir_", "opt_"} {
-		bare = strings.TrimPrefix(bare, prefix)
+	var names []string
+	for _, sw := range table {
+		names = append(names, sw.Name)
 	}
-	if slices.ContainsFunc(table, func(sw Switch) bool { return sw.Name == bare }) {
-		return fmt.Errorf("there is no switch %q; here it is called %s", name, bare)
-	}
-	return fmt.Errorf("there is no switch %q; \"nirlab passes\" lists them", name)
+	return fmt.Errorf("there is no switch %q%s", name, cmp.Or(Hint(name, names), `; "nirlab passes" lists them`))
 }
 
 func (sw Switch) check(value string) error {

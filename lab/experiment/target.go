@@ -102,7 +102,7 @@ func (p Platform) Settings() map[string]string {
 func (p Platform) SpellOut(config Config) Config {
 	set := map[string]string{ReleaseSetting: p.Release, DriverSetting: p.Driver}
 	for _, sw := range p.Switches() {
-		if !sw.Required {
+		if len(sw.Values) != 1 {
 			set[sw.Name] = sw.Default
 		}
 	}

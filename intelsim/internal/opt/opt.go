@@ -1,12 +1,11 @@
-// Package opt runs the back end's passes, from the selected program to one that
-// is ready to schedule. table.go lists them and gives their order.
+// Package opt holds the back end's passes over virtual registers, which take the selected
+// program to one that is ready to schedule. table.go lists them, and a pipeline gives their order.
 package opt
 
 import (
-	"sync"
-
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
+	"nirlab/internal/pipeline"
 	"nirlab/internal/switches"
 )
 
@@ -15,13 +14,14 @@ type Config struct {
 	Settings switches.Settings
 	// Exact forbids the rewrites that may change a result at the edges of the floats.
 	Exact bool
-	// Observe, if set, is called after each run of each pass.
-	Observe func(pass string, changed bool)
 }
 
-// maxRounds bounds the repeated passes. Real shaders settle in a few rounds; code
+// MostRounds bounds a loop of passes. Real shaders settle in a few rounds; code
 // that gives up one level of a deep nest per round would take quadratic time.
-const maxRounds = 16
+const MostRounds = 16
+
+// Optimizer runs single passes, and keeps their buffers from one program to the next.
+type Optimizer struct{ state optimizer }
 
 // optimizer is a program with its analyses, and the buffers of the passes.
 type optimizer struct {
@@ -42,54 +42,29 @@ type optimizer struct {
 	numbers     []int32
 }
 
-var optimizers = sync.Pool{New: func() any { return new(optimizer) }}
+// blocks is the analysis that a pass keeps if it adds and deletes no instruction. None keeps the liveness.
+const blocks pipeline.Analyses = 1
 
-// Run optimizes and lowers a program in place.
-func Run(p *eu.Program, config Config) {
-	o := optimizers.Get().(*optimizer)
-	o.Program, o.Config, o.graphValid, o.liveValid = p, config, false, false
-	o.runSteps(pipeline)
-	o.Program, o.Config = nil, Config{}
-	optimizers.Put(o)
+// Load makes a program the one that passes work on.
+func (o *Optimizer) Load(p *eu.Program, config Config) {
+	o.state.Program = p
+	o.state.Config = config
+	o.Changed(0)
 }
 
-func (o *optimizer) runSteps(steps []step) {
-	for _, s := range steps {
-		changed := false
-		for _, p := range s.passes {
-			changed = o.run(p) || changed
-		}
-		if changed {
-			o.runSteps(s.ifChanged)
-		}
-		o.settle(s.repeat)
+// Changed drops the analyses that a pass has not kept.
+func (o *Optimizer) Changed(kept pipeline.Analyses) {
+	o.state.liveValid = false
+	if kept&blocks == 0 {
+		o.state.graphValid = false
 	}
 }
 
-// settle runs passes in turn until each has run on the same program.
-func (o *optimizer) settle(passes []*pass) {
-	idle := 0
-	for i := 0; idle < len(passes) && i < maxRounds*len(passes); i++ {
-		if idle++; o.run(passes[i%len(passes)]) {
-			idle = 0
-		}
-	}
-}
-
-func (o *optimizer) run(p *pass) bool {
-	if !o.Settings.On(p.Switch) {
-		return false
-	}
-	changed := p.run(o)
-	if changed {
-		o.liveValid = false
-	}
-	if changed && !p.inPlace {
-		o.RemoveNops()
-		o.graphValid = false
-	}
-	if o.Observe != nil {
-		o.Observe(p.Name, changed)
+// Run reports whether a pass changed the program. If so, call Changed.
+func (o *Optimizer) Run(p *Pass) bool {
+	changed := p.run(&o.state)
+	if changed && p.Keeps&blocks == 0 {
+		o.state.RemoveNops()
 	}
 	return changed
 }

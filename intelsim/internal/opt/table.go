@@ -1,35 +1,32 @@
 package opt
 
 import (
-	"slices"
-
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/legalize"
 	"nirlab/intelsim/internal/message"
+	"nirlab/internal/pipeline"
 	"nirlab/internal/switches"
 )
 
-// pass is a function that reports whether it changed the program. It deletes an
+// Pass is a function that reports whether it changed the program. It deletes an
 // instruction by making it a Nop.
-type pass struct {
-	switches.Switch
-	run     func(*optimizer) bool
-	options []switches.Switch
-	// inPlace says that it adds and deletes no instruction, so the blocks stay as they are.
-	inPlace bool
+type Pass struct {
+	pipeline.Row
+	run func(*optimizer) bool
 }
 
-func optional(name string, run func(*optimizer) bool, help string, options ...switches.Switch) *pass {
-	return &pass{Switch: switches.Toggle(name, true, help), run: run, options: options}
+func optional(name string, run func(*optimizer) bool, help string, options ...switches.Switch) *Pass {
+	return &Pass{pipeline.Row{Name: name, Switch: switches.Toggle(name, true, help), Options: options}, run}
 }
 
-func inPlace(p *pass) *pass {
-	p.inPlace = true
+// inPlace marks a pass that adds and deletes no instruction.
+func inPlace(p *Pass) *Pass {
+	p.Keeps = blocks
 	return p
 }
 
-func lowering(name, help string, parts ...func(*eu.Program) bool) *pass {
-	return &pass{Switch: switches.Lowering(name, help), run: func(o *optimizer) bool {
+func lowering(name, help string, parts ...func(*eu.Program) bool) *Pass {
+	return &Pass{pipeline.Row{Name: name, Switch: switches.Lowering(name, help)}, func(o *optimizer) bool {
 		changed := false
 		for _, part := range parts {
 			changed = part(o.Program) || changed
@@ -104,51 +101,3 @@ var (
 	channelLowering = lowering("lower_find_live_channel",
 		"Find the first enabled channel in the execution mask.", legalize.LiveChannels)
 )
-
-// step runs its passes once, then ifChanged if any of them changed the program,
-// then repeat until nothing changes.
-type step struct {
-	passes    []*pass
-	ifChanged []step
-	repeat    []*pass
-}
-
-func once(passes ...*pass) step { return step{passes: passes} }
-
-func (s step) then(steps ...step) step {
-	s.ifChanged = steps
-	return s
-}
-
-// pipeline has Mesa's order, because the statistics depend on it. The main loop
-// sees logical sends; what follows cleans up after each lowering.
-var pipeline = []step{
-	once(splitPass, deadCodePass),
-	{repeat: []*pass{
-		algebraicPass, csePass, copyPass, breakPass, cmodPass, deadCodePass, selPass,
-		deadFlowPass, renamePass, saturatePass, coalescePass, liveChannelPass,
-	}},
-	once(compactPass),
-	once(widthLowering, sendLowering, copyPass, splitSendsPass, guardLowering).then(
-		once(copyPass, csePass, coalescePass, computeToMRFPass, deadCodePass, duplicateMRFPass, selPass)),
-	once(haltPass),
-	once(payloadLowering).then(once(splitPass, coalescePass, widthLowering, computeToMRFPass, deadCodePass)),
-	once(constantsPass, multiplyLowering),
-	once(derivativeLowering, regionLowering).then(once(copyPass, deadCodePass, regionLowering, widthLowering)),
-	once(overlapLowering, pullLowering, channelLowering, nullLowering),
-}
-
-// Switches lists the passes in the order of their first runs, each with its options.
-func Switches() []switches.Switch { return appendSwitches(nil, pipeline) }
-
-func appendSwitches(list []switches.Switch, steps []step) []switches.Switch {
-	for _, s := range steps {
-		for _, p := range slices.Concat(s.passes, s.repeat) {
-			if !slices.ContainsFunc(list, func(sw switches.Switch) bool { return sw.Name == p.Name }) {
-				list = append(append(list, p.Switch), p.options...)
-			}
-		}
-		list = appendSwitches(list, s.ifChanged)
-	}
-	return list
-}

@@ -4,15 +4,14 @@ package scalar
 
 import (
 	"fmt"
-	"slices"
 
 	"nirlab/intelsim/internal/asm"
 	"nirlab/intelsim/internal/eu"
-	"nirlab/intelsim/internal/opt"
 	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/backend"
 	"nirlab/internal/ir"
 	"nirlab/internal/limits"
+	"nirlab/internal/pipeline"
 	"nirlab/internal/switches"
 )
 
@@ -20,8 +19,12 @@ import (
 type Backend struct{ Target *platform.Target }
 
 // Switches lists the passes and their options, in the order in which they run.
-func (Backend) Switches() []switches.Switch {
-	return slices.Concat([]switches.Switch{selectInstructions}, opt.Switches(), finishSwitches)
+func (Backend) Switches() []switches.Switch { return table.Switches() }
+
+// CheckPipeline returns a diag.Diagnostic if a pipeline's order of the passes cannot work.
+func (Backend) CheckPipeline(text *pipeline.Text) error {
+	_, err := table.Plan(text)
+	return err
 }
 
 // Opcodes explains the mnemonics.
@@ -57,7 +60,11 @@ func (b Backend) Variants(shader *ir.Shader, config backend.Config) (variants []
 	if shader.Stage == ir.Vertex && b.Target.Release.Lowering.VectorVertex {
 		return nil, ErrVec4
 	}
-	j := &job{Config: config, shader: shader, target: b.Target, exact: config.Settings["exact"] == switches.On}
+	plan, err := table.Plan(config.Pipeline)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{Config: config, shader: shader, target: b.Target, plan: plan, exact: config.Settings["exact"] == switches.On}
 	j.workspace = workspaces.Get().(*workspace)
 	j.selection.Load(shader, b.Target, j.exact)
 	if exceeded := limits.Within(func() { variants, err = j.variants() }); exceeded != nil {

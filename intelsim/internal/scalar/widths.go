@@ -5,12 +5,12 @@ import (
 	"fmt"
 
 	"nirlab/intelsim/internal/eu"
-	"nirlab/intelsim/internal/opt"
 	"nirlab/intelsim/internal/platform"
 	"nirlab/intelsim/internal/regalloc"
 	"nirlab/intelsim/internal/timing"
 	"nirlab/internal/backend"
 	"nirlab/internal/ir"
+	"nirlab/internal/pipeline"
 )
 
 // The SIMD widths.
@@ -26,6 +26,7 @@ type job struct {
 	*workspace
 	shader *ir.Shader
 	target *platform.Target
+	plan   *pipeline.Plan[*build]
 	exact  bool
 }
 
@@ -117,32 +118,5 @@ func (j *job) forced() (*Variant, error) {
 		if v, err := j.compile(width, maySpill); width == p.Width || !errors.Is(err, regalloc.ErrNoRoom) {
 			return v, err
 		}
-	}
-}
-
-// compile runs the whole back end for one width.
-func (j *job) compile(width int, spilling spillPolicy) (*Variant, error) {
-	p, err := j.selection.Select(width)
-	if err != nil {
-		return nil, err
-	}
-	j.observe(p, selected, selectInstructions.Name, true)
-	config := opt.Config{Settings: j.Settings, Exact: j.exact}
-	if j.Observe != nil {
-		config.Observe = func(pass string, changed bool) { j.observe(p, selected, pass, changed) }
-	}
-	opt.Run(p, config)
-	v, err := j.finish(p, spilling)
-	if err != nil {
-		p.Recycle()
-		return nil, err
-	}
-	p.Shrink() // the next width takes over its storage
-	return v, nil
-}
-
-func (j *job) observe(p *eu.Program, reached phase, pass string, changed bool) {
-	if j.Observe != nil {
-		j.Observe(backend.Step{Pass: pass, Changed: changed, Variant: variantName(p.Width), Draft: draft{p, reached}})
 	}
 }

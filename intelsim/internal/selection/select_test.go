@@ -8,6 +8,7 @@ import (
 	"nirlab/intelsim/internal/asm"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/opt"
+	"nirlab/intelsim/internal/opt/opttest"
 	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/golden"
 	"nirlab/internal/ir"
@@ -37,7 +38,7 @@ func TestPrograms(t *testing.T) {
 				fmt.Fprintln(&out, err)
 				continue
 			}
-			opt.Run(p, opt.Config{Settings: settings})
+			opttest.Run(t, p, opt.Config{Settings: settings})
 			out.WriteString(asm.Text(p))
 		}
 		return out.String()

@@ -15,7 +15,7 @@ import (
 
 func TestAPanicComesWithALinkThatRepeatsIt(t *testing.T) {
 	config := experiment.Config{Set: map[string]string{"cse": "off"}, Rules: "(('iadd', a, 0), a),"}
-	target, err := NewSide(backend.Target{Platform: "skl"}, config, passes.Switches(ir.Options{}))
+	target, err := NewSide(backend.Target{Platform: "skl"}, config, passes.Switches())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -60,7 +60,7 @@ func (s *Side) Compile(source experiment.Source, hooks Hooks) (result Result) {
 	if program, result.Diagnostics = hooks.Parse(source); program == nil {
 		return result
 	}
-	for _, warning := range passes.Warnings(program, s.Passes(hooks.Passes)) {
+	for _, warning := range passes.Warnings(program, s.Passes(hooks.Passes), s.Defaults) {
 		result.Diagnostics = append(result.Diagnostics, Diagnose(source.Name, warning))
 	}
 	if hooks.Parsed != nil {

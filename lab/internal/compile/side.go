@@ -3,10 +3,12 @@ package compile
 
 import (
 	"maps"
+	"slices"
 
 	"nirlab/internal/backend"
 	"nirlab/internal/diag"
 	"nirlab/internal/ir"
+	"nirlab/internal/pipeline"
 	"nirlab/internal/switches"
 	"nirlab/lab/experiment"
 	"nirlab/passes"
@@ -15,23 +17,49 @@ import (
 // Side is a target with a configuration. Compiles may share it, at the same time too.
 type Side struct {
 	backend.Target
-	// Settings are the switches, without the settings that chose the target.
+	// Settings are the switches, with the target's defaults and without the settings that chose it.
 	Settings switches.Settings
 	Rules    *passes.Rules
 	// RuleDiagnostics name the user's rules that are skipped.
 	RuleDiagnostics []diag.Diagnostic
 
 	config experiment.Config
+	// options and order are the target's, as the configuration has changed them.
+	options ir.Options
+	order   *pipeline.Text
+}
+
+// UsualSide is a target as it is by default.
+func UsualSide(target backend.Target) *Side {
+	side := &Side{
+		Target:   target,
+		Settings: switches.Settings{},
+		options:  target.Options,
+		order:    pipeline.MustParse(target.PipelineSource()),
+	}
+	maps.Copy(side.Settings, target.Defaults)
+	return side
 }
 
 // NewSide checks a configuration against the switches that it may set.
-func NewSide(target backend.Target, config experiment.Config, known []switches.Switch) (*Side, error) {
-	side := &Side{Target: target, Settings: maps.Clone(config.Set), config: config}
+// The error for a pipeline that cannot work is a diag.Diagnostic.
+func NewSide(target backend.Target, config experiment.Config, known []switches.Switch) (side *Side, err error) {
+	side = UsualSide(target)
+	side.config = config
+	maps.Copy(side.Settings, config.Set)
 	for _, name := range experiment.TargetSettings {
 		delete(side.Settings, name)
 	}
-	if err := side.Settings.Check(known); err != nil {
+	if side.options, err = target.OptionsUnder(side.Settings); err != nil {
 		return nil, err
+	}
+	if err := side.Settings.Check(slices.Concat(known, target.OptionSwitches(ir.AllOptions()))); err != nil {
+		return nil, err
+	}
+	if config.Pipeline != "" {
+		if err := side.reorder(config.Pipeline); err != nil {
+			return nil, err
+		}
 	}
 	if config.Rules != "" {
 		side.Rules, side.RuleDiagnostics = passes.ParseRules(config.Rules)
@@ -39,16 +67,37 @@ func NewSide(target backend.Target, config experiment.Config, known []switches.S
 	return side, nil
 }
 
-// Passes fills in a configuration's options, settings and rules.
+// reorder puts a user's pipeline in place of the target's.
+func (s *Side) reorder(source string) (err error) {
+	if s.order, err = pipeline.ParseOver(source, s.order); err != nil {
+		return err
+	}
+	if err := passes.CheckPipeline(s.order); err != nil {
+		return err
+	}
+	if ordered, hasPasses := s.Backend.(backend.Ordered); hasPasses {
+		return ordered.CheckPipeline(s.order)
+	}
+	return nil
+}
+
+// IsConfiguredLike reports whether two sides have the same switches, rules and pipeline.
+func (s *Side) IsConfiguredLike(other *Side) bool {
+	return s.Rules == other.Rules && s.config.Pipeline == other.config.Pipeline && maps.Equal(s.Settings, other.Settings)
+}
+
+// Passes fills in a configuration's options, pipeline, settings and rules.
 func (s *Side) Passes(config passes.Config) passes.Config {
-	config.Options = s.Options
+	config.Options = s.options
+	config.Pipeline = s.order
 	config.Settings = s.Settings
 	config.Rules = s.Rules
 	return config
 }
 
-// BackEnd fills in a configuration's settings.
+// BackEnd fills in a configuration's pipeline and settings.
 func (s *Side) BackEnd(config backend.Config) backend.Config {
+	config.Pipeline = s.order
 	config.Settings = s.Settings
 	return config
 }

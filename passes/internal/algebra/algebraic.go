@@ -2,7 +2,6 @@
 package algebra
 
 import (
-	"nirlab/internal/ir"
 	"nirlab/internal/switches"
 	"nirlab/passes/internal/pass"
 	"nirlab/passes/internal/rules"
@@ -21,7 +20,8 @@ var (
 var (
 	Algebraic = pass.Optional("algebraic", "Applies the early rewrite rules. Switching it off switches off the later stages too.",
 		applyStage(ruletext.Early), shiftPairs, invert)
-	BeforeFfma = beforeFfma()
+	BeforeFfma = laterStage("algebraic_before_ffma",
+		"Applies the rules that arrange sums and products for fusion.", ruletext.BeforeFfma)
 	Late       = laterStage("algebraic_late", "Applies the rules that suit the hardware, once the others are done.", ruletext.Late)
 	SourceMods = laterStage("algebraic_distribute_src_mods", "Moves negation and magnitude to sources, where they are free.", ruletext.SourceModifiers)
 
@@ -33,12 +33,6 @@ var (
 func laterStage(name, help string, stage ruletext.Stage) *pass.Pass {
 	p := pass.Optional(name, help, applyStage(stage))
 	p.Parent = Algebraic
-	return p
-}
-
-func beforeFfma() *pass.Pass {
-	p := laterStage("algebraic_before_ffma", "Applies the rules that arrange sums and products for fusion.", ruletext.BeforeFfma)
-	p.OnByDefault = func(options *ir.Options) bool { return !options.SkipsBeforeFfma }
 	return p
 }
 

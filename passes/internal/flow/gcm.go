@@ -12,9 +12,8 @@ const longLoop = 100
 
 // GCM is global code motion.
 var GCM = &pass.Pass{
-	Switch:      switches.Toggle("gcm", true, "Moves work out of loops, and constants into the branches that use them."),
-	OnByDefault: func(options *ir.Options) bool { return !options.SinksCode },
-	Run:         func(c *pass.Context) bool { return pass.Scratch[codeMotion](c).run(c) },
+	Switch: switches.Toggle("gcm", true, "Moves work out of loops, and constants into the branches that use them."),
+	Run:    func(c *pass.Context) bool { return pass.Scratch[codeMotion](c).run(c) },
 }
 
 type codeMotion struct {

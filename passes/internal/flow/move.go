@@ -21,7 +21,7 @@ type mover struct {
 
 func (m *mover) run(c *pass.Context) bool {
 	s := c.S
-	everything, withALU := c.Settings.On(Sink.SwitchFor(&c.Options)), c.Settings.On(constALU)
+	everything, withALU := c.Settings.On(Sink.Switch), c.Settings.On(constALU)
 	m.s, m.placed, m.changed, m.held, m.order = s, ir.None, false, pass.Zeroed(m.held, s.NumValues()), m.order[:0]
 	for v := range s.All() {
 		switch class := s.Op(v).Class(); {

@@ -10,10 +10,9 @@ var constALU = switches.Toggle("sink.const_alu", true, "Lets sink and move also 
 
 // Sink moves instructions to later blocks, so that their results live less long.
 var Sink = &pass.Pass{
-	Switch:      switches.Toggle("sink", false, "Moves constants, copies, comparisons and loads down to the block that uses them, but never into a loop."),
-	Options:     []switches.Switch{constALU},
-	OnByDefault: func(options *ir.Options) bool { return options.SinksCode },
-	Run:         sink,
+	Switch:  switches.Toggle("sink", false, "Moves constants, copies, comparisons and loads down to the block that uses them, but never into a loop."),
+	Options: []switches.Switch{constALU},
+	Run:     sink,
 }
 
 func sink(c *pass.Context) bool {

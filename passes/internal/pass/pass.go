@@ -9,13 +9,11 @@ import (
 	"nirlab/internal/switches"
 )
 
-// Pass is a row of the pass table. Rows may share a switch, when one pass runs
-// with different parameters at different points.
+// Pass is a pass with its switch. Several may share one, when a pass runs with different parameters
+// at different points. passes/table.go says what each needs and gives.
 type Pass struct {
 	Switch  switches.Switch
 	Options []switches.Switch
-	// OnByDefault, if set, replaces the switch's default with one for the platform.
-	OnByDefault func(*ir.Options) bool
 	// Parent, if set, is a pass that switches this one off along with itself.
 	Parent *Pass
 	// Linked, for a pass over all of Context.Program at once, lists the stages that it changes.
@@ -33,14 +31,6 @@ func Optional(name, help string, run func(*Context) bool, options ...switches.Sw
 // Lowering declares a pass that the back end needs.
 func Lowering(name, help string, run func(*Context) bool, options ...switches.Switch) *Pass {
 	return &Pass{Switch: switches.Lowering(name, help), Options: options, Run: run}
-}
-
-// SwitchFor returns the pass's switch, with a platform's default.
-func (p *Pass) SwitchFor(options *ir.Options) switches.Switch {
-	if p.OnByDefault == nil {
-		return p.Switch
-	}
-	return switches.Toggle(p.Switch.Name, p.OnByDefault(options), p.Switch.Help)
 }
 
 // Context is what a pass works on. Contexts are reused between programs.

@@ -1,0 +1,33 @@
+package intelsim
+
+import "nirlab/intelsim/internal/platform"
+
+// demands says why the back end cannot do without some of a target's compiler options.
+func demands(target *platform.Target) map[string]string {
+	reasons := map[string]string{
+		"lower_fdiv":             "the EU has no instruction that divides floats",
+		"lower_fmod":             "the EU has no instruction for the remainder of floats",
+		"lower_ldexp":            "the EU has no instruction for ldexp",
+		"lower_isign":            "the EU has no instruction for the sign of an integer",
+		"lower_uadd_carry":       "the back end selects no instruction for uadd_carry",
+		"lower_usub_borrow":      "the back end selects no instruction for usub_borrow",
+		"lower_bitfield_extract": "BFE takes its width modulo 32",
+		"lower_bitfield_insert":  "the EU inserts a field in two steps, which take its width modulo 32",
+	}
+	options := target.Options()
+	demandIf := func(isDemanded bool, option, reason string) {
+		if isDemanded {
+			reasons[option] = reason
+		}
+	}
+	demandIf(!target.Hardware.Math.Pow, "lower_fpow", "the chip has no POW")
+	demandIf(options.LowerFLrp32, "lower_flrp32", "the chip has no LRP")
+	demandIf(options.LowerRotate, "lower_rotate", "the chip has no ROL or ROR")
+	demandIf(options.LowerBitfieldReverse, "lower_bitfield_reverse", "the chip has no BFREV")
+	demandIf(!options.HasIAdd3, "has_iadd3", "the chip has no ADD3")
+	demandIf(options.LowerIDiv, "lower_idiv", "the chip has no instruction that divides integers")
+	demandIf(options.LowerInterpolation, "lower_interpolation", "the chip has no PLN")
+	demandIf(options.LowerTxdShadow, "lower_txd_shadow", "the chip's sampler takes no gradients with a comparison")
+	demandIf(options.LowerTxd3D, "lower_txd_3d", "the chip's sampler takes no gradients for 3D and array textures")
+	return reasons
+}
