@@ -102,8 +102,8 @@ var lowerings = []row{
 	{pass: lower.IO, needs: facts(outputsAtEnd, directInputs), gives: facts(slots)},
 	{pass: lower.WindowOrigin, needs: facts(slots), gives: facts(windowFlipped), undoes: facts(scalarALU)},
 	{pass: lower.SystemValues, gives: facts(systemValues), undoes: facts(scalarALU)},
-	{pass: lower.PackUniforms, needs: facts(wholeVectors), gives: facts(packed)},
-	{pass: lower.Buffers, needs: facts(packed, windowFlipped), gives: facts(offsets), undoes: arithmetic},
+	{pass: lower.PackUniforms, needs: facts(wholeVectors, blended, windowFlipped), gives: facts(packed)},
+	{pass: lower.Buffers, needs: facts(packed), gives: facts(offsets), undoes: arithmetic},
 	{pass: lower.Shared, variant: "shared", needs: facts(wholeVectors), gives: facts(sharedPlaced), undoes: facts(scalarALU)},
 	{
 		pass: lower.Scratch, variant: "scratch",
