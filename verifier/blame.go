@@ -1,5 +1,11 @@
 package verifier
 
+// To find who is to blame for a wrong result, the compile is run again, and after each step
+// the program is run on the same input. The first step after which it is wrong is named.
+//
+//	source   copy_prop   algebraic: rule 1   algebraic: rule 2   dce
+//	right    right       right               wrong  <- blamed    wrong
+
 import (
 	"nirlab/internal/backend"
 	"nirlab/internal/ir"
@@ -39,7 +45,8 @@ func (b *build) replay(overall *mismatch, accuse func(change) *mismatch) experim
 	}
 	config.OnRewrite = func(r passes.Rewrite) {
 		if try(change{program: program, rule: &r.Rule}, r.Shader) {
-			blamed.Rule, blamed.Line = r.Rule.Text, r.Line
+			blamed.Rule = r.Rule.Text
+			blamed.Line = r.Line
 		}
 	}
 	config.Observe = func(step passes.Step) {
@@ -81,7 +88,8 @@ func (b *build) blameSuspect(reference, optimized *outcome) (d experiment.Differ
 	d = b.replay(&overall, func(c change) *mismatch {
 		current := reference.interpret(c.program, false)
 		m := compareOutright(previous, current, reference)
-		if previous = current; m.gravity == same || c.rule == nil || !b.isSuspect(*c.rule) {
+		previous = current
+		if m.gravity == same || c.rule == nil || !b.isSuspect(*c.rule) {
 			return nil
 		}
 		return &m
@@ -98,7 +106,9 @@ func (b *build) blameExactIR(overall *mismatch, watched ...*outcome) experiment.
 	d := b.replay(overall, func(c change) *mismatch {
 		current := reference.interpret(c.program, false)
 		m := compareExact(previous, current, watched...)
-		if previous = current; m.gravity == same || c.lowering || c.rule != nil && c.rule.Inexact {
+		previous = current
+		mayRound := c.lowering || c.rule != nil && c.rule.Inexact
+		if m.gravity == same || mayRound {
 			return nil
 		}
 		return &m
@@ -109,10 +119,13 @@ func (b *build) blameExactIR(overall *mismatch, watched ...*outcome) experiment.
 	// Name the change that first gives the wrong word.
 	return b.replay(overall, func(c change) *mismatch {
 		current := reference.interpret(c.program, false)
-		if current.err == nil && (overall.after.err != nil || current.bits(overall.at) != overall.after.bits(overall.at)) {
-			return nil
+		if current.err != nil {
+			return overall
 		}
-		return overall
+		if overall.after.err == nil && current.bits(overall.at) == overall.after.bits(overall.at) {
+			return overall
+		}
+		return nil
 	})
 }
 

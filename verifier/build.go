@@ -132,9 +132,11 @@ func (b *build) exact() Compiler {
 	c, settings := b.Compiler, switches.Settings{}
 	maps.Copy(settings, c.Passes.Settings)
 	settings[exactSwitch] = switches.On
-	if c.Passes.Settings = settings; c.BackEnd != nil {
+	c.Passes.Settings = settings
+	if c.BackEnd != nil {
 		c.BackEnd = new(*c.BackEnd)
-		c.BackEnd.Settings, c.BackEnd.Width = settings, cmp.Or(b.subgroupLanes(), c.BackEnd.Width)
+		c.BackEnd.Settings = settings
+		c.BackEnd.Width = cmp.Or(b.subgroupLanes(), c.BackEnd.Width)
 	}
 	return c
 }

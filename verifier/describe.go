@@ -67,7 +67,9 @@ const unknownKind = ir.Kind(math.MaxUint8)
 
 func valueText(kind ir.Kind, bits uint32) string {
 	const likelyInteger = 1 << 22 // below this either way, the bits are a denormal or a NaN
-	if signed := int32(bits); kind == ir.Int || kind == unknownKind && signed > -likelyInteger && signed < likelyInteger {
+	signed := int32(bits)
+	looksSmall := signed > -likelyInteger && signed < likelyInteger
+	if kind == ir.Int || kind == unknownKind && looksSmall {
 		return strconv.Itoa(int(signed))
 	}
 	if kind == ir.Uint || kind == ir.Bool {
@@ -126,8 +128,11 @@ func inputLines(s *ir.Shader, bits func(component) uint32) (lines []string) {
 	var values []string
 	list := components(s, ir.ModeIn)
 	for i, c := range list {
-		if values = append(values, valueText(c.kind, bits(c))); i+1 == len(list) || list[i+1].variable != c.variable {
-			lines, values = append(lines, assignment(c.variable.Name, values)), nil
+		values = append(values, valueText(c.kind, bits(c)))
+		endsVariable := i+1 == len(list) || list[i+1].variable != c.variable
+		if endsVariable {
+			lines = append(lines, assignment(c.variable.Name, values))
+			values = nil
 		}
 	}
 	return lines
@@ -141,9 +146,11 @@ func (in *input) dataLines() (lines []string) {
 		layout.Bind(resources)
 		for id, members := range layout.Members {
 			for i := range members[:min(len(members), mostShown)] {
-				line := assignment(members[i].Key, wordTexts(members[i].Kind, resources.AppendValue(nil, &members[i])))
-				isGiven := s.Vars[id].Init == nil || !resources.KeepsInitializers() || resources.Uniforms[members[i].Key] != nil
-				if members[i].Rows > 0 && isGiven && !slices.Contains(lines, line) {
+				member := &members[i]
+				line := assignment(member.Key, wordTexts(member.Kind, resources.AppendValue(nil, member)))
+				keepsInitializer := s.Vars[id].Init != nil && resources.KeepsInitializers()
+				isGiven := !keepsInitializer || resources.Uniforms[member.Key] != nil
+				if member.Rows > 0 && isGiven && !slices.Contains(lines, line) {
 					lines = append(lines, line)
 				}
 			}
@@ -161,7 +168,8 @@ func (in *input) dataLines() (lines []string) {
 		lines = append(lines, assignment(name, values))
 	}
 	for _, p := range in.bufferPins() {
-		lines = append(lines, fmt.Sprintf("byte %d of %s = %s", p.index*machine.WordBytes, p.name, valueText(unknownKind, in.pins[p])))
+		value := valueText(unknownKind, in.pins[p])
+		lines = append(lines, fmt.Sprintf("byte %d of %s = %s", p.index*machine.WordBytes, p.name, value))
 	}
 	return lines
 }

@@ -30,7 +30,8 @@ func compileAll(t *testing.T, path string) (names []string, programs map[string]
 			t.Fatal(file.Name, err)
 		}
 		if program, _ := compiler.Compile(file.Name, text); program != nil {
-			names, programs[file.Name] = append(names, file.Name), program
+			names = append(names, file.Name)
+			programs[file.Name] = program
 		}
 	}
 	return names, programs
@@ -42,7 +43,13 @@ func computeAlike(a, b *ir.Program) bool {
 	const wanted, draws, shortBudget = 4, 40, 1 << 11
 	ended := 0
 	for draw := uint64(0); draw < draws && ended < wanted; draw++ {
-		in := &input{source: a, seed: machine.Seed(1).At(draw), spread: machine.Spread(draw % 2), solo: draw >= 2, budget: shortBudget}
+		in := &input{
+			source: a,
+			seed:   machine.Seed(1).At(draw),
+			spread: machine.Spread(draw % 2),
+			solo:   draw >= 2,
+			budget: shortBudget,
+		}
 		if draw == draws-2 && ended == 0 {
 			in.budget = patientBudget
 		}
@@ -50,7 +57,8 @@ func computeAlike(a, b *ir.Program) bool {
 		if reference.err != nil {
 			continue
 		}
-		if ended++; compareInexact(reference, in.interpret(b, false)).gravity == wrong {
+		ended++
+		if compareInexact(reference, in.interpret(b, false)).gravity == wrong {
 			return false
 		}
 	}
@@ -86,13 +94,15 @@ func TestBothFrontEndsAgreeOnTheCorpus(t *testing.T) {
 			t.Errorf("%s: computing the same as its binary is %v", short, alike)
 		}
 		a, b := instructions(t, source), instructions(t, binary)
-		if gaps = append(gaps, math.Abs(a-b)/b); a != b {
+		gaps = append(gaps, math.Abs(a-b)/b)
+		if a != b {
 			t.Logf("%s: %v instructions from GLSL, %v from SPIR-V", short, a, b)
 		}
 	}
 	slices.Sort(gaps)
 	median := gaps[len(gaps)/2]
-	if t.Logf("%d pairs differ by a median of %.2f%%", len(gaps), 100*median); median > 0.02 {
+	t.Logf("%d pairs differ by a median of %.2f%%", len(gaps), 100*median)
+	if median > 0.02 {
 		t.Error("that is more than 2%")
 	}
 }

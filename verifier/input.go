@@ -80,7 +80,12 @@ func (in *input) runWithin(o *outcome, budget int, program machine.Program) *out
 	o.input = in
 	o.resources = in.newResources()
 	o.resources.Budget = budget
-	for stage, run := range [...]func(machine.Stage){ir.Vertex: o.runVertices, ir.Fragment: o.runQuads, ir.Compute: o.runWorkgroups} {
+	runners := [...]func(machine.Stage){
+		ir.Vertex:   o.runVertices,
+		ir.Fragment: o.runQuads,
+		ir.Compute:  o.runWorkgroups,
+	}
+	for stage, run := range runners {
 		if program[stage].Executor != nil && o.err == nil {
 			run(program[stage])
 		}
@@ -105,7 +110,9 @@ func (o *outcome) runVertices(stage machine.Stage) {
 	o.vertices = make([]machine.Vertex, count)
 	for i := range o.vertices {
 		v := &o.vertices[i]
-		v.ID, v.First, v.Instance = first+uint32(i), first, instance
+		v.ID = first + uint32(i)
+		v.First = first
+		v.Instance = instance
 		o.seedInputs(o.source.Stage(ir.Vertex), v.In[:], seed, i)
 	}
 	o.err = stage.ShadeVertices(stage.Bind(o.resources), o.vertices)
@@ -199,16 +206,19 @@ func seedQuad(q *machine.Quad, number int, seed machine.Seed) {
 		step       = 1.0 / 32 // bounds the barycentric distance between pixels
 		nearOrigin = 2
 	)
-	q.X, q.Y = int32(2*(number*column+seed.Below(column))), int32(2*seed.At(0).Below(windowSize/2))
+	q.X = int32(2 * (number*column + seed.Below(column)))
+	q.Y = int32(2 * seed.At(0).Below(windowSize/2))
 	if number < nearOrigin {
 		q.X, q.Y = int32(2*number), int32(2*seed.Below(nearOrigin))
 	}
-	if q.Covered = whole; number%3 == 1 {
+	q.Covered = whole
+	if number%3 == 1 {
 		q.Covered = uint8(1 + seed.At(1).Below(whole))
 	}
 	for lane := range machine.QuadLanes {
 		own := seed.Named("pixel").At(uint64(lane))
-		q.Depth[lane], q.W[lane] = own.Unit(), 1+own.At(0).Unit()
+		q.Depth[lane] = own.Unit()
+		q.W[lane] = 1 + own.At(0).Unit()
 		for c := range q.Framebuffer[lane] {
 			q.Framebuffer[lane][c] = math.Float32bits(own.At(uint64(1 + c)).Unit())
 		}

@@ -15,7 +15,11 @@ func (s *search) judge() {
 	s.result.Rules = s.user.firedRules()
 	for _, shader := range s.source.Shaders {
 		stage := shader.Stage
-		judged := experiment.VerifiedShader{Stage: stage.String(), Altered: s.altered[stage], IROnly: s.user.BackEnd == nil}
+		judged := experiment.VerifiedShader{
+			Stage:   stage.String(),
+			Altered: s.altered[stage],
+			IROnly:  s.user.BackEnd == nil,
+		}
 		s.countGoals(stage, &judged)
 		judged.Cause = s.obstacle(stage)
 		judged.Verdict = s.verdict(&judged)

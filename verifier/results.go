@@ -32,8 +32,9 @@ const (
 
 // sites walks all that the outside can see of either outcome.
 func sites(a, b *outcome) iter.Seq[site] {
+	type walker func(a, b *outcome, yield func(site) bool) bool
 	return func(yield func(site) bool) {
-		for _, walk := range []func(a, b *outcome, yield func(site) bool) bool{vertexSites, pixelSites, bufferSites, imageSites} {
+		for _, walk := range []walker{vertexSites, pixelSites, bufferSites, imageSites} {
 			if !walk(a, b, yield) {
 				return
 			}

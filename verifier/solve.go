@@ -164,10 +164,16 @@ func (in invocation) exposeThrough(use ir.Use, visited map[ir.Value]bool) bool {
 		return false
 	case !in.RanIn(reader, in.lane):
 		return in.reach(reader)
-	case s.Op(user).Info().Eval != nil && !interp.Matters(s.Op(user), s.OperandBits(user), in.Args(user, 0, in.lane), operand):
+	case in.isMasked(user, operand):
 		return in.unmask(user, operand)
 	}
 	return in.expose(user, visited)
+}
+
+// isMasked reports whether the other operands of an ALU instruction keep one from mattering.
+func (in invocation) isMasked(v ir.Value, operand int) bool {
+	op := in.s.Op(v)
+	return op.Info().Eval != nil && !interp.Matters(op, in.s.OperandBits(v), in.Args(v, 0, in.lane), operand)
 }
 
 func (in invocation) exposeVarying(store ir.Value) bool {

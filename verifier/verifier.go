@@ -29,7 +29,9 @@ import (
 
 const (
 	// By default a program gets as many inputs as fit in cheapSteps executed instructions, within bounds.
-	fewestInputs, mostInputs, cheapSteps = int(machine.NumSpreads), 64, 4000
+	fewestInputs = int(machine.NumSpreads)
+	mostInputs   = 64
+	cheapSteps   = 4000
 	// drawsPerInput bounds how many inputs are drawn for each that is wanted.
 	drawsPerInput = 3
 	// Wild inputs often make loops all but endless, so only tame ones that need it get the longer budget.
@@ -114,7 +116,14 @@ func (s *search) inputsFor(steps int) int {
 
 // draw returns an input. One that replaces an inconclusive one is of the tamer sorts.
 func (s *search) draw(number int, isReplacement bool) *input {
-	in := &input{source: s.source, uniforms: s.uniforms, seed: machine.Seed(s.Seed).At(uint64(number)), solo: s.solo, budget: quickBudget, subgroupLanes: s.user.subgroupLanes()}
+	in := &input{
+		source:        s.source,
+		uniforms:      s.uniforms,
+		seed:          machine.Seed(s.Seed).At(uint64(number)),
+		solo:          s.solo,
+		budget:        quickBudget,
+		subgroupLanes: s.user.subgroupLanes(),
+	}
 	in.spread = machine.Spread(number % int(machine.NumSpreads))
 	if isReplacement || s.overruns > s.result.Conclusive {
 		in.spread = machine.Spread(number % int(machine.Wide))
@@ -136,7 +145,8 @@ func (s *search) count(reference *outcome) {
 	if budget, ok := errors.AsType[*machine.BudgetError](reference.err); ok {
 		s.addInconclusive(fmt.Sprintf("does not leave the loop at line %d", budget.Line))
 		s.overruns++
-		s.solo, s.patient = s.solo || isTame, s.patient || isTame
+		s.solo = s.solo || isTame
+		s.patient = s.patient || isTame
 	} else if hazard := reference.hazard(); hazard != interp.Exact {
 		s.addInconclusive(hazard.Why())
 		s.solo = s.solo || isTame && hazard.Cause() == interp.Race
@@ -149,7 +159,8 @@ func (s *search) addInconclusive(reason string) {
 	list := &s.result.Inconclusive
 	i := slices.IndexFunc(*list, func(entry experiment.Inconclusive) bool { return entry.Reason == reason })
 	if i < 0 {
-		i, *list = len(*list), append(*list, experiment.Inconclusive{Reason: reason})
+		i = len(*list)
+		*list = append(*list, experiment.Inconclusive{Reason: reason})
 	}
 	(*list)[i].Count++
 }
@@ -164,7 +175,8 @@ func (s *search) try(in *input) (reference *outcome) {
 	optimized := in.interpret(s.user.optimized, false)
 	differs, allEnded := s.checkInexact(reference, optimized)
 	if !s.result.Miscompiled() && (differs || s.user.isExact()) {
-		if s.err = s.buildExact(); s.err == nil {
+		s.err = s.buildExact()
+		if s.err == nil {
 			s.checkExact(reference)
 		}
 	}
@@ -235,17 +247,24 @@ func (s *search) buildExact() (err error) {
 	if s.exact != nil {
 		return nil
 	}
-	if s.exact = s.user; !s.user.isExact() {
-		if s.exact, err = newBuild(s.source, s.user.exact()); err != nil {
+	s.exact = s.user
+	if !s.user.isExact() {
+		s.exact, err = newBuild(s.source, s.user.exact())
+		if err != nil {
 			return err
 		}
 	}
 	config := s.exact.Passes
-	config.LoweringsOnly, s.lowered = true, s.source.Clone()
+	config.LoweringsOnly = true
+	s.lowered = s.source.Clone()
 	return passes.Optimize(s.lowered, config)
 }
 
-var kinds = [...]experiment.DifferenceKind{rounding: experiment.Rounding, special: experiment.Special, wrong: experiment.Miscompile}
+var kinds = [...]experiment.DifferenceKind{
+	rounding: experiment.Rounding,
+	special:  experiment.Special,
+	wrong:    experiment.Miscompile,
+}
 
 // isNews reports whether a difference of this gravity has yet to be reported.
 func (s *search) isNews(g gravity) bool {

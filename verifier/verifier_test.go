@@ -19,7 +19,9 @@ func fragment(body string) string {
 	return "#version 450\nuniform vec4 u; uniform ivec4 n; in vec4 v; out vec4 color; void main() {\n" + body + "\n}"
 }
 
-var tgl = intelsim.Targets()[slices.IndexFunc(intelsim.Targets(), func(t backend.Target) bool { return t.Platform == "tgl" })]
+func isTigerLake(t backend.Target) bool { return t.Platform == "tgl" }
+
+var tgl = intelsim.Targets()[slices.IndexFunc(intelsim.Targets(), isTigerLake)]
 
 func verify(t *testing.T, name, text, rules string, planted fault.Planted) experiment.Verification {
 	t.Helper()
@@ -29,7 +31,10 @@ func verify(t *testing.T, name, text, rules string, planted fault.Planted) exper
 	if program == nil || len(ruleDiagnostics) > 0 {
 		t.Fatal(diagnostics, ruleDiagnostics)
 	}
-	c := Compiler{Passes: passes.Config{Options: options, Rules: parsed}, BackEnd: &BackEnd{tgl.Backend, backend.Config{Planted: planted}}}
+	c := Compiler{
+		Passes:  passes.Config{Options: options, Rules: parsed},
+		BackEnd: &BackEnd{tgl.Backend, backend.Config{Planted: planted}},
+	}
 	c.Check = func(r passes.Rewrite) experiment.RuleCheck {
 		return experiment.RuleCheck{Rule: r.Rule.Text, Wrong: parsed.CheckAt(0, r.Sizes).Failed}
 	}
@@ -92,12 +97,14 @@ func TestSubgroupResultsOfComputeShadersAreCompared(t *testing.T) {
 		buffer B { uint b[40]; };
 		void main() {
 			uint i = gl_LocalInvocationIndex;
-			if (gl_WorkGroupID == uvec3(0) && i != 5u) b[i] = subgroupInclusiveAdd(b[i] * 3u) + subgroupShuffleXor(i, 1u) + gl_SubgroupID;
+			if (gl_WorkGroupID == uvec3(0) && i != 5u)
+				b[i] = subgroupInclusiveAdd(b[i] * 3u) + subgroupShuffleXor(i, 1u) + gl_SubgroupID;
 		}`
 	if result := verify(t, "a.comp", compute, "", fault.Planted{}); result.Miscompiled() || result.Conclusive == 0 {
 		t.Errorf("with no fault: %+v", result)
 	}
-	if result := verify(t, "a.comp", compute, "(('imul', a, 3), ('iadd', a, a))", fault.Planted{}); !result.Miscompiled() {
+	result := verify(t, "a.comp", compute, "(('imul', a, 3), ('iadd', a, a))", fault.Planted{})
+	if !result.Miscompiled() {
 		t.Errorf("with a wrong rule: %+v", result)
 	}
 }
@@ -114,7 +121,8 @@ func TestPlantedAllocationFaultsAreBlamed(t *testing.T) {
 	for i := values - 2; i >= 0; i-- {
 		fmt.Fprintf(&body, "color = fract(color + a%d);\n", i)
 	}
-	if result := verify(t, "a.frag", fragment(body.String()), "", fault.Planted{}); result.Miscompiled() || result.Conclusive == 0 {
+	result := verify(t, "a.frag", fragment(body.String()), "", fault.Planted{})
+	if result.Miscompiled() || result.Conclusive == 0 {
 		t.Fatalf("with no fault: %+v", result)
 	}
 	for _, planted := range []fault.Planted{{RegisterClash: true}, {DroppedFill: true}} {
@@ -132,13 +140,15 @@ func TestInputsThatProveNothingAreCounted(t *testing.T) {
 		someConclusive     bool
 	}{
 		{"a.frag", fragment("vec4 x; color = x + v;"), "reads something uninitialized at line 3", false},
-		{"a.frag", fragment("vec4 x; if (u.x > 0.0) x = v; color = x;"), "reads something uninitialized at line 3", true},
+		{"a.frag", fragment("vec4 x; if (u.x > 0.0) x = v; color = x;"),
+			"reads something uninitialized at line 3", true},
 		{"a.frag", fragment("vec4 a[] = {u, v, u, v}; color = a[n.x];"), "indexes out of range at line 3", true},
 		{"a.frag", fragment("color = v; while (n.x == n.x) color += u;"), "does not leave the loop at line 3", false},
 		{"a.comp", fmt.Sprintf(compute, "b[0] = gl_LocalInvocationIndex;"), "races at line 3", false},
 	} {
 		result := verify(t, test.name, test.text, "", fault.Planted{})
-		counted := slices.ContainsFunc(result.Inconclusive, func(i experiment.Inconclusive) bool { return i.Reason == test.reason && i.Count > 0 })
+		hasReason := func(i experiment.Inconclusive) bool { return i.Reason == test.reason && i.Count > 0 }
+		counted := slices.ContainsFunc(result.Inconclusive, hasReason)
 		if !counted || result.Conclusive > 0 != test.someConclusive || result.Miscompiled() {
 			t.Errorf("%s\ngot %+v, want some inputs on which it %s", test.text, result, test.reason)
 		}

@@ -118,7 +118,8 @@ func (in invocation) wantLoad(load ir.Value, c int, bits uint64) bool {
 	offset := uint32(in.Value(ir.Chan(in.s.Arg(load, 1), 0), in.lane)) + uint32(c)*machine.WordBytes
 	if in.s.Op(load) == ir.OpLoadUbo {
 		member, component := machine.NewLayout(in.s).UniformAt(unit, offset)
-		if member == nil || !slices.ContainsFunc(in.run.uniforms, func(m *machine.Member) bool { return m.Key == member.Key }) {
+		isMember := func(m *machine.Member) bool { return m.Key == member.Key }
+		if member == nil || !slices.ContainsFunc(in.run.uniforms, isMember) {
 			return false
 		}
 		if member.Kind == ir.Bool {
