@@ -11,15 +11,25 @@ import (
 // Targets lists the one that is modelled.
 func Targets() []backend.Target {
 	return []backend.Target{{
-		Platform:  "agx",
-		Driver:    "gl",
-		Release:   "22.3",
-		Title:     "Apple AGX (occupancy estimate)",
-		About:     "AGX has no back end here. These figures are estimates from the final IR, and have not been compared with Mesa's.",
+		Platform: "agx",
+		Driver:   "gl",
+		Release:  "22.3",
+		Title:    "Apple AGX (occupancy estimate)",
+		About: "AGX has no back end here. These figures are estimates from the final IR, " +
+			"and have not been compared with Mesa's.",
 		Estimated: true,
 		Options: ir.Options{
-			LowerFDiv: true, LowerFMod: true, LowerFPow: true, LowerFLrp32: true, LowerLdexp: true, LowerISign: true,
-			LowerRotate: true, LowerBitfieldExtract: true, LowerBitfieldInsert: true, LowerUAddCarry: true, LowerUSubBorrow: true,
+			LowerFDiv:            true,
+			LowerFMod:            true,
+			LowerFPow:            true,
+			LowerFLrp32:          true,
+			LowerLdexp:           true,
+			LowerISign:           true,
+			LowerRotate:          true,
+			LowerBitfieldExtract: true,
+			LowerBitfieldInsert:  true,
+			LowerUAddCarry:       true,
+			LowerUSubBorrow:      true,
 		},
 		// Only Intel's drivers run the rules before ffma, and this one places code by sinking it.
 		Defaults: switches.Settings{"algebraic_before_ffma": switches.Off, "gcm": switches.Off, "sink": switches.On},
@@ -31,7 +41,11 @@ type estimator struct{}
 
 func (estimator) Measures() []backend.Measure {
 	return []backend.Measure{
-		{Name: "instructions"}, {Name: "bytes"}, {Name: "halfregs"}, {Name: "threads", HigherIsBetter: true}, {Name: "loops"},
+		{Name: "instructions"},
+		{Name: "bytes"},
+		{Name: "halfregs"},
+		{Name: "threads", HigherIsBetter: true},
+		{Name: "loops"},
 	}
 }
 

@@ -20,7 +20,8 @@ type estimate struct {
 
 // occupancy gives the threads that fit when each takes up to so many halves.
 var occupancy = []struct{ halfRegs, threads int }{
-	{104, 1024}, {112, 896}, {128, 832}, {136, 768}, {144, 704}, {160, 640}, {184, 576}, {208, 512}, {232, 448}, {256, 384},
+	{104, 1024}, {112, 896}, {128, 832}, {136, 768}, {144, 704},
+	{160, 640}, {184, 576}, {208, 512}, {232, 448}, {256, 384},
 }
 
 // The usual lengths of an encoding, in bytes.

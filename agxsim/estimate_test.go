@@ -10,7 +10,8 @@ import (
 
 func measureText(t *testing.T, body string) estimate {
 	t.Helper()
-	program, faults := ir.Parse("nirlab-ir 1\nshader fragment\nimpl main {\n" + strings.ReplaceAll(body, ";", "\n") + "\n}")
+	text := "nirlab-ir 1\nshader fragment\nimpl main {\n" + strings.ReplaceAll(body, ";", "\n") + "\n}"
+	program, faults := ir.Parse(text)
 	if faults != nil {
 		t.Fatal(faults)
 	}
@@ -26,7 +27,8 @@ func TestHalfRegs(t *testing.T) {
 		{"constants and unread components are free",
 			"32x4 %1 = @load_input (); 32 %2 = load_const (1); 32 %3 = iadd %1.y, %2;" + fmt.Sprintf(store, 3), 2},
 		{"a value for the second branch is dead in the first",
-			"32 %1 = @load_input (); 1 %2 = @load_front_face (); if %2 {; 32 %3 = @load_input ();" + fmt.Sprintf(store+"} else {;"+store+"}", 3, 1), 3},
+			"32 %1 = @load_input (); 1 %2 = @load_front_face (); if %2 {; 32 %3 = @load_input ();" +
+				fmt.Sprintf(store+"} else {;"+store+"}", 3, 1), 3},
 		{"a value that a loop reads is live throughout",
 			"32 %1 = @load_input (); loop {;" + fmt.Sprintf(store+"32 %%2 = @load_input ();"+store+"}", 1, 2), 4},
 	} {

@@ -55,7 +55,7 @@ func (l *liveness) spans(v ir.Value, comp uint8) []span {
 		user, src := s.User(use), s.UseSrc(use)
 		if s.Op(user) == ir.OpPhi {
 			user = src.Edge()
-		} else if s.Op(user).Class() == ir.ClassALU && !slices.Contains(src.Swizzle[:s.SrcComps(user, s.UseIndex(use))], comp) {
+		} else if s.Op(user).Class() == ir.ClassALU && !readsComponent(s, use, comp) {
 			continue
 		}
 		l.liveUntil(v, g.BlockOf[user], g.Position[user])
@@ -65,8 +65,16 @@ func (l *liveness) spans(v ir.Value, comp uint8) []span {
 		l.queue = l.queue[:len(l.queue)-1]
 		l.liveUntil(v, block, g.Position[g.Blocks[block].End])
 	}
-	slices.SortFunc(l.parts, func(a, b span) int { return cmp.Or(cmp.Compare(a.first, b.first), cmp.Compare(b.last, a.last)) })
+	slices.SortFunc(l.parts, func(a, b span) int {
+		return cmp.Or(cmp.Compare(a.first, b.first), cmp.Compare(b.last, a.last))
+	})
 	return slices.CompactFunc(l.parts, func(a, b span) bool { return a.first == b.first })
+}
+
+// readsComponent reports whether the swizzle of an ALU instruction's operand has a component.
+func readsComponent(s *ir.Shader, use ir.Use, comp uint8) bool {
+	read := s.SrcComps(s.User(use), s.UseIndex(use))
+	return slices.Contains(s.UseSrc(use).Swizzle[:read], comp)
 }
 
 // liveUntil records that v is needed at a position in a block.

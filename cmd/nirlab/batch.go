@@ -20,7 +20,9 @@ import (
 // results in order. It returns the files that it could not read or passed over, having named
 // them on standard error. Its error is errFailed, after the rest are done, if a file
 // could not be read or report returned false.
-func forEachSource[T any](cmd *cobra.Command, paths []string, workers int, work func(experiment.Source) T, report func(T) bool) (unread experiment.Coverage, err error) {
+func forEachSource[T any](
+	cmd *cobra.Command, paths []string, workers int, work func(experiment.Source) T, report func(T) bool,
+) (unread experiment.Coverage, err error) {
 	type result struct {
 		file  sources.File
 		value T

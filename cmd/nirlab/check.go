@@ -55,7 +55,8 @@ func checkRules(cmd *cobra.Command, path string, workers int, asJSON bool) error
 	}
 	diagnostics := slices.Clone(compiler.RuleDiagnostics())
 	if compiler.RuleCount() == 0 && !diag.HasErrors(diagnostics) {
-		diagnostics = append(diagnostics, fileError(path, errors.New("there is no rule to check: the file is empty, or only removes rules")))
+		noRule := errors.New("there is no rule to check: the file is empty, or only removes rules")
+		diagnostics = append(diagnostics, fileError(path, noRule))
 	}
 	for i := range diagnostics {
 		diagnostics[i].File = path
@@ -107,5 +108,6 @@ func (r checkReport) totals() (totals checkTotals) {
 }
 
 func (t checkTotals) String() string {
-	return fmt.Sprintf("%d without a counterexample, %d refuted, %d unchecked, %d skipped.", t.passed, t.refuted, t.unchecked, t.skipped)
+	return fmt.Sprintf("%d without a counterexample, %d refuted, %d unchecked, %d skipped.",
+		t.passed, t.refuted, t.unchecked, t.skipped)
 }

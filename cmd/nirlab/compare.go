@@ -32,10 +32,12 @@ func compareCommand() *cobra.Command {
 	c.cmd = &cobra.Command{
 		Use:   "compare [flags] [PATH...]",
 		Short: "Compile shaders before and after a change, and report",
-		Long:  "Compile shaders before and after a change, and report. With no path, it takes the built-in corpus.\nGiven a snapshot, as a .json file or a full link, it runs that again.",
-		RunE:  func(_ *cobra.Command, paths []string) error { return c.run(paths) },
+		Long: `Compile shaders before and after a change, and report. With no path, it takes the built-in corpus.
+Given a snapshot, as a .json file or a full link, it runs that again.`,
+		RunE: func(_ *cobra.Command, paths []string) error { return c.run(paths) },
 	}
-	c.cmd.Flags().StringSliceVarP(&c.platforms, "platform", "p", nil, "a `LIST` of platforms with commas, or all (default "+experiment.DefaultPlatform+", or the case study's)")
+	c.cmd.Flags().StringSliceVarP(&c.platforms, "platform", "p", nil,
+		"a `LIST` of platforms with commas, or all (default "+experiment.DefaultPlatform+", or the case study's)")
 	c.cmd.Flags().IntVar(&c.timings, "time", 0, "also compare compile times, over `N` runs of each side")
 	c.cmd.Flags().BoolVar(&c.table, "table", false, "first print every figure of each source, as the page does")
 	c.sides.add(c.cmd)
@@ -111,7 +113,9 @@ type outcome struct {
 
 // compile takes each source through every side and platform in turn, while its front end's output is cached.
 // It keeps the sources only if they are to be timed.
-func (c *comparison) compile(paths []string, corpus []experiment.Source, pairs []*lab.Comparison) (kept []experiment.Source, outcomes []outcome, err error) {
+func (c *comparison) compile(
+	paths []string, corpus []experiment.Source, pairs []*lab.Comparison,
+) (kept []experiment.Source, outcomes []outcome, err error) {
 	type result struct {
 		source experiment.Source
 		sides  []lab.Statistics // before and after, for each platform
@@ -140,7 +144,8 @@ func (c *comparison) compile(paths []string, corpus []experiment.Source, pairs [
 		return printDiagnostics(c.cmd, lab.Diagnostics(r.sides...))
 	}
 	if len(paths) == 0 {
-		err = inOrder(len(corpus), c.workers, func(i int) result { return work(withDefines(c.cmd, corpus[i])) }, collect)
+		workOn := func(i int) result { return work(withDefines(c.cmd, corpus[i])) }
+		err = inOrder(len(corpus), c.workers, workOn, collect)
 		return kept, outcomes, err
 	}
 	unread, err := forEachSource(c.cmd, paths, c.workers, work, collect)

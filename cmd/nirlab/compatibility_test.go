@@ -155,7 +155,9 @@ func describeType(spec *ast.TypeSpec) []string {
 func unnamed(fields *ast.FieldList) *ast.FieldList {
 	list := &ast.FieldList{}
 	for i := 0; fields != nil && i < len(fields.List); i++ {
-		list.List = append(list.List, slices.Repeat([]*ast.Field{{Type: fields.List[i].Type}}, max(1, len(fields.List[i].Names)))...)
+		field := fields.List[i]
+		times := max(1, len(field.Names))
+		list.List = append(list.List, slices.Repeat([]*ast.Field{{Type: field.Type}}, times)...)
 	}
 	return list
 }

@@ -23,13 +23,17 @@ type experimentFlags struct {
 func (f *experimentFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.both, "set", nil, "set the target or a switch for both sides, as `NAME=VALUE`")
-	flags.StringArrayVar(&f.before.set, "before", nil, "set the target or a switch for the side before, as `NAME=VALUE`")
+	flags.StringArrayVar(&f.before.set, "before", nil,
+		"set the target or a switch for the side before, as `NAME=VALUE`")
 	flags.StringArrayVar(&f.after.set, "after", nil, "set the target or a switch for the side after, as `NAME=VALUE`")
 	flags.StringVar(&f.after.rulesPath, "rules", "", "apply the rewrite rules in `FILE` to the side after")
 	flags.StringVar(&f.before.rulesPath, "before-rules", "", "apply the rewrite rules in `FILE` to the side before")
-	flags.StringVar(&f.after.pipelinePath, "pipeline", "", "run the passes of the side after in the order that `FILE` gives")
-	flags.StringVar(&f.before.pipelinePath, "before-pipeline", "", "run the passes of the side before in the order that `FILE` gives")
-	flags.StringVar(&f.caseStudy, "case", "", "take the switches and the platform from the case study `NAME`: "+strings.Join(caseNames(), ", "))
+	flags.StringVar(&f.after.pipelinePath, "pipeline", "",
+		"run the passes of the side after in the order that `FILE` gives")
+	flags.StringVar(&f.before.pipelinePath, "before-pipeline", "",
+		"run the passes of the side before in the order that `FILE` gives")
+	flags.StringVar(&f.caseStudy, "case", "",
+		"take the switches and the platform from the case study `NAME`: "+strings.Join(caseNames(), ", "))
 }
 
 func caseNames() (names []string) {
@@ -48,14 +52,19 @@ func (f *experimentFlags) experiment(cmd *cobra.Command, e experiment.Experiment
 			return e, fmt.Errorf("the case must be one of %s, not %q", strings.Join(caseNames(), ", "), f.caseStudy)
 		}
 		study := all[i].Experiment
-		e.Platform, e.Before, e.After = study.Platform, study.Before, study.After
+		e.Platform = study.Platform
+		e.Before = study.Before
+		e.After = study.After
 	}
 	err := errors.Join(f.before.configure(cmd, &e.Before, f.both), f.after.configure(cmd, &e.After, f.both))
 	return e, err
 }
 
 func (f *experimentFlags) reportRules(cmd *cobra.Command, sides *lab.Comparison) error {
-	return errors.Join(reportRules(cmd, f.before.rulesPath, sides.Before), reportRules(cmd, f.after.rulesPath, sides.After))
+	return errors.Join(
+		reportRules(cmd, f.before.rulesPath, sides.Before),
+		reportRules(cmd, f.after.rulesPath, sides.After),
+	)
 }
 
 // comparison is lab.NewComparison, with a fault in a pipeline placed in its file.

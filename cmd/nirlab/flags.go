@@ -43,7 +43,8 @@ func readInto(cmd *cobra.Command, text *string, path, item string) (err error) {
 	if path == "" {
 		return nil
 	}
-	if *text, err = singleFile(cmd, path).Text(); err != nil {
+	*text, err = singleFile(cmd, path).Text()
+	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	if strings.TrimSpace(*text) == "" {
@@ -60,12 +61,14 @@ type targetFlags struct {
 }
 
 func addPlatformFlag(cmd *cobra.Command, platform *string) {
-	cmd.Flags().StringVarP(platform, "platform", "p", experiment.DefaultPlatform, "one of "+strings.Join(lab.Platforms().Names(), ", "))
+	cmd.Flags().StringVarP(platform, "platform", "p", experiment.DefaultPlatform,
+		"one of "+strings.Join(lab.Platforms().Names(), ", "))
 }
 
 func (f *targetFlags) add(cmd *cobra.Command) {
 	addPlatformFlag(cmd, &f.platform)
-	cmd.Flags().StringArrayVar(&f.set, "set", nil, "set the target or a switch, as `NAME=VALUE`; \"nirlab passes\" lists them")
+	cmd.Flags().StringArrayVar(&f.set, "set", nil,
+		"set the target or a switch, as `NAME=VALUE`; \"nirlab passes\" lists them")
 	cmd.Flags().StringVar(&f.rulesPath, "rules", "", "apply the rewrite rules in `FILE` ahead of the built-in ones")
 	cmd.Flags().StringVar(&f.pipelinePath, "pipeline", "", "run the passes in the order that `FILE` gives")
 }

@@ -25,9 +25,10 @@ func linkCommand() *cobra.Command {
 	l.cmd = &cobra.Command{
 		Use:   "link [flags] FILE",
 		Short: "Print a link to an experiment, or export it",
-		Long:  "Print a link to an experiment, or export it. FILE is a shader, or a snapshot as a .json file or a full link.",
-		Args:  cobra.ExactArgs(1),
-		RunE:  func(_ *cobra.Command, args []string) error { return l.run(args[0]) },
+		Long: "Print a link to an experiment, or export it. FILE is a shader, " +
+			"or a snapshot as a .json file or a full link.",
+		Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error { return l.run(args[0]) },
 	}
 	flags := l.cmd.Flags()
 	addPlatformFlag(l.cmd, &l.platform)
@@ -153,7 +154,8 @@ func (l *linker) export(s *snapshot.Snapshot) (text string, err error) {
 		}
 	}
 	if isLoopback(link) {
-		l.cmd.PrintErrln("warning: the link points at this machine, so others cannot open it; give a public site with --base-url")
+		l.cmd.PrintErrln("warning: the link points at this machine, so others cannot open it; " +
+			"give a public site with --base-url")
 	}
 	return exports[l.format](s, link, commandOf(s)), err
 }

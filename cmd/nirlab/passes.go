@@ -28,7 +28,8 @@ func passesCommand() *cobra.Command {
 	}
 	addPlatformFlag(cmd, &l.platform)
 	cmd.Flags().StringArrayVar(&l.set, "set", nil, "choose the target, as `NAME=VALUE`")
-	cmd.Flags().BoolVar(&l.asPipeline, "pipeline", false, "print the order of the passes, as a file that --pipeline takes")
+	cmd.Flags().BoolVar(&l.asPipeline, "pipeline", false,
+		"print the order of the passes, as a file that --pipeline takes")
 	addJSONFlag(cmd, &l.asJSON)
 	cmd.MarkFlagsMutuallyExclusive("pipeline", "json")
 	return cmd

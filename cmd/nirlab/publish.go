@@ -29,12 +29,14 @@ func publish(base string, s *snapshot.Snapshot) (link string, err error) {
 		return "", err
 	}
 	text, err := io.ReadAll(io.LimitReader(response.Body, longestAnswer))
-	if err = errors.Join(err, response.Body.Close()); err != nil {
+	err = errors.Join(err, response.Body.Close())
+	if err != nil {
 		return "", err
 	}
 	var answer struct{ URL string }
 	if json.Unmarshal(text, &answer) != nil || answer.URL == "" {
-		return "", fmt.Errorf("the site answered %s: %s", response.Status, excerpt.Of(strings.TrimSpace(string(text)), 200))
+		said := excerpt.Of(strings.TrimSpace(string(text)), 200)
+		return "", fmt.Errorf("the site answered %s: %s", response.Status, said)
 	}
 	return answer.URL, nil
 }

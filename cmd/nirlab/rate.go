@@ -32,7 +32,8 @@ func (l *rateLimit) wait(r *http.Request) time.Duration {
 	now, client := time.Now(), networkOf(r.RemoteAddr)
 	if now.Sub(l.swept) > time.Minute {
 		// A client with all its posts left is like a new one.
-		maps.DeleteFunc(l.clients, func(_ netip.Prefix, c *rate.Limiter) bool { return c.TokensAt(now) >= float64(l.perMinute) })
+		isRested := func(_ netip.Prefix, c *rate.Limiter) bool { return c.TokensAt(now) >= float64(l.perMinute) }
+		maps.DeleteFunc(l.clients, isRested)
 		l.swept = now
 	}
 	if l.clients[client] == nil {

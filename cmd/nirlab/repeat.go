@@ -19,7 +19,8 @@ func (c *comparison) repeat(path string) error {
 	corpus := recorded.Results.Corpus
 	lacksItsFiles := corpus != nil && !corpus.BuiltIn
 	if lacksItsFiles && len(recorded.Experiment.Sources) == 0 {
-		return failure{fmt.Errorf("the snapshot is a report on files that it does not include; beside them, this repeats it:\n%s", commandOf(recorded))}
+		const advice = "the snapshot is a report on files that it does not include; beside them, this repeats it:\n%s"
+		return failure{fmt.Errorf(advice, commandOf(recorded))}
 	}
 	sides, err := lab.NewComparison(recorded.Pinned(), nil)
 	if err != nil {
@@ -27,7 +28,8 @@ func (c *comparison) repeat(path string) error {
 	}
 	today, _ := sides.Snapshot() // the comparison gives the diagnostics
 	if drift := recorded.Results.Drift(today.Results); drift != nil {
-		c.cmd.PrintErrf("nirlab %s recorded other figures than nirlab %s gives:\n  %s\n", recorded.Engine, today.Engine, strings.Join(drift, "\n  "))
+		c.cmd.PrintErrf("nirlab %s recorded other figures than nirlab %s gives:\n  %s\n",
+			recorded.Engine, today.Engine, strings.Join(drift, "\n  "))
 	}
 	e, err := c.sides.experiment(c.cmd, experimentOf(recorded))
 	if err != nil {

@@ -21,11 +21,13 @@ type reportFlags struct {
 
 func (f *reportFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringSliceVarP(&f.options.Measures, "measurements", "m", nil, "report on this `LIST` of measures, in its order")
+	flags.StringSliceVarP(&f.options.Measures, "measurements", "m", nil,
+		"report on this `LIST` of measures, in its order")
 	flags.BoolVarP(&f.options.SummaryOnly, "summary-only", "s", false, "leave out the lines for single shaders")
 	flags.BoolVarP(&f.options.ChangesOnly, "changes-only", "c", false, "leave out the measures that did not change")
 	flags.StringVarP(&f.options.Stage, "stage", "S", "", "take only the programs of this `STAGE`, such as \"FS SIMD8\"")
-	flags.BoolVar(&f.options.IgnoreLoops, "ignore-loops", false, "keep the programs whose number of loops changed in every measure")
+	flags.BoolVar(&f.options.IgnoreLoops, "ignore-loops", false,
+		"keep the programs whose number of loops changed in every measure")
 	flags.StringVar(&f.format, "format", "full", "the `LAYOUT`: "+strings.Join(report.Formats(), ", "))
 	addJSONFlag(cmd, &f.asJSON)
 }

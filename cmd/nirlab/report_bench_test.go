@@ -35,7 +35,9 @@ func BenchmarkReport(b *testing.B) {
 		}},
 		{"AllChanged", "full", allChanged},
 		{"AllChangedAsJSON", "json", allChanged},
-		{"AllLost", "full", func(side, i int) string { return intelLine(benchName(i), fmt.Sprint("CS SIMD", 8<<side), i) }},
+		{"AllLost", "full", func(side, i int) string {
+			return intelLine(benchName(i), fmt.Sprint("CS SIMD", 8<<side), i)
+		}},
 		{"AllChangedInCSV", "fossil", csvLine},
 	} {
 		b.Run(bench.name, func(b *testing.B) {
@@ -75,10 +77,12 @@ func intelLine(name, stage string, seed int) string {
 
 func csvLine(side, i int) string {
 	if i == 0 {
-		return "Database,Pipeline type,Pipeline hash,Executable name,Instructions,Code size,SENDs,Cycles,Spills,Fills,Scratch Memory Size,Max live registers"
+		return "Database,Pipeline type,Pipeline hash,Executable name,Instructions,Code " +
+			"size,SENDs,Cycles,Spills,Fills,Scratch Memory Size,Max live registers"
 	}
 	figure := rand.New(rand.NewPCG(uint64(i), uint64(side))).IntN
-	return fmt.Sprintf("fossils/steam/the-title-of-game-%d.foz,GRAPHICS,%016x,SIMD16 fragment,%d,%d,%d,%d,%d,%d,%d,%d", i%997, uint32(i)*2654435761,
+	return fmt.Sprintf("fossils/steam/the-title-of-game-%d.foz,GRAPHICS,%016x,SIMD16 fragment,%d,%d,%d,%d,%d,%d,%d,%d",
+		i%997, uint32(i)*2654435761,
 		figure(5000), figure(80_000), figure(40), figure(900_000), figure(50), figure(50), figure(4096), figure(128))
 }
 

@@ -69,7 +69,12 @@ func run(cmd *cobra.Command, compiler *lab.Compiler, paths []string, workers int
 // statisticsOfUnread gives an entry to each file that was not compiled, so that the JSON accounts for all.
 func statisticsOfUnread(unread experiment.Coverage) (list []lab.Statistics) {
 	add := func(name string, coverage experiment.Coverage) {
-		list = append(list, lab.Statistics{Name: name, Stages: []experiment.Stage{}, Log: []string{}, Coverage: coverage})
+		list = append(list, lab.Statistics{
+			Name:     name,
+			Stages:   []experiment.Stage{},
+			Log:      []string{},
+			Coverage: coverage,
+		})
 	}
 	for _, file := range unread.Failed {
 		add(file.Name, experiment.FailedFile(file.Name, file.Cause))

@@ -54,13 +54,17 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			files, err := siteHandler(site)
-			if err = errors.Join(err, folderStore(data).prepare(cmd.ErrOrStderr())); err != nil {
+			err = errors.Join(err, folderStore(data).prepare(cmd.ErrOrStderr()))
+			if err != nil {
 				return failure{err}
 			}
 			handler := endpoint.New(endpoint.Config{
-				Store: folderStore(data), BaseURL: baseURL, Site: files, Wait: newRateLimit(perMinute).wait,
-				Page: func(context.Context) ([]byte, error) { return fs.ReadFile(site, "index.html") },
-				Log:  func(err error) { cmd.PrintErrln("nirlab:", err) },
+				Store:   folderStore(data),
+				BaseURL: baseURL,
+				Site:    files,
+				Wait:    newRateLimit(perMinute).wait,
+				Page:    func(context.Context) ([]byte, error) { return fs.ReadFile(site, "index.html") },
+				Log:     func(err error) { cmd.PrintErrln("nirlab:", err) },
 			})
 			listener, err := net.Listen("tcp", address)
 			if err != nil {
@@ -72,7 +76,8 @@ func serveCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&address, "addr", local.Address, "the `host:port` to listen on; port 0 picks a free one")
 	cmd.Flags().StringVar(&data, "data", "nirlab-data", "keep snapshots in the folder `DIR`")
-	cmd.Flags().StringVar(&baseURL, "base-url", "", "the public `URL` to use in links (default: the one that each request names)")
+	cmd.Flags().StringVar(&baseURL, "base-url", "",
+		"the public `URL` to use in links (default: the one that each request names)")
 	cmd.Flags().IntVar(&perMinute, "rate", 30, "let each address post `N` snapshots a minute; 0 for no limit")
 	return cmd
 }

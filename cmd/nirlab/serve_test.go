@@ -12,7 +12,9 @@ import (
 
 func TestSiteHandler(t *testing.T) {
 	handler, err := siteHandler(fstest.MapFS{
-		"index.html": {Data: []byte("<!doctype html>")}, "assets/engine.wasm": {Data: []byte("\x00asm")}, "assets/engine.wasm.br": {Data: []byte("packed")},
+		"index.html":            {Data: []byte("<!doctype html>")},
+		"assets/engine.wasm":    {Data: []byte("\x00asm")},
+		"assets/engine.wasm.br": {Data: []byte("packed")},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -32,7 +34,8 @@ func TestSiteHandler(t *testing.T) {
 	} {
 		response := send(http.MethodGet, test.path, "Accept-Encoding", test.accepted)
 		got := response.Header()
-		if got.Get("Content-Encoding") != test.encoding || got.Get("Cache-Control") != test.caching || !strings.HasPrefix(response.Body.String(), test.start) {
+		hasHeaders := got.Get("Content-Encoding") == test.encoding && got.Get("Cache-Control") == test.caching
+		if !hasHeaders || !strings.HasPrefix(response.Body.String(), test.start) {
 			t.Errorf("%+v: got %v", test, got)
 		}
 	}
@@ -50,7 +53,8 @@ func TestSiteHandler(t *testing.T) {
 		{http.MethodPost, "/", "", http.StatusMethodNotAllowed, "text/plain"},
 	} {
 		response := send(test.method, test.path, "If-None-Match", test.tag)
-		if got := response.Header().Get("Content-Type"); response.Code != test.status || !strings.HasPrefix(got, test.contentType) {
+		got := response.Header().Get("Content-Type")
+		if response.Code != test.status || !strings.HasPrefix(got, test.contentType) {
 			t.Errorf("%+v: got %d, %s", test, response.Code, got)
 		}
 	}

@@ -49,7 +49,8 @@ func showCommand() *cobra.Command {
 	}
 	flags := v.cmd.Flags()
 	flags.Bool("ir", false, "print the final IR (the default)")
-	flags.StringVar(&v.after, "after", "", "print the program after the last run of `PASS`; PASS:N takes run N, and front_end the input")
+	flags.StringVar(&v.after, "after", "",
+		"print the program after the last run of `PASS`; PASS:N takes run N, and front_end the input")
 	flags.BoolVar(&v.assembly, "asm", false, "print the assembly")
 	flags.BoolVar(&v.rules, "trace", false, "print the rules that fired, and why yours did not")
 	v.cmd.MarkFlagsMutuallyExclusive("ir", "after", "asm", "trace")
@@ -69,16 +70,16 @@ func (v *viewer) run(paths []string) error {
 	rulesErr := reportRules(v.cmd, v.target.rulesPath, compiler)
 	all := []shown{}
 	triedAny := false
-	_, err = forEachSource(v.cmd, paths, v.workers, func(source experiment.Source) shown { return v.view(source.Name, compiler.Trace(source)) },
-		func(result shown) bool {
-			triedAny = true
-			if v.asJSON {
-				all = append(all, result)
-			} else if err := printText(v.cmd, result.text()); err != nil {
-				result.diagnostics = append(result.diagnostics, fileError(result.Name, err))
-			}
-			return printDiagnostics(v.cmd, result.diagnostics)
-		})
+	work := func(source experiment.Source) shown { return v.view(source.Name, compiler.Trace(source)) }
+	_, err = forEachSource(v.cmd, paths, v.workers, work, func(result shown) bool {
+		triedAny = true
+		if v.asJSON {
+			all = append(all, result)
+		} else if err := printText(v.cmd, result.text()); err != nil {
+			result.addError(err)
+		}
+		return printDiagnostics(v.cmd, result.diagnostics)
+	})
 	if err == nil && !triedAny { // every file was skipped, each with its warning
 		err = errFailed
 	}
@@ -103,30 +104,40 @@ func (v *viewer) view(name string, trace *lab.Trace) shown {
 			irSteps[stage.Name] = step
 			continue
 		}
-		for _, variant := range stage.Variants {
-			step := v.pick(variant.Steps)
-			if step < 0 || v.width != 0 && variant.Lanes != v.width {
-				continue
-			}
-			text, err := trace.Listing(stage.Name, variant.Name, len(stage.Steps)+step)
-			if err != nil {
-				result.diagnostics = append(result.diagnostics, fileError(name, err))
-			}
-			result.Listings = append(result.Listings, listing{Stage: stage.Name, Variant: variant.Name, Pass: variant.Steps[step].Pass, Listing: text})
-		}
+		v.addVariants(&result, trace, stage)
 	}
 	for _, printed := range trace.Program(irSteps) {
 		if printed.Err != nil {
-			result.diagnostics = append(result.diagnostics, fileError(name, printed.Err))
+			result.addError(printed.Err)
 		}
 		if v.wants(experiment.Stage{Name: printed.Stage}) {
 			result.Listings = append(result.Listings, v.listingOf(printed))
 		}
 	}
 	if result.Listings == nil && trace.Outcome.Stages != nil {
-		result.diagnostics = append(result.diagnostics, fileError(name, v.nothingToShow(trace.Outcome.Stages)))
+		result.addError(v.nothingToShow(trace.Outcome.Stages))
 	}
 	return result
+}
+
+// addVariants adds the back end's listing of each variant that the flags ask for.
+func (v *viewer) addVariants(result *shown, trace *lab.Trace, stage experiment.Stage) {
+	for _, variant := range stage.Variants {
+		step := v.pick(variant.Steps)
+		if step < 0 || v.width != 0 && variant.Lanes != v.width {
+			continue
+		}
+		text, err := trace.Listing(stage.Name, variant.Name, len(stage.Steps)+step)
+		if err != nil {
+			result.addError(err)
+		}
+		found := listing{Stage: stage.Name, Variant: variant.Name, Pass: variant.Steps[step].Pass, Listing: text}
+		result.Listings = append(result.Listings, found)
+	}
+}
+
+func (s *shown) addError(err error) {
+	s.diagnostics = append(s.diagnostics, fileError(s.Name, err))
 }
 
 func (v *viewer) listingOf(printed lab.StageListing) listing {
@@ -139,7 +150,8 @@ func (v *viewer) listingOf(printed lab.StageListing) listing {
 
 func (v *viewer) nothingToShow(stages []experiment.Stage) error {
 	if v.after != "" {
-		return fmt.Errorf("%s did not run here: a pass may be off, or have fewer runs; \"nirlab passes\" lists the passes", v.after)
+		return fmt.Errorf("%s did not run here: a pass may be off, or have fewer runs; "+
+			"\"nirlab passes\" lists the passes", v.after)
 	}
 	for _, stage := range stages {
 		if stage.Note != "" && v.wants(stage) {
@@ -162,7 +174,8 @@ func (v *viewer) pick(steps []experiment.Step) int {
 	found, run := -1, 0
 	for i, step := range steps {
 		if step.Pass == pass {
-			if run++; !numbered || strconv.Itoa(run) == wanted {
+			run++
+			if !numbered || strconv.Itoa(run) == wanted {
 				found = i
 			}
 		}

@@ -25,7 +25,12 @@ type siteFile struct {
 func readSiteFile(site fs.FS, name string) (siteFile, error) {
 	content, err := fs.ReadFile(site, name)
 	brotli, _ := fs.ReadFile(site, name+".br")
-	return siteFile{content, sha256.Sum256(content), brotli, sync.OnceValue(func() []byte { return gzipped(content) })}, err
+	return siteFile{
+		content,
+		sha256.Sum256(content),
+		brotli,
+		sync.OnceValue(func() []byte { return gzipped(content) }),
+	}, err
 }
 
 func gzipped(content []byte) []byte {
@@ -39,7 +44,8 @@ func gzipped(content []byte) []byte {
 
 func siteHandler(site fs.FS) (http.Handler, error) {
 	if _, err := fs.Stat(site, "index.html"); err != nil {
-		return nil, errors.New(`this nirlab was built without the site; in a checkout, "go run ./build serve" builds and serves it`)
+		return nil, errors.New(`this nirlab was built without the site; in a checkout, ` +
+			`"go run ./build serve" builds and serves it`)
 	}
 	files := map[string]siteFile{}
 	err := fs.WalkDir(site, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -23,7 +23,8 @@ func readSnapshot(cmd *cobra.Command, path string) (s *snapshot.Snapshot, err er
 		return nil, errors.New("-I does not apply to a snapshot, which holds the files that it includes")
 	}
 	if snapshot.IsLink(path) {
-		if s, err = snapshot.ParseLink(path); err != nil {
+		s, err = snapshot.ParseLink(path)
+		if err != nil {
 			return nil, failure{err}
 		}
 		return s, nil
@@ -32,7 +33,8 @@ func readSnapshot(cmd *cobra.Command, path string) (s *snapshot.Snapshot, err er
 	if err != nil {
 		return nil, failure{err}
 	}
-	if s, err = snapshot.Parse([]byte(text)); err != nil {
+	s, err = snapshot.Parse([]byte(text))
+	if err != nil {
 		return nil, failure{fmt.Errorf("%s: %w", path, err)}
 	}
 	return s, nil

@@ -36,7 +36,8 @@ func (folder folderStore) Put(ctx context.Context, id string, data []byte) error
 		return syncFolder(string(folder)) // whoever renamed it may not have got this far
 	}
 	if _, err := os.Stat(string(folder)); err != nil {
-		if err := errors.Join(os.MkdirAll(string(folder), 0o750), syncFolder(filepath.Dir(string(folder)))); err != nil {
+		parent := filepath.Dir(string(folder))
+		if err := errors.Join(os.MkdirAll(string(folder), 0o750), syncFolder(parent)); err != nil {
 			return err
 		}
 	}
@@ -45,7 +46,8 @@ func (folder folderStore) Put(ctx context.Context, id string, data []byte) error
 		return err
 	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
 		err = os.Rename(file.Name(), folder.path(id))
 	}
 	if err != nil {
@@ -101,7 +103,8 @@ func (folder folderStore) prepare(warnings io.Writer) error {
 		if failed, ok := errors.AsType[*fs.PathError](err); ok {
 			err = failed.Err // its path is that of the trial
 		}
-		fmt.Fprintf(warnings, "nirlab: warning: the folder %s is read-only (%v): stored snapshots are served, but new ones cannot be published; choose another with --data\n", folder, err)
+		fmt.Fprintf(warnings, "nirlab: warning: the folder %s is read-only (%v): stored snapshots are served, "+
+			"but new ones cannot be published; choose another with --data\n", folder, err)
 		return nil
 	}
 	for _, path := range unfinished {

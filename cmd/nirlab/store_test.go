@@ -23,7 +23,8 @@ func TestPutReplacesADamagedFile(t *testing.T) {
 func TestPrepareLeavesAWritableFolderAsItWas(t *testing.T) {
 	parent := t.TempDir()
 	var warnings strings.Builder
-	if err := folderStore(filepath.Join(parent, "yet", "to come")).prepare(&warnings); err != nil || warnings.Len() > 0 {
+	err := folderStore(filepath.Join(parent, "yet", "to come")).prepare(&warnings)
+	if err != nil || warnings.Len() > 0 {
 		t.Errorf("got %v, %q", err, &warnings)
 	}
 	if entries, err := os.ReadDir(parent); err != nil || len(entries) > 0 {

@@ -36,7 +36,8 @@ func TestPrepareSaysThatAFolderIsReadOnly(t *testing.T) {
 	withoutPrivileges(t)
 	for _, folder := range []string{existing, filepath.Join(existing, "yet to come")} {
 		var warnings strings.Builder
-		if err := folderStore(folder).prepare(&warnings); err != nil || !strings.Contains(warnings.String(), folder+" is read-only") {
+		err := folderStore(folder).prepare(&warnings)
+		if err != nil || !strings.Contains(warnings.String(), folder+" is read-only") {
 			t.Errorf("got %v, %q", err, &warnings)
 		}
 	}

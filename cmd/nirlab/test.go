@@ -32,11 +32,13 @@ func testCommand() *cobra.Command {
 				return err
 			}
 			compiler.Validate = true
-			return errors.Join(reportRules(cmd, target.rulesPath, compiler), test(cmd, compiler, experiment.Form(on), paths, workers, asJSON))
+			rulesErr := reportRules(cmd, target.rulesPath, compiler)
+			return errors.Join(rulesErr, test(cmd, compiler, experiment.Form(on), paths, workers, asJSON))
 		},
 	}
 	target.add(cmd)
-	cmd.Flags().StringVar(&on, "on", string(experiment.OnEU), "run the unoptimized IR (source), the optimized IR (ir) or the EU program (eu)")
+	cmd.Flags().StringVar(&on, "on", string(experiment.OnEU),
+		"run the unoptimized IR (source), the optimized IR (ir) or the EU program (eu)")
 	addWorkersFlag(cmd, &workers)
 	addJSONFlag(cmd, &asJSON)
 	return cmd
@@ -50,15 +52,19 @@ type testReport struct {
 	interpreted report.Caveat
 }
 
-func test(cmd *cobra.Command, compiler *lab.Compiler, on experiment.Form, paths []string, workers int, asJSON bool) error {
+func test(
+	cmd *cobra.Command, compiler *lab.Compiler, on experiment.Form, paths []string, workers int, asJSON bool,
+) error {
 	if err := checkWorkers(workers); err != nil {
 		return err
 	}
 	r := testReport{
-		out:         newPrinter(cmd, asJSON),
-		results:     []experiment.TestResult{},
-		counts:      map[experiment.TestStatus]int{},
-		interpreted: report.Caveat{What: "Shaders that ran on the interpreter, since the vec4 back end is not modelled"},
+		out:     newPrinter(cmd, asJSON),
+		results: []experiment.TestResult{},
+		counts:  map[experiment.TestStatus]int{},
+		interpreted: report.Caveat{
+			What: "Shaders that ran on the interpreter, since the vec4 back end is not modelled",
+		},
 	}
 	work := func(source experiment.Source) experiment.TestResult { return compiler.Test(source, on) }
 	unread, err := forEachSource(cmd, paths, workers, work, r.add)
@@ -84,13 +90,20 @@ func (r *testReport) add(result experiment.TestResult) bool {
 
 func (r *testReport) addUnread(files []experiment.Omission, status experiment.TestStatus, severity diag.Severity) {
 	for _, file := range files {
-		cause := diag.Diagnostic{File: file.Name, Severity: severity, Text: file.Cause, Unsupported: status == experiment.Skipped}
+		cause := diag.Diagnostic{
+			File:        file.Name,
+			Severity:    severity,
+			Text:        file.Cause,
+			Unsupported: status == experiment.Skipped,
+		}
 		r.add(experiment.TestResult{Name: file.Name, Status: status, Diagnostics: []diag.Diagnostic{cause}})
 	}
 }
 
 func (r *testReport) finish() error {
-	passed, failed, skipped := r.counts[experiment.Passed], r.counts[experiment.Failed], r.counts[experiment.Skipped]
+	passed := r.counts[experiment.Passed]
+	failed := r.counts[experiment.Failed]
+	skipped := r.counts[experiment.Skipped]
 	if r.interpreted.Count > 0 {
 		r.out.printf("%s\n", r.interpreted)
 	}

@@ -31,11 +31,14 @@ func verifyCommand() *cobra.Command {
 		RunE:  f.run,
 	}
 	f.target.add(cmd)
-	cmd.Flags().IntVar(&f.options.Inputs, "inputs", 0, "try each program on `N` conclusive inputs (default 8 to 64, by their cost)")
+	cmd.Flags().IntVar(&f.options.Inputs, "inputs", 0,
+		"try each program on `N` conclusive inputs (default 8 to 64, by their cost)")
 	cmd.Flags().Uint64Var(&f.options.Seed, "seed", 0, "draw other inputs; with --random, start at this program")
 	cmd.Flags().IntVar(&f.options.Width, "width", 0, "run this SIMD width, rather than those that the back end keeps")
-	cmd.Flags().BoolVarP(&f.options.MiscompilesOnly, "quiet", "q", false, "leave out what inexact transformations may change")
-	cmd.Flags().IntVar(&f.random, "random", 0, "verify `N` random programs, under random switches, platforms and widths")
+	cmd.Flags().BoolVarP(&f.options.MiscompilesOnly, "quiet", "q", false,
+		"leave out what inexact transformations may change")
+	cmd.Flags().IntVar(&f.random, "random", 0,
+		"verify `N` random programs, under random switches, platforms and widths")
 	cmd.Flags().StringVar(&f.saveIn, "save", "", "write each random program that fails into `DIR`")
 	for _, chosenAtRandom := range []string{"platform", "set", "rules", "width"} {
 		cmd.MarkFlagsMutuallyExclusive("random", chosenAtRandom)
@@ -86,19 +89,27 @@ func (f *verifyFlags) runRandom(report *verifyReport) error {
 		}
 		command := f.commandFor(r.trial)
 		report.out.printf("  repeat  %s\n", command)
-		if f.saveIn != "" {
-			text := []byte(r.trial.Source.Text + "// " + command + "\n")
-			if err := errors.Join(os.MkdirAll(f.saveIn, 0o750), os.WriteFile(filepath.Join(f.saveIn, r.trial.Source.Name), text, 0o600)); err != nil {
-				report.out.cmd.PrintErrln(err)
-			}
+		if err := f.save(r.trial, command); err != nil {
+			report.out.cmd.PrintErrln(err)
 		}
 		return false
 	})
 }
 
+// save writes a trial's program, with the command that repeats it, if the user has named a folder.
+func (f *verifyFlags) save(trial *lab.Trial, command string) error {
+	if f.saveIn == "" {
+		return nil
+	}
+	path := filepath.Join(f.saveIn, trial.Source.Name)
+	text := trial.Source.Text + "// " + command + "\n"
+	return errors.Join(os.MkdirAll(f.saveIn, 0o750), os.WriteFile(path, []byte(text), 0o600))
+}
+
 // commandFor returns the command that verifies a trial's program, once it is saved.
 func (f *verifyFlags) commandFor(trial *lab.Trial) string {
-	command := fmt.Sprintf("nirlab verify -q -p %s --width %d --inputs %d", trial.Platform, trial.Width, f.options.Inputs)
+	command := fmt.Sprintf("nirlab verify -q -p %s --width %d --inputs %d",
+		trial.Platform, trial.Width, f.options.Inputs)
 	for _, name := range slices.Sorted(maps.Keys(trial.Set)) {
 		command += fmt.Sprintf(" --set %s=%s", name, trial.Set[name])
 	}

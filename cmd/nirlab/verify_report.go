@@ -42,10 +42,12 @@ func (r *verifyReport) add(v experiment.Verification) bool {
 func (r *verifyReport) addUnread(unread experiment.Coverage) {
 	r.tally.Coverage.Add(unread)
 	for _, file := range unread.Failed {
-		r.all = append(r.all, experiment.Verification{Name: file.Name, Coverage: experiment.FailedFile(file.Name, file.Cause)})
+		coverage := experiment.FailedFile(file.Name, file.Cause)
+		r.all = append(r.all, experiment.Verification{Name: file.Name, Coverage: coverage})
 	}
 	for _, file := range unread.Skipped {
-		r.all = append(r.all, experiment.Verification{Name: file.Name, Coverage: experiment.SkippedFile(file.Name, file.Cause)})
+		coverage := experiment.SkippedFile(file.Name, file.Cause)
+		r.all = append(r.all, experiment.Verification{Name: file.Name, Coverage: coverage})
 	}
 }
 
