@@ -13,7 +13,11 @@ import (
 
 // Catalogue lists the platforms with their switches, the opcodes and the built-in rules.
 func Catalogue() experiment.Catalogue {
-	catalogue := experiment.Catalogue{Platforms: Platforms(), IROps: map[string]string{}, MachineOps: map[string]string{}}
+	catalogue := experiment.Catalogue{
+		Platforms:  Platforms(),
+		IROps:      map[string]string{},
+		MachineOps: map[string]string{},
+	}
 	for op := range ir.OpCount {
 		if info := op.Info(); info.Help != "" {
 			catalogue.IROps[info.Name] = info.Help

@@ -10,7 +10,9 @@ import (
 
 // Report compares the records of the two sides, and says what they leave out of the
 // sources and of the rules. As with report.CompareTables, there is always a report.
-func (c *Comparison) Report(before, after *report.Table, coverage experiment.Coverage, options report.Options) (*report.Report, error) {
+func (c *Comparison) Report(
+	before, after *report.Table, coverage experiment.Coverage, options report.Options,
+) (*report.Report, error) {
 	for _, measure := range c.After.side.Backend.Measures() {
 		if measure.HigherIsBetter {
 			options.HigherIsBetter = append(slices.Clip(options.HigherIsBetter), measure.Name)

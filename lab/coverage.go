@@ -44,7 +44,9 @@ func CoverageOf(before, after Statistics) experiment.Coverage {
 }
 
 func (s Statistics) hasFigures(stage string) bool {
-	return slices.ContainsFunc(s.Stages, func(found experiment.Stage) bool { return found.Name == stage && found.Variants != nil })
+	return slices.ContainsFunc(s.Stages, func(found experiment.Stage) bool {
+		return found.Name == stage && found.Variants != nil
+	})
 }
 
 // failures lists the shaders that failed. If a whole file did, the other side may know its stages.
@@ -80,9 +82,12 @@ func (a *account) omit(stage string, reason diag.Diagnostic) {
 }
 
 // coverageOfCompile accounts for every stage of a source.
-func coverageOfCompile(source experiment.Source, stages []experiment.Stage, diagnostics []diag.Diagnostic) experiment.Coverage {
+func coverageOfCompile(
+	source experiment.Source, stages []experiment.Stage, diagnostics []diag.Diagnostic,
+) experiment.Coverage {
 	a := account{name: source.Name}
-	reasons := slices.DeleteFunc(slices.Clone(diagnostics), func(d diag.Diagnostic) bool { return !isError(d) && !d.Unsupported })
+	isNoReason := func(d diag.Diagnostic) bool { return !isError(d) && !d.Unsupported }
+	reasons := slices.DeleteFunc(slices.Clone(diagnostics), isNoReason)
 	var seen []string
 	for _, stage := range stages {
 		seen = append(seen, stage.Name)
@@ -92,7 +97,8 @@ func coverageOfCompile(source experiment.Source, stages []experiment.Stage, diag
 		}
 		// The note of a stage that the back end refused repeats its error.
 		reason := diag.Diagnostic{Severity: diag.Warning, Text: stage.Note}
-		if i := slices.IndexFunc(reasons, func(d diag.Diagnostic) bool { return isError(d) && strings.HasSuffix(stage.Note, d.Text) }); i >= 0 {
+		isRepeated := func(d diag.Diagnostic) bool { return isError(d) && strings.HasSuffix(stage.Note, d.Text) }
+		if i := slices.IndexFunc(reasons, isRepeated); i >= 0 {
 			reason = reasons[i]
 		}
 		a.omit(stage.Name, reason)

@@ -41,7 +41,11 @@ func TestCoverageOfOneCompile(t *testing.T) {
 		{"tgl", requireSection + vertexSection + fragmentSection, "2 compiled"},
 		{"hsw", requireSection + vertexSection + fragmentSection, "1 compiled, VS skipped"},
 		{"tgl", requireSection + vertexSection + broken, "0 compiled, VS failed, FS failed"},
-		{"snb", requireSection + "[compute shader]\n#version 430\nlayout(local_size_x = 1) in;\nvoid main() {}\n", "0 compiled, CS failed"},
+		{
+			"snb",
+			requireSection + "[compute shader]\n#version 430\nlayout(local_size_x = 1) in;\nvoid main() {}\n",
+			"0 compiled, CS failed",
+		},
 	} {
 		if got := outline(measureOn(t, test.platform, test.text).Coverage); got != test.want {
 			t.Errorf("%s: got %q, want %q for\n%s", test.platform, got, test.want, test.text)
@@ -74,7 +78,8 @@ func TestACauseHoldsNoLinkToTheShader(t *testing.T) {
 		Skip: func(*ir.Shader) bool { panic(errors.New("out of order")) },
 	})
 	failed := statisticsOf(source, result, validatingCompiler(t, "tgl", nil).figuresOf).Coverage.Failed
-	if !strings.Contains(result.Diagnostics[0].Text, "#z=") || len(failed) != 1 || !strings.HasSuffix(failed[0].Cause, "out of order") {
+	hasLink := strings.Contains(result.Diagnostics[0].Text, "#z=")
+	if !hasLink || len(failed) != 1 || !strings.HasSuffix(failed[0].Cause, "out of order") {
 		t.Errorf("got %+v from %v", failed, result.Diagnostics)
 	}
 }

@@ -20,8 +20,13 @@ func TestEditedIRCompilesOrNamesItsLine(t *testing.T) {
 		{regexp.MustCompile(`%\d+\b`), []string{"%1", "%2", "%3", "%4", "%8", "%13"}},
 		{regexp.MustCompile(`=\d+`), []string{"=0", "=3", "=-1", "=95", "=2000000000"}},
 		{regexp.MustCompile(`,? \w+(=|: )[%\w]+`), []string{""}},
-		{regexp.MustCompile(`decl_var \w+`), []string{"decl_var shader_in", "decl_var shader_out", "decl_var uniform", "decl_var shared", "decl_var ssbo"}},
-		{regexp.MustCompile(`@\w+`), []string{"@load_shared", "@interp_deref_at_centroid", "@image_size", "@deref_atomic", "@load_front_face", "@load_sample_id"}},
+		{regexp.MustCompile(`decl_var \w+`), []string{
+			"decl_var shader_in", "decl_var shader_out", "decl_var uniform", "decl_var shared", "decl_var ssbo",
+		}},
+		{regexp.MustCompile(`@\w+`), []string{
+			"@load_shared", "@interp_deref_at_centroid", "@image_size", "@deref_atomic", "@load_front_face",
+			"@load_sample_id",
+		}},
 		{regexp.MustCompile(`\n +32\b`), []string{"\n1", "\n16", "\n64"}},
 	}
 	compiler, err := NewCompiler("tgl", experiment.Config{})
@@ -68,7 +73,8 @@ impl set {
 		t.Fatal(err)
 	}
 	got := compiler.Measure(experiment.Source{Name: "a.ir", Text: text}).Diagnostics
-	if len(got) != 1 || got[0].Error() != "a.ir:11: error: store_deref cannot be used on x, a shader_in variable of a fragment shader" {
+	const want = "a.ir:11: error: store_deref cannot be used on x, a shader_in variable of a fragment shader"
+	if len(got) != 1 || got[0].Error() != want {
 		t.Errorf("got %v", got)
 	}
 }

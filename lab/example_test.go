@@ -21,7 +21,8 @@ func Example() {
 		log.Fatal(err)
 	}
 	before, after := sides.Before.Measure(source), sides.After.Measure(source)
-	changes, err := report.Compare(report.Log{Records: before.Records}, report.Log{Records: after.Records}, report.Options{})
+	logBefore, logAfter := report.Log{Records: before.Records}, report.Log{Records: after.Records}
+	changes, err := report.Compare(logBefore, logAfter, report.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

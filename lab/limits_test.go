@@ -36,7 +36,9 @@ func doubled(depth int, body string) string {
 
 func expectLimit(t *testing.T, got any, limit int, unit string) {
 	t.Helper()
-	if text, want := fmt.Sprint(got), fmt.Sprint("limit of ", limit, unit); !strings.Contains(text, want) || strings.Contains(text, "bug") {
+	text := fmt.Sprint(got)
+	want := fmt.Sprint("limit of ", limit, unit)
+	if !strings.Contains(text, want) || strings.Contains(text, "bug") {
 		t.Errorf("no %q in %.300s", want, text)
 	}
 }
@@ -50,18 +52,23 @@ func TestASmallShaderThatGrowsHugeMeetsALimit(t *testing.T) {
 	}{
 		{
 			"an array that is passed twice",
-			"uniform vec4 big[16000]; vec4 pick(vec4 items[16000]) { return items[at]; } void main() { color = pick(big) + pick(big); }",
+			"uniform vec4 big[16000]; vec4 pick(vec4 items[16000]) { return items[at]; } " +
+				"void main() { color = pick(big) + pick(big); }",
 			limits.MachineInstructions, " machine instructions",
 		},
 		{
 			"many variables that leave a loop in many places",
-			"void main() {" + each(2500, "float a@ = v.x;") + "while (true) {" + each(2500, "if ((a@ += v.y) > v.z) break;") + "}" + each(2500, "color.x += a@;") + "}",
+			"void main() {" + each(2500, "float a@ = v.x;") + "while (true) {" +
+				each(2500, "if ((a@ += v.y) > v.z) break;") + "}" +
+				each(2500, "color.x += a@;") + "}",
 			limits.OperandsMade, "",
 		},
 		{
 			"uniforms that start from one constant",
-			"const float row[] = {" + thousandTimes("1.0") + "}; const float grid[1000][1000] = {" + thousandTimes("row") + "};" +
-				each(3, "uniform float a@[1000][1000] = grid;") + "void main() {" + each(3, "color.x += a@[at][at];") + "}",
+			"const float row[] = {" + thousandTimes("1.0") + "}; " +
+				"const float grid[1000][1000] = {" + thousandTimes("row") + "};" +
+				each(3, "uniform float a@[1000][1000] = grid;") +
+				"void main() {" + each(3, "color.x += a@[at][at];") + "}",
 			limits.Elements, "",
 		},
 		{
@@ -81,7 +88,8 @@ func TestASmallShaderThatGrowsHugeMeetsALimit(t *testing.T) {
 		},
 		{
 			"long names that ## makes",
-			"#define A " + strings.Repeat(strings.Repeat("a", 1000)+" ## b; ", 400) + "\nvoid main() {" + each(400, "A ") + "}",
+			"#define A " + strings.Repeat(strings.Repeat("a", 1000)+" ## b; ", 400) +
+				"\nvoid main() {" + each(400, "A ") + "}",
 			limits.Tokens, " tokens",
 		},
 	} {
@@ -106,11 +114,28 @@ func TestAProgramThatIsTooLargeToRunMeetsALimit(t *testing.T) {
 		name, text string
 		limit      int
 	}{
-		{"private.comp", computeStart + "void main() { float a[10000]; a[int(data[0].x)] = 1.0; data[0].x = a[int(data[1].x)]; }", limits.RunBytes},
+		{
+			"private.comp",
+			computeStart + "void main() { float a[10000]; a[int(data[0].x)] = 1.0; data[0].x = a[int(data[1].x)]; }",
+			limits.RunBytes,
+		},
 		{"values.comp", computeStart + "void main() {" + each(1500, "data[@] = data[0];") + "}", limits.RunBytes},
-		{"uniforms.frag", fragmentStart + "uniform Block { float a[300000]; }; void main() { color.x = a[at]; }", limits.ResourceBytes},
-		{"names.frag", fragmentStart + "#define N " + strings.Repeat("n", 1000) + "\nuniform float N[30000]; void main() { color.x = N[at]; }", limits.ResourceBytes},
-		{"storage.frag", fragmentStart + "buffer Block { float a[3000000]; }; void main() { a[at] = v.x; }", limits.ResourceBytes},
+		{
+			"uniforms.frag",
+			fragmentStart + "uniform Block { float a[300000]; }; void main() { color.x = a[at]; }",
+			limits.ResourceBytes,
+		},
+		{
+			"names.frag",
+			fragmentStart + "#define N " + strings.Repeat("n", 1000) +
+				"\nuniform float N[30000]; void main() { color.x = N[at]; }",
+			limits.ResourceBytes,
+		},
+		{
+			"storage.frag",
+			fragmentStart + "buffer Block { float a[3000000]; }; void main() { a[at] = v.x; }",
+			limits.ResourceBytes,
+		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			compiler := validatingCompiler(t, "tgl", nil)
@@ -125,7 +150,8 @@ func TestAProgramThatIsTooLargeToRunMeetsALimit(t *testing.T) {
 }
 
 func TestAScriptMeetsALimitOnAllThatItMakes(t *testing.T) {
-	const image = "layout(rgba32f) uniform image2D image; void main() { imageStore(image, ivec2(gl_GlobalInvocationID), vec4(1)); }"
+	const image = "layout(rgba32f) uniform image2D image; void main() { imageStore(image, " +
+		"ivec2(gl_GlobalInvocationID), vec4(1)); }"
 	for _, test := range []struct {
 		commands string
 		limit    int
@@ -134,14 +160,16 @@ func TestAScriptMeetsALimitOnAllThatItMakes(t *testing.T) {
 		{each(4, "ssbo @ 67108864\n") + "texture rgbw 0 (8, 8)\n", limits.ScriptBytes},
 		{"compute 1025 1 1\n", limits.SeededTexels},
 	} {
-		source := experiment.Source{Name: "a.shader_test", Text: "[compute shader]\n" + computeStart + image + "\n[test]\n" + test.commands}
+		text := "[compute shader]\n" + computeStart + image + "\n[test]\n" + test.commands
+		source := experiment.Source{Name: "a.shader_test", Text: text}
 		expectLimit(t, validatingCompiler(t, "tgl", nil).Test(source, experiment.OnSource).Diagnostics, test.limit, "")
 	}
 }
 
 func TestAListingThatRepeatsALongNameStaysWithinItsLimit(t *testing.T) {
 	listing := func(declaration, body string) (experiment.Listing, error) {
-		text := fragmentStart + "#define N " + strings.Repeat("n", 100_000) + "\n" + declaration + doubled(9, body) + "void main() { color = all(v); }"
+		text := fragmentStart + "#define N " + strings.Repeat("n", 100_000) + "\n" +
+			declaration + doubled(9, body) + "void main() { color = all(v); }"
 		trace := validatingCompiler(t, "tgl", nil).Trace(experiment.Source{Name: "a.frag", Text: text})
 		steps, _ := trace.Outcome.Steps("FS", "")
 		inlining := slices.IndexFunc(steps, func(step experiment.Step) bool { return step.Pass == "inline_functions" })
@@ -149,7 +177,8 @@ func TestAListingThatRepeatsALongNameStaysWithinItsLimit(t *testing.T) {
 			t.Fatalf("%.300s", fmt.Sprint(trace.Outcome.Diagnostics))
 		}
 		listing, err := trace.Listing("FS", "", inlining)
-		if program := trace.Program(map[string]int{"FS": inlining}); len(program) != 1 || fmt.Sprint(program[0].Err) != fmt.Sprint(err) {
+		program := trace.Program(map[string]int{"FS": inlining})
+		if len(program) != 1 || fmt.Sprint(program[0].Err) != fmt.Sprint(err) {
 			t.Errorf("a program's text does not meet %v", err)
 		}
 		return listing, err
@@ -172,7 +201,8 @@ func TestATraceThatKeepsNoResultAnswersAlike(t *testing.T) {
 		if err := errors.Join(finalErr, codeErr, drawingErr); err != nil {
 			t.Fatal(err)
 		}
-		return fmt.Sprint(final, code, *drawing, trace.Profile("FS", "SIMD8"), trace.Program(map[string]int{"FS": len(irSteps) - 1}))
+		finalProgram := trace.Program(map[string]int{"FS": len(irSteps) - 1})
+		return fmt.Sprint(final, code, *drawing, trace.Profile("FS", "SIMD8"), finalProgram)
 	}
 	want := answers()
 	defer func(usual int) { mostKeptBytes = usual }(mostKeptBytes)

@@ -35,8 +35,15 @@ func (c *Compiler) run(source experiment.Source, hooks compile.Hooks) compile.Re
 	return c.side.Compile(source, hooks)
 }
 
-func statisticsOf(source experiment.Source, result compile.Result, figures func(compile.Stage) *stageFigures) Statistics {
-	statistics := Statistics{Name: source.Name, Diagnostics: result.Diagnostics, Stages: []experiment.Stage{}, Log: []string{}}
+func statisticsOf(
+	source experiment.Source, result compile.Result, figures func(compile.Stage) *stageFigures,
+) Statistics {
+	statistics := Statistics{
+		Name:        source.Name,
+		Diagnostics: result.Diagnostics,
+		Stages:      []experiment.Stage{},
+		Log:         []string{},
+	}
 	for _, stage := range result.Stages {
 		found := figures(stage)
 		statistics.Stages = append(statistics.Stages, found.stage)
@@ -58,7 +65,9 @@ type stageFigures struct {
 }
 
 func (c *Compiler) figuresOf(stage compile.Stage) *stageFigures {
-	found := &stageFigures{stage: experiment.Stage{Name: stage.Shader.Stage.Abbrev(), Note: stage.Note, Variants: c.side.Figures(stage)}}
+	found := &stageFigures{
+		stage: experiment.Stage{Name: stage.Shader.Stage.Abbrev(), Note: stage.Note, Variants: c.side.Figures(stage)},
+	}
 	for _, program := range stage.Variants {
 		line := program.Record()
 		// Reading our own lines makes a comparison the same as a report on two logs.

@@ -54,7 +54,8 @@ func TestCorpusIsValidAfterEveryPass(t *testing.T) {
 	}
 	compiler.Validate = true
 	for _, file := range testenv.ShaderTests(t, "shader-db") {
-		if result := compiler.Measure(experiment.Source{Name: file.Name, Text: file.Text}); len(result.Log) == 0 || len(result.Diagnostics) > 0 {
+		result := compiler.Measure(experiment.Source{Name: file.Name, Text: file.Text})
+		if len(result.Log) == 0 || len(result.Diagnostics) > 0 {
 			t.Errorf("%s: %v", file.Name, result.Diagnostics)
 		}
 	}

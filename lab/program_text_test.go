@@ -56,7 +56,8 @@ func checkReadsBack(t *testing.T, c *Compiler, source experiment.Source, random 
 		for stage := range steps {
 			if !reflect.DeepEqual(got[stage], want[stage]) {
 				t.Errorf("%s on %s with %v, printed at %v: the %s has %v, want %v %v",
-					source.Name, c.side.Platform, c.side.Settings, steps, stage, got[stage], want[stage], again.Diagnostics)
+					source.Name, c.side.Platform, c.side.Settings, steps, stage,
+					got[stage], want[stage], again.Diagnostics)
 			}
 		}
 	}
@@ -103,7 +104,8 @@ func TestPrintedIROfTheCorpusGivesTheSameFigures(t *testing.T) {
 		files := testenv.ShaderTests(t, folder)
 		for range samples {
 			if file := files[random.IntN(len(files))]; len(file.Text) <= longest {
-				checkReadsBack(t, anyCompiler(t, random), experiment.Source{Name: file.Name, Text: file.Text}, random, 4)
+				source := experiment.Source{Name: file.Name, Text: file.Text}
+				checkReadsBack(t, anyCompiler(t, random), source, random, 4)
 			}
 		}
 	}
@@ -152,7 +154,8 @@ func TestEveryStepOfAPairReadsBack(t *testing.T) {
 				printed[0].Listing, _ = traced.Listing(stage.Name, "", step)
 			}
 			again := c.Trace(asSource(printed...)).Outcome
-			if got := figuresByStage(again); !reflect.DeepEqual(got[stage.Name], want[stage.Name]) || again.Diagnostics != nil {
+			got := figuresByStage(again)
+			if !reflect.DeepEqual(got[stage.Name], want[stage.Name]) || again.Diagnostics != nil {
 				t.Errorf("%s, step %d: got %v %v, want %v", stage.Name, step, got, again.Diagnostics, want)
 			}
 		}
@@ -184,11 +187,23 @@ func TestResumedIRSaysWhatItCannotDo(t *testing.T) {
 		config experiment.Config
 		want   string
 	}{
-		{asSource(final[1]), experiment.Config{Rules: "(('fsin', a), a)"}, "printed.ir:3: warning: your early rules cannot act on this IR"},
-		{asSource(final[1]), experiment.Config{Set: map[string]string{"cse": "off"}}, "printed.ir:3: warning: cse=off cannot act on this IR"},
+		{
+			asSource(final[1]),
+			experiment.Config{Rules: "(('fsin', a), a)"},
+			"printed.ir:3: warning: your early rules cannot act on this IR",
+		},
+		{
+			asSource(final[1]),
+			experiment.Config{Set: map[string]string{"cse": "off"}},
+			"printed.ir:3: warning: cse=off cannot act on this IR",
+		},
 		{asSource(early[0]), experiment.Config{}, "printed.ir:3: warning: this stage was printed before it was linked"},
 		{elsewhere, experiment.Config{}, "printed.ir:3: warning: the pipeline has no such place"},
-		{asSource(early[0], final[1]), experiment.Config{}, "error: the two stages were printed at different points of their linking"},
+		{
+			asSource(early[0], final[1]),
+			experiment.Config{},
+			"error: the two stages were printed at different points of their linking",
+		},
 	} {
 		got := compilerFor(t, "tgl", test.config).Measure(test.source).Diagnostics
 		if len(got) != 1 || !strings.Contains(got[0].Error(), test.want) {
@@ -206,7 +221,8 @@ func TestResumedIRIsLoweredWhereItNeedsIt(t *testing.T) {
 		source := corpus[random.IntN(len(corpus))]
 		traced := compilerFor(t, "tgl", experiment.Config{}).Trace(source)
 		stage := traced.Outcome.Stages[0]
-		edited := asSource(traced.Program(map[string]int{stage.Name: len(stage.Steps) - 1 - random.IntN(len(stage.Steps)/2)})...)
+		lateStep := len(stage.Steps) - 1 - random.IntN(len(stage.Steps)/2)
+		edited := asSource(traced.Program(map[string]int{stage.Name: lateStep})...)
 		if at := arithmetic.FindStringIndex(edited.Text); at != nil {
 			edited.Text = edited.Text[:at[0]] + "= fmod " + edited.Text[at[1]:]
 		}
@@ -234,7 +250,8 @@ impl main {
 	c := compilerFor(t, "tgl", experiment.Config{})
 	c.Validate = true
 	traced := c.Trace(experiment.Source{Name: "a.ir", Text: text})
-	if got := textOf(traced.Program(lastSteps(traced.Outcome))...); traced.Outcome.Diagnostics != nil || !strings.Contains(got, "fsin %2") {
+	got := textOf(traced.Program(lastSteps(traced.Outcome))...)
+	if traced.Outcome.Diagnostics != nil || !strings.Contains(got, "fsin %2") {
 		t.Errorf("got %v\n%s", traced.Outcome.Diagnostics, got)
 	}
 }

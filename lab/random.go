@@ -25,10 +25,16 @@ func RandomTrial(number uint64) *Trial {
 	random := rand.New(rand.NewPCG(number, 1))
 	platform := pick(random, platforms())
 	trial := &Trial{
-		Source:   experiment.Source{Name: fmt.Sprintf("random-%d.shader_test", number), Text: randomglsl.Program(number)},
+		Source: experiment.Source{
+			Name: fmt.Sprintf("random-%d.shader_test", number),
+			Text: randomglsl.Program(number),
+		},
 		Platform: platform.Name,
-		Set:      map[string]string{experiment.ReleaseSetting: platform.Release, experiment.DriverSetting: platform.Driver},
-		Width:    pick(random, append([]int{0}, targetOf(platform).Backend.Widths()...)),
+		Set: map[string]string{
+			experiment.ReleaseSetting: platform.Release,
+			experiment.DriverSetting:  platform.Driver,
+		},
+		Width: pick(random, append([]int{0}, targetOf(platform).Backend.Widths()...)),
 	}
 	// Few changes keep the passes that are left busy; many leave them code that they seldom see.
 	oneIn := pick(random, []int{3, 10, 30})
@@ -74,5 +80,6 @@ func (t *Trial) verify(inputs int) experiment.Verification {
 	}
 	compiler.Validate = true
 	// The switches are no change to check, but a way to try the whole compiler.
-	return compiler.Verify(t.Source, VerifyOptions{Inputs: inputs, Width: t.Width, MiscompilesOnly: true, Base: compiler})
+	options := VerifyOptions{Inputs: inputs, Width: t.Width, MiscompilesOnly: true, Base: compiler}
+	return compiler.Verify(t.Source, options)
 }

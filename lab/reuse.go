@@ -10,6 +10,13 @@ import (
 	"nirlab/lab/internal/compile"
 )
 
+// An edit to one rule or switch leaves most of a corpus as it was, so a compile with a cache takes
+// the first of these ways that is open:
+//
+//	the same source, switches and rules            -> its figures
+//	the source never had an op that a rule needs   -> its figures without the rules
+//	the passes leave IR that has been seen before  -> that IR's figures, without the back end
+
 // recordBytes is about what the figures of one variant take in memory.
 const recordBytes = 1024
 
@@ -41,7 +48,8 @@ func (c *Compiler) measureWithCache(source experiment.Source) Statistics {
 	if known, found := fetch[measured](figures, keyUnder(c.keys.rules)); found {
 		return known.Statistics
 	}
-	if plain, found := fetch[measured](figures, keyUnder(keyOf(""))); found && plain.ops != nil && !c.side.Rules.MayMatter(plain.ops) {
+	plain, found := fetch[measured](figures, keyUnder(keyOf("")))
+	if found && plain.ops != nil && !c.side.Rules.MayMatter(plain.ops) {
 		return plain.Statistics
 	}
 	fresh := c.measureInParts(source, sourceKey)

@@ -42,7 +42,8 @@ var shapes = []struct {
 	{"straight", repeating("x = sin(x * y + #.5); y = max(y, x) * v.z;")},
 	{"sum", repeating("x += texture(image, v.xy * #.5).x * sqrt(v.z + #.0);")},
 	{"selects", repeating("if (x > #.5) { x = x * y + 1.0; } else { y = y * x - #.0; }")},
-	{"branches", repeating("if (x > #.5) { x = texture(image, vec2(x, y)).x; } else { y = texture(image, vec2(y, x)).y; }")},
+	{"branches", repeating("if (x > #.5) { x = texture(image, vec2(x, y)).x; } else { y = texture(image, vec2(y, " +
+		"x)).y; }")},
 	{"else-if", func(n int) string {
 		return numbered(n, "if (x > #.5) { y = texture(image, vec2(x, #)).x; } else") + "{}"
 	}},
@@ -50,7 +51,9 @@ var shapes = []struct {
 	{"unrolled", repeating("for (int i = 0; i < 3; i++) { x = sin(x) * y + #.5; }")},
 	{"spills", func(n int) string { return crowd(n, update) }},
 	{"spills-in-loops", func(n int) string { return strings.Repeat(crowd(150, update), n/100) }},
-	{"spills-in-branches", func(n int) string { return crowd(n, "if (x > #.5) { x = texture(image, vec2(x, a#)).x; }") }},
+	{"spills-in-branches", func(n int) string {
+		return crowd(n, "if (x > #.5) { x = texture(image, vec2(x, a#)).x; }")
+	}},
 }
 
 // BenchmarkScaling compiles each shape of shader at two lengths, from source to

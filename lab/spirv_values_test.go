@@ -89,7 +89,8 @@ func checkAtTheEdges(t *testing.T, name string, source experiment.Source, want f
 }
 
 func moduleOf(code string) experiment.Source {
-	return experiment.Source{Text: spirvtest.Fragment(twoInputs, "OpLoad 4 20 7\nOpLoad 4 21 14\n"+code+"\nOpStore 8 29\nOpReturn")}
+	const load, store = "OpLoad 4 20 7\nOpLoad 4 21 14\n", "\nOpStore 8 29\nOpReturn"
+	return experiment.Source{Text: spirvtest.Fragment(twoInputs, load+code+store)}
 }
 
 func either(condition bool, yes, no float64) float64 {
@@ -106,20 +107,33 @@ func TestSPIRVComparisonsKeepTheirAnswerForNaN(t *testing.T) {
 		code string
 		want func(holds bool, x, y float64) float64
 	}{
-		"alone":     {"OpSelect 4 29 22 16 15", func(holds bool, _, _ float64) float64 { return either(holds, 1, 0) }},
-		"negated":   {"OpLogicalNot 6 23 22\nOpSelect 4 29 23 16 15", func(holds bool, _, _ float64) float64 { return either(holds, 0, 1) }},
+		"alone": {"OpSelect 4 29 22 16 15", func(holds bool, _, _ float64) float64 { return either(holds, 1, 0) }},
+		"negated": {
+			"OpLogicalNot 6 23 22\nOpSelect 4 29 23 16 15",
+			func(holds bool, _, _ float64) float64 { return either(holds, 0, 1) },
+		},
 		"selecting": {"OpSelect 4 29 22 20 21", either},
-		"branching": {branch + "OpBranch 31\nOpLabel 31\nOpPhi 4 29 21 30 20 11", func(holds bool, x, y float64) float64 { return either(holds, y, x) }},
-		"killing":   {branch + "OpKill\nOpLabel 31\nOpCopyObject 4 29 16", func(holds bool, _, _ float64) float64 { return either(holds, -1, 1) }},
+		"branching": {
+			branch + "OpBranch 31\nOpLabel 31\nOpPhi 4 29 21 30 20 11",
+			func(holds bool, x, y float64) float64 { return either(holds, y, x) },
+		},
+		"killing": {
+			branch + "OpKill\nOpLabel 31\nOpCopyObject 4 29 16",
+			func(holds bool, _, _ float64) float64 { return either(holds, -1, 1) },
+		},
 	}
 	for relation, related := range map[string]func(x, y float64) bool{
-		"Equal": func(x, y float64) bool { return x == y }, "NotEqual": func(x, y float64) bool { return x != y },
-		"LessThan": func(x, y float64) bool { return x < y }, "LessThanEqual": func(x, y float64) bool { return x <= y },
-		"GreaterThan": func(x, y float64) bool { return x > y }, "GreaterThanEqual": func(x, y float64) bool { return x >= y },
+		"Equal":            func(x, y float64) bool { return x == y },
+		"NotEqual":         func(x, y float64) bool { return x != y },
+		"LessThan":         func(x, y float64) bool { return x < y },
+		"LessThanEqual":    func(x, y float64) bool { return x <= y },
+		"GreaterThan":      func(x, y float64) bool { return x > y },
+		"GreaterThanEqual": func(x, y float64) bool { return x >= y },
 	} {
 		for prefix, forNaN := range map[string]bool{"OpFOrd": false, "OpFUnord": true} {
 			for name, use := range uses {
-				checkAtTheEdges(t, prefix+relation+", "+name, moduleOf(prefix+relation+" 6 22 20 21\n"+use.code), func(x, y float64) float64 {
+				module := moduleOf(prefix + relation + " 6 22 20 21\n" + use.code)
+				checkAtTheEdges(t, prefix+relation+", "+name, module, func(x, y float64) float64 {
 					if math.IsNaN(x) || math.IsNaN(y) {
 						return use.want(forNaN, x, y)
 					}
@@ -144,17 +158,33 @@ func signedFraction(x, _ float64) float64 {
 }
 
 func TestSPIRVFunctionsAtTheEdges(t *testing.T) {
-	numbers := strings.NewReplacer("NMin", "13 79", "NMax", "13 80", "NClamp", "13 81", "Step", "13 48", "ModfStruct", "13 36")
+	numbers := strings.NewReplacer(
+		"NMin", "13 79", "NMax", "13 80", "NClamp", "13 81", "Step", "13 48", "ModfStruct", "13 36",
+	)
 	for code, want := range map[string]func(x, y float64) float64{
-		"OpExtInst 4 29 NMin 20 21":                              numberMin,
-		"OpExtInst 4 29 NMax 20 21":                              numberMax,
-		"OpExtInst 4 22 NMin 20 16\nOpExtInst 4 29 NMax 22 15":   func(x, _ float64) float64 { return numberMax(numberMin(x, 1), 0) },
-		"OpExtInst 4 29 NClamp 20 15 16":                         func(x, _ float64) float64 { return numberMin(numberMax(x, 0), 1) },
-		"OpExtInst 4 22 13 4 20\nOpExtInst 4 29 NClamp 22 15 21": func(x, y float64) float64 { return numberMin(numberMax(math.Abs(x), 0), y) },
-		"OpExtInst 4 29 Step 20 21":                              func(edge, x float64) float64 { return either(x < edge, 0, 1) },
-		"OpIsNan 6 22 20\nOpSelect 4 29 22 16 15":                func(x, _ float64) float64 { return either(math.IsNaN(x), 1, 0) },
-		"OpIsInf 6 22 20\nOpSelect 4 29 22 16 15":                func(x, _ float64) float64 { return either(math.IsInf(x, 0), 1, 0) },
-		"OpQuantizeToF16 4 29 20":                                func(x, _ float64) float64 { return either(x == -0x1p-20, minusZero, x) },
+		"OpExtInst 4 29 NMin 20 21": numberMin,
+		"OpExtInst 4 29 NMax 20 21": numberMax,
+		"OpExtInst 4 22 NMin 20 16\nOpExtInst 4 29 NMax 22 15": func(x, _ float64) float64 {
+			return numberMax(numberMin(x, 1), 0)
+		},
+		"OpExtInst 4 29 NClamp 20 15 16": func(x, _ float64) float64 {
+			return numberMin(numberMax(x, 0), 1)
+		},
+		"OpExtInst 4 22 13 4 20\nOpExtInst 4 29 NClamp 22 15 21": func(x, y float64) float64 {
+			return numberMin(numberMax(math.Abs(x), 0), y)
+		},
+		"OpExtInst 4 29 Step 20 21": func(edge, x float64) float64 {
+			return either(x < edge, 0, 1)
+		},
+		"OpIsNan 6 22 20\nOpSelect 4 29 22 16 15": func(x, _ float64) float64 {
+			return either(math.IsNaN(x), 1, 0)
+		},
+		"OpIsInf 6 22 20\nOpSelect 4 29 22 16 15": func(x, _ float64) float64 {
+			return either(math.IsInf(x, 0), 1, 0)
+		},
+		"OpQuantizeToF16 4 29 20": func(x, _ float64) float64 {
+			return either(x == -0x1p-20, minusZero, x)
+		},
 
 		"OpExtInst 17 22 ModfStruct 20\nOpCompositeExtract 4 29 22 0": signedFraction,
 	} {

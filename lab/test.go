@@ -42,14 +42,16 @@ func (c *Compiler) Test(source experiment.Source, on experiment.Form) (result ex
 	defer c.side.Recover(source, failWith)
 
 	test, err := script.Parse(shadertest.Split(source.Text))
-	if err = errors.Join(c.CheckForm(on), err); err != nil {
+	err = errors.Join(c.CheckForm(on), err)
+	if err != nil {
 		failWith(err)
 		return result
 	}
 	program, diagnostics := compile.Parse(source)
 	switch {
 	case diag.HasErrors(diagnostics) || hasUnsupported(diagnostics):
-		if fail(diagnostics...); test.LinkErrorLine > 0 && result.Status == experiment.Failed {
+		fail(diagnostics...)
+		if test.LinkErrorLine > 0 && result.Status == experiment.Failed {
 			result.Status, result.Diagnostics = experiment.Passed, nil
 		}
 	case test.LinkErrorLine > 0:
@@ -67,7 +69,9 @@ func hasUnsupported(list []diag.Diagnostic) bool {
 }
 
 // runScript runs a script once, or on the EU once for each width of the fragment stage.
-func (c *Compiler) runScript(test *script.Script, source *ir.Program, on experiment.Form, result *experiment.TestResult) error {
+func (c *Compiler) runScript(
+	test *script.Script, source *ir.Program, on experiment.Form, result *experiment.TestResult,
+) error {
 	program := source
 	if on != experiment.OnSource {
 		program = source.Clone()

@@ -30,7 +30,8 @@ func TestPiglitPassesInEveryForm(t *testing.T) {
 			t.Parallel()
 			compiler := validatingCompiler(t, "tgl", nil)
 			for _, file := range files {
-				if result := compiler.Test(experiment.Source{Name: file.Name, Text: file.Text}, on); result.Status != experiment.Passed {
+				result := compiler.Test(experiment.Source{Name: file.Name, Text: file.Text}, on)
+				if result.Status != experiment.Passed {
 					t.Errorf("%s: %v", result.Status, result.Diagnostics)
 				}
 			}
@@ -70,7 +71,8 @@ func TestPiglitPassesOnEveryGenerationAndWithEverySwitch(t *testing.T) {
 	vary := variations(t)
 	for i, file := range testenv.ShaderTests(t, "piglit") {
 		platform, set := vary(i)
-		result := validatingCompiler(t, platform, set).Test(experiment.Source{Name: file.Name, Text: file.Text}, experiment.OnEU)
+		source := experiment.Source{Name: file.Name, Text: file.Text}
+		result := validatingCompiler(t, platform, set).Test(source, experiment.OnEU)
 		if result.Status == experiment.Failed || result.Status == experiment.Skipped && platform != "snb" {
 			t.Errorf("%s on %s with %v: %v", result.Status, platform, set, result.Diagnostics)
 		}
@@ -83,7 +85,8 @@ func TestTextureFramebufferAndSubroutineCommands(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, on := range forms {
-		if result := validatingCompiler(t, "tgl", nil).Test(experiment.Source{Text: string(text)}, on); result.Status != experiment.Passed {
+		result := validatingCompiler(t, "tgl", nil).Test(experiment.Source{Text: string(text)}, on)
+		if result.Status != experiment.Passed {
 			t.Errorf("on %s: %v", on, result.Diagnostics)
 		}
 	}
@@ -115,7 +118,11 @@ draw rect -1 -1 2 2
 		{"tolerance 1 1 1 1\r\nprobe all rgba 0 1 0 1 # anything", experiment.Passed, ""},
 		{"probe\u00a0rgb 0 0\t0 1.0f 0", experiment.Passed, ""},
 		{"draw arrays GL_POINTS 0 1000000", experiment.Failed, "is not between 0 and 65536"},
-		{"probe all rgba 0 1 0 1", experiment.Failed, "a.shader_test:15: error: probe at (5, 0): expected 0 1 0 1, observed 0 0 0 0"},
+		{
+			"probe all rgba 0 1 0 1",
+			experiment.Failed,
+			"a.shader_test:15: error: probe at (5, 0): expected 0 1 0 1, observed 0 0 0 0",
+		},
 		{"probe rgb 8 0 0 1 0", experiment.Failed, "reaches outside the 8 by 8 window"},
 		{"probe rgb 0 0 0 1", experiment.Failed, "too few arguments"},
 		{"uniform float colour 1", experiment.Failed, "the shaders have no uniform `colour`"},
@@ -126,13 +133,19 @@ draw rect -1 -1 2 2
 		{"texture rgbw 0 (4, 4)\nfb tex slice 2D 0 0 1", experiment.Failed, "layer 1 is not between 0 and 0"},
 		{"fb ms GL_RGBA8 8 8 4", experiment.Skipped, "unsupported framebuffer `ms`"},
 		{"link error", experiment.Failed, "the test expects an error"},
-		{"probe all rgb 1 1 1\nxfb buffer object 0 4", experiment.Skipped, "a.shader_test:16: error: unknown command `xfb buffer object`"},
+		{
+			"probe all rgb 1 1 1\nxfb buffer object 0 4",
+			experiment.Skipped,
+			"a.shader_test:16: error: unknown command `xfb buffer object`",
+		},
 		{"uniform dvec2 color 0 0", experiment.Skipped, "unsupported type `dvec2`"},
 	} {
 		for _, on := range forms {
 			result := compiler.Test(experiment.Source{Name: "a.shader_test", Text: shaders + test.commands}, on)
-			if result.Status != test.status || test.message != "" && !strings.Contains(result.Diagnostics[0].Error(), test.message) {
-				t.Errorf("%q on %s: got %s %v; want %s with %q", test.commands, on, result.Status, result.Diagnostics, test.status, test.message)
+			says := func(text string) bool { return strings.Contains(result.Diagnostics[0].Error(), text) }
+			if result.Status != test.status || test.message != "" && !says(test.message) {
+				t.Errorf("%q on %s: got %s %v; want %s with %q",
+					test.commands, on, result.Status, result.Diagnostics, test.status, test.message)
 			}
 		}
 	}

@@ -44,7 +44,8 @@ type watcher func(on track, step experiment.Step, size int, list func() experime
 
 func (w watcher) hooks(validate bool) compile.Hooks {
 	irStep := func(s *ir.Shader, pass string, changed bool) {
-		w(track{stage: s.Stage.Abbrev()}, experiment.Step{Pass: pass, Changed: changed}, s.Len(), func() experiment.Listing { return irListing(s) })
+		list := func() experiment.Listing { return irListing(s) }
+		w(track{stage: s.Stage.Abbrev()}, experiment.Step{Pass: pass, Changed: changed}, s.Len(), list)
 	}
 	return compile.Hooks{
 		Parsed: func(program *ir.Program) {
@@ -52,11 +53,14 @@ func (w watcher) hooks(validate bool) compile.Hooks {
 				irStep(s, frontEndStep, true)
 			}
 		},
-		Passes: passes.Config{Validate: validate, Observe: func(step passes.Step) { irStep(step.Shader, step.Pass, step.Changed) }},
+		Passes: passes.Config{Validate: validate, Observe: func(step passes.Step) {
+			irStep(step.Shader, step.Pass, step.Changed)
+		}},
 		BackEnd: func(s *ir.Shader) backend.Config {
 			return backend.Config{Validate: validate, Observe: func(step backend.Step) {
 				on := track{s.Stage.Abbrev(), step.Variant, true}
-				w(on, experiment.Step{Pass: step.Pass, Changed: step.Changed}, s.Len(), func() experiment.Listing { return machineListing(step.Listing()) })
+				list := func() experiment.Listing { return machineListing(step.Listing()) }
+				w(on, experiment.Step{Pass: step.Pass, Changed: step.Changed}, s.Len(), list)
 			}}
 		},
 	}
@@ -73,7 +77,8 @@ func (c *Compiler) Trace(source experiment.Source) *Trace {
 
 	noteStep := hooks.Passes.Observe
 	hooks.Passes.Observe = func(step passes.Step) {
-		if on := (track{stage: step.Shader.Stage.Abbrev()}); t.linkedAt[on] == 0 && step.Shader.InterfaceVersion() == 0 {
+		on := track{stage: step.Shader.Stage.Abbrev()}
+		if t.linkedAt[on] == 0 && step.Shader.InterfaceVersion() == 0 {
 			t.linkedAt[on] = len(steps[on])
 		}
 		noteStep(step)
@@ -82,7 +87,8 @@ func (c *Compiler) Trace(source experiment.Source) *Trace {
 	firings := firingLog{}
 	hooks.Passes.OnRewrite = func(rewrite passes.Rewrite) {
 		stage := rewrite.Shader.Stage.Abbrev()
-		firings.add(rewrite.Rule, experiment.Firing{Stage: stage, Step: len(steps[track{stage: stage}]), Line: rewrite.Line})
+		step := len(steps[track{stage: stage}])
+		firings.add(rewrite.Rule, experiment.Firing{Stage: stage, Step: step, Line: rewrite.Line})
 	}
 	hooks.Passes.OnRules = func(reports []passes.RuleReport) { t.Outcome.Rules = firings.reports(reports) }
 
@@ -94,7 +100,12 @@ func (c *Compiler) Trace(source experiment.Source) *Trace {
 		for i := range stage.Variants {
 			variants[i].Steps = steps[track{name, variants[i].Name, true}]
 		}
-		t.Outcome.Stages = append(t.Outcome.Stages, experiment.Stage{Name: name, Note: stage.Note, Steps: steps[track{stage: name}], Variants: variants})
+		t.Outcome.Stages = append(t.Outcome.Stages, experiment.Stage{
+			Name:     name,
+			Note:     stage.Note,
+			Steps:    steps[track{stage: name}],
+			Variants: variants,
+		})
 	}
 	t.keep(result)
 	return t
@@ -103,7 +114,12 @@ func (c *Compiler) Trace(source experiment.Source) *Trace {
 // Statistics returns the figures of the compile, without a log.
 func (t *Trace) Statistics() Statistics {
 	stages, diagnostics := t.Outcome.Stages, t.Outcome.Diagnostics
-	return Statistics{Name: t.source.Name, Diagnostics: diagnostics, Stages: stages, Coverage: coverageOfCompile(t.source, stages, diagnostics)}
+	return Statistics{
+		Name:        t.source.Name,
+		Diagnostics: diagnostics,
+		Stages:      stages,
+		Coverage:    coverageOfCompile(t.source, stages, diagnostics),
+	}
 }
 
 // find returns what was compiled of a stage and one of its variants. Either may be nil.

@@ -93,7 +93,8 @@ func irListing(shader *ir.Shader) experiment.Listing {
 func machineListing(lines []backend.Line) experiment.Listing {
 	listing := experiment.Listing{Machine: true}
 	for _, line := range lines {
-		listing.Lines = append(listing.Lines, experiment.Line{Text: line.Text, Source: line.SourceLine, Stall: line.Stall})
+		listed := experiment.Line{Text: line.Text, Source: line.SourceLine, Stall: line.Stall}
+		listing.Lines = append(listing.Lines, listed)
 	}
 	return listing
 }

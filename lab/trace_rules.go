@@ -20,7 +20,12 @@ func (log firingLog) add(rule passes.Rule, firing experiment.Firing) {
 func (log firingLog) reports(all []passes.RuleReport) []experiment.RuleReport {
 	reports := make([]experiment.RuleReport, len(all))
 	for i, r := range all {
-		reports[i] = experiment.RuleReport{Rule: experiment.Rule{Text: r.Rule.Text, Stage: r.Rule.Stage}, Fired: r.Fired, Firings: log[r.Rule], Miss: r.Miss}
+		reports[i] = experiment.RuleReport{
+			Rule:    experiment.Rule{Text: r.Rule.Text, Stage: r.Rule.Stage},
+			Fired:   r.Fired,
+			Firings: log[r.Rule],
+			Miss:    r.Miss,
+		}
 		if r.Rule.Topic == "" {
 			reports[i].Line = r.Rule.Line
 		}

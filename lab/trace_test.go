@@ -48,7 +48,8 @@ func TestTraceListsAStepAlikeFromAnyDirection(t *testing.T) {
 	steps := slices.Concat(ir, backEnd)
 	texts := make([]string, len(steps))
 	for i, step := range steps {
-		if texts[i] = textAt(t, forwards, "SIMD16", i); !step.Changed && texts[i] != texts[i-1] {
+		texts[i] = textAt(t, forwards, "SIMD16", i)
+		if !step.Changed && texts[i] != texts[i-1] {
 			t.Errorf("step %d, %s, changed the program and does not say so", i, step.Pass)
 		}
 	}
@@ -85,7 +86,8 @@ func TestAFiringNamesItsStep(t *testing.T) {
 		t.Fatalf("got %+v and %+v", fired, missed)
 	}
 	step := fired.Firings[0].Step
-	if strings.Contains(textAt(t, traced, "", step-1), "fsin") || !strings.Contains(textAt(t, traced, "", step), "fsin") {
+	hasSine := func(step int) bool { return strings.Contains(textAt(t, traced, "", step), "fsin") }
+	if hasSine(step-1) || !hasSine(step) {
 		t.Errorf("the rewrite is not in step %d", step)
 	}
 }
@@ -97,8 +99,13 @@ func TestDraw(t *testing.T) {
 			scale    string
 			topRight [2]byte
 			fault    bool
-		}{{"", [2]byte{253, 253}, false}, {"0.5", [2]byte{127, 127}, false}, {"0, 2", [2]byte{0, 255}, false},
-			{"1 2 3", [2]byte{253, 253}, true}, {"much", [2]byte{253, 253}, true}} {
+		}{
+			{"", [2]byte{253, 253}, false},
+			{"0.5", [2]byte{127, 127}, false},
+			{"0, 2", [2]byte{0, 255}, false},
+			{"1 2 3", [2]byte{253, 253}, true},
+			{"much", [2]byte{253, 253}, true},
+		} {
 			drawing, err := traced.Draw(map[string]string{"scale": test.scale})
 			if err != nil {
 				t.Fatal(err)
@@ -123,7 +130,9 @@ func TestProfile(t *testing.T) {
 		t.Errorf("the profile peaks at %v, and the figures are %v", peak, measures)
 	}
 	compiled := trace(t, "tgl", "")
-	if narrow, wide := compiled.Profile("FS", "SIMD8"), compiled.Profile("FS", "SIMD16"); slices.Max(narrow.Live) >= slices.Max(wide.Live) {
+	narrow := compiled.Profile("FS", "SIMD8")
+	wide := compiled.Profile("FS", "SIMD16")
+	if slices.Max(narrow.Live) >= slices.Max(wide.Live) {
 		t.Errorf("SIMD8 has %v live, and SIMD16 %v", narrow.Live, wide.Live)
 	}
 	if absent := compiled.Profile("CS", "SIMD8"); absent.Live != nil {

@@ -33,7 +33,8 @@ func (c *Compiler) Verify(source experiment.Source, options VerifyOptions) exper
 	result.RuleCount = c.RuleCount()
 	var stagesRun []experiment.Stage
 	for _, shader := range result.Shaders {
-		stagesRun = append(stagesRun, experiment.Stage{Name: stageAbbreviations[shader.Stage], Variants: []experiment.Variant{}})
+		stage := experiment.Stage{Name: stageAbbreviations[shader.Stage], Variants: []experiment.Variant{}}
+		stagesRun = append(stagesRun, stage)
 	}
 	result.Coverage = coverageOfCompile(source, stagesRun, result.Diagnostics)
 	return result
@@ -92,8 +93,9 @@ type firingKey struct {
 // all sources. That it is wrong at others is for `nirlab check` to say.
 func (c *Compiler) checkFiring(r passes.Rewrite) experiment.RuleCheck {
 	rules := c.side.Rules
-	hunt, _ := c.firingChecks.LoadOrStore(firingKey{r.Rule, string(r.Sizes)}, sync.OnceValue(func() experiment.RuleCheck {
+	check := func() experiment.RuleCheck {
 		return ruleCheckOf(rules.CheckAt(slices.Index(rules.List(), r.Rule), r.Sizes))
-	}))
+	}
+	hunt, _ := c.firingChecks.LoadOrStore(firingKey{r.Rule, string(r.Sizes)}, sync.OnceValue(check))
 	return hunt.(func() experiment.RuleCheck)()
 }

@@ -16,14 +16,21 @@ const (
 
 // fragmentWith returns a shader whose body starts on line 3.
 func fragmentWith(body string) experiment.Source {
-	const head = `#version 450
-uniform float x; uniform vec4 u; uniform ivec4 n; uniform uint key; uniform bool flags[12]; uniform Block { mat4 m; int k[4]; }; ` +
+	const head = "#version 450\n" +
+		"uniform float x; uniform vec4 u; uniform ivec4 n; uniform uint key; uniform bool flags[12]; " +
+		"uniform Block { mat4 m; int k[4]; }; " +
 		"buffer B { int words[64]; }; in vec4 v; flat in int id; out vec4 color; void main() { color = vec4(0);\n"
 	return experiment.Source{Name: "a.frag", Text: head + body + "\n}"}
 }
 
 // sealed is a condition that no input meets, and no pass knows to be false.
 const sealed = "key * key == 2u"
+
+// verdictUnder says what becomes of changed code behind a guard that no input meets, and behind one that some do.
+var verdictUnder = map[string]experiment.Verdict{
+	sealed:         experiment.VerdictUnchecked,
+	"key == 5000u": experiment.VerdictIdentical,
+}
 
 func verifyChange(t *testing.T, source experiment.Source, change experiment.Config) experiment.Verification {
 	t.Helper()
@@ -69,7 +76,8 @@ func TestInputsAreSteeredThroughGuards(t *testing.T) {
 		"float(n.w) / 4.0 > 5000.0",
 		"m[2].y > 700.0 && k[3] == 31337",
 		"words[40] == 99999",
-		"flags[0] && flags[1] && flags[2] && flags[3] && flags[4] && flags[5] && flags[6] && flags[7] && flags[8] && !flags[9]",
+		"flags[0] && flags[1] && flags[2] && flags[3] && flags[4] && " +
+			"flags[5] && flags[6] && flags[7] && flags[8] && !flags[9]",
 		"gl_FragCoord.x > 1900.0 && gl_FragCoord.y > 1000.0",
 	}
 	for _, guard := range guards {
@@ -84,7 +92,8 @@ func TestInputsAreSteeredThroughGuards(t *testing.T) {
 func TestInputsAreSteeredThroughControlFlow(t *testing.T) {
 	t.Parallel()
 	for _, body := range []string{
-		"if (n.x == 500) { words[1] = 1; if (n.y == 600) { words[2] = 1; if (n.z != 700) words[3] = 1; else color.x = x * 3.0; } }",
+		"if (n.x == 500) { words[1] = 1; if (n.y == 600) { words[2] = 1; " +
+			"if (n.z != 700) words[3] = 1; else color.x = x * 3.0; } }",
 		"switch (n.x) { case 1: color = u; break; case 4242: color.x = x * 3.0; break; default: color = v; }",
 		"if (n.x != 4242) discard; color.x = x * 3.0;",
 		"if (n.x != 4242) return; color.x = x * 3.0;",
@@ -97,10 +106,14 @@ func TestInputsAreSteeredThroughControlFlow(t *testing.T) {
 	}
 }
 
-const subgroupHead = "#version 450\n#extension GL_KHR_shader_subgroup_arithmetic : require\n#extension GL_KHR_shader_subgroup_clustered : require\n"
+const subgroupHead = `#version 450
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_clustered : require
+`
 
 func computeWith(body string) experiment.Source {
-	const head = subgroupHead + "layout(local_size_x = 20) in; buffer B { float b[20]; float c[20]; }; shared float s[20]; layout(r32f) uniform image2D picture;\n" +
+	const head = subgroupHead + "layout(local_size_x = 20) in; buffer B { float b[20]; float c[20]; }; " +
+		"shared float s[20]; layout(r32f) uniform image2D picture;\n" +
 		"void main() { uint i = gl_LocalInvocationIndex; float x = b[i];\n"
 	return experiment.Source{Name: "a.comp", Text: head + body + "\n}"}
 }
@@ -136,7 +149,10 @@ func TestFloatSubgroupResultsAreCompared(t *testing.T) {
 
 func TestWhatWasNotExercisedIsUnchecked(t *testing.T) {
 	t.Parallel()
-	inFragment := experiment.Source{Name: "a.frag", Text: subgroupHead + "in float x; out vec2 color; void main() { color = vec2(subgroupAdd(x * 3.0), x); }"}
+	inFragment := experiment.Source{
+		Name: "a.frag",
+		Text: subgroupHead + "in float x; out vec2 color; void main() { color = vec2(subgroupAdd(x * 3.0), x); }",
+	}
 	for _, test := range []struct {
 		source experiment.Source
 		cause  string
@@ -145,13 +161,21 @@ func TestWhatWasNotExercisedIsUnchecked(t *testing.T) {
 		{fragmentWith("color.x = " + sealed + " ? x * 3.0 : x;"), "without effect on any result (line 3)"},
 		{fragmentWith("color.x = x * 3.0 * float(" + sealed + ");"), "without effect on any result"},
 		{fragmentWith("color.x = x * 3.0; if (!(" + sealed + ")) discard;"), "without effect on any result"},
-		{fragmentWith("color.y = u.y * 3.0;\nif (" + sealed + ") words[0] = floatBitsToInt(x * 3.0);"), "never reached (line 4)"},
-		{fragmentWith("if ((int(gl_FragCoord.x) & 1) == 0) color.x = dFdx(v.x * 3.0 + float(words[id & 1]));"), "takes a derivative in divergent control flow"},
+		{
+			fragmentWith("color.y = u.y * 3.0;\nif (" + sealed + ") words[0] = floatBitsToInt(x * 3.0);"),
+			"never reached (line 4)",
+		},
+		{
+			fragmentWith("if ((int(gl_FragCoord.x) & 1) == 0) color.x = dFdx(v.x * 3.0 + float(words[id & 1]));"),
+			"takes a derivative in divergent control flow",
+		},
 		{inFragment, "depends on how invocations form subgroups"},
 	} {
 		v := verifyChange(t, test.source, experiment.Config{Rules: rightRule})
-		if v.Shaders[0].Verdict != experiment.VerdictUnchecked || v.Tally().HasVerdict() || !strings.Contains(remarksOf(&v), test.cause) {
-			t.Errorf("%s\ngot %s %s, want it unchecked: %s", test.source.Text, v.Shaders[0].Verdict, remarksOf(&v), test.cause)
+		isUnchecked := v.Shaders[0].Verdict == experiment.VerdictUnchecked && !v.Tally().HasVerdict()
+		if !isUnchecked || !strings.Contains(remarksOf(&v), test.cause) {
+			t.Errorf("%s\ngot %s %s, want it unchecked: %s",
+				test.source.Text, v.Shaders[0].Verdict, remarksOf(&v), test.cause)
 		}
 		v = verifyChange(t, test.source, experiment.Config{Rules: wrongRule})
 		if !v.Tally().FoundFault() || len(v.Rules) != 1 || !v.Rules[0].Check.Wrong {
@@ -171,7 +195,7 @@ func TestARuleIsCheckedAtTheSizesAtWhichItFired(t *testing.T) {
 func TestCodeThatARuleRemovesHasToBeExercised(t *testing.T) {
 	const rule = "(('ixor', ('iand', a, 77), ('iand', a, -78)), a)"
 	const use = ") words[0] = (n.x & 77) ^ (n.x & -78);"
-	for guard, want := range map[string]experiment.Verdict{sealed: experiment.VerdictUnchecked, "key == 5000u": experiment.VerdictIdentical} {
+	for guard, want := range verdictUnder {
 		v := verifyChange(t, fragmentWith("if ("+guard+use), experiment.Config{Rules: rule})
 		if v.Shaders[0].Verdict != want {
 			t.Errorf("under %s: got %+v, want %s", guard, v.Shaders, want)
@@ -180,7 +204,8 @@ func TestCodeThatARuleRemovesHasToBeExercised(t *testing.T) {
 }
 
 func TestAChangedComparisonHasToGoBothWays(t *testing.T) {
-	v := verifyChange(t, fragmentWith("color.x = "+sealed+" ? x : u.x;"), experiment.Config{Rules: "(('ieq', a, 2), ('ult', ('ixor', a, 2), 1))"})
+	change := experiment.Config{Rules: "(('ieq', a, 2), ('ult', ('ixor', a, 2), 1))"}
+	v := verifyChange(t, fragmentWith("color.x = "+sealed+" ? x : u.x;"), change)
 	if v.Shaders[0].Verdict != experiment.VerdictUnchecked || !strings.Contains(remarksOf(&v), "never true") {
 		t.Errorf("got %+v", v.Shaders)
 	}
@@ -194,13 +219,14 @@ func TestWhatASwitchChangesHasToBeExercised(t *testing.T) {
 		{"cmod_propagation", "if (n.x + n.y < 0) words[0] = 1;"},
 	} {
 		change := experiment.Config{Set: map[string]string{test.name: "off"}}
-		for guard, want := range map[string]experiment.Verdict{sealed: experiment.VerdictUnchecked, "key == 5000u": experiment.VerdictIdentical} {
+		for guard, want := range verdictUnder {
 			v := verifyChange(t, fragmentWith("if ("+guard+") { words[1] = 1; "+test.code+" }"), change)
 			if v.Shaders[0].Verdict != want {
 				t.Errorf("%s under %s: got %+v, want %s", test.name, guard, v.Shaders, want)
 			}
 		}
-		if v := verifyChange(t, fragmentWith("color = u;"), change); v.Shaders[0].Verdict != experiment.VerdictUnchanged {
+		v := verifyChange(t, fragmentWith("color = u;"), change)
+		if v.Shaders[0].Verdict != experiment.VerdictUnchanged {
 			t.Errorf("%s where it has nothing to do: got %+v", test.name, v.Shaders)
 		}
 	}
@@ -208,14 +234,16 @@ func TestWhatASwitchChangesHasToBeExercised(t *testing.T) {
 
 func TestWithoutAChangeAllTheCodeHasToBeExercised(t *testing.T) {
 	v := verifyChange(t, fragmentWith("if ("+sealed+") words[0] = n.x;"), experiment.Config{})
-	if v.Shaders[0].Verdict != experiment.VerdictInPart || !v.Tally().Passed() || !strings.Contains(remarksOf(&v), "never reached") {
+	passesInPart := v.Shaders[0].Verdict == experiment.VerdictInPart && v.Tally().Passed()
+	if !passesInPart || !strings.Contains(remarksOf(&v), "never reached") {
 		t.Errorf("got %+v", v.Shaders)
 	}
 }
 
 func TestTheChangeIsFromTheBase(t *testing.T) {
 	before := validatingCompiler(t, "tgl", map[string]string{"idiv_const": "off"})
-	v := validatingCompiler(t, "tgl", nil).Verify(fragmentWith("if ("+sealed+") words[0] = n.x / 7;"), VerifyOptions{Inputs: 2, Base: before})
+	source := fragmentWith("if (" + sealed + ") words[0] = n.x / 7;")
+	v := validatingCompiler(t, "tgl", nil).Verify(source, VerifyOptions{Inputs: 2, Base: before})
 	if v.Shaders[0].Verdict != experiment.VerdictUnchecked {
 		t.Errorf("got %+v", v.Shaders)
 	}

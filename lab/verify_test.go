@@ -22,7 +22,8 @@ func TestShaderDBHasNoMiscompile(t *testing.T) {
 	t.Parallel()
 	compiler := validatingCompiler(t, "tgl", nil)
 	for _, file := range testenv.ShaderTests(t, "shader-db") {
-		expectNoMiscompile(t, compiler.Verify(experiment.Source{Name: file.Name, Text: file.Text}, VerifyOptions{Inputs: 8, MiscompilesOnly: true}))
+		source := experiment.Source{Name: file.Name, Text: file.Text}
+		expectNoMiscompile(t, compiler.Verify(source, VerifyOptions{Inputs: 8, MiscompilesOnly: true}))
 	}
 }
 
@@ -31,8 +32,10 @@ func TestShaderDBHasNoMiscompileOnOtherGenerationsAndWithOtherSwitches(t *testin
 	vary := variations(t)
 	for i, file := range testenv.ShaderTests(t, "shader-db") {
 		platform, set := vary(i)
-		v := validatingCompiler(t, platform, set).Verify(experiment.Source{Name: file.Name, Text: file.Text}, VerifyOptions{Inputs: 2, MiscompilesOnly: true})
-		if v.Name += fmt.Sprint(" on ", platform, " with ", set); platform != "snb" || !hasUnsupported(v.Diagnostics) {
+		source := experiment.Source{Name: file.Name, Text: file.Text}
+		v := validatingCompiler(t, platform, set).Verify(source, VerifyOptions{Inputs: 2, MiscompilesOnly: true})
+		v.Name += fmt.Sprint(" on ", platform, " with ", set)
+		if platform != "snb" || !hasUnsupported(v.Diagnostics) {
 			expectNoMiscompile(t, v)
 		}
 	}
@@ -44,7 +47,8 @@ func TestCaseStudiesHaveNoMiscompileOnEitherSide(t *testing.T) {
 		e := example.Experiment
 		for _, side := range []experiment.Config{e.Before, e.After} {
 			v := validatingCompiler(t, e.Platform, side.Set).Verify(e.Sources[0], VerifyOptions{MiscompilesOnly: true})
-			if expectNoMiscompile(t, v); v.Conclusive == 0 {
+			expectNoMiscompile(t, v)
+			if v.Conclusive == 0 {
 				t.Errorf("%s has no conclusive input: %+v", v.Name, v.Inconclusive)
 			}
 		}
@@ -56,7 +60,8 @@ func TestRandomProgramsHaveNoMiscompile(t *testing.T) {
 	const programs, inputs = 200, 8
 	for number := range uint64(programs) {
 		v := RandomTrial(number).Verify(inputs)
-		if expectNoMiscompile(t, v); v.Conclusive != inputs {
+		expectNoMiscompile(t, v)
+		if v.Conclusive != inputs {
 			t.Errorf("%s proves little: %+v", v.Name, v.Inconclusive)
 		}
 	}
@@ -67,5 +72,6 @@ func TestLRPFlushesItsProductsAsTheIRDoes(t *testing.T) {
 		uniform vec3 u = vec3(1.1754944e-38, 1.1754944e-38, 0.5);
 		out float color;
 		void main() { color = mix(u.x, u.y, u.z); }`}
-	expectNoMiscompile(t, validatingCompiler(t, "bdw", map[string]string{"exact": "on"}).Verify(source, VerifyOptions{Inputs: 1}))
+	compiler := validatingCompiler(t, "bdw", map[string]string{"exact": "on"})
+	expectNoMiscompile(t, compiler.Verify(source, VerifyOptions{Inputs: 1}))
 }

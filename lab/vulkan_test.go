@@ -59,7 +59,8 @@ func TestEveryPipelineOfTheFossilsCompiles(t *testing.T) {
 	eachProgram(t, "fossils", func(file sources.File, source experiment.Source) {
 		isFirst := !archives[path.Dir(file.Name)]
 		archives[path.Dir(file.Name)] = true
-		if isCut := isFirst && strings.Contains(file.Name, "texture3d"); strings.Contains(file.Warning, "cut short") != isCut {
+		isCut := isFirst && strings.Contains(file.Name, "texture3d")
+		if strings.Contains(file.Warning, "cut short") != isCut {
 			t.Errorf("%s has the warning %q", file.Name, file.Warning)
 		}
 		if list := compiler.Measure(source).Diagnostics; diag.HasErrors(list) {
@@ -92,7 +93,8 @@ func TestSubgroupOperationsAtEveryWidth(t *testing.T) {
 
 func TestShadertoyDrawsAsPasted(t *testing.T) {
 	const pasted = "void mainImage(out vec4 c, in vec2 p) { c = vec4(p / iResolution.xy, iTime, 0.0); }"
-	drawing, err := validatingCompiler(t, "tgl", nil).Trace(experiment.Source{Text: pasted}).Draw(map[string]string{"iTime": "1"})
+	traced := validatingCompiler(t, "tgl", nil).Trace(experiment.Source{Text: pasted})
+	drawing, err := traced.Draw(map[string]string{"iTime": "1"})
 	if err != nil || drawing == nil {
 		t.Fatal(drawing, err)
 	}
@@ -111,7 +113,8 @@ func TestNonUniformDescriptorsVerify(t *testing.T) {
 			uint i = gl_LocalInvocationIndex;
 			results[nonuniformEXT(i / 4u)].texels[i] = texelFetch(pictures[nonuniformEXT(i % 3u)], ivec2(0), 0);
 		}`
-	result := validatingCompiler(t, "tgl", nil).Verify(experiment.Source{Name: "a.comp", Text: source}, VerifyOptions{Inputs: 2})
+	compiler := validatingCompiler(t, "tgl", nil)
+	result := compiler.Verify(experiment.Source{Name: "a.comp", Text: source}, VerifyOptions{Inputs: 2})
 	if result.Conclusive == 0 || result.Differences != nil || result.Diagnostics != nil {
 		t.Errorf("%+v", result)
 	}

@@ -25,10 +25,17 @@ func (s *Side) Recover(source experiment.Source, fail func(error)) {
 	}
 	source.Name = path.Base(source.Name)
 	repeat := snapshot.Snapshot{
-		Version: snapshot.Version, Engine: version.Engine(),
-		Experiment: experiment.Experiment{Sources: []experiment.Source{source}, Platform: s.Platform, Before: s.config, After: s.config},
+		Version: snapshot.Version,
+		Engine:  version.Engine(),
+		Experiment: experiment.Experiment{
+			Sources:  []experiment.Source{source},
+			Platform: s.Platform,
+			Before:   s.config,
+			After:    s.config,
+		},
 	}
-	fail(fmt.Errorf("nirlab has a bug, which this shader shows: %v. Please report it with this link, which holds the shader and repeats it: %s",
+	fail(fmt.Errorf("nirlab has a bug, which this shader shows: %v. Please report it with this link, "+
+		"which holds the shader and repeats it: %s",
 		cause, repeat.Link(local.Site)))
 }
 

@@ -57,7 +57,8 @@ func (s *Side) Compile(source experiment.Source, hooks Hooks) (result Result) {
 		hooks.Parse = Parse
 	}
 	var program *ir.Program
-	if program, result.Diagnostics = hooks.Parse(source); program == nil {
+	program, result.Diagnostics = hooks.Parse(source)
+	if program == nil {
 		return result
 	}
 	for _, warning := range passes.Warnings(program, s.Passes(hooks.Passes), s.Defaults) {
@@ -120,7 +121,11 @@ func (s *Side) Figures(stage Stage) []experiment.Variant {
 	for _, program := range stage.Variants {
 		variant := experiment.Variant{Name: program.Variant(), Lanes: program.Lanes()}
 		for i, value := range program.Statistics() {
-			measure := experiment.Measure{Name: measures[i].Name, Value: value, HigherIsBetter: measures[i].HigherIsBetter}
+			measure := experiment.Measure{
+				Name:           measures[i].Name,
+				Value:          value,
+				HigherIsBetter: measures[i].HigherIsBetter,
+			}
 			variant.Measures = append(variant.Measures, measure)
 		}
 		list = append(list, variant)
