@@ -40,7 +40,8 @@ func folderOf(path string) string {
 var compilerParts = []string{"compiler", "passes", "intelsim", "agxsim"}
 
 func TestImportsPointOneWay(t *testing.T) {
-	order := slices.Concat([]string{"", "internal"}, compilerParts, []string{"verifier", "lab", "ui", "wasm", "cmd", "build"})
+	below, above := []string{"", "internal"}, []string{"verifier", "lab", "ui", "wasm", "cmd", "build"}
+	order := slices.Concat(below, compilerParts, above)
 	for importer, list := range imports(t, "Imports") {
 		for _, imported := range list {
 			from, to := folderOf(importer), folderOf(imported)
