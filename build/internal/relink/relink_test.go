@@ -32,7 +32,7 @@ func TestARelinkedProgramDoesWhatTheNativeOneDoes(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "program.wasm")
 	t.Setenv("GOOS", "js")
 	t.Setenv("GOARCH", "wasm")
-	output(t, "go", "build", "-o", path, "./testdata/program")
+	output(t, "go", "build", "-trimpath", "-o", path, "./testdata/program")
 
 	linked := must(os.ReadFile(path))
 	relinked := must(Module(linked))
