@@ -50,7 +50,8 @@ func NewSide(target backend.Target, config experiment.Config, known []switches.S
 	for _, name := range experiment.TargetSettings {
 		delete(side.Settings, name)
 	}
-	if side.options, err = target.OptionsUnder(side.Settings); err != nil {
+	side.options, err = target.OptionsUnder(side.Settings)
+	if err != nil {
 		return nil, err
 	}
 	if err := side.Settings.Check(slices.Concat(known, target.OptionSwitches(ir.AllOptions()))); err != nil {
@@ -69,7 +70,8 @@ func NewSide(target backend.Target, config experiment.Config, known []switches.S
 
 // reorder puts a user's pipeline in place of the target's.
 func (s *Side) reorder(source string) (err error) {
-	if s.order, err = pipeline.ParseOver(source, s.order); err != nil {
+	s.order, err = pipeline.ParseOver(source, s.order)
+	if err != nil {
 		return err
 	}
 	if err := passes.CheckPipeline(s.order); err != nil {
@@ -83,7 +85,8 @@ func (s *Side) reorder(source string) (err error) {
 
 // IsConfiguredLike reports whether two sides have the same switches, rules and pipeline.
 func (s *Side) IsConfiguredLike(other *Side) bool {
-	return s.Rules == other.Rules && s.config.Pipeline == other.config.Pipeline && maps.Equal(s.Settings, other.Settings)
+	hasSameOrder := s.config.Pipeline == other.config.Pipeline
+	return hasSameOrder && s.Rules == other.Rules && maps.Equal(s.Settings, other.Settings)
 }
 
 // Passes fills in a configuration's options, pipeline, settings and rules.
