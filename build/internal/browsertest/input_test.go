@@ -29,8 +29,8 @@ func TestNestingJustInsideAndOutsideTheLimit(t *testing.T) {
 	b := visit(t)
 	for depth, want := range map[int]string{limits.Nesting: "FS SIMD8", limits.Nesting + 1: "the limit of 200"} {
 		file := filepath.Join(t.TempDir(), "deep.frag")
-		product := strings.Repeat("x * (", depth) + "x" + strings.Repeat(")", depth)
-		source := "uniform float x; void main() { gl_FragDepth = " + product + "; }"
+		nested := strings.Repeat("x * (", depth) + "x" + strings.Repeat(")", depth)
+		source := "uniform float x; void main() { gl_FragDepth = " + nested + "; }"
 		must(t, os.WriteFile(file, []byte(source), 0o644))
 		b.dropPaths(file)
 		b.until(`document.querySelector("#about").innerText.includes("deep") &&
