@@ -10,8 +10,13 @@ import (
 )
 
 func TestGoldens(t *testing.T) {
-	options := ir.Options{LowerFDiv: true, LowerFMod: true, LowerFPow: true, LowerISign: true, LowerFLrp32: true, LowerBitfieldExtract: true}
-	for _, p := range []*pass.Pass{ConstantFolding, IdivConst, Algebraic, BeforeFfma, Late, SourceMods, LowerALU, PeepholeFfma, ComparisonPre} {
+	options := ir.Options{
+		LowerFDiv: true, LowerFMod: true, LowerFPow: true,
+		LowerISign: true, LowerFLrp32: true, LowerBitfieldExtract: true,
+	}
+	for _, p := range []*pass.Pass{
+		ConstantFolding, IdivConst, Algebraic, BeforeFfma, Late, SourceMods, LowerALU, PeepholeFfma, ComparisonPre,
+	} {
 		t.Run(p.Switch.Name, func(t *testing.T) { passtest.Run(t, p.Switch.Name, options, p) })
 	}
 }
@@ -53,14 +58,20 @@ func TestDivisionByConstantsIsExact(t *testing.T) {
 			}
 			// An error is greatest beside the last multiples before each end of the range.
 			for _, near := range []uint32{0, 1<<32 - 1, 1<<31 - 1, random.Uint32()} {
-				multiple := near - near%max(divisor, 1)
-				for _, n := range []uint32{near, near + 1, multiple, multiple - 1, -multiple, 1 - multiple} {
-					want := op.EvalScalar(32, ir.Args{uint64(n), uint64(divisor)})
-					if got := evaluate(c.S, c.S.Arg(store, 0), uint64(n)); got != want {
-						t.Fatalf("%s(%#x, %#x) = %#x, want %#x", op, n, divisor, got, want)
-					}
-				}
+				checkDivisionNear(t, c.S, c.S.Arg(store, 0), op, near, divisor)
 			}
+		}
+	}
+}
+
+// checkDivisionNear holds a result to its op, for dividends around one number and the multiple below it.
+func checkDivisionNear(t *testing.T, s *ir.Shader, result ir.Value, op ir.Op, near, divisor uint32) {
+	t.Helper()
+	multiple := near - near%max(divisor, 1)
+	for _, n := range []uint32{near, near + 1, multiple, multiple - 1, -multiple, 1 - multiple} {
+		want := op.EvalScalar(32, ir.Args{uint64(n), uint64(divisor)})
+		if got := evaluate(s, result, uint64(n)); got != want {
+			t.Fatalf("%s(%#x, %#x) = %#x, want %#x", op, n, divisor, got, want)
 		}
 	}
 }

@@ -12,18 +12,22 @@ var (
 	shiftPairs = switches.Toggle("algebraic.shift_pairs", true,
 		"Turns ishl(ishr(a, #b), b) and ushr(ishl(a, #b), b) into masks.")
 	invert = switches.Choice("algebraic.invert",
-		"When inot of a comparison becomes the opposite comparison: if it has one use and no source can be NaN, if it has one use, or always.",
+		"When inot of a comparison becomes the opposite comparison: "+
+			"if it has one use and no source can be NaN, if it has one use, or always.",
 		rules.InvertNumbersOnly, rules.InvertUsedOnce, rules.InvertAlways)
 )
 
 // The passes that apply rules.
 var (
-	Algebraic = pass.Optional("algebraic", "Applies the early rewrite rules. Switching it off switches off the later stages too.",
+	Algebraic = pass.Optional("algebraic",
+		"Applies the early rewrite rules. Switching it off switches off the later stages too.",
 		applyStage(ruletext.Early), shiftPairs, invert)
 	BeforeFfma = laterStage("algebraic_before_ffma",
 		"Applies the rules that arrange sums and products for fusion.", ruletext.BeforeFfma)
-	Late       = laterStage("algebraic_late", "Applies the rules that suit the hardware, once the others are done.", ruletext.Late)
-	SourceMods = laterStage("algebraic_distribute_src_mods", "Moves negation and magnitude to sources, where they are free.", ruletext.SourceModifiers)
+	Late = laterStage("algebraic_late",
+		"Applies the rules that suit the hardware, once the others are done.", ruletext.Late)
+	SourceMods = laterStage("algebraic_distribute_src_mods",
+		"Moves negation and magnitude to sources, where they are free.", ruletext.SourceModifiers)
 
 	LowerALU = pass.Lowering("lower_alu", "Replaces the ALU ops that the back end lacks.", func(c *pass.Context) bool {
 		return applyRules(c, rules.Selection{LoweringsOnly: true})
@@ -38,12 +42,18 @@ func laterStage(name, help string, stage ruletext.Stage) *pass.Pass {
 
 func applyStage(stage ruletext.Stage) func(*pass.Context) bool {
 	return func(c *pass.Context) bool {
-		return applyRules(c, rules.Selection{Stage: stage, Invert: c.Settings.Value(invert), ShiftPairs: c.Settings.On(shiftPairs)})
+		return applyRules(c, rules.Selection{
+			Stage:      stage,
+			Invert:     c.Settings.Value(invert),
+			ShiftPairs: c.Settings.On(shiftPairs),
+		})
 	}
 }
 
 func applyRules(c *pass.Context, selection rules.Selection) bool {
-	selection.Options, selection.Shader, selection.Exact = c.Options, c.S.Stage, c.Exact
+	selection.Options = c.Options
+	selection.Shader = c.S.Stage
+	selection.Exact = c.Exact
 	changed, err := Engine(c).Run(c.S, selection)
 	if err != nil {
 		c.Err = err

@@ -9,7 +9,10 @@ import (
 // ComparisonPre finds a branch on a < b that dominates the subtraction a - b.
 // It subtracts first and compares the difference with zero, which the hardware
 // does in the same instruction. That is inexact: Inf - Inf is NaN.
-var ComparisonPre = pass.Optional("comparison_pre", "Compares a difference with zero, where a branch compares two values that are later subtracted.", shareDifferences)
+//
+//	if a < b { use a - b }   =>  d = a - b; if d < 0 { use d }
+var ComparisonPre = pass.Optional("comparison_pre",
+	"Compares a difference with zero, where a branch compares two values that are later subtracted.", shareDifferences)
 
 // term is a scalar or its negation. A constant is its magnitude, with no value.
 type term struct {
@@ -19,8 +22,10 @@ type term struct {
 }
 
 func termOf(s *ir.Shader, src ir.Src) (t term) {
-	for t.src = src.Chan(0); s.Op(t.src.Value) == ir.OpFNeg; t.negated = !t.negated {
+	t.src = src.Chan(0)
+	for s.Op(t.src.Value) == ir.OpFNeg {
 		t.src = s.Srcs(t.src.Value)[0].Chan(int(t.src.Swizzle[0]))
+		t.negated = !t.negated
 	}
 	if value, constant := s.ConstChan(t.src, 0); constant {
 		sign := ir.SignBit(s.Bits(t.src.Value))
@@ -103,7 +108,8 @@ func (t *branchTests) share(c *pass.Context, sum ir.Value) bool {
 // compareDifference moves one side of a comparison over to the side that is
 // kept, and returns the difference that stands there now.
 func compareDifference(s *ir.Shader, comparison ir.Value, kept int) ir.Value {
-	b, sides := s.Before(comparison), [2]ir.Src(s.Srcs(comparison))
+	b := s.Before(comparison)
+	sides := [2]ir.Src(s.Srcs(comparison))
 	negated := b.Swizzled(ir.OpFNeg, 1, sides[1-kept])
 	difference := b.Swizzled(ir.OpFAdd, 1, sides[kept], ir.Whole(negated))
 	size := s.Bits(difference)

@@ -7,7 +7,8 @@ import (
 )
 
 // ConstantFolding computes what it can at compile time.
-var ConstantFolding = pass.Optional("constant_folding", "Computes ALU instructions whose sources are constants.", foldConstants)
+var ConstantFolding = pass.Optional("constant_folding",
+	"Computes ALU instructions whose sources are constants.", foldConstants)
 
 func foldConstants(c *pass.Context) (changed bool) {
 	s := c.S

@@ -11,7 +11,10 @@ import (
 // reciprocal, after Granlund and Montgomery, "Division by invariant integers
 // using multiplication" (1994), and Robison, "N-bit unsigned division via N-bit
 // multiply-add" (2005). Powers of two are left to the rewrite rules.
-var IdivConst = pass.Optional("idiv_const", "Turns division by a constant into multiplication and shifts.", divideByConstants)
+//
+//	udiv n, 3   =>  ushr (umul_high n, 0xaaaaaaab), 1
+var IdivConst = pass.Optional("idiv_const",
+	"Turns division by a constant into multiplication and shifts.", divideByConstants)
 
 const wordBits = 32
 
@@ -23,12 +26,14 @@ func divideByConstants(c *pass.Context) (changed bool) {
 	for v := range s.All() {
 		op := s.Op(v)
 		signed := op == ir.OpIDiv || op == ir.OpIRem || op == ir.OpIMod
-		if !signed && op != ir.OpUDiv && op != ir.OpUMod || s.Bits(v) != wordBits || s.Comps(v) != 1 {
+		divides := signed || op == ir.OpUDiv || op == ir.OpUMod
+		if !divides || s.Bits(v) != wordBits || s.Comps(v) != 1 {
 			continue
 		}
 		srcs := [2]ir.Src(s.Srcs(v))
 		divisor, constant := s.ConstChan(srcs[1], 0)
-		if !constant || bits.OnesCount64(divisor) == 1 && (op != ir.OpIRem && int32(divisor) > 0 || !signed) {
+		isLeftToRules := bits.OnesCount64(divisor) == 1 && (!signed || op != ir.OpIRem && int32(divisor) > 0)
+		if !constant || isLeftToRules {
 			continue
 		}
 		d := divider{Builder: s.Before(v)}
@@ -66,7 +71,8 @@ func (d *divider) build(op ir.Op, divisor uint32) ir.Value {
 	case ir.OpUMod:
 		return d.leftOver(d.unsignedQuotient(divisor), divisor)
 	}
-	negative, magnitude := int32(divisor) < 0, divisor
+	negative := int32(divisor) < 0
+	magnitude := divisor
 	if negative {
 		magnitude = -divisor
 	}

@@ -5,8 +5,14 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// One forward walk folds each if whose condition is known, and drops the code that no path reaches.
+// It notes what each construct does, so that one with no effect, jump or result goes as it closes.
+//
+//	if true { a } else { b }; if c { }   =>  a
+
 // DeadCF removes control flow that cannot run, or that changes nothing.
-var DeadCF = pass.Optional("dead_cf", "Removes branches that are never taken, code after jumps, and ifs and loops with no effect.",
+var DeadCF = pass.Optional("dead_cf",
+	"Removes branches that are never taken, code after jumps, and ifs and loops with no effect.",
 	func(c *pass.Context) bool { return pass.Scratch[deadFlow](c).run(c.S) })
 
 // construct is an open function, if or loop.
@@ -29,9 +35,12 @@ func (d *deadFlow) run(s *ir.Shader) bool {
 	if s.IsStraight() {
 		return false
 	}
-	d.s, d.open, d.changed = s, d.open[:0], false
+	d.s = s
+	d.open = d.open[:0]
+	d.changed = false
 	d.visited = pass.Zeroed(d.visited, s.NumValues())
-	clock, reachable := int32(0), true
+	clock := int32(0)
+	reachable := true
 	for previous := ir.None; s.Next(previous) != ir.None; {
 		v := s.Next(previous)
 		if !reachable && v != d.top().closer {
@@ -43,7 +52,8 @@ func (d *deadFlow) run(s *ir.Shader) bool {
 		}
 		clock++
 		d.visited[v] = clock
-		if previous = v; s.Op(v).Class() != ir.ClassALU {
+		previous = v
+		if s.Op(v).Class() != ir.ClassALU {
 			previous, reachable = d.visit(v, reachable)
 		}
 	}
@@ -60,7 +70,8 @@ func (d *deadFlow) top() *construct { return &d.open[len(d.open)-1] }
 func (d *deadFlow) removeUnreachable(after ir.Value) ir.Value {
 	s, end := d.s, d.top().closer
 	if !s.FallsThrough(end) && s.Op(after).Class() != ir.ClassJump {
-		end, d.top().jumps = s.Prev(end), true
+		end = s.Prev(end)
+		d.top().jumps = true
 	}
 	d.changed = d.changed || s.Next(after) != end
 	s.RemoveBetween(after, end)
@@ -89,16 +100,19 @@ func (d *deadFlow) visit(v ir.Value, reachable bool) (ir.Value, bool) {
 	case ir.OpLoop:
 		d.open = append(d.open, construct{start: v, closer: s.End(v), loop: len(d.open)})
 	case ir.OpElse:
-		d.top().escapes, d.top().closer = reachable, s.End(v)
+		d.top().escapes = reachable
+		d.top().closer = s.End(v)
 	case ir.OpEndIf:
 		return d.leave(reachable || d.top().escapes)
 	case ir.OpEndLoop:
-		d.top().jumps, d.top().effects = false, d.top().effects || !d.top().escapes // never ending is an effect
+		d.top().jumps = false
+		d.top().effects = d.top().effects || !d.top().escapes // never ending is an effect
 		return d.leave(d.top().escapes)
 	case ir.OpEndFunc:
 	case ir.OpBreak, ir.OpContinue:
 		loop := &d.open[d.top().loop]
-		loop.escapes, d.top().jumps = loop.escapes || op == ir.OpBreak, true
+		loop.escapes = loop.escapes || op == ir.OpBreak
+		d.top().jumps = true
 		return v, false
 	default:
 		// A loop that only reads memory may be waiting for another invocation.
@@ -122,7 +136,8 @@ func (d *deadFlow) leave(reachable bool) (ir.Value, bool) {
 	s, closed := d.s, *d.top()
 	d.open = d.open[:len(d.open)-1]
 	if closed.effects || closed.jumps || !reachable || d.leaksValues(closed) {
-		d.top().effects, d.top().jumps = d.top().effects || closed.effects, d.top().jumps || closed.jumps
+		d.top().effects = d.top().effects || closed.effects
+		d.top().jumps = d.top().jumps || closed.jumps
 		return closed.closer, reachable
 	}
 	previous := s.Prev(closed.start)

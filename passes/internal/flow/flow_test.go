@@ -10,7 +10,8 @@ import (
 
 func TestPasses(t *testing.T) {
 	for folder, p := range map[string]*pass.Pass{
-		"dead_cf": DeadCF, "peephole_select": PeepholeSelect, "if": If, "loop_unroll": LoopUnroll, "partial": PartialUnroll,
+		"dead_cf": DeadCF, "peephole_select": PeepholeSelect, "if": If,
+		"loop_unroll": LoopUnroll, "partial": PartialUnroll,
 		"gcm": GCM, "sink": Sink, "move": Move, "rematerialize": RematerializeCompares,
 	} {
 		t.Run(folder, func(t *testing.T) { passtest.Run(t, folder, ir.Options{}, p) })

@@ -6,6 +6,12 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// An instruction may stand anywhere between the first block that has all its sources and the last that
+// dominates all its uses. Within that span it leaves what loops it can, and otherwise stays where it
+// is, unless it is a constant.
+//
+//	loop { %3 = fmul %1, %2; use %3 }   =>  %3 = fmul %1, %2; loop { use %3 }
+
 // longLoop is the length from which hoisting ALU work out of a loop is expected
 // to cost more in registers than it saves.
 const longLoop = 100

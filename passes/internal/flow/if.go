@@ -5,8 +5,14 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// Each if is offered a few small changes of shape, from the innermost out. Most leave a loop
+// with plain exit tests and no continue. if_facts.go runs first.
+//
+//	loop { if c { work } else { break } }   =>  loop { if c { } else { break }; work }
+
 // If simplifies ifs, and brings loops into the shape that loop_unroll reads.
-var If = pass.Optional("if", "Uses what a branch knows of its condition, joins neighbouring ifs, and tidies breaks and continues.",
+var If = pass.Optional("if",
+	"Uses what a branch knows of its condition, joins neighbouring ifs, and tidies breaks and continues.",
 	func(c *pass.Context) bool {
 		if c.S.IsStraight() {
 			return false
@@ -23,7 +29,8 @@ type reshaper struct {
 // run works at each closing marker, and so from the inside out. The walk goes
 // on from that marker, so it sees the code that a change puts after it.
 func (r *reshaper) run(s *ir.Shader) (changed bool) {
-	r.s, r.loops = s, r.loops[:0]
+	r.s = s
+	r.loops = r.loops[:0]
 	for v := s.Next(ir.None); v != ir.None; v = s.Next(v) {
 		switch s.Op(v) {
 		case ir.OpLoop:
@@ -170,7 +177,9 @@ func joinPrevious(s *ir.Shader, ifMarker ir.Value) bool {
 
 // fillFirstBranch turns "if c { } else { work }" into "if !c { work }", where the negation is free.
 func fillFirstBranch(s *ir.Shader, ifMarker ir.Value) bool {
-	middle, end, condition := s.Else(ifMarker), s.End(ifMarker), s.Arg(ifMarker, 0)
+	middle := s.Else(ifMarker)
+	end := s.End(ifMarker)
+	condition := s.Arg(ifMarker, 0)
 	if s.Next(ifMarker) != middle || s.Next(middle) == end || !isCondition(s, condition) {
 		return false
 	}

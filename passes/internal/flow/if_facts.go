@@ -5,6 +5,11 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// A branch knows its condition, and the value of an integer that the condition compares with a constant.
+// Each such fact is kept with its block, and serves every use that the block dominates.
+//
+//	if %1 == 3 { use %1 }   =>  if %1 == 3 { use 3 }
+
 // fact says that a component of a value is a constant, wherever a block dominates.
 type fact struct {
 	block ir.BlockID // 0 for no fact: the first block is no branch
@@ -26,7 +31,10 @@ type conditionFacts struct {
 const readsKnown = 1
 
 func (f *conditionFacts) apply(s *ir.Shader, g *ir.CFG) (changed bool) {
-	f.s, f.g, f.entries, f.known = s, g, pass.Zeroed(f.entries, s.NumValues()), pass.Zeroed(f.known, readsKnown+1)
+	f.s = s
+	f.g = g
+	f.entries = pass.Zeroed(f.entries, s.NumValues())
+	f.known = pass.Zeroed(f.known, readsKnown+1)
 	for v := range s.All() {
 		if f.isNew(v) {
 			continue
@@ -52,7 +60,8 @@ func (f *conditionFacts) isNew(v ir.Value) bool { return int(v) >= len(f.entries
 // factsOf returns the place for a value's facts.
 func (f *conditionFacts) factsOf(v ir.Value) *[2]fact {
 	if f.entries[v] <= readsKnown {
-		f.entries[v], f.known = int32(len(f.known)), append(f.known, [2]fact{})
+		f.entries[v] = int32(len(f.known))
+		f.known = append(f.known, [2]fact{})
 		for use := range f.s.Uses(v) {
 			if user := f.s.User(use); !f.isNew(user) {
 				f.entries[user] = max(f.entries[user], readsKnown)
@@ -87,7 +96,8 @@ func (f *conditionFacts) learn(ifMarker ir.Value) {
 func (f *conditionFacts) learnEquality(comparison ir.Src, side int, block ir.BlockID) {
 	for i := range 2 {
 		bits, constant := f.s.ConstChan(f.s.Operand(comparison, i), 0)
-		if other := f.s.Operand(comparison, 1-i); constant && f.s.Op(other.Value) != ir.OpConst && !f.isNew(other.Value) {
+		other := f.s.Operand(comparison, 1-i)
+		if constant && f.s.Op(other.Value) != ir.OpConst && !f.isNew(other.Value) {
 			f.factsOf(other.Value)[side] = fact{block, other.Swizzle[0], bits}
 		}
 	}
@@ -108,7 +118,8 @@ func (f *conditionFacts) lookUp(scalar ir.Src, block ir.BlockID) (uint64, bool) 
 // simplify replaces a source that is known, or that is one step of logic on a known boolean.
 func (f *conditionFacts) simplify(user ir.Value, i int) bool {
 	s := f.s
-	src, at := s.Srcs(user)[i], user
+	src := s.Srcs(user)[i]
+	at := user
 	if s.SrcComps(user, i) != 1 {
 		return false
 	}
@@ -121,7 +132,8 @@ func (f *conditionFacts) simplify(user ir.Value, i int) bool {
 		}
 		at = src.Edge()
 	}
-	block, b := f.g.BlockOf[at], s.Before(at)
+	block := f.g.BlockOf[at]
+	b := s.Before(at)
 	if bits, ok := f.lookUp(src, block); ok {
 		s.SetSrc(user, i, ir.Src{Value: b.Const(s.Bits(src.Value), bits), Tag: src.Tag})
 		return true

@@ -2,6 +2,11 @@ package flow
 
 import "nirlab/internal/ir"
 
+// Trips are counted by running the counter, not by a formula, so that wrapping and rounding come out
+// as they do in the shader. Each exit test that compares a counter with a constant gives a count.
+//
+//	loop { i = phi 0, i + 2; if i >= 5 { break }; ... }   =>  the test is passed exactly 3 times
+
 // exitTest is an if at the top level of a loop, with a branch that ends in break.
 type exitTest struct {
 	ifMarker ir.Value
@@ -45,7 +50,8 @@ func (l *loopShape) read(s *ir.Shader, loop ir.Value) bool {
 	}
 	for v := s.Next(loop); v != l.end; v = s.Next(v) {
 		if s.Op(v) == ir.OpLoop {
-			l.hasLoops, v = true, s.End(v)
+			l.hasLoops = true
+			v = s.End(v)
 		} else if s.Op(v).Class() == ir.ClassJump {
 			unexplained++
 		}
@@ -69,7 +75,8 @@ func (l *loopShape) inductionOf(s *ir.Shader, scalar ir.Src) (induction, bool) {
 	phi, isUpdate := scalar, s.Op(scalar.Value) != ir.OpPhi
 	if isUpdate {
 		var ok bool
-		if phi, _, ok = splitAdd(s, scalar); !ok {
+		phi, _, ok = splitAdd(s, scalar)
+		if !ok {
 			return induction{}, false
 		}
 	}
@@ -115,7 +122,8 @@ func splitAdd(s *ir.Shader, sum ir.Src) (variable ir.Src, constant uint64, ok bo
 // splitConstant tells apart the operands of a binary op, of which one is constant.
 func splitConstant(s *ir.Shader, result ir.Src) (variable ir.Src, constant uint64, ok bool) {
 	for i := range 2 {
-		if constant, ok = s.ConstChan(s.Operand(result, i), 0); ok {
+		constant, ok = s.ConstChan(s.Operand(result, i), 0)
+		if ok {
 			return s.Operand(result, 1-i), constant, true
 		}
 	}
@@ -136,11 +144,13 @@ type counterTest struct {
 // counterTestOf finds the comparison behind an exit test, through a negation. Of
 // two that can each end the loop, it prefers one with a constant limit.
 func (l *loopShape) counterTestOf(s *ir.Shader, exit exitTest) (test counterTest, found bool) {
-	condition, when := s.Chase(ir.Whole(s.Arg(exit.ifMarker, 0))), exit.when
+	condition := s.Chase(ir.Whole(s.Arg(exit.ifMarker, 0)))
+	when := exit.when
 	if s.Op(condition.Value) == ir.OpINot {
 		condition, when = s.Operand(condition, 0), !when
 	}
-	candidates, op := [2]ir.Src{condition}, s.Op(condition.Value)
+	candidates := [2]ir.Src{condition}
+	op := s.Op(condition.Value)
 	oneOfTwo := op == ir.OpIAnd && !when || op == ir.OpIOr && when
 	if oneOfTwo {
 		candidates = [2]ir.Src{s.Operand(condition, 0), s.Operand(condition, 1)}
@@ -150,7 +160,16 @@ func (l *loopShape) counterTestOf(s *ir.Shader, exit exitTest) (test counterTest
 			counter := s.Operand(comparison, side)
 			ind, ok := l.inductionOf(s, counter)
 			if ok && (!found || s.Op(test.limit.Value) != ir.OpConst) {
-				test, found = counterTest{s.Op(comparison.Value), side, counter, ind, s.Operand(comparison, 1-side), when, oneOfTwo}, true
+				found = true
+				test = counterTest{
+					compare:  s.Op(comparison.Value),
+					side:     side,
+					counter:  counter,
+					ind:      ind,
+					limit:    s.Operand(comparison, 1-side),
+					when:     when,
+					oneOfTwo: oneOfTwo,
+				}
 			}
 		}
 	}

@@ -7,6 +7,11 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// The copies of a body go into a new loop, so that their breaks need no rewriting. If the new loop
+// runs once, unwrap then turns its exit tests into nested ifs.
+//
+//	loop { test; body }   =>  loop { test; body; test; body; break }
+
 // loopCopier builds a new loop in front of an old one, out of copies of its
 // body. The copies' breaks leave the new loop, which takes over the old one's results.
 type loopCopier struct {
@@ -160,7 +165,8 @@ func (lc *loopCopier) takeOverResults() {
 	for i, result := range lc.results {
 		phi := lc.b.Phi(s.End(lc.wrapper), s.Bits(result), s.Comps(result))
 		s.ReplaceUses(result, phi)
-		s.SetSrcs(phi, slices.DeleteFunc(lc.arrivals[i], func(src ir.Src) bool { return s.Op(src.Edge()) == ir.OpRemoved })...)
+		isGone := func(src ir.Src) bool { return s.Op(src.Edge()) == ir.OpRemoved }
+		s.SetSrcs(phi, slices.DeleteFunc(lc.arrivals[i], isGone)...)
 	}
 }
 

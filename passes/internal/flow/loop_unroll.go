@@ -9,6 +9,11 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// A loop is replaced by its trips if they are few and cheap, or if that makes an array's index constant.
+// This file decides; loop_analysis.go counts the trips, and loop_copy.go makes the copies.
+//
+//	for i in 0, 1 { use a[i] }   =>  use a[0]; use a[1]
+
 const (
 	mostTrips = 32
 	// mostCost bounds trips times the cost of one.
@@ -18,12 +23,15 @@ const (
 )
 
 var (
-	alternate = switches.Toggle("loop_unroll.alternate", false, "Also unrolls loops of more than 32 trips, if trips times cost stays within the limit.")
-	partial   = switches.Number("loop_unroll.partial", 1, 64, "Copies the body of each remaining inner loop this many times, and so divides its trip count.")
+	alternate = switches.Toggle("loop_unroll.alternate", false,
+		"Also unrolls loops of more than 32 trips, if trips times cost stays within the limit.")
+	partial = switches.Number("loop_unroll.partial", 1, 64,
+		"Copies the body of each remaining inner loop this many times, and so divides its trip count.")
 )
 
 // LoopUnroll replaces loops by copies of their bodies.
-var LoopUnroll = pass.Optional("loop_unroll", "Unrolls loops of up to 32 trips whose trips times cost is at most 832, and dissolves loops that run once.",
+var LoopUnroll = pass.Optional("loop_unroll",
+	"Unrolls loops of up to 32 trips whose trips times cost is at most 832, and dissolves loops that run once.",
 	func(c *pass.Context) bool { return eachLoop(c, (*unroller).unroll) }, alternate, partial)
 
 // PartialUnroll is loop_unroll.partial. It runs once, since it would copy its own result again.
@@ -47,7 +55,9 @@ func eachLoop(c *pass.Context, transform func(*unroller) bool) (changed bool) {
 	if !s.Contains(ir.OpLoop) {
 		return false
 	}
-	u.c, u.s, u.markers = c, s, u.markers[:0]
+	u.c = c
+	u.s = s
+	u.markers = u.markers[:0]
 	for v := range s.All() {
 		if s.Op(v) == ir.OpLoop || s.Op(v) == ir.OpEndLoop {
 			u.markers = append(u.markers, v)
@@ -60,10 +70,12 @@ func eachLoop(c *pass.Context, transform func(*unroller) bool) (changed bool) {
 			depth++
 			continue
 		}
-		if depth--; depth < waiting {
+		depth--
+		if depth < waiting {
 			waiting = depth
 		} else if c.Err == nil && u.loop.read(s, s.Start(v)) && transform(u) {
-			changed, waiting = true, depth
+			changed = true
+			waiting = depth
 		}
 	}
 	return changed
@@ -165,13 +177,16 @@ func (u *unroller) peelToArrayEnd() bool {
 	}
 	shortest := slices.MinFunc(u.accesses, func(a, b arrayAccess) int { return a.length - b.length }).length
 	trips := test.passes(uint64(shortest), mostTrips)
-	size, step := test.ind.size, ir.Signed(test.ind.size, test.ind.step)
+	size := test.ind.size
+	step := ir.Signed(test.ind.size, test.ind.step)
 	reached := ir.Signed(size, test.ind.first) + int64(trips)*step
-	if trips == 0 || trips > mostTrips || step <= 0 || reached < int64(shortest) || !u.affordable(trips) || !u.fits(trips) {
+	passesEnd := step > 0 && reached >= int64(shortest)
+	if trips == 0 || trips > mostTrips || !passesEnd || !u.affordable(trips) || !u.fits(trips) {
 		return false
 	}
 	wrapper := u.copier.peel(s, loop, trips)
-	// What is left of the loop could only go past the end of these arrays. Mesa sees that only if each element had a trip.
+	// What is left of the loop could only go past the end of these arrays.
+	// Mesa sees that only if each element had a trip.
 	for _, access := range u.accesses {
 		if int64(access.length) > min(reached, int64(trips)) {
 			continue

@@ -5,8 +5,14 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// A walk through each block holds the movable instructions back, and lets each go when its first
+// reader comes. What only other blocks read goes at the end.
+//
+//	%3 = flt %1, %2; work; if %3   =>  work; %3 = flt %1, %2; if %3
+
 // Move reorders each block, so that a result is made right before its first use.
-var Move = pass.Optional("move", "Moves comparisons down to their first use in the block; with sink on, all that sink moves.",
+var Move = pass.Optional("move",
+	"Moves comparisons down to their first use in the block; with sink on, all that sink moves.",
 	func(c *pass.Context) bool { return pass.Scratch[mover](c).run(c) })
 
 // mover lays a block out anew. It holds a movable instruction back until something needs it.
@@ -21,8 +27,13 @@ type mover struct {
 
 func (m *mover) run(c *pass.Context) bool {
 	s := c.S
-	everything, withALU := c.Settings.On(Sink.Switch), c.Settings.On(constALU)
-	m.s, m.placed, m.changed, m.held, m.order = s, ir.None, false, pass.Zeroed(m.held, s.NumValues()), m.order[:0]
+	everything := c.Settings.On(Sink.Switch)
+	withALU := c.Settings.On(constALU)
+	m.s = s
+	m.placed = ir.None
+	m.changed = false
+	m.held = pass.Zeroed(m.held, s.NumValues())
+	m.order = m.order[:0]
 	for v := range s.All() {
 		switch class := s.Op(v).Class(); {
 		case class == ir.ClassMarker || class == ir.ClassJump:
@@ -30,7 +41,8 @@ func (m *mover) run(c *pass.Context) bool {
 		case class == ir.ClassPhi:
 			m.place(v)
 		case isCondition(s, v) || (everything && shortensLife(s, v, withALU)):
-			m.held[v], m.order = true, append(m.order, v)
+			m.held[v] = true
+			m.order = append(m.order, v)
 		default:
 			m.release(v)
 		}
@@ -60,8 +72,10 @@ func (m *mover) hasReaderUpTo(v, end ir.Value) bool {
 
 // release places v, after the held instructions that it needs.
 func (m *mover) release(v ir.Value) {
-	for m.stack = append(m.stack[:0], v); len(m.stack) > 0; {
-		top, needed := m.stack[len(m.stack)-1], ir.None
+	m.stack = append(m.stack[:0], v)
+	for len(m.stack) > 0 {
+		top := m.stack[len(m.stack)-1]
+		needed := ir.None
 		for _, src := range m.s.Srcs(top) {
 			if m.held[src.Value] {
 				needed = src.Value
@@ -72,7 +86,8 @@ func (m *mover) release(v ir.Value) {
 			m.stack = append(m.stack, needed)
 			continue
 		}
-		m.stack, m.held[top] = m.stack[:len(m.stack)-1], false
+		m.stack = m.stack[:len(m.stack)-1]
+		m.held[top] = false
 		m.place(top)
 	}
 }

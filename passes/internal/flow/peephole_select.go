@@ -6,10 +6,17 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
-var selectLimit = switches.Number("peephole_select.limit", 8, 1000, "The most ALU instructions, in both branches together, that are worth running without the branch.")
+// A branch costs more than a few instructions. If both sides are short and safe to run anywhere,
+// the markers go, and each phi becomes a select.
+//
+//	if %1 { %2 = a } else { %3 = b }; %4 = phi %2, %3   =>  %2 = a; %3 = b; %4 = bcsel %1, %2, %3
+
+var selectLimit = switches.Number("peephole_select.limit", 8, 1000,
+	"The most ALU instructions, in both branches together, that are worth running without the branch.")
 
 // PeepholeSelect flattens short ifs into bcsel.
-var PeepholeSelect = pass.Optional("peephole_select", "Runs both branches of a short if, and picks the results with bcsel.",
+var PeepholeSelect = pass.Optional("peephole_select",
+	"Runs both branches of a short if, and picks the results with bcsel.",
 	func(c *pass.Context) bool { return flattenIfs(c.S, c.Settings.Int(selectLimit)) }, selectLimit)
 
 // LatePeepholeSelect flattens the ifs that late passes have left all but empty.

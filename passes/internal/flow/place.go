@@ -21,8 +21,11 @@ func (p *placement) begin(c *pass.Context) bool {
 	if c.S.IsStraight() {
 		return false
 	}
-	p.s, p.g, p.moved = c.S, c.CFG(), false
-	p.block, p.raised = append(p.block[:0], p.g.BlockOf...), p.raised[:0]
+	p.s = c.S
+	p.g = c.CFG()
+	p.moved = false
+	p.block = append(p.block[:0], p.g.BlockOf...)
+	p.raised = p.raised[:0]
 	for _, block := range p.g.Blocks {
 		if !block.Reachable && p.s.Next(block.Start) != block.End {
 			return false
@@ -62,7 +65,8 @@ func (p *placement) send(v ir.Value, to ir.BlockID) {
 	default:
 		p.raised = append(p.raised, v)
 	}
-	p.block[v], p.moved = to, true
+	p.block[v] = to
+	p.moved = true
 }
 
 // eachMovable offers the instructions that may move, from the last to the first.

@@ -7,8 +7,14 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+// A boolean that crosses blocks needs a register, and another comparison to get it back into a flag.
+// So a comparison that only decides is repeated before each user in another block.
+//
+//	%3 = flt %1, %2; if c { if %3 { } }   =>  if c { %4 = flt %1, %2; if %4 { } }
+
 // RematerializeCompares repeats comparisons near their users. It runs after the last cse.
-var RematerializeCompares = pass.Optional("rematerialize_compares", "Repeats a comparison in each block that branches or selects on it, so that it can stay in a flag.", rematerialize)
+var RematerializeCompares = pass.Optional("rematerialize_compares",
+	"Repeats a comparison in each block that branches or selects on it, so that it can stay in a flag.", rematerialize)
 
 func rematerialize(c *pass.Context) (changed bool) {
 	s := c.S

@@ -82,7 +82,8 @@ func absorbJump(s *ir.Shader, ifMarker ir.Value, jumpsWhen bool, exit, target ir
 // joinEdges gives target's phis one source for two edges that now meet after an
 // if: the jump that ends one branch, and exit, which served the other.
 func joinEdges(s *ir.Shader, ifMarker ir.Value, jumpsWhen bool, exit, target ir.Value) {
-	jump, b := branchOf(s, ifMarker, jumpsWhen).last(s), s.Before(ifMarker)
+	jump := branchOf(s, ifMarker, jumpsWhen).last(s)
+	b := s.Before(ifMarker)
 	for phi := range s.Phis(target) {
 		then, otherwise := s.PhiArg(phi, jump), s.PhiArg(phi, exit)
 		if !jumpsWhen {

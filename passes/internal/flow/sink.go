@@ -6,17 +6,24 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
-var constALU = switches.Toggle("sink.const_alu", true, "Lets sink and move also take ALU instructions with at most one source that is not constant.")
+// An instruction goes to the last block that dominates all its uses, less any loop that it would enter.
+//
+//	%1 = load_ubo; if c { use %1 }   =>  if c { %1 = load_ubo; use %1 }
+
+var constALU = switches.Toggle("sink.const_alu", true,
+	"Lets sink and move also take ALU instructions with at most one source that is not constant.")
 
 // Sink moves instructions to later blocks, so that their results live less long.
 var Sink = &pass.Pass{
-	Switch:  switches.Toggle("sink", false, "Moves constants, copies, comparisons and loads down to the block that uses them, but never into a loop."),
+	Switch: switches.Toggle("sink", false,
+		"Moves constants, copies, comparisons and loads down to the block that uses them, but never into a loop."),
 	Options: []switches.Switch{constALU},
 	Run:     sink,
 }
 
 func sink(c *pass.Context) bool {
-	p, withALU := pass.Scratch[placement](c), c.Settings.On(constALU)
+	p := pass.Scratch[placement](c)
+	withALU := c.Settings.On(constALU)
 	return p.begin(c) && p.eachMovable(func(v ir.Value, home, latest ir.BlockID) ir.BlockID {
 		if !shortensLife(c.S, v, withALU) {
 			return home

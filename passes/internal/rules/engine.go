@@ -10,6 +10,11 @@ import (
 	"nirlab/passes/internal/ruletext"
 )
 
+// A run sweeps the shader backward once, and applies at each instruction the first rule that matches.
+// It then goes forward over what the rewrites touched. A budget ends rules that undo each other.
+//
+//	%2 = ineg %1; %3 = ineg %2; use %3   =>  use %1
+
 // A run may rewrite each instruction many times over before it counts as
 // looping: the built-in rules stay under a quarter of this.
 const (
@@ -65,7 +70,10 @@ type Firing struct {
 // Start prepares a compile. observe is called after each rewrite, and misses
 // receives the nearest miss of each of the user's rules. Any may be nil.
 func (e *Engine) Start(set *Set, observe func(Firing), misses []Miss) {
-	e.set, e.observe, e.misses, e.busyRuns = set, observe, misses, 0
+	e.set = set
+	e.observe = observe
+	e.misses = misses
+	e.busyRuns = 0
 	e.matcher.s = nil
 	e.matcher.ranges.Reset(nil)
 	clear(e.recent[:])
@@ -77,7 +85,8 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 	if e.set == nil {
 		e.set = builtinOnly
 	}
-	e.matcher.s, e.userRun = s, false
+	e.matcher.s = s
+	e.userRun = false
 	e.replacer.matcher = &e.matcher
 	e.replacer.options = sel.Options
 	e.replacer.exactAll = sel.Exact
@@ -100,16 +109,19 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 	}
 	e.settle()
 
-	if e.busyRuns++; !e.userRun {
+	e.busyRuns++
+	if !e.userRun {
 		e.busyRuns = 0
 	}
 	switch {
 	case !e.userRun:
 		// The built-in rules end by themselves, if need be in the next run.
 	case e.budget == 0:
-		return true, e.loopError(fmt.Sprintf("rules undo each other, or never stop growing the %s shader: after %d rewrites these still fire", s.Stage, budget))
+		const problem = "rules undo each other, or never stop growing the %s shader: after %d rewrites these still fire"
+		return true, e.loopError(fmt.Sprintf(problem, s.Stage, budget))
 	case e.busyRuns > mostBusyRuns:
-		return true, e.loopError(fmt.Sprintf("another pass undoes these rules, which still fire on the %s shader after %d rounds", s.Stage, mostBusyRuns))
+		const problem = "another pass undoes these rules, which still fire on the %s shader after %d rounds"
+		return true, e.loopError(fmt.Sprintf(problem, s.Stage, mostBusyRuns))
 	}
 	return true, nil
 }
@@ -124,7 +136,8 @@ func (e *Engine) sweep(active *byOpcode) {
 	if !s.Contains(active.roots...) {
 		return
 	}
-	firstNew, chain := ir.Value(s.NumValues()), ir.OpRemoved
+	firstNew := ir.Value(s.NumValues())
+	chain := ir.OpRemoved
 	for after := s.Prev(ir.None); s.Prev(after) != ir.None; {
 		v := s.Prev(after)
 		if op := s.Op(v); len(active.rules[op]) > 0 && (v < firstNew || op == chain) && e.rewrite(v) {
@@ -148,7 +161,8 @@ func (e *Engine) settle() {
 		before := s.Prev(v)
 		if e.rewrite(v) {
 			// Step back over the new instructions. A removed one still knows its neighbours.
-			for v = before; s.Op(v) == ir.OpRemoved && v != ir.None; {
+			v = before
+			for s.Op(v) == ir.OpRemoved && v != ir.None {
 				v = s.Prev(v)
 			}
 		}
@@ -161,12 +175,14 @@ func (e *Engine) rewrite(v ir.Value) bool {
 	if len(e.active.rules[s.Op(v)]) == 0 || s.Unused(v) || e.budget == 0 {
 		return false
 	}
-	has, signed := signature(0), false
+	has := signature(0)
+	signed := false
 	for sv := e.active.sieveFor(s.Op(v)); sv != nil; sv = sv.next {
 		for left := sv.sift(s, s.Srcs(v)); left != 0; left &= left - 1 {
 			c := &sv.candidates[bits.TrailingZeros64(uint64(left))]
 			if c.needs != 0 && !signed {
-				has, signed = instrSignature(s, v), true
+				has = instrSignature(s, v)
+				signed = true
 			}
 			if c.needs&^has == 0 && e.matcher.match(c.rule, v) {
 				e.apply(c.rule, v)
@@ -179,7 +195,8 @@ func (e *Engine) rewrite(v ir.Value) bool {
 
 func (e *Engine) apply(rule *Rule, root ir.Value) {
 	s := e.matcher.s
-	line, firstNew := s.At(root).Line, s.NumValues()
+	line := s.At(root).Line
+	firstNew := s.NumValues()
 	e.markChanged(root)
 	for use := range s.Uses(root) {
 		e.markChanged(s.User(use))
@@ -218,7 +235,9 @@ func (e *Engine) describeFiring(line int32, firstNew, result ir.Value) Firing {
 	if root := e.matched[0]; result == root {
 		e.made = append(e.made, root)
 	}
-	return Firing{Rule: m.rule, Shader: m.s, Line: line, Matched: e.matched, Made: e.made, Result: result, Sizes: e.sizes}
+	return Firing{
+		Rule: m.rule, Shader: m.s, Line: line, Matched: e.matched, Made: e.made, Result: result, Sizes: e.sizes,
+	}
 }
 
 func (e *Engine) markChanged(v ir.Value) {

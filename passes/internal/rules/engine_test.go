@@ -40,7 +40,11 @@ func expression(s *ir.Shader, src ir.Src, comps int) string {
 		for i, arg := range s.Srcs(v) {
 			args = append(args, expression(s, arg, s.SrcComps(v, i)))
 		}
-		text = s.Op(v).String() + map[bool]string{true: "!"}[s.At(v).Flags&ir.Exact != 0] + "(" + strings.Join(args, ", ") + ")"
+		text = s.Op(v).String()
+		if s.At(v).Flags&ir.Exact != 0 {
+			text += "!"
+		}
+		text += "(" + strings.Join(args, ", ") + ")"
 	default:
 		text = fmt.Sprint("%", v)
 	}
@@ -87,19 +91,24 @@ func TestRewrites(t *testing.T) {
 		{"swizzles compose", `(('fsin', ('fcos', a)), ('fexp2', a))`,
 			"32x2 %10 = fcos %3.yx; 32x2 %99 = fsin %10.xx", "fexp2(%3.yy).xy"},
 		{"a channel as the result", `(('fsin', a), a)`, "32 %99 = fsin %3.y", "mov(%3.y)"},
-		{"swizzles in the replacement", `(('fdot2', a, b), ('fmul', 'a.x', 'b.y'))`, "32 %99 = fdot2 %3.yx, %3", "fmul(%3.y, %3.y)"},
+		{"swizzles in the replacement", `(('fdot2', a, b), ('fmul', 'a.x', 'b.y'))`, "32 %99 = fdot2 %3.yx, %3",
+			"fmul(%3.y, %3.y)"},
 		{"other channels differ", `(('fsub', a, a), 0.0)`, "32 %99 = fsub %3.x, %3.y", "fadd(%3.x, fneg(%3.y))"},
 		{"sizes follow the match", `(('fsin', a), ('fadd', ('b2f', ('flt', a, 1.0)), a))`,
 			"16 %99 = fsin %4", "fadd(b2f16(flt(%4, 0x3c00)), %4)"},
 		{"exactness is inherited", `(('fsin', ('fcos', a)), ('fexp2', ('flog2', a)))`,
 			"32 %10 = fcos! %1; 32 %99 = fsin %10", "fexp2!(flog2!(%1))"},
 		{"exactness is given", `(('fsin', a), ('fcos', ('!fsqrt', a)))`, "32 %99 = fsin %1", "fcos(fsqrt!(%1))"},
-		{"constants fold", `(('fmin', a, '#b'), ('fmax', a, ('fmul', b, b)))`, "32 %99 = fmin %1, %6", "fmax(%1, 0x40800000)"},
+		{"constants fold", `(('fmin', a, '#b'), ('fmax', a, ('fmul', b, b)))`, "32 %99 = fmin %1, %6",
+			"fmax(%1, 0x40800000)"},
 		{"an exact rule tells zeros apart", `(('fadd', a, -0.0), a)`, "32 %99 = fadd! %1, %5", "fadd!(%1, 0x0)"},
-		{"a comparison tells zeros apart", `(('fge', a, -0.0), ('fge', a, 0.0))`, "1 %10 = fge %1, %5; 32 %99 = b2f32 %10", "b2f32(fge(%1, 0x0))"},
-		{"one zero becomes the other", `(('fge', a, 0.0), ('fge', a, -0.0))`, "1 %10 = fge %1, %5; 32 %99 = b2f32 %10", "b2f32(fge(%1, 0x80000000))"},
+		{"a comparison tells zeros apart", `(('fge', a, -0.0), ('fge', a, 0.0))`,
+			"1 %10 = fge %1, %5; 32 %99 = b2f32 %10", "b2f32(fge(%1, 0x0))"},
+		{"one zero becomes the other", `(('fge', a, 0.0), ('fge', a, -0.0))`, "1 %10 = fge %1, %5; 32 %99 = b2f32 %10",
+			"b2f32(fge(%1, 0x80000000))"},
 		{"an inexact rule tells zeros apart", `(('~fmin', a, -0.0), a)`, "32 %99 = fmin %1, %5", "fmin(%1, 0x0)"},
-		{"a guard that holds", `(('fsin', a), a, 'info->stage == MESA_SHADER_FRAGMENT && !options->has_iadd3')`, "32 %99 = fsin %1", "%1"},
+		{"a guard that holds", `(('fsin', a), a, 'info->stage == MESA_SHADER_FRAGMENT && !options->has_iadd3')`,
+			"32 %99 = fsin %1", "%1"},
 		{"a range", `(('fsin', 'a(is_a_number_not_negative)'), a)`, "32 %10 = fsat %1; 32 %99 = fsin %10", "fsat(%1)"},
 		{"a built-in rule", ``, "32 %99 = iadd %1, %5", "%1"},
 	} {
@@ -110,17 +119,23 @@ func TestRewrites(t *testing.T) {
 }
 
 func TestNearestMisses(t *testing.T) {
-	const twoUses = "1 %10 = flt %1, %2; 1 %11 = inot %10; 32 %12 = b2f32 %10; 32 %13 = b2f32 %11; 32 %14 = inot %1; 32 %99 = ffma %12, %13, %14"
+	const twoUses = "1 %10 = flt %1, %2; 1 %11 = inot %10; 32 %12 = b2f32 %10; 32 %13 = b2f32 %11; " +
+		"32 %14 = inot %1; 32 %99 = ffma %12, %13, %14"
 	for _, c := range []struct{ rule, body, want string }{
 		{`(('inot', ('flt(is_used_once)', a, b)), ('fge', a, b))`, twoUses, "`flt` at line 10 has 2 uses"},
-		{`(('inot', ('flt', 'a(is_a_number)', b)), ('fge', a, b))`, twoUses, "`undefined` at line 4 fails `is_a_number`: it is not known to be a number"},
-		{`(('inot', ('flt', a, a)), True)`, twoUses, "`flt` at line 10 reads `undefined` where the rule needs `a` again, which is `undefined` at line 4"},
+		{`(('inot', ('flt', 'a(is_a_number)', b)), ('fge', a, b))`, twoUses,
+			"`undefined` at line 4 fails `is_a_number`: it is not known to be a number"},
+		{`(('inot', ('flt', a, a)), True)`, twoUses,
+			"`flt` at line 10 reads `undefined` where the rule needs `a` again, which is `undefined` at line 4"},
 		{`(('inot', ('fge', a, b)), True)`, twoUses, "`inot` at line 11 reads `flt` where the rule needs `fge`"},
-		{`(('fpow', a, 3.0), a)`, "32 %99 = fpow! %1, %6", "`fpow` at line 10 reads the constant 2.0 where the rule needs 3.0"},
-		{`(('fsin', '#a'), a)`, "32 %99 = fsin %1", "`fsin` at line 10 reads `undefined` where the rule needs a constant"},
+		{`(('fpow', a, 3.0), a)`, "32 %99 = fpow! %1, %6",
+			"`fpow` at line 10 reads the constant 2.0 where the rule needs 3.0"},
+		{`(('fsin', '#a'), a)`, "32 %99 = fsin %1",
+			"`fsin` at line 10 reads `undefined` where the rule needs a constant"},
 		{`(('fsin', 'a@32'), a)`, "16 %99 = fsin %4", "`fsin` at line 10 has 16 bits, where the rule needs 32"},
 		{`(('~fsin', a), a)`, "32 %99 = fsin! %1", "`fsin` at line 10 is exact, and the rule is marked `~`"},
-		{`(('fsin', a), a, 'options->has_iadd3')`, "32 %99 = fsin %1", "`fsin` at line 10 matches, but `options->has_iadd3` is false here"},
+		{`(('fsin', a), a, 'options->has_iadd3')`, "32 %99 = fsin %1",
+			"`fsin` at line 10 matches, but `options->has_iadd3` is false here"},
 		{`(('fcos', a), a)`, "32 %99 = fsin %1", ""},
 	} {
 		if _, got, _ := apply(t, c.rule, shader(t, c.body)); got != c.want {
@@ -131,10 +146,12 @@ func TestNearestMisses(t *testing.T) {
 
 func TestLoopingRulesAreNamed(t *testing.T) {
 	for text, want := range map[string][]string{
-		"(('fsin', a), ('fcos', a))\n(('fcos', a), ('fsin', a))": {"your rule at line 1: (('fsin', a)", "your rule at line 2"},
-		"(('fsin', a), ('fadd', ('fsin', a), ('fsin', a)))":      {"your rule at line 1"},
-		"(('fsin', a), ('fneg', ('fneg', ('fsin', a))))":         {"your rule at line 1"},
-		"(('fadd', a, ('fneg', b)), ('fsub', a, b))":             {"your rule at line 1", "built-in lowering.rules"},
+		"(('fsin', a), ('fcos', a))\n(('fcos', a), ('fsin', a))": {
+			"your rule at line 1: (('fsin', a)", "your rule at line 2",
+		},
+		"(('fsin', a), ('fadd', ('fsin', a), ('fsin', a)))": {"your rule at line 1"},
+		"(('fsin', a), ('fneg', ('fneg', ('fsin', a))))":    {"your rule at line 1"},
+		"(('fadd', a, ('fneg', b)), ('fsub', a, b))":        {"your rule at line 1", "built-in lowering.rules"},
 	} {
 		_, _, err := apply(t, text, shader(t, "32 %10 = fsin %1; 32 %11 = fneg %2; 32 %99 = fadd %10, %11"))
 		for _, part := range want {
@@ -177,7 +194,8 @@ func FuzzRules(f *testing.F) {
 	f.Add(`- (('iadd', a, 0), a)`)
 	f.Fuzz(func(t *testing.T, text string) {
 		set, _ := Parse(text)
-		s := shader(t, "32x2 %10 = fmul %3, %6.xx; 16 %11 = fadd %4, %4; 32 %12 = f2i32 %11; 32 %13 = iadd %12, %5; 32 %99 = fadd %10.y, %13")
+		s := shader(t, "32x2 %10 = fmul %3, %6.xx; 16 %11 = fadd %4, %4; 32 %12 = f2i32 %11; "+
+			"32 %13 = iadd %12, %5; 32 %99 = fadd %10.y, %13")
 		var e Engine
 		e.Start(set, nil, make([]Miss, len(set.User)))
 		_, _ = e.Run(s, Selection{}) // rules may loop

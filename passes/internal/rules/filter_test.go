@@ -43,7 +43,9 @@ func TestTheFiltersPassEachRulesOwnPattern(t *testing.T) {
 			for _, swap := range []bool{false, true} {
 				s := ir.NewShader(ir.Fragment)
 				root := instantiate(new(s.AtEnd(ir.Main)), rule, 0, swap, make([]ir.Value, rule.Replacement))
-				if newSieve(s.Op(root), []*Rule{rule}).sift(s, s.Srcs(root)) == 0 || patternSignature(rule)&^instrSignature(s, root) != 0 {
+				passesSieve := newSieve(s.Op(root), []*Rule{rule}).sift(s, s.Srcs(root)) != 0
+				hasSignature := patternSignature(rule)&^instrSignature(s, root) == 0
+				if !passesSieve || !hasSignature {
 					t.Errorf("%s is filtered out, with swap=%t", rule.Origin(), swap)
 				}
 			}

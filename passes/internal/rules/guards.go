@@ -42,7 +42,8 @@ type target struct {
 }
 
 func (t target) lookup(name string) (value int64, known bool) {
-	if value, known = fixedNames()[name]; known {
+	value, known = fixedNames()[name]
+	if known {
 		return value, true
 	}
 	if name == "info->stage" {

@@ -8,6 +8,11 @@ import (
 	"nirlab/passes/internal/ruletext"
 )
 
+// A pattern's nodes come parents first, so matching is one walk: each operation that fits hands its
+// sources to its arguments. At a commutative one, a failure further on comes back to try them swapped.
+//
+//	('fadd', ('fneg', a), b) at fadd %1, (fneg %2)   =>  after one swap, a is %2 and b is %1
+
 // mostOrders bounds the operand orders tried for one rule at one instruction.
 // They double with each commutative op of a pattern.
 const mostOrders = 4096
@@ -23,7 +28,9 @@ func (o *operand) set(v ir.Value, swizzle ir.Swizzle, comps int) {
 	for c := comps; c < ir.MaxComps; c++ {
 		swizzle[c] = swizzle[0]
 	}
-	o.Value, o.Swizzle, o.comps = v, swizzle, comps
+	o.Value = v
+	o.Swizzle = swizzle
+	o.comps = comps
 }
 
 // matcher fits a pattern to an instruction. It first finds the shape, trying
@@ -39,7 +46,8 @@ type matcher struct {
 }
 
 func (m *matcher) match(rule *Rule, root ir.Value) bool {
-	m.rule, m.orders = rule, 0
+	m.rule = rule
+	m.orders = 0
 	m.at[0] = operand{ir.Whole(root), m.s.Comps(root)}
 	return m.matchFrom(0)
 }
@@ -64,7 +72,8 @@ func (m *matcher) matchFrom(i int) bool {
 		if m.matchFrom(i + 1) {
 			return true
 		}
-		if m.orders++; m.orders > mostOrders {
+		m.orders++
+		if m.orders > mostOrders {
 			return false
 		}
 		first, second := &m.at[n.Kids[0]], &m.at[n.Kids[1]]
@@ -82,7 +91,8 @@ func (m *matcher) placeArguments(n *Node, at *operand) {
 		case widths[i] != 0:
 			arg.set(src.Value, src.Swizzle, int(widths[i]))
 		case at.comps == 1:
-			arg.Src, arg.comps = src.Chan(int(at.Swizzle[0])), 1
+			arg.Src = src.Chan(int(at.Swizzle[0]))
+			arg.comps = 1
 		default:
 			arg.set(src.Value, src.Swizzle.Then(at.Swizzle), at.comps)
 		}
@@ -159,6 +169,8 @@ func (m *matcher) isExact(node int) bool {
 	return m.rule.Nodes[node].Kind == ruletext.Operation && m.s.At(m.at[node].Value).Flags&ir.Exact != 0
 }
 
+var kindNames = [...]string{ir.Float: "float", ir.Int: "int", ir.Uint: "uint", ir.Bool: "bool"}
+
 // hasType reports whether an ALU op gives v the type that a variable asks for.
 // A boolean is known by its size.
 func hasType(s *ir.Shader, v ir.Value, name string) bool {
@@ -166,5 +178,5 @@ func hasType(s *ir.Shader, v ir.Value, name string) bool {
 	if name == "bool" {
 		return s.Bits(v) == 1
 	}
-	return info.Class == ir.ClassALU && name == [...]string{ir.Float: "float", ir.Int: "int", ir.Uint: "uint", ir.Bool: "bool"}[info.Out.Kind]
+	return info.Class == ir.ClassALU && name == kindNames[info.Out.Kind]
 }

@@ -92,7 +92,8 @@ func (m *matcher) explain(node int, why failure, test *Condition) string {
 	case why == wrongShape:
 		return fmt.Sprintf("%s reads %s where the rule needs %s", m.place(m.parent(node)), m.name(node), m.wanted(node))
 	case why == wrongSize:
-		return fmt.Sprintf("%s has %s, where the rule needs %d", m.place(node), count(int(m.s.Bits(v)), "bit"), max(m.sizeOf(n), n.LeastSize))
+		return fmt.Sprintf("%s has %s, where the rule needs %d", m.place(node), count(int(m.s.Bits(v)), "bit"),
+			max(m.sizeOf(n), n.LeastSize))
 	case why == wrongType:
 		return fmt.Sprintf("%s does not give the %s that %s asks for", m.place(node), n.Type, n.Term)
 	case why == isExact:

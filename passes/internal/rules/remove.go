@@ -43,9 +43,11 @@ func (set *Set) switchOff(removed *Rule) (remark string) {
 	switch {
 	case equal != nil:
 	case wider != nil:
-		found, remark = wider, "this switches off the built-in rule "+wider[0].Text()+", which has fewer conditions"
+		found = wider
+		remark = "this switches off the built-in rule " + wider[0].Text() + ", which has fewer conditions"
 	case near != nil:
-		return fmt.Sprintf("there is no equal built-in rule to switch off; the nearest is the %s rule %s", near[0].Source.Stage, near[0].Text())
+		return fmt.Sprintf("there is no equal built-in rule to switch off; the nearest is the %s rule %s",
+			near[0].Source.Stage, near[0].Text())
 	default:
 		return "there is no equal built-in rule to switch off"
 	}
@@ -93,7 +95,9 @@ func (c comparison) agree(pairs []nodePair) bool {
 	if len(pairs) == 0 {
 		return true
 	}
-	x, y, rest := &c.a.Nodes[pairs[0][0]], &c.b.Nodes[pairs[0][1]], pairs[1:]
+	x := &c.a.Nodes[pairs[0][0]]
+	y := &c.b.Nodes[pairs[0][1]]
+	rest := pairs[1:]
 	switch {
 	case !c.demandsAgree(x, y):
 		return false
@@ -101,7 +105,9 @@ func (c comparison) agree(pairs []nodePair) bool {
 		return sharesOp(x, y) && c.argumentsAgree(x, y, rest)
 	case x.Kind == ruletext.Variable && y.Kind == ruletext.Variable:
 		binders := nodePair{x.Binder, y.Binder}
-		clashes := slices.ContainsFunc(c.bound, func(p nodePair) bool { return (p[0] == binders[0]) != (p[1] == binders[1]) })
+		clashes := slices.ContainsFunc(c.bound, func(p nodePair) bool {
+			return (p[0] == binders[0]) != (p[1] == binders[1])
+		})
 		c.bound = append(slices.Clip(c.bound), binders)
 		return !clashes && x.Channels == y.Channels && c.agree(rest)
 	}

@@ -29,7 +29,8 @@ func (r *replacer) replace(root ir.Value) ir.Value {
 	}
 	r.orphans = r.orphans[:0]
 	r.suspectSources(root)
-	firstNew, comps := ir.Value(s.NumValues()), s.Comps(root)
+	firstNew := ir.Value(s.NumValues())
+	comps := s.Comps(root)
 	result := r.build(rule.Replacement, comps)
 
 	successor := root
@@ -68,7 +69,8 @@ func (r *replacer) build(node, comps int) ir.Src {
 }
 
 func (r *replacer) buildOperation(n *Node, comps int) ir.Src {
-	s, op := r.s, n.OpFor(r.sizeOf(n))
+	s := r.s
+	op := n.OpFor(r.sizeOf(n))
 	var srcs [ir.MaxComps]ir.Src
 	for i, kid := range n.Kids {
 		width := int(op.Info().InComps[i])

@@ -125,7 +125,8 @@ func (r *Rule) add(term *ruletext.Term) error {
 	if err != nil {
 		return err
 	}
-	if node.Tests, err = conditionsOf(term); err != nil {
+	node.Tests, err = conditionsOf(term)
+	if err != nil {
 		return err
 	}
 	r.Nodes = append(r.Nodes, node)
@@ -137,7 +138,8 @@ func (r *Rule) add(term *ruletext.Term) error {
 		r.Nodes[index].Kids = append(r.Nodes[index].Kids, kid)
 		r.Nodes[kid].Use = node.Info().In[i].Kind
 		// Mesa would take the integer for the bits of a denormal, which nobody means.
-		if arg.Kind == ruletext.Int && arg.Int != 0 && int64(int16(arg.Int)) == arg.Int && r.Nodes[kid].Use == ir.Float {
+		isSmallInteger := arg.Kind == ruletext.Int && arg.Int != 0 && int64(int16(arg.Int)) == arg.Int
+		if isSmallInteger && r.Nodes[kid].Use == ir.Float {
 			return arg.At.Errorf("%d is an integer, where `%s` reads a float; write %[1]d.0", arg.Int, term.Name)
 		}
 	}
@@ -147,7 +149,8 @@ func (r *Rule) add(term *ruletext.Term) error {
 func (r *Rule) inPattern() bool { return r.Replacement == 0 }
 
 func (r *Rule) resolveOperation(n *Node) error {
-	if n.Ops = opsNamed(n.Name); n.Ops == nil {
+	n.Ops = opsNamed(n.Name)
+	if n.Ops == nil {
 		return n.At.Errorf("unknown opcode `%s`", n.Name)
 	}
 	switch info := n.Info(); {
@@ -175,7 +178,9 @@ func opsNamed(name string) (ops []ir.Op) {
 }
 
 func (r *Rule) resolveVariable(n *Node) error {
-	binder := slices.IndexFunc(r.Nodes, func(other Node) bool { return other.Kind == ruletext.Variable && other.Name == n.Name })
+	binder := slices.IndexFunc(r.Nodes, func(other Node) bool {
+		return other.Kind == ruletext.Variable && other.Name == n.Name
+	})
 	switch {
 	case binder >= 0:
 		n.Binder = binder
@@ -201,7 +206,8 @@ func (r *Rule) resolveVariable(n *Node) error {
 }
 
 // markZeros lets a built-in rule's 0.0 match -0.0 too, wherever the rule cannot tell or need not.
-// That spares each a twin. A user's constant matches only its own bits, so that a rule can turn one zero into the other.
+// That spares each a twin. A user's constant matches only its own bits, so that a rule
+// can turn one zero into the other.
 func (r *Rule) markZeros() {
 	for _, n := range r.Pattern() {
 		for _, kid := range n.Kids {

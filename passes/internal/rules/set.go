@@ -46,7 +46,8 @@ func Parse(text string) (*Set, []diag.Diagnostic) {
 	}
 	slices.SortStableFunc(faults, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
 	if len(rules) > 0 && len(set.Stages()) == 0 {
-		faults = append(faults, diag.Errorf(0, 0, "there is no rule: the diff adds none, and none that it removes can be switched off"))
+		const problem = "there is no rule: the diff adds none, and none that it removes can be switched off"
+		faults = append(faults, diag.Errorf(0, 0, problem))
 	}
 	return set, faults
 }
@@ -81,7 +82,8 @@ func (set *Set) MayMatter(ops *ir.OpSet) bool {
 	occurs := func(op ir.Op) bool { return ops[op] }
 	isAbsent := func(n Node) bool { return n.Kind == ruletext.Operation && !slices.ContainsFunc(n.Ops, occurs) }
 	mayMatch := func(rule *Rule) bool { return !slices.ContainsFunc(rule.Pattern(), isAbsent) }
-	return slices.ContainsFunc(set.User, mayMatch) || slices.ContainsFunc(set.off, func(r removal) bool { return mayMatch(r.rule) })
+	mayHaveMatched := func(r removal) bool { return mayMatch(r.rule) }
+	return slices.ContainsFunc(set.User, mayMatch) || slices.ContainsFunc(set.off, mayHaveMatched)
 }
 
 // Stages returns the stages in which the set adds or removes a rule.

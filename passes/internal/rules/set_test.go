@@ -8,20 +8,23 @@ import (
 
 func TestBadRulesAreNamedAndSkipped(t *testing.T) {
 	for text, want := range map[string]string{
-		`(('fmull', a, b), a)`:                         "1:3: error: unknown opcode `fmull`",
-		`(('load_ubo', a, b), a)`:                      "1:3: error: `load_ubo` is no ALU opcode",
-		`(('fneg', a, b), a)`:                          "1:3: error: `fneg` takes 1 source, not 2",
-		`(('fneg', a), b)`:                             "1:15: error: `b` does not appear in the pattern",
-		`(('fneg', 'a(is_nice)'), a)`:                  "1:11: error: unknown condition `is_nice`",
-		`(('fneg', a), a, 'options->lower_all')`:       "1:18: error: unknown option `options->lower_all`",
-		`(('fneg', a), 'a.q')`:                         "1:15: error: a swizzle is up to four of",
-		`(('fneg', 'a.x'), a)`:                         "1:11: error: a swizzle belongs in the replacement",
-		`(('iadd@32', 'a@16', b), a)`:                  "1:14: error: 'a@16' would need both 16 and 32 bits",
-		`(('fadd@8', a, b), a)`:                        "1:3: error: ('fadd@8', a, b) has 8 bits here",
-		`(('iadd', a, b), ('ieq', a, b))`:              "1:19: error: the replacement is a boolean, but the pattern is not",
-		`(('flt', a, b), ('f2i32', a))`:                "1:18: error: the replacement has 32 bits, but the pattern has 1",
-		`(('fmul', a, 2), ('fadd', a, a))`:             "1:14: error: 2 is an integer, where `fmul` reads a float; write 2.0",
-		`- (('fneg', ('fneg', a)), ('mov', a))`:        "1:5: warning: there is no equal built-in rule to switch off; the nearest is the",
+		`(('fmull', a, b), a)`:                   "1:3: error: unknown opcode `fmull`",
+		`(('load_ubo', a, b), a)`:                "1:3: error: `load_ubo` is no ALU opcode",
+		`(('fneg', a, b), a)`:                    "1:3: error: `fneg` takes 1 source, not 2",
+		`(('fneg', a), b)`:                       "1:15: error: `b` does not appear in the pattern",
+		`(('fneg', 'a(is_nice)'), a)`:            "1:11: error: unknown condition `is_nice`",
+		`(('fneg', a), a, 'options->lower_all')`: "1:18: error: unknown option `options->lower_all`",
+		`(('fneg', a), 'a.q')`:                   "1:15: error: a swizzle is up to four of",
+		`(('fneg', 'a.x'), a)`:                   "1:11: error: a swizzle belongs in the replacement",
+		`(('iadd@32', 'a@16', b), a)`:            "1:14: error: 'a@16' would need both 16 and 32 bits",
+		`(('fadd@8', a, b), a)`:                  "1:3: error: ('fadd@8', a, b) has 8 bits here",
+
+		`(('iadd', a, b), ('ieq', a, b))`:  "1:19: error: the replacement is a boolean, but the pattern is not",
+		`(('flt', a, b), ('f2i32', a))`:    "1:18: error: the replacement has 32 bits, but the pattern has 1",
+		`(('fmul', a, 2), ('fadd', a, a))`: "1:14: error: 2 is an integer, where `fmul` reads a float; write 2.0",
+
+		`- (('fneg', ('fneg', a)), ('mov', a))`: "1:5: warning: there is no equal built-in rule to switch off; " +
+			"the nearest is the",
 		`- (('fsin', a), a)`:                           "1:5: warning: there is no equal built-in rule",
 		`- (('fsub', a, b), ('fadd', a, ('fneg', b)))`: "1:5: warning: this built-in rule is a lowering",
 	} {

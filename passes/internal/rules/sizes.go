@@ -41,9 +41,12 @@ func (r *Rule) inferSizes() error {
 		if root.Size == 0 && root.SizeOf >= r.Replacement {
 			root.Size = defaultSize
 		}
-		n.SizeOf, n.Size, n.LeastSize = root.SizeOf, root.Size, root.LeastSize
+		n.SizeOf = root.SizeOf
+		n.Size = root.Size
+		n.LeastSize = root.LeastSize
 		if n.Size != 0 && n.Size < n.LeastSize {
-			return n.At.Errorf("%s has %s here, too few for the number that it must be", n.Term, count(int(n.Size), "bit"))
+			return n.At.Errorf("%s has %s here, too few for the number that it must be", n.Term,
+				count(int(n.Size), "bit"))
 		}
 	}
 	return nil
@@ -57,7 +60,8 @@ func (r *Rule) unifyResults(patternSize uint8) error {
 	case size == 1 && patternSize == 0:
 		return replacement.At.Errorf("the replacement is a boolean, but the pattern is not")
 	case size != 0 && patternSize != 0 && size != patternSize:
-		return replacement.At.Errorf("the replacement has %s, but the pattern has %d", count(int(size), "bit"), patternSize)
+		return replacement.At.Errorf("the replacement has %s, but the pattern has %d", count(int(size), "bit"),
+			patternSize)
 	}
 	return r.unify(0, r.Replacement)
 }
@@ -90,7 +94,8 @@ func (r *Rule) constrain(i int) error {
 
 func (r *Rule) constrainOperation(i int) error {
 	n := &r.Nodes[i]
-	out, unsized := n.Info().Out, -1
+	out := n.Info().Out
+	unsized := -1
 	switch {
 	case len(n.Ops) > 1:
 		r.requireNumber(i)
@@ -157,8 +162,12 @@ func (r *Rule) unify(i, j int) error {
 		return err
 	}
 	a, b := r.sizeRoot(i), r.sizeRoot(j)
-	first, least := min(a.SizeOf, b.SizeOf), max(a.LeastSize, b.LeastSize)
-	a.SizeOf, a.Size, a.LeastSize = first, b.Size, least
-	b.SizeOf, b.LeastSize = first, least
+	first := min(a.SizeOf, b.SizeOf)
+	least := max(a.LeastSize, b.LeastSize)
+	a.SizeOf = first
+	a.Size = b.Size
+	a.LeastSize = least
+	b.SizeOf = first
+	b.LeastSize = least
 	return nil
 }
