@@ -42,5 +42,6 @@ func about(target *platform.Target) string {
 		return model + " They have not been compared with Mesa's."
 	}
 	return fmt.Sprintf("%s On the public shader-db programs that it was developed against, "+
-		"9 in 10 are within %g%% of Mesa's instructions and cycles; others can be further off.", model, target.UsualError)
+		"9 in 10 are within %g%% of Mesa's instructions and cycles; others can be further off.",
+		model, target.UsualError)
 }

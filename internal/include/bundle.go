@@ -58,7 +58,7 @@ func (b *Bundler[Place]) AddCommon(at Place, name string) {
 // that is missing may be under #if 0, so it is for the preprocessor to report.
 // The work stops once the result is larger than a source may be.
 func (b *Bundler[Place]) Bundle() string {
-	for i := 0; i < len(b.parts); i++ { // the list grows on the way
+	for i := 0; i < len(b.parts); i++ { //nolint:intrange // the list grows on the way
 		b.addIncluded(b.parts[i])
 	}
 	var bundle strings.Builder

@@ -65,8 +65,8 @@ func (in *Interpreter) advance(r *reference, bytes, components, units int32) {
 	if isInterface(in.s.Var(r.variable)) {
 		units = components
 	}
-	r.offset = r.offset + uint32(bytes)
-	r.position = r.position + uint32(units)
+	r.offset += uint32(bytes)
+	r.position += uint32(units)
 }
 
 // element moves a reference to the element that the deref_array v names, and

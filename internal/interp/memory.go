@@ -102,7 +102,7 @@ func (in *Interpreter) load(v ir.Value, lane int32, p place) {
 		switch size {
 		case 64:
 			high, highSlack := in.loadWord(v, lane, &p, offset+machine.WordBytes)
-			bits = bits | uint64(high)<<32
+			bits |= uint64(high) << 32
 			slack = slack.Join(highSlack)
 		case 1:
 			bits = min(bits, 1)

@@ -171,7 +171,7 @@ func (l *lookup) slack(texel machine.Texel) (total Slack) {
 			}
 		}
 		l.args[i] = arg
-		sum = sum + worst
+		sum += worst
 	}
 	switch {
 	case !(sum < longMove) || l.args[argProjector] == 0:

@@ -114,7 +114,7 @@ func (in *Interpreter) touch(v ir.Value, lane int32, a *access, kind accessKinds
 	}
 	others := a.before
 	if a.lane != lane {
-		others = others | a.recent
+		others |= a.recent
 		a.lane = several
 	}
 	if others&^kind != 0 || others != 0 && (kind == exclusive || changes) {
@@ -123,8 +123,8 @@ func (in *Interpreter) touch(v ir.Value, lane int32, a *access, kind accessKinds
 	if kind == writing && changes && a.recent&writing != 0 {
 		kind = exclusive // one lane has written two values, so no other can agree with it
 	}
-	a.recent = a.recent | kind
-	a.inBatch = a.inBatch | kind
+	a.recent |= kind
+	a.inBatch |= kind
 }
 
 // atomicKind returns the kind of access that an atomic instruction makes.

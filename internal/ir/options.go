@@ -111,8 +111,8 @@ const (
 		lower_pack_half_2x16 lower_pack_snorm_2x16 lower_pack_snorm_4x8 lower_pack_unorm_2x16
 		lower_pack_unorm_4x8 lower_unpack_half_2x16 lower_unpack_snorm_2x16 lower_unpack_snorm_4x8
 		lower_unpack_unorm_2x16 lower_unpack_unorm_4x8`
-	guardOptionsOff = `fdot_replicates fuse_ffma16 fuse_ffma32 fuse_ffma64 has_dot_2x16 has_find_msb_rev has_fmulz has_fsub
-		has_fused_comp_and_csel has_imul24 has_isub has_sdot_4x8 has_sudot_4x8 has_udot_4x8 has_umad24
+	guardOptionsOff = `fdot_replicates fuse_ffma16 fuse_ffma32 fuse_ffma64 has_dot_2x16 has_find_msb_rev has_fmulz
+		has_fsub has_fused_comp_and_csel has_imul24 has_isub has_sdot_4x8 has_sudot_4x8 has_udot_4x8 has_umad24
 		has_umul24 intel_vec4 lower_bit_count lower_bitfield_extract_to_shifts
 		lower_bitfield_insert_to_bitfield_select lower_bitfield_insert_to_shifts lower_bitops lower_fceil
 		lower_fdot lower_fdph lower_ffloor lower_ffma16 lower_ffma64 lower_ffract lower_find_lsb

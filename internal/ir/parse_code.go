@@ -100,7 +100,7 @@ func (p *parser) opNamed(word string) (Op, Flags) {
 	for bit, suffix := range slices.Backward(flagNames) {
 		if bare, ok := strings.CutSuffix(name, suffix); ok {
 			name = bare
-			flags = flags | 1<<bit
+			flags |= 1 << bit
 		}
 	}
 	op, ok := OpNamed(name)

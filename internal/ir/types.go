@@ -141,8 +141,8 @@ func (s *Shader) layOut(t *Type) {
 			inner := s.Type(field.Type)
 			field.Slot, field.Unit = t.Slots, t.Units
 			t.Size = max(t.Size, field.Offset+inner.Size)
-			t.Slots = t.Slots + inner.Slots
-			t.Units = t.Units + inner.Units
+			t.Slots += inner.Slots
+			t.Units += inner.Units
 		}
 		if t.Block {
 			t.Units = 1

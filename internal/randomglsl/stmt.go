@@ -71,11 +71,11 @@ func (g *generator) assignment() {
 	target, s := g.element(v), v.shape
 	switch {
 	case s.size > 1 && g.chance(10):
-		target = target + g.subscript(s.size)
+		target += g.subscript(s.size)
 		s.size = 1
 	case s.size > 1 && g.chance(30):
 		comps := g.random.Perm(s.size)[:g.between(1, s.size)]
-		target = target + "."
+		target += "."
 		s.size = len(comps)
 		for _, c := range comps {
 			target += "xyzw"[c : c+1]

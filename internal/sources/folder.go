@@ -28,7 +28,7 @@ func (l *listing) addFolder(name string) error {
 	if err := w.walk(printable(strings.TrimRight(name, "/")), root); err != nil {
 		return err
 	}
-	for i := 0; i < len(w.links); i++ { // the list grows on the way
+	for i := 0; i < len(w.links); i++ { //nolint:intrange // the list grows on the way
 		w.follow(w.links[i])
 	}
 	return nil

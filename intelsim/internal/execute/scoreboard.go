@@ -82,8 +82,8 @@ func (b *scoreboard) mustAwaitRead(use *registerUse, channels uint32, orderedPip
 }
 
 func (b *scoreboard) enter(s *step, pipe int, token uint16, channels uint32) {
-	b.reading = b.reading | token
-	b.writing = b.writing | token
+	b.reading |= token
+	b.writing |= token
 	if pipe != outOfOrder && s.Op != eu.Sync && s.IsEncoded() {
 		b.issued[pipe]++
 		b.finished[pipe] = max(b.finished[pipe], b.issued[pipe]-inFlight)
@@ -136,8 +136,8 @@ func (b *scoreboard) wait(p *eu.Program, in *eu.Inst) {
 	if b.reading&read|b.writing&written == 0 {
 		return
 	}
-	b.reading = b.reading &^ read
-	b.writing = b.writing &^ written
+	b.reading &^= read
+	b.writing &^= written
 	for nr := range b.registers {
 		b.registers[nr].readers &^= read
 		b.registers[nr].writers &^= written

@@ -14,7 +14,7 @@ func (r *runner) compute(l *line) {
 	for axis := range group.Count {
 		count := l.count("number of workgroups", maxInvocations/max(total, 1))
 		group.Count[axis] = uint32(count)
-		total = total * count
+		total *= count
 	}
 	stage := r.program[ir.Compute]
 	if stage.Executor == nil {

@@ -56,11 +56,11 @@ func (p *placement) follow(path string) bool {
 		field := slices.IndexFunc(p.t.Fields, func(f ir.Field) bool { return f.Name == step })
 		switch index, err := strconv.ParseInt(step, 10, 32); {
 		case field >= 0:
-			p.offset = p.offset + p.t.Fields[field].Offset
+			p.offset += p.t.Fields[field].Offset
 			p.array = nil
 			p.t = p.s.Type(p.t.Fields[field].Type)
 		case err == nil && p.t.Shape == ir.ShapeArray:
-			p.offset = p.offset + int32(index)*p.t.Stride
+			p.offset += int32(index) * p.t.Stride
 			p.array = p.t
 			p.t = p.s.Type(p.t.Elem)
 		default:

@@ -138,7 +138,7 @@ func (r *runner) flush(b *machine.Bindings) (color machine.Texel, isSolid bool, 
 			if out := q.Out[lane][ir.ResultData0]; colors == 0 || out != shaded {
 				shaded = out
 				color = r.target.Keep(out)
-				colors = colors + 1
+				colors++
 			}
 			r.target.Texels[r.pixelIndex(q, lane)] = color
 			pixels--

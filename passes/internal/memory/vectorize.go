@@ -193,26 +193,32 @@ func (z *vectorizer) mergeNeighbours(list []transfer) (merged bool) {
 	slices.SortFunc(sorted, func(i, j int) int {
 		return cmp.Or(compareKinds(s, &list[i], &list[j]), cmp.Compare(list[i].start, list[j].start), i-j)
 	})
-	for n, low := range sorted {
-		for k := n + 1; k < min(len(sorted), n+farthestMerge) && list[sorted[n]].v != ir.None; k++ {
-			high := sorted[k]
-			if list[high].v == ir.None || high == low {
-				continue
-			}
-			if compareKinds(s, &list[low], &list[high]) != 0 || list[high].start > list[low].end() {
-				break
-			}
-			if canMerge(list, low, high) {
-				merged = true
-				// The merged transfer takes the lower place in the order, wherever it now is in the list.
-				if z.merge(list, low, high) == high {
-					low = high
-					sorted[n], sorted[k] = sorted[k], sorted[n]
-				}
-			}
-		}
+	for n := range sorted {
+		merged = z.grow(list, sorted[n:]) || merged
 	}
 	z.sorted = sorted
+	return merged
+}
+
+// grow merges into one transfer those above it. sorted has its place in the list, and then theirs.
+func (z *vectorizer) grow(list []transfer, sorted []int) (merged bool) {
+	for k := 1; k < min(len(sorted), farthestMerge) && list[sorted[0]].v != ir.None; k++ {
+		low, high := sorted[0], sorted[k]
+		if list[high].v == ir.None || high == low {
+			continue
+		}
+		if compareKinds(z.s, &list[low], &list[high]) != 0 || list[high].start > list[low].end() {
+			break
+		}
+		if !canMerge(list, low, high) {
+			continue
+		}
+		merged = true
+		// The merged transfer stays first in the order, wherever it now is in the list.
+		if z.merge(list, low, high) == high {
+			sorted[0], sorted[k] = high, low
+		}
+	}
 	return merged
 }
 

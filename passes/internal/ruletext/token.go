@@ -89,7 +89,7 @@ func (t *tokenizer) readLine(startsLine bool) (continued bool) {
 		if unicode.IsSpace(first) || first == '\\' {
 			continued = continued || first == '\\'
 			text = text[size:]
-			column = column + 1
+			column++
 			continue
 		}
 		var found token
@@ -101,7 +101,7 @@ func (t *tokenizer) readLine(startsLine bool) (continued bool) {
 			found, size = scanToken(text, size)
 			found.at = Place{t.at + 1, column, utf8.RuneCountInString(text[:size])}
 			text = text[size:]
-			column = column + found.at.Length
+			column += found.at.Length
 		}
 		found.startsLine = startsLine
 		found.indent = indent
@@ -119,7 +119,7 @@ const longQuote = 3
 func (t *tokenizer) readLongString(text string, column int) (found token, rest string, restColumn int) {
 	quote := text[:longQuote]
 	text = text[longQuote:]
-	column = column + longQuote
+	column += longQuote
 	var body strings.Builder
 	for {
 		if end := closingQuote(text, quote); end >= 0 {

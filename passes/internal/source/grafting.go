@@ -76,7 +76,7 @@ func (t *grafter) pairUp(s *ir.Shader, g *ir.CFG) {
 		case u == nil:
 		case s.Op(v) == ir.OpLoadDeref:
 			u.nextLoad = v
-			u.loadsBefore = u.loadsBefore + 1
+			u.loadsBefore++
 			if u.nextStore != ir.None {
 				t.expires[v] = g.Position[u.nextStore]
 			}

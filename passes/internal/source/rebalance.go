@@ -88,8 +88,8 @@ func (t *balancer) describe(v ir.Value) chain {
 			}
 			whole.op = part.op
 		}
-		whole.operations = whole.operations + part.operations
-		whole.constants = whole.constants + part.constants
+		whole.operations += part.operations
+		whole.constants += part.constants
 		whole.plain = whole.plain && part.plain && whole.constants <= mostConstants
 	}
 	return whole

@@ -32,21 +32,22 @@ func newTable() *pipeline.Table[*program] {
 	return t
 }
 
-// Run optimizes and lowers a program as Mesa 22.3 does between selection and scheduling. It returns the passes that ran.
-func Run(t testing.TB, code *eu.Program, config opt.Config) []string {
-	t.Helper()
+// Run optimizes and lowers a program as Mesa 22.3 does between selection and scheduling.
+// It returns the passes that ran.
+func Run(tb testing.TB, code *eu.Program, config opt.Config) []string {
+	tb.Helper()
 	_, order, _ := strings.Cut(pipeline.Builtin("mesa-22.3/scalar"), "select_instructions")
 	order, _, _ = strings.Cut(order, "schedule_instructions")
 	plan, err := table.Plan(pipeline.MustParse("back_end scalar {" + order + "}"))
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	p := &program{code: code}
 	p.Load(code, config)
 	var runner pipeline.Runner[*program]
 	runner.Start(plan, p, pipeline.Start, pipeline.Config{Settings: config.Settings})
 	if err := runner.Finish(); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return p.ran
 }
