@@ -30,7 +30,7 @@ func (b Builder) Slice(n, i int) Builder {
 		b.Group = 0
 	}
 	b.ExecSize = n
-	b.Group = b.Group + n*i
+	b.Group += n * i
 	return b
 }
 

@@ -148,7 +148,7 @@ func (c *coalescer) resolve(r *eu.Reg) {
 		h := &c.homes[r.Nr]
 		*h = home{c.homes[h.nr].nr, h.offset + c.homes[h.nr].offset}
 		r.Nr = h.nr
-		r.Offset = r.Offset + h.offset
+		r.Offset += h.offset
 	}
 }
 
