@@ -81,6 +81,7 @@ func broadwell() Hardware {
 	h.Registers.ChannelMask = true
 	h.Threads.PerWorkgroup = 56
 	h.ALU.Multiplier = TwoDwords
+	h.ALU.MachAfterWord = true
 	h.ALU.Halves = HalfType
 	h.ALU.Int64 = true
 	h.ALU.LogicalNegate = true
@@ -129,6 +130,7 @@ func iceLake() Hardware {
 func tigerLake() Hardware {
 	h := iceLake().successor("tgl", "Tiger Lake", gen12)
 	h.Scoreboard = OnePipe
+	h.Annotations = Annotations{Tokens: 16, MaxDistance: 7, Depth: 10}
 	h.Threads.PerWorkgroup = 64
 	h.Threads.Fused = true
 	h.Sends.Payloads = AlwaysSplit

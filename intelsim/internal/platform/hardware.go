@@ -7,19 +7,20 @@ type Hardware struct {
 	// generation is for the rows of drivers and releases, which draw their lines by it.
 	generation generation
 
-	Registers  Registers
-	Scoreboard Scoreboard
-	Threads    Threads
-	ALU        ALU
-	Math       Math
-	Regions    Regions
-	Sends      Sends
-	Sampler    Sampler
-	Memory     Memory
-	Pixels     Pixels
-	Errata     Errata
-	Timing     Timing
-	Compaction Compaction
+	Registers   Registers
+	Scoreboard  Scoreboard
+	Annotations Annotations
+	Threads     Threads
+	ALU         ALU
+	Math        Math
+	Regions     Regions
+	Sends       Sends
+	Sampler     Sampler
+	Memory      Memory
+	Pixels      Pixels
+	Errata      Errata
+	Timing      Timing
+	Compaction  Compaction
 }
 
 // Registers describes a thread's register files. [Mesa]
@@ -63,6 +64,13 @@ const (
 	SeparatePipes            // likewise, but the float, integer and long pipes are counted apart
 )
 
+// Annotations has the sizes of a software scoreboard. [Mesa]
+type Annotations struct {
+	Tokens      int   // for sends and math; at most eu.Tokens
+	MaxDistance int32 // the furthest back that an annotation can name an in-order instruction
+	Depth       int32 // one that is further back in its pipe has finished
+}
+
 // NeedsAnnotations reports whether dependencies are tracked in software.
 func (h *Hardware) NeedsAnnotations() bool { return h.Scoreboard != InHardware }
 
@@ -86,11 +94,14 @@ type ALU struct {
 	Multiplier Multiplier
 	Halves     Halves
 
-	LRP           bool // one instruction blends two floats
-	ADD3          bool // one adds three integers
-	Rotate        bool // ROL and ROR
-	BitField      bool // BFE, BFI1, BFI2, BFREV, CBIT, FBH and FBL
-	Int64         bool // 64-bit integer types
+	LRP      bool // one instruction blends two floats
+	ADD3     bool // one adds three integers
+	Rotate   bool // ROL and ROR
+	BitField bool // BFE, BFI1, BFI2, BFREV, CBIT, FBH and FBL
+	Int64    bool // 64-bit integer types
+	// MachAfterWord says that the MUL before a MACH names the low word of source 1,
+	// which then takes no modifiers. [via Mesa: BSpec, "Multiply Accumulate High"]
+	MachAfterWord bool
 	LogicalNegate bool // a negated source of a logic instruction is its complement
 
 	ThreeSourceIntegers   bool // three-source instructions take integer types

@@ -1,10 +1,13 @@
 package scoreboard
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"nirlab/intelsim/internal/asm"
 	"nirlab/intelsim/internal/asm/asmtest"
+	"nirlab/intelsim/internal/eu"
 	"nirlab/internal/golden"
 	"nirlab/internal/switches"
 )
@@ -16,4 +19,19 @@ func TestAnnotations(t *testing.T) {
 		a.Annotate(p)
 		return asm.Text(p)
 	})
+}
+
+func TestTokensGoRound(t *testing.T) {
+	var text strings.Builder
+	for n := range eu.Tokens + 2 {
+		fmt.Fprintf(&text, "math inv(8) g%dF g%dF;", 10+n, 50+n)
+	}
+	p := asmtest.Parse(t, text.String())
+	new(Annotator).Annotate(p)
+	for at, in := range p.Insts {
+		want := eu.SWSB{Mode: eu.TokenSet, Token: uint8(at % eu.Tokens)}
+		if in.SWSB != want {
+			t.Errorf("instruction %d has %+v, want %+v", at, in.SWSB, want)
+		}
+	}
 }

@@ -1,0 +1,65 @@
+package scoreboard
+
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
+)
+
+// Sends and math finish in any order. Everything else runs in a pipe, and finishes in the order
+// of that pipe. A distance counts the instructions of one pipe alone. [Mesa]
+
+// pipes is the number of in-order pipes. Hardware with only one calls it eu.PipeNone.
+const pipes = eu.PipeAll
+
+// outOfOrder stands for the pipe of a send or of math.
+const outOfOrder = eu.PipeAll + 1
+
+func isOutOfOrder(in *eu.Inst) bool { return in.Op == eu.Send || in.Op.Is(eu.Math) }
+
+// takesToken reports whether the instruction holds a token. Nothing is left to wait for the last send.
+func takesToken(in *eu.Inst) bool { return isOutOfOrder(in) && !in.EOT() }
+
+// isCounted reports whether the instruction adds one to the distances in its pipe. A virtual
+// opcode counts once however it expands, since too short a distance only waits longer.
+func isCounted(in *eu.Inst) bool {
+	switch in.Op {
+	case eu.Sync, eu.SchedulingFence, eu.Do, eu.HaltTarget:
+		return false
+	}
+	return !isOutOfOrder(in)
+}
+
+// pipeOf returns the pipe that runs an instruction.
+func pipeOf(p *eu.Program, in *eu.Inst) eu.Pipe {
+	switch {
+	case isOutOfOrder(in):
+		return outOfOrder
+	case p.Hardware.Scoreboard == platform.OnePipe:
+		return eu.PipeNone
+	case in.Op == eu.PackHalf, in.Dst.Type.IsFloat() && !movesRawBits(in):
+		return eu.PipeFloat
+	}
+	return eu.PipeInt
+}
+
+// impliedPipe returns the pipe in which the hardware counts an instruction's
+// distance when the annotation has no room to name one. It goes by the sources.
+func impliedPipe(p *eu.Program, in *eu.Inst) eu.Pipe {
+	switch {
+	case p.Hardware.Scoreboard == platform.OnePipe:
+		return eu.PipeNone
+	case in.Op == eu.Send, in.Op == eu.SchedulingFence:
+		return outOfOrder // their sources have no type to go by
+	case movesRawBits(in):
+		return eu.PipeInt
+	}
+	for _, src := range p.Sources(in) {
+		if !src.Type.IsFloat() {
+			return eu.PipeInt
+		}
+	}
+	return eu.PipeFloat
+}
+
+// movesRawBits reports whether a virtual opcode expands to integer instructions, whatever its types.
+func movesRawBits(in *eu.Inst) bool { return in.Op == eu.MovIndirect || in.Op == eu.Broadcast }
