@@ -2,172 +2,232 @@ package opt
 
 import (
 	"cmp"
+	"math"
 	"slices"
+
+	"github.com/x448/float16"
 
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
-	"nirlab/internal/fp"
 )
 
-// coIssueUses is how many float instructions must gain from losing an immediate
-// to pay for the move that loads it.
-const coIssueUses = 4
+// Some instructions cannot hold an immediate. But any dword of a register can be read
+// by all channels, and negated for free. So one move of one channel serves every use
+// of c and of -c, and a register holds as many constants as it has dwords:
+//
+//	mad v1 0.1 v0 v0    =>   mov(1) v3.0 0.1
+//	mad v2 -0.1 v1 3.0       mad v1 v3.0 v0 v0
+//	                         mov(1) v3.1 3.0
+//	                         mad v2 -v3.0 v1 v3.1
+//
+// Which constants are loaded, where, and in what order is [observed] in Mesa's listings.
 
+// constantPool is the immediates that may move to registers.
 type constantPool struct {
-	list  []constant
-	index map[uint32]int // by bits
+	uses  []constantUse // those of one constant are adjacent, and in program order
+	loads []constant    // the constants that do move
 }
 
-// constant is the magnitude of an immediate that may move to a register.
+// constantUse is a source that would gain by reading its immediate from a register.
+type constantUse struct {
+	bits   uint32 // that the register holds
+	negate bool
+	gain   benefit
+	at     int32
+	source int32
+}
+
+// constant is a dword that is loaded into a register.
 type constant struct {
-	bits        uint32
-	before      int32 // the instruction that it is loaded before, which dominates every use
-	first, last int32
-	uses        int // towards coIssueUses
-	place       eu.Reg
+	uses   []constantUse
+	before int32 // the instruction that its load precedes
+	block  int32 // the block of the load
+	home   eu.Reg
 }
 
-// combineConstants loads the immediates that instructions cannot take, or run
-// better without, into the elements of shared registers.
+func (c constant) first() constantUse { return c.uses[0] }
+func (c constant) last() constantUse  { return c.uses[len(c.uses)-1] }
+
+func inProgramOrder(x, y constantUse) int {
+	return cmp.Or(cmp.Compare(x.at, y.at), cmp.Compare(x.source, y.source))
+}
+
+// benefit is what a source gains if its immediate moves to a register.
+type benefit uint8
+
+const (
+	noBenefit benefit = iota
+	pairs             // the instruction can issue together with another
+	encodes           // the instruction can exist at all
+)
+
 func (o *optimizer) combineConstants() bool {
-	pool := &o.constants
-	if pool.index == nil {
-		pool.index = map[uint32]int{}
+	halved := o.halveAddends()
+	o.findConstantUses()
+	o.chooseConstants()
+	if len(o.constants.loads) == 0 {
+		return halved
 	}
-	clear(pool.index)
-	pool.list = pool.list[:0]
-	changed := o.collectConstants()
-	pool.list = slices.DeleteFunc(pool.list, func(c constant) bool { return c.uses < coIssueUses })
-	if len(pool.list) == 0 {
-		return changed
-	}
-	o.packConstants()
-	o.Promoted = len(pool.list)
-
-	loads := slices.Clone(pool.list)
-	slices.SortStableFunc(loads, func(a, b constant) int { return cmp.Compare(a.before, b.before) })
-	return o.Rewrite(eu.Any, func(b eu.Builder, at int, in *eu.Inst) {
-		o.readPromoted(in)
-		for ; len(loads) > 0 && int(loads[0].before) == at; loads = loads[1:] {
-			b.Unmasked(1).Mov(loads[0].place, eu.ImmD(int32(loads[0].bits)))
-		}
-		if len(*b.Out) > 0 {
-			b.Append(*in)
-		}
-	})
-}
-
-// promotionWeight returns what an immediate of the instruction counts towards coIssueUses.
-func (o *optimizer) promotionWeight(in *eu.Inst) int {
-	switch in.Op {
-	case eu.Mad, eu.Lrp, eu.Add3:
-		return coIssueUses
-	case eu.Pow:
-		if !o.Hardware.Math.Immediate {
-			return coIssueUses
-		}
-	case eu.Mov, eu.Cmp, eu.Add, eu.Mul:
-		if o.Release.Optimizer.CoIssue && in.Dst.Type == eu.F && in.Src[0].Type == eu.F {
-			return 1
-		}
-	}
-	return 0
-}
-
-func isPromotable(src eu.Reg) bool {
-	return src.File == eu.Imm && (src.Type == eu.F || src.Type == eu.D || src.Type == eu.UD)
-}
-
-// collectConstants lists the candidates, and reports whether it narrowed any immediate.
-func (o *optimizer) collectConstants() bool {
-	pool, narrowed := &o.constants, false
-	for i := range o.Insts {
-		in, at := &o.Insts[i], int32(i)
-		weight := o.promotionWeight(in)
-		if weight == 0 {
-			continue
-		}
-		narrowed = o.narrowAddend(in) || narrowed
-		for _, src := range in.Src {
-			if !isPromotable(src) {
-				continue
-			}
-			magnitude, _ := withoutSign(src)
-			bits := uint32(magnitude.Bits())
-			index, seen := pool.index[bits]
-			if !seen {
-				index, pool.index[bits] = len(pool.list), len(pool.list)
-				pool.list = append(pool.list, constant{bits: bits, before: at, first: at})
-			}
-			c := &pool.list[index]
-			c.before, c.last, c.uses = o.dominating(c.before, at), at, c.uses+weight
-		}
-	}
-	return narrowed
-}
-
-// narrowAddend keeps the addend of a MAD as an immediate, if a half float holds it exactly.
-func (o *optimizer) narrowAddend(in *eu.Inst) bool {
-	addend := in.Src[0]
-	if in.Op != eu.Mad || !o.Release.Optimizer.HalfAddends || addend.File != eu.Imm || addend.Type != eu.F {
-		return false
-	}
-	value := float64(addend.Float())
-	half := fp.Encode(16, value)
-	if fp.Decode(16, half) != value {
-		return false
-	}
-	in.Src[0] = eu.ImmOf(eu.HF, half)
+	o.Promoted = len(o.constants.loads)
+	o.houseConstants()
+	o.loadConstants()
 	return true
 }
 
-// dominating returns the last instruction, no later than at, that runs before use does.
-func (o *optimizer) dominating(at, use int32) int32 {
-	g := o.blocks()
-	for {
-		opener := g.Blocks[g.BlockOf[at]].Opener
-		if opener == flow.None || use < g.Partner[opener] {
-			return at
-		}
-		if at = opener; o.Insts[at].Op == eu.Else {
-			at = g.Partner[g.Partner[at]]
-		}
+// halveAddends makes a half float of each MAD's immediate addend that loses nothing by it.
+func (o *optimizer) halveAddends() bool {
+	if !o.Release.Optimizer.HalfAddends {
+		return false
 	}
-}
-
-// packConstants gives each constant its place. Those that share a block and die
-// together share a register.
-func (o *optimizer) packConstants() {
-	pool, g := &o.constants, o.blocks()
-	if len(g.Blocks) > 1 {
-		slices.SortStableFunc(pool.list, func(a, b constant) int {
-			return cmp.Or(cmp.Compare(g.BlockOf[a.before], g.BlockOf[b.before]), cmp.Compare(a.last, b.last), cmp.Compare(a.first, b.first))
-		})
-	}
-	clear(pool.index)
-	var register eu.Reg
-	for i := range pool.list {
-		element := i % o.DwordsPerReg()
-		if element == 0 {
-			register = o.NewVGRF(1, eu.D)
-		}
-		pool.list[i].place = register.Component(element)
-		pool.index[pool.list[i].bits] = i
-	}
-}
-
-func (o *optimizer) readPromoted(in *eu.Inst) {
-	if o.promotionWeight(in) == 0 {
-		return
-	}
-	for i, src := range in.Src {
-		if !isPromotable(src) {
+	changed := false
+	for at := range o.Insts {
+		in := &o.Insts[at]
+		addend := &in.Src[0]
+		if in.Op != eu.Mad || addend.File != eu.Imm || addend.Type != eu.F {
 			continue
 		}
-		magnitude, negative := withoutSign(src)
-		if index, promoted := o.constants.index[uint32(magnitude.Bits())]; promoted {
-			in.Src[i] = o.constants.list[index].place.As(src.Type)
-			in.Src[i].Negate = negative
+		half := float16.Fromfloat32(addend.Float())
+		if half.Float32() == addend.Float() {
+			*addend = eu.ImmOf(eu.HF, uint64(half.Bits()))
+			changed = true
 		}
+	}
+	return changed
+}
+
+func (o *optimizer) benefitOf(in *eu.Inst, src *eu.Reg) benefit {
+	if src.File != eu.Imm || src.Type.Size() != eu.DwordSize {
+		return noBenefit
+	}
+	switch in.Op {
+	case eu.Mad, eu.Lrp:
+		return encodes
+	case eu.Pow:
+		if !o.Hardware.Math.Immediate && o.Hardware.Math.Regions {
+			return encodes
+		}
+	case eu.Mov, eu.Cmp, eu.Add, eu.Mul:
+		if o.Release.Optimizer.CoIssue && src.Type == eu.F && in.Dst.Type == eu.F {
+			return pairs
+		}
+	}
+	return noBenefit
+}
+
+// storedForm returns the dword that a register holds for an immediate, and whether a reader negates it.
+func storedForm(imm eu.Reg) (bits uint32, negate bool) {
+	// A negation is arithmetic, which need not keep the bits of a NaN or a denormal.
+	const smallestNormal = 0x1p-126
+	magnitude := math.Abs(float64(imm.Float()))
+	if imm.Type == eu.F && (magnitude == 0 || magnitude >= smallestNormal) {
+		imm, negate = withoutSign(imm)
+	}
+	return uint32(imm.Bits()), negate
+}
+
+func (o *optimizer) findConstantUses() {
+	uses := o.constants.uses[:0]
+	for at := range o.Insts {
+		in := &o.Insts[at]
+		sources := o.Sources(in)
+		for i := range sources {
+			gain := o.benefitOf(in, &sources[i])
+			if gain == noBenefit {
+				continue
+			}
+			bits, negate := storedForm(sources[i])
+			uses = append(uses, constantUse{bits: bits, negate: negate, gain: gain, at: int32(at), source: int32(i)})
+		}
+	}
+	slices.SortFunc(uses, func(x, y constantUse) int {
+		return cmp.Or(cmp.Compare(x.bits, y.bits), inProgramOrder(x, y))
+	})
+	o.constants.uses = uses
+}
+
+// chooseConstants lists the constants that are worth a load, each with a point in the program for it.
+func (o *optimizer) chooseConstants() {
+	pool := &o.constants
+	pool.loads = pool.loads[:0]
+	for rest := pool.uses; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].bits == rest[0].bits {
+			n++
+		}
+		c := constant{uses: rest[:n]}
+		rest = rest[n:]
+		isRequired := slices.ContainsFunc(c.uses, func(use constantUse) bool { return use.gain == encodes })
+		if isRequired || len(c.uses) >= o.Release.Optimizer.CoIssueUses {
+			c.before, c.block = o.lastPointBefore(c.first().at, c.last().at)
+			pool.loads = append(pool.loads, c)
+		}
+	}
+}
+
+// houseConstants gives each constant a dword of a new register, and has its uses read that.
+func (o *optimizer) houseConstants() {
+	loads := o.constants.loads
+	slices.SortFunc(loads, func(x, y constant) int { return inProgramOrder(x.first(), y.first()) })
+	// A register is held as long as any of its constants, so those that come and go together share one.
+	// Without a branch, they stay in the order of their first uses. [observed]
+	if len(o.blocks().Blocks) > 1 {
+		slices.SortStableFunc(loads, func(x, y constant) int {
+			return cmp.Or(cmp.Compare(x.block, y.block), cmp.Compare(x.last().at, y.last().at))
+		})
+	}
+	for group := range slices.Chunk(loads, eu.DwordsPerReg) {
+		register := o.NewVGRF(1, eu.D)
+		for i := range group {
+			group[i].home = register.Component(i)
+			o.readFromHome(group[i])
+		}
+	}
+}
+
+func (o *optimizer) readFromHome(c constant) {
+	for _, use := range c.uses {
+		src := &o.Insts[use.at].Src[use.source]
+		*src = c.home.As(src.Type)
+		src.Negate = use.negate
+	}
+}
+
+// lastPointBefore returns the last point that every path passes on its way to any instruction from
+// first to last: the instruction after that point, and its block. It steps out of each arm and loop
+// around first that does not hold last too.
+func (o *optimizer) lastPointBefore(first, last int32) (before, block int32) {
+	g := o.blocks()
+	before, block = first, g.BlockOf[first]
+	for {
+		opener := g.Blocks[block].Opener
+		if opener == flow.None || last < g.Partner[opener] {
+			return before, block
+		}
+		switch o.Insts[opener].Op {
+		case eu.If:
+			before, block = opener, g.BlockOf[opener]
+		case eu.Else:
+			before = g.Partner[g.Partner[opener]] // by way of the EndIf to the If
+			block = g.BlockOf[before]
+		case eu.Do:
+			// The top of a loop's body runs at least once.
+			before, block = opener+1, g.BlockOf[opener]
+		}
+	}
+}
+
+// loadConstants adds the loads. A load is NoMask, so it serves any channels.
+func (o *optimizer) loadConstants() {
+	loads := o.constants.loads
+	slices.SortStableFunc(loads, func(x, y constant) int { return cmp.Compare(x.before, y.before) })
+	old := o.Restart()
+	for at := range old {
+		b := o.BuilderLike(&old[at], &o.Insts)
+		for len(loads) > 0 && int(loads[0].before) == at {
+			bits := eu.ImmOf(eu.D, uint64(loads[0].first().bits))
+			b.Unmasked(1).Mov(loads[0].home, bits)
+			loads = loads[1:]
+		}
+		b.Append(old[at])
 	}
 }

@@ -317,6 +317,44 @@ func TestCombineConstants(t *testing.T) {
 				add(8) v1F v0F 2F; add(8) v2F v1F 2F; mul(8) v3F v2F 2F;`,
 		},
 		{
+			Name: "enough uses to co-issue",
+			Before: `.platform ivb
+				add(8) v1F v0F 2F; add(8) v1F v1F -2F; mul(8) v1F v1F 2F; mul(8) v1F v1F 2F;`,
+			After: `mov(1) v2<0>D 0x40000000D { WE_all };
+				add(8) v1F v0F v2<0>F; add(8) v1F v1F -v2<0>F; mul(8) v1F v1F v2<0>F; mul(8) v1F v1F v2<0>F;`,
+		},
+		{
+			Name:   "an addend that a half float rounds",
+			Before: `mad(8) v1F 0.1F v0F v0F;`,
+			After:  `mov(1) v2<0>D 0x3dcccccdD { WE_all }; mad(8) v1F v2<0>F v0F v0F;`,
+		},
+		{
+			Name:   "a denormal keeps its sign",
+			Before: `mad(8) v1F v0F 0x80000001F v0F;`,
+			After:  `mov(1) v2<0>D -2147483647D { WE_all }; mad(8) v1F v0F v2<0>F v0F;`,
+		},
+		{
+			Name:   "inside the arm that has all the uses",
+			Before: `(+f0.0) if(8); mad(8) v1F v0F 2F v0F; endif(8);`,
+			After:  `(+f0.0) if(8); mov(1) v2<0>D 0x40000000D { WE_all }; mad(8) v1F v0F v2<0>F v0F; endif(8);`,
+		},
+		{
+			Name: "out of an else arm",
+			Before: `(+f0.0) if(8); else(8); mad(8) v1F v0F 2F v0F; endif(8);
+				mad(8) v1F v0F 2F v0F;`,
+			After: `mov(1) v2<0>D 0x40000000D { WE_all };
+				(+f0.0) if(8); else(8); mad(8) v1F v0F v2<0>F v0F; endif(8);
+				mad(8) v1F v0F v2<0>F v0F;`,
+		},
+		{
+			Name: "ahead of a break, for a use after the loop",
+			Before: `do(8); (+f0.0) break(8); mad(8) v1F v0F 2F v0F; while(8);
+				mad(8) v1F v0F 2F v0F;`,
+			After: `do(8); mov(1) v2<0>D 0x40000000D { WE_all };
+				(+f0.0) break(8); mad(8) v1F v0F v2<0>F v0F; while(8);
+				mad(8) v1F v0F v2<0>F v0F;`,
+		},
+		{
 			Name:   "a plain immediate",
 			Before: `add(8) v1F v0F 2F;`,
 		},

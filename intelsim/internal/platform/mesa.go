@@ -26,6 +26,7 @@ func mesa22_3(chip *Hardware) Release {
 			DuplicateMRFWidth: 8,
 			LastSendRegs:      15,
 			CoIssue:           gen == gen7 || gen == gen7_5,
+			CoIssueUses:       4,
 			HalfAddends:       gen == gen12,
 		},
 		Latencies: latencies22_3(gen),

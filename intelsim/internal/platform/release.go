@@ -61,6 +61,8 @@ type Optimizer struct {
 	LastSendRegs      int32 // the most registers that copy_propagation lets a thread's last payloads have
 	// CoIssue takes immediates out of simple float instructions, which can then issue in pairs.
 	CoIssue bool
+	// CoIssueUses is how many such uses pay for the load of a constant. [observed]
+	CoIssueUses int
 	// HalfAddends writes the addend of a MAD as a half-float immediate, where that is exact.
 	HalfAddends bool
 }
