@@ -80,6 +80,53 @@ func TestMultiplies(t *testing.T) {
 			After:  `mul(8) v1D v0D 0x2345UW; mul(8) v2D v0D 1UW; add(8) v1.1<2>UW v1.1<2>UW v2<2>UW; mov(8) v0D v1D;`,
 		},
 		{
+			Name:   "by the largest unsigned word",
+			Before: `mul(8) v1UD v0UD 0xffffUD;`,
+			After:  `mul(8) v1UD v0UD 0xffffUW;`,
+		},
+		{
+			Name:   "by too much for a signed word",
+			Before: `mul(8) v1D v0D 0x8000D;`,
+			After:  `mul(8) v1D v0D 0x8000UW; mul(8) v2D v0D 0UW; add(8) v1.1<2>UW v1.1<2>UW v2<2>UW;`,
+		},
+		{
+			Name:   "with a predicate",
+			Before: `(+f0.1) mul(8) v2D v0D v1D;`,
+			After: `mul(8) v3D v0D v1<2>UW; mul(8) v4D v0D v1.1<2>UW; add(8) v3.1<2>UW v3.1<2>UW v4<2>UW;
+				(+f0.1) mov(8) v2D v3D;`,
+		},
+		{
+			Name:   "for a flag alone",
+			Before: `mul.z.f0.0(8) nullD v0D v1D;`,
+			After: `mul(8) v2D v0D v1<2>UW; mul(8) v3D v0D v1.1<2>UW; add(8) v2.1<2>UW v2.1<2>UW v3<2>UW;
+				mov.z.f0.0(8) nullD v2D;`,
+		},
+		{
+			Name: "a negation goes to both words",
+			Before: `.platform ivb
+				mul(8) v2D v0D -v1D;`,
+			After: `mul(8) v2D v0D -v1<2>UW; mul(8) v3D v0D -v1.1<2>UW; add(8) v2.1<2>UW v2.1<2>UW v3<2>UW;`,
+		},
+		{
+			Name: "an absolute value is taken first",
+			Before: `.platform ivb
+				mul(8) v2D v0D (abs)v1D;`,
+			After: `mov(8) v4D (abs)v1D;
+				mul(8) v2D v0D v4<2>UW; mul(8) v3D v0D v4.1<2>UW; add(8) v2.1<2>UW v2.1<2>UW v3<2>UW;`,
+		},
+		{
+			Name: "with the word in source 0",
+			Before: `.platform snb
+				mul(8) v2D v0D v1D;`,
+			After: `mul(8) v2D v0<2>UW v1D; mul(8) v3D v0.1<2>UW v1D; add(8) v2.1<2>UW v2.1<2>UW v3<2>UW;`,
+		},
+		{
+			Name: "the high half of later channels on Ivy Bridge",
+			Before: `.platform ivb
+				mulh(8) v2UD v0UD v1UD { 2Q };`,
+			After: `mul(8) acc0UD v0UD v1UD { 2Q }; mach(8) v3UD v0UD v1UD { WE_all }; mov(8) v2UD v3UD { 2Q };`,
+		},
+		{
 			Name: "with a full multiplier",
 			Before: `.platform skl
 				mul(8) v2D v0D v1D;`,

@@ -7,106 +7,143 @@ import (
 	"nirlab/intelsim/internal/platform"
 )
 
-// Multiplies builds 32-bit products, and their high halves, from the 32 by
-// 16-bit multiplier that most platforms have.
+// Most multipliers take a dword and a word. With b = b0 + 2¹⁶b1, the low half of a product is
+//
+//	a·b = a·b0 + 2¹⁶(a·b1 mod 2¹⁶)   modulo 2³²
+//
+// The second term changes only the upper word, so an addition of words does the shift too:
+//
+//	mul d a b   =>   mul d a b.low
+//	                 mul t a b.high
+//	                 add d.high d.high t.low
+//
+// The high half comes from MACH, which goes on from a·b0 in the accumulator. What each
+// multiplier takes is in package platform, with its source; the sequences are [observed].
+
+// Multiplies rewrites the products of dwords that the hardware has no one instruction for.
 func Multiplies(p *eu.Program) bool {
-	isTooWide := func(in *eu.Inst) bool {
-		return in.Op == eu.MulHigh || in.Op == eu.Mul && isDwordInt(in.Src[0].Type) && isDwordInt(in.Src[1].Type) &&
-			p.Hardware.ALU.Multiplier != platform.TwoDwords && !in.Dst.IsArch(eu.ARFAccumulator)
-	}
-	return p.Rewrite(isTooWide, func(b eu.Builder, _ int, in *eu.Inst) {
+	wanted := func(in *eu.Inst) bool { return in.Op == eu.MulHigh || isTooWideProduct(p, in) }
+	return p.Rewrite(wanted, func(b eu.Builder, _ int, in *eu.Inst) {
 		if in.Op == eu.MulHigh {
-			multiplyHigh(b, in)
+			emitHighProduct(b, in)
 		} else {
-			multiplyLow(b, in)
+			emitLowProduct(b, in)
 		}
 	})
 }
 
-func isDwordInt(t eu.Type) bool { return t == eu.D || t == eu.UD }
-
-func multiplyLow(b eu.Builder, in *eu.Inst) {
-	x, y := in.Src[0], in.Src[1]
-	if word, fits := asWord(y); fits {
-		if b.Program.Hardware.ALU.Multiplier == platform.WordInSource0 {
-			word = b.Value(eu.Mov, y.Type, y).Subscript(word.Type, 0)
-		}
-		multiplyByWord(b, in.Dst, x, word)
-		copyControls(&(*b.Out)[len(*b.Out)-1], in)
-		return
+func isTooWideProduct(p *eu.Program, in *eu.Inst) bool {
+	if in.Op != eu.Mul || p.Hardware.ALU.Multiplier == platform.TwoDwords || in.Dst.IsArch(eu.ARFAccumulator) {
+		return false
 	}
-	if b.Program.Hardware.ALU.Multiplier == platform.WordInSource0 {
-		x, y = y, x
-	}
-	if y.Abs || y.Negate && b.Program.Hardware.Errata.PlainWordMul {
-		y = b.Value(eu.Mov, y.Type, y)
-	}
-
-	// x*y = x*y.low + (x*y.high << 16), and only the high word needs the addition.
-	low := in.Dst
-	direct := low.File == eu.VGRF && low.Stride == 1 && in.Pred == eu.PredNone && !overlapsSource(b.Program, in)
-	if !direct {
-		low = b.Temp(in.Dst.Type)
-	}
-	high := b.Temp(in.Dst.Type)
-	multiplyByWord(b, low, x, y.Subscript(eu.UW, 0))
-	multiplyByWord(b, high, x, y.Subscript(eu.UW, 1))
-	b.Emit(eu.Add, low.Subscript(eu.UW, 1), low.Subscript(eu.UW, 1), high.Subscript(eu.UW, 0))
-	if !direct || in.Cond != eu.CondNone {
-		copyControls(b.Mov(in.Dst, low), in)
-	}
+	_, narrow := factors(p, in)
+	return !narrow.Type.IsFloat() && narrow.Type.Size() == eu.DwordSize
 }
 
-// asWord returns an immediate as a 16-bit one, if it fits.
-func asWord(r eu.Reg) (word eu.Reg, fits bool) {
+func wordComesFirst(p *eu.Program) bool { return p.Hardware.ALU.Multiplier == platform.WordInSource0 }
+
+// factors returns the source that the multiplier reads whole, and the one of which it reads a word.
+func factors(p *eu.Program, in *eu.Inst) (whole, narrow eu.Reg) {
+	if wordComesFirst(p) {
+		return in.Src[1], in.Src[0]
+	}
+	return in.Src[0], in.Src[1]
+}
+
+// emitWordProduct adds a MUL with its factors where the multiplier wants them.
+func emitWordProduct(b eu.Builder, dst, whole, word eu.Reg) *eu.Inst {
+	if wordComesFirst(b.Program) {
+		return b.Emit(eu.Mul, dst, word, whole)
+	}
+	return b.Emit(eu.Mul, dst, whole, word)
+}
+
+func lowWord(r eu.Reg) eu.Reg  { return r.Subscript(eu.UW, 0) }
+func highWord(r eu.Reg) eu.Reg { return r.Subscript(eu.UW, 1) }
+
+// asWord returns an immediate in 16 bits, if they hold it with the signedness that it has.
+func asWord(r eu.Reg) (word eu.Reg, ok bool) {
 	switch n := r.Int(); {
 	case r.File != eu.Imm:
 		return r, false
-	case r.Type == eu.D:
-		return eu.ImmW(int16(n)), n >= math.MinInt16 && n <= math.MaxInt16
+	case r.Type.IsSigned():
+		return eu.ImmW(int16(n)), math.MinInt16 <= n && n <= math.MaxInt16
 	default:
 		return eu.ImmUW(uint16(n)), n <= math.MaxUint16
 	}
 }
 
-func multiplyByWord(b eu.Builder, dst, dword, word eu.Reg) {
-	if b.Program.Hardware.ALU.Multiplier == platform.WordInSource0 {
-		dword, word = word, dword
+func emitLowProduct(b eu.Builder, in *eu.Inst) {
+	p := b.Program
+	whole, narrow := factors(p, in)
+	word, isShort := asWord(narrow)
+	// A condition is about the low half alone, so a move of that half sets it. [ours]
+	if isShort && in.Cond == eu.CondNone {
+		inherit(emitWordProduct(b, in.Dst, whole, word), in)
+		return
 	}
-	b.Emit(eu.Mul, dst, dword, word)
+	_, isWholeShort := asWord(whole)
+	if isWholeShort && wordComesFirst(p) {
+		// An immediate cannot be source 0. It is loaded, and then split as any other factor is. [observed]
+		loaded := b.Value(eu.Mov, whole.Type, whole)
+		whole, narrow = narrow, loaded
+	}
+
+	sum := in.Dst
+	if !canSumInPlace(p, in) {
+		sum = stridedTemp(b, in.Dst.Type, 1)
+	}
+	upper := stridedTemp(b, in.Dst.Type, 1)
+	// A sign distributes over the words, where the multiplier takes it. An absolute value does not.
+	if narrow.Abs || narrow.Negate && p.Hardware.Errata.PlainWordMul {
+		narrow = resolveModifiers(b, narrow)
+	}
+	emitWordProduct(b, sum, whole, lowWord(narrow))
+	emitWordProduct(b, upper, whole, highWord(narrow))
+	b.Emit(eu.Add, highWord(sum), highWord(sum), lowWord(upper))
+	if sum != in.Dst {
+		inherit(b.Mov(in.Dst, sum), in)
+	}
 }
 
-func copyControls(to, from *eu.Inst) {
-	to.Cond, to.Pred, to.Invert, to.FlagSub = from.Cond, from.Pred, from.Invert, from.FlagSub
-}
-
-func overlapsSource(p *eu.Program, in *eu.Inst) bool {
+// canSumInPlace reports whether a product's destination may hold the first partial product.
+func canSumInPlace(p *eu.Program, in *eu.Inst) bool {
+	const maxStride = 2 // its words are twice as far apart, and no destination's stride is above 4
+	isReadable := in.Dst.File == eu.VGRF || in.Dst.File == eu.GRF
+	if !isReadable || in.Dst.Stride > maxStride || in.Pred != eu.PredNone || in.Cond != eu.CondNone {
+		return false
+	}
 	for i, src := range p.Sources(in) {
 		if eu.Overlaps(in.Dst, int(in.Written), src, p.SizeRead(in, i)) {
-			return true
+			return false
 		}
 	}
-	return false
+	return true
 }
 
-// multiplyHigh leaves a partial product in the accumulator for MACH to finish.
-func multiplyHigh(b eu.Builder, in *eu.Inst) {
+func emitHighProduct(b eu.Builder, in *eu.Inst) {
+	p := b.Program
 	x, y := in.Src[0], in.Src[1]
-	if x.File == eu.Imm || x.HasModifiers() {
-		x = b.Value(eu.Mov, x.Type, x)
+	partial := y
+	if p.Hardware.ALU.MachAfterWord {
+		if y.HasModifiers() {
+			y = resolveModifiers(b, y)
+		}
+		partial = lowWord(y)
 	}
-	if y.HasModifiers() {
-		y = b.Value(eu.Mov, y.Type, y)
+	b.Emit(eu.Mul, eu.Arch(eu.ARFAccumulator, in.Dst.Type), x, partial)
+	if b.Group == 0 || !p.Hardware.Errata.SingleAccumulator {
+		inherit(b.Emit(eu.Mach, in.Dst, x, y), in)
+		return
 	}
-	accumulator := eu.Arch(eu.ARFAccumulator, in.Dst.Type)
-	if b.Program.Hardware.ALU.Multiplier == platform.WordInSource0 {
-		b.Emit(eu.Mul, accumulator, x.Subscript(eu.UW, 0), y)
-	} else {
-		b.Emit(eu.Mul, accumulator, x, y.Subscript(eu.UW, 0))
-	}
-	if b.Program.Hardware.Errata.SingleAccumulator && b.Group > 0 {
-		b.Mov(in.Dst, b.Unmasked(b.ExecSize).Value(eu.Mach, in.Dst.Type, x, y))
-	} else {
-		b.Emit(eu.Mach, in.Dst, x, y)
-	}
+	// MACH must pose as the first channels, whose mask is not ours. A move applies the right one.
+	high := b.Unmasked(b.ExecSize).Value(eu.Mach, in.Dst.Type, x, y)
+	inherit(b.Mov(in.Dst, high), in)
+}
+
+// inherit gives the instruction that writes the result the predicate and the condition of the product.
+func inherit(last, product *eu.Inst) {
+	last.Pred, last.Invert = product.Pred, product.Invert
+	last.Cond = product.Cond
+	last.FlagSub = product.FlagSub
 }
