@@ -175,7 +175,7 @@ func (o *optimizer) houseConstants() {
 			return cmp.Or(cmp.Compare(x.block, y.block), cmp.Compare(x.last().at, y.last().at))
 		})
 	}
-	for group := range slices.Chunk(loads, eu.DwordsPerReg) {
+	for group := range slices.Chunk(loads, o.DwordsPerReg()) {
 		register := o.NewVGRF(1, eu.D)
 		for i := range group {
 			group[i].home = register.Component(i)

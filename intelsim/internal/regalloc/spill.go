@@ -46,69 +46,7 @@ func (s *spiller) spill(victims []int32) {
 	}
 }
 
-// redirect makes an operand of a victim name a new register, and returns that
-// register and the address of what it stands for.
-func (s *spiller) redirect(r *eu.Reg, regs int) (temp eu.Reg, address int) {
-	temp = s.program.NewVGRF(regs, eu.UD)
-	address = int(s.address[r.Nr] + s.program.BytesIn(s.program.RegOf(r)))
-	r.Nr, r.Offset = temp.Nr, s.program.SubRegOf(r)
-	return temp, address
-}
-
 func (s *spiller) isVictim(r eu.Reg) bool { return r.File == eu.VGRF && s.address[r.Nr] != flow.None }
-
-// Registers that one scratch message can move.
-const (
-	maxFillRegs     = 4
-	maxLSCStoreRegs = 2
-)
-
-func (s *spiller) rewrite(in *eu.Inst) {
-	p := s.program
-	b := p.BuilderLike(in, &p.Insts)
-	sources := p.Sources(in)
-	for i := range sources {
-		if s.isVictim(sources[i]) {
-			regs := p.RegsRead(in, i)
-			temp, address := s.redirect(&sources[i], regs)
-			s.transfer(s.fill, b.Unmasked(s.blockChannels(regs, maxFillRegs)), temp, address)
-		}
-	}
-	switch {
-	case !s.isVictim(in.Dst):
-		b.Append(*in)
-	case in.Op != eu.Undef:
-		s.rewriteResult(b, in)
-	}
-}
-
-// rewriteResult stores what an instruction writes. The store is masked like the
-// instruction where each channel has its own dword. Otherwise it writes whole
-// registers, so the bytes that the instruction leaves alone are loaded first.
-func (s *spiller) rewriteResult(b eu.Builder, in *eu.Inst) {
-	maxRegs := s.program.Width / s.program.DwordsPerReg()
-	if s.program.Hardware.HasLSC() {
-		maxRegs = maxLSCStoreRegs
-	}
-	regs := s.program.RegsWritten(in)
-	whole := b.Unmasked(s.blockChannels(regs, maxRegs))
-	perChannel := in.Dst.IsContiguous() && in.Dst.Type.Size() == eu.UD.Size() && s.program.SubRegOf(&in.Dst) == 0 &&
-		in.Msg.Kind != eu.Interpolate && b.ExecSize >= s.program.DwordsPerReg() && b.ExecSize <= whole.ExecSize
-	if !perChannel {
-		b = whole
-	}
-	temp, address := s.redirect(&in.Dst, regs)
-	if s.program.IsPartialWrite(in) || !perChannel && !in.NoMask {
-		s.transfer(s.fill, b.Unmasked(b.ExecSize), temp, address)
-	}
-	b.Append(*in)
-	s.transfer(s.store, b, temp, address)
-}
-
-// blockChannels returns the dwords in the largest block that divides a run of registers.
-func (s *spiller) blockChannels(regs, maxRegs int) int {
-	return min(regs&-regs, maxRegs) * s.program.DwordsPerReg()
-}
 
 // transfer moves a whole register to or from scratch, in blocks of b's width.
 func (s *spiller) transfer(move func(eu.Builder, eu.Reg, int), b eu.Builder, temp eu.Reg, address int) {
