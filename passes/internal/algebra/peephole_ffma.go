@@ -1,122 +1,143 @@
 package algebra
 
 import (
-	"slices"
-
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/pass"
-	"nirlab/passes/internal/rules"
 )
 
-// PeepholeFfma fuses a product into the sums that read it, if it has no other
-// reader: otherwise the multiply would stay, and nothing would be saved.
-var PeepholeFfma = pass.Optional("peephole_ffma", "Fuses a multiply into the adds that are its only users.", fuseProducts)
+// PeepholeFfma computes a product inside each sum that reads it. MAD costs what ADD does, so the
+// multiplication is saved, provided that nothing else needs it. Signs move onto the factors, where they are free:
+//
+//	p = fmul a, b
+//	n = fneg p
+//	r = fadd c, n    =>    r = ffma -a, b, c
+//
+// One walk finds the values that are a product but for their sign, and a second rewrites the sums.
+var PeepholeFfma = pass.Optional("peephole_ffma",
+	"Fuses a multiply into the adds that are its only users.", fuseProducts)
 
-// verdict remembers whether a product may be fused. It is judged once, before
-// its first sum becomes an ffma and no longer reads it.
-type verdict uint8
-
-const (
-	unjudged verdict = iota
-	fusable
-	shared
-)
-
-type fuser struct {
-	c        *pass.Context
-	verdicts []verdict // by Value
+// signedProduct says that a value is ±p or ±|p|, for the channels of an fmul p.
+type signedProduct struct {
+	product  ir.Src // its Value is None if the value is no such thing
+	absolute bool
+	negated  bool // applies after absolute
 }
 
-// product is a term of a sum that is ±a*b or ±|a*b|.
-type product struct {
-	multiply          ir.Value
-	swizzle           ir.Swizzle
-	negated, absolute bool
+// fuser has an entry in each table for every value that the pass found.
+type fuser struct {
+	products []signedProduct
+	// stays marks each fmul that is needed by something other than a sum that could absorb it.
+	stays []bool
 }
 
 func fuseProducts(c *pass.Context) (changed bool) {
+	s := c.S
 	f := pass.Scratch[fuser](c)
-	f.c, f.verdicts = c, pass.Zeroed(f.verdicts, c.S.NumValues())
-	for v := range c.S.All() {
-		// A value added to itself is better doubled than multiplied twice.
-		if c.S.Op(v) == ir.OpFAdd && !c.IsExact(v) && c.S.Arg(v, 0) != c.S.Arg(v, 1) {
-			changed = f.fuse(v) || changed
+	f.findProducts(c)
+	for v := range s.All() {
+		if s.Op(v) == ir.OpFAdd && !c.IsExact(v) && f.fuse(s, v) {
+			changed = true
 		}
 	}
 	return changed
 }
 
-func (f *fuser) fuse(sum ir.Value) bool {
-	s := f.c.S
-	for i, term := range s.Srcs(sum) {
-		if p, found := f.productBehind(term); found {
-			// Apart, each instruction holds its constant as an immediate. An
-			// ffma would need both loaded into registers.
-			if hasOwnConstant(s, sum) && hasOwnConstant(s, p.multiply) {
-				return false
-			}
-			p.addTo(s, sum, s.Srcs(sum)[1-i])
+func (f *fuser) findProducts(c *pass.Context) {
+	s := c.S
+	f.products = pass.Zeroed(f.products, s.NumValues())
+	f.stays = pass.Zeroed(f.stays, s.NumValues())
+	for v := range s.All() {
+		switch op := s.Op(v); {
+		case c.IsExact(v):
+			continue
+		case op == ir.OpFMul:
+			f.products[v] = signedProduct{product: ir.Whole(v)}
+		case keepsMagnitude(op):
+			f.products[v] = f.read(s.Srcs(v)[0]).after(op)
+		}
+		if product := f.products[v].product.Value; product != ir.None && hasOtherReader(c, v) {
+			f.stays[product] = true
+		}
+	}
+}
+
+func keepsMagnitude(op ir.Op) bool { return op == ir.OpMov || op == ir.OpFNeg || op == ir.OpFAbs }
+
+// hasOtherReader reports whether something reads v that neither adds it nor hands it on, or that is exact.
+func hasOtherReader(c *pass.Context, v ir.Value) bool {
+	for use := range c.S.Uses(v) {
+		reader := c.S.User(use)
+		op := c.S.Op(reader)
+		if c.IsExact(reader) || op != ir.OpFAdd && !keepsMagnitude(op) {
 			return true
 		}
 	}
 	return false
 }
 
-// productBehind looks through signs and copies for a product that may be fused.
-func (f *fuser) productBehind(term ir.Src) (product, bool) {
-	s := f.c.S
-	p := product{multiply: term.Value, swizzle: term.Swizzle}
-	for range rules.MostModifiers {
-		if f.c.IsExact(p.multiply) {
-			break
-		}
-		switch s.Op(p.multiply) {
-		case ir.OpFMul:
-			return p, f.isFusable(p.multiply)
-		case ir.OpFNeg:
-			p.negated = p.negated != !p.absolute
-		case ir.OpFAbs:
-			p.absolute = true
-		case ir.OpMov:
-		default:
-			return p, false
-		}
-		inner := s.Srcs(p.multiply)[0]
-		p.multiply, p.swizzle = inner.Value, inner.Swizzle.Then(p.swizzle)
+// read returns the product that a source sees through its swizzle.
+func (f *fuser) read(src ir.Src) signedProduct {
+	p := f.products[src.Value]
+	p.product.Swizzle = p.product.Swizzle.Then(src.Swizzle)
+	return p
+}
+
+// after returns what a mov, an fneg or an fabs makes of p.
+func (p signedProduct) after(op ir.Op) signedProduct {
+	switch op {
+	case ir.OpFNeg:
+		p.negated = !p.negated
+	case ir.OpFAbs:
+		p.absolute = true
+		p.negated = false
 	}
-	return p, false
+	return p
 }
 
-func (f *fuser) isFusable(multiply ir.Value) bool {
-	if f.verdicts[multiply] == unjudged {
-		f.verdicts[multiply] = shared
-		if rules.OnlyFeedsSums(f.c.S, multiply) {
-			f.verdicts[multiply] = fusable
-		}
+// fuse absorbs one term of a sum. Where both would do, Mesa's output shows the first.
+func (f *fuser) fuse(s *ir.Shader, sum ir.Value) bool {
+	terms := [2]ir.Src(s.Srcs(sum))
+	if terms[0].Value == terms[1].Value {
+		return false // the product would still be needed, as the other term
 	}
-	return f.verdicts[multiply] == fusable
+	for i, term := range terms {
+		p := f.read(term)
+		product := p.product.Value
+		addend := terms[1-i]
+		if product == ir.None || f.stays[product] || losesImmediates(s, product, addend) {
+			continue
+		}
+		x, y := p.factors(s, sum)
+		s.Rewrite(sum, ir.OpFFma, x, y, addend)
+		// If the addend is a product too, an ffma now needs it.
+		f.stays[f.products[addend.Value].product.Value] = true
+		return true
+	}
+	return false
 }
 
-// hasOwnConstant reports whether v reads a constant that nothing else does.
-func hasOwnConstant(s *ir.Shader, v ir.Value) bool {
-	return slices.ContainsFunc(s.Srcs(v), func(src ir.Src) bool {
-		return s.Op(src.Value) == ir.OpConst && s.UsedOnce(src.Value)
-	})
+// losesImmediates reports whether MUL and ADD would each hold a constant that nothing else reads. MAD takes no
+// immediate, so two moves would be spent to save one instruction. Mesa's output is fused in every other case.
+func losesImmediates(s *ir.Shader, product ir.Value, addend ir.Src) bool {
+	isLoneConstant := func(v ir.Value) bool { return s.Op(v) == ir.OpConst && s.UsedOnce(v) }
+	hasLoneFactor := isLoneConstant(s.Arg(product, 0)) || isLoneConstant(s.Arg(product, 1))
+	return hasLoneFactor && isLoneConstant(addend.Value)
 }
 
-// addTo turns a sum into the product plus an addend.
-func (p product) addTo(s *ir.Shader, sum ir.Value, addend ir.Src) {
+// factors returns two sources for a sum whose product is p, since |ab| = |a||b| and -(ab) = (-a)b.
+func (p signedProduct) factors(s *ir.Shader, sum ir.Value) (x, y ir.Src) {
 	b := s.Before(sum)
-	modify := func(op ir.Op, src ir.Src) ir.Src { return ir.Whole(b.Swizzled(op, s.Comps(sum), src)) }
-	factors := [2]ir.Src(s.Srcs(p.multiply))
-	for i := range factors {
-		factors[i].Swizzle = factors[i].Swizzle.Then(p.swizzle)
-		if p.absolute {
-			factors[i] = modify(ir.OpFAbs, factors[i])
-		}
+	apply := func(op ir.Op, src ir.Src) ir.Src { return ir.Whole(b.Swizzled(op, s.Comps(sum), src)) }
+	srcs := s.Srcs(p.product.Value)
+	x, y = srcs[0], srcs[1]
+	x.Swizzle = x.Swizzle.Then(p.product.Swizzle)
+	y.Swizzle = y.Swizzle.Then(p.product.Swizzle)
+	if p.absolute {
+		x = apply(ir.OpFAbs, x)
+		y = apply(ir.OpFAbs, y)
 	}
 	if p.negated {
-		factors[0] = modify(ir.OpFNeg, factors[0])
+		x = apply(ir.OpFNeg, x)
 	}
-	s.Rewrite(sum, ir.OpFFma, factors[0], factors[1], addend)
+	return x, y
 }

@@ -112,7 +112,7 @@ func useConditions() []*Condition {
 		{Name: "is_only_compared", means: "used only by comparisons", instr: func(s *ir.Shader, v ir.Value) bool {
 			return !anyUse(s, v, func(s *ir.Shader, use ir.Use) bool { return !s.Op(s.User(use)).Is(ir.Comparison) })
 		}},
-		{Name: "is_only_used_by_fadd", means: "used only by `fadd`, whatever its sign", instr: OnlyFeedsSums},
+		{Name: "is_only_used_by_fadd", means: "used only by `fadd`, whatever its sign", instr: onlyFeedsSums},
 	}
 }
 
@@ -125,24 +125,24 @@ func anyUse(s *ir.Shader, v ir.Value, test func(*ir.Shader, ir.Use) bool) bool {
 	return false
 }
 
-// MostModifiers is how long a chain of mov, fneg and fabs is followed. After
-// the early rules, none is longer than two.
-const MostModifiers = 8
-
-// OnlyFeedsSums reports whether every use of v is an fadd, directly or through
-// mov, fneg and fabs.
-func OnlyFeedsSums(s *ir.Shader, v ir.Value) bool { return onlyFeedsSums(s, v, MostModifiers) }
-
-func onlyFeedsSums(s *ir.Shader, v ir.Value, depth int) bool {
-	return !anyUse(s, v, func(s *ir.Shader, use ir.Use) bool {
-		switch user := s.User(use); s.Op(user) {
-		case ir.OpFAdd:
-			return false
-		case ir.OpMov, ir.OpFNeg, ir.OpFAbs:
-			return depth == 0 || !onlyFeedsSums(s, user, depth-1)
+// onlyFeedsSums reports whether every reader of a value, and of its copies with either sign, is an fadd.
+// It says no to a value with more copies than optimized code has, so that a long chain of them costs little.
+func onlyFeedsSums(s *ir.Shader, v ir.Value) bool {
+	const mostCopies = 32
+	copies := append(make([]ir.Value, 0, mostCopies), v)
+	for i := 0; i < len(copies); i++ {
+		for use := range s.Uses(copies[i]) {
+			reader := s.User(use)
+			op := s.Op(reader)
+			isCopy := op == ir.OpMov || op == ir.OpFNeg || op == ir.OpFAbs
+			if isCopy && len(copies) < mostCopies {
+				copies = append(copies, reader)
+			} else if op != ir.OpFAdd {
+				return false
+			}
 		}
-		return true
-	})
+	}
+	return true
 }
 
 func sourceConditions() []*Condition {
