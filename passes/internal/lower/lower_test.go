@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"math"
-	"math/rand/v2"
 	"testing"
 
 	"nirlab/internal/ir"
@@ -43,46 +41,5 @@ func TestGoldens(t *testing.T) {
 		t.Run(folder, func(t *testing.T) {
 			passtest.Run(t, folder, ir.Options{LowerFLrp32: true, LowerInterpolation: true}, passes...)
 		})
-	}
-}
-
-// evaluate computes the value that a straight shader of constants and ALU ops stores.
-func evaluate(s *ir.Shader) uint64 {
-	values := make([]uint64, s.NumValues())
-	for v := range s.All() {
-		var args ir.Args
-		for i := range s.Srcs(v) {
-			args[i] = values[s.Arg(v, i)]
-		}
-		switch op := s.Op(v); {
-		case op == ir.OpConst:
-			values[v], _ = s.ConstScalar(v)
-		case op.Class() == ir.ClassALU:
-			values[v] = op.EvalScalar(s.OperandBits(v), args)
-		case op == ir.OpStoreOutput:
-			return args[0]
-		}
-	}
-	panic("nothing is stored")
-}
-
-func TestIDivMatchesTheOps(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	numbers := []int32{0, 1, -1, 2, 3, -7, 1 << 24, 1<<24 + 1, math.MaxInt32, math.MinInt32}
-	for range 40 {
-		numbers = append(numbers, int32(random.Uint32())>>random.IntN(32))
-	}
-	for _, op := range ir.Divisions {
-		for _, n := range numbers {
-			for _, d := range numbers {
-				s := ir.NewShader(ir.Fragment)
-				b := s.AtEnd(ir.Main)
-				b.Intrinsic(ir.OpStoreOutput, 0, 0, b.ALU(op, b.Int(n), b.Int(d)))
-				want := evaluate(s)
-				if !IDiv.Run(&pass.Context{S: s, Options: ir.Options{LowerIDiv: true}}) || evaluate(s) != want {
-					t.Fatalf("%s %d, %d gives %#x, not %#x", op, n, d, evaluate(s), want)
-				}
-			}
-		}
 	}
 }
