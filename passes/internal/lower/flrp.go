@@ -8,29 +8,45 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
-// FLrp expands flrp(a, b, t) where the hardware has no instruction for it.
-var FLrp = pass.Lowering("lower_flrp", "Expands flrp into the cheapest form for its operands, where the hardware lacks it.", lowerFLrp)
+// FLrp writes out flrp(a, b, t), which goes from a to b as t goes from 0 to 1. There are three ways:
+//
+//	stepped     a + t(b - a)      two instructions, but it loses b where a is far greater
+//	weighted    a(1 - t) + bt     three; this is the op's definition
+//	faded       (a - at) + bt     two, both ffma
+//
+// Constants fold some steps away, and interpolations with operands in common share others. Each
+// takes the way that leaves it the least to pay for. The prices were chosen to agree with Mesa's output.
+var FLrp = pass.Lowering("lower_flrp",
+	"Expands flrp into the cheapest form for its operands, where the hardware lacks it.", lowerFLrp)
 
-// lerpForm is a way to compute flrp(a, b, t).
-type lerpForm uint8
-
+// The price of a step.
 const (
-	weighted     lerpForm = iota // a*(1-t) + b*t, the definition
-	difference                   // a + t*(b-a), which loses b when a is far larger
-	nestedFma                    // b*t + (a - a*t), which shares its inner part among equal a and t
-	weightedFma                  // as weighted, but fused, which shares b*t
-	fromPlusOne                  // (a-t) + b*t, for a = 1
-	fromMinusOne                 // (a+t) + b*t, for a = -1
+	folded = iota // constant folding removes it
+	shared        // another interpolation needs it too
+	whole
 )
 
-// lerpEnd is one end of an interpolation, with its t.
-type lerpEnd struct {
-	end    int
-	src, t ir.Src
+// closeExponents is by how much the exponents of two constant ends may differ for b - a to stand in for them.
+// About half of the lesser end's bits are then left. The limit was found by sweeping the ratio in Mesa.
+const closeExponents = 11
+
+// lerp is one flrp, with what is known of its operands.
+type lerp struct {
+	v          ir.Value
+	start, end weighting
+	constantT  bool
+	hasUnitEnd bool // an end is ±1, so that multiplying by it is free
+	closeEnds  bool // both ends are constants, within closeExponents
 }
 
-func endOf(s *ir.Shader, v ir.Value, end int) lerpEnd {
-	return lerpEnd{end, s.Srcs(v)[end].Chan(0), s.Srcs(v)[2].Chan(0)}
+// weighting is an end with the t that weighs it.
+type weighting struct{ end, t ir.Src }
+
+// lerps counts, for the steps that can be shared, the interpolations that could use each.
+type lerps struct {
+	all   []lerp
+	fades map[weighting]int // a - at
+	rises map[weighting]int // bt
 }
 
 func lowerFLrp(c *pass.Context) bool {
@@ -38,86 +54,132 @@ func lowerFLrp(c *pass.Context) bool {
 	if !c.Options.LowerFLrp32 || !s.Contains(ir.OpFLrp) {
 		return false
 	}
-	var lerps []ir.Value
+	found := pass.Scratch[lerps](c)
+	found.collect(s)
+	for _, l := range found.all {
+		write := found.cheapest(l)
+		switch {
+		case c.Exact:
+			write = weighted
+		case c.IsExact(l.v):
+			write = faded // exact at both ends, and shorter than the definition
+		}
+		w := lerpWriter{s.Before(l.v), s.Comps(l.v)}
+		srcs := s.Srcs(l.v)
+		s.Replace(l.v, write(&w, srcs[0], srcs[1], srcs[2]).Value)
+	}
+	return len(found.all) > 0
+}
+
+func (found *lerps) collect(s *ir.Shader) {
+	if found.fades == nil {
+		found.fades = map[weighting]int{}
+		found.rises = map[weighting]int{}
+	}
+	found.all = found.all[:0]
+	clear(found.fades)
+	clear(found.rises)
 	for v := range s.All() {
-		if s.Op(v) == ir.OpFLrp {
-			lerps = append(lerps, v)
+		if s.Op(v) != ir.OpFLrp {
+			continue
+		}
+		l := describeLerp(s, v)
+		found.all = append(found.all, l)
+		found.rises[l.end]++
+		if l.mayFade() {
+			found.fades[l.start]++
 		}
 	}
-	sharers := make(map[lerpEnd]int, 2*len(lerps))
-	for _, v := range lerps {
-		sharers[endOf(s, v, 0)]++
-		sharers[endOf(s, v, 1)]++
-	}
-	// Choose all the forms first, since expanding one renames the sources of others.
-	forms := make([]lerpForm, len(lerps))
-	for i, v := range lerps {
-		forms[i] = chooseLerpForm(c, v, sharers)
-	}
-	for i, v := range lerps {
-		s.Replace(v, expandLerp(s, v, forms[i]))
-	}
-	return true
 }
 
-func chooseLerpForm(c *pass.Context, v ir.Value, sharers map[lerpEnd]int) lerpForm {
-	s := c.S
-	constant := func(i int) (float64, bool) {
-		bits, ok := s.ConstChan(s.Srcs(v)[i], 0)
-		return fp.Decode(s.Bits(v), bits), ok
+func describeLerp(s *ir.Shader, v ir.Value) lerp {
+	srcs := [3]ir.Src(s.Srcs(v))
+	for i := range srcs {
+		clear(srcs[i].Swizzle[s.Comps(v):]) // channels that are not read must not tell two sources apart
 	}
-	a, constA := constant(0)
-	b, constB := constant(1)
-	_, constT := constant(2)
-	switch {
-	case c.Exact || s.Comps(v) > 1:
-		return weighted
-	case c.IsExact(v):
-		return nestedFma
-	case constA && constB && similarMagnitudes(a, b):
-		return difference
-	case constA && a == 1:
-		return fromPlusOne
-	case constA && a == -1:
-		return fromMinusOne
-	case constB && math.Abs(b) == 1:
-		return weighted
-	case sharers[endOf(s, v, 0)] > 1:
-		return nestedFma
-	case sharers[endOf(s, v, 1)] > 1:
-		return weightedFma
-	case constT:
-		return weighted
-	}
-	return difference
-}
-
-// similarMagnitudes reports whether b-a keeps at least half the bits of both.
-func similarMagnitudes(a, b float64) bool {
-	const halfSignificand = 11
+	a, constantA := floatConstant(s, srcs[0])
+	b, constantB := floatConstant(s, srcs[1])
+	_, constantT := floatConstant(s, srcs[2])
 	_, exponentA := math.Frexp(a)
 	_, exponentB := math.Frexp(b)
-	return max(exponentA-exponentB, exponentB-exponentA) <= halfSignificand
+	gap := max(exponentA, exponentB) - min(exponentA, exponentB)
+	return lerp{
+		v:          v,
+		start:      weighting{srcs[0], srcs[2]},
+		end:        weighting{srcs[1], srcs[2]},
+		constantT:  constantT,
+		hasUnitEnd: math.Abs(a) == 1 || math.Abs(b) == 1,
+		closeEnds:  constantA && constantB && gap <= closeExponents,
+	}
 }
 
-func expandLerp(s *ir.Shader, v ir.Value, form lerpForm) ir.Value {
-	at := s.Before(v)
-	read := func(i int) ir.Value { return at.Read(s.Srcs(v)[i], s.Comps(v)) }
-	a, b, t := read(0), read(1), read(2)
-	rest := func() ir.Value { return subtract(&at, at.Const(s.Bits(v), fp.Encode(s.Bits(v), 1)), t) }
-	switch form {
-	case difference:
-		return at.ALU(ir.OpFAdd, a, at.ALU(ir.OpFMul, t, subtract(&at, b, a)))
-	case nestedFma:
-		return at.ALU(ir.OpFFma, b, t, at.ALU(ir.OpFFma, at.ALU(ir.OpFNeg, a), t, a))
-	case weightedFma:
-		return at.ALU(ir.OpFFma, a, rest(), at.ALU(ir.OpFMul, b, t))
-	case fromPlusOne:
-		product := at.ALU(ir.OpFMul, b, t)
-		return at.ALU(ir.OpFAdd, subtract(&at, a, t), product)
-	case fromMinusOne:
-		product := at.ALU(ir.OpFMul, b, t)
-		return at.ALU(ir.OpFAdd, at.ALU(ir.OpFAdd, a, t), product)
+// floatConstant returns the first channel of a constant source, and 0 for any other.
+func floatConstant(s *ir.Shader, src ir.Src) (value float64, isConstant bool) {
+	bits, isConstant := s.ConstChan(src, 0)
+	if !isConstant {
+		return 0, false
 	}
-	return at.ALU(ir.OpFAdd, at.ALU(ir.OpFMul, a, rest()), at.ALU(ir.OpFMul, b, t))
+	return fp.Decode(s.Bits(src.Value), bits), true
+}
+
+// mayFade is false where constant ends already make another way short. In an ffma they would need registers.
+func (l lerp) mayFade() bool { return !l.hasUnitEnd && !l.closeEnds }
+
+// cheapest prices the steps before the last, which is one MAD whichever way is taken.
+func (found *lerps) cheapest(l lerp) lerpWay {
+	steppedPrice := whole // b - a
+	if l.closeEnds {
+		steppedPrice = folded
+	}
+
+	complement, product := whole, whole // 1 - t, and bt
+	if found.rises[l.end] > 1 {
+		complement, product = shared, shared
+	}
+	if l.constantT {
+		complement = folded
+	}
+	if l.hasUnitEnd {
+		product = folded
+	}
+	weightedPrice := complement + product
+
+	// Nothing beats a shared fade, and Mesa has no use for another. A tie goes to the way that keeps both ends.
+	switch {
+	case l.mayFade() && found.fades[l.start] > 1:
+		return faded
+	case weightedPrice <= steppedPrice:
+		return weighted
+	}
+	return stepped
+}
+
+// A lerpWay emits an interpolation. What it does not fuse is left to peephole_ffma.
+type lerpWay func(w *lerpWriter, a, b, t ir.Src) ir.Src
+
+func stepped(w *lerpWriter, a, b, t ir.Src) ir.Src {
+	distance := w.op(ir.OpFAdd, b, w.op(ir.OpFNeg, a))
+	return w.op(ir.OpFAdd, a, w.op(ir.OpFMul, t, distance))
+}
+
+func weighted(w *lerpWriter, a, b, t ir.Src) ir.Src {
+	size := w.S.Bits(t.Value)
+	one := ir.Chan(w.Const(size, fp.Encode(size, 1)), 0)
+	complement := w.op(ir.OpFAdd, one, w.op(ir.OpFNeg, t))
+	return w.op(ir.OpFAdd, w.op(ir.OpFMul, a, complement), w.op(ir.OpFMul, b, t))
+}
+
+func faded(w *lerpWriter, a, b, t ir.Src) ir.Src {
+	left := w.op(ir.OpFFma, w.op(ir.OpFNeg, a), t, a)
+	return w.op(ir.OpFFma, b, t, left)
+}
+
+// lerpWriter emits instructions as wide as one flrp.
+type lerpWriter struct {
+	ir.Builder
+	comps int
+}
+
+func (w *lerpWriter) op(op ir.Op, srcs ...ir.Src) ir.Src {
+	return ir.Whole(w.Swizzled(op, w.comps, srcs...))
 }
