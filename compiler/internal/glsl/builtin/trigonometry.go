@@ -9,8 +9,6 @@ import (
 	"nirlab/internal/ir"
 )
 
-var halfPi = emit.Float(math.Pi / 2)
-
 func addTrigonometry(g group) {
 	const f = "F(F)"
 	g.add("radians", scaledBy(math.Pi/180), f)
@@ -18,8 +16,8 @@ func addTrigonometry(g group) {
 	g.add("sin", alu(ir.OpFSin), f)
 	g.add("cos", alu(ir.OpFCos), f)
 	g.add("tan", unary(func(c *Call, x vec) vec { return c.Div(c.Op(ir.OpFSin, x), c.Op(ir.OpFCos, x)) }), f)
-	g.add("asin", unary(func(c *Call, x vec) vec { return c.arcsine(x, asinFit) }), f)
-	g.add("acos", unary(func(c *Call, x vec) vec { return c.Sub(halfPi, c.arcsine(x, acosFit)) }), f)
+	g.add("asin", unary((*Call).asin), f)
+	g.add("acos", unary((*Call).acos), f)
 	g.add("atan", unary((*Call).atan), f)
 	g.add("atan", binary((*Call).atan2), "F(F, F)")
 
@@ -75,54 +73,4 @@ func (c *Call) tanh(x vec) vec {
 	x = c.clamp(x, emit.Float(-saturated), emit.Float(saturated))
 	up, down := c.exp(x), c.exp(c.Neg(x))
 	return c.Div(c.Sub(up, down), c.Add(up, down))
-}
-
-// Cubics p, lowest power first, with acos(x) ≈ sqrt(1 - x) p(x) on [0, 1]. One
-// is fitted for the error of asin, and one for that of acos.
-var (
-	asinFit = [...]float32{math.Pi / 2, math.Pi/4 - 1, 0.086566724, -0.03102955}
-	acosFit = [...]float32{math.Pi / 2, math.Pi/4 - 1, 0.08132463, -0.02363318}
-)
-
-func (c *Call) arcsine(x vec, fit [4]float32) vec {
-	sign, magnitude := c.Op(ir.OpFSign, x), c.Abs(x)
-	root := c.sqrt(c.Sub(one, magnitude))
-	cubic := emit.Float(fit[len(fit)-1])
-	for i := len(fit) - 2; i >= 0; i-- {
-		cubic = c.Add(emit.Float(fit[i]), c.Mul(magnitude, cubic))
-	}
-	return c.Mul(sign, c.Sub(halfPi, c.Mul(root, cubic)))
-}
-
-// atanFit holds the coefficients of x, x³, x⁵ ... that approximate atan on [0, 1].
-var atanFit = [...]float32{0.99997931, -0.33267564, 0.19389250, -0.11735032, 0.053681378, -0.012132321}
-
-// atan uses atan(x) = π/2 - atan(1/x) to bring its argument into [0, 1].
-func (c *Call) atan(x vec) vec {
-	magnitude := c.Abs(x)
-	power := c.Div(c.Op(ir.OpFMin, magnitude, one), c.Op(ir.OpFMax, magnitude, one))
-	square := c.Mul(power, power)
-	sum := c.Mul(power, emit.Float(atanFit[0]))
-	for _, coefficient := range atanFit[1:] {
-		power = c.Mul(power, square)
-		sum = c.Add(sum, c.Mul(power, emit.Float(coefficient)))
-	}
-	inverted := c.Op(ir.OpB2F32, c.Op(ir.OpFLt, one, magnitude))
-	correction := c.Op(ir.OpFFma, sum, emit.Float(-2), halfPi)
-	return c.Mul(c.Op(ir.OpFFma, inverted, correction, sum), c.Op(ir.OpFSign, x))
-}
-
-// atan2 finds the angle of (x, |y|), turning the left half plane by a quarter
-// so that the divisor is never x = 0, and then gives it y's sign.
-func (c *Call) atan2(y, x vec) vec {
-	const hugeDivisor, shrink = 1e18, 0.25 // keeps the reciprocal from flushing to zero
-	onLeft, width := c.Op(ir.OpFGe, zero, x), c.Abs(x)
-	rise, run := c.Select(onLeft, width, y), c.Select(onLeft, y, width)
-	scale := c.Select(c.Op(ir.OpFGe, c.Abs(run), emit.Float(hugeDivisor)), emit.Float(shrink), one)
-	perRun := c.Op(ir.OpFRcp, c.Mul(run, scale))
-	slope := c.Abs(c.Mul(c.Mul(rise, scale), perRun))
-	slope = c.Select(c.Op(ir.OpFEq, width, c.Abs(y)), one, slope) // also for ∞/∞
-	angle := c.Op(ir.OpFFma, c.Op(ir.OpB2F32, onLeft), halfPi, c.atan(slope))
-	below := c.Op(ir.OpFLt, c.Op(ir.OpFMin, y, perRun), zero) // the reciprocal tells -0 from 0
-	return c.Select(below, c.Neg(angle), angle)
 }
