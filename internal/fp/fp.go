@@ -91,10 +91,8 @@ func IsDenormal(bits uint32) bool {
 // FMA returns a*b + c, rounded once.
 func FMA(a, b, c float32) float32 {
 	product := float64(float64(a) * float64(b)) // exact
-	sum := product + float64(c)
 	// Rounding the sum to odd keeps the second rounding from being a double one.
-	part := sum - product
-	lost := (product - (sum - part)) + (float64(c) - part)
+	sum, lost := twoSum(product, float64(c))
 	bits := math.Float64bits(sum)
 	if bits&1 == 0 && (lost > 0 || lost < 0) {
 		if (lost > 0) == (sum > 0) {

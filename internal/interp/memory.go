@@ -183,7 +183,7 @@ func (in *Interpreter) updated(v ir.Value, lane int32, old uint32, oldSlack Slac
 	data, slack := in.word(in.s.Arg(v, last), lane)
 	slack = slack.Join(oldSlack).discrete()
 	if !isSwap(in.s.Op(v)) {
-		return ir.ApplyAtomic(in.s.At(v).Get(ir.Atomic), old, data), slack
+		return uint32(ir.ApplyAtomic(in.s.At(v).Get(ir.Atomic), 32, uint64(old), uint64(data))), slack
 	}
 	expected, expectedSlack := in.word(in.s.Arg(v, last-1), lane)
 	if old != expected {

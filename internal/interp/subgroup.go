@@ -107,7 +107,7 @@ func (in *Interpreter) scan(v ir.Value, g *subgroup) {
 		if in.s.Op(v) == ir.OpExclusiveScan {
 			source--
 		}
-		g.totals[place] = term{word: combiner.Identity}
+		g.totals[place] = term{word: uint32(combiner.Identity(32))}
 		if source >= 0 && g.running[source] {
 			g.totals[place] = term{g.words[source], g.slacks[source], true}
 		}

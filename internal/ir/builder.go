@@ -11,9 +11,9 @@ type Builder struct {
 }
 
 // Before returns a builder for code that stands in for v: it inserts before v,
-// and passes on its line and its exactness.
+// and passes on its line and its Restraints.
 func (s *Shader) Before(v Value) Builder {
-	return Builder{S: s, Cursor: v, Line: s.instrs[v].Line, Flags: s.instrs[v].Flags & Exact}
+	return Builder{S: s, Cursor: v, Line: s.instrs[v].Line, Flags: s.instrs[v].Flags & Restraints}
 }
 
 // After is like Before, but inserts after v and any phis that follow it.
@@ -106,6 +106,17 @@ func (b *Builder) Int(n int32) Value { return b.Const(32, uint64(n)) }
 // Float inserts a 32-bit float.
 func (b *Builder) Float(x float32) Value { return b.Const(32, uint64(fp.Bits(x))) }
 
+// FloatOf inserts a float of any size.
+func (b *Builder) FloatOf(bits uint8, x float64) Value { return b.Const(bits, fp.Encode(bits, x)) }
+
+// Resize converts a value of a kind to another size of that kind, unless it has the size.
+func (b *Builder) Resize(v Value, kind Kind, bits uint8) Value {
+	if b.S.Bits(v) == bits {
+		return v
+	}
+	return b.ALU(ConversionOp(kind, Scalar{kind, bits}), v)
+}
+
 // Bool inserts a boolean.
 func (b *Builder) Bool(x bool) Value { return b.Const(1, boolBits(x)) }
 
@@ -130,6 +141,9 @@ func (b *Builder) DerefStruct(parent Value, field int) Value {
 	b.S.At(v).Set(FieldIndex, int32(field))
 	return v
 }
+
+// DerefCast refers to what lies at a device address. Set its Access and alignment through At.
+func (b *Builder) DerefCast(address Value, t TypeID) Value { return b.deref(OpDerefCast, t, address) }
 
 func (b *Builder) deref(op Op, t TypeID, args ...Value) Value {
 	v := b.Intrinsic(op, 32, 1, args...)

@@ -35,27 +35,36 @@ func (op Op) EvalScalar(size uint8, a Args) uint64 {
 
 // EvalVector computes any ALU op on sources that are already swizzled. size is
 // that of the unsized operands. A derivative gives 0, as that of a constant does.
-func (op Op) EvalVector(size uint8, comps int, srcs []Vector) (result Vector) {
+func (op Op) EvalVector(size uint8, comps int, srcs []Vector) Vector {
+	return FloatControls{}.EvalVector(op, size, comps, srcs)
+}
+
+// EvalVector is Op.EvalVector under the controls.
+func (c FloatControls) EvalVector(op Op, size uint8, comps int, srcs []Vector) (result Vector) {
 	info := op.Info()
-	channel := func(c int) (a Args) {
+	channel := func(comp int) (a Args) {
 		for i := range srcs {
-			a[i] = srcs[i][c]
+			a[i] = srcs[i][comp]
 		}
 		return a
 	}
 	switch {
 	case op.IsVec():
-		return Vector(channel(0))
+		for i := range srcs {
+			result[i] = srcs[i][0]
+		}
+	case op.Is(Repacks):
+		return info.repack(&srcs[0])
 	case info.Channel != 0:
 		last := int(info.InComps[0]) - 1
-		result[0] = info.Channel.EvalScalar(size, channel(last))
-		for c := last - 1; c >= 0; c-- {
-			term := info.Channel.EvalScalar(size, channel(c))
-			result[0] = info.Merge.EvalScalar(info.ResultBits(size), Args{result[0], term})
+		result[0] = c.EvalScalar(info.Channel, size, channel(last))
+		for comp := last - 1; comp >= 0; comp-- {
+			term := c.EvalScalar(info.Channel, size, channel(comp))
+			result[0] = c.EvalScalar(info.Merge, info.ResultBits(size), Args{result[0], term})
 		}
 	case info.Eval != nil:
-		for c := range comps {
-			result[c] = op.EvalScalar(size, channel(c))
+		for comp := range comps {
+			result[comp] = c.EvalScalar(op, size, channel(comp))
 		}
 	}
 	return result
@@ -73,14 +82,30 @@ func (s *Shader) operandBits(op Op, srcs []Src) uint8 {
 	return 32
 }
 
-// ApplyAtomic returns what an atomic operation leaves in a word.
-func ApplyAtomic(atomic int32, old, data uint32) uint32 {
-	if atomic == AtomicExchange {
-		return data
-	}
-	op := [...]Op{OpIAdd, OpIMin, OpUMin, OpIMax, OpUMax, OpIAnd, OpIOr, OpIXor}[atomic]
-	return uint32(op.EvalScalar(32, Args{uint64(old), uint64(data)}))
+// AtomicOp returns the op that an atomic operation applies to its data and the old value, in that order.
+func AtomicOp(atomic int32) Op {
+	return [...]Op{OpIAdd, OpIMin, OpUMin, OpIMax, OpUMax, OpIAnd, OpIOr, OpIXor, OpMov, OpFAdd, OpFMin, OpFMax}[atomic]
 }
+
+// ApplyAtomic returns what an atomic operation leaves in memory. Float controls do not reach it.
+func ApplyAtomic(atomic int32, size uint8, old, data uint64) uint64 {
+	return AtomicOp(atomic).EvalScalar(size, Args{data, old})
+}
+
+// IsSwap reports whether an op is an atomic that compares and swaps.
+func (op Op) IsSwap() bool {
+	switch op {
+	case OpDerefAtomicSwap, OpSsboAtomicSwap, OpSharedAtomicSwap, OpGlobalAtomicSwap, OpImageAtomicSwap:
+		return true
+	}
+	return false
+}
+
+// IsAtomic reports whether an op is an atomic of either sort. Its data come last.
+func (op Op) IsAtomic() bool { return op.Has(Atomic) || op.IsSwap() }
+
+// IsGlobal reports whether an op accesses memory at a device address.
+func (op Op) IsGlobal() bool { return op >= OpLoadGlobal && op <= OpGlobalAtomicSwap }
 
 // OddInverse returns the number whose product with an odd one is 1, modulo 2^64.
 // Each of Newton's steps doubles the bits that are right, from three.

@@ -20,7 +20,7 @@ const swizzleLetters = "xyzw"
 var (
 	boolNames  = []string{"false", "true"}
 	shapeNames = []string{"", "vector", "array", "struct", "sampler", "image"}
-	flagNames  = []string{"!", ".nsw", ".nuw"} // suffixes of an op, in the order of Flags
+	flagNames  = []string{"!", ".nsw", ".nuw", ".sz", ".inf", ".nan"} // suffixes of an op, in the order of Flags
 )
 
 // format says how the text form writes a number as key=value.
@@ -106,6 +106,10 @@ func (p *property) set(n int32) {
 
 func number(key string, field *int32) property { return property{format{key: key}, field} }
 
+func floatControls(key string, field *int32) property {
+	return property{format{key: key, bits: floatControlNames, joint: "|"}, field}
+}
+
 func flag(key string, field *bool) property {
 	return property{format{key: key, names: boolNames}, field}
 }
@@ -122,6 +126,9 @@ func (info *Info) properties() []property {
 		flag("cubes_normalized", &info.CubesNormalized),
 		flag("pixel_center_integer", &info.PixelCenterInteger),
 		flag("early_fragment_tests", &info.EarlyFragmentTests),
+		floatControls("float_controls16", &info.FloatControls[0]),
+		floatControls("float_controls32", &info.FloatControls[1]),
+		floatControls("float_controls64", &info.FloatControls[2]),
 		number("advanced_blend", &info.AdvancedBlend),
 		number("local_size_x", &info.WorkgroupSize[0]),
 		number("local_size_y", &info.WorkgroupSize[1]),

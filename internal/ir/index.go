@@ -51,6 +51,9 @@ const (
 	AtomicOr
 	AtomicXor
 	AtomicExchange
+	AtomicFAdd
+	AtomicFMin
+	AtomicFMax
 )
 
 // The values of InterpMode.
@@ -110,7 +113,9 @@ var (
 	texSrcNames = []string{
 		"texture", "coord", "projector", "comparator", "offset", "bias", "lod", "ms_index", "ddx", "ddy",
 	}
-	atomicNames = []string{"iadd", "imin", "umin", "imax", "umax", "iand", "ior", "ixor", "xchg"}
+	atomicNames = []string{
+		"iadd", "imin", "umin", "imax", "umax", "iand", "ior", "ixor", "xchg", "fadd", "fmin", "fmax",
+	}
 	dimNames    = []string{"1d", "2d", "3d", "cube", "rect", "buffer", "ms"}
 	interpNames = []string{"smooth", "flat", "noperspective"}
 	kindNames   = []string{"float", "int", "uint", "bool"}

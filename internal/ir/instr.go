@@ -19,6 +19,14 @@ const (
 	Exact          Flags = 1 << iota // no inexact transformation may touch it
 	NoSignedWrap                     // the result is known to fit, as signed
 	NoUnsignedWrap                   // the result is known to fit, as unsigned
+	// These keep transformations from neglecting a kind of float, and leave them free to round otherwise.
+	PreserveSignedZero
+	PreserveInf
+	PreserveNaN
+
+	Preserves = PreserveSignedZero | PreserveInf | PreserveNaN
+	// Restraints are the flags that forbid something, and so pass to the code that stands in for an instruction.
+	Restraints = Exact | Preserves
 )
 
 // Instr is an instruction. It holds no pointer, so the collector skips the pool.

@@ -1,5 +1,7 @@
 package ir
 
+import "nirlab/internal/fp"
+
 // Op names an operation. Its row in the op table drives printing, parsing,
 // validation, folding and interpretation.
 type Op uint16
@@ -38,6 +40,8 @@ const (
 	Variadic                       // has any number of sources
 	SystemValue                    // reads what the hardware starts a thread with
 	Drops                          // drops the fragment: a discard, a demote or a terminate
+	Repacks                        // turns a vector into a scalar of the same bits, or back
+	AcrossLanes                    // reads the other lanes of its subgroup
 
 	pure = HasResult | Removable | Reorderable
 )
@@ -62,8 +66,10 @@ type OpInfo struct {
 	InComps  []uint8
 	OutComps uint8
 	// Eval computes one component, given the size of the unsized operands.
-	// The caller truncates. Derivatives, vecN and reductions have none.
+	// The caller truncates. Derivatives, vecN, reductions and ops that repack have none.
 	Eval func(size uint8, a Args) uint64
+	// EvalIn is Eval for any format of the result, if the op rounds one. See FloatControls.
+	EvalIn func(result fp.Format, size uint8, a Args) uint64
 	// A reduction applies Channel to each component, and joins the results
 	// with Merge from the last component to the first.
 	Channel, Merge Op
@@ -84,7 +90,7 @@ var (
 func init() {
 	families := [][]OpInfo{
 		structureOps(), vectorOps(), floatOps(), integerOps(), bitOps(),
-		conversionOps(), intrinsicOps(), discardOps(), textureOps(),
+		conversionOps(), packOps(), packedDotOps(), intrinsicOps(), subgroupOps(), discardOps(), textureOps(),
 	}
 	for _, rows := range families {
 		for _, row := range rows {

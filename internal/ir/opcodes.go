@@ -21,6 +21,7 @@ const (
 	OpDerefVar
 	OpDerefArray
 	OpDerefStruct
+	OpDerefCast
 
 	OpMov
 	OpVec2
@@ -59,11 +60,13 @@ const (
 	OpFFloor
 	OpFFract
 	OpFRoundEven
+	OpFQuantize2F16
 	OpFAdd
 	OpFSub
 	OpFMul
 	OpFDiv
 	OpFMod
+	OpFRem
 	OpFMin
 	OpFMax
 	OpFPow
@@ -94,6 +97,8 @@ const (
 	OpUMul32x16
 	OpIMulHigh
 	OpUMulHigh
+	OpIMul2x32To64
+	OpUMul2x32To64
 	OpIDiv
 	OpUDiv
 	OpIRem
@@ -107,6 +112,8 @@ const (
 	OpUSubBorrow
 	OpUAddSat
 	OpUSubSat
+	OpIAddSat
+	OpISubSat
 	OpILt
 	OpIGe
 	OpIEq
@@ -179,6 +186,35 @@ const (
 	OpPackHalf2x16Split
 	OpUnpackHalf2x16SplitX
 	OpUnpackHalf2x16SplitY
+	OpF2F16Rtne
+	OpF2F16Rtz
+
+	OpPack64From2x32
+	OpPack64From4x16
+	OpPack32From2x16
+	OpPack32From4x8
+	OpUnpack64To2x32
+	OpUnpack64To4x16
+	OpUnpack32To2x16
+	OpUnpack32To4x8
+	OpPack64From2x32Split
+	OpPack32From2x16Split
+	OpPack32From4x8Split
+	OpUnpack64To2x32SplitX
+	OpUnpack64To2x32SplitY
+	OpUnpack32To2x16SplitX
+	OpUnpack32To2x16SplitY
+
+	OpSDot4x8IAdd
+	OpSDot4x8IAddSat
+	OpUDot4x8UAdd
+	OpUDot4x8UAddSat
+	OpSUDot4x8IAdd
+	OpSUDot4x8IAddSat
+	OpSDot2x16IAdd
+	OpSDot2x16IAddSat
+	OpUDot2x16UAdd
+	OpUDot2x16UAddSat
 
 	OpLoadParam
 	OpLoadDeref
@@ -186,6 +222,7 @@ const (
 	OpDerefAtomic
 	OpDerefAtomicSwap
 	OpDerefBufferArrayLength
+	OpDerefAddress
 	OpInterpDerefAtCentroid
 	OpInterpDerefAtSample
 	OpInterpDerefAtOffset
@@ -205,6 +242,11 @@ const (
 	OpSsboAtomic
 	OpSsboAtomicSwap
 	OpGetSsboSize
+	OpLoadSsboAddress
+	OpLoadGlobal
+	OpStoreGlobal
+	OpGlobalAtomic
+	OpGlobalAtomicSwap
 	OpLoadShared
 	OpStoreShared
 	OpSharedAtomic
@@ -228,8 +270,23 @@ const (
 	OpTerminateIf
 	OpIsHelperInvocation
 	OpBallot
-	OpReadFirstInvocation
+	OpFirstInvocation
+	OpElect
+	OpVoteAny
+	OpVoteAll
+	OpVoteIEq
+	OpVoteFEq
+	OpReadFirstInvocation // from here to the scans, see CarriesValue
+	OpReadInvocation
 	OpShuffle
+	OpShuffleXor
+	OpShuffleUp
+	OpShuffleDown
+	OpRotate
+	OpQuadBroadcast
+	OpQuadSwapHorizontal
+	OpQuadSwapVertical
+	OpQuadSwapDiagonal
 	OpReduce
 	OpInclusiveScan
 	OpExclusiveScan

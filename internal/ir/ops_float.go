@@ -46,36 +46,43 @@ func floatOps() []OpInfo {
 				return uint64(exponent)
 			}),
 
-		float2(OpFAdd, "fadd", Commutes|Associates, "a + b", func(a, b float64) float64 { return a + b }),
-		float2(OpFSub, "fsub", 0, "a - b", func(a, b float64) float64 { return a - b }),
-		float2(OpFMul, "fmul", Commutes|Associates, "a * b", func(a, b float64) float64 { return a * b }),
+		arithmetic(OpFAdd, "fadd", Commutes|Associates, "a + b", func(a, b float64) float64 { return a + b },
+			fp.Format.Add),
+		arithmetic(OpFSub, "fsub", 0, "a - b", func(a, b float64) float64 { return a - b },
+			func(f fp.Format, a, b float64) uint64 { return f.Add(a, -b) }),
+		arithmetic(OpFMul, "fmul", Commutes|Associates, "a * b", func(a, b float64) float64 { return a * b },
+			fp.Format.Mul),
 		float2(OpFDiv, "fdiv", 0, "a / b", func(a, b float64) float64 { return a / b }),
 		float2(OpFMin, "fmin", Commutes|Associates, "The lesser of a and b; a number wins over NaN.", fp.Min),
 		float2(OpFMax, "fmax", Commutes|Associates, "The greater of a and b; a number wins over NaN.", fp.Max),
 		float2(OpFPow, "fpow", 0, "a to the power b, as C's pow.", fp.Pow),
-		aluOp(OpFMod, "fmod", 0, anyFloat, three[:2], "a - b * floor(a / b)", func(size uint8, a Args) uint64 {
-			x, y := fp.Decode(size, a[0]), fp.Decode(size, a[1])
-			return fp.Encode(size, x-round(size, y*math.Floor(round(size, x/y))))
-		}),
-		aluOp(OpLdexp, "ldexp", 0, anyFloat, []Scalar{anyFloat, Int32}, "a * 2 to the power b.",
-			func(size uint8, a Args) uint64 {
-				return fp.Encode(size, math.Ldexp(fp.Decode(size, a[0]), int(int32(a[1]))))
+		floatRemainder(OpFMod, "fmod", "a - b * floor(a / b)", math.Floor),
+		floatRemainder(OpFRem, "frem", "a - b * trunc(a / b)", math.Trunc),
+		roundedOp(OpLdexp, "ldexp", 0, anyFloat, []Scalar{anyFloat, Int32}, "a * 2 to the power b.",
+			func(f fp.Format, size uint8, a Args) uint64 {
+				return f.Nearest(math.Ldexp(fp.Decode(size, a[0]), int(int32(a[1]))))
 			}),
-		aluOp(OpFFma, "ffma", Commutes, anyFloat, three, "a * b + c, rounded once.", func(size uint8, a Args) uint64 {
-			x := fp.Decode(size, a[0])
-			y := fp.Decode(size, a[1])
-			z := fp.Decode(size, a[2])
-			if size == 32 {
-				return fp.Encode(size, float64(fp.FMA(float32(x), float32(y), float32(z))))
-			}
-			return fp.Encode(size, math.FMA(x, y, z)) // for halves, it is exact wherever it is near a tie
-		}),
-		aluOp(OpFLrp, "flrp", 0, anyFloat, three, "a * (1 - c) + b * c", func(size uint8, a Args) uint64 {
-			x := fp.Decode(size, a[0])
-			y := fp.Decode(size, a[1])
-			t := fp.Decode(size, a[2])
-			return fp.Encode(size, round(size, x*round(size, 1-t))+round(size, y*t))
-		}),
+		roundedOp(OpFFma, "ffma", Commutes, anyFloat, three, "a * b + c, rounded once.",
+			func(f fp.Format, size uint8, a Args) uint64 {
+				return f.FMA(fp.Decode(size, a[0]), fp.Decode(size, a[1]), fp.Decode(size, a[2]))
+			}),
+		roundedOp(OpFLrp, "flrp", 0, anyFloat, three, "a * (1 - c) + b * c",
+			func(f fp.Format, size uint8, a Args) uint64 {
+				t := fp.Decode(size, a[2])
+				first := f.Mul(fp.Decode(size, a[0]), fp.Decode(size, f.Add(1, -t)))
+				second := f.Mul(fp.Decode(size, a[1]), t)
+				return f.Add(fp.Decode(size, first), fp.Decode(size, second))
+			}),
+		roundedOp(OpFQuantize2F16, "fquantize2f16", 0, Float32, []Scalar{Float32},
+			"a rounded to a half float; a zero of its sign if it is below the normal ones.",
+			func(f fp.Format, _ uint8, a Args) uint64 {
+				const leastNormalHalf = 0x1p-14
+				x := fp.Decode(32, a[0])
+				if math.Abs(x) < leastNormalHalf {
+					return a[0] & SignBit(32)
+				}
+				return f.Nearest(fp.Decode(16, fp.Encode(16, x)))
+			}),
 
 		floatCompare(OpFLt, "flt", 0, "a < b; false for NaN.", func(a, b float64) bool { return a < b }),
 		floatCompare(OpFGe, "fge", 0, "a >= b; false for NaN.", func(a, b float64) bool { return a >= b }),
@@ -91,19 +98,41 @@ func floatOps() []OpInfo {
 	}
 }
 
-// round gives an intermediate result the precision of its size.
-func round(size uint8, x float64) float64 { return fp.Decode(size, fp.Encode(size, x)) }
+// The three below spell Eval out, since ordinary shaders spend their time in it.
 
-func float1(op Op, name, help string, f func(float64) float64) OpInfo {
-	return aluOp(op, name, 0, anyFloat, []Scalar{anyFloat}, help, func(size uint8, a Args) uint64 {
-		return fp.Encode(size, f(fp.Decode(size, a[0])))
+func float1(op Op, name, help string, compute func(float64) float64) OpInfo {
+	row := aluOp(op, name, 0, anyFloat, []Scalar{anyFloat}, help, func(size uint8, a Args) uint64 {
+		return fp.Encode(size, compute(fp.Decode(size, a[0])))
 	})
+	row.EvalIn = func(f fp.Format, size uint8, a Args) uint64 { return f.Nearest(compute(fp.Decode(size, a[0]))) }
+	return row
 }
 
-func float2(op Op, name string, traits Traits, help string, f func(a, b float64) float64) OpInfo {
-	return aluOp(op, name, traits, anyFloat, []Scalar{anyFloat, anyFloat}, help, func(size uint8, a Args) uint64 {
-		return fp.Encode(size, f(fp.Decode(size, a[0]), fp.Decode(size, a[1])))
+func float2(op Op, name string, traits Traits, help string, compute func(a, b float64) float64) OpInfo {
+	return arithmetic(op, name, traits, help, compute,
+		func(f fp.Format, a, b float64) uint64 { return f.Nearest(compute(a, b)) })
+}
+
+func arithmetic(
+	op Op, name string, traits Traits, help string,
+	usual func(a, b float64) float64, controlled func(f fp.Format, a, b float64) uint64,
+) OpInfo {
+	row := aluOp(op, name, traits, anyFloat, []Scalar{anyFloat, anyFloat}, help, func(size uint8, a Args) uint64 {
+		return fp.Encode(size, usual(fp.Decode(size, a[0]), fp.Decode(size, a[1])))
 	})
+	row.EvalIn = func(f fp.Format, size uint8, a Args) uint64 {
+		return controlled(f, fp.Decode(size, a[0]), fp.Decode(size, a[1]))
+	}
+	return row
+}
+
+func floatRemainder(op Op, name, help string, whole func(float64) float64) OpInfo {
+	return roundedOp(op, name, 0, anyFloat, []Scalar{anyFloat, anyFloat}, help,
+		func(f fp.Format, size uint8, a Args) uint64 {
+			x, y := fp.Decode(size, a[0]), fp.Decode(size, a[1])
+			times := whole(fp.Decode(size, f.Nearest(x/y)))
+			return f.Add(x, -fp.Decode(size, f.Mul(y, times)))
+		})
 }
 
 func floatCompare(op Op, name string, traits Traits, help string, f func(a, b float64) bool) OpInfo {

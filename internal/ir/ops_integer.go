@@ -39,6 +39,15 @@ func integerOps() []OpInfo {
 				high := mulHigh(size, a[0], a[1])
 				return high - a[1]*(a[0]>>(size-1)) - a[0]*(a[1]>>(size-1))
 			}),
+		aluOp(OpIMul2x32To64, "imul_2x32_64", Commutes, Scalar{Int, 64}, []Scalar{Int32, Int32},
+			"All of a * b, signed.",
+			func(_ uint8, a Args) uint64 { return uint64(Signed(32, a[0]) * Signed(32, a[1])) }),
+		aluOp(OpUMul2x32To64, "umul_2x32_64", Commutes, Scalar{Uint, 64}, []Scalar{Uint32, Uint32},
+			"All of a * b, unsigned.", func(_ uint8, a Args) uint64 { return a[0] * a[1] }),
+		aluOp(OpIAddSat, "iadd_sat", Commutes, anyInt, []Scalar{anyInt, anyInt}, "a + b, signed, saturating.",
+			func(size uint8, a Args) uint64 { return saturated(size, a[0], a[1], a[0]+a[1]) }),
+		aluOp(OpISubSat, "isub_sat", 0, anyInt, []Scalar{anyInt, anyInt}, "a - b, signed, saturating.",
+			func(size uint8, a Args) uint64 { return saturated(size, a[0], ^a[1], a[0]-a[1]) }),
 
 		uint2(OpUMulHigh, "umul_high", Commutes, "The high half of a * b, unsigned.", mulHigh),
 		uint2(OpUDiv, "udiv", 0, "a / b, unsigned; 0 if b is 0.",
@@ -85,6 +94,14 @@ func remainder[T int64 | uint64](a, b T) T {
 		return 0
 	}
 	return a % b
+}
+
+// saturated returns a signed sum, or the limit that it passed: it did if its sign is that of neither term.
+func saturated(size uint8, a, b, sum uint64) uint64 {
+	if (a^sum)&(b^sum)&SignBit(size) != 0 {
+		return SignBit(size) - 1 + a>>(size-1)
+	}
+	return sum
 }
 
 func mulHigh(size uint8, a, b uint64) uint64 {

@@ -25,5 +25,8 @@ func structureOps() []OpInfo {
 			Indices: []Index{DerefType}, Help: "Refers to an element of an array, or a component of a vector."},
 		{Op: OpDerefStruct, Name: "deref_struct", Class: ClassDeref, Traits: pure, InComps: []uint8{1}, OutComps: 1,
 			Indices: []Index{FieldIndex, DerefType}, Help: "Refers to a field of a structure."},
+		{Op: OpDerefCast, Name: "deref_cast", Class: ClassDeref, Traits: pure, InComps: []uint8{1}, OutComps: 1,
+			Indices: []Index{DerefType, Access, AlignMul, AlignOffset},
+			Help:    "Refers to what lies at a 64-bit device address, as the given type."},
 	}
 }

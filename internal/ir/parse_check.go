@@ -65,7 +65,8 @@ func (p *parser) checkVariable(v *Variable) {
 		p.failf("the initial value has %d words, not %d", len(v.Init), t.Size/WordBytes)
 	case v.Mode == ModeIn || v.Mode == ModeOut:
 		count := slotCount(s.Stage, v.Mode)
-		if v.Location+s.SlotsOf(v) > count || v.Component+max(inner.Comps, 1) > MaxComps {
+		words := max(inner.Comps*inner.Scalar.Words(), 1)
+		if v.Location+s.SlotsOf(v) > count || v.Component+min(words, slotWords) > slotWords {
 			p.failf("%s is outside the %d %s slots of a %s shader", v.Name, count, mode, s.Stage)
 		}
 	}

@@ -300,7 +300,7 @@ func (p *printer) indices(in *Instr) string {
 		case index == Callee:
 			parts = append(parts, "function="+p.funcNames[n])
 		case index == DerefType:
-			if n != 0 && in.Op.Class() != ClassDeref { // a deref's follows from its source
+			if n != 0 && (in.Op.Class() != ClassDeref || in.Op == OpDerefCast) { // or else it follows from the source
 				parts = append(parts, "type="+p.typeName(TypeID(n)))
 			}
 		case n != 0 || format.always:

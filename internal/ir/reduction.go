@@ -1,22 +1,41 @@
 package ir
 
-import "math"
+import (
+	"math"
 
-// Combiner is an op that combines the words of a subgroup's lanes, with the word that changes nothing.
-type Combiner struct {
-	Op       Op
-	Identity uint32
-}
+	"nirlab/internal/fp"
+)
 
-const floatOne, floatInfinity, floatSign = 0x3f800000, 0x7f800000, 1 << 31
+// Combiner is an op that combines the values of a subgroup's lanes.
+type Combiner struct{ Op Op }
 
 // Reductions are the values of the index Reduction.
 var Reductions = []Combiner{
-	{OpIAdd, 0}, {OpIMul, 1}, {OpIMin, math.MaxInt32}, {OpUMin, math.MaxUint32}, {OpIMax, 1 << 31}, {OpUMax, 0},
-	{OpIAnd, math.MaxUint32}, {OpIOr, 0}, {OpIXor, 0},
-	{OpFAdd, 0}, {OpFMul, floatOne}, {OpFMin, floatInfinity}, {OpFMax, floatSign | floatInfinity},
+	{OpIAdd}, {OpIMul}, {OpIMin}, {OpUMin}, {OpIMax}, {OpUMax}, {OpIAnd}, {OpIOr}, {OpIXor},
+	{OpFAdd}, {OpFMul}, {OpFMin}, {OpFMax},
 }
 
 var reductionNames = []string{
 	"iadd", "imul", "imin", "umin", "imax", "umax", "iand", "ior", "ixor", "fadd", "fmul", "fmin", "fmax",
+}
+
+// Identity returns the value of a size that changes nothing when it is combined with another.
+func (c Combiner) Identity(size uint8) uint64 {
+	switch c.Op {
+	case OpIMul:
+		return 1
+	case OpIMin:
+		return SignBit(size) - 1
+	case OpIMax:
+		return SignBit(size)
+	case OpUMin, OpIAnd:
+		return Mask(size)
+	case OpFMul:
+		return fp.Encode(size, 1)
+	case OpFMin:
+		return fp.Encode(size, math.Inf(1))
+	case OpFMax:
+		return fp.Encode(size, math.Inf(-1))
+	}
+	return 0
 }

@@ -71,6 +71,8 @@ type Info struct {
 	// The code itself does these, and nothing else in it shows that. They keep a lowering from being applied twice.
 	ColorsClamped, CubesNormalized bool
 
+	FloatControls FloatControls
+
 	OriginUpperLeft    bool
 	PixelCenterInteger bool
 	EarlyFragmentTests bool

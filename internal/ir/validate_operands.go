@@ -14,6 +14,9 @@ func (c *validator) derefs(in *Instr) {
 		namesImage := in.Op.Class() == ClassIntrinsic && in.Op.Has(Dim) && i == 0
 		switch {
 		case in.Op == OpCall:
+			if s.IsPhysical(src.Value) {
+				c.failf("%%%d comes from a device address: pass the address", src.Value)
+			}
 		case i == 0 && takesDeref(in.Op):
 			if !isDeref {
 				c.failf("%%%d is not a deref", src.Value)
@@ -32,8 +35,8 @@ func takesDeref(op Op) bool {
 	return op == OpDerefArray || op == OpDerefStruct || (op >= OpLoadDeref && op <= OpInterpDerefAtOffset)
 }
 
-// words checks that addresses, coordinates and the like have 32 bits. Only what is loaded or stored may have
-// another size.
+// words checks that offsets, coordinates and the like have 32 bits, and device addresses 64.
+// Only what is loaded or stored may have another size.
 func (c *validator) words(in *Instr) {
 	s, info := c.s, in.Op.Info()
 	accesses := in.Op >= OpLoadDeref && in.Op <= OpImageSamples
@@ -41,24 +44,47 @@ func (c *validator) words(in *Instr) {
 		return
 	}
 	for i, src := range s.Srcs(c.at) {
-		isData := in.Op.Has(WriteMask) && info.InComps[i] == 0
-		c.size(src.Value, isData)
+		switch {
+		case in.Op.Has(WriteMask) && info.InComps[i] == 0:
+			c.data(src.Value)
+		case in.Op.IsAtomic() && i == len(info.InComps)-1, in.Op.IsSwap() && i == len(info.InComps)-2:
+			c.bits(src.Value, in.Bits)
+		case in.Op.IsGlobal() || in.Op == OpDerefCast:
+			c.bits(src.Value, 64)
+		default:
+			c.bits(src.Value, 32)
+		}
 	}
+	c.resultBits(in)
+}
+
+func (c *validator) resultBits(in *Instr) {
 	switch {
 	case in.Op == OpLoadFrontFace || in.Op == OpLoadHelperInvocation || in.Op == OpIsHelperInvocation:
 		if in.Bits != 1 {
 			c.failf("the result has %d bits, not 1", in.Bits)
 		}
+	case in.Op == OpDerefAddress || in.Op == OpLoadSsboAddress:
+		c.bits(c.at, 64)
+	case in.Op.IsAtomic():
+		if in.Bits < leastFloatBits {
+			c.failf("an atomic has at least %d bits", leastFloatBits)
+		}
+	case in.Op.Is(HasResult) && in.Op != OpDerefCast && (in.Op == OpLoadDeref || in.Op.Has(AlignMul)):
+		c.data(c.at)
 	case in.Op.Is(HasResult):
-		c.size(c.at, in.Op == OpLoadDeref || in.Op.Has(AlignMul))
+		c.bits(c.at, 32)
 	}
 }
 
-func (c *validator) size(v Value, isData bool) {
-	switch size := c.s.Bits(v); {
-	case !isData && size != 32:
-		c.failf("%%%d has %d bits, not 32", v, size)
-	case size == 1 && !takesDeref(c.s.Op(c.at)):
+func (c *validator) bits(v Value, want uint8) {
+	if size := c.s.Bits(v); size != want {
+		c.failf("%%%d has %d bits, not %d", v, size, want)
+	}
+}
+
+func (c *validator) data(v Value) {
+	if c.s.Bits(v) == 1 && (!takesDeref(c.s.Op(c.at)) || c.s.IsPhysical(c.s.Arg(c.at, 0))) {
 		c.failf("%%%d is a boolean, which only a variable can hold", v)
 	}
 }
@@ -69,6 +95,10 @@ func (s *Shader) CheckAccess(v Value) error {
 	op := s.Op(v)
 	if !takesDeref(op) || op.Class() == ClassDeref {
 		return nil
+	}
+	isPhysical := s.IsPhysical(s.Arg(v, 0))
+	if op == OpDerefAddress && !isPhysical || isPhysical && op > OpDerefAtomicSwap && op != OpDerefAddress {
+		return fmt.Errorf("%s does not fit where its deref comes from", op)
 	}
 	id, known := s.DerefVar(s.Arg(v, 0))
 	if !known {

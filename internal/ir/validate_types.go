@@ -16,6 +16,9 @@ func (c *validator) types() {
 		c.failf("the variable is removed")
 	}
 	c.derefs(in)
+	if in.Op.Is(AcrossLanes) {
+		c.subgroup(in)
+	}
 	if info.Class != ClassALU {
 		c.words(in)
 		c.alignment(in)
@@ -96,7 +99,7 @@ func (c *validator) special(in *Instr) {
 		if s.Bits(s.Arg(c.at, 0)) != 1 {
 			c.failf("the condition must have 1 bit")
 		}
-	case OpDerefVar, OpDerefArray, OpDerefStruct:
+	case OpDerefVar, OpDerefArray, OpDerefStruct, OpDerefCast:
 		if t := s.impliedType(c.at); t == 0 || t != s.DerefType(c.at) {
 			c.failf("%s does not fit the type that it refers into", in.Op)
 		}
@@ -109,7 +112,7 @@ func (c *validator) special(in *Instr) {
 	case OpStoreOutput:
 		c.writeMask(s.Arg(c.at, 0))
 		c.slot(ModeOut, s.Comps(s.Arg(c.at, 0)))
-	case OpStoreSsbo, OpStoreShared, OpStoreScratch:
+	case OpStoreSsbo, OpStoreGlobal, OpStoreShared, OpStoreScratch:
 		c.writeMask(s.Arg(c.at, 0))
 	case OpLoadInput, OpLoadInterpolatedInput:
 		c.slot(ModeIn, int(in.Comps))
@@ -143,8 +146,11 @@ func (c *validator) writeMask(data Value) {
 // impliedType returns what a deref must refer to, or 0 if it is malformed.
 func (s *Shader) impliedType(v Value) TypeID {
 	in := s.At(v)
-	if in.Op == OpDerefVar {
+	switch in.Op {
+	case OpDerefVar:
 		return s.Var(VarID(in.Get(Var))).Type
+	case OpDerefCast:
+		return s.DerefType(v)
 	}
 	parent := s.Type(s.DerefType(s.Arg(v, 0)))
 	if in.Op == OpDerefArray {

@@ -77,13 +77,22 @@ func (s *Shader) AddVar(v Variable) VarID {
 // DerefType returns the type that a value refers to, or 0 if it is no deref.
 func (s *Shader) DerefType(v Value) TypeID { return TypeID(s.instrs[v].Get(DerefType)) }
 
-// DerefVar returns the variable at the root of a deref, unless the root is a parameter.
-func (s *Shader) DerefVar(v Value) (VarID, bool) {
+// DerefRoot returns the deref_var, deref_cast or load_param that a deref comes from.
+func (s *Shader) DerefRoot(v Value) Value {
 	for s.Op(v) == OpDerefArray || s.Op(v) == OpDerefStruct {
 		v = s.Arg(v, 0)
 	}
-	return VarID(s.instrs[v].Get(Var)), s.Op(v) == OpDerefVar
+	return v
 }
+
+// DerefVar returns the variable at the root of a deref, unless the root is a parameter or a device address.
+func (s *Shader) DerefVar(v Value) (VarID, bool) {
+	root := s.At(s.DerefRoot(v))
+	return VarID(root.Get(Var)), root.Op == OpDerefVar
+}
+
+// IsPhysical reports whether a deref comes from a device address.
+func (s *Shader) IsPhysical(v Value) bool { return s.Op(s.DerefRoot(v)) == OpDerefCast }
 
 // CanReorder reports whether an instruction gives the same result wherever its
 // sources are known. A Derivative also needs its whole quad to be running.
@@ -92,7 +101,7 @@ func (s *Shader) CanReorder(v Value) bool {
 	case OpLoadDeref:
 		id, ok := s.DerefVar(s.Arg(v, 0))
 		return ok && s.Vars[id].Mode.IsReadOnly()
-	case OpLoadSsbo, OpImageLoad:
+	case OpLoadSsbo, OpLoadGlobal, OpImageLoad:
 		const fixed = AccessReadOnly | AccessRestrict
 		return in.Get(Access)&(fixed|AccessVolatile) == fixed
 	default:

@@ -103,7 +103,7 @@ func (m *message) atomicResult(old uint32, first, c int) uint32 {
 	case m.Msg.Step != 0:
 		return old + uint32(m.Msg.Step)
 	case !m.Msg.Swap:
-		return ir.ApplyAtomic(int32(m.Msg.Atomic), old, m.value(first, c))
+		return uint32(ir.ApplyAtomic(int32(m.Msg.Atomic), 32, uint64(old), uint64(m.value(first, c))))
 	case old == m.value(first, c):
 		return m.value(first+1, c)
 	}

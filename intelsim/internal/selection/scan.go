@@ -31,7 +31,7 @@ func (s *selector) reduction(v ir.Value) {
 	width := s.b.ExecSize
 	how := ir.Reductions[in.Get(ir.Reduction)]
 	r := reducers[how.Op]
-	c := combiner{r.op, r.cond, eu.ImmOf(r.t, uint64(how.Identity))}
+	c := combiner{r.op, r.cond, eu.ImmOf(r.t, how.Identity(32))}
 	operand := s.arg(v, 0, ir.Uint).As(r.t)
 	var result eu.Reg
 	switch cluster := int(in.Get(ir.ClusterSize)); {
