@@ -54,5 +54,8 @@ func (estimator) Opcodes() map[string]string  { return nil }
 func (estimator) Widths() []int               { return nil }
 
 func (estimator) Compile(shader *ir.Shader, _ backend.Config) ([]backend.Program, error) {
+	if shader.Stage > ir.Vertex && shader.Stage < ir.Fragment {
+		return nil, backend.NotModelled("AGX has no " + shader.Stage.String() + " stage of its own")
+	}
 	return []backend.Program{measure(shader)}, nil
 }

@@ -25,6 +25,7 @@ const (
 
 // Interpreter runs one shader, which must not change while the interpreter is in use.
 type Interpreter struct {
+	machine.PrimitiveExecutor
 	// Watch, if set, follows the run.
 	Watch *Watch
 	// SubgroupLanes, if set, says that every form of the shader has subgroups of

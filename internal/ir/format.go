@@ -115,7 +115,7 @@ func flag(key string, field *bool) property {
 }
 
 func (info *Info) properties() []property {
-	return []property{
+	return append([]property{
 		flag("separate", &info.Separate),
 		flag("subgroups", &info.Subgroups),
 		flag("non_uniform", &info.NonUniform),
@@ -136,7 +136,7 @@ func (info *Info) properties() []property {
 		number("uniform_size", &info.UniformSize),
 		number("shared_size", &info.SharedSize),
 		number("scratch_size", &info.ScratchSize),
-	}
+	}, info.Topology.properties()...)
 }
 
 func (v *Variable) properties() []property {
@@ -150,6 +150,10 @@ func (v *Variable) properties() []property {
 		flag("sample", &v.Sample),
 		flag("compact", &v.Compact),
 		flag("invariant", &v.Invariant),
+		flag("patch", &v.Patch),
+		flag("per_primitive", &v.PerPrimitive),
+		flag("explicit", &v.Explicit),
+		flag("captured", &v.Captured),
 		number("offset", &v.Offset),
 		number("unit", &v.Unit),
 		number("binding", &v.Binding),
@@ -201,4 +205,11 @@ func edgeName(op Op) string {
 		return "back"
 	}
 	return op.String()
+}
+
+// needsSecondVersion reports whether the declarations have something that version 1 of the text lacks.
+func (s *Shader) needsSecondVersion() bool {
+	isFirstStage := s.Stage == Vertex || s.Stage == Fragment || s.Stage == Compute
+	isNew := func(v Variable) bool { return v.Explicit || v.Captured || v.PerPrimitive }
+	return !isFirstStage || s.ColorsClamped || s.CubesNormalized || s.Captures || slices.ContainsFunc(s.Vars, isNew)
 }

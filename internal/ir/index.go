@@ -8,7 +8,7 @@ const (
 	Base        Index = iota // a slot for inputs and outputs, otherwise bytes
 	Component                // the first component of a slot; what tg4 gathers
 	WriteMask                // a bit per component of the stored value
-	Range                    // bytes that the access stays within
+	Range                    // bytes or slots that the access stays within
 	AlignMul                 // the address is AlignOffset modulo AlignMul
 	AlignOffset              // see AlignMul
 	Access                   // Access* bits
@@ -26,6 +26,7 @@ const (
 	Param                    // an argument's position
 	Reduction                // a position in Reductions
 	ClusterSize              // the lanes that combine; 0 for the whole subgroup
+	Stream                   // a geometry shader's stream of vertices
 	indexCount
 
 	maxIndices = 5
@@ -68,6 +69,7 @@ const (
 	MemoryShared = 1 << iota
 	MemoryBuffer
 	MemoryImage
+	MemoryOutput // outputs that invocations share, and the task payload
 )
 
 // The values of Dim.
@@ -133,7 +135,7 @@ var indexFormats = [indexCount]format{
 	Access:      {key: "access", bits: accessNames, joint: "|"},
 	Atomic:      {key: "atomic_op", always: true, names: atomicNames},
 	InterpMode:  {key: "interp_mode", always: true, names: interpNames},
-	Memory:      {key: "memory", bits: []string{"shared", "buffer", "image"}, joint: "|"},
+	Memory:      {key: "memory", bits: []string{"shared", "buffer", "image", "output"}, joint: "|"},
 	Dim:         {key: "dim", always: true, names: dimNames},
 	Arrayed:     {key: "array", names: boolNames},
 	Shadow:      {key: "shadow", names: boolNames},
@@ -144,6 +146,7 @@ var indexFormats = [indexCount]format{
 	Callee:      {key: "function"},
 	Reduction:   {key: "reduction_op", always: true, names: reductionNames},
 	ClusterSize: {key: "cluster_size"},
+	Stream:      {key: "stream_id"},
 	Param:       {key: "param", always: true},
 }
 

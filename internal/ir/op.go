@@ -42,6 +42,7 @@ const (
 	Drops                          // drops the fragment: a discard, a demote or a terminate
 	Repacks                        // turns a vector into a scalar of the same bits, or back
 	AcrossLanes                    // reads the other lanes of its subgroup
+	SlotOffset                     // may have one more source, which counts slots from its Base
 
 	pure = HasResult | Removable | Reorderable
 )
@@ -91,6 +92,7 @@ func init() {
 	families := [][]OpInfo{
 		structureOps(), vectorOps(), floatOps(), integerOps(), bitOps(),
 		conversionOps(), packOps(), packedDotOps(), intrinsicOps(), subgroupOps(), discardOps(), textureOps(),
+		stageOps(),
 	}
 	for _, rows := range families {
 		for _, row := range rows {

@@ -236,6 +236,19 @@ const (
 	OpLoadBarycentricAtOffset
 	OpLoadOutput
 	OpStoreOutput
+	OpLoadPerVertexInput
+	OpLoadPerVertexOutput
+	OpStorePerVertexOutput
+	OpLoadPerPrimitiveOutput
+	OpStorePerPrimitiveOutput
+	OpLoadTaskPayload
+	OpStoreTaskPayload
+	OpLaunchMeshWorkgroups
+	OpEmitVertex
+	OpEndPrimitive
+	OpEmitVertexWithCounter
+	OpEndPrimitiveWithCounter
+	OpSetVertexAndPrimitiveCount
 	OpLoadUbo
 	OpLoadSsbo
 	OpStoreSsbo
@@ -297,6 +310,10 @@ const (
 	OpLoadBaseVertex
 	OpLoadBaseInstance
 	OpLoadDrawID
+	OpLoadInvocationID
+	OpLoadPrimitiveID
+	OpLoadTessCoord
+	OpLoadPatchVerticesIn
 	OpLoadFragCoord
 	OpLoadFrontFace
 	OpLoadSampleID

@@ -36,7 +36,8 @@ func intrinsicOps() []OpInfo {
 		intrinsic(OpInterpDerefAtOffset, "interp_deref_at_offset", pure, 0, comps(1, 2), nil,
 			"(deref, offset): an input, interpolated near the pixel's centre."),
 
-		intrinsic(OpLoadInput, "load_input", pure, 0, nil, slot, "Reads a vertex attribute, or a flat varying."),
+		intrinsic(OpLoadInput, "load_input", pure|SlotOffset, 0, nil, []Index{Base, Component, Range},
+			"Reads a vertex attribute, a flat varying, or an input of a patch."),
 		intrinsic(OpLoadInterpolatedInput, "load_interpolated_input", pure, 0, comps(2), slot,
 			"Interpolates a varying at barycentric coordinates."),
 		intrinsic(OpLoadFsInputInterpDeltas, "load_fs_input_interp_deltas", pure, 3, nil, slot,
@@ -51,8 +52,9 @@ func intrinsicOps() []OpInfo {
 			"The barycentric coordinates of a given sample."),
 		intrinsic(OpLoadBarycentricAtOffset, "load_barycentric_at_offset", pure, 2, comps(2), interp,
 			"The barycentric coordinates at an offset from the pixel's centre."),
-		intrinsic(OpLoadOutput, "load_output", load, 0, nil, slot, "Reads the colour that the framebuffer holds."),
-		intrinsic(OpStoreOutput, "store_output", 0, 0, comps(0), []Index{Base, Component, WriteMask},
+		intrinsic(OpLoadOutput, "load_output", load|SlotOffset, 0, nil, []Index{Base, Component, Range},
+			"Reads the colour that the framebuffer holds, or an output of a patch."),
+		intrinsic(OpStoreOutput, "store_output", SlotOffset, 0, comps(0), []Index{Base, Component, WriteMask, Range},
 			"Writes the masked components to an output slot, from the given component on."),
 
 		intrinsic(OpLoadUbo, "load_ubo", pure, 0, comps(1, 1), aligned,
@@ -100,7 +102,7 @@ func intrinsicOps() []OpInfo {
 		intrinsic(OpImageSize, "image_size", pure, 0, comps(1), image, "The size of an image."),
 		intrinsic(OpImageSamples, "image_samples", pure, 1, comps(1), image, "The number of samples in an image."),
 
-		intrinsic(OpControlBarrier, "control_barrier", 0, 0, nil, nil, "Waits for the whole workgroup."),
+		intrinsic(OpControlBarrier, "control_barrier", 0, 0, nil, nil, "Waits for the whole workgroup or patch."),
 		intrinsic(OpMemoryBarrier, "memory_barrier", 0, 0, nil, []Index{Memory},
 			"Orders accesses to the given kinds of memory."),
 

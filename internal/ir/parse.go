@@ -92,6 +92,8 @@ func (p *parser) statement(rest []string) {
 		p.code(word)
 	case word == progressWord:
 		p.progress()
+	case word == reservedWord:
+		p.reserved()
 	case word == "constant_data":
 		p.s.ConstantData = p.words()
 	case word == "decl_type":
@@ -107,8 +109,8 @@ func (p *parser) statement(rest []string) {
 
 func (p *parser) startShader(rest []string) {
 	stage := Stage(p.oneOf("the stage", stageNames))
-	if n := len(p.program.Shaders); n > 0 && (p.program.Shaders[n-1].Stage != Vertex || stage != Fragment) {
-		p.failf("only a fragment stage can follow another, and only a vertex stage")
+	if n := len(p.program.Shaders); n > 0 && !p.program.Shaders[n-1].Stage.CanPrecede(stage) {
+		p.failf("a %s stage cannot follow a %s stage", stage, p.program.Shaders[n-1].Stage)
 	}
 	p.s = newEmptyShader(stage)
 	p.s.Funcs = []Func{{Name: "main"}}
@@ -118,8 +120,10 @@ func (p *parser) startShader(rest []string) {
 	p.funcs = map[string]FuncID{"main": Main}
 	p.edges = map[Value][]string{}
 	p.contents = map[TypeID]contents{}
-	if stage == Compute {
+	if stage.HasWorkgroups() {
 		p.s.WorkgroupSize = [...]int32{1, 1, 1}
+	} else if stage == Geometry {
+		p.s.Invocations = 1
 	}
 	p.properties(p.s.properties())
 	p.checkInfo(&p.s.Info)

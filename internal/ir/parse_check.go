@@ -27,7 +27,10 @@ func (p *parser) checkInfo(info *Info) {
 	for _, extent := range info.WorkgroupSize {
 		invocations = min(invocations*int64(extent), mostBytes)
 	}
-	if info.Stage == Compute && (invocations < 1 || invocations > limits.Invocations) {
+	if err := info.CheckTopology(); err != nil {
+		p.failf("%v", err)
+	}
+	if info.Stage.HasWorkgroups() && (invocations < 1 || invocations > limits.Invocations) {
 		p.failf("local_size_x, local_size_y and local_size_z must give from 1 to %d invocations", limits.Invocations)
 	}
 }
@@ -45,6 +48,10 @@ func (p *parser) checkType(t *Type) {
 func (p *parser) checkVariable(v *Variable) {
 	p.checkRange(v.properties())
 	s, mode := p.s, modeNames[v.Mode]
+	if err := s.checkStageVariable(v); err != nil {
+		p.failf("%v", err)
+		return
+	}
 	t, inner := s.Type(v.Type), s.Type(s.Innermost(v.Type))
 	switch holds := p.contents[v.Type]; {
 	case inner.Block && v.Mode != ModeUBO && v.Mode != ModeSSBO:
@@ -59,8 +66,8 @@ func (p *parser) checkVariable(v *Variable) {
 		p.failf("a %s variable cannot hold a 1-bit value", mode)
 	case t.Size > mostVariableBytes && v.Mode != ModeUBO && v.Mode != ModeSSBO:
 		p.failf("a %s variable can take at most %d bytes", mode, mostVariableBytes)
-	case v.Mode == ModeShared && s.Stage != Compute:
-		p.failf("only a compute shader has shared variables")
+	case v.Mode == ModeShared && !s.Stage.HasWorkgroups():
+		p.failf("only a compute, task or mesh shader has shared variables")
 	case v.Init != nil && len(v.Init) < int(t.Size/WordBytes):
 		p.failf("the initial value has %d words, not %d", len(v.Init), t.Size/WordBytes)
 	case v.Mode == ModeIn || v.Mode == ModeOut:

@@ -164,7 +164,7 @@ func (p *parser) operands(v Value) {
 		src.Tag = tag
 		srcs = append(srcs, src)
 	}
-	if !op.Is(Variadic) && len(srcs) != len(op.Info().InComps) {
+	if !op.takesSources(len(srcs)) {
 		p.failf("%s takes %d sources, not %d", op, len(op.Info().InComps), len(srcs))
 	}
 	if (op.Has(Var) || op.Has(Callee)) && !referent {

@@ -52,7 +52,7 @@ func startPrinting(s *Shader, progress Progress) *printer {
 	p := &printer{s: s, typeNames: make([]string, len(s.Types)), position: make([]int32, s.NumValues())}
 	p.nameDeclarations()
 	version := firstVersion
-	if progress.IsStarted() || s.ColorsClamped || s.CubesNormalized {
+	if progress.IsStarted() || s.needsSecondVersion() {
 		version = textVersion
 	}
 	p.declare("%s %d", textMagic, version)
@@ -60,6 +60,7 @@ func startPrinting(s *Shader, progress Progress) *printer {
 	if progress.IsStarted() {
 		p.declare("%s", progress.text())
 	}
+	p.reserved()
 	if s.ConstantData != nil {
 		p.declare("constant_data%s", wordsText(s.ConstantData))
 	}

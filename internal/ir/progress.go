@@ -65,15 +65,14 @@ func (s *Shader) InterfaceVersion() int32 {
 	return s.Progress.Unlinked
 }
 
-// checkStagesFit refuses a vertex and a fragment stage that disagree on where their varyings are.
+// checkStagesFit refuses stages that disagree on where their varyings are.
 func (p *parser) checkStagesFit() {
-	vertex, fragment := p.program.Stage(Vertex), p.program.Stage(Fragment)
-	if vertex == nil || fragment == nil || vertex.Separate {
-		return
-	}
-	if vertex.InterfaceVersion() != fragment.InterfaceVersion() {
-		line := max(vertex.Progress.Line, fragment.Progress.Line)
-		p.failAtLine(line, "the two stages were printed at different points of their linking, "+
-			"so their varyings do not fit; print them together")
+	for _, s := range p.program.Shaders {
+		next := p.program.Next(s)
+		if next != nil && !s.Separate && !next.Separate && s.InterfaceVersion() != next.InterfaceVersion() {
+			p.failAtLine(max(s.Progress.Line, next.Progress.Line),
+				"the two stages were printed at different points of their linking, "+
+					"so their varyings do not fit; print them together")
+		}
 	}
 }

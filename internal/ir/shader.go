@@ -18,26 +18,6 @@ import "iter"
 // MaxComps is the most components that a value has.
 const MaxComps = 4
 
-// Stage is a pipeline stage.
-type Stage uint8
-
-// The stages, in pipeline order.
-const (
-	Vertex Stage = iota
-	Fragment
-	Compute
-)
-
-// StageCount sizes an array that has an element for each stage.
-const StageCount = int(Compute) + 1
-
-var stageNames = []string{"vertex", "fragment", "compute"}
-
-func (s Stage) String() string { return stageNames[s] }
-
-// Abbrev returns the stage's name in a shader-db log.
-func (s Stage) Abbrev() string { return [...]string{"VS", "FS", "CS"}[s] }
-
 // Program is the stages that one file links, in pipeline order.
 type Program struct {
 	Shaders []*Shader
@@ -79,6 +59,9 @@ type Info struct {
 	AdvancedBlend      int32 // a bit per blend_support_* qualifier, in the extension's order
 
 	WorkgroupSize [3]int32
+	Topology
+	// Reserved is the slots that keep their room whether or not the code reaches them, so that neighbours agree.
+	Reserved Entries
 
 	// Sizes in bytes.
 	UniformSize, SharedSize, ScratchSize int32

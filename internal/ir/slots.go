@@ -1,6 +1,6 @@
 package ir
 
-// The slots between the vertex and the fragment stage.
+// The slots between stages.
 const (
 	SlotPosition   = 0
 	SlotColor0     = 1
@@ -20,6 +20,21 @@ const (
 	SlotVar0       = 32
 	SlotCount      = 96
 )
+
+// The built-in slots of a patch. Its others start at SlotVar0 too.
+const (
+	SlotTessLevelOuter = 26
+	SlotTessLevelInner = 27
+)
+
+// The slots that only a mesh's primitives have.
+const (
+	SlotCullPrimitive    = 28 // a word that is not 0 to drop the primitive
+	SlotPrimitiveIndices = 29 // a component for each of its vertices
+)
+
+// PatchVerticesUniform names the uniform through which OpenGL tells a shader the size of its input patch.
+const PatchVerticesUniform = "gl_PatchVerticesIn"
 
 // The vertex stage's input slots.
 const (
@@ -44,9 +59,9 @@ const (
 	ResultCount      = 13
 )
 
-// SlotsOf returns the number of slots that an input or output takes.
+// SlotsOf returns the number of slots that an input or output takes, of each vertex if it is arrayed.
 func (s *Shader) SlotsOf(v *Variable) int32 {
-	slots := s.Type(v.Type).Slots
+	slots := s.Type(s.SlotType(v)).Slots
 	if v.Compact {
 		return (v.Component + slots + MaxComps - 1) / MaxComps
 	}
@@ -56,7 +71,7 @@ func (s *Shader) SlotsOf(v *Variable) int32 {
 // slotCount gives the number of a stage's input or output slots.
 func slotCount(stage Stage, mode Mode) int32 {
 	switch {
-	case stage == Compute:
+	case stage == Compute, stage == Task, stage == Mesh && mode == ModeIn:
 		return 0
 	case stage == Vertex && mode == ModeIn:
 		return AttribCount

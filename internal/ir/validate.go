@@ -192,8 +192,8 @@ func (c *validator) edges() {
 func (c *validator) sources() {
 	s, g := c.s, &c.g
 	in := s.At(c.at)
-	if want := len(in.Op.Info().InComps); !in.Op.Is(Variadic) && int(in.numSrcs) != want {
-		c.failf("%s takes %d sources, not %d", in.Op, want, in.numSrcs)
+	if !in.Op.takesSources(int(in.numSrcs)) {
+		c.failf("%s takes %d sources, not %d", in.Op, len(in.Op.Info().InComps), in.numSrcs)
 		return
 	}
 	for i, src := range s.Srcs(c.at) {

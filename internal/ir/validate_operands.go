@@ -45,7 +45,7 @@ func (c *validator) words(in *Instr) {
 	}
 	for i, src := range s.Srcs(c.at) {
 		switch {
-		case in.Op.Has(WriteMask) && info.InComps[i] == 0:
+		case in.Op.Has(WriteMask) && i < len(info.InComps) && info.InComps[i] == 0:
 			c.data(src.Value)
 		case in.Op.IsAtomic() && i == len(info.InComps)-1, in.Op.IsSwap() && i == len(info.InComps)-2:
 			c.bits(src.Value, in.Bits)
@@ -107,9 +107,10 @@ func (s *Shader) CheckAccess(v Value) error {
 	variable, allowed := s.Var(id), true
 	switch op {
 	case OpStoreDeref:
-		allowed = !variable.Mode.IsReadOnly()
+		allowed = !variable.Mode.IsReadOnly() && (variable.Mode != ModeTaskPayload || s.Stage == Task)
 	case OpDerefAtomic, OpDerefAtomicSwap:
-		allowed = variable.Mode == ModeSSBO || variable.Mode == ModeShared
+		allowed = variable.Mode == ModeSSBO || variable.Mode == ModeShared ||
+			variable.Mode == ModeTaskPayload && s.Stage == Task
 	case OpDerefBufferArrayLength:
 		allowed = variable.Mode == ModeSSBO && s.Type(s.DerefType(s.Arg(v, 0))).Shape == ShapeArray
 	case OpInterpDerefAtCentroid, OpInterpDerefAtSample, OpInterpDerefAtOffset:

@@ -37,6 +37,7 @@ func (c *validator) types() {
 			}
 		}
 		c.special(in)
+		c.stage(in)
 	}
 }
 

@@ -18,10 +18,12 @@ const (
 	ModeUBO
 	ModeSSBO // atomic counters too
 	ModeShared
+	ModeTaskPayload // what a task shader writes for its mesh shaders
 )
 
 var modeNames = []string{
 	"", "function_temp", "shader_temp", "shader_in", "shader_out", "uniform", "image", "ubo", "ssbo", "shared",
+	"task_payload",
 }
 
 // IsPrivate reports whether only the invocation can see variables of the mode.
@@ -50,8 +52,13 @@ type Variable struct {
 	Compact   bool // an array of scalars with four to a slot
 	Invariant bool
 
-	// Offset places the variable in the default block, in shared memory, or in
-	// its atomic counter buffer.
+	Patch        bool // belongs to the whole patch, whose slots are numbered apart
+	PerPrimitive bool // belongs to a primitive of a mesh
+	Explicit     bool // its location is the source's own, so OpenGL's linker does not pack it
+	Captured     bool // transform feedback takes it, so linking leaves it whole
+
+	// Offset places the variable in the default block, in shared memory, in
+	// the task payload, or in its atomic counter buffer.
 	Offset int32
 	// Unit is the first of Type.Units numbers. Samplers, images, uniform buffers
 	// (from 1) and storage buffers are numbered separately.

@@ -12,13 +12,14 @@ import (
 )
 
 // Executor runs one stage of a program. Only the method for that stage is
-// called, with any number of vertices or quads. Outputs that the shader does
+// called, with any number of invocations. Outputs that the shader does
 // not write keep no particular value.
 type Executor interface {
 	ShadeVertices(b *Bindings, vertices []Vertex) error
 	ShadeQuads(b *Bindings, p *Primitive, quads []Quad) error
 	// RunWorkgroup starts with shared memory of no particular content.
 	RunWorkgroup(b *Bindings, group Workgroup) error
+	PrimitiveExecutor
 }
 
 // Stage is a stage that is ready to run. A program that lacks the stage has the zero Stage.

@@ -60,6 +60,9 @@ func (b Backend) Variants(shader *ir.Shader, config backend.Config) (variants []
 	if shader.Stage == ir.Vertex && b.Target.Release.Lowering.VectorVertex {
 		return nil, ErrVec4
 	}
+	if shader.Stage > ir.Vertex && shader.Stage < ir.Fragment {
+		return nil, backend.NotModelled("the back end has no " + shader.Stage.String() + " stage")
+	}
 	plan, err := table.Plan(config.Pipeline)
 	if err != nil {
 		return nil, err

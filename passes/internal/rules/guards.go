@@ -17,7 +17,8 @@ const (
 	wideFlags = `dceil ddiv dfloor dfract dmod drcp dround_even drsq dsqrt dsub dtrunc fp64_full_software
 		bit_count64 divmod64 extract64 iabs64 iadd64 iadd_sat64 icmp64 imul64 imul_2x32_64 imul_high64 ineg64
 		isign64 logic64 minmax64 mov64 shift64 ufind_msb64 usub_sat64`
-	mesaStages = "VERTEX TESS_CTRL TESS_EVAL GEOMETRY FRAGMENT COMPUTE"
+	// mesaStages is in the order of ir.Stage.
+	mesaStages = "VERTEX TESS_CTRL TESS_EVAL GEOMETRY TASK MESH FRAGMENT COMPUTE"
 )
 
 // fixedNames holds the names in a guard whose value never varies.
@@ -47,7 +48,7 @@ func (t target) lookup(name string) (value int64, known bool) {
 		return value, true
 	}
 	if name == "info->stage" {
-		return t.lookup("MESA_SHADER_" + strings.ToUpper(t.stage.String()))
+		return int64(t.stage), true
 	}
 	if option, isOption := strings.CutPrefix(name, "options->"); isOption {
 		on, known := t.options.Named(option)
