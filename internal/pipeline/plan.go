@@ -196,7 +196,7 @@ func (e *expander[P]) addSlot(name word, around setting) error {
 		return e.unknown(name)
 	}
 	pass := e.table.Passes[index]
-	s := &slot{Row: &pass.Row, pass: index, label: name.text, word: name, use: around.use, reach: len(e.slots)}
+	s := &slot{Row: &pass.Row, pass: index, label: name.text, word: name, use: around.use, reach: len(e.slots) - 1}
 	switch links := pass.Links != nil; {
 	case links && !around.links:
 		return s.errorf("works on all stages at once, so it goes in `link`, outside any `if_changed`")
