@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
+	"reflect"
 	"slices"
 
 	"nirlab/lab"
@@ -28,10 +28,8 @@ type job struct {
 	config   experiment.Config
 }
 
-func (j job) equal(other job) bool {
-	return j.source == other.source && j.platform == other.platform &&
-		j.config.Rules == other.config.Rules && maps.Equal(j.config.Set, other.config.Set)
-}
+// equal compares every field, so that none that a configuration gains can be overlooked.
+func (j job) equal(other job) bool { return reflect.DeepEqual(j, other) }
 
 type traced struct {
 	job
