@@ -49,7 +49,7 @@ func (t *Target) OptionsUnder(settings switches.Settings) (ir.Options, error) {
 			continue
 		}
 		if reason, isDemanded := t.Demands[option.Name]; isDemanded {
-			return options, fmt.Errorf("%s cannot be %s on %s, since %s", option.Setting(), value, t.Platform, reason)
+			return options, fmt.Errorf("%s has to keep its value on %s, since %s", option.Setting(), t.Platform, reason)
 		}
 		options.Set(option, on)
 	}
