@@ -192,7 +192,7 @@ func (s *search) addChangesOfBackEnd(user *form, shader *ir.Shader) {
 	if config == nil {
 		return
 	}
-	differs := s.user.isExact() != s.user.Base.isExact()
+	differs := s.user.isExact() != s.user.Base.isExact() || config.Pipeline != base.Pipeline
 	for _, sw := range config.Switches() {
 		differs = differs || config.Settings[sw.Name] != base.Settings[sw.Name]
 	}
