@@ -56,7 +56,8 @@ var rows = []row{
 	{pass: haltPass},
 	{pass: payloadLowering, gives: facts(payloadMoves), undoes: facts(narrow, operands)},
 	{pass: constantsPass, undoes: facts(operands)},
-	{pass: multiplyLowering, gives: facts(products), undoes: facts(operands)},
+	// The two halves of a high product meet in the accumulator, so they cannot be split afterwards.
+	{pass: multiplyLowering, needs: facts(narrow), gives: facts(products), undoes: facts(operands)},
 	{pass: derivativeLowering, gives: facts(derivatives), undoes: facts(operands)},
 	{pass: regionLowering, gives: facts(operands), undoes: facts(narrow)},
 	{pass: overlapLowering, needs: facts(realSends), gives: facts(apart)},
