@@ -70,7 +70,9 @@ func optimize(t *testing.T, program *ir.Program, config passes.Config) {
 	if err := passes.Optimize(program, config); err != nil {
 		t.Fatal(err)
 	}
-	lowered := []ir.Op{ir.OpCall, ir.OpReturn, ir.OpFDiv, ir.OpFSub, ir.OpFLrp, ir.OpIDiv, ir.OpTxd, ir.OpLoadInterpolatedInput}
+	lowered := []ir.Op{
+		ir.OpCall, ir.OpReturn, ir.OpFDiv, ir.OpFSub, ir.OpFLrp, ir.OpIDiv, ir.OpTxd, ir.OpLoadInterpolatedInput,
+	}
 	for _, s := range program.Shaders {
 		for v := range s.All() {
 			op := s.Op(v)
@@ -94,7 +96,8 @@ func TestEverySwitchLeavesWhatABackEndTakes(t *testing.T) {
 				continue
 			}
 			t.Run(sw.Name+"="+value, func(t *testing.T) {
-				optimize(t, compile(t, everything), passes.Config{Settings: switches.Settings{sw.Name: value}, Observe: func(step passes.Step) {
+				settings := switches.Settings{sw.Name: value}
+				optimize(t, compile(t, everything), passes.Config{Settings: settings, Observe: func(step passes.Step) {
 					if step.Pass == sw.Name && value == switches.Off {
 						t.Error("the pass ran")
 					}
@@ -111,12 +114,13 @@ func TestTheTableListsThePassesThatRun(t *testing.T) {
 			listed = append(listed, sw.Name)
 		}
 	}
-	optimize(t, compile(t, everything), passes.Config{Settings: switches.Settings{"sink": switches.On}, Observe: func(step passes.Step) {
-		ran = append(ran, step.Pass)
-	}})
+	config := passes.Config{Settings: switches.Settings{"sink": switches.On}}
+	config.Observe = func(step passes.Step) { ran = append(ran, step.Pass) }
+	optimize(t, compile(t, everything), config)
 	slices.Sort(listed)
 	slices.Sort(ran)
-	if ran = slices.Compact(ran); !slices.Equal(listed, ran) {
+	ran = slices.Compact(ran)
+	if !slices.Equal(listed, ran) {
 		t.Errorf("listed: %v\nran:    %v", listed, ran)
 	}
 }
@@ -141,7 +145,8 @@ func TestExponentialInliningEndsAtTheLimit(t *testing.T) {
 			source += fmt.Sprintf("void f%d() { f%d(); f%d(); }\n", i+1, i, i)
 		}
 		err := passes.Optimize(compile(t, source+"void main() { f40(); }"), passes.Config{})
-		if err == nil || !strings.Contains(err.Error(), "inline_functions takes the fragment shader past the limit of 500000") {
+		const want = "inline_functions takes the fragment shader past the limit of 500000"
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v", err)
 		}
 	}

@@ -77,14 +77,15 @@ func Warnings(program *ir.Program, config Config, defaults switches.Settings) []
 			warnings = append(warnings, warning)
 		}
 		if s.Progress.Unlinked != 0 && len(program.Shaders) == 1 {
-			warn("this stage was printed before it was linked, so without the other its figures can differ from the program's")
+			warn("this stage was printed before it was linked, " +
+				"so without the other its figures can differ from the program's")
 		}
 		at, known := plan.Find(positionOf(s.Progress))
 		if !known {
 			warn("the pipeline has no such place, so all passes run")
 		} else if idle := config.idleChange(plan.Behind(at), defaults); idle != "" {
-			warn("%s cannot act on this IR, which was printed later in the pipeline; with `resume phase=%s` all passes run",
-				idle, plan.Position(pipeline.Start).Phase)
+			warn("%s cannot act on this IR, which was printed later in the pipeline; "+
+				"with `resume phase=%s` all passes run", idle, plan.Position(pipeline.Start).Phase)
 		}
 	}
 	return warnings

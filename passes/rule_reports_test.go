@@ -26,7 +26,11 @@ impl main {
 		t.Fatal(faults)
 	}
 	for setting, want := range map[string][]string{
-		switches.On:  {"2 ", "0 `fcos` at line 7 reads `fsin` where the rule needs a constant", "0 no `fsqrt` reaches the early rules"},
+		switches.On: {
+			"2 ",
+			"0 `fcos` at line 7 reads `fsin` where the rule needs a constant",
+			"0 no `fsqrt` reaches the early rules",
+		},
 		switches.Off: slices.Repeat([]string{"0 `algebraic` is off"}, 3),
 	} {
 		program, faults := ir.Parse(shader)
@@ -34,11 +38,13 @@ impl main {
 			t.Fatal(faults)
 		}
 		var got []string
-		err := passes.Optimize(program, passes.Config{Rules: rules, Settings: switches.Settings{"algebraic": setting}, OnRules: func(reports []passes.RuleReport) {
+		config := passes.Config{Rules: rules, Settings: switches.Settings{"algebraic": setting}}
+		config.OnRules = func(reports []passes.RuleReport) {
 			for _, report := range reports[:len(want)] {
 				got = append(got, fmt.Sprint(report.Fired, " ", report.Miss))
 			}
-		}})
+		}
+		err := passes.Optimize(program, config)
 		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("algebraic=%s: got %q, %v", setting, got, err)
 		}
@@ -56,7 +62,8 @@ impl main {
     @store_output (%4) (base=4, wrmask=x)
 }
 `
-	rules, _ := passes.ParseRules("(('fcos', ('fsin', a)), ('frsq', ('ffract', a))), (('fsqrt', a), a), (('ine', a, 7), ('flt', a, 0.5))")
+	rules, _ := passes.ParseRules("(('fcos', ('fsin', a)), ('frsq', ('ffract', a))), " +
+		"(('fsqrt', a), a), (('ine', a, 7), ('flt', a, 0.5))")
 	program, _ := ir.Parse(shader)
 	var got []string
 	err := passes.Optimize(program, passes.Config{Rules: rules, OnRewrite: func(r passes.Rewrite) {

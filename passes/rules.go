@@ -37,7 +37,13 @@ type Rule struct {
 }
 
 func describe(rule *rules.Rule) Rule {
-	return Rule{rule.Text(), rule.Topic, rule.Source.At.Line, rule.Source.Stage.String(), rule.Inexact || rule.IsLowering()}
+	return Rule{
+		Text:    rule.Text(),
+		Topic:   rule.Topic,
+		Line:    rule.Source.At.Line,
+		Stage:   rule.Source.Stage.String(),
+		Inexact: rule.Inexact || rule.IsLowering(),
+	}
 }
 
 // Rewrite is one application of a rule. The whole program is runnable after it.
@@ -126,7 +132,15 @@ func (r *Rules) CheckAt(i int, sizes []uint8) Check {
 
 func checkOf(rule *rules.Rule, found rulecheck.Result) Check {
 	failed := found.Verdict == rulecheck.Wrong || found.Verdict == rulecheck.NeedsTilde
-	return Check{describe(rule), string(found.Verdict), failed, found.Tried, found.Summary, found.Counterexample, found.LeftOut}
+	return Check{
+		Rule:           describe(rule),
+		Verdict:        string(found.Verdict),
+		Failed:         failed,
+		Tried:          found.Tried,
+		Summary:        found.Summary,
+		Counterexample: found.Counterexample,
+		LeftOut:        found.LeftOut,
+	}
 }
 
 // BuiltinRules returns the built-in rules, in the order in which they are tried.

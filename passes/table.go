@@ -56,7 +56,10 @@ var optimizations = []row{
 	{pass: flow.LatePeepholeSelect, variant: "late", undoes: facts(scalarALU)},
 	{pass: cleanup.ConditionalDiscard},
 	{pass: flow.LoopUnroll, undoes: facts(scalarPhis)},
-	{pass: flow.PartialUnroll, variant: "partial", before: facts(widened), gives: facts(widened), undoes: facts(scalarPhis)},
+	{
+		pass: flow.PartialUnroll, variant: "partial",
+		before: facts(widened), gives: facts(widened), undoes: facts(scalarPhis),
+	},
 	{pass: flow.GCM},
 	{pass: flow.Sink},
 	{pass: flow.Move},
@@ -104,7 +107,10 @@ var lowerings = []row{
 	{pass: lower.SystemValues, gives: facts(systemValues), undoes: facts(scalarALU)},
 	{pass: lower.PackUniforms, needs: facts(wholeVectors, blended, windowFlipped), gives: facts(packed)},
 	{pass: lower.Buffers, needs: facts(packed), gives: facts(offsets), undoes: arithmetic},
-	{pass: lower.Shared, variant: "shared", needs: facts(wholeVectors), gives: facts(sharedPlaced), undoes: facts(scalarALU)},
+	{
+		pass: lower.Shared, variant: "shared",
+		needs: facts(wholeVectors), gives: facts(sharedPlaced), undoes: facts(scalarALU),
+	},
 	{
 		pass: lower.Scratch, variant: "scratch",
 		needs: facts(outputsAtEnd, directArrays, inSSA), gives: facts(inScratch), undoes: facts(scalarALU),

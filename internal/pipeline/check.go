@@ -26,7 +26,9 @@ type state map[Fact]status
 // join adds the paths of another state.
 func (s state) join(other state) {
 	for fact := range other {
-		s[fact] = s[fact] // so that the loop below meets it
+		if _, isKnown := s[fact]; !isKnown {
+			s[fact] = status{}
+		}
 	}
 	for fact, mine := range s {
 		theirs := other[fact]

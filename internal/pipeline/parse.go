@@ -120,7 +120,8 @@ func (p *parser) section() (err error) {
 	case linkWord:
 		s.name = s.keyword
 	case defineWord, phaseWord, backEndWord:
-		if s.name, err = p.name(s.keyword); err != nil {
+		s.name, err = p.name(s.keyword)
+		if err != nil {
 			return err
 		}
 	case "}":
@@ -192,7 +193,8 @@ func (p *parser) item() (it *item, err error) {
 		p.next()
 	case whenWord:
 		it.kind = conditional
-		if it.word, err = p.name(p.next()); err != nil {
+		it.word, err = p.name(p.next())
+		if err != nil {
 			return nil, err
 		}
 	case ifChangedWord:

@@ -185,7 +185,7 @@ func (e *expander[P]) enter(it *item, around setting) (inside setting, err error
 		hint := switches.Hint(it.word.text, slices.Sorted(maps.Keys(e.table.Conditions)))
 		err = it.word.errorf("%s has no condition %q%s", describeTable(e.table.BackEnd), it.word.shown(), hint)
 	case it.kind == followUp && around.links && it.body[0].kind != onePass:
-		err = it.word.errorf("in `link`, `if_changed` follows a single pass, since it runs on the stages that this changes")
+		err = it.word.errorf("in `link`, `if_changed` follows a single pass, and runs on the stages that it changes")
 	}
 	return inside, err
 }

@@ -64,7 +64,8 @@ func (b Backend) Variants(shader *ir.Shader, config backend.Config) (variants []
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Config: config, shader: shader, target: b.Target, plan: plan, exact: config.Settings["exact"] == switches.On}
+	isExact := config.Settings["exact"] == switches.On
+	j := &job{Config: config, shader: shader, target: b.Target, plan: plan, exact: isExact}
 	j.workspace = workspaces.Get().(*workspace)
 	j.selection.Load(shader, b.Target, j.exact)
 	if exceeded := limits.Within(func() { variants, err = j.variants() }); exceeded != nil {

@@ -57,7 +57,10 @@ func (j *job) fragment() ([]*Variant, error) {
 		return nil, err
 	}
 	kept, best := []*Variant{narrowest}, narrowest.throughput()
-	for width := 2 * narrowest.Width; width <= narrowest.program.MaxWidth && !kept[len(kept)-1].tooCrowdedToWiden; width *= 2 {
+	for width := 2 * narrowest.Width; width <= narrowest.program.MaxWidth; width *= 2 {
+		if kept[len(kept)-1].tooCrowdedToWiden {
+			break
+		}
 		v, err := j.compile(width, mustFit)
 		if errors.Is(err, errWouldSpill) {
 			break
@@ -96,7 +99,8 @@ func (j *job) invocations() int {
 
 func (j *job) narrowest() int {
 	width := eu.DwordsPerReg(&j.target.Hardware)
-	for j.shader.Stage == ir.Compute && width < simd32 && j.invocations() > width*j.target.Hardware.Threads.PerWorkgroup {
+	mostThreads := j.target.Hardware.Threads.PerWorkgroup
+	for j.shader.Stage == ir.Compute && width < simd32 && j.invocations() > width*mostThreads {
 		width *= 2
 	}
 	return width
