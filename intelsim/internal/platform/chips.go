@@ -88,7 +88,7 @@ func broadwell() Hardware {
 	h.Math.Immediate = true
 	h.Regions = Regions{Align16: true, IndirectChannels: 16}
 	h.Sends.SparesLast = true
-	h.Errata = Errata{NopAfterPow: true}
+	h.Errata = Errata{NopAfterPow: true, NarrowDualSource: true}
 	h.Timing = Timing{
 		ALU: 8, FlagExtra: 4, Math: 16, Pow: 24, Branch: 8, Broadcast: 18, Pack: 16, HalfRate: true, SlowMath: true,
 	}
@@ -106,6 +106,7 @@ func skylake() Hardware {
 	h.Sampler.WideMCS = true
 	h.Memory.HeaderlessImages = true
 	h.Pixels.TargetReads = true
+	h.Errata.NarrowDualSource = false
 	return h
 }
 
@@ -145,6 +146,7 @@ func tigerLake() Hardware {
 func dg2() Hardware {
 	h := tigerLake().successor("dg2", "DG2", gen12_5)
 	h.Scoreboard = SeparatePipes
+	h.Threads.PerWorkgroup = 112
 	h.Threads.IDInG0 = true
 	h.Threads.LoadsPushConstants = true
 	h.Threads.BarrierIDMask = 0

@@ -44,6 +44,9 @@ func computeShader(invocations int, body string) string {
 
 func TestWidths(t *testing.T) {
 	const dependentSamples = "x = texture(image, vec2(x, y)).x; y = texture(image, vec2(y, x)).x;"
+	const twoSources = `#version 330
+		in vec4 v; layout(location = 0) out vec4 first; layout(location = 0, index = 1) out vec4 second;
+		void main() { first = v; second = v * v; }`
 	for _, c := range []struct {
 		why, file, text string
 		platform        string
@@ -61,6 +64,10 @@ func TestWidths(t *testing.T) {
 		{"a crowded one", "a.comp", computeShader(64, crowded(90)), "tgl", 0, "8"},
 		{"too many threads for SIMD8", "a.comp", computeShader(1024, crowded(90)), "tgl", 0, "16*"},
 		{"or for SIMD16", "a.comp", computeShader(1024, ""), "skl", 0, "32"},
+		{"DG2 has 112 threads", "a.comp", computeShader(896, crowded(90)), "dg2", 0, "8"},
+		{"and no more", "a.comp", computeShader(904, crowded(90)), "dg2", 0, "16*"},
+		{"Broadwell blends two sources in SIMD8", "a.frag", twoSources, "bdw", 0, "8"},
+		{"Skylake in SIMD16 too", "a.frag", twoSources, "skl", 0, "8 16"},
 	} {
 		if got := summary(compileOn(t, c.platform, c.file, c.text, backend.Config{Width: c.width})); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.why, got, c.want)
