@@ -185,7 +185,7 @@ func (e *expander[P]) enter(it *item, around setting) (inside setting, err error
 		hint := switches.Hint(it.word.text, slices.Sorted(maps.Keys(e.table.Conditions)))
 		err = it.word.errorf("%s has no condition %q%s", describeTable(e.table.BackEnd), it.word.shown(), hint)
 	case it.kind == followUp && around.links && it.body[0].kind != onePass:
-		err = it.word.errorf("in `link`, `if_changed` follows a single pass, since it runs on the stages that this changes")
+		err = it.word.errorf("in `link`, `if_changed` follows a single pass, and runs on the stages that it changes")
 	}
 	return inside, err
 }
@@ -196,7 +196,7 @@ func (e *expander[P]) addSlot(name word, around setting) error {
 		return e.unknown(name)
 	}
 	pass := e.table.Passes[index]
-	s := &slot{Row: &pass.Row, pass: index, label: name.text, word: name, use: around.use, reach: len(e.slots)}
+	s := &slot{Row: &pass.Row, pass: index, label: name.text, word: name, use: around.use, reach: len(e.slots) - 1}
 	switch links := pass.Links != nil; {
 	case links && !around.links:
 		return s.errorf("works on all stages at once, so it goes in `link`, outside any `if_changed`")
