@@ -74,7 +74,7 @@ func (l *liveness) spans(v ir.Value, comp uint8) []span {
 // readsComponent reports whether the swizzle of an ALU instruction's operand has a component.
 func readsComponent(s *ir.Shader, use ir.Use, comp uint8) bool {
 	read := s.SrcComps(s.User(use), s.UseIndex(use))
-	return slices.Contains(s.UseSrc(use).Swizzle[:read], comp)
+	return slices.Contains(slices.Collect(s.UseSrc(use).Swizzle.Reads(read)), int(comp))
 }
 
 // liveUntil records that v is needed at a position in a block.

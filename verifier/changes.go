@@ -37,7 +37,7 @@ func ownHash(s *ir.Shader, v ir.Value) uint64 {
 	in := s.At(v)
 	hash := mix(0, [...]int{int(in.Op), int(in.Bits), int(in.Comps), int(in.Flags)})
 	if in.Op == ir.OpConst {
-		var values ir.Vector
+		var values [ir.MaxWidth]uint64
 		copy(values[:], s.Const(v))
 		return mix(hash, values)
 	}
@@ -47,7 +47,7 @@ func ownHash(s *ir.Shader, v ir.Value) uint64 {
 	for i, src := range s.Srcs(v) {
 		switch in.Op.Class() {
 		case ir.ClassALU:
-			hash = mix(hash, string(src.Swizzle[:s.SrcComps(v, i)]))
+			hash = mix(hash, src.Swizzle.First(s.SrcComps(v, i)))
 		case ir.ClassTex:
 			hash = mix(hash, src.Tag)
 		default:

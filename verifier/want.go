@@ -14,7 +14,7 @@ import (
 // It reports whether it set any.
 func (in invocation) want(scalar ir.Src, bits uint64) bool {
 	scalar = in.s.Chase(scalar)
-	v, c := scalar.Value, int(scalar.Swizzle[0])
+	v, c := scalar.Value, scalar.Comp()
 	if in.Value(scalar, in.lane) == bits || !in.spend() {
 		return false
 	}

@@ -7,7 +7,7 @@ import (
 
 // constant runs a load_const, or an undefined, which reads as 0.
 func (in *Interpreter) constant(v ir.Value) {
-	var values ir.Vector
+	var values [ir.MaxWidth]uint64
 	slack := Exact
 	if in.s.Op(v) == ir.OpConst {
 		copy(values[:], in.s.Const(v))
@@ -26,9 +26,9 @@ func (in *Interpreter) alu(v ir.Value) {
 	for c := range in.s.Comps(v) {
 		switch {
 		case op == ir.OpMov:
-			in.move(v, c, srcs[0].Value, int(srcs[0].Swizzle[c]))
+			in.move(v, c, srcs[0].Value, srcs[0].Swizzle.At(c))
 		case op.IsVec():
-			in.move(v, c, srcs[c].Value, int(srcs[c].Swizzle[0]))
+			in.move(v, c, srcs[c].Value, srcs[c].Comp())
 		case op.Is(ir.Derivative):
 			in.derivative(v, c)
 		case op.Info().Channel != 0:
@@ -57,9 +57,9 @@ func (in *Interpreter) componentwise(v ir.Value, c int) {
 	eval := op.Info().Eval
 	size := in.s.OperandBits(v)
 	mask := ir.Mask(in.s.Bits(v))
-	var rows [ir.MaxComps]int // those of absent sources are 0, which is harmless to read
+	var rows [ir.MaxOperands]int // those of absent sources are 0, which is harmless to read
 	for i, src := range srcs {
-		rows[i] = in.row(src.Value, int(src.Swizzle[c]))
+		rows[i] = in.row(src.Value, src.Swizzle.At(c))
 	}
 	target, regs := in.row(v, c), in.regs
 	for _, active := range in.active {
@@ -98,8 +98,8 @@ func (in *Interpreter) reduce(v ir.Value) {
 		var sum uint64
 		var sumSlack Slack
 		for c := last; c >= 0; c-- {
-			a, aSlack := in.get(srcs[0].Value, int(srcs[0].Swizzle[c]), lane)
-			b, bSlack := in.get(srcs[1].Value, int(srcs[1].Swizzle[c]), lane)
+			a, aSlack := in.get(srcs[0].Value, srcs[0].Swizzle.At(c), lane)
+			b, bSlack := in.get(srcs[1].Value, srcs[1].Swizzle.At(c), lane)
 			term, termSlack := in.apply(v, info.Channel, size, a, b, aSlack, bSlack)
 			if c < last {
 				term, termSlack = in.apply(v, info.Merge, info.ResultBits(size), sum, term, sumSlack, termSlack)
@@ -126,8 +126,8 @@ func (in *Interpreter) derivative(v ir.Value, c int) {
 			in.set(v, c, lane, 0, Exact)
 			continue
 		}
-		from, fromSlack := in.get(src.Value, int(src.Swizzle[c]), lane&^fixed)
-		to, toSlack := in.get(src.Value, int(src.Swizzle[c]), lane&^fixed+step)
+		from, fromSlack := in.get(src.Value, src.Swizzle.At(c), lane&^fixed)
+		to, toSlack := in.get(src.Value, src.Swizzle.At(c), lane&^fixed+step)
 		change, slack := in.apply(v, ir.OpFSub, in.s.Bits(v), to, from, toSlack, fromSlack)
 		in.set(v, c, lane, change, in.withinQuad(v, lane, slack))
 	}

@@ -20,7 +20,7 @@ type operation struct {
 	size   uint8
 	line   int32
 	args   ir.Args
-	slacks [ir.MaxComps]Slack
+	slacks [ir.MaxOperands]Slack
 	result uint64
 }
 
@@ -40,7 +40,7 @@ func (o *operation) slack() Slack {
 	case info.In[0].Kind != ir.Float || all == Unbounded:
 		return all.discrete()
 	}
-	var x [ir.MaxComps]float64
+	var x [ir.MaxOperands]float64
 	for i, in := range info.In {
 		if in.Kind == ir.Float {
 			x[i] = fp.Decode(o.size, o.args[i])
@@ -89,7 +89,7 @@ func (o *operation) readsLooseBits() bool {
 }
 
 // discreteSlack is for a comparison of finite floats, or their conversion to integers.
-func (o *operation) discreteSlack(x [ir.MaxComps]float64, all Slack) Slack {
+func (o *operation) discreteSlack(x [ir.MaxOperands]float64, all Slack) Slack {
 	var mayFlip bool
 	switch {
 	case o.op.Is(ir.Comparison) || o.op == ir.OpF2B1:
@@ -117,7 +117,7 @@ func (o *operation) saturates(x float64) bool {
 }
 
 // probe evaluates the operation with each float operand in turn at each end of its slack.
-func (o *operation) probe(x [ir.MaxComps]float64, visit func(operand int, result uint64)) {
+func (o *operation) probe(x [ir.MaxOperands]float64, visit func(operand int, result uint64)) {
 	for i, slack := range o.slacks {
 		if slack == Exact {
 			continue
@@ -131,7 +131,7 @@ func (o *operation) probe(x [ir.MaxComps]float64, visit func(operand int, result
 }
 
 // floatError bounds the error of a float result: what the operands bring, and the op's own rounding.
-func (o *operation) floatError(x [ir.MaxComps]float64, result float64) float64 {
+func (o *operation) floatError(x [ir.MaxOperands]float64, result float64) float64 {
 	// The magnitudes of the operands and the result, and how far each operand may be off.
 	a, da := math.Abs(x[0]), float64(o.slacks[0])
 	b, db := math.Abs(x[1]), float64(o.slacks[1])
@@ -171,7 +171,7 @@ func isExtreme(magnitude float64) bool {
 
 // isUnstable reports whether the operands' slack may hold a pole or a jump, or
 // so much of a period that its two ends say nothing about what lies between.
-func (o *operation) isUnstable(x [ir.MaxComps]float64) bool {
+func (o *operation) isUnstable(x [ir.MaxOperands]float64) bool {
 	const partOfPeriod = 0.25
 	da, db := float64(o.slacks[0]), float64(o.slacks[1])
 	switch o.op {
@@ -191,8 +191,8 @@ func (o *operation) isUnstable(x [ir.MaxComps]float64) bool {
 	return false
 }
 
-func (o *operation) probedError(x [ir.MaxComps]float64, result float64) float64 {
-	var worst [ir.MaxComps]float64
+func (o *operation) probedError(x [ir.MaxOperands]float64, result float64) float64 {
+	var worst [ir.MaxOperands]float64
 	size := o.op.Info().ResultBits(o.size)
 	o.probe(x, func(operand int, moved uint64) {
 		worst[operand] = max(worst[operand], math.Abs(fp.Decode(size, moved)-result))

@@ -181,7 +181,7 @@ func (t *StageTrace) RanIn(v ir.Value, lane int32) bool { return t.ran[t.cell(v,
 
 // Value returns what a scalar last was in a lane.
 func (t *StageTrace) Value(scalar ir.Src, lane int32) uint64 {
-	bits, _ := t.in.get(scalar.Value, int(scalar.Swizzle[0]), lane)
+	bits, _ := t.in.get(scalar.Value, scalar.Comp(), lane)
 	return bits
 }
 

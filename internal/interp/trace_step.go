@@ -57,7 +57,7 @@ func (t *StageTrace) operands(v ir.Value, first int, lane int32) (origin Origin)
 			src.Swizzle = ir.Identity
 		}
 		for c := range s.SrcComps(v, i) {
-			origin = t.trace.Join(origin, *t.of(src.Value, int(src.Swizzle[c]), lane))
+			origin = t.trace.Join(origin, *t.of(src.Value, src.Swizzle.At(c), lane))
 		}
 	}
 	return origin
@@ -104,9 +104,9 @@ func (t *StageTrace) alu(v ir.Value, lane int32) {
 		var origin Origin
 		switch {
 		case op == ir.OpMov:
-			origin = *t.of(srcs[0].Value, int(srcs[0].Swizzle[c]), lane)
+			origin = *t.of(srcs[0].Value, srcs[0].Swizzle.At(c), lane)
 		case op.IsVec():
-			origin = *t.of(srcs[c].Value, int(srcs[c].Swizzle[0]), lane)
+			origin = *t.of(srcs[c].Value, srcs[c].Comp(), lane)
 		case op.Info().Eval == nil:
 			origin = t.operands(v, 0, lane)
 		default:
@@ -133,7 +133,7 @@ func (t *StageTrace) componentwise(v ir.Value, c int, lane int32) (origin Origin
 		t.see(v, lane, WasFalse<<op.EvalScalar(size, args))
 	}
 	for i, src := range s.Srcs(v) {
-		operand := *t.of(src.Value, int(src.Swizzle[c]), lane)
+		operand := *t.of(src.Value, src.Swizzle.At(c), lane)
 		if operand != 0 && Matters(op, size, args, i) {
 			origin = t.trace.Join(origin, operand)
 		}

@@ -51,7 +51,7 @@ func (b *Builder) Intrinsic(op Op, bits uint8, comps int, args ...Value) Value {
 
 // ALU inserts an ALU instruction as wide as its widest argument. Scalars are broadcast.
 func (b *Builder) ALU(op Op, args ...Value) Value {
-	var srcs [MaxComps]Src
+	var srcs [MaxOperands]Src
 	comps := 1
 	for i, arg := range args {
 		srcs[i].Value = arg

@@ -28,7 +28,7 @@ func (s *Shader) Canonical() string {
 			put(p.position[src.Value])
 			switch in.Op.Class() {
 			case ClassALU:
-				data = append(data, src.Swizzle[:s.SrcComps(v, i)]...)
+				data = binary.AppendUvarint(data, uint64(src.Swizzle.First(s.SrcComps(v, i))))
 			case ClassPhi:
 				put(p.position[src.Edge()])
 			default:

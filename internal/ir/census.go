@@ -29,7 +29,7 @@ func (info *OpInfo) leastVector() uint8 {
 	case info.Class == ClassPhi, info.Class == ClassALU && info.Op != OpMov && !info.Op.IsVec():
 		return 2
 	}
-	return MaxComps + 1
+	return MaxWidth + 1
 }
 
 // OpSet is a set of ops.

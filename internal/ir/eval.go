@@ -1,6 +1,6 @@
 package ir
 
-// Vector holds the components of a value, each zero-extended.
+// Vector holds the components of a value that has up to four, each zero-extended.
 type Vector [MaxComps]uint64
 
 // Mask returns size one-bits.
@@ -33,41 +33,41 @@ func (op Op) EvalScalar(size uint8, a Args) uint64 {
 	return info.Eval(size, a) & Mask(info.ResultBits(size))
 }
 
-// EvalVector computes any ALU op on sources that are already swizzled. size is
-// that of the unsized operands. A derivative gives 0, as that of a constant does.
-func (op Op) EvalVector(size uint8, comps int, srcs []Vector) Vector {
-	return FloatControls{}.EvalVector(op, size, comps, srcs)
+// EvalVector is FloatControls.Eval without any, for sources that are already swizzled.
+func (op Op) EvalVector(size uint8, comps int, srcs []Vector) (result Vector) {
+	FloatControls{}.Eval(op, size, result[:comps], func(i, channel int) uint64 { return srcs[i][channel] })
+	return result
 }
 
-// EvalVector is Op.EvalVector under the controls.
-func (c FloatControls) EvalVector(op Op, size uint8, comps int, srcs []Vector) (result Vector) {
+// Eval computes any ALU op, given what it reads in each channel of each source. size is that
+// of the unsized operands. A derivative gives 0, as that of a constant does.
+func (c FloatControls) Eval(op Op, size uint8, result []uint64, read func(i, channel int) uint64) {
 	info := op.Info()
 	channel := func(comp int) (a Args) {
-		for i := range srcs {
-			a[i] = srcs[i][comp]
+		for i := range info.In {
+			a[i] = read(i, comp)
 		}
 		return a
 	}
-	switch {
-	case op.IsVec():
-		for i := range srcs {
-			result[i] = srcs[i][0]
-		}
-	case op.Is(Repacks):
-		return info.repack(&srcs[0])
-	case info.Channel != 0:
-		last := int(info.InComps[0]) - 1
-		result[0] = c.EvalScalar(info.Channel, size, channel(last))
-		for comp := last - 1; comp >= 0; comp-- {
-			term := c.EvalScalar(info.Channel, size, channel(comp))
-			result[0] = c.EvalScalar(info.Merge, info.ResultBits(size), Args{result[0], term})
-		}
-	case info.Eval != nil:
-		for comp := range comps {
+	for comp := range result {
+		switch {
+		case info.Eval != nil:
 			result[comp] = c.EvalScalar(op, size, channel(comp))
+		case op.IsVec():
+			result[comp] = read(comp, 0)
+		case op.Is(Repacks):
+			result[comp] = info.repack(comp, read)
+		case info.Channel != 0:
+			last := int(info.InComps[0]) - 1
+			result[comp] = c.EvalScalar(info.Channel, size, channel(last))
+			for i := last - 1; i >= 0; i-- {
+				term := c.EvalScalar(info.Channel, size, channel(i))
+				result[comp] = c.EvalScalar(info.Merge, info.ResultBits(size), Args{result[comp], term})
+			}
+		default:
+			result[comp] = 0
 		}
 	}
-	return result
 }
 
 // OperandBits returns the size of an ALU instruction's unsized operands, or 32 if it has none.

@@ -15,8 +15,6 @@ const (
 	textVersion  = 2
 )
 
-const swizzleLetters = "xyzw"
-
 var (
 	boolNames  = []string{"false", "true"}
 	shapeNames = []string{"", "vector", "array", "struct", "sampler", "image"}
@@ -30,10 +28,21 @@ type format struct {
 	names  []string // for an enumeration
 	bits   []string // for a set
 	joint  string   // between the members of a set
+	mask   bool     // for a set of components
 }
 
 func (f *format) write(n int32) string {
 	switch {
+	case f.mask:
+		var comps Swizzle
+		count := 0
+		for comp := range MaxWidth {
+			if n>>comp&1 != 0 {
+				comps = comps.With(count, comp)
+				count++
+			}
+		}
+		return comps.text(count, 0)
 	case f.bits != nil:
 		var members []string
 		for i, name := range f.bits {
@@ -52,6 +61,9 @@ func (f *format) read(text string) (int32, error) {
 	if f.names != nil {
 		return lookUp(f.key, f.names, text)
 	}
+	if f.mask {
+		return readMask(f.key, text)
+	}
 	if f.bits == nil {
 		n, err := strconv.ParseInt(text, 0, 32)
 		if err != nil {
@@ -68,6 +80,17 @@ func (f *format) read(text string) (int32, error) {
 		set |= 1 << bit
 	}
 	return set, nil
+}
+
+func readMask(what, text string) (mask int32, err error) {
+	comps, ok := parseSwizzle(text)
+	if !ok {
+		return 0, fmt.Errorf("%s must be letters of %s, or of a to p, not %q", what, swizzleLetters, text)
+	}
+	for comp := range comps.Reads(len(text)) {
+		mask |= 1 << comp
+	}
+	return mask, nil
 }
 
 func lookUp(what string, names []string, text string) (int32, error) {

@@ -128,7 +128,7 @@ var (
 var indexFormats = [indexCount]format{
 	Base:        {key: "base", always: true},
 	Component:   {key: "component"},
-	WriteMask:   {key: "wrmask", bits: []string{"x", "y", "z", "w"}},
+	WriteMask:   {key: "wrmask", mask: true},
 	Range:       {key: "range"},
 	AlignMul:    {key: "align_mul"},
 	AlignOffset: {key: "align_offset"},

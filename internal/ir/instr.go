@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"iter"
-	"slices"
-)
+import "iter"
 
 // Value names an instruction and its result. Numbers are never reused.
 type Value int32
@@ -46,37 +43,20 @@ type Instr struct {
 	index      [maxIndices]int32
 }
 
-// Swizzle says which component of its value each channel of an ALU source reads.
-// The zero Swizzle reads x everywhere.
-type Swizzle [MaxComps]uint8
-
-// Identity reads each component in its own channel.
-var Identity = Swizzle{0, 1, 2, 3}
-
-// Then returns the swizzle that reads through outer from the result of s.
-func (s Swizzle) Then(outer Swizzle) Swizzle {
-	return Swizzle{s[outer[0]], s[outer[1]], s[outer[2]], s[outer[3]]}
-}
-
-// IsIdentity reports whether each of the first comps channels reads its own component.
-func (s Swizzle) IsIdentity(comps int) bool { return slices.Equal(s[:comps], Identity[:comps]) }
-
 // Src is a source of an instruction.
 type Src struct {
 	Value Value
-	// Swizzle applies to ALU sources only, and only in the channels that the op reads.
-	Swizzle Swizzle
 	// Tag is a phi source's edge, or a texture source's TexSrc.
 	Tag int32
+	// Swizzle applies to ALU sources only, and only in the channels that the op reads.
+	Swizzle Swizzle
 }
 
 // Whole returns a source that reads v as it is.
 func Whole(v Value) Src { return Src{Value: v, Swizzle: Identity} }
 
 // Chan returns a source that reads one component of v in every channel.
-func Chan(v Value, c int) Src {
-	return Src{Value: v, Swizzle: Swizzle{uint8(c), uint8(c), uint8(c), uint8(c)}}
-}
+func Chan(v Value, c int) Src { return Src{Value: v, Swizzle: Splat(c)} }
 
 // Tagged returns a source for a texture op.
 func Tagged(tag TexSrc, v Value) Src { return Src{Value: v, Tag: tag} }
@@ -88,7 +68,10 @@ func From(edge, v Value) Src { return Src{Value: v, Tag: int32(edge)} }
 func (src Src) Edge() Value { return Value(src.Tag) }
 
 // Chan returns the scalar that the source reads in one channel.
-func (src Src) Chan(c int) Src { return Chan(src.Value, int(src.Swizzle[c])) }
+func (src Src) Chan(c int) Src { return Chan(src.Value, src.Swizzle.At(c)) }
+
+// Comp returns the component that a scalar source reads.
+func (src Src) Comp() int { return src.Swizzle.At(0) }
 
 // At returns an instruction. The pointer lasts until the next one is created.
 func (s *Shader) At(v Value) *Instr { return &s.instrs[v] }
@@ -165,7 +148,7 @@ func (s *Shader) ConstChan(src Src, c int) (uint64, bool) {
 	if in.Op != OpConst {
 		return 0, false
 	}
-	return s.consts[in.index[0]+int32(src.Swizzle[c])], true
+	return s.consts[in.index[0]+int32(src.Swizzle.At(c))], true
 }
 
 // ConstScalar returns the first component of v, if v is a constant.
@@ -173,17 +156,17 @@ func (s *Shader) ConstScalar(v Value) (uint64, bool) { return s.ConstChan(Src{Va
 
 // Chase follows a scalar source through mov and vecN to where it is computed.
 func (s *Shader) Chase(src Src) Src {
-	v, comp := src.Value, src.Swizzle[0]
+	v, comp := src.Value, src.Comp()
 	for {
 		switch op := s.Op(v); {
 		case op == OpMov:
 			from := &s.Srcs(v)[0]
-			v, comp = from.Value, from.Swizzle[comp]
+			v, comp = from.Value, from.Swizzle.At(comp)
 		case op.IsVec():
 			from := &s.Srcs(v)[comp]
-			v, comp = from.Value, from.Swizzle[0]
+			v, comp = from.Value, from.Comp()
 		default:
-			return Chan(v, int(comp))
+			return Chan(v, comp)
 		}
 	}
 }
@@ -195,7 +178,7 @@ func (s *Shader) IsWhole(src Src, comps int) bool {
 
 // Operand returns the scalar that source i brings to a scalar of an ALU result, chased to where it is computed.
 func (s *Shader) Operand(result Src, i int) Src {
-	return s.Chase(s.Srcs(result.Value)[i].Chan(int(result.Swizzle[0])))
+	return s.Chase(s.Srcs(result.Value)[i].Chan(result.Comp()))
 }
 
 // UndefinedMask returns a bit for each component of v that is undefined, or a copy of that.

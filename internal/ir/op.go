@@ -48,7 +48,7 @@ const (
 )
 
 // Args holds one component of each source, zero-extended.
-type Args [MaxComps]uint64
+type Args [MaxOperands]uint64
 
 // OpInfo is a row of the op table.
 type OpInfo struct {
@@ -124,8 +124,8 @@ func (op Op) Is(traits Traits) bool { return opTable[op].Traits&traits != 0 }
 // Has reports whether the op's instructions carry an index.
 func (op Op) Has(index Index) bool { return indexSlot[op][index] != 0 }
 
-// IsVec reports whether the op is vec2, vec3 or vec4.
-func (op Op) IsVec() bool { return op >= OpVec2 && op <= OpVec4 }
+// IsVec reports whether the op is one of vec2 to vec16.
+func (op Op) IsVec() bool { return op >= OpVec2 && op <= OpVec16 }
 
 // isControl reports whether the op is a marker or a jump.
 func (op Op) isControl() bool { return op >= OpFunc && op <= OpReturn }
@@ -133,7 +133,12 @@ func (op Op) isControl() bool { return op >= OpFunc && op <= OpReturn }
 func (op Op) String() string { return opTable[op].Name }
 
 // VecOp returns the op that gathers n scalars: mov for one.
-func VecOp(n int) Op { return OpMov + Op(n-1) }
+func VecOp(n int) Op {
+	if n > MaxComps {
+		return OpVec4 + Op(n/8)
+	}
+	return OpMov + Op(n-1)
+}
 
 func aluOp(
 	op Op, name string, traits Traits, out Scalar, in []Scalar, help string, eval func(uint8, Args) uint64,

@@ -27,22 +27,34 @@ const (
 	OpVec2
 	OpVec3
 	OpVec4
+	OpVec8
+	OpVec16
 	OpBcsel
 	OpFDot2
 	OpFDot3
 	OpFDot4
+	OpFDot8
+	OpFDot16
 	OpBAllFEqual2
 	OpBAllFEqual3
 	OpBAllFEqual4
+	OpBAllFEqual8
+	OpBAllFEqual16
 	OpBAllIEqual2
 	OpBAllIEqual3
 	OpBAllIEqual4
+	OpBAllIEqual8
+	OpBAllIEqual16
 	OpBAnyFNEqual2
 	OpBAnyFNEqual3
 	OpBAnyFNEqual4
+	OpBAnyFNEqual8
+	OpBAnyFNEqual16
 	OpBAnyINEqual2
 	OpBAnyINEqual3
 	OpBAnyINEqual4
+	OpBAnyINEqual8
+	OpBAnyINEqual16
 
 	OpFNeg
 	OpFAbs

@@ -44,13 +44,12 @@ func joined(parts []uint64, size uint8) (whole uint64) {
 	return whole
 }
 
-// repack computes an op that has the trait Repacks.
-func (info *OpInfo) repack(src *Vector) (result Vector) {
-	whole := joined(src[:info.InComps[0]], info.In[0].Bits)
-	for c := range info.OutComps {
-		result[c] = whole >> (c * info.Out.Bits) & Mask(info.Out.Bits)
+// repack computes a component of an op that has the trait Repacks.
+func (info *OpInfo) repack(comp int, read func(i, channel int) uint64) (whole uint64) {
+	for c := range int(info.InComps[0]) {
+		whole |= read(0, c) << (c * int(info.In[0].Bits))
 	}
-	return result
+	return whole >> (comp * int(info.Out.Bits)) & Mask(info.Out.Bits)
 }
 
 // PackedDot describes an op that multiplies the parts of two words, and adds the products to a third.

@@ -1,6 +1,9 @@
 package ir
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 func vectorOps() []OpInfo {
 	rows := []OpInfo{
@@ -26,14 +29,14 @@ func vectorOps() []OpInfo {
 		{OpBAnyFNEqual2, "bany_fnequal", "Whether any components differ, as floats.", OpFNeu, OpIOr, anyFloat, Bool1},
 		{OpBAnyINEqual2, "bany_inequal", "Whether any components differ.", OpINe, OpIOr, anyInt, Bool1},
 	}
-	for n := uint8(2); n <= MaxComps; n++ {
-		vec := aluOp(VecOp(int(n)), fmt.Sprint("vec", n), 0, anyUint, []Scalar{anyUint, anyUint, anyUint, anyUint}[:n],
+	for i, n := range widths[1:] {
+		vec := aluOp(VecOp(int(n)), fmt.Sprint("vec", n), 0, anyUint, slices.Repeat([]Scalar{anyUint}, int(n)),
 			"Gathers scalars into a vector.", nil)
-		vec.InComps = []uint8{1, 1, 1, 1}[:n]
+		vec.InComps = slices.Repeat([]uint8{1}, int(n))
 		vec.OutComps = n
 		rows = append(rows, vec)
 		for _, r := range reductions {
-			row := aluOp(r.first+Op(n-2), fmt.Sprint(r.name, n), Commutes, r.out, []Scalar{r.in, r.in}, r.help, nil)
+			row := aluOp(r.first+Op(i), fmt.Sprint(r.name, n), Commutes, r.out, []Scalar{r.in, r.in}, r.help, nil)
 			row.InComps, row.OutComps = []uint8{n, n}, 1
 			row.Channel, row.Merge = r.channel, r.merge
 			rows = append(rows, row)

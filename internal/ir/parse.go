@@ -222,9 +222,9 @@ func (p *parser) typeNamed() TypeID {
 
 func parseSize(text string) (bits uint8, comps int, ok bool) {
 	for _, bits := range []uint8{32, 1, 8, 16, 64} {
-		for comps := 1; comps <= MaxComps; comps++ {
-			if text == sizeName(bits, comps) {
-				return bits, comps, true
+		for _, comps := range widths {
+			if text == sizeName(bits, int(comps)) {
+				return bits, int(comps), true
 			}
 		}
 	}

@@ -111,7 +111,7 @@ func (p *parser) opNamed(word string) (Op, Flags) {
 }
 
 func (p *parser) constants(v Value) {
-	var comps Vector
+	var comps [MaxWidth]uint64
 	for c := range p.s.Comps(v) {
 		comps[c] = p.constant(p.s.Bits(v), p.word("a number for each component"))
 	}
@@ -186,13 +186,12 @@ func (p *parser) source(user Value, i int, word string) Src {
 		p.failf("only the sources of ALU ops take a swizzle")
 		return src
 	}
-	if want := p.s.SrcComps(user, i); len(letters) != want || strings.Trim(letters, swizzleLetters) != "" {
-		p.failf("expected a swizzle of %d of the letters %s, not %q", want, swizzleLetters, letters)
+	swizzle, ok := parseSwizzle(letters)
+	if want := p.s.SrcComps(user, i); len(letters) != want || !ok {
+		p.failf("expected a swizzle of %d of the letters %s, or a to p, not %q", want, swizzleLetters, letters)
 		return src
 	}
-	for c := range letters {
-		src.Swizzle[c] = uint8(strings.IndexByte(swizzleLetters, letters[c]))
-	}
+	src.Swizzle = swizzle
 	return src
 }
 

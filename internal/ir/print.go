@@ -281,14 +281,11 @@ func (p *printer) source(v Value, i int) string {
 	if class != ClassALU || i >= len(p.s.Op(v).Info().In) {
 		return text
 	}
-	var letters []byte
-	for _, c := range src.Swizzle[:p.s.SrcComps(v, i)] {
-		letters = append(letters, swizzleLetters[c])
-	}
-	if string(letters) == swizzleLetters[:p.s.Comps(src.Value)] {
+	channels := p.s.SrcComps(v, i)
+	if p.s.IsWhole(src, channels) {
 		return text
 	}
-	return text + "." + string(letters)
+	return text + "." + src.Swizzle.text(channels, p.s.Comps(src.Value))
 }
 
 func (p *printer) indices(in *Instr) string {

@@ -15,8 +15,20 @@ package ir
 
 import "iter"
 
-// MaxComps is the most components that a value has.
-const MaxComps = 4
+const (
+	// MaxComps is the components of a slot and of a texel, and the most that a source language's vector has.
+	MaxComps = 4
+	// MaxWidth is the most components that a value has.
+	MaxWidth = 16
+	// MaxOperands is the most sources that an ALU op has, vecN aside.
+	MaxOperands = 4
+)
+
+// widths lists the numbers of components that a value can have.
+var widths = [...]uint8{1, 2, 3, 4, 8, 16}
+
+// IsWidth reports whether a value can have n components.
+func IsWidth(n int) bool { return n >= 1 && n <= MaxComps || n == MaxWidth/2 || n == MaxWidth }
 
 // Program is the stages that one file links, in pipeline order.
 type Program struct {

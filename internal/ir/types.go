@@ -45,8 +45,6 @@ func (s Scalar) Bytes() int32 {
 // Words returns how many of a slot's components the scalar takes.
 func (s Scalar) Words() int32 { return (s.Bytes() + WordBytes - 1) / WordBytes }
 
-const slotWords = 4
-
 // TypeID is an index into Shader.Types. 0 is no type.
 type TypeID int32
 
@@ -131,7 +129,7 @@ func (s *Shader) layOut(t *Type) {
 			t.Elem = s.VectorType(t.Scalar, 1)
 		}
 		t.Size = (t.Comps-1)*t.Stride + t.Scalar.Bytes()
-		t.Slots = (t.Comps*t.Scalar.Words() + slotWords - 1) / slotWords
+		t.Slots = (t.Comps*t.Scalar.Words() + MaxComps - 1) / MaxComps
 	case ShapeArray:
 		elem := s.Type(t.Elem)
 		if t.Stride == 0 && !elem.Block {

@@ -46,13 +46,13 @@ func (s *Shader) UsedOnce(v Value) bool {
 }
 
 // ReadMask returns a bit for each component of v that something reads.
-func (s *Shader) ReadMask(v Value) (mask uint8) {
+func (s *Shader) ReadMask(v Value) (mask uint16) {
 	for use := range s.Uses(v) {
 		user := s.User(use)
 		if s.Op(user).Class() != ClassALU {
-			return uint8(Mask(s.instrs[v].Comps))
+			return uint16(Mask(s.instrs[v].Comps))
 		}
-		for _, c := range s.srcs[use].Swizzle[:s.SrcComps(user, s.UseIndex(use))] {
+		for c := range s.srcs[use].Swizzle.Reads(s.SrcComps(user, s.UseIndex(use))) {
 			mask |= 1 << c
 		}
 	}

@@ -111,7 +111,7 @@ func (c *validator) isPlainScalar(v Value) bool {
 			want.Bits = size
 		}
 		def := s.At(arg)
-		fits := def.Bits == want.Bits && srcs[i].Swizzle[0] < def.Comps
+		fits := def.Bits == want.Bits && srcs[i].Comp() < int(def.Comps)
 		isTooSmall := want.Kind == Float && want.Bits < leastFloatBits
 		isNumber := def.Op.Is(HasResult) && !def.Op.Has(DerefType)
 		if !fits || isTooSmall || !isNumber || g.Position[arg] >= g.Position[v] {

@@ -34,6 +34,8 @@ func (c *validator) types() {
 		for i, want := range info.InComps {
 			if arg := s.Arg(c.at, i); want != 0 && s.Comps(arg) != int(want) {
 				c.failf("%%%d has %d components, not %d", arg, s.Comps(arg), want)
+			} else if s.Comps(arg) > MaxComps && !mayBeWide(in.Op) {
+				c.failf("%%%d has more than %d components", arg, MaxComps)
 			}
 		}
 		c.special(in)
@@ -44,7 +46,16 @@ func (c *validator) types() {
 // hasValidSize reports whether an instruction's result has a size that its op can give.
 func hasValidSize(in *Instr) bool {
 	fixed := in.Op.Info().OutComps
-	return validBits(in.Bits) && in.Comps >= 1 && in.Comps <= MaxComps && (fixed == 0 || in.Comps == fixed)
+	fits := IsWidth(int(in.Comps)) && (in.Comps <= MaxComps || mayBeWide(in.Op))
+	return validBits(in.Bits) && fits && (fixed == 0 || in.Comps == fixed)
+}
+
+// mayBeWide reports whether an op's values may have more components than a slot or a texel.
+func mayBeWide(op Op) bool {
+	if op.Class() == ClassIntrinsic {
+		return op == OpLoadParam || op == OpLoadDeref || op == OpStoreDeref || op.Has(AlignMul) || op.Is(AcrossLanes)
+	}
+	return op.Class() != ClassTex
 }
 
 func (c *validator) phi() {
@@ -81,8 +92,8 @@ func (c *validator) alu(in *Instr) {
 		} else if info.In[i].Kind == Float && bits < leastFloatBits {
 			c.failf("%%%d is too small for a float", src.Value)
 		}
-		for _, comp := range src.Swizzle[:s.SrcComps(c.at, i)] {
-			if int(comp) >= s.Comps(src.Value) {
+		for comp := range src.Swizzle.Reads(s.SrcComps(c.at, i)) {
+			if comp >= s.Comps(src.Value) {
 				c.failf("%%%d has only %d components", src.Value, s.Comps(src.Value))
 				break
 			}

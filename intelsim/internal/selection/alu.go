@@ -66,7 +66,7 @@ func (s *selector) operation(result ir.Src) (o operation) {
 	sources := s.ir.Srcs(result.Value)
 	o.n = min(len(types), len(o.in))
 	for i := range o.n {
-		o.sources[i] = sources[i].Chan(int(result.Swizzle[0]))
+		o.sources[i] = sources[i].Chan(result.Comp())
 		o.in[i] = s.scalar(o.sources[i], types[i].Kind)
 	}
 	return o

@@ -125,7 +125,7 @@ func (s *selector) extracted(o *operation) (eu.Reg, bool) {
 	default:
 		return eu.Reg{}, false
 	}
-	index, ok := s.constantIn(o.sources[1].Value, int(o.sources[1].Swizzle[0]))
+	index, ok := s.constantIn(o.sources[1].Value, o.sources[1].Comp())
 	if !ok || index >= uint32(o.in[0].Type.Size()/t.Size()) {
 		return eu.Reg{Type: t}, false
 	}

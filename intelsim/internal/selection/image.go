@@ -13,7 +13,7 @@ func (s *selector) imageIntrinsic(v ir.Value) bool {
 	switch s.ir.Op(v) {
 	case ir.OpImageLoad:
 		request := s.texel(v)
-		needed := max(s.imageChannels(&request), bits.Len8(s.ir.ReadMask(v)))
+		needed := max(s.imageChannels(&request), bits.Len16(s.ir.ReadMask(v)))
 		returned := min(needed, s.ir.Comps(v))
 		request.Kind = eu.ImageLoad
 		request.Components = uint8(returned)

@@ -42,7 +42,7 @@ func (s *selector) texture(v ir.Value) {
 	op := s.ir.Op(v)
 	returned := ir.MaxComps
 	if s.Release.Selection.ShortResponses && op != ir.OpTg4 && op != ir.OpQueryLevels {
-		returned = bits.Len8(s.ir.ReadMask(v))
+		returned = bits.Len16(s.ir.ReadMask(v))
 	}
 	request.Components = uint8(returned)
 	response := s.b.Vector(request.Result, ir.MaxComps)

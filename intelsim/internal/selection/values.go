@@ -58,7 +58,7 @@ func (s *selector) dest(v ir.Value, kind ir.Kind) eu.Reg {
 // scalar returns the register of the component that a source reads first.
 func (s *selector) scalar(src ir.Src, kind ir.Kind) eu.Reg {
 	r := s.whole(src.Value, kind)
-	r.Offset = int32(int(src.Swizzle[0]) * s.b.ExecSize * r.Type.Size())
+	r.Offset = int32(src.Comp() * s.b.ExecSize * r.Type.Size())
 	return r
 }
 
@@ -118,7 +118,7 @@ func (s *selector) lookThrough(src ir.Src, op ir.Op) (ir.Src, bool) {
 
 // operandOf returns the scalar that source i of an ALU op gives to the component src reads.
 func (s *selector) operandOf(src ir.Src, i int) ir.Src {
-	return s.ir.Srcs(src.Value)[i].Chan(int(src.Swizzle[0]))
+	return s.ir.Srcs(src.Value)[i].Chan(src.Comp())
 }
 
 // uniformize returns, as a scalar, what the first enabled channel has in r.

@@ -24,7 +24,7 @@ type term struct {
 func termOf(s *ir.Shader, src ir.Src) (t term) {
 	t.src = src.Chan(0)
 	for s.Op(t.src.Value) == ir.OpFNeg {
-		t.src = s.Srcs(t.src.Value)[0].Chan(int(t.src.Swizzle[0]))
+		t.src = s.Srcs(t.src.Value)[0].Chan(t.src.Comp())
 		t.negated = !t.negated
 	}
 	if value, constant := s.ConstChan(t.src, 0); constant {

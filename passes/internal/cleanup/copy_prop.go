@@ -35,22 +35,22 @@ func copyProp(c *pass.Context) (changed bool) {
 }
 
 // copied returns where one component of a mov or a vecN comes from.
-func copied(s *ir.Shader, v ir.Value, comp uint8) ir.Src {
+func copied(s *ir.Shader, v ir.Value, comp int) ir.Src {
 	if s.Op(v) == ir.OpMov {
-		return s.Srcs(v)[0].Chan(int(comp))
+		return s.Srcs(v)[0].Chan(comp)
 	}
 	return s.Srcs(v)[comp].Chan(0)
 }
 
 // original returns a source for some components of a copy, if they all come from one value.
-func original(s *ir.Shader, v ir.Value, comps []uint8) (ir.Src, bool) {
-	src := copied(s, v, comps[0])
-	for c := 1; c < len(comps); c++ {
-		from := copied(s, v, comps[c])
+func original(s *ir.Shader, v ir.Value, read ir.Swizzle, channels int) (ir.Src, bool) {
+	src := copied(s, v, read.At(0))
+	for c := 1; c < channels; c++ {
+		from := copied(s, v, read.At(c))
 		if from.Value != src.Value {
 			return src, false
 		}
-		src.Swizzle[c] = from.Swizzle[0]
+		src.Swizzle = src.Swizzle.With(c, from.Comp())
 	}
 	return src, true
 }
@@ -59,27 +59,25 @@ func bypass(s *ir.Shader, v ir.Value, use ir.Use) bool {
 	user, i := s.User(use), s.UseIndex(use)
 	if s.Op(user).Class() != ir.ClassALU {
 		// These sources have no swizzle, so the copy must be a whole value as it is.
-		all := ir.Identity[:s.Comps(v)]
-		src, ok := original(s, v, all)
-		if !ok || !s.IsWhole(src, len(all)) {
+		src, ok := original(s, v, ir.Identity, s.Comps(v))
+		if !ok || !s.IsWhole(src, s.Comps(v)) {
 			return false
 		}
 		s.Redirect(use, src.Value)
 		return true
 	}
-	swizzle := s.UseSrc(use).Swizzle
-	read := swizzle[:s.SrcComps(user, i)]
-	if src, ok := original(s, v, read); ok {
+	read, count := s.UseSrc(use).Swizzle, s.SrcComps(user, i)
+	if src, ok := original(s, v, read, count); ok {
 		s.SetSrc(user, i, src)
 		return true
 	}
 	if s.Op(user) != ir.OpMov {
 		return false
 	}
-	var channels [ir.MaxComps]ir.Src
-	for c, comp := range read {
-		channels[c] = copied(s, v, comp)
+	var channels [ir.MaxWidth]ir.Src
+	for c := range count {
+		channels[c] = copied(s, v, read.At(c))
 	}
-	s.Rewrite(user, ir.VecOp(len(read)), channels[:len(read)]...)
+	s.Rewrite(user, ir.VecOp(count), channels[:count]...)
 	return true
 }

@@ -35,7 +35,7 @@ func eliminateCommon(c *pass.Context) (changed bool) {
 		}
 		slot := table.find(s, v)
 		if earlier := slot.value; earlier != ir.None && c.Dominates(earlier, v) {
-			s.At(earlier).Flags |= s.At(v).Flags & ir.Exact
+			s.At(earlier).Flags |= s.At(v).Flags & ir.Restraints
 			c.Finished = c.Finished && !feedsPhi(s, v)
 			s.Replace(v, earlier)
 			changed = true
@@ -87,7 +87,7 @@ func hashOf(s *ir.Shader, v ir.Value) uint32 {
 		}
 	case ir.ClassALU:
 		for _, src := range s.Srcs(v) {
-			key := uint64(src.Value)<<2 | uint64(src.Swizzle[0])
+			key := uint64(src.Value)*ir.MaxWidth + uint64(src.Comp())
 			sum += scramble(key) * key
 		}
 	default:
@@ -103,7 +103,7 @@ func hashOf(s *ir.Shader, v ir.Value) uint32 {
 
 func equal(s *ir.Shader, a, b ir.Value) bool {
 	x, y := s.At(a), s.At(b)
-	if x.Op != y.Op || x.Bits != y.Bits || x.Comps != y.Comps || (x.Flags^y.Flags)&^ir.Exact != 0 {
+	if x.Op != y.Op || x.Bits != y.Bits || x.Comps != y.Comps || (x.Flags^y.Flags)&^ir.Restraints != 0 {
 		return false
 	}
 	switch x.Op.Class() {
@@ -122,7 +122,7 @@ func equalOperands(s *ir.Shader, a, b ir.Value) bool {
 	x, y := s.Srcs(a), s.Srcs(b)
 	same := func(i, j int) bool {
 		n := s.SrcComps(a, i)
-		return x[i].Value == y[j].Value && slices.Equal(x[i].Swizzle[:n], y[j].Swizzle[:n])
+		return x[i].Value == y[j].Value && x[i].Swizzle.First(n) == y[j].Swizzle.First(n)
 	}
 	first := 0
 	if s.Op(a).Is(ir.Commutes) && same(0, 1) && same(1, 0) {

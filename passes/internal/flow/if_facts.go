@@ -13,7 +13,7 @@ import (
 // fact says that a component of a value is a constant, wherever a block dominates.
 type fact struct {
 	block ir.BlockID // 0 for no fact: the first block is no branch
-	comp  uint8
+	comp  int
 	bits  uint64
 }
 
@@ -98,7 +98,7 @@ func (f *conditionFacts) learnEquality(comparison ir.Src, side int, block ir.Blo
 		bits, constant := f.s.ConstChan(f.s.Operand(comparison, i), 0)
 		other := f.s.Operand(comparison, 1-i)
 		if constant && f.s.Op(other.Value) != ir.OpConst && !f.isNew(other.Value) {
-			f.factsOf(other.Value)[side] = fact{block, other.Swizzle[0], bits}
+			f.factsOf(other.Value)[side] = fact{block, other.Comp(), bits}
 		}
 	}
 }
@@ -107,7 +107,7 @@ func (f *conditionFacts) learnEquality(comparison ir.Src, side int, block ir.Blo
 func (f *conditionFacts) lookUp(scalar ir.Src, block ir.BlockID) (uint64, bool) {
 	if !f.isNew(scalar.Value) {
 		for _, known := range &f.known[f.entries[scalar.Value]] {
-			if known.block != 0 && known.comp == scalar.Swizzle[0] && f.g.Dominates(known.block, block) {
+			if known.block != 0 && known.comp == scalar.Comp() && f.g.Dominates(known.block, block) {
 				return known.bits, true
 			}
 		}
@@ -124,7 +124,7 @@ func (f *conditionFacts) simplify(user ir.Value, i int) bool {
 		return false
 	}
 	if s.Op(user).Class() != ir.ClassALU {
-		src.Swizzle = ir.Swizzle{}
+		src.Swizzle = 0
 	}
 	if s.Op(user) == ir.OpPhi {
 		if s.Bits(user) != 1 {

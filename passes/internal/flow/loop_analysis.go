@@ -83,7 +83,7 @@ func (l *loopShape) inductionOf(s *ir.Shader, scalar ir.Src) (induction, bool) {
 	if l.runsOnce || !isPhiAt(s, phi.Value, l.marker) {
 		return induction{}, false
 	}
-	comp := int(phi.Swizzle[0])
+	comp := phi.Comp()
 	update := s.Chase(ir.Chan(s.PhiArg(phi.Value, l.end), comp))
 	first, constant := s.ConstChan(s.Chase(ir.Chan(s.PhiArg(phi.Value, l.marker), comp)), 0)
 	add := commonStep(s, update)

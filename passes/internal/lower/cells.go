@@ -128,7 +128,7 @@ func (m *cellMap) eachCell(s *ir.Shader, v ir.Value, visit func(id cellID, comp 
 	if s.Op(v) == ir.OpStoreDeref {
 		mask = s.At(v).Get(ir.WriteMask)
 	}
-	for comp := range ir.MaxComps {
+	for comp := 0; mask>>comp != 0; comp++ {
 		if mask>>comp&1 != 0 {
 			visit(a.first+cellID(comp)*a.step, comp)
 		}

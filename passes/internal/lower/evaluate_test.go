@@ -9,7 +9,7 @@ func evaluate(s *ir.Shader, load func(ir.Value) uint64, adjust func(ir.Op, uint6
 	for v := range s.All() {
 		var args ir.Args
 		for i, src := range s.Srcs(v) {
-			args[i] = values[src.Value][src.Swizzle[0]]
+			args[i] = values[src.Value][src.Comp()]
 		}
 		switch op := s.Op(v); {
 		case op == ir.OpConst:

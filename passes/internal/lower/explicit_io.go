@@ -162,7 +162,7 @@ func (a *memoryAccess) longestRun() int {
 }
 
 func (a *memoryAccess) loadVector() ir.Value {
-	var channels [ir.MaxComps]ir.Src
+	var channels [ir.MaxWidth]ir.Src
 	var room [2]ir.Value
 	scalar, run := a.accessed.Scalar, a.longestRun()
 	for comp := 0; comp < int(a.accessed.Comps); comp += run {

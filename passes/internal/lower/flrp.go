@@ -95,7 +95,7 @@ func (found *lerps) collect(s *ir.Shader) {
 func describeLerp(s *ir.Shader, v ir.Value) lerp {
 	srcs := [3]ir.Src(s.Srcs(v))
 	for i := range srcs {
-		clear(srcs[i].Swizzle[s.Comps(v):]) // channels that are not read must not tell two sources apart
+		srcs[i].Swizzle = srcs[i].Swizzle.First(s.Comps(v))
 	}
 	a, constantA := floatConstant(s, srcs[0])
 	b, constantB := floatConstant(s, srcs[1])

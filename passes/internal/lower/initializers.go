@@ -33,7 +33,7 @@ func lowerInitializers(c *pass.Context) (changed bool) {
 
 // constantAt emits the vector that starts at a byte offset in words. Missing words are zero.
 func constantAt(b *ir.Builder, t *ir.Type, words []uint32, offset int32) ir.Value {
-	var comps ir.Vector
+	var comps [ir.MaxWidth]uint64
 	for c := range t.Comps {
 		at := offset + c*t.Stride
 		for i := range t.Scalar.Bytes() {

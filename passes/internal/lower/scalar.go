@@ -45,7 +45,8 @@ func channelSrcs(srcs []ir.Src, s *ir.Shader, v ir.Value, c int) []ir.Src {
 }
 
 func splitChannels(s *ir.Shader, v ir.Value) {
-	var channels, room [ir.MaxComps]ir.Src
+	var channels [ir.MaxWidth]ir.Src
+	var room [ir.MaxOperands]ir.Src
 	b := s.Before(v)
 	b.Flags = s.At(v).Flags
 	for c := range s.Comps(v) {
@@ -56,7 +57,7 @@ func splitChannels(s *ir.Shader, v ir.Value) {
 
 // splitReduction works from the last component to the first, as the op is defined.
 func splitReduction(s *ir.Shader, v ir.Value, fuse bool) {
-	var room [ir.MaxComps]ir.Src
+	var room [ir.MaxOperands]ir.Src
 	b := s.Before(v)
 	info := s.Op(v).Info()
 	last := int(info.InComps[0]) - 1
@@ -120,7 +121,7 @@ func constToScalar(c *pass.Context) bool {
 		if s.Op(v) != ir.OpConst || s.Comps(v) == 1 {
 			return false
 		}
-		var channels [ir.MaxComps]ir.Src
+		var channels [ir.MaxWidth]ir.Src
 		b := s.Before(v)
 		for c, bits := range s.Const(v) {
 			channels[c].Value = b.Const(s.Bits(v), bits)

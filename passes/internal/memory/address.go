@@ -55,7 +55,7 @@ func linearOf(s *ir.Shader, v ir.Value) (sum linear) {
 	slices.SortFunc(sum.terms[:n], func(a, b term) int {
 		return cmp.Or(
 			cmp.Compare(a.value.Value, b.value.Value),
-			cmp.Compare(a.value.Swizzle[0], b.value.Swizzle[0]),
+			cmp.Compare(a.value.Comp(), b.value.Comp()),
 			cmp.Compare(a.factor, b.factor))
 	})
 	return sum

@@ -103,7 +103,7 @@ func (f *forwarder) historyOf(id ir.VarID) *history {
 func (f *forwarder) store(v ir.Value) {
 	s := f.s
 	if r, ok := locate(s, &f.path, v); ok {
-		for comp := range ir.MaxComps {
+		for comp := range s.Comps(s.Arg(v, 1)) {
 			if s.At(v).Get(ir.WriteMask)>>comp&1 != 0 {
 				f.facts[r.word(comp)] = fact{ir.Chan(s.Arg(v, 1), comp), f.g.BlockOf[v], f.now}
 			}

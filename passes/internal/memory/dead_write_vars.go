@@ -58,7 +58,7 @@ func deadWriteVars(c *pass.Context) (changed bool) {
 
 // keptComponents notes a store, and returns the part of its mask that is not overwritten before it is observed.
 func keptComponents(stored map[word]int32, r reference, mask, observed, now int32) int32 {
-	for comp := range ir.MaxComps {
+	for comp := 0; mask>>comp != 0; comp++ {
 		if mask>>comp&1 == 0 {
 			continue
 		}

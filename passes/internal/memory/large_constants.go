@@ -85,7 +85,7 @@ func (t *table) observe(s *ir.Shader, g *ir.CFG, v ir.Value, path *deref.Path, s
 }
 
 func (t *table) record(s *ir.Shader, store ir.Value, words []uint32) {
-	for comp := range ir.MaxComps {
+	for comp := range s.Comps(s.Arg(store, 1)) {
 		if s.At(store).Get(ir.WriteMask)>>comp&1 != 0 {
 			bits, ok := s.ConstChan(s.Chase(ir.Chan(s.Arg(store, 1), comp)), 0)
 			words[comp] = uint32(bits)

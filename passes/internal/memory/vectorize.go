@@ -280,23 +280,15 @@ func (z *vectorizer) merge(list []transfer, low, high int) int {
 	copyIndices(s.At(joined.v), s.At(list[kept].v), ir.Base, ir.Access)
 	copyIndices(s.At(joined.v), &lowest, ir.AlignMul, ir.AlignOffset)
 	for _, old := range [...]*transfer{&first, &second} {
-		if skipped := uint8((old.start - joined.start) / ir.WordBytes); old.writes {
+		if skipped := int((old.start - joined.start) / ir.WordBytes); old.writes {
 			s.Remove(old.v)
 		} else {
-			s.Rewrite(old.v, ir.OpMov, ir.Src{Value: joined.v, Swizzle: shifted(skipped)})
+			s.Rewrite(old.v, ir.OpMov, ir.Src{Value: joined.v, Swizzle: ir.SwizzleFrom(skipped)})
 		}
 	}
 	list[low].v, list[high].v = ir.None, ir.None
 	list[kept] = joined
 	return kept
-}
-
-// shifted returns the swizzle that reads from a component on.
-func shifted(first uint8) (swizzle ir.Swizzle) {
-	for c := range swizzle {
-		swizzle[c] = min(first+uint8(c), ir.MaxComps-1)
-	}
-	return swizzle
 }
 
 func offsetBy(b *ir.Builder, offset ir.Value, bytes int32) ir.Value {

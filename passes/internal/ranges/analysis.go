@@ -34,7 +34,7 @@ func (a *Analysis) At(src ir.Src, channel int) Facts {
 	}
 	a.budget = reach
 	a.tables = transfers()
-	return a.scalar(src.Value, int(src.Swizzle[channel]))
+	return a.scalar(src.Value, src.Swizzle.At(channel))
 }
 
 func (a *Analysis) scalar(v ir.Value, channel int) Facts {
@@ -45,7 +45,7 @@ func (a *Analysis) scalar(v ir.Value, channel int) Facts {
 	op := s.Op(v)
 	if op == ir.OpMov || op.IsVec() {
 		src := s.Chase(ir.Chan(v, channel))
-		return a.scalar(src.Value, int(src.Swizzle[0]))
+		return a.scalar(src.Value, src.Comp())
 	}
 	if op != ir.OpConst {
 		a.budget--
@@ -61,13 +61,13 @@ func (a *Analysis) scalar(v ir.Value, channel int) Facts {
 }
 
 func (a *Analysis) source(src *ir.Src, channel int) Facts {
-	return a.scalar(src.Value, int(src.Swizzle[channel]))
+	return a.scalar(src.Value, src.Swizzle.At(channel))
 }
 
 // firstTwo applies a table to an instruction's only source, or its first two.
 func (a *Analysis) firstTwo(t *transfer, srcs []ir.Src, channel int) Facts {
 	first := a.source(&srcs[0], channel)
-	if len(srcs) == 1 || srcs[0].Value == srcs[1].Value && srcs[0].Swizzle[channel] == srcs[1].Swizzle[channel] {
+	if len(srcs) == 1 || srcs[0].Value == srcs[1].Value && srcs[0].Swizzle.At(channel) == srcs[1].Swizzle.At(channel) {
 		return t.apply(first, first, true)
 	}
 	return t.apply(first, a.source(&srcs[1], channel), false)

@@ -148,7 +148,7 @@ func (e *evaluator) evaluate(disturb disturbance) {
 			}
 		case ruletext.Variable:
 			for channel := range c.comps {
-				c.value[channel] = e.cells[c.Binder].given[c.Channels[channel]]
+				c.value[channel] = e.cells[c.Binder].given[c.Channels.At(channel)]
 			}
 		default:
 			c.value = c.given

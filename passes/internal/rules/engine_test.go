@@ -34,7 +34,7 @@ func expression(s *ir.Shader, src ir.Src, comps int) string {
 	var text string
 	switch s.Op(v).Class() {
 	case ir.ClassConst:
-		return fmt.Sprintf("%#x", s.Const(v)[src.Swizzle[0]])
+		return fmt.Sprintf("%#x", s.Const(v)[src.Comp()])
 	case ir.ClassALU:
 		var args []string
 		for i, arg := range s.Srcs(v) {
@@ -50,7 +50,7 @@ func expression(s *ir.Shader, src ir.Src, comps int) string {
 	}
 	if s.Comps(v) > 1 {
 		text += "."
-		for _, c := range src.Swizzle[:comps] {
+		for c := range src.Swizzle.Reads(comps) {
 			text += "xyzw"[c : c+1]
 		}
 	}

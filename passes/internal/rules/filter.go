@@ -193,15 +193,15 @@ var opSignatures = func() (bits [ir.OpCount]signature) {
 }()
 
 func instrSignature(s *ir.Shader, v ir.Value) (has signature) {
-	var seen [ir.MaxComps * (1 + ir.MaxComps)]uint32
+	var seen [ir.MaxOperands * (1 + ir.MaxOperands)]uint32
 	n := 0
 	for _, src := range s.Srcs(v) {
 		seen[n] = scalarKey(s, src, 0)
 		n++
-		if s.Op(src.Value).Class() != ir.ClassALU {
+		if op := s.Op(src.Value); op.Class() != ir.ClassALU || len(op.Info().In) > ir.MaxOperands { // no rule names one
 			continue
 		}
-		channel := int(src.Swizzle[0])
+		channel := src.Comp()
 		if s.Op(src.Value).Info().InComps[0] != 0 {
 			channel = 0 // the sources of a vecN or a reduction have channels of their own
 		}
@@ -227,11 +227,11 @@ func scalarKey(s *ir.Shader, src ir.Src, channel int) uint32 {
 	if bits, constant := s.ConstChan(src, channel); constant {
 		return ^uint32(bits)
 	}
-	return uint32(src.Value)*ir.MaxComps + uint32(src.Swizzle[channel])
+	return uint32(src.Value)*ir.MaxWidth + uint32(src.Swizzle.At(channel))
 }
 
 func patternSignature(rule *Rule) (needs signature) {
-	var room [ir.MaxComps * (1 + ir.MaxComps)]int
+	var room [ir.MaxOperands * (1 + ir.MaxOperands)]int
 	binders := room[:0]
 	note := func(n *Node) {
 		if slices.Contains(binders, n.Binder) {

@@ -14,13 +14,11 @@ func Fold(s *ir.Shader, v ir.Value, options *ir.Options, exactAll bool) bool {
 	if awaitsLowering(in.Op, options) && (exactAll || in.Flags&ir.Exact != 0) {
 		return false
 	}
-	var values [ir.MaxComps]ir.Vector
-	for i, src := range srcs {
-		for c := range s.SrcComps(v, i) {
-			values[i][c], _ = s.ConstChan(src, c)
-		}
-	}
-	result := in.Op.EvalVector(s.OperandBits(v), int(in.Comps), values[:len(srcs)])
+	var result [ir.MaxWidth]uint64
+	s.FloatControls.Eval(in.Op, s.OperandBits(v), result[:in.Comps], func(i, channel int) uint64 {
+		bits, _ := s.ConstChan(srcs[i], channel)
+		return bits
+	})
 	s.MakeConst(v, result[:]...)
 	return true
 }
@@ -29,7 +27,7 @@ func Fold(s *ir.Shader, v ir.Value, options *ir.Options, exactAll bool) bool {
 // infinity, in another way. An exact result must not depend on whether its sources are known.
 func awaitsLowering(op ir.Op, options *ir.Options) bool {
 	switch op {
-	case ir.OpFDiv, ir.OpFMod, ir.OpFLrp, ir.OpLdexp, ir.OpFrexpSig, ir.OpFrexpExp:
+	case ir.OpFDiv, ir.OpFMod, ir.OpFRem, ir.OpFLrp, ir.OpLdexp, ir.OpFrexpSig, ir.OpFrexpExp:
 		return true
 	case ir.OpFPow:
 		return options.LowerFPow

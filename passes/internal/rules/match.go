@@ -25,11 +25,9 @@ type operand struct {
 
 // set repeats the first channel in the unread ones, so that equal operands have equal swizzles.
 func (o *operand) set(v ir.Value, swizzle ir.Swizzle, comps int) {
-	for c := comps; c < ir.MaxComps; c++ {
-		swizzle[c] = swizzle[0]
-	}
+	repeated := ir.Splat(swizzle.At(0))
 	o.Value = v
-	o.Swizzle = swizzle
+	o.Swizzle = repeated ^ (repeated ^ swizzle).First(comps)
 	o.comps = comps
 }
 
@@ -91,7 +89,7 @@ func (m *matcher) placeArguments(n *Node, at *operand) {
 		case widths[i] != 0:
 			arg.set(src.Value, src.Swizzle, int(widths[i]))
 		case at.comps == 1:
-			arg.Src = src.Chan(int(at.Swizzle[0]))
+			arg.Src = src.Chan(at.Comp())
 			arg.comps = 1
 		default:
 			arg.set(src.Value, src.Swizzle.Then(at.Swizzle), at.comps)

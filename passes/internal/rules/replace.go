@@ -71,7 +71,7 @@ func (r *replacer) build(node, comps int) ir.Src {
 func (r *replacer) buildOperation(n *Node, comps int) ir.Src {
 	s := r.s
 	op := n.OpFor(r.sizeOf(n))
-	var srcs [ir.MaxComps]ir.Src
+	var srcs [ir.MaxOperands]ir.Src
 	for i, kid := range n.Kids {
 		width := int(op.Info().InComps[i])
 		if width == 0 {
@@ -86,11 +86,7 @@ func (r *replacer) buildOperation(n *Node, comps int) ir.Src {
 	r.suspectSources(v)
 	// Rules that gather constants rely on this to end, whatever the other passes do.
 	Fold(s, v, &r.options, r.exactAll)
-	result := ir.Src{Value: v}
-	for c := range s.Comps(v) {
-		result.Swizzle[c] = uint8(c)
-	}
-	return result
+	return ir.Src{Value: v, Swizzle: ir.Identity.First(s.Comps(v))}
 }
 
 func (r *replacer) suspectSources(v ir.Value) {

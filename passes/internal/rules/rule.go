@@ -156,6 +156,8 @@ func (r *Rule) resolveOperation(n *Node) error {
 	switch info := n.Info(); {
 	case info.Class != ir.ClassALU:
 		return n.At.Errorf("`%s` is no ALU opcode, and rules rewrite only those", n.Name)
+	case max(info.InComps[0], info.OutComps) > ir.MaxComps:
+		return n.At.Errorf("a rule cannot name `%s`, which has more than four components", n.Name)
 	case len(info.In) != len(n.Args):
 		return n.At.Errorf("`%s` takes %s, not %d", n.Name, count(len(info.In), "source"), len(n.Args))
 	}
@@ -192,12 +194,12 @@ func (r *Rule) resolveVariable(n *Node) error {
 	if n.Swizzle == "" {
 		return nil
 	}
-	for c := range n.Channels {
+	for c := range ir.MaxWidth {
 		channel := strings.IndexByte("xyzw", n.Swizzle[min(c, len(n.Swizzle)-1)])
 		if channel < 0 || len(n.Swizzle) > ir.MaxComps {
 			return n.At.Errorf("a swizzle is up to four of x, y, z and w, not `%s`", n.Swizzle)
 		}
-		n.Channels[c] = uint8(channel)
+		n.Channels = n.Channels.With(c, channel)
 	}
 	if r.inPattern() {
 		return n.At.Errorf("a swizzle belongs in the replacement, not in the pattern")

@@ -41,12 +41,12 @@ func (e *Emitter) Def(v Vec) ir.Value { return e.B.Read(e.source(v), v.Size()) }
 // source returns an ALU source that reads v, gathering it first if it must.
 func (e *Emitter) source(v Vec) ir.Src {
 	src := ir.Src{Value: v.lanes[0].def}
-	for c := range src.Swizzle {
+	for c := range ir.MaxComps {
 		l := v.lane(c)
 		if l.def != src.Value {
 			return e.gather(v)
 		}
-		src.Swizzle[c] = uint8(l.data)
+		src.Swizzle = src.Swizzle.With(c, int(l.data))
 	}
 	if src.Value != ir.None {
 		return src

@@ -112,7 +112,7 @@ func (l *lowerer) place(x *tree.Expr) place {
 		return p
 	}
 	if p.comps == nil {
-		p.comps = ir.Identity[:p.typ.Rows]
+		p.comps = []uint8{0, 1, 2, 3}[:p.typ.Rows]
 	}
 	if x.Kind == tree.Index {
 		p.index = l.value(x.Args[1])
