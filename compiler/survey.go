@@ -32,6 +32,7 @@ var (
 		"push_constant", "constant_id", "input_attachment_index",
 		"local_size_x_id", "local_size_y_id", "local_size_z_id",
 		"gl_VertexIndex", "gl_InstanceIndex", "gl_ViewIndex", "GL_EXT_nonuniform_qualifier", "GL_EXT_debug_printf",
+		"buffer_reference",
 	}
 	openGLWords = []string{
 		"gl_VertexID", "gl_InstanceID", "gl_FragColor", "gl_FragData", "gl_Vertex", "gl_DepthRange",

@@ -134,17 +134,17 @@ func modulesNamedIn(payload []byte) (hashes []uint64) {
 	}
 }
 
-// constants keeps the first word of each value: nirlab has no wider types.
-func (s *stageJSON) constants() (map[uint32]uint32, error) {
-	values := map[uint32]uint32{}
+// constants returns the values of the specialization constants, zero-extended.
+func (s *stageJSON) constants() (map[uint32]uint64, error) {
+	values := map[uint32]uint64{}
 	data := s.Specialization.Data
 	for _, e := range s.Specialization.Entries {
 		if uint64(e.Offset)+uint64(e.Size) > uint64(len(data)) {
 			return nil, fmt.Errorf("specialization constant %d lies outside its data", e.ID)
 		}
-		var word [4]byte
-		copy(word[:], data[e.Offset:e.Offset+e.Size])
-		values[e.ID] = binary.LittleEndian.Uint32(word[:])
+		var value [8]byte
+		copy(value[:], data[e.Offset:e.Offset+e.Size])
+		values[e.ID] = binary.LittleEndian.Uint64(value[:])
 	}
 	return values, nil
 }

@@ -39,7 +39,12 @@ func Listing(stages ...Stage) string {
 			text = fmt.Appendf(text, "entry %s %q\n", stage.Entry.Model, stage.Entry.Name)
 		}
 		for _, id := range slices.Sorted(maps.Keys(stage.Specialization)) {
-			text = fmt.Appendf(text, "specialize %d %#x\n", id, stage.Specialization[id])
+			value := stage.Specialization[id]
+			text = fmt.Appendf(text, "specialize %d %#x", id, uint32(value))
+			if value>>32 != 0 {
+				text = fmt.Appendf(text, " %#x", value>>32)
+			}
+			text = append(text, '\n')
 		}
 		for i := range m.Instructions {
 			text = m.Instructions[i].appendLine(text)

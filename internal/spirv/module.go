@@ -50,7 +50,7 @@ type Stage struct {
 	// Entry picks an entry point. The zero value stands for all of them.
 	Entry EntryPoint
 	// Specialization gives values to specialization constants, by their SpecId.
-	Specialization map[uint32]uint32
+	Specialization map[uint32]uint64
 }
 
 // ErrTooLarge is a module past the limit on a source's size.

@@ -129,7 +129,10 @@ var opcodes = enumerate(`
 	GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor GroupNonUniformLogicalAnd GroupNonUniformLogicalOr
 	GroupNonUniformLogicalXor GroupNonUniformQuadBroadcast GroupNonUniformQuadSwap 400=CopyLogical PtrEqual
 	PtrNotEqual PtrDiff 4416=TerminateInvocation 4421=SubgroupBallotKHR SubgroupFirstInvocationKHR
-	4428=SubgroupAllKHR SubgroupAnyKHR SubgroupAllEqualKHR 4432=SubgroupReadInvocationKHR ExtInstWithForwardRefsKHR
+	4427=FmaKHR SubgroupAllKHR SubgroupAnyKHR SubgroupAllEqualKHR GroupNonUniformRotateKHR SubgroupReadInvocationKHR
+	ExtInstWithForwardRefsKHR 4450=SDot UDot SUDot SDotAccSat UDotAccSat SUDotAccSat TypeCooperativeMatrixKHR
+	4472=TypeRayQueryKHR 5341=TypeAccelerationStructureKHR 5358=TypeCooperativeMatrixNV
+	5614=AtomicFMinEXT AtomicFMaxEXT 5630=AssumeTrueKHR ExpectKHR 6035=AtomicFAddEXT
 	5380=DemoteToHelperInvocation IsHelperInvocationEXT 5632=DecorateString MemberDecorateString`)
 
 var capabilities = enumerate(`
@@ -144,7 +147,8 @@ var capabilities = enumerate(`
 	StorageImageWriteWithoutFormat MultiViewport SubgroupDispatch NamedBarrier PipeStorage GroupNonUniform
 	GroupNonUniformVote GroupNonUniformArithmetic GroupNonUniformBallot GroupNonUniformShuffle
 	GroupNonUniformShuffleRelative GroupNonUniformClustered GroupNonUniformQuad ShaderLayer ShaderViewportIndex
-	UniformDecoration 4422=FragmentShadingRateKHR SubgroupBallotKHR 4427=DrawParameters
+	UniformDecoration 4212=Float8EXT Float8CooperativeMatrixEXT
+	4422=FragmentShadingRateKHR SubgroupBallotKHR 4427=DrawParameters
 	WorkgroupMemoryExplicitLayoutKHR WorkgroupMemoryExplicitLayout8BitAccessKHR
 	WorkgroupMemoryExplicitLayout16BitAccessKHR SubgroupVoteKHR 4433=StorageBuffer16BitAccess
 	UniformAndStorageBuffer16BitAccess StoragePushConstant16 StorageInputOutput16 DeviceGroup 4439=MultiView
@@ -152,7 +156,8 @@ var capabilities = enumerate(`
 	StorageBuffer8BitAccess UniformAndStorageBuffer8BitAccess StoragePushConstant8 4464=DenormPreserve
 	DenormFlushToZero SignedZeroInfNanPreserve RoundingModeRTE RoundingModeRTZ 4471=RayQueryProvisionalKHR
 	RayQueryKHR UntypedPointersKHR 4478=RayTraversalPrimitiveCullingKHR RayTracingKHR 5013=StencilExportEXT
-	5016=Int64ImageEXT 5055=ShaderClockKHR 5128=DescriptorHeapEXT 5249=SampleMaskOverrideCoverageNV
+	5016=Int64ImageEXT 5055=ShaderClockKHR 5116=BFloat16TypeKHR BFloat16DotProductKHR
+	BFloat16CooperativeMatrixKHR 5128=DescriptorHeapEXT 5249=SampleMaskOverrideCoverageNV
 	5251=GeometryShaderPassthroughNV 5254=ShaderViewportIndexLayerEXT ShaderViewportMaskNV 5259=ShaderStereoViewNV
 	PerViewAttributesNV 5265=FragmentFullyCoveredEXT MeshShadingNV 5282=ImageFootprintNV MeshShadingEXT
 	FragmentBarycentricKHR 5288=ComputeDerivativeGroupQuadsNV 5291=FragmentDensityEXT
@@ -167,5 +172,6 @@ var capabilities = enumerate(`
 	5378=FragmentShaderPixelInterlockEXT DemoteToHelperInvocation 5390=BindlessTextureNV 5612=AtomicFloat32MinMaxEXT
 	AtomicFloat64MinMaxEXT 5616=AtomicFloat16MinMaxEXT 5629=ExpectAssumeKHR 6016=DotProductInputAll
 	DotProductInput4x8Bit DotProductInput4x8BitPacked DotProduct RayCullMaskKHR 6022=CooperativeMatrixKHR
-	6025=BitInstructions GroupNonUniformRotateKHR 6029=FloatControls2 6033=AtomicFloat32AddEXT AtomicFloat64AddEXT
+	6025=BitInstructions GroupNonUniformRotateKHR 6029=FloatControls2 FMAKHR
+	6033=AtomicFloat32AddEXT AtomicFloat64AddEXT
 	6095=AtomicFloat16AddEXT 6400=GroupUniformArithmeticKHR`)

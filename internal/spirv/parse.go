@@ -79,10 +79,12 @@ func (p *listingParser) line(line string, number int32) error {
 	switch {
 	case word == "module" && len(operands) == 3:
 		m := &Module{Version: operands[0], Generator: operands[1], Bound: operands[2]}
-		p.stages = append(p.stages, Stage{Module: m, Specialization: map[uint32]uint32{}})
+		p.stages = append(p.stages, Stage{Module: m, Specialization: map[uint32]uint64{}})
 		p.offset = headerWords
 	case word == "specialize" && len(operands) == 2:
-		p.stage().Specialization[operands[0]] = operands[1]
+		p.stage().Specialization[operands[0]] = uint64(operands[1])
+	case word == "specialize" && len(operands) == 3:
+		p.stage().Specialization[operands[0]] = uint64(operands[1]) | uint64(operands[2])<<32
 	case isOp && known && p.instructions == limits.Instructions:
 		return ErrTooManyInstructions
 	case isOp && known:

@@ -45,6 +45,7 @@ const (
 	decorBinding          = 33
 	decorDescriptorSet    = 34
 	decorOffset           = 35
+	decorFPRoundingMode   = 39
 	decorFPFastMathMode   = 40
 	decorNoContraction    = 42
 	decorNonUniform       = 5300

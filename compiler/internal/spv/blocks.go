@@ -40,6 +40,7 @@ func (t *translator) findBlocks(code []spirv.Instruction) *block {
 	start := 0
 	for i := range code {
 		t.in = &code[i]
+		t.noteLongResult()
 		switch {
 		case open == nil && t.in.Op == "Label":
 			open = &block{label: t.word(0)}
@@ -79,7 +80,7 @@ func (t *translator) targetPositions() (positions []int) {
 	case "BranchConditional":
 		return []int{1, 2}
 	case "Switch":
-		for at := 1; t.has(at); at += 2 {
+		for at := 1; t.has(at); at += 1 + t.literalWords() {
 			positions = append(positions, at)
 		}
 	}
@@ -116,7 +117,7 @@ func (t *translator) phiVariable() *pointer {
 func (t *translator) storePhis(from, to *block) {
 	for _, source := range to.phis[from.label] {
 		t.in = source.phi
-		t.store(t.phiVariable(), t.lookUp(source.value))
+		t.store(t.phiVariable(), t.asValue(t.lookUp(source.value)))
 	}
 	t.in = from.end
 }

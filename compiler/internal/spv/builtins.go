@@ -34,8 +34,8 @@ var standardFunctions = strings.Fields(`- round roundEven trunc abs i:abs sign i
 	sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh atan
 	pow exp log exp2 log2 sqrt inversesqrt determinant inverse
 	modf modf min u:min i:min max u:max i:max clamp u:clamp i:clamp mix - step smoothstep fma frexp frexp i:ldexp
-	packSnorm4x8 packUnorm4x8 packSnorm2x16 packUnorm2x16 packHalf2x16 -
-	u:unpackSnorm2x16 u:unpackUnorm2x16 u:unpackHalf2x16 u:unpackSnorm4x8 u:unpackUnorm4x8 -
+	packSnorm4x8 packUnorm4x8 packSnorm2x16 packUnorm2x16 packHalf2x16 u:packDouble2x32
+	u:unpackSnorm2x16 u:unpackUnorm2x16 u:unpackHalf2x16 u:unpackSnorm4x8 u:unpackUnorm4x8 unpackDouble2x32
 	length distance cross normalize faceforward reflect refract i:findLSB i:findMSB u:findMSB
 	interpolateAtCentroid interpolateAtSample interpolateAtOffset min max clamp`)
 
@@ -67,6 +67,12 @@ func (t *translator) extended() {
 		t.split(name, first)
 	case strings.HasPrefix(name, "interpolate"):
 		t.interpolate(name, first)
+	case bitSearches[name] != 0:
+		t.defineCount(t.CountBits(bitSearches[name], t.integers(first)))
+	case name == "i:ldexp":
+		t.callBuiltin(name, t.value(first), t.exponent(first+1))
+	case name == "refract" && t.value(first).typ.glsl.Bits != t.value(first+2).typ.glsl.Bits:
+		t.callBuiltin(name, t.value(first), t.value(first+1), t.asWords(t.value(first+2)))
 	default:
 		t.callBuiltin(name, t.values(first)...)
 	}
@@ -104,7 +110,8 @@ func (t *translator) resolve(name string, args []object) *builtin.Call {
 	if len(args) > 0 {
 		first = args[0].typ.glsl
 	}
-	for _, o := range builtin.Candidates(name, first) {
+	anySized := slices.ContainsFunc(args, func(arg object) bool { return arg.typ.glsl.IsSized() })
+	for _, o := range builtin.Candidates(name, first, anySized) {
 		inputs := o.Params
 		if last := len(inputs) - 1; last >= 0 && inputs[last].Role == builtin.Out {
 			inputs = inputs[:last]
@@ -122,19 +129,57 @@ func (t *translator) resolve(name string, args []object) *builtin.Call {
 }
 
 func (t *translator) callBuiltin(name string, args ...object) {
-	call := t.resolve(name, args)
-	t.define(call.Overload.Expand(call)...)
+	t.defineResult(t.resolve(name, args))
+}
+
+func (t *translator) defineResult(call *builtin.Call) {
+	result := call.Overload.Expand(call)
+	if call.Overload.Result.IsInteger() {
+		t.defineCount(result[0])
+	} else {
+		t.define(result...)
+	}
+}
+
+// asWords gives an operand the 32 bits that GLSL's function has for it.
+func (t *translator) asWords(o object) object {
+	if typ := o.typ.glsl; typ.IsSized() && typ.Cols == 1 {
+		return objectOf(types.Vector(typ.Kind, typ.Rows), t.Value(t.Resized(o.value[0], typ.Kind, 32)))
+	}
+	return o
+}
+
+// bitSearches are the instructions of GLSL.std.450 that are an op at every size.
+var bitSearches = map[string]ir.Op{"i:findLSB": ir.OpFindLsb, "i:findMSB": ir.OpIFindMsb, "u:findMSB": ir.OpUFindMsb}
+
+// exponent returns ldexp's in 32 bits. A larger one is first brought near, where it still overflows any float.
+func (t *translator) exponent(at int) object {
+	const farEnough = 1 << 16
+	n := t.integers(at)
+	if n.BitSize() == 64 {
+		bound := emit.Const(64, farEnough)
+		n = t.Op(ir.OpIMax, t.Op(ir.OpIMin, n, bound), t.Op(ir.OpINeg, bound))
+	}
+	return objectOf(types.Vector(types.Int, n.Size()), t.Value(t.Resized(n, types.Int, 32)))
 }
 
 // split translates modf and frexp, whose second result goes through a pointer or into a struct.
 func (t *translator) split(name string, first int) {
 	call := t.resolve(name, []object{t.value(first)})
 	result := call.Overload.Expand(call)
+	second := func(typ *types.Type) emit.Vec {
+		if name == "frexp" && typ.IsInteger() {
+			return t.Convert(call.Args[1][0], types.Int, typ)
+		}
+		return call.Args[1][0]
+	}
 	if !t.has(first + 1) {
-		t.define(result[0], call.Args[1][0])
+		t.expect(len(t.typ(0).parts) == 2, "a struct of two members")
+		t.define(result[0], second(t.typ(0).parts[1].glsl))
 		return
 	}
-	t.store(t.pointer(first+1), object{value: call.Args[1]})
+	p := t.pointer(first + 1)
+	t.store(p, object{value: t.Value(second(p.typ.glsl))})
 	t.define(result...)
 }
 
@@ -149,8 +194,11 @@ func (t *translator) interpolate(name string, first int) {
 	deref := t.deref(vector)
 	t.expect(p.typ.glsl.Cols == 1, "a scalar or a vector")
 	size := int(t.s.Type(t.s.DerefType(deref)).Comps)
-	interpolant := objectOf(types.Vector(p.typ.glsl.Kind, size), nil)
-	call := t.resolve("i:"+name, append([]object{interpolant}, t.values(first+1)...))
+	args := []object{objectOf(p.typ.glsl.Shaped(1, size), nil)}
+	if t.has(first + 1) {
+		args = append(args, t.asWords(t.value(first+1)))
+	}
+	call := t.resolve("i:"+name, args)
 	call.Ref = deref
 	result := call.Overload.Expand(call)[0]
 	if picks {

@@ -25,7 +25,7 @@ func (t *translator) compose() bool {
 	case "VectorExtractDynamic":
 		t.define(t.component(t.vec(2), t.integer(3)))
 	case "VectorInsertDynamic":
-		t.expect(t.vec(3).Size() == 1 && t.vec(3).IsBool() == t.vec(2).IsBool(), "a component of the vector")
+		t.expect(t.vec(3).Size() == 1 && t.vec(3).BitSize() == t.vec(2).BitSize(), "a component of the vector")
 		t.define(t.Insert(t.vec(2), t.integer(4), t.vec(3)))
 	default:
 		return false
@@ -47,10 +47,8 @@ func (t *translator) construct() {
 	var vector emit.Vec
 	for _, v := range value {
 		hasRoom := vector.Size()+v.Size() <= typ.glsl.Rows
-		t.expect(hasRoom && v.IsBool() == (typ.glsl.Kind == types.Bool), "the components of the vector")
-		for c := range v.Size() {
-			vector.Set(vector.Size(), v.At(c))
-		}
+		t.expect(hasRoom && v.BitSize() == typ.glsl.Bits, "the components of the vector")
+		vector.Append(v)
 	}
 	t.define(vector)
 }
@@ -113,7 +111,7 @@ func (t *translator) shuffle() {
 	const undefined = math.MaxUint32
 	a, b := t.vec(2), t.vec(3)
 	picks := t.rest(4)
-	t.expect(len(picks) <= ir.MaxComps && a.IsBool() == b.IsBool(), "up to four components of one kind")
+	t.expect(len(picks) <= ir.MaxComps && a.BitSize() == b.BitSize(), "up to four components of one kind")
 	t.define(emit.Generate(len(picks), func(i int) emit.Vec {
 		switch pick := int(picks[i]); {
 		case picks[i] == undefined:

@@ -1,6 +1,7 @@
 package spv
 
 import (
+	"cmp"
 	"slices"
 
 	"nirlab/compiler/internal/glsl/emit"
@@ -12,8 +13,6 @@ import (
 
 // aluOps are the instructions that are one op on the same operands.
 var aluOps = map[spirv.Op]ir.Op{
-	"ConvertFToU": ir.OpF2U32, "ConvertFToS": ir.OpF2I32, "ConvertSToF": ir.OpI2F32, "ConvertUToF": ir.OpU2F32,
-
 	"FNegate": ir.OpFNeg, "FAdd": ir.OpFAdd, "FSub": ir.OpFSub, "FMul": ir.OpFMul, "FDiv": ir.OpFDiv,
 	"FMod": ir.OpFMod, "VectorTimesScalar": ir.OpFMul,
 
@@ -29,8 +28,6 @@ var aluOps = map[spirv.Op]ir.Op{
 
 	"ShiftRightLogical": ir.OpUShr, "ShiftRightArithmetic": ir.OpIShr, "ShiftLeftLogical": ir.OpIShl,
 	"BitwiseOr": ir.OpIOr, "BitwiseXor": ir.OpIXor, "BitwiseAnd": ir.OpIAnd, "Not": ir.OpINot,
-	"BitReverse": ir.OpBitfieldReverse, "BitCount": ir.OpBitCount, "BitFieldInsert": ir.OpBitfieldInsert,
-	"BitFieldSExtract": ir.OpIBitfieldExtract, "BitFieldUExtract": ir.OpUBitfieldExtract,
 }
 
 // booleanOps are those of them that also take booleans.
@@ -59,7 +56,7 @@ var pairs = map[spirv.Op][2]ir.Op{
 func (t *translator) compute() bool {
 	op := t.in.Op
 	if alu, ok := aluOps[op]; ok {
-		t.define(t.alu(alu, 2, 3, 4, 5))
+		t.define(t.alu(alu, 2, 3))
 	} else if mirrored[op] != "" {
 		t.define(t.ordered(op))
 	} else if opposite, ok := opposites[op]; ok {
@@ -67,7 +64,7 @@ func (t *translator) compute() bool {
 	} else if pair, ok := pairs[op]; ok {
 		t.define(t.alu(pair[0], 2, 3), t.alu(pair[1], 2, 3))
 	} else {
-		return t.computeSpecial() || t.compose()
+		return t.computeSpecial() || t.compose() || t.convert() || t.computeOnBits()
 	}
 	return true
 }
@@ -78,9 +75,12 @@ func (t *translator) alu(op ir.Op, positions ...int) emit.Vec {
 	args := room[:0]
 	for i, in := range op.Info().In {
 		arg := t.vec(positions[i])
+		if in.Bits == 32 { // the count of a shift
+			arg = t.words(positions[i])
+		}
 		args = append(args, arg)
-		isBoolForFloat := in.Kind == ir.Float && arg.IsBool()
-		t.expect(arg.IsBool() == args[0].IsBool() && !isBoolForFloat, "operands of the instruction's kind")
+		isTooSmall := in.Kind == ir.Float && arg.BitSize() < 16
+		t.expect(arg.BitSize() == cmp.Or(in.Bits, args[0].BitSize()) && !isTooSmall, "operands of the instruction's kind")
 		t.expect(arg.Size() == args[0].Size() || arg.Size() == 1, "operands of one size")
 	}
 	t.expect(!args[0].IsBool() || slices.Contains(booleanOps, op), "numbers")
@@ -116,8 +116,11 @@ func (t *translator) computeSpecial() bool {
 		whole := t.Op(ir.OpFTrunc, t.alu(ir.OpFDiv, 2, 3))
 		t.define(t.Sub(t.vec(2), t.Mul(t.vec(3), whole)))
 	case "QuantizeToF16":
+		t.expect(t.vec(2).BitSize() == 32, "floats of 32 bits")
 		t.define(t.quantize(t.alu(ir.OpFAbs, 2), t.vec(2)))
-	case "Bitcast", "UConvert", "SConvert", "FConvert", "CopyLogical":
+	case "FmaKHR":
+		t.define(t.Exactly(func() emit.Vec { return t.alu(ir.OpFFma, 2, 3, 4) }))
+	case "CopyLogical", "ExpectKHR":
 		t.spend(t.typ(0))
 		t.define(t.value(2).value...)
 	case "Select":
@@ -140,6 +143,9 @@ func (t *translator) quantize(magnitude, x emit.Vec) emit.Vec {
 
 func (t *translator) choose() {
 	condition := t.vec(2)
+	if t.choosePointer(condition) {
+		return
+	}
 	a, b := t.value(3), t.value(4)
 	t.spend(a.typ)
 	t.expect(condition.IsBool() && a.typ == b.typ, "a boolean and two values of one type")
@@ -156,7 +162,7 @@ func (t *translator) multiply() {
 	if left.IsVector() {
 		inner = left.Rows
 	}
-	areFloats := left.Kind == types.Float && right.Kind == types.Float
+	areFloats := left.Kind == types.Float && types.SameComponents(left, right)
 	t.expect(areFloats && (right.IsScalar() || right.Rows == inner), "factors whose sizes fit")
 	t.define(t.Binary(token.Star, left, a.value, b.value)...)
 }

@@ -14,7 +14,9 @@ func (t *translator) declareConstant() {
 	case "ConstantFalse", "SpecConstantFalse":
 		t.define(emit.Bool(t.specialized(0) != 0))
 	case "Constant", "SpecConstant":
-		t.define(emit.Uint(t.specialized(t.word(2))))
+		size := t.typ(0).glsl.Bits
+		t.expect(t.typ(0).glsl.IsNumeric(), "a type of numbers")
+		t.define(emit.Const(size, t.specialized(t.literal(2, 1+int(size/64)))))
 	case "ConstantComposite", "SpecConstantComposite":
 		t.construct()
 	case "SpecConstantOp":
@@ -45,7 +47,7 @@ func (t *translator) foldSpecialization() {
 }
 
 // specialized returns the value that the pipeline gives a constant, or else the module's.
-func (t *translator) specialized(otherwise uint32) uint32 {
+func (t *translator) specialized(otherwise uint64) uint64 {
 	if number, ok := t.decoration(whole(t.word(1)), decorSpecID); ok {
 		if value, given := t.stage.Specialization[number]; given {
 			return value

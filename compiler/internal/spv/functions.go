@@ -41,6 +41,7 @@ type body struct {
 	result       *pointer
 	blocks       map[id]*block
 	phiVariables map[id]*pointer
+	longResults  map[id]bool  // the 64-bit scalars, for a switch on one of them
 	open         []*construct // innermost last
 	todo         []func()     // a stack, since 2,000 else-if arms are 2,000 nested selections
 
@@ -171,6 +172,9 @@ func (t *translator) call() {
 	}
 	for at := 3; t.has(at); at++ {
 		arg := t.object(at)
+		if arg.typ.address {
+			arg = t.asValue(arg)
+		}
 		if arg.pointer == nil && arg.typ.glsl.IsBasic() {
 			for _, v := range arg.value {
 				args = append(args, t.Def(v))

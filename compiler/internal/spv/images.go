@@ -91,9 +91,9 @@ func (t *translator) optionalOperands(image *types.Type, at int) (sources texSou
 				sources[tag] = t.value(at).value
 				t.expect(fits(types.ArrayOf(types.Vector(types.Int, 2), ir.MaxComps), sources[tag]), "four offsets")
 			case ir.TexOffset, ir.TexDdx, ir.TexDdy:
-				sources[tag] = t.numbers(t.vec(at), image.Axes())
+				sources[tag] = t.numbers(t.words(at), image.Axes())
 			default:
-				sources[tag] = t.numbers(t.vec(at), 1)
+				sources[tag] = t.numbers(t.words(at), 1)
 			}
 		}
 	}
@@ -112,19 +112,19 @@ func (t *translator) query() {
 	switch name {
 	case "SizeLod":
 		name = "Size"
-		args = append(args, t.value(3))
+		args = append(args, objectOf(types.IntType, t.Value(t.integer(3))))
 	case "Lod":
 		t.imageAt(2, types.Sampler)
 		axes := p.typ.glsl.Axes()
 		name = "QueryLod"
-		args = append(args, objectOf(types.Vector(types.Float, axes), t.numbers(t.vec(3), axes)))
+		args = append(args, objectOf(types.Vector(types.Float, axes), t.numbers(t.words(3), axes)))
 	case "Levels":
 		name = "QueryLevels"
 	}
 	call := t.resolve("i:"+family+name, args)
 	call.Ref = t.deref(p)
 	call.Access = p.root.access
-	t.define(call.Overload.Expand(call)...)
+	t.defineResult(call)
 }
 
 // texelAddress returns the first sources of an op on a storage image.
@@ -160,7 +160,7 @@ func (t *translator) readImage() {
 		t.define(texel.Resize(size))
 		return
 	}
-	address := t.texelAddress(p, t.vec(3), t.sampleAt(p, 4))
+	address := t.texelAddress(p, t.words(3), t.sampleAt(p, 4))
 	v := t.B.Intrinsic(ir.OpImageLoad, 32, ir.MaxComps, address...)
 	t.describeImage(v, p)
 	t.addTexelAccess(v, 4)
@@ -169,8 +169,8 @@ func (t *translator) readImage() {
 
 func (t *translator) writeImage() {
 	p := t.pointer(0)
-	texel := t.numbers(t.vec(2).Resize(ir.MaxComps), ir.MaxComps)[0]
-	address := t.texelAddress(p, t.vec(1), t.sampleAt(p, 3))
+	texel := t.numbers(t.words(2).Resize(ir.MaxComps), ir.MaxComps)[0]
+	address := t.texelAddress(p, t.words(1), t.sampleAt(p, 3))
 	v := t.B.Intrinsic(ir.OpImageStore, 0, 0, append(address, t.Def(texel))...)
 	t.describeImage(v, p)
 	t.addTexelAccess(v, 3)

@@ -22,12 +22,9 @@ func (t *translator) read(in *spirv.Instruction) {
 
 // instruction translates one that neither starts nor ends a block.
 func (t *translator) instruction() {
-	t.B.Flags = 0
-	if t.isExact() {
-		t.B.Flags = ir.Exact
-	}
+	t.B.Flags = t.floatFlags()
 	switch op := t.in.Op; op {
-	case "Line", "NoLine", "Nop", "ExtInstWithForwardRefsKHR": // the last is only for non-semantic sets
+	case "Line", "NoLine", "Nop", "AssumeTrueKHR", "ExtInstWithForwardRefsKHR": // the last is only for non-semantic sets
 	case "Phi":
 		t.define(t.load(t.phiVariable())...)
 	case "Undef":
@@ -50,33 +47,6 @@ func (t *translator) instruction() {
 		}
 	}
 	t.B.Flags = 0
-}
-
-// isExact reports whether the module forbids any liberty with the current instruction's floats.
-func (t *translator) isExact() bool {
-	if !t.has(1) {
-		return false
-	}
-	result := whole(t.word(1))
-	if t.decorated(result, decorNoContraction) {
-		return true
-	}
-	if liberties, given := t.decoration(result, decorFPFastMathMode); given {
-		return !allowsEveryLiberty(liberties)
-	}
-	return t.exactByDefault
-}
-
-// allowsEveryLiberty reads a mask of FP Fast Math Mode. The IR has one flag for them all.
-func allowsEveryLiberty(mask uint32) bool {
-	const (
-		ignoresSpecials = 0x7     // NotNaN, NotInf, NSZ
-		reciprocal      = 0x8     // AllowRecip
-		fast            = 0x10    // all of them, in older modules
-		rearranges      = 0x70000 // AllowContract, AllowReassoc, AllowTransform
-		every           = ignoresSpecials | reciprocal | rearranges
-	)
-	return mask&fast != 0 || mask&every == every
 }
 
 func (t *translator) drop(op ir.Op) {

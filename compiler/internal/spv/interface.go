@@ -67,7 +67,7 @@ func (t *translator) splitBlock(block *variable) {
 			v.initial, initial = initial[:n], initial[n:]
 		}
 		v.location = int(next)
-		next += uint32(part.glsl.Vectors())
+		next += uint32(part.glsl.Locations())
 		block.members = append(block.members, v)
 	}
 }
@@ -111,11 +111,15 @@ func (t *translator) describeInterface(v *variable, out *ir.Variable) {
 	isVarying := (t.s.Stage == ir.Vertex) == (out.Mode == ir.ModeOut)
 	switch {
 	case !isVarying:
-	case has(decorFlat) || out.Location >= ir.SlotVar0 && v.typ.glsl.Contains(types.Int, types.Uint):
+	case has(decorFlat) || out.Location >= ir.SlotVar0 && !canInterpolate(v.typ.glsl):
 		out.Interp = ir.InterpFlat
 	case has(decorNoPerspective):
 		out.Interp = ir.InterpNoPerspective
 	}
+}
+
+func canInterpolate(typ *types.Type) bool {
+	return !typ.Contains(types.Int, types.Uint) && !typ.HasWide()
 }
 
 func (t *translator) placeLocated(v *variable, out *ir.Variable) {
@@ -139,9 +143,9 @@ func (t *translator) placeLocated(v *variable, out *ir.Variable) {
 	component, _ := t.own(v, decorComponent)
 	inner := v.typ.glsl.Innermost()
 	t.expect(!v.typ.glsl.Contains(types.Bool), "no booleans among the inputs and outputs")
-	hasRoom := inner.IsBasic() && int(component)+inner.Rows <= ir.MaxComps
+	hasRoom := inner.IsBasic() && inner.FitsFrom(int(component))
 	t.expect(component == 0 || hasRoom, "a Component that leaves room in the location")
-	t.within(location+v.typ.glsl.Vectors(), count, "locations")
+	t.within(location+v.typ.glsl.Locations(), count, "locations")
 	out.Location, out.Component = int32(first+location), int32(component)
 }
 
@@ -172,7 +176,7 @@ func (t *translator) placeBuiltIn(v *variable, which uint32, out *ir.Variable) {
 // canHold reports whether a built-in variable may be declared with a type. The kind of its numbers is free.
 func canHold(b *builtin.Variable, typ *types.Type) bool {
 	have, want := typ.Innermost(), b.Type.Innermost()
-	sameShape := have.Cols == 1 && have.Rows == want.Rows && (have.Kind == types.Bool) == (want.Kind == types.Bool)
+	sameShape := have.Cols == 1 && have.Rows == want.Rows && have.Bits == want.Bits
 	return sameShape && typ.Depth() <= 1 && typ.Elements() <= max(b.MaxLen, 1)
 }
 

@@ -48,6 +48,7 @@ func (t *translator) describe(typ *typeInfo, lay layout) ir.Type {
 	case types.Sampler, types.Image:
 		return builtin.OpaqueType(g, typ.format)
 	}
+	t.expectAligned(int(lay.matrixStride), g)
 	stride := cmp.Or(lay.matrixStride, int32(lay.packing.Measure(g, lay.rowMajor).Stride))
 	return builtin.BasicType(t.s, g, stride, lay.rowMajor, lay.packing != types.Tight)
 }
@@ -60,6 +61,7 @@ func (t *translator) describeArray(typ *typeInfo, lay layout) ir.Type {
 	case lay.explicit:
 		array.Stride = t.bytes(whole(typ.id), decorArrayStride)
 		t.expect(array.Stride >= max(t.s.Type(array.Elem).Size, 1), "an ArrayStride that has room for an element")
+		t.expectAligned(int(array.Stride), typ.glsl)
 	default:
 		array.Stride = int32(lay.packing.Measure(typ.glsl, false).Stride)
 	}
@@ -76,6 +78,7 @@ func (t *translator) describeStruct(typ *typeInfo, lay layout) ir.Type {
 		if lay.explicit {
 			t.expect(t.decorated(which, decorOffset), "an Offset for each member of a block")
 			offsets[i] = int(t.bytes(which, decorOffset))
+			t.expectAligned(offsets[i], part.glsl)
 			inner.rowMajor = t.decorated(which, decorRowMajor)
 			inner.matrixStride = t.bytes(which, decorMatrixStride)
 			t.checkBlockBytes(int(inner.matrixStride) * ir.MaxComps)
@@ -91,8 +94,12 @@ func (t *translator) describeStruct(typ *typeInfo, lay layout) ir.Type {
 func (t *translator) bytes(target member, kind uint32) int32 {
 	value, _ := t.decoration(target, kind)
 	t.checkBlockBytes(int(value))
-	t.expect(value%types.ScalarSize == 0, "offsets and strides that are multiples of 4")
 	return int32(value)
+}
+
+func (t *translator) expectAligned(bytes int, typ *types.Type) {
+	align := types.Tight.Measure(typ.Innermost(), false).Align
+	t.expect(bytes%align == 0, "offsets and strides that are multiples of the size of a component")
 }
 
 func (t *translator) checkBlockBytes(bytes int) {

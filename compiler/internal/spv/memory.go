@@ -38,10 +38,15 @@ func (t *translator) step(p *pointer, index emit.Vec) *pointer {
 	return next
 }
 
-func (t *translator) accessChain() {
-	p := t.pointer(2)
-	for at := 3; t.has(at); at++ {
-		p = t.step(p, t.integer(at))
+// accessChain follows the indices from a position on.
+func (t *translator) accessChain(p *pointer, first int) {
+	for at := first; t.has(at); at++ {
+		index := t.sizedInteger(at)
+		if p.root.cast != nil && p.typ.runtime && p.typ.glsl.Kind == types.Array && index.BitSize() == 64 {
+			p = t.farElement(p, index)
+		} else {
+			p = t.step(p, t.integer(at))
+		}
 	}
 	t.bind(object{typ: t.typ(0), pointer: p})
 }
@@ -54,10 +59,7 @@ func (t *translator) deref(p *pointer) ir.Value {
 	if p.root.system != nil || p.texel != nil {
 		t.unsupported("a pointer to a built-in input or a texel as an operand of Op%s", t.in.Op)
 	}
-	deref := p.root.param
-	if deref == ir.None {
-		deref = t.B.DerefVar(p.root.irVar)
-	}
+	deref := t.rootDeref(p.root)
 	for _, index := range p.path {
 		if t.s.Type(t.s.DerefType(deref)).Shape == ir.ShapeStruct {
 			deref = t.B.DerefStruct(deref, int(index.Bits(0)))
@@ -68,6 +70,30 @@ func (t *translator) deref(p *pointer) ir.Value {
 	return deref
 }
 
+func (t *translator) rootDeref(v *variable) ir.Value {
+	switch {
+	case v.cast != nil:
+		return t.castDeref(v)
+	case v.param != ir.None:
+		return v.param
+	}
+	return t.B.DerefVar(v.irVar)
+}
+
+// declaration returns the IR's variable, or nil for a parameter, a built-in input or a device address.
+func (t *translator) declaration(v *variable) *ir.Variable {
+	if v.param != ir.None || v.system != nil || v.cast != nil {
+		return nil
+	}
+	return t.s.Var(v.irVar)
+}
+
+// isCommon reports whether other invocations can write a variable too.
+func (t *translator) isCommon(v *variable) bool {
+	declared := t.declaration(v)
+	return v.cast != nil || declared != nil && emit.IsCommonMemory(declared.Mode)
+}
+
 // vectorOf returns the vector that p picks a component of, if the access can be to all of it.
 // Other invocations may own the other components of a buffer or of shared memory.
 func (t *translator) vectorOf(p *pointer, writes bool) (vector *pointer, index emit.Vec, ok bool) {
@@ -76,8 +102,7 @@ func (t *translator) vectorOf(p *pointer, writes bool) (vector *pointer, index e
 	}
 	last := len(p.path) - 1
 	t.prepare(p.root)
-	isVariable := p.root.param == ir.None && p.root.system == nil
-	if writes && isVariable && emit.IsCommonMemory(t.s.Var(p.root.irVar).Mode) {
+	if writes && t.isCommon(p.root) {
 		return nil, index, false
 	}
 	return &pointer{root: p.root, path: p.path[:last]}, p.path[last], true
@@ -163,8 +188,8 @@ func (l loaded) changes(p *pointer, v emit.Vec) (mask int32) {
 
 func (t *translator) writable(p *pointer) ir.Value {
 	deref := t.deref(p)
-	isReadOnly := p.root.param == ir.None && t.s.Var(p.root.irVar).Mode.IsReadOnly()
-	t.expect(!isReadOnly, "a pointer to something that can be written")
+	declared := t.declaration(p.root)
+	t.expect(declared == nil || !declared.Mode.IsReadOnly(), "a pointer to something that can be written")
 	return deref
 }
 
@@ -179,6 +204,14 @@ func (t *translator) storeComponent(vector ir.Value, index, scalar emit.Vec) {
 	}
 }
 
+// The bits of a load's or a store's optional mask.
+const (
+	accessVolatile  = 0x1
+	accessAligned   = 0x2
+	accessAvailable = 0x8
+	accessVisible   = 0x10
+)
+
 // accessOperand returns the access that an optional mask asks for, given its bits for each kind.
 func (t *translator) accessOperand(at int, coherent, volatile uint32) (access int32) {
 	if t.has(at) && t.word(at)&coherent != 0 {
@@ -192,13 +225,12 @@ func (t *translator) accessOperand(at int, coherent, volatile uint32) (access in
 
 // addPointerAccess makes a whole storage buffer as coherent or volatile as one load or store of it is.
 func (t *translator) addPointerAccess(p *pointer, at int) {
-	const volatile, available, visible = 0x1, 0x8, 0x10
 	isResource := p.root.class == classStorageBuffer || p.root.class == classUniform
 	if !isResource {
 		return
 	}
 	if buffer := t.s.Var(p.root.irVar); buffer.Mode == ir.ModeSSBO {
-		buffer.Access |= t.accessOperand(at, available|visible, volatile)
+		buffer.Access |= t.accessOperand(at, accessAvailable|accessVisible, accessVolatile)
 	}
 }
 
@@ -208,17 +240,18 @@ func (t *translator) access() bool {
 	case "Variable":
 		t.declareLocal()
 	case "AccessChain", "InBoundsAccessChain":
-		t.accessChain()
+		t.accessChain(t.pointer(2), 3)
 	case "Load":
-		if p := t.pointer(2); p.typ.glsl.IsOpaque() {
+		if p := t.accessed(2, 3); p.typ.glsl.IsOpaque() {
 			t.bind(object{typ: p.typ, pointer: p})
 		} else {
 			t.define(t.load(p)...)
 			t.addPointerAccess(p, 3)
 		}
 	case "Store":
-		t.store(t.pointer(0), t.value(1))
-		t.addPointerAccess(t.pointer(0), 2)
+		p := t.accessed(0, 2)
+		t.store(p, t.value(1))
+		t.addPointerAccess(p, 2)
 	case "CopyMemory":
 		from := t.pointer(1)
 		t.store(t.pointer(0), object{typ: from.typ, value: t.load(from)})
@@ -226,15 +259,15 @@ func (t *translator) access() bool {
 		t.addPointerAccess(from, 2)
 	case "ArrayLength":
 		array := t.step(t.pointer(2), emit.Uint(t.word(3)))
-		t.expect(array.typ.glsl.Len == types.Runtime && array.root.param == ir.None, "an array without a length")
+		t.expect(array.typ.glsl.Len == types.Runtime && t.declaration(array.root) != nil, "an array without a length")
 		length := t.B.Intrinsic(ir.OpDerefBufferArrayLength, 32, 1, t.deref(array))
-		t.define(t.Result(length))
+		t.defineCount(t.Result(length))
 	case "ImageTexelPointer":
 		texel := *t.pointer(2)
-		texel.texel = []emit.Vec{t.vec(3), t.integer(4)}
+		texel.texel = []emit.Vec{t.words(3), t.integer(4)}
 		t.bind(object{typ: t.typ(0), pointer: &texel})
 	default:
-		return false
+		return t.computeOnPointers()
 	}
 	return true
 }

@@ -10,13 +10,9 @@ import (
 
 // The execution modes that have an effect.
 const (
-	modeEarlyFragmentTests       = 9
-	modeLocalSize                = 17
-	modeLocalSizeID              = 38
-	modeDenormPreserve           = 4459
-	modeSignedZeroInfNanPreserve = 4461
-	modeRoundingModeRTZ          = 4463
-	modeFPFastMathDefault        = 6028
+	modeEarlyFragmentTests = 9
+	modeLocalSize          = 17
+	modeLocalSizeID        = 38
 
 	lastCoreMode = 39 // the others up to here are promises, or for other stages
 )
@@ -24,15 +20,11 @@ const (
 // harmlessModes are the extensions' modes that ask for nothing more than nirlab does anyway.
 var harmlessModes = []uint32{
 	4421, 6023, // SubgroupUniformControlFlow, MaximallyReconverges
-	4460, 4462, // DenormFlushToZero, RoundingModeRTE
 	5017, 5027, // EarlyAndLateFragmentTests, StencilRefReplacing
 	5079, 5080, 5081, 5082, 5083, 5084, // promises about the stencil reference
 }
 
 var lackedModeNames = map[uint32]string{
-	modeDenormPreserve:  "DenormPreserve",
-	modeRoundingModeRTZ: "RoundingModeRTZ",
-
 	4446: "PostDepthCoverage",
 	5088: "QuadDerivativesKHR",
 	5089: "RequireFullQuadsKHR",
@@ -48,18 +40,9 @@ func (t *translator) executionMode() {
 		t.setWorkgroupSize(func(axis int) uint32 { return t.word(2 + axis) })
 	case modeLocalSizeID:
 		t.setWorkgroupSize(func(axis int) uint32 { return t.constant(2 + axis) })
-	case modeSignedZeroInfNanPreserve:
-		t.exactByDefault = t.exactByDefault || t.word(2) == 32
-	case modeFPFastMathDefault:
-		if _, isOtherSize := t.lacked[t.word(2)]; !isOtherSize {
-			t.exactByDefault = !allowsEveryLiberty(t.constant(3))
-		}
-	case modeDenormPreserve, modeRoundingModeRTZ:
-		if t.word(2) == 32 {
-			t.refuseMode(mode)
-		}
 	default:
-		if mode > lastCoreMode && !slices.Contains(harmlessModes, mode) {
+		applied := t.floatMode(mode)
+		if !applied && mode > lastCoreMode && !slices.Contains(harmlessModes, mode) {
 			t.refuseMode(mode)
 		}
 	}

@@ -1,6 +1,8 @@
 package spv
 
 import (
+	"math"
+
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/types"
 )
@@ -14,6 +16,14 @@ func (t *translator) word(at int) uint32 {
 		t.damaged("it has only %d operands", len(t.in.Operands))
 	}
 	return t.in.Operands[at]
+}
+
+// literal reads a number of one or two words, the lower first.
+func (t *translator) literal(at, words int) uint64 {
+	if words == 1 {
+		return uint64(t.word(at))
+	}
+	return uint64(t.word(at)) | uint64(t.word(at+1))<<32
 }
 
 // rest returns the operands from a position on.
@@ -50,10 +60,15 @@ func (t *translator) lookUp(name id) object {
 	return o
 }
 
-func (t *translator) value(at int) object {
-	o := t.object(at)
-	if o.pointer != nil {
-		t.unsupported("pointers, images or samplers as operands of Op%s", t.in.Op)
+func (t *translator) value(at int) object { return t.asValue(t.object(at)) }
+
+func (t *translator) asValue(o object) object {
+	switch {
+	case o.pointer == nil:
+	case o.typ.address:
+		return object{typ: o.typ, value: t.Value(t.addressOf(o.pointer))}
+	default:
+		t.unsupported("images, samplers or pointers of this storage class as operands of Op%s", t.in.Op)
 	}
 	return o
 }
@@ -64,20 +79,38 @@ func (t *translator) vec(at int) emit.Vec {
 	return o.value[0]
 }
 
+// words is vec for an operand that the IR has in 32 bits.
+func (t *translator) words(at int) emit.Vec {
+	v := t.vec(at)
+	if typ := t.value(at).typ.glsl; typ.IsSized() {
+		return t.Resized(v, typ.Kind, 32)
+	}
+	return v
+}
+
+// integer returns an index or a count, in 32 bits.
 func (t *translator) integer(at int) emit.Vec {
+	t.sizedInteger(at)
+	return t.words(at)
+}
+
+func (t *translator) sizedInteger(at int) emit.Vec {
 	o := t.value(at)
 	t.expect(o.typ.glsl.IsScalar() && o.typ.glsl.IsInteger(), "an integer")
 	return o.value[0]
 }
 
 func (t *translator) constant(at int) uint32 {
-	v := t.integer(at)
+	v := t.sizedInteger(at)
 	t.expect(v.IsConst(), "a constant")
-	return v.Bits(0)
+	return uint32(min(v.AllBits(0), math.MaxUint32))
 }
 
 func (t *translator) pointer(at int) *pointer {
 	o := t.object(at)
+	if o.pointer == nil && o.typ.address {
+		return t.pointerAt(o.typ, o.value[0])
+	}
 	t.expect(o.pointer != nil, "a pointer, an image or a sampler")
 	return o.pointer
 }
@@ -98,12 +131,18 @@ func (t *translator) define(value ...emit.Vec) {
 	t.bind(object{typ: typ, value: t.Value(value...)})
 }
 
+// defineCount gives the result integers that the IR has in 32 bits, whatever the size of its type.
+func (t *translator) defineCount(v emit.Vec) {
+	t.expect(t.typ(0).glsl.IsInteger(), "a result of integers")
+	t.define(t.Convert(v, types.Int, t.typ(0).glsl))
+}
+
 func fits(typ *types.Type, value emit.Value) bool {
 	if len(value) != typ.Vectors() {
 		return false
 	}
 	if typ.Cols == 1 {
-		return value[0].Size() == typ.Rows && value[0].IsBool() == (typ.Kind == types.Bool)
+		return value[0].Size() == typ.Rows && value[0].BitSize() == typ.Bits
 	}
 	for i := range typ.Parts() {
 		n := typ.Part(i).Vectors()

@@ -22,14 +22,14 @@ func (t *translator) sample() {
 	}
 	sources := t.optionalOperands(image, optional)
 	size := builtin.Coordinates(image)
-	sources[ir.TexCoord] = t.numbers(t.vec(3), size)
+	sources[ir.TexCoord] = t.numbers(t.words(3), size)
 	if strings.Contains(name, "Proj") {
-		t.expect(t.vec(3).Size() > size, "a component to divide by")
-		sources[ir.TexProjector] = t.Value(t.vec(3).At(size))
+		t.expect(t.words(3).Size() > size, "a component to divide by")
+		sources[ir.TexProjector] = t.Value(t.words(3).At(size))
 	}
 	component := uint32(0)
 	if compares {
-		sources[ir.TexComparator] = t.numbers(t.vec(4), 1)
+		sources[ir.TexComparator] = t.numbers(t.words(4), 1)
 	} else if gathers {
 		component = t.constant(4)
 		t.expect(component < ir.MaxComps, "a component from 0 to 3")

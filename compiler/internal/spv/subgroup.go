@@ -3,10 +3,9 @@ package spv
 import (
 	"strings"
 
+	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/types"
 )
-
-const scopeSubgroup = 3
 
 // subgroupFunctions has GLSL's function, less "subgroup", for each OpGroupNonUniform instruction that reduces.
 var subgroupFunctions = map[string]string{
@@ -30,7 +29,7 @@ func (t *translator) subgroup() bool {
 	if !found {
 		return false
 	}
-	t.expect(t.constant(2) == scopeSubgroup, "the scope of a subgroup")
+	t.expect(t.constant(2) == builtin.ScopeSubgroup, "the scope of a subgroup")
 	variant := func(names []string, number uint32) string {
 		if number >= uint32(len(names)) {
 			t.unsupported("operation %d of Op%s", number, t.in.Op)
@@ -46,6 +45,12 @@ func (t *translator) subgroup() bool {
 	case op == "BallotBitCount":
 		name = "Ballot" + variant(groupOperations, t.word(3)) + "BitCount"
 		args = t.values(4)
+	case op == "RotateKHR":
+		name = "Rotate"
+		if t.has(5) {
+			name = "ClusteredRotate"
+		}
+		args = t.values(3)
 	case op == "QuadSwap":
 		name += variant(quadDirections, t.constant(4))
 		args = []object{t.value(3)}
@@ -56,6 +61,9 @@ func (t *translator) subgroup() bool {
 		kind := types.Uint
 		if i == 0 && (op == "SMin" || op == "SMax") { // nothing else reads a sign
 			kind = types.Int
+		}
+		if i > 0 { // a lane, or a number of lanes
+			arg = t.asWords(arg)
 		}
 		if arg.typ.glsl.IsInteger() {
 			args[i] = objectOf(arg.typ.glsl.WithKind(kind), arg.value)

@@ -11,7 +11,7 @@ import (
 	"nirlab/internal/diag"
 )
 
-// capabilities are those that nirlab has. It always flushes denormals, and rounds to the nearest even.
+// capabilities are those that nirlab has.
 var capabilities = strings.Fields(`Matrix Shader Geometry Tessellation TessellationPointSize GeometryPointSize
 	ClipDistance CullDistance SampleRateShading DerivativeControl InterpolationFunction TransformFeedback
 	MultiViewport ShaderLayer ShaderViewportIndex ShaderViewportIndexLayerEXT DrawParameters MultiView DeviceGroup
@@ -27,10 +27,19 @@ var capabilities = strings.Fields(`Matrix Shader Geometry Tessellation Tessellat
 	StorageTexelBufferArrayNonUniformIndexing
 	GroupNonUniform GroupNonUniformVote GroupNonUniformArithmetic GroupNonUniformBallot GroupNonUniformShuffle
 	GroupNonUniformShuffleRelative GroupNonUniformClustered GroupNonUniformQuad SubgroupVoteKHR SubgroupBallotKHR
-	GeometryStreams UniformDecoration DenormFlushToZero RoundingModeRTE SignedZeroInfNanPreserve FloatControls2`)
+	GeometryStreams UniformDecoration DenormFlushToZero RoundingModeRTE SignedZeroInfNanPreserve FloatControls2
+	DenormPreserve RoundingModeRTZ Int8 Int16 Int64 Float16 Float64 Float16Buffer
+	StorageBuffer16BitAccess UniformAndStorageBuffer16BitAccess StoragePushConstant16 StorageInputOutput16
+	StorageBuffer8BitAccess UniformAndStorageBuffer8BitAccess StoragePushConstant8
+	PhysicalStorageBufferAddresses VariablePointersStorageBuffer VariablePointers
+	Int64Atomics AtomicFloat16AddEXT AtomicFloat32AddEXT AtomicFloat64AddEXT
+	AtomicFloat16MinMaxEXT AtomicFloat32MinMaxEXT AtomicFloat64MinMaxEXT
+	DotProductInputAll DotProductInput4x8Bit DotProductInput4x8BitPacked DotProduct
+	GroupNonUniformRotateKHR ExpectAssumeKHR BitInstructions FMAKHR`)
 
 func (t *translator) noteCapability(name string) {
 	const mostNamed = 4
+	t.variablePointers = t.variablePointers || strings.HasPrefix(name, "VariablePointers")
 	isKnown := slices.Contains(capabilities, name) || slices.Contains(t.lackedCapabilities, name)
 	if !isKnown && len(t.lackedCapabilities) < mostNamed {
 		t.lackedCapabilities = append(t.lackedCapabilities, name)

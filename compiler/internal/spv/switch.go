@@ -1,6 +1,7 @@
 package spv
 
 import (
+	"cmp"
 	"slices"
 
 	"nirlab/compiler/internal/glsl/emit"
@@ -18,7 +19,7 @@ import (
 // switchCase is a target of a switch. It becomes an if that is entered when it, or a case that falls into it, matches.
 type switchCase struct {
 	target   *block
-	literals []uint32
+	literals []uint64
 	marker   ir.Value    // of its if; None until it is translated
 	next     *switchCase // that it falls through to
 	fallenTo bool
@@ -27,7 +28,7 @@ type switchCase struct {
 // switchOn translates the cases first, which shows where they fall through, and then puts them in order.
 func (t *translator) switchOn(header *block) {
 	t.expect(header.merge != nil && header.merge.Op == "SelectionMerge", "an OpSelectionMerge before it")
-	selector := t.integer(0)
+	selector := t.sizedInteger(0)
 	otherwise := t.block(1)
 	line := t.B.Line
 	cases := t.readCases()
@@ -63,6 +64,27 @@ func (t *translator) switchOn(header *block) {
 	}
 }
 
+// noteLongResult remembers a 64-bit result. The labels of a switch are needed before its selector is translated.
+func (t *translator) noteLongResult() {
+	if !t.has(1) || t.types[t.word(0)] == nil || t.types[t.word(0)].glsl.Bits != 64 {
+		return
+	}
+	if t.longResults == nil {
+		t.longResults = map[id]bool{}
+	}
+	t.longResults[t.word(1)] = true
+}
+
+// literalWords is the length of each literal in the current switch.
+func (t *translator) literalWords() int {
+	selector := t.word(0)
+	declared := cmp.Or(t.locals[selector].typ, t.globals[selector].typ)
+	if t.longResults[selector] || declared != nil && declared.glsl.Bits == 64 {
+		return 2
+	}
+	return 1
+}
+
 // readCases groups the literals by target. The default comes last, unless it shares a target.
 func (t *translator) readCases() (cases []*switchCase) {
 	byTarget := map[*block]*switchCase{}
@@ -74,9 +96,10 @@ func (t *translator) readCases() (cases []*switchCase) {
 		}
 		return byTarget[target]
 	}
-	for at := 2; t.has(at); at += 2 {
-		each := caseAt(at + 1)
-		each.literals = append(each.literals, t.word(at))
+	words := t.literalWords()
+	for at := 2; t.has(at); at += words + 1 {
+		each := caseAt(at + words)
+		each.literals = append(each.literals, t.literal(at, words))
 	}
 	caseAt(1)
 	return cases
@@ -119,7 +142,7 @@ func (t *translator) orderCases(cases []*switchCase, selector emit.Vec, otherwis
 // orMatches extends a condition with the tests for the literals of a case.
 func (t *translator) orMatches(found, selector emit.Vec, each *switchCase) emit.Vec {
 	for _, literal := range each.literals {
-		found = t.Op(ir.OpIOr, found, t.Op(ir.OpIEq, selector, emit.Uint(literal)))
+		found = t.Op(ir.OpIOr, found, t.Op(ir.OpIEq, selector, emit.Const(selector.BitSize(), literal)))
 	}
 	t.checkLength()
 	return found

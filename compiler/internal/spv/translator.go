@@ -43,7 +43,8 @@ type translator struct {
 
 	lackedCapabilities []string               // that the module declares
 	lacked             map[id]diag.Diagnostic // why a declaration is left out
-	exactByDefault     bool                   // the module asks that signed zeros, infinities or NaN be kept
+	restraints         map[uint8]ir.Flags     // on floats of each size, where an instruction says nothing
+	variablePointers   bool
 	demotes            bool
 
 	irTypes   map[typeKey]ir.TypeID
@@ -70,6 +71,7 @@ func newTranslator(stage spirv.Stage, irStage ir.Stage) *translator {
 		globals:     map[id]object{},
 		functions:   map[id]*function{},
 		lacked:      map[id]diag.Diagnostic{},
+		restraints:  map[uint8]ir.Flags{},
 		irTypes:     map[typeKey]ir.TypeID{},
 		usedNames:   map[string]bool{},
 		nextUnit:    map[ir.Mode]int32{ir.ModeUBO: 1},

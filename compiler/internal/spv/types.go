@@ -1,6 +1,8 @@
 package spv
 
 import (
+	"cmp"
+
 	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
@@ -10,9 +12,10 @@ import (
 // typeInfo is a declared type.
 type typeInfo struct {
 	id      id
-	glsl    *types.Type // void for pointers and functions
+	glsl    *types.Type // void for functions, and for pointers that are not addresses
 	parts   []*typeInfo // a struct's members, or the one type of the elements, columns or components
 	pointee *typeInfo
+	address bool   // it is a pointer whose values are device addresses
 	format  string // of an image
 	runtime bool   // it is, or ends in, an array without a length
 }
@@ -53,8 +56,8 @@ func (t *translator) declareType() {
 		t.expect(typ.glsl.Kind == types.Sampler, "an image that can be sampled")
 	case "TypeSampler":
 		typ.glsl = types.Named("sampler")
-	case "TypePointer":
-		typ.pointee = t.typ(2)
+	case "TypePointer", "TypeForwardPointer":
+		typ = t.pointerType(typ)
 	default:
 		t.unknown("Op%s", t.in.Op)
 	}
@@ -64,16 +67,23 @@ func (t *translator) declareType() {
 	t.types[typ.id] = typ
 }
 
+// floatEncodings names the floats that are not IEEE 754's.
+var floatEncodings = map[uint32]string{0: "bfloat16", 4214: "8-bit floats (E4M3)", 4215: "8-bit floats (E5M2)"}
+
 func (t *translator) numberType() *types.Type {
+	size := t.word(1)
+	isFloat := t.in.Op == "TypeFloat"
 	switch {
-	case t.word(1) != 32:
-		t.unsupported("numbers of %d bits", t.word(1))
-	case t.in.Op == "TypeFloat":
-		return types.FloatType
+	case isFloat && t.has(2):
+		t.unsupported("%s", cmp.Or(floatEncodings[t.word(2)], "floats of another encoding"))
+	case size != 16 && size != 32 && size != 64 && (size != 8 || isFloat):
+		t.unsupported("numbers of %d bits", size)
+	case isFloat:
+		return types.Scalar(types.Float, uint8(size))
 	case t.word(2) != 0:
-		return types.IntType
+		return types.Scalar(types.Int, uint8(size))
 	}
-	return types.UintType
+	return types.Scalar(types.Uint, uint8(size))
 }
 
 func (t *translator) vectorType() *types.Type {
@@ -85,13 +95,13 @@ func (t *translator) vectorType() *types.Type {
 	t.expect(count >= 2 && count <= ir.MaxComps, "2, 3 or 4 parts")
 	if t.in.Op == "TypeVector" {
 		t.expect(part.IsScalar(), "scalar components")
-		return types.Vector(part.Kind, int(count))
+		return part.Shaped(1, int(count))
 	}
 	if part.IsVector() && part.Kind != types.Float {
 		t.unsupported("matrices of integers")
 	}
 	t.expect(part.IsVector(), "columns that are vectors")
-	return types.Matrix(int(count), part.Rows)
+	return part.Shaped(int(count), part.Rows)
 }
 
 func (t *translator) partType(at int) *typeInfo {
@@ -161,6 +171,9 @@ func (t *translator) imageType(typ *typeInfo) {
 	format := t.word(7)
 	if dim >= uint32(len(imageShapes)) || format >= uint32(len(imageFormats)) {
 		t.unknown("images of dimension %d and format %d", dim, format)
+	}
+	if t.typ(1).glsl.IsSized() {
+		t.unsupported("images of %s", t.typ(1).glsl)
 	}
 	family, shape := "sampler", imageShapes[dim]
 	if shape == "Input" {

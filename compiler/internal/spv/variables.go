@@ -20,6 +20,7 @@ const (
 	classFunction        = 7
 	classPushConstant    = 9
 	classStorageBuffer   = 12
+	classPhysical        = 5349
 )
 
 // variable is what a pointer starts at. A global enters the IR when it is first used.
@@ -35,6 +36,7 @@ type variable struct {
 	param  ir.Value          // the deref that a function was given, instead of irVar
 	system *builtin.Variable // what is loaded, instead of irVar
 	access int32
+	cast   *cast // where it lies at a device address, instead of irVar
 
 	// Each member of an input or output block is a variable of its own.
 	members  []*variable
@@ -82,7 +84,7 @@ func (t *translator) prepare(v *variable) {
 			t.unsupported("an initializer in storage class %d", v.class)
 		}
 		t.spend(v.typ)
-		out.Init = v.initial.Words()
+		out.Init = v.initial.Words(t.s, out.Type)
 	}
 	if v.system == nil {
 		v.irVar = t.s.AddVar(out)

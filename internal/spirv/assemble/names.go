@@ -82,6 +82,7 @@ var values = map[string]string{
 		HitIsLSSNV HitSpherePositionNV 5374=WarpsPerSMNV SMCountNV WarpIDNV SMIDNV 5396=HitLSSPositionsNV
 		5405=HitKindFrontFacingMicroTriangleNV HitKindBackFacingMicroTriangleNV 5420=HitSphereRadiusNV HitLSSRadiiNV
 		5436=ClusterIDNV 6021=CullMaskKHR`,
+	"PackedVectorFormat":         `PackedVectorFormat4x8Bit`,
 	"FPRoundingMode":             `RTE RTZ RTP RTN`,
 	"LinkageType":                `Export Import LinkOnceODR`,
 	"FunctionParameterAttribute": `Zext Sext ByVal Sret NoAlias NoCapture NoWrite NoReadWrite`,

@@ -64,6 +64,8 @@ const signatureRows = `
 	id id LoopControl number: LoopMerge
 	id SelectionControl: SelectionMerge
 	id id case: Switch
+	id id PackedVectorFormat: SDot UDot SUDot
+	id id id PackedVectorFormat: SDotAccSat UDotAccSat SUDotAccSat
 	id GroupOperation id: GroupNonUniformBallotBitCount GroupNonUniformIAdd GroupNonUniformFAdd GroupNonUniformIMul
 	id GroupOperation id: GroupNonUniformFMul GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin
 	id GroupOperation id: GroupNonUniformSMax GroupNonUniformUMax GroupNonUniformFMax GroupNonUniformBitwiseAnd

@@ -53,7 +53,7 @@ func argument(p builtin.Param, name string) (declaration, use string) {
 	switch kind := p.Type.Kind; {
 	case kind == types.Array:
 		return "", "ivec2[](ivec2(0), ivec2(1), ivec2(2), ivec2(3))"
-	case p.Role == builtin.Constant || p.Role == builtin.Component:
+	case p.Role == builtin.Constant || p.Role == builtin.Component || p.Role == builtin.Cluster:
 		return "", p.Type.Name + "(1)"
 	case kind == types.Bool:
 		return "uniform " + p.Type.Name + " " + name + ";", name

@@ -7,7 +7,7 @@ var AllVariables = variables
 
 // FunctionNames counts the overloads of each name in all the tables.
 func FunctionNames() map[string]int {
-	tables := valueTables
+	tables := append(valueTables, sizedMathematics, sizedRepacking, sizedSubgroups)
 	for _, opaque := range types.Opaques() {
 		tables = append(tables, opaqueTables()[opaque.Type])
 	}

@@ -7,27 +7,32 @@ import (
 )
 
 func addFragment(g group) {
+	addVariations(g)
+	g.pure = false
+	g.with(lang.Only("EXT_terminate_invocation")).add("terminateInvocation", dropWith(ir.OpTerminate), "void()")
+	g.with(lang.Demote).add("demote", dropWith(ir.OpDemote), "void()")
+	g.with(lang.Demote).add("helperInvocationEXT", isHelper, "bool()")
+}
+
+// addVariations adds the functions that ask how a value varies across and between pixels.
+func addVariations(g group) {
 	addDerivatives(g.with(lang.Since(110, 300, "OES_standard_derivatives")), "", ir.OpFDdx, ir.OpFDdy)
 	control := g.with(lang.Since(450, lang.Never, "ARB_derivative_control"))
 	addDerivatives(control, "Fine", ir.OpFDdxFine, ir.OpFDdyFine)
 	addDerivatives(control, "Coarse", ir.OpFDdxCoarse, ir.OpFDdyCoarse)
 
 	g.pure = false
-	g.with(lang.Only("EXT_terminate_invocation")).add("terminateInvocation", dropWith(ir.OpTerminate), "void()")
-	g.with(lang.Demote).add("demote", dropWith(ir.OpDemote), "void()")
-	g.with(lang.Demote).add("helperInvocationEXT", isHelper, "bool()")
-
 	g = g.with(lang.SampleInterpolated)
-	g.add("interpolateAtCentroid", onReference(ir.OpInterpDerefAtCentroid), "F(input F)")
-	g.add("interpolateAtSample", onReference(ir.OpInterpDerefAtSample), "F(input F, int)")
-	g.add("interpolateAtOffset", onReference(ir.OpInterpDerefAtOffset), "F(input F, vec2)")
+	g.add("interpolateAtCentroid", onReference(ir.OpInterpDerefAtCentroid), "T(input T)")
+	g.add("interpolateAtSample", onReference(ir.OpInterpDerefAtSample), "T(input T, int)")
+	g.add("interpolateAtOffset", onReference(ir.OpInterpDerefAtOffset), "T(input T, vec2)")
 }
 
 func addDerivatives(g group, suffix string, dx, dy ir.Op) {
 	width := func(c *Call, x vec) vec { return c.Add(c.Abs(c.Op(dx, x)), c.Abs(c.Op(dy, x))) }
-	g.add("dFdx"+suffix, alu(dx), "F(F)")
-	g.add("dFdy"+suffix, alu(dy), "F(F)")
-	g.add("fwidth"+suffix, unary(width), "F(F)")
+	g.add("dFdx"+suffix, alu(dx), "T(T)")
+	g.add("dFdy"+suffix, alu(dy), "T(T)")
+	g.add("fwidth"+suffix, unary(width), "T(T)")
 }
 
 // dropWith expands what is a statement in GLSL.

@@ -39,6 +39,7 @@ const (
 	InOut          // only in users' functions
 	Constant       // a constant expression
 	Component      // a constant expression from 0 to 3
+	Cluster        // a constant power of two
 	// These pass a reference rather than a value, and only come first.
 	Opaque      // a sampler, or an image or counter that is only asked about
 	ReadImage   // an image that is not writeonly
@@ -89,6 +90,9 @@ func (c *Call) arg(i int) emit.Vec { return c.Args[i][0] }
 // kind is that of the first parameter, which generic functions go by.
 func (c *Call) kind() types.Kind { return c.Overload.Params[0].Type.Kind }
 
+// number returns a float of the first argument's size.
+func (c *Call) number(x float64) emit.Vec { return emit.SizedFloat(c.arg(0).BitSize(), x) }
+
 // alu expands to one op over all the arguments.
 func alu(op ir.Op) Expansion { return aluByKind(emit.ByKind{Float: op, Int: op, Uint: op}) }
 
@@ -120,6 +124,5 @@ type vec = emit.Vec
 var (
 	zero = emit.Float(0)
 	one  = emit.Float(1)
-	two  = emit.Float(2)
 	half = emit.Float(0.5)
 )

@@ -28,6 +28,12 @@ func addImages(g group, t *types.Type) {
 		floats := g.with(lang.Since(450, 320, "ARB_ES3_1_compatibility", "OES_shader_image_atomic"))
 		exchange := image(ir.OpImageAtomic, ir.AtomicExchange)
 		floats.overload("imageAtomicExchange", word.Type, params(UpdateImage, word), exchange)
+		update := func(feature lang.Feature, name string, operation int32) {
+			g.with(feature).overload(name, word.Type, params(UpdateImage, word), image(ir.OpImageAtomic, operation))
+		}
+		update(floatAdditions, "imageAtomicAdd", ir.AtomicFAdd)
+		update(floatAtomics2, "imageAtomicMin", ir.AtomicFMin)
+		update(floatAtomics2, "imageAtomicMax", ir.AtomicFMax)
 		return
 	}
 	updates := g.with(lang.Since(420, 320, "ARB_shader_image_load_store", "OES_shader_image_atomic"))

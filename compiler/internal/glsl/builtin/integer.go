@@ -5,12 +5,16 @@ import (
 
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
 )
 
 var integerFunctions = lang.Since(400, 310, "ARB_gpu_shader5", "MESA_shader_integer_functions")
 
 func addIntegers(g group) {
+	for _, t := range []*types.Type{types.BoolType, types.IntType, types.UintType} {
+		addHints(g.of(t))
+	}
 	g = g.with(integerFunctions)
 	extract := aluByKind(emit.ByKind{Int: ir.OpIBitfieldExtract, Uint: ir.OpUBitfieldExtract})
 	g.add("bitfieldExtract", extract, "I(I, int, int)", "U(U, int, int)")
@@ -113,4 +117,14 @@ func (n normalized) unpack(c *Call, word vec) vec {
 	}
 	fractions := c.Div(c.Op(ir.OpI2F32, fields), n.scale())
 	return c.Op(ir.OpFMin, one, c.Op(ir.OpFMax, emit.Float(-1), fractions))
+}
+
+// addHints adds the functions that tell the compiler what to expect. They change no code.
+func addHints(g group) {
+	g.pure, g.byType = false, false
+	g = g.with(lang.Only("EXT_expect_assume"))
+	g.add("expectEXT", func(c *Call) emit.Value { return c.Args[0] }, "T(T, T)")
+	if g.component == types.BoolType {
+		g.add("assumeEXT", func(*Call) emit.Value { return nil }, "void(bool)")
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 var irScalars = [...]ir.Scalar{
 	types.Bool: ir.Bool1, types.Int: ir.Int32, types.Uint: ir.Uint32, types.Float: ir.Float32,
+	types.Reference: {Kind: ir.Uint, Bits: 64},
 }
 
 var irDims = [...]int32{
@@ -56,6 +57,7 @@ func DescribeTexture(in *ir.Instr, t *types.Type) {
 // between a matrix's columns, or its rows. With wideBools, a boolean takes a word.
 func BasicType(s *ir.Shader, t *types.Type, stride int32, rowMajor, wideBools bool) ir.Type {
 	vector := ir.Type{Shape: ir.ShapeVector, Scalar: ScalarOf(t.Kind), Comps: int32(t.Rows)}
+	vector.Scalar.Bits = t.Bits
 	if t.Kind == types.Bool && wideBools {
 		vector.Scalar.Bits = 32
 	}
@@ -64,7 +66,7 @@ func BasicType(s *ir.Shader, t *types.Type, stride int32, rowMajor, wideBools bo
 	}
 	if rowMajor {
 		vector.Stride = stride
-		stride = types.ScalarSize
+		stride = int32(t.ComponentBytes())
 	}
 	return ir.Type{Shape: ir.ShapeArray, Matrix: true, Elem: s.AddType(vector), Len: int32(t.Cols), Stride: stride}
 }

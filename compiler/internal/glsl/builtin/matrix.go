@@ -5,22 +5,21 @@ import (
 
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/lang"
-	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
 )
 
 func addMatrices(g group) {
 	for cols := 2; cols <= ir.MaxComps; cols++ {
 		for rows := 2; rows <= ir.MaxComps; rows++ {
-			m := Param{Type: types.Matrix(cols, rows)}
-			column := Param{Type: types.Vector(types.Float, rows)}
-			row := Param{Type: types.Vector(types.Float, cols)}
+			m := Param{Type: g.component.Shaped(cols, rows)}
+			column := Param{Type: g.component.Shaped(1, rows)}
+			row := Param{Type: g.component.Shaped(1, cols)}
 			g.overload("matrixCompMult", m.Type, []Param{m, m}, matrixCompMult)
 			g.with(lang.GLSL120).overload("outerProduct", m.Type, []Param{column, row}, outerProduct)
-			g.with(lang.GLSL120).overload("transpose", types.Matrix(rows, cols), []Param{m}, transpose)
+			g.with(lang.GLSL120).overload("transpose", g.component.Shaped(rows, cols), []Param{m}, transpose)
 		}
-		square := []Param{{Type: types.Matrix(cols, cols)}}
-		g.with(lang.Since(150, 300)).overload("determinant", types.FloatType, square, func(c *Call) emit.Value {
+		square := []Param{{Type: g.component.Shaped(cols, cols)}}
+		g.with(lang.Since(150, 300)).overload("determinant", g.component, square, func(c *Call) emit.Value {
 			return c.Value(newMinors(c).without(none, none))
 		})
 		g.with(lang.Since(140, 300)).overload("inverse", square[0].Type, square, inverse)

@@ -23,14 +23,9 @@ var atomics = []struct {
 const allMemory = ir.MemoryShared | ir.MemoryBuffer | ir.MemoryImage
 
 func addMemory(g group) {
-	buffers := g.with(lang.StorageBlocks.Or("ARB_compute_shader"))
-	for _, a := range atomics {
-		buffers.add("atomic"+a.name, atomic(a.signed), "int(memory int, int)")
-		buffers.add("atomic"+a.name, atomic(a.unsigned), "uint(memory uint, uint)")
-	}
-	buffers.add("atomicCompSwap", onReference(ir.OpDerefAtomicSwap),
-		"int(memory int, int, int)", "uint(memory uint, uint, uint)")
+	addAtomics(g)
 	addCounters(g)
+	addScopedBarriers(g.with(memoryScopes))
 
 	g.with(lang.Images).add("memoryBarrier", memoryBarrier(allMemory), "void()")
 	barriers := g.with(lang.Compute)
@@ -89,7 +84,7 @@ func (c *Call) intrinsic(op ir.Op, args ...emit.Value) ir.Value {
 	if !op.Is(ir.HasResult) {
 		return c.B.Intrinsic(op, 0, 0, srcs...)
 	}
-	return c.B.Intrinsic(op, 32, c.Overload.Result.Rows, srcs...)
+	return c.B.Intrinsic(op, c.Overload.Result.Bits, c.Overload.Result.Rows, srcs...)
 }
 
 // onReference expands to one intrinsic with the arguments of the call.
@@ -98,7 +93,7 @@ func onReference(op ir.Op) Expansion {
 }
 
 func (c *Call) atomic(operation int32, data vec) vec {
-	v := c.intrinsic(ir.OpDerefAtomic, c.Value(data))
+	v := c.B.Intrinsic(ir.OpDerefAtomic, data.BitSize(), 1, c.Ref, c.Def(data))
 	c.B.S.At(v).Set(ir.Atomic, operation)
 	return c.Result(v)
 }

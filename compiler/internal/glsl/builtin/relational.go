@@ -8,18 +8,24 @@ import (
 	"nirlab/internal/ir"
 )
 
-func addRelational(g group) {
+// addComparisons adds those that give a boolean for each component.
+func addComparisons(g group) {
 	for name, op := range map[string]token.Kind{
 		"lessThan": token.Less, "lessThanEqual": token.LessEqual, "equal": token.Equal,
 		"greaterThan": token.Greater, "greaterThanEqual": token.GreaterEqual, "notEqual": token.NotEqual,
 	} {
-		compare := binary(func(c *Call, x, y vec) vec { return c.PerComponent(op, c.kind(), x, y) })
-		g.add(name, compare, "vector B(F, F)", "vector B(I, I)")
-		g.with(lang.Integers).add(name, compare, "vector B(U, U)")
-		if op == token.Equal || op == token.NotEqual {
-			g.add(name, compare, "vector B(B, B)")
+		if g.component.IsNumeric() || op == token.Equal || op == token.NotEqual {
+			compare := binary(func(c *Call, x, y vec) vec { return c.PerComponent(op, c.kind(), x, y) })
+			g.add(name, compare, "vector B(T, T)")
 		}
 	}
+}
+
+func addRelational(g group) {
+	addComparisons(g)
+	addComparisons(g.of(types.IntType))
+	addComparisons(g.of(types.UintType).with(lang.Integers))
+	addComparisons(g.of(types.BoolType))
 	against := func(op token.Kind, constant bool) Expansion {
 		return unary(func(c *Call, x vec) vec {
 			return c.Compare(op, types.Vector(types.Bool, x.Size()), c.Value(x), c.Value(emit.Bool(constant)))

@@ -17,7 +17,7 @@ func subgroupFeature(name string) lang.Feature { return lang.Only("KHR_shader_su
 // basicSubgroups comes with each of the extensions.
 var basicSubgroups = subgroupFeature("basic").Or("KHR_shader_subgroup_vote", "KHR_shader_subgroup_ballot",
 	"KHR_shader_subgroup_arithmetic", "KHR_shader_subgroup_shuffle", "KHR_shader_subgroup_shuffle_relative",
-	"KHR_shader_subgroup_clustered", "KHR_shader_subgroup_quad")
+	"KHR_shader_subgroup_clustered", "KHR_shader_subgroup_quad", "KHR_shader_subgroup_rotate")
 
 func subgroupValue(e *emit.Emitter, op ir.Op) vec {
 	e.B.S.Subgroups = true
@@ -46,13 +46,18 @@ func declareSubgroups(d declarer) {
 	masks := d.with(subgroupFeature("ballot"))
 	uvec4 := types.Vector(types.Uint, ir.MaxComps)
 	mask := func(name string, word func(e *emit.Emitter) vec) {
-		masks.derived(uvec4, name, func(e *emit.Emitter) vec { return asBallot(word(e)) })
+		masks.derived(uvec4, "gl_Subgroup"+name, func(e *emit.Emitter) vec { return asBallot(word(e)) })
+		long := func(e *emit.Emitter) vec { return asLongBallot(e, word(e)) }
+		d.with(invocationBallots).derived(types.Uint64Type, "gl_SubGroup"+name+"ARB", long)
 	}
-	mask("gl_SubgroupEqMask", func(e *emit.Emitter) vec { return fromLane(e, 1) })
-	mask("gl_SubgroupGeMask", func(e *emit.Emitter) vec { return e.Op(ir.OpIAnd, fromLane(e, -1), allLanes(e)) })
-	mask("gl_SubgroupGtMask", func(e *emit.Emitter) vec { return e.Op(ir.OpIAnd, fromLane(e, -2), allLanes(e)) })
-	mask("gl_SubgroupLeMask", lanesUpToOwn)
-	mask("gl_SubgroupLtMask", lanesBelow)
+	mask("EqMask", func(e *emit.Emitter) vec { return fromLane(e, 1) })
+	mask("GeMask", func(e *emit.Emitter) vec { return e.Op(ir.OpIAnd, fromLane(e, -1), allLanes(e)) })
+	mask("GtMask", func(e *emit.Emitter) vec { return e.Op(ir.OpIAnd, fromLane(e, -2), allLanes(e)) })
+	mask("LeMask", lanesUpToOwn)
+	mask("LtMask", lanesBelow)
+
+	d.with(invocationBallots).derived(types.UintType, "gl_SubGroupSizeARB", subgroupSize)
+	d.with(invocationBallots).derived(types.UintType, "gl_SubGroupInvocationARB", lane)
 
 	d = d.with(basicSubgroups)
 	d.derived(types.UintType, "gl_SubgroupSize", subgroupSize)
@@ -72,14 +77,6 @@ func subgroupCount(e *emit.Emitter) vec {
 	return e.Op(ir.OpUDiv, e.Op(ir.OpIAdd, width, emit.Int(invocations-1)), width)
 }
 
-// forAllKinds returns the signatures of a function that gives a value of its first argument's type.
-func forAllKinds(kinds, rest string) (signatures []string) {
-	for _, kind := range kinds {
-		signatures = append(signatures, string(kind)+"("+string(kind)+rest+")")
-	}
-	return signatures
-}
-
 func addSubgroups(g group) {
 	basic := g.with(basicSubgroups)
 	basic.add("subgroupElect", func(c *Call) emit.Value {
@@ -92,17 +89,41 @@ func addSubgroups(g group) {
 	basic.add("subgroupMemoryBarrierImage", memoryBarrier(ir.MemoryImage), "void()")
 	basic.in(compute).add("subgroupMemoryBarrierShared", memoryBarrier(ir.MemoryShared), "void()")
 
-	addVotes(g.with(subgroupFeature("vote")), "subgroupAny", "subgroupAll", "subgroupAllEqual",
-		"bool(F)", "bool(I)", "bool(U)", "bool(B)")
+	addVotes(g.with(subgroupFeature("vote")), "subgroupAny", "subgroupAll")
 	addInvocationVotes(g.with(lang.Since(460, lang.Never)), "")
 	addInvocationVotes(g.with(lang.Only("ARB_shader_group_vote")), "ARB")
 	addInvocationVotes(g.with(lang.Only("EXT_shader_group_vote")), "EXT")
 	addBallots(g.with(subgroupFeature("ballot")))
+	addInvocationBallots(g.with(invocationBallots))
+	for _, t := range append(wordTypes, types.BoolType) {
+		addSubgroupValues(g.of(t))
+	}
+}
+
+// addSubgroupValues adds the functions that move or combine values of one type.
+func addSubgroupValues(g group) {
+	g.with(subgroupFeature("vote")).add("subgroupAllEqual", unary((*Call).allEqual), "bool(T)")
+	g.with(subgroupFeature("ballot")).add("subgroupBroadcastFirst", unary((*Call).inFirstLane), "T(T)")
 	addShuffles(g)
 	addReductions(g)
 }
 
-// across applies an op that reads other lanes to each component, as a word.
+var invocationBallots = lang.Only("ARB_shader_ballot")
+
+// asLongBallot is a ballot as ARB_shader_ballot has it.
+func asLongBallot(e *emit.Emitter, word vec) vec { return e.Bitcast(emit.Join(word, emit.Int(0)), 64) }
+
+func addInvocationBallots(g group) {
+	ballot := func(c *Call, x vec) vec { return asLongBallot(c.Emitter, c.ballot(x)) }
+	read := func(c *Call, x, other vec) vec { return c.across(ir.OpShuffle, x, c.Def(other)) }
+	g.add("ballotARB", unary(ballot), "uint64_t(bool)")
+	for _, t := range wordTypes {
+		g.of(t).add("readFirstInvocationARB", unary((*Call).inFirstLane), "T(T)")
+		g.of(t).add("readInvocationARB", binary(read), "T(T, uint)")
+	}
+}
+
+// across applies an op that reads other lanes to each component. A boolean goes as a word.
 func (c *Call) across(op ir.Op, v vec, more ...ir.Value) vec {
 	return c.acrossWith(op, v, func(*ir.Instr) {}, more...)
 }
@@ -114,7 +135,7 @@ func (c *Call) acrossWith(op ir.Op, v vec, describe func(*ir.Instr), more ...ir.
 	}
 	return emit.Generate(v.Size(), func(i int) vec {
 		srcs := append([]ir.Value{c.Def(v.At(i))}, more...)
-		result := c.B.Intrinsic(op, 32, 1, srcs...)
+		result := c.B.Intrinsic(op, v.BitSize(), 1, srcs...)
 		describe(c.B.S.At(result))
 		return c.Result(result)
 	})
@@ -128,18 +149,20 @@ func (c *Call) ballot(condition vec) vec {
 
 func (c *Call) inNoLane(condition vec) vec { return c.Op(ir.OpIEq, c.ballot(condition), emit.Int(0)) }
 
-func addVotes(g group, some, all, equal string, signatures ...string) {
+func addVotes(g group, some, all string) {
 	g.add(some, unary(func(c *Call, x vec) vec { return c.Op(ir.OpINe, c.ballot(x), emit.Int(0)) }), "bool(bool)")
 	g.add(all, unary(func(c *Call, x vec) vec { return c.inNoLane(c.Op(ir.OpINot, x)) }), "bool(bool)")
-	g.add(equal, unary(func(c *Call, x vec) vec {
-		first := c.inFirstLane(x)
-		differs := c.Compare(token.NotEqual, c.Overload.Params[0].Type, c.Value(x), c.Value(first))
-		return c.inNoLane(differs)
-	}), signatures...)
+}
+
+func (c *Call) allEqual(x vec) vec {
+	first := c.inFirstLane(x)
+	differs := c.Compare(token.NotEqual, c.Overload.Params[0].Type, c.Value(x), c.Value(first))
+	return c.inNoLane(differs)
 }
 
 func addInvocationVotes(g group, suffix string) {
-	addVotes(g, "anyInvocation"+suffix, "allInvocations"+suffix, "allInvocationsEqual"+suffix, "bool(bool)")
+	addVotes(g, "anyInvocation"+suffix, "allInvocations"+suffix)
+	g.add("allInvocationsEqual"+suffix, unary((*Call).allEqual), "bool(bool)")
 }
 
 func (c *Call) ballotBit(ballot, index vec) vec {
@@ -151,7 +174,6 @@ func (c *Call) ownBallotBit(ballot vec) vec { return c.ballotBit(ballot, lane(c.
 
 func addBallots(g group) {
 	g.add("subgroupBallot", unary(func(c *Call, x vec) vec { return asBallot(c.ballot(x)) }), "uvec4(bool)")
-	g.add("subgroupBroadcastFirst", unary((*Call).inFirstLane), forAllKinds("FIUB", "")...)
 	g.add("subgroupBallotBitExtract", binary((*Call).ballotBit), "bool(uvec4, uint)")
 	g.add("subgroupInverseBallot", unary((*Call).ownBallotBit), "bool(uvec4)")
 	among := func(name string, op ir.Op, lanes func(e *emit.Emitter) vec) {
@@ -170,7 +192,7 @@ func addShuffles(g group) {
 	shuffle := func(extension, name string, other func(c *Call, operand vec) vec) {
 		g.with(subgroupFeature(extension)).add("subgroup"+name, binary(func(c *Call, x, operand vec) vec {
 			return c.across(ir.OpShuffle, x, c.Def(other(c, operand)))
-		}), forAllKinds("FIUB", ", uint")...)
+		}), "T(T, uint)")
 	}
 	relative := func(op ir.Op) func(*Call, vec) vec {
 		return func(c *Call, operand vec) vec { return c.Op(op, lane(c.Emitter), operand) }
@@ -181,6 +203,10 @@ func addShuffles(g group) {
 	shuffle("shuffle", "ShuffleXor", relative(ir.OpIXor))
 	shuffle("shuffle_relative", "ShuffleUp", relative(ir.OpISub))
 	shuffle("shuffle_relative", "ShuffleDown", relative(ir.OpIAdd))
+	shuffle("rotate", "Rotate", func(c *Call, delta vec) vec { return c.rotated(delta, subgroupSize(c.Emitter)) })
+	g.with(subgroupFeature("rotate")).add("subgroupClusteredRotate", ternary(func(c *Call, x, delta, size vec) vec {
+		return c.across(ir.OpShuffle, x, c.Def(c.rotated(delta, size)))
+	}), "T(T, uint, cluster uint)")
 	shuffle("quad", "QuadBroadcast", func(c *Call, index vec) vec {
 		const quadLanes = 4
 		return c.Op(ir.OpIOr, c.Op(ir.OpIAnd, lane(c.Emitter), emit.Int(-quadLanes)), index)
@@ -189,28 +215,38 @@ func addShuffles(g group) {
 		g.with(subgroupFeature("quad")).add("subgroupQuadSwap"+direction, unary(func(c *Call, x vec) vec {
 			other := c.Op(ir.OpIXor, lane(c.Emitter), emit.Int(i+1))
 			return c.across(ir.OpShuffle, x, c.Def(other))
-		}), forAllKinds("FIUB", "")...)
+		}), "T(T)")
 	}
 }
 
-func addReductions(g group) {
-	addReduction(g, "Add", "FIU", emit.ByKind{Float: ir.OpFAdd, Int: ir.OpIAdd, Uint: ir.OpIAdd})
-	addReduction(g, "Mul", "FIU", emit.ByKind{Float: ir.OpFMul, Int: ir.OpIMul, Uint: ir.OpIMul})
-	addReduction(g, "Min", "FIU", minimum)
-	addReduction(g, "Max", "FIU", maximum)
-	addReduction(g, "And", "IUB", emit.Integral(ir.OpIAnd))
-	addReduction(g, "Or", "IUB", emit.Integral(ir.OpIOr))
-	addReduction(g, "Xor", "IUB", emit.Integral(ir.OpIXor))
+// rotated is the lane so many places on, around a cluster of some size.
+func (c *Call) rotated(delta, size vec) vec {
+	own := lane(c.Emitter)
+	place := c.Op(ir.OpIAnd, c.Op(ir.OpIAdd, own, delta), c.Op(ir.OpIAdd, size, emit.Int(-1)))
+	return c.Op(ir.OpIOr, c.Op(ir.OpIAnd, own, c.Op(ir.OpINeg, size)), place)
 }
 
-func addReduction(g group, name, kinds string, ops emit.ByKind) {
-	signatures := forAllKinds(kinds, "")
+func addReductions(g group) {
+	if g.component.IsNumeric() {
+		addReduction(g, "Add", emit.ByKind{Float: ir.OpFAdd, Int: ir.OpIAdd, Uint: ir.OpIAdd})
+		addReduction(g, "Mul", emit.ByKind{Float: ir.OpFMul, Int: ir.OpIMul, Uint: ir.OpIMul})
+		addReduction(g, "Min", minimum)
+		addReduction(g, "Max", maximum)
+	}
+	if g.component.Kind != types.Float {
+		addReduction(g, "And", emit.Integral(ir.OpIAnd))
+		addReduction(g, "Or", emit.Integral(ir.OpIOr))
+		addReduction(g, "Xor", emit.Integral(ir.OpIXor))
+	}
+}
+
+func addReduction(g group, name string, ops emit.ByKind) {
 	arithmetic := g.with(subgroupFeature("arithmetic"))
-	arithmetic.add("subgroup"+name, reduction(ir.OpReduce, ops), signatures...)
-	arithmetic.add("subgroupInclusive"+name, reduction(ir.OpInclusiveScan, ops), signatures...)
-	arithmetic.add("subgroupExclusive"+name, reduction(ir.OpExclusiveScan, ops), signatures...)
+	arithmetic.add("subgroup"+name, reduction(ir.OpReduce, ops), "T(T)")
+	arithmetic.add("subgroupInclusive"+name, reduction(ir.OpInclusiveScan, ops), "T(T)")
+	arithmetic.add("subgroupExclusive"+name, reduction(ir.OpExclusiveScan, ops), "T(T)")
 	clustered := g.with(subgroupFeature("clustered"))
-	clustered.add("subgroupClustered"+name, reduction(ir.OpReduce, ops), forAllKinds(kinds, ", const uint")...)
+	clustered.add("subgroupClustered"+name, reduction(ir.OpReduce, ops), "T(T, cluster uint)")
 }
 
 func reduction(op ir.Op, ops emit.ByKind) Expansion {

@@ -15,6 +15,7 @@ const (
 )
 
 func declareVulkan(d declarer) {
+	declareScopes(d)
 	first := func(*emit.Emitter) vec { return emit.Int(0) }
 	// A pipeline is compiled for one view, on one device.
 	d.with(lang.Only("EXT_device_group")).derived(intType, "gl_DeviceIndex", first)

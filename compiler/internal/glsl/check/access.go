@@ -50,6 +50,8 @@ func (c *checker) field(e *syntax.Expr, base *tree.Expr) *tree.Expr {
 	switch t := base.Type; {
 	case t.Kind == types.Invalid:
 		return base
+	case t.Kind == types.Reference:
+		return c.field(e, c.dereference(base))
 	case t.Kind == types.Struct:
 		field := t.FieldIndex(e.Text)
 		if field < 0 {
@@ -85,7 +87,7 @@ func (c *checker) swizzle(e *syntax.Expr, base *tree.Expr) *tree.Expr {
 		if strings.Trim(e.Text, names) != "" || len(e.Text) > ir.MaxComps {
 			continue
 		}
-		x := c.node(tree.Swizzle, e.Pos, types.Vector(base.Type.Kind, len(e.Text)), base)
+		x := c.node(tree.Swizzle, e.Pos, base.Type.Shaped(1, len(e.Text)), base)
 		for i := range len(e.Text) {
 			comp := strings.IndexByte(names, e.Text[i])
 			if comp >= base.Type.Rows {
@@ -104,13 +106,15 @@ func (c *checker) index(at token.Pos, base, index *tree.Expr) *tree.Expr {
 	switch {
 	case anyInvalid(base, index):
 		return c.invalid(at)
+	case isReference(base):
+		return c.referenceOperation(token.Plus, at, base, index)
 	case elem == nil:
 		return c.invalidf(at, "%s cannot be indexed", base.Type)
 	case !index.Type.IsScalar() || !index.Type.IsInteger():
 		return c.invalidf(index.Pos, "an index must be an integer, not %s", index.Type)
 	case index.Const == nil:
 		c.checkComputedIndex(base, index.Pos)
-		return c.node(tree.Index, at, elem, base, index)
+		return c.node(tree.Index, at, elem, base, c.asWord(index))
 	}
 	i := index.ConstInt()
 	if v := base.Var; length == types.Unsized && v != nil && v.Builtin != nil {
@@ -132,7 +136,7 @@ func (c *checker) index(at token.Pos, base, index *tree.Expr) *tree.Expr {
 		base.Type.Needed = max(base.Type.Needed, i+1)
 		c.checkSize(types.ArrayOf(elem, i+1), index.Pos, limits.VariableScalars)
 	}
-	return c.fold(c.node(tree.Index, at, elem, base, index))
+	return c.fold(c.node(tree.Index, at, elem, base, c.asWord(index)))
 }
 
 // checkComputedIndex reports the arrays that only constants may index.
@@ -167,6 +171,8 @@ func (c *checker) method(e *syntax.Expr) *tree.Expr {
 		return c.invalidf(e.Pos, "the only method is length(), without arguments")
 	case elem == nil:
 		return c.invalidf(e.Pos, "%s has no length", base.Type)
+	case base.Type.IsUnsized() && isDereferenced(base):
+		return c.invalidf(e.Pos, "an array without a size has no length behind a reference")
 	case base.Type.Kind != types.Array:
 		c.require(lang.Since(420, 310, "ARB_shading_language_420pack"), e.Pos, "length() of a vector or a matrix")
 	case length == types.Unsized && !c.Has(lang.StorageBlocks):

@@ -24,6 +24,10 @@ type blockKey struct {
 
 func (c *checker) block(s *syntax.Block) {
 	q := c.qualifiers(s.Qualifiers)
+	if q.has("buffer_reference") {
+		c.referenceBlock(s, q)
+		return
+	}
 	word := q.takeStorage()
 	name := s.Type.Name
 	storage, known := blockStorage[word]

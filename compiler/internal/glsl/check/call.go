@@ -88,12 +88,8 @@ func (c *checker) argument(x *tree.Expr, param builtin.Param) *tree.Expr {
 	case builtin.Out, builtin.InOut:
 		c.checkWritable(x)
 		return x
-	case builtin.Constant, builtin.Component:
-		if x.Const == nil {
-			c.errorf(x.Pos, "this argument must be a constant expression")
-		} else if param.Role == builtin.Component && x.Const[0].Bits(0) >= ir.MaxComps {
-			c.errorf(x.Pos, "the component must be 0, 1, 2 or 3")
-		}
+	case builtin.Constant, builtin.Component, builtin.Cluster:
+		c.checkConstantArgument(x, param.Role)
 	case builtin.ReadImage, builtin.WriteImage, builtin.UpdateImage:
 		c.checkImageAccess(x, param.Role)
 	case builtin.Memory:
@@ -103,6 +99,19 @@ func (c *checker) argument(x *tree.Expr, param builtin.Param) *tree.Expr {
 	}
 	return c.convert(x, param.Type)
 }
+
+func (c *checker) checkConstantArgument(x *tree.Expr, role builtin.Role) {
+	switch {
+	case x.Const == nil:
+		c.errorf(x.Pos, "this argument must be a constant expression")
+	case role == builtin.Component && x.Const[0].Bits(0) >= ir.MaxComps:
+		c.errorf(x.Pos, "the component must be 0, 1, 2 or 3")
+	case role == builtin.Cluster && !isPowerOfTwo(int(int32(x.Const[0].Bits(0)))):
+		c.errorf(x.Pos, "the size of a cluster must be a power of two")
+	}
+}
+
+func isPowerOfTwo(n int) bool { return n > 0 && n&(n-1) == 0 }
 
 func (c *checker) checkImageAccess(image *tree.Expr, role builtin.Role) {
 	flags := memoryFlags(image)

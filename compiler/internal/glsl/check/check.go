@@ -37,7 +37,8 @@ type checker struct {
 	functions      map[string][]*tree.Function
 	builtins       map[string]*tree.Variable // those that the source has named
 	blocks         map[blockKey]bool
-	blockNames     map[string]token.Pos // of all storage classes
+	blockNames     map[string]token.Pos           // of all storage classes
+	referents      map[*types.Type]*tree.Variable // what each type of reference points to, once it is defined
 	blockDefaults  map[tree.Storage]blockLayout
 	counterOffsets map[int]int // where the next atomic counter of each binding goes
 	feedback       feedbackState
@@ -73,6 +74,7 @@ func Check(log *token.Log, source Source, arena *tree.Arena) *tree.Unit {
 		builtins:       map[string]*tree.Variable{},
 		blocks:         map[blockKey]bool{},
 		blockNames:     map[string]token.Pos{},
+		referents:      map[*types.Type]*tree.Variable{},
 		blockDefaults:  map[tree.Storage]blockLayout{},
 		counterOffsets: map[int]int{},
 	}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/syntax"
@@ -21,6 +22,8 @@ func (c *checker) construct(at token.Pos, t *types.Type, args []*tree.Expr) *tre
 		return c.invalidf(at, "%s has no constructor", t)
 	case len(args) == 0:
 		return c.invalidf(at, "the constructor of %s needs arguments", t)
+	case t.Kind == types.Reference || t.IsBasic() && slices.ContainsFunc(args, isReference):
+		return c.castReference(at, t, args)
 	case !t.IsBasic():
 		if t.Kind == types.Array {
 			c.require(arrayValues, at, "an array constructor")

@@ -16,10 +16,24 @@ var (
 	returnConversions = lang.Pack420.Or("EXT_shader_implicit_conversions")
 )
 
-func (c *checker) kindConverts(from, to types.Kind) bool {
-	return from == to ||
-		to == types.Float && (from == types.Int || from == types.Uint) && c.Has(toFloat) ||
-		to == types.Uint && from == types.Int && c.Has(toUint)
+// componentsConvert reports whether one type's numbers become another's without a constructor.
+// None gets smaller, no float becomes an integer, and an unsigned integer becomes signed only if it grows.
+func (c *checker) componentsConvert(from, to *types.Type) bool {
+	switch {
+	case !from.IsNumeric() || !to.IsNumeric() || to.Bits < from.Bits:
+		return false
+	case from.Kind == to.Kind:
+		return true
+	case from.Kind == types.Float:
+		return false
+	case to.Kind == types.Int: // ARB_gpu_shader_int64 leaves out uint to int64_t
+		return to.Bits > from.Bits && (from.Bits < 32 || c.Has(lang.SizedTypes))
+	case from.IsSized() || to.IsSized() || c.Has(lang.SizedTypes):
+		return true
+	case to.Kind == types.Float:
+		return c.Has(toFloat)
+	}
+	return c.Has(toUint)
 }
 
 // converts reports whether a value of one type may stand where another is wanted.
@@ -27,13 +41,12 @@ func (c *checker) converts(from, to *types.Type) bool {
 	if types.Equal(from, to) {
 		return true
 	}
-	sameShape := from.Cols == 1 && to.Cols == 1 && from.Rows == to.Rows
-	return sameShape && c.kindConverts(from.Kind, to.Kind)
+	return from.Cols == to.Cols && from.Rows == to.Rows && c.componentsConvert(from, to)
 }
 
 // convert returns x as a type that it converts to.
 func (c *checker) convert(x *tree.Expr, to *types.Type) *tree.Expr {
-	if x.Type.Kind == to.Kind {
+	if types.SameComponents(x.Type, to) {
 		return x
 	}
 	return c.fold(c.node(tree.Construct, x.Pos, to, x))
@@ -50,14 +63,40 @@ func (c *checker) coerce(x *tree.Expr, to *types.Type, what string) *tree.Expr {
 	return c.convert(x, to)
 }
 
-// balance converts one of two numeric operands to the kind of the other.
+// balance converts one of two numeric operands to the components of the other.
 func (c *checker) balance(a, b *tree.Expr) (_, _ *tree.Expr) {
 	switch {
-	case !a.Type.IsNumeric() || !b.Type.IsNumeric():
-	case c.kindConverts(b.Type.Kind, a.Type.Kind):
-		b = c.convert(b, b.Type.WithKind(a.Type.Kind))
-	case c.kindConverts(a.Type.Kind, b.Type.Kind):
-		a = c.convert(a, a.Type.WithKind(b.Type.Kind))
+	case c.componentsConvert(b.Type, a.Type):
+		b = c.convert(b, b.Type.WithComponentsOf(a.Type))
+	case c.componentsConvert(a.Type, b.Type):
+		a = c.convert(a, a.Type.WithComponentsOf(b.Type))
 	}
 	return a, b
+}
+
+// asWord converts an integer scalar of any size to 32 bits.
+func (c *checker) asWord(x *tree.Expr) *tree.Expr { return c.convert(x, types.Vector(x.Type.Kind, 1)) }
+
+// isPromotion reports whether a conversion is one that a call prefers to all others.
+func isPromotion(from, to *types.Type) bool {
+	if from.Kind == types.Float {
+		return to.Bits == 2*from.Bits
+	}
+	return from.Bits < 32 && to.Kind == types.Int && to.Bits == 32
+}
+
+// prefers reports whether an argument would rather become type a than type b.
+// The rules are those of GLSL 4.60, section 6.1, with the promotions of the explicit arithmetic types.
+func prefers(argument, a, b *types.Type) bool {
+	switch {
+	case types.Equal(a, b) || types.Equal(argument, b):
+		return false
+	case types.Equal(argument, a):
+		return true
+	case isPromotion(argument, a) || isPromotion(argument, b):
+		return !isPromotion(argument, b)
+	case a.Kind == types.Float && b.Kind == types.Float:
+		return a.Bits == 32
+	}
+	return a.IsInteger() && b.IsInteger() && a.Bits < b.Bits
 }

@@ -80,7 +80,14 @@ func (c *checker) takeFeedback(v *tree.Variable, q *qualifiers) {
 	if v.Type.IsUnsized() {
 		c.errorf(v.Pos, "the array '%s' needs a size to be captured", v.Name)
 	}
-	end := point.offset + v.Type.Scalars()*types.ScalarSize
+	if v.Type.HasWide() {
+		const wideBytes = 8
+		if q.has("xfb_offset") && point.offset%wideBytes != 0 {
+			c.errorf(v.Pos, "'%s' has 64-bit components, so its xfb_offset must be a multiple of %d", v.Name, wideBytes)
+		}
+		point.offset = types.RoundUp(point.offset, wideBytes)
+	}
+	end := point.offset + types.RoundUp(types.Tight.Measure(v.Type, false).Size, types.ScalarSize)
 	buffer := &c.feedback.buffers[point.buffer]
 	buffer.captures = append(buffer.captures, capture{v, point.offset, end})
 	if block != nil && block.offset != tree.Unset {

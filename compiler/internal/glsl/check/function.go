@@ -96,7 +96,7 @@ func (c *checker) parameter(d *syntax.Declaration) (*tree.Variable, builtin.Role
 	}
 	t := c.declaredType(c.baseType(d.Type), d.Type, name)
 	allowed := tree.Const | tree.Precise
-	if t.Innermost().Kind == types.Image {
+	if kind := t.Innermost().Kind; kind == types.Image || kind == types.Reference {
 		allowed |= tree.Memory
 	}
 	c.restrict(q, allowed, "this parameter")

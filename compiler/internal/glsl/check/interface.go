@@ -12,6 +12,7 @@ import (
 var (
 	attributeLocations = lang.Since(330, 300, "ARB_explicit_attrib_location")
 	varyingLocations   = lang.Since(410, 310, "ARB_separate_shader_objects", "EXT_separate_shader_objects")
+	doubleAttributes   = lang.Since(410, lang.Never, "ARB_vertex_attrib_64bit")
 	uniformLocations   = lang.Since(430, 310, "ARB_explicit_uniform_location")
 )
 
@@ -47,6 +48,8 @@ func (c *checker) checkInterface(v *tree.Variable, declaredVarying bool) (allowe
 	integersNeedFlat := v.Storage == tree.Input || c.ES && c.Number == 300
 	if integersNeedFlat && t.Contains(types.Int, types.Uint) && v.Flags&tree.Flat == 0 {
 		c.errorf(v.Pos, "'%s' holds integers, so it must be flat", v.Name)
+	} else if integersNeedFlat && t.HasWide() && v.Flags&tree.Flat == 0 {
+		c.errorf(v.Pos, "'%s' holds doubles, so it must be flat", v.Name)
 	}
 	if !declaredVarying || c.Has(lang.Shader4) {
 		allowed |= tree.Interpolation | tree.Sample
@@ -69,6 +72,10 @@ func (c *checker) interfaceFault(v *tree.Variable) string {
 		return "an array or a struct that holds another, in GLSL ES"
 	case c.isVarying(v):
 		return ""
+	case t.HasWide() && v.Storage == tree.Output:
+		return "of a 64-bit type"
+	case t.HasWide() && inner.Kind == types.Float && !c.Has(doubleAttributes):
+		return "a double: that " + c.Explain(doubleAttributes)
 	case isStruct:
 		return "a struct"
 	case v.Storage == tree.Output && inner.IsMatrix():
@@ -97,7 +104,7 @@ func (c *checker) placeInterface(v *tree.Variable, q *qualifiers) {
 		switch inner := v.Type.Innermost(); {
 		case v.Location == tree.Unset:
 			c.errorf(component.pos, "a component needs a location")
-		case inner.Cols != 1 || component.value+inner.Rows > ir.MaxComps:
+		case inner.Cols != 1 || !inner.FitsFrom(component.value):
 			c.errorf(component.pos, "%s does not fit in a location from component %d", v.Type, component.value)
 		default:
 			v.Component = component.value
@@ -135,7 +142,7 @@ func (c *checker) varyingBlock(s *syntax.Block, q *qualifiers, v *tree.Variable,
 			}
 			c.varyingMember(m, mq, sizes)
 			if nextLocation != tree.Unset {
-				nextLocation = m.Location + m.Type.Vectors()
+				nextLocation = m.Location + m.Type.Locations()
 			}
 			if len(s.Names) == 0 {
 				c.declare(&symbol{name: m.Name, pos: m.Pos, variable: m})

@@ -73,6 +73,8 @@ var layoutRules = func() map[string]layoutRule {
 	number(lang.Vulkan, "set", "constant_id", "input_attachment_index")
 	word(lang.Vulkan, "push_constant")
 	word(lang.UniformBlocks.Or("ARB_shader_storage_buffer_object"), slices.Concat(packings, matrixOrders)...)
+	word(lang.References, "buffer_reference")
+	number(lang.References, "buffer_reference_align")
 	word(lang.StorageBlocks, "std430")
 	word(lang.ScalarLayout, "scalar")
 	word(lang.Only("EXT_shader_framebuffer_fetch_non_coherent"), "noncoherent")

@@ -48,11 +48,35 @@ func (c *checker) allowsStd430(q *qualifiers, storage tree.Storage) bool {
 
 // memoryBlock declares a uniform or buffer block, which is one variable.
 func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, sizes []*syntax.Expr) {
-	allowed := tree.Memory
 	if v.Storage == tree.Uniform {
-		allowed = 0
 		c.require(lang.UniformBlocks, s.Pos, "a uniform block")
 	}
+	block, members := c.layOutBlock(s, q, v)
+	if len(s.Names) == 0 {
+		for _, m := range members {
+			c.declare(&symbol{name: m.Name, pos: m.Pos, variable: v, member: true})
+		}
+	}
+	v.Type = c.sized(block, sizes)
+	c.checkSize(v.Type, v.Pos, limits.BlockScalars)
+	v.Pushed = q.has("push_constant")
+	if v.Pushed && (v.Storage != tree.Uniform || sizes != nil) {
+		c.errorf(v.Pos, "push constants must be one uniform block")
+	}
+	c.takeBinding(v, q, v.Type.Elements(), builtin.MaxBufferBindings)
+	c.restrict(q, memoryQualifiers(v), "the block '"+v.Block+"'")
+	c.unit.Globals = append(c.unit.Globals, v)
+}
+
+func memoryQualifiers(block *tree.Variable) tree.Flags {
+	if block.Storage == tree.Uniform {
+		return 0
+	}
+	return tree.Memory
+}
+
+// layOutBlock checks the members of a block in memory, and returns its type and them.
+func (c *checker) layOutBlock(s *syntax.Block, q *qualifiers, v *tree.Variable) (_ *types.Type, all []*tree.Variable) {
 	layout := c.blockLayout(q, v.Storage)
 	layout.align = c.takeAlign(q, layout)
 	v.Packing = standardPackings[layout.packing]
@@ -70,21 +94,11 @@ func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, 
 			c.checkSize(m.Type, m.Pos, limits.BlockScalars)
 			fields = append(fields, c.placeMember(m, mq, layout, &end))
 			v.Flags |= m.Flags & (tree.Coherent | tree.Volatile)
-			if len(s.Names) == 0 {
-				c.declare(&symbol{name: m.Name, pos: m.Pos, variable: v, member: true})
-			}
 		}
-		c.restrict(mq, allowed|tree.Precise, "a member of the block '"+v.Block+"'")
+		all = append(all, members...)
+		c.restrict(mq, memoryQualifiers(v)|tree.Precise, "a member of the block '"+v.Block+"'")
 	}
-	v.Type = c.sized(types.StructOf(v.Block, fields), sizes)
-	c.checkSize(v.Type, v.Pos, limits.BlockScalars)
-	v.Pushed = q.has("push_constant")
-	if v.Pushed && (v.Storage != tree.Uniform || sizes != nil) {
-		c.errorf(v.Pos, "push constants must be one uniform block")
-	}
-	c.takeBinding(v, q, v.Type.Elements(), builtin.MaxBufferBindings)
-	c.restrict(q, allowed, "the block '"+v.Block+"'")
-	c.unit.Globals = append(c.unit.Globals, v)
+	return types.StructOf(v.Block, fields), all
 }
 
 // takeExplicit takes offset or align, which only a standard packing gives a meaning.
@@ -102,7 +116,7 @@ func (c *checker) takeExplicit(q *qualifiers, name string, layout blockLayout) (
 
 func (c *checker) takeAlign(q *qualifiers, layout blockLayout) int {
 	align, ok := c.takeExplicit(q, "align", layout)
-	if ok && (align.value == 0 || align.value&(align.value-1) != 0) {
+	if ok && !isPowerOfTwo(align.value) {
 		c.errorf(align.pos, "an alignment must be a power of two")
 	}
 	return cmp.Or(align.value, layout.align)

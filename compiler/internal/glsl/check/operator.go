@@ -24,7 +24,9 @@ func (c *checker) unary(e *syntax.Expr) *tree.Expr {
 		return x
 	case !fits:
 		return c.invalidf(e.Pos, "the operator '%s' does not apply to %s", e.Op, x.Type)
-	case e.Op == token.Increment || e.Op == token.Decrement:
+	}
+	c.requireArithmetic(x.Type, e.Pos)
+	if e.Op == token.Increment || e.Op == token.Decrement {
 		return c.increment(e, x)
 	}
 	result := c.node(tree.Unary, e.Pos, x.Type, x)
@@ -34,9 +36,8 @@ func (c *checker) unary(e *syntax.Expr) *tree.Expr {
 
 func (c *checker) increment(e *syntax.Expr, target *tree.Expr) *tree.Expr {
 	c.checkWritable(target)
-	kind := target.Type.Kind
-	one := c.constants.Convert(emit.Int(1), types.Int, kind)
-	step := c.constant(e.Pos, types.Vector(kind, 1), one)
+	one := c.constants.Convert(emit.Int(1), types.Int, target.Type)
+	step := c.constant(e.Pos, target.Type.Component(), one)
 	x := c.node(tree.Assign, e.Pos, target.Type, target, step)
 	x.Op = token.PlusAssign
 	if e.Op == token.Decrement {
@@ -82,6 +83,8 @@ func (c *checker) binary(op token.Kind, at token.Pos, left, right *tree.Expr) *t
 		return c.invalidf(at, "the operator ',' does not apply to %s", right.Type)
 	case op == token.Comma:
 		return c.sequence(at, left, right)
+	case (op == token.Plus || op == token.Minus) && (isReference(left) || isReference(right)):
+		return c.referenceOperation(op, at, left, right)
 	}
 	a, b := left, right
 	if op != token.ShiftLeft && op != token.ShiftRight {
@@ -91,6 +94,7 @@ func (c *checker) binary(op token.Kind, at token.Pos, left, right *tree.Expr) *t
 	if t == nil {
 		return c.invalidf(at, "the operator '%s' does not apply to %s and %s", op, left.Type, right.Type)
 	}
+	c.requireArithmetic(a.Type, at)
 	x := c.node(tree.Binary, at, t, a, b)
 	x.Op = op
 	return c.fold(x)
@@ -114,7 +118,7 @@ func (c *checker) binaryType(op token.Kind, at token.Pos, a, b *types.Type) *typ
 			c.require(lang.GLSL120, at, "comparing arrays")
 		}
 	case token.Plus, token.Minus, token.Star, token.Slash:
-		fits = a.IsNumeric() && a.Kind == b.Kind
+		fits = a.IsNumeric() && types.SameComponents(a, b)
 		result = arithmeticType(op, a, b)
 	case token.ShiftLeft, token.ShiftRight:
 		c.requireIntegers(op, at)
@@ -122,7 +126,7 @@ func (c *checker) binaryType(op token.Kind, at token.Pos, a, b *types.Type) *typ
 		result = a
 	default:
 		c.requireIntegers(op, at)
-		fits = a.IsInteger() && a.Kind == b.Kind
+		fits = a.IsInteger() && types.SameComponents(a, b)
 		result = arithmeticType(op, a, b)
 	}
 	if !fits {
@@ -137,6 +141,13 @@ func (c *checker) requireIntegers(op token.Kind, at token.Pos) {
 	}
 }
 
+// requireArithmetic reports an operator on a type that the dialect only stores.
+func (c *checker) requireArithmetic(t *types.Type, at token.Pos) {
+	if t.IsSized() && !c.Has(t.Arithmetic()) {
+		c.require(t.Arithmetic(), at, "arithmetic on "+t.Name)
+	}
+}
+
 func arithmeticType(op token.Kind, a, b *types.Type) *types.Type {
 	switch linear := op == token.Star && (a.IsMatrix() || b.IsMatrix()); {
 	case a.IsScalar():
@@ -145,11 +156,11 @@ func arithmeticType(op token.Kind, a, b *types.Type) *types.Type {
 		return a
 	case !linear:
 	case a.IsVector() && a.Rows == b.Rows:
-		return types.Vector(types.Float, b.Cols)
+		return a.Shaped(1, b.Cols)
 	case b.IsVector() && a.Cols == b.Rows:
-		return types.Vector(types.Float, a.Rows)
+		return a.Shaped(1, a.Rows)
 	case a.IsMatrix() && b.IsMatrix() && a.Cols == b.Rows:
-		return types.Matrix(b.Cols, a.Rows)
+		return a.Shaped(b.Cols, a.Rows)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/syntax"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
@@ -112,20 +113,30 @@ func (c *checker) builtinCandidates(name string, args []*tree.Expr) []*builtin.O
 	case c.hidesBuiltins(name):
 		return nil
 	case len(args) == 0:
-		return builtin.Candidates(name, types.VoidType)
+		return builtin.Candidates(name, types.VoidType, false)
 	}
-	return builtin.Candidates(name, args[0].Type)
+	anySized := slices.ContainsFunc(args, func(arg *tree.Expr) bool { return arg.Type.IsSized() })
+	return builtin.Candidates(name, args[0].Type, anySized)
 }
 
-// better reports whether a converts fewer of the arguments than b, and none that b does not.
+// better reports whether a suits some argument more than b does, and none less.
 func (c *checker) better(a, b candidate, args []*tree.Expr) (better bool) {
 	for i, arg := range args {
-		exactA := types.Equal(arg.Type, a.params[i].Type)
-		exactB := types.Equal(arg.Type, b.params[i].Type)
-		if exactB && !exactA {
+		if suitsMore(arg.Type, b.params[i], a.params[i]) {
 			return false
 		}
-		better = better || exactA && !exactB
+		better = better || suitsMore(arg.Type, a.params[i], b.params[i])
 	}
-	return better && c.Has(toUint)
+	return better && (c.Has(toUint) || c.Has(lang.Doubles) || c.Has(lang.Int64) || c.Has(lang.SizedTypes))
+}
+
+func suitsMore(argument *types.Type, a, b builtin.Param) bool {
+	if a.Role != builtin.Out || b.Role != builtin.Out {
+		return prefers(argument, a.Type, b.Type)
+	}
+	// These are converted on the way back.
+	if types.Equal(argument, b.Type) {
+		return false
+	}
+	return types.Equal(argument, a.Type) || isPromotion(a.Type, argument) && !isPromotion(b.Type, argument)
 }

@@ -16,7 +16,11 @@ const precisionPrefix = "precision "
 // precisionKey returns the name under which the scopes hold t's default
 // precision. It is empty for a type that has no precision.
 func precisionKey(t *types.Type) string {
-	switch inner := t.Innermost(); inner.Kind {
+	inner := t.Innermost()
+	if inner.IsSized() {
+		return ""
+	}
+	switch inner.Kind {
 	case types.Float:
 		return precisionPrefix + "float"
 	case types.Int, types.Uint:
@@ -67,7 +71,7 @@ func (c *checker) precision(q *qualifiers, t *types.Type, at token.Pos) string {
 		return ""
 	}
 	switch key, word := precisionKey(t), q.precision.Word; {
-	case key == "" && word != "" && !c.Lenient:
+	case key == "" && word != "" && !c.Lenient && !t.Innermost().IsSized():
 		c.errorf(q.precision.Pos, "%s has no precision", t)
 	case t.Innermost().Kind == types.AtomicUint && word != "" && word != "highp":
 		c.errorf(q.precision.Pos, "atomic_uint can only be highp")

@@ -108,6 +108,10 @@ func (c *checker) requalify(q *qualifiers, names []syntax.Declarator) {
 		c.defaults(q)
 		return
 	}
+	if q.has("buffer_reference") {
+		c.announceReferences(q, names)
+		return
+	}
 	if q.flags&(tree.Invariant|tree.Precise) == 0 {
 		c.errorf(names[0].Pos, "'%s' needs a type, or a name after it", names[0].Name)
 		return

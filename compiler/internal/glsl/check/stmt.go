@@ -103,6 +103,10 @@ func (c *checker) switchStatement(s *syntax.Switch) *tree.Switch {
 	result := &tree.Switch{Node: tree.Node(s.Node), Selector: c.expr(s.Selector)}
 	if t := result.Selector.Type; !anyInvalid(result.Selector) && (!t.IsScalar() || !t.IsInteger()) {
 		result.Selector = c.invalidf(result.Selector.Pos, "a switch needs an integer, not %s", t)
+	} else if t.Bits == 64 {
+		result.Selector = c.invalidf(result.Selector.Pos, "a switch needs an integer of at most 32 bits, not %s", t)
+	} else if t.IsSized() {
+		result.Selector = c.asWord(result.Selector)
 	}
 	c.openScope()
 	c.breakable++
@@ -145,12 +149,13 @@ func (c *checker) label(label *syntax.Label, to *tree.Case, selector *types.Type
 		case x.Const == nil:
 			c.errorf(x.Pos, "a case must be a constant expression")
 			return
-		case !x.Type.IsInteger() || !c.converts(x.Type, selector) && !c.converts(selector, x.Type):
+		case !x.Type.IsInteger() || x.Type.Bits == 64 || !c.converts(x.Type, selector) && !c.converts(selector, x.Type):
 			c.errorf(x.Pos, "a case must be %s like the switch, not %s", selector, x.Type)
 			return
 		default:
-			to.Values = append(to.Values, x.Const[0].Bits(0))
-			key = int64(x.Const[0].Bits(0))
+			value := uint32(x.ConstInt())
+			to.Values = append(to.Values, value)
+			key = int64(value)
 		}
 	}
 	if line, repeated := seen[key]; repeated {

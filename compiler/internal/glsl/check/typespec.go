@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/lang"
@@ -86,9 +85,6 @@ func (c *checker) namedType(t *syntax.Type) *types.Type {
 		return sym.typ
 	}
 	if b, ok := types.Builtins()[t.Name]; ok && c.Has(b.Feature) {
-		if b.Type == nil {
-			token.Unsupported(t.Pos, "doubles")
-		}
 		return b.Type
 	}
 	if state := builtin.Struct(t.Name); state != nil {
@@ -100,13 +96,6 @@ func (c *checker) namedType(t *syntax.Type) *types.Type {
 
 // undeclared reports a name that means nothing here, with the likeliest cause.
 func (c *checker) undeclared(what, name string, at token.Pos) {
-	isVector64 := strings.HasPrefix(name, "i64vec") || strings.HasPrefix(name, "u64vec")
-	if isVector64 || name == "int64_t" || name == "uint64_t" {
-		token.Unsupported(at, "64-bit integers")
-	}
-	if strings.HasSuffix(name, "packDouble2x32") {
-		token.Unsupported(at, "doubles")
-	}
 	if hint := syntax.Hint(name, &c.Dialect); hint != "" {
 		c.errorf(at, "%s", hint)
 	} else {

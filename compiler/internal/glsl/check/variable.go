@@ -167,6 +167,9 @@ func (c *checker) checkVariable(v *tree.Variable, q *qualifiers, word string) {
 		c.errorf(v.Pos, "a variable of type %s must be a uniform or a parameter", v.Type)
 	}
 	allowed := tree.Precise
+	if v.Type.Innermost().Kind == types.Reference {
+		allowed |= tree.Restrict
+	}
 	switch v.Storage {
 	case tree.Local, tree.Global:
 		allowed |= tree.Const

@@ -31,7 +31,7 @@ func (c *checker) takeDescriptor(v *tree.Variable, q *qualifiers) {
 // takeConstantID makes a specialization constant, which keeps the value that it is declared with.
 func (c *checker) takeConstantID(v *tree.Variable, q *qualifiers) {
 	if entry, ok := q.take("constant_id"); ok && (v.Flags&tree.Const == 0 || !v.Type.IsScalar()) {
-		c.errorf(entry.pos, "a specialization constant must be a const bool, int, uint or float")
+		c.errorf(entry.pos, "a specialization constant must be a const scalar")
 	}
 }
 

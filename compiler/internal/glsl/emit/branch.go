@@ -26,7 +26,7 @@ func (e *Emitter) Else(branch Branch, otherwise Value) Value {
 	joined := e.Columns(len(otherwise), func(i int) Vec {
 		v := otherwise[i]
 		srcs := [...]ir.Src{ir.From(middle, branch.then[i]), ir.From(end, e.Def(v))}
-		return e.Result(after.Emit(ir.OpPhi, v.bitSize(), v.Size(), srcs[:]...))
+		return e.Result(after.Emit(ir.OpPhi, v.bits, v.Size(), srcs[:]...))
 	})
 	e.B.Cursor = after.Cursor
 	return joined

@@ -10,7 +10,9 @@ type Emitter struct {
 	B ir.Builder
 	// Vulkan gives the operators and functions the meanings of the SPIR-V that glslang compiles them to.
 	Vulkan bool
-	Vecs   *slab.Slab[Vec] // holds the values that it returns
+	// Controls say how constants are rounded.
+	Controls ir.FloatControls
+	Vecs     *slab.Slab[Vec] // holds the values that it returns
 }
 
 // Value returns a value made of the vectors.
@@ -28,9 +30,9 @@ func (e *Emitter) Columns(n int, column func(i int) Vec) Value {
 // Result returns the value that an instruction defines.
 func (e *Emitter) Result(def ir.Value) Vec {
 	in := e.B.S.At(def)
-	v := Vec{size: in.Comps, isBool: in.Bits == 1}
+	v := Vec{size: in.Comps, bits: in.Bits, computed: 1<<in.Comps - 1}
 	for c := range v.size {
-		v.lanes[c] = lane{def, uint32(c)}
+		v.lanes[c] = channelOf(def, c)
 	}
 	return v
 }
@@ -40,22 +42,29 @@ func (e *Emitter) Def(v Vec) ir.Value { return e.B.Read(e.source(v), v.Size()) }
 
 // source returns an ALU source that reads v, gathering it first if it must.
 func (e *Emitter) source(v Vec) ir.Src {
-	src := ir.Src{Value: v.lanes[0].def}
-	for c := range ir.MaxComps {
+	if v.IsConst() {
+		return e.constantSource(v)
+	}
+	if v.computed != 1<<v.size-1 {
+		return e.gather(v)
+	}
+	src := ir.Src{Value: v.lanes[0].def()}
+	for c := range MaxLanes {
 		l := v.lane(c)
-		if l.def != src.Value {
+		if l.def() != src.Value {
 			return e.gather(v)
 		}
-		src.Swizzle = src.Swizzle.With(c, int(l.data))
+		src.Swizzle = src.Swizzle.With(c, l.channel())
 	}
-	if src.Value != ir.None {
-		return src
-	}
+	return src
+}
+
+func (e *Emitter) constantSource(v Vec) ir.Src {
 	bits := v.constant()
-	if first := v.At(0).Resize(v.Size()); first.constant() == bits {
-		return ir.Chan(e.B.Const(v.bitSize(), bits[0]), 0)
+	if v.At(0).Resize(v.Size()) == v {
+		return ir.Chan(e.B.Const(v.bits, bits[0]), 0)
 	}
-	return ir.Whole(e.B.Const(v.bitSize(), bits[:v.size]...))
+	return ir.Whole(e.B.Const(v.bits, bits[:v.size]...))
 }
 
 func (e *Emitter) gather(v Vec) ir.Src {
@@ -74,7 +83,7 @@ func (e *Emitter) Op(op ir.Op, args ...Vec) Vec {
 		constant = constant && arg.IsConst()
 	}
 	if constant {
-		return fold(op, size, args)
+		return e.fold(op, size, args)
 	}
 	var srcs [ir.MaxComps]ir.Src
 	for i, arg := range args {
@@ -83,23 +92,22 @@ func (e *Emitter) Op(op ir.Op, args ...Vec) Vec {
 	return e.Result(e.B.Swizzled(op, size, srcs[:len(args)]...))
 }
 
-func fold(op ir.Op, size int, args []Vec) Vec {
+func (e *Emitter) fold(op ir.Op, size int, args []Vec) Vec {
 	info := op.Info()
-	var srcs [ir.MaxComps]ir.Vector
 	operandBits := uint8(32)
 	for i := range args {
-		srcs[i] = args[i].constant()
 		if info.In[i].Bits == 0 {
-			operandBits = args[i].bitSize()
+			operandBits = args[i].bits
 		}
 	}
 	if info.OutComps != 0 {
 		size = int(info.OutComps)
 	}
-	result := Vec{size: uint8(size), isBool: info.ResultBits(operandBits) == 1}
-	bits := op.EvalVector(operandBits, size, srcs[:len(args)])
+	result := Vec{size: uint8(size), bits: info.ResultBits(operandBits)}
+	var bits ir.Vector
+	e.Controls.Eval(op, operandBits, bits[:size], func(i, channel int) uint64 { return uint64(args[i].lane(channel)) })
 	for c := range size {
-		result.lanes[c].data = uint32(bits[c])
+		result.lanes[c] = lane(bits[c])
 	}
 	return result
 }
@@ -133,15 +141,25 @@ func (e *Emitter) Abs(a Vec) Vec { return e.Op(ir.OpFAbs, a) }
 
 // WithSignOf gives floats that are not negative the signs of others.
 func (e *Emitter) WithSignOf(magnitude, signed Vec) Vec {
-	const signBit = 1 << 31
-	return e.Op(ir.OpIOr, magnitude, e.Op(ir.OpIAnd, signed, Uint(signBit)))
+	signBit := Const(signed.bits, ir.SignBit(signed.bits))
+	return e.Op(ir.OpIOr, magnitude, e.Op(ir.OpIAnd, signed, signBit))
 }
 
 // Select picks a where the condition holds, and b elsewhere.
 func (e *Emitter) Select(condition, a, b Vec) Vec { return e.Op(ir.OpBcsel, condition, a, b) }
 
-// Dot returns the dot product.
-func (e *Emitter) Dot(a, b Vec) Vec { return e.reduce(ir.OpFDot2, a, b) }
+// Dot returns the dot product. OpenGL's of doubles is a chain of multiply-adds, as in Mesa.
+func (e *Emitter) Dot(a, b Vec) Vec {
+	if a.bits != 64 || e.Vulkan {
+		return e.reduce(ir.OpFDot2, a, b)
+	}
+	last := a.Size() - 1
+	sum := e.Mul(a.At(last), b.At(last))
+	for c := last - 1; c >= 0; c-- {
+		sum = e.Op(ir.OpFFma, a.At(c), b.At(c), sum)
+	}
+	return sum
+}
 
 // reduce applies the member of a family of reductions that fits a's size. A family's ops are consecutive.
 func (e *Emitter) reduce(forTwo ir.Op, a, b Vec) Vec {

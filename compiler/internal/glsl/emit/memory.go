@@ -49,12 +49,34 @@ func (e *Emitter) StoreVector(deref ir.Value, v Vec) ir.Value {
 	return e.B.Store(deref, e.Def(v))
 }
 
-// Words returns a constant as it lies when tightly packed.
-func (value Value) Words() (list []uint32) {
-	for _, v := range value {
-		for c := range v.Size() {
-			list = append(list, v.Bits(c))
+// Words returns a constant as it lies in a variable of some type.
+func (value Value) Words(s *ir.Shader, t ir.TypeID) []uint32 {
+	if value == nil {
+		return nil
+	}
+	words := make([]uint32, (s.Type(t).Size+ir.WordBytes-1)/ir.WordBytes)
+	value.place(words, s, s.Type(t), 0)
+	return words
+}
+
+// place writes the first vectors of a constant at an offset, and returns the rest.
+func (value Value) place(words []uint32, s *ir.Shader, t *ir.Type, offset int32) Value {
+	for _, field := range t.Fields {
+		value = value.place(words, s, s.Type(field.Type), offset+field.Offset)
+	}
+	for i := range t.Len {
+		value = value.place(words, s, s.Type(t.Elem), offset+i*t.Stride)
+	}
+	if t.Shape != ir.ShapeVector {
+		return value
+	}
+	for c := range t.Comps {
+		at := offset + c*t.Stride
+		bits := value[0].AllBits(int(c))
+		words[at/ir.WordBytes] |= uint32(bits) << (at % ir.WordBytes * 8)
+		if t.Scalar.Bits == 64 {
+			words[at/ir.WordBytes+1] = uint32(bits >> 32)
 		}
 	}
-	return list
+	return value[1:]
 }

@@ -50,6 +50,8 @@ func (e *Emitter) PerComponent(op token.Kind, kind types.Kind, a, b Vec) Vec {
 		op, a, b = token.Less, b, a
 	case token.LessEqual:
 		op, a, b = token.GreaterEqual, b, a
+	case token.ShiftLeft, token.ShiftRight:
+		b = e.Resized(b, types.Uint, 32)
 	case token.Percent:
 		if kind == types.Int {
 			return e.signedRemainder(a, b)

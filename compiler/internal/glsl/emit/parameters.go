@@ -17,12 +17,8 @@ func (p *Parameters) NextDeref(e *Emitter, t ir.TypeID) ir.Value {
 
 // NextValue loads a scalar, a vector or a matrix, which is an argument for each column.
 func (p *Parameters) NextValue(e *Emitter, t *types.Type) Value {
-	bits := uint8(32)
-	if t.Kind == types.Bool {
-		bits = 1
-	}
 	return e.Columns(t.Cols, func(int) Vec {
-		column := e.B.LoadParam(p.loaded, bits, t.Rows, 0)
+		column := e.B.LoadParam(p.loaded, t.Bits, t.Rows, 0)
 		p.loaded++
 		return e.Result(column)
 	})

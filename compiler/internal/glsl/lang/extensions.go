@@ -24,10 +24,6 @@ func offered(desktop, es int, names ...string) []extension {
 const (
 	vulkanExtension = "KHR_vulkan_glsl"
 	androidPack     = "ANDROID_extension_pack_es31a"
-
-	sizedTypes   = "EXT_shader_explicit_arithmetic_types" // nirlab has only its two parts below
-	float32Types = sizedTypes + "_float32"
-	int32Types   = sizedTypes + "_int32"
 )
 
 // androidPackParts are the extensions that androidPack stands for.
@@ -84,8 +80,9 @@ var extensions = slices.Concat(
 		"EXT_samplerless_texture_functions", "KHR_shader_subgroup_basic", "KHR_shader_subgroup_vote",
 		"KHR_shader_subgroup_ballot", "KHR_shader_subgroup_arithmetic", "KHR_shader_subgroup_shuffle",
 		"KHR_shader_subgroup_shuffle_relative", "KHR_shader_subgroup_clustered", "KHR_shader_subgroup_quad",
-		"EXT_scalar_block_layout", "EXT_terminate_invocation", float32Types, int32Types,
+		"EXT_scalar_block_layout", "EXT_terminate_invocation",
 	),
+	numberExtensions,
 	offered(130, 300,
 		"EXT_demote_to_helper_invocation", "EXT_shader_integer_mix", "EXT_texture_shadow_lod",
 		"MESA_shader_integer_functions",
@@ -101,7 +98,7 @@ var extensionIndex = func() map[string]int {
 }()
 
 // extensionSet has a bit for each entry of extensions.
-type extensionSet [2]uint64
+type extensionSet [4]uint64
 
 func (s *extensionSet) set(i int, on bool) {
 	s[i/64] &^= 1 << (i % 64)
@@ -112,7 +109,9 @@ func (s *extensionSet) set(i int, on bool) {
 
 func (s *extensionSet) has(i int) bool { return s[i/64]>>(i%64)&1 != 0 }
 
-func (s *extensionSet) intersects(t extensionSet) bool { return s[0]&t[0]|s[1]&t[1] != 0 }
+func (s *extensionSet) intersects(t *extensionSet) bool {
+	return s[0]&t[0]|s[1]&t[1]|s[2]&t[2]|s[3]&t[3] != 0
+}
 
 func (v Version) findExtension(name string) (int, bool) {
 	short, prefixed := strings.CutPrefix(name, "GL_")
@@ -158,10 +157,6 @@ func (d *Dialect) Enable(name string, on bool) bool {
 			}
 		}
 		return true
-	}
-	if name == "GL_"+sizedTypes {
-		d.Enable("GL_"+float32Types, on)
-		d.Enable("GL_"+int32Types, on)
 	}
 	i, ok := d.findExtension(name)
 	if !ok {

@@ -25,9 +25,6 @@ var (
 	AtomicCounters     = Since(420, 310, "ARB_shader_atomic_counters")
 	SampleInterpolated = Since(400, 320, "ARB_gpu_shader5", "OES_shader_multisample_interpolation")
 
-	Float32Types = Only(float32Types)
-	Int32Types   = Only(int32Types)
-
 	NonUniform       = Only("EXT_nonuniform_qualifier")
 	Demote           = Only("EXT_demote_to_helper_invocation")
 	ScalarLayout     = Only("EXT_scalar_block_layout")

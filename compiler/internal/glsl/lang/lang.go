@@ -107,7 +107,7 @@ func (d *Dialect) Has(f Feature) bool {
 	if f == nil || d.Lenient && f.tolerated() {
 		return true
 	}
-	return !d.dropped(f) && (d.AtLeast(f.desktop, f.es) || d.enabled.intersects(f.extensions))
+	return !d.dropped(f) && (d.AtLeast(f.desktop, f.es) || d.enabled.intersects(&f.extensions))
 }
 
 func (d *Dialect) dropped(f Feature) bool {

@@ -11,5 +11,5 @@ var takenForGranted = Only("ARB_shader_texture_lod", "ARB_texture_query_lod", "E
 	"EXT_shader_image_load_formatted", "EXT_shader_texture_lod", "EXT_texture_array")
 
 func (f *availability) tolerated() bool {
-	return f.desktop <= newestDesktop || f.extensions.intersects(takenForGranted.extensions)
+	return f.desktop <= newestDesktop || f.extensions.intersects(&takenForGranted.extensions)
 }

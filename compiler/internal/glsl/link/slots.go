@@ -1,6 +1,7 @@
 package link
 
 import (
+	"math/bits"
 	"slices"
 
 	"nirlab/compiler/internal/glsl/builtin"
@@ -18,6 +19,8 @@ type slotMap struct {
 	owners [][ir.MaxComps]*tree.Variable
 	// aliases says that variables may overlap, as desktop vertex inputs may.
 	aliases bool
+	// wholeVectors says that a location holds even a dvec4, as for OpenGL's attributes.
+	wholeVectors bool
 }
 
 func newSlotMap(log *token.Log, first, count int) *slotMap {
@@ -27,29 +30,33 @@ func newSlotMap(log *token.Log, first, count int) *slotMap {
 // width is how many components of each of its locations a variable takes.
 func width(v *tree.Variable) int {
 	if inner := v.Type.Innermost(); inner.IsBasic() && !v.Compact {
-		return inner.Rows
+		return min(inner.ColumnWords(), ir.MaxComps)
 	}
 	return ir.MaxComps
 }
 
 // height is how many locations a variable takes.
-func height(v *tree.Variable) int {
-	if v.Compact {
+func (m *slotMap) height(v *tree.Variable) int {
+	switch {
+	case v.Compact:
 		return types.RoundUp(v.Type.Len, ir.MaxComps) / ir.MaxComps
+	case m.wholeVectors:
+		return v.Type.Vectors()
 	}
-	return v.Type.Vectors()
+	return v.Type.Locations()
 }
 
 // mayShare reports whether two variables may have different components of one location.
 func mayShare(a, b *tree.Variable) bool {
 	const sampling = tree.Flat | tree.NoPerspective | tree.Auxiliary
 	bothOrNeitherFloat := (a.Type.Innermost().Kind == types.Float) == (b.Type.Innermost().Kind == types.Float)
-	return bothOrNeitherFloat && (a.Flags^b.Flags)&sampling == 0
+	sameSize := a.Type.Innermost().Bits == b.Type.Innermost().Bits
+	return bothOrNeitherFloat && sameSize && (a.Flags^b.Flags)&sampling == 0
 }
 
 // rival returns a variable that keeps v from a place. With alone, v shares no location.
 func (m *slotMap) rival(v *tree.Variable, location, component int, alone bool) *tree.Variable {
-	for _, owners := range m.owners[location : location+height(v)] {
+	for _, owners := range m.owners[location : location+m.height(v)] {
 		for c, owner := range owners {
 			if owner == nil {
 				continue
@@ -66,7 +73,7 @@ func (m *slotMap) rival(v *tree.Variable, location, component int, alone bool) *
 func (m *slotMap) occupy(v *tree.Variable, location, component int) {
 	v.Slot = m.first + location
 	v.Component = component
-	for i := range height(v) {
+	for i := range m.height(v) {
 		for c := range width(v) {
 			m.owners[location+i][component+c] = v
 		}
@@ -79,7 +86,7 @@ func (m *slotMap) place(variables []*tree.Variable, pack bool) {
 		if v.Location == tree.Unset {
 			continue
 		}
-		if v.Location+height(v) > len(m.owners) {
+		if v.Location+m.height(v) > len(m.owners) {
 			last := len(m.owners) - 1
 			m.log.Errorf(v.Pos, "the %s '%s' goes past location %d, which is the last", v.Storage, v.Name, last)
 			continue
@@ -107,7 +114,7 @@ func reportSharedLocation(log *token.Log, v, rival *tree.Variable) {
 
 // placeAnywhere puts v in the first place that has room, and reports whether there is one.
 func (m *slotMap) placeAnywhere(v *tree.Variable, pack bool) bool {
-	for location := 0; location+height(v) <= len(m.owners); location++ {
+	for location := 0; location+m.height(v) <= len(m.owners); location++ {
 		for component := 0; component+width(v) <= ir.MaxComps; component++ {
 			if m.rival(v, location, component, !pack) == nil {
 				m.occupy(v, location, component)
@@ -146,7 +153,25 @@ func placeAttributes(log *token.Log, vertex *tree.Unit) {
 	m := newSlotMap(log, ir.AttribGeneric0, count)
 	m.aliases = !vertex.Version.AtLeast(440, 300)
 	inputs := slices.DeleteFunc(userVariables(vertex, tree.Input), unused)
+	m.wholeVectors = !vertex.Vulkan
 	m.place(inputs, false)
+	if m.wholeVectors {
+		m.spreadWideVectors(inputs)
+	}
+}
+
+// spreadWideVectors gives a second slot to each location that holds over 16 bytes, and moves the later ones up.
+func (m *slotMap) spreadWideVectors(variables []*tree.Variable) {
+	var wide uint64 // a bit for each such location
+	for _, v := range variables {
+		if v.Type.Locations() > v.Type.Vectors() && v.Slot >= m.first {
+			wide |= (1<<v.Type.Vectors() - 1) << (v.Slot - m.first)
+		}
+	}
+	for _, v := range variables {
+		below := uint64(1)<<max(v.Slot-m.first, 0) - 1
+		v.Slot += bits.OnesCount64(wide & below)
+	}
 }
 
 func placeResults(log *token.Log, fragment *tree.Unit) {

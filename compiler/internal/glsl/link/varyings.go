@@ -31,7 +31,7 @@ func linkVaryings(log *token.Log, vertex, fragment *tree.Unit) {
 	m := newSlotMap(log, ir.SlotVar0, varyingSlots)
 	pack := totalSlots(outputs)+totalSlots(unmatched) > varyingSlots
 	for _, v := range slices.Concat(outputs, unmatched) {
-		v.Compact = pack && v.Location == tree.Unset && v.Type.Kind == types.Array && v.Type.Elem.IsScalar()
+		v.Compact = pack && v.Location == tree.Unset && isArrayOfWords(v.Type)
 	}
 	m.place(outputs, pack)
 	m.aliases = vertex != nil // an input may name part of what an output fills
@@ -83,9 +83,13 @@ func checkInterpolation(log *token.Log, out, in *tree.Variable, fragment *tree.U
 	}
 }
 
+func isArrayOfWords(t *types.Type) bool {
+	return t.Kind == types.Array && t.Elem.IsScalar() && t.Elem.Bits == 32
+}
+
 func totalSlots(list []*tree.Variable) (total int) {
 	for _, v := range list {
-		total += v.Type.Vectors()
+		total += v.Type.Locations()
 	}
 	return total
 }

@@ -107,7 +107,7 @@ func (l *lowerer) call(x *tree.Expr) emit.Value {
 		switch p, name := f.Params[i], f.Vars[i].Name; {
 		case byValue(p):
 			for _, v := range l.value(arg) {
-				args = append(args, l.Def(l.Convert(v, arg.Type.Kind, p.Type.Kind)))
+				args = append(args, l.Def(l.Convert(v, arg.Type.Kind, p.Type)))
 			}
 			continue
 		case p.Type.IsOpaque():
@@ -141,8 +141,8 @@ func (l *lowerer) call(x *tree.Expr) emit.Value {
 
 // writeBack assigns the value of an out parameter to its argument.
 func (l *lowerer) writeBack(target place, argument, param *types.Type, value emit.Value) {
-	if argument.Kind != param.Kind {
-		value = l.Value(l.Convert(value[0], param.Kind, argument.Kind))
+	if !types.SameComponents(argument, param) {
+		value = l.ConvertColumns(value, param.Kind, argument)
 	}
 	l.write(target, value)
 }

@@ -112,7 +112,7 @@ func vectorFirst(x *tree.Expr) *tree.Expr {
 	}
 	outer, inner := *x, *x
 	inner.Args = []*tree.Expr{left.Args[1], vector}
-	inner.Type = types.Vector(types.Float, left.Args[1].Type.Rows)
+	inner.Type = vector.Type.Shaped(1, left.Args[1].Type.Rows)
 	outer.Args = []*tree.Expr{left.Args[0], &inner}
 	return &outer
 }

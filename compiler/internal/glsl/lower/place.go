@@ -41,6 +41,9 @@ func (l *lowerer) isStored(x *tree.Expr) bool {
 			return true
 		}
 	}
+	if x.Kind == tree.Dereference {
+		return true
+	}
 	if x.Const != nil || x.Kind != tree.Ref || x.Var.Storage == tree.SystemValue {
 		return false
 	}
@@ -57,12 +60,23 @@ func (l *lowerer) deref(x *tree.Expr) ir.Value {
 	case x.Kind == tree.Ref:
 		l.mark(x.Pos)
 		return l.variableDeref(x.Var)
+	case x.Kind == tree.Dereference:
+		return l.dereference(x)
 	case x.Kind == tree.Field:
 		return l.B.DerefStruct(l.deref(x.Args[0]), x.Field)
 	}
 	array := l.deref(x.Args[0])
 	index := l.value(x.Args[1])[0]
 	return l.B.DerefArray(array, l.Def(index))
+}
+
+// dereference refers to the block that a reference points to.
+func (l *lowerer) dereference(x *tree.Expr) ir.Value {
+	address := l.Def(l.value(x.Args[0])[0])
+	block := l.B.DerefCast(address, l.typeOf(x.Type, layout{packing: x.Var.Packing, visible: true}))
+	l.s.At(block).Set(ir.Access, int32(x.Var.Flags&tree.Memory))
+	l.s.At(block).Set(ir.AlignMul, int32(x.Var.Align))
+	return block
 }
 
 // spill returns a deref of a new variable that holds the value, if there is one.
@@ -161,7 +175,7 @@ func (l *lowerer) write(p place, value emit.Value) {
 	v := value[0]
 	if p.index != nil {
 		// Other invocations may own the other components.
-		if id, ok := l.s.DerefVar(p.deref); ok && emit.IsCommonMemory(l.s.Var(id).Mode) {
+		if id, ok := l.s.DerefVar(p.deref); ok && emit.IsCommonMemory(l.s.Var(id).Mode) || l.s.IsPhysical(p.deref) {
 			l.StoreVector(l.componentDeref(p), v)
 			return
 		}

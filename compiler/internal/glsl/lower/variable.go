@@ -60,17 +60,17 @@ func (l *lowerer) describeUniform(v *tree.Variable, out *ir.Variable) {
 		out.Mode = ir.ModeImage
 	default:
 		out.Mode = ir.ModeUniform
-		out.Init = l.initialWords(v.Value)
+		out.Init = l.initialWords(v.Value, out.Type)
 	}
 }
 
 // initialWords counts what it copies, since many variables may start from one constant.
-func (l *lowerer) initialWords(value emit.Value) []uint32 {
+func (l *lowerer) initialWords(value emit.Value, t ir.TypeID) []uint32 {
 	l.initialVectors += len(value)
 	if l.initialVectors > limits.Elements {
 		token.Fatalf(l.at, "the shader's initial values have more elements than the limit of %d", limits.Elements)
 	}
-	return value.Words()
+	return value.Words(l.s, t)
 }
 
 func (l *lowerer) describeInterface(v *tree.Variable, out *ir.Variable) {
@@ -127,12 +127,8 @@ func (l *lowerer) table(x *tree.Expr) ir.VarID {
 		if v := x.Root(); v != nil {
 			name = v.Name
 		}
-		id = l.s.AddVar(ir.Variable{
-			Name: name,
-			Mode: ir.ModeGlobal,
-			Type: l.typeOf(x.Type, private),
-			Init: l.initialWords(x.Const),
-		})
+		t := l.typeOf(x.Type, private)
+		id = l.s.AddVar(ir.Variable{Name: name, Mode: ir.ModeGlobal, Type: t, Init: l.initialWords(x.Const, t)})
 		l.tables[key] = id
 	}
 	return id

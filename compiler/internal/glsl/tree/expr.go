@@ -3,10 +3,13 @@
 package tree
 
 import (
+	"math"
+
 	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/types"
+	"nirlab/internal/ir"
 )
 
 // ExprKind is the form of an expression.
@@ -28,6 +31,7 @@ const (
 	BuiltinCall                 // Builtin(Args)
 	Call                        // Func(Args)
 	Length                      // of Args[0], an array that linking or its buffer sizes
+	Dereference                 // the block that Args[0] points to; Var describes it
 )
 
 // Expr is an expression. A long chain of binary operators is as deep as it is
@@ -59,13 +63,13 @@ func (x *Expr) Root() *Variable {
 	return x.Var
 }
 
-// ConstInt returns the value of a constant integer scalar.
+// ConstInt returns the value of a constant integer scalar. One beyond 32 bits gives the nearest that they hold.
 func (x *Expr) ConstInt() int {
-	bits := x.Const[0].Bits(0)
+	bits := x.Const[0].AllBits(0)
 	if x.Type.Kind == types.Int {
-		return int(int32(bits))
+		return int(min(max(ir.Signed(x.Type.Bits, bits), math.MinInt32), math.MaxUint32))
 	}
-	return int(bits)
+	return int(min(bits, math.MaxUint32))
 }
 
 // Compute applies an expression that is a function of its operands' values

@@ -77,6 +77,7 @@ type Variable struct {
 	Location, Component, Index, Binding, Offset int
 	Format                                      string        // of an image
 	Packing                                     types.Packing // of a block
+	Align                                       int           // of the address of a block that references point to
 
 	// Fetched says that it starts with what the framebuffer holds.
 	Fetched bool

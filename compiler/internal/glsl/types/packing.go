@@ -7,12 +7,12 @@ type Packing uint8
 const (
 	Std140 Packing = iota
 	Std430
-	Tight // every component follows the last, as in the default uniform block and Vulkan's scalar layout
+	Tight // aligned only to components, as in the default uniform block and Vulkan's scalar layout
 )
 
 // Sizes in bytes.
 const (
-	ScalarSize = 4
+	ScalarSize = 4 // of a 32-bit scalar
 	vec4Size   = 16
 )
 
@@ -34,17 +34,17 @@ func (p Packing) Measure(t *Type, rowMajor bool) Extent {
 	case t.Kind == Struct:
 		return p.measureStruct(t, rowMajor)
 	case t.Kind == AtomicUint:
-		return p.vector(1)
+		return p.vector(UintType, 1)
 	case t.IsMatrix() && rowMajor:
-		return p.repeat(p.vector(t.Cols), t.Rows)
+		return p.repeat(p.vector(t, t.Cols), t.Rows)
 	case t.IsMatrix():
-		return p.repeat(p.vector(t.Rows), t.Cols)
+		return p.repeat(p.vector(t, t.Rows), t.Cols)
 	}
-	return p.vector(t.Rows)
+	return p.vector(t, t.Rows)
 }
 
-func (p Packing) vector(n int) Extent {
-	e := Extent{Size: n * ScalarSize, Align: ScalarSize}
+func (p Packing) vector(t *Type, n int) Extent {
+	e := Extent{Size: n * t.ComponentBytes(), Align: t.ComponentBytes()}
 	if p != Tight && n > 1 {
 		e.Align *= RoundUp(n, 2)
 	}
@@ -65,7 +65,7 @@ func (p Packing) repeat(element Extent, count int) Extent {
 }
 
 func (p Packing) measureStruct(t *Type, rowMajor bool) Extent {
-	e := Extent{Align: p.aggregateAlign(ScalarSize), Offsets: make([]int, len(t.Fields))}
+	e := Extent{Align: p.aggregateAlign(1), Offsets: make([]int, len(t.Fields))}
 	end := 0
 	for i, f := range t.Fields {
 		member := p.Measure(f.Type, rowMajor || f.RowMajor)

@@ -10,7 +10,7 @@ import (
 // Kind is the class of a type. A vector or a matrix has the kind of its components.
 type Kind uint8
 
-// The kinds. The numeric ones are in the order of their implicit conversions.
+// The kinds. Numbers of every size share the three numeric ones.
 const (
 	Invalid Kind = iota // of an expression whose error is already reported
 	Void
@@ -23,6 +23,7 @@ const (
 	AtomicUint
 	Struct
 	Array
+	Reference // the address of a buffer block, which is stored and passed as one 64-bit scalar
 )
 
 // Dim is the shape of a sampler or an image.
@@ -50,6 +51,7 @@ const (
 // Equal where there may be arrays.
 type Type struct {
 	Kind       Kind
+	Bits       uint8  // of each component of a scalar, a vector or a matrix; 1 for booleans
 	Name       string // not for arrays
 	Rows, Cols int    // of scalars (1, 1), vectors (n, 1) and matrices; otherwise 0
 
@@ -70,6 +72,8 @@ type Type struct {
 
 	kinds                   uint16 // a bit for each Kind inside an aggregate
 	scalars, vectors, nodes int    // totals of a struct
+	locations               int
+	wide                    bool // a struct holds 64-bit components
 	depth                   int
 }
 
@@ -90,6 +94,11 @@ func ArrayOf(elem *Type, length int) *Type {
 	return &Type{Kind: Array, Elem: elem, Len: length, kinds: elem.kinds | 1<<elem.Kind, depth: elem.depth + 1}
 }
 
+// ReferenceTo returns a new type for the address of a block.
+func ReferenceTo(block string) *Type {
+	return &Type{Kind: Reference, Bits: 64, Name: block, Rows: 1, Cols: 1}
+}
+
 // StructOf returns a new struct type.
 func StructOf(name string, fields []Field) *Type {
 	t := &Type{Kind: Struct, Name: name, Fields: fields}
@@ -97,6 +106,8 @@ func StructOf(name string, fields []Field) *Type {
 		t.kinds |= f.Type.kinds | 1<<f.Type.Kind
 		t.scalars = min(t.scalars+f.Type.Scalars(), manyScalars)
 		t.vectors = min(t.vectors+f.Type.Vectors(), manyScalars)
+		t.locations = min(t.locations+f.Type.Locations(), manyScalars)
+		t.wide = t.wide || f.Type.HasWide()
 		t.nodes = min(t.nodes+1+f.Type.Innermost().nodes, manyScalars)
 		t.depth = max(t.depth, f.Type.depth+1)
 	}
@@ -117,8 +128,7 @@ func (t *Type) Scalars() int {
 	return max(t.Rows*t.Cols, 1)
 }
 
-// Vectors counts the scalars, vectors and matrix columns that make up a value,
-// which is also how many locations it takes as an input or an output.
+// Vectors counts the scalars, vectors and matrix columns that make up a value.
 func (t *Type) Vectors() int {
 	switch t.Kind {
 	case Array:
@@ -138,7 +148,7 @@ func (t *Type) Depth() int { return t.depth }
 // IsBasic reports whether t is a scalar, a vector or a matrix.
 func (t *Type) IsBasic() bool { return t.Cols > 0 }
 
-// IsScalar reports whether t is bool, int, uint or float.
+// IsScalar reports whether t is one boolean, number or reference.
 func (t *Type) IsScalar() bool { return t.Cols == 1 && t.Rows == 1 }
 
 // IsVector reports whether t is a vector of two to four components.
@@ -147,10 +157,10 @@ func (t *Type) IsVector() bool { return t.Cols == 1 && t.Rows > 1 }
 // IsMatrix reports whether t is a matrix.
 func (t *Type) IsMatrix() bool { return t.Cols > 1 }
 
-// IsInteger reports whether t is a scalar or a vector of int or uint.
+// IsInteger reports whether t is a scalar or a vector of integers.
 func (t *Type) IsInteger() bool { return t.Kind == Int || t.Kind == Uint }
 
-// IsNumeric reports whether t is basic and not boolean.
+// IsNumeric reports whether t is a scalar, a vector or a matrix of numbers.
 func (t *Type) IsNumeric() bool { return t.IsInteger() || t.Kind == Float }
 
 // IsUnsized reports whether t is an array without a length.
@@ -197,19 +207,11 @@ func (t *Type) Indexed() (*Type, int) {
 	case t.Kind == Array:
 		return t.Elem, t.Len
 	case t.IsMatrix():
-		return Vector(Float, t.Rows), t.Cols
+		return t.Shaped(1, t.Rows), t.Cols
 	case t.IsVector():
-		return Vector(t.Kind, 1), t.Rows
+		return t.Component(), t.Rows
 	}
 	return nil, 0
-}
-
-// WithKind returns the scalar or vector of t's size whose components are of another kind.
-func (t *Type) WithKind(k Kind) *Type {
-	if t.Kind == k {
-		return t
-	}
-	return Vector(k, t.Rows)
 }
 
 // FieldIndex returns the position of a struct's field, or -1.
@@ -233,6 +235,8 @@ func Match(a, b *Type) bool {
 		return true
 	case a.Kind == Array && b.Kind == Array:
 		return a.Len == b.Len && Match(a.Elem, b.Elem)
+	case a.Kind == Reference && b.Kind == Reference:
+		return a.Name == b.Name
 	}
 	return a.Kind == Struct && b.Kind == Struct && slices.EqualFunc(a.Fields, b.Fields, fieldsMatch)
 }
