@@ -133,10 +133,8 @@ func TestStageOfALoneSource(t *testing.T) {
 func TestOtherStagesCompileBesideAnUnsupportedOne(t *testing.T) {
 	const vertex = "[vertex shader]\n#version 400\nout float x; void main() { x = 1.0; }\n"
 	for rest, want := range map[string]string{
-		"[geometry shader]\nanything\n":                                                      "geometry shaders",
-		"[fragment shader]\n#version 400\nuniform dvec2 d;\n":                                "doubles",
-		"[fragment shader]\n#extension GL_ARB_gpu_shader_fp64 : enable\nuniform double d;\n": "doubles",
-		"[fragment shader]\n#version 400\nuniform int64_t i;\n":                              "64-bit integers",
+		"[geometry shader]\nanything\n": "geometry shaders",
+		"[fragment shader]\n#version 400\n#extension GL_EXT_bfloat16 : require\nbfloat16_t x;\n": "bfloat16",
 	} {
 		program, diagnostics := Compile("a", vertex+rest)
 		if len(diagnostics) != 1 || !diagnostics[0].Unsupported || !strings.Contains(diagnostics[0].Text, want) {

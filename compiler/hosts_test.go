@@ -230,7 +230,7 @@ func TestMissingExtensions(t *testing.T) {
 			rays + "void main() { rayQueryEXT q; }",
 			"4:12: error: nirlab does not support GL_EXT_ray_query in GLSL 4.50, which line 5 seems to use",
 		},
-		{"void main() { uint8_t x; }", "4:15: error: nirlab does not support 8-bit types (GL_EXT_shader_8bit_storage)"},
+		{"void main() { uint8_t x; x + x; }", "4:28: error: arithmetic on uint8_t needs #extension"},
 		{"void main() { typo; }", "4:15: error: the variable 'typo' is not declared"},
 		{sizedTypes + "f32vec2 v = f32mat2(1) * u32vec2(int32_t(1)); void main() {}", ""},
 	} {

@@ -25,22 +25,18 @@ const (
 )
 
 func TestOnlyTheUseOfWhatIsLackingIsRefused(t *testing.T) {
-	const doubles = "OpCapability 10\nOpTypeFloat 30 64\nOpConstant 30 31 0 0\n" +
+	const brainFloats = "OpCapability 5116\nOpTypeFloat 30 16 0\nOpConstant 30 31 0\n" +
 		"OpTypePointer 32 6 30\nOpVariable 32 33 6"
 	for _, test := range []struct{ declarations, use, want string }{
-		{doubles, "OpFConvert 4 20 31", "does not support numbers of 64 bits"},
-		{doubles, "OpLoad 30 20 33", "does not support numbers of 64 bits"},
+		{brainFloats, "OpFConvert 4 20 31", "does not support bfloat16"},
+		{brainFloats, "OpLoad 30 20 33", "does not support bfloat16"},
 		{
 			"OpCapability 4472\nOp4472 30\nOpTypePointer 31 7 30",
 			"OpVariable 31 20 7",
-			"Op4472 outside a function (the module declares RayQueryKHR, which nirlab lacks)",
+			"OpTypeRayQueryKHR (the module declares RayQueryKHR, which nirlab lacks)",
 		},
 		{"OpCapability 5378", "Op5364", "FragmentShaderPixelInterlockEXT"},
-		{
-			"OpCapability 5347\nOpTypeForwardPointer 30 5349\nOpTypeStruct 31 30\nOpTypePointer 30 5349 31",
-			"OpUndef 31 20",
-			"does not support OpTypeForwardPointer",
-		},
+		{"OpCapability 6022\nOp4456 30 4", "OpUndef 30 20", "does not support OpTypeCooperativeMatrixKHR"},
 		{
 			"OpCapability 5284\nOpDecorate 30 30 1\nOpDecorate 30 5285\nOpVariable 9 30 1",
 			"OpLoad 4 20 30",
@@ -71,8 +67,8 @@ func TestOnlyTheUseOfWhatIsLackingIsRefused(t *testing.T) {
 
 func TestAnExecutionModeIsAUse(t *testing.T) {
 	for mode, want := range map[string]string{
-		"4459 32": "the execution mode DenormPreserve",
-		"4463 32": "the execution mode RoundingModeRTZ",
+		"4459 32": "",
+		"4463 8":  "expected floats of 16, 32 or 64 bits",
 		"4446":    "the execution mode PostDepthCoverage",
 		"7777":    "the execution mode 7777",
 		"4459 64": "",

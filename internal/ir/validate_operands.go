@@ -72,6 +72,7 @@ func (c *validator) resultBits(in *Instr) {
 		}
 	case in.Op.Is(HasResult) && in.Op != OpDerefCast && (in.Op == OpLoadDeref || in.Op.Has(AlignMul)):
 		c.data(c.at)
+	case in.Op >= OpInterpDerefAtCentroid && in.Op <= OpInterpDerefAtOffset && in.Bits == 16: // a variable of halves
 	case in.Op.Is(HasResult):
 		c.bits(c.at, 32)
 	}
