@@ -66,5 +66,6 @@ func (s *shelf) keep(key cacheKey, value any, bytes int) {
 	if s.entries == nil {
 		s.entries = map[cacheKey]shelved{}
 	}
-	s.entries[key], s.room = shelved{value, bytes}, s.room-bytes
+	s.entries[key] = shelved{value, bytes}
+	s.room -= bytes
 }

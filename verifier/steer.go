@@ -13,10 +13,13 @@ const (
 	// constantInputs is how many inputs are made of the constants of the shader and the rules.
 	constantInputs = 8
 	// A goal is approached from up to steeringRounds inputs, each time by up to mostTurns runs.
-	steeringRounds, mostTurns = 6, 8
+	steeringRounds = 6
+	mostTurns      = 8
 	// Steering gets runsForChange runs. Without a change there are many more goals that cannot be
 	// met, and it gets runsPerInput for each drawn input. Long runs count as several, of stepsPerRun.
-	runsForChange, runsPerInput, stepsPerRun = 512, 12, 1 << 10
+	runsForChange = 512
+	runsPerInput  = 12
+	stepsPerRun   = 1 << 10
 	// firstSteered numbers the inputs that steering starts from, apart from those that are drawn.
 	firstSteered = 1 << 20
 )

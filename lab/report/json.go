@@ -37,7 +37,8 @@ func writeJSON(out *bufio.Writer, reports []*Report) error {
 			if err := writeList(out, lists[0], strings.TrimSuffix(field, name)); err != nil {
 				return err
 			}
-			lists, line = lists[1:], rest
+			lists = lists[1:]
+			line = rest
 		}
 		_, _ = out.WriteString(line)
 	}

@@ -77,9 +77,11 @@ func (r Results) row(program string, measures []string) tableRow {
 	before, had := measuresOf(r.Before, program)
 	after, has := measuresOf(r.After, program)
 	if !has {
-		row.Fate, after = "LOST", before
+		row.Fate = "LOST"
+		after = before
 	} else if !had {
-		row.Fate, before = "GAINED", after
+		row.Fate = "GAINED"
+		before = after
 	}
 	for _, name := range measures {
 		row.Cells = append(row.Cells, cellOf(name, before, after))

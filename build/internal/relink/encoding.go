@@ -124,7 +124,8 @@ func (r *reader) instruction() instruction {
 			i.raw = r.bytes(1)
 		}
 	case i.accessesMemory():
-		i.raw, i.n = r.bytes(1), r.unsigned()
+		i.raw = r.bytes(1)
+		i.n = r.unsigned()
 	case i.op == i32Const || i.op == i64Const:
 		i.n = r.signed()
 	case i.op == f32Const:

@@ -79,7 +79,8 @@ func (j *jobs) finish(reply *protocol.Reply) {
 	if j.running != nil {
 		j.state.Receive(*j.running, reply)
 	}
-	j.running, j.state.Slow = nil, false
+	j.running = nil
+	j.state.Slow = false
 }
 
 // abandon ends the worker. The reason stands as the running job's answer, so
@@ -102,7 +103,8 @@ func (j *jobs) advance() {
 	next, found := s.Next()
 	if s.Slow && s.Catalogue != nil && next != *j.running {
 		j.host.StopEngine()
-		j.running, s.Slow = nil, false
+		j.running = nil
+		s.Slow = false
 	}
 	if j.running != nil || !found {
 		return
