@@ -10,8 +10,10 @@ linters:
     - durationcheck
     - errorlint
     - gocheckcompilerdirectives
+    - gocognit
     - gocritic
     - intrange
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -30,6 +32,11 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    gocognit:
+      min-complexity: 20
+    lll:
+      line-length: 120
+      tab-width: 4
     misspell:
       ignore-rules:
         - inot # an opcode
