@@ -9,6 +9,13 @@ import (
 	"nirlab/internal/ir"
 )
 
+// Drawn inputs seldom pass a guard such as key == 5000. For each goal that they have missed, steering
+// runs an input, has the solver change the word that turned the run away, and runs it again:
+//
+//	if (a == 7) { if (b > 900) goal }    (a 2, b 0)  ->  (a 7, b 0)  ->  (a 7, b 901)
+//
+// Only an input that would meet its goal is then run on every form and compared.
+
 const (
 	// constantInputs is how many inputs are made of the constants of the shader and the rules.
 	constantInputs = 8

@@ -7,6 +7,11 @@ import (
 	"strings"
 )
 
+// Each log's rows are sorted by key, and the two lists are walked together, as in a merge:
+//
+//	before:  a  b     d
+//	after:   a     c  d    a and d are shared, b is lost, and c is gained
+
 // side is a table, with what matching has found out about it.
 type side struct {
 	*Table
