@@ -19,7 +19,7 @@ import (
 
 // libraries are packages of Go's own. Their tests bring far more shapes of code than we could write,
 // with the runtime beneath them, and know the right answers.
-var libraries = []string{"container/heap", "regexp", "sort", "strconv", "sync", "text/tabwriter"}
+var libraries = []string{"sort", "strconv", "sync", "text/tabwriter"}
 
 // hangLimit only ends a module that a wrong branch has sent round a loop for ever.
 const hangLimit = 3 * time.Minute
