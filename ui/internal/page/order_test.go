@@ -63,6 +63,7 @@ func TestAnOrderThatCannotWorkIsMarked(t *testing.T) {
 	b, _ := withOrderTab(t)
 	b.do(state.Edit, state.PipelineEditor, "phase prepare {\n  cse\n}")
 	b.want("cse needs a single function: run inline_functions first")
+	b.wantNo("Try again")
 	if !strings.Contains(b.annotations[state.PipelineEditor], `"line":2,"column":3`) {
 		t.Errorf("the editor got %s", b.annotations[state.PipelineEditor])
 	}

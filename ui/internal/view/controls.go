@@ -132,6 +132,8 @@ func answered(s *state.State, w state.Want, draw func(*protocol.Reply) g.Node) g
 	switch {
 	case reply == nil:
 		return empty("Working…")
+	case reply.Fault != nil: // trying again would not mend it
+		return Div(fading("stack", current || !s.Busy()), P(Class("empty"), Role("alert"), span("error", reply.Error)))
 	case reply.Error != "":
 		return Div(fading("stack", current || !s.Busy()), failure(reply.Error))
 	}
