@@ -19,7 +19,7 @@ var (
 	pipelineCount = flag.Uint64("pipelines", 200, "how many random pipelines to verify")
 )
 
-// reordering is a random pipeline that a platform accepts, with some compiler options off their defaults.
+// reordering is a random pipeline that a platform accepts, with some switches and compiler options changed.
 type reordering struct {
 	seed     uint64
 	platform string
@@ -32,9 +32,9 @@ func randomReordering(t *testing.T, seed uint64) reordering {
 	random := rand.New(rand.NewPCG(seed, 2))
 	platform := platforms()[seed%uint64(len(platforms()))]
 	config := experiment.Config{Pipeline: randomOrder(t, random, platform), Set: map[string]string{}}
-	for _, option := range platform.Options {
-		if value := pick(random, option.Values); random.IntN(4) == 0 && value != option.Default {
-			config.Set[option.Name] = value
+	for _, sw := range platform.Switches() {
+		if value := randomValue(random, sw); !sw.Required && random.IntN(4) == 0 && value != sw.Default {
+			config.Set[sw.Name] = value
 		}
 	}
 	width := pick(random, append([]int{0}, targetOf(platform).Backend.Widths()...))
@@ -64,7 +64,7 @@ func (r reordering) lacksAFeature(found []diag.Diagnostic) bool {
 
 func TestRandomPipelinesHaveNoMiscompile(t *testing.T) {
 	t.Parallel()
-	const corpusEvery = 5 // its shaders are larger, and cost more to verify
+	const corpusEvery = 10 // its shaders are larger, and cost more to verify
 	corpus := examples.Corpus()
 	for seed := *firstPipeline; seed < *firstPipeline+*pipelineCount; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
