@@ -98,8 +98,10 @@ func useConditions() []*Condition {
 	isIf := func(s *ir.Shader, use ir.Use) bool { return s.Op(s.User(use)) == ir.OpIf }
 	return []*Condition{
 		{Name: usedOnce, means: "used once", instr: (*ir.Shader).UsedOnce},
-		{Name: "is_used_by_if", means: "the condition of an `if`", instr: func(s *ir.Shader, v ir.Value) bool { return anyUse(s, v, isIf) }},
-		{Name: "is_not_used_by_if", means: "free of uses by an `if`", instr: func(s *ir.Shader, v ir.Value) bool { return !anyUse(s, v, isIf) }},
+		{Name: "is_used_by_if", means: "the condition of an `if`",
+			instr: func(s *ir.Shader, v ir.Value) bool { return anyUse(s, v, isIf) }},
+		{Name: "is_not_used_by_if", means: "free of uses by an `if`",
+			instr: func(s *ir.Shader, v ir.Value) bool { return !anyUse(s, v, isIf) }},
 		{Name: "is_used_by_non_fsat", means: "used by anything but `fsat`", instr: func(s *ir.Shader, v ir.Value) bool {
 			return anyUse(s, v, func(s *ir.Shader, use ir.Use) bool { return s.Op(s.User(use)) != ir.OpFSat })
 		}},
@@ -156,27 +158,34 @@ func sourceConditions() []*Condition {
 	varies := func(s *ir.Shader, v ir.Value) bool { return s.Op(v) != ir.OpConst }
 	return []*Condition{
 		{Name: "is_not_const", means: "other than a constant", instr: varies},
-		{Name: "is_not_const_zero", means: "other than a constant zero", instr: varies, number: func(n Number) bool { return n.facts()&ranges.Zero == 0 }},
-		{Name: "is_not_const_and_not_fsign", means: "other than a constant or an `fsign`", instr: func(s *ir.Shader, v ir.Value) bool {
-			return varies(s, v) && opOf(s, v) != ir.OpFSign
-		}},
-		{Name: "is_fsign", means: "an `fsign`", instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) == ir.OpFSign }},
-		{Name: "is_fmul", means: "an `fmul`", instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) == ir.OpFMul }},
-		{Name: "is_not_fmul", means: "other than an `fmul`", instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) != ir.OpFMul }},
+		{Name: "is_not_const_zero", means: "other than a constant zero",
+			instr: varies, number: func(n Number) bool { return n.facts()&ranges.Zero == 0 }},
+		{Name: "is_not_const_and_not_fsign", means: "other than a constant or an `fsign`",
+			instr: func(s *ir.Shader, v ir.Value) bool {
+				return varies(s, v) && opOf(s, v) != ir.OpFSign
+			}},
+		{Name: "is_fsign", means: "an `fsign`",
+			instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) == ir.OpFSign }},
+		{Name: "is_fmul", means: "an `fmul`",
+			instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) == ir.OpFMul }},
+		{Name: "is_not_fmul", means: "other than an `fmul`",
+			instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) != ir.OpFMul }},
 		flagCondition("no_signed_wrap", "marked `nsw`", ir.NoSignedWrap),
 		flagCondition("no_unsigned_wrap", "marked `nuw`", ir.NoUnsignedWrap),
 	}
 }
 
 func flagCondition(name, means string, flag ir.Flags) *Condition {
-	return &Condition{Name: name, means: means, Promises: flag, instr: func(s *ir.Shader, v ir.Value) bool { return s.At(v).Flags&flag != 0 }}
+	hasFlag := func(s *ir.Shader, v ir.Value) bool { return s.At(v).Flags&flag != 0 }
+	return &Condition{Name: name, means: means, Promises: flag, instr: hasFlag}
 }
 
 func rangeConditions() []*Condition {
 	list := []*Condition{
 		{Name: "is_a_number", means: "known to be a number", excludes: ranges.NaN},
 		{Name: "is_finite", means: "known to be finite", excludes: ranges.NaN | ranges.Infinite},
-		{Name: "is_finite_not_zero", means: "known to be finite and not zero", excludes: ranges.NaN | ranges.Infinite | ranges.Zero},
+		{Name: "is_finite_not_zero", means: "known to be finite and not zero",
+			excludes: ranges.NaN | ranges.Infinite | ranges.Zero},
 		{Name: "is_integral", means: "known to have no fraction", excludes: ranges.Fraction},
 	}
 	for _, sign := range []struct {
@@ -192,8 +201,10 @@ func rangeConditions() []*Condition {
 	} {
 		for _, name := range sign.names {
 			list = append(list,
-				&Condition{Name: "is_" + name, means: "known to be " + sign.relation + " 0 or NaN", excludes: sign.excludes},
-				&Condition{Name: "is_a_number_" + name, means: "known to be a number " + sign.relation + " 0", excludes: sign.excludes | ranges.NaN})
+				&Condition{Name: "is_" + name, means: "known to be " + sign.relation + " 0 or NaN",
+					excludes: sign.excludes},
+				&Condition{Name: "is_a_number_" + name, means: "known to be a number " + sign.relation + " 0",
+					excludes: sign.excludes | ranges.NaN})
 		}
 	}
 	return list
@@ -205,20 +216,25 @@ func constantConditions() []*Condition {
 		{Name: "is_pos_power_of_two", means: "a constant integer power of two", number: func(n Number) bool {
 			return isPower(n.Bits) && (n.Type.Kind == ir.Uint || n.Type.Kind == ir.Int && n.signed() > 0)
 		}},
-		{Name: "is_neg_power_of_two", means: "a constant negated power of two, above the lowest integer", number: func(n Number) bool {
-			return n.Type.Kind == ir.Int && n.signed() < 0 && isPower(uint64(-n.signed())) && n.Bits != ir.SignBit(n.Type.Bits)
-		}},
-		{Name: "is_bitcount2", means: "a constant with two bits set", number: func(n Number) bool { return bits.OnesCount64(n.Bits) == 2 }},
+		{Name: "is_neg_power_of_two", means: "a constant negated power of two, above the lowest integer",
+			number: func(n Number) bool {
+				return n.Type.Kind == ir.Int && n.signed() < 0 && isPower(uint64(-n.signed())) && n.Bits != ir.SignBit(n.Type.Bits)
+			}},
+		{Name: "is_bitcount2", means: "a constant with two bits set",
+			number: func(n Number) bool { return bits.OnesCount64(n.Bits) == 2 }},
 		{Name: "is_zero_to_one", means: "a constant in [0, 1]", number: func(n Number) bool {
 			return n.Type.Kind == ir.Float && n.Value() >= 0 && n.Value() <= 1
 		}},
 		{Name: "is_gt_0_and_lt_1", means: "a constant strictly between 0 and 1", number: func(n Number) bool {
 			return n.Type.Kind == ir.Float && n.Value() > 0 && n.Value() < 1
 		}},
-		{Name: "is_lower_half_zero", means: "a constant whose lower half is zero", number: func(n Number) bool { return n.Bits&ir.Mask(n.Type.Bits/2) == 0 }},
-		{Name: "is_upper_half_zero", means: "a constant whose upper half is zero", number: func(n Number) bool { return n.Bits>>(n.Type.Bits/2) == 0 }},
+		{Name: "is_lower_half_zero", means: "a constant whose lower half is zero",
+			number: func(n Number) bool { return n.Bits&ir.Mask(n.Type.Bits/2) == 0 }},
+		{Name: "is_upper_half_zero", means: "a constant whose upper half is zero",
+			number: func(n Number) bool { return n.Bits>>(n.Type.Bits/2) == 0 }},
 		{Name: "is_ult_32", means: "a constant from 0 to 31", number: func(n Number) bool { return n.Bits < 32 }},
-		{Name: "is_first_5_bits_uge_2", means: "a constant that is 2 or more, modulo 32", number: func(n Number) bool { return n.Bits%32 >= 2 }},
+		{Name: "is_first_5_bits_uge_2", means: "a constant that is 2 or more, modulo 32",
+			number: func(n Number) bool { return n.Bits%32 >= 2 }},
 	}
 	for _, factor := range []uint64{2, 4, 8, 16, 32, 64} {
 		list = append(list, &Condition{
