@@ -158,7 +158,7 @@ func (v *viewer) nothingToShow(stages []experiment.Stage) error {
 			return fmt.Errorf("the %s stage has no assembly: %s", stage.Name, stage.Note)
 		}
 	}
-	return errors.New("no stage or variant has such a listing; \"nirlab run\" lists them, and agx has no assembly")
+	return errors.New("no stage or variant has such a listing; \"nirlab run\" lists them; an estimate has none")
 }
 
 func (v *viewer) wants(stage experiment.Stage) bool {

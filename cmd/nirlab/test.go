@@ -63,7 +63,7 @@ func test(
 		results: []experiment.TestResult{},
 		counts:  map[experiment.TestStatus]int{},
 		interpreted: report.Caveat{
-			What: "Shaders that ran on the interpreter, since the vec4 back end is not modelled",
+			What: "Shaders that ran on the interpreter, since their back end is not modelled",
 		},
 	}
 	work := func(source experiment.Source) experiment.TestResult { return compiler.Test(source, on) }

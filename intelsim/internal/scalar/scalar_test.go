@@ -12,9 +12,9 @@ import (
 	"nirlab/internal/switches"
 )
 
-func compile(t *testing.T, name, text string, config backend.Config) []*scalar.Variant {
+func compile(t *testing.T, text string, config backend.Config) []*scalar.Variant {
 	t.Helper()
-	return compileOn(t, "tgl", name, text, config)
+	return compileOn(t, "tgl", "a.frag", text, config)
 }
 
 func compileOn(t *testing.T, platform, name, text string, config backend.Config) []*scalar.Variant {
@@ -81,11 +81,13 @@ func TestTheLineIsMesas(t *testing.T) {
 		void main() { colour = texture(image, at); }`
 	// As Mesa 22.3.6 prints them.
 	want := []string{
-		"FS SIMD8 shader: 7 inst, 0 loops, 786 cycles, 0:0 spills:fills, 2 sends, scheduled with mode top-down, Promoted 0 constants, compacted 112 to 96 bytes.",
-		"FS SIMD16 shader: 13 inst, 0 loops, 812 cycles, 0:0 spills:fills, 2 sends, scheduled with mode top-down, Promoted 0 constants, compacted 208 to 160 bytes.",
+		"FS SIMD8 shader: 7 inst, 0 loops, 786 cycles, 0:0 spills:fills, 2 sends, " +
+			"scheduled with mode top-down, Promoted 0 constants, compacted 112 to 96 bytes.",
+		"FS SIMD16 shader: 13 inst, 0 loops, 812 cycles, 0:0 spills:fills, 2 sends, " +
+			"scheduled with mode top-down, Promoted 0 constants, compacted 208 to 160 bytes.",
 	}
 	var got []string
-	for _, v := range compile(t, "a.frag", shader, backend.Config{}) {
+	for _, v := range compile(t, shader, backend.Config{}) {
 		got = append(got, v.Record())
 	}
 	if !slices.Equal(got, want) {
@@ -101,7 +103,7 @@ func TestOldVertexShadersHaveNoFigures(t *testing.T) {
 }
 
 func TestTheListingAgreesWithTheFigures(t *testing.T) {
-	v := compile(t, "a.frag", fragmentShader("x = texture(image, v.zw).x;\n"+crowded(140)), backend.Config{})[0]
+	v := compile(t, fragmentShader("x = texture(image, v.zw).x;\n"+crowded(140)), backend.Config{})[0]
 	var instructions, compacted, cycles, longestStall int
 	for _, line := range v.Listing() {
 		var block, blockCycles int
@@ -143,7 +145,7 @@ func TestModesAreTriedInTurn(t *testing.T) {
 		{switches.Settings{"schedule_instructions": "off"}, "none", false},
 		{switches.Settings{"schedule_instructions.mode": "top-down"}, "top-down", true},
 	} {
-		v := compile(t, "a.frag", shader, backend.Config{Settings: c.settings})[0]
+		v := compile(t, shader, backend.Config{Settings: c.settings})[0]
 		if v.Mode != c.want || v.Spills > 0 != c.spills {
 			t.Errorf("with %v: got %v", c.settings, v)
 		}
@@ -152,16 +154,19 @@ func TestModesAreTriedInTurn(t *testing.T) {
 
 func TestEveryStepIsASwitchThatCanBeListedAndFinished(t *testing.T) {
 	var passes []string
-	compile(t, "a.frag", fragmentShader(crowded(3)), backend.Config{Width: 16, Observe: func(step backend.Step) {
+	compile(t, fragmentShader(crowded(3)), backend.Config{Width: 16, Observe: func(step backend.Step) {
 		passes = append(passes, step.Pass)
-		if !slices.ContainsFunc(scalar.Backend{}.Switches(), func(sw switches.Switch) bool { return sw.Name == step.Pass }) {
+		isItsSwitch := func(sw switches.Switch) bool { return sw.Name == step.Pass }
+		if !slices.ContainsFunc(scalar.Backend{}.Switches(), isItsSwitch) {
 			t.Errorf("%s has no switch", step.Pass)
 		}
 		if _, err := step.Executor(); err != nil || len(step.Listing()) == 0 {
 			t.Errorf("after %s: %v", step.Pass, err)
 		}
 	}})
-	want := []string{"schedule_instructions", "assign_regs", "bank_conflicts", "schedule_post", "lower_scoreboard", "generate_code"}
+	want := []string{
+		"schedule_instructions", "assign_regs", "bank_conflicts", "schedule_post", "lower_scoreboard", "generate_code",
+	}
 	if passes[0] != "select_instructions" || !slices.Equal(passes[len(passes)-len(want):], want) {
 		t.Errorf("got %v", passes)
 	}
@@ -172,8 +177,8 @@ func TestNoWidthThatFitsIsSkipped(t *testing.T) {
 	kept := 0
 	for values := 52; values <= 72; values += 2 {
 		shader := fragmentShader(crowded(values))
-		fits := summary(compile(t, "a.frag", shader, backend.Config{Width: 16})) == "16"
-		if got := summary(compile(t, "a.frag", shader, backend.Config{})); strings.Contains(got, "16") != fits {
+		fits := summary(compile(t, shader, backend.Config{Width: 16})) == "16"
+		if got := summary(compile(t, shader, backend.Config{})); strings.Contains(got, "16") != fits {
 			t.Errorf("%d values get widths %s, and SIMD16 fits: %v", values, got, fits)
 		}
 		if fits {

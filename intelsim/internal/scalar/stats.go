@@ -54,7 +54,9 @@ func (v *Variant) generate() {
 	v.estimate = timing.Measure(p)
 	v.origins = emit.Expand(p)
 	v.Bytes, v.CompactedBytes = compact.Run(p)
-	v.Stage, v.Width, v.Cycles = p.Stage.Abbrev(), p.Width, v.estimate.Cycles
+	v.Stage = p.Stage.Abbrev()
+	v.Width = p.Width
+	v.Cycles = v.estimate.Cycles
 	v.Spills, v.Fills, v.Promoted = p.Spills, p.Fills, p.Promoted
 	for at := range p.Insts {
 		in := &p.Insts[at]

@@ -218,7 +218,8 @@ func constantConditions() []*Condition {
 		}},
 		{Name: "is_neg_power_of_two", means: "a constant negated power of two, above the lowest integer",
 			number: func(n Number) bool {
-				return n.Type.Kind == ir.Int && n.signed() < 0 && isPower(uint64(-n.signed())) && n.Bits != ir.SignBit(n.Type.Bits)
+				isLowest := n.Bits == ir.SignBit(n.Type.Bits)
+				return n.Type.Kind == ir.Int && n.signed() < 0 && isPower(uint64(-n.signed())) && !isLowest
 			}},
 		{Name: "is_bitcount2", means: "a constant with two bits set",
 			number: func(n Number) bool { return bits.OnesCount64(n.Bits) == 2 }},

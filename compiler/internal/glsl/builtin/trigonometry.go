@@ -37,7 +37,9 @@ func addTrigonometry(g group) {
 		return c.Mul(c.Op(ir.OpFSign, x), c.log(c.Add(c.Abs(x), c.sqrt(c.Add(c.Mul(x, x), one)))))
 	}), f)
 	g.add("acosh", unary(func(c *Call, x vec) vec { return c.log(c.Add(x, c.sqrt(c.Sub(c.Mul(x, x), one)))) }), f)
-	g.add("atanh", unary(func(c *Call, x vec) vec { return c.Mul(half, c.log(c.Div(c.Add(one, x), c.Sub(one, x)))) }), f)
+	g.add("atanh", unary(func(c *Call, x vec) vec {
+		return c.Mul(half, c.log(c.Div(c.Add(one, x), c.Sub(one, x))))
+	}), f)
 }
 
 func scaledBy(factor float32) Expansion {
