@@ -9,14 +9,24 @@ import (
 	"nirlab/internal/ir"
 )
 
+// Drawn inputs seldom pass a guard such as key == 5000. For each goal that they have missed, steering
+// runs an input, has the solver change the word that turned the run away, and runs it again:
+//
+//	if (a == 7) { if (b > 900) goal }    (a 2, b 0)  ->  (a 7, b 0)  ->  (a 7, b 901)
+//
+// Only an input that would meet its goal is then run on every form and compared.
+
 const (
 	// constantInputs is how many inputs are made of the constants of the shader and the rules.
 	constantInputs = 8
 	// A goal is approached from up to steeringRounds inputs, each time by up to mostTurns runs.
-	steeringRounds, mostTurns = 6, 8
+	steeringRounds = 6
+	mostTurns      = 8
 	// Steering gets runsForChange runs. Without a change there are many more goals that cannot be
 	// met, and it gets runsPerInput for each drawn input. Long runs count as several, of stepsPerRun.
-	runsForChange, runsPerInput, stepsPerRun = 512, 12, 1 << 10
+	runsForChange = 512
+	runsPerInput  = 12
+	stepsPerRun   = 1 << 10
 	// firstSteered numbers the inputs that steering starts from, apart from those that are drawn.
 	firstSteered = 1 << 20
 )
