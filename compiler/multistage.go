@@ -38,7 +38,7 @@ func (f *glslFile) asSections() readings {
 			continue
 		}
 		source.Section = word.Text
-		stage.add(&program, source, word.Pos)
+		stage.add(&program, source)
 	}
 	return readings{programs: []glsl.Program{program}, tolerant: true}
 }
@@ -114,7 +114,7 @@ func (f *glslFile) asGuardedStages() readings {
 		var program glsl.Program
 		for _, stage := range stages {
 			guards := preprocess.StandardDefines(f.openGuards(stage)...)
-			stage.add(&program, supply(source, guards), source.Start)
+			stage.add(&program, supply(source, guards))
 		}
 		r.programs = append(r.programs, program)
 	}

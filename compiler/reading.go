@@ -97,7 +97,7 @@ func (f *glslFile) asLoneStage(stage *stageNames) (r readings) {
 }
 
 func alone(stage *stageNames, source glsl.Source) (program glsl.Program) {
-	stage.add(&program, source, source.Start)
+	stage.add(&program, source)
 	return program
 }
 

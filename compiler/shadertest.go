@@ -9,16 +9,8 @@ import (
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/preprocess"
 	"nirlab/compiler/internal/glsl/token"
-	"nirlab/internal/ir"
 	"nirlab/internal/shadertest"
 )
-
-var sectionStages = map[string]ir.Stage{
-	shadertest.Vertex:            ir.Vertex,
-	shadertest.VertexPassthrough: ir.Vertex,
-	shadertest.Fragment:          ir.Fragment,
-	shadertest.Compute:           ir.Compute,
-}
 
 // settingSections hold no source, and are read elsewhere.
 var settingSections = []string{shadertest.Require, shadertest.Test, shadertest.VertexData}
@@ -44,11 +36,9 @@ func readShaderTest(log *token.Log, file shadertest.File, defines preprocess.Def
 		if section.Name == shadertest.VertexPassthrough {
 			source.Text, source.Start = passthrough(version), header
 		}
-		switch stage, compiles := sectionStages[section.Name]; {
-		case compiles:
-			program.Sources = append(program.Sources, glsl.Source{Source: source, Stage: stage})
-		case strings.HasSuffix(section.Name, " shader"):
-			program.Skipped = append(program.Skipped, unsupportedStage(header, section.Name))
+		switch names := stageOfSection(section.Name); {
+		case names != nil:
+			program.Sources = append(program.Sources, glsl.Source{Source: source, Stage: names.stage})
 		case !slices.Contains(settingSections, section.Name):
 			text := "nirlab does not support the section [" + section.Name + "]"
 			program.Skipped = append(program.Skipped, &token.Stop{At: header, Text: text, Unsupported: true})
@@ -73,9 +63,4 @@ func passthrough(version lang.Version) string {
 		return "in" + body
 	}
 	return "attribute" + body
-}
-
-func unsupportedStage(at token.Pos, stage string) *token.Stop {
-	text := "nirlab does not support " + stage + "s, so this one is not compiled"
-	return &token.Stop{At: at, Text: text, Unsupported: true}
 }

@@ -12,9 +12,10 @@ import (
 
 // survey is what a source's words show before it is preprocessed, comments aside.
 type survey struct {
-	order    []string         // the words, as they first appear
-	lines    map[string]int32 // where each first appears
-	declared map[string]bool  // those that follow a type or #define
+	order     []string         // the words, as they first appear
+	lines     map[string]int32 // where each first appears
+	declared  map[string]bool  // those that follow a type or #define
+	inLayouts map[string]bool  // those that appear in a layout qualifier
 	directives
 
 	version     string // the rest of the #version line
@@ -32,6 +33,7 @@ var (
 		"push_constant", "constant_id", "input_attachment_index",
 		"local_size_x_id", "local_size_y_id", "local_size_z_id",
 		"gl_VertexIndex", "gl_InstanceIndex", "gl_ViewIndex", "GL_EXT_nonuniform_qualifier", "GL_EXT_debug_printf",
+		"GL_EXT_mesh_shader",
 		"buffer_reference",
 	}
 	openGLWords = []string{
@@ -44,6 +46,7 @@ func surveyOf(text string) *survey {
 	s := &survey{
 		lines:      map[string]int32{},
 		declared:   map[string]bool{},
+		inLayouts:  map[string]bool{},
 		directives: directives{tested: map[string]bool{}, defined: map[string]bool{}},
 	}
 	var last, beforeLast token.Token
@@ -61,7 +64,9 @@ func surveyOf(text string) *survey {
 		s.follow(t, last)
 		if t.Kind == token.Ident {
 			s.noteEntry(t, last)
-			s.vulkanOnly = s.vulkanOnly || inLayout && t.Text == "set"
+			if inLayout {
+				s.inLayouts[t.Text] = true
+			}
 			s.add(t, last)
 		}
 		beforeLast, last = last, t
@@ -105,7 +110,9 @@ func (s *survey) has(words ...string) bool {
 }
 
 // usesVulkan reports whether the source cannot be for OpenGL.
-func (s *survey) usesVulkan() bool { return s.vulkanOnly || s.has(vulkanWords...) }
+func (s *survey) usesVulkan() bool {
+	return s.vulkanOnly || s.inLayouts["set"] || s.has(vulkanWords...)
+}
 
 // isVulkan also holds for a source that would do for both and is written as Vulkan's are, without a profile.
 func (s *survey) isVulkan() bool {

@@ -25,6 +25,17 @@ var (
 
 func (s Stage) String() string { return stageNames[s] }
 
+// Prose returns the stage's name in a sentence, before the word "shader".
+func (s Stage) Prose() string {
+	switch s {
+	case TessControl:
+		return "tessellation control"
+	case TessEval:
+		return "tessellation evaluation"
+	}
+	return s.String()
+}
+
 // Abbrev returns the stage's name in a shader-db log.
 func (s Stage) Abbrev() string { return stageAbbrevs[s] }
 

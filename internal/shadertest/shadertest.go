@@ -16,6 +16,8 @@ const (
 	TessControl       = "tessellation control shader"
 	TessEvaluation    = "tessellation evaluation shader"
 	Geometry          = "geometry shader"
+	Task              = "task shader"
+	Mesh              = "mesh shader"
 	Fragment          = "fragment shader"
 	Compute           = "compute shader"
 	VertexData        = "vertex data"
@@ -80,7 +82,8 @@ func header(line string) (string, bool) {
 }
 
 var knownNames = []string{
-	Require, Vertex, VertexPassthrough, TessControl, TessEvaluation, Geometry, Fragment, Compute, VertexData, Test,
+	Require, Vertex, VertexPassthrough, TessControl, TessEvaluation, Geometry, Task, Mesh, Fragment, Compute,
+	VertexData, Test,
 }
 
 // flawedHeader recognizes the file's next line as a header that is cut short or mistyped.

@@ -86,7 +86,7 @@ func (p *Program) checkStages(log *token.Log, space *workspace) (stages [][]*tre
 		switch {
 		case stop != nil && stop.Unsupported:
 			*log = before // any errors so far may be about the same thing
-			stop.Text += ", so the " + stage.String() + " shader is not compiled"
+			stop.Text += ", so the " + stage.Prose() + " shader is not compiled"
 			p.Skipped = append(p.Skipped, stop)
 		case stop != nil:
 			log.Stopped(stop, diag.Error)

@@ -13,6 +13,26 @@ import (
 	"nirlab/internal/ir"
 )
 
+var layouts = map[ir.Stage]string{
+	ir.TessControl: "layout(vertices = 3) out;",
+	ir.TessEval:    "layout(quads) in;",
+	ir.Geometry:    "layout(points) in; layout(points, max_vertices = 1) out;",
+	ir.Task:        "layout(local_size_x = 1) in;",
+	ir.Mesh:        "layout(local_size_x = 1) in; layout(max_vertices = 3, max_primitives = 1) out;",
+	ir.Compute:     "layout(local_size_x = 1) in;",
+}
+
+// meshOutput returns the layout that goes with a mesh shader's body.
+func meshOutput(body string) string {
+	switch {
+	case strings.Contains(body, "Point"):
+		return "layout(points) out;"
+	case strings.Contains(body, "Line"):
+		return "layout(lines) out;"
+	}
+	return "layout(triangles) out;"
+}
+
 // compile checks the IR of a body in one of the stages, in each of three versions that has the features.
 func compile(t *testing.T, stages builtin.Stages, features []lang.Feature, globals, body string) {
 	t.Helper()
@@ -20,19 +40,20 @@ func compile(t *testing.T, stages builtin.Stages, features []lang.Feature, globa
 	for !stages.Has(stage) {
 		stage++
 	}
-	if stage == ir.Compute {
-		globals += "layout(local_size_x = 1) in;"
+	globals += layouts[stage]
+	if stage == ir.Mesh {
+		globals += meshOutput(body)
 	}
 	for header, version := range map[string]lang.Version{
 		"460": {Number: 460}, "320 es": {Number: 320, ES: true}, "100": {Number: 100, ES: true},
 	} {
 		dialect := lang.NewDialect(version, false)
 		dialect.Enable("all", true)
-		if !hasAll(&dialect, features) || stage == ir.Compute && !dialect.Has(lang.Compute) {
+		if !hasAll(&dialect, features) || stage != ir.Vertex && stage != ir.Fragment && version.Number == 100 {
 			continue
 		}
 		source := fmt.Sprintf("[%s shader]\n#version %s\n#extension all : warn\n%s\nvoid main() { %s; }",
-			stage, header, globals, body)
+			stage.Prose(), header, globals, body)
 		program, diagnostics := compiler.Compile("", source)
 		if program == nil {
 			t.Fatalf("%v\n%s", diagnostics, source)
@@ -53,7 +74,8 @@ func argument(p builtin.Param, name string) (declaration, use string) {
 	switch kind := p.Type.Kind; {
 	case kind == types.Array:
 		return "", "ivec2[](ivec2(0), ivec2(1), ivec2(2), ivec2(3))"
-	case p.Role == builtin.Constant || p.Role == builtin.Component || p.Role == builtin.Cluster:
+	case p.Role == builtin.Constant || p.Role == builtin.Component || p.Role == builtin.Cluster ||
+		p.Role == builtin.Stream:
 		return "", p.Type.Name + "(1)"
 	case kind == types.Bool:
 		return "uniform " + p.Type.Name + " " + name + ";", name
@@ -100,14 +122,27 @@ func TestEveryOverloadGivesValidIR(t *testing.T) {
 func TestEveryVariableGivesValidIR(t *testing.T) {
 	for name, variables := range builtin.AllVariables() {
 		for _, v := range variables {
-			use := name
-			if v.Type.Kind == types.Array {
-				use += "[0]"
+			if v.Members == nil {
+				compile(t, v.Stages, []lang.Feature{v.Feature}, "", useOf(name, v))
 			}
-			if v.Class == builtin.Output {
-				use += " = " + use
+			vertex := "[0]."
+			if name == "gl_out" {
+				vertex = "[gl_InvocationID]."
 			}
-			compile(t, v.Stages, []lang.Feature{v.Feature}, "", use)
+			for _, m := range v.Members {
+				compile(t, v.Stages, []lang.Feature{m.Feature}, "", useOf(name+vertex+m.Name, m))
+			}
 		}
 	}
+}
+
+// useOf returns an expression that reads a variable and, if it is an output, writes it.
+func useOf(use string, v *builtin.Variable) string {
+	if v.Type.Kind == types.Array {
+		use += "[0]"
+	}
+	if v.Class == builtin.Output {
+		use += " = " + use
+	}
+	return use
 }

@@ -19,11 +19,18 @@ import (
 type Stages uint8
 
 const (
-	vertex    Stages = 1 << ir.Vertex
-	fragment  Stages = 1 << ir.Fragment
-	compute   Stages = 1 << ir.Compute
-	graphics         = vertex | fragment
-	allStages        = graphics | compute
+	vertex      Stages = 1 << ir.Vertex
+	tessControl Stages = 1 << ir.TessControl
+	tessEval    Stages = 1 << ir.TessEval
+	geometry    Stages = 1 << ir.Geometry
+	task        Stages = 1 << ir.Task
+	mesh        Stages = 1 << ir.Mesh
+	fragment    Stages = 1 << ir.Fragment
+	compute     Stages = 1 << ir.Compute
+
+	allStages  Stages = 1<<ir.StageCount - 1
+	graphics          = allStages &^ compute
+	workgroups        = task | mesh | compute
 )
 
 // Has reports whether the set holds a stage.
@@ -40,6 +47,7 @@ const (
 	Constant       // a constant expression
 	Component      // a constant expression from 0 to 3
 	Cluster        // a constant power of two
+	Stream         // a constant expression that numbers a stream
 	// These pass a reference rather than a value, and only come first.
 	Opaque      // a sampler, or an image or counter that is only asked about
 	ReadImage   // an image that is not writeonly

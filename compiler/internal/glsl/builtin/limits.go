@@ -25,8 +25,10 @@ const (
 	MaxFeedbackBuffers    = 4
 	MaxFeedbackComponents = 64 // of one vertex in one buffer
 
-	maxTextureCoords = 8
-	maxLights        = 8
+	maxTextureCoords  = 8
+	maxLights         = 8
+	uniformComponents = 16384
+	varyingComponents = 4 * MaxVaryings
 )
 
 var cullDistances = lang.Since(450, lang.Never, "ARB_cull_distance", "EXT_clip_cull_distance")
@@ -46,7 +48,6 @@ func (d declarer) limits(value int, names ...string) {
 }
 
 func declareLimits(d declarer) {
-	const uniformComponents, varyingComponents = 16384, 4 * MaxVaryings
 	d.limits(MaxAttributes, "VertexAttribs")
 	d.limits(MaxSamplers, "VertexTextureImageUnits", "TextureImageUnits")
 	d.limits(MaxTextureUnits, "CombinedTextureImageUnits")
@@ -75,14 +76,15 @@ func declareLimits(d declarer) {
 	feedback.limits(MaxFeedbackBuffers, "TransformFeedbackBuffers")
 	feedback.limits(MaxFeedbackComponents, "TransformFeedbackInterleavedComponents")
 
-	geometry := d.with(lang.Since(150, 320))
+	geometry := d.with(lang.Geometry)
 	geometry.limits(varyingComponents, "VertexOutputComponents", "GeometryInputComponents", "GeometryOutputComponents",
 		"FragmentInputComponents", "GeometryVaryingComponents")
 	geometry.limits(MaxSamplers, "GeometryTextureImageUnits")
-	geometry.limits(256, "GeometryOutputVertices")
+	geometry.limits(MaxGeometryVertices, "GeometryOutputVertices")
 	geometry.limits(1024, "GeometryTotalOutputComponents")
 	geometry.limits(uniformComponents, "GeometryUniformComponents")
 
+	declareTessellationLimits(d)
 	declareResourceLimits(d)
 }
 

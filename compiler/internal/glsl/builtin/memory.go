@@ -32,11 +32,11 @@ func addMemory(g group) {
 	barriers.add("memoryBarrierAtomicCounter", memoryBarrier(ir.MemoryBuffer), "void()")
 	barriers.add("memoryBarrierBuffer", memoryBarrier(ir.MemoryBuffer), "void()")
 	barriers.add("memoryBarrierImage", memoryBarrier(ir.MemoryImage), "void()")
-	barriers = barriers.in(compute)
+	barriers = barriers.in(workgroups)
 	barriers.add("memoryBarrierShared", memoryBarrier(ir.MemoryShared), "void()")
 	barriers.add("groupMemoryBarrier", memoryBarrier(allMemory), "void()")
 	barriers.add("barrier", func(c *Call) emit.Value {
-		memoryBarrier(ir.MemoryShared)(c) // barrier() also orders shared memory
+		memoryBarrier(ir.MemoryShared | sharedOutputs(c))(c) // barrier() also orders what the workgroup shares
 		c.B.Intrinsic(ir.OpControlBarrier, 0, 0)
 		return nil
 	}, "void()")
@@ -65,6 +65,14 @@ func addCounterOperations(g group, suffix string) {
 	subtract := func(c *Call) emit.Value { return c.Value(c.atomic(ir.AtomicAdd, c.Op(ir.OpINeg, c.arg(1)))) }
 	g.add("atomicCounterSubtract"+suffix, subtract, signature)
 	g.add("atomicCounterCompSwap"+suffix, onReference(ir.OpDerefAtomicSwap), "uint(ref atomic_uint, uint, uint)")
+}
+
+// sharedOutputs returns ir.MemoryOutput in a stage whose invocations share outputs or a payload, and otherwise 0.
+func sharedOutputs(c *Call) int32 {
+	if stage := c.B.S.Stage; stage.SharesOutputs() || stage == ir.Task {
+		return ir.MemoryOutput
+	}
+	return 0
 }
 
 func memoryBarrier(memory int32) Expansion {

@@ -29,6 +29,9 @@ func structure(name, members string) *types.Type {
 // Struct returns the type of built-in uniforms that has the name, or nil.
 func Struct(name string) *types.Type {
 	for _, list := range variables() {
+		if list[0].Class != Uniform {
+			continue
+		}
 		if t := list[0].Type.Innermost(); t.Kind == types.Struct && t.Name == name {
 			return t
 		}

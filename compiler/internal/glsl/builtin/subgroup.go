@@ -62,7 +62,7 @@ func declareSubgroups(d declarer) {
 	d = d.with(basicSubgroups)
 	d.derived(types.UintType, "gl_SubgroupSize", subgroupSize)
 	d.derived(types.UintType, "gl_SubgroupInvocationID", lane)
-	d.stages = compute
+	d.stages = workgroups
 	d.derived(types.UintType, "gl_SubgroupID", subgroupID)
 	d.derived(types.UintType, "gl_NumSubgroups", subgroupCount)
 }
@@ -87,7 +87,7 @@ func addSubgroups(g group) {
 	basic.add("subgroupMemoryBarrier", memoryBarrier(allMemory), "void()")
 	basic.add("subgroupMemoryBarrierBuffer", memoryBarrier(ir.MemoryBuffer), "void()")
 	basic.add("subgroupMemoryBarrierImage", memoryBarrier(ir.MemoryImage), "void()")
-	basic.in(compute).add("subgroupMemoryBarrierShared", memoryBarrier(ir.MemoryShared), "void()")
+	basic.in(workgroups).add("subgroupMemoryBarrierShared", memoryBarrier(ir.MemoryShared), "void()")
 
 	addVotes(g.with(subgroupFeature("vote")), "subgroupAny", "subgroupAll")
 	addInvocationVotes(g.with(lang.Since(460, lang.Never)), "")

@@ -44,6 +44,7 @@ var valueTables = []func() functionTable{
 	lazyTable(func(g group) {
 		addMemory(g)
 		addSubgroups(g)
+		addStageFunctions(g)
 		addSubpassLoads(g.in(fragment).with(lang.Vulkan))
 	}),
 }
@@ -143,7 +144,7 @@ var (
 		"F64": types.DoubleType, "I64": types.Scalar(types.Int, 64), "U64": types.Uint64Type,
 	}
 	rolePrefixes = map[string]Role{
-		"out": Out, "memory": Memory, "input": Interpolant, "ref": Opaque, "const": Constant, "cluster": Cluster,
+		"out": Out, "memory": Memory, "input": Interpolant, "ref": Opaque, "const": Constant, "stream": Stream, "cluster": Cluster,
 	}
 )
 

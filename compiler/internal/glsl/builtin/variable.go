@@ -2,7 +2,6 @@ package builtin
 
 import (
 	"fmt"
-	"math/bits"
 	"sync"
 
 	"nirlab/compiler/internal/glsl/emit"
@@ -22,6 +21,7 @@ const (
 	SystemValue
 	Limit   // a constant
 	Fetched // what the framebuffer holds
+	Hint    // an output that a driver may ignore
 )
 
 // Variable is a built-in variable in some stages and dialects.
@@ -36,6 +36,22 @@ type Variable struct {
 	Load   func(*emit.Emitter) emit.Vec // of a system value
 	Value  emit.Value                   // of a limit
 	MaxLen int                          // of an array that the shader sizes
+
+	Patch, PerPrimitive bool
+
+	// Block names the block that it is an array of, such as gl_PerVertex for gl_in. It then has Members, and no Type.
+	Block   string
+	Members []*Variable
+}
+
+// Member returns a member of a block, or nil.
+func (v *Variable) Member(name string) *Variable {
+	for _, m := range v.Members {
+		if m.Name == name {
+			return m
+		}
+	}
+	return nil
 }
 
 // Variables returns the variables of a name, in whatever dialect and stage.
@@ -46,6 +62,9 @@ type declarer struct {
 	table   map[string][]*Variable
 	stages  Stages
 	feature lang.Feature
+
+	owner        *Variable // the block that they are members of, or nil
+	perPrimitive bool
 }
 
 func (d declarer) with(feature lang.Feature) declarer {
@@ -56,7 +75,12 @@ func (d declarer) with(feature lang.Feature) declarer {
 //go:noinline
 func (d declarer) add(v Variable) {
 	v.Feature, v.Stages = d.feature, d.stages
-	d.table[v.Name] = append(d.table[v.Name], &v)
+	v.PerPrimitive = d.perPrimitive
+	if d.owner != nil {
+		d.owner.Members = append(d.owner.Members, &v)
+	} else {
+		d.table[v.Name] = append(d.table[v.Name], &v)
+	}
 }
 
 //go:noinline
@@ -110,11 +134,13 @@ var (
 var variables = sync.OnceValue(func() map[string][]*Variable {
 	table := map[string][]*Variable{}
 	declareAttributes(declarer{table: table, stages: vertex})
-	declareVaryings(declarer{table: table, stages: vertex}, Output)
 	declareVaryings(declarer{table: table, stages: fragment}, Input)
 	declareVertex(declarer{table: table, stages: vertex})
 	declareFragment(declarer{table: table, stages: fragment})
-	declareCompute(declarer{table, compute, lang.Compute})
+	declareGeometry(declarer{table: table, stages: geometry})
+	declareTessellation(declarer{table: table, stages: tessControl | tessEval})
+	declareMesh(declarer{table: table, stages: mesh, feature: lang.Mesh})
+	declareCompute(declarer{table: table, stages: workgroups, feature: lang.Compute})
 	declareVulkan(declarer{table: table, stages: allStages})
 	declareSubgroups(declarer{table: table, stages: allStages})
 	declareState(declarer{table: table, stages: allStages})
@@ -138,19 +164,29 @@ func declareAttributes(d declarer) {
 func declareVaryings(d declarer, class Class) {
 	d.with(lang.Desktop).slots(class, vec4Type, "gl_TexCoord", ir.SlotTexCoord0, maxTextureCoords)
 	d.with(lang.Desktop).slot(class, floatType, "gl_FogFragCoord", ir.SlotFog)
+	declareDistances(d, class)
+}
+
+func declareDistances(d declarer, class Class) {
 	d.with(clipDistances).slots(class, floatType, "gl_ClipDistance", ir.SlotClipDist0, MaxDistances)
 	d.with(cullDistances).slots(class, floatType, "gl_CullDistance", ir.SlotCullDist0, MaxDistances)
 }
 
-func declareVertex(d declarer) {
-	d.slot(Output, vec4Type, "gl_Position", ir.SlotPosition)
-	d.slot(Output, floatType, "gl_PointSize", ir.SlotPointSize)
+// declarePerVertex adds the members of gl_PerVertex.
+func declarePerVertex(d declarer, class Class, pointSize lang.Feature) {
+	d.slot(class, vec4Type, "gl_Position", ir.SlotPosition)
+	d.with(pointSize).slot(class, floatType, "gl_PointSize", ir.SlotPointSize)
+	declareVaryings(d, class)
 	old := d.with(lang.Desktop)
-	old.slot(Output, vec4Type, "gl_ClipVertex", ir.SlotClipVertex)
-	old.slot(Output, vec4Type, "gl_FrontColor", ir.SlotColor0)
-	old.slot(Output, vec4Type, "gl_FrontSecondaryColor", ir.SlotColor1)
-	old.slot(Output, vec4Type, "gl_BackColor", ir.SlotBackColor0)
-	old.slot(Output, vec4Type, "gl_BackSecondaryColor", ir.SlotBackColor1)
+	old.slot(class, vec4Type, "gl_ClipVertex", ir.SlotClipVertex)
+	old.slot(class, vec4Type, "gl_FrontColor", ir.SlotColor0)
+	old.slot(class, vec4Type, "gl_FrontSecondaryColor", ir.SlotColor1)
+	old.slot(class, vec4Type, "gl_BackColor", ir.SlotBackColor0)
+	old.slot(class, vec4Type, "gl_BackSecondaryColor", ir.SlotBackColor1)
+}
+
+func declareVertex(d declarer) {
+	declarePerVertex(d, Output, lang.Always)
 	d.with(vertexLayer).slot(Output, intType, "gl_Layer", ir.SlotLayer)
 	d.with(vertexViewport).slot(Output, intType, "gl_ViewportIndex", ir.SlotViewport)
 
@@ -164,6 +200,7 @@ func declareVertex(d declarer) {
 	}
 	drawParameter("gl_BaseVertex", ir.OpLoadBaseVertex)
 	drawParameter("gl_BaseInstance", ir.OpLoadBaseInstance)
+	d.stages |= task | mesh
 	drawParameter("gl_DrawID", ir.OpLoadDrawID)
 }
 
@@ -208,11 +245,17 @@ func declareCompute(d declarer) {
 	d.system(types.UintType, "gl_LocalInvocationIndex", ir.OpLoadLocalInvocationIndex)
 }
 
-// OnlyStage returns the stage of a built-in variable that no other stage has.
-func OnlyStage(name string) (ir.Stage, bool) {
-	var stages Stages
+// StagesOf returns the stages that have a built-in variable, or a member of a built-in block, of some name.
+func StagesOf(name string) (stages Stages) {
 	for _, v := range Variables(name) {
 		stages |= v.Stages
 	}
-	return ir.Stage(bits.TrailingZeros8(uint8(stages))), bits.OnesCount8(uint8(stages)) == 1
+	for _, instance := range ArrayedBlocks {
+		for _, block := range Variables(instance) {
+			if block.Member(name) != nil {
+				stages |= block.Stages
+			}
+		}
+	}
+	return stages
 }

@@ -55,7 +55,7 @@ func (c *checker) field(e *syntax.Expr, base *tree.Expr) *tree.Expr {
 	case t.Kind == types.Struct:
 		field := t.FieldIndex(e.Text)
 		if field < 0 {
-			return c.invalidf(e.Pos, "%s has no member '%s'", t, e.Text)
+			return c.missingMember(base, e.Text, e.Pos)
 		}
 		if v := base.Root(); v != nil && v.Members != nil {
 			return c.retarget(base, v.Members[field], e.Pos)
@@ -117,7 +117,7 @@ func (c *checker) index(at token.Pos, base, index *tree.Expr) *tree.Expr {
 		return c.node(tree.Index, at, elem, base, c.asWord(index))
 	}
 	i := index.ConstInt()
-	if v := base.Var; length == types.Unsized && v != nil && v.Builtin != nil {
+	if v := base.Root(); length == types.Unsized && v != nil && v.Builtin != nil && !isArrayedRef(base) {
 		length = v.Builtin.MaxLen
 	}
 	if base.Type.Implicit && c.unit.Vulkan && i < builtin.MaxDescriptors { // an array of descriptors
@@ -132,7 +132,7 @@ func (c *checker) index(at token.Pos, base, index *tree.Expr) *tree.Expr {
 		x.Swizzle[0] = uint8(i)
 		return c.fold(x)
 	}
-	if base.Type.Kind == types.Array && base.Type.Len == types.Unsized {
+	if base.Type.Kind == types.Array && base.Type.Len == types.Unsized || isArrayedRef(base) {
 		base.Type.Needed = max(base.Type.Needed, i+1)
 		c.checkSize(types.ArrayOf(elem, i+1), index.Pos, limits.VariableScalars)
 	}
@@ -144,6 +144,9 @@ func (c *checker) checkComputedIndex(base *tree.Expr, at token.Pos) {
 	t, v := base.Type, base.Root()
 	switch inner := t.Innermost(); {
 	case t.Kind != types.Array:
+	case isArrayedRef(base) && (t.Len != types.Unsized || v.Storage == tree.Output): // the linker sizes an output
+	case isArrayedRef(base):
+		c.errorf(at, "an index that is not constant needs the input primitive before it, as in layout(triangles) in;")
 	case t.Len == types.Unsized:
 		c.errorf(at, "an array needs a declared size to take an index that is not constant")
 	case inner.Kind == types.Sampler && c.Has(lang.GLSL130), inner.Kind == types.Image && c.ES:

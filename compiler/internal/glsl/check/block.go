@@ -13,7 +13,8 @@ var (
 	}
 
 	varyingBlocks = lang.Since(150, 320, "EXT_shader_io_blocks", "OES_shader_io_blocks",
-		"EXT_geometry_shader", "OES_geometry_shader", "EXT_tessellation_shader", "OES_tessellation_shader")
+		"EXT_geometry_shader", "OES_geometry_shader", "EXT_tessellation_shader", "OES_tessellation_shader",
+		"EXT_geometry_point_size", "OES_geometry_point_size", "EXT_tessellation_point_size", "OES_tessellation_point_size")
 )
 
 // blockKey names a block. Each storage class has its own names.
@@ -46,12 +47,16 @@ func (c *checker) block(s *syntax.Block) {
 	if !v.IsBlock() {
 		available := c.require(varyingBlocks, s.Pos, "an '"+word+"' block")
 		if !available || !c.isVarying(v) {
-			c.errorf(s.Pos, "a %s shader cannot have an '%s' block", c.unit.Stage, word)
+			c.errorf(s.Pos, "a %s shader cannot have an '%s' block", c.unit.Stage.Prose(), word)
 		}
 	}
 	if storage == tree.Output {
 		c.feedback.block = new(c.takeCapturePoint(q))
 		defer func() { c.feedback.block = nil }()
+	}
+	if b := c.arrayedBlock(v); b != nil {
+		c.redeclareArrayedBlock(s, v, b)
+		return
 	}
 	if name == "gl_PerVertex" || name == "gl_PerFragment" {
 		c.redeclareBlock(s, v)
@@ -74,7 +79,7 @@ func (c *checker) block(s *syntax.Block) {
 	} else {
 		c.varyingBlock(s, q, v, sizes)
 	}
-	mayBeUnsized := storage == tree.Buffer && !c.ES
+	mayBeUnsized := storage == tree.Buffer && !c.ES || v.Arrayed
 	if lacksInnerSize(v.Type) || v.Type.IsUnsized() && !mayBeUnsized {
 		c.errorf(v.Pos, "the array '%s' needs a size", v.Name)
 	}

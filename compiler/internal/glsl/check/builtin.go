@@ -17,6 +17,7 @@ var builtinStorage = [...]tree.Storage{
 	builtin.SystemValue: tree.SystemValue,
 	builtin.Limit:       tree.Global,
 	builtin.Fetched:     tree.Global,
+	builtin.Hint:        tree.Global,
 }
 
 // builtinVariable returns the source's instance of a built-in variable, or nil
@@ -25,29 +26,53 @@ func (c *checker) builtinVariable(name string, at token.Pos) *tree.Variable {
 	if v, known := c.builtins[name]; known {
 		return v
 	}
-	for _, b := range builtin.Variables(name) {
-		if !b.Stages.Has(c.unit.Stage) || !c.Has(b.Feature) {
-			continue
-		}
-		v := c.arena.NewVariable(name, at, b.Type, builtinStorage[b.Class])
-		v.Builtin = b
-		v.Value = b.Value
-		switch {
-		case b.Class == builtin.Limit:
-			v.Flags = tree.Const
-		case b.Class == builtin.Fetched:
-			v.Fetched = true
-			v.Slot = b.Slot
-		case b.Type.IsUnsized():
-			v.Type = types.ArrayOf(b.Type.Elem, types.Unsized)
-		case b.Class == builtin.Input && b.Type.IsInteger():
-			v.Flags = tree.Flat
-		}
-		c.builtins[name] = v
+	b := c.findBuiltin(name)
+	if b == nil {
+		return nil
+	}
+	v := c.newBuiltin(b, at)
+	c.builtins[name] = v
+	if b.Members != nil {
+		c.instantiateBlock(v)
+	} else {
+		c.declareArrayed(v)
 		c.unit.Globals = append(c.unit.Globals, v)
-		return v
+	}
+	return v
+}
+
+// findBuiltin returns the built-in variable that a name means in this stage and dialect, or nil.
+func (c *checker) findBuiltin(name string) *builtin.Variable {
+	for _, b := range builtin.Variables(name) {
+		if b.Stages.Has(c.unit.Stage) && c.Has(b.Feature) {
+			return b
+		}
 	}
 	return nil
+}
+
+func (c *checker) newBuiltin(b *builtin.Variable, at token.Pos) *tree.Variable {
+	v := c.arena.NewVariable(b.Name, at, b.Type, builtinStorage[b.Class])
+	v.Builtin = b
+	v.Value = b.Value
+	switch {
+	case b.Members != nil:
+	case b.Class == builtin.Limit:
+		v.Flags = tree.Const
+	case b.Class == builtin.Fetched:
+		v.Fetched = true
+		v.Slot = b.Slot
+	case b.Patch:
+		v.Flags = tree.Patch
+	case b.Type.IsUnsized():
+		v.Type = types.ArrayOf(b.Type.Elem, types.Unsized)
+	case b.Class == builtin.Input && b.Type.IsInteger():
+		v.Flags = tree.Flat
+	}
+	if b.PerPrimitive {
+		v.Flags |= tree.PerPrimitive
+	}
+	return v
 }
 
 // builtinName resolves a name that the source has not declared.
@@ -56,7 +81,7 @@ func (c *checker) builtinName(name string, at token.Pos) *tree.Expr {
 		return c.workgroupSizeConstant(at)
 	}
 	if v := c.builtinVariable(name, at); v != nil {
-		if c.unit.PerVertex != nil && v.IsPerVertex() && !slices.Contains(c.unit.PerVertex, name) {
+		if c.unit.PerVertex != nil && v.IsPerVertex() && !v.Arrayed && !slices.Contains(c.unit.PerVertex, name) {
 			c.errorf(at, "'%s' is left out of the redeclared gl_PerVertex", name)
 		}
 		return c.ref(v, at)
@@ -69,7 +94,7 @@ func (c *checker) builtinName(name string, at token.Pos) *tree.Expr {
 	case i >= 0:
 		c.require(all[i].Feature, at, "'"+name+"'")
 	case len(all) > 0:
-		c.errorf(at, "'%s' cannot be used in a %s shader", name, c.unit.Stage)
+		c.errorf(at, "'%s' cannot be used in a %s shader", name, c.unit.Stage.Prose())
 	default:
 		c.undeclared("variable", name, at)
 	}

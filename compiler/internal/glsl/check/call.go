@@ -48,6 +48,9 @@ func (c *checker) call(e *syntax.Expr) *tree.Expr {
 	}
 	x := c.node(tree.BuiltinCall, e.Pos, callee.overload.Result, args...)
 	x.Builtin = callee.overload
+	if e.Text == "barrier" && c.unit.Stage == ir.TessControl {
+		c.checkPatchBarrier(x)
+	}
 	if !x.Builtin.Pure || !c.Has(lang.After110) { // in 1.10 no call is a constant expression
 		return x
 	}
@@ -88,7 +91,7 @@ func (c *checker) argument(x *tree.Expr, param builtin.Param) *tree.Expr {
 	case builtin.Out, builtin.InOut:
 		c.checkWritable(x)
 		return x
-	case builtin.Constant, builtin.Component, builtin.Cluster:
+	case builtin.Constant, builtin.Component, builtin.Cluster, builtin.Stream:
 		c.checkConstantArgument(x, param.Role)
 	case builtin.ReadImage, builtin.WriteImage, builtin.UpdateImage:
 		c.checkImageAccess(x, param.Role)
@@ -106,6 +109,8 @@ func (c *checker) checkConstantArgument(x *tree.Expr, role builtin.Role) {
 		c.errorf(x.Pos, "this argument must be a constant expression")
 	case role == builtin.Component && x.Const[0].Bits(0) >= ir.MaxComps:
 		c.errorf(x.Pos, "the component must be 0, 1, 2 or 3")
+	case role == builtin.Stream:
+		c.checkStream(x)
 	case role == builtin.Cluster && !isPowerOfTwo(int(int32(x.Const[0].Bits(0)))):
 		c.errorf(x.Pos, "the size of a cluster must be a power of two")
 	}
@@ -124,7 +129,7 @@ func (c *checker) checkImageAccess(image *tree.Expr, role builtin.Role) {
 
 func (c *checker) checkAtomicOperand(x *tree.Expr) {
 	v := x.Root()
-	if v == nil || v.Storage != tree.Buffer && v.Storage != tree.Shared {
+	if v == nil || v.Storage != tree.Buffer && v.Storage != tree.Shared && v.Storage != tree.TaskPayload {
 		c.errorf(x.Pos, "an atomic function works only on buffer and shared variables")
 	} else {
 		c.checkWritable(x)

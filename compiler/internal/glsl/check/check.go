@@ -42,16 +42,29 @@ type checker struct {
 	blockDefaults  map[tree.Storage]blockLayout
 	counterOffsets map[int]int // where the next atomic counter of each binding goes
 	feedback       feedbackState
+	sizedInput     *tree.Variable // the first input of a geometry shader that has a length
 
 	function  *tree.Function // whose body is being checked, or nil
 	unsized   []*types.Type  // of its local arrays, which its end settles
 	returned  bool           // it has a return with a value
+	hasReturn bool           // it has any return so far
+	branches  int            // ifs around the current statement
 	loops     int            // around the current statement
 	breakable int            // loops and switches around it
 
 	constants emit.Emitter
 	spine     []*syntax.Expr // binary operators that await their left operand
 	arena     *tree.Arena
+}
+
+// stageFeatures says what each stage needs.
+var stageFeatures = [ir.StageCount]lang.Feature{
+	ir.TessControl: lang.Tessellation,
+	ir.TessEval:    lang.Tessellation,
+	ir.Geometry:    lang.Geometry,
+	ir.Task:        lang.Mesh,
+	ir.Mesh:        lang.Mesh,
+	ir.Compute:     lang.Compute,
 }
 
 // Check returns the typed tree of a source, which is whole only if no error
@@ -82,9 +95,7 @@ func Check(log *token.Log, source Source, arena *tree.Arena) *tree.Unit {
 	c.constants.Vulkan = c.unit.Vulkan
 	c.unit.NonUniform = source.NonUniform
 	c.unit.Lenient = c.Lenient
-	if source.Stage == ir.Compute {
-		c.require(lang.Compute, source.Start, "a compute shader")
-	}
+	c.require(stageFeatures[source.Stage], source.Start, "a "+source.Stage.Prose()+" shader")
 	c.declareDefaultPrecisions()
 	for _, d := range source.Declarations {
 		c.unit.Init = c.statement(c.unit.Init, d)
@@ -116,7 +127,7 @@ func (c *checker) makeOutputsInvariant(at token.Pos) {
 		c.errorf(at, "a fragment shader cannot use invariant(all) in %s", c.Version)
 	}
 	for _, v := range c.unit.Globals {
-		if v.Storage == tree.Output && c.unit.Stage == ir.Vertex {
+		if v.Storage == tree.Output && c.isVarying(v) {
 			v.Flags |= tree.Invariant
 			v.InvariantByDefault = true
 			c.unit.HasPrecise = true

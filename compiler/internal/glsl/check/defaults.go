@@ -3,6 +3,7 @@ package check
 import (
 	"nirlab/compiler/internal/glsl/builtin"
 	"nirlab/compiler/internal/glsl/lang"
+	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/internal/ir"
 )
 
@@ -16,22 +17,25 @@ func (c *checker) defaults(q *qualifiers) {
 	case word == "uniform" || word == "buffer":
 		storage := blockStorage[word]
 		c.blockDefaults[storage] = c.blockLayout(q, storage)
-	case word == "in" && stage == ir.Compute:
+	case word == "in" && stage.HasWorkgroups():
 		c.workgroupSize(q)
 	case word == "in" && stage == ir.Fragment:
 		if q.has("early_fragment_tests") {
 			info.EarlyFragmentTests = true
 		}
-	case word == "out" && stage == ir.Vertex:
-		c.feedback.defaultBuffer = c.takeFeedbackBuffer(q, c.feedback.defaultBuffer)
 	case word == "out" && stage == ir.Fragment:
 		for bit, mode := range blendModes {
 			if _, ok := q.take("blend_support_"+mode, "blend_support_all_equations"); ok && c.Has(keepsBlendLayout) {
 				info.AdvancedBlend |= 1 << bit
 			}
 		}
+	case word == "in":
+		c.takePrimitiveLayout(q, tree.Input)
+	case word == "out":
+		c.takePrimitiveLayout(q, tree.Output)
+		c.takeFeedbackDefaults(q)
 	}
-	c.restrict(q, 0, "the defaults of a "+stage.String()+" shader")
+	c.restrict(q, 0, "the defaults of a "+stage.Prose()+" shader")
 }
 
 // keepsBlendLayout is where Mesa 22.3.6's linker reads the layout of a fragment shader.

@@ -8,14 +8,15 @@ import (
 	"nirlab/compiler/internal/glsl/types"
 )
 
-// Transform feedback changes no code, but its layout has rules.
+// Transform feedback only keeps its outputs alive, but its layout has rules.
 
 // capturePoint is a place in a feedback buffer. The offset is tree.Unset for an output that is not captured.
-type capturePoint struct{ buffer, offset int }
+type capturePoint struct{ stream, buffer, offset int }
 
 // capture is the bytes of a feedback buffer that an output takes.
 type capture struct {
 	output     *tree.Variable
+	stream     int
 	start, end int
 }
 
@@ -27,6 +28,7 @@ type feedbackBuffer struct {
 type feedbackState struct {
 	buffers       [builtin.MaxFeedbackBuffers]feedbackBuffer
 	defaultBuffer int
+	defaultStream int
 	// block is where the next member of the output block that is being declared goes, or nil.
 	block *capturePoint
 }
@@ -52,11 +54,23 @@ func (c *checker) takeFeedbackBuffer(q *qualifiers, buffer int) int {
 	return buffer
 }
 
+// takeFeedbackDefaults takes the buffer and the stream of the outputs that follow.
+func (c *checker) takeFeedbackDefaults(q *qualifiers) {
+	if !c.unit.Stage.HasWorkgroups() {
+		c.feedback.defaultBuffer = c.takeFeedbackBuffer(q, c.feedback.defaultBuffer)
+		c.feedback.defaultStream = c.takeStream(q, c.feedback.defaultStream)
+	}
+}
+
 func (c *checker) takeCapturePoint(q *qualifiers) capturePoint {
-	point := capturePoint{c.feedback.defaultBuffer, tree.Unset}
+	point := capturePoint{c.feedback.defaultStream, c.feedback.defaultBuffer, tree.Unset}
+	if c.unit.Stage.HasWorkgroups() {
+		return point
+	}
 	if c.feedback.block != nil {
 		point = *c.feedback.block
 	}
+	point.stream = c.takeStream(q, point.stream)
 	point.buffer = c.takeFeedbackBuffer(q, point.buffer)
 	if offset, ok := q.take("xfb_offset"); ok {
 		point.offset = offset.value
@@ -67,17 +81,21 @@ func (c *checker) takeCapturePoint(q *qualifiers) capturePoint {
 	return point
 }
 
-// takeFeedback takes the feedback layout of a vertex shader's output.
+// takeFeedback takes the feedback layout of an output.
 func (c *checker) takeFeedback(v *tree.Variable, q *qualifiers) {
 	point := c.takeCapturePoint(q)
 	block := c.feedback.block
 	if block != nil && point.buffer != block.buffer {
 		c.errorf(v.Pos, "'%s' must be in the feedback buffer of its block, which is %d", v.Name, block.buffer)
 	}
+	if block != nil && point.stream != block.stream {
+		c.errorf(v.Pos, "'%s' must be in the stream of its block, which is %d", v.Name, block.stream)
+	}
 	if point.offset == tree.Unset {
 		return
 	}
-	if v.Type.IsUnsized() {
+	v.Captured = true
+	if v.SlotType().IsUnsized() {
 		c.errorf(v.Pos, "the array '%s' needs a size to be captured", v.Name)
 	}
 	if v.Type.HasWide() {
@@ -87,9 +105,9 @@ func (c *checker) takeFeedback(v *tree.Variable, q *qualifiers) {
 		}
 		point.offset = types.RoundUp(point.offset, wideBytes)
 	}
-	end := point.offset + types.RoundUp(types.Tight.Measure(v.Type, false).Size, types.ScalarSize)
+	end := point.offset + types.RoundUp(types.Tight.Measure(v.SlotType(), false).Size, types.ScalarSize)
 	buffer := &c.feedback.buffers[point.buffer]
-	buffer.captures = append(buffer.captures, capture{v, point.offset, end})
+	buffer.captures = append(buffer.captures, capture{v, point.stream, point.offset, end})
 	if block != nil && block.offset != tree.Unset {
 		block.offset = end
 	}
@@ -101,6 +119,10 @@ func (c *checker) checkFeedback() {
 		var owners [builtin.MaxFeedbackComponents]*tree.Variable
 		for _, each := range buffer.captures {
 			v := each.output
+			if first := buffer.captures[0]; each.stream != first.stream {
+				c.errorf(v.Pos, "'%s' shares a feedback buffer with '%s', which is in another stream",
+					v.Name, first.output.Name)
+			}
 			if stride := cmp.Or(buffer.stride, maxFeedbackBytes); each.end > stride {
 				c.errorf(v.Pos, "'%s' ends beyond the %d bytes that its feedback buffer has for a vertex", v.Name,
 					stride)

@@ -167,6 +167,7 @@ func (c *checker) declareFunction(f *tree.Function) *tree.Function {
 func (c *checker) functionBody(f *tree.Function, body *syntax.Compound) {
 	c.function = f
 	c.returned = false
+	c.hasReturn = false
 	c.openScope()
 	for _, v := range f.Vars {
 		if v.Name != "" {

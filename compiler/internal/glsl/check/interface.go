@@ -16,17 +16,21 @@ var (
 	uniformLocations   = lang.Since(430, 310, "ARB_explicit_uniform_location")
 )
 
-// isVarying reports whether v passes between the vertex and the fragment stage.
+// isVarying reports whether v passes between two stages.
 func (c *checker) isVarying(v *tree.Variable) bool {
-	leavesVertex := v.Storage == tree.Output && c.unit.Stage == ir.Vertex
-	entersFragment := v.Storage == tree.Input && c.unit.Stage == ir.Fragment
-	return leavesVertex || entersFragment
+	switch stage := c.unit.Stage; {
+	case stage == ir.Compute || stage == ir.Task:
+		return false
+	case v.Storage == tree.Input:
+		return stage != ir.Vertex && stage != ir.Mesh
+	}
+	return v.Storage == tree.Output && c.unit.Stage != ir.Fragment
 }
 
 func (c *checker) mayBeInvariant(v *tree.Variable) bool {
 	switch {
 	case v.Storage == tree.Output:
-		return c.unit.Stage == ir.Vertex || c.AtLeast(130, 100)
+		return c.isVarying(v) || c.AtLeast(130, 100)
 	case c.ES && c.Number >= 300:
 		return false
 	}
@@ -37,7 +41,7 @@ func (c *checker) mayBeInvariant(v *tree.Variable) bool {
 func (c *checker) checkInterface(v *tree.Variable, declaredVarying bool) (allowed tree.Flags) {
 	t := v.Type
 	if fault := c.interfaceFault(v); fault != "" && !t.Contains(types.Invalid) {
-		c.errorf(v.Pos, "the %s %s '%s' cannot be %s", c.unit.Stage, v.Storage, v.Name, fault)
+		c.errorf(v.Pos, "the %s %s '%s' cannot be %s", c.unit.Stage.Prose(), v.Storage, v.Name, fault)
 	}
 	if c.mayBeInvariant(v) {
 		allowed |= tree.Invariant
@@ -45,7 +49,8 @@ func (c *checker) checkInterface(v *tree.Variable, declaredVarying bool) (allowe
 	if !c.isVarying(v) {
 		return allowed
 	}
-	integersNeedFlat := v.Storage == tree.Input || c.ES && c.Number == 300
+	isInterpolated := c.unit.Stage == ir.Fragment && v.Flags&tree.PerPrimitive == 0
+	integersNeedFlat := isInterpolated || c.ES && c.Number == 300
 	if integersNeedFlat && t.Contains(types.Int, types.Uint) && v.Flags&tree.Flat == 0 {
 		c.errorf(v.Pos, "'%s' holds integers, so it must be flat", v.Name)
 	} else if integersNeedFlat && t.HasWide() && v.Flags&tree.Flat == 0 {
@@ -54,12 +59,12 @@ func (c *checker) checkInterface(v *tree.Variable, declaredVarying bool) (allowe
 	if !declaredVarying || c.Has(lang.Shader4) {
 		allowed |= tree.Interpolation | tree.Sample
 	}
-	return allowed | tree.Centroid
+	return allowed | tree.Centroid | c.sharingFlags(v)
 }
 
 // interfaceFault says what about its type rules v out as an input or an output.
 func (c *checker) interfaceFault(v *tree.Variable) string {
-	t, inner := v.Type, v.Type.Innermost()
+	t, inner := v.SlotType(), v.Type.Innermost()
 	isStruct := inner.Kind == types.Struct
 	switch {
 	case t.Contains(types.Bool):
@@ -113,7 +118,7 @@ func (c *checker) placeInterface(v *tree.Variable, q *qualifiers) {
 	if v.Storage != tree.Output {
 		return
 	}
-	if c.unit.Stage == ir.Vertex {
+	if c.isVarying(v) {
 		c.takeFeedback(v, q)
 	} else if index, ok := q.take("index"); ok {
 		v.Index = index.value
@@ -126,7 +131,7 @@ func (c *checker) placeInterface(v *tree.Variable, q *qualifiers) {
 // varyingBlock declares each member of an input or output block as a variable of its own.
 func (c *checker) varyingBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, sizes []*syntax.Expr) {
 	c.takeLocation(v, q)
-	c.restrict(q, tree.Interpolation|tree.Auxiliary|tree.Invariant, "the block '"+v.Block+"'")
+	c.restrict(q, tree.Interpolation|tree.Auxiliary|tree.Invariant|c.sharingFlags(v), "the block '"+v.Block+"'")
 	var fields []types.Field
 	nextLocation := v.Location
 	placed := 0 // members that give their own location
@@ -142,7 +147,7 @@ func (c *checker) varyingBlock(s *syntax.Block, q *qualifiers, v *tree.Variable,
 			}
 			c.varyingMember(m, mq, sizes)
 			if nextLocation != tree.Unset {
-				nextLocation = m.Location + m.Type.Locations()
+				nextLocation = m.Location + m.SlotType().Locations()
 			}
 			if len(s.Names) == 0 {
 				c.declare(&symbol{name: m.Name, pos: m.Pos, variable: m})
@@ -154,17 +159,34 @@ func (c *checker) varyingBlock(s *syntax.Block, q *qualifiers, v *tree.Variable,
 		c.errorf(v.Pos, "in a block without a location, all members or none must have one")
 	}
 	v.Type = c.sized(types.StructOf(v.Block, fields), sizes)
+	c.sizeBlock(v)
+	c.unit.Globals = append(c.unit.Globals, v.Members...)
+}
+
+// sizeBlock gives the members of an arrayed block its length.
+func (c *checker) sizeBlock(v *tree.Variable) {
+	// The flags of the members count, since "patch" and "perprimitiveEXT" may stand on each.
+	const sharing = tree.Patch | tree.PerPrimitive
+	v.Flags |= v.Members[0].Flags & sharing
+	c.declareArrayed(v)
 	for _, m := range v.Members {
 		m.BlockType = v.Type
+		if (m.Flags^v.Flags)&sharing != 0 && v.Type.Kind == types.Array {
+			c.errorf(m.Pos, "in an array of blocks, all members or none must be '%s'", flagWord((m.Flags^v.Flags)&sharing))
+		} else if m.Arrayed && v.Arrayed {
+			m.Type.Len = v.Type.Len
+		} else if c.isArrayed(m) && !c.isArrayed(v) {
+			c.requireArray(m)
+		}
 	}
-	c.unit.Globals = append(c.unit.Globals, v.Members...)
 }
 
 // varyingMember checks a member of an input or output block, and gives it the block's array sizes.
 func (c *checker) varyingMember(m *tree.Variable, q *qualifiers, sizes []*syntax.Expr) {
 	if entry, ok := q.take("location"); ok {
 		c.require(lang.Since(440, 310, "ARB_enhanced_layouts"), entry.pos, "a location for a member")
-		if len(sizes) > 0 && !c.unit.Vulkan {
+		isOnlyArrayed := len(sizes) == 1 && c.isArrayed(m)
+		if len(sizes) > 0 && !isOnlyArrayed && !c.unit.Vulkan {
 			c.errorf(entry.pos, "a member of an array of blocks cannot have a location")
 		}
 	}
@@ -172,5 +194,6 @@ func (c *checker) varyingMember(m *tree.Variable, q *qualifiers, sizes []*syntax
 	allowed := c.checkInterface(m, false) | tree.Precise
 	c.restrict(q, allowed, "a member of the block '"+m.Block+"'")
 	m.Type = c.sized(m.Type, sizes)
+	m.Arrayed = c.isArrayed(m) && len(sizes) > 0 && m.Type.Kind == types.Array
 	c.checkSize(m.Type, m.Pos, limits.VariableScalars)
 }

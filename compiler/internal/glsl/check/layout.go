@@ -71,6 +71,15 @@ var layoutRules = func() map[string]layoutRule {
 	number(lang.Compute, localSizes...)
 	number(lang.Vulkan, localSizeIDs...)
 	number(lang.Vulkan, "set", "constant_id", "input_attachment_index")
+	number(lang.Geometry, "max_vertices")
+	number(lang.GeometryInvocations, "invocations")
+	number(lang.Streams, "stream")
+	number(lang.Tessellation, "vertices")
+	number(lang.Mesh, "max_primitives")
+	word(lang.Always, "points", "lines", "triangles") // only the stages that take them can have them
+	word(lang.Geometry, "lines_adjacency", "triangles_adjacency", "line_strip", "triangle_strip")
+	word(lang.Tessellation, "quads", "isolines", "cw", "ccw", "point_mode",
+		"equal_spacing", "fractional_even_spacing", "fractional_odd_spacing")
 	word(lang.Vulkan, "push_constant")
 	word(lang.UniformBlocks.Or("ARB_shader_storage_buffer_object"), slices.Concat(packings, matrixOrders)...)
 	word(lang.References, "buffer_reference")

@@ -27,7 +27,7 @@ func (c *checker) explainMismatch(e *syntax.Expr, args []*tree.Expr) {
 	const shown = 4
 	switch call := describeCall(e.Text, args); {
 	case elsewhere != nil && !elsewhere.Stages.Has(c.unit.Stage):
-		c.errorf(e.Pos, "%s cannot be used in a %s shader", call, c.unit.Stage)
+		c.errorf(e.Pos, "%s cannot be used in a %s shader", call, c.unit.Stage.Prose())
 	case elsewhere != nil:
 		c.require(elsewhere.Feature, e.Pos, call)
 	case len(offered) == 0:

@@ -22,7 +22,7 @@ type qualifiers struct {
 // flagWords spells tree.Flags, lowest bit first.
 var flagWords = []string{
 	"coherent", "volatile", "restrict", "readonly", "writeonly", "const",
-	"smooth", "flat", "noperspective", "centroid", "sample", "invariant", "precise",
+	"smooth", "flat", "noperspective", "centroid", "sample", "invariant", "precise", "patch", "perprimitiveEXT",
 }
 
 var flagsByWord = func() map[string]tree.Flags {
@@ -41,7 +41,7 @@ var anyQualifierOrder = lang.Since(420, 310, "ARB_shading_language_420pack")
 // rank is a qualifier's place in the order that early versions demand, or 0 if it has none.
 func rank(word string) int {
 	switch flag := flagsByWord[word]; {
-	case flag&tree.Memory != 0 || word == "subroutine":
+	case flag&(tree.Memory|tree.PerPrimitive) != 0 || word == "subroutine":
 		return 0
 	case flag == tree.Precise:
 		return 1
@@ -49,7 +49,7 @@ func rank(word string) int {
 		return 2
 	case flag&tree.Interpolation != 0 || word == "layout":
 		return 3
-	case flag&(tree.Auxiliary|tree.Const) != 0:
+	case flag&(tree.Auxiliary|tree.Patch|tree.Const) != 0:
 		return 4
 	case !isPrecision(word):
 		return 5
@@ -95,7 +95,7 @@ func (c *checker) addQualifier(q *qualifiers, next syntax.Qualifier) {
 		}
 		q.subroutine = new(next)
 	case flag != 0:
-		for _, group := range [...]tree.Flags{flag &^ tree.Memory, tree.Interpolation, tree.Auxiliary} {
+		for _, group := range [...]tree.Flags{flag &^ tree.Memory, tree.Interpolation, tree.Auxiliary | tree.Patch} {
 			if flag&group != 0 && q.flags&group != 0 {
 				rival = flagWord(q.flags & group)
 			}

@@ -17,9 +17,21 @@ func (c *checker) redeclareBuiltin(again *tree.Variable, q *qualifiers) bool {
 	if v == nil {
 		return false
 	}
-	switch t := again.Type; {
+	switch {
+	case v.Members != nil:
+		c.errorf(again.Pos, "'%s' can only be redeclared as a block", v.Name)
 	case c.unit.PerVertex != nil && v.IsPerVertex():
 		c.errorf(again.Pos, "'%s' cannot be redeclared after gl_PerVertex is", v.Name)
+	default:
+		c.takeBuiltinLayout(v, q, named, again.Pos)
+		c.repeatBuiltin(v, again, q)
+	}
+	return true
+}
+
+// repeatBuiltin gives a built-in variable the size and the qualifiers of its redeclaration.
+func (c *checker) repeatBuiltin(v, again *tree.Variable, q *qualifiers) {
+	switch t := again.Type; {
 	case again.Storage != v.Storage && (v.Storage != tree.SystemValue || again.Storage != tree.Input):
 		c.errorf(again.Pos, "'%s' is a built-in %s, and cannot become anything else", v.Name, v.Storage)
 	case v.Type.IsUnsized() && t.Kind == types.Array && t.Elem == v.Type.Elem:
@@ -30,10 +42,9 @@ func (c *checker) redeclareBuiltin(again *tree.Variable, q *qualifiers) bool {
 	case !types.Equal(t, v.Type) && (!t.IsUnsized() || t.Elem != v.Type.Elem):
 		c.errorf(again.Pos, "'%s' is %s, and cannot become %s", v.Name, v.Type, t)
 	}
-	c.takeBuiltinLayout(v, q, named, again.Pos)
-	allowed := tree.Precise | v.Flags&tree.Const
+	allowed := tree.Precise | v.Flags&(tree.Const|tree.Patch|tree.PerPrimitive)
 	if c.isVarying(v) {
-		allowed |= tree.Interpolation | tree.Auxiliary
+		allowed |= tree.Interpolation | tree.Auxiliary | c.sharingFlags(v)&tree.PerPrimitive
 	}
 	if c.isVarying(v) && v.Storage == tree.Output {
 		c.takeFeedback(v, q)
@@ -47,7 +58,6 @@ func (c *checker) redeclareBuiltin(again *tree.Variable, q *qualifiers) bool {
 	c.restrict(q, allowed, "'"+v.Name+"'")
 	v.Flags |= q.flags
 	v.Redeclared = true
-	return true
 }
 
 // takeBuiltinLayout takes the layouts of gl_FragCoord and gl_FragDepth, which
@@ -77,8 +87,8 @@ func (c *checker) takeBuiltinLayout(v *tree.Variable, q *qualifiers, named bool,
 // redeclareBlock handles gl_PerVertex and gl_PerFragment, which list the built-ins that a shader uses.
 func (c *checker) redeclareBlock(s *syntax.Block, block *tree.Variable) {
 	isOutput := block.Storage == tree.Output
-	if len(s.Names) > 0 || block.IsBlock() || isOutput != (block.Name == "gl_PerVertex") {
-		c.errorf(block.Pos, "%s cannot be redeclared in this form in a %s shader", block.Name, c.unit.Stage)
+	if len(s.Names) > 0 || block.IsBlock() || isOutput != (block.Name == "gl_PerVertex") || c.isArrayed(block) {
+		c.errorf(block.Pos, "%s cannot be redeclared in this form in a %s shader", block.Name, c.unit.Stage.Prose())
 		return
 	}
 	for _, v := range c.unit.Globals {

@@ -61,11 +61,13 @@ func (c *checker) scoped(s syntax.Stmt) []tree.Stmt {
 
 func (c *checker) ifChain(s *syntax.If) *tree.If {
 	result := &tree.If{Node: tree.Node(s.Node), Arms: make([]tree.Arm, len(s.Arms))}
+	c.branches++
 	for i, arm := range s.Arms {
 		result.Arms[i].Condition = c.condition(c.expr(arm.Condition))
 		result.Arms[i].Body = c.scoped(arm.Body)
 	}
 	result.Else = c.scoped(s.Else)
+	c.branches--
 	return result
 }
 
@@ -177,8 +179,9 @@ func (c *checker) jump(s *syntax.Jump) *tree.Jump {
 	case result.Op == ir.OpContinue && c.loops == 0:
 		c.errorf(s.Pos, "continue must be inside a loop")
 	case result.Op == ir.OpDiscard && c.unit.Stage != ir.Fragment:
-		c.errorf(s.Pos, "%s cannot be used in a %s shader", s.Word, c.unit.Stage)
+		c.errorf(s.Pos, "%s cannot be used in a %s shader", s.Word, c.unit.Stage.Prose())
 	case result.Op == ir.OpReturn:
+		c.hasReturn = true
 		result.Value = c.returnValue(s)
 	}
 	return result

@@ -5,6 +5,7 @@ import (
 
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/internal/ir"
 )
 
 // memoryFlags returns the memory qualifiers of a part of a variable.
@@ -41,6 +42,8 @@ func (c *checker) checkReadable(x *tree.Expr) {
 		c.errorf(x.Pos, "an array without a size can only be indexed")
 	case v.Storage == tree.Buffer && memoryFlags(x)&tree.WriteOnly != 0:
 		c.errorf(x.Pos, "this is writeonly, so it cannot be read")
+	case isArrayedRef(x):
+		x.Type.Needed = x.Type.Len
 	}
 }
 
@@ -57,7 +60,7 @@ func (c *checker) checkWritable(x *tree.Expr) {
 		c.errorf(x.Pos, "only a variable, or a part of one, can be assigned to")
 	case v.Flags&tree.Const != 0:
 		c.errorf(x.Pos, "the constant '%s' cannot be assigned to", v.Name)
-	case isSuppliedFromOutside(v):
+	case isSuppliedFromOutside(v), v.Storage == tree.TaskPayload && c.unit.Stage == ir.Mesh:
 		c.errorf(x.Pos, "the %s '%s' cannot be assigned to", v.Storage, v.Name)
 	case x.Type.IsOpaque() || x.Type.IsUnsized() || isWholeBlock(x, v):
 		c.errorf(x.Pos, "a whole %s cannot be assigned to", x.Type)
@@ -67,6 +70,9 @@ func (c *checker) checkWritable(x *tree.Expr) {
 		c.errorf(x.Pos, "this is readonly, so it cannot be assigned to")
 	default:
 		v.Written = true
+		if v.Arrayed && c.unit.Stage == ir.TessControl {
+			c.checkOwnVertex(x)
+		}
 	}
 }
 

@@ -64,13 +64,17 @@ func (c *checker) storage(q *qualifiers) tree.Storage {
 	case word == "":
 	case word == "uniform":
 		return tree.Uniform
-	case word == "shared" && stage == ir.Compute:
+	case word == "shared" && stage.HasWorkgroups():
 		return tree.Shared
+	case word == "taskPayloadSharedEXT" && (stage == ir.Task || stage == ir.Mesh):
+		return tree.TaskPayload
 	case word == "attribute" && stage == ir.Vertex, word == "varying" && stage == ir.Fragment:
 		return tree.Input
 	case word == "varying" && stage == ir.Vertex:
 		return tree.Output
-	case (word == "in" || word == "out") && stage != ir.Compute:
+	case word == "varying" && !stage.HasWorkgroups(): // seen in Mesa, and piglit counts on it
+		c.log.Warnf(at, "'varying' makes no input or output in a %s shader: use 'in' or 'out'", stage.Prose())
+	case (word == "in" || word == "out") && !stage.HasWorkgroups(), word == "out" && stage == ir.Mesh:
 		c.require(inAndOut, at, "a global '"+word+"' variable")
 		return blockStorage[word]
 	case word == "inout" && stage == ir.Fragment:
@@ -82,7 +86,7 @@ func (c *checker) storage(q *qualifiers) tree.Storage {
 	case word == "buffer":
 		c.errorf(at, "a buffer variable must be inside a block")
 	default:
-		c.errorf(at, "a %s shader cannot have a global '%s' variable", stage, word)
+		c.errorf(at, "a %s shader cannot have a global '%s' variable", stage.Prose(), word)
 	}
 	return tree.Global
 }
@@ -159,7 +163,7 @@ func (c *checker) needsConstant(v *tree.Variable) bool {
 
 func (c *checker) checkVariable(v *tree.Variable, q *qualifiers, word string) {
 	c.checkSize(v.Type, v.Pos, limits.VariableScalars)
-	if lacksInnerSize(v.Type) || v.Type.IsUnsized() && c.ES {
+	if lacksInnerSize(v.Type) || v.Type.IsUnsized() && c.ES && !c.isArrayed(v) {
 		c.errorf(v.Pos, "the array '%s' needs a size", v.Name)
 		v.Type = types.InvalidType
 	}
@@ -177,6 +181,7 @@ func (c *checker) checkVariable(v *tree.Variable, q *qualifiers, word string) {
 	case tree.Uniform:
 		allowed |= c.checkUniform(v, q)
 	case tree.Input, tree.Output:
+		c.declareArrayed(v)
 		c.placeInterface(v, q)
 		attributesHaveLayouts := c.ES || c.Has(layoutOnAttributes)
 		if word == "attribute" && v.Location != tree.Unset && !attributesHaveLayouts {

@@ -20,7 +20,9 @@ func (e *Emitter) EachVector(deref ir.Value, check func(), visit func(deref ir.V
 }
 
 // IsCommonMemory reports whether several invocations can write the variables of a mode.
-func IsCommonMemory(mode ir.Mode) bool { return mode == ir.ModeSSBO || mode == ir.ModeShared }
+func IsCommonMemory(mode ir.Mode) bool {
+	return mode == ir.ModeSSBO || mode == ir.ModeShared || mode == ir.ModeTaskPayload
+}
 
 // isWideBool reports whether a deref refers to booleans that take a word each.
 func (e *Emitter) isWideBool(deref ir.Value) bool {
@@ -79,4 +81,22 @@ func (value Value) place(words []uint32, s *ir.Shader, t *ir.Type, offset int32)
 		}
 	}
 	return value[1:]
+}
+
+// IsCommonOutput reports whether a deref refers to an output that several invocations can write.
+func (e *Emitter) IsCommonOutput(deref ir.Value) bool {
+	s := e.B.S
+	id, known := s.DerefVar(deref)
+	return known && s.Var(id).Mode == ir.ModeOut && s.Stage.SharesOutputs()
+}
+
+// StoreComponent writes one component of a vector, and leaves the others alone.
+func (e *Emitter) StoreComponent(deref ir.Value, index, scalar Vec) {
+	size := int(e.B.S.Type(e.B.S.DerefType(deref)).Comps)
+	for c := range size {
+		branch := e.B.If(e.Def(e.Op(ir.OpIEq, index, Int(c))))
+		store := e.StoreVector(deref, scalar.Resize(size))
+		e.B.S.At(store).Set(ir.WriteMask, 1<<c)
+		e.B.Leave(branch)
+	}
 }

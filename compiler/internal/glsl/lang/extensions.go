@@ -30,7 +30,7 @@ const (
 var androidPackParts = []string{
 	"EXT_geometry_shader", "EXT_gpu_shader5", "EXT_shader_io_blocks", "EXT_tessellation_shader", "EXT_texture_buffer",
 	"EXT_texture_cube_map_array", "KHR_blend_equation_advanced", "OES_sample_variables", "OES_shader_image_atomic",
-	"OES_shader_multisample_interpolation", "OES_texture_storage_multisample_2d_array",
+	"OES_shader_multisample_interpolation", "OES_texture_storage_multisample_2d_array", "EXT_primitive_bounding_box",
 }
 
 var extensions = slices.Concat(
@@ -68,8 +68,11 @@ var extensions = slices.Concat(
 		"EXT_texture_cube_map_array", "NV_image_formats", "OES_geometry_shader", "OES_gpu_shader5",
 		"OES_shader_image_atomic", "OES_shader_io_blocks", "OES_tessellation_shader", "OES_texture_buffer",
 		"OES_texture_cube_map_array", "OES_texture_storage_multisample_2d_array", "OES_viewport_array", androidPack,
+		"EXT_geometry_point_size", "EXT_primitive_bounding_box", "EXT_tessellation_point_size",
+		"OES_geometry_point_size", "OES_primitive_bounding_box", "OES_tessellation_point_size",
 	),
 	offered(130, 310, "EXT_shader_image_load_formatted"),
+	offered(450, 320, "EXT_mesh_shader"),
 	offered(110, 100,
 		"ARB_shading_language_include", "EXT_control_flow_attributes", "EXT_shader_framebuffer_fetch",
 		"EXT_shader_framebuffer_fetch_non_coherent", "GOOGLE_cpp_style_line_directive", "GOOGLE_include_directive",

@@ -25,6 +25,14 @@ var (
 	AtomicCounters     = Since(420, 310, "ARB_shader_atomic_counters")
 	SampleInterpolated = Since(400, 320, "ARB_gpu_shader5", "OES_shader_multisample_interpolation")
 
+	Geometry = Since(150, 320, "EXT_geometry_shader", "OES_geometry_shader",
+		"EXT_geometry_point_size", "OES_geometry_point_size")
+	Tessellation = Since(400, 320, "ARB_tessellation_shader", "EXT_tessellation_shader", "OES_tessellation_shader",
+		"EXT_tessellation_point_size", "OES_tessellation_point_size")
+	GeometryInvocations = Since(400, 320, "ARB_gpu_shader5", "EXT_geometry_shader", "OES_geometry_shader")
+	Streams             = Since(400, Never, "ARB_gpu_shader5")
+	Mesh                = Only("EXT_mesh_shader")
+
 	NonUniform       = Only("EXT_nonuniform_qualifier")
 	Demote           = Only("EXT_demote_to_helper_invocation")
 	ScalarLayout     = Only("EXT_scalar_block_layout")

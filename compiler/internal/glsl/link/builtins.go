@@ -3,14 +3,17 @@ package link
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/internal/ir"
 )
 
 // builtinNamed returns a unit's instance of a built-in variable, or nil if it does not name it.
+// The members of gl_in and gl_out do not count.
 func builtinNamed(unit *tree.Unit, name string) *tree.Variable {
-	if i := slices.IndexFunc(unit.Globals, func(v *tree.Variable) bool { return v.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(unit.Globals, func(v *tree.Variable) bool { return v.LinkName() == name }); i >= 0 {
 		return unit.Globals[i]
 	}
 	return nil
@@ -38,6 +41,11 @@ var redeclarations = []redeclaration{
 		name:  "gl_PerVertex",
 		isUse: (*tree.Variable).IsPerVertex,
 		same:  func(a, b *tree.Unit) bool { return slices.Equal(a.PerVertex, b.PerVertex) },
+	},
+	{
+		name:  "gl_in",
+		isUse: func(v *tree.Variable) bool { return v.Block == "gl_in" },
+		same:  func(a, b *tree.Unit) bool { return slices.Equal(a.PerVertexIn, b.PerVertexIn) },
 	},
 }
 
@@ -67,6 +75,46 @@ func checkRedeclarations(log *token.Log, sources []*tree.Unit) {
 	}
 }
 
+// linkBuiltins applies the rules for the built-in variables that cross a boundary.
+func (b boundary) linkBuiltins() {
+	if b.producer == nil || b.consumer == nil {
+		return
+	}
+	if b.producer.Stage == ir.Mesh {
+		markPerPrimitive(b.consumer)
+	}
+	switch {
+	case !b.strict:
+	case b.consumer.Stage != ir.Fragment:
+		b.checkPerVertex()
+	case b.consumer.Version.ES && b.producer.Stage == ir.Vertex:
+		checkInvariantBuiltins(b.log, b.producer, b.consumer)
+	default:
+		b.checkColors()
+	}
+}
+
+// markPerPrimitive marks the built-in inputs that a mesh has for each primitive.
+func markPerPrimitive(fragment *tree.Unit) {
+	for _, name := range []string{"gl_PrimitiveID", "gl_Layer", "gl_ViewportIndex"} {
+		if v := builtinNamed(fragment, name); v != nil {
+			v.Flags |= tree.PerPrimitive
+		}
+	}
+}
+
+// checkPerVertex reports two stages that redeclare gl_PerVertex with different members.
+func (b boundary) checkPerVertex() {
+	written, read := b.producer.PerVertex, b.consumer.PerVertexIn
+	if written == nil || read == nil || slices.Equal(written, read) {
+		return
+	}
+	isInput := func(v *tree.Variable) bool { return v.Block == "gl_in" }
+	first := b.consumer.Globals[slices.IndexFunc(b.consumer.Globals, isInput)]
+	b.log.Errorf(first.Pos, "gl_in must have the members that the %s shader gives gl_PerVertex: %s",
+		b.producer.Stage.Prose(), strings.Join(written, ", "))
+}
+
 // checkInvariantBuiltins applies GLSL ES 1.00's rule that an invariant built-in input comes from an invariant output.
 func checkInvariantBuiltins(log *token.Log, vertex, fragment *tree.Unit) {
 	isInvariant := func(v *tree.Variable) bool { return v != nil && v.Flags&tree.Invariant != 0 }
@@ -78,11 +126,11 @@ func checkInvariantBuiltins(log *token.Log, vertex, fragment *tree.Unit) {
 }
 
 // checkColors applies the rules for varyings to the built-in colours, whose names differ between the stages.
-func checkColors(log *token.Log, vertex, fragment *tree.Unit) {
-	for _, out := range vertex.Globals {
+func (b boundary) checkColors() {
+	for _, out := range b.producer.Globals {
 		if name, isColor := colorInputs[out.Name]; isColor && out.Written {
-			if in := builtinNamed(fragment, name); in != nil && in.Used {
-				checkInterpolation(log, out, in, fragment, tree.Interpolation)
+			if in := builtinNamed(b.consumer, name); in != nil && in.Used {
+				b.checkInterpolation(out, in, tree.Interpolation)
 			}
 		}
 	}

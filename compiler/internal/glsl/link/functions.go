@@ -30,7 +30,7 @@ func resolveFunctions(log *token.Log, stage *tree.Unit) {
 	}
 	stage.Main = definitions["main()"]
 	if stage.Main == nil {
-		log.Errorf(stage.Pos, "the %s shader has no function main", stage.Stage)
+		log.Errorf(stage.Pos, "the %s shader has no function main", stage.Stage.Prose())
 		return
 	}
 	graph := callGraph{log: log, height: map[*tree.Function]int{}}

@@ -7,29 +7,29 @@ import (
 	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/tree"
 	"nirlab/compiler/internal/glsl/types"
-	"nirlab/internal/ir"
 )
 
 // The rules here are about a stage as a whole, so no one source can be checked against them.
 
 func settleWorkgroupSize(log *token.Log, stage *tree.Unit) {
 	switch {
-	case stage.Stage != ir.Compute || stage.WorkgroupSize[0] != 0:
+	case !stage.Stage.HasWorkgroups() || stage.WorkgroupSize[0] != 0:
 	case stage.Vulkan:
 		stage.WorkgroupSize = [...]int32{1, 1, 1}
 	default:
-		log.Errorf(stage.Pos, "a compute shader needs layout(local_size_x = N) in;")
+		log.Errorf(stage.Pos, "a %s shader needs layout(local_size_x = N) in;", stage.Stage)
 	}
 }
 
 func checkStageLimits(log *token.Log, stage *tree.Unit) {
-	var distances, samplers, sharedBytes int
+	var samplers, sharedBytes int
+	distances := map[tree.Storage]int{}
 	for _, v := range stage.Globals {
 		switch {
 		case !v.Used:
 		case v.IsDistances():
-			distances += v.Type.Len
-			if distances > builtin.MaxDistances {
+			distances[v.Storage] += v.SlotType().Len
+			if distances[v.Storage] > builtin.MaxDistances {
 				log.Errorf(v.Pos, "there are only %d clip and cull distances together", builtin.MaxDistances)
 			}
 		case v.Storage == tree.Uniform && v.Type.Innermost().Kind == types.Sampler:
@@ -38,11 +38,26 @@ func checkStageLimits(log *token.Log, stage *tree.Unit) {
 				log.Errorf(v.Pos, "'%s' goes past the %d samplers that a stage can use", v.Name, builtin.MaxSamplers)
 			}
 		case v.Storage == tree.Shared:
-			extent := types.Std430.Measure(v.Type, false)
+			extent := sharedExtent(v)
 			sharedBytes = types.RoundUp(sharedBytes, extent.Align) + extent.Size
 			if sharedBytes > builtin.MaxSharedBytes {
 				log.Errorf(v.Pos, "'%s' goes past the %d bytes of shared memory", v.Name, builtin.MaxSharedBytes)
 			}
+		}
+	}
+}
+
+func sharedExtent(v *tree.Variable) types.Extent { return types.Std430.Measure(v.Type, false) }
+
+func checkPayload(log *token.Log, stage *tree.Unit) {
+	payload := payloadOf(stage)
+	for _, v := range stage.Globals {
+		switch {
+		case v.Storage != tree.TaskPayload || !v.Used:
+		case v != payload:
+			log.Errorf(v.Pos, "a shader can have only one task payload, and '%s' is one", payload.Name)
+		case sharedExtent(v).Size > builtin.MaxPayloadBytes:
+			log.Errorf(v.Pos, "'%s' goes past the %d bytes of a task payload", v.Name, builtin.MaxPayloadBytes)
 		}
 	}
 }

@@ -39,16 +39,16 @@ func width(v *tree.Variable) int {
 func (m *slotMap) height(v *tree.Variable) int {
 	switch {
 	case v.Compact:
-		return types.RoundUp(v.Type.Len, ir.MaxComps) / ir.MaxComps
+		return types.RoundUp(v.SlotType().Len, ir.MaxComps) / ir.MaxComps
 	case m.wholeVectors:
 		return v.Type.Vectors()
 	}
-	return v.Type.Locations()
+	return v.SlotType().Locations()
 }
 
 // mayShare reports whether two variables may have different components of one location.
 func mayShare(a, b *tree.Variable) bool {
-	const sampling = tree.Flat | tree.NoPerspective | tree.Auxiliary
+	const sampling = tree.Flat | tree.NoPerspective | tree.Auxiliary | tree.PerPrimitive
 	bothOrNeitherFloat := (a.Type.Innermost().Kind == types.Float) == (b.Type.Innermost().Kind == types.Float)
 	sameSize := a.Type.Innermost().Bits == b.Type.Innermost().Bits
 	return bothOrNeitherFloat && sameSize && (a.Flags^b.Flags)&sampling == 0
@@ -135,7 +135,7 @@ func userVariables(stage *tree.Unit, storage tree.Storage) (list []*tree.Variabl
 		case v.Storage != storage:
 		case v.Builtin != nil:
 			v.Slot = v.Builtin.Slot
-			v.Compact = v.IsDistances()
+			v.Compact = v.IsDistances() || v.Builtin.Patch
 		default:
 			list = append(list, v)
 		}

@@ -15,6 +15,7 @@ func Stage(log *token.Log, sources []*tree.Unit) *tree.Unit {
 	head := sources[0]
 	stage := &tree.Unit{Info: head.Info, Pos: head.Pos, Version: head.Version, Lenient: head.Lenient}
 	globals := make(map[globalKey]*tree.Variable, len(head.Globals))
+	settlePrimitives(log, stage, sources)
 	for _, source := range sources {
 		mergeInfo(log, stage, source)
 		for _, v := range source.Globals {
@@ -39,6 +40,7 @@ func Stage(log *token.Log, sources []*tree.Unit) *tree.Unit {
 	resolveFunctions(log, stage)
 	settleWorkgroupSize(log, stage)
 	checkStageLimits(log, stage)
+	checkPayload(log, stage)
 	checkClipping(log, stage)
 	return stage
 }
@@ -63,6 +65,12 @@ func mergeInfo(log *token.Log, stage, source *tree.Unit) {
 		}
 		stage.WorkgroupSize = size
 	}
+	if source.PerVertex != nil {
+		stage.PerVertex = source.PerVertex
+	}
+	if source.PerVertexIn != nil {
+		stage.PerVertexIn = source.PerVertexIn
+	}
 	stage.Version.Number = max(stage.Version.Number, source.Version.Number)
 	stage.EarlyFragmentTests = stage.EarlyFragmentTests || source.EarlyFragmentTests
 	stage.AdvancedBlend |= source.AdvancedBlend
@@ -81,7 +89,11 @@ func mergeVariable(log *token.Log, first, v *tree.Variable) {
 	mergeSizes(log, first.Type, v)
 	agree(log, first, v, false)
 	v.Same = first
+	if first.Arrayed && v.Arrayed {
+		first.Type.Needed = max(first.Type.Needed, v.Type.Needed)
+	}
 	first.Fetched = first.Fetched || v.Fetched
+	first.Captured = first.Captured || v.Captured
 	first.Used = first.Used || v.Used
 	first.Written = first.Written || v.Written
 	first.Flags |= v.Flags
@@ -90,7 +102,8 @@ func mergeVariable(log *token.Log, first, v *tree.Variable) {
 // agree reports how two declarations of one variable differ, and gives each the layout and the
 // initializer that only the other has. Without strictPrecision, that of an unused one does not count.
 func agree(log *token.Log, first, v *tree.Variable, strictPrecision bool) {
-	const mustAgree = tree.Const | tree.Invariant | tree.Auxiliary | tree.Flat | tree.NoPerspective
+	const mustAgree = tree.Const | tree.Invariant | tree.Auxiliary | tree.Flat | tree.NoPerspective |
+		tree.Patch | tree.PerPrimitive
 	differs := func(what string) {
 		log.Errorf(v.Pos, "'%s' has another %s on line %d", v.LinkName(), what, first.Pos.Line)
 	}
@@ -126,7 +139,7 @@ func agree(log *token.Log, first, v *tree.Variable, strictPrecision bool) {
 
 // sameMemberNames reports whether two inputs or outputs are in blocks with the same list of members.
 func sameMemberNames(a, b *tree.Variable) bool {
-	if a.BlockType == nil || b.BlockType == nil {
+	if a.BlockType == nil || b.BlockType == nil || a.Builtin != nil { // built-in blocks have rules of their own
 		return true
 	}
 	sameName := func(f, g types.Field) bool { return f.Name == g.Name }
@@ -134,9 +147,14 @@ func sameMemberNames(a, b *tree.Variable) bool {
 }
 
 func reportTypes(log *token.Log, first, v *tree.Variable) {
-	if first.Type.String() == v.Type.String() {
+	here, there := v.SlotType().String(), first.SlotType().String()
+	each := ""
+	if v.Arrayed || first.Arrayed {
+		each = " for each vertex"
+	}
+	if here == there {
 		log.Errorf(v.Pos, "'%s' has other members on line %d", v.LinkName(), first.Pos.Line)
 	} else {
-		log.Errorf(v.Pos, "'%s' is %s here, and %s on line %d", v.LinkName(), v.Type, first.Type, first.Pos.Line)
+		log.Errorf(v.Pos, "'%s' is %s%s here, and %s on line %d", v.LinkName(), here, each, there, first.Pos.Line)
 	}
 }

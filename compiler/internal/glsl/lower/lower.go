@@ -66,6 +66,7 @@ func Stage(stage *tree.Unit, arena *tree.Arena) *ir.Shader {
 		l.pending = l.pending[1:]
 		l.lowerInstance(next)
 	}
+	emit.EndAtLaunches(s)
 	if !s.Vulkan && stage.Version.AtLeast(130, 300) {
 		l.leaveLoopsAfterDiscard()
 	}

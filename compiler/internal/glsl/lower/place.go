@@ -142,6 +142,10 @@ func (l *lowerer) place(x *tree.Expr) place {
 
 // componentDeref refers to the one component that a place picks.
 func (l *lowerer) componentDeref(p place) ir.Value {
+	return l.B.DerefArray(p.deref, l.Def(l.componentIndex(p)))
+}
+
+func (l *lowerer) componentIndex(p place) emit.Vec {
 	index := emit.Generate(len(p.comps), func(i int) emit.Vec { return emit.Int(int(p.comps[i])) })
 	switch {
 	case p.index == nil:
@@ -150,7 +154,7 @@ func (l *lowerer) componentDeref(p place) ir.Value {
 	default:
 		index = l.Extract(index, p.index[0])
 	}
-	return l.B.DerefArray(p.deref, l.Def(index))
+	return index
 }
 
 // pick returns a place's part of the whole value behind its deref.
@@ -177,6 +181,10 @@ func (l *lowerer) write(p place, value emit.Value) {
 		// Other invocations may own the other components.
 		if id, ok := l.s.DerefVar(p.deref); ok && emit.IsCommonMemory(l.s.Var(id).Mode) || l.s.IsPhysical(p.deref) {
 			l.StoreVector(l.componentDeref(p), v)
+			return
+		}
+		if l.IsCommonOutput(p.deref) {
+			l.StoreComponent(p.deref, l.componentIndex(p), v)
 			return
 		}
 		old := l.LoadVector(p.deref).Swizzle(p.comps...)

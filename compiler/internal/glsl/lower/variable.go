@@ -39,6 +39,9 @@ func (l *lowerer) declare(v *tree.Variable) {
 	case v.Storage == tree.Shared:
 		out.Mode = ir.ModeShared
 		out.Type = l.typeOf(v.Type, layout{packing: types.Std430, visible: true})
+	case v.Storage == tree.TaskPayload:
+		out.Mode = ir.ModeTaskPayload
+		out.Type = l.typeOf(v.Type, layout{packing: types.Std430, visible: true})
 	case v.Storage == tree.Global:
 		out.Mode = ir.ModeGlobal
 		out.Type = l.typeOf(v.Type, private)
@@ -78,21 +81,34 @@ func (l *lowerer) describeInterface(v *tree.Variable, out *ir.Variable) {
 	if v.Storage == tree.Output {
 		out.Mode = ir.ModeOut
 	}
-	out.Type = l.typeOf(v.Type, private)
+	// The one boolean, gl_CullPrimitiveEXT, takes a word.
+	out.Type = l.typeOf(v.Type, layout{packing: types.Tight, visible: v.Type.Contains(types.Bool)})
 	out.Location = int32(v.Slot)
 	out.Component = int32(v.Component)
 	out.Compact = v.Compact
+	out.Patch = v.Flags&tree.Patch != 0
+	out.PerPrimitive = v.Flags&tree.PerPrimitive != 0
+	out.Explicit = v.Location != tree.Unset && !l.s.Vulkan && l.isVarying(v)
+	out.Captured = v.Captured
 	out.Centroid = v.Flags&tree.Centroid != 0
 	out.Sample = v.Flags&tree.Sample != 0
 	out.Invariant = v.Flags&tree.Invariant != 0
 	out.Mediump = v.Precision == "mediump" || v.Precision == "lowp"
 	out.Smooth = v.Flags&tree.Smooth != 0
 	switch {
-	case v.Flags&tree.Flat != 0:
+	case v.Flags&tree.Flat != 0, out.PerPrimitive && v.Storage == tree.Input:
 		out.Interp = ir.InterpFlat
 	case v.Flags&tree.NoPerspective != 0:
 		out.Interp = ir.InterpNoPerspective
 	}
+}
+
+// isVarying reports whether an input or an output passes between two stages.
+func (l *lowerer) isVarying(v *tree.Variable) bool {
+	if v.Storage == tree.Input {
+		return l.s.Stage != ir.Vertex
+	}
+	return l.s.Stage != ir.Fragment
 }
 
 // fetch gives a variable the colours that the framebuffer holds.

@@ -58,7 +58,8 @@ var words = sync.OnceValue(func() wordTable {
 	memory := lang.Images.Or("ARB_shader_storage_buffer_object")
 	table.add(token.Qualifier, memory, lang.Since(never, 300), "coherent restrict readonly writeonly")
 	table.add(token.Qualifier, memory, always, "volatile")
-	table.add(token.Qualifier, lang.Since(400, 320, "ARB_tessellation_shader"), lang.Since(never, 300), "patch")
+	table.add(token.Qualifier, lang.Tessellation, lang.Since(never, 300), "patch")
+	table.add(token.Qualifier, lang.Mesh, nowhere, "perprimitiveEXT taskPayloadSharedEXT")
 	table.add(token.Qualifier, lang.Since(400, never, "ARB_shader_subroutine"), lang.Since(never, 300), "subroutine")
 
 	table.add(token.Keyword, nowhere, always, `asm class union enum typedef template this goto inline noinline

@@ -24,8 +24,13 @@ type Unit struct {
 	HasPrecise bool
 	// Lenient says that its dialect is.
 	Lenient bool
-	// PerVertex names the members of a redeclared gl_PerVertex, and is nil without one.
-	PerVertex []string
+	// PerVertex and PerVertexIn name the members of a redeclared gl_PerVertex, as outputs
+	// and as inputs. They are nil without one.
+	PerVertex, PerVertexIn []string
+	// Layout is what it declares about its primitives. The linker makes the Topology of it.
+	Layout Layout
+	// OtherStream is where it emits to a stream other than 0, if it does.
+	OtherStream token.Pos
 	// DepthLayout is that of a redeclared gl_FragDepth, such as depth_less.
 	DepthLayout string
 }

@@ -19,6 +19,7 @@ const (
 	Uniform
 	Buffer
 	Shared
+	TaskPayload
 	SystemValue
 )
 
@@ -30,6 +31,7 @@ var storageNames = [...]string{
 	Uniform:     "uniform",
 	Buffer:      "buffer block",
 	Shared:      "shared variable",
+	TaskPayload: "task payload",
 	SystemValue: "input",
 }
 
@@ -53,6 +55,8 @@ const (
 	Sample
 	Invariant
 	Precise
+	Patch
+	PerPrimitive
 
 	Memory        = Coherent | Volatile | Restrict | ReadOnly | WriteOnly
 	Interpolation = Smooth | Flat | NoPerspective
@@ -79,6 +83,10 @@ type Variable struct {
 	Packing                                     types.Packing // of a block
 	Align                                       int           // of the address of a block that references point to
 
+	// Arrayed says that its outermost array has an element for each vertex or primitive.
+	Arrayed bool
+	// Captured says that transform feedback takes it.
+	Captured bool
 	// Fetched says that it starts with what the framebuffer holds.
 	Fetched bool
 	// Pushed says that a uniform block holds Vulkan's push constants.
@@ -111,6 +119,14 @@ func (v *Variable) Linked() *Variable {
 	return v
 }
 
+// SlotType returns the type of what an input or an output holds for one vertex, primitive or patch.
+func (v *Variable) SlotType() *types.Type {
+	if v.Arrayed {
+		return v.Type.Elem
+	}
+	return v.Type
+}
+
 // IsBlock reports whether v is a uniform or buffer block, or an array of them.
 func (v *Variable) IsBlock() bool {
 	return v.Block != "" && (v.Storage == Uniform || v.Storage == Buffer)
@@ -121,6 +137,8 @@ func (v *Variable) LinkName() string {
 	switch {
 	case v.IsBlock():
 		return v.Block
+	case v.Members != nil:
+		return v.Name
 	case v.Block != "":
 		return v.Block + "." + v.Name
 	}
@@ -134,5 +152,6 @@ func (v *Variable) IsDistances() bool {
 
 // IsPerVertex reports whether v is a built-in output that belongs in the block gl_PerVertex.
 func (v *Variable) IsPerVertex() bool {
-	return v.Builtin != nil && v.Storage == Output && v.Name != "gl_Layer" && v.Name != "gl_ViewportIndex"
+	standsAlone := v.Name == "gl_Layer" || v.Name == "gl_ViewportIndex" || v.Name == "gl_PrimitiveID"
+	return v.Builtin != nil && v.Storage == Output && v.Flags&(Patch|PerPrimitive) == 0 && !standsAlone
 }
