@@ -111,6 +111,7 @@ func TestUntidyTextGivesTheSameResult(t *testing.T) {
 }
 
 func TestStageOfALoneSource(t *testing.T) {
+	const meshHead = "#version 450\n#extension GL_EXT_mesh_shader : require\nlayout(local_size_x = 1) in;\n"
 	for _, test := range []struct {
 		name, text string
 		want       ir.Stage
@@ -121,6 +122,12 @@ func TestStageOfALoneSource(t *testing.T) {
 		{"", "void main() { gl_Position = vec4(0); }", ir.Vertex},
 		{"a.glsl", "attribute float a; void main() {}", ir.Vertex},
 		{"-", "#version 430\nlayout(local_size_x = 1) in; void main() {}", ir.Compute},
+		{"", "#version 400\nlayout(vertices = 3) out; void main() {}", ir.TessControl},
+		{"", "#version 400\nlayout(triangles) in; void main() { gl_Position = gl_in[0].gl_Position; }", ir.TessEval},
+		{"", "#version 150\nlayout(triangles) in; layout(points, max_vertices = 1) out; void main() {}", ir.Geometry},
+		{"", meshHead + "void main() { EmitMeshTasksEXT(1, 1, 1); }", ir.Task},
+		{"", meshHead + "layout(lines, max_vertices = 2, max_primitives = 1) out; void main() {}", ir.Mesh},
+		{"a.task", meshHead + "void main() {}", ir.Task},
 	} {
 		program, diagnostics := Compile(test.name, test.text)
 		if program == nil || program.Shaders[0].Stage != test.want || !program.Shaders[0].Separate {
@@ -133,7 +140,7 @@ func TestStageOfALoneSource(t *testing.T) {
 func TestOtherStagesCompileBesideAnUnsupportedOne(t *testing.T) {
 	const vertex = "[vertex shader]\n#version 400\nout float x; void main() { x = 1.0; }\n"
 	for rest, want := range map[string]string{
-		"[geometry shader]\nanything\n": "geometry shaders",
+		"[fragment program]\nanything\n": "the section [fragment program]",
 		"[fragment shader]\n#version 400\n#extension GL_EXT_bfloat16 : require\nbfloat16_t x;\n": "bfloat16",
 	} {
 		program, diagnostics := Compile("a", vertex+rest)
@@ -147,7 +154,7 @@ func TestOtherStagesCompileBesideAnUnsupportedOne(t *testing.T) {
 }
 
 func TestCorpus(t *testing.T) {
-	for _, folder := range []string{"shader-db", "piglit"} {
+	for _, folder := range []string{"shader-db", "piglit", "piglit-wide"} {
 		for _, file := range testenv.ShaderTests(t, folder) {
 			program, diagnostics := Compile(file.Name, file.Text)
 			if program == nil {

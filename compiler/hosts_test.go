@@ -113,11 +113,9 @@ func TestSections(t *testing.T) {
 			t.Errorf("%s\ngives %v %v", text, program, diagnostics)
 		}
 	}
-	withGeometry := head + "#pragma stage vertex\n" + vertexMain + "#pragma stage geometry\nanything"
-	program, diagnostics := Compile("a.slang", withGeometry)
-	if program == nil || len(diagnostics) != 1 || diagnostics[0].Line != 7 || !diagnostics[0].Unsupported {
-		t.Errorf("with a geometry stage: %v", diagnostics)
-	}
+	withGeometry := head + "#pragma stage vertex\n" + vertexMain +
+		"#pragma stage geometry\nlayout(points) in; layout(points, max_vertices = 1) out; void main() {}"
+	expectCode(t, "a.slang", withGeometry, "shader geometry")
 }
 
 func TestMinecraftPacks(t *testing.T) {
