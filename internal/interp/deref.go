@@ -10,7 +10,8 @@ type reference struct {
 	variable ir.VarID
 	// position counts components from slot 0 in an input or an output, and units otherwise.
 	position uint32
-	offset   uint32
+	// offset is the vertex or the primitive of an input or an output, and counts bytes otherwise.
+	offset uint32
 }
 
 // A reference is packed into a register as variable, position, offset.
@@ -63,7 +64,8 @@ func (in *Interpreter) deref(v ir.Value) {
 
 func (in *Interpreter) advance(r *reference, bytes, components, units int32) {
 	if isInterface(in.s.Var(r.variable)) {
-		units = components
+		r.position += uint32(components)
+		return
 	}
 	r.offset += uint32(bytes)
 	r.position += uint32(units)
@@ -89,20 +91,24 @@ func (in *Interpreter) element(v ir.Value, lane int32, r *reference, parent *ir.
 			index = min(max(index, 0), length-1)
 		}
 	}
-	in.advance(r, index*bytes, index*components, index*units)
+	if in.s.IsArrayed(variable) && parent == in.s.Type(variable.Type) {
+		r.offset = uint32(index)
+	} else {
+		in.advance(r, index*bytes, index*components, index*units)
+	}
 	return slack.discrete()
 }
 
-// placeOf returns the memory that a deref refers to, which is not an input.
+// placeOf returns the memory that a deref refers to, which is no input of a vertex or fragment shader.
 func (in *Interpreter) placeOf(deref ir.Value, lane int32) (p place) {
 	r, slack := in.reference(deref, lane)
 	variable := in.s.Var(r.variable)
 	size := wholeWords(in.s.Type(variable.Type).Size)
 	switch variable.Mode {
-	case ir.ModeOut:
-		p = in.inOutput(lane, r.position)
-		p.slack = slack
-		return p
+	case ir.ModeIn, ir.ModeOut:
+		return in.inSlot(lane, in.slotOfReference(r, slack))
+	case ir.ModeTaskPayload:
+		p = place{memory: &in.payload, base: in.sharedAt[r.variable], size: size, offset: r.offset, slack: slack}
 	case ir.ModeUniform:
 		p = in.inBuffer(in.bindings.Uniform(r.variable).Words, r.offset, slack)
 	case ir.ModeUBO:
@@ -126,7 +132,7 @@ func (in *Interpreter) loadDeref(v ir.Value, lane int32) {
 	variable := in.s.Var(r.variable)
 	isFloat := in.s.Type(in.s.DerefType(deref)).Scalar.Kind == ir.Float
 	switch {
-	case variable.Mode != ir.ModeIn:
+	case variable.Mode != ir.ModeIn || in.hasBlocks(ir.ModeIn):
 		in.load(v, lane, in.placeOf(deref, lane))
 	case in.s.Stage == ir.Vertex || variable.Interp == ir.InterpFlat || !isFloat:
 		in.flatInput(v, lane, r.position, slack)

@@ -13,15 +13,17 @@ const cellBytes = 16
 func (in *Interpreter) checkFootprint() {
 	s := in.s
 	lanes := machine.QuadLanes
-	if s.Stage == ir.Compute {
+	if s.Stage.HasWorkgroups() {
 		lanes = int(s.WorkgroupSize[0] * s.WorkgroupSize[1] * s.WorkgroupSize[2])
+	} else if s.Stage == ir.TessControl {
+		lanes = int(s.VerticesOut)
 	}
-	private, shared := int(s.ScratchSize), int(s.SharedSize)
+	private, shared := int(s.ScratchSize), int(s.SharedSize)+int(s.PayloadSize)
 	for _, v := range s.Vars {
 		switch size := int(s.Type(v.Type).Size); {
 		case v.Mode.IsPrivate():
 			private += size
-		case v.Mode == ir.ModeShared:
+		case v.Mode == ir.ModeShared || v.Mode == ir.ModeTaskPayload:
 			shared += size
 		}
 	}

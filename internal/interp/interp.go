@@ -25,7 +25,6 @@ const (
 
 // Interpreter runs one shader, which must not change while the interpreter is in use.
 type Interpreter struct {
-	machine.PrimitiveExecutor
 	// Watch, if set, follows the run.
 	Watch *Watch
 	// SubgroupLanes, if set, says that every form of the shader has subgroups of
@@ -39,8 +38,10 @@ type Interpreter struct {
 	// Private variables are laid end to end, after scratch memory.
 	privateAt    []uint32 // by ir.VarID
 	privateBytes uint32
-	sharedAt     []uint32 // by ir.VarID
+	sharedAt     []uint32 // by ir.VarID; in the task payload for its variables
 	sharedBytes  uint32
+	payloadBytes uint32
+	vertexSlots  uint32       // see slotsOfPatchVertex
 	locals       [][]ir.VarID // by ir.FuncID
 	writesMemory bool
 	traced       *StageTrace // nil unless a trace follows the run
@@ -56,6 +57,7 @@ type batch struct {
 	quads          []machine.Quad
 	coveredAtStart [batchLanes / machine.QuadLanes]uint8
 	group          machine.Workgroup
+	primitives
 
 	lanes  int
 	regs   []uint64
@@ -102,10 +104,14 @@ func New(s *ir.Shader) *Interpreter {
 		case v.Mode == ir.ModeShared:
 			in.sharedAt[id] = in.sharedBytes
 			in.sharedBytes += size
+		case v.Mode == ir.ModeTaskPayload:
+			in.sharedAt[id] = in.payloadBytes
+			in.payloadBytes += size
 		}
 	}
-	outputSlots := [...]uint32{ir.Vertex: ir.SlotCount, ir.Fragment: ir.ResultCount, ir.Compute: 0}
-	in.outputBytes = outputSlots[s.Stage] * slotBytes
+	in.payloadBytes = max(in.payloadBytes, wholeWords(s.PayloadSize))
+	in.vertexSlots = slotsOfPatchVertex(s)
+	in.outputBytes = uint32(ir.SlotsOfStage(s.Stage, ir.ModeOut)) * slotBytes
 	return in
 }
 
@@ -192,13 +198,16 @@ func (in *Interpreter) run(b *machine.Bindings, lanes int) error {
 	in.discarded = zeroed(in.discarded, lanes)
 	watched := in.Watch != nil
 	in.private.reset(lanes*int(in.privateBytes), watched)
-	in.outputs.reset(lanes*int(in.outputBytes), watched)
+	in.outputs.reset(in.outputBlocks(lanes)*int(in.outputBytes), watched)
 	in.shared.reset(int(in.sharedBytes), watched)
 	if watched {
 		in.slacks = zeroed(in.slacks, len(in.regs))
 		in.strays = zeroed(in.strays, lanes)
-		in.shared.accesses = zeroed(in.shared.accesses, len(in.shared.words))
 		in.Watch.batch++
+	}
+	in.share(&in.shared)
+	if in.s.Stage.SharesOutputs() {
+		in.share(&in.outputs)
 	}
 	in.active = in.active[:0]
 	for lane := range lanes {
@@ -216,26 +225,6 @@ func (in *Interpreter) run(b *machine.Bindings, lanes int) error {
 		in.traced.trace.Steps += steps
 	}
 	return err
-}
-
-// collect hands over the outputs of a lane that has ended.
-func (in *Interpreter) collect(lane int, out [][ir.MaxComps]uint32) {
-	first := lane * int(in.outputBytes/machine.WordBytes)
-	for slot := range out {
-		out[slot] = [ir.MaxComps]uint32(in.outputs.words[first+slot*ir.MaxComps:])
-	}
-	if in.traced != nil {
-		in.traced.collect(lane, len(out))
-	}
-	if in.Watch != nil {
-		invocation := Invocation{Outputs: make([][ir.MaxComps]Slack, len(out)), Path: in.strays[lane]}
-		for slot := range out {
-			for c := range ir.MaxComps {
-				invocation.Outputs[slot][c] = in.outputs.slacks[first+slot*ir.MaxComps+c].Join(invocation.Path)
-			}
-		}
-		in.Watch.Invocations[in.s.Stage] = append(in.Watch.Invocations[in.s.Stage], invocation)
-	}
 }
 
 // pixel returns a lane's quad, and its place there.

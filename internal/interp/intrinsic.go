@@ -22,7 +22,7 @@ func (in *Interpreter) intrinsic(v ir.Value) {
 		in.barrier(v)
 	case ir.OpMemoryBarrier: // every store is visible at once
 	default:
-		run := laneIntrinsic(s.Op(v))
+		run := in.laneIntrinsic(s.Op(v))
 		for _, lane := range in.active {
 			run(in, v, lane)
 		}
@@ -30,7 +30,13 @@ func (in *Interpreter) intrinsic(v ir.Value) {
 }
 
 // laneIntrinsic returns the method that runs an intrinsic in one lane.
-func laneIntrinsic(op ir.Op) func(*Interpreter, ir.Value, int32) {
+func (in *Interpreter) laneIntrinsic(op ir.Op) func(*Interpreter, ir.Value, int32) {
+	if in.isInMemory(op) {
+		return (*Interpreter).accessSlot
+	}
+	if shapesOutput(op) {
+		return (*Interpreter).shapeOutput
+	}
 	switch op {
 	case ir.OpLoadDeref, ir.OpInterpDerefAtCentroid, ir.OpInterpDerefAtSample, ir.OpInterpDerefAtOffset:
 		return (*Interpreter).loadDeref
@@ -40,18 +46,14 @@ func laneIntrinsic(op ir.Op) func(*Interpreter, ir.Value, int32) {
 		}
 	case ir.OpDerefAtomic, ir.OpDerefAtomicSwap:
 		return func(in *Interpreter, v ir.Value, lane int32) { in.atomic(v, lane, in.placeOf(in.s.Arg(v, 0), lane)) }
-	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadScratch, ir.OpLoadConstant:
+	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadScratch, ir.OpLoadConstant, ir.OpLoadTaskPayload:
 		return func(in *Interpreter, v ir.Value, lane int32) { in.load(v, lane, in.addressed(v, 0, lane)) }
-	case ir.OpStoreSsbo, ir.OpStoreShared, ir.OpStoreScratch:
+	case ir.OpStoreSsbo, ir.OpStoreShared, ir.OpStoreScratch, ir.OpStoreTaskPayload:
 		return func(in *Interpreter, v ir.Value, lane int32) {
 			in.store(v, in.s.Arg(v, 0), lane, in.addressed(v, 1, lane))
 		}
 	case ir.OpSsboAtomic, ir.OpSsboAtomicSwap, ir.OpSharedAtomic, ir.OpSharedAtomicSwap:
 		return func(in *Interpreter, v ir.Value, lane int32) { in.atomic(v, lane, in.addressed(v, 0, lane)) }
-	case ir.OpStoreOutput:
-		return func(in *Interpreter, v ir.Value, lane int32) {
-			in.store(v, in.s.Arg(v, 0), lane, in.inOutput(lane, in.position(v)))
-		}
 	case ir.OpDerefBufferArrayLength, ir.OpGetSsboSize:
 		return (*Interpreter).bufferSize
 	case ir.OpLoadInput, ir.OpLoadInterpolatedInput, ir.OpLoadFsInputInterpDeltas, ir.OpLoadOutput:
@@ -77,6 +79,8 @@ func (in *Interpreter) addressed(v ir.Value, first int, lane int32) place {
 		return in.inBuffer(s.ConstantData, offset, slack)
 	case ir.OpLoadShared, ir.OpStoreShared, ir.OpSharedAtomic, ir.OpSharedAtomicSwap:
 		return place{memory: &in.shared, size: wholeWords(s.SharedSize), offset: offset, slack: slack}
+	case ir.OpLoadTaskPayload, ir.OpStoreTaskPayload:
+		return place{memory: &in.payload, size: in.payloadBytes, offset: offset, slack: slack}
 	case ir.OpLoadScratch, ir.OpStoreScratch:
 		base := uint32(lane) * in.privateBytes
 		return place{memory: &in.private, base: base, size: wholeWords(s.ScratchSize), offset: offset, slack: slack}

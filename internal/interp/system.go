@@ -19,6 +19,8 @@ func (in *Interpreter) systemValue(op ir.Op, lane int32) [ir.MaxComps]uint32 {
 		return vertexValue(op, &in.vertices[lane])
 	case in.s.Stage == ir.Fragment:
 		return in.fragmentValue(op, lane)
+	case !in.s.Stage.HasWorkgroups():
+		return in.primitiveValue(op, lane)
 	}
 	return in.computeValue(op, uint32(lane))
 }

@@ -32,10 +32,11 @@ const mostNodes = 1 << 20
 type Trace struct {
 	// Wanted says which instructions to follow.
 	Wanted func(ir.Stage, ir.Value) bool
-	// Varyings has the origins of the fragment stage's inputs, which the caller sets.
-	Varyings [ir.SlotCount][ir.MaxComps]Origin
+	// Varyings, PatchVaryings, Payload and Invocations have origins where a Watch has slacks.
+	// A task's Invocations have only a Path.
+	Varyings, PatchVaryings [ir.SlotCount][ir.MaxComps]Origin
+	Payload                 []Origin
 
-	// Invocations has the vertices and the pixels, in the order they were given.
 	Invocations [ir.Compute][]InvocationOrigins
 	// Stages has what each stage did, or nil if it did not run.
 	Stages [ir.StageCount]*StageTrace
@@ -197,15 +198,4 @@ func (t *StageTrace) startBatch() {
 	t.paths = zeroed(t.paths, in.lanes)
 	t.ran = zeroed(t.ran, t.count*in.lanes)
 	t.decisions = zeroed(t.decisions, t.count*in.lanes)
-}
-
-// collect hands over the origins of a lane that has ended.
-func (t *StageTrace) collect(lane, slots int) {
-	in := t.in
-	words := in.outputs.words[lane*int(in.outputBytes/machine.WordBytes):]
-	invocation := InvocationOrigins{Outputs: make([][ir.MaxComps]Origin, slots), Path: t.paths[lane]}
-	for i := range slots * ir.MaxComps {
-		invocation.Outputs[i/ir.MaxComps][i%ir.MaxComps] = t.trace.words[&words[i]]
-	}
-	t.trace.Invocations[in.s.Stage] = append(t.trace.Invocations[in.s.Stage], invocation)
 }

@@ -17,11 +17,15 @@ func (t *StageTrace) step(v ir.Value) {
 		switch class := op.Class(); {
 		case op == ir.OpIf:
 			t.decisions[t.cell(v, lane)] = t.effect(v, lane)
-		case class == ir.ClassJump || op.Is(ir.Drops):
+		case class == ir.ClassJump || op.Is(ir.Drops) || shapesOutput(op):
 			t.paths[lane] = t.effect(v, lane)
 		case class == ir.ClassMarker || class == ir.ClassPhi:
 		case class == ir.ClassALU:
 			t.alu(v, lane)
+		case t.in.isInMemory(op):
+			t.accessSlot(v, lane)
+		case op == ir.OpLoadTaskPayload && t.in.s.Stage == ir.Mesh:
+			t.loadPayload(v, lane)
 		default:
 			t.access(v, lane)
 		}
@@ -196,11 +200,9 @@ func areZeros(op ir.Op, size uint8, a, b uint64) bool {
 func (t *StageTrace) access(v ir.Value, lane int32) {
 	in := t.in
 	switch in.s.Op(v) {
-	case ir.OpStoreOutput:
-		t.store(v, lane, in.inOutput(lane, in.position(v)))
-	case ir.OpStoreSsbo, ir.OpStoreShared, ir.OpStoreScratch:
+	case ir.OpStoreSsbo, ir.OpStoreShared, ir.OpStoreScratch, ir.OpStoreTaskPayload:
 		t.store(v, lane, in.addressed(v, 1, lane))
-	case ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadScratch:
+	case ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadScratch, ir.OpLoadTaskPayload:
 		p := in.addressed(v, 0, lane)
 		t.give(v, lane, func(c int) Origin { return t.trace.words[p.word(c, in.s.Bits(v))] })
 	case ir.OpSsboAtomic, ir.OpSsboAtomicSwap, ir.OpSharedAtomic, ir.OpSharedAtomicSwap:
@@ -230,7 +232,7 @@ func (t *StageTrace) give(v ir.Value, lane int32, read func(c int) Origin) {
 }
 
 func (t *StageTrace) varying(position uint32) Origin {
-	if t.in.s.Stage != ir.Fragment {
+	if t.in.s.Stage == ir.Vertex {
 		return 0
 	}
 	return t.trace.Varyings[position/ir.MaxComps%ir.SlotCount][position%ir.MaxComps]

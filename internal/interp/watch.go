@@ -9,10 +9,14 @@ import (
 // Watch follows the stages of one program through one input, and gathers the
 // slack of all that they leave behind.
 type Watch struct {
-	// Varyings is the slack of the fragment stage's inputs, which the caller sets.
-	Varyings [ir.SlotCount][ir.MaxComps]Slack
+	// Varyings is the slack of the inputs of any vertex, and PatchVaryings that of a patch's own.
+	// The caller sets them before each stage but the first.
+	Varyings, PatchVaryings [ir.SlotCount][ir.MaxComps]Slack
+	// Payload is the slack of each word that the last task left. A mesh shader reads it.
+	Payload []Slack
 
-	// Invocations has the vertices and the pixels, in the order they were given.
+	// Invocations has the vertices and the pixels, in the order they were given or emitted. After a patch's
+	// vertices come its own outputs, and after those of a mesh its primitives.
 	Invocations [ir.Compute][]Invocation
 	// Paths joins the slack of every decision that any invocation took.
 	Paths Slack

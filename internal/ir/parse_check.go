@@ -71,7 +71,7 @@ func (p *parser) checkVariable(v *Variable) {
 	case v.Init != nil && len(v.Init) < int(t.Size/WordBytes):
 		p.failf("the initial value has %d words, not %d", len(v.Init), t.Size/WordBytes)
 	case v.Mode == ModeIn || v.Mode == ModeOut:
-		count := slotCount(s.Stage, v.Mode)
+		count := SlotsOfStage(s.Stage, v.Mode)
 		words := max(inner.Comps*inner.Scalar.Words(), 1)
 		if v.Location+s.SlotsOf(v) > count || inner.Comps > MaxComps || v.Component+min(words, MaxComps) > MaxComps {
 			p.failf("%s is outside the %d %s slots of a %s shader", v.Name, count, mode, s.Stage)

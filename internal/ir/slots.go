@@ -68,8 +68,8 @@ func (s *Shader) SlotsOf(v *Variable) int32 {
 	return slots
 }
 
-// slotCount gives the number of a stage's input or output slots.
-func slotCount(stage Stage, mode Mode) int32 {
+// SlotsOfStage gives the number of a stage's input or output slots.
+func SlotsOfStage(stage Stage, mode Mode) int32 {
 	switch {
 	case stage == Compute, stage == Task, stage == Mesh && mode == ModeIn:
 		return 0

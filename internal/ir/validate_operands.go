@@ -204,7 +204,7 @@ func (c *validator) imageCoordinate(in *Instr) {
 }
 
 func (c *validator) slot(mode Mode, comps int) {
-	in, count := c.s.At(c.at), slotCount(c.s.Stage, mode)
+	in, count := c.s.At(c.at), SlotsOfStage(c.s.Stage, mode)
 	base, first := in.Get(Base), int(in.Get(Component))
 	if base < 0 || base >= count || first < 0 || first+comps > MaxComps {
 		c.failf("the access is outside the %d %s slots of a %s shader", count, modeNames[mode], c.s.Stage)
