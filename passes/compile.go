@@ -2,6 +2,7 @@ package passes
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"nirlab/internal/ir"
@@ -64,8 +65,7 @@ func (c *compile) startStages() {
 
 // needsLinking reports whether the passes may change the interface of a front end's output.
 func needsLinking(program *ir.Program) bool {
-	vertex := program.Stage(ir.Vertex)
-	return vertex != nil && !vertex.Separate
+	return slices.ContainsFunc(program.Shaders, func(s *ir.Shader) bool { return s.Stage < ir.Fragment && !s.Separate })
 }
 
 func (c *compile) run() error {

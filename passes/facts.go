@@ -14,7 +14,7 @@ const (
 	blended      pipeline.Fact = "advanced blending written out"
 	wholeVectors pipeline.Fact = "variables that are not indexed inside a vector"
 	outputsAtEnd pipeline.Fact = "outputs that are stored once, at the end"
-	directInputs pipeline.Fact = "inputs without a dynamic index"
+	directInputs pipeline.Fact = "inputs without a dynamic index, unless the hardware takes it"
 	slots        pipeline.Fact = "inputs and outputs in numbered slots"
 	compacted    pipeline.Fact = "varyings that are packed"
 
@@ -27,6 +27,12 @@ const (
 	units        pipeline.Fact = "samplers and images as unit numbers"
 	plainLookups pipeline.Fact = "lookups that the sampler can do"
 	uniformUnits pipeline.Fact = "a loop around each access with a non-uniform descriptor"
+
+	counted       pipeline.Fact = "geometry vertices that are counted"
+	patchSize     pipeline.Fact = "the size of a patch as the driver passes it"
+	patchOffsets  pipeline.Fact = "a patch's vertices at offsets"
+	payloadWords  pipeline.Fact = "the task payload in words"
+	countsGuarded pipeline.Fact = "mesh counts that one invocation writes"
 
 	windowFlipped pipeline.Fact = "window coordinates as the hardware has them"
 	systemValues  pipeline.Fact = "built-in inputs as the hardware has them"
@@ -50,6 +56,7 @@ var backEndForm = slices.Concat(
 	pipeline.Facts{
 		inlined, slots, sharedPlaced, offsets, units, inScratch, plainLookups,
 		windowFlipped, systemValues, invocations, clamped, interpolated, scalarPhis,
+		counted, patchSize, patchOffsets, payloadWords, countsGuarded,
 	},
 	arithmetic,
 	pipeline.Facts{uniformUnits},

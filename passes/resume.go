@@ -37,7 +37,7 @@ func (c *compile) needsLoweringBehind(shader *ir.Shader, at pipeline.Place) bool
 		case !p.Switch.Required, p.Gives == nil: // nothing depends on it
 			return false
 		case slices.Contains(p.Gives, outputsAtEnd): // it would apply to its own result
-			return usesOutputAsMemory(trial.shader)
+			return !trial.shader.Stage.SharesOutputs() && usesOutputAsMemory(trial.shader)
 		}
 		outcome, _ := p.Run(trial)
 		c.context.Err = nil // the pass will fail again, in its turn

@@ -41,7 +41,7 @@ type Interpreter struct {
 	sharedAt     []uint32 // by ir.VarID; in the task payload for its variables
 	sharedBytes  uint32
 	payloadBytes uint32
-	vertexSlots  uint32       // see slotsOfPatchVertex
+	vertexSlots  uint32       // how far apart a patch's vertices are
 	locals       [][]ir.VarID // by ir.FuncID
 	writesMemory bool
 	traced       *StageTrace // nil unless a trace follows the run
@@ -110,7 +110,9 @@ func New(s *ir.Shader) *Interpreter {
 		}
 	}
 	in.payloadBytes = max(in.payloadBytes, wholeWords(s.PayloadSize))
-	in.vertexSlots = slotsOfPatchVertex(s)
+	if s.Stage.HasTessellation() {
+		in.vertexSlots = uint32(s.Entries().PatchVertex(s.Stage).Len())
+	}
 	in.outputBytes = uint32(ir.SlotsOfStage(s.Stage, ir.ModeOut)) * slotBytes
 	return in
 }

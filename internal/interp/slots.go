@@ -76,8 +76,7 @@ func (in *Interpreter) slotOfAccess(v ir.Value, lane int32) slotAddress {
 	}
 	offset, slack := in.word(s.SlotOffset(v), lane)
 	first, end := s.SlotsReached(v)
-	// In a patch the vertices follow one another, so an offset may lead on to another.
-	if isInPatch := op.IsArrayed() && a.mode == patchMode(s.Stage); isInPatch {
+	if s.ReachesPatchVertex(v) {
 		a.element += offset / in.vertexSlots
 		offset %= in.vertexSlots
 	}
@@ -88,28 +87,6 @@ func (in *Interpreter) slotOfAccess(v ir.Value, lane int32) slotAddress {
 	}
 	a.position += offset * ir.MaxComps
 	return a
-}
-
-// patchMode returns the side of a stage on which a tessellator's patch lies, or ModeRemoved.
-func patchMode(stage ir.Stage) ir.Mode {
-	switch stage {
-	case ir.TessControl:
-		return ir.ModeOut
-	case ir.TessEval:
-		return ir.ModeIn
-	}
-	return ir.ModeRemoved
-}
-
-// slotsOfPatchVertex returns how far apart the vertices of a patch are.
-func slotsOfPatchVertex(s *ir.Shader) uint32 {
-	switch patchMode(s.Stage) {
-	case ir.ModeIn:
-		return uint32(s.Entries().Inputs.Len())
-	case ir.ModeOut:
-		return uint32(s.Entries().Outputs.Len())
-	}
-	return 0
 }
 
 // accessSlot runs, in one lane, a lowered store of an output or a lowered load from a block.

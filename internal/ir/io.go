@@ -59,6 +59,16 @@ func (s *Shader) ReachesPatch(v Value) bool {
 	return s.Stage == TessEval && op == OpLoadInput
 }
 
+// ReachesPatchVertex reports whether an access to a slot is to a vertex of the patch that the tessellator takes.
+// Those vertices follow one another, so its SlotOffset may lead on to a later one.
+func (s *Shader) ReachesPatchVertex(v Value) bool {
+	op := s.Op(v)
+	if s.Stage == TessControl {
+		return op == OpLoadPerVertexOutput || op == OpStorePerVertexOutput
+	}
+	return s.Stage == TessEval && op == OpLoadPerVertexInput
+}
+
 // IsArrayed reports whether a variable is an array with an element for each vertex or primitive.
 func (s *Shader) IsArrayed(v *Variable) bool {
 	if v.Mode == ModeIn {
@@ -109,6 +119,14 @@ func (set SlotSet) All() iter.Seq[int32] {
 type Entries struct {
 	Inputs, Outputs SlotSet // of each vertex; a mesh's Outputs have those of each primitive too
 	Patch           SlotSet // of a control shader's outputs, or an evaluation shader's inputs
+}
+
+// PatchVertex returns the slots of each vertex in the patch that the tessellator takes.
+func (e Entries) PatchVertex(stage Stage) SlotSet {
+	if stage == TessControl {
+		return e.Outputs
+	}
+	return e.Inputs
 }
 
 // Entries returns the slots that are Reserved, with those that the lowered code reaches.

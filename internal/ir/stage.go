@@ -130,6 +130,8 @@ type Topology struct {
 
 	// Captures says that transform feedback takes some of the stage's outputs.
 	Captures bool
+	// CountsGuarded says that only the first invocation launches meshes, or sizes its mesh.
+	CountsGuarded bool
 	// PayloadSize is the bytes of a task payload, once its variables have their offsets.
 	PayloadSize int32
 }
@@ -146,6 +148,7 @@ func (t *Topology) properties() []property {
 		flag("clockwise", &t.Clockwise),
 		flag("point_mode", &t.PointMode),
 		flag("captures", &t.Captures),
+		flag("counts_guarded", &t.CountsGuarded),
 		number("payload_size", &t.PayloadSize),
 	}
 }

@@ -131,13 +131,20 @@ func (u *unroller) affordable(trips int) bool {
 func (u *unroller) removesIndexing(trips int) bool {
 	return slices.ContainsFunc(u.accesses, func(access arrayAccess) bool {
 		switch access.mode {
-		case ir.ModeFunction, ir.ModeIn, ir.ModeOut:
+		case ir.ModeFunction:
 			return true
+		case ir.ModeIn, ir.ModeOut:
+			return !takesIndirectSlots(u.s) || access.length == trips
 		case ir.ModeGlobal:
 			return access.length == trips
 		}
 		return u.s.Op(access.at).Class() == ir.ClassTex && u.c.Options.UnrollSamplerIndexing
 	})
+}
+
+// takesIndirectSlots reports whether a dynamic index may stay on the inputs and outputs that are still variables.
+func takesIndirectSlots(s *ir.Shader) bool {
+	return s.Stage.HasTessellation() || s.Stage == ir.Mesh || s.Stage == ir.Geometry && s.Vulkan
 }
 
 func (u *unroller) fits(copies int) bool {

@@ -46,7 +46,7 @@ func shortensLife(s *ir.Shader, v ir.Value, withALU bool) bool {
 	case op.Is(ir.Derivative):
 		return false
 	case op.Class() != ir.ClassALU:
-		return op == ir.OpConst || op == ir.OpLoadUbo || op == ir.OpLoadInput || op == ir.OpLoadInterpolatedInput
+		return op == ir.OpConst || op == ir.OpLoadUbo || op.SlotMode() == ir.ModeIn && op != ir.OpLoadFsInputInterpDeltas
 	case op == ir.OpMov || op.IsVec() || op == ir.OpB2I32 || isCondition(s, v):
 		return true
 	}

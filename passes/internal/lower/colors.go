@@ -7,11 +7,13 @@ import (
 
 // ClampColors does in the shader what OpenGL does by default to gl_FrontColor and its kin. It needs IO first.
 var ClampColors = pass.Lowering("lower_clamp_color_outputs",
-	"Clamps the vertex stage's built-in colours to between 0 and 1.", clampColors)
+	"Clamps the built-in colours that go to the rasterizer to between 0 and 1.", clampColors)
 
 func clampColors(c *pass.Context) bool {
 	s := c.S
-	if s.Stage != ir.Vertex || s.ColorsClamped {
+	next := c.Program.Next(s)
+	feedsPrimitives := s.Reserved.Outputs.Len() > 0 || next != nil && next.Stage != ir.Fragment
+	if !s.Stage.WritesVertices() || s.ColorsClamped || feedsPrimitives {
 		return false
 	}
 	s.ColorsClamped = rewriteEach(s, func(v ir.Value) bool {

@@ -74,6 +74,7 @@ var (
 			swap: ir.OpSsboAtomicSwap, hasUnits: true},
 		ir.ModeShared: {load: ir.OpLoadShared, store: ir.OpStoreShared, atomic: ir.OpSharedAtomic,
 			swap: ir.OpSharedAtomicSwap},
+		ir.ModeTaskPayload: {load: ir.OpLoadTaskPayload, store: ir.OpStoreTaskPayload},
 	}
 )
 

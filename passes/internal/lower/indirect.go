@@ -2,6 +2,7 @@ package lower
 
 import (
 	"math"
+	"slices"
 
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/deref"
@@ -19,19 +20,31 @@ const longestLadder = 16
 var (
 	IndirectTemporaries = pass.Lowering("lower_indirect_derefs",
 		"Replaces a dynamic index into an input or a small private array with a tree of ifs.", lowerIndirectTemporaries)
-	IndirectInputs = &pass.Pass{Switch: IndirectTemporaries.Switch, Run: func(c *pass.Context) bool {
-		return lowerIndirect(c.S, func(m ir.Mode) bool { return m == ir.ModeIn }, math.MaxInt32)
-	}}
+	IndirectInputs = &pass.Pass{Switch: IndirectTemporaries.Switch, Run: lowerIndirectInputs}
 )
 
 func lowerIndirectTemporaries(c *pass.Context) bool {
-	if c.Options.LowerIndirectTemporaries {
-		return lowerIndirect(c.S, ir.Mode.IsPrivate, math.MaxInt32)
-	}
-	return lowerIndirect(c.S, ir.Mode.IsPrivate, longestLadder)
+	return lowerIndirect(c.S, ir.Mode.IsPrivate, func(path *deref.Path) bool {
+		return c.Options.LowerIndirectTemporaries || choices(path) <= longestLadder
+	})
 }
 
-func lowerIndirect(s *ir.Shader, applies func(ir.Mode) bool, mostChoices int64) bool {
+// lowerIndirectInputs leaves the indices that the hardware takes: of a vertex, and of a slot in memory.
+// A compact array's is of a component, and there Mesa searches for the vertex too.
+func lowerIndirectInputs(c *pass.Context) bool {
+	s := c.S
+	isInterface := func(m ir.Mode) bool { return m == ir.ModeIn || m == ir.ModeOut }
+	return lowerIndirect(s, isInterface, func(path *deref.Path) bool {
+		variable := s.Var(path.Var)
+		if s.Stage == ir.Mesh {
+			path.Steps = slices.Delete(path.Steps, 0, 1) // it has too many vertices for that
+		}
+		return variable.Compact || !variable.Patch && !s.IsArrayed(variable)
+	})
+}
+
+// lowerIndirect lowers the accesses in some modes for which wanted, which may shorten the path, says so.
+func lowerIndirect(s *ir.Shader, applies func(ir.Mode) bool, wanted func(*deref.Path) bool) bool {
 	if !s.Contains(ir.OpDerefArray) || !deref.Declares(s, applies) {
 		return false
 	}
@@ -41,10 +54,10 @@ func lowerIndirect(s *ir.Shader, applies func(ir.Mode) bool, mostChoices int64) 
 			return false
 		}
 		path.Trace(s, s.Arg(v, 0))
-		first := path.FirstIndirect()
-		if first < 0 || choices(&path) > mostChoices {
+		if !wanted(&path) || path.FirstIndirect() < 0 {
 			return false
 		}
+		first := path.FirstIndirect()
 		l := ladder{s.Before(v), v}
 		s.Replace(v, l.descend(s.Arg(path.Steps[first].Deref, 0), path.Steps[first:]))
 		return true

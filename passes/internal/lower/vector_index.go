@@ -12,7 +12,7 @@ var VectorIndex = pass.Lowering("lower_array_deref_of_vec",
 func lowerVectorIndex(c *pass.Context) bool {
 	s := c.S
 	return s.Contains(ir.OpDerefArray) && rewriteAccesses(s, func(v ir.Value, mode ir.Mode) bool {
-		if mode == ir.ModeSSBO || mode == ir.ModeShared {
+		if mode == ir.ModeSSBO || mode == ir.ModeShared || mode == ir.ModeTaskPayload {
 			return false
 		}
 		component := s.Arg(v, 0)
@@ -26,7 +26,7 @@ func lowerVectorIndex(c *pass.Context) bool {
 		}
 		b := s.Before(v)
 		if s.Op(v) == ir.OpStoreDeref {
-			storeComponent(&b, vector, index, s.Arg(v, 1))
+			storeComponent(&b, vector, index, s.Arg(v, 1), mode == ir.ModeOut && s.Stage.SharesOutputs())
 			s.Remove(v)
 			return true
 		}
@@ -56,12 +56,24 @@ func selectAmong(b *ir.Builder, vector, index ir.Value, low, high int) ir.Value 
 	return b.ALU(ir.OpBcsel, b.ALU(ir.OpILt, index, b.Int(int32(middle))), below, above)
 }
 
-func storeComponent(b *ir.Builder, vector, index, value ir.Value) {
+// storeComponent must not touch the other components of a vector that isShared among invocations.
+func storeComponent(b *ir.Builder, vector, index, value ir.Value, isShared bool) {
 	s := b.S
 	comps := int(s.Type(s.DerefType(vector)).Comps)
-	if c, ok := s.ConstScalar(index); ok && c < uint64(comps) {
+	storeOnly := func(c int) {
 		store := b.Store(vector, b.Read(ir.Chan(value, 0), comps))
 		s.At(store).Set(ir.WriteMask, 1<<c)
+	}
+	if c, ok := s.ConstScalar(index); ok && c < uint64(comps) {
+		storeOnly(int(c))
+		return
+	}
+	if isShared {
+		for c := range comps {
+			test := b.If(b.ALU(ir.OpIEq, index, b.Int(int32(c))))
+			storeOnly(c)
+			b.Leave(test)
+		}
 		return
 	}
 	chosen := b.ALU(ir.OpIEq, index, b.Const(32, []uint64{0, 1, 2, 3}[:comps]...))

@@ -26,7 +26,7 @@ const bandHeight = 4
 
 func lowerLocalInvocations(c *pass.Context) bool {
 	s := c.S
-	return s.Stage == ir.Compute && rewriteEach(s, func(v ir.Value) bool {
+	return s.Stage.HasWorkgroups() && rewriteEach(s, func(v ir.Value) bool {
 		op := s.Op(v)
 		if op != ir.OpLoadLocalInvocationID && op != ir.OpLoadLocalInvocationIndex {
 			return false
@@ -50,7 +50,7 @@ func placeInWorkgroup(b *ir.Builder) (id, index ir.Value) {
 	step := b.ALU(ir.OpIAdd, b.Intrinsic(ir.OpLoadSubgroupInvocation, 32, 1), firstStep)
 
 	var x, y ir.Value
-	byRows := !hasTiledSurface(b.S)
+	byRows := b.S.Stage != ir.Compute || !hasTiledSurface(b.S)
 	switch {
 	case byRows:
 		x, y = walkLines(b, step, width, height)

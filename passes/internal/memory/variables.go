@@ -27,11 +27,13 @@ func (r reference) word(comp int) word {
 }
 
 // isWritable reports whether a mode's variables can be stored to and loaded back.
-func isWritable(m ir.Mode) bool { return m.IsPrivate() || m == ir.ModeSSBO || m == ir.ModeShared }
+func isWritable(s *ir.Shader, m ir.Mode) bool {
+	return m.IsPrivate() || m == ir.ModeSSBO || m == ir.ModeShared || m == ir.ModeOut && s.Stage.SharesOutputs()
+}
 
 // locate finds what an instruction's first source refers to, if that is writable.
 func locate(s *ir.Shader, path *deref.Path, v ir.Value) (reference, bool) {
-	if !isWritable(deref.Mode(s, v)) {
+	if !isWritable(s, deref.Mode(s, v)) {
 		return reference{}, false
 	}
 	target := s.Arg(v, 0)
@@ -65,9 +67,9 @@ func touchesBuffers(op ir.Op) bool {
 }
 
 func hasWritableDeref(s *ir.Shader) bool {
-	if s.Contains(ir.OpDerefVar) && deref.Declares(s, isWritable) {
+	if s.Contains(ir.OpDerefVar) && deref.Declares(s, func(m ir.Mode) bool { return isWritable(s, m) }) {
 		for v := range s.All() {
-			if s.Op(v) == ir.OpDerefVar && isWritable(s.Var(ir.VarID(s.At(v).Get(ir.Var))).Mode) {
+			if s.Op(v) == ir.OpDerefVar && isWritable(s, s.Var(ir.VarID(s.At(v).Get(ir.Var))).Mode) {
 				return true
 			}
 		}

@@ -3,21 +3,21 @@ package varyings
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/deref"
 )
 
 // The live components are sorted by how they are interpolated, and dealt out four to a slot.
-// A slot holds only one class. The loads, stores and declarations are then made anew.
+// A slot holds only one class, and pinned variables keep theirs.
+// The loads, stores and declarations are then made anew.
 //
 //	vec2 a; flat float b; vec2 c   =>  slot 0: a.xy c.xy; slot 1: b
 
 // Compact moves the components of the user's varyings into the lowest slots.
 var Compact = linked("compact_varyings",
 	"Packs the components of varyings into as few slots as their interpolation allows.",
-	compact, ir.Vertex, ir.Fragment)
+	compact, slices.Concat(producers, consumers)...)
 
 // class is what the components of one slot must have in common.
 type class struct {
@@ -50,18 +50,22 @@ func compareBools(a, b bool) int {
 	return 1
 }
 
-// packedSlot is the old places of a new slot's components.
+// packedSlot is a run of components in a new slot, and the old place of each.
 type packedSlot struct {
-	class  class
-	places []place
+	class class
+	first place
+	from  []place
 }
 
 // classAt makes a copy of a uniform flat, since that is cheaper to read and no different.
 func (l *link) classAt(p place) class {
 	c := classOf(l.declared[p])
-	c.mediump = c.mediump || l.mediumpOutput[p.slot()]
-	s, v := l.vertex, l.written[p].Value
-	if !l.staysWhole(p) && s.Op(v) == ir.OpLoadDeref && deref.Mode(s, v) == ir.ModeUniform {
+	c.mediump = c.mediump || l.produced[p] != nil && l.produced[p].Mediump
+	if l.consumer.Stage == ir.Geometry {
+		return class{interp: ir.InterpFlat, mediump: c.mediump}
+	}
+	s, v := l.producer, l.written[p].Value
+	if l.passesValue(p) && s.Op(v) == ir.OpLoadDeref && deref.Mode(s, v) == ir.ModeUniform {
 		var path deref.Path
 		path.Trace(s, s.Arg(v, 0))
 		if path.FirstIndirect() < 0 {
@@ -71,6 +75,7 @@ func (l *link) classAt(p place) class {
 	return c
 }
 
+// pack returns nothing if the components do not fit.
 func (l *link) pack() (slots []packedSlot) {
 	var places []place
 	var classes [placeCount]class
@@ -80,7 +85,7 @@ func (l *link) pack() (slots []packedSlot) {
 		order = l.vectorRank
 	}
 	for p := firstGeneric; p < placeCount; p++ {
-		if l.read[p] || l.written[p].Value != ir.None || kept[l.declared[p]] {
+		if !l.pinned[p] && (l.read[p] || l.isWritten(p) || kept[l.declared[p]]) {
 			places = append(places, p)
 			classes[p] = l.classAt(p)
 		}
@@ -88,15 +93,42 @@ func (l *link) pack() (slots []packedSlot) {
 	slices.SortStableFunc(places, func(a, b place) int {
 		return cmp.Or(classes[a].compare(classes[b]), order(a)-order(b))
 	})
-	for len(places) > 0 {
-		n := 1
-		for n < min(len(places), ir.MaxComps) && classes[places[n]] == classes[places[0]] {
+	for slot := int32(ir.SlotVar0); len(places) > 0; slot++ {
+		if slot == ir.SlotCount {
+			return nil
+		}
+		first, room := l.roomIn(slot, classes[places[0]])
+		n := 0
+		for n < min(len(places), room) && classes[places[n]] == classes[places[0]] {
 			n++
 		}
-		slots = append(slots, packedSlot{classes[places[0]], places[:n]})
+		if n > 0 {
+			slots = append(slots, packedSlot{classes[places[0]], first, places[:n]})
+		}
 		places = places[n:]
 	}
 	return slots
+}
+
+// roomIn returns the components of a slot that follow its pinned ones, if a class may join those.
+func (l *link) roomIn(slot int32, joining class) (first place, room int) {
+	first = place(slot * ir.MaxComps)
+	end := first + ir.MaxComps
+	for p := first; p < end; p++ {
+		if !l.pinned[p] {
+			continue
+		}
+		if l.declared[p] == nil || l.classAt(p) != joining || !l.isPlainVector(p) {
+			return end, 0
+		}
+		first = p + 1
+	}
+	return first, int(end - first)
+}
+
+func (l *link) isPlainVector(p place) bool {
+	t := l.elementType(p)
+	return t.Shape == ir.ShapeVector && t.Scalar.Bits == 32
 }
 
 // The ranks of a component.
@@ -108,10 +140,10 @@ const (
 
 // rank follows Mesa's linker, which numbers the scalars, then the matrices, and last the components that it splits off.
 func (l *link) rank(p place) int {
-	if l.declared[p] == nil {
+	if l.declared[p] == nil || l.consumer.Stage.HasTessellation() {
 		return splitOff
 	}
-	switch t := l.fragment.Type(l.declared[p].Type); {
+	switch t := l.consumer.Type(l.consumer.SlotType(l.declared[p])); {
 	case t.Comps == 1:
 		return scalar
 	case t.Matrix:
@@ -121,103 +153,18 @@ func (l *link) rank(p place) int {
 }
 
 func compact(l *link) bool {
-	slots := l.pack()
-	if l.fragment == nil || len(slots) == 0 || len(slots) > ir.SlotCount-ir.SlotVar0 {
+	// Only Vulkan has mesh shaders, and their slots cannot mix what belongs to vertices and to primitives.
+	if l.consumer == nil || l.producer.Captures || l.producer.Stage == ir.Mesh {
 		return false
 	}
-	if l.wholeVectors {
+	slots := l.pack()
+	if len(slots) == 0 {
+		return false
+	}
+	if l.wholeVectors && l.feedsPixels() {
 		l.unpackAtTop(slots)
 	}
-	l.repackLoads(slots)
-	l.repackStores(slots)
-	names := make([]string, len(slots))
-	for i, slot := range slots {
-		names[i] = l.nameOf(slot)
-	}
-	redeclare(l.vertex, ir.ModeOut, slots, names)
-	redeclare(l.fragment, ir.ModeIn, slots, names)
+	m := move{link: l, slots: slots}
+	m.apply()
 	return true
-}
-
-// repackLoads reads whole slots, which cse then shares.
-func (l *link) repackLoads(slots []packedSlot) {
-	var to [placeCount]place
-	for i, slot := range slots {
-		for c, p := range slot.places {
-			to[p] = firstGeneric + place(i*ir.MaxComps+c)
-		}
-	}
-	for _, load := range l.loads {
-		if placeOf(l.fragment, load) < firstGeneric {
-			continue
-		}
-		whole, wholeAt := ir.None, place(0)
-		l.regather(load, func(b *ir.Builder, p place) ir.Src {
-			if first := to[p] - place(to[p].component()); first != wholeAt {
-				slot := slots[first.slot()-ir.SlotVar0]
-				whole = emitLoad(b, load, slot.class.interp == ir.InterpFlat, first, len(slot.places))
-				wholeAt = first
-			}
-			return ir.Chan(whole, int(to[p].component()))
-		})
-	}
-}
-
-func (l *link) repackStores(slots []packedSlot) {
-	s := l.vertex
-	b := s.AtEnd(ir.Main)
-	for _, store := range l.stores {
-		if placeOf(s, store) >= firstGeneric {
-			s.Remove(store)
-		}
-	}
-	for i, slot := range slots {
-		channels := make([]ir.Src, len(slot.places))
-		mask := int32(0)
-		for c, p := range slot.places {
-			channels[c] = l.written[p]
-			if channels[c].Value == ir.None {
-				channels[c].Value = b.Undef(32, 1)
-			} else {
-				mask |= 1 << c
-			}
-		}
-		if mask != 0 {
-			store := s.At(b.Intrinsic(ir.OpStoreOutput, 0, 0, b.Vec(channels...)))
-			store.Set(ir.Base, ir.SlotVar0+int32(i))
-			store.Set(ir.WriteMask, mask)
-		}
-	}
-}
-
-// nameOf joins the names of the variables that share a slot.
-func (l *link) nameOf(slot packedSlot) string {
-	var names []string
-	for _, p := range slot.places {
-		if variable := l.declared[p]; variable != nil {
-			names = append(names, variable.Name)
-		}
-	}
-	return cmp.Or(strings.Join(slices.Compact(names), "_"), "unread")
-}
-
-// redeclare replaces the user's varyings with a variable for each slot.
-func redeclare(s *ir.Shader, mode ir.Mode, slots []packedSlot, names []string) {
-	for id := range s.Vars {
-		if variable := &s.Vars[id]; variable.Mode == mode && variable.Location >= ir.SlotVar0 {
-			variable.Mode = ir.ModeRemoved
-		}
-	}
-	for i, slot := range slots {
-		s.AddVar(ir.Variable{
-			Name:     names[i],
-			Mode:     mode,
-			Type:     s.VectorType(ir.Float32, len(slot.places)),
-			Location: ir.SlotVar0 + int32(i),
-			Interp:   slot.class.interp,
-			Centroid: slot.class.centroid,
-			Sample:   slot.class.sample,
-			Mediump:  slot.class.mediump,
-		})
-	}
 }

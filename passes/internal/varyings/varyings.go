@@ -1,10 +1,11 @@
-// Package varyings holds the passes over what the vertex stage hands to the
-// fragment stage. They work component by component, after lower_io.
+// Package varyings holds the passes over what each stage hands to the next.
+// They work component by component, after lower_io.
 package varyings
 
 import (
 	"cmp"
 	"iter"
+	"slices"
 
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/pass"
@@ -26,107 +27,180 @@ func placeOf(s *ir.Shader, v ir.Value) place {
 	return place(s.At(v).Get(ir.Base)*ir.MaxComps + s.At(v).Get(ir.Component))
 }
 
-// link is the two sides of the interface.
-type link struct {
-	vertex, fragment *ir.Shader // the second is nil if there is none
-	stores, loads    []ir.Value
-	written          [placeCount]ir.Src // a zero Src where nothing is
-	read             [placeCount]bool
-	declared         [placeCount]*ir.Variable // by the fragment stage
-	wholeVectors     bool                     // Options.VectorVertex
-	mediumpOutput    [ir.SlotCount]bool
+// reachedBy walks the places that one component of a load or a store may be: several if it has an offset.
+func reachedBy(s *ir.Shader, v ir.Value, c int) iter.Seq[place] {
+	return func(yield func(place) bool) {
+		first, end := s.SlotsReached(v)
+		for slot := range end - first {
+			if !yield(placeOf(s, v) + place(slot*ir.MaxComps) + place(c)) {
+				return
+			}
+		}
+	}
 }
 
-// linked declares a pass over the interface, for the programs that may change theirs.
+// link is the two sides of one interface: the slots of each vertex, or those of a patch.
+type link struct {
+	producer, consumer *ir.Shader // the second is nil if there is none
+	ofPatch            bool
+	wholeVectors       bool // Options.VectorVertex
+
+	stores, reloads []ir.Value // in the producer
+	loads           []ir.Value // in the consumer
+	// storesOnce says that each component is stored at most once, after all control flow.
+	storesOnce bool
+	written    [placeCount]ir.Src // the last value stored; a zero Src where there is none
+	read       [placeCount]bool
+	// pinned is the places of the variables that linking does not take apart.
+	pinned             [placeCount]bool
+	declared, produced [placeCount]*ir.Variable // by the consumer, and by the producer
+}
+
+// The stages that have a previous one, and those that have outputs for the next.
+var (
+	consumers = []ir.Stage{ir.TessControl, ir.TessEval, ir.Geometry, ir.Fragment}
+	producers = []ir.Stage{ir.Vertex, ir.TessControl, ir.TessEval, ir.Geometry, ir.Mesh}
+)
+
+// linked declares a pass over each interface that a program may change, from the last to the first.
 func linked(name, help string, run func(*link) bool, changes ...ir.Stage) *pass.Pass {
-	p := pass.Optional(name, help, func(c *pass.Context) bool {
-		l := pass.Scratch[link](c)
-		defer func() { *l = link{stores: l.stores[:0], loads: l.loads[:0]} }()
-		l.vertex, l.fragment = c.Program.Stage(ir.Vertex), c.Program.Stage(ir.Fragment)
-		l.wholeVectors = c.Options.VectorVertex
-		return l.vertex != nil && !l.vertex.Separate && l.findStores() && l.findLoads() && run(l)
+	p := pass.Optional(name, help, func(c *pass.Context) (changed bool) {
+		for _, producer := range slices.Backward(c.Program.Shaders) {
+			changed = runOnInterface(c, producer, false, run) || changed
+			if producer.Stage == ir.TessControl {
+				changed = runOnInterface(c, producer, true, run) || changed
+			}
+		}
+		return changed
 	})
 	p.Linked = changes
 	return p
 }
 
-// findStores reports whether each component is stored at most once, after all control flow.
-// That is so unless the program came as IR text.
-func (l *link) findStores() bool {
-	s := l.vertex
-	for id := range s.Vars {
-		if variable := &s.Vars[id]; variable.Mode == ir.ModeOut && variable.Mediump {
-			for slot := variable.Location; slot < min(variable.Location+s.SlotsOf(variable), ir.SlotCount); slot++ {
-				l.mediumpOutput[slot] = true
-			}
+func runOnInterface(c *pass.Context, producer *ir.Shader, ofPatch bool, run func(*link) bool) bool {
+	consumer := c.Program.Next(producer)
+	if !slices.Contains(producers, producer.Stage) || producer.Separate || consumer != nil && consumer.Separate {
+		return false
+	}
+	l := pass.Scratch[link](c)
+	defer func() { *l = link{stores: l.stores[:0], loads: l.loads[:0]} }()
+	l.producer, l.consumer = producer, consumer
+	l.ofPatch = ofPatch
+	l.wholeVectors = c.Options.VectorVertex
+	l.findStores()
+	if !l.findLoads() {
+		return false
+	}
+	l.pinVariables()
+	return run(l)
+}
+
+// feedsPixels reports whether the varyings are interpolated.
+func (l *link) feedsPixels() bool { return l.consumer != nil && l.consumer.Stage == ir.Fragment }
+
+// reaches reports whether an instruction loads or stores a slot of this interface.
+func (l *link) reaches(s *ir.Shader, v ir.Value, mode ir.Mode) bool {
+	return s.Op(v).SlotMode() == mode && s.ReachesPatch(v) == l.ofPatch
+}
+
+func (l *link) findStores() {
+	s := l.producer
+	l.declare(s, ir.ModeOut, &l.produced)
+	l.storesOnce = s.Stage == ir.Vertex || s.Stage == ir.TessEval
+	for v := range s.All() {
+		switch op := s.Op(v); {
+		case op.Class() == ir.ClassMarker && op != ir.OpEndFunc && len(l.stores) > 0:
+			l.storesOnce = false
+		case !l.reaches(s, v, ir.ModeOut):
+		case op.Is(ir.HasResult):
+			l.reloads = append(l.reloads, v)
+			l.noteLoad(s, v)
+		default:
+			l.stores = append(l.stores, v)
+			l.noteStore(v)
 		}
 	}
-	for v := range s.All() {
-		if op := s.Op(v); op.Class() == ir.ClassMarker && op != ir.OpEndFunc && len(l.stores) > 0 {
-			return false
-		} else if op != ir.OpStoreOutput {
+}
+
+func (l *link) noteStore(store ir.Value) {
+	s := l.producer
+	for c := range s.Comps(s.Arg(store, 0)) {
+		if s.At(store).Get(ir.WriteMask)>>c&1 == 0 {
 			continue
 		}
-		l.stores = append(l.stores, v)
-		for c := range s.Comps(s.Arg(v, 0)) {
-			if s.At(v).Get(ir.WriteMask)>>c&1 == 0 {
-				continue
-			}
-			written := &l.written[placeOf(s, v)+place(c)]
-			if written.Value != ir.None {
+		for p := range reachedBy(s, store, c) {
+			l.storesOnce = l.storesOnce && !l.isWritten(p)
+			l.written[p] = s.Chase(ir.Chan(s.Arg(store, 0), c))
+			l.pinned[p] = l.pinned[p] || s.SlotOffset(store) != ir.None
+		}
+	}
+}
+
+func (l *link) isWritten(p place) bool { return l.written[p].Value != ir.None }
+
+func (l *link) noteLoad(s *ir.Shader, load ir.Value) {
+	for c := range readBy(s, load) {
+		for p := range reachedBy(s, load, c) {
+			l.read[p] = true
+			l.pinned[p] = l.pinned[p] || s.SlotOffset(load) != ir.None
+		}
+	}
+}
+
+// findLoads reports whether the inputs are declared, and in the form that lower_io gives them.
+func (l *link) findLoads() bool {
+	s := l.consumer
+	if s == nil {
+		return true
+	}
+	l.declare(s, ir.ModeIn, &l.declared)
+	for v := range s.All() {
+		if !l.reaches(s, v, ir.ModeIn) {
+			continue
+		}
+		l.loads = append(l.loads, v)
+		l.noteLoad(s, v)
+		for _, p := range readBy(s, v) {
+			if s.Op(v) == ir.OpLoadFsInputInterpDeltas || l.declared[p] == nil {
 				return false
 			}
-			*written = s.Chase(ir.Chan(s.Arg(v, 0), c))
 		}
 	}
 	return true
 }
 
-// findLoads reports whether the inputs are declared, and in the form that lower_io gives them.
-func (l *link) findLoads() bool {
-	s := l.fragment
-	if s == nil {
-		return true
-	}
+func (l *link) declare(s *ir.Shader, mode ir.Mode, variables *[placeCount]*ir.Variable) {
 	for id := range s.Vars {
-		if variable := &s.Vars[id]; variable.Mode == ir.ModeIn {
-			l.declare(variable)
-		}
-	}
-	for v := range s.All() {
-		switch s.Op(v) {
-		case ir.OpLoadFsInputInterpDeltas:
-			return false
-		case ir.OpLoadInput, ir.OpLoadInterpolatedInput:
-			l.loads = append(l.loads, v)
-			for _, p := range l.readBy(v) {
-				l.read[p] = true
-				if l.declared[p] == nil {
-					return false
-				}
+		if variable := &s.Vars[id]; variable.Mode == mode && variable.Patch == l.ofPatch {
+			for p := range placesOf(s, variable) {
+				variables[p] = variable
 			}
 		}
 	}
-	return !s.Separate
 }
 
-func (l *link) declare(variable *ir.Variable) {
-	s := l.fragment
-	comps := s.Type(s.Innermost(variable.Type)).Comps
-	if comps == 0 || variable.Compact {
+// placesOf walks the components that a variable may cover.
+func placesOf(s *ir.Shader, variable *ir.Variable) iter.Seq[place] {
+	inner := s.Type(s.Innermost(variable.Type))
+	comps := inner.Comps * inner.Scalar.Words()
+	if inner.Shape != ir.ShapeVector || variable.Compact {
 		comps = ir.MaxComps
 	}
-	for slot := variable.Location; slot < min(variable.Location+s.SlotsOf(variable), ir.SlotCount); slot++ {
-		for c := variable.Component; c < min(variable.Component+comps, ir.MaxComps); c++ {
-			l.declared[slot*ir.MaxComps+c] = variable
+	return func(yield func(place) bool) {
+		for slot := variable.Location; slot < min(variable.Location+s.SlotsOf(variable), ir.SlotCount); slot++ {
+			for c := variable.Component; c < min(variable.Component+comps, ir.MaxComps); c++ {
+				if !yield(place(slot*ir.MaxComps + c)) {
+					return
+				}
+			}
 		}
 	}
 }
 
 // readBy walks the components of a load that something reads, each with its place.
-func (l *link) readBy(load ir.Value) iter.Seq2[int, place] {
+func readBy(s *ir.Shader, load ir.Value) iter.Seq2[int, place] {
 	return func(yield func(int, place) bool) {
-		first, mask := placeOf(l.fragment, load), l.fragment.ReadMask(load)
+		first, mask := placeOf(s, load), s.ReadMask(load)
 		for c := range ir.MaxComps {
 			if mask>>c&1 != 0 && !yield(c, first+place(c)) {
 				return
@@ -144,20 +218,23 @@ func emitLoad(b *ir.Builder, like ir.Value, flat bool, first place, comps int) i
 	} else {
 		load = b.Emit(s.Op(like), s.Bits(like), comps, s.Srcs(like)...)
 	}
-	s.At(load).Set(ir.Base, first.slot())
-	s.At(load).Set(ir.Component, first.component())
+	setPlace(s, load, first)
 	return load
+}
+
+func setPlace(s *ir.Shader, v ir.Value, first place) {
+	s.At(v).Set(ir.Base, first.slot())
+	s.At(v).Set(ir.Component, first.component())
 }
 
 // regather replaces a load with a vector whose components come from elsewhere.
 // One that nothing reads repeats another.
-func (l *link) regather(load ir.Value, fetch func(b *ir.Builder, from place) ir.Src) {
-	s := l.fragment
+func regather(s *ir.Shader, load ir.Value, fetch func(b *ir.Builder, from place) ir.Src) {
 	b := s.Before(load)
 	var room [ir.MaxComps]ir.Src
 	channels := room[:s.Comps(load)]
 	filler := ir.Src{}
-	for c, from := range l.readBy(load) {
+	for c, from := range readBy(s, load) {
 		channels[c] = fetch(&b, from)
 		filler = channels[c]
 	}

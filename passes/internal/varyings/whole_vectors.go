@@ -15,16 +15,12 @@ func (l *link) staysWhole(p place) bool {
 		return l.wholeVectors && l.rank(p) != scalar
 	}
 	t := l.elementType(p)
-	return t.Matrix && l.fragment.Type(t.Elem).Comps == ir.MaxComps
+	return !l.pinned[p] && t.Matrix && l.consumer.Type(t.Elem).Comps == ir.MaxComps
 }
 
 // elementType returns the declared type of a component's variable, less its arrays. A matrix counts as no array.
 func (l *link) elementType(p place) *ir.Type {
-	t := l.fragment.Type(l.declared[p].Type)
-	for t.Shape == ir.ShapeArray && !t.Matrix {
-		t = l.fragment.Type(t.Elem)
-	}
-	return t
+	return lessArrays(l.consumer, l.declared[p].Type)
 }
 
 // wholeVariables gives those whose unread components keep their room.
@@ -49,11 +45,11 @@ func (l *link) vectorRank(p place) int {
 
 // unpackAtTop reads first, in their declared order, the variables that start in an untidy slot.
 func (l *link) unpackAtTop(slots []packedSlot) {
-	s := l.fragment
+	s := l.consumer
 	startsIn := map[*ir.Variable]int{}
 	untidy := make([]bool, len(slots))
 	for i, slot := range slots {
-		for _, p := range slot.places {
+		for _, p := range slot.from {
 			variable := l.declared[p]
 			if variable == nil {
 				continue
