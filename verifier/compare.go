@@ -35,7 +35,7 @@ func compareInexact(before, after *outcome) mismatch {
 		switch slack := before.slack(at); {
 		case slack < 0:
 			return same
-		case !slack.Allows(from, to):
+		case !slack.Allows(32, uint64(from), uint64(to)):
 			return wrong
 		case slack == interp.Unbounded && !areClose(from, to):
 			return special
@@ -89,7 +89,7 @@ func compare(before, after *outcome, judge func(at site, from, to uint32) gravit
 	}
 	for at := range sites(before, after) {
 		from, to := before.bits(at), after.bits(at)
-		if from == to || areNaNs(from, to) {
+		if from == to || interp.AreNaNs(32, uint64(from), uint64(to)) {
 			continue
 		}
 		if g := judge(at, from, to); g > m.gravity {
@@ -97,13 +97,6 @@ func compare(before, after *outcome, judge func(at site, from, to uint32) gravit
 		}
 	}
 	return m
-}
-
-// areNaNs reports whether two words are NaNs. Results have no type, and small
-// negative integers look like NaNs, so one must be a NaN that arithmetic makes.
-func areNaNs(a, b uint32) bool {
-	isNaN := func(bits uint32) bool { return math.IsNaN(float64(math.Float32frombits(bits))) }
-	return interp.IsCanonicalNaN(a) && isNaN(b) || interp.IsCanonicalNaN(b) && isNaN(a)
 }
 
 // areClose reports whether two words look like floats that only rounding parts.

@@ -33,6 +33,8 @@ func (in *Interpreter) alu(v ir.Value) {
 			in.derivative(v, c)
 		case op.Info().Channel != 0:
 			in.reduce(v)
+		case op.Is(ir.Repacks):
+			in.repack(v, c)
 		default:
 			in.componentwise(v, c)
 		}
@@ -54,7 +56,10 @@ func (in *Interpreter) move(to ir.Value, toComp int, from ir.Value, fromComp int
 
 func (in *Interpreter) componentwise(v ir.Value, c int) {
 	op, srcs := in.s.Op(v), in.s.Srcs(v)
-	eval := op.Info().Eval
+	eval, controls := op.Info().Eval, in.s.FloatControls
+	if controls != (ir.FloatControls{}) {
+		eval = func(size uint8, a ir.Args) uint64 { return controls.EvalScalar(op, size, a) }
+	}
 	size := in.s.OperandBits(v)
 	mask := ir.Mask(in.s.Bits(v))
 	var rows [ir.MaxOperands]int // those of absent sources are 0, which is harmless to read
@@ -68,7 +73,7 @@ func (in *Interpreter) componentwise(v ir.Value, c int) {
 		result := eval(size, args) & mask
 		regs[target+lane] = result
 		if in.Watch != nil {
-			step := operation{op: op, size: size, args: args, result: result, line: in.s.At(v).Line}
+			step := in.operation(v, op, size, args, result)
 			for i := range srcs {
 				step.slacks[i] = in.slacks[rows[i]+lane]
 			}
@@ -77,13 +82,40 @@ func (in *Interpreter) componentwise(v ir.Value, c int) {
 	}
 }
 
+func (in *Interpreter) operation(v ir.Value, op ir.Op, size uint8, args ir.Args, result uint64) operation {
+	instr := in.s.At(v)
+	return operation{
+		op: op, controls: in.s.FloatControls, flags: instr.Flags, line: instr.Line,
+		size: size, args: args, result: result,
+	}
+}
+
+// repack runs one component of an op that joins a vector into a scalar, or splits one.
+func (in *Interpreter) repack(v ir.Value, c int) {
+	src, size := in.s.Srcs(v)[0], in.s.Bits(v)
+	partSize := in.s.Bits(src.Value)
+	for _, lane := range in.active {
+		var whole uint64
+		var slack Slack
+		for i := range in.s.SrcComps(v, 0) {
+			part, partSlack := in.get(src.Value, src.Swizzle.At(i), lane)
+			if partSlack == Unbounded && isCanonicalNaN(partSize, part) {
+				partSlack = in.undefined(LooseBits, v)
+			}
+			whole |= part << (i * int(partSize))
+			slack = slack.Join(partSlack.discrete())
+		}
+		in.set(v, c, lane, whole>>(c*int(size))&ir.Mask(size), slack)
+	}
+}
+
 // apply computes a binary op on scalars, with its slack.
 func (in *Interpreter) apply(v ir.Value, op ir.Op, size uint8, a, b uint64, aSlack, bSlack Slack) (uint64, Slack) {
-	result := op.EvalScalar(size, ir.Args{a, b})
+	result := in.s.FloatControls.EvalScalar(op, size, ir.Args{a, b})
 	if in.Watch == nil {
 		return result, Exact
 	}
-	step := operation{op: op, size: size, args: ir.Args{a, b}, result: result, line: in.s.At(v).Line}
+	step := in.operation(v, op, size, ir.Args{a, b}, result)
 	step.slacks[0], step.slacks[1] = aSlack, bSlack
 	return result, step.slack()
 }

@@ -63,7 +63,7 @@ func (in *Interpreter) interpolate(v ir.Value, lane int32, position uint32, bary
 		if in.Watch != nil {
 			terms := machine.Floats([4]uint32{plane.Origin, plane.DX, plane.DY})
 			magnitude := math.Abs(float64(terms[0])) + math.Abs(float64(terms[1])) + math.Abs(float64(terms[2]))
-			if isExtreme(magnitude) {
+			if singles.isExtreme(magnitude) {
 				magnitude = math.Inf(1)
 			}
 			planeSlack = planeSlack.Join(bounded(rounding * magnitude))

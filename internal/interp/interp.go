@@ -65,7 +65,8 @@ type batch struct {
 	// strays is, per lane, the slack of the decisions that brought it where it is.
 	strays    []Slack
 	discarded []bool
-	running   []bool // scratch for derivatives
+	running   []bool     // scratch for derivatives
+	subgroups []subgroup // scratch for ops across lanes
 
 	private, outputs, shared memory
 	borrowed                 memory // stands for a buffer that is not watched

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math"
+	"slices"
 
 	"nirlab/internal/fp"
 	"nirlab/internal/ir"
@@ -16,12 +17,14 @@ import (
 
 // operation is one scalar ALU operation that has been computed.
 type operation struct {
-	op     ir.Op
-	size   uint8
-	line   int32
-	args   ir.Args
-	slacks [ir.MaxOperands]Slack
-	result uint64
+	op       ir.Op
+	controls ir.FloatControls
+	flags    ir.Flags
+	size     uint8
+	line     int32
+	args     ir.Args
+	slacks   [ir.MaxOperands]Slack
+	result   uint64
 }
 
 func (o *operation) slack() Slack {
@@ -60,15 +63,20 @@ func (o *operation) slack() Slack {
 	return slack
 }
 
+// precision returns that of floats of a size, as the instruction may compute them.
+func (o *operation) precision(size uint8) *precision {
+	if o.flags&ir.Mediump != 0 {
+		return &halves
+	}
+	return precisionOf(size)
+}
+
 // wholeNumberSlack is for an integer that became a float: exact, unless it is too long for one.
 func (o *operation) wholeNumberSlack() Slack {
 	size := o.op.Info().Out.Bits
-	unit, exactBelow := rounding, 0x1p24
-	if size == 16 {
-		unit, exactBelow = halfRounding, 0x1p11
-	}
-	if magnitude := math.Abs(fp.Decode(size, o.result)); magnitude >= exactBelow {
-		return bounded(unit * magnitude)
+	p := o.precision(size)
+	if magnitude := math.Abs(fp.Decode(size, o.result)); magnitude >= p.exactBelow {
+		return bounded(p.rounding * magnitude)
 	}
 	return Exact
 }
@@ -77,10 +85,10 @@ func (o *operation) wholeNumberSlack() Slack {
 // transformations may change: the sign or the payload of a NaN, or whether a denormal is flushed.
 func (o *operation) readsLooseBits() bool {
 	for i, in := range o.op.Info().In {
-		isFloat := in.Kind == ir.Float
-		isDenormal := isFloat && o.size == 32 && fp.IsDenormal(uint32(o.args[i]))
+		isFloat, size := in.Kind == ir.Float, OperandBits(o.op, o.size, i)
+		isDenormal := isFloat && isFlushed(o.controls.Format(size), o.args[i])
 		takesSignOfNaN := o.op == ir.OpFSign && math.IsNaN(fp.Decode(o.size, o.args[i]))
-		readsBitsOfNaN := !isFloat && o.slacks[i] == Unbounded && IsCanonicalNaN(uint32(o.args[i]))
+		readsBitsOfNaN := !isFloat && o.slacks[i] == Unbounded && isCanonicalNaN(size, o.args[i])
 		if isDenormal || takesSignOfNaN || readsBitsOfNaN {
 			return true
 		}
@@ -125,29 +133,33 @@ func (o *operation) probe(x [ir.MaxOperands]float64, visit func(operand int, res
 		for _, moved := range [...]float64{x[i] - float64(slack), x[i] + float64(slack)} {
 			args := o.args
 			args[i] = fp.Encode(o.size, moved)
-			visit(i, o.op.EvalScalar(o.size, args))
+			visit(i, o.controls.EvalScalar(o.op, o.size, args))
 		}
 	}
 }
 
 // floatError bounds the error of a float result: what the operands bring, and the op's own rounding.
 func (o *operation) floatError(x [ir.MaxOperands]float64, result float64) float64 {
+	switch o.op {
+	case ir.OpFMin, ir.OpFMax, ir.OpFSat, ir.OpFFloor, ir.OpFCeil, ir.OpFTrunc, ir.OpFRoundEven, ir.OpFSign,
+		ir.OpFQuantize2F16:
+		return o.probedError(x, result)
+	}
+	in, out := o.precision(o.size), o.precision(o.op.Info().ResultBits(o.size))
+	isExtreme := slices.ContainsFunc(x[:], in.isExtreme) || out.isExtreme(result)
+	if isExtreme || o.isUnstable(x) {
+		return math.Inf(1)
+	}
+	return o.roundedError(x, result, out.rounding) + out.underflow
+}
+
+// roundedError is floatError for an op that rounds, by at most a unit, and is well away from trouble.
+func (o *operation) roundedError(x [ir.MaxOperands]float64, result, unit float64) float64 {
 	// The magnitudes of the operands and the result, and how far each operand may be off.
 	a, da := math.Abs(x[0]), float64(o.slacks[0])
 	b, db := math.Abs(x[1]), float64(o.slacks[1])
 	c, dc := math.Abs(x[2]), float64(o.slacks[2])
 	r := math.Abs(result)
-	switch o.op {
-	case ir.OpFMin, ir.OpFMax, ir.OpFSat, ir.OpFFloor, ir.OpFCeil, ir.OpFTrunc, ir.OpFRoundEven, ir.OpFSign:
-		return o.probedError(x, result)
-	}
-	if isExtreme(a) || isExtreme(b) || isExtreme(c) || isExtreme(r) || o.isUnstable(x) {
-		return math.Inf(1)
-	}
-	unit := rounding
-	if o.op.Info().ResultBits(o.size) == 16 {
-		unit = halfRounding
-	}
 	switch o.op {
 	case ir.OpFAdd, ir.OpFSub:
 		return da + db + unit*(a+b)
@@ -155,7 +167,7 @@ func (o *operation) floatError(x [ir.MaxOperands]float64, result float64) float6
 		return a*db + b*da + da*db + dc + unit*(a*b+c)
 	case ir.OpFLrp:
 		return (da+db+unit*(a+b))*(1+c+dc) + dc*(a+b)
-	case ir.OpFMod, ir.OpFFract:
+	case ir.OpFMod, ir.OpFRem, ir.OpFFract:
 		return o.probedError(x, result) + unit*(a+b+r)
 	case ir.OpFExp2, ir.OpFPow:
 		return o.probedError(x, result) + max(unit, roughRounding)*r
@@ -163,10 +175,6 @@ func (o *operation) floatError(x [ir.MaxOperands]float64, result float64) float6
 		return o.probedError(x, result) + max(unit, roughRounding)*(1+r)
 	}
 	return o.probedError(x, result) + unit*r
-}
-
-func isExtreme(magnitude float64) bool {
-	return !(magnitude < huge) || magnitude != 0 && magnitude < minute
 }
 
 // isUnstable reports whether the operands' slack may hold a pole or a jump, or
@@ -183,9 +191,9 @@ func (o *operation) isUnstable(x [ir.MaxOperands]float64) bool {
 		return 2*db >= math.Abs(x[1])
 	case ir.OpFSin, ir.OpFCos, ir.OpFFract:
 		return da > partOfPeriod
-	case ir.OpFMod:
+	case ir.OpFMod, ir.OpFRem:
 		quotient := x[0] / x[1]
-		moves := (da+math.Abs(quotient)*db)/math.Abs(x[1]) + rounding*math.Abs(quotient)
+		moves := (da+math.Abs(quotient)*db)/math.Abs(x[1]) + o.precision(o.size).rounding*math.Abs(quotient)
 		return math.Floor(quotient-2*moves) != math.Floor(quotient+2*moves)
 	}
 	return false

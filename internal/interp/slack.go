@@ -86,21 +86,18 @@ func (s Slack) discrete() Slack {
 	return s
 }
 
-// Allows reports whether inexact transformations can turn one 32-bit value into another.
-func (s Slack) Allows(from, to uint32) bool {
+// Allows reports whether inexact transformations can turn one float of some size into another.
+func (s Slack) Allows(size uint8, from, to uint64) bool {
 	const margin = 4 // the bound is of first order only
-	distance := math.Abs(fp.Decode(32, uint64(from)) - fp.Decode(32, uint64(to)))
+	distance := math.Abs(fp.Decode(size, from) - fp.Decode(size, to))
 	return s < 0 || s == Unbounded || distance <= margin*float64(s)
 }
 
 const (
 	// rounding is charged for an arithmetic operation, relative to its operands: 16 roundings of a float32.
 	rounding = 0x1p-20
-	// roughRounding is charged where a logarithm's error is magnified, or a half float is made.
+	// roughRounding is charged where a logarithm's error is magnified.
 	roughRounding = 0x1p-15
-	halfRounding  = 0x1p-9
-	// Beyond these magnitudes a reordered product can overflow or vanish.
-	huge, minute = 0x1p60, 0x1p-60
 	// signOfZero is the slack of a computed zero, whose sign may change.
 	// Comparisons ignore all slack below negligible, since they ignore that sign.
 	signOfZero, negligible = math.SmallestNonzeroFloat32, 0x1p-100
@@ -113,6 +110,3 @@ func bounded(bound float64) Slack {
 	}
 	return Unbounded
 }
-
-// IsCanonicalNaN reports whether bits are the NaN that operations make, of either sign.
-func IsCanonicalNaN(bits uint32) bool { return bits&math.MaxInt32 == fp.NaN32 }

@@ -156,7 +156,7 @@ func (l *lookup) slack(texel machine.Texel) (total Slack) {
 		if move == 0 {
 			continue
 		}
-		if !(move < longMove) || isExtreme(math.Abs(float64(arg))) {
+		if !(move < longMove) || singles.isExtreme(math.Abs(float64(arg))) {
 			return Unbounded
 		}
 		var worst float64

@@ -143,7 +143,10 @@ func (b *Builder) DerefStruct(parent Value, field int) Value {
 }
 
 // DerefCast refers to what lies at a device address. Set its Access and alignment through At.
-func (b *Builder) DerefCast(address Value, t TypeID) Value { return b.deref(OpDerefCast, t, address) }
+func (b *Builder) DerefCast(address Value, t TypeID) Value {
+	b.S.DeviceAddresses = true
+	return b.deref(OpDerefCast, t, address)
+}
 
 func (b *Builder) deref(op Op, t TypeID, args ...Value) Value {
 	v := b.Intrinsic(op, 32, 1, args...)

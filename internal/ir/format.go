@@ -18,7 +18,7 @@ const (
 var (
 	boolNames  = []string{"false", "true"}
 	shapeNames = []string{"", "vector", "array", "struct", "sampler", "image"}
-	flagNames  = []string{"!", ".nsw", ".nuw", ".sz", ".inf", ".nan"} // suffixes of an op, in the order of Flags
+	flagNames  = []string{"!", ".nsw", ".nuw", ".sz", ".inf", ".nan", ".mp"} // suffixes of an op, in the order of Flags
 )
 
 // format says how the text form writes a number as key=value.
@@ -142,6 +142,7 @@ func (info *Info) properties() []property {
 		flag("separate", &info.Separate),
 		flag("subgroups", &info.Subgroups),
 		flag("non_uniform", &info.NonUniform),
+		flag("device_addresses", &info.DeviceAddresses),
 		flag("vulkan", &info.Vulkan),
 		flag("origin_upper_left", &info.OriginUpperLeft),
 		flag("discard_leaves_loops", &info.DiscardLeavesLoops),

@@ -20,6 +20,8 @@ const (
 	PreserveSignedZero
 	PreserveInf
 	PreserveNaN
+	// Mediump lets lower_mediump compute it at 16 bits. That pass runs early, and takes the flag off.
+	Mediump
 
 	Preserves = PreserveSignedZero | PreserveInf | PreserveNaN
 	// Restraints are the flags that forbid something, and so pass to the code that stands in for an instruction.

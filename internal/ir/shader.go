@@ -56,6 +56,8 @@ type Info struct {
 	Vulkan bool
 	// Subgroups says that the source itself asks about its subgroup, whose size depends on the SIMD width.
 	Subgroups bool
+	// DeviceAddresses says that the source reaches memory through pointers, which decides how its data is seeded.
+	DeviceAddresses bool
 	// NonUniform says that an index into descriptors may differ between the lanes of a subgroup.
 	NonUniform bool
 	// DiscardLeavesLoops says that the code itself takes a discarded pixel out of each loop, so the back end need not.

@@ -19,8 +19,8 @@ type Resources struct {
 	ZeroUniforms bool
 	Budget       int
 
-	// Uniforms holds, by Member.Key, the components column after column; for a
-	// sampler or an image, its binding point.
+	// Uniforms holds, by Member.Key, the components column after column, each in a word or, with
+	// 64 bits, in two from the low one; for a sampler or an image, its binding point.
 	Uniforms                       map[string][]uint32
 	StorageBuffers, CounterBuffers map[int]*Buffer
 	Textures, Images               map[int]*Texture
@@ -65,6 +65,7 @@ type Bindings struct {
 	uniforms                       []*Buffer // by ir.VarID
 	uniformBuffers, storageBuffers []*Buffer
 	textures, images               []*Texture
+	deviceMemory                   *Buffer
 }
 
 // Uniform returns a variable of the default block by itself.
@@ -111,6 +112,9 @@ func (l *Layout) Bind(r *Resources) *Bindings {
 		Budget:         r.Budget,
 		uniforms:       make([]*Buffer, len(s.Vars)),
 		uniformBuffers: []*Buffer{block},
+	}
+	if s.DeviceAddresses {
+		b.deviceMemory = r.deviceMemory()
 	}
 	for id := range s.Vars {
 		v := &s.Vars[id]
@@ -184,20 +188,26 @@ func (r *Resources) write(m *Member, buffer *Buffer, maySeed bool) {
 		return
 	}
 	var room [ir.MaxComps * ir.MaxComps]uint32
+	words := m.Words()
 	for i, word := range r.AppendValue(room[:0], m) {
-		column, row := int32(i)/m.Rows, int32(i)%m.Rows
-		buffer.Store(uint32(m.offset+column*m.columnStride+row*m.rowStride), word)
+		comp, half := int32(i)/words, int32(i)%words
+		offset := m.offset + comp/m.Rows*m.columnStride + comp%m.Rows*m.rowStride + half*WordBytes
+		buffer.StoreBits(uint32(offset), min(m.Bits, 32), uint64(word))
 	}
 }
 
-// AppendValue appends the components of a member: those that were set, or else seeded ones.
+// AppendValue appends the words of a member, as Uniforms holds them: those that were set, or else seeded ones.
 func (r *Resources) AppendValue(words []uint32, m *Member) []uint32 {
-	count := int(m.Columns * m.Rows)
+	count := m.Columns * m.Rows
 	if value, isSet := r.Uniforms[m.Key]; isSet {
-		return append(words, value[:min(count, len(value))]...)
+		return append(words, value[:min(int(count*m.Words()), len(value))]...)
 	}
 	for i := range count {
-		words = append(words, (r.Seed^m.seed).At(uint64(i)).Value(m.Kind, r.Spread))
+		bits := r.seeded((r.Seed ^ m.seed).At(uint64(i)), m.Scalar, m.mayPoint)
+		words = append(words, uint32(bits))
+		if m.Bits == 64 {
+			words = append(words, uint32(bits>>32))
+		}
 	}
 	return words
 }
@@ -235,7 +245,7 @@ func (r *Resources) bindStorage(b *Bindings, s *ir.Shader, v *ir.Variable) {
 		name := v.Name + Subscript(int(unit))
 		if buffer == nil && r.SeededBuffers[name] == nil {
 			r.SeededBuffers[name] = NewBuffer(seededSizeOf(s, s.Type(block)))
-			seedBuffer(s, r.SeededBuffers[name], 0, block, r.Seed.Named(name), r.Spread)
+			r.seedBuffer(s, r.SeededBuffers[name], 0, block, r.Seed.Named(name))
 		}
 		put(&b.storageBuffers, v.Unit+unit, cmp.Or(buffer, r.SeededBuffers[name]))
 	}

@@ -36,3 +36,25 @@ func (b *Buffer) Store(offset, word uint32) {
 		b.Words[offset/WordBytes] = word
 	}
 }
+
+// LoadBits returns the scalar of 8 to 64 bits that starts at any byte.
+func (b *Buffer) LoadBits(offset uint32, size uint8) (bits uint64) {
+	for i := range uint32(size / 8) {
+		at := offset + i
+		bits |= uint64(uint8(b.Load(at)>>(at%WordBytes*8))) << (i * 8)
+	}
+	return bits
+}
+
+// StoreBits replaces the scalar of 8 to 64 bits that starts at any byte.
+func (b *Buffer) StoreBits(offset uint32, size uint8, bits uint64) {
+	if size == 32 && offset%WordBytes == 0 {
+		b.Store(offset, uint32(bits))
+		return
+	}
+	for i := range uint32(size / 8) {
+		at := offset + i
+		shift := at % WordBytes * 8
+		b.Store(at, b.Load(at)&^(0xff<<shift)|uint32(uint8(bits>>(i*8)))<<shift)
+	}
+}

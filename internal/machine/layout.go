@@ -15,13 +15,14 @@ type Member struct {
 	Path    string // such as lights[2].color
 	Key     string // the three together
 
-	Kind          ir.Kind
+	ir.Scalar
 	Columns, Rows int32 // 0 for a sampler or an image
 
 	offset, columnStride, rowStride int32
 	unit                            int32 // from the variable's first
 	opaque                          *ir.Type
 	seed                            Seed
+	mayPoint                        bool // the shader uses device addresses
 }
 
 // Layout is where one form of a shader expects its data: what a driver keeps
@@ -37,7 +38,7 @@ func NewLayout(s *ir.Shader) *Layout {
 	l := &Layout{shader: s, Members: make([][]Member, len(s.Vars))}
 	for id := range s.Vars {
 		if v := &s.Vars[id]; v.Mode == ir.ModeUniform || v.Mode == ir.ModeImage || v.Mode == ir.ModeUBO {
-			l.Members[id] = listMembers(s, nil, Member{Path: v.Name}, v.Type, v.Name)
+			l.Members[id] = listMembers(s, nil, Member{Path: v.Name, mayPoint: s.DeviceAddresses}, v.Type, v.Name)
 		}
 	}
 	return l
@@ -73,10 +74,11 @@ func listMembers(s *ir.Shader, members []Member, at Member, id ir.TypeID, variab
 		return members
 	case t.Matrix:
 		column := s.Type(t.Elem)
+		at.Scalar = column.Scalar
 		at.Columns, at.columnStride = t.Len, t.Stride
 		at.Rows, at.rowStride = column.Comps, column.Stride
 	case t.Shape == ir.ShapeVector:
-		at.Kind = t.Scalar.Kind
+		at.Scalar = t.Scalar
 		at.Columns = 1
 		at.Rows, at.rowStride = t.Comps, t.Stride
 	default:

@@ -6,20 +6,20 @@ import "nirlab/internal/ir"
 const seededTailBytes = 16 << 10
 
 // seedBuffer fills the part of a storage buffer that a type describes with values of its kinds.
-func seedBuffer(s *ir.Shader, b *Buffer, offset int32, id ir.TypeID, seed Seed, spread Spread) {
+func (r *Resources) seedBuffer(s *ir.Shader, b *Buffer, offset int32, id ir.TypeID, seed Seed) {
 	switch t := s.Type(id); t.Shape {
 	case ir.ShapeStruct:
 		for _, field := range t.Fields {
-			seedBuffer(s, b, offset+field.Offset, field.Type, seed, spread)
+			r.seedBuffer(s, b, offset+field.Offset, field.Type, seed)
 		}
 	case ir.ShapeArray:
 		for i := int32(0); i < t.Len || t.Len == 0 && uint32(offset+i*t.Stride) < b.Size(); i++ {
-			seedBuffer(s, b, offset+i*t.Stride, t.Elem, seed, spread)
+			r.seedBuffer(s, b, offset+i*t.Stride, t.Elem, seed)
 		}
 	default:
 		for c := range t.Comps {
 			at := uint32(offset + c*t.Stride)
-			b.Store(at, seed.At(uint64(at)).Value(t.Scalar.Kind, spread))
+			b.StoreBits(at, t.Scalar.Bits, r.seeded(seed.At(uint64(at)), t.Scalar, s.DeviceAddresses))
 		}
 	}
 }
