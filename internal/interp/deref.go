@@ -2,7 +2,6 @@ package interp
 
 import (
 	"nirlab/internal/ir"
-	"nirlab/internal/machine"
 )
 
 // reference is the value of a deref.
@@ -35,6 +34,10 @@ func isInterface(v *ir.Variable) bool { return v.Mode == ir.ModeIn || v.Mode == 
 
 func (in *Interpreter) deref(v ir.Value) {
 	s := in.s
+	if in.isPhysical(v) {
+		in.physicalDeref(v)
+		return
+	}
 	if s.Op(v) == ir.OpDerefVar {
 		id := ir.VarID(s.At(v).Get(ir.Var))
 		variable := s.Var(id)
@@ -80,9 +83,8 @@ func (in *Interpreter) element(v ir.Value, lane int32, r *reference, parent *ir.
 	bytes, slots, units := in.s.ElementStep(parent)
 	length, components := parent.Len, slots*ir.MaxComps
 	if parent.Shape == ir.ShapeVector {
-		length = parent.Comps
-	}
-	if parent.Shape == ir.ShapeVector || variable.Compact {
+		length, components = parent.Comps, parent.Scalar.Words()
+	} else if variable.Compact {
 		components = 1
 	}
 	if index < 0 || length > 0 && index >= length {
@@ -101,6 +103,9 @@ func (in *Interpreter) element(v ir.Value, lane int32, r *reference, parent *ir.
 
 // placeOf returns the memory that a deref refers to, which is no input of a vertex or fragment shader.
 func (in *Interpreter) placeOf(deref ir.Value, lane int32) (p place) {
+	if in.isPhysical(deref) {
+		return in.atAddress(deref, lane)
+	}
 	r, slack := in.reference(deref, lane)
 	variable := in.s.Var(r.variable)
 	size := wholeWords(in.s.Type(variable.Type).Size)
@@ -128,6 +133,10 @@ func (in *Interpreter) placeOf(deref ir.Value, lane int32) (p place) {
 // loadDeref runs a load_deref, or an interpolation of an input, in one lane.
 func (in *Interpreter) loadDeref(v ir.Value, lane int32) {
 	deref := in.s.Arg(v, 0)
+	if in.isPhysical(deref) {
+		in.load(v, lane, in.atAddress(deref, lane))
+		return
+	}
 	r, slack := in.reference(deref, lane)
 	variable := in.s.Var(r.variable)
 	isFloat := in.s.Type(in.s.DerefType(deref)).Scalar.Kind == ir.Float
@@ -150,7 +159,7 @@ func (in *Interpreter) loadDeref(v ir.Value, lane int32) {
 func (in *Interpreter) arrayLength(deref ir.Value, lane int32) (uint32, Slack) {
 	r, slack := in.reference(deref, lane)
 	size := in.bindings.StorageBuffer(r.position).Size()
-	stride := uint32(max(in.s.Type(in.s.DerefType(deref)).Stride, machine.WordBytes))
+	stride := uint32(max(in.s.Type(in.s.DerefType(deref)).Stride, 1))
 	return (size - min(r.offset, size)) / stride, slack
 }
 

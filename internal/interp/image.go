@@ -41,7 +41,8 @@ func (in *Interpreter) accessTexel(
 		texel, state.slacks = in.words(in.s.Arg(v, len(in.s.Srcs(v))-1), lane)
 	case ir.OpImageAtomic, ir.OpImageAtomicSwap:
 		kind = in.atomicKind(v)
-		texel[0], state.slacks[0] = in.updated(v, lane, old[0], state.slacks[0])
+		word, slack := in.updated(v, lane, uint64(old[0]), state.slacks[0])
+		texel[0], state.slacks[0] = uint32(word), slack
 	}
 	if in.Watch != nil {
 		in.touch(v, lane, &state.access, kind, kind == writing && texel != old)

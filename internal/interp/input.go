@@ -46,15 +46,26 @@ func (in *Interpreter) input(v ir.Value, lane int32) {
 
 // flatInput reads a vertex attribute, or a varying at the provoking vertex.
 func (in *Interpreter) flatInput(v ir.Value, lane int32, position uint32, slack Slack) {
+	size := in.s.Bits(v)
+	words := ir.Scalar{Bits: size}.Words()
 	for c := range in.s.Comps(v) {
-		at := position + uint32(c)
-		if in.s.Stage == ir.Vertex {
-			in.set(v, c, lane, uint64(in.vertices[lane].In[at/ir.MaxComps%ir.AttribCount][at%ir.MaxComps]), slack)
-		} else {
-			plane, planeSlack := in.varying(v, at)
-			in.set(v, c, lane, uint64(plane.Origin), slack.Join(planeSlack))
+		bits, wordSlack := in.flatWord(v, lane, position)
+		if size == 64 {
+			high, highSlack := in.flatWord(v, lane, position+1)
+			bits |= high << 32
+			wordSlack = wordSlack.Join(highSlack).discrete()
 		}
+		in.set(v, c, lane, bits&ir.Mask(size), slack.Join(wordSlack))
+		position += uint32(words)
 	}
+}
+
+func (in *Interpreter) flatWord(v ir.Value, lane int32, position uint32) (uint64, Slack) {
+	if in.s.Stage == ir.Vertex {
+		return uint64(in.vertices[lane].In[position/ir.MaxComps%ir.AttribCount][position%ir.MaxComps]), Exact
+	}
+	plane, slack := in.varying(v, position)
+	return uint64(plane.Origin), slack
 }
 
 func (in *Interpreter) interpolate(v ir.Value, lane int32, position uint32, barycentric [2]float32, slack Slack) {

@@ -139,13 +139,11 @@ func writesMemory(s *ir.Shader, v ir.Value) bool {
 	switch s.Op(v) {
 	case ir.OpStoreDeref:
 		id, known := s.DerefVar(s.Arg(v, 0))
-		return known && (s.Var(id).Mode == ir.ModeSSBO || s.Var(id).Mode == ir.ModeShared)
-	case ir.OpStoreSsbo, ir.OpStoreShared, ir.OpImageStore,
-		ir.OpDerefAtomic, ir.OpSsboAtomic, ir.OpSharedAtomic, ir.OpImageAtomic,
-		ir.OpDerefAtomicSwap, ir.OpSsboAtomicSwap, ir.OpSharedAtomicSwap, ir.OpImageAtomicSwap:
+		return s.IsPhysical(s.Arg(v, 0)) || known && (s.Var(id).Mode == ir.ModeSSBO || s.Var(id).Mode == ir.ModeShared)
+	case ir.OpStoreSsbo, ir.OpStoreShared, ir.OpImageStore, ir.OpStoreGlobal:
 		return true
 	}
-	return false
+	return s.Op(v).IsAtomic()
 }
 
 // batchQuads returns how many times four lanes run together.

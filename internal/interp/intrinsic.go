@@ -46,14 +46,18 @@ func (in *Interpreter) laneIntrinsic(op ir.Op) func(*Interpreter, ir.Value, int3
 		}
 	case ir.OpDerefAtomic, ir.OpDerefAtomicSwap:
 		return func(in *Interpreter, v ir.Value, lane int32) { in.atomic(v, lane, in.placeOf(in.s.Arg(v, 0), lane)) }
-	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadScratch, ir.OpLoadConstant, ir.OpLoadTaskPayload:
+	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadGlobal, ir.OpLoadShared, ir.OpLoadScratch, ir.OpLoadConstant,
+		ir.OpLoadTaskPayload:
 		return func(in *Interpreter, v ir.Value, lane int32) { in.load(v, lane, in.addressed(v, 0, lane)) }
-	case ir.OpStoreSsbo, ir.OpStoreShared, ir.OpStoreScratch, ir.OpStoreTaskPayload:
+	case ir.OpStoreSsbo, ir.OpStoreGlobal, ir.OpStoreShared, ir.OpStoreScratch, ir.OpStoreTaskPayload:
 		return func(in *Interpreter, v ir.Value, lane int32) {
 			in.store(v, in.s.Arg(v, 0), lane, in.addressed(v, 1, lane))
 		}
-	case ir.OpSsboAtomic, ir.OpSsboAtomicSwap, ir.OpSharedAtomic, ir.OpSharedAtomicSwap:
+	case ir.OpSsboAtomic, ir.OpSsboAtomicSwap, ir.OpSharedAtomic, ir.OpSharedAtomicSwap,
+		ir.OpGlobalAtomic, ir.OpGlobalAtomicSwap:
 		return func(in *Interpreter, v ir.Value, lane int32) { in.atomic(v, lane, in.addressed(v, 0, lane)) }
+	case ir.OpDerefAddress, ir.OpLoadSsboAddress:
+		return (*Interpreter).loadAddress
 	case ir.OpDerefBufferArrayLength, ir.OpGetSsboSize:
 		return (*Interpreter).bufferSize
 	case ir.OpLoadInput, ir.OpLoadInterpolatedInput, ir.OpLoadFsInputInterpDeltas, ir.OpLoadOutput:
@@ -72,6 +76,11 @@ func (in *Interpreter) laneIntrinsic(op ir.Op) func(*Interpreter, ir.Value, int3
 // addressed returns the place of a lowered access, whose address starts at source first.
 func (in *Interpreter) addressed(v ir.Value, first int, lane int32) place {
 	s := in.s
+	if s.Op(v).IsGlobal() {
+		p := in.atAddress(s.Arg(v, first), lane)
+		p.slack = p.slack.Join(in.alignmentSlack(v, p.address))
+		return p
+	}
 	number, slack := in.word(s.Arg(v, first), lane)
 	offset := number + uint32(s.At(v).Get(ir.Base))
 	switch s.Op(v) {

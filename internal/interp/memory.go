@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"cmp"
+
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
@@ -8,14 +10,16 @@ import (
 // memory is words that shaders address.
 type memory struct {
 	words    []uint32
-	slacks   []Slack  // under a Watch, unless the memory is read-only
-	accesses []access // under a Watch, if invocations share the memory
+	slacks   []Slack     // under a Watch, unless the memory is read-only
+	accesses []access    // under a Watch, if invocations share the memory
+	bytes    []byteState // under a Watch, once a word is split
 }
 
 func (m *memory) reset(bytes int, watched bool) {
 	m.words = zeroed(m.words, bytes/machine.WordBytes)
 	m.slacks = m.slacks[:0]
 	m.accesses = m.accesses[:0]
+	m.bytes = m.bytes[:0]
 	if watched {
 		for range m.words {
 			m.slacks = append(m.slacks, undefined(Unwritten, 0))
@@ -30,6 +34,10 @@ type place struct {
 	stride             uint32 // between components; 0 if they are adjacent
 	slack              Slack  // of the address
 	external           bool   // a helper may not write it
+	slotted            bool   // it is in an input or an output, where no component takes less than a word
+	// A physical place has a device address, and neither memory nor offset.
+	physical bool
+	address  uint64
 }
 
 // inBuffer returns a place in a read-only buffer, which lasts until the next call.
@@ -39,7 +47,10 @@ func (in *Interpreter) inBuffer(words []uint32, offset uint32, slack Slack) plac
 }
 
 func (in *Interpreter) inStorage(unit, offset uint32, slack Slack) place {
-	buffer := in.bindings.StorageBuffer(unit)
+	return in.inWritable(in.bindings.StorageBuffer(unit), offset, slack)
+}
+
+func (in *Interpreter) inWritable(buffer *machine.Buffer, offset uint32, slack Slack) place {
 	p := in.inBuffer(wordsOf(buffer), offset, slack)
 	p.external = true
 	if in.Watch != nil && buffer != nil {
@@ -61,7 +72,7 @@ func (in *Interpreter) inOutput(lane int32, component uint32) place {
 		component += (ir.ResultData0 - ir.ResultColor) * ir.MaxComps
 	}
 	return place{memory: &in.outputs, base: uint32(lane) * in.outputBytes, size: in.outputBytes,
-		offset: component * machine.WordBytes, stride: machine.WordBytes}
+		offset: component * machine.WordBytes, slotted: true}
 }
 
 // initialize starts the life of a private variable in the active lanes.
@@ -79,53 +90,80 @@ func (in *Interpreter) initialize(id ir.VarID) {
 		end := first + wholeWords(in.s.Type(v.Type).Size)/machine.WordBytes
 		copy(in.private.words[first:end], v.Init)
 		for i := first; i < end && in.Watch != nil; i++ {
-			in.private.slacks[i] = slack
+			in.private.setSlack(i*machine.WordBytes, 32, slack)
 		}
 	}
 }
 
-// offsetOf returns where a component of some size lies.
-func (p *place) offsetOf(c int, size uint8) uint32 {
-	if p.stride != 0 {
-		return p.offset + uint32(c)*p.stride
+// scalarAt is a scalar in memory. Out of range, it has no memory.
+type scalarAt struct {
+	memory *memory
+	offset uint32 // in bytes
+	size   uint8  // as it is stored
+}
+
+// scalarAt locates a component of some size. The result lasts as long as that of inBuffer.
+func (in *Interpreter) scalarAt(p *place, c int, size uint8) scalarAt {
+	if size == 1 || p.slotted {
+		size = max(size, 32)
 	}
-	return p.offset + uint32(c)*uint32(ir.Scalar{Bits: size}.Bytes())
+	bytes := uint32(size / 8)
+	distance := uint32(c) * cmp.Or(p.stride, bytes)
+	if p.physical {
+		buffer, offset := in.bindings.Resolve(p.address + uint64(distance))
+		resolved := in.inWritable(buffer, offset, Exact)
+		return resolved.within(offset, size)
+	}
+	return p.within(p.offset+distance, size)
+}
+
+func (p *place) within(offset uint32, size uint8) scalarAt {
+	if uint64(offset)+uint64(size/8) > uint64(p.size) {
+		return scalarAt{}
+	}
+	return scalarAt{p.memory, p.base + offset, size}
+}
+
+func (at scalarAt) bits() uint64 {
+	if at.size == 32 && at.offset%machine.WordBytes == 0 {
+		return uint64(at.memory.words[at.offset/machine.WordBytes])
+	}
+	return (&machine.Buffer{Words: at.memory.words}).LoadBits(at.offset, at.size)
+}
+
+func (at scalarAt) set(bits uint64, slack Slack) {
+	(&machine.Buffer{Words: at.memory.words}).StoreBits(at.offset, at.size, bits)
+	if len(at.memory.slacks) > 0 {
+		at.memory.setSlack(at.offset, at.size, slack)
+	}
 }
 
 // load gives v, in one lane, what lies at a place.
 func (in *Interpreter) load(v ir.Value, lane int32, p place) {
 	size := in.s.Bits(v)
 	for c := range in.s.Comps(v) {
-		offset := p.offsetOf(c, size)
-		low, slack := in.loadWord(v, lane, &p, offset)
-		bits := uint64(low >> (offset % machine.WordBytes * 8))
-		switch size {
-		case 64:
-			high, highSlack := in.loadWord(v, lane, &p, offset+machine.WordBytes)
-			bits |= uint64(high) << 32
-			slack = slack.Join(highSlack)
-		case 1:
+		bits, slack := in.read(v, lane, in.scalarAt(&p, c, size), reading)
+		if size == 1 {
 			bits = min(bits, 1)
 		}
 		in.set(v, c, lane, bits&ir.Mask(size), slack.Join(p.slack.discrete()))
 	}
 }
 
-func (in *Interpreter) loadWord(v ir.Value, lane int32, p *place, offset uint32) (uint32, Slack) {
-	if offset >= p.size {
+// read returns a scalar, for a load or an atomic.
+func (in *Interpreter) read(v ir.Value, lane int32, at scalarAt, kind accessKinds) (uint64, Slack) {
+	if at.memory == nil {
 		return 0, in.undefined(OutOfRange, v)
 	}
-	m, i := p.memory, (p.base+offset)/machine.WordBytes
-	if len(m.slacks) == 0 {
-		return m.words[i], Exact
+	if len(at.memory.slacks) == 0 {
+		return at.bits(), Exact
 	}
-	if len(m.accesses) > 0 {
-		in.touch(v, lane, &m.accesses[i], reading, false)
+	in.touchScalar(v, lane, at, kind, false)
+	slack := at.memory.slackAt(at.offset, at.size)
+	if slack.Cause() == Unwritten {
+		slack = in.undefined(Uninitialized, v)
 	}
-	if m.slacks[i].Cause() == Unwritten {
-		return m.words[i], in.undefined(Uninitialized, v)
-	}
-	return m.words[i], m.slacks[i]
+	return at.bits(), slack
 }
 
 // store runs the store v in one lane.
@@ -140,56 +178,52 @@ func (in *Interpreter) store(v, value ir.Value, lane int32, p place) {
 			continue
 		}
 		bits, slack := in.get(value, c, lane)
-		offset := p.offsetOf(c, size)
-		mask := uint32(ir.Mask(uint8(ir.Scalar{Bits: size}.Bytes() * 8)))
-		shift := offset % machine.WordBytes * 8
-		in.storeWord(v, lane, &p, offset, uint32(bits)<<shift, mask<<shift, slack)
-		if size == 64 {
-			in.storeWord(v, lane, &p, offset+machine.WordBytes, uint32(bits>>32), mask, slack)
+		at := in.scalarAt(&p, c, size)
+		if at.size != size {
+			slack = slack.discrete()
 		}
+		in.write(v, lane, at, bits, slack)
 	}
 }
 
-func (in *Interpreter) storeWord(v ir.Value, lane int32, p *place, offset, bits, mask uint32, slack Slack) {
-	if offset >= p.size {
+func (in *Interpreter) write(v ir.Value, lane int32, at scalarAt, bits uint64, slack Slack) {
+	if at.memory == nil {
 		in.decide(lane, in.undefined(OutOfRange, v))
 		return
 	}
-	m, i := p.memory, (p.base+offset)/machine.WordBytes
-	word := m.words[i]&^mask | bits
-	if len(m.accesses) > 0 {
-		in.touch(v, lane, &m.accesses[i], writing, word != m.words[i])
-	}
-	if len(m.slacks) > 0 {
-		if len(m.accesses) > 0 && word == m.words[i] && m.slacks[i].Cause() != Unwritten {
-			slack = slack.Join(m.slacks[i]) // the writers agree, but might not after rounding
+	if len(at.memory.accesses) > 0 {
+		changes := bits != at.bits()
+		in.touchScalar(v, lane, at, writing, changes)
+		if old := at.memory.slackAt(at.offset, at.size); !changes && old.Cause() != Unwritten {
+			slack = slack.Join(old) // the writers agree, but might not after rounding
 		}
-		m.slacks[i] = slack
 	}
-	m.words[i] = word
+	at.set(bits, slack)
 }
 
-func isSwap(op ir.Op) bool {
-	switch op {
-	case ir.OpDerefAtomicSwap, ir.OpSsboAtomicSwap, ir.OpSharedAtomicSwap, ir.OpImageAtomicSwap:
-		return true
+// updated returns what the atomic instruction v, whose data comes last, makes of a scalar.
+func (in *Interpreter) updated(v ir.Value, lane int32, old uint64, oldSlack Slack) (uint64, Slack) {
+	last, size := len(in.s.Srcs(v))-1, in.s.Bits(v)
+	data, slack := in.get(in.s.Arg(v, last), 0, lane)
+	if in.s.Op(v).IsSwap() {
+		expected, expectedSlack := in.get(in.s.Arg(v, last-1), 0, lane)
+		if old != expected {
+			data = old
+		}
+		return data, slack.Join(oldSlack).Join(expectedSlack).discrete()
 	}
-	return false
-}
-
-// updated returns what the atomic instruction v, whose data comes last, makes of a word.
-func (in *Interpreter) updated(v ir.Value, lane int32, old uint32, oldSlack Slack) (uint32, Slack) {
-	last := len(in.s.Srcs(v)) - 1
-	data, slack := in.word(in.s.Arg(v, last), lane)
-	slack = slack.Join(oldSlack).discrete()
-	if !isSwap(in.s.Op(v)) {
-		return uint32(ir.ApplyAtomic(in.s.At(v).Get(ir.Atomic), 32, uint64(old), uint64(data))), slack
+	atomic := in.s.At(v).Get(ir.Atomic)
+	result := ir.ApplyAtomic(atomic, size, old, data)
+	switch {
+	case atomic == ir.AtomicExchange:
+		return result, slack
+	case in.Watch == nil:
+		return result, Exact
 	}
-	expected, expectedSlack := in.word(in.s.Arg(v, last-1), lane)
-	if old != expected {
-		data = old
-	}
-	return data, slack.Join(expectedSlack).discrete()
+	step := operation{op: ir.AtomicOp(atomic), size: size, line: in.s.At(v).Line, result: result}
+	step.args = ir.Args{data, old}
+	step.slacks[0], step.slacks[1] = slack, oldSlack
+	return result, step.slack()
 }
 
 // atomic runs the atomic instruction v in one lane.
@@ -199,24 +233,13 @@ func (in *Interpreter) atomic(v ir.Value, lane int32, p place) {
 		return
 	}
 	in.decide(lane, p.slack)
-	if p.offset >= p.size {
-		in.decide(lane, in.undefined(OutOfRange, v))
+	at := in.scalarAt(&p, 0, in.s.Bits(v))
+	old, oldSlack := in.read(v, lane, at, in.atomicKind(v))
+	if at.memory == nil {
+		in.decide(lane, oldSlack)
 		in.set(v, 0, lane, 0, Exact)
 		return
 	}
-	m, i := p.memory, (p.base+p.offset)/machine.WordBytes
-	old, oldSlack := m.words[i], Exact
-	if len(m.accesses) > 0 {
-		in.touch(v, lane, &m.accesses[i], in.atomicKind(v), false)
-		oldSlack = m.slacks[i]
-		if oldSlack.Cause() == Unwritten {
-			oldSlack = in.undefined(Uninitialized, v)
-		}
-	}
-	word, slack := in.updated(v, lane, old, oldSlack)
-	m.words[i] = word
-	if len(m.slacks) > 0 {
-		m.slacks[i] = slack
-	}
-	in.set(v, 0, lane, uint64(old), oldSlack)
+	at.set(in.updated(v, lane, old, oldSlack))
+	in.set(v, 0, lane, old, oldSlack)
 }

@@ -34,6 +34,7 @@ const (
 	Grouped         // it hangs on which invocations share a subgroup
 	Uninitialized
 	OutOfRange
+	Misaligned
 	Race
 )
 
@@ -41,12 +42,13 @@ var causeTexts = [...]string{
 	Defined: "is defined", Unwritten: "writes nothing", LooseBits: "computes with a denormal or the bits of a NaN",
 	Divergent: "takes a derivative in divergent control flow", Uninitialized: "reads something uninitialized",
 	OutOfRange: "indexes out of range", Race: "races", Grouped: "depends on how invocations form subgroups",
+	Misaligned: "follows a misaligned pointer",
 }
 
 func (c Cause) String() string { return causeTexts[c] }
 
 // lineBits is the room for a source line, below the cause, in the integers that a float32 holds.
-const lineBits = 21
+const lineBits = 20
 
 func undefined(cause Cause, line int32) Slack {
 	return -Slack(int32(cause)<<lineBits | min(line, 1<<lineBits-1))
@@ -76,6 +78,14 @@ func (s Slack) Join(t Slack) Slack {
 		return min(s, t)
 	}
 	return s + t
+}
+
+// worse returns the slack of a value that has either.
+func (s Slack) worse(t Slack) Slack {
+	if s < 0 || t < 0 {
+		return min(s, t)
+	}
+	return max(s, t)
 }
 
 // discrete returns the slack of something that does not move a little when the value does.

@@ -32,7 +32,7 @@ func (in *Interpreter) inSlot(lane int32, a slotAddress) place {
 		p.slack = a.slack
 		return p
 	}
-	p := place{memory: &in.outputs, offset: a.position * machine.WordBytes, slack: a.slack}
+	p := place{memory: &in.outputs, offset: a.position * machine.WordBytes, slack: a.slack, slotted: true}
 	first, count := 0, int(in.s.VerticesOut)
 	if a.mode == ir.ModeIn {
 		p.memory = &in.inputs

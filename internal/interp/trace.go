@@ -45,6 +45,7 @@ type Trace struct {
 
 	nodes  []node
 	words  map[*uint32]Origin
+	bytes  map[*uint32]*[machine.WordBytes]Origin // of the words that were stored in parts
 	texels map[imageTexel]Origin
 }
 
@@ -56,7 +57,10 @@ type InvocationOrigins struct {
 
 // NewTrace returns a trace that has seen nothing.
 func NewTrace(wanted func(ir.Stage, ir.Value) bool) *Trace {
-	return &Trace{Wanted: wanted, nodes: make([]node, 1), words: map[*uint32]Origin{}, texels: map[imageTexel]Origin{}}
+	return &Trace{
+		Wanted: wanted, nodes: make([]node, 1), texels: map[imageTexel]Origin{},
+		words: map[*uint32]Origin{}, bytes: map[*uint32]*[machine.WordBytes]Origin{},
+	}
 }
 
 // Word returns the origin of a word of a storage buffer.

@@ -13,7 +13,7 @@ func (t *StageTrace) accessSlot(v ir.Value, lane int32) {
 	case !t.in.s.Op(v).Is(ir.HasResult):
 		t.store(v, lane, p)
 	case a.mode == ir.ModeOut:
-		t.give(v, lane, func(c int) Origin { return t.trace.words[p.word(c, t.in.s.Bits(v))] })
+		t.load(v, lane, p)
 	case a.ofPatch:
 		t.give(v, lane, func(c int) Origin {
 			return t.trace.PatchVaryings[a.position/ir.MaxComps][int(a.position)%ir.MaxComps+c]
@@ -27,7 +27,8 @@ func (t *StageTrace) accessSlot(v ir.Value, lane int32) {
 func (t *StageTrace) loadPayload(v ir.Value, lane int32) {
 	p := t.in.addressed(v, 0, lane)
 	t.give(v, lane, func(c int) Origin {
-		if word := int(p.offsetOf(c, t.in.s.Bits(v)) / machine.WordBytes); word < len(t.trace.Payload) {
+		at := t.in.scalarAt(&p, c, t.in.s.Bits(v))
+		if word := int(at.offset / machine.WordBytes); at.memory != nil && word < len(t.trace.Payload) {
 			return t.trace.Payload[word]
 		}
 		return 0

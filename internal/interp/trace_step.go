@@ -5,7 +5,6 @@ import (
 
 	"nirlab/internal/fp"
 	"nirlab/internal/ir"
-	"nirlab/internal/machine"
 )
 
 // step works out the origins of an instruction that is about to run.
@@ -200,18 +199,13 @@ func areZeros(op ir.Op, size uint8, a, b uint64) bool {
 func (t *StageTrace) access(v ir.Value, lane int32) {
 	in := t.in
 	switch in.s.Op(v) {
-	case ir.OpStoreSsbo, ir.OpStoreShared, ir.OpStoreScratch, ir.OpStoreTaskPayload:
+	case ir.OpStoreSsbo, ir.OpStoreGlobal, ir.OpStoreShared, ir.OpStoreScratch, ir.OpStoreTaskPayload:
 		t.store(v, lane, in.addressed(v, 1, lane))
-	case ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadScratch, ir.OpLoadTaskPayload:
-		p := in.addressed(v, 0, lane)
-		t.give(v, lane, func(c int) Origin { return t.trace.words[p.word(c, in.s.Bits(v))] })
-	case ir.OpSsboAtomic, ir.OpSsboAtomicSwap, ir.OpSharedAtomic, ir.OpSharedAtomicSwap:
-		p := in.addressed(v, 0, lane)
-		word := p.word(0, in.s.Bits(v))
-		if word != nil && !in.isHelper(lane) {
-			t.trace.words[word] = t.trace.Join(t.trace.words[word], t.effect(v, lane))
-			*t.of(v, 0, lane) = t.trace.words[word]
-		}
+	case ir.OpLoadSsbo, ir.OpLoadGlobal, ir.OpLoadShared, ir.OpLoadScratch, ir.OpLoadTaskPayload:
+		t.load(v, lane, in.addressed(v, 0, lane))
+	case ir.OpSsboAtomic, ir.OpSsboAtomicSwap, ir.OpSharedAtomic, ir.OpSharedAtomicSwap,
+		ir.OpGlobalAtomic, ir.OpGlobalAtomicSwap:
+		t.atomic(v, lane, in.addressed(v, 0, lane))
 	case ir.OpImageLoad, ir.OpImageStore, ir.OpImageAtomic, ir.OpImageAtomicSwap:
 		t.accessTexel(v, lane)
 	case ir.OpLoadInput, ir.OpLoadInterpolatedInput:
@@ -236,29 +230,6 @@ func (t *StageTrace) varying(position uint32) Origin {
 		return 0
 	}
 	return t.trace.Varyings[position/ir.MaxComps%ir.SlotCount][position%ir.MaxComps]
-}
-
-func (t *StageTrace) store(v ir.Value, lane int32, p place) {
-	s := t.in.s
-	if p.external && t.in.isHelper(lane) {
-		return
-	}
-	value := s.Arg(v, 0)
-	address := t.trace.Join(t.operands(v, 1, lane), t.control(v, lane))
-	for c := range s.Comps(value) {
-		if word := p.word(c, s.Bits(value)); word != nil && s.At(v).Get(ir.WriteMask)>>c&1 != 0 {
-			t.trace.words[word] = t.through(v, t.trace.Join(address, *t.of(value, c, lane)))
-		}
-	}
-}
-
-// word returns the word in which a component of some size starts, or nil if it is out of range.
-func (p *place) word(c int, size uint8) *uint32 {
-	offset := p.offsetOf(c, size)
-	if offset >= p.size {
-		return nil
-	}
-	return &p.memory.words[(p.base+offset)/machine.WordBytes]
 }
 
 func (t *StageTrace) accessTexel(v ir.Value, lane int32) {

@@ -67,7 +67,7 @@ func (w *Watch) Texel(image *machine.Texture, position [3]int32) [ir.MaxComps]Sl
 
 func (w *Watch) buffer(b *machine.Buffer) *memory {
 	if w.buffers[b] == nil {
-		w.buffers[b] = &memory{b.Words, make([]Slack, len(b.Words)), make([]access, len(b.Words))}
+		w.buffers[b] = &memory{words: b.Words, slacks: make([]Slack, len(b.Words)), accesses: make([]access, len(b.Words))}
 	}
 	return w.buffers[b]
 }
@@ -134,7 +134,8 @@ func (in *Interpreter) touch(v ir.Value, lane int32, a *access, kind accessKinds
 // atomicKind returns the kind of access that an atomic instruction makes.
 func (in *Interpreter) atomicKind(v ir.Value) accessKinds {
 	atomic := in.s.At(v).Get(ir.Atomic)
-	if isSwap(in.s.Op(v)) || atomic == ir.AtomicExchange || !in.s.Unused(v) {
+	// The order of float additions decides how they round.
+	if in.s.Op(v).IsSwap() || atomic == ir.AtomicExchange || atomic == ir.AtomicFAdd || !in.s.Unused(v) {
 		return exclusive
 	}
 	return firstAtomic << atomic
