@@ -38,11 +38,12 @@ func (f linear) contains(x, y int) bool {
 // Triangle is a triangle set up for one window.
 type Triangle struct {
 	machine.Primitive
-	width   int
-	weights [3]linear // of each vertex, divided by the fragment's w
-	clipW   [3]float64
-	depth   linear // z over w
-	bounds  []linear
+	width       int
+	bottom, top int       // see Rows
+	weights     [3]linear // of each vertex, divided by the fragment's w
+	clipW       [3]float64
+	depth       linear // z over w
+	bounds      []linear
 }
 
 // Setup prepares the triangle of three vertices' outputs, the provoking vertex
@@ -68,6 +69,7 @@ func (t *Triangle) Setup(vertices [3]*machine.Slots, width, height int) bool {
 		return false
 	}
 	t.width = width
+	t.boundRows(corners, height)
 	t.bounds = t.bounds[:0]
 	for i := range corners {
 		edge := cross(corners[(i+1)%3], corners[(i+2)%3])
@@ -84,6 +86,19 @@ func (t *Triangle) Setup(vertices [3]*machine.Slots, width, height int) bool {
 	t.SetPlanes(vertices)
 	return true
 }
+
+// boundRows has all of the window for a triangle that reaches behind the eye.
+func (t *Triangle) boundRows(corners [3]linear, height int) {
+	t.bottom, t.top = 0, height
+	if min(t.clipW[0], t.clipW[1], t.clipW[2]) > 0 {
+		inWindow := func(y float64) int { return int(min(max(y, 0), float64(height))) }
+		t.bottom = inWindow(min(corners[0].b, corners[1].b, corners[2].b))
+		t.top = inWindow(max(corners[0].b, corners[1].b, corners[2].b) + 1)
+	}
+}
+
+// Rows returns the first row that the triangle may cover, and the one after the last.
+func (t *Triangle) Rows() (bottom, top int) { return t.bottom, t.top }
 
 // Clip removes the part of the triangle where a distance, given at each vertex, is negative.
 func (t *Triangle) Clip(distances [3]float64) {

@@ -11,7 +11,7 @@ import (
 const clipPlanes = 8
 
 func (r *runner) clipDistance(vertex *machine.Slots, plane int) float64 {
-	s := r.source.Stage(ir.Vertex)
+	s := r.lastVertexStage()
 	if declared(s, ir.ModeOut, ir.SlotClipDist0) != nil {
 		return float64(machine.Floats(vertex[ir.SlotClipDist0+plane/ir.MaxComps])[plane%ir.MaxComps])
 	}
@@ -26,7 +26,7 @@ func (r *runner) clipDistance(vertex *machine.Slots, plane int) float64 {
 
 // isCulled reports whether one cull distance is negative at all three vertices.
 func (r *runner) isCulled(vertices [3]*machine.Slots) bool {
-	s := r.source.Stage(ir.Vertex)
+	s := r.lastVertexStage()
 	v := declared(s, ir.ModeOut, ir.SlotCullDist0)
 	for i := int32(0); v != nil && i < s.Type(v.Type).Len; i++ {
 		isInside := func(vertex *machine.Slots) bool {

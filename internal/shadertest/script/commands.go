@@ -14,6 +14,7 @@ var commands = map[string]command{
 	linkError:         nothing,
 	"memory barrier":  nothing, // each command has ended before the next starts
 	"fbfetch barrier": nothing,
+	"probe warn":      nothing, // a difference there does not fail a test
 	"hint":            nothing,
 
 	"uniform":               (*runner).uniform,
@@ -40,9 +41,11 @@ var commands = map[string]command{
 	"clear depth": func(r *runner, l *line) { r.clearDepth = l.float() },
 	"clear":       (*runner).clear,
 
-	"draw rect":             func(r *runner, l *line) { r.drawRect(l, l.floats(4), nil, 1) },
-	"draw rect ortho":       func(r *runner, l *line) { r.drawRect(l, r.fromPixels(l.floats(4)), nil, 1) },
-	"draw rect tex":         func(r *runner, l *line) { r.drawRect(l, l.floats(4), new(l.floats(4)), 1) },
+	"patch parameter vertices":            (*runner).setPatchVertices,
+	"patch parameter default level outer": func(r *runner, l *line) { r.levels.Outer = l.floats(4) },
+	"patch parameter default level inner": (*runner).setInnerLevels,
+
+	"draw rect":             func(r *runner, l *line) { r.rectCommand(l, 1) },
 	"draw instanced rect":   (*runner).drawInstancedRect,
 	"draw arrays":           func(r *runner, l *line) { r.drawArrays(l, false) },
 	"draw arrays instanced": func(r *runner, l *line) { r.drawArrays(l, true) },

@@ -7,6 +7,7 @@ import (
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 	"nirlab/internal/raster"
+	"nirlab/internal/tessellator"
 )
 
 // The values of inputs that a draw does not supply.
@@ -26,10 +27,13 @@ type pipeline struct {
 	firstProvokes bool
 	sizedPoints   bool
 	depthTest     bool
+	patchVertices int
+	levels        tessellator.Levels // for a program without a control shader
 
 	// shadesAlike says that pixels with the same varyings get the same result, and leave no other trace.
 	shadesAlike bool
-	primitiveID uint32
+	bindings    [ir.StageCount]*machine.Bindings
+	identity    primitiveIdentity
 	triangle    raster.Triangle
 	quads       []machine.Quad
 }
@@ -54,14 +58,43 @@ func (r *runner) fromPixels(rect [4]float32) [4]float32 {
 	return [4]float32{rect[0]/width - 1, rect[1]/height - 1, rect[2] / width, rect[3] / height}
 }
 
-func (r *runner) drawInstancedRect(l *line) {
-	instances := l.count("number of instances", maxInvocations)
-	r.drawRect(l, l.floats(4), nil, instances)
+// rectCommand reads `[ortho] [patch] [tex]` and a rectangle, and draws that.
+func (r *runner) rectCommand(l *line, instances int) {
+	isInPixels := l.accept("ortho")
+	mode := triangleStrip
+	if l.accept("patch") {
+		mode = patchesOf(rectCorners)
+	}
+	isTextured := l.accept("tex")
+	rect := l.floats(4)
+	if isInPixels {
+		rect = r.fromPixels(rect)
+	}
+	var texture *[4]float32
+	if isTextured {
+		texture = new(l.floats(4))
+	}
+	r.draw(l, mode, r.corners(rect, texture), 0, instances)
 }
 
-// drawRect draws a rectangle, given as x, y, width and height. So are its texture coordinates, if any.
-func (r *runner) drawRect(l *line, rect [4]float32, texture *[4]float32, instances int) {
-	rows := make([][]attribute, 4)
+// drawInstancedRect finds the number of instances behind the words that say what kind of rectangle it is.
+func (r *runner) drawInstancedRect(l *line) {
+	var kind []string
+	for _, word := range []string{"ortho", "patch"} {
+		if l.accept(word) {
+			kind = append(kind, word)
+		}
+	}
+	instances := l.count("number of instances", maxInvocations)
+	l.words = append(kind, l.words...)
+	r.rectCommand(l, instances)
+}
+
+const rectCorners = 4
+
+// corners returns a strip for a rectangle, given as x, y, width and height. So are its texture coordinates, if any.
+func (r *runner) corners(rect [4]float32, texture *[4]float32) [][]attribute {
+	rows := make([][]attribute, rectCorners)
 	for i := range rows {
 		corner := func(rect [4]float32) machine.Texel {
 			x := rect[0] + float32(float32(i&1)*rect[2])
@@ -76,7 +109,7 @@ func (r *runner) drawRect(l *line, rect [4]float32, texture *[4]float32, instanc
 			}
 		}
 	}
-	r.draw(l, triangleStrip, rows, 0, instances)
+	return rows
 }
 
 // positionSlot returns the generic input that gets a rectangle's corners, besides gl_Vertex.
@@ -90,8 +123,20 @@ func (r *runner) positionSlot() int32 {
 	return ir.AttribGeneric0
 }
 
+func (r *runner) setPatchVertices(l *line) {
+	r.patchVertices = l.count("number of vertices", ir.MaxPatchVertices)
+	if r.patchVertices == 0 {
+		l.failf("a patch needs at least one vertex")
+	}
+}
+
+func (r *runner) setInnerLevels(l *line) { r.levels.Inner = [2]float32{l.float(), l.float()} }
+
 func (r *runner) drawArrays(l *line, instanced bool) {
-	mode := choice(l, "primitive", topologies)
+	mode := patchesOf(r.patchVertices)
+	if !l.accept("GL_PATCHES") {
+		mode = choice(l, "primitive", topologies)
+	}
 	first := l.count("first vertex", maxInvocations)
 	count := l.count("number of vertices", maxVertices)
 	instances := 1
@@ -109,21 +154,26 @@ func (r *runner) drawArrays(l *line, instanced bool) {
 }
 
 func (r *runner) draw(l *line, mode topology, rows [][]attribute, first, instances int) {
+	if l.err == nil {
+		l.err = r.checkTopology(mode)
+	}
 	if l.err != nil {
 		return
 	}
-	vertexStage := r.program[ir.Vertex]
-	vertexBindings := vertexStage.Bind(r.resources)
-	fragmentBindings := r.program[ir.Fragment].Bind(r.resources)
+	r.bindStages(mode)
 	vertices := make([]machine.Vertex, len(rows))
+	shaded := make([]*machine.Slots, len(rows))
+	for i := range shaded {
+		shaded[i] = &vertices[i].Out
+	}
 	for instance := 0; instance < instances && l.err == nil; instance++ {
 		for i, row := range rows {
 			vertices[i] = machine.Vertex{ID: uint32(first + i), First: uint32(first), Instance: uint32(instance)}
 			r.fetch(&vertices[i], row)
 		}
-		l.err = vertexStage.ShadeVertices(vertexBindings, vertices)
+		l.err = r.program[ir.Vertex].ShadeVertices(r.bindings[ir.Vertex], vertices)
 		if l.err == nil {
-			l.err = r.assemble(fragmentBindings, mode, vertices)
+			l.err = r.drawVertices(mode, shaded)
 		}
 	}
 }

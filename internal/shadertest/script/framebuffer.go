@@ -11,10 +11,20 @@ type surface struct {
 	machine.Level
 	machine.Format
 	depths []float32
+	// layers is all of a layered surface, which is itself the first. It is nil for any other.
+	layers []*surface
 }
 
 func newSurface(level machine.Level, f machine.Format) *surface {
-	return &surface{level, f, slices.Repeat([]float32{1}, len(level.Texels))}
+	return &surface{Level: level, Format: f, depths: slices.Repeat([]float32{1}, len(level.Texels))}
+}
+
+// layer returns where a primitive with some gl_Layer is drawn.
+func (s *surface) layer(index uint32) *surface {
+	if index < uint32(len(s.layers)) {
+		return s.layers[index]
+	}
+	return s
 }
 
 // framebuffer is what draws write, and what probes read.
@@ -29,14 +39,18 @@ func (r *runner) drawTo(target *surface) {
 	r.resources.SetHeight(target.Size[1])
 }
 
-// readSurface reads `winsys`, `tex 2d UNIT` or `tex slice TARGET UNIT LEVEL LAYER`.
+// readSurface reads `winsys`, `tex 2d UNIT`, `tex layered UNIT` or `tex slice TARGET UNIT LEVEL LAYER`.
 // After a fault it returns the window.
 func (r *runner) readSurface(l *line) *surface {
 	if l.accept("winsys") {
 		return r.window
 	}
-	isSlice := l.accept("tex") && l.accept("slice")
-	if kind := l.word(); !isSlice && kind != "2d" {
+	l.accept("tex")
+	kind := l.word()
+	isSlice := kind == "slice"
+	if isSlice {
+		l.word() // the texture knows its target
+	} else if kind != "2d" && kind != "layered" {
 		l.unsupported("framebuffer", kind)
 	}
 	_, texture := r.madeTexture(l)
@@ -59,12 +73,25 @@ func (r *runner) readSurface(l *line) *surface {
 	if l.more() {
 		l.unsupported("second colour attachment", l.word())
 	}
-	return newSurface(machine.Level{Size: size, Texels: level.Texels[layer*area:][:area]}, texture.Format)
+	surfaceOf := func(layer int) *surface {
+		return newSurface(machine.Level{Size: size, Texels: level.Texels[layer*area:][:area]}, texture.Format)
+	}
+	first := surfaceOf(layer)
+	if kind == "layered" {
+		first.layers = []*surface{first}
+		for layer := 1; layer < len(level.Texels)/area; layer++ {
+			first.layers = append(first.layers, surfaceOf(layer))
+		}
+	}
+	return first
 }
 
 func (r *runner) clear(*line) {
-	fill(r.target.Texels, r.target.Keep(r.clearColor))
-	fill(r.target.depths, r.clearDepth)
+	for index := range uint32(max(len(r.target.layers), 1)) {
+		layer := r.target.layer(index)
+		fill(layer.Texels, layer.Keep(r.clearColor))
+		fill(layer.depths, r.clearDepth)
+	}
 }
 
 // blit stretches what probes read over what draws write.

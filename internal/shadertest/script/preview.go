@@ -32,8 +32,32 @@ func Preview(
 	uniforms := r.previewUniforms(set)
 
 	var l line
-	r.drawRect(&l, [4]float32{-1, -1, 2, 2}, &[4]float32{0, 0, 1, 1}, 1)
+	mode, order := previewTopology(source)
+	corners := r.corners([4]float32{-1, -1, 2, 2}, &[4]float32{0, 0, 1, 1})
+	var rows [][]attribute
+	for _, corner := range order {
+		rows = append(rows, corners[corner])
+	}
+	r.draw(&l, mode, rows, 0, 1)
 	return &r.window.Level, uniforms, l.err
+}
+
+// previewTopology returns primitives that the program takes, and the corners of a rectangle that make them.
+func previewTopology(source *ir.Program) (mode topology, corners []int) {
+	strip, halves := []int{0, 1, 2, 3}, []int{0, 1, 2, 2, 1, 3}
+	evaluation, geometry := source.Stage(ir.TessEval), source.Stage(ir.Geometry)
+	switch {
+	case evaluation != nil && evaluation.Input == ir.Triangles:
+		return patchesOf(3), halves
+	case evaluation != nil:
+		return patchesOf(len(strip)), strip
+	case geometry == nil:
+		return triangleStrip, strip
+	}
+	return separately(geometry.Input), map[ir.Primitive][]int{
+		ir.Points: strip, ir.Lines: {0, 3, 1, 2}, ir.Triangles: halves,
+		ir.LinesAdjacency: {1, 0, 3, 2}, ir.TrianglesAdjacency: {0, 0, 1, 3, 2, 2, 2, 0, 1, 1, 3, 3},
+	}[geometry.Input]
 }
 
 // gradients stands in for a missing vertex stage, and gives every varying the texture coordinates.

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -9,70 +10,74 @@ import (
 	"nirlab/internal/raster"
 )
 
-// topology says how vertices make points, lines or triangles. A primitive starts every step
-// vertices, and has size of them.
-type topology struct {
-	size, step int
-	// triangles are of a primitive's vertices, from the one that provokes by default.
-	triangles [][3]int
-	fan       bool // every primitive starts with the draw's first vertex
-	strip     bool // every other primitive is wound the other way
-}
-
-var (
-	triangleStrip = topology{size: 3, step: 1, triangles: [][3]int{{2, 0, 1}}, strip: true}
-	topologies    = map[string]topology{
-		"GL_POINTS":         {size: 1, step: 1},
-		"GL_LINES":          {size: 2, step: 2},
-		"GL_LINE_STRIP":     {size: 2, step: 1},
-		"GL_TRIANGLES":      {size: 3, step: 3, triangles: [][3]int{{2, 0, 1}}},
-		"GL_TRIANGLE_STRIP": triangleStrip,
-		"GL_TRIANGLE_FAN":   {size: 3, step: 1, triangles: [][3]int{{2, 0, 1}}, fan: true},
-		"GL_QUADS":          {size: 4, step: 4, triangles: [][3]int{{3, 0, 1}, {3, 1, 2}}},
-		"GL_QUAD_STRIP":     {size: 4, step: 2, triangles: [][3]int{{3, 0, 1}, {3, 2, 0}}},
-	}
-)
-
-// corners returns the vertices of a triangle in the primitive that starts at a vertex, the provoking one first.
-func (t *topology) corners(start int, triangle [3]int, firstProvokes bool) [3]int {
-	corners := [3]int{start + triangle[0], start + triangle[1], start + triangle[2]}
-	first := start
-	if t.fan {
-		corners[1] = 0
-		first = start + 1
-	}
-	if t.strip && start%2 == 1 {
-		corners[1], corners[2] = corners[2], corners[1]
-	}
-	if at := slices.Index(corners[:], first); firstProvokes && t.size == len(corners) {
-		return [3]int{corners[at], corners[(at+1)%3], corners[(at+2)%3]}
-	}
-	return corners
-}
-
-// assemble makes primitives of shaded vertices, and draws them.
-func (r *runner) assemble(b *machine.Bindings, mode topology, vertices []machine.Vertex) (err error) {
-	for i := range vertices {
-		raster.ClampColors(&vertices[i].Out)
-	}
-	for start := 0; start+mode.size <= len(vertices) && err == nil; start += mode.step {
-		r.primitiveID = uint32(start / mode.step)
-		switch mode.size {
-		case 1:
-			err = r.drawPoint(b, &vertices[start].Out)
-		case 2:
-			err = r.drawLine(b, &vertices[start].Out, &vertices[start+1].Out)
+// rasterizeAll draws primitives that have been through all the stages before the rasterizer.
+func (r *runner) rasterizeAll(primitives iter.Seq[primitive]) error {
+	whole := r.target
+	defer func() { r.target = whole }()
+	for p := range primitives {
+		vertices := p.ownVertices()
+		for _, vertex := range vertices {
+			raster.ClampColors(vertex)
 		}
-		for i := 0; i < len(mode.triangles) && err == nil; i++ {
-			at := mode.corners(start, mode.triangles[i], r.firstProvokes)
-			err = r.drawTriangle(b, [3]*machine.Slots{&vertices[at[0]].Out, &vertices[at[1]].Out, &vertices[at[2]].Out})
+		vertices = r.fromProvoking(vertices, p.provokingFirst)
+		r.identify(p.id, vertices[0])
+		r.target = whole.layer(r.identity.layer)
+		if err := r.rasterize(vertices); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+// ownVertices leaves out the adjacent ones.
+func (p *primitive) ownVertices() []*machine.Slots {
+	switch v := p.vertices; p.kind {
+	case ir.LinesAdjacency:
+		return v[1:3]
+	case ir.TrianglesAdjacency:
+		return []*machine.Slots{v[0], v[2], v[4]}
+	}
+	return p.vertices
+}
+
+// fromProvoking turns a primitive's vertices round until the provoking one is first.
+func (r *runner) fromProvoking(vertices []*machine.Slots, provokingFirst int) []*machine.Slots {
+	at := len(vertices) - 1
+	if r.firstProvokes {
+		at = provokingFirst
+	}
+	return slices.Concat(vertices[at:], vertices[:at])
+}
+
+// primitiveIdentity is what a fragment stage can ask about its primitive.
+type primitiveIdentity struct{ id, layer, viewport uint32 }
+
+// identify takes from the provoking vertex what the last stage has an output for.
+func (r *runner) identify(id uint32, provoking *machine.Slots) {
+	s := r.lastVertexStage()
+	writtenOr := func(slot int32, otherwise uint32) uint32 {
+		if declared(s, ir.ModeOut, slot) != nil {
+			return provoking[slot][0]
+		}
+		return otherwise
+	}
+	r.identity = primitiveIdentity{
+		id: writtenOr(ir.SlotPrimitive, id), layer: writtenOr(ir.SlotLayer, 0), viewport: writtenOr(ir.SlotViewport, 0),
+	}
+}
+
+func (r *runner) rasterize(vertices []*machine.Slots) error {
+	switch len(vertices) {
+	case 1:
+		return r.drawPoint(vertices[0])
+	case 2:
+		return r.drawLine(vertices[0], vertices[1])
+	}
+	return r.drawTriangle([3]*machine.Slots(vertices))
 }
 
 // drawPoint draws a point as a square.
-func (r *runner) drawPoint(b *machine.Bindings, point *machine.Slots) error {
+func (r *runner) drawPoint(point *machine.Slots) error {
 	centre := machine.Floats(point[ir.SlotPosition])
 	size := float32(1)
 	if r.sizedPoints || r.requirements.ES {
@@ -87,14 +92,11 @@ func (r *runner) drawPoint(b *machine.Bindings, point *machine.Slots) error {
 		corners[i][ir.SlotPosition] = machine.FloatTexel(position)
 		corners[i][ir.SlotPointCoord] = machine.FloatTexel([4]float32{sides[0], 1 - sides[1]})
 	}
-	return r.drawQuadrilateral(b, &corners)
+	return r.drawQuadrilateral(&corners)
 }
 
 // drawLine draws a line as a band that is one pixel thick along its minor axis.
-func (r *runner) drawLine(b *machine.Bindings, provoking, other *machine.Slots) error {
-	if !r.firstProvokes {
-		provoking, other = other, provoking
-	}
+func (r *runner) drawLine(provoking, other *machine.Slots) error {
 	from, to := machine.Floats(provoking[ir.SlotPosition]), machine.Floats(other[ir.SlotPosition])
 	run := func(axis int) float64 {
 		return float64(to[axis]/to[3]-from[axis]/from[3]) * float64(r.target.Size[axis])
@@ -110,18 +112,18 @@ func (r *runner) drawLine(b *machine.Bindings, provoking, other *machine.Slots) 
 		position[minor] += float32(math.Copysign(1, left*side)) * position[3] / float32(r.target.Size[minor])
 		corners[i][ir.SlotPosition] = machine.FloatTexel(position)
 	}
-	return r.drawQuadrilateral(b, &corners)
+	return r.drawQuadrilateral(&corners)
 }
 
 // drawQuadrilateral takes corners in order around the edge. The first provokes.
-func (r *runner) drawQuadrilateral(b *machine.Bindings, corners *[4]machine.Slots) error {
-	if err := r.drawTriangle(b, [3]*machine.Slots{&corners[0], &corners[1], &corners[2]}); err != nil {
+func (r *runner) drawQuadrilateral(corners *[4]machine.Slots) error {
+	if err := r.drawTriangle([3]*machine.Slots{&corners[0], &corners[1], &corners[2]}); err != nil {
 		return err
 	}
-	return r.drawTriangle(b, [3]*machine.Slots{&corners[0], &corners[2], &corners[3]})
+	return r.drawTriangle([3]*machine.Slots{&corners[0], &corners[2], &corners[3]})
 }
 
-func (r *runner) drawTriangle(b *machine.Bindings, vertices [3]*machine.Slots) error {
+func (r *runner) drawTriangle(vertices [3]*machine.Slots) error {
 	t := &r.triangle
 	if !t.Setup(vertices, r.target.Size[0], r.target.Size[1]) || r.isCulled(vertices) {
 		return nil
@@ -135,7 +137,9 @@ func (r *runner) drawTriangle(b *machine.Bindings, vertices [3]*machine.Slots) e
 			t.Clip(distances)
 		}
 	}
-	t.Planes[ir.SlotPrimitive][0] = machine.ConstantPlane(r.primitiveID)
+	t.Planes[ir.SlotPrimitive][0] = machine.ConstantPlane(r.identity.id)
+	t.Planes[ir.SlotLayer][0] = machine.ConstantPlane(r.identity.layer)
+	t.Planes[ir.SlotViewport][0] = machine.ConstantPlane(r.identity.viewport)
 	colors := t.Planes[ir.SlotColor0 : ir.SlotColor1+1]
 	if r.twoSided && !t.FrontFacing {
 		copy(colors, t.Planes[ir.SlotBackColor0:])
@@ -147,7 +151,7 @@ func (r *runner) drawTriangle(b *machine.Bindings, vertices [3]*machine.Slots) e
 			}
 		}
 	}
-	return r.shade(b)
+	return r.shade(r.bindings[ir.Fragment])
 }
 
 // hasQualifier reports whether the fragment stage says how to interpolate a slot.

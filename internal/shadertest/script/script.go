@@ -59,7 +59,7 @@ func Parse(file shadertest.File) (*Script, error) {
 
 // commandName returns the longest command that the words start with, or "".
 func commandName(words []string) string {
-	const longest = 4
+	const longest = 5
 	for n := min(len(words), longest); n > 0; n-- {
 		if name := strings.Join(words[:n], " "); commands[name] != nil {
 			return name
@@ -130,6 +130,8 @@ func (r *runner) start(file shadertest.File) error {
 	r.tolerance = [4]float32{defaultTolerance, defaultTolerance, defaultTolerance, defaultTolerance}
 	r.clearDepth = 1
 	r.color = white
+	r.patchVertices = defaultPatchVertices
+	r.levels = defaultLevels
 	r.window = newSurface(machine.NewLevel(width, height, 1), rgba8)
 	r.probed = r.window
 	r.drawTo(r.window)

@@ -54,12 +54,13 @@ func readsSlot(s *ir.Shader, slot int32) bool {
 // shade runs the fragment stage over the triangle. Where every pixel must get
 // the same colour, and the first batch did, the rest get it without being shaded.
 func (r *runner) shade(b *machine.Bindings) error {
-	width, height := r.target.Size[0], r.target.Size[1]
+	width := r.target.Size[0]
+	bottom, top := r.triangle.Rows()
 	mayFill := r.isUniform()
 	r.quads = r.quads[:0]
-	for y := 0; y < height; y += 2 {
+	for y := bottom &^ 1; y < top; y += 2 {
 		r.addQuads(y)
-		if len(r.quads) < batchQuads && y+2 < height || len(r.quads) == 0 {
+		if len(r.quads) < batchQuads && y+2 < top || len(r.quads) == 0 {
 			continue
 		}
 		color, isSolid, err := r.flush(b)
@@ -68,7 +69,7 @@ func (r *runner) shade(b *machine.Bindings) error {
 		}
 		mayFill = mayFill && isSolid
 		if mayFill {
-			for y += 2; y < height; y++ {
+			for y += 2; y < top; y++ {
 				start, end := r.triangle.Span(y)
 				fill(r.target.Texels[y*width+start:y*width+end], color)
 			}

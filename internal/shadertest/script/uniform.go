@@ -91,6 +91,8 @@ func (r *runner) uniform(l *line) {
 
 var stages = map[string]ir.Stage{
 	"GL_VERTEX_SHADER": ir.Vertex, "GL_FRAGMENT_SHADER": ir.Fragment, "GL_COMPUTE_SHADER": ir.Compute,
+	"GL_TESS_CONTROL_SHADER": ir.TessControl, "GL_TESS_EVALUATION_SHADER": ir.TessEval,
+	"GL_GEOMETRY_SHADER": ir.Geometry,
 }
 
 // subroutineUniform chooses a function. The front end has made the uniform a
