@@ -25,6 +25,8 @@ var sectionStages = map[string]string{
 	shadertest.TessControl:       "TCS",
 	shadertest.TessEvaluation:    "TES",
 	shadertest.Geometry:          "GS",
+	shadertest.Task:              "TASK",
+	shadertest.Mesh:              "MESH",
 	shadertest.Fragment:          "FS",
 	shadertest.Compute:           "CS",
 }
@@ -34,6 +36,8 @@ var modelStages = map[spirv.Model]string{
 	"TessellationControl":    "TCS",
 	"TessellationEvaluation": "TES",
 	"Geometry":               "GS",
+	"TaskEXT":                "TASK",
+	"MeshEXT":                "MESH",
 	spirv.Fragment:           "FS",
 	spirv.Compute:            "CS",
 }

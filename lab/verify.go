@@ -33,17 +33,21 @@ func (c *Compiler) Verify(source experiment.Source, options VerifyOptions) exper
 	result.RuleCount = c.RuleCount()
 	var stagesRun []experiment.Stage
 	for _, shader := range result.Shaders {
-		stage := experiment.Stage{Name: stageAbbreviations[shader.Stage], Variants: []experiment.Variant{}}
+		stage := experiment.Stage{Name: abbreviationOf(shader.Stage), Variants: []experiment.Variant{}}
 		stagesRun = append(stagesRun, stage)
 	}
 	result.Coverage = coverageOfCompile(source, stagesRun, result.Diagnostics)
 	return result
 }
 
-var stageAbbreviations = map[string]string{
-	ir.Vertex.String():   ir.Vertex.Abbrev(),
-	ir.Fragment.String(): ir.Fragment.Abbrev(),
-	ir.Compute.String():  ir.Compute.Abbrev(),
+// abbreviationOf turns a stage's name in the IR into that in a log.
+func abbreviationOf(name string) string {
+	for stage := range ir.Stage(ir.StageCount) {
+		if stage.String() == name {
+			return stage.Abbrev()
+		}
+	}
+	return name
 }
 
 func (c *Compiler) search(source experiment.Source, options VerifyOptions) (result experiment.Verification) {
