@@ -30,6 +30,9 @@ func listings(tb testing.TB) (texts []string) {
 
 func TestEitherByteOrderGivesWhatTheListingDoes(t *testing.T) {
 	for _, listing := range listings(t) {
+		if strings.Count(listing, "\nmodule ") > 1 { // a file holds one
+			continue
+		}
 		_, little := describe(t, "a.spv", string(spirvtest.File(t, listing, binary.LittleEndian)))
 		_, big := describe(t, "a.spv", string(spirvtest.File(t, listing, binary.BigEndian)))
 		if _, want := describe(t, "a", listing); want == "" || little != want || big != want {

@@ -197,3 +197,23 @@ func TestAPipelinesModulesAreCountedTogether(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSizeOfAPatchIsReadUnlessItIsDynamic(t *testing.T) {
+	const pipeline = `{"graphicsPipelines":{"0000000000000007":{"tessellationState":{"patchControlPoints":4},
+		"dynamicState":{"dynamicState":[%d]},"stages":[{"name":"main","module":"0000000000000001","stage":2}]}}}`
+	for dynamic, want := range map[int]uint32{0: 4, dynamicPatchVertices: 0} {
+		payload := fmt.Appendf(nil, pipeline, dynamic)
+		archive, err := read(appendEntry(archiveOf(t, 0, formatRaw), tagGraphics, 7, formatRaw, len(payload), payload))
+		if err != nil {
+			t.Fatal(err)
+		}
+		stages, err := archive.Pipelines[0].Stages()
+		if err != nil {
+			t.Fatal(err)
+		}
+		again, err := spirv.ParseListing(spirv.Listing(stages...))
+		if err != nil || again[0].PatchVertices != want {
+			t.Errorf("with the dynamic state %d: got %v, %v, want patches of %d", dynamic, again, err, want)
+		}
+	}
+}

@@ -21,6 +21,28 @@ type pipelineJSON struct {
 	// Stages are a graphics pipeline's. An array keeps a damaged list from taking memory.
 	Stages [mostStages + 1]*stageJSON `json:"stages"`
 	Stage  *stageJSON                 `json:"stage"` // of a compute pipeline
+
+	Tessellation struct {
+		PatchVertices uint32 `json:"patchControlPoints"`
+	} `json:"tessellationState"`
+	Dynamic struct {
+		States []uint32 `json:"dynamicState"`
+	} `json:"dynamicState"`
+}
+
+// dynamicPatchVertices is VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT.
+const dynamicPatchVertices = 1000377000
+
+func (p *pipelineJSON) stages() []*stageJSON {
+	return slices.DeleteFunc(append(p.Stages[:], p.Stage), func(stage *stageJSON) bool { return stage == nil })
+}
+
+// patchVertices returns the size of a patch, or 0 if the pipeline leaves it to the draw.
+func (p *pipelineJSON) patchVertices() uint32 {
+	if slices.Contains(p.Dynamic.States, dynamicPatchVertices) {
+		return 0
+	}
+	return p.Tessellation.PatchVertices
 }
 
 type stageJSON struct {
@@ -39,8 +61,8 @@ type stageJSON struct {
 
 // stageModels has the execution model of each VkShaderStageFlagBits.
 var stageModels = map[uint32]spirv.Model{
-	0x01: spirv.Vertex, 0x02: "TessellationControl", 0x04: "TessellationEvaluation", 0x08: "Geometry",
-	0x10: spirv.Fragment, 0x20: spirv.Compute, 0x40: "Task", 0x80: "Mesh",
+	0x01: spirv.Vertex, 0x02: spirv.TessControl, 0x04: spirv.TessEval, 0x08: spirv.Geometry,
+	0x10: spirv.Fragment, 0x20: spirv.Compute, 0x40: spirv.Task, 0x80: spirv.Mesh,
 }
 
 // Stages unpacks the pipeline's modules.
@@ -49,10 +71,11 @@ func (p Pipeline) Stages() ([]spirv.Stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	described, err := p.entry.describe(payload)
+	pipeline, err := p.entry.describe(payload)
 	if err != nil {
 		return nil, err
 	}
+	described := pipeline.stages()
 	stages := make([]spirv.Stage, len(described))
 	room := spirv.PipelineWords
 	instructions := 0
@@ -62,6 +85,9 @@ func (p Pipeline) Stages() ([]spirv.Stage, error) {
 			return nil, p.entry.damaged(fmt.Errorf("there is no graphics or compute stage %#x", stage.Stage))
 		}
 		stages[i].Entry = spirv.EntryPoint{Model: model, Name: stage.Name}
+		if model == spirv.TessControl {
+			stages[i].PatchVertices = pipeline.patchVertices()
+		}
 		stages[i].Specialization, err = stage.constants()
 		if err != nil {
 			return nil, p.entry.damaged(err)
@@ -86,8 +112,8 @@ func (p Pipeline) Stages() ([]spirv.Stage, error) {
 	return stages, nil
 }
 
-// describe reads the stages in the payload of a pipeline's entry.
-func (e entry) describe(payload []byte) ([]*stageJSON, error) {
+// describe reads the payload of a pipeline's entry.
+func (e entry) describe(payload []byte) (*pipelineJSON, error) {
 	var document struct {
 		Graphics map[string]json.RawMessage `json:"graphicsPipelines"`
 		Compute  map[string]json.RawMessage `json:"computePipelines"`
@@ -107,17 +133,15 @@ func (e entry) describe(payload []byte) ([]*stageJSON, error) {
 	if err := json.Unmarshal(text, &pipeline); err != nil {
 		return nil, e.damaged(err)
 	}
-	stages := append(pipeline.Stages[:], pipeline.Stage)
-	stages = slices.DeleteFunc(stages, func(stage *stageJSON) bool { return stage == nil })
-	if len(stages) > mostStages {
+	if len(pipeline.stages()) > mostStages {
 		return nil, e.damaged(fmt.Errorf("the pipeline has more than %d shader stages", mostStages))
 	}
-	return stages, nil
+	return &pipeline, nil
 }
 
 func (e entry) hasNoStage(payload []byte) bool {
-	stages, err := e.describe(payload)
-	return err == nil && len(stages) == 0
+	pipeline, err := e.describe(payload)
+	return err == nil && len(pipeline.stages()) == 0
 }
 
 // modulesNamedIn finds the hashes of a pipeline's modules. It is far quicker than decoding the JSON.

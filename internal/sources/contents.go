@@ -34,7 +34,7 @@ func listingOf(data []byte, entry spirv.EntryPoint) (string, error) {
 	return spirv.Listing(spirv.Stage{Module: module, Entry: entry}), nil
 }
 
-// entryPoints makes one program of a source, or one of each entry point of a module if two are for the same stage.
+// entryPoints makes one program of a source, or one of each entry point of a module if they fit no one pipeline.
 // It keeps none of the contents.
 func entryPoints(name string, read func() ([]byte, error)) ([]File, error) {
 	data, err := read()
@@ -54,14 +54,12 @@ func entryPoints(name string, read func() ([]byte, error)) ([]File, error) {
 			return textOfEntry(data, entry)
 		}}
 	}
-	models := map[spirv.Model]bool{}
+	if fitOnePipeline(entries) {
+		return []File{program(name, spirv.EntryPoint{})}, nil
+	}
 	names := map[string]int{}
 	for _, entry := range entries {
-		models[entry.Model] = true
 		names[entry.Name]++
-	}
-	if len(models) == len(entries) {
-		return []File{program(name, spirv.EntryPoint{})}, nil
 	}
 	files := make([]File, len(entries))
 	for i, entry := range entries {
@@ -71,6 +69,19 @@ func entryPoints(name string, read func() ([]byte, error)) ([]File, error) {
 		}
 	}
 	return files, nil
+}
+
+func fitOnePipeline(entries []spirv.EntryPoint) bool {
+	var models []spirv.Model
+	for _, entry := range entries {
+		// Beyond so many, some are of no stage, and comparing them all would take long.
+		const mostModels = 32
+		if len(models) == mostModels || slices.ContainsFunc(models, entry.Model.Excludes) {
+			return false
+		}
+		models = append(models, entry.Model)
+	}
+	return true
 }
 
 func entryPointsIn(name string, data []byte) ([]spirv.EntryPoint, error) {

@@ -31,10 +31,10 @@ var extensions = [...]string{
 	complete:   " .shader_test .ir ",
 	stage:      " .vert .frag .comp .geom .tesc .tese ",
 	likelyStage: " .vs .fs .gs .tcs .tes .vsh .fsh .gsh .csh .vp .fp " +
-		".vshader .fshader .glslv .glslf .vertex .fragment ",
+		".vshader .fshader .gshader .glslv .glslf .glslg .vertex .fragment ",
 	slang:         " .slang ",
 	shaderOrPart:  " .glsl .essl .glsles .glsli .glslh .glh .glslinc ",
-	possibleStage: " .cs .compute .shader .mesh .task ",
+	possibleStage: " .cs .compute .shader .mesh .task .geometry ",
 	header:        " .h .inc ",
 }
 

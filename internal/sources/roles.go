@@ -179,7 +179,7 @@ func (c *candidate) standsAlone() bool {
 	case c.named || c.kind == stage:
 		return true
 	case c.kind == possibleStage:
-		return c.hasMain && c.hasVersion && !c.isMeshStage()
+		return c.hasMain && c.hasVersion
 	case c.own.missesInclude && !c.own.included && (c.kind.namesStage() || c.hasVersion):
 		return true // its main may be in the file that is missing, which the compiler will name
 	case c.kind == slang:
@@ -187,8 +187,6 @@ func (c *candidate) standsAlone() bool {
 	}
 	return c.hasMain || c.own.unreadable
 }
-
-func (c *candidate) isMeshStage() bool { return endsInOneOf(c.name, " .mesh .task ") }
 
 func (c *candidate) isPart() bool { return c.own.inProgram }
 
@@ -201,8 +199,6 @@ func (c *candidate) whySkipped() string {
 		return ""
 	case c.kind == possibleStage && !c.named && (!c.hasMain || !c.hasVersion):
 		return ""
-	case c.isMeshStage():
-		return "nirlab does not compile mesh and task shaders"
 	case c.kind == slang && !c.hasVersion:
 		return "it has no #version, so it is taken for the Slang language: compile that to SPIR-V"
 	case c.hasMain:

@@ -156,18 +156,17 @@ func TestRolesFollowFromWhatIncludesWhat(t *testing.T) {
 
 func TestWhatLooksLikeAShaderIsListed(t *testing.T) {
 	f := folder{
-		"a.rgen": shader, "b.mesh": shader, "c.hlsl": "", "d.slang": body, "e.tar.gz": "",
+		"a.rgen": shader, "b.mesh": "v 0 0 0", "c.hlsl": "", "d.slang": body, "e.tar.gz": "",
 		"f.zip": folder{"a.png": ""}.zip(t),
 	}
 	want := []string{
 		"a.rgen skipped: nirlab does not compile ray-tracing shaders",
-		"b.mesh skipped: nirlab does not compile mesh and task shaders",
 		"c.hlsl skipped: nirlab does not read HLSL or Cg: compile it to SPIR-V",
 		"d.slang skipped: it has no #version, so it is taken for the Slang language: compile that to SPIR-V",
 		"e.tar.gz skipped: nirlab does not open this kind of archive: unpack it, or make a zip file",
 		"f.zip skipped: the archive holds no shader",
 	}
-	for extension := range strings.FieldsSeq("FSH cs csh fs gsh slang spvasm vs vsh") {
+	for extension := range strings.FieldsSeq("FSH cs csh fs gsh mesh slang spvasm task vs vsh") {
 		f["g."+extension] = shader
 		want = append(want, "g."+extension)
 	}

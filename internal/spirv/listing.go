@@ -13,7 +13,7 @@ import (
 // These make up the first line of a listing that is not a comment.
 const (
 	listingMagic   = "nirlab-spirv"
-	listingVersion = 1
+	listingVersion = 2
 )
 
 // textOperands says where an op has a literal string, for a listing to quote.
@@ -31,12 +31,15 @@ func Listing(stages ...Stage) string {
 			text = fmt.Appendln(text, strings.TrimSpace("; "+line))
 		}
 	}
-	text = fmt.Appendln(text, listingMagic, listingVersion)
+	text = fmt.Appendln(text, listingMagic, versionFor(stages))
 	for _, stage := range stages {
 		m := stage.Module
 		text = fmt.Appendf(text, "\nmodule %#x %#x %d\n", m.Version, m.Generator, m.Bound)
 		if stage.Entry != (EntryPoint{}) {
 			text = fmt.Appendf(text, "entry %s %q\n", stage.Entry.Model, stage.Entry.Name)
+		}
+		if stage.PatchVertices != 0 {
+			text = fmt.Appendln(text, "patch_vertices", stage.PatchVertices)
 		}
 		for _, id := range slices.Sorted(maps.Keys(stage.Specialization)) {
 			value := stage.Specialization[id]
@@ -51,6 +54,17 @@ func Listing(stages ...Stage) string {
 		}
 	}
 	return string(text)
+}
+
+// versionFor returns the oldest version that holds some stages. The second added patches and 64-bit constants.
+func versionFor(stages []Stage) int {
+	for _, stage := range stages {
+		isLong := func(value uint64) bool { return value>>32 != 0 }
+		if stage.PatchVertices != 0 || slices.ContainsFunc(slices.Collect(maps.Values(stage.Specialization)), isLong) {
+			return listingVersion
+		}
+	}
+	return 1
 }
 
 func (in *Instruction) appendLine(line []byte) []byte {

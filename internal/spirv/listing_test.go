@@ -56,7 +56,7 @@ func TestInstructionsAreCounted(t *testing.T) {
 
 func TestListingOfAnotherVersion(t *testing.T) {
 	for head, want := range map[string]string{
-		"nirlab-spirv 2": "from a newer nirlab",
+		"nirlab-spirv 3": "from a newer nirlab",
 		"nirlab-spirv x": "starts with",
 		"nirlab-spirv":   "starts with",
 	} {

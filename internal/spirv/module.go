@@ -51,6 +51,8 @@ type Stage struct {
 	Entry EntryPoint
 	// Specialization gives values to specialization constants, by their SpecId.
 	Specialization map[uint32]uint64
+	// PatchVertices is the size of a tessellation control shader's input patch, or 0 if only the draw tells.
+	PatchVertices uint32
 }
 
 // ErrTooLarge is a module past the limit on a source's size.

@@ -74,10 +74,26 @@ type Model string
 
 // The models that nirlab compiles.
 const (
-	Vertex   Model = "Vertex"
-	Fragment Model = "Fragment"
-	Compute  Model = "GLCompute"
+	Vertex      Model = "Vertex"
+	TessControl Model = "TessellationControl"
+	TessEval    Model = "TessellationEvaluation"
+	Geometry    Model = "Geometry"
+	Task        Model = "Task"
+	Mesh        Model = "Mesh"
+	Fragment    Model = "Fragment"
+	Compute     Model = "GLCompute"
 )
+
+// Excludes reports whether no pipeline has a stage of each model.
+func (m Model) Excludes(other Model) bool {
+	return m == other || m.takesVertices() && other.makesMeshes() || m.makesMeshes() && other.takesVertices()
+}
+
+func (m Model) takesVertices() bool {
+	return m == Vertex || m == TessControl || m == TessEval || m == Geometry
+}
+
+func (m Model) makesMeshes() bool { return m == Task || m == Mesh }
 
 // modelOf names an execution model.
 func modelOf(number uint32) Model { return Model(models().name(number)) }
@@ -131,7 +147,8 @@ var opcodes = enumerate(`
 	PtrNotEqual PtrDiff 4416=TerminateInvocation 4421=SubgroupBallotKHR SubgroupFirstInvocationKHR
 	4427=FmaKHR SubgroupAllKHR SubgroupAnyKHR SubgroupAllEqualKHR GroupNonUniformRotateKHR SubgroupReadInvocationKHR
 	ExtInstWithForwardRefsKHR 4450=SDot UDot SUDot SDotAccSat UDotAccSat SUDotAccSat TypeCooperativeMatrixKHR
-	4472=TypeRayQueryKHR 5341=TypeAccelerationStructureKHR 5358=TypeCooperativeMatrixNV
+	4472=TypeRayQueryKHR 5294=EmitMeshTasksEXT SetMeshOutputsEXT
+	5341=TypeAccelerationStructureKHR 5358=TypeCooperativeMatrixNV
 	5614=AtomicFMinEXT AtomicFMaxEXT 5630=AssumeTrueKHR ExpectKHR 6035=AtomicFAddEXT
 	5380=DemoteToHelperInvocation IsHelperInvocationEXT 5632=DecorateString MemberDecorateString`)
 

@@ -49,8 +49,8 @@ func checkListingVersion(text string) error {
 	case version > listingVersion:
 		return fmt.Errorf("this listing is from a newer nirlab: it has version %d, and this nirlab reads version %d",
 			version, listingVersion)
-	case version < listingVersion:
-		return fmt.Errorf("a listing starts with \"%s %d\"", listingMagic, listingVersion)
+	case version < 1:
+		return fmt.Errorf("a listing starts with \"%s 1\"", listingMagic)
 	}
 	return nil
 }
@@ -81,6 +81,8 @@ func (p *listingParser) line(line string, number int32) error {
 		m := &Module{Version: operands[0], Generator: operands[1], Bound: operands[2]}
 		p.stages = append(p.stages, Stage{Module: m, Specialization: map[uint32]uint64{}})
 		p.offset = headerWords
+	case word == "patch_vertices" && len(operands) == 1:
+		p.stage().PatchVertices = operands[0]
 	case word == "specialize" && len(operands) == 2:
 		p.stage().Specialization[operands[0]] = uint64(operands[1])
 	case word == "specialize" && len(operands) == 3:

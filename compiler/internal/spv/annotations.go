@@ -31,6 +31,7 @@ const (
 	decorBuiltIn          = 11
 	decorNoPerspective    = 13
 	decorFlat             = 14
+	decorPatch            = 15
 	decorCentroid         = 16
 	decorSample           = 17
 	decorInvariant        = 18
@@ -48,6 +49,7 @@ const (
 	decorFPRoundingMode   = 39
 	decorFPFastMathMode   = 40
 	decorNoContraction    = 42
+	decorPerPrimitive     = 5271
 	decorNonUniform       = 5300
 )
 
@@ -55,8 +57,8 @@ const (
 var lackedDecorations = map[uint32]string{
 	4999: "ExplicitInterpAMD",
 	5248: "OverrideCoverageNV",
+	5250: "PassthroughNV",
 	5252: "ViewportRelativeNV",
-	5271: "PerPrimitiveEXT",
 	5272: "PerViewNV",
 	5285: "PerVertexKHR",
 }
@@ -100,7 +102,7 @@ func (t *translator) decorate(target member, list ...decoration) {
 		if d.kind == decorNonUniform {
 			t.s.NonUniform = true
 		}
-		hasEffect := d.kind <= decorNoContraction || lackedDecorations[d.kind] != ""
+		hasEffect := d.kind <= decorNoContraction || d.kind == decorPerPrimitive || lackedDecorations[d.kind] != ""
 		if hasEffect && !t.decorated(target, d.kind) {
 			t.decorations[target] = append(t.decorations[target], d)
 		}

@@ -42,11 +42,8 @@ func (t *translator) synchronize() bool {
 	case "MemoryBarrier":
 		builtin.MemoryBarrier(&t.Emitter, t.constant(1))
 	case "ControlBarrier":
-		// A subgroup runs in step, so only a workgroup has to wait.
-		builtin.MemoryBarrier(&t.Emitter, t.constant(2))
-		if t.constant(0) != builtin.ScopeSubgroup && t.s.Stage == ir.Compute {
-			t.B.Intrinsic(ir.OpControlBarrier, 0, 0)
-		}
+		t.latest = loaded{}
+		builtin.ControlBarrier(&t.Emitter, t.constant(0), t.constant(2))
 	default:
 		return false
 	}

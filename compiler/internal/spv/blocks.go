@@ -28,6 +28,7 @@ type phiSource struct {
 
 var terminators = []spirv.Op{
 	"Branch", "BranchConditional", "Switch", "Return", "ReturnValue", "Kill", "TerminateInvocation", "Unreachable",
+	"EmitMeshTasksEXT",
 }
 
 // isLineNote reports whether an instruction only says where the source is, as it may between any two others.

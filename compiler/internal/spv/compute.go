@@ -80,7 +80,8 @@ func (t *translator) alu(op ir.Op, positions ...int) emit.Vec {
 		}
 		args = append(args, arg)
 		isTooSmall := in.Kind == ir.Float && arg.BitSize() < 16
-		t.expect(arg.BitSize() == cmp.Or(in.Bits, args[0].BitSize()) && !isTooSmall, "operands of the instruction's kind")
+		hasItsSize := arg.BitSize() == cmp.Or(in.Bits, args[0].BitSize())
+		t.expect(hasItsSize && !isTooSmall, "operands of the instruction's kind")
 		t.expect(arg.Size() == args[0].Size() || arg.Size() == 1, "operands of one size")
 	}
 	t.expect(!args[0].IsBool() || slices.Contains(booleanOps, op), "numbers")

@@ -180,6 +180,8 @@ func (t *translator) terminate(b *block) {
 		fallthrough
 	case "Return":
 		t.B.Jump(ir.OpReturn)
+	case "EmitMeshTasksEXT":
+		t.launchMeshes()
 	case "Kill":
 		t.drop(ir.OpDiscard)
 		t.abandon()

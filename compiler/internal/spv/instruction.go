@@ -27,7 +27,7 @@ func (t *translator) instruction() {
 		t.B.Flags |= ir.Exact
 	}
 	switch op := t.in.Op; op {
-	case "Line", "NoLine", "Nop", "AssumeTrueKHR", "ExtInstWithForwardRefsKHR": // the last is only for non-semantic sets
+	case "Line", "NoLine", "Nop", "AssumeTrueKHR", "ExtInstWithForwardRefsKHR": // the last is non-semantic
 	case "Phi":
 		t.define(t.load(t.phiVariable())...)
 	case "Undef":
@@ -44,7 +44,7 @@ func (t *translator) instruction() {
 			break
 		}
 		// Each family translates the instruction if it is one of its own.
-		translated := t.access() || t.compute() || t.image() || t.synchronize() || t.subgroup()
+		translated := t.access() || t.compute() || t.image() || t.synchronize() || t.subgroup() || t.primitive()
 		if !translated {
 			t.unknown("the instruction Op%s, at word %d", op, t.in.Offset)
 		}

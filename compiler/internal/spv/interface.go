@@ -4,62 +4,64 @@ import (
 	"slices"
 
 	"nirlab/compiler/internal/glsl/builtin"
-	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
 )
 
-const builtInWorkgroupSize = 25
-
-// builtInNames has GLSL's name for each BuiltIn decoration.
-var builtInNames = map[uint32]string{
-	0:    "gl_Position",
-	1:    "gl_PointSize",
-	3:    "gl_ClipDistance",
-	4:    "gl_CullDistance",
-	5:    "gl_VertexID",
-	6:    "gl_InstanceID",
-	7:    "gl_PrimitiveID",
-	9:    "gl_Layer",
-	10:   "gl_ViewportIndex",
-	15:   "gl_FragCoord",
-	16:   "gl_PointCoord",
-	17:   "gl_FrontFacing",
-	18:   "gl_SampleID",
-	19:   "gl_SamplePosition",
-	20:   "gl_SampleMask",
-	22:   "gl_FragDepth",
-	23:   "gl_HelperInvocation",
-	24:   "gl_NumWorkGroups",
-	26:   "gl_WorkGroupID",
-	27:   "gl_LocalInvocationID",
-	28:   "gl_GlobalInvocationID",
-	29:   "gl_LocalInvocationIndex",
-	36:   "gl_SubgroupSize",
-	38:   "gl_NumSubgroups",
-	40:   "gl_SubgroupID",
-	41:   "gl_SubgroupInvocationID",
-	42:   "gl_VertexIndex",
-	43:   "gl_InstanceIndex",
-	4416: "gl_SubgroupEqMask",
-	4417: "gl_SubgroupGeMask",
-	4418: "gl_SubgroupGtMask",
-	4419: "gl_SubgroupLeMask",
-	4420: "gl_SubgroupLtMask",
-	4424: "gl_BaseVertex",
-	4425: "gl_BaseInstance",
-	4426: "gl_DrawID",
-	4438: "gl_DeviceIndex",
-	4440: "gl_ViewIndex",
-	5014: "gl_FragStencilRefARB",
+// declareInterface reads the shape of an input or an output. It checks nothing, since it may be another stage's.
+func (t *translator) declareInterface(v *variable) {
+	v.arrayed = v.typ.glsl.Kind == types.Array && t.isArrayed(v)
+	if t.isBlock(v.slotType()) {
+		t.splitBlock(v)
+	}
 }
 
+// isArrayed reports whether an input or an output must have an element for each vertex or primitive.
+func (t *translator) isArrayed(v *variable) bool {
+	which, isBuiltIn := t.own(v, decorBuiltIn)
+	switch stage := t.s.Stage; {
+	case stage == ir.Mesh:
+		return v.class == classOutput
+	case isBuiltIn && which > builtInCullDistance, t.isOfPatch(v):
+		return false
+	case v.class == classInput:
+		return stage == ir.Geometry || stage.HasTessellation()
+	default:
+		return stage == ir.TessControl
+	}
+}
+
+func (t *translator) isOfPatch(v *variable) bool {
+	return t.s.Stage.HasTessellation() && t.hasAnywhere(v, decorPatch)
+}
+
+// hasAnywhere is for decorations that may stand on a variable, or else on each member of the struct in it.
+func (t *translator) hasAnywhere(v *variable, kind uint32) bool {
+	_, found := t.own(v, kind)
+	return found || t.decorated(v.typ.innermost().member(0), kind)
+}
+
+// slotType returns the type of what an input or an output holds for one vertex, primitive or patch.
+func (v *variable) slotType() *typeInfo {
+	if v.arrayed {
+		return v.typ.parts[0]
+	}
+	return v.typ
+}
+
+// splitBlock makes a variable of each member. If the block is arrayed, so is each of them.
 func (t *translator) splitBlock(block *variable) {
 	t.spend(block.typ)
+	members := block.slotType()
 	next, _ := t.decoration(whole(block.id), decorLocation)
 	initial := block.initial
-	for i, part := range block.typ.parts {
-		v := &variable{id: block.id, typ: part, class: block.class, declared: t.in, within: block.typ.member(i)}
+	for i, part := range members.parts {
+		v := &variable{id: block.id, typ: part, class: block.class, declared: t.in, within: members.member(i)}
+		if block.arrayed {
+			v.arrayed = true
+			v.typ = &typeInfo{glsl: types.ArrayOf(part.glsl, block.typ.glsl.Len), parts: []*typeInfo{part}}
+			v.typ.runtime = block.typ.runtime
+		}
 		if location, ok := t.decoration(v.within, decorLocation); ok {
 			next = location
 		}
@@ -98,6 +100,7 @@ func (t *translator) describeInterface(v *variable, out *ir.Variable) {
 		blockName := t.nameOf(whole(v.within.id), "block", v.within.id)
 		out.Name = blockName + "." + t.nameOf(v.within, "member", uint32(v.within.index))
 	}
+	t.expect(v.arrayed == t.isArrayed(v), "an array with an element for each vertex or primitive")
 	out.Type = t.privateType(v.typ)
 	if which, ok := t.own(v, decorBuiltIn); ok {
 		t.placeBuiltIn(v, which, out)
@@ -108,9 +111,14 @@ func (t *translator) describeInterface(v *variable, out *ir.Variable) {
 	out.Sample = has(decorSample)
 	out.Invariant = has(decorInvariant)
 	out.Mediump = has(decorRelaxedPrecision)
-	isVarying := (t.s.Stage == ir.Vertex) == (out.Mode == ir.ModeOut)
+	out.Captured = t.hasFeedback && t.s.Stage.WritesVertices() && out.Mode == ir.ModeOut && has(decorOffset)
+	t.s.Captures = t.s.Captures || out.Captured
+	isAttribute := t.s.Stage == ir.Vertex && out.Mode == ir.ModeIn
+	isResult := t.s.Stage == ir.Fragment && out.Mode == ir.ModeOut
 	switch {
-	case !isVarying:
+	case isAttribute || isResult:
+	case out.PerPrimitive && out.Mode == ir.ModeIn:
+		out.Interp = ir.InterpFlat
 	case has(decorFlat) || out.Location >= ir.SlotVar0 && !canInterpolate(v.typ.glsl):
 		out.Interp = ir.InterpFlat
 	case has(decorNoPerspective):
@@ -131,8 +139,8 @@ func (t *translator) placeLocated(v *variable, out *ir.Variable) {
 	}
 	first, count := ir.SlotVar0, ir.SlotCount-ir.SlotVar0
 	switch index, _ := t.own(v, decorIndex); {
-	case t.s.Stage == ir.Compute:
-		t.damaged("a compute shader has no inputs or outputs of its own")
+	case t.s.Stage.HasWorkgroups() && !v.arrayed:
+		t.damaged("a %s shader has no such input or output of its own", t.s.Stage)
 	case t.s.Stage == ir.Vertex && out.Mode == ir.ModeIn:
 		first, count = ir.AttribGeneric0, ir.AttribCount-ir.AttribGeneric0
 	case t.s.Stage == ir.Fragment && out.Mode == ir.ModeOut && index != 0:
@@ -145,53 +153,8 @@ func (t *translator) placeLocated(v *variable, out *ir.Variable) {
 	t.expect(!v.typ.glsl.Contains(types.Bool), "no booleans among the inputs and outputs")
 	hasRoom := inner.IsBasic() && inner.FitsFrom(int(component))
 	t.expect(component == 0 || hasRoom, "a Component that leaves room in the location")
-	t.within(location+v.typ.glsl.Locations(), count, "locations")
+	t.within(location+v.slotType().glsl.Locations(), count, "locations")
 	out.Location, out.Component = int32(first+location), int32(component)
-}
-
-func (t *translator) placeBuiltIn(v *variable, which uint32, out *ir.Variable) {
-	name, known := builtInNames[which]
-	if !known {
-		t.unknown("the built-in variable number %d", which)
-	}
-	if name == "gl_SampleMask" && out.Mode == ir.ModeIn {
-		name += "In"
-	}
-	for _, b := range builtin.Variables(name) {
-		if !b.Stages.Has(t.s.Stage) || (b.Class == builtin.Output) != (out.Mode == ir.ModeOut) {
-			continue
-		}
-		t.expect(canHold(b, v.typ.glsl), "the type of "+name)
-		out.Name = name
-		out.Location = int32(b.Slot)
-		out.Compact = b.MaxLen > 0 && v.typ.glsl.Kind == types.Array
-		if b.Class == builtin.SystemValue {
-			v.system = b
-		}
-		return
-	}
-	t.damaged("a %s shader has no such input or output as %s", t.s.Stage, name)
-}
-
-// canHold reports whether a built-in variable may be declared with a type. The kind of its numbers is free.
-func canHold(b *builtin.Variable, typ *types.Type) bool {
-	have, want := typ.Innermost(), b.Type.Innermost()
-	sameShape := have.Cols == 1 && have.Rows == want.Rows && have.Bits == want.Bits
-	return sameShape && typ.Depth() <= 1 && typ.Elements() <= max(b.MaxLen, 1)
-}
-
-// loadSystemValue reads a built-in input that is no variable in the IR.
-func (t *translator) loadSystemValue(p *pointer) emit.Vec {
-	if t.demotes && p.root.system.Name == "gl_HelperInvocation" { // it is volatile then
-		return t.Result(t.B.Intrinsic(ir.OpIsHelperInvocation, 1, 1))
-	}
-	v := p.root.system.Load(&t.Emitter)
-	typ := p.root.typ
-	for _, index := range p.path {
-		if typ.glsl.IsVector() {
-			v = t.Extract(v, index)
-		}
-		typ = typ.parts[0]
-	}
-	return v
+	out.Patch = t.isOfPatch(v)
+	out.PerPrimitive = t.hasAnywhere(v, decorPerPrimitive)
 }

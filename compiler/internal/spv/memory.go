@@ -31,7 +31,7 @@ func (t *translator) step(p *pointer, index emit.Vec) *pointer {
 	case !index.IsConst() || int(index.Bits(0)) >= len(p.typ.parts):
 		t.damaged("the struct has no such member")
 	case p.root.members != nil:
-		return pointerTo(p.root.members[index.Bits(0)])
+		return &pointer{root: p.root.members[index.Bits(0)], path: p.path, typ: p.typ.parts[index.Bits(0)]}
 	default:
 		next.typ = p.typ.parts[index.Bits(0)]
 	}
@@ -112,7 +112,7 @@ func (t *translator) load(p *pointer) (value emit.Value) {
 	t.expect(p.typ.isData(), "a value that can be loaded")
 	t.spend(p.typ)
 	if p.root.members != nil {
-		for i := range p.root.members {
+		for i := range p.typ.glsl.Parts() {
 			value = append(value, t.load(t.step(p, emit.Int(i)))...)
 		}
 		return value
@@ -148,8 +148,8 @@ func (t *translator) store(p *pointer, o object) {
 	latest := t.latest
 	t.latest = loaded{}
 	if p.root.members != nil {
-		for i, part := range p.typ.parts {
-			t.store(t.step(p, emit.Int(i)), object{typ: part, value: emit.Part(p.typ.glsl, value, i)})
+		for i := range p.typ.glsl.Parts() {
+			t.store(t.step(p, emit.Int(i)), object{value: emit.Part(p.typ.glsl, value, i)})
 		}
 		return
 	}
@@ -189,13 +189,17 @@ func (l loaded) changes(p *pointer, v emit.Vec) (mask int32) {
 func (t *translator) writable(p *pointer) ir.Value {
 	deref := t.deref(p)
 	declared := t.declaration(p.root)
-	t.expect(declared == nil || !declared.Mode.IsReadOnly(), "a pointer to something that can be written")
+	isReceived := p.root.class == classTaskPayload && t.s.Stage == ir.Mesh
+	isReadOnly := isReceived || declared != nil && declared.Mode.IsReadOnly()
+	t.expect(!isReadOnly, "a pointer to something that can be written")
 	return deref
 }
 
 func (t *translator) storeComponent(vector ir.Value, index, scalar emit.Vec) {
 	size := int(t.s.Type(t.s.DerefType(vector)).Comps)
 	switch {
+	case !index.IsConst() && t.IsCommonOutput(vector):
+		t.StoreComponent(vector, index, scalar)
 	case !index.IsConst():
 		t.StoreVector(vector, t.Insert(t.LoadVector(vector), index, scalar))
 	case int(index.Bits(0)) < size:

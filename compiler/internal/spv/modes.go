@@ -11,10 +11,11 @@ import (
 // The execution modes that have an effect.
 const (
 	modeEarlyFragmentTests = 9
+	modeXfb                = 11
 	modeLocalSize          = 17
 	modeLocalSizeID        = 38
 
-	lastCoreMode = 39 // the others up to here are promises, or for other stages
+	lastCoreMode = 39 // the others up to here are promises, or about primitives
 )
 
 // harmlessModes are the extensions' modes that ask for nothing more than nirlab does anyway.
@@ -36,12 +37,14 @@ func (t *translator) executionMode() {
 	switch mode := t.word(1); mode {
 	case modeEarlyFragmentTests:
 		t.s.EarlyFragmentTests = true
+	case modeXfb:
+		t.hasFeedback = true
 	case modeLocalSize:
 		t.setWorkgroupSize(func(axis int) uint32 { return t.word(2 + axis) })
 	case modeLocalSizeID:
 		t.setWorkgroupSize(func(axis int) uint32 { return t.constant(2 + axis) })
 	default:
-		applied := t.floatMode(mode)
+		applied := t.floatMode(mode) || t.primitiveMode(mode)
 		if !applied && mode > lastCoreMode && !slices.Contains(harmlessModes, mode) {
 			t.refuseMode(mode)
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"nirlab/internal/ir"
 	"nirlab/internal/spirv"
 )
 
@@ -52,10 +51,10 @@ func (t *translator) applyModes(modes []*spirv.Instruction) {
 	if workgroup[0] != 0 {
 		t.s.WorkgroupSize = workgroup
 	}
-	if t.s.Stage != ir.Compute {
+	if !t.s.Stage.HasWorkgroups() {
 		t.s.WorkgroupSize = [3]int32{}
 	} else if t.s.WorkgroupSize[0] == 0 {
-		t.damaged("the compute shader has no workgroup size")
+		t.damaged("the %s shader has no workgroup size", t.s.Stage)
 	}
 }
 

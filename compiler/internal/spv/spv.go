@@ -16,29 +16,53 @@ import (
 )
 
 var modelStages = map[spirv.Model]ir.Stage{
-	spirv.Vertex: ir.Vertex, spirv.Fragment: ir.Fragment, spirv.Compute: ir.Compute,
+	spirv.Vertex:      ir.Vertex,
+	spirv.TessControl: ir.TessControl,
+	spirv.TessEval:    ir.TessEval,
+	spirv.Geometry:    ir.Geometry,
+	spirv.Task:        ir.Task,
+	spirv.Mesh:        ir.Mesh,
+	spirv.Fragment:    ir.Fragment,
+	spirv.Compute:     ir.Compute,
+}
+
+// entryPoint is a shader to translate.
+type entryPoint struct {
+	spirv.EntryPoint
+	stage spirv.Stage
+	in    *spirv.Instruction // its OpEntryPoint
+}
+
+// pipeline is a program as it is being translated.
+type pipeline struct {
+	entries  []*entryPoint
+	compiled []spirv.Model
+	// alone says that there is one module. Its listing starts with the source that OpLine refers to.
+	alone bool
 }
 
 // Compile translates the stages of a pipeline. One that uses something
 // unsupported is left out with a warning, as long as another remains.
 func Compile(stages []spirv.Stage) (*ir.Program, []diag.Diagnostic) {
-	program := &ir.Program{}
-	var skipped []diag.Diagnostic
+	p := pipeline{alone: len(stages) == 1}
 	for _, stage := range stages {
 		entries := chosenEntries(stage)
 		if len(entries) == 0 {
 			return nil, []diag.Diagnostic{missingEntry(stage.Entry)}
 		}
-		for _, entry := range entries {
-			shader, fault := translate(stage, entry, program, len(stages) == 1)
-			switch {
-			case fault == nil:
-				program.Shaders = append(program.Shaders, shader)
-			case !fault.Unsupported:
-				return nil, []diag.Diagnostic{*fault}
-			case len(skipped) < mostWarnings:
-				skipped = append(skipped, *fault)
-			}
+		p.entries = append(p.entries, entries...)
+	}
+	program := &ir.Program{}
+	var skipped []diag.Diagnostic
+	for _, entry := range p.entries {
+		shader, fault := p.translate(entry)
+		switch {
+		case fault == nil:
+			program.Shaders = append(program.Shaders, shader)
+		case !fault.Unsupported:
+			return nil, []diag.Diagnostic{*fault}
+		case len(skipped) < mostWarnings:
+			skipped = append(skipped, *fault)
 		}
 	}
 	if len(program.Shaders) == 0 {
@@ -46,11 +70,7 @@ func Compile(stages []spirv.Stage) (*ir.Program, []diag.Diagnostic) {
 	}
 	slices.SortFunc(program.Shaders, func(a, b *ir.Shader) int { return int(a.Stage) - int(b.Stage) })
 	// The entry points of one module need not be meant for each other.
-	isPair := program.Stage(ir.Vertex) != nil && program.Stage(ir.Fragment) != nil
-	linked := isPair && len(stages) == 2 && skipped == nil
-	for _, shader := range program.Shaders {
-		shader.Separate = !linked
-	}
+	link(program, len(stages) == len(p.entries) && skipped == nil)
 	for i := range skipped {
 		skipped[i].Severity = diag.Warning
 	}
@@ -59,8 +79,8 @@ func Compile(stages []spirv.Stage) (*ir.Program, []diag.Diagnostic) {
 
 const mostWarnings = 8
 
-// chosenEntries returns the OpEntryPoint instructions that a stage asks for, the first of each model.
-func chosenEntries(stage spirv.Stage) (list []*spirv.Instruction) {
+// chosenEntries returns the entry points that a stage asks for, the first of each model.
+func chosenEntries(stage spirv.Stage) (list []*entryPoint) {
 	counts := map[spirv.Model]int{}
 	for i := range stage.Module.Instructions {
 		in := &stage.Module.Instructions[i]
@@ -71,7 +91,7 @@ func chosenEntries(stage spirv.Stage) (list []*spirv.Instruction) {
 		}
 		counts[entry.Model]++
 		if counts[entry.Model] <= 2 { // a second one is there to be reported
-			list = append(list, in)
+			list = append(list, &entryPoint{entry, stage, in})
 		}
 	}
 	return list
@@ -84,11 +104,18 @@ func missingEntry(entry spirv.EntryPoint) diag.Diagnostic {
 	return diag.Errorf(0, 0, "the SPIR-V module has no %s entry point %q", entry.Model, entry.Name)
 }
 
-// translate makes a shader of an entry point. If alone, the listing starts with the source that OpLine refers to.
-func translate(
-	stage spirv.Stage, in *spirv.Instruction, program *ir.Program, alone bool,
-) (shader *ir.Shader, fault *diag.Diagnostic) {
-	entry, _ := in.EntryPoint()
+// find returns the first entry point of a model, or nil.
+func (p *pipeline) find(model spirv.Model) *entryPoint {
+	for _, entry := range p.entries {
+		if entry.Model == model {
+			return entry
+		}
+	}
+	return nil
+}
+
+// translate makes a shader of an entry point.
+func (p *pipeline) translate(entry *entryPoint) (shader *ir.Shader, fault *diag.Diagnostic) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			d, ours := cause.(diag.Diagnostic)
@@ -101,18 +128,24 @@ func translate(
 			shader, fault = nil, &d
 		}
 	}()
-	irStage, compiles := modelStages[entry.Model]
-	t := newTranslator(stage, irStage)
-	t.in = in
-	if !compiles {
+	t := newTranslator(entry)
+	_, compiles := modelStages[entry.Model]
+	switch rival := slices.IndexFunc(p.compiled, entry.Model.Excludes); {
+	case !compiles:
 		t.unsupported("%s shaders", entry.Model)
-	}
-	if program.Stage(irStage) != nil {
+	case slices.Contains(p.compiled, entry.Model):
 		t.unsupported("two shaders for one stage of a program")
+	case rival >= 0:
+		t.unsupported("%s and %s shaders in one program", p.compiled[rival], entry.Model)
+	case entry.Model == spirv.TessControl:
+		t.partner = p.find(spirv.TessEval)
+	case entry.Model == spirv.TessEval:
+		t.partner = p.find(spirv.TessControl)
 	}
-	if alone {
-		t.sourceFile, _ = stage.Module.SourceFile()
+	if p.alone {
+		t.sourceFile, _ = entry.stage.Module.SourceFile()
 	}
-	t.translate(in)
+	t.translate()
+	p.compiled = append(p.compiled, entry.Model)
 	return t.s, nil
 }

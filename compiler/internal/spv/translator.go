@@ -31,7 +31,9 @@ type translator struct {
 	emit.Emitter
 	s     *ir.Shader
 	stage spirv.Stage
-	in    *spirv.Instruction // the one being read
+	// partner is the other tessellation stage, if the program has one.
+	partner *entryPoint
+	in      *spirv.Instruction // the one being read
 
 	names       map[member]string
 	decorations map[member][]decoration
@@ -46,6 +48,8 @@ type translator struct {
 	restraints         map[uint8]ir.Flags     // on floats of each size, where an instruction says nothing
 	variablePointers   bool
 	demotes            bool
+	hasFeedback        bool
+	choices            map[setting]int32 // what the execution modes say about primitives
 
 	irTypes   map[typeKey]ir.TypeID
 	usedNames map[string]bool
@@ -57,13 +61,14 @@ type translator struct {
 	body // of the function being translated
 }
 
-func newTranslator(stage spirv.Stage, irStage ir.Stage) *translator {
-	s := ir.NewShader(irStage)
+func newTranslator(entry *entryPoint) *translator {
+	s := ir.NewShader(modelStages[entry.Model])
 	s.Vulkan = true
 	return &translator{
 		Emitter:     emit.Emitter{Vulkan: true, Vecs: new(slab.Slab[emit.Vec])},
 		s:           s,
-		stage:       stage,
+		stage:       entry.stage,
+		in:          entry.in,
 		names:       map[member]string{},
 		decorations: map[member][]decoration{},
 		imports:     map[id]string{},
@@ -72,18 +77,22 @@ func newTranslator(stage spirv.Stage, irStage ir.Stage) *translator {
 		functions:   map[id]*function{},
 		lacked:      map[id]diag.Diagnostic{},
 		restraints:  map[uint8]ir.Flags{},
+		choices:     map[setting]int32{},
 		irTypes:     map[typeKey]ir.TypeID{},
 		usedNames:   map[string]bool{},
 		nextUnit:    map[ir.Mode]int32{ir.ModeUBO: 1},
 	}
 }
 
-func (t *translator) translate(entry *spirv.Instruction) {
+func (t *translator) translate() {
+	entry := t.in
 	main := t.word(1)
 	t.readModule(main)
 	t.in = entry
+	t.settleTopology()
 	t.translateFunctions(main)
 	t.in = entry
+	emit.EndAtLaunches(t.s)
 	var cfg ir.CFG
 	cfg.Compute(t.s)
 	// Switches and exits through several loops are rebuilt from flags, which hide that a definition comes first.

@@ -21,6 +21,7 @@ const (
 	classPushConstant    = 9
 	classStorageBuffer   = 12
 	classPhysical        = 5349
+	classTaskPayload     = 5402
 )
 
 // variable is what a pointer starts at. A global enters the IR when it is first used.
@@ -38,6 +39,8 @@ type variable struct {
 	access int32
 	cast   *cast // where it lies at a device address, instead of irVar
 
+	// arrayed says that it is an input or an output with an element for each vertex or primitive.
+	arrayed bool
 	// Each member of an input or output block is a variable of its own.
 	members  []*variable
 	within   member // which member this is, if it is one
@@ -53,8 +56,8 @@ func (t *translator) declareGlobal() {
 		t.expect(initial.typ == v.typ, "an initializer of the variable's type")
 		v.initial = initial.value
 	}
-	if (v.class == classInput || v.class == classOutput) && t.isBlock(v.typ) {
-		t.splitBlock(v)
+	if v.class == classInput || v.class == classOutput {
+		t.declareInterface(v)
 	}
 	t.bind(object{typ: typ, pointer: pointerTo(v)})
 }
@@ -76,12 +79,15 @@ func (t *translator) prepare(v *variable) {
 		out.Type = t.privateType(v.typ)
 	case classWorkgroup:
 		t.describeShared(v, &out)
+	case classTaskPayload:
+		t.describePayload(v, &out)
 	default:
 		t.describeResource(v, &out)
 	}
 	if v.initial != nil {
-		if out.Mode != ir.ModeGlobal && out.Mode != ir.ModeOut {
-			t.unsupported("an initializer in storage class %d", v.class)
+		isOwnOutput := out.Mode == ir.ModeOut && !t.s.Stage.SharesOutputs()
+		if out.Mode != ir.ModeGlobal && !isOwnOutput {
+			t.unsupported("an initializer in storage class %d of a %s shader", v.class, t.s.Stage.Prose())
 		}
 		t.spend(v.typ)
 		out.Init = v.initial.Words(t.s, out.Type)
@@ -101,7 +107,7 @@ func (t *translator) privateType(typ *typeInfo) ir.TypeID {
 }
 
 func (t *translator) describeShared(v *variable, out *ir.Variable) {
-	t.expect(t.s.Stage == ir.Compute && v.typ.isData(), "shared memory to hold numbers, in a compute shader")
+	t.expect(t.s.Stage.HasWorkgroups() && v.typ.isData(), "shared memory to hold numbers, in a stage with workgroups")
 	if t.isBlock(v.typ.innermost()) {
 		t.unsupported("blocks in shared memory, which overlap")
 	}

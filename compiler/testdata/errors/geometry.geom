@@ -30,7 +30,7 @@ void main() {
 5:37: error: an index that is not constant needs the input primitive before it, as in layout(triangles) in;
 7:8: error: layout(lines) contradicts layout(triangles) on line 6
 8:8: error: invocations must be from 1 to 32, not 33
-9:8: error: layout(triangles) does not apply to the defaults of a geometry shader
+9:8: error: layout(triangles) does not apply to the outputs of a geometry shader as a whole
 10:8: error: max_vertices must be from 0 to 256, not 257
 11:8: error: there are only 4 streams
 12:56: error: 'strays' must be in the stream of its block, which is 1

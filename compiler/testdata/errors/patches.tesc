@@ -18,14 +18,14 @@ void main() {
 	barrier();
 }
 -- want --
-3:8: error: layout(quads) does not apply to the defaults of a tessellation control shader
+3:8: error: layout(quads) does not apply to the inputs of a tessellation control shader as a whole
 4:9: error: 'tooShort' has 3 elements, but gl_MaxPatchVertices asks for 32
 5:10: error: 'tooLong' has 4 elements, but layout(vertices = 3) asks for 3
 7:5: error: the output 'Block' must be an array, with an element for each vertex, in a tessellation control shader
 8:1: error: 'patch' does not apply to the input 'notOut'
 10:15: error: a tessellation control shader can call barrier() only in main
-12:5: error: a tessellation control shader can write only its own vertex: index 'own' with gl_InvocationID
-14:8: error: a tessellation control shader can write only its own vertex: index 'gl_out.gl_Position' with gl_InvocationID
+12:5: error: a tessellation control shader can write only its own vertex: the index must be gl_InvocationID
+14:8: error: a tessellation control shader can write only its own vertex: the index must be gl_InvocationID
 14:44: error: 'gl_Position' cannot be used in a tessellation control shader
 15:20: error: the index 2 is outside float[2]
 15:25: error: 'gl_TessCoord' cannot be used in a tessellation control shader

@@ -93,6 +93,7 @@ const (
 	semanticsBuffer = 0x40
 	semanticsShared = 0x100
 	semanticsImage  = 0x800
+	semanticsOutput = 0x1000
 
 	// ScopeSubgroup is the one scope whose invocations run in step.
 	ScopeSubgroup = 3
@@ -121,9 +122,21 @@ func MemoryBarrier(e *emit.Emitter, semantics uint32) {
 	if semantics&semanticsImage != 0 {
 		memory |= ir.MemoryImage
 	}
+	if semantics&semanticsOutput != 0 {
+		memory |= sharedOutputs(e.B.S.Stage)
+	}
 	if memory != 0 {
 		barrier := e.B.Intrinsic(ir.OpMemoryBarrier, 0, 0)
 		e.B.S.At(barrier).Set(ir.Memory, memory)
+	}
+}
+
+// ControlBarrier makes the invocations of a scope wait for each other. It always orders the outputs that they share.
+func ControlBarrier(e *emit.Emitter, scope, semantics uint32) {
+	MemoryBarrier(e, semantics|semanticsOutput)
+	stage := e.B.S.Stage
+	if scope != ScopeSubgroup && (stage.HasWorkgroups() || stage == ir.TessControl) {
+		e.B.Intrinsic(ir.OpControlBarrier, 0, 0)
 	}
 }
 
@@ -145,10 +158,7 @@ func addScopedBarriers(g group) {
 		return nil
 	}, "void("+scopeOperands+")")
 	g.add("controlBarrier", func(c *Call) emit.Value {
-		MemoryBarrier(c.Emitter, c.semanticsAfter(1))
-		if c.arg(0).Bits(0) != ScopeSubgroup && c.B.S.WorkgroupSize[0] != 0 {
-			c.B.Intrinsic(ir.OpControlBarrier, 0, 0)
-		}
+		ControlBarrier(c.Emitter, c.arg(0).Bits(0), c.semanticsAfter(1))
 		return nil
 	}, "void(const int"+scopeOperands+")")
 }
@@ -163,7 +173,7 @@ func declareScopes(d declarer) {
 		"SemanticsVolatile": 0x8000,
 
 		"StorageSemanticsNone": 0, "StorageSemanticsBuffer": semanticsBuffer, "StorageSemanticsShared": semanticsShared,
-		"StorageSemanticsImage": semanticsImage, "StorageSemanticsOutput": 0x1000,
+		"StorageSemanticsImage": semanticsImage, "StorageSemanticsOutput": semanticsOutput,
 	} {
 		d.with(memoryScopes).constant("gl_"+name, emit.Int(value))
 	}

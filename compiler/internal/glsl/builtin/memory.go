@@ -36,7 +36,7 @@ func addMemory(g group) {
 	barriers.add("memoryBarrierShared", memoryBarrier(ir.MemoryShared), "void()")
 	barriers.add("groupMemoryBarrier", memoryBarrier(allMemory), "void()")
 	barriers.add("barrier", func(c *Call) emit.Value {
-		memoryBarrier(ir.MemoryShared | sharedOutputs(c))(c) // barrier() also orders what the workgroup shares
+		memoryBarrier(ir.MemoryShared | sharedOutputs(c.B.S.Stage))(c) // it also orders what the workgroup shares
 		c.B.Intrinsic(ir.OpControlBarrier, 0, 0)
 		return nil
 	}, "void()")
@@ -68,8 +68,8 @@ func addCounterOperations(g group, suffix string) {
 }
 
 // sharedOutputs returns ir.MemoryOutput in a stage whose invocations share outputs or a payload, and otherwise 0.
-func sharedOutputs(c *Call) int32 {
-	if stage := c.B.S.Stage; stage.SharesOutputs() || stage == ir.Task {
+func sharedOutputs(stage ir.Stage) int32 {
+	if stage.SharesOutputs() || stage == ir.Task {
 		return ir.MemoryOutput
 	}
 	return 0

@@ -89,7 +89,9 @@ func addSizedIntegers(g group) {
 	}
 	if g.component.Bits == 64 { // the smaller ones are promoted to int
 		count := func(ops emit.ByKind) Expansion {
-			return unary(func(c *Call, x vec) vec { return c.Resized(c.CountBits(ops.For(c.kind()), x), types.Int, 64) })
+			return unary(func(c *Call, x vec) vec {
+				return c.Resized(c.CountBits(ops.For(c.kind()), x), types.Int, 64)
+			})
 		}
 		g.add("bitCount", count(emit.Integral(ir.OpBitCount)), "I64(T)")
 		g.add("findLSB", count(emit.Integral(ir.OpFindLsb)), "I64(T)")

@@ -144,7 +144,8 @@ var (
 		"F64": types.DoubleType, "I64": types.Scalar(types.Int, 64), "U64": types.Uint64Type,
 	}
 	rolePrefixes = map[string]Role{
-		"out": Out, "memory": Memory, "input": Interpolant, "ref": Opaque, "const": Constant, "stream": Stream, "cluster": Cluster,
+		"out": Out, "memory": Memory, "input": Interpolant, "ref": Opaque, "const": Constant,
+		"stream": Stream, "cluster": Cluster,
 	}
 )
 

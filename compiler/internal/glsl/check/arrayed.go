@@ -85,6 +85,5 @@ func (c *checker) checkOwnVertex(x *tree.Expr) {
 			return
 		}
 	}
-	c.errorf(x.Pos, "a tessellation control shader can write only its own vertex: index '%s' with gl_InvocationID",
-		x.Root().LinkName())
+	c.errorf(x.Pos, "a tessellation control shader can write only its own vertex: the index must be gl_InvocationID")
 }

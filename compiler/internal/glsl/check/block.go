@@ -14,7 +14,8 @@ var (
 
 	varyingBlocks = lang.Since(150, 320, "EXT_shader_io_blocks", "OES_shader_io_blocks",
 		"EXT_geometry_shader", "OES_geometry_shader", "EXT_tessellation_shader", "OES_tessellation_shader",
-		"EXT_geometry_point_size", "OES_geometry_point_size", "EXT_tessellation_point_size", "OES_tessellation_point_size")
+		"EXT_geometry_point_size", "OES_geometry_point_size",
+		"EXT_tessellation_point_size", "OES_tessellation_point_size")
 )
 
 // blockKey names a block. Each storage class has its own names.
@@ -62,7 +63,12 @@ func (c *checker) block(s *syntax.Block) {
 		c.redeclareBlock(s, v)
 		return
 	}
-	c.checkName(name, v.Pos)
+	c.declareBlock(s, q, v)
+}
+
+// declareBlock declares a block of the user's own, and its instance.
+func (c *checker) declareBlock(s *syntax.Block, q *qualifiers, v *tree.Variable) {
+	c.checkName(v.Block, v.Pos)
 	c.checkMemberNames(s.Type)
 	var sizes []*syntax.Expr
 	if len(s.Names) > 0 {
@@ -79,14 +85,14 @@ func (c *checker) block(s *syntax.Block) {
 	} else {
 		c.varyingBlock(s, q, v, sizes)
 	}
-	mayBeUnsized := storage == tree.Buffer && !c.ES || v.Arrayed
+	mayBeUnsized := v.Storage == tree.Buffer && !c.ES || v.Arrayed
 	if lacksInnerSize(v.Type) || v.Type.IsUnsized() && !mayBeUnsized {
 		c.errorf(v.Pos, "the array '%s' needs a size", v.Name)
 	}
 	if len(s.Names) > 0 {
 		c.declare(&symbol{name: v.Name, pos: v.Pos, variable: v})
 	}
-	c.blockNames[name] = s.Type.Pos
+	c.blockNames[v.Block] = s.Type.Pos
 }
 
 // blockMembers checks one declaration in a block, less what only some kinds of block allow.

@@ -10,7 +10,8 @@ import (
 // defaults handles a declaration that has only qualifiers.
 func (c *checker) defaults(q *qualifiers) {
 	stage, info := c.unit.Stage, &c.unit.Info
-	switch word := q.takeStorage(); {
+	word := q.takeStorage()
+	switch {
 	case c.function != nil || word == "" || len(q.layout) == 0:
 		c.errorf(q.pos, "these qualifiers declare nothing")
 		return
@@ -35,7 +36,11 @@ func (c *checker) defaults(q *qualifiers) {
 		c.takePrimitiveLayout(q, tree.Output)
 		c.takeFeedbackDefaults(q)
 	}
-	c.restrict(q, 0, "the defaults of a "+stage.Prose()+" shader")
+	what := "defaults"
+	if word == "in" || word == "out" {
+		what = word + "puts"
+	}
+	c.restrict(q, 0, "the "+what+" of a "+stage.Prose()+" shader as a whole")
 }
 
 // keepsBlendLayout is where Mesa 22.3.6's linker reads the layout of a fragment shader.

@@ -82,8 +82,8 @@ func joinTessellation(control, evaluation *tree.Unit) {
 	control.Input = evaluation.Input
 	evaluation.VerticesIn = control.VerticesOut
 	for _, v := range evaluation.Globals {
-		// One that is read whole, or beyond the patch, keeps gl_MaxPatchVertices elements.
-		if v.Arrayed && v.Type.Needed <= int(control.VerticesOut) {
+		// One that is read whole, or beyond the patch, keeps gl_MaxPatchVertices elements, as all do in SPIR-V.
+		if v.Arrayed && !evaluation.Vulkan && v.Type.Needed <= int(control.VerticesOut) {
 			v.Type.Len = int(control.VerticesOut)
 		}
 	}
