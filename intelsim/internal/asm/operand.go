@@ -2,6 +2,7 @@ package asm
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 
 	"nirlab/intelsim/internal/eu"
@@ -10,7 +11,7 @@ import (
 // ArchNames spells the architecture registers, without their numbers.
 var ArchNames = [...]string{
 	eu.ARFNull: "null", eu.ARFAddress: "a", eu.ARFAccumulator: "acc", eu.ARFFlag: "f",
-	eu.ARFChannelMask: "mask", eu.ARFState: "sr", eu.ARFNotification: "n",
+	eu.ARFChannelMask: "mask", eu.ARFState: "sr", eu.ARFControl: "cr", eu.ARFNotification: "n",
 }
 
 // FileNames spells the other register files.
@@ -106,10 +107,15 @@ func swizzle(s eu.Swizzle) string {
 
 func immediate(r eu.Reg) string {
 	switch r.Type {
-	case eu.D, eu.W, eu.B, eu.Q:
+	case eu.D, eu.W, eu.B:
 		return fmt.Sprintf("%d%s", r.Int(), r.Type)
 	case eu.F:
 		return fmt.Sprintf("%#xF  /* %sF */", r.Bits(), shortFloat(r.Float()))
+	case eu.DF:
+		value := strconv.FormatFloat(math.Float64frombits(r.Bits()), 'g', 6, 64)
+		return fmt.Sprintf("0x%016xDF  /* %sDF */", r.Bits(), value)
+	case eu.Q, eu.UQ:
+		return fmt.Sprintf("0x%016x%s", r.Bits(), r.Type)
 	case eu.UW, eu.UB, eu.HF:
 		return fmt.Sprintf("0x%04x%s", r.Bits(), r.Type)
 	}

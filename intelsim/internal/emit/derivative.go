@@ -23,7 +23,7 @@ func (e *emitter) derivative(b eu.Builder, in *eu.Inst) {
 	switch {
 	case src.IsScalar():
 		like(in, b.Emit(eu.Add, in.Dst, src.Neg(), src))
-	case regions.RigidHalves || regions.Align16 && in.Op == eu.DdyFine:
+	case regions.RigidHalves || regions.Align16 && in.Op == eu.DdyFine && src.Type == eu.F:
 		add := like(in, b.Emit(eu.Add, in.Dst, src.Neg(), src))
 		for i, p := range pixels {
 			add.Swizzle[i] = eu.MakeSwizzle(p[0], p[1], p[2], p[3])

@@ -49,7 +49,7 @@ func (e *emitter) instruction(in *eu.Inst) {
 	case in.Op.Is(eu.Virtual):
 		first := len(e.out)
 		e.expand(b, in)
-		if first < len(e.out) {
+		if first < len(e.out) && in.Op != eu.SetControls { // which has no operand to wait for
 			e.out[first].SWSB = in.SWSB
 		}
 	default:

@@ -29,6 +29,8 @@ func (e *emitter) expand(b eu.Builder, in *eu.Inst) {
 		b.Mov(in.Dst, in.Src[0]).NoMask = false
 	case in.Op == eu.Relocation:
 		like(in, b.Mov(in.Dst, in.Src[0]))
+	case in.Op == eu.SetControls:
+		e.setControls(b, in)
 	case in.Op == eu.ScratchHeader:
 		scratchHeader(b, in.Dst, in.Src[0])
 	case in.Op == eu.LoadLiveChannels:
@@ -74,8 +76,32 @@ func (e *emitter) packHalf(b eu.Builder, in *eu.Inst) {
 	like(in, b.Emit(convert, low, in.Src[0])).SWSB = e.afterPrevious()
 }
 
-// raw returns r with the unsigned type of its size.
-func raw(r eu.Reg) eu.Reg { return r.As(eu.IntType(r.Type.Size(), false)) }
+// setControls clears the fields and then sets them. The hardware does not see that other instructions
+// depend on cr0, so each step waits for the one before. [via Mesa: SKL PRM 7, p. 760]
+func (e *emitter) setControls(b eu.Builder, in *eu.Inst) {
+	cr0 := eu.Arch(eu.ARFControl, eu.UD)
+	values, fields := uint32(in.Src[0].Bits()), uint32(in.Src[1].Bits())
+	b.Emit(eu.And, cr0, cr0.Component(0), eu.ImmUD(^fields)).SWSB = e.afterPrevious()
+	if values&fields != 0 {
+		b.Emit(eu.Or, cr0, cr0.Component(0), eu.ImmUD(values&fields)).SWSB = e.afterPrevious()
+	}
+	if e.program.Hardware.NeedsAnnotations() {
+		b.SyncOn(e.afterPrevious())
+	}
+}
+
+// moveBits moves as unsigned integers, and a quadword by halves on a chip that has none.
+// The first move waits as the annotation says, and each has the controls of the virtual instruction.
+func moveBits(b eu.Builder, in *eu.Inst, src eu.Reg, wait eu.SWSB) {
+	t := in.Dst.Type.Raw()
+	if !b.Program.HasType(t) {
+		t = eu.UD
+	}
+	for i := range in.Dst.Type.Size() / t.Size() {
+		like(in, b.Mov(in.Dst.Subscript(t, i), src.Subscript(t, i))).SWSB = wait
+		wait = eu.SWSB{}
+	}
+}
 
 // indirect returns the operand that reads at the addresses in a0, plus an offset.
 func indirect(t eu.Type, offset int) eu.Reg {
@@ -85,11 +111,10 @@ func indirect(t eu.Type, offset int) eu.Reg {
 }
 
 func (e *emitter) movIndirect(b eu.Builder, in *eu.Inst) {
-	dst := raw(in.Dst)
-	table := raw(in.Src[0])
+	table := in.Src[0]
 	offsets := in.Src[1]
 	if offsets.File == eu.Imm {
-		like(in, b.Mov(dst, table.Plus(int(offsets.Bits()))))
+		moveBits(b, in, table.Plus(int(offsets.Bits())), eu.SWSB{})
 		return
 	}
 	addresses := address.As(eu.UW)
@@ -99,22 +124,21 @@ func (e *emitter) movIndirect(b eu.Builder, in *eu.Inst) {
 		b.Unmasked(b.ExecSize).Mov(addresses, base)
 	}
 	b.Emit(eu.Add, addresses, offsets.Subscript(eu.UW, 0), base)
-	like(in, b.Mov(dst, indirect(table.Type, 0))).SWSB = e.afterPrevious()
+	moveBits(b, in, indirect(table.Type, 0), e.afterPrevious())
 }
 
 // maxIndirectOffset bounds the immediate that an indirect operand adds. [Mesa]
 const maxIndirectOffset = 512
 
 func (e *emitter) broadcast(b eu.Builder, in *eu.Inst) {
-	dst := raw(in.Dst)
-	values := raw(in.Src[0])
+	values := in.Src[0]
 	channel := in.Src[1]
 	switch {
 	case values.IsScalar():
-		b.Mov(dst, values)
+		moveBits(b, in, values, eu.SWSB{})
 		return
 	case channel.File == eu.Imm:
-		b.Mov(dst, values.Component(int(channel.Bits())))
+		moveBits(b, in, values.Component(int(channel.Bits())), eu.SWSB{})
 		return
 	}
 	log2Stride := bits.TrailingZeros(uint(values.ByteStride()))
@@ -123,7 +147,7 @@ func (e *emitter) broadcast(b eu.Builder, in *eu.Inst) {
 	if far := values.Start() - near; far > 0 {
 		b.Emit(eu.Add, address, address, eu.ImmUD(uint32(far))).SWSB = e.afterPrevious()
 	}
-	b.Mov(dst, indirect(values.Type, near).Strided(0)).SWSB = e.afterPrevious()
+	moveBits(b, in, indirect(values.Type, near).Strided(0), e.afterPrevious())
 }
 
 // fence stalls until its sources are written.

@@ -106,6 +106,15 @@ func (b Builder) Undef(dst Reg) {
 	b.Emit(Undef, dst.As(UD).Strided(1)).Written = rest
 }
 
+// UndefFor declares dead what an instruction writes whole, before the partial writes that stand in for it.
+// It adds nothing if that would lose a source or part of the destination.
+func (b Builder) UndefFor(in *Inst) {
+	p := b.Program
+	if in.Dst.File == VGRF && !p.IsPartialWrite(in) && !p.ReadsDestination(in) {
+		b.Emit(Undef, in.Dst.As(UD)).Written = in.Written
+	}
+}
+
 // LoadPayload gathers sources into dst; the first header of them are whole registers.
 func (b Builder) LoadPayload(dst Reg, header int, sources ...Reg) *Inst {
 	in := b.Emit(LoadPayload, dst, sources...)

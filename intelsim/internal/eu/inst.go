@@ -84,7 +84,7 @@ func (in *Inst) HasSideEffects() bool {
 	switch in.Op {
 	case Send, Logical:
 		return in.Msg.EOT || in.Msg.Kind.HasSideEffects()
-	case Sync, Wait, SchedulingFence:
+	case Sync, Wait, SchedulingFence, SetControls:
 		return true
 	}
 	return false

@@ -36,9 +36,11 @@ const (
 	Fbh
 	Fbl
 	Cbit
-	Mad // src0 + src1*src2
-	Lrp // src0*src1 + (1-src0)*src2
-	Pln // src0.0*i + src0.1*j + src0.3; src1 holds registers of i and of j in turn
+	Dim  // moves an immediate double
+	Dp4a // src0 + the sum of the four products of a byte of src1 and the same byte of src2
+	Mad  // src0 + src1*src2
+	Lrp  // src0*src1 + (1-src0)*src2
+	Pln  // src0.0*i + src0.1*j + src0.3; src1 holds registers of i and of j in turn
 
 	// Functions of the math instruction.
 	Rcp
@@ -78,6 +80,8 @@ const (
 	MulHigh
 	// PackHalf converts two floats to halves, the first in the low word.
 	PackHalf
+	// Pack joins two integers into one of twice the size, the first in the low half.
+	Pack
 	DdxCoarse
 	DdxFine
 	DdyCoarse
@@ -97,6 +101,8 @@ const (
 	ScratchHeader
 	// Relocation moves an immediate that the driver fills in, so that no pass may fold it.
 	Relocation
+	// SetControls gives the Controls in the immediate src1 the values that they have in src0.
+	SetControls
 	// LoadLiveChannels sets flag FlagSub to the enabled channels.
 	LoadLiveChannels
 	// SchedulingFence keeps its place, and waits for its sources.
@@ -167,6 +173,8 @@ var ops = [OpCount]struct {
 	Fbh:     {"fbh", 1, 0},
 	Fbl:     {"fbl", 1, 0},
 	Cbit:    {"cbit", 1, 0},
+	Dim:     {"dim", 1, 0},
+	Dp4a:    {"dp4a", 3, Saturates | ThreeSource},
 	Mad:     {"mad", 3, arithmetic | ThreeSource},
 	Lrp:     {"lrp", 3, arithmetic | ThreeSource},
 	Pln:     {"pln", 2, Saturates | SetsCond},
@@ -200,6 +208,7 @@ var ops = [OpCount]struct {
 	Undef:            {"undef", 0, Virtual},
 	MulHigh:          {"mulh", 2, Virtual | Modifiers | Commutes},
 	PackHalf:         {"pack_half", 2, Virtual | Modifiers},
+	Pack:             {"pack", 2, Virtual},
 	DdxCoarse:        {"ddx_coarse", 1, Virtual | Modifiers},
 	DdxFine:          {"ddx_fine", 1, Virtual | Modifiers},
 	DdyCoarse:        {"ddy_coarse", 1, Virtual | Modifiers},
@@ -212,6 +221,7 @@ var ops = [OpCount]struct {
 	Broadcast:        {"broadcast", 2, Virtual},
 	ScratchHeader:    {"scratch_header", 1, Virtual},
 	Relocation:       {"mov_reloc", 1, Virtual},
+	SetControls:      {"set_controls", 2, Virtual},
 	LoadLiveChannels: {"load_live_channels", 0, Virtual},
 	SchedulingFence:  {"scheduling_fence", Variadic, Virtual},
 }

@@ -68,6 +68,8 @@ func (p *Program) TakesModifiers(in *Inst) bool {
 // no send, can read per channel.
 func (p *Program) TakesRegion(in *Inst, src Reg) bool {
 	switch {
+	case in.Op.Is(ThreeSource) && src.Type.Size() != DwordSize && !p.takesThirdSize(&src):
+		return false
 	case src.IsScalar():
 		return !in.Op.Is(Math) || p.Hardware.Math.Regions
 	case in.Op.Is(Math):
@@ -79,4 +81,16 @@ func (p *Program) TakesRegion(in *Inst, src Reg) bool {
 		return linear && src.ByteStride() == in.Dst.ByteStride() && p.SubRegOf(&src) == p.SubRegOf(&in.Dst)
 	}
 	return true
+}
+
+// takesThirdSize reports whether a three-source instruction can read a region of words or quadwords. Its scalars
+// are replicated dwords [via Mesa: BDW PRM 7, p. 944], and in the Align16 mode they start at a dword. [Mesa]
+func (p *Program) takesThirdSize(src *Reg) bool {
+	switch {
+	case src.Type.IsLong():
+		return !src.IsScalar()
+	case p.Hardware.Errata.WholeHalfMad:
+		return !src.IsScalar() && p.SubRegOf(src) == 0
+	}
+	return !p.Hardware.Regions.Align16 || src.File == Imm || src.Offset%DwordSize == 0
 }

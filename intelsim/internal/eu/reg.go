@@ -23,14 +23,15 @@ const (
 	ARFFlag               // f0, then f1 from byte 4
 	ARFChannelMask        // ce0: the channels that control flow leaves enabled
 	ARFState              // sr0: dword 2 is the dispatch mask, dword 3 the same with helper pixels
+	ARFControl            // cr0: see Controls
 	ARFNotification       // n0
 )
 
 // Reg is an operand. It is comparable, and its zero value is no operand.
 //
 // Channel c is the element c*Stride when Width is 0, and the element
-// c/Width*VStride + c%Width*Stride otherwise. Until allocation only fixed
-// registers have a Width.
+// c/Width*VStride + c%Width*Stride otherwise. Few operands have a Width before
+// the program is final, and passes leave those alone.
 //
 // Methods that only inspect an operand take a pointer, since even an inlined
 // call copies a struct of this many fields.

@@ -15,7 +15,6 @@ func (p *Program) IsCompressed(in *Inst) bool {
 // HardwareRegion returns a source with its region spelled out as the encoding
 // has it. A row never crosses a register or a half of a compressed instruction.
 func (p *Program) HardwareRegion(in *Inst, src Reg) Reg {
-
 	stride := int(src.Stride)
 	switch {
 	case in.ExecSize == 1 || src.IsScalar():
@@ -30,6 +29,9 @@ func (p *Program) HardwareRegion(in *Inst, src Reg) Reg {
 		channels /= 2
 	}
 	width := min(p.RegSize()/(stride*src.Type.Size()), channels, maxRegionWidth)
+	if width == 1 {
+		return src.Region(stride, 1, 0)
+	}
 	return src.Region(width*stride, width, stride)
 }
 

@@ -68,3 +68,13 @@ func (p *Program) PayloadSize(in *Inst, i int, src Reg) int {
 	}
 	return int(in.ExecSize) * src.Type.Size() * int(in.Dst.Stride)
 }
+
+// ReadsDestination reports whether any source overlaps the destination.
+func (p *Program) ReadsDestination(in *Inst) bool {
+	for i, src := range p.Sources(in) {
+		if Overlaps(in.Dst, int(in.Written), src, p.SizeRead(in, i)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,5 +1,7 @@
 package eu
 
+import "nirlab/intelsim/internal/platform"
+
 // Type is the data type of an operand.
 type Type uint8
 
@@ -16,6 +18,7 @@ const (
 	B
 	UQ
 	Q
+	DF
 	V
 	UV
 	VF
@@ -29,7 +32,7 @@ var types = [...]struct {
 	UD: {"UD", 4, false}, D: {"D", 4, true}, F: {"F", 4, true},
 	UW: {"UW", 2, false}, W: {"W", 2, true}, HF: {"HF", 2, true},
 	UB: {"UB", 1, false}, B: {"B", 1, true}, UQ: {"UQ", 8, false}, Q: {"Q", 8, true},
-	V: {"V", 2, true}, UV: {"UV", 2, false}, VF: {"VF", 4, true},
+	DF: {"DF", 8, true}, V: {"V", 2, true}, UV: {"UV", 2, false}, VF: {"VF", 4, true},
 }
 
 func (t Type) String() string { return types[t].name }
@@ -38,7 +41,16 @@ func (t Type) String() string { return types[t].name }
 func (t Type) Size() int { return types[t].size }
 
 // IsFloat reports whether t is a floating-point type.
-func (t Type) IsFloat() bool { return t == F || t == HF }
+func (t Type) IsFloat() bool { return t == F || t == HF || t == DF }
+
+// Bits returns the bits of one element.
+func (t Type) Bits() uint8 { return uint8(8 * t.Size()) }
+
+// IsLong reports whether t has 64 bits.
+func (t Type) IsLong() bool { return t >= UQ && t <= DF }
+
+// Raw returns the unsigned type of t's size.
+func (t Type) Raw() Type { return IntType(t.Size(), false) }
 
 // IsSigned reports whether t has negative values.
 func (t Type) IsSigned() bool { return types[t].signed }
@@ -58,4 +70,28 @@ func IntType(size int, signed bool) Type {
 		t++
 	}
 	return t
+}
+
+// FloatType returns the float type of 2, 4 or 8 bytes.
+func FloatType(size int) Type {
+	switch size {
+	case 2:
+		return HF
+	case 8:
+		return DF
+	}
+	return F
+}
+
+// HasType reports whether the chip's instructions can name a type. Virtual ones can name any.
+func (p *Program) HasType(t Type) bool {
+	switch alu := &p.Hardware.ALU; t {
+	case HF:
+		return alu.Halves == platform.HalfType
+	case DF:
+		return alu.Float64
+	case Q, UQ:
+		return alu.Int64
+	}
+	return true
 }

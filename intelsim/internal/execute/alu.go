@@ -12,18 +12,21 @@ import (
 func (t *thread) compute(s *step) {
 	t.regs.setDword(archAt(eu.ARFChannelMask, 0), t.enabled>>s.Group)
 	active := t.active(s)
+	width := int(s.ExecSize)
+	if t.IsCompressed(s.Inst) && width > 1 {
+		width /= 2
+		if t.Hardware.Regions.RigidHalves && !s.NoMask {
+			active = active&lowBits(width) | t.rigidMask(s)<<width
+		}
+	}
 	chosen := t.predicate(s)
 	if s.Op != eu.Sel {
 		active &= chosen
 	}
-	width := int(s.ExecSize)
-	if t.IsCompressed(s.Inst) && width > 1 {
-		width /= 2
-	}
 	for first := 0; first < int(s.ExecSize); first += width {
 		channels := span{first, first + width}
 		var holds uint32
-		if s.float {
+		if s.exec.IsFloat() {
 			holds = t.computeFloats(s, channels, chosen)
 		} else {
 			holds = t.computeInts(s, channels, chosen)
@@ -32,20 +35,37 @@ func (t *thread) compute(s *step) {
 	}
 }
 
-// writeBack stores the result in t.bits, and sets the flags. For a comparison,
-// holds has the outcome in its place.
+// rigidMask returns the mask that the oldest chips give to the second half of an instruction, whatever its channels.
+func (t *thread) rigidMask(s *step) uint32 {
+	const dwordChannels, longChannels = 8, 4
+	mask := t.enabled >> s.Group
+	switch {
+	case t.Hardware.Regions.PairedDoubles && (s.exec == eu.DF || s.Dst.Type == eu.DF):
+		return mask
+	case s.exec == eu.DF:
+		return mask >> longChannels
+	}
+	return mask >> dwordChannels
+}
+
+// writeBack stores the result, and sets the flags. For a comparison, holds has the outcome in its place.
 func (t *thread) writeBack(s *step, channels, holds uint32) {
 	size := s.Dst.Type.Size()
 	stride := s.Dst.ByteStride()
+	spoilsGaps := t.Hardware.Regions.PairedDoubles && s.exec == eu.DF && size == eu.DwordSize
 	for rest := channels; rest != 0; rest &= rest - 1 {
 		c := bits.TrailingZeros32(rest)
 		if s.Op == eu.Cmp {
-			t.bits[c] = -(holds >> c & 1)
-		} else if s.Cond != eu.CondNone && testsTrue(s.Cond, t.bits[c], s.dst.Type) {
+			t.result[c] = -uint64(holds >> c & 1)
+		} else if s.Cond != eu.CondNone && testsTrue(s.Cond, t.result[c], s.dst.Type) {
 			holds |= 1 << c
 		}
-		if !s.Dst.IsNull() {
-			t.regs.store(s.dst.base+c*stride, size, t.bits[c])
+		if s.Dst.IsNull() {
+			continue
+		}
+		t.regs.store(s.dst.base+c*stride, size, t.result[c])
+		if spoilsGaps {
+			t.regs.setDword(s.dst.base+c*stride+size, poison)
 		}
 	}
 	if s.Cond != eu.CondNone && s.Op != eu.Sel {
@@ -53,14 +73,22 @@ func (t *thread) writeBack(s *step, channels, holds uint32) {
 	}
 }
 
-func testsTrue(cond eu.Cond, result uint32, t eu.Type) bool {
+func testsTrue(cond eu.Cond, result uint64, t eu.Type) bool {
 	if t.IsFloat() {
-		return compare(cond, fp.Decode(uint8(8*t.Size()), uint64(result)), 0)
+		return compare(cond, fp.Decode(t.Bits(), result), 0)
 	}
-	return compare(cond, extend(result, t), 0)
+	return compareInts(cond, t, uint64(extend(result, t)), 0)
 }
 
-func compare[T int64 | float32 | float64](cond eu.Cond, x, y T) bool {
+// compareInts compares extended integers. Only a UQ does not fit an int64.
+func compareInts(cond eu.Cond, t eu.Type, x, y uint64) bool {
+	if t == eu.UQ {
+		return compare(cond, x, y)
+	}
+	return compare(cond, int64(x), int64(y))
+}
+
+func compare[T int64 | uint64 | float64](cond eu.Cond, x, y T) bool {
 	switch cond {
 	case eu.CondZ:
 		return x == y
@@ -74,21 +102,4 @@ func compare[T int64 | float32 | float64](cond eu.Cond, x, y T) bool {
 		return x < y
 	}
 	return x <= y
-}
-
-// choose runs the instructions that compare or pick their sources as they are,
-// leaving a result in x. It returns the outcomes of a CMP.
-func choose[T int64 | float32](s *step, channels span, chosen uint32, x, y *[maxChannels]T) (holds uint32) {
-	for c := channels.first; c < channels.end; c++ {
-		switch {
-		case s.Op == eu.Cmp:
-			if compare(s.Cond, x[c], y[c]) {
-				holds |= 1 << c
-			}
-		case s.Op == eu.Sel && s.Cond == eu.CondNone && chosen>>c&1 == 0,
-			s.Op == eu.Sel && s.Cond != eu.CondNone && !compare(s.Cond, x[c], y[c]):
-			x[c] = y[c]
-		}
-	}
-	return holds
 }

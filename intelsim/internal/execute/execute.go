@@ -24,8 +24,8 @@ type step struct {
 	*eu.Inst
 	dst    operand
 	src    [3]operand
-	target int // where the channels that a jump turns off resume; for While, the loop's head
-	float  bool
+	target int     // where the channels that a jump turns off resume; for While, the loop's head
+	exec   eu.Type // the type that it computes in
 }
 
 // New returns an executor for a program whose registers are allocated.
@@ -67,7 +67,7 @@ func (e *executor) decode(s *step) (err error) {
 	if s.Op.Is(eu.Virtual) {
 		return fmt.Errorf("%s is not a hardware instruction", s.Op)
 	}
-	s.float = s.ExecType().IsFloat() && !s.Op.Is(eu.Logic) || s.Op == eu.F16To32
+	s.exec = s.ExecType()
 	s.dst, err = e.locate(s.Dst, int(s.Written), 0)
 	if err != nil {
 		return err
@@ -82,6 +82,7 @@ func (e *executor) decode(s *step) (err error) {
 	switch s.Op {
 	case eu.F16To32:
 		s.src[0].Type = eu.HF
+		s.exec = eu.F
 	case eu.F32To16:
 		s.dst.Type = eu.HF
 	}

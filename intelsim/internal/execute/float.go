@@ -7,30 +7,32 @@ import (
 	"nirlab/internal/fp"
 )
 
+func (t *thread) controls() eu.Controls { return eu.Controls(t.regs.dword(archAt(eu.ARFControl, 0))) }
+
+// computeFloats leaves a result for each channel, and returns the outcomes of a CMP.
 func (t *thread) computeFloats(s *step, channels span, chosen uint32) (holds uint32) {
-	x, y, z := &t.floats[0], &t.floats[1], &t.floats[2]
 	if s.Op != eu.Pln { // which reads its own
 		for i := range int(s.NumSrc) {
 			t.readFloats(s, i, channels)
 		}
 	}
-	// A move keeps the bits of a NaN; arithmetic makes it the canonical one.
-	moves := s.Op == eu.Mov || s.Op == eu.Cmp || s.Op == eu.Sel && s.Cond == eu.CondNone
-	if moves {
-		holds = choose(s, channels, chosen, x, y)
-	}
+	format := t.controls().Format(s.exec)
 	for c := channels.first; c < channels.end; c++ {
-		result := x[c]
+		value := func(i int) float64 { return fp.Decode(s.src[i].Type.Bits(), t.sources[i][c]) }
 		switch {
+		case s.Op == eu.Cmp:
+			if compare(s.Cond, value(0), value(1)) {
+				holds |= 1 << c
+			}
+		case s.Op == eu.Sel && s.Cond == eu.CondNone:
+			i := ^chosen >> c & 1
+			t.result[c] = t.fromFloat(s, s.src[i].Type, t.sources[i][c])
+		case s.Op == eu.Mov, s.Op == eu.Dim, s.Op == eu.F16To32, s.Op == eu.F32To16:
+			t.result[c] = t.fromFloat(s, s.src[0].Type, t.sources[0][c])
 		case s.Op == eu.Pln:
-			result = t.plane(s, c)
-		case !moves:
-			result = floatResult(s.Inst, x[c], y[c], z[c])
-		}
-		if moves && s.dst.Type == eu.F && !s.Saturate {
-			t.bits[c] = math.Float32bits(result)
-		} else {
-			t.bits[c] = fromFloat(s, result)
+			t.result[c] = t.fromFloat(s, eu.F, format.Nearest(float64(t.plane(s, c))))
+		default:
+			t.result[c] = t.fromFloat(s, s.exec, floatResult(s.Inst, format, value(0), value(1), value(2)))
 		}
 	}
 	return holds
@@ -55,44 +57,45 @@ var floatFunctions = [eu.OpCount]func(float64) float64{
 	eu.Rsq: func(x float64) float64 { return 1 / math.Sqrt(x) },
 }
 
-func floatResult(in *eu.Inst, x, y, z float32) float32 {
+// floatResult does arithmetic, which makes a NaN the canonical one.
+func floatResult(in *eu.Inst, f fp.Format, x, y, z float64) uint64 {
 	switch in.Op {
 	case eu.Add:
-		return x + y
+		return f.Add(x, y)
 	case eu.Mul:
-		return x * y
+		return f.Mul(x, y)
 	case eu.Mad:
-		return fp.FMA(y, z, x)
+		return f.FMA(y, z, x)
 	case eu.Lrp:
-		// Each product is a result of its own, and so is never a denormal.
-		return math.Float32frombits(fp.Bits(x*y)) + math.Float32frombits(fp.Bits((1-x)*z))
+		// Each step is a result of its own.
+		rest := fp.Decode(f.Bits, f.Add(1, -x))
+		return f.Add(fp.Decode(f.Bits, f.Mul(x, y)), fp.Decode(f.Bits, f.Mul(rest, z)))
 	case eu.Pow:
-		return float32(fp.Pow(float64(x), float64(y)))
-	case eu.F16To32, eu.F32To16:
-		return x
+		return f.Nearest(fp.Pow(x, y))
 	case eu.Sel:
 		if in.Cond == eu.CondL || in.Cond == eu.CondLE {
-			return float32(fp.Min(float64(x), float64(y)))
+			return f.Nearest(fp.Min(x, y))
 		}
-		return float32(fp.Max(float64(x), float64(y)))
+		return f.Nearest(fp.Max(x, y))
 	}
-	return float32(floatFunctions[in.Op](float64(x)))
+	return f.Nearest(floatFunctions[in.Op](x))
 }
 
-// fromFloat saturates a result if asked, and converts it to the destination's type.
-func fromFloat(s *step, result float32) uint32 {
-	t := s.dst.Type
-	if s.Saturate && t.IsFloat() {
-		result = float32(fp.Saturate(float64(result)))
+// fromFloat saturates a float if asked, and converts it to the destination's type.
+// Where there is neither to do, it keeps every bit, even of a NaN or a denormal.
+func (t *thread) fromFloat(s *step, from eu.Type, bits uint64) uint64 {
+	to := s.dst.Type
+	if to == from && !s.Saturate {
+		return bits
 	}
-	switch size := uint8(8 * t.Size()); {
-	case t == eu.F:
-		return fp.Bits(result)
-	case t == eu.HF:
-		return uint32(fp.Encode(size, float64(result)))
-	case t.IsSigned():
-		return uint32(fp.ToInt(size, float64(result)))
+	switch x := fp.Decode(from.Bits(), bits); {
+	case to.IsFloat() && s.Saturate:
+		return t.controls().Format(to).Convert(fp.Saturate(x))
+	case to.IsFloat():
+		return t.controls().Format(to).Convert(x)
+	case to.IsSigned():
+		return uint64(fp.ToInt(to.Bits(), x))
 	default:
-		return uint32(fp.ToUint(size, float64(result)))
+		return fp.ToUint(to.Bits(), x)
 	}
 }

@@ -1,7 +1,7 @@
 package execute
 
 import (
-	"encoding/binary"
+	"math"
 	"math/bits"
 
 	"nirlab/intelsim/internal/eu"
@@ -10,32 +10,32 @@ import (
 
 const dwordBits = 32
 
+// computeInts leaves a result for each channel, and returns the outcomes of a CMP.
 func (t *thread) computeInts(s *step, channels span, chosen uint32) (holds uint32) {
-	x, y, z := &t.ints[0], &t.ints[1], &t.ints[2]
 	for i := range int(s.NumSrc) {
 		t.readInts(s, i, channels)
 	}
-	moves := s.Op == eu.Mov || s.Op == eu.Cmp || s.Op == eu.Sel
-	if moves {
-		holds = choose(s, channels, chosen, x, y)
-	}
 	for c := channels.first; c < channels.end; c++ {
-		result := x[c]
+		x, y := t.sources[0][c], t.sources[1][c]
+		isTrue := chosen>>c&1 != 0
+		if s.Cond != eu.CondNone && (s.Op == eu.Cmp || s.Op == eu.Sel) {
+			isTrue = compareInts(s.Cond, s.exec, x, y)
+		}
+		var result int64
 		switch {
-		case moves:
-		case s.Op == eu.Mul || s.Op == eu.Mach:
-			result = t.wideResult(s, c, x[c], y[c])
-		case s.Op == eu.Bfe:
-			result = extractField(z[c], uint(y[c])%dwordBits, uint(x[c])%dwordBits, s.Dst.Type.IsSigned())
-		case s.Op == eu.Fbh:
-			result = leadingBits(x[c])
+		case s.Op == eu.Cmp && isTrue:
+			holds |= 1 << c
+		case s.Op == eu.Mov, s.Op == eu.Sel && isTrue:
+			result = int64(x)
+		case s.Op == eu.Cmp, s.Op == eu.Sel:
+			result = int64(y)
 		default:
-			result = intResult(s.Op, x[c], y[c], z[c])
+			result = t.intResult(s, c, int64(x), int64(y), int64(t.sources[2][c]))
 		}
 		if s.Dst.IsArch(eu.ARFAccumulator) {
 			t.accumulator[c] = result
 		}
-		t.bits[c] = fromInt(s, result)
+		t.result[c] = t.fromInt(s, result)
 	}
 	return holds
 }
@@ -57,16 +57,21 @@ func (t *thread) wideResult(s *step, c int, x, y int64) int64 {
 	return x * y
 }
 
-func intResult(op eu.Op, x, y, z int64) int64 {
-	count := int(y & (dwordBits - 1))
-	word := uint32(x)
-	switch op {
+func (t *thread) intResult(s *step, c int, x, y, z int64) int64 {
+	switch s.Op {
 	case eu.Add:
+		if s.Saturate && s.exec.IsLong() {
+			return saturatedSum(x, y, s.exec.IsSigned())
+		}
 		return x + y
 	case eu.Add3:
 		return x + y + z
+	case eu.Mul, eu.Mach:
+		return t.wideResult(s, c, x, y)
 	case eu.Mad:
 		return x + y*z
+	case eu.Dp4a:
+		return x + byteProducts(y, z, s.Src[1].Type.IsSigned(), s.Src[2].Type.IsSigned())
 	case eu.Not:
 		return ^x
 	case eu.And:
@@ -75,20 +80,55 @@ func intResult(op eu.Op, x, y, z int64) int64 {
 		return x | y
 	case eu.Xor:
 		return x ^ y
-	case eu.Shl:
-		return x << count
-	case eu.Shr:
-		return int64(word >> count)
-	case eu.Asr:
-		return int64(int32(word) >> count)
-	case eu.Rol:
-		return int64(bits.RotateLeft32(word, count))
-	case eu.Ror:
-		return int64(bits.RotateLeft32(word, -count))
+	case eu.Shl, eu.Shr, eu.Asr, eu.Rol, eu.Ror:
+		size := s.Src[0].Type.Size()
+		return shift(s.Op, uint64(x), size, uint64(y)%t.Hardware.ALU.ShiftModulus(size))
 	case eu.IntDiv, eu.IntRem:
-		return divide(op, x, y)
+		return divide(s.Op, x, y)
+	case eu.Bfe:
+		return extractField(z, uint(y)%dwordBits, uint(x)%dwordBits, s.Dst.Type.IsSigned())
+	case eu.Fbh:
+		return leadingBits(x)
 	}
-	return bitResult(op, word, uint32(y), uint32(z))
+	return bitResult(s.Op, uint32(x), uint32(y), uint32(z))
+}
+
+// saturatedSum adds quadwords, whose sum has no wider type to be clamped from.
+func saturatedSum(x, y int64, signed bool) int64 {
+	switch sum := x + y; {
+	case !signed && uint64(sum) < uint64(x):
+		return -1
+	case signed && y > 0 && sum < x:
+		return math.MaxInt64
+	case signed && y < 0 && sum > x:
+		return math.MinInt64
+	default:
+		return sum
+	}
+}
+
+func byteProducts(x, y int64, xSigned, ySigned bool) (sum int64) {
+	for at := 0; at < dwordBits; at += 8 {
+		sum += extend(uint64(x>>at), eu.IntType(1, xSigned)) * extend(uint64(y>>at), eu.IntType(1, ySigned))
+	}
+	return sum
+}
+
+// shift moves the bits of a value of so many bytes. The opcode decides what comes in at the top, and not the type.
+func shift(op eu.Op, x uint64, size int, count uint64) int64 {
+	unsigned := uint64(extend(x, eu.IntType(size, false)))
+	back := uint64(8*size) - count
+	switch op {
+	case eu.Shr:
+		return int64(unsigned >> count)
+	case eu.Asr:
+		return extend(x, eu.IntType(size, true)) >> count
+	case eu.Rol:
+		return int64(unsigned<<count | unsigned>>back)
+	case eu.Ror:
+		return int64(unsigned>>count | unsigned<<back)
+	}
+	return int64(x << count)
 }
 
 func divide(op eu.Op, x, y int64) int64 {
@@ -141,31 +181,18 @@ func extractField(value int64, offset, width uint, signed bool) int64 {
 }
 
 // fromInt saturates a result if asked, and converts it to the destination's type.
-func fromInt(s *step, result int64) uint32 {
-	t := s.dst.Type
-	switch most := int64(1)<<(8*t.Size()) - 1; {
-	case t.IsFloat() && !s.Op.Is(eu.Logic):
-		return fromFloat(s, float32(result))
-	case s.Saturate && t.IsSigned():
-		return uint32(min(max(result, -most/2-1), most/2))
-	case s.Saturate:
-		return uint32(min(max(result, 0), most))
-	}
-	return uint32(result)
-}
-
-// computeAddresses runs a MOV or an ADD to 64 bits, which only addresses need.
-func (t *thread) computeAddresses(s *step) {
-	for rest := t.active(s) & t.predicate(s); rest != 0; rest &= rest - 1 {
-		c := bits.TrailingZeros32(rest)
-		var sum uint64
-		for i := range s.NumSrc {
-			at := s.src[i].base + s.src[i].ChannelOffset(c)
-			sum += uint64(t.regs.dword(at))
-			if s.src[i].Type == eu.UQ {
-				sum += uint64(t.regs.dword(at+eu.DwordSize)) << dwordBits
-			}
-		}
-		binary.LittleEndian.PutUint64(t.regs[s.dst.base+s.dst.ChannelOffset(c):], sum)
+func (t *thread) fromInt(s *step, result int64) uint64 {
+	to := s.dst.Type
+	switch most := int64(1)<<to.Bits() - 1; {
+	case to.IsFloat() && s.exec == eu.UQ:
+		return t.fromFloat(s, to, t.controls().Format(to).FromUint(uint64(result)))
+	case to.IsFloat() && !s.Op.Is(eu.Logic):
+		return t.fromFloat(s, to, t.controls().Format(to).FromInt(result))
+	case !s.Saturate || to.IsLong():
+		return uint64(result)
+	case to.IsSigned():
+		return uint64(min(max(result, -most/2-1), most/2))
+	default:
+		return uint64(min(max(result, 0), most))
 	}
 }

@@ -30,24 +30,28 @@ func (r registers) dword(at int) uint32        { return binary.LittleEndian.Uint
 func (r registers) setDword(at int, v uint32)  { binary.LittleEndian.PutUint32(r[at:], v) }
 func (r registers) setFloat(at int, f float32) { r.setDword(at, math.Float32bits(f)) }
 
-func (r registers) load(at, size int) uint32 {
+func (r registers) load(at, size int) uint64 {
 	switch size {
-	case 1:
-		return uint32(r[at])
+	case 4:
+		return uint64(r.dword(at))
 	case 2:
-		return uint32(binary.LittleEndian.Uint16(r[at:]))
+		return uint64(binary.LittleEndian.Uint16(r[at:]))
+	case 1:
+		return uint64(r[at])
 	}
-	return r.dword(at)
+	return binary.LittleEndian.Uint64(r[at:])
 }
 
-func (r registers) store(at, size int, v uint32) {
+func (r registers) store(at, size int, v uint64) {
 	switch size {
-	case 1:
-		r[at] = byte(v)
+	case 4:
+		r.setDword(at, uint32(v))
 	case 2:
 		binary.LittleEndian.PutUint16(r[at:], uint16(v))
+	case 1:
+		r[at] = byte(v)
 	default:
-		r.setDword(at, v)
+		binary.LittleEndian.PutUint64(r[at:], v)
 	}
 }
 

@@ -72,8 +72,8 @@ func (m *message) descriptor() uint32 {
 	if source.File == eu.None {
 		return 0
 	}
-	m.fetch(source, span{0, 1}, &m.bits)
-	return m.bits[0]
+	m.fetch(source, span{0, 1}, &m.result)
+	return uint32(m.result[0])
 }
 
 func (m *message) descriptorSurface() uint32 {

@@ -1,17 +1,15 @@
 package execute
 
-import (
-	"math"
+import "nirlab/intelsim/internal/eu"
 
-	"nirlab/intelsim/internal/eu"
-	"nirlab/internal/fp"
-)
+// elements holds an operand's bits for each channel.
+type elements [maxChannels]uint64
 
 // span is the channels of an instruction that run together.
 type span struct{ first, end int }
 
 // fetch reads the bits of a source's elements.
-func (t *thread) fetch(o *operand, channels span, out *[maxChannels]uint32) {
+func (t *thread) fetch(o *operand, channels span, out *elements) {
 	size := o.Type.Size()
 	switch {
 	case o.File == eu.Imm:
@@ -39,79 +37,58 @@ func (t *thread) fetch(o *operand, channels span, out *[maxChannels]uint32) {
 }
 
 // immediateElement returns channel c of an immediate, a vector's widened to a word.
-func immediateElement(r eu.Reg, c int) uint32 {
-	bits := uint32(r.Bits())
+func immediateElement(r eu.Reg, c int) uint64 {
+	bits := r.Bits()
 	switch r.Type {
 	case eu.UV:
 		return bits >> (c % 8 * 4) & 0xf
 	case eu.V:
-		return uint32(int32(bits>>(c%8*4)) << 28 >> 28)
+		return uint64(signedNibble(uint32(bits), c%8*4))
 	}
 	return bits
 }
 
-// extend returns the value of an integer element.
-func extend(bits uint32, t eu.Type) int64 {
-	unused := 64 - 8*t.Size()
+// extend returns the value of an integer element. That of a UQ may wrap.
+func extend(bits uint64, t eu.Type) int64 {
+	unused := 64 - t.Bits()
 	if t.IsSigned() {
 		return int64(bits) << unused >> unused
 	}
-	return int64(uint64(bits) << unused >> unused)
+	return int64(bits << unused >> unused)
 }
 
-// readInts reads a source of an integer instruction, with its modifiers.
-func (t *thread) readInts(s *step, i int, channels span) *[maxChannels]int64 {
+// readInts reads a source of an integer instruction, extended to 64 bits. Its modifiers wrap at its own size.
+func (t *thread) readInts(s *step, i int, channels span) {
 	o := &s.src[i]
-	out := &t.ints[i]
-	t.fetch(o, channels, &t.bits)
-	for c := channels.first; c < channels.end; c++ {
-		out[c] = extend(t.bits[c], o.Type)
-	}
-	if !o.HasModifiers() {
-		return out
-	}
+	out := &t.sources[i]
+	t.fetch(o, channels, out)
 	complement := s.Op.Is(eu.Logic) && t.Hardware.ALU.LogicalNegate
 	for c := channels.first; c < channels.end; c++ {
-		n := out[c]
-		if o.Abs {
-			n = max(n, -n)
+		bits := out[c]
+		if o.Abs && o.Type.IsSigned() && extend(bits, o.Type) < 0 {
+			bits = -bits
 		}
 		if o.Negate && complement {
-			n = ^n
+			bits = ^bits
 		} else if o.Negate {
-			n = -n
+			bits = -bits
 		}
-		if o.Type.Size() == eu.DwordSize {
-			n = extend(uint32(n), o.Type)
-		}
-		out[c] = n
+		out[c] = uint64(extend(bits, o.Type))
 	}
-	return out
 }
 
-// readFloats reads a source of a float instruction, with its modifiers.
-func (t *thread) readFloats(s *step, i int, channels span) *[maxChannels]float32 {
-	const sign = 1 << 31
+// readFloats reads the bits of a float source. Its modifiers change only the sign.
+func (t *thread) readFloats(s *step, i int, channels span) {
 	o := &s.src[i]
-	out := &t.floats[i]
-	t.fetch(o, channels, &t.bits)
-	var cleared, flipped uint32
-	if o.Abs {
-		cleared = sign
-	}
-	if o.Negate {
-		flipped = sign
-	}
-	for c := channels.first; c < channels.end; c++ {
-		bits := t.bits[c]
-		switch o.Type {
-		case eu.F:
-		case eu.HF:
-			bits = fp.Bits(float32(fp.Decode(16, uint64(bits))))
-		default:
-			bits = math.Float32bits(float32(extend(bits, o.Type)))
+	out := &t.sources[i]
+	t.fetch(o, channels, out)
+	sign := uint64(1) << (o.Type.Bits() - 1)
+	for c := channels.first; c < channels.end && o.HasModifiers(); c++ {
+		if o.Abs {
+			out[c] &^= sign
 		}
-		out[c] = math.Float32frombits(bits&^cleared ^ flipped)
+		if o.Negate {
+			out[c] ^= sign
+		}
 	}
-	return out
 }

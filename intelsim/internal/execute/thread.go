@@ -37,9 +37,8 @@ type thread struct {
 	rendered         uint32 // the channels that reached a render target
 
 	// Room for one instruction's operands and result.
-	bits   [maxChannels]uint32
-	ints   [3][maxChannels]int64
-	floats [3][maxChannels]float32
+	sources [3]elements
+	result  elements
 }
 
 // dispatch is what the threads of one call share.
@@ -66,6 +65,7 @@ func (t *thread) start(channels int) {
 	t.rendered = 0
 	t.regs.setDword(archAt(eu.ARFState, dispatchMaskDword), t.enabled)
 	t.regs.setDword(archAt(eu.ARFState, helperMaskDword), t.enabled)
+	t.regs.setDword(archAt(eu.ARFControl, 0), uint32(eu.InitialControls))
 	fillWithPoison(&t.scratch, t.ScratchSize)
 }
 
@@ -126,8 +126,6 @@ func (t *thread) issue(s *step) error {
 			return errors.New("it waits for a barrier that was not signalled")
 		}
 		t.signalled = false
-	case s.Dst.Type == eu.UQ:
-		t.computeAddresses(s)
 	case s.NumSrc > 0 && s.Op != eu.Sync:
 		t.compute(s)
 	}

@@ -110,15 +110,8 @@ func emitLowProduct(b eu.Builder, in *eu.Inst) {
 func canSumInPlace(p *eu.Program, in *eu.Inst) bool {
 	const maxStride = 2 // its words are twice as far apart, and no destination's stride is above 4
 	isReadable := in.Dst.File == eu.VGRF || in.Dst.File == eu.GRF
-	if !isReadable || in.Dst.Stride > maxStride || in.Pred != eu.PredNone || in.Cond != eu.CondNone {
-		return false
-	}
-	for i, src := range p.Sources(in) {
-		if eu.Overlaps(in.Dst, int(in.Written), src, p.SizeRead(in, i)) {
-			return false
-		}
-	}
-	return true
+	isPlain := in.Pred == eu.PredNone && in.Cond == eu.CondNone
+	return isReadable && isPlain && in.Dst.Stride <= maxStride && !p.ReadsDestination(in)
 }
 
 func emitHighProduct(b eu.Builder, in *eu.Inst) {

@@ -76,8 +76,11 @@ func isLegalSource(p *eu.Program, in *eu.Inst, i int) bool {
 func takesImmediate(p *eu.Program, in *eu.Inst, i int) bool {
 	last := i == int(in.NumSrc)-1
 	switch {
-	case in.Op == eu.PackHalf, in.Op == eu.MovIndirect, in.Op == eu.SelectEnabled:
+	case in.Op == eu.PackHalf, in.Op == eu.Pack, in.Op == eu.MovIndirect, in.Op == eu.SelectEnabled,
+		in.Op == eu.SetControls:
 		return true
+	case in.Src[i].Type.IsLong():
+		return in.NumSrc == 1
 	case in.Op.Is(eu.ThreeSource):
 		return p.Release.Selection.ThreeSourceImmediates && i != 1 && in.Src[i].Type.Size() == 2
 	case in.Op.Is(eu.Math):
@@ -173,8 +176,10 @@ func copySource(b eu.Builder, in *eu.Inst, src eu.Reg) eu.Reg {
 	return temp
 }
 
-// rawMove copies bits as integers, to which no restriction on regions applies.
+// rawMove copies bits as integers of at most 32 bits, to which no restriction on regions applies.
 func rawMove(b eu.Builder, dst, src eu.Reg) {
-	t := eu.IntType(dst.Type.Size(), false)
-	b.Mov(dst.Plain().As(t), src.Plain().As(t))
+	t := eu.IntType(min(dst.Type.Size(), eu.DwordSize), false)
+	for i := range dst.Type.Size() / t.Size() {
+		b.Mov(dst.Plain().Subscript(t, i), src.Plain().Subscript(t, i))
+	}
 }

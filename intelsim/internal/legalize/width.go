@@ -31,17 +31,26 @@ func maxWidth(p *eu.Program, in *eu.Inst) int {
 	case in.Op == eu.MulHigh: // integers have one accumulator [Mesa]
 		return simd8
 	case in.Op.Is(eu.Math):
-		return wideIf(p.Hardware.Math.SIMD16)
+		return wideIf(p.Hardware.Math.SIMD16 && in.Dst.Type != eu.HF)
 	case in.Op.IsDerivative():
 		return wideIf(!p.Hardware.Regions.NarrowAlign16)
 	case in.Op == eu.MovIndirect:
-		return p.Hardware.Regions.IndirectChannels
+		return min(p.Hardware.Regions.IndirectChannels, movedChannels(p, in))
 	case in.Op == eu.PackHalf, in.Op == eu.SelectEnabled, in.Op == eu.Relocation: // by choice [Mesa]
-		return simd16
+		return min(simd16, movedChannels(p, in))
 	case in.Op.Is(eu.Virtual | eu.ControlFlow), in.Op == eu.Send, in.Op == eu.Pln, in.NumSrc == 0:
 		return int(in.ExecSize)
 	}
 	return min(opcodeWidth(p, in), regionWidth(p, in))
+}
+
+// movedChannels returns how many channels the moves can have that a virtual opcode becomes.
+func movedChannels(p *eu.Program, in *eu.Inst) int {
+	regs := 2
+	if p.Hardware.Regions.RigidHalves && in.Dst.Type.IsLong() {
+		regs = 1
+	}
+	return regs * p.RegSize() / in.Dst.Type.Size()
 }
 
 func wideIf(wide bool) int {
@@ -56,6 +65,8 @@ func opcodeWidth(p *eu.Program, in *eu.Inst) int {
 	errata, regions := &p.Hardware.Errata, &p.Hardware.Regions
 	threeSources := in.Op.Is(eu.ThreeSource)
 	switch {
+	case regions.NarrowAlign16 && threeSources && in.Dst.Type.IsLong():
+		return quad
 	case errata.SplitCompare && in.Op == eu.Cmp && !in.Dst.IsNull(),
 		errata.SplitInsert && (in.Op == eu.Bfi1 || in.Op == eu.Bfi2),
 		regions.NarrowAlign16 && threeSources,
@@ -93,22 +104,34 @@ func regionWidth(p *eu.Program, in *eu.Inst) int {
 	}
 	if p.Hardware.Regions.RigidHalves && written > 1 {
 		perReg := int(in.ExecSize) / written
-		misplacesMask := perReg != simd8 && !in.NoMask
-		if hasShortSource(in) || misplacesMask {
+		misplacesMask := perReg != secondHalfChannel(p, in) && !in.NoMask
+		if hasShortSource(p, in) || misplacesMask {
 			width = min(width, powerOfTwoBelow(perReg))
 		}
 	}
 	return width
 }
 
+// secondHalfChannel returns where in the mask rigid hardware starts the second half of an instruction.
+func secondHalfChannel(p *eu.Program, in *eu.Inst) int {
+	switch computesLong := in.ExecType().IsLong(); {
+	case p.Hardware.Regions.PairedDoubles && (computesLong || in.Dst.Type.IsLong()):
+		return 0
+	case computesLong:
+		return quad
+	}
+	return simd8
+}
+
 func powerOfTwoBelow(n int) int { return 1 << (bits.Len(uint(n)) - 1) }
 
 // hasShortSource reports whether a vector source covers less than the destination,
 // other than packed words that become dwords.
-func hasShortSource(in *eu.Inst) bool {
+func hasShortSource(p *eu.Program, in *eu.Inst) bool {
 	for _, src := range in.Src[:in.NumSrc] {
 		widensWords := src.Type.Size() == 2 && src.Stride == 1 && in.Dst.Type.Size() == 4 && in.Dst.Stride == 1
-		if src.Span(int(in.ExecSize)) < int(in.Written) && !src.IsScalar() && !widensWords {
+		staysPut := src.IsScalar() && (!src.Type.IsLong() || !p.Hardware.Regions.PairedDoubles)
+		if src.Span(int(in.ExecSize)) < int(in.Written) && !staysPut && !widensWords {
 			return true
 		}
 	}

@@ -58,7 +58,8 @@ func (o *optimizer) plainResult(in *eu.Inst) (eu.Reg, bool) {
 			return x, false
 		}
 		if y.Int() == -1 {
-			return x.Neg(), x.Type.IsSigned()
+			// A negation wraps at its own size, which a wider product does not.
+			return x.Neg(), x.Type.IsSigned() && x.Type.Size() >= in.Dst.Type.Size()
 		}
 		return x, y.Int() == 1
 	case eu.Sel:
@@ -119,15 +120,16 @@ func foldSaturate(in *eu.Inst) bool {
 	return true
 }
 
-// foldShift folds a SHL of two constants. The count wraps at the size that the
-// shift runs at, and the result is cut to the destination's.
+// foldShift folds a SHL of two constants. The count wraps as the chip's does for the
+// size of the value, and the result is cut to the destination's.
 func (o *optimizer) foldShift(in *eu.Inst) bool {
 	value, count := in.Src[0], in.Src[1]
 	bothConstant := value.File == eu.Imm && count.File == eu.Imm && value.IsScalar() && count.IsScalar()
 	if in.Op != eu.Shl || in.Saturate || !bothConstant {
 		return false
 	}
-	bits := 8 * max(value.Type.Size(), eu.D.Size())
-	o.toMove(in, eu.ImmOf(in.Dst.Type, uint64(value.Int())<<(count.Bits()%uint64(bits))))
+	places := count.Bits() % o.Hardware.ALU.ShiftModulus(value.Type.Size())
+	resultType := eu.IntType(max(in.Dst.Type.Size(), eu.W.Size()), in.Dst.Type.IsSigned()) // no immediate is a byte
+	o.toMove(in, eu.ImmOf(resultType, uint64(value.Int())<<places))
 	return true
 }

@@ -9,6 +9,7 @@ import (
 
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
+	"nirlab/internal/fp"
 )
 
 // Some instructions cannot hold an immediate. But any dword of a register can be read
@@ -30,14 +31,14 @@ type constantPool struct {
 
 // constantUse is a source that would gain by reading its immediate from a register.
 type constantUse struct {
-	bits   uint32 // that the register holds
+	stored eu.Reg // the integer immediate that the register holds
 	negate bool
 	gain   benefit
 	at     int32
 	source int32
 }
 
-// constant is a dword that is loaded into a register.
+// constant is a value that is loaded into a dword of a register, even if it is a half.
 type constant struct {
 	uses   []constantUse
 	before int32 // the instruction that its load precedes
@@ -96,7 +97,8 @@ func (o *optimizer) halveAddends() bool {
 }
 
 func (o *optimizer) benefitOf(in *eu.Inst, src *eu.Reg) benefit {
-	if src.File != eu.Imm || src.Type.Size() != eu.DwordSize {
+	isHalf := src.Type == eu.HF && in.Dst.Type == eu.HF && !o.Hardware.Errata.WholeHalfMad
+	if src.File != eu.Imm || src.Type.Size() != eu.DwordSize && !isHalf {
 		return noBenefit
 	}
 	switch in.Op {
@@ -114,15 +116,18 @@ func (o *optimizer) benefitOf(in *eu.Inst, src *eu.Reg) benefit {
 	return noBenefit
 }
 
-// storedForm returns the dword that a register holds for an immediate, and whether a reader negates it.
-func storedForm(imm eu.Reg) (bits uint32, negate bool) {
+// storedForm returns the integer that a register holds for an immediate, and whether a reader negates it.
+func storedForm(imm eu.Reg) (stored eu.Reg, negate bool) {
 	// A negation is arithmetic, which need not keep the bits of a NaN or a denormal.
-	const smallestNormal = 0x1p-126
-	magnitude := math.Abs(float64(imm.Float()))
-	if imm.Type == eu.F && (magnitude == 0 || magnitude >= smallestNormal) {
-		imm, negate = withoutSign(imm)
+	if imm.Type.IsFloat() {
+		size := imm.Type.Bits()
+		magnitude := imm.Bits() &^ signBit(imm.Type)
+		isDenormal := magnitude != 0 && magnitude>>fp.FractionBits(size) == 0
+		if !isDenormal && !math.IsNaN(fp.Decode(size, magnitude)) {
+			imm, negate = withoutSign(imm)
+		}
 	}
-	return uint32(imm.Bits()), negate
+	return imm.As(eu.IntType(imm.Type.Size(), true)), negate
 }
 
 func (o *optimizer) findConstantUses() {
@@ -135,12 +140,14 @@ func (o *optimizer) findConstantUses() {
 			if gain == noBenefit {
 				continue
 			}
-			bits, negate := storedForm(sources[i])
-			uses = append(uses, constantUse{bits: bits, negate: negate, gain: gain, at: int32(at), source: int32(i)})
+			use := constantUse{gain: gain, at: int32(at), source: int32(i)}
+			use.stored, use.negate = storedForm(sources[i])
+			uses = append(uses, use)
 		}
 	}
 	slices.SortFunc(uses, func(x, y constantUse) int {
-		return cmp.Or(cmp.Compare(x.bits, y.bits), inProgramOrder(x, y))
+		return cmp.Or(cmp.Compare(x.stored.Type, y.stored.Type), cmp.Compare(x.stored.Bits(), y.stored.Bits()),
+			inProgramOrder(x, y))
 	})
 	o.constants.uses = uses
 }
@@ -151,7 +158,7 @@ func (o *optimizer) chooseConstants() {
 	pool.loads = pool.loads[:0]
 	for rest := pool.uses; len(rest) > 0; {
 		n := 1
-		for n < len(rest) && rest[n].bits == rest[0].bits {
+		for n < len(rest) && rest[n].stored == rest[0].stored {
 			n++
 		}
 		c := constant{uses: rest[:n]}
@@ -224,8 +231,8 @@ func (o *optimizer) loadConstants() {
 	for at := range old {
 		b := o.BuilderLike(&old[at], &o.Insts)
 		for len(loads) > 0 && int(loads[0].before) == at {
-			bits := eu.ImmOf(eu.D, uint64(loads[0].first().bits))
-			b.Unmasked(1).Mov(loads[0].home, bits)
+			stored := loads[0].first().stored
+			b.Unmasked(1).Mov(loads[0].home.As(stored.Type), stored)
 			loads = loads[1:]
 		}
 		b.Append(old[at])

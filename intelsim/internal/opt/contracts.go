@@ -5,6 +5,8 @@ import "nirlab/internal/pipeline"
 // What the passes need of a program, and what they give. docs/pipelines.md lists them for users.
 const (
 	narrow       pipeline.Fact = "instructions that are no wider than the hardware allows"
+	longMoves    pipeline.Fact = "moves in types that the hardware has"
+	packMoves    pipeline.Fact = "packs that are expanded into moves"
 	realSends    pipeline.Fact = "messages with their payloads"
 	guarded      pipeline.Fact = "guards on the NoMask sends inside control flow"
 	payloadMoves pipeline.Fact = "payloads that are expanded into moves"
@@ -20,7 +22,7 @@ const (
 // Lowered is what register allocation needs.
 var Lowered = pipeline.Facts{
 	narrow, realSends, guarded, payloadMoves, products, derivatives, operands,
-	apart, pullMessages, liveChannels, destinations,
+	apart, pullMessages, liveChannels, destinations, longMoves, packMoves,
 }
 
 // row is a pass with its pipeline.Contract.
@@ -35,8 +37,9 @@ func facts(list ...pipeline.Fact) pipeline.Facts { return list }
 var rows = []row{
 	{pass: splitPass},
 	{pass: deadCodePass, undoes: facts(destinations)},
+	{pass: longLowering, gives: facts(longMoves), undoes: facts(narrow, operands)},
 	{pass: algebraicPass, undoes: facts(operands)},
-	{pass: csePass, undoes: facts(payloadMoves, operands, apart)},
+	{pass: csePass, undoes: facts(payloadMoves, longMoves, operands, apart)},
 	{pass: copyPass, undoes: facts(operands, apart)},
 	{pass: breakPass},
 	{pass: cmodPass, undoes: facts(operands)},
@@ -47,6 +50,7 @@ var rows = []row{
 	{pass: coalescePass, undoes: facts(apart)},
 	{pass: liveChannelPass},
 	{pass: compactPass},
+	{pass: packLowering, gives: facts(packMoves), undoes: facts(narrow, operands)},
 	{pass: widthLowering, gives: facts(narrow)},
 	{pass: sendLowering, needs: facts(narrow), gives: facts(realSends), undoes: facts(payloadMoves, operands)},
 	{pass: splitSendsPass, undoes: facts(payloadMoves)},
@@ -54,7 +58,7 @@ var rows = []row{
 	{pass: computeToMRFPass},
 	{pass: duplicateMRFPass},
 	{pass: haltPass},
-	{pass: payloadLowering, gives: facts(payloadMoves), undoes: facts(narrow, operands)},
+	{pass: payloadLowering, gives: facts(payloadMoves), undoes: facts(narrow, longMoves, operands)},
 	{pass: constantsPass, undoes: facts(operands)},
 	// The two halves of a high product meet in the accumulator, so they cannot be split afterwards.
 	{pass: multiplyLowering, needs: facts(narrow), gives: facts(products), undoes: facts(operands)},

@@ -9,7 +9,7 @@ func (o *optimizer) readConstant(in *eu.Inst, i int, constant eu.Reg, shifts boo
 	sources := o.Sources(in)
 	src := sources[i]
 	complements := src.HasModifiers() && in.Op.Is(eu.Logic)
-	if src.Type.Size() != constant.Type.Size() || in.Dst.Type == eu.UQ || complements {
+	if src.Type.Size() != constant.Type.Size() || complements {
 		return false
 	}
 	value := constant.As(src.Type)
@@ -20,6 +20,9 @@ func (o *optimizer) readConstant(in *eu.Inst, i int, constant eu.Reg, shifts boo
 		value = negated(value)
 	}
 	foldsShift := shifts && in.Op == eu.Shl && !in.Saturate && sources[1].File == eu.Imm
+	if value.Type.IsLong() && !foldsShift {
+		return false // hardly any instruction has room for it
+	}
 	if o.takesConstant(in, i) || foldsShift {
 		sources[i] = value
 		return true
@@ -36,7 +39,7 @@ func (o *optimizer) readConstant(in *eu.Inst, i int, constant eu.Reg, shifts boo
 // MAD, LRP and an old POW are for combineConstants to gather.
 func (o *optimizer) takesConstant(in *eu.Inst, i int) bool {
 	switch in.Op {
-	case eu.Mov, eu.LoadPayload, eu.Mad, eu.Lrp, eu.PackHalf, eu.Broadcast:
+	case eu.Mov, eu.LoadPayload, eu.Mad, eu.Lrp, eu.PackHalf, eu.Pack, eu.Broadcast:
 		return true
 	case eu.Logical:
 		return in.ReadsPerChannel(i)

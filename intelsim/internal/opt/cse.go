@@ -100,7 +100,7 @@ func (o *optimizer) isAvailable(at int32, in *eu.Inst, flagsWritten int32) bool 
 // isExpression reports whether the instruction's result depends on its sources alone.
 func (o *optimizer) isExpression(in *eu.Inst) bool {
 	switch in.Op {
-	case eu.Mov, eu.Undef, eu.PixelX, eu.PixelY, eu.ScratchHeader, eu.SelectEnabled:
+	case eu.Mov, eu.Undef, eu.PixelX, eu.PixelY, eu.ScratchHeader, eu.SelectEnabled, eu.Dim, eu.Dp4a:
 		return false
 	}
 	switch {

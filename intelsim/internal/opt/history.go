@@ -88,14 +88,16 @@ func (h *history) lastSourceWrite(in *eu.Inst) int32 {
 
 // producer returns the instruction in this block that last wrote in's first
 // source, if that wrote all of it and nothing else, in the same channels.
+// The result of a comparison is all zeros or all ones, so its low part stands for the whole.
 func (h *history) producer(in *eu.Inst) (*eu.Inst, int32) {
 	src := in.Src[0]
 	at := h.sourceSlots(in, 0).latest(h.written)
-	if at < h.blockStart || src.File != eu.VGRF || !src.IsContiguous() {
+	if at < h.blockStart || src.File != eu.VGRF || src.Width != 0 {
 		return nil, flow.None
 	}
 	p := &h.program.Insts[at]
-	samePlace := p.Dst.Offset == src.Offset && p.Dst.Type.Size() == src.Type.Size()
+	readsEnough := p.Dst.Type.Size() == src.Type.Size() || p.Op == eu.Cmp && !src.Type.IsFloat()
+	samePlace := p.Dst.Offset == src.Offset && p.Dst.ByteStride() == src.ByteStride() && readsEnough
 	if !samePlace || h.program.IsPartialWrite(p) || !sameChannels(p, in) {
 		return nil, flow.None
 	}

@@ -52,7 +52,10 @@ func (o *optimizer) propagateSaturates() bool {
 
 func isSaturatingMove(in *eu.Inst) bool {
 	src := &in.Src[0]
-	return in.Saturate && in.Op == eu.Mov && src.File == eu.VGRF && !src.Abs && src.Type == eu.F && in.Dst.Type == eu.F
+	if !in.Saturate || in.Op != eu.Mov {
+		return false
+	}
+	return src.File == eu.VGRF && !src.Abs && src.Type.IsFloat() && in.Dst.Type == src.Type
 }
 
 // endsAt reports whether no instruction after the given one needs the variables.
@@ -69,20 +72,21 @@ func endsAt(live *flow.Liveness, vars slots, at int32) bool {
 // minds a change to the producer's result.
 func moveSaturate(producer, mov *eu.Inst, sole bool) bool {
 	negate := mov.Src[0].Negate
+	float := mov.Dst.Type
 	if producer.Saturate {
-		mov.Saturate = negate || producer.Dst.Type != eu.F
+		mov.Saturate = negate || producer.Dst.Type != float
 		return !mov.Saturate
 	}
 	canSaturate := producer.Op.Is(eu.Saturates) && producer.FlagsWritten() == 0
-	canBeFloat := producer.Dst.Type == eu.F || isTypeless(producer)
+	canBeFloat := producer.Dst.Type == float || isTypeless(producer)
 	if !sole || !canSaturate || !canBeFloat {
 		return false
 	}
 	if negate && !negateResult(producer) {
 		return false
 	}
-	if producer.Dst.Type != eu.F {
-		retype(producer, eu.F)
+	if producer.Dst.Type != float {
+		retype(producer, float)
 	}
 	producer.Saturate = true
 	mov.Saturate = false

@@ -51,6 +51,9 @@ func emitSelect(b eu.Builder, opener, yes, no *eu.Inst) {
 	if x.File == eu.Imm {
 		x = b.Value(eu.Mov, x.Type, x)
 	}
+	if y.File == eu.Imm && y.Type.IsLong() {
+		y = b.Value(eu.Mov, y.Type, y)
+	}
 	sel := b.Emit(eu.Sel, yes.Dst, x, y).Predicate(opener.Invert)
 	sel.FlagSub = opener.FlagSub
 	sel.Saturate = yes.Saturate

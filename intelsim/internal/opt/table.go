@@ -78,6 +78,10 @@ var (
 	duplicateMRFPass = optional("remove_duplicate_mrf_writes", (*optimizer).eliminateMRFWrites,
 		"Delete a move to a message register that already holds the value.")
 
+	longLowering = lowering("lower_64bit_moves",
+		"Move 64-bit values by halves where the chip lacks their type.", legalize.LongMoves)
+	packLowering = lowering("lower_pack",
+		"Expand each pack into a move for each half.", legalize.Packs)
 	widthLowering = lowering("lower_simd_width",
 		"Split instructions and messages that are too wide.", legalize.Widths, message.Split)
 	sendLowering = lowering("lower_logical_sends",

@@ -29,16 +29,17 @@ func sandyBridge() Hardware {
 		generation: gen6,
 		Registers:  Registers{Size: Bytes32, General: 128, Message: 24, Flags: 1},
 		Scoreboard: InHardware,
-		ALU:        ALU{Planes: EvenPLN, Multiplier: WordInSource0, Halves: NoHalves, LRP: true},
+		ALU:        ALU{Planes: EvenPLN, Multiplier: WordInSource0, Halves: NoHalves, LRP: true, LateBytes: true},
 		Math:       Math{IntDivide: true, Pow: true},
 		Regions: Regions{
-			Align16: true, NarrowAlign16: true, RigidHalves: true, NarrowCondition: true, IndirectChannels: 8,
+			Align16: true, NarrowAlign16: true, RigidHalves: true, NarrowCondition: true, EvenSplit: true,
+			IndirectChannels: 8,
 		},
 		Sends:      Sends{Payloads: OnePayload},
 		Sampler:    Sampler{Parameters: FixedPlaces},
 		Memory:     Memory{Port: OneDataPort},
 		Pixels:     Pixels{NarrowDepth: true},
-		Timing:     Timing{ALU: 12, FlagExtra: 6, Math: 14, Pow: 22, Branch: 2, Broadcast: 20, Pack: 24},
+		Timing:     Timing{ALU: 12, FlagExtra: 6, Math: 14, Pow: 22, Branch: 2, Broadcast: 20, Pack: 24, Controls: 28},
 		Compaction: SandyBridgeTables,
 	}
 }
@@ -53,6 +54,8 @@ func ivyBridge() Hardware {
 	h.ALU.Halves = HalfConversions
 	h.ALU.BitField = true
 	h.ALU.ThreeSourceIntegers = true
+	h.ALU.Float64 = true
+	h.Regions.PairedDoubles = true
 	h.Math.Regions = true
 	h.Math.SIMD16 = true
 	h.Sampler = Sampler{Parameters: LodBeforeV, GatherOffsets: true, MCS: true}
@@ -66,13 +69,17 @@ func ivyBridge() Hardware {
 
 func haswell() Hardware {
 	h := ivyBridge().successor("hsw", "Haswell", gen7_5)
+	h.ALU.LongImmediates = InDIM
 	h.Regions.NarrowAlign16 = false
+	h.Regions.PairedDoubles = false
 	h.Sampler.GradientCompare = true
 	h.Sampler.HighSamplers = true
 	h.Memory.Port = TwoDataPorts
 	h.Pixels.HeaderlessKill = true
 	h.Errata = Errata{SplitInsert: true}
-	h.Timing = Timing{ALU: 10, FloatExtra: 2, FlagExtra: 6, Math: 12, Pow: 20, Branch: 6, Broadcast: 18, Pack: 20}
+	h.Timing = Timing{
+		ALU: 10, FloatExtra: 2, FlagExtra: 6, Math: 12, Pow: 20, Branch: 6, Broadcast: 18, Pack: 20, Controls: 24,
+	}
 	return h
 }
 
@@ -84,13 +91,17 @@ func broadwell() Hardware {
 	h.ALU.MachAfterWord = true
 	h.ALU.Halves = HalfType
 	h.ALU.Int64 = true
+	h.ALU.LongImmediates = InOneSource
+	h.ALU.SizedShifts = true
+	h.ALU.MixedFloats = true
 	h.ALU.LogicalNegate = true
 	h.Math.Immediate = true
-	h.Regions = Regions{Align16: true, IndirectChannels: 16}
+	h.Regions = Regions{Align16: true, EvenSplit: true, IndirectChannels: 16}
 	h.Sends.SparesLast = true
 	h.Errata = Errata{NopAfterPow: true, NarrowDualSource: true}
 	h.Timing = Timing{
-		ALU: 8, FlagExtra: 4, Math: 16, Pow: 24, Branch: 8, Broadcast: 18, Pack: 16, HalfRate: true, SlowMath: true,
+		ALU: 8, FlagExtra: 4, Math: 16, Pow: 24, Branch: 8, Broadcast: 18, Pack: 16, Controls: 20,
+		HalfRate: true, SlowMath: true,
 	}
 	h.Compaction = BroadwellTables
 	return h
@@ -100,12 +111,17 @@ func skylake() Hardware {
 	h := broadwell().successor("skl", "Skylake", gen9)
 	h.Registers.SourceReuse = true
 	h.Threads.BarrierIDMask = 0x8f000000
+	h.Math.Halves = true
+	h.Regions.EvenSplit = false
 	h.Sends.Payloads = SplitOpcode
 	h.Sampler.Parameters = LodAfterV
 	h.Sampler.LevelZero = true
 	h.Sampler.WideMCS = true
 	h.Memory.HeaderlessImages = true
+	h.Memory.AddressChannels = 16
+	h.Memory.Atomics.FloatBounds = true
 	h.Pixels.TargetReads = true
+	h.Errata.WholeHalfMad = false
 	h.Errata.NarrowDualSource = false
 	return h
 }
@@ -118,13 +134,18 @@ func iceLake() Hardware {
 	h.ALU.LRP = false
 	h.ALU.Rotate = true
 	h.ALU.Int64 = false
+	h.ALU.Float64 = false
+	h.ALU.LongImmediates = NoLongImmediates
+	h.ALU.LateBytes = false
 	h.ALU.ThreeSourceImmediates = true
 	h.Regions.Align16 = false
 	h.Sampler.SharedPointer = true
 	h.Memory.SharedFence = true
 	h.Pixels.HeaderlessTargets = true
 	h.Errata = Errata{NarrowDualSource: true}
-	h.Timing = Timing{ALU: 10, FlagExtra: 4, Math: 16, Pow: 24, Branch: 8, Broadcast: 20, Pack: 20, SlowMath: true}
+	h.Timing = Timing{
+		ALU: 10, FlagExtra: 4, Math: 16, Pow: 24, Branch: 8, Broadcast: 20, Pack: 20, Controls: 24, SlowMath: true,
+	}
 	return h
 }
 
@@ -134,6 +155,7 @@ func tigerLake() Hardware {
 	h.Annotations = Annotations{Tokens: 16, MaxDistance: 7, Depth: 10}
 	h.Threads.PerWorkgroup = 64
 	h.Threads.Fused = true
+	h.ALU.DP4A = true
 	h.Sends.Payloads = AlwaysSplit
 	h.Pixels.PolygonInG1 = true
 	h.Errata.PlainWordMul = true
@@ -152,11 +174,14 @@ func dg2() Hardware {
 	h.Threads.BarrierIDMask = 0
 	h.Threads.ShadingRate = true
 	h.ALU.ADD3 = true
+	h.ALU.MixedFloats = false
 	h.Math.IntDivide = false
 	h.Math.Pow = false
 	h.Regions.Aligned = true
 	h.Sampler.GatherOffsets = false
 	h.Memory.Port = LoadStoreCache
+	h.Memory.AddressAtomicChannels = 16
+	h.Memory.Atomics = Atomics{FloatBounds: true, FloatAdd: true, Words: true, LongOffsets: true}
 	h.Pixels.Sparse = true
 	h.Errata.NoGradients3D = true
 	h.Compaction = DG2Tables

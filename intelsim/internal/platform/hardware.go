@@ -98,7 +98,18 @@ type ALU struct {
 	ADD3     bool // one adds three integers
 	Rotate   bool // ROL and ROR
 	BitField bool // BFE, BFI1, BFI2, BFREV, CBIT, FBH and FBL
-	Int64    bool // 64-bit integer types
+	DP4A     bool // one multiplies four pairs of bytes, and adds the products to a dword
+	Int64    bool // the types Q and UQ
+	Float64  bool // the type DF
+	// LongImmediates says how a 64-bit constant gets into a register.
+	LongImmediates LongImmediates
+	// SizedShifts says that a shift takes its count modulo the size of source 0, where that is a word or a
+	// quadword. Otherwise it is modulo 32. [via Mesa: SKL PRM 2a, and for Broadwell's words its own tests]
+	SizedShifts bool
+	// MixedFloats says that arithmetic may have operands of both F and HF. [via Mesa: SKL PRM, mixed mode]
+	MixedFloats bool
+	// LateBytes says that sources other than the first may be bytes.
+	LateBytes bool
 	// MachAfterWord says that the MUL before a MACH names the low word of source 1,
 	// which then takes no modifiers. [via Mesa: BSpec, "Multiply Accumulate High"]
 	MachAfterWord bool
@@ -106,6 +117,24 @@ type ALU struct {
 
 	ThreeSourceIntegers   bool // three-source instructions take integer types
 	ThreeSourceImmediates bool // they take a 16-bit immediate in source 0 or 2
+}
+
+// LongImmediates says which instructions hold 64 bits of immediate.
+type LongImmediates uint8
+
+// The instructions that do.
+const (
+	NoLongImmediates LongImmediates = iota
+	InDIM                           // only DIM, which is a move of one double
+	InOneSource                     // any with one source
+)
+
+// ShiftModulus returns the number at which the count wraps, in a shift of so many bytes.
+func (a *ALU) ShiftModulus(size int) uint64 {
+	if a.SizedShifts && size > 1 {
+		return uint64(8 * size)
+	}
+	return 32
 }
 
 // Planes says whether PLN, which interpolates an input in one instruction, exists.
@@ -144,7 +173,8 @@ type Math struct {
 	Pow       bool
 	Immediate bool // source 1 may be one
 	Regions   bool // sources may be scalars, and have modifiers
-	SIMD16    bool // 16 channels run at once, except in an integer division
+	SIMD16    bool // 16 channels run at once, except in an integer division or on halves
+	Halves    bool // it takes the type HF
 }
 
 // Regions has the limits on where an instruction's operands lie.
@@ -154,9 +184,16 @@ type Regions struct {
 	// NarrowAlign16 holds that mode to one register of dwords for each operand. [via Mesa: IVB PRM 4.3, 3.3.9]
 	NarrowAlign16 bool
 	// RigidHalves says that the second half of an instruction that writes two registers is always one register on
-	// in each source, and eight channels on in the mask, of which only 16 bits apply.
-	// [via Mesa: IVB and HSW PRMs, regions]
+	// in each source, and eight channels on in the mask, or four if it computes in 64 bits. Only 16 bits of the
+	// mask apply. [via Mesa: IVB and HSW PRMs, regions]
 	RigidHalves bool
+	// PairedDoubles says that a double counts as two floats. Both halves of an instruction then get the same mask,
+	// a scalar double is a region like any other, and a conversion from doubles also writes the gaps in its
+	// destination. [via Mesa: IVB PRM, "Special Requirements for Handling Double Precision Data Types"]
+	PairedDoubles bool
+	// EvenSplit says that a destination has as many channels in each of its two registers; or, if it has one register
+	// and a source has two, that it lies in one half of it, or evenly in both. [via Mesa: SNB to BDW PRMs, regions]
+	EvenSplit bool
 	// Aligned says that a float destination needs sources at its own stride and offset. [via Mesa: BSpec, regions]
 	Aligned bool
 	// NarrowCondition says that a SIMD32 instruction takes no conditional modifier. [via Mesa: IVB PRM]
@@ -216,6 +253,20 @@ type Memory struct {
 	HeaderlessImages bool
 	// SharedFence says that shared memory has a fence of its own. [Mesa]
 	SharedFence bool
+	// AddressChannels is the most channels of a load or store at 64-bit addresses, and AddressAtomicChannels
+	// of an atomic there. They are 0 where there are no such addresses. [Mesa]
+	AddressChannels, AddressAtomicChannels int
+	// Atomics lists those beyond 32-bit integers.
+	Atomics Atomics
+}
+
+// Atomics lists the rarer atomic operations. Where there are 64-bit addresses, those take 64-bit integers. [Mesa]
+type Atomics struct {
+	FloatBounds bool // the minimum and the maximum of floats
+	FloatAdd    bool // their sum, in buffers
+	Words       bool // 16 bits
+	// LongOffsets says that 64 bits need no address, and can be at an offset. [via Mesa: SKL PRM 2a has no such message]
+	LongOffsets bool
 }
 
 // Port is the shared function that serves memory. [Mesa]
@@ -262,6 +313,9 @@ type Errata struct {
 	StrayNoMaskSends bool
 	// WholeFirstMask says that a thread's first instruction needs its whole mask, or none. [via Mesa: Wa_14017989577]
 	WholeFirstMask bool
+	// WholeHalfMad says that an HF source of MAD must be a vector that starts a register. A scalar is read as
+	// a pair [via Mesa: BDW PRM, "Special Restrictions"], and Mesa found the rest by test.
+	WholeHalfMad bool
 	// NoGradients3D says that sample_d fails on 3D and array surfaces. [via Mesa: Wa_1209978020]
 	NoGradients3D bool
 }
@@ -273,9 +327,9 @@ type Timing struct {
 	FlagExtra  int // more until the flags are written
 	Math, Pow  int // latencies
 
-	Branch, Broadcast, Pack int // time in the front end
+	Branch, Broadcast, Pack, Controls int // time in the front end
 
-	HalfRate bool // PLN, LRP and 32-bit integer products take two passes
+	HalfRate bool // PLN, LRP, 32-bit integer products and 64-bit operations take two passes
 	SlowMath bool // the math unit takes twice as long over a register as the FPU
 }
 

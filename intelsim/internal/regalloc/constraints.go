@@ -66,6 +66,9 @@ func overwritesSources(p *eu.Program, in *eu.Inst) bool {
 	if p.IsCompressed(in) || in.Op == eu.PackHalf || in.Op == eu.SelectEnabled || in.Op == eu.MovIndirect {
 		return true
 	}
+	if in.Op == eu.Broadcast && in.Dst.Type.IsLong() {
+		return true // it may go by halves
+	}
 	// The second half may read the register of a scalar, or of narrow values, after the first half has written.
 	isReadTwice := func(src eu.Reg) bool {
 		return src.File == eu.VGRF && (src.IsScalar() || src.Type.Size() < eu.DwordSize)

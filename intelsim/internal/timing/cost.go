@@ -71,7 +71,7 @@ func fpuCost(p *eu.Program, in *eu.Inst, s size) cost {
 		c.issue = n * c.issue
 		c.busy = n * c.busy
 	}
-	if timing.HalfRate && (in.Op == eu.Pln || in.Op == eu.Lrp || isDwordProduct(in)) {
+	if timing.HalfRate && (in.Op == eu.Pln || in.Op == eu.Lrp || isDwordProduct(in) || in.ExecType().IsLong()) {
 		passes(2)
 		c.result += secondPass
 	}
@@ -95,6 +95,9 @@ func fpuCost(p *eu.Program, in *eu.Inst, s size) cost {
 		c.issue, c.busy = indirectMoveTime, indirectMoveTime
 	case eu.Broadcast:
 		c.issue = timing.Broadcast
+		c.busy = 2 * perRegister
+	case eu.SetControls:
+		c.issue = timing.Controls
 		c.busy = 2 * perRegister
 	case eu.LoadLiveChannels:
 		c.issue = perRegister

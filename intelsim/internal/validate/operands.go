@@ -16,6 +16,9 @@ func (c *checker) immediates() {
 		c.forbid(src.Type.Size() == 1, "there are no byte immediates")
 		c.forbid(src.HasModifiers(), "an immediate takes no modifiers")
 		switch {
+		case src.Type.IsLong():
+			fits := c.ALU.LongImmediates == platform.InOneSource && in.NumSrc == 1 || in.Op == eu.Dim
+			c.forbid(!fits, "the instruction has no room for a 64-bit immediate")
 		case in.Op.Is(eu.ThreeSource):
 			fits := c.ALU.ThreeSourceImmediates && i != 1 && src.Type.Size() == 2
 			c.forbid(!fits, "a three-source instruction cannot take this immediate")
@@ -55,11 +58,54 @@ func (c *checker) regions() {
 			c.sourceRegion(c.program.HardwareRegion(in, src), c.program.RegsRead(in, i))
 		}
 	}
+	if c.Regions.RigidHalves && written == maxOperandRegs && !in.NoMask {
+		c.rigidMask()
+	}
+	if c.Regions.EvenSplit && in.Dst.File == eu.GRF {
+		c.evenSplit()
+	}
 	if in.Op == eu.Pln {
 		c.forbid(in.Src[0].Offset%eu.PlaneSize != 0, "a plane starts at a multiple of 16 bytes")
 		isOdd := c.program.RegOf(&in.Src[1])%2 != 0
 		c.forbid(c.ALU.Planes == platform.EvenPLN && isOdd, "the barycentrics must start at an even register")
 	}
+}
+
+// rigidMask checks that the second register's channels are those whose mask the hardware gives it.
+func (c *checker) rigidMask() {
+	in := c.in
+	computesLong := in.ExecType().Size() == quadwordSize
+	hasDouble := computesLong || in.Dst.Type.Size() == quadwordSize
+	c.forbid(c.Regions.PairedDoubles && hasDouble, "both halves of an instruction on doubles get the same mask")
+	channels := uint8(16)
+	if computesLong {
+		channels = 8
+	}
+	c.forbid(in.ExecSize != channels, "the second half gets the wrong channels' mask")
+}
+
+func (c *checker) evenSplit() {
+	p := c.program
+	in := c.in
+	middle := int32(p.RegSize())
+	if p.RegsWritten(in) < maxOperandRegs {
+		middle /= 2
+		hasWideSource := false
+		for i := range c.sources() {
+			hasWideSource = hasWideSource || p.RegsRead(in, i) == maxOperandRegs
+		}
+		if !hasWideSource {
+			return
+		}
+	}
+	below := 0
+	for channel := range int(in.ExecSize) {
+		if p.SubRegOf(&in.Dst)+int32(in.Dst.ChannelOffset(channel)) < middle {
+			below++
+		}
+	}
+	isEven := below == 0 || below == int(in.ExecSize) || 2*below == int(in.ExecSize)
+	c.forbid(!isEven, "the destination is not split evenly")
 }
 
 func (c *checker) sourceRegion(src eu.Reg, regs int) {
@@ -75,18 +121,41 @@ func (c *checker) sourceRegion(src eu.Reg, regs int) {
 	if c.program.IsAlign16(in) {
 		c.forbid(vector && !src.IsContiguous(), "an Align16 source is a scalar or contiguous")
 	}
+	if in.Op.Is(eu.ThreeSource) {
+		c.thirdSource(src)
+	}
+	if in.Op.Is(eu.Math) && vector {
+		c.forbid(src.ChannelOffset(1) != in.Dst.ByteStride(), "a source of math must have the destination's stride")
+	}
 	if in.Op.Is(eu.Math) && !c.Math.Regions {
 		c.forbid(!src.IsContiguous() || src.HasModifiers(), "math takes only plain, contiguous sources")
 	}
-	if c.Regions.RigidHalves && c.program.RegsWritten(in) == maxOperandRegs && regs == 1 && vector {
+	advances := vector || c.Regions.PairedDoubles && src.Type == eu.DF
+	if c.Regions.RigidHalves && c.program.RegsWritten(in) == maxOperandRegs && regs == 1 && advances {
 		packedWords := src.Type.Size() == 2 && !src.Type.IsFloat() && src.Stride == 1
 		widening := packedWords && in.Dst.ByteStride() == eu.DwordSize
 		c.forbid(!widening, "a destination of two registers needs sources of two")
 	}
-	if c.Regions.Aligned && in.Dst.Type.IsFloat() && vector && !in.Dst.IsNull() {
+	if c.Regions.Aligned && in.Dst.Type.IsFloat() && vector && !in.Dst.IsNull() && !in.Op.Is(eu.Math) {
 		sameStride := src.ChannelOffset(1) == in.Dst.ByteStride()
 		aligned := sameStride && c.program.SubRegOf(&src) == c.program.SubRegOf(&in.Dst)
 		c.forbid(!aligned, "the float pipe cannot move data between channels")
+	}
+}
+
+// thirdSource checks a source of a three-source instruction. [via Mesa: BDW PRM 7, p. 944]
+func (c *checker) thirdSource(src eu.Reg) {
+	const vectorAlignment = 16
+	c.forbid(src.IsScalar() && src.Type.Size() == quadwordSize, "a three-source instruction takes no 64-bit scalar")
+	if c.Regions.Align16 {
+		alignment := int32(vectorAlignment)
+		if src.IsScalar() {
+			alignment = eu.DwordSize
+		}
+		c.forbid(src.Offset%alignment != 0, "an Align16 source is not aligned")
+	}
+	if c.Errata.WholeHalfMad && src.Type == eu.HF {
+		c.forbid(src.IsScalar() || c.program.SubRegOf(&src) != 0, "a half-float source of MAD must start a register")
 	}
 }
 
@@ -98,35 +167,5 @@ func (c *checker) rows(src eu.Reg) {
 		last := src.FromChannel(channel + int(src.Width) - 1)
 		crosses := c.program.RegOf(&first) != c.program.RegOf(&last)
 		c.forbid(crosses, "a row of a region crosses into the next register")
-	}
-}
-
-func (c *checker) types() {
-	in := c.in
-	exec := c.in.ExecType()
-	for _, src := range c.sources() {
-		c.forbid(src.Type == eu.HF && c.ALU.Halves != platform.HalfType, "the platform has no half-float type")
-		isLong := max(src.Type.Size(), in.Dst.Type.Size()) > eu.DwordSize
-		c.forbid(isLong && !c.ALU.Int64, "the platform has no 64-bit integers")
-		c.forbid(in.Op.Is(eu.Logic) && src.Type.IsFloat(), "a logic instruction takes integers")
-		c.forbid(src.Type.IsFloat() != in.Src[0].Type.IsFloat(), "the sources mix floats and integers")
-	}
-	if in.Op.Is(eu.ThreeSource) && !exec.IsFloat() {
-		c.forbid(!c.ALU.ThreeSourceIntegers, "three-source instructions take only floats")
-	}
-	lowProduct := in.Op == eu.Mul && !exec.IsFloat() && !in.Dst.IsArch(eu.ARFAccumulator)
-	if lowProduct && c.ALU.Multiplier != platform.TwoDwords {
-		word := in.Src[1]
-		if c.ALU.Multiplier == platform.WordInSource0 {
-			word = in.Src[0]
-		}
-		c.forbid(word.Type.Size() > 2, "the platform multiplies only 32 by 16 bits")
-	}
-	// [via Mesa: PRM, regions, "General Restrictions Based on Operand Types"]
-	narrows := exec.Size() > in.Dst.Type.Size() && in.ExecSize > 1 && !in.Dst.IsNull()
-	copiesBytes := in.IsRawMove()
-	packsHalves := in.Dst.Type == eu.HF && exec == eu.F
-	if narrows && !copiesBytes && !packsHalves {
-		c.forbid(in.Dst.ByteStride() != exec.Size(), "a narrow destination must have the stride of the execution type")
 	}
 }

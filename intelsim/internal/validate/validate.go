@@ -69,6 +69,10 @@ func (c *checker) opcode() {
 		exists = c.ALU.LRP
 	case eu.Add3:
 		exists = c.ALU.ADD3
+	case eu.Dp4a:
+		exists = c.ALU.DP4A
+	case eu.Dim:
+		exists = c.ALU.LongImmediates == platform.InDIM
 	case eu.Ror, eu.Rol:
 		exists = c.ALU.Rotate
 	case eu.Bfe, eu.Bfi1, eu.Bfi2, eu.Bfrev, eu.Cbit, eu.Fbh, eu.Fbl:
@@ -108,7 +112,7 @@ func (c *checker) controls() {
 	isLast := c.at == len(c.program.Insts)-1
 	c.forbid(in.EOT() != isLast, "the last instruction, and no other, ends the thread")
 	if in.Op.Is(eu.Math) {
-		wide := c.Math.SIMD16 && in.Op != eu.IntDiv && in.Op != eu.IntRem
+		wide := c.Math.SIMD16 && in.Op != eu.IntDiv && in.Op != eu.IntRem && in.Dst.Type != eu.HF
 		c.forbid(channels > 8 && !wide, "this math function runs at most 8 channels")
 	}
 	outOfOrder := in.Op == eu.Send || in.Op.Is(eu.Math)

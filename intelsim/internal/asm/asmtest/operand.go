@@ -85,6 +85,9 @@ func (r *reader) immediate(digits string, t eu.Type) eu.Reg {
 		}
 		return eu.ImmF(float32(f))
 	}
+	if bits, err := strconv.ParseUint(digits, 0, 64); err == nil {
+		return eu.ImmOf(t, bits)
+	}
 	n, err := strconv.ParseInt(digits, 0, 64)
 	if err != nil {
 		r.fail("%v", err)
