@@ -12,6 +12,7 @@ import (
 var SpaceNames = [...]string{
 	eu.SpaceUniform: "ubo", eu.SpaceGroupCount: "num_workgroups", eu.SpaceStorage: "ssbo",
 	eu.SpaceConstant: "constant", eu.SpaceImage: "image", eu.SpaceShared: "shared", eu.SpaceScratch: "scratch",
+	eu.SpaceDescriptor: "descriptor", eu.SpaceGlobal: "global",
 }
 
 // sendName returns the opcode of a real send: render-target messages wait for
@@ -62,11 +63,12 @@ func (pr *printer) describe(in *eu.Inst) string {
 	say(SpaceNames[m.Space] != "", "%s", SpaceNames[m.Space])
 	say(true, "SIMD%d", in.ExecSize)
 	say(m.Scattered, "scattered")
+	say(m.Size != 0 && m.Size != eu.DwordSize, "d%d", 8*m.Size)
 	say(m.WideAddress, "a64")
 	say(m.Transposed, "transpose")
 	say(m.DualSource, "DualSrc")
 	say(m.Last, "LastRT")
-	numbered := m.Space != eu.SpaceNone && m.Space != eu.SpaceShared && m.Space != eu.SpaceScratch
+	numbered := m.Space != eu.SpaceNone && m.Space < eu.SpaceShared
 	say(numbered || m.Unit == eu.UnitRender || m.Surface != 0, "Surface = %d", m.Surface)
 	say(m.Kind == eu.Sample, "Sampler = %d", m.Sampler)
 	say(m.Offset != 0 || m.Kind == eu.URBWrite, "offset %d", m.Offset)

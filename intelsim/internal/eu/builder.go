@@ -53,6 +53,13 @@ func (b Builder) Vector(t Type, n int) Reg {
 	return b.Program.NewVGRF(b.Program.RegsFor(n*b.ExecSize*t.Size()), t)
 }
 
+// Fresh is Temp for a value that may be written in parts, and so starts out declared dead.
+func (b Builder) Fresh(t Type) Reg {
+	temp := b.Temp(t)
+	b.Undef(temp)
+	return temp
+}
+
 // Nth returns component n of a vector of b's width.
 func (b Builder) Nth(r Reg, n int) Reg { return r.Nth(b.ExecSize, n) }
 

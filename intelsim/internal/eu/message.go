@@ -15,7 +15,8 @@ const MaxArgs = 9
 
 // Kind is what a message asks for. Below, a payload starts after Inst.Header
 // registers, and each value in it and in the response is one dword per channel,
-// in whole registers. Only enabled channels are read, acted on and written,
+// in whole registers, except that a 64-bit address or atomic operand is a quadword.
+// Only enabled channels are read, acted on and written,
 // except by block messages. [Mesa]
 type Kind uint8
 
@@ -37,8 +38,8 @@ const (
 	// URBWrite takes the handles as its header, then values for the output slots
 	// from Offset on, four to a slot.
 	URBWrite
-	// Load takes a byte address and returns Components adjacent dwords. With Size
-	// below 4 it returns that many bytes, zero-extended.
+	// Load takes a byte address and returns Components adjacent dwords. A Scattered one
+	// takes any address, and returns Size bytes, zero-extended.
 	Load
 	// Store takes a byte address and Components values, or the low Size bytes of one.
 	Store
@@ -130,10 +131,12 @@ const (
 	SpaceUniform
 	SpaceConstant   // Program.ConstantData
 	SpaceGroupCount // three dwords: the number of workgroups
+	SpaceDescriptor // two dwords: the address of storage buffer Surface
 	SpaceStorage
 	SpaceImage
 	SpaceShared
 	SpaceScratch
+	SpaceGlobal // whichever buffer a 64-bit address lies in
 )
 
 // ConstantAddress is where the model's driver puts Program.ConstantData. Long

@@ -38,6 +38,12 @@ func (in *Inst) IsRawMove() bool {
 	return in.Op == Mov && in.Dst.Type == in.Src[0].Type && !in.Saturate && !in.Src[0].HasModifiers()
 }
 
+// IsDwordProduct reports whether the instruction multiplies 32 by 32 bits.
+func (in *Inst) IsDwordProduct() bool {
+	x, y := in.Src[0].Type, in.Src[1].Type
+	return in.Op == Mul && !x.IsFloat() && x.Size() == DwordSize && y.Size() == DwordSize
+}
+
 // ReadsPerChannel reports whether each channel takes from source i just the one
 // element that the source's region gives it.
 func (in *Inst) ReadsPerChannel(i int) bool {
@@ -76,7 +82,7 @@ func (p *Program) TakesRegion(in *Inst, src Reg) bool {
 		return src.Width == 0 && src.Stride == in.Dst.Stride || src.IsContiguous() && in.Dst.Stride == 1
 	case in.Op.Is(ThreeSource) && !src.IsContiguous():
 		return false
-	case p.Hardware.Regions.Aligned && in.Dst.Type.IsFloat() && src.File != Imm && in.ExecSize > 1:
+	case p.Hardware.Regions.Aligned && (in.Dst.Type.IsFloat() || in.IsDwordProduct()) && src.File != Imm && in.ExecSize > 1:
 		linear := int(src.VStride) == int(src.Width)*int(src.Stride)
 		return linear && src.ByteStride() == in.Dst.ByteStride() && p.SubRegOf(&src) == p.SubRegOf(&in.Dst)
 	}

@@ -11,6 +11,9 @@ import "nirlab/intelsim/internal/eu"
 // write itself: immediates, modifiers and regions, and narrow destinations.
 func Operands(p *eu.Program) bool {
 	folded := FoldBroadcasts(p)
+	if folded {
+		LongMoves(p)
+	}
 	isIllegal := func(in *eu.Inst) bool {
 		return in.Op != eu.Send && in.NumSrc > 0 && in.Op.Sources() != eu.Variadic && !isLegal(p, in)
 	}

@@ -47,10 +47,10 @@ func maxWidth(p *eu.Program, in *eu.Inst) int {
 // movedChannels returns how many channels the moves can have that a virtual opcode becomes.
 func movedChannels(p *eu.Program, in *eu.Inst) int {
 	regs := 2
-	if p.Hardware.Regions.RigidHalves && in.Dst.Type.IsLong() {
+	if p.Hardware.Regions.RigidHalves && in.Dst.ByteStride() > eu.DwordSize {
 		regs = 1
 	}
-	return regs * p.RegSize() / in.Dst.Type.Size()
+	return regs * p.RegSize() / max(in.Dst.ByteStride(), eu.DwordSize)
 }
 
 func wideIf(wide bool) int {

@@ -15,11 +15,6 @@ const (
 // memory lowers loads, stores and atomics on buffers, images, shared memory and scratch.
 func (l *lowering) memory() {
 	l.Unit = l.memoryUnit()
-	if l.WideAddress {
-		l.payload = l.sources[Address].As(eu.UD)
-		l.Length = uint8(l.program.RegsFor(l.b.ExecSize * eu.UQ.Size()))
-		return
-	}
 	var first, second values
 	maskInHeader := l.Space == eu.SpaceImage && !l.program.Hardware.Memory.HeaderlessImages
 	switch {
@@ -70,7 +65,7 @@ func (l *lowering) memoryUnit() eu.Unit {
 		return eu.UnitSLM
 	case p.Hardware.HasLSC():
 		return eu.UnitUGM
-	case l.Scattered || p.Hardware.Memory.Port == platform.OneDataPort:
+	case l.Scattered && !l.WideAddress || p.Hardware.Memory.Port == platform.OneDataPort:
 		return eu.UnitData
 	}
 	return eu.UnitData1

@@ -156,7 +156,10 @@ func (l *lowering) gather(v *values, whole int, t eu.Type) (eu.Reg, uint8) {
 	if v.n == 0 {
 		return eu.Reg{}, 0
 	}
-	regs := whole + (v.n-whole)*l.program.RegsFor(l.b.ExecSize*t.Size())
+	regs := whole
+	for _, value := range v.list[whole:v.n] {
+		regs += l.program.RegsFor(l.b.ExecSize * max(t.Size(), value.Type.Size()))
+	}
 	dst := l.program.NewVGRF(regs, t)
 	l.b.LoadPayload(dst, whole, v.list[:v.n]...)
 	return dst, uint8(regs)

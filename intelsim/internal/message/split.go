@@ -41,6 +41,12 @@ func maxWidth(p *eu.Program, in *eu.Inst) int {
 	if m.DualSource || m.Space == eu.SpaceImage || isLongSample {
 		return p.DwordsPerReg()
 	}
+	switch memory := &p.Hardware.Memory; {
+	case m.WideAddress && m.Kind == eu.Atomic:
+		return memory.AddressAtomicChannels
+	case m.WideAddress:
+		return memory.AddressChannels
+	}
 	return widestMessage
 }
 

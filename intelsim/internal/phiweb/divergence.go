@@ -47,6 +47,7 @@ func FindDivergence(s *ir.Shader, cfg *ir.CFG) *Divergence {
 func followsSources(op ir.Op) bool {
 	switch op {
 	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadConstant, ir.OpGetSsboSize,
+		ir.OpLoadGlobal, ir.OpLoadSsboAddress,
 		ir.OpImageLoad, ir.OpImageSize,
 		ir.OpLoadWorkgroupID, ir.OpLoadNumWorkgroups, ir.OpLoadSubgroupID, ir.OpLoadSimdWidthIntel:
 		return true

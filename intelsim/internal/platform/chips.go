@@ -98,7 +98,9 @@ func broadwell() Hardware {
 	h.Math.Immediate = true
 	h.Regions = Regions{Align16: true, EvenSplit: true, IndirectChannels: 16}
 	h.Sends.SparesLast = true
-	h.Errata = Errata{NopAfterPow: true, NarrowDualSource: true}
+	h.Memory.AddressChannels = 8
+	h.Memory.AddressAtomicChannels = 8
+	h.Errata = Errata{NopAfterPow: true, NarrowDualSource: true, WholeHalfMad: true}
 	h.Timing = Timing{
 		ALU: 8, FlagExtra: 4, Math: 16, Pow: 24, Branch: 8, Broadcast: 18, Pack: 16, Controls: 20,
 		HalfRate: true, SlowMath: true,

@@ -194,7 +194,8 @@ type Regions struct {
 	// EvenSplit says that a destination has as many channels in each of its two registers; or, if it has one register
 	// and a source has two, that it lies in one half of it, or evenly in both. [via Mesa: SNB to BDW PRMs, regions]
 	EvenSplit bool
-	// Aligned says that a float destination needs sources at its own stride and offset. [via Mesa: BSpec, regions]
+	// Aligned says that a float destination, or a product of dwords, needs sources at its own stride and offset.
+	// [via Mesa: BSpec, regions]
 	Aligned bool
 	// NarrowCondition says that a SIMD32 instruction takes no conditional modifier. [via Mesa: IVB PRM]
 	NarrowCondition bool

@@ -16,8 +16,8 @@ type form struct {
 var forms = [ir.OpCount]form{
 	ir.OpMov: {op: eu.Mov}, ir.OpB2B1: {op: eu.Mov}, ir.OpFSat: {op: eu.Mov, saturate: true},
 	ir.OpFAdd: {op: eu.Add}, ir.OpIAdd: {op: eu.Add}, ir.OpUAddSat: {op: eu.Add, saturate: true},
-	ir.OpIAdd3: {op: eu.Add3},
-	ir.OpFMul:  {op: eu.Mul}, ir.OpIMul: {op: eu.Mul},
+	ir.OpIAddSat: {op: eu.Add, saturate: true}, ir.OpIAdd3: {op: eu.Add3},
+	ir.OpFMul: {op: eu.Mul}, ir.OpIMul: {op: eu.Mul},
 	ir.OpIMulHigh: {op: eu.MulHigh}, ir.OpUMulHigh: {op: eu.MulHigh},
 	ir.OpFFma: {op: eu.Mad, reversed: true}, ir.OpFLrp: {op: eu.Lrp, reversed: true},
 
@@ -55,8 +55,8 @@ var forms = [ir.OpCount]form{
 // operation is one component of an ALU instruction.
 type operation struct {
 	op      ir.Op
-	sources [3]ir.Src
-	in      [3]eu.Reg // the sources, typed as the op reads them
+	sources [4]ir.Src
+	in      [4]eu.Reg // the sources, typed as the op reads them
 	n       int
 }
 
@@ -75,6 +75,13 @@ func (s *selector) operation(result ir.Src) (o operation) {
 func (s *selector) alu(v ir.Value) {
 	op := s.ir.Op(v)
 	dst := s.dest(v, op.Info().Out.Kind)
+	if op.Is(ir.Repacks) {
+		s.repack(dst, v)
+		return
+	}
+	if s.controls.varies {
+		s.controlsFor(op, dst.Type)
+	}
 	for c := range s.ir.Comps(v) {
 		if op.IsVec() {
 			s.b.Mov(s.b.Nth(dst, c), s.scalar(s.ir.Srcs(v)[c], ir.Uint))
@@ -87,21 +94,52 @@ func (s *selector) alu(v ir.Value) {
 
 // compute emits an operation. dst may be the register of one of its sources.
 func (s *selector) compute(dst eu.Reg, o *operation) {
-	if s.fuse(dst, o) || s.expand(dst, o) {
+	if s.uses.otherSizes && s.computeBytes(dst, o) {
 		return
 	}
-	switch {
-	case forms[o.op].op != eu.Nop:
-		s.emitForm(dst, o)
-	case o.op.Is(ir.Conversion):
-		s.b.Mov(dst, o.in[0])
-	default:
-		s.unlowered(s.current)
+	if s.fuse(dst, o) || s.expand(dst, o) || s.convertOrPack(dst, o) {
+		return
 	}
+	s.emitForm(dst, o)
+}
+
+// computeBytes computes in words what gives the same low bytes there, since bytes are only ever moved.
+// It reports whether o is such an operation on bytes.
+func (s *selector) computeBytes(dst eu.Reg, o *operation) bool {
+	if o.in[o.n-1].Type.Size() != 1 {
+		return false
+	}
+	switch o.op {
+	case ir.OpIAdd, ir.OpISub, ir.OpIMul, ir.OpIAnd, ir.OpIOr, ir.OpIXor, ir.OpINot, ir.OpBcsel, ir.OpI2B1,
+		ir.OpIMin, ir.OpIMax, ir.OpUMin, ir.OpUMax, ir.OpILt, ir.OpIGe, ir.OpULt, ir.OpUGe, ir.OpIEq, ir.OpINe:
+	default:
+		return false
+	}
+	for i, src := range o.in[:o.n] {
+		if src.Type.Size() == 1 {
+			o.in[i] = s.b.Fresh(eu.IntType(2, src.Type.IsSigned()))
+			s.b.Mov(o.in[i], src)
+		}
+	}
+	result := dst
+	if dst.Type.Size() == 1 {
+		result = s.b.Fresh(eu.IntType(2, dst.Type.IsSigned()))
+	}
+	if !s.expand(result, o) {
+		s.emitForm(result, o)
+	}
+	if result != dst {
+		s.b.Mov(dst, result)
+	}
+	return true
 }
 
 func (s *selector) emitForm(dst eu.Reg, o *operation) {
 	f := forms[o.op]
+	if f.op == eu.Nop {
+		s.unlowered(s.current)
+		return
+	}
 	s.require(s.hasOpcode(f.op), o.op.String())
 	if f.op == eu.Cmp {
 		s.compare(dst, o.in[0], o.in[1], f.cond)
@@ -113,9 +151,9 @@ func (s *selector) emitForm(dst eu.Reg, o *operation) {
 	if f.op == eu.Fbl {
 		dst = dst.As(eu.UD)
 	}
-	if f.op.Is(eu.ThreeSource) || f.op == eu.Fbl {
-		// These want one type throughout.
-		for i := range o.n {
+	for i := range o.n {
+		wantsOneType := f.op.Is(eu.ThreeSource) || f.op == eu.Fbl
+		if wantsOneType && o.in[i].Type.Size() == dst.Type.Size() {
 			o.in[i].Type = dst.Type
 		}
 	}
@@ -141,16 +179,15 @@ func (s *selector) hasOpcode(op eu.Op) bool {
 	return true
 }
 
-// compare writes a boolean. CMP's result is as wide as its sources, so narrow
-// ones are extended afterwards.
+// compare writes a boolean. CMP's result is as wide as its sources, so a narrow
+// one is extended afterwards, and of a long one the low half is taken.
 func (s *selector) compare(dst, x, y eu.Reg, cond eu.Cond) {
 	size := x.Type.Size()
 	if size == dst.Type.Size() {
 		s.b.Cmp(dst, x, y, cond)
 		return
 	}
-	narrow := s.b.Temp(x.Type)
-	s.b.Undef(narrow)
-	s.b.Cmp(narrow, x, y, cond)
-	s.b.Mov(dst.As(eu.D), narrow.As(eu.IntType(size, true)))
+	outcome := s.b.Fresh(x.Type)
+	s.b.Cmp(outcome, x, y, cond)
+	s.b.Mov(dst.As(eu.D), outcome.Subscript(eu.IntType(min(size, eu.DwordSize), true), 0))
 }

@@ -2,7 +2,6 @@ package selection
 
 import (
 	"nirlab/intelsim/internal/eu"
-	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/fp"
 	"nirlab/internal/ir"
 )
@@ -16,7 +15,7 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 	x := o.in[0]
 	y := o.in[1]
 	switch o.op {
-	case ir.OpFNeg, ir.OpINeg, ir.OpB2F16, ir.OpB2F32, ir.OpB2I8, ir.OpB2I16, ir.OpB2I32:
+	case ir.OpFNeg, ir.OpINeg, ir.OpB2F16, ir.OpB2F32, ir.OpB2F64, ir.OpB2I8, ir.OpB2I16, ir.OpB2I32, ir.OpB2I64:
 		b.Mov(dst, x.Neg())
 	case ir.OpFAbs, ir.OpIAbs:
 		b.Mov(dst, x.Absolute())
@@ -26,26 +25,14 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 		floorOfNegative := b.Value(eu.Rndd, dst.Type, x.Neg())
 		b.Mov(dst, floorOfNegative.Neg())
 	case ir.OpF2B1, ir.OpI2B1:
-		s.compare(dst, x, eu.ImmOf(x.Type, 0), eu.CondNZ)
+		s.compare(dst, x, s.zero(x.Type), eu.CondNZ)
 	case ir.OpFSign:
-		one := fp.Encode(uint8(8*x.Type.Size()), 1)
-		s.copySign(dst, x, eu.Or, eu.ImmOf(eu.IntType(x.Type.Size(), false), one))
+		s.copySign(dst, x, eu.Or, eu.ImmOf(x.Type, fp.Encode(x.Type.Bits(), 1)))
 	case ir.OpBcsel:
 		b.Cmp(eu.Null(eu.D), x, eu.ImmD(0), eu.CondNZ)
 		b.Emit(eu.Sel, dst, y, o.in[2]).Predicate(false)
-	case ir.OpIMul32x16, ir.OpUMul32x16:
-		y = y.Subscript(eu.IntType(2, y.Type.IsSigned()), 0)
-		if s.Hardware.ALU.Multiplier == platform.WordInSource0 {
-			x, y = y, x
-		}
-		b.Emit(eu.Mul, dst, x, y)
-	case ir.OpUSubSat:
-		b.Cmp(eu.Null(x.Type), x, y, eu.CondG)
-		b.Emit(eu.Add, dst, x, y.Neg())
-		b.Emit(eu.Sel, dst, dst, eu.ImmOf(dst.Type, 0)).Predicate(false)
 	case ir.OpIShl, ir.OpIShr, ir.OpUShr:
-		if bits := 8 * x.Type.Size(); bits <= topBit {
-			// The hardware counts modulo 32 at every size.
+		if bits := x.Type.Bits(); uint64(bits) < s.Hardware.ALU.ShiftModulus(x.Type.Size()) {
 			o.in[1] = b.Value(eu.And, eu.UD, y, eu.ImmUD(uint32(bits-1)))
 		}
 		return false
@@ -61,18 +48,40 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 		s.unpackHalf(dst, x, 0)
 	case ir.OpUnpackHalf2x16SplitY:
 		s.unpackHalf(dst, x, 1)
+	case ir.OpFQuantize2F16:
+		s.quantize(dst, x)
 	default:
-		return false
+		return s.expandInteger(dst, o)
 	}
 	return true
 }
 
 // copySign gives dst the sign bit of x, and where x is not zero, combines that with bits.
 func (s *selector) copySign(dst, x eu.Reg, combine eu.Op, bits eu.Reg) {
-	t := eu.IntType(x.Type.Size(), false)
+	if x.Type.IsLong() {
+		s.copyLongSign(dst, x, combine, bits)
+		return
+	}
+	t := x.Type.Raw()
 	s.b.Cmp(eu.Null(x.Type), x, eu.ImmOf(x.Type, 0), eu.CondNZ)
 	s.b.Emit(eu.And, dst.As(t), x.As(t), eu.ImmOf(t, 1<<(8*t.Size()-1)))
 	s.b.Emit(combine, dst.As(t), dst.As(t), bits.As(t)).Predicate(false)
+}
+
+// copyLongSign is copySign for a double. It works on the high half where it can, as a chip may have no quadwords.
+func (s *selector) copyLongSign(dst, x eu.Reg, combine eu.Op, bits eu.Reg) {
+	b := s.b
+	zero := s.zero(x.Type)
+	b.Cmp(eu.Null(x.Type), x, zero, eu.CondNZ)
+	result := b.Value(eu.Mov, x.Type, zero)
+	high := result.Subscript(eu.UD, 1)
+	b.Emit(eu.And, high, x.Subscript(eu.UD, 1), eu.ImmUD(1<<topBit))
+	if bits.File == eu.Imm {
+		b.Emit(combine, high, high, bits.Subscript(eu.UD, 1)).Predicate(false)
+	} else {
+		b.Emit(combine, result.As(eu.UQ), result.As(eu.UQ), bits.As(eu.UQ)).Predicate(false)
+	}
+	b.Mov(dst, result)
 }
 
 // modulo corrects a remainder that is not zero when the operands' signs differ.
@@ -91,6 +100,8 @@ func (s *selector) findBit(dst eu.Reg, o *operation) bool {
 	b := s.b
 	x := o.in[0]
 	switch {
+	case x.Type.Size() != eu.DwordSize:
+		s.lacksSize(s.current, x.Type)
 	case o.op == ir.OpFindLsb && s.Hardware.ALU.BitField:
 		return false
 	case o.op == ir.OpFindLsb:
@@ -134,10 +145,16 @@ func (s *selector) extracted(o *operation) (eu.Reg, bool) {
 
 func (s *selector) extract(dst eu.Reg, o *operation) {
 	piece, ok := s.extracted(o)
+	if piece.Type.Size() > dst.Type.Size() {
+		s.lacksSize(s.current, dst.Type)
+		return
+	}
 	if !ok {
 		// Bytes are 1<<3 bits apart, and words 1<<4.
-		shift := s.b.Value(eu.Shl, eu.UD, o.in[1].As(eu.UD), eu.ImmUD(uint32(2+piece.Type.Size())))
-		piece = s.b.Value(eu.Shr, eu.UD, o.in[0].As(eu.UD), shift).Subscript(piece.Type, 0)
+		index := o.in[1].Subscript(eu.IntType(min(o.in[1].Type.Size(), eu.DwordSize), false), 0)
+		shift := s.b.Value(eu.Shl, eu.UD, index, eu.ImmUD(uint32(2+piece.Type.Size())))
+		raw := o.in[0].Type.Raw()
+		piece = s.b.Value(eu.Shr, raw, o.in[0].As(raw), shift).Subscript(piece.Type, 0)
 	}
-	s.b.Mov(dst, piece)
+	s.convert(dst, piece)
 }

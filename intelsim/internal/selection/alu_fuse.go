@@ -18,7 +18,7 @@ import (
 // dies if nothing else reads it.
 func (s *selector) fuse(dst eu.Reg, o *operation) bool {
 	switch o.op {
-	case ir.OpI2F32, ir.OpU2F32:
+	case ir.OpI2F32, ir.OpU2F32, ir.OpI2I8, ir.OpU2U8, ir.OpI2I16, ir.OpU2U16:
 		return s.convertExtracted(dst, o)
 	case ir.OpB2F32, ir.OpB2I32:
 		return s.convertInverted(dst, o)
@@ -57,8 +57,9 @@ func (s *selector) convertInverted(dst eu.Reg, o *operation) bool {
 func (s *selector) convertExtracted(dst eu.Reg, o *operation) bool {
 	extract, _ := s.producer(o.sources[0])
 	piece, isRegion := s.extracted(&extract)
-	keepsSign := o.op == ir.OpI2F32 || !piece.Type.IsSigned()
-	if !isRegion || !keepsSign {
+	keepsSign := o.op != ir.OpU2F32 || !piece.Type.IsSigned()
+	whole := o.in[0].Type
+	if !isRegion || !keepsSign || piece.Type.Size() == whole.Size() || whole.IsLong() {
 		return false
 	}
 	s.b.Mov(dst, piece)
@@ -68,6 +69,9 @@ func (s *selector) convertExtracted(dst eu.Reg, o *operation) bool {
 // multiplyBySign flips the other factor's sign bit. It gives zero for a zero
 // times an infinity or a NaN, which an exact product does not.
 func (s *selector) multiplyBySign(dst eu.Reg, o *operation) bool {
+	if dst.Type.IsLong() && !s.Hardware.ALU.Int64 {
+		return false
+	}
 	for i, src := range o.sources[:2] {
 		operand, ok := s.lookThrough(src, ir.OpFSign)
 		other := o.in[1-i]

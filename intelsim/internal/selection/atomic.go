@@ -1,8 +1,6 @@
 package selection
 
 import (
-	"math"
-
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/message"
 	"nirlab/intelsim/internal/phiweb"
@@ -21,31 +19,10 @@ type atomicState struct {
 	singleUntil int32
 }
 
-// combiner is how the operands of an atomic operation combine.
-type combiner struct {
-	op       eu.Op
-	cond     eu.Cond
-	identity eu.Reg // its type is the operation's
-}
-
-var combiners = [...]combiner{
-	ir.AtomicAdd:      {eu.Add, eu.CondNone, eu.ImmD(0)},
-	ir.AtomicIMin:     {eu.Sel, eu.CondL, eu.ImmD(math.MaxInt32)},
-	ir.AtomicUMin:     {eu.Sel, eu.CondL, eu.ImmUD(math.MaxUint32)},
-	ir.AtomicIMax:     {eu.Sel, eu.CondGE, eu.ImmD(math.MinInt32)},
-	ir.AtomicUMax:     {eu.Sel, eu.CondGE, eu.ImmUD(0)},
-	ir.AtomicAnd:      {eu.And, eu.CondNone, eu.ImmUD(math.MaxUint32)},
-	ir.AtomicOr:       {eu.Or, eu.CondNone, eu.ImmUD(0)},
-	ir.AtomicXor:      {eu.Xor, eu.CondNone, eu.ImmUD(0)},
-	ir.AtomicExchange: {},
-}
-
-func (c combiner) emit(b eu.Builder, dst, x, y eu.Reg) { b.Emit(c.op, dst, x, y).Cond = c.cond }
-
 // prepareAtomics reports whether any atomic may be merged across channels.
 func (s *selector) prepareAtomics() bool {
 	hasOneInvocation := s.ir.Stage == ir.Compute && s.ir.WorkgroupSize == [3]int32{1, 1, 1}
-	hasAtomics := s.uses.any(ir.OpSsboAtomic, ir.OpSharedAtomic, ir.OpImageAtomic)
+	hasAtomics := s.uses.any(ir.OpSsboAtomic, ir.OpSharedAtomic, ir.OpGlobalAtomic, ir.OpImageAtomic)
 	if !s.Release.Selection.UniformAtomics || hasOneInvocation || !hasAtomics {
 		return false
 	}
@@ -107,26 +84,54 @@ func (s *selector) hasOneAddress(v ir.Value, operand int) bool {
 func (s *selector) atomic(v ir.Value, kind eu.Kind, request message.Request, first int) {
 	request.Kind = kind
 	request.Components = 1
-	request.Atomic = uint8(s.ir.At(v).Get(ir.Atomic))
+	how := s.ir.At(v).Get(ir.Atomic)
+	request.Atomic = uint8(how)
 	operand := s.arg(v, first, ir.Uint)
-	step, _ := s.constantIn(s.ir.Arg(v, first), 0)
-	switch c := combiners[request.Atomic]; {
-	case len(s.ir.Srcs(v)) > first+1:
-		both := s.b.Vector(eu.UD, 2)
-		s.b.LoadPayload(both, 0, operand, s.arg(v, first+1, ir.Uint))
+	request.Size = uint8(operand.Type.Size())
+	if !s.hasAtomic(&request.Message) {
+		s.fail("%s does not support this %s on %d bits", s.Hardware.Title, s.ir.Op(v), operand.Type.Bits())
+	}
+	step, _ := s.ir.ConstChan(s.ir.Chase(ir.Chan(s.ir.Arg(v, first), 0)), 0)
+	signedStep := ir.Signed(operand.Type.Bits(), step)
+	// Floats stay apart, since merging them would change how they round.
+	merges := how < ir.AtomicExchange && operand.Type.Size() >= eu.DwordSize
+	switch {
+	case s.ir.Op(v).IsSwap():
+		expected, data := s.toDwords(operand), s.toDwords(s.arg(v, first+1, ir.Uint))
+		both := s.b.Vector(data.Type, 2)
+		s.b.LoadPayload(both, 0, expected, data)
 		request.Swap = true
 		request.Set(message.Data, both, 2)
-	case c.op != eu.Nop && s.hasOneAddress(v, first):
+	case merges && s.hasOneAddress(v, first):
+		c := s.combinerOf(ir.AtomicOp(how), operand.Type.Bits())
 		s.withoutHelpers(s.dest(v, ir.Uint), func(dst eu.Reg) {
 			s.mergedAtomic(v, dst, request, c, operand.As(c.identity.Type))
 		})
 		return
-	case request.Atomic == ir.AtomicAdd && (int32(step) == 1 || int32(step) == -1):
-		request.Step = int8(step)
+	case how == ir.AtomicAdd && (signedStep == 1 || signedStep == -1):
+		request.Step = int8(signedStep)
 	default:
-		request.Set(message.Data, operand, 1)
+		request.Set(message.Data, s.toDwords(operand), 1)
 	}
-	request.Emit(s.b, s.dest(v, ir.Uint), 1)
+	s.receive(&request, s.dest(v, ir.Uint))
+}
+
+// hasAtomic reports whether the chip has a message for an atomic's operation, size and space.
+func (s *selector) hasAtomic(m *eu.Message) bool {
+	has := &s.Hardware.Memory.Atomics
+	isBuffer := m.Space == eu.SpaceStorage || m.Space == eu.SpaceGlobal
+	isFloat := m.Atomic >= ir.AtomicFAdd
+	switch {
+	case m.Space == eu.SpaceImage:
+		return m.Size == eu.DwordSize && !isFloat
+	case m.Size > eu.DwordSize:
+		return !isFloat && (m.WideAddress || isBuffer && has.LongOffsets)
+	case m.Atomic == ir.AtomicFAdd:
+		return has.FloatAdd && isBuffer && m.Size == eu.DwordSize
+	case m.Size < eu.DwordSize:
+		return has.Words && m.Size > 1
+	}
+	return !isFloat || has.FloatBounds
 }
 
 // mergedAtomic has the first channel apply all the operands at once. Each

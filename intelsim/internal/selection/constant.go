@@ -13,11 +13,12 @@ func (s *selector) loadConstant(v ir.Value) {
 		s.pullVarying(v, a.Request, a.address)
 		return
 	}
-	last := max(len(s.ir.ConstantData)-s.ir.Comps(v), 0) * eu.DwordSize
+	size := s.ir.Comps(v) * int(s.ir.Bits(v)) / 8
+	last := max(len(s.ir.ConstantData)*eu.DwordSize-size, 0)
 	offset := s.b.Temp(eu.UD)
 	s.b.Emit(eu.Sel, offset, a.address, eu.ImmUD(uint32(last))).Cond = eu.CondL
 	a.WideAddress = true
-	a.Set(message.Address, s.constantAddress(offset), 1)
+	a.address = s.constantAddress(offset)
 	s.load(v, a)
 }
 
@@ -27,22 +28,10 @@ func (s *selector) constantAddress(offset eu.Reg) eu.Reg {
 	base := eu.ImmOf(eu.UQ, eu.ConstantAddress)
 	high := b.Value(eu.Relocation, eu.UD, base.Subscript(eu.UD, 1))
 	low := b.Value(eu.Relocation, eu.UD, base.Subscript(eu.UD, 0))
-	if s.Hardware.ALU.Int64 {
-		start := s.joinDwords(low, high)
-		wideOffset := b.Value(eu.Mov, eu.UQ, offset)
-		return b.Value(eu.Add, eu.UQ, start, wideOffset)
+	if !s.Hardware.ALU.Int64 {
+		return s.addToHalves(halves{low, high}, offset)
 	}
-	sum := b.Value(eu.Add, eu.UD, low, offset)
-	carry := b.Temp(eu.D)
-	b.Cmp(carry, sum, low, eu.CondL)
-	carried := b.Value(eu.Add, eu.D, carry.Neg(), high.As(eu.D))
-	return s.joinDwords(sum, carried.As(eu.UD))
-}
-
-func (s *selector) joinDwords(low, high eu.Reg) eu.Reg {
-	joined := s.b.Temp(eu.UQ)
-	s.b.Undef(joined)
-	s.b.Mov(joined.Subscript(eu.UD, 0), low)
-	s.b.Mov(joined.Subscript(eu.UD, 1), high)
-	return joined
+	start := s.packed(low, high)
+	wideOffset := b.Value(eu.Mov, eu.UQ, offset)
+	return b.Value(eu.Add, eu.UQ, start, wideOffset)
 }

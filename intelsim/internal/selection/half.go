@@ -103,3 +103,21 @@ func (s *selector) computeFloat(dst, x eu.Reg) {
 	sign = with(eu.Shl, sign, halfBits)
 	b.Emit(eu.Or, dst.As(eu.UD), wide, sign)
 }
+
+// quantize rounds a float to the precision of a half, and what is less than a normal one to a zero of its sign.
+func (s *selector) quantize(dst, x eu.Reg) {
+	b := s.b
+	rounded := b.Temp(eu.F)
+	if s.program.HasType(eu.HF) {
+		half := b.Fresh(eu.UD).Subscript(eu.HF, 0)
+		b.Mov(half, x)
+		b.Mov(rounded, half)
+	} else {
+		pair := b.Temp(eu.UD)
+		s.packHalves(pair, x, x)
+		s.unpackHalf(rounded, pair, 0)
+	}
+	sign := s.withConstant(eu.And, x, 1<<topBit)
+	b.Cmp(eu.Null(eu.F), x.Absolute(), eu.ImmOf(eu.F, floatSmallestHalf), eu.CondL)
+	b.Emit(eu.Sel, dst.As(eu.UD), sign, rounded.As(eu.UD)).Predicate(false)
+}

@@ -13,6 +13,7 @@ type usage struct {
 	inputs, flat [ir.SlotCount]bool
 	barycentrics [eu.BarycentricModes]bool
 	uniforms     uniformUsage
+	otherSizes   bool  // there are values of 8, 16 or 64 bits
 	lastLoopEnd  int32 // its position, or 0
 }
 
@@ -24,6 +25,7 @@ func (s *Shader) survey() {
 	for v := range s.ir.All() {
 		in := s.ir.At(v)
 		s.uses.ops[in.Op] = true
+		s.uses.otherSizes = s.uses.otherSizes || in.Bits > 1 && in.Bits != 32
 		if isDeliveredBarycentric(in.Op) {
 			s.uses.barycentrics[barycentricMode(in)] = true
 		}
@@ -36,7 +38,7 @@ func (s *Shader) survey() {
 		case ir.OpLoadUbo:
 			block, blockKnown := s.constantIn(s.ir.Arg(v, 0), 0)
 			if offset, known := s.constantIn(s.ir.Arg(v, 1), 0); known && blockKnown {
-				s.uses.uniforms.add(block, offset, uint32(in.Comps)*eu.DwordSize)
+				s.uses.uniforms.add(block, offset, uint32(in.Comps)*uint32(typeOf(ir.Uint, in.Bits).Size()))
 			}
 		}
 	}

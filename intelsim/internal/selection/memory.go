@@ -1,15 +1,13 @@
 package selection
 
 import (
-	"math/bits"
-
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/message"
 	"nirlab/internal/ir"
 )
 
 func (s *selector) memoryIntrinsic(v ir.Value) bool {
-	if s.ir.Op(v).Is(ir.HasResult) && s.ir.Bits(v) != 32 {
+	if s.ir.Op(v).Is(ir.HasResult) && s.ir.Bits(v) == 1 {
 		return false
 	}
 	switch s.ir.Op(v) {
@@ -25,6 +23,14 @@ func (s *selector) memoryIntrinsic(v ir.Value) bool {
 		s.atomic(v, eu.Atomic, s.storage(v, 0).Request, 2)
 	case ir.OpGetSsboSize:
 		s.storageSize(v)
+	case ir.OpLoadSsboAddress:
+		s.storageAddress(v)
+	case ir.OpLoadGlobal:
+		s.load(v, s.global(v, 0))
+	case ir.OpStoreGlobal:
+		s.store(v, s.global(v, 1))
+	case ir.OpGlobalAtomic, ir.OpGlobalAtomicSwap:
+		s.atomic(v, eu.Atomic, s.global(v, 0).Request, 1)
 	case ir.OpLoadShared:
 		s.load(v, s.sharedMemory(v, 0))
 	case ir.OpStoreShared:
@@ -54,27 +60,6 @@ func (s *selector) surface(space eu.Space, unit ir.Value) message.Request {
 	return request
 }
 
-// access is a request for dwords at an address.
-type access struct {
-	message.Request
-	address eu.Reg
-}
-
-// addressed adds the address in source i, plus the instruction's base.
-func (s *selector) addressed(request message.Request, v ir.Value, i int) access {
-	a := access{request, s.offsetBy(s.arg(v, i, ir.Uint), s.ir.At(v).Get(ir.Base))}
-	a.Size = eu.DwordSize
-	a.Set(message.Address, a.address, 1)
-	return a
-}
-
-func (s *selector) offsetBy(address eu.Reg, bytes int32) eu.Reg {
-	if bytes == 0 {
-		return address
-	}
-	return s.b.Value(eu.Add, eu.UD, address.As(eu.D), eu.ImmD(bytes))
-}
-
 // storage returns the access whose buffer is source i, and whose address the next.
 func (s *selector) storage(v ir.Value, i int) access {
 	s.require(s.Hardware.Threads.Compute, "storage buffers and atomic counters")
@@ -85,28 +70,16 @@ func (s *selector) sharedMemory(v ir.Value, i int) access {
 	return s.addressed(message.Request{Message: eu.Message{Space: eu.SpaceShared}}, v, i)
 }
 
-func (s *selector) load(v ir.Value, a access) {
-	a.Kind = eu.Load
-	a.Components = uint8(s.ir.Comps(v))
-	a.Emit(s.b, s.dest(v, ir.Uint), s.ir.Comps(v))
+// global returns the access whose 64-bit address is source i.
+func (s *selector) global(v ir.Value, i int) access {
+	s.require(s.Hardware.Memory.AddressChannels > 0, "64-bit addresses")
+	return s.addressed(message.Request{Message: eu.Message{Space: eu.SpaceGlobal, WideAddress: true}}, v, i)
 }
 
-// store sends each run of adjacent components in the write mask.
-func (s *selector) store(v ir.Value, a access) {
-	data := s.arg(v, 0, ir.Uint)
-	if data.Type != eu.UD {
-		s.unlowered(v)
-	}
-	a.Kind = eu.Store
-	for mask := uint(s.ir.At(v).Get(ir.WriteMask)); mask != 0; {
-		first := bits.TrailingZeros(mask)
-		n := bits.TrailingZeros(^(mask >> first))
-		mask &^= (1<<n - 1) << first
-		a.Components = uint8(n)
-		a.Set(message.Address, s.offsetBy(a.address, int32(first)*eu.DwordSize), 1)
-		a.Set(message.Data, s.b.Nth(data, first), n)
-		a.Emit(s.b, eu.Reg{}, 0)
-	}
+// storageAddress reads where a buffer lies from its descriptor.
+func (s *selector) storageAddress(v ir.Value) {
+	s.require(s.Hardware.Memory.AddressChannels > 0, "64-bit addresses")
+	s.load(v, access{s.surface(eu.SpaceDescriptor, s.ir.Arg(v, 0)), eu.ImmUD(0)})
 }
 
 // storageSize asks the sampler. A surface's size is whole dwords, so the driver

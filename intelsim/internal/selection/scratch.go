@@ -1,6 +1,8 @@
 package selection
 
 import (
+	"math/bits"
+
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/message"
 	"nirlab/internal/ir"
@@ -9,38 +11,44 @@ import (
 const log2DwordSize = 2
 
 func (s *selector) loadScratch(v ir.Value) {
-	dst := s.dest(v, ir.Uint)
-	for c := range s.ir.Comps(v) {
-		request := s.scratch(eu.Load, s.arg(v, 0, ir.Uint), c)
-		request.Emit(s.b, s.b.Nth(dst, c), 1)
-		s.program.Fills += s.fieldGroups()
-	}
+	s.loadUnits(v, func(units eu.Reg, count int) {
+		for n := range count {
+			request := s.scratch(v, eu.Load, units.Type, n)
+			s.receive(&request, s.b.Nth(units, n))
+			s.program.Fills += s.fieldGroups()
+		}
+	})
 }
 
 func (s *selector) storeScratch(v ir.Value) {
-	for c := range s.ir.SrcComps(v, 0) {
-		if s.ir.At(v).Get(ir.WriteMask)>>c&1 != 0 {
-			request := s.scratch(eu.Store, s.arg(v, 1, ir.Uint), c)
-			request.Set(message.Data, s.b.Nth(s.arg(v, 0, ir.Uint), c), 1)
-			request.Emit(s.b, eu.Reg{}, 0)
-			s.program.Spills += s.fieldGroups()
-		}
+	units, mask := s.storedUnits(v)
+	for ; mask != 0; mask &= mask - 1 {
+		n := bits.TrailingZeros64(mask)
+		request := s.scratch(v, eu.Store, units.Type, n)
+		request.Set(message.Data, s.toDwords(s.b.Nth(units, n)), 1)
+		request.Emit(s.b, eu.Reg{}, 0)
+		s.program.Spills += s.fieldGroups()
 	}
 }
 
-// scratch returns the request for one dword of private memory. The channels'
+// scratch returns the request for the n-th unit of an access to private memory. The channels'
 // dwords are interleaved, so that equal addresses share a cache line.
-func (s *selector) scratch(kind eu.Kind, base eu.Reg, component int) message.Request {
+func (s *selector) scratch(v ir.Value, kind eu.Kind, unit eu.Type, n int) message.Request {
 	s.require(!s.Hardware.HasMRFs(), "private arrays in scratch memory")
+	s.require(s.alignment(v, unit) >= unit.Size(), "private values that are not aligned")
 	var request message.Request
-	request.Message = eu.Message{Kind: kind, Space: eu.SpaceScratch, Components: 1, Size: eu.DwordSize}
-	address := s.offsetBy(base, int32(component)*eu.DwordSize).As(eu.D)
+	request.Message = eu.Message{Kind: kind, Space: eu.SpaceScratch, Components: 1, Size: uint8(unit.Size())}
+	base := s.arg(v, len(s.ir.Srcs(v))-1, ir.Uint)
+	address := s.offsetBy(base, int32(n*unit.Size())).As(eu.D)
 	if s.Hardware.HasLSC() {
 		request.Set(message.Surface, message.ScratchSurface(s.b), 1)
-		request.Set(message.Address, s.interleavedBytes(address), 1)
-	} else {
-		request.Scattered, request.DwordUnits = true, true
+	}
+	request.DwordUnits = unit == eu.UD && !s.Hardware.HasLSC()
+	request.Scattered = unit != eu.UD || request.DwordUnits
+	if request.DwordUnits {
 		request.Set(message.Address, s.interleavedDwords(address), 1)
+	} else {
+		request.Set(message.Address, s.interleavedBytes(address), 1)
 	}
 	return request
 }

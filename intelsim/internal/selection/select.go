@@ -30,6 +30,7 @@ type selector struct {
 	outputs    [ir.SlotCount]eu.Reg
 	lanes      eu.Reg // each channel's number
 	atomics    atomicState
+	controls   controlState
 	fragment   fragmentState
 }
 
@@ -84,6 +85,7 @@ func (s *Shader) Select(width int) (*eu.Program, error) {
 
 func (s *selector) translate() {
 	s.layOutPayload()
+	s.startControls()
 	s.prologue()
 	s.numberWebs()
 	for v := range s.ir.All() {
@@ -120,7 +122,10 @@ func (s *selector) isExact(v ir.Value) bool { return s.exact || s.ir.At(v).Flags
 func (s *selector) limitWidth(width int) { s.program.MaxWidth = min(s.program.MaxWidth, width) }
 
 // laneOps need the number of each channel.
-var laneOps = []ir.Op{ir.OpLoadSubgroupInvocation, ir.OpReduce, ir.OpExclusiveScan, ir.OpLoadScratch, ir.OpStoreScratch}
+var laneOps = []ir.Op{
+	ir.OpLoadSubgroupInvocation, ir.OpExclusiveScan, ir.OpLoadScratch, ir.OpStoreScratch,
+	ir.OpQuadSwapHorizontal, ir.OpQuadSwapVertical, ir.OpQuadSwapDiagonal,
+}
 
 func (s *selector) prologue() {
 	switch s.ir.Stage {
@@ -151,12 +156,10 @@ func (s *selector) instruction(v ir.Value) {
 	if in.Op.Is(ir.Removable) && s.ir.Unused(v) {
 		return
 	}
-	if in.Bits == 64 {
-		s.fail("64-bit values are not supported")
-		return
-	}
+	first := len(s.program.Insts)
 	switch in.Op.Class() {
 	case ir.ClassMarker, ir.ClassJump:
+		s.setControls(s.controls.usual)
 		s.controlFlow(v)
 	case ir.ClassPhi, ir.ClassUndef:
 	case ir.ClassConst:
@@ -167,6 +170,9 @@ func (s *selector) instruction(v ir.Value) {
 		s.texture(v)
 	default:
 		s.intrinsic(v)
+	}
+	if s.uses.otherSizes && first < len(s.program.Insts) {
+		s.checkTypes(v, s.program.Insts[first:])
 	}
 }
 

@@ -41,9 +41,10 @@ func (u *uniformUsage) add(block, offset, size uint32) {
 	}
 	b := &(*u)[i]
 	b.loads[first]++
-	b.touched[first] = true
 	last := (offset + size - 1) / eu.PushChunk
-	b.touched[min(last, pushLimit-1)] = true
+	for chunk := first; chunk <= min(last, pushLimit-1); chunk++ {
+		b.touched[chunk] = true
+	}
 }
 
 // choose returns the most profitable runs of chunks: as many as the driver pushes, cut to fit the bytes of room.
@@ -103,40 +104,93 @@ func (s *selector) loadUniform(v ir.Value) {
 		s.pullVarying(v, request, s.arg(v, 1, ir.Uint))
 		return
 	}
-	if offset%eu.DwordSize != 0 {
-		s.fail("a uniform's offset must be a multiple of %d, not %d", eu.DwordSize, offset)
+	kind := s.uniformKind(v)
+	t := typeOf(kind, s.ir.Bits(v))
+	if unit := min(t.Size(), eu.DwordSize); int(offset)%unit != 0 {
+		s.fail("a uniform's offset must be a multiple of %d, not %d", unit, offset)
 	}
 	request.Kind = eu.BlockLoad
-	cacheLine := s.Release.Selection.PullBytes
-	knowsBlock := request.Args[message.Surface] == 0
-	var line eu.Reg // the last that was pulled
-	s.moveComponents(v, ir.Float, func(c int) eu.Reg {
-		address := offset + uint32(c)*eu.DwordSize
-		if r := s.pushed(int32(request.Surface), address); knowsBlock && r.File != eu.None {
-			return r
+	block := uniformBlock{selector: s, request: request}
+	s.moveComponents(v, kind, func(c int) eu.Reg {
+		address := offset + uint32(c*t.Size())
+		if int(address)%t.Size() != 0 { // a quadword, whose halves may lie in different registers
+			low := block.at(address)
+			return s.packed(low, block.at(address+eu.DwordSize)).As(t)
 		}
-		if start := int32(address &^ (cacheLine - 1)); line.File == eu.None || start != request.Offset {
-			wide := s.b.Unmasked(int(cacheLine / eu.DwordSize))
-			line = wide.Temp(eu.UD)
-			request.Offset = start
-			request.Emit(wide, line, 1)
-		}
-		return line.As(eu.F).Component(int(address % cacheLine / eu.DwordSize))
+		return block.at(address).As(t)
 	})
 }
 
-// pullVarying loads four dwords for each channel, whatever the load needs.
+// uniformKind returns the kind that a uniform is moved as: a float, as in Mesa, if there is one of its size.
+func (s *selector) uniformKind(v ir.Value) ir.Kind {
+	if s.ir.Bits(v) == 16 && !s.program.HasType(eu.HF) {
+		return ir.Uint
+	}
+	return ir.Float
+}
+
+// uniformBlock reads a block at constant addresses.
+type uniformBlock struct {
+	*selector
+	request message.Request
+	line    eu.Reg // the last that was pulled
+}
+
+// at returns the scalar at an address, which is pushed or else pulled with its cache line.
+func (u *uniformBlock) at(address uint32) eu.Reg {
+	knowsBlock := u.request.Args[message.Surface] == 0
+	if r := u.pushed(int32(u.request.Surface), address); knowsBlock && r.File != eu.None {
+		return r
+	}
+	cacheLine := u.Release.Selection.PullBytes
+	if start := int32(address &^ (cacheLine - 1)); u.line.File == eu.None || start != u.request.Offset {
+		wide := u.b.Unmasked(int(cacheLine / eu.DwordSize))
+		u.line = wide.Temp(eu.UD)
+		u.request.Offset = start
+		u.request.Emit(wide, u.line, 1)
+	}
+	return u.line.Plus(int(address % cacheLine)).Strided(0)
+}
+
+// pullVarying loads four dwords at a time for each channel, whatever the load needs. Only the sampler can do that
+// at any byte, so the data port reads what may not be aligned a dword at a time. Unused messages die later.
 func (s *selector) pullVarying(v ir.Value, request message.Request, address eu.Reg) {
+	t := typeOf(ir.Uint, s.ir.Bits(v))
 	request.Kind = eu.Load
-	request.Components = ir.MaxComps
 	request.Size = eu.DwordSize
-	if s.Driver.Uniforms.SamplerPull {
+	request.Components = maxDwords
+	switch {
+	case s.Driver.Uniforms.SamplerPull:
 		request.Kind = eu.Sample
 		request.Sample = eu.Ld
 		request.Coords = 1
+	case t.Size() < eu.DwordSize:
+		request.Scattered = true
+		request.Components = 1
 	}
-	request.Set(message.Address, address, 1)
-	response := s.b.Vector(eu.F, ir.MaxComps)
-	request.Emit(s.b, response, ir.MaxComps)
-	s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.b.Nth(response, c) })
+	each := int(request.Components)
+	var dwords []eu.Reg
+	for len(dwords)*eu.DwordSize < s.ir.Comps(v)*t.Size() {
+		request.Set(message.Address, s.offsetBy(address, int32(len(dwords))*eu.DwordSize), 1)
+		response := s.b.Vector(eu.F, each)
+		request.Emit(s.b, response, each)
+		for n := range each {
+			dwords = append(dwords, s.b.Nth(response, n))
+		}
+	}
+	kind := ir.Uint
+	if t == eu.UD {
+		kind = ir.Float
+	}
+	s.moveComponents(v, kind, func(c int) eu.Reg {
+		at := c * t.Size()
+		first := dwords[at/eu.DwordSize]
+		switch {
+		case t.IsLong():
+			return s.packed(first, dwords[at/eu.DwordSize+1])
+		case t == eu.UD:
+			return first
+		}
+		return first.Subscript(t, at%eu.DwordSize/t.Size())
+	})
 }

@@ -10,9 +10,9 @@ import (
 // all zeros or all ones.
 func typeOf(kind ir.Kind, bits uint8) eu.Type {
 	switch {
-	case kind == ir.Float && bits == 16:
-		return eu.HF
-	case kind == ir.Float:
+	case kind == ir.Float && bits >= 16:
+		return eu.FloatType(int(bits) / 8)
+	case kind == ir.Float && bits == 1:
 		return eu.F
 	case bits == 1:
 		bits = 32
@@ -23,9 +23,6 @@ func typeOf(kind ir.Kind, bits uint8) eu.Type {
 // register returns the virtual register in slot, and makes one for v's shape if there is none.
 func (s *selector) register(slot *int32, v ir.Value, kind ir.Kind) eu.Reg {
 	t := typeOf(kind, s.ir.Bits(v))
-	if t == eu.HF {
-		s.require(s.Hardware.ALU.Halves == platform.HalfType, "16-bit floats")
-	}
 	if *slot == 0 {
 		*slot = s.b.Vector(t, s.ir.Comps(v)).Nr + 1
 	}
@@ -49,7 +46,7 @@ func (s *selector) dest(v ir.Value, kind ir.Kind) eu.Reg {
 	r := s.whole(v, kind)
 	if web := s.webs.Of(v); web != 0 {
 		s.shared[web].lastWrite = s.cfg.Position[v]
-	} else if s.b.ExecSize*r.Type.Size() < s.program.RegSize() {
+	} else if r.Type.Size() < eu.DwordSize {
 		s.b.Undef(r)
 	}
 	return r
@@ -74,10 +71,43 @@ func (s *Shader) constantIn(v ir.Value, c int) (uint32, bool) {
 func (s *selector) constant(dst eu.Reg, v ir.Value) {
 	for c, bits := range s.ir.Const(v) {
 		value := ir.Signed(s.ir.Bits(v), bits)
+		if dst.Type.IsLong() {
+			t := eu.DF
+			if s.Hardware.ALU.Int64 {
+				t = eu.Q
+			}
+			s.b.Mov(s.b.Nth(dst, c).As(t), s.longConstant(t, bits))
+			continue
+		}
 		// There are no byte immediates.
 		t := eu.IntType(max(dst.Type.Size(), 2), true)
 		s.b.Mov(s.b.Nth(dst, c), eu.ImmOf(t, uint64(value)))
 	}
+}
+
+// longConstant returns 64 bits in a form that a move can read. The sequences are [observed].
+func (s *selector) longConstant(t eu.Type, bits uint64) eu.Reg {
+	one := s.b.Unmasked(1)
+	double := eu.ImmOf(eu.DF, bits)
+	switch alu := &s.Hardware.ALU; {
+	case alu.LongImmediates == platform.InDIM:
+		return one.Value(eu.Dim, eu.DF, double).Component(0).As(t)
+	case alu.LongImmediates == platform.NoLongImmediates && alu.Float64:
+		scalar := one.Fresh(t)
+		for i := range 2 {
+			one.Mov(scalar.As(eu.UD).FromChannel(i), double.Subscript(eu.UD, i))
+		}
+		return scalar.Component(0)
+	}
+	return double.As(t) // without the type, lower_64bit_moves takes it apart
+}
+
+// zero returns 0 as the last source of an instruction, where 64 bits have no room.
+func (s *selector) zero(t eu.Type) eu.Reg {
+	if t.IsLong() {
+		return s.b.Value(eu.Mov, t, s.longConstant(t, 0))
+	}
+	return eu.ImmOf(t, 0)
 }
 
 // moveComponents writes the components of v that something reads.

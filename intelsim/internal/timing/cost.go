@@ -71,7 +71,7 @@ func fpuCost(p *eu.Program, in *eu.Inst, s size) cost {
 		c.issue = n * c.issue
 		c.busy = n * c.busy
 	}
-	if timing.HalfRate && (in.Op == eu.Pln || in.Op == eu.Lrp || isDwordProduct(in) || in.ExecType().IsLong()) {
+	if timing.HalfRate && (in.Op == eu.Pln || in.Op == eu.Lrp || in.IsDwordProduct() || in.ExecType().IsLong()) {
 		passes(2)
 		c.result += secondPass
 	}
@@ -105,12 +105,6 @@ func fpuCost(p *eu.Program, in *eu.Inst, s size) cost {
 		c.result = timing.ALU - timing.FlagExtra
 	}
 	return c
-}
-
-func isDwordProduct(in *eu.Inst) bool {
-	a := in.Src[0].Type
-	b := in.Src[1].Type
-	return in.Op == eu.Mul && !a.IsFloat() && a.Size() == eu.D.Size() && b.Size() == eu.D.Size()
 }
 
 func mathCost(timing *platform.Timing, in *eu.Inst, s size) cost {

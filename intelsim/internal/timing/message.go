@@ -3,6 +3,7 @@ package timing
 import (
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/platform"
+	"nirlab/internal/ir"
 )
 
 // service is how a shared function answers one kind of message, in cycles. [Mesa]
@@ -74,7 +75,7 @@ func serviceFor(p *eu.Program, in *eu.Inst) *service {
 		return &dataFence
 	case in.Spill && !p.Hardware.HasSplitSends():
 		return &scratchBlock
-	case atomic || pricedAsAtomic(p, m):
+	case atomic && !pricedAsAccess(m) || pricedAsAtomic(p, m):
 		return &dataAtomic
 	}
 	return &dataAccess
@@ -85,4 +86,9 @@ func serviceFor(p *eu.Program, in *eu.Inst) *service {
 // second, and Mesa's estimate goes by the number alone.
 func pricedAsAtomic(p *eu.Program, m *eu.Message) bool {
 	return p.Hardware.Memory.Port != platform.OneDataPort && m.Kind == eu.Load && m.DwordUnits
+}
+
+// pricedAsAccess reports whether an atomic is one of those that Mesa's estimate does not know as such.
+func pricedAsAccess(m *eu.Message) bool {
+	return !m.Unit.IsLSC() && (m.WideAddress || m.Atomic >= ir.AtomicFAdd)
 }
