@@ -19,6 +19,9 @@ func (m *message) buffer() *machine.Buffer {
 		return m.shared
 	case eu.SpaceConstant:
 		return &machine.Buffer{Words: m.ConstantData}
+	case eu.SpaceDescriptor:
+		address := m.bindings.StorageAddress(m.surface)
+		return &machine.Buffer{Words: []uint32{uint32(address), uint32(address >> dwordBits)}}
 	case eu.SpaceScratch:
 		if m.Spill {
 			return &m.scratch
@@ -40,44 +43,79 @@ func (m *message) accessBuffer() error {
 		return nil
 	}
 	for c := range m.each() {
-		address := m.value(0, c)
-		switch {
-		case m.Msg.DwordUnits:
-			address *= eu.DwordSize
-		case m.Msg.WideAddress:
-			wide := uint64(m.body[2*c]) | uint64(m.body[2*c+1])<<dwordBits
-			offset := wide - eu.ConstantAddress
-			if offset >= uint64(memory.Size()) {
-				return errors.New("its address lies outside the constant tables")
+		for n := range int(m.Msg.Components) {
+			buffer, offset, err := m.locateValue(memory, c, n)
+			if err != nil {
+				return err
 			}
-			address = uint32(offset)
-		}
-		switch m.Msg.Kind {
-		case eu.Load:
-			values := loadDwords(memory, address)
-			m.respond(c, values[:]...)
-		case eu.Store:
-			for n := range int(m.Msg.Components) {
-				memory.Store(address+uint32(n*eu.DwordSize), m.value(1+n, c))
-			}
-		case eu.Atomic:
-			old := memory.Load(address)
-			memory.Store(address, m.atomicResult(old, 1, c))
-			m.respond(c, old)
+			m.accessValue(buffer, offset, c, n)
 		}
 	}
 	return nil
 }
 
+// quadword returns channel c of a 64-bit value, which takes the place of two from the n-th on.
+func (m *message) quadword(n, c int) uint64 {
+	return uint64(m.value(n, 2*c)) | uint64(m.value(n, 2*c+1))<<dwordBits
+}
+
+// locateValue returns where a channel's n-th value lies. Only a scattered message heeds the address's lowest bits.
+func (m *message) locateValue(memory *machine.Buffer, c, n int) (*machine.Buffer, uint32, error) {
+	address := uint64(m.value(0, c))
+	switch {
+	case m.Msg.WideAddress:
+		address = m.quadword(0, c)
+	case m.Msg.DwordUnits:
+		address *= eu.DwordSize
+	}
+	if !m.Msg.Scattered {
+		address &^= uint64(min(m.Msg.Size, eu.DwordSize) - 1)
+	}
+	address += uint64(n * eu.DwordSize)
+	switch {
+	case m.Msg.Space == eu.SpaceGlobal:
+		memory, offset := m.bindings.Resolve(address)
+		return memory, offset, nil
+	case m.Msg.WideAddress:
+		address -= eu.ConstantAddress
+		if address >= uint64(memory.Size()) {
+			return nil, 0, errors.New("its address lies outside the constant tables")
+		}
+	}
+	return memory, uint32(address), nil
+}
+
+func (m *message) accessValue(memory *machine.Buffer, offset uint32, c, n int) {
+	size := 8 * m.Msg.Size
+	data := 1
+	if m.Msg.WideAddress {
+		data = 2
+	}
+	if m.Msg.Kind == eu.Store {
+		memory.StoreBits(offset, size, uint64(m.value(data+n, c)))
+		return
+	}
+	old := memory.LoadBits(offset, size)
+	if m.Msg.Kind == eu.Atomic {
+		memory.StoreBits(offset, size, m.atomicResult(old, data, c))
+	}
+	if size > dwordBits {
+		m.respondWith(2*c, uint32(old))
+		m.respondWith(2*c+1, uint32(old>>dwordBits))
+	} else {
+		m.respondWith(n*m.valueDwords()+c, uint32(old))
+	}
+}
+
+// loadDwords reads as the sampler does, from any byte on.
 func loadDwords(memory *machine.Buffer, address uint32) (values machine.Texel) {
 	for n := range values {
-		values[n] = memory.Load(address + uint32(n*eu.DwordSize))
+		values[n] = uint32(memory.LoadBits(address+uint32(n*eu.DwordSize), dwordBits))
 	}
 	return values
 }
 
 func (m *message) accessBlock(memory *machine.Buffer) {
-
 	address := uint32(m.Msg.Offset)
 	if len(m.header) > 0 {
 		address += m.header[eu.BlockAddressDword] * eu.OwordSize
@@ -98,14 +136,21 @@ func (m *message) accessBlock(memory *machine.Buffer) {
 }
 
 // atomicResult returns what an atomic leaves in memory; its operands start at value first.
-func (m *message) atomicResult(old uint32, first, c int) uint32 {
+func (m *message) atomicResult(old uint64, first, c int) uint64 {
+	size := 8 * m.Msg.Size
+	operand := func(n int) uint64 {
+		if size > dwordBits {
+			return m.quadword(first+2*n, c)
+		}
+		return uint64(m.value(first+n, c)) & ir.Mask(size)
+	}
 	switch {
 	case m.Msg.Step != 0:
-		return old + uint32(m.Msg.Step)
+		return old + uint64(m.Msg.Step)
 	case !m.Msg.Swap:
-		return uint32(ir.ApplyAtomic(int32(m.Msg.Atomic), 32, uint64(old), uint64(m.value(first, c))))
-	case old == m.value(first, c):
-		return m.value(first+1, c)
+		return ir.ApplyAtomic(int32(m.Msg.Atomic), size, old, operand(0))
+	case old == operand(0):
+		return operand(1)
 	}
 	return old
 }
@@ -127,7 +172,7 @@ func (m *message) accessImage() {
 			image.Store(position, m.values(coords, int(m.Msg.Components), c))
 		default:
 			m.respond(c, texel[0])
-			texel[0] = m.atomicResult(texel[0], coords, c)
+			texel[0] = uint32(m.atomicResult(uint64(texel[0]), coords, c))
 			image.Store(position, texel)
 		}
 	}

@@ -113,11 +113,16 @@ func (m *message) values(first, count, c int) (values machine.Texel) {
 	return values
 }
 
-// respond returns values to channel c, as far as the response has room.
+// respond returns values to channel c.
 func (m *message) respond(c int, values ...uint32) {
 	for n, value := range values {
-		if at := (n*m.valueDwords() + c) * eu.DwordSize; at < int(m.Written) && !m.Dst.IsNull() {
-			m.regs.setDword(m.dst.base+at, value)
-		}
+		m.respondWith(n*m.valueDwords()+c, value)
+	}
+}
+
+// respondWith writes one dword of the response, if that has room for it.
+func (m *message) respondWith(dword int, value uint32) {
+	if at := dword * eu.DwordSize; at < int(m.Written) && !m.Dst.IsNull() {
+		m.regs.setDword(m.dst.base+at, value)
 	}
 }

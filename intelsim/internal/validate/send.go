@@ -32,9 +32,30 @@ func (c *checker) send() {
 	descriptor := &in.Src[eu.SendDescriptor]
 	c.forbid(descriptor.File != eu.None && !descriptor.IsArch(eu.ARFAddress), "a computed descriptor must be in a0")
 	c.forbid(m.Unit.IsLSC() && !c.HasLSC(), "the platform has no load/store cache")
+	if m.Kind == eu.Load || m.Kind == eu.Store || m.Kind == eu.Atomic {
+		c.access()
+	}
 	if payloadFile == eu.GRF {
 		c.sendPlaces(first, second)
 	}
+}
+
+// access checks the shape of a message with an address for each channel.
+func (c *checker) access() {
+	const maxComponents = 4
+	m := &c.in.Msg
+	c.forbid(m.Components > maxComponents, "a message moves at most four dwords for a channel")
+	c.forbid(m.Scattered && m.Components > 1, "a scattered message moves one value for a channel")
+	channels := c.Memory.AddressChannels
+	if m.Kind == eu.Atomic {
+		channels = c.Memory.AddressAtomicChannels
+		has := &c.Memory.Atomics
+		c.forbid(m.Size == wordSize && !has.Words, "the platform has no 16-bit atomics")
+		c.forbid(m.Size == quadwordSize && !m.WideAddress && !has.LongOffsets, "a 64-bit atomic needs an address")
+	} else {
+		c.forbid(m.Size != 0 && m.Size != eu.DwordSize && !m.Scattered, "only a scattered message moves less than a dword")
+	}
+	c.forbid(m.WideAddress && int(c.in.ExecSize) > channels, "too many channels for 64-bit addresses")
 }
 
 // sendPlaces checks where a send's operands lie among the general registers.
