@@ -43,10 +43,7 @@ func (s *selector) computeIntrinsic(v ir.Value) bool {
 	case ir.OpLoadWorkgroupID:
 		s.moveComponents(v, ir.Uint, func(c int) eu.Reg { return g0.Component(workgroupDwords[c]) })
 	case ir.OpLoadNumWorkgroups:
-		var a access
-		a.Space, a.Size = eu.SpaceGroupCount, eu.DwordSize
-		a.Set(message.Address, eu.ImmUD(0), 1)
-		s.load(v, a)
+		s.load(v, access{message.Request{Message: eu.Message{Space: eu.SpaceGroupCount}}, eu.ImmUD(0)})
 	default:
 		return false
 	}
