@@ -82,11 +82,16 @@ func (p *Program) TakesRegion(in *Inst, src Reg) bool {
 		return src.Width == 0 && src.Stride == in.Dst.Stride || src.IsContiguous() && in.Dst.Stride == 1
 	case in.Op.Is(ThreeSource) && !src.IsContiguous():
 		return false
-	case p.Hardware.Regions.Aligned && (in.Dst.Type.IsFloat() || in.IsDwordProduct()) && src.File != Imm && in.ExecSize > 1:
+	case p.Hardware.Regions.Aligned && in.needsAlignedSources() && src.File != Imm && in.ExecSize > 1:
 		linear := int(src.VStride) == int(src.Width)*int(src.Stride)
 		return linear && src.ByteStride() == in.Dst.ByteStride() && p.SubRegOf(&src) == p.SubRegOf(&in.Dst)
 	}
 	return true
+}
+
+// needsAlignedSources reports whether platform.Regions.Aligned concerns the instruction.
+func (in *Inst) needsAlignedSources() bool {
+	return in.Dst.Type.IsFloat() || in.Op == PackHalf || in.IsDwordProduct()
 }
 
 // takesThirdSize reports whether a three-source instruction can read a region of words or quadwords. Its scalars

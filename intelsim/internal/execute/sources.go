@@ -57,23 +57,29 @@ func extend(bits uint64, t eu.Type) int64 {
 	return int64(bits << unused >> unused)
 }
 
-// readInts reads a source of an integer instruction, extended to 64 bits. Its modifiers wrap at its own size.
+// readInts reads a source of an integer instruction, extended to 64 bits. Its modifiers wrap at the
+// size of the widest source.
 func (t *thread) readInts(s *step, i int, channels span) {
 	o := &s.src[i]
 	out := &t.sources[i]
 	t.fetch(o, channels, out)
 	complement := s.Op.Is(eu.Logic) && t.Hardware.ALU.LogicalNegate
+	size := 0
+	for _, src := range s.Src[:s.NumSrc] {
+		size = max(size, src.Type.Size())
+	}
+	wrapped := eu.IntType(size, o.Type.IsSigned())
 	for c := channels.first; c < channels.end; c++ {
-		bits := out[c]
-		if o.Abs && o.Type.IsSigned() && extend(bits, o.Type) < 0 {
-			bits = -bits
+		value := extend(out[c], o.Type)
+		if o.Abs && o.Type.IsSigned() && value < 0 {
+			value = -value
 		}
 		if o.Negate && complement {
-			bits = ^bits
+			value = ^value
 		} else if o.Negate {
-			bits = -bits
+			value = -value
 		}
-		out[c] = uint64(extend(bits, o.Type))
+		out[c] = uint64(extend(uint64(value), wrapped))
 	}
 }
 

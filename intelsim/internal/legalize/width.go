@@ -50,7 +50,13 @@ func movedChannels(p *eu.Program, in *eu.Inst) int {
 	if p.Hardware.Regions.RigidHalves && in.Dst.ByteStride() > eu.DwordSize {
 		regs = 1
 	}
-	return regs * p.RegSize() / max(in.Dst.ByteStride(), eu.DwordSize)
+	pitch := max(in.Dst.ByteStride(), eu.DwordSize)
+	for i := range int(in.NumSrc) {
+		if in.ReadsPerChannel(i) {
+			pitch = max(pitch, in.Src[i].ByteStride())
+		}
+	}
+	return regs * p.RegSize() / pitch
 }
 
 func wideIf(wide bool) int {

@@ -63,7 +63,8 @@ func (o *optimizer) plainResult(in *eu.Inst) (eu.Reg, bool) {
 		}
 		return x, y.Int() == 1
 	case eu.Sel:
-		return x, x == y || o.boundIsSaturated(in)
+		mayFlush := in.Cond != eu.CondNone && x.Type.IsFloat() && o.Exact // a bound is arithmetic, and a move is not
+		return x, x == y && !mayFlush || o.boundIsSaturated(in)
 	}
 	return x, false
 }

@@ -38,7 +38,9 @@ func (o *optimizer) areAlternatives(yes, no *eu.Inst) bool {
 		copies := in.Op == eu.Mov && in.Dst.File == eu.VGRF && in.Src[0].File != eu.ARF && in.Src[0].Type == in.Dst.Type
 		return copies && in.Cond == eu.CondNone && !in.NoMask && !o.IsPartialWrite(in)
 	}
-	return plain(yes) && plain(no) && yes.Dst == no.Dst && yes.Saturate == no.Saturate && sameChannels(yes, no)
+	sameResult := yes.Dst == no.Dst && yes.Saturate == no.Saturate && sameChannels(yes, no)
+	isByte := yes.Dst.Type.Size() == 1 // which only MOV takes
+	return !isByte && plain(yes) && plain(no) && sameResult
 }
 
 func emitSelect(b eu.Builder, opener, yes, no *eu.Inst) {

@@ -97,8 +97,24 @@ func (p *typedProgram) input(size uint8) ir.Value {
 	return p.Intrinsic(ir.OpLoadSsbo, size, 1, p.Int(inputBuffer), p.laneOffset(row*rowBytes, cellBytes))
 }
 
-// operand returns an input, a constant, a uniform or, most often, a recent result.
-func (p *typedProgram) operand(size uint8) ir.Value {
+// operand is floatOperand for a reader that sees every bit.
+func (p *typedProgram) operand(size uint8) ir.Value { return p.withOneNaN(p.floatOperand(size)) }
+
+// withOneNaN makes all NaNs alike, if v is the result of float arithmetic, which may give any.
+func (p *typedProgram) withOneNaN(v ir.Value) ir.Value {
+	in := p.S.At(v)
+	op := in.Op
+	if op.Has(ir.Reduction) {
+		op = ir.Reductions[in.Get(ir.Reduction)].Op
+	}
+	if op.Class() != ir.ClassALU || op.Info().Out.Kind != ir.Float {
+		return v
+	}
+	return p.ALU(ir.OpBcsel, p.ALU(ir.OpFEq, v, v), v, p.FloatOf(p.S.Bits(v), math.NaN()))
+}
+
+// floatOperand returns an input, a constant, a uniform or, most often, a recent result.
+func (p *typedProgram) floatOperand(size uint8) ir.Value {
 	choice := p.random.IntN(8)
 	switch {
 	case p.isPlain:
@@ -138,6 +154,7 @@ func (p *typedProgram) storeFrom(first int, name string) {
 			continue
 		}
 		p.stored = append(p.stored, fmt.Sprintf("%s (%%%d)", name, v))
+		v = p.withOneNaN(v)
 		if p.S.Bits(v) == 1 {
 			v = p.ALU(ir.OpB2I32, v)
 		}

@@ -42,7 +42,11 @@ func aluStep(op ir.Op, size uint8) step {
 		info := op.Info()
 		var args []ir.Value
 		for i, in := range info.In {
-			args = append(args, p.vector(cmp.Or(in.Bits, size), max(int(info.InComps[i]), 1)))
+			if in.Kind == ir.Float {
+				args = append(args, p.floatOperand(cmp.Or(in.Bits, size)))
+			} else {
+				args = append(args, p.vector(cmp.Or(in.Bits, size), max(int(info.InComps[i]), 1)))
+			}
 		}
 		switch op {
 		case ir.OpExtractU8, ir.OpExtractI8:
@@ -80,13 +84,10 @@ func subgroupSteps(size uint8) (steps []step) {
 	if size != 32 {
 		return steps
 	}
-	for op, result := range map[ir.Op]uint8{ir.OpBallot: 32, ir.OpVoteAny: 1, ir.OpVoteAll: 1} {
-		steps = append(steps, sizedStep(op, size, func(p *typedProgram) {
-			p.keep(p.Intrinsic(op, result, 1, p.operand(1)))
-		}))
+	across := func(op ir.Op, result uint8) step {
+		return sizedStep(op, size, func(p *typedProgram) { p.keep(p.Intrinsic(op, result, 1, p.operand(1))) })
 	}
-	slices.SortFunc(steps, func(x, y step) int { return cmp.Compare(x.name, y.name) })
-	return steps
+	return append(steps, across(ir.OpBallot, 32), across(ir.OpVoteAny, 1), across(ir.OpVoteAll, 1))
 }
 
 // moveAcross reads another lane's value. Where that lane is not running, a lane keeps its own.
@@ -152,12 +153,14 @@ func memorySteps(size uint8) (steps []step) {
 	for _, m := range memories {
 		steps = append(steps, sizedStep(m.load, size, func(p *typedProgram) {
 			// What is stored at one size is read at another.
+			comps := 1 + p.random.IntN(4)
 			loaded := pick(p, sizes...)
+			if int(loaded/8) > comps*bytes {
+				loaded = size
+			}
 			at := p.random.IntN(4) * int(max(size, loaded)/8)
-			comps := min(max(int(loaded/size), 1+p.random.IntN(4)), 4)
-			loaded = min(loaded, size*4)
 			p.storeAt(m, at, p.vector(size, comps))
-			p.keep(p.Intrinsic(m.load, loaded, min(comps*int(size)/int(loaded), 4), p.place(m, at)...))
+			p.keep(p.Intrinsic(m.load, loaded, min(comps*bytes/int(loaded/8), 4), p.place(m, at)...))
 		}))
 		for how := 0; how <= ir.AtomicFMax+1 && m.atomic != 0; how++ {
 			name := fmt.Sprint(m.atomic, " ", how)

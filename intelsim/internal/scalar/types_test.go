@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -113,7 +112,7 @@ func (p *typedProgram) check(t *testing.T, target *platforms.Target, seed uint64
 	variants, err := scalar.Backend{Target: target}.Variants(p.S, backend.Config{Width: p.width, Validate: true, Settings: settings})
 	if err != nil {
 		t.Errorf("seed %d: %v", seed, err)
-		p.dump(t, target, seed, nil)
+		dump(p, t, target, seed, settings)
 		return
 	}
 	if variants[0].Width != p.width {
@@ -126,7 +125,7 @@ func (p *typedProgram) check(t *testing.T, target *platforms.Target, seed uint64
 		if x, y := got.LoadBits(at, 64), want.LoadBits(at, 64); x != y {
 			t.Errorf("seed %d, SIMD%d: in lane %d, %s is %#x, want %#x",
 				seed, p.width, at%rowBytes/cellBytes, p.stored[at/rowBytes], x, y)
-			p.dump(t, target, seed, variants[0])
+			dump(p, t, target, seed, settings)
 			return
 		}
 	}
@@ -167,13 +166,3 @@ func (p *typedProgram) run(t *testing.T, executor machine.Executor, seed uint64)
 	return resources.StorageBuffers[outputBuffer]
 }
 
-// dump leaves a failed program among the test's artifacts, which -artifacts keeps.
-func (p *typedProgram) dump(t *testing.T, target *platforms.Target, seed uint64, variant *scalar.Variant) {
-	text := p.S.String()
-	if variant != nil {
-		for _, line := range variant.Listing() {
-			text += line.Text + "\n"
-		}
-	}
-	os.WriteFile(fmt.Sprintf("/tmp/teu/f/%s.%s.%d", t.Name()[4:5], target.Hardware.Name, seed), []byte(text), 0o644)
-}

@@ -79,9 +79,7 @@ func (s *selector) alu(v ir.Value) {
 		s.repack(dst, v)
 		return
 	}
-	if s.controls.varies {
-		s.controlsFor(op, dst.Type)
-	}
+	s.controlsFor(op, dst.Type)
 	for c := range s.ir.Comps(v) {
 		if op.IsVec() {
 			s.b.Mov(s.b.Nth(dst, c), s.scalar(s.ir.Srcs(v)[c], ir.Uint))

@@ -36,6 +36,9 @@ func (s *selector) startControls() {
 
 // controlsFor sets the controls that an operation's result needs.
 func (s *selector) controlsFor(op ir.Op, result eu.Type) {
+	if !s.controls.varies {
+		return
+	}
 	format := s.ir.FloatControls.Format(result.Bits())
 	switch {
 	case op == ir.OpF2F16Rtz, op == ir.OpF2F16Rtne:

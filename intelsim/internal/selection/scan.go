@@ -14,7 +14,9 @@ import (
 func (s *selector) reduction(v ir.Value) {
 	in := s.ir.At(v)
 	width := s.b.ExecSize
-	c := s.combinerOf(ir.Reductions[in.Get(ir.Reduction)].Op, in.Bits)
+	op := ir.Reductions[in.Get(ir.Reduction)].Op
+	c := s.combinerOf(op, in.Bits)
+	s.controlsFor(op, c.identity.Type)
 	operand := s.arg(v, 0, ir.Uint).As(c.identity.Type)
 	var result eu.Reg
 	switch cluster := int(in.Get(ir.ClusterSize)); {

@@ -53,7 +53,7 @@ func (s *selector) lacksSize(v ir.Value, t eu.Type) {
 func (s *selector) opcodeTakes(op eu.Op, t eu.Type) bool {
 	isByte := t.Size() == 1
 	switch {
-	case t.Size() == eu.DwordSize, op == eu.Mov, op == eu.Not, op == eu.Dim:
+	case t.Size() == eu.DwordSize, op == eu.Mov, op == eu.Not, op == eu.Dim, op == eu.F16To32:
 		return true
 	case op.Is(eu.Math):
 		return t == eu.HF && s.Hardware.Math.Halves
