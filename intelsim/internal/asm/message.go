@@ -67,6 +67,7 @@ func (pr *printer) describe(in *eu.Inst) string {
 	say(m.WideAddress, "a64")
 	say(m.Transposed, "transpose")
 	say(m.DualSource, "DualSrc")
+	say(m.Stencil, "Stencil")
 	say(m.Last, "LastRT")
 	numbered := m.Space != eu.SpaceNone && m.Space < eu.SpaceShared
 	say(numbered || m.Unit == eu.UnitRender || m.Surface != 0, "Surface = %d", m.Surface)

@@ -30,8 +30,8 @@ const (
 	Sample
 	// RenderWrite writes render target Surface. It takes the sample mask if
 	// SampleMask, as one register of words; red, green, blue and alpha; four more if
-	// DualSource; depth if Depth. Channels off in its predicate, or in the low word of
-	// header dword 15, are discarded.
+	// DualSource; depth if Depth; a register of bytes if Stencil. Channels off in its
+	// predicate, or in the low word of header dword 15, are discarded.
 	RenderWrite
 	// RenderRead returns the four components of render target Surface.
 	RenderRead
@@ -179,6 +179,7 @@ type Message struct {
 	SampleMask bool
 	DualSource bool
 	Depth      bool
+	Stencil    bool
 
 	PerChannel bool
 	Linear     bool // no perspective correction

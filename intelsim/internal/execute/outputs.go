@@ -39,6 +39,10 @@ func (m *message) renderWrite() {
 		}
 		if m.Msg.Depth {
 			out[ir.ResultDepth][0] = m.value(next, c)
+			next++
+		}
+		if m.Msg.Stencil {
+			out[ir.ResultStencil][0] = uint32(uint8(m.value(next, c/eu.DwordSize) >> (c % eu.DwordSize * 8)))
 		}
 		if word := inField + c; masks != nil {
 			out[ir.ResultSampleMask][0] = uint32(uint16(masks[word/2] >> (word % 2 * 16)))

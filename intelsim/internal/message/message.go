@@ -25,6 +25,7 @@ const (
 	SecondColor = Lod
 	Depth       = Ddy
 	SampleMask  = SampleIndex
+	Stencil     = TexelOffset
 )
 
 // Request is a logical send in the making.

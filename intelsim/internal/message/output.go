@@ -6,6 +6,7 @@ import "nirlab/intelsim/internal/eu"
 const (
 	renderHeaderRegs   = 2
 	renderWriteOnlyBit = 0xf << 11 // of the first dword
+	renderStencilBit   = 1 << 14   // likewise
 	headerTarget       = 2         // dword of the first register
 	headerPolygon      = 1         // dword of the second
 	headerLivePixels   = 7         // likewise
@@ -18,14 +19,7 @@ func (l *lowering) renderWrite() {
 	namesTarget := (l.DualSource || l.Multiple) && !p.Hardware.Pixels.HeaderlessTargets
 	masksPixels := p.Discards && !p.Hardware.Pixels.HeaderlessKill
 	if namesTarget || masksPixels {
-		header := l.renderHeader()
-		one := l.b.Unmasked(1)
-		if l.Surface > 0 {
-			one.Mov(header.Component(headerTarget), eu.ImmUD(uint32(l.Surface)))
-		}
-		if l.program.Discards {
-			one.Mov(p.PlusRegs(header, 1).Component(headerLivePixels).As(eu.UW), l.livePixels())
-		}
+		header := l.writeHeader()
 		v.add(header)
 		v.add(p.PlusRegs(header, 1))
 	}
@@ -37,6 +31,9 @@ func (l *lowering) renderWrite() {
 	l.addArg(&v, Data)
 	l.addArg(&v, SecondColor)
 	l.addArg(&v, Depth)
+	if l.Stencil {
+		v.add(l.stencilBytes())
+	}
 
 	if !p.Hardware.HasMRFs() {
 		l.payload, l.Length = l.gather(&v, whole, eu.F)
@@ -44,6 +41,33 @@ func (l *lowering) renderWrite() {
 	}
 	l.payload = l.program.MRF(renderMRF, eu.F)
 	l.Length = uint8(p.RegsWritten(l.b.LoadPayload(l.payload, whole, v.list[:v.n]...)))
+}
+
+// writeHeader returns renderHeader with what a write has to add.
+func (l *lowering) writeHeader() eu.Reg {
+	header := l.renderHeader()
+	one := l.b.Unmasked(1)
+	if l.Stencil {
+		one.Emit(eu.Or, header.Component(0), eu.G0(eu.UD).Component(0), eu.ImmUD(renderStencilBit))
+	}
+	if l.Surface > 0 {
+		one.Mov(header.Component(headerTarget), eu.ImmUD(uint32(l.Surface)))
+	}
+	if l.program.Discards {
+		one.Mov(l.program.PlusRegs(header, 1).Component(headerLivePixels).As(eu.UW), l.livePixels())
+	}
+	return header
+}
+
+// stencilBytes returns one register that starts with the low byte of each channel's stencil value.
+func (l *lowering) stencilBytes() eu.Reg {
+	value := l.component(Stencil, 0).As(eu.UD)
+	if value.File == eu.Imm { // none is a byte
+		value = l.b.Value(eu.Mov, eu.UD, value)
+	}
+	bytes := l.b.Fresh(eu.UD)
+	l.b.Unmasked(l.b.ExecSize).Mov(bytes.As(eu.UB), value.Subscript(eu.UB, 0))
+	return bytes
 }
 
 // sampleMaskWords returns one register with the sample mask of each channel, as a word.

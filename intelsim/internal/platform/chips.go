@@ -123,6 +123,7 @@ func skylake() Hardware {
 	h.Memory.AddressChannels = 16
 	h.Memory.Atomics.FloatBounds = true
 	h.Pixels.TargetReads = true
+	h.Pixels.Stencil = true
 	h.Errata.WholeHalfMad = false
 	h.Errata.NarrowDualSource = false
 	return h

@@ -290,6 +290,8 @@ type Pixels struct {
 	Sparse       bool // a thread's first channel may be off
 	TargetReads  bool // the render cache can read a render target
 	NarrowDepth  bool // only SIMD8 messages write depth
+	// Stencil says that a write can have stencil values, if it is SIMD8. [via Mesa: SKL PRM, "Render Target Write"]
+	Stencil bool
 	// HeaderlessTargets says that a write needs no header to name its target, or to blend two sources.
 	HeaderlessTargets bool
 	// HeaderlessKill says that a write takes the live pixels from its predicate. [via Mesa: SNB PRM 4, p. 198]

@@ -43,12 +43,11 @@ func (s *selector) fetchAsTexture(request *message.Request) {
 	request.Set(message.Lod, eu.ImmUD(0), 1)
 }
 
-// writeFragment sends each colour to its target, with the depth and the sample mask.
+// writeFragment sends each colour to its target, with the depth, the stencil value and the sample mask.
 func (s *selector) writeFragment() {
 	if s.program.Discards {
 		s.b.Emit(eu.HaltTarget, eu.Reg{})
 	}
-	s.require(!s.isWritten(ir.ResultStencil), "stencil export in this model")
 	for location := int32(ir.ResultColor); location < ir.ResultDualSource; location++ {
 		if location != ir.ResultSampleMask && s.isWritten(location) {
 			s.program.Outputs = append(s.program.Outputs, location)
@@ -58,15 +57,18 @@ func (s *selector) writeFragment() {
 		Kind:       eu.RenderWrite,
 		Multiple:   len(s.program.Outputs) > 1,
 		Depth:      s.isWritten(ir.ResultDepth),
+		Stencil:    s.isWritten(ir.ResultStencil),
 		SampleMask: s.isWritten(ir.ResultSampleMask),
 		DualSource: s.isWritten(ir.ResultDualSource),
 	}}
 	request.Set(message.Depth, s.outputs[ir.ResultDepth], 1)
+	s.require(!request.Stencil || s.Hardware.Pixels.Stencil, "stencil export")
+	request.Set(message.Stencil, s.outputs[ir.ResultStencil], 1)
 	request.Set(message.SampleMask, s.outputs[ir.ResultSampleMask], 1)
 	request.Set(message.SecondColor, s.outputs[ir.ResultDualSource], ir.MaxComps)
 	narrowDepth := request.Depth && s.Hardware.Pixels.NarrowDepth
 	narrowBlend := request.DualSource && s.Hardware.Errata.NarrowDualSource
-	if narrowDepth || narrowBlend {
+	if narrowDepth || narrowBlend || request.Stencil {
 		s.limitWidth(s.program.DwordsPerReg())
 	}
 

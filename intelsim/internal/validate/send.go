@@ -32,6 +32,8 @@ func (c *checker) send() {
 	descriptor := &in.Src[eu.SendDescriptor]
 	c.forbid(descriptor.File != eu.None && !descriptor.IsArch(eu.ARFAddress), "a computed descriptor must be in a0")
 	c.forbid(m.Unit.IsLSC() && !c.HasLSC(), "the platform has no load/store cache")
+	takesStencil := c.Pixels.Stencil && int(in.ExecSize) == p.DwordsPerReg()
+	c.forbid(m.Stencil && !takesStencil, "only the narrowest writes take stencil values, where any do")
 	if m.Kind == eu.Load || m.Kind == eu.Store || m.Kind == eu.Atomic {
 		c.access()
 	}
