@@ -8,6 +8,7 @@
 package interp
 
 import (
+	"math"
 	"slices"
 
 	"nirlab/internal/ir"
@@ -177,7 +178,11 @@ func (in *Interpreter) ShadeQuads(b *machine.Bindings, p *machine.Primitive, qua
 		}
 		for lane := range in.lanes {
 			quad, pixel := in.pixel(int32(lane))
-			in.collect(lane, quad.Out[pixel][:])
+			out := &quad.Out[pixel]
+			in.collect(lane, out[:])
+			// A framebuffer has no more bits of stencil than these, and no more samples.
+			out[ir.ResultStencil][0] &= math.MaxUint8
+			out[ir.ResultSampleMask][0] &= math.MaxUint16
 		}
 	}
 	return nil

@@ -328,6 +328,7 @@ const (
 	OpLoadPatchVerticesIn
 	OpLoadFragCoord
 	OpLoadFrontFace
+	OpLoadFragShadingRate
 	OpLoadSampleID
 	OpLoadSamplePos
 	OpLoadSampleMaskIn

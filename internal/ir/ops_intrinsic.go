@@ -116,6 +116,8 @@ func intrinsicOps() []OpInfo {
 		systemValue(OpLoadDrawID, "draw_id", 1, "The draw's index in a multi-draw."),
 		systemValue(OpLoadFragCoord, "frag_coord", 4, "The pixel's window position, depth and 1/w."),
 		systemValue(OpLoadFrontFace, "front_face", 1, "Whether the primitive faces the viewer."),
+		systemValue(OpLoadFragShadingRate, "frag_shading_rate", 1,
+			"The pixels that this fragment stands for: 4 * log2(width) + log2(height)."),
 		systemValue(OpLoadSampleID, "sample_id", 1, "The current sample's index."),
 		systemValue(OpLoadSamplePos, "sample_pos", 2, "The current sample's place in its pixel."),
 		systemValue(OpLoadSampleMaskIn, "sample_mask_in", 1, "The samples that the primitive covers."),

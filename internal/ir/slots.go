@@ -2,23 +2,24 @@ package ir
 
 // The slots between stages.
 const (
-	SlotPosition   = 0
-	SlotColor0     = 1
-	SlotColor1     = 2
-	SlotFog        = 3
-	SlotTexCoord0  = 4 // eight of them
-	SlotPointSize  = 12
-	SlotBackColor0 = 13
-	SlotBackColor1 = 14
-	SlotClipVertex = 16
-	SlotClipDist0  = 17 // two of them
-	SlotCullDist0  = 19 // two of them
-	SlotPrimitive  = 21
-	SlotLayer      = 22
-	SlotViewport   = 23
-	SlotPointCoord = 25
-	SlotVar0       = 32
-	SlotCount      = 96
+	SlotPosition    = 0
+	SlotColor0      = 1
+	SlotColor1      = 2
+	SlotFog         = 3
+	SlotTexCoord0   = 4 // eight of them
+	SlotPointSize   = 12
+	SlotBackColor0  = 13
+	SlotBackColor1  = 14
+	SlotClipVertex  = 16
+	SlotClipDist0   = 17 // two of them
+	SlotCullDist0   = 19 // two of them
+	SlotPrimitive   = 21
+	SlotLayer       = 22
+	SlotViewport    = 23
+	SlotShadingRate = 24 // see OpLoadFragShadingRate
+	SlotPointCoord  = 25
+	SlotVar0        = 32
+	SlotCount       = 96
 )
 
 // The built-in slots of a patch. Its others start at SlotVar0 too.

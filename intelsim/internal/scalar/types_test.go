@@ -165,4 +165,3 @@ func (p *typedProgram) run(t *testing.T, executor machine.Executor, seed uint64)
 	}
 	return resources.StorageBuffers[outputBuffer]
 }
-

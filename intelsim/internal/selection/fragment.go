@@ -7,7 +7,7 @@ import (
 )
 
 // fragmentState holds what the prologue works out from the payload. Like Mesa's
-// statistics, the back end assumes a framebuffer with one sample per pixel.
+// statistics, the back end assumes a framebuffer with one sample per pixel, and shades each pixel.
 type fragmentState struct {
 	coord        [ir.MaxComps]eu.Reg
 	barycentrics [eu.BarycentricModes]eu.Reg
@@ -95,7 +95,7 @@ func (s *selector) fragmentIntrinsic(v ir.Value) bool {
 		s.isHelper(s.dest(v, ir.Int))
 	case ir.OpIsHelperInvocation:
 		s.b.Mov(s.dest(v, ir.Uint), s.helpersNow())
-	case ir.OpLoadSampleID:
+	case ir.OpLoadSampleID, ir.OpLoadFragShadingRate:
 		s.b.Mov(s.dest(v, ir.Int), eu.ImmD(0))
 	case ir.OpLoadSamplePos:
 		const centre = 0.5

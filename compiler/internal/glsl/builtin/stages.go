@@ -86,6 +86,7 @@ func declareMesh(d declarer) {
 	primitives.slot(Output, intType, "gl_PrimitiveID", ir.SlotPrimitive)
 	primitives.slot(Output, intType, "gl_Layer", ir.SlotLayer)
 	primitives.slot(Output, intType, "gl_ViewportIndex", ir.SlotViewport)
+	primitives.with(shadingRates).slot(Output, intType, "gl_PrimitiveShadingRateEXT", ir.SlotShadingRate)
 	primitives.slot(Output, types.BoolType, "gl_CullPrimitiveEXT", ir.SlotCullPrimitive)
 	for i, shape := range []string{"Point", "Line", "Triangle"} {
 		name := "gl_Primitive" + shape + "IndicesEXT"

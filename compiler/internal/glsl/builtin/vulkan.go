@@ -16,6 +16,7 @@ const (
 
 func declareVulkan(d declarer) {
 	declareScopes(d)
+	declareShadingRates(d.with(shadingRates))
 	first := func(*emit.Emitter) vec { return emit.Int(0) }
 	// A pipeline is compiled for one view, on one device.
 	d.with(lang.Only("EXT_device_group")).derived(intType, "gl_DeviceIndex", first)
@@ -27,6 +28,18 @@ func declareVulkan(d declarer) {
 	d.derived(intType, "gl_InstanceIndex", func(e *emit.Emitter) vec {
 		return e.Op(ir.OpIAdd, loadWord(e, ir.OpLoadInstanceID), loadWord(e, ir.OpLoadBaseInstance))
 	})
+}
+
+var shadingRates = lang.Only("EXT_fragment_shading_rate")
+
+func declareShadingRates(d declarer) {
+	for bit, pixels := range []string{"2Vertical", "4Vertical", "2Horizontal", "4Horizontal"} {
+		d.constant("gl_ShadingRateFlag"+pixels+"PixelsEXT", emit.Int(1<<bit))
+	}
+	d.stages = fragment
+	d.system(intType, "gl_ShadingRateEXT", ir.OpLoadFragShadingRate)
+	d.stages = vertex | geometry
+	d.slot(Output, intType, "gl_PrimitiveShadingRateEXT", ir.SlotShadingRate)
 }
 
 func loadWord(e *emit.Emitter, op ir.Op) vec { return e.Result(e.B.Intrinsic(op, 32, 1)) }

@@ -152,6 +152,7 @@ func (v *Variable) IsDistances() bool {
 
 // IsPerVertex reports whether v is a built-in output that belongs in the block gl_PerVertex.
 func (v *Variable) IsPerVertex() bool {
-	standsAlone := v.Name == "gl_Layer" || v.Name == "gl_ViewportIndex" || v.Name == "gl_PrimitiveID"
+	standsAlone := v.Name == "gl_Layer" || v.Name == "gl_ViewportIndex" || v.Name == "gl_PrimitiveID" ||
+		v.Name == "gl_PrimitiveShadingRateEXT"
 	return v.Builtin != nil && v.Storage == Output && v.Flags&(Patch|PerPrimitive) == 0 && !standsAlone
 }
