@@ -75,6 +75,16 @@ func TestFoldShl(t *testing.T) {
 			After:  `mov(8) v1UQ 0x10000000000UQ;`,
 		},
 		{
+			Name:   "a word's count has four bits",
+			Before: `shl(8) v1UW 3UW 17UD; shl(8) v2W -1W 31UD;`,
+			After:  `mov(8) v1UW 6UW; mov(8) v2W -32768W;`,
+		},
+		{
+			Name:   "a quadword's has six",
+			Before: `shl(8) v1UQ 1UQ 97UD; shl(8) v2Q -1Q 96UD;`,
+			After:  `mov(8) v1UQ 0x200000000UQ; mov(8) v2Q -4294967296Q;`,
+		},
+		{
 			Name:   "saturated",
 			Before: `shl.sat(8) v1UD 3UD 31UD;`,
 		},
