@@ -113,7 +113,7 @@ func (o *optimizer) foldUnitFactor(in *eu.Inst) bool {
 
 func foldSaturate(in *eu.Inst) bool {
 	copiesConstant := in.Op == eu.Mov && in.Src[0].File == eu.Imm && in.Src[0].Type == eu.F && in.Dst.Type == eu.F
-	if !copiesConstant || !in.Saturate {
+	if !copiesConstant || !in.Saturate || isDenormal(in.Src[0]) { // which cr0 may flush
 		return false
 	}
 	in.Src[0] = eu.ImmF(float32(fp.Saturate(float64(in.Src[0].Float()))))

@@ -119,13 +119,8 @@ func (o *optimizer) benefitOf(in *eu.Inst, src *eu.Reg) benefit {
 // storedForm returns the integer that a register holds for an immediate, and whether a reader negates it.
 func storedForm(imm eu.Reg) (stored eu.Reg, negate bool) {
 	// A negation is arithmetic, which need not keep the bits of a NaN or a denormal.
-	if imm.Type.IsFloat() {
-		size := imm.Type.Bits()
-		magnitude := imm.Bits() &^ signBit(imm.Type)
-		isDenormal := magnitude != 0 && magnitude>>fp.FractionBits(size) == 0
-		if !isDenormal && !math.IsNaN(fp.Decode(size, magnitude)) {
-			imm, negate = withoutSign(imm)
-		}
+	if imm.Type.IsFloat() && !isDenormal(imm) && !math.IsNaN(fp.Decode(imm.Type.Bits(), imm.Bits())) {
+		imm, negate = withoutSign(imm)
 	}
 	return imm.As(eu.IntType(imm.Type.Size(), true)), negate
 }

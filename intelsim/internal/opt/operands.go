@@ -1,6 +1,9 @@
 package opt
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/fp"
+)
 
 // isTypeless reports whether the instruction only passes bits on, so that any
 // type of the same size would do.
@@ -50,6 +53,12 @@ func signBit(t eu.Type) uint64 { return 1 << (8*t.Size() - 1) }
 // isNegative reports whether an immediate of a signed type has its sign bit set.
 func isNegative(r eu.Reg) bool {
 	return r.File == eu.Imm && r.Type.IsSigned() && r.Bits()&signBit(r.Type) != 0
+}
+
+// isDenormal reports whether a float immediate is too small to be normal, and not zero.
+func isDenormal(r eu.Reg) bool {
+	magnitude := r.Bits() &^ signBit(r.Type)
+	return magnitude != 0 && magnitude>>fp.FractionBits(r.Type.Bits()) == 0
 }
 
 // negated returns the negative of an immediate or a register.

@@ -266,7 +266,8 @@ type Atomics struct {
 	FloatBounds bool // the minimum and the maximum of floats
 	FloatAdd    bool // their sum, in buffers
 	Words       bool // 16 bits
-	// LongOffsets says that 64 bits need no address, and can be at an offset. [via Mesa: SKL PRM 2a has no such message]
+	// LongOffsets says that 64 bits need no address, and can be at an offset.
+	// [via Mesa: SKL PRM 2a has no such message]
 	LongOffsets bool
 }
 

@@ -25,7 +25,9 @@ var widths = []int{8, 16, 32}
 func onEachChip(t *testing.T, test func(t *testing.T, target *platforms.Target, steps []step)) {
 	for _, target := range platforms.Targets {
 		if target.Hardware.Threads.Compute {
-			t.Run(target.Hardware.Name, func(t *testing.T) { test(t, target, accepted(target, ir.Compute, allSteps())) })
+			t.Run(target.Hardware.Name, func(t *testing.T) {
+				test(t, target, accepted(target, ir.Compute, allSteps()))
+			})
 		}
 	}
 }
@@ -109,10 +111,10 @@ func (p *typedProgram) check(t *testing.T, target *platforms.Target, seed uint64
 	if seed%4 == 0 {
 		settings["fs_algebraic.fold_shl"] = switches.On
 	}
-	variants, err := scalar.Backend{Target: target}.Variants(p.S, backend.Config{Width: p.width, Validate: true, Settings: settings})
+	config := backend.Config{Width: p.width, Validate: true, Settings: settings}
+	variants, err := scalar.Backend{Target: target}.Variants(p.S, config)
 	if err != nil {
 		t.Errorf("seed %d: %v", seed, err)
-		dump(p, t, target, seed, settings)
 		return
 	}
 	if variants[0].Width != p.width {
@@ -125,7 +127,6 @@ func (p *typedProgram) check(t *testing.T, target *platforms.Target, seed uint64
 		if x, y := got.LoadBits(at, 64), want.LoadBits(at, 64); x != y {
 			t.Errorf("seed %d, SIMD%d: in lane %d, %s is %#x, want %#x",
 				seed, p.width, at%rowBytes/cellBytes, p.stored[at/rowBytes], x, y)
-			dump(p, t, target, seed, settings)
 			return
 		}
 	}
@@ -134,7 +135,7 @@ func (p *typedProgram) check(t *testing.T, target *platforms.Target, seed uint64
 func (p *typedProgram) declareBuffers() {
 	for unit := range int32(workBuffer + 1) {
 		block := p.S.AddType(ir.Type{Shape: ir.ShapeStruct, Block: true, Units: 1})
-		p.S.Vars = append(p.S.Vars, ir.Variable{Name: fmt.Sprint("b", unit), Mode: ir.ModeSSBO, Type: block, Binding: unit, Unit: unit})
+		p.S.AddVar(ir.Variable{Name: fmt.Sprint("b", unit), Mode: ir.ModeSSBO, Type: block, Binding: unit, Unit: unit})
 	}
 }
 

@@ -37,10 +37,13 @@ func probe(info *ir.OpInfo) string {
 	}
 	var sources []string
 	for i, in := range info.In {
-		if in.Kind == ir.Bool {
+		switch in.Bits {
+		case 1:
 			sources = append(sources, "%2")
-		} else {
+		case 0, 32:
 			sources = append(sources, "%1."+"xyz"[i:i+1])
+		default:
+			return ""
 		}
 	}
 	result := fmt.Sprintf("32 %%4 = %s %s", info.Name, strings.Join(sources, ", "))

@@ -55,7 +55,8 @@ func (c *checker) access() {
 		c.forbid(m.Size == wordSize && !has.Words, "the platform has no 16-bit atomics")
 		c.forbid(m.Size == quadwordSize && !m.WideAddress && !has.LongOffsets, "a 64-bit atomic needs an address")
 	} else {
-		c.forbid(m.Size != 0 && m.Size != eu.DwordSize && !m.Scattered, "only a scattered message moves less than a dword")
+		isNarrow := m.Size != 0 && m.Size != eu.DwordSize
+		c.forbid(isNarrow && !m.Scattered, "only a scattered message moves less than a dword")
 	}
 	c.forbid(m.WideAddress && int(c.in.ExecSize) > channels, "too many channels for 64-bit addresses")
 }
