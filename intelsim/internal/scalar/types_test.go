@@ -68,7 +68,11 @@ func TestRandomTypedProgramsAgreeWithTheInterpreter(t *testing.T) {
 		for seed := range uint64(*typedPrograms) {
 			p := newTypedProgram([]ir.Stage{ir.Compute, ir.Fragment}[seed%2], widths[seed%3], seed)
 			p.chooseControls()
-			p.block(p.favourites(steps), 16, 2)
+			length := 16
+			if seed%12 == 2 {
+				length = 80 // in SIMD32, so that it spills
+			}
+			p.block(p.favourites(steps), length, 2)
 			p.storeFrom(0, "a value")
 			p.check(t, target, seed)
 		}
@@ -101,17 +105,27 @@ func (p *typedProgram) favourites(steps []step) (chosen []step) {
 	return chosen
 }
 
+// chooseSettings turns some passes off in a quarter of the programs.
+func (p *typedProgram) chooseSettings() switches.Settings {
+	settings := switches.Settings{"exact": switches.On, "fs_algebraic.fold_shl": pick(p, switches.On, switches.Off)}
+	if p.isPlain || p.random.IntN(4) > 0 {
+		return settings
+	}
+	for _, sw := range (scalar.Backend{}).Switches() {
+		if sw.Default == switches.On && !sw.Required && p.random.IntN(4) == 0 {
+			settings[sw.Name] = switches.Off
+		}
+	}
+	return settings
+}
+
 func (p *typedProgram) check(t *testing.T, target *platforms.Target, seed uint64) {
 	t.Helper()
 	p.declareBuffers()
 	if err := p.S.Validate(); err != nil {
 		t.Fatal(err)
 	}
-	settings := switches.Settings{"exact": switches.On}
-	if seed%4 == 0 {
-		settings["fs_algebraic.fold_shl"] = switches.On
-	}
-	config := backend.Config{Width: p.width, Validate: true, Settings: settings}
+	config := backend.Config{Width: p.width, Validate: true, Settings: p.chooseSettings()}
 	variants, err := scalar.Backend{Target: target}.Variants(p.S, config)
 	if err != nil {
 		t.Errorf("seed %d: %v", seed, err)
