@@ -187,5 +187,9 @@ func (s *selector) compare(dst, x, y eu.Reg, cond eu.Cond) {
 	}
 	outcome := s.b.Fresh(x.Type)
 	s.b.Cmp(outcome, x, y, cond)
-	s.b.Mov(dst.As(eu.D), outcome.Subscript(eu.IntType(min(size, eu.DwordSize), true), 0))
+	part := eu.W
+	if x.Type.IsLong() {
+		part = eu.UD // not D, so this is a conversion and no pass takes it for a copy [observed]
+	}
+	s.b.Mov(dst.As(eu.D), outcome.Subscript(part, 0))
 }
