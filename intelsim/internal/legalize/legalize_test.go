@@ -16,6 +16,27 @@ func TestLoadPayloads(t *testing.T) {
 	})
 }
 
+func TestLongMoves(t *testing.T) {
+	asmtest.RunPass(t, LongMoves, []asmtest.Case{
+		{
+			Name:   "by halves",
+			Before: `mov(8) v0Q v0+2Q;`,
+			After:  `undef(8) v0UD; mov(8) v0.1<2>UD v0+2.1<2>UD; mov(8) v0<2>UD v0+2<2>UD;`,
+		},
+		{
+			Name: "as doubles",
+			Before: `.platform hsw
+				mov(8) v1Q v0Q;`,
+			After: `mov(8) v1DF v0DF;`,
+		},
+		{
+			Name: "whole",
+			Before: `.platform skl
+				mov(8) v1Q v0Q;`,
+		},
+	})
+}
+
 func TestSeparatePayloads(t *testing.T) {
 	asmtest.RunPass(t, SeparatePayloads, []asmtest.Case{
 		{
