@@ -1,6 +1,10 @@
 package legalize
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"slices"
+
+	"nirlab/intelsim/internal/eu"
+)
 
 // What an instruction cannot read or write itself goes through a temporary, with a move that can.
 //
@@ -59,7 +63,19 @@ func isLegal(p *eu.Program, in *eu.Inst) bool {
 			return false
 		}
 	}
-	return dstStride(p, in) == int(in.Dst.Stride)
+	return dstStride(p, in) == int(in.Dst.Stride) && !startsApart(p, in)
+}
+
+// startsApart reports whether a float destination lies inside a register, and a source that must be aligned
+// with it elsewhere. All then move to the starts of registers, though moving that source would do. [observed]
+func startsApart(p *eu.Program, in *eu.Inst) bool {
+	isConcerned := p.Hardware.Regions.Aligned && in.Dst.Type.IsFloat() && !in.Op.Is(eu.Virtual|eu.Math)
+	if !isConcerned || in.ExecSize == 1 || p.SubRegOf(&in.Dst) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(in.Src[:in.NumSrc], func(src eu.Reg) bool {
+		return src.File != eu.Imm && !src.IsScalar() && p.SubRegOf(&src) != p.SubRegOf(&in.Dst)
+	})
 }
 
 func isLegalSource(p *eu.Program, in *eu.Inst, i int) bool {
@@ -121,7 +137,7 @@ func emitLegal(b eu.Builder, in eu.Inst) {
 	p := b.Program
 	result := in.Dst
 	stride := dstStride(p, &in)
-	staged := stride != int(result.Stride) && !result.IsNull()
+	staged := (stride != int(result.Stride) || startsApart(p, &in)) && !result.IsNull()
 	in.Dst.Stride = uint8(stride)
 	if staged {
 		in.Dst = stridedTemp(b, result.Type, stride)

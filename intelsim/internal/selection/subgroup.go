@@ -90,7 +90,6 @@ func (s *selector) fromOtherChannel(v ir.Value, value eu.Reg) eu.Reg {
 	case ir.OpQuadSwapDiagonal:
 		return s.swapInQuads(value, 3)
 	}
-	last := uint32(s.b.ExecSize - 1)
 	lane, isConstant := s.constantIn(s.ir.Arg(v, 1), 0)
 	switch {
 	case op == ir.OpQuadBroadcast && isConstant:
@@ -98,9 +97,9 @@ func (s *selector) fromOtherChannel(v ir.Value, value eu.Reg) eu.Reg {
 	case op == ir.OpQuadBroadcast:
 		s.unlowered(v)
 	case isConstant:
-		return value.Component(int(lane & last))
+		return value.Component(int(lane % uint32(s.b.ExecSize)))
 	}
-	lanes := s.b.Value(eu.And, eu.UD, s.arg(v, 1, ir.Uint), eu.ImmUD(last))
+	lanes := s.arg(v, 1, ir.Uint) // one outside the thread reads some other register
 	if op == ir.OpReadInvocation {
 		channel := s.uniformize(lanes)
 		return s.b.Unmasked(s.b.ExecSize).Value(eu.Broadcast, value.Type, value, channel).Component(0)
