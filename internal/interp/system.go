@@ -80,6 +80,10 @@ func (in *Interpreter) computeValue(op ir.Op, index uint32) (value [ir.MaxComps]
 	if op == ir.OpLoadLocalInvocationIndex {
 		return scalar(index)
 	}
+	if op == ir.OpLoadWorkgroupIndex {
+		id, count := in.group.ID, in.group.Count
+		return scalar((id[2]*count[1]+id[1])*count[0] + id[0])
+	}
 	for axis, extent := range in.s.WorkgroupSize {
 		local := index % uint32(extent)
 		index /= uint32(extent)

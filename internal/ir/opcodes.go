@@ -338,6 +338,7 @@ const (
 	OpLoadGlobalInvocationID
 	OpLoadWorkgroupID
 	OpLoadNumWorkgroups
+	OpLoadWorkgroupIndex
 	OpLoadSubgroupID
 	OpLoadSubgroupInvocation
 	OpLoadSimdWidthIntel

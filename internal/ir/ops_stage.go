@@ -43,6 +43,7 @@ func stageOps() []OpInfo {
 			"A control shader's output vertex, or which of a primitive's geometry invocations this is."),
 		systemValue(OpLoadPrimitiveID, "primitive_id", 1, "The index of the patch or the primitive in its draw."),
 		systemValue(OpLoadTessCoord, "tess_coord", 3, "The vertex's place in its patch."),
+		systemValue(OpLoadWorkgroupIndex, "workgroup_index", 1, "The workgroup's place in its dispatch, by rows."),
 		systemValue(OpLoadPatchVerticesIn, "patch_vertices_in", 1, "The number of vertices in the input patch."),
 	}
 }
@@ -56,7 +57,7 @@ func stagesOf(op Op) uint {
 		return 1<<TessControl | 1<<Mesh
 	case OpLoadPerPrimitiveOutput, OpStorePerPrimitiveOutput:
 		return 1 << Mesh
-	case OpLoadTaskPayload:
+	case OpLoadTaskPayload, OpLoadWorkgroupIndex:
 		return 1<<Task | 1<<Mesh
 	case OpStoreTaskPayload, OpLaunchMeshWorkgroups:
 		return 1 << Task

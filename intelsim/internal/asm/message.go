@@ -62,6 +62,8 @@ func (pr *printer) describe(in *eu.Inst) string {
 	say(m.Kind != eu.Sample, "%s", m.Kind)
 	say(SpaceNames[m.Space] != "", "%s", SpaceNames[m.Space])
 	say(true, "SIMD%d", in.ExecSize)
+	say(m.PerSlot, "per-slot")
+	say(m.Masked, "masked")
 	say(m.Scattered, "scattered")
 	say(m.Size != 0 && m.Size != eu.DwordSize, "d%d", 8*m.Size)
 	say(m.WideAddress, "a64")
@@ -72,7 +74,7 @@ func (pr *printer) describe(in *eu.Inst) string {
 	numbered := m.Space != eu.SpaceNone && m.Space < eu.SpaceShared
 	say(numbered || m.Unit == eu.UnitRender || m.Surface != 0, "Surface = %d", m.Surface)
 	say(m.Kind == eu.Sample, "Sampler = %d", m.Sampler)
-	say(m.Offset != 0 || m.Kind == eu.URBWrite, "offset %d", m.Offset)
+	say(m.Offset != 0 || m.Kind == eu.URBWrite || m.Kind == eu.URBRead, "offset %d", m.Offset)
 	say(in.Op == eu.Send, "mlen %d ex_mlen %d", m.Length, m.Length2)
 	say(true, "rlen %d", pr.program.RegsFor(int(in.Written)))
 	return text.String()

@@ -92,7 +92,8 @@ func (in *Inst) HasSideEffects() bool {
 
 // IsVolatile reports whether the instruction reads memory that may change.
 func (in *Inst) IsVolatile() bool {
-	return in.IsSend() && in.Msg.Space.Writable() && !in.Msg.Kind.HasSideEffects()
+	mayChange := in.Msg.Space.Writable() || in.Msg.Kind == URBRead
+	return in.IsSend() && mayChange && !in.Msg.Kind.HasSideEffects()
 }
 
 // SkipsChannels reports whether a predicate leaves some channels of the destination as they were.

@@ -18,12 +18,19 @@ type Layout struct {
 	Inputs []Input
 	// PayloadRegs is the number of registers that hold all of the above.
 	PayloadRegs int
-	// Outputs lists the location in each slot of a vertex's URB entry, or the
+	// Outputs lists the location that is written to each slot of a vertex's URB entry, or the
 	// colour outputs of a fragment shader.
 	Outputs []int32
+	// Entries is nil in a vertex, a fragment and a compute program.
+	Entries *Entries
 
 	WorkgroupSize [3]int
 	SharedSize    int
+}
+
+// Invocations returns the size of a workgroup.
+func (l *Layout) Invocations() int {
+	return l.WorkgroupSize[0] * l.WorkgroupSize[1] * l.WorkgroupSize[2]
 }
 
 // PlaneSize is the bytes of one component of a fragment input: four floats, of
@@ -45,7 +52,7 @@ const (
 	SlotDrawID
 	// SlotHeader, the first output, holds 0, layer, viewport and point size.
 	SlotHeader
-	// SlotUnused is padding.
+	// SlotUnused is padding, or an output that is not written.
 	SlotUnused
 )
 
@@ -68,8 +75,19 @@ type FieldKind uint8
 
 // The fields.
 const (
-	// URBHandles is one register that a vertex thread passes to its URB writes.
+	// URBHandles is one register with the entry that each channel writes.
 	URBHandles FieldKind = iota
+	// InputHandles has the entries of the input vertices: a register for each, or a dword
+	// for each if all channels have the same vertices.
+	InputHandles
+	// PrimitiveIDs is the index of each channel's primitive or patch.
+	PrimitiveIDs
+	// TessCoord is a register each of u, v and w.
+	TessCoord
+	// LocalIndices is a word for each channel of a task or mesh thread: its index in the workgroup.
+	LocalIndices
+	// InlineData is a register that the driver fills for such a thread. The model leaves it empty.
+	InlineData
 	// PixelQuads is one register. Dwords 2 to 5 have each quad's upper-left x and y
 	// as two words; the low word of dword 7 has the covered pixels. A quad is upper
 	// left, upper right, lower left, lower right.

@@ -35,9 +35,11 @@ const (
 	RenderWrite
 	// RenderRead returns the four components of render target Surface.
 	RenderRead
-	// URBWrite takes the handles as its header, then values for the output slots
-	// from Offset on, four to a slot.
+	// URBWrite has a header of the handles; if PerSlot, of slots that each channel adds to Offset; and if Masked,
+	// of each channel's mask of the values. Those go to adjacent dwords, from the first of that slot on.
 	URBWrite
+	// URBRead has such a header without a mask, and returns the dwords from there on.
+	URBRead
 	// Load takes a byte address and returns Components adjacent dwords. A Scattered one
 	// takes any address, and returns Size bytes, zero-extended.
 	Load
@@ -71,7 +73,7 @@ const (
 )
 
 var kindNames = [...]string{
-	Sample: "sample", RenderWrite: "RT write", RenderRead: "RT read", URBWrite: "URB write",
+	Sample: "sample", RenderWrite: "RT write", RenderRead: "RT read", URBWrite: "URB write", URBRead: "URB read",
 	Load: "load", Store: "store", Atomic: "atomic", BlockLoad: "block load", BlockStore: "block store",
 	ImageLoad: "typed read", ImageStore: "typed write", ImageAtomic: "typed atomic",
 	Interpolate: "interpolate", Fence: "fence", Barrier: "barrier", EndThread: "end of thread",
@@ -180,6 +182,9 @@ type Message struct {
 	DualSource bool
 	Depth      bool
 	Stencil    bool
+
+	PerSlot bool
+	Masked  bool
 
 	PerChannel bool
 	Linear     bool // no perspective correction

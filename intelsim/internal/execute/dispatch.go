@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"nirlab/intelsim/internal/eu"
-	"nirlab/internal/limits"
 	"nirlab/internal/machine"
 )
 
@@ -37,22 +36,19 @@ func (e *executor) ShadeVertices(b *machine.Bindings, vertices []machine.Vertex)
 	}
 	t := &thread{executor: e, dispatch: e.newDispatch(b)}
 	for group := range slices.Chunk(vertices, e.Width) {
-		t.vertices = group
-		t.start(len(t.vertices))
-		for c := range t.vertices {
-			t.deliverVertex(c)
+		t.urb.reset()
+		t.start(len(group))
+		for c := range group {
+			t.deliverVertex(c, &group[c])
 		}
-		if err := t.run(); err != nil {
+		if err := t.makeVertices(len(group), func(c int) *machine.Slots { return &group[c].Out }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *thread) deliverVertex(c int) {
-	v := &t.vertices[c]
-	handles := t.Field(eu.URBHandles, 0, 0, eu.UD)
-	t.regs.setDword(grfBase+handles.Start()+c*eu.DwordSize, firstURBHandle+uint32(c))
+func (t *thread) deliverVertex(c int, v *machine.Vertex) {
 	for slot, input := range t.Inputs {
 		var values [4]uint32
 		switch {
@@ -161,51 +157,5 @@ func (t *thread) setBarycentric(base, c int, coordinates [2]float32) {
 	for i, value := range coordinates {
 		reg := c/perReg*2 + i
 		t.regs.setFloat(base+(reg*perReg+c%perReg)*eu.DwordSize, value)
-	}
-}
-
-// RunWorkgroup runs the group's threads in turn, each up to its next barrier.
-func (e *executor) RunWorkgroup(b *machine.Bindings, group machine.Workgroup) error {
-	if e.fault != nil {
-		return e.fault
-	}
-	d := e.newDispatch(b)
-	d.shared = new(machine.Buffer)
-	d.groupCount = &machine.Buffer{Words: group.Count[:]}
-	fillWithPoison(d.shared, e.SharedSize)
-	for axis, dword := range [...]int{1, 6, 7} {
-		d.initial.setDword(e.grfAt(0, dword), group.ID[axis])
-	}
-	var running []*thread
-	invocations := e.WorkgroupSize[0] * e.WorkgroupSize[1] * e.WorkgroupSize[2]
-	for left := invocations; left > 0; left -= e.Width {
-		limits.Enforce((len(running)+1)*e.ScratchSize, limits.RunBytes, "bytes of scratch memory in a workgroup")
-		t := &thread{executor: e, dispatch: d}
-		t.start(min(left, e.Width))
-		t.deliverThreadID(uint32(len(running)))
-		running = append(running, t)
-	}
-	for len(running) > 0 {
-		for _, t := range running {
-			if err := t.run(); err != nil {
-				return err
-			}
-		}
-		running = slices.DeleteFunc(running, func(t *thread) bool { return t.ended })
-	}
-	return nil
-}
-
-func (t *thread) deliverThreadID(id uint32) {
-	const idDword = 2
-	if t.Hardware.Threads.IDInG0 {
-		t.regs.setDword(t.grfAt(0, idDword), id)
-	}
-	at := t.grfAt(t.PushStart, 0)
-	for _, r := range t.Push {
-		if r.Block == eu.BlockThreadID {
-			t.regs.setDword(at, id)
-		}
-		at += int(r.Size)
 	}
 }

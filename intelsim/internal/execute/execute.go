@@ -13,7 +13,6 @@ import (
 
 // executor is a decoded program. It holds no state of a run, so several may share it.
 type executor struct {
-	machine.PrimitiveExecutor // nil: no program is of such a stage
 	*eu.Program
 	steps []step
 	fault error // why the program cannot run

@@ -1,14 +1,12 @@
 package execute
 
 import (
-	"errors"
-
 	"nirlab/intelsim/internal/eu"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
 
-// The messages to the units around a stage: the render cache, the pixel interpolator and the URB.
+// The messages to the units around the fragment stage: the render cache and the pixel interpolator.
 
 // pixelOf returns the quad and lane of one of the message's channels.
 func (m *message) pixelOf(c int) (*machine.Quad, int) { return m.pixel(int(m.Group) + c) }
@@ -72,33 +70,3 @@ func (m *message) interpolate() {
 }
 
 func signedNibble(word uint32, shift int) int32 { return int32(word>>shift) << 28 >> 28 }
-
-// firstURBHandle is the handle of a thread's first vertex; the others follow it.
-const firstURBHandle = 0x5100
-
-// headerSlots says which outputs the components of the vertex header are, after the first.
-var headerSlots = [...]int{ir.SlotLayer, ir.SlotViewport, ir.SlotPointSize}
-
-func (m *message) urbWrite() error {
-	const slotValues = 4
-	slots := len(m.body) / m.valueDwords() / slotValues
-	for c := range m.each() {
-		vertex := m.header[c] - firstURBHandle
-		if vertex >= uint32(len(m.vertices)) {
-			return errors.New("its header holds no URB handle")
-		}
-		out := &m.vertices[vertex].Out
-		for n, location := range m.Outputs[m.Msg.Offset:min(int(m.Msg.Offset)+slots, len(m.Outputs))] {
-			values := m.values(n*slotValues, slotValues, c)
-			switch {
-			case location == eu.SlotHeader:
-				for i, slot := range headerSlots {
-					out[slot][0] = values[1+i]
-				}
-			case location >= 0:
-				out[location] = values
-			}
-		}
-	}
-	return nil
-}

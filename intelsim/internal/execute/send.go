@@ -54,6 +54,8 @@ func (t *thread) send(s *step) error {
 		m.renderRead()
 	case eu.URBWrite:
 		return m.urbWrite()
+	case eu.URBRead:
+		m.urbRead()
 	case eu.Interpolate:
 		m.interpolate()
 	case eu.ImageLoad, eu.ImageStore, eu.ImageAtomic:

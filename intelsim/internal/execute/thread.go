@@ -32,7 +32,6 @@ type thread struct {
 	executed  int
 
 	signalled, ended bool
-	vertices         []machine.Vertex
 	quads            []machine.Quad
 	rendered         uint32 // the channels that reached a render target
 
@@ -46,6 +45,7 @@ type dispatch struct {
 	bindings           *machine.Bindings
 	initial            registers
 	shared, groupCount *machine.Buffer
+	urb                urb
 }
 
 func lowBits(n int) uint32 { return uint32(1<<n - 1) }

@@ -14,7 +14,7 @@ type Arg int
 const (
 	Surface Arg = iota
 	Sampler
-	Address // byte address, coordinates, or the handles of a URB write
+	Address // byte address, coordinates, or the handles of a URB message
 	Data    // values to store, atomic operands, colour, or the depth reference
 	Lod     // level, bias, or the derivatives in x
 	Ddy
@@ -25,6 +25,9 @@ const (
 	SecondColor = Lod
 	Depth       = Ddy
 	SampleMask  = SampleIndex
+
+	SlotOffsets = Lod
+	ChannelMask = Ddy
 	Stencil     = TexelOffset
 )
 
@@ -101,8 +104,8 @@ func lower(b eu.Builder, in *eu.Inst) {
 		l.renderWrite()
 	case eu.RenderRead:
 		l.renderRead()
-	case eu.URBWrite:
-		l.urbWrite()
+	case eu.URBWrite, eu.URBRead:
+		l.urb()
 	case eu.Interpolate:
 		l.interpolate()
 	case eu.BlockLoad:

@@ -106,12 +106,16 @@ func (l *lowering) renderRead() {
 	l.Length = renderHeaderRegs
 }
 
-func (l *lowering) urbWrite() {
+func (l *lowering) urb() {
 	var v values
 	l.addArg(&v, Address)
+	l.addArg(&v, SlotOffsets)
+	l.addArg(&v, ChannelMask)
+	l.header = v.n
 	l.addArg(&v, Data)
 	l.Unit = eu.UnitURB
-	l.header = 1
+	l.PerSlot = l.Args[SlotOffsets] > 0
+	l.Masked = l.Args[ChannelMask] > 0
 	l.payload, l.Length = l.gather(&v, l.header, eu.F)
 }
 

@@ -40,8 +40,8 @@ func (l *lowering) samplerHeader() eu.Reg {
 		dropped := uint32(0xf<<returned) & 0xf
 		control |= dropped << responseMaskShift
 	}
-	// Only compute threads start with something in this dword.
-	if control != 0 || l.program.Stage == ir.Compute {
+	// Only vertex and fragment threads start with nothing in this dword.
+	if stage := l.program.Stage; control != 0 || stage != ir.Vertex && stage != ir.Fragment {
 		one.Mov(header.Component(eu.SamplerControlDword), eu.ImmUD(control))
 	}
 

@@ -13,6 +13,7 @@ const (
 	Buffers Memories = 1 << iota
 	Images
 	Shared
+	Outputs // in the URB
 )
 
 // Fence makes the thread's earlier accesses to the memories visible to others. The responses
@@ -43,8 +44,9 @@ func Fence(b eu.Builder, memories Memories) {
 		send(Buffers, eu.UnitUGM, eu.SpaceStorage, true)
 		send(Images, eu.UnitTGM, eu.SpaceImage, true)
 		send(Shared, eu.UnitSLM, eu.SpaceShared, true)
+		send(Outputs, eu.UnitURB, eu.SpaceNone, true)
 	case p.Hardware.Memory.SharedFence:
-		send(Buffers|Images, eu.UnitData, eu.SpaceStorage, true)
+		send(Buffers|Images|Outputs, eu.UnitData, eu.SpaceStorage, true)
 		send(Shared, eu.UnitData, eu.SpaceShared, true)
 	case memories&Images != 0 && p.Hardware.Memory.Port == platform.OneDataPort:
 		send(Images, eu.UnitData, eu.SpaceStorage, true)
@@ -57,33 +59,66 @@ func Fence(b eu.Builder, memories Memories) {
 	one.Emit(eu.SchedulingFence, eu.Null(eu.UD), responses...)
 }
 
+// FenceEntry waits until all that the thread has written to the URB is there.
+func FenceEntry(b eu.Builder) {
+	one := b.Unmasked(1)
+	response := b.Program.NewVGRF(1, eu.UD)
+	fence := eu.Message{Kind: eu.Fence, Unit: eu.UnitURB, Length: 1}
+	one.Send(fence, response, 1, eu.G0(eu.UD), eu.Reg{}, eu.Reg{}).Header = 1
+	one.Emit(eu.SchedulingFence, eu.Null(eu.UD), response)
+}
+
+// Places in a barrier's payload, and in g0. [Mesa]
+const (
+	barrierDword     = 2
+	producersByte    = 10
+	threadCountsByte = 11
+	countGivenBit    = 1 << 15
+)
+
 // Barrier waits until every thread of the workgroup has reached it.
 func Barrier(b eu.Builder) {
-	const ( // places in the payload, and in g0 [Mesa]
-		barrierDword     = 2
-		producersByte    = 10
-		threadCountsByte = 11
-	)
-	p := b.Program
-	one := b.Unmasked(1)
 	payload := b.WholeReg().Value(eu.Mov, eu.UD, eu.ImmUD(0))
 	g0 := eu.G0(eu.UD)
-	if idMask := p.Hardware.Threads.BarrierIDMask; idMask != 0 {
-		one.Emit(eu.And, payload.Component(barrierDword), g0.Component(barrierDword), eu.ImmUD(idMask))
+	if idMask := b.Program.Hardware.Threads.BarrierIDMask; idMask != 0 {
+		b.Unmasked(1).Emit(eu.And, payload.Component(barrierDword), g0.Component(barrierDword), eu.ImmUD(idMask))
 	} else {
 		threads := g0.As(eu.UB).Component(threadCountsByte)
 		b.Unmasked(2).Mov(payload.As(eu.UB).FromChannel(producersByte), threads)
 	}
+	signalAndWait(b, payload)
+}
+
+// PatchBarrier does the same for the threads of a patch.
+func PatchBarrier(b eu.Builder, threads int) {
+	patches := &b.Program.Hardware.Patches
+	if patches.BarrierIDMask == 0 {
+		Barrier(b)
+		return
+	}
+	one := b.Unmasked(1)
+	payload := b.WholeReg().Value(eu.Mov, eu.UD, eu.ImmUD(0))
+	control := payload.Component(barrierDword)
+	one.Emit(eu.And, control, eu.G0(eu.UD).Component(barrierDword), eu.ImmUD(patches.BarrierIDMask))
+	if patches.BarrierIDShift != 0 {
+		one.Emit(eu.Shl, control, control, eu.ImmUD(patches.BarrierIDShift))
+	}
+	one.Emit(eu.Or, control, control, eu.ImmUD(uint32(threads)<<patches.BarrierCountShift|countGivenBit))
+	signalAndWait(b, payload)
+}
+
+func signalAndWait(b eu.Builder, payload eu.Reg) {
+	one := b.Unmasked(1)
 	signal := eu.Message{Kind: eu.Barrier, Unit: eu.UnitGateway, Length: 1}
 	one.Send(signal, eu.Null(eu.UW), 0, payload, eu.Reg{}, eu.Reg{})
-	if p.Hardware.NeedsAnnotations() {
+	if b.Program.Hardware.NeedsAnnotations() {
 		one.Emit(eu.Sync, eu.Null(eu.UD)).Sync = eu.SyncBarrier
 	} else {
 		one.Emit(eu.Wait, eu.Arch(eu.ARFNotification, eu.UD))
 	}
 }
 
-// EndThread ends a compute thread. The last send must read the top registers,
+// EndThread ends a thread of a workgroup. The last send must read the top registers,
 // so it takes a copy of g0.
 func EndThread(b eu.Builder) {
 	whole := b.WholeReg()

@@ -88,9 +88,9 @@ func (o *optimizer) origin(r eu.Reg) int32 {
 		return start
 	case r.File == eu.Attr && o.Stage == ir.Vertex:
 		return o.RegOf(&r) / ir.MaxComps
-	case r.File == eu.Attr:
+	case r.File == eu.Attr && o.Stage == ir.Fragment:
 		return r.Offset / eu.PlaneSize
-	case r.File == eu.GRF:
+	case r.File == eu.Attr, r.File == eu.GRF:
 		return o.RegOf(&r)
 	}
 	return r.Nr

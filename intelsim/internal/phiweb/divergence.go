@@ -14,6 +14,7 @@ type Divergence struct {
 	divergent []bool  // by value
 	jumps     []uint8 // by if: the jumps out of its arms
 	work      []ir.Value
+	parted    []bool // by value, once asked for: a divergent if or loop encloses it
 }
 
 const (
@@ -21,12 +22,14 @@ const (
 	continues
 )
 
-// FindDivergence analyses a shader whose blocks are in cfg.
-func FindDivergence(s *ir.Shader, cfg *ir.CFG) *Divergence {
+// FindDivergence analyses a shader whose blocks are in cfg. onePatch says that all channels work on the same patch.
+func FindDivergence(s *ir.Shader, cfg *ir.CFG, onePatch bool) *Divergence {
 	d := &Divergence{shader: s, cfg: cfg, divergent: make([]bool, s.NumValues()), jumps: make([]uint8, s.NumValues())}
 	d.findJumps()
 	for v := range s.All() {
-		if op := s.Op(v); op.Class() == ir.ClassIntrinsic && op.Is(ir.HasResult) && !followsSources(op) {
+		op := s.Op(v)
+		isShared := followsSources(op) || onePatch && readsPatch(s, v)
+		if op.Class() == ir.ClassIntrinsic && op.Is(ir.HasResult) && !isShared {
 			d.mark(v)
 		}
 	}
@@ -49,10 +52,15 @@ func followsSources(op ir.Op) bool {
 	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadConstant, ir.OpGetSsboSize,
 		ir.OpLoadGlobal, ir.OpLoadSsboAddress,
 		ir.OpImageLoad, ir.OpImageSize,
+		ir.OpLoadTaskPayload, ir.OpLoadPatchVerticesIn, ir.OpLoadWorkgroupIndex,
 		ir.OpLoadWorkgroupID, ir.OpLoadNumWorkgroups, ir.OpLoadSubgroupID, ir.OpLoadSimdWidthIntel:
 		return true
 	}
 	return false
+}
+
+func readsPatch(s *ir.Shader, v ir.Value) bool {
+	return s.ReachesPatch(v) || s.ReachesPatchVertex(v) || s.Op(v) == ir.OpLoadPrimitiveID
 }
 
 func (d *Divergence) findJumps() {
@@ -133,4 +141,25 @@ func (d *Divergence) IsUniformAt(v, user ir.Value) bool {
 		}
 	}
 	return !d.divergent[v]
+}
+
+// IsReachedTogether reports whether all of a thread's channels run an instruction whenever one does.
+func (d *Divergence) IsReachedTogether(v ir.Value) bool {
+	if d.parted == nil {
+		d.findParted()
+	}
+	return !d.parted[v]
+}
+
+func (d *Divergence) findParted() {
+	d.parted = make([]bool, d.shader.NumValues())
+	until := int32(0) // the end of the outermost divergent construct so far
+	for v := range d.shader.All() {
+		d.parted[v] = d.cfg.Position[v] < until
+		if op := d.shader.Op(v); op == ir.OpIf || op == ir.OpLoop {
+			if end := d.shader.End(v); d.divergent[end] {
+				until = max(until, d.cfg.Position[end])
+			}
+		}
+	}
 }

@@ -38,8 +38,8 @@ type Plan struct {
 	ranges [][]span // of each root, sorted
 }
 
-// New plans a shader whose blocks are in cfg.
-func New(s *ir.Shader, cfg *ir.CFG) *Plan {
+// New plans a shader whose blocks are in cfg. onePatch is as for FindDivergence.
+func New(s *ir.Shader, cfg *ir.CFG, onePatch bool) *Plan {
 	p := &Plan{parent: []Web{0}, ranges: [][]span{nil}}
 	var live *liveness
 	var divergent []bool
@@ -50,7 +50,7 @@ func New(s *ir.Shader, cfg *ir.CFG) *Plan {
 		if live == nil {
 			live = newLiveness(s, cfg)
 			p.webOf = make([]Web, s.NumValues())
-			divergent = FindDivergence(s, cfg).divergent
+			divergent = FindDivergence(s, cfg, onePatch).divergent
 		}
 		p.isolate(live, v)
 	}

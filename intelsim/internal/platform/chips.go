@@ -87,6 +87,9 @@ func broadwell() Hardware {
 	h := haswell().successor("bdw", "Broadwell", gen8)
 	h.Registers.ChannelMask = true
 	h.Threads.PerWorkgroup = 56
+	h.Patches = Patches{
+		InstanceMask: 0x00fe0000, BarrierIDMask: 0x0001e000, BarrierIDShift: 11, BarrierCountShift: 9, CacheFlag: true,
+	}
 	h.ALU.Multiplier = TwoDwords
 	h.ALU.MachAfterWord = true
 	h.ALU.Halves = HalfType
@@ -113,6 +116,7 @@ func skylake() Hardware {
 	h := broadwell().successor("skl", "Skylake", gen9)
 	h.Registers.SourceReuse = true
 	h.Threads.BarrierIDMask = 0x8f000000
+	h.Patches.CacheFlag = false
 	h.Math.Halves = true
 	h.Regions.EvenSplit = false
 	h.Sends.Payloads = SplitOpcode
@@ -132,6 +136,7 @@ func skylake() Hardware {
 func iceLake() Hardware {
 	h := skylake().successor("icl", "Ice Lake", gen11)
 	h.Threads.BarrierIDMask = 0x7f000000
+	h.Patches = Patches{InstanceMask: 0x007f0000, BarrierIDMask: 0x7f000000, BarrierCountShift: 8}
 	h.ALU.Planes = NoPLN
 	h.ALU.Multiplier = WordInSource1
 	h.ALU.LRP = false
@@ -145,7 +150,7 @@ func iceLake() Hardware {
 	h.Sampler.SharedPointer = true
 	h.Memory.SharedFence = true
 	h.Pixels.HeaderlessTargets = true
-	h.Errata = Errata{NarrowDualSource: true}
+	h.Errata = Errata{NarrowDualSource: true, WholeLastDomainWrite: true}
 	h.Timing = Timing{
 		ALU: 10, FlagExtra: 4, Math: 16, Pow: 24, Branch: 8, Broadcast: 20, Pack: 20, Controls: 24, SlowMath: true,
 	}
@@ -161,6 +166,7 @@ func tigerLake() Hardware {
 	h.ALU.DP4A = true
 	h.Sends.Payloads = AlwaysSplit
 	h.Pixels.PolygonInG1 = true
+	h.Errata.WholeLastDomainWrite = false
 	h.Errata.PlainWordMul = true
 	h.Errata.StrayNoMaskSends = true
 	h.Errata.WholeFirstMask = true
@@ -176,6 +182,8 @@ func dg2() Hardware {
 	h.Threads.LoadsPushConstants = true
 	h.Threads.BarrierIDMask = 0
 	h.Threads.ShadingRate = true
+	h.Threads.Mesh = true
+	h.Patches = Patches{InstanceMask: 0xff}
 	h.ALU.ADD3 = true
 	h.ALU.MixedFloats = false
 	h.Math.IntDivide = false

@@ -11,6 +11,7 @@ type Hardware struct {
 	Scoreboard  Scoreboard
 	Annotations Annotations
 	Threads     Threads
+	Patches     Patches
 	ALU         ALU
 	Math        Math
 	Regions     Regions
@@ -86,6 +87,18 @@ type Threads struct {
 	WideBranches       bool   // SIMD32 threads can branch and discard
 	Fused              bool   // two threads share an instruction pointer
 	ShadingRate        bool   // a vertex's header starts with a shading rate
+	Mesh               bool   // task and mesh shaders exist
+}
+
+// Patches describes the threads of a tessellation control shader, on the chips where it is scalar. [Mesa]
+type Patches struct {
+	InstanceMask uint32 // the bits of g0.2 that say which of a patch's threads this is
+	// BarrierIDMask has those that name the patch's barrier. A message takes them BarrierIDShift bits further up,
+	// and the number of threads at BarrierCountShift. The mask is 0 where the message is as a workgroup's.
+	BarrierIDMask                     uint32
+	BarrierIDShift, BarrierCountShift uint32
+	// CacheFlag says that a patch's first dword can turn a cache off, so that every thread clears it.
+	CacheFlag bool
 }
 
 // ALU lists the opcodes and the types of the ordinary pipes. [Mesa]
@@ -320,6 +333,9 @@ type Errata struct {
 	// WholeHalfMad says that an HF source of MAD must be a vector that starts a register. A scalar is read as
 	// a pair [via Mesa: BDW PRM, "Special Restrictions"], and Mesa found the rest by test.
 	WholeHalfMad bool
+	// WholeLastDomainWrite says that the last URB write of an evaluation thread must have a whole slot
+	// of data, and a valid handle in every channel. [via Mesa: Wa_1805992985]
+	WholeLastDomainWrite bool
 	// NoGradients3D says that sample_d fails on 3D and array surfaces. [via Mesa: Wa_1209978020]
 	NoGradients3D bool
 }

@@ -14,6 +14,7 @@ func mesa22_3(chip *Hardware) Release {
 		},
 		Selection: Selection{
 			PixelCoordinates:      pixelCoordinates(chip),
+			MultiPatch:            gen >= gen12,
 			UniformAtomics:        gen >= gen8,
 			ShortResponses:        gen >= gen9,
 			FencesCommit:          gen >= gen9,

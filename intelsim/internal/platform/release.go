@@ -17,7 +17,7 @@ type Release struct {
 
 // Lowering is what the release asks of the IR passes, beyond making up for missing opcodes.
 type Lowering struct {
-	VectorVertex    bool // vertex shaders go to the vec4 back end
+	VectorVertex    bool // the stages before the rasterizer go to the vec4 back end
 	Pow             bool // a power is built from exp2 and log2, even if the math unit has it
 	GatherOffsets   bool // offsets that vary, or are large, are added to the coordinates
 	IndexedArrays   bool // a private array never lives in scratch memory
@@ -27,6 +27,8 @@ type Lowering struct {
 // Selection has the choices between sequences of instructions.
 type Selection struct {
 	PixelCoordinates PixelCoordinates
+	// MultiPatch gives each channel of a control thread a patch, and not a vertex of the same one.
+	MultiPatch bool
 	// UniformAtomics has one channel do the atomics of all that have the same address.
 	UniformAtomics bool
 	// ShortResponses has a sampler's header drop the trailing channels that nothing reads.
@@ -74,7 +76,7 @@ type Latencies struct {
 
 	Sample  int32
 	Query   int32 // a surface's size, or its samples
-	Block   int32 // a whole block of memory, or a write to the URB
+	Block   int32 // a whole block of memory, or any message to the URB
 	Fill    int32 // a block of scratch memory, without a header
 	Memory  int32 // scattered accesses, and blocks of the load/store cache
 	Surface int32 // other accesses to buffers and images

@@ -38,11 +38,12 @@ type build struct {
 	// isPlaced says that the allocator has tried the program as it is, and fits that it found room.
 	isPlaced, fits bool
 	isFinal        bool
+	runs           map[string]int // of each pass, for an observer
 }
 
 // compile runs the whole back end for one width.
 func (j *job) compile(width int, spilling spillPolicy) (*Variant, error) {
-	b := &build{job: j, width: width, spilling: spilling, variant: new(Variant)}
+	b := &build{job: j, width: width, spilling: spilling, variant: &Variant{recipe: j.recipe}}
 	j.runner.Start(j.plan, b, pipeline.Start, pipeline.Config{Settings: j.Settings, Validate: j.Validate})
 	if err := j.runner.Finish(); err != nil {
 		if p := b.variant.program; p != nil {
@@ -91,11 +92,16 @@ func (b *build) Validate(*pipeline.Row) error {
 func (b *build) Record(step pipeline.Step) {
 	if b.Observe != nil {
 		program := b.variant.program
+		if b.runs == nil {
+			b.runs = map[string]int{}
+		}
+		pass := step.Switch.Name
+		b.runs[pass]++
 		b.Observe(backend.Step{
-			Pass:    step.Switch.Name,
+			Pass:    pass,
 			Changed: step.Changed,
 			Variant: variantName(program.Width),
-			Draft:   draft{program, b.plan, step.Place},
+			Draft:   draft{program, b.plan, step.Place, b.recipe, pass, b.runs[pass]},
 		})
 	}
 }

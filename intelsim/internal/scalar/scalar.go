@@ -43,7 +43,8 @@ func (Backend) Widths() []int { return []int{simd8, simd16, simd32} }
 
 // ErrVec4 is the error for a stage that Mesa gives to its other back end.
 const ErrVec4 = backend.NotModelled(
-	"no figure: on this platform Mesa compiles vertex shaders with its vec4 back end, which is not modelled")
+	"no figure: on this platform Mesa compiles the stages before the rasterizer with its vec4 back end, " +
+		"which is not modelled")
 
 // Compile is Variants, as every back end has it.
 func (b Backend) Compile(shader *ir.Shader, config backend.Config) ([]backend.Program, error) {
@@ -56,19 +57,25 @@ func (b Backend) Compile(shader *ir.Shader, config backend.Config) ([]backend.Pr
 }
 
 // Variants returns the widths of a shader that Mesa would keep, narrowest first.
-func (b Backend) Variants(shader *ir.Shader, config backend.Config) (variants []*Variant, err error) {
-	if shader.Stage == ir.Vertex && b.Target.Release.Lowering.VectorVertex {
+func (b Backend) Variants(shader *ir.Shader, config backend.Config) ([]*Variant, error) {
+	if shader.Stage <= ir.Geometry && b.Target.Release.Lowering.VectorVertex {
 		return nil, ErrVec4
 	}
-	if shader.Stage > ir.Vertex && shader.Stage < ir.Fragment {
-		return nil, backend.NotModelled("the back end has no " + shader.Stage.String() + " stage")
+	if shader.Stage != ir.TessControl {
+		return b.variants(shader, config, nil)
 	}
+	again := &recipe{backend: b, shader: shader.Clone(), config: config}
+	again.config.Observe = nil
+	return b.variants(guessPatches(shader).apply(shader), config, again)
+}
+
+func (b Backend) variants(shader *ir.Shader, config backend.Config, again *recipe) (variants []*Variant, err error) {
 	plan, err := table.Plan(config.Pipeline)
 	if err != nil {
 		return nil, err
 	}
 	isExact := config.Settings["exact"] == switches.On
-	j := &job{Config: config, shader: shader, target: b.Target, plan: plan, exact: isExact}
+	j := &job{Config: config, shader: shader, target: b.Target, plan: plan, exact: isExact, recipe: again}
 	j.workspace = workspaces.Get().(*workspace)
 	j.selection.Load(shader, b.Target, j.exact)
 	if exceeded := limits.Within(func() { variants, err = j.variants() }); exceeded != nil {

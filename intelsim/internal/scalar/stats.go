@@ -12,7 +12,7 @@ import (
 
 // Stats is what shader-db records of a program.
 type Stats struct {
-	Stage        string // "VS", "FS" or "CS"
+	Stage        string // such as "VS"
 	Width        int
 	Instructions int
 	Loops        int

@@ -15,6 +15,11 @@ type draft struct {
 	program *eu.Program
 	plan    *pipeline.Plan[*build]
 	place   pipeline.Place
+
+	// What it takes to come to the same point with other patches.
+	recipe *recipe
+	pass   string
+	run    int
 }
 
 func (d draft) Listing() []backend.Line { return lines(d.program, asm.Lines(d.program)) }
@@ -28,5 +33,5 @@ func (d draft) Executor() (machine.Executor, error) {
 	if err := b.runner.Finish(); err != nil {
 		return nil, err
 	}
-	return execute.New(p), nil
+	return d.recipe.executor(execute.New(p), d.recipe.afterStep(d.pass, d.run)), nil
 }

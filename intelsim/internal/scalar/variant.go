@@ -18,6 +18,7 @@ type Variant struct {
 	Stats
 
 	program *eu.Program
+	recipe  *recipe // nil unless it is a control program
 	// pressure follows the instructions in the order in which they were allocated, before the last scheduling.
 	pressure []pressure
 	// tooCrowdedToWiden says that twice the width is sure to spill.
@@ -107,8 +108,10 @@ func (v *Variant) Profile() backend.Profile {
 	return profile
 }
 
-// Executor runs the very program that was counted.
-func (v *Variant) Executor() machine.Executor { return execute.New(v.program) }
+// Executor runs the very program that was counted, except on patches that it was not compiled for.
+func (v *Variant) Executor() machine.Executor {
+	return v.recipe.executor(execute.New(v.program), v.recipe.final)
+}
 
 // ScratchBytes returns the scratch memory that a thread needs.
 func (v *Variant) ScratchBytes() int { return v.program.ScratchSize }

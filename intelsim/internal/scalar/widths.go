@@ -28,6 +28,7 @@ type job struct {
 	target *platform.Target
 	plan   *pipeline.Plan[*build]
 	exact  bool
+	recipe *recipe // of a control shader
 }
 
 func (j *job) variants() ([]*Variant, error) {
@@ -38,7 +39,7 @@ func (j *job) variants() ([]*Variant, error) {
 		only, err = j.forced()
 	case j.shader.Stage == ir.Fragment:
 		return j.fragment()
-	case j.shader.Stage == ir.Compute:
+	case j.shader.Stage.HasWorkgroups():
 		only, err = j.compute()
 	default:
 		only, err = j.compile(j.narrowest(), maySpill)
@@ -100,7 +101,7 @@ func (j *job) invocations() int {
 func (j *job) narrowest() int {
 	width := eu.DwordsPerReg(&j.target.Hardware)
 	mostThreads := j.target.Hardware.Threads.PerWorkgroup
-	for j.shader.Stage == ir.Compute && width < simd32 && j.invocations() > width*mostThreads {
+	for j.shader.Stage.HasWorkgroups() && width < simd32 && j.invocations() > width*mostThreads {
 		width *= 2
 	}
 	return width
@@ -110,7 +111,7 @@ func (j *job) forced() (*Variant, error) {
 	if j.Width != simd8 && j.Width != simd16 && j.Width != simd32 {
 		return nil, fmt.Errorf("the SIMD width is 8, 16 or 32, not %d", j.Width)
 	}
-	if j.shader.Stage == ir.Vertex {
+	if j.shader.Stage <= ir.Geometry {
 		return j.compile(j.narrowest(), maySpill)
 	}
 	p, err := j.selection.Select(j.narrowest())

@@ -40,10 +40,13 @@ func latency(p *eu.Program, in *eu.Inst) int32 {
 
 func messageLatency(cycles *platform.Latencies, in *eu.Inst) int32 {
 	m := &in.Msg
+	if m.Unit == eu.UnitURB {
+		return cycles.Block
+	}
 	switch m.Kind {
 	case eu.Sample:
 		return samplerLatency(cycles, m.Sample)
-	case eu.BlockLoad, eu.BlockStore, eu.URBWrite:
+	case eu.BlockLoad, eu.BlockStore:
 		if m.Unit.IsLSC() {
 			return cycles.Memory
 		}

@@ -21,12 +21,12 @@ type atomicState struct {
 
 // prepareAtomics reports whether any atomic may be merged across channels.
 func (s *selector) prepareAtomics() bool {
-	hasOneInvocation := s.ir.Stage == ir.Compute && s.ir.WorkgroupSize == [3]int32{1, 1, 1}
+	hasOneInvocation := s.ir.Stage.HasWorkgroups() && s.ir.WorkgroupSize == [3]int32{1, 1, 1}
 	hasAtomics := s.uses.any(ir.OpSsboAtomic, ir.OpSharedAtomic, ir.OpGlobalAtomic, ir.OpImageAtomic)
 	if !s.Release.Selection.UniformAtomics || hasOneInvocation || !hasAtomics {
 		return false
 	}
-	s.atomics.divergence = phiweb.FindDivergence(s.ir, &s.cfg)
+	s.atomics.divergence = s.divergence()
 	return true
 }
 

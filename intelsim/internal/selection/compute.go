@@ -14,7 +14,12 @@ const (
 	threadIDMask  = 0xff
 )
 
-func (s *selector) layOutCompute() {
+func (s *selector) layOutCompute() (inputRegs int) {
+	s.layOutWorkgroup()
+	return 0
+}
+
+func (s *selector) layOutWorkgroup() {
 	l := &s.program.Layout
 	for i, n := range s.ir.WorkgroupSize {
 		l.WorkgroupSize[i] = int(n)
@@ -26,7 +31,19 @@ func (s *selector) layOutCompute() {
 }
 
 func (s *selector) computeIntrinsic(v ir.Value) bool {
-	g0 := eu.G0(eu.UD)
+	switch s.ir.Op(v) {
+	case ir.OpLoadWorkgroupID:
+		s.moveComponents(v, ir.Uint, func(c int) eu.Reg { return eu.G0(eu.UD).Component(workgroupDwords[c]) })
+	case ir.OpLoadNumWorkgroups:
+		s.load(v, access{message.Request{Message: eu.Message{Space: eu.SpaceGroupCount}}, eu.ImmUD(0)})
+	default:
+		return s.workgroupIntrinsic(v)
+	}
+	return true
+}
+
+// workgroupIntrinsic selects what compute, task and mesh shaders do alike.
+func (s *selector) workgroupIntrinsic(v ir.Value) bool {
 	switch s.ir.Op(v) {
 	case ir.OpControlBarrier:
 		if s.isOneThread() {
@@ -36,14 +53,10 @@ func (s *selector) computeIntrinsic(v ir.Value) bool {
 		}
 	case ir.OpLoadSubgroupID:
 		if s.Hardware.Threads.IDInG0 {
-			s.b.Emit(eu.And, s.dest(v, ir.Uint), g0.Component(threadIDDword), eu.ImmUD(threadIDMask))
+			s.b.Emit(eu.And, s.dest(v, ir.Uint), eu.G0(eu.UD).Component(threadIDDword), eu.ImmUD(threadIDMask))
 		} else {
 			s.b.Mov(s.dest(v, ir.Uint), s.pushed(eu.BlockThreadID, 0).As(eu.UD))
 		}
-	case ir.OpLoadWorkgroupID:
-		s.moveComponents(v, ir.Uint, func(c int) eu.Reg { return g0.Component(workgroupDwords[c]) })
-	case ir.OpLoadNumWorkgroups:
-		s.load(v, access{message.Request{Message: eu.Message{Space: eu.SpaceGroupCount}}, eu.ImmUD(0)})
 	default:
 		return false
 	}
@@ -51,7 +64,4 @@ func (s *selector) computeIntrinsic(v ir.Value) bool {
 }
 
 // isOneThread reports whether the whole workgroup runs in lockstep.
-func (s *selector) isOneThread() bool {
-	size := s.program.WorkgroupSize
-	return size[0]*size[1]*size[2] <= s.program.Width
-}
+func (s *selector) isOneThread() bool { return s.program.Invocations() <= s.program.Width }

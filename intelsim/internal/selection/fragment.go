@@ -24,7 +24,8 @@ func (s *selector) fieldBuilder(group int) eu.Builder {
 	return s.b.Slice(s.program.Width/s.fieldGroups(), group)
 }
 
-func (s *selector) layOutFragment() {
+func (s *selector) layOutFragment() (inputRegs int) {
+	s.numberInputs()
 	s.program.Discards = s.uses.any(discardOps...)
 	for g := range s.fieldGroups() {
 		s.addField(eu.PixelQuads, 0, g*eu.FieldWidth, 1)
@@ -45,6 +46,7 @@ func (s *selector) layOutFragment() {
 			s.addField(eu.CoverageMask, 0, b.Group, regs)
 		}
 	}
+	return s.program.RegsFor(len(s.program.Inputs) * fragmentSlotSize)
 }
 
 // field returns a delivered value as one operand over all the channels.

@@ -13,8 +13,11 @@ type usage struct {
 	inputs, flat [ir.SlotCount]bool
 	barycentrics [eu.BarycentricModes]bool
 	uniforms     uniformUsage
-	otherSizes   bool  // there are values of 8, 16 or 64 bits
-	lastLoopEnd  int32 // its position, or 0
+	entries      ir.Entries
+	stored       ir.SlotSet // the outputs
+	streams      uint32     // a bit for each that is used
+	otherSizes   bool       // there are values of 8, 16 or 64 bits
+	lastLoopEnd  int32      // its position, or 0
 }
 
 func (u *usage) any(ops ...ir.Op) bool {
@@ -22,6 +25,9 @@ func (u *usage) any(ops ...ir.Op) bool {
 }
 
 func (s *Shader) survey() {
+	if s.ir.Stage < ir.Task {
+		s.uses.entries = s.ir.Entries()
+	}
 	for v := range s.ir.All() {
 		in := s.ir.At(v)
 		s.uses.ops[in.Op] = true
@@ -33,6 +39,10 @@ func (s *Shader) survey() {
 		case ir.OpLoadInput, ir.OpLoadInterpolatedInput, ir.OpLoadFsInputInterpDeltas:
 			s.uses.inputs[in.Get(ir.Base)] = true
 			s.uses.flat[in.Get(ir.Base)] = in.Op == ir.OpLoadInput && s.ir.Stage == ir.Fragment
+		case ir.OpStoreOutput:
+			s.uses.stored.Add(s.ir.SlotsReached(v))
+		case ir.OpEmitVertexWithCounter, ir.OpEndPrimitiveWithCounter:
+			s.uses.streams |= 1 << in.Get(ir.Stream)
 		case ir.OpEndLoop:
 			s.uses.lastLoopEnd = s.cfg.Position[v]
 		case ir.OpLoadUbo:
@@ -54,24 +64,8 @@ const (
 func (s *selector) layOutPayload() {
 	l := &s.program.Layout
 	l.PushStart = 1 // after g0
-	for location, used := range s.uses.inputs {
-		if used {
-			s.inputSlots[location] = len(l.Inputs)
-			l.Inputs = append(l.Inputs, eu.Input{Location: int32(location), Flat: s.uses.flat[location]})
-		}
-	}
-	inputRegs := 0
-	switch s.ir.Stage {
-	case ir.Vertex:
-		s.layOutVertex()
-		inputRegs = len(l.Inputs) * vertexSlotRegs
-	case ir.Fragment:
-		s.layOutFragment()
-		inputRegs = s.program.RegsFor(len(l.Inputs) * fragmentSlotSize)
-	case ir.Compute:
-		s.layOutCompute()
-	}
-	if s.ir.Stage != ir.Compute {
+	inputRegs := s.stage.layOut(s)
+	if !s.ir.Stage.HasWorkgroups() {
 		room := s.program.RegCount() - int32(workingRegs+l.PushStart+inputRegs)
 		l.Push = s.uses.uniforms.choose(s.Target, s.program.BytesIn(room))
 	}
@@ -85,6 +79,17 @@ func (s *selector) layOutPayload() {
 	s.program.ScratchSize = privateDwords * eu.DwordSize * s.program.Width
 	s.program.PrivateSize = s.program.ScratchSize
 	s.program.ConstantData = s.ir.ConstantData
+}
+
+// numberInputs gives a slot to each input that a vertex or a fragment shader reads.
+func (s *selector) numberInputs() {
+	l := &s.program.Layout
+	for location, used := range s.uses.inputs {
+		if used {
+			s.inputSlots[location] = len(l.Inputs)
+			l.Inputs = append(l.Inputs, eu.Input{Location: int32(location), Flat: s.uses.flat[location]})
+		}
+	}
 }
 
 func (s *selector) addField(kind eu.FieldKind, mode eu.BarycentricMode, group, regs int) {

@@ -121,5 +121,8 @@ func (s *selector) fence(v ir.Value) {
 	if wanted&ir.MemoryShared != 0 && s.ir.SharedSize > 0 && !s.isOneThread() {
 		memories |= message.Shared
 	}
+	if wanted&ir.MemoryOutput != 0 {
+		memories |= message.Outputs
+	}
 	message.Fence(s.b, memories)
 }

@@ -5,13 +5,17 @@ import (
 	"nirlab/internal/ir"
 )
 
-// storeOutput keeps an output in registers until the thread ends.
+// output returns the registers that keep an output until it is sent.
+func (s *selector) output(location int32) eu.Reg {
+	if !s.isWritten(location) {
+		s.outputs[location] = s.b.Vector(eu.F, ir.MaxComps)
+	}
+	return s.outputs[location]
+}
+
 func (s *selector) storeOutput(v ir.Value) {
 	in := s.ir.At(v)
-	output := &s.outputs[in.Get(ir.Base)]
-	if output.File == eu.None {
-		*output = s.b.Vector(eu.F, ir.MaxComps)
-	}
+	output := s.output(in.Get(ir.Base))
 	value := s.arg(v, 0, ir.Int)
 	for c := range s.ir.SrcComps(v, 0) {
 		if in.Get(ir.WriteMask)>>c&1 != 0 {

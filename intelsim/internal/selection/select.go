@@ -6,7 +6,6 @@ package selection
 import (
 	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
-	"nirlab/intelsim/internal/message"
 	"nirlab/intelsim/internal/phiweb"
 	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/diag"
@@ -18,6 +17,7 @@ const widestDispatch = 32
 // selector makes the program of one width.
 type selector struct {
 	*Shader
+	stage   *stage
 	program *eu.Program
 	b       eu.Builder
 	err     error
@@ -26,12 +26,14 @@ type selector struct {
 	shared  []webState    // by phiweb.Web
 	current ir.Value
 
-	inputSlots [ir.SlotCount]int // by location
-	outputs    [ir.SlotCount]eu.Reg
-	lanes      eu.Reg // each channel's number
-	atomics    atomicState
-	controls   controlState
-	fragment   fragmentState
+	inputSlots   [ir.SlotCount]int // by location
+	outputs      [ir.SlotCount]eu.Reg
+	lanes        eu.Reg // each channel's number
+	atomics      atomicState
+	controls     controlState
+	fragment     fragmentState
+	geometry     geometryState
+	outputVertex eu.Reg // of each channel, in a control shader
 }
 
 // Shader is a shader with what selection knows of it at any SIMD width.
@@ -43,6 +45,8 @@ type Shader struct {
 	cfg  ir.CFG
 	uses usage
 	webs *phiweb.Plan
+	// divergent is nil until it is asked for.
+	divergent *phiweb.Divergence
 
 	vgrfs []int32 // by ir.Value: one more than its virtual register, once it has one
 }
@@ -55,8 +59,16 @@ func (s *Shader) Load(shader *ir.Shader, target *platform.Target, exact bool) {
 	s.exact = exact
 	s.uses = usage{}
 	s.cfg.Compute(shader)
-	s.webs = phiweb.New(shader, &s.cfg)
+	s.webs = phiweb.New(shader, &s.cfg, s.hasOnePatch())
+	s.divergent = nil
 	s.survey()
+}
+
+func (s *Shader) divergence() *phiweb.Divergence {
+	if s.divergent == nil {
+		s.divergent = phiweb.FindDivergence(s.ir, &s.cfg, s.hasOnePatch())
+	}
+	return s.divergent
 }
 
 // Select returns the program for one SIMD width. Its MaxWidth may be less than
@@ -71,6 +83,7 @@ func (s *Shader) Select(width int) (*eu.Program, error) {
 	s.vgrfs = buffer.Zeroed(s.vgrfs, s.ir.NumValues())
 	run := selector{
 		Shader:  s,
+		stage:   &stages[s.ir.Stage],
 		program: p,
 		b:       p.Builder(),
 		copies:  s.webs.Copies,
@@ -85,6 +98,9 @@ func (s *Shader) Select(width int) (*eu.Program, error) {
 
 func (s *selector) translate() {
 	s.layOutPayload()
+	if s.err != nil {
+		return
+	}
 	s.startControls()
 	s.prologue()
 	s.numberWebs()
@@ -97,7 +113,7 @@ func (s *selector) translate() {
 		s.instruction(v)
 		s.emitCopies(v, true)
 	}
-	s.epilogue()
+	s.stage.epilogue(s)
 }
 
 // fail records the first error. Selection goes on, and its result is dropped.
@@ -123,31 +139,17 @@ func (s *selector) limitWidth(width int) { s.program.MaxWidth = min(s.program.Ma
 
 // laneOps need the number of each channel.
 var laneOps = []ir.Op{
-	ir.OpLoadSubgroupInvocation, ir.OpExclusiveScan, ir.OpLoadScratch, ir.OpStoreScratch,
+	ir.OpLoadSubgroupInvocation, ir.OpExclusiveScan, ir.OpLoadScratch, ir.OpStoreScratch, ir.OpLoadPerVertexInput,
 	ir.OpQuadSwapHorizontal, ir.OpQuadSwapVertical, ir.OpQuadSwapDiagonal,
 }
 
 func (s *selector) prologue() {
-	switch s.ir.Stage {
-	case ir.Fragment:
-		s.fragmentPrologue()
-	case ir.Compute:
-		s.require(s.Hardware.Threads.Compute, "compute shaders")
+	if s.stage.prologue != nil {
+		s.stage.prologue(s)
 	}
 	mergesAtomics := s.prepareAtomics()
 	if mergesAtomics || s.uses.any(laneOps...) {
 		s.lanes = s.laneNumbers()
-	}
-}
-
-func (s *selector) epilogue() {
-	switch s.ir.Stage {
-	case ir.Vertex:
-		s.writeVertex()
-	case ir.Fragment:
-		s.writeFragment()
-	case ir.Compute:
-		message.EndThread(s.b)
 	}
 }
 
@@ -177,16 +179,7 @@ func (s *selector) instruction(v ir.Value) {
 }
 
 func (s *selector) intrinsic(v ir.Value) {
-	done := false
-	switch s.ir.Stage {
-	case ir.Vertex:
-		done = s.vertexIntrinsic(v)
-	case ir.Fragment:
-		done = s.fragmentIntrinsic(v)
-	case ir.Compute:
-		done = s.computeIntrinsic(v)
-	}
-	if !done && !s.memoryIntrinsic(v) && !s.subgroupIntrinsic(v) {
+	if !s.stage.intrinsic(s, v) && !s.memoryIntrinsic(v) && !s.subgroupIntrinsic(v) {
 		s.unlowered(v)
 	}
 }

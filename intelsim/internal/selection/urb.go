@@ -1,110 +1,132 @@
 package selection
 
 import (
-	"slices"
+	"math/bits"
 
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/message"
 	"nirlab/internal/ir"
 )
 
-// A vertex's outputs go to its entry in the URB, in slots of four dwords: a header, the position, and then the rest.
+// The messages that read and write the URB. Each has a register's worth of channels, and a handle for each.
 
+// The limits of the URB, in slots.
 const (
-	slotsPerWrite = 2
-	// fullShadingRate is one pixel by one, as two half floats.
-	fullShadingRate = 0x3c003c00
+	maxGlobalOffset = 1<<11 - 1 // what a descriptor holds [Mesa]
+	maxEntrySlots   = 2048      // of a patch, or of a geometry shader's output [via Mesa: IVB PRM 2.1, 7.2.1.1]
 )
 
-// headerLocations are the outputs in dwords 1 to 3 of the header slot.
-var headerLocations = []int32{ir.SlotLayer, ir.SlotViewport, ir.SlotPointSize}
+const (
+	slotShift = 2 // from dwords to slots
+	wholeSlot = 1<<eu.SlotDwords - 1
+)
 
-// layOutEntry orders the outputs as the fixed-function units expect them. [Mesa]
-func (s *selector) layOutEntry() []int32 {
-	slots := []int32{eu.SlotHeader, ir.SlotPosition}
-	add := func(location int32, reserve bool) {
-		switch {
-		case slices.Contains(slots, location) || slices.Contains(headerLocations, location):
-		case s.isWritten(location):
-			slots = append(slots, location)
-		case reserve:
-			slots = append(slots, eu.SlotUnused)
-		}
-	}
-	add(ir.SlotClipDist0, s.ir.Separate)
-	add(ir.SlotClipDist0+1, s.ir.Separate)
-	if len(slots)%2 != 0 {
-		slots = append(slots, eu.SlotUnused)
-	}
-	// Each front colour is next to its back colour, for two-sided lighting.
-	for _, color := range []int32{ir.SlotColor0, ir.SlotBackColor0, ir.SlotColor1, ir.SlotBackColor1} {
-		add(color, false)
-	}
-	// A separate shader's varyings are where its unknown neighbour will look.
-	for location := range int32(ir.SlotCount) {
-		add(location, s.ir.Separate && location >= ir.SlotVar0)
-	}
-	for slots[len(slots)-1] == eu.SlotUnused {
-		slots = slots[:len(slots)-1]
-	}
-	return slots
+// urbPlace is a slot of each channel's entry.
+type urbPlace struct {
+	handles eu.Reg
+	slot    int
+	offsets eu.Reg // more slots for each channel, or no operand
 }
 
-// slotValues appends the four values of a slot, or nothing if the shader leaves it alone.
-func (s *selector) slotValues(values []eu.Reg, location int32) []eu.Reg {
-	switch {
-	case location >= 0 && s.isWritten(location):
-		for c := range ir.MaxComps {
-			values = append(values, s.b.Nth(s.outputs[location], c))
-		}
-	case location == eu.SlotHeader && slices.ContainsFunc(headerLocations, s.isWritten):
-		zero := s.b.Value(eu.Mov, eu.UD, eu.ImmUD(0))
-		if s.Hardware.Threads.ShadingRate {
-			values = append(values, s.b.Value(eu.Mov, eu.UD, eu.ImmUD(fullShadingRate)))
-		} else {
-			values = append(values, zero)
-		}
-		for _, part := range headerLocations {
-			if s.isWritten(part) {
-				values = append(values, s.outputs[part])
-			} else {
-				values = append(values, zero)
-			}
-		}
-	}
-	return values
+func (at urbPlace) request(kind eu.Kind) message.Request {
+	request := message.Request{Message: eu.Message{Kind: kind, Offset: int32(at.slot)}}
+	request.Set(message.Address, at.handles, 1)
+	request.Set(message.SlotOffsets, at.offsets, 1)
+	return request
 }
 
-// writeVertex sends the written slots to the URB, two adjacent ones at a time.
-func (s *selector) writeVertex() {
-	slots := s.layOutEntry()
-	s.program.Outputs = slots
-	var last *eu.Inst
-	values := make([]eu.Reg, 0, slotsPerWrite*ir.MaxComps)
-	for i := 0; i < len(slots); i++ {
-		first := i
-		values = s.slotValues(values[:0], slots[i])
-		if len(values) == 0 {
-			continue
-		}
-		i++
-		if i < len(slots) {
-			values = s.slotValues(values, slots[i])
-		}
-		last = s.writeSlots(first, values)
-	}
-	if last == nil {
-		// The thread ends with a write, even if it has nothing to say.
-		last = s.writeSlots(1, []eu.Reg{s.b.Temp(eu.F)})
-	}
-	last.Msg.EOT = true
+// read returns the first n dwords from the slot on in dst.
+func (at urbPlace) read(b eu.Builder, dst eu.Reg, n int) {
+	request := at.request(eu.URBRead)
+	request.Emit(b, dst, n)
 }
 
-func (s *selector) writeSlots(first int, values []eu.Reg) *eu.Inst {
-	data := s.b.Vector(eu.F, len(values))
-	s.b.LoadPayload(data, 0, values...)
-	request := message.Request{Message: eu.Message{Kind: eu.URBWrite, Offset: int32(first)}}
-	request.Set(message.Address, s.program.Field(eu.URBHandles, 0, 0, eu.UD), 1)
-	request.Set(message.Data, data, len(values))
-	return request.Emit(s.b, eu.Reg{}, 0)
+// write stores values from the slot's first dword on: all of them, or those in a mask.
+func (at urbPlace) write(b eu.Builder, mask eu.Reg, values ...eu.Reg) {
+	var data eu.Reg
+	if len(values) > 0 {
+		data = b.Vector(eu.F, len(values))
+		b.LoadPayload(data, 0, values...)
+	}
+	at.writeVector(b, mask, data, len(values))
+}
+
+// writeVector is write for n values that are side by side already.
+func (at urbPlace) writeVector(b eu.Builder, mask, data eu.Reg, n int) {
+	request := at.request(eu.URBWrite)
+	request.Set(message.ChannelMask, mask, 1)
+	request.Set(message.Data, data, n)
+	request.Emit(b, eu.Reg{}, 0)
+}
+
+// writeToAny stores a value in whichever dword of the slot each channel's mask names.
+func (at urbPlace) writeToAny(b eu.Builder, mask, value eu.Reg) {
+	at.write(b, mask, value, value, value, value)
+}
+
+// unmasked is the mask of a write that has none.
+var unmasked eu.Reg
+
+func channelMask(dwords uint32) eu.Reg { return eu.ImmUD(dwords << eu.ChannelMaskShift) }
+
+// slotData is the values for some dwords of one slot.
+type slotData struct {
+	values [eu.SlotDwords]eu.Reg
+	mask   uint32
+}
+
+func (d *slotData) set(dword int, value eu.Reg) {
+	d.values[dword] = value
+	d.mask |= 1 << dword
+}
+
+// upToLast returns the values that a message carries, with gaps for those that are not set.
+func (d *slotData) upToLast() []eu.Reg { return d.values[:bits.Len32(d.mask)] }
+
+// storedComponents calls set for each component that a store writes, with its value.
+func (s *selector) storedComponents(v ir.Value, set func(c int, value eu.Reg)) {
+	value := s.arg(v, 0, ir.Float)
+	for c := range s.ir.SrcComps(v, 0) {
+		if s.ir.At(v).Get(ir.WriteMask)>>c&1 != 0 {
+			set(c, s.b.Nth(value, c))
+		}
+	}
+}
+
+// slotOffsets returns what an access adds to its slot at run time, or no operand.
+func (s *selector) slotOffsets(v ir.Value) eu.Reg {
+	if offset := s.ir.SlotOffset(v); offset != ir.None {
+		return s.whole(offset, ir.Uint)
+	}
+	return eu.Reg{}
+}
+
+// loadSlot gives v the dwords of a slot from first on. A read always starts at dword 0.
+func (s *selector) loadSlot(v ir.Value, at urbPlace, first int) {
+	if first == 0 {
+		at.read(s.b, s.dest(v, ir.Float), s.ir.Comps(v))
+		return
+	}
+	s.dest(v, ir.Float) // numbered before the response, as in Mesa
+	n := first + s.ir.Comps(v)
+	response := s.b.Vector(eu.F, n)
+	at.read(s.b, response, n)
+	s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.b.Nth(response, first+c) })
+}
+
+// endWithLastWrite lets the last URB write end the thread, if every thread runs it and nothing after it matters.
+func (s *selector) endWithLastWrite() bool {
+	insts := s.program.Insts
+	for at := len(insts) - 1; at >= 0; at-- {
+		in := &insts[at]
+		if in.Msg.Kind == eu.URBWrite {
+			in.Msg.EOT = true
+			s.program.Insts = insts[:at+1]
+			return true
+		}
+		if in.Op.Is(eu.ControlFlow) || in.HasSideEffects() {
+			break
+		}
+	}
+	return false
 }

@@ -24,7 +24,9 @@ var vertexIDOps = []ir.Op{
 	ir.OpLoadFirstVertex, ir.OpLoadBaseVertex, ir.OpLoadBaseInstance,
 }
 
-func (s *selector) layOutVertex() {
+func (s *selector) layOutVertex() (inputRegs int) {
+	s.numberInputs()
+	s.layOutOutputs()
 	s.limitWidth(s.program.DwordsPerReg())
 	s.addField(eu.URBHandles, 0, 0, 1)
 	l := &s.program.Layout
@@ -34,6 +36,7 @@ func (s *selector) layOutVertex() {
 	if s.uses.any(ir.OpLoadDrawID, ir.OpLoadBaseVertex) {
 		l.Inputs = append(l.Inputs, eu.Input{Location: eu.SlotDrawID})
 	}
+	return len(l.Inputs) * vertexSlotRegs
 }
 
 func (s *selector) attribute(slot, component int, t eu.Type) eu.Reg {

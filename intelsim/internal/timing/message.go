@@ -19,7 +19,7 @@ var (
 	rendering     = service{unit: RenderCache, busyPerReg: 450, read: 10, result: 300}
 	renderAtomic  = service{unit: RenderCache, busy: 30, busyPerReg: 450, read: 10, result: 100, perReply: 400}
 	renderFence   = service{unit: RenderCache, busy: 30, read: 10, result: 300}
-	vertexWrite   = service{unit: URB, busyPerReg: 6, read: 32, result: 200}
+	urbAccess     = service{unit: URB, busyPerReg: 6, read: 32, result: 200}
 	constantLoad  = service{unit: ConstantCache, busyPerReg: 16, read: 10, result: 100}
 	dataAccess    = service{unit: DataCache, busyPerReg: 20, read: 10, result: 100}
 	dataAtomic    = service{unit: DataCache, busy: 30, busyPerReg: 400, read: 10, result: 100, perReply: 400}
@@ -59,8 +59,8 @@ func serviceFor(p *eu.Program, in *eu.Inst) *service {
 		return &threadEnd
 	case m.Kind == eu.Interpolate:
 		return &interpolation
-	case m.Kind == eu.URBWrite:
-		return &vertexWrite
+	case m.Kind == eu.URBWrite, m.Kind == eu.URBRead:
+		return &urbAccess
 	case m.Unit == eu.UnitSampler:
 		return &sampling
 	case m.Unit == eu.UnitConstant:

@@ -37,9 +37,22 @@ func (c *checker) send() {
 	if m.Kind == eu.Load || m.Kind == eu.Store || m.Kind == eu.Atomic {
 		c.access()
 	}
+	if m.Kind == eu.URBWrite || m.Kind == eu.URBRead {
+		c.urb()
+	}
 	if payloadFile == eu.GRF {
 		c.sendPlaces(first, second)
 	}
+}
+
+// urb checks a message to the URB. [Mesa]
+func (c *checker) urb() {
+	const offsetBits, maxDwords = 11, 8
+	p, m := c.program, &c.in.Msg
+	c.forbid(int(c.in.ExecSize) != p.DwordsPerReg(), "a URB message has one register of channels")
+	c.forbid(m.Offset>>offsetBits != 0, "a URB offset has 11 bits")
+	dwords := max(int(m.Length+m.Length2)-int(c.in.Header), p.RegsWritten(c.in))
+	c.forbid(dwords > maxDwords, "a URB message moves at most two slots")
 }
 
 // access checks the shape of a message with an address for each channel.

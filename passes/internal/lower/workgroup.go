@@ -28,6 +28,9 @@ func lowerLocalInvocations(c *pass.Context) bool {
 	s := c.S
 	return s.Stage.HasWorkgroups() && rewriteEach(s, func(v ir.Value) bool {
 		op := s.Op(v)
+		if s.Stage != ir.Compute {
+			return deriveFromIndex(s, v)
+		}
 		if op != ir.OpLoadLocalInvocationID && op != ir.OpLoadLocalInvocationIndex {
 			return false
 		}
@@ -42,6 +45,35 @@ func lowerLocalInvocations(c *pass.Context) bool {
 	})
 }
 
+// deriveFromIndex is for task and mesh shaders, whose threads are told the indices of invocation and workgroup.
+func deriveFromIndex(s *ir.Shader, v ir.Value) bool {
+	b := s.Before(v)
+	var x, y, z ir.Value
+	switch s.Op(v) {
+	case ir.OpLoadLocalInvocationID:
+		size := s.WorkgroupSize
+		index := b.Intrinsic(ir.OpLoadLocalInvocationIndex, 32, 1)
+		x, y = walkLines(&b, index, size[0], size[1])
+		z = b.ALU(ir.OpUDiv, index, b.Int(size[0]*size[1]))
+		if size[1]*size[2] == 1 {
+			x, y, z = index, b.Int(0), b.Int(0)
+		}
+	case ir.OpLoadWorkgroupID:
+		count := b.Intrinsic(ir.OpLoadNumWorkgroups, 32, 3)
+		index := b.Intrinsic(ir.OpLoadWorkgroupIndex, 32, 1)
+		row := b.Channel(count, 0)
+		layer := b.ALU(ir.OpIMul, row, b.Channel(count, 1))
+		z = b.ALU(ir.OpUDiv, index, layer)
+		inLayer := b.ALU(ir.OpISub, index, b.ALU(ir.OpIMul, z, layer))
+		y = b.ALU(ir.OpUDiv, inLayer, row)
+		x = b.ALU(ir.OpISub, inLayer, b.ALU(ir.OpIMul, y, row))
+	default:
+		return false
+	}
+	s.Replace(v, b.Vec(ir.Whole(x), ir.Whole(y), ir.Whole(z)))
+	return true
+}
+
 func placeInWorkgroup(b *ir.Builder) (id, index ir.Value) {
 	size := b.S.WorkgroupSize
 	width, height := size[0], size[1]
@@ -50,7 +82,7 @@ func placeInWorkgroup(b *ir.Builder) (id, index ir.Value) {
 	step := b.ALU(ir.OpIAdd, b.Intrinsic(ir.OpLoadSubgroupInvocation, 32, 1), firstStep)
 
 	var x, y ir.Value
-	byRows := b.S.Stage != ir.Compute || !hasTiledSurface(b.S)
+	byRows := !hasTiledSurface(b.S)
 	switch {
 	case byRows:
 		x, y = walkLines(b, step, width, height)

@@ -42,6 +42,8 @@ func (r *reader) message(in *eu.Inst, description string) {
 			m.Space = eu.Space(space)
 		}
 	}
+	m.PerSlot = has("per-slot")
+	m.Masked = has("masked")
 	m.Scattered = has("scattered")
 	m.Transposed = has("transpose")
 	m.DualSource = has("DualSrc")
