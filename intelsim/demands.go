@@ -13,6 +13,8 @@ func demands(target *platform.Target) map[string]string {
 		"lower_usub_borrow":      "the back end selects no instruction for usub_borrow",
 		"lower_bitfield_extract": "BFE takes its width modulo 32",
 		"lower_bitfield_insert":  "the EU inserts a field in two steps, which take its width modulo 32",
+		"lower_imul64":           "the EU multiplies and divides no more than 32 bits",
+		"lower_doubles":          "the EU has no reciprocal, root or rounding of a double",
 	}
 	options := target.Options()
 	demandIf := func(isDemanded bool, option, reason string) {
@@ -26,6 +28,8 @@ func demands(target *platform.Target) map[string]string {
 	demandIf(options.LowerBitfieldReverse, "lower_bitfield_reverse", "the chip has no BFREV")
 	demandIf(!options.HasIAdd3, "has_iadd3", "the chip has no ADD3")
 	demandIf(options.LowerIDiv, "lower_idiv", "the chip has no instruction that divides integers")
+	demandIf(options.LowerInt64, "lower_int64", "the chip has no 64-bit integers")
+	demandIf(options.SoftDoubles, "lower_fp64_full_software", "the chip has no doubles")
 	demandIf(options.LowerInterpolation, "lower_interpolation", "the chip has no PLN")
 	demandIf(options.LowerTxdShadow, "lower_txd_shadow", "the chip's sampler takes no gradients with a comparison")
 	demandIf(options.LowerTxd3D, "lower_txd_3d", "the chip's sampler takes no gradients for 3D and array textures")

@@ -48,6 +48,12 @@ const (
 	widened    pipeline.Fact = "loops that are partly unrolled"
 )
 
+// lower_alu undoes these two, so a pass that undoes nativeALU need not name them.
+const (
+	nativeDoubles pipeline.Fact = "only the ops on doubles that the hardware has"
+	nativeInt64   pipeline.Fact = "only the ops on 64-bit integers that the hardware has"
+)
+
 // arithmetic is what a pass undoes if it may make any ALU op, on vectors too.
 var arithmetic = pipeline.Facts{scalarALU, nativeLerp, nativeALU, nativeDiv}
 
@@ -59,5 +65,5 @@ var backEndForm = slices.Concat(
 		counted, patchSize, patchOffsets, payloadWords, countsGuarded,
 	},
 	arithmetic,
-	pipeline.Facts{uniformUnits},
+	pipeline.Facts{nativeDoubles, nativeInt64, uniformUnits},
 )

@@ -12,6 +12,7 @@ import (
 	"nirlab/passes/internal/pass"
 	"nirlab/passes/internal/source"
 	"nirlab/passes/internal/varyings"
+	"nirlab/passes/internal/wide"
 )
 
 // row is a pass with its pipeline.Contract.
@@ -108,7 +109,7 @@ var lowerings = []row{
 		pass: lower.IndirectInputs, variant: "inputs",
 		needs: facts(wholeVectors), gives: facts(directInputs), undoes: facts(scalarPhis),
 	},
-	{pass: lower.IO, needs: facts(outputsAtEnd, directInputs), gives: facts(slots)},
+	{pass: lower.IO, needs: facts(outputsAtEnd, directInputs), gives: facts(slots), undoes: facts(scalarALU)},
 	{pass: varyings.Unify, needs: facts(slots), before: facts(patchOffsets)},
 	{pass: lower.CountVertices, gives: facts(counted), undoes: facts(inSSA, inScratch)},
 	{pass: lower.PatchOffsets, needs: facts(slots), gives: facts(patchOffsets)},
@@ -136,7 +137,9 @@ var lowerings = []row{
 	{pass: lower.LocalInvocations, needs: facts(systemValues), gives: facts(invocations), undoes: facts(nativeDiv)},
 	{pass: lower.Interpolation, needs: facts(slots), gives: facts(interpolated), undoes: facts(nativeALU)},
 	{pass: lower.IDiv, gives: facts(nativeDiv)},
-	{pass: algebra.LowerALU, gives: facts(nativeALU)},
+	{pass: algebra.LowerALU, gives: facts(nativeALU), undoes: facts(nativeDoubles, nativeInt64)},
+	{pass: wide.Doubles, gives: facts(nativeDoubles), undoes: facts(nativeInt64)},
+	{pass: wide.Int64, gives: facts(nativeInt64)},
 }
 
 // contract adds what goes without saying.

@@ -55,7 +55,7 @@ func (in *Interpreter) flatInput(v ir.Value, lane int32, position uint32, slack 
 			bits |= high << 32
 			wordSlack = wordSlack.Join(highSlack).discrete()
 		}
-		in.set(v, c, lane, bits&ir.Mask(size), slack.Join(wordSlack))
+		in.set(v, c, lane, in.fromSlot(v, bits), slack.Join(wordSlack))
 		position += uint32(words)
 	}
 }
@@ -79,7 +79,7 @@ func (in *Interpreter) interpolate(v ir.Value, lane int32, position uint32, bary
 			}
 			planeSlack = planeSlack.Join(bounded(rounding * magnitude))
 		}
-		in.set(v, c, lane, uint64(plane.At(barycentric)), slack.Join(planeSlack))
+		in.set(v, c, lane, in.fromSlot(v, uint64(plane.At(barycentric))), slack.Join(planeSlack))
 	}
 }
 

@@ -143,8 +143,11 @@ func (in *Interpreter) load(v ir.Value, lane int32, p place) {
 	size := in.s.Bits(v)
 	for c := range in.s.Comps(v) {
 		bits, slack := in.read(v, lane, in.scalarAt(&p, c, size), reading)
-		if size == 1 {
+		switch {
+		case size == 1:
 			bits = min(bits, 1)
+		case p.slotted:
+			bits = in.fromSlot(v, bits)
 		}
 		in.set(v, c, lane, bits&ir.Mask(size), slack.Join(p.slack.discrete()))
 	}
@@ -179,7 +182,10 @@ func (in *Interpreter) store(v, value ir.Value, lane int32, p place) {
 		}
 		bits, slack := in.get(value, c, lane)
 		at := in.scalarAt(&p, c, size)
-		if at.size != size {
+		switch {
+		case p.slotted && in.reachesHalves(v):
+			bits = ir.OpF2F32.EvalScalar(16, ir.Args{bits})
+		case at.size != size:
 			slack = slack.discrete()
 		}
 		in.write(v, lane, at, bits, slack)

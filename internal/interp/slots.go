@@ -161,3 +161,20 @@ func (in *Interpreter) strayOf(first, end int) (slack Slack) {
 	}
 	return slack
 }
+
+// reachesHalves reports whether an access is to a variable of halves. A slot holds each as a float.
+func (in *Interpreter) reachesHalves(v ir.Value) bool {
+	if in.s.Op(v).SlotMode() != ir.ModeRemoved {
+		return false
+	}
+	return in.s.Type(in.s.DerefType(in.s.Arg(v, 0))).Scalar == ir.Scalar{Kind: ir.Float, Bits: 16}
+}
+
+// fromSlot returns what a load makes of a component that it finds in a slot.
+func (in *Interpreter) fromSlot(v ir.Value, bits uint64) uint64 {
+	size := in.s.Bits(v)
+	if size == 16 && in.reachesHalves(v) {
+		return in.s.FloatControls.EvalScalar(ir.OpF2F16, 32, ir.Args{bits})
+	}
+	return bits & ir.Mask(size)
+}

@@ -7,6 +7,7 @@ type census struct {
 	byOp    [OpCount]int32
 	vectors int32 // see ComputesVectors
 	ever    OpSet
+	ever64  bool
 }
 
 // tally counts an instruction in, with 1, or out, with -1.
@@ -14,6 +15,7 @@ func (c *census) tally(in *Instr, change int32) {
 	c.all += int(change)
 	c.byOp[in.Op] += change
 	c.ever[in.Op] = true
+	c.ever64 = c.ever64 || in.Bits == 64
 	if in.Comps >= leastVector[in.Op] {
 		c.vectors += change
 	}
@@ -53,6 +55,9 @@ func (s *Shader) IsStraight() bool { return s.census.byOp[OpIf]+s.census.byOp[Op
 
 // ComputesVectors reports whether a phi, or an ALU instruction that is no copy, works on several components.
 func (s *Shader) ComputesVectors() bool { return s.census.vectors > 0 }
+
+// HasHad64Bits reports whether a value of the shader has 64 bits, or once had.
+func (s *Shader) HasHad64Bits() bool { return s.census.ever64 }
 
 // OpsEver returns the ops that the program's instructions have, or once had.
 func (p *Program) OpsEver() (ops OpSet) {

@@ -25,6 +25,10 @@ type Options struct {
 	LowerUSubBorrow          bool
 	HasIAdd3                 bool
 	LowerIDiv                bool
+	LowerIMul64              bool
+	LowerInt64               bool
+	LowerDoubles             bool
+	SoftDoubles              bool
 	LowerInterpolation       bool
 	LowerIndirectTemporaries bool
 	LowerTxdShadow           bool
@@ -82,6 +86,14 @@ var optionTable = []Option{
 		"Lets rules join two integer additions into iadd3."),
 	option("lower_idiv", func(o *Options) *bool { return &o.LowerIDiv },
 		"Builds integer division from other ops."),
+	option("lower_imul64", func(o *Options) *bool { return &o.LowerIMul64 },
+		"Builds 64-bit products, quotients, rotations, bit counts and saturating sums from simpler ops."),
+	option("lower_int64", func(o *Options) *bool { return &o.LowerInt64 },
+		"Builds every op on 64-bit integers from 32-bit ones."),
+	option("lower_doubles", func(o *Options) *bool { return &o.LowerDoubles },
+		"Builds the reciprocals, roots and roundings of doubles from sums and products."),
+	option("lower_fp64_full_software", func(o *Options) *bool { return &o.SoftDoubles },
+		"Builds every op on doubles from integer ones."),
 	option("lower_interpolation", func(o *Options) *bool { return &o.LowerInterpolation },
 		"Interpolates with ffma rather than with an instruction."),
 	option("lower_indirect_temporaries", func(o *Options) *bool { return &o.LowerIndirectTemporaries },

@@ -16,6 +16,8 @@ func (t *Target) Options() ir.Options {
 		LowerUSubBorrow:      true,
 		LowerBitfieldExtract: true,
 		LowerBitfieldInsert:  true,
+		LowerIMul64:          true,
+		LowerDoubles:         true,
 
 		LowerBitfieldReverse: !hardware.ALU.BitField,
 		LowerFLrp32:          !hardware.ALU.LRP,
@@ -23,6 +25,8 @@ func (t *Target) Options() ir.Options {
 		HasIAdd3:             hardware.ALU.ADD3,
 		LowerInterpolation:   hardware.ALU.Planes == NoPLN,
 		LowerIDiv:            !hardware.Math.IntDivide,
+		LowerInt64:           !hardware.ALU.Int64,
+		SoftDoubles:          !hardware.ALU.Float64 && hardware.ALU.BitField, // they count leading zeros
 		LowerTxdShadow:       !hardware.Sampler.GradientCompare,
 		LowerTxd3D:           hardware.Errata.NoGradients3D,
 

@@ -15,7 +15,9 @@ func (r *runner) storageBuffer(l *line) {
 	}
 	kind := l.word()
 	offset := l.count("offset", maxBufferBytes)
-	storeWord(l, r.resources.StorageBuffers[binding], offset, l.scalar(kind))
+	for i, word := range l.value(kind) {
+		storeWord(l, r.resources.StorageBuffers[binding], offset+i*machine.WordBytes, word)
+	}
 }
 
 func (r *runner) counterBuffer(l *line, binding int) {

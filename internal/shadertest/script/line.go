@@ -150,3 +150,43 @@ func (l *line) scalar(kind string) uint32 {
 	l.unsupported("type", kind)
 	return 0
 }
+
+// long reads the bits of a value of one of the types double, int64_t and uint64_t. Hexadecimal gives them as they are.
+func (l *line) long(kind string) uint64 {
+	word := l.word()
+	if kind == "double" && !strings.HasPrefix(word, "0x") {
+		for _, digits := range []string{word, strings.TrimRight(word, "lLfF")} {
+			if value, err := strconv.ParseFloat(digits, 64); err == nil || math.IsInf(value, 0) {
+				return math.Float64bits(value)
+			}
+		}
+	}
+	digits, isNegative := strings.CutPrefix(strings.TrimRight(word, "uUlL"), "-")
+	value, err := strconv.ParseUint(digits, 0, 64)
+	if err != nil {
+		l.failf("`%s` is not a number of the type %s", word, kind)
+	}
+	if isNegative {
+		return -value
+	}
+	return value
+}
+
+func isLong(kind string) bool { return kind == "double" || kind == "int64_t" || kind == "uint64_t" }
+
+// wordsOf returns how many words a scalar type takes.
+func wordsOf(kind string) int {
+	if isLong(kind) {
+		return 2
+	}
+	return 1
+}
+
+// value reads a value of any scalar type, as words from the low one on.
+func (l *line) value(kind string) []uint32 {
+	if !isLong(kind) {
+		return []uint32{l.scalar(kind)}
+	}
+	bits := l.long(kind)
+	return []uint32{uint32(bits), uint32(bits >> 32)}
+}

@@ -3,10 +3,10 @@ package script
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strings"
 
 	"nirlab/internal/fp"
+	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
 
@@ -142,23 +142,47 @@ func probeWord(l *line, place, kind string, buffer *machine.Buffer, offset int) 
 	if !known {
 		l.failf("`%s` is not a comparison", operator)
 	}
-	expected := typed(kind, l.scalar(kind))
-	observed := typed(kind, buffer.Load(uint32(offset)))
+	words := l.value(kind)
+	expected := exactValue(kind, (&machine.Buffer{Words: words}).LoadBits(0, uint8(32*len(words))))
+	observed := exactValue(kind, buffer.LoadBits(uint32(offset), uint8(32*len(words))))
 	if uint32(offset) >= buffer.Size() {
 		l.failf("the script made no %s", place)
 	}
-	if !comparison.Passes(float32(cmp.Compare(observed, expected)), 0) {
-		l.failf("probe of %s: expected %s %.10g, observed %.10g", place, operator, expected, observed)
+	if !comparison.Passes(float32(observed.compare(expected)), 0) {
+		l.failf("probe of %s: expected %s %v, observed %v", place, operator, expected, observed)
 	}
 }
 
-// typed returns the value that bits have in a type.
-func typed(kind string, bits uint32) float64 {
+// number is a value of any scalar type. One of its fields is in use.
+type number struct {
+	float    float64
+	signed   int64
+	unsigned uint64
+}
+
+// exactValue returns the value that bits have in a type.
+func exactValue(kind string, bits uint64) number {
+	size := uint8(32 * wordsOf(kind))
 	switch kind {
-	case "float":
-		return float64(math.Float32frombits(bits))
-	case "int":
-		return float64(int32(bits))
+	case "float", "double":
+		return number{float: fp.Decode(size, bits)}
+	case "int", "int64_t":
+		return number{signed: ir.Signed(size, bits)}
 	}
-	return float64(bits)
+	return number{unsigned: bits}
+}
+
+func (n number) compare(other number) int {
+	return cmp.Or(
+		cmp.Compare(n.float, other.float), cmp.Compare(n.signed, other.signed), cmp.Compare(n.unsigned, other.unsigned))
+}
+
+func (n number) String() string {
+	switch {
+	case n.signed != 0:
+		return fmt.Sprint(n.signed)
+	case n.unsigned != 0:
+		return fmt.Sprint(n.unsigned)
+	}
+	return fmt.Sprintf("%.17g", n.float)
 }

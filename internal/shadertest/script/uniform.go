@@ -39,17 +39,22 @@ var valueTypes = listValueTypes()
 
 func listValueTypes() map[string]valueType {
 	types := map[string]valueType{}
-	for prefix, scalar := range map[string]string{"": "float", "i": "int", "u": "uint"} {
+	scalars := map[string]string{
+		"": "float", "d": "double", "i": "int", "u": "uint", "i64": "int64_t", "u64": "uint64_t",
+	}
+	for prefix, scalar := range scalars {
 		types[scalar] = valueType{scalar, 1}
 		for n := 2; n <= ir.MaxComps; n++ {
 			types[prefix+"vec"+strconv.Itoa(n)] = valueType{scalar, n}
 		}
 	}
-	for columns := 2; columns <= ir.MaxComps; columns++ {
-		name := "mat" + strconv.Itoa(columns)
-		types[name] = valueType{"float", columns * columns}
-		for rows := 2; rows <= ir.MaxComps; rows++ {
-			types[name+"x"+strconv.Itoa(rows)] = valueType{"float", columns * rows}
+	for _, prefix := range []string{"", "d"} {
+		for columns := 2; columns <= ir.MaxComps; columns++ {
+			name := prefix + "mat" + strconv.Itoa(columns)
+			types[name] = valueType{scalars[prefix], columns * columns}
+			for rows := 2; rows <= ir.MaxComps; rows++ {
+				types[name+"x"+strconv.Itoa(rows)] = valueType{scalars[prefix], columns * rows}
+			}
 		}
 	}
 	return types
@@ -61,9 +66,10 @@ func (r *runner) uniform(l *line) {
 	if l.err != nil {
 		return
 	}
-	value := make([]uint32, kind.count)
-	for i := 0; i == 0 || i < len(value) && l.more(); i++ { // piglit lets the last ones be left out
-		value[i] = l.scalar(kind.scalar)
+	words := wordsOf(kind.scalar)
+	value := make([]uint32, kind.count*words)
+	for i := 0; i == 0 || i < kind.count && l.more(); i++ { // piglit lets the last ones be left out
+		copy(value[i*words:], l.value(kind.scalar))
 	}
 	members := r.uniforms[name]
 	if members == nil {
@@ -81,7 +87,7 @@ func (r *runner) uniform(l *line) {
 	if chosen.Kind == ir.Bool {
 		for i, bits := range value {
 			value[i] = 0
-			if typed(kind.scalar, bits) != 0 {
+			if exactValue(kind.scalar, uint64(bits)) != (number{}) {
 				value[i] = 1
 			}
 		}

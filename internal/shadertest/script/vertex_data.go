@@ -1,6 +1,8 @@
 package script
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"nirlab/internal/ir"
@@ -19,6 +21,17 @@ type column struct {
 	scalar string
 	count  int
 }
+
+// defaults returns what the components that a column lacks hold. Those of 64 bits have no default.
+func (c column) defaults() [ir.MaxComps]uint32 {
+	if c.scalar == "float" {
+		return defaultAttribute
+	}
+	return [ir.MaxComps]uint32{3: 1}
+}
+
+// wordTypes gives the type that each narrow one is read as.
+var wordTypes = map[string]string{"byte": "int", "short": "int", "ubyte": "uint", "ushort": "uint", "half": "float"}
 
 // readVertexData reads a header of NAME/TYPE/COUNT columns, then a row for each vertex.
 func (r *runner) readVertexData(section shadertest.Section) error {
@@ -40,15 +53,18 @@ func (r *runner) readVertexData(section shadertest.Section) error {
 // readVertex reads a value for each column, and keeps those that the vertex stage has an input for.
 func readVertex(l *line, columns []column) (row []attribute) {
 	for _, c := range columns {
-		a := attribute{c.slot, defaultAttribute}
-		if c.scalar != "float" {
-			a.value[3] = 1
+		var words []uint32
+		for range c.count {
+			words = append(words, l.value(c.scalar)...)
 		}
-		for comp := range c.count {
-			a.value[comp] = l.scalar(c.scalar)
-		}
-		if a.slot >= 0 && a.slot < ir.AttribCount {
-			row = append(row, a)
+		slot := c.slot
+		for part := range slices.Chunk(words, ir.MaxComps) {
+			a := attribute{slot, c.defaults()}
+			copy(a.value[:], part)
+			if c.slot >= 0 && slot < ir.AttribCount {
+				row = append(row, a)
+			}
+			slot++
 		}
 	}
 	return row
@@ -63,14 +79,16 @@ func (r *runner) readColumn(header *line) column {
 	}
 	name, index, _ := strings.Cut(strings.TrimSuffix(parts.word(), "]"), "[")
 	c := column{slot: -1, scalar: parts.word(), count: 1}
-	shape := parts.word()
+	c.scalar = cmp.Or(wordTypes[c.scalar], c.scalar)
+	shape := strings.ReplaceAll(parts.word(), "64", "")
 	if last := strings.LastIndexAny(shape, "1234"); last >= 0 {
 		c.count = int(shape[last] - '0')
 	}
 	if v := r.attributeNamed(name); v != nil {
 		c.slot = v.Location
 		if parts.more() {
-			c.slot += int32(parts.count("matrix column", ir.MaxComps-1))
+			slots := (c.count*wordsOf(c.scalar) + ir.MaxComps - 1) / ir.MaxComps
+			c.slot += int32(parts.count("matrix column", ir.MaxComps-1) * slots)
 		}
 		if s := r.source.Stage(ir.Vertex); index != "" && s.Type(v.Type).Shape == ir.ShapeArray {
 			parts.words = []string{index}

@@ -1,6 +1,9 @@
 package flow
 
-import "nirlab/internal/ir"
+import (
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/wide"
+)
 
 // Trips are counted by running the counter, not by a formula, so that wrapping and rounding come out
 // as they do in the shader. Each exit test that compares a counter with a constant gives a count.
@@ -241,7 +244,9 @@ func (l *loopShape) cost(s *ir.Shader, options *ir.Options) (cost int) {
 			if s.UsedOnce(s.Arg(v, 0)) {
 				cost-- // the comparison goes too
 			}
-		case op.Class() == ir.ClassALU, op.Class() == ir.ClassIntrinsic, op.Class() == ir.ClassTex:
+		case op.Class() == ir.ClassALU:
+			cost += wide.Cost(s, v, options)
+		case op.Class() == ir.ClassIntrinsic, op.Class() == ir.ClassTex:
 			cost++
 		}
 	}

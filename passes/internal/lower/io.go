@@ -20,11 +20,15 @@ func lowerIO(c *pass.Context) bool {
 	s := c.S
 	var a slotAccess
 	var early []ir.Value
+	var sized []sizedAccess
 	changed := rewriteAccesses(s, func(v ir.Value, mode ir.Mode) bool {
 		if mode != ir.ModeIn && mode != ir.ModeOut {
 			return false
 		}
 		a.start(s, v)
+		if scalar := s.Type(s.DerefType(s.Arg(v, 0))).Scalar; scalar.Bits != 32 && scalar.Kind != ir.Bool {
+			sized = append(sized, sizedAccess{v, scalar})
+		}
 		switch isStore := s.Op(v) == ir.OpStoreDeref; {
 		case a.path.OutOfRange && isStore:
 			s.Remove(v)
@@ -41,6 +45,9 @@ func lowerIO(c *pass.Context) bool {
 		return true
 	})
 	moveLoadsToTop(s, early)
+	for _, access := range sized {
+		access.toWords(s)
+	}
 	return deref.RemoveDead(s) || changed
 }
 

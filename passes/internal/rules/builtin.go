@@ -45,6 +45,7 @@ var Builtin = sync.OnceValue(func() []*Topic {
 		{Name: "logic"},
 		{Name: "shifts"},
 		{Name: "fields"},
+		{Name: "halves"},
 		{Name: "float"},
 		{Name: "rounding"},
 		{Name: "powers"},

@@ -11,7 +11,7 @@ func Fold(s *ir.Shader, v ir.Value, options *ir.Options, exactAll bool) bool {
 			return false
 		}
 	}
-	if awaitsLowering(in.Op, options) && (exactAll || in.Flags&ir.Exact != 0) {
+	if awaitsLowering(in.Op, in.Bits, options) && (exactAll || in.Flags&ir.Exact != 0) {
 		return false
 	}
 	var result [ir.MaxWidth]uint64
@@ -25,12 +25,16 @@ func Fold(s *ir.Shader, v ir.Value, options *ir.Options, exactAll bool) bool {
 
 // awaitsLowering reports whether an op is lowered to others that round, or treat
 // infinity, in another way. An exact result must not depend on whether its sources are known.
-func awaitsLowering(op ir.Op, options *ir.Options) bool {
+func awaitsLowering(op ir.Op, bits uint8, options *ir.Options) bool {
 	switch op {
 	case ir.OpFDiv, ir.OpFMod, ir.OpFRem, ir.OpFLrp, ir.OpLdexp, ir.OpFrexpSig, ir.OpFrexpExp:
 		return true
 	case ir.OpFPow:
 		return options.LowerFPow
+	case ir.OpFRcp, ir.OpFRsq, ir.OpFSqrt:
+		return bits == 64 && (options.LowerDoubles || options.SoftDoubles)
+	case ir.OpFFma:
+		return bits == 64 && options.SoftDoubles
 	}
 	return false
 }

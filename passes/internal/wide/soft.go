@@ -1,0 +1,111 @@
+package wide
+
+import (
+	"math"
+
+	"nirlab/internal/ir"
+)
+
+// Software doubles follow IEEE 754, with denormals, and honour the shader's float controls. Only ffma
+// departs from it, by rounding twice. Every op is written out where it is used.
+//
+// How much code an op makes depends on which cases it tells apart, and whether by a branch or a select. Those
+// are Mesa's, which has them from J. Hauser's SoftFloat. The arithmetic within each case is not.
+
+func softLowering(op ir.Op) lowering {
+	if lower := softConversions[op]; lower != nil {
+		return lower
+	}
+	return softOps[op]
+}
+
+var softOps = map[ir.Op]lowering{
+	ir.OpFAbs:  unary(func(c *code, x value) value { return c.mask(x, math.MaxInt64) }),
+	ir.OpFNeg:  unary(func(c *code, x value) value { return c.xor(x, c.long(1<<63)) }),
+	ir.OpFSign: unary((*code).softSign),
+	ir.OpFSat:  unary((*code).softSaturate),
+
+	ir.OpFEq:  binary((*code).softEqual),
+	ir.OpFNeu: binary(func(c *code, x, y value) value { return c.not(c.softEqual(x, y)) }),
+	ir.OpFLt:  binary(func(c *code, x, y value) value { return c.and(c.areNumbers(x, y), c.isBelow(x, y)) }),
+	ir.OpFGe:  binary(func(c *code, x, y value) value { return c.and(c.areNumbers(x, y), c.not(c.isBelow(x, y))) }),
+	ir.OpFMin: binary(func(c *code, x, y value) value { return c.numberOr(c.precedes(x, y), x, y) }),
+	ir.OpFMax: binary(func(c *code, x, y value) value { return c.numberOr(c.precedes(y, x), x, y) }),
+
+	ir.OpFAdd: binary((*code).softAdd),
+	ir.OpFMul: binary((*code).softMultiply),
+	ir.OpFFma: func(c *code, in operation) value { return c.softAdd(c.softMultiply(in.x, in.y), in.z) },
+
+	ir.OpFFloor:     unary((*code).softFloor),
+	ir.OpFRoundEven: unary((*code).softRoundEven),
+}
+
+// isNaN asks for the top field, with a fraction.
+func (c *code) isNaN(x value) value {
+	high := c.high(x)
+	hasTopField := c.ALU(ir.OpUGe, c.left(high, 1), c.word(fieldMask<<1))
+	return c.and(hasTopField, c.isNot(c.fractionOf(x), 0))
+}
+
+func (c *code) areNumbers(x, y value) value { return c.and(c.not(c.isNaN(x)), c.not(c.isNaN(y))) }
+
+func (c *code) isZero(x value) value { return c.is(c.or(c.left(c.high(x), 1), c.low(x)), 0) }
+
+// areSame compares two numbers, of which only zero has two encodings.
+func (c *code) areSame(x, y value) value {
+	lowsAgree := c.ALU(ir.OpIEq, c.low(x), c.low(y))
+	highsAgree := c.ALU(ir.OpIEq, c.high(x), c.high(y))
+	areZeros := c.and(c.is(c.low(x), 0), c.is(c.left(c.or(c.high(x), c.high(y)), 1), 0))
+	return c.and(lowsAgree, c.or(highsAgree, areZeros))
+}
+
+// precedes orders two different encodings, -0 before 0. That is their order as integers, unless both are negative.
+func (c *code) precedes(x, y value) value {
+	return c.xor(c.ALU(ir.OpILt, x, y), c.under(c.and(c.high(x), c.high(y)), 0))
+}
+
+func (c *code) isBelow(x, y value) value { return c.and(c.not(c.areSame(x, y)), c.precedes(x, y)) }
+
+func (c *code) softEqual(x, y value) value {
+	return c.branch(c.or(c.isNaN(x), c.isNaN(y)), just(c.Bool(false)), func() value { return c.areSame(x, y) })
+}
+
+// numberOr picks x or y, but never a NaN over a number.
+func (c *code) numberOr(prefersX, x, y value) value {
+	return c.pick(c.and(c.or(c.isNaN(y), prefersX), c.not(c.isNaN(x))), x, y)
+}
+
+func (c *code) softSign(x value) value {
+	high := c.or(c.signOf(x), c.high(c.double(1)))
+	high = c.pick(c.isZero(x), c.high(x), high)
+	return c.join(c.word(0), c.pick(c.isNaN(x), c.word(0), high))
+}
+
+// softSaturate counts on positive doubles being in the order of their bits.
+func (c *code) softSaturate(x value) value {
+	return c.pick(c.or(c.isNaN(x), c.isNegative(x)), c.long(0), c.ALU(ir.OpUMin, x, c.double(1)))
+}
+
+func (c *code) softFloor(x value) value {
+	whole := c.truncated(x)
+	isDone := c.or(c.not(c.isNegative(x)), c.softEqual(x, whole))
+	return c.branch(isDone, just(whole), func() value { return c.softAdd(whole, c.double(-1)) })
+}
+
+// softRoundEven rounds the encoding itself, since a carry out of the fraction raises the exponent as it should.
+func (c *code) softRoundEven(x value) value {
+	exponent := c.plus(c.fieldOf(x), -binary64.bias())
+	return c.branch(c.under(exponent, 0), func() value {
+		isOverHalf := c.ALU(ir.OpULt, c.double(0.5), c.ALU(ir.OpFAbs, x))
+		return c.withSign(c.pick(isOverHalf, c.double(1), c.double(0)), c.signOf(x))
+	}, func() value {
+		return c.branch(c.atLeast(exponent, binary64.fractionBits), just(x), func() value {
+			fractional := c.sub(c.word(binary64.fractionBits), exponent)
+			unit := c.ALU(ir.OpIShl, c.long(1), fractional)
+			// In [1, 2) the unit's bit is the last of the field, which is odd as 1 is.
+			isOdd := c.isNot(c.and(x, unit), 0)
+			justUnderHalf := c.plus(c.right(unit, 1), -1)
+			return c.and(c.add(x, justUnderHalf, c.extended(c.oneIf(isOdd))), c.neg(unit))
+		})
+	})
+}
