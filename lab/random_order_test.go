@@ -29,8 +29,8 @@ var (
 
 // randomOrder returns a pipeline that a platform accepts. It disturbs the usual
 // one, or starts from nothing, and then does what each refusal advises.
-func randomOrder(t testing.TB, random *rand.Rand, platform experiment.Platform) string {
-	t.Helper()
+func randomOrder(tb testing.TB, random *rand.Rand, platform experiment.Platform) string {
+	tb.Helper()
 	usual := strings.Fields(comments.ReplaceAllString(platform.Pipeline, ""))
 	backEndAt := slices.Index(usual, "back_end")
 	if backEndAt < 0 {
@@ -39,15 +39,15 @@ func randomOrder(t testing.TB, random *rand.Rand, platform experiment.Platform) 
 	var parts []string
 	for _, words := range [][]string{usual[:backEndAt], usual[backEndAt:]} {
 		if len(words) > 0 {
-			parts = append(parts, randomPart(t, random, platform.Name, words))
+			parts = append(parts, randomPart(tb, random, platform.Name, words))
 		}
 	}
 	return strings.Join(parts, "\n")
 }
 
 // randomPart makes the phases, or a back end's block.
-func randomPart(t testing.TB, random *rand.Rand, platform string, usual []string) string {
-	t.Helper()
+func randomPart(tb testing.TB, random *rand.Rand, platform string, usual []string) string {
+	tb.Helper()
 	const attempts = 50
 	var passes []string
 	for at, word := range usual {
@@ -67,7 +67,7 @@ func randomPart(t testing.TB, random *rand.Rand, platform string, usual []string
 			return o.String()
 		}
 	}
-	t.Fatal("the advice of the refusals leads to no order that works")
+	tb.Fatal("the advice of the refusals leads to no order that works")
 	return ""
 }
 
