@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"nirlab/build/internal/project"
 	"nirlab/build/internal/site"
@@ -27,10 +28,12 @@ func testCommand(p project.Project) *cobra.Command {
 			}
 			native := slices.DeleteFunc(strings.Fields(list), func(name string) bool { return name == browserTests })
 			browserFlags := append([]string{"-count=1", "-timeout=20m"}, flags...)
-			return errors.Join(
-				p.Run("go", slices.Concat([]string{"test"}, flags, native)...),
-				p.Run("go", slices.Concat([]string{"test"}, browserFlags, []string{browserTests})...),
-			)
+			// The browser's tests wait much of the time, so the others run beside them.
+			var tests errgroup.Group
+			for _, args := range [][]string{slices.Concat(flags, native), append(browserFlags, browserTests)} {
+				tests.Go(func() error { return p.Run("go", append([]string{"test"}, args...)...) })
+			}
+			return tests.Wait()
 		},
 	}
 }

@@ -141,7 +141,7 @@ func TestEndpointContract(t *testing.T) {
 		expect(t, 405, "DELETE", api+"/"+id, nil)
 		expect(t, 403, "POST", api, data, "Sec-Fetch-Site", "cross-site")
 		expect(t, 400, "POST", api, data[:40]).has(t, "damaged")
-		expect(t, 400, "POST", api, []byte(`{"version":2}`)).has(t, "newer")
+		expect(t, 400, "POST", api, fmt.Appendf(nil, `{"version":%d}`, snapshot.Version+1)).has(t, "newer")
 
 		room := func(limit int) int { return limit - len(snapshotJSON("", 0)) }
 		expect(t, 200, "POST", api, snapshotJSON("", room(limits.SnapshotSent)))
