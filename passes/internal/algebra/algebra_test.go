@@ -39,38 +39,48 @@ func evaluate(s *ir.Shader, v ir.Value, input uint64) uint64 {
 
 func TestDivisionByConstantsIsExact(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	divisors := []uint32{1 << 31, 1<<31 - 1, 1<<31 + 1}
-	for n := range uint32(300) {
-		divisors = append(divisors, n, -n, random.Uint32()>>(n%32))
-	}
 	c := &pass.Context{}
-	for _, op := range []ir.Op{ir.OpUDiv, ir.OpUMod, ir.OpIDiv, ir.OpIRem, ir.OpIMod} {
-		for _, divisor := range divisors {
-			c.S = ir.NewShader(ir.Compute)
-			b := c.S.AtEnd(ir.Main)
-			store := b.Intrinsic(ir.OpStoreOutput, 0, 0, b.ALU(op, b.Undef(32, 1), b.Int(int32(divisor))))
-			IdivConst.Run(c)
-			Algebraic.Run(c)
-			for v := range c.S.All() {
-				if c.S.Op(v) == op {
-					t.Fatalf("%s by %d stays", op, divisor)
+	for _, size := range []uint8{32, 64} {
+		sign := ir.SignBit(size)
+		divisors := []uint64{sign, sign - 1, sign + 1}
+		for n := range uint64(200) {
+			divisors = append(divisors, n, -n, random.Uint64()>>(n%64))
+		}
+		for _, op := range ir.Divisions {
+			for _, divisor := range divisors {
+				divisor &= ir.Mask(size)
+				result := divideByConstant(t, c, op, size, divisor)
+				// An error is greatest beside the last multiples before each end of the range.
+				for _, near := range []uint64{0, ir.Mask(size), sign - 1, random.Uint64() & ir.Mask(size)} {
+					checkDivisionNear(t, c.S, result, op, near, divisor)
 				}
-			}
-			// An error is greatest beside the last multiples before each end of the range.
-			for _, near := range []uint32{0, 1<<32 - 1, 1<<31 - 1, random.Uint32()} {
-				checkDivisionNear(t, c.S, c.S.Arg(store, 0), op, near, divisor)
 			}
 		}
 	}
 }
 
-// checkDivisionNear holds a result to its op, for dividends around one number and the multiple below it.
-func checkDivisionNear(t *testing.T, s *ir.Shader, result ir.Value, op ir.Op, near, divisor uint32) {
+func divideByConstant(t *testing.T, c *pass.Context, op ir.Op, size uint8, divisor uint64) ir.Value {
 	t.Helper()
+	c.S = ir.NewShader(ir.Compute)
+	b := c.S.AtEnd(ir.Main)
+	store := b.Intrinsic(ir.OpStoreOutput, 0, 0, b.ALU(op, b.Undef(size, 1), b.Const(size, divisor)))
+	IdivConst.Run(c)
+	Algebraic.Run(c)
+	if c.S.Contains(op) {
+		t.Fatalf("%s by %d stays", op, divisor)
+	}
+	return c.S.Arg(store, 0)
+}
+
+// checkDivisionNear holds a result to its op, for dividends around one number and the multiple below it.
+func checkDivisionNear(t *testing.T, s *ir.Shader, result ir.Value, op ir.Op, near, divisor uint64) {
+	t.Helper()
+	size := s.Bits(result)
 	multiple := near - near%max(divisor, 1)
-	for _, n := range []uint32{near, near + 1, multiple, multiple - 1, -multiple, 1 - multiple} {
-		want := op.EvalScalar(32, ir.Args{uint64(n), uint64(divisor)})
-		if got := evaluate(s, result, uint64(n)); got != want {
+	for _, n := range []uint64{near, near + 1, multiple, multiple - 1, -multiple, 1 - multiple} {
+		n &= ir.Mask(size)
+		want := op.EvalScalar(size, ir.Args{n, divisor})
+		if got := evaluate(s, result, n); got != want {
 			t.Fatalf("%s(%#x, %#x) = %#x, want %#x", op, n, divisor, got, want)
 		}
 	}
