@@ -45,6 +45,9 @@ const (
 	nativeLerp pipeline.Fact = "flrp only where the hardware has it"
 	nativeALU  pipeline.Fact = "only the ALU ops that the hardware has"
 	nativeDiv  pipeline.Fact = "integer division only where the hardware has it"
+	nativeSize pipeline.Fact = "ops of 8 and 16 bits only where the hardware has them"
+	shortMoves pipeline.Fact = "conversions that one move can do"
+	plainLanes pipeline.Fact = "only the subgroup ops that the hardware has"
 	widened    pipeline.Fact = "loops that are partly unrolled"
 )
 
@@ -55,13 +58,13 @@ const (
 )
 
 // arithmetic is what a pass undoes if it may make any ALU op, on vectors too.
-var arithmetic = pipeline.Facts{scalarALU, nativeLerp, nativeALU, nativeDiv}
+var arithmetic = pipeline.Facts{scalarALU, nativeLerp, nativeALU, nativeDiv, nativeSize, shortMoves}
 
 // backEndForm is what every back end takes.
 var backEndForm = slices.Concat(
 	pipeline.Facts{
 		inlined, slots, sharedPlaced, offsets, units, inScratch, plainLookups,
-		windowFlipped, systemValues, invocations, clamped, interpolated, scalarPhis,
+		windowFlipped, systemValues, invocations, clamped, interpolated, scalarPhis, plainLanes,
 		counted, patchSize, patchOffsets, payloadWords, countsGuarded,
 	},
 	arithmetic,

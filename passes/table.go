@@ -71,7 +71,7 @@ var optimizations = []row{
 	{pass: memory.DeadWriteVars, needs: facts(wholeVectors)},
 	{pass: memory.LargeConstants, needs: facts(wholeVectors), undoes: arithmetic},
 	{pass: memory.Access, keeps: controlFlow},
-	{pass: memory.Vectorize},
+	{pass: memory.Vectorize, undoes: facts(nativeInt64)},
 	{pass: memory.CombineStores},
 
 	{pass: varyings.Propagate, needs: facts(slots), before: facts(compacted)},
@@ -98,7 +98,7 @@ var lowerings = []row{
 	{pass: lower.PatchVertices, before: facts(packed), gives: facts(patchSize)},
 	{pass: lower.VarsToSSA, needs: facts(wholeVectors), gives: facts(inSSA), undoes: facts(scalarPhis)},
 	{pass: lower.ConstToScalar},
-	{pass: lower.ALUToScalar, gives: facts(scalarALU), undoes: facts(nativeALU)},
+	{pass: lower.ALUToScalar, gives: facts(scalarALU), undoes: facts(nativeALU, nativeSize)},
 	{pass: lower.PhisToScalar, gives: facts(scalarPhis)},
 	{pass: lower.FLrp, gives: facts(nativeLerp), undoes: facts(nativeALU)},
 	{
@@ -136,8 +136,12 @@ var lowerings = []row{
 	{pass: lower.ClampColors, needs: facts(slots), gives: facts(clamped), undoes: facts(scalarALU)},
 	{pass: lower.LocalInvocations, needs: facts(systemValues), gives: facts(invocations), undoes: facts(nativeDiv)},
 	{pass: lower.Interpolation, needs: facts(slots), gives: facts(interpolated), undoes: facts(nativeALU)},
+	{pass: lower.Subgroups, gives: facts(plainLanes)},
+	{pass: memory.Split, undoes: facts(nativeInt64)},
+	{pass: lower.Conversions, gives: facts(shortMoves), undoes: facts(nativeDoubles, nativeInt64)},
+	{pass: lower.BitSize, gives: facts(nativeSize), undoes: facts(nativeDiv)},
 	{pass: lower.IDiv, gives: facts(nativeDiv)},
-	{pass: algebra.LowerALU, gives: facts(nativeALU), undoes: facts(nativeDoubles, nativeInt64)},
+	{pass: algebra.LowerALU, gives: facts(nativeALU), undoes: facts(nativeSize, nativeDoubles, nativeInt64)},
 	{pass: wide.Doubles, gives: facts(nativeDoubles), undoes: facts(nativeInt64)},
 	{pass: wide.Int64, gives: facts(nativeInt64)},
 }

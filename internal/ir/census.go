@@ -7,7 +7,7 @@ type census struct {
 	byOp    [OpCount]int32
 	vectors int32 // see ComputesVectors
 	ever    OpSet
-	ever64  bool
+	sizes   uint8 // that a value has ever had; each is a power of two
 }
 
 // tally counts an instruction in, with 1, or out, with -1.
@@ -15,7 +15,7 @@ func (c *census) tally(in *Instr, change int32) {
 	c.all += int(change)
 	c.byOp[in.Op] += change
 	c.ever[in.Op] = true
-	c.ever64 = c.ever64 || in.Bits == 64
+	c.sizes |= in.Bits
 	if in.Comps >= leastVector[in.Op] {
 		c.vectors += change
 	}
@@ -50,14 +50,14 @@ func (s *Shader) Contains(ops ...Op) bool {
 	return false
 }
 
+// MayHaveSize is false if no value has any of the bit sizes, which are or'ed together.
+func (s *Shader) MayHaveSize(sizes uint8) bool { return s.census.sizes&sizes != 0 }
+
 // IsStraight reports whether the shader has no if and no loop.
 func (s *Shader) IsStraight() bool { return s.census.byOp[OpIf]+s.census.byOp[OpLoop] == 0 }
 
 // ComputesVectors reports whether a phi, or an ALU instruction that is no copy, works on several components.
 func (s *Shader) ComputesVectors() bool { return s.census.vectors > 0 }
-
-// HasHad64Bits reports whether a value of the shader has 64 bits, or once had.
-func (s *Shader) HasHad64Bits() bool { return s.census.ever64 }
 
 // OpsEver returns the ops that the program's instructions have, or once had.
 func (p *Program) OpsEver() (ops OpSet) {

@@ -70,9 +70,7 @@ func (b *Builder) Duplicate(v Value, args ...Value) Value {
 		return b.Const(s.Bits(v), s.Const(v)...)
 	}
 	twin := b.Emit(s.Op(v), s.Bits(v), s.Comps(v), s.Srcs(v)...)
-	for _, index := range s.Op(v).Info().Indices {
-		s.At(twin).Set(index, s.At(v).Get(index))
-	}
+	s.At(twin).CopyIndices(s.At(v), s.Op(v).Info().Indices...)
 	for i, arg := range args {
 		s.SetArg(twin, i, arg)
 	}

@@ -45,6 +45,34 @@ func (c FloatControls) EvalScalar(op Op, size uint8, a Args) uint64 {
 	return info.EvalIn(c.Format(info.ResultBits(size)), size, a)
 }
 
+// RestraintsOf returns what transformations must respect in an instruction: its own Restraints,
+// and those that the shader's controls lay on the floats that it gives or takes.
+func (s *Shader) RestraintsOf(v Value) Flags {
+	in := &s.instrs[v]
+	flags := in.Flags & Restraints
+	if s.FloatControls == (FloatControls{}) || in.Op.Class() != ClassALU {
+		return flags
+	}
+	var asked int32
+	if in.Op.Info().Out.Kind == Float {
+		asked |= s.FloatControls.Of(in.Bits)
+	}
+	if in.Op.Info().In[0].Kind == Float {
+		asked |= s.FloatControls.Of(s.OperandBits(v))
+	}
+	// An inexact identity may hold only where nothing is flushed, so Mesa gives those up for either.
+	if asked&(FloatSignedZeroInfNaNPreserve|FloatDenormFlush) != 0 {
+		flags |= Preserves
+	}
+	return flags
+}
+
+// MustFlush reports whether the shader asks that an instruction flush its result, and the op is one that can.
+func (s *Shader) MustFlush(v Value) bool {
+	in := &s.instrs[v]
+	return s.FloatControls.Of(in.Bits)&FloatDenormFlush != 0 && in.Op.Info().EvalIn != nil
+}
+
 // roundedOp is the row of an op whose result is a rounded float.
 func roundedOp(
 	op Op, name string, traits Traits, out Scalar, in []Scalar, help string, eval func(fp.Format, uint8, Args) uint64,

@@ -161,6 +161,15 @@ func (in *Instr) Get(index Index) int32 {
 // Set changes an index that the instruction's op has.
 func (in *Instr) Set(index Index, value int32) { in.index[indexSlot[in.Op][index]-1] = value }
 
+// CopyIndices takes from another instruction those of some indices that the op has.
+func (in *Instr) CopyIndices(from *Instr, indices ...Index) {
+	for _, index := range indices {
+		if in.Op.Has(index) {
+			in.Set(index, from.Get(index))
+		}
+	}
+}
+
 // Indices returns all the indices in table order, for hashing and comparing.
 // Those of a constant say nothing about its value.
 func (in *Instr) Indices() [maxIndices]int32 { return in.index }

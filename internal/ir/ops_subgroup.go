@@ -63,6 +63,8 @@ func (c *validator) subgroup(in *Instr) {
 		c.bits(s.Arg(c.at, 0), 1)
 	case isFloat && s.Bits(s.Arg(c.at, 0)) < leastFloatBits:
 		c.failf("%%%d is too small for a float", s.Arg(c.at, 0))
+	case in.Bits == 1 && in.Op.Has(Reduction) && !Reductions[in.Get(Reduction)].isLogic():
+		c.failf("only iand, ior and ixor combine booleans")
 	case len(s.Srcs(c.at)) > 1:
 		c.bits(s.Arg(c.at, 1), 32)
 	}

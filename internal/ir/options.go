@@ -24,6 +24,10 @@ type Options struct {
 	LowerUAddCarry           bool
 	LowerUSubBorrow          bool
 	HasIAdd3                 bool
+	HasSDot4x8               bool
+	HasUDot4x8               bool
+	HasSUDot4x8              bool
+	LowerMath16              bool
 	LowerIDiv                bool
 	LowerIMul64              bool
 	LowerInt64               bool
@@ -84,6 +88,14 @@ var optionTable = []Option{
 		"Finds a borrow with a comparison."),
 	option("has_iadd3", func(o *Options) *bool { return &o.HasIAdd3 },
 		"Lets rules join two integer additions into iadd3."),
+	option("has_sdot_4x8", func(o *Options) *bool { return &o.HasSDot4x8 },
+		"Keeps the dot products of signed bytes whole."),
+	option("has_udot_4x8", func(o *Options) *bool { return &o.HasUDot4x8 },
+		"Keeps the dot products of unsigned bytes whole."),
+	option("has_sudot_4x8", func(o *Options) *bool { return &o.HasSUDot4x8 },
+		"Keeps the dot products of signed with unsigned bytes whole."),
+	option("lower_math16", func(o *Options) *bool { return &o.LowerMath16 },
+		"Computes the reciprocals, roots, powers and sines of half floats at 32 bits."),
 	option("lower_idiv", func(o *Options) *bool { return &o.LowerIDiv },
 		"Builds integer division from other ops."),
 	option("lower_imul64", func(o *Options) *bool { return &o.LowerIMul64 },
@@ -124,7 +136,7 @@ const (
 		lower_pack_unorm_4x8 lower_unpack_half_2x16 lower_unpack_snorm_2x16 lower_unpack_snorm_4x8
 		lower_unpack_unorm_2x16 lower_unpack_unorm_4x8`
 	guardOptionsOff = `fdot_replicates fuse_ffma16 fuse_ffma32 fuse_ffma64 has_dot_2x16 has_find_msb_rev has_fmulz
-		has_fsub has_fused_comp_and_csel has_imul24 has_isub has_sdot_4x8 has_sudot_4x8 has_udot_4x8 has_umad24
+		has_fsub has_fused_comp_and_csel has_imul24 has_isub has_umad24
 		has_umul24 intel_vec4 lower_bit_count lower_bitfield_extract_to_shifts
 		lower_bitfield_insert_to_bitfield_select lower_bitfield_insert_to_shifts lower_bitops lower_fceil
 		lower_fdot lower_fdph lower_ffloor lower_ffma16 lower_ffma64 lower_ffract lower_find_lsb

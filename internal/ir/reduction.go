@@ -19,6 +19,8 @@ var reductionNames = []string{
 	"iadd", "imul", "imin", "umin", "imax", "umax", "iand", "ior", "ixor", "fadd", "fmul", "fmin", "fmax",
 }
 
+func (c Combiner) isLogic() bool { return c.Op == OpIAnd || c.Op == OpIOr || c.Op == OpIXor }
+
 // Identity returns the value of a size that changes nothing when it is combined with another.
 func (c Combiner) Identity(size uint8) uint64 {
 	switch c.Op {

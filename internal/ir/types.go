@@ -173,6 +173,16 @@ func (s *Shader) ElementStep(t *Type) (bytes, slots, units int32) {
 	return t.Stride, elem.Slots, elem.Units
 }
 
+// Alignment returns the size of the largest scalar in a type.
+func (s *Shader) Alignment(id TypeID) int32 {
+	t := s.Type(s.Innermost(id))
+	most := max(t.Scalar.Bytes(), 1)
+	for _, field := range t.Fields {
+		most = max(most, s.Alignment(field.Type))
+	}
+	return most
+}
+
 // Innermost strips all array dimensions from a type.
 func (s *Shader) Innermost(id TypeID) TypeID {
 	for s.Types[id].Shape == ShapeArray {

@@ -23,9 +23,6 @@ func (t *translator) read(in *spirv.Instruction) {
 // instruction translates one that neither starts nor ends a block.
 func (t *translator) instruction() {
 	t.B.Flags = t.floatFlags()
-	if t.B.Flags&ir.Preserves != 0 { // the rules heed only this one
-		t.B.Flags |= ir.Exact
-	}
 	switch op := t.in.Op; op {
 	case "Line", "NoLine", "Nop", "AssumeTrueKHR", "ExtInstWithForwardRefsKHR": // the last is non-semantic
 	case "Phi":

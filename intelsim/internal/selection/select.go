@@ -133,7 +133,7 @@ func (s *selector) require(has bool, feature string) {
 }
 
 // isExact reports whether an instruction's special values must be kept.
-func (s *selector) isExact(v ir.Value) bool { return s.exact || s.ir.At(v).Flags&ir.Exact != 0 }
+func (s *selector) isExact(v ir.Value) bool { return s.exact || s.ir.RestraintsOf(v) != 0 }
 
 func (s *selector) limitWidth(width int) { s.program.MaxWidth = min(s.program.MaxWidth, width) }
 

@@ -35,7 +35,7 @@ func fuseProducts(c *pass.Context) (changed bool) {
 	f := pass.Scratch[fuser](c)
 	f.findProducts(c)
 	for v := range s.All() {
-		if s.Op(v) == ir.OpFAdd && !c.IsExact(v) && f.fuse(s, v) {
+		if s.Op(v) == ir.OpFAdd && c.MayFuse(v) && f.fuse(s, v) {
 			changed = true
 		}
 	}
@@ -48,7 +48,7 @@ func (f *fuser) findProducts(c *pass.Context) {
 	f.stays = pass.Zeroed(f.stays, s.NumValues())
 	for v := range s.All() {
 		switch op := s.Op(v); {
-		case c.IsExact(v):
+		case !c.MayFuse(v):
 			continue
 		case op == ir.OpFMul:
 			f.products[v] = signedProduct{product: ir.Whole(v)}
@@ -68,7 +68,7 @@ func hasOtherReader(c *pass.Context, v ir.Value) bool {
 	for use := range c.S.Uses(v) {
 		reader := c.S.User(use)
 		op := c.S.Op(reader)
-		if c.IsExact(reader) || op != ir.OpFAdd && !keepsMagnitude(op) {
+		if !c.MayFuse(reader) || op != ir.OpFAdd && !keepsMagnitude(op) {
 			return true
 		}
 	}

@@ -28,8 +28,14 @@ type Step struct {
 	distance [Units + 1]int32
 }
 
-// Path is the way from a variable to a part of it. Trace reuses the storage.
+// Stride returns the bytes between the elements that a step with an Index chooses from.
+func (step Step) Stride() int32 { return step.distance[Bytes] }
+
+// Path is the way from a variable, or from a device address, to a part of what is there.
+// Trace reuses the storage.
 type Path struct {
+	// Root is a deref_var of Var, or a deref_cast.
+	Root  ir.Value
 	Var   ir.VarID
 	Steps []Step
 	// OutOfRange says that a constant index is outside its array.
@@ -48,11 +54,16 @@ func Mode(s *ir.Shader, access ir.Value) ir.Mode {
 	return ir.ModeRemoved
 }
 
-// Trace finds the path to a deref whose root is a variable.
+// IsPhysicalAccess reports whether an instruction goes through a deref that comes from a device address.
+func IsPhysicalAccess(s *ir.Shader, v ir.Value) bool {
+	return s.Op(v).Class() == ir.ClassIntrinsic && len(s.Srcs(v)) > 0 && s.IsPhysical(s.Arg(v, 0))
+}
+
+// Trace finds the path to a deref whose root is no parameter.
 func (p *Path) Trace(s *ir.Shader, v ir.Value) {
 	p.Steps = p.Steps[:0]
 	p.OutOfRange = false
-	for ; s.Op(v) != ir.OpDerefVar; v = s.Arg(v, 0) {
+	for ; s.Op(v) != ir.OpDerefVar && s.Op(v) != ir.OpDerefCast; v = s.Arg(v, 0) {
 		parent := s.Type(s.DerefType(s.Arg(v, 0)))
 		if s.Op(v) == ir.OpDerefStruct {
 			field := &parent.Fields[s.At(v).Get(ir.FieldIndex)]
@@ -61,6 +72,7 @@ func (p *Path) Trace(s *ir.Shader, v ir.Value) {
 			p.addElement(s, v, parent)
 		}
 	}
+	p.Root = v
 	p.Var = ir.VarID(s.At(v).Get(ir.Var))
 	slices.Reverse(p.Steps)
 }
@@ -68,7 +80,10 @@ func (p *Path) Trace(s *ir.Shader, v ir.Value) {
 func (p *Path) addElement(s *ir.Shader, v ir.Value, parent *ir.Type) {
 	step := Step{Deref: v, Index: s.Arg(v, 1), Len: max(parent.Len, parent.Comps)}
 	step.distance[Bytes], step.distance[Slots], step.distance[Units] = s.ElementStep(parent)
-	if index, ok := s.ConstChan(s.Chase(ir.Whole(step.Index)), 0); ok {
+	index, isConstant := s.ConstChan(s.Chase(ir.Whole(step.Index)), 0)
+	// Past a device address, an element can be farther than a distance holds.
+	isFar := int64(int32(index))*int64(step.Stride()) != int64(int32(index)*step.Stride()) && s.IsPhysical(v)
+	if isConstant && !isFar {
 		step.Index = ir.None
 		for i := range step.distance {
 			step.distance[i] *= int32(index)
@@ -91,6 +106,16 @@ func (p *Path) ConstantBefore(m Measure, n int) (sum int32) {
 	for _, step := range p.Steps[:n] {
 		if step.Index == ir.None {
 			sum += step.distance[m]
+		}
+	}
+	return sum
+}
+
+// LongConstant is Constant for bytes, where the sum does not wrap.
+func (p *Path) LongConstant() (sum int64) {
+	for _, step := range p.Steps {
+		if step.Index == ir.None {
+			sum += int64(step.distance[Bytes])
 		}
 	}
 	return sum

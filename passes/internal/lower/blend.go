@@ -32,8 +32,8 @@ func lowerAdvancedBlend(c *pass.Context) bool {
 	}
 	written := b.Load(target)
 	opaqueBlack := b.Vec(ir.Whole(b.Float(0)), ir.Whole(b.Float(0)), ir.Whole(b.Float(0)), ir.Whole(b.Float(1)))
-	channels := channelsOf(s, opaqueBlack)
-	copy(channels, channelsOf(s, written))
+	channels := s.Channels(opaqueBlack)
+	copy(channels, s.Channels(written))
 	source := b.Vec(channels...)
 	destination := b.Intrinsic(ir.OpLoadOutput, 32, ir.MaxComps)
 	s.At(destination).Set(ir.Base, ir.ResultData0)
@@ -55,7 +55,7 @@ func (b *blender) composite(mode, source, destination ir.Value) ir.Value {
 	onlyS := b.mul(alphaS, b.rest(alphaD))
 	onlyD := b.mul(alphaD, b.rest(alphaS))
 	colour := b.add(b.add(b.mul(blended, both), b.mul(s, onlyS)), b.mul(d, onlyD))
-	return b.Vec(append(channelsOf(b.S, colour), ir.Whole(b.add(b.add(both, onlyS), onlyD)))...)
+	return b.Vec(append(b.S.Channels(colour), ir.Whole(b.add(b.add(both, onlyS), onlyD)))...)
 }
 
 func (b *blender) unpremultiply(rgba ir.Value) (colour, alpha ir.Value) {

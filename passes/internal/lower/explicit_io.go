@@ -24,7 +24,10 @@ const (
 var (
 	Buffers = pass.Lowering("lower_explicit_io",
 		"Turns uniforms, buffers, shared memory and large private arrays into loads and stores at byte offsets.",
-		func(c *pass.Context) bool { return lowerExplicit(c.S, isInBuffer) })
+		func(c *pass.Context) bool {
+			lowered := lowerGlobal(c.S)
+			return lowerExplicit(c.S, isInBuffer) || lowered
+		})
 	Shared = &pass.Pass{Switch: Buffers.Switch, Run: func(c *pass.Context) bool {
 		placed := c.S.SharedSize == 0 && layOut(c.S, isShared, &c.S.SharedSize)
 		return lowerExplicit(c.S, isShared) || placed
@@ -46,9 +49,9 @@ func isInBuffer(m ir.Mode) bool { return m == ir.ModeUniform || m == ir.ModeUBO 
 func layOut(s *ir.Shader, applies func(ir.Mode) bool, size *int32) (placed bool) {
 	for id := range s.Vars {
 		if variable := &s.Vars[id]; applies(variable.Mode) {
-			variable.Offset = *size
+			variable.Offset = alignUp(*size, s.Alignment(variable.Type))
 			placed = true
-			*size += alignUp(s.Type(variable.Type).Size, ir.WordBytes)
+			*size = alignUp(variable.Offset+s.Type(variable.Type).Size, ir.WordBytes)
 			limits.Enforce(int(*size), limits.PrivateBytes, "bytes of arrays in memory")
 		}
 	}
@@ -85,19 +88,25 @@ type memoryAccess struct {
 	path     deref.Path
 	variable *ir.Variable
 	accessed ir.Type
+	// The memory starts at alignOffset, modulo alignMul.
+	alignMul, alignOffset int32
+}
+
+func (a *memoryAccess) begin(s *ir.Shader, v ir.Value, in space) {
+	a.path.Trace(s, s.Arg(v, 0))
+	a.Builder = s.Before(v)
+	a.space = in
+	a.accessed = *s.Type(s.DerefType(s.Arg(v, 0)))
 }
 
 func lowerExplicit(s *ir.Shader, applies func(ir.Mode) bool) bool {
-	var a memoryAccess
+	a := memoryAccess{alignMul: bufferAlignment}
 	changed := deref.Declares(s, applies) && rewriteAccesses(s, func(v ir.Value, mode ir.Mode) bool {
 		if !applies(mode) {
 			return false
 		}
-		a.path.Trace(s, s.Arg(v, 0))
-		a.Builder = s.Before(v)
-		a.space = spaces[mode]
+		a.begin(s, v, spaces[mode])
 		a.variable = s.Var(a.path.Var)
-		a.accessed = *s.Type(s.DerefType(s.Arg(v, 0)))
 		s.Replace(v, a.lower(v))
 		return true
 	})
@@ -121,6 +130,8 @@ func (a *memoryAccess) lower(v ir.Value) ir.Value {
 		return atomic
 	case ir.OpDerefAtomicSwap:
 		return a.Intrinsic(a.swap, s.Bits(v), 1, append(a.address(nil, 0), s.Arg(v, 1), s.Arg(v, 2))...)
+	case ir.OpDerefAddress:
+		return a.deviceAddress(0)
 	}
 	return a.arrayLength()
 }
@@ -134,6 +145,9 @@ func (a *memoryAccess) unit() ir.Value {
 
 // address appends the sources that locate a component.
 func (a *memoryAccess) address(args []ir.Value, comp int) []ir.Value {
+	if a.load == ir.OpLoadGlobal {
+		return append(args, a.deviceAddress(a.start(comp)))
+	}
 	if a.hasUnits {
 		args = append(args, a.unit())
 	}
@@ -146,9 +160,9 @@ func (a *memoryAccess) start(comp int) int32 {
 
 func (a *memoryAccess) describe(v ir.Value, comp int) {
 	in := a.S.At(v)
-	alignment := a.path.Alignment(bufferAlignment)
+	alignment := a.path.Alignment(a.alignMul)
 	in.Set(ir.AlignMul, alignment)
-	in.Set(ir.AlignOffset, (a.start(comp)+a.path.Constant(deref.Bytes))&(alignment-1))
+	in.Set(ir.AlignOffset, (a.alignOffset+a.start(comp)+a.path.Constant(deref.Bytes))&(alignment-1))
 	if in.Op.Has(ir.Access) {
 		in.Set(ir.Access, a.variable.Access)
 	}
@@ -185,8 +199,11 @@ func (a *memoryAccess) storeVector(value ir.Value, mask int32) {
 	for mask != 0 {
 		comp := bits.TrailingZeros32(uint32(mask))
 		run := min(bits.TrailingZeros32(^uint32(mask>>comp)), a.longestRun())
+		if !ir.IsWidth(run) {
+			run = ir.MaxComps
+		}
 		mask &^= (1<<run - 1) << comp
-		data := a.Vec(channelsOf(a.S, value)[comp : comp+run]...)
+		data := a.Vec(a.S.Channels(value)[comp : comp+run]...)
 		if a.accessed.Scalar.Bits == 1 {
 			data = a.ALU(ir.OpB2I32, data)
 		}

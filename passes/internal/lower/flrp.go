@@ -27,8 +27,8 @@ const (
 )
 
 // closeExponents is by how much the exponents of two constant ends may differ for b - a to stand in for them.
-// About half of the lesser end's bits are then left. The limit was found by sweeping the ratio in Mesa.
-const closeExponents = 11
+// About half of the lesser end's bits are then left. The limit for 32 bits was found by sweeping the ratio in Mesa.
+func closeExponents(size uint8) int { return int(fp.FractionBits(size)) / 2 }
 
 // lerp is one flrp, with what is known of its operands.
 type lerp struct {
@@ -51,11 +51,11 @@ type lerps struct {
 
 func lowerFLrp(c *pass.Context) bool {
 	s := c.S
-	if !c.Options.LowerFLrp32 || !s.Contains(ir.OpFLrp) {
+	if !s.Contains(ir.OpFLrp) || !c.Options.LowerFLrp32 && !s.MayHaveSize(16|64) {
 		return false
 	}
 	found := pass.Scratch[lerps](c)
-	found.collect(s)
+	found.collect(s, c.Options.LowerFLrp32)
 	for _, l := range found.all {
 		write := found.cheapest(l)
 		switch {
@@ -71,7 +71,8 @@ func lowerFLrp(c *pass.Context) bool {
 	return len(found.all) > 0
 }
 
-func (found *lerps) collect(s *ir.Shader) {
+// collect finds the interpolations to lower. No hardware has those of 16 or 64 bits.
+func (found *lerps) collect(s *ir.Shader, of32Bits bool) {
 	if found.fades == nil {
 		found.fades = map[weighting]int{}
 		found.rises = map[weighting]int{}
@@ -80,7 +81,7 @@ func (found *lerps) collect(s *ir.Shader) {
 	clear(found.fades)
 	clear(found.rises)
 	for v := range s.All() {
-		if s.Op(v) != ir.OpFLrp {
+		if s.Op(v) != ir.OpFLrp || s.Bits(v) == 32 && !of32Bits {
 			continue
 		}
 		l := describeLerp(s, v)
@@ -109,7 +110,7 @@ func describeLerp(s *ir.Shader, v ir.Value) lerp {
 		end:        weighting{srcs[1], srcs[2]},
 		constantT:  constantT,
 		hasUnitEnd: math.Abs(a) == 1 || math.Abs(b) == 1,
-		closeEnds:  constantA && constantB && gap <= closeExponents,
+		closeEnds:  constantA && constantB && gap <= closeExponents(s.Bits(v)),
 	}
 }
 

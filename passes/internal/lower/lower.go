@@ -38,15 +38,6 @@ func becomeVec(s *ir.Shader, v ir.Value, channels []ir.Src) {
 	s.At(v).Flags = 0
 }
 
-// channelsOf returns each component of v as a scalar source.
-func channelsOf(s *ir.Shader, v ir.Value) []ir.Src {
-	channels := make([]ir.Src, s.Comps(v))
-	for c := range channels {
-		channels[c] = ir.Chan(v, c)
-	}
-	return channels
-}
-
 // atStart returns a builder that inserts at the top of a function.
 func atStart(s *ir.Shader, id ir.FuncID) ir.Builder { return s.After(s.Funcs[id].Begin) }
 

@@ -43,7 +43,7 @@ func unitSource(s *ir.Shader, v ir.Value) int {
 	switch s.Op(v) {
 	case ir.OpStoreSsbo:
 		return 1
-	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpSsboAtomic, ir.OpSsboAtomicSwap, ir.OpGetSsboSize,
+	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpSsboAtomic, ir.OpSsboAtomicSwap, ir.OpGetSsboSize, ir.OpLoadSsboAddress,
 		ir.OpImageLoad, ir.OpImageStore, ir.OpImageAtomic, ir.OpImageAtomicSwap, ir.OpImageSize, ir.OpImageSamples:
 		return 0
 	}

@@ -26,6 +26,8 @@ func aluToScalar(c *pass.Context) (changed bool) {
 			continue
 		case in.Op.Info().Channel != 0:
 			splitReduction(s, v, !c.Exact && !c.Options.LowerFFma32)
+		case in.Op.Is(ir.Repacks):
+			splitRepack(s, v)
 		case in.Comps > 1:
 			splitChannels(s, v)
 		default:
@@ -53,6 +55,16 @@ func splitChannels(s *ir.Shader, v ir.Value) {
 		channels[c].Value = b.Emit(s.Op(v), s.Bits(v), 1, channelSrcs(room[:0], s, v, c)...)
 	}
 	becomeVec(s, v, channels[:s.Comps(v)])
+}
+
+// splitRepack turns a pack of a vector, or an unpack to one, into the forms that take and give scalars.
+func splitRepack(s *ir.Shader, v ir.Value) {
+	var row []ir.Src
+	for c := range s.SrcComps(v, 0) {
+		row = channelSrcs(row, s, v, c)
+	}
+	b := s.Before(v)
+	becomeVec(s, v, b.Regroup(row, 0, s.Bits(v), s.Comps(v)))
 }
 
 // splitReduction works from the last component to the first, as the op is defined.
@@ -100,7 +112,7 @@ func joinsTexels(s *ir.Shader, phi ir.Value) bool {
 }
 
 func splitPhi(s *ir.Shader, phi ir.Value) {
-	channels := channelsOf(s, phi)
+	channels := s.Channels(phi)
 	srcs := make([]ir.Src, len(s.Srcs(phi)))
 	for c := range channels {
 		for i := range srcs {

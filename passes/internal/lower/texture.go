@@ -69,8 +69,8 @@ func (l *lookup) position() ir.Value { return l.Read(ir.Whole(l.arg(ir.TexCoord)
 
 // adjustPosition applies an op to the coordinate, but not to its layer.
 func (l *lookup) adjustPosition(op ir.Op, operand ir.Value) {
-	channels := channelsOf(l.S, l.arg(ir.TexCoord))
-	copy(channels, channelsOf(l.S, l.ALU(op, l.position(), operand)))
+	channels := l.S.Channels(l.arg(ir.TexCoord))
+	copy(channels, l.S.Channels(l.ALU(op, l.position(), operand)))
 	l.replace(ir.TexCoord, l.Vec(channels...))
 }
 
@@ -116,7 +116,7 @@ func (l *lookup) needsOffsetAdded(options *ir.Options) bool {
 
 // offsetFitsHeader reports whether the offset is a constant of four bits for each axis.
 func (l *lookup) offsetFitsHeader() bool {
-	for _, channel := range channelsOf(l.S, l.arg(ir.TexOffset)) {
+	for _, channel := range l.S.Channels(l.arg(ir.TexOffset)) {
 		if texels, ok := l.S.ConstChan(l.S.Chase(channel), 0); !ok || ir.Signed(4, texels) != ir.Signed(32, texels) {
 			return false
 		}
@@ -202,7 +202,7 @@ func (l *lookup) shrinkBaseSize() {
 	l.replace(ir.TexLod, l.Int(0))
 	base := l.Duplicate(l.v)
 	// An unbound texture's size stays 0.
-	channels := channelsOf(s, l.ALU(ir.OpIMin, base, l.ALU(ir.OpIMax, l.ALU(ir.OpUShr, base, level), l.Int(1))))
+	channels := s.Channels(l.ALU(ir.OpIMin, base, l.ALU(ir.OpIMax, l.ALU(ir.OpUShr, base, level), l.Int(1))))
 	if last := len(channels) - 1; l.arrayed {
 		channels[last] = ir.Chan(base, last)
 	}

@@ -76,6 +76,10 @@ func storeComponent(b *ir.Builder, vector, index, value ir.Value, isShared bool)
 		}
 		return
 	}
-	chosen := b.ALU(ir.OpIEq, index, b.Const(32, []uint64{0, 1, 2, 3}[:comps]...))
+	places := make([]uint64, comps)
+	for c := range places {
+		places[c] = uint64(c)
+	}
+	chosen := b.ALU(ir.OpIEq, index, b.Const(32, places...))
 	b.Store(vector, b.ALU(ir.OpBcsel, chosen, value, b.Load(vector)))
 }

@@ -58,7 +58,7 @@ func centrePixels(s *ir.Shader) bool {
 			return false
 		}
 		b := s.Before(v)
-		position := channelsOf(s, b.Duplicate(v))
+		position := s.Channels(b.Duplicate(v))
 		for axis := range 2 {
 			position[axis] = ir.Chan(b.Swizzled(ir.OpFAdd, 1, position[axis], ir.Whole(b.Float(pixelCentre))), 0)
 		}
@@ -74,7 +74,7 @@ func windowPosition(b *ir.Builder, pixel, transform ir.Value) []ir.Src {
 	if b.S.OriginUpperLeft {
 		scale, offset, otherScale = 2, 3, 0
 	}
-	position := channelsOf(b.S, pixel)
+	position := b.S.Channels(pixel)
 	var shift ir.Value
 	if b.S.PixelCenterInteger {
 		// A flipped row starts at what was its far edge.

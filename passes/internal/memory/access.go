@@ -22,13 +22,16 @@ func inferAccess(c *pass.Context) (changed bool) {
 	for v := range s.All() {
 		switch op := s.Op(v); {
 		case op.Is(ir.Removable):
-		case touchesBuffers(op):
+		case touchesBuffers(s, v):
 			writesAny = true
 		case deref.Mode(s, v) == ir.ModeSSBO:
 			id, _ := s.DerefVar(s.Arg(v, 0))
 			writesAny = true
 			written[id] = true
 		}
+	}
+	if writesAny && s.Contains(ir.OpLoadSsboAddress) {
+		return false // a pointer may lead to any of them
 	}
 	for id := range s.Vars {
 		variable := &s.Vars[id]

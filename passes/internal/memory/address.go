@@ -17,13 +17,13 @@ const mostTerms = 8
 // term is a value times a constant.
 type term struct {
 	value  ir.Src
-	factor uint32
+	factor uint64
 }
 
-// linear is a 32-bit integer as a sum of terms and a constant. Two with the same terms are a known distance apart.
+// linear is an integer as a sum of terms and a constant. Two with the same terms are a known distance apart.
 type linear struct {
 	terms    [mostTerms]term // in order of value; the unused ones are zero
-	constant uint32
+	constant uint64
 }
 
 // linearOf looks through additions, and through multiplications and shifts by constants.
@@ -35,7 +35,7 @@ func linearOf(s *ir.Shader, v ir.Value) (sum linear) {
 		t := &sum.terms[i]
 		t.value = s.Chase(t.value)
 		if constant, ok := s.ConstChan(t.value, 0); ok {
-			sum.constant += uint32(constant) * t.factor
+			sum.constant = (sum.constant + constant*t.factor) & ir.Mask(s.Bits(v))
 			n--
 			*t = sum.terms[n]
 			sum.terms[n] = term{}
@@ -74,7 +74,7 @@ func (t *term) scale(s *ir.Shader) bool {
 	constant, ok := s.ConstChan(y, 0)
 	if ok {
 		t.value = x
-		t.factor = uint32(op.EvalScalar(32, ir.Args{uint64(t.factor), constant}))
+		t.factor = op.EvalScalar(s.Bits(x.Value), ir.Args{t.factor, constant})
 	}
 	return ok
 }

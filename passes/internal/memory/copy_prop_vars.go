@@ -69,7 +69,7 @@ func (f *forwarder) forget(v ir.Value, wholly bool) {
 	if op.Is(ir.Removable) {
 		return
 	}
-	if isFence(op) || touchesBuffers(op) {
+	if isFence(op) || touchesBuffers(s, v) {
 		f.fenceTime = f.now
 	}
 	r, ok := locate(s, &f.path, v)

@@ -34,7 +34,7 @@ func deadWriteVars(c *pass.Context) (changed bool) {
 		switch {
 		case op.Class() == ir.ClassMarker:
 			blockEnd = now
-		case isFence(op) || touchesBuffers(op):
+		case isFence(op) || touchesBuffers(s, v):
 			shared = now
 		case !ok:
 		case op != ir.OpStoreDeref && s.Var(path.Var).Mode.IsPrivate():

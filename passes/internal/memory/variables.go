@@ -56,14 +56,16 @@ func isFence(op ir.Op) bool {
 	return op == ir.OpControlBarrier || op == ir.OpMemoryBarrier || op.Is(ir.Drops)
 }
 
-// touchesBuffers reports whether an instruction may reach a storage buffer other than through a deref.
-func touchesBuffers(op ir.Op) bool {
-	switch op {
+// touchesBuffers reports whether an instruction may reach a storage buffer other than through its variable.
+func touchesBuffers(s *ir.Shader, v ir.Value) bool {
+	switch s.Op(v) {
+	case ir.OpLoadDeref, ir.OpStoreDeref, ir.OpDerefAtomic, ir.OpDerefAtomicSwap:
+		return s.Contains(ir.OpDerefCast) && s.IsPhysical(s.Arg(v, 0))
 	case ir.OpLoadSsbo, ir.OpStoreSsbo, ir.OpSsboAtomic, ir.OpSsboAtomicSwap,
 		ir.OpImageLoad, ir.OpImageStore, ir.OpImageAtomic, ir.OpImageAtomicSwap:
 		return true
 	}
-	return false
+	return s.Op(v).IsGlobal()
 }
 
 func hasWritableDeref(s *ir.Shader) bool {

@@ -14,57 +14,22 @@ import (
 //
 //	%2 = load_shared (%1); %3 = load_shared (%1 + 4)   =>  32x2 %4 = load_shared (%1); %2 = %4.x; %3 = %4.y
 
-// Vectorize merges the loads, and the stores, that touch neighbouring words within a block.
+// Vectorize merges the loads, and the stores, that touch neighbouring bytes within a block.
 var Vectorize = pass.Optional("load_store_vectorize",
-	"Merges neighbouring loads or stores of shared, storage and uniform memory, "+
+	"Merges neighbouring loads or stores of shared, storage, global and uniform memory, "+
 		"where nothing between them may overlap.",
 	vectorize)
 
 // farthestMerge bounds the accesses that one is checked against, and moved past.
 const farthestMerge = 256
 
-// space is a kind of memory. No two overlap.
-type space uint8
-
-const (
-	uniformSpace space = iota
-	storageSpace
-	sharedSpace
-	spaceCount
-)
-
-// shape says where an op has its sources. A store's data is the first.
-type shape struct {
-	space        space
-	unit, offset int // unit is -1 if there is none
-	writes       bool
-	merges       bool
-}
-
-func shapeOf(op ir.Op) (shape, bool) {
-	switch op {
-	case ir.OpLoadUbo:
-		return shape{space: uniformSpace, offset: 1, merges: true}, true
-	case ir.OpLoadSsbo:
-		return shape{space: storageSpace, offset: 1, merges: true}, true
-	case ir.OpStoreSsbo:
-		return shape{space: storageSpace, unit: 1, offset: 2, writes: true, merges: true}, true
-	case ir.OpSsboAtomic, ir.OpSsboAtomicSwap:
-		return shape{space: storageSpace, offset: 1, writes: true}, true
-	case ir.OpLoadShared:
-		return shape{space: sharedSpace, unit: -1, merges: true}, true
-	case ir.OpStoreShared:
-		return shape{space: sharedSpace, unit: -1, offset: 1, writes: true, merges: true}, true
-	case ir.OpSharedAtomic, ir.OpSharedAtomicSwap:
-		return shape{space: sharedSpace, unit: -1, writes: true}, true
-	}
-	return shape{}, false
-}
-
 // origin is an address less its constant.
 type origin struct {
 	unit  linear
 	terms [mostTerms]term
+	// far is what a device address's constant has beyond a transfer's start.
+	far      uint64
+	isGlobal bool
 }
 
 // transfer is one instruction's access. Once it is merged into another, v is None.
@@ -73,15 +38,16 @@ type transfer struct {
 	v            ir.Value
 	origin       int32 // the same for equal origins
 	access       int32
-	start, words int32 // start is in bytes from the origin
-	fixed        bool  // nothing writes what it reads
+	start, bytes int32 // start is from the origin
+	merges       bool
+	fixed        bool // nothing writes what it reads
 	// unwritten says that the shader has no store through its unit, so that it may pass
 	// a barrier that is not for buffers.
 	unwritten, isBarrier bool
 	restrictedTo         int32 // one more than a constant unit that nothing else can reach, or 0
 }
 
-func (t *transfer) end() int32 { return t.start + t.words*ir.WordBytes }
+func (t *transfer) end() int32 { return t.start + t.bytes }
 
 type vectorizer struct {
 	s       *ir.Shader
@@ -100,7 +66,7 @@ func vectorize(c *pass.Context) bool {
 	z.written = writtenUnits(s)
 	for v := range s.All() {
 		op := s.Op(v)
-		if shape, ok := shapeOf(op); ok {
+		if shape, ok := shapeOf(op); ok && shape.space != scratchSpace {
 			z.add(v, shape)
 			continue
 		}
@@ -112,7 +78,8 @@ func vectorize(c *pass.Context) bool {
 		case isFence(op):
 			z.flush(sharedSpace)
 			z.pending[storageSpace] = append(z.pending[storageSpace], transfer{v: v, isBarrier: true})
-		case touchesBuffers(op) && s.At(v).Get(ir.Dim) == ir.DimBuffer: // such an image is a view of a buffer
+		case touchesBuffers(s, v) && (!op.Has(ir.Dim) || s.At(v).Get(ir.Dim) == ir.DimBuffer):
+			// Of images, only a view of a buffer can overlap one.
 			z.flush(storageSpace)
 		}
 	}
@@ -121,6 +88,9 @@ func vectorize(c *pass.Context) bool {
 }
 
 func writtenUnits(s *ir.Shader) (units uint64) {
+	if s.Contains(ir.OpStoreGlobal, ir.OpGlobalAtomic, ir.OpGlobalAtomicSwap, ir.OpDerefCast) {
+		return math.MaxUint64
+	}
 	if !s.Contains(ir.OpStoreSsbo, ir.OpSsboAtomic, ir.OpSsboAtomicSwap) {
 		return 0
 	}
@@ -141,12 +111,12 @@ func possibleUnits(s *ir.Shader, unit ir.Value) uint64 {
 
 func (z *vectorizer) add(v ir.Value, shape shape) {
 	s, in := z.s, z.s.At(v)
-	data := v
-	if in.Op.Has(ir.WriteMask) {
-		data = s.Arg(v, 0)
-	}
+	data := dataOf(s, v)
 	offset := linearOf(s, s.Arg(v, shape.offset))
-	key := origin{terms: offset.terms}
+	key := origin{terms: offset.terms, isGlobal: in.Op.IsGlobal()}
+	if key.isGlobal {
+		key.far = offset.constant - uint64(int32(offset.constant))
+	}
 	if shape.unit >= 0 {
 		key.unit = linearOf(s, s.Arg(v, shape.unit))
 	}
@@ -157,14 +127,16 @@ func (z *vectorizer) add(v ir.Value, shape shape) {
 	}
 	t := transfer{shape: shape, v: v, origin: id, access: in.Get(ir.Access)}
 	t.start = int32(offset.constant) + in.Get(ir.Base)
-	t.words = (int32(s.Comps(data))*int32(s.Bits(data)) + 31) / 32
-	if t.access&ir.AccessRestrict != 0 && key.unit.terms[0].factor == 0 {
-		t.restrictedTo = int32(key.unit.constant) + 1
-	}
+	t.bytes = int32(s.Comps(data)) * int32(s.Bits(data)/8)
 	t.fixed = s.CanReorder(v)
-	t.unwritten = shape.space == storageSpace && possibleUnits(s, s.Arg(v, shape.unit))&z.written == 0
-	hasGaps := data != v && in.Get(ir.WriteMask) != 1<<t.words-1
-	t.merges = t.merges && s.Bits(data) == 32 && !hasGaps && t.access&ir.AccessVolatile == 0
+	if shape.space == storageSpace && !key.isGlobal {
+		t.unwritten = possibleUnits(s, s.Arg(v, shape.unit))&z.written == 0
+		if t.access&ir.AccessRestrict != 0 && key.unit.terms[0].factor == 0 {
+			t.restrictedTo = int32(key.unit.constant) + 1
+		}
+	}
+	hasGaps := data != v && in.Get(ir.WriteMask) != 1<<s.Comps(data)-1
+	t.merges = !in.Op.IsAtomic() && !hasGaps && t.access&ir.AccessVolatile == 0
 	z.pending[shape.space] = append(z.pending[shape.space], t)
 }
 
@@ -210,24 +182,38 @@ func (z *vectorizer) grow(list []transfer, sorted []int) (merged bool) {
 		if compareKinds(z.s, &list[low], &list[high]) != 0 || list[high].start > list[low].end() {
 			break
 		}
-		if !canMerge(list, low, high) {
+		bits := elementBits(z.s, &list[low], &list[high])
+		if bits == 0 || !canMeet(list, low, high) {
 			continue
 		}
 		merged = true
 		// The merged transfer stays first in the order, wherever it now is in the list.
-		if z.merge(list, low, high) == high {
+		if z.merge(list, low, high, bits) == high {
 			sorted[0], sorted[k] = high, low
 		}
 	}
 	return merged
 }
 
-// canMerge checks what lies between two transfers. A load moves up to the first, and a store down to the second.
-func canMerge(list []transfer, low, high int) bool {
-	gap := int64(list[high].start) - int64(list[low].start)
-	if gap < 0 || gap%ir.WordBytes != 0 || gap/ir.WordBytes+int64(list[high].words) > ir.MaxComps {
-		return false
+// elementBits returns the size of the elements that two transfers make together, or 0 if there is none. It is
+// that of either if it can be, and otherwise the largest that can. One message must move the result.
+func elementBits(s *ir.Shader, low, high *transfer) uint8 {
+	gap := int64(high.start) - int64(low.start)
+	total := max(int64(low.bytes), gap+int64(high.bytes))
+	sizes := total | int64(alignmentOf(s, low.v).bytes()) // an element divides each of these
+	if low.writes {
+		sizes |= gap | int64(low.bytes|high.bytes)
 	}
+	for _, bits := range [...]uint8{s.Bits(dataOf(s, low.v)), s.Bits(dataOf(s, high.v)), 32, 16, 8} {
+		if each := int64(bits / 8); gap >= 0 && bits <= 32 && sizes%each == 0 && total/each <= ir.MaxComps {
+			return bits
+		}
+	}
+	return 0
+}
+
+// canMeet checks what lies between two transfers. A load moves up to the first, and a store down to the second.
+func canMeet(list []transfer, low, high int) bool {
 	first, second := min(low, high), max(low, high)
 	moved := &list[second]
 	if moved.writes {
@@ -247,43 +233,33 @@ func canMerge(list []transfer, low, high int) bool {
 func mayOverlap(a, b *transfer) bool {
 	if a.origin == b.origin {
 		distance := b.start - a.start // it wraps as the addresses do
-		return distance < a.words*ir.WordBytes && distance > -b.words*ir.WordBytes
+		return distance < a.bytes && distance > -b.bytes
 	}
 	return a.restrictedTo == 0 || b.restrictedTo == 0 || a.restrictedTo == b.restrictedTo
 }
 
-// merge replaces two transfers with one, and returns its place in the list.
-func (z *vectorizer) merge(list []transfer, low, high int) int {
+// merge replaces two transfers with one of elements of some size, and returns its place in the list.
+func (z *vectorizer) merge(list []transfer, low, high int, bits uint8) int {
 	s := z.s
 	first, second := list[min(low, high)], list[max(low, high)]
 	kept := min(low, high)
-	joined := list[low]
 	if first.writes {
 		kept = max(low, high)
 	}
-	joined.words = max(joined.words, (list[high].end()-joined.start)/ir.WordBytes)
+	joined := list[low]
+	joined.bytes = max(joined.bytes, list[high].end()-joined.start)
 	b := s.Before(list[kept].v)
-	lowest := *s.At(joined.v)
-
-	var srcs [3]ir.Src
-	n := copy(srcs[:], s.Srcs(list[kept].v))
-	if kept == high {
-		srcs[joined.offset].Value = offsetBy(&b, srcs[joined.offset].Value, joined.start-list[high].start)
-	}
+	p := piece{distance: joined.start - list[kept].start, alignment: alignmentOf(s, joined.v), bits: bits}
+	p.comps = int(joined.bytes) / int(bits/8)
 	if joined.writes {
-		srcs[0].Value = gatherStored(&b, &joined, &first, &second)
-		joined.v = b.Emit(lowest.Op, 0, 0, srcs[:n]...)
-		s.At(joined.v).Set(ir.WriteMask, 1<<joined.words-1)
-	} else {
-		joined.v = b.Emit(lowest.Op, 32, int(joined.words), srcs[:n]...)
+		p.data = gatherStored(&b, joined.start, p, &first, &second)
 	}
-	copyIndices(s.At(joined.v), s.At(list[kept].v), ir.Base, ir.Access)
-	copyIndices(s.At(joined.v), &lowest, ir.AlignMul, ir.AlignOffset)
+	joined.v = p.emit(&b, list[kept].v)
 	for _, old := range [...]*transfer{&first, &second} {
-		if skipped := int((old.start - joined.start) / ir.WordBytes); old.writes {
+		if old.writes {
 			s.Remove(old.v)
 		} else {
-			s.Rewrite(old.v, ir.OpMov, ir.Src{Value: joined.v, Swizzle: ir.SwizzleFrom(skipped)})
+			readFrom(s, old.v, joined.v, int(old.start-joined.start))
 		}
 	}
 	list[low].v, list[high].v = ir.None, ir.None
@@ -291,28 +267,24 @@ func (z *vectorizer) merge(list []transfer, low, high int) int {
 	return kept
 }
 
-func offsetBy(b *ir.Builder, offset ir.Value, bytes int32) ir.Value {
-	if constant, ok := b.S.ConstScalar(offset); ok {
-		return b.Int(int32(constant) + bytes)
+// readFrom turns a load into a copy of a part of a longer one, from some byte on.
+func readFrom(s *ir.Shader, load, longer ir.Value, at int) {
+	bits, comps := s.Bits(load), s.Comps(load)
+	if each := int(bits / 8); bits == s.Bits(longer) && at%each == 0 {
+		s.Rewrite(load, ir.OpMov, ir.Src{Value: longer, Swizzle: ir.SwizzleFrom(at / each)})
+		return
 	}
-	return b.ALU(ir.OpIAdd, offset, b.Int(bytes))
+	b := s.Before(load)
+	s.Rewrite(load, ir.VecOp(comps), b.Regroup(s.Channels(longer), at, bits, comps)...)
 }
 
-// gatherStored returns the words of some stores as one vector. A later store wins.
-func gatherStored(b *ir.Builder, joined *transfer, stores ...*transfer) ir.Value {
+// gatherStored returns the data of some stores as that of one piece, at a start. A later store wins.
+func gatherStored(b *ir.Builder, start int32, p piece, stores ...*transfer) ir.Value {
 	var channels [ir.MaxComps]ir.Src
+	each := int32(p.bits / 8)
 	for _, store := range stores {
-		for c := range store.words {
-			channels[(store.start-joined.start)/ir.WordBytes+c] = ir.Chan(b.S.Arg(store.v, 0), int(c))
-		}
+		elements := b.Regroup(b.S.Channels(b.S.Arg(store.v, 0)), 0, p.bits, int(store.bytes/each))
+		copy(channels[(store.start-start)/each:], elements)
 	}
-	return b.Vec(channels[:joined.words]...)
-}
-
-func copyIndices(to, from *ir.Instr, indices ...ir.Index) {
-	for _, index := range indices {
-		if to.Op.Has(index) {
-			to.Set(index, from.Get(index))
-		}
-	}
+	return b.Vec(channels[:p.comps]...)
 }

@@ -51,7 +51,10 @@ type Context struct {
 }
 
 // IsExact reports whether inexact transformations must leave an instruction alone.
-func (c *Context) IsExact(v ir.Value) bool { return c.Exact || c.S.At(v).Flags&ir.Exact != 0 }
+func (c *Context) IsExact(v ir.Value) bool { return c.Exact || c.S.RestraintsOf(v) != 0 }
+
+// MayFuse reports whether an instruction may be contracted with another, which float controls allow.
+func (c *Context) MayFuse(v ir.Value) bool { return !c.Exact && c.S.At(v).Flags&ir.Exact == 0 }
 
 // CFG returns the analysis of S as the pass found it, or as it was at the first call after Changed.
 func (c *Context) CFG() *ir.CFG {

@@ -46,6 +46,7 @@ var Builtin = sync.OnceValue(func() []*Topic {
 		{Name: "shifts"},
 		{Name: "fields"},
 		{Name: "halves"},
+		{Name: "conversions"},
 		{Name: "float"},
 		{Name: "rounding"},
 		{Name: "powers"},

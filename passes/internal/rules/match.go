@@ -143,7 +143,7 @@ func (m *matcher) meetsDemands() bool {
 			return m.fail(i, wrongSize, nil)
 		case n.Type != "" && !hasType(s, at.Value, n.Type):
 			return m.fail(i, wrongType, nil)
-		case m.rule.Inexact && m.isExact(i):
+		case m.rule.Inexact && m.restraints(i) != 0, i == 0 && m.losesFlush():
 			return m.fail(i, isExact, nil)
 		}
 		for _, test := range n.Tests {
@@ -163,8 +163,21 @@ func (m *matcher) sizeOf(n *Node) uint8 {
 	return m.s.Bits(m.at[n.SizeOf].Value)
 }
 
-func (m *matcher) isExact(node int) bool {
-	return m.rule.Nodes[node].Kind == ruletext.Operation && m.s.At(m.at[node].Value).Flags&ir.Exact != 0
+// restraints returns those of the instruction that a node has matched. Any of them stops an inexact rule.
+func (m *matcher) restraints(node int) ir.Flags {
+	if m.rule.Nodes[node].Kind != ruletext.Operation {
+		return 0
+	}
+	return m.s.RestraintsOf(m.at[node].Value)
+}
+
+// losesFlush reports whether the rule would drop an op that has to flush a denormal, as that for a * 1.0 does.
+func (m *matcher) losesFlush() bool {
+	if !m.s.MustFlush(m.at[0].Value) || m.rule.IsLowering() {
+		return false
+	}
+	n := &m.rule.Nodes[m.rule.Replacement]
+	return n.Kind == ruletext.Variable || n.Kind == ruletext.Operation && n.Info().EvalIn == nil
 }
 
 var kindNames = [...]string{ir.Float: "float", ir.Int: "int", ir.Uint: "uint", ir.Bool: "bool"}

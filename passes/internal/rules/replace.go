@@ -23,9 +23,7 @@ func (r *replacer) replace(root ir.Value) ir.Value {
 	}
 	r.builder = s.Before(root)
 	for i := range rule.Replacement {
-		if r.isExact(i) {
-			r.builder.Flags = ir.Exact
-		}
+		r.builder.Flags |= r.restraints(i)
 	}
 	r.orphans = r.orphans[:0]
 	r.suspectSources(root)

@@ -34,7 +34,7 @@ func binary(f func(c *code, x, y value) value) lowering {
 // lowerAll replaces each instruction for which choose has a lowering, the new ones included.
 func lowerAll(c *pass.Context, choose func(*ir.Shader, value, *ir.Options) lowering) (changed bool) {
 	s := c.S
-	if !s.HasHad64Bits() {
+	if !s.MayHaveSize(64) {
 		return false
 	}
 	for v := s.Next(ir.None); v != ir.None && s.Len() <= limits.Instructions; v = s.Next(v) {
@@ -79,7 +79,7 @@ func Cost(s *ir.Shader, v value, options *ir.Options) int {
 	const integer, division, iterated, software = 5, 100, 20, 100
 	cost := 1
 	switch {
-	case !s.HasHad64Bits():
+	case !s.MayHaveSize(64):
 	case has64(s, v, true):
 		if options.LowerDoubles && derivedOps[s.Op(v)] != nil {
 			cost *= iterated
