@@ -68,7 +68,7 @@ func TestExtensionsOfSPIRV(t *testing.T) {
 	for _, test := range []struct{ declarations, code, want string }{
 		{"OpCapability 4465\nOpCapability 4466\nOpExecutionMode 1 4461 32", square, "fmul!"},
 		{"OpCapability 5379", demote + "OpIsHelperInvocationEXT 6 20\nOpReturn", "@is_helper_invocation"},
-		{ballots, load + "OpSubgroupReadInvocationKHR 4 21 20 30\nOpReturn", "@shuffle"},
+		{ballots, load + "OpSubgroupReadInvocationKHR 4 21 20 30\nOpReturn", "@read_invocation"},
 		{ballots, load + "OpSubgroupFirstInvocationKHR 4 21 20\nOpReturn", "@read_first_invocation"},
 		{"OpExtInstWithForwardRefsKHR 2 30 31 1", square, "fmul "},
 	} {

@@ -67,6 +67,16 @@ func (s *Shader) RestraintsOf(v Value) Flags {
 	return flags
 }
 
+// PreservesSpecialValues reports whether any instruction must keep signed zeros, infinities or NaNs.
+func (s *Shader) PreservesSpecialValues() bool {
+	for v := range s.All() {
+		if s.RestraintsOf(v)&Preserves != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // MustFlush reports whether the shader asks that an instruction flush its result, and the op is one that can.
 func (s *Shader) MustFlush(v Value) bool {
 	in := &s.instrs[v]

@@ -74,7 +74,7 @@ func (b Backend) variants(shader *ir.Shader, config backend.Config, again *recip
 	if err != nil {
 		return nil, err
 	}
-	isExact := config.Settings["exact"] == switches.On
+	isExact := config.Settings["exact"] == switches.On || shader.PreservesSpecialValues()
 	j := &job{Config: config, shader: shader, target: b.Target, plan: plan, exact: isExact, recipe: again}
 	j.workspace = workspaces.Get().(*workspace)
 	j.selection.Load(shader, b.Target, j.exact)

@@ -67,10 +67,11 @@ type induction struct {
 	add         ir.Op
 	size        uint8
 	first, step uint64
+	controls    ir.FloatControls
 }
 
 func (ind induction) next(value uint64) uint64 {
-	return ind.add.EvalScalar(ind.size, ir.Args{value, ind.step})
+	return ind.controls.EvalScalar(ind.add, ind.size, ir.Args{value, ind.step})
 }
 
 // inductionOf recognizes a counter's phi, or its update.
@@ -94,7 +95,7 @@ func (l *loopShape) inductionOf(s *ir.Shader, scalar ir.Src) (induction, bool) {
 	if !constant || !ok || counter != phi || (isUpdate && update != scalar) {
 		return induction{}, false
 	}
-	ind := induction{s.Op(add.Value), s.Bits(phi.Value), first, step}
+	ind := induction{s.Op(add.Value), s.Bits(phi.Value), first, step, s.FloatControls}
 	if isUpdate {
 		ind.first = ind.next(first)
 	}

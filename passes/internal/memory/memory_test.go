@@ -13,4 +13,5 @@ func TestLargeConstants(t *testing.T) {
 	passtest.Run(t, "large_constants", ir.Options{}, LargeConstants)
 }
 func TestAccess(t *testing.T)    { passtest.Run(t, "access", ir.Options{}, Access) }
+func TestSplit(t *testing.T)     { passtest.Run(t, "split", ir.Options{}, Split) }
 func TestVectorize(t *testing.T) { passtest.Run(t, "vectorize", ir.Options{}, Vectorize) }

@@ -65,6 +65,14 @@ func (sp *splitter) pieceAt(at, bytes int32) piece {
 	return p
 }
 
+// loadAt is pieceAt for a load, which may as well read the rest of an aligned word.
+func (sp *splitter) loadAt(at, bytes int32) piece {
+	if sp.alignment.plus(at).bytes() >= ir.WordBytes {
+		bytes += -bytes & (ir.WordBytes - 1)
+	}
+	return sp.pieceAt(at, bytes)
+}
+
 func (p piece) bytes() int32 { return int32(p.comps) * int32(p.bits/8) }
 
 // isWhole reports whether a piece is all of some data, as it is.
@@ -75,17 +83,15 @@ func (p piece) isWhole(s *ir.Shader, data ir.Value) bool {
 func (sp *splitter) load() bool {
 	s, v := sp.S, sp.access
 	first, end := int32(0), int32(s.Comps(v))*int32(s.Bits(v)/8)
-	isConstant := s.Op(s.Arg(v, sp.offset)) == ir.OpConst && sp.space != scratchSpace
-	if isConstant || sp.alignment.bytes() >= ir.WordBytes { // whole words cover it
+	if s.Op(s.Arg(v, sp.offset)) == ir.OpConst && sp.space != scratchSpace {
 		first = -(sp.alignment.offset % ir.WordBytes)
-		end += (first - end) & (ir.WordBytes - 1)
 	}
-	if sp.pieceAt(first, end-first).isWhole(s, v) {
+	if sp.loadAt(first, end-first).isWhole(s, v) {
 		return false
 	}
 	var row []ir.Src
 	for at := first; at < end; {
-		p := sp.pieceAt(at, end-at)
+		p := sp.loadAt(at, end-at)
 		row = append(row, s.Channels(p.emit(&sp.Builder, v))...)
 		at += p.bytes()
 	}

@@ -76,6 +76,10 @@ func (a *Analysis) firstTwo(t *transfer, srcs []ir.Src, channel int) Facts {
 func (a *Analysis) compute(v ir.Value, channel int) Facts {
 	s, tables := a.s, a.tables
 	op, srcs := s.Op(v), s.Srcs(v)
+	const otherResults = ir.FloatDenormPreserve | ir.FloatDenormFlush | ir.FloatRoundToZero
+	if op != ir.OpConst && s.FloatControls.Of(s.Bits(v))&otherResults != 0 {
+		return Anything // the tables are for the usual arithmetic
+	}
 	// Only at 32 bits are there no denormals, whose reciprocal overflows.
 	if t := tables[op]; t != nil && (op != ir.OpFRcp || s.Bits(v) == 32) {
 		return a.firstTwo(t, srcs, channel)

@@ -102,6 +102,7 @@ func TestBuiltinRulesHold(t *testing.T) {
 	// These lowerings round or treat infinity in their own way, and so define the op's result.
 	rounds := map[string]bool{
 		"fdiv": true, "fmod": true, "fpow": true, "ffma": true, "ldexp": true, "frexp_sig": true, "frexp_exp": true,
+		"frem": true,
 	}
 	for _, topic := range rules.Builtin() {
 		for _, rule := range topic.Rules {

@@ -115,8 +115,8 @@ func instantiateVariable(rule *rules.Rule, binder, choice int) string {
 		return samples[(choice+int(n.Name[0]))%len(samples)]
 	}
 	input := "'" + n.Name + "'"
-	if n.Size == 1 {
-		return "'" + n.Name + "@1'"
+	if n.Size != 0 && n.Size != 32 {
+		return fmt.Sprintf("'%s@%d'", n.Name, n.Size)
 	}
 	for _, condition := range n.Conditions {
 		if format, found := meeting[condition]; found {
@@ -164,6 +164,9 @@ func (w *shaderWriter) write() string {
 	channels := []string{zero, zero, zero, zero}
 	for i, root := range roots {
 		channels[i] = w.value(root)
+		if size := w.nodes[root].Size; size == 8 || size == 16 {
+			channels[i] = w.packed(channels[i], size)
+		}
 	}
 	if w.nodes[0].Size == 1 {
 		channels[0] = w.emit("32", "bcsel", channels[0], w.input("if_true"), w.input("if_false"))
@@ -187,6 +190,9 @@ func (w *shaderWriter) value(node int) string {
 		if size == 1 {
 			return w.emit("1", "flt", w.input(n.Name), w.input("limit_"+n.Name))
 		}
+		if size < 32 {
+			return w.narrowInput(n.Name, size)
+		}
 		return w.input(n.Name)
 	case ruletext.Operation:
 		var sources []string
@@ -199,6 +205,16 @@ func (w *shaderWriter) value(node int) string {
 		return w.emit("1", fmt.Sprintf("load_const (%t)", n.Literal(size) != 0))
 	}
 	return w.emit(fmt.Sprint(size), fmt.Sprintf("load_const (%#x)", n.Literal(size)))
+}
+
+// narrowInput and packed reach 8 and 16 bits through ops that no rule sees through.
+func (w *shaderWriter) narrowInput(name string, size uint8) string {
+	return w.emit(fmt.Sprint(size), fmt.Sprint("f2i", size), w.input(name))
+}
+
+func (w *shaderWriter) packed(value string, size uint8) string {
+	count := int(32 / size)
+	return w.emit("32", fmt.Sprintf("pack_32_%dx%d_split", count, size), slices.Repeat([]string{value}, count)...)
 }
 
 // input loads a variable anew each time, and leaves it to the pipeline to merge the loads.

@@ -5,7 +5,6 @@ import (
 
 	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/lang"
-	"nirlab/compiler/internal/glsl/token"
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
 )
@@ -80,7 +79,7 @@ func subgroupCount(e *emit.Emitter) vec {
 func addSubgroups(g group) {
 	basic := g.with(basicSubgroups)
 	basic.add("subgroupElect", func(c *Call) emit.Value {
-		return c.Value(c.Op(ir.OpIEq, lane(c.Emitter), c.inFirstLane(lane(c.Emitter))))
+		return c.Value(c.Result(c.B.Intrinsic(ir.OpElect, 1, 1)))
 	}, "bool()")
 	// The lanes run in step, so a barrier has only memory to order.
 	basic.add("subgroupBarrier", memoryBarrier(allMemory), "void()")
@@ -115,49 +114,36 @@ func asLongBallot(e *emit.Emitter, word vec) vec { return e.Bitcast(emit.Join(wo
 
 func addInvocationBallots(g group) {
 	ballot := func(c *Call, x vec) vec { return asLongBallot(c.Emitter, c.ballot(x)) }
-	read := func(c *Call, x, other vec) vec { return c.across(ir.OpShuffle, x, c.Def(other)) }
 	g.add("ballotARB", unary(ballot), "uint64_t(bool)")
 	for _, t := range wordTypes {
 		g.of(t).add("readFirstInvocationARB", unary((*Call).inFirstLane), "T(T)")
-		g.of(t).add("readInvocationARB", binary(read), "T(T, uint)")
+		g.of(t).add("readInvocationARB", fromOtherLane(ir.OpReadInvocation), "T(T, uint)")
 	}
 }
 
-// across applies an op that reads other lanes to each component. A boolean goes as a word.
-func (c *Call) across(op ir.Op, v vec, more ...ir.Value) vec {
-	return c.acrossWith(op, v, func(*ir.Instr) {}, more...)
+// across applies an op that reads other lanes to a value.
+func (c *Call) across(op ir.Op, v vec, more ...ir.Value) ir.Value {
+	return c.B.Intrinsic(op, v.BitSize(), v.Size(), append([]ir.Value{c.Def(v)}, more...)...)
 }
 
-func (c *Call) acrossWith(op ir.Op, v vec, describe func(*ir.Instr), more ...ir.Value) vec {
-	if v.IsBool() { // all ones, so that the identity of "and" is true
-		words := c.Op(ir.OpINeg, c.Op(ir.OpB2I32, v))
-		return c.Op(ir.OpINe, c.acrossWith(op, words, describe, more...), emit.Int(0))
-	}
-	return emit.Generate(v.Size(), func(i int) vec {
-		srcs := append([]ir.Value{c.Def(v.At(i))}, more...)
-		result := c.B.Intrinsic(op, v.BitSize(), 1, srcs...)
-		describe(c.B.S.At(result))
-		return c.Result(result)
-	})
-}
-
-func (c *Call) inFirstLane(v vec) vec { return c.across(ir.OpReadFirstInvocation, v) }
+func (c *Call) inFirstLane(v vec) vec { return c.Result(c.across(ir.OpReadFirstInvocation, v)) }
 
 func (c *Call) ballot(condition vec) vec {
 	return c.Result(c.B.Intrinsic(ir.OpBallot, 32, 1, c.Def(condition)))
 }
 
-func (c *Call) inNoLane(condition vec) vec { return c.Op(ir.OpIEq, c.ballot(condition), emit.Int(0)) }
+func (c *Call) vote(op ir.Op, x vec) vec { return c.Result(c.B.Intrinsic(op, 1, 1, c.Def(x))) }
 
 func addVotes(g group, some, all string) {
-	g.add(some, unary(func(c *Call, x vec) vec { return c.Op(ir.OpINe, c.ballot(x), emit.Int(0)) }), "bool(bool)")
-	g.add(all, unary(func(c *Call, x vec) vec { return c.inNoLane(c.Op(ir.OpINot, x)) }), "bool(bool)")
+	g.add(some, unary(func(c *Call, x vec) vec { return c.vote(ir.OpVoteAny, x) }), "bool(bool)")
+	g.add(all, unary(func(c *Call, x vec) vec { return c.vote(ir.OpVoteAll, x) }), "bool(bool)")
 }
 
 func (c *Call) allEqual(x vec) vec {
-	first := c.inFirstLane(x)
-	differs := c.Compare(token.NotEqual, c.Overload.Params[0].Type, c.Value(x), c.Value(first))
-	return c.inNoLane(differs)
+	if c.kind() == types.Float {
+		return c.vote(ir.OpVoteFEq, x)
+	}
+	return c.vote(ir.OpVoteIEq, x)
 }
 
 func addInvocationVotes(g group, suffix string) {
@@ -188,42 +174,35 @@ func addBallots(g group) {
 	among("FindMSB", ir.OpUFindMsb, allLanes)
 }
 
-func addShuffles(g group) {
-	shuffle := func(extension, name string, other func(c *Call, operand vec) vec) {
-		g.with(subgroupFeature(extension)).add("subgroup"+name, binary(func(c *Call, x, operand vec) vec {
-			return c.across(ir.OpShuffle, x, c.Def(other(c, operand)))
-		}), "T(T, uint)")
-	}
-	relative := func(op ir.Op) func(*Call, vec) vec {
-		return func(c *Call, operand vec) vec { return c.Op(op, lane(c.Emitter), operand) }
-	}
-	absolute := func(_ *Call, operand vec) vec { return operand }
-	shuffle("ballot", "Broadcast", absolute)
-	shuffle("shuffle", "Shuffle", absolute)
-	shuffle("shuffle", "ShuffleXor", relative(ir.OpIXor))
-	shuffle("shuffle_relative", "ShuffleUp", relative(ir.OpISub))
-	shuffle("shuffle_relative", "ShuffleDown", relative(ir.OpIAdd))
-	shuffle("rotate", "Rotate", func(c *Call, delta vec) vec { return c.rotated(delta, subgroupSize(c.Emitter)) })
-	g.with(subgroupFeature("rotate")).add("subgroupClusteredRotate", ternary(func(c *Call, x, delta, size vec) vec {
-		return c.across(ir.OpShuffle, x, c.Def(c.rotated(delta, size)))
-	}), "T(T, uint, cluster uint)")
-	shuffle("quad", "QuadBroadcast", func(c *Call, index vec) vec {
-		const quadLanes = 4
-		return c.Op(ir.OpIOr, c.Op(ir.OpIAnd, lane(c.Emitter), emit.Int(-quadLanes)), index)
+// fromOtherLane is for a function of a value, an operand that chooses a lane, and perhaps the size of a cluster.
+func fromOtherLane(op ir.Op) Expansion {
+	return binary(func(c *Call, x, operand vec) vec {
+		moved := c.across(op, x, c.Def(operand))
+		if len(c.Args) > 2 {
+			c.B.S.At(moved).Set(ir.ClusterSize, int32(c.arg(2).Bits(0)))
+		}
+		return c.Result(moved)
 	})
-	for i, direction := range []string{"Horizontal", "Vertical", "Diagonal"} {
-		g.with(subgroupFeature("quad")).add("subgroupQuadSwap"+direction, unary(func(c *Call, x vec) vec {
-			other := c.Op(ir.OpIXor, lane(c.Emitter), emit.Int(i+1))
-			return c.across(ir.OpShuffle, x, c.Def(other))
-		}), "T(T)")
-	}
 }
 
-// rotated is the lane so many places on, around a cluster of some size.
-func (c *Call) rotated(delta, size vec) vec {
-	own := lane(c.Emitter)
-	place := c.Op(ir.OpIAnd, c.Op(ir.OpIAdd, own, delta), c.Op(ir.OpIAdd, size, emit.Int(-1)))
-	return c.Op(ir.OpIOr, c.Op(ir.OpIAnd, own, c.Op(ir.OpINeg, size)), place)
+func addShuffles(g group) {
+	add := func(extension, name string, op ir.Op) {
+		g.with(subgroupFeature(extension)).add("subgroup"+name, fromOtherLane(op), "T(T, uint)")
+	}
+	add("ballot", "Broadcast", ir.OpReadInvocation)
+	add("shuffle", "Shuffle", ir.OpShuffle)
+	add("shuffle", "ShuffleXor", ir.OpShuffleXor)
+	add("shuffle_relative", "ShuffleUp", ir.OpShuffleUp)
+	add("shuffle_relative", "ShuffleDown", ir.OpShuffleDown)
+	add("rotate", "Rotate", ir.OpRotate)
+	add("quad", "QuadBroadcast", ir.OpQuadBroadcast)
+	g.with(subgroupFeature("rotate")).add("subgroupClusteredRotate", fromOtherLane(ir.OpRotate),
+		"T(T, uint, cluster uint)")
+	for i, direction := range []string{"Horizontal", "Vertical", "Diagonal"} {
+		g.with(subgroupFeature("quad")).add("subgroupQuadSwap"+direction, unary(func(c *Call, x vec) vec {
+			return c.Result(c.across(ir.OpQuadSwapHorizontal+ir.Op(i), x))
+		}), "T(T)")
+	}
 }
 
 func addReductions(g group) {
@@ -252,11 +231,12 @@ func addReduction(g group, name string, ops emit.ByKind) {
 func reduction(op ir.Op, ops emit.ByKind) Expansion {
 	return unary(func(c *Call, x vec) vec {
 		combiner := slices.IndexFunc(ir.Reductions, func(r ir.Combiner) bool { return r.Op == ops.For(c.kind()) })
-		return c.acrossWith(op, x, func(in *ir.Instr) {
-			in.Set(ir.Reduction, int32(combiner))
-			if len(c.Args) > 1 {
-				in.Set(ir.ClusterSize, int32(c.arg(1).Bits(0)))
-			}
-		})
+		combined := c.across(op, x)
+		in := c.B.S.At(combined)
+		in.Set(ir.Reduction, int32(combiner))
+		if len(c.Args) > 1 {
+			in.Set(ir.ClusterSize, int32(c.arg(1).Bits(0)))
+		}
+		return c.Result(combined)
 	})
 }
