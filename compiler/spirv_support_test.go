@@ -86,7 +86,7 @@ func TestWhatAModuleDemandsReachesTheIR(t *testing.T) {
 		helper          = "OpDecorate 31 11 23\nOpTypePointer 30 1 6\nOpVariable 30 31 1"
 	)
 	for _, test := range []struct{ declarations, code, want string }{
-		{strictByDefault, square, "fmul!"},
+		{strictByDefault, square, "fmul.nan "},
 		{strictByDefault + "OpDecorate 21 40 0x7000f", square, "fmul "},
 		{"OpDecorate 21 40 0", square, "fmul!"},
 		{helper, "OpLoad 6 20 31\nOpReturn", "@load_helper_invocation"},

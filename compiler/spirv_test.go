@@ -66,7 +66,7 @@ func TestExtensionsOfSPIRV(t *testing.T) {
 		load    = "OpLoad 4 20 7\n"
 	)
 	for _, test := range []struct{ declarations, code, want string }{
-		{"OpCapability 4465\nOpCapability 4466\nOpExecutionMode 1 4461 32", square, "fmul!"},
+		{"OpCapability 4465\nOpCapability 4466\nOpExecutionMode 1 4461 32", square, "fmul.sz.inf.nan "},
 		{"OpCapability 5379", demote + "OpIsHelperInvocationEXT 6 20\nOpReturn", "@is_helper_invocation"},
 		{ballots, load + "OpSubgroupReadInvocationKHR 4 21 20 30\nOpReturn", "@read_invocation"},
 		{ballots, load + "OpSubgroupFirstInvocationKHR 4 21 20\nOpReturn", "@read_first_invocation"},

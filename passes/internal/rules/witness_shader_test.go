@@ -209,7 +209,11 @@ func (w *shaderWriter) value(node int) string {
 
 // narrowInput and packed reach 8 and 16 bits through ops that no rule sees through.
 func (w *shaderWriter) narrowInput(name string, size uint8) string {
-	return w.emit(fmt.Sprint(size), fmt.Sprint("f2i", size), w.input(name))
+	if size == 16 {
+		low := w.emit("16", "unpack_32_2x16_split_x", w.input(name))
+		return w.emit("16", "umax", low, w.emit("16", "unpack_32_2x16_split_y", w.input(name)))
+	}
+	return w.emit("8", "f2i8", w.input(name))
 }
 
 func (w *shaderWriter) packed(value string, size uint8) string {
