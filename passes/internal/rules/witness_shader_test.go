@@ -164,7 +164,7 @@ func (w *shaderWriter) write() string {
 	channels := []string{zero, zero, zero, zero}
 	for i, root := range roots {
 		channels[i] = w.value(root)
-		if size := w.nodes[root].Size; size == 8 || size == 16 {
+		if size := w.nodes[root].Size; size > 1 && size != 32 {
 			channels[i] = w.packed(channels[i], size)
 		}
 	}
@@ -190,8 +190,8 @@ func (w *shaderWriter) value(node int) string {
 		if size == 1 {
 			return w.emit("1", "flt", w.input(n.Name), w.input("limit_"+n.Name))
 		}
-		if size < 32 {
-			return w.narrowInput(n.Name, size)
+		if size != 32 {
+			return w.sizedInput(n.Name, size)
 		}
 		return w.input(n.Name)
 	case ruletext.Operation:
@@ -207,9 +207,12 @@ func (w *shaderWriter) value(node int) string {
 	return w.emit(fmt.Sprint(size), fmt.Sprintf("load_const (%#x)", n.Literal(size)))
 }
 
-// narrowInput and packed reach 8 and 16 bits through ops that no rule sees through.
-func (w *shaderWriter) narrowInput(name string, size uint8) string {
-	if size == 16 {
+// sizedInput and packed reach the other sizes through ops that no rule sees through.
+func (w *shaderWriter) sizedInput(name string, size uint8) string {
+	switch size {
+	case 64:
+		return w.emit("64", "f2f64", w.input(name))
+	case 16:
 		low := w.emit("16", "unpack_32_2x16_split_x", w.input(name))
 		return w.emit("16", "umax", low, w.emit("16", "unpack_32_2x16_split_y", w.input(name)))
 	}
@@ -217,6 +220,9 @@ func (w *shaderWriter) narrowInput(name string, size uint8) string {
 }
 
 func (w *shaderWriter) packed(value string, size uint8) string {
+	if size == 64 {
+		return w.emit("32", "f2f32", value)
+	}
 	count := int(32 / size)
 	return w.emit("32", fmt.Sprintf("pack_32_%dx%d_split", count, size), slices.Repeat([]string{value}, count)...)
 }
