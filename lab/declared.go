@@ -36,8 +36,8 @@ var modelStages = map[spirv.Model]string{
 	"TessellationControl":    "TCS",
 	"TessellationEvaluation": "TES",
 	"Geometry":               "GS",
-	"TaskEXT":                "TASK",
-	"MeshEXT":                "MESH",
+	"Task":                   "TASK",
+	"Mesh":                   "MESH",
 	spirv.Fragment:           "FS",
 	spirv.Compute:            "CS",
 }

@@ -141,14 +141,24 @@ func (b *build) exact() Compiler {
 	return c
 }
 
-// subgroupLanes returns the size of the subgroups that a compute shader uses, if
-// they are runs of gl_LocalInvocationIndex in every form, and otherwise 0.
+// subgroupLanes returns the size of the subgroups that a program's workgroups use, if they
+// are all alike and are runs of gl_LocalInvocationIndex in every form, and otherwise 0.
 func (b *build) subgroupLanes() int {
-	const withoutBackEnd = 32
-	s := b.source.Stage(ir.Compute)
-	if s == nil || !usesSubgroups(s) {
+	var sizes []int
+	for _, s := range b.source.Shaders {
+		if s.Stage.HasWorkgroups() && usesSubgroups(s) {
+			sizes = append(sizes, b.subgroupLanesOf(s))
+		}
+	}
+	sizes = slices.Compact(sizes)
+	if len(sizes) != 1 {
 		return 0
 	}
+	return sizes[0]
+}
+
+func (b *build) subgroupLanesOf(s *ir.Shader) int {
+	const withoutBackEnd = 32
 	// With a texture or an image, lowering fills threads by columns.
 	isOpaque := func(v ir.Variable) bool {
 		return (v.Mode == ir.ModeUniform || v.Mode == ir.ModeImage) && s.Type(v.Type).Units > 0
@@ -156,7 +166,7 @@ func (b *build) subgroupLanes() int {
 	if s.WorkgroupSize[1] > 1 && slices.ContainsFunc(s.Vars, isOpaque) {
 		return 0
 	}
-	if i := slices.IndexFunc(b.variants, func(v variant) bool { return v.stage == ir.Compute }); i >= 0 {
+	if i := slices.IndexFunc(b.variants, func(v variant) bool { return v.stage == s.Stage }); i >= 0 {
 		return b.variants[i].width
 	}
 	return withoutBackEnd

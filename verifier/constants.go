@@ -80,12 +80,12 @@ func (in *input) withConstants(c *constants) *input {
 	}
 	for _, s := range in.source.Shaders {
 		for _, input := range components(s, ir.ModeIn) {
-			offer(pin{kind: inputPin(s.Stage), index: input.position()}, input.kind)
+			offer(inputPin(s.Stage, input.variable.Patch, input.position()), input.kind)
 		}
 	}
 	for _, member := range in.uniforms {
 		for i := range int(member.Columns * member.Rows) {
-			offer(pin{uniformPin, member.Key, i}, member.Kind)
+			offer(pin{kind: uniformPin, name: member.Key, index: i}, member.Kind)
 		}
 	}
 	return in.pinned(chosen)

@@ -25,11 +25,12 @@ func (m *mismatch) describe() (output, before, after string) {
 	case coverage:
 		states := [...]string{"discarded", "kept"}
 		return m.before.pixelName(at), states[m.before.bits(at)], states[m.after.bits(at)]
-	case vertexOutput:
-		output, kind = outputName(m.before.source.Stage(ir.Vertex), at)
-		output += fmt.Sprint(" of vertex ", at.invocation)
+	case shapeWord:
+		output, kind = shapeName(at), ir.Uint
+	case blockOutput:
+		output, kind = blockOutputName(m.before.source.Stage(at.stage), at)
 	case pixelOutput:
-		output, kind = outputName(m.before.source.Stage(ir.Fragment), at)
+		output, kind = outputName(m.before.source.Stage(ir.Fragment), at, false)
 		output += " of " + m.before.pixelName(at)
 	case bufferWord:
 		output = fmt.Sprintf("byte %d of %s", at.comp*machine.WordBytes, at.name)
@@ -45,15 +46,52 @@ func (o *outcome) pixelName(at site) string {
 	return fmt.Sprintf("pixel (%d, %d)", x, y)
 }
 
-func outputName(s *ir.Shader, at site) (string, ir.Kind) {
+func groupName(at site) string {
+	kind := map[ir.Stage]string{
+		ir.Vertex: "vertex", ir.TessControl: "patch", ir.TessEval: "evaluated vertex",
+		ir.Geometry: "geometry invocation", ir.Task: "task", ir.Mesh: "mesh",
+	}[at.stage]
+	return fmt.Sprint(kind, " ", at.invocation)
+}
+
+func shapeName(at site) string {
+	switch {
+	case at.stage == ir.Task:
+		return fmt.Sprintf("the workgroups along %c that %s launches", "xyz"[at.comp], groupName(at))
+	case at.stage == ir.Mesh:
+		return "the number of primitives of " + groupName(at)
+	case at.comp == 0:
+		return "the number of vertices of " + groupName(at)
+	}
+	return fmt.Sprintf("the stream, plus %d if it ends a strip, of vertex %d of %s", endsStrip, at.comp-1, groupName(at))
+}
+
+func blockOutputName(s *ir.Shader, at site) (string, ir.Kind) {
+	pastVertices := at.element - int(s.VerticesOut)
+	name, kind := outputName(s, at, s.Stage.SharesOutputs() && pastVertices >= 0)
+	switch {
+	case s.Stage == ir.Mesh && pastVertices >= 0:
+		name += fmt.Sprint(" of primitive ", pastVertices)
+	case pastVertices < 0:
+		name += fmt.Sprint(" of vertex ", at.element)
+	}
+	return name + " of " + groupName(at), kind
+}
+
+// outputName takes the outputs of a vertex or a pixel, or else those that a patch or a primitive has as a whole.
+func outputName(s *ir.Shader, at site, ofWhole bool) (string, ir.Kind) {
 	for _, c := range components(s, ir.ModeOut) {
+		if (c.variable.Patch || c.variable.PerPrimitive) != ofWhole {
+			continue
+		}
 		isColor := s.Stage == ir.Fragment && c.slot == ir.ResultColor && at.slot == ir.ResultData0
 		if (int(c.slot) == at.slot || isColor) && int(c.comp) == at.comp {
 			name := c.variable.Name
-			if s.Type(c.variable.Type).Slots > 1 {
+			t := s.Type(s.SlotType(c.variable))
+			if s.SlotsOf(c.variable) > 1 {
 				name += fmt.Sprintf(" (slot %d)", c.slot-c.variable.Location)
 			}
-			if t := s.Type(c.variable.Type); t.Comps != 1 {
+			if t.Comps != 1 {
 				name += "." + string("xyzw"[c.comp-c.variable.Component])
 			}
 			return name, c.kind
@@ -96,13 +134,15 @@ func wordTexts(kind ir.Kind, words []uint32) (texts []string) {
 func (m *mismatch) inputs() []string {
 	o := m.before.interpret(m.before.source, false)
 	var lines []string
-	if s := o.source.Stage(ir.Vertex); s != nil && m.at.area == vertexOutput && m.after.err == nil {
-		vertex := &o.vertices[m.at.invocation]
-		lines = inputLines(s, func(c component) uint32 { return vertex.In[c.slot][c.comp] })
-	} else if m.at.area == pixelOutput || m.at.area == coverage {
+	switch m.at.area {
+	case pixelOutput, coverage:
 		lines = o.varyingLines(m.at)
+	case blockOutput, shapeWord:
+		if m.after.err == nil {
+			lines = o.groupLines(m.at)
+		}
 	}
-	if o.source.Stage(ir.Compute) != nil {
+	if slices.ContainsFunc(o.source.Shaders, func(s *ir.Shader) bool { return s.Stage.HasWorkgroups() }) {
 		for _, group := range o.workgroups() {
 			lines = append(lines, assignment("gl_WorkGroupID", wordTexts(ir.Uint, group.ID[:])))
 		}
@@ -110,9 +150,28 @@ func (m *mismatch) inputs() []string {
 	return append(lines, o.dataLines()...)
 }
 
+// groupLines lists a vertex's attributes, or each input of a primitive with a value for each of its first vertices.
+func (o *outcome) groupLines(at site) (lines []string) {
+	s := o.source.Stage(at.stage)
+	if at.stage == ir.Vertex {
+		vertex := &o.vertices[at.invocation]
+		return inputLines(s, "", false, func(c component) uint32 { return vertex.In[c.slot][c.comp] })
+	}
+	inputs := o.groupAt(at).inputs
+	for i, b := range inputs {
+		bits := func(c component) uint32 { return b.Slots[c.slot][c.comp] }
+		if isPatch := at.stage == ir.TessEval && i == len(inputs)-1; isPatch {
+			lines = append(lines, inputLines(s, "", true, bits)...)
+		} else if i < mostShown {
+			lines = append(lines, inputLines(s, machine.Subscript(i), false, bits)...)
+		}
+	}
+	return lines
+}
+
 func (o *outcome) varyingLines(at site) []string {
 	quad, lane := &o.quads[at.invocation/machine.QuadLanes], at.invocation%machine.QuadLanes
-	return inputLines(o.source.Stage(ir.Fragment), func(c component) uint32 {
+	return inputLines(o.source.Stage(ir.Fragment), "", false, func(c component) uint32 {
 		switch plane := o.primitive.Planes[c.slot][c.comp]; {
 		case c.kind != ir.Float || c.variable.Interp == ir.InterpFlat:
 			return plane.Origin
@@ -124,14 +183,14 @@ func (o *outcome) varyingLines(at site) []string {
 	})
 }
 
-func inputLines(s *ir.Shader, bits func(component) uint32) (lines []string) {
+func inputLines(s *ir.Shader, subscript string, ofPatch bool, bits func(component) uint32) (lines []string) {
 	var values []string
-	list := components(s, ir.ModeIn)
+	list := slices.DeleteFunc(components(s, ir.ModeIn), func(c component) bool { return c.variable.Patch != ofPatch })
 	for i, c := range list {
 		values = append(values, valueText(c.kind, bits(c)))
 		endsVariable := i+1 == len(list) || list[i+1].variable != c.variable
 		if endsVariable {
-			lines = append(lines, assignment(c.variable.Name, values))
+			lines = append(lines, assignment(c.variable.Name+subscript, values))
 			values = nil
 		}
 	}

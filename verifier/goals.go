@@ -33,7 +33,7 @@ type form struct {
 
 func newForm(program *ir.Program) *form {
 	f := &form{program: program}
-	// Backwards, since the fragment stage decides which varyings live.
+	// Backwards, since each stage's consumer decides which varyings live.
 	for _, s := range slices.Backward(program.Shaders) {
 		f.byValue[s.Stage] = make([]*goal, s.NumValues())
 		f.live[s.Stage] = f.findLive(s)
@@ -46,7 +46,7 @@ func (f *form) findLive(s *ir.Shader) []bool {
 	live := make([]bool, s.NumValues())
 	var pending []ir.Value
 	for v := range s.All() {
-		isUnread := s.Op(v) == ir.OpStoreOutput && isVarying(f.program, s, v) && len(f.readersOf(s, v)) == 0
+		isUnread := isVarying(f.program, s, v) && len(f.readersOf(s, v)) == 0
 		hasEffect := !s.Op(v).Is(ir.Removable) && s.Op(v) != ir.OpPhi
 		if hasEffect && !isUnread {
 			pending = append(pending, v)
@@ -65,20 +65,23 @@ func (f *form) findLive(s *ir.Shader) []bool {
 	return live
 }
 
-// isVarying reports whether a store_output shows only through the fragment stage.
-func isVarying(p *ir.Program, s *ir.Shader, store ir.Value) bool {
-	return s.Stage == ir.Vertex && isLinked(p) && !reachesRasterizer(int(s.At(store).Get(ir.Base)))
+// isVarying reports whether an instruction stores an output that shows only through the next stage.
+func isVarying(p *ir.Program, s *ir.Shader, v ir.Value) bool {
+	mayReload := s.Contains(ir.OpLoadOutput) || s.Contains(ir.OpLoadPerVertexOutput) ||
+		s.Contains(ir.OpLoadPerPrimitiveOutput)
+	return isOutputStore(s.Op(v)) && !mayReload && consumerOf(p, s) != nil &&
+		!isCompared(p, s, int(s.At(v).Get(ir.Base)))
 }
 
-// readersOf lists the fragment stage's live loads of what a store_output writes.
-func (f *form) readersOf(vertex *ir.Shader, store ir.Value) (loads []ir.Value) {
-	fragment := f.program.Stage(ir.Fragment)
-	for v := range fragment.All() {
-		if !isInput(fragment.Op(v)) || !f.live[ir.Fragment][v] {
+// readersOf lists the next stage's live loads of what a store of an output writes.
+func (f *form) readersOf(s *ir.Shader, store ir.Value) (loads []ir.Value) {
+	next := consumerOf(f.program, s)
+	for v := range next.All() {
+		if !isInput(next.Op(v)) || !f.live[next.Stage][v] {
 			continue
 		}
-		for c := range fragment.Comps(v) {
-			if _, writes := storedAt(vertex, store, inputPosition(fragment, v, c)); writes {
+		for c := range next.Comps(v) {
+			if _, writes := storedFor(s, store, next, v, c); writes {
 				loads = append(loads, v)
 				break
 			}
@@ -87,9 +90,9 @@ func (f *form) readersOf(vertex *ir.Shader, store ir.Value) (loads []ir.Value) {
 	return loads
 }
 
-func isInput(op ir.Op) bool {
-	return op == ir.OpLoadInput || op == ir.OpLoadInterpolatedInput || op == ir.OpLoadFsInputInterpDeltas
-}
+func isInput(op ir.Op) bool { return op.SlotMode() == ir.ModeIn }
+
+func isOutputStore(op ir.Op) bool { return op.SlotMode() == ir.ModeOut && !op.Is(ir.HasResult) }
 
 // inputPosition returns the input that component c of a load reads, counted in components from slot 0.
 func inputPosition(s *ir.Shader, load ir.Value, c int) int {
@@ -99,13 +102,16 @@ func inputPosition(s *ir.Shader, load ir.Value, c int) int {
 	return int(s.At(load).Get(ir.Base)*ir.MaxComps+s.At(load).Get(ir.Component)) + c
 }
 
-// storedAt returns the scalar that a store_output writes to a position, if it writes there.
-func storedAt(s *ir.Shader, store ir.Value, position int) (ir.Src, bool) {
-	c := position - inputPosition(s, store, 0)
-	if c < 0 || c >= ir.MaxComps || s.At(store).Get(ir.WriteMask)>>c&1 == 0 {
+// storedFor returns the scalar that a store of an output writes, if component c of the next stage's load may read it.
+func storedFor(s *ir.Shader, store ir.Value, next *ir.Shader, load ir.Value, c int) (ir.Src, bool) {
+	storedFirst, storedEnd := s.SlotsReached(store)
+	first, end := next.SlotsReached(load)
+	mayMeet := storedFirst < end && first < storedEnd && s.ReachesPatch(store) == next.ReachesPatch(load)
+	stored := inputPosition(next, load, c)%ir.MaxComps - int(s.At(store).Get(ir.Component))
+	if !mayMeet || stored < 0 || s.At(store).Get(ir.WriteMask)>>stored&1 == 0 {
 		return ir.Src{}, false
 	}
-	return ir.Chan(s.Arg(store, 0), c), true
+	return ir.Chan(s.Arg(store, 0), stored), true
 }
 
 // add makes a goal of an instruction. With bothWays, a comparison must come out true and false.

@@ -2,11 +2,11 @@ package verifier
 
 import (
 	"math"
+	"slices"
 
 	"nirlab/internal/interp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
-	"nirlab/internal/raster"
 )
 
 // An input has enough invocations to fill the widest thread and start another.
@@ -29,7 +29,7 @@ type input struct {
 	// solo runs one vertex, one pixel or one workgroup, which have fewer ways to race.
 	solo   bool
 	budget int
-	// subgroupLanes is the width of the compute stage in all forms, or 0 if they may group invocations differently.
+	// subgroupLanes is the width of a workgroup's threads in all forms, or 0 if they may differ.
 	subgroupLanes int
 	// pins has the words that steering has set. uniforms lists the members that it may set.
 	pins     pins
@@ -41,6 +41,10 @@ type outcome struct {
 	*input
 	resources *machine.Resources
 	vertices  []machine.Vertex
+	groups    [ir.StageCount][]group // of the stages before the rasterizer
+	records   [ir.StageCount]int     // see block.record
+	feed      feed                   // of the stage that ran last
+	payload   []uint32
 	primitive machine.Primitive
 	quads     []machine.Quad
 	watch     *interp.Watch // nil unless the run was watched
@@ -62,8 +66,10 @@ func (in *input) interpret(p *ir.Program, watched bool) *outcome {
 
 func (in *input) interpreters(p *ir.Program, watch *interp.Watch) machine.Program {
 	program := interp.Program(p, watch)
-	if compute, ok := program[ir.Compute].Executor.(*interp.Interpreter); ok {
-		compute.SubgroupLanes = int32(in.subgroupLanes)
+	for stage := range ir.Stage(ir.StageCount) {
+		if interpreter, isThere := program[stage].Executor.(*interp.Interpreter); isThere && stage.HasWorkgroups() {
+			interpreter.SubgroupLanes = int32(in.subgroupLanes)
+		}
 	}
 	return program
 }
@@ -81,9 +87,14 @@ func (in *input) runWithin(o *outcome, budget int, program machine.Program) *out
 	o.resources = in.newResources()
 	o.resources.Budget = budget
 	runners := [...]func(machine.Stage){
-		ir.Vertex:   o.runVertices,
-		ir.Fragment: o.runQuads,
-		ir.Compute:  o.runWorkgroups,
+		ir.Vertex:      o.runVertices,
+		ir.TessControl: o.runPatches,
+		ir.TessEval:    o.runDomains,
+		ir.Geometry:    o.runGeometry,
+		ir.Task:        o.runTasks,
+		ir.Mesh:        o.runMeshes,
+		ir.Fragment:    o.runQuads,
+		ir.Compute:     o.runWorkgroups,
 	}
 	for stage, run := range runners {
 		if program[stage].Executor != nil && o.err == nil {
@@ -99,39 +110,20 @@ func (in *input) newResources() *machine.Resources {
 	return resources
 }
 
-func (o *outcome) runVertices(stage machine.Stage) {
-	count := inputVertices
-	if o.solo {
-		count = 1
-	}
-	seed := o.seed.Named("vertices")
-	first := o.pins.or(uint32(seed.Below(2)), firstVertexPin, 0)
-	instance := o.pins.or(uint32(seed.At(0).Below(4)), instancePin, 0)
-	o.vertices = make([]machine.Vertex, count)
-	for i := range o.vertices {
-		v := &o.vertices[i]
-		v.ID = first + uint32(i)
-		v.First = first
-		v.Instance = instance
-		o.seedInputs(o.source.Stage(ir.Vertex), v.In[:], seed, i)
-	}
-	o.err = stage.ShadeVertices(stage.Bind(o.resources), o.vertices)
-	for i := range o.vertices {
-		raster.ClampColors(&o.vertices[i].Out)
-	}
-}
-
 // seedInputs gives each component of a stage's inputs a value of its kind, at
-// one vertex. Some slots are the same all over the triangle, since
+// one vertex or of a patch. Some slots are the same all over the triangle, since
 // interpolation would wash out their special values.
-func (in *input) seedInputs(s *ir.Shader, slots [][ir.MaxComps]uint32, seed machine.Seed, vertex int) {
+func (in *input) seedInputs(s *ir.Shader, ofPatch bool, slots [][ir.MaxComps]uint32, seed machine.Seed, vertex int) {
 	for _, c := range components(s, ir.ModeIn) {
+		if c.variable.Patch != ofPatch {
+			continue
+		}
 		own, slot := vertex, seed.At(uint64(c.slot))
 		if in.spread != machine.Tame && vertex < corners && slot.Below(2) == 0 {
 			own = 0
 		}
 		seeded := slot.At(uint64(own*ir.MaxComps)+uint64(c.comp)).Value(c.kind, in.spread)
-		slots[c.slot][c.comp] = in.pins.or(seeded, inputPin(s.Stage), c.position())
+		slots[c.slot][c.comp] = in.pins.word(inputPin(s.Stage, ofPatch, c.position()), seeded)
 	}
 }
 
@@ -156,45 +148,41 @@ func (o *outcome) runQuads(stage machine.Stage) {
 // soloPixel returns the lane of the one pixel that a solo input covers.
 func (in *input) soloPixel() int { return in.seed.Named("quads").Below(machine.QuadLanes) }
 
-// isLinked reports whether a program's vertex stage feeds its fragment stage, and nothing else.
-func isLinked(p *ir.Program) bool {
-	vertex := p.Stage(ir.Vertex)
-	return vertex != nil && p.Stage(ir.Fragment) != nil && !vertex.Separate
-}
-
 // isRasterized reports whether the rasterizer makes a varying.
 func isRasterized(slot int) bool { return slot == ir.SlotPointCoord || slot == ir.SlotPrimitive }
 
-// setUpTriangle takes the varyings from the first three vertices. It seeds those that the
-// rasterizer makes, and all of them unless the stages are linked: others may lie between.
+// setUpTriangle takes the varyings from the first three vertices that the last stage offers. It seeds
+// those that the rasterizer makes, and all of them unless the stages are linked: others may lie between.
 func (o *outcome) setUpTriangle(seed machine.Seed) {
 	var triangle [corners]machine.Slots
-	linked := isLinked(o.source)
+	s := o.source.Stage(ir.Fragment)
+	producer := producerOf(o.source, s)
+	o.forgetVaryings()
+	if o.feed.vertices == nil {
+		o.feed.vertices = []block{missingBlock}
+	}
 	for i := range triangle {
-		o.seedInputs(o.source.Stage(ir.Fragment), triangle[i][:], seed.Named("varyings"), i)
-		for slot := 0; slot < ir.SlotCount && linked; slot++ {
+		o.seedInputs(s, false, triangle[i][:], seed.Named("varyings"), i)
+		for slot := 0; slot < ir.SlotCount && producer != nil; slot++ {
 			if isRasterized(slot) {
 				continue
 			}
-			vertex := i % len(o.vertices)
-			triangle[i][slot] = o.vertices[vertex].Out[slot]
-			o.handOn(vertex, slot)
+			from := o.feed.vertices[i%len(o.feed.vertices)]
+			if isPerPrimitive(producer, slot) {
+				from = o.feed.own
+			}
+			triangle[i][slot] = from.Slots[slot]
+			o.handOn(producer.Stage, from, slot, false)
 		}
 	}
 	o.primitive.SetPlanes([3]*machine.Slots{&triangle[0], &triangle[1], &triangle[2]})
 	o.primitive.FrontFacing = seed.Below(2) == 0
 }
 
-// handOn tells the watch and the trace that a varying hangs on a vertex's output.
-func (o *outcome) handOn(vertex, slot int) {
-	for c := range ir.MaxComps {
-		if w := o.watch; w != nil {
-			w.Varyings[slot][c] = w.Varyings[slot][c].Join(w.Invocations[ir.Vertex][vertex].Outputs[slot][c])
-		}
-		if t := o.trace; t != nil {
-			t.Varyings[slot][c] = t.Join(t.Varyings[slot][c], t.Invocations[ir.Vertex][vertex].Outputs[slot][c])
-		}
-	}
+func isPerPrimitive(s *ir.Shader, slot int) bool {
+	return s.Stage == ir.Mesh && slices.ContainsFunc(s.Vars, func(v ir.Variable) bool {
+		return v.PerPrimitive && int32(slot) >= v.Location && int32(slot) < v.Location+s.SlotsOf(&v)
+	})
 }
 
 // seedQuad puts a quad somewhere inside the triangle, and in a column of the window that is its own.
@@ -285,7 +273,7 @@ func components(s *ir.Shader, mode ir.Mode) (list []component) {
 	}
 	for i := range s.Vars {
 		if v := &s.Vars[i]; v.Mode == mode {
-			walk(v, v.Type, v.Location*ir.MaxComps+v.Component)
+			walk(v, s.SlotType(v), v.Location*ir.MaxComps+v.Component)
 		}
 	}
 	return list

@@ -12,8 +12,9 @@ import (
 
 // pin names one word of an input that steering can set.
 type pin struct {
-	kind pinKind
-	name string // of a buffer, or the key of a uniform
+	kind  pinKind
+	stage ir.Stage // of an input
+	name  string   // of a buffer, or the key of a uniform
 	// index counts the components of inputs from slot 0, or else a uniform's components, a buffer's words, or axes.
 	index int
 }
@@ -21,13 +22,14 @@ type pin struct {
 type pinKind uint8
 
 const (
-	attributePin pinKind = iota // at every vertex
-	varyingPin                  // all over the triangle
+	vertexInputPin pinKind = iota // at every vertex, and so all over a triangle
+	patchInputPin
 	uniformPin
 	bufferPin
 	pixelPin // where the first quad is
 	firstVertexPin
 	instancePin
+	primitivePin // the first one's gl_PrimitiveID
 	workgroupPin // of the last workgroup
 )
 
@@ -37,12 +39,17 @@ const lastPixel, lastWorkgroup = 1<<14 - 1, 1<<16 - 2
 // pins holds the words of an input that are set, and not seeded.
 type pins map[pin]uint32
 
-// or returns a word if it is set, and otherwise the seeded one.
-func (p pins) or(seeded uint32, kind pinKind, index int) uint32 {
-	if word, isSet := p[pin{kind: kind, index: index}]; isSet {
+// word returns a word if it is set, and otherwise the seeded one.
+func (p pins) word(which pin, seeded uint32) uint32 {
+	if word, isSet := p[which]; isSet {
 		return word
 	}
 	return seeded
+}
+
+// or is word for a pin that has no name.
+func (p pins) or(seeded uint32, kind pinKind, index int) uint32 {
+	return p.word(pin{kind: kind, index: index}, seeded)
 }
 
 // pinned returns the input with more of its words set.
@@ -57,7 +64,7 @@ func (in *input) pinned(more pins) *input {
 // setUniform gives a member the values that are set, and leaves it seeded in its other components.
 func (in *input) setUniform(resources *machine.Resources, member *machine.Member) {
 	for c := range int(member.Columns * member.Rows) {
-		if word, isSet := in.pins[pin{uniformPin, member.Key, c}]; isSet {
+		if word, isSet := in.pins[pin{kind: uniformPin, name: member.Key, index: c}]; isSet {
 			words := resources.AppendValue(nil, member)
 			words[c] = word
 			resources.Uniforms[member.Key] = words
@@ -90,11 +97,12 @@ func (in *input) bufferPins() []pin {
 
 // uniformsOf lists the members that an application sets, as the source declares them.
 func uniformsOf(source *ir.Program) (list []*machine.Member) {
-	driverState := machine.NewResources(0, machine.Tame, windowSize).Uniforms
+	driver := machine.NewResources(0, machine.Tame, windowSize)
+	driver.SetPatchVertices(1)
 	for _, s := range source.Shaders {
 		for _, members := range machine.NewLayout(s).Members {
 			for i := range members {
-				if members[i].Rows > 0 && driverState[members[i].Key] == nil {
+				if members[i].Rows > 0 && driver.Uniforms[members[i].Key] == nil {
 					list = append(list, &members[i])
 				}
 			}
@@ -103,10 +111,10 @@ func uniformsOf(source *ir.Program) (list []*machine.Member) {
 	return list
 }
 
-// inputPin returns the kind of pin that sets a stage's inputs.
-func inputPin(stage ir.Stage) pinKind {
-	if stage == ir.Vertex {
-		return attributePin
+// inputPin returns the pin that sets an input of a stage.
+func inputPin(stage ir.Stage, ofPatch bool, position int) pin {
+	if ofPatch {
+		return pin{kind: patchInputPin, stage: stage, index: position}
 	}
-	return varyingPin
+	return pin{kind: vertexInputPin, stage: stage, index: position}
 }

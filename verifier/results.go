@@ -14,8 +14,10 @@ import (
 // site is where a program leaves one word of its results.
 type site struct {
 	area       area
-	invocation int // a vertex or a pixel
-	slot, comp int // comp alone is a word of a buffer
+	stage      ir.Stage // of a group
+	invocation int      // a group or a pixel
+	element    int      // a block of the group
+	slot, comp int      // comp alone is a word of a buffer or of a shape
 	name       string
 	position   [3]int32 // in an image
 }
@@ -23,8 +25,9 @@ type site struct {
 type area uint8
 
 const (
-	vertexOutput area = iota
-	coverage          // 1 if the pixel is kept
+	blockOutput area = iota
+	shapeWord
+	coverage // 1 if the pixel is kept
 	pixelOutput
 	bufferWord
 	imageTexel
@@ -34,33 +37,12 @@ const (
 func sites(a, b *outcome) iter.Seq[site] {
 	type walker func(a, b *outcome, yield func(site) bool) bool
 	return func(yield func(site) bool) {
-		for _, walk := range []walker{vertexSites, pixelSites, bufferSites, imageSites} {
+		for _, walk := range []walker{groupSites, pixelSites, bufferSites, imageSites} {
 			if !walk(a, b, yield) {
 				return
 			}
 		}
 	}
-}
-
-// reachesRasterizer reports whether a vertex output matters even if the fragment stage does not read it.
-func reachesRasterizer(slot int) bool {
-	return slot == ir.SlotPosition || slot == ir.SlotPointSize || slot == ir.SlotLayer || slot == ir.SlotViewport ||
-		slot >= ir.SlotClipDist0 && slot < ir.SlotPrimitive
-}
-
-func vertexSites(a, _ *outcome, yield func(site) bool) bool {
-	linked := isLinked(a.source)
-	for slot := range ir.SlotCount {
-		if linked && !reachesRasterizer(slot) {
-			continue
-		}
-		for i := range len(a.vertices) * ir.MaxComps {
-			if !yield(site{area: vertexOutput, invocation: i / ir.MaxComps, slot: slot, comp: i % ir.MaxComps}) {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 func pixelSites(a, b *outcome, yield func(site) bool) bool {
@@ -133,8 +115,13 @@ func (o *outcome) image(name string) *machine.Texture {
 func (o *outcome) bits(at site) uint32 {
 	quad, lane := at.invocation/machine.QuadLanes, at.invocation%machine.QuadLanes
 	switch at.area {
-	case vertexOutput:
-		return o.vertices[at.invocation].Out[at.slot][at.comp]
+	case blockOutput:
+		return o.blockAt(at).Slots[at.slot][at.comp]
+	case shapeWord:
+		if shape := o.groupAt(at).shape; at.comp < len(shape) {
+			return shape[at.comp]
+		}
+		return 0
 	case coverage:
 		return uint32(o.quads[quad].Covered >> lane & 1)
 	case pixelOutput:
@@ -152,8 +139,10 @@ func (o *outcome) slack(at site) (slack interp.Slack) {
 		return interp.Exact
 	}
 	switch at.area {
-	case vertexOutput:
-		slack = w.Invocations[ir.Vertex][at.invocation].Outputs[at.slot][at.comp]
+	case blockOutput:
+		slack = o.slackOf(at.stage, o.blockAt(at).record, at.slot, at.comp)
+	case shapeWord:
+		slack = o.doubtOf(at.stage, o.groupAt(at))
 	case coverage:
 		slack = w.Invocations[ir.Fragment][at.invocation].Path
 	case pixelOutput:
@@ -170,8 +159,10 @@ func (o *outcome) slack(at site) (slack interp.Slack) {
 func (o *outcome) origin(at site) interp.Origin {
 	t := o.trace
 	switch at.area {
-	case vertexOutput:
-		return t.Invocations[ir.Vertex][at.invocation].Outputs[at.slot][at.comp]
+	case blockOutput:
+		return o.originOf(at.stage, o.blockAt(at).record, at.slot, at.comp)
+	case shapeWord:
+		return t.Invocations[at.stage][o.groupAt(at).path].Path
 	case coverage:
 		return t.Invocations[ir.Fragment][at.invocation].Path
 	case pixelOutput:

@@ -62,7 +62,7 @@ func (s *solver) invocation(stage ir.Stage) invocation {
 		in.lane = int32(seed.Below(machine.QuadLanes))
 	case stage == ir.Fragment:
 		in.lane = int32(s.run.soloPixel())
-	case stage == ir.Compute && seed.At(0).Below(2) == 0:
+	case (stage.HasWorkgroups() || stage == ir.TessControl) && seed.At(0).Below(2) == 0:
 		in.lane = int32(seed.Below(in.Lanes()))
 	}
 	return in
@@ -138,7 +138,7 @@ func (in invocation) expose(v ir.Value, visited map[ir.Value]bool) bool {
 	switch op := in.s.Op(v); {
 	case op == ir.OpIf:
 		return in.flip(ir.Chan(in.s.Arg(v, 0), 0))
-	case op == ir.OpStoreOutput && isVarying(in.form.program, in.s, v):
+	case isVarying(in.form.program, in.s, v):
 		return in.exposeVarying(v)
 	case in.s.Comps(v) == 0:
 		return in.keepPixel()
@@ -177,13 +177,13 @@ func (in invocation) isMasked(v ir.Value, operand int) bool {
 }
 
 func (in invocation) exposeVarying(store ir.Value) bool {
-	pixel := in.invocation(ir.Fragment)
+	next := in.invocation(consumerOf(in.form.program, in.s).Stage)
 	visited := map[ir.Value]bool{}
 	for _, load := range in.form.readersOf(in.s, store) {
-		if !pixel.RanIn(load, pixel.lane) {
-			return pixel.reach(load)
+		if !next.RanIn(load, next.lane) {
+			return next.reach(load)
 		}
-		if pixel.expose(load, visited) {
+		if next.expose(load, visited) {
 			return true
 		}
 	}

@@ -131,11 +131,15 @@ func (s *search) draw(number int, isReplacement bool) *input {
 	if in.spread == machine.Tame && s.patient {
 		in.budget = patientBudget
 	}
-	if c := s.source.Stage(ir.Compute); c != nil && in.spread != machine.Tame {
-		// A large workgroup makes each instruction dear.
-		const usualLanes = 32
-		in.budget /= max(int(c.WorkgroupSize[0]*c.WorkgroupSize[1]*c.WorkgroupSize[2])/usualLanes, 1)
+	// A large workgroup makes each instruction dear.
+	const usualLanes = 32
+	lanes := usualLanes
+	for _, shader := range s.source.Shaders {
+		if size := shader.WorkgroupSize; shader.Stage.HasWorkgroups() && in.spread != machine.Tame {
+			lanes = max(lanes, int(size[0]*size[1]*size[2]))
+		}
 	}
+	in.budget /= lanes / usualLanes
 	return in
 }
 

@@ -24,11 +24,11 @@ func (in invocation) want(scalar ir.Src, bits uint64) bool {
 	case op == ir.OpBcsel:
 		return in.wantSelect(v, c, bits)
 	case op == ir.OpFFma && in.s.Op(in.s.Arg(v, 1)) == ir.OpLoadFsInputInterpDeltas:
-		return in.wantInput(inputPosition(in.s, in.s.Arg(v, 1), 0), bits) // the ffma interpolates
+		return in.wantInput(in.s.Arg(v, 1), 0, bits) // the ffma interpolates
 	case op.Info().Eval != nil:
 		return in.wantResult(v, c, bits)
 	case isInput(op):
-		return in.wantInput(inputPosition(in.s, v, c), bits)
+		return in.wantInput(v, c, bits)
 	case op == ir.OpLoadUbo || op == ir.OpLoadSsbo:
 		return in.wantLoad(v, c, bits)
 	}
@@ -89,21 +89,22 @@ func (in invocation) wantPhi(phi ir.Value, c int, bits uint64) bool {
 	return false
 }
 
-// wantInput sets an attribute or a varying. The vertex stage decides those that it writes.
-func (in invocation) wantInput(position int, bits uint64) bool {
-	if in.s.Stage == ir.Vertex {
-		return in.set(pin{kind: attributePin, index: position}, bits)
+// wantInput sets what a load reads of an attribute or a varying. The stage before decides those that it writes.
+func (in invocation) wantInput(load ir.Value, c int, bits uint64) bool {
+	position, ofPatch := inputPosition(in.s, load, c), in.s.ReachesPatch(load)
+	s := producerOf(in.form.program, in.s)
+	isSeeded := s == nil || ofPatch && s.Stage != ir.TessControl ||
+		in.s.Stage == ir.Fragment && isRasterized(position/ir.MaxComps)
+	if isSeeded {
+		return in.set(inputPin(in.s.Stage, ofPatch, position), bits)
 	}
-	if !isLinked(in.form.program) || isRasterized(position/ir.MaxComps) {
-		return in.set(pin{kind: varyingPin, index: position}, bits)
-	}
-	vertex := in.invocation(ir.Vertex)
-	for v := range vertex.s.All() {
-		if vertex.s.Op(v) != ir.OpStoreOutput {
+	producer := in.invocation(s.Stage)
+	for v := range s.All() {
+		if !isOutputStore(s.Op(v)) || !producer.RanIn(v, producer.lane) {
 			continue
 		}
-		if scalar, writes := storedAt(vertex.s, v, position); writes {
-			return vertex.want(scalar, bits)
+		if scalar, writes := storedFor(s, v, in.s, load, c); writes && producer.want(scalar, bits) {
+			return true
 		}
 	}
 	return false
@@ -125,12 +126,12 @@ func (in invocation) wantLoad(load ir.Value, c int, bits uint64) bool {
 		if member.Kind == ir.Bool {
 			bits = min(bits, 1)
 		}
-		return in.set(pin{uniformPin, member.Key, component}, bits)
+		return in.set(pin{kind: uniformPin, name: member.Key, index: component}, bits)
 	}
 	buffers := in.run.resources.SeededBuffers
 	for _, name := range slices.Sorted(maps.Keys(buffers)) {
 		if buffers[name] == in.Bindings().StorageBuffer(unit) && offset < buffers[name].Size() {
-			return in.set(pin{bufferPin, name, int(offset / machine.WordBytes)}, bits)
+			return in.set(pin{kind: bufferPin, name: name, index: int(offset / machine.WordBytes)}, bits)
 		}
 	}
 	return false
@@ -148,6 +149,8 @@ func (in invocation) wantSystemValue(v ir.Value, c int, bits uint64) bool {
 		return bits <= math.MaxInt32-inputVertices && in.set(pin{kind: firstVertexPin}, bits)
 	case op == ir.OpLoadInstanceID:
 		return bits <= math.MaxInt32 && in.set(pin{kind: instancePin}, bits)
+	case op == ir.OpLoadPrimitiveID:
+		return bits <= math.MaxInt32-inputVertices && in.set(pin{kind: primitivePin}, bits)
 	case op == ir.OpLoadWorkgroupID:
 		return bits <= lastWorkgroup && in.set(pin{kind: workgroupPin, index: c}, bits)
 	}

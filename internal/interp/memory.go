@@ -22,7 +22,7 @@ func (m *memory) reset(bytes int, watched bool) {
 	m.bytes = m.bytes[:0]
 	if watched {
 		for range m.words {
-			m.slacks = append(m.slacks, undefined(Unwritten, 0))
+			m.slacks = append(m.slacks, NeverWritten)
 		}
 	}
 }

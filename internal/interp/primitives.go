@@ -89,6 +89,7 @@ func (in *Interpreter) ShadeGeometry(b *machine.Bindings, invocations []machine.
 			for _, found := range vertices {
 				in.report(found, lane, lane+1)
 			}
+			in.report(findings{}, lane, lane+1)
 		}
 	}
 	return nil
@@ -113,6 +114,7 @@ func (in *Interpreter) RunTask(b *machine.Bindings, task *machine.Task) error {
 	if in.traced != nil {
 		in.traced.collectPayload()
 	}
+	in.report(findings{}, 0, in.lanes)
 	return nil
 }
 
@@ -135,6 +137,7 @@ func (in *Interpreter) RunMesh(b *machine.Bindings, mesh *machine.Mesh) error {
 	for i := range mesh.Primitives {
 		in.collectShared(len(mesh.Vertices)+i, &mesh.Primitives[i])
 	}
+	in.report(findings{}, 0, in.lanes)
 	return nil
 }
 

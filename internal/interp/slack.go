@@ -22,6 +22,9 @@ const Exact Slack = 0
 // at will: it hangs on a NaN, an infinity, or a comparison that is nearly a tie.
 var Unbounded = Slack(math.Inf(1))
 
+// NeverWritten is the slack of an output or of memory that nothing has stored to.
+var NeverWritten = undefined(Unwritten, 0)
+
 // Cause is why a value is undefined. Of two causes, the later one is kept.
 type Cause int32
 

@@ -33,7 +33,6 @@ type Trace struct {
 	// Wanted says which instructions to follow.
 	Wanted func(ir.Stage, ir.Value) bool
 	// Varyings, PatchVaryings, Payload and Invocations have origins where a Watch has slacks.
-	// A task's Invocations have only a Path.
 	Varyings, PatchVaryings [ir.SlotCount][ir.MaxComps]Origin
 	Payload                 []Origin
 

@@ -37,12 +37,10 @@ func (t *StageTrace) loadPayload(v ir.Value, lane int32) {
 
 func (t *StageTrace) collectPayload() {
 	words := t.in.payload.words
-	path := t.pathOf(0, t.in.lanes)
 	t.trace.Payload = make([]Origin, len(words))
 	for i := range words {
 		t.trace.Payload[i] = t.trace.words[&words[i]]
 	}
-	t.trace.Invocations[ir.Task] = append(t.trace.Invocations[ir.Task], InvocationOrigins{Path: path})
 }
 
 func (t *StageTrace) originsOf(words []uint32, slots int) [][ir.MaxComps]Origin {

@@ -16,7 +16,8 @@ type Watch struct {
 	Payload []Slack
 
 	// Invocations has the vertices and the pixels, in the order they were given or emitted. After a patch's
-	// vertices come its own outputs, and after those of a mesh its primitives.
+	// vertices come its own outputs, and after those of a mesh its primitives. A geometry invocation,
+	// a task and a mesh each end with an entry that has only a Path.
 	Invocations [ir.Compute][]Invocation
 	// Paths joins the slack of every decision that any invocation took.
 	Paths Slack
