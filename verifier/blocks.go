@@ -86,7 +86,7 @@ func isCompared(p *ir.Program, s *ir.Shader, slot int) bool {
 	case s.Separate:
 		return true
 	case p.Next(s) == nil:
-		return slot < ir.SlotVar0
+		return slot < ir.SlotVar0 || s.Vulkan
 	}
 	return slot == ir.SlotPosition || slot == ir.SlotPointSize || slot >= ir.SlotClipDist0 && slot < ir.SlotVar0
 }

@@ -153,7 +153,10 @@ func (s *search) count(reference *outcome) {
 		s.patient = s.patient || isTame
 	} else if hazard := reference.hazard(); hazard != interp.Exact {
 		s.addInconclusive(hazard.Why())
-		s.solo = s.solo || isTame && hazard.Cause() == interp.Race
+		// An array that gl_PrimitiveID indexes may have room only for the first few.
+		hasPrimitives := reference.groups[ir.TessEval] != nil || reference.groups[ir.Geometry] != nil
+		mayBeTooMany := hazard.Cause() == interp.OutOfRange && hasPrimitives && s.result.Conclusive == 0
+		s.solo = s.solo || isTame && (hazard.Cause() == interp.Race || mayBeTooMany)
 	} else {
 		s.result.Conclusive++
 	}

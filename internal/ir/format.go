@@ -178,6 +178,7 @@ func (v *Variable) properties() []property {
 		flag("per_primitive", &v.PerPrimitive),
 		flag("explicit", &v.Explicit),
 		flag("captured", &v.Captured),
+		flag("unsplit", &v.Unsplit),
 		number("offset", &v.Offset),
 		number("unit", &v.Unit),
 		number("binding", &v.Binding),
@@ -234,6 +235,6 @@ func edgeName(op Op) string {
 // needsSecondVersion reports whether the declarations have something that version 1 of the text lacks.
 func (s *Shader) needsSecondVersion() bool {
 	isFirstStage := s.Stage == Vertex || s.Stage == Fragment || s.Stage == Compute
-	isNew := func(v Variable) bool { return v.Explicit || v.Captured || v.PerPrimitive }
+	isNew := func(v Variable) bool { return v.Explicit || v.Captured || v.Unsplit || v.PerPrimitive }
 	return !isFirstStage || s.ColorsClamped || s.CubesNormalized || s.Captures || slices.ContainsFunc(s.Vars, isNew)
 }

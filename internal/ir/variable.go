@@ -56,6 +56,7 @@ type Variable struct {
 	PerPrimitive bool // belongs to a primitive of a mesh
 	Explicit     bool // its location is the source's own, so OpenGL's linker does not pack it
 	Captured     bool // transform feedback takes it, so linking leaves it whole
+	Unsplit      bool // the way it was read keeps OpenGL's linker from taking it apart
 
 	// Offset places the variable in the default block, in shared memory, in
 	// the task payload, or in its atomic counter buffer.

@@ -2,6 +2,7 @@
 package deref
 
 import (
+	"math"
 	"slices"
 
 	"nirlab/internal/ir"
@@ -96,6 +97,17 @@ func (p *Path) addElement(s *ir.Shader, v ir.Value, parent *ir.Type) {
 // FirstIndirect returns the first step whose index is no constant, or -1.
 func (p *Path) FirstIndirect() int {
 	return slices.IndexFunc(p.Steps, func(step Step) bool { return step.Index != ir.None })
+}
+
+// Choices returns the number of places that the dynamic indices choose among.
+func (p *Path) Choices() int64 {
+	n := int64(1)
+	for _, step := range p.Steps {
+		if step.Index != ir.None {
+			n = min(n*int64(step.Len), math.MaxInt32)
+		}
+	}
+	return n
 }
 
 // Constant returns how far the fields and the constant indices move.

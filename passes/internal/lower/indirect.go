@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"math"
 	"slices"
 
 	"nirlab/internal/ir"
@@ -25,7 +24,7 @@ var (
 
 func lowerIndirectTemporaries(c *pass.Context) bool {
 	return lowerIndirect(c.S, ir.Mode.IsPrivate, func(path *deref.Path) bool {
-		return c.Options.LowerIndirectTemporaries || choices(path) <= longestLadder
+		return c.Options.LowerIndirectTemporaries || path.Choices() <= longestLadder
 	})
 }
 
@@ -62,17 +61,6 @@ func lowerIndirect(s *ir.Shader, applies func(ir.Mode) bool, wanted func(*deref.
 		s.Replace(v, l.descend(s.Arg(path.Steps[first].Deref, 0), path.Steps[first:]))
 		return true
 	})
-}
-
-// choices returns the number of places that a path may lead to.
-func choices(path *deref.Path) int64 {
-	n := int64(1)
-	for _, step := range path.Steps {
-		if step.Index != ir.None {
-			n = min(n*int64(step.Len), math.MaxInt32)
-		}
-	}
-	return n
 }
 
 // ladder emits a copy of an access for each element that it may reach.

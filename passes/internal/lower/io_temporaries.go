@@ -89,7 +89,7 @@ func copyVectors(b *ir.Builder, to, from ir.VarID, convert func(ir.Value) ir.Val
 
 func inputsToTemporaries(c *pass.Context) (changed bool) {
 	s := c.S
-	if s.Vulkan || s.Stage.HasTessellation() || !s.Contains(ir.OpDerefArray) {
+	if s.Vulkan || s.Stage.HasTessellation() || !s.Contains(ir.OpDerefArray) && !interpolatesAt(s) {
 		return false
 	}
 	var path deref.Path
@@ -109,12 +109,21 @@ func inputsToTemporaries(c *pass.Context) (changed bool) {
 	})
 	b := atStart(s, ir.Main)
 	for id := range ir.VarID(len(s.Vars)) {
-		if dynamic[id] != nil && !interpolated[id] && isUnpacked(s, s.Var(id)) {
-			copyInput(&b, id, dynamic[id], isCutUp(c, s.Var(id)))
+		switch v := s.Var(id); {
+		case dynamic[id] != nil && !interpolated[id] && isUnpacked(s, v):
+			copyInput(&b, id, dynamic[id], isCutUp(c, v))
 			changed = true
+		case interpolated[id], dynamic[id] != nil && s.Stage == ir.Fragment && !isArrayOfVectors(s, v.Type):
+			changed = changed || !v.Unsplit
+			v.Unsplit = true
 		}
 	}
 	return changed
+}
+
+func interpolatesAt(s *ir.Shader) bool {
+	return s.Contains(ir.OpInterpDerefAtOffset) || s.Contains(ir.OpInterpDerefAtSample) ||
+		s.Contains(ir.OpInterpDerefAtCentroid)
 }
 
 // isUnpacked reports whether Mesa reads an input that has a dynamic index from a private copy.

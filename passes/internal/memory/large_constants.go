@@ -28,7 +28,9 @@ type table struct {
 	block    ir.BlockID
 	read     bool
 	rejected bool
-	base     int32 // in the constant data
+	// reach is the most bytes among which one load chooses. Mesa splits off the levels that only constants index.
+	reach int32
+	base  int32 // in the constant data
 }
 
 func largeConstants(c *pass.Context) (changed bool) {
@@ -59,7 +61,7 @@ func largeConstants(c *pass.Context) (changed bool) {
 	return deref.RemoveDead(s) || changed
 }
 
-func (t *table) isConstant() bool { return t.read && !t.rejected }
+func (t *table) isConstant() bool { return t.reach > largestInline && !t.rejected }
 
 // observe takes note of an access. spent counts the bytes of all tables.
 func (t *table) observe(s *ir.Shader, g *ir.CFG, v ir.Value, path *deref.Path, spent *int) {
@@ -70,6 +72,7 @@ func (t *table) observe(s *ir.Shader, g *ir.CFG, v ir.Value, path *deref.Path, s
 		t.rejected = true
 	case s.Op(v) == ir.OpLoadDeref:
 		t.read = true
+		t.reach = max(t.reach, int32(min(path.Choices()*int64(accessed.Size), int64(size))))
 		t.rejected = t.words == nil || !g.Dominates(t.block, g.BlockOf[v])
 	case t.read || path.FirstIndirect() >= 0 || path.OutOfRange || (t.words != nil && t.block != g.BlockOf[v]):
 		t.rejected = true

@@ -12,6 +12,7 @@ func TestDeadWriteVars(t *testing.T) { passtest.Run(t, "dead_write_vars", ir.Opt
 func TestLargeConstants(t *testing.T) {
 	passtest.Run(t, "large_constants", ir.Options{}, LargeConstants)
 }
-func TestAccess(t *testing.T)    { passtest.Run(t, "access", ir.Options{}, Access) }
-func TestSplit(t *testing.T)     { passtest.Run(t, "split", ir.Options{}, Split) }
-func TestVectorize(t *testing.T) { passtest.Run(t, "vectorize", ir.Options{}, Vectorize) }
+func TestAccess(t *testing.T)        { passtest.Run(t, "access", ir.Options{}, Access) }
+func TestSplit(t *testing.T)         { passtest.Run(t, "split", ir.Options{}, Split) }
+func TestVectorize(t *testing.T)     { passtest.Run(t, "vectorize", ir.Options{}, Vectorize) }
+func TestCombineStores(t *testing.T) { passtest.Run(t, "combine_stores", ir.Options{}, CombineStores) }

@@ -42,7 +42,7 @@ func (l *link) pinSide(s *ir.Shader, mode ir.Mode) {
 
 // isAlwaysKept reports whether something other than a stage may read a variable.
 func (l *link) isAlwaysKept(variable *ir.Variable) bool {
-	return variable.Captured || variable.Explicit && l.consumer == nil
+	return variable.Captured || l.consumer == nil && (variable.Explicit || l.producer.Vulkan)
 }
 
 func (l *link) pieceOf(s *ir.Shader, variable *ir.Variable) piece {
@@ -56,7 +56,7 @@ func (l *link) pieceOf(s *ir.Shader, variable *ir.Variable) piece {
 	inner := s.Type(s.Innermost(variable.Type))
 	isSplit := t.Shape == ir.ShapeVector && t.Scalar.Bits == 32 && (!variable.Patch || t.Comps == 1)
 	switch {
-	case l.isAlwaysKept(variable), t.Shape == ir.ShapeStruct && !isPacked, isDynamic && !isSplit:
+	case l.isAlwaysKept(variable), variable.Unsplit, t.Shape == ir.ShapeStruct && !isPacked, isDynamic && !isSplit:
 		return byVariable
 	case isDynamic:
 		return byComponent

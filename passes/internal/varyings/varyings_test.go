@@ -23,7 +23,7 @@ func runGoldens(t *testing.T, pattern string, options ir.Options) {
 			t.Fatal(faults)
 		}
 		before, c := program.String(), &pass.Context{Program: program, Options: options}
-		for _, p := range []*pass.Pass{Propagate, RemoveUnused, Compact} {
+		for _, p := range []*pass.Pass{Propagate, RemoveUnused, Compact, Unify} {
 			if !p.Run(c) {
 				continue
 			}
