@@ -100,7 +100,8 @@ func hasRoom(s *ir.Shader, slot, comp int) bool {
 	case ir.Isolines:
 		outer, inner = 2, 0
 	}
-	return !(slot == ir.SlotTessLevelOuter && comp >= outer || slot == ir.SlotTessLevelInner && comp >= inner)
+	isDropped := slot == ir.SlotTessLevelOuter && comp >= outer || slot == ir.SlotTessLevelInner && comp >= inner
+	return !isDropped
 }
 
 // verticesFor returns some input vertices of a stage, and tells the watch and the trace of them.

@@ -63,7 +63,8 @@ func shapeName(at site) string {
 	case at.comp == 0:
 		return "the number of vertices of " + groupName(at)
 	}
-	return fmt.Sprintf("the stream, plus %d if it ends a strip, of vertex %d of %s", endsStrip, at.comp-1, groupName(at))
+	return fmt.Sprintf("the stream, plus %d if it ends a strip, of vertex %d of %s",
+		endsStrip, at.comp-1, groupName(at))
 }
 
 func blockOutputName(s *ir.Shader, at site) (string, ir.Kind) {

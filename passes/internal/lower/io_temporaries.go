@@ -137,7 +137,8 @@ func isUnpacked(s *ir.Shader, v *ir.Variable) bool {
 	case ir.Fragment:
 		staysWhole := s.Separate || v.Captured || !isArrayOfVectors(s, v.Type)
 		fillsSlots := s.Type(s.Innermost(v.Type)).Comps == ir.MaxComps
-		return isGeneric && !v.Explicit && !(staysWhole && fillsSlots)
+		isPackedAlready := staysWhole && fillsSlots
+		return isGeneric && !v.Explicit && !isPackedAlready
 	}
 	return true
 }
@@ -159,7 +160,8 @@ func isArrayOfVectors(s *ir.Shader, id ir.TypeID) bool {
 // isCutUp reports whether an input becomes one array for each component.
 func isCutUp(c *pass.Context, v *ir.Variable) bool {
 	s := c.S
-	return s.Stage == ir.Fragment && !s.Separate && !v.Captured && !c.Options.VectorVertex && isArrayOfVectors(s, v.Type)
+	staysWhole := s.Separate || v.Captured || c.Options.VectorVertex
+	return s.Stage == ir.Fragment && !staysWhole && isArrayOfVectors(s, v.Type)
 }
 
 // copyInput makes some loads of an input read from private copies.
