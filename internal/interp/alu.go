@@ -33,6 +33,8 @@ func (in *Interpreter) alu(v ir.Value) {
 			in.derivative(v, c)
 		case op.Info().Channel != 0:
 			in.reduce(v)
+		case op.Is(ir.Composite):
+			in.composite(v, c)
 		case op.Is(ir.Repacks):
 			in.repack(v, c)
 		default:

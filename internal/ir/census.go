@@ -26,7 +26,7 @@ var leastVector [OpCount]uint8
 
 func (info *OpInfo) leastVector() uint8 {
 	switch {
-	case info.Channel != 0, info.Traits&Repacks != 0:
+	case info.Channel != 0, info.Traits&Repacks != 0, info.Traits&Composite != 0 && info.HasFixedWidth():
 		return 1
 	case info.Class == ClassPhi, info.Class == ClassALU && info.Op != OpMov && !info.Op.IsVec():
 		return 2

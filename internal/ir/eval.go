@@ -55,6 +55,8 @@ func (c FloatControls) Eval(op Op, size uint8, result []uint64, read func(i, cha
 			result[comp] = c.EvalScalar(op, size, channel(comp))
 		case op.IsVec():
 			result[comp] = read(comp, 0)
+		case op.Is(Composite):
+			result[comp] = c.evalSteps(op, size, comp, read)
 		case op.Is(Repacks):
 			result[comp] = info.repack(comp, read)
 		case info.Channel != 0:

@@ -43,6 +43,7 @@ const (
 	Repacks                        // turns a vector into a scalar of the same bits, or back
 	AcrossLanes                    // reads the other lanes of its subgroup
 	SlotOffset                     // may have one more source, which counts slots from its Base
+	Composite                      // is defined by simpler ops: see Op.Steps
 
 	pure = HasResult | Removable | Reorderable
 )
@@ -67,13 +68,14 @@ type OpInfo struct {
 	InComps  []uint8
 	OutComps uint8
 	// Eval computes one component, given the size of the unsized operands.
-	// The caller truncates. Derivatives, vecN, reductions and ops that repack have none.
+	// The caller truncates. Derivatives, vecN, reductions, composites and ops that repack have none.
 	Eval func(size uint8, a Args) uint64
 	// EvalIn is Eval for any format of the result, if the op rounds one. See FloatControls.
 	EvalIn func(result fp.Format, size uint8, a Args) uint64
 	// A reduction applies Channel to each component, and joins the results
 	// with Merge from the last component to the first.
 	Channel, Merge Op
+	define         definition // of a composite op
 
 	Indices []Index
 }
@@ -92,7 +94,7 @@ func init() {
 	families := [][]OpInfo{
 		structureOps(), vectorOps(), floatOps(), integerOps(), bitOps(),
 		conversionOps(), packOps(), packedDotOps(), intrinsicOps(), subgroupOps(), discardOps(), textureOps(),
-		stageOps(),
+		stageOps(), compositeOps(),
 	}
 	for _, rows := range families {
 		for _, row := range rows {

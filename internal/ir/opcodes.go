@@ -355,5 +355,10 @@ const (
 	OpQueryLevels
 	OpTextureSamples
 
-	OpCount
+	// The composite ops follow. They go by their names alone, since no pass or back end singles one out.
+	firstComposite
+
+	OpCount = firstComposite + compositeCount
 )
+
+const compositeCount = 120

@@ -2,6 +2,7 @@
 package algebra
 
 import (
+	"nirlab/internal/ir"
 	"nirlab/internal/switches"
 	"nirlab/passes/internal/pass"
 	"nirlab/passes/internal/rules"
@@ -29,10 +30,21 @@ var (
 	SourceMods = laterStage("algebraic_distribute_src_mods",
 		"Moves negation and magnitude to sources, where they are free.", ruletext.SourceModifiers)
 
-	LowerALU = pass.Lowering("lower_alu", "Replaces the ALU ops that the back end lacks.", func(c *pass.Context) bool {
-		return applyRules(c, rules.Selection{LoweringsOnly: true})
-	})
+	LowerALU = pass.Lowering("lower_alu", "Replaces the ALU ops that the back end lacks.", lowerALU)
 )
+
+func lowerALU(c *pass.Context) bool {
+	s := c.S
+	expands := s.ContainsComposite()
+	if expands {
+		for v := range s.All() {
+			if s.Op(v).Is(ir.Composite) {
+				s.Expand(v)
+			}
+		}
+	}
+	return applyRules(c, rules.Selection{LoweringsOnly: true}) || expands
+}
 
 func laterStage(name, help string, stage ruletext.Stage) *pass.Pass {
 	p := pass.Optional(name, help, applyStage(stage))

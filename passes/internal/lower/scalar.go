@@ -28,6 +28,8 @@ func aluToScalar(c *pass.Context) (changed bool) {
 			splitReduction(s, v, !c.Exact && !c.Options.LowerFFma32)
 		case in.Op.Is(ir.Repacks):
 			splitRepack(s, v)
+		case in.Op.Is(ir.Composite) && in.Op.Info().HasFixedWidth():
+			s.Expand(v)
 		case in.Comps > 1:
 			splitChannels(s, v)
 		default:

@@ -14,10 +14,16 @@ const (
 	BeforeFfma
 	Late
 	SourceModifiers
+	BeforeInt64
+	MatrixProducts
+	IntegerPromotion // only OpenCL's front end runs it
 )
 
 func (s Stage) String() string {
-	return [...]string{"early", "before_ffma", "late", "distribute_src_mods"}[s]
+	return [...]string{
+		"early", "before_ffma", "late", "distribute_src_mods",
+		"before_lower_int64", "reassociate_matrix_mul", "integer_promotion",
+	}[s]
 }
 
 // Place is a run of characters on one line.
@@ -57,6 +63,8 @@ type Term struct {
 	Int        int64 // also 1 for True
 	Float      float64
 	Args       []*Term
+	// IgnoreExact says that the instruction counts as inexact, whatever its flags: ignore_exact(op, ...).
+	IgnoreExact bool
 }
 
 // Count returns the number of terms in the tree.
