@@ -26,7 +26,8 @@ func ruleChecksOf(rules *passes.Rules) (checks []func() experiment.RuleCheck) {
 
 func ruleCheckOf(check passes.Check) experiment.RuleCheck {
 	return experiment.RuleCheck{
-		Rule: check.Rule.Text, Line: check.Rule.Line, Verdict: check.Verdict, Wrong: check.Failed,
+		Rule: check.Rule.Text, Line: check.Rule.Line, InBase: check.Rule.InBase,
+		Verdict: check.Verdict, Wrong: check.Failed,
 		Tried: check.Tried, Summary: check.Summary, Counterexample: check.Counterexample, LeftOut: check.LeftOut,
 	}
 }

@@ -30,10 +30,13 @@ func (c *Comparison) Report(
 func rulesCaveat(compiler *Compiler, side string) []report.Caveat {
 	caveat := report.Caveat{What: "Parts of the rules " + side + " that were not applied as written"}
 	for _, d := range compiler.RuleDiagnostics() {
-		if d.Line > 0 {
-			caveat.Add(fmt.Sprint("line ", d.Line))
-		} else {
+		switch {
+		case d.Line == 0:
 			caveat.Add(d.Text)
+		case d.File == experiment.InBase:
+			caveat.Add(fmt.Sprintf("line %d of the base", d.Line))
+		default:
+			caveat.Add(fmt.Sprint("line ", d.Line))
 		}
 	}
 	if caveat.Count == 0 {

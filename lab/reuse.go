@@ -22,7 +22,7 @@ const recordBytes = 1024
 
 // cacheKeys spell out what decides a compiler's results.
 type cacheKeys struct {
-	switches, rules cacheKey
+	switches, rules cacheKey // the base counts among the switches
 	// backEnd is all that the back end reads besides the IR.
 	backEnd cacheKey
 }
@@ -33,7 +33,8 @@ func cacheKeysOf(side *compile.Side, config experiment.Config) cacheKeys {
 	for _, sw := range side.Backend.Switches() {
 		backEnd = append(backEnd, side.Settings.Value(sw))
 	}
-	return cacheKeys{keyOf(fmt.Sprint(target, side.Settings)), keyOf(config.Rules), keyOf(strings.Join(backEnd, " "))}
+	switches := keyOf(fmt.Sprint(target, side.Settings, keyOf(config.Base)))
+	return cacheKeys{switches, keyOf(config.Rules), keyOf(strings.Join(backEnd, " "))}
 }
 
 // measured is a source's figures, and the ops that its IR had on the way, if it got as far as the back end.

@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,24 +29,27 @@ func (c *Comparison) Snapshot() (*snapshot.Snapshot, []experiment.Diagnostic) {
 
 // Results records what the sides gave for one source: the figures, what they leave out, and why.
 func (c *Comparison) Results(before, after Statistics) snapshot.Results {
+	beforeBase, afterBase := c.experiment.BaseFiles()
+	beforeRules := experiment.PlaceRules(c.Before.RuleDiagnostics(), beforeBase, experiment.BeforeRulesFile)
+	afterRules := experiment.PlaceRules(c.After.RuleDiagnostics(), afterBase, experiment.AfterRulesFile)
+	afterRules = slices.DeleteFunc(afterRules, func(d experiment.Diagnostic) bool { return slices.Contains(beforeRules, d) })
 	return snapshot.Results{
 		Before:   snapshot.FiguresOf(before.Stages),
 		After:    snapshot.FiguresOf(after.Stages),
 		Coverage: new(CoverageOf(before, after)),
 		Messages: slices.Concat(
-			messages(experiment.BeforeRulesFile, c.Before.RuleDiagnostics()),
-			messages(experiment.AfterRulesFile, c.After.RuleDiagnostics()),
-			messages("", Diagnostics(before, after)),
+			messages(beforeRules),
+			messages(afterRules),
+			messages(Diagnostics(before, after)),
 		),
 	}
 }
 
 // messages spells out the first diagnostics about a file, and counts the rest.
-func messages(file string, diagnostics []experiment.Diagnostic) []string {
+func messages(diagnostics []experiment.Diagnostic) []string {
 	const most = 20
 	var list []string
 	for _, d := range diagnostics[:min(most, len(diagnostics))] {
-		d.File = cmp.Or(file, d.File)
 		// A snapshot repeats a bug as well as the link in its message does.
 		d.Text, _, _ = strings.Cut(d.Text, local.Site+"#")
 		list = append(list, d.Error())

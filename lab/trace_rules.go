@@ -26,7 +26,7 @@ func (log firingLog) reports(all []passes.RuleReport) []experiment.RuleReport {
 			Firings: log[r.Rule],
 			Miss:    r.Miss,
 		}
-		if r.Rule.Topic == "" {
+		if r.Rule.Topic == "" && !r.Rule.InBase {
 			reports[i].Line = r.Rule.Line
 		}
 	}

@@ -95,7 +95,7 @@ func Warnings(program *ir.Program, config Config, defaults switches.Settings) []
 func (config Config) idleChange(passes []*pipeline.Pass[*stage], defaults switches.Settings) string {
 	if config.Rules != nil {
 		for _, rules := range config.Rules.set.Stages() {
-			applies := func(p *pipeline.Pass[*stage]) bool { return p.Name == passOfStage[rules].Switch.Name }
+			applies := func(p *pipeline.Pass[*stage]) bool { return p.Name == applierOf(rules) }
 			if slices.ContainsFunc(passes, applies) {
 				return fmt.Sprintf("your %s rules", rules)
 			}

@@ -19,6 +19,7 @@ type RuleReport struct {
 // ruleWatcher serves a Config's OnRewrite and OnRules.
 type ruleWatcher struct {
 	config Config
+	set    *rules.Set // or nil
 	user   []*rules.Rule
 	misses []rules.Miss
 	fired  map[*rules.Rule]int
@@ -27,14 +28,13 @@ type ruleWatcher struct {
 // startRules hands the user's rules to the engine. The result ends the compile's use of it.
 func (c *compile) startRules() (finish func()) {
 	w, engine := &ruleWatcher{config: c.Config}, algebra.Engine(&c.context)
-	var set *rules.Set
 	if c.Rules != nil {
-		set, w.user = c.Rules.set, c.Rules.set.User
+		w.set, w.user = c.Rules.set, c.Rules.set.User
 	}
 	if c.OnRules != nil {
 		w.misses, w.fired = make([]rules.Miss, len(w.user)), map[*rules.Rule]int{}
 	}
-	engine.Start(set, w.observe, w.misses)
+	engine.Start(w.set, w.observe, w.misses)
 	return func() {
 		engine.Start(nil, nil, nil)
 		if c.OnRules != nil {
@@ -65,7 +65,7 @@ func (w *ruleWatcher) reports(plan *pipeline.Plan[*stage]) []RuleReport {
 	var reports []RuleReport
 	for i, rule := range w.user {
 		report, miss := w.report(rule), w.misses[i]
-		applier := passOfStage[rule.Source.Stage].Switch.Name
+		applier := applierOf(rule.Source.Stage)
 		switch {
 		case report.Fired > 0:
 		case w.config.LoweringsOnly || !w.config.Settings.On(algebra.Algebraic.Switch):
@@ -79,11 +79,9 @@ func (w *ruleWatcher) reports(plan *pipeline.Plan[*stage]) []RuleReport {
 		}
 		reports = append(reports, report)
 	}
-	for _, topic := range rules.Builtin() {
-		for _, rule := range topic.Rules {
-			if w.fired[rule] > 0 {
-				reports = append(reports, w.report(rule))
-			}
+	for _, rule := range w.set.Given() {
+		if w.fired[rule] > 0 {
+			reports = append(reports, w.report(rule))
 		}
 	}
 	slices.SortStableFunc(reports[len(w.user):], func(a, b RuleReport) int { return b.Fired - a.Fired })

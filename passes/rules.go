@@ -24,13 +24,23 @@ var passOfStage = map[ruletext.Stage]*pass.Pass{
 	ruletext.SourceModifiers: algebra.SourceMods,
 }
 
+// applierOf names the pass of a stage, which need not be modelled.
+func applierOf(stage ruletext.Stage) string {
+	if applier := passOfStage[stage]; applier != nil {
+		return applier.Switch.Name
+	}
+	return "algebraic_" + stage.String()
+}
+
 // Rule describes a rewrite rule.
 type Rule struct {
 	Text string `json:"text"` // normalized, on one line
-	// Topic is the file of a built-in rule, and empty for a user's.
+	// Topic is the file of a built-in rule, "base" for one of a whole file, and empty for one that the user adds.
 	Topic string `json:"topic,omitempty"`
-	Line  int    `json:"line"`  // in the user's text, or in the topic's
-	Stage string `json:"stage"` // early, before_ffma, late or distribute_src_mods
+	Line  int    `json:"line"` // in the user's text, or in the topic's
+	// InBase says that the line is the base's. A rule of the user's is made there if a patch changes a loop or a helper.
+	InBase bool   `json:"inBase,omitempty"`
+	Stage  string `json:"stage"` // early, before_ffma, late or distribute_src_mods
 	// Inexact says that the rule may change a float result: it is marked with ~,
 	// or it is a lowering, which decides how its op rounds.
 	Inexact bool `json:"inexact,omitempty"`
@@ -41,6 +51,7 @@ func describe(rule *rules.Rule) Rule {
 		Text:    rule.Text(),
 		Topic:   rule.Topic,
 		Line:    rule.Source.At.Line,
+		InBase:  rule.Source.At.InBase,
 		Stage:   rule.Source.Stage.String(),
 		Inexact: rule.Inexact || rule.IsLowering(),
 	}
@@ -68,6 +79,24 @@ type Rewrite struct {
 func ParseRules(text string) (*Rules, []diag.Diagnostic) {
 	set, diagnostics := rules.Parse(text)
 	return &Rules{set}, diagnostics
+}
+
+// BaseFile is the File of a diagnostic about the base, and not about the user's rules.
+const BaseFile = ruletext.BaseFile
+
+// ParseRulesOver is ParseRules with a whole nir_opt_algebraic.py in place of the built-in rules, unless base is empty.
+// The text may be empty, or a patch to the base. The error, a diag.Diagnostic, is about a base that cannot run.
+func ParseRulesOver(base, text string) (*Rules, []diag.Diagnostic, error) {
+	var loaded *rules.Base
+	if base != "" {
+		var err error
+		loaded, err = rules.LoadBase(base)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	set, diagnostics := rules.ParseOver(loaded, text)
+	return &Rules{set}, diagnostics, nil
 }
 
 // List returns the rules that the user adds, in the order in which they are tried.

@@ -82,7 +82,7 @@ func (c *comparison) compare(e experiment.Experiment, paths []string) (err error
 	var pairs []*lab.Comparison
 	cache := lab.NewCache(compareCacheBytes)
 	for _, e.Platform = range c.platforms {
-		pair, err := c.sides.comparison(e, cache)
+		pair, err := c.sides.comparison(c.cmd, e, cache)
 		if err != nil {
 			return err
 		}

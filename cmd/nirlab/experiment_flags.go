@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,7 @@ import (
 type experimentFlags struct {
 	before, after sideFlags
 	both          []string
+	basePath      string // of both sides
 	caseStudy     string
 }
 
@@ -26,7 +28,12 @@ func (f *experimentFlags) add(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.before.set, "before", nil,
 		"set the target or a switch for the side before, as `NAME=VALUE`")
 	flags.StringArrayVar(&f.after.set, "after", nil, "set the target or a switch for the side after, as `NAME=VALUE`")
-	flags.StringVar(&f.after.rulesPath, "rules", "", "apply the rewrite rules in `FILE` to the side after")
+	flags.StringVar(&f.basePath, "base", "",
+		"on both sides, replace the built-in rules with those of `FILE`, a whole nir_opt_algebraic.py")
+	flags.StringVar(&f.before.basePath, "before-base", "", "take `FILE` as the base of the side before")
+	flags.StringVar(&f.after.basePath, "after-base", "", "take `FILE` as the base of the side after")
+	flags.StringVar(&f.after.rulesPath, "rules", "",
+		"apply the rewrite rules, or the patch to the base, in `FILE` to the side after")
 	flags.StringVar(&f.before.rulesPath, "before-rules", "", "apply the rewrite rules in `FILE` to the side before")
 	flags.StringVar(&f.after.pipelinePath, "pipeline", "",
 		"run the passes of the side after in the order that `FILE` gives")
@@ -56,25 +63,39 @@ func (f *experimentFlags) experiment(cmd *cobra.Command, e experiment.Experiment
 		e.Before = study.Before
 		e.After = study.After
 	}
+	if f.basePath != "" { // it may be standard input, which can be read only once
+		if err := readInto(cmd, &e.Before.Base, f.basePath, "rule"); err != nil {
+			return e, err
+		}
+		e.After.Base = e.Before.Base
+	}
 	err := errors.Join(f.before.configure(cmd, &e.Before, f.both), f.after.configure(cmd, &e.After, f.both))
+	f.before.basePath = cmp.Or(f.before.basePath, f.basePath)
+	f.after.basePath = cmp.Or(f.after.basePath, f.basePath)
 	return e, err
 }
 
 func (f *experimentFlags) reportRules(cmd *cobra.Command, sides *lab.Comparison) error {
-	return errors.Join(
-		reportRules(cmd, f.before.rulesPath, sides.Before),
-		reportRules(cmd, f.after.rulesPath, sides.After),
-	)
+	before := f.before.placeRules(sides.Before.RuleDiagnostics())
+	after := slices.DeleteFunc(f.after.placeRules(sides.After.RuleDiagnostics()), func(d experiment.Diagnostic) bool {
+		return slices.Contains(before, d) // it is about the base
+	})
+	if !printDiagnostics(cmd, append(before, after...)) {
+		return errFailed
+	}
+	return nil
 }
 
-// comparison is lab.NewComparison, with a fault in a pipeline placed in its file.
-func (f *experimentFlags) comparison(e experiment.Experiment, cache *lab.Cache) (*lab.Comparison, error) {
+// comparison is lab.NewComparison, with a fault in a base or a pipeline placed in its file.
+func (f *experimentFlags) comparison(
+	cmd *cobra.Command, e experiment.Experiment, cache *lab.Cache,
+) (*lab.Comparison, error) {
 	sides, err := lab.NewComparison(e, cache)
 	if err == nil {
 		return sides, nil
 	}
 	if _, err := lab.NewCompiler(e.Platform, e.Before); err != nil {
-		return nil, f.before.placePipelineFault(err)
+		return nil, f.before.placeFault(cmd, err)
 	}
-	return nil, f.after.placePipelineFault(err)
+	return nil, f.after.placeFault(cmd, err)
 }

@@ -18,8 +18,8 @@ import (
 
 // sideFlags configure one side.
 type sideFlags struct {
-	set                     []string
-	rulesPath, pipelinePath string
+	set                               []string
+	basePath, rulesPath, pipelinePath string
 }
 
 // configure adds the flags to a configuration. Its NAME=VALUE assignments go behind those that both sides get.
@@ -33,6 +33,7 @@ func (f *sideFlags) configure(cmd *cobra.Command, config *experiment.Config, com
 	maps.Copy(set, given)
 	config.Set = set
 	return errors.Join(
+		readInto(cmd, &config.Base, f.basePath, "rule"),
 		readInto(cmd, &config.Rules, f.rulesPath, "rule"),
 		readInto(cmd, &config.Pipeline, f.pipelinePath, "pass"),
 	)
@@ -65,12 +66,26 @@ func addPlatformFlag(cmd *cobra.Command, platform *string) {
 		"one of "+strings.Join(lab.Platforms().Names(), ", "))
 }
 
-func (f *targetFlags) add(cmd *cobra.Command) {
+func (f *targetFlags) addTarget(cmd *cobra.Command) {
 	addPlatformFlag(cmd, &f.platform)
 	cmd.Flags().StringArrayVar(&f.set, "set", nil,
 		"set the target or a switch, as `NAME=VALUE`; \"nirlab passes\" lists them")
-	cmd.Flags().StringVar(&f.rulesPath, "rules", "", "apply the rewrite rules in `FILE` ahead of the built-in ones")
+}
+
+func (f *targetFlags) add(cmd *cobra.Command) {
+	f.addTarget(cmd)
+	f.addRuleFlags(cmd)
 	cmd.Flags().StringVar(&f.pipelinePath, "pipeline", "", "run the passes in the order that `FILE` gives")
+}
+
+func (f *sideFlags) addBaseFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.basePath, "base", "",
+		"replace the built-in rules with those of `FILE`, a whole nir_opt_algebraic.py")
+}
+
+func (f *sideFlags) addRuleFlags(cmd *cobra.Command) {
+	f.addBaseFlag(cmd)
+	cmd.Flags().StringVar(&f.rulesPath, "rules", "", "apply the rewrite rules, or the patch to the base, in `FILE`")
 }
 
 func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
@@ -87,29 +102,33 @@ func (f *targetFlags) compiler(cmd *cobra.Command) (*lab.Compiler, error) {
 		return nil, err
 	}
 	compiler, err := lab.NewCompiler(f.platform, config)
-	return compiler, f.placePipelineFault(err)
+	return compiler, f.placeFault(cmd, err)
 }
 
 // pipelineFault is a place in a pipeline that keeps it from running. It is wrong usage, but needs no advice on flags.
 type pipelineFault struct{ experiment.Diagnostic }
 
-// placePipelineFault names the file, if the error from making a compiler is about a place in the pipeline.
-func (f *sideFlags) placePipelineFault(err error) error {
+// placeFault names the file, if the error from making a compiler is about a place in the base or in the pipeline.
+func (f *sideFlags) placeFault(cmd *cobra.Command, err error) error {
 	fault, hasPlace := errors.AsType[experiment.Diagnostic](err)
-	if !hasPlace {
+	switch {
+	case !hasPlace:
 		return err
+	case fault.File == experiment.InBase:
+		printDiagnostics(cmd, f.placeRules([]experiment.Diagnostic{fault}))
+		return errFailed
 	}
 	fault.File = cmp.Or(f.pipelinePath, "pipeline")
 	return pipelineFault{fault}
 }
 
+func (f *sideFlags) placeRules(diagnostics []experiment.Diagnostic) []experiment.Diagnostic {
+	return experiment.PlaceRules(diagnostics, cmp.Or(f.basePath, "base"), cmp.Or(f.rulesPath, "rules"))
+}
+
 // reportRules returns errFailed if a rule is skipped. The others still apply.
-func reportRules(cmd *cobra.Command, path string, compiler *lab.Compiler) error {
-	diagnostics := slices.Clone(compiler.RuleDiagnostics())
-	for i := range diagnostics {
-		diagnostics[i].File = cmp.Or(path, "rules")
-	}
-	if !printDiagnostics(cmd, diagnostics) {
+func (f *sideFlags) reportRules(cmd *cobra.Command, compiler *lab.Compiler) error {
+	if !printDiagnostics(cmd, f.placeRules(compiler.RuleDiagnostics())) {
 		return errFailed
 	}
 	return nil

@@ -86,6 +86,7 @@ func (l *linker) snapshot(path string) (*snapshot.Snapshot, error) {
 // experimentFlagNames are the flags that make a snapshot's recorded results out of date.
 var experimentFlagNames = []string{
 	"platform", "set", "before", "after", "rules", "before-rules", "pipeline", "before-pipeline", "case", "define",
+	"base", "before-base", "after-base",
 }
 
 // reopen passes a snapshot on as it is, or runs it again if the flags change its experiment.
@@ -121,7 +122,7 @@ func (l *linker) record(e experiment.Experiment) (*snapshot.Snapshot, error) {
 	if l.cmd.Flags().Changed("platform") {
 		e.Platform = l.platform
 	}
-	sides, err := l.sides.comparison(e, nil)
+	sides, err := l.sides.comparison(l.cmd, e, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -57,6 +57,7 @@ func commands() []*cobra.Command {
 		withSourceFlags(showCommand()),
 		withSourceFlags(linkCommand()),
 		passesCommand(),
+		rulesCommand(),
 		reportCommand(),
 		withSourceFlags(compareCommand()),
 		serveCommand(),

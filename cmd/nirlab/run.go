@@ -26,7 +26,7 @@ func runCommand() *cobra.Command {
 				return err
 			}
 			compiler.Validate = validate
-			return errors.Join(reportRules(cmd, target.rulesPath, compiler), run(cmd, compiler, paths, workers, asJSON))
+			return errors.Join(target.reportRules(cmd, compiler), run(cmd, compiler, paths, workers, asJSON))
 		},
 	}
 	target.add(cmd)

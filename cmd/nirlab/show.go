@@ -67,7 +67,7 @@ func (v *viewer) run(paths []string) error {
 	if err != nil {
 		return err
 	}
-	rulesErr := reportRules(v.cmd, v.target.rulesPath, compiler)
+	rulesErr := v.target.reportRules(v.cmd, compiler)
 	all := []shown{}
 	triedAny := false
 	work := func(source experiment.Source) shown { return v.view(source.Name, compiler.Trace(source)) }

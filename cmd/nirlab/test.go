@@ -32,7 +32,7 @@ func testCommand() *cobra.Command {
 				return err
 			}
 			compiler.Validate = true
-			rulesErr := reportRules(cmd, target.rulesPath, compiler)
+			rulesErr := target.reportRules(cmd, compiler)
 			return errors.Join(rulesErr, test(cmd, compiler, experiment.Form(on), paths, workers, asJSON))
 		},
 	}

@@ -69,7 +69,7 @@ func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	compiler.Validate = true
 	work := func(source experiment.Source) experiment.Verification { return compiler.Verify(source, f.options) }
-	rulesErr := reportRules(cmd, f.target.rulesPath, compiler)
+	rulesErr := f.target.reportRules(cmd, compiler)
 	unread, err := forEachSource(cmd, paths, f.workers, work, report.add)
 	report.addUnread(unread)
 	return errors.Join(rulesErr, err, report.finish())

@@ -7,6 +7,8 @@ import (
 
 // The files that Command expects the rules and the pipelines in.
 const (
+	BaseFile           = "nir_opt_algebraic.py"
+	BeforeBaseFile     = "before-nir_opt_algebraic.py"
 	BeforeRulesFile    = "before-rules.py"
 	AfterRulesFile     = "rules.py"
 	BeforePipelineFile = "before.pipeline"
@@ -28,13 +30,23 @@ var (
 	afterFlags  = sideFlags{"--after", "--rules", AfterRulesFile, "--pipeline", AfterPipelineFile}
 )
 
-// Files returns the rules and the pipelines of the sides, as Command names them.
+// BaseFiles returns Command's names for the bases of the sides, which are one if the bases are.
+func (e Experiment) BaseFiles() (before, after string) {
+	if e.Before.Base == e.After.Base {
+		return BaseFile, BaseFile
+	}
+	return BeforeBaseFile, BaseFile
+}
+
+// Files returns the bases, the rules and the pipelines of the sides, as Command names them.
 func (e Experiment) Files() []File {
+	beforeBase, afterBase := e.BaseFiles()
 	all := []File{
+		{beforeBase, e.Before.Base}, {afterBase, e.After.Base},
 		{BeforeRulesFile, e.Before.Rules}, {AfterRulesFile, e.After.Rules},
 		{BeforePipelineFile, e.Before.Pipeline}, {AfterPipelineFile, e.After.Pipeline},
 	}
-	return slices.DeleteFunc(all, func(file File) bool { return file.Text == "" })
+	return slices.DeleteFunc(slices.Compact(all), func(file File) bool { return file.Text == "" })
 }
 
 // Command returns the line for a POSIX shell that compares the sides of an
@@ -42,10 +54,24 @@ func (e Experiment) Files() []File {
 func (list Platforms) Command(e Experiment, paths ...string) string {
 	words := slices.Concat(
 		[]string{"nirlab", "compare", "-p", e.Platform},
+		e.baseWords(),
 		list.sideWords(e.Platform, e.Before, beforeFlags),
 		list.sideWords(e.Platform, e.After, afterFlags),
 	)
 	return shellLine(words, paths)
+}
+
+func (e Experiment) baseWords() (words []string) {
+	if e.Before.Base == e.After.Base && e.After.Base != "" {
+		return []string{"--base", BaseFile}
+	}
+	if e.Before.Base != "" {
+		words = append(words, "--before-base", BeforeBaseFile)
+	}
+	if e.After.Base != "" {
+		words = append(words, "--after-base", BaseFile)
+	}
+	return words
 }
 
 // sideWords leaves out the settings that have their defaults, and those that this release does not know.

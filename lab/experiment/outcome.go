@@ -130,6 +130,8 @@ type Firing struct {
 type RuleCheck struct {
 	Rule string `json:"rule"` // normalized, on one line
 	Line int    `json:"line"`
+	// InBase says that the line is in the base, where a patch to a loop or a helper can add a rule.
+	InBase bool `json:"inBase,omitempty"`
 	// Verdict is "no_counterexample", "needs_tilde", "wrong" or "unchecked".
 	Verdict string `json:"verdict"`
 	Wrong   bool   `json:"wrong,omitempty"` // as it is written, so also if it needs a ~

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -35,17 +36,19 @@ func Parse(data []byte) (*Snapshot, error) {
 	// Only a Decoder finds unknown fields, and it copies what it reads several times. So it gets the outline.
 	decoder := json.NewDecoder(bytes.NewReader(structure.JSON))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(new(Snapshot)); err != nil {
+	if err := decoder.Decode(new(stored)); err != nil {
 		return nil, damaged(structure.JSON, err)
 	}
-	var s Snapshot
+	var s stored
 	if err := json.Unmarshal(data, &s); err != nil {
 		return nil, damaged(data, err)
 	}
 	if err := s.validate(); err != nil {
 		return nil, err
 	}
-	return &s, nil
+	s.Experiment.Before.Base = cmp.Or(s.Experiment.Before.Base, s.Base)
+	s.Experiment.After.Base = cmp.Or(s.Experiment.After.Base, s.Base)
+	return &s.Snapshot, nil
 }
 
 // checkVersion also finds any mistake of syntax.

@@ -158,12 +158,23 @@ func (s *Snapshot) Platform() string {
 	return before
 }
 
+// stored is a snapshot as JSON has it. A base that both sides share is there once, since it is most of a link.
+type stored struct {
+	Snapshot
+	Base string `json:"base,omitempty"`
+}
+
 // JSON returns the canonical form: equal snapshots give equal bytes.
 func (s *Snapshot) JSON() []byte {
+	form := stored{Snapshot: *s}
+	if e := &form.Experiment; e.Before.Base == e.After.Base {
+		form.Base = e.After.Base
+		e.Before.Base, e.After.Base = "", ""
+	}
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(s); err != nil {
+	if err := encoder.Encode(form); err != nil {
 		panic(err) // it holds only strings, integers and booleans
 	}
 	return data.Bytes()
@@ -201,7 +212,7 @@ func (s *Snapshot) Differences() []string {
 			list = append(list, name+": "+value(before, name)+" → "+value(after, name))
 		}
 	}
-	if before.Rules != after.Rules {
+	if before.Rules != after.Rules || before.Base != after.Base {
 		list = append(list, "rewrite rules")
 	}
 	if before.Pipeline != after.Pipeline {

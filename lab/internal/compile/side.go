@@ -42,7 +42,7 @@ func UsualSide(target backend.Target) *Side {
 }
 
 // NewSide checks a configuration against the switches that it may set.
-// The error for a pipeline that cannot work is a diag.Diagnostic.
+// The error for a pipeline or a base that cannot work is a diag.Diagnostic.
 func NewSide(target backend.Target, config experiment.Config, known []switches.Switch) (side *Side, err error) {
 	side = UsualSide(target)
 	side.config = config
@@ -62,8 +62,11 @@ func NewSide(target backend.Target, config experiment.Config, known []switches.S
 			return nil, err
 		}
 	}
-	if config.Rules != "" {
-		side.Rules, side.RuleDiagnostics = passes.ParseRules(config.Rules)
+	if config.Base != "" || config.Rules != "" {
+		side.Rules, side.RuleDiagnostics, err = passes.ParseRulesOver(config.Base, config.Rules)
+		if err != nil {
+			return nil, err
+		}
 	}
 	return side, nil
 }

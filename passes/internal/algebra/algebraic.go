@@ -54,12 +54,15 @@ func laterStage(name, help string, stage ruletext.Stage) *pass.Pass {
 
 func applyStage(stage ruletext.Stage) func(*pass.Context) bool {
 	return func(c *pass.Context) bool {
-		return applyRules(c, rules.Selection{
-			Stage:      stage,
-			Invert:     c.Settings.Value(invert),
-			ShiftPairs: c.Settings.On(shiftPairs),
-		})
+		selection := SelectionUnder(c.Settings)
+		selection.Stage = stage
+		return applyRules(c, selection)
 	}
+}
+
+// SelectionUnder picks the topics of built-in rules that the switches ask for.
+func SelectionUnder(settings switches.Settings) rules.Selection {
+	return rules.Selection{Invert: settings.Value(invert), ShiftPairs: settings.On(shiftPairs)}
 }
 
 func applyRules(c *pass.Context, selection rules.Selection) bool {

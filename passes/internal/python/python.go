@@ -96,7 +96,7 @@ type Fragment struct {
 	// Loose takes a value that stands alone, as the item of a list that is not shown.
 	Loose func(value Value, at Place)
 	// Assigning is called before a list in brackets is assigned to a global name.
-	Assigning func(name string, list *List, at Place)
+	Assigning func(name string, at Place)
 }
 
 // RunFragment runs what may be cut out of a file. It can have any indentation, close brackets that it

@@ -55,7 +55,7 @@ func (a *assignStmt) run(m *machine, s *scope) flow {
 	_, isInBrackets := a.value.(*listExpr)
 	for _, target := range a.targets {
 		if name, isName := target.(*nameExpr); isName && isInBrackets && s.isModule && m.fragment != nil {
-			m.fragment.Assigning(name.name, value.(*List), name.at)
+			m.fragment.Assigning(name.name, name.at)
 		}
 		m.assign(target, value, s)
 	}

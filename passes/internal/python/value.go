@@ -64,6 +64,17 @@ type iterator struct {
 	owner *machine
 }
 
+// Items returns those of a list, a tuple or an iterator, which must not be changed.
+func Items(value Value) (items []Value, hasItems bool) {
+	switch value := value.(type) {
+	case *List, *Tuple:
+		return itemsOf(value), true
+	case *iterator:
+		return value.rest, true
+	}
+	return nil, false
+}
+
 // span is a range.
 type span struct{ start, step, length int64 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"nirlab/passes/internal/ruletext"
 )
 
 //go:embed builtin/*.rules
@@ -72,16 +74,28 @@ func (t *Topic) load() {
 	if err != nil {
 		panic(err)
 	}
-	rules, faults := compileText(string(data))
-	if len(faults) > 0 {
-		panic(fmt.Sprint("built-in rules on ", t.Name, ": ", faults))
+	text := ruletext.Parse(nil, string(data))
+	compile := compilerFor(text.Names, false)
+	for _, source := range text.Rules {
+		entry := compile.entry(source, t.Name)
+		if entry.Rule == nil {
+			text.Faults = append(text.Faults, entry.Refusal)
+			continue
+		}
+		entry.Rule.markZeros()
+		t.Rules = append(t.Rules, entry.Rule)
 	}
-	for _, rule := range rules {
-		rule.Topic = t.Name
-		rule.markZeros()
+	if len(text.Faults) > 0 {
+		panic(fmt.Sprint("built-in rules on ", t.Name, ": ", text.Faults))
 	}
-	t.Rules = rules
 }
+
+var builtinRules = sync.OnceValue(func() (rules []*Rule) {
+	for _, topic := range Builtin() {
+		rules = append(rules, topic.Rules...)
+	}
+	return rules
+})
 
 // IsLowering reports whether the rule removes an op that the back end lacks.
 // Such a rule applies to exact instructions too, and cannot be switched off.
@@ -89,8 +103,11 @@ func (r *Rule) IsLowering() bool { return r.Topic == loweringTopic }
 
 // Origin says where the rule is written.
 func (r *Rule) Origin() string {
-	if r.Topic == "" {
-		return fmt.Sprint("your rule at line ", r.Source.At.Line)
+	switch r.Topic {
+	case "":
+		return fmt.Sprint("your rule at ", r.Source.At)
+	case BaseTopic:
+		return fmt.Sprint("the rule at ", r.Source.At)
 	}
 	return fmt.Sprintf("built-in %s.rules, line %d", r.Topic, r.Source.At.Line)
 }

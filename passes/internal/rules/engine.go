@@ -210,7 +210,7 @@ func (e *Engine) apply(rule *Rule, root ir.Value) {
 	e.budget--
 	e.rewrites++
 	e.recent[e.rewrites%recentRewrites] = rule
-	e.userRun = e.userRun || rule.Topic == ""
+	e.userRun = e.userRun || rule.Topic == "" || rule.Topic == BaseTopic
 	if e.observe != nil {
 		e.observe(e.describeFiring(line, ir.Value(firstNew), result))
 	}

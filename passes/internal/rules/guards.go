@@ -81,3 +81,13 @@ func checkGuard(guard *ruletext.Guard) error {
 	}
 	return nil
 }
+
+// Idle says why a rule can never apply under some options, if it cannot.
+func (r *Rule) Idle(options ir.Options) string {
+	for stage := range ir.StageCount {
+		if (target{options, ir.Stage(stage)}).allows(r.Source.Guard) {
+			return ""
+		}
+	}
+	return "`" + r.Source.Guard.String() + "` is false here"
+}

@@ -46,10 +46,12 @@ func (set *Set) indexFor(sel Selection) *index {
 	}
 	x := &index{}
 	if !sel.LoweringsOnly {
-		x.add(set.User, sel, nil)
+		x.add(set.User[:len(set.User)-set.inPlace], sel, nil)
+		x.add(set.Base, sel, set.off)
 	}
+	onlyLowerings := sel.LoweringsOnly || set.Base != nil
 	for _, topic := range Builtin() {
-		if (topic.selected == nil || topic.selected(sel)) && (!sel.LoweringsOnly || topic.Name == loweringTopic) {
+		if (topic.selected == nil || topic.selected(sel)) && (!onlyLowerings || topic.Name == loweringTopic) {
 			x.add(topic.Rules, sel, set.off)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"nirlab/passes/internal/ruletext"
 )
 
-// removal is a built-in rule that a diff has switched off, wherever the removed line's guard holds.
+// removal is a built-in rule, or one of the base, that a diff has switched off, wherever the removed line's guard holds.
 type removal struct {
 	rule  *Rule
 	guard *ruletext.Guard
@@ -25,31 +25,33 @@ func isRemoved(rule *Rule, sel Selection, off []removal) bool {
 // returns a remark unless one of them is its equal.
 func (set *Set) switchOff(removed *Rule) (remark string) {
 	var equal, wider, near []*Rule
-	for _, topic := range Builtin() {
-		for _, rule := range topic.Rules {
-			sameStage := rule.Source.Stage == removed.Source.Stage
-			switch {
-			case !alike(rule, removed, patternsOnly):
-			case sameStage && alike(rule, removed, sameConditions):
-				equal = append(equal, rule)
-			case sameStage && alike(rule, removed, fewerConditions):
-				wider = append(wider, rule)
-			default:
-				near = append(near, rule)
-			}
+	for _, rule := range set.Given() {
+		sameStage := rule.Source.Stage == removed.Source.Stage
+		switch {
+		case !alike(rule, removed, patternsOnly), set.Base != nil && rule.IsLowering():
+		case sameStage && alike(rule, removed, sameConditions):
+			equal = append(equal, rule)
+		case sameStage && alike(rule, removed, fewerConditions):
+			wider = append(wider, rule)
+		default:
+			near = append(near, rule)
 		}
+	}
+	kind := "built-in rule"
+	if set.Base != nil {
+		kind = "rule of the base"
 	}
 	found := equal
 	switch {
 	case equal != nil:
 	case wider != nil:
 		found = wider
-		remark = "this switches off the built-in rule " + wider[0].Text() + ", which has fewer conditions"
+		remark = "this switches off the " + kind + " " + wider[0].Text() + ", which has fewer conditions"
 	case near != nil:
-		return fmt.Sprintf("there is no equal built-in rule to switch off; the nearest is the %s rule %s",
-			near[0].Source.Stage, near[0].Text())
+		return fmt.Sprintf("there is no equal %s to switch off; the nearest is the %s rule %s",
+			kind, near[0].Source.Stage, near[0].Text())
 	default:
-		return "there is no equal built-in rule to switch off"
+		return "there is no equal " + kind + " to switch off"
 	}
 	if slices.ContainsFunc(found, (*Rule).IsLowering) {
 		return "this built-in rule is a lowering that the back end needs, so it stays on"

@@ -15,7 +15,7 @@ import (
 )
 
 // mostNodes bounds the matcher's recursion, which is one frame for each node.
-const mostNodes = 500
+const mostNodes = ruletext.MostTerms
 
 // Rule is a rule that is ready to be applied.
 type Rule struct {
@@ -58,9 +58,6 @@ type Node struct {
 // Compile checks a rule and prepares it. The error is a diag.Diagnostic.
 func Compile(source *ruletext.Rule) (*Rule, error) {
 	terms := source.Search.Count() + source.Replace.Count()
-	if terms > mostNodes {
-		return nil, source.At.Errorf("the rule exceeds the limit of %d terms", mostNodes)
-	}
 	r := &Rule{Source: source, Nodes: make([]Node, 0, terms), Text: sync.OnceValue(source.String)}
 	if err := r.add(source.Search); err != nil {
 		return nil, err

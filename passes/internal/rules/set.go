@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"sync"
 
@@ -11,10 +10,18 @@ import (
 	"nirlab/passes/internal/ruletext"
 )
 
-// Set is a user's rules on top of the built-in ones. Compiles may share one.
+// Set is a user's rules on top of the built-in ones, or of a whole file's. Compiles may share one.
 type Set struct {
-	User []*Rule
+	// User has the rules that the user adds. They go ahead of all others, but for the last inPlace, which are in Base.
+	User    []*Rule
+	inPlace int
+	// Base, unless it is nil, takes the place of all built-in rules but the lowerings.
+	Base []*Rule
 	off  []removal
+	// altered has the rules of a base that the user's file lacks, has moved, or gives another meaning.
+	altered []*Rule
+	// ahead and file have what is in User and in Base, with the rules that are refused.
+	ahead, file []Entry
 
 	indexes sync.Map // Selection to *index
 }
@@ -31,38 +38,83 @@ type Selection struct {
 	Exact         bool // every instruction counts as exact
 }
 
-// Parse reads a user's rules. An error is about a rule that it skipped, and a warning about a removed one.
-func Parse(text string) (*Set, []diag.Diagnostic) {
-	rules, faults := compileText(text)
+// Parse is ParseOver without a base.
+func Parse(text string) (*Set, []diag.Diagnostic) { return ParseOver(nil, text) }
+
+// ParseOver reads what a user's text does to a base, or to the built-in rules if that is nil.
+// An error is about a piece that it skipped. A warning is about a removed rule, or a refused one of the base's.
+func ParseOver(base *Base, text string) (*Set, []diag.Diagnostic) {
+	var file *ruletext.File
+	if base != nil {
+		if text == "" {
+			return base.set, refusals(base.set.file)
+		}
+		file = base.file
+	}
+	changes := ruletext.Parse(file, text)
+	file = cmp.Or(changes.File, file)
+	compile := compilerFor(changes.Names, file != nil && file.Modern)
 	set := &Set{}
-	for _, rule := range rules {
-		if !rule.Source.Remove {
-			set.User = append(set.User, rule)
-		} else if remark := set.switchOff(rule); remark != "" {
-			fault := rule.Source.At.Errorf("%s", remark)
+	if base != nil {
+		set.takeEdited(base, file, changes.Names)
+	} else if file != nil {
+		set.takeFile(file, compile)
+		set.altered = slices.Concat(set.Base, builtinRules())
+	}
+	faults := slices.Concat(changes.Faults, set.takeLoose(changes.Rules, compile), refusals(set.file))
+	slices.SortStableFunc(faults, func(a, b diag.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	if len(changes.Rules) > 0 && len(set.Stages()) == 0 && !diag.HasErrors(faults) {
+		const problem = "there is no rule: the diff adds none, and none that it removes can be switched off"
+		faults = append(faults, diag.Errorf(0, 0, problem))
+	}
+	return set, slices.Compact(faults)
+}
+
+// takeLoose takes the rules that stand in no whole file.
+func (set *Set) takeLoose(sources []*ruletext.Rule, compile compiler) (faults []diag.Diagnostic) {
+	var ahead []*Rule
+	for _, source := range sources {
+		entry := compile.entry(source, "")
+		if !source.Remove {
+			set.ahead = append(set.ahead, entry)
+		}
+		if entry.Rule == nil {
+			faults = append(faults, entry.Refusal)
+		} else if !source.Remove {
+			ahead = append(ahead, entry.Rule)
+		} else if remark := set.switchOff(entry.Rule); remark != "" {
+			fault := source.At.Errorf("%s", remark)
 			fault.Severity = diag.Warning
 			faults = append(faults, fault)
 		}
 	}
-	slices.SortStableFunc(faults, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
-	if len(rules) > 0 && len(set.Stages()) == 0 {
-		const problem = "there is no rule: the diff adds none, and none that it removes can be switched off"
-		faults = append(faults, diag.Errorf(0, 0, problem))
-	}
-	return set, faults
+	set.User = append(ahead, set.User...)
+	return faults
 }
 
-func compileText(text string) (rules []*Rule, faults []diag.Diagnostic) {
-	sources, faults := ruletext.Parse(text)
-	for _, source := range sources {
-		rule, err := Compile(source)
-		if fault, failed := errors.AsType[diag.Diagnostic](err); failed {
-			faults = append(faults, fault)
-		} else {
-			rules = append(rules, rule)
+// Given returns the rules that the user's are added to: those of the base with the lowerings, or the built-in ones.
+func (set *Set) Given() []*Rule {
+	if set == nil || set.Base == nil {
+		return builtinRules()
+	}
+	isLeftOut := func(rule *Rule) bool { return rule.Topic != BaseTopic && !rule.IsLowering() }
+	return slices.DeleteFunc(slices.Concat(set.Base, builtinRules()), isLeftOut)
+}
+
+// Entries lists the user's rules, and then those of the whole file or else the built-in ones that a selection has.
+// It leaves out what a removed line switches off there.
+func (set *Set) Entries(sel Selection) []Entry {
+	entries := slices.Concat(set.ahead, set.file)
+	for _, topic := range Builtin() {
+		if set.Base == nil && (topic.selected == nil || topic.selected(sel)) {
+			for _, rule := range topic.Rules {
+				entries = append(entries, Entry{Source: rule.Source, Rule: rule})
+			}
 		}
 	}
-	return rules, faults
+	return slices.DeleteFunc(entries, func(e Entry) bool { return isRemoved(e.Rule, sel, set.off) })
 }
 
 // obstacle says what keeps a rule of the right stage from applying, if anything.
@@ -77,19 +129,20 @@ func (sel Selection) obstacle(rule *Rule) string {
 }
 
 // MayMatter reports whether the set can make a difference to a program that,
-// under the built-in rules alone, only ever has some ops.
+// under the base or the built-in rules alone, only ever has some ops.
 func (set *Set) MayMatter(ops *ir.OpSet) bool {
 	occurs := func(op ir.Op) bool { return ops[op] }
 	isAbsent := func(n Node) bool { return n.Kind == ruletext.Operation && !slices.ContainsFunc(n.Ops, occurs) }
 	mayMatch := func(rule *Rule) bool { return !slices.ContainsFunc(rule.Pattern(), isAbsent) }
 	mayHaveMatched := func(r removal) bool { return mayMatch(r.rule) }
-	return slices.ContainsFunc(set.User, mayMatch) || slices.ContainsFunc(set.off, mayHaveMatched)
+	return slices.ContainsFunc(set.User, mayMatch) || slices.ContainsFunc(set.altered, mayMatch) ||
+		slices.ContainsFunc(set.off, mayHaveMatched)
 }
 
 // Stages returns the stages in which the set adds or removes a rule.
 func (set *Set) Stages() []ruletext.Stage {
 	var stages []ruletext.Stage
-	for _, rule := range set.User {
+	for _, rule := range slices.Concat(set.User, set.altered) {
 		stages = append(stages, rule.Source.Stage)
 	}
 	for _, removed := range set.off {

@@ -25,8 +25,18 @@ const (
 type line struct {
 	text   string
 	role   role
-	margin int // the bytes before the column at which Python's indentation starts
-	hunk   int // counted from 1, or 0 outside any
+	margin int   // the bytes before the column at which Python's indentation starts
+	hunk   int   // counted from 1, or 0 outside any
+	stage  Stage // of a rule that stands here in no list
+}
+
+// hunk is a run of lines that starts with a header.
+type hunk struct {
+	start, end int // indexes of lines
+	diff       int // the same for the hunks of one file in one commit
+	// The header's range in the old file, if it has one.
+	isCounted          bool
+	oldStart, oldLines int
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -38,28 +48,40 @@ type diffReader struct {
 	lines []line // so far
 	// lastDiff is the last line that is a file's or a hunk's header, or -1.
 	lastDiff int
-	hunks    int
+	hunks    []hunk
+	diffs    int
+	// namesMesasFile says that some diff is of nir_opt_algebraic.py, so that the others are not meant.
+	namesMesasFile bool
+	// markColumns has those outside hunks in which a + or a - is a diff's mark, and no operator.
+	markColumns map[int]bool
 	// otherFile says that the hunks belong to a file that holds no rules.
 	otherFile bool
 	warnings  []diag.Diagnostic
 }
 
-// splitLines cuts the text into lines and finds the role of each. Text without diff
-// marks is all plain. The warnings name what it leaves out, and may have been meant.
-func splitLines(text string) ([]line, []diag.Diagnostic) {
+func cutLines(text string) []string {
 	text = lineEnds.Replace(strings.TrimPrefix(text, "\ufeff"))
-	text = textfile.WithoutTerminalCodes(text)
-	r := diffReader{texts: strings.Split(text, "\n"), lastDiff: -1}
+	return strings.Split(textfile.WithoutTerminalCodes(text), "\n")
+}
+
+// readDiffs finds the role of each line. Text without diff marks is all
+// plain. The warnings name what it leaves out, and may have been meant.
+func readDiffs(texts []string) *diffReader {
+	r := &diffReader{texts: texts, lastDiff: -1, markColumns: map[int]bool{0: true}}
 	r.lines = make([]line, 0, len(r.texts))
 	for i, text := range r.texts {
 		if startsDiff(text) {
 			r.lastDiff = i
 		}
+		r.namesMesasFile = r.namesMesasFile || isFileHeader(text) && isMesasFile(fileName(r.texts[i:i+1]))
+		if mark, hasSign := signOf(text); hasSign && startsWithRule(text[mark+1:]) {
+			r.markColumns[mark] = true
+		}
 	}
 	for len(r.lines) < len(r.texts) {
 		r.readPart()
 	}
-	return r.lines, r.warnings
+	return r
 }
 
 func isHunkHeader(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "@@") }
@@ -89,7 +111,7 @@ func (r *diffReader) readPart() {
 		r.lines = append(r.lines, line{role: ignored})
 	default:
 		r.otherFile = r.otherFile && !holdsRule(text) // the diff has ended
-		r.lines = append(r.lines, looseLine(text))
+		r.lines = append(r.lines, r.looseLine(text))
 	}
 }
 
@@ -130,16 +152,18 @@ func (r *diffReader) warn(at int, text string) {
 	r.warnings = append(r.warnings, diag.Diagnostic{Line: at + 1, Severity: diag.Warning, Text: text})
 }
 
+// signOf finds a + or a - that starts a line, and is not the sign of a number.
+func signOf(text string) (column int, found bool) {
+	rest := strings.TrimLeft(text, " \t\u00a0")
+	return len(text) - len(rest), startsWithOneOf(rest, "+-") && !startsWithOneOf(rest[1:], digits+".")
+}
+
 // looseLine reads a line outside any hunk, which may still have a diff's mark.
-func looseLine(text string) line {
-	mark := len(text) - len(strings.TrimLeft(text, " \t\u00a0"))
-	if mark == len(text) || text[mark] != '+' && text[mark] != '-' {
-		return line{text: text, role: plain}
+func (r *diffReader) looseLine(text string) line {
+	if mark, hasSign := signOf(text); hasSign && r.markColumns[mark] {
+		return markedLine(text, mark)
 	}
-	if isSign := mark+1 < len(text) && (isDigit(text[mark+1]) || text[mark+1] == '.'); isSign {
-		return line{text: text, role: plain}
-	}
-	return markedLine(text, mark)
+	return line{text: text, role: plain}
 }
 
 func markedLine(text string, mark int) line {

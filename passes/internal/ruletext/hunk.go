@@ -26,16 +26,21 @@ func (r *diffReader) readFileHeader() {
 	if end := slices.IndexFunc(body, endsFile); end >= 0 {
 		body = body[:end]
 	}
+	r.diffs++
+	why := "it is no file of rules"
 	switch {
 	case slices.Contains(quotingExtensions, path.Ext(name)):
 		r.otherFile = true
+	case r.namesMesasFile:
+		r.otherFile = !isMesasFile(name)
+		why = "it is not nir_opt_algebraic.py"
 	case namesRules(name):
 		r.otherFile = false
 	default:
 		r.otherFile = !r.hunksHoldRule(len(r.lines), len(r.lines)+len(body))
 	}
 	if r.otherFile && len(body) > 0 && isHunkHeader(body[0]) {
-		r.warn(start, "the changes to "+name+" are left out, since it is no file of rules")
+		r.warn(start, "the changes to "+name+" are left out, since "+why)
 	}
 }
 
@@ -71,14 +76,15 @@ func (r *diffReader) readHunk() {
 		r.ignoreUntil(func(i int) bool { return i >= end })
 		return
 	}
-	r.hunks++
 	text := r.texts[start]
 	mark := strings.Index(text, "@@")
+	old, _, isCounted := promisedLines(text[mark:])
+	r.hunks = append(r.hunks, hunk{start, end, r.diffs, isCounted, old.start, old.lines})
 	_, heading, _ := strings.Cut(text[mark+len("@@"):], "@@")
 	heading = strings.TrimLeft(heading, " \t")
 	margin := len(text) - len(heading)
 	blanked := strings.Repeat(" ", margin) + heading
-	r.lines = append(r.lines, line{text: blanked, role: header, margin: margin, hunk: r.hunks})
+	r.lines = append(r.lines, line{text: blanked, role: header, margin: margin, hunk: len(r.hunks)})
 
 	for _, text := range r.texts[start+1 : end] {
 		l := line{text: text, role: context, margin: mark + 1}
@@ -90,7 +96,7 @@ func (r *diffReader) readHunk() {
 		case unmarked:
 			l.margin = 0
 		}
-		l.hunk = r.hunks
+		l.hunk = len(r.hunks)
 		r.lines = append(r.lines, l)
 	}
 }
@@ -115,7 +121,8 @@ func markOf(text string, column int) byte {
 // a change follows one and the counts come out right. Otherwise the hunk was cut short there.
 func (r *diffReader) hunkEnd(start int) int {
 	column := strings.Index(r.texts[start], "@@")
-	oldLeft, newLeft, counted := promisedLines(r.texts[start][column:])
+	before, after, counted := promisedLines(r.texts[start][column:])
+	oldLeft, newLeft := before.lines, after.lines
 	lacksRoom := func(text string) bool { return markOf(text, column) == unmarked }
 	end, lastChange := start+1, start
 	for ; end < len(r.texts) && !startsDiff(r.texts[end]) && !isSignatureMark(r.texts[end]); end++ {
@@ -142,21 +149,25 @@ func (r *diffReader) hunkEnd(start int) int {
 	return end
 }
 
-// promisedLines returns how many lines a hunk's header promises on each side, if it does.
-func promisedLines(header string) (oldLines, newLines int, counted bool) {
+type lineRange struct{ start, lines int }
+
+// promisedLines returns the lines that a hunk's header promises on each side, if it does.
+func promisedLines(header string) (before, after lineRange, counted bool) {
 	fields := append(strings.Fields(header), "", "", "")
-	oldLines, hasOld := linesInRange(fields[1], "-")
-	newLines, hasNew := linesInRange(fields[2], "+")
+	before, hasOld := readRange(fields[1], "-")
+	after, hasNew := readRange(fields[2], "+")
 	if !hasOld || !hasNew {
-		return math.MaxInt32, math.MaxInt32, false
+		endless := lineRange{lines: math.MaxInt32}
+		return endless, endless, false
 	}
-	return oldLines, newLines, true
+	return before, after, true
 }
 
-// linesInRange reads a range such as -12,7. A range of one line leaves out its length.
-func linesInRange(field, sign string) (lines int, ok bool) {
+// readRange reads one such as -12,7. A range of one line leaves out its length.
+func readRange(field, sign string) (r lineRange, ok bool) {
 	numbers, hasSign := strings.CutPrefix(field, sign)
 	start, length, _ := strings.Cut(numbers, ",")
-	lines, _ = strconv.Atoi(cmp.Or(length, "1")) // too many digits give the largest number
-	return lines, hasSign && start != "" && strings.Trim(start+length, digits) == ""
+	first, _ := strconv.ParseInt(start, 10, 32) // too many digits give the largest number
+	lines, _ := strconv.ParseInt(cmp.Or(length, "1"), 10, 32)
+	return lineRange{int(first), int(lines)}, hasSign && start != "" && strings.Trim(start+length, digits) == ""
 }

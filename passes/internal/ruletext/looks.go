@@ -1,6 +1,7 @@
 package ruletext
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -51,6 +52,17 @@ func startsAsCode(line string) bool {
 }
 
 func holdsRule(text string) bool { return countRules(text) > 0 }
+
+// startsWithRule reports whether a text starts with a rule, or with the name of a list of them.
+func startsWithRule(text string) bool {
+	text = strings.TrimLeft(text, spaces+"\u00a0")
+	_, namesList := stageOfList(leadingWord(text))
+	return namesList || strings.HasPrefix(text, "(") && holdsRule(text)
+}
+
+func isMesasFile(name string) bool {
+	return strings.HasPrefix(path.Base(name), "nir_opt_algebraic.") && namesRules(name)
+}
 
 // countRules counts the tuples in a text that start with an opcode's tuple.
 func countRules(text string) (rules int) {

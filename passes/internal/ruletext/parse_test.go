@@ -5,11 +5,18 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"nirlab/internal/diag"
 )
+
+func parse(text string) ([]*Rule, []diag.Diagnostic) {
+	changes := Parse(nil, text)
+	return changes.Rules, changes.Faults
+}
 
 // summary lists what Parse finds: rules as "line stage text", then errors.
 func summary(text string) []string {
-	rules, errors := Parse(text)
+	rules, errors := parse(text)
 	var lines []string
 	for _, r := range rules {
 		mark := map[bool]string{true: "-"}[r.Remove]
@@ -23,12 +30,14 @@ func summary(text string) []string {
 
 const good = "(('ineg', ('ineg', a)), a)"
 
+const quoteIt = "; an opcode, or a variable other than a to e, goes in quotes"
+
 var parseCases = []struct {
 	name, text string
 	want       []string
 }{
 	{"empty", " \n\t\n", nil},
-	{"comments", "# " + good + "\n", []string{"0:0 there is no rule: the text has only comments, or empty lists"}},
+	{"comments", "# " + good + "\n", []string{"0:0 there is no rule: the text has only comments, definitions, or empty lists"}},
 	{"layout",
 		"( (\"~fmul@32(is_used_once)\",  # why\n  '#long@float32(is_finite).xy' , -0.0,),\n ('!fneg', \"b\"),\n),",
 		[]string{"1 early (('~fmul@32(is_used_once)', '#long@float32(is_finite).xy', -0.0), ('!fneg', b))"}},
@@ -46,24 +55,43 @@ var parseCases = []struct {
 			"before_ffma_optimizations += [" + good + "]\n" +
 			"late_optimizations.append(" + good + ")\n" + good,
 		[]string{"2 late " + good, "4 early " + good, "5 before_ffma " + good, "6 late " + good, "7 early " + good}},
-	{"python skips one rule",
+	{"an error skips one rule",
 		"late_optimizations = [\n(('ishl', a, 8 * i), a),\n(('iadd@{}'.format(s), a), a),\n" +
 			"(('iadd', a, x), a),\n" + good,
 		[]string{"5 late " + good,
-			"2:16 `*` is Python beyond literals, so this rule is skipped",
-			"3:12 `.` is Python beyond literals, so this rule is skipped",
-			"4:14 `x` is Python beyond literals, so this rule is skipped; variables other than a to e go in quotes"}},
-	{"statement", "for s in [8,\n 16]:\n  optimizations += [" + good + "]",
-		[]string{"1:1 `for` starts Python beyond literals, which is skipped; " +
-			"the rule inside it is not applied (up to line 3)"}},
+			"2:18 `i` is not defined" + quoteIt, "3:20 `s` is not defined" + quoteIt, "4:14 `x` is not defined" + quoteIt}},
+	{"loop", "for s in [8,\n 16]:\n  optimizations += [((f'ineg@{s}', a), a)]",
+		[]string{"3 early (('ineg@8', a), a)", "3 early (('ineg@16', a), a)"}},
+	{"loose rules in a loop", "for s in 1, 2:\n  (('ishl', a, s), a),\n  (('ishr', a, 1 // (s - 1)), a),",
+		[]string{"2 early (('ishl', a, 1), a)", "2 early (('ishl', a, 2), a)", "3 early (('ishr', a, 1), a)",
+			"3:18 division by zero"}},
+	{"a rule that a function spells out has its own line", "def f(op):\n  return [((op, a), a)]\n\nf('ineg')",
+		[]string{"2 early (('ineg', a), a)"}},
+	{"a rule that a function puts together has the line of the call",
+		"def f(x):\n  return x, a\n\nf(('ineg', a)),\nf(('inot', a)),",
+		[]string{"4 early (('ineg', a), a)", "5 early (('inot', a), a)"}},
+	{"error in a function", "def f(x):\n  return x + 1\nf(a)",
+		[]string{"2:12 `+` cannot stand between a str and an int, in the call from line 3"}},
+	{"an operator starts a line", "optimizations = ([" + good + "]\n    + [" + good + "])",
+		[]string{"1 early " + good, "2 early " + good}},
+	{"test status", "(('ineg', a), a, 'true', TestStatus.XFAIL)", []string{"1 early (('ineg', a), a, 'true')"}},
+	{"never ends", good + "\nwhile True:\n  pass",
+		[]string{"2:7 the script is stopped here, at the limit of 10000000 steps"}},
+	{"doubles itself", "x = a\nfor i in range(99):\n  x = ('iadd', x, x)\n(x, a),",
+		[]string{"3:19 the rule exceeds the limit of 500 terms"}},
+	{"too many", "x = a\nfor i in range(7):\n  x = ('iadd', x, x)\noptimizations = [(x, a)] * 9999",
+		[]string{"0:0 the rules exceed the limit of 1000000 terms in all"}},
 	{"unclosed", "(('ineg', ('ineg', a), a),\n" + good, []string{"2 early " + good, "1:1 this `(` is never closed"}},
 	{"unclosed at the end", "(('ineg', a), a", []string{"1:1 this `(` is never closed"}},
 	{"open quote", "(('ineg', 'a), a),\n" + good, []string{"2 early " + good, "1:11 this quote is never closed"}},
-	{"no replacement", "(('ineg', a))", []string{"1:3 the rule has a pattern but no replacement"}},
+	{"no replacement", "(('ineg', a))",
+		[]string{"1:3 a rule is a pattern and a replacement, such as (('iadd', a, 0), a), not `('ineg', 'a')`"}},
+	{"no replacement after the comma", "(('ineg', a),)", []string{"1:3 the rule has a pattern but no replacement"}},
+	{"curly quotes", "((‘ineg’, a), a)", []string{"1:3 expected straight quotes, not `‘`"}},
 	{"bad size", "(('ineg', 'a@33'), a)", []string{"1:11 `a@33` is not of the form `#name@type(condition).swizzle`"}},
 	{"bad guard", "(('ineg', a), a, 'options->x &&')", []string{"1:18 the condition ends too soon"}},
-	{"too deep", "(" + strings.Repeat("('ineg', ", 300),
-		[]string{"1:1802 the rule exceeds the limit of 200 levels of nesting"}},
+	{"too deep", "(" + strings.Repeat("('ineg', ", 300) + strings.Repeat(")", 301),
+		[]string{"1:1785 this exceeds the limit of 200 levels of nesting"}},
 	{"marks without a hunk", "-  " + good + ",\n+  (('inot', a), a),\n" + good,
 		[]string{"1 -early " + good, "2 early (('inot', a), a)", "3 early " + good}},
 	{"commit", `Don't negate (twice)
@@ -107,7 +135,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestSpellingIsNormalized(t *testing.T) {
-	rules, _ := Parse(`(("iand", 'a', ~0), "a", '(! options->x)')`)
+	rules, _ := parse(`(("iand", 'a', ~0), "a", '(! options->x)')`)
 	if got, want := rules[0].String(), `(('iand', a, -1), a, '!options->x')`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -143,9 +171,9 @@ func FuzzParse(f *testing.F) {
 		f.Add(spellOut.Replace(c.text))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		rules, _ := Parse(text)
+		rules, _ := parse(text)
 		for _, rule := range rules {
-			again, errors := Parse(rule.String())
+			again, errors := parse(rule.String())
 			if len(again) != 1 || len(errors) != 0 || again[0].String() != rule.String() {
 				t.Errorf("%s reads back as %v, %v", rule, again, errors)
 			}

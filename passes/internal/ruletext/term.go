@@ -1,9 +1,15 @@
 // Package ruletext reads rewrite rules in the syntax of Mesa's
-// nir_opt_algebraic.py: Python tuples, list headers and pasted diffs. It knows
-// the syntax only; package rules gives the names their meaning.
+// nir_opt_algebraic.py: a whole file, pieces of one, and diffs. It runs their
+// Python, and knows the syntax of the tuples that come out; package rules gives
+// the names their meaning.
 package ruletext
 
-import "nirlab/internal/diag"
+import (
+	"fmt"
+
+	"nirlab/internal/diag"
+	"nirlab/passes/internal/python"
+)
 
 // Stage says which run of the algebraic pass applies a rule.
 type Stage uint8
@@ -27,12 +33,28 @@ func (s Stage) String() string {
 }
 
 // Place is a run of characters on one line.
-type Place struct{ Line, Column, Length int }
+type Place struct {
+	Line, Column, Length int
+	InBase               bool // and not in the user's text
+}
+
+// BaseFile is the File of a diagnostic about the base.
+const BaseFile = "base"
+
+func (p Place) String() string {
+	if p.InBase {
+		return fmt.Sprintf("line %d of the base", p.Line)
+	}
+	return fmt.Sprint("line ", p.Line)
+}
 
 // Errorf returns an error at the place.
 func (p Place) Errorf(format string, args ...any) diag.Diagnostic {
 	d := diag.Errorf(p.Line, p.Column, format, args...)
 	d.Length = p.Length
+	if p.InBase {
+		d.File = BaseFile
+	}
 	return d
 }
 
@@ -84,4 +106,10 @@ type Rule struct {
 	Guard   *Guard // nil if the rule always applies
 	Stage   Stage
 	Remove  bool // it stands on a diff's "-" lines
+	// Pass is Mesa's name for the pass that gets it.
+	Pass string
+	// Fault, a diag.Diagnostic, says why the rule could not be read. It may then lack its terms.
+	Fault error
+
+	value python.Value
 }
