@@ -108,9 +108,10 @@ type scope struct {
 }
 
 type variable struct {
-	value  Value
-	at     Place
-	isRead bool
+	value Value
+	at    Place
+	// isDefined says that `=` or `def` has named it, and not only a loop.
+	isDefined, isRead bool
 }
 
 func (m *machine) newScope(parent *scope) *scope {

@@ -136,10 +136,10 @@ type Global struct {
 	At    Place
 }
 
-// Unread lists the global names that the script has set and never used, in the order of their places.
+// Unread lists the global names that the script has defined and never used, in the order of their places.
 func (mod *Module) Unread() (unread []Global) {
 	for _, name := range slices.Sorted(maps.Keys(mod.globals.names)) {
-		if v := mod.globals.names[name]; !v.isRead {
+		if v := mod.globals.names[name]; v.isDefined && !v.isRead {
 			unread = append(unread, Global{name, v.value, v.at})
 		}
 	}

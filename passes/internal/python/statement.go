@@ -54,10 +54,14 @@ func (a *assignStmt) run(m *machine, s *scope) flow {
 	value := m.eval(a.value, s)
 	_, isInBrackets := a.value.(*listExpr)
 	for _, target := range a.targets {
-		if name, isName := target.(*nameExpr); isName && isInBrackets && s.isModule && m.fragment != nil {
+		name, isName := target.(*nameExpr)
+		if isName && isInBrackets && s.isModule && m.fragment != nil {
 			m.fragment.Assigning(name.name, name.at)
 		}
 		m.assign(target, value, s)
+		if isName && s.isModule {
+			s.find(name.name).isDefined = true
+		}
 	}
 	return proceed
 }

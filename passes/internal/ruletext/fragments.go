@@ -159,7 +159,7 @@ func (s *side) reportUnused() {
 		_, isFunction := global.Value.(*python.Function)
 		list, isList := global.Value.(*python.List)
 		switch {
-		case l.hunk != 0 && (l.role == removed || l.role == added && !isFunction) && global.Name != "_":
+		case l.hunk != 0 && (l.role == removed || l.role == added && !isFunction):
 			s.changes.fail(at.Errorf("`%s` is used only outside the diff; %s", global.Name, needsBase))
 		case l.role == context && l.hunk != 0 && s.isChanged(at.Line):
 			s.changes.fail(at.Errorf("`%s` is changed, and used only outside the diff; %s", global.Name, needsBase))
