@@ -128,13 +128,16 @@ func option(name string, field func(*Options) *bool, help string) Option {
 	return Option{Name: name, Help: help, field: field}
 }
 
-// The options that only the guards of Mesa's rules read. Each has the same value on every target.
+// The options that only the guards of Mesa's rules read. Most have one value on every target, and SetNamed
+// gives the rest theirs. Where two releases name an option in opposite ways, both names are here.
 const (
 	guardOptionsOn = `avoid_ternary_with_two_constants has_pack_32_4x8 has_txs lower_fisnormal lower_flrp16 lower_flrp64
 		lower_hadd64 lower_insert_byte lower_insert_word lower_scmp lower_to_scalar support_16bit_alu
 		lower_pack_half_2x16 lower_pack_snorm_2x16 lower_pack_snorm_4x8 lower_pack_unorm_2x16
 		lower_pack_unorm_4x8 lower_unpack_half_2x16 lower_unpack_snorm_2x16 lower_unpack_snorm_4x8
-		lower_unpack_unorm_2x16 lower_unpack_unorm_4x8`
+		lower_unpack_unorm_2x16 lower_unpack_unorm_4x8 has_f2i_sat has_f2u_sat has_uclz lower_fquantize2f16
+		lower_ufind_msb lower_bitfield_extract8 lower_bitfield_extract16 lower_pack_64_4x16 has_bfe has_bfi has_bfm
+		vertex_id_zero_based lower_base_vertex lower_uniforms_to_ubo discard_is_demote scalarize_ddx`
 	guardOptionsOff = `fdot_replicates fuse_ffma16 fuse_ffma32 fuse_ffma64 has_dot_2x16 has_find_msb_rev has_fmulz
 		has_fsub has_fused_comp_and_csel has_imul24 has_isub has_umad24
 		has_umul24 intel_vec4 lower_bit_count lower_bitfield_extract_to_shifts
@@ -144,8 +147,14 @@ const (
 		lower_ftrunc lower_hadd lower_iabs lower_iadd_sat lower_ifind_msb lower_ineg lower_mul_2x32_64
 		lower_mul_32x16 lower_mul_high lower_pack_32_2x16_split lower_pack_64_2x32_split lower_pack_split
 		lower_sincos lower_uadd_sat lower_uclz lower_umax lower_umin lower_unpack_32_2x16_split
-		lower_unpack_64_2x32_split lower_usub_sat lower_vector_cmp support_8bit_alu vectorize_vec2_16bit`
-	mostGuardOptions = 96
+		lower_unpack_64_2x32_split lower_usub_sat lower_vector_cmp support_8bit_alu vectorize_vec2_16bit
+		has_rotate8 has_rotate16 has_rotate32 has_sdot_4x8_sat has_udot_4x8_sat has_sudot_4x8_sat has_bitfield_select
+		avoid_ternary_with_fabs force_f2f16_rtz has_amul has_bit_test has_f2e4m3fn_satfn has_f2i32_rtne
+		has_fcanonicalize has_fmulz_no_denorms has_fneo_fcmpu has_ford_funord has_icsel_eqz16 has_icsel_eqz32
+		has_icsel_eqz64 has_imad32 has_ldexp has_msad has_mul24_relaxed has_pack_half_2x16_rtz has_shfr32
+		has_umul_16x16 lower_bfloat16_conversions lower_fmulz_with_abs_min lower_fminmax_signed_zero
+		lower_mul_high16 lower_pack_32_2x16 lower_pack_64_2x32 no_integers preserve_mediump`
+	mostGuardOptions = 144
 )
 
 // ListedOptions returns those that a built-in rule or a pass reads.
@@ -173,9 +182,23 @@ func (o *Options) Get(option Option) bool { return *option.field(o) != option.in
 // Set gives an option a value.
 func (o *Options) Set(option Option, on bool) { *option.field(o) = on != option.inverted }
 
+var optionByName = sync.OnceValue(func() map[string]Option {
+	byName := map[string]Option{}
+	for _, option := range allOptions() {
+		byName[option.Name] = option
+	}
+	return byName
+})
+
 // Named returns the option that a rule's guard reads as options->name.
 func (o *Options) Named(name string) (on, known bool) {
-	all := allOptions()
-	i := slices.IndexFunc(all, func(option Option) bool { return option.Name == name })
-	return i >= 0 && o.Get(all[i]), i >= 0
+	option, known := optionByName()[name]
+	return known && o.Get(option), known
+}
+
+// SetNamed gives one value to some options, which must exist.
+func (o *Options) SetNamed(on bool, names ...string) {
+	for _, name := range names {
+		o.Set(optionByName()[name], on)
+	}
 }

@@ -6,7 +6,7 @@ import "nirlab/internal/ir"
 func (t *Target) Options() ir.Options {
 	hardware := &t.Hardware
 	lowering := &t.Release.Lowering
-	return ir.Options{
+	options := ir.Options{
 		// No chip has these in the IR's form.
 		LowerFDiv:            true,
 		LowerFMod:            true,
@@ -42,4 +42,10 @@ func (t *Target) Options() ir.Options {
 		UnrollSamplerIndexing:    lowering.IndexedSamplers,
 		VectorVertex:             lowering.VectorVertex,
 	}
+	// Only the rules of later releases ask for these.
+	options.SetNamed(hardware.ALU.Rotate, "has_rotate16", "has_rotate32")
+	options.SetNamed(hardware.ALU.DP4A, "has_sdot_4x8_sat", "has_udot_4x8_sat", "has_sudot_4x8_sat")
+	options.SetNamed(hardware.ALU.BitField, "has_bfe", "has_bfi", "has_bfm")
+	options.SetNamed(hardware.ALU.ADD3, "has_bitfield_select")
+	return options
 }

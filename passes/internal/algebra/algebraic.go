@@ -68,6 +68,7 @@ func SelectionUnder(settings switches.Settings) rules.Selection {
 func applyRules(c *pass.Context, selection rules.Selection) bool {
 	selection.Options = c.Options
 	selection.Shader = c.S.Stage
+	selection.Controls = c.S.FloatControls
 	selection.Exact = c.Exact
 	changed, err := Engine(c).Run(c.S, selection)
 	if err != nil {

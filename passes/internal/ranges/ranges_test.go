@@ -31,7 +31,7 @@ func TestKnownFacts(t *testing.T) {
 		"integral":     {b.ALU(ir.OpFAbs, integer), PositiveZero | Positive},
 		"out of reach": {long, Anything},
 	} {
-		if got := a.At(ir.Whole(c.v), 0); got != c.want {
+		if got := a.BySign(ir.Whole(c.v), 0); got != c.want {
 			t.Errorf("%s: got %08b, want %08b", name, got, c.want)
 		}
 	}
@@ -39,13 +39,14 @@ func TestKnownFacts(t *testing.T) {
 
 // Whatever a random expression evaluates to must be among its facts.
 func TestFactsAreSound(t *testing.T) {
-	ops := []ir.Op{ir.OpFFma, ir.OpFPow}
+	ops := []ir.Op{ir.OpFFma, ir.OpFPow, ir.OpFSin, ir.OpFFract, ir.OpF2F32}
 	for op, table := range transfers() {
 		if table != nil {
 			ops = append(ops, ir.Op(op))
 		}
 	}
 	leaves := []float64{0, 1.2e-38, 1.3e-38, 1e-30, 0.25, 0.9, 1, 3, 1e30, math.MaxFloat32, math.Inf(1), math.NaN()}
+	leaves = append(leaves, 1-0x1p-24, 1+0x1p-23, 0.5, 2)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		s := ir.NewShader(ir.Fragment)
@@ -69,7 +70,8 @@ func TestFactsAreSound(t *testing.T) {
 			}
 			v := b.ALU(op, args...)
 			values, bits[v] = append(values, v), op.EvalScalar(32, inputs)
-			if actual, claimed := Of(fp.Decode(32, bits[v])), a.At(ir.Whole(v), 0); actual&^claimed != 0 {
+			claimed := a.At(ir.Whole(v), 0) & a.BySign(ir.Whole(v), 0)
+			if actual := Of(fp.Decode(32, bits[v])); actual&^claimed != 0 {
 				t.Fatalf("%%%d is %08b, outside %08b\n%s", v, actual, claimed, s)
 			}
 		}

@@ -140,12 +140,7 @@ func (e *evaluator) evaluate(disturb disturbance) {
 			for k, kid := range c.Kids {
 				srcs[k] = e.cells[kid].value
 			}
-			c.value = c.op.EvalVector(c.operandSize, c.comps, srcs[:len(c.Kids)])
-			if width := int(c.op.Info().OutComps); width != 0 {
-				for channel := width; channel < c.comps; channel++ {
-					c.value[channel] = c.value[0]
-				}
-			}
+			c.compute(srcs[:len(c.Kids)])
 		case ruletext.Variable:
 			for channel := range c.comps {
 				c.value[channel] = e.cells[c.Binder].given[c.Channels.At(channel)]
@@ -157,6 +152,18 @@ func (e *evaluator) evaluate(disturb disturbance) {
 	}
 }
 
+func (c *cell) compute(srcs []ir.Vector) {
+	width := cmp.Or(int(c.op.Info().OutComps), c.comps)
+	c.value = c.op.EvalVector(c.operandSize, width, srcs)
+	if c.Swizzle != "" {
+		c.value[0] = c.value[c.Channels.At(0)]
+		width = 1
+	}
+	for channel := width; channel < c.comps; channel++ {
+		c.value[channel] = c.value[0]
+	}
+}
+
 func (c *cell) channels() []uint64 { return c.value[:c.comps] }
 
 func (c *cell) float(channel int) float64 { return fp.Decode(c.size, c.value[channel]) }
@@ -164,13 +171,13 @@ func (c *cell) float(channel int) float64 { return fp.Decode(c.size, c.value[cha
 func (e *evaluator) meetsConditions() bool {
 	for i := range e.rule.Replacement {
 		c := &e.cells[i]
-		if !e.isDefined(c) {
+		if !e.isDefined(c) || e.meetsNeglected(i) {
 			e.metUndefined = true
 			return false
 		}
 		for _, test := range c.Tests {
 			for channel, bits := range c.channels() {
-				number := rules.Number{Type: ir.Scalar{Kind: c.Use, Bits: c.size}, Bits: bits}
+				number := rules.Number{Type: ir.Scalar{Kind: c.Use, Bits: c.size}, Bits: bits, Channel: channel}
 				if !test.Admits(number) || e.wrapsDespite(test, c, channel) {
 					return false
 				}
@@ -178,6 +185,20 @@ func (e *evaluator) meetsConditions() bool {
 		}
 	}
 	return true
+}
+
+// meetsNeglected reports whether an op that is marked nnan or ninf reads or gives what it is marked to neglect.
+func (e *evaluator) meetsNeglected(node int) bool {
+	c := &e.cells[node]
+	if c.Neglects&(ir.PreserveNaN|ir.PreserveInf) == 0 {
+		return false
+	}
+	isNeglected := func(x float64) bool {
+		return math.IsNaN(x) && slices.Contains(c.Conditions, "nnan") ||
+			math.IsInf(x, 0) && slices.Contains(c.Conditions, "ninf")
+	}
+	has := func(i int) bool { return anyFloat(e.cells[i:i+1], isNeglected) }
+	return has(node) || slices.ContainsFunc(c.Kids, has)
 }
 
 // isDefined reports whether a field lies within its word, and a converted float
@@ -231,9 +252,13 @@ func (e *evaluator) resultIsFloat() bool {
 // agrees reports whether both sides have the same bits. Any NaN equals any NaN.
 func (e *evaluator) agrees() bool {
 	pattern, replacement := e.sides()
+	var unread uint64
+	for _, test := range pattern.Tests {
+		unread |= test.Unread
+	}
 	for channel, bits := range pattern.channels() {
 		bothNaN := e.resultIsFloat() && math.IsNaN(pattern.float(channel)) && math.IsNaN(replacement.float(channel))
-		if bits != replacement.value[channel] && !bothNaN {
+		if (bits^replacement.value[channel])&^unread != 0 && !bothNaN {
 			return false
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"nirlab/internal/fp"
 	"nirlab/internal/ir"
+	"nirlab/passes/internal/rules"
 	"nirlab/passes/internal/ruletext"
 )
 
@@ -46,6 +47,20 @@ func (e *evaluator) overflowsInside(c cell) bool {
 // raisesNegativeBase reports whether a cell is a power that the languages leave undefined, and that hardware makes NaN.
 func (e *evaluator) raisesNegativeBase(c cell) bool {
 	return c.op == ir.OpFPow && e.cells[c.Kids[0]].float(0) < 0
+}
+
+// agreesButForZeros reports whether the sides differ only in signs of zero, where the rule is marked to neglect those.
+func (e *evaluator) agreesButForZeros() bool {
+	neglectsSign := func(n rules.Node) bool {
+		return slices.Contains(n.Conditions, "nsz") ||
+			slices.ContainsFunc(n.Tests, func(test *rules.Condition) bool { return test.ZerosAlike })
+	}
+	if !slices.ContainsFunc(e.rule.Pattern(), neglectsSign) {
+		return false
+	}
+	e.evaluate(dropZeroSign)
+	defer e.evaluate(asIs)
+	return e.agrees()
 }
 
 func dropZeroSign(_ int, c *cell) {

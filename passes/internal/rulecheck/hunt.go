@@ -49,6 +49,9 @@ type hunter struct {
 // Hunt tries edge values, every value of small sizes, values that make two parts of the
 // rule meet, and random values. Each of the four takes about the time of effort inputs.
 func Hunt(rule *rules.Rule, effort int) Result {
+	if rule.Never != "" {
+		return Result{Verdict: Unchecked, Summary: "not checked: " + rule.Never}
+	}
 	sizings, allSizes := sizingsOf(rule)
 	return hunt(rule, effort, sizings, allSizes)
 }
@@ -69,6 +72,9 @@ func hunt(rule *rules.Rule, effort int, sizings []*evaluator, allSizes bool) Res
 		if n.Kind == ruletext.Operation && n.Ops[0].Is(ir.Derivative) {
 			return Result{Verdict: Unchecked, Summary: fmt.Sprintf("not checked: `%s` depends on other pixels", n.Name)}
 		}
+		if slices.ContainsFunc(n.Tests, func(test *rules.Condition) bool { return test.Undefined }) {
+			return Result{Verdict: Unchecked, Summary: fmt.Sprintf("not checked: `%s` is undefined", n.Name)}
+		}
 	}
 	h := hunter{rule: rule, random: rand.New(rand.NewPCG(1, 1)), result: Result{Verdict: NoCounterexample}}
 	for _, phase := range []func(*evaluator, int){h.tryEdges, h.tryEveryValue, h.trySolving, h.tryRandom} {
@@ -82,7 +88,7 @@ func hunt(rule *rules.Rule, effort int, sizings []*evaluator, allSizes bool) Res
 	switch {
 	case h.result.Tried == 0:
 		return Result{Verdict: Unchecked, Summary: "not checked: no input was found that meets the conditions"}
-	case h.result.Verdict == NoCounterexample && rule.Inexact:
+	case h.result.Verdict == NoCounterexample && rule.MayRound:
 		h.result.Summary = fmt.Sprintf("no counterexample in %d inputs, beyond what `~` permits", h.result.Tried)
 	case h.result.Verdict == NoCounterexample:
 		h.result.Summary = fmt.Sprintf("no counterexample in %d inputs", h.result.Tried)
@@ -219,7 +225,7 @@ func (h *hunter) try(e *evaluator) {
 	}
 	h.result.Tried++
 	e.tried++
-	if e.agrees() {
+	if e.agrees() || e.agreesButForZeros() {
 		return
 	}
 	switch cause := e.excuse(); {
@@ -229,7 +235,7 @@ func (h *hunter) try(e *evaluator) {
 			h.result.Summary = "wrong at these bit sizes, " +
 				"which the pattern matches unless it names a size such as `@32`"
 		}
-	case !h.rule.Inexact && h.result.Verdict == NoCounterexample:
+	case !h.rule.MayRound && h.result.Verdict == NoCounterexample:
 		h.result.Verdict, h.result.Summary = NeedsTilde, "needs `~`: the result changes with "+cause
 	default:
 		return

@@ -50,7 +50,7 @@ func (in input) admits(bits uint64) bool {
 		return false
 	}
 	return !slices.ContainsFunc(in.tests, func(test *rules.Condition) bool {
-		return !test.Admits(rules.Number{Type: in.kind, Bits: bits})
+		return !test.Admits(rules.Number{Type: in.kind, Bits: bits, Channel: in.channel})
 	})
 }
 

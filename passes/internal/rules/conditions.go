@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"fmt"
-	"math/bits"
+	"cmp"
 	"slices"
 	"sync"
 
@@ -13,23 +12,35 @@ import (
 )
 
 // Condition is a test that a pattern names in parentheses. It has one of
-// number, excludes and instr.
+// number, excludes, instr and defined, or else number and one of instr and scalar.
 type Condition struct {
 	Name string
 	// means completes "the value is ...".
 	means string
+
 	// Promises is the flag that the instruction must carry, if the test is for one.
 	Promises ir.Flags
+	// Unread has the bits of the value that its readers are known to ignore, and
+	// ZerosAlike says that they need not tell the two zeros apart.
+	Unread     uint64
+	ZerosAlike bool
+	// Undefined says that the value may be taken for whatever suits the rule.
+	Undefined bool
 
-	number   func(Number) bool // holds for constants only, unless instr also does
-	excludes ranges.Facts      // holds for floats that range analysis shows to be none of these
+	number   func(Number) bool // decides for a constant
+	excludes ranges.Facts      // holds for numbers that range analysis shows to be none of these
 	instr    func(*ir.Shader, ir.Value) bool
+	scalar   func(s *ir.Shader, read ir.Src, channel int) bool
+	defined  func(Subject) (bool, error)
+	// inAny says that one channel which passes is enough.
+	inAny bool
 }
 
 // Number is one component of a value, with the type that it is read as.
 type Number struct {
-	Type ir.Scalar
-	Bits uint64
+	Type    ir.Scalar
+	Bits    uint64
+	Channel int
 }
 
 // Value returns the number that the bits stand for.
@@ -47,202 +58,147 @@ func (n Number) signed() int64 { return ir.Signed(n.Type.Bits, n.Bits) }
 
 func (n Number) facts() ranges.Facts { return ranges.Of(n.Value()) }
 
-// Admits reports whether a value for which the condition holds can be this number.
-func (c *Condition) Admits(n Number) bool {
-	return (c.number == nil || c.number(n)) && n.facts()&c.excludes == 0
+// floatFacts reads the bits as a float, whatever their reader does.
+func (n Number) floatFacts() ranges.Facts {
+	if n.Type.Bits < leastFloatSize {
+		return ranges.Anything
+	}
+	return ranges.OfBits(n.Type.Bits, n.Bits)
 }
 
-// holds tests the channels of a source that an instruction reads as one kind.
-func (c *Condition) holds(s *ir.Shader, analysis *ranges.Analysis, at *operand, use ir.Kind) bool {
-	if c.instr != nil && (c.number == nil || s.Op(at.Value) != ir.OpConst) {
-		return c.instr(s, at.Value)
+// Admits reports whether a value for which the condition holds can be this number.
+func (c *Condition) Admits(n Number) bool {
+	switch {
+	case c.defined != nil:
+		return c.mayHoldOf(n)
+	case c.number != nil:
+		return c.number(n)
+	case c.excludes == 0:
+		return true
+	case c.readsFloat(n.Type.Kind):
+		return n.floatFacts()&c.excludes == 0
 	}
-	for channel := range at.comps {
-		value, constant := s.ConstChan(at.Src, channel)
-		n := Number{ir.Scalar{Kind: use, Bits: s.Bits(at.Value)}, value}
-		var ok bool
-		switch {
-		case c.number != nil:
-			ok = constant && c.number(n)
-		case constant:
-			ok = n.facts()&c.excludes == 0
-		default:
-			ok = use == ir.Float && analysis.At(at.Src, channel)&c.excludes == 0
-		}
-		if !ok {
+	return n.facts()&c.excludes == 0
+}
+
+// isOfSign reports whether a test of range asks for no more than the side of zero, which integers have too.
+func (c *Condition) isOfSign() bool {
+	for _, side := range []ranges.Facts{ranges.BelowZero, ranges.Zero, ranges.AboveZero} {
+		if part := c.excludes & side; part != 0 && part != side {
 			return false
 		}
 	}
-	return true
+	return c.excludes&(ranges.NaN|ranges.Fraction) == 0
 }
 
-// conditions lists the conditions that a pattern can name.
-var conditions = sync.OnceValue(func() []*Condition {
-	return slices.Concat(useConditions(), sourceConditions(), rangeConditions(), constantConditions())
-})
+func (c *Condition) readsFloat(use ir.Kind) bool { return use == ir.Float || !c.isOfSign() }
 
-func conditionsOf(term *ruletext.Term) (tests []*Condition, err error) {
-	for _, name := range term.Conditions {
-		i := slices.IndexFunc(conditions(), func(c *Condition) bool { return c.Name == name })
-		if i < 0 {
-			return nil, term.At.Errorf("unknown condition `%s`", name)
+// tellsOne reports whether a test of range asks on which side of 1 a number lies.
+func (c *Condition) tellsOne() bool {
+	part := c.excludes & ranges.Positive
+	return part != 0 && part != ranges.Positive
+}
+
+func (c *Condition) excludesSpecials() bool { return c.excludes&(ranges.NaN|ranges.Infinite) != 0 }
+
+// holds tests a condition on the channels that a node has matched.
+func (m *matcher) holds(c *Condition, node int) bool {
+	at := &m.at[node]
+	switch {
+	case c.defined != nil:
+		return m.holdsDefined(c, node)
+	case c.instr != nil && (c.number == nil || m.s.Op(at.Value) != ir.OpConst):
+		return c.instr(m.s, at.Value)
+	}
+	for channel := range at.comps {
+		if m.holdsIn(c, node, channel) == c.inAny {
+			return c.inAny
 		}
-		tests = append(tests, conditions()[i])
+	}
+	return !c.inAny
+}
+
+func (m *matcher) holdsIn(c *Condition, node, channel int) bool {
+	s, at, use := m.s, &m.at[node], m.rule.Nodes[node].Use
+	value, constant := s.ConstChan(at.Src, channel)
+	switch {
+	case constant && c.excludes == 0:
+		return c.number(Number{ir.Scalar{Kind: use, Bits: s.Bits(at.Value)}, value, channel})
+	case c.excludes == 0:
+		return c.scalar != nil && c.scalar(s, at.Chan(channel), channel)
+	case !c.readsFloat(use):
+		return ranges.SignOf(s, at.Chan(channel), use)&c.excludes == 0
+	case s.Bits(at.Value) < leastFloatSize:
+		return false
+	case m.rule.lang.Modern:
+		excludes := c.excludes &^ m.ruledOutByReader(node)
+		return excludes == 0 || m.ranges.At(at.Src, channel)&excludes == 0
+	case c.tellsOne():
+		return m.ranges.At(at.Src, channel)&c.excludes == 0
+	}
+	return m.ranges.BySign(at.Src, channel)&c.excludes == 0
+}
+
+// ruledOutByReader returns the floats that a node's reader may take never to meet, since it need not preserve them.
+func (m *matcher) ruledOutByReader(node int) (facts ranges.Facts) {
+	n := &m.rule.Nodes[node]
+	if node == 0 || n.Use != ir.Float {
+		return 0
+	}
+	kept := m.kept(n.reader)
+	if kept&ir.PreserveNaN == 0 {
+		facts |= ranges.NaN
+	}
+	if kept&ir.PreserveInf == 0 {
+		facts |= ranges.Infinite
+	}
+	return facts
+}
+
+type conditionTable map[string]*Condition
+
+func tableOf(lists ...[]*Condition) conditionTable {
+	table := conditionTable{}
+	for _, c := range slices.Concat(lists...) {
+		table[c.Name] = c
+	}
+	return table
+}
+
+// conditions has those that a pattern can name. The other two have the ones that mean something else in a whole
+// file: of before Mesa 26, and from then on.
+var (
+	conditions = sync.OnceValue(func() conditionTable {
+		return tableOf(useConditions(), sourceConditions(), rangeConditions(), constantConditions(), bitConditions())
+	})
+	olderConditions  = sync.OnceValue(func() conditionTable { return tableOf(constantOnlyConditions()) })
+	modernConditions = sync.OnceValue(func() conditionTable { return tableOf([]*Condition{onlyUsedAsFloat(false)}) })
+)
+
+// condition returns nil for an unknown name.
+func (lang *Language) condition(name string) *Condition {
+	var ofRelease conditionTable
+	switch {
+	case lang.Modern:
+		ofRelease = modernConditions()
+	case lang.Base:
+		ofRelease = olderConditions()
+	}
+	return cmp.Or(lang.Defined[name], ofRelease[name], conditions()[name])
+}
+
+func (lang *Language) conditionsOf(term *ruletext.Term) (tests []*Condition, err error) {
+	for _, name := range term.Conditions {
+		if isFloatWord(name) && term.Kind == ruletext.Operation {
+			continue
+		}
+		test := lang.condition(name)
+		if test == nil {
+			const problem = "unknown condition `%s`; define it among your rules, such as " +
+				"`def %[1]s(x): return x.is_const and x.value %% 3 == 0`"
+			return nil, term.At.Errorf(problem, name)
+		}
+		tests = append(tests, test)
 	}
 	return tests, nil
-}
-
-const usedOnce = "is_used_once"
-
-func useConditions() []*Condition {
-	isIf := func(s *ir.Shader, use ir.Use) bool { return s.Op(s.User(use)) == ir.OpIf }
-	return []*Condition{
-		{Name: usedOnce, means: "used once", instr: (*ir.Shader).UsedOnce},
-		{Name: "is_used_by_if", means: "the condition of an `if`",
-			instr: func(s *ir.Shader, v ir.Value) bool { return anyUse(s, v, isIf) }},
-		{Name: "is_not_used_by_if", means: "free of uses by an `if`",
-			instr: func(s *ir.Shader, v ir.Value) bool { return !anyUse(s, v, isIf) }},
-		{Name: "is_used_by_non_fsat", means: "used by anything but `fsat`", instr: func(s *ir.Shader, v ir.Value) bool {
-			return anyUse(s, v, func(s *ir.Shader, use ir.Use) bool { return s.Op(s.User(use)) != ir.OpFSat })
-		}},
-		{Name: "is_only_used_as_float", means: "used only as a float", instr: func(s *ir.Shader, v ir.Value) bool {
-			return !anyUse(s, v, func(s *ir.Shader, use ir.Use) bool {
-				user := s.Op(s.User(use)).Info()
-				return user.Class != ir.ClassALU || user.In[s.UseIndex(use)].Kind != ir.Float
-			})
-		}},
-		{Name: "is_only_compared", means: "used only by comparisons", instr: func(s *ir.Shader, v ir.Value) bool {
-			return !anyUse(s, v, func(s *ir.Shader, use ir.Use) bool { return !s.Op(s.User(use)).Is(ir.Comparison) })
-		}},
-		{Name: "is_only_used_by_fadd", means: "used only by `fadd`, whatever its sign", instr: onlyFeedsSums},
-	}
-}
-
-func anyUse(s *ir.Shader, v ir.Value, test func(*ir.Shader, ir.Use) bool) bool {
-	for use := range s.Uses(v) {
-		if test(s, use) {
-			return true
-		}
-	}
-	return false
-}
-
-// onlyFeedsSums reports whether every reader of a value, and of its copies with either sign, is an fadd.
-// It says no to a value with more copies than optimized code has, so that a long chain of them costs little.
-func onlyFeedsSums(s *ir.Shader, v ir.Value) bool {
-	const mostCopies = 32
-	copies := append(make([]ir.Value, 0, mostCopies), v)
-	for i := 0; i < len(copies); i++ {
-		for use := range s.Uses(copies[i]) {
-			reader := s.User(use)
-			op := s.Op(reader)
-			isCopy := op == ir.OpMov || op == ir.OpFNeg || op == ir.OpFAbs
-			if isCopy && len(copies) < mostCopies {
-				copies = append(copies, reader)
-			} else if op != ir.OpFAdd {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func sourceConditions() []*Condition {
-	// The op of a value, seen through a negation.
-	opOf := func(s *ir.Shader, v ir.Value) ir.Op {
-		if s.Op(v) == ir.OpFNeg {
-			v = s.Arg(v, 0)
-		}
-		return s.Op(v)
-	}
-	varies := func(s *ir.Shader, v ir.Value) bool { return s.Op(v) != ir.OpConst }
-	return []*Condition{
-		{Name: "is_not_const", means: "other than a constant", instr: varies},
-		{Name: "is_not_const_zero", means: "other than a constant zero",
-			instr: varies, number: func(n Number) bool { return n.facts()&ranges.Zero == 0 }},
-		{Name: "is_not_const_and_not_fsign", means: "other than a constant or an `fsign`",
-			instr: func(s *ir.Shader, v ir.Value) bool {
-				return varies(s, v) && opOf(s, v) != ir.OpFSign
-			}},
-		{Name: "is_fsign", means: "an `fsign`",
-			instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) == ir.OpFSign }},
-		{Name: "is_fmul", means: "an `fmul`",
-			instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) == ir.OpFMul }},
-		{Name: "is_not_fmul", means: "other than an `fmul`",
-			instr: func(s *ir.Shader, v ir.Value) bool { return opOf(s, v) != ir.OpFMul }},
-		flagCondition("no_signed_wrap", "marked `nsw`", ir.NoSignedWrap),
-		flagCondition("no_unsigned_wrap", "marked `nuw`", ir.NoUnsignedWrap),
-	}
-}
-
-func flagCondition(name, means string, flag ir.Flags) *Condition {
-	hasFlag := func(s *ir.Shader, v ir.Value) bool { return s.At(v).Flags&flag != 0 }
-	return &Condition{Name: name, means: means, Promises: flag, instr: hasFlag}
-}
-
-func rangeConditions() []*Condition {
-	list := []*Condition{
-		{Name: "is_a_number", means: "known to be a number", excludes: ranges.NaN},
-		{Name: "is_finite", means: "known to be finite", excludes: ranges.NaN | ranges.Infinite},
-		{Name: "is_finite_not_zero", means: "known to be finite and not zero",
-			excludes: ranges.NaN | ranges.Infinite | ranges.Zero},
-		{Name: "is_integral", means: "known to have no fraction", excludes: ranges.Fraction},
-	}
-	for _, sign := range []struct {
-		names    []string
-		relation string
-		excludes ranges.Facts
-	}{
-		{[]string{"not_negative", "ge_zero"}, ">=", ranges.BelowZero},
-		{[]string{"not_positive", "le_zero"}, "<=", ranges.AboveZero},
-		{[]string{"not_zero", "ne_zero"}, "!=", ranges.Zero},
-		{[]string{"gt_zero"}, ">", ranges.BelowZero | ranges.Zero},
-		{[]string{"lt_zero"}, "<", ranges.AboveZero | ranges.Zero},
-	} {
-		for _, name := range sign.names {
-			list = append(list,
-				&Condition{Name: "is_" + name, means: "known to be " + sign.relation + " 0 or NaN",
-					excludes: sign.excludes},
-				&Condition{Name: "is_a_number_" + name, means: "known to be a number " + sign.relation + " 0",
-					excludes: sign.excludes | ranges.NaN})
-		}
-	}
-	return list
-}
-
-func constantConditions() []*Condition {
-	isPower := func(n uint64) bool { return bits.OnesCount64(n) == 1 }
-	list := []*Condition{
-		{Name: "is_pos_power_of_two", means: "a constant integer power of two", number: func(n Number) bool {
-			return isPower(n.Bits) && (n.Type.Kind == ir.Uint || n.Type.Kind == ir.Int && n.signed() > 0)
-		}},
-		{Name: "is_neg_power_of_two", means: "a constant negated power of two, above the lowest integer",
-			number: func(n Number) bool {
-				isLowest := n.Bits == ir.SignBit(n.Type.Bits)
-				return n.Type.Kind == ir.Int && n.signed() < 0 && isPower(uint64(-n.signed())) && !isLowest
-			}},
-		{Name: "is_bitcount2", means: "a constant with two bits set",
-			number: func(n Number) bool { return bits.OnesCount64(n.Bits) == 2 }},
-		{Name: "is_zero_to_one", means: "a constant in [0, 1]", number: func(n Number) bool {
-			return n.Type.Kind == ir.Float && n.Value() >= 0 && n.Value() <= 1
-		}},
-		{Name: "is_gt_0_and_lt_1", means: "a constant strictly between 0 and 1", number: func(n Number) bool {
-			return n.Type.Kind == ir.Float && n.Value() > 0 && n.Value() < 1
-		}},
-		{Name: "is_lower_half_zero", means: "a constant whose lower half is zero",
-			number: func(n Number) bool { return n.Bits&ir.Mask(n.Type.Bits/2) == 0 }},
-		{Name: "is_upper_half_zero", means: "a constant whose upper half is zero",
-			number: func(n Number) bool { return n.Bits>>(n.Type.Bits/2) == 0 }},
-		{Name: "is_ult_32", means: "a constant from 0 to 31", number: func(n Number) bool { return n.Bits < 32 }},
-		{Name: "is_first_5_bits_uge_2", means: "a constant that is 2 or more, modulo 32",
-			number: func(n Number) bool { return n.Bits%32 >= 2 }},
-	}
-	for _, factor := range []uint64{2, 4, 8, 16, 32, 64} {
-		list = append(list, &Condition{
-			Name:   fmt.Sprint("is_unsigned_multiple_of_", factor),
-			means:  fmt.Sprint("a constant multiple of ", factor),
-			number: func(n Number) bool { return n.Bits%factor == 0 },
-		})
-	}
-	return list
 }

@@ -89,7 +89,8 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 	e.userRun = false
 	e.replacer.matcher = &e.matcher
 	e.replacer.options = sel.Options
-	e.replacer.exactAll = sel.Exact
+	e.matcher.exactAll = sel.Exact
+	e.matcher.err = nil
 	e.matcher.ranges.Reset(s)
 	e.changed = e.changed[:0]
 	budget := spareRewrites + rewritesPerInstruction*s.Len()
@@ -105,7 +106,7 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 	e.sweep(&index.all)
 	if e.budget == budget {
 		e.busyRuns = 0
-		return false, nil
+		return false, e.matcher.err
 	}
 	e.settle()
 
@@ -123,7 +124,7 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 		const problem = "another pass undoes these rules, which still fire on the %s shader after %d rounds"
 		return true, e.loopError(fmt.Sprintf(problem, s.Stage, mostBusyRuns))
 	}
-	return true, nil
+	return true, e.matcher.err
 }
 
 // sweep tries each instruction. Going backward, it meets the root of a large

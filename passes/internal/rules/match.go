@@ -39,6 +39,10 @@ type matcher struct {
 	rule   *Rule
 	at     [mostNodes]operand // by node
 	orders int
+	// exactAll makes every instruction count as exact.
+	exactAll bool
+	// err is the first failure of a user's condition.
+	err error
 	// nearest, if set, keeps the failure that came closest to a match.
 	nearest *Miss
 }
@@ -64,7 +68,7 @@ func (m *matcher) matchFrom(i int) bool {
 			continue
 		}
 		m.placeArguments(n, at)
-		if !n.Ops[0].Is(ir.Commutes) {
+		if !n.swaps {
 			continue
 		}
 		if m.matchFrom(i + 1) {
@@ -101,12 +105,20 @@ func (m *matcher) hasShape(n *Node, at *operand) bool {
 	op := m.s.Op(at.Value)
 	switch n.Kind {
 	case ruletext.Operation:
-		// An op of fixed width does not work channel by channel, so no swizzle can pass through it.
-		return slices.Contains(n.Ops, op) && (op.Info().OutComps <= 1 || at.Swizzle.IsIdentity(at.comps))
+		return slices.Contains(n.Ops, op) && (op.Info().OutComps <= 1 || n.readsComponents(at))
 	case ruletext.Variable:
 		return (!n.Constant || op == ir.OpConst) && m.isSame(at, &m.at[n.Binder])
 	}
 	return m.readsLiteral(n, at)
+}
+
+// readsComponents reports whether an op of fixed width is read whole, or in the one component that the node names.
+// It does not work channel by channel, so no swizzle can pass through it.
+func (n *Node) readsComponents(at *operand) bool {
+	if n.Swizzle != "" {
+		return at.comps == 1 && at.Comp() == n.Channels.At(0)
+	}
+	return at.Swizzle.IsIdentity(at.comps)
 }
 
 // isSame reports whether two operands are one value, or equal constants.
@@ -143,11 +155,11 @@ func (m *matcher) meetsDemands() bool {
 			return m.fail(i, wrongSize, nil)
 		case n.Type != "" && !hasType(s, at.Value, n.Type):
 			return m.fail(i, wrongType, nil)
-		case m.rule.Inexact && m.restraints(i) != 0, i == 0 && m.losesFlush():
+		case n.Neglects != 0 && m.kept(i)&n.Neglects != 0, i == 0 && m.losesFlush():
 			return m.fail(i, isExact, nil)
 		}
 		for _, test := range n.Tests {
-			if !test.holds(s, &m.ranges, at, n.Use) {
+			if !m.holds(test, i) {
 				return m.fail(i, failsCondition, test)
 			}
 		}
@@ -163,9 +175,9 @@ func (m *matcher) sizeOf(n *Node) uint8 {
 	return m.s.Bits(m.at[n.SizeOf].Value)
 }
 
-// restraints returns those of the instruction that a node has matched. Any of them stops an inexact rule.
+// restraints returns those of the instruction that a node has matched.
 func (m *matcher) restraints(node int) ir.Flags {
-	if m.rule.Nodes[node].Kind != ruletext.Operation {
+	if n := &m.rule.Nodes[node]; n.Kind != ruletext.Operation || n.IgnoreExact && !m.exactAll {
 		return 0
 	}
 	return m.s.RestraintsOf(m.at[node].Value)
@@ -177,7 +189,7 @@ func (m *matcher) losesFlush() bool {
 		return false
 	}
 	n := &m.rule.Nodes[m.rule.Replacement]
-	return n.Kind == ruletext.Variable || n.Kind == ruletext.Operation && n.Info().EvalIn == nil
+	return n.Kind == ruletext.Variable || n.Kind == ruletext.Operation && n.Info().EvalIn == nil && !n.Ops[0].Is(ir.Composite)
 }
 
 var kindNames = [...]string{ir.Float: "float", ir.Int: "int", ir.Uint: "uint", ir.Bool: "bool"}

@@ -17,7 +17,7 @@ type removal struct {
 
 func isRemoved(rule *Rule, sel Selection, off []removal) bool {
 	return slices.ContainsFunc(off, func(r removal) bool {
-		return r.rule == rule && target{sel.Options, sel.Shader}.allows(r.guard)
+		return r.rule == rule && sel.target().allows(r.guard)
 	})
 }
 
@@ -82,7 +82,7 @@ type comparison struct {
 }
 
 func alike(a, b *Rule, how likeness) bool {
-	if !sharesOp(&a.Nodes[0], &b.Nodes[0]) {
+	if a.Never != "" || !sharesOp(&a.Nodes[0], &b.Nodes[0]) {
 		return false
 	}
 	pairs := []nodePair{{0, 0}}

@@ -8,10 +8,9 @@ import (
 // replacer builds the replacement of a match in the place of its root.
 type replacer struct {
 	*matcher
-	builder  ir.Builder
-	options  ir.Options
-	exactAll bool
-	orphans  []ir.Value
+	builder ir.Builder
+	options ir.Options
+	orphans []ir.Value
 }
 
 // replace keeps the root's number where it can, so that diffs stay small.
@@ -78,12 +77,13 @@ func (r *replacer) buildOperation(n *Node, comps int) ir.Src {
 		srcs[i] = r.build(kid, width)
 	}
 	v := r.builder.Swizzled(op, comps, srcs[:len(n.Kids)]...)
-	if n.Exact {
-		s.At(v).Flags |= ir.Exact
-	}
+	s.At(v).Flags |= n.keeps
 	r.suspectSources(v)
 	// Rules that gather constants rely on this to end, whatever the other passes do.
 	Fold(s, v, &r.options, r.exactAll)
+	if n.Swizzle != "" {
+		return ir.Chan(v, n.Channels.At(0))
+	}
 	return ir.Src{Value: v, Swizzle: ir.Identity.First(s.Comps(v))}
 }
 

@@ -29,8 +29,16 @@ type Rule struct {
 	// Inexact says that the rule may change a float result, so that it leaves
 	// exact instructions alone.
 	Inexact bool
+	// MayRound says that it may change more than special values: it is marked `~` or `contract`.
+	MayRound bool
+	// Never says why the rule can apply to no shader, if so. Its Nodes then mean nothing.
+	Never string
 	// Text returns the rule on one line.
 	Text func() string
+
+	lang Language
+	// anySize lifts the limits on bit sizes that nirlab has and some release of Mesa has not.
+	anySize bool
 }
 
 // Node is one term of a rule.
@@ -48,17 +56,23 @@ type Node struct {
 	Size, LeastSize uint8
 	SizeOf          int
 	Tests           []*Condition
-	Channels        ir.Swizzle // a variable's swizzle
+	Channels        ir.Swizzle // a variable's swizzle, or the component of an operation
+	// Neglects has the flags that the instruction must lack.
+	Neglects ir.Flags
 
-	takesAnything bool // the first occurrence of a variable that need be no constant
-	eitherZero    bool // a built-in rule's 0.0 that also matches -0.0
-	usedOnce      bool // is_used_once is among the tests
+	keeps         ir.Flags // that a new instruction gets
+	reader        int      // the operation that has the node as an argument
+	swaps         bool     // the first two arguments are tried in both orders
+	isUnrounded   bool     // a float that matches only at the sizes which hold it exactly
+	takesAnything bool     // the first occurrence of a variable that need be no constant
+	eitherZero    bool     // a 0.0 that also matches -0.0
+	usedOnce      bool     // is_used_once is among the tests
 }
 
-// Compile checks a rule and prepares it. The error is a diag.Diagnostic.
-func Compile(source *ruletext.Rule) (*Rule, error) {
-	terms := source.Search.Count() + source.Replace.Count()
-	r := &Rule{Source: source, Nodes: make([]Node, 0, terms), Text: sync.OnceValue(source.String)}
+// build makes the nodes of a rule.
+func (lang Language) build(source *ruletext.Rule, anySize bool) (*Rule, error) {
+	r := &Rule{Source: source, Text: sync.OnceValue(source.String), lang: lang, anySize: anySize}
+	r.Nodes = make([]Node, 0, source.Search.Count()+source.Replace.Count())
 	if err := r.add(source.Search); err != nil {
 		return nil, err
 	}
@@ -66,15 +80,34 @@ func Compile(source *ruletext.Rule) (*Rule, error) {
 	if err := r.add(source.Replace); err != nil {
 		return nil, err
 	}
-	if err := checkGuard(source.Guard); err != nil {
-		return nil, err
-	}
 	if err := r.inferSizes(); err != nil {
 		return nil, err
 	}
 	r.Nodes[0].Use = r.Nodes[0].Info().Out.Kind
 	r.Nodes[r.Replacement].Use = r.Nodes[0].Use
+	r.markFloatFlags()
+	r.markSwaps()
+	if lang.Base && !lang.Modern {
+		r.markZeros()
+	}
 	return r, nil
+}
+
+// markSwaps finds the operations whose sources are tried in both orders. Mesa tries only the first few.
+func (r *Rule) markSwaps() {
+	const mostInBase = 8
+	swaps := 0
+	for i := range r.Pattern() {
+		n := &r.Nodes[i]
+		if n.Kind != ruletext.Operation || !n.Ops[0].Is(ir.Commutes) || r.lang.Base && swaps == mostInBase {
+			continue
+		}
+		first, second := n.Args[0], n.Args[1]
+		n.swaps = first.Kind != ruletext.Variable || second.Kind != ruletext.Variable || first.Name != second.Name
+		if n.swaps {
+			swaps++
+		}
+	}
 }
 
 // Pattern returns the nodes that the rule searches for.
@@ -105,6 +138,9 @@ func (n *Node) isNumber() bool { return n.Kind != ruletext.Operation && n.Kind !
 
 // isLiteral reports whether a constant matches the node's number.
 func (n *Node) isLiteral(size uint8, bits uint64) bool {
+	if n.isUnrounded && (size < leastFloatSize || fp.Decode(size, bits) != n.Float) {
+		return false
+	}
 	return bits == n.Literal(size) || n.eitherZero && bits&^ir.SignBit(size) == 0
 }
 
@@ -112,6 +148,7 @@ func (n *Node) isLiteral(size uint8, bits uint64) bool {
 func (r *Rule) add(term *ruletext.Term) error {
 	index := len(r.Nodes)
 	node := Node{Term: term, Binder: index, Channels: ir.Identity, usedOnce: slices.Contains(term.Conditions, usedOnce)}
+	node.isUnrounded = r.lang.Base && term.Kind == ruletext.Float
 	var err error
 	switch term.Kind {
 	case ruletext.Operation:
@@ -122,7 +159,7 @@ func (r *Rule) add(term *ruletext.Term) error {
 	if err != nil {
 		return err
 	}
-	node.Tests, err = conditionsOf(term)
+	node.Tests, err = r.lang.conditionsOf(term)
 	if err != nil {
 		return err
 	}
@@ -133,10 +170,11 @@ func (r *Rule) add(term *ruletext.Term) error {
 			return err
 		}
 		r.Nodes[index].Kids = append(r.Nodes[index].Kids, kid)
+		r.Nodes[kid].reader = index
 		r.Nodes[kid].Use = node.Info().In[i].Kind
 		// Mesa would take the integer for the bits of a denormal, which nobody means.
 		isSmallInteger := arg.Kind == ruletext.Int && arg.Int != 0 && int64(int16(arg.Int)) == arg.Int
-		if isSmallInteger && r.Nodes[kid].Use == ir.Float {
+		if isSmallInteger && r.Nodes[kid].Use == ir.Float && !r.lang.Base {
 			return arg.At.Errorf("%d is an integer, where `%s` reads a float; write %[1]d.0", arg.Int, term.Name)
 		}
 	}
@@ -153,12 +191,20 @@ func (r *Rule) resolveOperation(n *Node) error {
 	switch info := n.Info(); {
 	case info.Class != ir.ClassALU:
 		return n.At.Errorf("`%s` is no ALU opcode, and rules rewrite only those", n.Name)
-	case max(info.InComps[0], info.OutComps) > ir.MaxComps:
+	case isWide(info):
 		return n.At.Errorf("a rule cannot name `%s`, which has more than four components", n.Name)
 	case len(info.In) != len(n.Args):
 		return n.At.Errorf("`%s` takes %s, not %d", n.Name, count(len(info.In), "source"), len(n.Args))
 	}
-	r.Inexact = r.Inexact || n.Inexact && r.inPattern()
+	if len(n.Swizzle) > 1 || n.Swizzle != "" && n.Info().OutComps < 2 {
+		return n.At.Errorf("only an op that gives a vector takes a component, and then only one")
+	}
+	if err := n.resolveSwizzle(); err != nil {
+		return err
+	}
+	if n.Swizzle != "" && n.Channels.At(0) >= int(n.Info().OutComps) {
+		return n.At.Errorf("`%s` has no component %s", n.Name, n.Swizzle)
+	}
 	return nil
 }
 
@@ -188,25 +234,29 @@ func (r *Rule) resolveVariable(n *Node) error {
 	default:
 		n.takesAnything = !n.Constant
 	}
-	if n.Swizzle == "" {
+	switch {
+	case n.Swizzle == "" || r.inPattern() && r.lang.Base: // Mesa ignores one there
 		return nil
+	case r.inPattern():
+		return n.At.Errorf("a swizzle belongs in the replacement, not in the pattern")
 	}
-	for c := range ir.MaxWidth {
-		channel := strings.IndexByte("xyzw", n.Swizzle[min(c, len(n.Swizzle)-1)])
+	return n.resolveSwizzle()
+}
+
+func (n *Node) resolveSwizzle() error {
+	for c := 0; c < ir.MaxWidth && n.Swizzle != ""; c++ {
+		channel := strings.IndexByte("xyzwabcd", n.Swizzle[min(c, len(n.Swizzle)-1)])
 		if channel < 0 || len(n.Swizzle) > ir.MaxComps {
 			return n.At.Errorf("a swizzle is up to four of x, y, z and w, not `%s`", n.Swizzle)
 		}
-		n.Channels = n.Channels.With(c, channel)
-	}
-	if r.inPattern() {
-		return n.At.Errorf("a swizzle belongs in the replacement, not in the pattern")
+		n.Channels = n.Channels.With(c, channel%ir.MaxComps)
 	}
 	return nil
 }
 
-// markZeros lets a built-in rule's 0.0 match -0.0 too, wherever the rule cannot tell or need not.
-// That spares each a twin. A user's constant matches only its own bits, so that a rule
-// can turn one zero into the other.
+// markZeros lets the 0.0 of a built-in rule, or of a file from before Mesa 26, match -0.0 too, wherever the
+// rule cannot tell or need not. That spares each a twin. A user's constant matches only its own bits, so
+// that a rule can turn one zero into the other.
 func (r *Rule) markZeros() {
 	for _, n := range r.Pattern() {
 		for _, kid := range n.Kids {

@@ -33,6 +33,7 @@ type Selection struct {
 	LoweringsOnly bool
 	Options       ir.Options
 	Shader        ir.Stage
+	Controls      ir.FloatControls
 	Invert        string
 	ShiftPairs    bool
 	Exact         bool // every instruction counts as exact
@@ -120,9 +121,11 @@ func (set *Set) Entries(sel Selection) []Entry {
 // obstacle says what keeps a rule of the right stage from applying, if anything.
 func (sel Selection) obstacle(rule *Rule) string {
 	switch {
+	case rule.Never != "":
+		return rule.Never
 	case rule.Inexact && sel.Exact:
 		return "the rule is marked `~`, and `exact` is on"
-	case !(target{sel.Options, sel.Shader}).allows(rule.Source.Guard):
+	case !sel.target().allows(rule.Source.Guard):
 		return "`" + rule.Source.Guard.String() + "` is false here"
 	}
 	return ""

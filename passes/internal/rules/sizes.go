@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/ruletext"
 )
@@ -44,7 +47,7 @@ func (r *Rule) inferSizes() error {
 		n.SizeOf = root.SizeOf
 		n.Size = root.Size
 		n.LeastSize = root.LeastSize
-		if n.Size != 0 && n.Size < n.LeastSize {
+		if n.Size != 0 && n.Size < n.LeastSize && !(r.anySize && r.lang.Base) {
 			return n.At.Errorf("%s has %s here, too few for the number that it must be", n.Term,
 				count(int(n.Size), "bit"))
 		}
@@ -57,7 +60,7 @@ func (r *Rule) inferSizes() error {
 func (r *Rule) unifyResults(patternSize uint8) error {
 	replacement, size := &r.Nodes[r.Replacement], r.sizeRoot(r.Replacement).Size
 	switch {
-	case size == 1 && patternSize == 0:
+	case size == 1 && patternSize == 0 && !r.lang.Base:
 		return replacement.At.Errorf("the replacement is a boolean, but the pattern is not")
 	case size != 0 && patternSize != 0 && size != patternSize:
 		return replacement.At.Errorf("the replacement has %s, but the pattern has %d", count(int(size), "bit"),
@@ -94,7 +97,7 @@ func (r *Rule) constrain(i int) error {
 
 func (r *Rule) constrainOperation(i int) error {
 	n := &r.Nodes[i]
-	out := n.Info().Out
+	out, ins := r.signature(n.Ops[0])
 	unsized := -1
 	switch {
 	case len(n.Ops) > 1:
@@ -106,7 +109,7 @@ func (r *Rule) constrainOperation(i int) error {
 	if err := r.require(i, out); err != nil {
 		return err
 	}
-	for arg, in := range n.Info().In {
+	for arg, in := range ins {
 		kid := n.Kids[arg]
 		if err := r.require(kid, in); err != nil {
 			return err
@@ -125,6 +128,25 @@ func (r *Rule) constrainOperation(i int) error {
 		}
 	}
 	return nil
+}
+
+// signature returns the types of an op's result and sources.
+func (r *Rule) signature(op ir.Op) (out ir.Scalar, in []ir.Scalar) {
+	out, in = op.Info().Out, op.Info().In
+	if !r.anySize {
+		return out, in
+	}
+	in = slices.Clone(in)
+	switch {
+	case op == ir.OpBitfieldInsert:
+		in[1].Bits = 0
+		fallthrough
+	case op == ir.OpBitfieldReverse, op == ir.OpUBitfieldExtract, op == ir.OpIBitfieldExtract, op == ir.OpFQuantize2F16:
+		out.Bits, in[0].Bits = 0, 0
+	case r.lang.Base && strings.HasPrefix(op.String(), "b2"): // Mesa has wide booleans too
+		in[0].Bits = 0
+	}
+	return out, in
 }
 
 // takesBooleans reports whether an op's unsized operands may have one bit.

@@ -14,6 +14,7 @@ type Guard struct {
 	// A leaf is a number or a name such as options->lower_fpow. Anything else
 	// applies an operator to right, and to left unless it is unary.
 	name        string
+	arguments   []*Guard // of a call to name
 	number      int64
 	operator    *operator
 	left, right *Guard
@@ -34,13 +35,15 @@ var binaryOperators = []operator{
 	{"&", 5, func(a, b int64) int64 { return a & b }},
 	{"==", 6, func(a, b int64) int64 { return truth(a == b) }},
 	{"!=", 6, func(a, b int64) int64 { return truth(a != b) }},
+	{"<<", 8, func(a, b int64) int64 { return a << uint64(b) }},
+	{">>", 8, func(a, b int64) int64 { return a >> uint64(b) }},
 	{"<=", 7, func(a, b int64) int64 { return truth(a <= b) }},
 	{">=", 7, func(a, b int64) int64 { return truth(a >= b) }},
 	{"<", 7, func(a, b int64) int64 { return truth(a < b) }},
 	{">", 7, func(a, b int64) int64 { return truth(a > b) }},
 }
 
-const unaryPrecedence = 8
+const unaryPrecedence = 9
 
 var unaryOperators = []operator{
 	{"!", unaryPrecedence, func(_, b int64) int64 { return truth(b == 0) }},
@@ -54,15 +57,19 @@ func truth(b bool) int64 {
 	return 0
 }
 
-// Eval returns the guard's value, asking lookup for that of every name in it.
-func (g *Guard) Eval(lookup func(name string) int64) int64 {
+// Eval returns the guard's value, asking lookup for that of every name and call in it.
+func (g *Guard) Eval(lookup func(name string, arguments []int64) int64) int64 {
 	switch {
 	case g == nil:
 		return 0
 	case g.operator != nil:
 		return g.operator.apply(g.left.Eval(lookup), g.right.Eval(lookup))
 	case g.name != "":
-		return lookup(g.name)
+		var values []int64
+		for _, argument := range g.arguments {
+			values = append(values, argument.Eval(lookup))
+		}
+		return lookup(g.name, values)
 	}
 	return g.number
 }
@@ -72,6 +79,12 @@ func (g *Guard) String() string { return g.format(0) }
 
 func (g *Guard) format(outer int) string {
 	switch {
+	case g.arguments != nil:
+		texts := make([]string, len(g.arguments))
+		for i, argument := range g.arguments {
+			texts[i] = argument.String()
+		}
+		return g.name + "(" + strings.Join(texts, ", ") + ")"
 	case g.name != "":
 		return g.name
 	case g.operator == nil:
@@ -163,21 +176,42 @@ func (p *guardParser) leaf() (*Guard, error) {
 		return nil, p.unexpected()
 	}
 	if isDigit(name[0]) {
-		number, err := strconv.ParseInt(name, 0, 64)
+		number, err := strconv.ParseInt(strings.TrimRight(name, "uUlL"), 0, 64)
 		if err != nil {
 			return nil, p.at.Errorf("`%s` in the condition is not a number", name)
 		}
 		return &Guard{number: number}, nil
 	}
-	for _, selector := range []string{"->", "."} {
-		if p.accept(selector) {
-			name += selector + p.word()
+	for {
+		switch {
+		case p.accept("->"):
+			name += "->" + p.word()
+		case p.accept("."):
+			name += "." + p.word()
+		case p.accept("("):
+			return p.call(name)
+		default:
+			return &Guard{name: name}, nil
 		}
 	}
-	if strings.HasPrefix(p.rest, "(") {
-		return nil, p.at.Errorf("unknown function `%s` in the condition", name)
+}
+
+// call reads the arguments of a function, from behind its parenthesis.
+func (p *guardParser) call(name string) (*Guard, error) {
+	call := &Guard{name: name}
+	for {
+		argument, err := p.binary(0)
+		if err != nil {
+			return nil, err
+		}
+		call.arguments = append(call.arguments, argument)
+		if p.accept(")") {
+			return call, nil
+		}
+		if !p.accept(",") {
+			return nil, p.unexpected()
+		}
 	}
-	return &Guard{name: name}, nil
 }
 
 func (p *guardParser) word() string {

@@ -155,7 +155,7 @@ func TestGuardValues(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := guard.Eval(func(name string) int64 { return values[name] }); got != want {
+		if got := guard.Eval(func(name string, _ []int64) int64 { return values[name] }); got != want {
 			t.Errorf("%s = %d, want %d", text, got, want)
 		}
 	}
