@@ -20,6 +20,8 @@ type Rules struct{ set *rules.Set }
 var passOfStage = map[ruletext.Stage]*pass.Pass{
 	ruletext.Early:           algebra.Algebraic,
 	ruletext.BeforeFfma:      algebra.BeforeFfma,
+	ruletext.BeforeInt64:     algebra.BeforeInt64,
+	ruletext.MatrixProducts:  algebra.MatrixProducts,
 	ruletext.Late:            algebra.Late,
 	ruletext.SourceModifiers: algebra.SourceMods,
 }

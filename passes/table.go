@@ -45,6 +45,8 @@ var optimizations = []row{
 	{pass: algebra.ConstantFolding},
 	{pass: algebra.Algebraic, undoes: arithmetic},
 	{pass: algebra.BeforeFfma, undoes: arithmetic},
+	{pass: algebra.BeforeInt64, undoes: arithmetic},
+	{pass: algebra.MatrixProducts, undoes: arithmetic},
 	{pass: algebra.Late, undoes: arithmetic},
 	{pass: algebra.SourceMods},
 	{pass: algebra.IdivConst, undoes: facts(nativeALU)},

@@ -25,6 +25,10 @@ var (
 		applyStage(ruletext.Early), shiftPairs, invert)
 	BeforeFfma = laterStage("algebraic_before_ffma",
 		"Applies the rules that arrange sums and products for fusion.", ruletext.BeforeFfma)
+	BeforeInt64 = laterStage("algebraic_before_lower_int64",
+		"Applies the rules that prepare 64-bit integers for lowering. None is built in.", ruletext.BeforeInt64)
+	MatrixProducts = laterStage("reassociate_matrix_mul",
+		"Applies the rules that regroup products of matrices. None is built in.", ruletext.MatrixProducts)
 	Late = laterStage("algebraic_late",
 		"Applies the rules that suit the hardware, once the others are done.", ruletext.Late)
 	SourceMods = laterStage("algebraic_distribute_src_mods",
