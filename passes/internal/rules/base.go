@@ -25,7 +25,7 @@ type Entry struct {
 // compiler prepares the rules of one text.
 type compiler func(*ruletext.Rule) (*Rule, error)
 
-func compilerFor(_ ruletext.Names, _ bool) compiler { return Compile }
+func compilerFor(_ ruletext.Names, lang Language) compiler { return lang.Compile }
 
 func (compile compiler) entry(source *ruletext.Rule, topic string) Entry {
 	entry := Entry{Source: source, IsAdded: topic == ""}
@@ -61,7 +61,7 @@ func LoadBase(text string) (*Base, error) {
 		return nil, err
 	}
 	base := &Base{text, file, &Set{}}
-	base.set.takeFile(file, compilerFor(file.Names, file.Modern))
+	base.set.takeFile(file, compilerFor(file.Names, Language{Base: true, Modern: file.Modern}))
 	latestBase.Store(base)
 	return base, nil
 }
@@ -98,7 +98,7 @@ func (set *Set) takeEdited(base *Base, file *ruletext.File, names ruletext.Names
 		key := entry.Source.Key()
 		unpaired[key] = append(unpaired[key], i)
 	}
-	compile := compilerFor(names, file.Modern)
+	compile := compilerFor(names, Language{Base: true, Modern: file.Modern})
 	entries := make([]Entry, len(file.Rules))
 	isKept := make([]bool, len(old))
 	previous := -1

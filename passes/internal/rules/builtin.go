@@ -75,7 +75,7 @@ func (t *Topic) load() {
 		panic(err)
 	}
 	text := ruletext.Parse(nil, string(data))
-	compile := compilerFor(text.Names, false)
+	compile := compilerFor(text.Names, Language{})
 	for _, source := range text.Rules {
 		entry := compile.entry(source, t.Name)
 		if entry.Rule == nil {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"math/bits"
 
 	"nirlab/internal/ir"
@@ -78,7 +77,7 @@ func (m *matcher) holdsDefined(c *Condition, node int) bool {
 		x.Bits, x.Constant = s.ConstChan(at.Src, x.Channel)
 		holds, err := c.defined(x)
 		if err != nil && m.err == nil {
-			m.err = fmt.Errorf("the condition `%s` fails: %w", c.Name, err)
+			m.err = err
 		}
 		if !holds || err != nil {
 			return false

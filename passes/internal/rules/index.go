@@ -49,14 +49,30 @@ func (set *Set) indexFor(sel Selection) *index {
 		x.add(set.User[:len(set.User)-set.inPlace], sel, nil)
 		x.add(set.Base, sel, set.off)
 	}
-	onlyLowerings := sel.LoweringsOnly || set.Base != nil
 	for _, topic := range Builtin() {
-		if (topic.selected == nil || topic.selected(sel)) && (!onlyLowerings || topic.Name == loweringTopic) {
+		switch isLowering := topic.Name == loweringTopic; {
+		case isLowering && !sel.LoweringsOnly && set.Base != nil:
+			x.add(set.loweringsBeyondBase(topic.Rules), sel, nil)
+		case isLowering, !sel.LoweringsOnly && set.Base == nil && (topic.selected == nil || topic.selected(sel)):
 			x.add(topic.Rules, sel, set.off)
 		}
 	}
 	set.indexes.Store(sel, x)
 	return x
+}
+
+// loweringsBeyondBase returns the lowerings of the ops that no pattern of the base has, as those are that its
+// release has dropped. What becomes of any other op is for the base to say, until lower_alu.
+func (set *Set) loweringsBeyondBase(lowerings []*Rule) []*Rule {
+	var isKnown ir.OpSet
+	for _, rule := range set.Base {
+		for i := range rule.Pattern() {
+			for _, op := range rule.Nodes[i].Ops {
+				isKnown[op] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(lowerings), func(rule *Rule) bool { return isKnown[rule.Nodes[0].Ops[0]] })
 }
 
 func (x *index) add(rules []*Rule, sel Selection, off []removal) {

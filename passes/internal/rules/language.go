@@ -27,9 +27,6 @@ func Compile(source *ruletext.Rule) (*Rule, error) { return Language{}.Compile(s
 
 // Compile checks a rule and prepares it. The error is a diag.Diagnostic.
 func (lang Language) Compile(source *ruletext.Rule) (*Rule, error) {
-	if source.Search.Count()+source.Replace.Count() > mostNodes {
-		return nil, source.At.Errorf("the rule exceeds the limit of %d terms", mostNodes)
-	}
 	if err := checkGuard(source.Guard, lang.Base); err != nil {
 		return nil, err
 	}

@@ -54,12 +54,12 @@ func ParseOver(base *Base, text string) (*Set, []diag.Diagnostic) {
 	}
 	changes := ruletext.Parse(file, text)
 	file = cmp.Or(changes.File, file)
-	compile := compilerFor(changes.Names, file != nil && file.Modern)
+	compile := compilerFor(changes.Names, Language{Modern: file != nil && file.Modern})
 	set := &Set{}
 	if base != nil {
 		set.takeEdited(base, file, changes.Names)
 	} else if file != nil {
-		set.takeFile(file, compile)
+		set.takeFile(file, compilerFor(changes.Names, Language{Base: true, Modern: file.Modern}))
 		set.altered = slices.Concat(set.Base, builtinRules())
 	}
 	faults := slices.Concat(changes.Faults, set.takeLoose(changes.Rules, compile), refusals(set.file))

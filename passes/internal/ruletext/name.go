@@ -19,7 +19,7 @@ func parseName(kind Kind, text string, at Place) (*Term, error) {
 	term.Name = leadingWord(rest)
 	rest = term.cutConditions(term.cutSize(rest[len(term.Name):]))
 	swizzle, found := strings.CutPrefix(rest, ".")
-	if found && kind == Variable && swizzle != "" && leadingWord(swizzle) == swizzle {
+	if found && swizzle != "" && leadingWord(swizzle) == swizzle {
 		term.Swizzle = swizzle
 		rest = ""
 	}
