@@ -162,7 +162,8 @@ func scanString(text string, prefixSize int) token {
 func numberSize(text string) int {
 	for i, c := range text {
 		isExponentSign := (c == '-' || c == '+') && (text[i-1] == 'e' || text[i-1] == 'E') && !isHex(text)
-		if !isWordRune(c) && c != '.' && !isExponentSign {
+		isPoint := c == '.' && !strings.Contains(text[:i], ".")
+		if !isWordRune(c) && !isPoint && !isExponentSign {
 			return i
 		}
 	}
