@@ -29,7 +29,7 @@ type side struct {
 	assigned [len(stageNames)]bool
 }
 
-// runFragments reports whether the text defines a name that it does not use itself.
+// runFragments reports whether the text defines a function that it does not call, which may be a condition.
 func (c *Changes) runFragments(r *diffReader) (hasDefinitions bool) {
 	for _, h := range r.hunks {
 		c.Faults = append(c.Faults, placeHunk(r.lines[h.start:h.end], h.start)...)
@@ -57,7 +57,7 @@ func (c *Changes) runFragments(r *diffReader) (hasDefinitions bool) {
 		}
 	}
 	c.Names = after.Names
-	return len(after.module.Unread()) > 0
+	return slices.ContainsFunc(after.module.Unread(), func(g python.Global) bool { return c.Function(g.Name) != nil })
 }
 
 func (c *Changes) newSide(outer Names, lines []line, hidden role) *side {
