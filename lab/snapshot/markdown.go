@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"nirlab/internal/markdown"
+	"nirlab/lab/experiment"
 )
 
 // attachment is a text that an export shows in full.
@@ -15,6 +16,10 @@ type attachment struct{ title, language, text string }
 func (s *Snapshot) attachments(command string) []attachment {
 	list := []attachment{{"Command", "sh", command}}
 	for _, file := range s.Files() {
+		if file.Name == experiment.BaseFile || file.Name == experiment.BeforeBaseFile {
+			const note = "# These %d lines are in the link, and `nirlab compare LINK` runs it."
+			file.Text = fmt.Sprintf(note, strings.Count(file.Text, "\n")) // they would drown a bug report
+		}
 		language := "glsl"
 		switch path.Ext(file.Name) {
 		case ".py":
