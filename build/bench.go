@@ -22,6 +22,7 @@ import (
 const (
 	oneThread  = "native, one thread"
 	twoThreads = "native, two threads"
+	overBase   = "native, one thread, with the base"
 	oneWorker  = "Chromium, one worker"
 	twoWorkers = "Chromium, two workers"
 	ruleEdit   = "rule edit to report"
@@ -31,7 +32,7 @@ const (
 )
 
 var ratios = [][2]string{
-	{oneThread, peer}, {oneWorker, peer}, {ruleEdit, peer},
+	{oneThread, peer}, {oneWorker, peer}, {ruleEdit, peer}, {oneThread, overBase},
 	{twoThreads, oneThread}, {twoWorkers, oneWorker}, {twoWorkers + secondVisit, oneWorker + secondVisit},
 }
 
@@ -45,6 +46,7 @@ type reading struct {
 type benchmark struct {
 	project.Project
 	corpus, platform  string
+	base              string
 	sources           []experiment.Source
 	peer              []string
 	rounds, editCount int
@@ -73,6 +75,7 @@ the same run, with the folder as its last argument.`,
 		},
 	}
 	cmd.Flags().StringVarP(&b.platform, "platform", "p", "tgl", "the platform to compile for")
+	cmd.Flags().StringVar(&b.base, "base", "", "also time this nir_opt_algebraic.py as the base")
 	cmd.Flags().IntVar(&b.rounds, "rounds", 3, "how often to run each; the shortest time and the largest size count")
 	cmd.Flags().IntVar(&b.editCount, "edits", 500, "how many edits to make in the page")
 	return cmd
@@ -114,7 +117,7 @@ func (b *benchmark) run(ctx context.Context) (err error) {
 		err = errors.Join(
 			b.native(1, oneThread), b.native(2, twoThreads), b.runPeer(),
 			b.workers(ctx, 1, oneWorker), b.workers(ctx, 2, twoWorkers),
-			b.rule(ctx), b.edits(ctx), b.download(ctx),
+			b.withBase(ctx), b.rule(ctx), b.edits(ctx), b.download(ctx),
 		)
 	}
 	return errors.Join(b.report(), err)

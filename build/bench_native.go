@@ -11,8 +11,9 @@ import (
 	"time"
 )
 
-func (b *benchmark) native(threads int, name string) error {
+func (b *benchmark) native(threads int, name string, flags ...string) error {
 	cmd := exec.Command(filepath.Join(b.dir, "nirlab"), "run", "-j", fmt.Sprint(threads), "-p", b.platform, b.corpus)
+	cmd.Args = append(cmd.Args, flags...)
 	cmd.Env = append(cmd.Environ(), fmt.Sprint("GOMAXPROCS=", threads)) // the collector shares the threads
 	return b.timeCommand(name, cmd)
 }

@@ -43,6 +43,12 @@ func Measure(
 	return callOnWorkers[Measured](tab, dir, address, "measure", sources, platform, workers)
 }
 
+// MeasureBase returns the seconds in which a new worker loads a base, and compiles a small shader with it.
+func MeasureBase(tab context.Context, dir, address, platform, base string) (float64, error) {
+	source := experiment.Source{Name: "small.frag", Text: "void main() { gl_FragColor = gl_Color * 2.0; }"}
+	return callOnWorkers[float64](tab, dir, address, "measureBase", source, platform, base)
+}
+
 // Answered is what one worker made of some queries.
 type Answered struct {
 	// Replies holds the start of each.

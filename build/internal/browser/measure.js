@@ -57,6 +57,27 @@ async function measure(assets, sources, platform, workers) {
   return { seconds, stages, workerBytes: largest.worker };
 }
 
+/**
+ * Times a source's first compile with a base, on a worker that has compiled it once without.
+ * @param {{engine: string, script: string}} assets
+ * @param {Source} source
+ * @param {string} platform
+ * @param {string} base
+ */
+async function measureBase(assets, source, platform, base) {
+  const worker = new Worker(assets.script);
+  worker.postMessage(await WebAssembly.compileStreaming(fetch(assets.engine)));
+  /** @param {object} side */
+  async function compile(side) {
+    const reply = await ask(worker, JSON.stringify({ Kind: "figures", Experiment: { sources: [source], platform, before: side, after: side } }));
+    if (!JSON.parse(reply).Outcomes?.[0].stages) throw new Error(`${source.name} did not compile: ${reply}`);
+  }
+  await compile({});
+  const seconds = await secondsFor(() => compile({ base }));
+  worker.terminate();
+  return seconds;
+}
+
 /** @typedef {{name: string, steps: {pass: string}[]}} Track */
 
 /**

@@ -25,7 +25,14 @@ type Entry struct {
 // compiler prepares the rules of one text.
 type compiler func(*ruletext.Rule) (*Rule, error)
 
-func compilerFor(_ ruletext.Names, lang Language) compiler { return lang.Compile }
+// compilerFor lets the functions of a text serve as conditions.
+func compilerFor(names ruletext.Names, lang Language) compiler {
+	lang.Defined = map[string]*Condition{}
+	return func(source *ruletext.Rule) (*Rule, error) {
+		lang.defineFrom(names, source.Search)
+		return lang.Compile(source)
+	}
+}
 
 func (compile compiler) entry(source *ruletext.Rule, topic string) Entry {
 	entry := Entry{Source: source, IsAdded: topic == ""}
@@ -139,6 +146,8 @@ func refusals(entries []Entry) (faults []diag.Diagnostic) {
 	unnamed := 0
 	for _, entry := range entries {
 		switch cause := entry.Refusal; {
+		case entry.Rule != nil && entry.IsAdded && entry.Rule.Never != "": // which may be for a slip in an op's name
+			faults = append(faults, entry.Source.At.Warningf("this rule never applies: %s", entry.Rule.Never))
 		case entry.Rule != nil:
 		case entry.IsAdded:
 			faults = append(faults, cause)

@@ -86,9 +86,7 @@ func (set *Set) takeLoose(sources []*ruletext.Rule, compile compiler) (faults []
 		} else if !source.Remove {
 			ahead = append(ahead, entry.Rule)
 		} else if remark := set.switchOff(entry.Rule); remark != "" {
-			fault := source.At.Errorf("%s", remark)
-			fault.Severity = diag.Warning
-			faults = append(faults, fault)
+			faults = append(faults, source.At.Warningf("%s", remark))
 		}
 	}
 	set.User = append(ahead, set.User...)

@@ -164,10 +164,8 @@ func (s *side) reportUnused() {
 		case l.role == context && l.hunk != 0 && s.isChanged(at.Line):
 			s.changes.fail(at.Errorf("`%s` is changed, and used only outside the diff; %s", global.Name, needsBase))
 		case l.role != context && isList && len(list.Items) > 0 && holdsRule(python.Repr(list.Items[0])):
-			fault := at.Errorf("the rules in `%s` are not applied: add them to `optimizations`, or to another "+
-				"of the passes' lists", global.Name)
-			fault.Severity = diag.Warning
-			s.changes.fail(fault)
+			s.changes.fail(at.Warningf("the rules in `%s` are not applied: add them to `optimizations`, or to "+
+				"another of the passes' lists", global.Name))
 		}
 	}
 }

@@ -139,9 +139,7 @@ func fuzzWarning(fuzz int) diag.Diagnostic {
 	if fuzz == 0 {
 		return diag.Diagnostic{}
 	}
-	warning := diag.Errorf(0, 0, "this hunk applies only with fuzz %d: the base has other lines around it", fuzz)
-	warning.Severity = diag.Warning
-	return warning
+	return Place{}.Warningf("this hunk applies only with fuzz %d: the base has other lines around it", fuzz)
 }
 
 // find returns the index nearest to one at which some lines stand, or -1.

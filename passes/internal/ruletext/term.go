@@ -58,6 +58,13 @@ func (p Place) Errorf(format string, args ...any) diag.Diagnostic {
 	return d
 }
 
+// Warningf returns a warning at the place.
+func (p Place) Warningf(format string, args ...any) diag.Diagnostic {
+	d := p.Errorf(format, args...)
+	d.Severity = diag.Warning
+	return d
+}
+
 // Kind tells the forms of a Term apart.
 type Kind uint8
 
