@@ -32,14 +32,14 @@ func (c *Comparison) Results(before, after Statistics) snapshot.Results {
 	beforeBase, afterBase := c.experiment.BaseFiles()
 	beforeRules := experiment.PlaceRules(c.Before.RuleDiagnostics(), beforeBase, experiment.BeforeRulesFile)
 	afterRules := experiment.PlaceRules(c.After.RuleDiagnostics(), afterBase, experiment.AfterRulesFile)
-	afterRules = slices.DeleteFunc(afterRules, func(d experiment.Diagnostic) bool { return slices.Contains(beforeRules, d) })
+	isRepeated := func(d experiment.Diagnostic) bool { return slices.Contains(beforeRules, d) } // about the base
 	return snapshot.Results{
 		Before:   snapshot.FiguresOf(before.Stages),
 		After:    snapshot.FiguresOf(after.Stages),
 		Coverage: new(CoverageOf(before, after)),
 		Messages: slices.Concat(
 			messages(beforeRules),
-			messages(afterRules),
+			messages(slices.DeleteFunc(afterRules, isRepeated)),
 			messages(Diagnostics(before, after)),
 		),
 	}

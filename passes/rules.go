@@ -40,7 +40,7 @@ type Rule struct {
 	// Topic is the file of a built-in rule, "base" for one of a whole file, and empty for one that the user adds.
 	Topic string `json:"topic,omitempty"`
 	Line  int    `json:"line"` // in the user's text, or in the topic's
-	// InBase says that the line is the base's. A rule of the user's is made there if a patch changes a loop or a helper.
+	// InBase says that the line is the base's. A patch to a loop or a helper adds rules there.
 	InBase bool   `json:"inBase,omitempty"`
 	Stage  string `json:"stage"` // early, before_ffma, late or distribute_src_mods
 	// Inexact says that the rule may change a float result: it is marked with ~,

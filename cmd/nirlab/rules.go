@@ -49,10 +49,11 @@ func (l *ruleLister) run(cmd *cobra.Command) error {
 		return err
 	}
 	err = l.target.reportRules(cmd, compiler)
+	isLeftOut := func(rule experiment.ListedRule) bool { return l.onlyAdded && !rule.Added }
 	list := ruleList{
-		Rules: slices.DeleteFunc(compiler.Rules(), func(r experiment.ListedRule) bool { return l.onlyAdded && !r.Added }),
+		Rules:       slices.DeleteFunc(compiler.Rules(), isLeftOut),
+		Diagnostics: l.target.placeRules(compiler.RuleDiagnostics()),
 	}
-	list.Diagnostics = l.target.placeRules(compiler.RuleDiagnostics())
 	paths := map[string]string{experiment.InBase: l.target.basePath, experiment.InRules: l.target.rulesPath}
 	out := newPrinter(cmd, l.asJSON)
 	for i := range list.Rules {

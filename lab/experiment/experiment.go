@@ -25,7 +25,7 @@ type Config struct {
 	Set map[string]string `json:"set,omitempty"`
 	// Base, if not empty, is a whole nir_opt_algebraic.py, whose rules take the place of the built-in ones.
 	Base string `json:"base,omitempty"`
-	// Rules is the user's rewrite rules, which go ahead of the others. It may also be a patch to the base, or a whole file.
+	// Rules is the user's rewrite rules, which go ahead of the others; or a patch to the base; or a whole file.
 	Rules string `json:"rules,omitempty"`
 	// Pipeline, if not empty, is the order of the passes, in place of the target's.
 	Pipeline string `json:"pipeline,omitempty"`

@@ -88,7 +88,7 @@ func (m *machine) unary(operator string, value Value) Value {
 func (m *machine) binary(operator string, a, b Value) (result Value) {
 	x, y := asInteger(a), asInteger(b)
 	switch kind := typeName(a); {
-	case kind == "bool" && typeName(b) == kind && strings.Contains("&|^", operator):
+	case kind == "bool" && typeName(b) == kind && strings.ContainsAny(operator, "&|^"):
 		result = isTrue(m.integerOperation(operator, x, y))
 	case x != nil && y != nil:
 		result = m.integerOperation(operator, x, y)

@@ -118,7 +118,7 @@ func (m *machine) combine(operator string, a, b *dict) Value {
 	if operator == "|" {
 		return m.dictOf(a.isSet, a, b)
 	}
-	if !a.isSet || !strings.Contains("&-^", operator) {
+	if !a.isSet || !strings.ContainsAny(operator, "&-^") {
 		return nil
 	}
 	result := m.newDict(true)

@@ -83,7 +83,7 @@ func (m *machine) layOut(value Value, l layout) string {
 		if l.hasPrefix && base != 10 {
 			prefix = "0" + l.kind
 		}
-	case isNumber(value) && len(l.kind) <= 1 && strings.Contains("eEfFgG", l.kind):
+	case isNumber(value) && len(l.kind) <= 1 && strings.Trim(l.kind, "eEfFgG") == "":
 		body = l.floatDigits(math.Abs(m.float(value)))
 		isNegative = math.Signbit(m.float(value)) && body != "nan"
 	default:

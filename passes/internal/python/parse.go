@@ -100,7 +100,7 @@ func (p *parser) ascend() { p.depth-- }
 // open consumes an opening bracket. Only a fragment's lists and calls may lack the closing one.
 func (p *parser) open(mayStayOpen bool) *token {
 	bracket := p.take()
-	if bracket.partner == 0 && !(mayStayOpen && p.hasItems) {
+	if bracket.partner == 0 && (!mayStayOpen || !p.hasItems) {
 		p.failUnclosed(bracket)
 	}
 	p.brackets++

@@ -203,7 +203,8 @@ func (p *parser) simpleStatements() (statements []statement) {
 	for more := true; more; more = p.accept(";") && p.peek().kind != endToken {
 		statements = append(statements, p.simpleStatement()...)
 	}
-	if t := p.peek(); t.kind != endToken && !(p.hasItems && t.closes()) {
+	closesNothing := p.hasItems && p.peek().closes()
+	if p.peek().kind != endToken && !closesNothing {
 		p.expected("the end of the line")
 	}
 	return statements

@@ -9,10 +9,10 @@ import (
 
 var firstLine = Place{Line: 1}
 
-func read(t testing.TB, name string) string {
+func read(tb testing.TB, name string) string {
 	data, err := os.ReadFile("testdata/" + name)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return string(data)
 }
@@ -74,11 +74,12 @@ var faultyScripts = map[string]string{
 	"x = " + strings.Repeat("-", 300) + "1": "line 1: this exceeds the limit of 200 levels",
 	"x = 1" + strings.Repeat("+1", 2000):    "line 1: calls and values exceed the limit",
 
-	"x = 1\nwhile x:\n  pass":                                      "line 2: the script is stopped here, at the limit of 100000 steps",
-	"-1 in range(1 << 60)":                                         "line 1: the script is stopped here, at the limit of 100000 steps",
-	"x = 'a'\nwhile 1:\n  x += x":                                  "line 3: the script is stopped here, at the limit of 4 MiB",
-	"[0] * (1 << 60)":                                              "line 1: the script is stopped here, at the limit of 4 MiB",
-	"f'{1:99999999999999999999}'":                                  "line 1: the script is stopped here, at the limit of 4 MiB",
+	"x = 1\nwhile x:\n  pass":     "line 2: the script is stopped here, at the limit of 100000 steps",
+	"-1 in range(1 << 60)":        "line 1: the script is stopped here, at the limit of 100000 steps",
+	"x = 'a'\nwhile 1:\n  x += x": "line 3: the script is stopped here, at the limit of 4 MiB",
+	"[0] * (1 << 60)":             "line 1: the script is stopped here, at the limit of 4 MiB",
+	"f'{1:99999999999999999999}'": "line 1: the script is stopped here, at the limit of 4 MiB",
+
 	"from itertools import product as p\np('ab', repeat=99)":       "line 2: the script is stopped here",
 	"x = y = 0\nfor i in range(99): x, y = (x, x), (y, y)\nx == y": "line 3: the script is stopped here",
 }

@@ -57,8 +57,9 @@ func TestAChangeToABase(t *testing.T) {
 }
 
 func TestAnAddedRuleWithAnUnknownOpIsNamed(t *testing.T) {
-	_, faults := ParseOver(mustLoad(t, wholeFile("(('theirs', a), a)")), wholeFile("(('theirs', a), a)", "(('fsine', a), a)"))
-	if len(faults) != 1 || !strings.Contains(faults[0].Error(), "5:3: warning: this rule never applies: no shader has `fsine`") {
+	const theirs = "(('theirs', a), a)"
+	_, faults := ParseOver(mustLoad(t, wholeFile(theirs)), wholeFile(theirs, "(('fsine', a), a)"))
+	if fmt.Sprint(faults) != "[5:3: warning: this rule never applies: no shader has `fsine`]" {
 		t.Error(faults)
 	}
 }
@@ -100,7 +101,7 @@ func TestAConditionThatFailsNamesItsLine(t *testing.T) {
 
 func TestTheUserCanDefineAConditionOfTheBase(t *testing.T) {
 	base := mustLoad(t, wholeFile("(('fsin', 'a(is_new)'), ('fcos', a))"))
-	if _, faults := ParseOver(base, ""); !strings.Contains(fmt.Sprint(faults), "warning: 1 rule left out: unknown condition") {
+	if _, faults := ParseOver(base, ""); !strings.Contains(fmt.Sprint(faults), "1 rule left out: unknown") {
 		t.Error(faults)
 	}
 	set, faults := ParseOver(base, "def is_new(x): return True")

@@ -9,7 +9,7 @@ import (
 	"nirlab/passes/internal/ruletext"
 )
 
-// removal is a built-in rule, or one of the base, that a diff has switched off, wherever the removed line's guard holds.
+// removal is a given rule that a diff has switched off, wherever the removed line's guard holds.
 type removal struct {
 	rule  *Rule
 	guard *ruletext.Guard

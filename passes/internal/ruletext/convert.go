@@ -102,7 +102,8 @@ func (c *converter) fill(rule *Rule, tuple *python.Tuple) (err error) {
 		rule.value = &python.Tuple{Items: items}
 	}
 	if len(items) == 0 || !isTuple(items[0]) {
-		return rule.At.Errorf("a rule is a pattern and a replacement, such as (('iadd', a, 0), a), not %s", shown(tuple))
+		return rule.At.Errorf("a rule is a pattern and a replacement, such as (('iadd', a, 0), a), not %s",
+			shown(tuple))
 	}
 	rule.Search, err = c.term(items[0], c.placeOfItem(tuple, 0, rule.At), 1)
 	switch {

@@ -56,8 +56,7 @@ func holdsRule(text string) bool { return countRules(text) > 0 }
 // startsWithRule reports whether a text starts with a rule, or with the name of a list of them.
 func startsWithRule(text string) bool {
 	text = strings.TrimLeft(text, spaces+"\u00a0")
-	_, namesList := stageOfList(leadingWord(text))
-	return namesList || strings.HasPrefix(text, "(") && holdsRule(text)
+	return namesList(text) || strings.HasPrefix(text, "(") && holdsRule(text)
 }
 
 func isMesasFile(name string) bool {

@@ -37,7 +37,8 @@ var parseCases = []struct {
 	want       []string
 }{
 	{"empty", " \n\t\n", nil},
-	{"comments", "# " + good + "\n", []string{"0:0 there is no rule: the text has only comments, definitions, or empty lists"}},
+	{"comments", "# " + good + "\n",
+		[]string{"0:0 there is no rule: the text has only comments, definitions, or empty lists"}},
 	{"layout",
 		"( (\"~fmul@32(is_used_once)\",  # why\n  '#long@float32(is_finite).xy' , -0.0,),\n ('!fneg', \"b\"),\n),",
 		[]string{"1 early (('~fmul@32(is_used_once)', '#long@float32(is_finite).xy', -0.0), ('!fneg', b))"}},
@@ -59,7 +60,8 @@ var parseCases = []struct {
 		"late_optimizations = [\n(('ishl', a, 8 * i), a),\n(('iadd@{}'.format(s), a), a),\n" +
 			"(('iadd', a, x), a),\n" + good,
 		[]string{"5 late " + good,
-			"2:18 `i` is not defined" + quoteIt, "3:20 `s` is not defined" + quoteIt, "4:14 `x` is not defined" + quoteIt}},
+			"2:18 `i` is not defined" + quoteIt, "3:20 `s` is not defined" + quoteIt,
+			"4:14 `x` is not defined" + quoteIt}},
 	{"loop", "for s in [8,\n 16]:\n  optimizations += [((f'ineg@{s}', a), a)]",
 		[]string{"3 early (('ineg@8', a), a)", "3 early (('ineg@16', a), a)"}},
 	{"loose rules in a loop", "for s in 1, 2:\n  (('ishl', a, s), a),\n  (('ishr', a, 1 // (s - 1)), a),",

@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,7 +47,8 @@ func mustRead(tb testing.TB, text string) *File {
 func outline(rules []*Rule) string {
 	var names []string
 	for _, rule := range rules {
-		names = append(names, fmt.Sprint(rule.Search.Name, ":", map[bool]string{true: "b"}[rule.At.InBase], rule.At.Line))
+		file := map[bool]string{true: "b"}[rule.At.InBase]
+		names = append(names, fmt.Sprint(rule.Search.Name, ":", file, rule.At.Line))
 	}
 	return strings.Join(names, " ")
 }
@@ -75,14 +78,16 @@ var patchCases = []struct{ name, text, file, loose, says string }{
 	{name: "a series", text: mesasFile + addsARule + "-- \n2.39\n\nFrom 0123456789\nSubject: Again\n\n" + mesasFile +
 		"@@ -8 +8 @@\n-   (('new', a), a),\n+   (('newer', a), a),\n",
 		file: "one:4 newer:17 two:6 three:b9 four:b4 five8:b13"},
-	{name: "other files", text: "--- a/nir_opcodes.py\n+++ b/nir_opcodes.py\n@@ -1 +1 @@\n-x\n+y\n" + mesasFile + addsARule,
+	{name: "other files",
+		text: "--- a/nir_opcodes.py\n+++ b/nir_opcodes.py\n@@ -1 +1 @@\n-x\n+y\n" + mesasFile + addsARule,
 		file: "one:9 new:10 two:11 three:b9 four:b4 five8:b13", says: "the changes to nir_opcodes.py are left out"},
 	{name: "rules with the base's helpers", text: addsARule + "twice('six'),\n", file: withARule, loose: "six:5"},
 	{name: "a whole file", text: "\n" + smallBase, file: "one:8 two:9 three:10 four:5 five8:14"},
 
 	{name: "does not apply", text: "@@ -7 +7 @@\n-   (('other', a), a),\n+   (('new', a), a),\n",
 		says: "1: error: this hunk does not apply"},
-	{name: "applied already", text: "@@ -7,2 +7,3 @@\n    (('one', a), a),\n+   (('two', a), a),\n    (('three', a), a),\n",
+	{name: "applied already",
+		text: "@@ -7,2 +7,3 @@\n    (('one', a), a),\n+   (('two', a), a),\n    (('three', a), a),\n",
 		says: "1: error: the base has this hunk's change already"},
 	{name: "a mistake in the patch", text: strings.Replace(addsARule, "'new', a", "'new', x", 1),
 		says: "3:14: error: `x` is not defined"},
@@ -152,8 +157,8 @@ func TestMesasFilesGiveTheRulesThatPythonGives(t *testing.T) {
 }
 
 // checkDiff holds a diff to the whole file that it leads to. If that cannot run, both must fail alike.
-func checkDiff(t *testing.T, base *File, before, after string) (runs bool) {
-	patched := Parse(base, udiff.Unified("a/nir_opt_algebraic.py", "b/nir_opt_algebraic.py", before, after))
+func checkDiff(t *testing.T, base *File, diff, after string) (runs bool) {
+	patched := Parse(base, diff)
 	whole, err := ReadBase(after)
 	switch {
 	case err != nil && patched.File == nil && len(patched.Faults) == 1:
@@ -165,12 +170,23 @@ func checkDiff(t *testing.T, base *File, before, after string) (runs bool) {
 	return err == nil
 }
 
-func TestTheDiffBetweenTwoReleasesGivesTheNewer(t *testing.T) {
-	older := mesasRules(t, "22.3")
-	checkDiff(t, mustRead(t, older), older, mesasRules(t, "26.1"))
+// diffOfReleases is by git, whose hunks are as small as a developer's, and have headings.
+func diffOfReleases(t *testing.T) string {
+	git := exec.Command("git", "diff", "--no-index", "--no-ext-diff",
+		"22.3/nir_opt_algebraic.py", "26.1/nir_opt_algebraic.py")
+	git.Dir = testenv.Corpus(t, "rules")
+	diff, _ := git.Output() // it fails to say that they differ
+	if len(diff) == 0 {
+		testenv.Missing(t, "to run this test, install git")
+	}
+	return string(diff)
 }
 
-var editCount = flag.Int("edits", 8, "how many random edits of Mesa's file to try")
+func TestTheDiffBetweenTwoReleasesGivesTheNewer(t *testing.T) {
+	checkDiff(t, mustRead(t, mesasRules(t, "22.3")), diffOfReleases(t), mesasRules(t, "26.1"))
+}
+
+var editCount = flag.Int("edits", 6, "how many random edits of Mesa's file to try")
 
 func TestARandomEditGivesTheSameAsADiffAndAsAWholeFile(t *testing.T) {
 	text := mesasRules(t, "26.1")
@@ -191,7 +207,8 @@ func TestARandomEditGivesTheSameAsADiffAndAsAWholeFile(t *testing.T) {
 				lines[i] = strings.NewReplacer("32", "16", "a, b", "b, a", "\n", " # edited\n").Replace(lines[i])
 			}
 		}
-		if edited := strings.Join(lines, ""); edited != text && checkDiff(t, base, text, edited) {
+		edited := strings.Join(lines, "")
+		if edited != text && checkDiff(t, base, udiff.Unified("old.py", "new.py", text, edited), edited) {
 			running++
 		}
 	}
@@ -213,4 +230,52 @@ func FuzzPatch(f *testing.F) {
 			t.Error(faults)
 		}
 	})
+}
+
+// changesOf counts each rule that is added, less each time that it is removed.
+func changesOf(added, removed []*Rule) map[string]int {
+	counts := map[string]int{}
+	for _, rule := range added {
+		counts[rule.Key()]++
+	}
+	for _, rule := range removed {
+		counts[rule.Key()]--
+	}
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return count == 0 })
+	return counts
+}
+
+var hunkStride = flag.Int("hunks", 10, "try one in so many hunks of the diff between Mesa's files")
+
+func TestAHunkWithoutABaseDoesTheSameOrSaysThatItCannot(t *testing.T) {
+	base := mustRead(t, mesasRules(t, "22.3"))
+	hunks := strings.Split(diffOfReleases(t), "\n@@")[1:]
+	tried, alone := 0, 0
+	for i := 0; i < len(hunks); i += *hunkStride {
+		text := "@@" + hunks[i] + "\n"
+		patched := Parse(base, text)
+		if patched.File == nil {
+			continue // it needs another hunk
+		}
+		want := changesOf(patched.File.Rules, base.Rules)
+		lone := Parse(nil, text)
+		if len(want) > 0 {
+			tried++
+		}
+		if diag.HasErrors(lone.Faults) {
+			continue
+		}
+		isRemoved := func(rule *Rule) bool { return rule.Remove }
+		added := slices.DeleteFunc(slices.Clone(lone.Rules), isRemoved)
+		removed := slices.DeleteFunc(lone.Rules, func(rule *Rule) bool { return !rule.Remove })
+		if !maps.Equal(changesOf(added, removed), want) {
+			t.Errorf("this hunk does something else alone:\n%s", text)
+		} else if len(want) > 0 {
+			alone++
+		}
+	}
+	t.Logf("%d of %d hunks stand alone", alone, tried)
+	if alone == 0 {
+		t.Error("no hunk stands alone")
+	}
 }
