@@ -35,6 +35,7 @@ var optimizations = []row{
 	{pass: source.CopyPropagation, needs: facts(wholeVectors)},
 	{pass: source.TreeGrafting, needs: facts(wholeVectors)},
 	{pass: source.RebalanceTree, needs: facts(wholeVectors)},
+	{pass: source.SimplifyMix, undoes: facts(scalarALU)},
 
 	{pass: cleanup.CopyProp},
 	{pass: cleanup.CSE},

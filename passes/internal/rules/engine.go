@@ -39,7 +39,8 @@ type Engine struct {
 	matcher  matcher
 	replacer replacer
 	active   *byOpcode
-	changed  []bool // by Value: it or a source is new since it was last tried
+	changed  []bool     // by Value: it or a source is new since it was last tried
+	queue    []ir.Value // in place of changed, under a base
 	budget   int
 	rewrites int
 	recent   [recentRewrites]*Rule
@@ -57,7 +58,7 @@ type Firing struct {
 	Shader *ir.Shader
 	Line   int32
 	// Matched holds the instructions of the pattern, the root first. The root is
-	// rewritten or removed, and the others are removed unless something still reads them.
+	// rewritten or removed, and the others are removed unless something still reads them, or a base is in force.
 	Matched []ir.Value
 	// Made holds the new instructions, and the root if it lives on in its new form.
 	Made []ir.Value
@@ -100,15 +101,16 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 	}
 
 	index := e.set.indexFor(sel)
-	if s.Contains(ir.OpFSub, ir.OpISub) {
-		e.sweep(&index.subtractions)
+	e.replacer.asMesa = e.set.Base != nil && !sel.LoweringsOnly && e.busyRuns < mostRunsAsMesa
+	if e.replacer.asMesa {
+		e.runAsMesa(&index.all, sel.Stage)
+	} else {
+		e.runToRest(index)
 	}
-	e.sweep(&index.all)
 	if e.budget == budget {
 		e.busyRuns = 0
 		return false, e.matcher.err
 	}
-	e.settle()
 
 	e.busyRuns++
 	if !e.userRun {
@@ -125,6 +127,17 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 		return true, e.loopError(fmt.Sprintf(problem, s.Stage, mostBusyRuns))
 	}
 	return true, e.matcher.err
+}
+
+// runToRest is one run that leaves nothing for the next.
+func (e *Engine) runToRest(index *index) {
+	if e.matcher.s.Contains(ir.OpFSub, ir.OpISub) {
+		e.sweep(&index.subtractions)
+	}
+	e.sweep(&index.all)
+	if len(e.changed) > 0 {
+		e.settle()
+	}
 }
 
 // sweep tries each instruction. Going backward, it meets the root of a large
@@ -200,7 +213,7 @@ func (e *Engine) apply(rule *Rule, root ir.Value) {
 	firstNew := s.NumValues()
 	e.markChanged(root)
 	for use := range s.Uses(root) {
-		e.markChanged(s.User(use))
+		e.revisit(s.User(use))
 	}
 	result := e.replacer.replace(root)
 	for v := firstNew; v < s.NumValues(); v++ {
@@ -242,6 +255,9 @@ func (e *Engine) describeFiring(line int32, firstNew, result ir.Value) Firing {
 }
 
 func (e *Engine) markChanged(v ir.Value) {
+	if e.replacer.asMesa {
+		return
+	}
 	if missing := int(v) + 1 - len(e.changed); missing > 0 {
 		e.changed = append(e.changed, make([]bool, missing)...)
 	}

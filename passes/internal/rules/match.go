@@ -51,7 +51,18 @@ func (m *matcher) match(rule *Rule, root ir.Value) bool {
 	m.rule = rule
 	m.orders = 0
 	m.at[0] = operand{ir.Whole(root), m.s.Comps(root)}
-	return m.matchFrom(0)
+	if !m.matchFrom(0) {
+		return false
+	}
+	if rule.lang.Base && m.orders > 0 {
+		m.takeMesasOrder()
+	}
+	return true
+}
+
+func (m *matcher) swap(n *Node) {
+	first, second := &m.at[n.Kids[0]], &m.at[n.Kids[1]]
+	*first, *second = *second, *first
 }
 
 // matchFrom matches the nodes from i on. Their parents have placed them in at.
@@ -78,8 +89,7 @@ func (m *matcher) matchFrom(i int) bool {
 		if m.orders > mostOrders {
 			return false
 		}
-		first, second := &m.at[n.Kids[0]], &m.at[n.Kids[1]]
-		*first, *second = *second, *first
+		m.swap(n)
 	}
 	return m.meetsDemands()
 }

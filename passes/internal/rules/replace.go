@@ -10,6 +10,8 @@ type replacer struct {
 	*matcher
 	builder ir.Builder
 	options ir.Options
+	// asMesa leaves the unused parts of a pattern for dce.
+	asMesa  bool
 	orphans []ir.Value
 }
 
@@ -43,6 +45,9 @@ func (r *replacer) replace(root ir.Value) ir.Value {
 	default:
 		s.Rewrite(root, s.Op(v), s.Srcs(v)...)
 		s.At(root).Flags = s.At(v).Flags
+	}
+	if r.asMesa {
+		r.orphans = r.orphans[:0]
 	}
 	for v := firstNew; int(v) < s.NumValues(); v++ {
 		r.orphans = append(r.orphans, v)

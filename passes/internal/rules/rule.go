@@ -93,13 +93,14 @@ func (lang Language) build(source *ruletext.Rule, anySize bool) (*Rule, error) {
 	return r, nil
 }
 
+const mostSwapsInBase = 8
+
 // markSwaps finds the operations whose sources are tried in both orders. Mesa tries only the first few.
 func (r *Rule) markSwaps() {
-	const mostInBase = 8
 	swaps := 0
 	for i := range r.Pattern() {
 		n := &r.Nodes[i]
-		if n.Kind != ruletext.Operation || !n.Ops[0].Is(ir.Commutes) || r.lang.Base && swaps == mostInBase {
+		if n.Kind != ruletext.Operation || !n.Ops[0].Is(ir.Commutes) || r.lang.Base && swaps == mostSwapsInBase {
 			continue
 		}
 		first, second := n.Args[0], n.Args[1]
