@@ -9,6 +9,7 @@ import (
 	"nirlab/internal/limits"
 	"nirlab/internal/pipeline"
 	"nirlab/passes/internal/pass"
+	"nirlab/passes/internal/rules"
 )
 
 // compile is one program on its way through the passes. It is the pipeline.Interface of its stages.
@@ -18,6 +19,7 @@ type compile struct {
 	context pass.Context
 	running *pass.Pass // or the last that ran
 	stages  []stage
+	survey  *rules.Survey // or nil
 }
 
 var compiles = sync.Pool{New: func() any { return &compile{stages: make([]stage, 0, ir.StageCount)} }}

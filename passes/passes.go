@@ -25,6 +25,8 @@ type Config struct {
 	Rules *Rules
 	// OnRewrite, if set, is called after each application of a rule.
 	OnRewrite func(Rewrite)
+	// OnAddedRule, if set, is called after each application of one of the user's, with its position in Rules.List.
+	OnAddedRule func(rule int, in ir.Stage)
 	// OnRules, if set, is called once at the end, even of a failed compile, with
 	// a report on each of the user's rules and each built-in one that fired.
 	OnRules func([]RuleReport)

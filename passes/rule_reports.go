@@ -16,12 +16,12 @@ type RuleReport struct {
 	Miss  string // why a user's rule never fired
 }
 
-// ruleWatcher serves a Config's OnRewrite and OnRules.
+// ruleWatcher serves a Config's OnRewrite, OnAddedRule and OnRules.
 type ruleWatcher struct {
 	config Config
 	set    *rules.Set // or nil
 	user   []*rules.Rule
-	misses []rules.Miss
+	survey *rules.Survey // or nil
 	fired  map[*rules.Rule]int
 }
 
@@ -32,10 +32,18 @@ func (c *compile) startRules() (finish func()) {
 		w.set, w.user = c.Rules.set, c.Rules.set.User
 	}
 	if c.OnRules != nil {
-		w.misses, w.fired = make([]rules.Miss, len(w.user)), map[*rules.Rule]int{}
+		w.fired = map[*rules.Rule]int{}
 	}
-	engine.Start(w.set, w.observe, w.misses)
+	if c.OnRules != nil && len(w.user) > 0 {
+		w.survey = rules.NewSurvey(w.set)
+		for _, shader := range c.context.Program.Shaders {
+			w.survey.Step(shader, "")
+		}
+	}
+	c.survey = w.survey
+	engine.Start(w.set, w.observe, w.survey)
 	return func() {
+		c.survey = nil
 		engine.Start(nil, nil, nil)
 		if c.OnRules != nil {
 			c.OnRules(w.reports(c.plan))
@@ -46,6 +54,9 @@ func (c *compile) startRules() (finish func()) {
 func (w *ruleWatcher) observe(firing rules.Firing) {
 	if w.fired != nil {
 		w.fired[firing.Rule]++
+	}
+	if w.config.OnAddedRule != nil && firing.Rule.Topic == "" {
+		w.config.OnAddedRule(slices.Index(w.user, firing.Rule), firing.Shader.Stage)
 	}
 	if w.config.OnRewrite != nil {
 		w.config.OnRewrite(Rewrite{
@@ -63,19 +74,10 @@ func (w *ruleWatcher) observe(firing rules.Firing) {
 // reports covers each of the user's rules, then the built-in ones that fired, busiest first.
 func (w *ruleWatcher) reports(plan *pipeline.Plan[*stage]) []RuleReport {
 	var reports []RuleReport
-	for i, rule := range w.user {
-		report, miss := w.report(rule), w.misses[i]
-		applier := applierOf(rule.Source.Stage)
-		switch {
-		case report.Fired > 0:
-		case w.config.LoweringsOnly || !w.config.Settings.On(algebra.Algebraic.Switch):
-			report.Miss = "`algebraic` is off"
-		case !plan.Mentions(applier):
-			report.Miss = fmt.Sprintf("the pipeline has no `%s`", applier)
-		case miss.Reason == "":
-			report.Miss = fmt.Sprintf("no `%s` reaches the %s rules", rule.Nodes[0].Name, rule.Source.Stage)
-		default:
-			report.Miss = miss.Reason
+	for _, rule := range w.user {
+		report := w.report(rule)
+		if report.Fired == 0 {
+			report.Miss = w.whyNot(rule, plan)
 		}
 		reports = append(reports, report)
 	}
@@ -90,4 +92,33 @@ func (w *ruleWatcher) reports(plan *pipeline.Plan[*stage]) []RuleReport {
 
 func (w *ruleWatcher) report(rule *rules.Rule) RuleReport {
 	return RuleReport{Rule: describe(rule), Fired: w.fired[rule]}
+}
+
+// whyNot explains a rule that never fired.
+func (w *ruleWatcher) whyNot(rule *rules.Rule, plan *pipeline.Plan[*stage]) string {
+	if w.config.LoweringsOnly || !w.config.Settings.On(algebra.Algebraic.Switch) {
+		return "`algebraic` is off"
+	}
+	if idle := rule.Idle(w.config.Options); idle != "" {
+		return "it is idle on this target, since " + idle
+	}
+	own, elsewhere := w.survey.Findings(rule)
+	list := rule.Source.Stage
+	root := rule.Nodes[0].Name
+	switch {
+	case !plan.Mentions(applierOf(list)):
+		own = fmt.Sprintf("the pipeline has no `%s`", applierOf(list))
+	case !w.config.Settings.On(passOfStage[list].Switch):
+		own = fmt.Sprintf("`%s` is off", applierOf(list))
+	case own == "" && elsewhere == "":
+		own = fmt.Sprintf("there is no `%s` at any point of the pipeline", root)
+	case own == "":
+		own = fmt.Sprintf("no `%s` reaches the %s rules", root, list)
+	case elsewhere != "":
+		own = fmt.Sprintf("for the %s rules, %s", list, own)
+	}
+	if elsewhere == "" {
+		return own
+	}
+	return own + ", but " + elsewhere
 }

@@ -3,6 +3,7 @@ package passes_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"nirlab/internal/ir"
@@ -29,7 +30,7 @@ impl main {
 		switches.On: {
 			"2 ",
 			"0 `fcos` at line 7 reads `fsin` where the rule needs a constant",
-			"0 no `fsqrt` reaches the early rules",
+			"0 there is no `fsqrt` at any point of the pipeline",
 		},
 		switches.Off: slices.Repeat([]string{"0 `algebraic` is off"}, 3),
 	} {
@@ -78,5 +79,70 @@ impl main {
 	}
 	if got := fmt.Sprint(rules.Constants()); got != "[7] [0.5]" {
 		t.Errorf("the constants are %s", got)
+	}
+}
+
+const productAndSum = `nirlab-ir 1
+shader fragment
+impl main {
+    32x4 %1 = @load_frag_coord ()
+    32   %2 = fmul %1.z, %1.w
+    32   %3 = fadd %2, %1.z
+    32   %4 = fsub %3, %1.w
+    32   %5 = fsin %4
+    32   %6 = fcos %5
+    @store_output (%6) (base=4, wrmask=x)
+}
+`
+
+// lastReport returns that on the last of some rules.
+func lastReport(t *testing.T, text string, settings switches.Settings) (report passes.RuleReport) {
+	t.Helper()
+	rules, faults := passes.ParseRules(text)
+	program, _ := ir.Parse(productAndSum)
+	config := passes.Config{Rules: rules, Settings: settings}
+	config.OnRules = func(reports []passes.RuleReport) { report = reports[len(rules.List())-1] }
+	if err := passes.Optimize(program, config); err != nil || faults != nil {
+		t.Fatal(err, faults)
+	}
+	return report
+}
+
+func TestAMissNamesTheListThatWouldSeeTheShape(t *testing.T) {
+	for _, c := range []struct{ rule, in, want, list string }{
+		{"(('ffma', a, b, c), a)", "optimizations",
+			"no `ffma` reaches the early rules, but `ffma` at line 6 matches from `peephole_ffma` on", "late_optimizations"},
+		{"(('fsin', ('fsub', a, b)), a)", "late_optimizations",
+			"for the late rules, `fsin` at line 8 reads `fadd` where the rule needs `fsub`, " +
+				"but `fsin` at line 8 matches from the start until `algebraic`", "optimizations"},
+		{"(('fadd', ('fmul', a, b), c), a)", "late_optimizations",
+			"matches from the start until `peephole_ffma`", "before_ffma_optimizations"},
+	} {
+		miss := lastReport(t, c.in+".append("+c.rule+")", nil).Miss
+		if !strings.Contains(miss, c.want) || !strings.Contains(miss, "`"+c.list+"`") {
+			t.Errorf("%s: %s", c.rule, miss)
+		}
+		if moved := lastReport(t, c.list+".append("+c.rule+")", nil); moved.Fired == 0 {
+			t.Errorf("%s does not fire in %s: %s", c.rule, c.list, moved.Miss)
+		}
+	}
+}
+
+func TestOtherReasonsForAMiss(t *testing.T) {
+	const madeAndTaken = "(('fsin', a), ('fexp2', a)),\n(('fexp2', a), a),\n"
+	for _, c := range []struct{ rules, off, want string }{
+		{"(('ffma', a, b, 1.0), a)", "", "but it comes nearest from `peephole_ffma` on, where `ffma` at line 6 reads"},
+		{"(('fsin', a), a, 'options->lower_fpow')", "", "it is idle on this target, since `options->lower_fpow` is"},
+		{"(('ffma', a, b, c), a, 'info->stage == MESA_SHADER_VERTEX')", "", "would see it, but `info->stage =="},
+		{"(('fcos', ('fsin', a)), a),\n(('fsin', a), ('fabs', a)),", "",
+			"`fsin` at line 8 matches, but another rule takes it first (your rule at line 1): `(('fcos', ('fsin', a)), a)`"},
+		{madeAndTaken + "(('fexp2', a), 0.0),", "", "another rule takes it first (your rule at line 2)"},
+		{madeAndTaken + "late_optimizations.append((('fexp2', a), 0.0))", "",
+			"matches for a time in `algebraic`; a rule in `optimizations` would see it"},
+		{"late_optimizations.append((('fsin', a), a))", "algebraic_late", "`algebraic_late` is off, but `fsin`"},
+	} {
+		if miss := lastReport(t, c.rules, switches.Settings{c.off: switches.Off}).Miss; !strings.Contains(miss, c.want) {
+			t.Errorf("%s: %s", c.rules, miss)
+		}
 	}
 }

@@ -110,6 +110,9 @@ func (r *Rules) List() []Rule {
 	return list
 }
 
+// Idle says why the rule at a position in List can never apply under some options, if it cannot.
+func (r *Rules) Idle(i int, options ir.Options) string { return r.set.User[i].Idle(options) }
+
 // Constants returns the numbers that the user's rules spell out, each once.
 func (r *Rules) Constants() (integers []int64, floats []float64) {
 	for _, rule := range r.set.User {

@@ -103,8 +103,11 @@ func (s *stage) Validate(blamed *pipeline.Row) error {
 	return nil
 }
 
-// Record tells the observer.
+// Record tells those who watch.
 func (s *stage) Record(step pipeline.Step) {
+	if survey := s.compile.survey; survey != nil && step.Changed {
+		survey.Step(s.shader, step.Switch.Name)
+	}
 	if observe := s.compile.Observe; observe != nil {
 		s.noteProgress()
 		observe(Step{Pass: step.Switch.Name, Lowering: step.Switch.Required, Changed: step.Changed, Shader: s.shader})

@@ -34,18 +34,19 @@ var builtinOnly = &Set{}
 type Engine struct {
 	set     *Set
 	observe func(Firing)
-	misses  []Miss // by user rule; nil unless they are wanted
+	survey  *Survey // or nil
 
-	matcher  matcher
-	replacer replacer
-	active   *byOpcode
-	changed  []bool     // by Value: it or a source is new since it was last tried
-	queue    []ir.Value // in place of changed, under a base
-	budget   int
-	rewrites int
-	recent   [recentRewrites]*Rule
-	userRun  bool // a user's rule has fired in this run
-	busyRuns int
+	selection Selection // of this run
+	matcher   matcher
+	replacer  replacer
+	active    *byOpcode
+	changed   []bool     // by Value: it or a source is new since it was last tried
+	queue     []ir.Value // in place of changed, under a base
+	budget    int
+	rewrites  int
+	recent    [recentRewrites]*Rule
+	userRun   bool // a user's rule has fired in this run
+	busyRuns  int
 
 	// Of the latest Firing.
 	matched, made []ir.Value
@@ -68,12 +69,12 @@ type Firing struct {
 	Sizes []uint8
 }
 
-// Start prepares a compile. observe is called after each rewrite, and misses
-// receives the nearest miss of each of the user's rules. Any may be nil.
-func (e *Engine) Start(set *Set, observe func(Firing), misses []Miss) {
+// Start prepares a compile. observe is called after each rewrite, and the
+// survey is told of each run and each rewrite. Any may be nil.
+func (e *Engine) Start(set *Set, observe func(Firing), survey *Survey) {
 	e.set = set
 	e.observe = observe
-	e.misses = misses
+	e.survey = survey
 	e.busyRuns = 0
 	e.matcher.s = nil
 	e.matcher.ranges.Reset(nil)
@@ -96,8 +97,9 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 	e.changed = e.changed[:0]
 	budget := spareRewrites + rewritesPerInstruction*s.Len()
 	e.budget = budget
-	if e.misses != nil && !sel.LoweringsOnly {
-		e.findMisses(sel)
+	e.selection = sel
+	if e.survey != nil && !sel.LoweringsOnly {
+		e.survey.beforeList(s, sel)
 	}
 
 	index := e.set.indexFor(sel)
@@ -209,6 +211,9 @@ func (e *Engine) rewrite(v ir.Value) bool {
 
 func (e *Engine) apply(rule *Rule, root ir.Value) {
 	s := e.matcher.s
+	if e.survey != nil && !e.selection.LoweringsOnly {
+		e.survey.beforeRewrite(&e.matcher, e.selection)
+	}
 	line := s.At(root).Line
 	firstNew := s.NumValues()
 	e.markChanged(root)
@@ -262,28 +267,6 @@ func (e *Engine) markChanged(v ir.Value) {
 		e.changed = append(e.changed, make([]bool, missing)...)
 	}
 	e.changed[v] = true
-}
-
-// findMisses tries each of the user's rules everywhere, only to see how far it gets.
-func (e *Engine) findMisses(sel Selection) {
-	m := &e.matcher
-	for i, rule := range e.set.User {
-		if rule.Source.Stage != sel.Stage {
-			continue
-		}
-		m.nearest = &e.misses[i]
-		obstacle := sel.obstacle(rule)
-		if obstacle == "" {
-			obstacle = "another rule rewrites it first"
-		}
-		for v := range m.s.All() {
-			if slices.Contains(rule.Nodes[0].Ops, m.s.Op(v)) && !m.s.Unused(v) && m.match(rule, v) {
-				m.noteBlocked(obstacle)
-			}
-		}
-	}
-	m.nearest = nil
-	m.ranges.Reset(m.s) // an answer depends on those before it, and watching must change nothing
 }
 
 func (e *Engine) loopError(problem string) error {

@@ -70,8 +70,8 @@ func apply(t *testing.T, text string, s *ir.Shader) (result, miss string, err er
 func applySet(t *testing.T, set *Set, s *ir.Shader) (result, miss string, err error) {
 	t.Helper()
 	var e Engine
-	misses := make([]Miss, len(set.User)+1)
-	e.Start(set, nil, misses)
+	survey := NewSurvey(set)
+	e.Start(set, nil, survey)
 	_, err = e.Run(s, Selection{Shader: s.Stage, Invert: InvertNumbersOnly})
 	if invalid := s.Validate(); invalid != nil {
 		t.Fatal(invalid)
@@ -79,8 +79,11 @@ func applySet(t *testing.T, set *Set, s *ir.Shader) (result, miss string, err er
 	if err != nil {
 		return "", "", err
 	}
+	if len(set.User) > 0 {
+		miss, _ = survey.Findings(set.User[0])
+	}
 	stored := s.Arg(s.Prev(s.Prev(ir.None)), 0)
-	return expression(s, ir.Whole(stored), s.Comps(stored)), misses[0].Reason, nil
+	return expression(s, ir.Whole(stored), s.Comps(stored)), miss, nil
 }
 
 func TestRewrites(t *testing.T) {
@@ -197,7 +200,7 @@ func FuzzRules(f *testing.F) {
 		s := shader(t, "32x2 %10 = fmul %3, %6.xx; 16 %11 = fadd %4, %4; 32 %12 = f2i32 %11; "+
 			"32 %13 = iadd %12, %5; 32 %99 = fadd %10.y, %13")
 		var e Engine
-		e.Start(set, nil, make([]Miss, len(set.User)))
+		e.Start(set, nil, NewSurvey(set))
 		_, _ = e.Run(s, Selection{}) // rules may loop
 		if err := s.Validate(); err != nil {
 			t.Error(err)

@@ -41,12 +41,20 @@ func (m *matcher) fail(node int, why failure, test *Condition) bool {
 	return false
 }
 
-// noteBlocked records that the whole pattern matched, and why that was not enough.
-func (m *matcher) noteBlocked(reason string) {
-	const closeness = 3 * mostNodes
-	if m.nearest.closeness < closeness {
-		*m.nearest = Miss{fmt.Sprintf("%s matches, but %s", m.place(0), reason), closeness}
-	}
+// The closeness of a pattern that matches, and of one whose match a known rule rewrites.
+const (
+	wholeMatch     = 3 * mostNodes
+	takenByAnother = wholeMatch + 1
+)
+
+// whole describes the present match. Its Reason only names the root.
+func (m *matcher) whole() Miss { return Miss{m.place(0), wholeMatch} }
+
+func (miss Miss) isWhole() bool { return miss.closeness >= wholeMatch }
+
+// butFor says why a whole match was not enough.
+func (miss Miss) butFor(reason string, closeness int) Miss {
+	return Miss{miss.Reason + " matches, but " + reason, closeness}
 }
 
 // parent returns the operation that has a node as an argument.

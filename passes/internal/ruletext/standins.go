@@ -25,6 +25,9 @@ var stageNames = [...]stageName{
 	MatrixProducts:   {"mat_mul_optimizations", "nir_opt_reassociate_matrix_mul"},
 }
 
+// List returns the name of the stage's list in Mesa's file.
+func (s Stage) List() string { return stageNames[s].list }
+
 // stageOfList finds the stage of one of Mesa's lists.
 func stageOfList(name string) (stage Stage, found bool) {
 	i := slices.IndexFunc(stageNames[:], func(s stageName) bool { return s.list == name })
