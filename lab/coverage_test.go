@@ -74,7 +74,7 @@ func TestCoverageOfTwoSides(t *testing.T) {
 
 func TestACauseHoldsNoLinkToTheShader(t *testing.T) {
 	source := experiment.Source{Name: "a.shader_test", Text: requireSection + fragmentSection}
-	result := validatingCompiler(t, "tgl", nil).run(source, compile.Hooks{
+	result, _ := validatingCompiler(t, "tgl", nil).run(source, compile.Hooks{
 		Skip: func(*ir.Shader) bool { panic(errors.New("out of order")) },
 	})
 	failed := statisticsOf(source, result, validatingCompiler(t, "tgl", nil).figuresOf).Coverage.Failed

@@ -18,6 +18,8 @@ type Statistics struct {
 	// Log is the lines of a shader-db log, and Records is the same for package report.
 	Log     []string        `json:"log"`
 	Records []report.Record `json:"-"`
+	// Firings counts what the side's added rules did, for Comparison.AddedRules.
+	Firings []ShaderFirings `json:"-"`
 }
 
 // Measure compiles a source, and keeps nothing but its figures.
@@ -25,14 +27,19 @@ func (c *Compiler) Measure(source experiment.Source) Statistics {
 	if c.Cache != nil {
 		return c.measureWithCache(source)
 	}
-	result := c.run(source, compile.Hooks{})
+	result, firings := c.run(source, compile.Hooks{})
 	defer result.Release()
-	return statisticsOf(source, result, c.figuresOf)
+	statistics := statisticsOf(source, result, c.figuresOf)
+	statistics.Firings = firings
+	return statistics
 }
 
-func (c *Compiler) run(source experiment.Source, hooks compile.Hooks) compile.Result {
+func (c *Compiler) run(source experiment.Source, hooks compile.Hooks) (compile.Result, []ShaderFirings) {
+	counter := firingCounter{name: source.Name}
 	hooks.Passes.Validate = c.Validate
-	return c.side.Compile(source, hooks)
+	hooks.Passes.OnAddedRule = counter.add
+	result := c.side.Compile(source, hooks)
+	return result, counter.counts
 }
 
 func statisticsOf(

@@ -17,8 +17,11 @@ import (
 //	the source never had an op that a rule needs   -> its figures without the rules
 //	the passes leave IR that has been seen before  -> that IR's figures, without the back end
 
-// recordBytes is about what the figures of one variant take in memory.
-const recordBytes = 1024
+// About what the figures of one variant take in memory, and one ShaderFirings.
+const (
+	recordBytes  = 1024
+	firingsBytes = 64
+)
 
 // cacheKeys spell out what decides a compiler's results.
 type cacheKeys struct {
@@ -54,7 +57,8 @@ func (c *Compiler) measureWithCache(source experiment.Source) Statistics {
 		return plain.Statistics
 	}
 	fresh := c.measureInParts(source, sourceKey)
-	figures.keep(keyUnder(c.keys.rules), fresh, (1+len(fresh.Log)+len(fresh.Diagnostics))*recordBytes)
+	bytes := (1+len(fresh.Log)+len(fresh.Diagnostics))*recordBytes + len(fresh.Firings)*firingsBytes
+	figures.keep(keyUnder(c.keys.rules), fresh, bytes)
 	return fresh.Statistics
 }
 
@@ -62,7 +66,7 @@ func (c *Compiler) measureWithCache(source experiment.Source) Statistics {
 func (c *Compiler) measureInParts(source experiment.Source, sourceKey cacheKey) (m measured) {
 	var keys [ir.StageCount]cacheKey
 	var reused [ir.StageCount]*stageFigures
-	result := c.run(source, compile.Hooks{
+	result, firings := c.run(source, compile.Hooks{
 		Parse: func(source experiment.Source) (*ir.Program, []experiment.Diagnostic) {
 			return c.Cache.parse(source, sourceKey)
 		},
@@ -86,6 +90,7 @@ func (c *Compiler) measureInParts(source experiment.Source, sourceKey cacheKey) 
 		}
 		return found
 	})
+	m.Firings = firings
 	return m
 }
 

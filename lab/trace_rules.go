@@ -22,11 +22,16 @@ func (log firingLog) reports(all []passes.RuleReport) []experiment.RuleReport {
 	for i, r := range all {
 		reports[i] = experiment.RuleReport{
 			Rule:    experiment.Rule{Text: r.Rule.Text, Stage: r.Rule.Stage},
+			Added:   r.Rule.Topic == "",
 			Fired:   r.Fired,
 			Firings: log[r.Rule],
 			Miss:    r.Miss,
 		}
-		if r.Rule.Topic == "" && !r.Rule.InBase {
+		switch {
+		case !reports[i].Added:
+		case r.Rule.InBase:
+			reports[i].BaseLine = r.Rule.Line
+		default:
 			reports[i].Line = r.Rule.Line
 		}
 	}

@@ -109,6 +109,7 @@ func (c *comparison) compare(e experiment.Experiment, paths []string) (err error
 type outcome struct {
 	before, after report.Table
 	coverage      experiment.Coverage
+	firings       lab.Firings
 }
 
 // compile takes each source through every side and platform in turn, while its front end's output is cached.
@@ -134,6 +135,7 @@ func (c *comparison) compile(
 			outcomes[i].before.Add(before.Records...)
 			outcomes[i].after.Add(after.Records...)
 			outcomes[i].coverage.Add(lab.CoverageOf(before, after))
+			outcomes[i].firings.Add(before.Firings, after.Firings)
 			if c.table {
 				c.printTable(pairs[i], before, after)
 			}
@@ -171,6 +173,7 @@ func (c *comparison) reports(pairs []*lab.Comparison, outcomes []outcome) ([]*re
 	for i, pair := range pairs {
 		outcome := &outcomes[i]
 		r, err := pair.Report(&outcome.before, &outcome.after, outcome.coverage, c.layout.options)
+		r.Rules = pair.AddedRules(outcome.firings)
 		usageErr = cmp.Or(usageErr, err)
 		// The shaders that failed may have been the ones asked for.
 		mayBeRight = mayBeRight || err == nil || len(outcome.coverage.Failed) > 0

@@ -110,8 +110,11 @@ type Profile struct {
 // RuleReport says what became of a rewrite rule.
 type RuleReport struct {
 	Rule
-	// Line is the rule's place in the user's rules, and 0 for a built-in one.
-	Line int `json:"line,omitempty"`
+	// Added says that the rule is the user's, and not a built-in one or the base's.
+	Added bool `json:"added,omitempty"`
+	// Line is an added rule's place in the user's rules. If a patch to a loop or a helper makes it, BaseLine is.
+	Line     int `json:"line,omitempty"`
+	BaseLine int `json:"baseLine,omitempty"`
 	// Fired counts the rule's rewrites, and Firings says where the first few were.
 	Fired   int      `json:"fired,omitempty"`
 	Firings []Firing `json:"firings,omitempty"`

@@ -36,6 +36,8 @@ type Report struct {
 	Unseen []Key `json:"unseen,omitempty"`
 	// Caveats says what the figures leave out of the logs. Whoever knows of more can add to it.
 	Caveats []Caveat `json:"caveats,omitempty"`
+	// Rules, if set by whoever compiled the shaders, says what each added rule did.
+	Rules []AddedRule `json:"rules,omitempty"`
 	// Coverage, if set by whoever compiled the shaders, says which of them are not in the logs.
 	Coverage *experiment.Coverage `json:"coverage,omitempty"`
 	Seconds  Pair                 `json:"cpuSeconds"`

@@ -68,6 +68,10 @@ func (p *page) footer(r *Report, l layout) {
 			p.linef("%s", caveat.text(p.quote))
 		}
 	}
+	if len(r.Rules) > 0 {
+		p.blank()
+		p.addedRules(r.Rules, l.listsPrograms && !r.options.SummaryOnly)
+	}
 	if r.Coverage != nil {
 		p.blank()
 		p.coverage(*r.Coverage, l.listsPrograms && !r.options.SummaryOnly)

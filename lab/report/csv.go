@@ -67,6 +67,7 @@ func (s sheet) footer(r *Report) {
 	for _, caveat := range r.Caveats {
 		s.row(Key{}, caveat.String(), "caveat")
 	}
+	s.addedRules(r)
 	if r.Coverage == nil {
 		return
 	}

@@ -142,9 +142,12 @@ func (r *Report) verdicts() []string {
 	for _, caveat := range r.Caveats {
 		list = append(list, caveat.What)
 	}
+	for _, rule := range r.Rules {
+		list = append(list, fmt.Sprint(rule.Fired > 0, rule.Idle))
+	}
 	// With no change, the heading does not say whose counts are shown.
 	if !r.changed() {
-		list = append(list, fmt.Sprint(len(r.Unseen), r.Caveats))
+		list = append(list, fmt.Sprint(len(r.Unseen), r.Caveats, r.Rules))
 	}
 	return list
 }
