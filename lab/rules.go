@@ -11,7 +11,8 @@ func (c *Compiler) Rules() []experiment.ListedRule {
 	for _, rule := range passes.ListRules(c.side.Passes(passes.Config{})) {
 		listed := experiment.ListedRule{
 			Text: rule.Python, Pass: rule.Pass, File: experiment.InRules, Line: rule.Line,
-			Added: rule.Added, Idle: rule.Idle, Refused: rule.Refused,
+			Normal: experiment.Rule{Text: rule.Text, Stage: rule.Stage},
+			Added:  rule.Added, Idle: rule.Idle, Refused: rule.Refused,
 		}
 		if rule.InBase {
 			listed.File = experiment.InBase

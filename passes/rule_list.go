@@ -10,6 +10,8 @@ import (
 type ListedRule struct {
 	// Python is the rule as Python shows it, and Pass is Mesa's name for the pass that gets it.
 	Python, Pass string
+	// Text and Stage are as in Rule.
+	Text, Stage string
 	// Topic is the file of a built-in rule. Line is there, in the base or in the user's text.
 	Topic  string
 	Line   int
@@ -34,12 +36,15 @@ func ListRules(config Config) []ListedRule {
 		listed := ListedRule{
 			Python:  entry.Source.Python(),
 			Pass:    entry.Source.Pass,
+			Stage:   entry.Source.Stage.String(),
 			Line:    entry.Source.At.Line,
 			InBase:  entry.Source.At.InBase,
 			Added:   entry.IsAdded,
 			Refused: entry.Refusal.Text,
 		}
+		listed.Text = listed.Python
 		if entry.Rule != nil {
+			listed.Text = entry.Rule.Text()
 			listed.Idle = entry.Rule.Idle(config.Options)
 			if entry.Rule.Topic != rules.BaseTopic {
 				listed.Topic = entry.Rule.Topic

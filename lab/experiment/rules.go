@@ -13,6 +13,8 @@ type ListedRule struct {
 	// Text is the rule as Python shows it, and Pass is Mesa's name for the pass that gets it.
 	Text string `json:"text"`
 	Pass string `json:"pass"`
+	// Normal is the rule as a RuleReport has it.
+	Normal Rule `json:"-"`
 	// File has the line that made the rule. It is InBase, InRules, or a file of built-in rules.
 	File string `json:"file"`
 	Line int    `json:"line"`

@@ -9,6 +9,9 @@ import (
 	"nirlab/lab/experiment"
 )
 
+// longestQuotedRules keeps a whole nir_opt_algebraic.py from burying a bug report.
+const longestQuotedRules = 32 << 10
+
 // attachment is a text that an export shows in full.
 type attachment struct{ title, language, text string }
 
@@ -52,6 +55,11 @@ func (s *Snapshot) Markdown(link, command string) string {
 	fmt.Fprintf(&text, "%s %s\n\n", s.provenance(markdown.Code), s.Notice())
 	text.WriteString("<details><summary>Command, sources and rules</summary>\n\n")
 	for _, a := range s.attachments(command) {
+		if a.language == "python" && len(a.text) > longestQuotedRules {
+			const note = "%s is too long to quote. Open the link, and save it under **Command line**.\n\n"
+			fmt.Fprintf(&text, note, markdown.Code(a.title))
+			continue
+		}
 		fmt.Fprintf(&text, "%s\n\n%s\n", markdown.Code(a.title), markdown.Block(a.language, a.text))
 	}
 	return text.String() + "</details>\n"

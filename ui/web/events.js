@@ -45,6 +45,17 @@ function isStrayClick(event, control) {
 
 /** @param {Dispatch} dispatch */
 export function listen(dispatch) {
+  /** @type {(action: string, file: File) => Promise<void>} */
+  async function send(action, file) {
+    try {
+      // UTF-16 takes two bytes a character; one more byte shows that a file is too long.
+      const bytes = await file.slice(0, 2 * BUILD.sourceBytes + 3).arrayBuffer();
+      dispatch(action, file.name, new Uint8Array(bytes));
+    } catch (error) {
+      dispatch("failed", `${file.name} could not be read`, String(error));
+    }
+  }
+
   /**
    * Rules come last, so that they apply to whatever came with them.
    * @param {Iterable<File>} list
@@ -55,13 +66,7 @@ export function listen(dispatch) {
     const rules = [...list].filter(holdsRules);
     const others = [...list].filter((file) => !holdsRules(file));
     for (const file of othersTaken || (await takeCorpus(dispatch, others, entries)) ? rules : [...others, ...rules]) {
-      try {
-        // UTF-16 takes two bytes a character; one more byte shows that a file is too long.
-        const bytes = await file.slice(0, 2 * BUILD.sourceBytes + 3).arrayBuffer();
-        dispatch(rules.indexOf(file) > 0 ? "add-rules" : "open-file", file.name, new Uint8Array(bytes));
-      } catch (error) {
-        dispatch("failed", `${file.name} could not be read`, String(error));
-      }
+      await send(rules.indexOf(file) > 0 ? "add-rules" : "open-file", file);
     }
   }
 
@@ -70,7 +75,8 @@ export function listen(dispatch) {
       const control = /** @type {HTMLInputElement | null} */ (/** @type {Element} */ (event.target).closest(`[data-${type}]`));
       if (!control || isStrayClick(event, control)) return;
       if (control.files) {
-        open(control.files);
+        if (control.dataset[type] === "open-file") open(control.files);
+        else if (control.files.length) send(control.dataset[type] ?? "", control.files[0]);
         control.value = "";
         return;
       }

@@ -54,7 +54,7 @@ const unreadable = ({ name }) => [name, undefined];
 const withPath = (file) => [file.webkitRelativePath || file.name, file];
 
 /** @type {(file: {name: string}) => boolean} */
-export const holdsRules = ({ name }) => /\.(py|rules|diff|patch)$/i.test(name);
+export const holdsRules = ({ name }) => /\.(py|rules|diff|patch|mbox|mbx|eml)$/i.test(name);
 
 /** @param {File} file */
 async function isLog(file) {

@@ -36,6 +36,7 @@ type Worker struct {
 	picked         []sources.File
 	includeFolders string
 
+	memory   protocol.Memory
 	prepared experiment.Experiment
 	sides    *lab.Comparison
 }
@@ -67,6 +68,7 @@ func (w *Worker) Do(message string) (encoded string) {
 func (w *Worker) do(message string) (protocol.Result, error) {
 	task, err := protocol.DecodeTask(message)
 	if err == nil {
+		w.memory.Restore(&task.Experiment, task.Repeats)
 		err = w.find(task)
 	}
 	if err != nil {
@@ -138,6 +140,12 @@ func (w *Worker) prepare(e experiment.Experiment) (err error) {
 	return err
 }
 
+// programRecords is what the summary needs of one program, before and after.
+type programRecords struct {
+	Records [2][]report.Record
+	Firings [2][]lab.ShaderFirings `json:",omitzero"`
+}
+
 // measure compiles both sides here, since their digests compare only within one process.
 func (w *Worker) measure(task protocol.Task) (result protocol.Result, err error) {
 	if err := w.prepare(task.Experiment); err != nil {
@@ -153,7 +161,10 @@ func (w *Worker) measure(task protocol.Task) (result protocol.Result, err error)
 		return result, err
 	}
 	before, after := w.sides.Before.Measure(source), w.sides.After.Measure(source)
-	result.Records = protocol.JSON([2][]report.Record{before.Records, after.Records})
+	result.Records = protocol.JSON(programRecords{
+		Records: [2][]report.Record{before.Records, after.Records},
+		Firings: [2][]lab.ShaderFirings{before.Firings, after.Firings},
+	})
 	result.Coverage = lab.CoverageOf(before, after)
 	return result, nil
 }

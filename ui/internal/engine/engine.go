@@ -18,7 +18,9 @@ import (
 type Engine struct {
 	// last holds both sides of the last experiment. Most requests are about it,
 	// and an edit to one side's switches or rules leaves the other as it was.
-	last [2]traced
+	last   [2]traced
+	base   listedBase
+	memory protocol.Memory
 }
 
 // job is all that decides one side's outcome.
@@ -41,7 +43,7 @@ type traced struct {
 func (e *Engine) Answer(message string) (encoded string) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			*e = Engine{}
+			*e = Engine{memory: e.memory}
 			reply := protocol.Reply{Error: fmt.Sprintf("nirlab has a bug, which this input brings out: %v.", fault)}
 			encoded = reply.Encode()
 		}
@@ -49,6 +51,9 @@ func (e *Engine) Answer(message string) (encoded string) {
 	reply, err := e.answer(message)
 	if err != nil {
 		reply = &protocol.Reply{Error: err.Error()}
+	}
+	if fault, found := errors.AsType[experiment.Diagnostic](err); found && fault.File == experiment.InBase {
+		reply.Error = "The base cannot run. " + placed(fault) + "."
 	}
 	if fault, found := errors.AsType[protocol.PipelineFault](err); found {
 		reply.Error = fmt.Sprintf("The order of the passes %s cannot run. Line %d: %s.",
@@ -58,16 +63,21 @@ func (e *Engine) Answer(message string) (encoded string) {
 	return reply.Encode()
 }
 
+func placed(fault experiment.Diagnostic) string {
+	if fault.Line == 0 {
+		return fault.Text
+	}
+	return fmt.Sprintf("Line %d: %s", fault.Line, fault.Text)
+}
+
 func (e *Engine) answer(message string) (*protocol.Reply, error) {
 	var request protocol.Request
 	if err := json.Unmarshal([]byte(message), &request); err != nil {
 		return nil, err
 	}
-	switch request.Kind {
-	case protocol.Catalogue:
+	e.memory.Restore(&request.Experiment, request.Repeats)
+	if request.Kind == protocol.Catalogue {
 		return &protocol.Reply{Catalogue: new(lab.Catalogue())}, nil
-	case protocol.Check:
-		return check(request.Query)
 	}
 	if len(request.Experiment.Sources) != 1 {
 		return nil, errors.New("a request is about one source")
@@ -76,8 +86,11 @@ func (e *Engine) answer(message string) (*protocol.Reply, error) {
 	for _, side := range protocol.Sides {
 		jobs[side] = job{request.Experiment.Sources[0], request.Experiment.Platform, *side.Of(&request.Experiment)}
 	}
-	if request.Kind == protocol.Figures {
+	switch request.Kind {
+	case protocol.Figures:
 		return figures(jobs)
+	case protocol.CountBase:
+		return e.countBase(jobs[request.New.Side])
 	}
 	if err := e.trace(jobs); err != nil {
 		return nil, err
@@ -93,6 +106,10 @@ func (e *Engine) answer(message string) (*protocol.Reply, error) {
 		return e.parting(request.New)
 	case protocol.Profile:
 		return e.profiles(request.New), nil
+	case protocol.Check:
+		return check(e.last[request.New.Side].compiler), nil
+	case protocol.BaseRules:
+		return e.baseRules(e.last[request.New.Side], request.Search)
 	case protocol.Verify:
 		return e.verify(), nil
 	case protocol.Draw:
@@ -106,24 +123,48 @@ func (e *Engine) trace(jobs [2]job) error {
 	// An outdated trace goes first, to leave its memory to the compile of its successor.
 	isOutdated := func(t traced) bool { return !slices.ContainsFunc(jobs[:], t.equal) }
 	known := slices.DeleteFunc(slices.Clone(e.last[:]), isOutdated)
+	compilers := [2]*lab.Compiler{e.compilerFor(jobs[protocol.Before]), e.compilerFor(jobs[protocol.After])}
 	e.last = [2]traced{}
 	for side, job := range jobs {
 		i := slices.IndexFunc(known, func(t traced) bool { return t.Trace != nil && t.equal(job) })
 		if i < 0 {
-			compiler, err := lab.NewCompiler(job.platform, job.config)
-			if fault, hasPlace := errors.AsType[experiment.Diagnostic](err); hasPlace {
-				return protocol.PipelineFault{Side: protocol.Side(side), Diagnostic: fault}
-			}
+			compiler, err := prepared(compilers[side], job, protocol.Side(side))
 			if err != nil {
 				return err
 			}
-			compiler.Validate = true
 			i = len(known)
 			known = append(known, traced{job, compiler, compiler.Trace(job.source)})
 		}
 		e.last[side] = known[i]
 	}
 	return nil
+}
+
+// compilerFor returns the one of a job that differs only in its source, or nil. It has run the files of rules already.
+func (e *Engine) compilerFor(wanted job) *lab.Compiler {
+	for _, t := range e.last {
+		wanted.source = t.source
+		if t.equal(wanted) {
+			return t.compiler
+		}
+	}
+	return nil
+}
+
+// prepared makes a compiler for a job, unless there is one.
+func prepared(compiler *lab.Compiler, job job, side protocol.Side) (*lab.Compiler, error) {
+	if compiler != nil {
+		return compiler, nil
+	}
+	compiler, err := lab.NewCompiler(job.platform, job.config)
+	if fault, hasPlace := errors.AsType[experiment.Diagnostic](err); hasPlace && fault.File != experiment.InBase {
+		return nil, protocol.PipelineFault{Side: side, Diagnostic: fault}
+	}
+	if err != nil {
+		return nil, err
+	}
+	compiler.Validate = true
+	return compiler, nil
 }
 
 func (e *Engine) run() *protocol.Reply {
@@ -135,16 +176,14 @@ func (e *Engine) run() *protocol.Reply {
 	}
 }
 
-func check(query protocol.Query) (*protocol.Reply, error) {
-	compiler, err := lab.NewCompiler(experiment.DefaultPlatform, experiment.Config{Rules: query.Rules})
-	if err != nil {
-		return nil, err
-	}
-	reply := &protocol.Reply{}
-	for i := range compiler.RuleCount() {
+// check stops at the rules that the page lists, since a whole file can add thousands.
+func check(compiler *lab.Compiler) *protocol.Reply {
+	checked := min(compiler.RuleCount(), protocol.MostRules)
+	reply := &protocol.Reply{Unchecked: compiler.RuleCount() - checked}
+	for i := range checked {
 		reply.Checks = append(reply.Checks, compiler.CheckRule(i))
 	}
-	return reply, nil
+	return reply
 }
 
 func figures(jobs [2]job) (*protocol.Reply, error) {

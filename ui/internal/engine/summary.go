@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"nirlab/lab"
 	"nirlab/lab/report"
 	"nirlab/ui/internal/protocol"
 )
@@ -17,11 +18,12 @@ import (
 type comparer func(report.Options) (*report.Report, error)
 
 func (w *Worker) summarize(task protocol.Task) (protocol.Result, error) {
-	tables, err := w.tables(task)
+	var firings lab.Firings
+	tables, err := w.tables(task, &firings)
 	if err != nil {
 		return protocol.Result{}, err
 	}
-	compare, err := w.comparer(task, tables)
+	compare, err := w.comparer(task, tables, firings)
 	if err != nil {
 		return protocol.Result{}, err
 	}
@@ -49,7 +51,7 @@ func (w *Worker) summarize(task protocol.Task) (protocol.Result, error) {
 	return protocol.Result{Summary: summary}, nil
 }
 
-func (w *Worker) comparer(task protocol.Task, tables [2]*report.Table) (comparer, error) {
+func (w *Worker) comparer(task protocol.Task, tables [2]*report.Table, firings lab.Firings) (comparer, error) {
 	before, after := tables[protocol.Before], tables[protocol.After]
 	if task.Input == protocol.PickedLogs {
 		return func(options report.Options) (*report.Report, error) {
@@ -58,11 +60,14 @@ func (w *Worker) comparer(task protocol.Task, tables [2]*report.Table) (comparer
 	}
 	err := w.prepare(task.Experiment)
 	return func(options report.Options) (*report.Report, error) {
-		return w.sides.Report(before, after, task.Coverage, options)
+		r, err := w.sides.Report(before, after, task.Coverage, options)
+		r.Rules = w.sides.AddedRules(firings)
+		return r, err
 	}, err
 }
 
-func (w *Worker) tables(task protocol.Task) (tables [2]*report.Table, err error) {
+// tables also adds what the rules did to firings.
+func (w *Worker) tables(task protocol.Task, firings *lab.Firings) (tables [2]*report.Table, err error) {
 	if task.Input == protocol.PickedLogs {
 		for side, name := range task.Logs {
 			tables[side], err = w.readLog(name)
@@ -74,11 +79,12 @@ func (w *Worker) tables(task protocol.Task) (tables [2]*report.Table, err error)
 	}
 	tables = [2]*report.Table{{}, {}}
 	for decoder := json.NewDecoder(strings.NewReader(task.Records)); decoder.More(); {
-		var sides [2][]report.Record
-		if err := decoder.Decode(&sides); err != nil {
+		var program programRecords
+		if err := decoder.Decode(&program); err != nil {
 			return tables, err
 		}
-		for side, records := range sides {
+		firings.Add(program.Firings[protocol.Before], program.Firings[protocol.After])
+		for side, records := range program.Records {
 			tables[side].Add(records...)
 		}
 	}
@@ -128,6 +134,7 @@ func summaryOf(r *report.Report) *protocol.Summary {
 		Lost:     programs(r.Lost),
 		Gained:   programs(r.Gained),
 		Unseen:   programs(r.Unseen),
+		Rules:    rulesOf(r.Rules),
 		Complete: r.Complete(),
 		Covered:  fmt.Sprintf("Programs: %d compared, %d lost, %d gained.", r.Compared, len(r.Lost), len(r.Gained)),
 	}
@@ -141,6 +148,23 @@ func summaryOf(r *report.Report) *protocol.Summary {
 		summary.Measures = append(summary.Measures, measureOf(&r.Measures[i]))
 	}
 	return summary
+}
+
+// rulesOf puts those that fired first. They share the bound on the length of a list.
+func rulesOf(rules []report.AddedRule) protocol.List[protocol.AddedRule] {
+	const leastShaders = 10
+	mostShaders := max(leastShaders, protocol.MostListed/max(1, len(rules)))
+	firedFirst := func(a, b report.AddedRule) int { return min(b.Fired, 1) - min(a.Fired, 1) }
+	return listOf(slices.SortedStableFunc(slices.Values(rules), firedFirst), func(r report.AddedRule) protocol.AddedRule {
+		shaders := listOf(r.Shaders[:min(len(r.Shaders), mostShaders)], func(site report.Site) protocol.Site {
+			return protocol.Site{Program: protocol.Program{Name: site.Name, Stage: site.Stage}, Fired: site.Fired}
+		})
+		shaders.Count = len(r.Shaders)
+		return protocol.AddedRule{
+			Side: r.Side, Text: r.Text, Line: r.Line, Place: r.Place(), Outcome: r.Outcome(), Idle: r.Idle,
+			Shaders: shaders,
+		}
+	})
 }
 
 func measureOf(m *report.Measure) protocol.Measure {

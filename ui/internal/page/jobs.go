@@ -36,6 +36,7 @@ type jobs struct {
 	host  host
 	state *state.State
 
+	memory  protocol.Memory // of the worker
 	running *state.Want
 	started int // jobs so far, and so the number of the running one
 	typed   int // the revision for which the typing timer was last set
@@ -86,8 +87,13 @@ func (j *jobs) finish(reply *protocol.Reply) {
 // abandon ends the worker. The reason stands as the running job's answer, so
 // that the job is not tried again until something changes.
 func (j *jobs) abandon(reason string) {
-	j.host.StopEngine()
+	j.stopEngine()
 	j.finish(&protocol.Reply{Error: reason})
+}
+
+func (j *jobs) stopEngine() {
+	j.host.StopEngine()
+	j.memory = protocol.Memory{}
 }
 
 // advance starts the next job, if there is one and the engine is free.
@@ -102,7 +108,7 @@ func (j *jobs) advance() {
 	}
 	next, found := s.Next()
 	if s.Slow && s.Catalogue != nil && next != *j.running {
-		j.host.StopEngine()
+		j.stopEngine()
 		j.running = nil
 		s.Slow = false
 	}
@@ -111,7 +117,9 @@ func (j *jobs) advance() {
 	}
 	j.running = &next
 	j.started++
-	j.host.Ask(protocol.JSON(protocol.Request{Query: next.Query, Experiment: s.ExperimentFor(next.Query)}))
+	request := protocol.Request{Query: next.Query, Experiment: s.ExperimentFor(next.Query)}
+	request.Repeats = j.memory.Omit(&request.Experiment)
+	j.host.Ask(protocol.JSON(request))
 	j.host.After(patience, turnedSlow, strconv.Itoa(j.started))
 	j.host.After(timeLimit, timedOut, strconv.Itoa(j.started))
 }

@@ -27,10 +27,11 @@ const (
 
 // pool runs the corpus on the host's workers, one program to a task.
 type pool struct {
-	host    host
-	state   *state.State
-	tasks   []*task // by worker; nil for one that is free
-	ticking bool
+	host     host
+	state    *state.State
+	tasks    []*task           // by worker; nil for one that is free
+	memories []protocol.Memory // by worker
+	ticking  bool
 
 	pick   int
 	run    *corpusRun
@@ -45,7 +46,11 @@ type task struct {
 }
 
 func newPool(host host, s *state.State) pool {
-	return pool{host: host, state: s, tasks: make([]*task, host.WorkerCount()), owners: map[protocol.Input][]int{}}
+	workers := host.WorkerCount()
+	return pool{
+		host: host, state: s,
+		tasks: make([]*task, workers), memories: make([]protocol.Memory, workers), owners: map[protocol.Input][]int{},
+	}
 }
 
 // handle takes an event, and reports whether it was about the pool, and whether there is more to show than progress.
@@ -82,6 +87,7 @@ func (p *pool) age() {
 
 func (p *pool) abandon(worker int, reason string) (news bool) {
 	p.host.StopWorker(worker)
+	p.memories[worker] = protocol.Memory{}
 	return p.finish(worker, protocol.Result{Error: reason})
 }
 
@@ -135,6 +141,7 @@ func (p *pool) followPick(pick int) {
 		p.host.StopWorker(worker)
 	}
 	clear(p.tasks)
+	clear(p.memories)
 	clear(p.owners)
 }
 
@@ -146,6 +153,7 @@ func (p *pool) feed() {
 		}
 		if t := p.next(worker); t != nil {
 			p.tasks[worker] = t
+			t.Repeats = p.memories[worker].Omit(&t.Experiment)
 			p.host.AskWorker(worker, t.Encode())
 		}
 	}

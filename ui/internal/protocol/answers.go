@@ -1,6 +1,10 @@
 package protocol
 
-import "nirlab/lab/experiment"
+import (
+	"strings"
+
+	"nirlab/lab/experiment"
+)
 
 // The marks of a row.
 const (
@@ -51,4 +55,29 @@ type Pictures struct {
 	// Differing counts the pixels that are not the same on both sides.
 	Differing int
 	Uniforms  []experiment.Uniform
+}
+
+// MostRules is how many rules the page lists of a base, and checks of the user's.
+const MostRules = 100
+
+// BaseCounts is the last line of "nirlab rules" for a base alone.
+type BaseCounts struct{ Rules, Idle, Refused int }
+
+// BaseRule is one expanded rule of a base.
+type BaseRule struct {
+	experiment.Rule
+	Line          int
+	Idle, Refused string
+	// Removed says that the user's rules take it out.
+	Removed bool
+}
+
+// Matches reports whether a text has every word of a search.
+func Matches(search, text string) bool {
+	for word := range strings.FieldsSeq(strings.ToLower(search)) {
+		if !strings.Contains(strings.ToLower(text), word) {
+			return false
+		}
+	}
+	return true
 }

@@ -35,6 +35,7 @@ type Task struct {
 	// Program is a place in the list of names.
 	Program    int
 	Experiment experiment.Experiment `json:",omitzero"`
+	Repeats    Repeats               `json:",omitzero"`
 	// Defines and IncludeFolders have an entry to a line.
 	Defines, IncludeFolders string `json:",omitzero"`
 	// Coverage is the sum of the programs' results.
@@ -95,6 +96,8 @@ type Summary struct {
 	Complete bool
 	// Caveats says what the figures leave out of the records.
 	Caveats []string
+	// Rules has the added rules, those that fired first.
+	Rules List[AddedRule]
 	// Texts holds the report in each of Layouts. One that would be over LongestReport is empty.
 	Texts []string
 	// UsualFormat is the one in which the command prints the report, unless it is told another.
@@ -115,6 +118,21 @@ type List[T any] struct {
 
 // Program is a stage of a file, at one SIMD width.
 type Program struct{ Name, Stage string }
+
+// AddedRule is what a rule did in the corpus.
+type AddedRule struct {
+	Side, Text string
+	Line       int
+	// Place and Outcome are in the words of the report's text.
+	Place, Outcome, Idle string
+	Shaders              List[Site]
+}
+
+// Site is a shader in which a rule fired. Its stage has no width.
+type Site struct {
+	Program
+	Fired int
+}
 
 // Measure is what became of one statistic.
 type Measure struct {

@@ -1,7 +1,7 @@
 // Package protocol is what the page asks of the engine, and what it gets back.
 //
-// Every request carries the whole experiment, so a new worker can take over
-// from a dead one at any point. Both ends are built together: nothing here is
+// Every request carries the whole experiment, less the long texts that its worker has,
+// so a new worker can take over from a dead one at any point. Both ends are built together: nothing here is
 // stored, and nothing is versioned.
 package protocol
 
@@ -43,16 +43,18 @@ type Kind string
 
 // The kinds, each with the field of Reply that answers it.
 const (
-	Catalogue Kind = "catalogue" // Catalogue
-	Run       Kind = "run"       // Results, and Outcomes with steps and rules; the IR is validated
-	Figures   Kind = "figures"   // Outcomes on Query.Platform, with statistics only
-	Listing   Kind = "listing"   // Changes and Rows
-	Text      Kind = "text"      // Text: the IR at Query.New, as the editor takes it
-	Parting   Kind = "parting"   // Parting, or else Text says why there is none
-	Profile   Kind = "profile"   // Profiles
-	Check     Kind = "check"     // Checks
-	Verify    Kind = "verify"    // Verifications
-	Draw      Kind = "draw"      // Pictures
+	Catalogue Kind = "catalogue"  // Catalogue
+	Run       Kind = "run"        // Results, and Outcomes with steps and rules; the IR is validated
+	Figures   Kind = "figures"    // Outcomes on Query.Platform, with statistics only
+	Listing   Kind = "listing"    // Changes and Rows
+	Text      Kind = "text"       // Text: the IR at Query.New, as the editor takes it
+	Parting   Kind = "parting"    // Parting, or else Text says why there is none
+	Profile   Kind = "profile"    // Profiles
+	Check     Kind = "check"      // Checks
+	CountBase Kind = "count-base" // BaseCounts
+	BaseRules Kind = "base-rules" // BaseRules
+	Verify    Kind = "verify"     // Verifications
+	Draw      Kind = "draw"       // Pictures
 )
 
 // Place is a program as one step left it. Step counts the stage's steps, and
@@ -79,8 +81,10 @@ type Query struct {
 	Loose bool
 	// Focus is a source line whose first change the viewer should go to, or 0.
 	Focus int
-	// Rules is the text to check.
-	Rules string
+	// Rules and Base tell questions about the side New.Side apart, where an answer outlasts other edits. They are not sent.
+	Rules, Base string `json:"-"`
+	// Search picks among the base's rules.
+	Search string
 	// Uniforms gives a drawing's uniforms, a NAME=VALUES line for each.
 	Uniforms string
 }
@@ -89,6 +93,7 @@ type Query struct {
 type Request struct {
 	Query
 	Experiment experiment.Experiment
+	Repeats    Repeats
 }
 
 // PipelineFault is the place in a side's order of passes that keeps it from running.
@@ -110,6 +115,9 @@ type Reply struct {
 	Parting       Place                      `json:",omitzero"`
 	Profiles      [2]Pressure                `json:",omitzero"`
 	Checks        []experiment.RuleCheck     `json:",omitzero"`
+	Unchecked     int                        `json:",omitzero"` // the rules beyond MostRules
+	BaseCounts    *BaseCounts                `json:",omitzero"`
+	BaseRules     List[BaseRule]             `json:",omitzero"`
 	Verifications [2]experiment.Verification `json:",omitzero"`
 	Pictures      *Pictures                  `json:",omitzero"`
 

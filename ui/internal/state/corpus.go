@@ -71,8 +71,10 @@ type CorpusRun struct {
 	Logs [2]string
 	// Defines and IncludeFolders have an entry to a line.
 	Defines, IncludeFolders string
-	sides                   string
-	attempt                 int
+	// sides is the JSON of the rest of the sides, without their long texts.
+	sides        string
+	bases, rules [2]string
+	attempt      int
 }
 
 // CorpusOutcome is how a run ended: with a Summary, or else an Error.
@@ -103,7 +105,13 @@ func (s *State) CorpusRun() (run CorpusRun) {
 	case c.Input == protocol.PickedLogs && len(c.Picked) == len(run.Logs):
 		run.Logs = [2]string(c.Picked)
 	case c.Input != protocol.PickedLogs && s.Catalogue != nil:
-		run.sides = protocol.JSON(s.Sides())
+		sides := s.Sides()
+		for _, side := range protocol.Sides {
+			config := side.Of(&sides)
+			run.bases[side], config.Base = config.Base, ""
+			run.rules[side], config.Rules = config.Rules, ""
+		}
+		run.sides = protocol.JSON(sides)
 		run.Defines = s.Open.defines()
 		run.IncludeFolders = strings.Join(s.includeFolders(), "\n")
 	default:
@@ -224,7 +232,7 @@ func (s *State) updateCorpus(action Action, target, value string) {
 	case NewDocument, ShowStep, FindParting, BringBack:
 		c.Shown = false
 	case OpenFile:
-		c.Shown = c.Shown && holdsRules(target)
+		c.Shown = c.Shown && holdsRules(target, value)
 	case UseBuiltInCorpus:
 		c.use(protocol.BuiltIn)
 	case ChooseCorpus:

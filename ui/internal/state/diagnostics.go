@@ -1,10 +1,12 @@
 package state
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"nirlab/internal/diag"
+	"nirlab/lab/experiment"
 )
 
 // Diagnostics returns what the last run said about the text in an editor. What both sides say is given once.
@@ -14,7 +16,7 @@ func (s *State) Diagnostics(editor string) []diag.Diagnostic {
 	outcomes := s.Outcomes()
 	switch editor {
 	case RulesEditor:
-		return slices.Clone(outcomes[s.Open.RulesSide].RuleDiagnostics)
+		return withBaseInWords(outcomes[s.Open.RulesSide].RuleDiagnostics)
 	case PipelineEditor:
 		if reply, _ := s.Answer(s.Run()); reply != nil && reply.Fault != nil && reply.Fault.Side == s.chosen.Side {
 			return []diag.Diagnostic{reply.Fault.Diagnostic}
@@ -33,12 +35,23 @@ func (s *State) Diagnostics(editor string) []diag.Diagnostic {
 	return list
 }
 
+// withBaseInWords moves each place in the base into the text, since no editor has those lines.
+func withBaseInWords(diagnostics []diag.Diagnostic) []diag.Diagnostic {
+	list := slices.Clone(diagnostics)
+	for i, d := range list {
+		if d.File == experiment.InBase && d.Line > 0 {
+			list[i] = diag.Diagnostic{Severity: d.Severity, Text: fmt.Sprintf("line %d of the base: %s", d.Line, d.Text)}
+		}
+	}
+	return list
+}
+
 // Annotations returns what an editor underlines: the diagnostics that have a line, and the wrong rules.
 func (s *State) Annotations(editor string) []diag.Diagnostic {
 	list := slices.DeleteFunc(s.Diagnostics(editor), func(d diag.Diagnostic) bool { return d.Line == 0 })
 	if reply, current := s.Answer(s.Check()); current && editor == RulesEditor {
 		for _, check := range reply.Checks {
-			if check.Wrong {
+			if check.Wrong && !check.InBase {
 				list = append(list, diag.Diagnostic{Line: check.Line, Severity: diag.Error, Text: check.Summary})
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -33,6 +34,9 @@ type Document struct {
 	RulesSide protocol.Side        `json:"rulesSide"`
 	// OtherRules are those of the other side, which only a snapshot can bring.
 	OtherRules string `json:"otherRules,omitzero"`
+	// Bases, if set, has the digests of the bases before and after, in place of the user's. An empty one is the
+	// built-in rules. Only a snapshot can bring them. The array never changes.
+	Bases *[2]string `json:"bases,omitzero"`
 	// Pipelines holds the order of the passes, before and after, where it was edited.
 	Pipelines [2]*string `json:"pipelines,omitzero"`
 	// Uniforms holds what was typed for the image's uniforms, by name.
@@ -103,7 +107,7 @@ func (d *Document) clone() *Document {
 	twin.Uniforms = maps.Clone(d.Uniforms)
 	twin.Published = slices.Clone(d.Published)
 	if d.Origin != nil {
-		twin.Origin = &Origin{d.Origin.Snapshot, cloneSettings(d.Origin.Settings)}
+		twin.Origin = &Origin{d.Origin.Snapshot, cloneSettings(d.Origin.Settings), d.Origin.Bases}
 	}
 	twin.saving = saving{}
 	return &twin
@@ -116,7 +120,8 @@ func (d *Document) sameExperiment(other *Document) bool {
 	sameSwitches := maps.Equal(d.Settings[0], other.Settings[0]) && maps.Equal(d.Settings[1], other.Settings[1])
 	sameSides := sameSwitches && d.Platform == other.Platform && d.rulesBySide() == other.rulesBySide()
 	sameOrder := d.pipelinesBySide() == other.pipelinesBySide()
-	return sameSource && samePreprocessing && sameSides && sameOrder
+	sameBases := reflect.DeepEqual(d.Bases, other.Bases)
+	return sameSource && samePreprocessing && sameSides && sameOrder && sameBases
 }
 
 // Edited reports whether the document is anything but a case study's experiment.
@@ -139,6 +144,7 @@ func (d *Document) takeSetup(from *Document) {
 	d.Platform = from.Platform
 	d.Settings = cloneSettings(from.Settings)
 	d.Pipelines = from.Pipelines
+	d.Bases = from.Bases
 	d.Rules = from.Rules
 	d.OtherRules = from.OtherRules
 	d.RulesSide = from.RulesSide

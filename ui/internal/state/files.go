@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"nirlab/internal/limits"
 	"nirlab/internal/sources"
@@ -14,10 +15,12 @@ import (
 )
 
 // ruleExtensions mark a file as rules rather than as a source.
-var ruleExtensions = []string{".py", ".rules", ".diff", ".patch"}
+var ruleExtensions = []string{".py", ".rules", ".diff", ".patch", ".mbox", ".mbx", ".eml"}
 
-func holdsRules(name string) bool {
-	return slices.Contains(ruleExtensions, strings.ToLower(path.Ext(name)))
+// holdsRules also knows a patch and a whole file under any other name, such as commit.txt or nir_opt_algebraic.py.orig.
+func holdsRules(name, content string) bool {
+	hasExtension := slices.Contains(ruleExtensions, strings.ToLower(path.Ext(name)))
+	return hasExtension || utf8.ValidString(content) && (isPatch(content) || IsWholeFile(content))
 }
 
 // droppedExtensions do not stay on a document's name: its text has another form, or the extension says nothing.
@@ -31,10 +34,11 @@ var errTooLarge = fmt.Errorf("it is over the limit of %d MiB for a source file",
 // openFile makes a document of a program, or gives a file's rules to the open document.
 func (s *State) openFile(action Action, name, content string) {
 	open := s.openProgram
+	s.droppingRules = s.droppingRules && action == AddRules
 	switch {
-	case action == AddRules:
-		open = s.addRules
-	case holdsRules(name):
+	case action == PickBase:
+		open = s.openBase
+	case action == AddRules || holdsRules(name, content):
 		open = s.openRules
 	}
 	// The browser hands over only the start of a larger file. UTF-16 takes two bytes a character.
@@ -47,13 +51,24 @@ func (s *State) openFile(action Action, name, content string) {
 	}
 }
 
-// openRules replaces the rules. The first rule that matches wins, so an edited file must not go behind its earlier
-// self.
 func (s *State) openRules(name string, data []byte) error {
 	text, err := editable(textfile.Decode(data))
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case IsWholeFile(text):
+		s.dropWholeFile(name, text)
+	case s.droppingRules:
+		s.addRules(name, text)
+	default:
+		s.replaceRules(name, text)
 	}
+	return nil
+}
+
+// replaceRules replaces them, since the first rule that matches wins: an edited file must not go behind its earlier self.
+func (s *State) replaceRules(name, text string) {
+	s.droppingRules = true
 	s.RulesPane = OwnRulesTab
 	earlier := s.Open
 	replace := func(d *Document) {
@@ -64,31 +79,28 @@ func (s *State) openRules(name string, data []byte) error {
 		replace(earlier)
 		s.Revision++
 		s.notify("")
-		return nil
+		return
 	}
 	// Rules that came from a file, and were not touched since, are not the page's to keep.
 	typed := earlier.Rules != earlier.droppedRules
 	s.revise("The rules are now those of "+name+".", "before its rules were replaced", typed, replace)
+	if IsWholeFile(text) || IsWholeFile(earlier.Rules) {
+		return // there can be only one
+	}
 	revised, earlierRules := s.Open, earlier.Rules
 	s.Remedies = append(s.Remedies, Remedy{"Keep both", func() {
 		revised.Rules = endLine(revised.Rules) + earlierRules
 		revised.saving.due = true
 		s.Revision++
 	}})
-	return nil
 }
 
-func (s *State) addRules(name string, data []byte) error {
-	text, err := editable(textfile.Decode(data))
-	if err != nil {
-		return err
-	}
+func (s *State) addRules(name, text string) {
 	d := s.Open
 	d.Rules = endLine(d.Rules) + text
 	d.droppedRules = endLine(d.droppedRules) + text
 	s.Revision++
 	s.Notice = strings.TrimSpace(s.Notice + " The rules of " + name + " were added.")
-	return nil
 }
 
 // openProgram opens the first program in a file. SPIR-V comes as a listing.

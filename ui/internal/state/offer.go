@@ -165,9 +165,21 @@ func (s *State) Offer() Offer {
 		offer.Link = short.Link
 		offer.ID = path.Base(short.Link)
 	} else {
-		offer.Link = shared.Link(s.Site.URL)
+		offer.Link = s.FullLink(shared)
 	}
 	return offer
+}
+
+// packedLink is the last full link, with the JSON in it.
+type packedLink struct{ json, fragment string }
+
+// FullLink returns the link to a snapshot. Compressing a base takes longer than drawing the page,
+// so it is done once for each snapshot.
+func (s *State) FullLink(shared *snapshot.Snapshot) string {
+	if json := string(shared.JSON()); json != s.link.json {
+		s.link = packedLink{json, shared.Link("")}
+	}
+	return s.Site.URL + s.link.fragment
 }
 
 // Empty reports whether there is nothing to share: logs were chosen, and their report is not there.

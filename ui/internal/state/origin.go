@@ -20,6 +20,8 @@ type Origin struct {
 	Snapshot *snapshot.Snapshot `json:"snapshot"`
 	// Settings are the document's before the user changed any.
 	Settings [2]map[string]string `json:"settings"`
+	// Bases has the digests of the snapshot's, which the storage holds apart from it.
+	Bases [2]string `json:"bases,omitzero"`
 }
 
 // parseSnapshotFile reads a snapshot's JSON, however an editor has saved it.
@@ -55,24 +57,26 @@ func (s *State) openSnapshot(shared *snapshot.Snapshot) {
 // addSnapshot adds a document for each source. The first is the one with results, and is added last so that it stays
 // open.
 func (s *State) addSnapshot(shared *snapshot.Snapshot) {
+	bases := [2]string{s.internBase(shared.Experiment.Before.Base), s.internBase(shared.Experiment.After.Base)}
 	for i := len(shared.Experiment.Sources) - 1; i > 0; i-- {
-		s.add(documentOf(shared, i))
+		s.add(documentOf(shared, i, bases))
 	}
-	d := documentOf(shared, 0)
+	d := documentOf(shared, 0, bases)
 	d.Title = shared.Title
 	d.Uniforms = uniformsOf(shared.View)
-	d.Origin = &Origin{shared, cloneSettings(d.Settings)}
+	d.Origin = &Origin{shared, cloneSettings(d.Settings), bases}
 	s.add(d)
 	s.dropDefaults()
 }
 
 // documentOf returns one source of a snapshot, with its switches as they were spelled out.
-func documentOf(shared *snapshot.Snapshot, index int) *Document {
+func documentOf(shared *snapshot.Snapshot, index int, bases [2]string) *Document {
 	e := shared.Pinned()
 	d := &Document{
 		Name:      "shader",
 		Platform:  cmp.Or(e.Platform, experiment.DefaultPlatform),
 		Settings:  cloneSettings([2]map[string]string{e.Before.Set, e.After.Set}),
+		Bases:     &bases,
 		RulesSide: parseSide(shared.View[rulesSideKey]),
 	}
 	if corpus := shared.Results.Corpus; corpus != nil {
@@ -167,7 +171,7 @@ func (d *Document) AsShared() bool {
 	if d.Origin == nil {
 		return false
 	}
-	original := documentOf(d.Origin.Snapshot, 0)
+	original := documentOf(d.Origin.Snapshot, 0, d.Origin.Bases)
 	original.Settings = d.Origin.Settings
 	return d.sameExperiment(original)
 }

@@ -25,9 +25,11 @@ type post struct {
 	heading  string
 }
 
-func digestOf(shared *snapshot.Snapshot) string {
+func digestOf(shared *snapshot.Snapshot) string { return digestOfBytes(shared.JSON()) }
+
+func digestOfBytes(data []byte) string {
 	hash := fnv.New128a()
-	hash.Write(shared.JSON())
+	hash.Write(data)
 	return hex.EncodeToString(hash.Sum(nil))
 }
 

@@ -42,9 +42,31 @@ func (s *State) wantOf(kind protocol.Kind) Want {
 // Run wants both sides compiled.
 func (s *State) Run() Want { return s.wantOf(protocol.Run) }
 
-// Check wants the user's rules checked. The answer holds for as long as their text does.
+// Check wants the user's rules checked. The answer holds for as long as their text and their base do.
 func (s *State) Check() Want {
-	return Want{Slot: string(protocol.Check), Query: protocol.Query{Kind: protocol.Check, Rules: s.Open.Rules}}
+	query := s.aboutRules(protocol.Check)
+	query.Rules = s.Open.Rules
+	return Want{Slot: string(query.Kind), Query: query}
+}
+
+// aboutRules returns a query about the side that the editor's rules apply to.
+func (s *State) aboutRules(kind protocol.Kind) protocol.Query {
+	side := s.Open.RulesSide
+	return protocol.Query{Kind: kind, New: protocol.Place{Side: side}, Base: s.baseDigests()[side]}
+}
+
+// CountBase wants the base's rules counted. Which are idle depends on the target and its options alone.
+func (s *State) CountBase() Want {
+	query := s.aboutRules(protocol.CountBase)
+	query.Base += s.Chip(s.Open.RulesSide) + protocol.JSON(s.Open.Settings[s.Open.RulesSide])
+	return Want{Slot: string(query.Kind), Query: query}
+}
+
+// BaseRules wants those of the base that match the search.
+func (s *State) BaseRules() Want {
+	query := s.aboutRules(protocol.BaseRules)
+	query.Search = s.Searches[BuiltInRulesTab]
+	return s.want(string(query.Kind), query)
 }
 
 // Verify wants both sides searched for a miscompile.
@@ -146,6 +168,12 @@ func (s *State) wants() []Want {
 	}
 	if s.Chosen().Exists() && (s.Embed == nil || len(s.Embed.Details()) > 0) {
 		wants = append(wants, s.detailWants()...)
+	}
+	if s.HasBase() && s.Embed == nil {
+		wants = append(wants, s.CountBase())
+	}
+	if s.HasBase() && s.RulesPane == BuiltInRulesTab {
+		wants = append(wants, s.BaseRules())
 	}
 	if strings.TrimSpace(s.Open.Rules) != "" {
 		wants = append(wants, s.Check())

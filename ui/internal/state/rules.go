@@ -1,6 +1,7 @@
 package state
 
 import (
+	"slices"
 	"strings"
 
 	"nirlab/lab/experiment"
@@ -17,13 +18,24 @@ var RuleStages = []RuleStage{
 	{"distribute_src_mods", "distribute_src_mods"},
 }
 
+// HasList reports whether a stage is one of RuleStages.
+func HasList(stage string) bool {
+	return slices.ContainsFunc(RuleStages, func(s RuleStage) bool { return s.Name == stage })
+}
+
+// CanMoveRules reports whether a rule of the editor may be rewritten for another list. In a whole file, or in a
+// patch to one, that would break the Python around it.
+func (s *State) CanMoveRules() bool {
+	return !IsWholeFile(s.Open.Rules) && (!s.HasBase() || !isPatch(s.Open.Rules))
+}
+
 // appendCall opens the Python that puts one rule in a stage's list.
 func appendCall(stage string) string {
 	found, _ := find(RuleStages, func(s RuleStage) bool { return s.Name == stage })
 	return found.list + ".append("
 }
 
-// Removal returns the line of a diff that switches a built-in rule off.
+// Removal returns the line of a diff that switches off a built-in rule, or one of the base.
 func Removal(rule experiment.Rule) string { return "-" + appendCall(rule.Stage) + rule.Text + ")" }
 
 // HasRuleLine reports whether the user's rules have a line.

@@ -72,7 +72,7 @@ type Outbox struct {
 // updateSharing takes an action, and reports whether that is all that it calls for.
 func (s *State) updateSharing(action Action, target, value string) bool {
 	switch action {
-	case ReadingFolder, PickShaders, PickLogs, AddRules:
+	case ReadingFolder, PickShaders, PickLogs, AddRules, PickBase:
 		return s.Embed != nil // an embed has one document, and takes no files
 	case OpenFile:
 		if s.Embed != nil {

@@ -87,7 +87,9 @@ func (s *State) experimentOn(platform string, chips [2]string) experiment.Experi
 		if strings.TrimSpace(rules) == "" {
 			rules = ""
 		}
-		*side.Of(&e) = experiment.Config{Set: set, Rules: rules, Pipeline: d.pipelinesBySide()[side]}
+		*side.Of(&e) = experiment.Config{
+			Set: set, Base: s.baseTexts[s.baseDigests()[side]], Rules: rules, Pipeline: d.pipelinesBySide()[side],
+		}
 	}
 	return e
 }

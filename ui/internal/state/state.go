@@ -67,6 +67,8 @@ type State struct {
 	// Documents are the case studies, then the user's own. Open is one of them.
 	Documents []*Document
 	Open      *Document
+	// Base is the user's, for every document that has none of its own.
+	Base Base
 	// Bin holds the documents that were removed or replaced.
 	Bin      []*Document
 	BinShown bool
@@ -114,6 +116,11 @@ type State struct {
 	posts   map[string]post   // those that the endpoint has yet to answer, by digest
 	serials int               // the last that was given to a document
 	keeping keeping
+	// baseTexts has the text of each base that this tab has known, by its digest.
+	baseTexts map[string]string
+	// droppingRules is set once a drop has brought rules, so that its other files go after them.
+	droppingRules bool
+	link          packedLink
 }
 
 // New returns the state of a first visit, which opens on the first case study.
@@ -126,6 +133,7 @@ func New() *State {
 		Mode:      WholeDiff,
 		Loose:     true,
 		Searches:  map[Tab]string{},
+		baseTexts: map[string]string{},
 		posts:     map[string]post{},
 		keeping:   keeping{unreadable: map[string]bool{}},
 	}

@@ -46,6 +46,11 @@ type keeping struct {
 	preferences map[string]string
 	// catchingUp is set once the user has asked for another tab's version of the open document.
 	catchingUp bool
+	// basePointer is the user's base as it was last read or written. baseDue is set while this tab has a later one.
+	basePointer string
+	baseDue     bool
+	// heldBases has the digests that this tab's entries named at its last save.
+	heldBases []string
 }
 
 func (d *Document) hasUnsavedChanges() bool {
@@ -86,6 +91,7 @@ func (s *State) Load(storage Storage) {
 		s.admit(d, present)
 	}
 	s.dropRemoved(present)
+	s.loadBases(storage, present)
 	s.keeping.catchingUp = false
 }
 
@@ -188,11 +194,15 @@ func (s *State) Save(storage Storage) {
 	}
 	s.keeping.released = nil
 	s.Unsaved = ""
+	if err := s.saveBases(storage); err != nil {
+		s.Unsaved = err.Error()
+	}
 	for _, d := range slices.Concat(s.Bin, s.Documents) {
 		if err := d.save(storage); err != nil {
 			s.Unsaved = err.Error()
 		}
 	}
+	s.releaseBases(storage)
 	storage.NoteInTab(s.Open.ID)
 	for key, value := range s.preferences() {
 		if value != s.keeping.preferences[key] && storage.Put(key, value) == nil {

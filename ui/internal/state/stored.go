@@ -15,6 +15,8 @@ import (
 const (
 	documentKey    = "nirlab.document."
 	openKey        = "nirlab.open"
+	baseKey        = "nirlab.base"
+	baseTextKey    = "nirlab.base."
 	themeKey       = "nirlab.theme"
 	storageVersion = 2
 )
@@ -34,7 +36,18 @@ func (d *Document) encode() string {
 	if !d.holdsWork() {
 		return ""
 	}
-	return protocol.JSON(storedDocument{storageVersion, d})
+	stored := *d
+	if d.Origin != nil {
+		stored.Origin = d.Origin.withoutBases()
+	}
+	return protocol.JSON(storedDocument{storageVersion, &stored})
+}
+
+func (o Origin) withoutBases() *Origin {
+	o.Snapshot = new(*o.Snapshot)
+	o.Snapshot.Experiment.Before.Base = ""
+	o.Snapshot.Experiment.After.Base = ""
+	return &o
 }
 
 // decode reads an entry of this format or an earlier one.
@@ -50,6 +63,9 @@ func decode(from entry) (d *Document, ok bool) {
 	}
 	if stored.Version == 1 {
 		d.migrateFrom1(from.key)
+	}
+	if d.Origin != nil && d.Bases == nil { // it was stored before there were bases
+		d.Bases = &[2]string{}
 	}
 	d.saving = saving{entry: from, baseline: d.encode()}
 	return d, d.ID != ""

@@ -96,6 +96,7 @@ func (s *State) Update(action Action, target, value string) {
 	revision := s.Revision
 	s.updateDocuments(action, target, value)
 	s.updateBin(action, target)
+	s.updateBase(action)
 	s.updateExperiment(action, target, value)
 	s.updateView(action, target, value)
 	s.updateCorpus(action, target, value)
@@ -112,7 +113,7 @@ func (s *State) forgetErrand() {
 
 func (s *State) updateDocuments(action Action, target, value string) {
 	switch action {
-	case OpenFile, AddRules:
+	case OpenFile, AddRules, PickBase:
 		s.openFile(action, target, value)
 	case OpenDocument:
 		if d, found := s.document(value); found && d != s.Open {
@@ -169,6 +170,9 @@ func (s *State) updateExperiment(action Action, target, value string) {
 	case SwapSides:
 		d.Settings[0], d.Settings[1] = d.Settings[1], d.Settings[0]
 		d.Pipelines[0], d.Pipelines[1] = d.Pipelines[1], d.Pipelines[0]
+		if d.Bases != nil {
+			d.Bases = &[2]string{d.Bases[1], d.Bases[0]}
+		}
 		if d.Rules != "" || d.OtherRules != "" {
 			d.RulesSide = d.RulesSide.Other()
 		}

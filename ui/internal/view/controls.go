@@ -76,16 +76,6 @@ func searchBox(s *state.State, tab state.Tab, label string) g.Node {
 		Value(s.Searches[tab]), on("input", state.Search, string(tab)))
 }
 
-// matches reports whether a text has every word of a search.
-func matches(search, text string) bool {
-	for word := range strings.FieldsSeq(strings.ToLower(search)) {
-		if !strings.Contains(strings.ToLower(text), word) {
-			return false
-		}
-	}
-	return true
-}
-
 // island is an element that CodeMirror fills. It has to be on the page at all times.
 func island(id, kind, label string, more ...g.Node) g.Node {
 	return Div(ID(id), Data("island", kind), Data("label", label), g.Group(more))

@@ -8,6 +8,7 @@ import (
 	. "maragu.dev/gomponents/html"
 
 	"nirlab/internal/excerpt"
+	"nirlab/lab/experiment"
 	"nirlab/ui/internal/state"
 )
 
@@ -62,11 +63,12 @@ func embedHeader(s *state.State) g.Node {
 	return g.Group{
 		Div(Class("bar"),
 			H1(g.Text(heading(s.Open.Origin.Snapshot))),
-			A(ID("open-in-nirlab"), Class("button push"), Href(shared.Link(s.Site.URL)),
+			A(ID("open-in-nirlab"), Class("button push"), Href(s.FullLink(shared)),
 				Target("_blank"), Rel("noopener"), g.Text("Open in nirlab")),
 		),
 		Div(Class("strip"),
 			P(g.If(!shared.OfLogs(), span("badge", shared.Platform())), g.Text(" "),
+				g.If(s.HasBase(), g.Group{span("badge", "base: "+experiment.BaseFile), g.Text(" ")}),
 				g.If(differences != nil, code(excerpt.Of(strings.Join(differences, "; "), longestHeading)+" ")),
 				g.If(hasRecord, comparisonWithRecord(s))),
 			g.If(s.Asleep() && recorded.HasFigures(), link("Run it again", state.RunEmbed, "")),

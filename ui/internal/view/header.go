@@ -113,6 +113,11 @@ func aboutDocument(s *state.State) g.Node {
 			span("muted", "You have changed this case study. Your work stays in this browser."),
 		}
 		action = link("Restore the original", state.Discard, d.Handle())
+	case s.HasBase():
+		text = g.Group{
+			Strong(g.Text(d.Example.Title + ". ")),
+			span("muted", "This case study was made for the built-in rules, and your base takes their place."),
+		}
 	default:
 		text = g.Group{Strong(g.Text(d.Example.Title + ". ")), g.Text(d.Example.Summary)}
 	}

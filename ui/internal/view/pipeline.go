@@ -7,6 +7,7 @@ import (
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
+	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
 )
 
@@ -61,7 +62,7 @@ func stepList(s *state.State) g.Node {
 	var shown []int
 	for i, step := range steps {
 		isOffered := step.Changed || s.ShowIdleSteps || i == chosen.Step
-		if isOffered && matches(s.Searches[state.StepsTab], step.Pass) {
+		if isOffered && protocol.Matches(s.Searches[state.StepsTab], step.Pass) {
 			shown = append(shown, i)
 		}
 	}

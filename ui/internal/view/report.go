@@ -37,6 +37,7 @@ func corpusReport(s *state.State) g.Node {
 				g.If(unchanged != nil, span("muted", "Unchanged: "+strings.Join(unchanged, ", ")+".")),
 			),
 		),
+		addedRules(c.Changes.Rows, summary.Rules),
 		g.If(changed != nil, Div(ID("measures"), g.Map(changed, measureTable))),
 		g.Iff(changed != nil, func() g.Node { return changeList(&c.Changes, changed, opens) }),
 		programList(c.Changes.Rows, "LOST", summary.Lost, opens),

@@ -17,24 +17,35 @@ import (
 const rulesPlaceholder = `Paste lines or a diff of nir_opt_algebraic.py:
 (('imul', a, 3), ('iadd', ('ishl', a, 1), a)),`
 
-var rulesTabs = []tab{{state.OwnRulesTab, "Rules"}, {state.BuiltInRulesTab, "Built-in"}}
+func rulesTabs(s *state.State) []tab {
+	given := "Built-in"
+	if s.HasBase() {
+		given = "Base"
+	}
+	return []tab{{state.OwnRulesTab, "Rules"}, {state.BuiltInRulesTab, given}}
+}
 
 func rulesPane(s *state.State) g.Node {
 	own := s.RulesPane == state.OwnRulesTab
 	sides := []choice{{protocol.After.String(), "Apply to after"}, {protocol.Before.String(), "Apply to before"}}
-	inUse := !own || s.Open.Rules != ""
+	inUse := !own || s.Open.Rules != "" || s.HasBase()
 	return Section(ID("rules"), Class("pane"), g.If(inUse, Data("in-use", "")), Aria("label", "Rules"),
 		Div(Class("bar with-tabs"),
-			tabs("Rules", rulesTabs, s.RulesPane, state.ShowRules),
-			menu("Side that the rules apply to", sides, s.Open.RulesSide.String(), state.SetRulesSide, "",
-				ID("rules-side"), Class("push")),
+			tabs("Rules", rulesTabs(s), s.RulesPane, state.ShowRules),
+			Div(Class("group push"),
+				g.If(s.BaseInForce().Name == "", basePicker("Base…")),
+				menu("Side that the rules apply to", sides, s.Open.RulesSide.String(), state.SetRulesSide, "",
+					ID("rules-side")),
+			),
 		),
+		baseBar(s),
 		tabPanel(s.RulesPane,
 			Div(Class("stack"), hiddenIf(!own),
 				island(state.RulesEditor, "rules", "Rewrite rules", Data("placeholder", rulesPlaceholder)),
 				g.If(s.Open.Rules != "", ownRules(s)),
 			),
-			g.Iff(!own, func() g.Node { return builtInRules(s) }),
+			g.Iff(!own && !s.HasBase(), func() g.Node { return builtInRules(s) }),
+			g.Iff(!own && s.HasBase(), func() g.Node { return baseRules(s) }),
 		),
 	)
 }
@@ -42,39 +53,67 @@ func rulesPane(s *state.State) g.Node {
 // ownRules says of each of the user's rules where it fired or why not, and whether it is wrong.
 func ownRules(s *state.State) g.Node {
 	_, current := s.Answer(s.Run())
-	isBuiltIn := func(r experiment.RuleReport) bool { return r.Line == 0 }
-	own := slices.DeleteFunc(slices.Clone(s.Outcomes()[s.Open.RulesSide].Rules), isBuiltIn)
+	isGiven := func(r experiment.RuleReport) bool { return !r.Added }
+	own := slices.DeleteFunc(slices.Clone(s.Outcomes()[s.Open.RulesSide].Rules), isGiven)
 	checked, isChecked := s.Answer(s.Check())
 	if !isChecked {
 		checked = &protocol.Reply{}
 	}
 	// Both lists have every rule, in one order. A source that does not compile gives no reports.
-	rows := make([]g.Node, max(len(own), len(checked.Checks)))
-	for i := range rows[:min(len(rows), maxListed)] {
+	total := max(len(own), len(checked.Checks))
+	var rows []g.Node
+	canMove := s.CanMoveRules()
+	for _, i := range listedRules(own, total) {
 		var row g.Group
-		if i < len(own) {
-			row = append(row, ruleReport(s, own[i]))
-		} else {
+		switch {
+		case i < len(own):
+			row = append(row, ruleReport(s, own[i], canMove && !sharesLine(own, i)))
+		case checked.Checks[i].InBase:
+			row = append(row, g.Textf("Line %d of the base", checked.Checks[i].Line))
+		default:
 			row = append(row, lineLink(state.RulesEditor, checked.Checks[i].Line, 0))
 		}
 		if i < len(checked.Checks) {
 			row = append(row, verdictOnRule(checked.Checks[i]))
 		}
-		rows[i] = row
+		rows = append(rows, Li(row))
 	}
 	return Ul(ID("rule-report"), fading("report", current), TabIndex("0"), Aria("label", "What the rules did"),
 		problems(s, state.RulesEditor),
 		g.If(checked.Error != "", Li(span("error", "The rules were not checked. "+checked.Error))),
-		capped(rows, func(row g.Node) g.Node { return Li(row) }),
+		g.If(checked.Unchecked > 0, Li(Class("warning"),
+			prose(fmt.Sprintf("Only the first %d rules are checked here. `nirlab check` takes them all.", len(checked.Checks))))),
+		g.Group(rows),
+		g.If(total > len(rows), Li(Class("muted"), g.Textf("And %d more.", total-len(rows)))),
 	)
 }
 
-func ruleReport(s *state.State, rule experiment.RuleReport) g.Node {
+// listedRules picks the rules that get a row: the first ones, and any others that fired.
+func listedRules(own []experiment.RuleReport, total int) (listed []int) {
+	for i := range total {
+		if i < maxListed || i < len(own) && own[i].Fired > 0 {
+			listed = append(listed, i)
+		}
+	}
+	return listed
+}
+
+// sharesLine reports whether a rule's line makes others too, as in a loop.
+func sharesLine(own []experiment.RuleReport, i int) bool {
+	return slices.ContainsFunc(own, func(r experiment.RuleReport) bool { return r.Line == own[i].Line && r.Rule != own[i].Rule })
+}
+
+// ruleReport spells out a rule that does not stand alone on a line of the editor.
+func ruleReport(s *state.State, rule experiment.RuleReport, standsAlone bool) g.Node {
+	standsAlone = standsAlone && rule.Line > 0 && state.HasList(rule.Stage)
 	return g.Group{
-		stageMenu(s, rule),
-		lineLink(state.RulesEditor, rule.Line, 0),
+		g.If(standsAlone, stageMenu(s, rule)),
+		g.If(rule.Line > 0, lineLink(state.RulesEditor, rule.Line, 0)),
+		g.If(rule.Line == 0, g.Textf("Line %d of the base", rule.BaseLine)),
+		g.If(!standsAlone, g.Group{span("muted", " "+rule.Stage+" "), code(rule.Text), g.Text(" ")}),
 		g.If(rule.Fired == 0, prose(" did not fire: "+rule.Miss+".")),
 		firings(s, rule),
+		inCorpus(s, rule),
 	}
 }
 
@@ -115,22 +154,28 @@ func firings(s *state.State, rule experiment.RuleReport) g.Node {
 	}
 }
 
+// givenRulesFired has the built-in rules that fired, or those of the base.
+func givenRulesFired(s *state.State) map[experiment.Rule]experiment.RuleReport {
+	fired := map[experiment.Rule]experiment.RuleReport{}
+	for _, report := range s.Outcomes()[s.Open.RulesSide].Rules {
+		if !report.Added {
+			fired[report.Rule] = report
+		}
+	}
+	return fired
+}
+
 // builtInRules lists the rules that match the search, those that fired first.
 func builtInRules(s *state.State) g.Node {
 	if s.Catalogue == nil {
 		return empty("Starting the compiler…")
 	}
-	fired := map[experiment.Rule]experiment.RuleReport{}
-	for _, report := range s.Outcomes()[s.Open.RulesSide].Rules {
-		if report.Line == 0 {
-			fired[report.Rule] = report
-		}
-	}
+	fired := givenRulesFired(s)
 	isOff := func(rule experiment.Rule) bool { return s.HasRuleLine(state.Removal(rule)) }
 	var first, rest []experiment.Rule
 	for _, rule := range s.Catalogue.Rules {
 		switch {
-		case !matches(s.Searches[state.BuiltInRulesTab], rule.Text+" "+rule.Stage):
+		case !protocol.Matches(s.Searches[state.BuiltInRulesTab], rule.Text+" "+rule.Stage):
 		case fired[rule].Fired > 0 || isOff(rule):
 			first = append(first, rule)
 		default:

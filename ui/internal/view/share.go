@@ -17,6 +17,9 @@ import (
 // longLink is the length from which mail and chat programs are apt to cut a link.
 const longLink = 4000
 
+// longestComment is the most characters that GitHub takes in a comment.
+const longestComment = 65536
+
 var shareTabs = []tab{
 	{state.LinkTab, "Link"},
 	{state.MarkdownTab, "Markdown"},
@@ -133,6 +136,10 @@ func shortLinkOffer(s *state.State, offer state.Offer) g.Node {
 	if s.Site.Static {
 		return P(g.Text("This site does not store snapshots, or cannot be reached. Use the full link."))
 	}
+	if len(offer.JSON()) > limits.SnapshotSent {
+		const tooLarge = "This is over the limit of %d MiB for a short link. Use the full link, or the JSON file."
+		return P(g.Textf(tooLarge, limits.SnapshotSent>>20))
+	}
 	refusal := s.Sharing.Refusal
 	return g.Group{
 		P(
@@ -151,7 +158,13 @@ func shortLinkOffer(s *state.State, offer state.Offer) g.Node {
 }
 
 func markdownPanel(_ *state.State, offer state.Offer) g.Node {
-	return copyable("markdown", "Markdown for a bug report", offer.Markdown(offer.Link, offer.Command))
+	text := offer.Markdown(offer.Link, offer.Command)
+	const tooLong = "This has %d characters, and a comment on GitHub takes %d. Publish a short link first, " +
+		"or attach the JSON file."
+	return g.Group{
+		Ul(caution(len(text) > longestComment, fmt.Sprintf(tooLong, len(text), longestComment))),
+		copyable("markdown", "Markdown for a bug report", text),
+	}
 }
 
 func filesPanel(*state.State, state.Offer) g.Node {

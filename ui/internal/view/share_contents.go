@@ -46,6 +46,7 @@ func shareContents(offer state.Offer) g.Node {
 	return Section(H2(g.Text("What leaves this browser")), Ul(ID("share-contents"),
 		g.Map(e.Sources, sharedSource),
 		g.If(len(e.Sources) == 0, Li(g.Text("No shader."))),
+		sharedBases(e),
 		g.Map(protocol.Sides[:], rules),
 		g.Map(protocol.Sides[:], func(side protocol.Side) g.Node {
 			return g.If(side.Of(&e).Pipeline != "", Li(g.Textf("The order of the passes %s, as you wrote it.", side)))
@@ -58,6 +59,18 @@ func shareContents(offer state.Offer) g.Node {
 		g.Iff(results.Corpus != nil, func() g.Node { return sharedReport(results.Corpus) }),
 		g.If(offer.Title != "", Li(g.Text("The title: "+offer.Title))),
 	))
+}
+
+func sharedBases(e experiment.Experiment) g.Node {
+	base := func(whose, text string) g.Node {
+		const kilobyte = 1000
+		size := (len(text) + kilobyte - 1) / kilobyte
+		return g.If(text != "", Li(g.Textf("The whole base of %s, %s and %d kB.", whose, lineCount(text), size)))
+	}
+	if e.Before.Base == e.After.Base {
+		return base("both sides", e.After.Base)
+	}
+	return g.Group{base("the side before", e.Before.Base), base("the side after", e.After.Base)}
 }
 
 func sharedSource(source experiment.Source) g.Node {

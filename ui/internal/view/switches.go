@@ -88,7 +88,7 @@ func switchGroups(s *state.State) []switchGroup {
 func switchList(s *state.State, groups []switchGroup) g.Node {
 	isHidden := func(p switchPair) bool {
 		option := p.described()
-		return !matches(s.Searches[state.SwitchesTab], option.Name+" "+option.Help)
+		return !protocol.Matches(s.Searches[state.SwitchesTab], option.Name+" "+option.Help)
 	}
 	var nodes g.Group
 	for _, group := range groups {
