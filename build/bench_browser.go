@@ -85,7 +85,7 @@ func (b *benchmark) edits(ctx context.Context) error {
 		}
 		edits = edits[warmUp:]
 		first, last := edits[0], edits[counted-1]
-		slices.SortFunc(edits, func(x, y browser.Edit) int { return cmp.Compare(x.Seconds, y.Seconds) })
+		slices.SortFunc(edits, bySeconds)
 		b.note("edit to statistics: median", 1000*edits[counted/2].Seconds, "ms")
 		b.note("edit to statistics: 95th percentile", 1000*edits[counted*95/100].Seconds, "ms")
 		b.noteBytes("page and worker: memory before the edits", first.Bytes)
@@ -94,6 +94,31 @@ func (b *benchmark) edits(ctx context.Context) error {
 	})
 	return err
 }
+
+// base times the page with a whole file of rules, if there is one.
+func (b *benchmark) base(ctx context.Context) error {
+	if b.basePath == "" {
+		return nil
+	}
+	text, err := os.ReadFile(b.basePath)
+	if err != nil {
+		return err
+	}
+	_, err = b.inChromium(ctx, func(tab context.Context, site string) error {
+		loaded, err := browser.MeasureBase(tab, site, string(text), max(b.editCount, 1))
+		if err != nil {
+			return err
+		}
+		slices.SortFunc(loaded.Edits, bySeconds)
+		b.note("picking a base to statistics", loaded.ToStatistics, "s")
+		b.note("picking a base to its count of rules", loaded.ToCounts, "s")
+		b.note("edit to statistics with a base: median", 1000*loaded.Edits[len(loaded.Edits)/2].Seconds, "ms")
+		return nil
+	})
+	return err
+}
+
+func bySeconds(x, y browser.Edit) int { return cmp.Compare(x.Seconds, y.Seconds) }
 
 const editedRule = "(('fsqrt', a), ('fmul', a, ('frsq', a))),"
 

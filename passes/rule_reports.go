@@ -35,7 +35,7 @@ func (c *compile) startRules() (finish func()) {
 		w.fired = map[*rules.Rule]int{}
 	}
 	if c.OnRules != nil && len(w.user) > 0 {
-		w.survey = rules.NewSurvey(w.set)
+		w.survey = rules.NewSurvey(w.set, c.context.Exact)
 		for _, shader := range c.context.Program.Shaders {
 			w.survey.Step(shader, "")
 		}

@@ -90,11 +90,27 @@ type Edit struct {
 // MeasureEdits changes a constant of a shader in the page's editor so many times.
 // The memory is the page's and its worker's.
 func MeasureEdits(tab context.Context, address string, count int) ([]Edit, error) {
+	return call[[]Edit](tab, address, "measureEdits", editedVersions(count))
+}
+
+func editedVersions(count int) []string {
 	versions := make([]string, count)
 	for i := range versions {
 		versions[i] = strings.Replace(editedShader, "EDIT", fmt.Sprint(i), 1)
 	}
-	return call[[]Edit](tab, address, "measureEdits", versions)
+	return versions
+}
+
+// LoadedBase is the seconds from picking a base to the first results under it, and some edits after that.
+type LoadedBase struct {
+	ToStatistics float64 `json:"toStatistics"`
+	ToCounts     float64 `json:"toCounts"`
+	Edits        []Edit  `json:"edits"`
+}
+
+// MeasureBase gives the page a whole nir_opt_algebraic.py, and then edits a shader as MeasureEdits does.
+func MeasureBase(tab context.Context, address, base string, edits int) (LoadedBase, error) {
+	return call[LoadedBase](tab, address, "measureBase", base, editedVersions(edits))
 }
 
 // MeasureRule runs a corpus in the page, and then enters a rule. The memory is the largest worker's.

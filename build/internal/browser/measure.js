@@ -199,4 +199,25 @@ async function measureRule(sources, rule) {
   return { seconds, bytes: largest.worker };
 }
 
-Object.assign(globalThis, { measure, measureQueries, measureEdits, measureRule, settled });
+/**
+ * Picks a base, and waits for the statistics under it and for the count of its rules. Then it edits the shader.
+ * @param {string} text
+ * @param {string[]} versions of a shader
+ */
+async function measureBase(text, versions) {
+  await measureEdits(versions.slice(0, 1));
+  await settled();
+  const files = new DataTransfer();
+  files.items.add(new File([text], "nir_opt_algebraic.py"));
+  const picker = await element("#pick-base");
+  picker.files = files.files;
+  const toStatistics = await secondsFor(async () => {
+    picker.dispatchEvent(new Event("change", { bubbles: true }));
+    await element("#statistics .stale");
+    await element("#statistics:not(:has(.stale)) #figures");
+  });
+  const toCounts = toStatistics + (await secondsFor(() => element("#base-counts")));
+  return { toStatistics, toCounts, edits: await measureEdits(versions) };
+}
+
+Object.assign(globalThis, { measure, measureBase, measureQueries, measureEdits, measureRule, settled });

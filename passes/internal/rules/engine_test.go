@@ -70,7 +70,7 @@ func apply(t *testing.T, text string, s *ir.Shader) (result, miss string, err er
 func applySet(t *testing.T, set *Set, s *ir.Shader) (result, miss string, err error) {
 	t.Helper()
 	var e Engine
-	survey := NewSurvey(set)
+	survey := NewSurvey(set, false)
 	e.Start(set, nil, survey)
 	_, err = e.Run(s, Selection{Shader: s.Stage, Invert: InvertNumbersOnly})
 	if invalid := s.Validate(); invalid != nil {
@@ -136,6 +136,8 @@ func TestNearestMisses(t *testing.T) {
 		{`(('fsin', '#a'), a)`, "32 %99 = fsin %1",
 			"`fsin` at line 10 reads `undefined` where the rule needs a constant"},
 		{`(('fsin', 'a@32'), a)`, "16 %99 = fsin %4", "`fsin` at line 10 has 16 bits, where the rule needs 32"},
+		{`(('fsin(nsz)', a), a)`, "32 %99 = fsin! %1",
+			"`fsin` at line 10 has to keep the sign of a zero, and the rule is marked `nsz`"},
 		{`(('~fsin', a), a)`, "32 %99 = fsin! %1", "`fsin` at line 10 is exact, and the rule is marked `~`"},
 		{`(('fsin', a), a, 'options->has_iadd3')`, "32 %99 = fsin %1",
 			"`fsin` at line 10 matches, but `options->has_iadd3` is false here"},
@@ -200,7 +202,7 @@ func FuzzRules(f *testing.F) {
 		s := shader(t, "32x2 %10 = fmul %3, %6.xx; 16 %11 = fadd %4, %4; 32 %12 = f2i32 %11; "+
 			"32 %13 = iadd %12, %5; 32 %99 = fadd %10.y, %13")
 		var e Engine
-		e.Start(set, nil, NewSurvey(set))
+		e.Start(set, nil, NewSurvey(set, false))
 		_, _ = e.Run(s, Selection{}) // rules may loop
 		if err := s.Validate(); err != nil {
 			t.Error(err)

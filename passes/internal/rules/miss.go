@@ -105,7 +105,7 @@ func (m *matcher) explain(node int, why failure, test *Condition) string {
 	case why == wrongType:
 		return fmt.Sprintf("%s does not give the %s that %s asks for", m.place(node), n.Type, n.Term)
 	case why == isExact:
-		return m.place(node) + " is exact, and the rule is marked `~`"
+		return m.place(node) + " " + m.restraint(node)
 	case test.Name == usedOnce:
 		uses := 0
 		for range m.s.Uses(v) {
@@ -114,6 +114,31 @@ func (m *matcher) explain(node int, why failure, test *Condition) string {
 		return fmt.Sprintf("%s has %s", m.place(node), count(uses, "use"))
 	}
 	return fmt.Sprintf("%s fails `%s`: it is not %s", m.place(node), test.Name, test.means)
+}
+
+// restraint says what an instruction has to keep, and which of the rule's marks neglects that.
+func (m *matcher) restraint(node int) string {
+	n := &m.rule.Nodes[node]
+	if n.Neglects == 0 || m.kept(node)&n.Neglects == 0 {
+		return "has to flush denormals, and the replacement would not"
+	}
+	kept := m.kept(node) & n.Neglects
+	for _, mark := range [][2]string{{"nsz", "the sign of a zero"}, {"ninf", "infinities"}, {"nnan", "NaNs"}} {
+		if word, what := mark[0], mark[1]; kept&neglects[word] != 0 && slices.Contains(n.Conditions, word) {
+			return fmt.Sprintf("has to keep %s, and the rule is marked `%s`", what, word)
+		}
+	}
+	mark := "`~`"
+	if !slices.ContainsFunc(m.rule.Pattern(), func(n Node) bool { return n.Inexact }) {
+		mark = "`contract`"
+	}
+	switch {
+	case m.exactAll:
+		return "counts as exact since `exact` is on, and the rule is marked " + mark
+	case kept&ir.Exact == 0:
+		return "is under float controls, and the rule is marked " + mark
+	}
+	return "is exact, and the rule is marked " + mark
 }
 
 // wanted says what shape a node asks for.

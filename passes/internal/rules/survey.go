@@ -46,12 +46,10 @@ type stretch struct {
 	obstacle string
 }
 
-// NewSurvey prepares one for the user's rules of a set, which may be nil.
-func NewSurvey(set *Set) *Survey {
+// NewSurvey prepares one for the user's rules of a set. exact is as in a Selection.
+func NewSurvey(set *Set, exact bool) *Survey {
 	survey := &Survey{traces: map[*Rule]*trace{}}
-	if set == nil {
-		return survey
-	}
+	survey.matcher.exactAll = exact
 	for _, rule := range set.User {
 		t := &trace{rule: rule}
 		survey.traces[rule] = t

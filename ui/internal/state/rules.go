@@ -45,7 +45,10 @@ func (s *State) HasRuleLine(line string) bool {
 
 func (s *State) setRuleLine(line string, present bool) {
 	text := strings.ReplaceAll("\n"+endLine(s.Open.Rules), "\n"+line+"\n", "\n")[1:]
-	if present {
+	switch {
+	case present && isPatch(text):
+		text = line + "\n" + text // at the end it would join the last hunk
+	case present:
 		text += line + "\n"
 	}
 	s.Open.Rules = text
