@@ -20,7 +20,7 @@ func TestABaseIsDroppedKeptAndShared(t *testing.T) {
 		"old/nir_opt_algebraic.py": {Data: []byte(wholeRuleFile)},
 		"new/nir_opt_algebraic.py": {Data: []byte(strings.Replace(wholeRuleFile, "'fneg'", "'fneg', 'inot'", 1))},
 	}))
-	b := visit(t)
+	b := visit(t, axeScript(t))
 	b.dropPaths(filepath.Join(dir, "old/nir_opt_algebraic.py"))
 	b.waitFor("#base-counts")
 	b.reload()

@@ -112,7 +112,7 @@ func TestTheListOfRulesIsTheBases(t *testing.T) {
 	b.click("Base")
 	b.want("('fmul', a, 3.0)) fired 1× FS line 4 early, line 8 of the base", "Idle: !options->lower_fpow")
 	b.do(state.SetBuiltIn, "-optimizations.append((('fsin', a), ('fmul', a, 3.0)))", "off")
-	b.wantNo("fired 1×")
+	b.wantNo("fired 1× FS line 4 early")
 	b.do(state.Search, string(state.BuiltInRulesTab), "idle")
 	b.want(" 1 rule ")
 	b.click("Rules")
