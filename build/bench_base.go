@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"nirlab/build/internal/browser"
 )
@@ -24,5 +25,21 @@ func (b *benchmark) withBase(ctx context.Context) error {
 		}
 		return err
 	})
-	return errors.Join(err, b.native(1, overBase, "--base", b.base))
+	return errors.Join(err, b.baseInPage(ctx, string(text)), b.native(1, overBase, "--base", b.base))
+}
+
+// baseInPage times it as a user meets it: picked in the page, and then behind each edit.
+func (b *benchmark) baseInPage(ctx context.Context, text string) error {
+	_, err := b.inChromium(ctx, func(tab context.Context, site string) error {
+		loaded, err := browser.MeasureBaseInPage(tab, site, text, max(b.editCount, 1))
+		if err != nil {
+			return err
+		}
+		slices.SortFunc(loaded.Edits, bySeconds)
+		b.note("picking the base to statistics", loaded.ToStatistics, "s")
+		b.note("picking the base to its count of rules", loaded.ToCounts, "s")
+		b.note("edit to statistics with the base: median", 1000*loaded.Edits[len(loaded.Edits)/2].Seconds, "ms")
+		return nil
+	})
+	return err
 }

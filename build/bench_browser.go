@@ -95,29 +95,6 @@ func (b *benchmark) edits(ctx context.Context) error {
 	return err
 }
 
-// base times the page with a whole file of rules, if there is one.
-func (b *benchmark) base(ctx context.Context) error {
-	if b.basePath == "" {
-		return nil
-	}
-	text, err := os.ReadFile(b.basePath)
-	if err != nil {
-		return err
-	}
-	_, err = b.inChromium(ctx, func(tab context.Context, site string) error {
-		loaded, err := browser.MeasureBase(tab, site, string(text), max(b.editCount, 1))
-		if err != nil {
-			return err
-		}
-		slices.SortFunc(loaded.Edits, bySeconds)
-		b.note("picking a base to statistics", loaded.ToStatistics, "s")
-		b.note("picking a base to its count of rules", loaded.ToCounts, "s")
-		b.note("edit to statistics with a base: median", 1000*loaded.Edits[len(loaded.Edits)/2].Seconds, "ms")
-		return nil
-	})
-	return err
-}
-
 func bySeconds(x, y browser.Edit) int { return cmp.Compare(x.Seconds, y.Seconds) }
 
 const editedRule = "(('fsqrt', a), ('fmul', a, ('frsq', a))),"

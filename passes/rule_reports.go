@@ -115,7 +115,7 @@ func (w *ruleWatcher) whyNot(rule *rules.Rule, plan *pipeline.Plan[*stage]) stri
 	case own == "":
 		own = fmt.Sprintf("no `%s` reaches the %s rules", root, list)
 	case elsewhere != "":
-		own = fmt.Sprintf("for the %s rules, %s", list, own)
+		return fmt.Sprintf("%s. Where the %s rules run, %s", elsewhere, list, own)
 	}
 	if elsewhere == "" {
 		return own

@@ -113,8 +113,8 @@ func TestAMissNamesTheListThatWouldSeeTheShape(t *testing.T) {
 		{"(('ffma', a, b, c), a)", "optimizations",
 			"no `ffma` reaches the early rules, but `ffma` at line 6 matches from `peephole_ffma` on", "late_optimizations"},
 		{"(('fsin', ('fsub', a, b)), a)", "late_optimizations",
-			"for the late rules, `fsin` at line 8 reads `fadd` where the rule needs `fsub`, " +
-				"but `fsin` at line 8 matches from the start until `algebraic`", "optimizations"},
+			"`fsin` at line 8 matches from the start until `algebraic`; a rule in `optimizations` would see it. " +
+				"Where the late rules run, `fsin` at line 8 reads `fadd` where the rule needs `fsub`", "optimizations"},
 		{"(('fadd', ('fmul', a, b), c), a)", "late_optimizations",
 			"matches from the start until `peephole_ffma`", "before_ffma_optimizations"},
 	} {

@@ -108,9 +108,9 @@ type LoadedBase struct {
 	Edits        []Edit  `json:"edits"`
 }
 
-// MeasureBase gives the page a whole nir_opt_algebraic.py, and then edits a shader as MeasureEdits does.
-func MeasureBase(tab context.Context, address, base string, edits int) (LoadedBase, error) {
-	return call[LoadedBase](tab, address, "measureBase", base, editedVersions(edits))
+// MeasureBaseInPage gives it a whole nir_opt_algebraic.py, and then edits a shader as MeasureEdits does.
+func MeasureBaseInPage(tab context.Context, address, base string, edits int) (LoadedBase, error) {
+	return call[LoadedBase](tab, address, "measureBaseInPage", base, editedVersions(edits))
 }
 
 // MeasureRule runs a corpus in the page, and then enters a rule. The memory is the largest worker's.

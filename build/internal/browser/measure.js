@@ -204,7 +204,7 @@ async function measureRule(sources, rule) {
  * @param {string} text
  * @param {string[]} versions of a shader
  */
-async function measureBase(text, versions) {
+async function measureBaseInPage(text, versions) {
   await measureEdits(versions.slice(0, 1));
   await settled();
   const files = new DataTransfer();
@@ -220,4 +220,4 @@ async function measureBase(text, versions) {
   return { toStatistics, toCounts, edits: await measureEdits(versions) };
 }
 
-Object.assign(globalThis, { measure, measureBase, measureQueries, measureEdits, measureRule, settled });
+Object.assign(globalThis, { measure, measureBase, measureBaseInPage, measureQueries, measureEdits, measureRule, settled });

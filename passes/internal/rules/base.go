@@ -53,6 +53,14 @@ type Base struct {
 	text string
 	file *ruletext.File
 	set  *Set // with no change
+	// latestEdit spares each platform, and each change of a switch, from running a patched file again.
+	latestEdit atomic.Pointer[parsedEdit]
+}
+
+type parsedEdit struct {
+	text   string
+	set    *Set
+	faults []diag.Diagnostic
 }
 
 // latestBase spares the second side, and each edit to the rules, from running the file again.
@@ -67,7 +75,7 @@ func LoadBase(text string) (*Base, error) {
 	if err != nil {
 		return nil, err
 	}
-	base := &Base{text, file, &Set{}}
+	base := &Base{text: text, file: file, set: &Set{}}
 	base.set.takeFile(file, compilerFor(file.Names, Language{Base: true, Modern: file.Modern}))
 	latestBase.Store(base)
 	return base, nil

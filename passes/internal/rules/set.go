@@ -45,6 +45,19 @@ func Parse(text string) (*Set, []diag.Diagnostic) { return ParseOver(nil, text) 
 // ParseOver reads what a user's text does to a base, or to the built-in rules if that is nil.
 // An error is about a piece that it skipped. A warning is about a removed rule, or a refused one of the base's.
 func ParseOver(base *Base, text string) (*Set, []diag.Diagnostic) {
+	if base == nil || text == "" {
+		return parseOver(base, text)
+	}
+	edit := base.latestEdit.Load()
+	if edit == nil || edit.text != text {
+		edit = &parsedEdit{text: text}
+		edit.set, edit.faults = parseOver(base, text)
+		base.latestEdit.Store(edit)
+	}
+	return edit.set, slices.Clone(edit.faults)
+}
+
+func parseOver(base *Base, text string) (*Set, []diag.Diagnostic) {
 	var file *ruletext.File
 	if base != nil {
 		if text == "" {

@@ -107,7 +107,7 @@ func (e *Engine) answer(message string) (*protocol.Reply, error) {
 	case protocol.Profile:
 		return e.profiles(request.New), nil
 	case protocol.Check:
-		return check(e.last[request.New.Side].compiler), nil
+		return check(e.last[request.New.Side].compiler, request.First), nil
 	case protocol.BaseRules:
 		return e.baseRules(e.last[request.New.Side], request.Search)
 	case protocol.Verify:
@@ -176,11 +176,12 @@ func (e *Engine) run() *protocol.Reply {
 	}
 }
 
-// check stops at the rules that the page lists, since a whole file can add thousands.
-func check(compiler *lab.Compiler) *protocol.Reply {
-	checked := min(compiler.RuleCount(), protocol.MostRules)
-	reply := &protocol.Reply{Unchecked: compiler.RuleCount() - checked}
-	for i := range checked {
+// check takes a few rules at a time. A whole file can add thousands, and an edit must not wait for them.
+func check(compiler *lab.Compiler, first int) *protocol.Reply {
+	const batch = 2
+	end := min(compiler.RuleCount(), first+batch)
+	reply := &protocol.Reply{Unchecked: compiler.RuleCount() - end}
+	for i := first; i < end; i++ {
 		reply.Checks = append(reply.Checks, compiler.CheckRule(i))
 	}
 	return reply

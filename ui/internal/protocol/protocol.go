@@ -83,6 +83,8 @@ type Query struct {
 	Focus int
 	// Rules and Base tell questions about the side New.Side apart, where an answer outlasts other edits. They are not sent.
 	Rules, Base string `json:"-"`
+	// First is the number of the rule that a check starts at.
+	First int
 	// Search picks among the base's rules.
 	Search string
 	// Uniforms gives a drawing's uniforms, a NAME=VALUES line for each.
@@ -115,7 +117,7 @@ type Reply struct {
 	Parting       Place                      `json:",omitzero"`
 	Profiles      [2]Pressure                `json:",omitzero"`
 	Checks        []experiment.RuleCheck     `json:",omitzero"`
-	Unchecked     int                        `json:",omitzero"` // the rules beyond MostRules
+	Unchecked     int                        `json:",omitzero"` // the rules after those
 	BaseCounts    *BaseCounts                `json:",omitzero"`
 	BaseRules     List[BaseRule]             `json:",omitzero"`
 	Verifications [2]experiment.Verification `json:",omitzero"`

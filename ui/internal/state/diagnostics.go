@@ -49,8 +49,8 @@ func withBaseInWords(diagnostics []diag.Diagnostic) []diag.Diagnostic {
 // Annotations returns what an editor underlines: the diagnostics that have a line, and the wrong rules.
 func (s *State) Annotations(editor string) []diag.Diagnostic {
 	list := slices.DeleteFunc(s.Diagnostics(editor), func(d diag.Diagnostic) bool { return d.Line == 0 })
-	if reply, current := s.Answer(s.Check()); current && editor == RulesEditor {
-		for _, check := range reply.Checks {
+	if editor == RulesEditor {
+		for _, check := range s.Checked().Checks {
 			if check.Wrong && !check.InBase {
 				list = append(list, diag.Diagnostic{Line: check.Line, Severity: diag.Error, Text: check.Summary})
 			}

@@ -1,10 +1,12 @@
 package state
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 )
 
@@ -42,11 +44,40 @@ func (s *State) wantOf(kind protocol.Kind) Want {
 // Run wants both sides compiled.
 func (s *State) Run() Want { return s.wantOf(protocol.Run) }
 
-// Check wants the user's rules checked. The answer holds for as long as their text and their base do.
-func (s *State) Check() Want {
+// check wants some of the user's rules checked. The answer holds for as long as their text and their base do.
+func (s *State) check(first int) Want {
 	query := s.aboutRules(protocol.Check)
 	query.Rules = s.Open.Rules
-	return Want{Slot: string(query.Kind), Query: query}
+	query.First = first
+	return Want{Slot: fmt.Sprint(query.Kind, first), Query: query}
+}
+
+// Checked is how far the check of the user's rules has come.
+type Checked struct {
+	Checks []experiment.RuleCheck
+	// Left counts the rules that the page leaves to the command. Error says why the check ended early.
+	Left  int
+	Error string
+	// next is the want that carries it on, if any.
+	next []Want
+}
+
+// Checked joins the answers about the rules as they are now.
+func (s *State) Checked() (c Checked) {
+	for {
+		want := s.check(len(c.Checks))
+		reply, current := s.Answer(want)
+		if !current {
+			c.next = []Want{want}
+			return c
+		}
+		c.Checks = append(c.Checks, reply.Checks...)
+		if reply.Unchecked == 0 || len(c.Checks) >= protocol.MostRules {
+			c.Left = reply.Unchecked
+			c.Error = reply.Error
+			return c
+		}
+	}
 }
 
 // aboutRules returns a query about the side that the editor's rules apply to.
@@ -176,7 +207,7 @@ func (s *State) wants() []Want {
 		wants = append(wants, s.BaseRules())
 	}
 	if strings.TrimSpace(s.Open.Rules) != "" {
-		wants = append(wants, s.Check())
+		wants = append(wants, s.Checked().next...)
 	}
 	return wants
 }

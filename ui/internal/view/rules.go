@@ -55,10 +55,7 @@ func ownRules(s *state.State) g.Node {
 	_, current := s.Answer(s.Run())
 	isGiven := func(r experiment.RuleReport) bool { return !r.Added }
 	own := slices.DeleteFunc(slices.Clone(s.Outcomes()[s.Open.RulesSide].Rules), isGiven)
-	checked, isChecked := s.Answer(s.Check())
-	if !isChecked {
-		checked = &protocol.Reply{}
-	}
+	checked := s.Checked()
 	// Both lists have every rule, in one order. A source that does not compile gives no reports.
 	total := max(len(own), len(checked.Checks))
 	var rows []g.Node
@@ -81,7 +78,7 @@ func ownRules(s *state.State) g.Node {
 	return Ul(ID("rule-report"), fading("report", current), TabIndex("0"), Aria("label", "What the rules did"),
 		problems(s, state.RulesEditor),
 		g.If(checked.Error != "", Li(span("error", "The rules were not checked. "+checked.Error))),
-		g.If(checked.Unchecked > 0, Li(Class("warning"),
+		g.If(checked.Left > 0, Li(Class("warning"),
 			prose(fmt.Sprintf("Only the first %d rules are checked here. `nirlab check` takes them all.", len(checked.Checks))))),
 		g.Group(rows),
 		g.If(total > len(rows), Li(Class("muted"), g.Textf("And %d more.", total-len(rows)))),
