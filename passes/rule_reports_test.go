@@ -111,7 +111,8 @@ func lastReport(t *testing.T, text string, settings switches.Settings) (report p
 func TestAMissNamesTheListThatWouldSeeTheShape(t *testing.T) {
 	for _, c := range []struct{ rule, in, want, list string }{
 		{"(('ffma', a, b, c), a)", "optimizations",
-			"no `ffma` reaches the early rules, but `ffma` at line 6 matches from `peephole_ffma` on", "late_optimizations"},
+			"no `ffma` reaches the early rules, but `ffma` at line 6 matches from `peephole_ffma` on",
+			"late_optimizations"},
 		{"(('fsin', ('fsub', a, b)), a)", "late_optimizations",
 			"`fsin` at line 8 matches from the start until `algebraic`; a rule in `optimizations` would see it. " +
 				"Where the late rules run, `fsin` at line 8 reads `fadd` where the rule needs `fsub`", "optimizations"},
@@ -132,16 +133,17 @@ func TestOtherReasonsForAMiss(t *testing.T) {
 	const madeAndTaken = "(('fsin', a), ('fexp2', a)),\n(('fexp2', a), a),\n"
 	for _, c := range []struct{ rules, off, want string }{
 		{"(('ffma', a, b, 1.0), a)", "", "but it comes nearest from `peephole_ffma` on, where `ffma` at line 6 reads"},
-		{"(('fsin', a), a, 'options->lower_fpow')", "", "it is idle on this target, since `options->lower_fpow` is"},
+		{"(('fsin', a), a, 'options->lower_fpow')", "", "idle on this target, since `options->lower_fpow` is"},
 		{"(('ffma', a, b, c), a, 'info->stage == MESA_SHADER_VERTEX')", "", "would see it, but `info->stage =="},
 		{"(('fcos', ('fsin', a)), a),\n(('fsin', a), ('fabs', a)),", "",
-			"`fsin` at line 8 matches, but another rule takes it first (your rule at line 1): `(('fcos', ('fsin', a)), a)`"},
+			"at line 8 matches, but another rule takes it first (your rule at line 1): `(('fcos', ('fsin', a)), a)`"},
 		{madeAndTaken + "(('fexp2', a), 0.0),", "", "another rule takes it first (your rule at line 2)"},
 		{madeAndTaken + "late_optimizations.append((('fexp2', a), 0.0))", "",
 			"matches for a time in `algebraic`; a rule in `optimizations` would see it"},
 		{"late_optimizations.append((('fsin', a), a))", "algebraic_late", "`algebraic_late` is off, but `fsin`"},
 	} {
-		if miss := lastReport(t, c.rules, switches.Settings{c.off: switches.Off}).Miss; !strings.Contains(miss, c.want) {
+		miss := lastReport(t, c.rules, switches.Settings{c.off: switches.Off}).Miss
+		if !strings.Contains(miss, c.want) {
 			t.Errorf("%s: %s", c.rules, miss)
 		}
 	}

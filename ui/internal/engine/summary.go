@@ -155,7 +155,8 @@ func rulesOf(rules []report.AddedRule) protocol.List[protocol.AddedRule] {
 	const leastShaders = 10
 	mostShaders := max(leastShaders, protocol.MostListed/max(1, len(rules)))
 	firedFirst := func(a, b report.AddedRule) int { return min(b.Fired, 1) - min(a.Fired, 1) }
-	return listOf(slices.SortedStableFunc(slices.Values(rules), firedFirst), func(r report.AddedRule) protocol.AddedRule {
+	sorted := slices.SortedStableFunc(slices.Values(rules), firedFirst)
+	return listOf(sorted, func(r report.AddedRule) protocol.AddedRule {
 		shaders := listOf(r.Shaders[:min(len(r.Shaders), mostShaders)], func(site report.Site) protocol.Site {
 			return protocol.Site{Program: protocol.Program{Name: site.Name, Stage: site.Stage}, Fired: site.Fired}
 		})

@@ -81,7 +81,8 @@ type Query struct {
 	Loose bool
 	// Focus is a source line whose first change the viewer should go to, or 0.
 	Focus int
-	// Rules and Base tell questions about the side New.Side apart, where an answer outlasts other edits. They are not sent.
+	// Rules and Base tell questions about the side New.Side apart, where an answer outlasts other edits.
+	// They are not sent.
 	Rules, Base string `json:"-"`
 	// First is the number of the rule that a check starts at.
 	First int

@@ -133,7 +133,8 @@ func (s *State) baseWords() string {
 	return "the built-in rules"
 }
 
-// setBase changes the base that is in force. A document with its own keeps the change to itself, unless the user has none.
+// setBase changes the base that is in force. A document with its own keeps the change to itself,
+// unless the user has none.
 func (s *State) setBase(base Base, notice string) {
 	earlier := s.Base
 	if s.Open.Bases == nil {

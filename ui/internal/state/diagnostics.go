@@ -40,7 +40,8 @@ func withBaseInWords(diagnostics []diag.Diagnostic) []diag.Diagnostic {
 	list := slices.Clone(diagnostics)
 	for i, d := range list {
 		if d.File == experiment.InBase && d.Line > 0 {
-			list[i] = diag.Diagnostic{Severity: d.Severity, Text: fmt.Sprintf("line %d of the base: %s", d.Line, d.Text)}
+			text := fmt.Sprintf("line %d of the base: %s", d.Line, d.Text)
+			list[i] = diag.Diagnostic{Severity: d.Severity, Text: text}
 		}
 	}
 	return list

@@ -66,7 +66,7 @@ func (s *State) openRules(name string, data []byte) error {
 	return nil
 }
 
-// replaceRules replaces them, since the first rule that matches wins: an edited file must not go behind its earlier self.
+// replaceRules keeps an edited file from going behind its earlier self, where no rule of it would win.
 func (s *State) replaceRules(name, text string) {
 	s.droppingRules = true
 	s.RulesPane = OwnRulesTab

@@ -47,8 +47,11 @@ func baseCounts(s *state.State) g.Node {
 	}
 	counts := reply.BaseCounts
 	text := fmt.Sprintf("%s, %d idle, %d refused", count(counts.Rules, "rule"), counts.Idle, counts.Refused)
-	return Span(ID("base-counts"), g.If(counts.Refused == 0, Class("muted")), g.If(counts.Refused > 0, Class("warning")),
-		g.Text(text))
+	class := "muted"
+	if counts.Refused > 0 {
+		class = "warning"
+	}
+	return Span(ID("base-counts"), Class(class), g.Text(text))
 }
 
 // baseRules lists the base's rules that match the search.

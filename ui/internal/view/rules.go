@@ -75,11 +75,11 @@ func ownRules(s *state.State) g.Node {
 		}
 		rows = append(rows, Li(row))
 	}
+	const onlySome = "Only the first %d rules are checked here. `nirlab check` takes them all."
 	return Ul(ID("rule-report"), fading("report", current), TabIndex("0"), Aria("label", "What the rules did"),
 		problems(s, state.RulesEditor),
 		g.If(checked.Error != "", Li(span("error", "The rules were not checked. "+checked.Error))),
-		g.If(checked.Left > 0, Li(Class("warning"),
-			prose(fmt.Sprintf("Only the first %d rules are checked here. `nirlab check` takes them all.", len(checked.Checks))))),
+		g.If(checked.Left > 0, Li(Class("warning"), prose(fmt.Sprintf(onlySome, len(checked.Checks))))),
 		g.Group(rows),
 		g.If(total > len(rows), Li(Class("muted"), g.Textf("And %d more.", total-len(rows)))),
 	)
@@ -97,7 +97,8 @@ func listedRules(own []experiment.RuleReport, total int) (listed []int) {
 
 // sharesLine reports whether a rule's line makes others too, as in a loop.
 func sharesLine(own []experiment.RuleReport, i int) bool {
-	return slices.ContainsFunc(own, func(r experiment.RuleReport) bool { return r.Line == own[i].Line && r.Rule != own[i].Rule })
+	isNeighbour := func(r experiment.RuleReport) bool { return r.Line == own[i].Line && r.Rule != own[i].Rule }
+	return slices.ContainsFunc(own, isNeighbour)
 }
 
 // ruleReport spells out a rule that does not stand alone on a line of the editor.
