@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"nirlab/internal/markdown"
-	"nirlab/lab/experiment"
 )
 
 // longestQuotedRules keeps a whole nir_opt_algebraic.py from burying a bug report.
@@ -19,9 +18,9 @@ type attachment struct{ title, language, text string }
 func (s *Snapshot) attachments(command string) []attachment {
 	list := []attachment{{"Command", "sh", command}}
 	for _, file := range s.Files() {
-		if file.Name == experiment.BaseFile || file.Name == experiment.BeforeBaseFile {
+		if path.Ext(file.Name) == ".py" && len(file.Text) > longestQuotedRules {
 			const note = "# These %d lines are in the link, and `nirlab compare LINK` runs it."
-			file.Text = fmt.Sprintf(note, strings.Count(file.Text, "\n")) // they would drown a bug report
+			file.Text = fmt.Sprintf(note, strings.Count(file.Text, "\n"))
 		}
 		language := "glsl"
 		switch path.Ext(file.Name) {
@@ -55,11 +54,6 @@ func (s *Snapshot) Markdown(link, command string) string {
 	fmt.Fprintf(&text, "%s %s\n\n", s.provenance(markdown.Code), s.Notice())
 	text.WriteString("<details><summary>Command, sources and rules</summary>\n\n")
 	for _, a := range s.attachments(command) {
-		if a.language == "python" && len(a.text) > longestQuotedRules {
-			const note = "%s is too long to quote. Open the link, and save it under **Command line**.\n\n"
-			fmt.Fprintf(&text, note, markdown.Code(a.title))
-			continue
-		}
 		fmt.Fprintf(&text, "%s\n\n%s\n", markdown.Code(a.title), markdown.Block(a.language, a.text))
 	}
 	return text.String() + "</details>\n"
