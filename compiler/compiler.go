@@ -9,16 +9,18 @@ import (
 	"nirlab/compiler/internal/glsl"
 	"nirlab/compiler/internal/glsl/preprocess"
 	"nirlab/compiler/internal/glsl/token"
+	"nirlab/compiler/internal/nir"
 	"nirlab/compiler/internal/spv"
 	"nirlab/internal/diag"
 	"nirlab/internal/ir"
 	"nirlab/internal/limits"
+	"nirlab/internal/nirdump"
 	"nirlab/internal/shadertest"
 	"nirlab/internal/spirv"
 	"nirlab/internal/spirv/assemble"
 )
 
-// Compile reads a .shader_test file, one GLSL stage, IR text, or SPIR-V as a
+// Compile reads a .shader_test file, one GLSL stage, IR text, NIR as Mesa prints it, or SPIR-V as a
 // module's bytes, a listing or assembly. The contents say which; the name labels the
 // diagnostics, and its extension gives a lone stage. The program is nil exactly
 // when a diagnostic is an error.
@@ -64,6 +66,9 @@ func compile(name, text, defineLines string) (*ir.Program, []diag.Diagnostic) {
 	}
 	if ir.IsText(text) {
 		return ir.Parse(text)
+	}
+	if nirdump.Is(text) {
+		return nir.Read(text)
 	}
 	defines, err := preprocess.ParseDefines(defineLines)
 	if err != nil {

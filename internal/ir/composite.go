@@ -165,6 +165,9 @@ func (b *Builder) emitStep(composite Value, step Step, earlier []Src) Src {
 // HasFixedWidth reports whether an ALU op reads its sources as vectors of set widths, not channel by channel.
 func (info *OpInfo) HasFixedWidth() bool { return len(info.InComps) > 0 && info.InComps[0] != 0 }
 
+// IsComposite reports whether other ops define the op.
+func (op Op) IsComposite() bool { return op >= firstComposite }
+
 // ContainsComposite reports whether any instruction has a composite op.
 func (s *Shader) ContainsComposite() bool {
 	for _, count := range s.census.byOp[firstComposite:] {

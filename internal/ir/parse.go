@@ -46,9 +46,7 @@ func Parse(text string) (*Program, []diag.Diagnostic) {
 	}
 	var faults []diag.Diagnostic
 	for _, s := range p.program.Shaders {
-		for _, violation := range s.violations() {
-			faults = append(faults, diag.Errorf(int(s.At(violation.at).Line), 0, "%s", violation.text))
-		}
+		faults = append(faults, s.diagnoseCode()...)
 	}
 	if faults != nil {
 		return nil, faults

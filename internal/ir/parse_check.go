@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 
+	"nirlab/internal/diag"
 	"nirlab/internal/limits"
 )
 
@@ -12,6 +13,30 @@ const (
 	// mostVariableBytes is for what the interpreter must hold, and has room for the largest that a front end declares.
 	mostVariableBytes = 16 << 20
 )
+
+// Diagnose checks a shader that was made from another text as Parse checks its own.
+// It reports a fault in the declarations at the given line.
+func (s *Shader) Diagnose(line int) []diag.Diagnostic {
+	p := parser{s: s, contents: map[TypeID]contents{}}
+	p.checkInfo(&s.Info)
+	for id := range s.Types[1:] {
+		p.noteContents(TypeID(id + 1))
+	}
+	for id := range s.Vars {
+		p.checkVariable(&s.Vars[id])
+	}
+	if p.fault != nil {
+		return []diag.Diagnostic{diag.Errorf(line, 0, "%s", p.fault.Text)}
+	}
+	return s.diagnoseCode()
+}
+
+func (s *Shader) diagnoseCode() (faults []diag.Diagnostic) {
+	for _, violation := range s.violations() {
+		faults = append(faults, diag.Errorf(int(s.At(violation.at).Line), 0, "%s", violation.text))
+	}
+	return faults
+}
 
 func (p *parser) checkRange(properties []property) {
 	for _, property := range properties {
@@ -90,6 +115,13 @@ const (
 
 // addType adds a type whose parts have been added.
 func (p *parser) addType(t Type) TypeID {
+	id := p.s.AddType(t)
+	p.noteContents(id)
+	return id
+}
+
+func (p *parser) noteContents(id TypeID) {
+	t := p.s.Type(id)
 	holds := p.contents[t.Elem]
 	for _, field := range t.Fields {
 		holds |= p.contents[field.Type]
@@ -102,7 +134,5 @@ func (p *parser) addType(t Type) TypeID {
 	case t.Scalar.Bits == 1:
 		holds |= holdsBoolean
 	}
-	id := p.s.AddType(t)
 	p.contents[id] = holds
-	return id
 }

@@ -5,6 +5,12 @@ import "fmt"
 // progressWord starts the line of the text form that holds a Progress.
 const progressWord = "resume"
 
+// The phases at which a stage can start that no pass has printed.
+const (
+	FirstPhase   = "prepare"
+	BackEndPhase = "back_end"
+)
+
 // Progress says how far a stage has come through the passes. The text form keeps it, so that
 // printed IR goes on from where it was: the passes are not made to meet their own output.
 // The zero Progress is that of a front end's output. Package passes gives the names their meaning.

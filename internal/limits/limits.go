@@ -5,6 +5,7 @@ package limits
 // The limits.
 const (
 	SourceBytes   = 4 << 20   // one source file
+	DumpBytes     = 256 << 20 // a log with NIR dumps in it; each program there is one source
 	Tokens        = 2_000_000 // one source file, after macro expansion
 	Nesting       = 200       // blocks, brackets, macros, calls, rule patterns
 	Instructions  = 500_000   // one stage's IR, after inlining and unrolling

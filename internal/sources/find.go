@@ -119,7 +119,7 @@ func (options Finder) start() (*finder, error) {
 
 // single returns the file at a path. One that can be read only once is given a tree of its own.
 func (f *finder) single(name string) (given, error) {
-	read := func(string) ([]byte, error) { return readSource(f.input) }
+	read := func(string) ([]byte, error) { return readLog(f.input) }
 	if name != "-" || f.input == nil {
 		info, err := os.Stat(name)
 		if err != nil {
@@ -128,7 +128,7 @@ func (f *finder) single(name string) (given, error) {
 		if info.Mode().IsRegular() {
 			return f.fileOnDisk(name)
 		}
-		read = func(string) ([]byte, error) { return place{&disk{}, name}.read() }
+		read = func(string) ([]byte, error) { return place{&disk{}, name}.readWith(readLog) }
 	}
 	tree := &pickedTree{index: newIndex[string](), read: read, kept: map[string][]byte{}}
 	at := rooted(path.Base(name))

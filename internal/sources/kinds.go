@@ -14,6 +14,8 @@ const (
 	fossilFile
 	module   // SPIR-V, as a binary or as assembly
 	complete // a program that includes nothing
+	dump     // NIR as Mesa prints it
+	log      // it counts only if it has a dump in it
 	// The kinds from here on are GLSL.
 	stage         // a shader, unless another includes it
 	likelyStage   // the same, if it has a main
@@ -29,6 +31,8 @@ var extensions = [...]string{
 	fossilFile: " .foz ",
 	module:     " .spv .spirv .spvasm ",
 	complete:   " .shader_test .ir ",
+	dump:       " .nir ",
+	log:        " .txt .log .dump .out .err .stderr ",
 	stage:      " .vert .frag .comp .geom .tesc .tese ",
 	likelyStage: " .vs .fs .gs .tcs .tes .vsh .fsh .gsh .csh .vp .fp " +
 		".vshader .fshader .gshader .glslv .glslf .glslg .vertex .fragment ",

@@ -72,7 +72,10 @@ func (l *listing) addFound(file given) {
 		return
 	}
 	k := kindOf(file.name)
-	if k == unrelated || k == header {
+	if k == log {
+		l.addDumps(file)
+	}
+	if k == unrelated || k == header || k == log {
 		return
 	}
 	before := l.count()
@@ -87,12 +90,18 @@ func (l *listing) addFound(file given) {
 func (l *listing) addNamed(file given) {
 	l.named[file.at] = true
 	if file.readOnce {
-		l.files = append(l.files, l.program(file))
+		file.at.tree.(*pickedTree).keep(file.at.path)
+		if !l.addDumps(file) {
+			l.files = append(l.files, l.program(file))
+		}
 		return
 	}
 	k := kindOf(file.name)
-	if k == unrelated {
+	if k == unrelated || k == log {
 		k = kindByContents(file.at)
+		if k == shaderOrPart && l.addDumps(file) {
+			return
+		}
 	}
 	before := l.count()
 	if err := l.add(file, k, true); err != nil {
@@ -130,6 +139,10 @@ func (l *listing) add(file given, k kind, named bool) error {
 		found, err := entryPoints(file.name, file.at.read)
 		l.files = append(l.files, found...)
 		return err
+	case dump:
+		if !l.addDumps(file) {
+			l.files = append(l.files, l.program(file))
+		}
 	case complete:
 		l.files = append(l.files, l.program(file))
 	default:

@@ -74,6 +74,12 @@ func (p *pickedTree) open(at string) (io.ReadCloser, error) {
 	return io.NopCloser(inMemory(data)), nil
 }
 
+// keep reads a file that can be read only once, for all who open it.
+func (p *pickedTree) keep(at string) {
+	data, err := p.contents(at)
+	p.read = func(string) ([]byte, error) { return data, err }
+}
+
 func (p *pickedTree) openArchive(at string, room *budget) (*io.SectionReader, error) {
 	// Its size is known only once it is read, so there must be room for the largest.
 	if room.heldBytes > limits.CorpusBytes/2 {

@@ -62,6 +62,9 @@ func Stream(name string, r io.Reader) File {
 
 // Open lists the programs in the contents of one source. They include nothing.
 func Open(name string, data []byte) ([]File, error) {
+	if files := dumpsIn(printable(name), data); files != nil {
+		return files, nil
+	}
 	if len(data) > limits.SourceBytes {
 		return nil, tooLarge(limits.SourceBytes)
 	}

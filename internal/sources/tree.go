@@ -56,12 +56,14 @@ func (p place) ancestors() []place {
 	return folders
 }
 
-func (p place) read() ([]byte, error) {
+func (p place) read() ([]byte, error) { return p.readWith(readSource) }
+
+func (p place) readWith(read func(io.Reader) ([]byte, error)) ([]byte, error) {
 	reader, err := p.tree.open(p.path)
 	if err != nil {
 		return nil, bareCause(err)
 	}
-	data, err := readSource(reader)
+	data, err := read(reader)
 	return data, errors.Join(err, reader.Close())
 }
 

@@ -1,0 +1,338 @@
+package nir
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"nirlab/internal/ir"
+)
+
+// Once they are lowered, buffers, textures and images are numbers in the driver's table, and the variables in a
+// dump say too little to match them up. So each number that the code uses gets a variable of its own. A buffer's
+// words get their kinds from what reads them, which gives a loop's bound a small integer when the shader is run.
+//
+//	%1 = load_ubo (2, 16); ilt %0, %1.x; fmul %1.y, %2   =>   block 2 { int at 16; float at 20 }
+
+const (
+	// mostUnits is the size of the driver's table.
+	mostUnits = 256
+	// guessedUnits is how many are declared for a number that is only known at run time.
+	guessedUnits = 32
+	// A buffer is declared up to the last constant offset within mostBufferBytes, or guessedBytes for the others.
+	mostBufferBytes = 64 << 10
+	guessedBytes    = 4 << 10
+)
+
+type resources struct {
+	// pushed are the loads of the default block that the reader made, and sizes the vectors of a size and levels.
+	pushed, sizes []ir.Value
+	// shapes has the type of the sampler or the image that an instruction names by number.
+	shapes map[ir.Value]ir.Type
+	// surplus is by how much each texture's number exceeds its sampler's, at least. It is -1 before the first.
+	surplus *int32
+	// unitsTaken counts the units that variables have, by mode.
+	unitsTaken [ir.ModeTaskPayload + 1]int32
+}
+
+func (c *resources) isPushed(v ir.Value) bool { return slices.Contains(c.pushed, v) }
+
+func (c *resources) setShape(v ir.Value, shape ir.Type) {
+	if c.shapes == nil {
+		c.shapes = map[ir.Value]ir.Type{}
+	}
+	c.shapes[v] = shape
+}
+
+// note keeps the type of an intrinsic's image.
+func (c *resources) note(r *reader, v ir.Value, named indices) {
+	in := r.s.At(v)
+	if !in.Op.Has(ir.Dim) || r.s.DerefType(r.s.Arg(v, 0)) != 0 {
+		return
+	}
+	shape := ir.Type{Shape: ir.ShapeImage, Dim: in.Get(ir.Dim), Arrayed: in.Get(ir.Arrayed) != 0}
+	shape.Format = glslFormat(named.get("format"))
+	shape.Scalar = typeOf(ir.Kind(in.Get(ir.DataKind)), 32)
+	if in.Op.IsAtomic() && in.Get(ir.Atomic) < ir.AtomicFAdd {
+		shape.Scalar = ir.Uint32
+	}
+	c.setShape(v, shape)
+}
+
+func (c *resources) noteLookup(r *reader, v ir.Value, l *lookup, shape ir.Type) {
+	if r.s.DerefType(l.sources[ir.TexTexture]) != 0 {
+		return
+	}
+	c.setShape(v, shape)
+	if surplus := max(l.texture-max(l.sampler, 0), 0); c.surplus == nil || surplus < *c.surplus {
+		c.surplus = &surplus
+	}
+}
+
+// isStorage reads 26.1's query for the size of a storage buffer, and reports whether the lookup was one.
+func (c *resources) isStorage(r *reader, l *lookup) bool {
+	isBuffer := func(declared declaredSampler) bool { return declared.shape.Dim == ir.DimBuffer }
+	if r.at.op != "resinfo_intel" || slices.ContainsFunc(r.variables.samplers, isBuffer) {
+		return false
+	}
+	unit := r.b.Int(l.texture)
+	if l.offset != ir.None {
+		unit = r.plus(l.offset, l.texture)
+	}
+	r.define(r.first(r.b.Intrinsic(ir.OpGetSsboSize, 32, 1, unit), l.comps))
+	return true
+}
+
+// unitSource returns the mode of the resource that an instruction names by number, and which source that is.
+func (r *reader) unitSource(v ir.Value) (mode ir.Mode, source int) {
+	switch r.s.Op(v) {
+	case ir.OpLoadUbo:
+		return ir.ModeUBO, 0
+	case ir.OpLoadSsbo, ir.OpSsboAtomic, ir.OpSsboAtomicSwap, ir.OpGetSsboSize, ir.OpLoadSsboAddress:
+		return ir.ModeSSBO, 0
+	case ir.OpStoreSsbo:
+		return ir.ModeSSBO, 1
+	}
+	switch r.resources.shapes[v].Shape {
+	case ir.ShapeSampler:
+		return ir.ModeUniform, 0
+	case ir.ShapeImage:
+		return ir.ModeImage, 0
+	}
+	return ir.ModeRemoved, 0
+}
+
+// accessesByUnit lists the instructions that name each unit of a mode, and those whose unit is not constant.
+func (r *reader) accessesByUnit(mode ir.Mode) (byUnit map[int32][]ir.Value, anywhere []ir.Value) {
+	byUnit = map[int32][]ir.Value{}
+	for v := range r.s.All() {
+		found, source := r.unitSource(v)
+		if found != mode {
+			continue
+		}
+		unit, isConstant := r.known(r.s.Arg(v, source))
+		switch {
+		case !isConstant:
+			anywhere = append(anywhere, v)
+		case unit < 0 || unit >= mostUnits:
+			r.at.number = int(r.s.At(v).Line)
+			r.unsupported("", "nirlab numbers buffers, textures and images from 0 to %d, not %d", mostUnits-1, unit)
+		default:
+			byUnit[unit] = append(byUnit[unit], v)
+		}
+	}
+	return byUnit, anywhere
+}
+
+// renumber changes the constant units of some accesses.
+func (r *reader) renumber(accesses []ir.Value, unit int32) {
+	for _, v := range accesses {
+		_, source := r.unitSource(v)
+		b := r.s.Before(v)
+		r.s.SetArg(v, source, b.Int(unit))
+	}
+}
+
+func (r *reader) declareResources() {
+	r.findDefaultBlock()
+	if surplus := r.resources.surplus; surplus != nil && *surplus > 0 {
+		// The IR's sampler has its texture's number, and a high one would cost a header.
+		byUnit, anywhere := r.accessesByUnit(ir.ModeUniform)
+		for _, unit := range slices.Sorted(maps.Keys(byUnit)) {
+			if anywhere == nil {
+				r.renumber(byUnit[unit], max(unit-*surplus, 0))
+			}
+		}
+	}
+	for _, mode := range []ir.Mode{ir.ModeUBO, ir.ModeSSBO, ir.ModeUniform, ir.ModeImage} {
+		byUnit, anywhere := r.accessesByUnit(mode)
+		for unit := range int32(mostUnits) {
+			accesses := byUnit[unit]
+			if unit < guessedUnits && (unit > 0 || mode != ir.ModeUBO) {
+				accesses = append(accesses, anywhere...)
+			}
+			if accesses != nil && unit >= r.resources.unitsTaken[mode] {
+				r.declareUnit(mode, unit, accesses)
+			}
+		}
+	}
+	r.keepWindowOrigin()
+}
+
+// findDefaultBlock gives unit 0 to the default block, and to no other. It has the lowest number, if it is a buffer.
+func (r *reader) findDefaultBlock() {
+	byUnit, _ := r.accessesByUnit(ir.ModeUBO)
+	units := slices.Sorted(maps.Keys(byUnit))
+	hasVariables := slices.ContainsFunc(r.s.Vars, func(v ir.Variable) bool {
+		return v.Mode == ir.ModeUniform && r.s.Type(v.Type).Size > 0
+	})
+	isBuffer := r.resources.pushed == nil && !hasVariables && (r.variables.isDeclared("uniform_0") || r.isFragment)
+	if isBuffer && len(units) > 0 {
+		r.renumber(byUnit[units[0]], 0)
+		return
+	}
+	if !isBuffer && hasVariables && r.resources.pushed != nil {
+		r.unsupported("", "nirlab does not read a shader with some uniforms lowered and others not")
+	}
+	isPushed := map[ir.Value]bool{}
+	for _, v := range r.resources.pushed {
+		isPushed[v] = true
+	}
+	for _, unit := range units {
+		loads := slices.DeleteFunc(byUnit[unit], func(v ir.Value) bool { return isPushed[v] })
+		r.renumber(loads, min(unit+max(r.resources.unitsTaken[ir.ModeUBO], 1), mostUnits-1))
+	}
+}
+
+func (r *reader) declareUnit(mode ir.Mode, unit int32, accesses []ir.Value) {
+	s := r.s
+	v := ir.Variable{Name: fmt.Sprintf("%s%d", modeNames[mode], unit), Mode: mode, Unit: unit, Binding: unit}
+	switch {
+	case mode == ir.ModeUniform || mode == ir.ModeImage:
+		// A query says least about the texels.
+		best := max(slices.IndexFunc(accesses, func(v ir.Value) bool { return len(s.Srcs(v)) > 2 }), 0)
+		v.Type = s.AddType(r.resources.shapes[accesses[best]])
+		v.Name = strings.Replace(v.Name, "uniform", "texture", 1)
+	case mode == ir.ModeUBO && unit == 0:
+		for _, field := range r.fieldsFor(accesses, mode) {
+			s.AddVar(ir.Variable{Name: "uniform_" + field.Name, Mode: ir.ModeUniform, Type: field.Type, Offset: field.Offset})
+			s.UniformSize = field.Offset + s.Type(field.Type).Size
+		}
+		return
+	default:
+		v.Type = s.AddType(ir.Type{Shape: ir.ShapeStruct, Block: true, Fields: r.fieldsFor(accesses, mode)})
+	}
+	s.AddVar(v)
+}
+
+// fieldsFor lays out a buffer: a field for each run of words of one kind.
+func (r *reader) fieldsFor(accesses []ir.Value, mode ir.Mode) (fields []ir.Field) {
+	words, rest, isOpenEnded := r.wordKinds(accesses)
+	if isOpenEnded && mode == ir.ModeUBO {
+		for len(words) < guessedBytes/ir.WordBytes {
+			words = append(words, rest)
+		}
+	}
+	add := func(first, count int, kind ir.Kind) {
+		t := r.s.VectorType(ir.Scalar{Kind: kind, Bits: 32}, 1)
+		if count != 1 {
+			t = r.s.AddType(ir.Type{Shape: ir.ShapeArray, Elem: t, Len: int32(count)})
+		}
+		offset := int32(first * ir.WordBytes)
+		fields = append(fields, ir.Field{Name: fmt.Sprintf("at%d", offset), Type: t, Offset: offset})
+	}
+	for first, end := 0, 0; first < len(words); first = end {
+		for end < len(words) && words[end] == words[first] {
+			end++
+		}
+		add(first, end-first, words[first])
+	}
+	if mode == ir.ModeSSBO {
+		add(len(words), 0, typeOf(rest, 32).Kind)
+	} else if fields == nil {
+		add(0, 1, ir.Float)
+	}
+	return fields
+}
+
+// wordKinds returns the kind of each word up to the last at a constant offset, and that of all others.
+func (r *reader) wordKinds(accesses []ir.Value) (words []ir.Kind, rest ir.Kind, isOpenEnded bool) {
+	s := r.s
+	known := map[int]ir.Kind{}
+	size := 0
+	for _, v := range accesses {
+		_, source := r.unitSource(v)
+		if len(s.Srcs(v)) <= source+1 {
+			continue
+		}
+		offset, isConstant := r.known(s.Arg(v, source+1))
+		isConstant = isConstant && 0 <= offset && offset < mostBufferBytes
+		isOpenEnded = isOpenEnded || !isConstant
+		for c := range s.Comps(v) {
+			kind := kindByUse(s, ir.Chan(v, c))
+			if s.Op(v).IsAtomic() {
+				kind = ir.Uint
+			}
+			if !isConstant {
+				rest = max(rest, kind)
+				continue
+			}
+			bytes := int(typeOf(kind, s.Bits(v)).Bytes())
+			word := (int(offset) + c*bytes) / ir.WordBytes
+			known[word] = max(known[word], kind)
+			size = max(size, word+(bytes+ir.WordBytes-1)/ir.WordBytes)
+		}
+	}
+	for word := range size {
+		kind, isKnown := known[word]
+		if !isKnown {
+			kind = rest
+		}
+		words = append(words, kind)
+	}
+	return words, rest, isOpenEnded
+}
+
+// keepWindowOrigin declares the uniform whose presence tells lower_wpos_ytransform that it has run.
+func (r *reader) keepWindowOrigin() {
+	s := r.s
+	const name = "gl_FbWposYTransform"
+	isDone := r.isLate || r.isFragment || r.variables.isDeclared(name) || s.UniformSize != 0
+	isDeclared := slices.ContainsFunc(s.Vars, func(v ir.Variable) bool { return v.Name == name })
+	if s.Stage == ir.Fragment && isDone && !isDeclared {
+		s.AddVar(ir.Variable{Name: name, Mode: ir.ModeUniform, Type: s.VectorType(ir.Float32, 4), Offset: s.UniformSize})
+	}
+}
+
+// kindByUse returns how a component is read: as a boolean if anything does, or else as an integer, or a float.
+func kindByUse(s *ir.Shader, of ir.Src) (kind ir.Kind) {
+	const mostFollowed, mostUses = 16, 64
+	work := []ir.Src{of}
+	for i, seen := 0, 0; i < min(len(work), mostFollowed); i++ {
+		for use := range s.Uses(work[i].Value) {
+			seen++
+			if seen > mostUses {
+				break
+			}
+			direct, copies := followUse(s, use, work[i].Comp())
+			kind = max(kind, direct)
+			work = append(work, copies...)
+		}
+	}
+	return kind
+}
+
+// followUse returns the kind that one use reads a component as, or the components that it is copied to.
+func followUse(s *ir.Shader, use ir.Use, comp int) (kind ir.Kind, copies []ir.Src) {
+	user, i, src := s.User(use), s.UseIndex(use), s.UseSrc(use)
+	op := s.Op(user)
+	switch {
+	case op == ir.OpPhi:
+		return ir.Float, []ir.Src{ir.Chan(user, comp)}
+	case op.Class() == ir.ClassTex:
+		if op == ir.OpTxf || op == ir.OpTxfMs || op == ir.OpTxs || src.Tag == ir.TexTexture || src.Tag == ir.TexOffset {
+			return ir.Int, nil
+		}
+		return ir.Float, nil
+	case op.Class() != ir.ClassALU:
+		if inComps := op.Info().InComps; i >= len(inComps) || inComps[i] == 1 || op.Has(ir.Dim) && i == 1 {
+			return ir.Int, nil
+		}
+		return ir.Float, nil
+	}
+	for channel := range s.SrcComps(user, i) {
+		switch {
+		case src.Swizzle.At(channel) != comp:
+		case op.IsVec():
+			copies = append(copies, ir.Chan(user, i))
+		case op == ir.OpMov, op == ir.OpBcsel && i > 0:
+			copies = append(copies, ir.Chan(user, channel))
+		case op == ir.OpB2B1:
+			return ir.Bool, nil
+		case op.Info().In[i].Kind != ir.Float:
+			return ir.Int, nil
+		}
+	}
+	return ir.Float, copies
+}
