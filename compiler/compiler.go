@@ -40,6 +40,9 @@ func CompileWith(name, text, defines string) (*ir.Program, []diag.Diagnostic) {
 	return program, diagnostics
 }
 
+// PrintNIR returns a stage as today's Mesa prints NIR, which Compile reads back. Call it under limits.Within.
+func PrintNIR(shader *ir.Shader) []ir.Line { return nir.Print(shader) }
+
 // CheckDefines returns the error that CompileWith would report about its defines, or nil.
 func CheckDefines(defines string) error {
 	_, err := preprocess.ParseDefines(defines)

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"nirlab/compiler"
 	"nirlab/internal/ir"
 	"nirlab/lab/experiment"
 	"nirlab/lab/internal/compile"
@@ -15,8 +16,11 @@ type StageListing struct {
 	Err error
 }
 
-func printStage(shader *ir.Shader, pass string) StageListing {
-	printed := printWithin(func() experiment.Listing { return irListing(shader) })
+// notation prints a stage.
+type notation func(*ir.Shader) []ir.Line
+
+func (lines notation) printStage(shader *ir.Shader, pass string) StageListing {
+	printed := printWithin(func() experiment.Listing { return listingOf(lines(shader)) })
 	return StageListing{shader.Stage.Abbrev(), pass, printed.Listing, printed.err}
 }
 
@@ -25,10 +29,17 @@ func printStage(shader *ir.Shader, pass string) StageListing {
 // differ from a Listing of each. A stage that is not yet linked brings the other along. And a
 // stage is printed later than asked, if linking changes the varyings before the other's step.
 func (t *Trace) Program(steps map[string]int) []StageListing {
-	if listings, allFinal := t.finalListings(steps); allFinal {
+	return t.program(steps, (*ir.Shader).Lines)
+}
+
+// NIR is Program in the form that today's Mesa prints.
+func (t *Trace) NIR(steps map[string]int) []StageListing { return t.program(steps, compiler.PrintNIR) }
+
+func (t *Trace) program(steps map[string]int, form notation) []StageListing {
+	if listings, allFinal := t.finalListings(steps, form); allFinal {
 		return listings
 	}
-	p := programPrinter{wanted: steps, remaining: len(steps)}
+	p := programPrinter{form: form, wanted: steps, remaining: len(steps)}
 	t.compiler.side.Compile(t.source, compile.Hooks{
 		Parsed: p.start,
 		Passes: passes.Config{Observe: func(step passes.Step) { p.observe(step.Shader, step.Pass) }},
@@ -44,7 +55,7 @@ func (t *Trace) Program(steps map[string]int) []StageListing {
 }
 
 // finalListings serves Program from the result, where each stage is wanted after its last step.
-func (t *Trace) finalListings(steps map[string]int) (listings []StageListing, allFinal bool) {
+func (t *Trace) finalListings(steps map[string]int, form notation) (listings []StageListing, allFinal bool) {
 	for _, stage := range t.Outcome.Stages {
 		if step, wanted := steps[stage.Name]; wanted && step != len(stage.Steps)-1 {
 			return nil, false
@@ -56,7 +67,7 @@ func (t *Trace) finalListings(steps map[string]int) (listings []StageListing, al
 	result := t.result()
 	for i, stage := range t.Outcome.Stages {
 		if step, wanted := steps[stage.Name]; wanted {
-			listings = append(listings, printStage(result.Stages[i].Shader, stage.Steps[step].Pass))
+			listings = append(listings, form.printStage(result.Stages[i].Shader, stage.Steps[step].Pass))
 		}
 	}
 	return listings, true
@@ -64,6 +75,7 @@ func (t *Trace) finalListings(steps map[string]int) (listings []StageListing, al
 
 // programPrinter follows a compile for Program.
 type programPrinter struct {
+	form      notation
 	wanted    map[string]int
 	remaining int // the wanted steps that are still to come
 	stages    []*followedStage
@@ -78,8 +90,8 @@ type followedStage struct {
 	unlinked int32
 }
 
-func (s *followedStage) print(unlinked int32) {
-	s.printed = new(printStage(s.shader, s.lastPass))
+func (s *followedStage) print(form notation, unlinked int32) {
+	s.printed = new(form.printStage(s.shader, s.lastPass))
 	s.unlinked = unlinked
 }
 
@@ -109,7 +121,7 @@ func (p *programPrinter) observe(shader *ir.Shader, pass string) {
 			stage.lastPass = pass
 		}
 		if isOutdated || isNeededForLinking {
-			stage.print(unlinked)
+			stage.print(p.form, unlinked)
 		}
 	}
 }
@@ -117,7 +129,7 @@ func (p *programPrinter) observe(shader *ir.Shader, pass string) {
 func (p *programPrinter) countStep(stage *followedStage, pass string) {
 	stage.lastPass = pass
 	if step, wanted := p.wanted[stage.shader.Stage.Abbrev()]; wanted && step == stage.steps {
-		stage.print(stage.shader.InterfaceVersion())
+		stage.print(p.form, stage.shader.InterfaceVersion())
 		p.remaining--
 	}
 	stage.steps++

@@ -82,9 +82,11 @@ func printWithin(list func() experiment.Listing) (result printout) {
 	return result
 }
 
-func irListing(shader *ir.Shader) experiment.Listing {
+func irListing(shader *ir.Shader) experiment.Listing { return listingOf(shader.Lines()) }
+
+func listingOf(lines []ir.Line) experiment.Listing {
 	var listing experiment.Listing
-	for _, line := range shader.Lines() {
+	for _, line := range lines {
 		listing.Lines = append(listing.Lines, experiment.Line{Text: line.Text, Source: line.Source})
 	}
 	return listing

@@ -21,7 +21,7 @@ func positionOf(progress ir.Progress) pipeline.Position {
 // startOf returns the place at which a stage enters the pipeline.
 func (c *compile) startOf(shader *ir.Shader) pipeline.Place {
 	at, known := c.plan.Find(positionOf(shader.Progress))
-	if !known || c.needsLoweringBehind(shader, at) {
+	if !known || c.Settings.On(restart) || c.needsLoweringBehind(shader, at) {
 		return pipeline.Start
 	}
 	return at
@@ -63,8 +63,8 @@ func usesOutputAsMemory(s *ir.Shader) bool {
 // The defaults are the target's, where they are not the switches' own.
 func Warnings(program *ir.Program, config Config, defaults switches.Settings) []diag.Diagnostic {
 	plan, err := table.Plan(config.Pipeline)
-	if err != nil {
-		return nil // Optimize will say so
+	if err != nil || config.Settings.On(restart) {
+		return nil // Optimize will report the error
 	}
 	var warnings []diag.Diagnostic
 	for _, s := range program.Shaders {
@@ -85,7 +85,7 @@ func Warnings(program *ir.Program, config Config, defaults switches.Settings) []
 			warn("the pipeline has no such place, so all passes run")
 		} else if idle := config.idleChange(plan.Behind(at), defaults); idle != "" {
 			warn("%s cannot act on this IR, which was printed later in the pipeline; "+
-				"with `resume phase=%s` all passes run", idle, plan.Position(pipeline.Start).Phase)
+				"with `%s=on` all passes run", idle, restart.Name)
 		}
 	}
 	return warnings

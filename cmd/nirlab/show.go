@@ -19,6 +19,7 @@ type viewer struct {
 	after, stage            string
 	width, workers          int
 	assembly, rules, asJSON bool
+	asNIR                   bool
 }
 
 // shown is what show prints of one source.
@@ -42,7 +43,7 @@ type listing struct {
 func showCommand() *cobra.Command {
 	var v viewer
 	v.cmd = &cobra.Command{
-		Use:   "show [--ir | --after PASS | --asm | --trace] [flags] FILE...",
+		Use:   "show [--ir | --after PASS | --asm | --trace] [--nir] [flags] FILE...",
 		Short: "Print a shader's IR, its assembly, or the rules that fired",
 		Args:  cobra.MinimumNArgs(1),
 		RunE:  func(_ *cobra.Command, paths []string) error { return v.run(paths) },
@@ -54,6 +55,8 @@ func showCommand() *cobra.Command {
 	flags.BoolVar(&v.assembly, "asm", false, "print the assembly")
 	flags.BoolVar(&v.rules, "trace", false, "print the rules that fired, and why yours did not")
 	v.cmd.MarkFlagsMutuallyExclusive("ir", "after", "asm", "trace")
+	flags.BoolVar(&v.asNIR, "nir", false, "print the IR as today's Mesa prints NIR")
+	v.cmd.MarkFlagsMutuallyExclusive("nir", "asm", "trace")
 	flags.StringVar(&v.stage, "stage", "", "print only this `STAGE`: VS, FS or CS")
 	flags.IntVar(&v.width, "simd", 0, "print only the variant of this `WIDTH`")
 	v.target.add(v.cmd)
@@ -106,7 +109,11 @@ func (v *viewer) view(name string, trace *lab.Trace) shown {
 		}
 		v.addVariants(&result, trace, stage)
 	}
-	for _, printed := range trace.Program(irSteps) {
+	program := trace.Program
+	if v.asNIR {
+		program = trace.NIR
+	}
+	for _, printed := range program(irSteps) {
 		if printed.Err != nil {
 			result.addError(printed.Err)
 		}

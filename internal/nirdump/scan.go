@@ -52,7 +52,7 @@ func (s *scanner) read(line string) {
 		s.endMap()
 	}
 	switch {
-	case strings.Contains(line, "NIR"):
+	case strings.Contains(line, "NIR (") || strings.Contains(line, "Final NIR"):
 		s.readHeading(line)
 	case strings.Contains(line, StageKey):
 		_, stage, _ := strings.Cut(line, StageKey)
@@ -133,7 +133,8 @@ func (d *Dump) isOtherWidthOf(earlier *Dump) bool {
 		return d.heading == earlier.heading
 	}
 	hasWorkgroups := d.Stage == "COMPUTE" || d.Stage == "TASK" || d.Stage == "MESH"
-	return hasWorkgroups && d.Form != Unlabelled && d.hash == earlier.hash && earlier.figures == ""
+	isSame := d.hash != "" && d.hash == earlier.hash
+	return hasWorkgroups && d.Form != Unlabelled && isSame && earlier.figures == ""
 }
 
 // beginMap takes a line such as "TCS Output PUE map (5 slots, 3/patch, 2/vertex, non-SSO)".

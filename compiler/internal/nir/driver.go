@@ -37,6 +37,8 @@ func (r *reader) driverIntrinsic(use *intrinsicUse) bool {
 	case "load_workgroup_size":
 		size := r.s.WorkgroupSize
 		r.define(b.Const(32, uint64(size[0]), uint64(size[1]), uint64(size[2])))
+	case "last_invocation":
+		r.define(b.ALU(ir.OpUFindMsb, b.Intrinsic(ir.OpBallot, 32, 1, b.Bool(true))))
 	case "copy_deref":
 		r.copyDeref(r.arg(use, 0), r.arg(use, 1))
 	case "vulkan_resource_index", "load_vulkan_descriptor":

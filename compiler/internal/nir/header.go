@@ -69,7 +69,7 @@ func (r *reader) readHeader() {
 	s.EarlyFragmentTests = r.property("early_fragment_tests") == "true"
 	s.ScratchSize = r.count(limits.PrivateBytes, "scratch")
 	s.SharedSize = r.count(limits.PrivateBytes, "shared_size", "shared-size", "shared")
-	// A driver's own passes are behind any dump that has an offset in place of a variable.
+	// These keep a lowering that the driver has run from running again.
 	s.ColorsClamped = r.isLate
 	s.CubesNormalized = r.isLate
 	s.PixelCenterInteger = r.isLate
@@ -81,13 +81,28 @@ func (r *reader) readHeader() {
 	if r.isFragment || r.dump.Stage == "" {
 		r.assumeSizes()
 	}
+	r.readOwnComments()
+}
+
+// These start comments of our own, for what Mesa does not print.
+const (
+	constantDataKey  = "constant_data"
+	floatControlsKey = "float_controls"
+	leavesLoopsKey   = "discard_leaves_loops"
+)
+
+func (r *reader) readOwnComments() {
+	s := r.s
 	for word := range strings.FieldsSeq(r.property(constantDataKey)) {
 		s.ConstantData = append(s.ConstantData, uint32(r.number(word)))
 	}
+	for i, item := range items(r.property(floatControlsKey)) {
+		s.FloatControls[i%len(s.FloatControls)] = r.number(item) & (2*ir.FloatRoundToZero - 1)
+	}
+	if value := r.property(leavesLoopsKey); value != "" {
+		s.DiscardLeavesLoops = value == "true"
+	}
 }
-
-// constantDataKey starts a comment of our own, since Mesa does not print the constants.
-const constantDataKey = "constant_data"
 
 func (r *reader) readWorkgroupSize() {
 	const assumed = "64, 1, 1"
@@ -114,6 +129,10 @@ func (r *reader) readTopology() {
 	switch s.Stage {
 	case ir.Geometry:
 		s.Input = r.primitive("input_primitive", "input primitive")
+		if s.Input == ir.NoPrimitive { // 22.3 has no names for those with adjacency
+			byVertices := map[int32]ir.Primitive{4: ir.LinesAdjacency, 6: ir.TrianglesAdjacency}
+			s.Input = byVertices[r.number(r.property("vertices in"))]
+		}
 		s.Output = r.primitive("output_primitive", "output primitive")
 		s.VerticesOut = r.count(ir.MaxVerticesOut, "vertices_out", "vertices out")
 		s.Invocations = max(r.count(ir.MaxInvocations, "invocations"), 1)
@@ -121,6 +140,7 @@ func (r *reader) readTopology() {
 	case ir.TessControl, ir.TessEval:
 		s.Input = domains[r.count(int32(len(domains)-1), "primitive_mode")]
 		s.Spacing = ir.Spacing(max(r.count(int32(ir.SpacingFractionalEven)+1, "spacing")-1, 0))
+		s.VerticesIn = r.count(ir.MaxPatchVertices, "vertices_in")
 		s.PointMode = r.property("point_mode") == "true"
 		r.completeTessellation()
 	case ir.Task, ir.Mesh:

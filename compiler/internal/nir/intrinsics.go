@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"nirlab/internal/ir"
-	"nirlab/internal/nirdump"
 )
 
 // sameIntrinsics gives those that the IR has under another name, or that only tell the back end more.
@@ -53,7 +52,11 @@ func (r *reader) intrinsic() {
 	use.bits, use.comps = r.resultSize(32, max(int(info.OutComps), 1))
 	for i, source := range sources {
 		want, comps := sourceType(info, i, named)
-		use.args = append(use.args, r.value(r.operand(source), want, comps))
+		if use.op.Is(ir.Derivative) {
+			use.args = append(use.args, r.b.Read(r.source(r.operand(source), ir.Float32, use.comps), use.comps))
+		} else {
+			use.args = append(use.args, r.value(r.operand(source), want, comps))
+		}
 	}
 	if r.driverIntrinsic(use) {
 		return
@@ -194,6 +197,10 @@ func (r *reader) index(index ir.Index, use *intrinsicUse) int32 {
 		}
 	case ir.DataKind:
 		return int32(kindOf(named.get("dest_type") + named.get("src_type")))
+	case ir.DerefType:
+		if name := named.get(parameterTypeKey); name != "" {
+			return int32(r.typeNamed(typeUse{name: name, isPrivate: true}, 0))
+		}
 	case ir.Reduction:
 		var names []string
 		for _, combiner := range ir.Reductions {
@@ -292,7 +299,7 @@ func (r *reader) needConstants() {
 }
 
 func (r *reader) warnOfConstants() {
-	if len(r.warnings) == 0 && r.at.kind == nirdump.Definition {
+	if len(r.warnings) == 0 {
 		r.warnings = append(r.warnings, warning(r.at.number,
 			"Mesa does not print a shader's table of constants, so this reads other numbers than the original"))
 	}

@@ -23,6 +23,9 @@ const (
 	// A buffer is declared up to the last constant offset within mostBufferBytes, or guessedBytes for the others.
 	mostBufferBytes = 64 << 10
 	guessedBytes    = 4 << 10
+
+	// defaultBlockName is declared once OpenGL's uniforms are in a buffer.
+	defaultBlockName = "uniform_0"
 )
 
 type resources struct {
@@ -167,7 +170,7 @@ func (r *reader) findDefaultBlock() {
 	hasVariables := slices.ContainsFunc(r.s.Vars, func(v ir.Variable) bool {
 		return v.Mode == ir.ModeUniform && r.s.Type(v.Type).Size > 0
 	})
-	isBuffer := r.resources.pushed == nil && !hasVariables && (r.variables.isDeclared("uniform_0") || r.isFragment)
+	isBuffer := r.resources.pushed == nil && !hasVariables && (r.variables.isDeclared(defaultBlockName) || r.isFragment)
 	if isBuffer && len(units) > 0 {
 		r.renumber(byUnit[units[0]], 0)
 		return

@@ -12,11 +12,13 @@ import (
 // A dump names its types as GLSL does, and never says what is in a structure. So a structure has the fields that
 // the code refers to, in the order in which it first does, and each at its natural alignment.
 
-// scalarNames lists each scalar type's name, and the prefix of its vectors and matrices.
-var scalarNames = []struct {
+// scalarName is a scalar type's name, and the prefix of its vectors and matrices.
+type scalarName struct {
 	name, prefix string
 	scalar       ir.Scalar
-}{
+}
+
+var scalarNames = []scalarName{
 	{"float", "", ir.Float32}, {"int", "i", ir.Int32}, {"uint", "u", ir.Uint32}, {"bool", "b", ir.Bool1},
 	{"double", "d", typeOf(ir.Float, 64)}, {"float16_t", "f16", typeOf(ir.Float, 16)},
 	{"int8_t", "i8", typeOf(ir.Int, 8)}, {"uint8_t", "u8", typeOf(ir.Uint, 8)},

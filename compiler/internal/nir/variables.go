@@ -106,6 +106,10 @@ func (vs *variables) survey(statements []statement) {
 	}
 	typeOfValue := map[string]string{}
 	for _, st := range statements {
+		if st.op == "load_param" {
+			_, named := st.sourcesAndIndices()
+			typeOfValue[st.result.name] = named.get(parameterTypeKey)
+		}
 		if !strings.HasPrefix(st.op, "deref_") || st.isIntrinsic {
 			continue
 		}
