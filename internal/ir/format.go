@@ -148,6 +148,7 @@ func (info *Info) properties() []property {
 		flag("discard_leaves_loops", &info.DiscardLeavesLoops),
 		flag("colors_clamped", &info.ColorsClamped),
 		flag("cubes_normalized", &info.CubesNormalized),
+		flag("origin_applied", &info.OriginApplied),
 		flag("pixel_center_integer", &info.PixelCenterInteger),
 		flag("early_fragment_tests", &info.EarlyFragmentTests),
 		floatControls("float_controls16", &info.FloatControls[0]),

@@ -63,7 +63,7 @@ type Info struct {
 	// DiscardLeavesLoops says that the code itself takes a discarded pixel out of each loop, so the back end need not.
 	DiscardLeavesLoops bool
 	// The code itself does these, and nothing else in it shows that. They keep a lowering from being applied twice.
-	ColorsClamped, CubesNormalized bool
+	ColorsClamped, CubesNormalized, OriginApplied bool
 
 	FloatControls FloatControls
 

@@ -1,6 +1,7 @@
 package nir
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -103,10 +104,26 @@ func (r *reader) systemValue(d *declaration, mode ir.Mode) ir.Op {
 	if !op.Is(ir.SystemValue) {
 		op = systemValues[strings.TrimSuffix(d.name, "ARB")]
 	}
-	if op == ir.OpRemoved {
-		r.unsupported(d.name, "nirlab cannot tell which system value %q is", d.name)
+	if op != ir.OpRemoved {
+		return op
 	}
+	op = likelySystemValues[r.s.Stage.Abbrev()+" "+d.typeName]
+	if op == ir.OpRemoved || location != "" || strings.HasPrefix(d.name, "gl_") {
+		r.unsupported(d.name, "nirlab does not know the system value %q", cmp.Or(location, d.name))
+	}
+	if !d.isInShader {
+		r.warnings = append(r.warnings, warning(r.at.number,
+			"the dump does not say which system value %s is, so it is read by %s", d.name, op))
+	}
+	d.isInShader = true
 	return op
+}
+
+// likelySystemValues guesses from its stage and type at one that has no name in GLSL, as those from HLSL have not.
+var likelySystemValues = map[string]ir.Op{
+	"VS uint": ir.OpLoadVertexID, "VS int": ir.OpLoadVertexID, "TCS uint": ir.OpLoadInvocationID,
+	"GS uint": ir.OpLoadInvocationID, "TES vec3": ir.OpLoadTessCoord, "FS vec4": ir.OpLoadFragCoord,
+	"FS bool": ir.OpLoadFrontFace, "CS uvec3": ir.OpLoadGlobalInvocationID, "CS uint": ir.OpLoadLocalInvocationIndex,
 }
 
 func (r *reader) derefArray(name, indexText string) {

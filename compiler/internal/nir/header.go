@@ -72,7 +72,8 @@ func (r *reader) readHeader() {
 	// These keep a lowering that the driver has run from running again.
 	s.ColorsClamped = r.isLate
 	s.CubesNormalized = r.isLate
-	s.PixelCenterInteger = r.isLate
+	s.PixelCenterInteger = r.property("pixel_center_integer") == "true" || r.isLate && s.Stage == ir.Fragment
+	s.OriginUpperLeft = r.property("origin_upper_left") == "true" && !r.isLate
 	s.DiscardLeavesLoops = r.isLate && !s.Vulkan && strings.Contains(r.dump.Text, "discard")
 	if s.Stage.HasWorkgroups() {
 		r.readWorkgroupSize()

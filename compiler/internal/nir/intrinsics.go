@@ -190,7 +190,8 @@ func (r *reader) index(index ir.Index, use *intrinsicUse) int32 {
 			return ir.InterpNoPerspective
 		}
 	case ir.Dim:
-		return r.oneOf("image_dim", named, dimNames)
+		attachments := strings.NewReplacer("Subpass-MSAA", "2D-MSAA", "Subpass", "2D")
+		return r.oneOf("image_dim", indices(attachments.Replace(string(named))), dimNames)
 	case ir.Arrayed:
 		if named.get("image_array") == "true" {
 			return 1
@@ -299,7 +300,8 @@ func (r *reader) needConstants() {
 }
 
 func (r *reader) warnOfConstants() {
-	if len(r.warnings) == 0 {
+	if !r.resources.lacksConstants {
+		r.resources.lacksConstants = true
 		r.warnings = append(r.warnings, warning(r.at.number,
 			"Mesa does not print a shader's table of constants, so this reads other numbers than the original"))
 	}

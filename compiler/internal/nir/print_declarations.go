@@ -31,6 +31,8 @@ func (p *printer) header() {
 	p.property("task_payload_size", s.PayloadSize)
 	p.property("separate_shader", s.Separate)
 	p.property("early_fragment_tests", s.EarlyFragmentTests)
+	p.property("origin_upper_left", s.OriginUpperLeft)
+	p.property("pixel_center_integer", s.PixelCenterInteger)
 	p.topology()
 	p.property("scratch", s.ScratchSize)
 	p.property("constants", int32(len(s.ConstantData)*ir.WordBytes))
@@ -116,7 +118,7 @@ func (p *printer) declarations() {
 		if name == "" || taken[name] {
 			name += "#" + strconv.Itoa(id)
 		}
-		taken[name] = true
+		taken[name] = taken[name] || v.Mode != ir.ModeRemoved
 		p.names = append(p.names, name)
 	}
 	isLowered := !s.Contains(ir.OpDerefVar)

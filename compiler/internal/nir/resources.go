@@ -33,8 +33,9 @@ type resources struct {
 	pushed, sizes []ir.Value
 	// shapes has the type of the sampler or the image that an instruction names by number.
 	shapes map[ir.Value]ir.Type
-	// surplus is by how much each texture's number exceeds its sampler's, at least. It is -1 before the first.
-	surplus *int32
+	// surplus is by how much each texture's number exceeds its sampler's, at least. It is nil before the first.
+	surplus        *int32
+	lacksConstants bool
 	// unitsTaken counts the units that variables have, by mode.
 	unitsTaken [ir.ModeTaskPayload + 1]int32
 }
@@ -149,18 +150,11 @@ func (r *reader) declareResources() {
 		}
 	}
 	for _, mode := range []ir.Mode{ir.ModeUBO, ir.ModeSSBO, ir.ModeUniform, ir.ModeImage} {
-		byUnit, anywhere := r.accessesByUnit(mode)
-		for unit := range int32(mostUnits) {
-			accesses := byUnit[unit]
-			if unit < guessedUnits && (unit > 0 || mode != ir.ModeUBO) {
-				accesses = append(accesses, anywhere...)
-			}
-			if accesses != nil && unit >= r.resources.unitsTaken[mode] {
-				r.declareUnit(mode, unit, accesses)
-			}
-		}
+		r.declareUnits(mode)
 	}
-	r.keepWindowOrigin()
+	// The pass needs a uniform, so it has run if those have their places.
+	hasRun := r.isLate || r.isFragment || r.variables.isDeclared("gl_FbWposYTransform") || r.s.UniformSize != 0
+	r.s.OriginApplied = r.s.Stage == ir.Fragment && hasRun
 }
 
 // findDefaultBlock gives unit 0 to the default block, and to no other. It has the lowest number, if it is a buffer.
@@ -188,7 +182,25 @@ func (r *reader) findDefaultBlock() {
 	}
 }
 
-func (r *reader) declareUnit(mode ir.Mode, unit int32, accesses []ir.Value) {
+// declareUnits declares each unit that the code names, and arrays over the others if it works one out.
+func (r *reader) declareUnits(mode ir.Mode) {
+	byUnit, anywhere := r.accessesByUnit(mode)
+	for unit, count := r.resources.unitsTaken[mode], int32(0); unit < mostUnits; unit += count {
+		count = 1
+		accesses := byUnit[unit]
+		if unit < guessedUnits && (unit > 0 || mode != ir.ModeUBO) {
+			for accesses == nil && byUnit[unit+count] == nil && unit+count < guessedUnits {
+				count++
+			}
+			accesses = append(accesses, anywhere...)
+		}
+		if accesses != nil {
+			r.declareUnit(mode, unit, count, accesses)
+		}
+	}
+}
+
+func (r *reader) declareUnit(mode ir.Mode, unit, count int32, accesses []ir.Value) {
 	s := r.s
 	v := ir.Variable{Name: fmt.Sprintf("%s%d", modeNames[mode], unit), Mode: mode, Unit: unit, Binding: unit}
 	switch {
@@ -205,6 +217,9 @@ func (r *reader) declareUnit(mode ir.Mode, unit int32, accesses []ir.Value) {
 		return
 	default:
 		v.Type = s.AddType(ir.Type{Shape: ir.ShapeStruct, Block: true, Fields: r.fieldsFor(accesses, mode)})
+	}
+	if count > 1 {
+		v.Type = s.AddType(ir.Type{Shape: ir.ShapeArray, Elem: v.Type, Len: count})
 	}
 	s.AddVar(v)
 }
@@ -275,17 +290,6 @@ func (r *reader) wordKinds(accesses []ir.Value) (words []ir.Kind, rest ir.Kind, 
 		words = append(words, kind)
 	}
 	return words, rest, isOpenEnded
-}
-
-// keepWindowOrigin declares the uniform whose presence tells lower_wpos_ytransform that it has run.
-func (r *reader) keepWindowOrigin() {
-	s := r.s
-	const name = "gl_FbWposYTransform"
-	isDone := r.isLate || r.isFragment || r.variables.isDeclared(name) || s.UniformSize != 0
-	isDeclared := slices.ContainsFunc(s.Vars, func(v ir.Variable) bool { return v.Name == name })
-	if s.Stage == ir.Fragment && isDone && !isDeclared {
-		s.AddVar(ir.Variable{Name: name, Mode: ir.ModeUniform, Type: s.VectorType(ir.Float32, 4), Offset: s.UniformSize})
-	}
 }
 
 // kindByUse returns how a component is read: as a boolean if anything does, or else as an integer, or a float.

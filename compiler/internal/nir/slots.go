@@ -126,7 +126,7 @@ func (r *reader) access(place slotPlace, comps int, data ...ir.Value) ir.Value {
 	}
 	if place.offset != ir.None {
 		if !place.op.Is(ir.SlotOffset) {
-			r.unsupported("", "nirlab cannot index the inputs of a fragment shader")
+			r.unsupported("", "nirlab cannot index the planes of a fragment's inputs")
 		}
 		args = append(args, place.offset)
 	}
@@ -142,6 +142,9 @@ func (r *reader) access(place slotPlace, comps int, data ...ir.Value) ir.Value {
 
 // loadSlot reads words, which may go on into the next slot.
 func (r *reader) loadSlot(place slotPlace, words int) ir.Value {
+	if place.offset != ir.None && (r.s.Stage == ir.Vertex || r.s.Stage == ir.Fragment) {
+		return r.chooseSlot(place, words)
+	}
 	if int(place.component)+words <= ir.MaxComps {
 		return r.access(place, words)
 	}
@@ -153,6 +156,18 @@ func (r *reader) loadSlot(place slotPlace, words int) ir.Value {
 		place.component = 0
 	}
 	return r.gather(channels)
+}
+
+// chooseSlot reads each slot of an array and selects one, in the stages that cannot index their inputs.
+func (r *reader) chooseSlot(place slotPlace, words int) ir.Value {
+	offset := place.offset
+	place.offset = ir.None
+	chosen := r.loadSlot(place, words)
+	for n := int32(1); n < place.reach; n++ {
+		place.slot++
+		chosen = r.b.ALU(ir.OpBcsel, r.b.ALU(ir.OpIEq, offset, r.b.Int(n)), r.loadSlot(place, words), chosen)
+	}
+	return chosen
 }
 
 // gather is vector, with undefined components after the last where no value has so many.

@@ -237,7 +237,7 @@ func (r *reader) variable(d *declaration, mode ir.Mode) ir.VarID {
 		v.Func = 0
 	}
 	r.giveUnits(&v)
-	if d.initializer != "" && (mode.IsPrivate() || mode == ir.ModeUniform) {
+	if d.initializer != "" && mode.IsPrivate() { // a uniform's only holds until the application sets another
 		v.Init = r.initialValue(d.initializer, v.Type)
 	}
 	d.id, d.isInShader = s.AddVar(v), true
@@ -265,14 +265,13 @@ func (r *reader) initialValue(text string, id ir.TypeID) []uint32 {
 	if strings.Trim(text, "{} ") == "null" {
 		return words
 	}
-	t := s.Type(s.Innermost(id))
 	list := items(strings.NewReplacer("{", "", "}", "").Replace(text))
-	if t.Shape != ir.ShapeVector || t.Scalar.Bytes() != ir.WordBytes || len(list) != len(words) {
+	if len(list) != len(words) {
 		r.unsupported("", "nirlab reads initial values only of 32-bit numbers, in vectors and arrays")
 	}
 	for i, item := range list {
 		word, _ := nirdump.CutWord(item)
-		words[i] = uint32(r.literal(t.Scalar.Bits, word))
+		words[i] = uint32(r.literal(32, strings.Replace(word, "true", "1", 1)))
 	}
 	return words
 }

@@ -60,7 +60,7 @@ func (s *selector) countsChannels(v ir.Value) bool {
 // divergentOperand returns one of v's two sources if the other is uniform, and else None.
 func (s *selector) divergentOperand(v ir.Value) ir.Value {
 	for i := range 2 {
-		if s.atomics.divergence.IsUniformAt(s.ir.Arg(v, i), v) {
+		if arg := s.ir.Arg(v, i); s.ir.Op(arg) == ir.OpFirstInvocation || s.atomics.divergence.IsUniformAt(arg, v) {
 			return s.ir.Arg(v, 1-i)
 		}
 	}

@@ -18,7 +18,8 @@ var WindowOrigin = pass.Lowering("lower_wpos_ytransform",
 func lowerWindowOrigin(c *pass.Context) bool {
 	const name = "gl_FbWposYTransform"
 	s := c.S
-	if s.Stage != ir.Fragment || slices.ContainsFunc(s.Vars, func(v ir.Variable) bool { return v.Name == name }) {
+	isTransform := func(v ir.Variable) bool { return v.Name == name }
+	if s.Stage != ir.Fragment || s.OriginApplied || slices.ContainsFunc(s.Vars, isTransform) {
 		return false
 	}
 	if !s.Contains(ir.OpLoadFragCoord, ir.OpFDdy, ir.OpFDdyFine, ir.OpFDdyCoarse, ir.OpLoadBarycentricAtOffset) {
