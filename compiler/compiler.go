@@ -64,14 +64,14 @@ func compile(name, text, defineLines string) (*ir.Program, []diag.Diagnostic) {
 	if len(text) > limits.SourceBytes {
 		return failure("the file is larger than the limit of %d MiB", limits.SourceBytes>>20)
 	}
-	if spirv.IsAssembly(text) {
-		return compileAssembly(text)
-	}
 	if ir.IsText(text) {
 		return ir.Parse(text)
 	}
 	if nirdump.Is(text) {
 		return nir.Read(text)
+	}
+	if spirv.IsAssembly(text) {
+		return compileAssembly(text)
 	}
 	defines, err := preprocess.ParseDefines(defineLines)
 	if err != nil {

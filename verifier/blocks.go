@@ -86,7 +86,8 @@ func isCompared(p *ir.Program, s *ir.Shader, slot int) bool {
 	case s.Separate:
 		return true
 	case p.Next(s) == nil:
-		return slot < ir.SlotVar0 || s.Vulkan
+		// A stage that comes with its slots reserved has been linked, to a stage that is not here.
+		return slot < ir.SlotVar0 || s.Vulkan || s.Reserved.Outputs.Has(int32(slot))
 	}
 	return slot == ir.SlotPosition || slot == ir.SlotPointSize || slot >= ir.SlotClipDist0 && slot < ir.SlotVar0
 }

@@ -82,7 +82,8 @@ func HasHeader(text string) bool {
 		return false
 	}
 	start := strings.TrimSpace(text)
-	isSource := strings.HasPrefix(start, "#version") || strings.HasPrefix(start, "[require]")
+	isSource := strings.HasPrefix(start, "#version") || strings.HasPrefix(start, "[require]") ||
+		strings.HasPrefix(start, "/*")
 	return !isSource || strings.Contains(text, Headings[SSA])
 }
 
@@ -92,7 +93,8 @@ func Is(text string) bool {
 		return true
 	}
 	mayBeGLSL := strings.Contains(text, "#version") || strings.Contains(text, ";") && strings.Contains(text, "void ")
-	if mayBeGLSL || !strings.Contains(text, "ssa_") && !strings.Contains(text, "%") {
+	mayBeSPIRV := strings.Contains(text, "= Op")
+	if mayBeGLSL || mayBeSPIRV || !strings.Contains(text, "ssa_") && !strings.Contains(text, "%") {
 		return false
 	}
 	for line := range strings.Lines(plain(text)) {

@@ -26,8 +26,7 @@ type scanner struct {
 	}
 	origin Origin
 	// mapped is the dump whose map is being listed.
-	mapped   *Dump
-	mapStart int
+	mapped *Dump
 	// latest has the last dump of each stage and form.
 	latest map[string]*[SSA + 1]*Dump
 }
@@ -42,16 +41,14 @@ func scan(text string) *scanner {
 		s.read(line)
 		s.offset += len(line)
 	}
-	s.endMap()
 	s.close(len(text))
 	return s
 }
 
 func (s *scanner) read(line string) {
-	if s.mapped != nil && !strings.Contains(line, "_SLOT_") {
-		s.endMap()
-	}
 	switch {
+	case s.mapped != nil && strings.Contains(line, "_SLOT_"):
+		s.addToMap(line)
 	case strings.Contains(line, "NIR (") || strings.Contains(line, "Final NIR"):
 		s.readHeading(line)
 	case strings.Contains(line, StageKey):
@@ -102,6 +99,7 @@ func (s *scanner) begin(stage string) {
 	s.start = start
 	s.heading.form = Unlabelled
 	s.origin = Origin{}
+	s.mapped = nil
 }
 
 func (s *scanner) close(end int) {
@@ -140,21 +138,21 @@ func (d *Dump) isOtherWidthOf(earlier *Dump) bool {
 // beginMap takes a line such as "TCS Output PUE map (5 slots, 3/patch, 2/vertex, non-SSO)".
 func (s *scanner) beginMap(line string) {
 	s.close(s.offset)
+	s.mapped = nil
 	words := strings.Fields(line)
 	for i, stage := range loggedStages {
 		if forms := s.latest[Stages[i]]; forms != nil && slices.Contains(words, stage) {
 			s.mapped = cmp.Or(forms[SSA], forms[Final])
-			s.mapStart = s.offset
+			s.addToMap(line)
 		}
 	}
 }
 
-func (s *scanner) endMap() {
+func (s *scanner) addToMap(line string) {
 	const mostBytes = 64 << 10
 	if s.mapped != nil && len(s.mapped.Maps) < mostBytes {
-		s.mapped.Maps += s.text[s.mapStart:s.offset]
+		s.mapped.Maps += line
 	}
-	s.mapped = nil
 }
 
 // A shader-db log goes to another stream than the dumps, so its lines may be anywhere. Their figures tell
@@ -175,7 +173,7 @@ func (s *scanner) readFigures(line string) {
 	figures := words[0] + " " + words[4]
 	if cut := strings.LastIndex(before, " - "); cut >= 0 && words[1] == "inst," {
 		stage, _ := CutWord(before[cut+len(" - "):])
-		s.log[stage+" "+figures] = append(s.log[stage+" "+figures], strings.TrimPrefix(before[:cut], "./"))
+		s.log[stage+" "+figures] = append(s.log[stage+" "+figures], withoutPrefix(before[:cut]))
 		return
 	}
 	if n := len(s.dumps); n > 0 {
@@ -185,6 +183,16 @@ func (s *scanner) readFigures(line string) {
 			}
 		}
 	}
+}
+
+// withoutPrefix drops what a log or a mail has put before a name.
+func withoutPrefix(name string) string {
+	for _, end := range []string{": ", "] ", "> "} {
+		if cut := strings.LastIndex(name, end); cut >= 0 {
+			name = name[cut+len(end):]
+		}
+	}
+	return strings.TrimPrefix(name, "./")
 }
 
 // takeName returns the first name in the log that fits all the stages of a program, and uses it up.

@@ -74,6 +74,9 @@ func (r *reader) alu() {
 	srcs := make([]ir.Src, len(operands))
 	for i, o := range operands {
 		want := typeOf(info.In[i].Kind, cmp.Or(info.In[i].Bits, size))
+		if op == ir.OpMov || op.IsVec() || op == ir.OpBcsel && i > 0 { // which take anything
+			want = typeOf(ir.Float, size)
+		}
 		srcs[i] = r.source(o, want, cmp.Or(int(info.InComps[i]), comps))
 	}
 	if info.Out.Bits == 1 || bits == 0 {

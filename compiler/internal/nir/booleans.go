@@ -30,17 +30,28 @@ func (r *reader) narrowBooleans() {
 			needed = append(needed, src.Value)
 		}
 	}
-	converted := map[ir.Value]ir.Value{}
+	r.convertMismatches()
+}
+
+func (r *reader) convertMismatches() {
+	s := r.s
+	converted := map[ir.Src]ir.Value{}
 	for v := range s.All() {
 		for i := range s.Srcs(v) {
-			arg := s.Arg(v, i)
-			if !r.needsConversion(v, i) {
+			if !needsConversion(s, v, i) {
 				continue
 			}
-			if converted[arg] == ir.None {
-				converted[arg] = convert(s, arg)
+			src := s.Srcs(v)[i]
+			from, comps := ir.Whole(src.Value), s.Comps(src.Value)
+			if s.Op(v).Class() == ir.ClassALU && s.SrcComps(v, i) == 1 { // the other components may be numbers
+				from, comps = src.Chan(0), 1
+				src.Swizzle = ir.Identity
 			}
-			s.SetArg(v, i, converted[arg])
+			if converted[from] == ir.None {
+				converted[from] = convert(s, from, comps)
+			}
+			src.Value = converted[from]
+			s.SetSrc(v, i, src)
 		}
 	}
 }
@@ -68,8 +79,7 @@ func takesBoolean(s *ir.Shader, v ir.Value, i int) bool {
 	}
 }
 
-func (r *reader) needsConversion(v ir.Value, i int) bool {
-	s := r.s
+func needsConversion(s *ir.Shader, v ir.Value, i int) bool {
 	bits := s.Bits(s.Arg(v, i))
 	if takesBoolean(s, v, i) {
 		return bits == 32
@@ -84,20 +94,21 @@ func (r *reader) needsConversion(v ir.Value, i int) bool {
 }
 
 // convert returns a word as a boolean, or a boolean as a word.
-func convert(s *ir.Shader, v ir.Value) ir.Value {
-	b := s.After(v)
+func convert(s *ir.Shader, from ir.Src, comps int) ir.Value {
+	b := s.After(from.Value)
 	b.Flags = 0
 	switch {
-	case s.Bits(v) == 1:
-		return b.ALU(ir.OpINeg, b.ALU(ir.OpB2I32, v))
-	case s.Op(v) == ir.OpUndef:
-		return b.Undef(1, s.Comps(v))
-	case s.Op(v) == ir.OpConst:
-		var truths []uint64
-		for _, word := range s.Const(v) {
-			truths = append(truths, min(word, 1))
+	case s.Bits(from.Value) == 1:
+		return b.ALU(ir.OpINeg, b.Swizzled(ir.OpB2I32, comps, from))
+	case s.Op(from.Value) == ir.OpUndef:
+		return b.Undef(1, comps)
+	case s.Op(from.Value) == ir.OpConst:
+		truths := make([]uint64, comps)
+		for c := range truths {
+			word, _ := s.ConstChan(from, c)
+			truths[c] = min(word, 1)
 		}
 		return b.Const(1, truths...)
 	}
-	return b.ALU(ir.OpB2B1, v)
+	return b.Swizzled(ir.OpB2B1, comps, from)
 }

@@ -72,8 +72,6 @@ func (r *reader) readHeader() {
 	// These keep a lowering that the driver has run from running again.
 	s.ColorsClamped = r.isLate
 	s.CubesNormalized = r.isLate
-	s.PixelCenterInteger = r.property("pixel_center_integer") == "true" || r.isLate && s.Stage == ir.Fragment
-	s.OriginUpperLeft = r.property("origin_upper_left") == "true" && !r.isLate
 	s.DiscardLeavesLoops = r.isLate && !s.Vulkan && strings.Contains(r.dump.Text, "discard")
 	if s.Stage.HasWorkgroups() {
 		r.readWorkgroupSize()
@@ -103,6 +101,16 @@ func (r *reader) readOwnComments() {
 	if value := r.property(leavesLoopsKey); value != "" {
 		s.DiscardLeavesLoops = value == "true"
 	}
+}
+
+// keepWindowOrigin leaves load_frag_coord as the hardware has it, if the code has its own arithmetic around that.
+// The pass that adds it needs a uniform, so it has run if those have their places.
+func (r *reader) keepWindowOrigin() {
+	s := r.s
+	hasRun := r.isLate || r.isFragment || r.variables.isDeclared("gl_FbWposYTransform") || s.UniformSize != 0
+	s.OriginApplied = s.Stage == ir.Fragment && hasRun
+	s.PixelCenterInteger = s.OriginApplied || r.property("pixel_center_integer") == "true"
+	s.OriginUpperLeft = !s.OriginApplied && r.property("origin_upper_left") == "true"
 }
 
 func (r *reader) readWorkgroupSize() {

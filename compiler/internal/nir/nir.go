@@ -33,6 +33,10 @@ func Read(text string) (*ir.Program, []diag.Diagnostic) {
 	if diag.HasErrors(diagnostics) {
 		return nil, diagnostics
 	}
+	// Nothing here reads the last stage's outputs, and they count all the same.
+	if last := program.Shaders[len(program.Shaders)-1]; last.Progress.Phase != ir.BackEndPhase {
+		last.Separate = last.Separate || last.Stage < ir.Fragment
+	}
 	return program, diagnostics
 }
 

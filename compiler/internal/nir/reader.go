@@ -75,7 +75,7 @@ func (r *reader) read() {
 	if r.isFragment {
 		r.endFunction()
 	} else if len(r.open) > 0 {
-		r.failf("the dump ends inside a function: %d closing braces are missing", len(r.open))
+		r.failf("the dump ends inside a function: was it cut short?")
 	}
 	r.at = &statement{number: r.dump.Line}
 	r.finish()
@@ -108,6 +108,7 @@ func (r *reader) finish() {
 	}
 	r.declareSlots()
 	r.declareResources()
+	r.keepWindowOrigin()
 	s.Progress = ir.Progress{Phase: ir.FirstPhase, Line: r.dump.Line}
 	if r.isLate {
 		s.Progress.Phase = ir.BackEndPhase

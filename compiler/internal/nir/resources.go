@@ -152,9 +152,6 @@ func (r *reader) declareResources() {
 	for _, mode := range []ir.Mode{ir.ModeUBO, ir.ModeSSBO, ir.ModeUniform, ir.ModeImage} {
 		r.declareUnits(mode)
 	}
-	// The pass needs a uniform, so it has run if those have their places.
-	hasRun := r.isLate || r.isFragment || r.variables.isDeclared("gl_FbWposYTransform") || r.s.UniformSize != 0
-	r.s.OriginApplied = r.s.Stage == ir.Fragment && hasRun
 }
 
 // findDefaultBlock gives unit 0 to the default block, and to no other. It has the lowest number, if it is a buffer.
