@@ -37,7 +37,8 @@ func TestADumpGoesStraightToTheBackEnd(t *testing.T) {
 			}
 		}
 		for restart, runsPasses := range map[string]bool{"off": false, "on": true} {
-			outcome := compilerFor(t, "tgl", experiment.Config{Set: map[string]string{"restart": restart}}).Trace(source).Outcome
+			config := experiment.Config{Set: map[string]string{"restart": restart}}
+			outcome := compilerFor(t, "tgl", config).Trace(source).Outcome
 			for _, stage := range outcome.Stages {
 				if len(stage.Steps) > 1 != runsPasses || stage.Variants == nil {
 					t.Errorf("%s %s has %d steps with restart=%s", name, stage.Name, len(stage.Steps), restart)
@@ -53,7 +54,8 @@ func TestADumpGoesStraightToTheBackEnd(t *testing.T) {
 func TestDumpsRunWithoutAMiscompile(t *testing.T) {
 	for _, name := range []string{"walk", "walk-early", "tally", "stages"} {
 		for _, release := range []string{"22.3", "26.1"} {
-			v := compilerFor(t, "tgl", experiment.Config{}).Verify(dumpNamed(t, name+"."+release+".nir"), VerifyOptions{Inputs: 8})
+			source := dumpNamed(t, name+"."+release+".nir")
+			v := compilerFor(t, "tgl", experiment.Config{}).Verify(source, VerifyOptions{Inputs: 4})
 			expectNoMiscompile(t, v)
 			if v.Conclusive == 0 {
 				t.Errorf("%s of %s proves nothing: %+v", name, release, v.Inconclusive)

@@ -237,5 +237,6 @@ func edgeName(op Op) string {
 func (s *Shader) needsSecondVersion() bool {
 	isFirstStage := s.Stage == Vertex || s.Stage == Fragment || s.Stage == Compute
 	isNew := func(v Variable) bool { return v.Explicit || v.Captured || v.Unsplit || v.PerPrimitive }
-	return !isFirstStage || s.ColorsClamped || s.CubesNormalized || s.OriginApplied || s.Captures || slices.ContainsFunc(s.Vars, isNew)
+	isLowered := s.ColorsClamped || s.CubesNormalized || s.OriginApplied
+	return !isFirstStage || isLowered || s.Captures || slices.ContainsFunc(s.Vars, isNew)
 }

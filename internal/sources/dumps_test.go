@@ -11,7 +11,8 @@ import (
 func dumpOf(stage, name, figures string) string {
 	return "NIR (SSA form) for a shader:\nshader: MESA_SHADER_" + stage + "\nname: " + name + "\nimpl main {\n}\n" +
 		"NIR (final form) for a shader:\nshader: MESA_SHADER_" + stage + "\nname: " + name + "\nimpl main {\n}\n" +
-		"Native code for a shader\nSIMD8 shader: " + figures + " instructions. 0 loops. 9 cycles. Non-SSA regs (after NIR): 0\n"
+		"Native code for a shader\nSIMD8 shader: " + figures + " instructions. 0 loops. 9 cycles. " +
+		"Non-SSA regs (after NIR): 0\n"
 }
 
 func TestALogGivesEachProgramThatMesaPrintedInIt(t *testing.T) {

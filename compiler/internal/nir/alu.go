@@ -74,7 +74,7 @@ func (r *reader) alu() {
 	srcs := make([]ir.Src, len(operands))
 	for i, o := range operands {
 		want := typeOf(info.In[i].Kind, cmp.Or(info.In[i].Bits, size))
-		if op == ir.OpMov || op.IsVec() || op == ir.OpBcsel && i > 0 { // which take anything
+		if onlyMoves(op) && info.In[i].Bits == 0 {
 			want = typeOf(ir.Float, size)
 		}
 		srcs[i] = r.source(o, want, cmp.Or(int(info.InComps[i]), comps))
@@ -88,6 +88,9 @@ func (r *reader) alu() {
 	}
 	r.define(v)
 }
+
+// onlyMoves tells the ops whose data may be of any kind.
+func onlyMoves(op ir.Op) bool { return op == ir.OpMov || op == ir.OpBcsel || op.IsVec() }
 
 func (r *reader) requireSources(list []string, want int) {
 	if len(list) != want {

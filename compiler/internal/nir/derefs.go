@@ -1,7 +1,6 @@
 package nir
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -89,41 +88,6 @@ func (r *reader) derefVar(name, modeName, typeName string) {
 		r.unsupported(name, "nirlab reads atomic counters only once they are storage buffers")
 	}
 	r.define(r.b.DerefVar(r.variable(d, mode)))
-}
-
-// systemValue returns the intrinsic that stands for a variable, or OpRemoved.
-func (r *reader) systemValue(d *declaration, mode ir.Mode) ir.Op {
-	location, _, _ := strings.Cut(d.place[0], ".")
-	if mode == ir.ModeIn && r.s.Stage == ir.Fragment {
-		return map[string]ir.Op{"VARYING_SLOT_POS": ir.OpLoadFragCoord, "VARYING_SLOT_FACE": ir.OpLoadFrontFace}[location]
-	}
-	if mode != ir.ModeRemoved {
-		return ir.OpRemoved
-	}
-	op, _ := ir.OpNamed("load_" + strings.ToLower(strings.TrimPrefix(location, "SYSTEM_VALUE_")))
-	if !op.Is(ir.SystemValue) {
-		op = systemValues[strings.TrimSuffix(d.name, "ARB")]
-	}
-	if op != ir.OpRemoved {
-		return op
-	}
-	op = likelySystemValues[r.s.Stage.Abbrev()+" "+d.typeName]
-	if op == ir.OpRemoved || location != "" || strings.HasPrefix(d.name, "gl_") {
-		r.unsupported(d.name, "nirlab does not know the system value %q", cmp.Or(location, d.name))
-	}
-	if !d.isInShader {
-		r.warnings = append(r.warnings, warning(r.at.number,
-			"the dump does not say which system value %s is, so it is read by %s", d.name, op))
-	}
-	d.isInShader = true
-	return op
-}
-
-// likelySystemValues guesses from its stage and type at one that has no name in GLSL, as those from HLSL have not.
-var likelySystemValues = map[string]ir.Op{
-	"VS uint": ir.OpLoadVertexID, "VS int": ir.OpLoadVertexID, "TCS uint": ir.OpLoadInvocationID,
-	"GS uint": ir.OpLoadInvocationID, "TES vec3": ir.OpLoadTessCoord, "FS vec4": ir.OpLoadFragCoord,
-	"FS bool": ir.OpLoadFrontFace, "CS uvec3": ir.OpLoadGlobalInvocationID, "CS uint": ir.OpLoadLocalInvocationIndex,
 }
 
 func (r *reader) derefArray(name, indexText string) {
@@ -219,17 +183,17 @@ func (r *reader) derefCast(name, modeName, typeName string) {
 	}
 	from := r.value(o, ir.Uint32, 1)
 	mode, _ := modeOf(modeName)
+	use := typeUse{name: typeName, isPrivate: mode.IsPrivate() && modeName != "global"}
 	handle := r.variables.descriptors[from]
 	switch {
 	case handle.binding != "" && (mode == ir.ModeUBO || mode == ir.ModeSSBO):
 		r.define(r.b.DerefArray(r.b.DerefVar(r.buffer(handle, mode, typeName)), handle.element))
 	case s.Op(from) == ir.OpLoadParam:
-		t := r.typeNamed(typeUse{name: typeName, isPrivate: true}, 0)
-		r.define(r.b.LoadParam(s.At(from).Get(ir.Param), 32, 1, t))
-	case s.DerefType(from) != 0 && s.DerefType(from) == r.typeNamed(typeUse{name: typeName, isPrivate: mode.IsPrivate()}, 0):
+		r.define(r.b.LoadParam(s.At(from).Get(ir.Param), 32, 1, r.typeNamed(use, 0)))
+	case s.DerefType(from) != 0 && s.DerefType(from) == r.typeNamed(use, 0):
 		r.define(from)
 	case modeName == "global" && s.Bits(from) == 64:
-		r.define(r.b.DerefCast(from, r.typeNamed(typeUse{name: typeName}, 0)))
+		r.define(r.b.DerefCast(from, r.typeNamed(use, 0)))
 	default:
 		r.unsupported("deref_cast", "nirlab casts only descriptors, parameters and device addresses")
 	}

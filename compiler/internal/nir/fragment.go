@@ -125,10 +125,8 @@ func (r *reader) storeResults() {
 			v = r.b.ALU(ir.OpB2I32, v)
 		}
 		kind := ir.Float
-		if info := s.Op(v).Info(); info.Class == ir.ClassALU && !passesOn(info.Op) {
-			kind = info.Out.Kind
-		} else if info.Op != ir.OpMov && info.Op != ir.OpBcsel && !info.Op.IsVec() && info.Class == ir.ClassALU {
-			kind = ir.Uint
+		if op := s.Op(v); op.Class() == ir.ClassALU && !onlyMoves(op) {
+			kind = op.Info().Out.Kind
 		}
 		r.b.Store(r.output(variableName("out_", result.name), s.VectorType(typeOf(kind, s.Bits(v)), s.Comps(v))), v)
 	}
@@ -157,7 +155,8 @@ func (r *reader) output(name string, id ir.TypeID) ir.Value {
 	}
 	// Each invocation has an element of its own, where the stage numbers them.
 	fields := []ir.Field{{Name: "values", Type: r.arrayType(id, 0)}}
-	v = ir.Variable{Name: name, Mode: ir.ModeSSBO, Type: s.AddType(ir.Type{Shape: ir.ShapeStruct, Block: true, Fields: fields})}
+	block := s.AddType(ir.Type{Shape: ir.ShapeStruct, Block: true, Fields: fields})
+	v = ir.Variable{Name: name, Mode: ir.ModeSSBO, Type: block}
 	v.Unit = guessedUnits + r.fragment.outputs
 	v.Binding = v.Unit
 	if v.Unit >= mostUnits {

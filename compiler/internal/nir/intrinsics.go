@@ -61,7 +61,8 @@ func (r *reader) intrinsic() {
 	if r.driverIntrinsic(use) {
 		return
 	}
-	if info.Class != ir.ClassIntrinsic && !(info.Class == ir.ClassALU && use.op.Is(ir.Derivative)) {
+	isDerivative := info.Class == ir.ClassALU && use.op.Is(ir.Derivative)
+	if info.Class != ir.ClassIntrinsic && !isDerivative {
 		r.unsupported(st.op, "nirlab has no intrinsic %q", st.op)
 	}
 	r.ordinaryIntrinsic(use)
@@ -72,7 +73,7 @@ func sourceType(info *ir.OpInfo, i int, named indices) (ir.Scalar, int) {
 	switch {
 	case info.Op.Is(ir.Drops), info.Op == ir.OpBallot, info.Op == ir.OpVoteAny, info.Op == ir.OpVoteAll:
 		return ir.Bool1, 1
-	case info.Op.IsGlobal() && i == len(info.InComps)-1 && !info.Op.IsAtomic(), info.Op.IsGlobal() && info.Op.IsAtomic() && i == 0:
+	case info.Op.IsGlobal() && i == slices.Index(info.InComps, 1):
 		return typeOf(ir.Uint, 64), 1
 	case i >= len(info.InComps):
 		return ir.Uint32, 1
@@ -248,7 +249,9 @@ func (r *reader) alignment(index ir.Index, named indices) int32 {
 // accessOf reads names, or the number that 22.3 prints.
 func accessOf(text string) int32 {
 	const fixed = ir.AccessReadOnly | ir.AccessRestrict
-	oldBits := []int32{ir.AccessCoherent, ir.AccessVolatile, ir.AccessRestrict, ir.AccessWriteOnly, ir.AccessReadOnly, 0, fixed}
+	oldBits := []int32{
+		ir.AccessCoherent, ir.AccessVolatile, ir.AccessRestrict, ir.AccessWriteOnly, ir.AccessReadOnly, 0, fixed,
+	}
 	access := bitsOf(text, accessNames)
 	if strings.Contains(text, "reorderable") {
 		access |= fixed
@@ -281,7 +284,8 @@ func (r *reader) barrier(named indices) {
 		r.unsupported(name, "nirlab has no intrinsic %q", name)
 	}
 	modes := strings.NewReplacer("global", "ssbo", "task_payload", "shader_out").Replace(named.get("mem_modes"))
-	if memory |= bitsOf(modes, memoryNames); memory != 0 {
+	memory |= bitsOf(modes, memoryNames)
+	if memory != 0 {
 		r.s.At(r.b.Intrinsic(ir.OpMemoryBarrier, 0, 0)).Set(ir.Memory, memory)
 	}
 	scope := named.get("execution_scope")

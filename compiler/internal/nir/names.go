@@ -90,8 +90,8 @@ func (n slotNames) slot(text string, hasPatches bool) (slot int32, ok bool) {
 	if i := slices.Index(n.names[:last], name); i >= 0 {
 		return int32(i), true
 	}
-	if slot, ok = otherSlotNames[text]; ok {
-		return slot, true
+	if other, isOther := otherSlotNames[text]; isOther {
+		return other, true
 	}
 	first := 0
 	if count, isPatch := strings.CutPrefix(text, patchPrefix); isPatch {

@@ -7,6 +7,7 @@ package nir
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"nirlab/internal/diag"
@@ -65,7 +66,7 @@ func readDump(dump *nirdump.Dump) (shader *ir.Shader, diagnostics []diag.Diagnos
 		switch cause := recover().(type) {
 		case nil:
 		case refusal:
-			diagnostics = append(r.warnings, diag.Diagnostic(cause))
+			diagnostics = append(slices.Clip(r.warnings), diag.Diagnostic(cause))
 		default:
 			panic(cause)
 		}

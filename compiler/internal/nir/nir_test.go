@@ -22,20 +22,20 @@ import (
 
 // The files testdata/*.nir are what Mesa 22.3.6 and 26.1.6 print for the shaders beside them, less the assembly.
 
-func file(t testing.TB, name string) string {
-	t.Helper()
+func file(tb testing.TB, name string) string {
+	tb.Helper()
 	data, err := os.ReadFile(filepath.Join("testdata", name))
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return string(data)
 }
 
-func compiled(t testing.TB, text string) *ir.Program {
-	t.Helper()
+func compiled(tb testing.TB, text string) *ir.Program {
+	tb.Helper()
 	program, diagnostics := compiler.Compile("dump", text)
 	if diagnostics != nil {
-		t.Fatal(diagnostics)
+		tb.Fatal(diagnostics)
 	}
 	return program
 }
@@ -72,8 +72,8 @@ func TestEveryFormComputesWhatItsSourceDoes(t *testing.T) {
 	want := positions(file(t, "walk.shader_test"))
 	for _, release := range []string{"22.3", "26.1"} {
 		late := file(t, "walk."+release+".nir")
-		forms := map[string]string{"SSA": late, "final": finalForm(late), "early": file(t, "walk-early."+release+".nir")}
-		for form, text := range forms {
+		early := file(t, "walk-early."+release+".nir")
+		for form, text := range map[string]string{"SSA": late, "final": finalForm(late), "early": early} {
 			for i, got := range positions(text) {
 				if got != want[i] {
 					t.Fatalf("%s, %s form: vertex %d is at %x, not %x", release, form, i, got, want[i])
@@ -101,7 +101,7 @@ func TestNoiseChangesNothing(t *testing.T) {
 		"journal":  prefix("Mar 03 10:11:12 host game[4711]: "),
 		"logcat":   prefix("03-03 10:11:12.345  4711  4712 I MESA    : "),
 		"CI":       prefix("2025-03-03T10:11:12.345Z \x1b[0m"),
-		"Markdown": func(text string) string { return "It hangs in this loop {\n\n```\n" + text + "```\nif r1 { ...\n" },
+		"Markdown": func(text string) string { return "It hangs in this loop {\n```\n" + text + "```\nif r1 {\n" },
 		"Windows":  strings.NewReplacer("\n", "\r\n").Replace,
 		"web page": strings.NewReplacer("\t", "\u00a0\u00a0", "  ", " \u00a0").Replace,
 		"wrapped":  strings.NewReplacer(") (base", ")\n(base", ", component=", ",\ncomponent=").Replace,
@@ -122,20 +122,21 @@ func TestNoiseChangesNothing(t *testing.T) {
 func TestErrorsHaveTheirPlaceAndCause(t *testing.T) {
 	const start = "shader: MESA_SHADER_VERTEX\nimpl main {\n32x2 %1 = undefined\n"
 	for text, want := range map[string]string{
-		start + "32 %2 = fblah %1.x\n}":                                 `4:9: error: nirlab has no ALU op "fblah"`,
-		start + "32 %2 = @load_blah\n}":                                 `4:10: error: nirlab has no intrinsic "load_blah"`,
-		start + "32 %2 = fneg %7\n}":                                    "4:14: error: %7 is not defined before it is used",
-		start + "32 %2 = fadd %1.x\n}":                                  "4:9: error: fadd takes 2 sources, not 1",
-		start + "32 %2 = fneg %1.z\n}":                                  "4:14: error: %1 has only 2 components",
-		start + "32 %1 = fneg %1.x\n}":                                  "4:4: error: %1 is defined twice",
-		start + "32 %2 fneg %1.x\n}":                                    "4: error: this line names a value, but is no instruction",
-		start + "32 %2 = load_const (0xg)\n}":                           `4:21: error: "0xg" is no 32-bit constant`,
-		start + "break\n}":                                              "4:1: error: break is outside any loop",
-		start + "loop {\n}":                                             "5: error: the dump ends inside a function",
-		start + "@discard_if (%1)\n}":                                   "4: error: a source has 2 components, not 1",
-		"shader: MESA_SHADER_VERTEX\n":                                  "1: error: the dump ends before its code",
-		"shader: MESA_SHADER_RAYGEN\nimpl main {\n}":                    "1: error: nirlab has no stage MESA_SHADER_RAYGEN",
-		"// cut from line 70 of a.log\n" + start + "32 %2 = fneg %7\n}": "is used (line 73 of a.log)",
+		start + "32 %2 = fblah %1.x\n}":       `4:9: error: nirlab has no ALU op "fblah"`,
+		start + "32 %2 = @load_blah\n}":       `4:10: error: nirlab has no intrinsic "load_blah"`,
+		start + "32 %2 = fneg %7\n}":          "4:14: error: %7 is not defined before it is used",
+		start + "32 %2 = fadd %1.x\n}":        "4:9: error: fadd takes 2 sources, not 1",
+		start + "32 %2 = fneg %1.z\n}":        "4:14: error: %1 has only 2 components",
+		start + "32 %1 = fneg %1.x\n}":        "4:4: error: %1 is defined twice",
+		start + "32 %2 fneg %1.x\n}":          "4: error: this line names a value, but is no instruction",
+		start + "32 %2 = load_const (0xg)\n}": `4:21: error: "0xg" is no 32-bit constant`,
+		start + "break\n}":                    "4:1: error: break is outside any loop",
+		start + "loop {\n}":                   "5: error: the dump ends inside a function",
+		start + "@discard_if (%1)\n}":         "4: error: a source has 2 components, not 1",
+		"shader: MESA_SHADER_VERTEX\n":        "1: error: the dump ends before its code",
+
+		"shader: MESA_SHADER_RAYGEN\nimpl main {\n}":          "1: error: nirlab has no stage MESA_SHADER_RAYGEN",
+		"// cut from line 70 of a.log\n" + start + "break\n}": "loop (line 73 of a.log)",
 	} {
 		program, diagnostics := nir.Read(text)
 		if program != nil || !strings.Contains(diagnostics[0].Error(), want) {
@@ -156,17 +157,18 @@ func TestSourcesAreNotTakenForNIR(t *testing.T) {
 	}
 }
 
-func seeds(t testing.TB) (texts []string) {
+func seeds(tb testing.TB) (texts []string) {
+	tb.Helper()
 	paths, err := filepath.Glob("testdata/*.nir")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	small, err := filepath.Glob("testdata/small/*")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	for _, path := range append(paths, small...) {
-		text, _, _ := strings.Cut(file(t, strings.TrimPrefix(path, "testdata/")), "-- want --")
+		text, _, _ := strings.Cut(file(tb, strings.TrimPrefix(path, "testdata/")), "-- want --")
 		for _, whole := range []string{text, finalForm(text)} {
 			if !nirdump.Is(whole) {
 				continue

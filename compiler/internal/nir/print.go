@@ -286,7 +286,8 @@ func (p *printer) deref(v ir.Value) string {
 	case ir.OpDerefArray:
 		path = fmt.Sprintf("&(*%s)[%s]", p.name(s.Arg(v, 0)), p.name(s.Arg(v, 1)))
 	case ir.OpDerefStruct:
-		path = "&" + p.name(s.Arg(v, 0)) + "->" + word(s.Type(s.DerefType(s.Arg(v, 0))).Fields[in.Get(ir.FieldIndex)].Name)
+		field := s.Type(s.DerefType(s.Arg(v, 0))).Fields[in.Get(ir.FieldIndex)]
+		path = "&" + p.name(s.Arg(v, 0)) + "->" + word(field.Name)
 	default:
 		path = fmt.Sprintf("(%s *)%s", typeName, p.name(s.Arg(v, 0)))
 	}

@@ -174,8 +174,8 @@ func (p *printer) declare(id ir.VarID) {
 	switch v.Mode {
 	case ir.ModeIn, ir.ModeOut:
 		last := min(v.Component+max(inner.Comps*inner.Scalar.Words(), 1), ir.MaxComps)
-		text += fmt.Sprintf(" (%s.%s, %d, 0)%s", p.slotName(v.Mode, v.Location, v.Patch), shortLetters[v.Component:last],
-			v.Location, when(v.Compact, " compact"))
+		location := p.slotName(v.Mode, v.Location, v.Patch) + "." + shortLetters[v.Component:last]
+		text += fmt.Sprintf(" (%s, %d, 0)%s", location, v.Location, when(v.Compact, " compact"))
 	case ir.ModeUniform, ir.ModeImage, ir.ModeUBO, ir.ModeSSBO:
 		text += fmt.Sprintf(" (%d, %d, %d)", id, v.Offset/ir.WordBytes, v.Unit)
 	}
@@ -217,7 +217,8 @@ func (p *printer) numericName(t *ir.Type) string {
 	row := scalarNames[max(slices.IndexFunc(scalarNames, func(row scalarName) bool { return row.scalar == scalar }), 0)]
 	switch {
 	case t.Matrix:
-		return fmt.Sprintf("%smat%d%s", row.prefix, t.Len, when(t.Len != column.Comps, fmt.Sprintf("x%d", column.Comps)))
+		rows := when(t.Len != column.Comps, fmt.Sprintf("x%d", column.Comps))
+		return fmt.Sprintf("%smat%d%s", row.prefix, t.Len, rows)
 	case t.Comps > 1:
 		return fmt.Sprintf("%svec%d", row.prefix, t.Comps)
 	}

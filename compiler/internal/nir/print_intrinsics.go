@@ -2,6 +2,7 @@ package nir
 
 import (
 	"fmt"
+	"math/bits"
 	"strings"
 
 	"nirlab/internal/ir"
@@ -65,7 +66,7 @@ func (p *printer) index(v ir.Value, index ir.Index) string {
 		letters := ""
 		for comp := range ir.MaxWidth {
 			if n>>comp&1 != 0 {
-				letters += lettersFor(max(comp+1, bitsUpTo(n)))[comp : comp+1]
+				letters += lettersFor(bits.Len32(uint32(n)))[comp : comp+1]
 			}
 		}
 		return "wrmask=" + letters
@@ -98,13 +99,6 @@ func (p *printer) index(v ir.Value, index ir.Index) string {
 // parameterTypeKey is an index of our own, for a parameter that is a deref. Mesa casts the parameter.
 const parameterTypeKey = "deref_type"
 
-func bitsUpTo(mask int32) (n int) {
-	for mask>>n != 0 {
-		n++
-	}
-	return n
-}
-
 func typeIndex(op ir.Op, kind ir.Kind) string {
 	if op.Is(ir.HasResult) {
 		return "dest_type=" + kindNames[kind] + "32"
@@ -129,8 +123,9 @@ func (p *printer) semantics(v ir.Value) string {
 	if isSecondSource {
 		first, end = ir.ResultData0, ir.ResultData0+1
 	}
-	return fmt.Sprintf("%sio location=%s slots=%d%s", when(op != ir.OpLoadFsInputInterpDeltas, typeIndex(op, kind)+", "),
-		p.slotName(op.SlotMode(), first, s.ReachesPatch(v)), end-first, when(isSecondSource, " dualsrc"))
+	typed := when(op != ir.OpLoadFsInputInterpDeltas, typeIndex(op, kind)+", ")
+	location := p.slotName(op.SlotMode(), first, s.ReachesPatch(v))
+	return fmt.Sprintf("%sio location=%s slots=%d%s", typed, location, end-first, when(isSecondSource, " dualsrc"))
 }
 
 func (p *printer) slotName(mode ir.Mode, slot int32, isPatch bool) string {

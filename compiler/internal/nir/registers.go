@@ -183,8 +183,9 @@ func (n *renamer) arriving(at registerInBlock) ir.Value {
 }
 
 func (n *renamer) fillPhis() {
-	for i := 0; i < len(n.unfilled); i++ {
-		at := n.unfilled[i]
+	for len(n.unfilled) > 0 {
+		at := n.unfilled[0]
+		n.unfilled = n.unfilled[1:]
 		var srcs []ir.Src
 		for _, pred := range n.g.Preds(at.block) {
 			before := registerInBlock{at.register, pred}

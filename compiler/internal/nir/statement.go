@@ -32,7 +32,7 @@ type statement struct {
 type operand struct {
 	name, swizzle     string
 	negated, absolute bool
-	// note is what follows in brackets: a constant's value, the role of a texture op's source, or both.
+	// notes are what follows in brackets: a constant's value, the role of a texture op's source, or both.
 	notes []string
 }
 

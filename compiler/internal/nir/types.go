@@ -51,7 +51,10 @@ func (r *reader) typeNamed(use typeUse, depth int) ir.TypeID {
 	} else if shape, isOpaque := opaqueType(use.name); isOpaque {
 		shape.Format = use.format
 		id = r.s.AddType(shape)
-	} else if id = r.numericType(use); id == 0 {
+	} else {
+		id = r.numericType(use)
+	}
+	if id == 0 {
 		id = r.structType(use, depth)
 	}
 	r.variables.types[use] = id
@@ -111,11 +114,14 @@ func isMatrixSize(text string) bool {
 	return slices.Contains(sides, columns) && (!isOblong || slices.Contains(sides, rows))
 }
 
+var plainOpaqueNames = strings.NewReplacer(
+	"subpassInputMS", "image2DMS", "subpassInput", "image2D", "ExternalOES", "2D")
+
 // opaqueType reads a name such as usampler2DArrayShadow, texture3D or iimageCube.
 func opaqueType(name string) (t ir.Type, ok bool) {
 	name, t.Shadow = strings.CutSuffix(name, "Shadow")
 	name, t.Arrayed = strings.CutSuffix(name, "Array")
-	name = strings.NewReplacer("subpassInputMS", "image2DMS", "subpassInput", "image2D", "ExternalOES", "2D").Replace(name)
+	name = plainOpaqueNames.Replace(name)
 	if name == "sampler" { // with no texture
 		name = "sampler2D"
 	}

@@ -28,7 +28,8 @@ func (r *reader) entry(mode ir.Mode) *urbEntry {
 	kept := &r.slots.entries[mode-ir.ModeIn]
 	if *kept == nil {
 		stage := r.s.Stage
-		*kept = &urbEntry{isPatch: stage == ir.TessControl && mode == ir.ModeOut || stage == ir.TessEval && mode == ir.ModeIn}
+		isPatch := stage == ir.TessControl && mode == ir.ModeOut || stage == ir.TessEval && mode == ir.ModeIn
+		*kept = &urbEntry{isPatch: isPatch}
 		if !r.readMap(*kept, mode) {
 			r.deriveEntry(*kept, mode)
 		}
@@ -36,7 +37,7 @@ func (r *reader) entry(mode ir.Mode) *urbEntry {
 	return *kept
 }
 
-// readMap reads "TCS Output PUE map (5 slots, 3/patch, 2/vertex)", and a line such as "[2] VARYING_SLOT_PATCH0" for each.
+// readMap reads "TCS Output PUE map (5 slots, 3/patch, 2/vertex)", and then lines such as "[2] VARYING_SLOT_PATCH0".
 func (r *reader) readMap(e *urbEntry, mode ir.Mode) bool {
 	heading := " Input "
 	if mode == ir.ModeOut {
@@ -130,7 +131,6 @@ type urbHandle struct {
 }
 
 func (r *reader) urbIntrinsic(use *intrinsicUse) bool {
-	const slotBytes = ir.MaxComps * ir.WordBytes
 	if r.s.Stage > ir.Geometry {
 		return false
 	}
@@ -210,7 +210,7 @@ func (r *reader) placeInEntry(at urbAddress, c int32, isStore bool) (place slotP
 		place.component = 0
 	}
 	if slot >= len(locations) {
-		r.unsupported("", "slot %d of the URB entry has no location: add the map that Mesa prints after the shader", slot)
+		r.unsupported("", "slot %d of the URB has no location: add the map that Mesa prints after the shader", slot)
 	}
 	place.slot = locations[slot]
 	place.op = entryOp(at.mode, place.first != ir.None, isStore)
@@ -232,7 +232,8 @@ func (r *reader) declaresOutput(location int32) bool {
 // vertexNumber returns one constant for all the dwords of an access.
 func (r *reader) vertexNumber(n int32) ir.Value {
 	last := r.s.Prev(r.b.Cursor)
-	if known, isConstant := r.s.ConstScalar(last); isConstant && known == uint64(n) && r.s.Comps(last) == 1 && r.s.Bits(last) == 32 {
+	isWord := r.s.Comps(last) == 1 && r.s.Bits(last) == 32
+	if known, isConstant := r.s.ConstScalar(last); isConstant && isWord && known == uint64(n) {
 		return last
 	}
 	return r.b.Int(n)
@@ -277,51 +278,4 @@ func (r *reader) loadWords(count int, placeOf func(c int32) (slotPlace, bool)) (
 		words = append(words, r.s.Channels(r.access(place, run))...)
 	}
 	return words
-}
-
-// Until 26.1 the driver puts the tessellation levels at their dwords of the patch's header, mostly backwards.
-
-const patchHeaderSlots = 2
-
-func (r *reader) hasLevelsReversed(use *intrinsicUse, place slotPlace) bool {
-	isOwn := r.s.Stage.HasTessellation() && !use.op.IsArrayed() && isLevel(place.slot)
-	return r.isLate && isOwn && r.number(use.named.get("base")) < patchHeaderSlots
-}
-
-// reachesLevelOfQuads tells an access to a level that triangles lack.
-func reachesLevelOfQuads(st statement) bool {
-	_, named := st.sourcesAndIndices()
-	location, known := varyingNames.slot(named.get("location"), false)
-	if !st.isIntrinsic || !known || !isLevel(location) {
-		return false
-	}
-	reachesFirst := named.get("component") == "0" && (named.get("wrmask") == "" || named.get("wrmask")[0] == 'x')
-	if location == ir.SlotTessLevelInner {
-		return named.get("base") == "0"
-	}
-	return named.get("base") == "1" && reachesFirst && st.comps <= 1
-}
-
-// reversedLevel returns the level in a dword of the header.
-func (r *reader) reversedLevel(op ir.Op, dword int32) (slotPlace, bool) {
-	outer, inner := []int32{7, 6, 5}, []int32{4}
-	switch r.s.Input {
-	case ir.Quads:
-		outer, inner = []int32{7, 6, 5, 4}, []int32{3, 2}
-	case ir.Isolines:
-		outer, inner = []int32{6, 7}, nil
-	}
-	if level := slices.Index(outer, dword); level >= 0 {
-		return slotPlace{op: op, slot: ir.SlotTessLevelOuter, component: int32(level)}, true
-	}
-	level := slices.Index(inner, dword)
-	return slotPlace{op: op, slot: ir.SlotTessLevelInner, component: int32(level)}, level >= 0
-}
-
-func (r *reader) loadLevels(use *intrinsicUse) []ir.Src {
-	if use.bits != 32 {
-		r.failf("a tessellation level has 32 bits")
-	}
-	first := ir.MaxComps*r.number(use.named.get("base")) + r.number(use.named.get("component"))
-	return r.loadWords(use.comps, func(c int32) (slotPlace, bool) { return r.reversedLevel(use.op, first+c) })
 }

@@ -63,8 +63,9 @@ func (d *declaration) has(word string) bool { return slices.Contains(d.words, wo
 // isQualifier tells the words between the interpolation and the type.
 func isQualifier(word string) bool {
 	const others = " none highp mediump lowp reorderable speculatable non-uniform non-temporal include-helpers "
-	isFormat := strings.Contains(word, "_") && strings.ContainsAny(word[:1], "rbga") && strings.ContainsAny(word, "0123456789") &&
-		slices.ContainsFunc(formatSuffixes, func(pair [2]string) bool { return strings.HasSuffix(word, "_"+pair[0]) })
+	channels, encoding, _ := strings.Cut(word, "_")
+	isFormat := strings.Trim(channels, "rgba0123456789") == "" &&
+		slices.ContainsFunc(formatSuffixes, func(pair [2]string) bool { return encoding == pair[0] })
 	return isFormat || strings.Contains(others, " "+word+" ") || bitsOf(word, accessNames) != 0
 }
 
