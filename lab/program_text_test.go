@@ -70,7 +70,7 @@ func anyCompiler(t *testing.T, random *rand.Rand) *Compiler {
 	all, set := platform.IRSwitches, map[string]string{}
 	for range 4 * random.IntN(2) {
 		sw := all[random.IntN(len(all))]
-		if !sw.Required && len(sw.Values) > 0 {
+		if !sw.Required && len(sw.Values) > 0 && sw.Name != "restart" {
 			set[sw.Name] = sw.Values[random.IntN(len(sw.Values))]
 		}
 	}

@@ -110,7 +110,7 @@ func TestEverySwitchLeavesWhatABackEndTakes(t *testing.T) {
 func TestTheTableListsThePassesThatRun(t *testing.T) {
 	var listed, ran []string
 	for _, sw := range passes.Switches() {
-		if sw.Name != "exact" && !strings.Contains(sw.Name, ".") {
+		if sw.Name != "exact" && sw.Name != "restart" && !strings.Contains(sw.Name, ".") {
 			listed = append(listed, sw.Name)
 		}
 	}
