@@ -68,7 +68,9 @@ func CheckPipeline(text *pipeline.Text) error {
 }
 
 // Switches lists the passes and their options. A target may have other defaults.
-func Switches() []switches.Switch { return append([]switches.Switch{exact, restart}, table.Switches()...) }
+func Switches() []switches.Switch {
+	return append([]switches.Switch{exact, restart}, table.Switches()...)
+}
 
 var exact = switches.Toggle("exact", false, "Forbids every transformation that may change a floating-point result.")
 
