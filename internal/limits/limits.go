@@ -17,8 +17,9 @@ const (
 
 // The limits on running a file of rules. Mesa 26.1's needs under a tenth of each.
 const (
-	PythonSteps = 10_000_000
-	PythonBytes = 256 << 20 // all that it ever makes
+	PythonTokens = 1_000_000
+	PythonSteps  = 10_000_000
+	PythonBytes  = 256 << 20 // all that it ever makes
 )
 
 // The limits on what a stage grows into. The IR's count what was ever made, since that keeps its storage.

@@ -136,9 +136,9 @@ func forPasses() []Shader {
 		)),
 		fragment("many-arrays", Compile, mainOf(each(2000, "float a@[1000000]; a@[3] = @.0; c.x += a@[at];"))),
 		fragment("growing-products", Compile, doubled(9, "vec4 n = x * x; return n + n;")+mainOfAll),
-		withRules("most-rules", each(80_000, "(('iadd', ('imul', a, @), b), ('isub', a, b)),\n")),
+		withRules("most-rules", each(36_000, "(('iadd', ('imul', a, @), b), ('isub', a, b)),\n")),
 		withRules("most-python", "x = []\nwhile True: x.append((len(x), 0.5 * len(x)))"),
-		withRules("most-tuples", "("+strings.Repeat("(),", 1_300_000)+")"),
+		withRules("most-tuples", "("+strings.Repeat("(),", 330_000)+")"),
 	}
 }
 

@@ -220,8 +220,11 @@ func Func(name string, least int, run func(args []Value) (Value, error)) Value {
 	return &builtin{name: name, native: native{least, anyNumber, func(c *invocation) Value {
 		c.named = nil
 		for _, arg := range c.args { // the host may read or copy them
-			size, _ := sizeOf(arg)
-			c.allocateMany(size, itemBytes)
+			items, _ := Items(arg)
+			c.allocate(len(items) * itemBytes)
+			if text, isText := arg.(string); isText {
+				c.scan(len(text))
+			}
 		}
 		result, err := run(c.args)
 		c.check(err)

@@ -145,6 +145,12 @@ func (m *machine) contains(container, item Value) bool {
 		return strings.Contains(m.text(container), m.text(item))
 	case *dict:
 		return m.get(container, item) != nil
+	case span:
+		if n := asInteger(item); n != nil {
+			distance := new(big.Int).Sub(n, big.NewInt(container.start))
+			position, rest := m.floorDivide(distance, big.NewInt(container.step))
+			return rest.Sign() == 0 && position.Sign() >= 0 && position.Cmp(big.NewInt(container.length)) < 0
+		}
 	}
 	next := m.iterate(container)
 	for other := next(); other != nil; other = next() {

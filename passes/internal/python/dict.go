@@ -17,7 +17,7 @@ type dict struct {
 }
 
 func (m *machine) newDict(isSet bool) *dict {
-	m.allocate(2 * objectBytes)
+	m.allocate(mapBytes)
 	return &dict{positions: map[string]int{}, isSet: isSet, owner: m}
 }
 

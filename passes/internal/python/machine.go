@@ -9,6 +9,7 @@ const (
 	// itemBytes is about what a value takes in a list, and objectBytes what a container takes besides.
 	itemBytes   = 24
 	objectBytes = 64
+	mapBytes    = 384 // of a scope or a dict
 )
 
 // machine is one run of some code.
@@ -115,7 +116,7 @@ type variable struct {
 }
 
 func (m *machine) newScope(parent *scope) *scope {
-	m.allocate(objectBytes)
+	m.allocate(mapBytes)
 	return &scope{names: map[string]*variable{}, parent: parent, owner: m}
 }
 

@@ -34,7 +34,7 @@ type Error struct {
 	Undefined string
 	// Cause is the error of a host's function or object.
 	Cause error
-	// Final says that the budget is spent, so that nothing more can run.
+	// Final says that a limit is reached, so that nothing more can run.
 	Final bool
 }
 
@@ -102,12 +102,17 @@ type Fragment struct {
 // RunFragment runs what may be cut out of a file. It can have any indentation, close brackets that it
 // has not opened, and leave lists open. An error costs only its statement, or its item of a list.
 func (mod *Module) RunFragment(text string, start Place, fragment Fragment) []*Error {
-	p := parser{tokens: tokenize(text, start), isFragment: true}
-	statements := p.fragment()
 	m := mod.machine
 	m.fragment = &fragment
-	m.skipped = p.skipped
-	if err := attempt(func() { m.runBlock(statements, mod.globals) }); err != nil {
+	m.skipped = nil
+	err := attempt(func() {
+		p := parser{tokens: tokenize(text, start), isFragment: true}
+		statements := p.fragment()
+		m.skipped = p.skipped
+		m.runBlock(statements, mod.globals)
+	})
+	if err != nil {
+		err.Final = true
 		return append(m.skipped, err)
 	}
 	return m.skipped

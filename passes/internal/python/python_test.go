@@ -75,7 +75,7 @@ var faultyScripts = map[string]string{
 	"x = 1" + strings.Repeat("+1", 2000):    "line 1: calls and values exceed the limit",
 
 	"x = 1\nwhile x:\n  pass":     "line 2: the script is stopped here, at the limit of 100000 steps",
-	"-1 in range(1 << 60)":        "line 1: the script is stopped here, at the limit of 100000 steps",
+	"-.5 in range(1 << 60)":       "line 1: the script is stopped here, at the limit of 100000 steps",
 	"x = 'a'\nwhile 1:\n  x += x": "line 3: the script is stopped here, at the limit of 4 MiB",
 	"[0] * (1 << 60)":             "line 1: the script is stopped here, at the limit of 4 MiB",
 	"f'{1:99999999999999999999}'": "line 1: the script is stopped here, at the limit of 4 MiB",

@@ -22,7 +22,9 @@ func (c *invocation) string() string { return c.text(c.self) }
 // onText makes a method of a function of the string and of one more, which may have a default.
 func onText[T any](do func(text, arg string) T, fallback ...Value) native {
 	return native{1 - len(fallback), 1, func(c *invocation) Value {
-		return do(c.string(), c.text(slices.Concat(c.args, fallback)[0]))
+		text, arg := c.string(), c.text(slices.Concat(c.args, fallback)[0])
+		c.scan(len(text) * len(arg)) // strip looks for each character among the others
+		return do(text, arg)
 	}}
 }
 

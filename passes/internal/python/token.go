@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"nirlab/internal/limits"
 )
 
 type tokenKind uint8
@@ -65,7 +67,7 @@ var (
 // tokenize takes a text whose lines end in "\n".
 func tokenize(text string, start Place) []token {
 	const bytesPerToken, tabWidth = 3, 8
-	tokens := make([]token, 0, len(text)/bytesPerToken+1)
+	tokens := make([]token, 0, min(len(text)/bytesPerToken, limits.PythonTokens)+1)
 	at := Place{File: start.File, Line: start.Line, Column: max(start.Column, 1)}
 	startsLine, indent := true, 0
 	for text != "" {
@@ -86,6 +88,9 @@ func tokenize(text string, start Place) []token {
 		default:
 			t := scanToken(text, size)
 			t.at = at
+			if len(tokens) == limits.PythonTokens {
+				failAt(at, "the text exceeds the limit of %d tokens", limits.PythonTokens)
+			}
 			firstLine, _, _ := strings.Cut(t.text, "\n")
 			t.at.Length = int32(utf8.RuneCountInString(firstLine))
 			t.startsLine = startsLine

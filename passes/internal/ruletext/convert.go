@@ -14,7 +14,7 @@ const (
 	// MostTerms bounds a rule, and so the matcher's recursion, which is one frame for each.
 	MostTerms = 500
 	// mostTermsInAll bounds a text's rules. A string counts as one more for each bytesPerTerm.
-	mostTermsInAll = 1_000_000
+	mostTermsInAll = 500_000
 	bytesPerTerm   = 64
 )
 
@@ -171,8 +171,8 @@ func (c *converter) named(kind Kind, text string, at Place) (*Term, error) {
 }
 
 func (c *converter) operation(tuple *python.Tuple, at Place, depth int) (*Term, error) {
-	if len(tuple.Items) == 0 {
-		return nil, at.Errorf("this tuple has no opcode")
+	if len(tuple.Items) < 2 {
+		return nil, at.Errorf("an operation is an opcode and its sources, not %s", shown(tuple))
 	}
 	name, isText := tuple.Items[0].(string)
 	if !isText {

@@ -26,11 +26,16 @@ func (t *Term) String() string {
 	return p.String()
 }
 
+var pythonsNames = strings.NewReplacer("NaN", "math.nan", "+Inf", "math.inf", "-Inf", "-math.inf")
+
 type printer struct{ strings.Builder }
 
 func (p *printer) term(t *Term) {
 	switch t.Kind {
 	case Operation:
+		if t.IgnoreExact {
+			p.WriteString(ignoreExact)
+		}
 		p.WriteString("('" + t.decoratedName() + "'")
 		for _, arg := range t.Args {
 			p.WriteString(", ")
@@ -46,7 +51,7 @@ func (p *printer) term(t *Term) {
 	case Int:
 		p.WriteString(formatInt(t.Int))
 	case Float:
-		p.WriteString(FormatFloat(t.Float, 64))
+		p.WriteString(pythonsNames.Replace(FormatFloat(t.Float, 64)))
 	case Bool:
 		p.WriteString([...]string{"False", "True"}[t.Int])
 	}

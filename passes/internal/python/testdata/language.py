@@ -53,6 +53,7 @@ show(items, items[::2], items[5:], items[-9:1], (1, 2) + (3,), [0] * 3, (), (1,)
 first, *middle, (left, right) = 1, 2, 3, 'ab'
 [p, q] = q, p = 1, 2
 show(first, middle, left, right, p, q, (0, *middle, *'x'), list(range(5, -3, -3)), range(9)[-1], len(range(1, 9, 3)))
+show([n for n in range(-9, 9) if n in range(5, -5, -3)], 1 << 59 in range(1 << 60), 1 << 64 in range(9))
 table = {'b': 1, (1, 'a'): 2, 1: 3, 1.0: 4, **{'c': 5}}
 table['b'] += 1
 del table['c']
