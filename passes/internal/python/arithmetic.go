@@ -133,12 +133,11 @@ func (m *machine) integerOperation(operator string, x, y *big.Int) Value {
 		if y.Sign() < 0 {
 			return m.floatOperation(operator, m.float(x), m.float(y))
 		}
-		m.checkBits(int64(x.BitLen()-1) * min(m.integer(y), mostIntegerBits+1))
-		result.Exp(x, y, nil)
+		result = m.integerPower(x, y)
 	default:
 		plainIntegerOperations[operator](result, x, y)
 	}
-	m.checkBits(int64(result.BitLen()))
+	m.checkBits(result)
 	if !result.IsInt64() {
 		m.allocate(objectBytes + result.BitLen()/8)
 	}
@@ -146,8 +145,22 @@ func (m *machine) integerOperation(operator string, x, y *big.Int) Value {
 	return normal(result)
 }
 
-func (m *machine) checkBits(bits int64) {
-	if bits > mostIntegerBits {
+// integerPower squares and multiplies. big.Int's Exp would bring its modular arithmetic into the download.
+func (m *machine) integerPower(x, y *big.Int) *big.Int {
+	result := big.NewInt(1)
+	m.spend(y.BitLen())
+	for bit := y.BitLen() - 1; bit >= 0; bit-- {
+		result.Mul(result, result)
+		if y.Bit(bit) == 1 {
+			result.Mul(result, x)
+		}
+		m.checkBits(result)
+	}
+	return result
+}
+
+func (m *machine) checkBits(n *big.Int) {
+	if n.BitLen() > mostIntegerBits {
 		m.fail("the result exceeds the limit of %d bits", mostIntegerBits)
 	}
 }
