@@ -4,6 +4,8 @@ package lab
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -122,9 +124,20 @@ func spent(b *testing.B) cost {
 }
 
 // BenchmarkCorpus compiles shader-db from source to statistics. It is the one to profile.
-func BenchmarkCorpus(b *testing.B) {
+func BenchmarkCorpus(b *testing.B) { benchmarkCorpus(b, experiment.Config{}) }
+
+// BenchmarkCorpusWithBase is BenchmarkCorpus under Mesa's rule file. It should take at most 1.3 times as long.
+func BenchmarkCorpusWithBase(b *testing.B) {
+	base, err := os.ReadFile(filepath.Join(testenv.Corpus(b, "rules"), "26.1", "nir_opt_algebraic.py"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	benchmarkCorpus(b, experiment.Config{Base: string(base)})
+}
+
+func benchmarkCorpus(b *testing.B, config experiment.Config) {
 	files := testenv.ShaderTests(b, "shader-db")
-	compiler, err := NewCompiler("tgl", experiment.Config{})
+	compiler, err := NewCompiler("tgl", config)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -67,10 +67,12 @@ func (s *Shader) RestraintsOf(v Value) Flags {
 	return flags
 }
 
-// PreservesSpecialValues reports whether any instruction must keep signed zeros, infinities or NaNs.
+// PreservesSpecialValues reports whether any instruction must keep infinities, or give a NaN its due result.
+// A comparison does that whatever a back end makes of it.
 func (s *Shader) PreservesSpecialValues() bool {
 	for v := range s.All() {
-		if s.RestraintsOf(v)&Preserves != 0 {
+		flags := s.RestraintsOf(v)
+		if flags&PreserveInf != 0 || flags&PreserveNaN != 0 && !s.Op(v).Is(Comparison) {
 			return true
 		}
 	}

@@ -102,6 +102,20 @@ func implied(op ir.Op) ir.Flags {
 	return 0
 }
 
+// impliedFor returns what a new instruction inherits from the implied flags of those that it replaces. Only an ordering
+// needs that: it can stand for a saturation or an equality, and must then go on treating NaN as they did.
+func (m *matcher) impliedFor(op ir.Op) (flags ir.Flags) {
+	if !m.rule.lang.Modern || op != ir.OpFLt && op != ir.OpFGe {
+		return 0
+	}
+	for i := range m.rule.Pattern() {
+		if n := &m.rule.Nodes[i]; n.Kind == ruletext.Operation {
+			flags |= implied(n.Ops[0]) & ir.PreserveNaN
+		}
+	}
+	return flags
+}
+
 // carried returns the flags that mean anything for an op.
 func carried(op ir.Op) ir.Flags {
 	info := op.Info()
