@@ -55,7 +55,7 @@ func describe(rule *rules.Rule) Rule {
 		Line:    rule.Source.At.Line,
 		InBase:  rule.Source.At.InBase,
 		Stage:   rule.Source.Stage.String(),
-		Inexact: rule.Inexact || rule.IsLowering(),
+		Inexact: rule.Inexact || rule.DecidesRounding(),
 	}
 }
 

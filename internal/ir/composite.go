@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"slices"
 	"sync"
 
 	"nirlab/internal/fp"
@@ -180,11 +181,9 @@ func (s *Shader) ContainsComposite() bool {
 
 // compositeOps numbers the rows in order, from firstComposite.
 func compositeOps() (rows []OpInfo) {
-	for _, family := range [][]OpInfo{floatComposites(), integerComposites(), conversionComposites(), packComposites()} {
-		for _, row := range family {
-			row.Op = firstComposite + Op(len(rows))
-			rows = append(rows, row)
-		}
+	rows = slices.Concat(floatComposites(), integerComposites(), conversionComposites(), packComposites())
+	for i := range rows {
+		rows[i].Op = firstComposite + Op(i)
 	}
 	return rows
 }

@@ -361,4 +361,4 @@ const (
 	OpCount = firstComposite + compositeCount
 )
 
-const compositeCount = 120
+const compositeCount = 119

@@ -22,8 +22,6 @@ func floatComposites() []OpInfo {
 			func(r *recipe, a, b, c part) part {
 				return r.do(OpBcsel, r.eitherIsZero(a, b), r.do(OpFAdd, r.float(c, 0), c), r.do(OpFFma, a, b, c))
 			}),
-		composite("fsat_signed", 0, anyFloat, one, "a clamped to [-1, 1]; NaN gives -1.",
-			func(r *recipe, a, _, _ part) part { return r.clamp(a, -1) }),
 		composite("fclamp_pos", 0, anyFloat, one, "The greater of a and 0.0.",
 			func(r *recipe, a, _, _ part) part { return r.do(OpFMax, a, r.float(a, 0)) }),
 		composite("fisfinite", 0, Bool1, one, "Whether a is neither infinite nor NaN.",

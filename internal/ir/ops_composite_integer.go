@@ -48,7 +48,7 @@ func products() []OpInfo {
 	}
 	const fits = ", for factors that fit 24 bits."
 	return []OpInfo{
-		composite("amul", Commutes, anyInt, []Scalar{anyInt, anyInt}, "a * b, as a part of an address.", sameAs(OpIMul)),
+		composite("amul", Commutes, anyInt, []Scalar{anyInt, anyInt}, "a * b, within an address.", sameAs(OpIMul)),
 		composite("imad", Commutes, anyInt, []Scalar{anyInt, anyInt, anyInt}, "a * b + c", plus(sameAs(OpIMul))),
 		composite("imul24", Commutes, Int32, signed[:2], "The product of the low 24 bits, signed.", short(24, OpIShr)),
 		composite("umul24", Commutes, Int32, signed[:2], "The product of the low 24 bits.", short(24, OpUShr)),
@@ -87,8 +87,8 @@ func bitComposites() []OpInfo {
 			func(r *recipe, a, b, c part) part { return r.do(OpIXor, c, r.do(OpIAnd, a, r.do(OpIXor, b, c))) }),
 		composite("bitz", 0, Bool1, []Scalar{anyUint, Uint32}, "Whether bit b of a is 0.", bitTest(OpIEq)),
 		composite("bitnz", 0, Bool1, []Scalar{anyUint, Uint32}, "Whether bit b of a is 1.", bitTest(OpINe)),
-		composite("ufind_msb_rev", 0, Int32, three[:1], "As ufind_msb, counted from bit 31.", fromTop(OpUFindMsb)),
-		composite("ifind_msb_rev", 0, Int32, []Scalar{Int32}, "As ifind_msb, counted from bit 31.", fromTop(OpIFindMsb)),
+		composite("ufind_msb_rev", 0, Int32, three[:1], "As ufind_msb, from bit 31.", fromTop(OpUFindMsb)),
+		composite("ifind_msb_rev", 0, Int32, []Scalar{Int32}, "As ifind_msb, from bit 31.", fromTop(OpIFindMsb)),
 		composite("insert_u8", 0, anyUint, three[:2], "The low byte of a, moved to byte b.", insert(OpExtractU8, 8)),
 		composite("insert_u16", 0, anyUint, three[:2], "The low 16 bits of a, moved to 16-bit word b.",
 			insert(OpExtractU16, 16)),

@@ -3,7 +3,8 @@ package ir
 import "fmt"
 
 func conversionComposites() []OpInfo {
-	half, short, ushort := Scalar{Float, 16}, Scalar{Int, 16}, Scalar{Uint, 16}
+	half := Scalar{Float, 16}
+	short, ushort := Scalar{Int, 16}, Scalar{Uint, 16}
 	mediump := func(name string, from, to Scalar) OpInfo {
 		return composite(name, 0, to, []Scalar{from}, "Converts to 16 bits, where 32 would do as well.",
 			sameAs(ConversionOp(from.Kind, to)))
@@ -101,7 +102,10 @@ func normalized(count int, in Scalar, unsignedField, signedField Op) (rows []OpI
 		name     string
 		low, top float64
 		extract  Op
-	}{{"unorm", 0, float64(Mask(uint8(width))), unsignedField}, {"snorm", -1, float64(Mask(uint8(width - 1))), signedField}} {
+	}{
+		{"unorm", 0, float64(Mask(uint8(width))), unsignedField},
+		{"snorm", -1, float64(Mask(uint8(width - 1))), signedField},
+	} {
 		name := fmt.Sprintf("pack_%s_%dx%d", form.name, count, width)
 		pack := packing(name, in, count, "The "+form.name+" forms", func(r *recipe, x part, _ int) part {
 			if r.size != 32 {

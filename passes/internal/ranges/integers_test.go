@@ -55,7 +55,7 @@ func TestIntegerAnswersAreSound(t *testing.T) {
 			input := uint64(random.Uint32())
 			result := runChain(s, chain, input)
 			if result > UpperBound(s, last) || bits.TrailingZeros64(result) < LowZeros(s, last) {
-				t.Fatalf("%#x gives %#x, against %#x and %d\n%s", input, result, UpperBound(s, last), LowZeros(s, last), s)
+				t.Fatalf("%#x gives %#x, against its bound or its low zeros\n%s", input, result, s)
 			}
 			if used := BitsUsed(s, chain[0]); runChain(s, chain, input&used) != result {
 				t.Fatalf("%#x matters beyond %#x\n%s", input, used, s)
@@ -70,7 +70,8 @@ func TestKnownIntegers(t *testing.T) {
 	x := b.Undef(32, 1)
 	field := b.ALU(ir.OpIAnd, b.ALU(ir.OpUShr, x, b.Int(4)), b.Int(0xff))
 	offset := ir.Chan(b.ALU(ir.OpIAdd, b.ALU(ir.OpIMul, field, b.Int(12)), b.Int(16)), 0)
-	if got := [...]uint64{BitsUsed(s, x), UpperBound(s, offset), uint64(LowZeros(s, offset))}; got != [...]uint64{0xff0, 3076, 2} {
+	got := [...]uint64{BitsUsed(s, x), UpperBound(s, offset), uint64(LowZeros(s, offset))}
+	if got != [...]uint64{0xff0, 3076, 2} {
 		t.Errorf("got %#x", got)
 	}
 }

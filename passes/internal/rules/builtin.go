@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"nirlab/internal/ir"
 	"nirlab/passes/internal/ruletext"
 )
 
@@ -100,6 +101,17 @@ var builtinRules = sync.OnceValue(func() (rules []*Rule) {
 // IsLowering reports whether the rule removes an op that the back end lacks.
 // Such a rule applies to exact instructions too, and cannot be switched off.
 func (r *Rule) IsLowering() bool { return r.Topic == loweringTopic }
+
+// DecidesRounding reports whether the rule is a built-in lowering, or a base's own for an op that those have to round.
+func (r *Rule) DecidesRounding() bool {
+	if r.Topic != BaseTopic || r.Never != "" {
+		return r.IsLowering()
+	}
+	isSpecial := func(n Node) bool { return !n.takesAnything || n.Tests != nil }
+	root := &r.Nodes[0]
+	return awaitsLowering(root.Ops[0], root.Size, &ir.Options{LowerFPow: true}) &&
+		!slices.ContainsFunc(r.Pattern()[1:], isSpecial)
+}
 
 // Origin says where the rule is written.
 func (r *Rule) Origin() string {

@@ -199,7 +199,10 @@ func (m *matcher) losesFlush() bool {
 		return false
 	}
 	n := &m.rule.Nodes[m.rule.Replacement]
-	return n.Kind == ruletext.Variable || n.Kind == ruletext.Operation && n.Info().EvalIn == nil && !n.Ops[0].Is(ir.Composite)
+	if n.Kind != ruletext.Operation {
+		return n.Kind == ruletext.Variable
+	}
+	return n.Info().EvalIn == nil && !n.Ops[0].Is(ir.Composite)
 }
 
 var kindNames = [...]string{ir.Float: "float", ir.Int: "int", ir.Uint: "uint", ir.Bool: "bool"}
