@@ -23,3 +23,6 @@ func (c *Compiler) Rules() []experiment.ListedRule {
 	}
 	return list
 }
+
+// Unpatched returns a base as it was before a patch, if it has all of the patch's changes already.
+func Unpatched(base, patch string) (string, bool) { return passes.Unpatched(base, patch) }

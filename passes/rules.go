@@ -187,3 +187,6 @@ func BuiltinRules() []Rule {
 	}
 	return list
 }
+
+// Unpatched returns a whole rule file as it was before a patch, if it has all of the patch's changes already.
+func Unpatched(file, patch string) (string, bool) { return ruletext.Unpatched(file, patch) }

@@ -74,6 +74,7 @@ func rulesToCheck(cmd *cobra.Command, files sideFlags) (*lab.Compiler, error) {
 		}
 		*file.text = text
 	}
+	unpatch(cmd, &config)
 	compiler, err := lab.NewCompiler(experiment.DefaultPlatform, config)
 	isOfWholeFile := func(rule experiment.ListedRule) bool { return rule.File == experiment.InRules && !rule.Added }
 	if err == nil && config.Base == "" && slices.ContainsFunc(compiler.Rules(), isOfWholeFile) {

@@ -70,6 +70,9 @@ func (f *experimentFlags) experiment(cmd *cobra.Command, e experiment.Experiment
 		e.After.Base = e.Before.Base
 	}
 	err := errors.Join(f.before.configure(cmd, &e.Before, f.both), f.after.configure(cmd, &e.After, f.both))
+	if f.basePath != "" && f.before.basePath == "" && f.after.basePath == "" && e.Before.Rules == "" {
+		e.Before.Base = e.After.Base // which may have lost its patch
+	}
 	f.before.basePath = cmp.Or(f.before.basePath, f.basePath)
 	f.after.basePath = cmp.Or(f.after.basePath, f.basePath)
 	return e, err

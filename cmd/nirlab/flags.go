@@ -32,11 +32,24 @@ func (f *sideFlags) configure(cmd *cobra.Command, config *experiment.Config, com
 	maps.Copy(set, config.Set)
 	maps.Copy(set, given)
 	config.Set = set
-	return errors.Join(
+	err = errors.Join(
 		readInto(cmd, &config.Base, f.basePath, "rule"),
 		readInto(cmd, &config.Rules, f.rulesPath, "rule"),
 		readInto(cmd, &config.Pipeline, f.pipelinePath, "pass"),
 	)
+	unpatch(cmd, config)
+	return err
+}
+
+// unpatch lets the base be the very file that git diff describes.
+func unpatch(cmd *cobra.Command, config *experiment.Config) {
+	if config.Base == "" {
+		return
+	}
+	if original, wasPatched := lab.Unpatched(config.Base, config.Rules); wasPatched {
+		cmd.PrintErrln("The base has this patch already, so it is taken as it was before the patch.")
+		config.Base = original
+	}
 }
 
 // readInto reads a file of items, if one is named.

@@ -30,12 +30,25 @@ type patcher struct {
 	offset int // from a line's number in the diff's old file to its index in lines
 }
 
-// patch applies the hunks to the base, and blanks them for what reads the rest of the text.
-func (c *Changes) patch(base *File, r *diffReader) {
-	p := patcher{lines: make([]patchedLine, len(base.lines))}
-	for i, text := range base.lines {
+func newPatcher(base []string) *patcher {
+	p := &patcher{lines: make([]patchedLine, len(base))}
+	for i, text := range base {
 		p.lines[i] = patchedLine{text, Place{Line: i + 1, InBase: true}}
 	}
+	return p
+}
+
+func (p *patcher) texts() []string {
+	texts := make([]string, len(p.lines))
+	for i, l := range p.lines {
+		texts[i] = l.text
+	}
+	return texts
+}
+
+// patch applies the hunks to the base, and blanks them for what reads the rest of the text.
+func (c *Changes) patch(base *File, r *diffReader) {
+	p := newPatcher(base.lines)
 	isChanged := false
 	r.hunks = slices.DeleteFunc(r.hunks, func(h hunk) bool {
 		edits := h.edits(r.lines)
@@ -56,11 +69,11 @@ func (c *Changes) patch(base *File, r *diffReader) {
 	if !isChanged {
 		return
 	}
-	texts, origins := make([]string, len(p.lines)), make([]Place, len(p.lines))
-	for i, l := range p.lines {
-		texts[i], origins[i] = l.text, l.origin
+	var origins []Place
+	for _, l := range p.lines {
+		origins = append(origins, l.origin)
 	}
-	c.replace(runFile(texts, patchedText, append(origins, Place{})))
+	c.replace(runFile(p.texts(), patchedText, append(origins, Place{})))
 }
 
 // edit is a line of a hunk, without its mark.
