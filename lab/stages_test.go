@@ -20,7 +20,7 @@ func stagesSource(t *testing.T, name string) experiment.Source {
 
 func TestPrimitivesGoThroughEveryStage(t *testing.T) {
 	compiler := validatingCompiler(t, "tgl", nil)
-	for _, name := range []string{"adjacency", "layers", "patches", "isolines"} {
+	for _, name := range []string{"adjacency", "layers", "viewports", "patches", "isolines"} {
 		for _, on := range forms {
 			if result := compiler.Test(stagesSource(t, name), on); result.Status != experiment.Passed {
 				t.Errorf("%s on %s: %v", name, on, result.Diagnostics)

@@ -10,6 +10,25 @@ import (
 // clipPlanes is the number of user clip planes, and of clip distances.
 const clipPlanes = 8
 
+// clip cuts the triangle that has been set up to the enabled planes, and to its viewport.
+func (r *runner) clip(vertices [3]*machine.Slots) {
+	cut := func(distance func(*machine.Slots, int) float64, plane int) {
+		r.triangle.Clip([3]float64{
+			distance(vertices[0], plane), distance(vertices[1], plane), distance(vertices[2], plane),
+		})
+	}
+	for plane, enabled := range r.clips {
+		if enabled {
+			cut(r.clipDistance, plane)
+		}
+	}
+	if v := r.chosenViewport(); v != nil {
+		for side := range v {
+			cut(v.distance, side)
+		}
+	}
+}
+
 func (r *runner) clipDistance(vertex *machine.Slots, plane int) float64 {
 	s := r.lastVertexStage()
 	if declared(s, ir.ModeOut, ir.SlotClipDist0) != nil {

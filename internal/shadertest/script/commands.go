@@ -32,6 +32,7 @@ var commands = map[string]command{
 	"clip plane":             func(r *runner, l *line) { r.clipPlanes[l.count("plane", clipPlanes-1)] = l.floats(4) },
 	"enable":                 func(r *runner, l *line) { r.enable(l, true) },
 	"disable":                func(r *runner, l *line) { r.enable(l, false) },
+	"viewport indexed":       (*runner).setViewport,
 	"shade model smooth":     func(r *runner, _ *line) { r.flatColors = false },
 	"shade model flat":       func(r *runner, _ *line) { r.flatColors = true },
 	"provoking vertex first": func(r *runner, _ *line) { r.firstProvokes = true },

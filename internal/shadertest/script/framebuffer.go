@@ -30,12 +30,14 @@ func (s *surface) layer(index uint32) *surface {
 // framebuffer is what draws write, and what probes read.
 type framebuffer struct {
 	window, target, probed *surface
+	viewports              [viewports]*viewport
 	clearColor             machine.Texel
 	clearDepth             float32
 }
 
 func (r *runner) drawTo(target *surface) {
 	r.target = target
+	clear(r.viewports[:])
 	r.resources.SetHeight(target.Size[1])
 }
 

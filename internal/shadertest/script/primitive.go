@@ -22,6 +22,9 @@ func (r *runner) rasterizeAll(primitives iter.Seq[primitive]) error {
 		vertices = r.fromProvoking(vertices, p.provokingFirst)
 		r.identify(p.id, vertices[0])
 		r.target = whole.layer(r.identity.layer)
+		if v := r.chosenViewport(); v != nil {
+			vertices = v.place(vertices)
+		}
 		if err := r.rasterize(vertices); err != nil {
 			return err
 		}
@@ -128,15 +131,7 @@ func (r *runner) drawTriangle(vertices [3]*machine.Slots) error {
 	if !t.Setup(vertices, r.target.Size[0], r.target.Size[1]) || r.isCulled(vertices) {
 		return nil
 	}
-	for plane, enabled := range r.clips {
-		if enabled {
-			var distances [3]float64
-			for i, vertex := range vertices {
-				distances[i] = r.clipDistance(vertex, plane)
-			}
-			t.Clip(distances)
-		}
-	}
+	r.clip(vertices)
 	t.Planes[ir.SlotPrimitive][0] = machine.ConstantPlane(r.identity.id)
 	t.Planes[ir.SlotLayer][0] = machine.ConstantPlane(r.identity.layer)
 	t.Planes[ir.SlotViewport][0] = machine.ConstantPlane(r.identity.viewport)
