@@ -2,9 +2,11 @@ package lab
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
+	"nirlab/internal/testenv"
 	"nirlab/lab/experiment"
 )
 
@@ -28,6 +30,29 @@ func TestPrimitivesGoThroughEveryStage(t *testing.T) {
 		}
 	}
 }
+
+// The platforms take turns. Doubles in software take seconds to compile, so Skylake has all that use them.
+func TestPiglitsGeometryAndTessellationPassInEveryForm(t *testing.T) {
+	t.Parallel()
+	platforms := []string{"skl", "tgl", "dg2"}
+	for _, folder := range []string{"piglit-wide/geometry", "piglit-wide/tessellation"} {
+		for i, file := range testenv.ShaderTests(t, folder) {
+			platform := platforms[i%len(platforms)]
+			if doubleType.MatchString(file.Text) {
+				platform = platforms[0]
+			}
+			compiler := validatingCompiler(t, platform, nil)
+			for _, on := range forms {
+				result := compiler.Test(experiment.Source{Name: file.Name, Text: file.Text}, on)
+				if result.Status != experiment.Passed {
+					t.Errorf("%s on %s, %s: %v", result.Status, platform, on, result.Diagnostics)
+				}
+			}
+		}
+	}
+}
+
+var doubleType = regexp.MustCompile(`double|dvec|dmat`)
 
 func TestDrawsThatOpenGLRefusesFail(t *testing.T) {
 	compiler := validatingCompiler(t, "tgl", nil)

@@ -91,7 +91,7 @@ func (l *link) pack() (slots []packedSlot) {
 		}
 	}
 	slices.SortStableFunc(places, func(a, b place) int {
-		return cmp.Or(classes[a].compare(classes[b]), order(a)-order(b))
+		return cmp.Or(classes[a].compare(classes[b]), order(a)-order(b), l.positionOf(a)-l.positionOf(b))
 	})
 	for slot := int32(ir.SlotVar0); len(places) > 0; slot++ {
 		if slot == ir.SlotCount {
@@ -150,6 +150,17 @@ func (l *link) rank(p place) int {
 		return matrix
 	}
 	return splitOff
+}
+
+// positionOf orders the components of one rank. An array of vectors has become an array for each component.
+//
+//	vec2 a[3]   =>  x0 x1 x2 y0 y1 y2
+func (l *link) positionOf(p place) int {
+	v := l.declared[p]
+	if v == nil || v.Compact || l.wholeVectors || l.consumer.Stage.HasTessellation() || !l.isPlainVector(p) {
+		return int(p)
+	}
+	return int(v.Location*ir.MaxComps + p.component()*l.consumer.SlotsOf(v) + p.slot() - v.Location)
 }
 
 func compact(l *link) bool {
