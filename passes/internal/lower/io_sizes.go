@@ -81,9 +81,7 @@ func storePairs(s *ir.Shader, v ir.Value) {
 		var words []ir.Src
 		wordMask := int32(0)
 		for c := range count {
-			low := b.Swizzled(ir.OpUnpack64To2x32SplitX, 1, ir.Chan(value, first+c))
-			high := b.Swizzled(ir.OpUnpack64To2x32SplitY, 1, ir.Chan(value, first+c))
-			words = append(words, ir.Chan(low, 0), ir.Chan(high, 0))
+			words = append(words, halvesOf(&b, s.Chase(ir.Chan(value, first+c)))...)
 			wordMask |= (mask >> (first + c) & 1) * 0b11 << (2 * c)
 		}
 		if wordMask != 0 {
@@ -94,4 +92,14 @@ func storePairs(s *ir.Shader, v ir.Value) {
 		}
 	})
 	s.Remove(v)
+}
+
+// halvesOf splits a constant at once, so that linking sees it.
+func halvesOf(b *ir.Builder, src ir.Src) []ir.Src {
+	if bits, isConstant := b.S.ConstChan(src, 0); isConstant {
+		return []ir.Src{ir.Chan(b.Const(32, bits), 0), ir.Chan(b.Const(32, bits>>32), 0)}
+	}
+	low := b.Swizzled(ir.OpUnpack64To2x32SplitX, 1, src)
+	high := b.Swizzled(ir.OpUnpack64To2x32SplitY, 1, src)
+	return []ir.Src{ir.Chan(low, 0), ir.Chan(high, 0)}
 }

@@ -47,6 +47,7 @@ func packUniforms(c *pass.Context) bool {
 			if variable.Mode != ir.ModeUniform || s.Type(variable.Type).Size == 0 || rank(id) != wanted {
 				continue
 			}
+			size = alignUp(size, max(s.Alignment(variable.Type), ir.WordBytes))
 			if wanted == builtIn || c.Options.PaddedUniforms {
 				size = alignUp(size, bufferAlignment)
 			}

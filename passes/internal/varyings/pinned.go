@@ -55,8 +55,9 @@ func (l *link) pieceOf(s *ir.Shader, variable *ir.Variable) piece {
 	t := lessArrays(s, variable.Type)
 	inner := s.Type(s.Innermost(variable.Type))
 	isSplit := t.Shape == ir.ShapeVector && t.Scalar.Bits == 32 && (!variable.Patch || t.Comps == 1)
+	isLeftWhole := variable.Unsplit || variable.Explicit && (t.Shape == ir.ShapeStruct || inner.Scalar.Bits == 64)
 	switch {
-	case l.isAlwaysKept(variable), variable.Unsplit, t.Shape == ir.ShapeStruct && !isPacked, isDynamic && !isSplit:
+	case l.isAlwaysKept(variable), isLeftWhole, t.Shape == ir.ShapeStruct && !isPacked, isDynamic && !isSplit:
 		return byVariable
 	case isDynamic:
 		return byComponent

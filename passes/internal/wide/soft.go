@@ -26,7 +26,7 @@ var softOps = map[ir.Op]lowering{
 	ir.OpFSat:  unary((*code).softSaturate),
 
 	ir.OpFEq:  binary((*code).softEqual),
-	ir.OpFNeu: binary(func(c *code, x, y value) value { return c.not(c.softEqual(x, y)) }),
+	ir.OpFNeu: binary((*code).softUnequal),
 	ir.OpFLt:  binary(func(c *code, x, y value) value { return c.and(c.areNumbers(x, y), c.isBelow(x, y)) }),
 	ir.OpFGe:  binary(func(c *code, x, y value) value { return c.and(c.areNumbers(x, y), c.not(c.isBelow(x, y))) }),
 	ir.OpFMin: binary(func(c *code, x, y value) value { return c.numberOr(c.precedes(x, y), x, y) }),
@@ -70,15 +70,21 @@ func (c *code) softEqual(x, y value) value {
 	return c.branch(c.or(c.isNaN(x), c.isNaN(y)), just(c.Bool(false)), func() value { return c.areSame(x, y) })
 }
 
+func (c *code) softUnequal(x, y value) value {
+	return c.branch(c.or(c.isNaN(x), c.isNaN(y)), just(c.Bool(true)), func() value { return c.not(c.areSame(x, y)) })
+}
+
 // numberOr picks x or y, but never a NaN over a number.
 func (c *code) numberOr(prefersX, x, y value) value {
 	return c.pick(c.and(c.or(c.isNaN(y), prefersX), c.not(c.isNaN(x))), x, y)
 }
 
 func (c *code) softSign(x value) value {
-	high := c.or(c.signOf(x), c.high(c.double(1)))
-	high = c.pick(c.isZero(x), c.high(x), high)
-	return c.join(c.word(0), c.pick(c.isNaN(x), c.word(0), high))
+	// A word that is in the order of the magnitudes, as far as zero and infinity go.
+	order := c.or(c.left(c.high(x), 1), c.ALU(ir.OpUMin, c.low(x), c.word(1)))
+	high := c.pick(c.is(order, 0), c.high(x), c.or(c.signOf(x), c.high(c.double(1))))
+	isNaN := c.ALU(ir.OpULt, c.word(fieldMask<<1), order)
+	return c.join(c.word(0), c.pick(isNaN, c.word(0), high))
 }
 
 // softSaturate counts on positive doubles being in the order of their bits.

@@ -32,7 +32,7 @@ func (c *code) addMagnitudes(x, y value) value {
 		a, b := c.unpacked(greater), c.unpacked(lesser)
 		return c.addAligned(a, c.shiftedRight(b, c.sub(a.field, b.field)))
 	})
-	return c.withSign(c.rounded(sum, binary64), c.signOf(x))
+	return c.withSign(c.rounded(sum), c.signOf(x))
 }
 
 // addAligned adds two numbers of one scale, of which only b has a rest. The sum may have one more bit.
@@ -51,16 +51,16 @@ func (c *code) subtractMagnitudes(x, y value) value {
 		a := c.unpacked(x)
 		difference := c.sub(c.fractionOf(x), c.fractionOf(y))
 		sign := c.xor(c.signOf(x), c.signOf(difference))
-		magnitude := c.rounded(c.normalized(a.field, c.ALU(ir.OpIAbs, difference)), binary64)
+		magnitude := c.rounded(c.normalized(a.field, c.ALU(ir.OpIAbs, difference)))
 		return c.pick(c.is(difference, 0), c.long(0), c.withSign(magnitude, sign))
 	}, func() value {
 		// Where the alignment loses bits, at most one leading bit cancels. So these few more are enough to round.
-		const guardBits = 10
+		const extraBits = 10
 		greater, lesser := c.byExponent(x, y)
 		a, b := c.unpacked(greater), c.unpacked(lesser)
-		aligned := c.shiftedSticky(c.left(b.significand, guardBits), c.sub(a.field, b.field))
-		difference := c.sub(c.left(a.significand, guardBits), aligned)
-		magnitude := c.rounded(c.normalized(c.plus(a.field, -guardBits), difference), binary64)
+		aligned := c.shiftedSticky(c.left(b.significand, extraBits), c.sub(a.field, b.field))
+		difference := c.sub(c.left(a.significand, extraBits), aligned)
+		magnitude := c.rounded(c.normalized(c.plus(a.field, -extraBits), difference))
 		return c.withSign(magnitude, c.signOf(greater))
 	})
 }

@@ -9,7 +9,7 @@ func (c *code) softMultiply(x, y value) value {
 		return c.pick(isInvalid, c.nan(), c.long(binary64.infinity()))
 	}, func() value {
 		return c.branch(hasZero, just(c.long(0)), func() value {
-			return c.rounded(c.product(c.withLeadingOne(x), c.withLeadingOne(y)), binary64)
+			return c.rounded(c.product(c.withLeadingOne(x), c.withLeadingOne(y)))
 		})
 	})
 	return c.withSign(magnitude, c.xor(c.signOf(x), c.signOf(y)))

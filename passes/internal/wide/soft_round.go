@@ -1,12 +1,15 @@
 package wide
 
-import "nirlab/internal/ir"
+import (
+	"nirlab/internal/fp"
+	"nirlab/internal/ir"
+)
 
-// unrounded is a magnitude on its way to a float of some format.
+// unrounded is a magnitude on its way to a double.
 type unrounded struct {
 	// field is the exponent field that it will have, if that is in range.
 	field value
-	// significand is 64 bits wide. Its leading one, unless it is denormal, is just above the format's fraction.
+	// significand is 64 bits wide. Its leading one, unless it is denormal, is just above the fraction.
 	significand value
 	// rest is the next 32 bits. The last of them is sticky: it is set if any further one would be.
 	rest value
@@ -51,34 +54,39 @@ func (c *code) normalized(field, integer value) unrounded {
 	})
 }
 
-// rounded returns the encoding of a magnitude, in 64 bits whatever the format.
-func (c *code) rounded(u unrounded, to format) value {
-	controls := c.S.FloatControls.Format(to.bits)
-	return c.roundedBy(u, to, controls.TowardZero, controls.Flushes)
-}
-
-func (c *code) roundedBy(u unrounded, to format, towardZero, flushes bool) value {
-	overflow := to.infinity()
-	if towardZero {
-		overflow--
-	}
-	return c.branch(c.atLeast(u.field, to.topField()), just(c.long(overflow)), func() value {
+// rounded returns the encoding of a magnitude.
+func (c *code) rounded(u unrounded) value {
+	to, controls := binary64, c.S.FloatControls.Format(64)
+	return c.branch(c.atLeast(u.field, to.topField()), just(c.long(to.overflow(controls))), func() value {
 		// A denormal has the scale of field 1, and no leading one.
 		u := c.branchUnrounded(c.under(u.field, 1), func() unrounded {
 			return c.shiftedRight(u, c.sub(c.word(1), u.field))
 		}, just(u))
 		// The leading one adds to the field, and so does a carry from rounding, up to infinity.
 		encoding := c.add(c.left(c.extended(c.plus(u.field, -1)), to.fractionBits), u.significand)
-		if !towardZero {
+		if !controls.TowardZero {
 			// An odd significand tips a tie.
 			tipped := c.or(u.rest, c.mask(c.low(u.significand), 1))
 			encoding = c.add(encoding, c.extended(c.oneIf(c.ALU(ir.OpULt, c.word(1<<31), tipped))))
 		}
-		if flushes {
-			encoding = c.pick(c.under(encoding, 1<<to.fractionBits), c.long(0), encoding)
-		}
-		return encoding
+		return c.flushed(encoding, to, controls)
 	})
+}
+
+// overflow returns what a magnitude beyond the range becomes: infinity, or the float just below it.
+func (f format) overflow(controls fp.Format) uint64 {
+	if controls.TowardZero {
+		return f.infinity() - 1
+	}
+	return f.infinity()
+}
+
+// flushed turns a denormal magnitude into zero, if the controls ask for that.
+func (c *code) flushed(encoding value, to format, controls fp.Format) value {
+	if !controls.Flushes {
+		return encoding
+	}
+	return c.pick(c.under(encoding, 1<<to.fractionBits), c.like(encoding, 0), encoding)
 }
 
 // unpacked returns the scale and the significand of a finite double. A denormal keeps its leading zeros.
