@@ -116,6 +116,10 @@ func (l *lowering) urb() {
 	l.Unit = eu.UnitURB
 	l.PerSlot = l.Args[SlotOffsets] > 0
 	l.Masked = l.Args[ChannelMask] > 0
+	if handles := v.list[0]; v.n == 1 && l.Kind == eu.URBRead && handles.IsContiguous() {
+		l.payload, l.Length = handles, 1
+		return
+	}
 	l.payload, l.Length = l.gather(&v, l.header, eu.F)
 }
 

@@ -77,7 +77,9 @@ const (
 )
 
 // Barrier waits until every thread of the workgroup has reached it.
-func Barrier(b eu.Builder) {
+func Barrier(b eu.Builder) { signalAndWait(b.Unmasked(1), workgroupBarrier(b)) }
+
+func workgroupBarrier(b eu.Builder) eu.Reg {
 	payload := b.WholeReg().Value(eu.Mov, eu.UD, eu.ImmUD(0))
 	g0 := eu.G0(eu.UD)
 	if idMask := b.Program.Hardware.Threads.BarrierIDMask; idMask != 0 {
@@ -86,14 +88,14 @@ func Barrier(b eu.Builder) {
 		threads := g0.As(eu.UB).Component(threadCountsByte)
 		b.Unmasked(2).Mov(payload.As(eu.UB).FromChannel(producersByte), threads)
 	}
-	signalAndWait(b, payload)
+	return payload
 }
 
-// PatchBarrier does the same for the threads of a patch.
+// PatchBarrier does the same for the threads of a patch. As in Mesa, its message goes by the execution mask.
 func PatchBarrier(b eu.Builder, threads int) {
 	patches := &b.Program.Hardware.Patches
 	if patches.BarrierIDMask == 0 {
-		Barrier(b)
+		signalAndWait(b, workgroupBarrier(b))
 		return
 	}
 	one := b.Unmasked(1)
@@ -108,13 +110,12 @@ func PatchBarrier(b eu.Builder, threads int) {
 }
 
 func signalAndWait(b eu.Builder, payload eu.Reg) {
-	one := b.Unmasked(1)
 	signal := eu.Message{Kind: eu.Barrier, Unit: eu.UnitGateway, Length: 1}
-	one.Send(signal, eu.Null(eu.UW), 0, payload, eu.Reg{}, eu.Reg{})
+	b.Send(signal, eu.Null(eu.UW), 0, payload, eu.Reg{}, eu.Reg{})
 	if b.Program.Hardware.NeedsAnnotations() {
-		one.Emit(eu.Sync, eu.Null(eu.UD)).Sync = eu.SyncBarrier
+		b.Emit(eu.Sync, eu.Null(eu.UD)).Sync = eu.SyncBarrier
 	} else {
-		one.Emit(eu.Wait, eu.Arch(eu.ARFNotification, eu.UD))
+		b.Unmasked(1).Emit(eu.Wait, eu.Arch(eu.ARFNotification, eu.UD))
 	}
 }
 

@@ -47,11 +47,8 @@ func (o *optimizer) propagateCopies() bool {
 				h.record(&o.Insts[body], at)
 			}
 		}
-		for s := range int(in.NumSrc) {
-			// The copy's source may be a copy too.
-			for o.readsCopy(in, s) && o.propagateInto(in, s, at, shifts) {
-				changed = true
-			}
+		if o.propagateAll(in, at, shifts) {
+			changed = true
 		}
 		h.record(in, at)
 		if in.Op == eu.Mov || in.Op == eu.LoadPayload {
@@ -59,6 +56,27 @@ func (o *optimizer) propagateCopies() bool {
 		}
 	}
 	return changed
+}
+
+// propagateAll tries each source. Only one of two can become an immediate, and
+// as in Mesa that is the one which the instruction's own block defines.
+func (o *optimizer) propagateAll(in *eu.Inst, at int32, shifts bool) (changed bool) {
+	if in.NumSrc == 2 && o.readsCopy(in, 1) && o.readsCopy(in, 0) && o.isLocal(in, 1) && !o.isLocal(in, 0) {
+		changed = o.propagateInto(in, 1, at, shifts)
+	}
+	for s := range int(in.NumSrc) {
+		// The copy's source may be a copy too.
+		for o.readsCopy(in, s) && o.propagateInto(in, s, at, shifts) {
+			changed = true
+		}
+	}
+	return changed
+}
+
+// isLocal reports whether the copy that source i reads is in the present block.
+func (o *optimizer) isLocal(in *eu.Inst, i int) bool {
+	h := &o.history
+	return o.copies.list[o.copies.of[h.Of(&o.Sources(in)[i])]].at >= h.blockStart
 }
 
 // readsCopy is a quick test of whether a copy has ever written source i.

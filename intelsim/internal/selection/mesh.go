@@ -135,7 +135,7 @@ func (s *selector) meshIntrinsic(v ir.Value) bool {
 	case ir.OpStorePerVertexOutput, ir.OpStorePerPrimitiveOutput:
 		s.storeMeshOutput(v)
 	case ir.OpSetVertexAndPrimitiveCount:
-		s.storeDwords(dwordPlace{handle: eu.OutputHandleDword}, []eu.Reg{s.arg(v, 1, ir.Float)})
+		s.storeDwords(dwordPlace{handle: eu.OutputHandleDword}, []eu.Reg{s.arg(v, 1, ir.Int)})
 	case ir.OpLaunchMeshWorkgroups:
 		s.launch(v)
 	case ir.OpLoadLocalInvocationIndex:

@@ -67,7 +67,7 @@ func (s *selector) storeDwords(at dwordPlace, values []eu.Reg) {
 			dwords := at.addresses(b, c)
 			mask := maskOfDword(b, dwords)
 			b.Emit(eu.Shr, dwords, dwords, eu.ImmUD(slotShift))
-			urbPlace{handles: handles, offsets: dwords}.writeToAny(b, mask, value.As(eu.D).FromChannel(b.Group))
+			urbPlace{handles: handles, offsets: dwords}.writeToAny(b, mask, value.FromChannel(b.Group))
 		})
 	}
 }
@@ -79,7 +79,7 @@ func (s *selector) storeAtConstant(at dwordPlace, values []eu.Reg) {
 			var data slotData
 			for c := max(first, 0); c < min(first+eu.SlotDwords, len(values)); c++ {
 				if values[c].File != eu.None {
-					data.set(c-first, values[c].As(eu.F).FromChannel(b.Group))
+					data.set(c-first, values[c].FromChannel(b.Group))
 				}
 			}
 			if data.mask != 0 {

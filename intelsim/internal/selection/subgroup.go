@@ -159,7 +159,6 @@ func (s *selector) swapInQuads(r eu.Reg, difference int) eu.Reg {
 // and the rest by doubling.
 func (s *selector) laneNumbers() eu.Reg {
 	lanes := s.b.Temp(eu.UW)
-	s.b.Undef(lanes)
 	s.b.Unmasked(8).Mov(lanes, eu.ImmOf(eu.V, eu.CountToSeven))
 	for n := 8; n < s.program.Width; n *= 2 {
 		s.b.Unmasked(n).Emit(eu.Add, lanes.FromChannel(n), lanes, eu.ImmUW(uint16(n)))
