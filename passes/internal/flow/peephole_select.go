@@ -3,6 +3,7 @@ package flow
 import (
 	"nirlab/internal/ir"
 	"nirlab/internal/switches"
+	"nirlab/passes/internal/deref"
 	"nirlab/passes/internal/pass"
 )
 
@@ -84,14 +85,26 @@ func isInRegisters(s *ir.Shader, v ir.Value) bool {
 	switch op := s.Op(v); op {
 	case ir.OpLoadDeref:
 		id, ok := s.DerefVar(s.Arg(v, 0))
-		return ok && (s.Var(id).Mode == ir.ModeIn || s.Var(id).Mode == ir.ModeUniform)
+		return ok && (s.Var(id).Mode == ir.ModeIn && !readsCopy(s, v) || s.Var(id).Mode == ir.ModeUniform)
 	case ir.OpLoadInput, ir.OpLoadPerVertexInput, ir.OpLoadInterpolatedInput, ir.OpLoadBarycentricPixel:
 		return true
 	case ir.OpLoadFragCoord: // until it is lowered, it stands for a load from a buffer too
 		return s.PixelCenterInteger
+	case ir.OpLoadInvocationID, ir.OpLoadPrimitiveID, ir.OpLoadTessCoord, ir.OpLoadPatchVerticesIn:
+		return false // they are, but Mesa's output keeps the branches around them
 	default:
 		return op.Is(ir.SystemValue)
 	}
+}
+
+// readsCopy reports whether a load of an input will index a private array, as OpenGL's linker makes of these stages'.
+func readsCopy(s *ir.Shader, load ir.Value) bool {
+	if s.Vulkan || s.Stage != ir.Vertex && s.Stage != ir.Geometry {
+		return false
+	}
+	var path deref.Path
+	path.Trace(s, s.Arg(load, 0))
+	return path.FirstIndirect() >= 0
 }
 
 // fuseWithParent turns "if a { cheap; if b { work } }" into "cheap; if a && b { work }".

@@ -128,25 +128,13 @@ func interpolatesAt(s *ir.Shader) bool {
 
 // isUnpacked reports whether Mesa reads an input that has a dynamic index from a private copy.
 func isUnpacked(s *ir.Shader, v *ir.Variable) bool {
-	isGeneric := v.Location >= ir.SlotVar0
-	switch t := s.Type(s.SlotType(v)); s.Stage {
-	case ir.Geometry:
-		// Mesa sees through a copy of a variable that linking has left as it was.
-		keepsShape := !isGeneric || v.Captured || s.Separate || t.Comps == ir.MaxComps || isOnlyGenericInput(s, v)
-		return t.Shape != ir.ShapeVector || !keepsShape
-	case ir.Fragment:
-		staysWhole := s.Separate || v.Captured || !isArrayOfVectors(s, v.Type)
-		fillsSlots := s.Type(s.Innermost(v.Type)).Comps == ir.MaxComps
-		isPackedAlready := staysWhole && fillsSlots
-		return isGeneric && !v.Explicit && !isPackedAlready
+	if s.Stage != ir.Fragment {
+		return true
 	}
-	return true
-}
-
-func isOnlyGenericInput(s *ir.Shader, only *ir.Variable) bool {
-	return !slices.ContainsFunc(s.Vars, func(v ir.Variable) bool {
-		return v.Mode == ir.ModeIn && v.Location >= ir.SlotVar0 && v.Location != only.Location
-	})
+	staysWhole := s.Separate || v.Captured || !isArrayOfVectors(s, v.Type)
+	fillsSlots := s.Type(s.Innermost(v.Type)).Comps == ir.MaxComps
+	isPackedAlready := staysWhole && fillsSlots
+	return v.Location >= ir.SlotVar0 && !v.Explicit && !isPackedAlready
 }
 
 func isArrayOfVectors(s *ir.Shader, id ir.TypeID) bool {

@@ -25,12 +25,19 @@ type fact struct {
 // history is when a variable was last written: anywhere, and at an unknown place.
 type history struct{ written, clobbered int32 }
 
+// column is one slot of an arrayed output, in all its vertices. A store to any vertex leaves the other columns alone.
+type column struct {
+	variable ir.VarID
+	slot     int32
+}
+
 type forwarder struct {
 	s         *ir.Shader
 	g         *ir.CFG
 	path      deref.Path
 	facts     map[word]fact
 	histories []history // by VarID
+	columns   map[column]history
 	now       int32
 	// Two storage blocks may be one buffer, so a write to one clobbers the others.
 	lastBuffer               ir.VarID
@@ -43,6 +50,9 @@ func copyPropVars(c *pass.Context) (changed bool) {
 		return false
 	}
 	f := forwarder{s: s, g: c.CFG(), facts: map[word]fact{}, histories: make([]history, len(s.Vars))}
+	if s.Stage.SharesOutputs() {
+		f.columns = map[column]history{}
+	}
 	for v := range s.All() {
 		f.now++
 		switch s.Op(v) {
@@ -80,12 +90,45 @@ func (f *forwarder) forget(v ir.Value, wholly bool) {
 	h := f.historyOf(id)
 	variable := s.Var(id)
 	h.written = f.now
-	if wholly || r.first.indirect != ir.None || s.Type(variable.Type).Units > 1 {
+	if at, ok := f.column(); ok && !wholly {
+		f.writeColumn(at, r)
+	} else if wholly || r.first.indirect != ir.None || s.Type(variable.Type).Units > 1 {
 		h.clobbered = f.now
 	}
 	if variable.Mode == ir.ModeSSBO {
 		f.lastBuffer, f.bufferWritten = id, f.now
 	}
+}
+
+// column returns that of the last path, if only its vertex may be unknown.
+func (f *forwarder) column() (column, bool) {
+	path := &f.path
+	if f.columns == nil || !f.s.IsArrayed(f.s.Var(path.Var)) || len(path.Steps) == 0 || path.OutOfRange {
+		return column{}, false
+	}
+	inVertex := deref.Path{Steps: path.Steps[1:]}
+	return column{path.Var, inVertex.Constant(deref.Slots)}, inVertex.FirstIndirect() < 0
+}
+
+func (f *forwarder) writeColumn(at column, r reference) {
+	h := f.columns[at]
+	h.written = f.now
+	if r.first.indirect != ir.None {
+		h.clobbered = f.now
+	}
+	f.columns[at] = h
+}
+
+// trustedSince returns the time of the oldest facts that still hold for the last path.
+func (f *forwarder) trustedSince(r reference) int32 {
+	h := *f.historyOf(r.first.variable)
+	if at, ok := f.column(); ok {
+		h = history{f.columns[at].written, max(h.clobbered, f.columns[at].clobbered)}
+	}
+	if r.first.indirect != ir.None {
+		return max(h.clobbered, h.written)
+	}
+	return h.clobbered
 }
 
 // historyOf brings a variable's history up to date with what has happened to its kind of memory.
@@ -121,11 +164,7 @@ func (f *forwarder) load(v ir.Value) bool {
 	if variable := s.Var(r.first.variable); !isPlain(variable) || variable.Access&ir.AccessCoherent != 0 {
 		return false
 	}
-	h := f.historyOf(r.first.variable)
-	since := h.clobbered
-	if r.first.indirect != ir.None {
-		since = max(since, h.written)
-	}
+	since := f.trustedSince(r)
 	known := make([]ir.Src, 0, ir.MaxComps)
 	for comp := range s.Comps(v) {
 		if old, ok := f.facts[r.word(comp)]; ok && old.time >= since && f.g.Dominates(old.block, f.g.BlockOf[v]) {

@@ -133,8 +133,16 @@ func (l *lowerer) shortCircuit(op token.Kind, left emit.Vec, right *tree.Expr) e
 }
 
 func (l *lowerer) assign(x *tree.Expr) emit.Value {
-	target := l.place(x.Args[0])
-	value := l.value(x.Args[1])
+	var target place
+	var value emit.Value
+	if root := x.Args[0].Root(); root != nil && root.Arrayed && isFixed(x.Args[0]) {
+		// Either order is right. In Mesa's, a branch in the value loads gl_InvocationID for itself.
+		value = l.value(x.Args[1])
+		target = l.place(x.Args[0])
+	} else {
+		target = l.place(x.Args[0])
+		value = l.value(x.Args[1])
+	}
 	l.mark(x.Pos)
 	var old emit.Value
 	if x.Op != token.Assign {
@@ -146,6 +154,19 @@ func (l *lowerer) assign(x *tree.Expr) emit.Value {
 		return old
 	}
 	return value
+}
+
+// isFixed reports whether each index on the way to a place is a constant or a system value.
+func isFixed(x *tree.Expr) bool {
+	for ; x.IsAccess(); x = x.Args[0] {
+		if x.Kind != tree.Index || x.Args[1].Const != nil {
+			continue
+		}
+		if index := x.Args[1]; index.Kind != tree.Ref || index.Var.Builtin == nil || index.Var.Builtin.Load == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // conditional opens an if for each condition of a chain, each in the else of the last, and then closes them.
