@@ -8,7 +8,6 @@
 package interp
 
 import (
-	"math"
 	"slices"
 
 	"nirlab/internal/ir"
@@ -178,11 +177,7 @@ func (in *Interpreter) ShadeQuads(b *machine.Bindings, p *machine.Primitive, qua
 		}
 		for lane := range in.lanes {
 			quad, pixel := in.pixel(int32(lane))
-			out := &quad.Out[pixel]
-			in.collect(lane, out[:])
-			// A framebuffer has no more bits of stencil than these, and no more samples.
-			out[ir.ResultStencil][0] &= math.MaxUint8
-			out[ir.ResultSampleMask][0] &= math.MaxUint16
+			in.collect(lane, quad.Out[pixel][:])
 		}
 	}
 	return nil

@@ -120,11 +120,23 @@ func (in *Interpreter) collectShared(block int, out *machine.Slots) {
 	in.report(in.readBlock(block, out[:]), 0, in.lanes)
 }
 
+// dropUnusedBits cuts the outputs of which the fixed functions take only the low bits.
+func (in *Interpreter) dropUnusedBits(out [][ir.MaxComps]uint32) {
+	const stencilBits, mostSamples, rateBits = 8, 16, 4
+	if in.s.Stage != ir.Fragment {
+		out[ir.SlotShadingRate][0] %= 1 << rateBits
+		return
+	}
+	out[ir.ResultStencil][0] %= 1 << stencilBits
+	out[ir.ResultSampleMask][0] %= 1 << mostSamples
+}
+
 func (in *Interpreter) readBlock(block int, out [][ir.MaxComps]uint32) (found findings) {
 	first := block * int(in.outputBytes/machine.WordBytes)
 	for slot := range out {
 		out[slot] = [ir.MaxComps]uint32(in.outputs.words[first+slot*ir.MaxComps:])
 	}
+	in.dropUnusedBits(out)
 	if in.Watch != nil {
 		for slacks := range slices.Chunk(in.outputs.slacks[first:][:len(out)*ir.MaxComps], ir.MaxComps) {
 			found.slacks = append(found.slacks, [ir.MaxComps]Slack(slacks))

@@ -30,8 +30,8 @@ type Entries struct {
 // VertexEntry lists the location in each slot of one vertex.
 type VertexEntry = []int32
 
-// HeaderLocations are those in dwords 1 to 3 of a vertex's first slot.
-var HeaderLocations = []int32{ir.SlotLayer, ir.SlotViewport, ir.SlotPointSize}
+// HeaderLocations are those in the dwords of a vertex's first slot.
+var HeaderLocations = []int32{ir.SlotShadingRate, ir.SlotLayer, ir.SlotViewport, ir.SlotPointSize}
 
 // PatchEntry is a header with the tessellation levels, the patch's own slots, and then each vertex's.
 type PatchEntry struct{ Own, Vertex []int32 }

@@ -50,7 +50,7 @@ const (
 	SlotVertexIDs int32 = -1 - iota
 	// SlotDrawID holds the draw's index, and whether it is indexed.
 	SlotDrawID
-	// SlotHeader, the first output, holds 0, layer, viewport and point size.
+	// SlotHeader, the first output, holds the HeaderLocations.
 	SlotHeader
 	// SlotUnused is padding, or an output that is not written.
 	SlotUnused

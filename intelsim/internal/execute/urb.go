@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
 
@@ -101,7 +102,7 @@ func (e entry) fill(locations []int32, from *machine.Slots) {
 		switch {
 		case location == eu.SlotHeader:
 			for i, part := range eu.HeaderLocations {
-				e.slot(n)[1+i] = from[part][0]
+				e.slot(n)[i] = from[part][0]
 			}
 		case location >= 0:
 			copy(e.slot(n), from[location][:])
@@ -115,12 +116,18 @@ func (e entry) collect(locations []int32, to *machine.Slots) {
 		switch {
 		case location == eu.SlotHeader:
 			for i, part := range eu.HeaderLocations {
-				to[part][0] = e.slot(n)[1+i]
+				to[part][0] = e.slot(n)[i]
 			}
+			decodeShadingRate(to)
 		case location >= 0:
 			copy(to[location][:], e.slot(n))
 		}
 	}
+}
+
+func decodeShadingRate(slots *machine.Slots) {
+	rate := &slots[ir.SlotShadingRate][0]
+	*rate = eu.RateOfHeader(*rate)
 }
 
 // addVertex gives an input vertex its entry.

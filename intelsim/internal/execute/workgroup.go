@@ -118,6 +118,9 @@ func (e *executor) RunMesh(b *machine.Bindings, mesh *machine.Mesh) error {
 	output.collectRecords(&layout.Vertices, mesh.Vertices)
 	output.collectRecords(&layout.Indices, mesh.Primitives)
 	output.collectRecords(&layout.Primitives, mesh.Primitives)
+	for i := range mesh.Primitives {
+		decodeShadingRate(&mesh.Primitives[i])
+	}
 	return nil
 }
 

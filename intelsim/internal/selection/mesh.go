@@ -20,6 +20,7 @@ const (
 // The members of the headers of a primitive and of a vertex. [Mesa]
 var (
 	primitiveHeader = []eu.Member{
+		{Location: ir.SlotShadingRate, Dword: 0, Words: 1},
 		{Location: ir.SlotLayer, Dword: 1, Words: 1},
 		{Location: ir.SlotViewport, Dword: 2, Words: 1},
 		{Location: ir.SlotCullPrimitive, Dword: 3, Words: 1},
@@ -224,6 +225,9 @@ func (s *selector) storedValues(v ir.Value) []eu.Reg {
 func (s *selector) storeMeshOutput(v ir.Value) {
 	at := s.inMesh(v)
 	values := s.storedValues(v)
+	if s.ir.At(v).Get(ir.Base) == ir.SlotShadingRate {
+		values[0] = s.rateInHeader(v)
+	}
 	if s.ir.At(v).Get(ir.Base) != ir.SlotPrimitiveIndices {
 		s.storeDwords(at, values)
 		return

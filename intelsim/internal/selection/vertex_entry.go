@@ -10,11 +10,7 @@ import (
 
 // A vertex has an entry of its own in the URB: a header, the position, and then the rest.
 
-const (
-	slotsPerWrite = 2
-	// fullShadingRate is one pixel by one, as two half floats.
-	fullShadingRate = 0x3c003c00
-)
+const slotsPerWrite = 2
 
 // layOutEntry orders locations as the fixed-function units expect them. [Mesa]
 func (s *Shader) layOutEntry(locations ir.SlotSet) eu.VertexEntry {
@@ -72,15 +68,13 @@ func (s *selector) slotValues(values []eu.Reg, location int32) []eu.Reg {
 		}
 	case location == eu.SlotHeader:
 		zero := s.b.Value(eu.Mov, eu.UD, eu.ImmUD(0))
-		if s.Hardware.Threads.ShadingRate {
-			values = append(values, s.b.Value(eu.Mov, eu.UD, eu.ImmUD(fullShadingRate)))
-		} else {
-			values = append(values, zero)
-		}
 		for _, part := range eu.HeaderLocations {
-			if s.uses.stored.Has(part) {
+			switch {
+			case s.uses.stored.Has(part):
 				values = append(values, s.output(part))
-			} else {
+			case part == ir.SlotShadingRate && s.Hardware.Threads.ShadingRate:
+				values = append(values, s.b.Value(eu.Mov, eu.UD, eu.ImmUD(eu.RateInHeader(0))))
+			default:
 				values = append(values, zero)
 			}
 		}
@@ -129,7 +123,7 @@ func (s *selector) endVertex() {
 func (s *selector) inputPlace(v ir.Value) (slot, dword int) {
 	in := s.ir.At(v)
 	if part := slices.Index(eu.HeaderLocations, in.Get(ir.Base)); part >= 0 {
-		return 0, 1 + part
+		return 0, part
 	}
 	return slices.Index(s.program.Entries.Vertex, in.Get(ir.Base)), int(in.Get(ir.Component))
 }
