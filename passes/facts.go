@@ -25,6 +25,7 @@ const (
 	packed       pipeline.Fact = "uniforms with their locations"
 	offsets      pipeline.Fact = "uniforms and buffers at byte offsets"
 	units        pipeline.Fact = "samplers and images as unit numbers"
+	typedImages  pipeline.Fact = "images in formats that the hardware can read"
 	plainLookups pipeline.Fact = "lookups that the sampler can do"
 	uniformUnits pipeline.Fact = "a loop around each access with a non-uniform descriptor"
 
@@ -63,7 +64,7 @@ var arithmetic = pipeline.Facts{scalarALU, nativeLerp, nativeALU, nativeDiv, nat
 // backEndForm is what every back end takes.
 var backEndForm = slices.Concat(
 	pipeline.Facts{
-		inlined, slots, sharedPlaced, offsets, units, inScratch, plainLookups,
+		inlined, slots, sharedPlaced, offsets, units, inScratch, plainLookups, typedImages,
 		windowFlipped, systemValues, invocations, clamped, interpolated, scalarPhis, plainLanes,
 		counted, patchSize, patchOffsets, payloadWords, countsGuarded,
 	},

@@ -84,6 +84,7 @@ var lowerings = []row{
 	{pass: lower.Initializers, gives: facts(initialized)},
 	{pass: lower.Returns, gives: facts(oneExit)},
 	{pass: lower.Inline, needs: facts(initialized, oneExit), gives: facts(inlined)},
+	{pass: lower.Mediump, undoes: arithmetic},
 	{pass: lower.AdvancedBlend, gives: facts(blended), undoes: append(facts(scalarPhis), arithmetic...)},
 	{pass: lower.VectorIndex, gives: facts(wholeVectors), undoes: facts(scalarALU)},
 	{
@@ -130,6 +131,7 @@ var lowerings = []row{
 		pass: lower.Scratch, variant: "scratch",
 		needs: facts(outputsAtEnd, directArrays, inSSA), gives: facts(inScratch), undoes: facts(scalarALU),
 	},
+	{pass: lower.ImageFormats, before: facts(units), gives: facts(typedImages), undoes: arithmetic},
 	{pass: lower.Units, gives: facts(units)},
 	{pass: lower.NonUniform, needs: facts(offsets, units), gives: facts(uniformUnits)},
 	{pass: lower.Textures, needs: facts(units), gives: facts(plainLookups), undoes: arithmetic},

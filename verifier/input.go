@@ -31,6 +31,8 @@ type input struct {
 	budget int
 	// subgroupLanes is the width of a workgroup's threads in all forms, or 0 if they may differ.
 	subgroupLanes int
+	// mediump says that the compiler lowers it to 16 bits.
+	mediump bool
 	// pins has the words that steering has set. uniforms lists the members that it may set.
 	pins     pins
 	uniforms []*machine.Member
@@ -57,6 +59,7 @@ func (in *input) interpret(p *ir.Program, watched bool) *outcome {
 	var watch *interp.Watch
 	if watched {
 		watch = interp.NewWatch()
+		watch.Mediump = in.mediump
 	}
 	if p == in.source {
 		return in.runWithin(&outcome{watch: watch}, in.budget, in.interpreters(p, watch))

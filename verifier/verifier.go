@@ -123,6 +123,7 @@ func (s *search) draw(number int, isReplacement bool) *input {
 		solo:          s.solo,
 		budget:        quickBudget,
 		subgroupLanes: s.user.subgroupLanes(),
+		mediump:       s.user.Passes.Options.LowerMediump,
 	}
 	in.spread = machine.Spread(number % int(machine.NumSpreads))
 	if isReplacement || s.overruns > s.result.Conclusive {

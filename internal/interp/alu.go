@@ -85,8 +85,9 @@ func (in *Interpreter) componentwise(v ir.Value, c int) {
 func (in *Interpreter) operation(v ir.Value, op ir.Op, size uint8, args ir.Args, result uint64) operation {
 	instr := in.s.At(v)
 	return operation{
-		op: op, controls: in.s.FloatControls, flags: instr.Flags, line: instr.Line,
-		size: size, args: args, result: result,
+		op: op, controls: in.s.FloatControls, line: instr.Line,
+		isMediump: in.Watch.Mediump && instr.Flags&(ir.Mediump|ir.Restraints) == ir.Mediump,
+		size:      size, args: args, result: result,
 	}
 }
 

@@ -90,7 +90,7 @@ func New(s *ir.Shader) *Interpreter {
 	in.privateAt = make([]uint32, len(s.Vars))
 	in.sharedAt = make([]uint32, len(s.Vars))
 	in.privateBytes = wholeWords(s.ScratchSize)
-	in.sharedBytes = wholeWords(s.SharedSize)
+	in.sharedBytes = wholeWords(max(s.SharedSize, s.AliasedSize()))
 	for id, v := range s.Vars {
 		size := wholeWords(s.Type(v.Type).Size)
 		switch {
@@ -102,7 +102,7 @@ func New(s *ir.Shader) *Interpreter {
 				owner = ir.Main
 			}
 			in.locals[owner] = append(in.locals[owner], ir.VarID(id))
-		case v.Mode == ir.ModeShared:
+		case v.Mode == ir.ModeShared && !v.Aliased:
 			in.sharedAt[id] = in.sharedBytes
 			in.sharedBytes += size
 		case v.Mode == ir.ModeTaskPayload:

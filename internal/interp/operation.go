@@ -19,17 +19,21 @@ import (
 type operation struct {
 	op       ir.Op
 	controls ir.FloatControls
-	flags    ir.Flags
-	size     uint8
-	line     int32
-	args     ir.Args
-	slacks   [ir.MaxOperands]Slack
-	result   uint64
+	// isMediump says that it may be computed with halves.
+	isMediump bool
+	size      uint8
+	line      int32
+	args      ir.Args
+	slacks    [ir.MaxOperands]Slack
+	result    uint64
 }
 
 func (o *operation) slack() Slack {
 	if o.op == ir.OpBcsel {
 		return o.slacks[0].discrete().Join(o.slacks[2-o.args[0]])
+	}
+	if o.isMediump {
+		o.roundOperands()
 	}
 	all := o.slacks[0].Join(o.slacks[1]).Join(o.slacks[2].Join(o.slacks[3]))
 	info := o.op.Info()
@@ -63,9 +67,21 @@ func (o *operation) slack() Slack {
 	return slack
 }
 
+// roundOperands charges for their conversion to halves.
+func (o *operation) roundOperands() {
+	for i := range o.op.Info().In {
+		x := math.Abs(fp.Decode(o.size, o.args[i]))
+		moved := bounded(halves.rounding*x + halves.underflow)
+		if halves.isExtreme(x) {
+			moved = Unbounded
+		}
+		o.slacks[i] = o.slacks[i].Join(moved)
+	}
+}
+
 // precision returns that of floats of a size, as the instruction may compute them.
 func (o *operation) precision(size uint8) *precision {
-	if o.flags&ir.Mediump != 0 {
+	if o.isMediump {
 		return &halves
 	}
 	return precisionOf(size)

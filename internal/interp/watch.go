@@ -12,6 +12,8 @@ type Watch struct {
 	// Varyings is the slack of the inputs of any vertex, and PatchVaryings that of a patch's own.
 	// The caller sets them before each stage but the first.
 	Varyings, PatchVaryings [ir.SlotCount][ir.MaxComps]Slack
+	// Mediump says that the compiler computes with halves where an instruction allows it.
+	Mediump bool
 	// Payload is the slack of each word that the last task left. A mesh shader reads it.
 	Payload []Slack
 

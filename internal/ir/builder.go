@@ -31,6 +31,9 @@ func (b *Builder) Emit(op Op, bits uint8, comps int, srcs ...Src) Value {
 	in := Instr{Op: op, Bits: bits, Comps: uint8(comps), Line: b.Line}
 	if op.Class() == ClassALU {
 		in.Flags = b.Flags
+		if in.Flags&Mediump != 0 && !op.TakesMediump() {
+			in.Flags &^= Mediump
+		}
 	}
 	v := b.S.create(in, b.Cursor)
 	if len(srcs) > 0 {

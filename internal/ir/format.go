@@ -184,6 +184,8 @@ func (v *Variable) properties() []property {
 		number("binding", &v.Binding),
 		flag("unbound", &v.Unbound),
 		flag("counter", &v.Counter),
+		flag("aliased", &v.Aliased),
+		{format{key: "view", names: ImageViews}, &v.View},
 		{indexFormats[Access], &v.Access},
 	}
 }

@@ -20,7 +20,7 @@ const (
 	PreserveSignedZero
 	PreserveInf
 	PreserveNaN
-	// Mediump lets lower_mediump compute it at 16 bits. That pass runs early, and takes the flag off.
+	// Mediump lets lower_mediump compute it at 16 bits. That pass runs early, and takes the flag off in any case.
 	Mediump
 
 	Preserves = PreserveSignedZero | PreserveInf | PreserveNaN

@@ -1,6 +1,10 @@
 package ir
 
-import "nirlab/internal/fp"
+import (
+	"slices"
+
+	"nirlab/internal/fp"
+)
 
 // Op names an operation. Its row in the op table drives printing, parsing,
 // validation, folding and interpretation.
@@ -126,6 +130,13 @@ func (op Op) Has(index Index) bool { return indexSlot[op][index] != 0 }
 
 // IsVec reports whether the op is one of vec2 to vec16.
 func (op Op) IsVec() bool { return op >= OpVec2 && op <= OpVec16 }
+
+// TakesMediump reports whether an ALU op works on floats alone, and so can do the same at another size.
+func (op Op) TakesMediump() bool {
+	info := op.Info()
+	isOther := func(t Scalar) bool { return t != anyFloat }
+	return !slices.ContainsFunc(info.In, isOther) && (info.Out == anyFloat || op.Is(Comparison))
+}
 
 // isControl reports whether the op is a marker or a jump.
 func (op Op) isControl() bool { return op >= OpFunc && op <= OpReturn }

@@ -28,6 +28,11 @@ type Options struct {
 	HasUDot4x8               bool
 	HasSUDot4x8              bool
 	LowerMath16              bool
+	LowerMediump             bool
+	LowerImageFormats        bool
+	LowerImageNormalized     bool
+	LowerImageToUint         bool
+	LowerImageToScalar       bool
 	LowerIDiv                bool
 	LowerIMul64              bool
 	LowerInt64               bool
@@ -96,6 +101,16 @@ var optionTable = []Option{
 		"Keeps the dot products of signed with unsigned bytes whole."),
 	option("lower_math16", func(o *Options) *bool { return &o.LowerMath16 },
 		"Computes the reciprocals, roots, powers and sines of half floats at 32 bits."),
+	option("lower_mediump", func(o *Options) *bool { return &o.LowerMediump },
+		"Computes with mediump floats at 16 bits."),
+	option("lower_image_formats", func(o *Options) *bool { return &o.LowerImageFormats },
+		"Moves only the channels that an image has, and converts in the shader where they differ in size."),
+	option("lower_image_normalized", func(o *Options) *bool { return &o.LowerImageNormalized },
+		"With lower_image_formats, also converts the normalized formats."),
+	option("lower_image_to_uint", func(o *Options) *bool { return &o.LowerImageToUint },
+		"With lower_image_formats, reads a texel of up to 64 bits as unsigned channels."),
+	option("lower_image_to_scalar", func(o *Options) *bool { return &o.LowerImageToScalar },
+		"With lower_image_formats, reads a texel of up to 32 bits as one unsigned channel."),
 	option("lower_idiv", func(o *Options) *bool { return &o.LowerIDiv },
 		"Builds integer division from other ops."),
 	option("lower_imul64", func(o *Options) *bool { return &o.LowerIMul64 },

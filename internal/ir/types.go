@@ -173,6 +173,16 @@ func (s *Shader) ElementStep(t *Type) (bytes, slots, units int32) {
 	return t.Stride, elem.Slots, elem.Units
 }
 
+// AliasedSize returns the bytes of the largest aliased variable. They all lie at the start of shared memory.
+func (s *Shader) AliasedSize() (most int32) {
+	for id := range s.Vars {
+		if v := &s.Vars[id]; v.Aliased && v.Mode == ModeShared {
+			most = max(most, s.Type(v.Type).Size)
+		}
+	}
+	return most
+}
+
 // Alignment returns the size of the largest scalar in a type.
 func (s *Shader) Alignment(id TypeID) int32 {
 	t := s.Type(s.Innermost(id))

@@ -45,7 +45,7 @@ type Variable struct {
 	Location  int32 // an input's or output's first slot
 	Component int32
 	Interp    int32 // Interp*
-	Mediump   bool  // declared mediump or lowp, which only keeps it from sharing a slot with highp
+	Mediump   bool  // declared mediump or lowp, which keeps it from sharing a slot with highp
 	Smooth    bool  // said so, which keeps a colour smooth under flat shading
 	Centroid  bool
 	Sample    bool
@@ -66,12 +66,18 @@ type Variable struct {
 	Unit    int32
 	Binding int32 // as the source or the linker gave it
 	Unbound bool  // samplers or images that declare no binding, so that all of them start at point 0
+	Aliased bool  // a block in shared memory: all of those start at one place
+	// View is the format, a position in ImageViews, in which the code reads and writes the bits of an image.
+	View    int32
 	Counter bool  // an atomic counter; its buffer is the unit
 	Access  int32 // Access* bits
 
 	// Init is the initial value, if any, as words in the type's layout. Clones share it.
 	Init []uint32
 }
+
+// ImageViews are the values of Variable.View. The first stands for the image's own format.
+var ImageViews = []string{"", "r8ui", "rg8ui", "rgba8ui", "r16ui", "rg16ui", "rgba16ui", "r32ui"}
 
 // Var returns a variable. The pointer lasts until the next AddVar.
 func (s *Shader) Var(id VarID) *Variable { return &s.Vars[id] }

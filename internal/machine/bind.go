@@ -65,6 +65,7 @@ type Bindings struct {
 	uniforms                       []*Buffer // by ir.VarID
 	uniformBuffers, storageBuffers []*Buffer
 	textures, images               []*Texture
+	views                          map[uint32]view // by the unit of an image that has one
 	deviceMemory                   *Buffer
 }
 
@@ -167,6 +168,7 @@ func (r *Resources) bindUniform(b *Bindings, v *ir.Variable, members []Member, b
 			r.SeededImages[m.Key] = image
 		}
 		put(&b.images, v.Unit+m.unit, image)
+		b.addView(v, m)
 	}
 }
 
@@ -225,8 +227,7 @@ func (r *Resources) texture(m *Member, bound *Texture) *Texture {
 		Arrayed: t.Arrayed,
 		Integer: t.Scalar.Kind != ir.Float,
 	}
-	// Rounding to the format would turn the least difference between two forms of a shader into a whole step.
-	return &Texture{Shape: shape, Format: Formats[t.Format].unrounded(), Seed: (r.Seed ^ m.seed).At(0)}
+	return &Texture{Shape: shape, Format: Formats[t.Format], Seed: (r.Seed ^ m.seed).At(0)}
 }
 
 func (r *Resources) bindStorage(b *Bindings, s *ir.Shader, v *ir.Variable) {

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 
@@ -8,23 +9,24 @@ import (
 	"nirlab/internal/ir"
 )
 
-// encoding is how the bits of a channel stand for a number.
-type encoding uint8
+// Encoding is how the bits of a channel stand for a number.
+type Encoding uint8
 
+// The encodings.
 const (
-	floating encoding = iota
-	unorm             // 0 to 1
-	snorm             // -1 to 1
-	unsigned
-	signed
+	Floating Encoding = iota
+	Unorm             // 0 to 1
+	Snorm             // -1 to 1
+	Uint
+	Sint
 )
 
 const wordBits = 8 * WordBytes
 
 // Format is what a texture keeps of a texel. The zero Format keeps every bit.
 type Format struct {
-	encoding encoding
-	bits     [ir.MaxComps]uint8 // of each channel; 0 for one that is absent
+	Encoding Encoding
+	Bits     [ir.MaxComps]uint8 // of each channel; 0 for one that is absent
 }
 
 // Formats holds the formats by their names in GLSL's layout qualifiers, such as
@@ -33,25 +35,25 @@ var Formats = namedFormats()
 
 func namedFormats() map[string]Format {
 	formats := map[string]Format{
-		"r11f_g11f_b10f": {floating, [...]uint8{11, 11, 10, 0}},
-		"rgb10_a2":       {unorm, [...]uint8{10, 10, 10, 2}},
-		"rgb10_a2ui":     {unsigned, [...]uint8{10, 10, 10, 2}},
+		"r11f_g11f_b10f": {Floating, [...]uint8{11, 11, 10, 0}},
+		"rgb10_a2":       {Unorm, [...]uint8{10, 10, 10, 2}},
+		"rgb10_a2ui":     {Uint, [...]uint8{10, 10, 10, 2}},
 	}
 	for _, family := range []struct {
 		suffix   string
-		encoding encoding
+		encoding Encoding
 		sizes    []uint8
 	}{
-		{"f", floating, []uint8{16, 32}},
-		{"", unorm, []uint8{8, 16}},
-		{"_snorm", snorm, []uint8{8, 16}},
-		{"ui", unsigned, []uint8{8, 16, 32}},
-		{"i", signed, []uint8{8, 16, 32}},
+		{"f", Floating, []uint8{16, 32}},
+		{"", Unorm, []uint8{8, 16}},
+		{"_snorm", Snorm, []uint8{8, 16}},
+		{"ui", Uint, []uint8{8, 16, 32}},
+		{"i", Sint, []uint8{8, 16, 32}},
 	} {
 		for _, size := range family.sizes {
-			format := Format{encoding: family.encoding}
+			format := Format{Encoding: family.encoding}
 			for c := range ir.MaxComps {
-				format.bits[c] = size
+				format.Bits[c] = size
 				formats[fmt.Sprintf("%s%d%s", "rgba"[:c+1], size, family.suffix)] = format
 			}
 		}
@@ -60,27 +62,45 @@ func namedFormats() map[string]Format {
 }
 
 // IsInteger reports whether shaders see the channels as integers.
-func (f Format) IsInteger() bool { return f.encoding == unsigned || f.encoding == signed }
+func (f Format) IsInteger() bool { return f.Encoding == Uint || f.Encoding == Sint }
 
-// texelBits returns the size of a texel.
-func (f Format) texelBits() (total int) {
-	for _, size := range f.bits {
+// TexelBits returns the size of a texel.
+func (f Format) TexelBits() (total int) {
+	for _, size := range f.Bits {
 		total += int(size)
 	}
 	return total
 }
 
-// unrounded returns the format that has the same channels, each a whole word.
-func (f Format) unrounded() Format {
-	if !f.IsInteger() {
-		f.encoding = floating
+// Channels returns how many a texel has.
+func (f Format) Channels() int { return len(f.Bits) - bytes.Count(f.Bits[:], []byte{0}) }
+
+// Step returns how far apart the values are that a channel can hold near a float, or 0 if it holds any.
+func (f Format) Step(channel int, word uint32) float64 {
+	size := f.Bits[channel]
+	switch {
+	case size == 0 || size == wordBits || f.IsInteger():
+		return 0
+	case f.Encoding == Floating:
+		magnitude := math.Abs(float64(math.Float32frombits(word)))
+		return math.Ldexp(max(magnitude, math.Ldexp(1, leastExponent)), smallExponentBits-int(min(size, halfBits-1)))
 	}
-	for c, size := range f.bits {
-		if size != 0 {
-			f.bits[c] = wordBits
-		}
+	return 2 / float64(ir.Mask(size))
+}
+
+// IsPortable reports whether all ways of storing a value in a channel agree. They need not for a NaN, or for a
+// number that only a larger float holds.
+func (f Format) IsPortable(channel int, word uint32) bool {
+	const beyondHalves = 65520
+	size := f.Bits[channel]
+	x := float64(math.Float32frombits(word))
+	switch {
+	case size == 0 || size == wordBits || f.IsInteger():
+		return true
+	case f.Encoding == Floating && size < halfBits:
+		return x < beyondHalves
 	}
-	return f
+	return !math.IsNaN(x)
 }
 
 // Keep returns what is read after a texel is written.
@@ -94,9 +114,9 @@ func (f Format) Keep(texel Texel) Texel {
 // pack returns a texel as it lies in memory, with the first channel in the lowest bits.
 func (f Format) pack(texel Texel) (words [ir.MaxComps]uint32) {
 	at := 0
-	for c, size := range f.bits {
+	for c, size := range f.Bits {
 		if size != 0 {
-			field := f.encoding.encode(size, texel[c]) & uint32(ir.Mask(size))
+			field := f.Encoding.encode(size, texel[c]) & uint32(ir.Mask(size))
 			words[at/wordBits] |= field << (at % wordBits)
 			at += int(size)
 		}
@@ -111,10 +131,10 @@ func (f Format) unpack(words [ir.MaxComps]uint32) Texel {
 		texel = Texel{0, 0, 0, 1}
 	}
 	at := 0
-	for c, size := range f.bits {
+	for c, size := range f.Bits {
 		if size != 0 {
 			field := words[at/wordBits] >> (at % wordBits) & uint32(ir.Mask(size))
-			texel[c] = f.encoding.decode(size, field)
+			texel[c] = f.Encoding.decode(size, field)
 			at += int(size)
 		}
 	}
@@ -123,21 +143,21 @@ func (f Format) unpack(words [ir.MaxComps]uint32) Texel {
 
 // encode converts a shader's value to a channel of some size, as OpenGL 4.6 says
 // in 2.3.4, 2.3.5 and 8.5: it is clamped, and rounded to the nearest.
-func (e encoding) encode(size uint8, word uint32) uint32 {
+func (e Encoding) encode(size uint8, word uint32) uint32 {
 	if size == wordBits {
 		return word
 	}
 	highest := uint32(ir.Mask(size))
 	x := float64(math.Float32frombits(word))
 	switch e {
-	case unsigned:
+	case Uint:
 		return min(word, highest)
-	case signed:
+	case Sint:
 		limit := int32(highest / 2)
 		return uint32(min(max(int32(word), -limit-1), limit))
-	case unorm:
+	case Unorm:
 		return uint32(nearestStep(fp.Saturate(x), highest))
-	case snorm:
+	case Snorm:
 		if math.IsNaN(x) {
 			return 0
 		}
@@ -150,24 +170,24 @@ func (e encoding) encode(size uint8, word uint32) uint32 {
 }
 
 func nearestStep(fraction float64, steps uint32) int32 {
-	return int32(math.Round(float64(float32(fraction) * float32(steps))))
+	return int32(math.RoundToEven(float64(float32(fraction) * float32(steps))))
 }
 
-// decode converts a channel to a shader's value.
-func (e encoding) decode(size uint8, field uint32) uint32 {
+// decode converts a channel to a shader's value. It multiplies by a reciprocal, as a shader that does it would.
+func (e Encoding) decode(size uint8, field uint32) uint32 {
 	if size == wordBits {
 		return field
 	}
 	highest := uint32(ir.Mask(size))
 	switch e {
-	case unsigned:
+	case Uint:
 		return field
-	case signed:
+	case Sint:
 		return uint32(ir.Signed(size, uint64(field)))
-	case unorm:
-		return math.Float32bits(float32(field) / float32(highest))
-	case snorm:
-		return math.Float32bits(max(float32(ir.Signed(size, uint64(field)))/float32(highest/2), -1))
+	case Unorm:
+		return math.Float32bits(float32(field) * (1 / float32(highest)))
+	case Snorm:
+		return math.Float32bits(max(float32(ir.Signed(size, uint64(field)))*(1/float32(highest/2)), -1))
 	}
 	if size < halfBits {
 		field <<= halfBits - 1 - size
@@ -182,7 +202,8 @@ const (
 	leastExponent     = -14
 )
 
-// encodeSmallFloat gives 0 for a negative number, and keeps a finite one finite.
+// encodeSmallFloat cuts the nearest half short, as OpenGL allows.
+// It gives 0 for a negative number, and keeps a finite one finite.
 func encodeSmallFloat(size uint8, x float64) uint32 {
 	fractionBits := int(size) - smallExponentBits
 	infinity := uint32(ir.Mask(smallExponentBits)) << fractionBits
@@ -194,8 +215,5 @@ func encodeSmallFloat(size uint8, x float64) uint32 {
 	case math.IsInf(x, 1):
 		return infinity
 	}
-	exponent := max(math.Ilogb(x), leastExponent)
-	// The significand's leading one carries into the exponent's field.
-	significand := uint32(math.RoundToEven(math.Ldexp(x, fractionBits-exponent)))
-	return min(uint32(exponent-leastExponent)<<fractionBits+significand, infinity-1)
+	return min(uint32(fp.Encode(halfBits, x))>>(halfBits-1-size), infinity-1)
 }

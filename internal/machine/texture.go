@@ -137,7 +137,7 @@ func (t *Texture) viewed(texel Texel) Texel {
 func (t *Texture) AsImage(format Format) *Texture {
 	image := &Texture{Shape: t.Shape, Levels: t.Levels[:1], Format: t.Format}
 	image.Integer = format.IsInteger()
-	if format.texelBits() != t.Format.texelBits() {
+	if format.TexelBits() != t.Format.TexelBits() {
 		image.Levels = []Level{{}}
 	} else if format != t.Format {
 		image.view = format

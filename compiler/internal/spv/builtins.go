@@ -117,6 +117,9 @@ func (t *translator) resolve(name string, args []object) *builtin.Call {
 			inputs = inputs[:last]
 		}
 		if o.Stages.Has(t.s.Stage) && slices.EqualFunc(inputs, args, matches) {
+			if !o.TakesMediump {
+				t.B.Flags &^= ir.Mediump
+			}
 			call := &builtin.Call{Emitter: &t.Emitter, Overload: o, Args: make([]emit.Value, len(o.Params))}
 			for i, arg := range args {
 				call.Args[i] = arg.value

@@ -1,6 +1,8 @@
 package spv
 
 import (
+	"strings"
+
 	"nirlab/compiler/internal/glsl/types"
 	"nirlab/internal/ir"
 )
@@ -43,6 +45,9 @@ func (t *translator) floatFlags() (flags ir.Flags) {
 	result := whole(t.word(1))
 	if t.decorated(result, decorNoContraction) {
 		flags = ir.Exact
+	}
+	if t.decorated(result, decorRelaxedPrecision) && !strings.HasPrefix(string(t.in.Op), "Image") {
+		flags |= ir.Mediump // of an image, it is about the texel, and not the work on coordinates
 	}
 	if liberties, given := t.decoration(result, decorFPFastMathMode); given {
 		return flags | restraintsOf(liberties)

@@ -36,7 +36,9 @@ var capabilities = strings.Fields(`Matrix Shader Geometry Tessellation Tessellat
 	Int64Atomics AtomicFloat16AddEXT AtomicFloat32AddEXT AtomicFloat64AddEXT
 	AtomicFloat16MinMaxEXT AtomicFloat32MinMaxEXT AtomicFloat64MinMaxEXT
 	DotProductInputAll DotProductInput4x8Bit DotProductInput4x8BitPacked DotProduct
-	GroupNonUniformRotateKHR ExpectAssumeKHR BitInstructions FMAKHR`)
+	GroupNonUniformRotateKHR ExpectAssumeKHR BitInstructions FMAKHR
+	WorkgroupMemoryExplicitLayoutKHR WorkgroupMemoryExplicitLayout8BitAccessKHR
+	WorkgroupMemoryExplicitLayout16BitAccessKHR`)
 
 func (t *translator) noteCapability(name string) {
 	const mostNamed = 4

@@ -108,13 +108,14 @@ func (t *translator) privateType(typ *typeInfo) ir.TypeID {
 
 func (t *translator) describeShared(v *variable, out *ir.Variable) {
 	t.expect(t.s.Stage.HasWorkgroups() && v.typ.isData(), "shared memory to hold numbers, in a stage with workgroups")
-	if t.isBlock(v.typ.innermost()) {
-		t.unsupported("blocks in shared memory, which overlap")
-	}
 	out.Mode = ir.ModeShared
-	out.Type = t.irType(v.typ, layout{packing: types.Std430})
-	t.shared += t.s.Type(out.Type).Size
-	t.within(int(t.shared), builtin.MaxSharedBytes, "bytes of shared memory")
+	out.Aliased = t.isBlock(v.typ)
+	out.Type = t.irType(v.typ, layout{packing: types.Std430, explicit: out.Aliased})
+	size := t.s.Type(out.Type).Size
+	if !out.Aliased {
+		t.shared += size
+	}
+	t.within(int(max(t.shared, size)), builtin.MaxSharedBytes, "bytes of shared memory")
 }
 
 func (t *translator) resourceMode(v *variable) ir.Mode {

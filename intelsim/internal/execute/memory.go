@@ -160,20 +160,19 @@ func (m *message) accessImage() {
 	if len(m.header) > 0 {
 		m.channels &= m.header[maskDword] >> (m.Group % eu.FieldWidth)
 	}
-	image := m.bindings.Image(m.surface)
 	coords := int(m.Msg.Coords)
 	for c := range m.each() {
 		position := texelPosition(m.values(0, coords, c))
-		texel := image.Fetch(position, 0)
+		texel := m.bindings.LoadTexel(m.surface, position)
 		switch m.Msg.Kind {
 		case eu.ImageLoad:
 			m.respond(c, texel[:]...)
 		case eu.ImageStore:
-			image.Store(position, m.values(coords, int(m.Msg.Components), c))
+			m.bindings.StoreTexel(m.surface, position, m.values(coords, int(m.Msg.Components), c))
 		default:
 			m.respond(c, texel[0])
 			texel[0] = uint32(m.atomicResult(uint64(texel[0]), coords, c))
-			image.Store(position, texel)
+			m.bindings.StoreTexel(m.surface, position, texel)
 		}
 	}
 }

@@ -75,6 +75,7 @@ func haswell() Hardware {
 	h.Sampler.GradientCompare = true
 	h.Sampler.HighSamplers = true
 	h.Memory.Port = TwoDataPorts
+	h.Memory.ImageReads = UnsignedReads
 	h.Pixels.HeaderlessKill = true
 	h.Errata = Errata{SplitInsert: true}
 	h.Timing = Timing{
@@ -124,6 +125,7 @@ func skylake() Hardware {
 	h.Sampler.LevelZero = true
 	h.Sampler.WideMCS = true
 	h.Memory.HeaderlessImages = true
+	h.Memory.ImageReads = UnnormalizedReads
 	h.Memory.AddressChannels = 16
 	h.Memory.Atomics.FloatBounds = true
 	h.Pixels.TargetReads = true
@@ -149,6 +151,7 @@ func iceLake() Hardware {
 	h.Regions.Align16 = false
 	h.Sampler.SharedPointer = true
 	h.Memory.SharedFence = true
+	h.Memory.ImageReads = NormalizedReads
 	h.Pixels.HeaderlessTargets = true
 	h.Errata = Errata{NarrowDualSource: true, WholeLastDomainWrite: true}
 	h.Timing = Timing{

@@ -9,6 +9,8 @@ type Driver struct {
 	CoherentFetch bool
 	// WideMCS says that a multisampled fetch allows for 16 samples, whose control value has two dwords.
 	WideMCS bool
+	// Mediump says that mediump floats are computed at 16 bits. No driver of Mesa 22.3 does that.
+	Mediump bool
 }
 
 // Uniforms says how constants reach a thread.

@@ -265,6 +265,8 @@ type Memory struct {
 	Port Port
 	// HeaderlessImages says that typed messages need no header for the pixel mask. [via Mesa: BDW PRM 7, p. 147]
 	HeaderlessImages bool
+	// ImageReads says which formats a typed load takes.
+	ImageReads ImageReads
 	// SharedFence says that shared memory has a fence of its own. [Mesa]
 	SharedFence bool
 	// AddressChannels is the most channels of a load or store at 64-bit addresses, and AddressAtomicChannels
@@ -273,6 +275,17 @@ type Memory struct {
 	// Atomics lists those beyond 32-bit integers.
 	Atomics Atomics
 }
+
+// ImageReads is a set of formats. Each holds those before it, and none has channels of different sizes. [Mesa]
+type ImageReads uint8
+
+// The sets.
+const (
+	ScalarReads       ImageReads = iota // one unsigned channel
+	UnsignedReads                       // unsigned channels, up to 64 bits in all
+	UnnormalizedReads                   // integers and floats
+	NormalizedReads
+)
 
 // Atomics lists the rarer atomic operations. Where there are 64-bit addresses, those take 64-bit integers. [Mesa]
 type Atomics struct {

@@ -34,6 +34,12 @@ func (t *Target) Options() ir.Options {
 		LowerTxdShadow:       !hardware.Sampler.GradientCompare,
 		LowerTxd3D:           hardware.Errata.NoGradients3D,
 
+		LowerImageFormats:    true,
+		LowerImageNormalized: hardware.Memory.ImageReads < NormalizedReads,
+		LowerImageToUint:     hardware.Memory.ImageReads < UnnormalizedReads,
+		LowerImageToScalar:   hardware.Memory.ImageReads < UnsignedReads,
+
+		LowerMediump:   t.Driver.Mediump,
 		PaddedUniforms: t.Driver.Uniforms.Padded,
 
 		LowerFPow:                lowering.Pow || !hardware.Math.Pow,

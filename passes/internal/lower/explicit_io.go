@@ -29,7 +29,7 @@ var (
 			return lowerExplicit(c.S, isInBuffer) || lowered
 		})
 	Shared = &pass.Pass{Switch: Buffers.Switch, Run: func(c *pass.Context) bool {
-		placed := c.S.SharedSize == 0 && layOut(c.S, isShared, &c.S.SharedSize)
+		placed := c.S.SharedSize == 0 && layOutShared(c.S)
 		return lowerExplicit(c.S, isShared) || placed
 	}}
 	Scratch = &pass.Pass{Switch: Buffers.Switch, Run: func(c *pass.Context) bool {
@@ -45,10 +45,15 @@ func isShared(m ir.Mode) bool { return m == ir.ModeShared }
 
 func isInBuffer(m ir.Mode) bool { return m == ir.ModeUniform || m == ir.ModeUBO || m == ir.ModeSSBO }
 
+func layOutShared(s *ir.Shader) bool {
+	s.SharedSize = alignUp(s.AliasedSize(), ir.WordBytes)
+	return layOut(s, isShared, &s.SharedSize) || s.SharedSize > 0
+}
+
 // layOut appends variables to a memory of some size, and reports whether there were any.
 func layOut(s *ir.Shader, applies func(ir.Mode) bool, size *int32) (placed bool) {
 	for id := range s.Vars {
-		if variable := &s.Vars[id]; applies(variable.Mode) {
+		if variable := &s.Vars[id]; applies(variable.Mode) && !variable.Aliased {
 			variable.Offset = alignUp(*size, s.Alignment(variable.Type))
 			placed = true
 			*size = alignUp(variable.Offset+s.Type(variable.Type).Size, ir.WordBytes)

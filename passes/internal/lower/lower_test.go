@@ -13,6 +13,12 @@ func TestPaddedUniforms(t *testing.T) {
 	passtest.Run(t, "pad_uniforms", ir.Options{PaddedUniforms: true}, PackUniforms, Buffers)
 }
 
+func TestMediump(t *testing.T) { passtest.Run(t, "mediump", ir.Options{LowerMediump: true}, Mediump) }
+
+func TestImageFormats(t *testing.T) {
+	passtest.Run(t, "image_formats", ir.Options{LowerImageFormats: true, LowerImageNormalized: true}, ImageFormats)
+}
+
 func TestWhatTheHardwareHasStays(t *testing.T) {
 	passtest.Run(t, "native", ir.Options{}, FLrp, IDiv, Interpolation)
 }

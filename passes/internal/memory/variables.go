@@ -38,6 +38,9 @@ func locate(s *ir.Shader, path *deref.Path, v ir.Value) (reference, bool) {
 	}
 	target := s.Arg(v, 0)
 	path.Trace(s, target)
+	if s.Var(path.Var).Aliased { // another variable has its words too
+		return reference{}, false
+	}
 	r := reference{word{variable: path.Var}, s.Type(s.DerefType(target)).Stride}
 	if path.FirstIndirect() >= 0 || path.OutOfRange {
 		r.first.indirect = target

@@ -77,6 +77,8 @@ type Overload struct {
 	Stages  Stages
 	// Pure says that a call with constant arguments is a constant expression.
 	Pure bool
+	// TakesMediump says that it works as well at a lower precision.
+	TakesMediump bool
 	// Expand computes a call.
 	Expand Expansion
 }

@@ -128,12 +128,13 @@ func (g group) overload(name string, result *types.Type, params []Param, expand 
 		g.feature = g.component.Arithmetic()
 	}
 	g.table[name] = append(g.table[name], &Overload{
-		Result:  result,
-		Params:  params,
-		Feature: g.feature,
-		Stages:  g.stages,
-		Pure:    pure,
-		Expand:  expand,
+		Result:       result,
+		Params:       params,
+		Feature:      g.feature,
+		Stages:       g.stages,
+		Pure:         pure,
+		TakesMediump: slices.Contains(mediumpFunctions, name),
+		Expand:       expand,
 	})
 }
 
@@ -196,3 +197,9 @@ func (g group) typeFor(word string, size int) *types.Type {
 	}
 	return types.Named(word)
 }
+
+// mediumpFunctions leaves out those that depend on the bits of a float, or whose steps leave the range of a half.
+var mediumpFunctions = strings.Fields(`radians degrees sin cos tan pow exp log exp2 log2 sqrt inversesqrt
+	abs sign floor trunc round roundEven ceil fract mod min max clamp mix step smoothstep fma
+	length distance dot cross normalize faceforward reflect refract matrixCompMult outerProduct transpose
+	lessThan lessThanEqual greaterThan greaterThanEqual equal notEqual dFdx dFdy fwidth`)

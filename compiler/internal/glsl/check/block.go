@@ -10,6 +10,7 @@ import (
 var (
 	blockStorage = map[string]tree.Storage{
 		"in": tree.Input, "out": tree.Output, "uniform": tree.Uniform, "buffer": tree.Buffer,
+		"shared": tree.Shared,
 	}
 
 	varyingBlocks = lang.Since(150, 320, "EXT_shader_io_blocks", "OES_shader_io_blocks",
@@ -44,6 +45,10 @@ func (c *checker) block(s *syntax.Block) {
 		c.errorf(v.Pos, "'%s' is already declared", name)
 	default:
 		c.blocks[key] = true
+	}
+	if storage == tree.Shared {
+		c.sharedBlock(s, q, v)
+		return
 	}
 	if !v.IsBlock() {
 		available := c.require(varyingBlocks, s.Pos, "an '"+word+"' block")
@@ -80,7 +85,7 @@ func (c *checker) declareBlock(s *syntax.Block, q *qualifiers, v *tree.Variable)
 	if len(sizes) > 1 {
 		c.require(lang.ArraysOfArrays, v.Pos, "an array of arrays")
 	}
-	if v.IsBlock() {
+	if v.IsBlock() || v.Storage == tree.Shared {
 		c.memoryBlock(s, q, v, sizes)
 	} else {
 		c.varyingBlock(s, q, v, sizes)

@@ -26,7 +26,7 @@ func (c *checker) blockLayout(q *qualifiers, storage tree.Storage) blockLayout {
 	layout := c.blockDefaults[storage]
 	if c.unit.Vulkan && (layout.packing == "" || q.has("push_constant")) {
 		layout.packing = "std140"
-		if storage == tree.Buffer || q.has("push_constant") {
+		if storage != tree.Uniform || q.has("push_constant") {
 			layout.packing = "std430"
 		}
 	}
@@ -43,10 +43,10 @@ func (c *checker) blockLayout(q *qualifiers, storage tree.Storage) blockLayout {
 }
 
 func (c *checker) allowsStd430(q *qualifiers, storage tree.Storage) bool {
-	return storage == tree.Buffer || q.has("push_constant") || c.Has(lang.ScalarLayout)
+	return storage != tree.Uniform || q.has("push_constant") || c.Has(lang.ScalarLayout)
 }
 
-// memoryBlock declares a uniform or buffer block, which is one variable.
+// memoryBlock declares a uniform, buffer or shared block, which is one variable.
 func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, sizes []*syntax.Expr) {
 	if v.Storage == tree.Uniform {
 		c.require(lang.UniformBlocks, s.Pos, "a uniform block")
@@ -63,9 +63,20 @@ func (c *checker) memoryBlock(s *syntax.Block, q *qualifiers, v *tree.Variable, 
 	if v.Pushed && (v.Storage != tree.Uniform || sizes != nil) {
 		c.errorf(v.Pos, "push constants must be one uniform block")
 	}
-	c.takeBinding(v, q, v.Type.Elements(), builtin.MaxBufferBindings)
+	if v.Storage != tree.Shared {
+		c.takeBinding(v, q, v.Type.Elements(), builtin.MaxBufferBindings)
+	}
 	c.restrict(q, memoryQualifiers(v), "the block '"+v.Block+"'")
 	c.unit.Globals = append(c.unit.Globals, v)
+}
+
+// sharedBlock declares a block in shared memory. All of those lie over each other.
+func (c *checker) sharedBlock(s *syntax.Block, q *qualifiers, v *tree.Variable) {
+	available := c.require(lang.Only("EXT_shared_memory_block"), s.Pos, "a shared block")
+	if available && !c.unit.Stage.HasWorkgroups() {
+		c.errorf(s.Pos, "a %s shader has no shared memory", c.unit.Stage.Prose())
+	}
+	c.declareBlock(s, q, v)
 }
 
 func memoryQualifiers(block *tree.Variable) tree.Flags {

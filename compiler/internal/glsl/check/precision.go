@@ -7,8 +7,7 @@ import (
 	"nirlab/internal/ir"
 )
 
-// Precision changes no code, since everything is computed in 32 bits, but GLSL
-// ES has rules about it.
+// GLSL ES has rules about precision. What it means for the code is in lower/precision.go.
 
 // precisionPrefix keeps default precisions apart from the source's names, none of which has a space.
 const precisionPrefix = "precision "

@@ -83,7 +83,7 @@ var extensions = slices.Concat(
 		"EXT_samplerless_texture_functions", "KHR_shader_subgroup_basic", "KHR_shader_subgroup_vote",
 		"KHR_shader_subgroup_ballot", "KHR_shader_subgroup_arithmetic", "KHR_shader_subgroup_shuffle",
 		"KHR_shader_subgroup_shuffle_relative", "KHR_shader_subgroup_clustered", "KHR_shader_subgroup_quad",
-		"EXT_scalar_block_layout", "EXT_terminate_invocation", "EXT_fragment_shading_rate",
+		"EXT_scalar_block_layout", "EXT_terminate_invocation", "EXT_fragment_shading_rate", "EXT_shared_memory_block",
 	),
 	numberExtensions,
 	offered(130, 300,

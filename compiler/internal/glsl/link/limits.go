@@ -37,13 +37,19 @@ func checkStageLimits(log *token.Log, stage *tree.Unit) {
 			if samplers > builtin.MaxSamplers && !stage.Vulkan {
 				log.Errorf(v.Pos, "'%s' goes past the %d samplers that a stage can use", v.Name, builtin.MaxSamplers)
 			}
+		case v.Storage == tree.Shared && v.Block != "": // blocks lie over each other
+			checkSharedEnd(log, v, v.Packing.Measure(v.Type, false).Size)
 		case v.Storage == tree.Shared:
 			extent := sharedExtent(v)
 			sharedBytes = types.RoundUp(sharedBytes, extent.Align) + extent.Size
-			if sharedBytes > builtin.MaxSharedBytes {
-				log.Errorf(v.Pos, "'%s' goes past the %d bytes of shared memory", v.Name, builtin.MaxSharedBytes)
-			}
+			checkSharedEnd(log, v, sharedBytes)
 		}
+	}
+}
+
+func checkSharedEnd(log *token.Log, v *tree.Variable, end int) {
+	if end > builtin.MaxSharedBytes {
+		log.Errorf(v.Pos, "'%s' goes past the %d bytes of shared memory", v.Name, builtin.MaxSharedBytes)
 	}
 }
 

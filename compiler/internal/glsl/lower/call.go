@@ -173,7 +173,9 @@ func (l *lowerer) builtinCall(x *tree.Expr) emit.Value {
 		}
 	}
 	l.mark(x.Pos)
+	l.allowPrecision(x)
 	result := x.Builtin.Expand(call)
+	l.endPrecision()
 	for _, out := range outs {
 		l.writeBack(out.target, x.Args[out.position].Type, x.Builtin.Params[out.position].Type, call.Args[out.position])
 	}

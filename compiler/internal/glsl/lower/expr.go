@@ -46,6 +46,8 @@ func (l *lowerer) compute(x *tree.Expr) emit.Value {
 		args[i] = l.value(arg)
 	}
 	l.mark(x.Pos)
+	l.allowPrecision(x)
+	defer l.endPrecision()
 	return x.Compute(&l.Emitter, args)
 }
 
@@ -97,7 +99,9 @@ func (l *lowerer) chain(x *tree.Expr) emit.Value {
 		} else {
 			value := l.value(right)
 			l.mark(x.Pos)
+			l.allowPrecision(x)
 			left = l.Binary(x.Op, x.Args[0].Type, left, value)
+			l.endPrecision()
 		}
 	}
 	return left
@@ -147,7 +151,9 @@ func (l *lowerer) assign(x *tree.Expr) emit.Value {
 	var old emit.Value
 	if x.Op != token.Assign {
 		old = l.read(target)
+		l.allowPrecision(x)
 		value = l.Binary(x.Op.Operator(), x.Type, old, value)
+		l.endPrecision()
 	}
 	l.write(target, value)
 	if x.Kind == tree.PostAssign {

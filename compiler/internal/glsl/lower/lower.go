@@ -16,6 +16,8 @@ type lowerer struct {
 	s     *ir.Shader
 	at    token.Pos
 	exact map[*tree.Expr]bool
+	// precisions has that of each operation so far. It is nil outside GLSL ES.
+	precisions map[*tree.Expr]precision
 
 	typeIDs   map[typeKey]ir.TypeID
 	globals   map[*tree.Variable]ir.VarID
@@ -49,6 +51,9 @@ func Stage(stage *tree.Unit, arena *tree.Arena) *ir.Shader {
 		tables:    map[tableKey]ir.VarID{},
 		instances: map[instanceKey]ir.FuncID{},
 		locals:    map[*tree.Variable]binding{},
+	}
+	if stage.Version.ES {
+		l.precisions = map[*tree.Expr]precision{}
 	}
 	for _, v := range stage.Globals {
 		l.declare(v)

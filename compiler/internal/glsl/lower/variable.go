@@ -36,6 +36,10 @@ func (l *lowerer) declare(v *tree.Variable) {
 		out.Type = l.blockType(v.Type, visible)
 	case v.Storage == tree.Uniform:
 		l.describeUniform(v, &out)
+	case v.Storage == tree.Shared && v.Block != "":
+		out.Mode = ir.ModeShared
+		out.Aliased = true
+		out.Type = l.typeOf(v.Type, visible)
 	case v.Storage == tree.Shared:
 		out.Mode = ir.ModeShared
 		out.Type = l.typeOf(v.Type, layout{packing: types.Std430, visible: true})
@@ -93,7 +97,7 @@ func (l *lowerer) describeInterface(v *tree.Variable, out *ir.Variable) {
 	out.Centroid = v.Flags&tree.Centroid != 0
 	out.Sample = v.Flags&tree.Sample != 0
 	out.Invariant = v.Flags&tree.Invariant != 0
-	out.Mediump = v.Precision == "mediump" || v.Precision == "lowp"
+	out.Mediump = v.IsMediump()
 	out.Smooth = v.Flags&tree.Smooth != 0
 	switch {
 	case v.Flags&tree.Flat != 0, out.PerPrimitive && v.Storage == tree.Input:

@@ -156,3 +156,6 @@ func (v *Variable) IsPerVertex() bool {
 		v.Name == "gl_PrimitiveShadingRateEXT"
 	return v.Builtin != nil && v.Storage == Output && v.Flags&(Patch|PerPrimitive) == 0 && !standsAlone
 }
+
+// IsMediump reports whether v has less than the highest precision.
+func (v *Variable) IsMediump() bool { return v.Precision == "mediump" || v.Precision == "lowp" }
