@@ -219,7 +219,11 @@ func (in *input) dataLines() (lines []string) {
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(resources.SeededBuffers)) {
+	names := slices.Sorted(maps.Keys(resources.SeededBuffers))
+	if len(names) > mostShown {
+		lines = append(lines, fmt.Sprintf("buffers = (%d more than these)", len(names)-mostShown))
+	}
+	for _, name := range names[:min(len(names), mostShown)] {
 		words := resources.SeededBuffers[name].Words
 		values := wordTexts(unknownKind, words[:min(len(words), mostShown)])
 		if len(words) > mostShown {

@@ -67,11 +67,12 @@ func (pr *printer) describe(in *eu.Inst) string {
 	say(m.Scattered, "scattered")
 	say(m.Size != 0 && m.Size != eu.DwordSize, "d%d", 8*m.Size)
 	say(m.WideAddress, "a64")
+	say(m.Bindless, "bindless")
 	say(m.Transposed, "transpose")
 	say(m.DualSource, "DualSrc")
 	say(m.Stencil, "Stencil")
 	say(m.Last, "LastRT")
-	numbered := m.Space != eu.SpaceNone && m.Space < eu.SpaceShared
+	numbered := m.Space != eu.SpaceNone && m.Space < eu.SpaceShared && !m.Bindless
 	say(numbered || m.Unit == eu.UnitRender || m.Surface != 0, "Surface = %d", m.Surface)
 	say(m.Kind == eu.Sample, "Sampler = %d", m.Sampler)
 	say(m.Offset != 0 || m.Kind == eu.URBWrite || m.Kind == eu.URBRead, "offset %d", m.Offset)

@@ -86,7 +86,7 @@ var address = eu.Arch(eu.ARFAddress, eu.UD)
 func (e *emitter) loadDescriptor(b eu.Builder, in *eu.Inst) {
 	response := e.program.RegsFor(int(in.Written))
 	lengths := uint32(in.Msg.Length)<<payloadLengthBit | uint32(response)<<responseLengthBit
-	if in.Msg.Unit.IsLSC() {
+	if in.Msg.Unit.IsLSC() || in.Msg.Bindless {
 		lengths = uint32(in.Msg.Length2) << payload2LengthBit
 	}
 	b.Unmasked(1).Emit(eu.Or, address, in.Src[eu.SendDescriptor], eu.ImmUD(lengths))

@@ -133,7 +133,7 @@ const (
 	SpaceUniform
 	SpaceConstant   // Program.ConstantData
 	SpaceGroupCount // three dwords: the number of workgroups
-	SpaceDescriptor // two dwords: the address of storage buffer Surface
+	SpaceDescriptor // DescriptorBytes for each unit
 	SpaceStorage
 	SpaceImage
 	SpaceShared
@@ -164,9 +164,11 @@ type Message struct {
 	DwordUnits  bool  // addresses count dwords
 	WideAddress bool  // each address is 64 bits, and no offset into a surface
 	Transposed  bool
-	Atomic      uint8 // the IR's atomic operation
-	Swap        bool  // compare and swap, with the expected value first; Atomic does not apply
-	Step        int8  // an addition of +1 or -1 that takes no operand
+	// Bindless says that the surface is no number in the binding table, but a handle in the extended descriptor.
+	Bindless bool
+	Atomic   uint8 // the IR's atomic operation
+	Swap     bool  // compare and swap, with the expected value first; Atomic does not apply
+	Step     int8  // an addition of +1 or -1 that takes no operand
 
 	Sample  SampleOp
 	Dim     uint8 // the IR's dimensionality of the texture or image
@@ -199,3 +201,15 @@ type Message struct {
 // BlockLoadMRF is where Sandy Bridge builds the header of a block load of
 // uniforms. Such a load stays logical until the other messages are optimized.
 const BlockLoadMRF = 17
+
+// What a descriptor holds for a unit, at which byte: the handles of its surface and its sampler, and
+// a storage buffer's address. The handles are Mesa's; that there is one layout for all is nirlab's.
+const (
+	SurfaceHandleAt = 0
+	SamplerHandleAt = 4
+	AddressAt       = 8
+	DescriptorBytes = 16
+)
+
+// HandleShift is where a surface's handle has its number. [Mesa]
+const HandleShift = 12

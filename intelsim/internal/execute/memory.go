@@ -19,9 +19,6 @@ func (m *message) buffer() *machine.Buffer {
 		return m.shared
 	case eu.SpaceConstant:
 		return &machine.Buffer{Words: m.ConstantData}
-	case eu.SpaceDescriptor:
-		address := m.bindings.StorageAddress(m.surface)
-		return &machine.Buffer{Words: []uint32{uint32(address), uint32(address >> dwordBits)}}
 	case eu.SpaceScratch:
 		if m.Spill {
 			return &m.scratch
@@ -76,6 +73,8 @@ func (m *message) locateValue(memory *machine.Buffer, c, n int) (*machine.Buffer
 	case m.Msg.Space == eu.SpaceGlobal:
 		memory, offset := m.bindings.Resolve(address)
 		return memory, offset, nil
+	case m.Msg.Space == eu.SpaceDescriptor:
+		return m.descriptorOf(uint32(address) / eu.DescriptorBytes), uint32(address) % eu.DescriptorBytes, nil
 	case m.Msg.WideAddress:
 		address -= eu.ConstantAddress
 		if address >= uint64(memory.Size()) {
@@ -83,6 +82,15 @@ func (m *message) locateValue(memory *machine.Buffer, c, n int) (*machine.Buffer
 		}
 	}
 	return memory, uint32(address), nil
+}
+
+func (m *message) descriptorOf(unit uint32) *machine.Buffer {
+	const samplerStateBytes = 32
+	descriptor := machine.NewBuffer(eu.DescriptorBytes)
+	descriptor.StoreBits(eu.SurfaceHandleAt, dwordBits, uint64(unit<<eu.HandleShift))
+	descriptor.StoreBits(eu.SamplerHandleAt, dwordBits, uint64(unit*samplerStateBytes))
+	descriptor.StoreBits(eu.AddressAt, 2*dwordBits, m.bindings.StorageAddress(unit))
+	return descriptor
 }
 
 func (m *message) accessValue(memory *machine.Buffer, offset uint32, c, n int) {

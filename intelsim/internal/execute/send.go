@@ -80,7 +80,10 @@ func (m *message) descriptor() uint32 {
 
 func (m *message) descriptorSurface() uint32 {
 	const lscShift = 24
-	if m.Msg.Unit.IsLSC() {
+	switch {
+	case m.Msg.Bindless:
+		return m.descriptor() >> eu.HandleShift
+	case m.Msg.Unit.IsLSC():
 		return m.descriptor() >> lscShift
 	}
 	return m.descriptor() & 0xff

@@ -123,6 +123,8 @@ func (l *lowering) surfaceDescriptor() {
 	one := l.b.Unmasked(1)
 	switch {
 	case surface.File == eu.None:
+	case l.Bindless:
+		l.descriptor = inRegister(one, surface).Component(0)
 	case surface.File == eu.Imm:
 		l.Surface += uint16(surface.Bits() & surfaceMask)
 	case l.Unit.IsLSC():

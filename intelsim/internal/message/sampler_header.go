@@ -46,6 +46,10 @@ func (l *lowering) samplerHeader() eu.Reg {
 	}
 
 	states := header.Component(headerSamplerState)
+	if l.Bindless && l.Args[Sampler] > 0 {
+		one.Mov(states, l.sources[Sampler])
+		return header
+	}
 	pointer := eu.G0(eu.UD).Component(headerSamplerState)
 	if l.program.Hardware.Sampler.SharedPointer {
 		aligned := states
@@ -76,7 +80,8 @@ func (l *lowering) samplerTableOffset() eu.Reg {
 
 func (l *lowering) samplerDescriptor() {
 	surface, sampler := l.sources[Surface], l.sources[Sampler]
-	if surface.File == eu.None && sampler.File == eu.None {
+	if l.Bindless || surface.File == eu.None && sampler.File == eu.None {
+		l.surfaceDescriptor()
 		return
 	}
 	one := l.b.Unmasked(1)

@@ -49,17 +49,6 @@ func (s *selector) memoryIntrinsic(v ir.Value) bool {
 	return true
 }
 
-// surface returns a request to the resource that a value numbers.
-func (s *selector) surface(space eu.Space, unit ir.Value) message.Request {
-	request := message.Request{Message: eu.Message{Space: space}}
-	if number, ok := s.constantIn(unit, 0); ok {
-		request.Surface = uint16(number)
-	} else {
-		request.Set(message.Surface, s.uniformize(s.whole(unit, ir.Uint)), 1)
-	}
-	return request
-}
-
 // storage returns the access whose buffer is source i, and whose address the next.
 func (s *selector) storage(v ir.Value, i int) access {
 	s.require(s.Hardware.Threads.Compute, "storage buffers and atomic counters")
@@ -79,7 +68,7 @@ func (s *selector) global(v ir.Value, i int) access {
 // storageAddress reads where a buffer lies from its descriptor.
 func (s *selector) storageAddress(v ir.Value) {
 	s.require(s.Hardware.Memory.AddressChannels > 0, "64-bit addresses")
-	s.load(v, access{s.surface(eu.SpaceDescriptor, s.ir.Arg(v, 0)), eu.ImmUD(0)})
+	s.load(v, s.descriptor(s.ir.Arg(v, 0), eu.AddressAt))
 }
 
 // storageSize asks the sampler. A surface's size is whole dwords, so the driver

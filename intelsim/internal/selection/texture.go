@@ -62,7 +62,7 @@ func (s *selector) texture(v ir.Value) {
 
 func (s *selector) samplerRequest(v ir.Value) message.Request {
 	in := s.ir.At(v)
-	request := s.textureUnit(s.ir.TexArg(v, ir.TexTexture))
+	request := s.surface(eu.SpaceTexture, s.ir.TexArg(v, ir.TexTexture))
 	describeTexture(&request, in)
 	op := in.Op
 	compares := 0
@@ -91,14 +91,6 @@ func (s *selector) samplerRequest(v ir.Value) message.Request {
 	if op == ir.OpTxfMs && s.Hardware.Sampler.MCS {
 		s.fetchSampleLayout(&request)
 	}
-	return request
-}
-
-// textureUnit returns a request to a texture, and to the sampler of the same number.
-func (s *selector) textureUnit(unit ir.Value) message.Request {
-	request := s.surface(eu.SpaceTexture, unit)
-	request.Sampler = uint8(request.Surface)
-	request.Set(message.Sampler, request.Get(message.Surface), 1)
 	return request
 }
 

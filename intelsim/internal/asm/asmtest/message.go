@@ -45,6 +45,7 @@ func (r *reader) message(in *eu.Inst, description string) {
 	m.PerSlot = has("per-slot")
 	m.Masked = has("masked")
 	m.Scattered = has("scattered")
+	m.Bindless = has("bindless")
 	m.Transposed = has("transpose")
 	m.DualSource = has("DualSrc")
 	m.Last = has("LastRT")
