@@ -27,6 +27,16 @@ func demands(target *platform.Target) map[string]string {
 	demandIf(options.LowerRotate, "lower_rotate", "the chip has no ROL or ROR")
 	demandIf(options.LowerBitfieldReverse, "lower_bitfield_reverse", "the chip has no BFREV")
 	demandIf(!options.HasIAdd3, "has_iadd3", "the chip has no ADD3")
+	for _, option := range []string{"has_sdot_4x8", "has_udot_4x8", "has_sudot_4x8"} {
+		demandIf(!target.Hardware.ALU.DP4A, option, "the chip has no DP4A")
+	}
+	const noSuchFormat = "the chip cannot read images of such formats"
+	demandIf(options.LowerImageFormats, "lower_image_formats", noSuchFormat)
+	demandIf(options.LowerImageNormalized, "lower_image_normalized", noSuchFormat)
+	demandIf(options.LowerImageToUint, "lower_image_to_uint", noSuchFormat)
+	demandIf(options.LowerImageToScalar, "lower_image_to_scalar", noSuchFormat)
+	demandIf(options.LowerMath16, "lower_math16", "the chip's math unit takes no half floats")
+	demandIf(target.Hardware.ALU.Halves != platform.HalfType, "lower_mediump", "the chip does not compute with half floats")
 	demandIf(options.LowerIDiv, "lower_idiv", "the chip has no instruction that divides integers")
 	demandIf(options.LowerInt64, "lower_int64", "the chip has no 64-bit integers")
 	demandIf(options.SoftDoubles, "lower_fp64_full_software", "the chip has no doubles")

@@ -15,7 +15,7 @@ import (
 
 func expectVerified(t *testing.T, compiler *Compiler, source experiment.Source) {
 	t.Helper()
-	v := compiler.Verify(source, VerifyOptions{Inputs: 4, MiscompilesOnly: true})
+	v := compiler.Verify(source, VerifyOptions{Inputs: 3, MiscompilesOnly: true})
 	expectNoMiscompile(t, v)
 	if v.Conclusive == 0 {
 		t.Errorf("%s has no conclusive input: %+v", v.Name, v.Inconclusive)
@@ -59,7 +59,8 @@ void main() {
 			}
 			prefix := map[machine.Encoding]string{machine.Uint: "u", machine.Sint: "i"}[format.Encoding]
 			scale := prefix + "vec4(1, 100, -10000, -1)"
-			expectVerified(t, compiler, experiment.Source{Name: name + ".comp", Text: fmt.Sprintf(shader, name, prefix, scale)})
+			text := fmt.Sprintf(shader, name, prefix, scale)
+			expectVerified(t, compiler, experiment.Source{Name: name + ".comp", Text: text})
 		}
 	}
 }

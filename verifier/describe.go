@@ -219,6 +219,15 @@ func (in *input) dataLines() (lines []string) {
 			}
 		}
 	}
+	lines = append(lines, bufferLines(resources)...)
+	for _, p := range in.bufferPins() {
+		value := valueText(unknownKind, in.pins[p])
+		lines = append(lines, fmt.Sprintf("byte %d of %s = %s", p.index*machine.WordBytes, p.name, value))
+	}
+	return lines
+}
+
+func bufferLines(resources *machine.Resources) (lines []string) {
 	names := slices.Sorted(maps.Keys(resources.SeededBuffers))
 	if len(names) > mostShown {
 		lines = append(lines, fmt.Sprintf("buffers = (%d more than these)", len(names)-mostShown))
@@ -230,10 +239,6 @@ func (in *input) dataLines() (lines []string) {
 			values = append(values, "...")
 		}
 		lines = append(lines, assignment(name, values))
-	}
-	for _, p := range in.bufferPins() {
-		value := valueText(unknownKind, in.pins[p])
-		lines = append(lines, fmt.Sprintf("byte %d of %s = %s", p.index*machine.WordBytes, p.name, value))
 	}
 	return lines
 }

@@ -213,7 +213,7 @@ func (in *Interpreter) updated(v ir.Value, lane int32, old uint64, oldSlack Slac
 	data, slack := in.get(in.s.Arg(v, last), 0, lane)
 	if in.s.Op(v).IsSwap() {
 		expected, expectedSlack := in.get(in.s.Arg(v, last-1), 0, lane)
-		if old != expected {
+		if !ir.Swaps(in.s.At(v).Get(ir.FloatSwap) != 0, size, old, expected) {
 			data = old
 		}
 		return data, slack.Join(oldSlack).Join(expectedSlack).discrete()

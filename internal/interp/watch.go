@@ -70,7 +70,8 @@ func (w *Watch) Texel(image *machine.Texture, position [3]int32) [ir.MaxComps]Sl
 
 func (w *Watch) buffer(b *machine.Buffer) *memory {
 	if w.buffers[b] == nil {
-		w.buffers[b] = &memory{words: b.Words, slacks: make([]Slack, len(b.Words)), accesses: make([]access, len(b.Words))}
+		count := len(b.Words)
+		w.buffers[b] = &memory{words: b.Words, slacks: make([]Slack, count), accesses: make([]access, count)}
 	}
 	return w.buffers[b]
 }

@@ -92,6 +92,14 @@ func ApplyAtomic(atomic int32, size uint8, old, data uint64) uint64 {
 	return AtomicOp(atomic).EvalScalar(size, Args{data, old})
 }
 
+// Swaps reports whether a compare and swap finds what it expects.
+func Swaps(asFloats bool, size uint8, old, expected uint64) bool {
+	if asFloats {
+		return OpFEq.EvalScalar(size, Args{old, expected}) != 0
+	}
+	return old == expected
+}
+
 // IsSwap reports whether an op is an atomic that compares and swaps.
 func (op Op) IsSwap() bool {
 	switch op {

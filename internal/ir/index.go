@@ -27,6 +27,7 @@ const (
 	Reduction                // a position in Reductions
 	ClusterSize              // the lanes that combine; 0 for the whole subgroup
 	Stream                   // a geometry shader's stream of vertices
+	FloatSwap                // 1 for a swap that compares as floats
 	indexCount
 
 	maxIndices = 5
@@ -147,6 +148,7 @@ var indexFormats = [indexCount]format{
 	Reduction:   {key: "reduction_op", always: true, names: reductionNames},
 	ClusterSize: {key: "cluster_size"},
 	Stream:      {key: "stream_id"},
+	FloatSwap:   {key: "float", names: boolNames},
 	Param:       {key: "param", always: true},
 }
 

@@ -13,6 +13,7 @@ func intrinsicOps() []OpInfo {
 		imageOp  = []Index{Dim, Arrayed, Atomic, Access}
 		interp   = []Index{InterpMode}
 		atomicOp = []Index{Atomic}
+		swap     = []Index{FloatSwap}
 	)
 	return []OpInfo{
 		intrinsic(OpLoadParam, "load_param", pure, 0, nil, []Index{Param, DerefType},
@@ -23,7 +24,7 @@ func intrinsicOps() []OpInfo {
 			"(deref, value): writes the masked components."),
 		intrinsic(OpDerefAtomic, "deref_atomic", atomic, 1, comps(1, 1), atomicOp,
 			"(deref, data): updates a scalar, and returns its old value."),
-		intrinsic(OpDerefAtomicSwap, "deref_atomic_swap", atomic, 1, comps(1, 1, 1), nil,
+		intrinsic(OpDerefAtomicSwap, "deref_atomic_swap", atomic, 1, comps(1, 1, 1), swap,
 			"(deref, expected, data): compares and swaps a scalar."),
 		intrinsic(OpDerefBufferArrayLength, "deref_buffer_array_length", pure, 1, comps(1), nil,
 			"The length of a storage buffer's unsized array."),
@@ -64,7 +65,7 @@ func intrinsicOps() []OpInfo {
 			"(value, unit, offset): writes a storage buffer."),
 		intrinsic(OpSsboAtomic, "ssbo_atomic", atomic, 1, comps(1, 1, 1), atomicOp,
 			"(unit, offset, data): updates a scalar, and returns its old value."),
-		intrinsic(OpSsboAtomicSwap, "ssbo_atomic_swap", atomic, 1, comps(1, 1, 1, 1), nil,
+		intrinsic(OpSsboAtomicSwap, "ssbo_atomic_swap", atomic, 1, comps(1, 1, 1, 1), swap,
 			"(unit, offset, expected, data): compares and swaps a scalar."),
 		intrinsic(OpGetSsboSize, "get_ssbo_size", pure, 1, comps(1), nil, "(unit): a storage buffer's size in bytes."),
 		intrinsic(OpLoadSsboAddress, "load_ssbo_address", pure, 1, comps(1), nil,
@@ -74,7 +75,7 @@ func intrinsicOps() []OpInfo {
 			"(value, address): writes at a device address."),
 		intrinsic(OpGlobalAtomic, "global_atomic", atomic, 1, comps(1, 1), atomicOp,
 			"(address, data): updates a scalar, and returns its old value."),
-		intrinsic(OpGlobalAtomicSwap, "global_atomic_swap", atomic, 1, comps(1, 1, 1), nil,
+		intrinsic(OpGlobalAtomicSwap, "global_atomic_swap", atomic, 1, comps(1, 1, 1), swap,
 			"(address, expected, data): compares and swaps a scalar."),
 		intrinsic(OpLoadShared, "load_shared", load, 0, comps(1), []Index{Base, AlignMul, AlignOffset},
 			"(offset): reads shared memory at base + offset."),
@@ -82,7 +83,7 @@ func intrinsicOps() []OpInfo {
 			"(value, offset): writes shared memory at base + offset."),
 		intrinsic(OpSharedAtomic, "shared_atomic", atomic, 1, comps(1, 1), []Index{Base, Atomic},
 			"(offset, data): updates a shared scalar, and returns its old value."),
-		intrinsic(OpSharedAtomicSwap, "shared_atomic_swap", atomic, 1, comps(1, 1, 1), []Index{Base},
+		intrinsic(OpSharedAtomicSwap, "shared_atomic_swap", atomic, 1, comps(1, 1, 1), []Index{Base, FloatSwap},
 			"(offset, expected, data): compares and swaps a shared scalar."),
 		intrinsic(OpLoadScratch, "load_scratch", load, 0, comps(1), aligned,
 			"(offset): reads this invocation's private memory."),

@@ -165,10 +165,11 @@ type Message struct {
 	WideAddress bool  // each address is 64 bits, and no offset into a surface
 	Transposed  bool
 	// Bindless says that the surface is no number in the binding table, but a handle in the extended descriptor.
-	Bindless bool
-	Atomic   uint8 // the IR's atomic operation
-	Swap     bool  // compare and swap, with the expected value first; Atomic does not apply
-	Step     int8  // an addition of +1 or -1 that takes no operand
+	Bindless  bool
+	Atomic    uint8 // the IR's atomic operation
+	Swap      bool  // compare and swap, with the expected value first; Atomic does not apply
+	FloatSwap bool  // a Swap that compares as floats
+	Step      int8  // an addition of +1 or -1 that takes no operand
 
 	Sample  SampleOp
 	Dim     uint8 // the IR's dimensionality of the texture or image

@@ -157,7 +157,7 @@ func (m *message) atomicResult(old uint64, first, c int) uint64 {
 		return old + uint64(m.Msg.Step)
 	case !m.Msg.Swap:
 		return ir.ApplyAtomic(int32(m.Msg.Atomic), size, old, operand(0))
-	case old == operand(0):
+	case ir.Swaps(m.Msg.FloatSwap, size, old, operand(0)):
 		return operand(1)
 	}
 	return old

@@ -86,6 +86,7 @@ func (s *selector) atomic(v ir.Value, kind eu.Kind, request message.Request, fir
 	request.Components = 1
 	how := s.ir.At(v).Get(ir.Atomic)
 	request.Atomic = uint8(how)
+	request.FloatSwap = s.ir.At(v).Get(ir.FloatSwap) != 0
 	operand := s.arg(v, first, ir.Uint)
 	request.Size = uint8(operand.Type.Size())
 	if !s.hasAtomic(&request.Message) {
@@ -120,7 +121,7 @@ func (s *selector) atomic(v ir.Value, kind eu.Kind, request message.Request, fir
 func (s *selector) hasAtomic(m *eu.Message) bool {
 	has := &s.Hardware.Memory.Atomics
 	isBuffer := m.Space == eu.SpaceStorage || m.Space == eu.SpaceGlobal
-	isFloat := m.Atomic >= ir.AtomicFAdd
+	isFloat := m.Atomic >= ir.AtomicFAdd || m.FloatSwap
 	switch {
 	case m.Space == eu.SpaceImage:
 		return m.Size == eu.DwordSize && !isFloat

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -43,34 +44,38 @@ func edgyBits(random *rand.Rand, size uint8) uint64 {
 	return (near + uint64(random.IntN(7)) - 3) & ir.Mask(size)
 }
 
-func TestWidenedOpsGiveTheSameBits(t *testing.T) {
-	random := rand.New(rand.NewPCG(8, 16))
-	widened := 0
+// eachLowered visits the ops that a pass changes at any of some sizes, and counts them.
+func eachLowered(t *testing.T, p *pass.Pass, sizes []uint8, visit func(ir.Op, uint8, func(ir.Args) uint64)) (n int) {
 	for op := range ir.OpCount {
-		info := op.Info()
-		for _, size := range []uint8{8, 16} {
-			if info.Eval == nil || size == 8 && info.In[0].Kind == ir.Float {
+		for _, size := range sizes {
+			if info := op.Info(); info.Eval == nil || size == 8 && info.In[0].Kind == ir.Float {
 				continue
 			}
-			lowered := loweredOp(t, op, size, BitSize)
-			if lowered == nil {
-				continue
-			}
-			widened++
-			for range 300 {
-				var args ir.Args
-				for i, in := range info.In {
-					args[i] = edgyBits(random, (&ir.OpInfo{Out: in}).ResultBits(size))
-				}
-				got, want := lowered(args), op.EvalScalar(size, args)
-				// A function that a float only approximates may be rounded twice.
-				isNear := op >= ir.OpFRcp && op <= ir.OpFCos || op == ir.OpFPow
-				if got != want && (!isNear || max(got, want)-min(got, want) > 1) {
-					t.Fatalf("%s on %d bits of %#x gives %#x, not %#x", op, size, args, got, want)
-				}
+			if lowered := loweredOp(t, op, size, p); lowered != nil {
+				visit(op, size, lowered)
+				n++
 			}
 		}
 	}
+	return n
+}
+
+func TestWidenedOpsGiveTheSameBits(t *testing.T) {
+	random := rand.New(rand.NewPCG(8, 16))
+	widened := eachLowered(t, BitSize, []uint8{8, 16}, func(op ir.Op, size uint8, lowered func(ir.Args) uint64) {
+		// A function that a float only approximates may be rounded twice.
+		isNear := op >= ir.OpFRcp && op <= ir.OpFCos || op == ir.OpFPow
+		for range 300 {
+			var args ir.Args
+			for i, in := range op.Info().In {
+				args[i] = edgyBits(random, cmp.Or(in.Bits, size))
+			}
+			got, want := lowered(args), op.EvalScalar(size, args)
+			if got != want && (!isNear || max(got, want)-min(got, want) > 1) {
+				t.Fatalf("%s on %d bits of %#x gives %#x, not %#x", op, size, args, got, want)
+			}
+		}
+	})
 	if widened < 50 {
 		t.Errorf("only %d ops were widened", widened)
 	}
@@ -82,28 +87,17 @@ func TestConversionsInTwoStepsRoundOnce(t *testing.T) {
 		doubles = append(doubles, math.Nextafter(tie, 0), tie, math.Nextafter(tie, 2))
 	}
 	random := rand.New(rand.NewPCG(16, 64))
-	split := 0
-	for op := range ir.OpCount {
-		for _, size := range []uint8{8, 16, 64} {
-			if !op.Is(ir.Conversion) || size == 8 && op.Info().In[0].Kind == ir.Float {
-				continue
-			}
-			lowered := loweredOp(t, op, size, Conversions)
-			if lowered == nil {
-				continue
-			}
-			split++
-			for _, x := range doubles {
-				for _, bits := range []uint64{fp.Encode(max(size, 16), x), fp.Encode(max(size, 16), -x), uint64(1) << 40,
-					edgyBits(random, size)} {
-					args := ir.Args{bits & ir.Mask(size)}
-					if got, want := lowered(args), op.EvalScalar(size, args); got != want {
-						t.Fatalf("%s on %d bits of %#x gives %#x, not %#x", op, size, args[0], got, want)
-					}
+	split := eachLowered(t, Conversions, []uint8{8, 16, 64}, func(op ir.Op, size uint8, lowered func(ir.Args) uint64) {
+		for _, x := range doubles {
+			float := fp.Encode(max(size, 16), x)
+			for _, bits := range []uint64{float, float ^ ir.SignBit(size), 1 << 40, edgyBits(random, size)} {
+				args := ir.Args{bits & ir.Mask(size)}
+				if got, want := lowered(args), op.EvalScalar(size, args); got != want {
+					t.Fatalf("%s on %d bits of %#x gives %#x, not %#x", op, size, args[0], got, want)
 				}
 			}
 		}
-	}
+	})
 	if split != 16 {
 		t.Errorf("%d conversions were split, not 16", split)
 	}

@@ -134,7 +134,9 @@ func (a *memoryAccess) lower(v ir.Value) ir.Value {
 		s.At(atomic).Set(ir.Atomic, s.At(v).Get(ir.Atomic))
 		return atomic
 	case ir.OpDerefAtomicSwap:
-		return a.Intrinsic(a.swap, s.Bits(v), 1, append(a.address(nil, 0), s.Arg(v, 1), s.Arg(v, 2))...)
+		swap := a.Intrinsic(a.swap, s.Bits(v), 1, append(a.address(nil, 0), s.Arg(v, 1), s.Arg(v, 2))...)
+		s.At(swap).CopyIndices(s.At(v), ir.FloatSwap)
+		return swap
 	case ir.OpDerefAddress:
 		return a.deviceAddress(0)
 	}

@@ -24,11 +24,13 @@ func lowerImageFormats(c *pass.Context) (changed bool) {
 		return false
 	}
 	accesses, isRead := imageAccesses(s)
+	readsAny := slices.Contains(isRead, true)
 	for id, list := range accesses {
 		variable := &s.Vars[id]
 		format, hasFormat := machine.Formats[s.Type(s.Innermost(variable.Type)).Format]
 		// Mesa lets an image off if it can tell that nothing reads it, not even through another variable.
-		mayBeRead := isRead[id] || variable.Access&(ir.AccessWriteOnly|ir.AccessRestrict) == 0 && slices.Contains(isRead, true)
+		mayAlias := variable.Access&(ir.AccessWriteOnly|ir.AccessRestrict) == 0
+		mayBeRead := isRead[id] || mayAlias && readsAny
 		if len(list) == 0 || !hasFormat || !mayBeRead || variable.View != 0 {
 			continue
 		}

@@ -77,7 +77,8 @@ func (t *texelConverter) packed(channels []ir.Src) (words []ir.Src) {
 		value := t.Read(channel, 1)
 		switch {
 		case size > room:
-			words = append(words, ir.Chan(t.with(ir.OpIAnd, value, ones(room)), 0), ir.Chan(t.shiftedLeft(value, -room), 0))
+			low := t.with(ir.OpIAnd, value, ones(room))
+			words = append(words, ir.Chan(low, 0), ir.Chan(t.shiftedLeft(value, -room), 0))
 		case at%room == 0:
 			words = append(words, ir.Chan(t.encoded(value, 0, size), 0))
 		default:

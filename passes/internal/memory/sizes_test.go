@@ -102,18 +102,22 @@ func TestMergingAndSplittingKeepTheBytes(t *testing.T) {
 				t.Fatalf("after %s the memory is\n%x, not\n%x:\n%s", p.Switch.Name, got, want, s)
 			}
 		}
-		for v := range s.All() {
-			data := dataOf(s, v)
-			isAccess := s.Op(v).Has(ir.AlignMul) && s.MayHaveSize(8|16|64)
-			if isAccess && s.Bits(data) != 32 && (s.Comps(data) > 1 || s.Bits(data) == 64) {
-				t.Fatalf("no message moves %%%d:\n%s", v, s)
-			}
-		}
-		if Split.Run(&pass.Context{S: s}) {
-			t.Fatalf("this was split twice:\n%s", s)
-		}
+		expectMessages(t, s)
 	}
 	if changes[Vectorize] < 200 || changes[Split] < 200 {
 		t.Errorf("too few shaders changed: %d and %d", changes[Vectorize], changes[Split])
+	}
+}
+
+func expectMessages(t *testing.T, s *ir.Shader) {
+	for v := range s.All() {
+		data := dataOf(s, v)
+		isAccess := s.Op(v).Has(ir.AlignMul) && s.MayHaveSize(8|16|64)
+		if isAccess && s.Bits(data) != 32 && (s.Comps(data) > 1 || s.Bits(data) == 64) {
+			t.Fatalf("no message moves %%%d:\n%s", v, s)
+		}
+	}
+	if Split.Run(&pass.Context{S: s}) {
+		t.Fatalf("this was split twice:\n%s", s)
 	}
 }

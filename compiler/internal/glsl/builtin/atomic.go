@@ -81,7 +81,11 @@ func addExchanges(g group) {
 }
 
 func compareAndSwap(c *Call) emit.Value {
-	return c.Value(c.Result(c.intrinsic(ir.OpDerefAtomicSwap, c.Args[1:3]...)))
+	swap := c.intrinsic(ir.OpDerefAtomicSwap, c.Args[1:3]...)
+	if c.Overload.Result.Kind == types.Float {
+		c.B.S.At(swap).Set(ir.FloatSwap, 1)
+	}
+	return c.Value(c.Result(swap))
 }
 
 // The bits of memory semantics, which GLSL has from SPIR-V: an order, and the kinds of memory that keep to it.
