@@ -94,3 +94,18 @@ func TestEveryKernelCompiles(t *testing.T) {
 		}
 	})
 }
+
+func TestAFloatSwapComparesFloats(t *testing.T) {
+	t.Parallel()
+	text, err := os.ReadFile("testdata/float-swap.shader_test")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, on := range forms {
+		source := experiment.Source{Name: "a.shader_test", Text: string(text)}
+		result := validatingCompiler(t, "tgl", nil).Test(source, on)
+		if result.Status != experiment.Passed {
+			t.Errorf("%s on %s: %v", result.Status, on, result.Diagnostics)
+		}
+	}
+}
