@@ -39,7 +39,8 @@ func (s *selector) discard(v ir.Value) {
 
 // subgroupOps can tell an invocation that has stopped from one that runs on as a helper.
 var subgroupOps = []ir.Op{
-	ir.OpBallot, ir.OpReadFirstInvocation, ir.OpShuffle, ir.OpReduce, ir.OpInclusiveScan, ir.OpExclusiveScan,
+	ir.OpBallot, ir.OpFirstInvocation, ir.OpVoteAny, ir.OpVoteAll, ir.OpVoteIEq, ir.OpVoteFEq,
+	ir.OpReadFirstInvocation, ir.OpReadInvocation, ir.OpShuffle, ir.OpReduce, ir.OpInclusiveScan, ir.OpExclusiveScan,
 }
 
 var discardOps = []ir.Op{ir.OpDiscard, ir.OpDiscardIf, ir.OpDemote, ir.OpDemoteIf, ir.OpTerminate, ir.OpTerminateIf}
