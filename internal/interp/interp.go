@@ -270,7 +270,7 @@ func (in *Interpreter) set(v ir.Value, c int, lane int32, bits uint64, slack Sla
 
 // setWords sets each component of a value in a lane, from words that share a slack.
 func (in *Interpreter) setWords(v ir.Value, lane int32, words [ir.MaxComps]uint32, slack Slack) {
-	for c := range in.s.Comps(v) {
+	for c := range min(in.s.Comps(v), len(words)) {
 		in.set(v, c, lane, uint64(words[c])&ir.Mask(in.s.Bits(v)), slack)
 	}
 }

@@ -57,6 +57,9 @@ func (in *Interpreter) texture(v ir.Value) {
 		default:
 			in.sample(v, lane, &lookup{op: op, texture: texture, fixed: machine.Lookup{Offset: offset}}, slack)
 		}
+		if in.s.Comps(v) == ir.SparseComps {
+			in.set(v, ir.MaxComps, lane, 1, Exact) // every texture is wholly in memory
+		}
 	}
 }
 

@@ -145,8 +145,8 @@ func (op Op) String() string { return opTable[op].Name }
 
 // VecOp returns the op that gathers n scalars: mov for one.
 func VecOp(n int) Op {
-	if n > MaxComps {
-		return OpVec4 + Op(n/8)
+	if n > SparseComps {
+		return OpVec5 + Op(n/8)
 	}
 	return OpMov + Op(n-1)
 }

@@ -27,6 +27,7 @@ const (
 	OpVec2
 	OpVec3
 	OpVec4
+	OpVec5
 	OpVec8
 	OpVec16
 	OpBcsel

@@ -29,12 +29,9 @@ func vectorOps() []OpInfo {
 		{OpBAnyFNEqual2, "bany_fnequal", "Whether any components differ, as floats.", OpFNeu, OpIOr, anyFloat, Bool1},
 		{OpBAnyINEqual2, "bany_inequal", "Whether any components differ.", OpINe, OpIOr, anyInt, Bool1},
 	}
+	rows = append(rows, vecRow(SparseComps))
 	for i, n := range widths[1:] {
-		vec := aluOp(VecOp(int(n)), fmt.Sprint("vec", n), 0, anyUint, slices.Repeat([]Scalar{anyUint}, int(n)),
-			"Gathers scalars into a vector.", nil)
-		vec.InComps = slices.Repeat([]uint8{1}, int(n))
-		vec.OutComps = n
-		rows = append(rows, vec)
+		rows = append(rows, vecRow(n))
 		for _, r := range reductions {
 			row := aluOp(r.first+Op(i), fmt.Sprint(r.name, n), Commutes, r.out, []Scalar{r.in, r.in}, r.help, nil)
 			row.InComps, row.OutComps = []uint8{n, n}, 1
@@ -43,4 +40,12 @@ func vectorOps() []OpInfo {
 		}
 	}
 	return rows
+}
+
+func vecRow(n uint8) OpInfo {
+	vec := aluOp(VecOp(int(n)), fmt.Sprint("vec", n), 0, anyUint, slices.Repeat([]Scalar{anyUint}, int(n)),
+		"Gathers scalars into a vector.", nil)
+	vec.InComps = slices.Repeat([]uint8{1}, int(n))
+	vec.OutComps = n
+	return vec
 }

@@ -18,6 +18,8 @@ import "iter"
 const (
 	// MaxComps is the components of a slot and of a texel, and the most that a source language's vector has.
 	MaxComps = 4
+	// SparseComps is those of a lookup that also says whether its texels are resident: 1 if so, and else 0.
+	SparseComps = MaxComps + 1
 	// MaxWidth is the most components that a value has.
 	MaxWidth = 16
 	// MaxOperands is the most sources that an ALU op has, vecN aside.
@@ -27,7 +29,7 @@ const (
 // widths lists the numbers of components that a value can have.
 var widths = [...]uint8{1, 2, 3, 4, 8, 16}
 
-// IsWidth reports whether a value can have n components.
+// IsWidth reports whether any kind of value can have n components.
 func IsWidth(n int) bool { return n >= 1 && n <= MaxComps || n == MaxWidth/2 || n == MaxWidth }
 
 // Program is the stages that one file links, in pipeline order.

@@ -47,7 +47,17 @@ func (c *validator) types() {
 func hasValidSize(in *Instr) bool {
 	fixed := in.Op.Info().OutComps
 	fits := IsWidth(int(in.Comps)) && (in.Comps <= MaxComps || mayBeWide(in.Op))
+	fits = fits || in.Comps == SparseComps && mayBeSparse(in.Op)
 	return validBits(in.Bits) && fits && (fixed == 0 || in.Comps == fixed)
+}
+
+// mayBeSparse reports whether an op reads texels, or can pass on all that such an op gives.
+func mayBeSparse(op Op) bool {
+	switch op {
+	case OpTex, OpTxb, OpTxl, OpTxd, OpTxf, OpTxfMs, OpTg4:
+		return true
+	}
+	return mayBeWide(op) && !op.Has(AlignMul) && !op.Is(AcrossLanes)
 }
 
 // mayBeWide reports whether an op's values may have more components than a slot or a texel.

@@ -60,6 +60,8 @@ var builtInNames = map[uint32]string{
 	4440: "gl_ViewIndex",
 	4444: "gl_ShadingRateEXT",
 	5014: "gl_FragStencilRefARB",
+	5286: "gl_BaryCoordEXT",
+	5287: "gl_BaryCoordNoPerspEXT",
 	5294: "gl_PrimitivePointIndicesEXT",
 	5295: "gl_PrimitiveLineIndicesEXT",
 	5296: "gl_PrimitiveTriangleIndicesEXT",

@@ -51,12 +51,18 @@ func (t *translator) image() bool {
 		t.writeImage()
 	case strings.HasPrefix(op, "ImageQuery"):
 		t.query()
-	case strings.HasPrefix(op, "ImageSample") || op == "ImageFetch" || op == "ImageGather" || op == "ImageDrefGather":
+	case op == "ImageSparseTexelsResident":
+		t.define(t.Op(ir.OpINe, t.integer(2), emit.Int(0)))
+	case strings.HasPrefix(op, "Image") && isLookup(op):
 		t.sample()
 	default:
 		return false
 	}
 	return true
+}
+
+func isLookup(op string) bool {
+	return strings.Contains(op, "Sample") || strings.HasSuffix(op, "Fetch") || strings.HasSuffix(op, "Gather")
 }
 
 func (t *translator) imageAt(at int, kind types.Kind) *pointer {

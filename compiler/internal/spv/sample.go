@@ -35,23 +35,58 @@ func (t *translator) sample() {
 		t.expect(component < ir.MaxComps, "a component from 0 to 3")
 	}
 	op := t.lookupOp(image, &sources)
+	if op == ir.OpTxfMs && sources.has(ir.TexOffset) { // which the IR's op lacks
+		t.addOffset(&sources)
+	}
 	if sources[minLod] != nil {
 		op = t.clampLevel(op, p, &sources)
 	}
-	if offsets := sources[gatherOffsets]; offsets != nil {
-		// The texel at an offset is the last of the four that a gather there returns.
-		t.define(emit.Generate(len(offsets), func(i int) emit.Vec {
-			sources[ir.TexOffset] = offsets[i : i+1]
-			return t.lookUpTexture(op, p, &sources, component).At(3)
-		}))
-		return
+	var texel, resident emit.Vec
+	if sources.has(gatherOffsets) {
+		texel, resident = t.gatherAtOffsets(p, &sources, component)
+	} else {
+		texel, resident = t.lookUpTexture(op, p, &sources, component)
 	}
-	t.define(t.lookUpTexture(op, p, &sources, component))
+	if t.isSparse() {
+		t.define(resident, texel)
+	} else {
+		t.define(texel)
+	}
+}
+
+// addOffset moves an integer coordinate, but not its layer.
+func (t *translator) addOffset(sources *texSources) {
+	position, offset := sources[ir.TexCoord][0], sources[ir.TexOffset][0]
+	sources[ir.TexOffset] = nil
+	sources[ir.TexCoord] = t.Value(emit.Generate(position.Size(), func(axis int) emit.Vec {
+		if axis >= offset.Size() {
+			return position.At(axis)
+		}
+		return t.Op(ir.OpIAdd, position.At(axis), offset.At(axis))
+	}))
+}
+
+// isSparse reports whether the result is a struct of a residency code and the texel.
+func (t *translator) isSparse() bool { return strings.HasPrefix(string(t.in.Op), "ImageSparse") }
+
+// gatherAtOffsets takes the texel at each offset as the last of the four that a gather there returns.
+func (t *translator) gatherAtOffsets(p *pointer, sources *texSources, component uint32) (texels, resident emit.Vec) {
+	offsets := sources[gatherOffsets]
+	resident = emit.Int(1)
+	texels = emit.Generate(len(offsets), func(i int) emit.Vec {
+		sources[ir.TexOffset] = offsets[i : i+1]
+		four, areResident := t.lookUpTexture(ir.OpTg4, p, sources, component)
+		if t.isSparse() {
+			resident = t.Op(ir.OpIAnd, resident, areResident)
+		}
+		return four.At(3)
+	})
+	return texels, resident
 }
 
 // lookupOp picks the op that the sources ask for, and supplies a level that is left out.
 func (t *translator) lookupOp(image *types.Type, sources *texSources) ir.Op {
-	fetches := t.in.Op == "ImageFetch"
+	fetches := strings.HasSuffix(string(t.in.Op), "Fetch")
 	gathers := strings.HasSuffix(string(t.in.Op), "Gather")
 	if gathers && sources.levels() > 0 {
 		t.unsupported("a gather with a level or a bias")
@@ -121,7 +156,7 @@ func (t *translator) clampLevel(op ir.Op, p *pointer, sources *texSources) ir.Op
 	return ir.OpTxl
 }
 
-func (t *translator) lookUpTexture(op ir.Op, p *pointer, sources *texSources, component uint32) emit.Vec {
+func (t *translator) lookUpTexture(op ir.Op, p *pointer, sources *texSources, component uint32) (_, resident emit.Vec) {
 	srcs := []ir.Src{ir.Tagged(ir.TexTexture, t.deref(p))}
 	for tag, value := range sources[:gatherOffsets] {
 		if value != nil {
@@ -129,8 +164,14 @@ func (t *translator) lookUpTexture(op ir.Op, p *pointer, sources *texSources, co
 		}
 	}
 	result := t.typ(0).glsl
+	comps := result.Rows
+	if t.isSparse() {
+		t.expect(result.Kind == types.Struct && result.Parts() == 2, "a result of a residency code and a texel")
+		result = result.Part(1)
+		comps = ir.SparseComps
+	}
 	t.expect(result.Cols == 1 && result.IsNumeric(), "a result of numbers")
-	v := t.B.Emit(op, 32, result.Rows, srcs...)
+	v := t.B.Emit(op, 32, comps, srcs...)
 	in := t.s.At(v)
 	builtin.DescribeTexture(in, p.typ.glsl)
 	in.Set(ir.DataKind, int32(builtin.ScalarOf(result.Kind).Kind))
@@ -138,5 +179,8 @@ func (t *translator) lookUpTexture(op ir.Op, p *pointer, sources *texSources, co
 	if sources[ir.TexComparator] != nil {
 		in.Set(ir.Shadow, 1)
 	}
-	return t.Result(v)
+	if !t.isSparse() {
+		return t.Result(v), resident
+	}
+	return t.Result(t.B.Read(ir.Whole(v), result.Rows)), t.Result(t.B.Channel(v, ir.MaxComps))
 }

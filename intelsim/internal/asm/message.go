@@ -62,6 +62,7 @@ func (pr *printer) describe(in *eu.Inst) string {
 	say(m.Kind != eu.Sample, "%s", m.Kind)
 	say(SpaceNames[m.Space] != "", "%s", SpaceNames[m.Space])
 	say(true, "SIMD%d", in.ExecSize)
+	say(m.Sparse, "sparse")
 	say(m.PerSlot, "per-slot")
 	say(m.Masked, "masked")
 	say(m.Scattered, "scattered")

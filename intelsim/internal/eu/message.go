@@ -177,6 +177,8 @@ type Message struct {
 	Coords  uint8 // coordinates, with the layer
 	Result  Type  // F, D or UD: what the texture or image holds
 	Sampler uint8
+	// Sparse adds a register to the four components. Its first dword has a bit for each channel whose texels are resident.
+	Sparse bool
 
 	Last       bool // the last render-target write
 	Null       bool // there is no colour target

@@ -46,6 +46,9 @@ func (m *message) sample() {
 		}
 		m.respond(c, texel[:]...)
 	}
+	if m.Msg.Sparse {
+		m.respondWith(ir.MaxComps*m.valueDwords(), m.channels) // every texture is wholly in memory
+	}
 }
 
 func (m *message) readTexture(texture *machine.Texture, p *params, c int) machine.Texel {

@@ -31,6 +31,9 @@ func (l *lowering) sample() {
 		l.payload, l.Length = l.gather(&v, l.header, eu.F)
 		l.Offset = 0
 	}
+	if l.Sparse {
+		l.logical.Written = int32(int(l.Components)*l.b.ExecSize*eu.DwordSize + l.program.RegSize())
+	}
 	l.samplerDescriptor()
 }
 

@@ -24,19 +24,19 @@ func Split(p *eu.Program) bool {
 		if in.Op == eu.Pln {
 			return in.ExecSize > eu.FieldWidth
 		}
-		return in.Op == eu.Logical && int(in.ExecSize) > maxWidth(p, in)
+		return in.Op == eu.Logical && int(in.ExecSize) > MaxWidth(p, &in.Msg)
 	}
 	return p.Rewrite(isTooWide, func(b eu.Builder, _ int, in *eu.Inst) {
 		if in.Op == eu.Pln {
 			splitPlane(b, in)
 		} else {
-			split(b, in, maxWidth(p, in))
+			split(b, in, MaxWidth(p, &in.Msg))
 		}
 	})
 }
 
-func maxWidth(p *eu.Program, in *eu.Inst) int {
-	m := &in.Msg
+// MaxWidth returns the most channels that one piece of a logical message has.
+func MaxWidth(p *eu.Program, m *eu.Message) int {
 	isLongSample := m.Kind == eu.Sample && !fitsWideSample(p, m)
 	if m.DualSource || m.Space == eu.SpaceImage || isLongSample {
 		return p.DwordsPerReg()
@@ -98,7 +98,8 @@ func split(all eu.Builder, in *eu.Inst, width int) {
 	for i := count - 1; i >= 0; i-- {
 		b := whole.b.Slice(width, i)
 		for c := range results {
-			b.Mov(whole.b.Nth(in.Dst, c).FromChannel(i*width), b.Nth(responses[i], c))
+			isMask := in.Msg.Sparse && c == results-1 // and so belongs to no channel
+			b.Mov(whole.b.Nth(in.Dst, c).FromChannel(i*width), b.Nth(responses[i], c)).NoMask = b.NoMask || isMask
 		}
 	}
 }

@@ -66,7 +66,7 @@ func (s *spiller) rewriteWrite(b eu.Builder, in *eu.Inst) {
 // writesDwordPerChannel reports whether dword n of each component is written exactly when channel n
 // is enabled, which is how a store reads the execution mask.
 func (s *spiller) writesDwordPerChannel(in *eu.Inst) bool {
-	isInterleaved := in.Op == eu.Send && in.Msg.Kind == eu.Interpolate
+	isInterleaved := in.Op == eu.Send && (in.Msg.Kind == eu.Interpolate || in.Msg.Sparse)
 	return in.Dst.Type.Size() == eu.DwordSize && !s.program.IsPartialWrite(in) && !isInterleaved
 }
 

@@ -17,6 +17,7 @@ type usage struct {
 	stored       ir.SlotSet // the outputs
 	streams      uint32     // a bit for each that is used
 	otherSizes   bool       // there are values of 8, 16 or 64 bits
+	sparse       bool       // a lookup asks for residency
 	lastLoopEnd  int32      // its position, or 0
 }
 
@@ -32,6 +33,7 @@ func (s *Shader) survey() {
 		in := s.ir.At(v)
 		s.uses.ops[in.Op] = true
 		s.uses.otherSizes = s.uses.otherSizes || in.Bits > 1 && in.Bits != 32
+		s.uses.sparse = s.uses.sparse || in.Comps == ir.SparseComps
 		if isDeliveredBarycentric(in.Op) {
 			s.uses.barycentrics[barycentricMode(in)] = true
 		}

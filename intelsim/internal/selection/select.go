@@ -148,7 +148,7 @@ func (s *selector) prologue() {
 		s.stage.prologue(s)
 	}
 	mergesAtomics := s.prepareAtomics()
-	if mergesAtomics || s.uses.any(laneOps...) {
+	if mergesAtomics || s.uses.sparse || s.uses.any(laneOps...) {
 		s.lanes = s.laneNumbers()
 	}
 }

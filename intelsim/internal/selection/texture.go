@@ -11,6 +11,7 @@ import (
 // The control dword of a sampler header. [Mesa]
 const (
 	gatherChannelShift = 16
+	residencyBit       = 1 << 23 // [observed]
 	texelOffsetBits    = 4
 	minTexelOffset     = -8
 	maxTexelOffset     = 7
@@ -40,6 +41,10 @@ func describeTexture(request *message.Request, in *ir.Instr) {
 func (s *selector) texture(v ir.Value) {
 	request := s.samplerRequest(v)
 	op := s.ir.Op(v)
+	if s.ir.Comps(v) == ir.SparseComps {
+		s.sparseTexture(v, request)
+		return
+	}
 	returned := ir.MaxComps
 	if s.Release.Selection.ShortResponses && op != ir.OpTg4 && op != ir.OpQueryLevels {
 		returned = bits.Len16(s.ir.ReadMask(v))
@@ -58,6 +63,27 @@ func (s *selector) texture(v ir.Value) {
 		components[c] = s.b.Nth(response, c)
 	}
 	s.b.LoadPayload(dst, 0, components[:s.ir.Comps(v)]...)
+}
+
+// sparseTexture gives each channel its bit of the mask that follows the texels, in each message of its own.
+func (s *selector) sparseTexture(v ir.Value, request message.Request) {
+	request.Sparse = true
+	request.Offset |= residencyBit
+	request.Components = ir.MaxComps
+	response := s.b.Vector(request.Result, ir.SparseComps)
+	request.Emit(s.b, response, ir.SparseComps)
+
+	dst := s.dest(v, ir.Uint)
+	for c := range ir.MaxComps {
+		s.b.Mov(s.b.Nth(dst, c).As(response.Type), s.b.Nth(response, c))
+	}
+	width := min(s.b.ExecSize, message.MaxWidth(s.program, &request.Message))
+	for group := range s.b.ExecSize / width {
+		b := s.b.Slice(width, group)
+		mask := s.b.Nth(response, ir.MaxComps).As(eu.UD).Component(b.Group)
+		bit := b.Value(eu.Shr, eu.UD, mask, s.lanes)
+		b.Emit(eu.And, s.b.Nth(dst, ir.MaxComps).FromChannel(b.Group), bit, eu.ImmUD(1))
+	}
 }
 
 func (s *selector) samplerRequest(v ir.Value) message.Request {

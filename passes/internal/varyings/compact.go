@@ -144,7 +144,7 @@ func (l *link) rank(p place) int {
 		return splitOff
 	}
 	switch t := l.consumer.Type(l.consumer.SlotType(l.declared[p])); {
-	case t.Comps == 1:
+	case t.Comps == 1, !l.wholeVectors && l.elementType(p).Comps == 1:
 		return scalar
 	case t.Matrix:
 		return matrix

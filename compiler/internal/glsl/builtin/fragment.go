@@ -46,3 +46,14 @@ func dropWith(op ir.Op) Expansion {
 func isHelper(c *Call) emit.Value {
 	return c.Value(c.Result(c.B.Intrinsic(ir.OpIsHelperInvocation, 1, 1)))
 }
+
+// vertexWeights loads the share of each of a primitive's vertices in a pixel. The first has what the others leave.
+func vertexWeights(mode int32) func(*emit.Emitter) vec {
+	return func(e *emit.Emitter) vec {
+		load := e.B.Intrinsic(ir.OpLoadBarycentricPixel, 32, 2)
+		e.B.S.At(load).Set(ir.InterpMode, mode)
+		second, third := e.Result(load).At(0), e.Result(load).At(1)
+		weights := [...]vec{e.Op(ir.OpFSub, emit.Float(1), e.Add(second, third)), second, third}
+		return emit.Generate(len(weights), func(i int) vec { return weights[i] })
+	}
+}

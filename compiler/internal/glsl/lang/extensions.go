@@ -84,6 +84,7 @@ var extensions = slices.Concat(
 		"KHR_shader_subgroup_ballot", "KHR_shader_subgroup_arithmetic", "KHR_shader_subgroup_shuffle",
 		"KHR_shader_subgroup_shuffle_relative", "KHR_shader_subgroup_clustered", "KHR_shader_subgroup_quad",
 		"EXT_scalar_block_layout", "EXT_terminate_invocation", "EXT_fragment_shading_rate", "EXT_shared_memory_block",
+		"EXT_fragment_shader_barycentric",
 	),
 	numberExtensions,
 	offered(130, 300,

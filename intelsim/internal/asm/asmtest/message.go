@@ -42,6 +42,7 @@ func (r *reader) message(in *eu.Inst, description string) {
 			m.Space = eu.Space(space)
 		}
 	}
+	m.Sparse = has("sparse")
 	m.PerSlot = has("per-slot")
 	m.Masked = has("masked")
 	m.Scattered = has("scattered")
