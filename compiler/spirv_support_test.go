@@ -101,3 +101,25 @@ func TestWhatAModuleDemandsReachesTheIR(t *testing.T) {
 		expectCode(t, "a", spirvtest.Fragment(test.declarations, test.code), test.want)
 	}
 }
+
+func TestASparseFetchGivesACodeAndItsTexel(t *testing.T) {
+	const (
+		multisampled = "OpCapability 41\nOpTypeImage 30 4 1 0 0 1 1 0\nOpTypePointer 31 0 30\nOpVariable 31 32 0\n" +
+			"OpTypeVector 33 4 4\nOpTypeStruct 34 5 33\nOpTypeVector 35 5 2\n" +
+			"OpConstant 5 36 3\nOpConstantComposite 35 37 36 36"
+		// At (3, 3), with that as its offset too, and sample 3.
+		fetch = "OpLoad 30 20 32\nOpImageSparseFetch 34 21 20 37 72 37 36\nOpCompositeExtract 5 22 21 0\n" +
+			"OpImageSparseTexelsResident 6 23 22\nOpCompositeExtract 4 24 21 1 2\nOpLoad 4 25 7\n" +
+			"OpSelect 4 26 23 24 25\nOpStore 8 26\nOpReturn"
+	)
+	for _, want := range []string{"32x5 ", "txf_ms", "load_const (6)", ".e\n", "ine"} {
+		expectCode(t, "a", spirvtest.Fragment(multisampled, fetch), want)
+	}
+}
+
+func TestBarycentricCoordinatesAreTheDeliveredOnes(t *testing.T) {
+	const weights = "OpCapability 5284\nOpDecorate 32 11 5287\n" +
+		"OpTypeVector 30 4 3\nOpTypePointer 31 1 30\nOpVariable 31 32 1"
+	module := spirvtest.Fragment(weights, "OpLoad 30 20 32\nOpCompositeExtract 4 21 20 0\nOpStore 8 21\nOpReturn")
+	expectCode(t, "a", module, "@load_barycentric_pixel () (interp_mode=noperspective)")
+}

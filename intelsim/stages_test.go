@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -155,7 +156,7 @@ func runMesh(e machine.Executor, b *machine.Bindings, s *ir.Shader, in inputs) (
 		mesh.Payload = append(mesh.Payload, in.Uint32N(100))
 	}
 	err = e.RunMesh(b, &mesh)
-	out.slots = append(mesh.Vertices, mesh.Primitives...)
+	out.slots = slices.Concat(mesh.Vertices, mesh.Primitives)
 	for i := range mesh.Primitives {
 		out.numbers = append(out.numbers, mesh.Primitives[i][ir.SlotLayer][0]) // 0 where it is not written
 	}
@@ -163,7 +164,8 @@ func runMesh(e machine.Executor, b *machine.Bindings, s *ir.Shader, in inputs) (
 }
 
 var runners = map[ir.Stage]func(machine.Executor, *machine.Bindings, *ir.Shader, inputs) (outcome, error){
-	ir.Geometry: runGeometry, ir.TessControl: runControl, ir.TessEval: runEvaluation, ir.Task: runTask, ir.Mesh: runMesh,
+	ir.Geometry: runGeometry, ir.TessControl: runControl, ir.TessEval: runEvaluation,
+	ir.Task: runTask, ir.Mesh: runMesh,
 }
 
 // run gives every executor the same inputs. What was not written is 0, as the interpreter has it.
@@ -282,14 +284,16 @@ func TestStagesHaveMesasFigures(t *testing.T) {
 
 func TestWhatAChipLacksOfAStageIsNamed(t *testing.T) {
 	straight := readText(t, "testdata/stages/straight.shader_test")
+	crowdedStrips := strings.NewReplacer(
+		"max_vertices = 3", "max_vertices = 256",
+		" vec4 c;", " vec4 c, d[9];",
+		"EmitVertex", "for (int k = 0; k < 9; k++) d[k] = c * float(k + 2); EmitVertex",
+		"colour = c;", "colour = c + d[int(c.x)];",
+	).Replace(straight)
 	for _, test := range []struct{ chip, text, want string }{
 		{"tgl", readText(t, "testdata/mesh.shader_test"), "Tiger Lake does not support task and mesh shaders"},
 		{"hsw", straight, scalar.ErrVec4.Error()},
-		{
-			"skl",
-			strings.Replace(straight, "max_vertices = 3", "max_vertices = 1024", 1),
-			"a geometry shader's vertices take 65536 bytes, and Skylake has room for 32768",
-		},
+		{"skl", crowdedStrips, "a geometry shader's vertices take 49152 bytes, and Skylake has room for 32768"},
 	} {
 		shader := primitiveStages(t, test.chip, test.text)[0]
 		_, err := scalar.Backend{Target: platform.Lookup(test.chip)}.Variants(shader, backend.Config{})

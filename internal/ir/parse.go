@@ -222,7 +222,7 @@ func (p *parser) typeNamed() TypeID {
 
 func parseSize(text string) (bits uint8, comps int, ok bool) {
 	for _, bits := range []uint8{32, 1, 8, 16, 64} {
-		for _, comps := range widths {
+		for _, comps := range append(widths[:], SparseComps) {
 			if text == sizeName(bits, int(comps)) {
 				return bits, int(comps), true
 			}

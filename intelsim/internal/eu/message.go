@@ -177,7 +177,7 @@ type Message struct {
 	Coords  uint8 // coordinates, with the layer
 	Result  Type  // F, D or UD: what the texture or image holds
 	Sampler uint8
-	// Sparse adds a register to the four components. Its first dword has a bit for each channel whose texels are resident.
+	// Sparse adds a register to the four components. Its first dword masks the channels with resident texels.
 	Sparse bool
 
 	Last       bool // the last render-target write

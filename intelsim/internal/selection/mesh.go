@@ -49,7 +49,9 @@ func (s *selector) layOutMesh() (inputRegs int) {
 	for v := range s.ir.All() {
 		switch s.ir.Op(v) {
 		case ir.OpLoadPerPrimitiveOutput, ir.OpStorePerPrimitiveOutput:
-			ofPrimitives.Add(s.ir.SlotsReached(v))
+			if s.ir.At(v).Get(ir.Base) != ir.SlotPrimitiveIndices {
+				ofPrimitives.Add(s.ir.SlotsReached(v))
+			}
 		case ir.OpLoadPerVertexOutput, ir.OpStorePerVertexOutput:
 			ofVertices.Add(s.ir.SlotsReached(v))
 		}
@@ -78,7 +80,7 @@ func layOutRecords(before *eu.Records, count int32, locations ir.SlotSet, header
 		}
 	}
 	for location := range locations.All() {
-		if memberAt(header, location) < 0 && location != ir.SlotPrimitiveIndices {
+		if memberAt(header, location) < 0 {
 			r.Members = append(r.Members, eu.Member{Location: location, Dword: size, Words: eu.SlotDwords})
 			size += eu.SlotDwords
 		}
