@@ -19,15 +19,14 @@ func (g *generator) declareFunction() {
 	var declarations []string
 	var params []variable
 	for range g.between(1, 3) {
-		v := variable{name: g.name("p"), shape: g.numericShape(), writable: true}
+		v := g.local(g.numericShape())
 		f.params = append(f.params, v.shape)
 		params = append(params, v)
 		declarations = append(declarations, fmt.Sprint(v.shape, " ", v.name))
 	}
 	declarations[len(params)-1] = "inout " + declarations[len(params)-1]
 	// A function may be called inside loops, so it has room for only one of its own.
-	g.context = context{budget: budget, depth: 1, result: &f.result, hasAtomics: g.hasAtomics,
-		outerLoops: maxLoopDepth - 1}
+	g.context = context{budget: budget, depth: 1, result: &f.result, outerLoops: maxLoopDepth - 1}
 	g.block(fmt.Sprintf("%s %s(%s)", f.result, f.name, strings.Join(declarations, ", ")), func() {
 		g.variables = append(g.variables, params...)
 		g.statements(4)
@@ -49,8 +48,8 @@ func (g *generator) call() {
 		args[i] = g.expr(s, 1)
 	}
 	last := len(args) - 1
-	changed := variable{g.name("v"), f.params[last], 0, true}
-	result := variable{g.name("v"), f.result, 0, true}
+	changed := g.local(f.params[last])
+	result := g.local(f.result)
 	g.line("%s %s = %s;", changed.shape, changed.name, args[last])
 	args[last] = changed.name
 	g.line("%s %s = %s(%s);", result.shape, result.name, f.name, strings.Join(args, ", "))

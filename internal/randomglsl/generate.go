@@ -4,6 +4,7 @@
 // indices stay in range, loops are bounded, expressions have no side effects,
 // and invocations do not race. Shifts, divisions and conversions may go where
 // GLSL leaves the result open, since nirlab gives each of those one meaning.
+// So may a geometry shader emit more vertices than it declares.
 package randomglsl
 
 import (
@@ -16,19 +17,11 @@ import (
 func Program(seed uint64) string {
 	g := &generator{random: rand.New(rand.NewPCG(seed, 0))}
 	g.integersOnly = g.chance(30)
+	g.vulkan = g.chance(25)
+	g.chooseKinds()
 	g.line("[require]\nGLSL >= 4.50")
-	switch g.random.IntN(6) {
-	case 0:
-		g.vertexShader(nil)
-	case 1:
-		varyings := g.varyings()
-		g.vertexShader(varyings)
-		g.fragmentShader(varyings)
-	case 2, 3:
-		g.fragmentShader(g.varyings())
-	default:
-		g.computeShader()
-	}
+	pick(g, g.vertexProgram, g.vertexProgram, g.fragmentProgram, g.fragmentProgram, g.primitiveProgram,
+		g.primitiveProgram, g.meshProgram, g.computeShader, g.computeShader, g.computeShader)()
 	return g.text.String()
 }
 
@@ -40,6 +33,12 @@ type generator struct {
 
 	// integersOnly leaves floats out of the arithmetic, so that rounding cannot excuse a difference.
 	integersOnly bool
+	vulkan       bool
+	sizedKinds   []kind // those of other than 32 bits that the program computes with
+	stages       int    // that share the program's statements
+
+	sizedUniforms []variable // which all stages declare alike
+	effects       []func()   // statements that only this stage has
 
 	variables []variable // in scope
 	functions []function // declared so far
@@ -58,7 +57,6 @@ type context struct {
 	breakable  bool   // a loop or a switch is around it
 	result     *shape // of the function, or nil in main
 	mayDiscard bool
-	hasAtomics bool
 }
 
 // variable is anything that an expression can name: a variable, a member or an element.
@@ -67,6 +65,29 @@ type variable struct {
 	shape    shape
 	length   int // of an array, or 0
 	writable bool
+	matrix   bool // it is no array, but a matrix of length columns
+}
+
+// declaration returns a variable's type and name. outer is the brackets of an array of such variables, if any.
+func (v variable) declaration(outer string) string {
+	switch {
+	case v.matrix:
+		return v.shape.matrix(v.length) + " " + v.name + outer
+	case v.length > 0:
+		return fmt.Sprintf("%s %s%s[%d]", v.shape, v.name, outer, v.length)
+	}
+	return fmt.Sprint(v.shape, " ", v.name, outer)
+}
+
+// at returns an element of an array of such variables.
+func (v variable) at(index any) variable {
+	v.name = fmt.Sprint(v.name, "[", index, "]")
+	return v
+}
+
+// local returns a new variable that can be written.
+func (g *generator) local(s shape) variable {
+	return variable{name: g.name("v"), shape: s, writable: true}
 }
 
 func (g *generator) line(format string, args ...any) {

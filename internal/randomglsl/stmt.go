@@ -1,9 +1,6 @@
 package randomglsl
 
-import (
-	"fmt"
-	"strings"
-)
+import "strings"
 
 const (
 	maxDepth     = 4
@@ -22,8 +19,9 @@ func (g *generator) statement() {
 	g.budget--
 	choices := []func(){
 		g.assignment, g.assignment, g.assignment, g.assignment, g.declaration, g.declaration,
-		g.sideEffect, g.swap, g.wideArithmetic,
+		g.swap, g.wideArithmetic,
 	}
+	choices = append(choices, g.effects...)
 	if g.memory != nil {
 		choices = append(choices, g.memoryRun, g.memoryRun)
 	}
@@ -40,13 +38,13 @@ func (g *generator) statement() {
 }
 
 func (g *generator) declaration() {
-	v := variable{name: g.name("v"), shape: g.anyShape(), writable: true}
+	v := g.local(g.anyShape())
 	if g.chance(85) {
 		g.line("%s %s = %s;", v.shape, v.name, g.value(v.shape))
 		g.variables = append(g.variables, v)
 		return
 	}
-	v.length = pick(g, 2, 3, 4, 5, 8, 20)
+	v = g.aggregate(v, pick(g, 2, 3, 4, 5, 8, 20))
 	v.writable = g.chance(75)
 	elements := make([]string, v.length)
 	qualifier := ""
@@ -58,7 +56,7 @@ func (g *generator) declaration() {
 			qualifier = "const "
 		}
 	}
-	g.line("%s%s %s[] = {%s};", qualifier, v.shape, v.name, strings.Join(elements, ", "))
+	g.line("%s%s = {%s};", qualifier, v.declaration(""), strings.Join(elements, ", "))
 	g.variables = append(g.variables, v)
 }
 
@@ -85,10 +83,20 @@ func (g *generator) assignment() {
 	if s.kind != boolean {
 		operator = pick(g, "=", "=", "+=", "-=", "*=")
 	}
-	if s.kind <= unsigned && g.chance(25) {
+	if s.kind.isInteger() && g.chance(25) {
 		operator = "^="
 	}
 	g.line("%s %s %s;", target, operator, g.value(s))
+}
+
+// assignAll gives each element of a variable a value.
+func (g *generator) assignAll(v variable) {
+	if v.length == 0 {
+		g.line("%s = %s;", v.name, g.expr(v.shape, g.random.IntN(2)))
+	}
+	for i := range v.length {
+		g.line("%s = %s;", v.at(i).name, g.leaf(v.shape))
+	}
 }
 
 // swap exchanges two variables, which in a loop makes phis that read each other.
@@ -105,8 +113,8 @@ func (g *generator) swap() {
 // wideArithmetic calls a built-in function that has two results.
 func (g *generator) wideArithmetic() {
 	s := shape{unsigned, g.between(1, 2)}
-	low := variable{g.name("v"), s, 0, true}
-	high := variable{g.name("v"), s, 0, true}
+	low := g.local(s)
+	high := g.local(s)
 	call := pick(g,
 		"%s = uaddCarry(%[3]s, %s, %[2]s);",
 		"%s = usubBorrow(%[3]s, %s, %[2]s);",
@@ -115,29 +123,3 @@ func (g *generator) wideArithmetic() {
 	g.line(call, low.name, high.name, g.expr(s, 1), g.expr(s, 1))
 	g.variables = append(g.variables, low, high)
 }
-
-// memoryRun copies between neighbouring elements in memory, with now and then one that may alias them.
-func (g *generator) memoryRun() {
-	v := pick(g, g.memory...)
-	to, from := g.random.IntN(v.length), g.random.IntN(v.length)
-	for i := range g.between(2, 4) {
-		target := fmt.Sprintf("%s[%d]", v.name, (to+i)%v.length)
-		if g.chance(15) {
-			target = g.element(v)
-		}
-		g.line("%s = %s[%d] + %s;", target, v.name, (from+i)%v.length, g.leaf(v.shape))
-	}
-}
-
-// sideEffect writes an atomic whose order does not matter, where there are any.
-func (g *generator) sideEffect() {
-	if !g.hasAtomics {
-		g.assignment()
-		return
-	}
-	i := g.random.IntN(len(commutingAtomics))
-	g.line("%s(totals[%d], %s);", commutingAtomics[i], i, g.value(shape{unsigned, 1}))
-}
-
-// commutingAtomics each have a word of their own.
-var commutingAtomics = []string{"atomicAdd", "atomicMax", "atomicXor", "atomicOr"}
