@@ -50,6 +50,7 @@ var commands = map[string]command{
 	"draw instanced rect":   (*runner).drawInstancedRect,
 	"draw arrays":           func(r *runner, l *line) { r.drawArrays(l, false) },
 	"draw arrays instanced": func(r *runner, l *line) { r.drawArrays(l, true) },
+	"draw mesh tasks":       (*runner).drawMeshTasks,
 	"compute":               (*runner).compute,
 
 	"texture rgbw":          (*runner).rgbwTexture,

@@ -9,13 +9,7 @@ func (r *runner) compute(l *line) {
 	if l.accept("group") {
 		l.unsupported("command", "compute group size")
 	}
-	var group machine.Workgroup
-	total := 1
-	for axis := range group.Count {
-		count := l.count("number of workgroups", maxInvocations/max(total, 1))
-		group.Count[axis] = uint32(count)
-		total *= count
-	}
+	count := readDispatch(l)
 	stage := r.program[ir.Compute]
 	if stage.Executor == nil {
 		l.failf("there is no compute shader")
@@ -24,9 +18,28 @@ func (r *runner) compute(l *line) {
 		return
 	}
 	bindings := stage.Bind(r.resources)
-	for i := uint32(0); i < uint32(total) && l.err == nil; i++ {
-		row := i / group.Count[0]
-		group.ID = [3]uint32{i % group.Count[0], row % group.Count[1], row / group.Count[1]}
-		l.err = stage.RunWorkgroup(bindings, group)
+	l.err = dispatch(count, func(group machine.Workgroup) error { return stage.RunWorkgroup(bindings, group) })
+}
+
+// readDispatch reads a number of workgroups for each axis.
+func readDispatch(l *line) (count [3]uint32) {
+	total := 1
+	for axis := range count {
+		along := l.count("number of workgroups", maxInvocations/max(total, 1))
+		count[axis] = uint32(along)
+		total *= along
 	}
+	return count
+}
+
+// dispatch runs workgroups in order, up to the first error.
+func dispatch(count [3]uint32, run func(machine.Workgroup) error) error {
+	for i := range count[0] * count[1] * count[2] {
+		row := i / count[0]
+		id := [3]uint32{i % count[0], row % count[1], row / count[1]}
+		if err := run(machine.Workgroup{ID: id, Count: count}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

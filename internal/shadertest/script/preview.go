@@ -10,6 +10,7 @@ import (
 // fragment stage. Uniforms have the values that set gives by name, or else those
 // of the file's [test] section, or else their defaults; a matrix's is the identity.
 // Without a vertex stage, every input runs from (0, 0) to (1, 1).
+// A mesh program draws one workgroup instead.
 func Preview(
 	file shadertest.File, source *ir.Program, program machine.Program, size int, set map[string]string,
 ) (*machine.Level, []Uniform, error) {
@@ -31,6 +32,9 @@ func Preview(
 	}
 	uniforms := r.previewUniforms(set)
 
+	if r.has(ir.Mesh) {
+		return &r.window.Level, uniforms, r.drawMeshes([3]uint32{1, 1, 1})
+	}
 	var l line
 	mode, order := previewTopology(source)
 	corners := r.corners([4]float32{-1, -1, 2, 2}, &[4]float32{0, 0, 1, 1})

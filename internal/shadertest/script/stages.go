@@ -30,6 +30,8 @@ func (r *runner) has(stage ir.Stage) bool { return r.source.Stage(stage) != nil 
 func (r *runner) checkTopology(mode topology) error {
 	kind := mode.kind
 	switch isPatch := kind == ir.NoPrimitive; {
+	case r.has(ir.Mesh):
+		return errors.New("a program with a mesh shader draws only mesh tasks")
 	case isPatch && !r.has(ir.TessEval):
 		return errors.New("patches need a tessellation evaluation shader")
 	case isPatch:
@@ -193,7 +195,7 @@ func stripsOf(emitted []machine.EmittedVertex) (strips [][]*machine.Slots) {
 // lastVertexStage returns the shader whose vertices are rasterized, or nil for the fixed function.
 func (r *runner) lastVertexStage() *ir.Shader {
 	for _, s := range slices.Backward(r.source.Shaders) {
-		if s.Stage.WritesVertices() {
+		if s.Stage.WritesVertices() || s.Stage == ir.Mesh {
 			return s
 		}
 	}
