@@ -1,6 +1,6 @@
 // Package examples holds the five case studies: real changes to Mesa's
 // compiler, each as a switch and some shaders that show its effect. It also
-// holds the built-in corpus.
+// holds an example of each stage and type, and the built-in corpus.
 package examples
 
 import (
@@ -91,22 +91,17 @@ var studies = []struct {
 	},
 }
 
-// All returns every example, those of one study together.
+// All returns the examples of the case studies, those of one study together.
 func All() []Example {
 	var all []Example
 	for _, study := range studies {
 		for _, shader := range study.shaders {
-			name := shader.file + ".shader_test"
-			text, err := files.ReadFile(path.Join("cases", study.name, name))
-			if err != nil {
-				panic(err) // the table names only embedded files
-			}
 			all = append(all, Example{
 				Case:    study.name,
 				Title:   study.title,
 				Summary: shader.summary,
 				Experiment: experiment.Experiment{
-					Sources:  []experiment.Source{{Name: name, Text: string(text)}},
+					Sources:  sourcesOf(files, path.Join("cases", study.name), shader.file),
 					Platform: study.platform,
 					Before:   experiment.Config{Set: maps.Clone(study.before)},
 					After:    experiment.Config{Set: maps.Clone(study.after)},

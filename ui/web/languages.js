@@ -25,9 +25,16 @@ function fromPatterns(patterns, comment) {
 
 const number = /^-?(?:0x[\da-f]+|\d[\d.]*(?:e[+-]?\d+)?)\w*/i;
 
+/** The numbers that CodeMirror's mode, which is of WebGL 1, does not know. */
+const laterTypes = /^(?:uint|double|(?:u?int|float)\d+_t|(?:[ud]|[iuf]\d+)(?:vec\d|mat\d(?:x\d)?))\b/;
+
 export const glsl = StreamLanguage.define({
   ...shader,
-  token: (stream, state) => (stream.sol() && stream.match(/^\[[a-z ]+\]\s*$/) ? "heading" : shader.token(stream, state)),
+  token(stream, state) {
+    if (stream.sol() && stream.match(/^\[[a-z ]+\]\s*$/)) return "heading";
+    const style = shader.token(stream, state);
+    return style === "variable" && laterTypes.test(stream.current()) ? "typeName" : style;
+  },
 });
 
 export const rules = fromPatterns(

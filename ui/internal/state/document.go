@@ -51,7 +51,7 @@ type Document struct {
 	// Binned is set for a document in the bin.
 	Binned *Binned `json:"binned,omitzero"`
 
-	// Example is the case study that the document began as, if any.
+	// Example is the case study, or other example, that the document began as, if any.
 	Example *examples.Example `json:"-"`
 
 	// serial names the document within this tab, and the undo history of its source.

@@ -11,8 +11,8 @@ import (
 	"nirlab/ui/internal/protocol"
 )
 
-func (s *State) addCaseStudies() {
-	for _, example := range examples.All() {
+func (s *State) addExamples() {
+	for _, example := range slices.Concat(examples.All(), examples.Features()) {
 		s.enlist(fromExample(&example))
 	}
 }

@@ -136,7 +136,10 @@ func (s *State) showStep(place protocol.Place, line int) {
 }
 
 // logNames gives a stage's name in a shader-db log.
-var logNames = map[string]string{"vertex": "VS", "fragment": "FS", "compute": "CS"}
+var logNames = map[string]string{
+	"vertex": "VS", "tess_control": "TCS", "tess_eval": "TES", "geometry": "GS",
+	"task": "TASK", "mesh": "MESH", "fragment": "FS", "compute": "CS",
+}
 
 // Culprit returns the step that a difference is blamed on: the one in which its
 // rule fired, or else the first in which its pass changed something.

@@ -129,7 +129,7 @@ func New() *State {
 		posts:     map[string]post{},
 		keeping:   keeping{unreadable: map[string]bool{}},
 	}
-	s.addCaseStudies()
+	s.addExamples()
 	s.open(s.Documents[0])
 	return s
 }

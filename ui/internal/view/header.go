@@ -94,7 +94,7 @@ func platformMenu(s *state.State) g.Node {
 	return Select(ID("platform"), on("change", state.SetPlatform, ""), options(choices, selected))
 }
 
-// aboutDocument explains a case study for as long as the explanation is sure to hold.
+// aboutDocument explains an example for as long as the explanation is sure to hold.
 func aboutDocument(s *state.State) g.Node {
 	d := s.Open
 	var text, action g.Node
@@ -110,7 +110,7 @@ func aboutDocument(s *state.State) g.Node {
 	case d.Edited():
 		text = g.Group{
 			Strong(g.Text(d.Example.Title + ". ")),
-			span("muted", "You have changed this case study. Your work stays in this browser."),
+			span("muted", "You have changed this example. Your work stays in this browser."),
 		}
 		action = link("Restore the original", state.Discard, d.Handle())
 	default:

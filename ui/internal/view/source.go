@@ -17,7 +17,10 @@ import (
 // maxListed bounds the lists whose length the user's text decides.
 const maxListed = 100
 
-var stageChoices = []choice{{"", "Detect the stage"}, {".vert", "Vertex"}, {".frag", "Fragment"}, {".comp", "Compute"}}
+var stageChoices = []choice{
+	{"", "Detect the stage"}, {".vert", "Vertex"}, {".tesc", "Tess. control"}, {".tese", "Tess. evaluation"},
+	{".geom", "Geometry"}, {".task", "Task"}, {".mesh", "Mesh"}, {".frag", "Fragment"}, {".comp", "Compute"},
+}
 
 func sourcePane(s *state.State) g.Node {
 	extension := s.Open.Extension
