@@ -206,7 +206,13 @@ var missingBlock = block{&machine.Slots{}, noRecord}
 // groupSites walks the shapes and the blocks that both outcomes have.
 func groupSites(a, b *outcome, yield func(site) bool) bool {
 	for _, s := range a.source.Shaders {
-		compared := comparedOutputs(a.source, s)
+		ofVertex, ofWhole := comparedOutputs(a.source, s, false), comparedOutputs(a.source, s, true)
+		compared := func(element int) []site {
+			if isWhole(s, element) {
+				return ofWhole
+			}
+			return ofVertex
+		}
 		for i := range min(len(a.groups[s.Stage]), len(b.groups[s.Stage])) {
 			at := site{stage: s.Stage, invocation: i}
 			if !sitesOfGroup(a.groupAt(at), b.groupAt(at), at, compared, yield) {
@@ -217,7 +223,7 @@ func groupSites(a, b *outcome, yield func(site) bool) bool {
 	return true
 }
 
-func sitesOfGroup(a, b *group, at site, compared []int, yield func(site) bool) bool {
+func sitesOfGroup(a, b *group, at site, compared func(element int) []site, yield func(site) bool) bool {
 	at.area = shapeWord
 	for at.comp = range min(len(a.shape), len(b.shape)) {
 		if !yield(at) {
@@ -226,8 +232,9 @@ func sitesOfGroup(a, b *group, at site, compared []int, yield func(site) bool) b
 	}
 	at.area = blockOutput
 	for at.element = range min(len(a.blocks), len(b.blocks)) {
-		for _, position := range compared {
-			at.slot, at.comp = position/ir.MaxComps, position%ir.MaxComps
+		for _, output := range compared(at.element) {
+			at.slot, at.comp = output.slot, output.comp
+			at.size = output.size
 			if !yield(at) {
 				return false
 			}
@@ -236,8 +243,13 @@ func sitesOfGroup(a, b *group, at site, compared []int, yield func(site) bool) b
 	return true
 }
 
-// comparedOutputs lists components, counted from slot 0.
-func comparedOutputs(p *ir.Program, s *ir.Shader) (positions []int) {
+// isWhole reports whether a block of a group belongs to a patch or a primitive as a whole, and not to a vertex.
+func isWhole(s *ir.Shader, element int) bool {
+	return s.Stage.SharesOutputs() && element >= int(s.VerticesOut)
+}
+
+// comparedOutputs lists the scalars of one kind of block by their slot, component and size.
+func comparedOutputs(p *ir.Program, s *ir.Shader, ofWhole bool) (outputs []site) {
 	var declared ir.SlotSet
 	for i := range s.Vars {
 		if v := &s.Vars[i]; v.Mode == ir.ModeOut {
@@ -245,13 +257,28 @@ func comparedOutputs(p *ir.Program, s *ir.Shader) (positions []int) {
 		}
 	}
 	reached := s.Entries() // of a source that came as lowered IR
+	starts := doubleOutputs(s, ofWhole)
 	for slot := range declared.Union(reached.Outputs).Union(reached.Patch).All() {
-		for c := range ir.MaxComps {
-			positions = append(positions, int(slot)*ir.MaxComps+c)
+		for c := 0; c < ir.MaxComps; c++ {
+			at := site{slot: int(slot), comp: c}
+			if slices.Contains(starts, at.slot*ir.MaxComps+c) {
+				at.size = 64
+				c++
+			}
+			if isCompared(p, s, at.slot) && hasRoom(s, at.slot, at.comp) {
+				outputs = append(outputs, at)
+			}
 		}
 	}
-	return slices.DeleteFunc(positions, func(position int) bool {
-		slot := position / ir.MaxComps
-		return !isCompared(p, s, slot) || !hasRoom(s, slot, position%ir.MaxComps)
-	})
+	return outputs
+}
+
+// doubleOutputs lists the components, counted from slot 0, at which a double starts.
+func doubleOutputs(s *ir.Shader, ofWhole bool) (starts []int) {
+	for _, c := range components(s, ir.ModeOut) {
+		if c.Kind == ir.Float && c.Bits == 64 && (c.variable.Patch || c.variable.PerPrimitive) == ofWhole {
+			starts = append(starts, c.position())
+		}
+	}
+	return starts
 }

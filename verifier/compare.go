@@ -6,6 +6,7 @@ import (
 
 	"nirlab/internal/fp"
 	"nirlab/internal/interp"
+	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
 
@@ -31,13 +32,13 @@ func compareInexact(before, after *outcome) mismatch {
 	if _, endless := errors.AsType[*machine.BudgetError](after.err); endless && before.watch.Paths != interp.Exact {
 		return mismatch{} // a decision that was free to go the other way did
 	}
-	return compare(before, after, func(at site, from, to uint32) gravity {
+	return compare(before, after, before, func(at site, from, to uint64) gravity {
 		switch slack := before.slack(at); {
 		case slack < 0:
 			return same
-		case !slack.Allows(32, uint64(from), uint64(to)):
+		case !slack.Allows(at.bits(), from, to):
 			return wrong
-		case slack == interp.Unbounded && !areClose(from, to):
+		case slack == interp.Unbounded && !areClose(at.bits(), from, to):
 			return special
 		}
 		return rounding
@@ -52,7 +53,7 @@ func compareExact(before, after *outcome, watched ...*outcome) mismatch {
 			return mismatch{}
 		}
 	}
-	return compare(before, after, func(at site, _, _ uint32) gravity {
+	return compare(before, after, watched[0], func(at site, _, _ uint64) gravity {
 		for _, o := range watched {
 			if o.slack(at) < 0 {
 				return same
@@ -67,18 +68,22 @@ func compareOutright(before, after, watched *outcome) mismatch {
 	if after.err != nil {
 		return mismatch{}
 	}
-	return compare(before, after, func(at site, from, to uint32) gravity {
-		if watched.slack(at) < 0 || !isFinite(from) || !isFinite(to) || areClose(from, to) {
+	return compare(before, after, watched, func(at site, from, to uint64) gravity {
+		size := at.bits()
+		if watched.slack(at) < 0 || !isFinite(size, from) || !isFinite(size, to) || areClose(size, from, to) {
 			return same
 		}
 		return wrong
 	})
 }
 
-func isFinite(bits uint32) bool { return math.Abs(fp.Decode(32, uint64(bits))) <= math.MaxFloat32 }
+// isFinite reports whether bits are no infinity and no NaN. A byte is never a float.
+func isFinite(size uint8, bits uint64) bool {
+	return size == 8 || math.Abs(fp.Decode(size, bits)) <= math.MaxFloat64
+}
 
 // compare returns the first of the gravest differences, as judge weighs them.
-func compare(before, after *outcome, judge func(at site, from, to uint32) gravity) mismatch {
+func compare(before, after, watched *outcome, judge func(at site, from, to uint64) gravity) mismatch {
 	m := mismatch{before: before, after: after}
 	if before.err != nil {
 		return m
@@ -87,9 +92,9 @@ func compare(before, after *outcome, judge func(at site, from, to uint32) gravit
 		m.gravity = wrong
 		return m
 	}
-	for at := range sites(before, after) {
+	for at := range sites(before, after, watched) {
 		from, to := before.bits(at), after.bits(at)
-		if from == to || interp.AreNaNs(32, uint64(from), uint64(to)) {
+		if from == to || interp.AreNaNs(at.bits(), from, to) {
 			continue
 		}
 		if g := judge(at, from, to); g > m.gravity {
@@ -99,10 +104,25 @@ func compare(before, after *outcome, judge func(at site, from, to uint32) gravit
 	return m
 }
 
-// areClose reports whether two words look like floats that only rounding parts.
-func areClose(a, b uint32) bool {
-	const relative, absolute = 1e-2, 1e-6
-	x, y := fp.Decode(32, uint64(a)), fp.Decode(32, uint64(b))
-	looksInteger := fp.IsDenormal(a) || fp.IsDenormal(b)
-	return !looksInteger && math.Abs(x-y) <= absolute+relative*min(math.Abs(x), math.Abs(y), math.MaxFloat32)
+// areClose reports whether two scalars look like floats that only rounding parts.
+func areClose(size uint8, a, b uint64) bool {
+	const relative = 1e-2
+	absolute := 1e-6
+	switch size {
+	case 8:
+		return false
+	case 16: // its own denormals are ordinary results
+		absolute = 1e-3
+	default:
+		if isDenormal(size, a) || isDenormal(size, b) { // more likely an integer
+			return false
+		}
+	}
+	x, y := fp.Decode(size, a), fp.Decode(size, b)
+	return math.Abs(x-y) <= absolute+relative*min(math.Abs(x), math.Abs(y), math.MaxFloat64)
+}
+
+func isDenormal(size uint8, bits uint64) bool {
+	magnitude := bits &^ ir.SignBit(size)
+	return magnitude != 0 && magnitude < 1<<fp.FractionBits(size)
 }

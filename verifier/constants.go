@@ -62,7 +62,7 @@ func (c *constants) pick(kind ir.Kind, seed machine.Seed) (word uint32, found bo
 	}
 	word = list[seed.Below(len(list))]
 	neighbour := word + [...]uint32{0, 0, 1, math.MaxUint32}[seed.At(0).Below(4)]
-	if kind == ir.Float && (!isFinite(neighbour) || fp.IsDenormal(neighbour)) {
+	if kind == ir.Float && (!isFinite(32, uint64(neighbour)) || fp.IsDenormal(neighbour)) {
 		return word, true
 	}
 	return neighbour, true
@@ -72,21 +72,32 @@ func (c *constants) pick(kind ir.Kind, seed machine.Seed) (word uint32, found bo
 func (in *input) withConstants(c *constants) *input {
 	chosen := pins{}
 	seed := in.seed.Named("constants")
-	offer := func(p pin, kind ir.Kind) {
+	offer := func(p pin, t ir.Scalar) {
 		seed = seed.At(0)
-		if word, found := c.pick(kind, seed.At(1)); found && seed.Below(2) == 0 {
-			chosen[p] = word
+		if word, found := c.pick(t.Kind, seed.At(1)); found && seed.Below(2) == 0 {
+			chosen.setScalar(p, t.Bits, resized(word, t))
 		}
 	}
 	for _, s := range in.source.Shaders {
 		for _, input := range components(s, ir.ModeIn) {
-			offer(inputPin(s.Stage, input.variable.Patch, input.position()), input.kind)
+			offer(inputPin(s.Stage, input.variable.Patch, input.position()), input.stored())
 		}
 	}
 	for _, member := range in.uniforms {
-		for i := range int(member.Columns * member.Rows) {
-			offer(pin{kind: uniformPin, name: member.Key, index: i}, member.Kind)
+		for i := range member.Columns * member.Rows {
+			offer(pin{kind: uniformPin, name: member.Key, index: int(i * member.Words())}, member.Scalar)
 		}
 	}
 	return in.pinned(chosen)
+}
+
+// resized converts a 32-bit number to a type of its own kind.
+func resized(word uint32, t ir.Scalar) uint64 {
+	switch {
+	case t.Bits == 32:
+		return uint64(word)
+	case t.Kind == ir.Float:
+		return fp.Encode(t.Bits, fp.Decode(32, uint64(word)))
+	}
+	return uint64(int32(word)) & ir.Mask(t.Bits)
 }

@@ -46,7 +46,7 @@ func (f *form) credit(traced, reference, optimized *outcome) {
 	}
 	// A walk passes over what earlier ones met, so the results that were compared go first.
 	var others []site
-	for at := range sites(reference, traced) {
+	for at := range sites(reference, traced, reference) {
 		origin := traced.origin(at)
 		if origin == 0 {
 			continue
@@ -76,7 +76,7 @@ func wasCompared(reference, optimized *outcome, at site) bool {
 		return false
 	}
 	from, to := reference.bits(at), optimized.bits(at)
-	return from == to || areClose(from, to) || slack != interp.Unbounded
+	return from == to || areClose(at.bits(), from, to) || slack != interp.Unbounded
 }
 
 // wouldMeet reports whether a traced run would bring a goal nearer, were its results all compared.
@@ -86,7 +86,7 @@ func (g *goal) wouldMeet(traced *outcome) bool {
 		return seen&g.needs&^g.seen != 0
 	}
 	shows := false
-	for at := range sites(traced, traced) {
+	for at := range sites(traced, traced, traced) {
 		traced.trace.Walk(traced.origin(at), func(stage ir.Stage, v ir.Value) {
 			shows = shows || stage == g.stage && v == g.value
 		})

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"nirlab/internal/fp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
@@ -32,12 +33,15 @@ func (m *mismatch) describe() (output, before, after string) {
 	case pixelOutput:
 		output, kind = outputName(m.before.source.Stage(ir.Fragment), at, false)
 		output += " of " + m.before.pixelName(at)
-	case bufferWord:
-		output = fmt.Sprintf("byte %d of %s", at.comp*machine.WordBytes, at.name)
+	case bufferScalar:
+		output = fmt.Sprintf("byte %d of %s", at.comp, at.name)
 	case imageTexel:
 		output = fmt.Sprintf("channel %c of texel %d of %s", "rgba"[at.comp], at.position, at.name)
 	}
-	show := func(o *outcome) string { return fmt.Sprintf("%s (%#08x)", valueText(kind, o.bits(at)), o.bits(at)) }
+	t := ir.Scalar{Kind: kind, Bits: at.bits()}
+	show := func(o *outcome) string {
+		return fmt.Sprintf("%s (%#0*x)", valueText(t, o.bits(at)), t.Bits/4, o.bits(at))
+	}
 	return output, show(m.before), show(m.after)
 }
 
@@ -69,7 +73,7 @@ func shapeName(at site) string {
 
 func blockOutputName(s *ir.Shader, at site) (string, ir.Kind) {
 	pastVertices := at.element - int(s.VerticesOut)
-	name, kind := outputName(s, at, s.Stage.SharesOutputs() && pastVertices >= 0)
+	name, kind := outputName(s, at, isWhole(s, at.element))
 	switch {
 	case s.Stage == ir.Mesh && pastVertices >= 0:
 		name += fmt.Sprint(" of primitive ", pastVertices)
@@ -86,36 +90,59 @@ func outputName(s *ir.Shader, at site, ofWhole bool) (string, ir.Kind) {
 			continue
 		}
 		isColor := s.Stage == ir.Fragment && c.slot == ir.ResultColor && at.slot == ir.ResultData0
-		if (int(c.slot) == at.slot || isColor) && int(c.comp) == at.comp {
-			name := c.variable.Name
-			t := s.Type(s.SlotType(c.variable))
-			if s.SlotsOf(c.variable) > 1 {
-				name += fmt.Sprintf(" (slot %d)", c.slot-c.variable.Location)
-			}
-			if t.Comps != 1 {
-				name += "." + string("xyzw"[c.comp-c.variable.Component])
-			}
-			return name, c.kind
+		if word := int32(at.comp) - c.comp; (int(c.slot) == at.slot || isColor) && word >= 0 && word < c.Words() {
+			return c.describe(s, at.bits(), word)
 		}
 	}
 	return fmt.Sprintf("slot %d.%c", at.slot, "xyzw"[at.comp]), unknownKind
 }
 
-// unknownKind is the kind of a word in memory.
+// describe names a component, or one of its two words if a site has fewer bits.
+func (c component) describe(s *ir.Shader, size uint8, word int32) (string, ir.Kind) {
+	name := c.variable.Name
+	t := s.Type(s.SlotType(c.variable))
+	if t.Shape != ir.ShapeVector && s.SlotsOf(c.variable) > 1 {
+		name += fmt.Sprintf(" (slot %d)", c.slot-c.variable.Location)
+	}
+	switch {
+	case c.variable.Compact:
+		name += "." + string("xyzw"[c.comp])
+	case t.Comps != 1:
+		name += "." + string("xyzw"[c.number])
+	}
+	if size < c.Bits {
+		return fmt.Sprintf("the %s word of %s", [...]string{"low", "high"}[word], name), ir.Uint
+	}
+	if c.Kind != ir.Float && c.Bits < size { // it is extended with zeros
+		return name, ir.Uint
+	}
+	return name, c.Kind
+}
+
+// unknownKind is the kind of a scalar in memory.
 const unknownKind = ir.Kind(math.MaxUint8)
 
-func valueText(kind ir.Kind, bits uint32) string {
-	const likelyInteger = 1 << 22 // below this either way, the bits are a denormal or a NaN
-	signed := int32(bits)
-	looksSmall := signed > -likelyInteger && signed < likelyInteger
-	if kind == ir.Int || kind == unknownKind && looksSmall {
-		return strconv.Itoa(int(signed))
+func valueText(t ir.Scalar, bits uint64) string {
+	unused := 64 - t.Bits
+	signed := int64(bits<<unused) >> unused
+	if t.Kind == unknownKind {
+		t.Kind = ir.Float
+		// Below this either way, the bits are a denormal or a NaN.
+		if t.Bits == 8 || max(signed, -signed)>>(fp.FractionBits(t.Bits)-1) == 0 {
+			t.Kind = ir.Int
+		}
 	}
-	if kind == ir.Uint || kind == ir.Bool {
-		return strconv.FormatUint(uint64(bits), 10)
+	switch t.Kind {
+	case ir.Int:
+		return strconv.FormatInt(signed, 10)
+	case ir.Float:
+		return strconv.FormatFloat(fp.Decode(t.Bits, bits), 'g', -1, int(max(t.Bits, 32)))
 	}
-	return strconv.FormatFloat(float64(math.Float32frombits(bits)), 'g', -1, 32)
+	return strconv.FormatUint(bits&ir.Mask(t.Bits), 10)
 }
+
+// unknownWord is the type of a word in memory.
+var unknownWord = ir.Scalar{Kind: unknownKind, Bits: 32}
 
 func assignment(name string, values []string) string {
 	if len(values) == 1 {
@@ -124,9 +151,14 @@ func assignment(name string, values []string) string {
 	return name + " = (" + strings.Join(values, ", ") + ")"
 }
 
-func wordTexts(kind ir.Kind, words []uint32) (texts []string) {
-	for _, word := range words {
-		texts = append(texts, valueText(kind, word))
+// wordTexts lists scalars that each have a word, or two.
+func wordTexts(t ir.Scalar, words []uint32) (texts []string) {
+	for own := range slices.Chunk(words, int(t.Words())) {
+		bits := uint64(own[0])
+		if len(own) > 1 {
+			bits = joinWords(own)
+		}
+		texts = append(texts, valueText(t, bits))
 	}
 	return texts
 }
@@ -145,7 +177,7 @@ func (m *mismatch) inputs() []string {
 	}
 	if slices.ContainsFunc(o.source.Shaders, func(s *ir.Shader) bool { return s.Stage.HasWorkgroups() }) {
 		for _, group := range o.workgroups() {
-			lines = append(lines, assignment("gl_WorkGroupID", wordTexts(ir.Uint, group.ID[:])))
+			lines = append(lines, assignment("gl_WorkGroupID", wordTexts(ir.Uint32, group.ID[:])))
 		}
 	}
 	return append(lines, o.dataLines()...)
@@ -156,11 +188,11 @@ func (o *outcome) groupLines(at site) (lines []string) {
 	s := o.source.Stage(at.stage)
 	if at.stage == ir.Vertex {
 		vertex := &o.vertices[at.invocation]
-		return inputLines(s, "", false, func(c component) uint32 { return vertex.In[c.slot][c.comp] })
+		return inputLines(s, "", false, func(c component) uint64 { return c.in(vertex.In[c.slot]) })
 	}
 	inputs := o.groupAt(at).inputs
 	for i, b := range inputs {
-		bits := func(c component) uint32 { return b.Slots[c.slot][c.comp] }
+		bits := func(c component) uint64 { return c.in(b.Slots[c.slot]) }
 		if isPatch := at.stage == ir.TessEval && i == len(inputs)-1; isPatch {
 			lines = append(lines, inputLines(s, "", true, bits)...)
 		} else if i < mostShown {
@@ -172,23 +204,27 @@ func (o *outcome) groupLines(at site) (lines []string) {
 
 func (o *outcome) varyingLines(at site) []string {
 	quad, lane := &o.quads[at.invocation/machine.QuadLanes], at.invocation%machine.QuadLanes
-	return inputLines(o.source.Stage(ir.Fragment), "", false, func(c component) uint32 {
-		switch plane := o.primitive.Planes[c.slot][c.comp]; {
-		case c.kind != ir.Float || c.variable.Interp == ir.InterpFlat:
-			return plane.Origin
-		case c.variable.Interp == ir.InterpNoPerspective:
-			return plane.At(quad.Barycentric[machine.Linear][lane])
-		default:
-			return plane.At(quad.Barycentric[machine.Perspective][lane])
+	return inputLines(o.source.Stage(ir.Fragment), "", false, func(c component) uint64 {
+		var slot [ir.MaxComps]uint32
+		for i, plane := range o.primitive.Planes[c.slot] {
+			switch {
+			case c.Kind != ir.Float || c.variable.Interp == ir.InterpFlat:
+				slot[i] = plane.Origin
+			case c.variable.Interp == ir.InterpNoPerspective:
+				slot[i] = plane.At(quad.Barycentric[machine.Linear][lane])
+			default:
+				slot[i] = plane.At(quad.Barycentric[machine.Perspective][lane])
+			}
 		}
+		return c.in(slot)
 	})
 }
 
-func inputLines(s *ir.Shader, subscript string, ofPatch bool, bits func(component) uint32) (lines []string) {
+func inputLines(s *ir.Shader, subscript string, ofPatch bool, bits func(component) uint64) (lines []string) {
 	var values []string
 	list := slices.DeleteFunc(components(s, ir.ModeIn), func(c component) bool { return c.variable.Patch != ofPatch })
 	for i, c := range list {
-		values = append(values, valueText(c.kind, bits(c)))
+		values = append(values, valueText(c.stored(), bits(c)))
 		endsVariable := i+1 == len(list) || list[i+1].variable != c.variable
 		if endsVariable {
 			lines = append(lines, assignment(c.variable.Name+subscript, values))
@@ -207,7 +243,7 @@ func (in *input) dataLines() (lines []string) {
 		for id, members := range layout.Members {
 			for i := range members[:min(len(members), mostShown)] {
 				member := &members[i]
-				line := assignment(member.Key, wordTexts(member.Kind, resources.AppendValue(nil, member)))
+				line := assignment(member.Key, wordTexts(member.Scalar, resources.AppendValue(nil, member)))
 				keepsInitializer := s.Vars[id].Init != nil && resources.KeepsInitializers()
 				isGiven := !keepsInitializer || resources.Uniforms[member.Key] != nil
 				if member.Rows > 0 && isGiven && !slices.Contains(lines, line) {
@@ -221,7 +257,7 @@ func (in *input) dataLines() (lines []string) {
 	}
 	lines = append(lines, bufferLines(resources)...)
 	for _, p := range in.bufferPins() {
-		value := valueText(unknownKind, in.pins[p])
+		value := valueText(unknownWord, uint64(in.pins[p]))
 		lines = append(lines, fmt.Sprintf("byte %d of %s = %s", p.index*machine.WordBytes, p.name, value))
 	}
 	return lines
@@ -234,7 +270,7 @@ func bufferLines(resources *machine.Resources) (lines []string) {
 	}
 	for _, name := range names[:min(len(names), mostShown)] {
 		words := resources.SeededBuffers[name].Words
-		values := wordTexts(unknownKind, words[:min(len(words), mostShown)])
+		values := wordTexts(unknownWord, words[:min(len(words), mostShown)])
 		if len(words) > mostShown {
 			values = append(values, "...")
 		}

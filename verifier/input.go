@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"nirlab/internal/fp"
 	"nirlab/internal/interp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
@@ -125,8 +126,14 @@ func (in *input) seedInputs(s *ir.Shader, ofPatch bool, slots [][ir.MaxComps]uin
 		if in.spread != machine.Tame && vertex < corners && slot.Below(2) == 0 {
 			own = 0
 		}
-		seeded := slot.At(uint64(own*ir.MaxComps)+uint64(c.comp)).Value(c.kind, in.spread)
-		slots[c.slot][c.comp] = in.pins.word(inputPin(s.Stage, ofPatch, c.position()), seeded)
+		seeded := slot.At(uint64(own*ir.MaxComps)+uint64(c.comp)).Scalar(c.Scalar, in.spread)
+		if c.stored() != c.Scalar {
+			seeded = fp.Encode(32, fp.Decode(c.Bits, seeded))
+		}
+		for i := range c.Words() {
+			which := inputPin(s.Stage, ofPatch, c.position()+int(i))
+			slots[c.slot][c.comp+i] = in.pins.word(which, uint32(seeded>>(32*i)))
+		}
 	}
 }
 
@@ -243,41 +250,4 @@ func (o *outcome) runWorkgroups(stage machine.Stage) {
 			o.err = stage.RunWorkgroup(bindings, group)
 		}
 	}
-}
-
-// component is one component of an input or an output.
-type component struct {
-	variable   *ir.Variable
-	slot, comp int32
-	kind       ir.Kind
-}
-
-// position counts components from slot 0.
-func (c component) position() int { return int(c.slot*ir.MaxComps + c.comp) }
-
-// components lists those of a stage's inputs or outputs, by variable.
-func components(s *ir.Shader, mode ir.Mode) (list []component) {
-	var walk func(v *ir.Variable, id ir.TypeID, position int32)
-	walk = func(v *ir.Variable, id ir.TypeID, position int32) {
-		t := s.Type(id)
-		for c := range t.Comps {
-			list = append(list, component{v, (position + c) / ir.MaxComps, (position + c) % ir.MaxComps, t.Scalar.Kind})
-		}
-		for _, field := range t.Fields {
-			walk(v, field.Type, position+field.Slot*ir.MaxComps)
-		}
-		for i := range t.Len {
-			if v.Compact {
-				walk(v, t.Elem, position+i)
-			} else {
-				walk(v, t.Elem, position+i*s.Type(t.Elem).Slots*ir.MaxComps)
-			}
-		}
-	}
-	for i := range s.Vars {
-		if v := &s.Vars[i]; v.Mode == mode {
-			walk(v, s.SlotType(v), v.Location*ir.MaxComps+v.Component)
-		}
-	}
-	return list
 }

@@ -15,7 +15,7 @@ type pin struct {
 	kind  pinKind
 	stage ir.Stage // of an input
 	name  string   // of a buffer, or the key of a uniform
-	// index counts the components of inputs from slot 0, or else a uniform's components, a buffer's words, or axes.
+	// index counts the components of inputs from slot 0, or else the words of a uniform or a buffer, or axes.
 	index int
 }
 
@@ -47,6 +47,15 @@ func (p pins) word(which pin, seeded uint32) uint32 {
 	return seeded
 }
 
+// setScalar sets the word of a scalar, and the next too if it has 64 bits.
+func (p pins) setScalar(first pin, size uint8, bits uint64) {
+	p[first] = uint32(bits)
+	if size == 64 {
+		first.index++
+		p[first] = uint32(bits >> 32)
+	}
+}
+
 // or is word for a pin that has no name.
 func (p pins) or(seeded uint32, kind pinKind, index int) uint32 {
 	return p.word(pin{kind: kind, index: index}, seeded)
@@ -63,7 +72,7 @@ func (in *input) pinned(more pins) *input {
 
 // setUniform gives a member the values that are set, and leaves it seeded in its other components.
 func (in *input) setUniform(resources *machine.Resources, member *machine.Member) {
-	for c := range int(member.Columns * member.Rows) {
+	for c := range int(member.Columns * member.Rows * member.Words()) {
 		if word, isSet := in.pins[pin{kind: uniformPin, name: member.Key, index: c}]; isSet {
 			words := resources.AppendValue(nil, member)
 			words[c] = word

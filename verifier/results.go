@@ -11,16 +11,19 @@ import (
 	"nirlab/internal/machine"
 )
 
-// site is where a program leaves one word of its results.
+// site is where a program leaves one scalar of its results.
 type site struct {
 	area       area
 	stage      ir.Stage // of a group
 	invocation int      // a group or a pixel
 	element    int      // a block of the group
-	slot, comp int      // comp alone is a word of a buffer or of a shape
+	slot, comp int      // comp alone is a byte of a buffer, or a word of a shape
+	size       uint8    // in bits, or 0 for a word
 	name       string
 	position   [3]int32 // in an image
 }
+
+func (at site) bits() uint8 { return cmp.Or(at.size, 32) }
 
 type area uint8
 
@@ -29,18 +32,15 @@ const (
 	shapeWord
 	coverage // 1 if the pixel is kept
 	pixelOutput
-	bufferWord
+	bufferScalar
 	imageTexel
 )
 
-// sites walks all that the outside can see of either outcome.
-func sites(a, b *outcome) iter.Seq[site] {
-	type walker func(a, b *outcome, yield func(site) bool) bool
+// sites walks all that the outside can see of either outcome. A watched one tells what scalars the buffers hold.
+func sites(a, b, watched *outcome) iter.Seq[site] {
 	return func(yield func(site) bool) {
-		for _, walk := range []walker{groupSites, pixelSites, bufferSites, imageSites} {
-			if !walk(a, b, yield) {
-				return
-			}
+		if groupSites(a, b, yield) && pixelSites(a, b, yield) && bufferSites(watched, yield) {
+			imageSites(a, b, yield)
 		}
 	}
 }
@@ -63,12 +63,18 @@ func pixelSites(a, b *outcome, yield func(site) bool) bool {
 	return true
 }
 
-func bufferSites(a, _ *outcome, yield func(site) bool) bool {
-	for _, name := range slices.Sorted(maps.Keys(a.resources.SeededBuffers)) {
-		for word := range a.resources.SeededBuffers[name].Words {
-			if !yield(site{area: bufferWord, name: name, comp: word}) {
+func bufferSites(watched *outcome, yield func(site) bool) bool {
+	for _, name := range slices.Sorted(maps.Keys(watched.resources.SeededBuffers)) {
+		buffer := watched.resources.SeededBuffers[name]
+		for at := uint32(0); at < buffer.Size(); {
+			size := uint8(32)
+			if watched.watch != nil {
+				size = watched.watch.SizeAt(buffer, at)
+			}
+			if !yield(site{area: bufferScalar, name: name, comp: int(at), size: size}) {
 				return false
 			}
+			at += uint32(size / 8)
 		}
 	}
 	return true
@@ -111,8 +117,21 @@ func (o *outcome) image(name string) *machine.Texture {
 	return cmp.Or(o.resources.SeededImages[name], &machine.Texture{})
 }
 
-// bits returns the word at a site.
-func (o *outcome) bits(at site) uint32 {
+// bits returns the scalar at a site.
+func (o *outcome) bits(at site) uint64 {
+	switch {
+	case at.area == bufferScalar:
+		return o.buffer(at.name).LoadBits(uint32(at.comp), at.size)
+	case at.size == 64:
+		return joinWords(o.blockAt(at).Slots[at.slot][at.comp:])
+	}
+	return uint64(o.word(at))
+}
+
+// joinWords returns the 64-bit scalar that some words start with.
+func joinWords(words []uint32) uint64 { return uint64(words[0]) | uint64(words[1])<<32 }
+
+func (o *outcome) word(at site) uint32 {
 	quad, lane := at.invocation/machine.QuadLanes, at.invocation%machine.QuadLanes
 	switch at.area {
 	case blockOutput:
@@ -126,13 +145,11 @@ func (o *outcome) bits(at site) uint32 {
 		return uint32(o.quads[quad].Covered >> lane & 1)
 	case pixelOutput:
 		return o.quads[quad].Out[lane][at.slot][at.comp]
-	case bufferWord:
-		return o.buffer(at.name).Load(uint32(at.comp) * machine.WordBytes)
 	}
 	return o.image(at.name).Fetch(at.position, 0)[at.comp]
 }
 
-// slack returns the slack of the word at a site, or Exact if the run was not watched.
+// slack returns the slack of the scalar at a site, or Exact if the run was not watched.
 func (o *outcome) slack(at site) (slack interp.Slack) {
 	w := o.watch
 	if w == nil {
@@ -141,21 +158,24 @@ func (o *outcome) slack(at site) (slack interp.Slack) {
 	switch at.area {
 	case blockOutput:
 		slack = o.slackOf(at.stage, o.blockAt(at).record, at.slot, at.comp)
+		if at.size == 64 {
+			slack = slack.Worse(o.slackOf(at.stage, o.blockAt(at).record, at.slot, at.comp+1))
+		}
 	case shapeWord:
 		slack = o.doubtOf(at.stage, o.groupAt(at))
 	case coverage:
 		slack = w.Invocations[ir.Fragment][at.invocation].Path
 	case pixelOutput:
 		slack = w.Invocations[ir.Fragment][at.invocation].Outputs[at.slot][at.comp]
-	case bufferWord:
-		slack = w.Word(o.buffer(at.name), at.comp)
+	case bufferScalar:
+		slack = w.Scalar(o.buffer(at.name), uint32(at.comp), at.size)
 	default:
 		slack = w.Texel(o.image(at.name), at.position)[at.comp]
 	}
 	return slack.Join(w.Everything)
 }
 
-// origin returns what the word at a site hangs on, in a traced run.
+// origin returns what the scalar at a site hangs on, in a traced run.
 func (o *outcome) origin(at site) interp.Origin {
 	t := o.trace
 	switch at.area {
@@ -167,8 +187,8 @@ func (o *outcome) origin(at site) interp.Origin {
 		return t.Invocations[ir.Fragment][at.invocation].Path
 	case pixelOutput:
 		return t.Invocations[ir.Fragment][at.invocation].Outputs[at.slot][at.comp]
-	case bufferWord:
-		return t.Word(o.buffer(at.name), at.comp)
+	case bufferScalar:
+		return t.Word(o.buffer(at.name), at.comp/machine.WordBytes)
 	}
 	return t.Texel(o.image(at.name), at.position)
 }
@@ -178,7 +198,7 @@ func (o *outcome) origin(at site) interp.Origin {
 // no result is defined. A result that is undefined for a milder cause is merely left out.
 func (o *outcome) hazard() interp.Slack {
 	worst, anyDefined := o.watch.Everything, false
-	for at := range sites(o, o) {
+	for at := range sites(o, o, o) {
 		slack := o.slack(at)
 		worst = min(worst, slack)
 		anyDefined = anyDefined || slack >= 0 && at.area != coverage

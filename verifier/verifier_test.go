@@ -19,27 +19,37 @@ func fragment(body string) string {
 	return "#version 450\nuniform vec4 u; uniform ivec4 n; in vec4 v; out vec4 color; void main() {\n" + body + "\n}"
 }
 
-func isTigerLake(t backend.Target) bool { return t.Platform == "tgl" }
+func targetOf(platform string) backend.Target {
+	all := intelsim.Targets()
+	return all[slices.IndexFunc(all, func(t backend.Target) bool { return t.Platform == platform })]
+}
 
-var tgl = intelsim.Targets()[slices.IndexFunc(intelsim.Targets(), isTigerLake)]
+var tgl = targetOf("tgl")
 
 func verify(t *testing.T, name, text, rules string, planted fault.Planted) experiment.Verification {
 	t.Helper()
+	return verifyOn(t, tgl, name, text, rules, planted)
+}
+
+func verifyOn(
+	t *testing.T, target backend.Target, name, text, rules string, planted fault.Planted,
+) experiment.Verification {
+	t.Helper()
 	program, diagnostics := compiler.Compile(name, text)
 	parsed, ruleDiagnostics := passes.ParseRules(rules)
-	options := tgl.Options
+	options := target.Options
 	if program == nil || len(ruleDiagnostics) > 0 {
 		t.Fatal(diagnostics, ruleDiagnostics)
 	}
 	c := Compiler{
 		Passes:  passes.Config{Options: options, Rules: parsed},
-		BackEnd: &BackEnd{tgl.Backend, backend.Config{Planted: planted}},
+		BackEnd: &BackEnd{target.Backend, backend.Config{Planted: planted}},
 	}
 	c.Check = func(r passes.Rewrite) experiment.RuleCheck {
 		return experiment.RuleCheck{Rule: r.Rule.Text, Wrong: parsed.CheckAt(0, r.Sizes).Failed}
 	}
 	if rules != "" {
-		c.Base = &Compiler{Passes: passes.Config{Options: options}, BackEnd: &BackEnd{Backend: tgl.Backend}}
+		c.Base = &Compiler{Passes: passes.Config{Options: options}, BackEnd: &BackEnd{Backend: target.Backend}}
 	}
 	result, err := Run(program, c, Options{})
 	if err != nil {

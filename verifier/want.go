@@ -110,15 +110,22 @@ func (in invocation) wantInput(load ir.Value, c int, bits uint64) bool {
 	return false
 }
 
-// wantLoad sets the word of a uniform or a storage buffer that a load read.
+// wantLoad sets the words of a uniform or a storage buffer that a load read.
 func (in invocation) wantLoad(load ir.Value, c int, bits uint64) bool {
-	if in.s.Bits(load) != 32 {
+	size := in.s.Bits(load)
+	unit := uint32(in.Value(ir.Chan(in.s.Arg(load, 0), 0), in.lane))
+	offset := uint32(in.Value(ir.Chan(in.s.Arg(load, 1), 0), in.lane)) + uint32(c)*uint32(size/8)
+	if size < 32 || offset%machine.WordBytes != 0 {
 		return false
 	}
-	unit := uint32(in.Value(ir.Chan(in.s.Arg(load, 0), 0), in.lane))
-	offset := uint32(in.Value(ir.Chan(in.s.Arg(load, 1), 0), in.lane)) + uint32(c)*machine.WordBytes
+	setsLow := in.wantWord(load, unit, offset, uint32(bits))
+	return size == 64 && in.wantWord(load, unit, offset+machine.WordBytes, uint32(bits>>32)) || setsLow
+}
+
+func (in invocation) wantWord(load ir.Value, unit, offset, word uint32) bool {
+	bits := uint64(word)
 	if in.s.Op(load) == ir.OpLoadUbo {
-		member, component := machine.NewLayout(in.s).UniformAt(unit, offset)
+		member, index := machine.NewLayout(in.s).UniformAt(unit, offset)
 		isMember := func(m *machine.Member) bool { return m.Key == member.Key }
 		if member == nil || !slices.ContainsFunc(in.run.uniforms, isMember) {
 			return false
@@ -126,7 +133,7 @@ func (in invocation) wantLoad(load ir.Value, c int, bits uint64) bool {
 		if member.Kind == ir.Bool {
 			bits = min(bits, 1)
 		}
-		return in.set(pin{kind: uniformPin, name: member.Key, index: component}, bits)
+		return in.set(pin{kind: uniformPin, name: member.Key, index: index}, bits&ir.Mask(member.Bits))
 	}
 	buffers := in.run.resources.SeededBuffers
 	for _, name := range slices.Sorted(maps.Keys(buffers)) {

@@ -55,7 +55,7 @@ func (m *memory) slackAt(at uint32, size uint8) Slack {
 		if state.size != size || state.place != place {
 			slack = slack.discrete()
 		}
-		worst = worst.worse(slack)
+		worst = worst.Worse(slack)
 	}
 	return worst
 }
@@ -90,21 +90,29 @@ func (in *Interpreter) touchScalar(v ir.Value, lane int32, at scalarAt, kind acc
 	}
 }
 
-// ScalarAt tells of the scalar that a byte of a storage buffer belongs to, as it was last stored:
-// where it starts, its size and its slack. What was never stored counts as words.
-func (w *Watch) ScalarAt(buffer *machine.Buffer, at uint32) (start uint32, size uint8, slack Slack) {
-	start, size = at&^(machine.WordBytes-1), 32
+// SizeAt returns the size of the scalar that was last stored from a byte of a storage buffer on. What was never
+// stored counts as words, and what is left of a scalar that was overwritten in part as bytes.
+func (w *Watch) SizeAt(buffer *machine.Buffer, at uint32) uint8 {
 	m := w.buffers[buffer]
-	if m == nil {
-		return start, size, Exact
+	if m == nil || !m.isSplit(at/machine.WordBytes) {
+		return 32
 	}
-	if m.isSplit(at / machine.WordBytes) {
-		start, size = at-uint32(m.bytes[at].place), m.bytes[at].size
-		for place := range size / 8 {
-			if other := m.byteAt(start + uint32(place)); other.size != size || other.place != place {
-				return at, 8, m.bytes[at].slack.discrete() // a part of it is overwritten
-			}
+	size := m.bytes[at].size
+	if m.bytes[at].place != 0 {
+		return 8
+	}
+	for place := range size / 8 {
+		if other := m.byteAt(at + uint32(place)); other.size != size || other.place != place {
+			return 8
 		}
 	}
-	return start, size, m.slackAt(start, size)
+	return size
+}
+
+// scalarSlack is the slack of a word, or of the 64-bit scalar that it is half of.
+func (m *memory) scalarSlack(word uint32) Slack {
+	if at := word * machine.WordBytes; m.isSplit(word) && m.bytes[at].size == 64 {
+		return m.slackAt(at-uint32(m.bytes[at].place), 64)
+	}
+	return m.slacks[word]
 }

@@ -53,7 +53,7 @@ func (in *Interpreter) flatInput(v ir.Value, lane int32, position uint32, slack 
 		if size == 64 {
 			high, highSlack := in.flatWord(v, lane, position+1)
 			bits |= high << 32
-			wordSlack = wordSlack.Join(highSlack).discrete()
+			wordSlack = wordSlack.Worse(highSlack) // both words of a double have its slack
 		}
 		in.set(v, c, lane, in.fromSlot(v, bits), slack.Join(wordSlack))
 		position += uint32(words)

@@ -83,8 +83,8 @@ func (s Slack) Join(t Slack) Slack {
 	return s + t
 }
 
-// worse returns the slack of a value that has either.
-func (s Slack) worse(t Slack) Slack {
+// Worse returns the slack of a value that has either.
+func (s Slack) Worse(t Slack) Slack {
 	if s < 0 || t < 0 {
 		return min(s, t)
 	}
@@ -102,8 +102,10 @@ func (s Slack) discrete() Slack {
 // Allows reports whether inexact transformations can turn one float of some size into another.
 func (s Slack) Allows(size uint8, from, to uint64) bool {
 	const margin = 4 // the bound is of first order only
-	distance := math.Abs(fp.Decode(size, from) - fp.Decode(size, to))
-	return s < 0 || s == Unbounded || distance <= margin*float64(s)
+	if s < 0 || s == Unbounded {
+		return true
+	}
+	return size > 8 && math.Abs(fp.Decode(size, from)-fp.Decode(size, to)) <= margin*float64(s)
 }
 
 const (

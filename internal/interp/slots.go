@@ -1,8 +1,6 @@
 package interp
 
 import (
-	"slices"
-
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 )
@@ -138,8 +136,9 @@ func (in *Interpreter) readBlock(block int, out [][ir.MaxComps]uint32) (found fi
 	}
 	in.dropUnusedBits(out)
 	if in.Watch != nil {
-		for slacks := range slices.Chunk(in.outputs.slacks[first:][:len(out)*ir.MaxComps], ir.MaxComps) {
-			found.slacks = append(found.slacks, [ir.MaxComps]Slack(slacks))
+		found.slacks = make([][ir.MaxComps]Slack, len(out))
+		for i := range len(out) * ir.MaxComps {
+			found.slacks[i/ir.MaxComps][i%ir.MaxComps] = in.outputs.scalarSlack(uint32(first + i))
 		}
 	}
 	if in.traced != nil {

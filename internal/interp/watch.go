@@ -55,10 +55,10 @@ func NewWatch() *Watch {
 	return &Watch{buffers: map[*machine.Buffer]*memory{}, images: map[imageTexel]*texelState{}}
 }
 
-// Word returns the slack of a word of a storage buffer.
-func (w *Watch) Word(buffer *machine.Buffer, index int) Slack {
+// Scalar returns the slack of a scalar at a byte of a storage buffer.
+func (w *Watch) Scalar(buffer *machine.Buffer, at uint32, size uint8) Slack {
 	if m := w.buffers[buffer]; m != nil {
-		return m.slacks[index]
+		return m.slackAt(at, size)
 	}
 	return Exact
 }

@@ -190,11 +190,8 @@ func (r *Resources) write(m *Member, buffer *Buffer, maySeed bool) {
 		return
 	}
 	var room [ir.MaxComps * ir.MaxComps]uint32
-	words := m.Words()
 	for i, word := range r.AppendValue(room[:0], m) {
-		comp, half := int32(i)/words, int32(i)%words
-		offset := m.offset + comp/m.Rows*m.columnStride + comp%m.Rows*m.rowStride + half*WordBytes
-		buffer.StoreBits(uint32(offset), min(m.Bits, 32), uint64(word))
+		buffer.StoreBits(uint32(m.offset+m.offsetOf(int32(i))), min(m.Bits, 32), uint64(word))
 	}
 }
 

@@ -1,0 +1,54 @@
+package verifier
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"nirlab/internal/fault"
+	"nirlab/lab/experiment"
+)
+
+const sizedTypes = "#version 450 core\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+
+// scaling multiplies numbers of some type by 7, in a buffer and between a vertex shader's input and output.
+func scaling(typ string) map[string]string {
+	return map[string]string{
+		"a.comp": sizedTypes + fmt.Sprintf(`layout(local_size_x = 3) in;
+			layout(std430) buffer B { uint8_t before; %s numbers[3]; };
+			void main() { if (gl_WorkGroupID == uvec3(0)) numbers[gl_LocalInvocationIndex] *= %[1]s(7); }`, typ),
+		"a.vert": sizedTypes + fmt.Sprintf("in %s a; out %[1]s numbers; void main() { numbers = a * %[1]s(7); }", typ),
+	}
+}
+
+func TestHalvesAndDoublesAreHeldToTheirOwnPrecision(t *testing.T) {
+	skl := targetOf("skl") // it has both
+	for _, test := range []struct {
+		typ, rule string
+		want      experiment.DifferenceKind
+	}{
+		{"float16_t", "(('~fmul', a, 7.0), ('fmul', a, 7.004))", experiment.Rounding},
+		{"float16_t", "(('~fmul', a, 7.0), ('fmul', a, 7.25))", experiment.Miscompile},
+		{"float16_t", "(('fmul', a, 7.0), ('fmul', a, 7.004))", experiment.Miscompile},
+		{"double", "(('~fmul', a, 7.0), ('fmul', a, 7.000000000000002))", experiment.Rounding},
+		{"double", "(('~fmul', a, 7.0), ('fmul', a, 7.000000001))", experiment.Miscompile},
+		{"double", "(('fmul', a, 7.0), ('fmul', a, 7.000000000000002))", experiment.Miscompile},
+	} {
+		for name, text := range scaling(test.typ) {
+			result := verifyOn(t, skl, name, text, test.rule, fault.Planted{})
+			if len(result.Differences) == 0 || result.Differences[0].Kind != test.want {
+				t.Errorf("%s with %s: got %+v, want %s", name, test.rule, result.Differences, test.want)
+			}
+		}
+	}
+}
+
+func TestADifferenceShowsTheWholeScalar(t *testing.T) {
+	const rule = "(('fmul', a, 7.0), 1.5)"
+	for typ, want := range map[string]string{"float16_t": "1.5 (0x3e00)", "double": "1.5 (0x3ff8000000000000)"} {
+		result := verifyOn(t, targetOf("skl"), "a.comp", scaling(typ)["a.comp"], rule, fault.Planted{})
+		if !result.Miscompiled() || !strings.HasPrefix(result.Differences[0].After, want) {
+			t.Errorf("%s: got %+v, want %s", typ, result.Differences, want)
+		}
+	}
+}
