@@ -57,14 +57,17 @@ func randomValue(random *rand.Rand, sw switches.Switch) string {
 
 func pick[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(len(choices))] }
 
-// Verify looks for a miscompile in the trial, with the IR and the EU programs
-// validated. If the oldest platform lacks something that the program uses, the
-// trial moves to the next one.
+// Verify looks for a miscompile in the trial, with the IR and the EU programs validated. While
+// its platform lacks a stage or an operation that the program uses, the trial moves to a later one.
 func (t *Trial) Verify(inputs int) experiment.Verification {
 	result := t.verify(inputs)
-	if names := platforms().Names(); t.Platform == names[0] && hasUnsupported(result.Diagnostics) {
-		t.Platform = names[1]
-		return t.verify(inputs)
+	names := platforms().Names()
+	for _, later := range names[slices.Index(names, t.Platform)+1:] {
+		if !hasUnsupported(result.Diagnostics) {
+			break
+		}
+		t.Platform = later
+		result = t.verify(inputs)
 	}
 	return result
 }
