@@ -50,6 +50,9 @@ func (b *build) replay(overall *mismatch, accuse func(change) *mismatch) experim
 		}
 	}
 	config.Observe = func(step passes.Step) {
+		if b.Passes.Observe != nil {
+			b.Passes.Observe(step)
+		}
 		if step.Changed {
 			try(change{program: program, lowering: step.Lowering}, step.Shader)
 		}

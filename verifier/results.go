@@ -36,10 +36,11 @@ const (
 	imageTexel
 )
 
-// sites walks all that the outside can see of either outcome. A watched one tells what scalars the buffers hold.
+// sites walks all that the outside can see of either outcome. A third, which is watched
+// or traced, tells what scalars the buffers hold.
 func sites(a, b, watched *outcome) iter.Seq[site] {
 	return func(yield func(site) bool) {
-		if groupSites(a, b, yield) && pixelSites(a, b, yield) && bufferSites(watched, yield) {
+		if groupSites(a, b, yield) && pixelSites(a, b, yield) && bufferSites(a, b, watched, yield) {
 			imageSites(a, b, yield)
 		}
 	}
@@ -63,10 +64,15 @@ func pixelSites(a, b *outcome, yield func(site) bool) bool {
 	return true
 }
 
-func bufferSites(watched *outcome, yield func(site) bool) bool {
+func bufferSites(a, b, watched *outcome, yield func(site) bool) bool {
 	for _, name := range slices.Sorted(maps.Keys(watched.resources.SeededBuffers)) {
 		buffer := watched.resources.SeededBuffers[name]
+		matters := wordsThatMatter(a, b, watched, name)
 		for at := uint32(0); at < buffer.Size(); {
+			if at%machine.WordBytes == 0 && !matters(at/machine.WordBytes) {
+				at += machine.WordBytes
+				continue
+			}
 			size := uint8(32)
 			if watched.watch != nil {
 				size = watched.watch.SizeAt(buffer, at)
@@ -78,6 +84,20 @@ func bufferSites(watched *outcome, yield func(site) bool) bool {
 		}
 	}
 	return true
+}
+
+// wordsThatMatter leaves out most of the device memory, which is large: what is the same and was never reached.
+func wordsThatMatter(a, b, watched *outcome, name string) func(word uint32) bool {
+	if name != machine.DeviceMemory {
+		return func(uint32) bool { return true }
+	}
+	buffer := watched.buffer(name)
+	touched := func(word uint32) bool { return watched.trace.Word(buffer, int(word)) != 0 }
+	if watched.watch != nil {
+		touched = watched.watch.Touched(buffer)
+	}
+	before, after := a.buffer(name).Words, b.buffer(name).Words
+	return func(word uint32) bool { return before[word] != after[word] || touched(word) }
 }
 
 func imageSites(a, b *outcome, yield func(site) bool) bool {

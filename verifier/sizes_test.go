@@ -5,8 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"nirlab/compiler"
 	"nirlab/internal/fault"
+	"nirlab/internal/ir"
+	"nirlab/internal/randomglsl"
 	"nirlab/lab/experiment"
+	"nirlab/passes"
 )
 
 const sizedTypes = "#version 450 core\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
@@ -49,6 +53,52 @@ func TestADifferenceShowsTheWholeScalar(t *testing.T) {
 		result := verifyOn(t, targetOf("skl"), "a.comp", scaling(typ)["a.comp"], rule, fault.Planted{})
 		if !result.Miscompiled() || !strings.HasPrefix(result.Differences[0].After, want) {
 			t.Errorf("%s: got %+v, want %s", typ, result.Differences, want)
+		}
+	}
+}
+
+// plantedLowering returns an observer that changes one op into another wherever a pass has made it.
+func plantedLowering(pass string, right, wrong ir.Op) func(passes.Step) {
+	before := map[*ir.Shader]ir.Value{} // new instructions have higher numbers than any before them
+	return func(step passes.Step) {
+		s := step.Shader
+		newest := before[s]
+		for v := range s.All() {
+			if step.Pass == pass && v > before[s] && s.Op(v) == right {
+				s.At(v).Op = wrong
+			}
+			newest = max(newest, v)
+		}
+		before[s] = newest
+	}
+}
+
+func TestRandomProgramsCatchPlantedLowerings(t *testing.T) {
+	const mostSeeds = 400
+	for _, test := range []struct {
+		fault, typ, pass string
+		right, wrong     ir.Op
+	}{
+		{"16-bit operands lose their sign", "i16vec4 ", "lower_bit_size", ir.OpI2I32, ir.OpU2U32},
+		{"the low halves of 64 bits are compared as signed", "u64vec4 ", "lower_int64", ir.OpULt, ir.OpILt},
+	} {
+		caught := false
+		for seed := uint64(0); seed < mostSeeds && !caught; seed++ {
+			text := randomglsl.Program(seed)
+			if !strings.Contains(text, test.typ) || strings.Count(text, " shader]") > 1 {
+				continue
+			}
+			program, _ := compiler.Compile("random.shader_test", text)
+			c := Compiler{Passes: passes.Config{Options: tgl.Options}}
+			c.Passes.Observe = plantedLowering(test.pass, test.right, test.wrong)
+			result, err := Run(program, c, Options{Inputs: 8, MiscompilesOnly: true})
+			if err != nil {
+				t.Fatal(seed, err)
+			}
+			caught = result.Miscompiled() && result.Differences[0].Pass == test.pass
+		}
+		if !caught {
+			t.Errorf("no program shows that %s in %s", test.fault, test.pass)
 		}
 	}
 }

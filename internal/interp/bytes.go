@@ -76,6 +76,17 @@ func (m *memory) setSlack(at uint32, size uint8, slack Slack) {
 	}
 }
 
+// copySlacks takes those of another memory, as far as both reach, and adds one to them all.
+func (m *memory) copySlacks(from *memory, added Slack) {
+	for word := range uint32(min(len(m.slacks), len(from.slacks))) {
+		m.slacks[word] = from.slacks[word].Join(added)
+		for at := word * machine.WordBytes; from.isSplit(word) && at/machine.WordBytes == word; at++ {
+			state := from.bytes[at]
+			*m.byteAt(at) = byteState{slack: state.slack.Join(added), size: state.size, place: state.place}
+		}
+	}
+}
+
 // touchScalar notes an access to memory that invocations share. See touch.
 func (in *Interpreter) touchScalar(v ir.Value, lane int32, at scalarAt, kind accessKinds, changes bool) {
 	m := at.memory
@@ -88,6 +99,12 @@ func (in *Interpreter) touchScalar(v ir.Value, lane int32, at scalarAt, kind acc
 			in.touch(v, lane, &m.byteAt(at.offset+place).access, kind, changes)
 		}
 	}
+}
+
+// Touched returns a test of whether any shader has reached a word of a storage buffer.
+func (w *Watch) Touched(buffer *machine.Buffer) func(word uint32) bool {
+	m := w.buffers[buffer]
+	return func(word uint32) bool { return m != nil && (m.accesses[word] != access{} || m.isSplit(word)) }
 }
 
 // SizeAt returns the size of the scalar that was last stored from a byte of a storage buffer on. What was never

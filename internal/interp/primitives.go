@@ -106,10 +106,8 @@ func (in *Interpreter) RunTask(b *machine.Bindings, task *machine.Task) error {
 	task.Launched = in.launched
 	task.Payload = slices.Clone(in.payload.words)
 	if in.Watch != nil {
-		in.Watch.Payload = slices.Clone(in.payload.slacks)
-		for i, slack := range in.Watch.Payload {
-			in.Watch.Payload[i] = slack.Join(in.strayOf(0, in.lanes))
-		}
+		in.Watch.payload.reset(int(in.payloadBytes), true)
+		in.Watch.payload.copySlacks(&in.payload, in.strayOf(0, in.lanes))
 	}
 	if in.traced != nil {
 		in.traced.collectPayload()
@@ -124,7 +122,7 @@ func (in *Interpreter) RunMesh(b *machine.Bindings, mesh *machine.Mesh) error {
 	in.payload.reset(int(in.payloadBytes), in.Watch != nil)
 	copy(in.payload.words, mesh.Payload)
 	if in.Watch != nil {
-		copy(in.payload.slacks, in.Watch.Payload)
+		in.payload.copySlacks(&in.Watch.payload, Exact)
 	}
 	if err := in.RunWorkgroup(b, mesh.Workgroup); err != nil {
 		return err

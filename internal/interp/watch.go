@@ -14,8 +14,6 @@ type Watch struct {
 	Varyings, PatchVaryings [ir.SlotCount][ir.MaxComps]Slack
 	// Mediump says that the compiler computes with halves where an instruction allows it.
 	Mediump bool
-	// Payload is the slack of each word that the last task left. A mesh shader reads it.
-	Payload []Slack
 
 	// Invocations has the vertices and the pixels, in the order they were given or emitted. After a patch's
 	// vertices come its own outputs, and after those of a mesh its primitives. A geometry invocation,
@@ -28,6 +26,7 @@ type Watch struct {
 	// Steps counts the instructions that ran, once for each 64 lanes or fewer.
 	Steps int
 
+	payload memory // has the slacks that the last task left, for a mesh shader to read
 	buffers map[*machine.Buffer]*memory
 	images  map[imageTexel]*texelState
 	// Two accesses are ordered if they are in one batch, with a barrier between them.

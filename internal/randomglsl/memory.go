@@ -12,7 +12,7 @@ var memoryExtensions = []string{
 // ownMemory is arrays that each invocation has to itself, whose accesses the passes may merge, move and forward.
 type ownMemory struct {
 	inBuffer []variable
-	unset    []variable // in shared memory or at a device address, where nothing of their type is seeded
+	unset    []variable // one in shared memory, then any at a device address: nothing of their type is seeded
 }
 
 const ownLength = 8
@@ -56,7 +56,10 @@ func (g *generator) useOwnMemory(own ownMemory) {
 	g.memory = append(own.inBuffer, own.unset...)
 	g.variables = append(g.variables, g.memory...)
 	if g.chance(30) {
-		g.effects = append(g.effects, func() { g.ownAtomic(pick(g, g.memory...)) })
+		g.effects = append(g.effects, func() {
+			v := pick(g, g.memory...)
+			g.ownAtomic(v, v == own.unset[0])
+		})
 	}
 }
 
@@ -74,15 +77,20 @@ func (g *generator) memoryRun() {
 }
 
 // ownAtomic updates memory that no other invocation touches, so its result is defined.
-func (g *generator) ownAtomic(v variable) {
+// It keeps to the operations that some chip has.
+func (g *generator) ownAtomic(v variable, isShared bool) {
 	s := shape{v.shape.kind, 1}
-	operations := "Add Min Max Exchange"
-	switch {
-	case s.kind.isInteger() && s.kind.bits() < 32: // they have none
+	var operations string
+	switch k := s.kind; {
+	case k == float && !isShared:
+		operations = "Add Min Max Exchange"
+	case k == float || k == half:
+		operations = "Min Max Exchange"
+	case k.isInteger() && (k.bits() == 32 || k.bits() == 64 && !isShared):
+		operations = "Add Min Max Exchange And Or Xor CompSwap CompSwap"
+	default:
 		g.assignment()
 		return
-	case s.kind.isInteger():
-		operations += " And Or Xor CompSwap CompSwap"
 	}
 	operation := pick(g, strings.Fields(operations)...)
 	operands := g.leaf(s)

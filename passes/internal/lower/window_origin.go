@@ -35,7 +35,8 @@ func lowerWindowOrigin(c *pass.Context) bool {
 		case ir.OpLoadFragCoord:
 			becomeVec(s, v, windowPosition(&b, b.Duplicate(v), transform()))
 		case ir.OpFDdy, ir.OpFDdyFine, ir.OpFDdyCoarse:
-			s.SetSrc(v, 0, ir.Whole(b.Swizzled(ir.OpFMul, s.Comps(v), s.Srcs(v)[0], ir.Chan(transform(), 0))))
+			sign := b.Resize(transform(), ir.Float, s.Bits(v))
+			s.SetSrc(v, 0, ir.Whole(b.Swizzled(ir.OpFMul, s.Comps(v), s.Srcs(v)[0], ir.Chan(sign, 0))))
 		case ir.OpLoadBarycentricAtOffset:
 			offset := s.Arg(v, 0)
 			y := b.Swizzled(ir.OpFMul, 1, ir.Chan(offset, 1), ir.Chan(transform(), 0))
