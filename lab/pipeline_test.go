@@ -55,11 +55,15 @@ func (r reordering) compiler(t *testing.T) *Compiler {
 	return compiler
 }
 
-// oldestPlatform lacks compute shaders and some ops, and so refuses some sources in any order.
-const oldestPlatform = "snb"
-
-func (r reordering) lacksAFeature(found []diag.Diagnostic) bool {
-	return r.platform == oldestPlatform && hasUnsupported(found)
+// lacksAFeature reports whether the platform refuses a source in the usual order too.
+// Dead branches stay there, as they may in another order.
+func (r reordering) lacksAFeature(t *testing.T, source experiment.Source, found []diag.Diagnostic) bool {
+	t.Helper()
+	if !hasUnsupported(found) {
+		return false
+	}
+	usual := validatingCompiler(t, r.platform, map[string]string{"dead_cf": "off"})
+	return hasUnsupported(usual.Measure(source).Diagnostics)
 }
 
 func TestRandomPipelinesHaveNoMiscompile(t *testing.T) {
@@ -90,8 +94,9 @@ func (r reordering) verifyOneOf(t *testing.T, draw func() experiment.Source) {
 	compiler := r.compiler(t)
 	options := VerifyOptions{Inputs: inputs, Width: r.width, MiscompilesOnly: true, Base: compiler}
 	for range mostDraws {
-		v := compiler.Verify(draw(), options)
-		if r.lacksAFeature(v.Diagnostics) {
+		source := draw()
+		v := compiler.Verify(source, options)
+		if r.lacksAFeature(t, source, v.Diagnostics) {
 			continue
 		}
 		expectNoMiscompile(t, v)
@@ -118,7 +123,7 @@ func TestPiglitPassesUnderRandomPipelines(t *testing.T) {
 		for i := first; i < len(files); i += pipelines {
 			source := experiment.Source{Name: files[i].Name, Text: files[i].Text}
 			result := compiler.Test(source, lastForm)
-			if result.Status != experiment.Passed && !r.lacksAFeature(result.Diagnostics) {
+			if result.Status != experiment.Passed && !r.lacksAFeature(t, source, result.Diagnostics) {
 				t.Errorf("%s under %v: %v", result.Status, r, result.Diagnostics)
 			}
 		}

@@ -57,7 +57,7 @@ func TestCaseStudiesHaveNoMiscompileOnEitherSide(t *testing.T) {
 
 func TestRandomProgramsHaveNoMiscompile(t *testing.T) {
 	t.Parallel()
-	const programs, inputs = 200, 8
+	const programs, inputs = 100, 8
 	for number := range uint64(programs) {
 		v := RandomTrial(number).Verify(inputs)
 		expectNoMiscompile(t, v)

@@ -241,17 +241,10 @@ func (in *input) dataLines() (lines []string) {
 		layout := machine.NewLayout(s)
 		layout.Bind(resources)
 		for id, members := range layout.Members {
-			for i := range members[:min(len(members), mostShown)] {
-				member := &members[i]
-				line := assignment(member.Key, wordTexts(member.Scalar, resources.AppendValue(nil, member)))
-				keepsInitializer := s.Vars[id].Init != nil && resources.KeepsInitializers()
-				isGiven := !keepsInitializer || resources.Uniforms[member.Key] != nil
-				if member.Rows > 0 && isGiven && !slices.Contains(lines, line) {
+			for _, line := range uniformLines(resources, &s.Vars[id], members) {
+				if !slices.Contains(lines, line) { // stages may share it
 					lines = append(lines, line)
 				}
-			}
-			if len(members) > mostShown {
-				lines = append(lines, fmt.Sprintf("%s = (%d more members)", s.Vars[id].Name, len(members)-mostShown))
 			}
 		}
 	}
@@ -275,6 +268,21 @@ func bufferLines(resources *machine.Resources) (lines []string) {
 			values = append(values, "...")
 		}
 		lines = append(lines, assignment(name, values))
+	}
+	return lines
+}
+
+// uniformLines lists the first members of a variable, but for samplers, images and those that keep their initializer.
+func uniformLines(resources *machine.Resources, v *ir.Variable, members []machine.Member) (lines []string) {
+	keepsInitializer := v.Init != nil && resources.KeepsInitializers()
+	for i := range members[:min(len(members), mostShown)] {
+		member := &members[i]
+		if member.Rows > 0 && (!keepsInitializer || resources.Uniforms[member.Key] != nil) {
+			lines = append(lines, assignment(member.Key, wordTexts(member.Scalar, resources.AppendValue(nil, member))))
+		}
+	}
+	if len(members) > mostShown {
+		lines = append(lines, fmt.Sprintf("%s = (%d more members)", v.Name, len(members)-mostShown))
 	}
 	return lines
 }

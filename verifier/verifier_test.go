@@ -28,28 +28,21 @@ var tgl = targetOf("tgl")
 
 func verify(t *testing.T, name, text, rules string, planted fault.Planted) experiment.Verification {
 	t.Helper()
-	return verifyOn(t, tgl, name, text, rules, planted)
-}
-
-func verifyOn(
-	t *testing.T, target backend.Target, name, text, rules string, planted fault.Planted,
-) experiment.Verification {
-	t.Helper()
 	program, diagnostics := compiler.Compile(name, text)
 	parsed, ruleDiagnostics := passes.ParseRules(rules)
-	options := target.Options
+	options := tgl.Options
 	if program == nil || len(ruleDiagnostics) > 0 {
 		t.Fatal(diagnostics, ruleDiagnostics)
 	}
 	c := Compiler{
 		Passes:  passes.Config{Options: options, Rules: parsed},
-		BackEnd: &BackEnd{target.Backend, backend.Config{Planted: planted}},
+		BackEnd: &BackEnd{tgl.Backend, backend.Config{Planted: planted}},
 	}
 	c.Check = func(r passes.Rewrite) experiment.RuleCheck {
 		return experiment.RuleCheck{Rule: r.Rule.Text, Wrong: parsed.CheckAt(0, r.Sizes).Failed}
 	}
 	if rules != "" {
-		c.Base = &Compiler{Passes: passes.Config{Options: options}, BackEnd: &BackEnd{Backend: target.Backend}}
+		c.Base = &Compiler{Passes: passes.Config{Options: options}, BackEnd: &BackEnd{Backend: tgl.Backend}}
 	}
 	result, err := Run(program, c, Options{})
 	if err != nil {

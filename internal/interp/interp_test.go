@@ -112,7 +112,8 @@ func TestSlackIsTightAwayFromTiesAndNaNs(t *testing.T) {
 		32 %5 = bcsel %4, %3, %2
 		@store_output (%5) (base=0, wrmask=x)
 	}`, bits(0.5), bits(1), bits(2), bits(float32(math.NaN())))
-	if !slacks[0].Allows(32, uint64(got[0]), uint64(got[0]+2)) || slacks[0].Allows(32, uint64(got[0]), uint64(bits(1.501))) {
+	if !slacks[0].Allows(32, uint64(got[0]), uint64(got[0]+2)) ||
+		slacks[0].Allows(32, uint64(got[0]), uint64(bits(1.501))) {
 		t.Errorf("the slack of 1.5 is %v", slacks[0])
 	}
 	if want := []Slack{Unbounded, Exact, Unbounded}; !slices.Equal(slacks[1:], want) {
