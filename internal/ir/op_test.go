@@ -15,7 +15,8 @@ func TestEveryOpHasARow(t *testing.T) {
 		if named, _ := OpNamed(info.Name); named != op || info.Help == "" || len(info.Indices) > maxIndices {
 			t.Errorf("op %d (%s) lacks a proper row", op, op)
 		}
-		if info.Class == ClassALU && info.Eval == nil && info.Channel == 0 && !op.IsVec() && !op.Is(Derivative|Repacks) {
+		needsEval := info.Class == ClassALU && info.Channel == 0 && !op.IsVec() && !op.Is(Derivative|Repacks)
+		if needsEval && info.Eval == nil {
 			t.Errorf("%s cannot be evaluated", op)
 		}
 	}

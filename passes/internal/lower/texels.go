@@ -71,6 +71,9 @@ func (t *texelConverter) decoded(word ir.Value, at, size int) ir.Value {
 
 // packed returns the view's channels, given those of the format.
 func (t *texelConverter) packed(channels []ir.Src) (words []ir.Src) {
+	if t.format.Encoding == machine.Floating && t.format.Bits[0] < halfMagnitude {
+		return []ir.Src{ir.Chan(t.packedSmallFloats(channels), 0)}
+	}
 	room, at := int(t.view.Bits[0]), 0
 	for c, channel := range channels {
 		size := int(t.format.Bits[c])
@@ -90,6 +93,25 @@ func (t *texelConverter) packed(channels []ir.Src) (words []ir.Src) {
 	return words
 }
 
+// packedSmallFloats cuts three floats without a sign out of two pairs of halves.
+func (t *texelConverter) packedSmallFloats(channels []ir.Src) ir.Value {
+	const halfBits = halfMagnitude + 1
+	zero := t.Float(0)
+	raised := func(c int) ir.Value { return t.ALU(ir.OpFMax, t.Read(channels[c], 1), zero) }
+	pairs := [...]ir.Value{
+		t.ALU(ir.OpPackHalf2x16Split, raised(0), raised(1)),
+		t.ALU(ir.OpPackHalf2x16Split, raised(2), zero),
+	}
+	word, at := t.Int(0), 0
+	for c := range channels {
+		size := int(t.format.Bits[c])
+		from := c%2*halfBits + halfMagnitude - size
+		word = t.ALU(ir.OpIOr, word, t.shiftedLeft(t.with(ir.OpIAnd, pairs[c/2], ones(size)<<from), at-from))
+		at += size
+	}
+	return word
+}
+
 // encoded returns a word that has a number in one field, and zeros in the rest.
 func (t *texelConverter) encoded(value ir.Value, at, size int) ir.Value {
 	steps := func(fraction ir.Value, count int) ir.Value {
@@ -97,12 +119,7 @@ func (t *texelConverter) encoded(value ir.Value, at, size int) ir.Value {
 	}
 	switch t.format.Encoding {
 	case machine.Floating:
-		if size > halfMagnitude {
-			return t.shiftedLeft(t.ALU(ir.OpPackHalf2x16Split, value, t.Float(0)), at)
-		}
-		dropped := halfMagnitude - size
-		half := t.ALU(ir.OpPackHalf2x16Split, t.ALU(ir.OpFMax, value, t.Float(0)), t.Float(0))
-		return t.shiftedLeft(t.with(ir.OpIAnd, half, ones(size)<<dropped), at-dropped)
+		return t.shiftedLeft(t.ALU(ir.OpPackHalf2x16Split, value, t.Float(0)), at)
 	case machine.Unorm:
 		value = t.ALU(ir.OpF2U32, steps(t.ALU(ir.OpFSat, value), ones(size)))
 	case machine.Snorm:
