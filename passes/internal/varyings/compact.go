@@ -144,7 +144,7 @@ func (l *link) rank(p place) int {
 		return splitOff
 	}
 	switch t := l.consumer.Type(l.consumer.SlotType(l.declared[p])); {
-	case t.Comps == 1, !l.wholeVectors && l.elementType(p).Comps == 1:
+	case t.Comps == 1, l.isPackedArray(p) && l.elementType(p).Comps == 1:
 		return scalar
 	case t.Matrix:
 		return matrix
@@ -152,14 +152,23 @@ func (l *link) rank(p place) int {
 	return splitOff
 }
 
+// isPackedArray reports whether the linker packs a component's variable as arrays of scalars, if it is an array.
+func (l *link) isPackedArray(p place) bool {
+	v := l.declared[p]
+	if v == nil || v.Compact || v.Explicit {
+		return false
+	}
+	return !l.wholeVectors && !l.consumer.Stage.HasTessellation() && l.isPlainVector(p)
+}
+
 // positionOf orders the components of one rank. An array of vectors has become an array for each component.
 //
 //	vec2 a[3]   =>  x0 x1 x2 y0 y1 y2
 func (l *link) positionOf(p place) int {
-	v := l.declared[p]
-	if v == nil || v.Compact || l.wholeVectors || l.consumer.Stage.HasTessellation() || !l.isPlainVector(p) {
+	if !l.isPackedArray(p) {
 		return int(p)
 	}
+	v := l.declared[p]
 	return int(v.Location*ir.MaxComps + p.component()*l.consumer.SlotsOf(v) + p.slot() - v.Location)
 }
 
