@@ -76,7 +76,7 @@ func (c *code) signs(word value) value { return c.ALU(ir.OpIShr, word, c.word(31
 
 func (c *code) is(x value, n int64) value { return c.ALU(ir.OpIEq, x, c.like(x, n)) }
 
-func (c *code) isNot(x value, n int64) value { return c.ALU(ir.OpINe, x, c.like(x, n)) }
+func (c *code) hasBits(x value) value { return c.ALU(ir.OpINe, x, c.like(x, 0)) }
 
 // under compares as signed.
 func (c *code) under(x value, n int64) value { return c.ALU(ir.OpILt, x, c.like(x, n)) }

@@ -160,7 +160,7 @@ func (c *code) countBits(x value) value {
 
 func (c *code) highestBit(x value) value {
 	high := c.high(x)
-	return c.pick(c.isNot(high, 0), c.plus(c.ALU(ir.OpUFindMsb, high), 32), c.ALU(ir.OpUFindMsb, c.low(x)))
+	return c.pick(c.hasBits(high), c.plus(c.ALU(ir.OpUFindMsb, high), 32), c.ALU(ir.OpUFindMsb, c.low(x)))
 }
 
 // lowestBit counts on -1, for no bit, being the greatest unsigned word.

@@ -29,7 +29,7 @@ func divide(c *code, in operation) value {
 	}
 	if in.op == ir.OpIMod {
 		// A modulus belongs to the quotient rounded down, which is one less where it is negative and not whole.
-		result = c.pick(c.and(signsDiffer, c.isNot(remainder, 0)), c.add(result, in.y), result)
+		result = c.pick(c.and(signsDiffer, c.hasBits(remainder)), c.add(result, in.y), result)
 	}
 	return c.pick(c.is(in.y, 0), c.long(0), result) // as the IR defines it
 }

@@ -44,7 +44,7 @@ var softOps = map[ir.Op]lowering{
 func (c *code) isNaN(x value) value {
 	high := c.high(x)
 	hasTopField := c.ALU(ir.OpUGe, c.left(high, 1), c.word(fieldMask<<1))
-	return c.and(hasTopField, c.isNot(c.fractionOf(x), 0))
+	return c.and(hasTopField, c.hasBits(c.fractionOf(x)))
 }
 
 func (c *code) areNumbers(x, y value) value { return c.and(c.not(c.isNaN(x)), c.not(c.isNaN(y))) }
@@ -109,7 +109,7 @@ func (c *code) softRoundEven(x value) value {
 			fractional := c.sub(c.word(binary64.fractionBits), exponent)
 			unit := c.ALU(ir.OpIShl, c.long(1), fractional)
 			// In [1, 2) the unit's bit is the last of the field, which is odd as 1 is.
-			isOdd := c.isNot(c.and(x, unit), 0)
+			isOdd := c.hasBits(c.and(x, unit))
 			justUnderHalf := c.plus(c.right(unit, 1), -1)
 			return c.and(c.add(x, justUnderHalf, c.extended(c.oneIf(isOdd))), c.neg(unit))
 		})

@@ -98,7 +98,7 @@ func (c *code) roundedWord(field, significand value, to format, controls fp.Form
 		significand := c.branch(c.under(field, 1), func() value {
 			count := c.ALU(ir.OpUMin, c.sub(c.word(1), field), c.word(31))
 			lost := c.ALU(ir.OpIShl, significand, c.neg(count))
-			return c.or(c.ALU(ir.OpUShr, significand, count), c.oneIf(c.isNot(lost, 0)))
+			return c.or(c.ALU(ir.OpUShr, significand, count), c.oneIf(c.hasBits(lost)))
 		}, just(significand))
 		if !controls.TowardZero {
 			const justUnderHalf = 1<<(guardBits-1) - 1

@@ -29,7 +29,7 @@ func (c *code) product(a, b unrounded) unrounded {
 	// With b's leading one in the top bit, the product's is in its place in the high half, or just below.
 	low, high := c.longProduct(a.significand, c.left(b.significand, 63-binary64.fractionBits))
 	field := c.plus(c.add(a.field, b.field), -binary64.bias())
-	rest := func(low value) value { return c.or(c.high(low), c.oneIf(c.isNot(c.low(low), 0))) }
+	rest := func(low value) value { return c.or(c.high(low), c.oneIf(c.hasBits(c.low(low)))) }
 	return c.branchUnrounded(c.atLeast(c.high(high), 1<<fieldPosition), func() unrounded {
 		return unrounded{c.plus(field, 1), high, rest(low)}
 	}, func() unrounded {

@@ -30,17 +30,17 @@ func (c *code) branchUnrounded(condition value, then, otherwise func() unrounded
 func (c *code) shiftedRight(u unrounded, count value) unrounded {
 	isAllOut := c.atLeast(count, 64)
 	kept := c.pick(isAllOut, c.long(0), c.ALU(ir.OpUShr, u.significand, count))
-	// The bits that leave, from the top down. Past 64 places they are less than half a unit, and only need to be sticky.
+	// The bits that leave, from the top down. Past 64 places they are under half a unit, and are only sticky.
 	lost := c.ALU(ir.OpIShl, u.significand, c.neg(count))
 	lost = c.pick(c.atLeast(count, 65), c.extended(c.or(c.low(u.significand), c.high(u.significand))), lost)
-	rest := c.or(c.high(lost), c.oneIf(c.isNot(c.or(c.low(lost), u.rest), 0)))
+	rest := c.or(c.high(lost), c.oneIf(c.hasBits(c.or(c.low(lost), u.rest))))
 	return unrounded{c.add(u.field, count), kept, c.pick(c.is(count, 0), u.rest, rest)}
 }
 
 // shiftedSticky shifts right by any count, and sets the last bit if any that was set is lost.
 func (c *code) shiftedSticky(x, count value) value {
 	u := c.shiftedRight(unrounded{c.word(0), x, c.word(0)}, count)
-	return c.or(u.significand, c.extended(c.oneIf(c.isNot(u.rest, 0))))
+	return c.or(u.significand, c.extended(c.oneIf(c.hasBits(u.rest))))
 }
 
 // normalized moves the leading one of an integer other than 0 to its place in a double.
@@ -92,7 +92,7 @@ func (c *code) flushed(encoding value, to format, controls fp.Format) value {
 // unpacked returns the scale and the significand of a finite double. A denormal keeps its leading zeros.
 func (c *code) unpacked(x value) unrounded {
 	field := c.fieldOf(x)
-	leadingOne := c.left(c.extended(c.oneIf(c.isNot(field, 0))), binary64.fractionBits)
+	leadingOne := c.left(c.extended(c.oneIf(c.hasBits(field))), binary64.fractionBits)
 	return unrounded{c.ALU(ir.OpIMax, field, c.word(1)), c.or(c.fractionOf(x), leadingOne), c.word(0)}
 }
 

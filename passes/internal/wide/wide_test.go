@@ -101,7 +101,7 @@ func (l *lowered) run(args ir.Args) uint64 {
 func someBits(random *rand.Rand) uint64 {
 	run := func() uint64 { return 1<<random.IntN(65) - 1 }
 	return []uint64{
-		random.Uint64(), random.Uint64() & run(), random.Uint64() &^ run(), run() ^ run(), run() ^ run() ^ run(),
+		random.Uint64(), random.Uint64() & run(), random.Uint64() &^ run(), run() &^ run(), run()&^run() | run(),
 		^(random.Uint64() & run()), uint64(random.IntN(5) - 2), 1 << 63,
 	}[random.IntN(8)]
 }
@@ -132,37 +132,43 @@ func someArgs(random *rand.Rand, op ir.Op, size uint8) (args ir.Args) {
 	return args
 }
 
-// agrees holds an op to its definition: bit for bit, but for the iterations and for the two roundings of ffma.
-func agrees(s *ir.Shader, op ir.Op, size uint8, args ir.Args, got uint64) (want uint64, ok bool) {
+// expected is an op's definition, but for the two roundings of ffma, and for the ops that take a denormal for zero.
+func expected(s *ir.Shader, op ir.Op, size uint8, args ir.Args) uint64 {
 	eval := func(op ir.Op, args ir.Args) uint64 { return s.FloatControls.EvalScalar(op, size, args) }
-	info := op.Info()
-	bits := info.ResultBits(size)
-	want = eval(op, args) & ir.Mask(bits)
-	if info.Out.Kind != ir.Float {
-		return want, got == want
-	}
-	x := math.Abs(fp.Decode(64, args[0]))
 	switch op {
 	case ir.OpFFma:
-		want = eval(ir.OpFAdd, ir.Args{eval(ir.OpFMul, args), args[2]})
-	case ir.OpLdexp:
-		if x < leastNormal || math.Abs(fp.Decode(64, want)) < leastNormal {
-			want = args[0] & (1 << 63)
-		}
-	case ir.OpFRcp, ir.OpFSqrt, ir.OpFRsq:
-		if x < leastNormal {
-			want = eval(op, ir.Args{args[0] & (1 << 63)})
-		}
-		// Near the ends of the range, the steps lose bits to denormals.
-		isNearAnEnd := x >= leastNormal && x < 0x1p-960 || x >= 0x1p1021 && !math.IsInf(x, 0)
-		if isNearAnEnd && math.Abs(fp.Decode(64, got)-fp.Decode(64, want)) <= 0x1p-1022+math.Abs(fp.Decode(64, want))/1e12 {
-			return want, true
-		}
-		if max(got, want)-min(got, want) <= 2 {
-			return want, true
+		return eval(ir.OpFAdd, ir.Args{eval(ir.OpFMul, args), args[2]})
+	case ir.OpLdexp, ir.OpFrexpSig, ir.OpFrexpExp, ir.OpFRcp, ir.OpFSqrt, ir.OpFRsq:
+		if math.Abs(fp.Decode(64, args[0])) < leastNormal {
+			args[0] &= 1 << 63
 		}
 	}
-	return want, got == want || math.IsNaN(fp.Decode(bits, got)) && math.IsNaN(fp.Decode(bits, want))
+	return eval(op, args) & ir.Mask(op.Info().ResultBits(size))
+}
+
+// isExcused reports whether docs/passes.md allows a result that has other bits than it should.
+func isExcused(op ir.Op, size uint8, args ir.Args, got, want uint64) bool {
+	x := math.Abs(fp.Decode(64, args[0]))
+	if op == ir.OpFrexpSig || op == ir.OpFrexpExp {
+		return math.IsNaN(x) || math.IsInf(x, 0)
+	}
+	if op.Info().Out.Kind != ir.Float {
+		return false
+	}
+	bits := op.Info().ResultBits(size)
+	gotten, wanted := fp.Decode(bits, got), fp.Decode(bits, want)
+	if math.IsNaN(gotten) || math.IsNaN(wanted) {
+		return math.IsNaN(gotten) && math.IsNaN(wanted)
+	}
+	switch op {
+	case ir.OpLdexp:
+		return got == want&(1<<63) && math.Abs(wanted) <= leastNormal
+	case ir.OpFRcp, ir.OpFSqrt, ir.OpFRsq:
+		isNearAnEnd := x >= leastNormal && x < 0x1p-960 || x >= 0x1p1021 && !math.IsInf(x, 0)
+		isClose := math.Abs(gotten-wanted) <= leastNormal+math.Abs(wanted)/1e12
+		return max(got, want)-min(got, want) <= 2 || isNearAnEnd && isClose
+	}
+	return false
 }
 
 func allOps() []ir.Op {
@@ -186,7 +192,7 @@ func checkOp(t *testing.T, op ir.Op, options ir.Options, controls int32) (checke
 		for range min(work/l.s.Len(), 5000) {
 			args := someArgs(random, op, size)
 			got := l.run(args)
-			if want, ok := agrees(l.s, op, size, args, got); !ok {
+			if want := expected(l.s, op, size, args); got != want && !isExcused(op, size, args, got, want) {
 				t.Fatalf("at %d bits, %x gives %x, not %x", size, args, got, want)
 			}
 		}
