@@ -34,6 +34,7 @@ func (c *checker) ref(v *tree.Variable, at token.Pos) *tree.Expr {
 	x := c.node(tree.Ref, at, v.Type)
 	x.Var = v
 	v.Used = true
+	v.Reads++
 	if v.Flags&tree.Const != 0 {
 		x.Const = v.Value
 	}

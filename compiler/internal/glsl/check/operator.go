@@ -184,7 +184,7 @@ func (c *checker) assignment(e *syntax.Expr) *tree.Expr {
 		return c.invalidf(e.Pos, "'%s' gives %s here, which cannot be assigned to %s", e.Op, operation.Type,
 			target.Type)
 	}
-	x := c.assign(e.Pos, target, operation.Args[1])
+	x := c.node(tree.Assign, e.Pos, target.Type, target, operation.Args[1])
 	x.Op = e.Op
 	return x
 }
@@ -192,6 +192,9 @@ func (c *checker) assignment(e *syntax.Expr) *tree.Expr {
 func (c *checker) assign(at token.Pos, target, value *tree.Expr) *tree.Expr {
 	x := c.node(tree.Assign, at, target.Type, target, value)
 	x.Op = token.Assign
+	if target.Kind == tree.Ref {
+		target.Var.Reads--
+	}
 	return x
 }
 

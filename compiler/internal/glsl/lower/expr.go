@@ -83,8 +83,8 @@ func (l *lowerer) length(array *tree.Expr) emit.Vec {
 func (l *lowerer) chain(x *tree.Expr) emit.Value {
 	outer := len(l.spine)
 	for ; x.Kind == tree.Binary && x.Const == nil; x = x.Args[0] {
-		if l.B.Flags&ir.Exact == 0 && !l.s.Vulkan {
-			x = vectorFirst(vectorFirst(x))
+		if l.mayRegroup() {
+			x = l.vectorFirst(l.vectorFirst(x))
 		}
 		l.spine = append(l.spine, x)
 	}
@@ -107,26 +107,6 @@ func (l *lowerer) chain(x *tree.Expr) emit.Value {
 	return left
 }
 
-// vectorFirst turns (A * B) * v into A * (B * v), which is far less work.
-// Mesa's GLSL compiler does so twice to one product.
-func vectorFirst(x *tree.Expr) *tree.Expr {
-	left, vector := x.Args[0], x.Args[1]
-	if x.Op != token.Star || !vector.Type.IsVector() || !isMatrixProduct(left) {
-		return x
-	}
-	outer, inner := *x, *x
-	inner.Args = []*tree.Expr{left.Args[1], vector}
-	inner.Type = vector.Type.Shaped(1, left.Args[1].Type.Rows)
-	outer.Args = []*tree.Expr{left.Args[0], &inner}
-	return &outer
-}
-
-// isMatrixProduct reports whether x multiplies two matrices when the shader runs.
-func isMatrixProduct(x *tree.Expr) bool {
-	isProduct := x.Kind == tree.Binary && x.Op == token.Star && x.Const == nil
-	return isProduct && x.Args[0].Type.IsMatrix() && x.Args[1].Type.IsMatrix()
-}
-
 func (l *lowerer) shortCircuit(op token.Kind, left emit.Vec, right *tree.Expr) emit.Vec {
 	evaluate := func() emit.Vec { return l.value(right)[0] }
 	decided := func() emit.Vec { return emit.Bool(op == token.LogicalOr) }
@@ -139,6 +119,7 @@ func (l *lowerer) shortCircuit(op token.Kind, left emit.Vec, right *tree.Expr) e
 func (l *lowerer) assign(x *tree.Expr) emit.Value {
 	var target place
 	var value emit.Value
+	defer delete(l.products, x.Args[0].Var)
 	if root := x.Args[0].Root(); root != nil && root.Arrayed && isFixed(x.Args[0]) {
 		// Either order is right. In Mesa's, a branch in the value loads gl_InvocationID for itself.
 		value = l.value(x.Args[1])

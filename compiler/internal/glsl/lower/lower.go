@@ -32,6 +32,8 @@ type lowerer struct {
 	locals   map[*tree.Variable]binding
 	result   ir.Value // the deref that it returns through
 	targets  []*jumpTarget
+	// products has what the statements since the last branch have assigned to matrices that are read only once.
+	products map[*tree.Variable]*tree.Expr
 
 	spine  []*tree.Expr // binary operators that await their left operand
 	values *slab.Slab[emit.Value]

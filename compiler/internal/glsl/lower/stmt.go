@@ -26,19 +26,23 @@ func (l *lowerer) body(f *tree.Function) {
 
 // statements lowers a list up to its first jump, and reports whether it has none.
 func (l *lowerer) statements(list []tree.Stmt) (fallsThrough bool) {
+	defer func() { clear(l.products) }()
 	running := ir.None
 	if len(l.targets) > 0 {
 		running = l.targets[len(l.targets)-1].running
 	}
 	for i, s := range list {
 		l.mark(s.Place())
+		if _, isStraight := s.(*tree.Expr); !isStraight {
+			clear(l.products)
+		}
 		if running != ir.None && i+1 < len(list) && continues(s) != never {
 			l.skipOnContinue(s, list[i+1:], running)
 			break
 		}
 		switch s := s.(type) {
 		case *tree.Expr:
-			l.value(s)
+			l.expressionStatement(s)
 		case *tree.If:
 			l.ifChain(s)
 		case *tree.Loop:

@@ -99,6 +99,9 @@ type Variable struct {
 	// Members are what an instance of an input or output block stands for.
 	Members []*Variable
 
+	// Reads counts its mentions in the source, but for those that assign all of it.
+	Reads int
+
 	IsParameter        bool
 	Used, Written      bool // anywhere in the source, reachable or not
 	InvariantByDefault bool // through #pragma STDGL invariant(all)
