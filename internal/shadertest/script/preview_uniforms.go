@@ -2,11 +2,11 @@ package script
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"nirlab/internal/fp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 	"nirlab/internal/shadertest"
@@ -78,62 +78,90 @@ func (r *runner) setFromText(m *machine.Member, text string) error {
 	var value []uint32
 	for _, l := range splitLines(shadertest.Section{Text: text}) {
 		for l.more() && l.err == nil {
-			switch {
-			case m.Columns > 1 || m.Kind == ir.Float:
-				value = append(value, l.scalar("float"))
-			case m.Kind == ir.Bool:
-				value = append(value, min(l.bits(), 1))
-			default:
-				value = append(value, l.bits())
-			}
+			value = append(value, readComponent(&l, m.Scalar)...)
 		}
 		if l.err != nil {
 			return l.err
 		}
 	}
-	switch count := int(m.Columns * m.Rows); len(value) {
+	switch count, given := int(m.Columns*m.Rows), len(value)/int(m.Words()); given {
 	case 0:
 	case 1, count:
-		r.resources.Uniforms[m.Key] = slices.Repeat(value, count/len(value))
+		r.resources.Uniforms[m.Key] = slices.Repeat(value, count/given)
 	default:
-		return fmt.Errorf("%d numbers are too many or too few for a %s", len(value), typeName(m))
+		return fmt.Errorf("%d numbers are too many or too few for a %s", given, typeName(m))
 	}
 	return nil
 }
 
+// readComponent returns the words of the next number.
+func readComponent(l *line, t ir.Scalar) []uint32 {
+	switch {
+	case t.Bits == 64:
+		return l.value(scalarName(t))
+	case t.Kind == ir.Float && t.Bits == 16:
+		return []uint32{uint32(fp.Encode(t.Bits, float64(l.float())))}
+	case t.Kind == ir.Float:
+		return l.value("float")
+	case t.Kind == ir.Bool:
+		return []uint32{min(l.bits(), 1)}
+	}
+	return []uint32{l.bits()}
+}
+
 func identityOf(m *machine.Member) []uint32 {
-	value := make([]uint32, m.Columns*m.Rows)
+	value := make([]uint32, m.Columns*m.Rows*m.Words())
+	one := fp.Encode(m.Bits, 1) >> (32 * (m.Words() - 1)) // a double's low word is 0
 	for i := range min(m.Columns, m.Rows) {
-		value[i*m.Rows+i] = math.Float32bits(1)
+		value[(i*m.Rows+i+1)*m.Words()-1] = uint32(one)
 	}
 	return value
 }
 
+func scalarName(t ir.Scalar) string {
+	name := map[ir.Kind]string{ir.Float: "float", ir.Int: "int", ir.Uint: "uint", ir.Bool: "bool"}[t.Kind]
+	switch {
+	case t.Kind == ir.Float && t.Bits == 64:
+		return "double"
+	case t.Bits != 32:
+		return fmt.Sprint(name, t.Bits, "_t")
+	}
+	return name
+}
+
 func typeName(m *machine.Member) string {
-	scalar := map[ir.Kind]string{ir.Float: "float", ir.Int: "int", ir.Uint: "uint", ir.Bool: "bool"}[m.Kind]
+	scalar := scalarName(m.Scalar)
+	prefix := scalar[:1]
+	switch {
+	case scalar == "float":
+		prefix = ""
+	case strings.HasSuffix(scalar, "_t"):
+		prefix += fmt.Sprint(m.Bits)
+	}
 	switch {
 	case m.Columns > 1:
-		return fmt.Sprintf("mat%dx%d", m.Columns, m.Rows)
+		return fmt.Sprintf("%smat%dx%d", prefix, m.Columns, m.Rows)
 	case m.Rows == 1:
 		return scalar
-	case m.Kind == ir.Float:
-		return fmt.Sprint("vec", m.Rows)
 	}
-	return fmt.Sprint(scalar[:1], "vec", m.Rows)
+	return fmt.Sprint(prefix, "vec", m.Rows)
 }
 
 // valueText prints a member's components. Those that value lacks are 0.
 func valueText(m *machine.Member, value []uint32) string {
-	words := slices.Repeat([]string{"0"}, int(m.Columns*m.Rows))
-	for i, bits := range value[:min(len(value), len(words))] {
-		switch {
-		case m.Columns > 1 || m.Kind == ir.Float:
-			words[i] = fmt.Sprint(math.Float32frombits(bits))
-		case m.Kind == ir.Int:
-			words[i] = strconv.Itoa(int(int32(bits)))
+	texts := slices.Repeat([]string{"0"}, int(m.Columns*m.Rows))
+	words := int(m.Words())
+	for i := range min(len(value)/words, len(texts)) {
+		bits := uint64(value[i*words]) | uint64(value[(i+1)*words-1])<<32
+		unused := 64 - m.Bits
+		switch m.Kind {
+		case ir.Float:
+			texts[i] = strconv.FormatFloat(fp.Decode(m.Bits, bits), 'g', -1, int(max(m.Bits, 32)))
+		case ir.Int:
+			texts[i] = fmt.Sprint(int64(bits<<unused) >> unused)
 		default:
-			words[i] = fmt.Sprint(bits)
+			texts[i] = fmt.Sprint(bits & ir.Mask(m.Bits))
 		}
 	}
-	return strings.Join(words, " ")
+	return strings.Join(texts, " ")
 }

@@ -27,7 +27,7 @@ func imagePanel(s *state.State) g.Node {
 			difference = "Different, in white: " + count(pictures.Differing, "pixel")
 		}
 		field := func(u experiment.Uniform) g.Node { return uniformField(u, s.Open.Uniforms[u.Name]) }
-		const method = "The compiled program draws one rectangle over the window. Textures hold seeded noise."
+		const method = "The compiled program draws one rectangle, or one task's meshes. Textures hold seeded noise."
 		return scroll("Images", Div(Class("sheet"),
 			Div(ID("images"), Class("images"),
 				picture(pictures.Sides[protocol.Before], "What the shader draws before the change", "Before"),
