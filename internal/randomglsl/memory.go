@@ -2,6 +2,7 @@ package randomglsl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -53,7 +54,7 @@ func (g *generator) useOwnMemory(own ownMemory) {
 	for _, v := range own.unset {
 		g.line("for (int k = 0; k < %d; k++) %s[k] = %s(ui.x * k) + %s;", v.length, v.name, v.shape, g.leaf(v.shape))
 	}
-	g.memory = append(own.inBuffer, own.unset...)
+	g.memory = slices.Concat(own.inBuffer, own.unset)
 	g.variables = append(g.variables, g.memory...)
 	if g.chance(30) {
 		g.effects = append(g.effects, func() {

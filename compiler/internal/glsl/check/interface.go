@@ -171,12 +171,12 @@ func (c *checker) sizeBlock(v *tree.Variable) {
 	c.declareArrayed(v)
 	for _, m := range v.Members {
 		m.BlockType = v.Type
-		different := (m.Flags ^ v.Flags) & sharing
-		if different != 0 && v.Type.Kind == types.Array {
+		switch different := (m.Flags ^ v.Flags) & sharing; {
+		case different != 0 && v.Type.Kind == types.Array:
 			c.errorf(m.Pos, "in an array of blocks, all members or none must be '%s'", flagWord(different))
-		} else if m.Arrayed && v.Arrayed {
+		case m.Arrayed && v.Arrayed:
 			m.Type.Len = v.Type.Len
-		} else if c.isArrayed(m) && !c.isArrayed(v) {
+		case c.isArrayed(m) && !c.isArrayed(v):
 			c.requireArray(m)
 		}
 	}
