@@ -31,7 +31,7 @@ func TestProgramsAreValid(t *testing.T) {
 		"[tessellation control shader]", "[tessellation evaluation shader]", "[geometry shader]", "[task shader]",
 		"[mesh shader]", "flat patch out", "perprimitiveEXT in", "EmitStreamVertex(", "int8_t", "u16vec3", "i64vec2",
 		"f16mat", "dmat", "out dvec3", "in f16vec", "int64_t totals", "atomicCompSwap(", "subgroupExclusive",
-		"subgroupQuad", "dotEXT(", "(root + ID)", "layout(scalar",
+		"subgroupQuad", "dotEXT(", "(root + ID)", "layout(scalar", "struct Of",
 	} {
 		if !strings.Contains(all.String(), construct) {
 			t.Errorf("no program has %q", construct)

@@ -15,10 +15,25 @@ type varying struct {
 
 func (v varying) isBuiltIn() bool { return strings.HasPrefix(v.name, "gl_") }
 
+func (v varying) isMember() bool { return strings.Contains(v.name, ".") }
+
 // boundary is all that passes between two stages.
 type boundary struct {
 	bits, wide varying // what a stage's variables add up to, besides gl_Position
 	others     []varying
+	// members are the first of the others, as the struct that holds them declares them. Most boundaries have none.
+	members []variable
+}
+
+// structName is that of a boundary's struct variable.
+func (b *boundary) structName() string { return b.bits.name + "s" }
+
+// gather makes the first few varyings of each vertex the members of a struct.
+func (b *boundary) gather() {
+	for i := 0; i < len(b.others) && !b.others[i].shared; i++ {
+		b.members = append(b.members, b.others[i].variable)
+		b.others[i].name = b.structName() + "." + b.others[i].name
+	}
 }
 
 // newBoundary makes up the varyings between two stages. sharing is the qualifier that some may have, or "".
@@ -51,6 +66,9 @@ func (g *generator) newBoundary(sharing string) *boundary {
 			b.others = append(b.others, qualified(v, "flat"))
 		}
 	}
+	if g.names%5 == 0 {
+		b.gather()
+	}
 	for _, name := range []string{"gl_ClipDistance[0]", "gl_PointSize"} {
 		if g.chance(15) {
 			b.others = append(b.others, varying{variable: variable{name: name, shape: shape{float, 1}}})
@@ -77,9 +95,15 @@ func (g *generator) varyingsOf(b *boundary) []varying {
 
 // declareVaryings declares one side of a boundary. perVertex and perPrimitive are "[]" where those are arrays.
 func (g *generator) declareVaryings(b *boundary, direction, perVertex, perPrimitive string) {
+	if b.members != nil {
+		first := b.others[0].qualifiers
+		layout := first[:strings.Index(first, ")")+1]
+		g.line("struct Of%s { %s};", b.structName(), members(b.members, ""))
+		g.line("%s flat %s Of%s %[3]s%s;", layout, direction, b.structName(), perVertex)
+	}
 	for _, v := range g.varyingsOf(b) {
 		switch {
-		case v.isBuiltIn():
+		case v.isBuiltIn() || v.isMember():
 		case v.shared:
 			g.line("%s %s %s;", v.qualifiers, direction, v.declaration(perPrimitive))
 		default:
@@ -93,6 +117,8 @@ func (v varying) ofVertex(block, index string) variable {
 	switch {
 	case v.isBuiltIn():
 		v.name = block + "[" + index + "]." + v.name
+	case v.isMember():
+		v.name = strings.Replace(v.name, ".", "["+index+"].", 1)
 	case !v.shared:
 		return v.at(index)
 	}
