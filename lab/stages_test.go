@@ -31,14 +31,15 @@ func TestPrimitivesGoThroughEveryStage(t *testing.T) {
 	}
 }
 
-// The platforms take turns. Doubles in software take seconds to compile, so Skylake has all that use them.
-func TestPiglitsGeometryAndTessellationPassInEveryForm(t *testing.T) {
+// The platforms take turns. Doubles in software take seconds to compile, so Skylake has most that use them.
+func TestPiglitsTypesAndStagesPassInEveryForm(t *testing.T) {
 	t.Parallel()
+	const softEvery = 10
 	platforms := []string{"skl", "tgl", "dg2"}
-	for _, folder := range []string{"piglit-wide/geometry", "piglit-wide/tessellation"} {
-		for i, file := range testenv.ShaderTests(t, folder) {
+	for _, folder := range []string{"geometry", "tessellation", "double", "int64"} {
+		for i, file := range testenv.ShaderTests(t, "piglit-wide/"+folder) {
 			platform := platforms[i%len(platforms)]
-			if doubleType.MatchString(file.Text) {
+			if doubleType.MatchString(file.Text) && i%softEvery != 0 {
 				platform = platforms[0]
 			}
 			compiler := validatingCompiler(t, platform, nil)

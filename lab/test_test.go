@@ -138,7 +138,7 @@ draw rect -1 -1 2 2
 			experiment.Skipped,
 			"a.shader_test:16: error: unknown command `xfb buffer object`",
 		},
-		{"uniform dvec2 color 0 0", experiment.Skipped, "unsupported type `dvec2`"},
+		{"uniform f16vec2 color 0 0", experiment.Skipped, "unsupported type `f16vec2`"},
 	} {
 		for _, on := range forms {
 			result := compiler.Test(experiment.Source{Name: "a.shader_test", Text: shaders + test.commands}, on)
