@@ -2,9 +2,11 @@ package lab
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
+	"nirlab/internal/testenv"
 	"nirlab/lab/experiment"
 )
 
@@ -20,7 +22,7 @@ func stagesSource(t *testing.T, name string) experiment.Source {
 
 func TestPrimitivesGoThroughEveryStage(t *testing.T) {
 	compiler := validatingCompiler(t, "tgl", nil)
-	for _, name := range []string{"adjacency", "layers", "patches", "isolines"} {
+	for _, name := range []string{"adjacency", "layers", "viewports", "patches", "isolines"} {
 		for _, on := range forms {
 			if result := compiler.Test(stagesSource(t, name), on); result.Status != experiment.Passed {
 				t.Errorf("%s on %s: %v", name, on, result.Diagnostics)
@@ -28,6 +30,30 @@ func TestPrimitivesGoThroughEveryStage(t *testing.T) {
 		}
 	}
 }
+
+// The platforms take turns. Doubles in software take seconds to compile, so Skylake has most that use them.
+func TestPiglitsTypesAndStagesPassInEveryForm(t *testing.T) {
+	t.Parallel()
+	const softEvery = 10
+	platforms := []string{"skl", "tgl", "dg2"}
+	for _, folder := range []string{"geometry", "tessellation", "double", "int64"} {
+		for i, file := range testenv.ShaderTests(t, "piglit-wide/"+folder) {
+			platform := platforms[i%len(platforms)]
+			if doubleType.MatchString(file.Text) && i%softEvery != 0 {
+				platform = platforms[0]
+			}
+			compiler := validatingCompiler(t, platform, nil)
+			for _, on := range forms {
+				result := compiler.Test(experiment.Source{Name: file.Name, Text: file.Text}, on)
+				if result.Status != experiment.Passed {
+					t.Errorf("%s on %s, %s: %v", result.Status, platform, on, result.Diagnostics)
+				}
+			}
+		}
+	}
+}
+
+var doubleType = regexp.MustCompile(`double|dvec|dmat`)
 
 func TestDrawsThatOpenGLRefusesFail(t *testing.T) {
 	compiler := validatingCompiler(t, "tgl", nil)

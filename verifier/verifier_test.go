@@ -19,9 +19,12 @@ func fragment(body string) string {
 	return "#version 450\nuniform vec4 u; uniform ivec4 n; in vec4 v; out vec4 color; void main() {\n" + body + "\n}"
 }
 
-func isTigerLake(t backend.Target) bool { return t.Platform == "tgl" }
+func targetOf(platform string) backend.Target {
+	all := intelsim.Targets()
+	return all[slices.IndexFunc(all, func(t backend.Target) bool { return t.Platform == platform })]
+}
 
-var tgl = intelsim.Targets()[slices.IndexFunc(intelsim.Targets(), isTigerLake)]
+var tgl = targetOf("tgl")
 
 func verify(t *testing.T, name, text, rules string, planted fault.Planted) experiment.Verification {
 	t.Helper()

@@ -55,7 +55,7 @@ func (m *memory) slackAt(at uint32, size uint8) Slack {
 		if state.size != size || state.place != place {
 			slack = slack.discrete()
 		}
-		worst = worst.worse(slack)
+		worst = worst.Worse(slack)
 	}
 	return worst
 }
@@ -76,6 +76,17 @@ func (m *memory) setSlack(at uint32, size uint8, slack Slack) {
 	}
 }
 
+// copySlacks takes those of another memory, as far as both reach, and adds one to them all.
+func (m *memory) copySlacks(from *memory, added Slack) {
+	for word := range uint32(min(len(m.slacks), len(from.slacks))) {
+		m.slacks[word] = from.slacks[word].Join(added)
+		for at := word * machine.WordBytes; from.isSplit(word) && at/machine.WordBytes == word; at++ {
+			state := from.bytes[at]
+			*m.byteAt(at) = byteState{slack: state.slack.Join(added), size: state.size, place: state.place}
+		}
+	}
+}
+
 // touchScalar notes an access to memory that invocations share. See touch.
 func (in *Interpreter) touchScalar(v ir.Value, lane int32, at scalarAt, kind accessKinds, changes bool) {
 	m := at.memory
@@ -90,21 +101,35 @@ func (in *Interpreter) touchScalar(v ir.Value, lane int32, at scalarAt, kind acc
 	}
 }
 
-// ScalarAt tells of the scalar that a byte of a storage buffer belongs to, as it was last stored:
-// where it starts, its size and its slack. What was never stored counts as words.
-func (w *Watch) ScalarAt(buffer *machine.Buffer, at uint32) (start uint32, size uint8, slack Slack) {
-	start, size = at&^(machine.WordBytes-1), 32
+// Touched returns a test of whether any shader has reached a word of a storage buffer.
+func (w *Watch) Touched(buffer *machine.Buffer) func(word uint32) bool {
 	m := w.buffers[buffer]
-	if m == nil {
-		return start, size, Exact
+	return func(word uint32) bool { return m != nil && (m.accesses[word] != access{} || m.isSplit(word)) }
+}
+
+// SizeAt returns the size of the scalar that was last stored from a byte of a storage buffer on. What was never
+// stored counts as words, and what is left of a scalar that was overwritten in part as bytes.
+func (w *Watch) SizeAt(buffer *machine.Buffer, at uint32) uint8 {
+	m := w.buffers[buffer]
+	if m == nil || !m.isSplit(at/machine.WordBytes) {
+		return 32
 	}
-	if m.isSplit(at / machine.WordBytes) {
-		start, size = at-uint32(m.bytes[at].place), m.bytes[at].size
-		for place := range size / 8 {
-			if other := m.byteAt(start + uint32(place)); other.size != size || other.place != place {
-				return at, 8, m.bytes[at].slack.discrete() // a part of it is overwritten
-			}
+	size := m.bytes[at].size
+	if m.bytes[at].place != 0 {
+		return 8
+	}
+	for place := range size / 8 {
+		if other := m.byteAt(at + uint32(place)); other.size != size || other.place != place {
+			return 8
 		}
 	}
-	return start, size, m.slackAt(start, size)
+	return size
+}
+
+// scalarSlack is the slack of a word, or of the 64-bit scalar that it is half of.
+func (m *memory) scalarSlack(word uint32) Slack {
+	if at := word * machine.WordBytes; m.isSplit(word) && m.bytes[at].size == 64 {
+		return m.slackAt(at-uint32(m.bytes[at].place), 64)
+	}
+	return m.slacks[word]
 }

@@ -8,7 +8,6 @@
 package interp
 
 import (
-	"math"
 	"slices"
 
 	"nirlab/internal/ir"
@@ -91,7 +90,7 @@ func New(s *ir.Shader) *Interpreter {
 	in.privateAt = make([]uint32, len(s.Vars))
 	in.sharedAt = make([]uint32, len(s.Vars))
 	in.privateBytes = wholeWords(s.ScratchSize)
-	in.sharedBytes = wholeWords(s.SharedSize)
+	in.sharedBytes = wholeWords(max(s.SharedSize, s.AliasedSize()))
 	for id, v := range s.Vars {
 		size := wholeWords(s.Type(v.Type).Size)
 		switch {
@@ -103,7 +102,7 @@ func New(s *ir.Shader) *Interpreter {
 				owner = ir.Main
 			}
 			in.locals[owner] = append(in.locals[owner], ir.VarID(id))
-		case v.Mode == ir.ModeShared:
+		case v.Mode == ir.ModeShared && !v.Aliased:
 			in.sharedAt[id] = in.sharedBytes
 			in.sharedBytes += size
 		case v.Mode == ir.ModeTaskPayload:
@@ -178,11 +177,7 @@ func (in *Interpreter) ShadeQuads(b *machine.Bindings, p *machine.Primitive, qua
 		}
 		for lane := range in.lanes {
 			quad, pixel := in.pixel(int32(lane))
-			out := &quad.Out[pixel]
-			in.collect(lane, out[:])
-			// A framebuffer has no more bits of stencil than these, and no more samples.
-			out[ir.ResultStencil][0] &= math.MaxUint8
-			out[ir.ResultSampleMask][0] &= math.MaxUint16
+			in.collect(lane, quad.Out[pixel][:])
 		}
 	}
 	return nil
@@ -275,7 +270,7 @@ func (in *Interpreter) set(v ir.Value, c int, lane int32, bits uint64, slack Sla
 
 // setWords sets each component of a value in a lane, from words that share a slack.
 func (in *Interpreter) setWords(v ir.Value, lane int32, words [ir.MaxComps]uint32, slack Slack) {
-	for c := range in.s.Comps(v) {
+	for c := range min(in.s.Comps(v), len(words)) {
 		in.set(v, c, lane, uint64(words[c])&ir.Mask(in.s.Bits(v)), slack)
 	}
 }

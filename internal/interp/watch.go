@@ -12,8 +12,8 @@ type Watch struct {
 	// Varyings is the slack of the inputs of any vertex, and PatchVaryings that of a patch's own.
 	// The caller sets them before each stage but the first.
 	Varyings, PatchVaryings [ir.SlotCount][ir.MaxComps]Slack
-	// Payload is the slack of each word that the last task left. A mesh shader reads it.
-	Payload []Slack
+	// Mediump says that the compiler computes with halves where an instruction allows it.
+	Mediump bool
 
 	// Invocations has the vertices and the pixels, in the order they were given or emitted. After a patch's
 	// vertices come its own outputs, and after those of a mesh its primitives. A geometry invocation,
@@ -26,6 +26,7 @@ type Watch struct {
 	// Steps counts the instructions that ran, once for each 64 lanes or fewer.
 	Steps int
 
+	payload memory // has the slacks that the last task left, for a mesh shader to read
 	buffers map[*machine.Buffer]*memory
 	images  map[imageTexel]*texelState
 	// Two accesses are ordered if they are in one batch, with a barrier between them.
@@ -53,10 +54,10 @@ func NewWatch() *Watch {
 	return &Watch{buffers: map[*machine.Buffer]*memory{}, images: map[imageTexel]*texelState{}}
 }
 
-// Word returns the slack of a word of a storage buffer.
-func (w *Watch) Word(buffer *machine.Buffer, index int) Slack {
+// Scalar returns the slack of a scalar at a byte of a storage buffer.
+func (w *Watch) Scalar(buffer *machine.Buffer, at uint32, size uint8) Slack {
 	if m := w.buffers[buffer]; m != nil {
-		return m.slacks[index]
+		return m.slackAt(at, size)
 	}
 	return Exact
 }
@@ -68,7 +69,8 @@ func (w *Watch) Texel(image *machine.Texture, position [3]int32) [ir.MaxComps]Sl
 
 func (w *Watch) buffer(b *machine.Buffer) *memory {
 	if w.buffers[b] == nil {
-		w.buffers[b] = &memory{words: b.Words, slacks: make([]Slack, len(b.Words)), accesses: make([]access, len(b.Words))}
+		count := len(b.Words)
+		w.buffers[b] = &memory{words: b.Words, slacks: make([]Slack, count), accesses: make([]access, count)}
 	}
 	return w.buffers[b]
 }

@@ -16,7 +16,7 @@ func TestEveryOpHasARow(t *testing.T) {
 			t.Errorf("op %d (%s) lacks a proper row", op, op)
 		}
 		needsEval := info.Channel == 0 && !op.IsVec() && !op.Is(Derivative|Repacks|Composite)
-		if info.Class == ClassALU && info.Eval == nil && needsEval {
+		if info.Class == ClassALU && needsEval && info.Eval == nil {
 			t.Errorf("%s cannot be evaluated", op)
 		}
 	}
@@ -33,6 +33,21 @@ func TestEvalAtTheEdges(t *testing.T) {
 	}{
 		{OpFAdd, 32, Args{inf, inf | minusZero}, nan},
 		{OpFAdd, 16, Args{0x3c00, 0x3c00}, 0x4000},
+		{OpFAdd, 16, Args{0x7c00, 0xfc00}, 0x7e00},
+		{OpFAdd, 16, Args{0x8000, 0x8000}, 0x8000},
+		{OpFAdd, 16, Args{0xbc00, 0x3c00}, 0},
+		{OpFMul, 16, Args{0x7c00, 0}, 0x7e00},
+		{OpFDiv, 16, Args{0x3c00, 0x8000}, 0xfc00},
+		{OpFCeil, 16, Args{0xb800}, 0x8000},
+		{OpFMin, 16, Args{0x7e00, 0x8001}, 0x8001},
+		{OpF2F64, 16, Args{0xfc00}, 0xfff << 52},
+		{OpF2I16, 16, Args{0x7bff}, 0x7fff},
+		{OpFAdd, 64, Args{0x7ff << 52, 0xfff << 52}, 0x7ff8 << 48},
+		{OpFFma, 64, Args{1 << 63, 0x3ff << 52, 1 << 63}, 1 << 63},
+		{OpFSqrt, 64, Args{1 << 63}, 1 << 63},
+		{OpFRsq, 64, Args{1 << 63}, 0xfff << 52},
+		{OpFRoundEven, 64, Args{0xbfe << 52}, 1 << 63},
+		{OpF2U64, 64, Args{0x43f << 52}, math.MaxUint64},
 		{OpFSat, 32, Args{nan}, 0},
 		{OpFSat, 32, Args{minusZero}, 0},
 		{OpFMin, 32, Args{0, minusZero}, minusZero},

@@ -65,6 +65,7 @@ type Bindings struct {
 	uniforms                       []*Buffer // by ir.VarID
 	uniformBuffers, storageBuffers []*Buffer
 	textures, images               []*Texture
+	views                          map[uint32]view // by the unit of an image that has one
 	deviceMemory                   *Buffer
 }
 
@@ -167,6 +168,7 @@ func (r *Resources) bindUniform(b *Bindings, v *ir.Variable, members []Member, b
 			r.SeededImages[m.Key] = image
 		}
 		put(&b.images, v.Unit+m.unit, image)
+		b.addView(v, m)
 	}
 }
 
@@ -188,11 +190,8 @@ func (r *Resources) write(m *Member, buffer *Buffer, maySeed bool) {
 		return
 	}
 	var room [ir.MaxComps * ir.MaxComps]uint32
-	words := m.Words()
 	for i, word := range r.AppendValue(room[:0], m) {
-		comp, half := int32(i)/words, int32(i)%words
-		offset := m.offset + comp/m.Rows*m.columnStride + comp%m.Rows*m.rowStride + half*WordBytes
-		buffer.StoreBits(uint32(offset), min(m.Bits, 32), uint64(word))
+		buffer.StoreBits(uint32(m.offset+m.offsetOf(int32(i))), min(m.Bits, 32), uint64(word))
 	}
 }
 
@@ -225,8 +224,7 @@ func (r *Resources) texture(m *Member, bound *Texture) *Texture {
 		Arrayed: t.Arrayed,
 		Integer: t.Scalar.Kind != ir.Float,
 	}
-	// Rounding to the format would turn the least difference between two forms of a shader into a whole step.
-	return &Texture{Shape: shape, Format: Formats[t.Format].unrounded(), Seed: (r.Seed ^ m.seed).At(0)}
+	return &Texture{Shape: shape, Format: Formats[t.Format], Seed: (r.Seed ^ m.seed).At(0)}
 }
 
 func (r *Resources) bindStorage(b *Bindings, s *ir.Shader, v *ir.Variable) {

@@ -19,9 +19,6 @@ func (m *message) buffer() *machine.Buffer {
 		return m.shared
 	case eu.SpaceConstant:
 		return &machine.Buffer{Words: m.ConstantData}
-	case eu.SpaceDescriptor:
-		address := m.bindings.StorageAddress(m.surface)
-		return &machine.Buffer{Words: []uint32{uint32(address), uint32(address >> dwordBits)}}
 	case eu.SpaceScratch:
 		if m.Spill {
 			return &m.scratch
@@ -76,6 +73,8 @@ func (m *message) locateValue(memory *machine.Buffer, c, n int) (*machine.Buffer
 	case m.Msg.Space == eu.SpaceGlobal:
 		memory, offset := m.bindings.Resolve(address)
 		return memory, offset, nil
+	case m.Msg.Space == eu.SpaceDescriptor:
+		return m.descriptorOf(uint32(address) / eu.DescriptorBytes), uint32(address) % eu.DescriptorBytes, nil
 	case m.Msg.WideAddress:
 		address -= eu.ConstantAddress
 		if address >= uint64(memory.Size()) {
@@ -83,6 +82,15 @@ func (m *message) locateValue(memory *machine.Buffer, c, n int) (*machine.Buffer
 		}
 	}
 	return memory, uint32(address), nil
+}
+
+func (m *message) descriptorOf(unit uint32) *machine.Buffer {
+	const samplerStateBytes = 32
+	descriptor := machine.NewBuffer(eu.DescriptorBytes)
+	descriptor.StoreBits(eu.SurfaceHandleAt, dwordBits, uint64(unit<<eu.HandleShift))
+	descriptor.StoreBits(eu.SamplerHandleAt, dwordBits, uint64(unit*samplerStateBytes))
+	descriptor.StoreBits(eu.AddressAt, 2*dwordBits, m.bindings.StorageAddress(unit))
+	return descriptor
 }
 
 func (m *message) accessValue(memory *machine.Buffer, offset uint32, c, n int) {
@@ -149,7 +157,7 @@ func (m *message) atomicResult(old uint64, first, c int) uint64 {
 		return old + uint64(m.Msg.Step)
 	case !m.Msg.Swap:
 		return ir.ApplyAtomic(int32(m.Msg.Atomic), size, old, operand(0))
-	case old == operand(0):
+	case ir.Swaps(m.Msg.FloatSwap, size, old, operand(0)):
 		return operand(1)
 	}
 	return old
@@ -160,20 +168,19 @@ func (m *message) accessImage() {
 	if len(m.header) > 0 {
 		m.channels &= m.header[maskDword] >> (m.Group % eu.FieldWidth)
 	}
-	image := m.bindings.Image(m.surface)
 	coords := int(m.Msg.Coords)
 	for c := range m.each() {
 		position := texelPosition(m.values(0, coords, c))
-		texel := image.Fetch(position, 0)
+		texel := m.bindings.LoadTexel(m.surface, position)
 		switch m.Msg.Kind {
 		case eu.ImageLoad:
 			m.respond(c, texel[:]...)
 		case eu.ImageStore:
-			image.Store(position, m.values(coords, int(m.Msg.Components), c))
+			m.bindings.StoreTexel(m.surface, position, m.values(coords, int(m.Msg.Components), c))
 		default:
 			m.respond(c, texel[0])
 			texel[0] = uint32(m.atomicResult(uint64(texel[0]), coords, c))
-			image.Store(position, texel)
+			m.bindings.StoreTexel(m.surface, position, texel)
 		}
 	}
 }

@@ -20,6 +20,7 @@ const (
 // The members of the headers of a primitive and of a vertex. [Mesa]
 var (
 	primitiveHeader = []eu.Member{
+		{Location: ir.SlotShadingRate, Dword: 0, Words: 1},
 		{Location: ir.SlotLayer, Dword: 1, Words: 1},
 		{Location: ir.SlotViewport, Dword: 2, Words: 1},
 		{Location: ir.SlotCullPrimitive, Dword: 3, Words: 1},
@@ -48,7 +49,9 @@ func (s *selector) layOutMesh() (inputRegs int) {
 	for v := range s.ir.All() {
 		switch s.ir.Op(v) {
 		case ir.OpLoadPerPrimitiveOutput, ir.OpStorePerPrimitiveOutput:
-			ofPrimitives.Add(s.ir.SlotsReached(v))
+			if s.ir.At(v).Get(ir.Base) != ir.SlotPrimitiveIndices {
+				ofPrimitives.Add(s.ir.SlotsReached(v))
+			}
 		case ir.OpLoadPerVertexOutput, ir.OpStorePerVertexOutput:
 			ofVertices.Add(s.ir.SlotsReached(v))
 		}
@@ -77,7 +80,7 @@ func layOutRecords(before *eu.Records, count int32, locations ir.SlotSet, header
 		}
 	}
 	for location := range locations.All() {
-		if memberAt(header, location) < 0 && location != ir.SlotPrimitiveIndices {
+		if memberAt(header, location) < 0 {
 			r.Members = append(r.Members, eu.Member{Location: location, Dword: size, Words: eu.SlotDwords})
 			size += eu.SlotDwords
 		}
@@ -135,7 +138,7 @@ func (s *selector) meshIntrinsic(v ir.Value) bool {
 	case ir.OpStorePerVertexOutput, ir.OpStorePerPrimitiveOutput:
 		s.storeMeshOutput(v)
 	case ir.OpSetVertexAndPrimitiveCount:
-		s.storeDwords(dwordPlace{handle: eu.OutputHandleDword}, []eu.Reg{s.arg(v, 1, ir.Float)})
+		s.storeDwords(dwordPlace{handle: eu.OutputHandleDword}, []eu.Reg{s.arg(v, 1, ir.Int)})
 	case ir.OpLaunchMeshWorkgroups:
 		s.launch(v)
 	case ir.OpLoadLocalInvocationIndex:
@@ -224,6 +227,9 @@ func (s *selector) storedValues(v ir.Value) []eu.Reg {
 func (s *selector) storeMeshOutput(v ir.Value) {
 	at := s.inMesh(v)
 	values := s.storedValues(v)
+	if s.ir.At(v).Get(ir.Base) == ir.SlotShadingRate {
+		values[0] = s.rateInHeader(v)
+	}
 	if s.ir.At(v).Get(ir.Base) != ir.SlotPrimitiveIndices {
 		s.storeDwords(at, values)
 		return

@@ -46,6 +46,8 @@ func (l *lowerer) compute(x *tree.Expr) emit.Value {
 		args[i] = l.value(arg)
 	}
 	l.mark(x.Pos)
+	l.allowPrecision(x)
+	defer l.endPrecision()
 	return x.Compute(&l.Emitter, args)
 }
 
@@ -81,8 +83,8 @@ func (l *lowerer) length(array *tree.Expr) emit.Vec {
 func (l *lowerer) chain(x *tree.Expr) emit.Value {
 	outer := len(l.spine)
 	for ; x.Kind == tree.Binary && x.Const == nil; x = x.Args[0] {
-		if l.B.Flags&ir.Exact == 0 && !l.s.Vulkan {
-			x = vectorFirst(vectorFirst(x))
+		if l.mayRegroup() {
+			x = l.vectorFirst(l.vectorFirst(x))
 		}
 		l.spine = append(l.spine, x)
 	}
@@ -97,30 +99,12 @@ func (l *lowerer) chain(x *tree.Expr) emit.Value {
 		} else {
 			value := l.value(right)
 			l.mark(x.Pos)
+			l.allowPrecision(x)
 			left = l.Binary(x.Op, x.Args[0].Type, left, value)
+			l.endPrecision()
 		}
 	}
 	return left
-}
-
-// vectorFirst turns (A * B) * v into A * (B * v), which is far less work.
-// Mesa's GLSL compiler does so twice to one product.
-func vectorFirst(x *tree.Expr) *tree.Expr {
-	left, vector := x.Args[0], x.Args[1]
-	if x.Op != token.Star || !vector.Type.IsVector() || !isMatrixProduct(left) {
-		return x
-	}
-	outer, inner := *x, *x
-	inner.Args = []*tree.Expr{left.Args[1], vector}
-	inner.Type = vector.Type.Shaped(1, left.Args[1].Type.Rows)
-	outer.Args = []*tree.Expr{left.Args[0], &inner}
-	return &outer
-}
-
-// isMatrixProduct reports whether x multiplies two matrices when the shader runs.
-func isMatrixProduct(x *tree.Expr) bool {
-	isProduct := x.Kind == tree.Binary && x.Op == token.Star && x.Const == nil
-	return isProduct && x.Args[0].Type.IsMatrix() && x.Args[1].Type.IsMatrix()
 }
 
 func (l *lowerer) shortCircuit(op token.Kind, left emit.Vec, right *tree.Expr) emit.Vec {
@@ -133,19 +117,43 @@ func (l *lowerer) shortCircuit(op token.Kind, left emit.Vec, right *tree.Expr) e
 }
 
 func (l *lowerer) assign(x *tree.Expr) emit.Value {
-	target := l.place(x.Args[0])
-	value := l.value(x.Args[1])
+	var target place
+	var value emit.Value
+	defer delete(l.products, x.Args[0].Var)
+	if root := x.Args[0].Root(); root != nil && root.Arrayed && isFixed(x.Args[0]) {
+		// Either order is right. In Mesa's, a branch in the value loads gl_InvocationID for itself.
+		value = l.value(x.Args[1])
+		target = l.place(x.Args[0])
+	} else {
+		target = l.place(x.Args[0])
+		value = l.value(x.Args[1])
+	}
 	l.mark(x.Pos)
 	var old emit.Value
 	if x.Op != token.Assign {
 		old = l.read(target)
+		l.allowPrecision(x)
 		value = l.Binary(x.Op.Operator(), x.Type, old, value)
+		l.endPrecision()
 	}
 	l.write(target, value)
 	if x.Kind == tree.PostAssign {
 		return old
 	}
 	return value
+}
+
+// isFixed reports whether each index on the way to a place is a constant or a system value.
+func isFixed(x *tree.Expr) bool {
+	for ; x.IsAccess(); x = x.Args[0] {
+		if x.Kind != tree.Index || x.Args[1].Const != nil {
+			continue
+		}
+		if index := x.Args[1]; index.Kind != tree.Ref || index.Var.Builtin == nil || index.Var.Builtin.Load == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // conditional opens an if for each condition of a chain, each in the else of the last, and then closes them.

@@ -99,6 +99,9 @@ type Variable struct {
 	// Members are what an instance of an input or output block stands for.
 	Members []*Variable
 
+	// Reads counts its mentions in the source, but for those that assign all of it.
+	Reads int
+
 	IsParameter        bool
 	Used, Written      bool // anywhere in the source, reachable or not
 	InvariantByDefault bool // through #pragma STDGL invariant(all)
@@ -156,3 +159,6 @@ func (v *Variable) IsPerVertex() bool {
 		v.Name == "gl_PrimitiveShadingRateEXT"
 	return v.Builtin != nil && v.Storage == Output && v.Flags&(Patch|PerPrimitive) == 0 && !standsAlone
 }
+
+// IsMediump reports whether v has less than the highest precision.
+func (v *Variable) IsMediump() bool { return v.Precision == "mediump" || v.Precision == "lowp" }
