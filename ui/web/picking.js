@@ -56,13 +56,17 @@ const withPath = (file) => [file.webkitRelativePath || file.name, file];
 /** @type {(file: {name: string}) => boolean} */
 export const holdsRules = ({ name }) => /\.(py|rules|diff|patch|mbox|mbx|eml)$/i.test(name);
 
-/** @param {File} file */
-async function isLog(file) {
-  if (/\.(log|csv)$/i.test(file.name)) return true;
+/**
+ * Tells a log of statistics, and a dump of NIR, which may have such lines too.
+ * @param {File} file
+ */
+async function kindOf(file) {
   const start = await file.slice(0, 1 << 20).text().catch(() => "");
   // Without its zero bytes, UTF-16 reads the same.
   const text = start.replaceAll("\0", "").replaceAll(/\p{Cc}\[[\d;]*m/gu, "");
-  return !text.includes("#version") && / - (.+ shader: |type: |Shader Stats: SGPRS: )\d/.test(text);
+  if (text.includes("shader: MESA_SHADER_")) return "dump";
+  const hasStatistics = !text.includes("#version") && / - (.+ shader: |type: |Shader Stats: SGPRS: )\d/.test(text);
+  return hasStatistics || /\.(log|csv)$/i.test(file.name) ? "log" : "other";
 }
 
 /**
@@ -73,8 +77,10 @@ async function isLog(file) {
  */
 export async function takeCorpus(dispatch, files, entries) {
   const isArchive = files.some(({ name }) => /\.(zip|foz)$/i.test(name));
-  const areLogs = !isArchive && (await Promise.all(files.map(isLog))).some(Boolean);
-  const areShaders = isArchive || (files.length > 1 && !files.some(({ name }) => /\.json$/i.test(name)));
+  const kinds = isArchive ? [] : await Promise.all(files.map(kindOf));
+  const areLogs = kinds.includes("log");
+  const isLongDump = kinds[0] === "dump" && files[0].size > BUILD.sourceBytes;
+  const areShaders = isArchive || isLongDump || (files.length > 1 && !files.some(({ name }) => /\.json$/i.test(name)));
   if (areLogs || areShaders) pick(dispatch, areLogs ? "pick-logs" : "pick-shaders", files.map(withPath), entries);
   return areLogs || areShaders;
 }

@@ -24,6 +24,20 @@ func TestADroppedModuleCompiles(t *testing.T) {
 	wantFigures(t, "the dropped module", after, commandFigures(t, "square.frag", listing))
 }
 
+func TestADroppedDumpCompiles(t *testing.T) {
+	b := visit(t)
+	dump, err := os.ReadFile("../../../compiler/internal/nir/testdata/walk.26.1.nir")
+	must(t, err)
+	file := filepath.Join(t.TempDir(), "report.log")
+	must(t, os.WriteFile(file, dump, 0o644))
+	b.dropPaths(file)
+	b.until(`document.querySelector("#about").innerText.includes("report")`)
+	b.settle()
+	_, after := b.figures(logged...)
+	wantFigures(t, "the dropped dump", after, commandFigures(t, "report.log", string(dump)))
+	b.screenshot("dump")
+}
+
 // The deepest nesting must fit WebAssembly's stack.
 func TestNestingJustInsideAndOutsideTheLimit(t *testing.T) {
 	b := visit(t)

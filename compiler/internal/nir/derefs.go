@@ -220,6 +220,21 @@ func (r *reader) buffer(handle descriptor, mode ir.Mode, typeName string) ir.Var
 	return r.variables.buffers[name]
 }
 
+// storageUnit returns the number of the buffer behind a handle. Its cast may come later, and then takes the next.
+func (r *reader) storageUnit(v ir.Value) ir.Value {
+	handle := r.variables.descriptors[v]
+	if handle.binding == "" {
+		return v
+	}
+	unit := r.resources.unitsTaken[ir.ModeSSBO]
+	for _, buffer := range r.s.Vars {
+		if buffer.Mode == ir.ModeSSBO && strings.HasPrefix(buffer.Name, handle.binding+"_") {
+			unit = buffer.Unit
+		}
+	}
+	return r.plus(handle.element, unit)
+}
+
 // copyDeref copies each vector by itself.
 func (r *reader) copyDeref(to, from ir.Value) {
 	s, b := r.s, &r.b

@@ -71,7 +71,7 @@ func (r *reader) pushedUniform(use *intrinsicUse) {
 	}
 	offset = r.plus(offset, r.number(use.named.get("base")))
 	v := r.b.Intrinsic(ir.OpLoadUbo, use.bits, use.comps, r.b.Int(0), offset)
-	r.resources.pushed = append(r.resources.pushed, v)
+	r.resources.pushed[v] = true
 	r.define(v)
 }
 
@@ -154,6 +154,6 @@ func (r *reader) isFirstLaneOfThread(v ir.Value) bool {
 	}
 	shift, _ := s.ConstChan(s.Srcs(v)[1], 0)
 	thread := s.Arg(v, 0)
-	isThread := s.Op(thread) == ir.OpLoadSubgroupID || r.resources.isPushed(thread) && r.property("source_blake3") != ""
+	isThread := s.Op(thread) == ir.OpLoadSubgroupID || r.resources.pushed[thread] && r.property("source_blake3") != ""
 	return isThread && leastShift <= shift && shift <= mostShift
 }

@@ -16,7 +16,8 @@ import (
 type fragment struct {
 	results []result
 	// comps has the components that the swizzles of each name reach.
-	comps map[string]int
+	comps  map[string]int
+	labels map[string]bool // of the blocks
 	// top is before the fragment's own code.
 	top             ir.Value
 	inputs, outputs int32 // the slots that are taken
@@ -31,8 +32,12 @@ func (r *reader) startFragment() {
 	r.startFunction(ir.Main)
 	r.fragment.top = r.b.Undef(32, 1)
 	r.fragment.comps = map[string]int{}
+	r.fragment.labels = map[string]bool{}
 	for i := range r.statements {
 		r.at = &r.statements[i]
+		if label, _, _ := strings.Cut(r.at.rest, ":"); r.at.kind == nirdump.Block {
+			r.fragment.labels[label] = true
+		}
 		for _, item := range items(r.at.rest) {
 			if o, _ := parseOperand(item); o.swizzle != "" {
 				r.fragment.comps[o.name] = max(r.fragment.comps[o.name], slices.Max(r.letters(o.swizzle))+1)
@@ -103,8 +108,7 @@ func (r *reader) input(name string, scalar ir.Scalar, comps int) ir.Value {
 func (r *reader) joinsQuotedBranches() bool {
 	for _, item := range items(r.at.rest) {
 		label, _, _ := strings.Cut(item, ":")
-		isLabel := func(st statement) bool { return st.kind == nirdump.Block && strings.HasPrefix(st.rest, label+":") }
-		if !slices.ContainsFunc(r.statements, isLabel) {
+		if !r.fragment.labels[label] {
 			return false
 		}
 	}

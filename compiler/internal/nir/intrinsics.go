@@ -111,6 +111,8 @@ func (r *reader) ordinaryIntrinsic(use *intrinsicUse) {
 		use.args = use.args[:min(len(use.args), takes)]
 	case op == ir.OpLoadBarycentricAtOffset && r.isLate && len(use.args) == 1:
 		use.args[0] = r.offsetInPixels(use.args[0])
+	case op == ir.OpGetSsboSize && len(use.args) == 1:
+		use.args[0] = r.storageUnit(use.args[0])
 	case op == ir.OpLoadConstant:
 		r.needConstants()
 	case op.IsGlobal():

@@ -43,6 +43,8 @@ type reader struct {
 
 func newReader(dump *nirdump.Dump) *reader {
 	r := &reader{dump: dump, at: &statement{number: dump.Line}, functions: map[string]ir.FuncID{}}
+	r.resources = resources{pushed: map[ir.Value]bool{}, shapes: map[ir.Value]ir.Type{}}
+	r.slots = slots{storedKinds: map[ir.Value]ir.Kind{}, handles: map[ir.Value]urbHandle{}}
 	r.header = dump.Text[:min(indexOrEnd(dump.Text, "decl_"), indexOrEnd(dump.Text, "impl "))]
 	r.isFragment = !strings.Contains(dump.Text, "impl ")
 	return r

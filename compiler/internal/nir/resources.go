@@ -29,8 +29,9 @@ const (
 )
 
 type resources struct {
-	// pushed are the loads of the default block that the reader made, and sizes the vectors of a size and levels.
-	pushed, sizes []ir.Value
+	// pushed has the loads of the default block that the reader made, and sizes the vectors of a size and levels.
+	pushed map[ir.Value]bool
+	sizes  []ir.Value
 	// shapes has the type of the sampler or the image that an instruction names by number.
 	shapes map[ir.Value]ir.Type
 	// surplus is by how much each texture's number exceeds its sampler's, at least. It is nil before the first.
@@ -38,15 +39,6 @@ type resources struct {
 	lacksConstants bool
 	// unitsTaken counts the units that variables have, by mode.
 	unitsTaken [ir.ModeTaskPayload + 1]int32
-}
-
-func (c *resources) isPushed(v ir.Value) bool { return slices.Contains(c.pushed, v) }
-
-func (c *resources) setShape(v ir.Value, shape ir.Type) {
-	if c.shapes == nil {
-		c.shapes = map[ir.Value]ir.Type{}
-	}
-	c.shapes[v] = shape
 }
 
 // note keeps the type of an intrinsic's image.
@@ -61,14 +53,14 @@ func (c *resources) note(r *reader, v ir.Value, named indices) {
 	if in.Op.IsAtomic() && in.Get(ir.Atomic) < ir.AtomicFAdd {
 		shape.Scalar = ir.Uint32
 	}
-	c.setShape(v, shape)
+	c.shapes[v] = shape
 }
 
 func (c *resources) noteLookup(r *reader, v ir.Value, l *lookup, shape ir.Type) {
 	if r.s.DerefType(l.sources[ir.TexTexture]) != 0 {
 		return
 	}
-	c.setShape(v, shape)
+	c.shapes[v] = shape
 	if surplus := max(l.texture-max(l.sampler, 0), 0); c.surplus == nil || surplus < *c.surplus {
 		c.surplus = &surplus
 	}
@@ -161,20 +153,16 @@ func (r *reader) findDefaultBlock() {
 	hasVariables := slices.ContainsFunc(r.s.Vars, func(v ir.Variable) bool {
 		return v.Mode == ir.ModeUniform && r.s.Type(v.Type).Size > 0
 	})
-	isBuffer := r.resources.pushed == nil && !hasVariables && (r.variables.isDeclared(defaultBlockName) || r.isFragment)
+	isBuffer := len(r.resources.pushed) == 0 && !hasVariables && (r.variables.isDeclared(defaultBlockName) || r.isFragment)
 	if isBuffer && len(units) > 0 {
 		r.renumber(byUnit[units[0]], 0)
 		return
 	}
-	if !isBuffer && hasVariables && r.resources.pushed != nil {
+	if hasVariables && len(r.resources.pushed) > 0 {
 		r.unsupported("", "nirlab does not read a shader with some uniforms lowered and others not")
 	}
-	isPushed := map[ir.Value]bool{}
-	for _, v := range r.resources.pushed {
-		isPushed[v] = true
-	}
 	for _, unit := range units {
-		loads := slices.DeleteFunc(byUnit[unit], func(v ir.Value) bool { return isPushed[v] })
+		loads := slices.DeleteFunc(byUnit[unit], func(v ir.Value) bool { return r.resources.pushed[v] })
 		r.renumber(loads, min(unit+max(r.resources.unitsTaken[ir.ModeUBO], 1), mostUnits-1))
 	}
 }

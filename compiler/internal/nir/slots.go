@@ -217,9 +217,6 @@ func (r *reader) store(use *intrinsicUse, place slotPlace) {
 func (r *reader) storeSlot(place slotPlace, value ir.Value, mask int32, kind ir.Kind) {
 	v := r.access(place, 0, value)
 	r.s.At(v).Set(ir.WriteMask, mask)
-	if r.slots.storedKinds == nil {
-		r.slots.storedKinds = map[ir.Value]ir.Kind{}
-	}
 	r.slots.storedKinds[v] = kind
 }
 

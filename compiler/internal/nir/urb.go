@@ -16,6 +16,8 @@ import (
 type urbEntry struct {
 	own, vertex []int32
 	isPatch     bool
+	// declared has the locations of a vertex that the shader's header or its variables name.
+	declared ir.SlotSet
 }
 
 // noLocation is a slot that only takes room.
@@ -29,9 +31,10 @@ func (r *reader) entry(mode ir.Mode) *urbEntry {
 	if *kept == nil {
 		stage := r.s.Stage
 		isPatch := stage == ir.TessControl && mode == ir.ModeOut || stage == ir.TessEval && mode == ir.ModeIn
-		*kept = &urbEntry{isPatch: isPatch}
+		vertex, own := r.namedSlots(mode)
+		*kept = &urbEntry{isPatch: isPatch, declared: vertex}
 		if !r.readMap(*kept, mode) {
-			r.deriveEntry(*kept, mode)
+			(*kept).derive(own)
 		}
 	}
 	return *kept
@@ -67,8 +70,9 @@ func (r *reader) readMap(e *urbEntry, mode ir.Mode) bool {
 	return found
 }
 
-func (r *reader) deriveEntry(e *urbEntry, mode ir.Mode) {
-	vertex, own := r.variables.declaredSlots(r, mode)
+// namedSlots returns those of each vertex, and those of the patch.
+func (r *reader) namedSlots(mode ir.Mode) (vertex, own ir.SlotSet) {
+	vertex, own = r.variables.declaredSlots(r, mode)
 	key := "inputs_read"
 	if mode == ir.ModeOut {
 		key = "outputs_written"
@@ -77,6 +81,10 @@ func (r *reader) deriveEntry(e *urbEntry, mode ir.Mode) {
 	for bit, mask := 0, uint32(r.number(r.property("patch_"+key))); mask != 0; bit, mask = bit+1, mask>>1 {
 		own.Add(int32(ir.SlotVar0+bit), int32(ir.SlotVar0+bit)+int32(mask&1))
 	}
+	return vertex, own
+}
+
+func (e *urbEntry) derive(own ir.SlotSet) {
 	if e.isPatch {
 		e.own = []int32{ir.SlotTessLevelOuter, ir.SlotTessLevelInner}
 	} else {
@@ -87,7 +95,7 @@ func (r *reader) deriveEntry(e *urbEntry, mode ir.Mode) {
 			e.own = append(e.own, location)
 		}
 	}
-	for location := range vertex.All() {
+	for location := range e.declared.All() {
 		isInHeader := !e.isPatch && (location == ir.SlotPosition || slices.Contains(headerLocations[:], location))
 		if !isInHeader && !isLevel(location) {
 			e.vertex = append(e.vertex, location)
@@ -164,9 +172,6 @@ func (r *reader) urbIntrinsic(use *intrinsicUse) bool {
 }
 
 func (r *reader) defineHandle(handle urbHandle) {
-	if r.slots.handles == nil {
-		r.slots.handles = map[ir.Value]urbHandle{}
-	}
 	v := r.b.Undef(32, 1)
 	r.slots.handles[v] = handle
 	r.define(v)
@@ -219,14 +224,11 @@ func (r *reader) placeInEntry(at urbAddress, c int32, isStore bool) (place slotP
 			break
 		}
 	}
-	isUnset := isStore && slot == 0 && !e.isPatch && !r.declaresOutput(place.slot)
-	return place, place.slot != noLocation && !isUnset
-}
-
-// declaresOutput tells a dword of the header that the shader sets from one that is only cleared.
-func (r *reader) declaresOutput(location int32) bool {
-	declared, _ := r.variables.declaredSlots(r, ir.ModeOut)
-	return location >= 0 && declared.Union(r.slotSet("outputs_written")).Has(location)
+	if place.slot == noLocation {
+		return place, false
+	}
+	onlyClearsHeader := isStore && slot == 0 && !e.isPatch && !e.declared.Has(place.slot)
+	return place, !onlyClearsHeader
 }
 
 // vertexNumber returns one constant for all the dwords of an access.
