@@ -84,7 +84,7 @@ func kindOf(text string) Kind {
 	case "if":
 		return when(ValueName(next) != "" && strings.Contains(afterNext, "{"), If)
 	case "loop":
-		return when(next == "{", Loop)
+		return when(next == "{" || isComment(rest) && strings.HasSuffix(rest, "{"), Loop) // a hint may come between
 	case "}":
 		return when(rest == "" || next == "else" || next == "continue" || isComment(rest), Close)
 	}

@@ -35,7 +35,7 @@ func (r *reader) aluOp() (op ir.Op, saturates bool) {
 	name, _ := withNarrowBooleans(written)
 	name = cmp.Or(otherNames[name], name)
 	op, known := ir.OpNamed(name)
-	if !known { // before 18.0, a conversion had no size in its name
+	if !known { // a conversion may have no size in its name
 		op, known = ir.OpNamed(name + strconv.Itoa(int(st.bits)))
 	}
 	if !known || op.Class() != ir.ClassALU {
@@ -143,7 +143,7 @@ func (r *reader) source(o operand, want ir.Scalar, channels int) ir.Src {
 	return src
 }
 
-// modified applies the modifiers that sources had before 23.2.
+// modified applies the modifiers that older releases put on sources.
 func (r *reader) modified(v ir.Value, o operand, kind ir.Kind) ir.Value {
 	abs, neg := ir.OpIAbs, ir.OpINeg
 	if kind == ir.Float || r.at.op == "mov" || r.at.op == "fmov" {

@@ -1,6 +1,7 @@
 package nir
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,6 +43,43 @@ func (r *reader) startFragment() {
 			if o, _ := parseOperand(item); o.swizzle != "" {
 				r.fragment.comps[o.name] = max(r.fragment.comps[o.name], slices.Max(r.letters(o.swizzle))+1)
 			}
+		}
+	}
+}
+
+// declareQuotedRegisters declares those that the fragment writes. Each starts as an input.
+func (r *reader) declareQuotedRegisters() {
+	for i := range r.statements {
+		r.at = &r.statements[i]
+		name := r.at.result.name
+		if !strings.HasPrefix(name, "r") || r.registers[name] != nil {
+			continue
+		}
+		comps := max(r.fragment.comps[name], slices.Max(append(r.letters(r.at.result.swizzle), 0))+1)
+		r.declareRegister(32, min(comps, ir.MaxComps))
+		reg := r.registers[name]
+		r.storeRegister(reg, r.input(name, ir.Float32, reg.comps), nil, true)
+	}
+}
+
+// keepQuotedRegisters makes a result of each register whose last mention is a write.
+func (r *reader) keepQuotedRegisters() {
+	isPending := map[string]bool{}
+	for _, st := range r.statements {
+		for word := range strings.FieldsSeq(st.rest) {
+			delete(isPending, nirdump.ValueName(strings.TrimLeft(word, "-abs(")))
+		}
+		if strings.HasPrefix(st.result.name, "r") {
+			isPending[st.result.name] = true
+		}
+	}
+	r.b.Cursor = r.s.End(r.open[0])
+	if len(r.open) > 1 {
+		r.blockStart = r.s.End(r.open[1])
+	}
+	for _, name := range slices.Sorted(maps.Keys(isPending)) {
+		if reg := r.registers[name]; reg != nil && r.s.FallsThrough(r.b.Cursor) {
+			r.fragment.results = append(r.fragment.results, result{name, r.b.ALU(ir.OpMov, r.loadRegister(reg))})
 		}
 	}
 }

@@ -87,7 +87,7 @@ func sourceType(info *ir.OpInfo, i int, named indices) (ir.Scalar, int) {
 	return ir.Uint32, int(info.InComps[i])
 }
 
-// withAtomicAsIndex turns ssbo_atomic_umax, as it was until 23.1, into ssbo_atomic with an atomic_op.
+// withAtomicAsIndex turns ssbo_atomic_umax, as 22.3 has it, into ssbo_atomic with an atomic_op.
 func withAtomicAsIndex(name string, named indices) (string, indices) {
 	space, operation, _ := strings.Cut(name, "_atomic_")
 	if operation == "comp_swap" {

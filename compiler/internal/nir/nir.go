@@ -1,5 +1,5 @@
-// Package nir reads NIR as Mesa prints it, in the forms of 22.3, of 26.1 and of the releases between, and
-// prints today's form. All that it knows of them was observed in Mesa's output.
+// Package nir reads NIR as Mesa prints it, and prints today's form. The forms of 22.3 and 26.1 were
+// observed in Mesa's output. A text may mix their spellings, as the releases between them do.
 //
 // A dump is less than the shader was. It has no layout of a structure and no table of constants, and its
 // buffers are only numbers. So the declarations are worked out from the code: see resources.go.

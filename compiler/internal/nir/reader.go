@@ -68,6 +68,7 @@ func (r *reader) read() {
 	r.nameFunctions()
 	if r.isFragment {
 		r.startFragment()
+		r.declareQuotedRegisters()
 	}
 	for i := range r.statements {
 		r.at = &r.statements[i]
@@ -75,6 +76,7 @@ func (r *reader) read() {
 		limits.Enforce(r.s.Len(), limits.Instructions, "IR instructions")
 	}
 	if r.isFragment {
+		r.keepQuotedRegisters()
 		r.endFunction()
 	} else if len(r.open) > 0 {
 		r.failf("the dump ends inside a function: was it cut short?")

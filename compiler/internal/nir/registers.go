@@ -43,7 +43,7 @@ func (r *reader) declareRegister(bits uint8, comps int) {
 	r.registers[r.at.result.name] = &register{bits, comps}
 }
 
-// registerIntrinsic reads the intrinsics that stand for registers since 23.2.
+// registerIntrinsic reads the intrinsics that stand for registers today.
 func (r *reader) registerIntrinsic(sources []string, named indices) {
 	if r.at.op == "decl_reg" {
 		if r.number(named.get("num_array_elems")) != 0 {

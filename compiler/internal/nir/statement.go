@@ -202,7 +202,7 @@ func items(text string) (list []string) {
 }
 
 // sourcesAndIndices splits the rest of an intrinsic. Today's form leaves out the brackets of no sources,
-// and before 22.0 the indices had their names in comments.
+// and older releases name the indices in comments.
 func (st *statement) sourcesAndIndices() (sources []string, named indices) {
 	first, rest := cutGroup(st.rest)
 	if first != "" && nirdump.ValueName(first) == "" {

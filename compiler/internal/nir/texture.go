@@ -41,7 +41,7 @@ func (r *reader) texture() {
 	}
 	bits, comps := r.resultSize(32, ir.MaxComps)
 	l.comps = comps
-	// Until 20.0 there was no comma between the texture and the sampler.
+	// Older releases have no comma between the texture and the sampler.
 	for _, item := range items(strings.Replace(st.rest, "(texture) ", "(texture), ", 1)) {
 		r.lookupItem(l, item)
 	}

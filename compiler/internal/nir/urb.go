@@ -165,10 +165,37 @@ func (r *reader) urbIntrinsic(use *intrinsicUse) bool {
 		}
 		at := r.urbAddress(r.arg(use, 1), base, r.arg(use, 2))
 		r.storeWords(use.args[0], mask, func(c int32) (slotPlace, bool) { return r.placeInEntry(at, c, true) })
+	case "load_urb_lsc_intel":
+		r.loadFromEntry(use, r.byteAddress(r.arg(use, 0), base))
+	case "store_urb_lsc_intel":
+		at := r.byteAddress(r.arg(use, 1), base)
+		r.storeWords(use.args[0], -1, func(c int32) (slotPlace, bool) { return r.placeInEntry(at, c, true) })
 	default:
 		return false
 	}
 	return true
+}
+
+// byteAddress reads the addresses of Xe2: a handle, to which whole slots may have been added, in bytes.
+func (r *reader) byteAddress(address ir.Value, base int32) urbAddress {
+	const slotShift = 4
+	s := r.s
+	handle, slots := address, r.b.Int(0)
+	for i, src := range s.Srcs(address) {
+		if _, isHandle := r.slots.handles[src.Value]; !isHandle || s.Op(address) != ir.OpIAdd {
+			continue
+		}
+		handle = src.Value
+		bytes := r.b.Read(s.Srcs(address)[1-i], 1)
+		if n, isConstant := r.known(bytes); isConstant {
+			base += n
+		} else {
+			slots = r.b.ALU(ir.OpUShr, bytes, r.b.Int(slotShift))
+		}
+	}
+	at := r.urbAddress(handle, 0, slots)
+	at.dword = base / ir.WordBytes
+	return at
 }
 
 func (r *reader) defineHandle(handle urbHandle) {

@@ -156,7 +156,7 @@ func (d *declaration) location(stage ir.Stage, mode ir.Mode) (slot, component in
 	return slot, component, ok
 }
 
-// slotAtBase is for the releases before 20.3, whose intrinsics have only the driver's number.
+// slotAtBase is for older releases, whose intrinsics have only the driver's number.
 func (vs *variables) slotAtBase(r *reader, mode ir.Mode, base int32) int32 {
 	for _, d := range vs.list {
 		slot, _, ok := d.location(r.s.Stage, mode)
