@@ -216,13 +216,16 @@ func (e *Engine) apply(rule *Rule, root ir.Value) {
 	}
 	line := s.At(root).Line
 	firstNew := s.NumValues()
-	e.markChanged(root)
 	for use := range s.Uses(root) {
 		e.revisit(s.User(use))
 	}
 	result := e.replacer.replace(root)
-	for v := firstNew; v < s.NumValues(); v++ {
-		e.markChanged(ir.Value(v))
+	// Mesa's output shows a remainder lowered all the way before its loop is weighed for unrolling.
+	if !e.replacer.asMesa || rule.Nodes[0].Ops[0] == ir.OpFMod {
+		e.revisit(root)
+		for v := firstNew; v < s.NumValues(); v++ {
+			e.revisit(ir.Value(v))
+		}
 	}
 	e.matcher.ranges.Reset(s)
 
@@ -260,9 +263,6 @@ func (e *Engine) describeFiring(line int32, firstNew, result ir.Value) Firing {
 }
 
 func (e *Engine) markChanged(v ir.Value) {
-	if e.replacer.asMesa {
-		return
-	}
 	if missing := int(v) + 1 - len(e.changed); missing > 0 {
 		e.changed = append(e.changed, make([]bool, missing)...)
 	}

@@ -102,10 +102,13 @@ func implied(op ir.Op) ir.Flags {
 	return 0
 }
 
-// impliedFor returns what a new instruction inherits from the implied flags of those that it replaces. Only an ordering
-// needs that: it can stand for a saturation or an equality, and must then go on treating NaN as they did.
-func (m *matcher) impliedFor(op ir.Op) (flags ir.Flags) {
-	if !m.rule.lang.Modern || op != ir.OpFLt && op != ir.OpFGe {
+// impliedFor returns what a new instruction inherits from the implied flags of those that it replaces. Two need that.
+// An ordering can stand for a saturation or an equality, and must go on treating NaN as they did. And a back end
+// may drop the minimum below a saturation, which would turn a NaN into 0 where it was 1.
+func (m *matcher) impliedFor(v ir.Value) (flags ir.Flags) {
+	op := m.s.Op(v)
+	isAtRisk := op == ir.OpFLt || op == ir.OpFGe || op == ir.OpFSat && m.s.Op(m.s.Arg(v, 0)) == ir.OpFMin
+	if !m.rule.lang.Modern || !isAtRisk {
 		return 0
 	}
 	for i := range m.rule.Pattern() {

@@ -40,7 +40,7 @@ func (e *Engine) drainQueue() (fired bool) {
 	return fired
 }
 
-// revisit has an instruction tried again, since a source of it is about to change.
+// revisit has an instruction tried again, since it or a source of it has changed.
 func (e *Engine) revisit(v ir.Value) {
 	if e.replacer.asMesa {
 		e.queue = append(e.queue, v)

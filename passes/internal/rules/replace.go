@@ -82,7 +82,7 @@ func (r *replacer) buildOperation(n *Node, comps int) ir.Src {
 		srcs[i] = r.build(kid, width)
 	}
 	v := r.builder.Swizzled(op, comps, srcs[:len(n.Kids)]...)
-	s.At(v).Flags |= n.keeps | r.impliedFor(op)
+	s.At(v).Flags |= n.keeps | r.impliedFor(v)
 	r.suspectSources(v)
 	// Rules that gather constants rely on this to end, whatever the other passes do.
 	Fold(s, v, &r.options, r.exactAll)
