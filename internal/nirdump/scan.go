@@ -47,14 +47,15 @@ func scan(text string) *scanner {
 
 func (s *scanner) read(line string) {
 	switch {
+	case strings.Contains(line, StageKey):
+		s.readHeading(line) // a log may have joined the two lines
+		_, stage, _ := strings.Cut(line, StageKey)
+		stage, _ = CutWord(strings.TrimSpace(stage))
+		s.begin(stage)
 	case s.mapped != nil && strings.Contains(line, "_SLOT_"):
 		s.addToMap(line)
 	case strings.Contains(line, "NIR (") || strings.Contains(line, "Final NIR"):
 		s.readHeading(line)
-	case strings.Contains(line, StageKey):
-		_, stage, _ := strings.Cut(line, StageKey)
-		stage, _ = CutWord(strings.TrimSpace(stage))
-		s.begin(stage)
 	case strings.Contains(line, " shader: "):
 		s.readFigures(line)
 	case strings.Contains(line, "UE map ("):

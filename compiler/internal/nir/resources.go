@@ -153,7 +153,8 @@ func (r *reader) findDefaultBlock() {
 	hasVariables := slices.ContainsFunc(r.s.Vars, func(v ir.Variable) bool {
 		return v.Mode == ir.ModeUniform && r.s.Type(v.Type).Size > 0
 	})
-	isBuffer := len(r.resources.pushed) == 0 && !hasVariables && (r.variables.isDeclared(defaultBlockName) || r.isFragment)
+	isDeclared := r.variables.isDeclared(defaultBlockName) || r.isFragment
+	isBuffer := isDeclared && len(r.resources.pushed) == 0 && !hasVariables
 	if isBuffer && len(units) > 0 {
 		r.renumber(byUnit[units[0]], 0)
 		return
