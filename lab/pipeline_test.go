@@ -56,13 +56,14 @@ func (r reordering) compiler(t *testing.T) *Compiler {
 }
 
 // lacksAFeature reports whether the platform refuses a source in the usual order too.
-// Dead branches stay there, as they may in another order.
+// Dead code and ops on constants stay there, as they may in another order.
 func (r reordering) lacksAFeature(t *testing.T, source experiment.Source, found []diag.Diagnostic) bool {
 	t.Helper()
 	if !hasUnsupported(found) {
 		return false
 	}
-	usual := validatingCompiler(t, r.platform, map[string]string{"dead_cf": "off"})
+	keeping := map[string]string{"dead_cf": "off", "dce": "off", "constant_folding": "off", "algebraic": "off"}
+	usual := validatingCompiler(t, r.platform, keeping)
 	return hasUnsupported(usual.Measure(source).Diagnostics)
 }
 
