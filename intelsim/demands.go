@@ -36,7 +36,7 @@ func demands(target *platform.Target) map[string]string {
 	demandIf(options.LowerImageToUint, "lower_image_to_uint", noSuchFormat)
 	demandIf(options.LowerImageToScalar, "lower_image_to_scalar", noSuchFormat)
 	demandIf(options.LowerMath16, "lower_math16", "the chip's math unit takes no half floats")
-	demandIf(target.Hardware.ALU.Halves != platform.HalfType, "lower_mediump", "the chip does not compute with half floats")
+	demandIf(target.Hardware.ALU.Halves != platform.HalfType, "lower_mediump", "the chip does not compute with halves")
 	demandIf(options.LowerIDiv, "lower_idiv", "the chip has no instruction that divides integers")
 	demandIf(options.LowerInt64, "lower_int64", "the chip has no 64-bit integers")
 	demandIf(options.SoftDoubles, "lower_fp64_full_software", "the chip has no doubles")

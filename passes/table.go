@@ -116,7 +116,8 @@ var lowerings = []row{
 	{pass: lower.PatchOffsets, needs: facts(slots), gives: facts(patchOffsets)},
 	{
 		pass:  lower.TaskPayload,
-		needs: facts(sharedPlaced), before: facts(countsGuarded), gives: facts(payloadWords), undoes: facts(invocations),
+		needs: facts(sharedPlaced), before: facts(countsGuarded),
+		gives: facts(payloadWords), undoes: facts(invocations),
 	},
 	{pass: lower.GuardCounts, gives: facts(countsGuarded), undoes: facts(invocations)},
 	{pass: lower.WindowOrigin, needs: facts(slots), gives: facts(windowFlipped), undoes: facts(scalarALU)},

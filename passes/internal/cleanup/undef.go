@@ -63,7 +63,8 @@ func narrowStore(s *ir.Shader, v ir.Value) bool {
 	switch {
 	case mask == 0:
 		s.Remove(v)
-	case mask != old && (op == ir.OpStoreDeref || op.SlotMode() == ir.ModeOut): // a store at a byte offset can have no gap
+	case mask != old && (op == ir.OpStoreDeref || op.SlotMode() == ir.ModeOut):
+		// A store at a byte offset can have no gap.
 		s.At(v).Set(ir.WriteMask, mask)
 	default:
 		return false

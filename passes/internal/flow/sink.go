@@ -46,7 +46,8 @@ func shortensLife(s *ir.Shader, v ir.Value, withALU bool) bool {
 	case op.Is(ir.Derivative):
 		return false
 	case op.Class() != ir.ClassALU:
-		return op == ir.OpConst || op == ir.OpLoadUbo || op.SlotMode() == ir.ModeIn && op != ir.OpLoadFsInputInterpDeltas
+		isInput := op.SlotMode() == ir.ModeIn && op != ir.OpLoadFsInputInterpDeltas
+		return op == ir.OpConst || op == ir.OpLoadUbo || isInput
 	case op == ir.OpMov || op.IsVec() || op == ir.OpB2I32 || isCondition(s, v):
 		return true
 	}

@@ -93,7 +93,7 @@ func (h *hunter) steer(e *evaluator, node int, goal uint64) bool {
 	c := &e.cells[node]
 	if c.Kind == ruletext.Variable {
 		i := slices.IndexFunc(e.inputs, func(in input) bool {
-			return in.node == c.Binder && in.channel == int(c.Channels.At(0))
+			return in.node == c.Binder && in.channel == c.Channels.At(0)
 		})
 		if i < 0 || !e.inputs[i].admits(goal) {
 			return false

@@ -100,8 +100,9 @@ func (l *lowered) run(args ir.Args) uint64 {
 // someBits favours runs of ones and zeros, which make carries, ties and cancellation.
 func someBits(random *rand.Rand) uint64 {
 	run := func() uint64 { return 1<<random.IntN(65) - 1 }
+	gap := run()
 	return []uint64{
-		random.Uint64(), random.Uint64() & run(), random.Uint64() &^ run(), run() &^ run(), run()&^run() | run(),
+		random.Uint64(), random.Uint64() & run(), random.Uint64() &^ run(), run() &^ gap, run()&^gap | run(),
 		^(random.Uint64() & run()), uint64(random.IntN(5) - 2), 1 << 63,
 	}[random.IntN(8)]
 }
