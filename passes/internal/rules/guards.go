@@ -206,4 +206,14 @@ func checkGuard(guard *ruletext.Guard, anyOption bool) error {
 	return nil
 }
 
-func (sel Selection) target() target { return target{sel.Options, sel.Shader, sel.Controls} }
+// target has the mode that preserves special values wherever every bit is to be kept, since
+// the earlier rule files guard with that mode, and not with `~`, the rules that neglect them.
+func (sel Selection) target() target {
+	t := target{sel.Options, sel.Shader, sel.Controls}
+	for _, size := range floatSizes {
+		if sel.Exact {
+			t.controls.Add(size, ir.FloatSignedZeroInfNaNPreserve)
+		}
+	}
+	return t
+}

@@ -121,6 +121,14 @@ func TestGuardsReadTheTarget(t *testing.T) {
 	}
 }
 
+func TestExactCountsAsPreservingSpecialValues(t *testing.T) {
+	const guard = "!nir_is_float_control_nan_preserve(info->float_controls_execution_mode, 32)"
+	set, _ := Parse("(('fsub', a, a), 0.0, '" + guard + "')")
+	if (Selection{}).obstacle(set.User[0]) != "" || (Selection{Exact: true}).obstacle(set.User[0]) == "" {
+		t.Error("the guard does not follow exact")
+	}
+}
+
 func TestConditionsOnConstants(t *testing.T) {
 	for name, c := range map[string]struct{ holds, fails []uint64 }{
 		"is_const_bitmask":           {[]uint64{0, 1, 0x7fffffff}, []uint64{2, 0xffffffff}},
