@@ -15,14 +15,25 @@ func (in *Interpreter) composite(v ir.Value, c int) {
 				src := in.s.Srcs(v)[step.Source]
 				values[i], slacks[i] = in.get(src.Value, src.Swizzle.At(step.Channel), lane)
 			default:
-				o := in.operation(v, step.Op, step.Size, ir.Args{}, 0)
-				for k, arg := range step.Args {
-					o.args[k], o.slacks[k] = values[arg], slacks[arg]
-				}
-				o.result = o.controls.EvalScalar(o.op, o.size, o.args)
-				values[i], slacks[i] = o.result, o.slack()
+				values[i], slacks[i] = in.compositeStep(v, step, values, slacks)
 			}
 		}
 		in.set(v, c, lane, values[len(steps)-1], slacks[len(steps)-1])
 	}
+}
+
+func (in *Interpreter) compositeStep(v ir.Value, step ir.Step, values []uint64, slacks []Slack) (uint64, Slack) {
+	var args ir.Args
+	for i, arg := range step.Args {
+		args[i] = values[arg]
+	}
+	result := in.s.FloatControls.EvalScalar(step.Op, step.Size, args)
+	if in.Watch == nil {
+		return result, Exact
+	}
+	o := in.operation(v, step.Op, step.Size, args, result)
+	for i, arg := range step.Args {
+		o.slacks[i] = slacks[arg]
+	}
+	return result, o.slack()
 }
