@@ -105,6 +105,7 @@ func (s *spiller) maxStoreRegs() int {
 	case p.Hardware.HasSplitSends():
 		return maxBlockRegs
 	default:
-		return s.program.RegsFor(p.Width * eu.DwordSize) // the room in SpillPayload
+		const maxMoveRegs = 2 // one move copies the data to SpillPayload, which has room for a dword of each channel
+		return min(s.program.RegsFor(p.Width*eu.DwordSize), maxMoveRegs)
 	}
 }
