@@ -34,8 +34,9 @@ func (e *Engine) drainQueue() (fired bool) {
 			e.queue = append(e.queue, v)
 		}
 	}
-	for next := 0; next < len(e.queue); next++ {
+	for next := 0; next < len(e.queue); { // it grows meanwhile
 		fired = e.rewrite(e.queue[next]) || fired
+		next++
 	}
 	return fired
 }

@@ -47,7 +47,8 @@ func (r *Rule) inferSizes() error {
 		n.SizeOf = root.SizeOf
 		n.Size = root.Size
 		n.LeastSize = root.LeastSize
-		if n.Size != 0 && n.Size < n.LeastSize && !(r.anySize && r.lang.Base) {
+		mayBeShort := r.anySize && r.lang.Base
+		if n.Size != 0 && n.Size < n.LeastSize && !mayBeShort {
 			return n.At.Errorf("%s has %s here, too few for the number that it must be", n.Term,
 				count(int(n.Size), "bit"))
 		}

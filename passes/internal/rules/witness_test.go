@@ -57,6 +57,7 @@ func TestOnlyAUsefulRuleHasAWitness(t *testing.T) {
 
 // settingsOfTopic switches on the topics that are off by default.
 var settingsOfTopic = map[string]switches.Settings{
+	"lerp":             {"simplify_mix": switches.Off}, // it runs for GLSL alone, and the rules serve SPIR-V too
 	"invert-always":    {"algebraic.invert": rules.InvertAlways},
 	"invert-any-float": {"algebraic.invert": rules.InvertUsedOnce},
 }
