@@ -66,10 +66,7 @@ func loadPairs(s *ir.Shader, v ir.Value) {
 	var channels []ir.Src
 	eachSlot(s, v, s.Comps(v), func(first, count int) {
 		words := accessLike(&b, v, 2*count, int32(2*first))
-		for c := range count {
-			pair := b.Swizzled(ir.OpPack64From2x32Split, 1, ir.Chan(words, 2*c), ir.Chan(words, 2*c+1))
-			channels = append(channels, ir.Chan(pair, 0))
-		}
+		channels = append(channels, b.Regroup(s.Channels(words), 0, 64, count)...)
 	})
 	s.Replace(v, b.Vec(channels...))
 }
@@ -99,7 +96,5 @@ func halvesOf(b *ir.Builder, src ir.Src) []ir.Src {
 	if bits, isConstant := b.S.ConstChan(src, 0); isConstant {
 		return []ir.Src{ir.Chan(b.Const(32, bits), 0), ir.Chan(b.Const(32, bits>>32), 0)}
 	}
-	low := b.Swizzled(ir.OpUnpack64To2x32SplitX, 1, src)
-	high := b.Swizzled(ir.OpUnpack64To2x32SplitY, 1, src)
-	return []ir.Src{ir.Chan(low, 0), ir.Chan(high, 0)}
+	return b.Regroup([]ir.Src{src}, 0, 32, 2)
 }
