@@ -3,7 +3,7 @@
 //
 //	Hardware  what the chip can do           hardware.go, rows in chips.go
 //	Driver    how an API reaches the chip    driver.go
-//	Release   what that Mesa chose to do     release.go, rows in mesa.go
+//	Release   what that Mesa chose to do     release.go, and a file for each subject
 //
 // The rest of the back end reads facts, and never a name. Only the rows here can ask for a chip's generation.
 //
@@ -12,7 +12,7 @@
 // We opened no hardware manual. Each fact, here and wherever the back end defines
 // a restriction, ends with one of these, or shares the one of its struct:
 //
-//	[Mesa]            read from the source of Mesa 22.3.6, which names no manual there
+//	[Mesa]            read from Mesa's source (22.3.6, or 26.1.6 for what is newer), which names no manual there
 //	[via Mesa: DOC]   second-hand: Mesa's comments cite DOC, a manual or an erratum
 //	[observed]        seen in what Mesa prints
 //	[ours]            an invariant of this model
@@ -44,6 +44,10 @@ var Targets = []*Target{
 	newTarget(iceLake, iris, mesa22_3, 2),
 	newTarget(tigerLake, iris, mesa22_3, 2),
 	newTarget(dg2, iris, mesa22_3, 2),
+	newTarget(skylake, iris, mesa26_1, NotMeasured),
+	newTarget(iceLake, iris, mesa26_1, NotMeasured),
+	newTarget(tigerLake, iris, mesa26_1, NotMeasured),
+	newTarget(dg2, iris, mesa26_1, NotMeasured),
 }
 
 // The rows of the three tables. A driver and a release treat chips differently, so theirs are written for a chip.

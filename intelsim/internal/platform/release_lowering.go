@@ -1,0 +1,25 @@
+package platform
+
+// Lowering is what the release asks of the IR passes, beyond making up for missing opcodes.
+type Lowering struct {
+	VectorVertex    bool // the stages before the rasterizer go to the vec4 back end
+	Pow             bool // a power is built from exp2 and log2, even if the math unit has it
+	GatherOffsets   bool // offsets that vary, or are large, are added to the coordinates
+	IndexedArrays   bool // a private array never lives in scratch memory
+	IndexedSamplers bool // a loop that indexes samplers is unrolled at any cost
+}
+
+func lowering22_3(chip *Hardware) Lowering {
+	gen := chip.generation
+	return Lowering{
+		VectorVertex:    gen < gen8,
+		Pow:             gen >= gen12,
+		GatherOffsets:   gen >= gen12_5,
+		IndexedArrays:   gen < gen7_5,
+		IndexedSamplers: gen < gen7,
+	}
+}
+
+func lowering26_1(chip *Hardware) Lowering {
+	return lowering22_3(chip)
+}

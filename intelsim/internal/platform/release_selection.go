@@ -1,0 +1,62 @@
+package platform
+
+// Selection has the choices between sequences of instructions.
+type Selection struct {
+	PixelCoordinates PixelCoordinates
+	// MultiPatch gives each channel of a control thread a patch, and not a vertex of the same one.
+	MultiPatch bool
+	// UniformAtomics has one channel do the atomics of all that have the same address.
+	UniformAtomics bool
+	// ShortResponses has a sampler's header drop the trailing channels that nothing reads.
+	ShortResponses bool
+	// FencesCommit asks for a response even to a fence that nothing need wait for.
+	FencesCommit bool
+	// ThreeSourceImmediates leaves a 16-bit immediate in a three-source instruction.
+	ThreeSourceImmediates bool
+	// PushBenefit weighs a load that pushing saves against a chunk of uniforms that it takes.
+	PushBenefit int32
+	// PullBytes is the size of the block that is loaded for a uniform which is not pushed.
+	PullBytes uint32
+}
+
+// PixelCoordinates is the way from the corners of the quads to each pixel's x and y.
+type PixelCoordinates uint8
+
+// The ways.
+const (
+	// AddForEachAxis takes an ADD for x and one for y, except at SIMD8.
+	AddForEachAxis PixelCoordinates = iota
+	// AddForBoth takes one ADD, of twice the channels. [via Mesa: BDW PRM, regions, for what allows it]
+	AddForBoth
+	// SpacedAdds leaves a gap after each word, so that it lies where its float will.
+	SpacedAdds
+)
+
+func selection22_3(chip *Hardware) Selection {
+	gen := chip.generation
+	return Selection{
+		PixelCoordinates:      pixelCoordinates(chip),
+		MultiPatch:            gen >= gen12,
+		UniformAtomics:        gen >= gen8,
+		ShortResponses:        gen >= gen9,
+		FencesCommit:          gen >= gen9,
+		ThreeSourceImmediates: gen >= gen12,
+		PushBenefit:           2,
+		PullBytes:             64,
+	}
+}
+
+func selection26_1(chip *Hardware) Selection {
+	return selection22_3(chip)
+}
+
+// pixelCoordinates picks the shortest way that the chip's regions allow.
+func pixelCoordinates(chip *Hardware) PixelCoordinates {
+	switch {
+	case chip.Regions.Aligned:
+		return SpacedAdds
+	case chip.Regions.RigidHalves:
+		return AddForEachAxis
+	}
+	return AddForBoth
+}
