@@ -18,24 +18,29 @@ type Trial struct {
 	Platform string
 	Set      map[string]string
 	Width    int // 0 for those that the back end keeps
+
+	// later lists the targets that it may move to.
+	later experiment.Platforms
 }
 
 // RandomTrial returns the trial that belongs to a number.
-func RandomTrial(number uint64) *Trial {
+func RandomTrial(number uint64) *Trial { return RandomTrialAmong(number, platforms()) }
+
+// RandomTrialAmong is RandomTrial on one of some targets, which are in the order of Platforms.
+func RandomTrialAmong(number uint64, targets experiment.Platforms) *Trial {
 	random := rand.New(rand.NewPCG(number, 1))
-	platform := pick(random, platforms())
+	chosen := random.IntN(len(targets))
+	platform := targets[chosen]
 	trial := &Trial{
 		Source: experiment.Source{
 			Name: fmt.Sprintf("random-%d.shader_test", number),
 			Text: randomglsl.Program(number),
 		},
-		Platform: platform.Name,
-		Set: map[string]string{
-			experiment.ReleaseSetting: platform.Release,
-			experiment.DriverSetting:  platform.Driver,
-		},
+		Set:   map[string]string{},
 		Width: pick(random, append([]int{0}, targetOf(platform).Backend.Widths()...)),
+		later: targets[chosen+1:],
 	}
+	trial.moveTo(platform)
 	// Few changes keep the passes that are left busy; many leave them code that they seldom see.
 	oneIn := pick(random, []int{3, 10, 30})
 	for _, sw := range slices.Concat(platform.IRSwitches, platform.BackEndSwitches) {
@@ -61,15 +66,19 @@ func pick[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(
 // its platform lacks a stage or an operation that the program uses, the trial moves to a later one.
 func (t *Trial) Verify(inputs int) experiment.Verification {
 	result := t.verify(inputs)
-	names := platforms().Names()
-	for _, later := range names[slices.Index(names, t.Platform)+1:] {
-		if !hasUnsupported(result.Diagnostics) {
-			break
+	for _, later := range t.later {
+		if hasUnsupported(result.Diagnostics) && later.Name != t.Platform && !later.Estimated {
+			t.moveTo(later)
+			result = t.verify(inputs)
 		}
-		t.Platform = later
-		result = t.verify(inputs)
 	}
 	return result
+}
+
+func (t *Trial) moveTo(target experiment.Platform) {
+	t.Platform = target.Name
+	t.Set[experiment.ReleaseSetting] = target.Release
+	t.Set[experiment.DriverSetting] = target.Driver
 }
 
 func (t *Trial) verify(inputs int) experiment.Verification {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nirlab/internal/switches"
 	"nirlab/lab"
 	"nirlab/lab/experiment"
 )
@@ -38,9 +39,9 @@ func verifyCommand() *cobra.Command {
 	cmd.Flags().BoolVarP(&f.options.MiscompilesOnly, "quiet", "q", false,
 		"leave out what inexact transformations may change")
 	cmd.Flags().IntVar(&f.random, "random", 0,
-		"verify `N` random programs, under random switches, platforms and widths")
+		"verify `N` random programs, under random switches and widths, on random targets unless -p or --set is given")
 	cmd.Flags().StringVar(&f.saveIn, "save", "", "write each random program that fails into `DIR`")
-	for _, chosenAtRandom := range []string{"platform", "set", "rules", "width"} {
+	for _, chosenAtRandom := range []string{"rules", "width"} {
 		cmd.MarkFlagsMutuallyExclusive("random", chosenAtRandom)
 	}
 	addWorkersFlag(cmd, &f.workers)
@@ -61,7 +62,7 @@ func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
 	case f.random == 0 && f.saveIn != "":
 		return errors.New("--save is for the programs of --random")
 	case f.random > 0:
-		return errors.Join(f.runRandom(report), report.finish())
+		return f.runRandom(cmd, report)
 	}
 	compiler, err := f.target.compiler(cmd)
 	if err != nil {
@@ -75,13 +76,26 @@ func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
 	return errors.Join(rulesErr, err, report.finish())
 }
 
-func (f *verifyFlags) runRandom(report *verifyReport) error {
+func (f *verifyFlags) runRandom(cmd *cobra.Command, report *verifyReport) error {
+	targets := lab.Platforms()
+	fixed, err := switches.Parse(f.target.set)
+	if err != nil {
+		return err
+	}
+	if cmd.Flags().Changed("platform") || len(fixed) > 0 {
+		compiler, err := lab.NewCompiler(f.target.platform, experiment.Config{Set: fixed})
+		if err != nil {
+			return err
+		}
+		targets = experiment.Platforms{compiler.Platform()}
+	}
 	type result struct {
 		trial *lab.Trial
 		found experiment.Verification
 	}
-	return inOrder(f.random, f.workers, func(i int) result {
-		trial := lab.RandomTrial(f.options.Seed + uint64(i))
+	err = inOrder(f.random, f.workers, func(i int) result {
+		trial := lab.RandomTrialAmong(f.options.Seed+uint64(i), targets)
+		maps.Copy(trial.Set, fixed)
 		return result{trial, trial.Verify(f.options.Inputs)}
 	}, func(r result) bool {
 		if report.add(r.found) {
@@ -94,6 +108,7 @@ func (f *verifyFlags) runRandom(report *verifyReport) error {
 		}
 		return false
 	})
+	return errors.Join(err, report.finish())
 }
 
 // save writes a trial's program, with the command that repeats it, if the user has named a folder.
