@@ -27,15 +27,15 @@ func (pr *printer) place(r eu.Reg) string {
 	switch {
 	case r.IsNull():
 		return ArchNames[r.Nr]
-	case r.Indirect:
+	case r.IsIndirect():
 		return fmt.Sprintf("g[a0 %d]", r.Start())
 	case r.IsArch(eu.ARFFlag):
 		perRegister = flagSize
 		name = fmt.Sprintf("f%d", r.Offset/perRegister)
 	case r.File == eu.ARF:
 		name = fmt.Sprintf("%s%d", ArchNames[r.Nr], r.Offset/perRegister)
-	case r.File == eu.VGRF && r.Offset >= perRegister:
-		name = fmt.Sprintf("v%d+%d", r.Nr, r.Offset/perRegister)
+	case r.File == eu.VGRF:
+		name = virtualName(r, r.Offset/perRegister)
 	default:
 		name = fmt.Sprintf("%s%d", FileNames[r.File], r.Nr+r.Offset/perRegister)
 	}
@@ -43,6 +43,20 @@ func (pr *printer) place(r eu.Reg) string {
 		name += "." + strconv.Itoa(element)
 	}
 	return name
+}
+
+// ConvergentName stands in place of "v" for a virtual register that holds a convergent value.
+const ConvergentName = "s"
+
+func virtualName(r eu.Reg, register int32) string {
+	name := FileNames[eu.VGRF]
+	if r.IsConvergent() {
+		name = ConvergentName
+	}
+	if register == 0 {
+		return fmt.Sprintf("%s%d", name, r.Nr)
+	}
+	return fmt.Sprintf("%s%d+%d", name, r.Nr, register)
 }
 
 func (pr *printer) destination(r eu.Reg) string {
@@ -64,7 +78,7 @@ func (pr *printer) source(in *eu.Inst, i int) string {
 		return absent
 	case r.File == eu.Imm:
 		return modifiers(in, r) + immediate(r)
-	case r.Indirect && !r.IsScalar():
+	case r.IsIndirect() && !r.IsScalar():
 		region = "<VxH,1,0>"
 	case r.Width == 0 && (r.File == eu.VGRF || r.File == eu.Uniform || r.File == eu.Attr):
 		region = fmt.Sprintf("<%d>", r.Stride)

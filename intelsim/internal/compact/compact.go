@@ -141,7 +141,7 @@ func (e *encoder) sourceFits(in *eu.Inst, i int, src eu.Reg) bool {
 		return true
 	case src.File == eu.Imm:
 		return e.immediateFits(src)
-	case src.Indirect || in.Swizzle[i] != 0:
+	case src.IsIndirect() || in.Swizzle[i] != 0:
 		return false
 	}
 	hw := e.program.HardwareRegion(in, src)

@@ -106,7 +106,7 @@ func moveBits(b eu.Builder, in *eu.Inst, src eu.Reg, wait eu.SWSB) {
 // indirect returns the operand that reads at the addresses in a0, plus an offset.
 func indirect(t eu.Type, offset int) eu.Reg {
 	r := eu.G0(t).Plus(offset)
-	r.Indirect = true
+	r.Mode = eu.Indirect
 	return r
 }
 

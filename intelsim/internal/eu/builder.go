@@ -61,7 +61,12 @@ func (b Builder) Fresh(t Type) Reg {
 }
 
 // Nth returns component n of a vector of b's width.
-func (b Builder) Nth(r Reg, n int) Reg { return r.Nth(b.ExecSize, n) }
+func (b Builder) Nth(r Reg, n int) Reg {
+	if r.IsConvergent() {
+		return b.nthConvergent(r, n)
+	}
+	return r.Nth(b.ExecSize, n)
+}
 
 // Append adds a finished instruction. Like every method that emits, it returns
 // a pointer that is valid until the next instruction is added.

@@ -43,12 +43,26 @@ type Reg struct {
 	Stride  uint8
 	Width   uint8
 	VStride uint8
+	Mode    Mode
+	Nr      int32 // which VGRF or ARF, and else 0; an immediate's low half
+	Offset  int32 // bytes; an immediate's high half
+}
+
+// Mode is what else there is to know of an operand in a register.
+type Mode uint8
+
+// The modes.
+const (
+	Direct Mode = iota
 	// Indirect adds a byte address from a0 to a GRF operand: a0.0 for a scalar
 	// region, and otherwise word c of a0 for channel c, in place of the region.
-	Indirect bool
-	Nr       int32 // which VGRF or ARF, and else 0; an immediate's low half
-	Offset   int32 // bytes; an immediate's high half
-}
+	Indirect
+	// Convergent marks a value that is the same in all channels, and is kept only once: see convergent.go.
+	Convergent
+)
+
+// IsIndirect reports whether a0 says where r is.
+func (r *Reg) IsIndirect() bool { return r.Mode == Indirect }
 
 // VirtualReg returns the start of virtual register nr, one element per channel.
 func VirtualReg(nr int32, t Type) Reg { return Reg{File: VGRF, Type: t, Stride: 1, Nr: nr} }

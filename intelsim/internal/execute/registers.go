@@ -73,7 +73,7 @@ func (e *executor) locate(r eu.Reg, size int, swizzle eu.Swizzle) (operand, erro
 	switch {
 	case r.File == eu.None, r.File == eu.Imm, r.IsNull():
 		return operand{Reg: r}, nil
-	case r.Indirect:
+	case r.IsIndirect():
 		return operand{Reg: r, base: r.Start()}, nil
 	case r.File == eu.GRF:
 		base = grfBase

@@ -16,7 +16,7 @@ func (t *thread) fetch(o *operand, channels span, out *elements) {
 		for c := channels.first; c < channels.end; c++ {
 			out[c] = immediateElement(o.Reg, c)
 		}
-	case o.Indirect:
+	case o.IsIndirect():
 		for c := channels.first; c < channels.end; c++ {
 			word := c
 			if o.IsScalar() {

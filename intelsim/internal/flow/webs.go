@@ -61,7 +61,7 @@ func Webs(p *eu.Program) [][]int32 {
 	return webs
 }
 
-func isAllocated(r *eu.Reg) bool { return (r.File == eu.GRF || r.File == eu.MRF) && !r.Indirect }
+func isAllocated(r *eu.Reg) bool { return (r.File == eu.GRF || r.File == eu.MRF) && !r.IsIndirect() }
 
 // visit returns the nodes of each operand, the destination first.
 func (f *webFinder) visit(in *eu.Inst, block int32) [][]int32 {

@@ -54,7 +54,7 @@ func (c *checker) regions() {
 		c.forbid(src.File == eu.MRF, "only a send reads a message register")
 		c.forbid(src.HasModifiers() && !in.Op.Is(eu.Modifiers), "the opcode takes no source modifiers")
 		c.forbid(in.Op.Is(eu.Logic) && src.Abs && c.ALU.LogicalNegate, "a logic instruction takes no absolute value")
-		if src.File == eu.GRF && !src.Indirect && in.Op != eu.Pln {
+		if src.File == eu.GRF && !src.IsIndirect() && in.Op != eu.Pln {
 			c.sourceRegion(c.program.HardwareRegion(in, src), c.program.RegsRead(in, i))
 		}
 	}

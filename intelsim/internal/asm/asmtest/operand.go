@@ -69,6 +69,8 @@ func (r *reader) place(name string, nr int, t eu.Type) eu.Reg {
 		return eu.Flag(2 * nr).As(t).Strided(1)
 	case arch >= 0:
 		return eu.Arch(arch, t).Plus(nr * r.program.RegSize())
+	case name == asm.ConvergentName:
+		return eu.VirtualReg(int32(nr), t).Converged()
 	case file < 0:
 		r.fail("unknown register file %q", name)
 	case eu.File(file) != eu.VGRF:
