@@ -24,6 +24,7 @@ func Targets() []backend.Target {
 			Options:  target.Options(),
 			Demands:  demands(target),
 			Pipeline: pipelineOf(target),
+			Defaults: target.Release.Defaults,
 			Backend:  scalar.Backend{Target: target},
 		})
 	}

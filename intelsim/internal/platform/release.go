@@ -1,5 +1,7 @@
 package platform
 
+import "nirlab/internal/switches"
+
 // Release is what one Mesa chose to do on a chip, where it could have done otherwise. The order of
 // its passes is not here, but in its pipelines. Each subject has a file, with its facts for every release. [Mesa]
 type Release struct {
@@ -13,6 +15,9 @@ type Release struct {
 	Allocation Allocation
 	Estimate   Estimate
 	Counting   Counting
+
+	// Defaults are those of the switches that differ from the passes' own.
+	Defaults switches.Settings
 }
 
 func mesa22_3(chip *Hardware) Release {
@@ -40,5 +45,8 @@ func mesa26_1(chip *Hardware) Release {
 		Allocation: allocation26_1(chip),
 		Estimate:   estimate26_1(chip),
 		Counting:   counting26_1(),
+		Defaults: switches.Settings{
+			"sink": switches.On,
+		},
 	}
 }
