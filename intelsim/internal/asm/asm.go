@@ -88,6 +88,9 @@ var SyncNames = [...]string{eu.SyncNop: "nop", eu.SyncAllWrite: "allwr", eu.Sync
 // the program is final.
 const HaltTargetName = "halt_target"
 
+// WholePredicateName spells the predicate that holds if any of an instruction's channels is set.
+const WholePredicateName = "any"
+
 func (pr *printer) mnemonic(in *eu.Inst) string {
 	flag := fmt.Sprintf("f%d.%d", in.FlagSub/2, in.FlagSub%2)
 	text := in.Op.String()
@@ -116,7 +119,11 @@ func (pr *printer) mnemonic(in *eu.Inst) string {
 	if in.Invert {
 		sign = "-"
 	}
-	if in.Pred != eu.PredNormal {
+	switch {
+	case in.Pred == eu.PredNormal:
+	case pr.program.Hardware.Registers.WholePredicates:
+		flag += "." + WholePredicateName
+	default:
 		flag += "." + in.Pred.String()
 	}
 	return "(" + sign + flag + ") " + text
@@ -141,7 +148,9 @@ func (pr *printer) operands(i int) []string {
 }
 
 // PipeNames spells the pipes, as prefixes of a scoreboard distance.
-var PipeNames = [...]string{eu.PipeFloat: "F", eu.PipeInt: "I", eu.PipeAll: "A"}
+var PipeNames = [...]string{
+	eu.PipeFloat: "F", eu.PipeInt: "I", eu.PipeLong: "L", eu.PipeMath: "M", eu.PipeScalar: "S", eu.PipeAll: "A",
+}
 
 // TokenSuffixes spells what an instruction does with a scoreboard token.
 var TokenSuffixes = [...]string{eu.TokenSrc: ".src", eu.TokenDst: ".dst", eu.TokenSet: ""}

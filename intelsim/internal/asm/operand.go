@@ -11,7 +11,7 @@ import (
 // ArchNames spells the architecture registers, without their numbers.
 var ArchNames = [...]string{
 	eu.ARFNull: "null", eu.ARFAddress: "a", eu.ARFAccumulator: "acc", eu.ARFFlag: "f",
-	eu.ARFChannelMask: "mask", eu.ARFState: "sr", eu.ARFControl: "cr", eu.ARFNotification: "n",
+	eu.ARFChannelMask: "mask", eu.ARFState: "sr", eu.ARFControl: "cr", eu.ARFScalar: "s", eu.ARFNotification: "n",
 }
 
 // FileNames spells the other register files.

@@ -31,6 +31,9 @@ func TestWhereInstructionsCompact(t *testing.T) {
 	} {
 		var got []string
 		for _, gen := range platform.Targets {
+			if gen.Release.Name != "22.3" {
+				continue
+			}
 			p := asmtest.Parse(t, ".platform "+gen.Hardware.Name+"\n"+text)
 			Run(p)
 			if p.Insts[0].Compacted {

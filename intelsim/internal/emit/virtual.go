@@ -103,11 +103,12 @@ func moveBits(b eu.Builder, in *eu.Inst, src eu.Reg, wait eu.SWSB) {
 	}
 }
 
-// indirect returns the operand that reads at the addresses in a0, plus an offset.
-func indirect(t eu.Type, offset int) eu.Reg {
-	r := eu.G0(t).Plus(offset)
+// indirect returns the operand that reads an instruction's first source at the addresses in a0, plus an offset.
+func (e *emitter) indirect(in *eu.Inst, offset int) eu.Reg {
+	table := in.Src[0]
+	r := eu.G0(table.Type).Plus(offset)
 	r.Mode = eu.Indirect
-	return r
+	return r.Reaching(table.Start(), table.Start()+e.program.SizeRead(in, 0))
 }
 
 func (e *emitter) movIndirect(b eu.Builder, in *eu.Inst) {
@@ -124,7 +125,7 @@ func (e *emitter) movIndirect(b eu.Builder, in *eu.Inst) {
 		b.Unmasked(b.ExecSize).Mov(addresses, base)
 	}
 	b.Emit(eu.Add, addresses, offsets.Subscript(eu.UW, 0), base)
-	moveBits(b, in, indirect(table.Type, 0), e.afterPrevious())
+	moveBits(b, in, e.indirect(in, 0), e.afterPrevious())
 }
 
 // maxIndirectOffset bounds the immediate that an indirect operand adds. [Mesa]
@@ -147,7 +148,7 @@ func (e *emitter) broadcast(b eu.Builder, in *eu.Inst) {
 	if far := values.Start() - near; far > 0 {
 		b.Emit(eu.Add, address, address, eu.ImmUD(uint32(far))).SWSB = e.afterPrevious()
 	}
-	moveBits(b, in, indirect(values.Type, near).Strided(0), e.afterPrevious())
+	moveBits(b, in, e.indirect(in, near).Strided(0), e.afterPrevious())
 }
 
 // fence stalls until its sources are written.

@@ -132,6 +132,11 @@ const (
 	OutputHandleDword   = 6 // in the low half; the high one has the dispatch's x
 	TaskHandleDword     = 7 // in the low half
 
+	// OutputAddressDword has the output's handle where that is a byte address, and too long for a half.
+	OutputAddressDword = 8
+	// AddressMask has the bits of such an address.
+	AddressMask = 1<<24 - 1
+
 	HalfBits = 16
 	HalfMask = 1<<HalfBits - 1
 )

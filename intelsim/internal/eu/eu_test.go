@@ -36,7 +36,7 @@ func TestImmediatesExtendByType(t *testing.T) {
 func TestFlagBytes(t *testing.T) {
 	for _, test := range []struct {
 		in            Inst
-		read, written uint8
+		read, written FlagBytes
 	}{
 		{Inst{Op: Cmp, ExecSize: 16, Group: 16, Cond: CondL}, 0, 0b1100},
 		{Inst{Op: Cmp, ExecSize: 8, FlagSub: 2, Cond: CondL, Pred: PredNormal}, 0b1_0000, 0b1_0000},

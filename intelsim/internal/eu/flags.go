@@ -34,7 +34,8 @@ func (c Cond) Negated() Cond { return conds[c].negated }
 // Pred says how flag bits enable a channel.
 type Pred uint8
 
-// The predicates. Any combines each aligned group of that many flag bits.
+// The predicates. Any combines each aligned group of that many flag bits. With platform.Registers.WholePredicates,
+// the only group is all of an instruction's channels.
 const (
 	PredNone Pred = iota
 	PredNormal
@@ -69,10 +70,15 @@ func (in *Inst) MayUseFlags() bool {
 	return in.Dst.File == ARF || in.Src[0].File == ARF || in.Src[1].File == ARF || in.Src[2].File == ARF
 }
 
-// FlagsRead returns the bytes of the flag registers that the instruction reads,
-// one bit each: 0 and 1 are f0.0.
-func (in *Inst) FlagsRead() uint8 {
-	var mask uint8
+// FlagBytes is a set of the bytes of the flag registers: bits 0 and 1 are f0.0.
+type FlagBytes = uint16
+
+// MaxFlagBytes is the most that a chip has.
+const MaxFlagBytes = 16
+
+// FlagsRead returns those that the instruction reads.
+func (in *Inst) FlagsRead() FlagBytes {
+	var mask FlagBytes
 	if in.Pred != PredNone {
 		mask = in.channelFlags(in.Pred.GroupSize())
 	}
@@ -86,7 +92,7 @@ func (in *Inst) FlagsRead() uint8 {
 
 // FlagsWritten returns the bytes of the flag registers that the instruction
 // writes, as FlagsRead does.
-func (in *Inst) FlagsWritten() uint8 {
+func (in *Inst) FlagsWritten() FlagBytes {
 	switch {
 	case in.Op == FindLiveChannel || in.Op == LoadLiveChannels:
 		return in.channelFlags(32)
@@ -100,16 +106,16 @@ func (in *Inst) FlagsWritten() uint8 {
 
 // channelFlags returns the flag bytes of the instruction's channels, widened
 // to whole groups.
-func (in *Inst) channelFlags(group int) uint8 {
+func (in *Inst) channelFlags(group int) FlagBytes {
 	first := (int(in.FlagSub)*16 + int(in.Group)) &^ (group - 1)
 	end := first + max(int(in.ExecSize), group)
 	return byteMask(first/8, (end+7)/8-first/8)
 }
 
-func byteMask(first, count int) uint8 { return uint8((1<<count - 1) << first) }
+func byteMask(first, count int) FlagBytes { return FlagBytes((1<<count - 1) << first) }
 
 // FlagsKilled returns the flag bytes whose earlier value the instruction replaces.
-func (in *Inst) FlagsKilled() uint8 {
+func (in *Inst) FlagsKilled() FlagBytes {
 	const channelsPerByte = 8
 	if in.Pred != PredNone || in.ExecSize < channelsPerByte {
 		return 0

@@ -38,6 +38,24 @@ func (l *Layout) Invocations() int {
 // bits are in element 3.
 const PlaneSize = 16
 
+// The elements of a plane.
+const (
+	PlaneI        = 0
+	PlaneJ        = 1
+	PlaneConstant = 3
+)
+
+// PlaneElement returns the byte of the inputs at which an element of the n-th plane lies. Packed planes
+// have the constant first, and no gap after it. As many as fit share a register.
+func (p *Program) PlaneElement(n, element int) int {
+	if !p.Hardware.Pixels.PackedPlanes {
+		return n*PlaneSize + element*DwordSize
+	}
+	const packedSize = 3 * DwordSize
+	perReg := p.RegSize() / packedSize
+	return n/perReg*p.RegSize() + n%perReg*packedSize + (element+1)%(PlaneConstant+1)*DwordSize
+}
+
 // Input is one slot of inputs.
 type Input struct {
 	Location int32
@@ -88,9 +106,10 @@ const (
 	LocalIndices
 	// InlineData is a register that the driver fills for such a thread. The model leaves it empty.
 	InlineData
-	// PixelQuads is one register. Dwords 2 to 5 have each quad's upper-left x and y
+	// PixelQuads is eight dwords. Dwords 2 to 5 have each quad's upper-left x and y
 	// as two words; the low word of dword 7 has the covered pixels. A quad is upper
-	// left, upper right, lower left, lower right.
+	// left, upper right, lower left, lower right. With QuadsInHeader, dword 1 has a
+	// word for each 8 channels, with BackFacingBit.
 	PixelQuads
 	// Barycentric is a register of i, then one of j, for as many channels as fill them.
 	Barycentric
@@ -121,14 +140,22 @@ type Field struct {
 	Mode  BarycentricMode
 	Group uint8
 	Reg   uint8
+	Byte  uint8 // of that register
 }
+
+// Where QuadsInHeader puts the field PixelQuads, and what it adds to it. [Mesa]
+const (
+	QuadsByte     = 32
+	PolygonWord   = 2
+	BackFacingBit = 11
+)
 
 // Field returns the register of a delivered value for the channels from group on.
 // It is no operand if the thread is not given that value.
 func (p *Program) Field(kind FieldKind, mode BarycentricMode, group int, t Type) Reg {
 	for _, f := range p.Fields {
 		if f.Kind == kind && f.Mode == mode && int(f.Group) == group&^(FieldWidth-1) {
-			return p.GRF(int(f.Reg), t)
+			return p.GRF(int(f.Reg), t).Plus(int(f.Byte))
 		}
 	}
 	return Reg{}

@@ -37,6 +37,7 @@ const (
 	RenderRead
 	// URBWrite has a header of the handles; if PerSlot, of slots that each channel adds to Offset; and if Masked,
 	// of each channel's mask of the values. Those go to adjacent dwords, from the first of that slot on.
+	// Through the load/store cache there is no header: a handle is a byte address, to which Offset adds bytes.
 	URBWrite
 	// URBRead has such a header without a mask, and returns the dwords from there on.
 	URBRead

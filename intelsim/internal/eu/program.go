@@ -55,6 +55,9 @@ func (p *Program) Copy() *Program {
 	return &c
 }
 
+// HasLiveFlag reports whether flag SampleMaskFlag has the live pixels of a fragment program from its start.
+func (p *Program) HasLiveFlag() bool { return p.Discards || p.Hardware.Pixels.MaskInFlag }
+
 // SampleMaskFlag returns the flag subregister whose bits, from there on, are the
 // live pixels of a fragment shader that discards: f1.0, or failing that f0.1. [Mesa]
 func (p *Program) SampleMaskFlag() int {

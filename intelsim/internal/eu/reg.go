@@ -24,6 +24,7 @@ const (
 	ARFChannelMask        // ce0: the channels that control flow leaves enabled
 	ARFState              // sr0: dword 2 is the dispatch mask, dword 3 the same with helper pixels
 	ARFControl            // cr0: see Controls
+	ARFScalar             // s0: a list of general registers, a byte each
 	ARFNotification       // n0
 )
 
@@ -44,7 +45,7 @@ type Reg struct {
 	Width   uint8
 	VStride uint8
 	Mode    Mode
-	Nr      int32 // which VGRF or ARF, and else 0; an immediate's low half
+	Nr      int32 // which VGRF or ARF, an indirect operand's Reach, and else 0; an immediate's low half
 	Offset  int32 // bytes; an immediate's high half
 }
 
@@ -63,6 +64,15 @@ const (
 
 // IsIndirect reports whether a0 says where r is.
 func (r *Reg) IsIndirect() bool { return r.Mode == Indirect }
+
+// Reaching returns an indirect operand that is meant to stay within some bytes of the general registers.
+func (r Reg) Reaching(first, end int) Reg {
+	r.Nr = int32(first<<HalfBits | end)
+	return r
+}
+
+// Reach returns those bytes. The encoding has no room for them: they are for checking the annotations.
+func (r *Reg) Reach() (first, end int) { return int(r.Nr >> HalfBits), int(r.Nr & HalfMask) }
 
 // VirtualReg returns the start of virtual register nr, one element per channel.
 func VirtualReg(nr int32, t Type) Reg { return Reg{File: VGRF, Type: t, Stride: 1, Nr: nr} }

@@ -6,6 +6,9 @@ const (
 	maxRegionWidth = 16 // elements in a row
 )
 
+// rowSize is the most bytes that the compiler gives a row, even where registers are larger. [Mesa]
+const rowSize = 32
+
 // IsCompressed reports whether the hardware runs the instruction as two
 // halves, which it does when the destination spans more than a register.
 func (p *Program) IsCompressed(in *Inst) bool {
@@ -25,10 +28,10 @@ func (p *Program) HardwareRegion(in *Inst, src Reg) Reg {
 		return src.Region(stride, 1, 0)
 	}
 	channels := int(in.ExecSize)
-	if p.IsCompressed(in) {
+	if in.Dst.File != None && in.Dst.Span(channels) > rowSize {
 		channels /= 2
 	}
-	width := min(p.RegSize()/(stride*src.Type.Size()), channels, maxRegionWidth)
+	width := min(rowSize/(stride*src.Type.Size()), channels, maxRegionWidth)
 	if width == 1 {
 		return src.Region(stride, 1, 0)
 	}

@@ -112,7 +112,7 @@ func (m *Message) Params(p *platform.Target) []Param {
 	switch {
 	case p.Hardware.Sampler.Parameters == platform.FixedPlaces && sampleOps[m.Sample].fixed != nil:
 		return sampleOps[m.Sample].fixed
-	case m.Sample == Ld && p.Hardware.Sampler.Parameters == platform.LodAfterV:
+	case m.Sample == Ld && p.Hardware.Sampler.Parameters >= platform.LodAfterV:
 		return ldLodAfterV
 	case m.Sample == LdMS && p.Driver.WideMCS:
 		return ldWideMCS

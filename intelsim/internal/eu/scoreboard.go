@@ -18,6 +18,9 @@ const (
 	PipeNone Pipe = iota
 	PipeFloat
 	PipeInt
+	PipeLong // these three as platform.Pipes says
+	PipeMath
+	PipeScalar
 	PipeAll
 )
 
@@ -32,8 +35,8 @@ const (
 	TokenSet            // holds the token
 )
 
-// Tokens is the number of scoreboard tokens.
-const Tokens = 16
+// Tokens is the most scoreboard tokens that a chip has.
+const Tokens = 32
 
 // SWSB is a software scoreboard annotation.
 type SWSB struct {

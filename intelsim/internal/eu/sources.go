@@ -40,6 +40,8 @@ func (p *Program) SizeRead(in *Inst, i int) int {
 	case src.File == None:
 		return 0
 	case in.ReadsRegions():
+	case in.Op == Send && src.IsArch(ARFScalar):
+		return int(in.Msg.Length)
 	case in.Op == Send && i == SendPayload:
 		return int(in.Msg.Length) * p.RegSize()
 	case in.Op == Send && i == SendPayload2:

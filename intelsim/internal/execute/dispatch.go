@@ -13,6 +13,7 @@ const scratchBase = 0x00abc400
 // newDispatch prepares the registers that every thread of a call starts with.
 func (e *executor) newDispatch(b *machine.Bindings) *dispatch {
 	d := &dispatch{bindings: b, initial: make(registers, grfBase+e.grfSize()+e.mrfSize())}
+	d.urb.inBytes = e.Hardware.HasOnlyLSC()
 	for at := 0; at < len(d.initial); at += eu.DwordSize {
 		d.initial.setDword(at, poison)
 	}
@@ -90,28 +91,40 @@ func (e *executor) ShadeQuads(b *machine.Bindings, p *machine.Primitive, quads [
 }
 
 func (t *thread) deliverPrimitive(p *machine.Primitive) {
-	const backFacing, triangleList = 1 << 15, 4
-	facing := t.grfAt(0, 0)
-	word := uint32(triangleList)
-	if t.Hardware.Pixels.PolygonInG1 {
-		facing = t.grfAt(1, 1)
-	}
-	if !p.FrontFacing {
-		word |= backFacing
-	}
-	t.initial.setDword(facing, word)
-	at := t.grfAt(t.InputStart, 0)
-	for _, input := range t.Inputs {
+	t.deliverFacing(p.FrontFacing)
+	for slot, input := range t.Inputs {
 		var planes [4]machine.Plane
 		if input.Location >= 0 {
 			planes = p.Planes[input.Location]
 		}
-		for _, plane := range planes {
-			for _, term := range [...]uint32{plane.DX, plane.DY, poison, plane.Origin} {
-				t.initial.setDword(at, term)
-				at += eu.DwordSize
+		for c, plane := range planes {
+			set := func(element int, term uint32) {
+				t.initial.setDword(t.grfAt(t.InputStart, 0)+t.PlaneElement(slot*len(planes)+c, element), term)
 			}
+			set(eu.PlaneI, plane.DX)
+			set(eu.PlaneJ, plane.DY)
+			set(eu.PlaneConstant, plane.Origin)
 		}
+	}
+}
+
+func (t *thread) deliverFacing(isFront bool) {
+	const backFacing, triangleList = 1 << 15, 4
+	back := uint32(1)
+	if isFront {
+		back = 0
+	}
+	switch pixels := &t.Hardware.Pixels; {
+	case pixels.QuadsInHeader:
+		word := back << eu.BackFacingBit
+		for group := 0; group < t.Width; group += eu.FieldWidth {
+			words := t.Field(eu.PixelQuads, 0, group, eu.UW).FromChannel(eu.PolygonWord)
+			t.initial.setDword(grfBase+words.Start(), word|word<<eu.HalfBits)
+		}
+	case pixels.PolygonInG1:
+		t.initial.setDword(t.grfAt(1, 1), triangleList|back*backFacing)
+	default:
+		t.initial.setDword(t.grfAt(0, 0), triangleList|back*backFacing)
 	}
 }
 
@@ -129,8 +142,8 @@ func (t *thread) deliverPixel(field eu.Field, channel int) {
 	switch field.Kind {
 	case eu.PixelQuads:
 		corner := uint32(uint16(quad.X)) | uint32(quad.Y)<<16
-		t.regs.setDword(t.grfAt(reg, firstQuadDword+c/machine.QuadLanes), corner)
-		mask := t.grfAt(reg, coveredDword)
+		t.regs.setDword(t.grfAt(reg, firstQuadDword+c/machine.QuadLanes)+int(field.Byte), corner)
+		mask := t.grfAt(reg, coveredDword) + int(field.Byte)
 		t.regs.setDword(mask, t.regs.dword(mask)|covered<<c)
 	case eu.Barycentric:
 		kind := barycentricKind(field.Mode >= eu.LinearPixel)

@@ -14,6 +14,7 @@ import (
 // executor is a decoded program. It holds no state of a run, so several may share it.
 type executor struct {
 	*eu.Program
+	implicit
 	steps []step
 	fault error // why the program cannot run
 }
@@ -25,11 +26,15 @@ type step struct {
 	src    [3]operand
 	target int     // where the channels that a jump turns off resume; for While, the loop's head
 	exec   eu.Type // the type that it computes in
+
+	pipe         eu.Pipe
+	awaitedPipes uint8
 }
 
 // New returns an executor for a program whose registers are allocated.
 func New(p *eu.Program) machine.Executor {
 	e := &executor{Program: p, steps: make([]step, len(p.Insts))}
+	e.locateImplicit()
 	var graph flow.Graph
 	graph.Build(p.Insts)
 	haltTarget := len(p.Insts)
@@ -67,6 +72,8 @@ func (e *executor) decode(s *step) (err error) {
 		return fmt.Errorf("%s is not a hardware instruction", s.Op)
 	}
 	s.exec = s.ExecType()
+	s.pipe = pipeOf(&e.Hardware, s.Inst)
+	s.awaitedPipes = awaitedPipes(&e.Hardware, s.Inst)
 	s.dst, err = e.locate(s.Dst, int(s.Written), 0)
 	if err != nil {
 		return err

@@ -6,19 +6,14 @@ import (
 	"nirlab/intelsim/internal/eu"
 )
 
-func (t *thread) flags() uint64 {
-	return uint64(t.regs.dword(archAt(eu.ARFFlag, 0))) | uint64(t.regs.dword(archAt(eu.ARFFlag, 1)))<<32
-}
+// flagsAt returns the place of the flag subregister that an instruction names. Its channels have the bits from Group on.
+func flagsAt(s *step) int { return archAt(eu.ARFFlag, 0) + eu.UW.Size()*int(s.FlagSub) }
 
-// firstFlag returns the flag bit of an instruction's channel 0.
-func firstFlag(s *step) int { return 16*int(s.FlagSub) + int(s.Group) }
+func (t *thread) flags(s *step) uint64 { return t.regs.load(flagsAt(s), eu.UQ.Size()) }
 
 func (t *thread) setFlags(s *step, channels, values uint32) {
-	first := firstFlag(s)
-	kept := t.flags() &^ (uint64(channels) << first)
-	flags := kept | uint64(values&channels)<<first
-	t.regs.setDword(archAt(eu.ARFFlag, 0), uint32(flags))
-	t.regs.setDword(archAt(eu.ARFFlag, 1), uint32(flags>>32))
+	kept := t.flags(s) &^ (uint64(channels) << s.Group)
+	t.regs.store(flagsAt(s), eu.UQ.Size(), kept|uint64(values&channels)<<s.Group)
 }
 
 // predicate returns the instruction's channels for which its predicate holds.
@@ -26,7 +21,7 @@ func (t *thread) predicate(s *step) uint32 {
 	if s.Pred == eu.PredNone {
 		return math.MaxUint32
 	}
-	flags := t.flags()
+	flags := t.flags(s)
 	if size := s.Pred.GroupSize(); size > 1 {
 		for group := uint64(lowBits(size)); group != 0; group <<= size {
 			if flags&group != 0 {
@@ -37,5 +32,5 @@ func (t *thread) predicate(s *step) uint32 {
 	if s.Invert {
 		flags = ^flags
 	}
-	return uint32(flags >> firstFlag(s))
+	return uint32(flags >> s.Group)
 }

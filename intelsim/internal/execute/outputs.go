@@ -14,7 +14,7 @@ func (m *message) pixelOf(c int) (*machine.Quad, int) { return m.pixel(int(m.Gro
 func (m *message) renderWrite() {
 	const colorValues = 4
 	livePixelsDword := m.DwordsPerReg() + 7
-	inField := int(m.Group) % eu.FieldWidth
+	inField := int(m.Group) % (2 * m.DwordsPerReg())
 	if len(m.header) > livePixelsDword {
 		m.channels &= m.header[livePixelsDword] >> inField
 	}

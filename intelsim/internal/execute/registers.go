@@ -64,8 +64,37 @@ type operand struct {
 	eu.Reg
 	base    int
 	swizzle eu.Swizzle
-	// The general registers that it touches, unless it is indirect.
-	firstReg, endReg int
+	// The units of the scoreboard that it touches, if they are watched.
+	firstUnit, endUnit int
+}
+
+// watch makes so many bytes of a thread's registers the operand's units.
+func (o *operand) watch(first, size int) {
+	o.firstUnit = first / unitSize
+	o.endUnit = (first + size + unitSize - 1) / unitSize
+}
+
+// isWatched reports whether it takes an annotation to wait for a register. The hardware still watches the flags.
+func isWatched(r *eu.Reg) bool {
+	return r.File == eu.GRF || r.IsArch(eu.ARFAddress) || r.IsArch(eu.ARFAccumulator) || r.IsArch(eu.ARFScalar)
+}
+
+// implicit is the operands that an instruction may read without naming them.
+type implicit struct {
+	address, accumulators operand
+	wholeRegisters        []operand // where a send can gather them
+}
+
+func (e *executor) locateImplicit() {
+	whole := func(r eu.Reg, size int) operand {
+		o, _ := e.locate(r, size, 0) // they lie within their files
+		return o
+	}
+	e.address = whole(eu.Arch(eu.ARFAddress, eu.UW), unitSize)
+	e.accumulators = whole(eu.Arch(eu.ARFAccumulator, eu.UD), 2*e.RegSize())
+	for nr := 0; nr < int(e.RegCount()) && e.Hardware.Sends.Gathers; nr++ {
+		e.wholeRegisters = append(e.wholeRegisters, whole(e.GRF(nr, eu.UD), e.RegSize()))
+	}
 }
 
 func (e *executor) locate(r eu.Reg, size int, swizzle eu.Swizzle) (operand, error) {
@@ -74,7 +103,10 @@ func (e *executor) locate(r eu.Reg, size int, swizzle eu.Swizzle) (operand, erro
 	case r.File == eu.None, r.File == eu.Imm, r.IsNull():
 		return operand{Reg: r}, nil
 	case r.IsIndirect():
-		return operand{Reg: r, base: r.Start()}, nil
+		o := operand{Reg: r, base: r.Start()}
+		first, end := r.Reach()
+		o.watch(grfBase+first, min(end, e.grfSize())-first)
+		return o, nil
 	case r.File == eu.GRF:
 		base = grfBase
 		room = e.grfSize()
@@ -96,9 +128,8 @@ func (e *executor) locate(r eu.Reg, size int, swizzle eu.Swizzle) (operand, erro
 		return operand{}, errors.New("an operand lies outside its register file")
 	}
 	o := operand{Reg: r, base: base + r.Start(), swizzle: swizzle}
-	if r.File == eu.GRF {
-		o.firstReg = int(e.RegOf(&r))
-		o.endReg = e.RegsFor(end)
+	if isWatched(&r) && size > 0 {
+		o.watch(o.base, end-r.Start())
 	}
 	return o, nil
 }

@@ -1,168 +1,119 @@
 package execute
 
 import (
-	"fmt"
 	"math"
 
-	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/platform"
 )
 
-// From Tiger Lake on, an instruction waits only for what its annotation names.
-// The executor still runs one instruction at a time, but keeps track of those
-// that the hardware might not have finished, and refuses to touch their registers.
-// It shares no logic with the pass that writes the annotations.
+// From Tiger Lake on, an instruction waits only for what its annotation names. The executor still runs one
+// instruction at a time, but keeps track of those that the hardware might not have finished. This file says which
+// those are, and hazards.go refuses to touch their registers. Neither shares logic with the pass that writes annotations.
 
-// inFlight is how many later instructions of its pipe an in-order one may overlap. [Mesa]
-const inFlight = 10
+// How many later instructions of its pipe an in-order one may overlap. [Mesa]
+const (
+	inFlight     = 10
+	longInFlight = 14
+)
 
-// moment counts the instructions of the float and the integer pipe. Before DG2 all are in the first.
-type moment [2]int32
+// outOfOrder stands for the pipe of an instruction that is awaited by its token.
+const outOfOrder = eu.PipeAll
 
-// outOfOrder stands for the pipe of a send or of math.
-const outOfOrder = -1
-
-// registerUse is the last users of a general register.
-type registerUse struct {
-	written, read    moment // in each pipe, numbered from 1
-	writers, readers uint16 // the tokens whose holders are not known to be done with it
-	// The channels of the last write and of the last read. Once all have left by a break, the thread
-	// jumps over instructions that later distances count on, but goes on with other channels.
-	writtenFor, readFor uint32
+// progress is what a thread knows to be finished. The instructions of each pipe are numbered from 1.
+type progress struct {
+	issued   [outOfOrder + 1]int32
+	finished [outOfOrder]int32
+	// For each token: up to which number its holders have read their sources, and written their results.
+	read, written [eu.Tokens]int32
 }
 
-// scoreboard is what a thread knows to be finished.
-type scoreboard struct {
-	issued, finished moment
-	// The tokens that some register still names among its writers, or its readers.
-	writing, reading uint16
-	registers        []registerUse
-}
-
-// reset forgets every use.
-func (b *scoreboard) reset(registers int32) {
-	*b = scoreboard{registers: buffer.Zeroed(b.registers, int(registers))}
-}
-
-// admit applies an instruction's annotation, checks its operands, and enters it.
-func (b *scoreboard) admit(p *eu.Program, s *step, channels uint32) error {
-	b.wait(p, s.Inst)
-	pipe := pipeOf(p, s.Inst)
-	token := uint16(0)
-	if s.SWSB.Mode == eu.TokenSet {
-		token = 1 << s.SWSB.Token
-	}
-	for i := range s.NumSrc {
-		for nr := s.src[i].firstReg; nr < s.src[i].endReg; nr++ {
-			if use := &b.registers[nr]; b.mustAwaitWrite(use, channels, outOfOrder) {
-				return fmt.Errorf("it reads g%d, and does not wait for the last write", nr)
-			}
+// wait applies an instruction's annotation.
+func (p *progress) wait(s *step) {
+	for pipe := range p.finished {
+		if s.awaitedPipes>>pipe&1 != 0 {
+			p.finished[pipe] = max(p.finished[pipe], p.issued[pipe]+1-int32(s.SWSB.Distance))
 		}
 	}
-	for nr := s.dst.firstReg; nr < s.dst.endReg; nr++ {
-		use := &b.registers[nr]
-		if b.mustAwaitWrite(use, channels, pipe) || b.mustAwaitRead(use, channels, pipe) {
-			return fmt.Errorf("it writes g%d, and does not wait for the last use", nr)
+	now := p.issued[outOfOrder]
+	switch token := s.SWSB.Token; {
+	case s.Op == eu.Sync && s.Sync == eu.SyncAllWrite:
+		for token := range eu.Tokens {
+			p.read[token], p.written[token] = now, now
 		}
-	}
-	if s.NoMask {
-		channels = math.MaxUint32
-	}
-	b.enter(s, pipe, token, channels)
-	return nil
-}
-
-func (b *scoreboard) mustAwaitWrite(use *registerUse, channels uint32, orderedPipe int) bool {
-	return use.writtenFor&channels != 0 && (use.writers != 0 || b.isUnfinished(use.written, orderedPipe))
-}
-
-func (b *scoreboard) mustAwaitRead(use *registerUse, channels uint32, orderedPipe int) bool {
-	return use.readFor&channels != 0 && (use.readers != 0 || b.isUnfinished(use.read, orderedPipe))
-}
-
-func (b *scoreboard) enter(s *step, pipe int, token uint16, channels uint32) {
-	b.reading |= token
-	b.writing |= token
-	if pipe != outOfOrder && s.Op != eu.Sync && s.IsEncoded() {
-		b.issued[pipe]++
-		b.finished[pipe] = max(b.finished[pipe], b.issued[pipe]-inFlight)
-	}
-	for i := range s.NumSrc {
-		for nr := s.src[i].firstReg; nr < s.src[i].endReg; nr++ {
-			use := &b.registers[nr]
-			if use.readFor&channels == 0 {
-				use.read = moment{}
-				use.readers = 0
-			}
-			use.readFor = channels
-			use.readers |= token
-			if pipe != outOfOrder {
-				use.read[pipe] = b.issued[pipe]
-			}
-		}
-	}
-	for nr := s.dst.firstReg; nr < s.dst.endReg; nr++ {
-		// Earlier uses were waited for, or were for other channels.
-		b.registers[nr] = registerUse{writers: token, writtenFor: channels}
-		if pipe != outOfOrder {
-			b.registers[nr].written[pipe] = b.issued[pipe]
-		}
+	case s.SWSB.Mode == eu.TokenSrc:
+		p.read[token] = now
+	case s.SWSB.Mode != eu.TokenNone: // to take a token is to wait for its last holder
+		p.read[token], p.written[token] = now, now
 	}
 }
 
-// isUnfinished reports whether a use may be under way, outside a pipe that keeps its own order.
-func (b *scoreboard) isUnfinished(use moment, except int) bool {
-	return except != 0 && use[0] > b.finished[0] || except != 1 && use[1] > b.finished[1]
+// issue counts an instruction, and returns its number.
+func (p *progress) issue(s *step) int32 {
+	if s.Op == eu.Sync || !s.IsEncoded() {
+		return 0
+	}
+	p.issued[s.pipe]++
+	if s.pipe == outOfOrder {
+		return p.issued[s.pipe]
+	}
+	overlapped := int32(inFlight)
+	if s.pipe == eu.PipeLong {
+		overlapped = longInFlight
+	}
+	p.finished[s.pipe] = max(p.finished[s.pipe], p.issued[s.pipe]-overlapped)
+	return p.issued[s.pipe]
 }
 
-func (b *scoreboard) wait(p *eu.Program, in *eu.Inst) {
-	for pipe := range b.finished {
-		if in.SWSB.Distance != 0 && countsIn(p, in, pipe) {
-			b.finished[pipe] = max(b.finished[pipe], b.issued[pipe]+1-int32(in.SWSB.Distance))
-		}
-	}
-	var read, written uint16
-	switch token := uint16(1) << in.SWSB.Token; {
-	case in.Op == eu.Sync && in.Sync == eu.SyncAllWrite:
-		read, written = math.MaxUint16, math.MaxUint16
-	case in.SWSB.Mode == eu.TokenNone:
-		return
-	case in.SWSB.Mode == eu.TokenSrc:
-		read = token
-	default:
-		read, written = token, token
-	}
-	if b.reading&read|b.writing&written == 0 {
-		return
-	}
-	b.reading &^= read
-	b.writing &^= written
-	for nr := range b.registers {
-		b.registers[nr].readers &^= read
-		b.registers[nr].writers &^= written
-	}
-}
-
-func pipeOf(p *eu.Program, in *eu.Inst) int {
+// isOver reports whether a use is known to be finished.
+func (p *progress) isOver(u *use) bool {
 	switch {
-	case in.Op == eu.Send || in.Op.Is(eu.Math):
-		return outOfOrder
-	case p.Hardware.Scoreboard == platform.SeparatePipes && !in.Dst.Type.IsFloat():
-		return 1
+	case u.pipe != outOfOrder:
+		return u.number <= p.finished[u.pipe]
+	case u.SWSB.Mode != eu.TokenSet:
+		return false
+	case u.writes:
+		return u.number <= p.written[u.SWSB.Token]
 	}
-	return 0
+	return u.number <= p.read[u.SWSB.Token]
 }
 
-// countsIn reports whether an annotation's distance applies to a pipe. Where it
-// names none, a send means both, and any other instruction that of its sources.
-func countsIn(p *eu.Program, in *eu.Inst, pipe int) bool {
-	switch named := in.SWSB.Pipe; {
-	case p.Hardware.Scoreboard != platform.SeparatePipes, named == eu.PipeAll, named == eu.PipeNone && in.Op == eu.Send:
-		return true
-	case named == eu.PipeNone:
-		return in.Src[0].Type.IsFloat() == (pipe == 0)
-	default:
-		return named == eu.PipeFloat+eu.Pipe(pipe)
+// pipeOf returns the pipe that runs an instruction.
+func pipeOf(h *platform.Hardware, in *eu.Inst) eu.Pipe {
+	exec := in.ExecType()
+	switch {
+	case in.Op == eu.Send, h.Pipes.DoublesInMath && (exec == eu.DF || in.Dst.Type == eu.DF):
+		return outOfOrder
+	case in.Op.Is(eu.Math) && h.Pipes.Math:
+		return eu.PipeMath
+	case in.Op.Is(eu.Math):
+		return outOfOrder
+	case h.Scoreboard == platform.OnePipe:
+		return eu.PipeNone
+	case in.Dst.IsArch(eu.ARFScalar):
+		return eu.PipeScalar
+	case h.Pipes.Long && in.Dst.Type == eu.DF:
+		return eu.PipeLong
+	case in.Dst.Type.IsFloat():
+		return eu.PipeFloat
 	}
+	return eu.PipeInt
+}
+
+// awaitedPipes returns a bit for each pipe in which an annotation's distance counts. Where it names
+// none, a send means all, and any other instruction that of its sources.
+func awaitedPipes(h *platform.Hardware, in *eu.Inst) uint8 {
+	switch named := in.SWSB.Pipe; {
+	case in.SWSB.Distance == 0:
+		return 0
+	case h.Scoreboard == platform.OnePipe, named == eu.PipeAll, named == eu.PipeNone && in.Op == eu.Send:
+		return math.MaxUint8
+	case named != eu.PipeNone:
+		return 1 << named
+	case h.Pipes.Long && (in.Src[0].Type.IsLong() || in.Src[1].Type.IsLong()):
+		return 1 << eu.PipeLong
+	case in.Src[0].Type.IsFloat():
+		return 1 << eu.PipeFloat
+	}
+	return 1 << eu.PipeInt
 }

@@ -21,15 +21,36 @@ type message struct {
 	surface      uint32
 }
 
-func (t *thread) send(s *step) error {
-	var payload [maxMessageDwords]uint32
-	words := payload[:0]
-	for i, regs := range [...]uint8{s.Msg.Length, s.Msg.Length2} {
-		for at := range int(regs) * t.DwordsPerReg() {
-			words = append(words, t.regs.dword(s.src[i].base+at*eu.DwordSize))
+// gatheredRegisters returns the numbers that the scalar register lists for a send.
+func (t *thread) gatheredRegisters(s *step) []byte {
+	return t.regs[s.src[eu.SendPayload].base:][:s.Msg.Length]
+}
+
+// appendPayload appends the dwords of a send's registers.
+func (t *thread) appendPayload(words []uint32, s *step) []uint32 {
+	add := func(base, regs int) {
+		for at := range regs * t.DwordsPerReg() {
+			words = append(words, t.regs.dword(base+at*eu.DwordSize))
 		}
 	}
+	if s.Src[eu.SendPayload].IsArch(eu.ARFScalar) {
+		for _, nr := range t.gatheredRegisters(s) {
+			add(t.grfAt(int(nr), 0), 1)
+		}
+		return words
+	}
+	add(s.src[eu.SendPayload].base, int(s.Msg.Length))
+	add(s.src[eu.SendPayload2].base, int(s.Msg.Length2))
+	return words
+}
+
+func (t *thread) send(s *step) error {
+	var payload [maxMessageDwords]uint32
+	words := t.appendPayload(payload[:0], s)
 	header := min(int(s.Header)*t.DwordsPerReg(), len(words))
+	if s.Msg.Unit == eu.UnitURB && t.urb.inBytes {
+		header = t.DwordsPerReg() // the addresses take its place
+	}
 	m := message{
 		thread:   t,
 		step:     s,

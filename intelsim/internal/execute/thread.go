@@ -30,14 +30,16 @@ type thread struct {
 	resume    [maxChannels]int
 	firstWake int
 	executed  int
+	halted    uint32 // the channels that a halt has stopped, even if they have resumed
 
 	signalled, ended bool
 	quads            []machine.Quad
 	rendered         uint32 // the channels that reached a render target
 
 	// Room for one instruction's operands and result.
-	sources [3]elements
-	result  elements
+	sources  [3]elements
+	result   elements
+	operands []*operand
 }
 
 // dispatch is what the threads of one call share.
@@ -54,7 +56,8 @@ func lowBits(n int) uint32 { return uint32(1<<n - 1) }
 func (t *thread) start(channels int) {
 	const dispatchMaskDword, helperMaskDword = 2, 3
 	t.regs = append(t.regs[:0], t.initial...)
-	t.scoreboard.reset(t.RegCount())
+	t.scoreboard.reset(len(t.regs))
+	t.halted = 0
 	t.next = 0
 	t.executed = 0
 	t.enabled = lowBits(channels)
@@ -112,7 +115,7 @@ func (s *step) waitsForBarrier() bool {
 // issue runs one instruction.
 func (t *thread) issue(s *step) error {
 	if t.Annotated {
-		if err := t.scoreboard.admit(t.Program, s, t.enabled); err != nil {
+		if err := t.admit(s); err != nil {
 			return err
 		}
 	}
@@ -143,9 +146,7 @@ func (t *thread) branch(s *step) {
 		t.suspend(chosen, s.target)
 	case eu.Halt:
 		t.suspend(chosen, s.target)
-		if t.enabled == 0 {
-			t.scoreboard.reset(t.RegCount()) // as in Mesa, annotations do not allow for this jump
-		}
+		t.halted |= chosen
 	case eu.While:
 		t.suspend(t.enabled&^chosen, t.next)
 		t.next = s.target

@@ -9,11 +9,12 @@ import (
 )
 
 // The URB holds the entries that a thread reads and writes. A handle is the address of a slot, and
-// the entries lie so far apart that no offset leads from one into another.
+// the entries lie so far apart that no offset leads from one into another. The load/store cache counts bytes instead.
 
 const (
 	entryShift = 14
 	handleMask = 1<<eu.InvocationShift - 1
+	slotShift  = 4 // to bytes
 )
 
 // entry is the dwords of one.
@@ -22,6 +23,7 @@ type entry []uint32
 type urb struct {
 	entries []entry
 	words   []uint32 // the storage of the latest ones
+	inBytes bool
 }
 
 // reset gives up all entries.
@@ -37,7 +39,17 @@ func (u *urb) allocate(slots int) (entry, uint32) {
 		u.words = append(u.words, poison)
 	}
 	u.entries = append(u.entries, u.words[start:])
-	return u.words[start:], uint32(len(u.entries)) << entryShift
+	handle := uint32(len(u.entries)) << entryShift
+	if u.inBytes {
+		handle <<= slotShift
+	}
+	return u.words[start:], handle
+}
+
+// atByte is from for the address of a dword.
+func (u *urb) atByte(address uint32) (rest entry, isHandle bool) {
+	rest, isHandle = u.from(address>>slotShift, 0)
+	return rest[min(int(address/eu.DwordSize%eu.SlotDwords), len(rest)):], isHandle
 }
 
 // from returns the rest of an entry from some slots past a handle, which is empty past the entry's end.
@@ -54,6 +66,9 @@ func (u *urb) from(handle, slots uint32) (rest entry, isHandle bool) {
 
 // urbPlace returns what one channel of a message addresses.
 func (m *message) urbPlace(c int) (rest entry, isHandle bool) {
+	if m.urb.inBytes {
+		return m.urb.atByte(m.header[c] + uint32(m.Msg.Offset))
+	}
 	slots := uint32(m.Msg.Offset)
 	if m.Msg.PerSlot {
 		slots += m.header[m.DwordsPerReg()+c]

@@ -75,6 +75,10 @@ func (e *executor) runOnEntries(d *dispatch, group machine.Workgroup, dwords int
 	output, handle := d.urb.allocate(slotsFor(dwords))
 	id, count := group.ID, group.Count
 	d.initial.setDword(e.grfAt(0, eu.WorkgroupIndexDword), (id[2]*count[1]+id[1])*count[0]+id[0])
+	if d.urb.inBytes {
+		d.initial.setDword(e.grfAt(0, eu.OutputAddressDword), handle)
+		handle = 0
+	}
 	d.initial.setDword(e.grfAt(0, eu.OutputHandleDword), handle|count[0]<<eu.HalfBits)
 	d.initial.setDword(e.grfAt(0, eu.GroupsYZDword), count[1]|count[2]<<eu.HalfBits)
 	return output, e.runWorkgroup(d)

@@ -10,7 +10,7 @@ type Effect struct {
 	First, End int32 // it writes the variables from First up to End
 	Whole      bool  // and leaves nothing of their old values
 	// The flag bytes that it reads, and those whose earlier value it replaces.
-	FlagsRead, FlagsKilled uint8
+	FlagsRead, FlagsKilled eu.FlagBytes
 
 	firstRead, endRead int32
 }

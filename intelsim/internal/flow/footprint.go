@@ -15,7 +15,7 @@ const (
 	SlotAddress     = SlotMRF + maxMRFs
 	SlotAccumulator = SlotAddress + 1
 	SlotFlag        = SlotAccumulator + 2
-	SlotVirtual     = SlotFlag + 8
+	SlotVirtual     = SlotFlag + eu.MaxFlagBytes
 )
 
 const maxMRFs = 24
@@ -103,9 +103,9 @@ func (f *Footprint) slots(p *eu.Program, vars *Vars, r *eu.Reg) (first, limit in
 	return 0, 0
 }
 
-func addFlags(runs []Run, mask uint8) []Run {
+func addFlags(runs []Run, mask eu.FlagBytes) []Run {
 	for ; mask != 0; mask &= mask - 1 {
-		slot := SlotFlag + int32(bits.TrailingZeros8(mask))
+		slot := SlotFlag + int32(bits.TrailingZeros16(mask))
 		runs = append(runs, Run{slot, slot + 1, Flags})
 	}
 	return runs

@@ -57,7 +57,7 @@ type Liveness struct {
 	// Span gives the interval of each variable.
 	Span []Interval
 	// FlagsOut gives the flag bytes that are live after each block.
-	FlagsOut []uint8
+	FlagsOut []eu.FlagBytes
 
 	reads       []int32
 	accesses    []Access
@@ -73,7 +73,7 @@ type progress struct {
 	firstWrite, settledIn int32 // blocks
 }
 
-type blockFlags struct{ exposed, killed, in uint8 }
+type blockFlags struct{ exposed, killed, in eu.FlagBytes }
 
 // Compute analyses a program.
 func (l *Liveness) Compute(p *eu.Program) {

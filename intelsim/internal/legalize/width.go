@@ -29,9 +29,11 @@ func maxWidth(p *eu.Program, in *eu.Inst) int {
 	case in.Op == eu.IntDiv, in.Op == eu.IntRem: // [Mesa]
 		return simd8
 	case in.Op == eu.MulHigh: // integers have one accumulator [Mesa]
-		return simd8
+		return p.DwordsPerReg()
+	case in.Op.Is(eu.Math) && p.Hardware.Math.SIMD16 && in.Dst.Type != eu.HF:
+		return 2 * p.DwordsPerReg()
 	case in.Op.Is(eu.Math):
-		return wideIf(p.Hardware.Math.SIMD16 && in.Dst.Type != eu.HF)
+		return p.DwordsPerReg()
 	case in.Op.IsDerivative():
 		return wideIf(!p.Hardware.Regions.NarrowAlign16)
 	case in.Op == eu.MovIndirect:
@@ -76,10 +78,10 @@ func opcodeWidth(p *eu.Program, in *eu.Inst) int {
 	case errata.SplitCompare && in.Op == eu.Cmp && !in.Dst.IsNull(),
 		errata.SplitInsert && (in.Op == eu.Bfi1 || in.Op == eu.Bfi2),
 		regions.NarrowAlign16 && threeSources,
-		mixesFloatSizes(in):
+		mixesFloatSizes(in) && p.DwordsPerReg() == simd8:
 		return simd8
 	case regions.NarrowCondition && in.Cond != eu.CondNone,
-		threeSources && in.Cond != eu.CondNone, // [via Mesa: BDW PRM]
+		threeSources && in.Cond != eu.CondNone && p.DwordsPerReg() == simd8, // [via Mesa: BDW PRM]
 		regions.RigidHalves && !in.NoMask:
 		return simd16
 	}

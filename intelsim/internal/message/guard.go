@@ -39,9 +39,9 @@ func isUnguarded(in *eu.Inst) bool {
 
 // flagsLiveBefore returns the flag bytes that are live before each instruction.
 // Nothing keeps a value in f0 from one block to the next.
-func flagsLiveBefore(p *eu.Program) []uint8 {
-	before := make([]uint8, len(p.Insts))
-	var live uint8
+func flagsLiveBefore(p *eu.Program) []eu.FlagBytes {
+	before := make([]eu.FlagBytes, len(p.Insts))
+	var live eu.FlagBytes
 	for i := len(p.Insts) - 1; i >= 0; i-- {
 		in := &p.Insts[i]
 		if in.Op.Is(eu.ControlFlow) {
@@ -54,7 +54,7 @@ func flagsLiveBefore(p *eu.Program) []uint8 {
 }
 
 // guard moves instructions under the predicate.
-func guard(b eu.Builder, guarded []eu.Inst, liveFlags uint8) {
+func guard(b eu.Builder, guarded []eu.Inst, liveFlags eu.FlagBytes) {
 	const f0Bytes = 0xf
 	one := b.Unmasked(1)
 	f0 := eu.Flag(0).As(eu.UD)

@@ -59,6 +59,8 @@ func (l *lowering) memoryUnit() eu.Unit {
 	switch {
 	case l.Space == eu.SpaceImage && p.Hardware.Memory.Port == platform.OneDataPort:
 		return eu.UnitRender
+	case l.Space == eu.SpaceImage && p.Hardware.HasOnlyLSC():
+		return eu.UnitTGM
 	case l.Space == eu.SpaceImage:
 		return eu.UnitData1
 	case p.Hardware.HasLSC() && l.Space == eu.SpaceShared:
@@ -78,7 +80,7 @@ func (l *lowering) masksHelpers() bool {
 
 // livePixels returns the word whose bits are the live pixels of the send's 16 channels.
 func (l *lowering) livePixels() eu.Reg {
-	if l.program.Discards {
+	if l.program.HasLiveFlag() {
 		return eu.Flag(l.program.SampleMaskFlag() + l.b.Group/eu.FieldWidth)
 	}
 	return CoveredPixels(l.program, l.b.Group)
@@ -93,7 +95,7 @@ func CoveredPixels(p *eu.Program, channel int) eu.Reg {
 
 func (l *lowering) predicateOnLivePixels() {
 	flag := l.program.SampleMaskFlag()
-	if !l.program.Discards {
+	if !l.program.HasLiveFlag() {
 		l.b.Unmasked(1).Mov(eu.Flag(flag+l.b.Group/eu.FieldWidth), l.livePixels())
 	}
 	l.logical.Predicate(false).FlagSub = uint8(flag)

@@ -77,7 +77,7 @@ func (l *lowering) sampleMaskWords() eu.Reg {
 	unmasked.NoMask = true
 	l.b.Undef(mask)
 	words := l.component(SampleMask, 0).As(eu.UD).Subscript(eu.UW, 0)
-	unmasked.Mov(mask.As(eu.UW).FromChannel(l.b.Group%eu.FieldWidth), words)
+	unmasked.Mov(mask.As(eu.UW).FromChannel(l.b.Group%(2*l.program.DwordsPerReg())), words)
 	return mask
 }
 
@@ -106,7 +106,20 @@ func (l *lowering) renderRead() {
 	l.Length = renderHeaderRegs
 }
 
+// urbThroughCache lowers a load or a store of dwords, whose handles are byte addresses.
+func (l *lowering) urbThroughCache() {
+	l.Unit = eu.UnitURB
+	l.payload, l.Length = l.b.Value(eu.Mov, eu.UD, l.sources[Address].As(eu.UD)), 1
+	var data values
+	l.addArg(&data, Data)
+	l.payload2, l.Length2 = l.gather(&data, 0, eu.F)
+}
+
 func (l *lowering) urb() {
+	if l.program.Hardware.HasOnlyLSC() {
+		l.urbThroughCache()
+		return
+	}
 	var v values
 	l.addArg(&v, Address)
 	l.addArg(&v, SlotOffsets)

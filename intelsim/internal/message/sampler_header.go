@@ -22,7 +22,8 @@ func (l *lowering) needsSamplerHeader() bool {
 	case eu.Gather, eu.GatherC, eu.GatherPO, eu.GatherPOC, eu.SampleInfo:
 		return true
 	}
-	return l.Offset != 0 || l.isHighSampler()
+	isFetch := l.Sample == eu.Ld || l.Sample == eu.LdLZ
+	return l.Offset != 0 || l.isHighSampler() || isFetch && l.program.Hardware.Sampler.FetchHeader
 }
 
 // isHighSampler reports whether the sampler may lie past the descriptor's reach.

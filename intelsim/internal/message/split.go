@@ -10,12 +10,8 @@ import (
 //
 //	whole: u0-7 u8-15 v0-7 v8-15   =>  first piece: u0-7 v0-7     second piece: u8-15 v8-15
 
-// The limits of a message. [Mesa]
-const (
-	widestMessage = 16
-	// wideSamplerParams is the most parameters that fit a SIMD16 sampler message.
-	wideSamplerParams = 5
-)
+// wideSamplerParams is the most parameters that fit a sampler message of two registers' channels. [Mesa]
+const wideSamplerParams = 5
 
 // Split divides the logical sends, and the plane instructions that read the
 // thread's payload, into pieces that the hardware takes.
@@ -38,7 +34,8 @@ func Split(p *eu.Program) bool {
 // MaxWidth returns the most channels that one piece of a logical message has.
 func MaxWidth(p *eu.Program, m *eu.Message) int {
 	isLongSample := m.Kind == eu.Sample && !fitsWideSample(p, m)
-	if m.DualSource || m.Space == eu.SpaceImage || isLongSample {
+	isOldImage := m.Space == eu.SpaceImage && !p.Hardware.HasOnlyLSC()
+	if m.DualSource || isOldImage || isLongSample {
 		return p.DwordsPerReg()
 	}
 	switch memory := &p.Hardware.Memory; {
@@ -46,8 +43,10 @@ func MaxWidth(p *eu.Program, m *eu.Message) int {
 		return memory.AddressAtomicChannels
 	case m.WideAddress:
 		return memory.AddressChannels
+	case m.Space == eu.SpaceUniform && m.Kind == eu.Load: // by choice
+		return eu.FieldWidth
 	}
-	return widestMessage
+	return 2 * p.DwordsPerReg()
 }
 
 func fitsWideSample(p *eu.Program, m *eu.Message) bool {

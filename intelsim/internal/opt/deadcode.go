@@ -70,7 +70,7 @@ func (s *sweep) passWrite(effect *flow.Effect) (used bool) {
 }
 
 // dropResult removes as much as it can of an instruction whose result is not read.
-func dropResult(in *eu.Inst, liveFlags uint8) bool {
+func dropResult(in *eu.Inst, liveFlags eu.FlagBytes) bool {
 	switch {
 	case in.Op.Is(eu.ControlFlow), in.Op == eu.Halt, in.Op == eu.HaltTarget:
 		return false

@@ -16,7 +16,7 @@ type history struct {
 	// written holds an instruction for each slot: the variables, the general
 	// registers, then the message registers.
 	written               []int32
-	flagWritten, flagRead [8]int32
+	flagWritten, flagRead [eu.MaxFlagBytes]int32
 	blockStart            int32
 }
 
@@ -120,16 +120,16 @@ func (h *history) recordFlags(in *eu.Inst, at int32) {
 	}
 }
 
-func setFlags(table *[8]int32, mask uint8, at int32) {
+func setFlags(table *[eu.MaxFlagBytes]int32, mask eu.FlagBytes, at int32) {
 	for ; mask != 0; mask &= mask - 1 {
-		table[bits.TrailingZeros8(mask)] = at
+		table[bits.TrailingZeros16(mask)] = at
 	}
 }
 
-func latestFlag(table *[8]int32, mask uint8) int32 {
+func latestFlag(table *[eu.MaxFlagBytes]int32, mask eu.FlagBytes) int32 {
 	last := flow.None
 	for ; mask != 0; mask &= mask - 1 {
-		last = max(last, table[bits.TrailingZeros8(mask)])
+		last = max(last, table[bits.TrailingZeros16(mask)])
 	}
 	return last
 }

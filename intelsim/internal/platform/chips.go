@@ -12,6 +12,8 @@ const (
 	gen11   generation = 110
 	gen12   generation = 120
 	gen12_5 generation = 125
+	xe2     generation = 200
+	xe3     generation = 300
 )
 
 // successor returns a chip that is h under another name, for its row to change.
@@ -173,6 +175,7 @@ func tigerLake() Hardware {
 	h.Errata.PlainWordMul = true
 	h.Errata.StrayNoMaskSends = true
 	h.Errata.WholeFirstMask = true
+	h.Errata.EndWaits = true
 	h.Compaction = TigerLakeTables
 	return h
 }
@@ -181,6 +184,7 @@ func dg2() Hardware {
 	h := tigerLake().successor("dg2", "DG2", gen12_5)
 	h.Scoreboard = SeparatePipes
 	h.Threads.PerWorkgroup = 112
+	h.Threads.PerEU = 8
 	h.Threads.IDInG0 = true
 	h.Threads.LoadsPushConstants = true
 	h.Threads.BarrierIDMask = 0
@@ -199,5 +203,57 @@ func dg2() Hardware {
 	h.Pixels.Sparse = true
 	h.Errata.NoGradients3D = true
 	h.Compaction = DG2Tables
+	return h
+}
+
+func meteorLake() Hardware {
+	h := dg2().successor("mtl", "Meteor Lake", gen12_5)
+	h.Pipes.DoublesInMath = true
+	h.ALU.Float64 = true
+	h.ALU.LongImmediates = InOneSource
+	h.Errata.EndWaits = false
+	return h
+}
+
+func lunarLake() Hardware {
+	h := meteorLake().successor("lnl", "Lunar Lake", xe2)
+	h.Registers.Size = Bytes64
+	h.Registers.Flags = 4
+	h.Registers.WholePredicates = true
+	h.Pipes = Pipes{Long: true, Math: true}
+	h.Annotations.LongDepth = 14
+	h.Threads.PerWorkgroup = 128
+	h.Threads.Fused = false
+	h.ALU.Int64 = true
+	h.Regions.NarrowIntegers = true
+	h.Regions.IndirectWords = true
+	h.Sampler.Parameters = PackedLayers
+	h.Memory.Port = OnlyLoadStoreCache
+	h.Memory.AddressChannels = 32
+	h.Memory.AddressAtomicChannels = 32
+	h.Memory.ImmediateOffsets = true
+	h.Pixels.Interpolator = false
+	h.Pixels.TargetReads = false
+	h.Pixels.QuadsInHeader = true
+	h.Pixels.PackedPlanes = true
+	h.Pixels.PositionPlanes = true
+	h.Pixels.MaskInFlag = true
+	h.Errata = Errata{PlainWordMul: true, NoGradients3D: true, VectorHalfMath: true, NopBeforeWhile: true}
+	return h
+}
+
+// battlemage is the same chip to a compiler.
+func battlemage() Hardware { return lunarLake().successor("bmg", "Battlemage", xe2) }
+
+func pantherLake() Hardware {
+	h := lunarLake().successor("ptl", "Panther Lake", xe3)
+	h.Registers.General = 256
+	h.Registers.Budgets = []Budget{{32, 10}, {64, 10}, {96, 10}, {128, 8}, {160, 6}, {192, 5}}
+	h.Annotations.Tokens = 32
+	h.Threads.PerWorkgroup = 32
+	h.Threads.PerEU = 4
+	h.Sends.EndsAnywhere = true
+	h.Sends.Gathers = true
+	h.Sampler.FetchHeader = true
 	return h
 }

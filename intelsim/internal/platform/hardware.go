@@ -10,6 +10,7 @@ type Hardware struct {
 	Registers   Registers
 	Scoreboard  Scoreboard
 	Annotations Annotations
+	Pipes       Pipes
 	Threads     Threads
 	Patches     Patches
 	ALU         ALU
@@ -35,6 +36,23 @@ type Registers struct {
 	// SourceReuse says that a three-source instruction reads a repeated register
 	// once, and so without a bank conflict. Mesa found this by measuring.
 	SourceReuse bool
+	// WholePredicates says that a predicate which asks for any channel means all of the instruction's, and no group.
+	WholePredicates bool
+	// Budgets lists the sizes in which a thread is given registers, the least first. It is empty where all get General.
+	Budgets []Budget
+}
+
+// Budget is a number of registers, and how many threads of an EU can have that many. [Mesa]
+type Budget struct{ Registers, Threads int }
+
+// BudgetFor returns what a program is given that needs so many registers.
+func (h *Hardware) BudgetFor(registers int) Budget {
+	for _, budget := range h.Registers.Budgets {
+		if registers <= budget.Registers {
+			return budget
+		}
+	}
+	return Budget{Registers: h.Registers.General, Threads: h.Threads.PerEU}
 }
 
 // MaxRegisters is the most general registers that a chip may have. It sizes sets and arrays.
@@ -70,6 +88,15 @@ type Annotations struct {
 	Tokens      int   // for sends and math; at most eu.Tokens
 	MaxDistance int32 // the furthest back that an annotation can name an in-order instruction
 	Depth       int32 // one that is further back in its pipe has finished
+	LongDepth   int32 // the same for the long pipe
+}
+
+// Pipes says where the instructions run that are for neither the float nor the integer pipe. [Mesa]
+type Pipes struct {
+	Long bool // operands of 64 bits have an in-order pipe
+	Math bool // so has math, which otherwise finishes in any order
+	// DoublesInMath says that the math unit does all work on doubles, in any order.
+	DoublesInMath bool
 }
 
 // NeedsAnnotations reports whether dependencies are tracked in software.
@@ -81,6 +108,7 @@ type Threads struct {
 	// PerWorkgroup is the most threads of one workgroup: those of a subslice, on the usual size of the
 	// part, and no more than the dispatcher can count. [via Mesa: PRM, GPGPU_WALKER]
 	PerWorkgroup       int
+	PerEU              int    // with all of the general registers each; 0 where nothing asks
 	IDInG0             bool   // a compute thread finds its index in g0.2, not in push constants
 	LoadsPushConstants bool   // a compute thread must load them by itself
 	BarrierIDMask      uint32 // the bits of g0.2 that name a workgroup's barrier; 0 where a thread count is sent
@@ -186,7 +214,7 @@ type Math struct {
 	Pow       bool
 	Immediate bool // source 1 may be one
 	Regions   bool // sources may be scalars, and have modifiers
-	SIMD16    bool // 16 channels run at once, except in an integer division or on halves
+	SIMD16    bool // two registers' channels run at once, except in an integer division or on halves
 	Halves    bool // it takes the type HF
 }
 
@@ -210,6 +238,11 @@ type Regions struct {
 	// Aligned says that a float destination, or a product of dwords, needs sources at its own stride and offset.
 	// [via Mesa: BSpec, regions]
 	Aligned bool
+	// NarrowIntegers says that integers which are less than a dword apart cannot be computed from narrow
+	// ones that are further apart, except at certain offsets. [via Mesa: BSpec 56640]
+	NarrowIntegers bool
+	// IndirectWords says that an indirect operand cannot be a byte. [Mesa]
+	IndirectWords bool
 	// NarrowCondition says that a SIMD32 instruction takes no conditional modifier. [via Mesa: IVB PRM]
 	NarrowCondition bool
 	// IndirectChannels is how many channels can have an address of their own. [via Mesa: IVB and HSW PRMs]
@@ -222,6 +255,10 @@ type Sends struct {
 	// SparesLast says that a response which overlaps its payload may not reach
 	// the last register. [via Mesa: BDW PRM 7, "Send Message", p. 990]
 	SparesLast bool
+	// EndsAnywhere says that a thread's last payload need not lie in the last registers. [Mesa]
+	EndsAnywhere bool
+	// Gathers says that a payload may be a list of registers, which the scalar register holds. [via Mesa: BSpec 71168]
+	Gathers bool
 }
 
 // Payloads says how many runs of registers a send reads. [Mesa]
@@ -247,6 +284,7 @@ type Sampler struct {
 	MCS             bool // ld_mcs, which says where a compressed texel keeps its samples
 	WideMCS         bool // a fetch can take two dwords of that
 	HighSamplers    bool // a header reaches past the descriptor's sixteen samplers
+	FetchHeader     bool // ld and ld_lz need a header
 	SharedPointer   bool // in a header, the low bits of the pointer to the samplers mean something else
 }
 
@@ -255,9 +293,10 @@ type Parameters uint8
 
 // The orders.
 const (
-	FixedPlaces Parameters = iota // four coordinates, then the rest
-	LodBeforeV                    // the rest, then the coordinates; but ld takes u, lod, v, r
-	LodAfterV                     // likewise; but ld takes u, v, lod, r
+	FixedPlaces  Parameters = iota // four coordinates, then the rest
+	LodBeforeV                     // the rest, then the coordinates; but ld takes u, lod, v, r
+	LodAfterV                      // likewise; but ld takes u, v, lod, r
+	PackedLayers                   // likewise; but a cube's layer shares the level's place, and offsets share one
 )
 
 // Memory describes the way to buffers, images, shared memory and scratch.
@@ -272,6 +311,8 @@ type Memory struct {
 	// AddressChannels is the most channels of a load or store at 64-bit addresses, and AddressAtomicChannels
 	// of an atomic there. They are 0 where there are no such addresses. [Mesa]
 	AddressChannels, AddressAtomicChannels int
+	// ImmediateOffsets says that a descriptor can hold bytes to add to each address. [Mesa]
+	ImmediateOffsets bool
 	// Atomics lists those beyond 32-bit integers.
 	Atomics Atomics
 }
@@ -302,13 +343,17 @@ type Port uint8
 
 // The ports.
 const (
-	OneDataPort    Port = iota // images go through the render cache
-	TwoDataPorts               // the second takes typed and untyped messages
-	LoadStoreCache             // it takes over the untyped ones
+	OneDataPort        Port = iota // images go through the render cache
+	TwoDataPorts                   // the second takes typed and untyped messages
+	LoadStoreCache                 // it takes over the untyped ones
+	OnlyLoadStoreCache             // and then the typed ones, and the URB
 )
 
 // HasLSC reports whether memory goes through the load/store cache.
-func (h *Hardware) HasLSC() bool { return h.Memory.Port == LoadStoreCache }
+func (h *Hardware) HasLSC() bool { return h.Memory.Port >= LoadStoreCache }
+
+// HasOnlyLSC reports whether images and the URB do too.
+func (h *Hardware) HasOnlyLSC() bool { return h.Memory.Port == OnlyLoadStoreCache }
 
 // Pixels describes a fragment thread's payload and its render targets. [Mesa]
 type Pixels struct {
@@ -317,7 +362,15 @@ type Pixels struct {
 	Sparse       bool // a thread's first channel may be off
 	TargetReads  bool // the render cache can read a render target
 	NarrowDepth  bool // only SIMD8 messages write depth
-	// Stencil says that a write can have stencil values, if it is SIMD8. [via Mesa: SKL PRM, "Render Target Write"]
+	// QuadsInHeader says that each 16 channels have a header of their own, whose upper half describes their quads.
+	QuadsInHeader bool
+	// PackedPlanes says that an input's plane takes three floats, and not four.
+	PackedPlanes bool
+	// PositionPlanes says that a thread can be given the planes of the barycentrics, and interpolates by itself.
+	PositionPlanes bool
+	// MaskInFlag says that only a flag keeps helper pixels from writing memory, with or without a discard.
+	MaskInFlag bool
+	// Stencil says that the narrowest writes can have stencil values. [via Mesa: SKL PRM, "Render Target Write"]
 	Stencil bool
 	// HeaderlessTargets says that a write needs no header to name its target, or to blend two sources.
 	HeaderlessTargets bool
@@ -351,6 +404,12 @@ type Errata struct {
 	WholeLastDomainWrite bool
 	// NoGradients3D says that sample_d fails on 3D and array surfaces. [via Mesa: Wa_1209978020]
 	NoGradients3D bool
+	// EndWaits says that a thread's last send must wait for the instruction before it. [via Mesa: Wa_14013672992]
+	EndWaits bool
+	// VectorHalfMath says that math on half floats cannot read a scalar. [via Mesa: Wa_22016140776]
+	VectorHalfMath bool
+	// NopBeforeWhile says that the end of a loop may not directly follow control flow. [via Mesa: HSD 22020521218]
+	NopBeforeWhile bool
 }
 
 // Timing has the figures of the cycle estimate in which chips differ, in cycles. [Mesa]

@@ -48,6 +48,10 @@ var Targets = []*Target{
 	newTarget(iceLake, iris, mesa26_1, NotMeasured),
 	newTarget(tigerLake, iris, mesa26_1, NotMeasured),
 	newTarget(dg2, iris, mesa26_1, NotMeasured),
+	newTarget(meteorLake, iris, mesa26_1, NotMeasured),
+	newTarget(lunarLake, iris, mesa26_1, NotMeasured),
+	newTarget(battlemage, iris, mesa26_1, NotMeasured),
+	newTarget(pantherLake, iris, mesa26_1, NotMeasured),
 }
 
 // The rows of the three tables. A driver and a release treat chips differently, so theirs are written for a chip.

@@ -101,7 +101,7 @@ func headerSlots(p *eu.Program, in *eu.Inst) flow.Run {
 
 // isBarrier reports whether nothing may move past an instruction.
 func isBarrier(in *eu.Inst) bool {
-	breaksUpQuads := in.Op == eu.Halt && in.Pred != eu.PredAny4 // so a derivative cannot wait until after it
+	breaksUpQuads := in.Op == eu.Halt && in.Pred < eu.PredAny4 // so a derivative cannot wait until after it
 	return breaksUpQuads || in.Op == eu.HaltTarget || in.Op.Is(eu.ControlFlow) || in.HasSideEffects()
 }
 

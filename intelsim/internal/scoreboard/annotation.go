@@ -40,7 +40,7 @@ func (w wait) annotation() eu.SWSB {
 func (a *Annotator) annotate(at int, in *eu.Inst) {
 	p := a.program
 	n := &a.needs[at]
-	if takesToken(in) {
+	if takesToken(a.program, in) {
 		a.tokens.of(int32(at)) // its own token is handed out before any that it waits for
 	}
 	a.listWaits(a.holders[n.first:n.end])
@@ -73,7 +73,7 @@ func (a *Annotator) chooseToken(at int, in *eu.Inst, d distance) (own eu.SWSB, h
 	fitsAlone := d.back > 0 && a.mayCarry(in, d.unmasked)
 	fitsBeside := fitsAlone && d.pipe == impliedPipe(a.program, in)
 	switch {
-	case takesToken(in):
+	case takesToken(a.program, in):
 		token := a.tokens.of(int32(at))
 		// To take it is to wait for it.
 		awaited := a.removeWait(func(w wait) bool { return w.token == token && a.mayCarry(in, w.unmasked) })
@@ -84,7 +84,7 @@ func (a *Annotator) chooseToken(at int, in *eu.Inst, d distance) (own eu.SWSB, h
 			w = a.removeWaitFor(in, source)
 		}
 		return w.annotation(), false
-	case fitsBeside && !isOutOfOrder(in):
+	case fitsBeside && !isOutOfOrder(a.program, in):
 		w := a.removeWaitFor(in, result)
 		return w.annotation(), w.roles&source == 0
 	}

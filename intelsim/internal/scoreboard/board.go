@@ -17,7 +17,7 @@ type user struct {
 type board struct {
 	issued    [pipes]int32 // how many instructions each pipe has been given
 	registers []register   // by flow's slots, up to the flags, which the hardware still watches
-	depth     int32        // an instruction further back in its pipe has finished
+	depth     [pipes]int32 // an instruction further back in its pipe has finished
 	tokens    *tokens
 }
 
@@ -62,10 +62,13 @@ const longAgo = 1
 
 func (b *board) reset(p *eu.Program, t *tokens) {
 	b.registers = buffer.Zeroed(b.registers, flow.SlotFlag)
-	b.depth = p.Hardware.Annotations.Depth
 	b.tokens = t
 	for pipe := range b.issued {
-		b.issued[pipe] = longAgo + b.depth
+		b.depth[pipe] = p.Hardware.Annotations.Depth
+		if eu.Pipe(pipe) == eu.PipeLong {
+			b.depth[pipe] = p.Hardware.Annotations.LongDepth
+		}
+		b.issued[pipe] = longAgo + b.depth[pipe]
 	}
 }
 
@@ -127,7 +130,7 @@ func (b *board) await(d *distance, use *inOrderUse) {
 	for pipe := range pipes {
 		back := b.back(pipe, use.number[pipe])
 		switch {
-		case back > b.depth:
+		case back > b.depth[pipe]:
 		case d.back == 0:
 			d.back, d.pipe = back, pipe
 		case d.pipe == pipe:
@@ -204,7 +207,7 @@ func (b *board) mergeUse(ours *inOrderUse, other *board, theirs *inOrderUse) {
 		}
 		number := int32(longAgo)
 		back := other.back(pipe, theirs.number[pipe])
-		if back <= b.depth {
+		if back <= b.depth[pipe] {
 			number = b.issued[pipe] + 1 - back
 		}
 		ours.number[pipe] = max(ours.number[pipe], number)

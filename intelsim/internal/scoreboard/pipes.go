@@ -14,28 +14,37 @@ const pipes = eu.PipeAll
 // outOfOrder stands for the pipe of a send or of math.
 const outOfOrder = eu.PipeAll + 1
 
-func isOutOfOrder(in *eu.Inst) bool { return in.Op == eu.Send || in.Op.Is(eu.Math) }
+func isOutOfOrder(p *eu.Program, in *eu.Inst) bool {
+	if p.Hardware.Pipes.DoublesInMath && !movesRawBits(in) && (in.Dst.Type == eu.DF || in.ExecType() == eu.DF) {
+		return true
+	}
+	return in.Op == eu.Send || in.Op.Is(eu.Math) && !p.Hardware.Pipes.Math
+}
 
 // takesToken reports whether the instruction holds a token. Nothing is left to wait for the last send.
-func takesToken(in *eu.Inst) bool { return isOutOfOrder(in) && !in.EOT() }
+func takesToken(p *eu.Program, in *eu.Inst) bool { return isOutOfOrder(p, in) && !in.EOT() }
 
 // isCounted reports whether the instruction adds one to the distances in its pipe. A virtual
 // opcode counts once however it expands, since too short a distance only waits longer.
-func isCounted(in *eu.Inst) bool {
+func isCounted(p *eu.Program, in *eu.Inst) bool {
 	switch in.Op {
 	case eu.Sync, eu.SchedulingFence, eu.Do, eu.HaltTarget:
 		return false
 	}
-	return !isOutOfOrder(in)
+	return !isOutOfOrder(p, in)
 }
 
 // pipeOf returns the pipe that runs an instruction.
 func pipeOf(p *eu.Program, in *eu.Inst) eu.Pipe {
 	switch {
-	case isOutOfOrder(in):
+	case isOutOfOrder(p, in):
 		return outOfOrder
 	case p.Hardware.Scoreboard == platform.OnePipe:
 		return eu.PipeNone
+	case in.Op.Is(eu.Math):
+		return eu.PipeMath
+	case p.Hardware.Pipes.Long && in.Dst.Type == eu.DF && !movesRawBits(in):
+		return eu.PipeLong
 	case in.Op == eu.PackHalf, in.Dst.Type.IsFloat() && !movesRawBits(in):
 		return eu.PipeFloat
 	}
@@ -52,6 +61,11 @@ func impliedPipe(p *eu.Program, in *eu.Inst) eu.Pipe {
 		return outOfOrder // their sources have no type to go by
 	case movesRawBits(in):
 		return eu.PipeInt
+	case in.Src[0].Type.IsLong(), in.Src[1].Type.IsLong():
+		if p.Hardware.Pipes.Long {
+			return eu.PipeLong
+		}
+		return outOfOrder
 	}
 	for _, src := range p.Sources(in) {
 		if !src.Type.IsFloat() {

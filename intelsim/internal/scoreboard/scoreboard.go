@@ -73,7 +73,7 @@ func (a *Annotator) visit(at int) {
 	a.footprint.Of(p, nil, in)
 	u := user{at: int32(at), pipe: pipeOf(p, in), unmasked: in.NoMask}
 	a.needs[at] = a.findNeed(u)
-	if isCounted(in) {
+	if isCounted(p, in) {
 		a.board.issued[u.pipe]++
 	}
 	a.board.enter(u, &a.footprint)

@@ -22,14 +22,15 @@ func TestAnnotations(t *testing.T) {
 }
 
 func TestTokensGoRound(t *testing.T) {
+	const tokens = 16
 	var text strings.Builder
-	for n := range eu.Tokens + 2 {
+	for n := range tokens + 2 {
 		fmt.Fprintf(&text, "math inv(8) g%dF g%dF;", 10+n, 50+n)
 	}
 	p := asmtest.Parse(t, text.String())
 	new(Annotator).Annotate(p)
 	for at, in := range p.Insts {
-		want := eu.SWSB{Mode: eu.TokenSet, Token: uint8(at % eu.Tokens)}
+		want := eu.SWSB{Mode: eu.TokenSet, Token: uint8(at % tokens)}
 		if in.SWSB != want {
 			t.Errorf("instruction %d has %+v, want %+v", at, in.SWSB, want)
 		}

@@ -107,7 +107,7 @@ func (s *selector) selectByFacing(dst eu.Reg, o *operation) bool {
 	if min(front, back) != uint64(one) || max(front, back) != uint64(minusOne) {
 		return false
 	}
-	facing := s.facingWord()
+	facing := s.facingSigns()
 	facing.Negate = front != uint64(one)
 	high := s.b.Temp(eu.D)
 	s.b.Undef(high)

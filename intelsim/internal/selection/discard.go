@@ -27,6 +27,9 @@ func (s *selector) discard(v ir.Value) {
 	survives.Predicate(false).FlagSub = flag
 	halt := s.b.Emit(eu.Halt, eu.Reg{})
 	halt.Pred = eu.PredAny4
+	if s.Hardware.Registers.WholePredicates {
+		halt.Pred = eu.PredAny(s.b.ExecSize)
+	}
 	halt.Invert = true
 	halt.FlagSub = flag
 	if op.Unconditional() == ir.OpTerminate && s.uses.any(subgroupOps...) {

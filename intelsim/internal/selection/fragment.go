@@ -27,9 +27,7 @@ func (s *selector) fieldBuilder(group int) eu.Builder {
 func (s *selector) layOutFragment() (inputRegs int) {
 	s.numberInputs()
 	s.program.Discards = s.uses.any(discardOps...)
-	for g := range s.fieldGroups() {
-		s.addField(eu.PixelQuads, 0, g*eu.FieldWidth, 1)
-	}
+	s.layOutQuads()
 	for g := range s.fieldGroups() {
 		b := s.fieldBuilder(g)
 		regs := s.program.RegsFor(b.ExecSize * eu.DwordSize)
@@ -71,10 +69,12 @@ func (s *selector) fragmentPrologue() {
 		coord[3] = s.b.Value(eu.Rcp, eu.F, s.field(eu.SourceW, eu.F))
 	}
 	s.fetchBarycentrics()
-	if !s.program.Discards {
+	if s.program.Discards {
+		s.fragment.discarded = s.b.Value(eu.Mov, eu.D, eu.ImmD(0))
+	}
+	if !s.program.HasLiveFlag() {
 		return
 	}
-	s.fragment.discarded = s.b.Value(eu.Mov, eu.D, eu.ImmD(0))
 	for g := range s.fieldGroups() {
 		covered := message.CoveredPixels(s.program, g*eu.FieldWidth)
 		s.b.Unmasked(1).Mov(eu.Flag(s.program.SampleMaskFlag()+g), covered)
@@ -120,6 +120,10 @@ func (s *selector) facingWord() eu.Reg {
 
 func (s *selector) frontFace(dst eu.Reg) {
 	const signShift = 15
+	if s.Hardware.Pixels.QuadsInHeader {
+		s.frontFaceOfHalves(dst)
+		return
+	}
 	if !s.Hardware.Pixels.PolygonInG1 {
 		// The word also holds the topology, which is never 0, so negating flips its sign.
 		s.b.Emit(eu.Asr, dst, s.facingWord().Neg(), eu.ImmD(signShift))

@@ -17,6 +17,7 @@ const (
 
 type geometryState struct {
 	invocation  eu.Reg
+	handles     eu.Reg // without the invocation, where a message would not ignore it
 	finalCount  eu.Reg // of the vertices
 	controlBits eu.Reg // the dword that is not yet written
 }
@@ -50,7 +51,6 @@ func (s *selector) newEntries() *eu.Entries {
 }
 
 func (s *selector) failEntrySize(what string, slots, most int) {
-	const slotBytes = eu.SlotDwords * eu.DwordSize
 	s.fail("%s take %d bytes, and %s has room for %d", what, slots*slotBytes, s.Hardware.Title, most*slotBytes)
 }
 
@@ -76,6 +76,9 @@ func (s *selector) layOutStrips() eu.StripEntry {
 func (s *selector) geometryPrologue() {
 	g := &s.geometry
 	g.invocation = s.b.Value(eu.Shr, eu.UD, s.outputHandles(), eu.ImmUD(eu.InvocationShift))
+	if s.Hardware.HasOnlyLSC() {
+		g.handles = s.b.Value(eu.And, eu.UD, s.outputHandles(), eu.ImmUD(eu.AddressMask))
+	}
 	g.finalCount = s.b.Temp(eu.UD)
 	s.startControlBits()
 }
@@ -139,6 +142,9 @@ func (s *selector) endGeometry() {
 		at.writeVector(s.b, unmasked, count, 1)
 	case s.endWithLastWrite():
 		return
+	case s.Hardware.HasOnlyLSC(): // a store cannot be empty, so one goes past the last vertex
+		at.slot = s.program.Entries.Strips.VertexStart + int(s.ir.VerticesOut)*s.program.Entries.Strips.VertexSlots
+		at.writeVector(s.b, unmasked, eu.ImmUD(0), 1)
 	default:
 		at.write(s.b, unmasked)
 	}

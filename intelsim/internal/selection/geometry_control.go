@@ -118,6 +118,10 @@ func (s *selector) writeControlBits(count eu.Reg) {
 	dword := s.b.Temp(eu.UD)
 	last := s.b.Value(eu.Add, eu.UD, count, eu.ImmUD(math.MaxUint32))
 	s.b.Emit(eu.Shr, dword, last, eu.ImmUD(uint32(bits.TrailingZeros32(s.verticesPerDword()))))
+	if s.Hardware.HasOnlyLSC() {
+		at.plusDwords(s.b, dword).write(s.b, unmasked, s.geometry.controlBits)
+		return
+	}
 	if total > slotBits {
 		at.offsets = s.b.Value(eu.Shr, eu.UD, dword, eu.ImmUD(slotShift))
 	}

@@ -33,7 +33,7 @@ func (s *selector) helpersNow() eu.Reg {
 	helper := s.b.Value(eu.Mov, eu.UD, eu.ImmUD(0))
 	for g := s.fieldGroups() - 1; g >= 0; g-- {
 		group := s.fieldBuilder(g)
-		if !s.program.Discards {
+		if !s.program.HasLiveFlag() {
 			s.b.Unmasked(1).Mov(eu.Flag(flag+g), message.CoveredPixels(s.program, group.Group))
 		}
 		group.Mov(group.Nth(helper, g), eu.ImmUD(math.MaxUint32)).Predicate(true).FlagSub = uint8(flag)

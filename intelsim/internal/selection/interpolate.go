@@ -15,13 +15,6 @@ import (
 //
 //	interleaved: i0-7 j0-7 i8-15 j8-15       as a vector: i0-7 i8-15 j0-7 j8-15
 
-// The elements of a plane.
-const (
-	planeI        = 0
-	planeJ        = 1
-	planeConstant = 3
-)
-
 // The pixel interpolator takes offsets as four signed bits, in sixteenths of a pixel. [Mesa]
 const (
 	offsetScale = 16
@@ -106,15 +99,15 @@ func (s *selector) interleaved(v ir.Value) eu.Reg {
 // plane returns an element of the plane of the c-th component that a load reads.
 func (s *selector) plane(load *ir.Instr, c, element int) eu.Reg {
 	component := s.inputSlots[load.Get(ir.Base)]*ir.MaxComps + int(load.Get(ir.Component)) + c
-	return eu.Reg{File: eu.Attr, Type: eu.F}.Plus(component*eu.PlaneSize + element*eu.DwordSize)
+	return eu.Reg{File: eu.Attr, Type: eu.F}.Plus(s.program.PlaneElement(component, element))
 }
 
 func (s *selector) interpolationIntrinsic(v ir.Value) bool {
 	switch in := s.ir.At(v); {
 	case in.Op == ir.OpLoadInput:
-		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.plane(in, c, planeConstant) })
+		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.plane(in, c, eu.PlaneConstant) })
 	case in.Op == ir.OpLoadFsInputInterpDeltas:
-		elements := [...]int{planeConstant, planeJ, planeI}
+		elements := [...]int{eu.PlaneConstant, eu.PlaneJ, eu.PlaneI}
 		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.plane(in, 0, elements[c]) })
 	case in.Op == ir.OpLoadInterpolatedInput && s.Hardware.ALU.Planes != platform.NoPLN:
 		at := s.interleaved(s.ir.Arg(v, 0))

@@ -54,6 +54,10 @@ func (at dwordPlace) addresses(b eu.Builder, c int) eu.Reg {
 
 // storeDwords writes adjacent values, and skips those that are no operand.
 func (s *selector) storeDwords(at dwordPlace, values []eu.Reg) {
+	if s.Hardware.HasOnlyLSC() {
+		s.storeShared(at, values)
+		return
+	}
 	if at.offsets.File == eu.None {
 		s.storeAtConstant(at, values)
 		return
@@ -91,6 +95,10 @@ func (s *selector) storeAtConstant(at dwordPlace, values []eu.Reg) {
 }
 
 func (s *selector) loadDwords(v ir.Value, at dwordPlace) {
+	if s.Hardware.HasOnlyLSC() {
+		s.loadShared(s.dest(v, ir.Uint), at, s.ir.Comps(v))
+		return
+	}
 	if at.offsets.File != eu.None {
 		s.loadAtVarying(v, at)
 		return

@@ -158,6 +158,10 @@ func (s *selector) endControl() {
 	if !s.Hardware.Patches.CacheFlag && s.endWithLastWrite() {
 		return
 	}
-	urbPlace{handles: s.patchHandles()}.writeVector(s.b, channelMask(1), eu.ImmUD(0), 1)
+	mask := channelMask(1)
+	if s.Hardware.HasOnlyLSC() {
+		mask = unmasked
+	}
+	urbPlace{handles: s.patchHandles()}.writeVector(s.b, mask, eu.ImmUD(0), 1)
 	s.endWithLastWrite()
 }

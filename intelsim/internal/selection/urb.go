@@ -26,9 +26,13 @@ type urbPlace struct {
 	handles eu.Reg
 	slot    int
 	offsets eu.Reg // more slots for each channel, or no operand
+	dword   int    // more dwords, which only the load/store cache can add
 }
 
-func (at urbPlace) request(kind eu.Kind) message.Request {
+func (at urbPlace) request(b eu.Builder, kind eu.Kind) message.Request {
+	if b.Program.Hardware.HasOnlyLSC() {
+		return at.cacheRequest(b, kind)
+	}
 	request := message.Request{Message: eu.Message{Kind: kind, Offset: int32(at.slot)}}
 	request.Set(message.Address, at.handles, 1)
 	request.Set(message.SlotOffsets, at.offsets, 1)
@@ -37,12 +41,16 @@ func (at urbPlace) request(kind eu.Kind) message.Request {
 
 // read returns the first n dwords from the slot on in dst.
 func (at urbPlace) read(b eu.Builder, dst eu.Reg, n int) {
-	request := at.request(eu.URBRead)
+	request := at.request(b, eu.URBRead)
 	request.Emit(b, dst, n)
 }
 
 // write stores values from the slot's first dword on: all of them, or those in a mask.
 func (at urbPlace) write(b eu.Builder, mask eu.Reg, values ...eu.Reg) {
+	if b.Program.Hardware.HasOnlyLSC() && mask != unmasked {
+		at.writeRuns(b, uint32(mask.Bits())>>eu.ChannelMaskShift, values)
+		return
+	}
 	var data eu.Reg
 	if len(values) > 0 {
 		data = b.Vector(eu.F, len(values))
@@ -53,7 +61,7 @@ func (at urbPlace) write(b eu.Builder, mask eu.Reg, values ...eu.Reg) {
 
 // writeVector is write for n values that are side by side already.
 func (at urbPlace) writeVector(b eu.Builder, mask, data eu.Reg, n int) {
-	request := at.request(eu.URBWrite)
+	request := at.request(b, eu.URBWrite)
 	request.Set(message.ChannelMask, mask, 1)
 	request.Set(message.Data, data, n)
 	request.Emit(b, eu.Reg{}, 0)
@@ -101,9 +109,10 @@ func (s *selector) slotOffsets(v ir.Value) eu.Reg {
 	return eu.Reg{}
 }
 
-// loadSlot gives v the dwords of a slot from first on. A read always starts at dword 0.
+// loadSlot gives v the dwords of a slot from first on. Without the load/store cache, a read starts at dword 0.
 func (s *selector) loadSlot(v ir.Value, at urbPlace, first int) {
-	if first == 0 {
+	if first == 0 || s.Hardware.HasOnlyLSC() {
+		at.dword = first
 		at.read(s.b, s.dest(v, ir.Float), s.ir.Comps(v))
 		return
 	}

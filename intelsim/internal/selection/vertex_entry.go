@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -103,7 +104,9 @@ func (s *selector) writeVertex(start urbPlace) (wrote bool) {
 	return wrote
 }
 
-func (s *selector) outputHandles() eu.Reg { return s.program.Field(eu.URBHandles, 0, 0, eu.UD) }
+func (s *selector) outputHandles() eu.Reg {
+	return cmp.Or(s.geometry.handles, s.program.Field(eu.URBHandles, 0, 0, eu.UD))
+}
 
 // endVertex writes the one vertex that a thread's channel makes, and ends the thread.
 func (s *selector) endVertex() {

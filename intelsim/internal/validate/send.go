@@ -50,9 +50,23 @@ func (c *checker) urb() {
 	const offsetBits, maxDwords = 11, 8
 	p, m := c.program, &c.in.Msg
 	c.forbid(int(c.in.ExecSize) != p.DwordsPerReg(), "a URB message has one register of channels")
+	if c.HasOnlyLSC() {
+		c.cachedURB()
+		return
+	}
 	c.forbid(m.Offset>>offsetBits != 0, "a URB offset has 11 bits")
 	dwords := max(int(m.Length+m.Length2)-int(c.in.Header), p.RegsWritten(c.in))
 	c.forbid(dwords > maxDwords, "a URB message moves at most two slots")
+}
+
+// cachedURB checks one that goes through the load/store cache.
+func (c *checker) cachedURB() {
+	const offsetBits = 19 // and a sign
+	m := &c.in.Msg
+	c.forbid(m.PerSlot || m.Masked, "the load/store cache has no masks, and no offsets for each channel")
+	c.forbid(m.Offset>>offsetBits != 0 || m.Offset%eu.DwordSize != 0, "the offset has no encoding")
+	dwords := max(int(m.Length+m.Length2)-1, c.program.RegsWritten(c.in))
+	c.forbid(dwords == 0 || dwords > eu.SlotDwords && dwords != 2*eu.SlotDwords, "a vector has 1 to 4 dwords, or 8")
 }
 
 // access checks the shape of a message with an address for each channel.
@@ -83,7 +97,7 @@ func (c *checker) sendPlaces(first, second *eu.Reg) {
 	// [via Mesa: SKL PRM 2a, "sends"]
 	c.forbid(eu.Overlaps(*first, firstSize, *second, secondSize), "the two payloads overlap")
 
-	if in.EOT() {
+	if in.EOT() && !c.Sends.EndsAnywhere {
 		lowest := p.RegCount() - lastMessageRegs
 		tooLow := p.RegOf(first) < lowest || secondSize > 0 && p.RegOf(second) < lowest
 		c.forbid(tooLow, "the last message must come from the last 16 registers")

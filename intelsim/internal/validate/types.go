@@ -67,7 +67,6 @@ func (c *checker) opcodeTakes(t eu.Type) bool {
 
 // conversion checks the way from a source's type to the destination's.
 func (c *checker) conversion(src eu.Reg) {
-	const mixedChannels = 8
 	in := c.in
 	from, to := src.Type, in.Dst.Type
 	// [via Mesa: BDW PRM 2a, "Move"]
@@ -80,7 +79,7 @@ func (c *checker) conversion(src eu.Reg) {
 	isMixed := from == eu.HF && to == eu.F || from == eu.F && to == eu.HF
 	if isMixed && in.Op != eu.Mov && src.File != eu.Imm {
 		c.forbid(!c.ALU.MixedFloats, "the platform cannot mix floats and half floats")
-		c.forbid(in.ExecSize > mixedChannels && in.Dst.Stride == 1, "mixed floats run at most 8 channels")
+		c.forbid(int(in.ExecSize) > c.program.DwordsPerReg() && in.Dst.Stride == 1, "mixed floats run too many channels")
 	}
 }
 

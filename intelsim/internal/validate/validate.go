@@ -103,7 +103,7 @@ func (c *checker) controls() {
 	c.forbid(in.Saturate && !in.Op.Is(eu.Saturates), "the opcode cannot saturate")
 	c.forbid(in.Cond != eu.CondNone && in.Op.Is(eu.Math), "math takes no conditional modifier")
 	c.forbid(in.Cond == eu.CondNone && in.Op == eu.Cmp, "the opcode needs a condition")
-	flagBytes := bits.Len8(in.FlagsRead() | in.FlagsWritten())
+	flagBytes := bits.Len16(in.FlagsRead() | in.FlagsWritten())
 	c.forbid(flagBytes > c.Registers.Flags*eu.DwordSize, "the platform has no such flag")
 	c.forbid(in.SWSB != eu.SWSB{} && !c.NeedsAnnotations(), "the platform has no software scoreboard")
 	c.forbid(in.Swizzle[0] != 0 && !c.Regions.Align16, "the platform has no Align16 mode")
@@ -113,9 +113,13 @@ func (c *checker) controls() {
 	c.forbid(in.EOT() != isLast, "the last instruction, and no other, ends the thread")
 	if in.Op.Is(eu.Math) {
 		wide := c.Math.SIMD16 && in.Op != eu.IntDiv && in.Op != eu.IntRem && in.Dst.Type != eu.HF
-		c.forbid(channels > 8 && !wide, "this math function runs at most 8 channels")
+		c.forbid(channels > c.program.DwordsPerReg() && !wide, "this math function runs one register's channels")
 	}
-	outOfOrder := in.Op == eu.Send || in.Op.Is(eu.Math)
+	c.forbid(int(in.SWSB.Token) >= max(c.Annotations.Tokens, 1), "the platform has no such token")
+	isGrouped := in.Pred.GroupSize() > 1 && in.Pred.GroupSize() != channels
+	c.forbid(isGrouped && c.Registers.WholePredicates, "the platform has no predicates on groups of channels")
+	onDoubles := in.ExecType() == eu.DF || in.Dst.Type == eu.DF
+	outOfOrder := in.Op == eu.Send || in.Op.Is(eu.Math) && !c.Pipes.Math || onDoubles && c.Pipes.DoublesInMath
 	if c.NeedsAnnotations() && outOfOrder && !in.EOT() {
 		c.forbid(in.SWSB.Mode != eu.TokenSet, "an out-of-order instruction must take a token")
 	}

@@ -24,7 +24,7 @@ func TestEachRestrictionHoldsOnlyWhereItShould(t *testing.T) {
 		{"mad(16) g2F g4F g6F g8F;", "hsw", "ivb", "writes one register"},
 		{"mul(8) g2D g3D g4D;", "skl", "icl", "32 by 16"},
 		{"math inv(8) g2F -g3F;", "ivb", "snb", "plain, contiguous"},
-		{"math inv(16) g2F g4F;", "ivb", "snb", "at most 8"},
+		{"math inv(16) g2F g4F;", "ivb", "snb", "one register's channels"},
 		{"math pow(8) g2F g3F 2F;", "bdw", "hsw", "no immediate"},
 		{"math inv(8) g2F g3F;", "icl", "tgl", "must take a token"},
 		{"mov(8) g2F g3F { @1 };", "tgl", "icl", "no software scoreboard"},

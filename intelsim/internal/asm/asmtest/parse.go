@@ -34,7 +34,7 @@ var (
 	statement = regexp.MustCompile(`^(?:\((?P<sign>[+-])f(?P<readFlag>\d\.\d)\.?(?P<group>\w*)\) )?` +
 		`(?P<opcode>[a-z_0-9 ]+)(?P<sat>\.sat)?(?:\.(?P<cond>[a-z]+))??(?:\.f(?P<setFlag>\d\.\d))?` +
 		`\((?P<channels>\d+)\)(?P<operands>[^{]*)(?:\{(?P<options>.*)\})?$`)
-	option = regexp.MustCompile(`^(?:(?P<group>\d)(?P<groupSize>[NQH])|(?P<pipe>[FIA]?)@(?P<distance>\d)|` +
+	option = regexp.MustCompile(`^(?:(?P<group>\d)(?P<groupSize>[NQH])|(?P<pipe>[FILMSA]?)@(?P<distance>\d)|` +
 		`\$(?P<token>\d+)(?P<mode>\.src|\.dst|)|header=(?P<header>\d))$`)
 )
 

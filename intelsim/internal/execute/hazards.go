@@ -1,0 +1,188 @@
+package execute
+
+import (
+	"fmt"
+	"math"
+
+	"nirlab/intelsim/internal/buffer"
+	"nirlab/intelsim/internal/eu"
+)
+
+// Each unit of the registers has a list of the instructions that may still be using it, and no use is forgotten
+// before it is over. Two uses clash if one writes, and they have a channel or a byte in common.
+//
+// So a register may hold one value for the channels of an if, and another for those of its else. That matters once
+// all channels have left by a break: the thread jumps over instructions that later distances count on, and goes on
+// with other channels.
+
+// unitSize is the bytes that the hardware watches as one, whatever the size of a register. [Mesa]
+const unitSize = 32
+
+// use is one operand of an instruction that has been issued.
+type use struct {
+	*step
+	operand  *operand
+	number   int32  // in its pipe
+	channels uint32 // of the thread; all of them for NoMask
+	writes   bool
+}
+
+// scoreboard is the uses that a thread has under way.
+type scoreboard struct {
+	progress
+	units [][]use
+}
+
+// reset forgets every use, in registers of so many bytes.
+func (b *scoreboard) reset(bytes int) {
+	b.progress = progress{}
+	b.units = buffer.Sized(b.units, bytes/unitSize)
+	for i := range b.units {
+		b.units[i] = b.units[i][:0]
+	}
+}
+
+// admit applies an instruction's annotation, checks its operands, and enters it.
+func (t *thread) admit(s *step) error {
+	b := &t.scoreboard
+	b.wait(s)
+	// What a halted channel goes on to compute is never used.
+	u := use{step: s, channels: t.enabled &^ t.halted}
+	if u.channels == 0 {
+		b.issue(s)
+		return nil
+	}
+	if s.NoMask {
+		u.channels = math.MaxUint32
+	}
+	reads := t.reads(s)
+	for _, u.operand = range reads {
+		if unit, clashes := t.findClash(&u); clashes {
+			return fmt.Errorf("it reads %s, and does not wait for the last write", t.unitName(unit))
+		}
+	}
+	result := u
+	result.operand = &s.dst
+	result.writes = true
+	if unit, clashes := t.findClash(&result); clashes {
+		return fmt.Errorf("it writes %s, and does not wait for the last use", t.unitName(unit))
+	}
+
+	u.number = b.issue(s)
+	result.number = u.number
+	for _, u.operand = range reads {
+		if u.operand.File == eu.GRF || u.operand.IsArch(eu.ARFAccumulator) { // the others are read at once
+			b.enter(&u)
+		}
+	}
+	b.enter(&result)
+	return nil
+}
+
+// reads returns all that an instruction reads, whether it names it or not. The list is valid until the next call.
+func (t *thread) reads(s *step) []*operand {
+	list := t.operands[:0]
+	for i := range s.NumSrc {
+		src := &s.src[i]
+		if !src.IsArch(eu.ARFAddress) || s.Op != eu.Send { // the hardware waits for a descriptor [Mesa]
+			list = append(list, src)
+		}
+		if src.IsIndirect() {
+			list = append(list, &t.address)
+		}
+	}
+	if s.UsesAccumulator() {
+		list = append(list, &t.accumulators)
+	}
+	if s.Op == eu.Send && s.Src[eu.SendPayload].IsArch(eu.ARFScalar) {
+		for _, nr := range t.gatheredRegisters(s) {
+			list = append(list, &t.wholeRegisters[int(nr)%len(t.wholeRegisters)])
+		}
+	}
+	t.operands = list
+	return list
+}
+
+func (b *scoreboard) enter(u *use) {
+	for unit := u.operand.firstUnit; unit < u.operand.endUnit; unit++ {
+		b.units[unit] = append(b.units[unit], *u)
+	}
+}
+
+// findClash returns a unit that an earlier instruction must have left before a use. It drops the uses that are over.
+func (t *thread) findClash(u *use) (unit int, clashes bool) {
+	b := &t.scoreboard
+	for unit := u.operand.firstUnit; unit < u.operand.endUnit; unit++ {
+		kept := b.units[unit][:0]
+		for i := range b.units[unit] {
+			earlier := &b.units[unit][i]
+			if b.isOver(earlier) {
+				continue
+			}
+			if mustFollow(u, earlier) && t.meet(u, earlier, unit) {
+				return unit, true
+			}
+			kept = append(kept, *earlier)
+		}
+		b.units[unit] = kept
+	}
+	return 0, false
+}
+
+// mustFollow reports whether only an annotation can keep two uses of the same bytes in their order.
+func mustFollow(later, earlier *use) bool {
+	samePipe := later.pipe == earlier.pipe && later.pipe != outOfOrder
+	switch {
+	case !later.writes && !earlier.writes:
+		return false
+	case later.writes, later.operand.IsArch(eu.ARFAccumulator):
+		return !samePipe
+	}
+	return true
+}
+
+// meet reports whether two uses of a unit have a channel or a byte in common.
+func (t *thread) meet(x, y *use, unit int) bool {
+	return x.channels&y.channels != 0 || t.bytesOf(x, unit)&t.bytesOf(y, unit) != 0
+}
+
+// bytesOf returns a bit for each byte of a unit that the channels of a masked use touch.
+func (t *thread) bytesOf(u *use, unit int) (bytes uint32) {
+	o := u.operand
+	if o.IsIndirect() { // each channel reads an element of its own, which the addresses no longer tell
+		return 0
+	}
+	size, values := o.Type.Size(), 1
+	place := func(c int) int { return o.ChannelOffset(o.swizzle.Element(c)) }
+	if u.Op == eu.Send {
+		size = t.elementSize(u.step, o)
+		values = (o.endUnit - o.firstUnit) * unitSize / (size * int(u.ExecSize))
+		place = func(c int) int { return c * size }
+	}
+	for c := range int(u.ExecSize) {
+		for n := 0; n < values && u.channels>>(int(u.Group)+c)&1 != 0; n++ {
+			at := o.base + n*size*int(u.ExecSize) + place(c)
+			if at/unitSize == unit {
+				bytes |= lowBits(size) << (at % unitSize)
+			}
+		}
+	}
+	return bytes
+}
+
+// elementSize returns the bytes that a channel has of each value in a payload or a response.
+func (t *thread) elementSize(s *step, o *operand) int {
+	isAddress := o == &s.src[eu.SendPayload]
+	if isAddress && s.Msg.WideAddress || !isAddress && s.Msg.Size > eu.DwordSize {
+		return 2 * eu.DwordSize
+	}
+	return eu.DwordSize
+}
+
+func (t *thread) unitName(unit int) string {
+	at := unit * unitSize
+	if at >= grfBase {
+		return fmt.Sprint("g", (at-grfBase)/t.RegSize())
+	}
+	return map[int32]string{eu.ARFAddress: "a0", eu.ARFAccumulator: "the accumulator", eu.ARFScalar: "s0"}[int32(at/archSize)]
+}
