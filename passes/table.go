@@ -66,7 +66,9 @@ var optimizations = []row{
 	},
 	{pass: flow.GCM},
 	{pass: flow.Sink},
+	{pass: flow.SinkBySize, variant: "by_size"},
 	{pass: flow.Move},
+	{pass: flow.MoveInClusters, variant: "clusters"},
 	{pass: flow.RematerializeCompares},
 	{pass: lower.InterpolationToTop},
 

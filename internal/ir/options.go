@@ -46,6 +46,7 @@ type Options struct {
 	UnrollSamplerIndexing    bool
 	PaddedUniforms           bool
 	VectorVertex             bool
+	DerivativeIntrinsics     bool
 
 	// flipped says which of the options that only users' rules read are off their usual values.
 	flipped [mostGuardOptions]bool
@@ -137,6 +138,8 @@ var optionTable = []Option{
 		"Gives each vector and scalar of the default block 16 bytes."),
 	option("vector_vertex", func(o *Options) *bool { return &o.VectorVertex },
 		"Keeps linking from taking varyings apart, for a vertex stage that works on vectors."),
+	option("derivative_intrinsics", func(o *Options) *bool { return &o.DerivativeIntrinsics },
+		"Treats a derivative as an intrinsic, which no pass moves, and not as arithmetic."),
 }
 
 func option(name string, field func(*Options) *bool, help string) Option {

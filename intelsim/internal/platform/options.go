@@ -47,6 +47,7 @@ func (t *Target) Options() ir.Options {
 		LowerIndirectTemporaries: lowering.IndexedArrays,
 		UnrollSamplerIndexing:    lowering.IndexedSamplers,
 		VectorVertex:             lowering.VectorVertex,
+		DerivativeIntrinsics:     lowering.DerivativeIntrinsics,
 	}
 	// Only the rules of later releases ask for these.
 	options.SetNamed(hardware.ALU.Rotate, "has_rotate16", "has_rotate32")

@@ -46,7 +46,9 @@ func mesa26_1(chip *Hardware) Release {
 		Estimate:   estimate26_1(chip),
 		Counting:   counting26_1(),
 		Defaults: switches.Settings{
-			"sink": switches.On,
+			"sink":           switches.On,
+			"cse.discards":   switches.On,
+			"gcm.merge_arms": switches.On,
 		},
 	}
 }

@@ -7,6 +7,8 @@ type Lowering struct {
 	GatherOffsets   bool // offsets that vary, or are large, are added to the coordinates
 	IndexedArrays   bool // a private array never lives in scratch memory
 	IndexedSamplers bool // a loop that indexes samplers is unrolled at any cost
+
+	DerivativeIntrinsics bool // a derivative is no ALU op, and so stays where it is
 }
 
 func lowering22_3(chip *Hardware) Lowering {
@@ -21,5 +23,7 @@ func lowering22_3(chip *Hardware) Lowering {
 }
 
 func lowering26_1(chip *Hardware) Lowering {
-	return lowering22_3(chip)
+	lowering := lowering22_3(chip)
+	lowering.DerivativeIntrinsics = true
+	return lowering
 }

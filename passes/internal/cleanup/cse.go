@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"nirlab/internal/ir"
+	"nirlab/internal/switches"
 	"nirlab/passes/internal/pass"
 )
 
@@ -13,34 +14,50 @@ import (
 //
 //	%3 = fadd %1, %2; %4 = fadd %2, %1; use %4   =>  %3 = fadd %1, %2; use %3
 
+var commonDiscards = switches.Toggle("cse.discards", false, "Also drops a discard that an equal one dominates.")
+
 // CSE replaces an instruction with an equal one that dominates it.
 var CSE = pass.Optional("cse",
-	"Computes each value once, where an equal instruction dominates another.", eliminateCommon)
+	"Computes each value once, where an equal instruction dominates another.", eliminateCommon, commonDiscards)
 
-// valueTable is an open-addressed set that holds the latest of each group of equal instructions.
-type valueTable struct{ slots []valueSlot }
+// ValueTable is an open-addressed set that holds the latest of each group of equal instructions.
+type ValueTable struct{ slots []valueSlot }
 
 type valueSlot struct {
 	hash  uint32
 	value ir.Value
 }
 
+// Reset empties the table, and makes room for a shader.
+func (t *ValueTable) Reset(s *ir.Shader) {
+	t.slots = pass.Zeroed(t.slots, 1<<bits.Len(uint(2*s.Len())))
+}
+
+// Merge replaces an instruction with an equal one, which must then keep what either had to.
+func Merge(s *ir.Shader, v, survivor ir.Value) {
+	s.At(survivor).Flags |= s.At(v).Flags & ir.Restraints
+	s.Replace(v, survivor)
+}
+
 func eliminateCommon(c *pass.Context) (changed bool) {
-	s, table := c.S, pass.Scratch[valueTable](c)
-	table.slots = pass.Zeroed(table.slots, 1<<bits.Len(uint(2*s.Len())))
+	s, table := c.S, pass.Scratch[ValueTable](c)
+	table.Reset(s)
+	repeatable := ir.Reorderable
+	if c.Settings.On(commonDiscards) {
+		repeatable |= ir.Drops
+	}
 	c.Finished = true
 	for v := range s.All() {
-		if op := s.Op(v); op == ir.OpUndef || !op.Is(ir.Reorderable) && op != ir.OpPhi && !s.CanReorder(v) {
+		if op := s.Op(v); op == ir.OpUndef || !op.Is(repeatable) && op != ir.OpPhi && !s.CanReorder(v) {
 			continue
 		}
-		slot := table.find(s, v)
-		if earlier := slot.value; earlier != ir.None && c.Dominates(earlier, v) {
-			s.At(earlier).Flags |= s.At(v).Flags & ir.Restraints
+		latest := table.Latest(s, v)
+		if *latest != ir.None && c.Dominates(*latest, v) {
 			c.Finished = c.Finished && !feedsPhi(s, v)
-			s.Replace(v, earlier)
+			Merge(s, v, *latest)
 			changed = true
 		} else {
-			slot.value = v
+			*latest = v
 		}
 	}
 	return changed
@@ -56,15 +73,15 @@ func feedsPhi(s *ir.Shader, v ir.Value) bool {
 	return false
 }
 
-// find returns the slot of an instruction equal to v, or the empty one where v belongs.
-func (t *valueTable) find(s *ir.Shader, v ir.Value) *valueSlot {
+// Latest returns the place that holds an instruction equal to v, or the empty one where v belongs.
+func (t *ValueTable) Latest(s *ir.Shader, v ir.Value) *ir.Value {
 	hash := hashOf(s, v)
 	mask := uint32(len(t.slots) - 1)
 	for i := hash; ; i++ {
 		slot := &t.slots[i&mask]
 		if slot.value == ir.None || (slot.hash == hash && equal(s, slot.value, v)) {
 			slot.hash = hash
-			return slot
+			return &slot.value
 		}
 	}
 }

@@ -3,6 +3,7 @@ package flow
 import (
 	"nirlab/internal/ir"
 	"nirlab/internal/switches"
+	"nirlab/passes/internal/cleanup"
 	"nirlab/passes/internal/pass"
 )
 
@@ -16,22 +17,30 @@ import (
 // to cost more in registers than it saves.
 const longLoop = 100
 
+var mergeArms = switches.Toggle("gcm.merge_arms", false,
+	"Computes once, before an if, what both of its branches compute.")
+
 // GCM is global code motion.
 var GCM = &pass.Pass{
-	Switch: switches.Toggle("gcm", true, "Moves work out of loops, and constants into the branches that use them."),
-	Run:    func(c *pass.Context) bool { return pass.Scratch[codeMotion](c).run(c) },
+	Switch:  switches.Toggle("gcm", true, "Moves work out of loops, and constants into the branches that use them."),
+	Options: []switches.Switch{mergeArms},
+	Run:     func(c *pass.Context) bool { return pass.Scratch[codeMotion](c).run(c) },
 }
 
 type codeMotion struct {
 	placement
 	earliest []ir.BlockID // by value: the first block that has all its sources
 	ifDepth  []int32      // by block
+	equals   cleanup.ValueTable
+	open     []ir.Value // the ifs and loops around a walk
+	parent   []ir.Value // by value: the innermost of those
 }
 
 func (m *codeMotion) run(c *pass.Context) bool {
 	if !m.begin(c) {
 		return false
 	}
+	merged := c.Settings.On(mergeArms) && m.mergeArms()
 	m.measureIfs()
 	m.earliest = pass.Zeroed(m.earliest, m.s.NumValues())
 	entry := ir.NoBlock
@@ -40,7 +49,7 @@ func (m *codeMotion) run(c *pass.Context) bool {
 			entry = m.block[v]
 		}
 		m.earliest[v] = m.block[v]
-		if canMove(m.s, v) {
+		if m.canMove(v) {
 			// The sources' blocks all dominate this one, so the last is the deepest.
 			m.earliest[v] = entry
 			for _, src := range m.s.Srcs(v) {
@@ -48,7 +57,35 @@ func (m *codeMotion) run(c *pass.Context) bool {
 			}
 		}
 	}
-	return m.eachMovable(m.choose)
+	return m.eachMovable(m.choose) || merged
+}
+
+// mergeArms replaces an instruction with the latest equal one, if both stand directly in one if.
+// The survivor need not dominate its new uses until it has been placed.
+func (m *codeMotion) mergeArms() (changed bool) {
+	s := m.s
+	m.equals.Reset(s)
+	m.parent = pass.Zeroed(m.parent, s.NumValues())
+	m.open = append(m.open[:0], ir.None)
+	for v := range s.All() {
+		inner := m.open[len(m.open)-1]
+		switch op := s.Op(v); {
+		case op == ir.OpIf || op == ir.OpLoop:
+			m.open = append(m.open, v)
+		case op == ir.OpEndIf || op == ir.OpEndLoop:
+			m.open = m.open[:len(m.open)-1]
+		case inner != ir.None && m.canMove(v):
+			m.parent[v] = inner
+			latest := m.equals.Latest(s, v)
+			if s.Op(inner) == ir.OpIf && m.parent[*latest] == inner {
+				cleanup.Merge(s, v, *latest)
+				changed = true
+			} else {
+				*latest = v
+			}
+		}
+	}
+	return changed
 }
 
 func (m *codeMotion) measureIfs() {

@@ -13,6 +13,8 @@ type placement struct {
 	block  []ir.BlockID // by value: where it goes
 	raised []ir.Value   // bound for earlier blocks, last first
 	moved  bool
+
+	pinsDerivatives bool
 }
 
 // begin reports whether code can move. In unreachable code, sources need not
@@ -24,6 +26,7 @@ func (p *placement) begin(c *pass.Context) bool {
 	p.s = c.S
 	p.g = c.CFG()
 	p.moved = false
+	p.pinsDerivatives = c.Options.DerivativeIntrinsics
 	p.block = append(p.block[:0], p.g.BlockOf...)
 	p.raised = p.raised[:0]
 	for _, block := range p.g.Blocks {
@@ -72,7 +75,7 @@ func (p *placement) send(v ir.Value, to ir.BlockID) {
 // eachMovable offers the instructions that may move, from the last to the first.
 func (p *placement) eachMovable(decide func(v ir.Value, home, latest ir.BlockID) ir.BlockID) bool {
 	for v := range p.s.Backward() {
-		if !canMove(p.s, v) {
+		if !p.canMove(v) {
 			continue
 		}
 		if latest := p.latest(v); latest != ir.NoBlock {
@@ -86,11 +89,11 @@ func (p *placement) eachMovable(decide func(v ir.Value, home, latest ir.BlockID)
 }
 
 // canMove reports whether an instruction's result is the same in any block.
-func canMove(s *ir.Shader, v ir.Value) bool {
-	op := s.Op(v)
+func (p *placement) canMove(v ir.Value) bool {
+	s, op := p.s, p.s.Op(v)
 	switch {
 	case op.Class() == ir.ClassALU || op == ir.OpConst:
-		return true
+		return !p.pinsDerivatives || !op.Is(ir.Derivative)
 	case !s.CanReorder(v) || op == ir.OpUndef || op == ir.OpLoadHelperInvocation:
 		return false
 	case op.Class() == ir.ClassTex:

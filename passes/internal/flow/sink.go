@@ -18,25 +18,84 @@ var Sink = &pass.Pass{
 	Switch: switches.Toggle("sink", false,
 		"Moves constants, copies, comparisons and loads down to the block that uses them, but never into a loop."),
 	Options: []switches.Switch{constALU},
-	Run:     sink,
+	Run:     func(c *pass.Context) bool { return sink(c, mobilityByCount) },
 }
 
-func sink(c *pass.Context) bool {
+// SinkBySize is the sink of Mesa 26, which weighs the bits that an instruction reads against those that it gives.
+var SinkBySize = &pass.Pass{Switch: Sink.Switch, Run: func(c *pass.Context) bool { return sink(c, mobilityBySize) }}
+
+// mobility says how far down an instruction may go.
+type mobility uint8
+
+const (
+	pinned mobility = iota
+	// Lanes leave a loop at different times, and then no longer agree on a buffer's offset.
+	// So a load stays where it is if its uses lie outside its loop, or else goes as far as it can inside.
+	staysForLoop
+	withinLoop
+	anywhere
+)
+
+func sink(c *pass.Context, mobilityOf func(s *ir.Shader, v ir.Value, withALU bool) mobility) bool {
 	p := pass.Scratch[placement](c)
 	withALU := c.Settings.On(constALU)
 	return p.begin(c) && p.eachMovable(func(v ir.Value, home, latest ir.BlockID) ir.BlockID {
-		if !shortensLife(c.S, v, withALU) {
+		reach := mobilityOf(c.S, v, withALU)
+		if reach == pinned {
 			return home
 		}
 		for p.loopDepth(latest) > 0 && p.preheader(latest) >= home {
 			latest = p.preheader(latest)
 		}
-		// Lanes leave a loop at different times, and then no longer agree on a buffer's offset.
-		if c.S.Op(v).Class() == ir.ClassIntrinsic && p.g.Blocks[latest].Loop != p.g.Blocks[home].Loop {
-			return home
+		for reach != anywhere && latest != home && p.g.Blocks[latest].Loop != p.g.Blocks[home].Loop {
+			if reach == staysForLoop {
+				return home
+			}
+			latest = p.g.Blocks[latest].Idom
 		}
 		return latest
 	})
+}
+
+func mobilityByCount(s *ir.Shader, v ir.Value, withALU bool) mobility {
+	switch {
+	case !shortensLife(s, v, withALU):
+		return pinned
+	case s.Op(v).Class() == ir.ClassIntrinsic:
+		return staysForLoop
+	}
+	return anywhere
+}
+
+func mobilityBySize(s *ir.Shader, v ir.Value, withALU bool) mobility {
+	switch op := s.Op(v); {
+	case op == ir.OpLoadUbo, op == ir.OpLoadSsbo && s.CanReorder(v):
+		return withinLoop
+	case op == ir.OpUndef, op == ir.OpPack64From2x32Split, shortensLife(s, v, false):
+		return anywhere
+	case withALU && op.Class() == ir.ClassALU && !op.Is(ir.Derivative) && readsNoMoreThanItGives(s, v):
+		return anywhere
+	}
+	return pinned
+}
+
+// readsNoMoreThanItGives reports whether an ALU instruction reads, besides constants, only one source that
+// is no larger than its result.
+func readsNoMoreThanItGives(s *ir.Shader, v ir.Value) bool {
+	var only ir.Src
+	for i, src := range s.Srcs(v) {
+		if s.Op(src.Value) == ir.OpConst {
+			continue
+		}
+		comps := s.SrcComps(v, i)
+		src.Swizzle = src.Swizzle.First(comps)
+		isLarger := comps*int(s.Bits(src.Value)) > s.Comps(v)*int(s.Bits(v))
+		if isLarger || only.Value != ir.None && src != only {
+			return false
+		}
+		only = src
+	}
+	return true
 }
 
 // shortensLife reports whether moving an instruction down frees at least as
