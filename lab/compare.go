@@ -19,10 +19,13 @@ func (c *Comparison) Report(
 		}
 	}
 	r, err := report.CompareTables(before, after, options)
-	r.Platform = c.Title
+	r.Platform = experiment.DescribeChips(c.Before.platform, c.After.platform)
+	r.Release = experiment.DescribeReleases(c.Before.platform, c.After.platform)
+	r.Target = c.Title
 	r.Coverage = &coverage
-	r.Caveats = append(r.Caveats, rulesCaveat(c.Before, experiment.SideBefore)...)
-	r.Caveats = append(r.Caveats, rulesCaveat(c.After, experiment.SideAfter)...)
+	r.Caveats = slices.Concat(r.Caveats,
+		rulesCaveat(c.Before, experiment.SideBefore), rulesCaveat(c.After, experiment.SideAfter),
+		switchesCaveat(c.Before, experiment.SideBefore), switchesCaveat(c.After, experiment.SideAfter))
 	return r, err
 }
 
@@ -43,4 +46,14 @@ func rulesCaveat(compiler *Compiler, side string) []report.Caveat {
 		return nil
 	}
 	return []report.Caveat{caveat}
+}
+
+// switchesCaveat does the same for switches.
+func switchesCaveat(compiler *Compiler, side string) []report.Caveat {
+	idle := compiler.IdleSwitches()
+	if idle == nil {
+		return nil
+	}
+	what := fmt.Sprintf("Switches %s of passes that Mesa %s does not run", side, compiler.platform.Release)
+	return []report.Caveat{{What: what, Count: len(idle), Examples: idle}}
 }

@@ -74,10 +74,11 @@ func TestCoverageOfTwoSides(t *testing.T) {
 
 func TestACauseHoldsNoLinkToTheShader(t *testing.T) {
 	source := experiment.Source{Name: "a.shader_test", Text: requireSection + fragmentSection}
-	result, _ := validatingCompiler(t, "tgl", nil).run(source, compile.Hooks{
+	compiler := validatingCompiler(t, "tgl", nil)
+	result, _ := compiler.run(source, compile.Hooks{
 		Skip: func(*ir.Shader) bool { panic(errors.New("out of order")) },
 	})
-	failed := statisticsOf(source, result, validatingCompiler(t, "tgl", nil).figuresOf).Coverage.Failed
+	failed := compiler.statisticsOf(source, result, compiler.figuresOf).Coverage.Failed
 	hasLink := strings.Contains(result.Diagnostics[0].Text, "#z=")
 	if !hasLink || len(failed) != 1 || !strings.HasSuffix(failed[0].Cause, "out of order") {
 		t.Errorf("got %+v from %v", failed, result.Diagnostics)

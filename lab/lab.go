@@ -56,6 +56,16 @@ func (c *Compiler) Platform() experiment.Platform { return c.platform }
 // RuleDiagnostics names the user's rules that are skipped, and why.
 func (c *Compiler) RuleDiagnostics() []experiment.Diagnostic { return c.side.RuleDiagnostics }
 
+// IdleSwitches lists those that the side has set in vain, since its pipeline lacks their passes.
+func (c *Compiler) IdleSwitches() (names []string) {
+	for _, sw := range c.platform.Switches() {
+		if c.side.Settings.Value(sw) != sw.Default && c.side.Lacks(sw.Name) {
+			names = append(names, sw.Name)
+		}
+	}
+	return names
+}
+
 // Comparison is both sides of an experiment.
 type Comparison struct {
 	Title         string // names the targets

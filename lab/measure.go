@@ -11,6 +11,7 @@ import (
 // Statistics is the figures of one source. A cache shares it, so do not change it.
 type Statistics struct {
 	Name        string                  `json:"name"`
+	Target      experiment.Target       `json:"target,omitzero"`
 	Diagnostics []experiment.Diagnostic `json:"diagnostics,omitempty"`
 	Stages      []experiment.Stage      `json:"stages"`
 	// Coverage says which of the source's shaders have figures, and why the others have none.
@@ -29,7 +30,7 @@ func (c *Compiler) Measure(source experiment.Source) Statistics {
 	}
 	result, firings := c.run(source, compile.Hooks{})
 	defer result.Release()
-	statistics := statisticsOf(source, result, c.figuresOf)
+	statistics := c.statisticsOf(source, result, c.figuresOf)
 	statistics.Firings = firings
 	return statistics
 }
@@ -42,11 +43,12 @@ func (c *Compiler) run(source experiment.Source, hooks compile.Hooks) (compile.R
 	return result, counter.counts
 }
 
-func statisticsOf(
+func (c *Compiler) statisticsOf(
 	source experiment.Source, result compile.Result, figures func(compile.Stage) *stageFigures,
 ) Statistics {
 	statistics := Statistics{
 		Name:        source.Name,
+		Target:      c.platform.Target(),
 		Diagnostics: result.Diagnostics,
 		Stages:      []experiment.Stage{},
 		Log:         []string{},

@@ -80,7 +80,7 @@ func (c *Compiler) measureInParts(source experiment.Source, sourceKey cacheKey) 
 	if result.Program != nil {
 		m.ops = new(result.Program.OpsEver())
 	}
-	m.Statistics = statisticsOf(source, result, func(stage compile.Stage) *stageFigures {
+	m.Statistics = c.statisticsOf(source, result, func(stage compile.Stage) *stageFigures {
 		if known := reused[stage.Shader.Stage]; known != nil {
 			return known
 		}

@@ -30,7 +30,7 @@ func (c *Compiler) CheckForm(on experiment.Form) error {
 
 // Test runs the [test] section of a source on one form of its shaders.
 func (c *Compiler) Test(source experiment.Source, on experiment.Form) (result experiment.TestResult) {
-	result = experiment.TestResult{Name: source.Name, Status: experiment.Passed}
+	result = experiment.TestResult{Name: source.Name, Target: c.platform.Target(), Status: experiment.Passed}
 	fail := func(list ...diag.Diagnostic) {
 		result.Status = experiment.Failed
 		if hasUnsupported(list) {

@@ -45,7 +45,7 @@ type watcher func(on track, step experiment.Step, size int, list func() experime
 func (w watcher) hooks(validate bool) compile.Hooks {
 	irStep := func(s *ir.Shader, pass string, changed bool) {
 		list := func() experiment.Listing { return irListing(s) }
-		w(track{stage: s.Stage.Abbrev()}, experiment.Step{Pass: pass, Changed: changed}, s.Len(), list)
+		w(track{stage: s.Stage.Abbrev()}, stepOf(pass, changed, s.Len()), s.Len(), list)
 	}
 	return compile.Hooks{
 		Parsed: func(program *ir.Program) {
@@ -60,10 +60,17 @@ func (w watcher) hooks(validate bool) compile.Hooks {
 			return backend.Config{Validate: validate, Observe: func(step backend.Step) {
 				on := track{s.Stage.Abbrev(), step.Variant, true}
 				list := func() experiment.Listing { return machineListing(step.Listing()) }
-				w(on, experiment.Step{Pass: step.Pass, Changed: step.Changed}, s.Len(), list)
+				w(on, stepOf(step.Pass, step.Changed, step.Size), s.Len(), list)
 			}}
 		},
 	}
+}
+
+func stepOf(pass string, changed bool, size int) experiment.Step {
+	if !changed {
+		return experiment.Step{Pass: pass}
+	}
+	return experiment.Step{Pass: pass, Changed: true, Size: size}
 }
 
 // Trace compiles a source. It notes the steps, and prints none until Listing asks.
@@ -116,6 +123,7 @@ func (t *Trace) Statistics() Statistics {
 	stages, diagnostics := t.Outcome.Stages, t.Outcome.Diagnostics
 	return Statistics{
 		Name:        t.source.Name,
+		Target:      t.compiler.platform.Target(),
 		Diagnostics: diagnostics,
 		Stages:      stages,
 		Coverage:    coverageOfCompile(t.source, stages, diagnostics),

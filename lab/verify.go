@@ -30,6 +30,7 @@ type VerifyOptions struct {
 func (c *Compiler) Verify(source experiment.Source, options VerifyOptions) experiment.Verification {
 	result := c.search(source, options)
 	result.Name = source.Name
+	result.Target = c.platform.Target()
 	result.RuleCount = c.RuleCount()
 	var stagesRun []experiment.Stage
 	for _, shader := range result.Shaders {

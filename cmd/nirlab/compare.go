@@ -25,6 +25,7 @@ type comparison struct {
 	workers   int
 	timings   int
 	table     bool
+	byPass    bool
 }
 
 func compareCommand() *cobra.Command {
@@ -40,6 +41,8 @@ Given a snapshot, as a .json file or a full link, it runs that again.`,
 		"a `LIST` of platforms with commas, or all (default "+experiment.DefaultPlatform+", or the case study's)")
 	c.cmd.Flags().IntVar(&c.timings, "time", 0, "also compare compile times, over `N` runs of each side")
 	c.cmd.Flags().BoolVar(&c.table, "table", false, "first print every figure of each source, as the page does")
+	c.cmd.Flags().BoolVar(&c.byPass, "by-pass", false,
+		"also say what each pass did (default true between two releases, in the full layout without -s)")
 	c.sides.add(c.cmd)
 	c.layout.add(c.cmd)
 	c.cmd.MarkFlagsMutuallyExclusive("table", "json")
@@ -72,21 +75,9 @@ func (c *comparison) compare(e experiment.Experiment, paths []string) (err error
 	if err := checkWorkers(c.workers); err != nil {
 		return err
 	}
-	if len(c.platforms) == 0 {
-		c.platforms = []string{e.Platform}
-	}
-	if slices.Equal(c.platforms, []string{"all"}) {
-		c.platforms = lab.Platforms().Names()
-		slices.Reverse(c.platforms) // as commit messages have them
-	}
-	var pairs []*lab.Comparison
-	cache := lab.NewCache(compareCacheBytes)
-	for _, e.Platform = range c.platforms {
-		pair, err := c.sides.comparison(c.cmd, e, cache)
-		if err != nil {
-			return err
-		}
-		pairs = append(pairs, pair)
+	pairs, err := c.pairs(e)
+	if err != nil {
+		return err
 	}
 	if err := c.layout.check(); err != nil {
 		return err
@@ -105,11 +96,41 @@ func (c *comparison) compare(e experiment.Experiment, paths []string) (err error
 	return errors.Join(c.layout.print(c.cmd, reports...), rulesErr, compileErr)
 }
 
+// pairs prepares the sides on each platform.
+func (c *comparison) pairs(e experiment.Experiment) (pairs []*lab.Comparison, err error) {
+	platforms := c.platforms
+	switch {
+	case len(platforms) == 0:
+		platforms = []string{e.Platform}
+	case slices.Equal(platforms, []string{"all"}):
+		platforms = c.sides.allPlatforms(e)
+	}
+	cache := lab.NewCache(compareCacheBytes)
+	for _, platform := range platforms {
+		pair, err := c.sides.comparison(c.cmd, c.sides.on(platform, e), cache)
+		if err != nil {
+			return nil, err
+		}
+		pairs = append(pairs, pair)
+	}
+	return pairs, nil
+}
+
+// goesByPass reports whether to say what each pass did. Between two releases, that is the question.
+func (c *comparison) goesByPass(pair *lab.Comparison) bool {
+	if c.cmd.Flags().Changed("by-pass") {
+		return c.byPass
+	}
+	isInFull := c.layout.format == "full" && !c.layout.asJSON && !c.layout.options.SummaryOnly
+	return isInFull && pair.Before.Platform().Release != pair.After.Platform().Release
+}
+
 // outcome is what became of the sources on one platform.
 type outcome struct {
 	before, after report.Table
 	coverage      experiment.Coverage
 	firings       lab.Firings
+	passes        experiment.PassTables
 }
 
 // compile takes each source through every side and platform in turn, while its front end's output is cached.
@@ -119,12 +140,19 @@ func (c *comparison) compile(
 ) (kept []experiment.Source, outcomes []outcome, err error) {
 	type result struct {
 		source experiment.Source
-		sides  []lab.Statistics // before and after, for each platform
+		sides  []lab.Statistics     // before and after, for each platform
+		steps  [][]experiment.Stage // likewise, where they are wanted
 	}
 	work := func(source experiment.Source) result {
 		r := result{source: source}
 		for _, pair := range pairs {
 			r.sides = append(r.sides, pair.Before.Measure(source), pair.After.Measure(source))
+			var before, after []experiment.Stage
+			if c.goesByPass(pair) {
+				before = pair.Before.Trace(source).Outcome.Stages
+				after = pair.After.Trace(source).Outcome.Stages
+			}
+			r.steps = append(r.steps, before, after)
 		}
 		return r
 	}
@@ -136,6 +164,7 @@ func (c *comparison) compile(
 			outcomes[i].after.Add(after.Records...)
 			outcomes[i].coverage.Add(lab.CoverageOf(before, after))
 			outcomes[i].firings.Add(before.Firings, after.Firings)
+			outcomes[i].passes.Add(r.steps[2*i], r.steps[2*i+1])
 			if c.table {
 				c.printTable(pairs[i], before, after)
 			}
@@ -174,6 +203,7 @@ func (c *comparison) reports(pairs []*lab.Comparison, outcomes []outcome) ([]*re
 		outcome := &outcomes[i]
 		r, err := pair.Report(&outcome.before, &outcome.after, outcome.coverage, c.layout.options)
 		r.Rules = pair.AddedRules(outcome.firings)
+		r.Passes = outcome.passes
 		usageErr = cmp.Or(usageErr, err)
 		// The shaders that failed may have been the ones asked for.
 		mayBeRight = mayBeRight || err == nil || len(outcome.coverage.Failed) > 0

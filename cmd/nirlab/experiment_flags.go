@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"nirlab/internal/switches"
 	"nirlab/lab"
 	"nirlab/lab/examples"
 	"nirlab/lab/experiment"
@@ -76,6 +78,41 @@ func (f *experimentFlags) experiment(cmd *cobra.Command, e experiment.Experiment
 	f.before.basePath = cmp.Or(f.before.basePath, f.basePath)
 	f.after.basePath = cmp.Or(f.after.basePath, f.basePath)
 	return e, err
+}
+
+// on puts an experiment on a platform. A case study keeps to its own release only where that is modelled.
+func (f *experimentFlags) on(platform string, e experiment.Experiment) experiment.Experiment {
+	e.Platform = platform
+	if f.caseStudy == "" {
+		return e
+	}
+	for config, flags := range map[*experiment.Config]sideFlags{&e.Before: f.before, &e.After: f.after} {
+		given, _ := switches.Parse(slices.Concat(f.both, flags.set)) // they have been read before
+		_, notModelled := lab.Platforms().Choose(platform, config.Set)
+		if notModelled != nil && given[experiment.ReleaseSetting] == "" {
+			config.Set = maps.Clone(config.Set)
+			delete(config.Set, experiment.ReleaseSetting)
+		}
+	}
+	return e
+}
+
+// allPlatforms lists those on which both sides are modelled, the newest first, as commit messages have them.
+// If there is none, it lists one, which then gets the error.
+func (f *experimentFlags) allPlatforms(e experiment.Experiment) []string {
+	var names []string
+	for _, name := range slices.Backward(lab.Platforms().Names()) {
+		moved := f.on(name, e)
+		_, beforeErr := lab.Platforms().Choose(name, moved.Before.Set)
+		_, afterErr := lab.Platforms().Choose(name, moved.After.Set)
+		if beforeErr == nil && afterErr == nil {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return []string{e.Platform}
+	}
+	return names
 }
 
 func (f *experimentFlags) reportRules(cmd *cobra.Command, sides *lab.Comparison) error {

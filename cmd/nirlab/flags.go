@@ -115,7 +115,19 @@ func (f *targetFlags) compiler(cmd *cobra.Command) (*lab.Compiler, error) {
 		return nil, err
 	}
 	compiler, err := lab.NewCompiler(f.platform, config)
-	return compiler, f.placeFault(cmd, err)
+	if err != nil {
+		return nil, f.placeFault(cmd, err)
+	}
+	for _, name := range compiler.IdleSwitches() {
+		cmd.PrintErrf("nirlab: warning: %s does nothing, since Mesa %s does not run that pass\n",
+			name, compiler.Platform().Release)
+	}
+	return compiler, nil
+}
+
+// nameTarget says on standard error what was modelled, for a command whose output has no place for it.
+func nameTarget(cmd *cobra.Command, compiler *lab.Compiler) {
+	cmd.PrintErrf("Target: %s.\n", compiler.Platform().Target())
 }
 
 // pipelineFault is a place in a pipeline that keeps it from running. It is wrong usage, but needs no advice on flags.

@@ -122,7 +122,7 @@ func (l *linker) record(e experiment.Experiment) (*snapshot.Snapshot, error) {
 	if l.cmd.Flags().Changed("platform") {
 		e.Platform = l.platform
 	}
-	sides, err := l.sides.comparison(l.cmd, e, nil)
+	sides, err := l.sides.comparison(l.cmd, l.sides.on(e.Platform, e), nil)
 	if err != nil {
 		return nil, err
 	}

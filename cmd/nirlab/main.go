@@ -60,6 +60,7 @@ func commands() []*cobra.Command {
 		rulesCommand(),
 		reportCommand(),
 		withSourceFlags(compareCommand()),
+		withSourceFlags(accuracyCommand()),
 		serveCommand(),
 		withSourceFlags(testCommand()),
 		withSourceFlags(verifyCommand()),

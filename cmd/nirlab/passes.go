@@ -71,6 +71,8 @@ func switchRows(heading string, list []experiment.Switch) string {
 	for _, sw := range list {
 		value, help := sw.Default, sw.Help
 		switch {
+		case sw.Unused:
+			value = "unused"
 		case sw.Required:
 			value = "always"
 		case sw.Values == nil:

@@ -59,6 +59,7 @@ func run(cmd *cobra.Command, compiler *lab.Compiler, paths []string, workers int
 	if writeErr := out.finish(all); writeErr != nil {
 		return writeErr
 	}
+	nameTarget(cmd, compiler)
 	cmd.PrintErr(report.DescribeCoverage(coverage))
 	if coverage.Compiled == 0 {
 		return errFailed

@@ -25,6 +25,7 @@ type viewer struct {
 // shown is what show prints of one source.
 type shown struct {
 	Name     string                  `json:"name"`
+	Target   experiment.Target       `json:"target"`
 	Listings []listing               `json:"listings,omitempty"`
 	Rules    []experiment.RuleReport `json:"rules,omitempty"`
 
@@ -73,7 +74,11 @@ func (v *viewer) run(paths []string) error {
 	rulesErr := v.target.reportRules(v.cmd, compiler)
 	all := []shown{}
 	triedAny := false
-	work := func(source experiment.Source) shown { return v.view(source.Name, compiler.Trace(source)) }
+	work := func(source experiment.Source) shown {
+		result := v.view(source.Name, compiler.Trace(source))
+		result.Target = compiler.Platform().Target()
+		return result
+	}
 	_, err = forEachSource(v.cmd, paths, v.workers, work, func(result shown) bool {
 		triedAny = true
 		if v.asJSON {
@@ -195,6 +200,7 @@ func (s shown) text() string {
 	var text strings.Builder
 	for _, l := range s.Listings {
 		fmt.Fprintf(&text, "// %q: %s%s\n", s.Name, strings.TrimSpace(l.Stage+" "+l.Variant), l.remark)
+		fmt.Fprintf(&text, "// %s\n", s.Target)
 		for _, line := range l.Lines {
 			text.WriteString(line.Text + "\n")
 		}

@@ -68,6 +68,7 @@ func test(
 	}
 	work := func(source experiment.Source) experiment.TestResult { return compiler.Test(source, on) }
 	unread, err := forEachSource(cmd, paths, workers, work, r.add)
+	nameTarget(cmd, compiler)
 	r.addUnread(unread.Failed, experiment.Failed, diag.Error)
 	r.addUnread(unread.Skipped, experiment.Skipped, diag.Warning)
 	return errors.Join(r.finish(), err)

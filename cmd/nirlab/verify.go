@@ -72,6 +72,7 @@ func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
 	work := func(source experiment.Source) experiment.Verification { return compiler.Verify(source, f.options) }
 	rulesErr := f.target.reportRules(cmd, compiler)
 	unread, err := forEachSource(cmd, paths, f.workers, work, report.add)
+	nameTarget(cmd, compiler)
 	report.addUnread(unread)
 	return errors.Join(rulesErr, err, report.finish())
 }
@@ -87,6 +88,7 @@ func (f *verifyFlags) runRandom(cmd *cobra.Command, report *verifyReport) error 
 		if err != nil {
 			return err
 		}
+		nameTarget(cmd, compiler)
 		targets = experiment.Platforms{compiler.Platform()}
 	}
 	type result struct {

@@ -87,6 +87,7 @@ type Step struct {
 	Pass    string
 	Changed bool
 	Variant string
+	Size    int // the instructions that it left
 	Draft
 }
 

@@ -15,11 +15,13 @@ func (t *Target) PipelineSource() string { return cmp.Or(t.Pipeline, defaultPipe
 
 var defaultPipeline = pipeline.Builtin(pipeline.DefaultIR)
 
-// WithDefaults gives switches the target's defaults.
+// WithDefaults gives switches the target's defaults, and marks those that its pipeline has no use for.
 func (t *Target) WithDefaults(list []switches.Switch) []switches.Switch {
 	list = slices.Clone(list)
+	order := pipeline.MustParse(t.PipelineSource())
 	for i, sw := range list {
 		list[i].Default = t.Defaults.Value(sw)
+		list[i].Unused = order.Lacks(sw.Name)
 	}
 	return list
 }

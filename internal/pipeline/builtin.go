@@ -59,7 +59,10 @@ func ParseOver(source string, base *Text) (*Text, error) {
 		return nil, err
 	}
 	text.base = base
-	known := slices.Concat(builtinBackEnds(), base.backEnds())
+	known := base.backEnds()
+	for _, builtin := range builtinTexts() {
+		known = append(known, builtin.backEnds()...)
+	}
 	for _, s := range text.sections {
 		if s.keyword.text == backEndWord && !slices.Contains(known, s.name.text) {
 			return nil, s.name.errorf("there is no back end %q%s", s.name.shown(), switches.Hint(s.name.text, known))
@@ -68,12 +71,12 @@ func ParseOver(source string, base *Text) (*Text, error) {
 	return text, nil
 }
 
-var builtinBackEnds = sync.OnceValue(func() (names []string) {
+var builtinTexts = sync.OnceValue(func() (texts []*Text) {
 	paths, _ := fs.Glob(files, "builtin/*/*.pipeline") // the pattern is well formed
 	for _, path := range paths {
-		names = append(names, MustParse(readBuiltin(path)).backEnds()...)
+		texts = append(texts, MustParse(readBuiltin(path)))
 	}
-	return names
+	return texts
 })
 
 func (t *Text) backEnds() (names []string) {

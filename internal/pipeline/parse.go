@@ -31,6 +31,8 @@ var (
 // Text is a pipeline that has been parsed. Compiles may share it, at the same time too.
 type Text struct {
 	sections []*section
+	// passes has those that it mentions, without their variants.
+	passes map[string]bool
 	// base has the parts that this text leaves out.
 	base *Text
 	// plans has the *Plan of each *Table that has asked for one.
@@ -72,7 +74,7 @@ func Parse(source string) (*Text, error) {
 	if len(source) > limits.PipelineBytes {
 		return nil, diag.Errorf(1, 1, "the pipeline is longer than the limit of %d bytes", limits.PipelineBytes)
 	}
-	p := parser{words: split(source), text: new(Text)}
+	p := parser{words: split(source), text: &Text{passes: map[string]bool{}}}
 	for p.peek().text != "" {
 		if err := p.section(); err != nil {
 			return nil, err
@@ -215,5 +217,6 @@ func (p *parser) mention() (*item, error) {
 	if definition := p.text.find(defineWord, name.text); definition != nil {
 		return &item{kind: sequence, word: name, body: definition.body}, nil
 	}
+	p.text.passes[passOf(name.text)] = true
 	return &item{kind: onePass, word: name}, nil
 }

@@ -26,6 +26,8 @@ type Switch struct {
 	Max    int      `json:"max,omitempty"`
 	// Required marks a lowering that the back end needs. It cannot be switched off.
 	Required bool `json:"required,omitempty"`
+	// Unused says, in a target's list, that its pipeline lacks the pass. A pipeline of the user's may have it.
+	Unused bool `json:"unused,omitempty"`
 }
 
 // Toggle declares a switch that is on or off.

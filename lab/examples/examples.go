@@ -5,7 +5,6 @@ package examples
 
 import (
 	"embed"
-	"maps"
 	"path"
 
 	"nirlab/lab/experiment"
@@ -29,14 +28,18 @@ type shader struct{ file, summary string }
 //go:embed cases
 var files embed.FS
 
+// studiedRelease is the Mesa in which the summaries hold. Other releases have other defaults, so a study sets
+// its switch on both sides.
+const studiedRelease = "22.3"
+
 var studies = []struct {
-	name, title, platform string
-	before, after         settings
-	shaders               []shader
+	name, title, platform  string
+	setting, before, after string
+	shaders                []shader
 }{
 	{
 		name: "shifts", title: "Turn shift pairs into masks", platform: "tgl",
-		before: settings{"algebraic.shift_pairs": "off"},
+		setting: "algebraic.shift_pairs", before: "off", after: "on",
 		shaders: []shader{
 			{"store-16", "Once (a >> 2) << 2 is a mask, the sixteen addresses are seen to be neighbours, " +
 				"so their stores merge in fours and sends fall."},
@@ -48,7 +51,7 @@ var studies = []struct {
 	},
 	{
 		name: "unroll", title: "Unroll long, cheap loops", platform: "tgl",
-		after: settings{"loop_unroll.alternate": "on"},
+		setting: "loop_unroll.alternate", before: "off", after: "on",
 		shaders: []shader{
 			{"orbit-48", "Judged by cost alone, this loop of 48 trips unrolls: instructions rise, " +
 				"and without control flow SIMD32 is gained."},
@@ -60,7 +63,7 @@ var studies = []struct {
 	},
 	{
 		name: "sink", title: "Sink ALU with constant sources", platform: "agx",
-		before: settings{"sink.const_alu": "off"},
+		setting: "sink.const_alu", before: "off", after: "on",
 		shaders: []shader{
 			{"taps-8", "Each scaled texel moves down to its use instead of staying live beside the original, " +
 				"so registers fall far enough for more threads."},
@@ -70,7 +73,7 @@ var studies = []struct {
 	},
 	{
 		name: "shl", title: "Fold a SHL of two constants", platform: "icl",
-		after: settings{"fs_algebraic.fold_shl": "on"},
+		setting: "fs_algebraic.fold_shl", before: "off", after: "on",
 		shaders: []shader{
 			{"table-64", "The array lives in scratch memory, where each address is shifted; " +
 				"for 64 constant addresses the back end now does that while compiling."},
@@ -80,8 +83,7 @@ var studies = []struct {
 	},
 	{
 		name: "invert", title: "Invert comparisons less often", platform: "tgl",
-		before: settings{"algebraic.invert": "always"},
-		after:  settings{"algebraic.invert": "used_once"},
+		setting: "algebraic.invert", before: "always", after: "used_once",
 		shaders: []shader{
 			{"at-least", "Rewriting !(x >= y) as x < y costs a second comparison, and makes both false for a NaN: " +
 				"the Image tab shows black before and green after."},
@@ -103,11 +105,15 @@ func All() []Example {
 				Experiment: experiment.Experiment{
 					Sources:  sourcesOf(files, path.Join("cases", study.name), shader.file),
 					Platform: study.platform,
-					Before:   experiment.Config{Set: maps.Clone(study.before)},
-					After:    experiment.Config{Set: maps.Clone(study.after)},
+					Before:   sideWith(study.setting, study.before),
+					After:    sideWith(study.setting, study.after),
 				},
 			})
 		}
 	}
 	return all
+}
+
+func sideWith(setting, value string) experiment.Config {
+	return experiment.Config{Set: settings{experiment.ReleaseSetting: studiedRelease, setting: value}}
 }

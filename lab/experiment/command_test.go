@@ -45,12 +45,12 @@ func TestCommandQuotesAndLeavesOutDefaults(t *testing.T) {
 
 func TestChoose(t *testing.T) {
 	for settings, want := range map[[2]string]string{
-		{"", ""}:            "Tiger Lake, Mesa 22.3 -> Tiger Lake, Mesa 26.1",
-		{"mesa", "22.3"}:    "Tiger Lake",
-		{"platform", "icl"}: "Tiger Lake -> Ice Lake",
+		{"", ""}:            "Tiger Lake, Mesa 22.3 -> 26.1",
+		{"mesa", "22.3"}:    "Tiger Lake, Mesa 22.3",
+		{"platform", "icl"}: "Tiger Lake -> Ice Lake, Mesa 22.3",
 		{"platform", "i9"}:  `must be one of icl, tgl, not "i9"`,
-		{"driver", "anv"}: "tgl is modelled with mesa=26.1 driver=gl, or mesa=22.3 driver=gl, " +
-			"and not with driver=anv",
+		{"driver", "anv"}: "tgl is not modelled with driver=anv. These are: " +
+			"mesa=22.3 driver=gl on icl, tgl; mesa=26.1 driver=gl on tgl",
 	} {
 		chosen, err := all.Choose("tgl", map[string]string{settings[0]: settings[1]})
 		got := Describe(older, chosen)

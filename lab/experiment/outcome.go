@@ -69,6 +69,8 @@ type Measure struct {
 type Step struct {
 	Pass    string `json:"pass"`
 	Changed bool   `json:"changed,omitempty"`
+	// Size counts the instructions that a step which changed the program left.
+	Size int `json:"size,omitempty"`
 }
 
 // Listing is the text of a program after a step.

@@ -21,26 +21,33 @@ var TargetSettings = []string{PlatformSetting, ReleaseSetting, DriverSetting}
 // DefaultPlatform is the one that is used where none is named.
 const DefaultPlatform = "tgl"
 
+// Target says, in a result, what was modelled.
+type Target struct {
+	Platform string `json:"platform"`
+	Title    string `json:"title"`
+	Release  string `json:"mesa"`
+	Driver   string `json:"driver"`
+}
+
+// String is such as "Tiger Lake, Mesa 26.1".
+func (t Target) String() string { return t.Title + ", Mesa " + t.Release }
+
+// Target returns the names of a target.
+func (p Platform) Target() Target { return Target{p.Name, p.Title, p.Release, p.Driver} }
+
 // Platforms lists the targets that are modelled. Of those for one chip, the first is the default.
 type Platforms []Platform
 
 // Choose returns the target of a side. The platform is the experiment's, which the side's own setting overrides.
 func (list Platforms) Choose(platform string, set map[string]string) (Platform, error) {
 	name := cmp.Or(set[PlatformSetting], platform)
-	var modelled []string
+	if !slices.Contains(list.Names(), name) {
+		return Platform{}, fmt.Errorf("the platform must be one of %s, not %q", strings.Join(list.Names(), ", "), name)
+	}
 	for _, p := range list {
-		if p.Name != name {
-			continue
-		}
-		hasRelease := cmp.Or(set[ReleaseSetting], p.Release) == p.Release
-		hasDriver := cmp.Or(set[DriverSetting], p.Driver) == p.Driver
-		if hasRelease && hasDriver {
+		if p.Name == name && p.fits(set) {
 			return p, nil
 		}
-		modelled = append(modelled, ReleaseSetting+"="+p.Release+" "+DriverSetting+"="+p.Driver)
-	}
-	if modelled == nil {
-		return Platform{}, fmt.Errorf("the platform must be one of %s, not %q", strings.Join(list.Names(), ", "), name)
 	}
 	var asked []string
 	for _, setting := range []string{ReleaseSetting, DriverSetting} {
@@ -48,8 +55,27 @@ func (list Platforms) Choose(platform string, set map[string]string) (Platform, 
 			asked = append(asked, setting+"="+value)
 		}
 	}
-	return Platform{}, fmt.Errorf("%s is modelled with %s, and not with %s",
-		name, strings.Join(modelled, ", or "), strings.Join(asked, " "))
+	return Platform{}, fmt.Errorf("%s is not modelled with %s. These are: %s",
+		name, strings.Join(asked, " "), list.pairs())
+}
+
+// fits reports whether a target has the release and the driver that a side asks for, if it does.
+func (p Platform) fits(set map[string]string) bool {
+	return cmp.Or(set[ReleaseSetting], p.Release) == p.Release && cmp.Or(set[DriverSetting], p.Driver) == p.Driver
+}
+
+// pairs lists the chips under each release and driver, as in "mesa=22.3 driver=gl on snb, ivb; mesa=26.1 ...".
+func (list Platforms) pairs() string {
+	chips := map[string][]string{}
+	for _, p := range list {
+		settings := ReleaseSetting + "=" + p.Release + " " + DriverSetting + "=" + p.Driver
+		chips[settings] = append(chips[settings], p.Name)
+	}
+	var pairs []string
+	for _, settings := range slices.Sorted(maps.Keys(chips)) {
+		pairs = append(pairs, settings+" on "+strings.Join(chips[settings], ", "))
+	}
+	return strings.Join(pairs, "; ")
 }
 
 // Defaults returns the default target of each chip.
@@ -126,20 +152,34 @@ func (list Platforms) WithoutDefaults(platform string, config Config) Config {
 	return config
 }
 
-// Describe names the targets of two sides, and as little of their releases and drivers as tells them apart.
+// Describe names the targets of two sides, as in "Ice Lake -> Tiger Lake, Mesa 26.1".
 func Describe(before, after Platform) string {
-	name := func(p, other Platform) string {
-		title := p.Title
-		if p.Release != other.Release {
-			title += ", Mesa " + p.Release
-		}
-		if p.Driver != other.Driver {
-			title += ", " + p.Driver
-		}
-		return title
+	first, second := before.titleBeside(after), after.titleBeside(before)
+	if first != second && before.Release != after.Release {
+		return change(first+", Mesa "+before.Release, second+", Mesa "+after.Release)
 	}
-	if first, second := name(before, after), name(after, before); first != second {
-		return first + " -> " + second
+	return DescribeChips(before, after) + ", Mesa " + DescribeReleases(before, after)
+}
+
+// DescribeChips is Describe without the releases.
+func DescribeChips(before, after Platform) string {
+	return change(before.titleBeside(after), after.titleBeside(before))
+}
+
+// DescribeReleases is such as "26.1", or "22.3 -> 26.1".
+func DescribeReleases(before, after Platform) string { return change(before.Release, after.Release) }
+
+// titleBeside names the driver too, if the other side has another.
+func (p Platform) titleBeside(other Platform) string {
+	if p.Driver != other.Driver {
+		return p.Title + ", " + p.Driver
 	}
-	return before.Title
+	return p.Title
+}
+
+func change(before, after string) string {
+	if before == after {
+		return after
+	}
+	return before + " -> " + after
 }

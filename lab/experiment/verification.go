@@ -29,6 +29,7 @@ const (
 // TestResult is the result of running a file's [test] section.
 type TestResult struct {
 	Name   string     `json:"name"`
+	Target Target     `json:"target,omitzero"`
 	Status TestStatus `json:"status"`
 	// Diagnostics say why the test did not pass.
 	Diagnostics []diag.Diagnostic `json:"diagnostics,omitempty"`
@@ -39,6 +40,7 @@ type TestResult struct {
 // Verification is the result of a search for a miscompile in one program.
 type Verification struct {
 	Name        string            `json:"name"`
+	Target      Target            `json:"target,omitzero"`
 	Diagnostics []diag.Diagnostic `json:"diagnostics,omitempty"`
 	// Conclusive counts the drawn inputs on which the program is fully defined, and
 	// Steered those of that sort that were made to reach what the drawn ones missed.

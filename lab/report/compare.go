@@ -25,6 +25,9 @@ type Options struct {
 type Report struct {
 	// Platform is the heading, where there are reports for several.
 	Platform string `json:"platform,omitempty"`
+	// Release is the Mesa that nirlab modelled, and Target names both. A report on two logs has none of the three.
+	Release string `json:"mesa,omitempty"`
+	Target  string `json:"target,omitempty"`
 	// NoVerdict, if nothing could be compared, says why.
 	NoVerdict string `json:"noVerdict,omitempty"`
 	// Compared counts the programs that both logs have.
@@ -38,6 +41,8 @@ type Report struct {
 	Caveats []Caveat `json:"caveats,omitempty"`
 	// Rules, if set by whoever compiled the shaders, says what each added rule did.
 	Rules []AddedRule `json:"rules,omitempty"`
+	// Passes, likewise, says what each pass did.
+	Passes experiment.PassTables `json:"passes,omitempty"`
 	// Coverage, if set by whoever compiled the shaders, says which of them are not in the logs.
 	Coverage *experiment.Coverage `json:"coverage,omitempty"`
 	Seconds  Pair                 `json:"cpuSeconds"`

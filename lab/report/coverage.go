@@ -60,7 +60,11 @@ func (c Caveat) String() string { return c.text(asIs) }
 func asIs(text string) string { return text }
 
 // footer says what a report covers.
-func (p *page) footer(r *Report, l layout) {
+func (p *page) footer(r *Report, l layout, hasHeading bool) {
+	if len(r.Passes) > 0 {
+		p.blank()
+		p.passTables(r.Passes, l.isMarkdown)
+	}
 	staysReportPy := l.isReportPy && r.Coverage == nil
 	for _, caveat := range r.Caveats {
 		if !caveat.evident || !staysReportPy {
@@ -72,8 +76,15 @@ func (p *page) footer(r *Report, l layout) {
 		p.blank()
 		p.addedRules(r.Rules, l.listsPrograms && !r.options.SummaryOnly)
 	}
+	p.blank()
+	switch {
+	case r.Release == "":
+	case hasHeading:
+		p.linef("Release: Mesa %s.", r.Release)
+	default:
+		p.linef("Target: %s.", r.Target)
+	}
 	if r.Coverage != nil {
-		p.blank()
 		p.coverage(*r.Coverage, l.listsPrograms && !r.options.SummaryOnly)
 	}
 }

@@ -68,6 +68,10 @@ func (s sheet) footer(r *Report) {
 		s.row(Key{}, caveat.String(), "caveat")
 	}
 	s.addedRules(r)
+	s.passTables(r.Passes)
+	if r.Target != "" {
+		s.row(Key{}, r.Target, "target")
+	}
 	if r.Coverage == nil {
 		return
 	}

@@ -73,7 +73,7 @@ func (l layout) write(out *bufio.Writer, reports []*Report) {
 		} else {
 			l.underHeading(p, group)
 		}
-		p.footer(group[0], l)
+		p.footer(group[0], l, len(reports) > 1)
 		p.blank()
 	}
 	for _, r := range reports {
@@ -130,7 +130,7 @@ func groupSimilar(reports []*Report) (groups [][]*Report) {
 // verdicts is what two reports must share for one to stand for the other.
 // It has, for a measure with too few changes for a verdict, the direction of its total.
 func (r *Report) verdicts() []string {
-	list := []string{r.NoVerdict, fmt.Sprint(len(r.Lost) > 0, len(r.Gained) > 0, r.Coverage)}
+	list := []string{r.Release, r.NoVerdict, fmt.Sprint(len(r.Lost) > 0, len(r.Gained) > 0, r.Coverage)}
 	for _, m := range r.Measures {
 		if m.Confidence != nil {
 			verdict, _, _ := strings.Cut(m.Confidence.Verdict, " (")

@@ -83,11 +83,14 @@ func (t *Table) addName(name string) (spelled, clean int32) {
 	}
 	spelled = t.names.add(name)
 	trimmed := strings.TrimPrefix(name, "./")
-	if cleaned := path.Clean(strings.ReplaceAll(name, `\`, "/")); cleaned != trimmed {
+	if cleaned := cleanPath(name); cleaned != trimmed {
 		return spelled, t.names.add(cleaned)
 	}
 	return spelled, spelled
 }
+
+// cleanPath is the same for every way to write a path.
+func cleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
 
 func (t *Table) label(text string) int32 {
 	number, isKnown := t.labelNumbers[text]
@@ -138,7 +141,6 @@ func (t *Table) stage(i int32) string { return t.labels[t.rows[i].stage] }
 
 func (t *Table) mode(i int32) string { return t.labels[t.rows[i].mode] }
 
-// cleanName is the same for every way to write a path.
 func (t *Table) cleanName(i int32) string {
 	return strings.TrimPrefix(t.names.at(t.rows[i].cleanName), "./")
 }

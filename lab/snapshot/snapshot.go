@@ -149,9 +149,19 @@ func (s *Snapshot) Pinned() experiment.Experiment {
 
 // Platform names the chip, or the chips before and after.
 func (s *Snapshot) Platform() string {
-	e := s.Experiment
-	before := cmp.Or(e.Before.Set[experiment.PlatformSetting], e.Platform)
-	after := cmp.Or(e.After.Set[experiment.PlatformSetting], e.Platform)
+	return s.setting(experiment.PlatformSetting, s.Experiment.Platform)
+}
+
+// Target names the release too, as in "tgl, Mesa 22.3 → 26.1".
+func (s *Snapshot) Target() string {
+	return s.Platform() + ", Mesa " + s.setting(experiment.ReleaseSetting, "default")
+}
+
+// setting gives the value that both sides have, or that before and that after.
+func (s *Snapshot) setting(name, usual string) string {
+	e := s.Pinned()
+	before := cmp.Or(e.Before.Set[name], usual)
+	after := cmp.Or(e.After.Set[name], usual)
 	if before != after {
 		return before + " → " + after
 	}
@@ -200,6 +210,9 @@ func (s *Snapshot) Differences() []string {
 	before, after := s.Experiment.Before, s.Experiment.After
 	names := slices.AppendSeq(slices.Collect(maps.Keys(before.Set)), maps.Keys(after.Set))
 	slices.Sort(names)
+	// A target comes first, since it brings its own defaults.
+	isOfTarget := func(name string) bool { return slices.Contains(experiment.TargetSettings, name) }
+	names = slices.Concat(experiment.TargetSettings, slices.DeleteFunc(names, isOfTarget))
 	value := func(config experiment.Config, name string) string {
 		if value, isSet := config.Set[name]; isSet {
 			return value
@@ -226,7 +239,7 @@ func (s *Snapshot) provenance(quote func(string) string) string {
 	if s.OfLogs() {
 		return fmt.Sprintf("Compared by nirlab %s.", quote(s.Engine))
 	}
-	return fmt.Sprintf("Platform %s, nirlab %s.", quote(s.Platform()), quote(s.Engine))
+	return fmt.Sprintf("Platform %s, nirlab %s.", quote(s.Target()), quote(s.Engine))
 }
 
 func asItIs(text string) string { return text }

@@ -101,6 +101,7 @@ func (b *build) Record(step pipeline.Step) {
 			Pass:    pass,
 			Changed: step.Changed,
 			Variant: variantName(program.Width),
+			Size:    b.Size(),
 			Draft:   draft{program, b.plan, step.Place, b.recipe, pass, b.runs[pass]},
 		})
 	}

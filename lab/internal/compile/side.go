@@ -117,3 +117,6 @@ func (s *Side) Optimize(program *ir.Program, config passes.Config) error {
 func (s *Side) Generate(shader *ir.Shader, config backend.Config) ([]backend.Program, error) {
 	return s.Backend.Compile(shader, s.BackEnd(config))
 }
+
+// Lacks reports whether a switch belongs to a pass that only other targets run.
+func (s *Side) Lacks(switchName string) bool { return s.order.Lacks(switchName) }

@@ -45,12 +45,17 @@ func (s *State) Estimated() bool {
 	return s.Target(protocol.Before).Estimated || s.Target(protocol.After).Estimated
 }
 
-// ComparablePlatforms returns the chips whose figures can be set side by side: those with the measures of the side
-// after.
+// TargetsOn names the targets that the sides have on a chip.
+func (s *State) TargetsOn(chip string) string {
+	return experiment.Describe(s.targetOn(chip, protocol.Before), s.targetOn(chip, protocol.After))
+}
+
+// ComparablePlatforms returns the chips whose figures can be set side by side: those that, like the side after, are
+// estimated or are not.
 func (s *State) ComparablePlatforms() experiment.Platforms {
-	measures := s.Target(protocol.After).Measures
-	measuresOtherwise := func(p experiment.Platform) bool { return !slices.Equal(p.Measures, measures) }
-	return slices.DeleteFunc(s.Platforms().Defaults(), measuresOtherwise)
+	isEstimated := s.Target(protocol.After).Estimated
+	isOfOtherKind := func(p experiment.Platform) bool { return p.Estimated != isEstimated }
+	return slices.DeleteFunc(s.Platforms().Defaults(), isOfOtherKind)
 }
 
 // Experiment returns the open document as the engine takes it.
@@ -125,7 +130,9 @@ func (s *State) Options(side protocol.Side) map[string]Option {
 }
 
 func (s *State) set(side protocol.Side, name, value string) {
-	if value == s.Options(side)[name].Default {
+	// A case study spells its switch out, and is no edited one when that is back as it was.
+	isSpelledOut := s.Open.Example != nil && side.Of(&s.Open.Example.Experiment).Set[name] == value
+	if value == s.Options(side)[name].Default && !isSpelledOut {
 		value = ""
 	}
 	setEntry(&s.Open.Settings[side], name, value)
@@ -140,6 +147,23 @@ func (s *State) setPlatform(chip string) {
 	for _, side := range protocol.Sides {
 		delete(s.Open.Settings[side], experiment.PlatformSetting)
 	}
+}
+
+// setRelease gives both sides one release.
+func (s *State) setRelease(release string) {
+	if release == "" {
+		return // the menu's entry for two releases
+	}
+	for _, side := range protocol.Sides {
+		s.set(side, experiment.ReleaseSetting, release)
+	}
+}
+
+// Releases lists those that are modelled for the chips of both sides.
+func (s *State) Releases() []string {
+	of := func(side protocol.Side) []string { return s.Options(side)[experiment.ReleaseSetting].Values }
+	before := of(protocol.Before)
+	return slices.DeleteFunc(of(protocol.After), func(release string) bool { return !slices.Contains(before, release) })
 }
 
 // pipelineText returns the order of one side's passes.

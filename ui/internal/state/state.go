@@ -20,6 +20,7 @@ const (
 	IRTab        Tab = "ir"
 	LinkedTab    Tab = "linked"
 	StepTab      Tab = "step"
+	EffectsTab   Tab = "by-pass"
 	PressureTab  Tab = "pressure"
 	PlatformsTab Tab = "platforms"
 	ImageTab     Tab = "image"

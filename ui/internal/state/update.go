@@ -27,6 +27,7 @@ const (
 	SetIncludeFolders Action = "include-folders" // value
 	SetExtension      Action = "extension"       // value
 	SetPlatform       Action = "platform"        // value
+	SetRelease        Action = "release"         // value
 	SetBefore         Action = "set-before"      // switch, value
 	SetAfter          Action = "set-after"       // switch, value
 	SwapSides         Action = "swap"
@@ -163,6 +164,8 @@ func (s *State) updateExperiment(action Action, target, value string) {
 		d.Extension = value
 	case SetPlatform:
 		s.setPlatform(value)
+	case SetRelease:
+		s.setRelease(value)
 	case SetBefore:
 		s.set(protocol.Before, target, value)
 	case SetAfter:

@@ -24,7 +24,9 @@ const (
 	searchPrefix  = "search."
 )
 
-var detailTabs = []Tab{AssemblyTab, IRTab, LinkedTab, StepTab, PressureTab, PlatformsTab, ImageTab, VerifyTab}
+var detailTabs = []Tab{
+	AssemblyTab, IRTab, LinkedTab, StepTab, EffectsTab, PressureTab, PlatformsTab, ImageTab, VerifyTab,
+}
 
 // toggles gives the view's switches by their keys.
 func (s *State) toggles() map[string]*bool {

@@ -13,12 +13,13 @@ import (
 
 var detailTabs = []tab{
 	{state.IRTab, "IR"}, {state.AssemblyTab, "Assembly"}, {state.LinkedTab, "Both"}, {state.StepTab, "Pass"},
-	{state.PressureTab, "Pressure"}, {state.PlatformsTab, "Platforms"},
+	{state.EffectsTab, "By pass"}, {state.PressureTab, "Pressure"}, {state.PlatformsTab, "Platforms"},
 	{state.ImageTab, "Image"}, {state.VerifyTab, "Verify"},
 }
 
 // sheets are the detail views that are no listing.
 var sheets = map[state.Tab]func(*state.State) g.Node{
+	state.EffectsTab:   effectsPanel,
 	state.PressureTab:  pressurePanel,
 	state.PlatformsTab: platformsPanel,
 	state.ImageTab:     imagePanel,

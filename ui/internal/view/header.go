@@ -23,6 +23,7 @@ func header(s *state.State) g.Node {
 			H1(g.Text("nirlab")),
 			Label(span("muted", "Experiment"), documentMenu(s)),
 			Label(span("muted", "Platform"), platformMenu(s)),
+			Label(span("muted", "Mesa"), releaseMenu(s)),
 			scopeButtons(s),
 			Div(Class("group push"),
 				button("New", state.NewDocument, ""),
@@ -92,6 +93,19 @@ func platformMenu(s *state.State) g.Node {
 		choices = []choice{{selected, selected}}
 	}
 	return Select(ID("platform"), on("change", state.SetPlatform, ""), options(choices, selected))
+}
+
+func releaseMenu(s *state.State) g.Node {
+	var choices []choice
+	for _, release := range s.Releases() {
+		choices = append(choices, choice{release, release})
+	}
+	before, selected := s.Target(protocol.Before).Release, s.Target(protocol.After).Release
+	if before != selected {
+		choices = append(choices, choice{"", before + " → " + selected})
+		selected = ""
+	}
+	return Select(ID("release"), on("change", state.SetRelease, ""), options(choices, selected))
 }
 
 // aboutDocument explains an example for as long as the explanation is sure to hold.

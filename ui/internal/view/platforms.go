@@ -3,6 +3,7 @@ package view
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
@@ -12,7 +13,7 @@ import (
 	"nirlab/ui/internal/state"
 )
 
-// platformsPanel shows the statistics of every platform with the same measures, as they come in.
+// platformsPanel shows the statistics of every comparable platform, as they come in.
 func platformsPanel(s *state.State) g.Node {
 	var all []state.Pair
 	for _, platform := range s.ComparablePlatforms() {
@@ -25,7 +26,8 @@ func platformsPanel(s *state.State) g.Node {
 		g.Map(s.ComparablePlatforms(), func(platform experiment.Platform) g.Node {
 			reply, current := s.Answer(s.Figures(platform.Name))
 			pairs := pairsOrNote(reply)
-			title := Th(g.Attr("scope", "rowgroup"), RowSpan(strconv.Itoa(len(pairs))), g.Text(platform.Title))
+			title := Th(g.Attr("scope", "rowgroup"), RowSpan(strconv.Itoa(len(pairs))),
+				g.Text(strings.ReplaceAll(s.TargetsOn(platform.Name), "->", "→")))
 			var rows g.Group
 			for i, pair := range pairs {
 				rows = append(rows, Tr(

@@ -23,7 +23,7 @@ func switchesPanel(s *state.State) g.Node {
 	}
 	groups := switchGroups(s)
 	// The list is three quarters of the page's HTML, so it is drawn only when this changes.
-	key := protocol.JSON([]any{s.Open.Platform, s.Open.Settings, s.Searches[state.SwitchesTab]})
+	key := protocol.JSON([]any{s.Open.Platform, s.Open.Settings, s.Searches[state.SwitchesTab], ownOrders(s)})
 	return g.Group{
 		Div(Class("bar tools"),
 			searchBox(s, state.SwitchesTab, "Search passes"),
@@ -33,6 +33,11 @@ func switchesPanel(s *state.State) g.Node {
 		differences(s, groups),
 		scroll("Switches", part("switches", key, func() g.Node { return switchList(s, groups) })),
 	}
+}
+
+// ownOrders says which sides have a pipeline of the user's, which may run any pass.
+func ownOrders(s *state.State) [2]bool {
+	return [2]bool{s.Open.Pipelines[protocol.Before] != nil, s.Open.Pipelines[protocol.After] != nil}
 }
 
 // switchPair is a switch on both sides. A side whose target lacks it has one with no name.
@@ -49,6 +54,11 @@ func (p switchPair) described() experiment.Switch {
 func (p switchPair) isOnBothSides() bool { return p[protocol.Before].Name == p[protocol.After].Name }
 func (p switchPair) differs() bool {
 	return p.isOnBothSides() && p[protocol.Before].Value != p[protocol.After].Value
+}
+
+// isUnused reports whether the pipeline of neither target has the pass.
+func (p switchPair) isUnused() bool {
+	return !slices.ContainsFunc(p[:], func(o state.Option) bool { return o.Name != "" && !o.Unused })
 }
 
 // wasSet reports whether a side has left its default.
@@ -69,9 +79,11 @@ func switchGroups(s *state.State) []switchGroup {
 	group := func(title string, required bool, lists ...[]experiment.Switch) switchGroup {
 		found := switchGroup{title: title}
 		for _, sw := range slices.Concat(lists...) {
-			if sw.Required == required && !listed[sw.Name] {
+			pair := switchPair{before[sw.Name], after[sw.Name]}
+			isOfUse := !pair.isUnused() || pair.wasSet() || ownOrders(s) != [2]bool{}
+			if sw.Required == required && isOfUse && !listed[sw.Name] {
 				listed[sw.Name] = true
-				found.pairs = append(found.pairs, switchPair{before[sw.Name], after[sw.Name]})
+				found.pairs = append(found.pairs, pair)
 			}
 		}
 		return found
@@ -114,7 +126,10 @@ func differences(s *state.State, groups []switchGroup) g.Node {
 			if !pair.wasSet() {
 				continue
 			}
-			name := code(pair.described().Name)
+			name := g.Group{code(pair.described().Name)}
+			if pair.isUnused() && ownOrders(s) == [2]bool{} {
+				name = append(name, span("badge warning", "not run in this release"))
+			}
 			before, after := pair[protocol.Before].Value, pair[protocol.After].Value
 			if before == after {
 				items = append(items, Li(name, span("muted", before+" on both")))
@@ -187,6 +202,8 @@ func switchControl(s *state.State, side protocol.Side, pair switchPair) g.Node {
 	switch {
 	case option.Name == "":
 		return Span(Class("muted"), Title("This side's target has no such switch"), g.Text("–"))
+	case option.Unused && option.Value == option.Default && !ownOrders(s)[side]:
+		return Span(Class("muted"), Title("This side's release does not run the pass"), g.Text("–"))
 	case len(option.Values) == 0:
 		return Input(Type("number"), Min("0"), Max(strconv.Itoa(option.Max)), Aria("label", label), Value(option.Value),
 			on("change", action, option.Name), locked(s))
