@@ -103,6 +103,14 @@ func (r *recipe) float(like part, x float64) part {
 	return r.constant(size, fp.Encode(size, x))
 }
 
+// asWord truncates or zero-extends an integer to 32 bits.
+func (r *recipe) asWord(a part) part {
+	if r.steps[a].Bits == 32 {
+		return a
+	}
+	return r.do(OpU2U32, a)
+}
+
 // join folds count terms with an op, from the first.
 func (r *recipe) join(op Op, count int, term func(i int) part) part {
 	total := term(0)
@@ -204,4 +212,9 @@ func (info OpInfo) withWidths(out uint8, in ...uint8) OpInfo {
 // sameAs defines an op as another, for one that differs only in what it lets a compiler assume.
 func sameAs(op Op) definition {
 	return func(r *recipe, a, b, c part) part { return r.do(op, []part{a, b, c}[:len(op.Info().In)]...) }
+}
+
+// then applies one more op to the result.
+func (define definition) then(op Op) definition {
+	return func(r *recipe, a, b, c part) part { return r.do(op, define(r, a, b, c)) }
 }
