@@ -90,11 +90,12 @@ func (e *emitter) setControls(b eu.Builder, in *eu.Inst) {
 	}
 }
 
-// moveBits moves as unsigned integers, and a quadword by halves on a chip that has none.
+// moveBits moves as unsigned integers, and a quadword by halves on a chip that has none, or none across channels.
 // The first move waits as the annotation says, and each has the controls of the virtual instruction.
 func moveBits(b eu.Builder, in *eu.Inst, src eu.Reg, wait eu.SWSB) {
 	t := in.Dst.Type.Raw()
-	if !b.Program.HasType(t) {
+	isAligned := b.Program.Hardware.Regions.Aligned && !src.IsScalar()
+	if !b.Program.HasType(t) || t.IsLong() && isAligned {
 		t = eu.UD
 	}
 	for i := range in.Dst.Type.Size() / t.Size() {

@@ -76,6 +76,14 @@ func (b Builder) Append(in Inst) *Inst {
 	return &(*b.Out)[len(*b.Out)-1]
 }
 
+// TakeLast removes the instruction that was added last, and returns it.
+func (b Builder) TakeLast() Inst {
+	last := len(*b.Out) - 1
+	in := (*b.Out)[last]
+	*b.Out = (*b.Out)[:last]
+	return in
+}
+
 // Emit adds an instruction as given.
 func (b Builder) Emit(op Op, dst Reg, sources ...Reg) *Inst {
 	checkLength(len(*b.Out) + 1)

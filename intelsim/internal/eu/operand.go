@@ -77,21 +77,26 @@ func (p *Program) TakesRegion(in *Inst, src Reg) bool {
 	case in.Op.Is(ThreeSource) && src.Type.Size() != DwordSize && !p.takesThirdSize(&src):
 		return false
 	case src.IsScalar():
-		return !in.Op.Is(Math) || p.Hardware.Math.Regions
+		needsVector := !p.Hardware.Math.Regions || src.Type == HF && p.Hardware.Errata.VectorHalfMath
+		return !in.Op.Is(Math) || !needsVector
+	case p.PacksNarrow(in, &src):
+		return false
 	case in.Op.Is(Math):
 		return src.Width == 0 && src.Stride == in.Dst.Stride || src.IsContiguous() && in.Dst.Stride == 1
 	case in.Op.Is(ThreeSource) && !src.IsContiguous():
 		return false
-	case p.Hardware.Regions.Aligned && in.needsAlignedSources() && src.File != Imm && in.ExecSize > 1:
-		linear := int(src.VStride) == int(src.Width)*int(src.Stride)
-		return linear && src.ByteStride() == in.Dst.ByteStride() && p.SubRegOf(&src) == p.SubRegOf(&in.Dst)
+	case p.Hardware.Regions.Aligned && in.NeedsAlignedSources() && src.File != Imm && in.ExecSize > 1:
+		return src.IsLinear() && src.ByteStride() == in.Dst.ByteStride() && p.SubRegOf(&src) == p.SubRegOf(&in.Dst)
 	}
 	return true
 }
 
-// needsAlignedSources reports whether platform.Regions.Aligned concerns the instruction.
-func (in *Inst) needsAlignedSources() bool {
-	return in.Dst.Type.IsFloat() || in.Op == PackHalf || in.IsDwordProduct()
+// NeedsAlignedSources reports whether platform.Regions.Aligned concerns the instruction.
+func (in *Inst) NeedsAlignedSources() bool {
+	if in.Op.Is(Virtual) && in.Op != SelectEnabled {
+		return in.Op == PackHalf || in.Dst.Type.IsFloat() && !in.Dst.Type.IsLong()
+	}
+	return in.Dst.Type.IsFloat() || in.Dst.Type.IsLong() || in.ExecType().IsLong() || in.IsDwordProduct()
 }
 
 // takesThirdSize reports whether a three-source instruction can read a region of words or quadwords. Its scalars

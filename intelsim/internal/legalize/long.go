@@ -23,7 +23,7 @@ func Packs(p *eu.Program) bool {
 }
 
 // LongMoves rewrites the moves and selects of a 64-bit type that the chip lacks: as doubles
-// if it has those, and otherwise for each half, the high one first. [observed]
+// if its ordinary pipe has those, and otherwise for each half, the high one first. [observed]
 func LongMoves(p *eu.Program) bool {
 	if p.Hardware.ALU.Int64 && p.Hardware.ALU.Float64 {
 		return false
@@ -32,7 +32,7 @@ func LongMoves(p *eu.Program) bool {
 		return in.Dst.Type.IsLong() && (in.Op == eu.Mov || in.Op == eu.Sel) && !p.HasType(in.Dst.Type)
 	}
 	return p.Rewrite(isMissing, func(b eu.Builder, _ int, in *eu.Inst) {
-		if p.Hardware.ALU.Float64 {
+		if p.Hardware.ALU.Float64 && !p.Hardware.Pipes.DoublesInMath {
 			b.Append(piece(in, eu.DF, 0))
 			return
 		}

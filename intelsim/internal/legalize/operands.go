@@ -69,7 +69,7 @@ func isLegal(p *eu.Program, in *eu.Inst) bool {
 // startsApart reports whether a float destination lies inside a register, and a source that must be aligned
 // with it elsewhere. All then move to the starts of registers, though moving that source would do. [observed]
 func startsApart(p *eu.Program, in *eu.Inst) bool {
-	isConcerned := p.Hardware.Regions.Aligned && in.Dst.Type.IsFloat() && !in.Op.Is(eu.Virtual|eu.Math)
+	isConcerned := p.Hardware.Regions.Aligned && alignsByType(in) && !in.Op.Is(eu.Virtual|eu.Math)
 	if !isConcerned || in.ExecSize == 1 || p.SubRegOf(&in.Dst) == 0 {
 		return false
 	}
@@ -77,6 +77,9 @@ func startsApart(p *eu.Program, in *eu.Inst) bool {
 		return src.File != eu.Imm && !src.IsScalar() && p.SubRegOf(&src) != p.SubRegOf(&in.Dst)
 	})
 }
+
+// alignsByType reports whether platform.Regions.Aligned concerns an instruction, for the types that it has.
+func alignsByType(in *eu.Inst) bool { return in.NeedsAlignedSources() && !in.IsDwordProduct() }
 
 func isLegalSource(p *eu.Program, in *eu.Inst, i int) bool {
 	switch src := &in.Src[i]; {
@@ -86,6 +89,8 @@ func isLegalSource(p *eu.Program, in *eu.Inst, i int) bool {
 		return false
 	case in.Op.IsDerivative():
 		return src.IsContiguous()
+	case in.ReadsPerChannel(i) && p.PacksNarrow(in, src):
+		return hasNarrowLayout(p, in, i)
 	default:
 		return !in.ReadsPerChannel(i) || p.TakesRegion(in, *src)
 	}
@@ -120,7 +125,7 @@ func dstStride(p *eu.Program, in *eu.Inst) int {
 		return stride
 	case in.ExecType().Size() > size && !in.IsRawMove():
 		return in.ExecType().Size() / size
-	case p.Hardware.Regions.Aligned && in.Dst.Type.IsFloat() && !in.Op.Is(eu.ThreeSource):
+	case p.Hardware.Regions.Aligned && alignsByType(in) && !in.Op.Is(eu.ThreeSource):
 		// Spreading the result out is one move, however many sources are spread.
 		for _, src := range in.Src[:in.NumSrc] {
 			if src.Width == 0 {
@@ -153,7 +158,11 @@ func emitLegal(b eu.Builder, in eu.Inst) {
 		if src := in.Src[i]; src.HasModifiers() && !p.TakesModifiers(&in) {
 			in.Src[i] = resolveModifiers(b, src)
 		}
-		if !isLegalSource(p, &in, i) {
+		switch {
+		case isLegalSource(p, &in, i):
+		case p.PacksNarrow(&in, &in.Src[i]):
+			in.Src[i] = copyNarrow(b, &in, i)
+		default:
 			in.Src[i] = copySource(b, &in, in.Src[i])
 		}
 	}
@@ -195,10 +204,13 @@ func copySource(b eu.Builder, in *eu.Inst, src eu.Reg) eu.Reg {
 	return temp
 }
 
-// rawMove copies bits as integers of at most 32 bits, to which no restriction on regions applies.
+// rawMove copies bits as integers of at most 32 bits, whose regions are restricted only where they are packed.
 func rawMove(b eu.Builder, dst, src eu.Reg) {
 	t := eu.IntType(min(dst.Type.Size(), eu.DwordSize), false)
 	for i := range dst.Type.Size() / t.Size() {
-		b.Mov(dst.Plain().Subscript(t, i), src.Plain().Subscript(t, i))
+		mov := b.Mov(dst.Plain().Subscript(t, i), src.Plain().Subscript(t, i))
+		if b.Program.PacksNarrow(mov, &mov.Src[0]) && !hasNarrowLayout(b.Program, mov, 0) {
+			emitLegal(b, b.TakeLast())
+		}
 	}
 }

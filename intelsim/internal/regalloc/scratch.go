@@ -93,8 +93,8 @@ func channelAddresses(b eu.Builder, first int) eu.Reg {
 	addresses := all.Temp(eu.UD)
 	eight.Mov(addresses.As(eu.UW), eu.ImmOf(eu.UV, eu.CountToSeven))
 	eight.Mov(addresses, addresses.As(eu.UW))
-	if b.ExecSize > counted {
-		eight.Emit(eu.Add, addresses.FromChannel(counted), addresses, eu.ImmUD(counted))
+	for n := counted; n < b.ExecSize; n *= 2 {
+		b.Unmasked(n).Emit(eu.Add, addresses.FromChannel(n), addresses, eu.ImmUD(uint32(n)))
 	}
 	all.Emit(eu.Shl, addresses, addresses, eu.ImmUD(log2DwordSize))
 	all.Emit(eu.Add, addresses, addresses, eu.ImmUD(uint32(first)))

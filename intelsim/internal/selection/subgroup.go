@@ -101,14 +101,16 @@ func (s *selector) fromOtherChannel(v ir.Value, value eu.Reg) eu.Reg {
 	}
 	lanes := s.arg(v, 1, ir.Uint) // one outside the thread reads some other register
 	if op == ir.OpReadInvocation {
-		channel := s.uniformize(lanes)
-		return s.b.Unmasked(s.b.ExecSize).Value(eu.Broadcast, value.Type, value, channel).Component(0)
+		return s.broadcast(value, s.uniformize(lanes))
 	}
 	return s.gather(s.b, value, lanes)
 }
 
 // gather reads, in each channel, the channel of r that lanes names.
 func (s *selector) gather(b eu.Builder, r, lanes eu.Reg) eu.Reg {
+	if r.Type.Size() == 1 && s.Hardware.Regions.IndirectWords {
+		return s.gather(b, s.toWords(r), lanes).Subscript(r.Type, 0)
+	}
 	log2Size := bits.TrailingZeros(uint(r.Type.Size()))
 	offsets := b.Value(eu.Shl, eu.UD, lanes, eu.ImmUD(uint32(log2Size)))
 	result := b.Temp(r.Type)
@@ -117,6 +119,22 @@ func (s *selector) gather(b eu.Builder, r, lanes eu.Reg) eu.Reg {
 	}
 	b.Emit(eu.MovIndirect, result, r, offsets, eu.ImmUD(uint32(r.Span(b.ExecSize))))
 	return result
+}
+
+// toWords returns bytes as the low halves of words.
+func (s *selector) toWords(bytes eu.Reg) eu.Reg {
+	all := s.b.Unmasked(s.b.ExecSize)
+	words := all.Fresh(eu.UW)
+	all.Mov(words, bytes.As(eu.UB))
+	return words
+}
+
+// broadcast returns one channel of r, as a scalar.
+func (s *selector) broadcast(r, channel eu.Reg) eu.Reg {
+	if r.Type.Size() == 1 && s.Hardware.Regions.IndirectWords {
+		return s.broadcast(s.toWords(r), channel).As(r.Type)
+	}
+	return s.b.Unmasked(s.b.ExecSize).Value(eu.Broadcast, r.Type, r, channel).Component(0)
 }
 
 // clusterBroadcast gives each channel one channel of its cluster.

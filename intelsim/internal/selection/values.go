@@ -156,7 +156,7 @@ func (s *selector) uniformize(r eu.Reg) eu.Reg {
 	s.require(s.Hardware.ALU.BitField, "indexing samplers or uniform blocks with a variable")
 	all := s.b.Unmasked(s.b.ExecSize)
 	channel := all.Value(eu.FindLiveChannel, eu.UD)
-	return all.Value(eu.Broadcast, r.Type, r, channel.Component(0)).Component(0)
+	return s.broadcast(r, channel.Component(0))
 }
 
 func (s *selector) copyValue(dst, src eu.Reg, shape ir.Value) {

@@ -55,8 +55,12 @@ func (c *checker) regions() {
 		c.forbid(src.HasModifiers() && !in.Op.Is(eu.Modifiers), "the opcode takes no source modifiers")
 		c.forbid(in.Op.Is(eu.Logic) && src.Abs && c.ALU.LogicalNegate, "a logic instruction takes no absolute value")
 		if src.File == eu.GRF && !src.IsIndirect() && in.Op != eu.Pln {
-			c.sourceRegion(c.program.HardwareRegion(in, src), c.program.RegsRead(in, i))
+			c.sourceRegion(i, c.program.HardwareRegion(in, src))
 		}
+		c.forbid(src.IsIndirect() && src.Type.Size() == byteSize && c.Regions.IndirectWords, "no byte is read indirectly")
+		needsInteger := src.IsIndirect() && !src.IsScalar() && c.Regions.Aligned
+		c.forbid(needsInteger && (src.Type.IsFloat() || src.Type.Size() == quadwordSize),
+			"floats and quadwords have no address for each channel")
 	}
 	if c.Regions.RigidHalves && written == maxOperandRegs && !in.NoMask {
 		c.rigidMask()
@@ -108,8 +112,9 @@ func (c *checker) evenSplit() {
 	c.forbid(!isEven, "the destination is not split evenly")
 }
 
-func (c *checker) sourceRegion(src eu.Reg, regs int) {
+func (c *checker) sourceRegion(i int, src eu.Reg) {
 	in := c.in
+	regs := c.program.RegsRead(in, i)
 	vector := !src.IsScalar()
 	hasEncoding := isStride(src.Stride, maxStride) && isStride(src.VStride, maxVStride)
 	c.forbid(!hasEncoding, "a source's stride has no encoding")
@@ -124,11 +129,11 @@ func (c *checker) sourceRegion(src eu.Reg, regs int) {
 	if in.Op.Is(eu.ThreeSource) {
 		c.thirdSource(src)
 	}
-	if in.Op.Is(eu.Math) && vector {
-		c.forbid(src.ChannelOffset(1) != in.Dst.ByteStride(), "a source of math must have the destination's stride")
+	if in.Op.Is(eu.Math) {
+		c.mathSource(src)
 	}
-	if in.Op.Is(eu.Math) && !c.Math.Regions {
-		c.forbid(!src.IsContiguous() || src.HasModifiers(), "math takes only plain, contiguous sources")
+	if c.Regions.NarrowIntegers {
+		c.narrowSource(i, src)
 	}
 	advances := vector || c.Regions.PairedDoubles && src.Type == eu.DF
 	if c.Regions.RigidHalves && c.program.RegsWritten(in) == maxOperandRegs && regs == 1 && advances {
@@ -136,11 +141,29 @@ func (c *checker) sourceRegion(src eu.Reg, regs int) {
 		widening := packedWords && in.Dst.ByteStride() == eu.DwordSize
 		c.forbid(!widening, "a destination of two registers needs sources of two")
 	}
-	if c.Regions.Aligned && in.Dst.Type.IsFloat() && vector && !in.Dst.IsNull() && !in.Op.Is(eu.Math) {
-		sameStride := src.ChannelOffset(1) == in.Dst.ByteStride()
-		aligned := sameStride && c.program.SubRegOf(&src) == c.program.SubRegOf(&in.Dst)
-		c.forbid(!aligned, "the float pipe cannot move data between channels")
+	if c.Regions.Aligned && vector && !in.Dst.IsNull() && !in.Op.Is(eu.Math) {
+		c.alignedSource(src)
 	}
+}
+
+func (c *checker) mathSource(src eu.Reg) {
+	isVector := !src.IsScalar()
+	c.forbid(isVector && src.ChannelOffset(1) != c.in.Dst.ByteStride(), "a source of math must have the destination's stride")
+	c.forbid(!c.Math.Regions && (!src.IsContiguous() || src.HasModifiers()), "math takes only plain, contiguous sources")
+	isSpread := !isVector && c.in.ExecSize > 1
+	c.forbid(c.Errata.VectorHalfMath && src.Type == eu.HF && isSpread, "math on half floats takes no scalar")
+}
+
+// alignedSource checks a vector against platform.Regions.Aligned.
+func (c *checker) alignedSource(src eu.Reg) {
+	dst := &c.in.Dst
+	sameStride := src.ChannelOffset(1) == dst.ByteStride()
+	if sameStride && c.program.SubRegOf(&src) == c.program.SubRegOf(dst) {
+		return
+	}
+	c.forbid(dst.Type.IsFloat(), "the float pipe cannot move data between channels")
+	isLong := dst.Type.Size() == quadwordSize || c.in.ExecType().Size() == quadwordSize
+	c.forbid(isLong && !dst.Type.IsFloat(), "an instruction on 64 bits cannot move data between channels")
 }
 
 // thirdSource checks a source of a three-source instruction. [via Mesa: BDW PRM 7, p. 944]
