@@ -47,7 +47,7 @@ func (in *Interpreter) laneIntrinsic(op ir.Op) func(*Interpreter, ir.Value, int3
 	case ir.OpDerefAtomic, ir.OpDerefAtomicSwap:
 		return func(in *Interpreter, v ir.Value, lane int32) { in.atomic(v, lane, in.placeOf(in.s.Arg(v, 0), lane)) }
 	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadGlobal, ir.OpLoadShared, ir.OpLoadScratch, ir.OpLoadConstant,
-		ir.OpLoadTaskPayload:
+		ir.OpLoadTaskPayload, ir.OpLoadPushDataIntel:
 		return func(in *Interpreter, v ir.Value, lane int32) { in.load(v, lane, in.addressed(v, 0, lane)) }
 	case ir.OpStoreSsbo, ir.OpStoreGlobal, ir.OpStoreShared, ir.OpStoreScratch, ir.OpStoreTaskPayload:
 		return func(in *Interpreter, v ir.Value, lane int32) {
@@ -76,6 +76,10 @@ func (in *Interpreter) laneIntrinsic(op ir.Op) func(*Interpreter, ir.Value, int3
 // addressed returns the place of a lowered access, whose address starts at source first.
 func (in *Interpreter) addressed(v ir.Value, first int, lane int32) place {
 	s := in.s
+	if s.Op(v) == ir.OpLoadPushDataIntel {
+		unit, offset, _ := s.Push.Place(s.At(v).Get(ir.Base))
+		return in.inBuffer(wordsOf(in.bindings.UniformBuffer(uint32(unit))), uint32(offset), 0)
+	}
 	if s.Op(v).IsGlobal() {
 		p := in.atAddress(s.Arg(v, first), lane)
 		p.slack = p.slack.Join(in.alignmentSlack(v, p.address))

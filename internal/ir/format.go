@@ -138,7 +138,7 @@ func flag(key string, field *bool) property {
 }
 
 func (info *Info) properties() []property {
-	return append([]property{
+	return slices.Concat([]property{
 		flag("separate", &info.Separate),
 		flag("subgroups", &info.Subgroups),
 		flag("non_uniform", &info.NonUniform),
@@ -161,7 +161,7 @@ func (info *Info) properties() []property {
 		number("uniform_size", &info.UniformSize),
 		number("shared_size", &info.SharedSize),
 		number("scratch_size", &info.ScratchSize),
-	}, info.Topology.properties()...)
+	}, info.Topology.properties(), info.Push.properties())
 }
 
 func (v *Variable) properties() []property {
@@ -239,6 +239,6 @@ func edgeName(op Op) string {
 func (s *Shader) needsSecondVersion() bool {
 	isFirstStage := s.Stage == Vertex || s.Stage == Fragment || s.Stage == Compute
 	isNew := func(v Variable) bool { return v.Explicit || v.Captured || v.Unsplit || v.PerPrimitive }
-	isLowered := s.ColorsClamped || s.CubesNormalized || s.OriginApplied
+	isLowered := s.ColorsClamped || s.CubesNormalized || s.OriginApplied || s.Push.Chosen
 	return !isFirstStage || isLowered || s.Captures || slices.ContainsFunc(s.Vars, isNew)
 }

@@ -5,29 +5,30 @@ type Index uint8
 
 // The indices.
 const (
-	Base        Index = iota // a slot for inputs and outputs, otherwise bytes
-	Component                // the first component of a slot; what tg4 gathers
-	WriteMask                // a bit per component of the stored value
-	Range                    // bytes or slots that the access stays within
-	AlignMul                 // the address is AlignOffset modulo AlignMul
-	AlignOffset              // see AlignMul
-	Access                   // Access* bits
-	Atomic                   // Atomic*
-	InterpMode               // Interp*
-	Memory                   // Memory* bits
-	Dim                      // Dim*
-	Arrayed                  // 1 for an array texture or image
-	Shadow                   // 1 for a comparing sampler
-	DataKind                 // the Kind of a texel
-	Var                      // a VarID
-	DerefType                // the TypeID that a deref refers to
-	FieldIndex               // a structure's field
-	Callee                   // a FuncID
-	Param                    // an argument's position
-	Reduction                // a position in Reductions
-	ClusterSize              // the lanes that combine; 0 for the whole subgroup
-	Stream                   // a geometry shader's stream of vertices
-	FloatSwap                // 1 for a swap that compares as floats
+	Base         Index = iota // a slot for inputs and outputs, otherwise bytes
+	Component                 // the first component of a slot; what tg4 gathers
+	WriteMask                 // a bit per component of the stored value
+	Range                     // bytes or slots that the access stays within
+	AlignMul                  // the address is AlignOffset modulo AlignMul
+	AlignOffset               // see AlignMul
+	Access                    // Access* bits
+	Atomic                    // Atomic*
+	InterpMode                // Interp*
+	Memory                    // Memory* bits
+	Dim                       // Dim*
+	Arrayed                   // 1 for an array texture or image
+	Shadow                    // 1 for a comparing sampler
+	DataKind                  // the Kind of a texel
+	Var                       // a VarID
+	DerefType                 // the TypeID that a deref refers to
+	FieldIndex                // a structure's field
+	Callee                    // a FuncID
+	Param                     // an argument's position
+	Reduction                 // a position in Reductions
+	ClusterSize               // the lanes that combine; 0 for the whole subgroup
+	Stream                    // a geometry shader's stream of vertices
+	FloatSwap                 // 1 for a swap that compares as floats
+	UniformBlock              // 1 for a load whose address is the same in all lanes, so that it may be done once
 	indexCount
 
 	maxIndices = 5
@@ -127,29 +128,30 @@ var (
 
 // indexFormats says how the text form writes each index.
 var indexFormats = [indexCount]format{
-	Base:        {key: "base", always: true},
-	Component:   {key: "component"},
-	WriteMask:   {key: "wrmask", mask: true},
-	Range:       {key: "range"},
-	AlignMul:    {key: "align_mul"},
-	AlignOffset: {key: "align_offset"},
-	Access:      {key: "access", bits: accessNames, joint: "|"},
-	Atomic:      {key: "atomic_op", always: true, names: atomicNames},
-	InterpMode:  {key: "interp_mode", always: true, names: interpNames},
-	Memory:      {key: "memory", bits: []string{"shared", "buffer", "image", "output"}, joint: "|"},
-	Dim:         {key: "dim", always: true, names: dimNames},
-	Arrayed:     {key: "array", names: boolNames},
-	Shadow:      {key: "shadow", names: boolNames},
-	DataKind:    {key: "kind", names: kindNames},
-	Var:         {key: "var"},
-	DerefType:   {key: "type"},
-	FieldIndex:  {key: "field", always: true},
-	Callee:      {key: "function"},
-	Reduction:   {key: "reduction_op", always: true, names: reductionNames},
-	ClusterSize: {key: "cluster_size"},
-	Stream:      {key: "stream_id"},
-	FloatSwap:   {key: "float", names: boolNames},
-	Param:       {key: "param", always: true},
+	Base:         {key: "base", always: true},
+	Component:    {key: "component"},
+	WriteMask:    {key: "wrmask", mask: true},
+	Range:        {key: "range"},
+	AlignMul:     {key: "align_mul"},
+	AlignOffset:  {key: "align_offset"},
+	Access:       {key: "access", bits: accessNames, joint: "|"},
+	Atomic:       {key: "atomic_op", always: true, names: atomicNames},
+	InterpMode:   {key: "interp_mode", always: true, names: interpNames},
+	Memory:       {key: "memory", bits: []string{"shared", "buffer", "image", "output"}, joint: "|"},
+	Dim:          {key: "dim", always: true, names: dimNames},
+	Arrayed:      {key: "array", names: boolNames},
+	Shadow:       {key: "shadow", names: boolNames},
+	DataKind:     {key: "kind", names: kindNames},
+	Var:          {key: "var"},
+	DerefType:    {key: "type"},
+	FieldIndex:   {key: "field", always: true},
+	Callee:       {key: "function"},
+	Reduction:    {key: "reduction_op", always: true, names: reductionNames},
+	ClusterSize:  {key: "cluster_size"},
+	Stream:       {key: "stream_id"},
+	FloatSwap:    {key: "float", names: boolNames},
+	UniformBlock: {key: "uniform_block", names: boolNames},
+	Param:        {key: "param", always: true},
 }
 
 // Get returns one of the instruction's indices, or 0 if its op has no such index.

@@ -263,6 +263,7 @@ const (
 	OpEndPrimitiveWithCounter
 	OpSetVertexAndPrimitiveCount
 	OpLoadUbo
+	OpLoadPushDataIntel
 	OpLoadSsbo
 	OpStoreSsbo
 	OpSsboAtomic

@@ -8,7 +8,7 @@ func intrinsicOps() []OpInfo {
 	var (
 		slot     = []Index{Base, Component}
 		aligned  = []Index{AlignMul, AlignOffset}
-		buffer   = []Index{Access, AlignMul, AlignOffset}
+		buffer   = []Index{Access, AlignMul, AlignOffset, UniformBlock}
 		image    = []Index{Dim, Arrayed, DataKind, Access}
 		imageOp  = []Index{Dim, Arrayed, Atomic, Access}
 		interp   = []Index{InterpMode}
@@ -58,8 +58,10 @@ func intrinsicOps() []OpInfo {
 		intrinsic(OpStoreOutput, "store_output", SlotOffset, 0, comps(0), []Index{Base, Component, WriteMask, Range},
 			"Writes the masked components to an output slot, from the given component on."),
 
-		intrinsic(OpLoadUbo, "load_ubo", pure, 0, comps(1, 1), aligned,
+		intrinsic(OpLoadUbo, "load_ubo", pure, 0, comps(1, 1), []Index{AlignMul, AlignOffset, UniformBlock},
 			"(unit, offset): reads a uniform buffer. Unit 0 is the default block."),
+		intrinsic(OpLoadPushDataIntel, "load_push_data_intel", pure, 0, nil, []Index{Base, Range},
+			"Reads uniforms that a thread starts with. The shader's push ranges say which those are."),
 		intrinsic(OpLoadSsbo, "load_ssbo", load, 0, comps(1, 1), buffer, "(unit, offset): reads a storage buffer."),
 		intrinsic(OpStoreSsbo, "store_ssbo", 0, 0, comps(0, 1, 1), []Index{WriteMask, Access, AlignMul, AlignOffset},
 			"(value, unit, offset): writes a storage buffer."),
@@ -77,7 +79,7 @@ func intrinsicOps() []OpInfo {
 			"(address, data): updates a scalar, and returns its old value."),
 		intrinsic(OpGlobalAtomicSwap, "global_atomic_swap", atomic, 1, comps(1, 1, 1), swap,
 			"(address, expected, data): compares and swaps a scalar."),
-		intrinsic(OpLoadShared, "load_shared", load, 0, comps(1), []Index{Base, AlignMul, AlignOffset},
+		intrinsic(OpLoadShared, "load_shared", load, 0, comps(1), []Index{Base, AlignMul, AlignOffset, UniformBlock},
 			"(offset): reads shared memory at base + offset."),
 		intrinsic(OpStoreShared, "store_shared", 0, 0, comps(0, 1), []Index{Base, WriteMask, AlignMul, AlignOffset},
 			"(value, offset): writes shared memory at base + offset."),
@@ -89,7 +91,8 @@ func intrinsicOps() []OpInfo {
 			"(offset): reads this invocation's private memory."),
 		intrinsic(OpStoreScratch, "store_scratch", 0, 0, comps(0, 1), []Index{WriteMask, AlignMul, AlignOffset},
 			"(value, offset): writes this invocation's private memory."),
-		intrinsic(OpLoadConstant, "load_constant", pure, 0, comps(1), []Index{Base, Range, AlignMul, AlignOffset},
+		intrinsic(OpLoadConstant, "load_constant", pure, 0, comps(1),
+			[]Index{Base, Range, AlignMul, AlignOffset, UniformBlock},
 			"(offset): reads the shader's constant data at base + offset."),
 
 		intrinsic(OpImageLoad, "image_load", load, 0, comps(1, 0, 1), image,

@@ -79,6 +79,8 @@ type Info struct {
 	// Reserved is the slots that keep their room whether or not the code reaches them, so that neighbours agree.
 	Reserved Entries
 
+	Push Push
+
 	// Sizes in bytes.
 	UniformSize, SharedSize, ScratchSize int32
 	// ConstantData is what load_constant reads. Clones share it.

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"slices"
 
+	"nirlab/internal/divergence"
 	"nirlab/internal/ir"
 )
 
@@ -38,11 +39,12 @@ type Plan struct {
 	ranges [][]span // of each root, sorted
 }
 
-// New plans a shader whose blocks are in cfg. onePatch is as for FindDivergence.
-func New(s *ir.Shader, cfg *ir.CFG, onePatch bool) *Plan {
+// New plans a shader whose blocks are in cfg. Mesa never gives a divergent and a uniform value the
+// same register, and the copies that this leaves show in its figures.
+func New(s *ir.Shader, cfg *ir.CFG, facts divergence.Facts) *Plan {
 	p := &Plan{parent: []Web{0}, ranges: [][]span{nil}}
 	var live *liveness
-	var divergent []bool
+	var channels *divergence.Analysis
 	for v := range s.All() {
 		if s.Op(v) != ir.OpPhi {
 			continue
@@ -50,13 +52,13 @@ func New(s *ir.Shader, cfg *ir.CFG, onePatch bool) *Plan {
 		if live == nil {
 			live = newLiveness(s, cfg)
 			p.webOf = make([]Web, s.NumValues())
-			divergent = FindDivergence(s, cfg, onePatch).divergent
+			channels = divergence.Find(s, cfg, facts)
 		}
 		p.isolate(live, v)
 	}
 	slices.SortStableFunc(p.Copies, func(a, b Copy) int { return cmp.Compare(a.place(cfg), b.place(cfg)) })
 	for _, c := range p.Copies {
-		if c.From != 0 && divergent[c.Value] == divergent[c.phi] {
+		if c.From != 0 && channels.Diverges(c.Value) == channels.Diverges(c.phi) {
 			p.tryMerge(p.root(c.To), p.root(c.From))
 		}
 	}

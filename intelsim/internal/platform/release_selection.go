@@ -1,10 +1,19 @@
 package platform
 
+import (
+	"nirlab/internal/divergence"
+	"nirlab/internal/ir"
+)
+
 // Selection has the choices between sequences of instructions.
 type Selection struct {
 	PixelCoordinates PixelCoordinates
 	// MultiPatch gives each channel of a control thread a patch, and not a vertex of the same one.
 	MultiPatch bool
+	// OnePrimitive counts on all the pixels of a thread being of the same primitive.
+	OnePrimitive bool
+	// ThoroughDivergence is divergence.Facts.Thorough.
+	ThoroughDivergence bool
 	// UniformAtomics has one channel do the atomics of all that have the same address.
 	UniformAtomics bool
 	// ShortResponses has a sampler's header drop the trailing channels that nothing reads.
@@ -47,7 +56,20 @@ func selection22_3(chip *Hardware) Selection {
 }
 
 func selection26_1(chip *Hardware) Selection {
-	return selection22_3(chip)
+	s := selection22_3(chip)
+	s.OnePrimitive = chip.generation < gen12
+	s.ThoroughDivergence = true
+	return s
+}
+
+// Divergence returns what the release knows of the channels of a stage's threads.
+func (t *Target) Divergence(stage ir.Stage) divergence.Facts {
+	s := &t.Release.Selection
+	return divergence.Facts{
+		OnePatch:     stage == ir.TessEval || stage == ir.TessControl && !s.MultiPatch,
+		OnePrimitive: s.OnePrimitive,
+		Thorough:     s.ThoroughDivergence,
+	}
 }
 
 // pixelCoordinates picks the shortest way that the chip's regions allow.

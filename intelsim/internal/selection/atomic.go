@@ -3,7 +3,7 @@ package selection
 import (
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/message"
-	"nirlab/intelsim/internal/phiweb"
+	"nirlab/internal/divergence"
 	"nirlab/internal/ir"
 )
 
@@ -14,7 +14,7 @@ import (
 
 // atomicState decides which atomics one channel does for all.
 type atomicState struct {
-	divergence *phiweb.Divergence // nil if none does
+	divergence *divergence.Analysis // nil if none does
 	// singleUntil is the position up to which only one channel runs anyway.
 	singleUntil int32
 }

@@ -69,7 +69,7 @@ func (s *selector) layOutPayload() {
 	inputRegs := s.stage.layOut(s)
 	if !s.ir.Stage.HasWorkgroups() {
 		room := s.program.RegCount() - int32(workingRegs+l.PushStart+inputRegs)
-		l.Push = s.uses.uniforms.choose(s.Target, s.program.BytesIn(room))
+		l.Push = s.pushRanges(s.program.BytesIn(room))
 	}
 	pushed := 0
 	for _, r := range l.Push {

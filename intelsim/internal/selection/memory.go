@@ -13,6 +13,8 @@ func (s *selector) memoryIntrinsic(v ir.Value) bool {
 	switch s.ir.Op(v) {
 	case ir.OpLoadUbo:
 		s.loadUniform(v)
+	case ir.OpLoadPushDataIntel:
+		s.loadPushed(v)
 	case ir.OpLoadConstant:
 		s.loadConstant(v)
 	case ir.OpLoadSsbo:

@@ -9,6 +9,7 @@ import (
 	"nirlab/intelsim/internal/phiweb"
 	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/diag"
+	"nirlab/internal/divergence"
 	"nirlab/internal/ir"
 )
 
@@ -46,7 +47,7 @@ type Shader struct {
 	uses usage
 	webs *phiweb.Plan
 	// divergent is nil until it is asked for.
-	divergent *phiweb.Divergence
+	divergent *divergence.Analysis
 
 	vgrfs []int32 // by ir.Value: one more than its virtual register, once it has one
 }
@@ -59,14 +60,14 @@ func (s *Shader) Load(shader *ir.Shader, target *platform.Target, exact bool) {
 	s.exact = exact
 	s.uses = usage{}
 	s.cfg.Compute(shader)
-	s.webs = phiweb.New(shader, &s.cfg, s.hasOnePatch())
+	s.webs = phiweb.New(shader, &s.cfg, s.Divergence(s.ir.Stage))
 	s.divergent = nil
 	s.survey()
 }
 
-func (s *Shader) divergence() *phiweb.Divergence {
+func (s *Shader) divergence() *divergence.Analysis {
 	if s.divergent == nil {
-		s.divergent = phiweb.FindDivergence(s.ir, &s.cfg, s.hasOnePatch())
+		s.divergent = divergence.Find(s.ir, &s.cfg, s.Divergence(s.ir.Stage))
 	}
 	return s.divergent
 }

@@ -15,11 +15,6 @@ import (
 
 func (s *Shader) isMultiPatch() bool { return s.Release.Selection.MultiPatch }
 
-// hasOnePatch reports whether all the channels of a thread work on the same patch.
-func (s *Shader) hasOnePatch() bool {
-	return s.ir.Stage == ir.TessEval || s.ir.Stage == ir.TessControl && !s.isMultiPatch()
-}
-
 func (s *selector) layOutControl() (inputRegs int) {
 	s.limitWidth(s.program.DwordsPerReg())
 	if s.isMultiPatch() {

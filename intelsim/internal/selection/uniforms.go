@@ -47,8 +47,31 @@ func (u *uniformUsage) add(block, offset, size uint32) {
 	}
 }
 
-// choose returns the most profitable runs of chunks: as many as the driver pushes, cut to fit the bytes of room.
-func (u uniformUsage) choose(target *platform.Target, room int32) []eu.PushRange {
+// pushRanges returns as many runs as the driver pushes, cut to fit the bytes of room.
+func (s *Shader) pushRanges(room int32) (ranges []eu.PushRange) {
+	var wanted []eu.PushRange
+	for _, r := range s.ir.Push.Ranges {
+		if r.Size > 0 {
+			wanted = append(wanted, eu.PushRange{Block: r.Unit, Offset: r.Offset, Size: int32(roundUp(int(r.Size), eu.PushChunk))})
+		}
+	}
+	if !s.ir.Push.Chosen {
+		wanted = s.uses.uniforms.rank(s.Target)
+	}
+	left := min(room, int32(s.Driver.Uniforms.PushBytes))
+	for _, run := range wanted[:min(s.Driver.Uniforms.PushRanges, len(wanted))] {
+		if left <= 0 {
+			break
+		}
+		run.Size = min(run.Size, left)
+		left -= run.Size
+		ranges = append(ranges, run)
+	}
+	return ranges
+}
+
+// rank returns the runs of chunks, the most profitable first.
+func (u uniformUsage) rank(target *platform.Target) (ranges []eu.PushRange) {
 	type candidate struct {
 		eu.PushRange
 		score int32
@@ -72,14 +95,7 @@ func (u uniformUsage) choose(target *platform.Target, room int32) []eu.PushRange
 	slices.SortFunc(runs, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.Block, a.Block), cmp.Compare(a.Offset, b.Offset))
 	})
-	var ranges []eu.PushRange
-	left := min(room, int32(target.Driver.Uniforms.PushBytes))
-	for _, run := range runs[:min(target.Driver.Uniforms.PushRanges, len(runs))] {
-		if left <= 0 {
-			break
-		}
-		run.Size = min(run.Size, left)
-		left -= run.Size
+	for _, run := range runs {
 		ranges = append(ranges, run.PushRange)
 	}
 	return ranges
@@ -104,6 +120,21 @@ func (s *selector) loadUniform(v ir.Value) {
 		s.pullVarying(v, request, s.arg(v, 1, ir.Uint))
 		return
 	}
+	s.uniformsAt(v, request, offset)
+}
+
+// loadPushed reads the push data. What the thread has no room for is pulled after all.
+func (s *selector) loadPushed(v ir.Value) {
+	unit, offset, exists := s.ir.Push.Place(s.ir.At(v).Get(ir.Base))
+	if !exists {
+		s.fail("load_push_data_intel reads outside the %d bytes that are pushed", s.ir.Push.Size())
+	}
+	request := message.Request{Message: eu.Message{Space: eu.SpaceUniform, Surface: uint16(unit)}}
+	s.uniformsAt(v, request, uint32(offset))
+}
+
+// uniformsAt gives v the uniforms at a constant offset.
+func (s *selector) uniformsAt(v ir.Value, request message.Request, offset uint32) {
 	kind := s.uniformKind(v)
 	t := typeOf(kind, s.ir.Bits(v))
 	if unit := min(t.Size(), eu.DwordSize); int(offset)%unit != 0 {
@@ -111,6 +142,7 @@ func (s *selector) loadUniform(v ir.Value) {
 	}
 	request.Kind = eu.BlockLoad
 	block := uniformBlock{selector: s, request: request}
+	block.mayBePushed = request.Args[message.Surface] == 0 && (!s.ir.Push.Chosen || s.ir.Op(v) != ir.OpLoadUbo)
 	s.moveComponents(v, kind, func(c int) eu.Reg {
 		address := offset + uint32(c*t.Size())
 		if int(address)%t.Size() != 0 { // a quadword, whose halves may lie in different registers
@@ -134,12 +166,13 @@ type uniformBlock struct {
 	*selector
 	request message.Request
 	line    eu.Reg // the last that was pulled
+
+	mayBePushed bool
 }
 
 // at returns the scalar at an address, which is pushed or else pulled with its cache line.
 func (u *uniformBlock) at(address uint32) eu.Reg {
-	knowsBlock := u.request.Args[message.Surface] == 0
-	if r := u.pushed(int32(u.request.Surface), address); knowsBlock && r.File != eu.None {
+	if r := u.pushed(int32(u.request.Surface), address); u.mayBePushed && r.File != eu.None {
 		return r
 	}
 	cacheLine := u.Release.Selection.PullBytes

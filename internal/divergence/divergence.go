@@ -1,20 +1,26 @@
-package phiweb
+// Package divergence finds the values that may differ between the channels of a thread.
+package divergence
 
-import "nirlab/internal/ir"
+import (
+	"slices"
+
+	"nirlab/internal/ir"
+)
 
 // A value diverges if an input of its channel goes into it, or if channels may bring it along different paths.
 // The marks spread from the first kind along the uses; an if that is reached marks the phis where its arms meet.
 
-// Divergence knows the values that may differ between the channels of a thread.
-// Mesa never gives one of those and a uniform value the same register, and the
-// copies that this leaves show in its figures.
-type Divergence struct {
+// Analysis describes one shader, until that changes.
+type Analysis struct {
+	facts     Facts
 	shader    *ir.Shader
 	cfg       *ir.CFG
 	divergent []bool  // by value
 	jumps     []uint8 // by if: the jumps out of its arms
 	work      []ir.Value
 	parted    []bool // by value, once asked for: a divergent if or loop encloses it
+	// varyingLoops is by value too, once asked for: see IsInvariant.
+	varyingLoops []int32
 }
 
 const (
@@ -22,14 +28,14 @@ const (
 	continues
 )
 
-// FindDivergence analyses a shader whose blocks are in cfg. onePatch says that all channels work on the same patch.
-func FindDivergence(s *ir.Shader, cfg *ir.CFG, onePatch bool) *Divergence {
-	d := &Divergence{shader: s, cfg: cfg, divergent: make([]bool, s.NumValues()), jumps: make([]uint8, s.NumValues())}
+// Find analyses a shader whose blocks are in cfg.
+func Find(s *ir.Shader, cfg *ir.CFG, facts Facts) *Analysis {
+	d := &Analysis{facts: facts, shader: s, cfg: cfg}
+	d.divergent = make([]bool, s.NumValues())
+	d.jumps = make([]uint8, s.NumValues())
 	d.findJumps()
 	for v := range s.All() {
-		op := s.Op(v)
-		isShared := followsSources(op) || onePatch && readsPatch(s, v)
-		if op.Class() == ir.ClassIntrinsic && op.Is(ir.HasResult) && !isShared {
+		if d.ruleOf(v) == always {
 			d.mark(v)
 		}
 	}
@@ -40,30 +46,18 @@ func FindDivergence(s *ir.Shader, cfg *ir.CFG, onePatch bool) *Divergence {
 			d.branch(v)
 		}
 		for use := range s.Uses(v) {
-			d.mark(s.User(use))
+			if d.passesOn(use) {
+				d.mark(s.User(use))
+			}
 		}
 	}
 	return d
 }
 
-// followsSources reports whether an intrinsic gives one result for one set of sources.
-func followsSources(op ir.Op) bool {
-	switch op {
-	case ir.OpLoadUbo, ir.OpLoadSsbo, ir.OpLoadShared, ir.OpLoadConstant, ir.OpGetSsboSize,
-		ir.OpLoadGlobal, ir.OpLoadSsboAddress,
-		ir.OpImageLoad, ir.OpImageSize,
-		ir.OpLoadTaskPayload, ir.OpLoadPatchVerticesIn, ir.OpLoadWorkgroupIndex,
-		ir.OpLoadWorkgroupID, ir.OpLoadNumWorkgroups, ir.OpLoadSubgroupID, ir.OpLoadSimdWidthIntel:
-		return true
-	}
-	return false
-}
+// Diverges reports whether the channels that compute v may get different results.
+func (d *Analysis) Diverges(v ir.Value) bool { return d.divergent[v] }
 
-func readsPatch(s *ir.Shader, v ir.Value) bool {
-	return s.ReachesPatch(v) || s.ReachesPatchVertex(v) || s.Op(v) == ir.OpLoadPrimitiveID
-}
-
-func (d *Divergence) findJumps() {
+func (d *Analysis) findJumps() {
 	open := []ir.Value{ir.None}
 	for v := range d.shader.All() {
 		inner := open[len(open)-1]
@@ -83,7 +77,7 @@ func (d *Divergence) findJumps() {
 	}
 }
 
-func (d *Divergence) mark(v ir.Value) {
+func (d *Analysis) mark(v ir.Value) {
 	if !d.divergent[v] {
 		d.divergent[v] = true
 		d.work = append(d.work, v)
@@ -91,7 +85,7 @@ func (d *Divergence) mark(v ir.Value) {
 }
 
 // branch marks the phis at which the channels that an if parts meet again.
-func (d *Divergence) branch(v ir.Value) {
+func (d *Analysis) branch(v ir.Value) {
 	d.join(d.shader.End(v))
 	if d.jumps[v] == 0 {
 		return
@@ -106,25 +100,49 @@ func (d *Divergence) branch(v ir.Value) {
 	}
 }
 
-func (d *Divergence) join(marker ir.Value) {
+func (d *Analysis) join(marker ir.Value) {
 	if d.divergent[marker] {
 		return
 	}
 	d.divergent[marker] = true
 	for phi := range d.shader.Phis(marker) {
-		d.mark(phi)
+		if d.shader.Op(marker) != ir.OpEndLoop || !d.carriesInvariant(phi) {
+			d.mark(phi)
+		}
 	}
+}
+
+// carriesInvariant reports whether a phi after a loop has the same value whenever a channel leaves.
+func (d *Analysis) carriesInvariant(phi ir.Value) bool {
+	srcs := d.shader.Srcs(phi)
+	if !d.facts.Thorough || len(srcs) == 0 {
+		return false
+	}
+	only := srcs[0].Value
+	isOther := func(src ir.Src) bool { return src.Value != only }
+	return !slices.ContainsFunc(srcs, isOther) && d.outlasts(only, d.depthOf(phi)+1)
+}
+
+// outlasts reports whether v is the same in all iterations of a loop that lies so deep.
+func (d *Analysis) outlasts(v ir.Value, depth int32) bool {
+	switch {
+	case d.shader.Op(v) == ir.OpConst:
+		return true
+	case !d.facts.Thorough:
+		return false
+	}
+	return d.depthOf(v) < depth || d.depthOf(v) == depth && d.IsInvariant(v)
 }
 
 // markLeavers marks what reads a loop's values after it, since the channels
 // took them from different iterations.
-func (d *Divergence) markLeavers(loop, end ir.Value) {
+func (d *Analysis) markLeavers(loop, end ir.Value) {
 	for v := range d.shader.Between(loop, end) {
-		if d.shader.Op(v) == ir.OpConst {
+		if d.outlasts(v, d.depthOf(end)) {
 			continue
 		}
 		for use := range d.shader.Uses(v) {
-			if user := d.shader.User(use); d.cfg.Position[user] > d.cfg.Position[end] {
+			if user := d.shader.User(use); d.cfg.Position[user] > d.cfg.Position[end] && d.passesOn(use) {
 				d.mark(user)
 			}
 		}
@@ -132,26 +150,32 @@ func (d *Divergence) markLeavers(loop, end ir.Value) {
 }
 
 // IsUniformAt reports whether all the channels that run an instruction have the same v.
-func (d *Divergence) IsUniformAt(v, user ir.Value) bool {
+func (d *Analysis) IsUniformAt(v, user ir.Value) bool {
 	loop := d.cfg.Blocks[d.cfg.BlockOf[v]].Loop
-	if loop != ir.NoBlock && d.shader.Op(v) != ir.OpConst {
-		end := d.shader.End(d.cfg.Blocks[loop].Start)
-		if d.cfg.Position[user] > d.cfg.Position[end] {
+	for loop != ir.NoBlock {
+		start := d.cfg.Blocks[loop].Start
+		end := d.shader.End(start)
+		if d.cfg.Position[user] <= d.cfg.Position[end] {
+			break
+		}
+		mayPart := d.divergent[end] || !d.facts.Thorough
+		if mayPart && !d.outlasts(v, d.depthOf(end)) {
 			return false // the channels may have left in different iterations
 		}
+		loop = d.cfg.Blocks[d.cfg.BlockOf[start]].Loop
 	}
 	return !d.divergent[v]
 }
 
 // IsReachedTogether reports whether all of a thread's channels run an instruction whenever one does.
-func (d *Divergence) IsReachedTogether(v ir.Value) bool {
+func (d *Analysis) IsReachedTogether(v ir.Value) bool {
 	if d.parted == nil {
 		d.findParted()
 	}
 	return !d.parted[v]
 }
 
-func (d *Divergence) findParted() {
+func (d *Analysis) findParted() {
 	d.parted = make([]bool, d.shader.NumValues())
 	until := int32(0) // the end of the outermost divergent construct so far
 	for v := range d.shader.All() {
