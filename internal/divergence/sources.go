@@ -92,3 +92,9 @@ func (d *Analysis) passesOn(use ir.Use) bool {
 	}
 	return true
 }
+
+// FactsOf returns those of a thorough analysis, for passes that only have a target's options.
+func FactsOf(options *ir.Options, stage ir.Stage) Facts {
+	onePatch := stage == ir.TessEval || stage == ir.TessControl && options.OneControlPatch
+	return Facts{OnePatch: onePatch, OnePrimitive: options.OnePrimitive, Thorough: true}
+}

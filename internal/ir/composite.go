@@ -174,6 +174,12 @@ func (b *Builder) emitStep(composite Value, step Step, earlier []Src) Src {
 // HasFixedWidth reports whether an ALU op reads its sources as vectors of set widths, not channel by channel.
 func (info *OpInfo) HasFixedWidth() bool { return len(info.InComps) > 0 && info.InComps[0] != 0 }
 
+// Every back end takes these two composite ops, which some chips do in one instruction.
+var OpFCselGt, OpBitfieldSelect Op
+
+// IsFusedSelect reports whether op is one of them.
+func (op Op) IsFusedSelect() bool { return op == OpFCselGt || op == OpBitfieldSelect }
+
 // IsComposite reports whether other ops define the op.
 func (op Op) IsComposite() bool { return op >= firstComposite }
 

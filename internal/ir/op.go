@@ -110,6 +110,8 @@ func init() {
 			}
 		}
 	}
+	OpFCselGt = opByName["fcsel_gt"]
+	OpBitfieldSelect = opByName["bitfield_select"]
 }
 
 // OpNamed finds an op by its name.

@@ -357,7 +357,7 @@ const (
 	OpQueryLevels
 	OpTextureSamples
 
-	// The composite ops follow. They go by their names alone, since no pass or back end singles one out.
+	// The composite ops follow. Nearly all go by their names alone, since no pass or back end singles them out.
 	firstComposite
 
 	OpCount = firstComposite + compositeCount

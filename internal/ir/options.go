@@ -46,6 +46,9 @@ type Options struct {
 	UnrollSamplerIndexing    bool
 	PaddedUniforms           bool
 	VectorVertex             bool
+	KeepFusedSelects         bool
+	OnePrimitive             bool
+	OneControlPatch          bool
 	DerivativeIntrinsics     bool
 
 	// flipped says which of the options that only users' rules read are off their usual values.
@@ -138,6 +141,12 @@ var optionTable = []Option{
 		"Gives each vector and scalar of the default block 16 bytes."),
 	option("vector_vertex", func(o *Options) *bool { return &o.VectorVertex },
 		"Keeps linking from taking varyings apart, for a vertex stage that works on vectors."),
+	option("keep_fused_selects", func(o *Options) *bool { return &o.KeepFusedSelects },
+		"Leaves fcsel_gt and bitfield_select to the back end."),
+	option("single_prim_per_subgroup", func(o *Options) *bool { return &o.OnePrimitive },
+		"Takes flat inputs and the facing to be the same in all lanes of a fragment shader."),
+	option("single_patch_per_tcs_subgroup", func(o *Options) *bool { return &o.OneControlPatch },
+		"Takes all lanes of a control shader to work on the same patch."),
 	option("derivative_intrinsics", func(o *Options) *bool { return &o.DerivativeIntrinsics },
 		"Treats a derivative as an intrinsic, which no pass moves, and not as arithmetic."),
 }

@@ -72,6 +72,9 @@ func (r *reader) pushedUniform(use *intrinsicUse) {
 	offset = r.plus(offset, r.number(use.named.get("base")))
 	v := r.b.Intrinsic(ir.OpLoadUbo, use.bits, use.comps, r.b.Int(0), offset)
 	r.resources.pushed[v] = true
+	if r.at.op == "load_push_data_intel" {
+		r.resources.pushData = append(r.resources.pushData, pushLoad{v, r.number(use.named.get("range"))})
+	}
 	r.define(v)
 }
 
@@ -120,7 +123,7 @@ func (r *reader) operandThatIs(result ir.Src, op ir.Op) ir.Src {
 // expandComposites writes out the ops that a newer back end takes and ours does not, so that no pass need run.
 func (r *reader) expandComposites() {
 	for v := range r.s.All() {
-		if r.isLate && r.s.Op(v).IsComposite() {
+		if op := r.s.Op(v); r.isLate && op.IsComposite() && !op.IsFusedSelect() {
 			r.s.Expand(v)
 		}
 	}

@@ -10,8 +10,6 @@ import (
 
 // sameIntrinsics gives those that the IR has under another name, or that only tell the back end more.
 var sameIntrinsics = map[string]string{
-	"load_ubo_uniform_block_intel": "load_ubo", "load_ssbo_uniform_block_intel": "load_ssbo",
-	"load_shared_uniform_block_intel": "load_shared", "load_global_constant_uniform_block_intel": "load_global",
 	"load_global_constant": "load_global", "load_ssbo_intel": "load_ssbo", "store_ssbo_intel": "store_ssbo",
 	"load_work_group_id": "load_workgroup_id", "load_num_work_groups": "load_num_workgroups",
 	"load_workgroup_id_zero_base": "load_workgroup_id", "load_subgroup_size": "load_simd_width_intel",
@@ -21,6 +19,9 @@ var sameIntrinsics = map[string]string{
 	"ddx": "fddx", "ddx_fine": "fddx_fine", "ddx_coarse": "fddx_coarse",
 	"ddy": "fddy", "ddy_fine": "fddy_fine", "ddy_coarse": "fddy_coarse",
 }
+
+// uniformBlockSuffix ends the name of a load that has ir.UniformBlock.
+const uniformBlockSuffix = "_uniform_block_intel"
 
 // intrinsicUse is an intrinsic on its way into the IR.
 type intrinsicUse struct {
@@ -44,7 +45,7 @@ func (r *reader) intrinsic() {
 	case st.op == "load_deref" && r.loadsWithoutDeref(sources), st.op == "store_deref" && r.storesWithoutDeref(sources):
 		return
 	}
-	name, named := withAtomicAsIndex(st.op, named)
+	name, named := withAtomicAsIndex(strings.TrimSuffix(st.op, uniformBlockSuffix), named)
 	name = strings.Replace(strings.TrimPrefix(name, "bindless_"), "image_deref_", "image_", 1)
 	use := &intrinsicUse{named: named}
 	use.op, _ = ir.OpNamed(cmp.Or(sameIntrinsics[name], name))
@@ -183,6 +184,10 @@ func (r *reader) index(index ir.Index, use *intrinsicUse) int32 {
 		return r.writeMask(use)
 	case ir.AlignMul, ir.AlignOffset:
 		return r.alignment(index, named)
+	case ir.UniformBlock:
+		if strings.HasSuffix(r.at.op, uniformBlockSuffix) {
+			return 1
+		}
 	case ir.Access:
 		return accessOf(named.get("access"))
 	case ir.Atomic:

@@ -47,6 +47,9 @@ func (p *printer) header() {
 	if s.Contains(ir.OpDiscard, ir.OpDiscardIf) && s.Contains(ir.OpLoop) {
 		p.printf("// %s: %t", leavesLoopsKey, s.DiscardLeavesLoops)
 	}
+	if s.Push.Chosen {
+		p.printf("// %s: %d", pushSizeKey, s.Push.Size())
+	}
 }
 
 // property leaves out what is empty, 0 or false, as Mesa does.
@@ -129,7 +132,7 @@ func (p *printer) declarations() {
 			p.declare(ir.VarID(id))
 		}
 	}
-	if s.UniformSize > 0 && s.Contains(ir.OpLoadUbo) {
+	if s.UniformSize > 0 && s.Contains(ir.OpLoadUbo, ir.OpLoadPushDataIntel) {
 		const slotBytes = ir.MaxComps * ir.WordBytes
 		p.printf("decl_var ubo INTERP_MODE_NONE none vec4[%d] %s (0, 0, 0)", (s.UniformSize+slotBytes-1)/slotBytes,
 			defaultBlockName)

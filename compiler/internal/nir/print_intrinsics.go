@@ -43,6 +43,7 @@ func (p *printer) intrinsic(v ir.Value) string {
 	if in.Op.IsSwap() {
 		named = append(named, "atomic_op=cmpxchg")
 	}
+	name += when(in.Get(ir.UniformBlock) != 0, uniformBlockSuffix)
 	return "@" + name + group(sources) + group(named)
 }
 

@@ -105,17 +105,22 @@ func (r *reader) finish() {
 		r.storeResults()
 	}
 	r.splitSizes()
-	for v := range s.Backward() {
-		if s.Op(v).Is(ir.Removable) && s.Unused(v) {
-			s.Remove(v)
-		}
-	}
+	r.removeUnused()
 	r.declareSlots()
 	r.declareResources()
+	r.restorePushData()
 	r.keepWindowOrigin()
 	s.Progress = ir.Progress{Phase: ir.FirstPhase, Line: r.dump.Line}
 	if r.isLate {
 		s.Progress.Phase = ir.BackEndPhase
+	}
+}
+
+func (r *reader) removeUnused() {
+	for v := range r.s.Backward() {
+		if r.s.Op(v).Is(ir.Removable) && r.s.Unused(v) {
+			r.s.Remove(v)
+		}
 	}
 }
 

@@ -32,6 +32,8 @@ type resources struct {
 	// pushed has the loads of the default block that the reader made, and sizes the vectors of a size and levels.
 	pushed map[ir.Value]bool
 	sizes  []ir.Value
+	// pushData has those of the pushed loads that the driver has settled on.
+	pushData []pushLoad
 	// shapes has the type of the sampler or the image that an instruction names by number.
 	shapes map[ir.Value]ir.Type
 	// surplus is by how much each texture's number exceeds its sampler's, at least. It is nil before the first.

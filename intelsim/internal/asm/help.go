@@ -25,6 +25,8 @@ var Help = [eu.OpCount]string{
 	eu.Bfi1:    "Makes the mask of a bit field from its width and offset.",
 	eu.Bfi2:    "Inserts a bit field, given its mask, the new bits and the base.",
 	eu.Add:     "Adds.",
+	eu.Bfn:     "Takes the second source's bits where the first has a 1, and elsewhere the third's.",
+	eu.Csel:    "Picks the first source where the third compares with 0 as the condition says, else the second.",
 	eu.Add3:    "Adds three integers.",
 	eu.Mul:     "Multiplies.",
 	eu.Frc:     "Takes the fractional part.",

@@ -96,7 +96,7 @@ func (in *Inst) FlagsWritten() FlagBytes {
 	switch {
 	case in.Op == FindLiveChannel || in.Op == LoadLiveChannels:
 		return in.channelFlags(32)
-	case in.Cond != CondNone && in.Op != Sel && in.Op != If && in.Op != While:
+	case in.Cond != CondNone && in.Op != Sel && in.Op != Csel && in.Op != If && in.Op != While:
 		return in.channelFlags(1)
 	case in.Dst.IsArch(ARFFlag):
 		return byteMask(int(in.Dst.Offset), int(in.Written))

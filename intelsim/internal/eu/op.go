@@ -24,6 +24,8 @@ const (
 	Bfe  // width, offset, value
 	Bfi1 // width, offset: the mask
 	Bfi2 // mask, insert, base: insert is shifted up to the mask's lowest bit
+	Bfn  // the bits of src1 where src0 has a 1, and elsewhere those of src2: the one function that is selected
+	Csel // src0 where src2 compares with 0 as Cond says, and elsewhere src1; no flag is written
 	Add
 	Add3
 	Mul
@@ -161,6 +163,8 @@ var ops = [OpCount]struct {
 	Bfe:     {"bfe", 3, ThreeSource},
 	Bfi1:    {"bfi1", 2, 0},
 	Bfi2:    {"bfi2", 3, ThreeSource},
+	Bfn:     {"bfn", 3, ThreeSource},
+	Csel:    {"csel", 3, Modifiers | Saturates | ThreeSource},
 	Add:     {"add", 2, arithmetic | Commutes},
 	Add3:    {"add3", 3, arithmetic | Commutes | ThreeSource},
 	Mul:     {"mul", 2, arithmetic | Commutes},

@@ -68,7 +68,7 @@ func (t *thread) writeBack(s *step, channels, holds uint32) {
 			t.regs.setDword(s.dst.base+c*stride+size, poison)
 		}
 	}
-	if s.Cond != eu.CondNone && s.Op != eu.Sel {
+	if s.Cond != eu.CondNone && s.Op != eu.Sel && s.Op != eu.Csel {
 		t.setFlags(s, channels, holds)
 	}
 }

@@ -27,6 +27,12 @@ func (t *thread) computeFloats(s *step, channels span, chosen uint32) (holds uin
 		case s.Op == eu.Sel && s.Cond == eu.CondNone:
 			i := ^chosen >> c & 1
 			t.result[c] = t.fromFloat(s, s.src[i].Type, t.sources[i][c])
+		case s.Op == eu.Csel:
+			i := 1
+			if compare(s.Cond, value(2), 0) {
+				i = 0
+			}
+			t.result[c] = t.fromFloat(s, s.src[i].Type, t.sources[i][c])
 		case s.Op == eu.Mov, s.Op == eu.Dim, s.Op == eu.F16To32, s.Op == eu.F32To16:
 			t.result[c] = t.fromFloat(s, s.src[0].Type, t.sources[0][c])
 		case s.Op == eu.Pln:

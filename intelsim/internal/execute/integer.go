@@ -21,13 +21,16 @@ func (t *thread) computeInts(s *step, channels span, chosen uint32) (holds uint3
 		if s.Cond != eu.CondNone && (s.Op == eu.Cmp || s.Op == eu.Sel) {
 			isTrue = compareInts(s.Cond, s.exec, x, y)
 		}
+		if s.Op == eu.Csel {
+			isTrue = compareInts(s.Cond, s.exec, t.sources[2][c], 0)
+		}
 		var result int64
 		switch {
 		case s.Op == eu.Cmp && isTrue:
 			holds |= 1 << c
-		case s.Op == eu.Mov, s.Op == eu.Sel && isTrue:
+		case s.Op == eu.Mov, (s.Op == eu.Sel || s.Op == eu.Csel) && isTrue:
 			result = int64(x)
-		case s.Op == eu.Cmp, s.Op == eu.Sel:
+		case s.Op == eu.Cmp, s.Op == eu.Sel, s.Op == eu.Csel:
 			result = int64(y)
 		default:
 			result = t.intResult(s, c, int64(x), int64(y), int64(t.sources[2][c]))
@@ -153,6 +156,8 @@ func bitResult(op eu.Op, x, y, z uint32) int64 {
 		return int64(bits.Len32(x&-x) - 1)
 	case eu.Bfi1:
 		return int64(lowBits(int(x%dwordBits)) << (y % dwordBits))
+	case eu.Bfn:
+		return int64(y&x | z&^x)
 	case eu.Bfi2:
 		return int64(y<<bits.TrailingZeros32(x)&x | z&^x)
 	}

@@ -101,6 +101,7 @@ func broadwell() Hardware {
 	h.ALU.SizedShifts = true
 	h.ALU.MixedFloats = true
 	h.ALU.LogicalNegate = true
+	h.ALU.CSEL = true
 	h.Math.Immediate = true
 	h.Regions = Regions{Align16: true, EvenSplit: true, IndirectChannels: 16}
 	h.Sends.SparesLast = true
@@ -192,6 +193,7 @@ func dg2() Hardware {
 	h.Threads.Mesh = true
 	h.Patches = Patches{InstanceMask: 0xff}
 	h.ALU.ADD3 = true
+	h.ALU.BFN = true
 	h.ALU.MixedFloats = false
 	h.Math.IntDivide = false
 	h.Math.Pow = false

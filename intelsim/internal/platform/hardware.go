@@ -137,6 +137,8 @@ type ALU struct {
 
 	LRP      bool // one instruction blends two floats
 	ADD3     bool // one adds three integers
+	BFN      bool // one computes any bitwise function of three
+	CSEL     bool // one compares a float with 0, and selects
 	Rotate   bool // ROL and ROR
 	BitField bool // BFE, BFI1, BFI2, BFREV, CBIT, FBH and FBL
 	DP4A     bool // one multiplies four pairs of bytes, and adds the products to a dword

@@ -46,6 +46,9 @@ func (t *Target) Options() ir.Options {
 		LowerGatherOffset:        lowering.GatherOffsets,
 		LowerIndirectTemporaries: lowering.IndexedArrays,
 		UnrollSamplerIndexing:    lowering.IndexedSamplers,
+		KeepFusedSelects:         t.Release.Selection.FusedSelects,
+		OnePrimitive:             t.Release.Selection.OnePrimitive,
+		OneControlPatch:          !t.Release.Selection.MultiPatch,
 		VectorVertex:             lowering.VectorVertex,
 		DerivativeIntrinsics:     lowering.DerivativeIntrinsics,
 	}

@@ -14,6 +14,8 @@ type Selection struct {
 	OnePrimitive bool
 	// ThoroughDivergence is divergence.Facts.Thorough.
 	ThoroughDivergence bool
+	// FusedSelects has the IR's passes leave what CSEL and BFN can do.
+	FusedSelects bool
 	// UniformAtomics has one channel do the atomics of all that have the same address.
 	UniformAtomics bool
 	// ShortResponses has a sampler's header drop the trailing channels that nothing reads.
@@ -59,6 +61,7 @@ func selection26_1(chip *Hardware) Selection {
 	s := selection22_3(chip)
 	s.OnePrimitive = chip.generation < gen12
 	s.ThoroughDivergence = true
+	s.FusedSelects = true
 	return s
 }
 

@@ -31,6 +31,10 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 	case ir.OpBcsel:
 		b.Cmp(eu.Null(eu.D), x, eu.ImmD(0), eu.CondNZ)
 		b.Emit(eu.Sel, dst, y, o.in[2]).Predicate(false)
+	case ir.OpFCselGt:
+		s.selectIfPositive(dst, x, y, o.in[2])
+	case ir.OpBitfieldSelect:
+		s.selectBits(dst, x, y, o.in[2])
 	case ir.OpIShl, ir.OpIShr, ir.OpUShr:
 		if bits := x.Type.Bits(); uint64(bits) < s.Hardware.ALU.ShiftModulus(x.Type.Size()) {
 			o.in[1] = b.Value(eu.And, eu.UD, y, eu.ImmUD(uint32(bits-1)))
@@ -54,6 +58,24 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 		return s.expandInteger(dst, o)
 	}
 	return true
+}
+
+func (s *selector) selectIfPositive(dst, tested, yes, no eu.Reg) {
+	if s.Hardware.ALU.CSEL && dst.Type == eu.F {
+		s.b.Emit(eu.Csel, dst, yes, no, tested).Cond = eu.CondG
+		return
+	}
+	s.b.Cmp(eu.Null(tested.Type), tested, s.zero(tested.Type), eu.CondG)
+	s.b.Emit(eu.Sel, dst, yes, no).Predicate(false)
+}
+
+func (s *selector) selectBits(dst, mask, yes, no eu.Reg) {
+	if s.Hardware.ALU.BFN && dst.Type.Size() == eu.DwordSize {
+		s.b.Emit(eu.Bfn, dst, mask, yes, no)
+		return
+	}
+	differing := s.b.Value(eu.Xor, dst.Type, yes, no)
+	s.b.Emit(eu.Xor, dst, s.b.Value(eu.And, dst.Type, differing, mask), no)
 }
 
 // copySign gives dst the sign bit of x, and where x is not zero, combines that with bits.

@@ -65,7 +65,8 @@ func TestPushRanges(t *testing.T) {
 		{4, 4, "[{1 128 32} {2 512 32} {0 0 64}]"},
 		{0, 64, "[]"},
 	} {
-		if got := fmt.Sprint(u.choose(pushing(test.count), int32(test.room)*eu.PushChunk)); got != test.want {
+		s := Shader{Target: pushing(test.count), ir: ir.NewShader(ir.Vertex), uses: usage{uniforms: u}}
+		if got := fmt.Sprint(s.pushRanges(int32(test.room) * eu.PushChunk)); got != test.want {
 			t.Errorf("%d ranges in %d chunks: got %s, want %s", test.count, test.room, got, test.want)
 		}
 	}

@@ -69,6 +69,10 @@ func (c *checker) opcode() {
 		exists = c.ALU.LRP
 	case eu.Add3:
 		exists = c.ALU.ADD3
+	case eu.Bfn:
+		exists = c.ALU.BFN
+	case eu.Csel:
+		exists = c.ALU.CSEL
 	case eu.Dp4a:
 		exists = c.ALU.DP4A
 	case eu.Dim:

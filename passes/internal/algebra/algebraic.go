@@ -39,11 +39,12 @@ var (
 
 func lowerALU(c *pass.Context) bool {
 	s := c.S
-	expands := s.ContainsComposite()
-	if expands {
+	expands := false
+	if s.ContainsComposite() {
 		for v := range s.All() {
-			if s.Op(v).Is(ir.Composite) {
+			if op := s.Op(v); op.Is(ir.Composite) && !(op.IsFusedSelect() && c.Options.KeepFusedSelects) {
 				s.Expand(v)
+				expands = true
 			}
 		}
 	}
