@@ -56,8 +56,14 @@ var optimizations = []row{
 
 	{pass: flow.DeadCF},
 	{pass: flow.If, undoes: facts(scalarALU, scalarPhis)},
+	{pass: flow.IfBranches, variant: "branches", undoes: facts(scalarALU, scalarPhis)},
+	{pass: flow.IfPhis, variant: "phis"},
+	{pass: flow.Loop, undoes: facts(scalarPhis)},
 	{pass: flow.PeepholeSelect, undoes: facts(scalarALU)},
 	{pass: flow.LatePeepholeSelect, variant: "late", undoes: facts(scalarALU)},
+	{pass: flow.SelectLoneDiscards, variant: "lone_discards", undoes: facts(scalarALU)},
+	{pass: flow.SelectDiscards, variant: "discards", undoes: facts(scalarALU)},
+	{pass: flow.SelectBuffers, variant: "buffers", undoes: facts(scalarALU)},
 	{pass: cleanup.ConditionalDiscard},
 	{pass: flow.LoopUnroll, undoes: facts(scalarPhis)},
 	{
@@ -70,6 +76,7 @@ var optimizations = []row{
 	{pass: flow.Move},
 	{pass: flow.MoveInClusters, variant: "clusters"},
 	{pass: flow.RematerializeCompares},
+	{pass: flow.CloseLoops},
 	{pass: lower.InterpolationToTop},
 
 	{pass: memory.CopyPropVars, needs: facts(wholeVectors)},

@@ -46,9 +46,12 @@ func mesa26_1(chip *Hardware) Release {
 		Estimate:   estimate26_1(chip),
 		Counting:   counting26_1(),
 		Defaults: switches.Settings{
-			"sink":           switches.On,
-			"cse.discards":   switches.On,
-			"gcm.merge_arms": switches.On,
+			"sink":                           switches.On,
+			"loop_unroll.foresight":          switches.On,
+			"lower_vars_to_ssa.latest_first": switches.On,
+			"remove_phis.equal_sources":      switches.On,
+			"cse.discards":                   switches.On,
+			"gcm.merge_arms":                 switches.On,
 		},
 	}
 }

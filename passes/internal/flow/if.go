@@ -17,7 +17,7 @@ var If = pass.Optional("if",
 		if c.S.IsStraight() {
 			return false
 		}
-		learned := pass.Scratch[conditionFacts](c).apply(c.S, c.CFG())
+		learned := pass.Scratch[conditionFacts](c).apply(c.S, c.CFG(), conditionOnly)
 		return pass.Scratch[reshaper](c).run(c.S) || learned
 	})
 
@@ -75,14 +75,11 @@ func jumpingSide(s *ir.Shader, ifMarker ir.Value, jump ir.Op) (when, ok bool) {
 // shareBreak leaves one break where both ways through an if run straight into one.
 func (r *reshaper) shareBreak(ifMarker ir.Value) bool {
 	s, end := r.s, r.s.End(ifMarker)
-	first, second := branchOf(s, ifMarker, true).last(s), branchOf(s, ifMarker, false).last(s)
-	if s.Op(first) == ir.OpBreak && s.Op(second) == ir.OpBreak {
-		if next := s.Op(s.Next(end)); next != ir.OpElse && next != ir.OpEndIf && next != ir.OpEndLoop {
-			return false // dead_cf has yet to clear the way
-		}
-		joinEdges(s, ifMarker, true, second, s.End(r.loops[len(r.loops)-1]))
-		s.Remove(first)
-		s.Move(second, s.AfterPhis(end))
+	if len(r.loops) == 0 {
+		return false
+	}
+	loopEnd := s.End(r.loops[len(r.loops)-1])
+	if shareBothBreaks(s, ifMarker, loopEnd) {
 		return true
 	}
 	when, ok := breakingSide(s, ifMarker)
@@ -96,7 +93,23 @@ func (r *reshaper) shareBreak(ifMarker ir.Value) bool {
 	if s.Op(exit) != ir.OpBreak {
 		return false
 	}
-	absorbJump(s, ifMarker, when, exit, s.End(r.loops[len(r.loops)-1]))
+	absorbJump(s, ifMarker, when, exit, loopEnd)
+	return true
+}
+
+// shareBothBreaks puts one break after an if whose branches both end in one.
+func shareBothBreaks(s *ir.Shader, ifMarker, loopEnd ir.Value) bool {
+	end := s.End(ifMarker)
+	first, second := branchOf(s, ifMarker, true).last(s), branchOf(s, ifMarker, false).last(s)
+	if s.Op(first) != ir.OpBreak || s.Op(second) != ir.OpBreak {
+		return false
+	}
+	if !closesSequence(s.Op(s.Next(end))) {
+		return false // dead_cf has yet to clear the way
+	}
+	joinEdges(s, ifMarker, true, second, loopEnd)
+	s.Remove(first)
+	s.Move(second, s.AfterPhis(end))
 	return true
 }
 
@@ -184,6 +197,13 @@ func fillFirstBranch(s *ir.Shader, ifMarker ir.Value) bool {
 		return false
 	}
 	s.SetArg(ifMarker, 0, negate(s, condition))
+	swapIntoFirst(s, ifMarker)
+	return true
+}
+
+// swapIntoFirst moves the second branch into the first, which is empty.
+func swapIntoFirst(s *ir.Shader, ifMarker ir.Value) {
+	middle, end := s.Else(ifMarker), s.End(ifMarker)
 	s.MoveBetween(middle, end, middle)
 	for phi := range s.Phis(end) {
 		for i, src := range s.Srcs(phi) {
@@ -194,7 +214,6 @@ func fillFirstBranch(s *ir.Shader, ifMarker ir.Value) bool {
 			}
 		}
 	}
-	return true
 }
 
 func negate(s *ir.Shader, condition ir.Value) ir.Value {

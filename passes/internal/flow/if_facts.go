@@ -15,12 +15,25 @@ type fact struct {
 	block ir.BlockID // 0 for no fact: the first block is no branch
 	comp  int
 	bits  uint64
+	// until, if set, is the marker at which the fact stops being used.
+	until ir.Value
+	// isPart says that the value is only a part of the condition, and not worth the copy of a select.
+	isPart bool
 }
+
+// insight says how far into a condition the facts go.
+type insight uint8
+
+const (
+	conditionOnly insight = iota
+	throughLogic          // its negation, and the operands of one iand or ior
+)
 
 // conditionFacts replaces values by the constants that the enclosing ifs show them to be.
 type conditionFacts struct {
-	s *ir.Shader
-	g *ir.CFG
+	s       *ir.Shader
+	g       *ir.CFG
+	insight insight
 	// entries is by Value, and leads into known. It is 0 for a value that no fact bears on, even through a source.
 	entries []int32
 	known   [][2]fact // from the latest first and second branch that tell of a value
@@ -30,7 +43,8 @@ type conditionFacts struct {
 // readsKnown is the entry of a value that has no facts, but whose source has.
 const readsKnown = 1
 
-func (f *conditionFacts) apply(s *ir.Shader, g *ir.CFG) (changed bool) {
+func (f *conditionFacts) apply(s *ir.Shader, g *ir.CFG, insight insight) (changed bool) {
+	f.insight = insight
 	f.s = s
 	f.g = g
 	f.entries = pass.Zeroed(f.entries, s.NumValues())
@@ -78,6 +92,9 @@ func (f *conditionFacts) learn(ifMarker ir.Value) {
 		return
 	}
 	*f.factsOf(condition) = [2]fact{{block: then, bits: 1}, {block: otherwise}}
+	if f.insight == throughLogic {
+		f.learnParts(ir.Whole(condition), [2]ir.BlockID{then, otherwise})
+	}
 	if s.Op(condition) == ir.OpINe {
 		f.learnEquality(ir.Whole(condition), 1, otherwise)
 	}
@@ -93,26 +110,63 @@ func (f *conditionFacts) learn(ifMarker ir.Value) {
 	}
 }
 
+// learnParts takes the first blocks of the two branches.
+func (f *conditionFacts) learnParts(condition ir.Src, blocks [2]ir.BlockID) {
+	s := f.s
+	note := func(part ir.Src, side int, known fact) {
+		known.block = blocks[side]
+		known.comp = part.Comp()
+		if s.Op(part.Value) != ir.OpConst && !f.isNew(part.Value) {
+			f.factsOf(part.Value)[side] = known
+		}
+	}
+	whenTrue := 0 // the side on which the condition, less a negation, holds
+	if s.Op(condition.Value) == ir.OpINot {
+		condition = s.Operand(condition, 0)
+		whenTrue = 1
+		note(condition, whenTrue, fact{bits: 1})
+		note(condition, 1-whenTrue, fact{})
+	}
+	side, bits := whenTrue, uint64(1)
+	if op := s.Op(condition.Value); op == ir.OpIOr {
+		side, bits = 1-whenTrue, 0
+	} else if op != ir.OpIAnd {
+		return
+	}
+	for i := range 2 {
+		part := s.Operand(condition, i)
+		note(part, side, fact{bits: bits, isPart: true})
+		if s.Op(part.Value) == ir.OpINot {
+			note(s.Operand(part, 0), side, fact{bits: 1 - bits, isPart: true})
+		}
+	}
+}
+
 func (f *conditionFacts) learnEquality(comparison ir.Src, side int, block ir.BlockID) {
 	for i := range 2 {
 		bits, constant := f.s.ConstChan(f.s.Operand(comparison, i), 0)
 		other := f.s.Operand(comparison, 1-i)
 		if constant && f.s.Op(other.Value) != ir.OpConst && !f.isNew(other.Value) {
-			f.factsOf(other.Value)[side] = fact{block, other.Comp(), bits}
+			known := fact{block: block, comp: other.Comp(), bits: bits}
+			if f.insight == throughLogic {
+				known.until = closerOf(f.s, f.g.Blocks[block].Start)
+			}
+			f.factsOf(other.Value)[side] = known
 		}
 	}
 }
 
-// lookUp returns what a scalar is known to be in a block.
-func (f *conditionFacts) lookUp(scalar ir.Src, block ir.BlockID) (uint64, bool) {
+// lookUp returns what is known of a scalar in a block.
+func (f *conditionFacts) lookUp(scalar ir.Src, block ir.BlockID) (fact, bool) {
 	if !f.isNew(scalar.Value) {
 		for _, known := range &f.known[f.entries[scalar.Value]] {
-			if known.block != 0 && known.comp == scalar.Comp() && f.g.Dominates(known.block, block) {
-				return known.bits, true
+			isOver := known.until != ir.None && block > f.g.BlockOf[known.until]
+			if known.block != 0 && !isOver && known.comp == scalar.Comp() && f.g.Dominates(known.block, block) {
+				return known, true
 			}
 		}
 	}
-	return 0, false
+	return fact{}, false
 }
 
 // simplify replaces a source that is known, or that is one step of logic on a known boolean.
@@ -134,8 +188,8 @@ func (f *conditionFacts) simplify(user ir.Value, i int) bool {
 	}
 	block := f.g.BlockOf[at]
 	b := s.Before(at)
-	if bits, ok := f.lookUp(src, block); ok {
-		s.SetSrc(user, i, ir.Src{Value: b.Const(s.Bits(src.Value), bits), Tag: src.Tag})
+	if known, ok := f.lookUp(src, block); ok {
+		s.SetSrc(user, i, ir.Src{Value: b.Const(s.Bits(src.Value), known.bits), Tag: src.Tag})
 		return true
 	}
 	switch s.Op(src.Value) {
@@ -144,8 +198,8 @@ func (f *conditionFacts) simplify(user ir.Value, i int) bool {
 			if s.Bits(input.Value) != 1 || s.Comps(src.Value) != 1 {
 				break
 			}
-			if bits, ok := f.lookUp(input, block); ok {
-				constant := b.Const(1, bits)
+			if known, ok := f.lookUp(input, block); ok && (!known.isPart || s.Op(src.Value) != ir.OpBcsel) {
+				constant := b.Const(1, known.bits)
 				twin := duplicate(s, src.Value, at)
 				s.SetSrc(twin, j, ir.Chan(constant, 0))
 				s.SetArg(user, i, twin)

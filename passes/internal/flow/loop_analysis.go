@@ -1,7 +1,10 @@
 package flow
 
 import (
+	"slices"
+
 	"nirlab/internal/ir"
+	"nirlab/passes/internal/pass"
 	"nirlab/passes/internal/wide"
 )
 
@@ -33,11 +36,14 @@ type loopShape struct {
 	exits       []exitTest
 	runsOnce    bool // it ends in a break
 	hasLoops    bool
+
+	foresees bool   // loop_unroll.foresight
+	folds    []bool // by value, for cost
 }
 
 // read fills in the shape, and reports whether the loop has one.
 func (l *loopShape) read(s *ir.Shader, loop ir.Value) bool {
-	*l = loopShape{marker: loop, end: s.End(loop), exits: l.exits[:0]}
+	*l = loopShape{marker: loop, end: s.End(loop), exits: l.exits[:0], foresees: l.foresees, folds: l.folds}
 	l.runsOnce = s.Op(s.Prev(l.end)) == ir.OpBreak
 	for v := range topLevel(s, loop, l.end) {
 		if s.Op(v) != ir.OpIf {
@@ -79,7 +85,7 @@ func (l *loopShape) inductionOf(s *ir.Shader, scalar ir.Src) (induction, bool) {
 	phi, isUpdate := scalar, s.Op(scalar.Value) != ir.OpPhi
 	if isUpdate {
 		var ok bool
-		phi, _, ok = splitAdd(s, scalar)
+		phi, _, ok = l.splitStep(s, scalar)
 		if !ok {
 			return induction{}, false
 		}
@@ -91,7 +97,7 @@ func (l *loopShape) inductionOf(s *ir.Shader, scalar ir.Src) (induction, bool) {
 	update := s.Chase(ir.Chan(s.PhiArg(phi.Value, l.end), comp))
 	first, constant := s.ConstChan(s.Chase(ir.Chan(s.PhiArg(phi.Value, l.marker), comp)), 0)
 	add := commonStep(s, update)
-	counter, step, ok := splitAdd(s, add)
+	counter, step, ok := l.splitStep(s, add)
 	if !constant || !ok || counter != phi || (isUpdate && update != scalar) {
 		return induction{}, false
 	}
@@ -114,6 +120,18 @@ func commonStep(s *ir.Shader, update ir.Src) ir.Src {
 		return first
 	}
 	return update
+}
+
+// splitStep tells apart the counter and the constant in a counter's update.
+func (l *loopShape) splitStep(s *ir.Shader, update ir.Src) (variable ir.Src, constant uint64, ok bool) {
+	switch op := s.Op(update.Value); {
+	case l.foresees && op == ir.OpIMul:
+		return splitConstant(s, update)
+	case l.foresees && (op == ir.OpIShl || op == ir.OpIShr || op == ir.OpUShr):
+		constant, ok = s.ConstChan(s.Operand(update, 1), 0)
+		return s.Operand(update, 0), constant, ok
+	}
+	return splitAdd(s, update)
 }
 
 func splitAdd(s *ir.Shader, sum ir.Src) (variable ir.Src, constant uint64, ok bool) {
@@ -192,17 +210,24 @@ func (t *counterTest) passes(limit uint64, horizon int) int {
 	return trips
 }
 
-// limitMin returns the minimum op that matches the test, if a lower limit can only end the loop sooner.
-func (t *counterTest) limitMin() (ir.Op, bool) {
-	less := t.compare == ir.OpILt || t.compare == ir.OpFLt
-	staysWhileBelow := less == (t.side == 0) != t.when
+// limitBound returns the minimum or maximum op whose operands each bound how long the test is passed,
+// and whether that is a minimum, as it is for a counter that rises.
+func (t *counterTest) limitBound() (bound ir.Op, rises bool) {
+	less := t.compare == ir.OpILt || t.compare == ir.OpFLt || t.compare == ir.OpULt
+	rises = less == (t.side == 0) != t.when
+	var bounds [2]ir.Op
 	switch t.compare {
 	case ir.OpILt, ir.OpIGe:
-		return ir.OpIMin, staysWhileBelow
+		bounds = [2]ir.Op{ir.OpIMin, ir.OpIMax}
+	case ir.OpULt, ir.OpUGe:
+		bounds = [2]ir.Op{ir.OpUMin, ir.OpUMax}
 	case ir.OpFLt, ir.OpFGe:
-		return ir.OpFMin, staysWhileBelow
+		bounds = [2]ir.Op{ir.OpFMin, ir.OpFMax}
 	}
-	return 0, false
+	if rises {
+		return bounds[0], true
+	}
+	return bounds[1], false
 }
 
 // countTrips bounds each exit test. It returns the one that ends the loop
@@ -219,7 +244,8 @@ func (l *loopShape) countTrips(s *ir.Shader, horizon int) (limiting *exitTest) {
 		if constant && !test.oneOfTwo {
 			exit.bound = exactly
 		}
-		if minimum, ok := test.limitMin(); ok && s.Op(test.limit.Value) == minimum {
+		bound, rises := test.limitBound()
+		if s.Op(test.limit.Value) == bound && (l.foresees || rises && bound != ir.OpUMin) {
 			_, limit, constant = splitConstant(s, test.limit)
 		}
 		if !constant {
@@ -236,8 +262,12 @@ func (l *loopShape) countTrips(s *ir.Shader, horizon int) (limiting *exitTest) {
 
 // cost counts the instructions that a trip is expected to leave in the program.
 func (l *loopShape) cost(s *ir.Shader, options *ir.Options) (cost int) {
+	if l.foresees {
+		l.folds = pass.Zeroed(l.folds, s.NumValues())
+	}
 	for v := range s.Between(l.marker, l.end) {
 		switch op := s.Op(v); {
+		case l.foresees && l.vanishes(s, v):
 		case op == ir.OpB2B1: // a part of its load
 		case op == ir.OpFLrp && options.LowerFLrp32:
 			cost += 3
@@ -252,6 +282,18 @@ func (l *loopShape) cost(s *ir.Shader, options *ir.Options) (cost int) {
 		}
 	}
 	return cost
+}
+
+// vanishes reports whether an instruction is a copy, or will fold in each unrolled trip. Ask in program order.
+func (l *loopShape) vanishes(s *ir.Shader, v ir.Value) bool {
+	varies := func(src ir.Src) bool { return s.Op(src.Value) != ir.OpConst && !l.folds[src.Value] }
+	op := s.Op(v)
+	if op == ir.OpPhi {
+		_, l.folds[v] = l.inductionOf(s, ir.Chan(v, 0))
+	} else if op.Class() == ir.ClassALU {
+		l.folds[v] = !slices.ContainsFunc(s.Srcs(v), varies)
+	}
+	return l.folds[v] || op == ir.OpMov || op.IsVec() || op == ir.OpBcsel && !varies(s.Srcs(v)[0])
 }
 
 // decidedByCounter reports whether a condition is constant in each unrolled trip.

@@ -25,6 +25,7 @@ type loopCopier struct {
 	results  []ir.Value // the old loop's exit phis
 	arrivals [][]ir.Src // for each, the sources of its successor
 	remap    ir.Remap
+	closer   loopCloser
 	inside   []bool // by value; all false between loops
 }
 
@@ -85,7 +86,11 @@ func (lc *loopCopier) begin(s *ir.Shader, loop *loopShape) {
 	for _, exit := range loop.exits {
 		resolvePhis(s, s.End(exit.ifMarker), branchOf(s, exit.ifMarker, !exit.when).end)
 	}
-	lc.routeResultsThroughPhis()
+	if loop.foresees {
+		lc.closer.close(s, loop.marker, func(ir.Value) bool { return false })
+	} else {
+		lc.routeResultsThroughPhis()
+	}
 	lc.carried = slices.AppendSeq(lc.carried[:0], s.Phis(loop.marker))
 	lc.results = slices.AppendSeq(lc.results[:0], s.Phis(loop.end))
 	lc.arrivals = pass.Zeroed(lc.arrivals, len(lc.results))

@@ -25,6 +25,9 @@ const (
 var (
 	alternate = switches.Toggle("loop_unroll.alternate", false,
 		"Also unrolls loops of more than 32 trips, if trips times cost stays within the limit.")
+	foresight = switches.Toggle("loop_unroll.foresight", false,
+		"Charges nothing for what unrolling will fold, follows counters that multiply or shift, "+
+			"and drops exits that never fire.")
 	partial = switches.Number("loop_unroll.partial", 1, 64,
 		"Copies the body of each remaining inner loop this many times, and so divides its trip count.")
 )
@@ -32,7 +35,7 @@ var (
 // LoopUnroll replaces loops by copies of their bodies.
 var LoopUnroll = pass.Optional("loop_unroll",
 	"Unrolls loops of up to 32 trips whose trips times cost is at most 832, and dissolves loops that run once.",
-	func(c *pass.Context) bool { return eachLoop(c, (*unroller).unroll) }, alternate, partial)
+	func(c *pass.Context) bool { return eachLoop(c, (*unroller).unroll) }, alternate, foresight, partial)
 
 // PartialUnroll is loop_unroll.partial. It runs once, since it would copy its own result again.
 var PartialUnroll = &pass.Pass{Switch: LoopUnroll.Switch, Run: func(c *pass.Context) bool {
@@ -57,6 +60,7 @@ func eachLoop(c *pass.Context, transform func(*unroller) bool) (changed bool) {
 	}
 	u.c = c
 	u.s = s
+	u.loop.foresees = c.Settings.On(foresight)
 	u.markers = u.markers[:0]
 	for v := range s.All() {
 		if s.Op(v) == ir.OpLoop || s.Op(v) == ir.OpEndLoop {
@@ -90,6 +94,9 @@ func (u *unroller) unroll() bool {
 	if slices.ContainsFunc(loop.exits, func(exit exitTest) bool { return s.Op(s.Arg(exit.ifMarker, 0)) == ir.OpPhi }) {
 		return false // Mesa does not analyse such a loop
 	}
+	if loop.foresees && u.dropLaterExits() {
+		return true
+	}
 	horizon := mostTrips
 	if u.c.Settings.On(alternate) {
 		horizon = mostCost
@@ -99,10 +106,7 @@ func (u *unroller) unroll() bool {
 	if limiting == nil {
 		return u.peelToArrayEnd()
 	}
-	if (loop.hasLoops && limiting.trips != 1) || !u.fewOpenExits() {
-		return false
-	}
-	if !u.affordable(limiting.trips) && (limiting.trips > mostTrips || !u.removesIndexing(limiting.trips)) {
+	if !u.isWorthIt(limiting.trips) {
 		return false
 	}
 	if !u.fits(limiting.trips + 1) {
@@ -110,6 +114,33 @@ func (u *unroller) unroll() bool {
 	}
 	u.finish(u.copier.unroll(s, loop, limiting))
 	return true
+}
+
+func (u *unroller) isWorthIt(trips int) bool {
+	isSingle := trips == 1 || trips == 0 && u.loop.foresees
+	if u.loop.hasLoops && !isSingle || !u.fewOpenExits() {
+		return false
+	}
+	return u.affordable(trips) || trips <= mostTrips && u.removesIndexing(trips)
+}
+
+// dropLaterExits removes the counted exit tests that cannot fire, since another does so before them.
+func (u *unroller) dropLaterExits() (changed bool) {
+	s, loop := u.s, &u.loop
+	if len(loop.exits) < 2 {
+		return false
+	}
+	limiting := loop.countTrips(s, partialHorizon)
+	for _, exit := range loop.exits {
+		if limiting != nil && exit.bound == exactly && exit.trips > limiting.trips {
+			foldIf(s, exit.ifMarker, !exit.when)
+			changed = true
+		}
+	}
+	if changed {
+		prunePhis(s)
+	}
+	return changed
 }
 
 // fewOpenExits reports whether at most one exit test stays in the copies. Each nests the rest one deeper.
@@ -130,13 +161,14 @@ func (u *unroller) affordable(trips int) bool {
 // removesIndexing reports whether unrolling spares the back end an indirect access, which is worth any cost.
 func (u *unroller) removesIndexing(trips int) bool {
 	return slices.ContainsFunc(u.accesses, func(access arrayAccess) bool {
+		isWhole := access.length == trips || u.loop.foresees && access.length > trips
 		switch access.mode {
 		case ir.ModeFunction:
 			return true
 		case ir.ModeIn, ir.ModeOut:
-			return !takesIndirectSlots(u.s) || access.length == trips
+			return !takesIndirectSlots(u.s) || isWhole
 		case ir.ModeGlobal:
-			return access.length == trips
+			return isWhole
 		}
 		return u.s.Op(access.at).Class() == ir.ClassTex && u.c.Options.UnrollSamplerIndexing
 	})

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"math"
+
 	"nirlab/internal/ir"
 	"nirlab/internal/switches"
 	"nirlab/passes/internal/deref"
@@ -18,30 +20,62 @@ var selectLimit = switches.Number("peephole_select.limit", 8, 1000,
 // PeepholeSelect flattens short ifs into bcsel.
 var PeepholeSelect = pass.Optional("peephole_select",
 	"Runs both branches of a short if, and picks the results with bcsel.",
-	func(c *pass.Context) bool { return flattenIfs(c.S, c.Settings.Int(selectLimit)) }, selectLimit)
+	speculation{most: anyLimit}.run, selectLimit)
 
-// LatePeepholeSelect flattens the ifs that late passes have left all but empty.
-var LatePeepholeSelect = &pass.Pass{Switch: PeepholeSelect.Switch,
-	Run: func(c *pass.Context) bool { return flattenIfs(c.S, min(1, c.Settings.Int(selectLimit))) }}
+// The same pass at other points of a pipeline.
+var (
+	// LatePeepholeSelect flattens the ifs that late passes have left all but empty.
+	LatePeepholeSelect = selectWith(speculation{most: 1})
+	// SelectLoneDiscards flattens the ifs that hold only discards and copies.
+	SelectLoneDiscards = selectWith(speculation{discards: true, copiesOnly: true})
+	SelectDiscards     = selectWith(speculation{most: anyLimit, discards: true})
+	// SelectBuffers takes loads from uniform buffers too, once it is known which of them are pushed.
+	SelectBuffers = selectWith(speculation{most: anyLimit, discards: true, buffers: true})
+)
 
-// flattenIfs works at each endif, and so from the inside out.
-func flattenIfs(s *ir.Shader, limit int) (changed bool) {
+const anyLimit = math.MaxInt
+
+func selectWith(allowed speculation) *pass.Pass {
+	return &pass.Pass{Switch: PeepholeSelect.Switch, Run: allowed.run}
+}
+
+// speculation says what may run without its branch.
+type speculation struct {
+	most       int  // ALU instructions, unless peephole_select.limit is lower
+	discards   bool // each then takes the condition
+	buffers    bool // loads from a uniform buffer whose unit is constant
+	copiesOnly bool // no arithmetic but what a select does for free, and no system value
+
+	s *ir.Shader
+	// intrinsics says that derivatives are among those, and that only a load can be an interpolation's start.
+	intrinsics bool
+}
+
+// run works at each endif, and so from the inside out.
+func (sp speculation) run(c *pass.Context) (changed bool) {
+	s := c.S
 	if !s.Contains(ir.OpIf) {
 		return false
 	}
+	sp.s = s
+	sp.most = min(sp.most, c.Settings.Int(selectLimit))
+	sp.intrinsics = c.Options.DerivativeIntrinsics
 	for v := range s.All() {
-		if s.Op(v) == ir.OpEndIf && (fuseWithParent(s, s.Start(v), limit) || flatten(s, s.Start(v), limit)) {
+		if s.Op(v) == ir.OpEndIf && (sp.fuseWithParent(s.Start(v)) || sp.flatten(s.Start(v))) {
 			changed = true
 		}
 	}
 	return changed
 }
 
-func flatten(s *ir.Shader, ifMarker ir.Value, limit int) bool {
+func (sp *speculation) flatten(ifMarker ir.Value) bool {
+	s := sp.s
 	middle, end := s.Else(ifMarker), s.End(ifMarker)
-	if left := speculate(s, ifMarker, middle, limit); left < 0 || speculate(s, middle, end, left) < 0 {
+	if left := sp.spend(ifMarker, middle, sp.most); left < 0 || sp.spend(middle, end, left) < 0 {
 		return false
 	}
+	predicateDiscards(s, ifMarker, middle, s.Arg(ifMarker, 0))
+	predicateDiscards(s, middle, end, s.Arg(ifMarker, 0))
 	condition := ir.Chan(s.Arg(ifMarker, 0), 0)
 	for phi := range s.Phis(end) {
 		s.Rewrite(phi, ir.OpBcsel, condition, ir.Whole(s.PhiArg(phi, middle)), ir.Whole(s.PhiArg(phi, end)))
@@ -50,18 +84,37 @@ func flatten(s *ir.Shader, ifMarker ir.Value, limit int) bool {
 	return true
 }
 
-// speculate returns what is left of a budget after running the code between
+// predicateDiscards gives the discards between an if or an else and another marker the test that led there.
+func predicateDiscards(s *ir.Shader, open, end, condition ir.Value) {
+	for v := range s.Between(open, end) {
+		op := s.Op(v)
+		if !op.Is(ir.Drops) {
+			continue
+		}
+		b, test := s.Before(v), condition
+		if s.Op(open) == ir.OpElse {
+			test = b.ALU(ir.OpINot, test)
+		}
+		if op.HasCondition() {
+			test = b.ALU(ir.OpIAnd, s.Arg(v, 0), test)
+		}
+		s.Rewrite(v, op.Conditional(), ir.Whole(test))
+	}
+}
+
+// spend returns what is left of a budget after running the code between
 // two markers unconditionally. It is negative if the code may not run so.
-func speculate(s *ir.Shader, start, end ir.Value, budget int) int {
+func (sp *speculation) spend(start, end ir.Value, budget int) int {
+	s := sp.s
 	for v := s.Next(start); v != end && budget >= 0; v = s.Next(v) {
 		switch op := s.Op(v); op.Class() {
 		case ir.ClassConst, ir.ClassUndef, ir.ClassDeref:
 		case ir.ClassALU:
-			if !isFree(op) {
+			if !sp.isFreeHere(v) {
 				budget--
 			}
 		case ir.ClassIntrinsic:
-			if !isInRegisters(s, v) {
+			if !sp.allows(v) {
 				return -1
 			}
 		default:
@@ -69,6 +122,34 @@ func speculate(s *ir.Shader, start, end ir.Value, budget int) int {
 		}
 	}
 	return budget
+}
+
+func (sp *speculation) isFreeHere(v ir.Value) bool {
+	s, op := sp.s, sp.s.Op(v)
+	if !sp.copiesOnly {
+		return isFree(op) || sp.intrinsics && op.Is(ir.Derivative)
+	}
+	for use := range s.Uses(v) {
+		if s.Op(s.User(use)) != ir.OpPhi {
+			return false
+		}
+	}
+	return isFree(op) && op != ir.OpFSat
+}
+
+func (sp *speculation) allows(intrinsic ir.Value) bool {
+	s := sp.s
+	switch op := s.Op(intrinsic); {
+	case op.Is(ir.Drops):
+		return sp.discards
+	case op == ir.OpLoadUbo:
+		return sp.buffers && s.Op(s.Arg(intrinsic, 0)) == ir.OpConst
+	case op.Is(ir.SystemValue) && sp.copiesOnly:
+		return false
+	case sp.intrinsics && (op == ir.OpLoadBarycentricPixel || op == ir.OpLoadFragCoord):
+		return op == ir.OpLoadFragCoord
+	}
+	return isInRegisters(s, intrinsic)
 }
 
 // isFree reports whether an op usually ends as a copy or a modifier.
@@ -108,7 +189,8 @@ func readsCopy(s *ir.Shader, load ir.Value) bool {
 }
 
 // fuseWithParent turns "if a { cheap; if b { work } }" into "cheap; if a && b { work }".
-func fuseWithParent(s *ir.Shader, inner ir.Value, limit int) bool {
+func (sp *speculation) fuseWithParent(inner ir.Value) bool {
+	s := sp.s
 	innerEnd := s.End(inner)
 	outerElse := s.AfterPhis(innerEnd)
 	if s.Op(outerElse) != ir.OpElse || !s.FallsThrough(s.Else(inner)) ||
@@ -117,7 +199,7 @@ func fuseWithParent(s *ir.Shader, inner ir.Value, limit int) bool {
 	}
 	outer := s.Start(outerElse)
 	outerEnd := s.End(outer)
-	if !branchOf(s, outer, false).empty(s) || speculate(s, outer, inner, limit) < 0 {
+	if !branchOf(s, outer, false).empty(s) || sp.spend(outer, inner, sp.most) < 0 {
 		return false
 	}
 	// Failing either test must give the same values.
@@ -127,6 +209,7 @@ func fuseWithParent(s *ir.Shader, inner ir.Value, limit int) bool {
 			return false
 		}
 	}
+	predicateDiscards(s, outer, inner, s.Arg(outer, 0))
 	b := s.Before(inner)
 	s.SetArg(inner, 0, b.ALU(ir.OpIAnd, s.Arg(inner, 0), s.Arg(outer, 0)))
 	foldIf(s, outer, true)

@@ -34,6 +34,29 @@ func topLevel(s *ir.Shader, start, end ir.Value) iter.Seq[ir.Value] {
 	}
 }
 
+// jumpsIn walks the jumps between two instructions, and steps over the loops there.
+func jumpsIn(s *ir.Shader, start, end ir.Value) iter.Seq[ir.Value] {
+	return func(yield func(ir.Value) bool) {
+		for v := s.Next(start); v != end; v = s.Next(v) {
+			if s.Op(v) == ir.OpLoop {
+				v = s.End(v)
+			} else if s.Op(v).Class() == ir.ClassJump && !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+// closerOf returns the marker that ends the branch which an if or an else opens.
+func closerOf(s *ir.Shader, open ir.Value) ir.Value {
+	if s.Op(open) == ir.OpIf {
+		return s.Else(open)
+	}
+	return s.End(open)
+}
+
+func closesSequence(op ir.Op) bool { return op == ir.OpElse || op == ir.OpEndIf || op == ir.OpEndLoop }
+
 // resolvePhis replaces the phis after a marker by their sources from one edge.
 func resolvePhis(s *ir.Shader, marker, edge ir.Value) {
 	for phi := range s.Phis(marker) {

@@ -28,6 +28,8 @@ type cell struct {
 	pinned   bool
 	// firstStore is None if no store comes before every load, in program order.
 	firstStore ir.Value
+	// firstAccess is the position of the first load or store of the vector that has the cell.
+	firstAccess int32
 	// liveUntil is a position after which no load can see what the cell holds.
 	liveUntil int32
 }
@@ -138,6 +140,7 @@ func (m *cellMap) eachCell(s *ir.Shader, v ir.Value, visit func(id cellID, comp 
 // findLives bounds each cell's life, so that a short-lived temporary gets no phi in the constructs around it.
 func (m *cellMap) findLives(s *ir.Shader, g *ir.CFG) {
 	for v := range s.All() {
+		m.noteAccess(s, v, g.Position[v])
 		switch s.Op(v) {
 		case ir.OpLoop:
 			m.loops = append(m.loops, v)
@@ -158,6 +161,16 @@ func (m *cellMap) findLives(s *ir.Shader, g *ir.CFG) {
 				cell.liveUntil = max(cell.liveUntil, m.reach(s, g, cell.firstStore, v))
 			})
 		}
+	}
+}
+
+func (m *cellMap) noteAccess(s *ir.Shader, v ir.Value, position int32) {
+	a := m.accesses[v]
+	if a.first == 0 || m.cells[a.first].firstAccess != 0 {
+		return
+	}
+	for comp := range cellID(s.Type(s.DerefType(s.Arg(v, 0))).Comps) {
+		m.cells[a.first+comp*a.step].firstAccess = position
 	}
 }
 

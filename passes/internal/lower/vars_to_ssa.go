@@ -1,10 +1,12 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"nirlab/internal/ir"
 	"nirlab/internal/limits"
+	"nirlab/internal/switches"
 	"nirlab/passes/internal/deref"
 	"nirlab/passes/internal/pass"
 )
@@ -15,12 +17,22 @@ import (
 //	x = %1; if c { x = %2 }; use x   =>  if c { }; %3 = phi then: %2, else: %1; use %3
 
 // VarsToSSA replaces the parts of private variables that no dynamic index reaches.
-var VarsToSSA = pass.Lowering("lower_vars_to_ssa", "Replaces private variables with SSA values and phis.", varsToSSA)
+var VarsToSSA = pass.Lowering("lower_vars_to_ssa",
+	"Replaces private variables with SSA values and phis.", varsToSSA, latestFirst)
+
+var latestFirst = switches.Toggle("lower_vars_to_ssa.latest_first", false,
+	"Orders new phis by when the shader first mentions their variables, the latest first, and not by their stores.")
 
 // binding is what a cell holds. The zero Src stands for nothing yet.
 type binding struct {
 	id    cellID
 	value ir.Src
+}
+
+// madePhi is a cell's new phi, after a marker.
+type madePhi struct {
+	id          cellID
+	phi, marker ir.Value
 }
 
 // construct is an open if or loop. Its fields say where its part of each stack starts.
@@ -54,6 +66,7 @@ type promoter struct {
 	exits   []exit
 	carried []ir.Src
 	edges   []ir.Src
+	made    []madePhi // the new phis
 }
 
 func varsToSSA(c *pass.Context) bool {
@@ -69,7 +82,11 @@ func varsToSSA(c *pass.Context) bool {
 		p.current = pass.Zeroed(p.current, len(p.cells))
 		p.seenAt = pass.Zeroed(p.seenAt, len(p.cells))
 		p.log = p.log[:0]
+		p.made = p.made[:0]
 		p.walk()
+		if c.Settings.On(latestFirst) {
+			p.orderPhis()
+		}
 		p.s = nil
 	}
 	return deref.RemoveDead(s) || found
@@ -188,7 +205,7 @@ func (p *promoter) joinIf(end ir.Value) {
 		if s.FallsThrough(end) {
 			p.addEdge(end, p.current[then.id])
 		}
-		joined[i].value = p.merge(&phis, then.id)
+		joined[i].value = p.merge(&phis, end, then.id)
 	}
 	p.close(top)
 	p.ifs = p.ifs[:len(p.ifs)-1]
@@ -209,7 +226,7 @@ func (p *promoter) addEdge(edge ir.Value, value ir.Src) {
 }
 
 // merge returns what a cell holds where the edges meet.
-func (p *promoter) merge(phis *ir.Builder, id cellID) ir.Src {
+func (p *promoter) merge(phis *ir.Builder, marker ir.Value, id cellID) ir.Src {
 	if len(p.edges) == 0 {
 		return ir.Src{}
 	}
@@ -218,17 +235,29 @@ func (p *promoter) merge(phis *ir.Builder, id cellID) ir.Src {
 		return first
 	}
 	phi := phis.Emit(ir.OpPhi, p.cells[id].bits, 1)
-	p.fill(phi, id)
+	p.fill(phi, marker, id)
 	return ir.Chan(phi, 0)
 }
 
 // fill gives a phi the edges as its sources.
-func (p *promoter) fill(phi ir.Value, id cellID) {
+func (p *promoter) fill(phi, marker ir.Value, id cellID) {
 	for i, src := range p.edges {
 		b := p.s.Before(src.Edge())
 		p.edges[i] = ir.From(src.Edge(), b.Read(p.orUndef(id, src.Chan(0)), 1))
 	}
 	p.s.SetSrcs(phi, p.edges...)
+	p.made = append(p.made, madePhi{id, phi, marker})
+}
+
+// orderPhis moves each new phi to the front of its block, the earliest variable's first. A vector stays in order.
+func (p *promoter) orderPhis() {
+	s := p.s
+	slices.SortFunc(p.made, func(a, b madePhi) int {
+		return cmp.Or(cmp.Compare(p.cells[a.id].firstAccess, p.cells[b.id].firstAccess), cmp.Compare(b.id, a.id))
+	})
+	for _, made := range p.made {
+		s.Move(made.phi, s.Next(made.marker))
+	}
 }
 
 // enterLoop makes a phi for each cell that the loop changes and that outlives an iteration.
@@ -305,10 +334,10 @@ func (p *promoter) leaveLoop(end ir.Value) {
 	results := p.saved[:top.saved]
 	for i, phi := range p.saved[top.saved:] {
 		gather(i, repeats)
-		p.fill(phi.value.Value, phi.id)
+		p.fill(phi.value.Value, s.Start(end), phi.id)
 		if i < top.results {
 			gather(i, breaks)
-			results = append(results, binding{phi.id, p.merge(&phis, phi.id)})
+			results = append(results, binding{phi.id, p.merge(&phis, end, phi.id)})
 		}
 	}
 	p.saved = results
