@@ -34,7 +34,7 @@ func compareCommand() *cobra.Command {
 		Use:   "compare [flags] [PATH...]",
 		Short: "Compile shaders before and after a change, and report",
 		Long: `Compile shaders before and after a change, and report. With no path, it takes the built-in corpus.
-Given a snapshot, as a .json file or a full link, it runs that again.`,
+Given a snapshot, as a .json file or a link, it runs that again.`,
 		RunE: func(_ *cobra.Command, paths []string) error { return c.run(paths) },
 	}
 	c.cmd.Flags().StringSliceVarP(&c.platforms, "platform", "p", nil,

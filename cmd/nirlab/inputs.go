@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,12 +16,16 @@ import (
 	"nirlab/internal/diag"
 	"nirlab/internal/sources"
 	"nirlab/lab"
+	"nirlab/lab/examples"
 	"nirlab/lab/experiment"
 )
 
 const (
 	defineFlag  = "define"
 	includeFlag = "include"
+
+	// builtInPrefix names a built-in shader, even where a file has its name.
+	builtInPrefix = "builtin:"
 )
 
 // withSourceFlags gives -D and -I to a command that compiles.
@@ -80,7 +85,25 @@ func singleFile(cmd *cobra.Command, path string) sources.File {
 }
 
 func finder(cmd *cobra.Command) sources.Finder {
-	return sources.Finder{IncludeFolders: includeFolders(cmd), Input: cmd.InOrStdin()}
+	absent := func(path string) []sources.File { return builtIn(cmd, path) }
+	return sources.Finder{IncludeFolders: includeFolders(cmd), Input: cmd.InOrStdin(), Absent: absent}
+}
+
+// builtIn returns the built-in shaders of a name. Without the prefix, that may be a mistyped path. So it is then
+// never a folder, since users have their own of such names as "blur", and a shader comes with a remark.
+func builtIn(cmd *cobra.Command, path string) (files []sources.File) {
+	name, hasPrefix := strings.CutPrefix(path, builtInPrefix)
+	named := examples.Named(name)
+	if !hasPrefix {
+		if len(named) != 1 {
+			return nil
+		}
+		cmd.PrintErrf("%s: there is no such file, so this is the built-in %s\n", path, named[0].Name)
+	}
+	for _, source := range named {
+		files = append(files, sources.Stream(source.Name, strings.NewReader(source.Text)))
+	}
+	return files
 }
 
 // listFiles lists the programs at some paths, and prints the warnings about their archives.
@@ -108,6 +131,14 @@ func readSource(cmd *cobra.Command, file sources.File) (experiment.Source, error
 // readShared reads a source for a link, and names the other files that go with it.
 func readShared(cmd *cobra.Command, path string) (experiment.Source, error) {
 	file, included, err := finder(cmd).Shared(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		switch files := builtIn(cmd, path); {
+		case len(files) == 1:
+			file, err = files[0], nil
+		case len(files) > 1:
+			err = fmt.Errorf("a link has one shader, and these are %d, such as %s", len(files), files[0].Name)
+		}
+	}
 	if err != nil {
 		return experiment.Source{}, failure{fmt.Errorf("%s: %w", path, err)}
 	}

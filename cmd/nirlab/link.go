@@ -10,6 +10,7 @@ import (
 
 	"nirlab/internal/local"
 	"nirlab/lab/experiment"
+	"nirlab/lab/preview"
 	"nirlab/lab/snapshot"
 )
 
@@ -35,7 +36,7 @@ func linkCommand() *cobra.Command {
 	l.sides.add(l.cmd)
 	flags.StringVar(&l.baseURL, "base-url", local.Site, "the `URL` of the nirlab site that opens the link")
 	flags.StringVar(&l.title, "title", "", "a `TITLE` for the snapshot")
-	flags.StringVar(&l.format, "format", "link", "what to print: link, markdown, html, svg or json")
+	flags.StringVar(&l.format, "format", "link", "what to print: link, markdown, html, svg, png or json")
 	flags.BoolVar(&l.publish, "publish", false, "use a short link; this publishes the source on that site for good")
 	addJSONFlag(l.cmd, &l.asJSON)
 	return l.cmd
@@ -52,8 +53,8 @@ func (l *linker) run(path string) error {
 	if l.asJSON {
 		l.format = "json"
 	}
-	if exports[l.format] == nil && l.format != "json" && l.format != "svg" {
-		return fmt.Errorf("the format must be link, markdown, html, svg or json, not %q", l.format)
+	if exports[l.format] == nil && !slices.Contains([]string{"json", "svg", "png"}, l.format) {
+		return fmt.Errorf("the format must be link, markdown, html, svg, png or json, not %q", l.format)
 	}
 	if err := checkBaseURL(l.baseURL); err != nil {
 		return err
@@ -140,6 +141,9 @@ func (l *linker) export(s *snapshot.Snapshot) (text string, err error) {
 		return string(s.JSON()), nil
 	case "svg":
 		return s.Card(), nil
+	case "png":
+		picture, err := preview.PNG(s)
+		return string(picture), err
 	}
 	base := l.baseURL
 	if !strings.HasSuffix(base, "/") && !strings.HasSuffix(base, ".html") {

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,6 +20,7 @@ type reportFlags struct {
 	options report.Options
 	format  string
 	asJSON  bool
+	failOn  []string
 }
 
 func (f *reportFlags) add(cmd *cobra.Command) {
@@ -29,16 +33,32 @@ func (f *reportFlags) add(cmd *cobra.Command) {
 	flags.BoolVar(&f.options.IgnoreLoops, "ignore-loops", false,
 		"keep the programs whose number of loops changed in every measure")
 	flags.StringVar(&f.format, "format", "full", "the `LAYOUT`: "+strings.Join(report.Formats(), ", "))
+	flags.StringSliceVar(&f.failOn, "fail-on", nil,
+		"exit with status 1 if the report has any of this `LIST`: "+strings.Join(slices.Sorted(maps.Keys(gates)), ", "))
 	addJSONFlag(cmd, &f.asJSON)
 }
 
-// check finds a wrong layout before any long work.
+// gates count the programs of a report that --fail-on can object to. One counts once for each measure.
+var gates = map[string]func(*report.Report) int{
+	"hurt":   func(r *report.Report) int { _, hurt := r.Counts(); return hurt },
+	"helped": func(r *report.Report) int { helped, _ := r.Counts(); return helped },
+	"lost":   func(r *report.Report) int { return len(r.Lost) },
+	"gained": func(r *report.Report) int { return len(r.Gained) },
+}
+
+// check finds a wrong flag before any long work.
 func (f *reportFlags) check() error {
+	for i, name := range f.failOn {
+		f.failOn[i] = strings.ToLower(name)
+		if gates[f.failOn[i]] == nil {
+			return fmt.Errorf("--fail-on takes %s, not %q", strings.Join(slices.Sorted(maps.Keys(gates)), ", "), name)
+		}
+	}
 	_, err := report.Format(f.format)
 	return err
 }
 
-// print returns errFailed if a report has no verdict.
+// print returns errFailed if a report has no verdict, or has what --fail-on names.
 func (f *reportFlags) print(cmd *cobra.Command, reports ...*report.Report) error {
 	if f.asJSON {
 		f.format = "json"
@@ -46,12 +66,19 @@ func (f *reportFlags) print(cmd *cobra.Command, reports ...*report.Report) error
 	if err := report.Write(cmd.OutOrStdout(), f.format, reports...); err != nil {
 		return failure{fmt.Errorf("writing the result: %w", err)}
 	}
+	var verdict error
 	for _, r := range reports {
 		if r.NoVerdict != "" {
-			return errFailed
+			verdict = errFailed
+		}
+		for _, name := range f.failOn {
+			if count := gates[name](r); count > 0 {
+				cmd.PrintErrf("nirlab: --fail-on %s: %d in %s\n", name, count, cmp.Or(r.Target, "the report"))
+				verdict = errFailed
+			}
 		}
 	}
-	return nil
+	return verdict
 }
 
 func reportCommand() *cobra.Command {

@@ -16,10 +16,16 @@ import (
 type viewer struct {
 	cmd                     *cobra.Command
 	target                  targetFlags
-	after, stage            string
+	after                   stepOrSettings
+	stage                   string
 	width, workers          int
 	assembly, rules, asJSON bool
 	asNIR                   bool
+
+	// These are for --diff.
+	asDiff, ignoreNumbering bool
+	before                  stepOrSettings
+	caseStudy               string
 }
 
 // shown is what show prints of one source.
@@ -44,20 +50,31 @@ type listing struct {
 func showCommand() *cobra.Command {
 	var v viewer
 	v.cmd = &cobra.Command{
-		Use:   "show [--ir | --after PASS | --asm | --trace] [--nir] [flags] FILE...",
-		Short: "Print a shader's IR, its assembly, or the rules that fired",
-		Args:  cobra.MinimumNArgs(1),
-		RunE:  func(_ *cobra.Command, paths []string) error { return v.run(paths) },
+		Use:   "show [--ir | --after PASS | --asm | --trace] [--nir | --diff] [flags] FILE...",
+		Short: "Print a shader's IR, its assembly, a difference, or the rules that fired",
+		Example: `  nirlab show --diff --asm --after peephole_ffma=off blur.frag   # between the sides
+  nirlab show --diff --before front_end --after cse:1 blur.frag  # between two steps
+  nirlab show --diff --after loop_unroll blur.frag               # what a pass did`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, paths []string) error { return v.run(paths) },
 	}
 	flags := v.cmd.Flags()
 	flags.Bool("ir", false, "print the final IR (the default)")
-	flags.StringVar(&v.after, "after", "",
+	flags.Var(&v.after, "after",
 		"print the program after the last run of `PASS`; PASS:N takes run N, and front_end the input")
 	flags.BoolVar(&v.assembly, "asm", false, "print the assembly")
 	flags.BoolVar(&v.rules, "trace", false, "print the rules that fired, and why yours did not")
-	v.cmd.MarkFlagsMutuallyExclusive("ir", "after", "asm", "trace")
+	v.cmd.MarkFlagsMutuallyExclusive("ir", "asm", "trace")
 	flags.BoolVar(&v.asNIR, "nir", false, "print the IR as today's Mesa prints NIR")
 	v.cmd.MarkFlagsMutuallyExclusive("nir", "asm", "trace")
+	flags.BoolVar(&v.asDiff, "diff", false,
+		"print a unified diff; --after then takes settings too, and --rules and --pipeline are for the side after")
+	v.cmd.MarkFlagsMutuallyExclusive("diff", "nir", "trace")
+	flags.Var(&v.before, "before",
+		"with --diff, the `PASS` to start from, or a setting for the side before, as NAME=VALUE")
+	flags.StringVar(&v.caseStudy, "case", "", "with --diff, take the sides from the case study `NAME`")
+	flags.BoolVar(&v.ignoreNumbering, "ignore-numbering", false,
+		"with --diff, let values, registers and labels have other numbers")
 	flags.StringVar(&v.stage, "stage", "", "print only this `STAGE`: VS, FS or CS")
 	flags.IntVar(&v.width, "simd", 0, "print only the variant of this `WIDTH`")
 	v.target.add(v.cmd)
@@ -66,7 +83,25 @@ func showCommand() *cobra.Command {
 	return v.cmd
 }
 
+func (v *viewer) checkFlags() error {
+	isGiven := v.cmd.Flags().Changed
+	hasSides := v.after.settings != nil || slices.ContainsFunc([]string{"before", "case", "ignore-numbering"}, isGiven)
+	switch {
+	case hasSides && !v.asDiff:
+		return errors.New("two sides need --diff; for one, give its settings with --set")
+	case v.after.step != "" && slices.ContainsFunc([]string{"ir", "asm", "trace"}, isGiven):
+		return errors.New("--after PASS cannot go with --ir, --asm or --trace")
+	}
+	return nil
+}
+
 func (v *viewer) run(paths []string) error {
+	if err := v.checkFlags(); err != nil {
+		return err
+	}
+	if v.asDiff {
+		return v.runDiff(paths)
+	}
 	compiler, err := v.target.compiler(v.cmd)
 	if err != nil {
 		return err
@@ -108,7 +143,7 @@ func (v *viewer) view(name string, trace *lab.Trace) shown {
 		if !v.wants(stage) {
 			continue
 		}
-		if step := v.pick(stage.Steps); step >= 0 && !v.assembly {
+		if step := pick(stage.Steps, v.after.step); step >= 0 && !v.assembly {
 			irSteps[stage.Name] = step
 			continue
 		}
@@ -135,7 +170,7 @@ func (v *viewer) view(name string, trace *lab.Trace) shown {
 // addVariants adds the back end's listing of each variant that the flags ask for.
 func (v *viewer) addVariants(result *shown, trace *lab.Trace, stage experiment.Stage) {
 	for _, variant := range stage.Variants {
-		step := v.pick(variant.Steps)
+		step := pick(variant.Steps, v.after.step)
 		if step < 0 || v.width != 0 && variant.Lanes != v.width {
 			continue
 		}
@@ -154,16 +189,16 @@ func (s *shown) addError(err error) {
 
 func (v *viewer) listingOf(printed lab.StageListing) listing {
 	l := listing{Stage: printed.Stage, Pass: printed.Pass, Listing: printed.Listing}
-	if asked, _, _ := strings.Cut(v.after, ":"); asked != "" && asked != printed.Pass {
+	if asked, _, _ := strings.Cut(v.after.step, ":"); asked != "" && asked != printed.Pass {
 		l.remark = fmt.Sprintf(", after %s, where it fits the other stage", printed.Pass)
 	}
 	return l
 }
 
 func (v *viewer) nothingToShow(stages []experiment.Stage) error {
-	if v.after != "" {
+	if v.after.step != "" {
 		return fmt.Errorf("%s did not run here: a pass may be off, or have fewer runs; "+
-			"\"nirlab passes\" lists the passes", v.after)
+			"\"nirlab passes\" lists the passes", v.after.step)
 	}
 	for _, stage := range stages {
 		if stage.Note != "" && v.wants(stage) {
@@ -177,12 +212,12 @@ func (v *viewer) wants(stage experiment.Stage) bool {
 	return v.stage == "" || strings.EqualFold(v.stage, stage.Name)
 }
 
-// pick returns the step that the flags ask for, or -1.
-func (v *viewer) pick(steps []experiment.Step) int {
-	if v.after == "" {
+// pick returns the step that a flag names, or -1. The empty name is the last step's.
+func pick(steps []experiment.Step, name string) int {
+	if name == "" {
 		return len(steps) - 1
 	}
-	pass, wanted, numbered := strings.Cut(v.after, ":")
+	pass, wanted, numbered := strings.Cut(name, ":")
 	found, run := -1, 0
 	for i, step := range steps {
 		if step.Pass == pass {

@@ -15,15 +15,19 @@ import (
 )
 
 func isSnapshot(path string) bool {
-	return snapshot.IsLink(path) || strings.EqualFold(filepath.Ext(path), ".json")
+	return snapshot.IsLink(path) || isAddress(path) || strings.EqualFold(filepath.Ext(path), ".json")
+}
+
+func isAddress(path string) bool {
+	return strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://")
 }
 
 func readSnapshot(cmd *cobra.Command, path string) (s *snapshot.Snapshot, err error) {
 	if len(includeFolders(cmd)) > 0 {
 		return nil, errors.New("-I does not apply to a snapshot, which holds the files that it includes")
 	}
-	if snapshot.IsLink(path) {
-		s, err = snapshot.ParseLink(path)
+	if snapshot.IsLink(path) || isAddress(path) {
+		s, err = followLink(path)
 		if err != nil {
 			return nil, failure{err}
 		}

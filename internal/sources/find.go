@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -17,6 +18,8 @@ type Finder struct {
 	IncludeFolders []string
 	// Input is the file named "-".
 	Input io.Reader
+	// Absent, if set, may give programs for a path at which the disk has nothing.
+	Absent func(path string) []File
 }
 
 // Find lists the programs at a path, sorted by name.
@@ -43,11 +46,21 @@ func (options Finder) List(paths []string) []File {
 	for i, l := range listings {
 		found, err := l.finish()
 		if err != nil {
-			found = []File{failed(printable(paths[i]), err)}
+			found = options.inPlaceOf(paths[i], err)
 		}
 		files = append(files, found...)
 	}
 	return files
+}
+
+// inPlaceOf stands for a path that cannot be listed.
+func (options Finder) inPlaceOf(name string, err error) []File {
+	if options.Absent != nil && errors.Is(err, fs.ErrNotExist) {
+		if files := options.Absent(name); files != nil {
+			return files
+		}
+	}
+	return []File{failed(printable(name), err)}
 }
 
 // Shared reads one program that is to be given to others, and names the files that its text holds.

@@ -3,6 +3,7 @@
 package endpoint
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -82,14 +83,18 @@ func refuse(status int, format string, args ...any) error {
 	return refusal{status, fmt.Errorf(format, args...)}
 }
 
-// answer is the body of a successful response.
+// answer is a response with a body of its own.
 type answer struct {
+	status      int // 0 for OK
 	contentType string
 	body        []byte
 	immutable   bool
 }
 
-const jsonType = "application/json"
+const (
+	jsonType = "application/json"
+	htmlType = "text/html; charset=utf-8"
+)
 
 func jsonAnswer(value any) (answer, error) {
 	body, err := json.Marshal(value)
@@ -119,6 +124,7 @@ func (e *endpoint) handle(serve func(http.Header, *http.Request) (answer, error)
 		}
 		header.Set("Content-Type", result.contentType)
 		header.Set("Content-Length", strconv.Itoa(len(result.body)))
+		w.WriteHeader(cmp.Or(result.status, http.StatusOK))
 		_, _ = w.Write(result.body) // a client that has gone cannot be told
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image/png"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -15,6 +16,7 @@ import (
 
 	"nirlab/internal/limits"
 	"nirlab/lab/experiment"
+	"nirlab/lab/preview"
 	"nirlab/lab/snapshot"
 )
 
@@ -68,7 +70,7 @@ func (h *host) post(t *testing.T, data []byte) *httptest.ResponseRecorder {
 // pathsOf returns the paths of a snapshot's JSON, and then of its previews.
 func pathsOf(id string) []string {
 	oEmbed := "/oembed?url=" + url.QueryEscape("http://example.com/s/"+id)
-	return []string{"/api/snapshots/" + id, "/s/" + id, "/s/" + id + ".svg", oEmbed}
+	return []string{"/api/snapshots/" + id, "/s/" + id, "/s/" + id + ".svg", "/s/" + id + ".png", oEmbed}
 }
 
 func withSources(count int) *snapshot.Snapshot {
@@ -169,5 +171,35 @@ func TestAFailedWriteSucceedsOnlyIfASoundCopyIsThere(t *testing.T) {
 		if got := h.post(t, data); got.Code != test.status {
 			t.Errorf("with %d bytes stored: got %d, want %d", len(test.stored), got.Code, test.status)
 		}
+	}
+}
+
+func TestShortLinksAsPeopleFollowThem(t *testing.T) {
+	h := newHost()
+	data := withSources(1).JSON()
+	id := ID(data)
+	h.stored[id] = data
+	if got := h.get("/s/" + id + ")."); got.Code != http.StatusMovedPermanently || got.Header().Get("Location") != id {
+		t.Errorf("with punctuation: got %d, %v", got.Code, got.Header())
+	}
+	got := h.get("/s/" + id[1:])
+	isPage := got.Header().Get("Content-Type") == htmlType && strings.Contains(got.Body.String(), `href="../"`)
+	if got.Code != http.StatusNotFound || !isPage {
+		t.Errorf("cut off: got %d, %s", got.Code, got.Body)
+	}
+	picture, err := png.Decode(h.get("/s/" + id + ".png").Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	inked := 0
+	for y := range preview.Height {
+		for x := range preview.Width {
+			if red, _, _, _ := picture.At(x, y).RGBA(); red < 0x8000 {
+				inked++
+			}
+		}
+	}
+	if inked < 1000 || inked > preview.Width*preview.Height/4 {
+		t.Errorf("the picture has %d dark pixels", inked)
 	}
 }

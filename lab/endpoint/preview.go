@@ -3,14 +3,17 @@ package endpoint
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"html"
 	"net/http"
 	"net/url"
+	"path"
 	"strconv"
 	"strings"
 
 	"nirlab/internal/excerpt"
+	"nirlab/lab/preview"
 	"nirlab/lab/snapshot"
 )
 
@@ -24,15 +27,24 @@ const (
 // shortLink serves the page for a snapshot, or its card.
 func (e *endpoint) shortLink(header http.Header, r *http.Request) (answer, error) {
 	defer e.takeTurn()()
-	id, isCard := strings.CutSuffix(r.PathValue("name"), ".svg")
-	if isCard {
-		return e.card(r.Context(), id)
+	name := r.PathValue("name")
+	if extension := path.Ext(name); extension == ".svg" || extension == ".png" {
+		return e.card(r.Context(), strings.TrimSuffix(name, extension), extension)
 	}
-	page, err := e.Page(r.Context())
+	id := withoutPunctuation(name)
+	if id != name && isID(id) {
+		header.Set("Location", id)
+		return answer{status: http.StatusMovedPermanently, contentType: htmlType}, nil
+	}
+	s, err := e.summary(r.Context(), id)
+	if refused, isRefused := errors.AsType[refusal](err); isRefused {
+		header.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
+		return answer{status: refused.status, contentType: htmlType, body: apology(refused.Error())}, nil
+	}
 	if err != nil {
 		return answer{}, err
 	}
-	s, err := e.summary(r.Context(), id)
+	page, err := e.Page(r.Context())
 	if err != nil {
 		return answer{}, err
 	}
@@ -41,15 +53,39 @@ func (e *endpoint) shortLink(header http.Header, r *http.Request) (answer, error
 	// The page's files are named from the site's root, which is one level up.
 	page = bytes.Replace(page, []byte("<head>"), []byte(`<head><base href="../">`), 1)
 	page = bytes.Replace(page, []byte("</head>"), []byte(previewTags(s, e.base(r), id)+"</head>"), 1)
-	return answer{contentType: "text/html; charset=utf-8", body: page}, nil
+	return answer{contentType: htmlType, body: page}, nil
 }
 
-func (e *endpoint) card(ctx context.Context, id string) (answer, error) {
+// apology is the page for a short link that cannot be opened.
+func apology(cause string) []byte {
+	const page = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>This link does not open · nirlab</title>
+<style>body { max-width: 36rem; margin: 4rem auto; padding: 0 1rem; font: 1rem/1.5 system-ui, sans-serif; }</style>
+<main>
+<h1>This link does not open</h1>
+<p>%s.</p>
+<p>A short link works only on the site that made it. Its author can send a full link or the JSON file,
+which open on any.</p>
+<p><a href="../">Open nirlab</a></p>
+</main>
+`
+	return fmt.Appendf(nil, page, html.EscapeString(strings.ToUpper(cause[:1])+cause[1:]))
+}
+
+func (e *endpoint) card(ctx context.Context, id, extension string) (answer, error) {
 	s, err := e.summary(ctx, id)
 	if err != nil {
 		return answer{}, err
 	}
-	return answer{"image/svg+xml", []byte(s.Card()), true}, nil
+	if extension == ".svg" {
+		return answer{contentType: "image/svg+xml", body: []byte(s.Card()), immutable: true}, nil
+	}
+	picture, err := preview.PNG(s)
+	return answer{contentType: "image/png", body: picture, immutable: true}, err
 }
 
 func previewTags(s *snapshot.Snapshot, base, id string) string {
@@ -69,10 +105,15 @@ func previewTags(s *snapshot.Snapshot, base, id string) string {
 		{"title", excerpt.Of(s.Heading(), titleLength)},
 		{"description", strings.TrimSpace(description + " " + s.Notice())},
 		{"url", link},
-		{"image", link + ".svg"},
+		{"image", link + ".png"},
+		{"image:type", "image/png"},
+		{"image:width", strconv.Itoa(preview.Width)},
+		{"image:height", strconv.Itoa(preview.Height)},
+		{"image:alt", "The main figures, before and after"},
 	} {
 		fmt.Fprintf(&tags, "<meta property=\"og:%s\" content=\"%s\">\n", tag[0], html.EscapeString(tag[1]))
 	}
+	tags.WriteString("<meta name=\"twitter:card\" content=\"summary_large_image\">\n")
 	fmt.Fprintf(&tags, "<link rel=\"alternate\" type=\"application/json+oembed\" href=\"%s\">\n",
 		html.EscapeString(base+"oembed?format=json&url="+url.QueryEscape(link)))
 	return tags.String()

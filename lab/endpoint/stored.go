@@ -23,7 +23,7 @@ var (
 func (e *endpoint) get(_ http.Header, r *http.Request) (answer, error) {
 	defer e.takeTurn()()
 	data, err := e.fetch(r.Context(), r.PathValue("id"))
-	return answer{jsonType, data, true}, err
+	return answer{contentType: jsonType, body: data, immutable: true}, err
 }
 
 // fetch is the only way to a stored snapshot. It returns nothing but the bytes that the id was made from.

@@ -172,3 +172,12 @@ func (r *Report) Complete() bool {
 	hasGap := slices.ContainsFunc(r.Caveats, func(c Caveat) bool { return !c.harmless })
 	return r.NoVerdict == "" && !hasGap && (r.Coverage == nil || r.Coverage.Complete())
 }
+
+// Counts sums the programs helped, and those hurt, over the measures.
+func (r *Report) Counts() (helpedCount, hurtCount int) {
+	for i := range r.Measures {
+		helpedCount += r.Measures[i].helped
+		hurtCount += r.Measures[i].hurt
+	}
+	return helpedCount, hurtCount
+}

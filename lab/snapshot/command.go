@@ -23,7 +23,7 @@ var reservedExtensions = []string{".spv", ".foz", ".zip", ".json", ".py", ".pipe
 // savedName is a name in the current folder under which a source compiles as it does in the snapshot.
 func savedName(name string) string {
 	base := name[strings.LastIndexAny(name, `/\`)+1:]
-	base = strings.ReplaceAll(base, fragmentKey, "_") // or it is taken for a link
+	base = strings.ReplaceAll(restoreKey(base), fragmentKey, "_") // or it is taken for a link
 	if strings.Trim(base, ".") == "" || slices.Contains(reservedExtensions, strings.ToLower(path.Ext(base))) {
 		return base + ".txt"
 	}

@@ -77,7 +77,7 @@ class NirlabEmbed extends HTMLElement {
     const id = link?.pathname.match(/\/s\/([a-z2-7]{24})$/)?.[1];
     if (!link) {
       address.hash = await fragmentOf(new Blob([JSON.stringify(this.#inlineSnapshot())]));
-    } else if (link.hash.startsWith("#z=")) {
+    } else if (/^#z(=|%3D)/i.test(link.hash)) {
       address.hash = link.hash;
     } else if (id) {
       address.searchParams.set("s", id);

@@ -5,6 +5,9 @@ export const isEmbed = "embed" in document.documentElement.dataset;
 const query = new URLSearchParams(location.search);
 const home = new URL(".", document.baseURI);
 
+/** The fragment of a full link. Some chat programs escape its equals sign. */
+const fullLink = /^#z(=|%3D)/i;
+
 const loopback = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.*\.)?localhost)$/;
 
 /** How long the endpoint has to answer, in milliseconds. */
@@ -36,7 +39,7 @@ const reason = (error) => (error instanceof Error ? error.message : String(error
  * @returns {Promise<Parameters<Dispatch> | undefined>}
  */
 export async function arrival() {
-  if (location.hash.startsWith("#z=")) return ["open-link", "", location.hash];
+  if (fullLink.test(location.hash)) return ["open-link", "", location.hash];
   const id = isEmbed ? query.get("s") : location.pathname.slice(home.pathname.length).match(/^s\/(.+)/)?.[1];
   if (!id) return isEmbed ? ["failed", "There is nothing to show", "the address has neither ?s=ID nor #z=."] : undefined;
   try {
@@ -59,7 +62,7 @@ export function reportSize() {
  * @param {Dispatch} dispatch
  */
 export function withSharing(host, dispatch) {
-  addEventListener("hashchange", () => location.hash.startsWith("#z=") && dispatch("open-link", "", location.hash));
+  addEventListener("hashchange", () => fullLink.test(location.hash) && dispatch("open-link", "", location.hash));
   if (isEmbed) new ResizeObserver(reportSize).observe(document.body);
   const embed = { panes: query.get("panes") ?? "", theme: query.get("theme") ?? "", editable: query.has("editable") };
 

@@ -110,8 +110,10 @@ func TestEndpointContract(t *testing.T) {
 		stored := expect(t, 200, "GET", api+"/"+id, nil)
 		stored.has(t, string(data), "immutable", "Access-Control-Allow-Origin:[*]", "application/json", "nosniff")
 		page := expect(t, 200, "GET", base+"s/"+id, nil)
-		page.has(t, `og:title" content="&#34;&gt;&lt;script&gt;`, base+"s/"+id+".svg",
+		page.has(t, `og:title" content="&#34;&gt;&lt;script&gt;`, base+"s/"+id+".png",
 			"json+oembed", "boot", "frame-ancestors 'none'")
+		expect(t, 200, "GET", base+"s/"+id+").", nil).has(t, "boot")
+		expect(t, 200, "GET", base+"s/"+id+".png", nil).has(t, "image/png", "\x89PNG", "immutable")
 		card := expect(t, 200, "GET", base+"s/"+id+".svg", nil)
 		card.has(t, "image/svg+xml", "default-src 'none'", "&lt;script&gt;")
 		oEmbed := base + "oembed?url=" + url.QueryEscape(base+"s/"+id)

@@ -29,6 +29,9 @@ func (b *builder) addNotices() error {
 	lines += modules(b.ForWasm(), "./ui/wasm/...")
 	lines += modules(b.Project, "./cmd/nirlab")
 	lines += modules(b.With("GOOS=windows"), "./cmd/nirlab")
+	fonts, fontsErr := b.Output("go", "list", "-f", "{{.Module.Dir}}", "golang.org/x/image/font/gofont/gomono")
+	fontLicense, readErr := os.ReadFile(filepath.Join(fonts, "font", "gofont", "ttfs", "README"))
+	err = errors.Join(err, fontsErr, readErr)
 	packages, packagesErr := b.Output("npm", "--prefix", "ui", "ls", "--omit=dev", "--all", "--parseable")
 	for _, dir := range strings.Split(packages, "\n")[1:] { // the first is our own
 		_, name, _ := strings.Cut(filepath.ToSlash(dir), "/node_modules/")
@@ -43,6 +46,7 @@ func (b *builder) addNotices() error {
 			fmt.Fprintf(&notices, "==== %s\n\n%s\n", name, text)
 		}
 	}
+	fmt.Fprintf(&notices, "==== The Go fonts\n\n%s\n", fontLicense)
 	return errors.Join(err, packagesErr, b.write(Notices, notices.Bytes()))
 }
 

@@ -6,15 +6,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"nirlab/internal/linediff"
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
-)
-
-const (
-	// contextLines stay in sight around a change when only changes are shown.
-	contextLines = 3
-	// refinements bounds how often changed ranges are searched again for lines in common.
-	refinements = 200
 )
 
 // row is one line of a listing or a diff.
@@ -29,17 +23,6 @@ func rowsOf(listing experiment.Listing) []row {
 		rows[i] = row{protocol.Same, line}
 	}
 	return rows
-}
-
-// textsOf returns the lines as they are compared. How far the pipeline has come is no part of the program.
-func textsOf(listing experiment.Listing) []string {
-	texts := make([]string, len(listing.Lines))
-	for i, line := range listing.Lines {
-		if !line.IsProgress() {
-			texts[i] = line.Text
-		}
-	}
-	return texts
 }
 
 // diffRows merges two listings, given the ranges that differ. The other lines show as in the newer.
@@ -62,41 +45,6 @@ func diffRows(older, newer []row, differences []lcs.Diff) []row {
 	return merged
 }
 
-// changes returns the ranges that differ, in order. The library gives up after a
-// hundred edits and calls all the rest changed, so what it leaves is searched again.
-func changes(a, b []string) []lcs.Diff {
-	var found []lcs.Diff
-	pending := []lcs.Diff{{End: len(a), ReplEnd: len(b)}} // a stack, with the first range on top
-	budget := refinements * (len(a) + len(b))
-	for len(pending) > 0 {
-		whole := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		older, newer := a[whole.Start:whole.End], b[whole.ReplStart:whole.ReplEnd]
-		budget -= len(older) + len(newer)
-		if budget < 0 {
-			found = append(found, whole)
-			continue
-		}
-		parts := lcs.DiffLines(older, newer)
-		if len(parts) == 1 && parts[0] == (lcs.Diff{End: len(older), ReplEnd: len(newer)}) {
-			found = append(found, whole)
-			continue
-		}
-		for i := len(parts) - 1; i >= 0; i-- {
-			pending = append(pending, within(whole, parts[i]))
-		}
-	}
-	return found
-}
-
-// within returns a part of a range, counted from the start of the listings.
-func within(whole, part lcs.Diff) lcs.Diff {
-	return lcs.Diff{
-		Start: whole.Start + part.Start, End: whole.Start + part.End,
-		ReplStart: whole.ReplStart + part.ReplStart, ReplEnd: whole.ReplStart + part.ReplEnd,
-	}
-}
-
 // onlyChanges replaces each long run of unchanged rows by a row that counts them.
 func onlyChanges(rows []row) []row {
 	var kept []row
@@ -107,10 +55,10 @@ func onlyChanges(rows []row) []row {
 		}
 		from, to := start, end
 		if start > 0 {
-			from += contextLines
+			from += linediff.Context
 		}
 		if end < len(rows) {
-			to -= contextLines
+			to -= linediff.Context
 		}
 		if to-from > 1 {
 			kept = append(kept, rows[start:from]...)

@@ -7,20 +7,21 @@ import (
 	"strings"
 	"testing"
 
+	"nirlab/internal/linediff"
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 )
 
-func plainRows(lines ...string) []row {
-	var rows []row
+func plainListing(lines []string) (listing experiment.Listing) {
 	for _, line := range lines {
-		rows = append(rows, row{protocol.Same, experiment.Line{Text: line}})
+		listing.Lines = append(listing.Lines, experiment.Line{Text: line})
 	}
-	return rows
+	return listing
 }
 
-func plainDiff(older, newer []string) []row {
-	return diffRows(plainRows(older...), plainRows(newer...), changes(older, newer))
+func plainDiff(olderLines, newerLines []string) []row {
+	older, newer := plainListing(olderLines), plainListing(newerLines)
+	return diffRows(rowsOf(older), rowsOf(newer), linediff.Of(older, newer, false))
 }
 
 func TestDiffHoldsBothListings(t *testing.T) {
@@ -74,29 +75,6 @@ func TestOnlyChanges(t *testing.T) {
 	const want = "@// 3 unchanged lines|d|e|f|-g|+G|h|i|j|@// 4 unchanged lines|o|p|q|-r|s|t"
 	if strings.Join(got, "|") != want {
 		t.Errorf("got  %s\nwant %s", strings.Join(got, "|"), want)
-	}
-}
-
-func TestWithoutNumbering(t *testing.T) {
-	for _, test := range []struct {
-		a, b string
-		same bool
-	}{
-		{"32   %9 = iadd %3, %4", "32   %120 = iadd %31, %7", true},
-		{"32   %9 = load_const (4)", "32   %9 = load_const (5)", false},
-		{"32   %9 = i2f32 %1", "32   %9 = i2f16 %1", false},
-		{
-			"add(8)   g9<1>F  g2<8,8,1>F  1F  { align1 1Q @1 };",
-			"add(8)   g10<1>F g21<8,8,1>F 1F  { align1 1Q $2.dst };",
-			true,
-		},
-		{"add(8) g9<1>F g2<8,8,1>F 1F", "add(16) g9<1>F g2<8,8,1>F 1F", false},
-		{"mov(8) g9<1>F g2.1<0,1,0>F", "mov(8) g9<1>F g2.2<0,1,0>F", false},
-		{"decl_var function_temp int32 n { 0x7 }", "decl_var function_temp int32 n { 0x8 }", false},
-	} {
-		if same := withoutNumbering(test.a) == withoutNumbering(test.b); same != test.same {
-			t.Errorf("%q and %q: same is %v", test.a, test.b, same)
-		}
 	}
 }
 

@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
-
+	"nirlab/internal/linediff"
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 )
@@ -30,7 +29,7 @@ func (e *Engine) listing(query protocol.Query) (*protocol.Reply, error) {
 	}
 	var rows []row
 	if query.Old.Exists() && query.New.Exists() {
-		rows = diffRows(rowsOf(older), rowsOf(newer), differences(older, newer, query.Loose))
+		rows = diffRows(rowsOf(older), rowsOf(newer), linediff.Of(older, newer, query.Loose))
 		if query.OnlyChanges {
 			rows = onlyChanges(rows)
 		}
@@ -47,13 +46,6 @@ func (e *Engine) listing(query protocol.Query) (*protocol.Reply, error) {
 		packed.Focus = 1 + slices.IndexFunc(rows, isFocused)
 	}
 	return &protocol.Reply{Changes: countMarks(rows), Rows: protocol.JSON(packed)}, nil
-}
-
-func differences(older, newer experiment.Listing, ignoreNumbering bool) []lcs.Diff {
-	if ignoreNumbering {
-		return changesBeyondNumbering(older, newer)
-	}
-	return changes(textsOf(older), textsOf(newer))
 }
 
 // text returns the IR at a place as a source, with the other stage while linking still needs it.

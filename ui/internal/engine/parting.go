@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"nirlab/internal/linediff"
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 )
@@ -151,7 +152,7 @@ func (e *Engine) walk(before, after *walker) (*walker, error) {
 		if err := errors.Join(olderErr, newerErr); err != nil {
 			return nil, err
 		}
-		if !slices.Equal(textsOf(older), textsOf(newer)) {
+		if !linediff.Same(older, newer) {
 			return sooner(before, after), nil
 		}
 		before.advance(before.next + 1)

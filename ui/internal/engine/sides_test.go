@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"nirlab/internal/linediff"
 	"nirlab/lab"
 	"nirlab/lab/examples"
 	"nirlab/lab/experiment"
@@ -93,7 +94,7 @@ func TestIgnoringNumberingKeepsWhatIsComputed(t *testing.T) {
 	} {
 		older, newer := finalListings(t, shader(pair[0]), nil), finalListings(t, shader(pair[1]), nil)
 		for i, language := range []string{"IR", "assembly"} {
-			if changesBeyondNumbering(older[i], newer[i]) == nil {
+			if linediff.Of(older[i], newer[i], true) == nil {
 				t.Errorf("the %s of %q and %q is the same", language, pair[0], pair[1])
 			}
 		}
@@ -105,10 +106,10 @@ func TestIgnoringNumberingHidesAnotherAllocation(t *testing.T) {
 	for _, source := range sample(5) {
 		older := finalListings(t, source, map[string]string{"schedule_post": "off"})[1]
 		newer := finalListings(t, source, map[string]string{"schedule_post": "off", "bank_conflicts": "off"})[1]
-		if !slices.Equal(textsOf(older), textsOf(newer)) {
+		if !linediff.Same(older, newer) {
 			renamed++
 		}
-		for _, d := range changesBeyondNumbering(older, newer) {
+		for _, d := range linediff.Of(older, newer, true) {
 			for _, line := range older.Lines[d.Start:d.End] {
 				if !strings.Contains(line.Text, "cycles)") {
 					t.Errorf("%s: %q is taken to differ", source.Name, line.Text)
@@ -131,7 +132,7 @@ func TestAnInsertedInstructionShowsWithItsUseAlone(t *testing.T) {
 	older := listing("%1 = a", "%2 = fmul %1, %1", "%3 = fmul %2, %1", "%4 = fmul %3, %2", "store %4")
 	newer := listing("%1 = a", "%2 = fmul %1, %1", "%3 = fneg %2", "%4 = fmul %3, %1", "%5 = fmul %4, %2", "store %5")
 	var marks []byte
-	for _, r := range diffRows(rowsOf(older), rowsOf(newer), changesBeyondNumbering(older, newer)) {
+	for _, r := range diffRows(rowsOf(older), rowsOf(newer), linediff.Of(older, newer, true)) {
 		marks = append(marks, r.mark)
 	}
 	if string(marks) != "  -++  " {
