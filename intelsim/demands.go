@@ -39,6 +39,8 @@ func demands(target *platform.Target) map[string]string {
 	demandIf(target.Hardware.ALU.Halves != platform.HalfType, "lower_mediump", "the chip does not compute with halves")
 	demandIf(options.LowerIDiv, "lower_idiv", "the chip has no instruction that divides integers")
 	demandIf(options.LowerInt64, "lower_int64", "the chip has no 64-bit integers")
+	demandIf(options.LowerInt64Logic, "lower_int64_logic", "the chip only adds, shifts and moves 64-bit integers")
+	demandIf(options.ExactOffsets, "exact_offsets", "the chip has no pixel interpolator")
 	demandIf(options.SoftDoubles, "lower_fp64_full_software", "the chip has no doubles")
 	demandIf(options.LowerInterpolation, "lower_interpolation", "the chip has no PLN")
 	demandIf(options.LowerTxdShadow, "lower_txd_shadow", "the chip's sampler takes no gradients with a comparison")

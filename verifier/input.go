@@ -34,6 +34,8 @@ type input struct {
 	subgroupLanes int
 	// mediump says that the compiler lowers it to 16 bits.
 	mediump bool
+	// exactOffsets says that the target interpolates at an offset otherwise than the interpreter.
+	exactOffsets bool
 	// pins has the words that steering has set. uniforms lists the members that it may set.
 	pins     pins
 	uniforms []*machine.Member
@@ -61,6 +63,7 @@ func (in *input) interpret(p *ir.Program, watched bool) *outcome {
 	if watched {
 		watch = interp.NewWatch()
 		watch.Mediump = in.mediump
+		watch.ExactOffsets = in.exactOffsets
 	}
 	if p == in.source {
 		return in.runWithin(&outcome{watch: watch}, in.budget, in.interpreters(p, watch))

@@ -124,6 +124,7 @@ func (s *search) draw(number int, isReplacement bool) *input {
 		budget:        quickBudget,
 		subgroupLanes: s.user.subgroupLanes(),
 		mediump:       s.user.Passes.Options.LowerMediump,
+		exactOffsets:  s.user.Passes.Options.ExactOffsets,
 	}
 	in.spread = machine.Spread(number % int(machine.NumSpreads))
 	if isReplacement || s.overruns > s.result.Conclusive {

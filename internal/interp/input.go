@@ -109,6 +109,9 @@ func (in *Interpreter) barycentric(lane, interp int32, offset ir.Value) ([2]floa
 	}
 	by, slacks := in.floats(offset, lane)
 	moved := quad.BarycentricAtOffset(kind, pixel, machine.SnapOffset(by[0]), machine.SnapOffset(by[1]))
+	if in.Watch != nil && in.Watch.ExactOffsets {
+		return moved, in.undefined(Resampled, offset)
+	}
 	return moved, slacks[0].Join(slacks[1]).discrete()
 }
 

@@ -35,6 +35,7 @@ const (
 	LooseBits       // the sign or payload of a computed NaN, or a denormal
 	Divergent       // a derivative in a quad that is not all running
 	Grouped         // it hangs on which invocations share a subgroup
+	Resampled       // it is interpolated at an offset, with a precision that the language leaves open
 	Uninitialized
 	OutOfRange
 	Misaligned
@@ -45,7 +46,7 @@ var causeTexts = [...]string{
 	Defined: "is defined", Unwritten: "writes nothing", LooseBits: "computes with a denormal or the bits of a NaN",
 	Divergent: "takes a derivative in divergent control flow", Uninitialized: "reads something uninitialized",
 	OutOfRange: "indexes out of range", Race: "races", Grouped: "depends on how invocations form subgroups",
-	Misaligned: "follows a misaligned pointer",
+	Misaligned: "follows a misaligned pointer", Resampled: "interpolates at an offset",
 }
 
 func (c Cause) String() string { return causeTexts[c] }

@@ -14,6 +14,8 @@ type Watch struct {
 	Varyings, PatchVaryings [ir.SlotCount][ir.MaxComps]Slack
 	// Mediump says that the compiler computes with halves where an instruction allows it.
 	Mediump bool
+	// ExactOffsets says that the target does not round the offset of an interpolation, as the interpreter does.
+	ExactOffsets bool
 
 	// Invocations has the vertices and the pixels, in the order they were given or emitted. After a patch's
 	// vertices come its own outputs, and after those of a mesh its primitives. A geometry invocation,

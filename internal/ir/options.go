@@ -36,9 +36,11 @@ type Options struct {
 	LowerIDiv                bool
 	LowerIMul64              bool
 	LowerInt64               bool
+	LowerInt64Logic          bool
 	LowerDoubles             bool
 	SoftDoubles              bool
 	LowerInterpolation       bool
+	ExactOffsets             bool
 	LowerIndirectTemporaries bool
 	LowerTxdShadow           bool
 	LowerTxd3D               bool
@@ -121,10 +123,14 @@ var optionTable = []Option{
 		"Builds 64-bit products, quotients, rotations, bit counts and saturating sums from simpler ops."),
 	option("lower_int64", func(o *Options) *bool { return &o.LowerInt64 },
 		"Builds every op on 64-bit integers from 32-bit ones."),
+	option("lower_int64_logic", func(o *Options) *bool { return &o.LowerInt64Logic },
+		"Builds logic, comparisons, selects and whole products of 64-bit integers from 32-bit ops."),
 	option("lower_doubles", func(o *Options) *bool { return &o.LowerDoubles },
 		"Builds the reciprocals, roots and roundings of doubles from sums and products."),
 	option("lower_fp64_full_software", func(o *Options) *bool { return &o.SoftDoubles },
 		"Builds every op on doubles from integer ones."),
+	option("exact_offsets", func(o *Options) *bool { return &o.ExactOffsets },
+		"Says that interpolateAtOffset keeps its offset as it is, and does not round it to sixteenths of a pixel."),
 	option("lower_interpolation", func(o *Options) *bool { return &o.LowerInterpolation },
 		"Interpolates with ffma rather than with an instruction."),
 	option("lower_indirect_temporaries", func(o *Options) *bool { return &o.LowerIndirectTemporaries },

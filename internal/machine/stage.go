@@ -89,6 +89,8 @@ func ConstantPlane(bits uint32) Plane { return Plane{bits, noSlope, noSlope} }
 type Primitive struct {
 	Planes      [ir.SlotCount][ir.MaxComps]Plane
 	FrontFacing bool
+	// Rasterized says that the quads' barycentrics and w are those of one triangle, and not made up.
+	Rasterized bool
 }
 
 // SetPlanes fits the planes to three vertices' outputs, the provoking one first.

@@ -83,6 +83,7 @@ func (t *Triangle) Setup(vertices [3]*machine.Slots, width, height int) bool {
 		t.bounds = append(t.bounds, plane)
 	}
 	t.FrontFacing = area > 0
+	t.Rasterized = true
 	t.SetPlanes(vertices)
 	return true
 }

@@ -179,7 +179,7 @@ func (pr *printer) options(in *eu.Inst) string {
 	say(in.SWSB.Mode != eu.TokenNone, "$%d%s", in.SWSB.Token, TokenSuffixes[in.SWSB.Mode])
 	say(in.Header != 0, "header=%d", in.Header)
 	say(in.Compacted, "compacted")
-	say(in.UsesAccumulator(), "AccWrEnable")
+	say(in.UsesAccumulator() && pr.program.Hardware.ALU.AccumulatorBit, "AccWrEnable")
 	say(in.EOT(), "EOT")
 	return strings.Join(words, " ") + " };"
 }

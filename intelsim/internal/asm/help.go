@@ -34,6 +34,7 @@ var Help = [eu.OpCount]string{
 	eu.Rnde:    "Rounds to the nearest integer, and ties to even.",
 	eu.Rndz:    "Rounds towards zero.",
 	eu.Mach:    "Finishes a product begun in the accumulator, and gives its high half.",
+	eu.Mac:     "Adds a product to what the accumulator holds.",
 	eu.Lzd:     "Counts the leading zeros.",
 	eu.Fbh:     "Finds the first significant bit from the top.",
 	eu.Fbl:     "Finds the lowest set bit.",

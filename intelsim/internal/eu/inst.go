@@ -101,3 +101,6 @@ func (in *Inst) SkipsChannels() bool { return in.Pred != PredNone && in.Op != Se
 
 // UsesAccumulator reports whether the accumulator is an implicit source and destination.
 func (in *Inst) UsesAccumulator() bool { return in.Op == Mach }
+
+// ReadsAccumulator reports whether it is an implicit source.
+func (in *Inst) ReadsAccumulator() bool { return in.Op == Mach || in.Op == Mac }

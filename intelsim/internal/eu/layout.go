@@ -119,6 +119,24 @@ const (
 	SourceW
 	// CoverageMask is the covered samples of each channel.
 	CoverageMask
+	// PositionPlanes is one register of floats that describe planes over the window, for all channels.
+	PositionPlanes
+)
+
+// Where PositionPlanes has each plane, and the x and y of their origin. With perspective, the barycentrics are
+// divided by w. [Mesa]
+const (
+	FirstBarycentricDword  = 0
+	SecondBarycentricDword = 3
+	OriginDword            = 6
+	InverseWDword          = 11
+)
+
+// The dwords of such a plane.
+const (
+	SlopeInY = iota
+	SlopeInX
+	ValueAtOrigin
 )
 
 // BarycentricMode is how inputs are interpolated.

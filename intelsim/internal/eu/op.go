@@ -34,6 +34,7 @@ const (
 	Rnde
 	Rndz
 	Mach // high half of src0*src1, given the accumulator from a MUL by src1's low word
+	Mac  // the accumulator + src0*src1
 	Lzd
 	Fbh
 	Fbl
@@ -173,6 +174,7 @@ var ops = [OpCount]struct {
 	Rnde:    {"rnde", 1, arithmetic},
 	Rndz:    {"rndz", 1, arithmetic},
 	Mach:    {"mach", 2, Modifiers | SetsCond},
+	Mac:     {"mac", 2, Modifiers},
 	Lzd:     {"lzd", 1, Modifiers | SetsCond},
 	Fbh:     {"fbh", 1, 0},
 	Fbl:     {"fbl", 1, 0},

@@ -80,6 +80,7 @@ func (e *executor) ShadeQuads(b *machine.Bindings, p *machine.Primitive, quads [
 				t.deliverPixel(field, c)
 			}
 		}
+		t.deliverPositionPlanes(p.Rasterized)
 		if err := t.run(); err != nil {
 			return err
 		}

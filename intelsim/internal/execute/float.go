@@ -37,6 +37,9 @@ func (t *thread) computeFloats(s *step, channels span, chosen uint32) (holds uin
 			t.result[c] = t.fromFloat(s, s.src[0].Type, t.sources[0][c])
 		case s.Op == eu.Pln:
 			t.result[c] = t.fromFloat(s, eu.F, format.Nearest(float64(t.plane(s, c))))
+		case s.Op == eu.Mac:
+			sum := fp.Decode(eu.F.Bits(), uint64(t.regs.dword(archAt(eu.ARFAccumulator, c))))
+			t.result[c] = t.fromFloat(s, s.exec, format.FMA(value(0), value(1), sum))
 		default:
 			t.result[c] = t.fromFloat(s, s.exec, floatResult(s.Inst, format, value(0), value(1), value(2)))
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"nirlab/intelsim/internal/asm"
 	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 )
@@ -91,7 +92,7 @@ func (t *thread) reads(s *step) []*operand {
 			list = append(list, &t.address)
 		}
 	}
-	if s.UsesAccumulator() {
+	if s.ReadsAccumulator() {
 		list = append(list, &t.accumulators)
 	}
 	if s.Op == eu.Send && s.Src[eu.SendPayload].IsArch(eu.ARFScalar) {
@@ -184,5 +185,5 @@ func (t *thread) unitName(unit int) string {
 	if at >= grfBase {
 		return fmt.Sprint("g", (at-grfBase)/t.RegSize())
 	}
-	return map[int32]string{eu.ARFAddress: "a0", eu.ARFAccumulator: "the accumulator", eu.ARFScalar: "s0"}[int32(at/archSize)]
+	return asm.ArchNames[at/archSize] + "0"
 }

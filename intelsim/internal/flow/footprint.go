@@ -68,7 +68,7 @@ func (f *Footprint) Of(p *eu.Program, vars *Vars, in *eu.Inst) {
 	if first, limit := f.slots(p, vars, &in.Dst); first < limit {
 		f.Writes = append(f.Writes, Run{first, min(first+int32(p.RegsWritten(in)), limit), Operand})
 	}
-	if in.UsesAccumulator() {
+	if in.ReadsAccumulator() {
 		f.Reads = append(f.Reads, Run{SlotAccumulator, SlotFlag, Accumulator})
 	}
 	// Where PLN has a restriction, Mesa keeps the accumulator free for a LINE and MAC in its place.

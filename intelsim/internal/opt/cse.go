@@ -106,7 +106,7 @@ func (o *optimizer) isExpression(in *eu.Inst) bool {
 	switch {
 	case in.Dst.File != eu.VGRF && !in.Dst.IsNull(), o.IsPartialWrite(in):
 		return false
-	case in.Op.IsDerivative(), in.Op.Is(eu.ControlFlow), in.HasSideEffects(), in.IsVolatile(), in.UsesAccumulator():
+	case in.Op.IsDerivative(), in.Op.Is(eu.ControlFlow), in.HasSideEffects(), in.IsVolatile(), in.ReadsAccumulator():
 		return false
 	case in.Op == eu.LoadPayload && o.copiesWholeRegister(in):
 		return false

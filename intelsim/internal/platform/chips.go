@@ -31,8 +31,10 @@ func sandyBridge() Hardware {
 		generation: gen6,
 		Registers:  Registers{Size: Bytes32, General: 128, Message: 24, Flags: 1},
 		Scoreboard: InHardware,
-		ALU:        ALU{Planes: EvenPLN, Multiplier: WordInSource0, Halves: NoHalves, LRP: true, LateBytes: true},
-		Math:       Math{IntDivide: true, Pow: true},
+		ALU: ALU{
+			Planes: EvenPLN, Multiplier: WordInSource0, Halves: NoHalves, LRP: true, LateBytes: true, AccumulatorBit: true,
+		},
+		Math: Math{IntDivide: true, Pow: true},
 		Regions: Regions{
 			Align16: true, NarrowAlign16: true, RigidHalves: true, NarrowCondition: true, EvenSplit: true,
 			IndirectChannels: 8,
@@ -97,6 +99,7 @@ func broadwell() Hardware {
 	h.ALU.MachAfterWord = true
 	h.ALU.Halves = HalfType
 	h.ALU.Int64 = true
+	h.ALU.Int64Logic = true
 	h.ALU.LongImmediates = InOneSource
 	h.ALU.SizedShifts = true
 	h.ALU.MixedFloats = true
@@ -147,6 +150,7 @@ func iceLake() Hardware {
 	h.ALU.LRP = false
 	h.ALU.Rotate = true
 	h.ALU.Int64 = false
+	h.ALU.Int64Logic = false
 	h.ALU.Float64 = false
 	h.ALU.LongImmediates = NoLongImmediates
 	h.ALU.LateBytes = false
@@ -227,6 +231,7 @@ func lunarLake() Hardware {
 	h.Threads.PerWorkgroup = 128
 	h.Threads.Fused = false
 	h.ALU.Int64 = true
+	h.ALU.AccumulatorBit = false
 	h.Regions.NarrowIntegers = true
 	h.Regions.IndirectWords = true
 	h.Sampler.Parameters = PackedLayers

@@ -144,6 +144,8 @@ type ALU struct {
 	DP4A     bool // one multiplies four pairs of bytes, and adds the products to a dword
 	Int64    bool // the types Q and UQ
 	Float64  bool // the type DF
+	// Int64Logic says that logic, comparisons and selects take Q and UQ too, and not only sums, shifts and moves.
+	Int64Logic bool
 	// LongImmediates says how a 64-bit constant gets into a register.
 	LongImmediates LongImmediates
 	// SizedShifts says that a shift takes its count modulo the size of source 0, where that is a word or a
@@ -156,7 +158,9 @@ type ALU struct {
 	// MachAfterWord says that the MUL before a MACH names the low word of source 1,
 	// which then takes no modifiers. [via Mesa: BSpec, "Multiply Accumulate High"]
 	MachAfterWord bool
-	LogicalNegate bool // a negated source of a logic instruction is its complement
+	// AccumulatorBit says that an instruction which writes the accumulator on the side has a bit that says so.
+	AccumulatorBit bool
+	LogicalNegate  bool // a negated source of a logic instruction is its complement
 
 	ThreeSourceIntegers   bool // three-source instructions take integer types
 	ThreeSourceImmediates bool // they take a 16-bit immediate in source 0 or 2

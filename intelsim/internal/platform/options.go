@@ -30,6 +30,8 @@ func (t *Target) Options() ir.Options {
 		LowerInterpolation:   hardware.ALU.Planes == NoPLN,
 		LowerIDiv:            !hardware.Math.IntDivide,
 		LowerInt64:           !hardware.ALU.Int64,
+		LowerInt64Logic:      hardware.ALU.Int64 && !hardware.ALU.Int64Logic,
+		ExactOffsets:         hardware.Pixels.PositionPlanes,
 		SoftDoubles:          !hardware.ALU.Float64 && hardware.ALU.BitField, // they count leading zeros
 		LowerTxdShadow:       !hardware.Sampler.GradientCompare,
 		LowerTxd3D:           hardware.Errata.NoGradients3D,

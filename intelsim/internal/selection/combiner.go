@@ -22,7 +22,7 @@ func (s *selector) combinerOf(op ir.Op, bits uint8) combiner {
 	}
 	t := typeOf(kind, bits)
 	identity := ir.Signed(bits, ir.Combiner{Op: op}.Identity(bits)) // a true boolean is all ones
-	byHalves := t.IsLong() && !t.IsFloat() && (f.op == eu.Mul || !s.program.HasType(t))
+	byHalves := t.IsLong() && !t.IsFloat() && (f.op == eu.Mul || !s.program.HasType(t) || s.Hardware.Regions.Aligned)
 	return combiner{op: f.op, cond: f.cond, identity: eu.ImmOf(t, uint64(identity)), byHalves: byHalves}
 }
 

@@ -44,6 +44,7 @@ func (s *selector) layOutFragment() (inputRegs int) {
 			s.addField(eu.CoverageMask, 0, b.Group, regs)
 		}
 	}
+	s.layOutPositionPlanes()
 	return s.program.RegsFor(len(s.program.Inputs) * fragmentSlotSize)
 }
 
@@ -61,7 +62,7 @@ func (s *selector) field(kind eu.FieldKind, t eu.Type) eu.Reg {
 func (s *selector) fragmentPrologue() {
 	coord := &s.fragment.coord
 	fetchesTarget := s.uses.ops[ir.OpLoadOutput] && !s.Driver.CoherentFetch
-	if s.uses.ops[ir.OpLoadFragCoord] || fetchesTarget {
+	if s.uses.ops[ir.OpLoadFragCoord] || fetchesTarget || s.evaluatesPlanes() {
 		coord[0], coord[1] = s.pixelPosition()
 	}
 	if s.uses.ops[ir.OpLoadFragCoord] {

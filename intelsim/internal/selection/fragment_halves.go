@@ -54,3 +54,16 @@ func (s *selector) facingSigns() eu.Reg {
 	}
 	return signs
 }
+
+// findLayer writes the layer of the render targets that the primitive goes to.
+func (s *selector) findLayer(dst eu.Reg) {
+	const layerWord, layerMask = 1, 0x7ff // [Mesa]
+	if !s.Hardware.Pixels.QuadsInHeader {
+		s.b.Emit(eu.And, dst, eu.G0(eu.UW).Component(layerWord), eu.ImmUW(layerMask))
+		return
+	}
+	for g := range s.fieldGroups() {
+		half := s.fieldBuilder(g)
+		half.Emit(eu.And, half.Nth(dst, g), s.polygonWords(half), eu.ImmUW(layerMask))
+	}
+}

@@ -117,6 +117,8 @@ func (s *selector) interpolationIntrinsic(v ir.Value) bool {
 		}
 	case isDeliveredBarycentric(in.Op):
 		s.copyValue(s.dest(v, ir.Float), s.fragment.barycentrics[barycentricMode(in)], v)
+	case in.Op == ir.OpLoadBarycentricAtOffset && s.evaluatesPlanes():
+		s.evaluatePlanes(v)
 	case in.Op == ir.OpLoadBarycentricAtOffset:
 		s.interpolateAtOffset(v)
 	default:

@@ -49,7 +49,8 @@ func (s *selector) orIdentity(operand eu.Reg, c combiner) eu.Reg {
 
 // immediateType returns t, or UD if a constant of that type has to be moved by halves.
 func (s *selector) immediateType(t eu.Type) eu.Type {
-	if t.IsLong() && s.Hardware.ALU.LongImmediates != platform.InOneSource {
+	movesWhole := s.program.HasType(t) && !s.Hardware.Pipes.DoublesInMath
+	if t.IsLong() && (s.Hardware.ALU.LongImmediates != platform.InOneSource || !movesWhole) {
 		return eu.UD
 	}
 	return t

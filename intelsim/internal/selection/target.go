@@ -26,11 +26,10 @@ func (s *selector) loadOutput(v ir.Value) {
 // fetchAsTexture makes a read of a render target into a fetch of the texel at the pixel's place and layer.
 func (s *selector) fetchAsTexture(request *message.Request) {
 	const coords = 3
-	const layerWord, layerMask = 1, 0x7ff // in g0 [Mesa]
 	at := s.b.Vector(eu.UD, coords)
 	s.b.Mov(at, s.fragment.coord[0])
 	s.b.Mov(s.b.Nth(at, 1), s.fragment.coord[1])
-	s.b.Emit(eu.And, s.b.Nth(at, 2), eu.G0(eu.UW).Component(layerWord), eu.ImmUW(layerMask))
+	s.findLayer(s.b.Nth(at, 2))
 
 	request.Kind = eu.Sample
 	request.Sample = eu.Ld

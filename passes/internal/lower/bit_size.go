@@ -44,6 +44,7 @@ func lowerBitSize(c *pass.Context) bool {
 func workingSize(op ir.Op, size uint8, options *ir.Options) uint8 {
 	switch op {
 	case ir.OpFCeil, ir.OpFFloor, ir.OpFFract, ir.OpFRoundEven, ir.OpFTrunc,
+		ir.OpLdexp, ir.OpFrexpSig, ir.OpFrexpExp,
 		ir.OpBitCount, ir.OpFindLsb, ir.OpUFindMsb:
 		return 32
 	case ir.OpFRcp, ir.OpFRsq, ir.OpFSqrt, ir.OpFPow, ir.OpFExp2, ir.OpFLog2, ir.OpFSin, ir.OpFCos:

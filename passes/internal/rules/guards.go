@@ -15,8 +15,9 @@ import (
 const (
 	int64ProductFlags = `imul64 isign64 divmod64 imul_high64 usub_sat64 find_lsb64 ufind_msb64 bit_count64 iadd3_64
 		bitfield_extract64 bitfield_reverse64`
-	otherInt64Flags = `mov64 bcsel64 icmp64 iadd64 iabs64 ineg64 logic64 minmax64 shift64 imul_2x32_64 extract64
-		subgroup_shuffle64 scan_reduce_bitwise64 scan_reduce_iadd64 vote_ieq64 iadd_sat64 uadd_sat64 conv64`
+	int64LogicFlags = `bcsel64 icmp64 logic64 minmax64 imul_2x32_64 extract64 subgroup_shuffle64 scan_reduce_bitwise64
+		scan_reduce_iadd64 iadd_sat64 uadd_sat64`
+	otherInt64Flags  = "mov64 iadd64 iabs64 ineg64 shift64 vote_ieq64 conv64"
 	doubleFlags      = "drcp dsqrt drsq dtrunc dfloor dceil dfract dround_even dmod dsub ddiv dsign"
 	softDoubleFlags  = "fp64_full_software"
 	neverLoweredFlag = "dminmax dsat"
@@ -130,11 +131,12 @@ func (names guardTable) addWideFlags() {
 		}
 		return set
 	}
-	products, others := add(int64ProductFlags), add(otherInt64Flags)
+	products, logic, others := add(int64ProductFlags), add(int64LogicFlags), add(otherInt64Flags)
 	doubles, software := add(doubleFlags), add(softDoubleFlags)
 	add(neverLoweredFlag)
 	names.vary("options->lower_int64_options", func(t *target) int64 {
-		return products*truth(t.options.LowerIMul64) | (products|others)*truth(t.options.LowerInt64)
+		some := products*truth(t.options.LowerIMul64) | logic*truth(t.options.LowerInt64Logic)
+		return some | (products|logic|others)*truth(t.options.LowerInt64)
 	})
 	names.vary("options->lower_doubles_options", func(t *target) int64 {
 		return doubles*truth(t.options.LowerDoubles) | software*truth(t.options.SoftDoubles)

@@ -19,6 +19,9 @@ func integerLowering(s *ir.Shader, v value, options *ir.Options) lowering {
 	if lower := rareOps[s.Op(v)]; lower != nil && (options.LowerIMul64 || options.LowerInt64) {
 		return lower
 	}
+	if lower := logicOps[s.Op(v)]; lower != nil && (options.LowerInt64Logic || options.LowerInt64) {
+		return lower
+	}
 	if !options.LowerInt64 {
 		return nil
 	}
@@ -50,17 +53,13 @@ var rareOps = map[ir.Op]lowering{
 	ir.OpISubSat:  binary(func(c *code, x, y value) value { return c.saturated(x, c.not(y), c.sub(x, y)) }),
 }
 
-var basicOps = map[ir.Op]lowering{
+// logicOps are those that a chip may lack though it adds and shifts 64 bits.
+var logicOps = map[ir.Op]lowering{
 	ir.OpIAnd:  onEachHalf,
 	ir.OpIOr:   onEachHalf,
 	ir.OpIXor:  onEachHalf,
 	ir.OpINot:  unary(func(c *code, x value) value { return c.join(c.not(c.low(x)), c.not(c.high(x))) }),
 	ir.OpBcsel: pickHalves,
-
-	ir.OpIAdd: binary((*code).sum),
-	ir.OpISub: binary((*code).difference),
-	ir.OpINeg: unary(func(c *code, x value) value { return c.difference(c.long(0), x) }),
-	ir.OpIAbs: unary(func(c *code, x value) value { return c.negatedIf(c.isNegative(x), x) }),
 
 	ir.OpIEq:  equality(ir.OpIAnd),
 	ir.OpINe:  equality(ir.OpIOr),
@@ -73,10 +72,6 @@ var basicOps = map[ir.Op]lowering{
 	ir.OpUMin: binary(func(c *code, x, y value) value { return c.pick(c.ALU(ir.OpULt, x, y), x, y) }),
 	ir.OpUMax: binary(func(c *code, x, y value) value { return c.pick(c.ALU(ir.OpULt, x, y), y, x) }),
 
-	ir.OpIShl: shift,
-	ir.OpIShr: shift,
-	ir.OpUShr: shift,
-
 	ir.OpUMul2x32To64: wholeProduct(ir.OpUMulHigh),
 	ir.OpIMul2x32To64: wholeProduct(ir.OpIMulHigh),
 
@@ -84,6 +79,17 @@ var basicOps = map[ir.Op]lowering{
 	ir.OpExtractI8:  extract(8, ir.Int),
 	ir.OpExtractU16: extract(16, ir.Uint),
 	ir.OpExtractI16: extract(16, ir.Int),
+}
+
+var basicOps = map[ir.Op]lowering{
+	ir.OpIAdd: binary((*code).sum),
+	ir.OpISub: binary((*code).difference),
+	ir.OpINeg: unary(func(c *code, x value) value { return c.difference(c.long(0), x) }),
+	ir.OpIAbs: unary(func(c *code, x value) value { return c.negatedIf(c.isNegative(x), x) }),
+
+	ir.OpIShl: shift,
+	ir.OpIShr: shift,
+	ir.OpUShr: shift,
 
 	ir.OpB2I64: unary(func(c *code, x value) value { return c.extended(c.oneIf(x)) }),
 	ir.OpI2I64: widen(ir.Int),
