@@ -28,16 +28,30 @@ func (pr *printer) sendName(in *eu.Inst) string {
 	return name
 }
 
+// GatheredName spells the payload whose registers the scalar register lists.
+const GatheredName = "r[s0.0]"
+
+func (pr *printer) wholeRegister(r eu.Reg) string {
+	if r.File == eu.None {
+		r = eu.Null(eu.UD)
+	}
+	return pr.place(r) + eu.UD.String()
+}
+
 // sendOperands prints whole registers, so no regions.
 func (pr *printer) sendOperands(in *eu.Inst) []string {
-	operands := make([]string, 0, 1+len(in.Src))
-	for _, r := range []eu.Reg{in.Dst, in.Src[eu.SendPayload], in.Src[eu.SendPayload2]} {
-		if r.File == eu.None {
-			r = eu.Null(eu.UD)
-		}
-		operands = append(operands, pr.place(r)+eu.UD.String())
+	sources := pr.program.Sources(in)
+	operands := []string{pr.wholeRegister(in.Dst)}
+	switch payload := sources[eu.SendPayload]; {
+	case payload.IsArch(eu.ARFScalar):
+		operands = append(operands, GatheredName)
+	case !in.Gathers():
+		operands = append(operands, pr.wholeRegister(payload), pr.wholeRegister(sources[eu.SendPayload2]))
 	}
-	switch descriptor := in.Src[eu.SendDescriptor]; descriptor.File {
+	for _, r := range sources[eu.SendGathered:] {
+		operands = append(operands, pr.wholeRegister(r))
+	}
+	switch descriptor := sources[eu.SendDescriptor]; descriptor.File {
 	case eu.None:
 	case eu.Imm:
 		operands = append(operands, immediate(descriptor))

@@ -7,6 +7,9 @@ import (
 
 // send adds a message, after the instructions that set it up.
 func (e *emitter) send(b eu.Builder, in eu.Inst) {
+	if in.Gathers() { // the scalar register stands for the rest
+		e.program.SetSources(&in, e.program.Sources(&in)[:eu.SendGathered]...)
+	}
 	first := len(e.out)
 	e.setUp(b, &in)
 	ends := in.EOT() && e.program.Hardware.NeedsAnnotations()

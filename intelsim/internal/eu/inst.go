@@ -104,3 +104,6 @@ func (in *Inst) UsesAccumulator() bool { return in.Op == Mach }
 
 // ReadsAccumulator reports whether it is an implicit source.
 func (in *Inst) ReadsAccumulator() bool { return in.Op == Mach || in.Op == Mac }
+
+// Gathers reports whether a send has sources from SendGathered on. Only Program.Sources has its sources then.
+func (in *Inst) Gathers() bool { return in.Op == Send && in.NumSrc > SendGathered }

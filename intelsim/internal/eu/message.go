@@ -8,6 +8,9 @@ const (
 	SendPayload = iota
 	SendPayload2
 	SendDescriptor
+	// SendGathered is the first of the sources of a send that gathers: one for each register of its payload. Such a send has
+	// no SendPayload, until that is the scalar register which lists them. In a final program it has only that.
+	SendGathered
 )
 
 // MaxArgs is the most sources that a Logical send has.

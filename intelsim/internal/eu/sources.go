@@ -14,7 +14,7 @@ func (p *Program) SetSources(in *Inst, sources ...Reg) {
 	var inline [3]Reg
 	in.NumSrc = uint8(len(sources))
 	in.listEnd = 0
-	if in.Op.Sources() == Variadic {
+	if in.Op.Sources() == Variadic || len(sources) > len(inline) {
 		p.operands = append(p.operands, sources...)
 		in.listEnd = int32(len(p.operands))
 	} else {
@@ -42,6 +42,8 @@ func (p *Program) SizeRead(in *Inst, i int) int {
 	case in.ReadsRegions():
 	case in.Op == Send && src.IsArch(ARFScalar):
 		return int(in.Msg.Length)
+	case in.Op == Send && i >= SendGathered:
+		return p.RegSize()
 	case in.Op == Send && i == SendPayload:
 		return int(in.Msg.Length) * p.RegSize()
 	case in.Op == Send && i == SendPayload2:

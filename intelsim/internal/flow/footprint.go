@@ -8,12 +8,13 @@ import (
 )
 
 // Slots number everything that an instruction can depend on: each general and
-// message register, the address register, the accumulators, each byte of the
+// message register, the address and scalar registers, the accumulators, each byte of the
 // flags, and from SlotVirtual on the variables of Vars.
 const (
 	SlotMRF         = platform.MaxRegisters
 	SlotAddress     = SlotMRF + maxMRFs
-	SlotAccumulator = SlotAddress + 1
+	SlotScalar      = SlotAddress + 1
+	SlotAccumulator = SlotScalar + 1
 	SlotFlag        = SlotAccumulator + 2
 	SlotVirtual     = SlotFlag + eu.MaxFlagBytes
 )
@@ -98,7 +99,10 @@ func (f *Footprint) slots(p *eu.Program, vars *Vars, r *eu.Reg) (first, limit in
 		f.Special = true
 	}
 	if r.IsArch(eu.ARFAddress) {
-		return SlotAddress, SlotAccumulator
+		return SlotAddress, SlotScalar
+	}
+	if r.IsArch(eu.ARFScalar) {
+		return SlotScalar, SlotAccumulator
 	}
 	return 0, 0
 }

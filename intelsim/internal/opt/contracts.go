@@ -19,6 +19,9 @@ const (
 	destinations pipeline.Fact = "a destination for each three-source instruction"
 )
 
+// NoGathers holds from selection on, until a pass makes sends that gather, and again once their registers are listed.
+const NoGathers pipeline.Fact = "sends that say where their payloads are"
+
 // Lowered is what register allocation needs.
 var Lowered = pipeline.Facts{
 	narrow, realSends, guarded, payloadMoves, products, derivatives, operands,
@@ -53,6 +56,7 @@ var rows = []row{
 	{pass: packLowering, gives: facts(packMoves), undoes: facts(narrow, operands)},
 	{pass: widthLowering, gives: facts(narrow)},
 	{pass: sendLowering, needs: facts(narrow), gives: facts(realSends), undoes: facts(payloadMoves, operands)},
+	{pass: toGatherPass, undoes: facts(NoGathers)},
 	{pass: splitSendsPass, undoes: facts(payloadMoves)},
 	{pass: guardLowering, needs: facts(realSends), gives: facts(guarded)},
 	{pass: computeToMRFPass},
@@ -64,6 +68,7 @@ var rows = []row{
 	{pass: multiplyLowering, needs: facts(narrow), gives: facts(products), undoes: facts(operands)},
 	{pass: derivativeLowering, gives: facts(derivatives), undoes: facts(operands)},
 	{pass: regionLowering, gives: facts(operands), undoes: facts(narrow)},
+	{pass: fromGatherPass, undoes: facts(apart)},
 	{pass: overlapLowering, needs: facts(realSends), gives: facts(apart)},
 	{pass: pullLowering, needs: facts(realSends), gives: facts(pullMessages)},
 	{pass: channelLowering, needs: facts(guarded), gives: facts(liveChannels)},

@@ -77,6 +77,9 @@ func (o *optimizer) fitsLastRegisters(in *eu.Inst, i int, src eu.Reg) bool {
 	if src.File != eu.VGRF {
 		return false
 	}
+	if in.Gathers() {
+		return true
+	}
 	regs := o.VGRFSize[src.Nr]
 	for j, other := range in.Src[:eu.SendDescriptor] {
 		if j != i && other.File == eu.VGRF {

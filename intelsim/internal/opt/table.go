@@ -73,6 +73,10 @@ var (
 		"Take channel 0 as the first enabled one outside control flow."))
 	splitSendsPass = optional("split_sends", (*optimizer).splitSends,
 		"Send a payload in two parts, so that fewer values are copied together.")
+	toGatherPass = inPlace(optional("send_to_send_gather", func(o *optimizer) bool { return message.ToGathers(o.Program) },
+		"Let a send take each register of its payload from wherever it lies, on a chip that can."))
+	fromGatherPass = inPlace(optional("send_gather_to_send", func(o *optimizer) bool { return message.FromGathers(o.Program) },
+		"Make a plain send again of one whose registers lie in one or two runs."))
 	computeToMRFPass = optional("compute_to_mrf", (*optimizer).computeToMRF,
 		"Compute a value straight into the message register that it is copied to.")
 	duplicateMRFPass = optional("remove_duplicate_mrf_writes", (*optimizer).eliminateMRFWrites,

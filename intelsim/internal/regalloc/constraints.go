@@ -87,7 +87,7 @@ func (g *graph) constrainSend(p *eu.Program, in *eu.Inst, top int32) {
 		}
 		top = min(top, p.RegCount()-1)
 	}
-	if !in.EOT() {
+	if !in.EOT() || p.Hardware.Sends.EndsAnywhere {
 		return
 	}
 	// A new thread's payload may arrive while the last message is still being

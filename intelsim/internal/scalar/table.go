@@ -3,6 +3,7 @@ package scalar
 import (
 	"slices"
 
+	"nirlab/intelsim/internal/message"
 	"nirlab/intelsim/internal/opt"
 	"nirlab/intelsim/internal/sched"
 	"nirlab/internal/pipeline"
@@ -17,6 +18,7 @@ const (
 	selected  pipeline.Fact = "EU instructions"
 	scheduled pipeline.Fact = "a program that is scheduled for allocation"
 	allocated pipeline.Fact = "physical registers"
+	listed    pipeline.Fact = "register numbers that are written into instructions"
 	annotated pipeline.Fact = "dependency annotations"
 	generated pipeline.Fact = "final code"
 )
@@ -52,7 +54,7 @@ func facts(list ...pipeline.Fact) pipeline.Facts { return list }
 var selectionPass = newPass(
 	switches.Lowering("select_instructions", "Translates the IR into EU instructions on virtual registers."),
 	(*build).selectInstructions,
-	pipeline.Contract{Before: facts(selected), Gives: facts(selected)},
+	pipeline.Contract{Before: facts(selected), Gives: facts(selected, opt.NoGathers)},
 )
 
 // virtualPasses are those of package opt, which all run between selection and scheduling.
@@ -84,7 +86,7 @@ var finishingPasses = []*pass{
 		switches.Toggle("bank_conflicts", true,
 			"Renames registers so that a three-source instruction reads from different banks."),
 		(*build).spreadOverBanks,
-		pipeline.Contract{Needs: facts(allocated), Before: facts(annotated)},
+		pipeline.Contract{Needs: facts(allocated), Before: facts(listed, annotated)},
 	),
 	newPass(
 		switches.Toggle("schedule_post", true, "Reorders each block after allocation, to hide latency."),
@@ -92,9 +94,16 @@ var finishingPasses = []*pass{
 		pipeline.Contract{Needs: facts(allocated), Before: facts(annotated)},
 	),
 	newPass(
+		switches.Lowering("lower_send_gather", "Lists the registers of each gathering send in the scalar register."),
+		func(b *build) (pipeline.Outcome, error) {
+			return pipeline.ChangedIf(message.ListGathered(b.variant.program)), nil
+		},
+		pipeline.Contract{Needs: facts(allocated), Before: facts(annotated), Gives: facts(listed, opt.NoGathers)},
+	),
+	newPass(
 		switches.Lowering("lower_scoreboard", "Adds dependency annotations and syncs, from Tiger Lake on."),
 		(*build).annotate,
-		pipeline.Contract{Needs: facts(allocated), Before: facts(annotated), Gives: facts(annotated)},
+		pipeline.Contract{Needs: facts(allocated, opt.NoGathers), Before: facts(annotated), Gives: facts(annotated)},
 	),
 	newPass(
 		switches.Lowering("generate_code", "Expands the last virtual opcodes, and compacts instructions."),

@@ -41,6 +41,8 @@ func pipeOf(p *eu.Program, in *eu.Inst) eu.Pipe {
 		return outOfOrder
 	case p.Hardware.Scoreboard == platform.OnePipe:
 		return eu.PipeNone
+	case in.Dst.IsArch(eu.ARFScalar):
+		return eu.PipeScalar
 	case in.Op.Is(eu.Math):
 		return eu.PipeMath
 	case p.Hardware.Pipes.Long && in.Dst.Type == eu.DF && !movesRawBits(in):

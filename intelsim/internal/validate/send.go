@@ -20,7 +20,9 @@ func (c *checker) send() {
 	if c.HasMRFs() {
 		payloadFile = eu.MRF
 	}
-	c.forbid(m.Length == 0 || first.File != payloadFile, "the payload is missing, or in the wrong register file")
+	gathers := first.IsArch(eu.ARFScalar)
+	c.forbid(gathers && m.Length2 > 0, "a send that gathers has no second payload")
+	c.forbid(m.Length == 0 || first.File != payloadFile && !gathers, "the payload is missing, or in the wrong register file")
 	canSplit := c.HasSplitSends() && second.File == eu.GRF
 	c.forbid(m.Length2 > 0 && !canSplit, "a second payload needs split sends and a general register")
 	c.forbid(max(m.Length, m.Length2) > maxPayloadRegs, "a payload has at most 15 registers")
@@ -107,4 +109,27 @@ func (c *checker) sendPlaces(first, second *eu.Reg) {
 		overlaps := eu.Overlaps(in.Dst, int(in.Written), *first, firstSize)
 		c.forbid(overlaps, "a response that overlaps its payload may not reach the last register")
 	}
+}
+
+// scalarRegister checks an instruction that may name it. [via Mesa: BSpec 71168]
+func (c *checker) scalarRegister() {
+	const bytes = 32
+	in := c.in
+	writes := in.Dst.IsArch(eu.ARFScalar)
+	for i, src := range c.sources() {
+		if src.IsArch(eu.ARFScalar) {
+			c.forbid(!c.Sends.Gathers, "the platform has no scalar register")
+			isCopy := in.Op == eu.Mov && src.IsScalar() && !writes
+			c.forbid(i > 0 || in.Op != eu.Send && !isCopy, "the scalar register is only read as a payload, or copied out")
+		}
+	}
+	if !writes {
+		return
+	}
+	src := &in.Src[0]
+	c.forbid(!c.Sends.Gathers, "the platform has no scalar register")
+	isPlain := in.Op == eu.Mov && src.Type == in.Dst.Type && !src.Type.IsFloat() && src.Type.Size() > byteSize
+	c.forbid(!isPlain, "only a move of words or more writes the scalar register")
+	c.forbid(src.File == eu.Imm && (in.ExecSize > 1 || in.Cond != eu.CondNone), "an immediate goes there by itself")
+	c.forbid(in.Dst.Start()+int(in.Written) > bytes, "the write runs past the scalar register")
 }

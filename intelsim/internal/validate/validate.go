@@ -34,6 +34,7 @@ func Program(p *eu.Program) error {
 		c.opcode()
 		c.controls()
 		c.placement()
+		c.scalarRegister()
 		switch {
 		case c.in.Op == eu.Send:
 			c.send()
