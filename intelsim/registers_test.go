@@ -16,7 +16,7 @@ import (
 	"nirlab/passes"
 )
 
-// No chip of the table has other than 128 registers of 32 bytes. These tests make some up.
+// The back end takes any register file. These tests make some up, beside those of the chips.
 
 func withRegisters(size platform.RegisterSize, count int) *platform.Target {
 	target := *platform.Lookup("dg2")

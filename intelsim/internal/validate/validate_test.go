@@ -44,6 +44,24 @@ func TestEachRestrictionHoldsOnlyWhereItShould(t *testing.T) {
 		{"mad(8) g2HF g3HF g4.8HF g5HF;", "skl", "bdw", "must start a register"},
 		{"add(8) g2F g3F g4<2>HF;", "tgl", "dg2", "cannot mix"},
 		{"dp4a(8) g2D g3D g4D g5D;", "tgl", "icl", "no such opcode"},
+		{"mov(8) g2Q g4D;", "skl", "lnl", "between channels"},
+		{"add(8) g2DF g4DF g6DF;", "lnl", "mtl", "must take a token"},
+		{"math inv(16) g2F g4F;", "lnl", "mtl", "must take a token"},
+		{"mov(32) g2F g4F { WE_all };", "lnl", "dg2", "more than two registers"},
+		{"cmp.l.f2.0(16) nullF g2F 0F;", "lnl", "dg2", "no such flag"},
+		{"mov(16) g2F g3F { $16.dst };", "ptl", "lnl", "no such token"},
+		{"(+f0.0.any4h) mov(16) g2F g4F;", "dg2", "lnl", "groups of channels"},
+		{"math inv(8) g2HF g3<0>HF;", "icl", "lnl", "takes no scalar"},
+		{"mov(16) g2UW g4.1<2>UW;", "lnl", "", ""},
+		{"mov(8) g2.1UW g4.2<2>UW;", "lnl", "", ""},
+		{"mov(8) g2UW g4.16<2>UW;", "dg2", "lnl", "cannot pack"},
+		{"add(16) g2W g3W g4<2>W;", "dg2", "lnl", "cannot pack"},
+		{"mov(16) g2UB g4<2>UB;", "lnl", "", ""},
+		{"mov(8) g2UW g4<4>UW;", "dg2", "lnl", "cannot pack"},
+		{"mov(1) s0UQ 0x040302UQ; send(16) g8UD r[s0.0] sampler MsgDesc: sample mlen 3 rlen 4 { $0 };", "ptl", "lnl",
+			"no scalar register"},
+		{"add(1) s0UQ g2<0>UQ 1UD;", "", "ptl", "only a move"},
+		{"send(16) nullUD g2UD g3UD urb MsgDesc: URB write mlen 1 ex_mlen 5 rlen 0 { $0 };", "", "lnl", "1 to 4 dwords"},
 		{"mad(8) g2DF g4DF g6<0>DF g8DF;", "", "skl", "no 64-bit scalar"},
 		{"mov(8) g2DF g4HF;", "", "skl", "nothing converts"},
 		{"rndd(8) g2DF g4DF;", "", "skl", "does not take this type"},
@@ -62,6 +80,9 @@ func TestEachRestrictionHoldsOnlyWhereItShould(t *testing.T) {
 			if err := check(t, c.validOn, c.text); err != nil {
 				t.Errorf("%s: %v", c.validOn, err)
 			}
+		}
+		if c.invalidOn == "" {
+			continue
 		}
 		if err := check(t, c.invalidOn, c.text); err == nil || !strings.Contains(err.Error(), c.reason) {
 			t.Errorf("%s on %s: got %v, want %q", c.text, c.invalidOn, err, c.reason)

@@ -35,6 +35,14 @@ func (r *reader) operand(word string) (eu.Reg, eu.Swizzle) {
 	if m := match(literal, word); m != nil {
 		return r.immediate(m["digits"], named(r, m["type"], eu.UD, eu.VF)), 0
 	}
+	if rest, isIndirect := strings.CutPrefix(word, "g[a0]"); isIndirect { // which may reach any register
+		reg, _ := r.operand("g0" + rest)
+		reg.Mode = eu.Indirect
+		return reg.Reaching(0, int(r.program.BytesIn(r.program.RegCount()))), 0
+	}
+	if word == asm.GatheredName {
+		return eu.Arch(eu.ARFScalar, eu.UD).Component(0), 0
+	}
 	m := match(register, word)
 	if m == nil {
 		if word != "_" {
@@ -64,13 +72,15 @@ func (r *reader) operand(word string) (eu.Reg, eu.Swizzle) {
 func (r *reader) place(name string, nr int, t eu.Type) eu.Reg {
 	arch := int32(slices.Index(asm.ArchNames[:], name))
 	file := slices.Index(asm.FileNames[:], name)
+	// The two share a letter, and never a program.
+	isScalarRegister := nr == 0 && t == eu.UQ && r.program.Hardware.Sends.Gathers
 	switch {
 	case arch == eu.ARFFlag:
 		return eu.Flag(2 * nr).As(t).Strided(1)
+	case name == asm.ConvergentName && !isScalarRegister:
+		return eu.VirtualReg(int32(nr), t).Converged()
 	case arch >= 0:
 		return eu.Arch(arch, t).Plus(nr * r.program.RegSize())
-	case name == asm.ConvergentName:
-		return eu.VirtualReg(int32(nr), t).Converged()
 	case file < 0:
 		r.fail("unknown register file %q", name)
 	case eu.File(file) != eu.VGRF:

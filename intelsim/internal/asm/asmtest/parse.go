@@ -128,6 +128,9 @@ func (r *reader) instruction() {
 	r.opcode(&in, m["opcode"])
 	in.Cond = named(r, m["cond"], eu.CondNone, eu.CondLE)
 	in.FlagSub = max(flagSub(m["readFlag"]), flagSub(m["setFlag"]))
+	if m["group"] == asm.WholePredicateName {
+		m["group"] = eu.PredAny(int(in.ExecSize)).String()
+	}
 	if m["sign"] != "" {
 		in.Pred = named(r, m["group"], eu.PredNormal, eu.PredAny32)
 		in.Invert = m["sign"] == "-"
@@ -204,10 +207,7 @@ func (r *reader) operands(in *eu.Inst, words []string) {
 		}
 	}
 	if in.Op == eu.Send {
-		sources = append(sources, eu.Reg{}, eu.Reg{})[:len(in.Src)]
-		if sources[eu.SendPayload2].IsNull() {
-			sources[eu.SendPayload2] = eu.Reg{}
-		}
+		sources = sendSources(sources)
 	}
 	r.program.SetSources(in, sources...)
 	switch {
@@ -218,6 +218,27 @@ func (r *reader) operands(in *eu.Inst, words []string) {
 	case in.Dst.File != eu.None:
 		in.Written = int32(in.Dst.Span(int(in.ExecSize)))
 	}
+}
+
+// sendSources puts a send's operands in their places. It gathers if it names the scalar
+// register, or at least three registers besides its descriptor, which is a scalar.
+func sendSources(operands []eu.Reg) []eu.Reg {
+	sources := make([]eu.Reg, eu.SendGathered)
+	isListed := operands[0].IsArch(eu.ARFScalar)
+	if isListed {
+		sources[eu.SendPayload], operands = operands[0], operands[1:]
+	}
+	if last := len(operands) - 1; last >= 0 && operands[last].IsScalar() {
+		sources[eu.SendDescriptor], operands = operands[last], operands[:last]
+	}
+	if isListed || len(operands) > eu.SendDescriptor {
+		return append(sources, operands...)
+	}
+	copy(sources, operands)
+	if sources[eu.SendPayload2].IsNull() {
+		sources[eu.SendPayload2] = eu.Reg{}
+	}
+	return sources
 }
 
 // sizeRegisters makes each virtual register just large enough, and lets each
