@@ -42,6 +42,7 @@ var optimizations = []row{
 	{pass: cleanup.DCE},
 	{pass: cleanup.RemovePhis},
 	{pass: cleanup.Undef},
+	{pass: cleanup.ShrinkVectors},
 
 	{pass: algebra.ConstantFolding},
 	{pass: algebra.Algebraic, undoes: arithmetic},
@@ -53,6 +54,11 @@ var optimizations = []row{
 	{pass: algebra.IdivConst, undoes: facts(nativeALU)},
 	{pass: algebra.PeepholeFfma, undoes: facts(nativeALU)},
 	{pass: algebra.ComparisonPre},
+	{pass: algebra.GenerateBFI, undoes: facts(nativeALU)},
+	{pass: algebra.ReassociateBFI},
+	{pass: algebra.LowerFSign, undoes: facts(nativeALU)},
+	{pass: algebra.HoistFSat},
+	{pass: algebra.NarrowProducts},
 
 	{pass: flow.DeadCF},
 	{pass: flow.If, undoes: facts(scalarALU, scalarPhis)},
@@ -85,6 +91,9 @@ var optimizations = []row{
 	{pass: memory.Access, keeps: controlFlow},
 	{pass: memory.Vectorize, undoes: facts(nativeInt64)},
 	{pass: memory.CombineStores},
+	{pass: memory.PushRanges, needs: facts(offsets)},
+	{pass: memory.Blockify, needs: facts(offsets)},
+	{pass: memory.RebaseBlocks},
 
 	{pass: varyings.Propagate, needs: facts(slots), before: facts(compacted)},
 	{pass: varyings.RemoveUnused, needs: facts(slots), before: facts(compacted)},

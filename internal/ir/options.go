@@ -52,6 +52,9 @@ type Options struct {
 	OnePrimitive             bool
 	OneControlPatch          bool
 	DerivativeIntrinsics     bool
+	WideRegisters            bool
+	NarrowBlockLoads         bool
+	SharedBlockLoads         bool
 
 	// flipped says which of the options that only users' rules read are off their usual values.
 	flipped [mostGuardOptions]bool
@@ -155,6 +158,12 @@ var optionTable = []Option{
 		"Takes all lanes of a control shader to work on the same patch."),
 	option("derivative_intrinsics", func(o *Options) *bool { return &o.DerivativeIntrinsics },
 		"Treats a derivative as an intrinsic, which no pass moves, and not as arithmetic."),
+	option("wide_registers", func(o *Options) *bool { return &o.WideRegisters },
+		"Pushes uniforms by 64 bytes, and not by 32."),
+	option("narrow_block_loads", func(o *Options) *bool { return &o.NarrowBlockLoads },
+		"Lets a load of fewer than four words be a block load."),
+	option("shared_block_loads", func(o *Options) *bool { return &o.SharedBlockLoads },
+		"Lets a load from shared memory be a block load."),
 }
 
 func option(name string, field func(*Options) *bool, help string) Option {

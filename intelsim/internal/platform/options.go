@@ -41,6 +41,10 @@ func (t *Target) Options() ir.Options {
 		LowerImageToUint:     hardware.Memory.ImageReads < UnnormalizedReads,
 		LowerImageToScalar:   hardware.Memory.ImageReads < UnsignedReads,
 
+		WideRegisters:    hardware.Registers.Size == Bytes64,
+		NarrowBlockLoads: hardware.HasLSC(),
+		SharedBlockLoads: lowering.SharedBlockLoads,
+
 		LowerMediump:   t.Driver.Mediump,
 		PaddedUniforms: t.Driver.Uniforms.Padded,
 

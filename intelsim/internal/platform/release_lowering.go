@@ -9,6 +9,7 @@ type Lowering struct {
 	IndexedSamplers bool // a loop that indexes samplers is unrolled at any cost
 
 	DerivativeIntrinsics bool // a derivative is no ALU op, and so stays where it is
+	SharedBlockLoads     bool // shared memory is read in blocks too
 }
 
 func lowering22_3(chip *Hardware) Lowering {
@@ -25,5 +26,6 @@ func lowering22_3(chip *Hardware) Lowering {
 func lowering26_1(chip *Hardware) Lowering {
 	lowering := lowering22_3(chip)
 	lowering.DerivativeIntrinsics = true
+	lowering.SharedBlockLoads = chip.generation >= gen11
 	return lowering
 }

@@ -24,8 +24,6 @@ type Selection struct {
 	FencesCommit bool
 	// ThreeSourceImmediates leaves a 16-bit immediate in a three-source instruction.
 	ThreeSourceImmediates bool
-	// PushBenefit weighs a load that pushing saves against a chunk of uniforms that it takes.
-	PushBenefit int32
 	// PullBytes is the size of the block that is loaded for a uniform which is not pushed.
 	PullBytes uint32
 }
@@ -52,7 +50,6 @@ func selection22_3(chip *Hardware) Selection {
 		ShortResponses:        gen >= gen9,
 		FencesCommit:          gen >= gen9,
 		ThreeSourceImmediates: gen >= gen12,
-		PushBenefit:           2,
 		PullBytes:             64,
 	}
 }

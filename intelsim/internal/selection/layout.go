@@ -12,7 +12,7 @@ type usage struct {
 	ops          [ir.OpCount]bool
 	inputs, flat [ir.SlotCount]bool
 	barycentrics [eu.BarycentricModes]bool
-	uniforms     uniformUsage
+	uniforms     ir.PushUsage
 	entries      ir.Entries
 	stored       ir.SlotSet // the outputs
 	streams      uint32     // a bit for each that is used
@@ -26,6 +26,7 @@ func (u *usage) any(ops ...ir.Op) bool {
 }
 
 func (s *Shader) survey() {
+	s.uses.uniforms.Chunk = eu.PushChunk
 	if s.ir.Stage < ir.Task {
 		s.uses.entries = s.ir.Entries()
 	}
@@ -50,7 +51,8 @@ func (s *Shader) survey() {
 		case ir.OpLoadUbo:
 			block, blockKnown := s.constantIn(s.ir.Arg(v, 0), 0)
 			if offset, known := s.constantIn(s.ir.Arg(v, 1), 0); known && blockKnown {
-				s.uses.uniforms.add(block, offset, uint32(in.Comps)*uint32(typeOf(ir.Uint, in.Bits).Size()))
+				size := int32(in.Comps) * int32(typeOf(ir.Uint, in.Bits).Size())
+				s.uses.uniforms.Add(ir.PushRange{Unit: int32(block), Offset: int32(offset), Size: size})
 			}
 		}
 	}

@@ -46,15 +46,15 @@ func TestPrograms(t *testing.T) {
 }
 
 func TestPushRanges(t *testing.T) {
-	var u uniformUsage
+	u := ir.PushUsage{Chunk: eu.PushChunk}
 	for range 3 {
-		u.add(1, 128, 16)
+		u.Add(ir.PushRange{Unit: 1, Offset: 128, Size: 16})
 	}
-	u.add(0, 0, 16)
-	u.add(0, 56, 16) // straddles two chunks, and so joins the first load's run
-	u.add(0, 256, 4)
-	u.add(2, 512, 4)
-	u.add(0, pushLimit*eu.PushChunk, 4)
+	u.Add(ir.PushRange{Unit: 0, Offset: 0, Size: 16})
+	u.Add(ir.PushRange{Unit: 0, Offset: 56, Size: 16}) // straddles two chunks, and so joins the first load's run
+	u.Add(ir.PushRange{Unit: 0, Offset: 256, Size: 4})
+	u.Add(ir.PushRange{Unit: 2, Offset: 512, Size: 4})
+	u.Add(ir.PushRange{Unit: 0, Offset: ir.PushReach * eu.PushChunk, Size: 4})
 
 	for _, test := range []struct {
 		count, room int

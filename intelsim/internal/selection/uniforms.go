@@ -1,102 +1,27 @@
 package selection
 
 import (
-	"cmp"
-	"slices"
-
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/message"
-	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/ir"
 )
 
 // A uniform is either pushed, so that the thread starts with it in a register, or pulled by a message.
-// The chunks that are loaded at constant addresses form runs, and the runs that save most are pushed.
-//
-//	loads in each chunk   2 1 0 0 1     runs {0, 1} and {4}, scoring 2*3-2 and 2*1-1
-
-const (
-	// pushLimit is how far into a block the chunks can lie. [Mesa]
-	pushLimit = 64
-)
-
-// uniformUsage records the loads at constant addresses, by chunk.
-type uniformUsage []blockUsage
-
-type blockUsage struct {
-	block   uint32
-	touched [pushLimit]bool
-	loads   [pushLimit]int32 // that start in each chunk
-}
-
-func (u *uniformUsage) add(block, offset, size uint32) {
-	first := offset / eu.PushChunk
-	if first >= pushLimit {
-		return
-	}
-	i := slices.IndexFunc(*u, func(b blockUsage) bool { return b.block == block })
-	if i < 0 {
-		i = len(*u)
-		*u = append(*u, blockUsage{block: block})
-	}
-	b := &(*u)[i]
-	b.loads[first]++
-	last := (offset + size - 1) / eu.PushChunk
-	for chunk := first; chunk <= min(last, pushLimit-1); chunk++ {
-		b.touched[chunk] = true
-	}
-}
+// ir.PushUsage says which are pushed, unless a pass has asked it already.
 
 // pushRanges returns as many runs as the driver pushes, cut to fit the bytes of room.
 func (s *Shader) pushRanges(room int32) (ranges []eu.PushRange) {
-	var wanted []eu.PushRange
-	for _, r := range s.ir.Push.Ranges {
-		if r.Size > 0 {
-			wanted = append(wanted, eu.PushRange{Block: r.Unit, Offset: r.Offset, Size: int32(roundUp(int(r.Size), eu.PushChunk))})
-		}
-	}
+	wanted := s.ir.Push.Ranges[:]
 	if !s.ir.Push.Chosen {
-		wanted = s.uses.uniforms.rank(s.Target)
+		wanted = s.uses.uniforms.Rank()
 	}
 	left := min(room, int32(s.Driver.Uniforms.PushBytes))
 	for _, run := range wanted[:min(s.Driver.Uniforms.PushRanges, len(wanted))] {
-		if left <= 0 {
-			break
+		size := min(int32(roundUp(int(run.Size), eu.PushChunk)), left)
+		if size > 0 {
+			left -= size
+			ranges = append(ranges, eu.PushRange{Block: run.Unit, Offset: run.Offset, Size: size})
 		}
-		run.Size = min(run.Size, left)
-		left -= run.Size
-		ranges = append(ranges, run)
-	}
-	return ranges
-}
-
-// rank returns the runs of chunks, the most profitable first.
-func (u uniformUsage) rank(target *platform.Target) (ranges []eu.PushRange) {
-	type candidate struct {
-		eu.PushRange
-		score int32
-	}
-	var runs []candidate
-	for i := range u {
-		b := &u[i]
-		for chunk, touched := range b.touched {
-			if !touched {
-				continue
-			}
-			if chunk == 0 || !b.touched[chunk-1] {
-				start := eu.PushRange{Block: int32(b.block), Offset: int32(chunk) * eu.PushChunk}
-				runs = append(runs, candidate{PushRange: start})
-			}
-			run := &runs[len(runs)-1]
-			run.Size += eu.PushChunk
-			run.score += target.Release.Selection.PushBenefit*b.loads[chunk] - 1
-		}
-	}
-	slices.SortFunc(runs, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.Block, a.Block), cmp.Compare(a.Offset, b.Offset))
-	})
-	for _, run := range runs {
-		ranges = append(ranges, run.PushRange)
 	}
 	return ranges
 }

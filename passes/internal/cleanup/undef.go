@@ -1,18 +1,28 @@
 package cleanup
 
 import (
+	"math"
+	"slices"
+
+	"nirlab/internal/fp"
 	"nirlab/internal/ir"
+	"nirlab/internal/switches"
 	"nirlab/passes/internal/pass"
 )
 
+var undefConstants = switches.Toggle("undef.constants", false,
+	"Makes an undefined value that only arithmetic reads NaN if that takes it as a float, and otherwise 0.")
+
 // Undef gives undefined values whichever meaning saves an instruction.
-var Undef = pass.Optional("undef", "Drops the selection and the storing of undefined values.", optimizeUndef)
+var Undef = pass.Optional("undef",
+	"Drops the selection and the storing of undefined values.", optimizeUndef, undefConstants)
 
 func optimizeUndef(c *pass.Context) (changed bool) {
 	s := c.S
 	if !s.Contains(ir.OpUndef) {
 		return false
 	}
+	makesConstants := c.Settings.On(undefConstants)
 	for undef := range s.All() {
 		if s.Op(undef) != ir.OpUndef {
 			continue
@@ -24,8 +34,28 @@ func optimizeUndef(c *pass.Context) (changed bool) {
 		for _, user := range users {
 			changed = simplifyUser(s, user) || changed
 		}
+		changed = makesConstants && becomeConstant(s, undef) || changed
 	}
 	return changed
+}
+
+// becomeConstant picks the value that swallows the most arithmetic.
+func becomeConstant(s *ir.Shader, undef ir.Value) bool {
+	value := uint64(0)
+	for use := range s.Uses(undef) {
+		op := s.Op(s.User(use))
+		if op.Class() != ir.ClassALU || op == ir.OpMov || op.IsVec() || op.Is(ir.Repacks) {
+			return false
+		}
+		if op.Info().In[s.UseIndex(use)].Kind == ir.Float {
+			value = fp.Encode(s.Bits(undef), math.NaN())
+		}
+	}
+	if s.Unused(undef) {
+		return false
+	}
+	s.MakeConst(undef, slices.Repeat([]uint64{value}, s.Comps(undef))...)
+	return true
 }
 
 func simplifyUser(s *ir.Shader, v ir.Value) (changed bool) {

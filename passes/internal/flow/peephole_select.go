@@ -167,7 +167,8 @@ func isInRegisters(s *ir.Shader, v ir.Value) bool {
 	case ir.OpLoadDeref:
 		id, ok := s.DerefVar(s.Arg(v, 0))
 		return ok && (s.Var(id).Mode == ir.ModeIn && !readsCopy(s, v) || s.Var(id).Mode == ir.ModeUniform)
-	case ir.OpLoadInput, ir.OpLoadPerVertexInput, ir.OpLoadInterpolatedInput, ir.OpLoadBarycentricPixel:
+	case ir.OpLoadPushDataIntel, ir.OpLoadInput, ir.OpLoadPerVertexInput, ir.OpLoadInterpolatedInput,
+		ir.OpLoadBarycentricPixel:
 		return true
 	case ir.OpLoadFragCoord: // until it is lowered, it stands for a load from a buffer too
 		return s.PixelCenterInteger

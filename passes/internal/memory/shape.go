@@ -102,7 +102,7 @@ func (p piece) emit(b *ir.Builder, pattern ir.Value) (v ir.Value) {
 		v = b.Emit(op, p.bits, p.comps, srcs...)
 	}
 	in := s.At(v)
-	in.CopyIndices(s.At(pattern), ir.Base, ir.Access)
+	in.CopyIndices(s.At(pattern), ir.Base, ir.Access, ir.UniformBlock)
 	in.Set(ir.AlignMul, p.alignment.mul)
 	in.Set(ir.AlignOffset, p.alignment.offset)
 	return v

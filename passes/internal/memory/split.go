@@ -25,7 +25,7 @@ func splitAccesses(c *pass.Context) (changed bool) {
 	}
 	for v := range s.All() {
 		shape, isAccess := shapeOf(s.Op(v))
-		if !isAccess || shape.space == uniformSpace || s.Op(v).IsAtomic() {
+		if !isAccess || shape.space == uniformSpace || s.Op(v).IsAtomic() || isBlock(s, v) {
 			continue
 		}
 		cut := splitter{Builder: s.Before(v), access: v, shape: shape, alignment: alignmentOf(s, v)}

@@ -18,7 +18,7 @@ import (
 var Vectorize = pass.Optional("load_store_vectorize",
 	"Merges neighbouring loads or stores of shared, storage, global and uniform memory, "+
 		"where nothing between them may overlap.",
-	vectorize)
+	vectorize, sparse)
 
 // farthestMerge bounds the accesses that one is checked against, and moved past.
 const farthestMerge = 256
@@ -39,11 +39,15 @@ type transfer struct {
 	origin       int32 // the same for equal origins
 	access       int32
 	start, bytes int32 // start is from the origin
+	needed       int32 // of the bytes
 	merges       bool
+	isBlock      bool
+	isOffered    bool // it lies in an earlier block
 	fixed        bool // nothing writes what it reads
 	// unwritten says that the shader has no store through its unit, so that it may pass
 	// a barrier that is not for buffers.
 	unwritten, isBarrier bool
+	isDiscard            bool  // only a store may not pass it
 	restrictedTo         int32 // one more than a constant unit that nothing else can reach, or 0
 }
 
@@ -56,6 +60,9 @@ type vectorizer struct {
 	sorted  []int
 	written uint64 // a bit for each unit that a store may go through, modulo 64
 	changed bool
+
+	isSparse bool
+	offers   offers
 }
 
 func vectorize(c *pass.Context) bool {
@@ -64,6 +71,8 @@ func vectorize(c *pass.Context) bool {
 	z.changed = false
 	z.origins = map[origin]int32{}
 	z.written = writtenUnits(s)
+	z.isSparse = c.Settings.On(sparse)
+	z.offers.reset()
 	for v := range s.All() {
 		op := s.Op(v)
 		if shape, ok := shapeOf(op); ok && shape.space != scratchSpace {
@@ -71,6 +80,12 @@ func vectorize(c *pass.Context) bool {
 			continue
 		}
 		switch {
+		case z.isSparse && op.Class() == ir.ClassMarker:
+			z.flush(storageSpace, sharedSpace)
+			z.mergeAll(z.pending[uniformSpace])
+			z.pending[uniformSpace] = z.offers.pass(op, z.pending[uniformSpace])
+		case z.isSparse && op.Is(ir.Drops):
+			z.pending[storageSpace] = append(z.pending[storageSpace], transfer{v: v, isDiscard: true})
 		case op.Class() == ir.ClassMarker || op.Is(ir.Drops):
 			z.flush(uniformSpace, storageSpace, sharedSpace)
 		case op == ir.OpMemoryBarrier && s.At(v).Get(ir.Memory)&ir.MemoryBuffer != 0:
@@ -128,7 +143,15 @@ func (z *vectorizer) add(v ir.Value, shape shape) {
 	t := transfer{shape: shape, v: v, origin: id, access: in.Get(ir.Access)}
 	t.start = int32(offset.constant) + in.Get(ir.Base)
 	t.bytes = int32(s.Comps(data)) * int32(s.Bits(data)/8)
+	t.needed = t.bytes
 	t.fixed = s.CanReorder(v)
+	t.isBlock = isBlock(s, v)
+	if z.isSparse {
+		z.changed = realign(s, v, &offset) || z.changed
+		if !shape.writes {
+			t.needed = bytesNeeded(s, v)
+		}
+	}
 	if shape.space == storageSpace && !key.isGlobal {
 		t.unwritten = possibleUnits(s, s.Arg(v, shape.unit))&z.written == 0
 		if t.access&ir.AccessRestrict != 0 && key.unit.terms[0].factor == 0 {
@@ -142,16 +165,22 @@ func (z *vectorizer) add(v ir.Value, shape shape) {
 
 func (z *vectorizer) flush(spaces ...space) {
 	for _, space := range spaces {
-		for len(z.pending[space]) > 1 && z.mergeNeighbours(z.pending[space]) {
-			z.changed = true
-		}
+		z.mergeAll(z.pending[space])
 		z.pending[space] = z.pending[space][:0]
+	}
+}
+
+func (z *vectorizer) mergeAll(list []transfer) {
+	for len(list) > 1 && z.mergeNeighbours(list) {
+		z.changed = true
 	}
 }
 
 // compareKinds puts together the transfers that differ only in their constant.
 func compareKinds(s *ir.Shader, a, b *transfer) int {
-	return cmp.Or(cmp.Compare(a.origin, b.origin), cmp.Compare(s.Op(a.v), s.Op(b.v)), cmp.Compare(a.access, b.access))
+	return cmp.Or(
+		cmp.Compare(a.origin, b.origin), cmp.Compare(s.Op(a.v), s.Op(b.v)), cmp.Compare(a.access, b.access),
+		cmp.Compare(s.At(a.v).Get(ir.UniformBlock), s.At(b.v).Get(ir.UniformBlock)))
 }
 
 // mergeNeighbours grows each transfer upwards, starting from the lowest address.
@@ -179,11 +208,11 @@ func (z *vectorizer) grow(list []transfer, sorted []int) (merged bool) {
 		if list[high].v == ir.None || high == low {
 			continue
 		}
-		if compareKinds(z.s, &list[low], &list[high]) != 0 || list[high].start > list[low].end() {
+		if compareKinds(z.s, &list[low], &list[high]) != 0 || !z.reaches(&list[low], &list[high]) {
 			break
 		}
 		bits := elementBits(z.s, &list[low], &list[high])
-		if bits == 0 || !canMeet(list, low, high) {
+		if bits == 0 || !z.canRise(&list[low], &list[high]) || !canMeet(list, low, high) {
 			continue
 		}
 		merged = true
@@ -195,17 +224,31 @@ func (z *vectorizer) grow(list []transfer, sorted []int) (merged bool) {
 	return merged
 }
 
+// reaches reports whether the hole between two transfers, if there is one, is small enough.
+func (z *vectorizer) reaches(low, high *transfer) bool {
+	if !z.isSparse || low.writes {
+		return high.start <= low.end()
+	}
+	hole := int64(high.start) - int64(low.start) - int64(low.bytes)
+	unread := int64(low.bytes - low.needed)
+	return hole+unread <= widestBlockHole && (low.isBlock || hole <= widestHole)
+}
+
 // elementBits returns the size of the elements that two transfers make together, or 0 if there is none. It is
 // that of either if it can be, and otherwise the largest that can. One message must move the result.
 func elementBits(s *ir.Shader, low, high *transfer) uint8 {
 	gap := int64(high.start) - int64(low.start)
-	total := max(int64(low.bytes), gap+int64(high.bytes))
+	total := max(int64(low.needed), gap+int64(high.needed))
 	sizes := total | int64(alignmentOf(s, low.v).bytes()) // an element divides each of these
 	if low.writes {
 		sizes |= gap | int64(low.bytes|high.bytes)
 	}
 	for _, bits := range [...]uint8{s.Bits(dataOf(s, low.v)), s.Bits(dataOf(s, high.v)), 32, 16, 8} {
-		if each := int64(bits / 8); gap >= 0 && bits <= 32 && sizes%each == 0 && total/each <= ir.MaxComps {
+		each, most := int64(bits/8), int64(ir.MaxComps)
+		if low.isBlock && bits == 32 {
+			most = ir.MaxWidth
+		}
+		if gap >= 0 && bits <= 32 && sizes%each == 0 && total/each <= most {
 			return bits
 		}
 	}
@@ -225,6 +268,9 @@ func canMeet(list []transfer, low, high int) bool {
 	return second-first <= farthestMerge && !slices.ContainsFunc(list[first+1:second], func(other transfer) bool {
 		if other.isBarrier {
 			return !moved.unwritten
+		}
+		if other.isDiscard {
+			return moved.writes
 		}
 		return other.v != ir.None && !other.fixed && (moved.writes || other.writes) && mayOverlap(moved, &other)
 	})
@@ -247,10 +293,13 @@ func (z *vectorizer) merge(list []transfer, low, high int, bits uint8) int {
 		kept = max(low, high)
 	}
 	joined := list[low]
-	joined.bytes = max(joined.bytes, list[high].end()-joined.start)
+	joined.isOffered = first.isOffered
+	gap := list[high].start - joined.start
 	b := s.Before(list[kept].v)
 	p := piece{distance: joined.start - list[kept].start, alignment: alignmentOf(s, joined.v), bits: bits}
-	p.comps = int(joined.bytes) / int(bits/8)
+	p.comps = widthFor(int(max(joined.needed, gap+list[high].needed)) / int(bits/8))
+	joined.needed = min(max(joined.bytes, gap+list[high].bytes), p.bytes())
+	joined.bytes = p.bytes()
 	if joined.writes {
 		p.data = gatherStored(&b, joined.start, p, &first, &second)
 	}
@@ -267,15 +316,23 @@ func (z *vectorizer) merge(list []transfer, low, high int, bits uint8) int {
 	return kept
 }
 
-// readFrom turns a load into a copy of a part of a longer one, from some byte on.
-func readFrom(s *ir.Shader, load, longer ir.Value, at int) {
+// readFrom turns a load into a copy of a part of another, from some byte on.
+// Nothing reads the components that the other lacks, so they repeat the last that it has.
+func readFrom(s *ir.Shader, load, other ir.Value, at int) {
 	bits, comps := s.Bits(load), s.Comps(load)
-	if each := int(bits / 8); bits == s.Bits(longer) && at%each == 0 {
-		s.Rewrite(load, ir.OpMov, ir.Src{Value: longer, Swizzle: ir.SwizzleFrom(at / each)})
+	each := int(bits / 8)
+	had := min(comps, (s.Comps(other)*int(s.Bits(other)/8)-at)/each)
+	if bits == s.Bits(other) && at%each == 0 {
+		part := ir.Src{Value: other, Swizzle: ir.SwizzleFrom(at / each)}
+		for c := had; c < comps; c++ {
+			part.Swizzle = part.Swizzle.With(c, s.Comps(other)-1)
+		}
+		s.Rewrite(load, ir.OpMov, part)
 		return
 	}
 	b := s.Before(load)
-	s.Rewrite(load, ir.VecOp(comps), b.Regroup(s.Channels(longer), at, bits, comps)...)
+	channels := b.Regroup(s.Channels(other), at, bits, had)
+	s.Rewrite(load, ir.VecOp(comps), append(channels, slices.Repeat(channels[had-1:], comps-had)...)...)
 }
 
 // gatherStored returns the data of some stores as that of one piece, at a start. A later store wins.

@@ -1,6 +1,7 @@
 package ranges
 
 import (
+	"math"
 	"math/bits"
 
 	"nirlab/internal/ir"
@@ -219,4 +220,38 @@ func withinField(wanted uint64, width uint8, signed bool) uint64 {
 		wanted |= ir.SignBit(width)
 	}
 	return wanted & ir.Mask(width)
+}
+
+// SignedBounds returns the least and the greatest that a scalar of 32 bits can be, read as signed.
+func SignedBounds(s *ir.Shader, src ir.Src) (least, most int64) { return signedBounds(s, src, depth) }
+
+func signedBounds(s *ir.Shader, src ir.Src, left int) (least, most int64) {
+	src = s.Chase(src)
+	if value, constant := s.ConstChan(src, 0); constant {
+		return int64(int32(value)), int64(int32(value))
+	}
+	of := func(i int) (least, most int64) { return signedBounds(s, s.Operand(src, i), left-1) }
+	switch op := s.Op(src.Value); {
+	case left == 0:
+	case op == ir.OpIMin || op == ir.OpIMax:
+		least, most = of(0)
+		otherLeast, otherMost := of(1)
+		if op == ir.OpIMin {
+			return min(least, otherLeast), min(most, otherMost)
+		}
+		return max(least, otherLeast), max(most, otherMost)
+	case op == ir.OpINeg || op == ir.OpIAbs:
+		least, most = of(0)
+		if least == math.MinInt32 { // which is its own negation
+			return math.MinInt32, math.MaxInt32
+		}
+		if op == ir.OpINeg {
+			return -most, -least
+		}
+		return max(least, -most, 0), max(most, -least)
+	}
+	if bound := UpperBound(s, src); bound <= math.MaxInt32 {
+		return 0, int64(bound)
+	}
+	return math.MinInt32, math.MaxInt32
 }
