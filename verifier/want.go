@@ -29,7 +29,7 @@ func (in invocation) want(scalar ir.Src, bits uint64) bool {
 		return in.wantResult(v, c, bits)
 	case isInput(op):
 		return in.wantInput(v, c, bits)
-	case op == ir.OpLoadUbo || op == ir.OpLoadSsbo:
+	case op == ir.OpLoadUbo || op == ir.OpLoadSsbo || op == ir.OpLoadPushDataIntel:
 		return in.wantLoad(v, c, bits)
 	}
 	return in.wantSystemValue(v, c, bits)
@@ -113,8 +113,8 @@ func (in invocation) wantInput(load ir.Value, c int, bits uint64) bool {
 // wantLoad sets the words of a uniform or a storage buffer that a load read.
 func (in invocation) wantLoad(load ir.Value, c int, bits uint64) bool {
 	size := in.s.Bits(load)
-	unit := uint32(in.Value(ir.Chan(in.s.Arg(load, 0), 0), in.lane))
-	offset := uint32(in.Value(ir.Chan(in.s.Arg(load, 1), 0), in.lane)) + uint32(c)*uint32(size/8)
+	unit, offset := in.placeOf(load)
+	offset += uint32(c) * uint32(size/8)
 	if size < 32 || offset%machine.WordBytes != 0 {
 		return false
 	}
@@ -122,9 +122,19 @@ func (in invocation) wantLoad(load ir.Value, c int, bits uint64) bool {
 	return size == 64 && in.wantWord(load, unit, offset+machine.WordBytes, uint32(bits>>32)) || setsLow
 }
 
+// placeOf returns the buffer that a load read, and from where on.
+func (in invocation) placeOf(load ir.Value) (unit, offset uint32) {
+	if in.s.Op(load) == ir.OpLoadPushDataIntel {
+		unit, offset, _ := in.s.Push.Place(in.s.At(load).Get(ir.Base))
+		return uint32(unit), uint32(offset)
+	}
+	source := func(i int) uint32 { return uint32(in.Value(ir.Chan(in.s.Arg(load, i), 0), in.lane)) }
+	return source(0), source(1)
+}
+
 func (in invocation) wantWord(load ir.Value, unit, offset, word uint32) bool {
 	bits := uint64(word)
-	if in.s.Op(load) == ir.OpLoadUbo {
+	if in.s.Op(load) != ir.OpLoadSsbo {
 		member, index := machine.NewLayout(in.s).UniformAt(unit, offset)
 		isMember := func(m *machine.Member) bool { return m.Key == member.Key }
 		if member == nil || !slices.ContainsFunc(in.run.uniforms, isMember) {

@@ -70,7 +70,8 @@ func (c *validator) resultBits(in *Instr) {
 		if in.Bits < leastFloatBits {
 			c.failf("an atomic has at least %d bits", leastFloatBits)
 		}
-	case in.Op.Is(HasResult) && in.Op != OpDerefCast && (in.Op == OpLoadDeref || in.Op.Has(AlignMul)):
+	case in.Op == OpLoadDeref, in.Op == OpLoadPushDataIntel,
+		in.Op.Is(HasResult) && in.Op != OpDerefCast && in.Op.Has(AlignMul):
 		c.data(c.at)
 	case in.Op >= OpInterpDerefAtCentroid && in.Op <= OpInterpDerefAtOffset && in.Bits == 16: // a variable of halves
 	case in.Op.Is(HasResult):
