@@ -74,7 +74,7 @@ func randomPart(tb testing.TB, random *rand.Rand, platform string, usual []strin
 // isMention reports whether a word stands for a pass or a definition.
 func isMention(words []string, at int) bool {
 	takeAName := []string{"define", "phase", "back_end", "when"}
-	others := []string{"link", "repeat", "if_changed", "{", "}"}
+	others := []string{"link", "repeat", "if_changed", "if_unchanged", "{", "}"}
 	isAName := at > 0 && slices.Contains(takeAName, words[at-1])
 	return !isAName && !slices.Contains(takeAName, words[at]) && !slices.Contains(others, words[at])
 }
@@ -134,7 +134,7 @@ func (o *order) mend(platform string) bool {
 
 func (o *order) repair(fault experiment.Diagnostic) bool {
 	at := fault.Line - 1
-	mayGo := isMention(o.words, at) || o.words[at] == "if_changed"
+	mayGo := isMention(o.words, at) || strings.HasPrefix(o.words[at], "if_")
 	keeps := !mayGo || o.random.IntN(8) > 0
 	if found := advice.FindStringSubmatch(fault.Text); found != nil && keeps {
 		o.words = slices.Insert(o.words, at, found[1]+found[2])

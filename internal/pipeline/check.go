@@ -105,10 +105,14 @@ func (p *Plan[P]) follow(n *node, facts state) error {
 	case conditional:
 		facts.join(before)
 	case followUp:
-		if err := p.followAll(n.then, facts); err != nil {
+		p.followUnchanged(n.body, before)
+		entering := facts
+		if n.isFallback() {
+			entering = before
+		}
+		if err := p.followAll(n.then, entering); err != nil {
 			return err
 		}
-		p.followUnchanged(n.body, before)
 		facts.join(before)
 	case onePass, sequence:
 	}
@@ -154,7 +158,9 @@ func (p *Plan[P]) followPass(at *slot, facts state) error {
 // explainNeed says why a fact may not hold, and what would give it.
 func (p *Plan[P]) explainNeed(fact Fact, known status) string {
 	i := slices.IndexFunc(p.table.Passes, func(pass *Pass[P]) bool {
-		return pass.Switch.Required && slices.Contains(pass.Gives, fact)
+		// What has been undone must come from a pass that can run again.
+		runsOnce := slices.ContainsFunc(pass.Gives, func(given Fact) bool { return slices.Contains(pass.Before, given) })
+		return pass.Switch.Required && !(runsOnce && known.undoneBy != nil) && slices.Contains(pass.Gives, fact)
 	})
 	giver := p.table.Passes[i].Name
 	switch {

@@ -11,7 +11,7 @@ import (
 // The grammar:
 //
 //	text    = { "define" NAME block | "phase" NAME block | "link" block | "back_end" NAME block }
-//	block   = "{" { item [ "if_changed" block ] } "}"
+//	block   = "{" { item [ ( "if_changed" | "if_unchanged" ) block ] } "}"
 //	item    = NAME | block | "repeat" block | "when" NAME block
 const (
 	defineWord    = "define"
@@ -21,11 +21,13 @@ const (
 	repeatWord    = "repeat"
 	whenWord      = "when"
 	ifChangedWord = "if_changed"
+	// ifUnchangedWord is the other word of a followUp.
+	ifUnchangedWord = "if_unchanged"
 )
 
 var (
 	sectionWords = []string{defineWord, phaseWord, linkWord, backEndWord}
-	itemWords    = []string{repeatWord, whenWord, ifChangedWord}
+	itemWords    = []string{repeatWord, whenWord, ifChangedWord, ifUnchangedWord}
 )
 
 // Text is a pipeline that has been parsed. Compiles may share it, at the same time too.
@@ -53,7 +55,7 @@ const (
 	sequence         // body: a block, or the use of a definition
 	loop             // body, until a round changes nothing
 	conditional      // body, if the named condition holds
-	followUp         // body, which is one item, and if that changed something, then
+	followUp         // body, which is one item, and if that changed something (or for if_unchanged, nothing), then
 )
 
 // item is a part of a block, as it is written.
@@ -177,7 +179,7 @@ func tooDeep(at word) error {
 
 func (p *parser) itemWithFollowUp() (*item, error) {
 	first, err := p.item()
-	if err != nil || p.peek().text != ifChangedWord {
+	if err != nil || p.peek().text != ifChangedWord && p.peek().text != ifUnchangedWord {
 		return first, err
 	}
 	it := &item{kind: followUp, word: p.next(), body: []*item{first}}
@@ -199,8 +201,8 @@ func (p *parser) item() (it *item, err error) {
 		if err != nil {
 			return nil, err
 		}
-	case ifChangedWord:
-		return nil, it.word.errorf("`if_changed` goes straight after the pass or the block that it asks about")
+	case ifChangedWord, ifUnchangedWord:
+		return nil, it.word.errorf("`%s` goes straight after the pass or the block that it asks about", it.word.text)
 	default:
 		return p.mention()
 	}

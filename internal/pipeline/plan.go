@@ -32,6 +32,9 @@ type node struct {
 	first, end int
 }
 
+// isFallback reports whether a followUp runs its block when nothing has changed.
+func (n *node) isFallback() bool { return n.word.text == ifUnchangedWord }
+
 // slot is one mention of a pass.
 type slot struct {
 	*Row
@@ -184,6 +187,8 @@ func (e *expander[P]) enter(it *item, around setting) (inside setting, err error
 	case it.kind == conditional && e.table.Conditions[it.word.text] == nil:
 		hint := switches.Hint(it.word.text, slices.Sorted(maps.Keys(e.table.Conditions)))
 		err = it.word.errorf("%s has no condition %q%s", describeTable(e.table.BackEnd), it.word.shown(), hint)
+	case it.word.text == ifUnchangedWord && around.links:
+		err = it.word.errorf("in `link`, only `if_changed` can follow a pass")
 	case it.kind == followUp && around.links && it.body[0].kind != onePass:
 		err = it.word.errorf("in `link`, `if_changed` follows a single pass, and runs on the stages that it changes")
 	}

@@ -131,7 +131,7 @@ func (r *Runner[P]) run(n *node) {
 func (r *Runner[P]) runFollowUp(n *node) {
 	resumesInThen := r.resumeAfter >= n.body[0].end
 	switch {
-	case !resumesInThen && !r.changes(n):
+	case !resumesInThen && r.changes(n) == n.isFallback():
 	case r.linker != nil:
 		r.err = r.linker.runOnChangedStages(n)
 	default:

@@ -94,3 +94,11 @@ func (p *Program) IsPartialWrite(in *Inst) bool {
 	}
 	return int(in.ExecSize)*in.Dst.Type.Size() < p.RegSize() || !in.Dst.IsContiguous()
 }
+
+// WritesWholeVGRF reports whether the instruction writes all of a virtual register, with every channel enabled.
+func (p *Program) WritesWholeVGRF(in *Inst) bool {
+	if in.Dst.File != VGRF || in.SkipsChannels() || in.Dst.Offset != 0 {
+		return false
+	}
+	return in.Written == p.BytesIn(p.VGRFSize[in.Dst.Nr]) && (in.Dst.IsContiguous() || in.IsSend())
+}

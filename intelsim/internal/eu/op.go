@@ -77,6 +77,9 @@ const (
 	// vector of Message.Args components. One of a single component may be an
 	// immediate or a scalar, or have modifiers.
 	Logical
+	// LoadReg copies a whole virtual register, as values of its own width and type. It is a def
+	// whatever it reads: see flow.Defs.
+	LoadReg
 	// Undef says that its destination's earlier contents are dead.
 	Undef
 	// MulHigh is the high half of a 32 by 32-bit product.
@@ -211,6 +214,7 @@ var ops = [OpCount]struct {
 
 	LoadPayload:      {"load_payload", Variadic, Virtual},
 	Logical:          {"logical_send", Variadic, Virtual | Modifiers},
+	LoadReg:          {"load_reg", 1, Virtual},
 	Undef:            {"undef", 0, Virtual},
 	MulHigh:          {"mulh", 2, Virtual | Modifiers | Commutes},
 	PackHalf:         {"pack_half", 2, Virtual | Modifiers},

@@ -48,7 +48,7 @@ func (in *Inst) IsDwordProduct() bool {
 // element that the source's region gives it.
 func (in *Inst) ReadsPerChannel(i int) bool {
 	switch in.Op {
-	case Send, Pln, PixelX, PixelY, SchedulingFence:
+	case Send, LoadReg, Pln, PixelX, PixelY, SchedulingFence:
 		return false
 	case Logical:
 		return in.Msg.Args[i] <= 1

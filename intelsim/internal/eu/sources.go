@@ -53,6 +53,8 @@ func (p *Program) SizeRead(in *Inst, i int) int {
 	case in.Op == LoadPayload && i < int(in.Header):
 		whole := src.As(UD)
 		return whole.Span(p.DwordsPerReg())
+	case in.Op == LoadReg && !src.IsScalar():
+		return int(in.Written)
 	case in.Op == Pln && i == 0:
 		return PlaneSize
 	case in.Op == Pln, in.Op == PixelX, in.Op == PixelY:

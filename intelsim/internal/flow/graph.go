@@ -166,6 +166,15 @@ func (g *Graph) link(insts []eu.Inst, b int32) {
 	g.Blocks[b].Succs = succs
 }
 
+// Reach returns the end of the arm or the loop body around an instruction. From the instruction up to there
+// is what it dominates. Nothing in a loop dominates what follows, since a channel may leave before it.
+func (g *Graph) Reach(at int32) int32 {
+	if opener := g.Blocks[g.BlockOf[at]].Opener; opener != None {
+		return g.Partner[opener]
+	}
+	return int32(len(g.BlockOf))
+}
+
 // after returns the block that follows the one of an instruction.
 func (g *Graph) after(at int32) int32 {
 	if next := g.BlockOf[at] + 1; int(next) < len(g.Blocks) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 )
 
 // What an instruction cannot read or write itself goes through a temporary, with a move that can.
@@ -43,18 +44,23 @@ func NullDestinations(p *eu.Program) bool {
 func FoldBroadcasts(p *eu.Program) bool {
 	changed := false
 	for at := range p.Insts {
-		in := &p.Insts[at]
-		if in.Op != eu.Broadcast {
-			continue
-		}
-		if value, channel := in.Src[0], in.Src[1]; value.IsScalar() || channel.File == eu.Imm {
-			in.Op = eu.Mov
-			in.NoMask = true
+		if in := &p.Insts[at]; in.Op == eu.Broadcast && FoldBroadcast(p, in) {
 			changed = true
-			p.SetSources(in, value.Component(int(channel.Bits()%uint64(p.Width))))
 		}
 	}
 	return changed
+}
+
+// FoldBroadcast does so for one.
+func FoldBroadcast(p *eu.Program, in *eu.Inst) bool {
+	value, channel := in.Src[0], in.Src[1]
+	if !value.IsScalar() && channel.File != eu.Imm {
+		return false
+	}
+	in.Op = eu.Mov
+	in.NoMask = true
+	p.SetSources(in, value.Component(int(channel.Bits()%uint64(p.Width))))
+	return true
 }
 
 func isLegal(p *eu.Program, in *eu.Inst) bool {
@@ -106,7 +112,8 @@ func takesImmediate(p *eu.Program, in *eu.Inst, i int) bool {
 	case in.Src[i].Type.IsLong():
 		return in.NumSrc == 1
 	case in.Op.Is(eu.ThreeSource):
-		return p.Release.Selection.ThreeSourceImmediates && i != 1 && in.Src[i].Type.Size() == 2
+		isUsed := p.Release.Selection.ThreeSourceImmediates || p.Release.Optimizer.ThreeSource != platform.NoneKept
+		return isUsed && i != 1 && in.Src[i].Type.Size() == 2
 	case in.Op.Is(eu.Math):
 		return p.Hardware.Math.Immediate && i == 1
 	}

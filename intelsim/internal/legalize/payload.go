@@ -61,3 +61,16 @@ func SeparatePayloads(p *eu.Program) bool {
 		b.Append(*in)
 	})
 }
+
+// LoadRegs expands each LoadReg into a move for each value in its register.
+func LoadRegs(p *eu.Program) bool {
+	return p.Replace(eu.LoadReg, func(b eu.Builder, _ int, in *eu.Inst) {
+		for at := 0; at < int(in.Written); at += in.Dst.Span(b.ExecSize) {
+			src := in.Src[0]
+			if !src.IsScalar() {
+				src = src.Plus(at)
+			}
+			b.Mov(in.Dst.Plus(at), src)
+		}
+	})
+}

@@ -15,8 +15,13 @@ import (
 func (o *optimizer) algebraic() bool {
 	changed := legalize.FoldBroadcasts(o.Program)
 	shifts := o.Settings.On(foldShl)
+	folds := o.Release.Optimizer.Algebra.FoldsConstants
 	for at := range o.Insts {
-		if in := &o.Insts[at]; mayBeTrivial(in) && o.simplify(in, shifts) {
+		in := &o.Insts[at]
+		if !mayBeTrivial(in) {
+			continue
+		}
+		if folds && (o.fold(in, shifts) || o.reduce(in)) || o.simplify(in, shifts) {
 			changed = true
 		}
 	}
@@ -41,7 +46,7 @@ func (o *optimizer) simplify(in *eu.Inst, shifts bool) bool {
 // mayBeTrivial is a quick test that passes whatever has one of the patterns below.
 func mayBeTrivial(in *eu.Inst) bool {
 	hasImmediate := in.Src[0].File == eu.Imm || in.Src[1].File == eu.Imm || in.Src[2].File == eu.Imm
-	return hasImmediate || in.Cond != eu.CondNone || in.Op == eu.Sel || in.Op == eu.Or
+	return hasImmediate || in.Cond != eu.CondNone || in.Op == eu.Sel || in.Op == eu.Or || in.Op.IsDerivative()
 }
 
 // plainResult returns the operand that an instruction passes through, if any.
@@ -63,8 +68,9 @@ func (o *optimizer) plainResult(in *eu.Inst) (eu.Reg, bool) {
 		}
 		return x, y.Int() == 1
 	case eu.Sel:
-		mayFlush := in.Cond != eu.CondNone && x.Type.IsFloat() && o.Exact // a bound is arithmetic, and a move is not
-		return x, x == y && !mayFlush || o.boundIsSaturated(in)
+		dropsBounds := o.Release.Optimizer.Algebra.DropsBounds
+		mayFlush := isBound(in) && x.Type.IsFloat() && (o.Exact || !dropsBounds) // it is arithmetic, and a move is not
+		return x, x == y && !mayFlush || dropsBounds && o.boundIsSaturated(in)
 	}
 	return x, false
 }
@@ -121,6 +127,11 @@ func foldSaturate(in *eu.Inst) bool {
 	return true
 }
 
+// foldsShifts reports whether a copy propagation may count on foldShift.
+func (o *optimizer) foldsShifts() bool {
+	return o.Settings.On(foldShl) && o.Settings.On(algebraicPass.Switch)
+}
+
 // foldShift folds a SHL of two constants. The count wraps as the chip's does for the
 // size of the value, and the result is cut to the destination's.
 func (o *optimizer) foldShift(in *eu.Inst) bool {
@@ -130,7 +141,6 @@ func (o *optimizer) foldShift(in *eu.Inst) bool {
 		return false
 	}
 	places := count.Bits() % o.Hardware.ALU.ShiftModulus(value.Type.Size())
-	resultType := eu.IntType(max(in.Dst.Type.Size(), eu.W.Size()), in.Dst.Type.IsSigned()) // no immediate is a byte
-	o.toMove(in, eu.ImmOf(resultType, uint64(value.Int())<<places))
+	o.toMove(in, integerResult(in, value.Int()<<places))
 	return true
 }

@@ -1,6 +1,11 @@
 package opt
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"math"
+
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
+)
 
 // Most instructions can set a flag from their own result, which makes a later test of it needless.
 //
@@ -16,7 +21,7 @@ func (o *optimizer) propagateConditions() bool {
 	changed := false
 	for i := range o.Insts {
 		in := &o.Insts[i]
-		if isTest(in) && (o.testAtProducer(in) || o.compareAtSubtraction(in, int32(i))) {
+		if isTest(in) && (o.repeatsTest(in) || o.testAtProducer(in) || o.compareAtSubtraction(in, int32(i))) {
 			remove(in)
 			changed = true
 		}
@@ -32,6 +37,35 @@ func isTest(in *eu.Inst) bool {
 }
 
 func isZeroTest(cond eu.Cond) bool { return cond == eu.CondZ || cond == eu.CondNZ }
+
+// repeatsTest reports whether the flag that a test against zero sets was last set by the same test.
+func (o *optimizer) repeatsTest(test *eu.Inst) bool {
+	h := &o.history
+	flags := test.FlagsWritten()
+	at := latestFlag(&h.flagWritten, flags)
+	if !o.Release.Optimizer.Conditions.MergesTests || at < h.blockStart || h.lastSourceWrite(test) >= at {
+		return false
+	}
+	last := &o.Insts[at]
+	if !testsOwnSource(test) || !testsOwnSource(last) || last.FlagsWritten() != flags {
+		return false
+	}
+	x, y := test.Src[0], last.Src[0]
+	if isZeroTest(test.Cond) && !x.Type.IsFloat() && !y.Type.IsFloat() && !x.HasModifiers() {
+		x.Type = x.Type.Raw()
+		y.Type = y.Type.Raw()
+	}
+	return x == y && x.File != eu.ARF && test.Cond == last.Cond && sameChannels(test, last)
+}
+
+// testsOwnSource reports whether an instruction sets a flag by comparing its first source with zero.
+func testsOwnSource(in *eu.Inst) bool {
+	from, to := in.Src[0].Type, in.Dst.Type
+	keepsZero := isZeroTest(in.Cond) && !from.IsFloat() && to.Size() >= from.Size()
+	movTests := in.Op == eu.Mov && (from == to || keepsZero)
+	cmpTests := in.Op == eu.Cmp && in.Src[1].IsZero()
+	return (movTests || cmpTests) && in.Pred == eu.PredNone && !in.Saturate
+}
 
 // testAtProducer has the instruction that computes the tested value set the flag, unless it already does.
 func (o *optimizer) testAtProducer(test *eu.Inst) bool {
@@ -126,17 +160,13 @@ func (o *optimizer) setCondition(at int32, cond eu.Cond, test *eu.Inst) bool {
 	return true
 }
 
-// compareAtSubtraction finds a float x - y for a comparison of x with y.
+// compareAtSubtraction finds an x - y for a comparison of x with y.
 func (o *optimizer) compareAtSubtraction(test *eu.Inst, testAt int32) bool {
 	const reach = 64 // keeps a long run of comparisons from each scanning all of the block
 	h := &o.history
 	x := test.Src[0]
 	y := test.Src[1]
-	if test.Op != eu.Cmp || x.Type != eu.F || y.IsZero() {
-		return false
-	}
-	// Infinity less infinity is NaN, and a difference too small to be normal is zero.
-	if o.Exact {
+	if test.Op != eu.Cmp || y.IsZero() || !o.maySubtract(test) {
 		return false
 	}
 	flagWritten := latestFlag(&h.flagWritten, test.FlagsWritten())
@@ -144,7 +174,7 @@ func (o *optimizer) compareAtSubtraction(test *eu.Inst, testAt int32) bool {
 	for at := testAt - 1; at >= first; at-- {
 		add := &o.Insts[at]
 		cond := test.Cond
-		if add.Op != eu.Add || add.Dst.Type != eu.F || o.IsPartialWrite(add) || !sameChannels(add, test) {
+		if add.Op != eu.Add || add.Dst.Type != x.Type || o.IsPartialWrite(add) || !sameChannels(add, test) {
 			continue
 		}
 		if samePair(add.Src[0], add.Src[1], negated(x), y) {
@@ -158,4 +188,19 @@ func (o *optimizer) compareAtSubtraction(test *eu.Inst, testAt int32) bool {
 		}
 	}
 	return false
+}
+
+// maySubtract reports whether a comparison may take its flag from the difference of its sources.
+func (o *optimizer) maySubtract(test *eu.Inst) bool {
+	x, y := &test.Src[0], &test.Src[1]
+	safeOnly := o.Release.Optimizer.Conditions.Subtractions == platform.SafeOnes
+	if !x.Type.IsFloat() {
+		return safeOnly && isZeroTest(test.Cond) && x.Type == y.Type && x.Type.Size() == eu.DwordSize
+	}
+	// Infinity less infinity is NaN, and a difference too small to be normal is zero.
+	if x.Type != eu.F || o.Exact {
+		return false
+	}
+	isFinite := y.File == eu.Imm && !math.IsInf(float64(y.Float()), 0)
+	return !safeOnly || isFinite || test.Cond == eu.CondL || test.Cond == eu.CondG
 }

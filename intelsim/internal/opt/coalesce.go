@@ -162,7 +162,7 @@ func (c *coalescer) consider(in *eu.Inst, at int32) bool {
 		return to.offset == 0 && c.drop(in)
 	}
 	fits := to.offset >= 0 && c.RegAt(to.offset)+size <= c.VGRFSize[to.nr]
-	if !fits || size >= maxRegs {
+	if !fits || size >= maxRegs || c.isSnapshot(src.Nr) || c.outgrowsLastSend(src.Nr, to.nr) {
 		return false
 	}
 	if src.Nr != c.from {

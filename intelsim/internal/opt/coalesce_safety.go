@@ -1,6 +1,9 @@
 package opt
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/flow"
+)
 
 // canShare reports whether both sides of a copy can live in one place: either
 // they are never live together, or they hold the same value whenever they are.
@@ -70,4 +73,29 @@ func (c *coalescer) writesEither(a, b *varUse, first, last int32) bool {
 		}
 	}
 	return false
+}
+
+// isSnapshot reports whether a LoadReg writes a register, which is to stay a def.
+func (c *coalescer) isSnapshot(nr int32) bool {
+	writer := c.vars[c.live.First[nr]].finalWrite
+	return writer != flow.None && c.Insts[writer].Op == eu.LoadReg
+}
+
+// outgrowsLastSend reports whether a payload of the thread's last send would become part of a register
+// too large for the place that such payloads have.
+func (c *coalescer) outgrowsLastSend(from, to int32) bool {
+	limit := c.Release.Optimizer.LastSendBytes
+	last := &c.Insts[len(c.Insts)-1]
+	growth := c.VGRFSize[to] - c.VGRFSize[from]
+	if limit == 0 || last.Op != eu.Send || !last.EOT() || growth <= 0 {
+		return false
+	}
+	regs, isPayload := growth, false
+	for _, payload := range last.Src[:eu.SendDescriptor] {
+		if c.resolve(&payload); payload.File == eu.VGRF {
+			regs += c.VGRFSize[payload.Nr]
+			isPayload = isPayload || payload.Nr == from
+		}
+	}
+	return isPayload && c.BytesIn(regs) > limit
 }

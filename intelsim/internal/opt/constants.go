@@ -40,6 +40,7 @@ type constantUse struct {
 
 // constant is a value that is loaded into a dword of a register, even if it is a half.
 type constant struct {
+	bits   eu.Reg // an integer immediate
 	uses   []constantUse
 	before int32 // the instruction that its load precedes
 	block  int32 // the block of the load
@@ -156,7 +157,7 @@ func (o *optimizer) chooseConstants() {
 		for n < len(rest) && rest[n].stored == rest[0].stored {
 			n++
 		}
-		c := constant{uses: rest[:n]}
+		c := constant{bits: rest[0].stored, uses: rest[:n]}
 		rest = rest[n:]
 		isRequired := slices.ContainsFunc(c.uses, func(use constantUse) bool { return use.gain == encodes })
 		if isRequired || len(c.uses) >= o.Release.Optimizer.CoIssueUses {
@@ -226,8 +227,7 @@ func (o *optimizer) loadConstants() {
 	for at := range old {
 		b := o.BuilderLike(&old[at], &o.Insts)
 		for len(loads) > 0 && int(loads[0].before) == at {
-			stored := loads[0].first().stored
-			b.Unmasked(1).Mov(loads[0].home.As(stored.Type), stored)
+			b.Unmasked(1).Mov(loads[0].home.As(loads[0].bits.Type), loads[0].bits)
 			loads = loads[1:]
 		}
 		b.Append(old[at])

@@ -22,10 +22,13 @@ const (
 // NoGathers holds from selection on, until a pass makes sends that gather, and again once their registers are listed.
 const NoGathers pipeline.Fact = "sends that say where their payloads are"
 
+// NoSnapshots holds from selection on, until insert_load_reg runs.
+const NoSnapshots pipeline.Fact = "snapshots that are expanded into moves"
+
 // Lowered is what register allocation needs.
 var Lowered = pipeline.Facts{
 	narrow, realSends, guarded, payloadMoves, products, derivatives, operands,
-	apart, pullMessages, liveChannels, destinations, longMoves, packMoves,
+	apart, pullMessages, liveChannels, destinations, longMoves, packMoves, NoSnapshots,
 }
 
 // row is a pass with its pipeline.Contract.
@@ -40,9 +43,12 @@ func facts(list ...pipeline.Fact) pipeline.Facts { return list }
 var rows = []row{
 	{pass: splitPass},
 	{pass: deadCodePass, undoes: facts(destinations)},
+	{pass: snapshotPass, undoes: facts(NoSnapshots)},
 	{pass: longLowering, gives: facts(longMoves), undoes: facts(narrow, operands)},
 	{pass: algebraicPass, undoes: facts(operands)},
 	{pass: csePass, undoes: facts(payloadMoves, longMoves, operands, apart)},
+	{pass: defCSEPass, undoes: facts(operands, apart)},
+	{pass: defCopyPass, undoes: facts(operands, apart)},
 	{pass: copyPass, undoes: facts(operands, apart)},
 	{pass: breakPass},
 	{pass: cmodPass, undoes: facts(operands)},
@@ -50,9 +56,11 @@ var rows = []row{
 	{pass: deadFlowPass},
 	{pass: renamePass},
 	{pass: saturatePass, undoes: facts(operands)},
+	{pass: defSaturatePass, undoes: facts(operands)},
 	{pass: coalescePass, undoes: facts(apart)},
 	{pass: liveChannelPass},
 	{pass: compactPass},
+	{pass: snapshotLowering, gives: facts(NoSnapshots), undoes: facts(narrow, longMoves, operands)},
 	{pass: packLowering, gives: facts(packMoves), undoes: facts(narrow, operands)},
 	{pass: widthLowering, gives: facts(narrow)},
 	{pass: sendLowering, needs: facts(narrow), gives: facts(realSends), undoes: facts(payloadMoves, operands)},
@@ -64,6 +72,7 @@ var rows = []row{
 	{pass: haltPass},
 	{pass: payloadLowering, gives: facts(payloadMoves), undoes: facts(narrow, longMoves, operands)},
 	{pass: constantsPass, undoes: facts(operands)},
+	{pass: sharedConstantPass, undoes: facts(operands)},
 	// The two halves of a high product meet in the accumulator, so they cannot be split afterwards.
 	{pass: multiplyLowering, needs: facts(narrow), gives: facts(products), undoes: facts(operands)},
 	{pass: derivativeLowering, gives: facts(derivatives), undoes: facts(operands)},

@@ -22,6 +22,15 @@ type knownCopy struct {
 	gathered           bool // it is part of a LoadPayload
 }
 
+// normalize gives the source a linear region, and reports whether another instruction could read it.
+func (c *knownCopy) normalize() bool {
+	if c.src.File == eu.GRF && c.src.IsContiguous() {
+		c.src = c.src.Strided(1)
+		return true
+	}
+	return c.src.File != eu.GRF && c.src.File != eu.ARF && c.src.File != eu.MRF && c.src.Width == 0
+}
+
 type copyTable struct {
 	list []knownCopy
 	of   []int32 // for each slot, the copy that last wrote it
@@ -37,7 +46,7 @@ func (o *optimizer) propagateCopies() bool {
 	partners := o.blocks().Partner
 	table.list = buffer.Emptied(table.list, len(o.Insts))
 	table.of = buffer.Filled(table.of, len(h.written), flow.None)
-	shifts := o.Settings.On(foldShl) && o.Settings.On(algebraicPass.Switch)
+	shifts := o.foldsShifts()
 	changed := false
 	for i := range o.Insts {
 		in := &o.Insts[i]
@@ -61,6 +70,9 @@ func (o *optimizer) propagateCopies() bool {
 // propagateAll tries each source. Only one of two can become an immediate, and
 // as in Mesa that is the one which the instruction's own block defines.
 func (o *optimizer) propagateAll(in *eu.Inst, at int32, shifts bool) (changed bool) {
+	if o.Release.Optimizer.Copies.EagerConstants {
+		return o.propagateBackward(in, at, shifts)
+	}
 	if in.NumSrc == 2 && o.readsCopy(in, 1) && o.readsCopy(in, 0) && o.isLocal(in, 1) && !o.isLocal(in, 0) {
 		changed = o.propagateInto(in, 1, at, shifts)
 	}
@@ -69,6 +81,22 @@ func (o *optimizer) propagateAll(in *eu.Inst, at int32, shifts bool) (changed bo
 		for o.readsCopy(in, s) && o.propagateInto(in, s, at, shifts) {
 			changed = true
 		}
+	}
+	return changed
+}
+
+// propagateBackward tries the sources from the last to the first: those that read a copy of
+// the same block, and then all. It folds an instruction that has got its constants.
+func (o *optimizer) propagateBackward(in *eu.Inst, at int32, shifts bool) (changed bool) {
+	for _, onlyLocal := range [...]bool{true, false} {
+		for s := int(in.NumSrc) - 1; s >= 0; s-- {
+			if o.readsCopy(in, s) && (!onlyLocal || o.isLocal(in, s)) && o.propagateInto(in, s, at, shifts) {
+				changed = true
+			}
+		}
+	}
+	if changed {
+		o.settleConstants(in, shifts)
 	}
 	return changed
 }
@@ -87,11 +115,13 @@ func (o *optimizer) readsCopy(in *eu.Inst, i int) bool {
 
 func (o *optimizer) propagateInto(in *eu.Inst, i int, at int32, shifts bool) bool {
 	c := o.copyRead(in, i, at)
-	switch {
-	case c == nil:
-		return false
-	case c.src.File == eu.Imm:
-		return o.readConstant(in, i, c.src, shifts)
+	return c != nil && o.readCopied(in, i, c, shifts)
+}
+
+// readCopied makes source i read what a copy has read, if the instruction can.
+func (o *optimizer) readCopied(in *eu.Inst, i int, c *knownCopy, shifts bool) bool {
+	if c.src.File == eu.Imm {
+		return o.readConstant(in, i, c, shifts)
 	}
 	return o.readThrough(in, i, c)
 }
@@ -121,10 +151,18 @@ func (o *optimizer) noteCopies(in *eu.Inst, at int32) {
 	case !isPlain:
 	case in.Op == eu.LoadPayload:
 		o.noteGathered(in, at)
-	case in.Src[0].Type == in.Dst.Type && in.Swizzle[0] == 0:
+	case o.keepsType(in):
 		c := knownCopy{dst: in.Dst, src: in.Src[0], size: int(in.Written), at: at, partial: o.IsPartialWrite(in)}
 		o.noteCopy(c, o.history.sourceSlots(in, 0))
 	}
+}
+
+// keepsType reports whether a move converts nothing, and leaves each value in its channel.
+func (o *optimizer) keepsType(mov *eu.Inst) bool {
+	src := &mov.Src[0]
+	from, to := src.Type, mov.Dst.Type
+	changesSign := from < eu.V && !from.IsFloat() && !to.IsFloat() && from.Size() == to.Size() && !src.HasModifiers()
+	return mov.Swizzle[0] == 0 && (from == to || changesSign && o.Release.Optimizer.Copies.IgnoresSigns)
 }
 
 // noteGathered enters a LoadPayload as one copy if its sources are a run of fixed registers, and else as one for each.
@@ -149,18 +187,11 @@ func (o *optimizer) noteGathered(in *eu.Inst, at int32) {
 }
 
 func (o *optimizer) noteCopy(c knownCopy, source slots) {
-	switch {
-	case c.src.File == eu.GRF && c.src.IsContiguous():
-		c.src = c.src.Strided(1)
-	case c.src.File == eu.GRF, c.src.File == eu.ARF, c.src.File == eu.MRF, c.src.Width != 0:
+	if !c.normalize() {
 		return
 	}
 	c.srcSlots = source
-	c.until = int32(len(o.Insts))
-	g := o.blocks()
-	if opener := g.Blocks[g.BlockOf[c.at]].Opener; opener != flow.None {
-		c.until = g.Partner[opener]
-	}
+	c.until = o.blocks().Reach(c.at)
 	c.dstSlots = o.history.slotsOf(&c.dst, c.size)
 	c.dstSlots.set(o.copies.of, int32(len(o.copies.list)))
 	o.copies.list = append(o.copies.list, c)

@@ -5,19 +5,14 @@ import "nirlab/intelsim/internal/eu"
 // readConstant makes source i the immediate that its register holds, if the
 // instruction has a place for one. With shifts, a SHL may get two, which the
 // algebraic pass then folds.
-func (o *optimizer) readConstant(in *eu.Inst, i int, constant eu.Reg, shifts bool) bool {
+func (o *optimizer) readConstant(in *eu.Inst, i int, c *knownCopy, shifts bool) bool {
 	sources := o.Sources(in)
-	src := sources[i]
-	complements := src.HasModifiers() && in.Op.Is(eu.Logic)
-	if src.Type.Size() != constant.Type.Size() || complements {
+	value, ok := o.constantAsRead(in, sources[i], c)
+	if !ok {
 		return false
 	}
-	value := constant.As(src.Type)
-	if src.Abs && isNegative(value) {
-		value = negated(value)
-	}
-	if src.Negate {
-		value = negated(value)
+	if o.Release.Optimizer.Copies.EagerConstants {
+		return o.placeConstant(in, i, value)
 	}
 	foldsShift := shifts && in.Op == eu.Shl && !in.Saturate && sources[1].File == eu.Imm
 	if value.Type.IsLong() && !foldsShift {
@@ -33,6 +28,29 @@ func (o *optimizer) readConstant(in *eu.Inst, i int, constant eu.Reg, shifts boo
 	}
 	sources[1] = value
 	return true
+}
+
+// constantAsRead returns what a source makes of a copied constant, with its type and its modifiers.
+func (o *optimizer) constantAsRead(in *eu.Inst, src eu.Reg, c *knownCopy) (eu.Reg, bool) {
+	size := c.src.Type.Size()
+	offset := int(src.Offset-c.dst.Offset) % size
+	picksWord := src.Type.Size() == 2 && size == eu.DwordSize && src.ByteStride()%size == 0
+	value := c.src.As(src.Type)
+	switch {
+	case src.HasModifiers() && in.Op.Is(eu.Logic): // they complement
+		return value, false
+	case picksWord && o.Release.Optimizer.Copies.EagerConstants:
+		value = c.src.Subscript(src.Type, offset/2)
+	case src.Type.Size() != size:
+		return value, false
+	}
+	if src.Abs && isNegative(value) {
+		value = negated(value)
+	}
+	if src.Negate {
+		value = negated(value)
+	}
+	return value, true
 }
 
 // takesConstant reports whether source i may be an immediate, for now: those of

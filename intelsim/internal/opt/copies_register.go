@@ -15,14 +15,16 @@ func (o *optimizer) readThrough(in *eu.Inst, i int, c *knownCopy) bool {
 	if !ok || !o.canRead(in, i, direct) {
 		return false
 	}
-	if c.src.HasModifiers() {
-		if !o.canApplyModifiers(in, src, c.src) {
-			return false
-		}
-		if src.Type != c.src.Type {
-			retype(in, c.src.Type)
-			direct.Type = c.src.Type
-		}
+	switch {
+	case !c.src.HasModifiers():
+	case o.ignoresSign(in, i, c):
+		direct.Abs = src.Abs
+		direct.Negate = src.Negate
+	case !o.canApplyModifiers(in, i, c.src):
+		return false
+	case src.Type != c.src.Type:
+		o.retype(in, c.src.Type)
+		direct.Type = c.src.Type
 	}
 	o.Sources(in)[i] = direct
 	return true
@@ -31,7 +33,6 @@ func (o *optimizer) readThrough(in *eu.Inst, i int, c *knownCopy) bool {
 // compose returns the operand that reads, from a copy's source, what read takes
 // from its destination.
 func compose(read eu.Reg, c *knownCopy) (eu.Reg, bool) {
-
 	size := c.src.Type.Size()
 	offset := int(read.Offset - c.dst.Offset)
 	stride := int(read.Stride) * int(c.src.Stride)
@@ -41,6 +42,7 @@ func compose(read eu.Reg, c *knownCopy) (eu.Reg, bool) {
 	}
 	start := c.src.FromChannel(offset / size).Plus(offset % size)
 	direct := start.As(read.Type).Strided(stride)
+	direct.Mode = read.Mode // Mesa leaves the mark with the operand
 	if read.Abs {
 		direct = direct.Absolute()
 	}
@@ -53,6 +55,10 @@ func (o *optimizer) canRead(in *eu.Inst, i int, src eu.Reg) bool {
 	switch {
 	case in.Op == eu.Send && in.EOT() && !o.fitsLastRegisters(in, i, src):
 		return false
+	case in.EOT() && src.File != eu.VGRF && o.Release.Optimizer.Copies.VirtualLastSend:
+		return false
+	case in.Op == eu.LoadReg:
+		return src.IsScalar() || src.IsContiguous() && src.Offset == 0
 	case in.Op == eu.Pln && i == 1 && !o.canStartBarycentrics(&src):
 		return false
 	case !in.ReadsPerChannel(i):
@@ -92,18 +98,27 @@ func (o *optimizer) fitsLastRegisters(in *eu.Inst, i int, src eu.Reg) bool {
 	return regs <= o.Release.Optimizer.LastSendRegs
 }
 
-// canApplyModifiers reports whether an instruction that has read as a source could
-// apply the modifiers of the copy's source itself.
-func (o *optimizer) canApplyModifiers(in *eu.Inst, read, copied eu.Reg) bool {
+// ignoresSign reports whether source i of an AND gives only the lowest bit of an integer.
+func (o *optimizer) ignoresSign(in *eu.Inst, i int, c *knownCopy) bool {
+	if in.Op != eu.And || !o.Release.Optimizer.Copies.IgnoresSigns {
+		return false
+	}
+	mask := &in.Src[1-i]
+	return mask.File == eu.Imm && mask.Bits() == 1 && c.src.Type == eu.D && in.Src[i].Type.Size() == eu.DwordSize
+}
+
+// canApplyModifiers reports whether source i could apply the modifiers of a copy's source itself.
+func (o *optimizer) canApplyModifiers(in *eu.Inst, i int, copied eu.Reg) bool {
+	read := &o.Sources(in)[i]
 	switch {
 	case copied.Negate && !copied.Type.IsSigned(), in.Op.Is(eu.Logic) && o.Hardware.ALU.LogicalNegate:
 		return false
-	case in.Op == eu.LoadPayload:
+	case in.Op == eu.LoadPayload && !o.Release.Optimizer.Copies.RetypesPayloads:
 		return in.Header == 0 && read.Type == copied.Type
-	case !o.TakesModifiers(in):
+	case !o.takesModifiersAt(in, i):
 		return false
 	}
-	return read.Type == copied.Type || read.Type.Size() == copied.Type.Size() && isTypeless(in)
+	return read.Type == copied.Type || read.Type.Size() == copied.Type.Size() && o.isTypeless(in)
 }
 
 // isPlainGather reports whether a LoadPayload copies either all of one virtual

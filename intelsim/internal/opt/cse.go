@@ -64,7 +64,7 @@ func (o *optimizer) findRepeats() bool {
 		in := &o.Insts[i]
 		at := int32(i)
 		if o.isExpression(in) {
-			bucket, negate := o.findBucket(in)
+			bucket, negate := o.findBucket(in, h.blockStart)
 			if *bucket >= h.blockStart && o.isAvailable(*bucket, in, flagsWritten) {
 				table.reuses[at] = reuse{original: *bucket, negate: negate}
 				if !in.Dst.IsNull() {
@@ -97,14 +97,19 @@ func (o *optimizer) isAvailable(at int32, in *eu.Inst, flagsWritten int32) bool 
 	return sameSources && sameFlags && !feedsItself && keptResult
 }
 
-// isExpression reports whether the instruction's result depends on its sources alone.
+// isExpression reports whether a repeat of the instruction is worth a copy.
 func (o *optimizer) isExpression(in *eu.Inst) bool {
+	return in.Op != eu.Mov && !o.IsPartialWrite(in) && o.dependsOnSourcesAlone(in)
+}
+
+// dependsOnSourcesAlone reports whether equal instructions have equal results. It leaves out a few that Mesa does.
+func (o *optimizer) dependsOnSourcesAlone(in *eu.Inst) bool {
 	switch in.Op {
-	case eu.Mov, eu.Undef, eu.PixelX, eu.PixelY, eu.ScratchHeader, eu.SelectEnabled, eu.Dim, eu.Dp4a:
+	case eu.Undef, eu.PixelX, eu.PixelY, eu.ScratchHeader, eu.SelectEnabled, eu.Dim, eu.Dp4a:
 		return false
 	}
 	switch {
-	case in.Dst.File != eu.VGRF && !in.Dst.IsNull(), o.IsPartialWrite(in):
+	case in.Dst.File != eu.VGRF && !in.Dst.IsNull():
 		return false
 	case in.Op.IsDerivative(), in.Op.Is(eu.ControlFlow), in.HasSideEffects(), in.IsVolatile(), in.ReadsAccumulator():
 		return false
@@ -120,12 +125,12 @@ func (o *optimizer) isExpression(in *eu.Inst) bool {
 	return true
 }
 
-// findBucket returns the bucket of an equal instruction, or else an empty one.
-func (o *optimizer) findBucket(in *eu.Inst) (bucket *int32, negate bool) {
+// findBucket returns the bucket of an equal instruction from a position on, or else an empty one.
+func (o *optimizer) findBucket(in *eu.Inst, from int32) (bucket *int32, negate bool) {
 	buckets := o.equal.buckets
 	for i := o.hash(in); ; i++ {
 		bucket = &buckets[i&uint32(len(buckets)-1)]
-		if *bucket < o.history.blockStart {
+		if *bucket < from {
 			return bucket, false
 		}
 		if other := &o.Insts[*bucket]; sameOperation(in, other) {
@@ -180,7 +185,9 @@ func (o *optimizer) sameSources(a, b *eu.Inst) (equal, negate bool) {
 			return false, false
 		}
 		return samePair(x[0], x[1], y[0], y[1]), negate
-	case a.Op.Is(eu.Commutes):
+	case a.Op == eu.Add3 && o.Release.Optimizer.Algebra.CommutesWidely:
+		return sameTriple(x, y), false
+	case o.commutes(a):
 		return samePair(x[0], x[1], y[0], y[1]) && x[2] == y[2], false
 	}
 	others := o.Sources(b)

@@ -17,12 +17,15 @@ type sweep struct {
 	needed []bool // at the current instruction
 	// readLater leaves out the readers that were just deleted, so that a dead chain across blocks goes in one run.
 	readLater []bool
+	// dropsConditions says that an instruction which stays stops setting a flag that nothing reads.
+	dropsConditions bool
 }
 
 func (o *optimizer) eliminateDeadCode() bool {
 	live := o.liveness()
 	o.marks = buffer.Zeroed(o.marks, 2*live.Count())
 	s := sweep{live: live, needed: o.marks[:live.Count()], readLater: o.marks[live.Count():]}
+	s.dropsConditions = o.Release.Optimizer.Conditions.DropsUnread
 	changed := false
 	for b := int32(len(live.Blocks)) - 1; b >= 0; b-- {
 		inLoop := live.Blocks[b].OuterLoop != flow.None
@@ -49,6 +52,10 @@ func (s *sweep) block(insts []eu.Inst, b int32) (changed bool) {
 				continue
 			}
 		}
+		if s.dropsConditions && setsUnreadFlag(in, liveFlags) {
+			in.Cond = eu.CondNone
+			changed = true
+		}
 		liveFlags = liveFlags&^effect.FlagsKilled | effect.FlagsRead
 		for _, v := range s.live.Reads(effect) {
 			s.needed[v] = true
@@ -56,6 +63,10 @@ func (s *sweep) block(insts []eu.Inst, b int32) (changed bool) {
 		}
 	}
 	return changed
+}
+
+func setsUnreadFlag(in *eu.Inst, liveFlags eu.FlagBytes) bool {
+	return in.Cond != eu.CondNone && in.Op != eu.Cmp && in.Op.Is(eu.SetsCond) && in.FlagsWritten()&liveFlags == 0
 }
 
 // passWrite steps back over a write, and reports whether any of it is needed.

@@ -92,7 +92,7 @@ func (h *history) lastSourceWrite(in *eu.Inst) int32 {
 func (h *history) producer(in *eu.Inst) (*eu.Inst, int32) {
 	src := in.Src[0]
 	at := h.sourceSlots(in, 0).latest(h.written)
-	if at < h.blockStart || src.File != eu.VGRF || src.Width != 0 {
+	if at < h.blockStart || src.File == eu.MRF || src.Width != 0 {
 		return nil, flow.None
 	}
 	p := &h.program.Insts[at]

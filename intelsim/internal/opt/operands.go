@@ -7,12 +7,13 @@ import (
 
 // isTypeless reports whether the instruction only passes bits on, so that any
 // type of the same size would do.
-func isTypeless(in *eu.Inst) bool {
-	picksSource := in.Op == eu.Mov || in.Op == eu.Sel
+func (o *optimizer) isTypeless(in *eu.Inst) bool {
+	copiesOne := in.Op == eu.LoadPayload && in.NumSrc == 1 && o.Release.Optimizer.Copies.RetypesPayloads
+	picksSource := in.Op == eu.Mov || in.Op == eu.Sel || copiesOne
 	if !picksSource || in.Cond != eu.CondNone || in.Saturate {
 		return false
 	}
-	for _, src := range in.Src[:in.NumSrc] {
+	for _, src := range o.Sources(in) {
 		if src.Type != in.Dst.Type || src.HasModifiers() {
 			return false
 		}
@@ -20,10 +21,11 @@ func isTypeless(in *eu.Inst) bool {
 	return true
 }
 
-func retype(in *eu.Inst, t eu.Type) {
+func (o *optimizer) retype(in *eu.Inst, t eu.Type) {
 	in.Dst.Type = t
-	for i := range in.NumSrc {
-		in.Src[i].Type = t
+	sources := o.Sources(in)
+	for i := range sources {
+		sources[i].Type = t
 	}
 }
 
@@ -84,4 +86,29 @@ func samePair(a, b, c, d eu.Reg) bool { return a == c && b == d || a == d && b =
 
 func sameChannels(a, b *eu.Inst) bool {
 	return a.ExecSize == b.ExecSize && a.Group == b.Group && a.NoMask == b.NoMask
+}
+
+func sameTriple(x, y [3]eu.Reg) bool {
+	for i := range y {
+		if x[0] == y[i] && samePair(x[1], x[2], y[(i+1)%3], y[(i+2)%3]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isBound reports whether the instruction is a minimum or a maximum.
+func isBound(in *eu.Inst) bool { return in.Op == eu.Sel && in.Cond != eu.CondNone }
+
+// commutes reports whether the first two sources may change places.
+func (o *optimizer) commutes(in *eu.Inst) bool {
+	return in.Op.Is(eu.Commutes) || isBound(in) && o.Release.Optimizer.Algebra.CommutesWidely
+}
+
+// takesModifiersAt reports whether source i may be negated or absolute. The moves of a payload may, but for its header.
+func (o *optimizer) takesModifiersAt(in *eu.Inst, i int) bool {
+	if in.Op == eu.LoadPayload {
+		return i >= int(in.Header)
+	}
+	return o.TakesModifiers(in)
 }

@@ -29,13 +29,19 @@ type optimizer struct {
 	Config
 
 	live flow.Liveness
-	// graphValid and liveValid say how much of live describes the program as it is.
-	graphValid, liveValid bool
-	history               history
+	defs flow.Defs
+	// setsControls says that the program has a rounding of its own.
+	setsControls bool
+	// These say how much of live and defs describes the program as it is.
+	graphValid, liveValid, defsValid bool
+	history                          history
 
 	copies      copyTable
 	equal       expressionTable
+	defMerger   defMerger
 	merges      coalescer
+	snapshots   []snapshot // per virtual register
+	shelf       constantShelf
 	constants   constantPool
 	pieces      []home // per variable
 	used, marks []bool
@@ -49,12 +55,13 @@ const blocks pipeline.Analyses = 1
 func (o *Optimizer) Load(p *eu.Program, config Config) {
 	o.state.Program = p
 	o.state.Config = config
+	o.state.setsControls = p.Has(eu.SetControls)
 	o.Changed(0)
 }
 
 // Changed drops the analyses that a pass has not kept.
 func (o *Optimizer) Changed(kept pipeline.Analyses) {
-	o.state.liveValid = false
+	o.state.dropValues()
 	if kept&blocks == 0 {
 		o.state.graphValid = false
 	}
@@ -77,6 +84,21 @@ func (o *optimizer) liveness() *flow.Liveness {
 		o.liveValid = true
 	}
 	return &o.live
+}
+
+// definitions returns the defs of the program as it was when the pass began.
+func (o *optimizer) definitions() *flow.Defs {
+	if !o.defsValid {
+		o.defs.Compute(o.Program, o.blocks())
+		o.defsValid = true
+	}
+	return &o.defs
+}
+
+// dropValues forgets the analyses of the virtual registers.
+func (o *optimizer) dropValues() {
+	o.liveValid = false
+	o.defsValid = false
 }
 
 // blocks returns the control flow of the program as it was when the pass began.

@@ -35,7 +35,7 @@ func (o *optimizer) propagateSaturates() bool {
 				readers = read
 			}
 			sole := value.latest(readers) <= from && endsAt(live, value, at)
-			if producer != nil && moveSaturate(producer, in, sole) {
+			if producer != nil && o.moveSaturate(producer, in, sole) {
 				changed = true
 			}
 		}
@@ -46,6 +46,28 @@ func (o *optimizer) propagateSaturates() bool {
 			}
 		}
 		h.record(in, at)
+	}
+	return changed
+}
+
+// saturateDefs does the same for a def, in whichever block, that has no other reader.
+func (o *optimizer) saturateDefs() bool {
+	if !o.HasAny(isSaturatingMove) {
+		return false
+	}
+	defs := o.definitions()
+	changed := false
+	for at := range o.Insts {
+		mov := &o.Insts[at]
+		src := &mov.Src[0]
+		if !isSaturatingMove(mov) || !defs.IsDef(src) {
+			continue
+		}
+		producer := &o.Insts[defs.Writer[src.Nr]]
+		isAlike := producer.ExecSize == mov.ExecSize && producer.Dst.Type.Size() == src.Type.Size()
+		if isAlike && producer.FlagsWritten() == 0 && o.moveSaturate(producer, mov, defs.Uses[src.Nr] == 1) {
+			changed = true
+		}
 	}
 	return changed
 }
@@ -70,7 +92,7 @@ func endsAt(live *flow.Liveness, vars slots, at int32) bool {
 
 // moveSaturate takes the saturation off a move. If sole, no other instruction
 // minds a change to the producer's result.
-func moveSaturate(producer, mov *eu.Inst, sole bool) bool {
+func (o *optimizer) moveSaturate(producer, mov *eu.Inst, sole bool) bool {
 	negate := mov.Src[0].Negate
 	float := mov.Dst.Type
 	if producer.Saturate {
@@ -78,7 +100,7 @@ func moveSaturate(producer, mov *eu.Inst, sole bool) bool {
 		return !mov.Saturate
 	}
 	canSaturate := producer.Op.Is(eu.Saturates) && producer.FlagsWritten() == 0
-	canBeFloat := producer.Dst.Type == float || isTypeless(producer)
+	canBeFloat := producer.Dst.Type == float || o.isTypeless(producer)
 	if !sole || !canSaturate || !canBeFloat {
 		return false
 	}
@@ -86,7 +108,7 @@ func moveSaturate(producer, mov *eu.Inst, sole bool) bool {
 		return false
 	}
 	if producer.Dst.Type != float {
-		retype(producer, float)
+		o.retype(producer, float)
 	}
 	producer.Saturate = true
 	mov.Saturate = false

@@ -17,7 +17,7 @@ func (o *optimizer) splitRegisters() bool {
 	vars := &o.history.Vars
 	vars.Number(o.Program)
 	cut := o.numberPieces(vars, o.findUsed(), o.findJoined(vars))
-	o.liveValid = false
+	o.dropValues()
 	if cut {
 		o.cutUndefs(vars)
 	}

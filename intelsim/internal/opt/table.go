@@ -25,6 +25,13 @@ func inPlace(p *Pass) *Pass {
 	return p
 }
 
+// variant is another algorithm behind a pass's switch. A pipeline tells them apart by the suffix.
+func variant(p *Pass, suffix string, run func(*optimizer) bool) *Pass {
+	row := p.Row
+	row.Name += "." + suffix
+	return &Pass{row, run}
+}
+
 func lowering(name, help string, parts ...func(*eu.Program) bool) *Pass {
 	return &Pass{pipeline.Row{Name: name, Switch: switches.Lowering(name, help)}, func(o *optimizer) bool {
 		changed := false
@@ -82,6 +89,17 @@ var (
 	duplicateMRFPass = optional("remove_duplicate_mrf_writes", (*optimizer).eliminateMRFWrites,
 		"Delete a move to a message register that already holds the value.")
 
+	snapshotPass = optional("insert_load_reg", (*optimizer).insertSnapshots,
+		"Read a snapshot of each register that is written more than once, so that its readers stay in SSA form.")
+	defCSEPass = optional("cse_defs", (*optimizer).mergeDefs,
+		"Reuse an equal instruction or message that dominates, where both are in SSA form.")
+	defCopyPass = optional("copy_propagation_defs", (*optimizer).propagateDefs,
+		"Read through the moves and payloads that are in SSA form, from any block, and delete them.")
+	defSaturatePass    = variant(saturatePass, "defs", (*optimizer).saturateDefs)
+	sharedConstantPass = variant(constantsPass, "shared", (*optimizer).shareConstants)
+
+	snapshotLowering = lowering("lower_load_reg",
+		"Expand snapshots into moves.", legalize.LoadRegs)
 	longLowering = lowering("lower_64bit_moves",
 		"Move 64-bit values by halves where the chip lacks their type.", legalize.LongMoves)
 	packLowering = lowering("lower_pack",

@@ -46,6 +46,7 @@ func mesa26_1(chip *Hardware) Release {
 		Estimate:   estimate26_1(chip),
 		Counting:   counting26_1(),
 		Defaults: switches.Settings{
+			"fs_algebraic.fold_shl":            switches.On,
 			"sink":                             switches.On,
 			"loop_unroll.foresight":            switches.On,
 			"lower_vars_to_ssa.latest_first":   switches.On,

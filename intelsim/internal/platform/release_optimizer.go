@@ -11,7 +11,71 @@ type Optimizer struct {
 	CoIssueUses int
 	// HalfAddends writes the addend of a MAD as a half-float immediate, where that is exact.
 	HalfAddends bool
+	// ThreeSource says which other immediates combine_constants.shared leaves in three-source instructions.
+	ThreeSource KeptImmediates
+	// LastSendBytes is the most that register_coalesce lets a thread's last payloads have, or 0 for no limit.
+	LastSendBytes int32
+
+	Algebra    Algebra
+	Copies     Copies
+	Conditions Conditions
 }
+
+// KeptImmediates says where an immediate that fits 16 bits stays.
+type KeptImmediates uint8
+
+// The places.
+const (
+	NoneKept KeptImmediates = iota
+	OneInMad                // source 0 of a MAD, or in an integer one source 2 instead
+	BothEnds                // sources 0 and 2 of any integer instruction too
+)
+
+// Algebra says which identities the passes know.
+type Algebra struct {
+	// FoldsConstants computes an instruction of constants, and has more rules for those that have some.
+	FoldsConstants bool
+	// DropsBounds makes a move of a float minimum or maximum whose sources are equal, or whose bound saturation repeats.
+	DropsBounds bool
+	// CommutesWidely takes the sources of a minimum, a maximum and an ADD3 in any order.
+	CommutesWidely bool
+}
+
+// Copies says how far the copy propagations go.
+type Copies struct {
+	// EagerConstants gives most instructions a constant in any source, to be folded or else loaded
+	// by combine_constants. Sources are then tried from the last to the first.
+	EagerConstants bool
+	// ShortensLongs gives a sum or a shift of 64 bits a constant that fits a dword.
+	ShortensLongs bool
+	// IgnoresSigns takes a move between a signed and an unsigned integer as a copy, and a negated one as good
+	// for its lowest bit.
+	IgnoresSigns bool
+	// RetypesPayloads gives a payload of one value the type of a source that has modifiers, as it would a move.
+	RetypesPayloads bool
+	// VirtualLastSend gives a thread's last message only virtual registers, even while it is logical.
+	VirtualLastSend bool
+}
+
+// Conditions says what is done about conditional modifiers.
+type Conditions struct {
+	// MergesTests deletes a test against zero that repeats the last one.
+	MergesTests bool
+	// Subtractions says which comparisons take their flag from a subtraction.
+	Subtractions Subtractions
+	// DropsUnread takes the modifier off an instruction whose flag is dead.
+	DropsUnread bool
+}
+
+// Subtractions is a set of comparisons.
+type Subtractions uint8
+
+// The sets.
+const (
+	AllFloats Subtractions = iota
+	// SafeOnes are the equalities of integers, and the comparisons of floats that two infinities leave right.
+	SafeOnes
+)
 
 func optimizer22_3(chip *Hardware) Optimizer {
 	gen := chip.generation
@@ -22,9 +86,23 @@ func optimizer22_3(chip *Hardware) Optimizer {
 		CoIssue:           gen == gen7 || gen == gen7_5,
 		CoIssueUses:       4,
 		HalfAddends:       gen == gen12,
+		Algebra:           Algebra{DropsBounds: true},
 	}
 }
 
 func optimizer26_1(chip *Hardware) Optimizer {
-	return optimizer22_3(chip)
+	const unit = 32 // in which Mesa counts, whatever the size of a register
+	o := optimizer22_3(chip)
+	o.LastSendBytes = o.LastSendRegs * unit
+	o.Algebra = Algebra{FoldsConstants: true, CommutesWidely: true}
+	o.Copies = Copies{EagerConstants: true, IgnoresSigns: true, RetypesPayloads: true, VirtualLastSend: true}
+	o.Copies.ShortensLongs = chip.generation >= xe2
+	o.Conditions = Conditions{MergesTests: true, Subtractions: SafeOnes, DropsUnread: true}
+	switch gen := chip.generation; {
+	case gen >= gen12:
+		o.ThreeSource = BothEnds
+	case gen == gen11:
+		o.ThreeSource = OneInMad
+	}
+	return o
 }

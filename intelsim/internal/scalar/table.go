@@ -54,7 +54,7 @@ func facts(list ...pipeline.Fact) pipeline.Facts { return list }
 var selectionPass = newPass(
 	switches.Lowering("select_instructions", "Translates the IR into EU instructions on virtual registers."),
 	(*build).selectInstructions,
-	pipeline.Contract{Before: facts(selected), Gives: facts(selected, opt.NoGathers)},
+	pipeline.Contract{Before: facts(selected), Gives: facts(selected, opt.NoSnapshots, opt.NoGathers)},
 )
 
 // virtualPasses are those of package opt, which all run between selection and scheduling.

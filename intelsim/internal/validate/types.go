@@ -29,7 +29,8 @@ func (c *checker) types() {
 	c.typeExists(in.Dst.Type)
 	for i, src := range c.sources() {
 		c.typeExists(src.Type)
-		c.forbid(!c.opcodeTakes(src.Type), "the opcode does not take this type")
+		isExtended := in.Op == eu.Bfe && src.File == eu.Imm // a word stands for a dword
+		c.forbid(!c.opcodeTakes(src.Type) && !isExtended, "the opcode does not take this type")
 		c.forbid(i > 0 && src.Type.Size() == byteSize && !c.ALU.LateBytes, "only source 0 may be a byte")
 		c.forbid(in.Op.Is(eu.Logic) && src.Type.IsFloat(), "a logic instruction takes integers")
 		c.forbid(src.Type.IsFloat() != in.Src[0].Type.IsFloat(), "the sources mix floats and integers")

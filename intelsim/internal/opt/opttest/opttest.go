@@ -8,6 +8,7 @@ import (
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/opt"
 	"nirlab/internal/pipeline"
+	"nirlab/internal/switches"
 )
 
 // program is a pipeline.Program.
@@ -25,6 +26,9 @@ var table = newTable()
 
 func newTable() *pipeline.Table[*program] {
 	t := &pipeline.Table[*program]{BackEnd: "scalar", Result: opt.Lowered, MostRounds: opt.MostRounds}
+	selection := pipeline.Row{Name: "select_instructions", Switch: switches.Lowering("select_instructions", "")}
+	selection.Gives = pipeline.Facts{opt.NoSnapshots}
+	t.Passes = append(t.Passes, &pipeline.Pass[*program]{Row: selection, Run: keepProgram})
 	for _, pass := range opt.Passes() {
 		run := func(p *program) (pipeline.Outcome, error) { return pipeline.ChangedIf(p.Run(pass)), nil }
 		t.Passes = append(t.Passes, &pipeline.Pass[*program]{Row: pass.Row, Run: run})
@@ -32,13 +36,15 @@ func newTable() *pipeline.Table[*program] {
 	return t
 }
 
-// Run optimizes and lowers a program as Mesa 22.3 does between selection and scheduling.
+// keepProgram stands for selection, since a test brings its own instructions.
+func keepProgram(*program) (pipeline.Outcome, error) { return pipeline.Unchanged, nil }
+
+// Run optimizes and lowers a program as its release does between selection and scheduling.
 // It returns the passes that ran.
 func Run(tb testing.TB, code *eu.Program, config opt.Config) []string {
 	tb.Helper()
-	_, order, _ := strings.Cut(pipeline.Builtin("mesa-22.3/scalar"), "select_instructions")
-	order, _, _ = strings.Cut(order, "schedule_instructions")
-	plan, err := table.Plan(pipeline.MustParse("back_end scalar {" + order + "}"))
+	order, _, _ := strings.Cut(pipeline.Builtin("mesa-"+code.Release.Name+"/scalar"), "schedule_instructions")
+	plan, err := table.Plan(pipeline.MustParse(order + "}"))
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -49,5 +55,5 @@ func Run(tb testing.TB, code *eu.Program, config opt.Config) []string {
 	if err := runner.Finish(); err != nil {
 		tb.Fatal(err)
 	}
-	return p.ran
+	return p.ran[1:]
 }
