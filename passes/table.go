@@ -3,6 +3,7 @@ package passes
 import (
 	"slices"
 
+	"nirlab/internal/ir"
 	"nirlab/internal/pipeline"
 	"nirlab/passes/internal/algebra"
 	"nirlab/passes/internal/cleanup"
@@ -35,6 +36,7 @@ var optimizations = []row{
 	{pass: source.CopyPropagation, needs: facts(wholeVectors)},
 	{pass: source.TreeGrafting, needs: facts(wholeVectors)},
 	{pass: source.RebalanceTree, needs: facts(wholeVectors)},
+	{pass: source.SpecialValues, keeps: controlFlow},
 	{pass: source.SimplifyMix, undoes: facts(scalarALU)},
 
 	{pass: cleanup.CopyProp},
@@ -94,10 +96,27 @@ var optimizations = []row{
 	{pass: memory.PushRanges, needs: facts(offsets)},
 	{pass: memory.Blockify, needs: facts(offsets)},
 	{pass: memory.RebaseBlocks},
+	{pass: memory.VectorizeIO},
 
 	{pass: varyings.Propagate, needs: facts(slots), before: facts(compacted)},
 	{pass: varyings.RemoveUnused, needs: facts(slots), before: facts(compacted)},
 	{pass: varyings.Compact, needs: facts(slots), before: facts(compacted), gives: facts(compacted)},
+	{pass: varyings.Pack, needs: facts(slots), before: facts(compacted), gives: facts(compacted)},
+	{pass: varyings.InputsToTop},
+	{pass: varyings.OptimizeValues, variant: "values", needs: facts(slots)},
+	varyingsInto(ir.TessControl, "control"),
+	varyingsInto(ir.TessEval, "evaluation"),
+	varyingsInto(ir.Geometry, "geometry"),
+	varyingsInto(ir.Fragment, "fragment"),
+}
+
+// varyingsInto is the row for one stage's inputs. Code that moves may have any form.
+func varyingsInto(stage ir.Stage, variant string) row {
+	return row{
+		pass: varyings.Optimize(stage), variant: variant,
+		needs: facts(slots), before: facts(packed, patchOffsets, clamped, interpolated),
+		gives: facts(compacted), undoes: arithmetic,
+	}
 }
 
 // lowerings are listed in the order in which they usually run.

@@ -88,6 +88,8 @@ func isCompared(p *ir.Program, s *ir.Shader, slot int) bool {
 	case p.Next(s) == nil:
 		// A stage that comes with its slots reserved has been linked, to a stage that is not here.
 		return slot < ir.SlotVar0 || s.Vulkan || s.Reserved.Outputs.Has(int32(slot))
+	case p.Next(s).Stage != ir.Fragment: // only that stage reads them, so linking may put others in their place
+		return slot == ir.SlotTessLevelOuter || slot == ir.SlotTessLevelInner
 	}
 	return slot == ir.SlotPosition || slot == ir.SlotPointSize || slot >= ir.SlotClipDist0 && slot < ir.SlotVar0
 }

@@ -1,12 +1,18 @@
 package divergence
 
-import "nirlab/internal/ir"
+import (
+	"slices"
+
+	"nirlab/internal/ir"
+)
 
 // Facts says what the channels of a thread have in common, and how closely the analysis looks.
 type Facts struct {
 	// OnePatch says that all channels of a tessellation shader work on the same patch, and OnePrimitive
 	// that all of a fragment shader are pixels of the same primitive.
 	OnePatch, OnePrimitive bool
+	// Vertices asks about the vertices of one primitive, and not about the channels of a thread.
+	Vertices bool
 	// Thorough knows what subgroup operations give, that an index into resources is uniform unless the
 	// shader says otherwise, and that a value which no iteration of a loop changes is uniform after it too.
 	Thorough bool
@@ -30,6 +36,8 @@ func (d *Analysis) ruleOf(v ir.Value) rule {
 	case followsSources(op), d.facts.OnePatch && readsPatch(s, v):
 		return bySources
 	case d.facts.OnePrimitive && s.Stage == ir.Fragment && readsPrimitive(op):
+		return bySources
+	case d.facts.Vertices && isOfDrawOrPrimitive(s, v):
 		return bySources
 	case d.facts.Thorough:
 		return subgroupRule(s.At(v))
@@ -56,6 +64,18 @@ func readsPatch(s *ir.Shader, v ir.Value) bool {
 
 func readsPrimitive(op ir.Op) bool {
 	return op == ir.OpLoadInput || op == ir.OpLoadFsInputInterpDeltas || op == ir.OpLoadFrontFace
+}
+
+func isOfDrawOrPrimitive(s *ir.Shader, v ir.Value) bool {
+	switch s.Op(v) {
+	case ir.OpLoadInstanceID, ir.OpLoadBaseInstance, ir.OpLoadFirstVertex, ir.OpLoadBaseVertex, ir.OpLoadDrawID,
+		ir.OpLoadPrimitiveID:
+		return true
+	case ir.OpLoadDeref:
+		id, isKnown := s.DerefVar(s.Arg(v, 0))
+		return isKnown && slices.Contains([]ir.Mode{ir.ModeUniform, ir.ModeUBO, ir.ModeSSBO}, s.Var(id).Mode)
+	}
+	return false
 }
 
 func subgroupRule(in *ir.Instr) rule {

@@ -48,6 +48,9 @@ type Options struct {
 	UnrollSamplerIndexing    bool
 	PaddedUniforms           bool
 	VectorVertex             bool
+	InputsInPlace            bool
+	OutputsBySlot            bool
+	FusedWindowFlip          bool
 	KeepFusedSelects         bool
 	OnePrimitive             bool
 	OneControlPatch          bool
@@ -156,6 +159,12 @@ var optionTable = []Option{
 		"Takes flat inputs and the facing to be the same in all lanes of a fragment shader."),
 	option("single_patch_per_tcs_subgroup", func(o *Options) *bool { return &o.OneControlPatch },
 		"Takes all lanes of a control shader to work on the same patch."),
+	option("inputs_in_place", func(o *Options) *bool { return &o.InputsInPlace },
+		"Loads an input where the source reads it, and cuts no array of them into components."),
+	option("outputs_by_slot", func(o *Options) *bool { return &o.OutputsBySlot },
+		"Stores varyings in the order of their slots, and not of their declarations."),
+	option("fused_window_flip", func(o *Options) *bool { return &o.FusedWindowFlip },
+		"Flips gl_FragCoord with an ffma, and loads the uniform for that at the top."),
 	option("derivative_intrinsics", func(o *Options) *bool { return &o.DerivativeIntrinsics },
 		"Treats a derivative as an intrinsic, which no pass moves, and not as arithmetic."),
 	option("wide_registers", func(o *Options) *bool { return &o.WideRegisters },

@@ -44,6 +44,23 @@ func NewLayout(s *ir.Shader) *Layout {
 	return l
 }
 
+// Input returns the declaration of a component that the stage reads, or nil. Linking may have moved it there.
+func (l *Layout) Input(slot, component int32) *ir.Variable {
+	s := l.shader
+	for id := range s.Vars {
+		v := &s.Vars[id]
+		if v.Mode != ir.ModeIn || slot < v.Location || slot >= v.Location+s.SlotsOf(v) {
+			continue
+		}
+		t := s.Type(v.Type)
+		isOneRun := t.Shape == ir.ShapeVector && t.Slots == 1
+		if !isOneRun || component >= v.Component && component < v.Component+t.Comps*t.Scalar.Words() {
+			return v
+		}
+	}
+	return nil
+}
+
 // listMembers appends the members of the type that lies at a place in a variable.
 func listMembers(s *ir.Shader, members []Member, at Member, id ir.TypeID, variable string) []Member {
 	switch t := s.Type(id); {

@@ -56,6 +56,9 @@ func (t *Target) Options() ir.Options {
 		OnePrimitive:             t.Release.Selection.OnePrimitive,
 		OneControlPatch:          !t.Release.Selection.MultiPatch,
 		VectorVertex:             lowering.VectorVertex,
+		InputsInPlace:            lowering.Interface.InputsInPlace,
+		OutputsBySlot:            lowering.Interface.OutputsBySlot,
+		FusedWindowFlip:          lowering.Interface.FusedWindowFlip,
 		DerivativeIntrinsics:     lowering.DerivativeIntrinsics,
 	}
 	// Only the rules of later releases ask for these.

@@ -10,6 +10,15 @@ type Lowering struct {
 
 	DerivativeIntrinsics bool // a derivative is no ALU op, and so stays where it is
 	SharedBlockLoads     bool // shared memory is read in blocks too
+
+	Interface InterfaceLowering
+}
+
+// InterfaceLowering is how a stage comes to read its inputs, and to write its outputs.
+type InterfaceLowering struct {
+	InputsInPlace   bool // an input is loaded where it is read, and not copied at the top
+	OutputsBySlot   bool // varyings are stored in the order of their slots
+	FusedWindowFlip bool // gl_FragCoord.y is an ffma from the start
 }
 
 func lowering22_3(chip *Hardware) Lowering {
@@ -27,5 +36,6 @@ func lowering26_1(chip *Hardware) Lowering {
 	lowering := lowering22_3(chip)
 	lowering.DerivativeIntrinsics = true
 	lowering.SharedBlockLoads = chip.generation >= gen11
+	lowering.Interface = InterfaceLowering{InputsInPlace: true, OutputsBySlot: true, FusedWindowFlip: true}
 	return lowering
 }

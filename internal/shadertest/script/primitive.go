@@ -141,7 +141,7 @@ func (r *runner) drawTriangle(vertices [3]*machine.Slots) error {
 	}
 	for slot := 0; r.flatColors && slot < len(colors); slot++ {
 		for c, plane := range colors[slot] {
-			if !r.hasQualifier(ir.SlotColor0 + int32(slot)) {
+			if !r.hasQualifier(ir.SlotColor0+int32(slot), int32(c)) {
 				colors[slot][c] = machine.ConstantPlane(plane.Origin)
 			}
 		}
@@ -149,8 +149,11 @@ func (r *runner) drawTriangle(vertices [3]*machine.Slots) error {
 	return r.shade(r.bindings[ir.Fragment])
 }
 
-// hasQualifier reports whether the fragment stage says how to interpolate a slot.
-func (r *runner) hasQualifier(slot int32) bool {
-	v := declared(r.source.Stage(ir.Fragment), ir.ModeIn, slot)
+// hasQualifier reports whether the fragment stage says how to interpolate a component.
+func (r *runner) hasQualifier(slot, component int32) bool {
+	if !r.has(ir.Fragment) {
+		return false
+	}
+	v := r.program[ir.Fragment].Input(slot, component)
 	return v != nil && (v.Interp != ir.InterpSmooth || v.Smooth)
 }

@@ -31,24 +31,22 @@ func shadesAlike(s *ir.Shader) bool {
 
 // isUniform reports whether every pixel of the triangle must get the same colour.
 func (r *runner) isUniform() bool {
-	s := r.source.Stage(ir.Fragment)
 	for slot, planes := range r.triangle.Planes {
-		varies := slices.ContainsFunc(planes[:], func(p machine.Plane) bool { return !p.IsConstant() })
-		if varies && readsSlot(s, int32(slot)) {
-			return false
+		for c, plane := range planes {
+			if !plane.IsConstant() && r.reads(int32(slot), int32(c)) {
+				return false
+			}
 		}
 	}
 	return r.shadesAlike && !r.depthTest
 }
 
-// readsSlot reports whether a fragment stage has an input in a slot. For nil, that is the fixed function.
-func readsSlot(s *ir.Shader, slot int32) bool {
-	if s == nil {
+// reads reports whether the fragment stage, or else the fixed function, has an input in a component.
+func (r *runner) reads(slot, component int32) bool {
+	if !r.has(ir.Fragment) {
 		return slot == ir.SlotColor0
 	}
-	return slices.ContainsFunc(s.Vars, func(v ir.Variable) bool {
-		return v.Mode == ir.ModeIn && slot >= v.Location && slot < v.Location+s.Type(v.Type).Slots
-	})
+	return r.program[ir.Fragment].Input(slot, component) != nil
 }
 
 // shade runs the fragment stage over the triangle. Where every pixel must get

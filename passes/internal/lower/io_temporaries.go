@@ -44,6 +44,9 @@ func outputsToTemporaries(c *pass.Context) bool {
 		s.At(v).Set(ir.Var, int32(temporaries[id]))
 	}
 	slices.Sort(outputs)
+	if c.Options.OutputsBySlot && s.Stage != ir.Fragment {
+		slices.SortStableFunc(outputs, func(a, b ir.VarID) int { return int(s.Var(a).Location - s.Var(b).Location) })
+	}
 	if s.Stage != ir.Geometry {
 		emits = []ir.Value{s.End(s.Funcs[ir.Main].Begin)}
 	}
@@ -100,6 +103,9 @@ func inputsToTemporaries(c *pass.Context) (changed bool) {
 			return false
 		}
 		path.Trace(s, s.Arg(v, 0))
+		if c.Options.InputsInPlace && s.Stage == ir.Geometry && len(path.Steps) > 0 {
+			path.Steps = slices.Delete(path.Steps, 0, 1) // the hardware can choose a vertex
+		}
 		if s.Op(v) != ir.OpLoadDeref {
 			interpolated[path.Var] = true
 		} else if path.FirstIndirect() >= 0 {
@@ -110,10 +116,10 @@ func inputsToTemporaries(c *pass.Context) (changed bool) {
 	b := atStart(s, ir.Main)
 	for id := range ir.VarID(len(s.Vars)) {
 		switch v := s.Var(id); {
-		case dynamic[id] != nil && !interpolated[id] && isUnpacked(s, v):
+		case dynamic[id] != nil && !interpolated[id] && isUnpacked(c, v):
 			copyInput(&b, id, dynamic[id], isCutUp(c, v))
 			changed = true
-		case interpolated[id], dynamic[id] != nil && s.Stage == ir.Fragment && !isArrayOfVectors(s, v.Type):
+		case interpolated[id], dynamic[id] != nil && s.Stage == ir.Fragment && !isCutUpLater(c, v):
 			changed = changed || !v.Unsplit
 			v.Unsplit = true
 		}
@@ -127,14 +133,20 @@ func interpolatesAt(s *ir.Shader) bool {
 }
 
 // isUnpacked reports whether Mesa reads an input that has a dynamic index from a private copy.
-func isUnpacked(s *ir.Shader, v *ir.Variable) bool {
+func isUnpacked(c *pass.Context, v *ir.Variable) bool {
+	s := c.S
 	if s.Stage != ir.Fragment {
 		return true
 	}
-	staysWhole := s.Separate || v.Captured || !isArrayOfVectors(s, v.Type)
+	staysWhole := s.Separate || v.Captured || !isCutUpLater(c, v)
 	fillsSlots := s.Type(s.Innermost(v.Type)).Comps == ir.MaxComps
 	isPackedAlready := staysWhole && fillsSlots
 	return v.Location >= ir.SlotVar0 && !v.Explicit && !isPackedAlready
+}
+
+// isCutUpLater reports whether linking can take an input with a dynamic index apart into components.
+func isCutUpLater(c *pass.Context, v *ir.Variable) bool {
+	return !c.Options.InputsInPlace && isArrayOfVectors(c.S, v.Type)
 }
 
 func isArrayOfVectors(s *ir.Shader, id ir.TypeID) bool {
@@ -149,7 +161,7 @@ func isArrayOfVectors(s *ir.Shader, id ir.TypeID) bool {
 func isCutUp(c *pass.Context, v *ir.Variable) bool {
 	s := c.S
 	staysWhole := s.Separate || v.Captured || c.Options.VectorVertex
-	return s.Stage == ir.Fragment && !staysWhole && isArrayOfVectors(s, v.Type)
+	return s.Stage == ir.Fragment && !staysWhole && isCutUpLater(c, v)
 }
 
 // copyInput makes some loads of an input read from private copies.

@@ -29,12 +29,21 @@ func lowerWindowOrigin(c *pass.Context) bool {
 		return centrePixels(s)
 	}
 	uniform := sync.OnceValue(func() ir.VarID { return stateUniform(s, name, ir.Float32, 4) })
+	loadedAtTop := sync.OnceValue(func() ir.Value {
+		top := atStart(s, ir.Main)
+		return top.Load(top.DerefVar(uniform()))
+	})
 	changed := rewriteEach(s, func(v ir.Value) bool {
 		b := s.Before(v)
-		transform := func() ir.Value { return b.Load(b.DerefVar(uniform())) }
+		transform := func() ir.Value {
+			if c.Options.FusedWindowFlip {
+				return loadedAtTop()
+			}
+			return b.Load(b.DerefVar(uniform()))
+		}
 		switch s.Op(v) {
 		case ir.OpLoadFragCoord:
-			becomeVec(s, v, windowPosition(&b, b.Duplicate(v), transform()))
+			becomeVec(s, v, windowPosition(&b, b.Duplicate(v), transform(), c.Options.FusedWindowFlip))
 		case ir.OpFDdy, ir.OpFDdyFine, ir.OpFDdyCoarse:
 			sign := b.Resize(transform(), ir.Float, s.Bits(v))
 			s.SetSrc(v, 0, ir.Whole(b.Swizzled(ir.OpFMul, s.Comps(v), s.Srcs(v)[0], ir.Chan(sign, 0))))
@@ -71,7 +80,7 @@ func centrePixels(s *ir.Shader) bool {
 	return changed
 }
 
-func windowPosition(b *ir.Builder, pixel, transform ir.Value) []ir.Src {
+func windowPosition(b *ir.Builder, pixel, transform ir.Value, fuse bool) []ir.Src {
 	scale, offset, otherScale := 0, 1, 2
 	if b.S.OriginUpperLeft {
 		scale, offset, otherScale = 2, 3, 0
@@ -86,7 +95,12 @@ func windowPosition(b *ir.Builder, pixel, transform ir.Value) []ir.Src {
 		shift = b.Float(pixelCentre)
 		position[0] = ir.Chan(b.ALU(ir.OpFAdd, b.Channel(pixel, 0), shift), 0)
 	}
-	y := b.ALU(ir.OpFMul, b.ALU(ir.OpFAdd, b.Channel(pixel, 1), shift), b.Channel(transform, scale))
-	position[1] = ir.Chan(b.ALU(ir.OpFAdd, y, b.Channel(transform, offset)), 0)
+	y := b.ALU(ir.OpFAdd, b.Channel(pixel, 1), shift)
+	if fuse {
+		y = b.ALU(ir.OpFFma, y, b.Channel(transform, scale), b.Channel(transform, offset))
+	} else {
+		y = b.ALU(ir.OpFAdd, b.ALU(ir.OpFMul, y, b.Channel(transform, scale)), b.Channel(transform, offset))
+	}
+	position[1] = ir.Chan(y, 0)
 	return position
 }

@@ -17,15 +17,13 @@ import (
 var CombineStores = pass.Optional("combine_stores",
 	"Joins the stores of a control or mesh shader to the components of one slot.", combineStores)
 
-func combineStores(c *pass.Context) (changed bool) {
-	s := c.S
-	if !s.Stage.SharesOutputs() {
-		return false
-	}
+func combineStores(c *pass.Context) bool { return c.S.Stage.SharesOutputs() && joinStores(c.S) }
+
+func joinStores(s *ir.Shader) (changed bool) {
 	var pending []ir.Value // no two of them may reach the same slot
 	for v := range s.All() {
 		op := s.Op(v)
-		if op.Class() == ir.ClassMarker || isFence(op) {
+		if op.Class() == ir.ClassMarker || isFence(op) || op.IsEmit() {
 			pending = pending[:0]
 		}
 		if op.SlotMode() != ir.ModeOut {

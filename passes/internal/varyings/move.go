@@ -141,18 +141,14 @@ func (m *move) nameOf(slot packedSlot) string {
 
 // redeclare replaces the varyings that have moved with a variable for each slot.
 func (m *move) redeclare(s *ir.Shader, mode ir.Mode, names []string) {
-	for id := range s.Vars {
-		variable := &s.Vars[id]
-		isOurs := variable.Mode == mode && variable.Patch == m.ofPatch && variable.Location >= ir.SlotVar0
-		if isOurs && !m.pinned[variable.Location*ir.MaxComps+variable.Component] {
+	for variable := range m.variables(s, mode) {
+		if first := firstPlaceOf(variable); first >= firstGeneric && !m.pinned[first] {
 			variable.Mode = ir.ModeRemoved
 		}
 	}
 	for i, slot := range m.slots {
 		variable := ir.Variable{
 			Name:      names[i],
-			Mode:      mode,
-			Type:      s.VectorType(ir.Float32, len(slot.from)),
 			Location:  slot.first.slot(),
 			Component: slot.first.component(),
 			Interp:    slot.class.interp,
@@ -161,11 +157,18 @@ func (m *move) redeclare(s *ir.Shader, mode ir.Mode, names []string) {
 			Mediump:   slot.class.mediump,
 			Patch:     m.ofPatch,
 		}
-		if s.IsArrayed(&variable) {
-			variable.Type = s.AddType(ir.Type{Shape: ir.ShapeArray, Elem: variable.Type, Len: verticesOf(s, mode)})
-		}
-		s.AddVar(variable)
+		declareWords(s, mode, variable, len(slot.from))
 	}
+}
+
+// declareWords adds an input or an output of so many components, for each vertex if the stage has several.
+func declareWords(s *ir.Shader, mode ir.Mode, variable ir.Variable, words int) {
+	variable.Mode = mode
+	variable.Type = s.VectorType(ir.Float32, words)
+	if s.IsArrayed(&variable) {
+		variable.Type = s.AddType(ir.Type{Shape: ir.ShapeArray, Elem: variable.Type, Len: verticesOf(s, mode)})
+	}
+	s.AddVar(variable)
 }
 
 // verticesOf returns the length of a stage's arrayed inputs or outputs.

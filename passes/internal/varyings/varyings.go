@@ -77,9 +77,14 @@ func linked(name, help string, run func(*link) bool, changes ...ir.Stage) *pass.
 	return p
 }
 
+// isLinked reports whether linking may change what a stage hands to the next. That is nil if there is none.
+func isLinked(producer, consumer *ir.Shader) bool {
+	return slices.Contains(producers, producer.Stage) && !producer.Separate && (consumer == nil || !consumer.Separate)
+}
+
 func runOnInterface(c *pass.Context, producer *ir.Shader, ofPatch bool, run func(*link) bool) bool {
 	consumer := c.Program.Next(producer)
-	if !slices.Contains(producers, producer.Stage) || producer.Separate || consumer != nil && consumer.Separate {
+	if !isLinked(producer, consumer) {
 		return false
 	}
 	l := pass.Scratch[link](c)
@@ -170,13 +175,26 @@ func (l *link) findLoads() bool {
 }
 
 func (l *link) declare(s *ir.Shader, mode ir.Mode, variables *[placeCount]*ir.Variable) {
-	for id := range s.Vars {
-		if variable := &s.Vars[id]; variable.Mode == mode && variable.Patch == l.ofPatch {
-			for p := range placesOf(s, variable) {
-				variables[p] = variable
+	for variable := range l.variables(s, mode) {
+		for p := range placesOf(s, variable) {
+			variables[p] = variable
+		}
+	}
+}
+
+// variables walks the declarations of one side.
+func (l *link) variables(s *ir.Shader, mode ir.Mode) iter.Seq[*ir.Variable] {
+	return func(yield func(*ir.Variable) bool) {
+		for id := range s.Vars {
+			if variable := &s.Vars[id]; variable.Mode == mode && variable.Patch == l.ofPatch && !yield(variable) {
+				return
 			}
 		}
 	}
+}
+
+func firstPlaceOf(variable *ir.Variable) place {
+	return place(variable.Location*ir.MaxComps + variable.Component)
 }
 
 // placesOf walks the components that a variable may cover.

@@ -39,8 +39,11 @@ func (l *link) vectorRank(p place) int {
 	if l.declared[p] == nil {
 		return ir.MaxComps
 	}
-	over := l.elementType(p).Size / ir.WordBytes % ir.MaxComps
-	return [ir.MaxComps]int{0, 2, 1, 3}[over]
+	return rankOfSize(l.elementType(p))
+}
+
+func rankOfSize(element *ir.Type) int {
+	return [ir.MaxComps]int{0, 2, 1, 3}[element.Size/ir.WordBytes%ir.MaxComps]
 }
 
 // unpackAtTop reads first, in their declared order, the variables that start in an untidy slot.
@@ -74,17 +77,17 @@ func (l *link) unpackAtTop(slots []packedSlot) {
 	}
 }
 
-// moveToTop leaves a load whose interpolation depends on a computed value.
-func moveToTop(s *ir.Shader, load ir.Value) {
-	interpolated := s.Op(load) == ir.OpLoadInterpolatedInput
-	if interpolated && s.Op(s.Arg(load, 0)) != ir.OpLoadBarycentricPixel {
-		return
+// moveToTop leaves a load whose vertex or interpolation depends on a computed value, and then reports false.
+func moveToTop(s *ir.Shader, load ir.Value) bool {
+	for _, src := range s.Srcs(load) {
+		if op := s.Op(src.Value); op != ir.OpLoadBarycentricPixel && op != ir.OpConst {
+			return false
+		}
 	}
-	if top := s.Next(s.Funcs[ir.Main].Begin); top != load {
-		s.Move(load, top)
+	s.Move(load, s.Next(s.Funcs[ir.Main].Begin))
+	b := s.Before(load)
+	for i := range s.Srcs(load) {
+		s.SetArg(load, i, b.Duplicate(s.Arg(load, i)))
 	}
-	if interpolated {
-		b := s.Before(load)
-		s.SetArg(load, 0, b.Duplicate(s.Arg(load, 0)))
-	}
+	return true
 }
