@@ -58,3 +58,16 @@ func TestFinalListingHasBlocksAndJumpTargets(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestMessagesOfTheCacheAreInItsTerms(t *testing.T) {
+	for message, want := range map[string]string{
+		"nullUD g1UD g4UD urb MsgDesc: URB write offset 32 mlen 1 ex_mlen 8 rlen 0": "( store, a32, d32, V8 " +
+			"dst_len = 0, src0_len = 1, src1_len = 8 flat ) base_offset 32",
+		"g8UD g1UD nullUD ugm MsgDesc: block load ubo transpose Surface = 2 mlen 1 rlen 1": "( load, a32, d32, V16, " +
+			"transpose dst_len = 1, src0_len = 1, src1_len = 0 bti ) ubo 2 base_offset 0",
+	} {
+		if got := asm.Text(asmtest.Parse(t, ".platform lnl\nsend(16) "+message+";")); !strings.Contains(got, want) {
+			t.Errorf("got  %swant %s", got, want)
+		}
+	}
+}

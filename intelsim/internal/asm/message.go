@@ -64,6 +64,9 @@ func (pr *printer) sendOperands(in *eu.Inst) []string {
 // describe prints what a message's descriptor asks for.
 func (pr *printer) describe(in *eu.Inst) string {
 	m := &in.Msg
+	if isCached := m.Unit.IsLSC() || m.Unit == eu.UnitURB; isCached && pr.program.Hardware.HasOnlyLSC() {
+		return pr.describeCached(in)
+	}
 	var text strings.Builder
 	say := func(when bool, format string, args ...any) {
 		if when {
