@@ -62,6 +62,13 @@ func (in *Interpreter) fragmentValue(op ir.Op, lane int32) [ir.MaxComps]uint32 {
 			coord[0], coord[1] = coord[0]+centre, coord[1]+centre
 		}
 		return machine.FloatTexel(coord)
+	case ir.OpLoadPixelCoord:
+		x, y := quad.Pixel(pixel)
+		return [ir.MaxComps]uint32{uint32(x), uint32(y)}
+	case ir.OpLoadFragCoordZ:
+		return scalar(fp.Bits(quad.Depth[pixel]))
+	case ir.OpLoadFragCoordW:
+		return scalar(fp.Bits(1 / quad.W[pixel]))
 	case ir.OpLoadFrontFace:
 		return truth(in.primitive.FrontFacing)
 	case ir.OpLoadSamplePos:

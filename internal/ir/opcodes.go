@@ -329,6 +329,9 @@ const (
 	OpLoadTessCoord
 	OpLoadPatchVerticesIn
 	OpLoadFragCoord
+	OpLoadPixelCoord
+	OpLoadFragCoordZ
+	OpLoadFragCoordW
 	OpLoadFrontFace
 	OpLoadFragShadingRate
 	OpLoadSampleID

@@ -162,12 +162,8 @@ func (r *reader) emitALU(op ir.Op, bits uint8, comps int, srcs []ir.Src) ir.Valu
 	s := r.s
 	from := srcs[0]
 	isRegister := r.registers[r.at.result.name] != nil
-	switch {
-	case op == ir.OpMov && isRegister && s.IsWhole(from, comps): // a copy that stands for a phi
+	if op == ir.OpMov && isRegister && s.IsWhole(from, comps) { // a copy that stands for a phi
 		return from.Value
-	case op == ir.OpU2F32 && from.Value == r.slots.pixelCoord: // the IR has them as floats already
-		from.Value = s.Arg(from.Value, 0)
-		return r.b.Swizzled(ir.OpMov, comps, from)
 	}
 	return r.b.Emit(op, bits, comps, srcs...)
 }

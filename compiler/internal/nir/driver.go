@@ -21,13 +21,6 @@ func (r *reader) driverIntrinsic(use *intrinsicUse) bool {
 	case "load_reloc_const_intel": // the address of the constants
 		r.warnOfConstants()
 		r.define(b.Int(0))
-	case "load_pixel_coord":
-		r.slots.pixelCoord = b.Swizzled(ir.OpF2U16, 2, ir.Whole(r.fragCoord()))
-		r.define(r.slots.pixelCoord)
-	case "load_frag_coord_z":
-		r.define(b.Channel(r.fragCoord(), 2))
-	case "load_frag_coord_w":
-		r.define(b.Channel(r.fragCoord(), 3))
 	case "load_layer_id":
 		r.define(r.loadSlot(slotPlace{op: ir.OpLoadInput, slot: ir.SlotLayer}, 1))
 	case "load_view_index", "load_base_workgroup_id", "load_base_global_invocation_id":
@@ -60,8 +53,6 @@ func (r *reader) arg(use *intrinsicUse, i int) ir.Value {
 	}
 	return use.args[i]
 }
-
-func (r *reader) fragCoord() ir.Value { return r.b.Intrinsic(ir.OpLoadFragCoord, 32, ir.MaxComps) }
 
 // pushedUniform reads from the default block what the driver has chosen to push.
 func (r *reader) pushedUniform(use *intrinsicUse) {

@@ -130,6 +130,9 @@ func (r *reader) ordinaryIntrinsic(use *intrinsicUse) {
 	if slices.Contains(booleanIntrinsics, op) {
 		use.bits = 1
 	}
+	if op == ir.OpLoadPixelCoord {
+		use.bits = 16
+	}
 	if op == ir.OpBallot && (use.bits != 32 || use.comps != 1) {
 		r.define(r.first(r.b.Resize(r.b.Intrinsic(op, 32, 1, use.args...), ir.Uint, use.bits), use.comps))
 		return

@@ -3,6 +3,7 @@ package nir
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"nirlab/internal/ir"
 	"nirlab/internal/limits"
@@ -199,9 +200,13 @@ func (n *renamer) fillPhis() {
 	}
 }
 
-// removeTrivialPhis removes those that have one source besides themselves, as the last passes would.
+// removeTrivialPhis removes those that have one source besides themselves, as the last passes of 22.3 would.
+// Those in today's SSA form close a loop's values, and stay.
 func (r *reader) removeTrivialPhis() {
 	s := r.s
+	if r.accesses == nil && !strings.Contains(r.dump.Text, "ssa_") {
+		return
+	}
 	var work []ir.Value
 	for v := range s.Backward() {
 		work = append(work, v)

@@ -12,7 +12,6 @@ import (
 
 // slots is what the reader keeps about inputs and outputs.
 type slots struct {
-	pixelCoord ir.Value
 	// firstFetched is one more than the base of the slot that the vertex fetcher adds.
 	firstFetched int32
 	// storedKinds has the types that stores name.

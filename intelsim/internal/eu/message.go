@@ -14,7 +14,7 @@ const (
 )
 
 // MaxArgs is the most sources that a Logical send has.
-const MaxArgs = 9
+const MaxArgs = 13
 
 // Kind is what a message asks for. Below, a payload starts after Inst.Header
 // registers, and each value in it and in the response is one dword per channel,
@@ -54,7 +54,8 @@ const (
 	Atomic
 	// BlockLoad fills its destination from adjacent bytes. The byte address is
 	// Offset, plus 16 times header dword 2 with a header, or else the first dword
-	// of the payload if Transposed.
+	// of the payload if Transposed. With both, header dword 2 counts bytes. A
+	// WideAddress is in the first two dwords of either.
 	BlockLoad
 	// BlockStore writes the rest of its payload at such an address, in the enabled channels.
 	BlockStore
@@ -168,6 +169,8 @@ type Message struct {
 	DwordUnits  bool  // addresses count dwords
 	WideAddress bool  // each address is 64 bits, and no offset into a surface
 	Transposed  bool
+	// Harmless says that the message may go out with no channel on.
+	Harmless bool
 	// Bindless says that the surface is no number in the binding table, but a handle in the extended descriptor.
 	Bindless  bool
 	Atomic    uint8 // the IR's atomic operation
@@ -183,6 +186,10 @@ type Message struct {
 	Sampler uint8
 	// Sparse adds a register to the four components. Its first dword masks the channels with resident texels.
 	Sparse bool
+	// HasOffset says that a logical sample has constant texel offsets, though they may be 0.
+	HasOffset bool
+	// Loose says that its sources after the surface and the sampler are the parameters, one by one.
+	Loose bool
 
 	Last       bool // the last render-target write
 	Null       bool // there is no colour target

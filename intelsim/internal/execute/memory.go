@@ -36,8 +36,7 @@ func (m *message) accessBuffer() error {
 	}
 	memory := m.buffer()
 	if m.Msg.Kind == eu.BlockLoad || m.Msg.Kind == eu.BlockStore {
-		m.accessBlock(memory)
-		return nil
+		return m.accessBlock(memory)
 	}
 	for c := range m.each() {
 		for n := range int(m.Msg.Components) {
@@ -69,6 +68,11 @@ func (m *message) locateValue(memory *machine.Buffer, c, n int) (*machine.Buffer
 		address &^= uint64(min(m.Msg.Size, eu.DwordSize) - 1)
 	}
 	address += uint64(n * eu.DwordSize)
+	return m.locate(memory, address)
+}
+
+// locate returns the memory that an address lies in, and the offset there.
+func (m *message) locate(memory *machine.Buffer, address uint64) (*machine.Buffer, uint32, error) {
 	switch {
 	case m.Msg.Space == eu.SpaceGlobal:
 		memory, offset := m.bindings.Resolve(address)
@@ -123,24 +127,42 @@ func loadDwords(memory *machine.Buffer, address uint32) (values machine.Texel) {
 	return values
 }
 
-func (m *message) accessBlock(memory *machine.Buffer) {
-	address := uint32(m.Msg.Offset)
+func (m *message) blockAddress() uint64 {
+	words := m.body
 	if len(m.header) > 0 {
-		address += m.header[eu.BlockAddressDword] * eu.OwordSize
-	} else if m.Msg.Transposed {
-		address += m.body[0]
+		words = m.header
+	}
+	offset := uint32(m.Msg.Offset)
+	switch {
+	case m.Msg.WideAddress:
+		return uint64(words[0]) | uint64(words[1])<<dwordBits + uint64(m.Msg.Offset)
+	case len(m.header) > 0 && m.Msg.Transposed:
+		offset += words[eu.BlockAddressDword]
+	case len(m.header) > 0:
+		offset += words[eu.BlockAddressDword] * eu.OwordSize
+	case m.Msg.Transposed:
+		offset += words[0]
+	}
+	return uint64(offset)
+}
+
+func (m *message) accessBlock(memory *machine.Buffer) error {
+	memory, address, err := m.locate(memory, m.blockAddress())
+	if err != nil {
+		return err
 	}
 	if m.Msg.Kind == eu.BlockLoad {
 		for at := 0; at < int(m.Written); at += eu.DwordSize {
 			m.regs.setDword(m.dst.base+at, memory.Load(address+uint32(at)))
 		}
-		return
+		return nil
 	}
 	for i, word := range m.body {
 		if m.channels>>(i%int(m.ExecSize))&1 != 0 {
 			memory.Store(address+uint32(i*eu.DwordSize), word)
 		}
 	}
+	return nil
 }
 
 // atomicResult returns what an atomic leaves in memory; its operands start at value first.

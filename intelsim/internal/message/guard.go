@@ -34,7 +34,7 @@ func GuardNoMask(p *eu.Program) bool {
 
 // isUnguarded reports whether a send needs a guard. A stray fence does no harm.
 func isUnguarded(in *eu.Inst) bool {
-	return in.Op == eu.Send && in.NoMask && in.Pred == eu.PredNone && in.Msg.Kind != eu.Fence
+	return in.Op == eu.Send && in.NoMask && in.Pred == eu.PredNone && in.Msg.Kind != eu.Fence && !in.Msg.Harmless
 }
 
 // flagsLiveBefore returns the flag bytes that are live before each instruction.

@@ -136,13 +136,46 @@ func (l *lowering) surfaceDescriptor() {
 	}
 }
 
-// blockLoad lowers a load of uniforms at the constant address in Offset.
+// addressedBlock builds the payload of a block load whose address is an argument.
+func (l *lowering) addressedBlock() {
+	const owordShift = 4
+	whole, one := l.b.WholeReg(), l.b.Unmasked(1)
+	address := l.sources[Address]
+	if l.program.Hardware.HasLSC() {
+		l.Unit = l.memoryUnit()
+		l.payload = whole.Temp(address.Type)
+		whole.LoadPayload(l.payload, 0, address)
+		return
+	}
+	l.header = 1
+	l.logical.ExecSize = uint8(min(int(l.logical.Written)/eu.DwordSize, eu.FieldWidth))
+	l.payload = whole.Value(eu.Mov, eu.UD, eu.ImmUD(0))
+	place := l.payload.Component(eu.BlockAddressDword)
+	switch {
+	case l.WideAddress:
+		l.Unit = eu.UnitData1
+		l.b.Unmasked(2).Mov(l.payload, address.As(eu.UD).Strided(1))
+	case l.Space == eu.SpaceShared:
+		l.Unit = eu.UnitData
+		l.Transposed = false
+		one.Emit(eu.Shr, place, inRegister(one, address), eu.ImmUD(owordShift))
+	default:
+		if l.Space == eu.SpaceStorage {
+			l.Unit = eu.UnitData
+		}
+		one.Mov(place, address)
+	}
+}
+
+// blockLoad lowers a load of adjacent dwords. Without an argument, its address is in Offset.
 func (l *lowering) blockLoad() {
 	p := l.program
 	whole := l.b.WholeReg()
 	l.Unit = eu.UnitConstant
 	l.Length = 1
 	switch {
+	case l.Args[Address] > 0:
+		l.addressedBlock()
 	case p.Hardware.HasMRFs():
 		l.payload = l.program.MRF(eu.BlockLoadMRF, eu.UD)
 		l.header = 1

@@ -51,14 +51,36 @@ func (r *Request) Get(arg Arg) eu.Reg { return r.sources[arg] }
 
 // Emit adds the logical send, with a response of n components in dst.
 func (r *Request) Emit(b eu.Builder, dst eu.Reg, n int) *eu.Inst {
-	count := len(r.sources)
-	for count > 0 && r.sources[count-1].File == eu.None {
-		count--
+	request := r.inLogicalForm(b)
+	count := 0
+	for i, src := range request.sources {
+		if src.File != eu.None {
+			count = i + 1
+			request.sources[i] = sideBySide(b, src, int(request.Args[i]))
+		}
 	}
-	in := b.Emit(eu.Logical, dst, r.sources[:count]...)
-	in.Msg = r.Message
+	in := b.Emit(eu.Logical, dst, request.sources[:count]...)
+	in.Msg = request.Message
 	in.Written *= int32(n)
 	return in
+}
+
+// sideBySide returns a vector whose components each span the channels, which a convergent one's may not.
+func sideBySide(b eu.Builder, vector eu.Reg, n int) eu.Reg {
+	if n <= 1 || !vector.IsConvergent() {
+		return vector
+	}
+	if b.ExecSize == b.Program.DwordsPerReg() {
+		vector.Mode = eu.Direct
+		return vector.Strided(1)
+	}
+	var components values
+	for c := range n {
+		components.add(b.Nth(vector, c))
+	}
+	spread := b.Vector(vector.Type, n)
+	b.LoadPayload(spread, 0, components.list[:n]...)
+	return spread
 }
 
 // lowering is one logical send on its way to a real one.
@@ -80,11 +102,11 @@ func newLowering(b eu.Builder, in *eu.Inst) lowering {
 	return l
 }
 
-// Lower replaces the logical sends with payloads and real sends. Block loads of
-// uniforms wait for LowerBlockLoads, so that equal ones can still be merged.
+// Lower replaces the logical sends with payloads and real sends. Block loads at
+// constant offsets wait for LowerBlockLoads, so that equal ones can still be merged.
 func Lower(p *eu.Program) bool {
 	return p.Replace(eu.Logical, func(b eu.Builder, _ int, in *eu.Inst) {
-		if in.Msg.Kind != eu.BlockLoad {
+		if in.Msg.Kind != eu.BlockLoad || in.Msg.Transposed {
 			lower(b, in)
 		}
 	})
@@ -117,6 +139,7 @@ func lower(b eu.Builder, in *eu.Inst) {
 	send.Op = eu.Send
 	send.Header = uint8(l.header)
 	send.Msg = l.Message
+	send.Msg.Loose = false
 	send.Msg.Args = [eu.MaxArgs]uint8{}
 	if send.Dst.File == eu.None {
 		send.Dst = eu.Null(eu.UD)
@@ -142,7 +165,7 @@ func (l *lowering) component(arg Arg, i int) eu.Reg {
 		return eu.Reg{}
 	}
 	r := l.b.Nth(l.sources[arg], i)
-	if r.HasModifiers() {
+	if r.HasModifiers() && !l.program.Release.Selection.Messages.PayloadModifiers {
 		return l.b.Value(eu.Mov, r.Type, r)
 	}
 	return r

@@ -15,17 +15,22 @@ func (l *lowering) sample() {
 		l.samplerPull()
 		return
 	}
-	l.dropZeroLevel()
-	if l.program.Hardware.HasMRFs() {
+	if !l.Loose {
+		l.dropZeroLevel(l.program)
+	}
+	switch {
+	case l.Loose:
+		l.sampleLoosely()
+	case l.program.Hardware.HasMRFs():
 		l.sampleFromMRFs()
-	} else {
+	default:
 		var v values
 		for range l.program.Release.Allocation.SamplerSpares {
 			l.b.Temp(eu.F)
 		}
 		if l.needsSamplerHeader() {
 			l.header = 1
-			v.add(l.samplerHeader())
+			v.add(l.samplerHeader(l.b.WholeReg().Temp(eu.UD)))
 		}
 		l.addParams(&v, eu.ImmD(0))
 		l.payload, l.Length = l.gather(&v, l.header, eu.F)
@@ -38,19 +43,19 @@ func (l *lowering) sample() {
 }
 
 // dropZeroLevel picks the shorter message for level 0, where there is one.
-func (l *lowering) dropZeroLevel() {
-	lod := l.sources[Lod]
+func (r *Request) dropZeroLevel(p *eu.Program) {
+	lod := r.sources[Lod]
 	zero := lod.IsZero() || lod.File == eu.Imm && lod.Type == eu.F && lod.Float() == 0
-	if !zero || !l.program.Hardware.Sampler.LevelZero {
+	if !zero || !p.Hardware.Sampler.LevelZero {
 		return
 	}
-	switch l.Sample {
+	switch r.Sample {
 	case eu.SampleL:
-		l.Sample = eu.SampleLZ
+		r.Sample = eu.SampleLZ
 	case eu.SampleLC:
-		l.Sample = eu.SampleCLZ
+		r.Sample = eu.SampleCLZ
 	case eu.Ld:
-		l.Sample = eu.LdLZ
+		r.Sample = eu.LdLZ
 	}
 }
 

@@ -23,7 +23,7 @@ func (l *lowering) needsSamplerHeader() bool {
 		return true
 	}
 	isFetch := l.Sample == eu.Ld || l.Sample == eu.LdLZ
-	return l.Offset != 0 || l.isHighSampler() || isFetch && l.program.Hardware.Sampler.FetchHeader
+	return l.Offset != 0 || l.HasOffset || l.isHighSampler() || isFetch && l.program.Hardware.Sampler.FetchHeader
 }
 
 // isHighSampler reports whether the sampler may lie past the descriptor's reach.
@@ -32,9 +32,14 @@ func (l *lowering) isHighSampler() bool {
 }
 
 // samplerHeader builds a header. Until now Offset has held its control dword.
-func (l *lowering) samplerHeader() eu.Reg {
+func (l *lowering) samplerHeader(header eu.Reg) eu.Reg {
 	one := l.b.Unmasked(1)
-	header := l.b.WholeReg().Value(eu.Mov, eu.UD, eu.G0(eu.UD))
+	isCleared := l.program.Release.Selection.Messages.ClearedHeaders
+	if isCleared {
+		l.b.WholeReg().Mov(header, eu.ImmUD(0))
+	} else {
+		l.b.WholeReg().Mov(header, eu.G0(eu.UD))
+	}
 
 	control := uint32(l.Offset)
 	if returned := int(l.logical.Written) / (eu.DwordSize * l.b.ExecSize); returned < ir.MaxComps {
@@ -42,7 +47,7 @@ func (l *lowering) samplerHeader() eu.Reg {
 		control |= dropped << responseMaskShift
 	}
 	// Only vertex and fragment threads start with nothing in this dword.
-	if stage := l.program.Stage; control != 0 || stage != ir.Vertex && stage != ir.Fragment {
+	if stage := l.program.Stage; control != 0 || !isCleared && stage != ir.Vertex && stage != ir.Fragment {
 		one.Mov(header.Component(eu.SamplerControlDword), eu.ImmUD(control))
 	}
 
@@ -52,18 +57,30 @@ func (l *lowering) samplerHeader() eu.Reg {
 		return header
 	}
 	pointer := eu.G0(eu.UD).Component(headerSamplerState)
-	if l.program.Hardware.Sampler.SharedPointer {
-		aligned := states
-		if l.isHighSampler() {
-			aligned = one.Temp(eu.UD)
-		}
-		one.Emit(eu.And, aligned, pointer, eu.ImmUD(^uint32(samplerStateAlign-1)))
-		pointer = aligned
+	alignment := eu.ImmUD(^uint32(samplerStateAlign - 1))
+	switch {
+	case !l.program.Hardware.Sampler.SharedPointer:
+	case l.isHighSampler():
+		pointer = l.scalarBuilder().Value(eu.And, eu.UD, pointer, alignment)
+	case !isCleared || l.readsSamplerState():
+		one.Emit(eu.And, states, pointer, alignment)
 	}
 	if l.isHighSampler() {
 		one.Emit(eu.Add, states, pointer, l.samplerTableOffset())
 	}
 	return header
+}
+
+func (l *lowering) readsSamplerState() bool {
+	return l.Sample != eu.Ld && l.Sample != eu.LdLZ && l.Sample != eu.ResInfo && l.Sample != eu.SampleInfo
+}
+
+// scalarBuilder returns the builder for a value that one channel will read.
+func (l *lowering) scalarBuilder() eu.Builder {
+	if l.program.Release.Selection.Values.Convergent {
+		return l.b.Convergent()
+	}
+	return l.b.Unmasked(1)
 }
 
 // samplerTableOffset returns the bytes to the table of sixteen that holds the sampler.
@@ -73,8 +90,8 @@ func (l *lowering) samplerTableOffset() eu.Reg {
 		return eu.ImmUD(firstOfTable * samplerStateSize)
 	}
 	const log2StateSize = 4
-	one := l.b.Unmasked(1)
-	table := one.Value(eu.And, eu.UD, l.sources[Sampler], eu.ImmUD(surfaceMask&^(samplersPerTable-1)))
+	one := l.scalarBuilder()
+	table := one.Value(eu.And, eu.UD, inRegister(one, l.sources[Sampler]), eu.ImmUD(surfaceMask&^(samplersPerTable-1)))
 	one.Emit(eu.Shl, table, table, eu.ImmUD(log2StateSize))
 	return table
 }

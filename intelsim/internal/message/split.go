@@ -31,6 +31,12 @@ func Split(p *eu.Program) bool {
 	})
 }
 
+// MaxWidth is the function of that name, for a request that is yet to be emitted.
+func (r *Request) MaxWidth(p *eu.Program) int {
+	logical := r.inLogicalForm(p.Builder())
+	return MaxWidth(p, &logical.Message)
+}
+
 // MaxWidth returns the most channels that one piece of a logical message has.
 func MaxWidth(p *eu.Program, m *eu.Message) int {
 	isLongSample := m.Kind == eu.Sample && !fitsWideSample(p, m)
@@ -69,22 +75,27 @@ func fitsWideSample(p *eu.Program, m *eu.Message) bool {
 func split(all eu.Builder, in *eu.Inst, width int) {
 	whole := newLowering(all, in)
 	count := int(in.ExecSize) / width
-	var pieces [4]Request
-	for i := count - 1; i >= 0; i-- {
-		pieces[i] = whole.piece(width, i)
-	}
-
 	results := 0
 	if in.Dst.File != eu.None {
 		results = int(in.Written) / in.Dst.Span(int(in.ExecSize))
 	}
 	// The components of a piece are adjacent, and those of the whole are not.
 	scatter := results > 1 && !in.Dst.IsNull()
+	// Gathered pieces each get their response right after their arguments.
+	isEarly := scatter && all.Program.Release.Selection.Messages.GatheredPieces
+	var pieces [4]Request
 	var responses [len(pieces)]eu.Reg
+	for i := count - 1; i >= 0; i-- {
+		pieces[i] = whole.piece(width, i)
+		if isEarly {
+			responses[i] = whole.b.Slice(width, i).Vector(in.Dst.Type, results)
+		}
+	}
 	for i := range count {
 		b := whole.b.Slice(width, i)
-		responses[i] = in.Dst.FromChannel(i * width)
-		if scatter {
+		if !scatter {
+			responses[i] = in.Dst.FromChannel(i * width)
+		} else if !isEarly {
 			responses[i] = b.Vector(in.Dst.Type, results)
 		}
 		pieces[i].EOT = in.EOT() && i == count-1
@@ -115,8 +126,16 @@ func (l *lowering) piece(width, i int) Request {
 			continue
 		}
 		piece.sources[arg] = b.Vector(src.Type, n)
+		var components values
 		for c := range n {
-			b.Mov(b.Nth(piece.sources[arg], c), l.b.Nth(src, c).FromChannel(i*width))
+			components.add(l.b.Nth(src, c).FromChannel(i * width))
+		}
+		if l.program.Release.Selection.Messages.GatheredPieces {
+			b.LoadPayload(piece.sources[arg], 0, components.list[:n]...)
+			continue
+		}
+		for c, component := range components.list[:n] {
+			b.Mov(b.Nth(piece.sources[arg], c), component)
 		}
 	}
 	return piece

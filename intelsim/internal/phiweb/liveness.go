@@ -10,17 +10,22 @@ import (
 
 // The moments of one instruction, in order.
 const (
-	read     int32 = iota // sources are read, also by the copies on an edge
+	read     int64 = iota // sources are read, also by the copies on an edge
 	write                 // results are written
 	arrive                // control has left an edge, and enters the block after a marker
 	phiWrite              // the phis after a marker take their values
 	moments
 )
 
-func point(cfg *ir.CFG, v ir.Value, moment int32) int32 { return cfg.Position[v]*moments + moment }
+// turnBits is the room in a point for the turn of one copy, among those of a moment.
+const turnBits = 32
+
+func point(cfg *ir.CFG, v ir.Value, moment int64) int64 {
+	return (int64(cfg.Position[v])*moments + moment) << turnBits
+}
 
 // span is the points from start up to, and without, end.
-type span struct{ start, end int32 }
+type span struct{ start, end int64 }
 
 func (a span) compare(b span) int { return cmp.Compare(a.start, b.start) }
 
@@ -59,29 +64,31 @@ type liveness struct {
 	shader *ir.Shader
 	cfg    *ir.CFG
 	budget int
+	inTurn bool
 
-	until  []int32 // by block: where the current value dies there, or 0
+	until  []int64 // by block: where the current value dies there, or 0
 	blocks []ir.BlockID
 }
 
 func newLiveness(s *ir.Shader, cfg *ir.CFG) *liveness {
-	return &liveness{shader: s, cfg: cfg, budget: blocksPerInstruction * s.Len(), until: make([]int32, len(cfg.Blocks))}
+	return &liveness{shader: s, cfg: cfg, budget: blocksPerInstruction * s.Len(), until: make([]int64, len(cfg.Blocks))}
 }
 
 func (l *liveness) spans(v ir.Value) []span {
 	if l.budget < 0 {
-		return []span{{0, math.MaxInt32}}
+		return []span{{0, math.MaxInt64}}
 	}
 	home := l.cfg.BlockOf[v]
 	born := l.birth(v)
 	l.blocks = l.blocks[:0]
-	l.extend(home, born+1)
+	l.extend(home, (born>>turnBits+1)<<turnBits)
 	for use := range l.shader.Uses(v) {
 		user := l.shader.User(use)
+		turn := l.turn(user)
 		if l.shader.Op(user) == ir.OpPhi {
 			user = l.shader.UseSrc(use).Edge()
 		}
-		l.extend(l.cfg.BlockOf[user], point(l.cfg, user, write))
+		l.extend(l.cfg.BlockOf[user], point(l.cfg, user, write)+turn)
 	}
 	for i := 1; i < len(l.blocks); i++ {
 		for _, pred := range l.cfg.Preds(l.blocks[i]) {
@@ -107,10 +114,23 @@ func (l *liveness) spans(v ir.Value) []span {
 	return spans
 }
 
-func (l *liveness) birth(v ir.Value) int32 {
+// turn returns when a phi's copy comes among those on an edge, if they follow each other: in the order of the phis.
+func (l *liveness) turn(v ir.Value) int64 {
+	if !l.inTurn || l.shader.Op(v) != ir.OpPhi {
+		return 0
+	}
+	return int64(l.cfg.Position[v])
+}
+
+// arrival returns when a phi takes its value. There the last phi has the first turn.
+func (l *liveness) arrival(phi ir.Value) int64 {
+	return point(l.cfg, l.cfg.Blocks[l.cfg.BlockOf[phi]].Start, phiWrite) + math.MaxInt32 - l.turn(phi)
+}
+
+func (l *liveness) birth(v ir.Value) int64 {
 	switch {
 	case l.shader.Op(v) == ir.OpPhi:
-		return point(l.cfg, l.cfg.Blocks[l.cfg.BlockOf[v]].Start, phiWrite)
+		return l.arrival(v)
 	case l.shader.Comps(v) > 1:
 		// Its first components are written while sources are still to be read.
 		return point(l.cfg, v, read)
@@ -118,7 +138,7 @@ func (l *liveness) birth(v ir.Value) int32 {
 	return point(l.cfg, v, write)
 }
 
-func (l *liveness) extend(b ir.BlockID, until int32) {
+func (l *liveness) extend(b ir.BlockID, until int64) {
 	if l.until[b] == 0 {
 		l.blocks = append(l.blocks, b)
 	}

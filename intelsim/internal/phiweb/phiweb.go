@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"slices"
 
+	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/divergence"
 	"nirlab/internal/ir"
 )
@@ -33,6 +34,8 @@ type Copy struct {
 type Plan struct {
 	// Copies are in program order. Those at one place happen at once.
 	Copies []Copy
+	// Order has the webs in the order of their registers. It may leave some out.
+	Order []Member
 
 	webOf  []Web // by value
 	parent []Web
@@ -41,8 +44,9 @@ type Plan struct {
 
 // New plans a shader whose blocks are in cfg. Mesa never gives a divergent and a uniform value the
 // same register, and the copies that this leaves show in its figures.
-func New(s *ir.Shader, cfg *ir.CFG, facts divergence.Facts) *Plan {
+func New(s *ir.Shader, cfg *ir.CFG, target *platform.Target) *Plan {
 	p := &Plan{parent: []Web{0}, ranges: [][]span{nil}}
+	style := target.Release.Selection.Phis
 	var live *liveness
 	var channels *divergence.Analysis
 	for v := range s.All() {
@@ -51,8 +55,9 @@ func New(s *ir.Shader, cfg *ir.CFG, facts divergence.Facts) *Plan {
 		}
 		if live == nil {
 			live = newLiveness(s, cfg)
+			live.inTurn = style.CopiesInTurn
 			p.webOf = make([]Web, s.NumValues())
-			channels = divergence.Find(s, cfg, facts)
+			channels = divergence.Find(s, cfg, target.Divergence(s.Stage))
 		}
 		p.isolate(live, v)
 	}
@@ -65,6 +70,13 @@ func New(s *ir.Shader, cfg *ir.CFG, facts divergence.Facts) *Plan {
 	for i := range p.Copies {
 		c := &p.Copies[i]
 		c.To, c.From = p.root(c.To), p.root(c.From)
+	}
+	switch {
+	case live == nil:
+	case style.OrderByLastUse:
+		p.orderByLastUse(s)
+	default:
+		p.orderByDefinition(s)
 	}
 	p.Copies = slices.DeleteFunc(p.Copies, func(c Copy) bool { return c.To == c.From })
 	return p
@@ -81,7 +93,7 @@ func (p *Plan) Of(v ir.Value) Web {
 	return p.root(p.webOf[v])
 }
 
-func (c Copy) place(cfg *ir.CFG) int32 {
+func (c Copy) place(cfg *ir.CFG) int64 {
 	if c.After {
 		return point(cfg, c.At, arrive)
 	}
@@ -93,7 +105,7 @@ func (p *Plan) isolate(live *liveness, phi ir.Value) {
 	s, cfg := live.shader, live.cfg
 	marker := cfg.Blocks[cfg.BlockOf[phi]].Start
 	variable := p.add(nil)
-	spans := []span{{point(cfg, marker, arrive), point(cfg, marker, phiWrite)}}
+	spans := []span{{point(cfg, marker, arrive), live.arrival(phi)}}
 	for _, src := range s.Srcs(phi) {
 		if s.Op(src.Value) == ir.OpUndef {
 			continue
@@ -104,7 +116,7 @@ func (p *Plan) isolate(live *liveness, phi ir.Value) {
 			edge.From = p.webFor(live, src.Value)
 		}
 		p.Copies = append(p.Copies, edge)
-		spans = append(spans, span{point(cfg, edge.At, write), point(cfg, edge.At, arrive)})
+		spans = append(spans, span{point(cfg, edge.At, write) + live.turn(phi), point(cfg, edge.At, arrive)})
 	}
 	slices.SortFunc(spans, span.compare)
 	p.ranges[variable] = spans

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"nirlab/internal/divergence"
+	"nirlab/intelsim/internal/platform"
 	"nirlab/internal/ir"
 )
 
@@ -78,7 +78,7 @@ func TestOnlyNeededCopiesRemain(t *testing.T) {
 		var cfg ir.CFG
 		cfg.Compute(s)
 		var got []string
-		for _, c := range New(s, &cfg, divergence.Facts{}).Copies {
+		for _, c := range New(s, &cfg, platform.Lookup("tgl")).Copies {
 			where := map[bool]string{false: "before", true: "after"}[c.After]
 			got = append(got, fmt.Sprint(s.Op(c.Value), " ", where, " ", s.Op(c.At)))
 		}

@@ -208,6 +208,7 @@ func dg2() Hardware {
 	h.Memory.Atomics = Atomics{FloatBounds: true, FloatAdd: true, Words: true, LongOffsets: true}
 	h.Pixels.Sparse = true
 	h.Errata.NoGradients3D = true
+	h.Errata.WholeCubeCoordinates = true
 	h.Compaction = DG2Tables
 	return h
 }
@@ -218,6 +219,7 @@ func meteorLake() Hardware {
 	h.ALU.Float64 = true
 	h.ALU.LongImmediates = InOneSource
 	h.Errata.EndWaits = false
+	h.Errata.WholeCubeCoordinates = false
 	return h
 }
 

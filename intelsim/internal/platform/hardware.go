@@ -408,6 +408,8 @@ type Errata struct {
 	// WholeLastDomainWrite says that the last URB write of an evaluation thread must have a whole slot
 	// of data, and a valid handle in every channel. [via Mesa: Wa_1805992985]
 	WholeLastDomainWrite bool
+	// WholeCubeCoordinates says that a sample of a cube must send u, v and r, even if 0. [via Mesa: Wa_14012688258]
+	WholeCubeCoordinates bool
 	// NoGradients3D says that sample_d fails on 3D and array surfaces. [via Mesa: Wa_1209978020]
 	NoGradients3D bool
 	// EndWaits says that a thread's last send must wait for the instruction before it. [via Mesa: Wa_14013672992]

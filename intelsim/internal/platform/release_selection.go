@@ -7,6 +7,11 @@ import (
 
 // Selection has the choices between sequences of instructions.
 type Selection struct {
+	Values    Values
+	Phis      Phis
+	Sequences Sequences
+	Messages  Messages
+
 	PixelCoordinates PixelCoordinates
 	// MultiPatch gives each channel of a control thread a patch, and not a vertex of the same one.
 	MultiPatch bool
@@ -28,6 +33,58 @@ type Selection struct {
 	PullBytes uint32
 }
 
+// Values says how values are kept in registers.
+type Values struct {
+	// Convergent keeps constants, uniforms and what is computed from them once for all channels.
+	Convergent bool
+	// Gathered builds a vector with one instruction, and not with a move for each component.
+	Gathered bool
+	// DeferredOutputs has the writes of a vertex take their values from where those were computed.
+	DeferredOutputs bool
+	// TrimmedLoads starts a load of uniforms at the first component that is read.
+	TrimmedLoads bool
+}
+
+// Phis says how the shader leaves SSA.
+type Phis struct {
+	// CopiesInTurn takes the copies on an edge to follow each other, when it asks which values are live at once.
+	CopiesInTurn bool
+	// OrderByLastUse numbers the registers of phis by their last mention, and not by their first.
+	OrderByLastUse bool
+	// RepeatCompares repeats a comparison in each block that decides by it.
+	RepeatCompares bool
+}
+
+// Sequences has the choices of instructions for single operations.
+type Sequences struct {
+	// PredicatedJumps makes one instruction of an if around a lone break or continue.
+	PredicatedJumps bool
+	// OrderedDiscard keeps the pixels where a >= b, for a discard where a < b. That loses those where one is NaN.
+	OrderedDiscard bool
+	// AlwaysHaltTarget ends a fragment or a compute shader with a target for halts, even if it has none.
+	AlwaysHaltTarget bool
+	// MaskedBooleans turns an inverted boolean into a number with an AND, and not with an ADD.
+	MaskedBooleans bool
+	// FlaglessFindMsb keeps the -1 of "not found" with an OR, and not with a predicate.
+	FlaglessFindMsb bool
+	// NarrowingByRegion cuts an integer short by reading its low part, and not by converting it.
+	NarrowingByRegion bool
+}
+
+// Messages says how sends are built.
+type Messages struct {
+	// LooseParameters gives a logical sample a source for each parameter, and not one for each vector.
+	LooseParameters bool
+	// GatheredPieces copies each vector for the piece of a wide send with one instruction.
+	GatheredPieces bool
+	// PayloadModifiers leaves a negation to the instruction that gathers a payload.
+	PayloadModifiers bool
+	// ClearedHeaders starts a sampler's header from zeros, and not from g0.
+	ClearedHeaders bool
+	// BlockDwords is the most that one load brings for an address that all channels share, or 0 if none does.
+	BlockDwords int
+}
+
 // PixelCoordinates is the way from the corners of the quads to each pixel's x and y.
 type PixelCoordinates uint8
 
@@ -44,6 +101,7 @@ const (
 func selection22_3(chip *Hardware) Selection {
 	gen := chip.generation
 	return Selection{
+		Sequences:             Sequences{OrderedDiscard: true},
 		PixelCoordinates:      pixelCoordinates(chip),
 		MultiPatch:            gen >= gen12,
 		UniformAtomics:        gen >= gen8,
@@ -59,6 +117,25 @@ func selection26_1(chip *Hardware) Selection {
 	s.OnePrimitive = chip.generation < gen12
 	s.ThoroughDivergence = true
 	s.FusedSelects = true
+	s.Values = Values{Convergent: true, Gathered: true, DeferredOutputs: true, TrimmedLoads: true}
+	s.Phis = Phis{CopiesInTurn: true, OrderByLastUse: true, RepeatCompares: true}
+	s.Sequences = Sequences{
+		PredicatedJumps:   true,
+		AlwaysHaltTarget:  true,
+		MaskedBooleans:    true,
+		FlaglessFindMsb:   true,
+		NarrowingByRegion: true,
+	}
+	s.Messages = Messages{
+		LooseParameters:  true,
+		GatheredPieces:   true,
+		PayloadModifiers: true,
+		ClearedHeaders:   chip.generation >= gen11,
+		BlockDwords:      32,
+	}
+	if chip.HasLSC() {
+		s.Messages.BlockDwords = 64
+	}
 	return s
 }
 

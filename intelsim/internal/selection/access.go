@@ -25,9 +25,18 @@ type access struct {
 
 // addressed adds the address in source i, plus the instruction's base.
 func (s *selector) addressed(request message.Request, v ir.Value, i int) access {
-	a := access{request, s.offsetBy(s.arg(v, i, ir.Uint), s.ir.At(v).Get(ir.Base))}
+	a := access{request, s.offsetBy(s.addressIn(v, i), s.ir.At(v).Get(ir.Base))}
 	a.Set(message.Address, a.address, 1)
 	return a
+}
+
+// addressIn returns source i of an access. A constant that is kept once for all channels becomes an immediate.
+func (s *selector) addressIn(v ir.Value, i int) eu.Reg {
+	address := s.ir.Arg(v, i)
+	if known, isKnown := s.ir.ConstScalar(address); isKnown && s.convergent[address] && s.ir.Bits(address) == 32 {
+		return eu.ImmUD(uint32(known))
+	}
+	return s.whole(address, ir.Uint)
 }
 
 // offsetBy adds to an address of 32 bits, or to one of 64 what is not negative.
@@ -35,6 +44,8 @@ func (s *selector) offsetBy(address eu.Reg, bytes int32) eu.Reg {
 	switch {
 	case bytes == 0:
 		return address
+	case address.File == eu.Imm && s.Release.Selection.Values.Convergent:
+		return eu.ImmUD(uint32(address.Bits()) + uint32(bytes))
 	case !address.Type.IsLong():
 		return s.b.Value(eu.Add, eu.UD, address.As(eu.D), eu.ImmD(bytes))
 	case s.Hardware.ALU.Int64:
@@ -53,7 +64,7 @@ func (s *selector) addToHalves(x halves, y eu.Reg) eu.Reg {
 }
 
 // alignment returns the power of two that divides an access's address. Unless v says, it is the element's size.
-func (s *selector) alignment(v ir.Value, element eu.Type) int {
+func (s *Shader) alignment(v ir.Value, element eu.Type) int {
 	in := s.ir.At(v)
 	if in.Get(ir.AlignMul) == 0 {
 		return element.Size()
@@ -116,7 +127,7 @@ func (s *selector) loadUnits(v ir.Value, fetch func(units eu.Reg, count int)) {
 
 // storedUnits returns a store's data as a vector of units, with a bit for each that is written.
 func (s *selector) storedUnits(v ir.Value) (units eu.Reg, mask uint64) {
-	data := s.arg(v, 0, ir.Uint)
+	data := s.copied(s.arg(v, 0, ir.Uint))
 	written := uint64(s.ir.At(v).Get(ir.WriteMask))
 	if !data.Type.IsLong() {
 		return data, written
@@ -131,6 +142,10 @@ func (s *selector) storedUnits(v ir.Value) (units eu.Reg, mask uint64) {
 }
 
 func (s *selector) load(v ir.Value, a access) {
+	if s.isBlockLoad(v) {
+		s.loadBlock(v, a)
+		return
+	}
 	s.loadUnits(v, func(units eu.Reg, count int) {
 		most := s.shape(&a, v, eu.Load, units.Type)
 		for first := 0; first < count; first += most {

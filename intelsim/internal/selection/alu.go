@@ -74,6 +74,10 @@ func (s *selector) operation(result ir.Src) (o operation) {
 
 func (s *selector) alu(v ir.Value) {
 	op := s.ir.Op(v)
+	if (op.IsVec() || op == ir.OpMov) && s.gathers(v) {
+		s.gatherComponents(v, ir.Uint, func(c int) eu.Reg { return s.copiedComponent(v, c) })
+		return
+	}
 	dst := s.dest(v, op.Info().Out.Kind)
 	if op.Is(ir.Repacks) {
 		s.repack(dst, v)
@@ -81,13 +85,21 @@ func (s *selector) alu(v ir.Value) {
 	}
 	s.controlsFor(op, dst.Type)
 	for c := range s.ir.Comps(v) {
-		if op.IsVec() {
-			s.b.Mov(s.b.Nth(dst, c), s.scalar(s.ir.Srcs(v)[c], ir.Uint))
+		if op.IsVec() || op == ir.OpMov {
+			s.b.Mov(s.b.Nth(dst, c), s.copiedComponent(v, c))
 		} else {
 			o := s.operation(ir.Chan(v, c))
 			s.compute(s.b.Nth(dst, c), &o)
 		}
 	}
+}
+
+// copiedComponent returns the source of a component of a vec or a mov.
+func (s *selector) copiedComponent(v ir.Value, c int) eu.Reg {
+	if s.ir.Op(v) == ir.OpMov {
+		return s.copied(s.scalar(s.ir.Srcs(v)[0].Chan(c), ir.Uint))
+	}
+	return s.copied(s.scalar(s.ir.Srcs(v)[c], ir.Uint))
 }
 
 // compute emits an operation. dst may be the register of one of its sources.

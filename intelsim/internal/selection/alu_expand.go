@@ -40,6 +40,11 @@ func (s *selector) expand(dst eu.Reg, o *operation) bool {
 			o.in[1] = b.Value(eu.And, eu.UD, y, eu.ImmUD(uint32(bits-1)))
 		}
 		return false
+	case ir.OpBfi:
+		if base, isKnown := s.ir.ConstChan(o.sources[2], 0); isKnown && base == 0 && s.convergent[o.sources[2].Value] {
+			o.in[2] = x // none of the mask's bits is kept, so it serves for 0, and saves that a register
+		}
+		return false
 	case ir.OpIMod:
 		s.modulo(dst, x, y)
 	case ir.OpUFindMsb, ir.OpIFindMsb, ir.OpFindLsb:
@@ -128,6 +133,11 @@ func (s *selector) findBit(dst eu.Reg, o *operation) bool {
 		return false
 	case o.op == ir.OpFindLsb:
 		x = b.Value(eu.And, eu.D, x, x.Neg()) // only the lowest bit
+	case o.op == ir.OpIFindMsb && s.Release.Selection.Sequences.FlaglessFindMsb:
+		fromTop := b.Value(eu.Fbh, eu.UD, x).As(eu.D)
+		fromBottom := b.Value(eu.Add, eu.D, fromTop.Neg(), eu.ImmW(topBit))
+		b.Emit(eu.Or, dst, fromBottom, fromTop.Subscript(eu.W, 1)) // which is all ones if no bit was found
+		return true
 	case o.op == ir.OpIFindMsb && s.Hardware.ALU.BitField:
 		b.Emit(eu.Fbh, dst.As(eu.UD), x)
 		b.Cmp(eu.Null(eu.D), dst, eu.ImmD(-1), eu.CondNZ)

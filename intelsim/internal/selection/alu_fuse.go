@@ -47,6 +47,14 @@ func (s *selector) producer(src ir.Src) (operation, bool) {
 // convertInverted turns a false boolean into 1. True is -1, so adding 1 does that.
 func (s *selector) convertInverted(dst eu.Reg, o *operation) bool {
 	operand, isInverted := s.lookThrough(o.sources[0], ir.OpINot)
+	if isInverted && s.Release.Selection.Sequences.MaskedBooleans {
+		one := uint32(1)
+		if dst.Type == eu.F {
+			one = math.Float32bits(1)
+		}
+		s.b.Emit(eu.And, dst.As(eu.UD), s.scalar(operand, ir.Int).Neg(), eu.ImmUD(one))
+		return true
+	}
 	if !isInverted || s.Hardware.Regions.Aligned { // mixed types need aligned regions
 		return false
 	}
@@ -60,6 +68,26 @@ func (s *selector) convertExtracted(dst eu.Reg, o *operation) bool {
 	keepsSign := o.op != ir.OpU2F32 || !piece.Type.IsSigned()
 	whole := o.in[0].Type
 	if !isRegion || !keepsSign || piece.Type.Size() == whole.Size() || whole.IsLong() {
+		return false
+	}
+	if dst.Type == eu.F && s.Hardware.Regions.Aligned && s.Release.Selection.Sequences.NarrowingByRegion {
+		return s.convertAligned(dst, piece)
+	}
+	s.b.Mov(dst, piece)
+	return true
+}
+
+// convertAligned converts a byte or a word to a float, if that takes no copy to meet the rule of aligned regions.
+func (s *selector) convertAligned(dst, piece eu.Reg) bool {
+	isFirst := piece.Offset%eu.DwordSize == 0
+	switch {
+	case piece.IsConvergent() && piece.Type.Size() == 1:
+		if !isFirst || s.program.Width != s.program.DwordsPerReg() {
+			return false
+		}
+		piece.Mode = eu.Direct
+		piece = piece.Strided(eu.DwordSize)
+	case !piece.IsConvergent() && !isFirst:
 		return false
 	}
 	s.b.Mov(dst, piece)

@@ -35,6 +35,9 @@ func (s *selector) convert(dst, src eu.Reg) {
 	switch {
 	case from.IsLong() && to.IsLong() && !from.IsFloat() && !to.IsFloat():
 		s.b.Mov(dst, src.As(to))
+	case to.Size() < min(from.Size(), eu.DwordSize) && !from.IsFloat() && !to.IsFloat() &&
+		s.Release.Selection.Sequences.NarrowingByRegion:
+		s.b.Mov(dst, src.Subscript(to, 0))
 	case from == eu.DF && to == eu.HF:
 		s.lacksSize(s.current, from) // by way of a float, it would be rounded twice
 	case from.IsLong() && isSmall(to):

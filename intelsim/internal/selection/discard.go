@@ -65,7 +65,7 @@ func (s *selector) testFalse(condition ir.Src) *eu.Inst {
 	o, _ := s.producer(condition)
 	// The opposite of an ordering of floats is inexact: NaN fails both.
 	ordersFloats := o.op == ir.OpFLt || o.op == ir.OpFGe
-	hasOpposite := !ordersFloats || !s.isExact(condition.Value)
+	hasOpposite := !ordersFloats || s.Release.Selection.Sequences.OrderedDiscard && !s.isExact(condition.Value)
 	switch f := forms[o.op]; {
 	case f.op.Is(eu.Logic):
 		s.compute(eu.Null(eu.D), &o)

@@ -10,11 +10,15 @@ import (
 // statistics, the back end assumes a framebuffer with one sample per pixel, and shades each pixel.
 type fragmentState struct {
 	coord        [ir.MaxComps]eu.Reg
+	pixel        [2]eu.Reg // x and y as words
 	barycentrics [eu.BarycentricModes]eu.Reg
 
 	discarded        eu.Reg // a boolean
 	mayHaveDiscarded bool   // at the current instruction
 }
+
+// positionOps read parts of gl_FragCoord. As in Mesa, the payload has its z and w if any is used.
+var positionOps = []ir.Op{ir.OpLoadFragCoord, ir.OpLoadPixelCoord, ir.OpLoadFragCoordZ, ir.OpLoadFragCoordW}
 
 // fieldGroups returns how many sets of payload fields the thread has.
 func (s *selector) fieldGroups() int { return max(s.program.Width/eu.FieldWidth, 1) }
@@ -36,7 +40,7 @@ func (s *selector) layOutFragment() (inputRegs int) {
 				s.addField(eu.Barycentric, eu.BarycentricMode(mode), b.Group, 2*regs)
 			}
 		}
-		if s.uses.ops[ir.OpLoadFragCoord] {
+		if s.uses.any(positionOps...) {
 			s.addField(eu.SourceDepth, 0, b.Group, regs)
 			s.addField(eu.SourceW, 0, b.Group, regs)
 		}
@@ -63,9 +67,12 @@ func (s *selector) fragmentPrologue() {
 	coord := &s.fragment.coord
 	fetchesTarget := s.uses.ops[ir.OpLoadOutput] && !s.Driver.CoherentFetch
 	if s.uses.ops[ir.OpLoadFragCoord] || fetchesTarget || s.evaluatesPlanes() {
-		coord[0], coord[1] = s.pixelPosition()
+		coord[0], coord[1] = s.pixelPosition(eu.F)
 	}
-	if s.uses.ops[ir.OpLoadFragCoord] {
+	if s.uses.ops[ir.OpLoadPixelCoord] {
+		s.fragment.pixel[0], s.fragment.pixel[1] = s.pixelPosition(eu.UW)
+	}
+	if s.uses.any(positionOps...) {
 		coord[2] = s.field(eu.SourceDepth, eu.F)
 		coord[3] = s.b.Value(eu.Rcp, eu.F, s.field(eu.SourceW, eu.F))
 	}
@@ -92,6 +99,12 @@ func (s *selector) fragmentIntrinsic(v ir.Value) bool {
 		s.discard(v)
 	case ir.OpLoadFragCoord:
 		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.fragment.coord[c] })
+	case ir.OpLoadPixelCoord:
+		s.gatherComponents(v, ir.Uint, func(c int) eu.Reg { return s.fragment.pixel[c] })
+	case ir.OpLoadFragCoordZ:
+		s.b.Mov(s.dest(v, ir.Float), s.fragment.coord[2])
+	case ir.OpLoadFragCoordW:
+		s.b.Mov(s.dest(v, ir.Float), s.fragment.coord[3])
 	case ir.OpLoadFrontFace:
 		s.frontFace(s.dest(v, ir.Int))
 	case ir.OpLoadHelperInvocation:

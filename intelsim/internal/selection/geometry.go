@@ -116,7 +116,7 @@ func (s *selector) loadGeometryInput(v ir.Value) {
 	case s.ir.Invocations > 1:
 		at.handles = s.handleInRow(v, vertices)
 	case isKnown && vertex < vertices && at.offsets.File == eu.None && slot < pushed:
-		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.attribute(vertex*pushed+slot, first+c, eu.F) })
+		s.gatherComponents(v, ir.Float, func(c int) eu.Reg { return s.attribute(vertex*pushed+slot, first+c, eu.F) })
 		return
 	default:
 		at.handles = s.handleInColumn(v, vertices)

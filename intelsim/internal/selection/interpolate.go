@@ -116,7 +116,7 @@ func (s *selector) interpolationIntrinsic(v ir.Value) bool {
 			s.b.Emit(eu.Pln, s.b.Nth(dst, c), s.plane(in, c, 0), at)
 		}
 	case isDeliveredBarycentric(in.Op):
-		s.copyValue(s.dest(v, ir.Float), s.fragment.barycentrics[barycentricMode(in)], v)
+		s.gatherVector(v, s.fragment.barycentrics[barycentricMode(in)])
 	case in.Op == ir.OpLoadBarycentricAtOffset && s.evaluatesPlanes():
 		s.evaluatePlanes(v)
 	case in.Op == ir.OpLoadBarycentricAtOffset:

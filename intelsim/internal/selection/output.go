@@ -1,6 +1,8 @@
 package selection
 
 import (
+	"slices"
+
 	"nirlab/intelsim/internal/eu"
 	"nirlab/internal/ir"
 )
@@ -8,22 +10,38 @@ import (
 // output returns the registers that keep an output until it is sent.
 func (s *selector) output(location int32) eu.Reg {
 	if !s.isWritten(location) {
-		s.outputs[location] = s.b.Vector(eu.F, ir.MaxComps)
+		comps := ir.MaxComps
+		if s.ir.Stage == ir.Fragment && s.Release.Selection.Values.Gathered && isScalarResult(location) {
+			comps = 1
+		}
+		s.outputs[location] = s.b.Vector(eu.F, comps)
 	}
 	return s.outputs[location]
 }
 
+func isScalarResult(location int32) bool {
+	return location == ir.ResultDepth || location == ir.ResultStencil || location == ir.ResultSampleMask
+}
+
 func (s *selector) storeOutput(v ir.Value) {
-	in := s.ir.At(v)
-	output := s.output(in.Get(ir.Base))
-	value := s.arg(v, 0, ir.Int)
-	if in.Get(ir.Base) == ir.SlotShadingRate {
-		value = s.rateInHeader(v)
+	if s.deferred != nil {
+		s.deferStore(v)
+		return
 	}
-	for c := range s.ir.SrcComps(v, 0) {
-		if in.Get(ir.WriteMask)>>c&1 != 0 {
-			component := int(in.Get(ir.Component)) + c
-			s.b.Mov(s.b.Nth(output.As(eu.D), component), s.b.Nth(value, c))
+	in := s.ir.At(v)
+	output := s.b.Nth(s.output(in.Get(ir.Base)).As(eu.D), int(in.Get(ir.Component)))
+	if in.Get(ir.Base) == ir.SlotShadingRate {
+		s.b.Mov(output, s.rateInHeader(v))
+		return
+	}
+	values := s.storedValues(v)
+	if s.gathers(s.ir.Arg(v, 0)) && !slices.Contains(values, eu.Reg{}) {
+		s.b.LoadPayload(output, 0, values...)
+		return
+	}
+	for c, value := range values {
+		if value.File != eu.None {
+			s.b.Mov(s.b.Nth(output, c), value)
 		}
 	}
 }

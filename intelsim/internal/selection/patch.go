@@ -75,7 +75,7 @@ func (s *selector) loadFromPatch(v ir.Value, handles eu.Reg, access patchAccess)
 
 // moveFromSlot gives a load its components. A level that the domain lacks is undefined.
 func (s *selector) moveFromSlot(v ir.Value, access patchAccess, dword func(int) eu.Reg) {
-	s.moveComponents(v, ir.Float, func(c int) eu.Reg {
+	s.gatherComponents(v, ir.Float, func(c int) eu.Reg {
 		if c >= len(access.dwords) {
 			return s.b.Temp(eu.F)
 		}

@@ -55,7 +55,7 @@ func (s *selector) copyChain(copies []phiweb.Copy, first phiweb.Web, saved eu.Re
 		web = &s.shared[c.From]
 		switch c.From {
 		case 0: // a constant
-			s.copyValue(dst, s.whole(c.Value, ir.Uint), c.Value)
+			s.copyValue(dst, s.copied(s.whole(c.Value, ir.Uint)), c.Value)
 		case first:
 			s.copyValue(dst, saved, c.Value)
 			return
@@ -78,12 +78,7 @@ type webState struct {
 // numberWebs makes the registers that phis share. As in Mesa they come before
 // those of other values, and so are handed out first.
 func (s *selector) numberWebs() {
-	if !s.uses.ops[ir.OpPhi] {
-		return
-	}
-	for v := range s.ir.All() {
-		if s.webs.Of(v) != 0 {
-			s.whole(v, ir.Int)
-		}
+	for _, member := range s.webs.Order {
+		s.register(&s.shared[member.Web].vgrf, member.Value, ir.Int)
 	}
 }

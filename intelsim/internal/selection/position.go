@@ -21,9 +21,10 @@ const (
 	pixelsPerQuad = 4
 )
 
-func (s *selector) pixelPosition() (x, y eu.Reg) {
+// pixelPosition returns floats or words.
+func (s *selector) pixelPosition(t eu.Type) (x, y eu.Reg) {
 	way := s.Release.Selection.PixelCoordinates
-	x, y = s.b.Temp(eu.F), s.b.Temp(eu.F)
+	x, y = s.b.Temp(t), s.b.Temp(t)
 	for g := range s.fieldGroups() {
 		b := s.fieldBuilder(g)
 		twice := b.Unmasked(2 * b.ExecSize)

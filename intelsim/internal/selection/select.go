@@ -29,7 +29,8 @@ type selector struct {
 
 	inputSlots   [ir.SlotCount]int // by location
 	outputs      [ir.SlotCount]eu.Reg
-	lanes        eu.Reg // each channel's number
+	deferred     *deferredOutputs // in place of outputs, or nil
+	lanes        eu.Reg           // each channel's number
 	atomics      atomicState
 	controls     controlState
 	fragment     fragmentState
@@ -50,6 +51,8 @@ type Shader struct {
 	divergent *divergence.Analysis
 
 	vgrfs []int32 // by ir.Value: one more than its virtual register, once it has one
+	// convergent says, by ir.Value, that it is kept once for all channels.
+	convergent []bool
 }
 
 // Load readies s for a shader, and keeps the buffers of the last. With exact,
@@ -60,9 +63,14 @@ func (s *Shader) Load(shader *ir.Shader, target *platform.Target, exact bool) {
 	s.exact = exact
 	s.uses = usage{}
 	s.cfg.Compute(shader)
-	s.webs = phiweb.New(shader, &s.cfg, s.Divergence(s.ir.Stage))
+	if target.Release.Selection.Phis.RepeatCompares && !shader.IsStraight() {
+		s.ir = phiweb.Rematerialized(shader, &s.cfg)
+		s.cfg.Compute(s.ir)
+	}
+	s.webs = phiweb.New(s.ir, &s.cfg, target)
 	s.divergent = nil
 	s.survey()
+	s.findConvergent()
 }
 
 func (s *Shader) divergence() *divergence.Analysis {
@@ -101,6 +109,9 @@ func (s *selector) translate() {
 	s.layOutPayload()
 	if s.err != nil {
 		return
+	}
+	if s.defersOutputs() {
+		s.deferred = new(deferredOutputs)
 	}
 	s.startControls()
 	s.prologue()
@@ -160,13 +171,17 @@ func (s *selector) instruction(v ir.Value) {
 		return
 	}
 	first := len(s.program.Insts)
+	usual := s.b
+	if s.convergent[v] {
+		s.b = s.b.Convergent()
+	}
 	switch in.Op.Class() {
 	case ir.ClassMarker, ir.ClassJump:
 		s.setControls(s.controls.usual)
 		s.controlFlow(v)
 	case ir.ClassPhi, ir.ClassUndef:
 	case ir.ClassConst:
-		s.constant(s.dest(v, ir.Int), v)
+		s.constant(v)
 	case ir.ClassALU:
 		s.alu(v)
 	case ir.ClassTex:
@@ -174,6 +189,7 @@ func (s *selector) instruction(v ir.Value) {
 	default:
 		s.intrinsic(v)
 	}
+	s.b = usual
 	if s.uses.otherSizes && first < len(s.program.Insts) {
 		s.checkTypes(v, s.program.Insts[first:])
 	}

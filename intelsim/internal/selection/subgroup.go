@@ -134,7 +134,7 @@ func (s *selector) broadcast(r, channel eu.Reg) eu.Reg {
 	if r.Type.Size() == 1 && s.Hardware.Regions.IndirectWords {
 		return s.broadcast(s.toWords(r), channel).As(r.Type)
 	}
-	return s.b.Unmasked(s.b.ExecSize).Value(eu.Broadcast, r.Type, r, channel).Component(0)
+	return s.broadcaster().Value(eu.Broadcast, r.Type, r, channel).Component(0)
 }
 
 // clusterBroadcast gives each channel one channel of its cluster.

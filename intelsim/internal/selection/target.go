@@ -20,7 +20,7 @@ func (s *selector) loadOutput(v ir.Value) {
 	}
 	color := s.b.Vector(eu.F, ir.MaxComps)
 	request.Emit(s.b, color, ir.MaxComps)
-	s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.b.Nth(color, int(in.Get(ir.Component))+c) })
+	s.gatherComponents(v, ir.Float, func(c int) eu.Reg { return s.b.Nth(color, int(in.Get(ir.Component))+c) })
 }
 
 // fetchAsTexture makes a read of a render target into a fetch of the texel at the pixel's place and layer.
@@ -44,7 +44,7 @@ func (s *selector) fetchAsTexture(request *message.Request) {
 
 // writeFragment sends each colour to its target, with the depth, the stencil value and the sample mask.
 func (s *selector) writeFragment() {
-	if s.program.Discards {
+	if s.program.Discards || s.Release.Selection.Sequences.AlwaysHaltTarget {
 		s.b.Emit(eu.HaltTarget, eu.Reg{})
 	}
 	for location := int32(ir.ResultColor); location < ir.ResultDualSource; location++ {

@@ -50,6 +50,10 @@ func (s *selector) texture(v ir.Value) {
 		returned = bits.Len16(s.ir.ReadMask(v))
 	}
 	request.Components = uint8(returned)
+	if s.Release.Selection.Messages.LooseParameters && s.ir.Comps(v) >= returned {
+		request.Emit(s.b, s.dest(v, ir.Float), returned)
+		return
+	}
 	response := s.b.Vector(request.Result, ir.MaxComps)
 	request.Emit(s.b, response, returned)
 
@@ -77,7 +81,7 @@ func (s *selector) sparseTexture(v ir.Value, request message.Request) {
 	for c := range ir.MaxComps {
 		s.b.Mov(s.b.Nth(dst, c).As(response.Type), s.b.Nth(response, c))
 	}
-	width := min(s.b.ExecSize, message.MaxWidth(s.program, &request.Message))
+	width := min(s.b.ExecSize, request.MaxWidth(s.program))
 	for group := range s.b.ExecSize / width {
 		b := s.b.Slice(width, group)
 		mask := s.b.Nth(response, ir.MaxComps).As(eu.UD).Component(b.Group)
@@ -131,7 +135,7 @@ func (s *selector) addSamplerArgument(request *message.Request, src ir.Src, kind
 		request.Set(message.Data, s.whole(src.Value, ir.Float), n)
 	case ir.TexLod, ir.TexBias:
 		level := s.whole(src.Value, kind)
-		if bits, ok := s.constantIn(src.Value, 0); ok {
+		if bits, ok := s.constantIn(src.Value, 0); ok && (bits == 0 || !s.convergent[src.Value]) {
 			level = eu.ImmOf(level.Type, uint64(bits))
 		}
 		request.Set(message.Lod, level, n)
@@ -161,6 +165,7 @@ func (s *selector) addTexelOffset(request *message.Request, offset ir.Value) {
 	switch {
 	case fits:
 		request.Offset |= packed
+		request.HasOffset = s.Release.Selection.Messages.LooseParameters
 	case request.Sample == eu.Gather || request.Sample == eu.GatherC:
 		s.require(s.Hardware.Sampler.GatherOffsets, "gathers with variable or large offsets")
 		request.Sample += eu.GatherPO - eu.Gather

@@ -40,6 +40,10 @@ func (s *selector) pushed(block int32, offset uint32) eu.Reg {
 
 func (s *selector) loadUniform(v ir.Value) {
 	request := s.surface(eu.SpaceUniform, s.ir.Arg(v, 0))
+	if s.isBlockLoad(v) {
+		s.loadBlock(v, s.addressed(request, v, 1))
+		return
+	}
 	offset, known := s.constantIn(s.ir.Arg(v, 1), 0)
 	if !known {
 		s.pullVarying(v, request, s.arg(v, 1, ir.Uint))
@@ -128,8 +132,13 @@ func (s *selector) pullVarying(v ir.Value, request message.Request, address eu.R
 	}
 	each := int(request.Components)
 	var dwords []eu.Reg
-	for len(dwords)*eu.DwordSize < s.ir.Comps(v)*t.Size() {
-		request.Set(message.Address, s.offsetBy(address, int32(len(dwords))*eu.DwordSize), 1)
+	skipped, end := 0, s.ir.Comps(v)
+	if s.Release.Selection.Values.TrimmedLoads && t.Size() >= eu.DwordSize {
+		skipped, end = s.readSpan(v)
+		s.dest(v, ir.Uint) // numbered before the responses, as in Mesa
+	}
+	for len(dwords)*eu.DwordSize < (end-skipped)*t.Size() {
+		request.Set(message.Address, s.offsetBy(address, int32(skipped*t.Size()+len(dwords)*eu.DwordSize)), 1)
 		response := s.b.Vector(eu.F, each)
 		request.Emit(s.b, response, each)
 		for n := range each {
@@ -141,7 +150,7 @@ func (s *selector) pullVarying(v ir.Value, request message.Request, address eu.R
 		kind = ir.Float
 	}
 	s.moveComponents(v, kind, func(c int) eu.Reg {
-		at := c * t.Size()
+		at := (c - skipped) * t.Size()
 		first := dwords[at/eu.DwordSize]
 		switch {
 		case t.IsLong():

@@ -93,7 +93,7 @@ func (d *slotData) upToLast() []eu.Reg { return d.values[:bits.Len32(d.mask)] }
 
 // storedComponents calls set for each component that a store writes, with its value.
 func (s *selector) storedComponents(v ir.Value, set func(c int, value eu.Reg)) {
-	value := s.arg(v, 0, ir.Int)
+	value := s.copied(s.arg(v, 0, ir.Int))
 	for c := range s.ir.SrcComps(v, 0) {
 		if s.ir.At(v).Get(ir.WriteMask)>>c&1 != 0 {
 			set(c, s.b.Nth(value, c))

@@ -31,6 +31,9 @@ func (s *selector) register(slot *int32, v ir.Value, kind ir.Kind) eu.Reg {
 
 // whole returns the register that holds all components of a value.
 func (s *selector) whole(v ir.Value, kind ir.Kind) eu.Reg {
+	if s.convergent[v] {
+		return s.convergentRegister(v, kind).Strided(0)
+	}
 	if web := s.webs.Of(v); web != 0 {
 		return s.register(&s.shared[web].vgrf, v, kind)
 	}
@@ -43,20 +46,27 @@ func (s *selector) whole(v ir.Value, kind ir.Kind) eu.Reg {
 
 // dest returns the register that v's instruction is about to write.
 func (s *selector) dest(v ir.Value, kind ir.Kind) eu.Reg {
-	r := s.whole(v, kind)
+	r := s.whole(v, kind).Strided(1)
 	if web := s.webs.Of(v); web != 0 {
 		s.shared[web].lastWrite = s.cfg.Position[v]
-	} else if r.Type.Size() < eu.DwordSize {
+	} else if s.isWrittenInParts(r.Type) {
 		s.b.Undef(r)
 	}
 	return r
 }
 
+// isWrittenInParts reports whether a new value of a type must first be declared dead.
+func (s *selector) isWrittenInParts(t eu.Type) bool {
+	const leastWholeWrite = 32
+	if s.Release.Selection.Values.Convergent {
+		return s.b.ExecSize*t.Size() < leastWholeWrite
+	}
+	return t.Size() < eu.DwordSize
+}
+
 // scalar returns the register of the component that a source reads first.
 func (s *selector) scalar(src ir.Src, kind ir.Kind) eu.Reg {
-	r := s.whole(src.Value, kind)
-	r.Offset = int32(src.Comp() * s.b.ExecSize * r.Type.Size())
-	return r
+	return s.b.Nth(s.whole(src.Value, kind), src.Comp())
 }
 
 // arg returns the register of an intrinsic's source.
@@ -68,7 +78,21 @@ func (s *Shader) constantIn(v ir.Value, c int) (uint32, bool) {
 	return uint32(bits), ok
 }
 
-func (s *selector) constant(dst eu.Reg, v ir.Value) {
+// constantRegister returns a new convergent register that holds an immediate.
+func (s *selector) constantRegister(value eu.Reg) eu.Reg {
+	r := s.b.ConvergentVector(value.Type, 1)
+	s.b.Convergent().Mov(r, value)
+	return r.Strided(0)
+}
+
+func (s *selector) constant(v ir.Value) {
+	if s.gathers(v) {
+		s.gatherComponents(v, ir.Int, func(c int) eu.Reg {
+			return eu.ImmD(int32(ir.Signed(s.ir.Bits(v), s.ir.Const(v)[c])))
+		})
+		return
+	}
+	dst := s.dest(v, ir.Int)
 	for c, bits := range s.ir.Const(v) {
 		value := ir.Signed(s.ir.Bits(v), bits)
 		if dst.Type.IsLong() {
@@ -121,6 +145,34 @@ func (s *selector) moveComponents(v ir.Value, kind ir.Kind, component func(c int
 	}
 }
 
+// gathers reports whether one instruction builds the vector v.
+func (s *selector) gathers(v ir.Value) bool {
+	size := typeOf(ir.Uint, s.ir.Bits(v)).Size()
+	return s.Release.Selection.Values.Gathered && s.ir.Comps(v) > 1 && (size == eu.DwordSize || size == 2)
+}
+
+// gatherComponents is moveComponents, in one instruction where the release does that.
+func (s *selector) gatherComponents(v ir.Value, kind ir.Kind, component func(c int) eu.Reg) {
+	if !s.gathers(v) {
+		s.moveComponents(v, kind, component)
+		return
+	}
+	var components [ir.MaxWidth]eu.Reg
+	for c := range s.ir.Comps(v) {
+		components[c] = component(c)
+	}
+	s.b.LoadPayload(s.dest(v, kind), 0, components[:s.ir.Comps(v)]...)
+}
+
+// gatherVector makes v a copy of a vector of floats.
+func (s *selector) gatherVector(v ir.Value, vector eu.Reg) {
+	if !s.gathers(v) {
+		s.copyValue(s.dest(v, ir.Float), vector, v)
+		return
+	}
+	s.gatherComponents(v, ir.Float, func(c int) eu.Reg { return s.b.Nth(vector, c) })
+}
+
 // canRepeat reports whether an earlier instruction's sources still hold, at the
 // current one, what they held there. Only registers that phis share ever change.
 func (s *selector) canRepeat(v ir.Value) bool {
@@ -154,9 +206,17 @@ func (s *selector) operandOf(src ir.Src, i int) ir.Src {
 // uniformize returns, as a scalar, what the first enabled channel has in r.
 func (s *selector) uniformize(r eu.Reg) eu.Reg {
 	s.require(s.Hardware.ALU.BitField, "indexing samplers or uniform blocks with a variable")
-	all := s.b.Unmasked(s.b.ExecSize)
-	channel := all.Value(eu.FindLiveChannel, eu.UD)
+	channel := s.broadcaster().Temp(eu.UD)
+	s.b.Unmasked(s.program.Width).Emit(eu.FindLiveChannel, channel).Written = int32(channel.Span(s.broadcaster().ExecSize))
 	return s.broadcast(r, channel.Component(0))
+}
+
+// broadcaster returns the builder whose registers hold what one channel hands to all.
+func (s *selector) broadcaster() eu.Builder {
+	if s.Release.Selection.Values.Convergent {
+		return s.b.Convergent()
+	}
+	return s.b.Unmasked(s.b.ExecSize)
 }
 
 func (s *selector) copyValue(dst, src eu.Reg, shape ir.Value) {

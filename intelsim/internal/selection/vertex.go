@@ -57,7 +57,7 @@ func (s *selector) vertexIntrinsic(v ir.Value) bool {
 	case ir.OpLoadInput:
 		slot := s.inputSlots[in.Get(ir.Base)]
 		first := int(in.Get(ir.Component))
-		s.moveComponents(v, ir.Float, func(c int) eu.Reg { return s.attribute(slot, first+c, eu.F) })
+		s.gatherComponents(v, ir.Float, func(c int) eu.Reg { return s.attribute(slot, first+c, eu.F) })
 	case ir.OpStoreOutput:
 		s.storeOutput(v)
 	case ir.OpLoadFirstVertex:

@@ -85,6 +85,10 @@ func (s *selector) slotValues(values []eu.Reg, location int32) []eu.Reg {
 
 // writeVertex sends the written slots to the URB, two adjacent ones at a time. It reports whether there are any.
 func (s *selector) writeVertex(start urbPlace) (wrote bool) {
+	if s.deferred != nil {
+		s.writeDeferred(start)
+		return true
+	}
 	slots := s.program.Outputs
 	values := make([]eu.Reg, 0, slotsPerWrite*eu.SlotDwords)
 	for i := 0; i < len(slots); i++ {

@@ -21,7 +21,7 @@ func shadesAlike(s *ir.Shader) bool {
 	}
 	for v := range s.All() {
 		switch s.Op(v) {
-		case ir.OpLoadFragCoord, ir.OpLoadOutput,
+		case ir.OpLoadFragCoord, ir.OpLoadPixelCoord, ir.OpLoadFragCoordZ, ir.OpLoadFragCoordW, ir.OpLoadOutput,
 			ir.OpLoadHelperInvocation, ir.OpIsHelperInvocation, ir.OpLoadSampleMaskIn:
 			return false
 		}
