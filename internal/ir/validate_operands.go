@@ -66,6 +66,8 @@ func (c *validator) resultBits(in *Instr) {
 		}
 	case in.Op == OpDerefAddress || in.Op == OpLoadSsboAddress:
 		c.bits(c.at, 64)
+	case in.Op == OpLoadPixelCoord:
+		c.bits(c.at, 16)
 	case in.Op.IsAtomic():
 		if in.Bits < leastFloatBits {
 			c.failf("an atomic has at least %d bits", leastFloatBits)
