@@ -32,7 +32,7 @@ func (s *selector) loadBlock(v ir.Value, a access) {
 	address := a.address
 	switch {
 	case address.File != eu.Imm:
-		address = s.uniformize(address)
+		address = s.uniformize(address.As(typeOf(ir.Int, address.Type.Bits()))).As(address.Type)
 	case a.Space != eu.SpaceShared || s.Hardware.HasLSC():
 		first, end = s.readSpan(v)
 		address = eu.ImmOf(address.Type, address.Bits()+uint64(first*eu.DwordSize))
