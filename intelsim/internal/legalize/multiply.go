@@ -61,8 +61,12 @@ func emitWordProduct(b eu.Builder, dst, whole, word eu.Reg) *eu.Inst {
 func lowWord(r eu.Reg) eu.Reg  { return r.Subscript(eu.UW, 0) }
 func highWord(r eu.Reg) eu.Reg { return r.Subscript(eu.UW, 1) }
 
-// asWord returns an immediate in 16 bits, if they hold it with the signedness that it has.
-func asWord(r eu.Reg) (word eu.Reg, ok bool) {
+// asWord returns an immediate in 16 bits, if they hold it. Only its low dword matters to a product, so any
+// sign would do, but a release may insist on the one that it has.
+func asWord(p *eu.Program, r eu.Reg) (word eu.Reg, ok bool) {
+	if r.File == eu.Imm && p.Release.Optimizer.Lowerings.CheapFactors {
+		r = r.As(eu.IntType(eu.DwordSize, int32(r.Bits()) < 0))
+	}
 	switch n := r.Int(); {
 	case r.File != eu.Imm:
 		return r, false
@@ -76,13 +80,13 @@ func asWord(r eu.Reg) (word eu.Reg, ok bool) {
 func emitLowProduct(b eu.Builder, in *eu.Inst) {
 	p := b.Program
 	whole, narrow := factors(p, in)
-	word, isShort := asWord(narrow)
+	word, isShort := asWord(p, narrow)
 	// A condition is about the low half alone, so a move of that half sets it. [ours]
 	if isShort && in.Cond == eu.CondNone {
 		inherit(emitWordProduct(b, in.Dst, whole, word), in)
 		return
 	}
-	_, isWholeShort := asWord(whole)
+	_, isWholeShort := asWord(p, whole)
 	if isWholeShort && wordComesFirst(p) {
 		// An immediate cannot be source 0. It is loaded, and then split as any other factor is. [observed]
 		loaded := b.Value(eu.Mov, whole.Type, whole)
@@ -98,12 +102,40 @@ func emitLowProduct(b eu.Builder, in *eu.Inst) {
 	if narrow.Abs || narrow.Negate && p.Hardware.Errata.PlainWordMul {
 		narrow = resolveModifiers(b, narrow)
 	}
-	emitWordProduct(b, sum, whole, lowWord(narrow))
-	emitWordProduct(b, upper, whole, highWord(narrow))
-	b.Emit(eu.Add, highWord(sum), highWord(sum), lowWord(upper))
+	if first, second, found := wordFactors(p, narrow); found {
+		emitWordProduct(b, sum, whole, first)
+		emitWordProduct(b, sum, sum, second)
+	} else {
+		emitWordProduct(b, sum, whole, lowWord(narrow))
+		emitWordProduct(b, upper, whole, highWord(narrow))
+		b.Emit(eu.Add, highWord(sum), highWord(sum), lowWord(upper))
+	}
 	if sum != in.Dst {
 		inherit(b.Mov(in.Dst, sum), in)
 	}
+}
+
+// wordFactors returns two words whose product is a constant, so that two instructions do the work of three. A constant
+// with a word of 0 or 1 is as cheap without. Of the divisors that would do, Mesa finds the least multiple of the
+// greatest small prime.
+func wordFactors(p *eu.Program, constant eu.Reg) (first, second eu.Reg, found bool) {
+	const greatestPrime = 1619
+	n := uint32(constant.Bits())
+	if constant.File != eu.Imm || !p.Release.Optimizer.Lowerings.CheapFactors || min(n>>16, n&math.MaxUint16) <= 1 {
+		return first, second, false
+	}
+	var prime uint32
+	for rest, divisor := n, uint32(2); divisor <= greatestPrime; divisor++ {
+		for ; rest%divisor == 0; rest /= divisor {
+			prime = divisor
+		}
+	}
+	for divisor := prime; prime != 0 && divisor <= math.MaxUint16; divisor += prime {
+		if n%divisor == 0 && n/divisor <= math.MaxUint16 {
+			return eu.ImmUW(uint16(n / divisor)), eu.ImmUW(uint16(divisor)), true
+		}
+	}
+	return first, second, false
 }
 
 // canSumInPlace reports whether a product's destination may hold the first partial product.

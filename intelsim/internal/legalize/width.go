@@ -36,6 +36,8 @@ func maxWidth(p *eu.Program, in *eu.Inst) int {
 		return p.DwordsPerReg()
 	case in.Op.IsDerivative():
 		return wideIf(!p.Hardware.Regions.NarrowAlign16)
+	case in.Op == eu.LoadPayload && p.Release.Optimizer.Lowerings.SplitsPayloads:
+		return payloadWidth(p, in)
 	case in.Op == eu.MovIndirect:
 		return min(p.Hardware.Regions.IndirectChannels, movedChannels(p, in))
 	case in.Op == eu.PackHalf, in.Op == eu.SelectEnabled, in.Op == eu.Relocation: // by choice [Mesa]
@@ -44,6 +46,15 @@ func maxWidth(p *eu.Program, in *eu.Inst) int {
 		return int(in.ExecSize)
 	}
 	return min(opcodeWidth(p, in), regionWidth(p, in))
+}
+
+// payloadWidth keeps each value of a payload within two registers, if they are all alike.
+func payloadWidth(p *eu.Program, in *eu.Inst) int {
+	isAlike := in.Header == 0 && int(in.Written) == int(in.NumSrc)*in.Dst.Span(int(in.ExecSize))
+	if !isAlike || in.Dst.Stride == 0 {
+		return int(in.ExecSize)
+	}
+	return 2 * p.RegSize() / in.Dst.ByteStride()
 }
 
 // movedChannels returns how many channels the moves can have that a virtual opcode becomes.
@@ -72,13 +83,14 @@ func wideIf(wide bool) int {
 func opcodeWidth(p *eu.Program, in *eu.Inst) int {
 	errata, regions := &p.Hardware.Errata, &p.Hardware.Regions
 	threeSources := in.Op.Is(eu.ThreeSource)
+	isFreeConversion := in.Op == eu.Mov && p.Release.Optimizer.Lowerings.WideConversions
 	switch {
 	case regions.NarrowAlign16 && threeSources && in.Dst.Type.IsLong():
 		return quad
 	case errata.SplitCompare && in.Op == eu.Cmp && !in.Dst.IsNull(),
 		errata.SplitInsert && (in.Op == eu.Bfi1 || in.Op == eu.Bfi2),
 		regions.NarrowAlign16 && threeSources,
-		mixesFloatSizes(in) && p.DwordsPerReg() == simd8:
+		mixesFloatSizes(in) && p.DwordsPerReg() == simd8 && !isFreeConversion:
 		return simd8
 	case regions.NarrowCondition && in.Cond != eu.CondNone,
 		threeSources && in.Cond != eu.CondNone && p.DwordsPerReg() == simd8, // [via Mesa: BDW PRM]
@@ -89,7 +101,7 @@ func opcodeWidth(p *eu.Program, in *eu.Inst) int {
 }
 
 // mixesFloatSizes reports whether halves become floats, or floats packed halves. Mesa applies the limit
-// to conversions too, and on every chip. [via Mesa: SKL PRM, "Special Restrictions for Handling Mixed Mode
+// on every chip. [via Mesa: SKL PRM, "Special Restrictions for Handling Mixed Mode
 // Float Operations"]
 func mixesFloatSizes(in *eu.Inst) bool {
 	reads := func(t eu.Type) bool { return in.Src[0].Type == t || in.Src[1].Type == t || in.Src[2].Type == t }
@@ -140,51 +152,6 @@ func hasShortSource(p *eu.Program, in *eu.Inst) bool {
 		widensWords := src.Type.Size() == 2 && src.Stride == 1 && in.Dst.Type.Size() == 4 && in.Dst.Stride == 1
 		staysPut := src.IsScalar() && (!src.Type.IsLong() || !p.Hardware.Regions.PairedDoubles)
 		if src.Span(int(in.ExecSize)) < int(in.Written) && !staysPut && !widensWords {
-			return true
-		}
-	}
-	return false
-}
-
-// split emits the instruction in pieces. Where one piece could overwrite what the
-// next reads, the results go through a temporary.
-func split(b eu.Builder, in *eu.Inst, width int) {
-	count := int(in.ExecSize) / width
-	dst := in.Dst
-	staged := clobbersSource(b.Program, in)
-	if staged {
-		dst = stridedTemp(b, in.Dst.Type, int(in.Dst.Stride))
-	}
-	for n := range count {
-		slice := b.Slice(width, n)
-		first := n * width
-		piece := *in
-		piece.ExecSize, piece.Group = uint8(width), uint8(slice.Group)
-		piece.Dst = dst.FromChannel(first)
-		piece.Written = int32(dst.Span(width))
-		for i := range piece.NumSrc {
-			if in.Op != eu.MovIndirect || i != 0 {
-				piece.Src[i] = in.Src[i].FromChannel(first)
-			}
-		}
-		if staged && in.SkipsChannels() {
-			slice.Mov(piece.Dst, in.Dst.FromChannel(first))
-		}
-		slice.Append(piece)
-	}
-	if !staged {
-		return
-	}
-	for n := range count {
-		b.Slice(width, n).Mov(in.Dst.FromChannel(n*width), dst.FromChannel(n*width))
-	}
-}
-
-// clobbersSource reports whether one channel's result lands in another's source.
-func clobbersSource(p *eu.Program, in *eu.Inst) bool {
-	for i, src := range p.Sources(in) {
-		inStep := src.Start() == in.Dst.Start() && src.ByteStride() == in.Dst.ByteStride() && in.Op != eu.MovIndirect
-		if !inStep && eu.Overlaps(in.Dst, int(in.Written), src, p.SizeRead(in, i)) {
 			return true
 		}
 	}

@@ -19,7 +19,29 @@ type Optimizer struct {
 	Algebra    Algebra
 	Copies     Copies
 	Conditions Conditions
+	Lowerings  Lowerings
 }
+
+// Lowerings has the choices of the passes that make a program fit the chip.
+type Lowerings struct {
+	// SplitsPayloads has lower_simd_width cut a payload whose values are too wide for one move.
+	SplitsPayloads bool
+	// WideConversions exempts moves from the limit on instructions that mix floats and half floats.
+	WideConversions bool
+	// CheapFactors multiplies by a constant with as few words as it can: one of either sign, or two factors.
+	CheapFactors bool
+	// Origins says which values split_sends takes to be parts of one thing.
+	Origins Origins
+}
+
+// Origins is a way to group uniforms and attributes.
+type Origins uint8
+
+// The ways.
+const (
+	RangesAndSlots Origins = iota // a pushed range is one thing, and so is a vertex's attribute
+	UnitsAndFiles                 // 32 bytes of uniforms are, and all of a vertex's attributes together
+)
 
 // KeptImmediates says where an immediate that fits 16 bits stays.
 type KeptImmediates uint8
@@ -98,6 +120,7 @@ func optimizer26_1(chip *Hardware) Optimizer {
 	o.Copies = Copies{EagerConstants: true, IgnoresSigns: true, RetypesPayloads: true, VirtualLastSend: true}
 	o.Copies.ShortensLongs = chip.generation >= xe2
 	o.Conditions = Conditions{MergesTests: true, Subtractions: SafeOnes, DropsUnread: true}
+	o.Lowerings = Lowerings{SplitsPayloads: true, WideConversions: true, CheapFactors: true, Origins: UnitsAndFiles}
 	switch gen := chip.generation; {
 	case gen >= gen12:
 		o.ThreeSource = BothEnds
