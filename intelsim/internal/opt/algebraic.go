@@ -69,7 +69,7 @@ func (o *optimizer) plainResult(in *eu.Inst) (eu.Reg, bool) {
 		return x, y.Int() == 1
 	case eu.Sel:
 		dropsBounds := o.Release.Optimizer.Algebra.DropsBounds
-		mayFlush := isBound(in) && x.Type.IsFloat() && (o.Exact || !dropsBounds) // it is arithmetic, and a move is not
+		mayFlush := isBound(in) && x.Type.IsFloat() && (o.keepsSpecials() || !dropsBounds) // it is arithmetic, and a move is not
 		return x, x == y && !mayFlush || dropsBounds && o.boundIsSaturated(in)
 	}
 	return x, false
@@ -84,7 +84,7 @@ func (o *optimizer) boundIsSaturated(in *eu.Inst) bool {
 	}
 	lowerBound := in.Cond == eu.CondGE && bound.Float() <= 0
 	upperBound := in.Cond == eu.CondL && bound.Float() >= 1
-	return lowerBound || upperBound && !o.Exact
+	return lowerBound || upperBound && !o.keepsSpecials()
 }
 
 // dropTestedSign removes the modifiers of a value that is only tested for zero.

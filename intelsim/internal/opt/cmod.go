@@ -202,5 +202,8 @@ func (o *optimizer) maySubtract(test *eu.Inst) bool {
 		return false
 	}
 	isFinite := y.File == eu.Imm && !math.IsInf(float64(y.Float()), 0)
-	return !safeOnly || isFinite || test.Cond == eu.CondL || test.Cond == eu.CondG
+	if !safeOnly {
+		return !o.KeepsSpecials
+	}
+	return isFinite || test.Cond == eu.CondL || test.Cond == eu.CondG
 }

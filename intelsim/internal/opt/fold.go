@@ -20,7 +20,7 @@ func (o *optimizer) fold(in *eu.Inst, shifts bool) bool {
 		return shifts && o.foldShift(in)
 	case in.Op == eu.Broadcast:
 		return in.Src[0].File == eu.Imm && legalize.FoldBroadcast(o.Program, in)
-	case in.Op.IsDerivative() && in.Src[0].IsScalar() && !o.Exact: // that of an infinity is NaN
+	case in.Op.IsDerivative() && in.Src[0].IsScalar() && !o.keepsSpecials(): // that of an infinity is NaN
 		result = eu.ImmOf(in.Dst.Type, 0)
 	case in.Dst.Type.IsFloat():
 		result = o.floatResult(in)

@@ -14,7 +14,11 @@ type Config struct {
 	Settings switches.Settings
 	// Exact forbids the rewrites that may change a result at the edges of the floats.
 	Exact bool
+	// KeepsSpecials forbids only those that may do so for an infinity or a NaN.
+	KeepsSpecials bool
 }
+
+func (c *Config) keepsSpecials() bool { return c.Exact || c.KeepsSpecials }
 
 // MostRounds bounds a loop of passes. Real shaders settle in a few rounds; code
 // that gives up one level of a deep nest per round would take quadratic time.

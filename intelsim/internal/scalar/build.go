@@ -13,6 +13,7 @@ import (
 	"nirlab/intelsim/internal/validate"
 	"nirlab/internal/backend"
 	"nirlab/internal/pipeline"
+	"nirlab/internal/switches"
 )
 
 // workspace is the buffers of the passes.
@@ -61,7 +62,8 @@ func (b *build) selectInstructions() (pipeline.Outcome, error) {
 		return pipeline.Unchanged, err
 	}
 	b.variant.program = p
-	b.optimizer.Load(p, opt.Config{Settings: b.Settings, Exact: b.exact})
+	isAsked := b.Settings["exact"] == switches.On
+	b.optimizer.Load(p, opt.Config{Settings: b.Settings, Exact: isAsked, KeepsSpecials: b.exact})
 	return pipeline.Changed, nil
 }
 
