@@ -148,6 +148,6 @@ func (r *reader) isFirstLaneOfThread(v ir.Value) bool {
 	}
 	shift, _ := s.ConstChan(s.Srcs(v)[1], 0)
 	thread := s.Arg(v, 0)
-	isThread := s.Op(thread) == ir.OpLoadSubgroupID || r.resources.pushed[thread] && r.property("source_blake3") != ""
+	isThread := s.Op(thread) == ir.OpLoadSubgroupID || r.resources.pushed[thread] && r.isToday()
 	return isThread && leastShift <= shift && shift <= mostShift
 }

@@ -214,3 +214,6 @@ func (r *reader) slotSet(key string) (set ir.SlotSet) {
 	}
 	return set
 }
+
+// isToday reports whether Mesa printed the dump in today's form, whose header has a hash of the source.
+func (r *reader) isToday() bool { return r.property("source_blake3") != "" }

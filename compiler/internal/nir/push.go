@@ -16,8 +16,9 @@ type pushLoad struct {
 
 func (r *reader) restorePushData() {
 	s := r.s
-	driverHasChosen := r.property("source_blake3", pushSizeKey) != "" && len(r.resources.pushed) == len(r.resources.pushData)
-	if !r.isLate || !driverHasChosen || s.Stage.HasWorkgroups() {
+	driverHasChosen := r.isToday() || r.property(pushSizeKey) != ""
+	isAllPushData := len(r.resources.pushed) == len(r.resources.pushData)
+	if !r.isLate || !driverHasChosen || !isAllPushData || s.Stage.HasWorkgroups() {
 		return
 	}
 	s.Push.Chosen = true

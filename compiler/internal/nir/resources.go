@@ -63,6 +63,9 @@ func (c *resources) noteLookup(r *reader, v ir.Value, l *lookup, shape ir.Type) 
 		return
 	}
 	c.shapes[v] = shape
+	if l.samplerOffset != ir.None {
+		return
+	}
 	if surplus := max(l.texture-max(l.sampler, 0), 0); c.surplus == nil || surplus < *c.surplus {
 		c.surplus = &surplus
 	}
@@ -138,7 +141,7 @@ func (r *reader) declareResources() {
 		// The IR's sampler has its texture's number, and a high one would cost a header.
 		byUnit, anywhere := r.accessesByUnit(ir.ModeUniform)
 		for _, unit := range slices.Sorted(maps.Keys(byUnit)) {
-			if anywhere == nil {
+			if anywhere == nil || r.isToday() {
 				r.renumber(byUnit[unit], max(unit-*surplus, 0))
 			}
 		}

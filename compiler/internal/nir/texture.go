@@ -12,14 +12,16 @@ import (
 //
 //	(float32)txl %8 (coord), %2 (0.0) (lod), 3 (texture), 1 (sampler), 2D
 type lookup struct {
-	op       ir.Op
-	sources  [ir.TexDdy + 1]ir.Value // by ir.TexSrc
-	offset   ir.Value                // of the texture, at run time
-	texture  int32
-	sampler  int32 // -1 if none is named, like dim
-	dim      int32
-	gathered int32
-	comps    int
+	op      ir.Op
+	sources [ir.TexDdy + 1]ir.Value // by ir.TexSrc
+	offset  ir.Value                // of the texture, at run time
+	// samplerOffset is that of the sampler, which counts from the first texture and not from the start of the table.
+	samplerOffset ir.Value
+	texture       int32
+	sampler       int32 // -1 if none is named, like dim
+	dim           int32
+	gathered      int32
+	comps         int
 }
 
 var sameTextureOps = map[string]string{"resinfo_intel": "txs", "txf_ms_fb": "txf_ms"}
@@ -44,6 +46,10 @@ func (r *reader) texture() {
 	// Older releases have no comma between the texture and the sampler.
 	for _, item := range items(strings.Replace(st.rest, "(texture) ", "(texture), ", 1)) {
 		r.lookupItem(l, item)
+	}
+	if l.samplerOffset != ir.None {
+		l.offset = l.samplerOffset
+		l.texture = max(l.sampler, 0)
 	}
 	kind := kindOf(st.texelType)
 	if l.op == ir.OpTxs && l.dim == ir.DimBuffer && r.resources.isStorage(r, l) {
@@ -85,6 +91,8 @@ func (r *reader) lookupSource(l *lookup, o operand) {
 	tag := slices.Index(texSourceNames, role)
 	_, isDefined := r.values[o.name]
 	switch {
+	case role == "sampler_offset" && r.isToday() && !r.s.Vulkan:
+		l.samplerOffset = r.first(r.value(o, ir.Uint32, 1), 1)
 	case strings.HasPrefix(role, "sampler_"), strings.HasPrefix(role, "ms_mcs"):
 	case role == "texture_deref" && r.isFragment && !isDefined:
 	case role == "texture_offset", role == "texture_handle":

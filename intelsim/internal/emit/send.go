@@ -2,7 +2,7 @@ package emit
 
 import (
 	"nirlab/intelsim/internal/eu"
-	"nirlab/intelsim/internal/platform"
+	"nirlab/intelsim/internal/message"
 )
 
 // send adds a message, after the instructions that set it up.
@@ -44,7 +44,7 @@ func (e *emitter) send(b eu.Builder, in eu.Inst) {
 // setUp adds the instructions that fill a send's header and its descriptors.
 func (e *emitter) setUp(b eu.Builder, in *eu.Inst) {
 	hardware := &e.program.Hardware
-	namesTarget := in.Msg.Kind == eu.RenderWrite && in.Msg.Surface > 0 && hardware.Pixels.HeaderlessTargets
+	target := message.TargetDescriptor(e.program, &in.Msg)
 	switch {
 	case in.Spill && hardware.HasLSC():
 		e.addressScratch(b, in)
@@ -52,13 +52,11 @@ func (e *emitter) setUp(b eu.Builder, in *eu.Inst) {
 		e.buildSpillPayload(b, in)
 	case in.BuildsHeader():
 		buildHeader(b, in)
-	case namesTarget && hardware.Sends.Payloads != platform.AlwaysSplit:
-		// The target's index is in bits of the extended descriptor that the encoding lacks.
-		extended := uint32(in.Msg.Surface)<<targetBit | uint32(in.Msg.Length2)<<payload2LengthBit
-		b.Unmasked(1).Mov(address.Component(1), eu.ImmUD(extended))
+	case target.File != eu.None && in.Src[eu.SendDescriptor].File == eu.None:
+		b.Unmasked(1).Mov(address.Component(1), target)
 	}
 	if in.Src[eu.SendDescriptor].File == eu.GRF {
-		e.loadDescriptor(b, in)
+		e.loadDescriptor(b, in, address)
 	}
 }
 
@@ -75,33 +73,22 @@ func buildHeader(b eu.Builder, in *eu.Inst) {
 	in.Msg.Offset = 0
 }
 
-// Where a descriptor, and an extended one, hold the lengths of a message. [Mesa]
-const (
-	payloadLengthBit  = 25
-	responseLengthBit = 20
-	payload2LengthBit = 6
-	targetBit         = 12
-)
-
 var address = eu.Arch(eu.ARFAddress, eu.UD)
 
-// loadDescriptor puts a computed descriptor in a0, the only place for one.
-func (e *emitter) loadDescriptor(b eu.Builder, in *eu.Inst) {
-	response := e.program.RegsFor(int(in.Written))
-	lengths := uint32(in.Msg.Length)<<payloadLengthBit | uint32(response)<<responseLengthBit
-	if in.Msg.Unit.IsLSC() || in.Msg.Bindless {
-		lengths = uint32(in.Msg.Length2) << payload2LengthBit
-	}
-	b.Unmasked(1).Emit(eu.Or, address, in.Src[eu.SendDescriptor], eu.ImmUD(lengths))
-	in.Src[eu.SendDescriptor] = address.Component(0)
+// loadDescriptor puts a computed descriptor in a dword of a0, the only place for one.
+func (e *emitter) loadDescriptor(b eu.Builder, in *eu.Inst, place eu.Reg) {
+	b.Unmasked(1).Emit(eu.Or, place, in.Src[eu.SendDescriptor], eu.ImmUD(message.DescriptorLengths(e.program, in)))
+	in.Src[eu.SendDescriptor] = place.Component(0)
 }
 
 // addressScratch points a message of the load/store cache at the thread's scratch surface.
 func (e *emitter) addressScratch(b eu.Builder, in *eu.Inst) {
+	const spillDword = 2 // a fill may come between another send and what writes its descriptor
+	place := address.FromChannel(spillDword)
 	base := eu.G0(eu.UD).Component(eu.ScratchBaseDword)
-	b.Unmasked(1).Emit(eu.And, address, base, eu.ImmUD(eu.ScratchBaseMask))
-	in.Src[eu.SendDescriptor] = address.Component(0)
-	e.loadDescriptor(b, in)
+	b.Unmasked(1).Emit(eu.And, place, base, eu.ImmUD(eu.ScratchBaseMask))
+	in.Src[eu.SendDescriptor] = place.Component(0)
+	e.loadDescriptor(b, in, place)
 	e.out[len(e.out)-1].SWSB = e.afterPrevious()
 }
 

@@ -208,6 +208,9 @@ type Message struct {
 	// Args counts the components in each source of a Logical send.
 	Args [MaxArgs]uint8
 
+	// TableStart is the entry of the binding table from which a computed surface counts.
+	TableStart uint8
+
 	Surface uint16
 	Offset  int32
 }

@@ -59,7 +59,7 @@ func (t *thread) send(s *step) error {
 		channels: t.active(s) & t.predicate(s),
 		surface:  uint32(s.Msg.Surface),
 	}
-	if s.Msg.Space != eu.SpaceScratch && s.Msg.Kind != eu.Interpolate {
+	if s.Msg.Space != eu.SpaceScratch && s.Msg.Kind != eu.Interpolate && s.Msg.Kind != eu.RenderWrite {
 		m.surface += m.descriptorSurface()
 	}
 	t.ended = s.Msg.EOT
@@ -107,7 +107,7 @@ func (m *message) descriptorSurface() uint32 {
 	case m.Msg.Unit.IsLSC():
 		return m.descriptor() >> lscShift
 	}
-	return m.descriptor() & 0xff
+	return (m.descriptor() - uint32(m.Msg.TableStart)) & 0xff
 }
 
 // each yields the channels that the message acts for.

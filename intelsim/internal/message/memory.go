@@ -26,7 +26,8 @@ func (l *lowering) memory() {
 	l.header = first.n
 
 	// A split send takes two of header, address and data as they are.
-	switch split := l.program.Hardware.HasSplitSends(); {
+	isLate := l.program.Release.Selection.Messages.LateSplits
+	switch split := l.program.Hardware.HasSplitSends() && (l.Unit.IsLSC() || !isLate); {
 	case split && l.header == 0:
 		l.addArg(&first, Address)
 		l.addArg(&second, Data)
@@ -36,10 +37,14 @@ func (l *lowering) memory() {
 		l.addArg(&first, Address)
 		l.addArg(&first, Data)
 	}
-	if first.n == l.header {
-		l.payload = first.list[0]
+	switch address := first.list[0]; {
+	case first.n == l.header:
+		l.payload = address
 		l.Length = 1
-	} else {
+	case isLate && l.Unit.IsLSC() && l.Space != eu.SpaceUniform && l.isPayload(address):
+		l.payload = address
+		l.Length = uint8(l.program.RegsFor(first.n * address.Span(l.b.ExecSize)))
+	default:
 		l.payload, l.Length = l.gather(&first, l.header, eu.UD)
 	}
 	l.payload2, l.Length2 = l.gather(&second, 0, eu.UD)
@@ -52,6 +57,12 @@ func (l *lowering) memory() {
 	} else {
 		l.surfaceDescriptor()
 	}
+}
+
+// isPayload reports whether a send can read a value where it is.
+func (l *lowering) isPayload(r eu.Reg) bool {
+	fillsRegisters := l.program.SubRegOf(&r) == 0 && r.Span(l.b.ExecSize)%l.program.RegSize() == 0
+	return r.File == eu.VGRF && r.IsContiguous() && !r.HasModifiers() && fillsRegisters
 }
 
 func (l *lowering) memoryUnit() eu.Unit {

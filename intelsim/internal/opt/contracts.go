@@ -63,6 +63,7 @@ var rows = []row{
 	{pass: snapshotLowering, gives: facts(NoSnapshots), undoes: facts(narrow, longMoves, operands)},
 	{pass: packLowering, gives: facts(packMoves), undoes: facts(narrow, operands)},
 	{pass: widthLowering, gives: facts(narrow)},
+	{pass: zeroSamplesPass},
 	{pass: sendLowering, needs: facts(narrow), gives: facts(realSends), undoes: facts(payloadMoves, operands)},
 	{pass: toGatherPass, undoes: facts(NoGathers)},
 	{pass: splitSendsPass, undoes: facts(payloadMoves)},
@@ -80,6 +81,7 @@ var rows = []row{
 	{pass: fromGatherPass, undoes: facts(apart)},
 	{pass: overlapLowering, needs: facts(realSends), gives: facts(apart)},
 	{pass: pullLowering, needs: facts(realSends), gives: facts(pullMessages)},
+	{pass: descriptorLowering, needs: facts(realSends), undoes: facts(operands)},
 	{pass: channelLowering, needs: facts(guarded), gives: facts(liveChannels)},
 	{pass: nullLowering, gives: facts(destinations)},
 }

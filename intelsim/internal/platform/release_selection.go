@@ -11,6 +11,7 @@ type Selection struct {
 	Phis      Phis
 	Sequences Sequences
 	Messages  Messages
+	Payload   Payload
 
 	PixelCoordinates PixelCoordinates
 	// MultiPatch gives each channel of a control thread a patch, and not a vertex of the same one.
@@ -79,10 +80,24 @@ type Messages struct {
 	GatheredPieces bool
 	// PayloadModifiers leaves a negation to the instruction that gathers a payload.
 	PayloadModifiers bool
+	// LateSplits builds one payload for the old data port, and leaves it to a pass to send that in two parts.
+	LateSplits bool
+	// TableOffsets adds the start of its part of the binding table to a computed texture unit.
+	TableOffsets bool
 	// ClearedHeaders starts a sampler's header from zeros, and not from g0.
 	ClearedHeaders bool
 	// BlockDwords is the most that one load brings for an address that all channels share, or 0 if none does.
 	BlockDwords int
+}
+
+// Payload has the choices in what a thread starts with, and in the entries of the URB.
+type Payload struct {
+	// PairedColors puts each front colour of a vertex next to its back colour.
+	PairedColors bool
+	// AlwaysPushed gives a fragment thread a register of push data even if it needs none. [via Mesa: HSD 22020184996]
+	AlwaysPushed bool
+	// DeadInputs keeps the room of inputs that the shader once read.
+	DeadInputs bool
 }
 
 // PixelCoordinates is the way from the corners of the quads to each pixel's x and y.
@@ -102,6 +117,7 @@ func selection22_3(chip *Hardware) Selection {
 	gen := chip.generation
 	return Selection{
 		Sequences:             Sequences{OrderedDiscard: true},
+		Payload:               Payload{PairedColors: true},
 		PixelCoordinates:      pixelCoordinates(chip),
 		MultiPatch:            gen >= gen12,
 		UniformAtomics:        gen >= gen8,
@@ -129,10 +145,13 @@ func selection26_1(chip *Hardware) Selection {
 	s.Messages = Messages{
 		LooseParameters:  true,
 		GatheredPieces:   true,
+		LateSplits:       true,
+		TableOffsets:     true,
 		PayloadModifiers: true,
 		ClearedHeaders:   chip.generation >= gen11,
 		BlockDwords:      32,
 	}
+	s.Payload = Payload{AlwaysPushed: chip.generation == gen12_5, DeadInputs: true}
 	if chip.HasLSC() {
 		s.Messages.BlockDwords = 64
 	}

@@ -70,3 +70,13 @@ func (s *selector) copied(r eu.Reg) eu.Reg {
 	}
 	return r
 }
+
+// derived returns the result of an instruction on a value and an immediate. It is convergent if the value is.
+func (s *selector) derived(op eu.Op, t eu.Type, value, constant eu.Reg) eu.Reg {
+	if !value.IsConvergent() {
+		return s.b.Value(op, t, value, constant)
+	}
+	result := s.b.ConvergentVector(t, 1)
+	s.b.Convergent().Emit(op, result, value, constant)
+	return result.Strided(0)
+}

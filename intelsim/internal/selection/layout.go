@@ -77,6 +77,9 @@ func (s *selector) layOutPayload() {
 	for _, r := range l.Push {
 		pushed += int(r.Size)
 	}
+	if s.ir.Stage == ir.Fragment && s.Release.Selection.Payload.AlwaysPushed {
+		pushed = max(pushed, eu.PushChunk)
+	}
 	l.InputStart = l.PushStart + s.program.RegsFor(pushed)
 	l.PayloadRegs = l.InputStart + inputRegs
 	privateDwords := int(s.ir.ScratchSize+eu.DwordSize-1) / eu.DwordSize
@@ -89,7 +92,7 @@ func (s *selector) layOutPayload() {
 func (s *selector) numberInputs() {
 	l := &s.program.Layout
 	for location, used := range s.uses.inputs {
-		if used {
+		if used || s.Release.Selection.Payload.DeadInputs && s.ir.Reserved.Inputs.Has(int32(location)) {
 			s.inputSlots[location] = len(l.Inputs)
 			l.Inputs = append(l.Inputs, eu.Input{Location: int32(location), Flat: s.uses.flat[location]})
 		}

@@ -32,6 +32,9 @@ func (s *selector) surface(space eu.Space, unit ir.Value) message.Request {
 	switch number, isConstant := s.constantIn(unit, 0); {
 	case isConstant && number < room:
 		request.Surface = uint16(number)
+	case !isConstant && s.unitsOf(spaceModes[space]) <= room && space == eu.SpaceTexture && s.Release.Selection.Messages.TableOffsets:
+		s.computeTexture(&request, unit)
+		return request
 	case !isConstant && s.unitsOf(spaceModes[space]) <= room:
 		request.Set(message.Surface, s.uniformize(s.whole(unit, ir.Uint)), 1)
 	default:
@@ -43,6 +46,19 @@ func (s *selector) surface(space eu.Space, unit ir.Value) message.Request {
 		request.Set(message.Sampler, request.Get(message.Surface), 1)
 	}
 	return request
+}
+
+// computeTexture names a texture by its place in the binding table, where it follows the render targets, and its
+// sampler by the unit itself.
+func (s *selector) computeTexture(request *message.Request, unit ir.Value) {
+	sampler := s.whole(unit, ir.Int)
+	surface := sampler
+	if s.ir.Stage == ir.Fragment {
+		request.TableStart = uint8(max(s.uses.stored.Len(), 1))
+		surface = s.derived(eu.Add, eu.D, sampler, eu.ImmD(int32(request.TableStart)))
+	}
+	request.Set(message.Surface, s.uniformize(surface), 1)
+	request.Set(message.Sampler, s.uniformize(sampler), 1)
 }
 
 // unitsOf returns how many units the variables of a mode take.

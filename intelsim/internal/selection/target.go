@@ -18,6 +18,9 @@ func (s *selector) loadOutput(v ir.Value) {
 	if !s.Driver.CoherentFetch {
 		s.fetchAsTexture(&request)
 	}
+	if s.gathers(v) {
+		s.dest(v, ir.Float) // numbered before the response, as in Mesa
+	}
 	color := s.b.Vector(eu.F, ir.MaxComps)
 	request.Emit(s.b, color, ir.MaxComps)
 	s.gatherComponents(v, ir.Float, func(c int) eu.Reg { return s.b.Nth(color, int(in.Get(ir.Component))+c) })

@@ -50,7 +50,11 @@ func (s *selector) texture(v ir.Value) {
 		returned = bits.Len16(s.ir.ReadMask(v))
 	}
 	request.Components = uint8(returned)
-	if s.Release.Selection.Messages.LooseParameters && s.ir.Comps(v) >= returned {
+	isLoose := s.Release.Selection.Messages.LooseParameters
+	if isLoose && op == ir.OpTxs && s.webs.Of(v) == 0 { // it has room for the levels too
+		s.vgrfs[v] = s.b.Vector(eu.F, ir.MaxComps).Nr + 1
+	}
+	if isLoose && s.ir.Comps(v) >= returned {
 		request.Emit(s.b, s.dest(v, ir.Float), returned)
 		return
 	}

@@ -48,7 +48,14 @@ func (s *selector) fetched(location int32, component int) eu.Reg {
 }
 
 func (s *selector) vertexIntrinsic(v ir.Value) bool {
-	move := func(location int32, component int) { s.b.Mov(s.dest(v, ir.Int), s.fetched(location, component)) }
+	kind := ir.Int
+	if s.Release.Selection.Values.Gathered { // they are inputs like any other
+		kind = ir.Float
+	}
+	move := func(location int32, component int) {
+		dst := s.dest(v, kind)
+		s.b.Mov(dst, s.fetched(location, component).As(dst.Type))
+	}
 	withFirstVertex := func(op eu.Op, location int32, component int) {
 		firstVertex := s.fetched(eu.SlotVertexIDs, firstVertexComponent)
 		s.b.Emit(op, s.dest(v, ir.Int), s.fetched(location, component), firstVertex)

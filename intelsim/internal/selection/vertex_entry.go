@@ -30,9 +30,10 @@ func (s *Shader) layOutEntry(locations ir.SlotSet) eu.VertexEntry {
 	if len(slots)%2 != 0 {
 		slots = append(slots, eu.SlotUnused)
 	}
-	// Each front colour is next to its back colour, for two-sided lighting.
 	for _, color := range []int32{ir.SlotColor0, ir.SlotBackColor0, ir.SlotColor1, ir.SlotBackColor1} {
-		add(color, false)
+		if s.Release.Selection.Payload.PairedColors {
+			add(color, false)
+		}
 	}
 	headerEnd := len(slots)
 	// A separate shader's varyings are where its unknown neighbour will look.
