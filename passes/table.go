@@ -96,6 +96,7 @@ var optimizations = []row{
 	{pass: memory.PushRanges, needs: facts(offsets)},
 	{pass: memory.Blockify, needs: facts(offsets)},
 	{pass: memory.RebaseBlocks},
+	{pass: memory.Offsets},
 	{pass: memory.VectorizeIO},
 
 	{pass: varyings.Propagate, needs: facts(slots), before: facts(compacted)},

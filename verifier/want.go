@@ -129,7 +129,7 @@ func (in invocation) placeOf(load ir.Value) (unit, offset uint32) {
 		return uint32(unit), uint32(offset)
 	}
 	source := func(i int) uint32 { return uint32(in.Value(ir.Chan(in.s.Arg(load, i), 0), in.lane)) }
-	return source(0), source(1)
+	return source(0), source(1) + uint32(in.s.At(load).Get(ir.Base))
 }
 
 func (in invocation) wantWord(load ir.Value, unit, offset, word uint32) bool {

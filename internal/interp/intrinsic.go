@@ -99,6 +99,7 @@ func (in *Interpreter) addressed(v ir.Value, first int, lane int32) place {
 		return place{memory: &in.private, base: base, size: wholeWords(s.ScratchSize), offset: offset, slack: slack}
 	}
 	offset, offsetSlack := in.word(s.Arg(v, first+1), lane)
+	offset += uint32(s.At(v).Get(ir.Base))
 	if s.Op(v) == ir.OpLoadUbo {
 		return in.inBuffer(wordsOf(in.bindings.UniformBuffer(number)), offset, slack.Join(offsetSlack))
 	}

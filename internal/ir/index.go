@@ -177,3 +177,6 @@ func (in *Instr) CopyIndices(from *Instr, indices ...Index) {
 // Indices returns all the indices in table order, for hashing and comparing.
 // Those of a constant say nothing about its value.
 func (in *Instr) Indices() [maxIndices]int32 { return in.index }
+
+// SeldomHasBase reports whether an op is an access to a buffer, whose Base is 0, and not printed, on most chips.
+func (op Op) SeldomHasBase() bool { return op == OpLoadUbo || op == OpLoadSsbo || op == OpStoreSsbo }

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 func intrinsicOps() []OpInfo {
 	const (
 		load   = HasResult | Removable
@@ -58,12 +60,13 @@ func intrinsicOps() []OpInfo {
 		intrinsic(OpStoreOutput, "store_output", SlotOffset, 0, comps(0), []Index{Base, Component, WriteMask, Range},
 			"Writes the masked components to an output slot, from the given component on."),
 
-		intrinsic(OpLoadUbo, "load_ubo", pure, 0, comps(1, 1), []Index{AlignMul, AlignOffset, UniformBlock},
+		intrinsic(OpLoadUbo, "load_ubo", pure, 0, comps(1, 1), []Index{AlignMul, AlignOffset, UniformBlock, Base},
 			"(unit, offset): reads a uniform buffer. Unit 0 is the default block."),
 		intrinsic(OpLoadPushDataIntel, "load_push_data_intel", pure, 0, nil, []Index{Base, Range},
 			"Reads uniforms that a thread starts with. The shader's push ranges say which those are."),
-		intrinsic(OpLoadSsbo, "load_ssbo", load, 0, comps(1, 1), buffer, "(unit, offset): reads a storage buffer."),
-		intrinsic(OpStoreSsbo, "store_ssbo", 0, 0, comps(0, 1, 1), []Index{WriteMask, Access, AlignMul, AlignOffset},
+		intrinsic(OpLoadSsbo, "load_ssbo", load, 0, comps(1, 1), append(slices.Clip(buffer), Base),
+			"(unit, offset): reads a storage buffer."),
+		intrinsic(OpStoreSsbo, "store_ssbo", 0, 0, comps(0, 1, 1), []Index{WriteMask, Access, AlignMul, AlignOffset, Base},
 			"(value, unit, offset): writes a storage buffer."),
 		intrinsic(OpSsboAtomic, "ssbo_atomic", atomic, 1, comps(1, 1, 1), atomicOp,
 			"(unit, offset, data): updates a scalar, and returns its old value."),

@@ -55,6 +55,7 @@ type Options struct {
 	OnePrimitive             bool
 	OneControlPatch          bool
 	DerivativeIntrinsics     bool
+	ImmediateOffsets         bool
 	WideRegisters            bool
 	NarrowBlockLoads         bool
 	SharedBlockLoads         bool
@@ -167,6 +168,8 @@ var optionTable = []Option{
 		"Flips gl_FragCoord with an ffma, and loads the uniform for that at the top."),
 	option("derivative_intrinsics", func(o *Options) *bool { return &o.DerivativeIntrinsics },
 		"Treats a derivative as an intrinsic, which no pass moves, and not as arithmetic."),
+	option("immediate_offsets", func(o *Options) *bool { return &o.ImmediateOffsets },
+		"Lets an access to memory have a constant that is added to its address."),
 	option("wide_registers", func(o *Options) *bool { return &o.WideRegisters },
 		"Pushes uniforms by 64 bytes, and not by 32."),
 	option("narrow_block_loads", func(o *Options) *bool { return &o.NarrowBlockLoads },

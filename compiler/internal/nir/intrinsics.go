@@ -164,7 +164,9 @@ func (r *reader) addBase(use *intrinsicUse) {
 	if shift := r.number(use.named.get("offset_shift")); shift != 0 {
 		use.args[offset] = r.b.ALU(ir.OpIShl, use.args[offset], r.b.Int(shift))
 	}
-	use.args[offset] = r.plus(use.args[offset], r.number(use.named.get("base")))
+	if !use.op.Has(ir.Base) {
+		use.args[offset] = r.plus(use.args[offset], r.number(use.named.get("base")))
+	}
 }
 
 // emit inserts an intrinsic with the indices that the IR's op has.

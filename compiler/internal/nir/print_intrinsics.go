@@ -88,6 +88,9 @@ func (p *printer) index(v ir.Value, index ir.Index) string {
 	case ir.DerefType:
 		return when(n != 0, parameterTypeKey+"="+p.typeName(ir.TypeID(n)))
 	case ir.Base:
+		if n == 0 && op.SeldomHasBase() {
+			return ""
+		}
 		if op == ir.OpLoadInput && s.Stage == ir.Vertex { // the driver numbers the attributes that are read
 			var below ir.SlotSet
 			below.Add(0, n)

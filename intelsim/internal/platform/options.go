@@ -41,6 +41,7 @@ func (t *Target) Options() ir.Options {
 		LowerImageToUint:     hardware.Memory.ImageReads < UnnormalizedReads,
 		LowerImageToScalar:   hardware.Memory.ImageReads < UnsignedReads,
 
+		ImmediateOffsets: hardware.Memory.ImmediateOffsets,
 		WideRegisters:    hardware.Registers.Size == Bytes64,
 		NarrowBlockLoads: hardware.HasLSC(),
 		SharedBlockLoads: lowering.SharedBlockLoads,

@@ -64,7 +64,7 @@ func rebaseBlocks(c *pass.Context) (changed bool) {
 			continue
 		}
 		offset, isConstant := s.ConstScalar(s.Arg(v, 1))
-		within := int32(offset % cacheLine)
+		within := int32((offset + uint64(s.At(v).Get(ir.Base))) % cacheLine)
 		isWhole := within == 0 && s.Comps(v) == lineWords
 		if !isConstant || isWhole || within%ir.WordBytes != 0 || within+bytesNeeded(s, v) > cacheLine {
 			continue

@@ -16,3 +16,6 @@ func TestAccess(t *testing.T)        { passtest.Run(t, "access", ir.Options{}, A
 func TestSplit(t *testing.T)         { passtest.Run(t, "split", ir.Options{}, Split) }
 func TestVectorize(t *testing.T)     { passtest.Run(t, "vectorize", ir.Options{}, Vectorize) }
 func TestCombineStores(t *testing.T) { passtest.Run(t, "combine_stores", ir.Options{}, CombineStores) }
+func TestOffsets(t *testing.T) {
+	passtest.Run(t, "offsets", ir.Options{ImmediateOffsets: true}, Offsets)
+}

@@ -58,7 +58,7 @@ func constantRead(s *ir.Shader, v ir.Value) (ir.PushRange, bool) {
 	unit, knowsUnit := s.ConstScalar(s.Arg(v, 0))
 	offset, knowsOffset := s.ConstScalar(s.Arg(v, 1))
 	size := widthFor(compsRead(s, v)) * int(s.Bits(v)/8)
-	read := ir.PushRange{Unit: int32(unit), Offset: int32(offset), Size: int32(size)}
+	read := ir.PushRange{Unit: int32(unit), Offset: int32(offset) + s.At(v).Get(ir.Base), Size: int32(size)}
 	return read, knowsUnit && knowsOffset && read.Unit >= 0 && read.Offset >= 0
 }
 
