@@ -22,6 +22,7 @@ type executor struct {
 // step is a decoded instruction.
 type step struct {
 	*eu.Inst
+	at     int
 	dst    operand
 	src    [3]operand
 	target int     // where the channels that a jump turns off resume; for While, the loop's head
@@ -43,7 +44,7 @@ func New(p *eu.Program) machine.Executor {
 		if in.Op == eu.HaltTarget {
 			haltTarget = at
 		}
-		e.steps[at] = step{Inst: in, target: haltTarget}
+		e.steps[at] = step{Inst: in, at: at, target: haltTarget}
 		if in.Op.Is(eu.ControlFlow) {
 			e.steps[at].target = jumpTarget(p, &graph, at)
 		}

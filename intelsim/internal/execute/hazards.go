@@ -58,15 +58,15 @@ func (t *thread) admit(s *step) error {
 	}
 	reads := t.reads(s)
 	for _, u.operand = range reads {
-		if unit, clashes := t.findClash(&u); clashes {
-			return fmt.Errorf("it reads %s, and does not wait for the last write", t.unitName(unit))
+		if unit, earlier := t.findClash(&u); earlier != nil {
+			return fmt.Errorf("it reads %s, and does not wait for instruction %d to write it", t.unitName(unit), earlier.at)
 		}
 	}
 	result := u
 	result.operand = &s.dst
 	result.writes = true
-	if unit, clashes := t.findClash(&result); clashes {
-		return fmt.Errorf("it writes %s, and does not wait for the last use", t.unitName(unit))
+	if unit, earlier := t.findClash(&result); earlier != nil {
+		return fmt.Errorf("it writes %s, and does not wait for instruction %d to be done with it", t.unitName(unit), earlier.at)
 	}
 
 	u.number = b.issue(s)
@@ -110,8 +110,8 @@ func (b *scoreboard) enter(u *use) {
 	}
 }
 
-// findClash returns a unit that an earlier instruction must have left before a use. It drops the uses that are over.
-func (t *thread) findClash(u *use) (unit int, clashes bool) {
+// findClash returns an earlier use that must be over before u, and their unit. It drops the uses that are over.
+func (t *thread) findClash(u *use) (unit int, earlier *use) {
 	b := &t.scoreboard
 	for unit := u.operand.firstUnit; unit < u.operand.endUnit; unit++ {
 		kept := b.units[unit][:0]
@@ -121,13 +121,13 @@ func (t *thread) findClash(u *use) (unit int, clashes bool) {
 				continue
 			}
 			if mustFollow(u, earlier) && t.meet(u, earlier, unit) {
-				return unit, true
+				return unit, earlier
 			}
 			kept = append(kept, *earlier)
 		}
 		b.units[unit] = kept
 	}
-	return 0, false
+	return 0, nil
 }
 
 // mustFollow reports whether only an annotation can keep two uses of the same bytes in their order.
