@@ -2,7 +2,6 @@ package execute
 
 import (
 	"fmt"
-	"math"
 
 	"nirlab/intelsim/internal/asm"
 	"nirlab/intelsim/internal/buffer"
@@ -10,11 +9,12 @@ import (
 )
 
 // Each unit of the registers has a list of the instructions that may still be using it, and no use is forgotten
-// before it is over. Two uses clash if one writes, and they have a channel or a byte in common.
+// before it is over. Two uses clash if one writes, and they have a channel or a byte in common. So a register may
+// hold one value for the channels of an if, and another for those of its else.
 //
-// So a register may hold one value for the channels of an if, and another for those of its else. That matters once
-// all channels have left by a break: the thread jumps over instructions that later distances count on, and goes on
-// with other channels.
+// Once all channels have left by a break, a continue or a halt, the thread jumps to where others wait. Mesa's
+// annotations allow for the way that each channel takes, but for the rest they count on the code that is jumped over.
+// So two uses by one live channel are judged by what has run, and any others as if that code had run too.
 
 // unitSize is the bytes that the hardware watches as one, whatever the size of a register. [Mesa]
 const unitSize = 32
@@ -23,59 +23,70 @@ const unitSize = 32
 type use struct {
 	*step
 	operand  *operand
-	number   int32  // in its pipe
-	channels uint32 // of the thread; all of them for NoMask
+	number   [courses]int32 // in its pipe
+	channels uint32         // those that were enabled
 	writes   bool
 }
 
+// The courses of a thread.
+const (
+	actual = iota
+	assumed // with the code that it has jumped over
+	courses
+)
+
 // scoreboard is the uses that a thread has under way.
 type scoreboard struct {
-	progress
-	units [][]use
+	progress [courses]progress
+	units    [][]use
 }
 
 // reset forgets every use, in registers of so many bytes.
 func (b *scoreboard) reset(bytes int) {
-	b.progress = progress{}
+	b.progress = [courses]progress{}
 	b.units = buffer.Sized(b.units, bytes/unitSize)
 	for i := range b.units {
 		b.units[i] = b.units[i][:0]
 	}
 }
 
+// jumpOver notes code that no channel is left for.
+func (b *scoreboard) jumpOver(steps []step) {
+	for i := range steps {
+		b.progress[assumed].wait(&steps[i])
+		b.progress[assumed].issue(&steps[i])
+	}
+}
+
+func (b *scoreboard) isOver(u *use, course int) bool { return b.progress[course].isOver(u, u.number[course]) }
+
 // admit applies an instruction's annotation, checks its operands, and enters it.
 func (t *thread) admit(s *step) error {
 	b := &t.scoreboard
-	b.wait(s)
-	// What a halted channel goes on to compute is never used.
-	u := use{step: s, channels: t.enabled &^ t.halted}
-	if u.channels == 0 {
-		b.issue(s)
-		return nil
+	for course := range courses {
+		b.progress[course].wait(s)
 	}
-	if s.NoMask {
-		u.channels = math.MaxUint32
-	}
+	u := use{step: s, channels: t.enabled}
 	reads := t.reads(s)
 	for _, u.operand = range reads {
 		if unit, earlier := t.findClash(&u); earlier != nil {
 			return fmt.Errorf("it reads %s, and does not wait for instruction %d to write it", t.unitName(unit), earlier.at)
 		}
 	}
-	result := u
-	result.operand = &s.dst
-	result.writes = true
+	result := use{step: s, channels: t.enabled, operand: &s.dst, writes: true}
 	if unit, earlier := t.findClash(&result); earlier != nil {
-		return fmt.Errorf("it writes %s, and does not wait for instruction %d to be done with it", t.unitName(unit), earlier.at)
+		return fmt.Errorf("it writes %s, and does not wait for instruction %d to use it", t.unitName(unit), earlier.at)
 	}
 
-	u.number = b.issue(s)
-	result.number = u.number
+	for course := range courses {
+		u.number[course] = b.progress[course].issue(s)
+	}
 	for _, u.operand = range reads {
 		if u.operand.File == eu.GRF || u.operand.IsArch(eu.ARFAccumulator) { // the others are read at once
 			b.enter(&u)
 		}
 	}
+	result.number = u.number
 	b.enter(&result)
 	return nil
 }
@@ -117,7 +128,7 @@ func (t *thread) findClash(u *use) (unit int, earlier *use) {
 		kept := b.units[unit][:0]
 		for i := range b.units[unit] {
 			earlier := &b.units[unit][i]
-			if b.isOver(earlier) {
+			if b.isOver(earlier, actual) {
 				continue
 			}
 			if mustFollow(u, earlier) && t.meet(u, earlier, unit) {
@@ -142,9 +153,16 @@ func mustFollow(later, earlier *use) bool {
 	return true
 }
 
-// meet reports whether two uses of a unit have a channel or a byte in common.
-func (t *thread) meet(x, y *use, unit int) bool {
-	return x.channels&y.channels != 0 || t.bytesOf(x, unit)&t.bytesOf(y, unit) != 0
+// meet reports whether a use of a unit clashes with an earlier one that may not be over.
+func (t *thread) meet(u, earlier *use, unit int) bool {
+	shared := u.channels & earlier.channels
+	switch {
+	case shared&^t.halted != 0:
+		return true
+	case t.scoreboard.isOver(earlier, assumed):
+		return false
+	}
+	return shared != 0 || u.NoMask || earlier.NoMask || t.bytesOf(u, unit)&t.bytesOf(earlier, unit) != 0
 }
 
 // bytesOf returns a bit for each byte of a unit that the channels of a masked use touch.

@@ -65,17 +65,17 @@ func (p *progress) issue(s *step) int32 {
 	return p.issued[s.pipe]
 }
 
-// isOver reports whether a use is known to be finished.
-func (p *progress) isOver(u *use) bool {
+// isOver reports whether a use, by the instruction of that number, is known to be finished.
+func (p *progress) isOver(u *use, number int32) bool {
 	switch {
 	case u.pipe != outOfOrder:
-		return u.number <= p.finished[u.pipe]
+		return number <= p.finished[u.pipe]
 	case u.SWSB.Mode != eu.TokenSet:
 		return false
 	case u.writes:
-		return u.number <= p.written[u.SWSB.Token]
+		return number <= p.written[u.SWSB.Token]
 	}
-	return u.number <= p.read[u.SWSB.Token]
+	return number <= p.read[u.SWSB.Token]
 }
 
 // pipeOf returns the pipe that runs an instruction.

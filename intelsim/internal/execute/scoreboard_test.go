@@ -18,10 +18,10 @@ func pastABreak(first, second string) string {
 // between has four channels run some code and leave a loop, the other four more, and all the last after the loop.
 func between(first, second, last string) string { return pastABreak(first, second) + last }
 
-// halting writes g5, halts the channels of a predicate, and has some code where they resume.
-func halting(predicate, after string) string {
+// halting writes g5, halts the channels of a predicate, and has some code before and where they resume.
+func halting(predicate, before, after string) string {
 	return "mov(8) g4UW 0x76543210V; cmp.l.f0.0(8) nullUW g4UW 4UW { @1 }; mov(8) g5F g6F;" +
-		predicate + " halt(8); halt_target(8);" + after
+		predicate + " halt(8);" + before + "halt_target(8);" + after
 }
 
 func sample(payload string, token int) string {
@@ -30,6 +30,7 @@ func sample(payload string, token int) string {
 
 func TestAnnotationsMustCoverEveryDependency(t *testing.T) {
 	const math = "math inv(8) g5F g6F { $3 };"
+	const skipped = "break(8); sync nop(1) { $3.dst };"
 	for _, c := range []struct{ name, text, fault string }{
 		{"a result", "mov(8) g5F g6F; mov(8) g7F g5F;", "reads g5"},
 		{"a result, awaited", "mov(8) g5F g6F; mov(8) g7F g5F { @1 };", ""},
@@ -55,8 +56,12 @@ func TestAnnotationsMustCoverEveryDependency(t *testing.T) {
 		{"both awaited", between("math inv(8) g9F g7F { $3 };", "mov(8) g9F 0F;", "mov(8) g8F g9F { @1 $3.dst };"), ""},
 		{"another channel's element", pastABreak("mov(8) g5F g6F;", "mov(8) g7F g5<0>F;"), "reads g5"},
 		{"its bytes, in another layout", pastABreak(math, "mov(8) g5UW 0UW;"), "writes g5"},
-		{"past a halt", halting("", "mov(8) g7F g5F;"), ""},
-		{"beside a halt", halting("(+f0.0)", "mov(8) g7F g5F;"), "reads g5"},
+		{"a wait that other channels jump over", pastABreak(math+skipped, "mov(8) g6F 0F { WE_all };"), ""},
+		{"or none", pastABreak(math, "mov(8) g6F 0F { WE_all };"), "writes g6"},
+		{"a wait that its own channels jump over", between(math+skipped, "", "mov(8) g6F 0F;"), "writes g6"},
+		{"past a halt", halting("", "sync nop(1) { @2 };", "mov(8) g7F g5F;"), ""},
+		{"with no wait at all", halting("", "", "mov(8) g7F g5F;"), "reads g5"},
+		{"beside a halt", halting("(+f0.0)", "", "mov(8) g7F g5F;"), "reads g5"},
 
 		{"the address register", "mov(1) a0UW 160UW; mov(1) g7F g[a0]<0>F;", "reads a0"},
 		{"an indirect operand", math + "mov(1) a0UW 160UW; mov(1) g7F g[a0]<0>F { @1 };", "reads g5"},

@@ -144,12 +144,21 @@ func (t *thread) branch(s *step) {
 		t.suspend(t.enabled, s.target)
 	case eu.Break, eu.Continue:
 		t.suspend(chosen, s.target)
+		t.noteJump()
 	case eu.Halt:
 		t.suspend(chosen, s.target)
 		t.halted |= chosen
+		t.noteJump()
 	case eu.While:
 		t.suspend(t.enabled&^chosen, t.next)
 		t.next = s.target
+	}
+}
+
+// noteJump tells the scoreboard if the last channels have just left.
+func (t *thread) noteJump() {
+	if t.Annotated && t.enabled == 0 {
+		t.scoreboard.jumpOver(t.steps[t.next:t.firstWake])
 	}
 }
 
