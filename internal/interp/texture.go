@@ -125,7 +125,7 @@ func (l *lookup) read() machine.Texel {
 	request := l.fixed
 	request.Coord = l.projected(0)
 	request.Reference = l.args[argComparator] / l.args[argProjector]
-	request.Lod = l.args[argLod]
+	request.Lod = l.texture.Heeded(l.args[argLod])
 	if l.implicit {
 		var coords [machine.QuadLanes][4]float32
 		for i := range 3 {

@@ -130,3 +130,14 @@ func clamp(x, low, high float32) float32 {
 	}
 	return low
 }
+
+// LayerBits is how many low bits of a level or a bias a cube array ignores, since some chips send the layer in them.
+const LayerBits = 9
+
+// Heeded returns as much of a given level or bias as the texture heeds.
+func (t *Texture) Heeded(level float32) float32 {
+	if t.Cube && t.Arrayed {
+		return math.Float32frombits(math.Float32bits(level) >> LayerBits << LayerBits)
+	}
+	return level
+}

@@ -44,7 +44,7 @@ const (
 	URBWrite
 	// URBRead has such a header without a mask, and returns the dwords from there on.
 	URBRead
-	// Load takes a byte address and returns Components adjacent dwords. A Scattered one
+	// Load takes a byte address, to which Offset is added, and returns Components adjacent dwords. A Scattered one
 	// takes any address, and returns Size bytes, zero-extended.
 	Load
 	// Store takes a byte address and Components values, or the low Size bytes of one.

@@ -1,6 +1,9 @@
 package eu
 
-import "nirlab/intelsim/internal/platform"
+import (
+	"nirlab/intelsim/internal/platform"
+	"nirlab/internal/ir"
+)
 
 // SamplerControlDword is where a header has the texel offsets, the gather channel and the response mask.
 const SamplerControlDword = 2
@@ -118,4 +121,13 @@ func (m *Message) Params(p *platform.Target) []Param {
 		return ldWideMCS
 	}
 	return sampleOps[m.Sample].params
+}
+
+// LayerMask has the bits of a level or a bias that platform.PackedLayers gives to a layer. [Mesa]
+const LayerMask = 1<<9 - 1
+
+// PacksLayer reports whether a sampler message has its layer there, and not as a coordinate.
+func (m *Message) PacksLayer(h *platform.Hardware) bool {
+	hasLevel := m.Sample == SampleB || m.Sample == SampleL || m.Sample == SampleBC || m.Sample == SampleLC
+	return hasLevel && m.Array && m.Dim == ir.DimCube && h.Sampler.Parameters == platform.PackedLayers
 }

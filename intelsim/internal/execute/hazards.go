@@ -30,7 +30,7 @@ type use struct {
 
 // The courses of a thread.
 const (
-	actual = iota
+	actual  = iota
 	assumed // with the code that it has jumped over
 	courses
 )
@@ -58,7 +58,9 @@ func (b *scoreboard) jumpOver(steps []step) {
 	}
 }
 
-func (b *scoreboard) isOver(u *use, course int) bool { return b.progress[course].isOver(u, u.number[course]) }
+func (b *scoreboard) isOver(u *use, course int) bool {
+	return b.progress[course].isOver(u, u.number[course])
+}
 
 // admit applies an instruction's annotation, checks its operands, and enters it.
 func (t *thread) admit(s *step) error {

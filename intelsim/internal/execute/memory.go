@@ -57,7 +57,7 @@ func (m *message) quadword(n, c int) uint64 {
 
 // locateValue returns where a channel's n-th value lies. Only a scattered message heeds the address's lowest bits.
 func (m *message) locateValue(memory *machine.Buffer, c, n int) (*machine.Buffer, uint32, error) {
-	address := uint64(m.value(0, c))
+	address := uint64(m.value(0, c) + uint32(m.Msg.Offset))
 	switch {
 	case m.Msg.WideAddress:
 		address = m.quadword(0, c)

@@ -23,6 +23,9 @@ func (m *message) params(c int) (p params) {
 	for n, param := range m.Msg.Params(m.Target) {
 		p[param] = m.value(n, c)
 	}
+	if m.Msg.PacksLayer(&m.Hardware) {
+		p[eu.ParamAI] = math.Float32bits(float32(p[eu.ParamLod] & eu.LayerMask))
+	}
 	return p
 }
 
@@ -71,9 +74,9 @@ func (m *message) readTexture(texture *machine.Texture, p *params, c int) machin
 	case eu.SamplePlain, eu.SampleC:
 		lookup.Lod = m.quadLod(texture, c)
 	case eu.SampleB, eu.SampleBC:
-		lookup.Lod = m.quadLod(texture, c) + p.float(eu.ParamLod)
+		lookup.Lod = m.quadLod(texture, c) + texture.Heeded(p.float(eu.ParamLod))
 	case eu.SampleL, eu.SampleLC:
-		lookup.Lod = p.float(eu.ParamLod)
+		lookup.Lod = texture.Heeded(p.float(eu.ParamLod))
 	case eu.SampleD, eu.SampleDC:
 		lookup.Lod = texture.GradientLod(lookup.Coord, p.gradient(eu.ParamDUDX), p.gradient(eu.ParamDUDY))
 	}

@@ -73,6 +73,7 @@ const (
 	barrierDword     = 2
 	producersByte    = 10
 	threadCountsByte = 11
+	onlyActiveBit    = 1 << 8
 	countGivenBit    = 1 << 15
 )
 
@@ -87,6 +88,10 @@ func workgroupBarrier(b eu.Builder) eu.Reg {
 	} else {
 		threads := g0.As(eu.UB).Component(threadCountsByte)
 		b.Unmasked(2).Mov(payload.As(eu.UB).FromChannel(producersByte), threads)
+	}
+	if b.Program.Hardware.Threads.BarriersSkipEnded {
+		control := payload.Component(barrierDword)
+		b.Unmasked(1).Emit(eu.Or, control, control, eu.ImmUD(onlyActiveBit))
 	}
 	return payload
 }

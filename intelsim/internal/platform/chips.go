@@ -232,6 +232,7 @@ func lunarLake() Hardware {
 	h.Annotations.LongDepth = 14
 	h.Threads.PerWorkgroup = 128
 	h.Threads.Fused = false
+	h.Threads.BarriersSkipEnded = true
 	h.ALU.Int64 = true
 	h.ALU.AccumulatorBit = false
 	h.Regions.NarrowIntegers = true

@@ -112,6 +112,7 @@ type Threads struct {
 	IDInG0             bool   // a compute thread finds its index in g0.2, not in push constants
 	LoadsPushConstants bool   // a compute thread must load them by itself
 	BarrierIDMask      uint32 // the bits of g0.2 that name a workgroup's barrier; 0 where a thread count is sent
+	BarriersSkipEnded  bool   // a barrier can be told not to wait for threads that have ended
 	WideBranches       bool   // SIMD32 threads can branch and discard
 	Fused              bool   // two threads share an instruction pointer
 	ShadingRate        bool   // a vertex's header starts with a shading rate
@@ -302,7 +303,7 @@ const (
 	FixedPlaces  Parameters = iota // four coordinates, then the rest
 	LodBeforeV                     // the rest, then the coordinates; but ld takes u, lod, v, r
 	LodAfterV                      // likewise; but ld takes u, v, lod, r
-	PackedLayers                   // likewise; but a cube's layer shares the level's place, and offsets share one
+	PackedLayers                   // likewise; but a cube's layer shares the place of its level
 )
 
 // Memory describes the way to buffers, images, shared memory and scratch.

@@ -25,9 +25,33 @@ type access struct {
 
 // addressed adds the address in source i, plus the instruction's base.
 func (s *selector) addressed(request message.Request, v ir.Value, i int) access {
-	a := access{request, s.offsetBy(s.addressIn(v, i), s.ir.At(v).Get(ir.Base))}
+	address, base := s.addressIn(v, i), s.ir.At(v).Get(ir.Base)
+	switch {
+	case base != 0 && s.fitsMessage(&request, base):
+		request.Offset, base = base, 0
+	case !s.ir.Op(v).Has(ir.Base) && address.File == eu.Imm && s.fitsMessage(&request, int32(address.Bits())):
+		request.Offset, address = int32(address.Bits()), eu.ImmUD(0)
+	}
+	a := access{request, s.offsetBy(address, base)}
 	a.Set(message.Address, a.address, 1)
 	return a
+}
+
+// fitsMessage reports whether a request's descriptor has room for bytes to add to each address. A table's
+// address is still to be clamped. [via Mesa: BSpec 63997]
+func (s *selector) fitsMessage(request *message.Request, bytes int32) bool {
+	width := 12
+	switch {
+	case !s.Hardware.Memory.ImmediateOffsets || request.Space == eu.SpaceConstant:
+		return false
+	case request.Space == eu.SpaceShared:
+		width = 20
+	case request.Bindless:
+		width = 17
+	case request.Args[message.Surface] > 0:
+		return false
+	}
+	return bytes%eu.DwordSize == 0 && -1<<(width-1) <= bytes && bytes < 1<<(width-1)
 }
 
 // addressIn returns source i of an access. A constant that is kept once for all channels becomes an immediate.

@@ -122,6 +122,7 @@ func (s *selector) samplerRequest(v ir.Value) message.Request {
 	for _, src := range s.ir.Srcs(v) {
 		s.addSamplerArgument(&request, src, kind)
 	}
+	s.packLayer(&request)
 	if op == ir.OpTxfMs && s.Hardware.Sampler.MCS {
 		s.fetchSampleLayout(&request)
 	}

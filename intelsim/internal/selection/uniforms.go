@@ -45,11 +45,12 @@ func (s *selector) loadUniform(v ir.Value) {
 		return
 	}
 	offset, known := s.constantIn(s.ir.Arg(v, 1), 0)
+	base := s.ir.At(v).Get(ir.Base)
 	if !known {
-		s.pullVarying(v, request, s.arg(v, 1, ir.Uint))
+		s.pullVarying(v, request, s.offsetBy(s.arg(v, 1, ir.Uint), base))
 		return
 	}
-	s.uniformsAt(v, request, offset)
+	s.uniformsAt(v, request, offset+uint32(base))
 }
 
 // loadPushed reads the push data. What the thread has no room for is pulled after all.

@@ -39,6 +39,9 @@ func (c *checker) send() {
 	if m.Kind == eu.Load || m.Kind == eu.Store || m.Kind == eu.Atomic {
 		c.access()
 	}
+	if m.Unit.IsLSC() && m.Offset != 0 {
+		c.immediateOffset()
+	}
 	if m.Kind == eu.URBWrite || m.Kind == eu.URBRead {
 		c.urb()
 	}
@@ -69,6 +72,23 @@ func (c *checker) cachedURB() {
 	c.forbid(m.Offset>>offsetBits != 0 || m.Offset%eu.DwordSize != 0, "the offset has no encoding")
 	dwords := max(int(m.Length+m.Length2)-1, c.program.RegsWritten(c.in))
 	c.forbid(dwords == 0 || dwords > eu.SlotDwords && dwords != 2*eu.SlotDwords, "a vector has 1 to 4 dwords, or 8")
+}
+
+// immediateOffset checks what a message of the load/store cache adds to its addresses. [via Mesa: BSpec 63997]
+func (c *checker) immediateOffset() {
+	m := &c.in.Msg
+	limit := int32(1 << 11)
+	switch {
+	case !c.Memory.ImmediateOffsets || m.Unit == eu.UnitTGM:
+		limit = 0
+	case m.Unit == eu.UnitSLM || m.WideAddress:
+		limit = 1 << 19
+	case m.Bindless || m.Space == eu.SpaceScratch:
+		limit = 1 << 16
+	case c.in.Src[eu.SendDescriptor].File != eu.None:
+		limit = 0
+	}
+	c.forbid(m.Offset < -limit || m.Offset >= limit || m.Offset%eu.DwordSize != 0, "the offset has no encoding")
 }
 
 // access checks the shape of a message with an address for each channel.
