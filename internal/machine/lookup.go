@@ -108,6 +108,9 @@ func (t *Texture) locate(coord [4]float32) (point [4]float32) {
 	if t.Arrayed {
 		point[t.Axes] = float32(math.RoundToEven(float64(coord[t.Axes])))
 	}
+	if t.Arrayed && t.Cube {
+		point[t.Axes] = float32(min(fp.ToUint(32, float64(point[t.Axes])), 1<<LayerBits-1))
+	}
 	return point
 }
 

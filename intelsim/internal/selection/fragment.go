@@ -80,7 +80,7 @@ func (s *selector) fragmentPrologue() {
 	if s.program.Discards {
 		s.fragment.discarded = s.b.Value(eu.Mov, eu.D, eu.ImmD(0))
 	}
-	if !s.program.HasLiveFlag() {
+	if !s.program.HasLiveFlag() || !s.program.Discards && !s.uses.any(liveFlagOps...) {
 		return
 	}
 	for g := range s.fieldGroups() {

@@ -10,6 +10,13 @@ import (
 
 // A helper is a channel that runs only for the derivatives of its quad: its pixel is not covered, or was discarded.
 
+// liveFlagOps must tell helpers from live pixels.
+var liveFlagOps = []ir.Op{
+	ir.OpLoadHelperInvocation, ir.OpIsHelperInvocation,
+	ir.OpStoreSsbo, ir.OpSsboAtomic, ir.OpSsboAtomicSwap, ir.OpStoreGlobal, ir.OpGlobalAtomic, ir.OpGlobalAtomicSwap,
+	ir.OpImageStore, ir.OpImageAtomic, ir.OpImageAtomicSwap,
+}
+
 // isHelper spreads the bits of the covered pixels over the channels.
 func (s *selector) isHelper(dst eu.Reg) {
 	covered := s.b.Temp(eu.UW)

@@ -65,6 +65,9 @@ func (s *selector) interleavedRegister(field fields, c, n int) eu.Reg {
 // deinterleave gathers i and j into a vector.
 func (s *selector) deinterleave(field fields) eu.Reg {
 	perCoordinate := s.program.Width / s.program.DwordsPerReg()
+	if perCoordinate == 1 && s.Hardware.Pixels.QuadsInHeader { // the two registers are that vector already
+		return field(0)
+	}
 	var regs [maxBarycentricRegs]eu.Reg
 	for i := range 2 * perCoordinate {
 		regs[i] = s.interleavedRegister(field, i/perCoordinate, i%perCoordinate)
