@@ -18,6 +18,7 @@ type knownCopy struct {
 	dstSlots, srcSlots slots
 	at                 int32
 	until              int32 // the end of the arm or loop body that it is in
+	earlier            int32 // a copy to another part of the same register that was good until this one, or None
 	partial            bool
 	gathered           bool // it is part of a LoadPayload
 }
@@ -34,6 +35,16 @@ func (c *knownCopy) normalize() bool {
 type copyTable struct {
 	list []knownCopy
 	of   []int32 // for each slot, the copy that last wrote it
+	// overwritten is the last instruction before the present one that wrote a register of its destination.
+	overwritten int32
+
+	outlastArms bool
+	reach       reach
+}
+
+func (t *copyTable) add(c knownCopy) {
+	c.dstSlots.set(t.of, int32(len(t.list)))
+	t.list = append(t.list, c)
 }
 
 // propagateCopies replaces each read of a copy with the copy's source.
@@ -46,6 +57,10 @@ func (o *optimizer) propagateCopies() bool {
 	partners := o.blocks().Partner
 	table.list = buffer.Emptied(table.list, len(o.Insts))
 	table.of = buffer.Filled(table.of, len(h.written), flow.None)
+	table.outlastArms = o.Release.Optimizer.Copies.OutlastArms && len(o.blocks().Blocks) > 1
+	if table.outlastArms {
+		o.startReach()
+	}
 	shifts := o.foldsShifts()
 	changed := false
 	for i := range o.Insts {
@@ -59,9 +74,11 @@ func (o *optimizer) propagateCopies() bool {
 		if o.propagateAll(in, at, shifts) {
 			changed = true
 		}
+		table.overwritten = h.dstSlots(in).latest(h.written)
 		h.record(in, at)
-		if in.Op == eu.Mov || in.Op == eu.LoadPayload {
-			o.noteCopies(in, at)
+		o.noteCopies(in, at)
+		if table.outlastArms {
+			o.followLoops(in, at)
 		}
 	}
 	return changed
@@ -129,21 +146,22 @@ func (o *optimizer) readCopied(in *eu.Inst, i int, c *knownCopy, shifts bool) bo
 // copyRead returns the copy that last wrote a source, if it holds all of it and is still good.
 func (o *optimizer) copyRead(in *eu.Inst, i int, at int32) *knownCopy {
 	src := &o.Sources(in)[i]
-	h := &o.history
-	c := &o.copies.list[o.copies.of[h.Of(src)]]
-	if src.Width != 0 || at >= c.until {
+	c := &o.copies.list[o.copies.of[o.history.Of(src)]]
+	if src.Width != 0 || !o.isLastWrite(c) {
 		return nil
 	}
-	overwritten := c.dstSlots.latest(h.written) != c.at || c.srcSlots.latest(h.written) >= c.at
-	if overwritten {
-		return nil
+	size := o.SizeRead(in, i)
+	for c.earlier != flow.None && !eu.Overlaps(c.dst, c.size, *src, size) {
+		c = &o.copies.list[c.earlier]
 	}
-	start := int(src.Offset - c.dst.Offset)
-	if start < 0 || start+o.SizeRead(in, i) > c.size {
+	if at >= c.until || !o.keepsSource(c) || !eu.Contains(c.dst, c.size, *src, size) {
 		return nil
 	}
 	return c
 }
+
+func (o *optimizer) isLastWrite(c *knownCopy) bool { return c.dstSlots.latest(o.history.written) == c.at }
+func (o *optimizer) keepsSource(c *knownCopy) bool { return c.srcSlots.latest(o.history.written) < c.at }
 
 func (o *optimizer) noteCopies(in *eu.Inst, at int32) {
 	isPlain := in.Dst.File == eu.VGRF && in.Dst.IsContiguous() && !in.Saturate && in.Pred == eu.PredNone
@@ -151,7 +169,7 @@ func (o *optimizer) noteCopies(in *eu.Inst, at int32) {
 	case !isPlain:
 	case in.Op == eu.LoadPayload:
 		o.noteGathered(in, at)
-	case o.keepsType(in):
+	case in.Op == eu.Mov && o.keepsType(in):
 		c := knownCopy{dst: in.Dst, src: in.Src[0], size: int(in.Written), at: at, partial: o.IsPartialWrite(in)}
 		o.noteCopy(c, o.history.sourceSlots(in, 0))
 	}
@@ -191,8 +209,24 @@ func (o *optimizer) noteCopy(c knownCopy, source slots) {
 		return
 	}
 	c.srcSlots = source
-	c.until = o.blocks().Reach(c.at)
 	c.dstSlots = o.history.slotsOf(&c.dst, c.size)
-	c.dstSlots.set(o.copies.of, int32(len(o.copies.list)))
-	o.copies.list = append(o.copies.list, c)
+	c.until = o.endOf(&c)
+	c.earlier = o.neighbourOf(&c)
+	o.copies.add(c)
+}
+
+// neighbourOf returns the copy that has last written the register of which a new one writes a part, or None.
+func (o *optimizer) neighbourOf(c *knownCopy) int32 {
+	table := &o.copies
+	last := table.of[c.dstSlots.first]
+	if last == flow.None || c.size >= o.RegSize() || c.dstSlots != table.list[last].dstSlots {
+		return flow.None
+	}
+	// Parts are written in rising order, which also keeps the chain short.
+	other := &table.list[last]
+	isRecent := other.at == table.overwritten || other.at == c.at
+	if !isRecent || other.dst.Start()+other.size > c.dst.Start() {
+		return flow.None
+	}
+	return last
 }

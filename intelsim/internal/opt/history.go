@@ -71,6 +71,15 @@ func (s slots) latest(table []int32) int32 {
 	return last
 }
 
+// earliest returns the least of them.
+func (s slots) earliest(table []int32) int32 {
+	first := flow.Never.Start
+	for _, at := range table[s.first:s.end] {
+		first = min(first, at)
+	}
+	return first
+}
+
 func (s slots) set(table []int32, value int32) {
 	for i := s.first; i < s.end; i++ {
 		table[i] = value

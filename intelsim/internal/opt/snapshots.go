@@ -79,7 +79,8 @@ func (o *optimizer) readSnapshots(b eu.Builder, in *eu.Inst, at int32, blockOf [
 func (o *optimizer) readsOwnChannels(in *eu.Inst, i int) bool {
 	src := &o.Sources(in)[i]
 	component := int32(src.Span(int(in.ExecSize)))
-	if !src.IsContiguous() || src.Width != 0 || o.BytesIn(o.VGRFSize[src.Nr])%component != 0 {
+	counted := max(component, int32(in.ExecSize)*eu.DwordSize) // Mesa takes narrow values for dwords
+	if !src.IsContiguous() || src.Width != 0 || o.BytesIn(o.VGRFSize[src.Nr])%counted != 0 {
 		return false
 	}
 	isHeader := in.Op == eu.LoadPayload && i < int(in.Header)

@@ -68,6 +68,8 @@ type Copies struct {
 	// EagerConstants gives most instructions a constant in any source, to be folded or else loaded
 	// by combine_constants. Sources are then tried from the last to the first.
 	EagerConstants bool
+	// OutlastArms follows a copy out of its arm or its loop, where no other path has written its destination.
+	OutlastArms bool
 	// ShortensLongs gives a sum or a shift of 64 bits a constant that fits a dword.
 	ShortensLongs bool
 	// IgnoresSigns takes a move between a signed and an unsigned integer as a copy, and a negated one as good
@@ -117,8 +119,14 @@ func optimizer26_1(chip *Hardware) Optimizer {
 	o := optimizer22_3(chip)
 	o.LastSendBytes = o.LastSendRegs * unit
 	o.Algebra = Algebra{FoldsConstants: true, CommutesWidely: true}
-	o.Copies = Copies{EagerConstants: true, IgnoresSigns: true, RetypesPayloads: true, VirtualLastSend: true}
-	o.Copies.ShortensLongs = chip.generation >= xe2
+	o.Copies = Copies{
+		EagerConstants:  true,
+		OutlastArms:     true,
+		ShortensLongs:   chip.generation >= xe2,
+		IgnoresSigns:    true,
+		RetypesPayloads: true,
+		VirtualLastSend: true,
+	}
 	o.Conditions = Conditions{MergesTests: true, Subtractions: SafeOnes, DropsUnread: true}
 	o.Lowerings = Lowerings{SplitsPayloads: true, WideConversions: true, CheapFactors: true, Origins: UnitsAndFiles}
 	switch gen := chip.generation; {
