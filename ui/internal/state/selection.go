@@ -151,7 +151,8 @@ func (s *State) Culprit(side protocol.Side, d *experiment.Difference) protocol.P
 		place.Step = firing.Step
 		return place
 	}
-	place.Step = slices.Index(slices.Concat(s.Steps(place)), experiment.Step{Pass: d.Pass, Changed: true})
+	isGuilty := func(step experiment.Step) bool { return step.Pass == d.Pass && step.Changed }
+	place.Step = slices.IndexFunc(slices.Concat(s.Steps(place)), isGuilty)
 	if place.Step < 0 {
 		return protocol.Place{}
 	}
