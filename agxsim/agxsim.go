@@ -41,11 +41,11 @@ type estimator struct{}
 
 func (estimator) Measures() []backend.Measure {
 	return []backend.Measure{
-		{Name: "instructions"},
-		{Name: "bytes"},
-		{Name: "halfregs"},
-		{Name: "threads", HigherIsBetter: true},
-		{Name: "loops"},
+		{Name: "instructions", Help: "An estimate, from the final IR."},
+		{Name: "bytes", Help: "An estimate of the size of the code."},
+		{Name: "halfregs", Help: "The most 16-bit registers that are live at once."},
+		{Name: "threads", Help: "How many threads a core can hold, given those registers.", HigherIsBetter: true},
+		{Name: "loops", Help: "The loops that were not unrolled."},
 	}
 }
 

@@ -58,6 +58,9 @@ func (f *glslFile) readings() readings {
 	if start != "" && start != entry.Main {
 		return f.asShadertoy(start)
 	}
+	if program, found := f.asStageFiles(); found {
+		return readings{programs: []glsl.Program{program}}
+	}
 	stage := cmp.Or(stageOfFile(f.name), stageOfWord(f.words.stated), f.chosenByGuard())
 	var all readings
 	if stage == nil && fileExtension(f.name) != ".slang" {
@@ -75,6 +78,23 @@ func (f *glslFile) readings() readings {
 		all.programs = append(all.programs, f.asShadertoy(entry.Image).programs...)
 	}
 	return all
+}
+
+// asStageFiles links the shader with those files of its bundle that are named for a stage, and that nothing includes.
+func (f *glslFile) asStageFiles() (program glsl.Program, found bool) {
+	for _, file := range include.Unincluded(f.bundle) {
+		if stage := stageOfFile(file.Path); stage != nil {
+			source := f.source
+			source.Text = file.Text
+			source.Start = token.Pos{Offset: int32(file.Offset), Line: int32(file.Line)}
+			stage.add(&program, source)
+			found = true
+		}
+	}
+	if found {
+		cmp.Or(stageOfFile(f.name), surveyOf(f.source.Text).stage()).add(&program, f.source)
+	}
+	return program, found
 }
 
 func (f *glslFile) asLoneStage(stage *stageNames) (r readings) {

@@ -58,9 +58,11 @@ func describe(target backend.Target) experiment.Platform {
 		BackEndSwitches: target.WithDefaults(target.Backend.Switches()),
 		Options:         target.OptionSwitches(ir.ListedOptions()),
 		Pipeline:        target.PipelineSource(),
+		MeasureHelp:     map[string]string{},
 	}
 	for _, measure := range target.Backend.Measures() {
 		platform.Measures = append(platform.Measures, measure.Name)
+		platform.MeasureHelp[measure.Name] = measure.Help
 	}
 	return platform
 }

@@ -27,6 +27,27 @@ func (t *Trace) Draw(uniforms map[string]string) (drawing *experiment.Drawing, e
 	return drawing, err
 }
 
+// Uniforms lists those that Draw would, without the drawing, which a uniform's value may keep from ending.
+func (t *Trace) Uniforms(values map[string]string) (uniforms []experiment.Uniform) {
+	source, _ := compile.Parse(t.source)
+	if source == nil || source.Stage(ir.Fragment) == nil {
+		return nil
+	}
+	// Whatever keeps them from being listed, Draw reports.
+	_ = limits.Within(func() {
+		list, _ := script.PreviewUniforms(shadertest.Split(t.source.Text), source, values)
+		uniforms = uniformsOf(list)
+	})
+	return uniforms
+}
+
+func uniformsOf(list []script.Uniform) (uniforms []experiment.Uniform) {
+	for _, uniform := range list {
+		uniforms = append(uniforms, experiment.Uniform(uniform))
+	}
+	return uniforms
+}
+
 func (t *Trace) draw(uniforms map[string]string) (*experiment.Drawing, error) {
 	result := t.result()
 	optimized := result.Program
@@ -44,10 +65,7 @@ func (t *Trace) draw(uniforms map[string]string) (*experiment.Drawing, error) {
 	if err != nil {
 		return nil, err
 	}
-	drawing := &experiment.Drawing{Size: drawingSize}
-	for _, uniform := range list {
-		drawing.Uniforms = append(drawing.Uniforms, experiment.Uniform(uniform))
-	}
+	drawing := &experiment.Drawing{Size: drawingSize, Uniforms: uniformsOf(list)}
 	for _, row := range slices.Backward(slices.Collect(slices.Chunk(window.Texels, drawingSize))) {
 		for _, texel := range row {
 			for _, channel := range machine.Floats(texel) { // the window has rounded them to 8 bits

@@ -55,6 +55,7 @@ type Ordered interface {
 // Measure is one statistic.
 type Measure struct {
 	Name           string
+	Help           string // a sentence or two
 	HigherIsBetter bool
 }
 

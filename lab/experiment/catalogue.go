@@ -36,6 +36,8 @@ type Platform struct {
 	Estimated bool `json:"estimated,omitempty"`
 	// Measures names the statistics.
 	Measures []string `json:"measures"`
+	// MeasureHelp says what each counts.
+	MeasureHelp map[string]string `json:"measureHelp,omitempty"`
 
 	// Pipeline is the order of the passes, as Config.Pipeline takes it.
 	Pipeline string `json:"pipeline,omitempty"`

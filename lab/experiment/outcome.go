@@ -73,6 +73,15 @@ type Step struct {
 	Size int `json:"size,omitempty"`
 }
 
+// ValueChange is a step that made a value of the IR, or rewrote it.
+type ValueChange struct {
+	Step int    `json:"step"`
+	Pass string `json:"pass"`
+	// Op is the value's from then on. Rule is the one that the pass applied, if any.
+	Op   string `json:"op"`
+	Rule string `json:"rule,omitempty"`
+}
+
 // Listing is the text of a program after a step.
 type Listing struct {
 	Lines []Line `json:"lines"`

@@ -1,9 +1,11 @@
 // Downloads the page's program and starts it. The engine follows when the page first asks it something.
 
 import { listen } from "./events.js";
+import { whereabouts } from "./history.js";
 import { createHost } from "./host.js";
 import { loadModule } from "./modules.js";
 import { arrival, isEmbed, reportSize, withSharing } from "./share.js";
+import { startSplitters } from "./splitters.js";
 
 const status = /** @type {HTMLElement} */ (document.getElementById("loading-status"));
 const progress = /** @type {HTMLProgressElement} */ (document.getElementById("loading-progress"));
@@ -25,9 +27,12 @@ async function boot() {
   // Drawing can itself raise events. Queued, they never re-enter Go.
   /** @type {Dispatch} */
   const dispatch = (...event) => queueMicrotask(() => deliver(...event));
+  const earlier = whereabouts();
   const deliver = nirlabPage(withSharing(createHost(loadEngine, dispatch), dispatch));
   if (opening) dispatch(...opening);
+  if (earlier) dispatch("return", "", earlier);
   listen(dispatch);
+  startSplitters();
 }
 
 boot().catch((error) => {

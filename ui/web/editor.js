@@ -2,22 +2,32 @@
 
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentUnit } from "@codemirror/language";
-import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { forEachDiagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { colours, glsl, rules } from "./languages.js";
 import { linked } from "./linking.js";
 import { completeOps, explainOps } from "./ops.js";
 
 /** @typedef {{line?: number, column?: number, length?: number, severity: "error" | "warning", text: string}} Diagnostic */
 
-/** What each kind of editor understands. A pipeline has the comments of rules. @type {Record<string, () => import("@codemirror/state").Extension>} */
+/** What each kind of editor understands. A pipeline has the comments of rules. @type {Record<string, (editor: Editor) => import("@codemirror/state").Extension>} */
 const languages = {
-  source: () => [glsl, linked((line) => line)],
+  source: (editor) => [glsl, linked((line) => line + editor.linesAbove)],
   rules: () => [rules, completeOps, explainOps(() => "ir")],
   pipeline: () => rules,
 };
+
+/** Puts each line's first error on the line itself, which a narrow screen shows below it: there is no hovering there. */
+const errorsOnLines = EditorView.decorations.of(({ state }) => {
+  const errors = new Map();
+  forEachDiagnostic(state, ({ severity, message }, from) => {
+    const line = state.doc.lineAt(from).from;
+    if (severity === "error" && !errors.has(line)) errors.set(line, Decoration.line({ attributes: { "data-error": message } }).range(line));
+  });
+  return Decoration.set([...errors.values()], true);
+});
 
 /** Marks a change that the page made, and so need not hear of. @type {import("@codemirror/state").AnnotationType<boolean>} */
 const fromPage = Annotation.define();
@@ -42,6 +52,8 @@ function changeBetween(older, newer) {
 export class Editor {
   /** The name of the undo history in use. */
   history = "";
+  /** The lines of the source that stand before this file. */
+  linesAbove = 0;
   /** The other histories, each with its text. @type {Map<string, EditorState>} */
   shelved = new Map();
 
@@ -51,9 +63,10 @@ export class Editor {
    */
   constructor(island, onEdit) {
     this.extensions = [
-      languages[island.dataset.island ?? ""](),
+      languages[island.dataset.island ?? ""](this),
       colours,
-      lineNumbers(),
+      lineNumbers({ formatNumber: (line) => String(line + this.linesAbove) }),
+      errorsOnLines,
       EditorView.lineWrapping,
       history(),
       EditorState.readOnly.of("readonly" in island.dataset),
@@ -72,8 +85,10 @@ export class Editor {
    * Shows a text. Within one history, that is a step which the user can undo.
    * @param {string} history
    * @param {string} text
+   * @param {number} linesAbove
    */
-  setText(history, text) {
+  setText(history, text, linesAbove) {
+    this.linesAbove = linesAbove;
     if (history !== this.history) {
       this.shelved.set(this.history, this.view.state);
       this.history = history;
@@ -93,7 +108,7 @@ export class Editor {
    */
   offset(line, column) {
     const { doc } = this.view.state;
-    const { from, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+    const { from, text } = doc.line(Math.min(Math.max(line - this.linesAbove, 1), doc.lines));
     return from + [...text].slice(0, Math.max(column - 1, 0)).join("").length;
   }
 

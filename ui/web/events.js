@@ -1,32 +1,9 @@
 // Turns DOM events into the page's actions. A view names the action of a control
 // in a data-click, data-change or data-input attribute, and its object in data-target.
+// Its value is its own, or that of the field which data-field names.
 
+import { listenToKeys } from "./keys.js";
 import { entriesOf, holdsRules, listenToPickers, takeCorpus, takeFolders } from "./picking.js";
-
-const stepKeys = new Map([
-  ["ArrowUp", -1],
-  ["ArrowLeft", -1],
-  ["ArrowDown", 1],
-  ["ArrowRight", 1],
-  ["Home", -Infinity],
-  ["End", Infinity],
-]);
-
-/**
- * Moves along the tabs or the list that has the focus, and picks the item reached.
- * @param {KeyboardEvent} event
- */
-function stepThroughItems(event) {
-  const step = stepKeys.get(event.key);
-  const item = /** @type {HTMLElement} */ (event.target);
-  const group = item.closest("[role=tablist], [role=listbox]");
-  if (!step || !group || event.altKey) return;
-  event.preventDefault();
-  const items = /** @type {HTMLElement[]} */ ([...group.querySelectorAll("[data-click]")]);
-  const next = items[Math.max(0, Math.min(items.length - 1, items.indexOf(item) + step))];
-  next.focus();
-  next.click();
-}
 
 let lastClicked = "";
 
@@ -80,11 +57,12 @@ export function listen(dispatch) {
         control.value = "";
         return;
       }
-      const value = control.type === "checkbox" ? (control.checked ? "on" : "off") : String(control.value ?? "");
+      const field = /** @type {HTMLInputElement | null} */ (document.getElementById(control.dataset.field ?? "")) ?? control;
+      const value = field.type === "checkbox" ? (field.checked ? "on" : "off") : String(field.value ?? "");
       dispatch(control.dataset[type] ?? "", control.dataset.target ?? "", value);
     });
   }
-  document.addEventListener("keydown", stepThroughItems);
+  listenToKeys(dispatch);
   listenToPickers(dispatch);
 
   // Captured, or CodeMirror would paste a dropped file into the text.

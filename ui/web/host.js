@@ -1,8 +1,10 @@
 // What the page's Go program asks of the browser: host in ui/internal/page/host.go, method for method.
 
 import morphdom from "morphdom";
+import { drawWithDialogs } from "./dialogs.js";
 import { Editor } from "./editor.js";
 import { startWorker } from "./engine.js";
+import { createHistory } from "./history.js";
 import { opHelp } from "./ops.js";
 import { createPool } from "./pool.js";
 import { createStorage } from "./storage.js";
@@ -15,25 +17,39 @@ const engineActions = { replied: "reply", died: "engine-died", missing: "engine-
  * @param {string} html
  */
 function render(html) {
-  const selected = () => document.querySelector("[role=option][aria-selected=true]");
-  const previous = selected()?.id;
+  const selected = () => [...document.querySelectorAll("[role=option][aria-selected=true]")];
+  const previous = selected().map(({ id }) => id);
   morphdom(/** @type {HTMLElement} */ (document.getElementById("app")), html, {
     onBeforeElUpdated(from, to) {
-      if (from.hasAttribute("data-island") || to.hasAttribute("data-unchanged")) return false;
+      if (from.matches("[data-island], .splitter") || to.hasAttribute("data-unchanged")) return false;
       if (from instanceof HTMLDetailsElement) to.toggleAttribute("open", from.open);
-      const typing = from === document.activeElement && from instanceof HTMLInputElement && from.type !== "checkbox";
+      // A name is not sent while it is typed, so only its field has it.
+      const isTyped = from === document.activeElement || from.id === "name-field";
+      const typing = isTyped && from instanceof HTMLInputElement && from.type !== "checkbox";
       if (typing) to.setAttribute("value", from.value);
       const isField = from instanceof HTMLInputElement || from instanceof HTMLSelectElement || from instanceof HTMLTextAreaElement;
       return isField || !from.isEqualNode(to);
     },
   });
-  const option = selected();
-  const list = option?.closest(".scroll");
-  if (option && list && option.id !== previous) {
+  for (const option of selected()) {
+    const list = option.closest(".scroll");
+    if (!list || previous.includes(option.id)) continue;
     // scrollIntoView would move the whole page on a narrow screen.
     const [inner, outer] = [option.getBoundingClientRect(), list.getBoundingClientRect()];
     list.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom - outer.bottom);
   }
+}
+
+/**
+ * Gives an element the focus, or the editor in it, and unfolds what hides it.
+ * @param {string} selector
+ */
+function focus(selector) {
+  const found = document.querySelector(selector);
+  const element = /** @type {HTMLElement | null} */ (found?.querySelector(".cm-content") ?? found);
+  element?.closest("details")?.setAttribute("open", "");
+  element?.focus();
+  if (element instanceof HTMLInputElement) element.select();
 }
 
 /**
@@ -56,16 +72,21 @@ function islands(create) {
  */
 export function createHost(engine, dispatch) {
   const editor = islands((island) => new Editor(island, (text) => dispatch("edit", island.id, text)));
-  const viewer = islands((island) => new Viewer(island));
+  const viewer = islands((island) => new Viewer(island, (value) => dispatch("pick-value", island.id, value)));
   /** @type {ReturnType<typeof startWorker> | undefined} */
   let worker;
 
   return {
-    render,
+    /** @type {(html: string) => void} */
+    render: (html) => drawWithDialogs(() => render(html), dispatch),
+    focus,
+    /** @type {(selector: string) => void} */
+    click: (selector) => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.click(),
+    ...createHistory(dispatch),
     ...createPool(engine, dispatch),
     ...createStorage(dispatch),
-    /** @type {(id: string, history: string, text: string) => void} */
-    setText: (id, history, text) => editor(id).setText(history, text),
+    /** @type {(id: string, history: string, text: string, linesAbove: number) => void} */
+    setText: (id, history, text, linesAbove) => editor(id).setText(history, text, linesAbove),
     /** @type {(id: string, diagnostics: string) => void} */
     annotate: (id, diagnostics) => editor(id).annotate(JSON.parse(diagnostics) ?? []),
     /** @type {(id: string, line: number, column: number) => void} */

@@ -1,9 +1,13 @@
 // What sharing asks of the browser: shareHost in ui/internal/page/host.go, method for method, and the way in for links.
 
+import { whereabouts } from "./history.js";
+
 export const isEmbed = "embed" in document.documentElement.dataset;
 
 const query = new URLSearchParams(location.search);
 const home = new URL(".", document.baseURI);
+// It leads up from /s/ID, and the address may not stay there.
+document.querySelector("base")?.setAttribute("href", home.href);
 
 /** The fragment of a full link. Some chat programs escape its equals sign. */
 const fullLink = /^#z(=|%3D)/i;
@@ -62,7 +66,8 @@ export function reportSize() {
  * @param {Dispatch} dispatch
  */
 export function withSharing(host, dispatch) {
-  addEventListener("hashchange", () => fullLink.test(location.hash) && dispatch("open-link", "", location.hash));
+  // An entry with whereabouts is one that Back or Forward has come to.
+  addEventListener("hashchange", () => !whereabouts() && fullLink.test(location.hash) && dispatch("open-link", "", location.hash));
   if (isEmbed) new ResizeObserver(reportSize).observe(document.body);
   const embed = { panes: query.get("panes") ?? "", theme: query.get("theme") ?? "", editable: query.has("editable") };
 
@@ -70,16 +75,7 @@ export function withSharing(host, dispatch) {
     ...host,
     /** @param {string} html */
     render(html) {
-      const hadDialog = document.querySelector("dialog");
       host.render(html);
-      const dialog = document.querySelector("dialog");
-      if (dialog && !hadDialog) {
-        dialog.open = false;
-        dialog.showModal();
-        dialog.onclose = () => dispatch("close-share", "", "");
-      } else if (hadDialog && !dialog) {
-        document.getElementById("share")?.focus();
-      }
       // A browser does not run the observers of a frame that is out of sight.
       if (isEmbed) queueMicrotask(reportSize);
     },
@@ -114,9 +110,6 @@ export function withSharing(host, dispatch) {
       Object.assign(document.createElement("a"), { href, download: name }).click();
       URL.revokeObjectURL(href);
     },
-    leaveLink() {
-      history.replaceState(null, "", home);
-      document.querySelector("base")?.remove(); // it led up from /s/ID
-    },
+    leaveLink: () => history.replaceState(history.state, "", home),
   };
 }

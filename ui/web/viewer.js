@@ -24,13 +24,19 @@ const markedLine = {
 };
 const use = Decoration.mark({ class: "use" });
 
+/** @param {import("@codemirror/state").Line} line */
+const values = ({ from, text }) =>
+  [...text.matchAll(valuePattern)].map(({ 0: name, index }) => ({ name, from: from + index, to: from + index + name.length }));
+
+/** @param {EditorState} state */
+function valueAtCursor({ selection, doc }) {
+  const { head } = selection.main;
+  return head > 0 ? values(doc.lineAt(head)).find(({ from, to }) => from <= head && head <= to) : undefined;
+}
+
 /** Lights each use of the value or register under the cursor. */
 const showUses = EditorView.decorations.of((view) => {
-  /** @param {import("@codemirror/state").Line} line */
-  const values = ({ from, text }) =>
-    [...text.matchAll(valuePattern)].map(({ 0: name, index }) => ({ name, from: from + index, to: from + index + name.length }));
-  const { head } = view.state.selection.main;
-  const picked = head > 0 && values(view.state.doc.lineAt(head)).find(({ from, to }) => from <= head && head <= to);
+  const picked = valueAtCursor(view.state);
   const uses = picked ? visibleLines(view).flatMap(values).filter(({ name }) => name === picked.name) : [];
   return Decoration.set(uses.map(({ from, to }) => use.range(from, to)));
 });
@@ -59,8 +65,12 @@ function stallGutter(stalls) {
 }
 
 export class Viewer {
-  /** @param {HTMLElement} island */
-  constructor(island) {
+  /**
+   * @param {HTMLElement} island
+   * @param {(value: string) => void} onPick hears of the value under the cursor, after its line's mark
+   */
+  constructor(island, onPick) {
+    this.onPick = onPick;
     this.label = island.dataset.label ?? "";
     this.view = new EditorView({ parent: island });
   }
@@ -71,7 +81,13 @@ export class Viewer {
     const showMarks = EditorView.decorations.of((view) =>
       Decoration.set(visibleLines(view).flatMap((line) => markedLine[marks[line.number - 1]]?.range(line.from) ?? [])),
     );
+    const tellPick = EditorView.updateListener.of(({ selectionSet, state }) => {
+      const picked = selectionSet && instructionSet === "ir" && valueAtCursor(state);
+      if (picked) this.onPick((marks[state.doc.lineAt(picked.from).number - 1] ?? "") + picked.name);
+    });
     const extensions = [
+      tellPick,
+      EditorView.lineWrapping,
       EditorState.readOnly.of(true),
       EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0", inputmode: "none" }),
       keymap.of([...standardKeymap, ...searchKeymap]),

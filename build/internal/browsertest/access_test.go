@@ -31,12 +31,12 @@ func TestKeyboardAlone(t *testing.T) {
 	b.settle()
 	b.wantText("#about", "the four addresses")
 
-	b.tabTo(control("algebraic.shift_pairs", "before")) // beyond both editors
+	b.tabTo(control("algebraic.shift_pairs", "before"))
 	b.press(" ")
 	b.settle()
-	b.wantText("#differences", "Both sides have the defaults")
+	b.wantText("#differences", "The sides are the same")
 
-	b.tabTo("#tab-assembly")
+	b.tabTo("#tab-assembly") // beyond both editors
 	b.press(kb.ArrowLeft)
 	b.settle()
 	b.tabTo("#ir-viewer .cm-content")
@@ -51,10 +51,12 @@ var views = []struct {
 	{"assembly", nil},
 	{"linked", []string{"#tab-linked", "[data-click=command]"}},
 	{"pass", []string{"[data-click=command]", "#tab-step", "[data-click=parting]"}},
+	{"by-pass", []string{"#tab-by-pass", "[data-click=all-switches]", "#source [data-target=new-file]"}},
 	{"pressure", []string{"#tab-pressure", "#tab-built-in-rules"}},
 	{"platforms", []string{"#tab-platforms", "#tab-own-rules", "#tab-switches"}},
 	{"image", []string{"#tab-image"}},
 	{"verify", []string{"#tab-verify"}},
+	{"palette", []string{"#detail .maximizer", "#open-palette"}},
 }
 
 // TestEveryViewIsAccessibleAndFits also saves a screenshot of each in the folder NIRLAB_SCREENSHOTS, if that is set.
@@ -77,7 +79,7 @@ func (b tab) inspectOnEveryScreen(view string) {
 	for _, screen := range []struct {
 		width, height int64
 		scheme        string
-	}{{375, 812, "dark"}, {900, 1100, "dark"}, {1440, 900, "light"}, {2560, 1440, "dark"}} {
+	}{{375, 812, "dark"}, {900, 1100, "dark"}, {1280, 800, "light"}, {1920, 1080, "dark"}} {
 		name := fmt.Sprintf("%s-%d-%s", view, screen.width, screen.scheme)
 		b.do(chromedp.EmulateViewport(screen.width, screen.height))
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
@@ -90,7 +92,7 @@ func (b tab) inspectOnEveryScreen(view string) {
 			b.Errorf("%s: the page is %d pixels too wide", name, excess)
 		}
 		b.screenshot(name)
-		if screen.width == 375 || screen.width == 1440 {
+		if screen.width == 375 || screen.width == 1280 {
 			b.audit(name)
 		}
 	}

@@ -70,8 +70,8 @@ func TestAZipOfShaderDBGivesTheCommandsReport(t *testing.T) {
 	start := time.Now()
 	b.dropPaths(filepath.Join(dir, "shader-db.zip"))
 	b.waitFor("#corpus progress[value]")
-	b.click("#tab-steps")
-	if b.count("#tab-steps[aria-selected=true]") != 1 || b.count("#corpus[data-running]") != 1 {
+	b.click("#tab-order")
+	if b.count("#tab-order[aria-selected=true]") != 1 || b.count("#corpus[data-running]") != 1 {
 		t.Error("the page did not answer a click while the corpus ran")
 	}
 	b.awaitReport("shader-db.zip")

@@ -28,10 +28,8 @@ func (b tab) wantWhole(stored *snapshot.Snapshot) {
 	b.wantText("#about", stored.Title, "nirlab "+stored.Engine)
 	b.wantText(sourceEditor, strings.Split(stored.Experiment.Sources[0].Text, "\n")[1])
 	b.wantText(rulesEditor, strings.TrimSpace(stored.Experiment.Before.Rules))
-	for _, side := range []string{"before", "after"} {
-		if release := eval[string](b, "document.querySelector(%s).value", control("mesa", side)); release != "22.3" {
-			b.Errorf("%s: the side %s has Mesa %s", stored.Title, side, release)
-		}
+	if release := eval[string](b, `document.querySelector("#release").value`); release != "22.3" {
+		b.Errorf("%s has Mesa %q", stored.Title, release)
 	}
 	b.share()
 	forwarded := b.linked()

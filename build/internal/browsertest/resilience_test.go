@@ -50,7 +50,7 @@ func TestWorkSurvivesAReloadAndAnotherExample(t *testing.T) {
 	b.paste(sourceEditor, loopShader)
 	b.paste(rulesEditor, wrongRule)
 	b.choose("#platform", "skl")
-	b.click(control("peephole_ffma", "after"))
+	b.toggle("peephole_ffma", "after")
 	want := b.text("#figures, #differences, .cm-content")
 
 	b.reload()

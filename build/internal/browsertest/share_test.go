@@ -81,7 +81,7 @@ func TestLinksRestoreEverythingInAFreshProfile(t *testing.T) {
 		author.paste(sourceEditor, loopShader)
 		author.paste(rulesEditor, wrongRule)
 		author.choose("#platform", "skl")
-		author.click(control("loop_unroll", "after"))
+		author.toggle("loop_unroll", "after")
 		author.click("#tab-step")
 		author.click("[data-click=parting]")
 		author.click("[data-click=mode][data-target=changes]")

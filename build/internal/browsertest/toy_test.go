@@ -48,7 +48,7 @@ func TestAToyBackEndAppearsEverywhere(t *testing.T) {
 	b.open(server.URL)
 	b.paste(sourceEditor, loopShader)
 	b.choose("#platform", "toy")
-	b.click(control("dce", "before"))
+	b.toggle("dce", "before")
 	b.wantText("#statistics", "widgets", "room", "The toy runs the IR as it is.")
 	b.wantText("#assembly-viewer", "widget ")
 	if b.count("#figures [data-measure=room] .helped") != 1 {

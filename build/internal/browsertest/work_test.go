@@ -162,7 +162,7 @@ func TestDroppedFilesJoinTheOpenExperiment(t *testing.T) {
 	in := func(name string) string { return filepath.Join(folder, name) }
 	b := visit(t, watchTab)
 	b.click("[data-click=new]")
-	b.click(control("gcm", "after"))
+	b.toggle("gcm", "after")
 	b.dropPaths(in("rules.py"))
 	b.waitFor("#rule-report")
 	must(t, os.WriteFile(in("rules.py"), []byte(rootRule), 0o644))

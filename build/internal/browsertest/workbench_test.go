@@ -87,7 +87,7 @@ func TestSourceLineLeadsToItsIRAndAssembly(t *testing.T) {
 
 func TestSteppingThroughThePipeline(t *testing.T) {
 	b := visit(t)
-	b.click("#tab-steps")
+	b.click("#tab-step")
 	changed := b.count(".step")
 	b.click("#idle-steps")
 	if all := b.count(".step"); all <= changed {

@@ -29,8 +29,15 @@ type Stats struct {
 // Measures lists the statistics. Less is better in each.
 func (Backend) Measures() []backend.Measure {
 	return []backend.Measure{
-		{Name: "instructions"}, {Name: "loops"}, {Name: "cycles"}, {Name: "spills"},
-		{Name: "fills"}, {Name: "sends"}, {Name: "promoted"}, {Name: "bytes"},
+		{Name: "instructions", Help: "The machine instructions in the program, whether or not they run."},
+		{Name: "loops", Help: "The loops that were not unrolled."},
+		{Name: "cycles", Help: "Mesa's static estimate, not a time on a GPU. Both arms of a branch count, " +
+			"and a loop ten times."},
+		{Name: "spills", Help: "The stores to scratch memory, for want of registers or for a private array."},
+		{Name: "fills", Help: "The loads from scratch memory."},
+		{Name: "sends", Help: "The messages to the sampler, memory and the outputs, without spills and fills."},
+		{Name: "promoted", Help: "The constants that were loaded into registers, as their readers cannot hold them."},
+		{Name: "bytes", Help: "The size of the code, after compaction."},
 	}
 }
 

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"nirlab/internal/interp"
 	"nirlab/internal/ir"
 	"nirlab/internal/machine"
 	"nirlab/internal/shadertest"
@@ -14,24 +15,11 @@ import (
 func Preview(
 	file shadertest.File, source *ir.Program, program machine.Program, size int, set map[string]string,
 ) (*machine.Level, []Uniform, error) {
-	r := &runner{requirements: file.Requirements(), source: source, program: program}
-	r.requirements.Width, r.requirements.Height = size, size
-	if program[ir.Vertex].Executor == nil {
-		r.program[ir.Vertex] = fixedStage(r)
-		r.program[ir.Vertex].Executor = gradients{}
-	}
-	if err := r.start(shadertest.File{}); err != nil {
+	r, err := previewRunner(file, source, program, size)
+	if err != nil {
 		return nil, nil, err
 	}
-	if section, found := file.Find(shadertest.Test); found {
-		for _, l := range splitLines(section) {
-			if l.accept("uniform") {
-				r.uniform(&l) // a faulty line is for the test to report
-			}
-		}
-	}
 	uniforms := r.previewUniforms(set)
-
 	if r.has(ir.Mesh) {
 		return &r.window.Level, uniforms, r.drawMeshes([3]uint32{1, 1, 1})
 	}
@@ -44,6 +32,35 @@ func Preview(
 	}
 	r.draw(&l, mode, rows, 0, 1)
 	return &r.window.Level, uniforms, l.err
+}
+
+// PreviewUniforms lists those of a Preview, and draws nothing.
+func PreviewUniforms(file shadertest.File, source *ir.Program, set map[string]string) ([]Uniform, error) {
+	r, err := previewRunner(file, source, interp.Program(source, nil), 1)
+	if err != nil {
+		return nil, err
+	}
+	return r.previewUniforms(set), nil
+}
+
+func previewRunner(file shadertest.File, source *ir.Program, program machine.Program, size int) (*runner, error) {
+	r := &runner{requirements: file.Requirements(), source: source, program: program}
+	r.requirements.Width, r.requirements.Height = size, size
+	if program[ir.Vertex].Executor == nil {
+		r.program[ir.Vertex] = fixedStage(r)
+		r.program[ir.Vertex].Executor = gradients{}
+	}
+	if err := r.start(shadertest.File{}); err != nil {
+		return nil, err
+	}
+	if section, found := file.Find(shadertest.Test); found {
+		for _, l := range splitLines(section) {
+			if l.accept("uniform") {
+				r.uniform(&l) // a faulty line is for the test to report
+			}
+		}
+	}
+	return r, nil
 }
 
 // previewTopology returns primitives that the program takes, and the corners of a rectangle that make them.

@@ -15,12 +15,16 @@ import (
 // channels is the bytes of a pixel. The last is alpha.
 const channels = 4
 
-func (e *Engine) draw(uniformLines string) (*protocol.Reply, error) {
+func uniformsIn(lines string) map[string]string {
 	uniforms := map[string]string{}
-	for line := range strings.Lines(uniformLines) {
+	for line := range strings.Lines(lines) {
 		name, value, _ := strings.Cut(line, "=")
 		uniforms[name] = value
 	}
+	return uniforms
+}
+
+func (e *Engine) draw(uniforms map[string]string) (*protocol.Reply, error) {
 	var sides [2]*experiment.Drawing
 	for side, trace := range e.last {
 		var err error
@@ -30,7 +34,7 @@ func (e *Engine) draw(uniformLines string) (*protocol.Reply, error) {
 		}
 	}
 	before, after := sides[protocol.Before], sides[protocol.After]
-	pictures := &protocol.Pictures{Uniforms: after.Uniforms}
+	pictures := &protocol.Pictures{}
 	mask := make([]byte, len(after.Pixels))
 	for at := 0; at < len(mask); at += channels {
 		if !bytes.Equal(before.Pixels[at:at+channels], after.Pixels[at:at+channels]) {

@@ -113,7 +113,12 @@ func (e *Engine) answer(message string) (*protocol.Reply, error) {
 	case protocol.Verify:
 		return e.verify(), nil
 	case protocol.Draw:
-		return e.draw(request.Uniforms)
+		return e.draw(uniformsIn(request.Uniforms))
+	case protocol.Uniforms:
+		return &protocol.Reply{Uniforms: e.last[protocol.After].Uniforms(uniformsIn(request.Uniforms))}, nil
+	case protocol.Story:
+		place := request.New
+		return &protocol.Reply{Story: e.last[place.Side].Story(place.Stage, request.Value, place.Step)}, nil
 	}
 	return nil, fmt.Errorf("there is no query %q", request.Kind)
 }

@@ -90,8 +90,8 @@ func TestAProgramOpensWithItsDiff(t *testing.T) {
 		b.click(name)
 		b.drain()
 		isOpen := b.texts[state.SourceEditor] == folder[name] && b.texts[state.RulesEditor] == slowRule
-		if !isOpen || !strings.Contains(b.shown[state.AssemblyViewer], "sqrt") {
-			t.Errorf("%s opened as %q, with the diff %s", name, b.texts, b.shown[state.AssemblyViewer])
+		if !isOpen || !strings.Contains(b.shown[state.StepViewer], "sqrt") {
+			t.Errorf("%s opened as %q, with the diff %s", name, b.texts, b.shown[state.StepViewer])
 		}
 		b.click("Corpus")
 		b.want("Up to date: 5 programs")

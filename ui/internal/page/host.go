@@ -16,7 +16,8 @@ type host interface {
 	// Render makes the document match the HTML.
 	Render(html string)
 	// SetText gives an editor a text, as a step that can be undone in the history of that name.
-	SetText(editor, history, text string)
+	// Its lines are numbered as if so many stood above them.
+	SetText(editor, history, text string, linesAbove int)
 	// Annotate underlines diagnostics, given as JSON, in an editor.
 	Annotate(editor, diagnostics string)
 	// GoTo moves the focus to a place in an editor.
@@ -25,6 +26,12 @@ type host interface {
 	Show(viewer, rows string)
 	// DescribeOps hands over the help for opcodes, as JSON.
 	DescribeOps(ops string)
+	// Focus and Click do that to the element that a selector finds, if there is one.
+	Focus(selector string)
+	Click(selector string)
+	// Navigate keeps the page's whereabouts in the browser's history: in a new entry, or in the present one.
+	// The action "return" brings them back.
+	Navigate(whereabouts string, isNew bool)
 	// Copy puts text on the clipboard.
 	Copy(text string)
 
@@ -79,7 +86,9 @@ func (h scriptHost) must(method string, args ...any) string {
 }
 
 func (h scriptHost) Render(html string)                   { h.must("render", html) }
-func (h scriptHost) SetText(editor, history, text string) { h.must("setText", editor, history, text) }
+func (h scriptHost) Focus(selector string)                { h.must("focus", selector) }
+func (h scriptHost) Click(selector string)                { h.must("click", selector) }
+func (h scriptHost) Navigate(place string, isNew bool)    { h.must("navigate", place, isNew) }
 func (h scriptHost) Annotate(editor, diagnostics string)  { h.must("annotate", editor, diagnostics) }
 func (h scriptHost) GoTo(editor string, line, column int) { h.must("goTo", editor, line, column) }
 func (h scriptHost) Show(viewer, rows string)             { h.must("show", viewer, rows) }
@@ -95,6 +104,10 @@ func (h scriptHost) Publish(digest, snapshot string)      { h.must("publish", di
 func (h scriptHost) Download(name, content string)        { h.must("download", name, content) }
 func (h scriptHost) LeaveLink()                           { h.must("leaveLink") }
 func (h scriptHost) Reread()                              { h.must("reread") }
+
+func (h scriptHost) SetText(editor, history, text string, linesAbove int) {
+	h.must("setText", editor, history, text, linesAbove)
+}
 
 // A browser that forbids storage throws at each use. It then reads as empty, and Put says why.
 

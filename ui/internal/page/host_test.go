@@ -30,6 +30,8 @@ type browser struct {
 	tabNote string
 	onPut   func(key, value string) // hears of each write
 
+	history                   []string
+	focused, clicked          string
 	html, clipboard           string
 	texts, annotations, shown map[string]string
 	cursor                    state.Cursor
@@ -95,7 +97,8 @@ func (b *browser) Render(html string) {
 	b.html = html
 }
 
-func (b *browser) SetText(editor, _, text string)      { b.texts[editor] = text }
+func (b *browser) Focus(selector string)               { b.focused = selector }
+func (b *browser) Click(selector string)               { b.clicked = selector }
 func (b *browser) Annotate(editor, diagnostics string) { b.annotations[editor] = diagnostics }
 func (b *browser) Show(viewer, rows string)            { b.shown[viewer] = rows }
 func (b *browser) DescribeOps(string)                  {}
@@ -104,6 +107,20 @@ func (b *browser) Keys() []string                      { return slices.Collect(m
 func (b *browser) Get(key string) string               { return b.storage[key] }
 func (b *browser) TabNote() string                     { return b.tabNote }
 func (b *browser) NoteInTab(note string)               { b.tabNote = note }
+
+func (b *browser) SetText(editor, _, text string, _ int) { b.texts[editor] = text }
+
+func (b *browser) Navigate(whereabouts string, isNew bool) {
+	if !isNew && len(b.history) > 0 {
+		b.history = b.history[:len(b.history)-1]
+	}
+	b.history = append(b.history, whereabouts)
+}
+
+func (b *browser) back() {
+	b.history = b.history[:len(b.history)-1]
+	b.do(state.Return, "", b.history[len(b.history)-1])
+}
 
 func (b *browser) GoTo(editor string, line, column int) {
 	b.cursor = state.Cursor{Editor: editor, Line: line, Column: column}

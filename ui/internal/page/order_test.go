@@ -12,7 +12,7 @@ func withOrderTab(t *testing.T) (b *browser, usual string) {
 	b = visit(t, nil)
 	b.do(state.OpenFile, "square.frag", fragmentShader)
 	b.click("Reset")
-	b.click("Order")
+	b.click("Order of passes")
 	usual = b.texts[state.PipelineEditor]
 	if !strings.Contains(usual, "  peephole_ffma\n") || !strings.Contains(usual, "back_end scalar {") {
 		t.Fatalf("the editor shows\n%s", usual)
@@ -31,14 +31,14 @@ func TestAnotherOrderRunsIsKeptAndIsLinked(t *testing.T) {
 	b.reload()
 	for _, tab := range []*browser{b, reader} {
 		tab.settle()
-		tab.click("Switches")
+		tab.click("What differs")
 		tab.want("Your order of the passes after", "− before:")
 		if tab.texts[state.PipelineEditor] != edited {
 			t.Errorf("the editor shows\n%s", tab.texts[state.PipelineEditor])
 		}
 	}
 
-	b.click("Order")
+	b.click("Order of passes")
 	b.click("Usual order")
 	b.want("no difference")
 	if b.texts[state.PipelineEditor] != usual {
@@ -50,7 +50,7 @@ func TestEachSideHasItsOwnOrder(t *testing.T) {
 	b, usual := withOrderTab(t)
 	b.do(state.ShowSide, "before", "")
 	b.do(state.Edit, state.PipelineEditor, strings.Replace(usual, "  peephole_ffma\n", "  dce\n", 1))
-	b.click("Switches")
+	b.click("What differs")
 	b.want("Your order of the passes before")
 	b.click("Swap")
 	b.want("Your order of the passes after")
@@ -75,7 +75,7 @@ func TestAnOrderThatCannotWorkIsMarked(t *testing.T) {
 
 func TestACompilerOptionIsASwitch(t *testing.T) {
 	b, _ := withOrderTab(t)
-	b.click("Switches")
+	b.click("What differs")
 	b.do(state.SetAfter, "options.lower_ffma32", "on")
 	b.want("options.lower_ffma32 off → on", "− before:")
 }

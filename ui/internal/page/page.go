@@ -18,12 +18,13 @@ type driver struct {
 	pool  pool
 
 	// What the host was last given, so that only changes are sent.
-	screen      view.Screen
-	html        string
-	texts       map[string]state.EditorText
-	annotations map[string]annotation
-	rows        map[string]string
-	hasOps      bool
+	screen                view.Screen
+	html                  string
+	texts                 map[string]state.EditorText
+	annotations           map[string]annotation
+	rows                  map[string]string
+	hasOps                bool
+	whereabouts, landmark string
 }
 
 // annotation is the diagnostics that were put on one revision of a text.
@@ -88,7 +89,12 @@ func (p *driver) handle(action, target, value string) {
 func (p *driver) act(action state.Action, target, value string) {
 	p.load()
 	if action == state.Edit {
-		p.texts[target] = state.EditorText{History: p.texts[target].History, Text: value}
+		held := p.texts[target]
+		held.Text = value
+		p.texts[target] = held
+	}
+	if action == state.Return || action == state.OpenLink || action == state.OpenStored {
+		p.landmark = "" // the browser has moved to an entry already
 	}
 	p.state.Update(action, target, value)
 }
@@ -108,7 +114,9 @@ func (p *driver) refresh() {
 }
 
 func (p *driver) draw() {
+	outbox := p.state.Outbox
 	p.send()
+	p.navigate()
 	p.jobs.advance()
 	p.pool.advance()
 	if html := p.screen.Draw(p.state); html != p.html {
@@ -125,6 +133,12 @@ func (p *driver) draw() {
 		p.hasOps = true
 		p.host.DescribeOps(protocol.JSON(map[string]any{"ir": s.Catalogue.IROps, "eu": s.Catalogue.MachineOps}))
 	}
+	if outbox.Focus != "" {
+		p.host.Focus(outbox.Focus)
+	}
+	if outbox.Click != "" {
+		p.host.Click(outbox.Click)
+	}
 	if s.Cursor != nil {
 		p.host.GoTo(s.Cursor.Editor, s.Cursor.Line, s.Cursor.Column)
 		s.Cursor = nil
@@ -135,10 +149,20 @@ func (p *driver) draw() {
 	}
 }
 
+// navigate keeps the browser's history up to date. An embed leaves that of the page around it alone.
+func (p *driver) navigate() {
+	whereabouts, landmark := p.state.Whereabouts()
+	if p.keepsWork() && (whereabouts != p.whereabouts || p.landmark == "") {
+		p.host.Navigate(whereabouts, p.landmark != "" && landmark != p.landmark)
+	}
+	p.whereabouts, p.landmark = whereabouts, landmark
+}
+
 func (p *driver) refreshEditor(editor string) {
 	if wanted := p.state.EditorText(editor); wanted != p.texts[editor] {
 		p.texts[editor] = wanted
-		p.host.SetText(editor, wanted.History, wanted.Text)
+		delete(p.annotations, editor) // they may be another file's
+		p.host.SetText(editor, wanted.History, wanted.Text, wanted.LinesAbove)
 	}
 	// Until the next result, the editor moves the old marks along with the text.
 	if _, current := p.state.Answer(p.state.Run()); current {

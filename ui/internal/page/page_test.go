@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"nirlab/lab"
 	"nirlab/ui/internal/state"
 	"nirlab/ui/internal/view"
 )
@@ -25,7 +26,7 @@ func TestSwapAndReset(t *testing.T) {
 	b.click("Swap")
 	b.want("algebraic.shift_pairs on → off", "11 → 23 +109.1%")
 	b.click("Reset")
-	b.want("Both sides have the defaults", "no difference")
+	b.want("The sides are the same", "no difference")
 }
 
 func TestErrorsLeadToTheirPlace(t *testing.T) {
@@ -51,7 +52,7 @@ func TestASwitchThatAPlatformLacksWaitsForItsReturn(t *testing.T) {
 	b := visit(t, nil)
 	b.do(state.OpenDocument, "", "shl/table-24")
 	b.do(state.SetPlatform, "", "agx")
-	b.want("occupancy estimate", "halfregs", "has no assembly", "Both sides have the defaults")
+	b.want("occupancy estimate", "halfregs", "has no assembly", "The sides are the same")
 	b.do(state.SetPlatform, "", "icl")
 	b.want("fs_algebraic.fold_shl off → on")
 }
@@ -67,7 +68,7 @@ func TestEveryViewOfEveryExample(t *testing.T) {
 	b := visit(t, nil)
 	for _, d := range b.page.state.Documents {
 		b.do(state.OpenDocument, "", d.ID)
-		for _, tab := range []string{"IR", "Both", "Pass", "Pressure", "Image", "Assembly"} {
+		for _, tab := range []string{"IR", "Both", "Steps", "By pass", "Pressure", "Image", "Assembly"} {
 			b.click(tab)
 			b.want("Up to date")
 			b.wantNo("Working…")
@@ -80,11 +81,12 @@ func TestAllPlatforms(t *testing.T) {
 	b := visit(t, nil)
 	b.do(state.OpenDocument, "", "shl/table-24")
 	b.click("Platforms")
-	if got := strings.Count(b.html, "data-platform="); got != 8 {
+	if got := strings.Count(b.html, "data-platform="); got != len(lab.Platforms().Names())-1 { // all but agx
 		t.Errorf("%d platforms", got)
 	}
 	b.wantNo("Working…")
 	_, dg2, _ := strings.Cut(b.html, `data-platform="dg2"`)
+	dg2, _, _ = strings.Cut(dg2, "</tbody>")
 	_, icl, _ := strings.Cut(b.html, `data-platform="icl"`)
 	if strings.Contains(dg2, "→") || !strings.Contains(icl, "→") {
 		t.Error("folding should change Ice Lake, and not DG2")
@@ -94,7 +96,7 @@ func TestAllPlatforms(t *testing.T) {
 func TestSidesThatNeverPart(t *testing.T) {
 	b := visit(t, nil)
 	b.click("Reset")
-	b.click("Pipeline")
+	b.click("Steps")
 	b.click("Where the sides part")
 	b.want("never part")
 }
@@ -102,7 +104,7 @@ func TestSidesThatNeverPart(t *testing.T) {
 func TestSidesPartInTheBackEnd(t *testing.T) {
 	b := visit(t, nil)
 	b.do(state.OpenDocument, "", "shl/table-24")
-	b.click("Pipeline")
+	b.click("Steps")
 	b.click("Where the sides part")
 	chosen := b.page.state.Chosen()
 	ir, _ := b.page.state.Steps(chosen)
@@ -195,7 +197,9 @@ func TestEachSideHasItsOwnChip(t *testing.T) {
 	}
 
 	b.do(state.SetAfter, "platform", "agx")
+	b.click("All")
 	b.want("halfregs", "sends", "FS SIMD8 LOST", "FS GAINED", "Reuse the result of an equal instruction")
+	b.click("All")
 	b.do(state.SetPlatform, "", "icl")
-	b.want("Both sides have the defaults", "-p icl a.frag")
+	b.want("The sides are the same", "-p icl a.frag")
 }

@@ -44,7 +44,7 @@ func TestACorpusFileIsSharedOnlyWhenChosen(t *testing.T) {
 		"as opened": func(*browser) {},
 		"edited":    func(b *browser) { b.do(state.Edit, state.SourceEditor, "// mine\n"+b.texts[state.SourceEditor]) },
 		"reloaded":  func(b *browser) { b.reload(); b.settle() },
-		"as IR":     func(b *browser) { b.click("Pass"); b.click("Edit this IR") },
+		"as IR":     func(b *browser) { b.click("Steps"); b.click("Edit this IR") },
 		"from the bin": func(b *browser) {
 			b.click("Remove")
 			b.click("Bin (1)")

@@ -43,7 +43,7 @@ func TestWorkOfFormat2Opens(t *testing.T) {
 	b := visit(t, maps.Clone(storageV2))
 	b.click("Bin (1)")
 	b.click("Share…")
-	b.want("sky: My title", "VS SIMD8", "gcm on → off", "a file of your corpus",
+	b.want("My title (sky)", "VS SIMD8", "gcm on → off", "a file of your corpus",
 		"s/abc Earlier", "hash-64 before its original was restored")
 	d := b.page.state.Open
 	isWhole := d.IncludeFolders == "lib" && d.Uniforms["gain"] == "3" && d.LogsTitle == "Two logs"
@@ -224,7 +224,7 @@ func TestWorkOfFormat1IsStoredAnewOnlyWhenEdited(t *testing.T) {
 	b.do(state.Edit, state.RulesEditor, "# edited")
 	b.reload()
 	b.settle()
-	b.want("square.", "peephole_ffma on → off", "Skylake", "unroll: hash-64 (edited)", "linked: From a link")
+	b.want("square.", "peephole_ffma on → off", "Skylake", "unroll: hash-64 (edited)", "From a link (linked)")
 	if b.texts[state.RulesEditor] != "# edited" || len(b.storage) != len(storageV1) {
 		t.Errorf("the rules are %q, and the storage is %v", b.texts[state.RulesEditor], b.storage)
 	}

@@ -54,7 +54,6 @@ type Pictures struct {
 	Difference string
 	// Differing counts the pixels that are not the same on both sides.
 	Differing int
-	Uniforms  []experiment.Uniform
 }
 
 // MostRules is how many rules the page lists of a base, and checks of the user's.

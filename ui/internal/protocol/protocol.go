@@ -55,6 +55,8 @@ const (
 	BaseRules Kind = "base-rules" // BaseRules
 	Verify    Kind = "verify"     // Verifications
 	Draw      Kind = "draw"       // Pictures
+	Uniforms  Kind = "uniforms"   // Uniforms, which are a drawing's
+	Story     Kind = "story"      // Story, of Query.Value at Query.New
 )
 
 // Place is a program as one step left it. Step counts the stage's steps, and
@@ -86,6 +88,8 @@ type Query struct {
 	Rules, Base string `json:"-"`
 	// First is the number of the rule that a check starts at.
 	First int
+	// Value is the number of one in the IR.
+	Value int
 	// Search picks among the base's rules.
 	Search string
 	// Uniforms gives a drawing's uniforms, a NAME=VALUES line for each.
@@ -123,6 +127,8 @@ type Reply struct {
 	BaseRules     List[BaseRule]             `json:",omitzero"`
 	Verifications [2]experiment.Verification `json:",omitzero"`
 	Pictures      *Pictures                  `json:",omitzero"`
+	Uniforms      []experiment.Uniform       `json:",omitzero"`
+	Story         []experiment.ValueChange   `json:",omitzero"`
 
 	// Rows is the JSON of a Rows. It can be large and only the viewer reads it,
 	// so it travels after the rest, and the page's Go code never decodes it.

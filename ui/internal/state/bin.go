@@ -131,11 +131,12 @@ type Remedy struct {
 
 func (s *State) notify(text string) {
 	s.Notice = text
+	s.noticeIsOfResults = false
 	s.Remedies = nil
 }
 
 func (s *State) offerUndo(notice string, undo func()) {
-	s.Notice = notice
+	s.notify(notice)
 	s.Remedies = []Remedy{{"Undo", undo}}
 }
 

@@ -306,7 +306,7 @@ func logRank(name string) int {
 	return 0
 }
 
-// OpenProgram shows a program of the corpus under the same switches and rules. It takes
+// OpenProgram shows a program of the corpus under the same switches and rules, where the sides part. It takes
 // the place of the last one, unless that was edited, so that browsing leaves one document.
 func (s *State) OpenProgram(program protocol.Program, result protocol.Result) {
 	text, err := editable(result.Text, nil)
@@ -333,9 +333,7 @@ func (s *State) OpenProgram(program protocol.Program, result protocol.Result) {
 	c.visit = d
 	c.visitSource = text
 	s.chosen.Stage, s.chosen.Variant, _ = strings.Cut(program.Stage, " ")
-	s.Detail = AssemblyTab
+	s.Detail = StepTab
 	s.Mode = OnlyChanges
-	if s.Estimated() {
-		s.Detail = IRTab
-	}
+	s.errand = protocol.Query{Kind: protocol.Parting, New: s.chosen}
 }

@@ -26,10 +26,11 @@ func (s *State) Diagnostics(editor string) []diag.Diagnostic {
 	if strings.TrimSpace(s.Open.Source) == "" {
 		return nil
 	}
+	files, _ := s.Files()
 	for _, d := range slices.Concat(outcomes[0].Diagnostics, outcomes[1].Diagnostics) {
 		if !seen[d] {
 			seen[d] = true
-			list = append(list, d)
+			list = append(list, inItsFile(files, d))
 		}
 	}
 	return list
@@ -50,6 +51,9 @@ func withBaseInWords(diagnostics []diag.Diagnostic) []diag.Diagnostic {
 // Annotations returns what an editor underlines: the diagnostics that have a line, and the wrong rules.
 func (s *State) Annotations(editor string) []diag.Diagnostic {
 	list := slices.DeleteFunc(s.Diagnostics(editor), func(d diag.Diagnostic) bool { return d.Line == 0 })
+	if editor == SourceEditor {
+		return s.inShownFile(list)
+	}
 	if editor == RulesEditor {
 		for _, check := range s.Checked().Checks {
 			if check.Wrong && !check.InBase {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"nirlab/internal/excerpt"
 	"nirlab/lab/examples"
 	"nirlab/ui/internal/protocol"
 )
@@ -42,7 +43,7 @@ type Document struct {
 	// Uniforms holds what was typed for the image's uniforms, by name.
 	Uniforms map[string]string `json:"uniforms,omitempty"`
 
-	// Title is the one that was last typed in the share dialog, or that came with a snapshot.
+	// Title names the experiment, here and in what is shared.
 	Title string `json:"title,omitzero"`
 	// LogsTitle is the one that was typed for a comparison of logs, which is not about the document.
 	LogsTitle string `json:"logsTitle,omitzero"`
@@ -126,7 +127,23 @@ func (d *Document) sameExperiment(other *Document) bool {
 
 // Edited reports whether the document is anything but a case study's experiment.
 func (d *Document) Edited() bool {
-	return d.Example == nil || !d.sameExperiment(fromExample(d.Example))
+	if d.Example == nil {
+		return true
+	}
+	original := fromExample(d.Example)
+	return d.Name != original.Name || !d.sameExperiment(original)
+}
+
+// Label names the document in a menu.
+func (d *Document) Label() string {
+	const longestTitle = 60
+	switch {
+	case d.Title != "":
+		return excerpt.Of(d.Title, longestTitle) + " (" + d.Name + ")"
+	case d.Example != nil:
+		return d.Example.Case + ": " + d.Name
+	}
+	return d.Name
 }
 
 // annotated reports whether the user has added to the document beside its experiment.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"nirlab/lab/examples"
+	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 )
 
@@ -26,6 +27,9 @@ func (s *State) open(d *Document) {
 	s.Revision++
 	s.answers = map[string]answer{}
 	s.chosen = protocol.Place{Side: protocol.After}
+	s.file = 0
+	s.touched = map[string]bool{}
+	s.Naming = ""
 }
 
 // number gives a document a serial of its own.
@@ -48,9 +52,12 @@ func (s *State) add(d *Document) {
 	s.open(d)
 }
 
-// addBlank opens a new document, on the platform in use.
+// addBlank opens a new document, with every default.
 func (s *State) addBlank() {
-	s.add(&Document{Name: "shader", Source: firstShader, Platform: s.Open.Platform, RulesSide: protocol.After})
+	s.add(&Document{
+		Name: "shader", Source: firstShader, Platform: experiment.DefaultPlatform, RulesSide: protocol.After,
+	})
+	s.resetView()
 }
 
 // makeOwn gives a document a name and an ID that no other of the user's has.
@@ -93,24 +100,29 @@ func (s *State) unlist(d *Document) {
 }
 
 // EditorText is what an editor is to hold. Texts with the same History share the editor's undo history.
-type EditorText struct{ History, Text string }
+type EditorText struct {
+	History, Text string
+	// LinesAbove is added to the numbers of its lines.
+	LinesAbove int
+}
 
 // EditorText returns what one of the editors is to hold.
 func (s *State) EditorText(editor string) EditorText {
 	d := s.Open
 	if editor == SourceEditor {
-		return EditorText{d.Handle(), d.Source}
+		files, shown := s.Files()
+		return EditorText{d.Handle() + " " + files[shown].Path(), files[shown].Text, files[shown].LinesAbove}
 	}
 	history := strconv.Itoa(d.rulesHistory)
 	if editor == PipelineEditor {
 		side := s.chosen.Side
 		// The text is there from the start of its history, so that undoing cannot empty it.
-		return EditorText{fmt.Sprint(history, side, s.Catalogue != nil), s.pipelineText(side)}
+		return EditorText{History: fmt.Sprint(history, side, s.Catalogue != nil), Text: s.pipelineText(side)}
 	}
 	if d.rulesSwapped {
 		history += " swapped"
 	}
-	return EditorText{history, d.Rules}
+	return EditorText{History: history, Text: d.Rules}
 }
 
 // now is the time in milliseconds, as stored work has it.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -101,11 +100,7 @@ func documentOf(shared *snapshot.Snapshot, index int, bases [2]string) *Document
 }
 
 func (d *Document) takeSource(source experiment.Source) {
-	extension := path.Ext(source.Name)
-	d.Name = strings.TrimSuffix(source.Name, extension)
-	if extension != ".glsl" {
-		d.Extension = extension
-	}
+	d.takeName(source.Name)
 	d.Source = editorLineEnds.Replace(source.Text)
 	d.Defines = source.Defines
 }

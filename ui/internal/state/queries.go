@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"nirlab/lab/experiment"
@@ -116,12 +117,47 @@ func (s *State) Profile() Want {
 }
 
 // Draw wants the fragment shader's image.
-func (s *State) Draw() Want {
+func (s *State) Draw() Want { return s.withUniforms(protocol.Draw) }
+
+// Uniforms wants those of the image. They come apart from it, so that a value that makes it hang can be changed.
+func (s *State) Uniforms() Want { return s.withUniforms(protocol.Uniforms) }
+
+func (s *State) withUniforms(kind protocol.Kind) Want {
 	var lines strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(s.Open.Uniforms)) {
 		lines.WriteString(name + "=" + s.Open.Uniforms[name] + "\n")
 	}
-	return s.want(string(protocol.Draw), protocol.Query{Kind: protocol.Draw, Uniforms: lines.String()})
+	return s.want(string(kind), protocol.Query{Kind: kind, Uniforms: lines.String()})
+}
+
+// pickedValue is one that the cursor is on, in a viewer.
+type pickedValue struct {
+	viewer string
+	// isOld says that its line is only in the older listing.
+	isOld  bool
+	number int
+}
+
+func (s *State) pickValue(viewer, value string) {
+	mark, number, _ := strings.Cut(value, "%")
+	s.picked = pickedValue{viewer: viewer, isOld: mark == string(protocol.Removed)}
+	var err error
+	if s.picked.number, err = strconv.Atoi(number); err != nil {
+		s.picked = pickedValue{}
+	}
+}
+
+// Story wants to know what made the value under the cursor, if there is one.
+func (s *State) Story() (w Want, isPicked bool) {
+	if s.picked.viewer == "" || !s.Shows(s.picked.viewer) {
+		return Want{}, false
+	}
+	listing := s.Listing(s.picked.viewer).Query
+	query := protocol.Query{Kind: protocol.Story, New: listing.New, Value: s.picked.number}
+	if s.picked.isOld || !listing.New.Exists() {
+		query.New = listing.Old
+	}
+	return s.want(string(query.Kind), query), query.New.Exists()
 }
 
 // Listing wants what a viewer shows. There is nothing to show when neither of the query's places exists.
@@ -133,6 +169,10 @@ func (s *State) Listing(viewer string) Want {
 	case AssemblyViewer:
 		query.Old, query.New = s.assembly(protocol.Before), s.assembly(protocol.After)
 	case StepViewer:
+		if s.Across {
+			query.Old, query.New = s.acrossChosenStep()
+			break
+		}
 		query.Old, query.New = s.aroundChosenStep()
 		// Values keep their numbers from pass to pass, so here each that differs is a change.
 		query.Loose = false
@@ -219,6 +259,9 @@ func (s *State) detailWants() []Want {
 			wants = append(wants, listing)
 		}
 	}
+	if story, isPicked := s.Story(); isPicked {
+		wants = append(wants, story)
+	}
 	switch s.Detail {
 	case PressureTab:
 		wants = append(wants, s.Profile())
@@ -227,7 +270,7 @@ func (s *State) detailWants() []Want {
 			wants = append(wants, s.Figures(platform.Name))
 		}
 	case ImageTab:
-		wants = append(wants, s.Draw())
+		wants = append(wants, s.Uniforms(), s.Draw())
 	case VerifyTab:
 		wants = append(wants, s.Verify())
 	}
@@ -253,6 +296,9 @@ func (s *State) finishErrand(query protocol.Query, reply *protocol.Reply) {
 	switch {
 	case reply.Error != "":
 		s.notify(reply.Error)
+	case query.Kind == protocol.Text && s.Embed != nil: // an embed has one document
+		s.Open.Source, s.Open.Extension = reply.Text, ".ir"
+		s.Revision++
 	case query.Kind == protocol.Text:
 		step := &Document{
 			Name:       s.Open.Name + "-step",
@@ -264,7 +310,9 @@ func (s *State) finishErrand(query protocol.Query, reply *protocol.Reply) {
 		s.add(step)
 	case reply.Parting.Exists():
 		s.showStep(reply.Parting, 0)
+		s.Across = true
 	default:
 		s.notify(reply.Text)
+		s.noticeIsOfResults = true
 	}
 }

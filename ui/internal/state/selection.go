@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"nirlab/internal/diag"
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 )
@@ -14,6 +15,49 @@ type Pair struct {
 	Sides          [2]*experiment.Variant
 	// Note says why a stage has no variant at all.
 	Note string
+	// failed says that an error kept a side from having the stage at all.
+	failed bool
+}
+
+// What can befall a variant. The first two are shader-db's words.
+const (
+	Lost       = "LOST"
+	Gained     = "GAINED"
+	FailedSide = "FAILED"
+)
+
+// Fate is empty unless only one side has the variant.
+func (p Pair) Fate() string {
+	before, after := p.Sides[protocol.Before] != nil, p.Sides[protocol.After] != nil
+	switch {
+	case before == after:
+		return ""
+	case p.failed:
+		return FailedSide
+	case before:
+		return Lost
+	}
+	return Gained
+}
+
+// Measures returns one statistic, from each side that has it.
+func (p Pair) Measures(name string) (found []experiment.Measure) {
+	for _, variant := range p.Sides {
+		if variant == nil {
+			continue
+		}
+		if measure, has := find(variant.Measures, func(m experiment.Measure) bool { return m.Name == name }); has {
+			found = append(found, measure)
+		}
+	}
+	return found
+}
+
+func failsOnASide(outcomes *[2]experiment.Outcome, stage string) bool {
+	isCompiled := func(s experiment.Stage) bool { return s.Name == stage && len(s.Variants) > 0 }
+	return slices.ContainsFunc(outcomes[:], func(o experiment.Outcome) bool {
+		return diag.HasErrors(o.Diagnostics) && !slices.ContainsFunc(o.Stages, isCompiled)
+	})
 }
 
 // Name returns the pair's name as a shader-db log has it.
@@ -42,6 +86,7 @@ func Pairs(outcomes *[2]experiment.Outcome) []Pair {
 				if i < 0 {
 					i = len(pairs)
 					pairs = append(pairs, Pair{Stage: stage.Name, Variant: variant.Name})
+					pairs[i].failed = failsOnASide(outcomes, stage.Name)
 				}
 				pairs[i].Sides[side] = &stage.Variants[v]
 			}
@@ -131,8 +176,53 @@ func (s *State) showStep(place protocol.Place, line int) {
 	}
 	s.chosen = place
 	s.focus = line
+	s.Across = s.Across && s.Detail == StepTab && line == 0
 	s.Detail = StepTab
-	s.Pipeline = StepsTab
+	s.picked = pickedValue{}
+	if s.Maximized != "detail" {
+		s.Maximized = ""
+	}
+}
+
+// counterpart finds the chosen step on another side, stage or variant, where steps have other numbers: it is
+// the same run of the same pass. If that pass does not run there, it is the last before it that does.
+func (s *State) counterpart(place protocol.Place) protocol.Place {
+	from := s.Chosen()
+	here, there := slices.Concat(s.Steps(from)), slices.Concat(s.Steps(place))
+	place.Step = 0
+	for step := min(from.Step, len(here)-1); step > 0 && place.Step == 0; step-- {
+		ownRuns := runsOf(here[:step+1], here[step].Pass)
+		if runs := runsOf(there, here[step].Pass); runs != nil {
+			place.Step = runs[min(len(ownRuns), len(runs))-1]
+		}
+	}
+	return place
+}
+
+// acrossChosenStep returns what both sides have after the chosen step. One that is not so far has nothing.
+func (s *State) acrossChosenStep() (before, after protocol.Place) {
+	var places [2]protocol.Place
+	chosen := s.Chosen()
+	places[chosen.Side] = chosen
+	other := s.counterpart(protocol.Place{Side: chosen.Side.Other(), Stage: chosen.Stage, Variant: chosen.Variant})
+	ir, _ := s.Steps(chosen)
+	otherIR, _ := s.Steps(other)
+	if len(otherIR) > 0 && (chosen.Step < len(ir)) == (other.Step < len(otherIR)) {
+		places[other.Side] = other
+	}
+	if len(ir) == 0 {
+		places[chosen.Side] = protocol.Place{}
+	}
+	return places[protocol.Before], places[protocol.After]
+}
+
+func runsOf(steps []experiment.Step, pass string) (runs []int) {
+	for i, step := range steps {
+		if step.Pass == pass {
+			runs = append(runs, i)
+		}
+	}
+	return runs
 }
 
 // logNames gives a stage's name in a shader-db log.

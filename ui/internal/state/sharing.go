@@ -67,6 +67,8 @@ type Outbox struct {
 	// Reread asks for the picked files as they are now.
 	Reread bool
 	File   *File
+	// Focus and Click are selectors of elements, once the page is drawn.
+	Focus, Click string
 }
 
 // updateSharing takes an action, and reports whether that is all that it calls for.

@@ -136,7 +136,11 @@ func (s *State) set(side protocol.Side, name, value string) {
 		value = ""
 	}
 	setEntry(&s.Open.Settings[side], name, value)
+	s.touched[name] = true
 }
+
+// Touched reports whether the user has changed a switch since the document was opened.
+func (s *State) Touched(name string) bool { return s.touched[name] }
 
 // setPlatform puts both sides on one chip.
 func (s *State) setPlatform(chip string) {

@@ -27,7 +27,7 @@ const (
 	VerifyTab    Tab = "verify"
 
 	SwitchesTab Tab = "switches"
-	StepsTab    Tab = "steps"
+	StepsTab    Tab = "steps" // it names only the search among the runs of passes
 	OrderTab    Tab = "order"
 
 	OwnRulesTab     Tab = "own-rules"
@@ -90,6 +90,17 @@ type State struct {
 	Loose                       bool
 	ShowCommand                 bool
 	ShowIdleSteps               bool
+	// Across sets a step against the other side's, and not against the step before it.
+	Across bool
+	// AllSwitches lists every switch, and not only those that make the experiment.
+	AllSwitches bool
+	// Maximized is the id of the pane that has the whole window, if any.
+	Maximized string
+	// Palette is set while the command palette is open.
+	Palette *Palette
+	// Naming is set while a name is being asked for. NameFault says why the last one would not do.
+	Naming    Naming
+	NameFault string
 	// Searches holds the text of each search box, by its tab.
 	Searches map[Tab]string
 	// Notice is a message that stays until dismissed, and Remedies are its buttons.
@@ -110,13 +121,21 @@ type State struct {
 	// Linked is the document that the address bar links to, if any.
 	Linked *Document
 
-	chosen  protocol.Place    // what the user last picked; see Chosen
-	focus   int               // the source line to bring into sight in the chosen step
+	chosen  protocol.Place // what the user last picked; see Chosen
+	focus   int            // the source line to bring into sight in the chosen step
+	file    int            // the one in the source editor; see Files
+	picked  pickedValue
 	errand  protocol.Query    // a query that a button asked for, until it is answered
 	answers map[string]answer // by slot
 	posts   map[string]post   // those that the endpoint has yet to answer, by digest
 	serials int               // the last that was given to a document
 	keeping keeping
+	// touched has the switches that were changed since the document was opened. They stay listed.
+	touched map[string]bool
+	// focusedPane is the one that had the focus when a command was asked for.
+	focusedPane string
+	// noticeIsOfResults says that the notice holds only for as long as the results do.
+	noticeIsOfResults bool
 	// baseTexts has the text of each base that this tab has known, by its digest.
 	baseTexts map[string]string
 	// droppingRules is set once a drop has brought rules, so that its other files go after them.
@@ -128,19 +147,23 @@ type State struct {
 func New() *State {
 	s := &State{
 		Theme:     "auto",
-		Detail:    AssemblyTab,
-		Pipeline:  SwitchesTab,
-		RulesPane: OwnRulesTab,
-		Mode:      WholeDiff,
-		Loose:     true,
 		Searches:  map[Tab]string{},
 		baseTexts: map[string]string{},
 		posts:     map[string]post{},
 		keeping:   keeping{unreadable: map[string]bool{}},
 	}
+	s.resetView()
 	s.addExamples()
 	s.open(s.Documents[0])
 	return s
+}
+
+// resetView shows what a first visit does.
+func (s *State) resetView() {
+	s.restoreView(nil)
+	s.Loose = true
+	s.AllSwitches = false
+	s.Maximized = ""
 }
 
 // find returns the first item that matches.

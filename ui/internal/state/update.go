@@ -30,6 +30,7 @@ const (
 	SetRelease        Action = "release"         // value
 	SetBefore         Action = "set-before"      // switch, value
 	SetAfter          Action = "set-after"       // switch, value
+	ResetSwitch       Action = "reset-switch"    // switch
 	SwapSides         Action = "swap"
 	ResetSides        Action = "reset"
 	ResetPipeline     Action = "reset-pipeline"
@@ -40,25 +41,29 @@ const (
 	SetUniform        Action = "uniform"    // name, value
 	Retry             Action = "retry"
 
-	ShowDetail    Action = "detail"     // tab
-	ShowPipeline  Action = "pipeline"   // tab
-	ShowRules     Action = "rules"      // tab
-	ShowVariant   Action = "variant"    // step
-	ShowStep      Action = "step"       // step
-	ShowSide      Action = "side"       // side
-	ShowIdleSteps Action = "idle-steps" // value: on or off
-	ShowCommand   Action = "command"
-	FindParting   Action = "parting"
-	EditStep      Action = "edit-step"
-	Search        Action = "search" // tab, text
-	SetMode       Action = "mode"   // mode
-	SetLoose      Action = "loose"  // value: on or off
-	SetTheme      Action = "theme"  // value
-	GoTo          Action = "go-to"  // cursor
-	Copy          Action = "copy"   // text
-	Copied        Action = "copied"
-	Failed        Action = "failed" // what failed, why
-	Dismiss       Action = "dismiss"
+	ShowDetail      Action = "detail"     // tab
+	ShowPipeline    Action = "pipeline"   // tab
+	ShowRules       Action = "rules"      // tab
+	ShowVariant     Action = "variant"    // step
+	ShowStep        Action = "step"       // step
+	ShowSide        Action = "side"       // side
+	ShowIdleSteps   Action = "idle-steps" // value: on or off
+	ShowCommand     Action = "command"
+	ShowAcross      Action = "across" // on or off
+	ShowAllSwitches Action = "all-switches"
+	Maximize        Action = "maximize"   // the id of a pane, or none to restore it
+	PickValue       Action = "pick-value" // viewer; its line's mark and the value, as in "+%7"
+	FindParting     Action = "parting"    // the step of a program, or none for the chosen one
+	EditStep        Action = "edit-step"
+	Search          Action = "search" // tab, text
+	SetMode         Action = "mode"   // mode
+	SetLoose        Action = "loose"  // value: on or off
+	SetTheme        Action = "theme"  // value
+	GoTo            Action = "go-to"  // cursor
+	Copy            Action = "copy"   // text
+	Copied          Action = "copied"
+	Failed          Action = "failed" // what failed, why
+	Dismiss         Action = "dismiss"
 )
 
 const stepFormat = "%d %q %q %d %d"
@@ -91,10 +96,11 @@ func parseSide(name string) protocol.Side {
 // Update applies an action.
 func (s *State) Update(action Action, target, value string) {
 	s.Open.saving.due = true
-	if s.updateSharing(action, target, value) {
+	if s.updatePalette(action, target, value) || s.updateSharing(action, target, value) {
 		return
 	}
 	revision := s.Revision
+	s.updateFiles(action, target, value)
 	s.updateDocuments(action, target, value)
 	s.updateBin(action, target)
 	s.updateBase(action)
@@ -110,6 +116,10 @@ func (s *State) Update(action Action, target, value string) {
 func (s *State) forgetErrand() {
 	s.errand = protocol.Query{}
 	s.focus = 0
+	s.picked = pickedValue{}
+	if s.noticeIsOfResults {
+		s.notify("")
+	}
 }
 
 func (s *State) updateDocuments(action Action, target, value string) {
@@ -120,6 +130,8 @@ func (s *State) updateDocuments(action Action, target, value string) {
 		if d, found := s.document(value); found && d != s.Open {
 			s.open(d)
 		}
+	case Return:
+		s.returnTo(value)
 	case NewDocument:
 		s.addBlank()
 	case Discard:
@@ -141,6 +153,7 @@ func (s *State) updateDocuments(action Action, target, value string) {
 
 func (s *State) resetSides() {
 	d := s.Open
+	clear(s.touched)
 	if len(d.Settings[protocol.Before])+len(d.Settings[protocol.After]) == 0 {
 		return
 	}
@@ -170,6 +183,11 @@ func (s *State) updateExperiment(action Action, target, value string) {
 		s.set(protocol.Before, target, value)
 	case SetAfter:
 		s.set(protocol.After, target, value)
+	case ResetSwitch:
+		delete(d.Settings[protocol.Before], target)
+		delete(d.Settings[protocol.After], target)
+		delete(s.touched, target)
+		s.Outbox.Focus = "#search-switches"
 	case SwapSides:
 		d.Settings[0], d.Settings[1] = d.Settings[1], d.Settings[0]
 		d.Pipelines[0], d.Pipelines[1] = d.Pipelines[1], d.Pipelines[0]
@@ -204,7 +222,7 @@ func (s *State) updateExperiment(action Action, target, value string) {
 func (s *State) edit(editor, text string) {
 	switch editor {
 	case SourceEditor:
-		s.Open.Source = text
+		s.editFile(text)
 	case RulesEditor:
 		s.Open.Rules = text
 	case PipelineEditor:
@@ -216,25 +234,34 @@ func (s *State) updateView(action Action, target, value string) {
 	switch action {
 	case ShowDetail:
 		s.Detail = Tab(target)
-		if s.Detail == StepTab {
-			s.Pipeline = StepsTab
-		}
 	case ShowPipeline:
 		s.Pipeline = Tab(target)
 	case ShowRules:
 		s.RulesPane = Tab(target)
 	case ShowVariant:
-		place, _ := parseStep(target)
-		s.chosen.Stage, s.chosen.Variant = place.Stage, place.Variant
+		s.showVariant(target)
 	case ShowStep:
 		s.showStep(parseStep(target))
 	case ShowSide:
-		s.chosen.Side = parseSide(target)
+		place := s.Chosen()
+		place.Side = parseSide(target)
+		s.chosen = s.counterpart(place)
+	case ShowAcross:
+		s.Across = target == switches.On
+	case ShowAllSwitches:
+		s.AllSwitches = !s.AllSwitches
+	case Maximize:
+		s.maximize(target)
+	case PickValue:
+		s.pickValue(target, value)
 	case ShowIdleSteps:
 		s.ShowIdleSteps = value == switches.On
 	case ShowCommand:
 		s.ShowCommand = !s.ShowCommand
 	case FindParting:
+		if target != "" {
+			s.showVariant(target)
+		}
 		s.errand = protocol.Query{Kind: protocol.Parting, New: s.Chosen()}
 	case EditStep:
 		s.errand = protocol.Query{Kind: protocol.Text, New: s.Chosen()}
@@ -251,6 +278,10 @@ func (s *State) updateView(action Action, target, value string) {
 	case GoTo:
 		cursor := parseCursor(target)
 		s.Cursor = &cursor
+		s.Maximized = ""
+		if cursor.Editor == SourceEditor {
+			s.file = s.FileAt(cursor.Line)
+		}
 	case Copy:
 		s.Clipboard = target
 	case Copied:
@@ -260,4 +291,17 @@ func (s *State) updateView(action Action, target, value string) {
 	case Dismiss:
 		s.notify("")
 	}
+}
+
+func (s *State) showVariant(target string) {
+	place, _ := parseStep(target)
+	place.Side = s.chosen.Side
+	s.chosen = s.counterpart(place)
+}
+
+func (s *State) maximize(pane string) {
+	if s.Maximized != "" {
+		pane = ""
+	}
+	s.Maximized = pane
 }

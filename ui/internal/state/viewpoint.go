@@ -32,6 +32,7 @@ var detailTabs = []Tab{
 func (s *State) toggles() map[string]*bool {
 	return map[string]*bool{
 		"ignoreNumbering": &s.Loose,
+		"across":          &s.Across,
 		"idleSteps":       &s.ShowIdleSteps,
 		"command":         &s.ShowCommand,
 		"corpus":          &s.Corpus.Shown,
@@ -40,6 +41,14 @@ func (s *State) toggles() map[string]*bool {
 
 // view says what the page shows, for a snapshot. The theme is the reader's own affair.
 func (s *State) view() map[string]string {
+	view := s.viewWithoutSearches()
+	for tab, text := range s.Searches {
+		setEntry(&view, searchPrefix+string(tab), text)
+	}
+	return view
+}
+
+func (s *State) viewWithoutSearches() map[string]string {
 	view := map[string]string{
 		detailKey:    string(s.Detail),
 		pipelineKey:  string(s.Pipeline),
@@ -48,13 +57,7 @@ func (s *State) view() map[string]string {
 		modeKey:      string(s.Mode),
 	}
 	for key, on := range s.toggles() {
-		view[key] = switches.Off
-		if *on {
-			view[key] = switches.On
-		}
-	}
-	for tab, text := range s.Searches {
-		setEntry(&view, searchPrefix+string(tab), text)
+		view[key] = onIf(*on)
 	}
 	return view
 }
@@ -94,7 +97,7 @@ func typedInView(view map[string]string) []string {
 // restoreView shows what a snapshot's author saw. It passes over what it does not know.
 func (s *State) restoreView(view map[string]string) {
 	s.Detail = oneOf(view[detailKey], detailTabs...)
-	s.Pipeline = oneOf(view[pipelineKey], SwitchesTab, StepsTab, OrderTab)
+	s.Pipeline = oneOf(view[pipelineKey], SwitchesTab, OrderTab)
 	s.RulesPane = oneOf(view[rulesKey], OwnRulesTab, BuiltInRulesTab)
 	s.Mode = oneOf(view[modeKey], WholeDiff, OnlyChanges, OnlyOld, OnlyNew)
 	s.chosen.Side = parseSide(view[sideKey])

@@ -23,7 +23,7 @@ func bin(s *state.State) g.Node {
 		scroll("Documents in the bin", Ul(g.Map(documents, func(d *state.Document) g.Node {
 			when := time.UnixMilli(d.Binned.At).Format("2 Jan 2006, 15:04")
 			return Li(Class("strip"),
-				P(g.Text(titledName(d)+" "), span("muted", d.Binned.Why+", "+when)),
+				P(g.Text(d.Label()+" "), span("muted", d.Binned.Why+", "+when)),
 				button("Bring back", state.BringBack, d.Handle(), Aria("label", "Bring back "+d.Name)),
 				button("Delete", state.Forget, d.Handle(), Aria("label", "Delete "+d.Name)),
 			)

@@ -7,12 +7,13 @@ import (
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
+	"nirlab/internal/switches"
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
 )
 
 var detailTabs = []tab{
-	{state.IRTab, "IR"}, {state.AssemblyTab, "Assembly"}, {state.LinkedTab, "Both"}, {state.StepTab, "Pass"},
+	{state.IRTab, "IR"}, {state.AssemblyTab, "Assembly"}, {state.LinkedTab, "Both"}, {state.StepTab, "Steps"},
 	{state.EffectsTab, "By pass"}, {state.PressureTab, "Pressure"}, {state.PlatformsTab, "Platforms"},
 	{state.ImageTab, "Image"}, {state.VerifyTab, "Verify"},
 }
@@ -35,14 +36,15 @@ func detailPane(s *state.State) g.Node {
 	sheet, isSheet := sheets[s.Detail]
 	compiled := s.Chosen().Exists()
 	return Section(ID("detail"), Class("pane"), Aria("label", "Detail"),
-		tabs("Detail", offeredTabs(s), s.Detail, state.ShowDetail),
+		Div(Class("bar with-tabs"),
+			tabs("Detail", offeredTabs(s), s.Detail, state.ShowDetail),
+			maximizer(s, "detail", "the listings"),
+		),
 		tabPanel(s.Detail,
-			Div(Class("stack"), hiddenIf(isSheet || !compiled),
-				Div(Class("bar tools"),
-					segments("Show", modes, string(s.Mode), state.SetMode),
-					listingTool(s),
-				),
-				Div(Class("listings"), g.Map(state.Viewers, func(viewer string) g.Node { return listing(s, viewer) })),
+			Div(ID("code"), Class("with-sidebar"), hiddenIf(isSheet || !compiled),
+				Div(ID("runs"), Class("sidebar"), hiddenIf(s.Detail != state.StepTab),
+					g.Iff(s.Detail == state.StepTab, func() g.Node { return stepsPanel(s) })),
+				listings(s),
 			),
 			g.Iff(isSheet && compiled, func() g.Node { return Div(ID("sheet"), Class("stack"), sheet(s)) }),
 			g.If(!compiled && s.Busy(), empty("Working…")),
@@ -51,10 +53,31 @@ func detailPane(s *state.State) g.Node {
 	)
 }
 
+func listings(s *state.State) g.Node {
+	return Div(Class("stack"),
+		Div(Class("bar tools compact"), segments("Show", modes, string(s.Mode), state.SetMode), listingTool(s)),
+		Div(Class("listings"), g.Map(state.Viewers, func(viewer string) g.Node { return listing(s, viewer) })),
+		story(s),
+	)
+}
+
 func listingTool(s *state.State) g.Node {
+	loose := Label(Title("Lines that differ only in the numbers of values, registers and labels count as the same"),
+		checkbox(s.Loose, state.SetLoose, "", ID("loose")), g.Text("Ignore numbering"))
 	if s.Detail != state.StepTab {
-		return Label(Title("Lines that differ only in the numbers of values, registers and labels count as the same"),
-			checkbox(s.Loose, state.SetLoose, "", ID("loose")), g.Text("Ignore numbering"))
+		return loose
+	}
+	against := switches.Off
+	if s.Across {
+		against = switches.On
+	}
+	choices := []choice{{switches.Off, "The pass"}, {switches.On, "The sides"}}
+	return g.Group{segments("What to compare", choices, against, state.ShowAcross), g.If(s.Across, loose), irEditor(s)}
+}
+
+func irEditor(s *state.State) g.Node {
+	if s.Embed != nil && (!s.Embed.Editable || !s.Embed.Has(state.SourcePane)) {
+		return nil
 	}
 	ir, _ := s.Steps(s.Chosen())
 	return button("Edit this IR", state.EditStep, "", Class("push"),
@@ -79,7 +102,7 @@ func listing(s *state.State, viewer string) g.Node {
 	return Div(fading("stack", current || !shown), hiddenIf(!shown),
 		Div(ID(viewer+"-caption"), Class("caption"),
 			Strong(g.Text(title)),
-			g.If(instead == nil, legend(viewer, want.Query, reply)),
+			g.If(instead == nil, legend(viewer == state.StepViewer && !s.Across, want.Query, reply)),
 		),
 		Div(Class("stack"), hiddenIf(instead != nil), island(viewer, "listing", viewerLabels[viewer])),
 		instead,
@@ -105,6 +128,9 @@ func listingTitle(s *state.State, viewer string) string {
 		return chosen.Stage
 	}
 	pass := steps[chosen.Step].Pass
+	if s.Across {
+		return fmt.Sprintf("%s after %s, which is step %d of the %s side", chosen.Stage, pass, chosen.Step, chosen.Side)
+	}
 	return fmt.Sprintf("%s step %d, %s, on the %s side", chosen.Stage, chosen.Step, pass, chosen.Side)
 }
 
@@ -112,15 +138,15 @@ func whyNoListing(s *state.State, viewer string) string {
 	switch {
 	case viewer == state.AssemblyViewer && s.Estimated():
 		return "This platform's figures are an estimate from the final IR, and it has no assembly."
-	case viewer == state.StepViewer && s.Mode == state.OnlyOld:
+	case viewer == state.StepViewer && s.Mode == state.OnlyOld && !s.Across:
 		return "This step is the first in its language: nothing comes before it."
 	}
 	return "This program was not compiled on this side."
 }
 
-func legend(viewer string, query protocol.Query, reply *protocol.Reply) g.Node {
+func legend(isOfPass bool, query protocol.Query, reply *protocol.Reply) g.Node {
 	older, newer := protocol.Before.String(), protocol.After.String()
-	if viewer == state.StepViewer {
+	if isOfPass {
 		older, newer = "before the pass", "after the pass"
 	}
 	switch {

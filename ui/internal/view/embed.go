@@ -21,6 +21,7 @@ func embedded(s *state.State) g.Node {
 	editor := func(id, kind, label string) g.Node {
 		return island(id, kind, label, g.If(!embed.Editable, Data("readonly", "")))
 	}
+	files, _ := s.Files()
 	unknownPanes := "There is no such pane: " + strings.Join(embed.Unknown, ", ") + "."
 	return Div(ID("app"), Class("embed "+embed.Theme),
 		g.If(s.Busy(), Data("busy", "")),
@@ -32,7 +33,9 @@ func embedded(s *state.State) g.Node {
 		),
 		Main(
 			shown(hasSource && embed.Has(state.SourcePane), Section(Aria("label", "Source"),
+				g.If(len(files) > 1, fileTabs(s)),
 				editor(state.SourceEditor, "source", "Shader source"),
+				g.If(embed.Has(state.SourcePane), sourceProblems(s)),
 			)),
 			shown(embed.Has(state.RulesPane), Section(Aria("label", "Rules"),
 				Div(Class("caption"), Strong(g.Text("Rules")), span("muted", s.Open.RulesSide.String())),

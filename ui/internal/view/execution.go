@@ -14,33 +14,36 @@ import (
 
 // imagePanel shows what each side's fragment shader draws.
 func imagePanel(s *state.State) g.Node {
-	return answered(s, s.Draw(), func(reply *protocol.Reply) g.Node {
-		pictures := reply.Pictures
-		if pictures == nil {
-			return empty("An image needs a fragment shader that compiles on both sides.")
-		}
-		picture := func(image, alternative, caption string) g.Node {
-			return Figure(Img(Src(image), Alt(alternative)), FigCaption(g.Text(caption)))
-		}
-		difference := "No pixel differs"
-		if pictures.Differing > 0 {
-			difference = "Different, in white: " + count(pictures.Differing, "pixel")
-		}
-		field := func(u experiment.Uniform) g.Node { return uniformField(u, s.Open.Uniforms[u.Name]) }
-		const method = "The compiled program draws one rectangle, or one task's meshes. Textures hold seeded noise."
-		return scroll("Images", Div(Class("sheet"),
-			Div(ID("images"), Class("images"),
-				picture(pictures.Sides[protocol.Before], "What the shader draws before the change", "Before"),
-				picture(pictures.Sides[protocol.After], "What the shader draws after the change", "After"),
-				picture(pictures.Difference, "Where the two images differ", difference),
-			),
-			g.If(len(pictures.Uniforms) > 0, Section(
-				H3(g.Text("Uniforms")),
-				Div(Class("uniforms"), g.Map(pictures.Uniforms, field)),
-			)),
-			P(Class("muted"), g.Text(method)),
-		))
-	})
+	var uniforms []experiment.Uniform
+	if reply, _ := s.Answer(s.Uniforms()); reply != nil {
+		uniforms = reply.Uniforms
+	}
+	field := func(u experiment.Uniform) g.Node { return uniformField(u, s.Open.Uniforms[u.Name]) }
+	const method = "The compiled program draws one rectangle, or one task's meshes. Textures hold seeded noise."
+	return scroll("Images", Div(Class("sheet"),
+		Div(answered(s, s.Draw(), images)),
+		g.If(len(uniforms) > 0, Section(H3(g.Text("Uniforms")), Div(Class("uniforms"), g.Map(uniforms, field)))),
+		P(Class("muted"), g.Text(method)),
+	))
+}
+
+func images(reply *protocol.Reply) g.Node {
+	pictures := reply.Pictures
+	if pictures == nil {
+		return empty("An image needs a fragment shader that compiles on both sides.")
+	}
+	picture := func(image, alternative, caption string) g.Node {
+		return Figure(Img(Src(image), Alt(alternative)), FigCaption(g.Text(caption)))
+	}
+	difference := "No pixel differs"
+	if pictures.Differing > 0 {
+		difference = "Different, in white: " + count(pictures.Differing, "pixel")
+	}
+	return Div(ID("images"), Class("images"),
+		picture(pictures.Sides[protocol.Before], "What the shader draws before the change", "Before"),
+		picture(pictures.Sides[protocol.After], "What the shader draws after the change", "After"),
+		picture(pictures.Difference, "Where the two images differ", difference),
+	)
 }
 
 func uniformField(uniform experiment.Uniform, value string) g.Node {

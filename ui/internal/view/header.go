@@ -7,7 +7,6 @@ import (
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
-	"nirlab/internal/excerpt"
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
@@ -20,12 +19,15 @@ func header(s *state.State) g.Node {
 		ID("show-bin"), Aria("pressed", strconv.FormatBool(s.BinShown)))
 	return Header(
 		Div(Class("bar"),
+			button("Skip to the statistics", state.Shortcut, "T", Class("skip")),
 			H1(g.Text("nirlab")),
-			Label(span("muted", "Experiment"), documentMenu(s)),
-			Label(span("muted", "Platform"), platformMenu(s)),
+			Label(span("muted wide-only", "Experiment"), documentMenu(s)),
+			Label(span("muted wide-only", "Platform"), platformMenu(s)),
 			Label(span("muted", "Mesa"), releaseMenu(s)),
 			scopeButtons(s),
 			Div(Class("group push"),
+				Button(ID("open-palette"), on("click", state.OpenPalette, ""), Aria("keyshortcuts", "Control+K Meta+K"),
+					g.Text("Commands "), Kbd(g.Text("Ctrl+K"))),
 				button("New", state.NewDocument, ""),
 				Label(Class("button"), g.Text("Open…"),
 					Input(ID("file"), Class("unseen"), Type("file"), Multiple(), on("change", state.OpenFile, ""))),
@@ -36,6 +38,7 @@ func header(s *state.State) g.Node {
 			),
 		),
 		aboutDocument(s),
+		g.If(s.Naming == state.NamingExperiment, nameField(s, "Name of the experiment", s.Open.Title)),
 		storageWarnings(s),
 		g.Iff(s.BinShown && len(s.Bin) > 0, func() g.Node { return bin(s) }),
 		g.Iff(s.ShowCommand, func() g.Node { return commandLine(s) }),
@@ -47,11 +50,11 @@ func documentMenu(s *state.State) g.Node {
 	var groups []string
 	members := map[string][]choice{}
 	for _, d := range s.Documents {
-		group, label := "Your shaders", titledName(d)
+		group, label := "Your shaders", d.Label()
 		if d.Origin != nil {
 			group = "Shared with you"
 		} else if d.Example != nil {
-			group, label = d.Example.Title, d.Example.Case+": "+d.Name
+			group = d.Example.Title
 			if d.Edited() {
 				label += " (edited)"
 			}
@@ -68,15 +71,6 @@ func documentMenu(s *state.State) g.Node {
 	return Select(ID("document"), on("change", state.OpenDocument, ""), g.Map(groups, func(group string) g.Node {
 		return OptGroup(g.Attr("label", group), options(members[group], selected))
 	}), corpusEntry(s))
-}
-
-// titledName returns a document's name, with its title if it has one.
-func titledName(d *state.Document) string {
-	const longestTitle = 60
-	if d.Title == "" {
-		return d.Name
-	}
-	return d.Name + ": " + excerpt.Of(d.Title, longestTitle)
 }
 
 func platformMenu(s *state.State) g.Node {
@@ -115,9 +109,14 @@ func aboutDocument(s *state.State) g.Node {
 	switch {
 	case d.Origin != nil:
 		return aboutShared(s)
+	case s.Corpus.Shown: // an example's summary is about its shader
+		text = g.Group{
+			Strong(g.Text("The change of " + d.Label() + ", over many shaders. ")),
+			span("muted", "Edit its switches and rules, and the report follows."),
+		}
 	case d.Example == nil:
 		text = g.Group{
-			Strong(g.Text(titledName(d) + ". ")),
+			Strong(g.Text(d.Label() + ". ")),
 			span("muted", "Paste a shader, then flip a pass or write a rule. Your work stays in this browser."),
 		}
 		action = link("Remove", state.Discard, d.Handle())
@@ -135,8 +134,10 @@ func aboutDocument(s *state.State) g.Node {
 	default:
 		text = g.Group{Strong(g.Text(d.Example.Title + ". ")), g.Text(d.Example.Summary)}
 	}
-	return Div(ID("about"), Class("strip"), P(text), action)
+	return Div(ID("about"), Class("strip"), P(text), renameLink(), action)
 }
+
+func renameLink() g.Node { return link("Rename", state.AskName, string(state.NamingExperiment)) }
 
 func notice(s *state.State) g.Node {
 	return Div(Class("strip notice"),

@@ -26,6 +26,7 @@ func aboutShared(s *state.State) g.Node {
 		Div(Class("strip"),
 			P(Strong(g.Text(heading(s.Open.Origin.Snapshot)+". ")), comparisonWithRecord(s)),
 			g.If(!s.Open.AsShared(), link("Open it as it was shared", state.OpenAsShared, "")),
+			renameLink(),
 			link("Remove", state.Discard, s.Open.Handle()),
 		),
 		caveats(s),
@@ -176,7 +177,8 @@ func recordedTable(results snapshot.Results) g.Node {
 		return empty("No program was compiled.")
 	}
 	columns := measureNames(pairs)
-	return Table(ID("recorded"), tableHead(columns, "As recorded"), TBody(g.Map(pairs, func(pair state.Pair) g.Node {
-		return Tr(Th(g.Attr("scope", "row"), g.Text(pair.Name()+" "), fate(pair)), figureCells(pair, columns))
+	head := tableHead(columns, "As recorded")
+	return Table(ID("recorded"), Class("figures"), head, TBody(g.Map(pairs, func(pair state.Pair) g.Node {
+		return Tr(Th(g.Attr("scope", "row"), g.Text(pair.Name()+" "), fate(pair)), figureCells(pair, columns, ""))
 	})))
 }

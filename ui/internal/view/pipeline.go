@@ -1,25 +1,30 @@
 package view
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
+	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
 )
 
-var pipelineTabs = []tab{{state.SwitchesTab, "Switches"}, {state.StepsTab, "Pipeline"}, {state.OrderTab, "Order"}}
+var pipelineTabs = []tab{{state.SwitchesTab, "What differs"}, {state.OrderTab, "Order of passes"}}
 
 func pipelinePane(s *state.State) g.Node {
-	return Section(ID("pipeline"), Class("pane"), Aria("label", "Passes"),
-		tabs("Passes", pipelineTabs, s.Pipeline, state.ShowPipeline),
+	needsRoom := s.Pipeline == state.OrderTab || browsesSwitches(s)
+	return Section(ID("pipeline"), Class("pane"), Aria("label", "The change"), g.If(needsRoom, Data("in-use", "")),
+		Div(Class("bar with-tabs"),
+			tabs("The change", pipelineTabs, s.Pipeline, state.ShowPipeline),
+			maximizer(s, "pipeline", "the switches"),
+		),
 		tabPanel(s.Pipeline,
 			orderPanel(s),
 			g.Iff(s.Pipeline == state.SwitchesTab, func() g.Node { return switchesPanel(s) }),
-			g.Iff(s.Pipeline == state.StepsTab, func() g.Node { return stepsPanel(s) }),
 		),
 	)
 }
@@ -43,14 +48,12 @@ func stepsPanel(s *state.State) g.Node {
 	chosen := s.Chosen()
 	_, current := s.Answer(s.Run())
 	return g.Group{
-		Div(Class("bar tools"),
+		Div(Class("bar tools compact"),
 			segments("Side", sideChoices, chosen.Side.String(), state.ShowSide),
-			button("Where the sides part", state.FindParting, "", Class("push"), g.If(!chosen.Exists(), Disabled())),
+			Label(Title("Also list the runs that changed nothing"),
+				checkbox(s.ShowIdleSteps, state.ShowIdleSteps, "", ID("idle-steps")), g.Text("Idle runs")),
 		),
-		Div(Class("bar tools"),
-			searchBox(s, state.StepsTab, "Search runs"),
-			Label(checkbox(s.ShowIdleSteps, state.ShowIdleSteps, "", ID("idle-steps")), g.Text("Runs with no change")),
-		),
+		Div(Class("bar tools compact"), searchBox(s, state.StepsTab, "Search runs")),
 		Div(ID("steps"), fading("scroll", current), stepList(s)),
 	}
 }
@@ -77,7 +80,7 @@ func stepList(s *state.State) g.Node {
 			on("click", state.ShowStep, state.StepTarget(place, 0)),
 			span("number", strconv.Itoa(i)),
 			code(steps[i].Pass),
-			g.If(!steps[i].Changed, span("muted push", "no change")),
+			span("muted push", effectOf(steps, i, len(ir))),
 		)
 	}
 	group := func(title string, members []int) g.Node {
@@ -91,4 +94,22 @@ func stepList(s *state.State) g.Node {
 		group(chosen.Stage+" IR", shown[:firstBackEnd]),
 		group(chosen.Stage+" "+chosen.Variant+" back end", shown[firstBackEnd:]),
 	)
+}
+
+// effectOf says how a step changed the number of instructions. The first of the IR, and of the back end, gives it.
+func effectOf(steps []experiment.Step, step, firstOfBackEnd int) string {
+	switch {
+	case !steps[step].Changed:
+		return "idle"
+	case step == 0 || step == firstOfBackEnd:
+		return strconv.Itoa(steps[step].Size)
+	}
+	last := step - 1
+	for !steps[last].Changed {
+		last--
+	}
+	if added := steps[step].Size - steps[last].Size; added != 0 {
+		return fmt.Sprintf("%+d", added)
+	}
+	return ""
 }

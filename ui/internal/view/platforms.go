@@ -8,6 +8,7 @@ import (
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
+	"nirlab/internal/diag"
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
@@ -22,7 +23,7 @@ func platformsPanel(s *state.State) g.Node {
 	}
 	columns := measureNames(all)
 	return scroll("Figures on every platform", Table(ID("all-platforms"),
-		tableHead(columns, "Platform", "Program"),
+		measuresHead(s, columns, "Platform", "Program"),
 		g.Map(s.ComparablePlatforms(), func(platform experiment.Platform) g.Node {
 			reply, current := s.Answer(s.Figures(platform.Name))
 			pairs := pairsOrNote(reply)
@@ -33,7 +34,7 @@ func platformsPanel(s *state.State) g.Node {
 				rows = append(rows, Tr(
 					g.If(i == 0, title),
 					Td(Class("name"), g.Text(pair.Name()+" "), fate(pair)),
-					figureCells(pair, columns),
+					figureCells(pair, columns, ""),
 				))
 			}
 			return TBody(Data("platform", platform.Name), fading("platform", current), rows)
@@ -41,18 +42,34 @@ func platformsPanel(s *state.State) g.Node {
 	))
 }
 
-// pairsOrNote returns a reply's variants, or one row that says why it has none.
+// pairsOrNote returns a reply's variants, and a row for each error that kept it from having more.
 func pairsOrNote(reply *protocol.Reply) []state.Pair {
 	if reply == nil {
 		return []state.Pair{{Note: "Working…"}}
 	}
-	if pairs := state.Pairs(&reply.Outcomes); len(pairs) > 0 {
-		return pairs
+	pairs := state.Pairs(&reply.Outcomes)
+	if reply.Error != "" {
+		return []state.Pair{{Note: reply.Error}}
 	}
-	note := reply.Error
-	diagnostics := slices.Concat(reply.Outcomes[0].Diagnostics, reply.Outcomes[1].Diagnostics)
-	if len(diagnostics) > 0 {
-		note = diagnostics[0].Text
+	before, after := firstError(reply.Outcomes[protocol.Before]), firstError(reply.Outcomes[protocol.After])
+	if before == after && after != "" {
+		return append(pairs, state.Pair{Note: after})
 	}
-	return []state.Pair{{Note: note}}
+	for side, text := range [2]string{before, after} {
+		if text != "" {
+			pairs = append(pairs, state.Pair{Note: "The side " + protocol.Side(side).String() + " fails: " + text})
+		}
+	}
+	if len(pairs) == 0 {
+		return []state.Pair{{Note: "No program was compiled."}}
+	}
+	return pairs
+}
+
+func firstError(outcome experiment.Outcome) string {
+	i := slices.IndexFunc(outcome.Diagnostics, func(d experiment.Diagnostic) bool { return d.Severity == diag.Error })
+	if i < 0 {
+		return ""
+	}
+	return outcome.Diagnostics[i].Text
 }

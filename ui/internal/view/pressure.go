@@ -129,3 +129,8 @@ func unitBars(profiles [2]protocol.Pressure) g.Node {
 		}))}
 	}))
 }
+
+// named returns the measure of a name, or none.
+func named(measures []experiment.Measure, name string) []experiment.Measure {
+	return slices.DeleteFunc(slices.Clone(measures), func(m experiment.Measure) bool { return m.Name != name })
+}

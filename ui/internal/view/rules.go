@@ -14,7 +14,7 @@ import (
 	"nirlab/ui/internal/state"
 )
 
-const rulesPlaceholder = `Paste lines or a diff of nir_opt_algebraic.py:
+const rulesPlaceholder = `Paste Mesa's rules, or a commit:
 (('imul', a, 3), ('iadd', ('ishl', a, 1), a)),`
 
 func rulesTabs(s *state.State) []tab {
@@ -27,7 +27,7 @@ func rulesTabs(s *state.State) []tab {
 
 func rulesPane(s *state.State) g.Node {
 	own := s.RulesPane == state.OwnRulesTab
-	sides := []choice{{protocol.After.String(), "Apply to after"}, {protocol.Before.String(), "Apply to before"}}
+	sides := []choice{{protocol.After.String(), "To after"}, {protocol.Before.String(), "To before"}}
 	inUse := !own || s.Open.Rules != "" || s.HasBase()
 	return Section(ID("rules"), Class("pane"), g.If(inUse, Data("in-use", "")), Aria("label", "Rules"),
 		Div(Class("bar with-tabs"),
@@ -36,6 +36,7 @@ func rulesPane(s *state.State) g.Node {
 				g.If(s.BaseInForce().Name == "", basePicker("Base…")),
 				menu("Side that the rules apply to", sides, s.Open.RulesSide.String(), state.SetRulesSide, "",
 					ID("rules-side")),
+				maximizer(s, "rules", "the rules"),
 			),
 		),
 		baseBar(s),
@@ -109,7 +110,8 @@ func ruleReport(s *state.State, rule experiment.RuleReport, standsAlone bool) g.
 		g.If(rule.Line > 0, lineLink(state.RulesEditor, rule.Line, 0)),
 		g.If(rule.Line == 0, g.Textf("Line %d of the base", rule.BaseLine)),
 		g.If(!standsAlone, g.Group{span("muted", " "+rule.Stage+" "), code(rule.Text), g.Text(" ")}),
-		g.If(rule.Fired == 0, prose(" did not fire: "+rule.Miss+".")),
+		// Beside a corpus, what the rule did in the open shader would mislead.
+		g.If(rule.Fired == 0 && !s.Corpus.Shown, prose(" did not fire: "+rule.Miss+".")),
 		firings(s, rule),
 		inCorpus(s, rule),
 	}
@@ -140,7 +142,7 @@ func verdictOnRule(check experiment.RuleCheck) g.Node {
 
 // firings counts a rule's firings, and links the first few to the steps that made them.
 func firings(s *state.State, rule experiment.RuleReport) g.Node {
-	if rule.Fired == 0 {
+	if rule.Fired == 0 || s.Corpus.Shown {
 		return nil
 	}
 	return g.Group{

@@ -36,7 +36,7 @@ var sharePanels = map[state.Tab]func(*state.State, state.Offer) g.Node{
 
 // shareDialog is made modal by ui/web/share.js.
 func shareDialog(s *state.State) g.Node {
-	return Dialog(ID("share-dialog"), Aria("label", "Share"), g.Attr("open"),
+	return Dialog(ID("share-dialog"), Aria("label", "Share"), Data("close", string(state.CloseShare)), g.Attr("open"),
 		Div(Class("bar with-tabs"),
 			tabs("Ways to share", shareTabs, s.Sharing.Tab, state.ShowShare),
 			button("Close", state.CloseShare, "", Class("push")),

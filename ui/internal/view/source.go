@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -31,15 +32,51 @@ func sourcePane(s *state.State) g.Node {
 	if !slices.ContainsFunc(stages, func(c choice) bool { return c.value == extension }) {
 		stages = append(slices.Clone(stages), choice{extension, "As a " + extension + " file"})
 	}
+	files, shown := s.Files()
 	return Section(ID("source"), Class("pane"), Aria("label", "Source"),
-		Div(Class("bar"),
-			H2(g.Text("Source")),
-			menu("Stage of a lone shader", stages, extension, state.SetExtension, "", ID("stage"), Class("push")),
+		Div(Class("bar with-tabs"), fileTabs(s), maximizer(s, "source", "the source")),
+		Div(Class("bar tools compact"),
+			link("Add a file", state.AskName, string(state.NamingNewFile)),
+			button("Rename", state.AskName, string(state.NamingFile), Class("link"), Aria("label", "Rename the file")),
+			g.If(shown > 0, button("Remove", state.RemoveFile, "", Class("link"), Aria("label", "Remove the file"))),
+			g.If(shown == 0, menu("Stage of a lone shader", stages, extension, state.SetExtension, "",
+				ID("stage"), Class("push"))),
 		),
-		linesField("defines", "Defines", "NAME or NAME=VALUE, one to a line", s.Open.Defines, state.SetDefines),
-		island(state.SourceEditor, "source",
-			"Shader source", Data("placeholder", "Paste GLSL, a .shader_test file or IR.")),
+		g.If(s.Naming == state.NamingFile, nameField(s, "Name of the file", s.NameOf(files[shown]))),
+		g.If(s.Naming == state.NamingNewFile, nameField(s, "A file to include, or a stage such as a.vert", "")),
+		island(state.SourceEditor, "source", "Shader source",
+			Data("placeholder", "Paste GLSL, a .shader_test file, a NIR dump, SPIR-V assembly or IR.")),
+		sourceProblems(s),
+		definesField(s, "defines"),
 	)
+}
+
+// fileTabs marks the files that have errors.
+func fileTabs(s *state.State) g.Node {
+	files, shown := s.Files()
+	hasError := map[int]bool{}
+	for _, d := range first(maxListed, s.Diagnostics(state.SourceEditor)) {
+		if d.Severity == diag.Error {
+			hasError[s.FileAt(d.Line)] = true
+		}
+	}
+	var list g.Group
+	for i, file := range files {
+		list = append(list, button(s.NameOf(file), state.ShowFile, strconv.Itoa(i), Role("tab"),
+			item(i == shown, i == shown), g.If(hasError[i], g.Group{Class("error"), Title("It has an error")})))
+	}
+	return Div(ID("files"), Class("bar"), Role("tablist"), Aria("label", "Files"), list)
+}
+
+// sourceProblems stands right below the source, or in an embed without one, above the statistics.
+func sourceProblems(s *state.State) g.Node {
+	_, current := s.Answer(s.Run())
+	return Ul(ID("problems"), fading("problems", current), Aria("label", "Errors and warnings"),
+		g.If(len(s.Diagnostics(state.SourceEditor)) > 0, TabIndex("0")), problems(s, state.SourceEditor))
+}
+
+func definesField(s *state.State, id string) g.Node {
+	return linesField(id, "Defines", "NAME or NAME=VALUE, one to a line", s.Open.Defines, state.SetDefines)
 }
 
 // linesField is a folded list that the user types, an entry to a line. Its summary shows the entries.

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	g "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
+	"nirlab/internal/diag"
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
@@ -25,24 +27,28 @@ func statisticsPane(s *state.State) g.Node {
 			span("muted", "before → after"),
 			g.If(s.Estimated(), span("badge warning", "estimate")),
 			status(s),
+			maximizer(s, "statistics", "the statistics"),
 		),
 		figuresOrRecord(s, answered(s, s.Run(), func(reply *protocol.Reply) g.Node {
 			if strings.TrimSpace(s.Open.Source) == "" {
 				return empty("Paste a shader, or drop a file.")
 			}
 			pairs := state.Pairs(&reply.Outcomes)
-			return scroll("Figures",
-				Ul(ID("problems"), Class("problems"), problems(s, state.SourceEditor)),
-				g.If(len(pairs) > 0, statisticsTable(s, pairs)),
-				leftOut(reply.Results.Coverage),
-			)
+			return g.Group{
+				shaderVerdict(s, pairs),
+				scroll("Figures",
+					g.If(s.Embed != nil && !s.Embed.Has(state.SourcePane), sourceProblems(s)),
+					g.If(len(pairs) > 0, statisticsTable(s, pairs)),
+					leftOut(s, reply.Results.Coverage),
+				),
+			}
 		})),
 		P(ID("accuracy"), Class("footnote"), g.Text(accuracy(s))),
 	)
 }
 
-// leftOut says which shaders of the source the table lacks. Their causes are the problems above it.
-func leftOut(coverage *experiment.Coverage) g.Node {
+// leftOut says which shaders of the source the table lacks. Their causes are among its problems.
+func leftOut(s *state.State, coverage *experiment.Coverage) g.Node {
 	if coverage == nil || coverage.Complete() {
 		return nil
 	}
@@ -54,7 +60,13 @@ func leftOut(coverage *experiment.Coverage) g.Node {
 			}
 		}
 	}
-	return P(ID("covered"), Class("footnote warning"), g.Text(text))
+	var cause g.Node
+	isError := func(d experiment.Diagnostic) bool { return d.Severity == diag.Error && d.Line > 0 }
+	list := s.Diagnostics(state.SourceEditor)
+	if i := slices.IndexFunc(list, isError); i >= 0 {
+		cause = g.Group{g.Text(" The first error:"), lineLink(state.SourceEditor, list[i].Line, list[i].Column)}
+	}
+	return P(ID("covered"), Class("footnote warning"), g.Text(text), cause)
 }
 
 func status(s *state.State) g.Node {
@@ -81,8 +93,8 @@ func status(s *state.State) g.Node {
 func statisticsTable(s *state.State, pairs []state.Pair) g.Node {
 	columns := measureNames(pairs)
 	chosen := s.Chosen()
-	return Table(ID("figures"),
-		tableHead(columns, "Program"),
+	return Table(ID("figures"), Class("figures"),
+		measuresHead(s, columns, "Program"),
 		TBody(g.Map(pairs, func(pair state.Pair) g.Node {
 			isChosen := pair.Stage == chosen.Stage && pair.Variant == chosen.Variant
 			target := state.StepTarget(protocol.Place{Stage: pair.Stage, Variant: pair.Variant}, 0)
@@ -92,7 +104,7 @@ func statisticsTable(s *state.State, pairs []state.Pair) g.Node {
 						Class("link"), Aria("current", strconv.FormatBool(isChosen))),
 					fate(pair),
 				),
-				figureCells(pair, columns),
+				figureCells(pair, columns, target),
 			)
 		})),
 	)
@@ -102,6 +114,18 @@ func tableHead(columns []string, leading ...string) g.Node {
 	return THead(Tr(
 		g.Map(leading, func(name string) g.Node { return Th(g.Attr("scope", "col"), Class("name"), g.Text(name)) }),
 		g.Map(columns, func(name string) g.Node { return Th(g.Attr("scope", "col"), g.Text(name)) }),
+	))
+}
+
+// measuresHead is tableHead for statistics, each of which explains itself.
+func measuresHead(s *state.State, measures []string, leading ...string) g.Node {
+	before, after := s.Target(protocol.Before).MeasureHelp, s.Target(protocol.After).MeasureHelp
+	return THead(Tr(
+		g.Map(leading, func(name string) g.Node { return Th(g.Attr("scope", "col"), Class("name"), g.Text(name)) }),
+		g.Map(measures, func(name string) g.Node {
+			help := cmp.Or(after[name], before[name])
+			return Th(g.Attr("scope", "col"), Data("explains", name), g.If(help != "", Title(help)), g.Text(name))
+		}),
 	))
 }
 
@@ -122,40 +146,29 @@ func measureNames(pairs []state.Pair) []string {
 	return names
 }
 
-// fate marks a variant that only one side has, in shader-db's words.
+// fate marks a variant that only one side has.
 func fate(pair state.Pair) g.Node {
-	before, after := pair.Sides[protocol.Before] != nil, pair.Sides[protocol.After] != nil
-	switch {
-	case before && !after:
-		return span("badge hurt", "LOST")
-	case after && !before:
-		return span("badge helped", "GAINED")
+	switch pair.Fate() {
+	case "":
+		return nil
+	case state.Gained:
+		return span("badge helped", pair.Fate())
 	}
-	return nil
+	return span("badge hurt", pair.Fate())
 }
 
-func figureCells(pair state.Pair, columns []string) g.Node {
+// figureCells leads from each change to where the sides part, if it is given the program's step.
+func figureCells(pair state.Pair, columns []string, program string) g.Node {
 	if pair.Sides == [2]*experiment.Variant{} {
 		return Td(Class("note"), ColSpan(strconv.Itoa(max(1, len(columns)))), g.Text(pair.Note))
 	}
 	return g.Map(columns, func(name string) g.Node {
-		var found []experiment.Measure
-		for _, variant := range pair.Sides {
-			if variant != nil {
-				found = append(found, named(variant.Measures, name)...)
-			}
-		}
-		return Td(Data("measure", name), figure(found))
+		return Td(Data("measure", name), figure(pair.Measures(name), program))
 	})
 }
 
-// named returns the measure of a name, or none.
-func named(measures []experiment.Measure, name string) []experiment.Measure {
-	return slices.DeleteFunc(slices.Clone(measures), func(m experiment.Measure) bool { return m.Name != name })
-}
-
 // figure draws a measure's one value, or its change from the first to the last.
-func figure(found []experiment.Measure) g.Node {
+func figure(found []experiment.Measure, program string) g.Node {
 	if len(found) == 0 {
 		return nil
 	}
@@ -167,15 +180,20 @@ func figure(found []experiment.Measure) g.Node {
 	if (after > before) == found[0].RiseHelps() {
 		verdict = "helped"
 	}
-	return g.Group{
-		g.Textf("%d → %d", before, after),
-		Small(Class(verdict), Title(verdict), g.Text(change(before, after))),
+	content := g.Group{g.Textf("%d → %d", before, after), Small(Class(verdict), g.Text(change(before, after)))}
+	if program == "" {
+		return content
 	}
+	return Button(Class("figure"), on("click", state.FindParting, program), content,
+		Title("This is "+verdict+". Go to the first step at which the sides part."))
 }
 
 // change gives a difference with its sign: as a percentage, or as a number where a percentage would say nothing.
 func change(before, after int) string {
 	sign, size := "+", math.Abs(float64(after-before))
+	if after == before {
+		return "±0"
+	}
 	if after < before {
 		sign = "−"
 	}

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,21 +16,29 @@ import (
 
 var setOn = [2]state.Action{protocol.Before: state.SetBefore, protocol.After: state.SetAfter}
 
+// browsesSwitches reports whether the panel lists more than the switches that make the experiment.
+func browsesSwitches(s *state.State) bool {
+	return s.AllSwitches || s.Searches[state.SwitchesTab] != ""
+}
+
 func switchesPanel(s *state.State) g.Node {
 	if s.Catalogue == nil {
 		return empty("Starting the compiler…")
 	}
 	groups := switchGroups(s)
-	// The list is three quarters of the page's HTML, so it is drawn only when this changes.
+	// The list would be three quarters of the page's HTML, so it is drawn only when this changes.
 	key := protocol.JSON([]any{s.Open.Platform, s.Open.Settings, s.Searches[state.SwitchesTab], ownOrders(s)})
+	list := func() g.Node { return switchList(s, groups) }
 	return g.Group{
-		Div(Class("bar tools"),
-			searchBox(s, state.SwitchesTab, "Search passes"),
+		Div(Class("bar tools compact"),
+			searchBox(s, state.SwitchesTab, "Add a pass, option or target"),
+			button("All", state.ShowAllSwitches, "", Aria("pressed", strconv.FormatBool(s.AllSwitches)),
+				Title("List every switch")),
 			button("Swap", state.SwapSides, "", Title("Exchange before and after"), locked(s)),
 			button("Reset", state.ResetSides, "", Title("Give both sides the platform's defaults"), locked(s)),
 		),
-		differences(s, groups),
-		scroll("Switches", part("switches", key, func() g.Node { return switchList(s, groups) })),
+		g.Iff(!browsesSwitches(s), func() g.Node { return differences(s, groups) }),
+		g.If(browsesSwitches(s), scroll("Switches", part("switches", key, list))),
 	}
 }
 
@@ -115,46 +122,6 @@ func switchList(s *state.State, groups []switchGroup) g.Node {
 		return empty("No pass matches.")
 	}
 	return nodes
-}
-
-// differences sums up the experiment, as the rows that differ may be out of sight.
-// What differs only because two targets have other defaults follows from the targets.
-func differences(s *state.State, groups []switchGroup) g.Node {
-	var items g.Group
-	for _, group := range groups {
-		for _, pair := range group.pairs {
-			if !pair.wasSet() {
-				continue
-			}
-			name := g.Group{code(pair.described().Name)}
-			if pair.isUnused() && ownOrders(s) == [2]bool{} {
-				name = append(name, span("badge warning", "not run in this release"))
-			}
-			before, after := pair[protocol.Before].Value, pair[protocol.After].Value
-			if before == after {
-				items = append(items, Li(name, span("muted", before+" on both")))
-			} else {
-				items = append(items, Li(name, Strong(g.Text(cmp.Or(before, "none")+" → "+cmp.Or(after, "none")))))
-			}
-		}
-	}
-	for _, side := range protocol.Sides {
-		if s.Open.Pipelines[side] != nil {
-			items = append(items, Li(g.Text("Your order of the passes"), Strong(g.Text(side.String()))))
-		}
-	}
-	switch {
-	case s.Open.OtherRules != "":
-		items = append(items, Li(g.Text("Your rules"), Strong(g.Text("each side its own"))))
-	case s.Open.Rules != "":
-		items = append(items, Li(g.Text("Your rules"), Strong(g.Text(s.Open.RulesSide.String()+" only"))))
-	}
-	if len(items) == 0 {
-		items = append(items, Li(Class("muted"), g.Text("Both sides have the defaults.")))
-	}
-	return Ul(ID("differences"), Class("differences"), TabIndex("0"), Aria("label", "Differences from the defaults"),
-		items,
-	)
 }
 
 func switchRow(s *state.State, pair switchPair) g.Node {

@@ -16,12 +16,10 @@ func page(s *state.State) g.Node {
 		return embedded(s)
 	}
 	return Div(ID("app"), Class(s.Theme), g.If(s.Busy(), Data("busy", "")), g.If(s.Unsaved != "", Data("unsaved", "")),
+		shortcutKeys(s),
 		header(s),
-		Main(Class("workbench"),
-			Div(ID("inputs"), Class("column"), sourcePane(s), rulesPane(s)),
-			pipelinePane(s),
-			Div(ID("results"), Class("column"), statisticsPane(s), detailPane(s), corpusPane(s), recordPane(s)),
-		),
+		workbench(s),
+		g.Iff(s.Palette != nil, func() g.Node { return palette(s) }),
 		g.Iff(s.Sharing != nil, func() g.Node { return shareDialog(s) }),
 	)
 }

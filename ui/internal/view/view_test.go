@@ -24,7 +24,7 @@ func TestFigure(t *testing.T) {
 		for _, value := range test.values {
 			found = append(found, experiment.Measure{Name: test.measure, Value: value})
 		}
-		if got := fmt.Sprint(figure(found)); got != test.want {
+		if got := fmt.Sprint(figure(found, "")); got != test.want {
 			t.Errorf("got %s, want %s", got, test.want)
 		}
 	}
