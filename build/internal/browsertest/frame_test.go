@@ -96,7 +96,7 @@ func TestKeysReachEverything(t *testing.T) {
 
 	b.press("k", chromedp.ModifierCtrl)
 	b.wantFocusIn("#palette")
-	b.press("after ffma=off")
+	b.press("after peephole_ffma")
 	b.until(`document.querySelector("#commands [aria-selected=true]").innerText == "After: peephole_ffma=off"`)
 	b.press(kb.Enter)
 	b.settle()
