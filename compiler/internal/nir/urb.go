@@ -110,6 +110,9 @@ func isLevel(location int32) bool {
 // reserveEntries keeps the room of the slots that only a neighbour reaches, on which the offsets in the code count.
 func (r *reader) reserveEntries() {
 	s := r.s
+	if r.isLate && r.isToday() && s.Stage == ir.Fragment {
+		s.Reserved.Inputs = r.fragmentInputs()
+	}
 	if !r.isLate || s.Stage > ir.Geometry {
 		return
 	}
@@ -130,6 +133,18 @@ func (r *reader) reserveEntries() {
 			add(set, e.vertex[2:])
 		}
 	}
+}
+
+// fragmentInputs returns the slots that have planes in the payload, whether or not the code still reads them.
+func (r *reader) fragmentInputs() (slots ir.SlotSet) {
+	const slotFace = 24
+	read := r.slotSet("inputs_read")
+	for slot := range read.All() {
+		if slot != ir.SlotPosition && slot != slotFace && !slices.Contains(headerLocations[:], slot) {
+			slots.Add(slot, slot+1)
+		}
+	}
+	return slots
 }
 
 // urbHandle is what 26.1 reads and writes an entry through.

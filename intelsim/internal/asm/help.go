@@ -83,6 +83,7 @@ var Help = [eu.OpCount]string{
 	eu.PixelX:           "Picks each pixel's x from the packed coordinates.",
 	eu.PixelY:           "Picks each pixel's y from the packed coordinates.",
 	eu.MovIndirect:      "Reads registers at an offset that each channel computes.",
+	eu.Lanes:            "Gives each channel its number.",
 	eu.FindLiveChannel:  "Gives the number of the first enabled channel.",
 	eu.Broadcast:        "Reads one channel's value.",
 	eu.ScratchHeader:    "Builds the header that locates the thread's scratch memory.",

@@ -156,3 +156,11 @@ func (b Builder) Send(m Message, dst Reg, response int, payload, payload2, descr
 
 // SyncOn adds an instruction that only waits for what an annotation names.
 func (b Builder) SyncOn(annotation SWSB) { b.Unmasked(1).Emit(Sync, Reg{}).SWSB = annotation }
+
+// CountLanes gives each channel of the thread its number, as a word: eight from an immediate, and the rest by doubling.
+func (b Builder) CountLanes(words Reg) {
+	b.Unmasked(8).Mov(words, ImmOf(V, CountToSeven))
+	for n := 8; n < b.Program.Width; n *= 2 {
+		b.Unmasked(n).Emit(Add, words.FromChannel(n), words, ImmUW(uint16(n)))
+	}
+}

@@ -49,14 +49,23 @@ func (e *PatchEntry) VertexStart(vertex int) int {
 	return PatchHeaderSlots + len(e.Own) + vertex*len(e.Vertex)
 }
 
-// LevelDwords returns where the header keeps the outer or the inner levels that a domain has, in GLSL's order.
-func LevelDwords(domain ir.Primitive, location int32) []int {
-	outer, inner := []int{7, 6, 5}, []int{4}
-	switch domain {
-	case ir.Quads:
+// LevelDwords returns where the header keeps the outer or the inner levels that the domain has, in GLSL's order.
+func (p *Program) LevelDwords(location int32) []int {
+	inOrder := p.Release.Selection.Payload.LevelsInOrder
+	var outer, inner []int
+	switch domain := p.Entries.Input; {
+	case inOrder && domain == ir.Isolines:
+		outer = []int{1, 0}
+	case inOrder && domain == ir.Quads:
+		outer, inner = []int{0, 1, 2, 3}, []int{4, 5}
+	case inOrder:
+		outer, inner = []int{0, 1, 2}, []int{4}
+	case domain == ir.Isolines:
+		outer = []int{6, 7}
+	case domain == ir.Quads:
 		outer, inner = []int{7, 6, 5, 4}, []int{3, 2}
-	case ir.Isolines:
-		outer, inner = []int{6, 7}, nil
+	default:
+		outer, inner = []int{7, 6, 5}, []int{4}
 	}
 	if location == ir.SlotTessLevelOuter {
 		return outer

@@ -99,6 +99,8 @@ const (
 	MovIndirect
 	// SelectEnabled writes every channel: src0 in the enabled ones, and src1 in the others.
 	SelectEnabled
+	// Lanes gives each channel of the thread its number.
+	Lanes
 	// FindLiveChannel gives the number of the first enabled channel.
 	FindLiveChannel
 	// Broadcast reads channel src1 of src0, which spans the dispatch width.
@@ -227,6 +229,7 @@ var ops = [OpCount]struct {
 	PixelY:           {"pixel_y", 1, Virtual},
 	MovIndirect:      {"mov_indirect", 3, Virtual},
 	SelectEnabled:    {"sel_exec", 2, Virtual},
+	Lanes:            {"load_subgroup_invocation", 0, Virtual},
 	FindLiveChannel:  {"find_live_channel", 0, Virtual},
 	Broadcast:        {"broadcast", 2, Virtual},
 	ScratchHeader:    {"scratch_header", 1, Virtual},

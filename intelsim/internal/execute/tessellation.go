@@ -93,7 +93,7 @@ var levelLocations = [...]int32{ir.SlotTessLevelOuter, ir.SlotTessLevelInner}
 func (e *executor) collectPatch(from entry, patch *machine.Patch) {
 	layout := &e.Entries.Patch
 	for _, location := range levelLocations {
-		for level, dword := range eu.LevelDwords(e.Entries.Input, location) {
+		for level, dword := range e.LevelDwords(location) {
 			patch.Data[location][level] = from[dword]
 		}
 	}
@@ -107,7 +107,7 @@ func (e *executor) collectPatch(from entry, patch *machine.Patch) {
 func (e *executor) fillPatch(to entry, patch *machine.Patch) {
 	layout := &e.Entries.Patch
 	for _, location := range levelLocations {
-		for level, dword := range eu.LevelDwords(e.Entries.Input, location) {
+		for level, dword := range e.LevelDwords(location) {
 			to[dword] = patch.Data[location][level]
 		}
 	}

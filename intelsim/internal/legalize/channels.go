@@ -18,6 +18,18 @@ func LiveChannels(p *eu.Program) bool {
 	})
 }
 
+// Lanes expands the instructions that number the channels.
+func Lanes(p *eu.Program) bool {
+	return p.Replace(eu.Lanes, func(b eu.Builder, _ int, in *eu.Inst) {
+		b.UndefFor(in)
+		words := in.Dst.As(eu.UW)
+		b.CountLanes(words)
+		if in.Dst.Type != eu.UW {
+			b.Mov(in.Dst, words)
+		}
+	})
+}
+
 // StartsAtChannelZero reports whether every thread is dispatched with its first channel on.
 func StartsAtChannelZero(p *eu.Program) bool {
 	return p.Stage != ir.Fragment || !p.Hardware.Pixels.Sparse

@@ -129,5 +129,5 @@ var (
 	nullLowering = lowering("fixup_3src_null_dest",
 		"Give a register to three-source instructions that only set a flag.", legalize.NullDestinations)
 	channelLowering = lowering("lower_find_live_channel",
-		"Find the first enabled channel in the execution mask.", legalize.LiveChannels)
+		"Find the first enabled channel in the execution mask, and number the channels.", legalize.LiveChannels, legalize.Lanes)
 )

@@ -64,6 +64,8 @@ type Sequences struct {
 	OrderedDiscard bool
 	// AlwaysHaltTarget ends a fragment or a compute shader with a target for halts, even if it has none.
 	AlwaysHaltTarget bool
+	// LanesAtUse numbers the channels wherever that is needed, and not once at the start.
+	LanesAtUse bool
 	// MaskedBooleans turns an inverted boolean into a number with an AND, and not with an ADD.
 	MaskedBooleans bool
 	// FlaglessFindMsb keeps the -1 of "not found" with an OR, and not with a predicate.
@@ -84,6 +86,8 @@ type Messages struct {
 	LateSplits bool
 	// TableOffsets adds the start of its part of the binding table to a computed texture unit.
 	TableOffsets bool
+	// MergedSlots has accesses to neighbouring slots of the URB share a message.
+	MergedSlots bool
 	// ClearedHeaders starts a sampler's header from zeros, and not from g0.
 	ClearedHeaders bool
 	// BlockDwords is the most that one load brings for an address that all channels share, or 0 if none does.
@@ -96,6 +100,8 @@ type Payload struct {
 	PairedColors bool
 	// AlwaysPushed gives a fragment thread a register of push data even if it needs none. [via Mesa: HSD 22020184996]
 	AlwaysPushed bool
+	// LevelsInOrder has the outer and then the inner tessellation levels in a patch's header, and not backwards.
+	LevelsInOrder bool
 	// DeadInputs keeps the room of inputs that the shader once read.
 	DeadInputs bool
 }
@@ -138,6 +144,7 @@ func selection26_1(chip *Hardware) Selection {
 	s.Sequences = Sequences{
 		PredicatedJumps:   true,
 		AlwaysHaltTarget:  true,
+		LanesAtUse:        true,
 		MaskedBooleans:    true,
 		FlaglessFindMsb:   true,
 		NarrowingByRegion: true,
@@ -147,11 +154,12 @@ func selection26_1(chip *Hardware) Selection {
 		GatheredPieces:   true,
 		LateSplits:       true,
 		TableOffsets:     true,
+		MergedSlots:      true,
 		PayloadModifiers: true,
 		ClearedHeaders:   chip.generation >= gen11,
 		BlockDwords:      32,
 	}
-	s.Payload = Payload{AlwaysPushed: chip.generation == gen12_5, DeadInputs: true}
+	s.Payload = Payload{AlwaysPushed: chip.generation == gen12_5, LevelsInOrder: chip.generation >= gen12, DeadInputs: true}
 	if chip.HasLSC() {
 		s.Messages.BlockDwords = 64
 	}

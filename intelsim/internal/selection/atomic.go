@@ -146,7 +146,7 @@ func (s *selector) mergedAtomic(v ir.Value, dst eu.Reg, request message.Request,
 	first := all.Value(eu.FindLiveChannel, eu.UD).Component(0)
 	old := b.Temp(t)
 	b.Undef(old)
-	lanes := b.Value(eu.Mov, eu.D, s.lanes)
+	lanes := b.Value(eu.Mov, eu.D, s.laneNumbers())
 	b.Cmp(eu.Null(eu.D), lanes, first.As(eu.D), eu.CondZ)
 	b.Emit(eu.If, eu.Reg{}).Predicate(false)
 	ofAll := b.Value(eu.Mov, t, total.Component(b.ExecSize-1))

@@ -38,6 +38,9 @@ func (s *selector) layOutGeometry() (inputRegs int) {
 	e.Vertex = s.layOutEntry(s.uses.entries.Inputs)
 	room := maxPushedVertexRegs / (vertices * slotsPerRow * eu.SlotDwords) * slotsPerRow
 	e.Pushed = min(roundUp(len(e.Vertex), slotsPerRow), room)
+	if s.ir.Invocations > 1 && s.Release.Selection.Messages.MergedSlots {
+		e.Pushed = 0
+	}
 	e.Strips = s.layOutStrips()
 	if slots := e.Strips.VertexStart + int(s.ir.VerticesOut)*e.Strips.VertexSlots; slots > maxEntrySlots {
 		s.failEntrySize("a geometry shader's vertices", slots, maxEntrySlots)
@@ -76,8 +79,11 @@ func (s *selector) layOutStrips() eu.StripEntry {
 func (s *selector) geometryPrologue() {
 	g := &s.geometry
 	g.invocation = s.b.Value(eu.Shr, eu.UD, s.outputHandles(), eu.ImmUD(eu.InvocationShift))
-	if s.Hardware.HasOnlyLSC() {
+	switch {
+	case s.Hardware.HasOnlyLSC():
 		g.handles = s.b.Value(eu.And, eu.UD, s.outputHandles(), eu.ImmUD(eu.AddressMask))
+	case s.Release.Selection.Values.DeferredOutputs:
+		g.handles = s.b.Value(eu.And, eu.UD, s.outputHandles(), eu.ImmUD(eu.HalfMask))
 	}
 	g.finalCount = s.b.Temp(eu.UD)
 	s.startControlBits()
@@ -107,7 +113,7 @@ func (s *selector) geometryIntrinsic(v ir.Value) bool {
 
 func (s *selector) loadGeometryInput(v ir.Value) {
 	slot, first := s.inputPlace(v)
-	vertex, isKnown := s.constantVertex(v)
+	vertex, _ := s.constantVertex(v)
 	vertices := int(s.ir.Input.Vertices())
 	pushed := s.program.Entries.Pushed
 	at := urbPlace{slot: slot, offsets: s.slotOffsets(v)}
@@ -115,7 +121,7 @@ func (s *selector) loadGeometryInput(v ir.Value) {
 	switch {
 	case s.ir.Invocations > 1:
 		at.handles = s.handleInRow(v, vertices)
-	case isKnown && vertex < vertices && at.offsets.File == eu.None && slot < pushed:
+	case s.isPushedVertexInput(v):
 		s.gatherComponents(v, ir.Float, func(c int) eu.Reg { return s.attribute(vertex*pushed+slot, first+c, eu.F) })
 		return
 	default:
@@ -124,12 +130,27 @@ func (s *selector) loadGeometryInput(v ir.Value) {
 	s.loadSlot(v, at, first)
 }
 
+func (s *selector) isPushedVertexInput(v ir.Value) bool {
+	slot, _ := s.inputPlace(v)
+	vertex, isKnown := s.constantVertex(v)
+	isFixed := isKnown && vertex < int(s.ir.Input.Vertices()) && s.ir.SlotOffset(v) == ir.None
+	return s.ir.Invocations <= 1 && isFixed && slot < s.program.Entries.Pushed
+}
+
 func (s *selector) emitVertex(v ir.Value) {
 	strips := &s.program.Entries.Strips
 	count := s.arg(v, 0, ir.Uint)
 	s.flushFullControlBits(v, count)
-	offsets := s.b.Value(eu.Mul, eu.UD, count, eu.ImmUD(uint32(strips.VertexSlots)))
-	s.writeVertex(urbPlace{handles: s.outputHandles(), slot: strips.VertexStart, offsets: offsets})
+	at := urbPlace{handles: s.outputHandles(), slot: strips.VertexStart}
+	switch before, isKnown := s.constantIn(s.ir.Arg(v, 0), 0); {
+	case !s.Release.Selection.Values.DeferredOutputs:
+		at.offsets = s.b.Value(eu.Mul, eu.UD, count, eu.ImmUD(uint32(strips.VertexSlots)))
+	case isKnown && before < uint32(s.ir.VerticesOut):
+		at.slot += int(before) * strips.VertexSlots
+	default:
+		at.offsets = s.scaled(count.As(eu.D), strips.VertexSlots)
+	}
+	s.writeVertex(at)
 	s.noteStream(count, s.ir.At(v).Get(ir.Stream))
 }
 
@@ -140,13 +161,21 @@ func (s *selector) endGeometry() {
 	switch {
 	case s.program.Entries.Strips.Count == eu.VaryingCount:
 		at.writeVector(s.b, unmasked, count, 1)
-	case s.endWithLastWrite():
+	case s.isEndedByLastWrite():
 		return
 	case s.Hardware.HasOnlyLSC(): // a store cannot be empty, so one goes past the last vertex
 		at.slot = s.program.Entries.Strips.VertexStart + int(s.ir.VerticesOut)*s.program.Entries.Strips.VertexSlots
 		at.writeVector(s.b, unmasked, eu.ImmUD(0), 1)
+	case s.Release.Selection.Values.DeferredOutputs:
+		at.writeVector(s.b, channelMask(0), eu.ImmUD(0), 1)
 	default:
 		at.write(s.b, unmasked)
 	}
 	s.endWithLastWrite()
+}
+
+// isEndedByLastWrite is endWithLastWrite. With deferred outputs, Mesa takes only the control bits' write for that.
+func (s *selector) isEndedByLastWrite() bool {
+	mayEnd := s.controlBitCount() > 0 || !s.Release.Selection.Values.DeferredOutputs
+	return mayEnd && s.endWithLastWrite()
 }

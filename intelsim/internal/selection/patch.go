@@ -44,7 +44,7 @@ func (s *selector) locateInPatch(v ir.Value) patchAccess {
 		access.slot = patch.VertexStart(vertex) + slices.Index(patch.Vertex, location)
 	case isLevels(location):
 		access.dwords = nil
-		for _, dword := range eu.LevelDwords(s.ir.Input, location) {
+		for _, dword := range s.program.LevelDwords(location) {
 			access.slot = dword / eu.SlotDwords
 			access.dwords = append(access.dwords, dword%eu.SlotDwords)
 		}
@@ -65,7 +65,9 @@ func (s *selector) loadFromPatch(v ir.Value, handles eu.Reg, access patchAccess)
 		return
 	}
 	var response eu.Reg
-	if len(dwords) > 0 {
+	if group := s.urbGroups[v]; group != nil {
+		response = s.readShared(group, at)
+	} else if len(dwords) > 0 {
 		n := slices.Max(dwords) + 1
 		response = s.b.Vector(eu.F, n)
 		at.read(s.b, response, n)

@@ -67,7 +67,7 @@ func (s *selector) inclusiveScan(operand eu.Reg, c combiner, cluster int) eu.Reg
 func (s *selector) exclusiveScan(operand eu.Reg, c combiner) eu.Reg {
 	all := s.b.Unmasked(s.b.ExecSize)
 	operands := s.orIdentity(operand, c)
-	previousLanes := all.Value(eu.Add, eu.D, s.lanes, eu.ImmW(-1))
+	previousLanes := all.Value(eu.Add, eu.D, s.laneNumbers(), eu.ImmW(-1))
 	before := s.gather(all, operands, previousLanes)
 	t := s.immediateType(operand.Type)
 	for i := range operand.Type.Size() / t.Size() {

@@ -55,7 +55,7 @@ func (s *selector) scratch(v ir.Value, kind eu.Kind, unit eu.Type, n int) messag
 
 func (s *selector) interleavedDwords(address eu.Reg) eu.Reg {
 	result := s.b.Value(eu.Shl, eu.UD, address, eu.ImmUD(s.log2Width()-log2DwordSize))
-	s.b.Emit(eu.Or, result, result, s.lanes)
+	s.b.Emit(eu.Or, result, result, s.laneNumbers())
 	return result
 }
 
@@ -64,7 +64,7 @@ func (s *selector) interleavedBytes(address eu.Reg) eu.Reg {
 	const byteMask = eu.DwordSize - 1
 	dword := s.b.Value(eu.And, eu.UD, address, eu.ImmUD(^uint32(byteMask)))
 	s.b.Emit(eu.Shl, dword, dword, eu.ImmUD(s.log2Width()))
-	channel := s.b.Value(eu.Shl, eu.UD, s.lanes, eu.ImmUD(log2DwordSize))
+	channel := s.b.Value(eu.Shl, eu.UD, s.laneNumbers(), eu.ImmUD(log2DwordSize))
 	result := s.b.Value(eu.And, eu.UD, address, eu.ImmUD(byteMask))
 	s.b.Emit(eu.Or, result, result, dword)
 	s.b.Emit(eu.Or, result, result, channel)

@@ -29,8 +29,9 @@ type selector struct {
 
 	inputSlots   [ir.SlotCount]int // by location
 	outputs      [ir.SlotCount]eu.Reg
-	deferred     *deferredOutputs // in place of outputs, or nil
-	lanes        eu.Reg           // each channel's number
+	deferred     *deferredOutputs       // in place of outputs, or nil
+	urbGroups    map[ir.Value]*urbGroup // nil if each access has a message of its own
+	lanes        eu.Reg                 // each channel's number
 	atomics      atomicState
 	controls     controlState
 	fragment     fragmentState
@@ -113,6 +114,7 @@ func (s *selector) translate() {
 	if s.defersOutputs() {
 		s.deferred = new(deferredOutputs)
 	}
+	s.groupAccesses()
 	s.startControls()
 	s.prologue()
 	s.numberWebs()
@@ -160,8 +162,10 @@ func (s *selector) prologue() {
 		s.stage.prologue(s)
 	}
 	mergesAtomics := s.prepareAtomics()
-	if mergesAtomics || s.uses.sparse || s.uses.any(laneOps...) {
-		s.lanes = s.laneNumbers()
+	needsLanes := mergesAtomics || s.uses.sparse || s.uses.any(laneOps...)
+	if needsLanes && !s.Release.Selection.Sequences.LanesAtUse {
+		s.lanes = s.b.Temp(eu.UW)
+		s.b.CountLanes(s.lanes)
 	}
 }
 

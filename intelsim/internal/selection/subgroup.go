@@ -18,7 +18,7 @@ func (s *selector) subgroupIntrinsic(v ir.Value) bool {
 	}
 	switch op {
 	case ir.OpLoadSubgroupInvocation:
-		b.Mov(s.dest(v, ir.Int), s.lanes)
+		b.Mov(s.dest(v, ir.Int), s.laneNumbers())
 	case ir.OpLoadSimdWidthIntel:
 		b.Mov(s.dest(v, ir.Int), eu.ImmD(int32(s.program.Width)))
 	case ir.OpFirstInvocation:
@@ -163,7 +163,7 @@ func (s *selector) swapInQuads(r eu.Reg, difference int) eu.Reg {
 		stride = quad
 	}
 	if stride*r.Type.Size() > eu.MaxStride*eu.DwordSize {
-		return s.gather(s.b, r, s.b.Value(eu.Xor, eu.UD, s.lanes, eu.ImmUW(uint16(difference))))
+		return s.gather(s.b, r, s.b.Value(eu.Xor, eu.UD, s.laneNumbers(), eu.ImmUW(uint16(difference))))
 	}
 	result := s.b.Fresh(r.Type)
 	for place := range stride {
@@ -173,13 +173,14 @@ func (s *selector) swapInQuads(r eu.Reg, difference int) eu.Reg {
 	return result
 }
 
-// laneNumbers returns words that count the channels: eight from an immediate,
-// and the rest by doubling.
+// laneNumbers returns the number of each channel.
 func (s *selector) laneNumbers() eu.Reg {
-	lanes := s.b.Temp(eu.UW)
-	s.b.Unmasked(8).Mov(lanes, eu.ImmOf(eu.V, eu.CountToSeven))
-	for n := 8; n < s.program.Width; n *= 2 {
-		s.b.Unmasked(n).Emit(eu.Add, lanes.FromChannel(n), lanes, eu.ImmUW(uint16(n)))
+	if s.lanes.File != eu.None {
+		return s.lanes
 	}
-	return lanes
+	t := eu.UW
+	if s.isWrittenInParts(t) {
+		t = eu.UD
+	}
+	return s.b.Unmasked(s.program.Width).Value(eu.Lanes, t)
 }

@@ -136,6 +136,10 @@ func (s *selector) storeToPatch(v ir.Value) {
 		}
 	})
 	at := urbPlace{handles: s.patchHandles(), slot: access.slot, offsets: s.slotOffsets(v)}
+	if group := s.urbGroups[v]; group != nil {
+		s.writeShared(group, at, &data)
+		return
+	}
 	switch data.mask {
 	case 0:
 	case wholeSlot:
@@ -153,10 +157,20 @@ func (s *selector) endControl() {
 	if !s.Hardware.Patches.CacheFlag && s.endWithLastWrite() {
 		return
 	}
-	mask := channelMask(1)
-	if s.Hardware.HasOnlyLSC() {
-		mask = unmasked
+	at := urbPlace{handles: s.patchHandles()}
+	zero := eu.ImmUD(0)
+	switch inOrder := s.Release.Selection.Payload.LevelsInOrder; {
+	case s.Hardware.HasOnlyLSC():
+		if inOrder {
+			at.dword = eu.PatchHeaderSlots*eu.SlotDwords - 1
+		}
+		at.writeVector(s.b, unmasked, zero, 1)
+	case inOrder:
+		const afterInnerLevels = 1 << 2
+		at.slot = 1
+		at.write(s.b, channelMask(afterInnerLevels), zero, zero, zero)
+	default:
+		at.writeVector(s.b, channelMask(1), zero, 1)
 	}
-	urbPlace{handles: s.patchHandles()}.writeVector(s.b, mask, eu.ImmUD(0), 1)
 	s.endWithLastWrite()
 }

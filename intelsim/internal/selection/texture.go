@@ -89,7 +89,7 @@ func (s *selector) sparseTexture(v ir.Value, request message.Request) {
 	for group := range s.b.ExecSize / width {
 		b := s.b.Slice(width, group)
 		mask := s.b.Nth(response, ir.MaxComps).As(eu.UD).Component(b.Group)
-		bit := b.Value(eu.Shr, eu.UD, mask, s.lanes)
+		bit := b.Value(eu.Shr, eu.UD, mask, s.laneNumbers())
 		b.Emit(eu.And, s.b.Nth(dst, ir.MaxComps).FromChannel(b.Group), bit, eu.ImmUD(1))
 	}
 }

@@ -104,13 +104,18 @@ func (s *selector) storedComponents(v ir.Value, set func(c int, value eu.Reg)) {
 // slotOffsets returns what an access adds to its slot at run time, or no operand.
 func (s *selector) slotOffsets(v ir.Value) eu.Reg {
 	if offset := s.ir.SlotOffset(v); offset != ir.None {
-		return s.whole(offset, ir.Uint)
+		return s.copied(s.whole(offset, ir.Uint))
 	}
 	return eu.Reg{}
 }
 
 // loadSlot gives v the dwords of a slot from first on. Without the load/store cache, a read starts at dword 0.
 func (s *selector) loadSlot(v ir.Value, at urbPlace, first int) {
+	if group := s.urbGroups[v]; group != nil && (group.slots > 1 || !s.Hardware.HasOnlyLSC()) {
+		slot := s.readShared(group, at)
+		s.gatherComponents(v, ir.Float, func(c int) eu.Reg { return s.b.Nth(slot, first+c) })
+		return
+	}
 	if first == 0 || s.Hardware.HasOnlyLSC() {
 		at.dword = first
 		at.read(s.b, s.dest(v, ir.Float), s.ir.Comps(v))

@@ -163,7 +163,7 @@ func (s *selector) handleInColumn(v ir.Value, vertices int) eu.Reg {
 		return s.program.PlusRegs(s.inputHandles(), vertex)
 	}
 	handle := s.b.Temp(eu.UD)
-	column := timesPowerOfTwo(s.b, s.lanes, eu.DwordSize)
+	column := timesPowerOfTwo(s.b, s.laneNumbers(), eu.DwordSize)
 	row := timesPowerOfTwo(s.b, s.whole(s.ir.ArrayIndex(v), ir.Uint), s.program.RegSize())
 	offsets := s.b.Value(eu.Add, eu.UD, row, column)
 	size := vertices * s.program.RegSize()
