@@ -154,6 +154,7 @@ var lowerings = []row{
 	{pass: lower.IO, needs: facts(outputsAtEnd, directInputs), gives: facts(slots), undoes: facts(scalarALU)},
 	{pass: varyings.Unify, needs: facts(slots), before: facts(patchOffsets)},
 	{pass: lower.CountVertices, gives: facts(counted), undoes: facts(inSSA, inScratch)},
+	{pass: lower.ClampVertices, before: facts(packed), undoes: facts(patchSize)},
 	{pass: lower.PatchOffsets, needs: facts(slots), gives: facts(patchOffsets)},
 	{
 		pass:  lower.TaskPayload,

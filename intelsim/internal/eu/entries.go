@@ -49,17 +49,16 @@ func (e *PatchEntry) VertexStart(vertex int) int {
 	return PatchHeaderSlots + len(e.Own) + vertex*len(e.Vertex)
 }
 
-// LevelDwords returns where the header keeps the outer or the inner levels that the domain has, in GLSL's order.
+// LevelDwords returns where the header keeps the outer or the inner levels, in GLSL's order.
+// Where they lie backwards, it has room only for those of the domain.
 func (p *Program) LevelDwords(location int32) []int {
 	inOrder := p.Release.Selection.Payload.LevelsInOrder
 	var outer, inner []int
 	switch domain := p.Entries.Input; {
 	case inOrder && domain == ir.Isolines:
-		outer = []int{1, 0}
-	case inOrder && domain == ir.Quads:
-		outer, inner = []int{0, 1, 2, 3}, []int{4, 5}
+		outer, inner = []int{1, 0, 2, 3}, []int{4, 5}
 	case inOrder:
-		outer, inner = []int{0, 1, 2}, []int{4}
+		outer, inner = []int{0, 1, 2, 3}, []int{4, 5}
 	case domain == ir.Isolines:
 		outer = []int{6, 7}
 	case domain == ir.Quads:

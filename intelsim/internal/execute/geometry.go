@@ -37,6 +37,7 @@ func (e *executor) geometryChannels(invocations []machine.GeometryInvocation) in
 func (t *thread) runGeometry(invocations []machine.GeometryInvocation) error {
 	strips := &t.Entries.Strips
 	t.urb.reset()
+	t.urb.isDense = true
 	t.start(len(invocations))
 	for c, invocation := range invocations {
 		_, handle := t.urb.allocate(strips.VertexStart + int(t.Entries.VerticesOut)*strips.VertexSlots)

@@ -13,8 +13,10 @@ import (
 
 const (
 	entryShift = 14
-	handleMask = 1<<eu.InvocationShift - 1
-	slotShift  = 4 // to bytes
+	// denseEntryShift leaves the first entries with handles of 16 bits, which is all that a geometry thread may keep.
+	denseEntryShift = 12
+	handleMask      = 1<<eu.InvocationShift - 1
+	slotShift       = 4 // to bytes
 )
 
 // entry is the dwords of one.
@@ -24,6 +26,15 @@ type urb struct {
 	entries []entry
 	words   []uint32 // the storage of the latest ones
 	inBytes bool
+	isDense bool
+}
+
+// shift returns how far apart the entries lie, as a power of two.
+func (u *urb) shift() uint32 {
+	if u.isDense {
+		return denseEntryShift
+	}
+	return entryShift
 }
 
 // reset gives up all entries.
@@ -39,7 +50,7 @@ func (u *urb) allocate(slots int) (entry, uint32) {
 		u.words = append(u.words, poison)
 	}
 	u.entries = append(u.entries, u.words[start:])
-	handle := uint32(len(u.entries)) << entryShift
+	handle := uint32(len(u.entries)) << u.shift()
 	if u.inBytes {
 		handle <<= slotShift
 	}
@@ -55,12 +66,12 @@ func (u *urb) atByte(address uint32) (rest entry, isHandle bool) {
 // from returns the rest of an entry from some slots past a handle, which is empty past the entry's end.
 func (u *urb) from(handle, slots uint32) (rest entry, isHandle bool) {
 	handle &= handleMask
-	index := handle>>entryShift - 1
+	index := handle>>u.shift() - 1
 	if index >= uint32(len(u.entries)) {
 		return nil, false
 	}
 	whole := u.entries[index]
-	slots += handle % (1 << entryShift)
+	slots += handle % (1 << u.shift())
 	return whole[min(uint64(slots)*eu.SlotDwords, uint64(len(whole))):], true
 }
 

@@ -131,7 +131,10 @@ func (s *selector) storeToPatch(v ir.Value) {
 	access := s.locateInPatch(v)
 	var data slotData
 	s.storedComponents(v, func(c int, value eu.Reg) {
-		if c < len(access.dwords) {
+		if s.urbGroups != nil {
+			value = s.lastingSource(ir.Chan(s.ir.Arg(v, 0), c))
+		}
+		if c < len(access.dwords) && value.File != eu.None {
 			data.set(access.dwords[c], value)
 		}
 	})

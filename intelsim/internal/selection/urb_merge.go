@@ -16,6 +16,7 @@ import (
 // urbGroup is the accesses that share a message.
 type urbGroup struct {
 	slot, slots int
+	accesses    int
 	last        ir.Value
 	response    eu.Reg // once it is read
 
@@ -52,6 +53,7 @@ func (s *selector) groupAccesses() {
 		if i == 0 || a.urbKey != accesses[i-1].urbKey || a.slot >= group.slot+slotsPerWrite {
 			group = &urbGroup{slot: a.slot, last: a.value}
 		}
+		group.accesses++
 		group.slots = a.slot + 1 - group.slot
 		if s.cfg.Position[a.value] > s.cfg.Position[group.last] {
 			group.last = a.value
@@ -88,13 +90,8 @@ func (s *selector) listAccesses() (accesses []urbAccess) {
 }
 
 func (s *selector) mayShareMessage(previous, v ir.Value) bool {
-	isLoad := s.ir.Op(v).Is(ir.HasResult)
-	if previous == ir.None || s.ir.Op(previous).Is(ir.HasResult) != isLoad {
-		return false
-	}
-	// A register that phis share may not keep its value until a later store.
-	dataLasts := isLoad || s.webs.Of(s.ir.Arg(previous, 0)) == 0
-	return dataLasts && s.ir.SlotOffset(previous) == s.ir.SlotOffset(v)
+	isAlike := previous != ir.None && s.ir.Op(previous).Is(ir.HasResult) == s.ir.Op(v).Is(ir.HasResult)
+	return isAlike && s.ir.SlotOffset(previous) == s.ir.SlotOffset(v)
 }
 
 func (s *selector) appendInput(accesses []urbAccess, v ir.Value, stretch int) []urbAccess {

@@ -54,17 +54,19 @@ func (s *selector) deferStore(v ir.Value) {
 	}
 }
 
-// lastingSource returns where a scalar is from now until the vertex is written, or no operand if it is undefined.
+// lastingSource returns where a scalar is from now until the end of the block, or no operand if it is undefined.
 func (s *selector) lastingSource(src ir.Src) eu.Reg {
 	origin := s.ir.Chase(src)
 	// A register that phis share may be written again. No phi follows the last block, though.
-	isSettled := s.ir.Stage != ir.Geometry && s.cfg.BlockOf[src.Value] == s.cfg.BlockOf[s.current]
+	block := s.cfg.BlockOf[s.current]
+	isLast := int(block) == len(s.cfg.Blocks)-1
+	isSettled := isLast && s.cfg.BlockOf[src.Value] == block
 	switch {
 	case s.ir.Op(origin.Value) == ir.OpUndef:
 		return eu.Reg{}
 	case s.webs.Of(origin.Value) == 0, isSettled && s.isReadInBlock(origin.Value):
 		src = origin
-	case s.webs.Of(src.Value) != 0 && s.ir.Stage == ir.Geometry:
+	case s.webs.Of(src.Value) != 0 && !isLast:
 		return s.b.Value(eu.Mov, eu.UD, s.scalar(src, ir.Uint))
 	}
 	return s.copied(s.scalar(src, ir.Uint))

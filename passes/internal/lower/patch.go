@@ -10,6 +10,8 @@ var (
 	PatchVertices = pass.Lowering("lower_patch_vertices",
 		"Makes gl_PatchVerticesIn a constant where the control shader tells, and otherwise in OpenGL a uniform.",
 		lowerPatchVertices)
+	ClampVertices = pass.Optional("clamp_per_vertex_loads",
+		"Keeps a control shader's reads within its input patch, where each lane has a patch of its own.", clampVertices)
 	PatchOffsets = pass.Lowering("remap_patch_urb_offsets",
 		"Adds a constant offset to an access's slot, and a dynamic vertex of a patch to its offset.", remapOffsets)
 )
@@ -35,6 +37,22 @@ func lowerPatchVertices(c *pass.Context) bool {
 		}
 	}
 	return true
+}
+
+func clampVertices(c *pass.Context) bool {
+	s := c.S
+	if s.Stage != ir.TessControl || c.Options.OneControlPatch {
+		return false
+	}
+	return rewriteEach(s, func(v ir.Value) bool {
+		if s.Op(v) != ir.OpLoadPerVertexInput {
+			return false
+		}
+		b := s.Before(v)
+		last := b.ALU(ir.OpIAdd, b.Intrinsic(ir.OpLoadPatchVerticesIn, 32, 1), b.Int(-1))
+		s.SetArg(v, 0, b.ALU(ir.OpUMin, s.ArrayIndex(v), last))
+		return true
+	})
 }
 
 // A patch's vertices lie one after another, so choosing one is arithmetic, which the other passes can then share.

@@ -117,7 +117,9 @@ func (p *packer) classOf(output *ir.Variable) (class int) {
 	return class
 }
 
-func (p *packer) sizeRank(output *ir.Variable) int { return rankOfSize(lessArrays(p.producer, output.Type)) }
+func (p *packer) sizeRank(output *ir.Variable) int {
+	return rankOfSize(lessArrays(p.producer, output.Type))
+}
 
 // place puts an output at the first place from next on that is clear of pinned slots, and returns its end.
 func (p *packer) place(output *ir.Variable, next place) place {
