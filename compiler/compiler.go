@@ -25,13 +25,19 @@ import (
 // diagnostics, and its extension gives a lone stage. The program is nil exactly
 // when a diagnostic is an error.
 func Compile(name, text string) (*ir.Program, []diag.Diagnostic) {
-	return CompileWith(name, text, "")
+	return CompileWith(name, text, Config{})
 }
 
-// CompileWith is Compile with macros that are defined before each GLSL source. defines has a line for
-// each, NAME or NAME=VALUE, and a name alone is 1. They mean nothing to IR and SPIR-V.
-func CompileWith(name, text, defines string) (*ir.Program, []diag.Diagnostic) {
-	program, diagnostics := compile(name, text, defines)
+// Config is for GLSL. It means nothing to IR and SPIR-V.
+type Config struct {
+	// Defines has a line for each macro that is defined before each source: NAME or NAME=VALUE. A name alone is 1.
+	Defines     string
+	Translation ir.Translation
+}
+
+// CompileWith is Compile under a configuration.
+func CompileWith(name, text string, config Config) (*ir.Program, []diag.Diagnostic) {
+	program, diagnostics := compile(name, text, config)
 	for i := range diagnostics {
 		diagnostics[i].File = name
 	}
@@ -49,7 +55,7 @@ func CheckDefines(defines string) error {
 	return err
 }
 
-func compile(name, text, defineLines string) (*ir.Program, []diag.Diagnostic) {
+func compile(name, text string, config Config) (*ir.Program, []diag.Diagnostic) {
 	if spirv.IsBinary(text) {
 		module, err := spirv.Decode([]byte(text))
 		if err != nil {
@@ -73,21 +79,23 @@ func compile(name, text, defineLines string) (*ir.Program, []diag.Diagnostic) {
 	if spirv.IsAssembly(text) {
 		return compileAssembly(text)
 	}
-	defines, err := preprocess.ParseDefines(defineLines)
+	defines, err := preprocess.ParseDefines(config.Defines)
 	if err != nil {
 		return failure("%v", err)
 	}
-	return compileGLSL(name, text, defines)
+	return compileGLSL(name, text, defines, config.Translation)
 }
 
-func compileGLSL(name, text string, defines preprocess.Defines) (*ir.Program, []diag.Diagnostic) {
+func compileGLSL(
+	name, text string, defines preprocess.Defines, translation ir.Translation,
+) (*ir.Program, []diag.Diagnostic) {
 	if sections := shadertest.Split(text); len(sections) > 0 {
 		log := &token.Log{Text: text}
-		program := glsl.Compile(log, readShaderTest(log, sections, defines))
+		program := glsl.Compile(log, readShaderTest(log, sections, defines), translation)
 		return program, log.Diagnostics
 	}
 	file := newGLSLFile(name, text, defines)
-	program, diagnostics := file.readings().compile(text)
+	program, diagnostics := file.readings().compile(text, translation)
 	if advice, foreign := file.words.otherLanguage(); foreign && program == nil {
 		return nil, []diag.Diagnostic{advice}
 	}

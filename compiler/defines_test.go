@@ -16,7 +16,7 @@ out vec4 color;
 void main() { color = EMPTY COLOR; }`
 	const defines = "ALONE\r\n\n VALUE=3 + 4 \nTWICE(x)=((x) * 2)\nEMPTY=\nLAST=1\nLAST=2\nCOLOR=(vec4(1 == 1))"
 	for name, text := range map[string]string{"a.frag": source, "a.shader_test": "[fragment shader]\n" + source} {
-		if program, diagnostics := compiler.CompileWith(name, text, defines); program == nil {
+		if program, diagnostics := compiler.CompileWith(name, text, compiler.Config{Defines: defines}); program == nil {
 			t.Errorf("%s: %v", name, diagnostics)
 		}
 	}
@@ -34,7 +34,7 @@ func TestBadDefines(t *testing.T) {
 		"A=−1":       "not a minus sign",
 		"TAPS=4":     "among the defines given with the shader",
 	} {
-		program, diagnostics := compiler.CompileWith("a.frag", "#define TAPS 3\nvoid main() {}", defines)
+		program, diagnostics := compiler.CompileWith("a.frag", "#define TAPS 3\nvoid main() {}", compiler.Config{Defines: defines})
 		if program != nil || !strings.Contains(diagnostics[0].Text, want) {
 			t.Errorf("%q gives %v, want %q", defines, diagnostics, want)
 		}

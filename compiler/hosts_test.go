@@ -8,7 +8,7 @@ import (
 // stagesOf compiles a file that must give no message, and names its stages.
 func stagesOf(t *testing.T, name, text, defines string) string {
 	t.Helper()
-	program, diagnostics := CompileWith(name, text, defines)
+	program, diagnostics := CompileWith(name, text, Config{Defines: defines})
 	if program == nil || diagnostics != nil {
 		t.Errorf("%s: %v in\n%s", name, diagnostics, text)
 		return ""

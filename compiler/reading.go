@@ -128,8 +128,8 @@ func supply(source glsl.Source, macros preprocess.Defines) glsl.Source {
 }
 
 // compile returns the first reading that compiles. If none does, it returns the errors of the likeliest.
-func (r readings) compile(text string) (*ir.Program, []diag.Diagnostic) {
-	program, refusal := compileFirst(text, r.programs)
+func (r readings) compile(text string, translation ir.Translation) (*ir.Program, []diag.Diagnostic) {
+	program, refusal := compileFirst(text, r.programs, translation)
 	if program != nil || !r.tolerant {
 		return program, refusal
 	}
@@ -138,17 +138,19 @@ func (r readings) compile(text string) (*ir.Program, []diag.Diagnostic) {
 			p.Sources[i].Lenient = true
 		}
 	}
-	program, diagnostics := compileFirst(text, r.programs)
+	program, diagnostics := compileFirst(text, r.programs, translation)
 	if program != nil {
 		diagnostics = append(diagnostics, leniencyWarning(refusal))
 	}
 	return program, diagnostics
 }
 
-func compileFirst(text string, programs []glsl.Program) (_ *ir.Program, firstRefusal []diag.Diagnostic) {
+func compileFirst(
+	text string, programs []glsl.Program, translation ir.Translation,
+) (_ *ir.Program, firstRefusal []diag.Diagnostic) {
 	for i, p := range programs {
 		log := &token.Log{Text: text}
-		if program := glsl.Compile(log, p); program != nil {
+		if program := glsl.Compile(log, p, translation); program != nil {
 			return program, log.Diagnostics
 		}
 		if i == 0 {

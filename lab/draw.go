@@ -60,7 +60,7 @@ func (t *Trace) draw(uniforms map[string]string) (*experiment.Drawing, error) {
 			program[stage.Shader.Stage].Executor = stage.Variants[0].Executor()
 		}
 	}
-	source, _ := compile.Parse(t.source) // it has parsed once
+	source, _ := t.compiler.side.Parse(t.source) // it has parsed once
 	window, list, err := script.Preview(shadertest.Split(t.source.Text), source, program, drawingSize, uniforms)
 	if err != nil {
 		return nil, err

@@ -26,8 +26,8 @@ const (
 // cacheKeys spell out what decides a compiler's results.
 type cacheKeys struct {
 	switches, rules cacheKey // the base counts among the switches
-	// backEnd is all that the back end reads besides the IR.
-	backEnd cacheKey
+	// These are all that the front end reads besides the source, and the back end besides the IR.
+	frontEnd, backEnd cacheKey
 }
 
 func cacheKeysOf(side *compile.Side, config experiment.Config) cacheKeys {
@@ -37,7 +37,8 @@ func cacheKeysOf(side *compile.Side, config experiment.Config) cacheKeys {
 		backEnd = append(backEnd, side.Settings.Value(sw))
 	}
 	switches := keyOf(fmt.Sprint(target, side.Settings, keyOf(config.Base)))
-	return cacheKeys{switches, keyOf(config.Rules), keyOf(strings.Join(backEnd, " "))}
+	frontEnd := keyOf(fmt.Sprint(side.Options.GLSL))
+	return cacheKeys{switches, keyOf(config.Rules), frontEnd, keyOf(strings.Join(backEnd, " "))}
 }
 
 // measured is a source's figures, and the ops that its IR had on the way, if it got as far as the back end.
@@ -68,7 +69,7 @@ func (c *Compiler) measureInParts(source experiment.Source, sourceKey cacheKey) 
 	var reused [ir.StageCount]*stageFigures
 	result, firings := c.run(source, compile.Hooks{
 		Parse: func(source experiment.Source) (*ir.Program, []experiment.Diagnostic) {
-			return c.Cache.parse(source, sourceKey)
+			return c.Cache.parse(c.side, source, keyOf([...]cacheKey{sourceKey, c.keys.frontEnd}))
 		},
 		Skip: func(shader *ir.Shader) (known bool) {
 			keys[shader.Stage] = keyOf([...]cacheKey{keyOf(shader.Canonical()), c.keys.backEnd})
@@ -100,11 +101,13 @@ type parsed struct {
 	diagnostics []experiment.Diagnostic
 }
 
-func (c *Cache) parse(source experiment.Source, key cacheKey) (*ir.Program, []experiment.Diagnostic) {
+func (c *Cache) parse(
+	side *compile.Side, source experiment.Source, key cacheKey,
+) (*ir.Program, []experiment.Diagnostic) {
 	if found, known := fetch[parsed](&c.programs, key); known {
 		return found.program.WorkingCopy(), slices.Clone(found.diagnostics)
 	}
-	program, diagnostics := compile.Parse(source)
+	program, diagnostics := side.Parse(source)
 	if program != nil {
 		bytes := recordBytes
 		for _, shader := range program.Shaders {

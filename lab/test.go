@@ -47,7 +47,7 @@ func (c *Compiler) Test(source experiment.Source, on experiment.Form) (result ex
 		failWith(err)
 		return result
 	}
-	program, diagnostics := compile.Parse(source)
+	program, diagnostics := c.side.Parse(source)
 	switch {
 	case diag.HasErrors(diagnostics) || hasUnsupported(diagnostics):
 		fail(diagnostics...)

@@ -55,7 +55,7 @@ func (c *Compiler) search(source experiment.Source, options VerifyOptions) (resu
 	fail := func(err error) { result.Diagnostics = append(result.Diagnostics, compile.Diagnose(source.Name, err)) }
 	defer c.side.Recover(source, fail)
 
-	program, diagnostics := compile.Parse(source)
+	program, diagnostics := c.side.Parse(source)
 	result.Diagnostics = diagnostics
 	if program == nil {
 		return result

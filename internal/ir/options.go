@@ -50,6 +50,7 @@ type Options struct {
 	VectorVertex             bool
 	InputsInPlace            bool
 	OutputsBySlot            bool
+	PackedState              bool
 	FusedWindowFlip          bool
 	KeepFusedSelects         bool
 	OnePrimitive             bool
@@ -59,6 +60,9 @@ type Options struct {
 	WideRegisters            bool
 	NarrowBlockLoads         bool
 	SharedBlockLoads         bool
+
+	// GLSL is for the front end. It has no settings.
+	GLSL Translation
 
 	// flipped says which of the options that only users' rules read are off their usual values.
 	flipped [mostGuardOptions]bool
@@ -164,6 +168,8 @@ var optionTable = []Option{
 		"Loads an input where the source reads it, and cuts no array of them into components."),
 	option("outputs_by_slot", func(o *Options) *bool { return &o.OutputsBySlot },
 		"Stores varyings in the order of their slots, and not of their declarations."),
+	option("packed_state", func(o *Options) *bool { return &o.PackedState },
+		"Packs OpenGL's built-in uniforms word by word, as the user's are."),
 	option("fused_window_flip", func(o *Options) *bool { return &o.FusedWindowFlip },
 		"Flips gl_FragCoord with an ffma, and loads the uniform for that at the top."),
 	option("derivative_intrinsics", func(o *Options) *bool { return &o.DerivativeIntrinsics },

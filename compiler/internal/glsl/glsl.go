@@ -48,7 +48,7 @@ func (w *workspace) release() {
 
 // Compile returns the IR of a program, or nil after logging an error. A stage
 // that uses something unsupported is left out with a warning, as long as another remains.
-func Compile(log *token.Log, p Program) *ir.Program {
+func Compile(log *token.Log, p Program, translation ir.Translation) *ir.Program {
 	space := workspaces.Get().(*workspace)
 	defer space.release()
 	var result *ir.Program
@@ -62,7 +62,7 @@ func Compile(log *token.Log, p Program) *ir.Program {
 			log.Stopped(skipped, severity)
 		}
 		if log.Errors == 0 && len(stages) > 0 {
-			result = p.link(log, stages, &space.trees)
+			result = p.link(log, stages, &space.trees, translation)
 		}
 	})
 	if stop != nil {
@@ -138,7 +138,7 @@ func checkSource(log *token.Log, source Source, space *workspace) *tree.Unit {
 	return unit
 }
 
-func (p *Program) link(log *token.Log, sources [][]*tree.Unit, arena *tree.Arena) *ir.Program {
+func (p *Program) link(log *token.Log, sources [][]*tree.Unit, arena *tree.Arena, how ir.Translation) *ir.Program {
 	stages := make([]*tree.Unit, len(sources))
 	for i, units := range sources {
 		stages[i] = link.Stage(log, units)
@@ -149,9 +149,12 @@ func (p *Program) link(log *token.Log, sources [][]*tree.Unit, arena *tree.Arena
 	if log.Errors > 0 {
 		return nil
 	}
+	if how.KeepsIdleUniforms {
+		link.KeepIdleUniforms(stages)
+	}
 	program := &ir.Program{}
 	for _, stage := range stages {
-		program.Shaders = append(program.Shaders, lower.Stage(stage, arena))
+		program.Shaders = append(program.Shaders, lower.Stage(stage, arena, how))
 	}
 	return program
 }

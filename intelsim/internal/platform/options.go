@@ -59,6 +59,8 @@ func (t *Target) Options() ir.Options {
 		VectorVertex:             lowering.VectorVertex,
 		InputsInPlace:            lowering.Interface.InputsInPlace,
 		OutputsBySlot:            lowering.Interface.OutputsBySlot,
+		PackedState:              lowering.Interface.PackedState,
+		GLSL:                     lowering.GLSL,
 		FusedWindowFlip:          lowering.Interface.FusedWindowFlip,
 		DerivativeIntrinsics:     lowering.DerivativeIntrinsics,
 	}

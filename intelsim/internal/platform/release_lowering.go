@@ -1,5 +1,7 @@
 package platform
 
+import "nirlab/internal/ir"
+
 // Lowering is what the release asks of the IR passes, beyond making up for missing opcodes.
 type Lowering struct {
 	VectorVertex    bool // the stages before the rasterizer go to the vec4 back end
@@ -12,12 +14,14 @@ type Lowering struct {
 	SharedBlockLoads     bool // shared memory is read in blocks too
 
 	Interface InterfaceLowering
+	GLSL      ir.Translation
 }
 
 // InterfaceLowering is how a stage comes to read its inputs, and to write its outputs.
 type InterfaceLowering struct {
 	InputsInPlace   bool // an input is loaded where it is read, and not copied at the top
 	OutputsBySlot   bool // varyings are stored in the order of their slots
+	PackedState     bool // a built-in uniform need not start on 16 bytes
 	FusedWindowFlip bool // gl_FragCoord.y is an ffma from the start
 }
 
@@ -36,6 +40,19 @@ func lowering26_1(chip *Hardware) Lowering {
 	lowering := lowering22_3(chip)
 	lowering.DerivativeIntrinsics = true
 	lowering.SharedBlockLoads = chip.generation >= gen11
-	lowering.Interface = InterfaceLowering{InputsInPlace: true, OutputsBySlot: true, FusedWindowFlip: true}
+	lowering.Interface = InterfaceLowering{
+		InputsInPlace:   true,
+		OutputsBySlot:   true,
+		PackedState:     true,
+		FusedWindowFlip: true,
+	}
+	lowering.GLSL = ir.Translation{
+		StepsOnce:         true,
+		NarrowExactness:   true,
+		RisingExactDots:   true,
+		ShortArctangent:   true,
+		RegroupsOnce:      true,
+		KeepsIdleUniforms: true,
+	}
 	return lowering
 }

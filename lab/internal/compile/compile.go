@@ -45,8 +45,9 @@ type Stage struct {
 }
 
 // Parse runs the front end. The program is nil if that failed.
-func Parse(source experiment.Source) (*ir.Program, []diag.Diagnostic) {
-	return compiler.CompileWith(source.Name, source.Text, source.Defines)
+func (s *Side) Parse(source experiment.Source) (*ir.Program, []diag.Diagnostic) {
+	config := compiler.Config{Defines: source.Defines, Translation: s.Options.GLSL}
+	return compiler.CompileWith(source.Name, source.Text, config)
 }
 
 // Compile takes a source through every part. A panic in one becomes a diagnostic.
@@ -54,7 +55,7 @@ func (s *Side) Compile(source experiment.Source, hooks Hooks) (result Result) {
 	fail := func(err error) { result.Diagnostics = append(result.Diagnostics, Diagnose(source.Name, err)) }
 	defer s.Recover(source, fail)
 	if hooks.Parse == nil {
-		hooks.Parse = Parse
+		hooks.Parse = s.Parse
 	}
 	var program *ir.Program
 	program, result.Diagnostics = hooks.Parse(source)

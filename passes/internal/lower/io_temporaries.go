@@ -44,8 +44,8 @@ func outputsToTemporaries(c *pass.Context) bool {
 		s.At(v).Set(ir.Var, int32(temporaries[id]))
 	}
 	slices.Sort(outputs)
-	if c.Options.OutputsBySlot && s.Stage != ir.Fragment {
-		slices.SortStableFunc(outputs, func(a, b ir.VarID) int { return int(s.Var(a).Location - s.Var(b).Location) })
+	if c.Options.OutputsBySlot {
+		slices.SortStableFunc(outputs, func(a, b ir.VarID) int { return int(storeRank(s, a) - storeRank(s, b)) })
 	}
 	if s.Stage != ir.Geometry {
 		emits = []ir.Value{s.End(s.Funcs[ir.Main].Begin)}
@@ -60,6 +60,14 @@ func outputsToTemporaries(c *pass.Context) bool {
 		}
 	}
 	return outputs != nil
+}
+
+// storeRank leaves the user's colours in their declared order, behind the built-in outputs.
+func storeRank(s *ir.Shader, id ir.VarID) int32 {
+	if s.Stage == ir.Fragment {
+		return min(s.Var(id).Location, ir.ResultData0)
+	}
+	return s.Var(id).Location
 }
 
 // clearAtStart is for clip distances: one that the shader does not write then clips nothing.

@@ -13,10 +13,16 @@ import (
 var PackUniforms = pass.Lowering("assign_uniform_locations",
 	"Packs the uniforms that the stage reads at the start of its default block.", packUniforms)
 
-// packUniforms puts the user's live uniforms first, then the live built-in ones, each on a
-// boundary of its own, and last the dead ones, which a program may still set.
+// The groups of uniforms, in their order. A program may still set the dead ones.
+const (
+	ofUser = iota
+	ofWindow
+	builtIn
+	dead
+)
+
+// packUniforms starts each built-in uniform on a boundary of its own, unless the state is packed.
 func packUniforms(c *pass.Context) bool {
-	const user, builtIn, dead = 0, 1, 2
 	s := c.S
 	if s.UniformSize != 0 {
 		return false
@@ -32,13 +38,15 @@ func packUniforms(c *pass.Context) bool {
 		}
 	}
 	rank := func(id int) int {
-		switch {
-		case !live[id]:
+		switch variable := &s.Vars[id]; {
+		case !live[id] && (variable.Init == nil || !c.Options.GLSL.KeepsIdleUniforms):
 			return dead
-		case strings.HasPrefix(s.Vars[id].Name, "gl_"):
+		case variable.Name == windowTransform && c.Options.PackedState:
+			return ofWindow
+		case strings.HasPrefix(variable.Name, "gl_"):
 			return builtIn
 		}
-		return user
+		return ofUser
 	}
 	size := int32(0)
 	for wanted := range dead + 1 {
@@ -48,7 +56,7 @@ func packUniforms(c *pass.Context) bool {
 				continue
 			}
 			size = alignUp(size, max(s.Alignment(variable.Type), ir.WordBytes))
-			if wanted == builtIn || c.Options.PaddedUniforms {
+			if wanted == ofWindow || wanted == builtIn && !c.Options.PackedState || c.Options.PaddedUniforms {
 				size = alignUp(size, bufferAlignment)
 			}
 			limits.Enforce(int(size)+int(s.Type(variable.Type).Size), limits.BlockBytes, "bytes of uniforms")

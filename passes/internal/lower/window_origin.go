@@ -8,6 +8,8 @@ import (
 	"nirlab/passes/internal/pass"
 )
 
+const windowTransform = "gl_FbWposYTransform"
+
 // WindowOrigin gives window coordinates the origin and the pixel centre that the shader asks for.
 var WindowOrigin = pass.Lowering("lower_wpos_ytransform",
 	"Lets a uniform flip gl_FragCoord and vertical derivatives, since framebuffers may be either way up.",
@@ -16,9 +18,8 @@ var WindowOrigin = pass.Lowering("lower_wpos_ytransform",
 // lowerWindowOrigin leaves load_frag_coord as the hardware has it: whole numbers, with no flip.
 // The uniform holds a scale and an offset for y, for a lower-left origin and then for an upper-left one.
 func lowerWindowOrigin(c *pass.Context) bool {
-	const name = "gl_FbWposYTransform"
 	s := c.S
-	isTransform := func(v ir.Variable) bool { return v.Name == name }
+	isTransform := func(v ir.Variable) bool { return v.Name == windowTransform }
 	if s.Stage != ir.Fragment || s.OriginApplied || slices.ContainsFunc(s.Vars, isTransform) {
 		return false
 	}
@@ -28,7 +29,7 @@ func lowerWindowOrigin(c *pass.Context) bool {
 	if s.Vulkan {
 		return centrePixels(s)
 	}
-	uniform := sync.OnceValue(func() ir.VarID { return stateUniform(s, name, ir.Float32, 4) })
+	uniform := sync.OnceValue(func() ir.VarID { return stateUniform(s, windowTransform, ir.Float32, 4) })
 	loadedAtTop := sync.OnceValue(func() ir.Value {
 		top := atStart(s, ir.Main)
 		return top.Load(top.DerefVar(uniform()))

@@ -24,6 +24,9 @@ var (
 	atanOdd  = []float32{0.199937728, 0.106660048, 0.0432118667, 0.00292069322}
 )
 
+// atan t = t P(t²), with a relative error of 4.4e-6.
+var atanFactor = []float32{0.99999563, -0.332994597, 0.195635925, -0.121239071, 0.0574773141, -0.0134804698}
+
 // acos t = √(1 - t) P(t), with an absolute error of 4.5e-5. The form is that of Abramowitz and Stegun, 4.4.45:
 // the root gives the infinite slope at 1. P(0) is held at π/2, so that asin 0 is 0.
 var acosFactor = []float32{math.Pi / 2, -0.213301321, 0.07798138, -0.0216414022}
@@ -45,7 +48,28 @@ func (c *Call) asin(x vec) vec {
 
 func (c *Call) acos(x vec) vec { return c.Sub(halfPi, c.asin(x)) }
 
-func (c *Call) atan(x vec) vec { return c.Mul(c.angleOfSlope(c.Abs(x)), c.Op(ir.OpFSign, x)) }
+func (c *Call) atan(x vec) vec {
+	if !c.Translation.ShortArctangent {
+		return c.Mul(c.angleOfSlope(c.Abs(x)), c.Op(ir.OpFSign, x))
+	}
+	otherBits := emit.Const(x.BitSize(), ir.SignBit(x.BitSize())-1)
+	return c.WithSignOf(c.Op(ir.OpIAnd, c.angleUpToSign(x), otherBits), x)
+}
+
+// angleUpToSign has the magnitude of the arctangent. For a steep slope, it is the angle from the vertical less π/2.
+func (c *Call) angleUpToSign(m vec) vec {
+	inverse := c.Op(ir.OpFRcp, m)
+	isGentle := c.Op(ir.OpFGe, one, c.Abs(m))
+	t := c.Select(isGentle, m, inverse)
+	square := c.Mul(t, t)
+	last := len(atanFactor) - 1
+	factor := emit.Float(atanFactor[last])
+	for i := last - 1; i >= 0; i-- {
+		factor = c.Op(ir.OpFFma, factor, square, emit.Float(atanFactor[i]))
+	}
+	magnitude := c.Abs(t)
+	return c.Op(ir.OpFFma, magnitude, factor, c.Select(isGentle, zero, c.Neg(halfPi)))
+}
 
 // atan2 finds the angle in the first quadrant, and mirrors it by the sign bits, so that those of zeros count.
 func (c *Call) atan2(y, x vec) vec {
@@ -69,6 +93,9 @@ func (c *Call) slope(rise, run vec) vec {
 
 // angleOfSlope is the arctangent from 0 to ∞. Above 1, atan m = π/2 - atan(1/m).
 func (c *Call) angleOfSlope(m vec) vec {
+	if c.Translation.ShortArctangent {
+		return c.Abs(c.angleUpToSign(m))
+	}
 	t := c.Div(c.Op(ir.OpFMin, m, one), c.Op(ir.OpFMax, m, one))
 	square := c.Mul(t, t)
 	fourth := c.Mul(square, square)

@@ -10,6 +10,8 @@ type Emitter struct {
 	B ir.Builder
 	// Vulkan gives the operators and functions the meanings of the SPIR-V that glslang compiles them to.
 	Vulkan bool
+	// Translation chooses among equivalent expansions.
+	Translation ir.Translation
 	// Controls say how constants are rounded.
 	Controls ir.FloatControls
 	Vecs     *slab.Slab[Vec] // holds the values that it returns
@@ -150,12 +152,19 @@ func (e *Emitter) Select(condition, a, b Vec) Vec { return e.Op(ir.OpBcsel, cond
 
 // Dot returns the dot product. OpenGL's of doubles is a chain of multiply-adds, as in Mesa.
 func (e *Emitter) Dot(a, b Vec) Vec {
-	if a.bits != 64 || e.Vulkan {
-		return e.reduce(ir.OpFDot2, a, b)
+	switch {
+	case a.bits == 64 && !e.Vulkan:
+		return e.dotFrom(a, b, a.Size()-1, -1)
+	case e.B.Flags&ir.Exact != 0 && e.Translation.RisingExactDots:
+		return e.dotFrom(a, b, 0, 1)
 	}
-	last := a.Size() - 1
-	sum := e.Mul(a.At(last), b.At(last))
-	for c := last - 1; c >= 0; c-- {
+	return e.reduce(ir.OpFDot2, a, b)
+}
+
+// dotFrom adds up the products from one end of the vectors to the other.
+func (e *Emitter) dotFrom(a, b Vec, first, step int) Vec {
+	sum := e.Mul(a.At(first), b.At(first))
+	for c := first + step; c >= 0 && c < a.Size(); c += step {
 		sum = e.Op(ir.OpFFma, a.At(c), b.At(c), sum)
 	}
 	return sum

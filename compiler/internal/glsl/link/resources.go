@@ -131,3 +131,24 @@ func checkOverlaps(log *token.Log, declarations [][]*tree.Variable) {
 		}
 	}
 }
+
+// KeepIdleUniforms counts as used those of the user's uniforms that need their place in a stage that does not
+// read them: one with an initial value, and one whose reading may yet move there from another stage.
+func KeepIdleUniforms(stages []*tree.Unit) {
+	var idle []*tree.Variable
+	used := map[string]*types.Type{}
+	for _, stage := range stages {
+		for _, v := range stage.Globals {
+			switch {
+			case v.Storage != tree.Uniform || v.IsBlock() || v.Type.IsOpaque() || v.Builtin != nil || stage.Vulkan:
+			case v.Used:
+				used[v.Name] = v.Type
+			default:
+				idle = append(idle, v)
+			}
+		}
+	}
+	for _, v := range idle {
+		v.Used = v.Value != nil || used[v.Name] != nil && types.Match(v.Type, used[v.Name])
+	}
+}

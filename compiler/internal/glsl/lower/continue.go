@@ -14,7 +14,8 @@ import (
 //	if (c) continue;    =>    if (c) { step } else { A; step }
 //	A
 //
-// Where the continue is deeper inside, it clears a flag, and A goes under "if (running)".
+// With StepsOnce, the step follows the if. Where the continue is deeper inside, it clears a flag,
+// and A goes under "if (running)".
 
 // continuing says on which paths some statements continue the loop around them.
 type continuing uint8
@@ -56,6 +57,11 @@ func continues(list ...tree.Stmt) (paths continuing) {
 func (l *lowerer) bodyWithoutJumps(target *jumpTarget) {
 	target.running = l.B.DerefVar(l.temporary("running", types.BoolType))
 	l.B.Store(target.running, l.B.Bool(true))
+	if l.Translation.StepsOnce {
+		l.statements(target.loop.Body)
+		l.endIteration(target.loop)
+		return
+	}
 	last := &tree.Jump{Node: target.loop.Node, Op: ir.OpContinue}
 	l.statements(append(slices.Clip(target.loop.Body), last))
 }

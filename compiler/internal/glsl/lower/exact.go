@@ -2,7 +2,9 @@ package lower
 
 import (
 	"nirlab/compiler/internal/glsl/builtin"
+	"nirlab/compiler/internal/glsl/emit"
 	"nirlab/compiler/internal/glsl/tree"
+	"nirlab/internal/ir"
 )
 
 // exactExpressions returns the expressions whose values can flow into a precise
@@ -11,11 +13,13 @@ import (
 //
 // It notes what is assigned to each variable, and then follows that backwards from the precise ones.
 // In "t = a * b; p = t + c;" with p precise, it reaches p, the sum, t, and so the product.
-func exactExpressions(stage *tree.Unit) map[*tree.Expr]bool {
+// Only if it crossesCalls does it follow a value into and out of the user's functions.
+func exactExpressions(stage *tree.Unit, crossesCalls bool) map[*tree.Expr]bool {
 	if !stage.HasPrecise {
 		return nil
 	}
 	g := flows{into: map[any][]*tree.Expr{}, aliases: map[any][]any{}, reached: map[any]bool{}}
+	g.crossesCalls = crossesCalls
 	g.collect(stage.Init, nil)
 	for _, f := range stage.Functions {
 		g.collect(f.Body, f)
@@ -32,7 +36,7 @@ func exactExpressions(stage *tree.Unit) map[*tree.Expr]bool {
 		}
 		for _, source := range g.into[holder] {
 			exact[source] = true
-			source.Walk(g.reachOperand)
+			g.reachOperands(source)
 		}
 	}
 	return exact
@@ -45,6 +49,8 @@ type flows struct {
 	aliases map[any][]any // the out parameters that are copied to it
 	reached map[any]bool
 	queue   []any
+
+	crossesCalls bool
 }
 
 func (g *flows) reach(holder any) {
@@ -54,12 +60,20 @@ func (g *flows) reach(holder any) {
 	}
 }
 
-// reachOperand reaches the holder that an expression reads, if it reads one.
-func (g *flows) reachOperand(x *tree.Expr) {
-	if x.Kind == tree.Ref {
-		g.reach(x.Var.Linked())
-	} else if x.Kind == tree.Call && x.Func.Definition != nil {
-		g.reach(x.Func.Definition)
+// reachOperands reaches the holders that an expression reads.
+func (g *flows) reachOperands(source *tree.Expr) {
+	for stack := []*tree.Expr{source}; len(stack) > 0; {
+		x := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		switch {
+		case x.Kind == tree.Ref:
+			g.reach(x.Var.Linked())
+		case x.Kind == tree.Call && !g.crossesCalls:
+			continue
+		case x.Kind == tree.Call && x.Func.Definition != nil:
+			g.reach(x.Func.Definition)
+		}
+		stack = append(stack, x.Args...)
 	}
 }
 
@@ -80,7 +94,7 @@ func (g *flows) note(x *tree.Expr) {
 	case x.Kind == tree.Assign || x.Kind == tree.PostAssign:
 		target := x.Args[0].Root().Linked()
 		g.into[target] = append(g.into[target], x)
-	case x.Kind == tree.Call && x.Func.Definition != nil:
+	case x.Kind == tree.Call && x.Func.Definition != nil && g.crossesCalls:
 		for i, param := range x.Func.Definition.Vars {
 			if role := x.Func.Params[i].Role; role == builtin.In || role == builtin.InOut {
 				g.into[param] = append(g.into[param], x.Args[i])
@@ -91,4 +105,20 @@ func (g *flows) note(x *tree.Expr) {
 			}
 		}
 	}
+}
+
+// shedsExactness reports whether an operand of an exact expression is computed apart, where the mark does not reach.
+func (l *lowerer) shedsExactness(x *tree.Expr) bool {
+	hasMatrix := x.Kind == tree.Binary && (x.Args[0].Type.IsMatrix() || x.Args[1].Type.IsMatrix())
+	return l.Translation.NarrowExactness && (x.Kind == tree.Call || hasMatrix)
+}
+
+func (l *lowerer) inexactValue(x *tree.Expr) emit.Value {
+	wasApart := l.isApart
+	l.isApart = true
+	l.B.Flags &^= ir.Exact
+	value := l.value(x)
+	l.B.Flags |= ir.Exact
+	l.isApart = wasApart
+	return value
 }

@@ -15,11 +15,14 @@ func (l *lowerer) value(x *tree.Expr) emit.Value {
 	if x.Const != nil {
 		return x.Const
 	}
-	if l.exact != nil && l.exact[x] && l.B.Flags&ir.Exact == 0 {
+	if l.exact != nil && l.exact[x] && l.B.Flags&ir.Exact == 0 && !l.isApart {
 		l.B.Flags |= ir.Exact
 		value := l.value(x)
 		l.B.Flags &^= ir.Exact
 		return value
+	}
+	if l.B.Flags&ir.Exact != 0 && l.shedsExactness(x) {
+		return l.inexactValue(x)
 	}
 	switch x.Kind {
 	case tree.Ref, tree.Field, tree.Index:
@@ -83,8 +86,11 @@ func (l *lowerer) length(array *tree.Expr) emit.Vec {
 func (l *lowerer) chain(x *tree.Expr) emit.Value {
 	outer := len(l.spine)
 	for ; x.Kind == tree.Binary && x.Const == nil; x = x.Args[0] {
+		if l.B.Flags&ir.Exact != 0 && l.shedsExactness(x) {
+			break
+		}
 		if l.mayRegroup() {
-			x = l.vectorFirst(l.vectorFirst(x))
+			x = l.regrouped(x)
 		}
 		l.spine = append(l.spine, x)
 	}

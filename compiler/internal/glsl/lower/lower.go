@@ -16,6 +16,8 @@ type lowerer struct {
 	s     *ir.Shader
 	at    token.Pos
 	exact map[*tree.Expr]bool
+	// isApart says that the expression in hand belongs to an exact one, without being exact itself.
+	isApart bool
 	// precisions has that of each operation so far. It is nil outside GLSL ES.
 	precisions map[*tree.Expr]precision
 
@@ -40,14 +42,17 @@ type lowerer struct {
 }
 
 // Stage returns the IR of a linked stage. It must be called under token.Run.
-func Stage(stage *tree.Unit, arena *tree.Arena) *ir.Shader {
+func Stage(stage *tree.Unit, arena *tree.Arena, translation ir.Translation) *ir.Shader {
 	s := ir.NewShader(stage.Stage)
 	s.Info = stage.Info
+	if s.Vulkan { // which reaches a driver as SPIR-V
+		translation = ir.Translation{}
+	}
 	l := &lowerer{
-		Emitter:   emit.Emitter{Vulkan: s.Vulkan, Vecs: &arena.Vecs},
+		Emitter:   emit.Emitter{Vulkan: s.Vulkan, Translation: translation, Vecs: &arena.Vecs},
 		values:    &arena.Values,
 		s:         s,
-		exact:     exactExpressions(stage),
+		exact:     exactExpressions(stage, !translation.NarrowExactness),
 		typeIDs:   map[typeKey]ir.TypeID{},
 		globals:   map[*tree.Variable]ir.VarID{},
 		tables:    map[tableKey]ir.VarID{},

@@ -6,10 +6,17 @@ import (
 	"nirlab/internal/ir"
 )
 
-// Mesa's GLSL compiler turns (A * B) * v into A * (B * v), which is far less work. It does so twice to one
+// Mesa's GLSL compiler turns (A * B) * v into A * (B * v), which is far less work. It does so up to twice to one
 // product, and also where A * B comes through a local variable that is read only there, with no branch between.
 
-func (l *lowerer) mayRegroup() bool { return l.B.Flags&ir.Exact == 0 && !l.s.Vulkan }
+func (l *lowerer) mayRegroup() bool { return l.B.Flags&ir.Exact == 0 && !l.isApart && !l.s.Vulkan }
+
+func (l *lowerer) regrouped(x *tree.Expr) *tree.Expr {
+	if l.Translation.RegroupsOnce {
+		return l.vectorFirst(x)
+	}
+	return l.vectorFirst(l.vectorFirst(x))
+}
 
 func (l *lowerer) vectorFirst(x *tree.Expr) *tree.Expr {
 	left, vector := l.throughVariable(x.Args[0]), x.Args[1]

@@ -139,7 +139,9 @@ func (l *lowerer) jump(s *tree.Jump) {
 func (l *lowerer) continueLoop() {
 	target := l.targets[len(l.targets)-1]
 	if target.loop != nil {
-		l.endIteration(target.loop)
+		if !l.Translation.StepsOnce {
+			l.endIteration(target.loop)
+		}
 		if target.running != ir.None {
 			l.B.Store(target.running, l.B.Bool(false))
 		} else {

@@ -1,0 +1,18 @@
+package ir
+
+// Translation is where releases differ in what they make of GLSL before any pass runs. A program means the
+// same under each, but for rounding. The zero value is the oldest way.
+type Translation struct {
+	// StepsOnce puts a loop's increment once at its end, and not before each continue.
+	StepsOnce bool
+	// NarrowExactness keeps precise and invariant from spreading into a user's function or a matrix product.
+	NarrowExactness bool
+	// RisingExactDots sums an exact dot product from its first component.
+	RisingExactDots bool
+	// ShortArctangent takes a polynomial of six terms, and no quotient of a minimum and a maximum.
+	ShortArctangent bool
+	// RegroupsOnce turns (A * B) * v into A * (B * v) just once, so that A stays a product if it is one.
+	RegroupsOnce bool
+	// KeepsIdleUniforms declares those that the stage does not read, if another does or they have an initial value.
+	KeepsIdleUniforms bool
+}
