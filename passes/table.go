@@ -18,7 +18,7 @@ import (
 
 // row is a pass with its pipeline.Contract.
 //
-// Two things go without saying. Every pass but those that give it needs a single function. And none
+// Two things go without saying. A pass needs a single function, unless it takesCalls. And none
 // may follow lower_non_uniform_access, since moving an access out of its loop would be wrong.
 type row struct {
 	pass *pass.Pass
@@ -26,16 +26,18 @@ type row struct {
 	variant                      string
 	needs, before, gives, undoes pipeline.Facts
 	keeps                        pipeline.Analyses
+	takesCalls                   bool
 }
 
 func facts(list ...pipeline.Fact) pipeline.Facts { return list }
 
 // optimizations are listed by kind, as users see them.
 var optimizations = []row{
-	{pass: source.FlattenNestedIfs, needs: facts(wholeVectors)},
+	{pass: source.FlattenNestedIfs, takesCalls: true},
 	{pass: source.CopyPropagation, needs: facts(wholeVectors)},
 	{pass: source.TreeGrafting, needs: facts(wholeVectors)},
-	{pass: source.RebalanceTree, needs: facts(wholeVectors)},
+	{pass: source.GraftingInFunctions, variant: "functions", takesCalls: true},
+	{pass: source.RebalanceTree, takesCalls: true},
 	{pass: source.SpecialValues, keeps: controlFlow},
 	{pass: source.SimplifyMix, undoes: facts(scalarALU)},
 
@@ -122,9 +124,9 @@ func varyingsInto(stage ir.Stage, variant string) row {
 
 // lowerings are listed in the order in which they usually run.
 var lowerings = []row{
-	{pass: lower.Initializers, gives: facts(initialized)},
-	{pass: lower.Returns, gives: facts(oneExit)},
-	{pass: lower.Inline, needs: facts(initialized, oneExit), gives: facts(inlined)},
+	{pass: lower.Initializers, takesCalls: true, gives: facts(initialized)},
+	{pass: lower.Returns, takesCalls: true, gives: facts(oneExit)},
+	{pass: lower.Inline, takesCalls: true, needs: facts(initialized, oneExit), gives: facts(inlined)},
 	{pass: lower.Mediump, undoes: arithmetic},
 	{pass: lower.AdvancedBlend, gives: facts(blended), undoes: append(facts(scalarPhis), arithmetic...)},
 	{pass: lower.VectorIndex, gives: facts(wholeVectors), undoes: facts(scalarALU)},
@@ -199,8 +201,7 @@ func (r row) contract() pipeline.Contract {
 		Gives:  r.gives,
 		Undoes: r.undoes,
 	}
-	makesOneFunction := r.pass == lower.Initializers || r.pass == lower.Returns || r.pass == lower.Inline
-	if !makesOneFunction {
+	if !r.takesCalls {
 		contract.Needs = append(facts(inlined), r.needs...)
 	}
 	return contract

@@ -122,6 +122,12 @@ func isOperator(op ir.Op) bool {
 	return op.Is(ir.Comparison)
 }
 
+// isBuiltinCall reports whether an op comes only from one of GLSL's functions.
+func isBuiltinCall(op ir.Op) bool {
+	isFunction := op.Class() == ir.ClassALU && op != ir.OpMov && !isOperator(op) && !op.Is(ir.Conversion)
+	return isFunction || op.Class() == ir.ClassTex
+}
+
 // isInterior reports whether an instruction is a part of its one user's expression, and may move with it.
 // A constructor is not: it fills a temporary, in statements of its own.
 func isInterior(s *ir.Shader, g *ir.CFG, v ir.Value) bool {

@@ -40,10 +40,7 @@ func holdsOnlyAnIf(s *ir.Shader, g *ir.CFG, outer ir.Value) bool {
 	}
 	for v := range s.Between(outer, s.Start(last)) {
 		// A call of a built-in function is a statement of its own in Mesa.
-		op := s.Op(v)
-		isFunction := op.Class() == ir.ClassALU && op != ir.OpMov && !isOperator(op) && !op.Is(ir.Conversion)
-		isCall := isFunction || op.Class() == ir.ClassTex
-		if isCall || !isInterior(s, g, v) {
+		if isBuiltinCall(s.Op(v)) || !isInterior(s, g, v) {
 			return false
 		}
 	}

@@ -1,0 +1,240 @@
+package source
+
+import (
+	"math"
+
+	"nirlab/internal/ir"
+	"nirlab/passes/internal/pass"
+)
+
+// Before inlining, an expression stays in its function, and passes no call. A built-in function's arguments are
+// then written out at each use, so that an expression is a graph, whose shared parts stand at their first use.
+//
+//	n = a * rsq(dot(a, a)); x = c; y = n + d   =>  x = c; y = a * rsq(dot(a, a)) + d
+
+// GraftingInFunctions is TreeGrafting for a release that has not inlined yet.
+var GraftingInFunctions = &pass.Pass{Switch: TreeGrafting.Switch, Run: graftInFunctions}
+
+// statements knows which statement each instruction will be a part of. Its slices are indexed by Value.
+type statements struct {
+	grafter
+	s *ir.Shader
+	g *ir.CFG
+	// root is the instruction itself for one that stays where it is.
+	root     []ir.Value
+	isPlaced []bool
+	order    []ir.Value
+	path     []visit
+}
+
+// visit is an instruction, with how many of its sources have been placed.
+type visit struct {
+	v    ir.Value
+	next int
+}
+
+func graftInFunctions(c *pass.Context) (changed bool) {
+	s, t := c.S, pass.Scratch[statements](c)
+	t.s, t.g = s, c.CFG()
+	defer func() { t.s = nil }()
+	t.findExpiries()
+	changed = t.forwardPairs()
+	t.findRoots()
+	t.isPlaced = pass.Zeroed(t.isPlaced, s.NumValues())
+	for v := range s.All() {
+		if t.root[v] == v {
+			changed = t.gather(v) || changed
+		}
+	}
+	return changed
+}
+
+// variableOf counts all that a function reaches through its parameters as one more variable.
+func (t *statements) variableOf(access ir.Value) *usage {
+	if id, isKnown := t.s.DerefVar(t.s.Arg(access, 0)); isKnown {
+		return &t.variables[id]
+	}
+	return &t.variables[len(t.s.Vars)]
+}
+
+// findExpiries notes how far down each instruction may go, and the only load and store of each variable.
+func (t *statements) findExpiries() {
+	s := t.s
+	t.variables = pass.Zeroed(t.variables, len(s.Vars)+1)
+	t.expires = pass.Zeroed(t.expires, s.NumValues())
+	nextCall := int32(math.MaxInt32)
+	for v := range s.Backward() {
+		t.expires[v] = math.MaxInt32
+		switch op := s.Op(v); {
+		case op == ir.OpStoreDeref:
+			u := t.variableOf(v)
+			u.stores++
+			u.nextStore = v
+			t.expires[v] = nextCall
+		case op == ir.OpLoadDeref:
+			u := t.variableOf(v)
+			u.loads++
+			u.nextLoad = v
+			if u.nextStore != ir.None {
+				t.expires[v] = t.g.Position[u.nextStore]
+			}
+			if !s.CanReorder(v) {
+				t.expires[v] = min(t.expires[v], nextCall)
+			}
+		case isBuiltinCall(op):
+			t.expires[v] = nextCall
+		case !op.Is(ir.Removable):
+			nextCall = t.g.Position[v]
+		}
+	}
+}
+
+// forwardPairs replaces each local variable that is written once and read once, if its value is still the same there.
+func (t *statements) forwardPairs() (changed bool) {
+	s := t.s
+	for v := range s.All() {
+		for _, src := range s.Srcs(v) {
+			if t.mayMove(src.Value) && t.g.BlockOf[src.Value] == t.g.BlockOf[v] && s.Op(v) != ir.OpStoreDeref {
+				t.expires[v] = min(t.expires[v], t.expires[src.Value])
+			}
+		}
+		if s.Op(v) != ir.OpLoadDeref || !t.isOnlyReader(v) {
+			continue
+		}
+		store := t.variableOf(v).nextStore
+		value, limit := s.Arg(store, 1), t.expires[store]
+		if t.mayMove(value) {
+			limit = min(limit, t.expires[value])
+		}
+		if limit > t.g.Position[v] {
+			t.expires[v] = limit
+			s.Remove(store)
+			s.Rewrite(v, ir.OpMov, ir.Whole(value))
+			changed = true
+		}
+	}
+	return changed
+}
+
+func (t *statements) isOnlyReader(load ir.Value) bool {
+	s, u := t.s, t.variableOf(load)
+	if u.loads != 1 || u.stores != 1 || !storesAll(s, u.nextStore) {
+		return false
+	}
+	id, _ := s.DerefVar(s.Arg(load, 0))
+	comesLater := t.g.BlockOf[u.nextStore] == t.g.BlockOf[load] && t.g.Position[u.nextStore] < t.g.Position[load]
+	return s.Var(id).Mode == ir.ModeFunction && comesLater && isReadOnce(s, load)
+}
+
+// isReadOnce reports whether the source names a loaded variable once, and in a place that takes an expression.
+// A constructor and a matrix product take the components of one reading apart.
+func isReadOnce(s *ir.Shader, load ir.Value) bool {
+	last := ir.None
+	for use := range s.Uses(load) {
+		user := s.User(use)
+		op := s.Op(user)
+		isReturned := op == ir.OpStoreDeref && s.Op(s.Arg(user, 0)) == ir.OpLoadParam
+		isColumnWeight := op == ir.OpFMul && s.Comps(load) > 1 && s.UseSrc(use).Swizzle.First(s.Comps(user)) == ir.Splat(s.UseSrc(use).Comp()).First(s.Comps(user))
+		isRowFactor := op.Info().Channel == ir.OpFMul && user != last
+		if op == ir.OpDerefArray || isReturned || !s.UsedOnce(load) && !op.IsVec() && !isColumnWeight && !isRowFactor {
+			return false
+		}
+		last = user
+	}
+	return true
+}
+
+// mayMove reports whether an instruction is a part of its users' expression. A constructor is not, nor a
+// built-in function's result that is read again: each has a temporary of its own.
+func (t *statements) mayMove(v ir.Value) bool {
+	s, op := t.s, t.s.Op(v)
+	if op.IsVec() || isBuiltinCall(op) && !isReadOnce(s, v) {
+		return false
+	}
+	if op != ir.OpLoadDeref {
+		return op.Is(ir.Reorderable)
+	}
+	id, isKnown := s.DerefVar(s.Arg(v, 0))
+	mode := s.Var(id).Mode
+	return isKnown && (mode.IsReadOnly() || mode.IsPrivate() || mode == ir.ModeOut && !s.Stage.SharesOutputs())
+}
+
+func (t *statements) findRoots() {
+	s := t.s
+	t.root = pass.Zeroed(t.root, s.NumValues())
+	for v := range s.Backward() {
+		t.root[v] = v
+		if root := t.rootOfUsers(v); root != ir.None && t.mayMove(v) && t.expires[v] >= t.g.Position[root] {
+			t.root[v] = root
+		}
+	}
+}
+
+// rootOfUsers returns the one statement, in an instruction's own block, that all its users are in, or None.
+func (t *statements) rootOfUsers(v ir.Value) (root ir.Value) {
+	s := t.s
+	for use := range s.Uses(v) {
+		user := s.User(use)
+		if s.Op(user) == ir.OpPhi || t.g.BlockOf[user] != t.g.BlockOf[v] || root != ir.None && root != t.root[user] {
+			return ir.None
+		}
+		root = t.root[user]
+	}
+	return root
+}
+
+// gather puts a statement's parts right before it: its matrix products first, and operands from left to right.
+func (t *statements) gather(root ir.Value) (changed bool) {
+	s := t.s
+	t.order = t.order[:0]
+	t.list(root, root)
+	parts := len(t.order)
+	for _, v := range t.order {
+		t.isPlaced[v] = false
+	}
+	for _, v := range t.order[:parts] {
+		if isMatrixProduct(s, v) && !t.isPlaced[v] {
+			t.list(root, v)
+		}
+	}
+	if !t.isPlaced[root] {
+		t.list(root, root)
+	}
+	order := t.order[parts:]
+	for i := len(order) - 2; i >= 0; i-- {
+		changed = changed || s.Next(order[i]) != order[i+1]
+		s.Move(order[i], order[i+1])
+	}
+	return changed
+}
+
+// list appends a part of a statement to the order, after those of its operands that are not in it yet.
+func (t *statements) list(root, part ir.Value) {
+	t.path = append(t.path[:0], visit{v: part})
+	for len(t.path) > 0 {
+		top := &t.path[len(t.path)-1]
+		if top.next == len(t.s.Srcs(top.v)) {
+			t.isPlaced[top.v] = true
+			t.order = append(t.order, top.v)
+			t.path = t.path[:len(t.path)-1]
+			continue
+		}
+		operand := t.s.Arg(top.v, top.next)
+		top.next++
+		if t.root[operand] == root && operand != root && !t.isPlaced[operand] {
+			t.path = append(t.path, visit{v: operand})
+		}
+	}
+}
+
+// isMatrixProduct reports whether an instruction adds a column of a matrix variable, times a component, to a sum.
+func isMatrixProduct(s *ir.Shader, v ir.Value) bool {
+	if s.Op(v) != ir.OpFAdd || s.Op(s.Arg(v, 1)) != ir.OpFMul {
+		return false
+	}
+	column, weights := s.Arg(s.Arg(v, 1), 0), s.Arg(s.Arg(v, 1), 1)
+	if s.Op(column) != ir.OpLoadDeref || s.Op(s.Arg(column, 0)) != ir.OpDerefArray || s.UsedOnce(weights) {
+		return false
+	}
+	return s.Type(s.DerefType(s.Arg(s.Arg(column, 0), 0))).Matrix
+}
