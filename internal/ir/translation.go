@@ -13,6 +13,9 @@ type Translation struct {
 	ShortArctangent bool
 	// RegroupsOnce turns (A * B) * v into A * (B * v) just once, so that A stays a product if it is one.
 	RegroupsOnce bool
+	// MarksTemporaries shows grafting where Mesa's compiler has one: a constructor's result is gathered at once,
+	// and a built-in function's passes through a mov.
+	MarksTemporaries bool
 	// KeepsIdleUniforms declares those that the stage does not read, if another does or they have an initial value.
 	KeepsIdleUniforms bool
 }

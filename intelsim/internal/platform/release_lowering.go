@@ -52,6 +52,7 @@ func lowering26_1(chip *Hardware) Lowering {
 		RisingExactDots:   true,
 		ShortArctangent:   true,
 		RegroupsOnce:      true,
+		MarksTemporaries:  true,
 		KeepsIdleUniforms: true,
 	}
 	return lowering

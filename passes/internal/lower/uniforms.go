@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"strings"
 
 	"nirlab/internal/ir"
@@ -48,24 +49,54 @@ func packUniforms(c *pass.Context) bool {
 		}
 		return ofUser
 	}
-	size := int32(0)
-	for wanted := range dead + 1 {
-		for id := range s.Vars {
-			variable := &s.Vars[id]
-			if variable.Mode != ir.ModeUniform || s.Type(variable.Type).Size == 0 || rank(id) != wanted {
-				continue
-			}
-			size = alignUp(size, max(s.Alignment(variable.Type), ir.WordBytes))
-			if wanted == ofWindow || wanted == builtIn && !c.Options.PackedState || c.Options.PaddedUniforms {
-				size = alignUp(size, bufferAlignment)
-			}
-			limits.Enforce(int(size)+int(s.Type(variable.Type).Size), limits.BlockBytes, "bytes of uniforms")
-			variable.Offset = size
-			size += s.Type(variable.Type).Size
+	var ids []int
+	for id := range s.Vars {
+		if variable := &s.Vars[id]; variable.Mode == ir.ModeUniform && s.Type(variable.Type).Size != 0 {
+			ids = append(ids, id)
 		}
+	}
+	slices.SortStableFunc(ids, func(a, b int) int {
+		if rank(a) == builtIn && rank(b) == builtIn && c.Options.PackedState {
+			return stateRank(s.Vars[a].Name) - stateRank(s.Vars[b].Name)
+		}
+		return rank(a) - rank(b)
+	})
+	size := int32(0)
+	for _, id := range ids {
+		variable, room := &s.Vars[id], s.Type(s.Vars[id].Type).Size
+		size = alignUp(size, max(s.Alignment(variable.Type), ir.WordBytes))
+		if rank(id) == ofWindow || rank(id) == builtIn && !c.Options.PackedState || c.Options.PaddedUniforms {
+			size = alignUp(size, bufferAlignment)
+		}
+		if c.Options.PackedState && slices.Contains(paddedState, variable.Name) {
+			room = alignUp(room, bufferAlignment)
+		}
+		limits.Enforce(int(size)+int(room), limits.BlockBytes, "bytes of uniforms")
+		variable.Offset = size
+		size += room
 	}
 	s.UniformSize = size
 	return size != 0
+}
+
+// stateOrder is that of packed built-in uniforms, less their "gl_". Read from Mesa's source.
+var stateOrder = strings.Fields(`Fog ObjectPlaneQ ObjectPlaneR ObjectPlaneT ObjectPlaneS EyePlaneQ EyePlaneR EyePlaneT
+	EyePlaneS TextureEnvColor BackLightProduct FrontLightProduct BackLightModelProduct FrontLightModelProduct
+	LightSource BackMaterial FrontMaterial Point ClipPlane TextureMatrixInverseTranspose TextureMatrixTranspose
+	TextureMatrixInverse TextureMatrix LightModel NormalScale ModelViewProjectionMatrixInverseTranspose
+	ProjectionMatrixInverseTranspose ModelViewMatrixInverseTranspose ModelViewProjectionMatrixTranspose
+	ProjectionMatrixTranspose ModelViewMatrixTranspose ModelViewProjectionMatrixInverse ProjectionMatrixInverse
+	ModelViewMatrixInverse NormalMatrix ModelViewProjectionMatrix ProjectionMatrix ModelViewMatrix DepthRange NumSamples`)
+
+// paddedState is those whose room is rounded up to whole vectors.
+var paddedState = []string{"gl_Point", "gl_FrontMaterial", "gl_BackMaterial", "gl_DepthRange"}
+
+// stateRank puts last the uniforms that a lowering has added.
+func stateRank(name string) int {
+	if i := slices.Index(stateOrder, strings.TrimPrefix(name, "gl_")); i >= 0 {
+		return i
+	}
+	return len(stateOrder)
 }
 
 // trimUniformArrays cuts each array after the last element that the stage reads.

@@ -21,10 +21,12 @@ type statements struct {
 	s *ir.Shader
 	g *ir.CFG
 	// root is the instruction itself for one that stays where it is.
-	root     []ir.Value
-	isPlaced []bool
-	order    []ir.Value
-	path     []visit
+	root []ir.Value
+	// isRepeated says that the source has it in an argument that a built-in function reads several times.
+	isRepeated []bool
+	isPlaced   []bool
+	order      []ir.Value
+	path       []visit
 }
 
 // visit is an instruction, with how many of its sources have been placed.
@@ -62,9 +64,11 @@ func (t *statements) findExpiries() {
 	s := t.s
 	t.variables = pass.Zeroed(t.variables, len(s.Vars)+1)
 	t.expires = pass.Zeroed(t.expires, s.NumValues())
+	t.isRepeated = pass.Zeroed(t.isRepeated, s.NumValues())
 	nextCall := int32(math.MaxInt32)
 	for v := range s.Backward() {
 		t.expires[v] = math.MaxInt32
+		t.noteRepeats(v)
 		switch op := s.Op(v); {
 		case op == ir.OpStoreDeref:
 			u := t.variableOf(v)
@@ -81,7 +85,7 @@ func (t *statements) findExpiries() {
 			if !s.CanReorder(v) {
 				t.expires[v] = min(t.expires[v], nextCall)
 			}
-		case isBuiltinCall(op):
+		case isResultOfBuiltin(s, v):
 			t.expires[v] = nextCall
 		case !op.Is(ir.Removable):
 			nextCall = t.g.Position[v]
@@ -123,20 +127,45 @@ func (t *statements) isOnlyReader(load ir.Value) bool {
 	}
 	id, _ := s.DerefVar(s.Arg(load, 0))
 	comesLater := t.g.BlockOf[u.nextStore] == t.g.BlockOf[load] && t.g.Position[u.nextStore] < t.g.Position[load]
-	return s.Var(id).Mode == ir.ModeFunction && comesLater && isReadOnce(s, load)
+	return s.Var(id).Mode == ir.ModeFunction && comesLater && !t.isRepeated[load] && takesExpression(s, load)
 }
 
-// isReadOnce reports whether the source names a loaded variable once, and in a place that takes an expression.
-// A constructor and a matrix product take the components of one reading apart.
-func isReadOnce(s *ir.Shader, load ir.Value) bool {
-	last := ir.None
+// takesExpression reports whether more than a variable may stand where one is read.
+func takesExpression(s *ir.Shader, load ir.Value) bool {
 	for use := range s.Uses(load) {
 		user := s.User(use)
-		op := s.Op(user)
-		isReturned := op == ir.OpStoreDeref && s.Op(s.Arg(user, 0)) == ir.OpLoadParam
-		isColumnWeight := op == ir.OpFMul && s.Comps(load) > 1 && s.UseSrc(use).Swizzle.First(s.Comps(user)) == ir.Splat(s.UseSrc(use).Comp()).First(s.Comps(user))
+		isReturned := s.Op(user) == ir.OpStoreDeref && s.Op(s.Arg(user, 0)) == ir.OpLoadParam
+		if isReturned || s.Op(user) == ir.OpDerefArray {
+			return false
+		}
+	}
+	return true
+}
+
+// noteRepeats needs to have seen an instruction's users.
+func (t *statements) noteRepeats(v ir.Value) {
+	s := t.s
+	t.isRepeated[v] = t.isRepeated[v] || !isReadOnce(s, v)
+	if t.isRepeated[v] && !hasTemporary(s, v) {
+		for _, src := range s.Srcs(v) {
+			t.isRepeated[src.Value] = true
+		}
+	}
+}
+
+// isReadOnce allows for a constructor and a matrix product, which take the components of one reading apart.
+func isReadOnce(s *ir.Shader, v ir.Value) bool {
+	if s.UsedOnce(v) {
+		return true
+	}
+	last := ir.None
+	for use := range s.Uses(v) {
+		user, src := s.User(use), s.UseSrc(use)
+		op, width := s.Op(user), s.Comps(user)
+		isOneComponent := s.Comps(v) > 1 && src.Swizzle.First(width) == ir.Splat(src.Comp()).First(width)
+		isColumnWeight := op == ir.OpFMul && isOneComponent
 		isRowFactor := op.Info().Channel == ir.OpFMul && user != last
-		if op == ir.OpDerefArray || isReturned || !s.UsedOnce(load) && !op.IsVec() && !isColumnWeight && !isRowFactor {
+		if !op.IsVec() && !isColumnWeight && !isRowFactor {
 			return false
 		}
 		last = user
@@ -144,11 +173,19 @@ func isReadOnce(s *ir.Shader, load ir.Value) bool {
 	return true
 }
 
+// isResultOfBuiltin also knows the copy that the front end makes of a result that looks like an operator's.
+func isResultOfBuiltin(s *ir.Shader, v ir.Value) bool {
+	op := s.Op(v)
+	return isBuiltinCall(op) || op == ir.OpMov && s.IsWhole(s.Srcs(v)[0], s.Comps(v))
+}
+
+func hasTemporary(s *ir.Shader, v ir.Value) bool { return s.Op(v).IsVec() || isResultOfBuiltin(s, v) }
+
 // mayMove reports whether an instruction is a part of its users' expression. A constructor is not, nor a
-// built-in function's result that is read again: each has a temporary of its own.
+// built-in function's result that is read again.
 func (t *statements) mayMove(v ir.Value) bool {
 	s, op := t.s, t.s.Op(v)
-	if op.IsVec() || isBuiltinCall(op) && !isReadOnce(s, v) {
+	if op.IsVec() || t.isRepeated[v] && hasTemporary(s, v) {
 		return false
 	}
 	if op != ir.OpLoadDeref {
@@ -193,13 +230,15 @@ func (t *statements) gather(root ir.Value) (changed bool) {
 		t.isPlaced[v] = false
 	}
 	for _, v := range t.order[:parts] {
-		if isMatrixProduct(s, v) && !t.isPlaced[v] {
+		weights := weightsOfProduct(s, v)
+		if weights != ir.None && s.Op(weights) != ir.OpLoadDeref {
+			t.list(root, weights)
+		}
+		if weights != ir.None {
 			t.list(root, v)
 		}
 	}
-	if !t.isPlaced[root] {
-		t.list(root, root)
-	}
+	t.list(root, root)
 	order := t.order[parts:]
 	for i := len(order) - 2; i >= 0; i-- {
 		changed = changed || s.Next(order[i]) != order[i+1]
@@ -210,31 +249,47 @@ func (t *statements) gather(root ir.Value) (changed bool) {
 
 // list appends a part of a statement to the order, after those of its operands that are not in it yet.
 func (t *statements) list(root, part ir.Value) {
-	t.path = append(t.path[:0], visit{v: part})
-	for len(t.path) > 0 {
+	s := t.s
+	t.path = t.path[:0]
+	enter := func(v ir.Value) {
+		if t.root[v] == root && !t.isPlaced[v] {
+			t.isPlaced[v] = true
+			t.path = append(t.path, visit{v: v})
+		}
+	}
+	for enter(part); len(t.path) > 0; {
 		top := &t.path[len(t.path)-1]
-		if top.next == len(t.s.Srcs(top.v)) {
-			t.isPlaced[top.v] = true
+		count := len(s.Srcs(top.v))
+		if top.next == count {
 			t.order = append(t.order, top.v)
 			t.path = t.path[:len(t.path)-1]
 			continue
 		}
-		operand := t.s.Arg(top.v, top.next)
+		i := top.next
 		top.next++
-		if t.root[operand] == root && operand != root && !t.isPlaced[operand] {
-			t.path = append(t.path, visit{v: operand})
+		if isSearchStep(s, top.v) {
+			i = count - 1 - i
 		}
+		enter(s.Arg(top.v, i))
 	}
 }
 
-// isMatrixProduct reports whether an instruction adds a column of a matrix variable, times a component, to a sum.
-func isMatrixProduct(s *ir.Shader, v ir.Value) bool {
+// isSearchStep reports whether an instruction chooses a half of a vector. Its operands are built from the last.
+func isSearchStep(s *ir.Shader, v ir.Value) bool {
+	return s.Op(v) == ir.OpBcsel && s.Op(s.Arg(v, 0)) == ir.OpILt && s.Comps(v) == 1
+}
+
+// weightsOfProduct returns the vector, if an instruction is a step in its product with a matrix variable.
+func weightsOfProduct(s *ir.Shader, v ir.Value) ir.Value {
 	if s.Op(v) != ir.OpFAdd || s.Op(s.Arg(v, 1)) != ir.OpFMul {
-		return false
+		return ir.None
 	}
 	column, weights := s.Arg(s.Arg(v, 1), 0), s.Arg(s.Arg(v, 1), 1)
 	if s.Op(column) != ir.OpLoadDeref || s.Op(s.Arg(column, 0)) != ir.OpDerefArray || s.UsedOnce(weights) {
-		return false
+		return ir.None
 	}
-	return s.Type(s.DerefType(s.Arg(s.Arg(column, 0), 0))).Matrix
+	if !s.Type(s.DerefType(s.Arg(s.Arg(column, 0), 0))).Matrix {
+		return ir.None
+	}
+	return weights
 }

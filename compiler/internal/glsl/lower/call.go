@@ -179,5 +179,20 @@ func (l *lowerer) builtinCall(x *tree.Expr) emit.Value {
 	for _, out := range outs {
 		l.writeBack(out.target, x.Args[out.position].Type, x.Builtin.Params[out.position].Type, call.Args[out.position])
 	}
+	if l.Translation.MarksTemporaries && len(result) == 1 {
+		result = l.Value(l.copyIfOperator(result[0]))
+	}
 	return l.pick(interpolated, result)
+}
+
+// copyIfOperator copies a value whose last step an operator could have taken.
+func (l *lowerer) copyIfOperator(v emit.Vec) emit.Vec {
+	last := l.s.Prev(l.B.Cursor)
+	switch l.s.Op(last) {
+	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv:
+		if v == l.Result(last) {
+			return l.Result(l.B.ALU(ir.OpMov, last))
+		}
+	}
+	return v
 }

@@ -51,7 +51,19 @@ func (l *lowerer) compute(x *tree.Expr) emit.Value {
 	l.mark(x.Pos)
 	l.allowPrecision(x)
 	defer l.endPrecision()
-	return x.Compute(&l.Emitter, args)
+	value := x.Compute(&l.Emitter, args)
+	if x.Kind == tree.Construct && len(args) > 1 && x.Type.IsBasic() && l.Translation.MarksTemporaries {
+		return l.Columns(len(value), func(i int) emit.Vec { return l.gathered(value[i]) })
+	}
+	return value
+}
+
+// gathered puts a vector's components together now, and not where it is used.
+func (l *lowerer) gathered(v emit.Vec) emit.Vec {
+	if v.IsConst() {
+		return v
+	}
+	return l.Result(l.Def(v))
 }
 
 func (l *lowerer) access(x *tree.Expr) emit.Value {
