@@ -29,7 +29,7 @@ func (t *Trace) Draw(uniforms map[string]string) (drawing *experiment.Drawing, e
 
 // Uniforms lists those that Draw would, without the drawing, which a uniform's value may keep from ending.
 func (t *Trace) Uniforms(values map[string]string) (uniforms []experiment.Uniform) {
-	source, _ := compile.Parse(t.source)
+	source, _ := t.compiler.side.Parse(t.source)
 	if source == nil || source.Stage(ir.Fragment) == nil {
 		return nil
 	}
