@@ -109,7 +109,7 @@ func (l *lowering) renderRead() {
 // urbThroughCache lowers a load or a store of dwords, whose handles are byte addresses.
 func (l *lowering) urbThroughCache() {
 	l.Unit = eu.UnitURB
-	l.payload, l.Length = l.b.Value(eu.Mov, eu.UD, l.sources[Address].As(eu.UD)), 1
+	l.payload, l.Length = l.b.Value(eu.Mov, eu.UD, l.sources[Address]), 1
 	var data values
 	l.addArg(&data, Data)
 	l.payload2, l.Length2 = l.gather(&data, 0, eu.F)
