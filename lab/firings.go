@@ -55,10 +55,10 @@ func (c *Compiler) addedRules(side string, firings []ShaderFirings) (list []repo
 	if rules == nil {
 		return nil
 	}
-	options := c.side.Passes(passes.Config{}).Options
+	config := c.side.Passes(passes.Config{})
 	for i, rule := range rules.List() {
 		list = append(list, report.AddedRule{
-			Side: side, Text: rule.Text, Line: rule.Line, InBase: rule.InBase, Idle: rules.Idle(i, options),
+			Side: side, Text: rule.Text, Line: rule.Line, InBase: rule.InBase, Idle: rules.Idle(i, config),
 		})
 	}
 	for _, f := range firings {

@@ -28,8 +28,7 @@ func ListRules(config Config) []ListedRule {
 	if config.Rules != nil {
 		set = config.Rules.set
 	}
-	selection := algebra.SelectionUnder(config.Settings)
-	selection.Options = config.Options
+	selection := config.selection()
 	selection.Shader = ir.Fragment
 	var list []ListedRule
 	for _, entry := range set.Entries(selection) {
@@ -45,7 +44,7 @@ func ListRules(config Config) []ListedRule {
 		listed.Text = listed.Python
 		if entry.Rule != nil {
 			listed.Text = entry.Rule.Text()
-			listed.Idle = entry.Rule.Idle(config.Options)
+			listed.Idle = entry.Rule.Idle(selection)
 			if entry.Rule.Topic != rules.BaseTopic {
 				listed.Topic = entry.Rule.Topic
 			}
@@ -53,4 +52,11 @@ func ListRules(config Config) []ListedRule {
 		list = append(list, listed)
 	}
 	return list
+}
+
+// selection returns what a configuration says about which rules apply.
+func (config Config) selection() rules.Selection {
+	selection := algebra.SelectionUnder(config.Settings)
+	selection.Options = config.Options
+	return selection
 }

@@ -35,7 +35,7 @@ func (c *compile) startRules() (finish func()) {
 		w.fired = map[*rules.Rule]int{}
 	}
 	if c.OnRules != nil && len(w.user) > 0 {
-		w.survey = rules.NewSurvey(w.set, c.context.Exact)
+		w.survey = rules.NewSurvey(w.set, c.context.Exact, &c.Options)
 		for _, shader := range c.context.Program.Shaders {
 			w.survey.Step(shader, "")
 		}
@@ -99,7 +99,7 @@ func (w *ruleWatcher) whyNot(rule *rules.Rule, plan *pipeline.Plan[*stage]) stri
 	if w.config.LoweringsOnly || !w.config.Settings.On(algebra.Algebraic.Switch) {
 		return "`algebraic` is off"
 	}
-	if idle := rule.Idle(w.config.Options); idle != "" {
+	if idle := rule.Idle(w.config.selection()); idle != "" {
 		return "it is idle on this target, since " + idle
 	}
 	own, elsewhere := w.survey.Findings(rule)

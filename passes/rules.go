@@ -111,7 +111,7 @@ func (r *Rules) List() []Rule {
 }
 
 // Idle says why the rule at a position in List can never apply under some options, if it cannot.
-func (r *Rules) Idle(i int, options ir.Options) string { return r.set.User[i].Idle(options) }
+func (r *Rules) Idle(i int, config Config) string { return r.set.User[i].Idle(config.selection()) }
 
 // Constants returns the numbers that the user's rules spell out, each once.
 func (r *Rules) Constants() (integers []int64, floats []float64) {

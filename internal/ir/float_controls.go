@@ -67,6 +67,12 @@ func (s *Shader) RestraintsOf(v Value) Flags {
 	return flags
 }
 
+// HasDefaultFlags reports whether the Preserves of an instruction that is not exact are only the compiler's
+// habit, which the language does not promise. SPIR-V's were asked for.
+func (s *Shader) HasDefaultFlags(options *Options) bool {
+	return options.DefaultFloatFlags && !s.Vulkan && s.FloatControls == FloatControls{}
+}
+
 // PreservesSpecialValues reports whether any instruction must keep infinities, or give a NaN its due result.
 // A comparison does that whatever a back end makes of it.
 func (s *Shader) PreservesSpecialValues() bool {

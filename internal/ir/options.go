@@ -57,6 +57,7 @@ type Options struct {
 	OneControlPatch          bool
 	DerivativeIntrinsics     bool
 	ImmediateOffsets         bool
+	DefaultFloatFlags        bool
 	WideRegisters            bool
 	NarrowBlockLoads         bool
 	SharedBlockLoads         bool
@@ -176,6 +177,8 @@ var optionTable = []Option{
 		"Treats a derivative as an intrinsic, which no pass moves, and not as arithmetic."),
 	option("immediate_offsets", func(o *Options) *bool { return &o.ImmediateOffsets },
 		"Lets an access to memory have a constant that is added to its address."),
+	option("default_float_flags", func(o *Options) *bool { return &o.DefaultFloatFlags },
+		"Says that GLSL preserves infinities and NaNs unasked, so that only a rule that names those heeds the flags."),
 	option("wide_registers", func(o *Options) *bool { return &o.WideRegisters },
 		"Pushes uniforms by 64 bytes, and not by 32."),
 	option("narrow_block_loads", func(o *Options) *bool { return &o.NarrowBlockLoads },

@@ -62,6 +62,7 @@ func (t *Target) Options() ir.Options {
 		PackedState:              lowering.Interface.PackedState,
 		GLSL:                     lowering.GLSL,
 		FusedWindowFlip:          lowering.Interface.FusedWindowFlip,
+		DefaultFloatFlags:        lowering.DefaultFloatFlags,
 		DerivativeIntrinsics:     lowering.DerivativeIntrinsics,
 	}
 	// Only the rules of later releases ask for these.

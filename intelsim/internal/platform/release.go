@@ -45,18 +45,6 @@ func mesa26_1(chip *Hardware) Release {
 		Allocation: allocation26_1(chip),
 		Estimate:   estimate26_1(chip),
 		Counting:   counting26_1(),
-		Defaults: switches.Settings{
-			"fs_algebraic.fold_shl":            switches.On,
-			"sink":                             switches.On,
-			"loop_unroll.foresight":            switches.On,
-			"lower_vars_to_ssa.latest_first":   switches.On,
-			"remove_phis.equal_sources":        switches.On,
-			"load_store_vectorize.sparse":      switches.On,
-			"undef.constants":                  switches.On,
-			"constant_folding.lookups":         switches.On,
-			"lower_alu_to_scalar.exact_upward": switches.On,
-			"cse.discards":                     switches.On,
-			"gcm.merge_arms":                   switches.On,
-		},
+		Defaults:   defaults26_1(),
 	}
 }

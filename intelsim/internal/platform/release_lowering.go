@@ -11,6 +11,7 @@ type Lowering struct {
 	IndexedSamplers bool // a loop that indexes samplers is unrolled at any cost
 
 	DerivativeIntrinsics bool // a derivative is no ALU op, and so stays where it is
+	DefaultFloatFlags    bool // some ops of GLSL preserve infinities and NaNs, though they are not precise
 	SharedBlockLoads     bool // shared memory is read in blocks too
 
 	Interface InterfaceLowering
@@ -55,5 +56,7 @@ func lowering26_1(chip *Hardware) Lowering {
 		MarksTemporaries:  true,
 		KeepsIdleUniforms: true,
 	}
+	lowering.Interface = InterfaceLowering{InputsInPlace: true, OutputsBySlot: true, FusedWindowFlip: true}
+	lowering.DefaultFloatFlags = true
 	return lowering
 }

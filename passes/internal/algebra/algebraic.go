@@ -16,13 +16,16 @@ var (
 		"When inot of a comparison becomes the opposite comparison: "+
 			"if it has one use and no source can be NaN, if it has one use, or always.",
 		rules.InvertNumbersOnly, rules.InvertUsedOnce, rules.InvertAlways)
+	queue = switches.Toggle("algebraic.queue", false,
+		"Tries the built-in rules in Mesa's order, as a base always is: what a rule makes waits for the next run.")
+	families = familySwitches()
 )
 
 // The passes that apply rules.
 var (
 	Algebraic = pass.Optional("algebraic",
 		"Applies the early rewrite rules. Switching it off switches off the later stages too.",
-		applyStage(ruletext.Early), shiftPairs, invert)
+		applyStage(ruletext.Early), append([]switches.Switch{shiftPairs, invert, queue}, families...)...)
 	BeforeFfma = laterStage("algebraic_before_ffma",
 		"Applies the rules that arrange sums and products for fusion.", ruletext.BeforeFfma)
 	BeforeInt64 = laterStage("algebraic_before_lower_int64",
@@ -67,7 +70,20 @@ func applyStage(stage ruletext.Stage) func(*pass.Context) bool {
 
 // SelectionUnder picks the topics of built-in rules that the switches ask for.
 func SelectionUnder(settings switches.Settings) rules.Selection {
-	return rules.Selection{Invert: settings.Value(invert), ShiftPairs: settings.On(shiftPairs)}
+	selection := rules.Selection{
+		Invert: settings.Value(invert), ShiftPairs: settings.On(shiftPairs), Queue: settings.On(queue),
+	}
+	for i, family := range families {
+		selection.Families = selection.Families.With(i, settings.On(family))
+	}
+	return selection
+}
+
+func familySwitches() (list []switches.Switch) {
+	for _, family := range rules.Families {
+		list = append(list, switches.Toggle(family.Switch(), family.Usual, family.Help))
+	}
+	return list
 }
 
 func applyRules(c *pass.Context, selection rules.Selection) bool {

@@ -51,7 +51,12 @@ type Context struct {
 }
 
 // IsExact reports whether inexact transformations must leave an instruction alone.
-func (c *Context) IsExact(v ir.Value) bool { return c.Exact || c.S.RestraintsOf(v) != 0 }
+func (c *Context) IsExact(v ir.Value) bool {
+	if c.S.HasDefaultFlags(&c.Options) {
+		return !c.MayFuse(v)
+	}
+	return c.Exact || c.S.RestraintsOf(v) != 0
+}
 
 // MayFuse reports whether an instruction may be contracted with another, which float controls allow.
 func (c *Context) MayFuse(v ir.Value) bool { return !c.Exact && c.S.At(v).Flags&ir.Exact == 0 }

@@ -45,18 +45,24 @@ var Builtin = sync.OnceValue(func() []*Topic {
 		{Name: "shift-pairs", selected: func(s Selection) bool { return s.ShiftPairs }},
 		{Name: "indicators"},
 		{Name: "integer"},
+		{Name: "choices"},
 		{Name: "logic"},
 		{Name: "shifts"},
 		{Name: "fields"},
+		{Name: "bits"},
 		{Name: "halves"},
 		{Name: "conversions"},
 		{Name: "float"},
+		{Name: "products"},
 		{Name: "rounding"},
+		{Name: "fractions"},
 		{Name: "powers"},
 		{Name: "lerp"},
 		{Name: "clamp"},
 		{Name: "bounds"},
+		{Name: "ranges"},
 		{Name: "compare"},
+		{Name: "signs"},
 		{Name: "compare-pairs"},
 		{Name: "select"},
 		{Name: "fusion"},
@@ -66,6 +72,9 @@ var Builtin = sync.OnceValue(func() []*Topic {
 	}
 	for _, topic := range topics {
 		topic.load()
+		if family := slices.IndexFunc(Families, func(f Family) bool { return f.Name == topic.Name }); family >= 0 {
+			topic.selected = func(s Selection) bool { return s.Families.has(family) }
+		}
 	}
 	return topics
 })

@@ -130,7 +130,7 @@ func (m *matcher) holdsIn(c *Condition, node, channel int) bool {
 		return ranges.SignOf(s, at.Chan(channel), use)&c.excludes == 0
 	case s.Bits(at.Value) < leastFloatSize:
 		return false
-	case m.rule.lang.Modern:
+	case m.rule.lang.Modern || m.hasDefaultFlags && !m.rule.lang.Base:
 		excludes := c.excludes &^ m.ruledOutByReader(node)
 		return excludes == 0 || m.ranges.At(at.Src, channel)&excludes == 0
 	case c.tellsOne():

@@ -92,6 +92,7 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 	e.replacer.matcher = &e.matcher
 	e.replacer.options = sel.Options
 	e.matcher.exactAll = sel.Exact
+	e.matcher.hasDefaultFlags = s.HasDefaultFlags(&sel.Options)
 	e.matcher.err = nil
 	e.matcher.ranges.Reset(s)
 	e.changed = e.changed[:0]
@@ -103,7 +104,7 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 	}
 
 	index := e.set.indexFor(sel)
-	e.replacer.asMesa = e.set.Base != nil && !sel.LoweringsOnly && e.busyRuns < mostRunsAsMesa
+	e.replacer.asMesa = (e.set.Base != nil || sel.Queue) && !sel.LoweringsOnly && e.busyRuns < mostRunsAsMesa
 	if e.replacer.asMesa {
 		e.runAsMesa(&index.all, sel.Stage)
 	} else {

@@ -40,7 +40,9 @@ func (r *Rule) markFloatFlags() {
 	}
 	for i := range r.Pattern() {
 		n := &r.Nodes[i]
+		n.named = n.Neglects
 		if r.MayRound && !r.lang.Modern && n.Kind == ruletext.Operation {
+			n.named |= ir.Exact
 			n.Neglects = ir.Restraints
 		}
 		// A test that trusts its reader to meet no NaN or infinity neglects those.
@@ -87,11 +89,22 @@ func (m *matcher) kept(node int) ir.Flags {
 		return flags
 	}
 	op := m.s.Op(m.at[node].Value)
-	return (flags | implied(op)) & carried(op)
+	if !m.hasDefaultFlags {
+		flags |= implied(op)
+	}
+	return flags & carried(op)
+}
+
+// neglectedBy returns the flags that stop a node from matching.
+func (m *matcher) neglectedBy(n *Node) ir.Flags {
+	if m.hasDefaultFlags {
+		return n.named
+	}
+	return n.Neglects
 }
 
 // implied returns what Mesa 26's front ends have an op preserve without being asked.
-// There it is a flag on the instruction. Here it goes by the op, so that the IR is the same under any base.
+// It stands in for the flags under a target whose pipeline sets none.
 func implied(op ir.Op) ir.Flags {
 	switch op {
 	case ir.OpFMin, ir.OpFMax, ir.OpFSat, ir.OpFEq, ir.OpFNeu:
@@ -108,7 +121,7 @@ func implied(op ir.Op) ir.Flags {
 func (m *matcher) impliedFor(v ir.Value) (flags ir.Flags) {
 	op := m.s.Op(v)
 	isAtRisk := op == ir.OpFLt || op == ir.OpFGe || op == ir.OpFSat && m.s.Op(m.s.Arg(v, 0)) == ir.OpFMin
-	if !m.rule.lang.Modern || !isAtRisk {
+	if !m.rule.lang.Modern || m.hasDefaultFlags || !isAtRisk {
 		return 0
 	}
 	for i := range m.rule.Pattern() {

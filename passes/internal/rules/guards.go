@@ -51,6 +51,7 @@ type target struct {
 	options  ir.Options
 	stage    ir.Stage
 	controls ir.FloatControls
+	families FamilySet
 }
 
 // guardName gives the value of a name in a guard, or of a call.
@@ -67,6 +68,9 @@ var guardNames = sync.OnceValue(func() guardTable {
 	names.addStages()
 	names.addFloatModes()
 	names.addWideFlags()
+	for i, family := range Families {
+		names.vary(family.Switch(), func(t *target) int64 { return truth(t.families.has(i)) })
+	}
 	return names
 })
 
@@ -211,7 +215,7 @@ func checkGuard(guard *ruletext.Guard, anyOption bool) error {
 // target has the mode that preserves special values wherever every bit is to be kept, since
 // the earlier rule files guard with that mode, and not with `~`, the rules that neglect them.
 func (sel Selection) target() target {
-	t := target{sel.Options, sel.Shader, sel.Controls}
+	t := target{sel.Options, sel.Shader, sel.Controls, sel.Families}
 	for _, size := range floatSizes {
 		if sel.Exact {
 			t.controls.Add(size, ir.FloatSignedZeroInfNaNPreserve)

@@ -5,19 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"nirlab/internal/ir"
 	"nirlab/passes/internal/ruletext"
 )
 
 // Idle says why the rule can never apply to a target, or returns "" if it can. A rule for an
 // op that only NIR text or another rule brings is not idle, since a user may bring it.
-func (r *Rule) Idle(options ir.Options) string {
+func (r *Rule) Idle(sel Selection) string {
 	switch {
 	case r.Never != "":
 		return r.Never
 	case r.Source.Stage == ruletext.IntegerPromotion:
 		return "only OpenCL's front end runs its list"
-	case !(target{options: options}).mayAllow(r.Source.Guard):
+	case !(target{options: sel.Options, families: sel.Families}).mayAllow(r.Source.Guard):
 		return fmt.Sprintf("`%s` is false here", r.Source.Guard)
 	}
 	for _, n := range r.Pattern() {

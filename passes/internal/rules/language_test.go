@@ -88,7 +88,7 @@ func TestRulesForOtherTargetsAreIdle(t *testing.T) {
 		if faults != nil {
 			t.Fatal(rule, faults)
 		}
-		if got := set.Base[0].Idle(ir.Options{}); !strings.Contains(got, reason) || reason == "" && got != "" {
+		if got := set.Base[0].Idle(Selection{}); !strings.Contains(got, reason) || reason == "" && got != "" {
 			t.Errorf("%s: got %q", rule, got)
 		}
 	}

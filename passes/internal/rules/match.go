@@ -41,6 +41,8 @@ type matcher struct {
 	orders int
 	// exactAll makes every instruction count as exact.
 	exactAll bool
+	// hasDefaultFlags is ir.Shader.HasDefaultFlags.
+	hasDefaultFlags bool
 	// err is the first failure of a user's condition.
 	err error
 	// nearest, if set, keeps the failure that came closest to a match.
@@ -165,7 +167,7 @@ func (m *matcher) meetsDemands() bool {
 			return m.fail(i, wrongSize, nil)
 		case n.Type != "" && !hasType(s, at.Value, n.Type):
 			return m.fail(i, wrongType, nil)
-		case n.Neglects != 0 && m.kept(i)&n.Neglects != 0, i == 0 && m.losesFlush():
+		case n.Neglects != 0 && m.kept(i)&m.neglectedBy(n) != 0, i == 0 && m.losesFlush():
 			return m.fail(i, isExact, nil)
 		}
 		for _, test := range n.Tests {

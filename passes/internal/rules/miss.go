@@ -119,10 +119,10 @@ func (m *matcher) explain(node int, why failure, test *Condition) string {
 // restraint says what an instruction has to keep, and which of the rule's marks neglects that.
 func (m *matcher) restraint(node int) string {
 	n := &m.rule.Nodes[node]
-	if n.Neglects == 0 || m.kept(node)&n.Neglects == 0 {
+	if n.Neglects == 0 || m.kept(node)&m.neglectedBy(n) == 0 {
 		return "has to flush denormals, and the replacement would not"
 	}
-	kept := m.kept(node) & n.Neglects
+	kept := m.kept(node) & m.neglectedBy(n)
 	for _, mark := range [][2]string{{"nsz", "the sign of a zero"}, {"ninf", "infinities"}, {"nnan", "NaNs"}} {
 		if word, what := mark[0], mark[1]; kept&neglects[word] != 0 && slices.Contains(n.Conditions, word) {
 			return fmt.Sprintf("has to keep %s, and the rule is marked `%s`", what, word)

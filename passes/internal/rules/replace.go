@@ -83,6 +83,9 @@ func (r *replacer) buildOperation(n *Node, comps int) ir.Src {
 	}
 	v := r.builder.Swizzled(op, comps, srcs[:len(n.Kids)]...)
 	s.At(v).Flags |= n.keeps | r.impliedFor(v)
+	if r.hasDefaultFlags {
+		s.At(v).Flags &^= ir.Preserves &^ carried(op)
+	}
 	r.suspectSources(v)
 	// Rules that gather constants rely on this to end, whatever the other passes do.
 	Fold(s, v, &r.options, r.exactAll)

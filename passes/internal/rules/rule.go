@@ -59,6 +59,8 @@ type Node struct {
 	Channels        ir.Swizzle // a variable's swizzle, or the component of an operation
 	// Neglects has the flags that the instruction must lack.
 	Neglects ir.Flags
+	// named has those of them that a mark names, and that count where flags are set by default.
+	named ir.Flags
 
 	keeps         ir.Flags // that a new instruction gets
 	reader        int      // the operation that has the node as an argument

@@ -36,6 +36,8 @@ type Selection struct {
 	Controls      ir.FloatControls
 	Invert        string
 	ShiftPairs    bool
+	Families      FamilySet
+	Queue         bool // the built-in rules run in Mesa's order
 	Exact         bool // every instruction counts as exact
 }
 

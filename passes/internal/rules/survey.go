@@ -17,7 +17,8 @@ import (
 
 // Survey finds out why rules do not fire, in one compile. It changes nothing.
 type Survey struct {
-	traces map[*Rule]*trace
+	options ir.Options
+	traces  map[*Rule]*trace
 	// waiting has the traces of the rules that have not fired, under the opcodes of their roots.
 	waiting [ir.OpCount][]*trace
 	// matcher is not the engine's, since an answer of the analyses depends on those before it.
@@ -47,8 +48,8 @@ type stretch struct {
 }
 
 // NewSurvey prepares one for the user's rules of a set. exact is as in a Selection.
-func NewSurvey(set *Set, exact bool) *Survey {
-	survey := &Survey{traces: map[*Rule]*trace{}}
+func NewSurvey(set *Set, exact bool, options *ir.Options) *Survey {
+	survey := &Survey{traces: map[*Rule]*trace{}, options: *options}
 	survey.matcher.exactAll = exact
 	for _, rule := range set.User {
 		t := &trace{rule: rule}
@@ -126,6 +127,7 @@ func (survey *Survey) look(s *ir.Shader, isOwn func(*trace) bool) {
 
 func (survey *Survey) matcherFor(s *ir.Shader) *matcher {
 	m := &survey.matcher
+	m.hasDefaultFlags = s.HasDefaultFlags(&survey.options)
 	m.s = s
 	m.nearest = nil
 	m.ranges.Reset(s)
