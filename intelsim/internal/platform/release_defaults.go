@@ -11,7 +11,8 @@ import (
 const (
 	on26_1 = `
 		algebraic.queue algebraic.bits algebraic.choices algebraic.fractions algebraic.fused_fade algebraic.long_sums
-		algebraic.products algebraic.ranges algebraic.shared_chains algebraic.signs
+		algebraic.products algebraic.ranges algebraic.shared_chains algebraic.signs algebraic.constant_first
+		algebraic.fuse_before_select
 		constant_folding.lookups cse.discards gcm.merge_arms load_store_vectorize.sparse loop_unroll.foresight
 		lower_alu_to_scalar.exact_upward lower_vars_to_ssa.latest_first remove_phis.equal_sources sink undef.constants
 		fs_algebraic.fold_shl`

@@ -92,6 +92,7 @@ func (e *Engine) Run(s *ir.Shader, sel Selection) (bool, error) {
 	e.replacer.matcher = &e.matcher
 	e.replacer.options = sel.Options
 	e.matcher.exactAll = sel.Exact
+	e.matcher.inMesasOrder = sel.Queue
 	e.matcher.hasDefaultFlags = s.HasDefaultFlags(&sel.Options)
 	e.matcher.err = nil
 	e.matcher.ranges.Reset(s)

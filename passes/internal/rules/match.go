@@ -41,6 +41,8 @@ type matcher struct {
 	orders int
 	// exactAll makes every instruction count as exact.
 	exactAll bool
+	// inMesasOrder has every rule prefer the order of sources that Mesa would find first, as a base does.
+	inMesasOrder bool
 	// hasDefaultFlags is ir.Shader.HasDefaultFlags.
 	hasDefaultFlags bool
 	// err is the first failure of a user's condition.
@@ -56,7 +58,7 @@ func (m *matcher) match(rule *Rule, root ir.Value) bool {
 	if !m.matchFrom(0) {
 		return false
 	}
-	if rule.lang.Base && m.orders > 0 {
+	if (rule.lang.Base || m.inMesasOrder) && m.orders > 0 {
 		m.takeMesasOrder()
 	}
 	return true
