@@ -79,6 +79,9 @@ func (s *selector) vote(v ir.Value) {
 
 // fromOtherChannel returns what an op that only moves a value gives each channel.
 func (s *selector) fromOtherChannel(v ir.Value, value eu.Reg) eu.Reg {
+	if value.IsConvergent() {
+		return value
+	}
 	op := s.ir.Op(v)
 	switch op {
 	case ir.OpReadFirstInvocation:
