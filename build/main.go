@@ -34,7 +34,7 @@ func run() error {
 	}
 	root.AddCommand(
 		serveCommand(p), siteCommand(p), edgeCommand(p), testCommand(p), lintCommand(p), benchCommand(p),
-		memoryCommand(p), releaseCommand(p), installCommand(p),
+		memoryCommand(p), screenshotCommand(p), releaseCommand(p), installCommand(p),
 	)
 	return root.Execute()
 }

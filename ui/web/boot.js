@@ -1,17 +1,35 @@
 // Downloads the page's program and starts it. The engine follows when the page first asks it something.
 
+import { keepWorkerScript } from "./engine.js";
 import { listen } from "./events.js";
 import { whereabouts } from "./history.js";
 import { createHost } from "./host.js";
 import { loadModule } from "./modules.js";
+import { Refusal } from "./network.js";
 import { arrival, isEmbed, reportSize, withSharing } from "./share.js";
 import { startSplitters } from "./splitters.js";
 
 const status = /** @type {HTMLElement} */ (document.getElementById("loading-status"));
 const progress = /** @type {HTMLProgressElement} */ (document.getElementById("loading-progress"));
 
+/**
+ * An embed fetches the engine late, when a new version may have taken its place. It then loads that, with the reader's edits.
+ * @param {Error} error
+ * @returns {never}
+ */
+function reloadIfReplaced(error) {
+  const link = /** @type {HTMLAnchorElement | null} */ (document.getElementById("open-in-nirlab"));
+  const address = new URL(location.href);
+  if (error instanceof Refusal && error.status === 404 && link && !address.searchParams.has("reloaded")) {
+    address.searchParams.set("reloaded", "");
+    address.hash = link.hash;
+    location.replace(address);
+  }
+  throw error;
+}
+
 async function loadEngine() {
-  const engine = await loadModule(BUILD.assets["engine.wasm"]);
+  const [engine] = await Promise.all([loadModule(BUILD.assets["engine.wasm"]), keepWorkerScript()]).catch(reloadIfReplaced);
   // By now, the offline copy costs no download. Where service workers are forbidden, the page merely needs the network.
   if (!isEmbed) navigator.serviceWorker?.register("offline.js").catch(console.info);
   return engine;
@@ -35,9 +53,14 @@ async function boot() {
   startSplitters();
 }
 
-boot().catch((error) => {
+/** @param {string} reason */
+function giveUp(reason) {
   progress.remove();
   status.role = "alert";
-  status.textContent = `nirlab could not start: ${error.message}. Reload the page to try again.`;
+  status.textContent = reason;
   if (isEmbed) reportSize();
-});
+}
+
+const isTooOld = getComputedStyle(/** @type {HTMLElement} */ (document.getElementById("too-old"))).display !== "none";
+if (isTooOld) giveUp("");
+else boot().catch((error) => giveUp(`nirlab could not start: ${error.message}. Reload the page to try again.`));

@@ -1,5 +1,7 @@
 // The <nirlab-embed> element, for other sites' pages. Its attributes are a promise: see docs/sharing.md.
 
+import { get } from "./network.js";
+
 const frameAddress = new URL("embed.html", /** @type {HTMLScriptElement} */ (document.currentScript).src);
 
 /**
@@ -82,8 +84,7 @@ class NirlabEmbed extends HTMLElement {
     } else if (id) {
       address.searchParams.set("s", id);
     } else {
-      const response = await fetch(link);
-      if (!response.ok) throw new Error(`${src}: the server answered ${response.status}`);
+      const response = await get(link);
       address.hash = await fragmentOf(new Blob([await response.text()]));
     }
     this.#frame.title = this.getAttribute("heading") ?? "A nirlab experiment";

@@ -1,5 +1,16 @@
 // The page's end of a worker that runs the engine. The other end is worker.js.
 
+import { get } from "./network.js";
+
+let script = BUILD.assets["worker.js"];
+
+/** Holds the worker's script in memory. Workers start at any time, and a deployment takes it from the server. */
+export async function keepWorkerScript() {
+  if (script.startsWith("blob:")) return;
+  const source = await (await get(script)).text();
+  script = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+}
+
 /**
  * Starts a worker, which takes requests at once and answers them when the engine has arrived.
  * @param {() => Promise<WebAssembly.Module>} engine
@@ -7,7 +18,7 @@
  * @param {Map<string, File | undefined>} [files] for a worker of the pool
  */
 export function startWorker(engine, hear, files) {
-  const worker = new Worker(BUILD.assets["worker.js"]);
+  const worker = new Worker(script);
   let stopped = false;
   /** @type {typeof hear} */
   const report = (event, value) => stopped || hear(event, value);

@@ -1,6 +1,7 @@
 // What the page's Go program asks of the browser: host in ui/internal/page/host.go, method for method.
 
 import morphdom from "morphdom";
+import { copy } from "./clipboard.js";
 import { drawWithDialogs } from "./dialogs.js";
 import { Editor } from "./editor.js";
 import { startWorker } from "./engine.js";
@@ -109,7 +110,7 @@ export function createHost(engine, dispatch) {
     /** @type {(text: string) => void} */
     copy: async (text) => {
       try {
-        await navigator.clipboard.writeText(text);
+        await copy(text);
         dispatch("copied", "", "");
       } catch (error) {
         dispatch("failed", "The browser refused to copy", String(error));

@@ -1,6 +1,8 @@
 // Loads the WebAssembly programs. The embeds of one page lend each other theirs, so each is downloaded and
 // compiled once, whatever the browser's cache holds and whether or not it lets a frame use storage.
 
+import { get } from "./network.js";
+
 /** @typedef {Map<string, Promise<WebAssembly.Module>>} Modules by address */
 
 /** @type {Modules} */
@@ -28,8 +30,10 @@ function borrow(address) {
  * @param {(bytes: number) => void} [advance]
  */
 async function download(name, advance) {
-  const response = await fetch(name);
-  if (!response.ok || !response.body) throw new Error(`${name}: the server answered ${response.status}`);
+  const response = await get(name).catch((error) => {
+    error.message = `${name}: ${error.message}`;
+    throw error;
+  });
   // A browser keeps the machine code for the next visit only if it is handed the server's own response.
   const type = "application/wasm";
   if (!advance && response.headers.get("Content-Type") === type) return WebAssembly.compileStreaming(response);
@@ -40,7 +44,7 @@ async function download(name, advance) {
     },
   });
   // Many static hosts do not know the type.
-  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers: { "Content-Type": type } }));
+  return WebAssembly.compileStreaming(new Response(response.body?.pipeThrough(counter), { headers: { "Content-Type": type } }));
 }
 
 /**

@@ -1,5 +1,5 @@
-// The service worker. It prefers the network, so that a new release shows at
-// once, and falls back on one whole copy of the site, so that releases never mix.
+// The service worker. It keeps one whole copy of the site, so that releases never mix. The page comes from the
+// network, so that a new release shows at once, and from the copy if the server fails in any way.
 
 /** @typedef {Event & {request: Request, waitUntil(work: Promise<unknown>): void, respondWith(response: Promise<Response>): void}} WorkerEvent */
 
@@ -21,11 +21,20 @@ async function dropOlderCopies() {
   await Promise.all(older.map((key) => caches.delete(key)));
 }
 
+/** How long the server has to send the page, in milliseconds. */
+const patience = 3000;
+
 /** @param {Request} request */
-async function stored(request) {
-  return (await caches.match(request, { cacheName: copyName, ignoreSearch: true })) ?? Response.error();
+async function answer(request) {
+  const stored = await caches.match(request, { cacheName: copyName, ignoreSearch: true });
+  if (!stored) return fetch(request);
+  if (request.mode !== "navigate") return stored; // an asset's name has a hash of its content
+  /** @type {Promise<Response>} */
+  const late = new Promise((resolve) => setTimeout(resolve, patience, stored));
+  const fresh = await Promise.race([fetch(request).catch(() => stored), late]);
+  return fresh.status < 400 ? fresh : stored;
 }
 
 scope.addEventListener("install", (event) => event.waitUntil(store()));
 scope.addEventListener("activate", (event) => event.waitUntil(dropOlderCopies()));
-scope.addEventListener("fetch", (event) => event.respondWith(fetch(event.request).catch(() => stored(event.request))));
+scope.addEventListener("fetch", (event) => event.respondWith(answer(event.request)));

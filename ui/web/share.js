@@ -1,6 +1,7 @@
 // What sharing asks of the browser: shareHost in ui/internal/page/host.go, method for method, and the way in for links.
 
 import { whereabouts } from "./history.js";
+import { get } from "./network.js";
 
 export const isEmbed = "embed" in document.documentElement.dataset;
 
@@ -28,11 +29,8 @@ const siteAt = (url) => ({ url: url.href, loopback: loopback.test(url.hostname),
  * @param {string} route
  * @param {RequestInit} [request]
  */
-async function call(route, request) {
-  const response = await fetch(new URL(`api/${route}`, home), { ...request, signal: AbortSignal.timeout(patience) });
-  if (response.ok) return response;
-  const explained = response.headers.get("Content-Type")?.startsWith("text/plain");
-  throw new Error(explained ? (await response.text()).trim() : `the server answered ${response.status}`);
+function call(route, request) {
+  return get(new URL(`api/${route}`, home), { ...request, signal: AbortSignal.timeout(patience) });
 }
 
 /** @param {unknown} error */

@@ -108,10 +108,12 @@ func (b tab) audit(name string) {
 	}
 }
 
+// lossless is the quality at which a screenshot is a PNG.
+const lossless = 100
+
 func (b tab) screenshot(name string) {
 	b.Helper()
 	if folder := os.Getenv("NIRLAB_SCREENSHOTS"); folder != "" {
-		const lossless = 100
 		image, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(lossless))
 		must(b.T, err)
 		must(b.T, os.WriteFile(filepath.Join(folder, name+".png"), image, 0o644))

@@ -99,7 +99,8 @@ func TestStaysOnItsHostAndWorksOffline(t *testing.T) {
 		t.Error("no request was seen")
 	}
 	for _, url := range requested {
-		if !strings.HasPrefix(url, host.URL+subPath) && !strings.HasPrefix(url, "data:") {
+		if !strings.HasPrefix(url, host.URL+subPath) && !strings.HasPrefix(url, "data:") &&
+			!strings.HasPrefix(url, "blob:"+host.URL) {
 			t.Errorf("the page asked for %s", url)
 		}
 	}
