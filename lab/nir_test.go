@@ -29,7 +29,8 @@ func TestADumpGoesStraightToTheBackEnd(t *testing.T) {
 		"walk.26.1.nir":   nil, "tally.26.1.nir": nil, "stages.26.1.nir": nil,
 	} {
 		source := dumpNamed(t, name)
-		compiler := compilerFor(t, "tgl", experiment.Config{})
+		_, release, _ := strings.Cut(strings.TrimSuffix(name, ".nir"), ".")
+		compiler := compilerFor(t, "tgl", experiment.Config{Set: map[string]string{"mesa": release}})
 		log := strings.Join(compiler.Measure(source).Log, "\n")
 		for _, line := range want {
 			if !strings.Contains(log, line) || !strings.Contains(source.Text, line) {

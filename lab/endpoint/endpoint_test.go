@@ -134,7 +134,9 @@ func TestAStoredSnapshotOpensThoughItCouldNotBePosted(t *testing.T) {
 		t.Error(err)
 	}
 	for _, path := range paths[1:] {
-		if got := h.get(path); got.Code != http.StatusOK || !strings.Contains(got.Body.String(), "first.frag on tgl") {
+		got := h.get(path)
+		isNamed := strings.Contains(got.Body.String(), "first.frag on tgl") || strings.HasSuffix(path, ".png")
+		if got.Code != http.StatusOK || !isNamed {
 			t.Errorf("%s: got %d, %.200q", path, got.Code, got.Body)
 		}
 	}

@@ -32,16 +32,18 @@ func sample(n int) (sources []experiment.Source) {
 }
 
 func TestTheSidesPartAtThePassThatWasSwitched(t *testing.T) {
-	platform, _ := lab.Platform("tgl")
+	// In this release no pass reads the switch of another that is on.
+	platform, _ := lab.Platforms().Choose("tgl", map[string]string{"mesa": "22.3"})
 	parted := map[string]bool{}
 	for n, source := range sample(45) {
 		var engine Engine
 		for _, option := range platform.Switches() {
-			if option.Required || option.Default != "on" || strings.Contains(option.Name, ".") {
+			if option.Required || option.Unused || option.Default != "on" || strings.Contains(option.Name, ".") {
 				continue
 			}
 			e := experiment.Experiment{Sources: []experiment.Source{source}, Platform: platform.Name}
-			protocol.Sides[n%2].Of(&e).Set = map[string]string{option.Name: "off"}
+			e.Before.Set, e.After.Set = platform.Settings(), platform.Settings()
+			protocol.Sides[n%2].Of(&e).Set[option.Name] = "off"
 			place := ask(t, &engine, e, protocol.Query{Kind: protocol.Parting}).Parting
 			if !place.Exists() {
 				continue

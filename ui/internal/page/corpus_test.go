@@ -67,6 +67,8 @@ func TestTheMenuRunsTheBuiltInCorpus(t *testing.T) {
 
 func TestAFolderIsReportedAndSorted(t *testing.T) {
 	b := withFolder(t)
+	b.do(state.SetRelease, "", "22.3")
+	b.drain()
 	b.want("Cycles are HURT. 0 helped, 4 HURT.", "Up to date: 5 programs", "HURT (4)")
 	b.wantRows("db/c.vert", "db/a.vert", "db/deep/d.vert", "db/b.vert")
 	b.click("Program")

@@ -198,7 +198,7 @@ func TestEachSideHasItsOwnChip(t *testing.T) {
 
 	b.do(state.SetAfter, "platform", "agx")
 	b.click("All")
-	b.want("halfregs", "sends", "FS SIMD8 LOST", "FS GAINED", "Reuse the result of an equal instruction")
+	b.want("halfregs", "sends", "FS SIMD8 LOST", "FS GAINED", "cse_ defs")
 	b.click("All")
 	b.do(state.SetPlatform, "", "icl")
 	b.want("The sides are the same", "-p icl a.frag")

@@ -151,7 +151,7 @@ func TestSnapshotOverwritesNothing(t *testing.T) {
 			len(b.page.state.Documents)-count)
 	}
 	settings := b.page.state.Open.Settings
-	if len(settings[0]) != 3 || !maps.Equal(settings[1], map[string]string{"mesa": "22.3", "driver": "gl"}) {
+	if len(settings[0]) != 3 || !maps.Equal(settings[1], map[string]string{"mesa": "26.1", "driver": "gl"}) {
 		t.Errorf("the defaults of one platform would pass to the next: %v", settings)
 	}
 	edited := b.page.state.Open
