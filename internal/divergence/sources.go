@@ -63,7 +63,8 @@ func readsPatch(s *ir.Shader, v ir.Value) bool {
 }
 
 func readsPrimitive(op ir.Op) bool {
-	return op == ir.OpLoadInput || op == ir.OpLoadFsInputInterpDeltas || op == ir.OpLoadFrontFace
+	return op == ir.OpLoadInput || op == ir.OpLoadFsInputInterpDeltas || op == ir.OpLoadFrontFace ||
+		op == ir.OpLoadLayerID
 }
 
 func isOfDrawOrPrimitive(s *ir.Shader, v ir.Value) bool {

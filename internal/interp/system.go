@@ -71,6 +71,8 @@ func (in *Interpreter) fragmentValue(op ir.Op, lane int32) [ir.MaxComps]uint32 {
 		return scalar(fp.Bits(1 / quad.W[pixel]))
 	case ir.OpLoadFrontFace:
 		return truth(in.primitive.FrontFacing)
+	case ir.OpLoadLayerID:
+		return scalar(in.primitive.Layer())
 	case ir.OpLoadSamplePos:
 		return [ir.MaxComps]uint32{fp.Bits(centre), fp.Bits(centre)}
 	case ir.OpLoadSampleMaskIn:

@@ -333,6 +333,7 @@ const (
 	OpLoadFragCoordZ
 	OpLoadFragCoordW
 	OpLoadFrontFace
+	OpLoadLayerID
 	OpLoadFragShadingRate
 	OpLoadSampleID
 	OpLoadSamplePos

@@ -126,6 +126,7 @@ func intrinsicOps() []OpInfo {
 		systemValue(OpLoadFragCoordZ, "frag_coord_z", 1, "The pixel's depth."),
 		systemValue(OpLoadFragCoordW, "frag_coord_w", 1, "The pixel's 1/w."),
 		systemValue(OpLoadFrontFace, "front_face", 1, "Whether the primitive faces the viewer."),
+		systemValue(OpLoadLayerID, "layer_id", 1, "The layer of the render targets that the primitive goes to."),
 		systemValue(OpLoadFragShadingRate, "frag_shading_rate", 1,
 			"The pixels that this fragment stands for: 4 * log2(width) + log2(height)."),
 		systemValue(OpLoadSampleID, "sample_id", 1, "The current sample's index."),

@@ -93,6 +93,12 @@ type Primitive struct {
 	Rasterized bool
 }
 
+// LastLayer is the highest layer that a render target can have.
+const LastLayer = 0x7ff
+
+// Layer returns the layer of the render targets that the primitive goes to.
+func (p *Primitive) Layer() uint32 { return p.Planes[ir.SlotLayer][0].Origin & LastLayer }
+
 // SetPlanes fits the planes to three vertices' outputs, the provoking one first.
 func (p *Primitive) SetPlanes(vertices [3]*Slots) {
 	slope := func(from, to uint32) uint32 {

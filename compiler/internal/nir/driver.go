@@ -21,8 +21,6 @@ func (r *reader) driverIntrinsic(use *intrinsicUse) bool {
 	case "load_reloc_const_intel": // the address of the constants
 		r.warnOfConstants()
 		r.define(b.Int(0))
-	case "load_layer_id":
-		r.define(r.loadSlot(slotPlace{op: ir.OpLoadInput, slot: ir.SlotLayer}, 1))
 	case "load_view_index", "load_base_workgroup_id", "load_base_global_invocation_id":
 		r.define(b.Const(use.bits, make([]uint64, use.comps)...))
 	case "load_is_indexed_draw": // only ever a mask for the first vertex, which gives the base vertex

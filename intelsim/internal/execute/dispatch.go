@@ -92,7 +92,7 @@ func (e *executor) ShadeQuads(b *machine.Bindings, p *machine.Primitive, quads [
 }
 
 func (t *thread) deliverPrimitive(p *machine.Primitive) {
-	t.deliverFacing(p.FrontFacing)
+	t.deliverPolygon(p)
 	for slot, input := range t.Inputs {
 		var planes [4]machine.Plane
 		if input.Location >= 0 {
@@ -109,23 +109,24 @@ func (t *thread) deliverPrimitive(p *machine.Primitive) {
 	}
 }
 
-func (t *thread) deliverFacing(isFront bool) {
+// deliverPolygon says which way the primitive faces, and to which layer it goes.
+func (t *thread) deliverPolygon(p *machine.Primitive) {
 	const backFacing, triangleList = 1 << 15, 4
 	back := uint32(1)
-	if isFront {
+	if p.FrontFacing {
 		back = 0
 	}
 	switch pixels := &t.Hardware.Pixels; {
 	case pixels.QuadsInHeader:
-		word := back << eu.BackFacingBit
+		word := back<<eu.BackFacingBit | p.Layer()
 		for group := 0; group < t.Width; group += eu.FieldWidth {
 			words := t.Field(eu.PixelQuads, 0, group, eu.UW).FromChannel(eu.PolygonWord)
 			t.initial.setDword(grfBase+words.Start(), word|word<<eu.HalfBits)
 		}
 	case pixels.PolygonInG1:
-		t.initial.setDword(t.grfAt(1, 1), triangleList|back*backFacing)
+		t.initial.setDword(t.grfAt(1, 1), triangleList|back*backFacing|p.Layer()<<eu.HalfBits)
 	default:
-		t.initial.setDword(t.grfAt(0, 0), triangleList|back*backFacing)
+		t.initial.setDword(t.grfAt(0, 0), triangleList|back*backFacing|p.Layer()<<eu.HalfBits)
 	}
 }
 

@@ -38,8 +38,7 @@ func (m *message) sample() {
 		case eu.SpaceImage:
 			texel = m.readTexture(m.bindings.Image(m.surface), &p, c)
 		case eu.SpaceTarget:
-			quad, lane := m.pixelOf(c)
-			texel = quad.Framebuffer[lane]
+			texel = m.readTarget(c)
 		default:
 			if m.Msg.Sample == eu.ResInfo {
 				texel[0] = m.buffer().Size()
@@ -52,6 +51,15 @@ func (m *message) sample() {
 	if m.Msg.Sparse {
 		m.respondWith(ir.MaxComps*m.valueDwords(), m.channels) // every texture is wholly in memory
 	}
+}
+
+// readTarget treats the render target as an array of one layer.
+func (m *message) readTarget(c int) machine.Texel {
+	if m.Msg.Sample == eu.ResInfo {
+		return machine.Texel{2: 1}
+	}
+	quad, lane := m.pixelOf(c)
+	return quad.Framebuffer[lane]
 }
 
 func (m *message) readTexture(texture *machine.Texture, p *params, c int) machine.Texel {

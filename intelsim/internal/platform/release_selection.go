@@ -64,6 +64,8 @@ type Sequences struct {
 	OrderedDiscard bool
 	// AlwaysHaltTarget ends a fragment or a compute shader with a target for halts, even if it has none.
 	AlwaysHaltTarget bool
+	// FetchAsksSize asks the size of a render target that it reads as a texture, to learn its dimension.
+	FetchAsksSize bool
 	// LanesAtUse numbers the channels wherever that is needed, and not once at the start.
 	LanesAtUse bool
 	// MaskedBooleans turns an inverted boolean into a number with an AND, and not with an ADD.
@@ -144,6 +146,7 @@ func selection26_1(chip *Hardware) Selection {
 	s.Sequences = Sequences{
 		PredicatedJumps:   true,
 		AlwaysHaltTarget:  true,
+		FetchAsksSize:     true,
 		LanesAtUse:        true,
 		MaskedBooleans:    true,
 		FlaglessFindMsb:   true,

@@ -66,10 +66,11 @@ func (s *selector) field(kind eu.FieldKind, t eu.Type) eu.Reg {
 func (s *selector) fragmentPrologue() {
 	coord := &s.fragment.coord
 	fetchesTarget := s.uses.ops[ir.OpLoadOutput] && !s.Driver.CoherentFetch
-	if s.uses.ops[ir.OpLoadFragCoord] || fetchesTarget || s.evaluatesPlanes() {
+	inWords := s.Release.Selection.Sequences.FetchAsksSize
+	if s.uses.ops[ir.OpLoadFragCoord] || fetchesTarget && !inWords || s.evaluatesPlanes() {
 		coord[0], coord[1] = s.pixelPosition(eu.F)
 	}
-	if s.uses.ops[ir.OpLoadPixelCoord] {
+	if s.uses.ops[ir.OpLoadPixelCoord] || fetchesTarget && inWords {
 		s.fragment.pixel[0], s.fragment.pixel[1] = s.pixelPosition(eu.UW)
 	}
 	if s.uses.any(positionOps...) {
@@ -107,6 +108,8 @@ func (s *selector) fragmentIntrinsic(v ir.Value) bool {
 		s.b.Mov(s.dest(v, ir.Float), s.fragment.coord[3])
 	case ir.OpLoadFrontFace:
 		s.frontFace(s.dest(v, ir.Int))
+	case ir.OpLoadLayerID:
+		s.loadLayer(s.dest(v, ir.Uint))
 	case ir.OpLoadHelperInvocation:
 		s.isHelper(s.dest(v, ir.Int))
 	case ir.OpIsHelperInvocation:

@@ -1,6 +1,9 @@
 package selection
 
-import "nirlab/intelsim/internal/eu"
+import (
+	"nirlab/intelsim/internal/eu"
+	"nirlab/internal/machine"
+)
 
 // With platform.Pixels.QuadsInHeader, each 16 channels have a header of their own. What it says of the
 // primitive, it says for each 8 channels, since a thread could be given pixels of several.
@@ -57,13 +60,18 @@ func (s *selector) facingSigns() eu.Reg {
 
 // findLayer writes the layer of the render targets that the primitive goes to.
 func (s *selector) findLayer(dst eu.Reg) {
-	const layerWord, layerMask = 1, 0x7ff // [Mesa]
 	if !s.Hardware.Pixels.QuadsInHeader {
-		s.b.Emit(eu.And, dst, eu.G0(eu.UW).Component(layerWord), eu.ImmUW(layerMask))
+		s.b.Emit(eu.And, dst, s.facingWord().As(eu.UW).Component(1), eu.ImmUW(machine.LastLayer))
 		return
 	}
 	for g := range s.fieldGroups() {
 		half := s.fieldBuilder(g)
-		half.Emit(eu.And, half.Nth(dst, g), s.polygonWords(half), eu.ImmUW(layerMask))
+		half.Emit(eu.And, half.Nth(dst, g), s.polygonWords(half), eu.ImmUW(machine.LastLayer))
 	}
+}
+
+func (s *selector) loadLayer(dst eu.Reg) {
+	layer := s.b.Temp(eu.UD)
+	s.findLayer(layer)
+	s.b.Mov(dst, layer)
 }

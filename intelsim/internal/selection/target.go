@@ -26,23 +26,49 @@ func (s *selector) loadOutput(v ir.Value) {
 	s.gatherComponents(v, ir.Float, func(c int) eu.Reg { return s.b.Nth(color, int(in.Get(ir.Component))+c) })
 }
 
+// targetCoords is how many coordinates place a pixel: x, y and the layer.
+const targetCoords = 3
+
 // fetchAsTexture makes a read of a render target into a fetch of the texel at the pixel's place and layer.
 func (s *selector) fetchAsTexture(request *message.Request) {
-	const coords = 3
-	at := s.b.Vector(eu.UD, coords)
-	s.b.Mov(at, s.fragment.coord[0])
-	s.b.Mov(s.b.Nth(at, 1), s.fragment.coord[1])
-	s.findLayer(s.b.Nth(at, 2))
-
 	request.Kind = eu.Sample
-	request.Sample = eu.Ld
 	request.Space = eu.SpaceTarget
 	request.Dim = ir.Dim2D
 	request.Array = true
-	request.Coords = coords
 	request.Result = eu.F
-	request.Set(message.Address, at, coords)
 	request.Set(message.Lod, eu.ImmUD(0), 1)
+
+	var at eu.Reg
+	if s.Release.Selection.Sequences.FetchAsksSize {
+		at = s.placeBySize(*request)
+	} else {
+		at = s.b.Vector(eu.UD, targetCoords)
+		s.b.Mov(at, s.fragment.coord[0])
+		s.b.Mov(s.b.Nth(at, 1), s.fragment.coord[1])
+		s.findLayer(s.b.Nth(at, 2))
+	}
+	request.Sample = eu.Ld
+	request.Coords = targetCoords
+	request.Set(message.Address, at, targetCoords)
+}
+
+// placeBySize returns the pixel's coordinates in a target of any dimension. One without a depth is an array
+// of rows, whose second coordinate is the layer.
+func (s *selector) placeBySize(query message.Request) eu.Reg {
+	query.Sample, query.Components = eu.ResInfo, targetCoords
+	size := s.b.Vector(eu.D, ir.MaxComps)
+	query.Emit(s.b, size, targetCoords)
+
+	layer := s.b.Temp(eu.UD)
+	s.loadLayer(layer)
+	s.b.Emit(eu.Cmp, eu.Null(eu.D), s.b.Nth(size, 2), eu.ImmD(0)).Cond = eu.CondZ
+	y := s.b.Value(eu.Mov, eu.UD, s.fragment.pixel[1])
+	second := s.b.Temp(eu.UD)
+	s.b.Emit(eu.Sel, second, layer, y).Predicate(false)
+	x := s.b.Value(eu.Mov, eu.UD, s.fragment.pixel[0])
+	at := s.b.Vector(eu.UD, targetCoords)
+	s.b.LoadPayload(at, 0, x, second, layer)
+	return at
 }
 
 // writeFragment sends each colour to its target, with the depth, the stencil value and the sample mask.
