@@ -87,6 +87,7 @@ var Help = [eu.OpCount]string{
 	eu.FindLiveChannel:  "Gives the number of the first enabled channel.",
 	eu.Broadcast:        "Reads one channel's value.",
 	eu.ScratchHeader:    "Builds the header that locates the thread's scratch memory.",
+	eu.QuadSwizzle:      "Gives each channel the value of one pixel of its quad.",
 	eu.SelectEnabled:    "Takes the first source in the enabled channels, and the second in the others.",
 	eu.Relocation:       "Loads part of an address that the driver fills in.",
 	eu.LoadLiveChannels: "Sets a flag to the enabled channels.",

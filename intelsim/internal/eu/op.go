@@ -92,6 +92,8 @@ const (
 	DdxFine
 	DdyCoarse
 	DdyFine
+	// QuadSwizzle is a move whose source's region picks from each channel's quad.
+	QuadSwizzle
 	// PixelX and PixelY pick from words that hold four x, then four y, per quad.
 	PixelX
 	PixelY
@@ -225,6 +227,7 @@ var ops = [OpCount]struct {
 	DdxFine:          {"ddx_fine", 1, Virtual | Modifiers},
 	DdyCoarse:        {"ddy_coarse", 1, Virtual | Modifiers},
 	DdyFine:          {"ddy_fine", 1, Virtual | Modifiers},
+	QuadSwizzle:      {"quad_swizzle", 1, Virtual},
 	PixelX:           {"pixel_x", 1, Virtual},
 	PixelY:           {"pixel_y", 1, Virtual},
 	MovIndirect:      {"mov_indirect", 3, Virtual},

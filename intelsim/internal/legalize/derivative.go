@@ -44,15 +44,23 @@ func Derivatives(p *eu.Program) bool {
 
 func gather(b eu.Builder, src eu.Reg, pattern quadPattern) eu.Reg {
 	temp := b.Temp(src.Type)
+	swizzles := b.Program.Release.Optimizer.Lowerings.QuadSwizzles
 	width := b.ExecSize
 	if pattern.vstride == 0 {
 		width = quad
-		b.NoMask = true
+	}
+	b.NoMask = b.NoMask || swizzles || width == quad
+	if width == quad && !swizzles {
 		b.Undef(temp)
 	}
 	for first := 0; first < b.ExecSize; first += width {
+		slice := b.Slice(width, first/width)
 		picked := src.FromChannel(first+pattern.first).Region(pattern.vstride, pattern.width, pattern.stride)
-		rawMove(b.Slice(width, first/width), temp.FromChannel(first), picked)
+		if swizzles && src.Type.Size() == eu.DwordSize {
+			slice.Emit(eu.QuadSwizzle, temp.FromChannel(first).As(eu.UD), picked.As(eu.UD))
+		} else {
+			rawMove(slice, temp.FromChannel(first), picked)
+		}
 	}
 	return temp
 }

@@ -106,7 +106,8 @@ func (h *history) producer(in *eu.Inst) (*eu.Inst, int32) {
 	}
 	p := &h.program.Insts[at]
 	readsEnough := p.Dst.Type.Size() == src.Type.Size() || p.Op == eu.Cmp && !src.Type.IsFloat()
-	samePlace := p.Dst.Offset == src.Offset && p.Dst.ByteStride() == src.ByteStride() && readsEnough
+	inStep := p.Dst.ByteStride() == src.ByteStride() || p.Dst.IsConvergent() && src.IsScalar()
+	samePlace := p.Dst.Offset == src.Offset && inStep && readsEnough
 	if !samePlace || h.program.IsPartialWrite(p) || !sameChannels(p, in) {
 		return nil, flow.None
 	}

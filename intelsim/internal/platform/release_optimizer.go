@@ -30,6 +30,8 @@ type Lowerings struct {
 	WideConversions bool
 	// CheapFactors multiplies by a constant with as few words as it can: one of either sign, or two factors.
 	CheapFactors bool
+	// QuadSwizzles gathers the terms of a derivative with that opcode, and NoMask, rather than with plain moves.
+	QuadSwizzles bool
 	// Origins says which values split_sends takes to be parts of one thing.
 	Origins Origins
 }
@@ -128,7 +130,13 @@ func optimizer26_1(chip *Hardware) Optimizer {
 		VirtualLastSend: true,
 	}
 	o.Conditions = Conditions{MergesTests: true, Subtractions: SafeOnes, DropsUnread: true}
-	o.Lowerings = Lowerings{SplitsPayloads: true, WideConversions: true, CheapFactors: true, Origins: UnitsAndFiles}
+	o.Lowerings = Lowerings{
+		SplitsPayloads:  true,
+		WideConversions: true,
+		CheapFactors:    true,
+		QuadSwizzles:    true,
+		Origins:         UnitsAndFiles,
+	}
 	switch gen := chip.generation; {
 	case gen >= gen12:
 		o.ThreeSource = BothEnds
