@@ -35,9 +35,7 @@ func (r *reader) driverIntrinsic(use *intrinsicUse) bool {
 	case "vulkan_resource_index", "load_vulkan_descriptor":
 		r.descriptor(use)
 	case "load_scratch_intel", "store_scratch_intel":
-		// Their offsets interleave the lanes, and each lane has memory of its own here.
-		const widestDispatch = 32
-		r.s.ScratchSize = r.count(1<<20, "scratch") * widestDispatch
+		r.separateLanes(use)
 		return false
 	default:
 		return (strings.Contains(name, "_urb_") || name == "load_attribute_payload_intel") && r.urbIntrinsic(use)

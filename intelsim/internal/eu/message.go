@@ -146,9 +146,14 @@ const (
 	SpaceGlobal // whichever buffer a 64-bit address lies in
 )
 
-// ConstantAddress is where the model's driver puts Program.ConstantData. Long
-// tables carry into the high dword.
-const ConstantAddress = 0x7f00_ffff_ef00
+// ConstantAddress returns where the model's driver puts ConstantData. Unless the release counts on 32 bits,
+// long tables carry into the high dword.
+func (p *Program) ConstantAddress() uint64 {
+	if p.Release.Selection.Messages.LowTables {
+		return 0x7f00_ef00
+	}
+	return 0x7f00_ffff_ef00
+}
 
 // Writable reports whether a shader can change the space's contents.
 func (s Space) Writable() bool { return s >= SpaceStorage }

@@ -80,7 +80,7 @@ func (m *message) locate(memory *machine.Buffer, address uint64) (*machine.Buffe
 	case m.Msg.Space == eu.SpaceDescriptor:
 		return m.descriptorOf(uint32(address) / eu.DescriptorBytes), uint32(address) % eu.DescriptorBytes, nil
 	case m.Msg.WideAddress:
-		address -= eu.ConstantAddress
+		address -= m.ConstantAddress()
 		if address >= uint64(memory.Size()) {
 			return nil, 0, errors.New("its address lies outside the constant tables")
 		}

@@ -125,6 +125,12 @@ func (l *lowering) imageHeader() eu.Reg {
 
 // ScratchSurface returns the descriptor by which the LSC finds the thread's scratch memory.
 func ScratchSurface(b eu.Builder) eu.Reg {
+	if b.Program.Release.Selection.Values.Convergent {
+		const handleShift = 4
+		once := b.Convergent()
+		base := once.Value(eu.And, eu.UD, eu.G0(eu.UD).Component(eu.ScratchBaseDword), eu.ImmUD(eu.ScratchBaseMask))
+		return once.Value(eu.Shr, eu.UD, base, eu.ImmUD(handleShift)).Component(0)
+	}
 	one := b.Unmasked(1)
 	handle := one.Temp(eu.UD).Component(0)
 	one.Emit(eu.And, handle, eu.G0(eu.UD).Component(eu.ScratchBaseDword), eu.ImmUD(eu.ScratchBaseMask))

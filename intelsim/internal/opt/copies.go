@@ -160,8 +160,12 @@ func (o *optimizer) copyRead(in *eu.Inst, i int, at int32) *knownCopy {
 	return c
 }
 
-func (o *optimizer) isLastWrite(c *knownCopy) bool { return c.dstSlots.latest(o.history.written) == c.at }
-func (o *optimizer) keepsSource(c *knownCopy) bool { return c.srcSlots.latest(o.history.written) < c.at }
+func (o *optimizer) isLastWrite(c *knownCopy) bool {
+	return c.dstSlots.latest(o.history.written) == c.at
+}
+func (o *optimizer) keepsSource(c *knownCopy) bool {
+	return c.srcSlots.latest(o.history.written) < c.at
+}
 
 func (o *optimizer) noteCopies(in *eu.Inst, at int32) {
 	isPlain := in.Dst.File == eu.VGRF && in.Dst.IsContiguous() && !in.Saturate && in.Pred == eu.PredNone

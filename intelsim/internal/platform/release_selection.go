@@ -90,6 +90,10 @@ type Messages struct {
 	TableOffsets bool
 	// MergedSlots has accesses to neighbouring slots of the URB share a message.
 	MergedSlots bool
+	// LowTables has the constant tables at an address of 32 bits.
+	LowTables bool
+	// ScratchInBytes addresses private memory in bytes at every size, and counts an access once at any width.
+	ScratchInBytes bool
 	// ClearedHeaders starts a sampler's header from zeros, and not from g0.
 	ClearedHeaders bool
 	// BlockDwords is the most that one load brings for an address that all channels share, or 0 if none does.
@@ -158,6 +162,8 @@ func selection26_1(chip *Hardware) Selection {
 		LateSplits:       true,
 		TableOffsets:     true,
 		MergedSlots:      true,
+		LowTables:        true,
+		ScratchInBytes:   true,
 		PayloadModifiers: true,
 		ClearedHeaders:   chip.generation >= gen11,
 		BlockDwords:      32,

@@ -71,7 +71,7 @@ func (s *selector) offsetBy(address eu.Reg, bytes int32) eu.Reg {
 	case address.File == eu.Imm && s.Release.Selection.Values.Convergent:
 		return eu.ImmUD(uint32(address.Bits()) + uint32(bytes))
 	case !address.Type.IsLong():
-		return s.b.Value(eu.Add, eu.UD, address.As(eu.D), eu.ImmD(bytes))
+		return s.derived(eu.Add, eu.UD, address.As(eu.D), eu.ImmD(bytes))
 	case s.Hardware.ALU.Int64:
 		return s.b.Value(eu.Add, eu.UQ, address, eu.ImmUD(uint32(bytes)))
 	}

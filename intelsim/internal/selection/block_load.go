@@ -27,6 +27,7 @@ func (s *Shader) isBlockLoad(v ir.Value) bool {
 
 // loadBlock gives v the dwords from an address on.
 func (s *selector) loadBlock(v ir.Value, a access) {
+	s.narrowTo(v)
 	dst := s.dest(v, ir.Uint)
 	first, end := 0, s.ir.Comps(v)
 	address := a.address

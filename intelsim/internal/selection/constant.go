@@ -15,8 +15,8 @@ func (s *selector) loadConstant(v ir.Value) {
 	}
 	size := s.ir.Comps(v) * int(s.ir.Bits(v)) / 8
 	last := max(len(s.ir.ConstantData)*eu.DwordSize-size, 0)
-	offset := s.b.Temp(eu.UD)
-	s.b.Emit(eu.Sel, offset, a.address, eu.ImmUD(uint32(last))).Cond = eu.CondL
+	offset := s.derived(eu.Sel, eu.UD, a.address, eu.ImmUD(uint32(last)))
+	s.program.Insts[len(s.program.Insts)-1].Cond = eu.CondL
 	a.WideAddress = true
 	a.address = s.constantAddress(offset)
 	s.load(v, a)
@@ -25,7 +25,15 @@ func (s *selector) loadConstant(v ir.Value) {
 // constantAddress returns the 64-bit address of a byte of the tables.
 func (s *selector) constantAddress(offset eu.Reg) eu.Reg {
 	b := s.b
-	base := eu.ImmOf(eu.UQ, eu.ConstantAddress)
+	base := eu.ImmOf(eu.UQ, s.program.ConstantAddress())
+	if s.Release.Selection.Messages.LowTables {
+		start := s.reuse(&s.tableStart, func() eu.Reg { return s.derived(eu.Relocation, eu.UD, base.Subscript(eu.UD, 0)) })
+		low := s.derived(eu.Add, eu.UD, start, offset)
+		if s.Hardware.ALU.Int64 {
+			return s.derived(eu.Mov, eu.UQ, low)
+		}
+		return s.derived(eu.Pack, eu.UQ, low, s.derived(eu.Mov, eu.UD, eu.ImmUD(0)))
+	}
 	high := b.Value(eu.Relocation, eu.UD, base.Subscript(eu.UD, 1))
 	low := b.Value(eu.Relocation, eu.UD, base.Subscript(eu.UD, 0))
 	if !s.Hardware.ALU.Int64 {

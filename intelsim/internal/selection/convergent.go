@@ -1,6 +1,8 @@
 package selection
 
 import (
+	"slices"
+
 	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
 	"nirlab/internal/ir"
@@ -26,6 +28,10 @@ func (s *Shader) isComputedOnce(v ir.Value) bool {
 	switch op := s.ir.Op(v); {
 	case op == ir.OpConst, op == ir.OpLoadPushDataIntel, op == ir.OpLoadWorkgroupID:
 		return true
+	case op == ir.OpLoadSimdWidthIntel: // by now a constant, except in a fragment shader
+		return s.ir.Stage != ir.Fragment
+	case op == ir.OpLoadSubgroupID: // it is pushed
+		return !s.Hardware.Threads.IDInG0
 	case s.isBlockLoad(v):
 		return op != ir.OpLoadShared
 	case op == ir.OpLoadUbo:
@@ -71,12 +77,23 @@ func (s *selector) copied(r eu.Reg) eu.Reg {
 	return r
 }
 
-// derived returns the result of an instruction on a value and an immediate. It is convergent if the value is.
-func (s *selector) derived(op eu.Op, t eu.Type, value, constant eu.Reg) eu.Reg {
-	if !value.IsConvergent() {
-		return s.b.Value(op, t, value, constant)
+// derived returns the result of an instruction, which is convergent if its sources are.
+func (s *selector) derived(op eu.Op, t eu.Type, sources ...eu.Reg) eu.Reg {
+	isFull := func(r eu.Reg) bool { return !r.IsConvergent() && r.File != eu.Imm }
+	if !s.Release.Selection.Values.Convergent || slices.ContainsFunc(sources, isFull) {
+		return s.b.Value(op, t, sources...)
 	}
 	result := s.b.ConvergentVector(t, 1)
-	s.b.Convergent().Emit(op, result, value, constant)
+	s.b.Convergent().Emit(op, result, sources...)
 	return result.Strided(0)
 }
+
+// narrowTo makes the rest of v's instructions convergent, if v is.
+func (s *selector) narrowTo(v ir.Value) {
+	if s.convergent[v] {
+		s.b = s.b.Convergent()
+	}
+}
+
+// findsAddress reports whether an op must first work out where it loads from, which may take every channel.
+func findsAddress(op ir.Op) bool { return op.Has(ir.UniformBlock) }

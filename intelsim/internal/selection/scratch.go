@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"math"
 	"math/bits"
 
 	"nirlab/intelsim/internal/eu"
@@ -15,7 +16,7 @@ func (s *selector) loadScratch(v ir.Value) {
 		for n := range count {
 			request := s.scratch(v, eu.Load, units.Type, n)
 			s.receive(&request, s.b.Nth(units, n))
-			s.program.Fills += s.fieldGroups()
+			s.program.Fills += s.scratchMessages()
 		}
 	})
 }
@@ -27,8 +28,16 @@ func (s *selector) storeScratch(v ir.Value) {
 		request := s.scratch(v, eu.Store, units.Type, n)
 		request.Set(message.Data, s.toDwords(s.b.Nth(units, n)), 1)
 		request.Emit(s.b, eu.Reg{}, 0)
-		s.program.Spills += s.fieldGroups()
+		s.program.Spills += s.scratchMessages()
 	}
+}
+
+// scratchMessages returns how many spills or fills an access counts as.
+func (s *selector) scratchMessages() int {
+	if s.Release.Selection.Messages.ScratchInBytes {
+		return 1
+	}
+	return s.fieldGroups()
 }
 
 // scratch returns the request for the n-th unit of an access to private memory. The channels'
@@ -38,6 +47,14 @@ func (s *selector) scratch(v ir.Value, kind eu.Kind, unit eu.Type, n int) messag
 	s.require(s.alignment(v, unit) >= unit.Size(), "private values that are not aligned")
 	var request message.Request
 	request.Message = eu.Message{Kind: kind, Space: eu.SpaceScratch, Components: 1, Size: uint8(unit.Size())}
+	if s.Release.Selection.Messages.ScratchInBytes {
+		request.Set(message.Address, s.scratchAddress(v, unit, n), 1)
+		request.Scattered = unit != eu.UD || !s.Hardware.HasLSC()
+		if s.Hardware.HasLSC() {
+			request.Set(message.Surface, message.ScratchSurface(s.b), 1)
+		}
+		return request
+	}
 	base := s.arg(v, len(s.ir.Srcs(v))-1, ir.Uint)
 	address := s.offsetBy(base, int32(n*unit.Size())).As(eu.D)
 	if s.Hardware.HasLSC() {
@@ -51,6 +68,48 @@ func (s *selector) scratch(v ir.Value, kind eu.Kind, unit eu.Type, n int) messag
 		request.Set(message.Address, s.interleavedBytes(address), 1)
 	}
 	return request
+}
+
+// scratchAddress returns the byte that a unit of an access starts at, in each channel.
+func (s *selector) scratchAddress(v ir.Value, unit eu.Type, n int) eu.Reg {
+	const byteMask = eu.DwordSize - 1
+	offset := s.offsetBy(s.addressIn(v, len(s.ir.Srcs(v))-1), int32(n*unit.Size()))
+	dword := offset
+	if unit != eu.UD {
+		dword = s.masked(offset, ^uint32(byteMask))
+	}
+	address := s.reuse(&s.laneBytes, func() eu.Reg {
+		return timesPowerOfTwo(s.b, s.b.Value(eu.Mov, eu.UD, s.laneNumbers()), eu.DwordSize)
+	})
+	if !dword.IsZero() {
+		address = s.b.Value(eu.Add, eu.UD, address, s.timesWidth(dword))
+	}
+	if unit != eu.UD {
+		address = s.b.Value(eu.Add, eu.UD, address, s.masked(offset, byteMask))
+	}
+	return address
+}
+
+func (s *selector) masked(r eu.Reg, mask uint32) eu.Reg {
+	if r.File == eu.Imm {
+		return eu.ImmUD(uint32(r.Bits()) & mask)
+	}
+	return s.derived(eu.And, eu.UD, r, eu.ImmUD(mask))
+}
+
+// timesWidth multiplies an offset by the thread's channels. A fragment shader's IR serves all widths, so there
+// Mesa does not know their number until it selects instructions.
+func (s *selector) timesWidth(offset eu.Reg) eu.Reg {
+	width := eu.ImmUW(uint16(s.program.Width))
+	switch {
+	case s.ir.Stage == ir.Fragment && offset.File == eu.Imm && offset.Bits() <= math.MaxUint16:
+		return s.b.Value(eu.Mul, eu.UD, s.b.Value(eu.Mov, eu.UD, eu.ImmUD(uint32(s.program.Width))), eu.ImmUW(uint16(offset.Bits())))
+	case offset.File == eu.Imm:
+		return eu.ImmUD(uint32(offset.Bits() * width.Bits()))
+	case s.ir.Stage == ir.Fragment:
+		return s.b.Value(eu.Mul, eu.UD, offset, width)
+	}
+	return s.derived(eu.Mul, eu.UD, offset, width)
 }
 
 func (s *selector) interleavedDwords(address eu.Reg) eu.Reg {

@@ -32,6 +32,8 @@ type selector struct {
 	deferred     *deferredOutputs       // in place of outputs, or nil
 	urbGroups    map[ir.Value]*urbGroup // nil if each access has a message of its own
 	lanes        eu.Reg                 // each channel's number
+	tableStart   reusable               // the address of the constant tables
+	laneBytes    reusable               // where each channel starts in scratch memory
 	atomics      atomicState
 	controls     controlState
 	fragment     fragmentState
@@ -176,8 +178,8 @@ func (s *selector) instruction(v ir.Value) {
 	}
 	first := len(s.program.Insts)
 	usual := s.b
-	if s.convergent[v] {
-		s.b = s.b.Convergent()
+	if !findsAddress(in.Op) {
+		s.narrowTo(v)
 	}
 	switch in.Op.Class() {
 	case ir.ClassMarker, ir.ClassJump:

@@ -18,7 +18,8 @@ func (s *selector) subgroupIntrinsic(v ir.Value) bool {
 	}
 	switch op {
 	case ir.OpLoadSubgroupInvocation:
-		b.Mov(s.dest(v, ir.Int), s.laneNumbers())
+		dst := s.dest(v, ir.Int)
+		b.Mov(dst, s.laneNumbers())
 	case ir.OpLoadSimdWidthIntel:
 		b.Mov(s.dest(v, ir.Int), eu.ImmD(int32(s.program.Width)))
 	case ir.OpFirstInvocation:

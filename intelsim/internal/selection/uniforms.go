@@ -46,6 +46,7 @@ func (s *selector) loadUniform(v ir.Value) {
 	}
 	offset, known := s.constantIn(s.ir.Arg(v, 1), 0)
 	base := s.ir.At(v).Get(ir.Base)
+	s.narrowTo(v)
 	if !known {
 		s.pullVarying(v, request, s.offsetBy(s.arg(v, 1, ir.Uint), base))
 		return

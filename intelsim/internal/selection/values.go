@@ -86,9 +86,9 @@ func (s *selector) constantRegister(value eu.Reg) eu.Reg {
 }
 
 func (s *selector) constant(v ir.Value) {
-	if s.gathers(v) {
+	if t := typeOf(ir.Int, s.ir.Bits(v)); s.gathers(v) && !t.IsLong() {
 		s.gatherComponents(v, ir.Int, func(c int) eu.Reg {
-			return eu.ImmD(int32(ir.Signed(s.ir.Bits(v), s.ir.Const(v)[c])))
+			return eu.ImmOf(t, uint64(ir.Signed(s.ir.Bits(v), s.ir.Const(v)[c])))
 		})
 		return
 	}
@@ -148,7 +148,7 @@ func (s *selector) moveComponents(v ir.Value, kind ir.Kind, component func(c int
 // gathers reports whether one instruction builds the vector v.
 func (s *selector) gathers(v ir.Value) bool {
 	size := typeOf(ir.Uint, s.ir.Bits(v)).Size()
-	return s.Release.Selection.Values.Gathered && s.ir.Comps(v) > 1 && (size == eu.DwordSize || size == 2)
+	return s.Release.Selection.Values.Gathered && s.ir.Comps(v) > 1 && size > 1
 }
 
 // gatherComponents is moveComponents, in one instruction where the release does that.
@@ -223,4 +223,19 @@ func (s *selector) copyValue(dst, src eu.Reg, shape ir.Value) {
 	for c := range s.ir.Comps(shape) {
 		s.b.Mov(s.b.Nth(dst, c), s.b.Nth(src, c))
 	}
+}
+
+// reusable is a value that Mesa computes in the IR, where a later one gives way to an earlier one.
+type reusable struct {
+	value eu.Reg
+	block ir.BlockID
+}
+
+// reuse returns the value, which is computed anew unless every path here has passed where it last was.
+func (s *selector) reuse(r *reusable, compute func() eu.Reg) eu.Reg {
+	if here := s.cfg.BlockOf[s.current]; r.value.File == eu.None || !s.cfg.Dominates(r.block, here) {
+		r.value = compute()
+		r.block = here
+	}
+	return r.value
 }
