@@ -43,11 +43,13 @@ func passesOf(rows []row) (list []*pipeline.Pass[*stage]) {
 	return list
 }
 
-// conditions are the shader's API and the compiler options.
+// conditions are the shader's API, its stage and the compiler options.
 func conditions() map[string]func(*stage) bool {
 	all := map[string]func(*stage) bool{
-		"opengl": func(s *stage) bool { return !s.shader.Vulkan },
-		"vulkan": func(s *stage) bool { return s.shader.Vulkan },
+		"opengl":   func(s *stage) bool { return !s.shader.Vulkan },
+		"vulkan":   func(s *stage) bool { return s.shader.Vulkan },
+		"fragment": func(s *stage) bool { return s.shader.Stage == ir.Fragment },
+		"compute":  func(s *stage) bool { return s.shader.Stage.HasWorkgroups() },
 	}
 	for _, option := range ir.AllOptions() {
 		all[option.Setting()] = func(s *stage) bool { return s.compile.Options.Get(option) }

@@ -38,6 +38,7 @@ var optimizations = []row{
 	{pass: source.TreeGrafting, needs: facts(wholeVectors)},
 	{pass: source.GraftingInFunctions, variant: "functions", takesCalls: true},
 	{pass: source.RebalanceTree, takesCalls: true},
+	{pass: source.LiteralsToTop, takesCalls: true},
 	{pass: source.SpecialValues, keeps: controlFlow},
 	{pass: source.SimplifyMix, undoes: facts(scalarALU)},
 
@@ -63,6 +64,7 @@ var optimizations = []row{
 	{pass: algebra.LowerFSign, undoes: facts(nativeALU)},
 	{pass: algebra.HoistFSat},
 	{pass: algebra.NarrowProducts},
+	{pass: algebra.UniformSubgroup, undoes: arithmetic},
 
 	{pass: flow.DeadCF},
 	{pass: flow.If, undoes: facts(scalarALU, scalarPhis)},

@@ -16,6 +16,10 @@ type Translation struct {
 	// MarksTemporaries shows grafting where Mesa's compiler has one: a constructor's result is gathered at once,
 	// and a built-in function's passes through a mov.
 	MarksTemporaries bool
+	// PresetsLocals also gives a local whose initializer is constant that value from the top of its function.
+	PresetsLocals bool
+	// AlwaysTestsDiscard gives loops their exit for discarded pixels even where nothing discards.
+	AlwaysTestsDiscard bool
 	// KeepsIdleUniforms declares those that the stage does not read, if another does or they have an initial value.
 	KeepsIdleUniforms bool
 }

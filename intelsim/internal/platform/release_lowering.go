@@ -48,13 +48,15 @@ func lowering26_1(chip *Hardware) Lowering {
 		FusedWindowFlip: true,
 	}
 	lowering.GLSL = ir.Translation{
-		StepsOnce:         true,
-		NarrowExactness:   true,
-		RisingExactDots:   true,
-		ShortArctangent:   true,
-		RegroupsOnce:      true,
-		MarksTemporaries:  true,
-		KeepsIdleUniforms: true,
+		StepsOnce:          true,
+		NarrowExactness:    true,
+		RisingExactDots:    true,
+		ShortArctangent:    true,
+		RegroupsOnce:       true,
+		MarksTemporaries:   true,
+		PresetsLocals:      true,
+		AlwaysTestsDiscard: true,
+		KeepsIdleUniforms:  true,
 	}
 	lowering.Interface = InterfaceLowering{InputsInPlace: true, OutputsBySlot: true, FusedWindowFlip: true}
 	lowering.DefaultFloatFlags = true

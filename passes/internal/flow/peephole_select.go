@@ -2,6 +2,7 @@ package flow
 
 import (
 	"math"
+	"math/bits"
 
 	"nirlab/internal/ir"
 	"nirlab/internal/switches"
@@ -47,7 +48,7 @@ type speculation struct {
 	copiesOnly bool // no arithmetic but what a select does for free, and no system value
 
 	s *ir.Shader
-	// intrinsics says that derivatives are among those, and that only a load can be an interpolation's start.
+	// intrinsics is options.derivative_intrinsics. The releases that have it also draw the line elsewhere for inputs.
 	intrinsics bool
 }
 
@@ -117,6 +118,9 @@ func (sp *speculation) spend(start, end ir.Value, budget int) int {
 			if !sp.allows(v) {
 				return -1
 			}
+			if op == ir.OpLoadFragCoord && sp.buffers { // x and y are converted from integers by then
+				budget -= bits.OnesCount16(s.ReadMask(v) & 0b11)
+			}
 		default:
 			return -1
 		}
@@ -146,8 +150,10 @@ func (sp *speculation) allows(intrinsic ir.Value) bool {
 		return sp.buffers && s.Op(s.Arg(intrinsic, 0)) == ir.OpConst
 	case op.Is(ir.SystemValue) && sp.copiesOnly:
 		return false
-	case sp.intrinsics && (op == ir.OpLoadBarycentricPixel || op == ir.OpLoadFragCoord):
-		return op == ir.OpLoadFragCoord
+	case sp.intrinsics && op == ir.OpLoadBarycentricPixel:
+		return false
+	case sp.intrinsics && op == ir.OpLoadFragCoord: // while stages are linked, it is a variable of its own kind
+		return s.OriginApplied || s.Vulkan
 	}
 	return isInRegisters(s, intrinsic)
 }

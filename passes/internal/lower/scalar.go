@@ -2,17 +2,13 @@ package lower
 
 import (
 	"nirlab/internal/ir"
-	"nirlab/internal/switches"
 	"nirlab/passes/internal/pass"
 )
-
-var exactUpward = switches.Toggle("lower_alu_to_scalar.exact_upward", false,
-	"Sums a precise dot product from its first component, and not from its last.")
 
 // The passes that split vectors. Each leaves a vecN in the vector's place, for copy_prop to see through.
 var (
 	ALUToScalar = pass.Lowering("lower_alu_to_scalar",
-		"Splits each vector operation into one for each component.", aluToScalar, exactUpward)
+		"Splits each vector operation into one for each component.", aluToScalar)
 	PhisToScalar = pass.Lowering("lower_phis_to_scalar",
 		"Splits each vector phi into one for each component, unless it only joins texture lookups.", phisToScalar)
 	ConstToScalar = pass.Lowering("lower_load_const_to_scalar",
@@ -29,8 +25,7 @@ func aluToScalar(c *pass.Context) (changed bool) {
 		case in.Op.Class() != ir.ClassALU || in.Op == ir.OpMov || in.Op.IsVec():
 			continue
 		case in.Op.Info().Channel != 0:
-			upward := in.Flags&ir.Exact != 0 && in.Op.Info().Channel == ir.OpFMul && !c.Exact && c.Settings.On(exactUpward)
-			splitReduction(s, v, !c.Exact && !c.Options.LowerFFma32, upward)
+			splitReduction(s, v, !c.Exact && !c.Options.LowerFFma32)
 		case in.Op.Is(ir.Repacks):
 			splitRepack(s, v)
 		case in.Op.Is(ir.Composite) && in.Op.Info().HasFixedWidth():
@@ -74,19 +69,14 @@ func splitRepack(s *ir.Shader, v ir.Value) {
 	becomeVec(s, v, b.Regroup(row, 0, s.Bits(v), s.Comps(v)))
 }
 
-// splitReduction works from the last component to the first, as the op is defined, unless it is to go upward.
-func splitReduction(s *ir.Shader, v ir.Value, fuse, upward bool) {
+// splitReduction works from the last component to the first, as the op is defined.
+func splitReduction(s *ir.Shader, v ir.Value, fuse bool) {
 	var room [ir.MaxOperands]ir.Src
 	b := s.Before(v)
 	info := s.Op(v).Info()
 	last := int(info.InComps[0]) - 1
-	c, step := last, -1
-	if upward {
-		c, step = 0, 1
-	}
-	total := b.Swizzled(info.Channel, 1, channelSrcs(room[:0], s, v, c)...)
-	for range last {
-		c += step
+	total := b.Swizzled(info.Channel, 1, channelSrcs(room[:0], s, v, last)...)
+	for c := last - 1; c >= 0; c-- {
 		srcs := channelSrcs(room[:0], s, v, c)
 		if fuse && info.Channel == ir.OpFMul {
 			total = b.Swizzled(ir.OpFFma, 1, append(srcs, ir.Chan(total, 0))...)

@@ -10,6 +10,8 @@ import (
 // depth is how many instructions back a question about an integer looks. It needs no memo at that.
 const depth = 6
 
+const widestSubgroup = 32
+
 // SignOf returns the facts of a scalar that is read as an integer of some kind. Like Mesa's analysis of
 // signs, it knows constants, booleans and choices between them.
 func SignOf(s *ir.Shader, src ir.Src, kind ir.Kind) Facts { return signOf(s, src, kind, depth) }
@@ -82,6 +84,11 @@ func upperBound(s *ir.Shader, src ir.Src, left int) uint64 {
 	switch op := s.Op(src.Value); {
 	case op == ir.OpLoadLocalInvocationID && s.WorkgroupSize[src.Comp()] > 0:
 		return uint64(s.WorkgroupSize[src.Comp()]) - 1
+	case op == ir.OpLoadSubgroupInvocation:
+		return widestSubgroup - 1
+	case op == ir.OpPhi && left > 0 && len(s.Srcs(src.Value)) == 2: // one that feeds itself runs out of depth
+		edge := func(i int) uint64 { return upperBound(s, ir.Chan(s.Arg(src.Value, i), src.Comp()), left-1) }
+		return max(edge(0), edge(1))
 	case op.Class() != ir.ClassALU || left == 0:
 		return most
 	}
@@ -120,6 +127,10 @@ func boundOfOp(s *ir.Shader, src ir.Src, of func(source int) uint64) uint64 {
 	case ir.OpUShr:
 		count, _ := shiftCount(s, src)
 		return of(0) >> count
+	case ir.OpIShr:
+		if count, _ := shiftCount(s, src); of(0) < ir.SignBit(s.Bits(src.Value)) {
+			return of(0) >> count
+		}
 	case ir.OpUDiv:
 		divisor, _ := s.ConstChan(s.Operand(src, 1), 0)
 		return of(0) / max(divisor, 1)

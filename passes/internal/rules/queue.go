@@ -53,9 +53,13 @@ func (e *Engine) revisit(v ir.Value) {
 // takeMesasOrder finds, for a rule that matches, the order of sources that Mesa would find first.
 // Mesa counts through them in binary, with the root's swap as the lowest bit.
 func (m *matcher) takeMesasOrder() {
-	for order := 0; order < 1<<mostSwapsInBase && !m.matchesIn(order); {
-		order++
+	for order := range 1 << mostSwapsInBase {
+		if m.matchesIn(order) {
+			return
+		}
 	}
+	m.orders = 0
+	m.matchFrom(0) // a rule that is not a base's can need more swaps than Mesa tries
 }
 
 func (m *matcher) matchesIn(order int) bool {

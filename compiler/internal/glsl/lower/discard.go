@@ -12,10 +12,11 @@ import (
 //	loop { if (c) discard; A }    =>    loop { if (c) { discarded = true; discard }; A; if (discarded) break }
 func (l *lowerer) leaveLoopsAfterDiscard() {
 	s := l.s
-	if !s.Contains(ir.OpDiscard) || !s.Contains(ir.OpLoop) {
+	discards := s.Contains(ir.OpDiscard)
+	if !s.Contains(ir.OpLoop) || !discards && (s.Stage != ir.Fragment || !l.Translation.AlwaysTestsDiscard) {
 		return
 	}
-	s.DiscardLeavesLoops = true
+	s.DiscardLeavesLoops = discards
 	boolean := l.typeOf(types.BoolType, private)
 	discarded := s.AddVar(ir.Variable{Name: "discarded", Mode: ir.ModeGlobal, Type: boolean, Init: []uint32{0}})
 	for v := range s.All() {

@@ -21,6 +21,9 @@ func (l *lowerer) variableDeref(v *tree.Variable) ir.Value {
 	b, known := l.locals[v]
 	if !known {
 		b.id = l.temporary(v.Name, v.Type)
+		if l.Translation.PresetsLocals && v.Init != nil && len(v.Init.Const) == 1 { // a scalar or a vector
+			l.s.Var(b.id).Init = v.Init.Const.Words(l.s, l.s.Var(b.id).Type)
+		}
 		l.locals[v] = b
 	}
 	if b.deref != ir.None {
