@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"nirlab/intelsim/internal/asm/asmtest"
+	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
 )
 
@@ -53,7 +54,7 @@ func TestIntervals(t *testing.T) {
 func TestFlagsStayLiveAroundALoop(t *testing.T) {
 	var l flow.Liveness
 	l.Compute(asmtest.Parse(t, "cmp.z.f0.1(8) nullF g2F 0F; do(8); cmp.z.f0.0(8) nullF g2F 0F; (+f0.1) while(8);"))
-	if want := []uint8{0b100, 0b100, 0b100}; !slices.Equal(l.FlagsOut, want) {
+	if want := []eu.FlagBytes{0b100, 0b100, 0b100}; !slices.Equal(l.FlagsOut, want) {
 		t.Errorf("live flags are %03b, want %03b", l.FlagsOut, want)
 	}
 }
