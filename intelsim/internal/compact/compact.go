@@ -48,6 +48,8 @@ func (e *encoder) compacts(in *eu.Inst) bool {
 	case in.Op == eu.Cmp && in.Dst.IsNull() && e.nullCompareSwitches:
 		// Such a comparison must ask for a thread switch, which no row does.
 		return false
+	case in.Op.Is(eu.Math) && e.wholeMath:
+		return false
 	case !in.Op.Is(eu.ThreeSource):
 		return e.twoSource(in)
 	case e.threeShapes != nil:
@@ -104,7 +106,7 @@ func (e *encoder) twoSource(in *eu.Inst) bool {
 	dst := in.Dst
 	sources := [2]eu.Reg(in.Src[:2])
 	if in.Op.Is(eu.Math) && in.NumSrc == 1 {
-		sources[1] = eu.Null(eu.F)
+		sources[1] = eu.Null(sources[0].Type)
 	}
 	if sources[0].File == eu.Imm && !e.typedImmediates {
 		dst, sources[0] = respelled(in)
@@ -118,8 +120,12 @@ func (e *encoder) twoSource(in *eu.Inst) bool {
 	if dst.Stride > 1 {
 		k[0] |= strided
 	}
+	o := e.offsetsOf(dst, sources[:])
+	if sources[1].IsScalar() && slices.Contains(e.scalarOffsets, o[2]) {
+		o[2] = 0
+	}
 	return dst.Stride <= 2 && slices.Contains(e.kinds, k) && slices.Contains(e.controls, e.control(in)) &&
-		slices.Contains(e.offsets, e.offsetsOf(dst, sources[:]))
+		slices.Contains(e.offsets, o)
 }
 
 // respelled returns the operands of a move of an immediate, in types that the tables have.
@@ -145,7 +151,7 @@ func (e *encoder) sourceFits(in *eu.Inst, i int, src eu.Reg) bool {
 		return false
 	}
 	hw := e.program.HardwareRegion(in, src)
-	if e.unitContiguous && hw.IsContiguous() {
+	if e.unitContiguous && src.File == eu.GRF && hw.IsContiguous() {
 		hw = hw.Region(1, 1, 0)
 	}
 	return slices.Contains(e.regions[i], region{modifiersOf(src), hw.VStride, hw.Width, hw.Stride})
@@ -157,6 +163,8 @@ func (e *encoder) immediateFits(r eu.Reg) bool {
 	const oldBits, xeBits, wordBits, floatBits = 13, 12, 16, 32
 	fitsSigned := func(n int64, bits int) bool { return n>>(bits-1) == 0 || n>>(bits-1) == -1 }
 	switch bits := r.Bits(); {
+	case r.Type.IsLong():
+		return false
 	case !e.typedImmediates:
 		if r.Type == eu.W || r.Type == eu.UW {
 			bits |= bits << wordBits

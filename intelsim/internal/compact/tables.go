@@ -21,6 +21,7 @@ const (
 	grouped // the predicate combines several flag bits
 	f01     // the flag subregister
 	f10
+	f20
 	simd1 // the execution size and the first channel are multiples of these
 	from1 = simd1 << 6
 	cond1 = from1 << 5
@@ -74,9 +75,11 @@ type tables struct {
 	controls []control
 	kinds    []kinds
 	offsets  []offsets
-	regions  [2][]region
+	// scalarOffsets, if there are any, are those of a scalar source 1, which then has no part in offsets.
+	scalarOffsets []uint8
+	regions       [2][]region
 	// The three-source form of Align1. Shapes have a word per source: v for a
-	// vector or s for a scalar, after its modifier.
+	// vector or s for a scalar, after - if it is negated or | if it is absolute.
 	threeControls []control
 	threeShapes   []string
 	threeOffsets  []offsets
@@ -86,6 +89,7 @@ type tables struct {
 	conditionInControl  bool // so are the conditional modifier and AccWrEnable
 	typedImmediates     bool // an immediate keeps the 12 bits that matter to its type, and not the low 13
 	unitContiguous      bool // a contiguous region is written <1,1,0>
+	wholeMath           bool // math has no compact form
 	nullCompareSwitches bool // a CMP to the null register asks for a thread switch
 	threeSourceAlign16  bool // three-source instructions have a compact form in Align16
 }
@@ -96,6 +100,7 @@ var tableSets = [...]*tables{
 	platform.BroadwellTables:   &broadwell,
 	platform.TigerLakeTables:   &tigerLake,
 	platform.DG2Tables:         &dg2,
+	platform.LunarLakeTables:   &lunarLake,
 }
 
 var sandyBridge = tables{
@@ -233,6 +238,7 @@ var tigerLake = tables{
 	}},
 	threeControls: append([]control{
 		simd16 | from16 | saturate, simd16 | noMask | saturate, simd16 | from16 | noMask, simd4 | noMask,
+		simd8 | from16, simd8 | from24,
 	}, dg2.threeControls...),
 	threeShapes: []string{
 		"v v v", "-v v v", "v -v v", "v v -v", "-v v -v", "-v -v v",
@@ -263,13 +269,15 @@ var dg2 = tables{
 		{neg, 4, 4, 0}, {plain, 8, 8, 0}, {neg, 0, 2, 1},
 	}},
 	threeControls: []control{
-		simd8, simd8 | from8, simd8 | from16, simd8 | from24, simd16,
+		simd8, simd8 | from8, simd16,
 		simd16 | from16, simd8 | saturate, simd16 | saturate,
 		simd1 | noMask, simd8 | noMask, simd16 | noMask, simd8 | from8 | noMask,
 		simd8 | from16 | noMask, simd8 | from24 | noMask,
 	},
 	// The other rows need <1,1,0>, which Mesa does not write in a three-source instruction.
-	threeShapes: []string{"s s v", "s s s"},
+	threeShapes: []string{
+		"s s v", "s s s", "s s -s", "s s |s", "s -s s", "s -s -s", "s -s |s", "s |s s", "s |s -s", "s |s |s",
+	},
 	threeOffsets: []offsets{
 		{}, {0, 4}, {0, 8}, {0, 12}, {0, 16}, {0, 20}, {0, 24}, {0, 28},
 		{0, 0, 4}, {0, 0, 8}, {0, 0, 12}, {0, 0, 16}, {0, 0, 20}, {0, 0, 24}, {0, 0, 28},

@@ -16,10 +16,10 @@ func (e *encoder) threeSource(in *eu.Inst) bool {
 	if !allFloatRegisters(in) || in.Dst.Stride > 1 {
 		return false
 	}
-	shape := make([]byte, 0, len("-v -v -v "))
+	shape := make([]byte, 0, len("|-v |-v |-v "))
 	for _, src := range in.Src {
 		if src.Abs {
-			return false
+			shape = append(shape, '|')
 		}
 		if src.Negate {
 			shape = append(shape, '-')
@@ -47,7 +47,8 @@ func (e *encoder) align16Compacts(in *eu.Inst) bool {
 			negated++
 		}
 	}
+	hasRow := negated <= 1 && !(in.Src[2].Negate && e.program.Release.Code.WholeNegatedThird)
 	channels := in.Group == 0 && in.ExecSize >= 8 || in.Group == 16 && in.ExecSize == 16
 	noControls := !in.NoMask && in.Pred == eu.PredNone && in.Cond == eu.CondNone && in.FlagSub == 0
-	return channels && noControls && allFloatRegisters(in) && negated <= 1 && e.program.SubRegOf(&in.Dst) == 0
+	return channels && noControls && allFloatRegisters(in) && hasRow && e.program.SubRegOf(&in.Dst) == 0
 }

@@ -13,11 +13,15 @@ type emitter struct {
 	out             []eu.Inst
 	halts           bool
 	usesAccumulator bool
+	padding         int
+	// What the instructions so far say of the next.
+	followsBranch bool
+	hasElse       []bool // for each open if
 }
 
-// Expand gives the program its final instructions. It returns
-// for each of them the index of the instruction that it came from.
-func Expand(p *eu.Program) (origins []int32) {
+// Expand gives the program its final instructions. It returns for each of them the index of the
+// instruction that it came from, and how many are padding that no statistic counts.
+func Expand(p *eu.Program) (origins []int32, padding int) {
 	// Most instructions stay as they are, and the last may get two more.
 	origins = make([]int32, 0, len(p.Insts)+2)
 	old := p.Restart()
@@ -29,7 +33,7 @@ func Expand(p *eu.Program) (origins []int32) {
 		}
 	}
 	p.Insts = e.out
-	return origins
+	return origins, e.padding
 }
 
 func (e *emitter) instruction(in *eu.Inst) {
@@ -37,15 +41,14 @@ func (e *emitter) instruction(in *eu.Inst) {
 		return
 	}
 	b := e.program.BuilderLike(in, &e.out)
-	followsPow := len(e.out) > 0 && e.out[len(e.out)-1].Op == eu.Pow
-	if followsPow && e.program.Hardware.Errata.NopAfterPow && e.program.IsCompressed(in) {
-		b.Unmasked(1).Emit(eu.Nop, eu.Reg{})
-	}
+	e.pad(b, in)
 	e.halts = e.halts || in.Op == eu.Halt
 	e.usesAccumulator = e.usesAccumulator || in.UsesAccumulator() || in.Dst.IsArch(eu.ARFAccumulator)
 	switch {
 	case in.Op == eu.Send:
 		e.send(b, *in)
+	case e.program.ReadsStateSlowly(in):
+		e.readState(b, in)
 	case in.Op.Is(eu.Virtual):
 		first := len(e.out)
 		e.expand(b, in)
@@ -55,6 +58,36 @@ func (e *emitter) instruction(in *eu.Inst) {
 	default:
 		e.out = append(e.out, *in)
 	}
+	if in.Op == eu.HaltTarget && e.program.Release.Code.WaitsAfterHalts {
+		b.Unmasked(1).Emit(eu.Sync, eu.Reg{}).Sync = eu.SyncAllWrite
+	}
+}
+
+// pad adds a nop where an erratum asks for one before an instruction.
+func (e *emitter) pad(b eu.Builder, in *eu.Inst) {
+	p := e.program
+	needsNop := false
+	switch in.Op {
+	case eu.If:
+		e.hasElse = append(e.hasElse, false)
+	case eu.Else:
+		e.hasElse[len(e.hasElse)-1] = true
+	case eu.EndIf:
+		needsNop = e.hasElse[len(e.hasElse)-1] && p.Release.Code.PadsElse
+		e.hasElse = e.hasElse[:len(e.hasElse)-1]
+	case eu.While:
+		needsNop = e.followsBranch && p.Hardware.Errata.NopBeforeWhile
+	default:
+		followsPow := len(e.out) > 0 && e.out[len(e.out)-1].Op == eu.Pow
+		needsNop = followsPow && p.Hardware.Errata.NopAfterPow && p.IsCompressed(in)
+		if needsNop {
+			e.padding++
+		}
+	}
+	if needsNop {
+		b.Unmasked(1).Emit(eu.Nop, eu.Reg{})
+	}
+	e.followsBranch = in.Op.Is(eu.ControlFlow) || in.Op == eu.Halt
 }
 
 // afterPrevious returns the annotation that waits for the instruction just before.

@@ -12,14 +12,13 @@ func (e *emitter) send(b eu.Builder, in eu.Inst) {
 	}
 	first := len(e.out)
 	e.setUp(b, &in)
-	ends := in.EOT() && e.program.Hardware.NeedsAnnotations()
-	if ends && e.usesAccumulator {
-		// The next thread must not inherit the accumulators. [Mesa]
+	ends := in.EOT() && e.program.Hardware.Errata.EndWaits
+	if ends && e.usesAccumulator && e.program.Release.Code.ClearsAccumulator {
 		b.Unmasked(2*e.program.DwordsPerReg()).Mov(eu.Arch(eu.ARFAccumulator, eu.F), eu.ImmF(0))
 	}
 
 	// The waits move to the first instruction of the sequence, and the send waits for
-	// the last. A thread's end must in any case wait for all that came before.
+	// the last. On some chips, a thread's end does so in any case.
 	takesToken := in.SWSB.Mode == eu.TokenSet
 	waits := in.SWSB
 	if takesToken {
@@ -34,7 +33,11 @@ func (e *emitter) send(b eu.Builder, in eu.Inst) {
 	if hasSetUp || ends {
 		after := e.afterPrevious()
 		if takesToken {
-			after = eu.SWSB{Distance: after.Distance, Mode: eu.TokenSet, Token: in.SWSB.Token}
+			after.Mode = eu.TokenSet
+			after.Token = in.SWSB.Token
+			if !e.program.Hardware.Annotations.PipeBesideToken {
+				after.Pipe = eu.PipeNone
+			}
 		}
 		in.SWSB = after
 	}

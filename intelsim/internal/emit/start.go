@@ -9,7 +9,7 @@ import (
 
 // Start adds what a thread must begin with, before scheduling.
 func Start(p *eu.Program) {
-	if p.Stage == ir.Compute && p.Hardware.Threads.LoadsPushConstants {
+	if p.Stage == ir.Compute && p.Release.Selection.IdlePushAddress {
 		findPushConstants(p)
 	}
 	first := &p.Insts[0]

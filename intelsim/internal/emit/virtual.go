@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"math"
 	"math/bits"
 
 	"nirlab/intelsim/internal/eu"
@@ -36,14 +37,32 @@ func (e *emitter) expand(b eu.Builder, in *eu.Inst) {
 	case in.Op == eu.ScratchHeader:
 		scratchHeader(b, in.Dst, in.Src[0])
 	case in.Op == eu.LoadLiveChannels:
-		enabled := eu.Arch(eu.ARFChannelMask, eu.UD).Component(0)
-		b.Unmasked(1).Mov(eu.Flag(int(in.FlagSub)).As(eu.UD), enabled)
+		loadLiveChannels(b, in)
 	case in.Op == eu.SchedulingFence:
 		e.fence(b, in)
 	default:
 		// The validator reports an opcode that should have been lowered.
 		b.Append(*in)
 	}
+}
+
+func loadLiveChannels(b eu.Builder, in *eu.Inst) *eu.Inst {
+	enabled := eu.Arch(eu.ARFChannelMask, eu.UD).Component(0)
+	return b.Unmasked(1).Mov(eu.Flag(int(in.FlagSub)).As(eu.UD), enabled)
+}
+
+// readState reads ce0 or sr0 after all that came before, and lets nothing start until it has.
+func (e *emitter) readState(b eu.Builder, in *eu.Inst) {
+	if in.SWSB.Mode != eu.TokenNone {
+		b.SyncOn(in.SWSB)
+	}
+	if in.Op == eu.LoadLiveChannels {
+		loadLiveChannels(b, in).SWSB = e.afterPrevious()
+		b.SyncOn(e.afterPrevious())
+		return
+	}
+	b.Append(*in).SWSB = e.afterPrevious()
+	b.Emit(eu.And, in.Dst, in.Dst, eu.ImmUD(math.MaxUint32)).SWSB = e.afterPrevious()
 }
 
 func scratchHeader(b eu.Builder, header, g0 eu.Reg) {

@@ -76,11 +76,15 @@ func (p *Program) regsTouched(r *Reg, size int) int {
 	if size == 0 {
 		return 0
 	}
-	if r.Stride > 1 && r.Width == 0 {
-		lastGap := int(r.Stride-1) * types[r.Type].size
-		size = max(size-lastGap, 1)
+	return p.RegsFor(int(p.SubRegOf(r)) + r.withoutLastGap(size))
+}
+
+// withoutLastGap returns the bytes of a span up to the end of its last element.
+func (r *Reg) withoutLastGap(size int) int {
+	if r.Stride <= 1 || r.Width != 0 {
+		return size
 	}
-	return p.RegsFor(int(p.SubRegOf(r)) + size)
+	return max(size-int(r.Stride-1)*types[r.Type].size, 1)
 }
 
 // IsPartialWrite reports whether some bytes of the registers that the

@@ -24,6 +24,8 @@ type Program struct {
 	Discards bool
 	// Annotated says that the instructions have their scoreboard annotations.
 	Annotated bool
+	// UsedRegs is one more than the highest register that the allocator has given out.
+	UsedRegs int
 	// ScratchSize is the thread's bytes of scratch memory; spills add to it.
 	ScratchSize int
 	// PrivateSize is the part of it that holds private arrays.
@@ -73,4 +75,15 @@ func (p *Program) Iterations(depth int) float64 {
 		return 1
 	}
 	return math.Pow(p.Release.Estimate.Iterations, float64(depth))
+}
+
+// RegsNeeded returns the registers that an allocated program asks for. Mesa
+// also makes room for the payload, whose units it counts as registers. [Mesa]
+func (p *Program) RegsNeeded() int {
+	payload := int(p.UnitsIn(int32(p.PayloadRegs)))
+	if p.Stage == ir.Vertex {
+		const unitsPerPair = 8 // of slots, whatever the width
+		payload = int(p.UnitsIn(int32(p.InputStart))) + (len(p.Inputs)+1)/2*unitsPerPair
+	}
+	return max(p.UsedRegs, payload)
 }

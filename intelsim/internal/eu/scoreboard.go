@@ -45,3 +45,10 @@ type SWSB struct {
 	Mode     TokenMode
 	Token    uint8
 }
+
+// ReadsStateSlowly reports whether an instruction copies ce0 or sr0, in a release that waits before and after that.
+func (p *Program) ReadsStateSlowly(in *Inst) bool {
+	src := &in.Src[0]
+	copiesState := in.Op == Mov && (src.IsArch(ARFChannelMask) || src.IsArch(ARFState))
+	return (copiesState || in.Op == LoadLiveChannels) && p.Release.Code.WaitsAroundState
+}

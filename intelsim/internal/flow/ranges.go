@@ -17,15 +17,11 @@ type Ranges struct {
 	// anchors is the part of each interval that comes from crossing a block's
 	// edge, which no order within the blocks changes.
 	anchors []Interval
-	change  []int32 // by block
-	counted []bool  // by variable
+	change  []int32
 }
 
 // Graph returns the blocks of the analysed program.
 func (r *Ranges) Graph() *Graph { return &r.live.Graph }
-
-// Vars returns the numbering of the analysed program's variables.
-func (r *Ranges) Vars() *Vars { return &r.live.Vars }
 
 // Compute analyses a program.
 func (r *Ranges) Compute(p *eu.Program) {
@@ -81,9 +77,11 @@ func (r *Ranges) mention(p *eu.Program, at, payloadEnd int32) {
 	case eu.GRF:
 		r.keepPayload(int(p.RegOf(&in.Dst)), p.RegsWritten(in), payloadEnd)
 	}
-	if in.Msg.Kind == eu.EndThread {
+	switch {
+	case !in.EOT() || !p.Release.Allocation.KeepsHeader:
+	case in.Msg.Kind == eu.EndThread:
 		r.keepPayload(0, 1, payloadEnd)
-	} else if in.EOT() {
+	default:
 		r.keepPayload(0, headerRegs, payloadEnd)
 	}
 }
@@ -113,41 +111,51 @@ func (r *Ranges) Pressure(p *eu.Program, storage []int32) []int32 {
 	return change[:len(p.Insts)]
 }
 
-// CarriedIfDoubled returns the most registers that would be live from one block
-// into the next at twice the width, which no order within the blocks changes. It
-// counts only what is sure to be there: the push constants and inputs, and the
-// values with a dword for each channel.
-func (r *Ranges) CarriedIfDoubled(p *eu.Program) int32 {
-	live := &r.live
-	if len(live.Blocks) == 1 {
-		return 0
+// Peak returns the most units that are occupied at an instruction, as Mesa reckons them to compare orders:
+// a value counts at both ends of its range, a starting register as one unit, and g0 to the end.
+func (r *Ranges) Peak(p *eu.Program) int32 {
+	r.change = buffer.Zeroed(r.change, len(p.Insts)+1)
+	for nr, span := range r.VGRF {
+		if span != Never {
+			r.change[span.Start] += p.UnitsIn(p.VGRFSize[nr])
+			r.change[span.End+1] -= p.UnitsIn(p.VGRFSize[nr])
+		}
 	}
-	r.change = buffer.Zeroed(r.change, len(live.Blocks))
-	r.counted = buffer.Zeroed(r.counted, live.Count())
-	for _, last := range r.Payload[p.PushStart:] {
+	for reg, last := range r.Payload {
+		if reg == 0 {
+			last = int32(len(p.Insts) - 1)
+		}
+		r.change[0]++
+		r.change[max(last, 0)]--
+	}
+	return highestSum(r.change)
+}
+
+// Carried returns the most registers that are occupied from one block into the
+// next. No order of the instructions within the blocks needs fewer.
+func (r *Ranges) Carried(p *eu.Program) int32 {
+	blockOf := r.live.BlockOf
+	r.change = buffer.Zeroed(r.change, len(r.live.Blocks))
+	for nr, span := range r.VGRF {
+		if span != Never {
+			r.change[blockOf[span.Start]] += p.VGRFSize[nr]
+			r.change[blockOf[span.End]] -= p.VGRFSize[nr]
+		}
+	}
+	for _, last := range r.Payload {
 		if last != None {
 			r.change[0]++
-			r.change[live.BlockOf[last]]--
+			r.change[blockOf[last]]--
 		}
 	}
-	for at := range p.Insts {
-		in := &p.Insts[at]
-		e := &live.Effects[at]
-		if in.NoMask || in.Op == eu.Undef || in.Dst.ByteStride() != eu.DwordSize {
-			continue
-		}
-		for v := e.First; v < e.End; v++ {
-			if !r.counted[v] {
-				r.counted[v] = true
-				r.change[live.BlockOf[live.Span[v].Start]] += 2
-				r.change[live.BlockOf[live.Span[v].End]] -= 2
-			}
-		}
+	return highestSum(r.change)
+}
+
+func highestSum(changes []int32) (highest int32) {
+	var sum int32
+	for _, change := range changes {
+		sum += change
+		highest = max(highest, sum)
 	}
-	var carried, most int32
-	for _, change := range r.change {
-		carried += change
-		most = max(most, carried)
-	}
-	return most
+	return highest
 }

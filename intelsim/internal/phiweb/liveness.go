@@ -74,9 +74,12 @@ func newLiveness(s *ir.Shader, cfg *ir.CFG) *liveness {
 	return &liveness{shader: s, cfg: cfg, budget: blocksPerInstruction * s.Len(), until: make([]int64, len(cfg.Blocks))}
 }
 
-func (l *liveness) spans(v ir.Value) []span {
+func (l *liveness) spans(v ir.Value) []span { return l.appendSpans(nil, v) }
+
+// appendSpans adds them to an empty list.
+func (l *liveness) appendSpans(spans []span, v ir.Value) []span {
 	if l.budget < 0 {
-		return []span{{0, math.MaxInt64}}
+		return append(spans, span{0, math.MaxInt64})
 	}
 	home := l.cfg.BlockOf[v]
 	born := l.birth(v)
@@ -98,7 +101,6 @@ func (l *liveness) spans(v ir.Value) []span {
 	l.budget -= len(l.blocks)
 
 	slices.Sort(l.blocks)
-	var spans []span
 	for _, b := range l.blocks {
 		s := span{point(l.cfg, l.cfg.Blocks[b].Start, arrive), l.until[b]}
 		l.until[b] = 0

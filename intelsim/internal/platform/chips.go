@@ -156,6 +156,7 @@ func iceLake() Hardware {
 	h.ALU.LateBytes = false
 	h.ALU.ThreeSourceImmediates = true
 	h.Regions.Align16 = false
+	h.Sends.SparesLast = false
 	h.Sampler.SharedPointer = true
 	h.Memory.SharedFence = true
 	h.Memory.ImageReads = NormalizedReads
@@ -230,6 +231,7 @@ func lunarLake() Hardware {
 	h.Registers.WholePredicates = true
 	h.Pipes = Pipes{Long: true, Math: true}
 	h.Annotations.LongDepth = 14
+	h.Annotations.PipeBesideToken = true
 	h.Threads.PerWorkgroup = 128
 	h.Threads.Fused = false
 	h.Threads.BarriersSkipEnded = true
@@ -248,7 +250,10 @@ func lunarLake() Hardware {
 	h.Pixels.PackedPlanes = true
 	h.Pixels.PositionPlanes = true
 	h.Pixels.MaskInFlag = true
-	h.Errata = Errata{PlainWordMul: true, NoGradients3D: true, VectorHalfMath: true, NopBeforeWhile: true}
+	h.Compaction = LunarLakeTables
+	h.Errata = Errata{
+		PlainWordMul: true, NoGradients3D: true, VectorHalfMath: true, NopBeforeWhile: true, AdjacentProducts: true,
+	}
 	return h
 }
 
@@ -265,5 +270,6 @@ func pantherLake() Hardware {
 	h.Sends.EndsAnywhere = true
 	h.Sends.Gathers = true
 	h.Sampler.FetchHeader = true
+	h.Timing.FastTargets = true
 	return h
 }

@@ -89,6 +89,8 @@ type Annotations struct {
 	MaxDistance int32 // the furthest back that an annotation can name an in-order instruction
 	Depth       int32 // one that is further back in its pipe has finished
 	LongDepth   int32 // the same for the long pipe
+	// PipeBesideToken says that a send's annotation has no room for a wait for a token, but can name a pipe beside its own.
+	PipeBesideToken bool
 }
 
 // Pipes says where the instructions run that are for neither the float nor the integer pipe. [Mesa]
@@ -419,6 +421,9 @@ type Errata struct {
 	VectorHalfMath bool
 	// NopBeforeWhile says that the end of a loop may not directly follow control flow. [via Mesa: HSD 22020521218]
 	NopBeforeWhile bool
+	// AdjacentProducts says that some multiplies may not directly follow another reader of their
+	// second source. [via Mesa: Wa_18035690555]
+	AdjacentProducts bool
 }
 
 // Timing has the figures of the cycle estimate in which chips differ, in cycles. [Mesa]
@@ -432,6 +437,8 @@ type Timing struct {
 
 	HalfRate bool // PLN, LRP, 32-bit integer products and 64-bit operations take two passes
 	SlowMath bool // the math unit takes twice as long over a register as the FPU
+
+	FastTargets bool // the render cache takes a ninth less time over a pixel
 }
 
 // Compaction names a set of the tables in package compact, after the chip that brought it.
@@ -444,4 +451,5 @@ const (
 	BroadwellTables
 	TigerLakeTables
 	DG2Tables
+	LunarLakeTables
 )

@@ -12,7 +12,11 @@ type Release struct {
 	Selection  Selection
 	Optimizer  Optimizer
 	Latencies  Latencies
+	Scheduling Scheduling
 	Allocation Allocation
+	Waiting    Waiting
+	Code       Code
+	Widths     Widths
 	Estimate   Estimate
 	Counting   Counting
 
@@ -28,7 +32,11 @@ func mesa22_3(chip *Hardware) Release {
 		Selection:  selection22_3(chip),
 		Optimizer:  optimizer22_3(chip),
 		Latencies:  latencies22_3(chip),
+		Scheduling: scheduling22_3(),
 		Allocation: allocation22_3(chip),
+		Waiting:    waiting22_3(),
+		Code:       code22_3(),
+		Widths:     widths22_3(),
 		Estimate:   estimate22_3(chip),
 		Counting:   counting22_3(),
 	}
@@ -42,7 +50,11 @@ func mesa26_1(chip *Hardware) Release {
 		Selection:  selection26_1(chip),
 		Optimizer:  optimizer26_1(chip),
 		Latencies:  latencies26_1(chip),
+		Scheduling: scheduling26_1(chip),
 		Allocation: allocation26_1(chip),
+		Waiting:    waiting26_1(),
+		Code:       code26_1(chip),
+		Widths:     widths26_1(chip),
 		Estimate:   estimate26_1(chip),
 		Counting:   counting26_1(),
 		Defaults:   defaults26_1(),

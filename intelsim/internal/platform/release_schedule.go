@@ -13,6 +13,8 @@ type Latencies struct {
 	Surface int32 // other accesses to buffers and images
 	Target  int32 // a write to a render target
 
+	TargetRead, Interpolate int32
+
 	Atomic, LSCAtomic int32
 	// RareSample is for a bias, a gather, a query of the level and a multisampled fetch.
 	RareSample int32
@@ -25,6 +27,7 @@ func latencies22_3(chip *Hardware) Latencies {
 		ALU: 14, Mad: 18, Math: 16, Pow: 24,
 		Sample: 200, RareSample: 200, Query: 100,
 		Block: 200, Fill: 50, Memory: 300, Surface: 300, Target: 600,
+		TargetRead: 14, Interpolate: 14,
 		Atomic: 14000, LSCAtomic: 1400,
 	}
 	if gen < gen7 {
@@ -42,19 +45,59 @@ func latencies22_3(chip *Hardware) Latencies {
 }
 
 func latencies26_1(chip *Hardware) Latencies {
-	return latencies22_3(chip)
+	l := latencies22_3(chip)
+	l.TargetRead = l.Target
+	l.Interpolate = 50
+	return l
+}
+
+// Scheduling has the scheduler's other choices.
+type Scheduling struct {
+	// TracksArchitecture gives the flags and the address register dependencies of their own, and sr0 none.
+	// Otherwise nothing passes an instruction that has one as an operand.
+	TracksArchitecture bool
+	// HaltsAwaitPeers keeps a halt after what may read other channels than its own.
+	HaltsAwaitPeers bool
+	// EndWritesAccumulator counts the last send as a write of the accumulator, which may be cleared before it.
+	EndWritesAccumulator bool
+	// RanksModes first tries the order with the best estimate, and not the top-down one.
+	RanksModes bool
+	// SpillsLeanest spills from the order that needs the fewest registers, and not from the last that was tried.
+	SpillsLeanest bool
+}
+
+func scheduling22_3() Scheduling { return Scheduling{} }
+
+func scheduling26_1(chip *Hardware) Scheduling {
+	return Scheduling{
+		TracksArchitecture:   true,
+		HaltsAwaitPeers:      true,
+		EndWritesAccumulator: chip.generation == gen12,
+		RanksModes:           chip.generation >= xe3,
+		SpillsLeanest:        true,
+	}
 }
 
 // Allocation has the register allocator's heuristics.
 type Allocation struct {
 	// How often a loop's body and a branch's arm are taken to run, when spills are priced.
 	LoopWeight, ArmWeight float64
+	// Goal is how many registers a program is meant to take. Where the chip has more, each value
+	// gets the lowest that is free, so that more threads fit. Otherwise they are handed out in rotation.
+	Goal int32
+	// KeepsHeader keeps g0 and g1 until the thread ends, in case the hardware reads them then.
+	KeepsHeader bool
+	// SparesLast keeps narrow responses, and the last message, out of the last register.
+	SparesLast bool
+	// HazardPerSource keeps the result of any wide instruction off just the sources that both its halves read.
+	// Otherwise one such source, at 16 channels, keeps it off all of them.
+	HazardPerSource bool
+	// TradesBanks says that bank_conflicts runs.
+	TradesBanks bool
 	// ReservesSpillPayload sets the last registers aside for scratch messages, as if they were message registers.
 	ReservesSpillPayload bool
-	// UnusedTakeTurns lets a virtual register that fell out of use still move the rotation on.
-	UnusedTakeTurns bool
 	// SamplerSpares is the unused virtual registers that each sampler message
-	// numbers. By taking turns, they keep one payload from landing on the last.
+	// numbers. They move the rotation on too, and so keep one payload from landing on the last.
 	SamplerSpares int
 }
 
@@ -62,12 +105,41 @@ func allocation22_3(chip *Hardware) Allocation {
 	return Allocation{
 		LoopWeight:           10,
 		ArmWeight:            0.5,
+		Goal:                 int32(chip.Registers.General),
+		KeepsHeader:          true,
+		SparesLast:           chip.generation >= gen8,
+		TradesBanks:          true,
 		ReservesSpillPayload: !chip.HasMRFs() && !chip.HasSplitSends(),
-		UnusedTakeTurns:      true,
 		SamplerSpares:        11,
 	}
 }
 
 func allocation26_1(chip *Hardware) Allocation {
-	return allocation22_3(chip)
+	a := allocation22_3(chip)
+	a.KeepsHeader = false
+	a.SparesLast = chip.Sends.SparesLast
+	a.HazardPerSource = true
+	a.TradesBanks = chip.generation < xe2
+	if chip.generation >= xe3 {
+		a.Goal = 96 // the most with which an EU runs all of its threads
+	}
+	return a
+}
+
+// Widths has the choices of the SIMD widths that are compiled.
+type Widths struct {
+	// MostPressure, unless it is 0, is the registers beyond which a wider program is not tried,
+	// by an estimate from the IR. It is a little over what the chip has, since scheduling may save some.
+	MostPressure int
+	// TriesWideCompute tries a compute shader's wider program whatever that estimate is.
+	TriesWideCompute bool
+}
+
+func widths22_3() Widths { return Widths{} }
+
+func widths26_1(chip *Hardware) Widths {
+	if chip.generation >= xe3 {
+		return Widths{MostPressure: 268, TriesWideCompute: true}
+	}
+	return Widths{MostPressure: 134}
 }

@@ -26,6 +26,8 @@ type Selection struct {
 	UniformAtomics bool
 	// ShortResponses has a sampler's header drop the trailing channels that nothing reads.
 	ShortResponses bool
+	// IdlePushAddress has a compute thread work out where its push constants are, even if it has none.
+	IdlePushAddress bool
 	// FencesCommit asks for a response even to a fence that nothing need wait for.
 	FencesCommit bool
 	// ThreeSourceImmediates leaves a 16-bit immediate in a three-source instruction.
@@ -131,6 +133,7 @@ func selection22_3(chip *Hardware) Selection {
 		Sequences:             Sequences{OrderedDiscard: true},
 		Payload:               Payload{PairedColors: true},
 		PixelCoordinates:      pixelCoordinates(chip),
+		IdlePushAddress:       chip.Threads.LoadsPushConstants,
 		MultiPatch:            gen >= gen12,
 		UniformAtomics:        gen >= gen8,
 		ShortResponses:        gen >= gen9,
@@ -172,6 +175,7 @@ func selection26_1(chip *Hardware) Selection {
 	if chip.HasLSC() {
 		s.Messages.BlockDwords = 64
 	}
+	s.IdlePushAddress = false
 	return s
 }
 

@@ -1,21 +1,34 @@
 package platform
 
-// Estimate has the guesses about control flow behind the cycle count.
+// Estimate has the guesses behind the cycle count.
 type Estimate struct {
 	Iterations float64 // of each loop
-	// Survivors is the share of threads, up to SIMD16, that go on after a discard.
-	Survivors float64
+	// Survivors is the share of threads, up to SIMD16, that go on after a discard, and WideSurvivors that in SIMD32.
+	Survivors, WideSurvivors float64
+	// FlatAtomics says that an atomic holds the load/store cache equally long at any width.
+	FlatAtomics bool
+	// ConfusesPorts prices a message by its type's number alone, whichever data port it goes to.
+	ConfusesPorts bool
 }
 
 func estimate22_3(chip *Hardware) Estimate {
 	return Estimate{
-		Iterations: 10,
-		Survivors:  survivors(chip),
+		Iterations:    10,
+		Survivors:     survivors(chip),
+		WideSurvivors: 1,
+		ConfusesPorts: true,
 	}
 }
 
 func estimate26_1(chip *Hardware) Estimate {
-	return estimate22_3(chip)
+	e := estimate22_3(chip)
+	e.FlatAtomics = true
+	e.ConfusesPorts = false
+	if chip.generation >= xe3 {
+		e.Survivors = 0.525
+		e.WideSurvivors = 0.75
+	}
+	return e
 }
 
 // survivors is why SIMD32 looks worse on fused EUs: there, both threads of a wide pair hardly ever stop.
@@ -28,17 +41,10 @@ func survivors(chip *Hardware) float64 {
 
 // Counting says what the figures of a log take in.
 type Counting struct {
-	Nops     bool // the padding that an erratum asks for, as instructions
-	SyncNops bool // a sync that only carries an annotation, likewise
-	Scratch  bool // spills and fills, as sends
+	// SyncNops takes in, as instructions, the syncs that the scoreboard adds.
+	SyncNops bool
 }
 
-func counting22_3() Counting {
-	return Counting{
-		SyncNops: true,
-	}
-}
+func counting22_3() Counting { return Counting{SyncNops: true} }
 
-func counting26_1() Counting {
-	return Counting{}
-}
+func counting26_1() Counting { return Counting{} }

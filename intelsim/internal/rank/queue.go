@@ -49,6 +49,11 @@ func (q *Queue) Set(id int32, key Key) {
 	}
 }
 
+// Precedes reports whether q has an id with a lower key than any of another queue.
+func (q *Queue) Precedes(other *Queue) bool {
+	return q.Len() > 0 && (other.Len() == 0 || q.heap[0].key.before(other.heap[0].key))
+}
+
 // Pop removes and returns the id with the lowest key.
 func (q *Queue) Pop() int32 {
 	first := q.heap[0].id

@@ -11,8 +11,8 @@ import (
 //	mad g9 g1 g4 g6   =>  mad g9 g1 g4 g7, with g6 and g7 exchanged everywhere
 
 // banks holds the trades. Their unit is a strip: a run of registers that some operand needs side by side.
+// Where there are trades, a register is one eu.UnitSize.
 type banks struct {
-	program   *eu.Program
 	pinned    regSet
 	joined    regSet // registers in the same strip as the one before
 	strips    []strip
@@ -40,7 +40,7 @@ type conflict struct {
 func (k *banks) pin(p *eu.Program) {
 	const threadHeaderRegs = 2
 	k.pinned = below(threadHeaderRegs)
-	if p.Hardware.Sends.SparesLast {
+	if p.Release.Allocation.SparesLast {
 		k.pinned = k.pinned.with(run(p.RegCount()-1, 1))
 	}
 	if p.Spills+p.Fills > 0 {
@@ -51,8 +51,7 @@ func (k *banks) pin(p *eu.Program) {
 }
 
 func (k *banks) spread(p *eu.Program) (moved bool) {
-	k.program = p
-	if !k.findConflicts(p) {
+	if !p.Release.Allocation.TradesBanks || !k.findConflicts(p) {
 		return false
 	}
 	k.findStrips(p)
@@ -141,9 +140,10 @@ func (k *banks) price() {
 	}
 	charge := func(nr, other int32, weight float64) {
 		s := &k.strips[k.stripOf[nr]]
-		// An odd register of the strip is in the other bank than its start.
-		isOdd := int(nr-s.first) & 1
-		s.cost[k.program.Bank(k.renamed(other))^isOdd] += weight
+		t := &k.strips[k.stripOf[other]]
+		// An odd register of a strip is in the other bank than its start.
+		parity := int(nr-s.first+other-t.first) & 1
+		s.cost[eu.Bank(t.place)^parity] += weight
 	}
 	for _, c := range k.conflicts {
 		if k.stripOf[c.a] != k.stripOf[c.b] {
@@ -153,7 +153,7 @@ func (k *banks) price() {
 	}
 	k.losing = k.losing[:0]
 	for _, i := range k.movable {
-		if s := &k.strips[i]; s.cost[k.program.Bank(s.place)] > 0 {
+		if s := &k.strips[i]; s.cost[eu.Bank(s.place)] > 0 {
 			k.losing = append(k.losing, i)
 		}
 	}
@@ -164,14 +164,14 @@ func (k *banks) bestTrade(i int) int {
 	s := &k.strips[i]
 	best := i
 	bestGain := 0.0
-	here := k.program.Bank(s.place)
+	here := eu.Bank(s.place)
 	partners := k.movable
 	if s.cost[here] == 0 {
 		partners = k.losing // one of the two must have something to gain
 	}
 	for _, j := range partners {
 		if other := &k.strips[j]; other.size == s.size {
-			there := k.program.Bank(other.place)
+			there := eu.Bank(other.place)
 			if gain := s.cost[here] - s.cost[there] + other.cost[there] - other.cost[here]; gain > bestGain {
 				best, bestGain = j, gain
 			}

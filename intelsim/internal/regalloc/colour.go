@@ -55,8 +55,10 @@ func (c *colourer) colour(p *eu.Program, g *graph) bool {
 	return len(c.stuck) == 0
 }
 
-// places returns the number of registers at which a node could start.
-func (c *colourer) places(n int32) int32 { return c.program.RegCount() - c.graph.extents[n].size + 1 }
+// places returns the number of registers at which a node could start, within the allocator's goal.
+func (c *colourer) places(n int32) int32 {
+	return c.program.Release.Allocation.Goal - c.graph.extents[n].size + 1
+}
 
 // countBlocked adds up what the remaining neighbours can rule out: a value of
 // size a overlaps one of size b at a+b-1 places.
@@ -196,11 +198,12 @@ func (c *colourer) place() {
 			}
 		}
 	}
+	rotates := c.program.Release.Allocation.Goal == c.program.RegCount()
 	var next int32
 	for depth := len(c.stack) - 1; depth >= 0; depth-- {
 		n := c.stack[depth]
 		if n == flow.None {
-			if c.program.Release.Allocation.UnusedTakeTurns {
+			if rotates {
 				next = next%c.program.RegCount() + 1
 			}
 			continue
@@ -216,7 +219,7 @@ func (c *colourer) place() {
 		}
 		g.nodes[n].place = place
 		c.occupied.take(n, g.extents[n].last, g.registers(n))
-		if depth <= c.certain+1 {
+		if rotates && depth <= c.certain+1 {
 			next = place + 1
 		}
 	}
@@ -230,7 +233,7 @@ func (c *colourer) freePlaces(n int32) regSet {
 			used = used.with(g.registers(other))
 		}
 	}
-	free := below(c.places(n)).without(used.widened(g.extents[n].size))
+	free := below(c.program.RegCount() - g.extents[n].size + 1).without(used.widened(g.extents[n].size))
 	if g.nodes[n].even {
 		free = free.without(oddRegs)
 	}

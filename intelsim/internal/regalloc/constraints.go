@@ -15,8 +15,9 @@ func (g *graph) constrain(p *eu.Program, ranges *flow.Ranges, reserved int) {
 	g.avoidPayload(ranges.Payload, run(top, int32(reserved)))
 	for at := range p.Insts {
 		in := &p.Insts[at]
-		if overwritesSources(p, in) {
-			for _, src := range p.Sources(in) {
+		all := overwritesSources(p, in)
+		for _, src := range p.Sources(in) {
+			if all || p.Release.Allocation.HazardPerSource && isReadTwice(p, in, src) {
 				g.separate(in.Dst, src)
 			}
 		}
@@ -63,23 +64,29 @@ func stillNeeded(regs regSet, lastUses []int32, at int32) (regSet, int32) {
 // overwritesSources reports whether an instruction writes part of its result
 // before it has read all of its sources.
 func overwritesSources(p *eu.Program, in *eu.Inst) bool {
-	if p.IsCompressed(in) || in.Op == eu.PackHalf || in.Op == eu.SelectEnabled || in.Op == eu.MovIndirect {
+	if p.IsCompressed(in) || in.Op == eu.PackHalf || in.Op == eu.SelectEnabled {
 		return true
 	}
-	if in.Op == eu.Broadcast && in.Dst.Type.IsLong() {
+	if (in.Op == eu.Broadcast || in.Op == eu.MovIndirect) && in.Dst.Type.IsLong() {
 		return true // it may go by halves
 	}
-	// The second half may read the register of a scalar, or of narrow values, after the first half has written.
-	isReadTwice := func(src eu.Reg) bool {
-		return src.File == eu.VGRF && (src.IsScalar() || src.Type.Size() < eu.DwordSize)
+	if p.Release.Allocation.HazardPerSource || int(in.ExecSize) != 2*p.DwordsPerReg() {
+		return false
 	}
-	return int(in.ExecSize) == 2*p.DwordsPerReg() && slices.ContainsFunc(in.Src[:], isReadTwice)
+	return slices.ContainsFunc(in.Src[:], func(src eu.Reg) bool { return isReadTwice(p, in, src) })
+}
+
+// isReadTwice reports whether the second half of an instruction may read a source's
+// register after the first half has written: that of a scalar, or of narrow values.
+func isReadTwice(p *eu.Program, in *eu.Inst, src eu.Reg) bool {
+	hasHalves := int(in.ExecSize) > p.DwordsPerReg()
+	return hasHalves && src.File == eu.VGRF && (src.IsScalar() || src.Type.Size() < eu.DwordSize)
 }
 
 func (g *graph) constrainSend(p *eu.Program, in *eu.Inst, top int32) {
 	payloads := in.Src[:eu.SendDescriptor]
 	g.separate(payloads[0], payloads[1])
-	if p.Hardware.Sends.SparesLast {
+	if p.Release.Allocation.SparesLast {
 		// Mesa keeps these responses out of it, whether they overlap their payloads or not.
 		if in.Dst.File == eu.VGRF && (int(in.ExecSize) <= p.DwordsPerReg() || in.Spill) {
 			n := g.node(in.Dst)

@@ -84,12 +84,28 @@ func (a *Allocator) colour(p *eu.Program, ranges *flow.Ranges, reserved int) boo
 // Assign replaces the virtual registers with their places.
 func (a *Allocator) Assign(p *eu.Program) {
 	a.banks.pin(p)
+	markGivenScalars(p)
+	p.UsedRegs = 0
 	p.ForOperands(eu.VGRF, func(r *eu.Reg) {
+		p.UsedRegs = max(p.UsedRegs, int(a.place[r.Nr]+p.VGRFSize[r.Nr]))
 		r.File = eu.GRF
 		r.Offset += p.BytesIn(a.place[r.Nr])
 		r.Nr = 0
 	})
 	p.VGRFSize = p.VGRFSize[:0]
+}
+
+// markGivenScalars notes, while they can still be told from the rest, that the
+// scalars which the thread starts with were written by no channel.
+func markGivenScalars(p *eu.Program) {
+	if !p.Release.Scheduling.HaltsAwaitPeers {
+		return
+	}
+	p.ForOperands(eu.GRF, func(r *eu.Reg) {
+		if r.IsScalar() {
+			*r = r.Converged()
+		}
+	})
 }
 
 // SpreadOverBanks trades the places that Assign gave, to avoid bank conflicts.

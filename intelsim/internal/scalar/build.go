@@ -36,10 +36,9 @@ type build struct {
 	spilling spillPolicy
 	variant  *Variant // with no program until selection
 
-	// isPlaced says that the allocator has tried the program as it is, and fits that it found room.
-	isPlaced, fits bool
-	isFinal        bool
-	runs           map[string]int // of each pass, for an observer
+	placement placement
+	isFinal   bool
+	runs      map[string]int // of each pass, for an observer
 }
 
 // compile runs the whole back end for one width.

@@ -2,12 +2,9 @@ package scalar
 
 import (
 	"errors"
-	"slices"
 
-	"nirlab/intelsim/internal/emit"
 	"nirlab/intelsim/internal/regalloc"
 	"nirlab/intelsim/internal/sched"
-	"nirlab/internal/ir"
 	"nirlab/internal/pipeline"
 )
 
@@ -22,46 +19,6 @@ const (
 
 var errWouldSpill = errors.New("the program does not fit its registers without spilling")
 
-// widthSlack allows for the few values that the passes treat otherwise at another width.
-const widthSlack = 8
-
-var allModes = []sched.Mode{sched.TopDown, sched.NonLIFO, sched.None, sched.LIFO}
-
-func (b *build) schedule() (pipeline.Outcome, error) {
-	modes := allModes
-	name := b.Settings.Value(scheduleMode)
-	if i := slices.IndexFunc(modes, func(m sched.Mode) bool { return m.String() == name }); i >= 0 {
-		modes = modes[i : i+1]
-	}
-	moved, err := b.place(modes)
-	return pipeline.ChangedIf(moved), err
-}
-
-// place schedules the program in one mode after another, until its values find registers.
-func (b *build) place(modes []sched.Mode) (moved bool, err error) {
-	p := b.variant.program
-	if p.PayloadRegs > int(p.RegCount()) {
-		return false, noRoom(b.spilling)
-	}
-	p.BindPayload()
-	emit.Start(p)
-	b.ranges.Compute(p)
-	mayWiden := p.Stage == ir.Fragment && p.Width < simd32
-	b.variant.tooCrowdedToWiden = mayWiden && b.ranges.CarriedIfDoubled(p) > p.RegCount()+widthSlack
-	b.scheduler.Prepare(p, &b.ranges)
-	b.isPlaced = true
-	for _, mode := range modes {
-		moved = b.scheduler.Arrange(mode)
-		b.variant.Mode = mode.String()
-		b.ranges.Reordered(p)
-		b.fits = b.allocator.Fit(p, &b.ranges)
-		if b.fits {
-			break
-		}
-	}
-	return moved, nil
-}
-
 func noRoom(spilling spillPolicy) error {
 	if spilling == mustFit {
 		return errWouldSpill
@@ -71,15 +28,8 @@ func noRoom(spilling spillPolicy) error {
 
 // assignRegisters takes the registers that scheduling has found, and spills only if it found none.
 func (b *build) assignRegisters() (pipeline.Outcome, error) {
-	if !b.isPlaced {
-		if _, err := b.place([]sched.Mode{sched.None}); err != nil {
-			return pipeline.Unchanged, err
-		}
-	}
-	if !b.fits {
-		if err := b.spill(); err != nil {
-			return pipeline.Unchanged, err
-		}
+	if err := b.settle(); err != nil {
+		return pipeline.Unchanged, err
 	}
 	p := b.variant.program
 	b.variant.recordPressure(b.allocator.Pressure)
@@ -88,12 +38,29 @@ func (b *build) assignRegisters() (pipeline.Outcome, error) {
 	return pipeline.Changed, nil
 }
 
-func (b *build) spill() error {
-	if b.spilling == mustFit {
-		return errWouldSpill
+// settle makes the allocator hold a place for each value.
+func (b *build) settle() error {
+	if b.placement == unplaced {
+		if _, err := b.place([]sched.Mode{sched.None}); err != nil {
+			return err
+		}
 	}
-	b.variant.tooCrowdedToWiden = true
-	return b.allocator.FitBySpilling(b.variant.program, &b.ranges)
+	p := b.variant.program
+	switch {
+	case b.placement == fitted:
+		return nil
+	case b.spilling == maySpill:
+		spills := p.Spills + p.Fills
+		err := b.allocator.FitBySpilling(p, &b.ranges)
+		b.variant.spilled = p.Spills+p.Fills != spills
+		return err
+	case b.placement == untried:
+		b.ranges.Compute(p)
+		if b.allocator.Fit(p, &b.ranges) {
+			return nil
+		}
+	}
+	return errWouldSpill
 }
 
 func (b *build) spreadOverBanks() (pipeline.Outcome, error) {

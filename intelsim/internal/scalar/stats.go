@@ -22,6 +22,8 @@ type Stats struct {
 	Sends        int    // without the spills and fills
 	Mode         string // the scheduler's heuristic
 	Promoted     int    // constants that were moved into registers
+	// Registers is how many a thread needs, and Threads how many such threads an EU runs, where that is known.
+	Registers, Threads int
 	// Bytes of code, without and with compaction.
 	Bytes, CompactedBytes int
 }
@@ -58,37 +60,39 @@ func (s Stats) Record() string {
 // estimated just before, when each expansion is still one instruction.
 func (v *Variant) generate() {
 	p := v.program
+	emit.ReadPendingFlags(p)
 	v.estimate = timing.Measure(p)
-	v.origins = emit.Expand(p)
+	waits := countWaits(p)
+	var padding int
+	v.origins, padding = emit.Expand(p)
 	v.Bytes, v.CompactedBytes = compact.Run(p)
+	v.Instructions = v.Bytes/compact.FullSize - padding
+	if !p.Release.Counting.SyncNops {
+		v.Instructions -= waits
+	}
 	v.Stage = p.Stage.Abbrev()
 	v.Width = p.Width
+	v.Registers = p.RegsNeeded()
+	v.Threads = p.Hardware.BudgetFor(v.Registers).Threads
 	v.Cycles = v.estimate.Cycles
 	v.Spills, v.Fills, v.Promoted = p.Spills, p.Fills, p.Promoted
 	for at := range p.Insts {
-		in := &p.Insts[at]
-		if isCounted(p, in) {
-			v.Instructions++
-		}
-		switch in.Op {
+		switch p.Insts[at].Op {
 		case eu.While:
 			v.Loops++
 		case eu.Send:
 			v.Sends++
 		}
 	}
-	if !p.Release.Counting.Scratch {
-		v.Sends = max(v.Sends-v.Spills-v.Fills, 0)
-	}
+	v.Sends = max(v.Sends-v.Spills-v.Fills, 0)
 }
 
-// isCounted reports whether the release's log takes an instruction in.
-func isCounted(p *eu.Program, in *eu.Inst) bool {
-	switch {
-	case in.Op == eu.Nop:
-		return p.Release.Counting.Nops
-	case in.Op == eu.Sync && in.Sync == eu.SyncNop:
-		return p.Release.Counting.SyncNops
+// countWaits counts the syncs that the scoreboard has added.
+func countWaits(p *eu.Program) (waits int) {
+	for at := range p.Insts {
+		if in := &p.Insts[at]; in.Op == eu.Sync && in.Sync == eu.SyncNop {
+			waits++
+		}
 	}
-	return in.IsEncoded()
+	return waits
 }

@@ -28,12 +28,14 @@ var (
 		"Reorders each block before allocation, to run in parallel or to need fewer registers.")
 	scheduleMode = switches.Choice("schedule_instructions.mode",
 		"The heuristic. With auto, each is tried in turn until the program fits its registers.",
-		"auto", sched.TopDown.String(), sched.NonLIFO.String(), sched.None.String(), sched.LIFO.String())
+		"auto", sched.LatencySensitive.String(),
+		sched.TopDown.String(), sched.NonLIFO.String(), sched.None.String(), sched.LIFO.String())
 )
 
 var table = &pipeline.Table[*build]{
 	BackEnd:    Name,
-	Passes:     slices.Concat([]*pass{selectionPass}, virtualPasses(), finishingPasses),
+	Passes:     slices.Concat([]*pass{selectionPass}, virtualPasses(), finishingPasses, latePasses()),
+	Conditions: map[string]func(*build) bool{"crowded": (*build).isCrowded},
 	Result:     pipeline.Facts{generated},
 	MostRounds: opt.MostRounds,
 	Usual:      func() *pipeline.Text { return pipeline.MustParse(usualSource) },
@@ -65,6 +67,22 @@ func virtualPasses() (list []*pass) {
 		row.Before = slices.Concat(facts(allocated, scheduled), row.Before)
 		list = append(list, &pass{Row: row, Run: func(b *build) (pipeline.Outcome, error) {
 			return pipeline.ChangedIf(b.optimizer.Run(p)), nil
+		}})
+	}
+	return list
+}
+
+// latePasses are those of package opt that run after scheduling.
+func latePasses() (list []*pass) {
+	for _, p := range opt.LatePasses() {
+		row := p.Row
+		row.Contract = pipeline.Contract{Needs: opt.Lowered, Before: facts(annotated)}
+		list = append(list, &pass{Row: row, Run: func(b *build) (pipeline.Outcome, error) {
+			changed := b.optimizer.Run(p)
+			if changed && b.placement != unplaced {
+				b.placement = untried
+			}
+			return pipeline.ChangedIf(changed), nil
 		}})
 	}
 	return list

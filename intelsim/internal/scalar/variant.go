@@ -21,10 +21,9 @@ type Variant struct {
 	recipe  *recipe // nil unless it is a control program
 	// pressure follows the instructions in the order in which they were allocated, before the last scheduling.
 	pressure []pressure
-	// tooCrowdedToWiden says that twice the width is sure to spill.
-	tooCrowdedToWiden bool
-	estimate          timing.Estimate
-	origins           []int32 // by final instruction: its place in the estimate
+	spilled  bool // by the allocator
+	estimate timing.Estimate
+	origins  []int32 // by final instruction: its place in the estimate
 }
 
 // pressure is the occupied registers after one instruction.
@@ -119,7 +118,8 @@ func (v *Variant) ScratchBytes() int { return v.program.ScratchSize }
 // Footprint counts the instructions, beside which the rest is small.
 func (v *Variant) Footprint() int { return len(v.program.Insts) * int(unsafe.Sizeof(eu.Inst{})) }
 
-func (v *Variant) throughput() float64 { return v.estimate.Throughput(v.Width) }
+// throughput counts one thread where the number of threads is unknown, and so the same for all programs.
+func (v *Variant) throughput() float32 { return v.estimate.Throughput(v.Width, max(v.Threads, 1)) }
 
 func (v *Variant) recordPressure(registers []int32) {
 	v.pressure = make([]pressure, len(registers))

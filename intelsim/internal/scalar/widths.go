@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/phiweb"
 	"nirlab/intelsim/internal/platform"
 	"nirlab/intelsim/internal/regalloc"
 	"nirlab/intelsim/internal/timing"
@@ -29,6 +30,8 @@ type job struct {
 	plan   *pipeline.Plan[*build]
 	exact  bool
 	recipe *recipe // of a control shader
+	// pressure is nil until it is asked for.
+	pressure *phiweb.Pressure
 }
 
 func (j *job) variants() ([]*Variant, error) {
@@ -57,9 +60,12 @@ func (j *job) fragment() ([]*Variant, error) {
 	if err != nil {
 		return nil, err
 	}
-	kept, best := []*Variant{narrowest}, narrowest.throughput()
+	kept := []*Variant{narrowest}
+	best := narrowest.throughput()
 	for width := 2 * narrowest.Width; width <= narrowest.program.MaxWidth; width *= 2 {
-		if kept[len(kept)-1].tooCrowdedToWiden {
+		last := kept[len(kept)-1]
+		cannotWin := width == simd32 && best >= last.widestThroughput()
+		if last.spilled || cannotWin || j.looksCrowded(width) {
 			break
 		}
 		v, err := j.compile(width, mustFit)
@@ -70,23 +76,41 @@ func (j *job) fragment() ([]*Variant, error) {
 			return nil, err
 		}
 		if width < simd32 || v.throughput() > best {
-			kept, best = append(kept, v), max(best, v.throughput())
-		}
-		// Writing pixels costs the same per channel at any width. Once that is
-		// the limit, SIMD32 cannot win, and need not be compiled.
-		if best >= float64(width)/float64(v.estimate.Busy[timing.RenderCache]) {
-			break
+			kept = append(kept, v)
+			best = max(best, v.throughput())
 		}
 	}
 	return kept, nil
 }
 
-// compute keeps one width: SIMD16 if the workgroup has a use for it and it
-// fits, and otherwise the narrowest at which the workgroup has enough threads.
+// widestThroughput bounds the throughput of the same shader at any width, since writing pixels
+// costs the same for each channel. A SIMD32 program that cannot beat it need not be compiled.
+func (v *Variant) widestThroughput() float32 {
+	mostThreads := max(v.program.Hardware.BudgetFor(0).Threads, 1)
+	return timing.Throughput(v.Width, mostThreads, v.estimate.Busy[timing.RenderCache])
+}
+
+// looksCrowded reports whether the IR has too many values at once for the release to try a width.
+func (j *job) looksCrowded(width int) bool {
+	limit := j.target.Release.Widths.MostPressure
+	if limit == 0 {
+		return false
+	}
+	if j.pressure == nil {
+		pressure := phiweb.MeasurePressure(j.shader, j.target.Divergence(j.shader.Stage))
+		j.pressure = &pressure
+	}
+	perReg := eu.DwordsPerReg(&j.target.Hardware)
+	return (j.pressure.Convergent+perReg-1)/perReg+j.pressure.Divergent*width/perReg > limit
+}
+
+// compute keeps one width: twice the chip's least if the workgroup has a use for that and
+// it fits, and otherwise the narrowest at which the workgroup has enough threads.
 func (j *job) compute() (*Variant, error) {
 	width := j.narrowest()
-	if width == simd8 && j.invocations() > simd8 {
-		if v, err := j.compile(simd16, mustFit); !errors.Is(err, errWouldSpill) {
+	mayWiden := width == eu.DwordsPerReg(&j.target.Hardware) && j.invocations() > width
+	if mayWiden && (j.target.Release.Widths.TriesWideCompute || !j.looksCrowded(2*width)) {
+		if v, err := j.compile(2*width, mustFit); !errors.Is(err, errWouldSpill) {
 			return v, err
 		}
 	}

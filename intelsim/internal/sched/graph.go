@@ -1,7 +1,9 @@
 package sched
 
 import (
+	"iter"
 	"math"
+	"slices"
 
 	"nirlab/intelsim/internal/buffer"
 	"nirlab/intelsim/internal/eu"
@@ -13,49 +15,74 @@ import (
 //
 //	0 mul v1 v0 v0;  1 add v2 v1 1F;  2 mov v0 2F      edges: 0 to 1 (the result), 0 to 2 (reuse of v0)
 
-// node is an instruction in the dependency graph, under its index.
+// node is an instruction in the dependency graph, under its index. Its children are those of its edges, and then
+// those that overwrite its reads. That order decides ties.
 type node struct {
-	lastEdge  int32 // to its latest child
-	parents   int32
-	latency   int32
-	issueTime int32
-	chain     int32 // length of the longest path from here to the block's end
-	halt      int32 // the first halt that depends on it, or noHalt
+	lastEdge           int32
+	firstRead, endRead int32
+	parents            int32
+	latency            int32
+	issueTime          int32
+	chain              int32 // length of the longest path from here to the block's end
+	halt               int32 // the first halt that depends on it, or noHalt
+	address            addressUse
 }
 
 const noHalt = math.MaxInt32
 
-// edge says that child may start latency cycles after its parent is issued.
+// wait is how long a child waits once its parent is issued.
+type wait uint8
+
+const (
+	noWait wait = iota
+	forResult
+	forMessage // until a send has read its message registers
+)
+
+// edge says that child comes after a parent. previous is that parent's edge before.
 type edge struct {
-	child, latency, previous int32
-	reuse                    bool // the child only overwrites what the parent reads
+	child, previous int32
+	wait            wait
 }
 
 // slotUse is the last write of a slot, and the list of reads since then.
 type slotUse struct{ writer, lastRead int32 }
 
-// read is a use of a slot, which holds off the next write for latency cycles.
-type read struct{ by, latency, previous int32 }
+// read is a use of a slot, which holds off its next write. previous is the read of that slot before.
+type read struct {
+	by, previous int32
+	overwriter   int32 // or flow.None
+	wait         wait
+}
 
 // graph holds the dependencies within each block. It has edges in proportion to
 // the program's operands.
 type graph struct {
 	nodes []node
 	edges []edge
+	reads []read
 
-	slots      []slotUse
-	reads      []read
-	footprint  flow.Footprint
+	program   *eu.Program
+	virtual   flow.VirtualSlots
+	slots     []slotUse
+	footprint flow.Footprint
+	allocated bool
+	// pairsAddresses says that the address register is scheduled as address.go has it, and not by edges.
+	pairsAddresses bool
+
+	// Of the block that is being walked.
 	blockStart int32
+	barrier    int32   // the last one
+	peerReads  []int32 // the instructions since the last halt that may read other channels
 }
 
-// build makes g the graph of a program. Without vars, the program is allocated.
-func (g *graph) build(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
-	slots := flow.SlotVirtual
-	if vars != nil {
-		slots += vars.Count()
-	}
-	g.slots = buffer.Filled(g.slots, slots, slotUse{flow.None, flow.None})
+// build makes g the graph of a program.
+func (g *graph) build(p *eu.Program, blocks []flow.Block, allocated bool) {
+	g.program = p
+	g.allocated = allocated
+	g.pairsAddresses = !allocated && p.Release.Scheduling.TracksArchitecture && addressesArePaired(p)
+	g.virtual.Number(p)
+	g.slots = buffer.Filled(g.slots, int(g.virtual[len(p.VGRFSize)]), slotUse{flow.None, flow.None})
 	const usualEdges = 4
 	n := len(p.Insts)
 	g.nodes = buffer.Emptied(g.nodes, n)
@@ -63,28 +90,76 @@ func (g *graph) build(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
 	g.reads = buffer.Emptied(g.reads, usualEdges*n)
 	for _, block := range blocks {
 		g.blockStart = block.Start
-		barrier := flow.None
+		g.barrier = flow.None
+		g.peerReads = g.peerReads[:0]
 		for at := block.Start; at < block.End; at++ {
-			in := &p.Insts[at]
-			g.nodes = append(g.nodes, newNode(p, in, vars == nil))
-			g.footprint.Of(p, vars, in)
-			if in.Op == eu.Send && in.Src[eu.SendPayload].File == eu.MRF {
-				g.footprint.Writes = append(g.footprint.Writes, headerSlots(p, in))
-			}
-			if barrier != flow.None {
-				g.connect(barrier, at, 0)
-			}
-			if g.footprint.Special || isBarrier(in) {
-				for before := max(barrier+1, block.Start); before < at; before++ {
-					g.connect(before, at, 0)
-				}
-				barrier = at
-			}
-			g.addReads(at)
-			g.addWrites(at)
+			g.addNode(at, &p.Insts[at])
 		}
 	}
 	g.measure(p.Insts)
+}
+
+func (g *graph) addNode(at int32, in *eu.Inst) {
+	p := g.program
+	g.nodes = append(g.nodes, newNode(p, in, g.allocated))
+	g.findFootprint(at, in)
+	g.connect(g.barrier, at, noWait)
+	if g.footprint.Special || isBarrier(p, in) {
+		for before := max(g.barrier+1, g.blockStart); before < at; before++ {
+			g.connect(before, at, noWait)
+		}
+		g.barrier = at
+	}
+	if p.Release.Scheduling.HaltsAwaitPeers {
+		g.keepPeers(at, in)
+	}
+	g.awaitSources(at)
+	g.addWrites(at)
+	g.addReads(at)
+}
+
+func (g *graph) findFootprint(at int32, in *eu.Inst) {
+	p := g.program
+	f := &g.footprint
+	f.Of(p, g.virtual, in)
+	if in.Op == eu.Send && in.Src[eu.SendPayload].File == eu.MRF {
+		f.Writes = append(f.Writes, headerSlots(p, in))
+	}
+	if !p.Release.Scheduling.TracksArchitecture {
+		return
+	}
+	switch use := addressUseOf(p, in); {
+	case use == noAddress:
+	case g.pairsAddresses:
+		g.nodes[at].address = use
+		f.Writes = slices.DeleteFunc(f.Writes, func(run flow.Run) bool { return run.First == flow.SlotAddress })
+	case use == scratchAddress:
+		f.Writes = append(f.Writes, flow.Run{First: flow.SlotAddress, End: flow.SlotAddress + 1})
+	}
+}
+
+// keepPeers makes a halt wait for what may read the channels that it stops.
+// An earlier halt has waited for the rest.
+func (g *graph) keepPeers(at int32, in *eu.Inst) {
+	if in.Op == eu.Halt || in.Op == eu.HaltTarget {
+		for _, reader := range g.peerReads {
+			g.connect(reader, at, noWait)
+		}
+		g.peerReads = append(g.peerReads[:0], at)
+	} else if readsPeers(g.program, in) {
+		g.peerReads = append(g.peerReads, at)
+	}
+}
+
+// readsPeers reports whether a channel may read what another has written.
+func readsPeers(p *eu.Program, in *eu.Inst) bool {
+	if in.Op == eu.Broadcast || in.Op == eu.LoadLiveChannels {
+		return true
+	}
+	return slices.ContainsFunc(p.Sources(in), func(src eu.Reg) bool {
+		isComputed := src.File == eu.VGRF || src.File == eu.GRF && len(p.VGRFSize) == 0
+		return src.IsArch(eu.ARFFlag) || isComputed && src.IsScalar() && !src.IsConvergent()
+	})
 }
 
 // headerSlots returns the message registers that a send counts as writing. Mesa
@@ -100,93 +175,120 @@ func headerSlots(p *eu.Program, in *eu.Inst) flow.Run {
 }
 
 // isBarrier reports whether nothing may move past an instruction.
-func isBarrier(in *eu.Inst) bool {
+func isBarrier(p *eu.Program, in *eu.Inst) bool {
 	breaksUpQuads := in.Op == eu.Halt && in.Pred < eu.PredAny4 // so a derivative cannot wait until after it
-	return breaksUpQuads || in.Op == eu.HaltTarget || in.Op.Is(eu.ControlFlow) || in.HasSideEffects()
+	readsEntry := in.Msg.Kind == eu.URBRead && p.Hardware.HasOnlyLSC()
+	return breaksUpQuads || readsEntry || in.Op == eu.HaltTarget || in.Op.Is(eu.ControlFlow) || in.HasSideEffects()
 }
 
 // connect makes the newest node depend on an earlier one of its block.
-func (g *graph) connect(parent, child, latency int32) {
-	g.add(parent, edge{child: child, latency: latency})
-}
-
-func (g *graph) add(parent int32, e edge) {
-	if parent < g.blockStart || parent == e.child {
+func (g *graph) connect(parent, child int32, w wait) {
+	if parent < g.blockStart || parent == child {
 		return
 	}
-	e.previous = g.nodes[parent].lastEdge
-	if e.previous != flow.None && g.edges[e.previous].child == e.child {
-		same := &g.edges[e.previous]
-		same.latency = max(same.latency, e.latency)
-		same.reuse = same.reuse && e.reuse
+	last := g.nodes[parent].lastEdge
+	if last != flow.None && g.edges[last].child == child {
+		g.edges[last].wait = max(g.edges[last].wait, w)
 		return
 	}
-	g.nodes[parent].lastEdge = int32(len(g.edges))
-	g.nodes[e.child].parents++
-	g.edges = append(g.edges, e)
+	g.addEdge(parent, child, w)
+	g.holdBackDescriptor(parent, child)
 }
 
-func (g *graph) awaitResult(writer, at int32) {
-	if writer >= g.blockStart {
-		g.connect(writer, at, g.nodes[writer].latency)
+// holdBackDescriptor makes the write of a send's descriptor wait for a parent of the send.
+func (g *graph) holdBackDescriptor(parent, child int32) {
+	if writer := child - 1; g.nodes[child].address == releasesAddress && parent != writer {
+		g.addEdge(parent, writer, forResult)
 	}
 }
 
-// mrfReadTime is how long a send holds its message registers. [Mesa]
-const mrfReadTime = 2
+func (g *graph) addEdge(parent, child int32, w wait) {
+	g.edges = append(g.edges, edge{child: child, previous: g.nodes[parent].lastEdge, wait: w})
+	g.nodes[parent].lastEdge = int32(len(g.edges) - 1)
+	g.nodes[child].parents++
+}
 
-func (g *graph) addReads(at int32) {
+func (g *graph) awaitSources(at int32) {
+	if g.nodes[at].address == releasesAddress {
+		g.connect(at-1, at, forResult)
+	}
 	for _, run := range g.footprint.Reads {
-		var hold int32
-		switch {
-		case run.Role == flow.Flags || run.Role == flow.Accumulator:
-			hold = g.nodes[at].latency
-		case run.First >= flow.SlotMRF && run.First < flow.SlotAddress:
-			hold = mrfReadTime
-		}
-		for slot := run.First; slot < run.End; slot++ {
-			use := &g.slots[slot]
-			if slot == run.First || use.writer != g.slots[slot-1].writer {
-				g.awaitResult(use.writer, at)
-			}
-			g.reads = append(g.reads, read{at, hold, use.lastRead})
-			use.lastRead = int32(len(g.reads) - 1)
+		for _, use := range g.slots[run.First:run.End] {
+			g.connect(use.writer, at, forResult)
 		}
 	}
 }
 
 func (g *graph) addWrites(at int32) {
 	for _, run := range g.footprint.Writes {
+		afterWriter := forResult
+		if run.Role == flow.Flags {
+			afterWriter = noWait
+		}
 		for slot := run.First; slot < run.End; slot++ {
 			use := &g.slots[slot]
-			if run.Role == flow.Flags {
-				g.connect(use.writer, at, 0)
-			} else {
-				g.awaitResult(use.writer, at)
-			}
+			g.connect(use.writer, at, afterWriter)
 			for r := use.lastRead; r != flow.None && g.reads[r].by >= g.blockStart; r = g.reads[r].previous {
-				g.add(g.reads[r].by, edge{child: at, latency: g.reads[r].latency, reuse: true})
+				g.reads[r].overwriter = at
+				g.nodes[at].parents++
+				g.holdBackDescriptor(g.reads[r].by, at)
 			}
 			*use = slotUse{at, flow.None}
 		}
 	}
 }
 
+// addReads comes after addWrites, so that a read holds off the next write and not its own instruction's.
+func (g *graph) addReads(at int32) {
+	g.nodes[at].firstRead = int32(len(g.reads))
+	for _, run := range g.footprint.Reads {
+		hold := noWait
+		switch {
+		case run.Role == flow.Flags || run.Role == flow.Accumulator:
+			hold = forResult
+		case run.First >= flow.SlotMRF && run.First < flow.SlotGeneral:
+			hold = forMessage
+		}
+		for slot := run.First; slot < run.End; slot++ {
+			use := &g.slots[slot]
+			g.reads = append(g.reads, read{by: at, previous: use.lastRead, overwriter: flow.None, wait: hold})
+			use.lastRead = int32(len(g.reads) - 1)
+		}
+	}
+	g.nodes[at].endRead = int32(len(g.reads))
+}
+
+// children yields those of a node, from the last to the first. One may come several times.
+func (g *graph) children(at int32) iter.Seq2[int32, wait] {
+	return func(yield func(int32, wait) bool) {
+		n := &g.nodes[at]
+		for r := n.endRead - 1; r >= n.firstRead; r-- {
+			if read := &g.reads[r]; read.overwriter != flow.None && !yield(read.overwriter, read.wait) {
+				return
+			}
+		}
+		for e := n.lastEdge; e != flow.None; e = g.edges[e].previous {
+			if !yield(g.edges[e].child, g.edges[e].wait) {
+				return
+			}
+		}
+	}
+}
+
 // measure finds what lies downstream of each node.
 func (g *graph) measure(insts []eu.Inst) {
-	for at := len(g.nodes) - 1; at >= 0; at-- {
+	for at := int32(len(g.nodes)) - 1; at >= 0; at-- {
 		n := &g.nodes[at]
 		n.halt = noHalt
 		if insts[at].Op == eu.Halt {
-			n.halt = int32(at)
+			n.halt = at
 		}
-		if n.lastEdge == flow.None {
+		for child := range g.children(at) {
+			n.chain = max(n.chain, g.nodes[child].chain+1)
+			n.halt = min(n.halt, g.nodes[child].halt)
+		}
+		if n.chain == 0 {
 			n.chain = n.issueTime
-		}
-		for e := n.lastEdge; e != flow.None; e = g.edges[e].previous {
-			child := &g.nodes[g.edges[e].child]
-			n.chain = max(n.chain, child.chain+1)
-			n.halt = min(n.halt, child.halt)
 		}
 	}
 }

@@ -8,16 +8,12 @@ import (
 
 // newNode gives an instruction the costs that the scheduler believes in. [Mesa]
 func newNode(p *eu.Program, in *eu.Inst, allocated bool) node {
-	// Before allocation, real latencies would only spread the program out and use up registers.
-	n := node{lastEdge: flow.None, latency: 1, issueTime: 2}
+	n := node{lastEdge: flow.None, latency: latency(p, in), issueTime: 2}
 	if in.ExecSize == 16 {
 		n.issueTime = 4
 	}
-	if allocated {
-		n.latency = latency(p, in)
-		if p.HasBankConflict(in) {
-			n.issueTime += int32(p.RegsFor(int(in.Written)))
-		}
+	if allocated && p.HasBankConflict(in) {
+		n.issueTime += int32(eu.UnitsFor(int(in.Written)))
 	}
 	return n
 }
@@ -61,6 +57,10 @@ func messageLatency(cycles *platform.Latencies, in *eu.Inst) int32 {
 		return cycles.Surface
 	case eu.RenderWrite:
 		return cycles.Target
+	case eu.RenderRead:
+		return cycles.TargetRead
+	case eu.Interpolate:
+		return cycles.Interpolate
 	case eu.Atomic, eu.ImageAtomic:
 		if m.Unit.IsLSC() {
 			return cycles.LSCAtomic

@@ -11,10 +11,10 @@ import (
 // An instruction frees the registers of the values that it is the last to read, and takes those of a value
 // that it is the first to write. Counting each value's remaining reads tells both as the block is issued.
 
-// value is a virtual register or a starting register, within the current block.
+// value is a virtual register or a unit of the starting ones, within the current block.
 type value struct {
 	span flow.Interval
-	size int32
+	size int32 // in units
 
 	block     int32 // the start of the block that the rest describes
 	reads     int32 // not yet issued
@@ -44,7 +44,12 @@ type pressure struct {
 func (t *pressure) prepare(p *eu.Program, insts []eu.Inst, ranges *flow.Ranges) {
 	t.program, t.insts = p, insts
 	t.spans = append(t.spans[:0], ranges.VGRF...)
-	t.payload = append(t.payload[:0], ranges.Payload...)
+	// Mesa looks a unit up as if its number were a register's, so with wide registers it misses the later ones.
+	t.payload = buffer.Filled(t.payload, int(p.UnitsIn(int32(p.PayloadRegs))), flow.None)
+	copy(t.payload, ranges.Payload)
+	if len(t.payload) > 0 && !p.Release.Allocation.KeepsHeader {
+		t.payload[0] = int32(len(insts)) // it may be needed for spills
+	}
 	t.uses = t.uses[:0]
 	t.useStart = t.useStart[:0]
 }
@@ -53,7 +58,7 @@ func (t *pressure) prepare(p *eu.Program, insts []eu.Inst, ranges *flow.Ranges) 
 func (t *pressure) start() {
 	t.values = buffer.Emptied(t.values, len(t.spans)+len(t.payload))
 	for nr, span := range t.spans {
-		t.values = append(t.values, value{span: span, size: t.program.VGRFSize[nr], block: flow.None})
+		t.values = append(t.values, value{span: span, size: t.program.UnitsIn(t.program.VGRFSize[nr]), block: flow.None})
 	}
 	for _, last := range t.payload {
 		t.values = append(t.values, value{span: flow.Interval{Start: flow.None, End: last}, size: 1, block: flow.None})
@@ -76,9 +81,9 @@ func (t *pressure) listUses() {
 			case src.File == eu.VGRF:
 				t.uses = append(t.uses, src.Nr)
 			case src.File == eu.GRF:
-				first := int(p.RegOf(&src))
-				for reg := first; reg < min(first+p.RegsRead(in, i), p.PayloadRegs); reg++ {
-					t.uses = append(t.uses, int32(len(p.VGRFSize)+reg))
+				end := min(src.Unit()+p.UnitsRead(in, i), int32(len(t.payload)))
+				for unit := src.Unit(); unit < end; unit++ {
+					t.uses = append(t.uses, int32(len(p.VGRFSize))+unit)
 				}
 			}
 		}
@@ -123,7 +128,7 @@ func (t *pressure) enter(block flow.Block) {
 	}
 }
 
-// freed returns the registers that an instruction releases, less those it takes.
+// freed returns the units that an instruction releases, less those it takes.
 func (t *pressure) freed(at int32) int32 {
 	var regs int32
 	if dst := &t.insts[at].Dst; dst.File == eu.VGRF && !t.values[dst.Nr].occupied {

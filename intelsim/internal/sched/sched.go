@@ -21,8 +21,10 @@ type Mode uint8
 
 // The modes, from the fastest code to the fewest registers.
 const (
-	// TopDown issues whatever can start soonest.
-	TopDown Mode = iota
+	// LatencySensitive issues whatever can start soonest.
+	LatencySensitive Mode = iota
+	// TopDown does so as if each result took one cycle, since real latencies spread a program out and use up registers.
+	TopDown
 	// NonLIFO frees registers when it can, and otherwise follows the longest chain.
 	NonLIFO
 	// None keeps the order of the source.
@@ -31,7 +33,11 @@ const (
 	LIFO
 )
 
-func (m Mode) String() string { return [...]string{"top-down", "non-lifo", "none", "lifo"}[m] }
+func (m Mode) String() string {
+	return [...]string{"latency-sensitive", "top-down", "non-lifo", "none", "lifo"}[m]
+}
+
+func (m Mode) watchesPressure() bool { return m > TopDown }
 
 // Scheduler holds the dependencies of one program, and buffers for the next.
 type Scheduler struct {
@@ -41,13 +47,15 @@ type Scheduler struct {
 	graph    graph
 	pressure pressure
 
-	mode       Mode
-	state      []nodeState
-	ready      rank.Queue
-	arrival    uint32 // counts down, so that the latest arrival has the lowest key
-	clock      int32
-	order      []int32
-	usersReady []int32
+	mode    Mode
+	state   []nodeState
+	ready   rank.Queue
+	arrival uint32 // counts down, so that the latest arrival has the lowest key
+	clock   int32
+	order   []int32
+	// needsAddress has the ready instructions that must wait while the address register is held.
+	needsAddress  rank.Queue
+	isAddressHeld bool
 
 	allocatedBlocks flow.Graph
 }
@@ -63,7 +71,7 @@ type nodeState struct {
 // Prepare finds the dependencies of a program with virtual registers, whose
 // ranges are up to date. Arrange must follow, for any number of modes.
 func (s *Scheduler) Prepare(p *eu.Program, ranges *flow.Ranges) {
-	s.load(p, ranges.Graph().Blocks, ranges.Vars())
+	s.load(p, ranges.Graph().Blocks, false)
 	s.pressure.prepare(p, s.original, ranges)
 }
 
@@ -79,6 +87,7 @@ func (s *Scheduler) Arrange(mode Mode) bool {
 	s.arrival = math.MaxUint32
 	s.state = buffer.Zeroed(s.state, len(s.original))
 	s.ready.Reset(len(s.original))
+	s.needsAddress.Reset(len(s.original))
 	for _, block := range s.blocks {
 		s.arrangeBlock(block)
 	}
@@ -91,20 +100,20 @@ func (s *Scheduler) Arrange(mode Mode) bool {
 // HideLatency reorders an allocated program, and reports whether anything moved.
 func (s *Scheduler) HideLatency(p *eu.Program) bool {
 	s.allocatedBlocks.Build(p.Insts)
-	s.load(p, s.allocatedBlocks.Blocks, nil)
-	return s.Arrange(TopDown)
+	s.load(p, s.allocatedBlocks.Blocks, true)
+	return s.Arrange(LatencySensitive)
 }
 
-func (s *Scheduler) load(p *eu.Program, blocks []flow.Block, vars *flow.Vars) {
+func (s *Scheduler) load(p *eu.Program, blocks []flow.Block, allocated bool) {
 	s.program, s.blocks = p, blocks
-	s.graph.build(p, blocks, vars)
+	s.graph.build(p, blocks, allocated)
 	s.original = p.Restart()
 	p.Insts = p.Insts[:len(s.original)]
 }
 
 func (s *Scheduler) arrangeBlock(block flow.Block) {
 	s.clock = 0
-	if s.mode != TopDown {
+	if s.mode.watchesPressure() {
 		s.pressure.enter(block)
 	}
 	for at := block.End - 1; at >= block.Start; at-- {
@@ -113,8 +122,12 @@ func (s *Scheduler) arrangeBlock(block flow.Block) {
 			s.release(at, 0)
 		}
 	}
-	for s.ready.Len() > 0 {
-		s.issue(s.ready.Pop())
+	for range block.End - block.Start {
+		if !s.isAddressHeld && s.needsAddress.Precedes(&s.ready) {
+			s.issue(s.needsAddress.Pop())
+		} else {
+			s.issue(s.ready.Pop())
+		}
 	}
 }
 
@@ -122,38 +135,46 @@ func (s *Scheduler) issue(at int32) {
 	s.order = append(s.order, at)
 	node := &s.graph.nodes[at]
 	s.clock = max(s.clock, s.state[at].earliest) + node.issueTime
-	if s.mode != TopDown {
+	if node.address != noAddress {
+		s.isAddressHeld = node.address == holdsAddress
+	}
+	if s.mode.watchesPressure() {
 		for _, affected := range s.pressure.issue(at) {
-			if s.ready.Has(affected) {
-				s.ready.Set(affected, s.key(affected))
+			if queue := s.queueOf(affected); queue.Has(affected) {
+				queue.Set(affected, s.key(affected))
 			}
 		}
 	}
-	// The latest arrival wins a tie, and those that use the result should.
-	s.usersReady = s.usersReady[:0]
-	for e := node.lastEdge; e != flow.None; e = s.graph.edges[e].previous {
-		edge := &s.graph.edges[e]
-		child := &s.state[edge.child]
-		child.earliest = max(child.earliest, s.clock+edge.latency)
-		child.waitingFor--
-		switch {
-		case child.waitingFor > 0:
-		case edge.reuse:
-			s.release(edge.child, int32(len(s.order)))
-		default:
-			s.usersReady = append(s.usersReady, edge.child)
+	cycles := [...]int32{noWait: 0, forResult: 1, forMessage: mrfReadTime}
+	if s.mode == LatencySensitive {
+		cycles[forResult] = node.latency
+	}
+	// The latest arrival wins a tie, so the first child does.
+	for child, wait := range s.graph.children(at) {
+		state := &s.state[child]
+		state.earliest = max(state.earliest, s.clock+cycles[wait])
+		state.waitingFor--
+		if state.waitingFor == 0 {
+			s.release(child, int32(len(s.order)))
 		}
 	}
-	for _, user := range s.usersReady {
-		s.release(user, int32(len(s.order)))
-	}
 }
+
+// mrfReadTime is how long a send holds its message registers. [Mesa]
+const mrfReadTime = 2
 
 func (s *Scheduler) release(at, freedAt int32) {
 	s.arrival--
 	s.state[at].freedAt = freedAt
 	s.state[at].arrival = s.arrival
-	s.ready.Set(at, s.key(at))
+	s.queueOf(at).Set(at, s.key(at))
+}
+
+func (s *Scheduler) queueOf(at int32) *rank.Queue {
+	if use := s.graph.nodes[at].address; use == holdsAddress || use == scratchAddress {
+		return &s.needsAddress
+	}
+	return &s.ready
 }
 
 // The fields of a key in the modes that watch pressure. A program has fewer
@@ -169,7 +190,7 @@ const (
 func (s *Scheduler) key(at int32) rank.Key {
 	node := &s.graph.nodes[at]
 	state := &s.state[at]
-	if s.mode == TopDown {
+	if !s.mode.watchesPressure() {
 		return rank.Key{Major: uint64(node.halt)<<32 | uint64(state.earliest), Minor: uint64(state.arrival)}
 	}
 	major := uint64(freedMax-max(s.pressure.freed(at), 0)) << countBits

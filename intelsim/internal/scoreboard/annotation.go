@@ -56,8 +56,9 @@ func (a *Annotator) annotate(at int, in *eu.Inst) {
 	case back == 0:
 	case !hasDistance:
 		b.SyncOn(eu.SWSB{Distance: back, Pipe: n.inOrder.pipe})
-	case own.Mode == eu.TokenNone:
-		own = eu.SWSB{Distance: back, Pipe: n.inOrder.pipe}
+	case own.Mode == eu.TokenNone, own.Mode == eu.TokenSet && p.Hardware.Annotations.PipeBesideToken:
+		own.Distance = back
+		own.Pipe = n.inOrder.pipe
 	default:
 		own.Distance = back // beside a token, the pipe is implied
 	}
@@ -66,18 +67,24 @@ func (a *Annotator) annotate(at int, in *eu.Inst) {
 
 // chooseToken returns the token, if any, for an instruction's own annotation, and takes it
 // from a.waits. It also reports whether that annotation can have the distance.
-//
-// No distance goes beside a token that is named for two reasons: taken
-// and awaited, or awaited for a source and for a result. [observed]
 func (a *Annotator) chooseToken(at int, in *eu.Inst, d distance) (own eu.SWSB, hasDistance bool) {
 	fitsAlone := d.back > 0 && a.mayCarry(in, d.unmasked)
 	fitsBeside := fitsAlone && d.pipe == impliedPipe(a.program, in)
+	isCramped := a.program.Release.Waiting.TwoReasonsTakeRoom
 	switch {
 	case takesToken(a.program, in):
 		token := a.tokens.of(int32(at))
-		// To take it is to wait for it.
-		awaited := a.removeWait(func(w wait) bool { return w.token == token && a.mayCarry(in, w.unmasked) })
-		return eu.SWSB{Mode: eu.TokenSet, Token: token}, fitsBeside && awaited.roles == 0
+		// To take it is to wait for it, but too late for a descriptor that is still to be moved to a0.
+		isEarly := in.Op == eu.Send && a.program.Sources(in)[eu.SendDescriptor].File == eu.GRF
+		awaited := a.removeWait(func(w wait) bool {
+			return w.token == token && a.mayCarry(in, w.unmasked) && !(isEarly && w.roles&result != 0)
+		})
+		if a.program.Hardware.Annotations.PipeBesideToken {
+			fitsBeside = fitsAlone && (d.pipe == eu.PipeFloat || d.pipe == eu.PipeInt || d.pipe == eu.PipeAll)
+		}
+		return eu.SWSB{Mode: eu.TokenSet, Token: token}, fitsBeside && (awaited.roles == 0 || !isCramped)
+	case in.EOT() && a.program.Hardware.Annotations.PipeBesideToken:
+		return eu.SWSB{}, true
 	case !fitsAlone:
 		w := a.removeWaitFor(in, result)
 		if w.roles == 0 {
@@ -86,7 +93,7 @@ func (a *Annotator) chooseToken(at int, in *eu.Inst, d distance) (own eu.SWSB, h
 		return w.annotation(), false
 	case fitsBeside && !isOutOfOrder(a.program, in):
 		w := a.removeWaitFor(in, result)
-		return w.annotation(), w.roles&source == 0
+		return w.annotation(), w.roles&source == 0 || !isCramped
 	}
 	return eu.SWSB{}, true
 }

@@ -16,30 +16,30 @@ type user struct {
 // board says who may still be using each register, at one point of the program.
 type board struct {
 	issued    [pipes]int32 // how many instructions each pipe has been given
-	registers []register   // by flow's slots, up to the flags, which the hardware still watches
+	registers []register   // by flow's slots
 	depth     [pipes]int32 // an instruction further back in its pipe has finished
 	tokens    *tokens
 }
 
 // register is the users of a register that nothing has waited for.
 type register struct {
-	inOrder inOrderUse
-	holder  hold
+	inOrder  inOrderUse
+	holder   hold
+	unmasked bool // the last of them is NoMask, on some path
 }
 
 // inOrderUse is the last instruction of each pipe to use a register. Where paths meet, and one
 // has read it while the other has written it, both count as writers. [observed]
 type inOrderUse struct {
-	number   [pipes]int32 // in the count of board.issued; 0 for none
-	writes   bool
-	unmasked bool
+	number [pipes]int32 // in the count of board.issued; 0 for none
+	writes bool
 }
 
 // hold is the use of a register by an out-of-order instruction.
 type hold struct {
 	at       int32
 	as       role // 0 for no use
-	unmasked bool
+	unmasked bool // set only in the list of an instruction's needs
 }
 
 // role is a set of the things that a register may be to an out-of-order instruction.
@@ -61,7 +61,7 @@ type distance struct {
 const longAgo = 1
 
 func (b *board) reset(p *eu.Program, t *tokens) {
-	b.registers = buffer.Zeroed(b.registers, flow.SlotFlag)
+	b.registers = buffer.Zeroed(b.registers, int(flow.PhysicalSlots(p)))
 	b.tokens = t
 	for pipe := range b.issued {
 		b.depth[pipe] = p.Hardware.Annotations.Depth
@@ -72,45 +72,21 @@ func (b *board) reset(p *eu.Program, t *tokens) {
 	}
 }
 
-// watched returns the registers of a run that are on the board.
-func (b *board) watched(run flow.Run) []register {
-	if run.Role == flow.Flags {
-		return nil
-	}
-	return b.registers[run.First:run.End]
-}
+func (b *board) watched(run flow.Run) []register { return b.registers[run.First:run.End] }
 
 // back returns how far an instruction of a pipe lies behind the next one.
 func (b *board) back(pipe eu.Pipe, number int32) int32 { return b.issued[pipe] + 1 - number }
 
-// awaitInOrder makes d cover the in-order users that u must wait for, to read a run or to write it.
-func (b *board) awaitInOrder(d *distance, u user, run flow.Run, writes bool) {
-	isAccumulator := run.First >= flow.SlotAccumulator
-	registers := b.watched(run)
-	for i := range registers {
-		use := &registers[i].inOrder
-		// A pipe's own order protects what it only reads, and its accumulator. [observed]
-		isOrdered := (!use.writes || isAccumulator) && use.staysIn(u.pipe)
-		if (writes || use.writes) && !isOrdered {
-			b.await(d, use)
-		}
+// holdsBack reports whether u must wait for the in-order users of a register, to read it or to write it.
+func (use *inOrderUse) holdsBack(u user, run flow.Run, writes bool) bool {
+	isImplicit := run.Role == flow.Flags || run.Role == flow.Accumulator
+	isAccumulator := run.First >= flow.SlotAccumulator && run.First < flow.SlotFlag
+	if !writes && !use.writes && !isImplicit || use.number == [pipes]int32{} {
+		return false
 	}
-}
-
-// appendHolders appends the out-of-order users of a run. Even a reader waits for
-// one that only reads, so a register never has more than one. [observed]
-func (b *board) appendHolders(holders []hold, run flow.Run) []hold {
-	registers := b.watched(run)
-	for i := range registers {
-		h := registers[i].holder
-		if h.as == 0 {
-			continue
-		}
-		// With any NoMask user of the register, this is a wait for a NoMask instruction. [observed]
-		h.unmasked = h.unmasked || registers[i].inOrder.unmasked
-		holders = append(holders, h)
-	}
-	return holders
+	// A pipe's own order protects what it only reads, its accumulator and its flags. [observed]
+	isOrdered := !use.writes || isImplicit || writes && isAccumulator
+	return !isOrdered || !use.staysIn(u.pipe)
 }
 
 // staysIn reports whether no other pipe has a user.
@@ -125,8 +101,6 @@ func (use *inOrderUse) staysIn(only eu.Pipe) bool {
 
 // await makes d cover a use. To wait for an instruction is to wait for all before it, so the nearest decides.
 func (b *board) await(d *distance, use *inOrderUse) {
-	// A NoMask user has its effect even when it has long finished. [observed]
-	d.unmasked = d.unmasked || use.unmasked
 	for pipe := range pipes {
 		back := b.back(pipe, use.number[pipe])
 		switch {
@@ -157,18 +131,19 @@ func (b *board) enterIn(u user, run flow.Run, writes bool) {
 	for i := range registers {
 		r := &registers[i]
 		r.holder = hold{}
-		if writes || r.inOrder.writes {
+		if writes || r.inOrder.writes || run.Role == flow.Flags {
 			r.inOrder = inOrderUse{}
 		}
+		r.unmasked = u.unmasked
 		switch {
 		case u.pipe != outOfOrder:
 			r.inOrder.number[u.pipe] = b.issued[u.pipe]
 			r.inOrder.writes = writes
-			r.inOrder.unmasked = r.inOrder.unmasked || u.unmasked
+		case run.Role == flow.Flags && !writes:
 		case writes:
-			r.holder = hold{at: u.at, as: result, unmasked: u.unmasked}
+			r.holder = hold{at: u.at, as: result}
 		default:
-			r.holder = hold{at: u.at, as: source, unmasked: u.unmasked}
+			r.holder = hold{at: u.at, as: source}
 		}
 	}
 }
@@ -190,6 +165,7 @@ func (b *board) merge(other *board) bool {
 			continue
 		}
 		before := *ours
+		ours.unmasked = ours.unmasked || theirs.unmasked
 		b.mergeUse(&ours.inOrder, other, &theirs.inOrder)
 		b.mergeHold(&ours.holder, theirs.holder)
 		grew = grew || *ours != before
@@ -200,7 +176,6 @@ func (b *board) merge(other *board) bool {
 // mergeUse keeps the nearer user in each pipe. The paths differ in length, so theirs is numbered anew.
 func (b *board) mergeUse(ours *inOrderUse, other *board, theirs *inOrderUse) {
 	ours.writes = ours.writes || theirs.writes
-	ours.unmasked = ours.unmasked || theirs.unmasked
 	for pipe := range pipes {
 		if theirs.number[pipe] == 0 {
 			continue
@@ -223,6 +198,5 @@ func (b *board) mergeHold(ours *hold, theirs hold) {
 	default:
 		b.tokens.share(ours.at, theirs.at)
 		ours.as |= theirs.as
-		ours.unmasked = ours.unmasked || theirs.unmasked
 	}
 }

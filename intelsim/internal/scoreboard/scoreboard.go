@@ -12,8 +12,8 @@
 //	mov  g4 g2     { $0.src }  waits until the send has read g4
 //
 // board.go has the board, and paths.go carries it through branches and loops. Once
-// all waits are known, tokens.go hands out the tokens, and annotation.go fits the
-// waits into annotations and syncs.
+// all waits are known, trim.go drops those that repeat, tokens.go hands out the tokens, and
+// annotation.go fits the waits into annotations and syncs.
 //
 // The hardware's laws, in pipes.go and at the top of annotation.go, are marked with their sources
 // as in package platform. Where they leave a choice, we make the one [observed] in Mesa's listings.
@@ -31,7 +31,9 @@ type Annotator struct {
 	footprint flow.Footprint
 	board     board
 	paths     paths
+	inherited inherited
 	tokens    tokens
+	awaited   awaited
 
 	needs   []need // by instruction
 	holders []hold // the lists of all needs, end to end
@@ -47,15 +49,21 @@ type need struct {
 
 // Annotate gives an allocated and scheduled program its annotations and syncs.
 func (a *Annotator) Annotate(p *eu.Program) {
+	separateProducts(p)
 	a.program = p
 	a.needs = buffer.Sized(a.needs, len(p.Insts))
 	a.holders = a.holders[:0]
 	a.tokens.reset(p)
+	a.awaited.reset(p)
 	a.board.reset(p, &a.tokens)
+	a.inherited.isTouched = buffer.Zeroed(a.inherited.isTouched, len(a.board.registers))
 	a.paths.walk(p.Insts, &a.board, a.visit)
 
 	old := p.Restart()
 	for at := range old {
+		if p.Release.Waiting.Trims {
+			a.trim(at, old)
+		}
 		a.annotate(at, &old[at])
 	}
 	p.Annotated = true
@@ -65,30 +73,83 @@ func (a *Annotator) Annotate(p *eu.Program) {
 // visit notes what an instruction needs, and enters it on the board. In a loop, the last visit counts.
 func (a *Annotator) visit(at int) {
 	p := a.program
-	in := &p.Insts[at]
-	if in.Op == eu.Undef {
+	if in := &p.Insts[at]; in.Op == eu.Undef {
 		a.needs[at] = need{}
-		return
+	} else {
+		a.enter(at, in)
 	}
-	a.footprint.Of(p, nil, in)
+	if at+1 == len(p.Insts) || startsBlock(p.Insts, at+1) {
+		a.inherited.endBlock(&a.board)
+	}
+}
+
+func (a *Annotator) enter(at int, in *eu.Inst) {
+	p := a.program
+	a.findFootprint(in)
 	u := user{at: int32(at), pipe: pipeOf(p, in), unmasked: in.NoMask}
 	a.needs[at] = a.findNeed(u)
 	if isCounted(p, in) {
 		a.board.issued[u.pipe]++
 	}
+	a.inherited.note(&a.board, a.footprint.Reads)
+	a.inherited.note(&a.board, a.footprint.Writes)
 	a.board.enter(u, &a.footprint)
 }
 
 func (a *Annotator) findNeed(u user) need {
-	n := need{first: int32(len(a.holders))}
+	s := search{need: need{first: int32(len(a.holders))}, user: u, tied: flow.None}
 	for _, run := range a.footprint.Reads {
-		a.board.awaitInOrder(&n.inOrder, u, run, false)
-		a.holders = a.board.appendHolders(a.holders, run)
+		a.search(&s, run, false)
 	}
 	for _, run := range a.footprint.Writes {
-		a.board.awaitInOrder(&n.inOrder, u, run, true)
-		a.holders = a.board.appendHolders(a.holders, run)
+		a.search(&s, run, true)
 	}
-	n.end = int32(len(a.holders))
-	return n
+	s.end = int32(len(a.holders))
+	if s.tied != flow.None {
+		a.tie(&s.need, s.tied)
+	}
+	return s.need
+}
+
+// search is the way through one instruction's registers.
+type search struct {
+	need
+	user       user
+	hasInOrder bool
+	tied       int32 // the holder of the first register that has in-order users to wait for, or flow.None
+}
+
+func (a *Annotator) search(s *search, run flow.Run, writes bool) {
+	for slot := run.First; slot < run.End; slot++ {
+		r := &a.board.registers[slot]
+		// Even a reader waits for a holder that only reads, so a register never has more than one. [observed]
+		isHeld := r.holder.as != 0 && run.Role != flow.Flags
+		if isHeld {
+			a.holders = append(a.holders, hold{at: r.holder.at, as: r.holder.as, unmasked: r.unmasked})
+		}
+		if !r.inOrder.holdsBack(s.user, run, writes) {
+			continue
+		}
+		if isHeld && !s.hasInOrder {
+			s.tied = r.holder.at
+		}
+		s.hasInOrder = true
+		// A NoMask user has its effect even when it has long finished. [observed]
+		s.inOrder.unmasked = s.inOrder.unmasked || r.unmasked
+		a.board.await(&s.inOrder, &r.inOrder)
+	}
+}
+
+// tie makes the wait for a holder and the in-order one both waits for a
+// NoMask instruction, if either is. Mesa keeps the two in one record. [Mesa]
+func (a *Annotator) tie(n *need, holder int32) {
+	holders := a.holders[n.first:n.end]
+	for _, h := range holders {
+		n.inOrder.unmasked = n.inOrder.unmasked || h.at == holder && h.unmasked
+	}
+	for i := range holders {
+		if holders[i].at == holder {
+			holders[i].unmasked = n.inOrder.unmasked
+		}
+	}
 }

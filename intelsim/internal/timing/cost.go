@@ -17,23 +17,24 @@ type cost struct {
 
 // Figures that all chips share. The others are in platform.Timing. [Mesa]
 const (
-	perRegister      = 2 // the front end and the FPU pass a register in this many cycles
+	perUnit          = 2 // the front end and the FPU pass eu.UnitSize bytes in this many cycles
 	accumulatorLead  = 4 // the accumulator is written this much before the destination
 	secondPass       = 4
 	divideBusy       = 26
 	divideLatency    = 28
 	indirectMoveTime = 34
-	quadwiseIssue    = 14 // per register of a derivative that is done a quad at a time
+	stateReadIssue   = 20
+	quadwiseIssue    = 14 // per unit of a derivative that is done a quad at a time
 )
 
-// size is an instruction's extent, in registers.
+// size is an instruction's extent, in units of eu.UnitSize.
 type size struct{ written, computed int }
 
 func costOf(p *eu.Program, in *eu.Inst) cost {
 	timing := &p.Hardware.Timing
 	s := size{
-		written:  max(p.RegsFor(int(in.Written)), 1),
-		computed: p.RegsFor(int(in.ExecSize) * in.ExecType().Size()),
+		written:  max(eu.UnitsFor(int(in.Written)), 1),
+		computed: eu.UnitsFor(int(in.ExecSize) * in.ExecType().Size()),
 	}
 	switch {
 	case in.Op == eu.Send:
@@ -46,7 +47,11 @@ func costOf(p *eu.Program, in *eu.Inst) cost {
 		return cost{unit: FrontEnd, issue: timing.Branch}
 	}
 	c := fpuCost(p, in, s)
-	if p.HasBankConflict(in) {
+	if in.Op == eu.Mov && p.ReadsStateSlowly(in) {
+		c.issue = stateReadIssue + 3*c.issue
+		c.busy = 3 * c.busy
+	}
+	if p.HasBankConflict(in) && in.Op != eu.Add3 { // which Mesa prices as if it had two sources
 		c.issue += s.written
 	}
 	c.accumulator = c.result - accumulatorLead
@@ -66,7 +71,7 @@ func isFree(in *eu.Inst) bool {
 
 func fpuCost(p *eu.Program, in *eu.Inst, s size) cost {
 	timing := &p.Hardware.Timing
-	c := cost{unit: FPU, issue: perRegister * s.written, busy: perRegister * s.computed, result: timing.ALU}
+	c := cost{unit: FPU, issue: perUnit * s.written, busy: perUnit * s.computed, result: timing.ALU}
 	passes := func(n int) {
 		c.issue = n * c.issue
 		c.busy = n * c.busy
@@ -95,13 +100,13 @@ func fpuCost(p *eu.Program, in *eu.Inst, s size) cost {
 		c.issue, c.busy = indirectMoveTime, indirectMoveTime
 	case eu.Broadcast:
 		c.issue = timing.Broadcast
-		c.busy = 2 * perRegister
+		c.busy = 2 * perUnit
 	case eu.SetControls:
 		c.issue = timing.Controls
-		c.busy = 2 * perRegister
+		c.busy = 2 * perUnit
 	case eu.LoadLiveChannels:
-		c.issue = perRegister
-		c.busy = perRegister
+		c.issue = perUnit
+		c.busy = perUnit
 		c.result = timing.ALU - timing.FlagExtra
 	}
 	return c
@@ -109,11 +114,11 @@ func fpuCost(p *eu.Program, in *eu.Inst, s size) cost {
 
 func mathCost(timing *platform.Timing, in *eu.Inst, s size) cost {
 	if in.Op == eu.IntDiv || in.Op == eu.IntRem {
-		return cost{unit: Math, issue: perRegister, busy: divideBusy, result: divideLatency}
+		return cost{unit: Math, issue: perUnit, busy: divideBusy, result: divideLatency}
 	}
-	c := cost{unit: Math, issue: perRegister * s.written, busy: perRegister * s.computed, result: timing.Math}
+	c := cost{unit: Math, issue: perUnit * s.written, busy: perUnit * s.computed, result: timing.Math}
 	if timing.SlowMath {
-		c.issue = 2*c.issue - perRegister
+		c.issue = 2*c.issue - perUnit
 		c.busy = 2 * c.busy
 	}
 	if in.Op == eu.Pow {

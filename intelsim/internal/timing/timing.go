@@ -6,6 +6,7 @@ package timing
 
 import (
 	"math"
+	"slices"
 
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/flow"
@@ -51,14 +52,15 @@ type Slot struct {
 	Stall  uint32 // the wait for its operands and its unit, each time
 }
 
-// Throughput returns the invocations per cycle of a thread of the given width,
-// as limited by its latency or by its busiest unit.
-func (e *Estimate) Throughput(width int) float64 {
-	cycles := e.Cycles
-	for _, busy := range e.Busy {
-		cycles = max(cycles, busy)
-	}
-	return float64(width) / float64(cycles)
+// Throughput returns the invocations per cycle of so many threads of a width, as limited by their latency or by
+// the busiest unit. It is rounded as Mesa's is, since which of two equal programs wins depends on that.
+func (e *Estimate) Throughput(width, threads int) float32 {
+	return Throughput(width, threads, max(e.Cycles, slices.Max(e.Busy[:])))
+}
+
+// Throughput is the method of that name, for threads that take so many cycles each.
+func Throughput(width, threads, cycles int) float32 {
+	return float32(width*threads) * (1 / float32(cycles))
 }
 
 // maxCycles is where the figures of deeply nested loops stop growing.
@@ -68,15 +70,16 @@ const maxCycles = math.MaxUint32
 type machine struct {
 	now                     int
 	units                   [Units]int
-	slots                   [flow.SlotVirtual]int
+	slots                   []int
 	tokenRead, tokenWritten [eu.Tokens]int
 	footprint               flow.Footprint
 }
 
-// Measure estimates an allocated program whose virtual opcodes are not yet expanded.
+// Measure estimates a program whose virtual opcodes are not yet expanded. Before
+// allocation the estimate is rougher, and serves only to compare orders.
 func Measure(p *eu.Program) Estimate {
 	e := Estimate{Insts: make([]Slot, len(p.Insts))}
-	var m machine
+	m := machine{slots: make([]int, max(int(flow.PhysicalSlots(p)), flow.SlotGeneral+len(p.VGRFSize)))}
 	var busy [Units]float64
 	depth := 0
 	iterations := 1.0
@@ -87,7 +90,7 @@ func Measure(p *eu.Program) Estimate {
 		start := m.now
 		m.issue(p, in, c)
 		weight := survivors * iterations
-		cycles := min(int(float64(m.now-start)*weight), maxCycles-e.Cycles)
+		cycles := addCycles(e.Cycles, m.now-start, weight) - e.Cycles
 		e.Insts[at] = Slot{Cycles: uint32(cycles), Stall: uint32(m.now - start - c.issue)}
 		e.Cycles += cycles
 		busy[FrontEnd] += float64(float64(c.issue) * weight)
@@ -108,12 +111,18 @@ func Measure(p *eu.Program) Estimate {
 	return e
 }
 
+// addCycles adds in single precision, and drops the fraction each time, as Mesa does.
+func addCycles(total, cycles int, weight float64) int {
+	sum := float32(total) + float32(float32(cycles)*float32(weight))
+	return int(min(float64(sum), maxCycles))
+}
+
 // survivorsOfDiscard returns the share of threads that go on after a discard.
 func survivorsOfDiscard(p *eu.Program) float64 {
 	if p.Width <= 16 {
 		return p.Release.Estimate.Survivors
 	}
-	return 1
+	return p.Release.Estimate.WideSurvivors
 }
 
 func (m *machine) issue(p *eu.Program, in *eu.Inst, c cost) {
@@ -131,15 +140,16 @@ func (m *machine) issue(p *eu.Program, in *eu.Inst, c cost) {
 	m.units[c.unit] = m.now + c.busy
 
 	for _, run := range f.Reads {
-		if run.Role == flow.Payload {
+		if run.Role == flow.Payload && run.First >= flow.SlotMRF {
 			m.occupy(run, c.read)
 		}
 	}
 	for _, run := range f.Writes {
 		switch {
+		case run.First < flow.SlotAccumulator: // a0 and s0 are ready at once
 		case run.Role == flow.Flags:
 			m.occupy(run, c.flags)
-		case run.First >= flow.SlotAccumulator:
+		case run.First < flow.SlotFlag:
 			m.occupy(run, c.accumulator)
 		default:
 			m.occupy(run, c.result)

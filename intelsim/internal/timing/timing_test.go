@@ -48,7 +48,7 @@ func TestStallsAndUnits(t *testing.T) {
 	if want := [Units]int{FrontEnd: 4, FPU: 2, RenderCache: 450}; e.Busy != want {
 		t.Errorf("got %v, want %v", e.Busy, want)
 	}
-	if got, want := e.Throughput(8), 8.0/450; got != want {
+	if got, want := e.Throughput(8, 1), float32(8.0/450); got != want {
 		t.Errorf("the render cache should bound the throughput: got %v, want %v", got, want)
 	}
 }

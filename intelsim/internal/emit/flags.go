@@ -1,0 +1,47 @@
+package emit
+
+import "nirlab/intelsim/internal/eu"
+
+// flagSize is the bytes of a flag register.
+const flagSize = 4
+
+// ReadPendingFlags makes a thread read, just before its end, each flag register
+// that it has written without reading it soon after, if its release does so.
+func ReadPendingFlags(p *eu.Program) {
+	if !p.Release.Code.ReadsFlags {
+		return
+	}
+	unread := findUnreadFlags(p.Insts)
+	if unread == 0 {
+		return
+	}
+	p.Rewrite((*eu.Inst).EOT, func(b eu.Builder, _ int, in *eu.Inst) {
+		for flag := range p.Hardware.Registers.Flags {
+			if unread>>(flag*flagSize)&(1<<flagSize-1) != 0 {
+				b.Unmasked(1).Mov(eu.Null(eu.UD), eu.Flag(2*flag).As(eu.UD))
+			}
+		}
+		b.Append(*in)
+	})
+}
+
+// findUnreadFlags returns the flag subregisters whose write reaches the end of a block, or a halt.
+func findUnreadFlags(insts []eu.Inst) (unread eu.FlagBytes) {
+	var pending eu.FlagBytes
+	for at := range insts {
+		in := &insts[at]
+		pending &^= wholeSubregisters(in.FlagsRead())
+		pending |= wholeSubregisters(in.FlagsWritten())
+		if in.Op.Is(eu.ControlFlow) || in.Op == eu.Halt || in.Op == eu.HaltTarget {
+			unread |= pending
+			pending = 0
+		}
+	}
+	return unread | pending
+}
+
+// wholeSubregisters adds to each byte the other one of its 16 bits.
+func wholeSubregisters(bytes eu.FlagBytes) eu.FlagBytes {
+	const lowBytes = 0x5555
+	return bytes | bytes&lowBytes<<1 | bytes>>1&lowBytes
+}
