@@ -20,7 +20,7 @@ func TestExpansions(t *testing.T) {
 		}
 		Start(p)
 		before := asmtest.Lines(p)
-		origins := Expand(p)
+		origins, _ := Expand(p)
 		for at, origin := range origins {
 			origins[at] = before[origin]
 		}
