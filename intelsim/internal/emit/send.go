@@ -49,7 +49,7 @@ func (e *emitter) setUp(b eu.Builder, in *eu.Inst) {
 	hardware := &e.program.Hardware
 	target := message.TargetDescriptor(e.program, &in.Msg)
 	switch {
-	case in.Spill && hardware.HasLSC():
+	case in.Spill && hardware.HasLSC() && in.Src[eu.SendDescriptor].File == eu.None:
 		e.addressScratch(b, in)
 	case in.Spill && !hardware.HasSplitSends():
 		e.buildSpillPayload(b, in)

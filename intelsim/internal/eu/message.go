@@ -218,6 +218,7 @@ type Message struct {
 
 	Surface uint16
 	Offset  int32
+	Home    int32 // the byte of scratch memory at which a spill or a fill starts
 }
 
 // BlockLoadMRF is where Sandy Bridge builds the header of a block load of

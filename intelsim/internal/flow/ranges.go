@@ -92,25 +92,6 @@ func (r *Ranges) keepPayload(first, count int, until int32) {
 	}
 }
 
-// Pressure returns, in storage, how many registers are occupied after each instruction.
-func (r *Ranges) Pressure(p *eu.Program, storage []int32) []int32 {
-	change := buffer.Zeroed(storage, len(p.Insts)+1)
-	for nr, span := range r.VGRF {
-		if span.Start < span.End {
-			change[span.Start] += p.VGRFSize[nr]
-			change[span.End] -= p.VGRFSize[nr]
-		}
-	}
-	for _, last := range r.Payload {
-		change[0]++
-		change[last+1]--
-	}
-	for at := range p.Insts {
-		change[at+1] += change[at]
-	}
-	return change[:len(p.Insts)]
-}
-
 // Peak returns the most units that are occupied at an instruction, as Mesa reckons them to compare orders:
 // a value counts at both ends of its range, a starting register as one unit, and g0 to the end.
 func (r *Ranges) Peak(p *eu.Program) int32 {

@@ -81,7 +81,10 @@ func scheduling26_1(chip *Hardware) Scheduling {
 // Allocation has the register allocator's heuristics.
 type Allocation struct {
 	// How often a loop's body and a branch's arm are taken to run, when spills are priced.
-	LoopWeight, ArmWeight float64
+	LoopWeight, ArmWeight float32
+	// MarksLoopBodies adds one to the length of a life for each loop that starts in it, since a marker stands there.
+	MarksLoopBodies bool
+	Spills          Spills
 	// Goal is how many registers a program is meant to take. Where the chip has more, each value
 	// gets the lowest that is free, so that more threads fit. Otherwise they are handed out in rotation.
 	Goal int32
@@ -101,6 +104,16 @@ type Allocation struct {
 	SamplerSpares int
 }
 
+// Spills has the choices of the messages that move spilled values.
+type Spills struct {
+	// OwnHeaders builds a header for each message, and keeps none for the whole program.
+	OwnHeaders bool
+	// BlockFills gives the load/store cache one address, and not one for each channel, wherever no mask applies.
+	BlockFills bool
+	// ScalesFirst makes the addresses of eight channels, and the others from those.
+	ScalesFirst bool
+}
+
 func allocation22_3(chip *Hardware) Allocation {
 	return Allocation{
 		LoopWeight:           10,
@@ -116,6 +129,8 @@ func allocation22_3(chip *Hardware) Allocation {
 
 func allocation26_1(chip *Hardware) Allocation {
 	a := allocation22_3(chip)
+	a.MarksLoopBodies = true
+	a.Spills = Spills{OwnHeaders: true, BlockFills: true, ScalesFirst: true}
 	a.KeepsHeader = false
 	a.SparesLast = chip.Sends.SparesLast
 	a.HazardPerSource = true

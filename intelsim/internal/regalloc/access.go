@@ -13,9 +13,9 @@ import "nirlab/intelsim/internal/eu"
 // skips the same channels, or the register is filled first and stored whole.
 // Nothing is kept for the next reader, and no store is put off. [observed]
 
-// Registers that one scratch message moves at most. [observed]
+// What one scratch message moves at most. [observed]
 const (
-	maxBlockRegs    = 4
+	maxBlockSize    = 4 * eu.UnitSize
 	maxLSCStoreRegs = 2
 )
 
@@ -36,38 +36,39 @@ func (s *spiller) rewrite(in *eu.Inst) {
 			s.fillWindow(b, s.redirect(&sources[i], p.RegsRead(in, i)))
 		}
 	}
-	switch {
-	case !s.isVictim(in.Dst):
-		b.Append(*in)
-	case in.Op != eu.Undef: // which only shortens the life of a register that is now gone
+	// An undef stays, on a register that nothing else uses any more.
+	if s.isVictim(in.Dst) && in.Op != eu.Undef {
 		s.rewriteWrite(b, in)
+	} else {
+		b.Append(*in)
 	}
 }
 
 func (s *spiller) rewriteWrite(b eu.Builder, in *eu.Inst) {
-	w := s.redirect(&in.Dst, s.program.RegsWritten(in))
+	p := s.program
+	w := s.redirect(&in.Dst, p.RegsWritten(in))
 	// A vector is stored a component at a time.
-	componentRegs := s.program.RegsFor(in.Dst.Span(b.ExecSize))
-	storeRegs := messageRegs(w.regs, min(componentRegs, s.maxStoreRegs()))
-	storeChannels := storeRegs * s.program.DwordsPerReg()
-
-	writesAll := in.NoMask && !s.program.IsPartialWrite(in)
-	sameMask := !in.NoMask && s.writesDwordPerChannel(in) && storeChannels == b.ExecSize
-	if !writesAll && !sameMask {
-		s.fillWindow(b, w)
+	componentRegs := p.RegsFor(in.Dst.Span(b.ExecSize))
+	channels := messageRegs(w.regs, min(componentRegs, s.maxStoreRegs())) * p.DwordsPerReg()
+	messages := b
+	sameMask := !in.NoMask && s.writesDwordPerChannel(in) && channels == b.ExecSize
+	if !sameMask {
+		messages = b.Unmasked(channels)
+	}
+	isPartial := p.IsPartialWrite(in) || int(in.Written) != w.regs*p.RegSize()
+	if isPartial || messages.NoMask != in.NoMask {
+		s.transfer(s.fill, messages, w.temp, w.address)
 	}
 	b.Append(*in)
-	if !sameMask {
-		b = b.Unmasked(storeChannels)
-	}
-	s.transfer(s.store, b, w.temp, w.address)
+	s.transfer(s.store, messages, w.temp, w.address)
 }
 
-// writesDwordPerChannel reports whether dword n of each component is written exactly when channel n
-// is enabled, which is how a store reads the execution mask.
+// writesDwordPerChannel reports whether dword n of each component belongs to
+// channel n, which is how a store reads the execution mask.
 func (s *spiller) writesDwordPerChannel(in *eu.Inst) bool {
 	isInterleaved := in.Op == eu.Send && (in.Msg.Kind == eu.Interpolate || in.Msg.Sparse)
-	return in.Dst.Type.Size() == eu.DwordSize && !s.program.IsPartialWrite(in) && !isInterleaved
+	isPacked := in.Dst.Type.Size() == eu.DwordSize && in.Dst.IsContiguous() && s.program.SubRegOf(&in.Dst) == 0
+	return isPacked && !isInterleaved
 }
 
 // redirect points an operand, which touches so many registers, at a new stand-in.
@@ -85,7 +86,7 @@ func (s *spiller) redirect(operand *eu.Reg, regs int) window {
 
 // fillWindow loads every channel, since an instruction may read other channels than its own.
 func (s *spiller) fillWindow(b eu.Builder, w window) {
-	channels := messageRegs(w.regs, maxBlockRegs) * s.program.DwordsPerReg()
+	channels := messageRegs(w.regs, s.program.RegsFor(maxBlockSize)) * s.program.DwordsPerReg()
 	s.transfer(s.fill, b.Unmasked(channels), w.temp, w.address)
 }
 
@@ -103,7 +104,7 @@ func (s *spiller) maxStoreRegs() int {
 	case p.Hardware.HasLSC():
 		return maxLSCStoreRegs
 	case p.Hardware.HasSplitSends():
-		return maxBlockRegs
+		return p.RegsFor(p.Width * eu.DwordSize)
 	default:
 		const maxMoveRegs = 2 // one move copies the data to SpillPayload, which has room for a dword of each channel
 		return min(s.program.RegsFor(p.Width*eu.DwordSize), maxMoveRegs)

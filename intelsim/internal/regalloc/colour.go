@@ -40,18 +40,32 @@ type colourer struct {
 	occupied  occupancy
 }
 
-func (c *colourer) colour(p *eu.Program, g *graph) bool {
+// stuckPolicy says whether the nodes after one that finds no place are still tried.
+type stuckPolicy bool
+
+const (
+	stopWhenStuck stuckPolicy = false
+	goOnWhenStuck stuckPolicy = true
+)
+
+// load starts over with the whole of a graph, and leaves the places as they are.
+func (c *colourer) load(p *eu.Program, g *graph) {
 	c.program = p
 	c.graph = g
+	c.removed = buffer.Zeroed(c.removed, len(g.nodes))
+	c.remaining.reset(g.extents)
+}
+
+func (c *colourer) colour(p *eu.Program, g *graph, policy stuckPolicy) bool {
+	c.load(p, g)
 	c.stack = c.stack[:0]
 	c.stuck = c.stuck[:0]
 	c.certain = len(g.nodeOf)
-	c.removed = buffer.Zeroed(c.removed, len(g.nodes))
-	c.remaining.reset(g.extents)
 	if c.removeEasy() {
 		c.removeRest()
 	}
-	c.place()
+	c.placeFixed()
+	c.place(policy)
 	return len(c.stuck) == 0
 }
 
@@ -185,9 +199,7 @@ func (c *colourer) rankDoubtful() {
 	c.stale = c.stale[:0]
 }
 
-// place packs the doubtful nodes from the bottom of the file. The others go
-// round it, so that a register is reused late and the scheduler has room.
-func (c *colourer) place() {
+func (c *colourer) placeFixed() {
 	g := c.graph
 	c.occupied.reset(len(g.nodes))
 	for n := range int32(len(g.nodes)) {
@@ -198,9 +210,15 @@ func (c *colourer) place() {
 			}
 		}
 	}
+}
+
+// place packs the doubtful nodes from the bottom of the file. The others go
+// round it, so that a register is reused late and the scheduler has room.
+func (c *colourer) place(policy stuckPolicy) {
+	g := c.graph
 	rotates := c.program.Release.Allocation.Goal == c.program.RegCount()
 	var next int32
-	for depth := len(c.stack) - 1; depth >= 0; depth-- {
+	for depth := len(c.stack) - 1; depth >= 0 && (policy == goOnWhenStuck || len(c.stuck) == 0); depth-- {
 		n := c.stack[depth]
 		if n == flow.None {
 			if rotates {

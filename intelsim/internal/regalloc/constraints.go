@@ -10,9 +10,9 @@ import (
 
 // constrain adds what the hardware demands of places, beyond keeping live
 // values apart. The last reserved registers are given to nothing.
-func (g *graph) constrain(p *eu.Program, ranges *flow.Ranges, reserved int) {
+func (g *graph) constrain(p *eu.Program, l *lives, reserved int) {
 	top := p.RegCount() - int32(reserved)
-	g.avoidPayload(ranges.Payload, run(top, int32(reserved)))
+	g.avoidPayload(l.payload, run(top, int32(reserved)))
 	for at := range p.Insts {
 		in := &p.Insts[at]
 		all := overwritesSources(p, in)

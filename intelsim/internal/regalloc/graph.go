@@ -17,7 +17,7 @@ type node struct {
 
 // extent is the part of a node that the inner loops read.
 type extent struct {
-	start int32 // an instruction
+	start int32 // a time
 	last  int32 // the last node that starts while this one is live, or itself
 	size  int32
 }
@@ -42,8 +42,8 @@ type graph struct {
 	counts, found []int32
 }
 
-func (g *graph) build(p *eu.Program, ranges *flow.Ranges) {
-	g.sortNodes(p, ranges.VGRF)
+func (g *graph) build(p *eu.Program, l *lives) {
+	g.sortNodes(p, l)
 	g.extras = g.extras[:0]
 	g.live = g.live[:0]
 	g.liveStart = append(g.liveStart[:0], 0, 0)
@@ -54,17 +54,18 @@ func (g *graph) build(p *eu.Program, ranges *flow.Ranges) {
 }
 
 // sortNodes is a counting sort.
-func (g *graph) sortNodes(p *eu.Program, spans []flow.Interval) {
-	g.counts = buffer.Zeroed(g.counts, len(p.Insts)+1)
+func (g *graph) sortNodes(p *eu.Program, l *lives) {
+	spans := l.vgrf
+	g.counts = buffer.Zeroed(g.counts, l.end+1)
 	for _, span := range spans {
 		if span != flow.Never {
 			g.counts[span.Start+1]++
 		}
 	}
-	for at := range p.Insts {
+	for at := range l.end {
 		g.counts[at+1] += g.counts[at]
 	}
-	used := int(g.counts[len(p.Insts)])
+	used := int(g.counts[l.end])
 	g.nodes = buffer.Sized(g.nodes, used)
 	g.extents = buffer.Sized(g.extents, used)
 	g.nodeOf = buffer.Filled(g.nodeOf, len(spans), flow.None)

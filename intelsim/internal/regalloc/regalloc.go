@@ -18,7 +18,7 @@ var ErrNoRoom = errors.New("the thread's inputs leave too few of its registers, 
 
 // Allocator holds the outcome of one allocation, and buffers for the next.
 type Allocator struct {
-	// Pressure is the occupied registers after each instruction, as last measured.
+	// Pressure is the occupied registers after each instruction, once all have their places.
 	Pressure []int32
 
 	place    []int32 // the first general register of each virtual one
@@ -26,51 +26,90 @@ type Allocator struct {
 	colourer colourer
 	spiller  spiller
 	banks    banks
+	reuser   reuser
 }
 
 // Fit looks for places without changing the program, and reports whether it found them.
 func (a *Allocator) Fit(p *eu.Program, ranges *flow.Ranges) bool {
-	return a.measure(p, ranges) <= p.RegCount() && a.colour(p, ranges, 0)
+	l := livesOf(p, ranges)
+	return a.measure(p, &l) <= p.RegCount() && a.colour(p, &l, 0, stopWhenStuck)
 }
 
-// FitBySpilling finds places, after moving as many values to scratch as that
-// takes. It keeps ranges up to date.
-func (a *Allocator) FitBySpilling(p *eu.Program, ranges *flow.Ranges) error {
+func livesOf(p *eu.Program, ranges *flow.Ranges) lives {
+	return lives{vgrf: ranges.VGRF, payload: ranges.Payload, end: len(p.Insts)}
+}
+
+// Patience is how many instructions FitBySpilling may go over, in all its rounds, while it spills as Mesa does:
+// one value for each failure. That takes quadratic time, so beyond it each round spills all that it must.
+type Patience int
+
+// The degrees of patience.
+const (
+	Hasty   Patience = 0
+	Patient Patience = 1 << 18
+)
+
+// FitBySpilling finds places, after moving as many values to scratch as that takes. It reports whether it moved any.
+func (a *Allocator) FitBySpilling(p *eu.Program, ranges *flow.Ranges, patience Patience) (spilled bool, err error) {
 	s := &a.spiller
-	s.start(p)
+	ranges.Compute(p)
+	s.start(p, livesOf(p, ranges))
 	for {
-		ranges.Compute(p)
-		// Until something is spilled, nothing needs the reserved registers.
-		reserved := 0
-		if s.spilled {
-			reserved = reservedRegs(p)
-			s.holdTemps(ranges)
+		patience -= Patience(len(p.Insts))
+		victims, fits := a.findVictims(p, patience > 0)
+		if fits {
+			ranges.Compute(p)
+			l := livesOf(p, ranges)
+			a.measure(p, &l)
+			return s.spilled, nil
 		}
-		var victims []int32
-		switch {
-		case a.measure(p, ranges) > p.RegCount()-int32(reserved):
-			victims = s.relievePressure(ranges, a.Pressure)
-		case a.colour(p, ranges, reserved):
-			return nil
-		default:
-			victims = s.relieveNodes(ranges, &a.graph, a.colourer.stuck)
+		if len(victims) == 0 && patience <= 0 {
+			return false, ErrNoRoom
 		}
 		if len(victims) == 0 {
-			return ErrNoRoom
+			patience = Hasty
+			continue
 		}
 		s.spill(victims)
 	}
 }
 
-func (a *Allocator) measure(p *eu.Program, ranges *flow.Ranges) (peak int32) {
-	a.Pressure = ranges.Pressure(p, a.Pressure)
+func (a *Allocator) findVictims(p *eu.Program, onlyOne bool) (victims []int32, fits bool) {
+	s := &a.spiller
+	// Until something is spilled, nothing needs the reserved registers.
+	reserved := 0
+	if s.spilled {
+		reserved = reservedRegs(p)
+	}
+	switch {
+	case onlyOne:
+		if a.colour(p, &s.lives, reserved, stopWhenStuck) {
+			return nil, true
+		}
+		return s.pickOne(&a.colourer), false
+	case a.measure(p, &s.lives) > p.RegCount()-int32(reserved):
+		a.buildGraph(p, &s.lives, reserved)
+		a.colourer.load(p, &a.graph)
+		return s.relievePressure(&a.colourer, a.Pressure), false
+	case a.colour(p, &s.lives, reserved, goOnWhenStuck):
+		return nil, true
+	}
+	return s.relieveNodes(&a.colourer), false
+}
+
+func (a *Allocator) measure(p *eu.Program, l *lives) (peak int32) {
+	a.Pressure = l.pressure(p.VGRFSize, a.Pressure)
 	return slices.Max(a.Pressure)
 }
 
-func (a *Allocator) colour(p *eu.Program, ranges *flow.Ranges, reserved int) bool {
-	a.graph.build(p, ranges)
-	a.graph.constrain(p, ranges, reserved)
-	if !a.colourer.colour(p, &a.graph) {
+func (a *Allocator) buildGraph(p *eu.Program, l *lives, reserved int) {
+	a.graph.build(p, l)
+	a.graph.constrain(p, l, reserved)
+}
+
+func (a *Allocator) colour(p *eu.Program, l *lives, reserved int, policy stuckPolicy) bool {
+	a.buildGraph(p, l, reserved)
+	if !a.colourer.colour(p, &a.graph, policy) {
 		return false
 	}
 	a.place = buffer.Zeroed(a.place, len(p.VGRFSize))

@@ -110,7 +110,7 @@ func TestSpillsAvoidLoops(t *testing.T) {
 	for _, platform := range []string{"snb", "hsw", "tgl", "dg2"} {
 		p := asmtest.Parse(t, ".platform "+platform+"\n"+text)
 		var a Allocator
-		if err := a.FitBySpilling(p, new(flow.Ranges)); err != nil {
+		if _, err := a.FitBySpilling(p, new(flow.Ranges), Patient); err != nil {
 			t.Fatal(err)
 		}
 		_, loop, _ := strings.Cut(asm.Text(p), "do(8)")
@@ -126,7 +126,7 @@ func TestSpillsAvoidLoops(t *testing.T) {
 
 func TestInputsCanLeaveNoRoom(t *testing.T) {
 	p := asmtest.Parse(t, ".payload 128\nmov(8) v0F 1F; mov(8) nullF v0F;"+each(0, 128, "mov(8) nullF g%dF;"))
-	if err := new(Allocator).FitBySpilling(p, new(flow.Ranges)); !errors.Is(err, ErrNoRoom) {
+	if _, err := new(Allocator).FitBySpilling(p, new(flow.Ranges), Patient); !errors.Is(err, ErrNoRoom) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -9,22 +9,28 @@ import (
 
 // spiller chooses values to keep in scratch memory, and rewrites their accesses.
 type spiller struct {
-	program   *eu.Program
-	firstTemp int // virtual registers from here on carry spills, and cannot be spilled
-	spilled   bool
-	header    eu.Reg // of every scratch message, where the platform has one
+	program *eu.Program
+	lives   lives
+	spilled bool
+	header  eu.Reg // of every scratch message, where one serves all
 
-	worth, weights []float64
-	started, ended []tally
-	byStart        graph
-	candidates     rank.Queue
-	returning      []int32 // by instruction: the victims' registers whose ranges end there
-	victims        []int32
-	address        []int32 // by virtual register: where it is in scratch, or flow.None
+	// cost is by virtual register, without those that carry spills.
+	cost, worth, weights []float32
+	loopsBefore          []int32 // by instruction
+	candidates           rank.Queue
+	returning            []int32 // by time: the victims' registers whose lives end there
+	victims              []int32
+	address              []int32 // by virtual register: where it is in scratch, or flow.None
 }
 
-func (s *spiller) start(p *eu.Program) {
-	s.program, s.firstTemp, s.spilled = p, len(p.VGRFSize), false
+func (s *spiller) start(p *eu.Program, l lives) {
+	s.program = p
+	s.spilled = false
+	s.price(l.vgrf)
+	s.lives.double(l)
+	if len(l.payload) > 0 {
+		s.lives.payload[0] = int32(s.lives.end - 2) // g0 says where scratch memory is
+	}
 }
 
 // spill gives each victim a home in scratch. Every read then fills a short-lived
@@ -33,16 +39,30 @@ func (s *spiller) spill(victims []int32) {
 	p := s.program
 	s.address = buffer.Filled(s.address, len(p.VGRFSize), flow.None)
 	for _, nr := range victims {
-		s.address[nr] = int32(s.program.RegsFor(p.ScratchSize) * s.program.RegSize())
+		s.address[nr] = int32(p.RegsFor(p.ScratchSize) * p.RegSize())
 		p.ScratchSize = int(s.address[nr] + p.BytesIn(p.VGRFSize[nr]))
+		s.cost[nr] = unspillable
+		s.lives.vgrf[nr] = s.lives.outside()
 	}
 	old := p.Restart()
 	if !s.spilled {
 		s.prepareScratch(p.Builder())
+		s.holdNewRegisters(flow.Interval{End: s.lives.outside().Start})
 		s.spilled = true
 	}
+	var position int32
 	for at := range old {
 		s.rewrite(&old[at])
+		if !old[at].Spill {
+			s.holdNewRegisters(around(position))
+			position++
+		}
+	}
+}
+
+func (s *spiller) holdNewRegisters(life flow.Interval) {
+	for len(s.lives.vgrf) < len(s.program.VGRFSize) {
+		s.lives.vgrf = append(s.lives.vgrf, life)
 	}
 }
 
@@ -54,41 +74,9 @@ func (s *spiller) transfer(move func(eu.Builder, eu.Reg, int), b eu.Builder, tem
 	first := len(p.Insts)
 	for offset := 0; offset < int(p.VGRFSize[temp.Nr])*s.program.RegSize(); offset += temp.Span(b.ExecSize) {
 		move(b, temp.Plus(offset), address+offset)
+		p.Insts[len(p.Insts)-1].Msg.Home = int32(address + offset)
 	}
 	for at := range p.Insts[first:] {
 		p.Insts[first+at].Spill = true
 	}
-}
-
-// holdTemps sets the ranges of the registers that carry spills. As in Mesa, those
-// of one instruction are all held from its first fill to its last store.
-func (s *spiller) holdTemps(ranges *flow.Ranges) {
-	p := s.program
-	for first := 0; first < len(p.Insts); {
-		at, end := spillSequence(p.Insts, first)
-		held := flow.Interval{Start: int32(max(min(first, at-1), 0)), End: int32(max(end-1, min(at+1, len(p.Insts)-1)))}
-		for ; first < end; first++ {
-			if dst := p.Insts[first].Dst; dst.File == eu.VGRF && int(dst.Nr) >= s.firstTemp {
-				ranges.VGRF[dst.Nr] = held
-			}
-		}
-	}
-	if s.header.File == eu.VGRF {
-		ranges.VGRF[s.header.Nr] = flow.Interval{End: int32(len(p.Insts) - 1)}
-	}
-}
-
-// spillSequence finds the program's own instruction after the fills that start
-// at first, and the end of the stores that follow it.
-func spillSequence(insts []eu.Inst, first int) (at, end int) {
-	for at = first; insts[at].Spill; {
-		at++
-	}
-	end = at + 1
-	for next := end; next < len(insts) && insts[next].Spill; next++ {
-		if insts[next].HasSideEffects() {
-			end = next + 1
-		}
-	}
-	return at, end
 }

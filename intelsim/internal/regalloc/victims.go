@@ -9,33 +9,31 @@ import (
 	"nirlab/intelsim/internal/rank"
 )
 
-// The best value to spill is one that is in the way of many others, for long, and is seldom used. Where too
-// many are live, the best of them go, until the rest fit; the same holds around a value that found no place.
+// The best value to spill is one that is in the way of many others, for long, and is seldom used. Mesa spills
+// the best of those that had been placed when colouring failed, and tries again. In haste, wherever too many
+// are live the best of them go, until the rest fit; the same holds around a value that found no place.
 
-// minWeight keeps the cost of a value in deeply nested branches above zero.
-const minWeight = 1e-9
+// The weight of an access stays within these, however deeply branches and loops nest.
+const minWeight, maxWeight = 1e-9, 1e24
 
-// measureTraffic counts the registers that each value would move to and from
-// scratch, weighted by how often each access runs.
-func (s *spiller) measureTraffic() []float64 {
+// price works out the cost of spilling each value: the units that it would move to and from scratch,
+// weighted by how often each access runs. A long life is cheaper, since a short one hardly shrinks.
+func (s *spiller) price(spans []flow.Interval) {
 	p := s.program
-	traffic := buffer.Zeroed(s.worth, len(p.VGRFSize))
-	weight := 1.0
+	s.cost = buffer.Zeroed(s.cost, len(p.VGRFSize))
+	s.loopsBefore = buffer.Sized(s.loopsBefore, len(p.Insts))
+	weight := float32(1)
 	outer := s.weights[:0]
+	var loops int32
 	for at := range p.Insts {
 		in := &p.Insts[at]
-		for i, src := range p.Sources(in) {
-			if src.File == eu.VGRF {
-				traffic[src.Nr] += float64(weight * float64(p.RegsRead(in, i)))
-			}
-		}
-		if in.Dst.File == eu.VGRF {
-			traffic[in.Dst.Nr] += float64(weight * float64(p.RegsWritten(in)))
-		}
+		s.loopsBefore[at] = loops
+		s.addTraffic(in, weight)
 		switch in.Op {
 		case eu.Do:
+			loops++
 			outer = append(outer, weight)
-			weight *= p.Release.Allocation.LoopWeight
+			weight = min(weight*p.Release.Allocation.LoopWeight, maxWeight)
 		case eu.If:
 			outer = append(outer, weight)
 			weight = max(weight*p.Release.Allocation.ArmWeight, minWeight)
@@ -45,73 +43,89 @@ func (s *spiller) measureTraffic() []float64 {
 		}
 	}
 	s.weights = outer
-	return traffic
+	for nr, span := range spans {
+		length := s.lengthOf(span)
+		if length <= 1 {
+			s.cost[nr] = unspillable
+		} else {
+			s.cost[nr] /= float32(math.Log(float64(length)))
+		}
+	}
 }
 
-// appraise finds the worth of spilling each value: the share of its neighbours'
-// places that it would free, over its traffic. Long lives are preferred, since
-// a short one hardly shrinks. A worth of 0 means that it cannot be spilled.
-func (s *spiller) appraise(ranges *flow.Ranges) {
-	p := s.program
-	// By instruction: the values that start before it, and that end at or before it.
-	s.started = buffer.Filled(s.started, len(p.Insts)+1, tally{})
-	s.ended = buffer.Filled(s.ended, len(p.Insts)+1, tally{})
-	count := func(span flow.Interval, size int32) {
-		s.started[span.Start+1] = s.started[span.Start+1].plus(tally{1, size})
-		s.ended[span.End] = s.ended[span.End].plus(tally{1, size})
-	}
-	for nr, span := range ranges.VGRF {
-		if span != flow.Never {
-			count(span, p.VGRFSize[nr])
+// unspillable is the cost of a value that has been spilled, or is too short-lived to gain by it.
+const unspillable = 0
+
+func (s *spiller) addTraffic(in *eu.Inst, weight float32) {
+	for i, src := range s.program.Sources(in) {
+		if src.File == eu.VGRF {
+			s.cost[src.Nr] += float32(weight * float32(s.program.UnitsRead(in, i)))
 		}
 	}
-	for _, last := range ranges.Payload {
-		count(flow.Interval{Start: flow.None, End: last + 1}, 1)
+	if in.Dst.File == eu.VGRF {
+		s.cost[in.Dst.Nr] += float32(weight * float32(in.UnitsWritten()))
 	}
-	for at := range p.Insts {
-		s.started[at+1] = s.started[at+1].plus(s.started[at])
-		s.ended[at+1] = s.ended[at+1].plus(s.ended[at])
+}
+
+func (s *spiller) lengthOf(span flow.Interval) int32 {
+	if span == flow.Never {
+		return 0
 	}
-	s.worth = s.measureTraffic()
-	for nr, span := range ranges.VGRF {
-		if nr >= s.firstTemp || span.Start >= span.End {
-			s.worth[nr] = 0
-			continue
+	length := span.End - span.Start
+	if s.program.Release.Allocation.MarksLoopBodies {
+		length += s.loopsBefore[span.End] - s.loopsBefore[span.Start]
+	}
+	return length
+}
+
+// appraise finds the worth of spilling each value: the share of its places that
+// its neighbours could rule out, over its cost. It is 0 for one that cannot be spilled.
+func (s *spiller) appraise(c *colourer) {
+	c.load(s.program, c.graph)
+	s.worth = buffer.Zeroed(s.worth, len(s.program.VGRFSize))
+	for n := range int32(len(c.graph.nodes)) {
+		if nr := c.graph.nodes[n].vgrf; int(nr) < len(s.cost) && s.cost[nr] != unspillable {
+			share := float32(c.countBlocked(n)) / float32(max(c.places(n), 1))
+			s.worth[nr] = share / s.cost[nr]
 		}
-		size := p.VGRFSize[nr]
-		started := s.started[span.End]
-		ended := s.ended[span.Start]
-		others := started.minus(ended).minus(tally{1, size})
-		blocked := others.values*(size-1) + others.regs
-		share := float64(blocked+1) / float64(max(p.RegCount()-size+1, 1))
-		traffic := s.worth[nr]
-		s.worth[nr] = share * math.Log(float64(span.End-span.Start+1)) / traffic
 	}
+	s.victims = s.victims[:0]
+}
+
+// pickOne returns the value most worth spilling, of those that have a place and the one that found none.
+func (s *spiller) pickOne(c *colourer) []int32 {
+	s.appraise(c)
+	var best float32
+	for nr, n := range c.graph.nodeOf {
+		if s.worth[nr] > best && (c.graph.nodes[n].place != flow.None || n == c.stuck[0]) {
+			best = s.worth[nr]
+			s.victims = append(s.victims[:0], int32(nr))
+		}
+	}
+	return s.victims
 }
 
 // relievePressure walks the program, and wherever too many registers are live
 // picks the values that are most worth spilling.
-func (s *spiller) relievePressure(ranges *flow.Ranges, pressure []int32) []int32 {
+func (s *spiller) relievePressure(c *colourer, pressure []int32) []int32 {
 	p := s.program
-	s.appraise(ranges)
-	s.byStart.sortNodes(p, ranges.VGRF)
+	s.appraise(c)
 	s.candidates.Reset(len(p.VGRFSize))
-	s.returning = buffer.Zeroed(s.returning, len(p.Insts))
-	s.victims = s.victims[:0]
+	s.returning = buffer.Zeroed(s.returning, len(pressure))
 	limit := p.RegCount() - int32(reservedRegs(p))
 	var relief int32
-	next := s.byStart.nodes
-	for at := range int32(len(p.Insts)) {
-		for ; len(next) > 0 && ranges.VGRF[next[0].vgrf].Start <= at; next = next[1:] {
+	next := c.graph.nodes
+	for at := range int32(len(pressure)) {
+		for ; len(next) > 0 && s.lives.vgrf[next[0].vgrf].Start <= at; next = next[1:] {
 			if nr := next[0].vgrf; s.worth[nr] > 0 {
-				highestFirst := ^math.Float64bits(s.worth[nr])
-				s.candidates.Set(nr, rank.Key{Major: highestFirst, Minor: uint64(nr)})
+				highestFirst := ^math.Float32bits(s.worth[nr])
+				s.candidates.Set(nr, rank.Key{Major: uint64(highestFirst), Minor: uint64(nr)})
 			}
 		}
 		relief -= s.returning[at]
 		for pressure[at]-relief > limit && s.candidates.Len() > 0 {
 			nr := s.candidates.Pop()
-			if end := ranges.VGRF[nr].End; end > at {
+			if end := s.lives.vgrf[nr].End; end > at {
 				s.victims = append(s.victims, nr)
 				relief += p.VGRFSize[nr]
 				s.returning[end] += p.VGRFSize[nr]
@@ -123,11 +137,11 @@ func (s *spiller) relievePressure(ranges *flow.Ranges, pressure []int32) []int32
 
 // relieveNodes picks, for each node that found no place, the value most worth
 // spilling among it and its neighbours. One victim may be enough for several.
-func (s *spiller) relieveNodes(ranges *flow.Ranges, g *graph, stuck []int32) []int32 {
-	s.appraise(ranges)
-	s.victims = s.victims[:0]
-	chosen := math.Inf(1)
-	for _, n := range stuck {
+func (s *spiller) relieveNodes(c *colourer) []int32 {
+	s.appraise(c)
+	g := c.graph
+	chosen := float32(math.Inf(1))
+	for _, n := range c.stuck {
 		best := g.nodes[n].vgrf
 		for _, other := range g.neighbours(n) {
 			if nr := g.nodes[other].vgrf; s.worth[nr] > s.worth[best] {

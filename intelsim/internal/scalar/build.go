@@ -34,7 +34,8 @@ type build struct {
 	*job
 	width    int
 	spilling spillPolicy
-	variant  *Variant // with no program until selection
+	patience regalloc.Patience // none for a draft, whose figures are not shown
+	variant  *Variant          // with no program until selection
 
 	placement placement
 	isFinal   bool
@@ -44,6 +45,7 @@ type build struct {
 // compile runs the whole back end for one width.
 func (j *job) compile(width int, spilling spillPolicy) (*Variant, error) {
 	b := &build{job: j, width: width, spilling: spilling, variant: &Variant{recipe: j.recipe}}
+	b.patience = regalloc.Patient
 	j.runner.Start(j.plan, b, pipeline.Start, pipeline.Config{Settings: j.Settings, Validate: j.Validate})
 	if err := j.runner.Finish(); err != nil {
 		if p := b.variant.program; p != nil {

@@ -50,9 +50,8 @@ func (b *build) settle() error {
 	case b.placement == fitted:
 		return nil
 	case b.spilling == maySpill:
-		spills := p.Spills + p.Fills
-		err := b.allocator.FitBySpilling(p, &b.ranges)
-		b.variant.spilled = p.Spills+p.Fills != spills
+		var err error
+		b.variant.spilled, err = b.allocator.FitBySpilling(p, &b.ranges, b.patience)
 		return err
 	case b.placement == untried:
 		b.ranges.Compute(p)
@@ -61,6 +60,14 @@ func (b *build) settle() error {
 		}
 	}
 	return errWouldSpill
+}
+
+func (b *build) reuseTransfers() (pipeline.Outcome, error) {
+	return pipeline.ChangedIf(b.allocator.ReuseTransfers(b.variant.program)), nil
+}
+
+func (b *build) addressTransfers() (pipeline.Outcome, error) {
+	return pipeline.ChangedIf(regalloc.AddressTransfers(b.variant.program)), nil
 }
 
 func (b *build) spreadOverBanks() (pipeline.Outcome, error) {

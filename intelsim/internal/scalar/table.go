@@ -101,6 +101,17 @@ var finishingPasses = []*pass{
 		pipeline.Contract{Needs: opt.Lowered, Before: facts(allocated), Gives: facts(allocated)},
 	),
 	newPass(
+		switches.Toggle("fill_and_spill", true,
+			"Deletes a fill of what a register still holds, and a spill that is overwritten unread. From DG2 on."),
+		(*build).reuseTransfers,
+		pipeline.Contract{Needs: facts(allocated), Before: facts(annotated)},
+	),
+	newPass(
+		switches.Lowering("lower_fill_and_spill", "Puts the scratch surface in a0 for each spill and fill, from DG2 on."),
+		(*build).addressTransfers,
+		pipeline.Contract{Needs: facts(allocated), Before: facts(annotated)},
+	),
+	newPass(
 		switches.Toggle("bank_conflicts", true,
 			"Renames registers so that a three-source instruction reads from different banks."),
 		(*build).spreadOverBanks,
