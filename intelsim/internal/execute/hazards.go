@@ -98,7 +98,7 @@ func (t *thread) reads(s *step) []*operand {
 	list := t.operands[:0]
 	for i := range s.NumSrc {
 		src := &s.src[i]
-		if !src.IsArch(eu.ARFAddress) || s.Op != eu.Send { // the hardware waits for a descriptor [Mesa]
+		if !src.IsArch(eu.ARFAddress) { // the hardware waits for it, unless it is an operand's address [Mesa]
 			list = append(list, src)
 		}
 		if src.IsIndirect() {

@@ -85,7 +85,7 @@ func (c *colourer) countBlocked(n int32) int32 {
 			others = others.plus(tally{1, g.extents[other].size})
 		}
 	}
-	return size*g.nodes[n].forbidden.count() + (size-1)*others.values + others.regs
+	return g.nodes[n].staleLoad + size*g.nodes[n].forbidden.count() + (size-1)*others.values + others.regs
 }
 
 func (c *colourer) remove(n int32) {

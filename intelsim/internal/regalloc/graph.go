@@ -11,6 +11,7 @@ type node struct {
 	vgrf      int32
 	place     int32 // or flow.None
 	lastExtra int32
+	staleLoad int32  // of a ghost
 	even      bool   // its place must be even
 	forbidden regSet // starting and reserved registers in its way
 }
@@ -130,6 +131,11 @@ func (g *graph) separate(x, y eu.Reg) {
 	if last := g.nodes[b].lastExtra; last != flow.None && g.extras[last].to == a {
 		return
 	}
+	g.join(a, b)
+}
+
+// join adds an edge that the graph does not have yet.
+func (g *graph) join(a, b int32) {
 	g.extras = append(g.extras, extraEdge{b, g.nodes[a].lastExtra}, extraEdge{a, g.nodes[b].lastExtra})
 	g.nodes[a].lastExtra = int32(len(g.extras) - 2)
 	g.nodes[b].lastExtra = int32(len(g.extras) - 1)

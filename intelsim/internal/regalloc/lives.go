@@ -9,7 +9,8 @@ import (
 type lives struct {
 	vgrf    []flow.Interval
 	payload []int32 // the last time at which each starting register is needed, or flow.None
-	end     int     // after all of them
+	ghosts  []ghost
+	end     int // after all of them
 }
 
 // Spilling patches the lives of the program as it was, and does not find them anew. Time is then doubled.
@@ -18,6 +19,7 @@ type lives struct {
 
 // double makes l such lives of the same registers as another.
 func (l *lives) double(single lives) {
+	l.ghosts = l.ghosts[:0]
 	l.end = 2*single.end + 2
 	l.vgrf = buffer.Sized(l.vgrf, len(single.vgrf))
 	for nr, span := range single.vgrf {

@@ -81,6 +81,9 @@ func (a *Allocator) findVictims(p *eu.Program, onlyOne bool) (victims []int32, f
 	if s.spilled {
 		reserved = reservedRegs(p)
 	}
+	if !onlyOne {
+		s.lives.ghosts = s.lives.ghosts[:0]
+	}
 	switch {
 	case onlyOne:
 		if a.colour(p, &s.lives, reserved, stopWhenStuck) {
@@ -105,6 +108,7 @@ func (a *Allocator) measure(p *eu.Program, l *lives) (peak int32) {
 func (a *Allocator) buildGraph(p *eu.Program, l *lives, reserved int) {
 	a.graph.build(p, l)
 	a.graph.constrain(p, l, reserved)
+	a.graph.haunt(l)
 }
 
 func (a *Allocator) colour(p *eu.Program, l *lives, reserved int, policy stuckPolicy) bool {

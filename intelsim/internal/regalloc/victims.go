@@ -102,6 +102,10 @@ func (s *spiller) pickOne(c *colourer) []int32 {
 			s.victims = append(s.victims[:0], int32(nr))
 		}
 	}
+	for _, nr := range s.victims {
+		load := c.countBlocked(c.graph.nodeOf[nr])
+		s.lives.ghosts = append(s.lives.ghosts, ghost{nr, s.lives.vgrf[nr], load, int32(len(s.lives.vgrf))})
+	}
 	return s.victims
 }
 
