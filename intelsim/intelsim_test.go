@@ -16,7 +16,7 @@ func TestQuotedAccuracyIsEnforced(t *testing.T) {
 	}
 	enforced := map[string]float64{}
 	for line := range strings.Lines(string(table)) {
-		columns := strings.Fields(line)
+		columns := strings.Fields(strings.TrimPrefix(line, "+"))
 		for _, column := range columns {
 			if name, bound, found := strings.Cut(column, "<="); found {
 				enforced[columns[0]+" "+name], _ = strconv.ParseFloat(bound, 64)
@@ -24,7 +24,7 @@ func TestQuotedAccuracyIsEnforced(t *testing.T) {
 		}
 	}
 	for _, target := range platform.Targets {
-		chip := target.Hardware.Name
+		chip := target.Hardware.Name + ",mesa=" + target.Release.Name
 		quoted := target.UsualError
 		if quoted == platform.NotMeasured {
 			continue

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -62,7 +63,10 @@ func variations(t *testing.T) func(turn int) (platform string, set map[string]st
 	}
 	platforms := slices.DeleteFunc(slices.Clone(Platforms()), func(p experiment.Platform) bool { return p.Estimated })
 	return func(turn int) (string, map[string]string) {
-		return platforms[(turn+turn/len(sets))%len(platforms)].Name, sets[turn%len(sets)]
+		target := platforms[(turn+turn/len(sets))%len(platforms)]
+		set := target.Settings()
+		maps.Copy(set, sets[turn%len(sets)])
+		return target.Name, set
 	}
 }
 
