@@ -63,6 +63,9 @@ func describe(target backend.Target) experiment.Platform {
 	for _, measure := range target.Backend.Measures() {
 		platform.Measures = append(platform.Measures, measure.Name)
 		platform.MeasureHelp[measure.Name] = measure.Help
+		if measure.Minor {
+			platform.MinorMeasures = append(platform.MinorMeasures, measure.Name)
+		}
 	}
 	return platform
 }

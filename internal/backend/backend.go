@@ -57,6 +57,8 @@ type Measure struct {
 	Name           string
 	Help           string // a sentence or two
 	HigherIsBetter bool
+	// Minor says that shader-db's reports leave it out. It decides a verdict only if no other changes.
+	Minor bool
 }
 
 // Config says how to compile.

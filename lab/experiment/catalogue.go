@@ -38,6 +38,8 @@ type Platform struct {
 	Measures []string `json:"measures"`
 	// MeasureHelp says what each counts.
 	MeasureHelp map[string]string `json:"measureHelp,omitempty"`
+	// MinorMeasures are those that decide a verdict only if no other changes.
+	MinorMeasures []string `json:"minorMeasures,omitempty"`
 
 	// Pipeline is the order of the passes, as Config.Pipeline takes it.
 	Pipeline string `json:"pipeline,omitempty"`

@@ -38,8 +38,8 @@ func (Backend) Measures() []backend.Measure {
 		{Name: "spills", Help: "The stores to scratch memory, for want of registers or for a private array."},
 		{Name: "fills", Help: "The loads from scratch memory."},
 		{Name: "sends", Help: "The messages to the sampler, memory and the outputs, without spills and fills."},
-		{Name: "promoted", Help: "The constants that were loaded into registers, as their readers cannot hold them."},
-		{Name: "bytes", Help: "The size of the code, after compaction."},
+		{Name: "promoted", Minor: true, Help: "The constants in registers, which their readers cannot hold."},
+		{Name: "bytes", Minor: true, Help: "The size of the code, after compaction."},
 	}
 }
 

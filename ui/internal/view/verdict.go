@@ -51,9 +51,14 @@ func (m *movement) add(sides []experiment.Measure) {
 func shaderVerdict(s *state.State, pairs []state.Pair) g.Node {
 	var helped, hurt bool
 	var details g.Group
-	for _, m := range movementsOf(pairs) {
-		helped = helped || m.helped > 0
-		hurt = hurt || m.hurt > 0
+	movements := movementsOf(pairs)
+	isMajor := func(m movement) bool { return !slices.Contains(s.Target(protocol.After).MinorMeasures, m.name) }
+	hasMajor := slices.ContainsFunc(movements, isMajor)
+	for _, m := range movements {
+		if isMajor(m) || !hasMajor {
+			helped = helped || m.helped > 0
+			hurt = hurt || m.hurt > 0
+		}
 		text := m.name + " " + change(m.before, m.after)
 		if m.helped > 0 && m.hurt > 0 {
 			text += " (both ways)"
@@ -62,10 +67,8 @@ func shaderVerdict(s *state.State, pairs []state.Pair) g.Node {
 	}
 	fates := map[string]bool{}
 	for _, pair := range pairs {
-		if pair.Fate() != "" {
-			fates[pair.Fate()] = true
-			details = append(details, Span(g.Text(pair.Name()+" "+pair.Fate())))
-		}
+		fates[pair.Fate()] = true
+		details = append(details, g.If(pair.Fate() != "", Span(g.Text(pair.Name()+" "+pair.Fate()))))
 	}
 	class, word := verdictWord(helped || fates[state.Gained], hurt || fates[state.Lost], fates[state.FailedSide])
 	isCompared := func(p state.Pair) bool { return p.Sides != [2]*experiment.Variant{} }

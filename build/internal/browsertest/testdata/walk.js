@@ -4,7 +4,7 @@ const text = (selector) => document.querySelector(selector)?.innerText ?? "";
 
 async function until(what, holds) {
   for (const start = Date.now(); !holds(); await new Promise((wake) => setTimeout(wake, 50))) {
-    if (Date.now() - start > 120_000) throw new Error(`never true: ${what}\n${text("body")}`);
+    if (Date.now() - start > 120_000) throw new Error(`never true: ${what}\n${text("#results").slice(0, 500)}`);
   }
 }
 
