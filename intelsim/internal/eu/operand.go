@@ -104,7 +104,7 @@ func (in *Inst) NeedsAlignedSources() bool {
 func (p *Program) takesThirdSize(src *Reg) bool {
 	switch {
 	case src.Type.IsLong():
-		return !src.IsScalar()
+		return !src.IsScalar() || !p.Hardware.Regions.Align16
 	case p.Hardware.Errata.WholeHalfMad:
 		return !src.IsScalar() && p.SubRegOf(src) == 0
 	}

@@ -19,11 +19,33 @@ func Operands(p *eu.Program) bool {
 	if folded {
 		LongMoves(p)
 	}
+	widened := widenConvergentDoubles(p)
 	isIllegal := func(in *eu.Inst) bool {
 		return in.Op != eu.Send && in.NumSrc > 0 && in.Op.Sources() != eu.Variadic && !isLegal(p, in)
 	}
 	rewritten := p.Rewrite(isIllegal, func(b eu.Builder, _ int, in *eu.Inst) { emitLegal(b, *in) })
-	return rewritten || folded
+	return rewritten || folded || widened
+}
+
+// widenConvergentDoubles has a MAD that cannot repeat one double read a convergent one from all its channels.
+func widenConvergentDoubles(p *eu.Program) (changed bool) {
+	if !p.Hardware.Regions.Align16 || !p.Release.Selection.Values.Convergent {
+		return false
+	}
+	for at := range p.Insts {
+		in := &p.Insts[at]
+		if in.Op != eu.Mad || in.Dst.Type != eu.DF || int(in.ExecSize) > p.DwordsPerReg() {
+			continue
+		}
+		for i, src := range in.Src {
+			if src.File == eu.VGRF && src.IsConvergent() && src.IsScalar() {
+				src.Mode = eu.Direct
+				in.Src[i] = src.Strided(1)
+				changed = true
+			}
+		}
+	}
+	return changed
 }
 
 // NullDestinations gives a register to each three-source instruction that only

@@ -65,7 +65,7 @@ func (o *optimizer) canRead(in *eu.Inst, i int, src eu.Reg) bool {
 		return src.IsContiguous() && o.SubRegOf(&src) == 0
 	case in.Op == eu.Logical, in.Op == eu.LoadPayload:
 		return true
-	case in.Op == eu.MovIndirect, in.Op == eu.Broadcast:
+	case in.Op == eu.MovIndirect, in.Op == eu.Broadcast, in.Op.Is(eu.ThreeSource) && src.Type.IsLong():
 		return src.IsContiguous()
 	case src.File == eu.GRF && in.Dst.Span(int(in.ExecSize)) > src.Span(int(in.ExecSize)):
 		return false
