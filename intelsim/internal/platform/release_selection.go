@@ -70,6 +70,8 @@ type Sequences struct {
 	FetchAsksSize bool
 	// LanesAtUse numbers the channels wherever that is needed, and not once at the start.
 	LanesAtUse bool
+	// UnshiftedInstance leaves out the shift of a control thread's number where that would be by 0.
+	UnshiftedInstance bool
 	// MaskedBooleans turns an inverted boolean into a number with an AND, and not with an ADD.
 	MaskedBooleans bool
 	// FlaglessFindMsb keeps the -1 of "not found" with an OR, and not with a predicate.
@@ -155,6 +157,7 @@ func selection26_1(chip *Hardware) Selection {
 		AlwaysHaltTarget:  true,
 		FetchAsksSize:     true,
 		LanesAtUse:        true,
+		UnshiftedInstance: true,
 		MaskedBooleans:    true,
 		FlaglessFindMsb:   true,
 		NarrowingByRegion: true,

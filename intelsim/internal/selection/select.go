@@ -27,18 +27,19 @@ type selector struct {
 	shared  []webState    // by phiweb.Web
 	current ir.Value
 
-	inputSlots   [ir.SlotCount]int // by location
-	outputs      [ir.SlotCount]eu.Reg
-	deferred     *deferredOutputs       // in place of outputs, or nil
-	urbGroups    map[ir.Value]*urbGroup // nil if each access has a message of its own
-	lanes        eu.Reg                 // each channel's number
-	tableStart   reusable               // the address of the constant tables
-	laneBytes    reusable               // where each channel starts in scratch memory
-	atomics      atomicState
-	controls     controlState
-	fragment     fragmentState
-	geometry     geometryState
-	outputVertex eu.Reg // of each channel, in a control shader
+	inputSlots    [ir.SlotCount]int // by location
+	outputs       [ir.SlotCount]eu.Reg
+	deferred      *deferredOutputs       // in place of outputs, or nil
+	vertexHandles map[ir.Value]reusable  // by the vertex's number; nil if each access finds its own
+	urbGroups     map[ir.Value]*urbGroup // nil if each access has a message of its own
+	lanes         eu.Reg                 // each channel's number
+	tableStart    reusable               // the address of the constant tables
+	laneBytes     reusable               // where each channel starts in scratch memory
+	atomics       atomicState
+	controls      controlState
+	fragment      fragmentState
+	geometry      geometryState
+	outputVertex  eu.Reg // of each channel, in a control shader
 }
 
 // Shader is a shader with what selection knows of it at any SIMD width.

@@ -186,5 +186,8 @@ func (s *selector) laneNumbers() eu.Reg {
 	if s.isWrittenInParts(t) {
 		t = eu.UD
 	}
-	return s.b.Unmasked(s.program.Width).Value(eu.Lanes, t)
+	all := s.b.Unmasked(s.program.Width)
+	lanes := all.Temp(t)
+	all.Emit(eu.Lanes, lanes).Written = s.program.BytesIn(s.program.VGRFSize[lanes.Nr])
+	return lanes
 }

@@ -54,6 +54,9 @@ func (s *selector) findOutputVertex() eu.Reg {
 	mask := s.Hardware.Patches.InstanceMask
 	shift := bits.TrailingZeros32(mask)
 	instance := b.Value(eu.And, eu.UD, eu.G0(eu.UD).Component(eu.InstanceDword), eu.ImmUD(mask))
+	if s.isMultiPatch() && shift == 0 && s.Release.Selection.Sequences.UnshiftedInstance {
+		return instance
+	}
 	if s.isMultiPatch() {
 		return b.Value(eu.Shr, eu.UD, instance, eu.ImmUD(uint32(shift)))
 	}

@@ -18,10 +18,18 @@ func (at urbPlace) cacheRequest(b eu.Builder, kind eu.Kind) message.Request {
 	request := message.Request{Message: eu.Message{Kind: kind, Offset: int32(at.slot*slotBytes + at.dword*eu.DwordSize)}}
 	address := at.handles
 	if at.offsets.File != eu.None {
-		address = b.Value(eu.Add, eu.UD, address, timesPowerOfTwo(b, at.offsets, slotBytes))
+		address = b.Value(eu.Add, eu.UD, address, at.offsetBytes(b))
 	}
 	request.Set(message.Address, address, 1)
 	return request
+}
+
+// offsetBytes returns the offsets in bytes. Those of convergent ones are worked out once.
+func (at urbPlace) offsetBytes(b eu.Builder) eu.Reg {
+	if at.offsets.IsConvergent() {
+		return timesPowerOfTwo(b.Convergent(), at.offsets.Strided(0), slotBytes).Strided(0)
+	}
+	return timesPowerOfTwo(b, at.offsets, slotBytes)
 }
 
 // writeRuns stores the values that a mask has a bit for.

@@ -48,6 +48,7 @@ func (s *selector) groupAccesses() {
 		return cmp.Or(a.stretch-b.stretch, int(a.vertex-b.vertex), int(a.offset-b.offset), a.slot-b.slot)
 	})
 	s.urbGroups = make(map[ir.Value]*urbGroup, len(accesses))
+	s.vertexHandles = map[ir.Value]reusable{}
 	var group *urbGroup
 	for i, a := range accesses {
 		if i == 0 || a.urbKey != accesses[i-1].urbKey || a.slot >= group.slot+slotsPerWrite {

@@ -162,6 +162,16 @@ func (s *selector) handleInColumn(v ir.Value, vertices int) eu.Reg {
 	if vertex, isKnown := s.constantVertex(v); isKnown {
 		return s.program.PlusRegs(s.inputHandles(), vertex)
 	}
+	if s.vertexHandles == nil {
+		return s.pickFromColumn(v, vertices)
+	}
+	known := s.vertexHandles[s.ir.ArrayIndex(v)]
+	handle := s.reuse(&known, func() eu.Reg { return s.pickFromColumn(v, vertices) })
+	s.vertexHandles[s.ir.ArrayIndex(v)] = known
+	return handle
+}
+
+func (s *selector) pickFromColumn(v ir.Value, vertices int) eu.Reg {
 	handle := s.b.Temp(eu.UD)
 	column := timesPowerOfTwo(s.b, s.laneNumbers(), eu.DwordSize)
 	row := timesPowerOfTwo(s.b, s.whole(s.ir.ArrayIndex(v), ir.Uint), s.program.RegSize())

@@ -169,8 +169,8 @@ func (c *checker) alignedSource(src eu.Reg) {
 // thirdSource checks a source of a three-source instruction. [via Mesa: BDW PRM 7, p. 944]
 func (c *checker) thirdSource(src eu.Reg) {
 	const vectorAlignment = 16
-	c.forbid(src.IsScalar() && src.Type.Size() == quadwordSize, "a three-source instruction takes no 64-bit scalar")
 	if c.Regions.Align16 {
+		c.forbid(src.IsScalar() && src.Type.Size() == quadwordSize, "a three-source instruction takes no 64-bit scalar")
 		alignment := int32(vectorAlignment)
 		if src.IsScalar() {
 			alignment = eu.DwordSize
