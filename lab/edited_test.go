@@ -7,7 +7,6 @@ import (
 
 	"nirlab/lab/examples"
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/compile"
 )
 
 // Edited IR text compiles, or gets an error at a line. It never trips a pass or the back end.
@@ -36,7 +35,7 @@ func TestEditedIRCompilesOrNamesItsLine(t *testing.T) {
 	compiler.Validate = true
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, source := range examples.Corpus() {
-		program, _ := compile.Parse(source)
+		program, _ := compiler.side.Parse(source)
 		text := program.String()
 		for i := 0; i < editsPerShader && len(text) <= longest; i++ {
 			edit := edits[random.IntN(len(edits))]

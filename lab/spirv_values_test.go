@@ -12,7 +12,6 @@ import (
 	"nirlab/internal/machine"
 	"nirlab/internal/spirv/spirvtest"
 	"nirlab/lab/experiment"
-	"nirlab/lab/internal/compile"
 	"nirlab/passes"
 )
 
@@ -35,7 +34,7 @@ var (
 // everyForm returns executors for a fragment shader as it is read, optimized, and generated.
 func everyForm(t *testing.T, source experiment.Source) map[string]machine.Executor {
 	t.Helper()
-	program, diagnostics := compile.Parse(source)
+	program, diagnostics := validatingCompiler(t, "tgl", nil).side.Parse(source)
 	if program == nil {
 		t.Fatal(diagnostics, source.Text)
 	}
