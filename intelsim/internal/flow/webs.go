@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"nirlab/intelsim/internal/eu"
+	"nirlab/intelsim/internal/platform"
 )
 
 // Allocation puts many values in one register. A web is one of them: the writes
@@ -30,8 +31,11 @@ type webFinder struct {
 	unjoined []place // entering pieces that have yet to meet the blocks before
 }
 
-// startingNodes counts the general and the message registers.
-const startingNodes = SlotAddress
+// The message registers are numbered after the general ones, and startingNodes counts both.
+const (
+	firstMRF      = platform.MaxRegisters
+	startingNodes = firstMRF + maxMRFs
+)
 
 // Webs returns, for each instruction of an allocated program, the webs that its destination and then its sources
 // touch. A web is a positive number, or -1-n for what the thread starts with in register n.
@@ -97,7 +101,7 @@ func (f *webFinder) pieces(in *eu.Inst, r *eu.Reg, bytes int) []int32 {
 	}
 	start := r.Start()
 	if r.File == eu.MRF {
-		start += SlotMRF * f.program.RegSize()
+		start += firstMRF * f.program.RegSize()
 	}
 	var pieces []int32
 	add := func(from, size int) {
