@@ -77,10 +77,17 @@ func (c *Compiler) figuresOf(stage compile.Stage) *stageFigures {
 	found := &stageFigures{
 		stage: experiment.Stage{Name: stage.Shader.Stage.Abbrev(), Note: stage.Note, Variants: c.side.Figures(stage)},
 	}
+	measures := c.side.Backend.Measures()
 	for _, program := range stage.Variants {
 		line := program.Record()
 		// Reading our own lines makes a comparison the same as a report on two logs.
 		record := report.ParseLog("shader - " + line).Records[0]
+		for i, measure := range measures {
+			if measure.Unlogged {
+				figure := report.Figure{Measure: measure.Name, Value: float64(program.Statistics()[i])}
+				record.Figures = append(record.Figures, figure)
+			}
+		}
 		record.Code = program.Fingerprint()
 		record.ScratchBytes = program.ScratchBytes()
 		found.lines = append(found.lines, line)

@@ -59,6 +59,8 @@ type Measure struct {
 	HigherIsBetter bool
 	// Minor says that shader-db's reports leave it out. It decides a verdict only if no other changes.
 	Minor bool
+	// Unlogged says that Program.Record leaves it out.
+	Unlogged bool
 }
 
 // Config says how to compile.

@@ -45,6 +45,9 @@ type Registers struct {
 // Budget is a number of registers, and how many threads of an EU can have that many. [Mesa]
 type Budget struct{ Registers, Threads int }
 
+// HasBudgets reports whether the number of threads depends on the registers that a program needs.
+func (h *Hardware) HasBudgets() bool { return len(h.Registers.Budgets) > 0 }
+
 // BudgetFor returns what a program is given that needs so many registers.
 func (h *Hardware) BudgetFor(registers int) Budget {
 	for _, budget := range h.Registers.Budgets {

@@ -28,9 +28,16 @@ type Stats struct {
 	Bytes, CompactedBytes int
 }
 
-// Measures lists the statistics. Less is better in each.
-func (Backend) Measures() []backend.Measure {
-	return []backend.Measure{
+// budgetMeasures are for a chip that gives a thread only the registers that it needs.
+var budgetMeasures = []backend.Measure{
+	{Name: "registers", Unlogged: true, Help: "The registers that a thread needs. The more, the fewer threads fit."},
+	{Name: "threads", Unlogged: true, HigherIsBetter: true,
+		Help: "The threads of this program that fit in an EU, and hide each other's waits. Cycles leave that out."},
+}
+
+// Measures lists the statistics.
+func (b Backend) Measures() []backend.Measure {
+	measures := []backend.Measure{
 		{Name: "instructions", Help: "The machine instructions in the program, whether or not they run."},
 		{Name: "loops", Help: "The loops that were not unrolled."},
 		{Name: "cycles", Help: "Mesa's static estimate, not a time on a GPU. Both arms of a branch count, " +
@@ -41,11 +48,19 @@ func (Backend) Measures() []backend.Measure {
 		{Name: "promoted", Minor: true, Help: "The constants in registers, which their readers cannot hold."},
 		{Name: "bytes", Minor: true, Help: "The size of the code, after compaction."},
 	}
+	if b.Target.Hardware.HasBudgets() {
+		return append(measures, budgetMeasures...)
+	}
+	return measures
 }
 
 // Statistics returns the figures in the order of Measures.
-func (s Stats) Statistics() []int {
-	return []int{s.Instructions, s.Loops, s.Cycles, s.Spills, s.Fills, s.Sends, s.Promoted, s.CompactedBytes}
+func (v *Variant) Statistics() []int {
+	figures := []int{v.Instructions, v.Loops, v.Cycles, v.Spills, v.Fills, v.Sends, v.Promoted, v.CompactedBytes}
+	if v.program.Hardware.HasBudgets() {
+		return append(figures, v.Registers, v.Threads)
+	}
+	return figures
 }
 
 // Record returns Mesa's line, as it follows "path - " in a shader-db log.
