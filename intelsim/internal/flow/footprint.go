@@ -68,18 +68,14 @@ func (f *Footprint) Of(p *eu.Program, virtual VirtualSlots, in *eu.Inst) {
 	f.Reads = f.Reads[:0]
 	f.Writes = f.Writes[:0]
 	f.Special = false
-	sources := p.Sources(in)
-	for i := range sources {
-		src := &sources[i]
-		if src.File == eu.None || src.File == eu.Imm {
-			continue
-		}
-		role := Operand
-		if in.Op == eu.Send && i != eu.SendDescriptor {
-			role = Payload
-		}
-		if first, limit := f.slots(p, virtual, src); first < limit {
-			f.Reads = append(f.Reads, Run{first, min(first+p.UnitsRead(in, i), limit), role})
+	if in.Op == eu.Send { // in Mesa's order
+		f.read(p, virtual, in, eu.SendDescriptor, Operand)
+	}
+	for i := range int(in.NumSrc) {
+		if in.Op != eu.Send {
+			f.read(p, virtual, in, i, Operand)
+		} else if i != eu.SendDescriptor {
+			f.read(p, virtual, in, i, Payload)
 		}
 	}
 	if first, limit := f.slots(p, virtual, &in.Dst); first < limit {
@@ -97,6 +93,12 @@ func (f *Footprint) Of(p *eu.Program, virtual VirtualSlots, in *eu.Inst) {
 	if in.MayUseFlags() {
 		f.Reads = addFlags(f.Reads, in.FlagsRead())
 		f.Writes = addFlags(f.Writes, in.FlagsWritten())
+	}
+}
+
+func (f *Footprint) read(p *eu.Program, virtual VirtualSlots, in *eu.Inst, i int, role Role) {
+	if first, limit := f.slots(p, virtual, &p.Sources(in)[i]); first < limit {
+		f.Reads = append(f.Reads, Run{first, min(first+p.UnitsRead(in, i), limit), role})
 	}
 }
 
