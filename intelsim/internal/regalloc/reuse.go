@@ -139,9 +139,9 @@ func (r *reuser) fill(in *eu.Inst, t transfer) {
 	r.overwrite(in)
 	*in = eu.Inst{
 		Op: eu.Mov, ExecSize: uint8(t.size / eu.DwordSize), Group: in.Group, NoMask: in.NoMask,
-		Dst: t.data, Written: t.size, Line: in.Line,
+		Dst: t.data.As(eu.F), Written: t.size, Line: in.Line,
 	}
-	r.program.SetSources(in, from)
+	r.program.SetSources(in, from.As(eu.F))
 }
 
 // canCopy reports whether one move, or none, can do for a fill.

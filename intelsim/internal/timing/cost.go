@@ -96,6 +96,11 @@ func fpuCost(p *eu.Program, in *eu.Inst, s size) cost {
 	case eu.PackHalf:
 		passes(3)
 		c.issue += timing.Pack
+	case eu.QuadSwizzle:
+		passes(4)
+	case eu.SelectEnabled:
+		passes(2)
+		c.issue += timing.ALU
 	case eu.MovIndirect:
 		c.issue, c.busy = indirectMoveTime, indirectMoveTime
 	case eu.Broadcast:
