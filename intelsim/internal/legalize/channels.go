@@ -37,17 +37,10 @@ func StartsAtChannelZero(p *eu.Program) bool {
 
 // enabledChannels returns a scalar with a bit for each enabled channel.
 func enabledChannels(b eu.Builder, flagSub uint8) eu.Reg {
-	const dispatchMaskDword = 3
 	p := b.Program
 	one := b.Unmasked(1)
 	if p.Hardware.Registers.ChannelMask {
-		mask := eu.Arch(eu.ARFChannelMask, eu.UD).Component(0)
-		if StartsAtChannelZero(p) {
-			return mask
-		}
-		dispatched := one.Value(eu.Mov, eu.UD, eu.Arch(eu.ARFState, eu.UD).Component(dispatchMaskDword))
-		one.Emit(eu.And, dispatched, mask, dispatched.Component(0))
-		return dispatched.Component(0)
+		return dispatchedChannels(one)
 	}
 
 	// A masked move of zero sets the flag of exactly the enabled channels.
@@ -64,4 +57,33 @@ func enabledChannels(b eu.Builder, flagSub uint8) eu.Reg {
 		test.FlagSub = flagSub
 	}
 	return flag
+}
+
+// dispatchedChannels is enabledChannels on a chip with ce0.
+func dispatchedChannels(one eu.Builder) eu.Reg {
+	const dispatchMaskDword = 3
+	p := one.Program
+	copies := p.Release.Optimizer.Lowerings.CopiesState
+	copyOf := func(state eu.Reg) eu.Reg {
+		value := one.Temp(eu.UD)
+		if copies {
+			one.Undef(value)
+		}
+		one.Mov(value, state)
+		return value
+	}
+	mask := eu.Arch(eu.ARFChannelMask, eu.UD).Component(0)
+	if copies {
+		mask = copyOf(mask).Component(0).Converged()
+	}
+	if StartsAtChannelZero(p) {
+		return mask
+	}
+	dispatched := copyOf(eu.Arch(eu.ARFState, eu.UD).Component(dispatchMaskDword))
+	result := dispatched.Component(0)
+	if copies {
+		result = result.Converged()
+	}
+	one.Emit(eu.And, dispatched, mask, result)
+	return result
 }

@@ -32,6 +32,8 @@ type Lowerings struct {
 	CheapFactors bool
 	// QuadSwizzles gathers the terms of a derivative with that opcode, and NoMask, rather than with plain moves.
 	QuadSwizzles bool
+	// CopiesState reads ce0 and sr0 only to copy them, each to a register of its own.
+	CopiesState bool
 	// Origins says which values split_sends takes to be parts of one thing.
 	Origins Origins
 }
@@ -135,6 +137,7 @@ func optimizer26_1(chip *Hardware) Optimizer {
 		WideConversions: true,
 		CheapFactors:    true,
 		QuadSwizzles:    true,
+		CopiesState:     true,
 		Origins:         UnitsAndFiles,
 	}
 	switch gen := chip.generation; {
