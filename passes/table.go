@@ -38,6 +38,7 @@ var optimizations = []row{
 	{pass: source.TreeGrafting, needs: facts(wholeVectors)},
 	{pass: source.GraftingInFunctions, variant: "functions", takesCalls: true},
 	{pass: source.RebalanceTree, takesCalls: true},
+	{pass: source.ReassociateConstants, takesCalls: true},
 	{pass: source.LiteralsToTop, takesCalls: true},
 	{pass: source.SpecialValues, keeps: controlFlow},
 	{pass: source.SimplifyMix, undoes: facts(scalarALU)},

@@ -185,6 +185,7 @@ func (v *Variable) properties() []property {
 		number("binding", &v.Binding),
 		flag("unbound", &v.Unbound),
 		flag("counter", &v.Counter),
+		flag("open", &v.Open),
 		flag("aliased", &v.Aliased),
 		{format{key: "view", names: ImageViews}, &v.View},
 		{indexFormats[Access], &v.Access},
@@ -238,7 +239,7 @@ func edgeName(op Op) string {
 // needsSecondVersion reports whether the declarations have something that version 1 of the text lacks.
 func (s *Shader) needsSecondVersion() bool {
 	isFirstStage := s.Stage == Vertex || s.Stage == Fragment || s.Stage == Compute
-	isNew := func(v Variable) bool { return v.Explicit || v.Captured || v.Unsplit || v.PerPrimitive }
+	isNew := func(v Variable) bool { return v.Explicit || v.Captured || v.Unsplit || v.PerPrimitive || v.Open }
 	isLowered := s.ColorsClamped || s.CubesNormalized || s.OriginApplied || s.Push.Chosen
 	return !isFirstStage || isLowered || s.Captures || slices.ContainsFunc(s.Vars, isNew)
 }

@@ -13,13 +13,19 @@ type Translation struct {
 	ShortArctangent bool
 	// RegroupsOnce turns (A * B) * v into A * (B * v) just once, so that A stays a product if it is one.
 	RegroupsOnce bool
-	// MarksTemporaries shows grafting where Mesa's compiler has one: a constructor's result is gathered at once,
-	// and a built-in function's passes through a mov.
+	// MarksTemporaries shows grafting where Mesa's compiler has one: a constructor's result and a matrix are
+	// gathered at once, and a built-in function's result passes through a mov.
 	MarksTemporaries bool
 	// PresetsLocals also gives a local whose initializer is constant that value from the top of its function.
 	PresetsLocals bool
 	// AlwaysTestsDiscard gives loops their exit for discarded pixels even where nothing discards.
 	AlwaysTestsDiscard bool
+	// FoldsLate leaves the constant operands of float arithmetic as they are written, for the passes to fold.
+	FoldsLate bool
+	// SortsByName numbers the varyings of a separable stage in the order of their names.
+	SortsByName bool
+	// MarksOpenBlocks sets Variable.Open.
+	MarksOpenBlocks bool
 	// KeepsIdleUniforms declares those that the stage does not read, if another does or they have an initial value.
 	KeepsIdleUniforms bool
 }

@@ -66,6 +66,7 @@ type Variable struct {
 	Unit    int32
 	Binding int32 // as the source or the linker gave it
 	Unbound bool  // samplers or images that declare no binding, so that all of them start at point 0
+	Open    bool  // a uniform block without an instance name, whose members Mesa counts one by one
 	Aliased bool  // a block in shared memory: all of those start at one place
 	// View is the format, a position in ImageViews, in which the code reads and writes the bits of an image.
 	View    int32

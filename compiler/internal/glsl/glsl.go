@@ -144,7 +144,7 @@ func (p *Program) link(log *token.Log, sources [][]*tree.Unit, arena *tree.Arena
 		stages[i] = link.Stage(log, units)
 	}
 	if log.Errors == 0 {
-		link.Program(log, stages, p.Separate || len(p.Skipped) > 0)
+		link.Program(log, stages, p.Separate || len(p.Skipped) > 0, how.SortsByName)
 	}
 	if log.Errors > 0 {
 		return nil

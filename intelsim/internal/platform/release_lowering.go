@@ -57,6 +57,9 @@ func lowering26_1(chip *Hardware) Lowering {
 		PresetsLocals:      true,
 		AlwaysTestsDiscard: true,
 		KeepsIdleUniforms:  true,
+		FoldsLate:          true,
+		SortsByName:        true,
+		MarksOpenBlocks:    true,
 	}
 	lowering.Interface = InterfaceLowering{InputsInPlace: true, OutputsBySlot: true, FusedWindowFlip: true}
 	lowering.DefaultFloatFlags = true

@@ -82,13 +82,24 @@ func (t *statements) findExpiries() {
 			if u.nextStore != ir.None {
 				t.expires[v] = t.g.Position[u.nextStore]
 			}
-			if !s.CanReorder(v) {
+			if id, _ := s.DerefVar(s.Arg(v, 0)); !s.CanReorder(v) && s.Var(id).Mode != ir.ModeFunction {
 				t.expires[v] = min(t.expires[v], nextCall)
 			}
 		case isResultOfBuiltin(s, v):
 			t.expires[v] = nextCall
 		case !op.Is(ir.Removable):
 			nextCall = t.g.Position[v]
+			t.notePassedVariables(v)
+		}
+	}
+}
+
+// notePassedVariables counts an instruction as a store to each variable that it takes by reference.
+func (t *statements) notePassedVariables(v ir.Value) {
+	for _, src := range t.s.Srcs(v) {
+		if id, isKnown := t.s.DerefVar(src.Value); isKnown {
+			t.variables[id].stores += 2 // so that it is never the only one
+			t.variables[id].nextStore = v
 		}
 	}
 }

@@ -21,6 +21,7 @@ type mover struct {
 	coverer     []ir.Value
 	readsInput  []bool
 	position    []int32
+	room        roomFor
 	transplants transplanter
 }
 
@@ -32,6 +33,7 @@ func (l *channels) moveCode(c *pass.Context) (changed bool) {
 	}
 	m := pass.Scratch[mover](c)
 	m.channels = l
+	m.room = findRoom(l.producer, l.consumer)
 	defer func() { m.channels = nil }()
 	for m.moveLowest() {
 		changed = true
@@ -72,7 +74,7 @@ func (m *mover) classify() {
 		case op == ir.OpConst, op == ir.OpUndef:
 			m.kindOf[v] = convergent
 		case op == ir.OpDerefVar:
-			if canShareUniform(m.producer, s, s.Var(ir.VarID(s.At(v).Get(ir.Var)))) {
+			if m.room.canShare(m.producer, s, s.Var(ir.VarID(s.At(v).Get(ir.Var)))) {
 				m.kindOf[v] = convergent
 			}
 		case m.reaches(s, v, ir.ModeIn):

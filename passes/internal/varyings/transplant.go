@@ -68,20 +68,41 @@ func (t *transplanter) copyOne(b *ir.Builder, from *ir.Shader, v ir.Value) ir.Va
 	return b.Emit(in.Op, in.Bits, int(in.Comps), srcs...)
 }
 
-// mostUniformBlocks is how many a stage may have. OpenGL's limit, as iris reports it.
-const mostUniformBlocks = 15
+// The most of each that OpenGL lets a stage have, as iris reports them.
+const (
+	mostUniformBlocks     = 15
+	mostUniformComponents = 16384
+)
 
-// canShareUniform reports whether a variable is a uniform that another stage has too, or could be given.
+// roomFor says, by mode, whether a stage could take all the uniforms of another besides its own.
+type roomFor [ir.ModeUBO + 1]bool
+
+func findRoom(to, from *ir.Shader) roomFor {
+	var blocks, components int32
+	for _, s := range []*ir.Shader{to, from} {
+		for id := range s.Vars {
+			switch v, t := &s.Vars[id], s.Type(s.Vars[id].Type); {
+			case v.Mode == ir.ModeUniform:
+				components += t.Slots * ir.MaxComps
+			case v.Mode == ir.ModeUBO && v.Open:
+				blocks += int32(len(t.Fields))
+			case v.Mode == ir.ModeUBO:
+				blocks += t.Units
+			}
+		}
+	}
+	return roomFor{ir.ModeUniform: components <= mostUniformComponents, ir.ModeUBO: blocks <= mostUniformBlocks}
+}
+
+// canShare reports whether a variable is a uniform that another stage has too, or could be given.
 // Only in OpenGL does a name mean the same in each stage.
-func canShareUniform(to, from *ir.Shader, variable *ir.Variable) bool {
+func (room *roomFor) canShare(to, from *ir.Shader, variable *ir.Variable) bool {
 	isData := variable.Mode == ir.ModeUBO || variable.Mode == ir.ModeUniform && from.Type(variable.Type).Units == 0
-	if !isData || from.Vulkan || to.UniformSize != 0 || variable.Name == ir.PatchVerticesUniform {
+	if !isData || !room[variable.Mode] || from.Vulkan || to.UniformSize != 0 || variable.Name == ir.PatchVerticesUniform {
 		return false
 	}
-	if id := findUniform(to, variable); id >= 0 {
-		return isSameType(to, to.Vars[id].Type, from, variable.Type)
-	}
-	return variable.Mode != ir.ModeUBO || freeBlock(to)+freeBlock(from)-2 <= mostUniformBlocks
+	id := findUniform(to, variable)
+	return id < 0 || isSameType(to, to.Vars[id].Type, from, variable.Type)
 }
 
 func findUniform(s *ir.Shader, like *ir.Variable) int {

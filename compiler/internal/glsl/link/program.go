@@ -10,7 +10,8 @@ import (
 
 // Program links stages, which are in pipeline order. If separate, each has to
 // work with any neighbour, so nothing needs to match.
-func Program(log *token.Log, stages []*tree.Unit, separate bool) {
+// With byName, the varyings of separable stages are numbered in the order of their names.
+func Program(log *token.Log, stages []*tree.Unit, separate, byName bool) {
 	var byStage [ir.StageCount]*tree.Unit
 	for _, stage := range stages {
 		stage.Separate = separate || len(stages) == 1
@@ -34,7 +35,7 @@ func Program(log *token.Log, stages []*tree.Unit, separate bool) {
 	if byStage[ir.Task] != nil && byStage[ir.Mesh] != nil {
 		matchPayloads(log, byStage[ir.Task], byStage[ir.Mesh])
 	}
-	linkInterfaces(log, stages)
+	linkInterfaces(log, stages, byName && stages[0].Separate && !stages[0].Vulkan)
 	linkResources(log, stages, separate)
 }
 

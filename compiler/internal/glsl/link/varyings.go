@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"strings"
 
 	"nirlab/compiler/internal/glsl/lang"
 	"nirlab/compiler/internal/glsl/token"
@@ -23,27 +24,32 @@ type boundary struct {
 }
 
 // linkInterfaces gives all that passes between stages its slots.
-func linkInterfaces(log *token.Log, stages []*tree.Unit) {
+func linkInterfaces(log *token.Log, stages []*tree.Unit, byName bool) {
 	var producer *tree.Unit
 	for _, stage := range stages {
 		switch {
 		case stage.Stage == ir.Vertex, stage.Stage == ir.Mesh:
 			producer = stage
 		case !stage.Stage.HasWorkgroups():
-			linkVaryings(log, producer, stage)
+			linkVaryings(log, producer, stage, byName)
 			producer = stage
 		}
 	}
 	if producer != nil && producer.Stage != ir.Fragment {
-		linkVaryings(log, producer, nil)
+		linkVaryings(log, producer, nil, byName)
 	}
 }
 
-func linkVaryings(log *token.Log, producer, consumer *tree.Unit) {
+func linkVaryings(log *token.Log, producer, consumer *tree.Unit, byName bool) {
 	b := boundary{log: log, producer: producer, consumer: consumer}
 	b.strict = producer != nil && consumer != nil && !producer.Separate && !producer.Vulkan && !producer.Lenient
 	outputs := userVariables(producer, tree.Output)
 	inputs := userVariables(consumer, tree.Input)
+	if byName {
+		order := func(a, b *tree.Variable) int { return strings.Compare(a.Name, b.Name) }
+		slices.SortStableFunc(outputs, order)
+		slices.SortStableFunc(inputs, order)
+	}
 	b.settleCaptures()
 	matched, unmatched := b.match(outputs, inputs)
 	b.linkBuiltins()

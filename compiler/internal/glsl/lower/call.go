@@ -184,15 +184,3 @@ func (l *lowerer) builtinCall(x *tree.Expr) emit.Value {
 	}
 	return l.pick(interpolated, result)
 }
-
-// copyIfOperator copies a value whose last step an operator could have taken.
-func (l *lowerer) copyIfOperator(v emit.Vec) emit.Vec {
-	last := l.s.Prev(l.B.Cursor)
-	switch l.s.Op(last) {
-	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv:
-		if v == l.Result(last) {
-			return l.Result(l.B.ALU(ir.OpMov, last))
-		}
-	}
-	return v
-}

@@ -58,14 +58,6 @@ func (l *lowerer) compute(x *tree.Expr) emit.Value {
 	return value
 }
 
-// gathered puts a vector's components together now, and not where it is used.
-func (l *lowerer) gathered(v emit.Vec) emit.Vec {
-	if v.IsConst() {
-		return v
-	}
-	return l.Result(l.Def(v))
-}
-
 func (l *lowerer) access(x *tree.Expr) emit.Value {
 	switch {
 	case x.Type.IsOpaque(): // a statement that does nothing with it
@@ -97,7 +89,7 @@ func (l *lowerer) length(array *tree.Expr) emit.Vec {
 // chain evaluates a binary operator and all those on its left, with a loop.
 func (l *lowerer) chain(x *tree.Expr) emit.Value {
 	outer := len(l.spine)
-	for ; x.Kind == tree.Binary && x.Const == nil; x = x.Args[0] {
+	for ; x.Kind == tree.Binary && (x.Const == nil || l.staysUnfolded(x)); x = x.Args[0] {
 		if l.B.Flags&ir.Exact != 0 && l.shedsExactness(x) {
 			break
 		}
@@ -106,7 +98,7 @@ func (l *lowerer) chain(x *tree.Expr) emit.Value {
 		}
 		l.spine = append(l.spine, x)
 	}
-	left := l.value(x)
+	left := l.operand(x)
 	for len(l.spine) > outer {
 		last := len(l.spine) - 1
 		x = l.spine[last]
@@ -115,10 +107,13 @@ func (l *lowerer) chain(x *tree.Expr) emit.Value {
 			l.mark(x.Pos)
 			left = l.Value(l.shortCircuit(x.Op, left[0], right))
 		} else {
-			value := l.value(right)
+			value := l.operand(right)
 			l.mark(x.Pos)
 			l.allowPrecision(x)
-			left = l.Binary(x.Op, x.Args[0].Type, left, value)
+			left = l.Binary(x.Op, x.Args[0].Type, l.unfolded(x, left), value)
+			if x.Type.IsMatrix() {
+				left = l.matrixApart(left)
+			}
 			l.endPrecision()
 		}
 	}

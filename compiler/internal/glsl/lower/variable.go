@@ -33,6 +33,7 @@ func (l *lowerer) declare(v *tree.Variable) {
 		out.Type = l.blockType(v.Type, visible)
 	case v.IsBlock():
 		out.Mode = ir.ModeUBO
+		out.Open = v.Name == v.Block && l.Translation.MarksOpenBlocks
 		out.Type = l.blockType(v.Type, visible)
 	case v.Storage == tree.Uniform:
 		l.describeUniform(v, &out)
