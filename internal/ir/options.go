@@ -48,10 +48,6 @@ type Options struct {
 	UnrollSamplerIndexing    bool
 	PaddedUniforms           bool
 	VectorVertex             bool
-	InputsInPlace            bool
-	OutputsBySlot            bool
-	PackedState              bool
-	FusedWindowFlip          bool
 	KeepFusedSelects         bool
 	OnePrimitive             bool
 	OneControlPatch          bool
@@ -62,8 +58,9 @@ type Options struct {
 	NarrowBlockLoads         bool
 	SharedBlockLoads         bool
 
-	// GLSL is for the front end. It has no settings.
-	GLSL Translation
+	// These have no settings.
+	GLSL      Translation
+	Interface Interfacing
 
 	// flipped says which of the options that only users' rules read are off their usual values.
 	flipped [mostGuardOptions]bool
@@ -165,14 +162,6 @@ var optionTable = []Option{
 		"Takes flat inputs and the facing to be the same in all lanes of a fragment shader."),
 	option("single_patch_per_tcs_subgroup", func(o *Options) *bool { return &o.OneControlPatch },
 		"Takes all lanes of a control shader to work on the same patch."),
-	option("inputs_in_place", func(o *Options) *bool { return &o.InputsInPlace },
-		"Loads an input where the source reads it, and cuts no array of them into components."),
-	option("outputs_by_slot", func(o *Options) *bool { return &o.OutputsBySlot },
-		"Stores varyings in the order of their slots, and not of their declarations."),
-	option("packed_state", func(o *Options) *bool { return &o.PackedState },
-		"Packs OpenGL's built-in uniforms word by word, as the user's are."),
-	option("fused_window_flip", func(o *Options) *bool { return &o.FusedWindowFlip },
-		"Flips gl_FragCoord with an ffma, and loads the uniform for that at the top."),
 	option("derivative_intrinsics", func(o *Options) *bool { return &o.DerivativeIntrinsics },
 		"Treats a derivative as an intrinsic, which no pass moves, and not as arithmetic."),
 	option("immediate_offsets", func(o *Options) *bool { return &o.ImmediateOffsets },

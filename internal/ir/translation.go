@@ -29,3 +29,12 @@ type Translation struct {
 	// KeepsIdleUniforms declares those that the stage does not read, if another does or they have an initial value.
 	KeepsIdleUniforms bool
 }
+
+// Interfacing is where releases differ in how a stage meets its inputs, outputs and uniforms.
+type Interfacing struct {
+	InputsInPlace   bool // an input is loaded where it is read, and no array of them is cut into components
+	OutputsBySlot   bool // outputs are stored in the order of their slots, and not of their declarations
+	PackedState     bool // OpenGL's built-in uniforms are packed word by word, as the user's are
+	TrimsWhenLinked bool // an array of uniforms keeps in each stage the elements that any stage reads
+	FusedWindowFlip bool // gl_FragCoord.y is an ffma from the start, and its uniform is loaded at the top
+}

@@ -57,11 +57,8 @@ func (t *Target) Options() ir.Options {
 		OnePrimitive:             t.Release.Selection.OnePrimitive,
 		OneControlPatch:          !t.Release.Selection.MultiPatch,
 		VectorVertex:             lowering.VectorVertex,
-		InputsInPlace:            lowering.Interface.InputsInPlace,
-		OutputsBySlot:            lowering.Interface.OutputsBySlot,
-		PackedState:              lowering.Interface.PackedState,
 		GLSL:                     lowering.GLSL,
-		FusedWindowFlip:          lowering.Interface.FusedWindowFlip,
+		Interface:                lowering.Interface,
 		DefaultFloatFlags:        lowering.DefaultFloatFlags,
 		DerivativeIntrinsics:     lowering.DerivativeIntrinsics,
 	}

@@ -14,7 +14,7 @@ const (
 		algebraic.products algebraic.ranges algebraic.shared_chains algebraic.signs algebraic.constant_first
 		algebraic.fuse_before_select
 		constant_folding.lookups cse.discards gcm.merge_arms load_store_vectorize.sparse loop_unroll.foresight
-		lower_vars_to_ssa.latest_first remove_phis.equal_sources sink undef.constants
+		large_constants.immediates lower_vars_to_ssa.latest_first remove_phis.equal_sources sink undef.constants
 		fs_algebraic.fold_shl`
 	off26_1 = `
 		algebraic.mirror_saturation algebraic.opposite_terms algebraic.shared_selects algebraic.shared_shifts`

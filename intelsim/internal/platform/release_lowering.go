@@ -14,16 +14,8 @@ type Lowering struct {
 	DefaultFloatFlags    bool // some ops of GLSL preserve infinities and NaNs, though they are not precise
 	SharedBlockLoads     bool // shared memory is read in blocks too
 
-	Interface InterfaceLowering
+	Interface ir.Interfacing
 	GLSL      ir.Translation
-}
-
-// InterfaceLowering is how a stage comes to read its inputs, and to write its outputs.
-type InterfaceLowering struct {
-	InputsInPlace   bool // an input is loaded where it is read, and not copied at the top
-	OutputsBySlot   bool // varyings are stored in the order of their slots
-	PackedState     bool // a built-in uniform need not start on 16 bytes
-	FusedWindowFlip bool // gl_FragCoord.y is an ffma from the start
 }
 
 func lowering22_3(chip *Hardware) Lowering {
@@ -41,10 +33,11 @@ func lowering26_1(chip *Hardware) Lowering {
 	lowering := lowering22_3(chip)
 	lowering.DerivativeIntrinsics = true
 	lowering.SharedBlockLoads = chip.generation >= gen11
-	lowering.Interface = InterfaceLowering{
+	lowering.Interface = ir.Interfacing{
 		InputsInPlace:   true,
 		OutputsBySlot:   true,
 		PackedState:     true,
+		TrimsWhenLinked: true,
 		FusedWindowFlip: true,
 	}
 	lowering.GLSL = ir.Translation{
@@ -61,7 +54,6 @@ func lowering26_1(chip *Hardware) Lowering {
 		SortsByName:        true,
 		MarksOpenBlocks:    true,
 	}
-	lowering.Interface = InterfaceLowering{InputsInPlace: true, OutputsBySlot: true, FusedWindowFlip: true}
 	lowering.DefaultFloatFlags = true
 	return lowering
 }

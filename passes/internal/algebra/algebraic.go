@@ -31,7 +31,7 @@ var (
 	BeforeInt64 = laterStage("algebraic_before_lower_int64",
 		"Applies the rules that prepare 64-bit integers for lowering. None is built in.", ruletext.BeforeInt64)
 	MatrixProducts = laterStage("reassociate_matrix_mul",
-		"Applies the rules that regroup products of matrices. None is built in.", ruletext.MatrixProducts)
+		"Regroups products of matrices, so that a vector meets one matrix at a time.", ruletext.MatrixProducts)
 	Late = laterStage("algebraic_late",
 		"Applies the rules that suit the hardware, once the others are done.", ruletext.Late)
 	SourceMods = laterStage("algebraic_distribute_src_mods",

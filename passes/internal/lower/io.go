@@ -37,7 +37,7 @@ func lowerIO(c *pass.Context) bool {
 		case isStore:
 			a.store(v)
 		default:
-			if (!c.Options.InputsInPlace || s.Separate && s.Stage == ir.Fragment) && a.isReadAtTop(v) {
+			if (!c.Options.Interface.InputsInPlace || s.Separate && s.Stage == ir.Fragment) && a.isReadAtTop(v) {
 				early = append(early, v)
 			}
 			a.load(v)

@@ -44,7 +44,7 @@ func outputsToTemporaries(c *pass.Context) bool {
 		s.At(v).Set(ir.Var, int32(temporaries[id]))
 	}
 	slices.Sort(outputs)
-	if c.Options.OutputsBySlot {
+	if c.Options.Interface.OutputsBySlot {
 		slices.SortStableFunc(outputs, func(a, b ir.VarID) int { return int(storeRank(s, a) - storeRank(s, b)) })
 	}
 	if s.Stage != ir.Geometry {
@@ -111,7 +111,7 @@ func inputsToTemporaries(c *pass.Context) (changed bool) {
 			return false
 		}
 		path.Trace(s, s.Arg(v, 0))
-		if c.Options.InputsInPlace && s.Stage == ir.Geometry && len(path.Steps) > 0 {
+		if c.Options.Interface.InputsInPlace && s.Stage == ir.Geometry && len(path.Steps) > 0 {
 			path.Steps = slices.Delete(path.Steps, 0, 1) // the hardware can choose a vertex
 		}
 		if s.Op(v) != ir.OpLoadDeref {
@@ -154,7 +154,7 @@ func isUnpacked(c *pass.Context, v *ir.Variable) bool {
 
 // isCutUpLater reports whether linking can take an input with a dynamic index apart into components.
 func isCutUpLater(c *pass.Context, v *ir.Variable) bool {
-	return !c.Options.InputsInPlace && isArrayOfVectors(c.S, v.Type)
+	return !c.Options.Interface.InputsInPlace && isArrayOfVectors(c.S, v.Type)
 }
 
 func isArrayOfVectors(s *ir.Shader, id ir.TypeID) bool {

@@ -10,6 +10,10 @@ var Textures = pass.Lowering("lower_tex",
 	"Computes in the shader what the sampler cannot: projection, some offsets and gradients, and cube coordinates.",
 	lowerTextures)
 
+// NormalizeCubes is that part of Textures, for a pipeline that wants it sooner.
+var NormalizeCubes = pass.Lowering("normalize_cubemap_coords",
+	"Divides the direction of a cube lookup by its largest magnitude.", normalizeCubes)
+
 // lookup is a texture op under repair.
 type lookup struct {
 	ir.Builder
@@ -17,6 +21,30 @@ type lookup struct {
 	dim     int32
 	axes    int // coordinates, not counting an array's layer
 	arrayed bool
+}
+
+func lookupAt(s *ir.Shader, v ir.Value) lookup {
+	in := s.At(v)
+	return lookup{s.Before(v), v, in.Get(ir.Dim), ir.DimCoords(in.Get(ir.Dim)), in.Get(ir.Arrayed) != 0}
+}
+
+// normalizeCubes leaves the shader to Textures if a cube's gradients have to be turned into a level first.
+func normalizeCubes(c *pass.Context) bool {
+	s := c.S
+	for v := range s.All() {
+		if s.CubesNormalized || s.Op(v) == ir.OpTxd && s.At(v).Get(ir.Dim) == ir.DimCube {
+			return false
+		}
+	}
+	s.CubesNormalized = rewriteEach(s, func(v ir.Value) bool {
+		if s.Op(v).Class() != ir.ClassTex || s.At(v).Get(ir.Dim) != ir.DimCube || s.TexArg(v, ir.TexCoord) == ir.None {
+			return false
+		}
+		l := lookupAt(s, v)
+		l.normalizeCube()
+		return true
+	})
+	return s.CubesNormalized
 }
 
 func lowerTextures(c *pass.Context) bool {
@@ -28,7 +56,7 @@ func lowerTextures(c *pass.Context) bool {
 		}
 		in := *s.At(v)
 		valuesBefore := s.NumValues()
-		l := lookup{s.Before(v), v, in.Get(ir.Dim), ir.DimCoords(in.Get(ir.Dim)), in.Get(ir.Arrayed) != 0}
+		l := lookupAt(s, v)
 		l.project()
 		if l.needsOffsetAdded(&c.Options) {
 			l.addOffset()

@@ -6,6 +6,7 @@ import (
 
 	"nirlab/internal/ir"
 	"nirlab/internal/limits"
+	"nirlab/internal/switches"
 	"nirlab/passes/internal/deref"
 	"nirlab/passes/internal/pass"
 )
@@ -13,6 +14,14 @@ import (
 // PackUniforms comes before Buffers.
 var PackUniforms = pass.Lowering("assign_uniform_locations",
 	"Packs the uniforms that the stage reads at the start of its default block.", packUniforms)
+
+// TrimUniforms cuts arrays for all stages at once. Without it, PackUniforms may do so for each.
+var TrimUniforms = &pass.Pass{
+	Switch: switches.Toggle("trim_uniform_arrays", true,
+		"Cuts each array of uniforms after the last element that any stage reads."),
+	Linked: []ir.Stage{ir.Vertex, ir.TessControl, ir.TessEval, ir.Geometry, ir.Task, ir.Mesh, ir.Fragment},
+	Run:    func(c *pass.Context) bool { return trimUniformArrays(c.Program.Shaders...) },
+}
 
 // The groups of uniforms, in their order. A program may still set the dead ones.
 const (
@@ -28,7 +37,9 @@ func packUniforms(c *pass.Context) bool {
 	if s.UniformSize != 0 {
 		return false
 	}
-	trimUniformArrays(s)
+	if s.Separate || !c.Options.Interface.TrimsWhenLinked {
+		trimUniformArrays(s)
+	}
 	if c.Options.PaddedUniforms {
 		padUniforms(s)
 	}
@@ -42,7 +53,7 @@ func packUniforms(c *pass.Context) bool {
 		switch variable := &s.Vars[id]; {
 		case !live[id] && (variable.Init == nil || !c.Options.GLSL.KeepsIdleUniforms):
 			return dead
-		case variable.Name == windowTransform && c.Options.PackedState:
+		case variable.Name == windowTransform && c.Options.Interface.PackedState:
 			return ofWindow
 		case strings.HasPrefix(variable.Name, "gl_"):
 			return builtIn
@@ -56,7 +67,7 @@ func packUniforms(c *pass.Context) bool {
 		}
 	}
 	slices.SortStableFunc(ids, func(a, b int) int {
-		if rank(a) == builtIn && rank(b) == builtIn && c.Options.PackedState {
+		if rank(a) == builtIn && rank(b) == builtIn && c.Options.Interface.PackedState {
 			return stateRank(s.Vars[a].Name) - stateRank(s.Vars[b].Name)
 		}
 		return rank(a) - rank(b)
@@ -65,10 +76,10 @@ func packUniforms(c *pass.Context) bool {
 	for _, id := range ids {
 		variable, room := &s.Vars[id], s.Type(s.Vars[id].Type).Size
 		size = alignUp(size, max(s.Alignment(variable.Type), ir.WordBytes))
-		if rank(id) == ofWindow || rank(id) == builtIn && !c.Options.PackedState || c.Options.PaddedUniforms {
+		if rank(id) == ofWindow || rank(id) == builtIn && !c.Options.Interface.PackedState || c.Options.PaddedUniforms {
 			size = alignUp(size, bufferAlignment)
 		}
-		if c.Options.PackedState && slices.Contains(paddedState, variable.Name) {
+		if c.Options.Interface.PackedState && slices.Contains(paddedState, variable.Name) {
 			room = alignUp(room, bufferAlignment)
 		}
 		limits.Enforce(int(size)+int(room), limits.BlockBytes, "bytes of uniforms")
@@ -99,10 +110,34 @@ func stateRank(name string) int {
 	return len(stateOrder)
 }
 
-// trimUniformArrays cuts each array after the last element that the stage reads.
-func trimUniformArrays(s *ir.Shader) {
+// trimUniformArrays cuts each array after the last element that some stages read.
+func trimUniformArrays(stages ...*ir.Shader) (changed bool) {
+	needed := map[string]int32{}
+	for _, s := range stages {
+		noteUniformElements(s, needed)
+	}
+	for _, s := range stages {
+		for id := range s.Vars {
+			variable := &s.Vars[id]
+			t := *s.Type(variable.Type)
+			isPlainUniform := variable.Mode == ir.ModeUniform && variable.Init == nil && !t.Matrix && t.Units == 0
+			if length := needed[variable.Name]; isPlainUniform && 0 < length && length < t.Len && s.UniformSize == 0 {
+				t.Len = length
+				variable.Type = s.AddType(t)
+				changed = true
+			}
+		}
+		for v := range s.All() {
+			if in := s.At(v); in.Op == ir.OpDerefVar {
+				in.Set(ir.DerefType, int32(s.Vars[in.Get(ir.Var)].Type))
+			}
+		}
+	}
+	return changed
+}
+
+func noteUniformElements(s *ir.Shader, needed map[string]int32) {
 	var path deref.Path
-	needed := make([]int32, len(s.Vars))
 	for v := range s.All() {
 		if s.Op(v) != ir.OpDerefArray || s.Op(s.Arg(v, 0)) != ir.OpDerefVar {
 			continue
@@ -112,20 +147,8 @@ func trimUniformArrays(s *ir.Shader) {
 		if index, ok := s.ConstScalar(s.Arg(v, 1)); ok && !path.OutOfRange {
 			length = int32(index) + 1
 		}
-		needed[path.Var] = max(needed[path.Var], length)
-	}
-	for id, length := range needed {
-		variable := &s.Vars[id]
-		t := *s.Type(variable.Type)
-		isPlainUniform := variable.Mode == ir.ModeUniform && variable.Init == nil && !t.Matrix && t.Units == 0
-		if isPlainUniform && 0 < length && length < t.Len {
-			t.Len = length
-			variable.Type = s.AddType(t)
-		}
-	}
-	for v := range s.All() {
-		if in := s.At(v); in.Op == ir.OpDerefVar {
-			in.Set(ir.DerefType, int32(s.Vars[in.Get(ir.Var)].Type))
+		if variable := s.Var(path.Var); variable.Mode == ir.ModeUniform {
+			needed[variable.Name] = max(needed[variable.Name], length)
 		}
 	}
 }

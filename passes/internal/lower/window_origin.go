@@ -37,14 +37,14 @@ func lowerWindowOrigin(c *pass.Context) bool {
 	changed := rewriteEach(s, func(v ir.Value) bool {
 		b := s.Before(v)
 		transform := func() ir.Value {
-			if c.Options.FusedWindowFlip {
+			if c.Options.Interface.FusedWindowFlip {
 				return loadedAtTop()
 			}
 			return b.Load(b.DerefVar(uniform()))
 		}
 		switch s.Op(v) {
 		case ir.OpLoadFragCoord:
-			becomeVec(s, v, windowPosition(&b, b.Duplicate(v), transform(), c.Options.FusedWindowFlip))
+			becomeVec(s, v, windowPosition(&b, b.Duplicate(v), transform(), c.Options.Interface.FusedWindowFlip))
 		case ir.OpFDdy, ir.OpFDdyFine, ir.OpFDdyCoarse:
 			sign := b.Resize(transform(), ir.Float, s.Bits(v))
 			s.SetSrc(v, 0, ir.Whole(b.Swizzled(ir.OpFMul, s.Comps(v), s.Srcs(v)[0], ir.Chan(sign, 0))))

@@ -17,7 +17,7 @@ import (
 // LargeConstants moves the private arrays that only ever hold constants into the shader's constant data.
 var LargeConstants = pass.Optional("large_constants",
 	"Reads a constant table of more than 32 bytes from memory, rather than building it in each invocation.",
-	largeConstants)
+	largeConstants, inImmediates)
 
 // largestInline is the size up to which a table is cheaper as a tree of selects.
 const largestInline = 32
@@ -31,6 +31,8 @@ type table struct {
 	// reach is the most bytes among which one load chooses. Mesa splits off the levels that only constants index.
 	reach int32
 	base  int32 // in the constant data
+	// columns is set for one that is computed from immediates, and so is not in the constant data.
+	columns []packedColumn
 }
 
 func largeConstants(c *pass.Context) (changed bool) {
@@ -47,13 +49,18 @@ func largeConstants(c *pass.Context) (changed bool) {
 			tables[path.Var].observe(s, c.CFG(), v, &path, &spent)
 		}
 	}
+	for id := range tables {
+		if t := &tables[id]; t.read && !t.rejected && c.Settings.On(inImmediates) {
+			t.columns = packColumns(s, s.Vars[id].Type, t.words)
+		}
+	}
 	placeTables(s, tables)
 	for v := range s.All() {
 		if !deref.Mode(s, v).IsPrivate() {
 			continue
 		}
 		path.Trace(s, s.Arg(v, 0))
-		if tables[path.Var].isConstant() {
+		if tables[path.Var].isConstant() || tables[path.Var].columns != nil {
 			tables[path.Var].lower(s, v, &path)
 			changed = true
 		}
@@ -61,14 +68,14 @@ func largeConstants(c *pass.Context) (changed bool) {
 	return deref.RemoveDead(s) || changed
 }
 
-func (t *table) isConstant() bool { return t.reach > largestInline && !t.rejected }
+func (t *table) isConstant() bool { return t.reach > largestInline && !t.rejected && t.columns == nil }
 
 // observe takes note of an access. spent counts the bytes of all tables.
 func (t *table) observe(s *ir.Shader, g *ir.CFG, v ir.Value, path *deref.Path, spent *int) {
 	size := s.Type(s.Var(path.Var).Type).Size
 	accessed := s.Type(s.DerefType(s.Arg(v, 0)))
 	switch {
-	case t.rejected || size <= largestInline || accessed.Scalar.Bits != 32 || accessed.Stride != ir.WordBytes:
+	case t.rejected || accessed.Scalar.Bits != 32 || accessed.Stride != ir.WordBytes:
 		t.rejected = true
 	case s.Op(v) == ir.OpLoadDeref:
 		t.read = true
@@ -122,6 +129,15 @@ func (t *table) lower(s *ir.Shader, v ir.Value, path *deref.Path) {
 		return
 	}
 	b := s.Before(v)
+	if t.columns != nil {
+		b.Flags = ir.Exact | ir.PreserveSignedZero
+		var channels []ir.Src
+		for c := range t.columns {
+			channels = append(channels, ir.Chan(t.columns[c].fetch(&b, s.Arg(path.Steps[0].Deref, 1)), 0))
+		}
+		s.Replace(v, b.Vec(channels...))
+		return
+	}
 	s.Rewrite(v, ir.OpLoadConstant, ir.Whole(path.Position(&b, deref.Bytes, 0)))
 	in := s.At(v)
 	in.Set(ir.Base, t.base)
