@@ -15,7 +15,8 @@ type PushRange struct{ Unit, Offset, Size int32 }
 
 // Push is what a shader's threads start with.
 type Push struct {
-	// Chosen says that the ranges are settled, and that every load_ubo is really a load. Until then the back end chooses.
+	// Chosen says that the ranges are settled, and that every load_ubo is really a load.
+	// Until then the back end chooses.
 	Chosen bool
 	Ranges [MaxPushRanges]PushRange // those of no size come last
 }
@@ -44,7 +45,8 @@ func (p *Push) properties() []property {
 	for i := range p.Ranges {
 		r := &p.Ranges[i]
 		key := fmt.Sprint("push", i)
-		list = append(list, number(key+"_unit", &r.Unit), number(key+"_offset", &r.Offset), number(key+"_size", &r.Size))
+		list = append(list,
+			number(key+"_unit", &r.Unit), number(key+"_offset", &r.Offset), number(key+"_size", &r.Size))
 	}
 	return list
 }

@@ -69,7 +69,7 @@ func (p *printer) instruction(v ir.Value) {
 		if in.Comps > 1 {
 			size += "x" + strconv.Itoa(int(in.Comps))
 		}
-		p.printf("%-5s%4s = %s", size, p.name(v), p.operation(v))
+		p.printf("%-4s %4s = %s", size, p.name(v), p.operation(v))
 	default:
 		p.printf("%s%s", noResult, p.operation(v))
 	}

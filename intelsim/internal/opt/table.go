@@ -80,7 +80,8 @@ var (
 		"Take channel 0 as the first enabled one outside control flow."))
 	splitSendsPass = optional("split_sends", (*optimizer).splitSends,
 		"Send a payload in two parts, so that fewer values are copied together.")
-	zeroSamplesPass = inPlace(optional("zero_samples", func(o *optimizer) bool { return message.DropZeroParameters(o.Program) },
+	zeroSamplesPass = inPlace(optional("zero_samples",
+		func(o *optimizer) bool { return message.DropZeroParameters(o.Program) },
 		"Leave out the last parameters of a sample while they are 0."))
 	toGatherPass = inPlace(optional("send_to_send_gather", func(o *optimizer) bool { return message.ToGathers(o.Program) },
 		"Let a send take each register of its payload from wherever it lies, on a chip that can."))
@@ -129,5 +130,6 @@ var (
 	nullLowering = lowering("fixup_3src_null_dest",
 		"Give a register to three-source instructions that only set a flag.", legalize.NullDestinations)
 	channelLowering = lowering("lower_find_live_channel",
-		"Find the first enabled channel in the execution mask, and number the channels.", legalize.LiveChannels, legalize.Lanes)
+		"Find the first enabled channel in the execution mask, and number the channels.",
+		legalize.LiveChannels, legalize.Lanes)
 )

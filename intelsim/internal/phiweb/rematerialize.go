@@ -61,7 +61,8 @@ func (r *repeater) isOnlyTested(v ir.Value) bool {
 	}
 	for use := range r.Uses(v) {
 		user := r.User(use)
-		if r.Op(user) != ir.OpIf && !(r.onlyDecides(user) && slices.ContainsFunc(r.Srcs(user), r.isZero)) {
+		isTest := r.Op(user) == ir.OpIf || r.onlyDecides(user) && slices.ContainsFunc(r.Srcs(user), r.isZero)
+		if !isTest {
 			return false
 		}
 	}

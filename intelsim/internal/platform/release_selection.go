@@ -174,7 +174,11 @@ func selection26_1(chip *Hardware) Selection {
 		ClearedHeaders:   chip.generation >= gen11,
 		BlockDwords:      32,
 	}
-	s.Payload = Payload{AlwaysPushed: chip.generation == gen12_5, LevelsInOrder: chip.generation >= gen12, DeadInputs: true}
+	s.Payload = Payload{
+		AlwaysPushed:  chip.generation == gen12_5,
+		LevelsInOrder: chip.generation >= gen12,
+		DeadInputs:    true,
+	}
 	if chip.HasLSC() {
 		s.Messages.BlockDwords = 64
 	}

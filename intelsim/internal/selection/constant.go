@@ -27,7 +27,8 @@ func (s *selector) constantAddress(offset eu.Reg) eu.Reg {
 	b := s.b
 	base := eu.ImmOf(eu.UQ, s.program.ConstantAddress())
 	if s.Release.Selection.Messages.LowTables {
-		start := s.reuse(&s.tableStart, func() eu.Reg { return s.derived(eu.Relocation, eu.UD, base.Subscript(eu.UD, 0)) })
+		relocate := func() eu.Reg { return s.derived(eu.Relocation, eu.UD, base.Subscript(eu.UD, 0)) }
+		start := s.reuse(&s.tableStart, relocate)
 		low := s.derived(eu.Add, eu.UD, start, offset)
 		if s.Hardware.ALU.Int64 {
 			return s.derived(eu.Mov, eu.UQ, low)

@@ -69,7 +69,8 @@ func (s *selector) predicateLoneJump() bool {
 // closeLoop ends a loop. Those channels go round again that a break just before would not have taken out.
 func (s *selector) closeLoop() {
 	last := &s.program.Insts[len(s.program.Insts)-1]
-	if s.Release.Selection.Sequences.PredicatedJumps && last.Op == eu.Break && last.Pred != eu.PredNone && !s.continues() {
+	endsInTest := last.Op == eu.Break && last.Pred != eu.PredNone
+	if s.Release.Selection.Sequences.PredicatedJumps && endsInTest && !s.continues() {
 		last.Op = eu.While
 		last.Invert = !last.Invert
 		return

@@ -103,7 +103,8 @@ func (s *selector) timesWidth(offset eu.Reg) eu.Reg {
 	width := eu.ImmUW(uint16(s.program.Width))
 	switch {
 	case s.ir.Stage == ir.Fragment && offset.File == eu.Imm && offset.Bits() <= math.MaxUint16:
-		return s.b.Value(eu.Mul, eu.UD, s.b.Value(eu.Mov, eu.UD, eu.ImmUD(uint32(s.program.Width))), eu.ImmUW(uint16(offset.Bits())))
+		channels := s.b.Value(eu.Mov, eu.UD, eu.ImmUD(uint32(s.program.Width)))
+		return s.b.Value(eu.Mul, eu.UD, channels, eu.ImmUW(uint16(offset.Bits())))
 	case offset.File == eu.Imm:
 		return eu.ImmUD(uint32(offset.Bits() * width.Bits()))
 	case s.ir.Stage == ir.Fragment:

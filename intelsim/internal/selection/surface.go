@@ -29,13 +29,15 @@ func (s *selector) surface(space eu.Space, unit ir.Value) message.Request {
 	if space == eu.SpaceTexture {
 		room = tableSamplers
 	}
-	switch number, isConstant := s.constantIn(unit, 0); {
+	number, isConstant := s.constantIn(unit, 0)
+	picksInTable := !isConstant && s.unitsOf(spaceModes[space]) <= room
+	switch {
 	case isConstant && number < room:
 		request.Surface = uint16(number)
-	case !isConstant && s.unitsOf(spaceModes[space]) <= room && space == eu.SpaceTexture && s.Release.Selection.Messages.TableOffsets:
+	case picksInTable && space == eu.SpaceTexture && s.Release.Selection.Messages.TableOffsets:
 		s.computeTexture(&request, unit)
 		return request
-	case !isConstant && s.unitsOf(spaceModes[space]) <= room:
+	case picksInTable:
 		request.Set(message.Surface, s.uniformize(s.whole(unit, ir.Uint)), 1)
 	default:
 		s.loadHandles(&request, unit)

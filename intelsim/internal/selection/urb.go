@@ -111,7 +111,8 @@ func (s *selector) slotOffsets(v ir.Value) eu.Reg {
 
 // loadSlot gives v the dwords of a slot from first on. Without the load/store cache, a read starts at dword 0.
 func (s *selector) loadSlot(v ir.Value, at urbPlace, first int) {
-	if group := s.urbGroups[v]; group != nil && (group.accesses > 1 || !s.Hardware.HasOnlyLSC() && s.ir.Comps(v) < eu.SlotDwords) {
+	bringsMore := !s.Hardware.HasOnlyLSC() && s.ir.Comps(v) < eu.SlotDwords
+	if group := s.urbGroups[v]; group != nil && (group.accesses > 1 || bringsMore) {
 		slot := s.readShared(group, at)
 		s.gatherComponents(v, ir.Float, func(c int) eu.Reg { return s.b.Nth(slot, first+c) })
 		return

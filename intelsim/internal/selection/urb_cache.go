@@ -15,7 +15,8 @@ import (
 const slotBytes = eu.SlotDwords * eu.DwordSize
 
 func (at urbPlace) cacheRequest(b eu.Builder, kind eu.Kind) message.Request {
-	request := message.Request{Message: eu.Message{Kind: kind, Offset: int32(at.slot*slotBytes + at.dword*eu.DwordSize)}}
+	offset := at.slot*slotBytes + at.dword*eu.DwordSize
+	request := message.Request{Message: eu.Message{Kind: kind, Offset: int32(offset)}}
 	address := at.handles
 	if at.offsets.File != eu.None {
 		address = b.Value(eu.Add, eu.UD, address, at.offsetBytes(b))
@@ -52,7 +53,10 @@ func (at urbPlace) plusDwords(b eu.Builder, dwords eu.Reg) urbPlace {
 
 // sharedPlace returns a group of channels' place in an entry of the whole workgroup.
 func (s *selector) sharedPlace(b eu.Builder, at dwordPlace) urbPlace {
-	place := urbPlace{handles: eu.G0(eu.UD).Component(eu.OutputAddressDword), dword: at.dword % (maxMeshSlots * eu.SlotDwords)}
+	place := urbPlace{
+		handles: eu.G0(eu.UD).Component(eu.OutputAddressDword),
+		dword:   at.dword % (maxMeshSlots * eu.SlotDwords),
+	}
 	if at.handle == eu.TaskHandleDword {
 		place.handles = s.b.WholeReg().Value(eu.And, eu.UD, eu.G0(eu.UD).Component(at.handle), eu.ImmUD(eu.AddressMask))
 	}

@@ -83,7 +83,8 @@ func (s *selector) listAccesses() (accesses []urbAccess) {
 			}
 			previous = v
 			if place := s.locateInPatch(v); len(place.dwords) > 0 {
-				accesses = append(accesses, urbAccess{urbKey{stretch: outputs, offset: s.ir.SlotOffset(v)}, place.slot, v})
+				key := urbKey{stretch: outputs, offset: s.ir.SlotOffset(v)}
+				accesses = append(accesses, urbAccess{key, place.slot, v})
 			}
 		}
 	}

@@ -207,7 +207,8 @@ func (s *selector) operandOf(src ir.Src, i int) ir.Src {
 func (s *selector) uniformize(r eu.Reg) eu.Reg {
 	s.require(s.Hardware.ALU.BitField, "indexing samplers or uniform blocks with a variable")
 	channel := s.broadcaster().Temp(eu.UD)
-	s.b.Unmasked(s.program.Width).Emit(eu.FindLiveChannel, channel).Written = int32(channel.Span(s.broadcaster().ExecSize))
+	find := s.b.Unmasked(s.program.Width).Emit(eu.FindLiveChannel, channel)
+	find.Written = int32(channel.Span(s.broadcaster().ExecSize))
 	return s.broadcast(r, channel.Component(0))
 }
 
