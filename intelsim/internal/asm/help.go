@@ -71,6 +71,7 @@ var Help = [eu.OpCount]string{
 	eu.LoadPayload:      "Gathers values into the adjacent registers of a message.",
 	eu.Logical:          "A message whose payload is not yet laid out.",
 	eu.LoadReg:          "Takes a snapshot of a virtual register that is written more than once.",
+	eu.Filler:           "Keeps a block that has lost all its instructions, and becomes a nop.",
 	eu.Undef:            "Says that a register's earlier contents are dead.",
 	eu.MulHigh:          "The high half of a 32-bit product.",
 	eu.PackHalf:         "Converts two floats to the two halves of a dword.",

@@ -25,6 +25,8 @@ func (e *emitter) expand(b eu.Builder, in *eu.Inst) {
 		e.movIndirect(b, in)
 	case in.Op == eu.Broadcast:
 		e.broadcast(b.Unmasked(1), in)
+	case in.Op == eu.Filler:
+		b.Emit(eu.Nop, eu.Reg{})
 	case in.Op == eu.QuadSwizzle:
 		like(in, b.Mov(in.Dst, in.Src[0]))
 	case in.Op == eu.SelectEnabled:

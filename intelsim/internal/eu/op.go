@@ -80,6 +80,8 @@ const (
 	// LoadReg copies a whole virtual register, as values of its own width and type. It is a def
 	// whatever it reads: see flow.Defs.
 	LoadReg
+	// Filler is a NOP that stays in the program.
+	Filler
 	// Undef says that its destination's earlier contents are dead.
 	Undef
 	// MulHigh is the high half of a 32 by 32-bit product.
@@ -219,6 +221,7 @@ var ops = [OpCount]struct {
 	LoadPayload:      {"load_payload", Variadic, Virtual},
 	Logical:          {"logical_send", Variadic, Virtual | Modifiers},
 	LoadReg:          {"load_reg", 1, Virtual},
+	Filler:           {"filler", 0, Virtual},
 	Undef:            {"undef", 0, Virtual},
 	MulHigh:          {"mulh", 2, Virtual | Modifiers | Commutes},
 	PackHalf:         {"pack_half", 2, Virtual | Modifiers},

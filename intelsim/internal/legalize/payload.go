@@ -44,7 +44,7 @@ func copyHeader(b eu.Builder, dst eu.Reg, header []eu.Reg) {
 	}
 }
 
-// SeparatePayloads copies the second payload of a send that overlaps the first,
+// SeparatePayloads copies one of the payloads of a send if they overlap,
 // which the hardware forbids. [via Mesa: SKL PRM 2a, "sends"]
 func SeparatePayloads(p *eu.Program) bool {
 	return p.Replace(eu.Send, func(b eu.Builder, _ int, in *eu.Inst) {
@@ -52,12 +52,16 @@ func SeparatePayloads(p *eu.Program) bool {
 		if !eu.Overlaps(first, p.SizeRead(in, eu.SendPayload), second, p.SizeRead(in, eu.SendPayload2)) {
 			return
 		}
-		regs := make([]eu.Reg, in.Msg.Length2)
-		for i := range regs {
-			regs[i] = p.PlusRegs(second, i)
+		copied, length := eu.SendPayload2, in.Msg.Length2
+		if in.Msg.Length < length && p.Release.Optimizer.Lowerings.CopiesShorterPayload {
+			copied, length = eu.SendPayload, in.Msg.Length
 		}
-		in.Src[eu.SendPayload2] = p.NewVGRF(len(regs), eu.UD)
-		copyHeader(b, in.Src[eu.SendPayload2], regs)
+		regs := make([]eu.Reg, length)
+		for i := range regs {
+			regs[i] = p.PlusRegs(in.Src[copied], i)
+		}
+		in.Src[copied] = p.NewVGRF(len(regs), eu.UD)
+		copyHeader(b, in.Src[copied], regs)
 		b.Append(*in)
 	})
 }

@@ -60,6 +60,7 @@ var rows = []row{
 	{pass: coalescePass, undoes: facts(apart)},
 	{pass: liveChannelPass},
 	{pass: compactPass},
+	{pass: fetchPass, before: facts(realSends), undoes: facts(narrow, payloadMoves, operands)},
 	{pass: snapshotLowering, gives: facts(NoSnapshots), undoes: facts(narrow, longMoves, operands)},
 	{pass: packLowering, gives: facts(packMoves), undoes: facts(narrow, operands)},
 	{pass: widthLowering, gives: facts(narrow)},
@@ -82,6 +83,7 @@ var rows = []row{
 	{pass: overlapLowering, needs: facts(realSends), gives: facts(apart)},
 	{pass: pullLowering, needs: facts(realSends), gives: facts(pullMessages)},
 	{pass: descriptorLowering, needs: facts(realSends), undoes: facts(operands)},
+	{pass: addressPass, undoes: facts(operands)},
 	{pass: channelLowering, needs: facts(guarded), gives: facts(liveChannels)},
 	{pass: nullLowering, gives: facts(destinations)},
 }

@@ -14,7 +14,8 @@ func (o *optimizer) isTypeless(in *eu.Inst) bool {
 		return false
 	}
 	for _, src := range o.Sources(in) {
-		if src.Type != in.Dst.Type || src.HasModifiers() {
+		isTyped := src.File == eu.Attr && o.Release.Optimizer.Copies.TypedAttributes
+		if src.Type != in.Dst.Type || src.HasModifiers() || isTyped {
 			return false
 		}
 	}

@@ -75,6 +75,7 @@ func (o *Optimizer) Changed(kept pipeline.Analyses) {
 func (o *Optimizer) Run(p *Pass) bool {
 	changed := p.run(&o.state)
 	if changed && p.Keeps&blocks == 0 {
+		o.state.fillEmptyBlocks()
 		o.state.RemoveNops()
 	}
 	return changed
@@ -116,6 +117,24 @@ func (o *optimizer) blocks() *flow.Graph {
 
 // remove marks an instruction for deletion at the end of the pass.
 func remove(in *eu.Inst) { *in = eu.Inst{} }
+
+// fillEmptyBlocks keeps one deleted instruction of each block that would be left with none. Only a block
+// before an EndIf or a Do can be, since any other ends in a jump.
+func (o *optimizer) fillEmptyBlocks() {
+	if !o.Release.Optimizer.KeepsBlocks {
+		return
+	}
+	isEmpty := true // the block so far
+	for at := range o.Insts {
+		op := o.Insts[at].Op
+		if isEmpty && at > 0 && (op == eu.EndIf || op == eu.Do) && o.Insts[at-1].Op == eu.Nop {
+			o.Insts[at-1] = eu.Inst{Op: eu.Filler, ExecSize: 1, NoMask: true, Line: o.Insts[at].Line}
+		}
+		if op != eu.Nop {
+			isEmpty = op.Is(eu.ControlFlow) && op != eu.EndIf
+		}
+	}
+}
 
 // toMove makes the instruction a move of src.
 func (o *optimizer) toMove(in *eu.Inst, src eu.Reg) {

@@ -18,13 +18,14 @@ func (o *optimizer) splitSends() bool {
 		return false
 	}
 	readers := o.countReaders()
+	keepsWhole := o.Release.Optimizer.Lowerings.KeepsWholePayload
 	return o.Replace(eu.LoadPayload, func(b eu.Builder, at int, gather *eu.Inst) {
 		if gather.Dst.File != eu.VGRF || at+1 == len(o.Insts) {
 			return
 		}
 		send := &o.Insts[at+1]
 		sources := o.Sources(gather)
-		if !o.canSplit(send, gather) || readers[gather.Dst.Nr] > 1 {
+		if !o.canSplit(send, gather) || readers[gather.Dst.Nr] > 1 && !keepsWhole {
 			return
 		}
 		cut := o.payloadCut(gather, sources)
@@ -34,13 +35,16 @@ func (o *optimizer) splitSends() bool {
 		t := gather.Dst.Type
 		send.Src[eu.SendPayload], send.Msg.Length = gatherApart(b, t, int(gather.Header), sources[:cut])
 		send.Src[eu.SendPayload2], send.Msg.Length2 = gatherApart(b, t, 0, sources[cut:])
+		if keepsWhole {
+			b.Append(*gather)
+		}
 	})
 }
 
 // canSplit reports whether a send has just what was gathered as its only payload.
 func (o *optimizer) canSplit(send, gather *eu.Inst) bool {
-	// Mesa keeps the second payload of an image message for its data, even if there is none.
-	if send.Op != eu.Send || send.Msg.Length2 > 0 || send.Msg.Space == eu.SpaceImage {
+	isReserved := send.Msg.Space == eu.SpaceImage && !o.Release.Optimizer.Lowerings.SplitsImages
+	if send.Op != eu.Send || send.Msg.Length2 > 0 || isReserved {
 		return false
 	}
 	payload := send.Src[eu.SendPayload]
@@ -63,6 +67,9 @@ func (o *optimizer) countReaders() []int32 {
 func (o *optimizer) payloadCut(gather *eu.Inst, sources []eu.Reg) int {
 	if gather.Header > 0 {
 		return int(gather.Header)
+	}
+	if gather.ExecSize == 1 { // each source is one channel of a value
+		return min(o.DwordsPerReg(), len(sources))
 	}
 	for i := 1; i < len(sources); i++ {
 		src := sources[i]

@@ -98,6 +98,10 @@ var (
 		"Reuse an equal instruction or message that dominates, where both are in SSA form.")
 	defCopyPass = optional("copy_propagation_defs", (*optimizer).propagateDefs,
 		"Read through the moves and payloads that are in SSA form, from any block, and delete them.")
+	fetchPass = optional("combine_convergent_txf", func(o *optimizer) bool { return message.MergeFetches(o.Program) },
+		"Fetch texels at constant places of one buffer or 1D texture in one message, a channel for each.")
+	addressPass = inPlace(optional("address_reg_load", (*optimizer).computeIntoAddress,
+		"Compute a descriptor straight into the address register."))
 	defSaturatePass    = variant(saturatePass, "defs", (*optimizer).saturateDefs)
 	sharedConstantPass = variant(constantsPass, "shared", (*optimizer).shareConstants)
 

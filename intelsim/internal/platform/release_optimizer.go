@@ -15,6 +15,8 @@ type Optimizer struct {
 	ThreeSource KeptImmediates
 	// LastSendBytes is the most that register_coalesce lets a thread's last payloads have, or 0 for no limit.
 	LastSendBytes int32
+	// KeepsBlocks leaves a NOP in a block whose last instruction is deleted.
+	KeepsBlocks bool
 
 	Algebra    Algebra
 	Copies     Copies
@@ -34,6 +36,13 @@ type Lowerings struct {
 	QuadSwizzles bool
 	// CopiesState reads ce0 and sr0 only to copy them, each to a register of its own.
 	CopiesState bool
+	// CopiesShorterPayload resolves an overlap of two payloads with the shorter one, and not always the second.
+	CopiesShorterPayload bool
+	// KeepsWholePayload leaves the payload that split_sends has cut, for dead code elimination. Until then an
+	// equal one may merge with it.
+	KeepsWholePayload bool
+	// SplitsImages lets split_sends cut the payload of an image message. Otherwise its second is kept for the data.
+	SplitsImages bool
 	// Origins says which values split_sends takes to be parts of one thing.
 	Origins Origins
 }
@@ -81,6 +90,8 @@ type Copies struct {
 	IgnoresSigns bool
 	// RetypesPayloads gives a payload of one value the type of a source that has modifiers, as it would a move.
 	RetypesPayloads bool
+	// TypedAttributes keeps the type of a move or a select that reads an attribute.
+	TypedAttributes bool
 	// VirtualLastSend gives a thread's last message only virtual registers, even while it is logical.
 	VirtualLastSend bool
 }
@@ -122,6 +133,7 @@ func optimizer26_1(chip *Hardware) Optimizer {
 	const unit = 32 // in which Mesa counts, whatever the size of a register
 	o := optimizer22_3(chip)
 	o.LastSendBytes = o.LastSendRegs * unit
+	o.KeepsBlocks = true
 	o.Algebra = Algebra{FoldsConstants: true, CommutesWidely: true}
 	o.Copies = Copies{
 		EagerConstants:  true,
@@ -129,16 +141,20 @@ func optimizer26_1(chip *Hardware) Optimizer {
 		ShortensLongs:   chip.generation >= xe2,
 		IgnoresSigns:    true,
 		RetypesPayloads: true,
+		TypedAttributes: true,
 		VirtualLastSend: true,
 	}
 	o.Conditions = Conditions{MergesTests: true, Subtractions: SafeOnes, DropsUnread: true}
 	o.Lowerings = Lowerings{
-		SplitsPayloads:  true,
-		WideConversions: true,
-		CheapFactors:    true,
-		QuadSwizzles:    true,
-		CopiesState:     true,
-		Origins:         UnitsAndFiles,
+		SplitsPayloads:       true,
+		WideConversions:      true,
+		CheapFactors:         true,
+		QuadSwizzles:         true,
+		CopiesState:          true,
+		CopiesShorterPayload: true,
+		KeepsWholePayload:    true,
+		SplitsImages:         true,
+		Origins:              UnitsAndFiles,
 	}
 	switch gen := chip.generation; {
 	case gen >= gen12:
