@@ -17,9 +17,6 @@ var ArchNames = [...]string{
 // FileNames spells the other register files.
 var FileNames = [...]string{eu.VGRF: "v", eu.GRF: "g", eu.MRF: "m", eu.Uniform: "u", eu.Attr: "attr"}
 
-// flagSize is the bytes of one flag register.
-const flagSize = 4
-
 // place names a register, and the element in it if that is not the first.
 func (pr *printer) place(r eu.Reg) string {
 	var name string
@@ -30,7 +27,7 @@ func (pr *printer) place(r eu.Reg) string {
 	case r.IsIndirect():
 		return fmt.Sprintf("g[a0 %d]", r.Start())
 	case r.IsArch(eu.ARFFlag):
-		perRegister = flagSize
+		perRegister = eu.FlagSize
 		name = fmt.Sprintf("f%d", r.Offset/perRegister)
 	case r.File == eu.ARF:
 		name = fmt.Sprintf("%s%d", ArchNames[r.Nr], r.Offset/perRegister)

@@ -46,6 +46,27 @@ func TestWhereInstructionsCompact(t *testing.T) {
 	}
 }
 
+func TestXe2sTables(t *testing.T) {
+	for text, want := range map[string]bool{
+		"add(16) g2F g3F g4F;":                true,
+		"add(8) g2F g3F g4F;":                 false,
+		"add(16) g2D g3D 1D;":                 false,
+		"add(16) g2D g3D 1W;":                 true,
+		"add(16) g2F g3.1<0>F g4.15<0>F;":     true,
+		"add(16) g2F g3F g4.12<0>F;":          false,
+		"(+f3.1) sel(16) g2F g3F g4F;":        true,
+		"math inv(16) g2F g3F;":               false,
+		"mad(16) g2F g3F g4F g5F;":            false,
+		"mad(32) g2F g3<0>F g4<0>F g5.9<0>F;": true,
+	} {
+		p := asmtest.Parse(t, ".platform lnl\n"+text)
+		Run(p)
+		if got := p.Insts[0].Compacted; got != want {
+			t.Errorf("%s: compacts = %v", text, got)
+		}
+	}
+}
+
 func TestSizeIsPaddedAndLeavesOutLoopHeads(t *testing.T) {
 	full, compacted := Run(asmtest.Parse(t, "do(8);"+strings.Repeat("add(8) g2F g3F g4F;", 3)+"while(8);"))
 	if full != 64 || compacted != 48 {

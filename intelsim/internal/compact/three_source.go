@@ -47,8 +47,8 @@ func (e *encoder) align16Compacts(in *eu.Inst) bool {
 			negated++
 		}
 	}
-	hasRow := negated <= 1 && !(in.Src[2].Negate && e.program.Release.Code.WholeNegatedThird)
+	missesRow := negated > 1 || in.Src[2].Negate && e.program.Release.Code.WholeNegatedThird
 	channels := in.Group == 0 && in.ExecSize >= 8 || in.Group == 16 && in.ExecSize == 16
 	noControls := !in.NoMask && in.Pred == eu.PredNone && in.Cond == eu.CondNone && in.FlagSub == 0
-	return channels && noControls && allFloatRegisters(in) && hasRow && e.program.SubRegOf(&in.Dst) == 0
+	return channels && noControls && allFloatRegisters(in) && !missesRow && e.program.SubRegOf(&in.Dst) == 0
 }

@@ -45,3 +45,20 @@ func TestOnlyComputeOnDG2FindsItsPushConstants(t *testing.T) {
 		}
 	}
 }
+
+func TestPendingFlagsAreRead(t *testing.T) {
+	const (
+		skl   = ".platform skl\n.mesa 26.1\n"
+		write = "cmp.l.f0.0(8) g2F g3F 0F;"
+		read  = "(+f0.0) mov(8) g4F 0F;"
+		end   = "sendc(8) nullUD g120UD nullUD render MsgDesc: RT write mlen 4 rlen 0 { EOT };"
+		added = "mov(1) nullUD f0<0>UD { WE_all };"
+		later = "(+f1.0) if(8);" + read + "endif(8);"
+	)
+	asmtest.RunPass(t, ReadPendingFlags, []asmtest.Case{
+		{Name: "unread", Before: skl + write + end, After: write + added + end},
+		{Name: "read", Before: skl + write + read + end},
+		{Name: "read in another block", Before: skl + write + later + end, After: write + later + added + end},
+		{Name: "not in 22.3", Before: ".platform skl\n" + write + end},
+	})
+}

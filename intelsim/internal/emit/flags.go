@@ -2,22 +2,16 @@ package emit
 
 import "nirlab/intelsim/internal/eu"
 
-// flagSize is the bytes of a flag register.
-const flagSize = 4
-
 // ReadPendingFlags makes a thread read, just before its end, each flag register
-// that it has written without reading it soon after, if its release does so.
-func ReadPendingFlags(p *eu.Program) {
+// that it has written without reading it soon after, if its release does so. It reports whether there was one.
+func ReadPendingFlags(p *eu.Program) bool {
 	if !p.Release.Code.ReadsFlags {
-		return
+		return false
 	}
 	unread := findUnreadFlags(p.Insts)
-	if unread == 0 {
-		return
-	}
-	p.Rewrite((*eu.Inst).EOT, func(b eu.Builder, _ int, in *eu.Inst) {
+	return unread != 0 && p.Rewrite((*eu.Inst).EOT, func(b eu.Builder, _ int, in *eu.Inst) {
 		for flag := range p.Hardware.Registers.Flags {
-			if unread>>(flag*flagSize)&(1<<flagSize-1) != 0 {
+			if unread>>(flag*eu.FlagSize)&(1<<eu.FlagSize-1) != 0 {
 				b.Unmasked(1).Mov(eu.Null(eu.UD), eu.Flag(2*flag).As(eu.UD))
 			}
 		}

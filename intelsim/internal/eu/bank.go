@@ -27,7 +27,7 @@ func (p *Program) SharesReadPort(in *Inst) bool {
 	third, hasThird := in.Src[2].bankUnit()
 	repeatsFirst := hasFirst && (first == second || first == third)
 	repeats := repeatsFirst || second == third
-	return hasSecond && hasThird && !(repeats && p.Hardware.Registers.SourceReuse)
+	return hasSecond && hasThird && (!repeats || !p.Hardware.Registers.SourceReuse)
 }
 
 // HasBankConflict reports whether an instruction loses a cycle per

@@ -73,6 +73,9 @@ func (in *Inst) MayUseFlags() bool {
 // FlagBytes is a set of the bytes of the flag registers: bits 0 and 1 are f0.0.
 type FlagBytes = uint16
 
+// FlagSize is the bytes of one flag register.
+const FlagSize = 4
+
 // MaxFlagBytes is the most that a chip has.
 const MaxFlagBytes = 16
 

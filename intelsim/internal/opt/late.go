@@ -5,13 +5,12 @@ import (
 	"nirlab/internal/ir"
 )
 
+var comparisonPass = inPlace(optional("cmp_flag_destination", (*optimizer).freeComparisons,
+	"Keep a comparison whose flag is not read off f0.0, where later ones would wait for it."))
+
 // LatePasses lists those that can run on a scheduled program, with virtual registers or without.
 func LatePasses() []*Pass {
-	return []*Pass{
-		variant(cmodPass, "late", (*optimizer).propagateConditions),
-		inPlace(optional("cmp_flag_destination", (*optimizer).freeComparisons,
-			"Keep a comparison whose flag is not read off f0.0, where later ones would wait for it.")),
-	}
+	return []*Pass{variant(cmodPass, "late", (*optimizer).propagateConditions), comparisonPass}
 }
 
 // A comparison always writes a flag, even if only its result is wanted, and the next write of

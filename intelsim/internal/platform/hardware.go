@@ -92,7 +92,7 @@ type Annotations struct {
 	MaxDistance int32 // the furthest back that an annotation can name an in-order instruction
 	Depth       int32 // one that is further back in its pipe has finished
 	LongDepth   int32 // the same for the long pipe
-	// PipeBesideToken says that a send's annotation has no room for a wait for a token, but can name a pipe beside its own.
+	// PipeBesideToken says that a send's annotation cannot wait for a token, but can name a pipe beside its own.
 	PipeBesideToken bool
 }
 

@@ -85,12 +85,19 @@ func TestLiveValuesNeverShareARegister(t *testing.T) {
 }
 
 func TestPlaces(t *testing.T) {
-	p := asmtest.Parse(t, `
+	const text = `
 		mov(8) v0F g1F; mov(8) v1F v0F; mov(8) v2F v1F; mov(8) v3F v1F;
-		send(8) nullUD v2UD v3UD urb MsgDesc: URB write mlen 1 ex_mlen 4 rlen 0 { EOT };`)
-	a, _, _ := fit(p)
-	if got, want := fmt.Sprint(a.place), "[2 3 126 122]"; got != want {
-		t.Errorf("got %s, want %s: in rotation, with the last message at the top", got, want)
+		send(8) nullUD v2UD v3UD urb MsgDesc: URB write mlen 1 ex_mlen 4 rlen 0 { EOT };`
+	for _, c := range []struct{ why, target, want string }{
+		{"in rotation, past g0 and g1, with the last message below g127", "", "[2 3 126 122]"},
+		{"26.1 uses all three", ".mesa 26.1", "[0 1 127 123]"},
+		{"except g127 on Skylake", ".platform skl\n.mesa 26.1", "[0 1 126 122]"},
+		{"Panther Lake takes the lowest", ".platform ptl", "[0 0 1 2]"},
+	} {
+		a, _, _ := fit(asmtest.Parse(t, c.target+text))
+		if got := fmt.Sprint(a.place); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.why, got, c.want)
+		}
 	}
 }
 
@@ -107,10 +114,12 @@ func TestSpillsAvoidLoops(t *testing.T) {
 	text := each(0, hot+cold, "mov(8) v%dF 1F;") +
 		"do(8);" + each(0, hot, "mov(8) nullF v%dF;") + "(+f0.0) while(8);" +
 		each(hot, hot+cold, "mov(8) nullF v%dF;")
-	for _, platform := range []string{"snb", "hsw", "tgl", "dg2"} {
+	for platform, patience := range map[string]Patience{
+		"snb": Hasty, "hsw": Patient, "tgl": Hasty, "dg2": Patient,
+	} {
 		p := asmtest.Parse(t, ".platform "+platform+"\n"+text)
 		var a Allocator
-		if _, err := a.FitBySpilling(p, new(flow.Ranges), Patient); err != nil {
+		if _, err := a.FitBySpilling(p, new(flow.Ranges), patience); err != nil {
 			t.Fatal(err)
 		}
 		_, loop, _ := strings.Cut(asm.Text(p), "do(8)")

@@ -107,7 +107,7 @@ var finishingPasses = []*pass{
 		pipeline.Contract{Needs: facts(allocated), Before: facts(annotated)},
 	),
 	newPass(
-		switches.Lowering("lower_fill_and_spill", "Puts the scratch surface in a0 for each spill and fill, from DG2 on."),
+		switches.Lowering("lower_fill_and_spill", "Puts the scratch surface in a0 for spills and fills, from DG2 on."),
 		(*build).addressTransfers,
 		pipeline.Contract{Needs: facts(allocated), Before: facts(annotated)},
 	),

@@ -58,7 +58,8 @@ func (t *pressure) prepare(p *eu.Program, insts []eu.Inst, ranges *flow.Ranges) 
 func (t *pressure) start() {
 	t.values = buffer.Emptied(t.values, len(t.spans)+len(t.payload))
 	for nr, span := range t.spans {
-		t.values = append(t.values, value{span: span, size: t.program.UnitsIn(t.program.VGRFSize[nr]), block: flow.None})
+		size := t.program.UnitsIn(t.program.VGRFSize[nr])
+		t.values = append(t.values, value{span: span, size: size, block: flow.None})
 	}
 	for _, last := range t.payload {
 		t.values = append(t.values, value{span: flow.Interval{Start: flow.None, End: last}, size: 1, block: flow.None})

@@ -14,6 +14,12 @@ const chains = `
 	mov(8) v2F 2F; mad(8) v3F v1F v2F v2F;
 	mov(8) v4F 3F; mad(8) v5F v3F v4F v4F;`
 
+const latencies = `
+	send(8) v0UD g1UD nullUD sampler MsgDesc: sample mlen 1 rlen 1; mov(8) v1F v0F;
+	mov(8) v2F 1F; mov(8) v3F v2F;`
+
+const flagOperand = "mov(8) v0F 1F; mov(8) v1F v0F; mov(1) f1UW 0UW; mov(8) v2F 2F;"
+
 func TestModes(t *testing.T) {
 	for _, c := range []struct {
 		name, text string
@@ -45,6 +51,22 @@ func TestModes(t *testing.T) {
 			send(8) nullUD v1UD nullUD data MsgDesc: store ssbo mlen 1 rlen 0;
 			mov(8) v2F 2F;`,
 			TopDown, []int32{1, 2, 3, 4}},
+		{"latency-sensitive starts the sampler's readers last", latencies, LatencySensitive, []int32{1, 3, 4, 2}},
+		{"top-down does not", latencies, TopDown, []int32{1, 3, 2, 4}},
+		{"nothing passes a flag operand in 22.3", flagOperand, TopDown, []int32{1, 2, 3, 4}},
+		{"in 26.1 it is a dependency like any other", ".mesa 26.1\n" + flagOperand, TopDown, []int32{1, 3, 4, 2}},
+		{"a halt waits for a read of one channel", `.mesa 26.1
+			mov(8) v0F 1F; mov(8) v1F v0<0>F; mov(8) v2F v0F; (-f1.0.any4h) halt(8);`,
+			TopDown, []int32{1, 2, 4, 3}},
+		{"but not for one of a convergent value", `.mesa 26.1
+			mov(8) s0F 1F { WE_all }; mov(8) v1F s0<0>F; (-f1.0.any4h) halt(8);`,
+			TopDown, []int32{3, 1, 2}},
+		{"descriptors pass each other with their sends", `.mesa 26.1
+			mov(8) v0F 1F; mov(8) v1F v0F;
+			or(1) a0UD g1<0>UD 1UD; send(8) v2UD v1UD nullUD a0<0>UD sampler MsgDesc: sample mlen 1 rlen 1;
+			or(1) a0UD g1<0>UD 2UD; send(8) v3UD g1UD nullUD a0<0>UD sampler MsgDesc: sample mlen 1 rlen 1;
+			or(1) a0UD g1<0>UD 3UD; send(8) v4UD g1UD nullUD a0<0>UD sampler MsgDesc: sample mlen 1 rlen 1;`,
+			TopDown, []int32{1, 5, 2, 6, 7, 8, 3, 4}},
 		{"nothing leaves its block", `
 			mov(8) v0F 1F; mov(8) v1F v0F; (+f0.0) if(8); mov(8) v2F 2F; endif(8); mov(8) v3F 3F;`,
 			TopDown, []int32{1, 2, 3, 4, 5, 6}},

@@ -74,11 +74,7 @@ func (a *Annotator) chooseToken(at int, in *eu.Inst, d distance) (own eu.SWSB, h
 	switch {
 	case takesToken(a.program, in):
 		token := a.tokens.of(int32(at))
-		// To take it is to wait for it, but too late for a descriptor that is still to be moved to a0.
-		isEarly := in.Op == eu.Send && a.program.Sources(in)[eu.SendDescriptor].File == eu.GRF
-		awaited := a.removeWait(func(w wait) bool {
-			return w.token == token && a.mayCarry(in, w.unmasked) && !(isEarly && w.roles&result != 0)
-		})
+		awaited := a.removeOwnWait(in, token)
 		if a.program.Hardware.Annotations.PipeBesideToken {
 			fitsBeside = fitsAlone && (d.pipe == eu.PipeFloat || d.pipe == eu.PipeInt || d.pipe == eu.PipeAll)
 		}
@@ -117,6 +113,18 @@ func (a *Annotator) listWaits(holders []hold) {
 		w.roles |= h.as
 		w.unmasked = w.unmasked || h.unmasked
 	}
+}
+
+// removeOwnWait takes from the list the wait for the token that an instruction takes, since to take it is
+// to wait for it. But that comes too late for a result that may be a descriptor on its way to a0.
+func (a *Annotator) removeOwnWait(in *eu.Inst, token uint8) wait {
+	var tooLate role
+	if in.Op == eu.Send && a.program.Sources(in)[eu.SendDescriptor].File == eu.GRF {
+		tooLate = result
+	}
+	return a.removeWait(func(w wait) bool {
+		return w.token == token && a.mayCarry(in, w.unmasked) && w.roles&tooLate == 0
+	})
 }
 
 // removeWaitFor takes from the list the first wait for a role that an instruction may carry.

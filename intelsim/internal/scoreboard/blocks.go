@@ -20,7 +20,7 @@ type inheritance struct {
 	readers [pipes]int32
 }
 
-// startsBlock reports whether control can come to an instruction other than from the one before, or not come.
+// startsBlock reports whether an instruction is the first of a block, as package flow has them.
 func startsBlock(insts []eu.Inst, at int) bool {
 	followsBranch := at > 0 && insts[at-1].Op.Is(eu.ControlFlow) && insts[at-1].Op != eu.EndIf
 	return followsBranch || insts[at].Op == eu.EndIf || insts[at].Op == eu.Do

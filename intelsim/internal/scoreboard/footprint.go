@@ -8,9 +8,6 @@ import (
 	"nirlab/intelsim/internal/platform"
 )
 
-// flagSize is the bytes of a flag register, which the board watches as one.
-const flagSize = 4
-
 // findFootprint makes a.footprint what the board watches of an instruction. The hardware still watches
 // the address register, and the flags as long as one pipe uses them as predicates and conditions. [Mesa]
 func (a *Annotator) findFootprint(in *eu.Inst) {
@@ -46,8 +43,8 @@ func (a *Annotator) findFootprint(in *eu.Inst) {
 	}
 }
 
-// flagRun returns the slot that stands for the flag register with a byte.
+// flagRun returns the slot of the flag register that has a byte. The board watches all of it as one.
 func flagRun(offset int32, role flow.Role) flow.Run {
-	slot := flow.SlotFlag + offset/flagSize
+	slot := flow.SlotFlag + offset/eu.FlagSize
 	return flow.Run{First: slot, End: slot + 1, Role: role}
 }

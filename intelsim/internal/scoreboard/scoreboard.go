@@ -11,9 +11,9 @@
 //	add  g9 g8 g2  { $0.dst }  waits for the result of token 0
 //	mov  g4 g2     { $0.src }  waits until the send has read g4
 //
-// board.go has the board, and paths.go carries it through branches and loops. Once
-// all waits are known, trim.go drops those that repeat, tokens.go hands out the tokens, and
-// annotation.go fits the waits into annotations and syncs.
+// board.go has the board, need.go finds the waits on it, and paths.go carries it through branches
+// and loops. Once all waits are known, trim.go drops those that repeat, tokens.go hands out the
+// tokens, and annotation.go fits the waits into annotations and syncs.
 //
 // The hardware's laws, in pipes.go and at the top of annotation.go, are marked with their sources
 // as in package platform. Where they leave a choice, we make the one [observed] in Mesa's listings.
@@ -94,62 +94,4 @@ func (a *Annotator) enter(at int, in *eu.Inst) {
 	a.inherited.note(&a.board, a.footprint.Reads)
 	a.inherited.note(&a.board, a.footprint.Writes)
 	a.board.enter(u, &a.footprint)
-}
-
-func (a *Annotator) findNeed(u user) need {
-	s := search{need: need{first: int32(len(a.holders))}, user: u, tied: flow.None}
-	for _, run := range a.footprint.Reads {
-		a.search(&s, run, false)
-	}
-	for _, run := range a.footprint.Writes {
-		a.search(&s, run, true)
-	}
-	s.end = int32(len(a.holders))
-	if s.tied != flow.None {
-		a.tie(&s.need, s.tied)
-	}
-	return s.need
-}
-
-// search is the way through one instruction's registers.
-type search struct {
-	need
-	user       user
-	hasInOrder bool
-	tied       int32 // the holder of the first register that has in-order users to wait for, or flow.None
-}
-
-func (a *Annotator) search(s *search, run flow.Run, writes bool) {
-	for slot := run.First; slot < run.End; slot++ {
-		r := &a.board.registers[slot]
-		// Even a reader waits for a holder that only reads, so a register never has more than one. [observed]
-		isHeld := r.holder.as != 0 && run.Role != flow.Flags
-		if isHeld {
-			a.holders = append(a.holders, hold{at: r.holder.at, as: r.holder.as, unmasked: r.unmasked})
-		}
-		if !r.inOrder.holdsBack(s.user, run, writes) {
-			continue
-		}
-		if isHeld && !s.hasInOrder {
-			s.tied = r.holder.at
-		}
-		s.hasInOrder = true
-		// A NoMask user has its effect even when it has long finished. [observed]
-		s.inOrder.unmasked = s.inOrder.unmasked || r.unmasked
-		a.board.await(&s.inOrder, &r.inOrder)
-	}
-}
-
-// tie makes the wait for a holder and the in-order one both waits for a
-// NoMask instruction, if either is. Mesa keeps the two in one record. [Mesa]
-func (a *Annotator) tie(n *need, holder int32) {
-	holders := a.holders[n.first:n.end]
-	for _, h := range holders {
-		n.inOrder.unmasked = n.inOrder.unmasked || h.at == holder && h.unmasked
-	}
-	for i := range holders {
-		if holders[i].at == holder {
-			holders[i].unmasked = n.inOrder.unmasked
-		}
-	}
 }

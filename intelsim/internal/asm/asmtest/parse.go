@@ -6,6 +6,7 @@
 // start with a dot set up the program, and # starts a comment:
 //
 //	.platform skl   # default tgl
+//	.mesa 26.1      # after the platform; default its oldest release
 //	.simd 16        # default 8
 //	.stage compute  # default fragment
 //	.payload 4      # registers that the thread starts with; default 2
@@ -30,7 +31,7 @@ import (
 
 var (
 	comment   = regexp.MustCompile(`#.*|/\*.*?\*/`)
-	directive = regexp.MustCompile(`(?m)^\s*\.(\w+) +(\w+)`)
+	directive = regexp.MustCompile(`(?m)^\s*\.(\w+) +([\w.]+)`)
 	statement = regexp.MustCompile(`^(?:\((?P<sign>[+-])f(?P<readFlag>\d\.\d)\.?(?P<group>\w*)\) )?` +
 		`(?P<opcode>[a-z_0-9 ]+)(?P<sat>\.sat)?(?:\.(?P<cond>[a-z]+))??(?:\.f(?P<setFlag>\d\.\d))?` +
 		`\((?P<channels>\d+)\)(?P<operands>[^{]*)(?:\{(?P<options>.*)\})?$`)
@@ -103,6 +104,8 @@ func (r *reader) directive(name, value string) {
 	switch {
 	case name == "platform" && platform.Lookup(value) != nil:
 		p.Target = platform.Lookup(value)
+	case name == "mesa":
+		r.release(value)
 	case name == "simd":
 		p.Width = number(value)
 	case name == "stage" && stage >= 0:
@@ -112,6 +115,16 @@ func (r *reader) directive(name, value string) {
 	default:
 		r.fail("unknown directive")
 	}
+}
+
+func (r *reader) release(name string) {
+	for _, target := range platform.Targets {
+		if target.Hardware.Name == r.program.Hardware.Name && target.Release.Name == name {
+			r.program.Target = target
+			return
+		}
+	}
+	r.fail("the platform has no such release")
 }
 
 func (r *reader) instruction() {
