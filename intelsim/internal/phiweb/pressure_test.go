@@ -27,11 +27,11 @@ func TestPressure(t *testing.T) {
 				}
 			}`, Pressure{3, 1}},
 	} {
-		s, err := ir.Parse(preamble + test.body + "\n}")
-		if err != nil {
-			t.Fatal(err)
+		program, faults := ir.Parse(preamble + test.body + "\n}")
+		if faults != nil {
+			t.Fatal(faults)
 		}
-		if got := MeasurePressure(s, divergence.Facts{}); got != test.want {
+		if got := MeasurePressure(program.Shaders[0], divergence.Facts{}); got != test.want {
 			t.Errorf("%s: got %+v, want %+v", test.name, got, test.want)
 		}
 	}

@@ -33,7 +33,7 @@ func TestCycles(t *testing.T) {
 		{"Xe2 counts 32 bytes at a time", ".platform lnl\nmov(16) g2F 1F;", 4},
 		{"so most of its MADs conflict", ".platform lnl\nmad(16) g2F g3F g4F g5F;", 4 + 2},
 		{"Panther Lake's survivors are rounded down",
-			".platform ptl\nhalt(16); mov(16) g2F 1F; mov(1) g3F 1F;", 8 + 2 + 1},
+			".platform ptl\nhalt(16); mov(1) g3F 1F; mov(16) g2F 1F;", 8 + 1 + 2},
 		{"a read of ce0 in 26.1", ".mesa 26.1\nmov(1) g2UD mask0<0>UD;", 26},
 		{"deep loops saturate", strings.Repeat("do(8);", 400) + strings.Repeat("while(8);", 400), maxCycles},
 	} {
