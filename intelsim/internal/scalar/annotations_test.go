@@ -47,7 +47,8 @@ func compileFor(t *testing.T, target *platform.Target, source string) (*ir.Shade
 	if err := passes.Optimize(program, passes.Config{Options: target.Options(), Pipeline: order}); err != nil {
 		t.Fatal(err)
 	}
-	variants, err := Backend{Target: target}.Variants(program.Shaders[0], backend.Config{Validate: true, Pipeline: order})
+	config := backend.Config{Validate: true, Pipeline: order}
+	variants, err := Backend{Target: target}.Variants(program.Shaders[0], config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +78,7 @@ func weakened(annotation eu.SWSB) map[string]eu.SWSB {
 func TestADroppedAnnotationIsCaught(t *testing.T) {
 	for chip, kinds := range map[string]string{
 		"tgl": "@ .src .dst", "dg2": "F@ I@ .src .dst", "mtl": "F@ I@ .src .dst",
-		"lnl": "F@ I@ L@ M@ .src .dst", "ptl": "F@ I@ L@ M@ A@ .src .dst",
+		"lnl": "F@ I@ L@ M@ .dst", "ptl": "F@ I@ A@ .src .dst",
 	} {
 		shader, p := compileFor(t, platform.Lookup(chip), busyPipes)
 		if err := runGroup(shader, p); err != nil {

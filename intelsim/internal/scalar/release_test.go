@@ -26,10 +26,12 @@ func compileFor26(t *testing.T, chip, text string) []*scalar.Variant {
 		t.Fatal(diagnostics)
 	}
 	order := pipeline.MustParse(pipeline.Builtin("mesa-26.1/gl", "mesa-26.1/scalar"))
-	if err := passes.Optimize(program, passes.Config{Options: target.Options(), Pipeline: order}); err != nil {
+	settings := target.Release.Defaults
+	err := passes.Optimize(program, passes.Config{Options: target.Options(), Pipeline: order, Settings: settings})
+	if err != nil {
 		t.Fatal(err)
 	}
-	config := backend.Config{Validate: true, Pipeline: order}
+	config := backend.Config{Validate: true, Pipeline: order, Settings: settings}
 	variants, err := scalar.Backend{Target: target}.Variants(program.Shaders[1], config)
 	if err != nil {
 		t.Fatal(err)
