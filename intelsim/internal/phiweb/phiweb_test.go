@@ -94,3 +94,32 @@ func TestMergeKeepsOrder(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestAComparisonIsRepeatedWhereItDecides(t *testing.T) {
+	for _, test := range []struct {
+		name, body string
+		want       int
+	}{
+		{"an if in another block", "if %3 {\n if %3 {\n }\n}", 2},
+		{"a select in another block", "if %3 {\n 32 %5 = bcsel %3, %1, %4\n}", 2},
+		{"a select in its own block", "32 %5 = bcsel %3, %1, %4\nif %3 {\n}", 1},
+		{"one that is also a value", "if %3 {\n 32 %5 = b2i32 %3\n if %3 {\n }\n}", 1},
+	} {
+		program, faults := ir.Parse(preamble + test.body + "\n}\n")
+		if faults != nil {
+			t.Fatal(test.name, faults)
+		}
+		var cfg ir.CFG
+		cfg.Compute(program.Shaders[0])
+		s := Rematerialized(program.Shaders[0], &cfg)
+		got := 0
+		for v := range s.All() {
+			if s.Op(v) == ir.OpILt {
+				got++
+			}
+		}
+		if got != test.want {
+			t.Errorf("%s: %d comparisons, want %d", test.name, got, test.want)
+		}
+	}
+}

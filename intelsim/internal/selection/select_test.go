@@ -15,8 +15,9 @@ import (
 	"nirlab/internal/switches"
 )
 
-// Each file names its targets in lines such as "// on: tgl 16". The listings are
-// taken after the back end's passes, which remove the moves that selection leaves to them.
+// Each file names its targets in lines such as "// on: tgl 16", or "// on: tgl 16 26.1" for a release other
+// than 22.3. The listings are taken after the back end's passes, which remove the moves that selection
+// leaves to them.
 func TestPrograms(t *testing.T) {
 	golden.Run(t, "testdata/*.ir", func(t *testing.T, input string, settings switches.Settings) string {
 		program, faults := ir.Parse(input)
@@ -27,12 +28,13 @@ func TestPrograms(t *testing.T) {
 		for line := range strings.Lines(input) {
 			var name string
 			var width int
-			if n, _ := fmt.Sscanf(line, "// on: %s %d", &name, &width); n < 2 {
+			release := "22.3"
+			if n, _ := fmt.Sscanf(line, "// on: %s %d %s", &name, &width, &release); n < 2 {
 				continue
 			}
 			fmt.Fprintf(&out, "%s SIMD%d:\n", name, width)
 			var s Shader
-			s.Load(program.Shaders[0], platform.Lookup(name), false)
+			s.Load(program.Shaders[0], targetOf(t, name, release), false)
 			p, err := s.Select(width)
 			if err != nil {
 				fmt.Fprintln(&out, err)
@@ -102,4 +104,15 @@ func pushing(ranges int) *platform.Target {
 	target := *platform.Lookup("tgl")
 	target.Driver.Uniforms.PushRanges = ranges
 	return &target
+}
+
+func targetOf(t *testing.T, chip, release string) *platform.Target {
+	t.Helper()
+	for _, target := range platform.Targets {
+		if target.Hardware.Name == chip && target.Release.Name == release {
+			return target
+		}
+	}
+	t.Fatalf("Mesa %s has no %s", release, chip)
+	return nil
 }

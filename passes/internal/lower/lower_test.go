@@ -38,6 +38,7 @@ func TestGoldens(t *testing.T) {
 		"input_copies":         {InputsToTemporaries, cleanup.DCE},
 		"geometry":             {OutputsToTemporaries, CountVertices, VarsToSSA, IO, cleanup.DCE},
 		"patch":                {PatchVertices, IO, PatchOffsets},
+		"clamp_vertices":       {ClampVertices},
 		"mesh":                 {TaskPayload, GuardCounts},
 		"system_values":        {WindowOrigin, SystemValues, LocalInvocations},
 		"explicit_io":          {PackUniforms, Buffers, Shared, Scratch},
