@@ -34,7 +34,7 @@ func TestPrograms(t *testing.T) {
 			}
 			fmt.Fprintf(&out, "%s SIMD%d:\n", name, width)
 			var s Shader
-			s.Load(program.Shaders[0], targetOf(t, name, release), false)
+			s.Load(program.Shaders[0], lookupIn(t, name, release), false)
 			p, err := s.Select(width)
 			if err != nil {
 				fmt.Fprintln(&out, err)
@@ -106,7 +106,7 @@ func pushing(ranges int) *platform.Target {
 	return &target
 }
 
-func targetOf(t *testing.T, chip, release string) *platform.Target {
+func lookupIn(t *testing.T, chip, release string) *platform.Target {
 	t.Helper()
 	for _, target := range platform.Targets {
 		if target.Hardware.Name == chip && target.Release.Name == release {
