@@ -19,6 +19,7 @@ type Trial struct {
 	Set      map[string]string
 	Width    int // 0 for those that the back end keeps
 
+	number uint64
 	// later lists the targets that it may move to.
 	later experiment.Platforms
 }
@@ -32,10 +33,8 @@ func RandomTrialAmong(number uint64, targets experiment.Platforms) *Trial {
 	chosen := random.IntN(len(targets))
 	platform := targets[chosen]
 	trial := &Trial{
-		Source: experiment.Source{
-			Name: fmt.Sprintf("random-%d.shader_test", number),
-			Text: randomglsl.Program(number),
-		},
+		Source: randomSource(number),
+		number: number,
 		Set:   map[string]string{},
 		Width: pick(random, append([]int{0}, targetOf(platform).Backend.Widths()...)),
 		later: targets[chosen+1:],
@@ -51,6 +50,10 @@ func RandomTrialAmong(number uint64, targets experiment.Platforms) *Trial {
 	return trial
 }
 
+func randomSource(number uint64) experiment.Source {
+	return experiment.Source{Name: fmt.Sprintf("random-%d.shader_test", number), Text: randomglsl.Program(number)}
+}
+
 func randomValue(random *rand.Rand, sw switches.Switch) string {
 	if sw.Values != nil {
 		return pick(random, sw.Values)
@@ -64,6 +67,7 @@ func pick[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(
 
 // Verify looks for a miscompile in the trial, with the IR and the EU programs validated. While
 // its platform lacks a stage or an operation that the program uses, the trial moves to a later one.
+// If there is none, it takes another program.
 func (t *Trial) Verify(inputs int) experiment.Verification {
 	result := t.verify(inputs)
 	for _, later := range t.later {
@@ -71,6 +75,12 @@ func (t *Trial) Verify(inputs int) experiment.Verification {
 			t.moveTo(later)
 			result = t.verify(inputs)
 		}
+	}
+	// The spares lie far from any number that is counted up to.
+	const mostSpares, spacing = 50, 1_000_000_000_000
+	for spare := uint64(1); spare <= mostSpares && hasUnsupported(result.Diagnostics); spare++ {
+		t.Source = randomSource(t.number + spare*spacing)
+		result = t.verify(inputs)
 	}
 	return result
 }
