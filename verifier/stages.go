@@ -192,7 +192,7 @@ func (o *outcome) runGeometry(stage machine.Stage) {
 	for i := 0; i < len(invocations) && o.err == nil; i++ {
 		g := o.emittedGroup(s, inputs[i/each], invocations[i].Out)
 		o.groups[ir.Geometry] = append(o.groups[ir.Geometry], g)
-		if len(o.feed.vertices) == 0 { // a primitive's vertices all come from one invocation
+		if len(o.feed.vertices) < corners {
 			o.feed.vertices = append(o.feed.vertices, g.blocks...)
 			o.feed.doubt = o.feed.doubt.Join(o.doubtOf(ir.Geometry, &g))
 		}

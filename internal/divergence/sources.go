@@ -37,7 +37,7 @@ func (d *Analysis) ruleOf(v ir.Value) rule {
 		return bySources
 	case d.facts.OnePrimitive && s.Stage == ir.Fragment && readsPrimitive(op):
 		return bySources
-	case d.facts.Vertices && isOfDrawOrPrimitive(s, v):
+	case d.facts.Vertices && isOfDraw(s, v):
 		return bySources
 	case d.facts.Thorough:
 		return subgroupRule(s.At(v))
@@ -67,10 +67,9 @@ func readsPrimitive(op ir.Op) bool {
 		op == ir.OpLoadLayerID
 }
 
-func isOfDrawOrPrimitive(s *ir.Shader, v ir.Value) bool {
+func isOfDraw(s *ir.Shader, v ir.Value) bool {
 	switch s.Op(v) {
-	case ir.OpLoadInstanceID, ir.OpLoadBaseInstance, ir.OpLoadFirstVertex, ir.OpLoadBaseVertex, ir.OpLoadDrawID,
-		ir.OpLoadPrimitiveID:
+	case ir.OpLoadInstanceID, ir.OpLoadBaseInstance, ir.OpLoadFirstVertex, ir.OpLoadBaseVertex, ir.OpLoadDrawID:
 		return true
 	case ir.OpLoadDeref:
 		id, isKnown := s.DerefVar(s.Arg(v, 0))

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"nirlab/internal/ir"
+	"nirlab/passes/internal/cleanup"
 	"nirlab/passes/internal/pass"
 	"nirlab/passes/internal/passtest"
 )
@@ -19,6 +20,10 @@ func TestGoldens(t *testing.T) {
 	} {
 		t.Run(p.Switch.Name, func(t *testing.T) { passtest.Run(t, p.Switch.Name, options, p) })
 	}
+}
+
+func TestRegroupMatrices(t *testing.T) {
+	passtest.Run(t, "regroup_matrices", ir.Options{}, RegroupMatrices, cleanup.DCE)
 }
 
 func TestNativeLerp(t *testing.T) { passtest.Run(t, "native_lerp", ir.Options{}, Algebraic, Late) }

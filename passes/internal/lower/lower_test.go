@@ -13,6 +13,11 @@ func TestPaddedUniforms(t *testing.T) {
 	passtest.Run(t, "pad_uniforms", ir.Options{PaddedUniforms: true}, PackUniforms, Buffers)
 }
 
+func TestPackedState(t *testing.T) {
+	options := ir.Options{Interface: ir.Interfacing{PackedState: true, FusedWindowFlip: true}}
+	passtest.Run(t, "packed_state", options, WindowOrigin, PixelCoord, PackUniforms)
+}
+
 func TestMediump(t *testing.T) { passtest.Run(t, "mediump", ir.Options{LowerMediump: true}, Mediump) }
 
 func TestImageFormats(t *testing.T) {

@@ -12,6 +12,8 @@ func TestDeadWriteVars(t *testing.T) { passtest.Run(t, "dead_write_vars", ir.Opt
 func TestLargeConstants(t *testing.T) {
 	passtest.Run(t, "large_constants", ir.Options{}, LargeConstants)
 }
+func TestShrinkArrays(t *testing.T)  { passtest.Run(t, "shrink_arrays", ir.Options{}, ShrinkArrays) }
+func TestVectorizeIO(t *testing.T)   { passtest.Run(t, "vectorize_io", ir.Options{}, VectorizeIO) }
 func TestAccess(t *testing.T)        { passtest.Run(t, "access", ir.Options{}, Access) }
 func TestSplit(t *testing.T)         { passtest.Run(t, "split", ir.Options{}, Split) }
 func TestVectorize(t *testing.T)     { passtest.Run(t, "vectorize", ir.Options{}, Vectorize) }

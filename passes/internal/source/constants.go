@@ -24,7 +24,8 @@ func reassociateConstants(c *pass.Context) (changed bool) {
 	firstIn := make([]sibling, s.NumValues()) // the first in each chain
 	for v := range s.All() {
 		op := s.Op(v)
-		if op != ir.OpFAdd && op != ir.OpFMul && op != ir.OpIAdd && op != ir.OpIMul || c.IsExact(v) {
+		isSumOrProduct := op == ir.OpFAdd || op == ir.OpFMul || op == ir.OpIAdd || op == ir.OpIMul
+		if !isSumOrProduct || c.IsExact(v) || s.At(v).Flags&(ir.NoSignedWrap|ir.NoUnsignedWrap) != 0 {
 			continue
 		}
 		inner := func(i int) sibling {

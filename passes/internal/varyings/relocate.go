@@ -78,7 +78,7 @@ func (r *relocation) qualifiersAt(p place) ir.Variable {
 		variable.Name = origin.Name
 	}
 	variable.Captured = r.isTakenOutside(old)
-	if r.feedsPixels() {
+	if r.feedsPixels() && r.kinds[old] != unread {
 		r.kinds[old].describe(&variable)
 	}
 	return variable

@@ -8,22 +8,35 @@ import (
 	"nirlab/internal/switches"
 	"nirlab/passes/internal/cleanup"
 	"nirlab/passes/internal/pass"
+	"nirlab/passes/internal/passtest"
 )
 
-func TestComponents(t *testing.T) { runGoldens(t, "testdata/link/*.ir", ir.Options{}) }
+var byVariables = []*pass.Pass{Propagate, RemoveUnused, Compact, Unify}
 
-func TestWholeVectors(t *testing.T) {
-	runGoldens(t, "testdata/whole/*.ir", ir.Options{VectorVertex: true})
+func TestComponents(t *testing.T) { runGoldens(t, "testdata/link/*.ir", ir.Options{}, byVariables...) }
+
+func TestPack(t *testing.T) { runGoldens(t, "testdata/pack/*.ir", ir.Options{}, Pack) }
+
+func TestOptimize(t *testing.T) {
+	runGoldens(t, "testdata/optimize/*.ir", ir.Options{}, Optimize(ir.Geometry), Optimize(ir.Fragment))
 }
 
-func runGoldens(t *testing.T, pattern string, options ir.Options) {
-	golden.Run(t, pattern, func(t *testing.T, input string, _ switches.Settings) string {
+func TestInputsToTop(t *testing.T) { passtest.Run(t, "to_top", ir.Options{}, InputsToTop) }
+
+func TestWholeVectors(t *testing.T) {
+	runGoldens(t, "testdata/whole/*.ir", ir.Options{VectorVertex: true}, byVariables...)
+}
+
+func runGoldens(t *testing.T, pattern string, options ir.Options, passes ...*pass.Pass) {
+	golden.Run(t, pattern, func(t *testing.T, input string, settings switches.Settings) string {
 		program, faults := ir.Parse(input)
 		if faults != nil {
 			t.Fatal(faults)
 		}
 		before, c := program.String(), &pass.Context{Program: program, Options: options}
-		for _, p := range []*pass.Pass{Propagate, RemoveUnused, Compact, Unify} {
+		c.Settings = settings
+		c.Exact = settings["exact"] == switches.On
+		for _, p := range passes {
 			if !p.Run(c) {
 				continue
 			}
