@@ -34,7 +34,8 @@ func TestBadDefines(t *testing.T) {
 		"A=−1":       "not a minus sign",
 		"TAPS=4":     "among the defines given with the shader",
 	} {
-		program, diagnostics := compiler.CompileWith("a.frag", "#define TAPS 3\nvoid main() {}", compiler.Config{Defines: defines})
+		config := compiler.Config{Defines: defines}
+		program, diagnostics := compiler.CompileWith("a.frag", "#define TAPS 3\nvoid main() {}", config)
 		if program != nil || !strings.Contains(diagnostics[0].Text, want) {
 			t.Errorf("%q gives %v, want %q", defines, diagnostics, want)
 		}

@@ -31,13 +31,13 @@ func (r *runner) clip(vertices [3]*machine.Slots) {
 
 func (r *runner) clipDistance(vertex *machine.Slots, plane int) float64 {
 	s := r.lastVertexStage()
-	if declared(s, ir.ModeOut, ir.SlotClipDist0) != nil {
+	if outputAt(s, ir.SlotClipDist0) != nil {
 		return float64(machine.Floats(vertex[ir.SlotClipDist0+plane/ir.MaxComps])[plane%ir.MaxComps])
 	}
 	point := machine.Floats(vertex[ir.SlotPosition])
 	if s == nil {
 		point = r.projection.inverse.times(point) // the fixed function clips in eye space
-	} else if declared(s, ir.ModeOut, ir.SlotClipVertex) != nil {
+	} else if outputAt(s, ir.SlotClipVertex) != nil {
 		point = machine.Floats(vertex[ir.SlotClipVertex])
 	}
 	return float64(dot(r.clipPlanes[plane], point))
@@ -46,7 +46,7 @@ func (r *runner) clipDistance(vertex *machine.Slots, plane int) float64 {
 // isCulled reports whether one cull distance is negative at all three vertices.
 func (r *runner) isCulled(vertices [3]*machine.Slots) bool {
 	s := r.lastVertexStage()
-	v := declared(s, ir.ModeOut, ir.SlotCullDist0)
+	v := outputAt(s, ir.SlotCullDist0)
 	for i := int32(0); v != nil && i < s.Type(v.Type).Len; i++ {
 		isInside := func(vertex *machine.Slots) bool {
 			return machine.Floats(vertex[ir.SlotCullDist0+i/ir.MaxComps])[i%ir.MaxComps] >= 0

@@ -189,10 +189,10 @@ func (r *runner) fetch(vertex *machine.Vertex, row []attribute) {
 	}
 }
 
-// declared returns the input or output that starts at a slot, or nil. The shader may be nil.
-func declared(s *ir.Shader, mode ir.Mode, slot int32) *ir.Variable {
+// outputAt returns the output that starts at a slot, or nil. The shader may be nil.
+func outputAt(s *ir.Shader, slot int32) *ir.Variable {
 	if s != nil {
-		i := slices.IndexFunc(s.Vars, func(v ir.Variable) bool { return v.Mode == mode && v.Location == slot })
+		i := slices.IndexFunc(s.Vars, func(v ir.Variable) bool { return v.Mode == ir.ModeOut && v.Location == slot })
 		if i >= 0 {
 			return &s.Vars[i]
 		}

@@ -55,7 +55,7 @@ func (r *runner) launchMeshes(count [3]uint32, payload []uint32) error {
 
 // primitivesOf returns those that a mesh does not cull. Each has copies of its vertices, with its own outputs added.
 func primitivesOf(s *ir.Shader, mesh *machine.Mesh) (list []primitive) {
-	culls := declared(s, ir.ModeOut, ir.SlotCullPrimitive) != nil
+	culls := outputAt(s, ir.SlotCullPrimitive) != nil
 	isAbsent := func(index uint32) bool { return index >= uint32(len(mesh.Vertices)) }
 	for i := range mesh.Primitives {
 		own := &mesh.Primitives[i]

@@ -59,7 +59,7 @@ type primitiveIdentity struct{ id, layer, viewport uint32 }
 func (r *runner) identify(id uint32, provoking *machine.Slots) {
 	s := r.lastVertexStage()
 	writtenOr := func(slot int32, otherwise uint32) uint32 {
-		if declared(s, ir.ModeOut, slot) != nil {
+		if outputAt(s, slot) != nil {
 			return provoking[slot][0]
 		}
 		return otherwise

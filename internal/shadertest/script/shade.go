@@ -123,7 +123,7 @@ func (r *runner) flush(b *machine.Bindings) (color machine.Texel, isSolid bool, 
 	if err := r.program[ir.Fragment].ShadeQuads(b, &r.triangle.Primitive, quads); err != nil {
 		return color, false, err
 	}
-	writes := func(slot int32) bool { return declared(s, ir.ModeOut, slot) != nil }
+	writes := func(slot int32) bool { return outputAt(s, slot) != nil }
 	writesDepth := writes(ir.ResultDepth)
 	writesColor := s == nil || writes(ir.ResultColor) || writes(ir.ResultData0)
 	var shaded machine.Texel

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,61 +44,70 @@ func packUniforms(c *pass.Context) bool {
 	if c.Options.PaddedUniforms {
 		padUniforms(s)
 	}
-	live := make([]bool, len(s.Vars))
-	for v := range s.All() {
-		if s.Op(v) == ir.OpDerefVar {
-			live[s.At(v).Get(ir.Var)] = true
-		}
-	}
-	rank := func(id int) int {
-		switch variable := &s.Vars[id]; {
-		case !live[id] && (variable.Init == nil || !c.Options.GLSL.KeepsIdleUniforms):
-			return dead
-		case variable.Name == windowTransform && c.Options.Interface.PackedState:
-			return ofWindow
-		case strings.HasPrefix(variable.Name, "gl_"):
-			return builtIn
-		}
-		return ofUser
-	}
-	var ids []int
-	for id := range s.Vars {
-		if variable := &s.Vars[id]; variable.Mode == ir.ModeUniform && s.Type(variable.Type).Size != 0 {
-			ids = append(ids, id)
-		}
-	}
-	slices.SortStableFunc(ids, func(a, b int) int {
-		if rank(a) == builtIn && rank(b) == builtIn && c.Options.Interface.PackedState {
-			return stateRank(s.Vars[a].Name) - stateRank(s.Vars[b].Name)
-		}
-		return rank(a) - rank(b)
-	})
-	size := int32(0)
-	for _, id := range ids {
-		variable, room := &s.Vars[id], s.Type(s.Vars[id].Type).Size
-		size = alignUp(size, max(s.Alignment(variable.Type), ir.WordBytes))
-		if rank(id) == ofWindow || rank(id) == builtIn && !c.Options.Interface.PackedState || c.Options.PaddedUniforms {
+	isPacked, size := c.Options.Interface.PackedState, int32(0)
+	for _, u := range sortedUniforms(c) {
+		room := s.Type(u.Type).Size
+		size = alignUp(size, max(s.Alignment(u.Type), ir.WordBytes))
+		if u.group == ofWindow || u.group == builtIn && !isPacked || c.Options.PaddedUniforms {
 			size = alignUp(size, bufferAlignment)
 		}
-		if c.Options.Interface.PackedState && slices.Contains(paddedState, variable.Name) {
+		if isPacked && slices.Contains(paddedState, u.Name) {
 			room = alignUp(room, bufferAlignment)
 		}
 		limits.Enforce(int(size)+int(room), limits.BlockBytes, "bytes of uniforms")
-		variable.Offset = size
+		u.Offset = size
 		size += room
 	}
 	s.UniformSize = size
 	return size != 0
 }
 
-// stateOrder is that of packed built-in uniforms, less their "gl_". Read from Mesa's source.
+// uniform is a variable of the default block, with what decides its place.
+type uniform struct {
+	*ir.Variable
+	group, rank int
+}
+
+func sortedUniforms(c *pass.Context) (list []uniform) {
+	s := c.S
+	live := make([]bool, len(s.Vars))
+	for v := range s.All() {
+		if s.Op(v) == ir.OpDerefVar {
+			live[s.At(v).Get(ir.Var)] = true
+		}
+	}
+	for id := range s.Vars {
+		if variable := &s.Vars[id]; variable.Mode == ir.ModeUniform && s.Type(variable.Type).Size != 0 {
+			list = append(list, classifyUniform(variable, live[id], &c.Options))
+		}
+	}
+	slices.SortStableFunc(list, func(a, b uniform) int { return cmp.Or(a.group-b.group, a.rank-b.rank) })
+	return list
+}
+
+func classifyUniform(variable *ir.Variable, isLive bool, options *ir.Options) uniform {
+	switch {
+	case !isLive && (variable.Init == nil || !options.GLSL.KeepsIdleUniforms):
+		return uniform{variable, dead, 0}
+	case !strings.HasPrefix(variable.Name, "gl_"):
+		return uniform{variable, ofUser, 0}
+	case !options.Interface.PackedState:
+		return uniform{variable, builtIn, 0}
+	case variable.Name == windowTransform:
+		return uniform{variable, ofWindow, 0}
+	}
+	return uniform{variable, builtIn, stateRank(variable.Name)}
+}
+
+// stateOrder is that of packed built-in uniforms, less their "gl_". [Mesa]
 var stateOrder = strings.Fields(`Fog ObjectPlaneQ ObjectPlaneR ObjectPlaneT ObjectPlaneS EyePlaneQ EyePlaneR EyePlaneT
 	EyePlaneS TextureEnvColor BackLightProduct FrontLightProduct BackLightModelProduct FrontLightModelProduct
 	LightSource BackMaterial FrontMaterial Point ClipPlane TextureMatrixInverseTranspose TextureMatrixTranspose
 	TextureMatrixInverse TextureMatrix LightModel NormalScale ModelViewProjectionMatrixInverseTranspose
 	ProjectionMatrixInverseTranspose ModelViewMatrixInverseTranspose ModelViewProjectionMatrixTranspose
 	ProjectionMatrixTranspose ModelViewMatrixTranspose ModelViewProjectionMatrixInverse ProjectionMatrixInverse
-	ModelViewMatrixInverse NormalMatrix ModelViewProjectionMatrix ProjectionMatrix ModelViewMatrix DepthRange NumSamples`)
+	ModelViewMatrixInverse NormalMatrix ModelViewProjectionMatrix ProjectionMatrix ModelViewMatrix
+	DepthRange NumSamples`)
 
 // paddedState is those whose room is rounded up to whole vectors.
 var paddedState = []string{"gl_Point", "gl_FrontMaterial", "gl_BackMaterial", "gl_DepthRange"}

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"cmp"
+
 	"nirlab/internal/ir"
 	"nirlab/passes/internal/pass"
 )
@@ -19,42 +21,53 @@ type sibling struct {
 	index int
 }
 
+// reassociator knows, by Value, the first sibling of a constant in each sum or product.
+type reassociator struct {
+	s       *ir.Shader
+	g       *ir.CFG
+	firstIn []sibling
+}
+
 func reassociateConstants(c *pass.Context) (changed bool) {
-	s, g := c.S, c.CFG()
-	firstIn := make([]sibling, s.NumValues()) // the first in each chain
+	s := c.S
+	r := reassociator{s, c.CFG(), make([]sibling, s.NumValues())}
 	for v := range s.All() {
 		op := s.Op(v)
 		isSumOrProduct := op == ir.OpFAdd || op == ir.OpFMul || op == ir.OpIAdd || op == ir.OpIMul
-		if !isSumOrProduct || c.IsExact(v) || s.At(v).Flags&(ir.NoSignedWrap|ir.NoUnsignedWrap) != 0 {
-			continue
-		}
-		inner := func(i int) sibling {
-			src := s.Srcs(v)[i]
-			if s.Op(src.Value) != op || !s.IsWhole(src, s.Comps(v)) || !isInterior(s, g, src.Value) {
-				return sibling{}
-			}
-			return firstIn[src.Value]
-		}
-		switch isLeftConst, isRightConst := isLiteral(s, s.Arg(v, 0)), isLiteral(s, s.Arg(v, 1)); {
-		case isLeftConst && isRightConst:
-		case !isLeftConst && !isRightConst:
-			if firstIn[v] = inner(0); firstIn[v].user == ir.None {
-				firstIn[v] = inner(1)
-			}
-		default:
-			constant := 0
-			if isRightConst {
-				constant = 1
-			}
-			if deeper := inner(1 - constant); deeper.user != ir.None {
-				exchange(s, v, constant, deeper)
-				changed = true
-			} else {
-				firstIn[v] = sibling{v, 1 - constant}
-			}
+		if isSumOrProduct && !c.IsExact(v) && s.At(v).Flags&(ir.NoSignedWrap|ir.NoUnsignedWrap) == 0 {
+			changed = r.visit(v) || changed
 		}
 	}
 	return changed
+}
+
+func (r *reassociator) visit(v ir.Value) (changed bool) {
+	isLeftConst, isRightConst := isLiteral(r.s, r.s.Arg(v, 0)), isLiteral(r.s, r.s.Arg(v, 1))
+	deeper := cmp.Or(r.firstUnder(v, 0), r.firstUnder(v, 1))
+	constant := 0
+	if isRightConst {
+		constant = 1
+	}
+	switch {
+	case isLeftConst == isRightConst:
+		r.firstIn[v] = deeper
+	case deeper.user == ir.None:
+		r.firstIn[v] = sibling{v, 1 - constant}
+	default:
+		exchange(r.s, v, constant, deeper)
+		return true
+	}
+	return false
+}
+
+// firstUnder looks into an operand, if that belongs to the same sum or product.
+func (r *reassociator) firstUnder(v ir.Value, i int) sibling {
+	s := r.s
+	src := s.Srcs(v)[i]
+	if s.Op(src.Value) != s.Op(v) || !s.IsWhole(src, s.Comps(v)) || !isInterior(s, r.g, src.Value) {
+		return sibling{}
+	}
+	return r.firstIn[src.Value]
 }
 
 // isLiteral looks through the copy that grafting leaves.

@@ -218,7 +218,8 @@ func (m *mover) move(p place, result ir.Value) bool {
 	}
 	b := to.Before(endOfBlock(to, store))
 	b.Line = to.At(store).Line
-	value := m.transplants.copyTo(&b, from, func(load ir.Value) ir.Value { return to.Arg(m.at[placeOf(from, load)].store, 0) })
+	sent := func(load ir.Value) ir.Value { return to.Arg(m.at[placeOf(from, load)].store, 0) }
+	value := m.transplants.copyTo(&b, from, sent)
 	if to.Bits(value) == 1 {
 		value = b.ALU(ir.OpINeg, b.ALU(ir.OpB2I32, value)) // all ones, as the hardware has it
 	}

@@ -23,7 +23,7 @@ func Optimize(consumer ir.Stage) *pass.Pass {
 	return optimizeInputsOf(consumer, optimizeInterface, stages...)
 }
 
-func optimizeInputsOf(stage ir.Stage, run func(c *pass.Context, producer *ir.Shader) bool, changes ...ir.Stage) *pass.Pass {
+func optimizeInputsOf(stage ir.Stage, run func(*pass.Context, *ir.Shader) bool, changes ...ir.Stage) *pass.Pass {
 	p := pass.Optional("varyings",
 		"Drops unread, constant and repeated varyings, moves arithmetic to the stage before, and packs the rest.",
 		func(c *pass.Context) bool {

@@ -128,7 +128,7 @@ func (p *packer) place(output *ir.Variable, next place) place {
 	t := s.Type(output.Type)
 	size := place(len(words))
 	next = roundUp(next, place(max(s.Alignment(output.Type)/ir.WordBytes, 1)))
-	for next+size <= placeCount && slices.Contains(p.pinned[next-next%ir.MaxComps:roundUp(next+size, ir.MaxComps)], true) {
+	for next+size <= placeCount && p.touchesPinnedSlot(next, next+size) {
 		next = roundUp(next+1, ir.MaxComps)
 	}
 	if next+size > placeCount {
@@ -143,6 +143,10 @@ func (p *packer) place(output *ir.Variable, next place) place {
 		p.assign(old, to)
 	}
 	return next + size
+}
+
+func (p *packer) touchesPinnedSlot(first, end place) bool {
+	return slices.Contains(p.pinned[first-first%ir.MaxComps:roundUp(end, ir.MaxComps)], true)
 }
 
 // appendWords lists the components of a type that starts at a place, in their order.

@@ -98,7 +98,8 @@ func findRoom(to, from *ir.Shader) roomFor {
 // Only in OpenGL does a name mean the same in each stage.
 func (room *roomFor) canShare(to, from *ir.Shader, variable *ir.Variable) bool {
 	isData := variable.Mode == ir.ModeUBO || variable.Mode == ir.ModeUniform && from.Type(variable.Type).Units == 0
-	if !isData || !room[variable.Mode] || from.Vulkan || to.UniformSize != 0 || variable.Name == ir.PatchVerticesUniform {
+	isProgramWide := !from.Vulkan && variable.Name != ir.PatchVerticesUniform
+	if !isData || !isProgramWide || !room[variable.Mode] || to.UniformSize != 0 {
 		return false
 	}
 	id := findUniform(to, variable)
@@ -154,6 +155,11 @@ func importType(to, from *ir.Shader, id ir.TypeID) ir.TypeID {
 func isSameType(s *ir.Shader, id ir.TypeID, other *ir.Shader, otherID ir.TypeID) bool {
 	a, b := s.Type(id), other.Type(otherID)
 	isSameField := func(f, g ir.Field) bool { return f.Offset == g.Offset && isSameType(s, f.Type, other, g.Type) }
-	return a.Shape == b.Shape && a.Scalar == b.Scalar && a.Size == b.Size && a.Len == b.Len && a.Stride == b.Stride &&
-		(a.Shape != ir.ShapeArray || isSameType(s, a.Elem, other, b.Elem)) && slices.EqualFunc(a.Fields, b.Fields, isSameField)
+	if a.Shape != b.Shape || a.Scalar != b.Scalar || a.Size != b.Size || a.Len != b.Len || a.Stride != b.Stride {
+		return false
+	}
+	if a.Shape == ir.ShapeArray {
+		return isSameType(s, a.Elem, other, b.Elem)
+	}
+	return slices.EqualFunc(a.Fields, b.Fields, isSameField)
 }

@@ -19,7 +19,8 @@ func (l *lowerer) staysUnfolded(x *tree.Expr) bool {
 }
 
 func (l *lowerer) foldsLate(x *tree.Expr) bool {
-	return l.Translation.FoldsLate && x.Const != nil && x.Type.Kind == types.Float && x.Type.Bits == 32 && x.Type.Cols == 1
+	isOfFloats := x.Type.Kind == types.Float && x.Type.Bits == 32 && x.Type.Cols == 1
+	return l.Translation.FoldsLate && x.Const != nil && isOfFloats
 }
 
 // operand evaluates that of a binary operator. The name of a global constant is a variable like any other.
