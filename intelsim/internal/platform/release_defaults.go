@@ -17,7 +17,8 @@ const (
 		large_constants.immediates lower_vars_to_ssa.latest_first remove_phis.equal_sources sink undef.constants
 		fs_algebraic.fold_shl`
 	off26_1 = `
-		algebraic.mirror_saturation algebraic.opposite_terms algebraic.shared_selects algebraic.shared_shifts`
+		algebraic.mirror_saturation algebraic.opposite_terms algebraic.shared_selects algebraic.shared_shifts
+		algebraic.constant_lerps`
 )
 
 func defaults26_1() switches.Settings {

@@ -70,7 +70,7 @@ func apply(t *testing.T, text string, s *ir.Shader) (result, miss string, err er
 func applySet(t *testing.T, set *Set, s *ir.Shader) (result, miss string, err error) {
 	t.Helper()
 	var e Engine
-	survey := NewSurvey(set, false)
+	survey := NewSurvey(set, false, &ir.Options{})
 	e.Start(set, nil, survey)
 	_, err = e.Run(s, Selection{Shader: s.Stage, Invert: InvertNumbersOnly})
 	if invalid := s.Validate(); invalid != nil {
@@ -202,7 +202,7 @@ func FuzzRules(f *testing.F) {
 		s := shader(t, "32x2 %10 = fmul %3, %6.xx; 16 %11 = fadd %4, %4; 32 %12 = f2i32 %11; "+
 			"32 %13 = iadd %12, %5; 32 %99 = fadd %10.y, %13")
 		var e Engine
-		e.Start(set, nil, NewSurvey(set, false))
+		e.Start(set, nil, NewSurvey(set, false, &ir.Options{}))
 		_, _ = e.Run(s, Selection{}) // rules may loop
 		if err := s.Validate(); err != nil {
 			t.Error(err)

@@ -15,7 +15,7 @@ func (f Family) Switch() string { return "algebraic." + f.Name }
 var Families = []Family{
 	{"choices", false,
 		"Takes comparisons and signs into a select with a constant, and makes a select of a product with a boolean."},
-	{"signs", false, "Takes negations, magnitudes and constant terms off the sides of a comparison."},
+	{"signs", false, "Takes negations, magnitudes and constant terms off the sides of a comparison, and off an flrp."},
 	{"ranges", false, "Drops the bounds and saturations that the ranges of their operands decide."},
 	{"products", false, "Writes x + x, and the powers 3, 5, 6 and 8, as products, and scales a dot product once."},
 	{"fractions", false, "Recognizes a fraction, a floor or a ceiling that is written out."},
@@ -26,6 +26,7 @@ var Families = []Family{
 	{"constant_first", false, "Writes a product whose constants have folded with that constant first."},
 	{"fuse_before_select", false, "Takes a term that both arms of a select add out of them only after fusion."},
 	{"mirror_saturation", true, "Turns 1 - fsat(x) into fsat(1 - x)."},
+	{"constant_lerps", true, "Recognizes an flrp that is written out and starts at a constant."},
 	{"shared_shifts", true, "Does logic before a shift that both operands have."},
 	{"shared_selects", true, "Joins the conditions of nested selects, even if the inner one has other readers."},
 	{"opposite_terms", true, "Turns a + b == 0 into a == -b for integers."},

@@ -10,6 +10,7 @@ import (
 	"nirlab/intelsim"
 	"nirlab/internal/backend"
 	"nirlab/internal/ir"
+	"nirlab/internal/pipeline"
 	"nirlab/internal/switches"
 	"nirlab/passes"
 	"nirlab/passes/internal/rules"
@@ -66,24 +67,29 @@ var settingsOfTopic = map[string]switches.Settings{
 type setup struct {
 	name   string
 	target backend.Target
+	order  *pipeline.Text
 	exact  bool
 }
 
-// setups have, between them, both values of the options that the rules read.
+// setups have, between them, both values of the options and the switches that the rules read.
 var setups = sync.OnceValue(func() []setup {
 	targets := map[string]backend.Target{}
 	for _, target := range intelsim.Targets() {
-		targets[target.Platform] = target
+		targets[target.Platform+" "+target.Release] = target
 	}
-	unfused := targets["skl"]
+	var list []setup
+	for _, name := range []string{"tgl 22.3", "skl 22.3", "dg2 22.3", "tgl 26.1", "skl 26.1"} {
+		list = append(list, setup{name: name, target: targets[name]})
+	}
+	unfused := targets["skl 22.3"]
 	unfused.Options.LowerFFma32 = true
-	return []setup{
-		{name: "tgl", target: targets["tgl"]},
-		{name: "skl", target: targets["skl"]},
-		{name: "dg2", target: targets["dg2"]},
-		{name: "tgl with exact=on", target: targets["tgl"], exact: true},
-		{name: "skl with lower_ffma32", target: unfused},
+	list = append(list,
+		setup{name: "tgl 22.3 with exact=on", target: targets["tgl 22.3"], exact: true},
+		setup{name: "skl 22.3 with lower_ffma32", target: unfused})
+	for i := range list {
+		list[i].order = pipeline.MustParse(list[i].target.PipelineSource())
 	}
+	return list
 })
 
 func parseRules(t *testing.T, text string) *passes.Rules {
@@ -139,8 +145,8 @@ func (tr trial) gain(t *testing.T, expression string, on setup) string {
 		return "no " + tr.rule.Nodes[0].Name
 	}
 	plain, _ := tr.optimize(t, expression, on, tr.without)
-	before := costOf(t, plain, on.target)
-	after := costOf(t, improved, on.target)
+	before := costOf(t, plain, on)
+	after := costOf(t, improved, on)
 	if slices.Compare(after, before) >= 0 {
 		return ""
 	}
@@ -151,7 +157,8 @@ func (tr trial) gain(t *testing.T, expression string, on setup) string {
 func (tr trial) optimize(t *testing.T, expression string, on setup, set *passes.Rules) (*ir.Shader, bool) {
 	fired := false
 	program := programOf(t, expression)
-	config := passes.Config{Options: on.target.Options, Settings: switches.Settings{}, Rules: set}
+	config := passes.Config{Options: on.target.Options, Pipeline: on.order, Settings: switches.Settings{}, Rules: set}
+	maps.Copy(config.Settings, on.target.Defaults)
 	maps.Copy(config.Settings, tr.settings)
 	if on.exact {
 		config.Settings["exact"] = switches.On
@@ -172,8 +179,9 @@ var slowOps = []ir.Op{
 
 // costOf returns, the weightiest first: the machine's instructions, the slow ops of the IR, and all its ALU ops.
 // Cycles are left out, because in a small shader any change of order moves them, by luck.
-func costOf(t *testing.T, s *ir.Shader, target backend.Target) []int {
-	programs, err := target.Backend.Compile(s, backend.Config{Width: 8})
+func costOf(t *testing.T, s *ir.Shader, on setup) []int {
+	target := on.target
+	programs, err := target.Backend.Compile(s, backend.Config{Width: 8, Pipeline: on.order, Settings: target.Defaults})
 	if err != nil {
 		t.Fatal(err)
 	}
