@@ -17,6 +17,7 @@ func TestGoldens(t *testing.T) {
 	}
 	for _, p := range []*pass.Pass{
 		ConstantFolding, IdivConst, Algebraic, BeforeFfma, Late, SourceMods, LowerALU, PeepholeFfma, ComparisonPre,
+		LowerFSign, HoistFSat, NarrowProducts, GenerateBFI, ReassociateBFI, UniformSubgroup,
 	} {
 		t.Run(p.Switch.Name, func(t *testing.T) { passtest.Run(t, p.Switch.Name, options, p) })
 	}

@@ -21,3 +21,6 @@ func TestCombineStores(t *testing.T) { passtest.Run(t, "combine_stores", ir.Opti
 func TestOffsets(t *testing.T) {
 	passtest.Run(t, "offsets", ir.Options{ImmediateOffsets: true}, Offsets)
 }
+
+func TestPushRanges(t *testing.T) { passtest.Run(t, "push", ir.Options{}, PushRanges) }
+func TestBlocks(t *testing.T)     { passtest.Run(t, "blocks", ir.Options{}, Blockify, RebaseBlocks) }

@@ -39,7 +39,8 @@ func TestNoBuiltinRuleIsWrittenTwice(t *testing.T) {
 	for _, topic := range Builtin() {
 		for i, rule := range topic.Rules {
 			for _, earlier := range topic.Rules[:i] {
-				if earlier.Source.Stage == rule.Source.Stage && alike(earlier, rule, sameConditions) {
+				isTwin := fmt.Sprint(earlier.Source.Guard) == "!"+fmt.Sprint(rule.Source.Guard)
+				if earlier.Source.Stage == rule.Source.Stage && !isTwin && alike(earlier, rule, sameConditions) {
 					t.Errorf("%s repeats line %d", rule.Origin(), earlier.Source.At.Line)
 				}
 			}

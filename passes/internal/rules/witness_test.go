@@ -185,7 +185,8 @@ func costOf(t *testing.T, s *ir.Shader, on setup) []int {
 	if err != nil {
 		t.Fatal(err)
 	}
-	measure := slices.Index(target.Backend.Measures(), backend.Measure{Name: "instructions"})
+	isInstructions := func(m backend.Measure) bool { return m.Name == "instructions" }
+	measure := slices.IndexFunc(target.Backend.Measures(), isInstructions)
 	var slow, arithmetic int
 	for v := range s.All() {
 		if slices.Contains(slowOps, s.Op(v)) {

@@ -25,3 +25,5 @@ func TestSpecialValues(t *testing.T) { passtest.Run(t, "special_values", ir.Opti
 func TestFlattenNestedIfs(t *testing.T) {
 	passtest.Run(t, "nested_ifs", ir.Options{}, FlattenNestedIfs)
 }
+
+func TestLiteralsToTop(t *testing.T) { passtest.Run(t, "literals", ir.Options{}, LiteralsToTop) }
