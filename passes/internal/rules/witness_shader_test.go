@@ -15,7 +15,8 @@ import (
 
 // The shaders that may witness a rule. Each is one expression in the syntax of a pattern, whose variables are inputs.
 
-// candidatesFor returns the rule's own pattern, alone and in some surroundings, and then the written witnesses.
+// candidatesFor returns the rule's own pattern, alone and in some surroundings, and then the written witnesses,
+// first those that have its op.
 func candidatesFor(t *testing.T, rule *rules.Rule) []string {
 	var patterns []string
 	for choice := range sampleIntegers {
@@ -36,7 +37,10 @@ func candidatesFor(t *testing.T, rule *rules.Rule) []string {
 				asNumber(rule, 0, patterns[0]), asNumber(rule, node, instantiate(rule, node, 0))))
 		}
 	}
-	return append(candidates, writtenWitnesses(t)...)
+	written := slices.DeleteFunc(writtenWitnesses(t), func(witness string) bool {
+		return !strings.Contains(witness, "'"+rule.Nodes[0].Name+"'")
+	})
+	return slices.Concat(candidates, written, writtenWitnesses(t))
 }
 
 // readersOf returns formats of instructions that may read the result of a rule.

@@ -22,6 +22,7 @@ import (
 func TestEveryBuiltinRuleHasAWitness(t *testing.T) {
 	for _, topic := range rules.Builtin() {
 		t.Run(topic.Name, func(t *testing.T) {
+			t.Parallel()
 			for _, rule := range topic.Rules {
 				candidate := trial{rule: rule, settings: settingsOfTopic[topic.Name]}
 				if !rule.IsLowering() {
@@ -122,14 +123,24 @@ type trial struct {
 
 // findWitness describes the first witness among the candidates, or returns "".
 func (tr trial) findWitness(t *testing.T) string {
+	possible := slices.DeleteFunc(slices.Clone(setups()), func(on setup) bool { return !tr.mayFire(on) })
 	for _, expression := range candidatesFor(t, tr.rule) {
-		for _, on := range setups() {
+		for _, on := range possible {
 			if gain := tr.gain(t, expression, on); gain != "" {
 				return fmt.Sprintf("%s on %s: %s", gain, on.name, expression)
 			}
 		}
 	}
 	return ""
+}
+
+// mayFire is false if the rule belongs to a family that is off.
+func (tr trial) mayFire(on setup) bool {
+	return !slices.ContainsFunc(rules.Families, func(family rules.Family) bool {
+		belongs := family.Name == tr.rule.Topic || fmt.Sprint(tr.rule.Source.Guard) == family.Switch()
+		setting, isSet := on.target.Defaults[family.Switch()]
+		return belongs && (setting == switches.Off || !isSet && !family.Usual)
+	})
 }
 
 // gain says what the rule improves in a shader that computes an expression, or returns "".
