@@ -160,7 +160,7 @@ func TestWhatWasNotExercisedIsUnchecked(t *testing.T) {
 		{fragmentWith("if (" + sealed + ") words[0] = floatBitsToInt(x * 3.0);"), "never reached (line 3)"},
 		{fragmentWith("color.x = " + sealed + " ? x * 3.0 : x;"), "without effect on any result (line 3)"},
 		{fragmentWith("color.x = x * 3.0 * float(" + sealed + ");"), "without effect on any result"},
-		{fragmentWith("color.x = x * 3.0; if (!(" + sealed + ")) discard;"), "without effect on any result"},
+		{fragmentWith("color.x = x * 3.0; if (!(" + sealed + ") || color.x > v.x) discard;"), "without effect on any"},
 		{
 			fragmentWith("color.y = u.y * 3.0;\nif (" + sealed + ") words[0] = floatBitsToInt(x * 3.0);"),
 			"never reached (line 4)",
