@@ -35,6 +35,9 @@ func (s *selector) storeOutput(v ir.Value) {
 		return
 	}
 	values := s.storedValues(v)
+	if s.ir.Stage == ir.Fragment && isScalarResult(in.Get(ir.Base)) {
+		s.require(int(in.Get(ir.Component))+len(values) == 1, "a depth, a stencil or a sample mask that is a vector")
+	}
 	if s.gathers(s.ir.Arg(v, 0)) && !slices.Contains(values, eu.Reg{}) {
 		s.b.LoadPayload(output, 0, values...)
 		return
