@@ -61,8 +61,8 @@ func onlySource(s *ir.Shader, phi ir.Value, takesEquals bool) (only ir.Src, onAl
 			onAllEdges = false
 		case only.Value == ir.None:
 			only = src
-		case takesEquals && src.Swizzle == only.Swizzle && isCopyable(s, src.Value) && equal(s, only.Value, src.Value) &&
-			s.At(only.Value).Flags == s.At(src.Value).Flags:
+		case takesEquals && src.Swizzle == only.Swizzle && isCopyable(s, src.Value) &&
+			equal(s, only.Value, src.Value) && s.At(only.Value).Flags == s.At(src.Value).Flags:
 			onAllEdges = false
 		default:
 			return only, false, false

@@ -26,7 +26,7 @@ func (g *breakGatherer) gather(s *ir.Shader, jump, loopEnd ir.Value) (_ ir.Value
 	closer := s.Next(jump)
 	g.breaks = append(g.breaks[:0], jump)
 	g.entered = g.entered[:0]
-	for next := 0; next < len(g.breaks); next++ {
+	for next := 0; next < len(g.breaks); next++ { //nolint:intrange // goDown adds breaks
 		jump := g.breaks[next]
 		for exit := exitBefore(s, jump); exit != ir.None; exit = exitBefore(s, exit) {
 			when, _ := breakingSide(s, exit)
