@@ -22,6 +22,7 @@ func (c *Comparison) Report(
 	r.Platform = experiment.DescribeChips(c.Before.platform, c.After.platform)
 	r.Release = experiment.DescribeReleases(c.Before.platform, c.After.platform)
 	r.Target = c.Title
+	r.Differences, r.OnBothSides = c.differences()
 	r.Coverage = &coverage
 	r.Caveats = slices.Concat(r.Caveats,
 		rulesCaveat(c.Before, experiment.SideBefore), rulesCaveat(c.After, experiment.SideAfter),

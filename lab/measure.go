@@ -26,7 +26,7 @@ type Statistics struct {
 // Measure compiles a source, and keeps nothing but its figures.
 func (c *Compiler) Measure(source experiment.Source) Statistics {
 	if c.Cache != nil {
-		return c.measureWithCache(source)
+		return c.measureWithCache(source).Statistics
 	}
 	result, firings := c.run(source, compile.Hooks{})
 	defer result.Release()

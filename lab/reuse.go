@@ -47,20 +47,27 @@ type measured struct {
 	ops *ir.OpSet
 }
 
-func (c *Compiler) measureWithCache(source experiment.Source) Statistics {
+func (m measured) bytes() int {
+	return (1+len(m.Log)+len(m.Diagnostics))*recordBytes + len(m.Firings)*firingsBytes
+}
+
+func (c *Compiler) figuresKey(source, rules cacheKey) cacheKey {
+	return keyOf([...]cacheKey{source, c.keys.switches, rules})
+}
+
+func (c *Compiler) measureWithCache(source experiment.Source) measured {
 	figures, sourceKey := &c.Cache.figures, keyOf(source)
-	keyUnder := func(rules cacheKey) cacheKey { return keyOf([...]cacheKey{sourceKey, c.keys.switches, rules}) }
-	if known, found := fetch[measured](figures, keyUnder(c.keys.rules)); found {
-		return known.Statistics
+	key := c.figuresKey(sourceKey, c.keys.rules)
+	if known, found := fetch[measured](figures, key); found {
+		return known
 	}
-	plain, found := fetch[measured](figures, keyUnder(keyOf("")))
+	plain, found := fetch[measured](figures, c.figuresKey(sourceKey, keyOf("")))
 	if found && plain.ops != nil && !c.side.Rules.MayMatter(plain.ops) {
-		return plain.Statistics
+		return plain
 	}
 	fresh := c.measureInParts(source, sourceKey)
-	bytes := (1+len(fresh.Log)+len(fresh.Diagnostics))*recordBytes + len(fresh.Firings)*firingsBytes
-	figures.keep(keyUnder(c.keys.rules), fresh, bytes)
-	return fresh.Statistics
+	figures.keep(key, fresh, fresh.bytes())
+	return fresh
 }
 
 // measureInParts runs the passes, and takes from the cache what it can of the front end and the back end.

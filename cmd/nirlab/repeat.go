@@ -31,7 +31,13 @@ func (c *comparison) repeat(path string) error {
 		c.cmd.PrintErrf("nirlab %s recorded other figures than nirlab %s gives:\n  %s\n",
 			recorded.Engine, today.Engine, strings.Join(drift, "\n  "))
 	}
-	e, err := c.sides.experiment(c.cmd, experimentOf(recorded))
+	e := experimentOf(recorded)
+	if corpus != nil && corpus.BuiltIn && len(corpus.Platforms) > 0 && len(c.platforms) == 0 {
+		c.platforms = corpus.Platforms
+		e.Before = lab.Platforms().Portable(e.Platform, e.Before, c.platforms)
+		e.After = lab.Platforms().Portable(e.Platform, e.After, c.platforms)
+	}
+	e, err = c.sides.experiment(c.cmd, e)
 	if err != nil {
 		return err
 	}

@@ -118,7 +118,7 @@ type Program interface {
 	ScratchBytes() int
 	// Footprint is about how many bytes of our own memory the program holds.
 	Footprint() int
-	// Fingerprint tells programs apart within one process.
+	// Fingerprint tells programs apart. It is the same in every process of one build.
 	Fingerprint() uint64
 
 	Listing() []Line

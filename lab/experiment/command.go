@@ -52,11 +52,16 @@ func (e Experiment) Files() []File {
 // Command returns the line for a POSIX shell that compares the sides of an
 // experiment, on some paths or else on the built-in corpus.
 func (list Platforms) Command(e Experiment, paths ...string) string {
+	return list.CommandOn([]string{e.Platform}, e, paths...)
+}
+
+// CommandOn is Command for the experiment on each of some chips.
+func (list Platforms) CommandOn(chips []string, e Experiment, paths ...string) string {
 	words := slices.Concat(
-		[]string{"nirlab", "compare", "-p", e.Platform},
+		[]string{"nirlab", "compare", "-p", strings.Join(chips, ",")},
 		e.baseWords(),
-		list.sideWords(e.Platform, e.Before, beforeFlags),
-		list.sideWords(e.Platform, e.After, afterFlags),
+		list.sideWords(e.Platform, list.Portable(e.Platform, e.Before, chips), beforeFlags),
+		list.sideWords(e.Platform, list.Portable(e.Platform, e.After, chips), afterFlags),
 	)
 	return shellLine(words, paths)
 }
@@ -74,7 +79,7 @@ func (e Experiment) baseWords() (words []string) {
 	return words
 }
 
-// sideWords leaves out the settings that have their defaults, and those that this release does not know.
+// sideWords leaves out the settings that this release does not know.
 func (list Platforms) sideWords(platform string, config Config, flags sideFlags) []string {
 	target, _ := list.Choose(platform, config.Set) // one that is not modelled has no switches
 	names := slices.Clone(TargetSettings)
@@ -82,9 +87,8 @@ func (list Platforms) sideWords(platform string, config Config, flags sideFlags)
 		names = append(names, sw.Name)
 	}
 	var words []string
-	set := list.WithoutDefaults(platform, config).Set
 	for _, name := range names {
-		if value, isSet := set[name]; isSet {
+		if value, isSet := config.Set[name]; isSet {
 			words = append(words, flags.set, name+"="+value)
 		}
 	}
@@ -122,7 +126,7 @@ func shellLine(words, paths []string) string {
 }
 
 func shellWord(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./="
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./=,"
 	if word != "" && strings.Trim(word, plain) == "" {
 		return word
 	}

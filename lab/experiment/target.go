@@ -21,6 +21,9 @@ var TargetSettings = []string{PlatformSetting, ReleaseSetting, DriverSetting}
 // DefaultPlatform is the one that is used where none is named.
 const DefaultPlatform = "tgl"
 
+// UsualPlatforms are those that a commit is tried on at first, the newest first.
+var UsualPlatforms = []string{DefaultPlatform, "icl", "skl"}
+
 // Target says, in a result, what was modelled.
 type Target struct {
 	Platform string `json:"platform"`
@@ -149,6 +152,29 @@ func (list Platforms) WithoutDefaults(platform string, config Config) Config {
 	defaults[PlatformSetting] = platform
 	config.Set = maps.Clone(config.Set)
 	maps.DeleteFunc(config.Set, func(name, value string) bool { return defaults[name] == value })
+	return config
+}
+
+// Portable is WithoutDefaults for a side that goes to several chips. They all keep its release
+// and its driver, so it names those unless they are every chip's default.
+func (list Platforms) Portable(platform string, config Config, chips []string) Config {
+	target, err := list.Choose(platform, config.Set)
+	if err != nil {
+		return config
+	}
+	config = list.WithoutDefaults(platform, config)
+	named := map[string]string{}
+	for _, chip := range chips {
+		usual, _ := list.Choose(cmp.Or(config.Set[PlatformSetting], chip), nil) // an unknown chip has no default
+		if usual.Release != target.Release {
+			named[ReleaseSetting] = target.Release
+		}
+		if usual.Driver != target.Driver {
+			named[DriverSetting] = target.Driver
+		}
+	}
+	maps.Copy(named, config.Set)
+	config.Set = named
 	return config
 }
 

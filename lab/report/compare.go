@@ -28,6 +28,9 @@ type Report struct {
 	// Release is the Mesa that nirlab modelled, and Target names both. A report on two logs has none of the three.
 	Release string `json:"mesa,omitempty"`
 	Target  string `json:"target,omitempty"`
+	// Differences says what else sets the sides apart, and OnBothSides what both have in place of the defaults.
+	Differences []string `json:"differences,omitempty"`
+	OnBothSides []string `json:"onBothSides,omitempty"`
 	// NoVerdict, if nothing could be compared, says why.
 	NoVerdict string `json:"noVerdict,omitempty"`
 	// Compared counts the programs that both logs have.

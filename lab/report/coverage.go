@@ -77,6 +77,8 @@ func (p *page) footer(r *Report, l layout, hasHeading bool) {
 		p.addedRules(r.Rules, l.listsPrograms && !r.options.SummaryOnly)
 	}
 	p.blank()
+	p.list("Compared", r.Differences)
+	p.list("On both sides", r.OnBothSides)
 	switch {
 	case r.Release == "":
 	case hasHeading:
@@ -86,5 +88,12 @@ func (p *page) footer(r *Report, l layout, hasHeading bool) {
 	}
 	if r.Coverage != nil {
 		p.coverage(*r.Coverage, l.listsPrograms && !r.options.SummaryOnly)
+	}
+}
+
+// list writes no line if there is no item.
+func (p *page) list(label string, items []string) {
+	if len(items) > 0 {
+		p.linef("%s: %s.", label, p.quote(strings.Join(items, "; ")))
 	}
 }

@@ -102,7 +102,7 @@ func (l layout) underHeading(p *page, group []*Report) {
 		p.unseen(r)
 		return
 	case len(group) > 1 && r.changed():
-		p.linef("%s had similar results. (%s shown)", listPlatforms(group, "and"), r.Platform)
+		p.linef("%s (%s shown)", similar(group), r.Platform)
 	default:
 		p.linef("%s", listPlatforms(group, "and"))
 	}
@@ -116,6 +116,18 @@ func (l layout) underHeading(p *page, group []*Report) {
 		p.unseen(r)
 	}
 }
+
+// Similar has a sentence for each run of platforms whose changes the layouts show as one.
+func Similar(reports []*Report) (sentences []string) {
+	for _, group := range groupSimilar(reports) {
+		if len(group) > 1 && group[0].changed() {
+			sentences = append(sentences, similar(group))
+		}
+	}
+	return sentences
+}
+
+func similar(group []*Report) string { return listPlatforms(group, "and") + " had similar results." }
 
 func groupSimilar(reports []*Report) (groups [][]*Report) {
 	for i, r := range reports {
@@ -131,6 +143,7 @@ func groupSimilar(reports []*Report) (groups [][]*Report) {
 // It has, for a measure with too few changes for a verdict, the direction of its total.
 func (r *Report) verdicts() []string {
 	list := []string{r.Release, r.NoVerdict, fmt.Sprint(len(r.Lost) > 0, len(r.Gained) > 0, r.Coverage)}
+	list = append(list, fmt.Sprint(r.Differences, r.OnBothSides))
 	for _, m := range r.Measures {
 		if m.Confidence != nil {
 			verdict, _, _ := strings.Cut(m.Confidence.Verdict, " (")

@@ -38,7 +38,7 @@ type Record struct {
 	Mode    string // the scheduler's
 	// A text log has neither of these.
 	ScratchBytes int
-	Code         uint64 // a digest of the program, comparable within one process
+	Code         uint64 // a digest of the program, comparable within one build
 }
 
 // Figure is the value of one measure.

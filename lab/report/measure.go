@@ -48,6 +48,9 @@ func (m *Measure) Changes() (helpedList, hurtList []Change) {
 	return helpedList, hurtList
 }
 
+// Counts says how many programs were helped and hurt.
+func (m *Measure) Counts() (helpedCount, hurtCount int) { return m.helped, m.hurt }
+
 func (m *Measure) changed() bool { return m.helped+m.hurt > 0 }
 
 func (m *Measure) count(way direction) int {

@@ -53,7 +53,7 @@ func (s *Snapshot) CardLayout() CardLayout {
 	}
 	c.table(s.Results.table())
 	if s.Results.Corpus != nil {
-		c.reportTotals(s.Results.Corpus.Report)
+		c.reportTotals(s.Results.Corpus)
 	}
 	for _, summary := range s.Results.Summaries() {
 		c.line(summary, "")
@@ -138,7 +138,14 @@ func (c *CardLayout) table(table statisticsTable) {
 	c.Lines++
 }
 
-func (c *CardLayout) reportTotals(report string) {
+// reportTotals shows, of a report on several platforms, the first group under its heading.
+func (c *CardLayout) reportTotals(corpus *Corpus) {
+	report := corpus.Report
+	if len(corpus.Platforms) > 0 {
+		heading, _, _ := strings.Cut(report, "\n")
+		c.line(heading, "quiet")
+		report, _, _ = strings.Cut(report, "\nRelease: ")
+	}
 	shown := 0
 	for line := range strings.Lines(report) {
 		if strings.HasPrefix(line, "total ") && shown < cardRows {

@@ -67,7 +67,17 @@ func (c *Corpus) command(platforms experiment.Platforms, e experiment.Experiment
 	case !c.BuiltIn && paths == nil:
 		paths = []string{"THE-AUTHORS-CORPUS"} // format 1 did not record its name
 	}
-	return experiment.WithFlags(platforms.Command(e, paths...), flags...)
+	// Between two releases the command's full layout goes on to each pass, which no recorded report does.
+	before, _ := platforms.Choose(e.Platform, e.Before.Set) // a target that is not modelled has no release
+	after, _ := platforms.Choose(e.Platform, e.After.Set)
+	if before.Release != after.Release && c.Format == "" && !c.Short {
+		flags = append(flags, "--by-pass=false")
+	}
+	chips := c.Platforms
+	if len(chips) == 0 {
+		chips = []string{e.Platform}
+	}
+	return experiment.WithFlags(platforms.CommandOn(chips, e, paths...), flags...)
 }
 
 func defineFlags(defines string) []string {

@@ -81,9 +81,10 @@ func damaged(data []byte, err error) error {
 
 // The bounds keep the views of a snapshot small, whatever its author put in it.
 const (
-	mostPrograms = 64
-	mostMeasures = 32
-	mostSwitches = 1024
+	mostPrograms  = 64
+	mostMeasures  = 32
+	mostSwitches  = 1024
+	mostPlatforms = 64
 )
 
 func (s *Snapshot) validate() error {
@@ -96,6 +97,8 @@ func (s *Snapshot) validate() error {
 		return errors.New("the snapshot compares logs, but does not name two")
 	case e.Platform == "" && !s.OfLogs():
 		return errors.New("the snapshot names no platform")
+	case s.Results.Corpus != nil && len(s.Results.Corpus.Platforms) > mostPlatforms:
+		return fmt.Errorf("the snapshot names more than %d platforms", mostPlatforms)
 	case max(len(e.Before.Set), len(e.After.Set)) > mostSwitches:
 		return fmt.Errorf("the snapshot sets more than %d switches", mostSwitches)
 	case len(before)+len(after) > 2*mostPrograms || hasTooManyMeasures:

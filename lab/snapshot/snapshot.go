@@ -104,6 +104,8 @@ type Corpus struct {
 
 	// The rest is what the command that prints the report needs. Format 1 has none of it.
 
+	// Platforms lists the chips, if there were several. They take the place of the experiment's.
+	Platforms []string `json:"platforms,omitempty"`
 	// Paths names the author's files and folders. With Logs, they are the logs before and after.
 	Paths []string `json:"paths,omitempty"`
 	Logs  bool     `json:"logs,omitempty"`
@@ -147,8 +149,11 @@ func (s *Snapshot) Pinned() experiment.Experiment {
 	return e
 }
 
-// Platform names the chip, or the chips before and after.
+// Platform names the chip, the chips before and after, or those of a report that stands alone.
 func (s *Snapshot) Platform() string {
+	if corpus := s.Results.Corpus; corpus != nil && len(corpus.Platforms) > 0 && len(s.Experiment.Sources) == 0 {
+		return strings.Join(corpus.Platforms, ", ")
+	}
 	return s.setting(experiment.PlatformSetting, s.Experiment.Platform)
 }
 

@@ -6,6 +6,7 @@ import { whereabouts } from "./history.js";
 import { createHost } from "./host.js";
 import { loadModule } from "./modules.js";
 import { Refusal } from "./network.js";
+import { findCorpus } from "./picking.js";
 import { arrival, isEmbed, reportSize, withSharing } from "./share.js";
 import { startSplitters } from "./splitters.js";
 
@@ -49,6 +50,7 @@ async function boot() {
   const deliver = nirlabPage(withSharing(createHost(loadEngine, dispatch), dispatch));
   if (opening) dispatch(...opening);
   if (earlier) dispatch("return", "", earlier);
+  if (!isEmbed) findCorpus(dispatch);
   listen(dispatch);
   startSplitters();
 }

@@ -15,7 +15,7 @@ export async function keepWorkerScript() {
  * Starts a worker, which takes requests at once and answers them when the engine has arrived.
  * @param {() => Promise<WebAssembly.Module>} engine
  * @param {(event: "replied" | "died" | "missing", value: string) => void} hear is not called after stop
- * @param {Map<string, File | undefined>} [files] for a worker of the pool
+ * @param {{shaders: import("./kept.js").Files, logs: import("./kept.js").Files}} [files] for a worker of the pool
  */
 export function startWorker(engine, hear, files) {
   const worker = new Worker(script);
@@ -33,7 +33,7 @@ export function startWorker(engine, hear, files) {
     ({ message }) => report("missing", message),
   );
   return {
-    /** @param {string} request */
+    /** @param {string | {task: string, shelf: string}} request */
     ask: (request) => worker.postMessage(request),
     stop() {
       stopped = true;

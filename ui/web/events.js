@@ -20,6 +20,21 @@ function isStrayClick(event, control) {
   return false;
 }
 
+/**
+ * A commit is rules, wherever it is pasted. Only among other rules is it an edit like any other.
+ * @param {Dispatch} dispatch
+ * @param {ClipboardEvent} event
+ */
+function takeCommit(dispatch, event) {
+  const text = event.clipboardData?.getData("text/plain") ?? "";
+  const editor = event.target instanceof Element ? event.target.closest("#rules-editor") : null;
+  const isAmongRules = editor && !editor.querySelector(".cm-placeholder");
+  if (isAmongRules || document.querySelector("#app.embed") || !/^@@ -\d+(,\d+)? \+\d+(,\d+)? @@/m.test(text)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  dispatch("paste-commit", "", text);
+}
+
 /** @param {Dispatch} dispatch */
 export function listen(dispatch) {
   /** @type {(action: string, file: File) => Promise<void>} */
@@ -64,6 +79,7 @@ export function listen(dispatch) {
   }
   listenToKeys(dispatch);
   listenToPickers(dispatch);
+  document.addEventListener("paste", (event) => takeCommit(dispatch, event), { capture: true });
 
   // Captured, or CodeMirror would paste a dropped file into the text.
   for (const type of /** @type {const} */ (["dragover", "drop"])) {

@@ -15,8 +15,16 @@ declare function nirlabPage(host: object): Dispatch;
 /** Set by ui/wasm/engine. It answers one request, or with files, one task of the pool's. */
 declare function nirlabEngine(request: string, files?: PickedFiles): string;
 
-/** What a worker of the pool can read: the names as JSON, and a file's bytes, or a range of them, or else why there are none. */
-type PickedFiles = { names(): string; read(name: string, start?: number, end?: number): Uint8Array | string };
+/** What a worker of the pool can read. A file gives its bytes, or else why there are none. */
+type PickedFiles = {
+  /** The files of the corpus, as JSON. */
+  names(): string;
+  read(name: string): Uint8Array | string;
+  readLog(name: string, start: number, end: number): Uint8Array | string;
+  /** The baselines of the present task's program. */
+  kept(): string;
+  keep(text: string): void;
+};
 
 /** Workers have it. */
 declare class FileReaderSync {

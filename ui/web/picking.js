@@ -1,48 +1,82 @@
 // Takes the folders, archives and logs that are dropped or picked. Only workers read them whole.
 
-/** The last pick: each file by its path, undefined if the browser could not open it. @type {Map<string, File | undefined>} */
-export let picked = new Map();
-/** A File cannot be read once it has changed. The entry of a dropped one gives it anew. @type {FileSystemEntry[]} */
-let dropped = [];
-let awaitsSecondLog = false;
+import { forgetAll, keepCorpus, keptCorpus } from "./kept.js";
+import { isEmbed } from "./share.js";
+import { kindOf } from "./sniffing.js";
+
+/**
+ * The last pick of a kind. A File cannot be read once it has changed, but the entry of a dropped one gives it anew.
+ * @typedef {{files: Map<string, File | undefined>, entries: FileSystemEntry[], roots: string[]}} Pick
+ */
+
+/** @type {() => Pick} */
+const nothing = () => ({ files: new Map(), entries: [], roots: [] });
+const picks = { shaders: nothing(), logs: nothing() };
+/** The corpus of an earlier visit, until another is picked. @type {import("./kept.js").Files | undefined} */
+let kept;
+
+export const pickedFiles = () => ({ shaders: kept ?? picks.shaders.files, logs: picks.logs.files });
 
 /**
  * @param {Dispatch} dispatch
- * @param {string} action "pick-shaders" or "pick-logs"
- * @param {[string, File | undefined][]} files
+ * @param {"shaders" | "logs"} kind
+ * @param {[string, File | undefined][]} list
  * @param {FileSystemEntry[]} [entries] those of a drop
  */
-function pick(dispatch, action, files, entries = []) {
-  const logs = action === "pick-logs";
-  if (logs) files.sort(([, a], [, b]) => (a?.lastModified ?? 0) - (b?.lastModified ?? 0));
-  const earlier = logs && awaitsSecondLog && files.length === 1 ? [...picked] : [];
-  picked = new Map(earlier);
-  dropped = earlier.length ? [...dropped, ...entries] : entries;
-  addPicked(files);
-  awaitsSecondLog = logs && picked.size === 1;
+function pick(dispatch, kind, list, entries = []) {
+  if (kind === "logs") list.sort(([, a], [, b]) => (a?.lastModified ?? 0) - (b?.lastModified ?? 0));
+  const isSecondLog = kind === "logs" && picks.logs.files.size === 1 && list.length === 1;
+  const earlier = isSecondLog ? picks.logs : nothing();
+  const files = new Map(earlier.files);
+  // Logs from two folders may have one name.
+  for (const [path, file] of list) files.set(files.has(path) ? `${path} (2)` : path, file);
   const folders = entries.filter((entry) => entry.isDirectory).map(({ name }) => name);
-  const roots = new Set([...folders, ...[...picked.keys()].map((path) => path.split("/")[0])]);
-  dispatch(action, "", JSON.stringify([...roots]));
+  const roots = [...new Set([...folders, ...[...files.keys()].map((path) => path.split("/")[0])])];
+  picks[kind] = { files, entries: [...earlier.entries, ...entries], roots };
+  dispatch(`pick-${kind}`, "", JSON.stringify(roots));
+  if (kind === "shaders" && !isEmbed) keep(dispatch);
 }
 
-/** @param {[string, File | undefined][]} files */
-function addPicked(files) {
-  // Logs from two folders may have one name.
-  for (const [path, file] of files) picked.set(picked.has(path) ? `${path} (2)` : path, file);
+/** @param {Dispatch} dispatch */
+function keep(dispatch) {
+  kept = undefined;
+  const { roots, files } = picks.shaders;
+  keepCorpus(roots, files).catch((error) => dispatch("failed", "The corpus is not kept for your next visit", String(error)));
+}
+
+/**
+ * Offers the corpus of an earlier visit. Where storage is forbidden, there is none.
+ * @param {Dispatch} dispatch
+ */
+export async function findCorpus(dispatch) {
+  const before = picks.shaders;
+  const found = await keptCorpus().catch(() => undefined);
+  if (!found || picks.shaders !== before) return;
+  kept = found.files;
+  dispatch("found-corpus", new Date(found.at).toLocaleDateString("en", { dateStyle: "medium" }), JSON.stringify(found.roots));
+}
+
+/** @param {Dispatch} dispatch */
+export function forgetCorpus(dispatch) {
+  kept = undefined;
+  picks.shaders = nothing();
+  forgetAll().catch((error) => dispatch("failed", "The browser did not delete the corpus", String(error)));
 }
 
 /**
  * Takes the dropped files and folders as they are now. A file from a picker stays, and a worker says if it has changed.
  * @param {Dispatch} dispatch
+ * @param {"shaders" | "logs"} kind
  */
-export async function reread(dispatch) {
-  const before = picked;
-  const hasFolder = dropped.some((entry) => entry.isDirectory);
-  const eachHasItsEntry = [...before.keys()].every((path) => dropped.some(({ name }) => name === path));
-  if (hasFolder || eachHasItsEntry) {
-    const files = await Promise.all(dropped.map((entry) => filesIn(entry).catch(() => [unreadable(entry)])));
-    if (picked !== before) return; // the user has picked others meanwhile
-    picked = new Map(files.flat());
+export async function reread(dispatch, kind) {
+  const before = picks[kind];
+  const { entries } = before;
+  const eachHasItsEntry = [...before.files.keys()].every((path) => entries.some(({ name }) => name === path));
+  if (entries.some((entry) => entry.isDirectory) || (entries.length > 0 && eachHasItsEntry)) {
+    const files = await Promise.all(entries.map((entry) => filesIn(entry).catch(() => [unreadable(entry)])));
+    if (picks[kind] !== before) return; // the user has picked others meanwhile
+    before.files = new Map(files.flat());
+    if (kind === "shaders") keep(dispatch);
   }
   dispatch("files-reread", "", "");
 }
@@ -57,32 +91,28 @@ const withPath = (file) => [file.webkitRelativePath || file.name, file];
 export const holdsRules = ({ name }) => /\.(py|rules|diff|patch|mbox|mbx|eml)$/i.test(name);
 
 /**
- * Tells a log of statistics, and a dump of NIR, which may have such lines too.
- * @param {File} file
- */
-async function kindOf(file) {
-  const start = await file.slice(0, 1 << 20).text().catch(() => "");
-  // Without its zero bytes, UTF-16 reads the same.
-  const text = start.replaceAll("\0", "").replaceAll(/\p{Cc}\[[\d;]*m/gu, "");
-  if (text.includes("shader: MESA_SHADER_")) return "dump";
-  const hasStatistics = !text.includes("#version") && / - (.+ shader: |type: |Shader Stats: SGPRS: )\d/.test(text);
-  return hasStatistics || /\.(log|csv)$/i.test(file.name) ? "log" : "other";
-}
-
-/**
  * Takes files if they are a corpus or logs, and says whether it did.
  * @param {Dispatch} dispatch
  * @param {File[]} files
  * @param {FileSystemEntry[]} entries those of a drop
  */
 export async function takeCorpus(dispatch, files, entries) {
+  const mostSniffed = 16; // more than that are a corpus, whatever else is among them
   const isArchive = files.some(({ name }) => /\.(zip|foz)$/i.test(name));
-  const kinds = isArchive ? [] : await Promise.all(files.map(kindOf));
-  const areLogs = kinds.includes("log");
+  const kinds = isArchive || files.length > mostSniffed ? [] : await Promise.all(files.map(kindOf));
+  /** @type {(kind: "shaders" | "logs", list: File[]) => true} */
+  const take = (kind, list) => {
+    const names = new Set(list.map(({ name }) => name));
+    pick(dispatch, kind, list.map(withPath), entries.filter(({ name }) => names.has(name)));
+    return true;
+  };
+  const logs = files.filter((_, i) => kinds[i] === "log");
+  if (logs.length > 1) return take("logs", logs);
+  // Beside one log, a file that is no shader is meant as the other.
+  if (logs.length === 1 && !kinds.includes("shader")) return take("logs", files);
   const isLongDump = kinds[0] === "dump" && files[0].size > BUILD.sourceBytes;
   const areShaders = isArchive || isLongDump || (files.length > 1 && !files.some(({ name }) => /\.json$/i.test(name)));
-  if (areLogs || areShaders) pick(dispatch, areLogs ? "pick-logs" : "pick-shaders", files.map(withPath), entries);
-  return areLogs || areShaders;
+  return areShaders && take("shaders", files.filter((file) => !logs.includes(file)));
 }
 
 /**
@@ -123,7 +153,7 @@ export function takeFolders(dispatch, entries) {
   if (!entries.some((entry) => entry.isDirectory)) return false;
   dispatch("reading-folder", "", "");
   Promise.all(entries.map(filesIn)).then(
-    (files) => pick(dispatch, "pick-shaders", files.flat(), entries),
+    (files) => pick(dispatch, "shaders", files.flat(), entries),
     (error) => dispatch("failed", "The folder could not be read", String(error)),
   );
   return true;
@@ -134,9 +164,12 @@ export function takeFolders(dispatch, entries) {
  * @param {Dispatch} dispatch
  */
 export function listenToPickers(dispatch) {
-  document.addEventListener("change", ({ target }) => {
+  document.addEventListener("change", async ({ target }) => {
     if (!(target instanceof HTMLInputElement && target.dataset.pick && target.files?.length)) return;
-    pick(dispatch, target.dataset.pick, [...target.files].map(withPath));
+    const files = [...target.files].filter(({ webkitRelativePath }) => !webkitRelativePath.includes("/.git/"));
+    const kind = target.dataset.pick === "pick-logs" ? "logs" : "shaders";
+    const goesByContent = kind === "shaders" && !target.webkitdirectory;
     target.value = "";
+    if (!goesByContent || !(await takeCorpus(dispatch, files, []))) pick(dispatch, kind, files.map(withPath));
   });
 }

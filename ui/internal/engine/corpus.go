@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,15 +22,17 @@ const cacheBytes = 48 << 20
 
 // Files is what the user picked.
 type Files interface {
+	// Names and Read are of the corpus.
 	Names() []string
 	Read(name string) ([]byte, error)
-	// Stream reads a file a part at a time, whatever its size.
+	// Stream reads a log a part at a time, whatever its size.
 	Stream(name string) io.Reader
 }
 
 // Worker does the tasks of a corpus run, as one of a pool.
 type Worker struct {
 	files   Files
+	shelf   Shelf
 	builtIn func() []experiment.Source
 	cache   *lab.Cache
 
@@ -38,13 +41,22 @@ type Worker struct {
 
 	memory   protocol.Memory
 	prepared experiment.Experiment
-	sides    *lab.Comparison
+	pairs    []pair
+}
+
+// pair is the sides on one platform.
+type pair struct {
+	*lab.Comparison
+	platform string
+	// before stands for all that decides the results of the side before, but for a source.
+	before string
 }
 
 // NewWorker returns a worker over some files, which it does not read yet.
-func NewWorker(files Files) *Worker {
+func NewWorker(files Files, shelf Shelf) *Worker {
 	return &Worker{
 		files:   files,
+		shelf:   shelf,
 		builtIn: sync.OnceValue(examples.Corpus),
 		cache:   lab.NewCache(cacheBytes),
 	}
@@ -90,7 +102,7 @@ func (w *Worker) do(message string) (protocol.Result, error) {
 
 func (w *Worker) list(task protocol.Task) (result protocol.Result, err error) {
 	// A wrong switch is the fault of the run, and not of each program.
-	if err := w.prepare(task.Experiment); err != nil {
+	if err := w.prepare(task); err != nil {
 		return result, err
 	}
 	if task.Input == protocol.BuiltIn {
@@ -132,39 +144,68 @@ func (w *Worker) find(task protocol.Task) (err error) {
 	return err
 }
 
-func (w *Worker) prepare(e experiment.Experiment) (err error) {
-	if w.sides == nil || !reflect.DeepEqual(e, w.prepared) {
-		w.prepared = e
-		w.sides, err = lab.NewComparison(e, w.cache)
+func (w *Worker) prepare(task protocol.Task) error {
+	isOn := func(p pair, platform string) bool { return p.platform == platform }
+	if slices.EqualFunc(w.pairs, task.Platforms, isOn) && reflect.DeepEqual(task.Experiment, w.prepared) {
+		return nil
 	}
-	return err
+	var pairs []pair
+	for _, platform := range task.Platforms {
+		e := task.Experiment
+		e.Platform = platform
+		sides, err := lab.NewComparison(e, w.cache)
+		if err != nil {
+			return err
+		}
+		pairs = append(pairs, pair{sides, platform, digestOf(platform, protocol.JSON(e.Before))})
+	}
+	w.prepared, w.pairs = task.Experiment, pairs
+	return nil
 }
 
-// programRecords is what the summary needs of one program, before and after.
+// programRecords is what the summary needs of one program on one platform.
 type programRecords struct {
-	Records [2][]report.Record
-	Firings [2][]lab.ShaderFirings `json:",omitzero"`
+	Before, After []report.Record `json:",omitzero"`
+	// IsSame stands for records after that are those before, as most are.
+	IsSame   bool                   `json:",omitzero"`
+	Firings  [2][]lab.ShaderFirings `json:",omitzero"`
+	Coverage experiment.Coverage
 }
 
-// measure compiles both sides here, since their digests compare only within one process.
+// measure takes a program through every platform in turn, while its front end's output is cached.
 func (w *Worker) measure(task protocol.Task) (result protocol.Result, err error) {
-	if err := w.prepare(task.Experiment); err != nil {
+	if err := w.prepare(task); err != nil {
 		return result, err
 	}
 	if task.Input == protocol.PickedShaders {
 		if file := w.picked[task.Program]; file.Skipped != "" {
-			return protocol.Result{Coverage: experiment.SkippedFile(file.Name, file.Skipped)}, nil
+			skipped := []programRecords{{Coverage: experiment.SkippedFile(file.Name, file.Skipped)}}
+			return protocol.Result{Records: protocol.JSON(slices.Repeat(skipped, len(w.pairs)))}, nil
 		}
 	}
 	source, err := w.source(task)
 	if err != nil {
 		return result, err
 	}
-	before, after := w.sides.Before.Measure(source), w.sides.After.Measure(source)
-	result.Records = protocol.JSON(programRecords{
-		Records: [2][]report.Record{before.Records, after.Records},
-		Firings: [2][]lab.ShaderFirings{before.Firings, after.Firings},
-	})
-	result.Coverage = lab.CoverageOf(before, after)
-	return result, nil
+	kept := readBaselines(w.shelf)
+	var records []programRecords
+	for _, sides := range w.pairs {
+		kept.prime(sides, source)
+		records = append(records, recordsOf(sides.Before.Measure(source), sides.After.Measure(source)))
+	}
+	kept.save(w.shelf)
+	return protocol.Result{Records: protocol.JSON(records)}, nil
+}
+
+func recordsOf(before, after lab.Statistics) programRecords {
+	records := programRecords{
+		Before:   before.Records,
+		IsSame:   reflect.DeepEqual(before.Records, after.Records),
+		Firings:  [2][]lab.ShaderFirings{before.Firings, after.Firings},
+		Coverage: lab.CoverageOf(before, after),
+	}
+	if !records.IsSame {
+		records.After = after.Records
+	}
+	return records
 }

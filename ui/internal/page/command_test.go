@@ -189,7 +189,15 @@ func TestEveryCommandPrintsWhatIsBesideIt(t *testing.T) {
 		b.do(state.SetLayout, "", strconv.Itoa(layout))
 		b.vary(random)
 		b.checkReportCommands(shell)
+		b.do(state.SetBefore, experiment.PlatformSetting, "")
+		b.do(state.UseAllPlatforms, "", "")
+		b.checkReportCommands(shell)
 	}
+	b.do(state.SetLayout, "", "0")
+	b.do(state.SetPlatform, "", "tgl")
+	b.do(state.SetBefore, experiment.ReleaseSetting, "22.3")
+	b.do(state.TogglePlatform, "skl", "")
+	b.checkReportCommands(shell)
 
 	csv := func(instructions int) string {
 		const header = "Database,Pipeline type,Pipeline hash,Executable name,Subgroup size,Instructions\n"

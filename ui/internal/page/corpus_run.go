@@ -1,6 +1,8 @@
 package page
 
 import (
+	"strings"
+
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
@@ -10,7 +12,8 @@ import (
 type corpusRun struct {
 	state.CorpusOutcome
 	sides   experiment.Experiment
-	records []string // by program
+	records []string            // by program
+	failed  experiment.Coverage // the programs that gave none
 	done    int
 	cursors []int // by worker: the first program that it has not looked at
 }
@@ -19,6 +22,7 @@ type corpusRun struct {
 func (r *corpusRun) task(kind protocol.TaskKind) protocol.Task {
 	t := taskOf(kind, r.Run)
 	t.Experiment = r.sides
+	t.Platforms = strings.Fields(r.Run.Platforms)
 	return t
 }
 
@@ -35,13 +39,12 @@ func taskOf(kind protocol.TaskKind, run state.CorpusRun) protocol.Task {
 // take adds the result of a task, and reports whether the run is over.
 func (r *corpusRun) take(task protocol.Task, result protocol.Result) (over bool) {
 	r.Warnings = append(r.Warnings, result.Warnings...)
-	r.Coverage.Add(result.Coverage)
 	switch {
 	case task.Kind == protocol.MeasureProgram:
 		r.records[task.Program] = result.Records
 		r.done++
 		if result.Error != "" {
-			r.Coverage.Add(experiment.FailedFile(r.Names[task.Program], result.Error))
+			r.failed.Add(experiment.FailedFile(r.Names[task.Program], result.Error))
 		}
 		return false
 	case task.Kind == protocol.ListPrograms && result.Error == "":
@@ -50,5 +53,14 @@ func (r *corpusRun) take(task protocol.Task, result protocol.Result) (over bool)
 		return false
 	}
 	r.Summary, r.Error = result.Summary, result.Error
+	r.Coverage = result.Coverage
 	return true
+}
+
+// shelfOf names the place of a program's baselines in the browser. ui/web/kept.js knows how it starts.
+func (r *corpusRun) shelfOf(program int) string {
+	if r.Run.Input == protocol.BuiltIn {
+		return "built-in/" + r.Names[program]
+	}
+	return "own/" + r.Names[program]
 }

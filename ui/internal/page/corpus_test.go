@@ -4,8 +4,6 @@ import (
 	"archive/zip"
 	"errors"
 	"fmt"
-	"html"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -40,15 +38,19 @@ func withFolder(t *testing.T) *browser {
 	return b
 }
 
-func (b *browser) wantRows(want ...string) {
+// wantChanges checks the table's rows for a measure, each as "NAME STAGE BEFORE AFTER".
+func (b *browser) wantChanges(measure string, want ...string) {
 	b.Helper()
 	var got []string
-	programButton := regexp.MustCompile(`<th scope="row"><button[^>]*open-program[^>]*>([^<]*)`)
-	for _, match := range programButton.FindAllStringSubmatch(b.html, -1) {
-		got = append(got, html.UnescapeString(match[1]))
+	for _, m := range b.changes.Measures {
+		for _, change := range m.Changes {
+			if variant := b.changes.Variants[int(change[0])]; m.Name == measure {
+				got = append(got, fmt.Sprint(variant.Name, " ", variant.Stage, " ", change[1], change[2]))
+			}
+		}
 	}
 	if !slices.Equal(got, want) {
-		b.Errorf("the rows are %q, want %q", got, want)
+		b.Errorf("the rows of %s are %q, want %q", measure, got, want)
 	}
 }
 
@@ -56,7 +58,7 @@ func TestTheMenuRunsTheBuiltInCorpus(t *testing.T) {
 	b := visit(t, nil)
 	b.do(state.OpenDocument, "", state.CorpusID)
 	b.drain()
-	b.want("Sends are helped.", "Up to date: 172 programs")
+	b.want("Sends are helped.", "shaders in 172 files")
 	b.click("Copy report")
 	record := b.page.state.CorpusRecord()
 	isOfBuiltIn := record != nil && record.BuiltIn && record.Programs == len(examples.Corpus())
@@ -65,16 +67,12 @@ func TestTheMenuRunsTheBuiltInCorpus(t *testing.T) {
 	}
 }
 
-func TestAFolderIsReportedAndSorted(t *testing.T) {
+func TestAFolderIsReported(t *testing.T) {
 	b := withFolder(t)
 	b.do(state.SetRelease, "", "22.3")
 	b.drain()
-	b.want("Cycles are HURT. 0 helped, 4 HURT.", "Up to date: 5 programs", "HURT (4)")
-	b.wantRows("db/c.vert", "db/a.vert", "db/deep/d.vert", "db/b.vert")
-	b.click("Program")
-	b.wantRows("db/a.vert", "db/b.vert", "db/c.vert", "db/deep/d.vert")
-	b.click("Program")
-	b.wantRows("db/deep/d.vert", "db/c.vert", "db/b.vert", "db/a.vert")
+	b.want("Cycles are HURT. 0 helped, 4 HURT.", "Up to date: 5 shaders in 5 files", "5 variants compared.",
+		"Worst HURT: db/c.vert VS SIMD8 , cycles")
 
 	b.do(state.SetLayout, "", "2")
 	b.click("Command line")
@@ -89,21 +87,19 @@ func TestAProgramOpensWithItsDiff(t *testing.T) {
 	b := withFolder(t)
 	documents := len(b.page.state.Documents)
 	for _, name := range []string{"db/a.vert", "db/b.vert"} {
-		b.click(name)
-		b.drain()
+		b.openRow(name)
 		isOpen := b.texts[state.SourceEditor] == folder[name] && b.texts[state.RulesEditor] == slowRule
 		if !isOpen || !strings.Contains(b.shown[state.StepViewer], "sqrt") {
 			t.Errorf("%s opened as %q, with the diff %s", name, b.texts, b.shown[state.StepViewer])
 		}
 		b.click("Corpus")
-		b.want("Up to date: 5 programs")
+		b.want("Up to date: 5 shaders")
 	}
 	if added := len(b.page.state.Documents) - documents; added != 1 {
 		t.Errorf("browsing added %d documents", added)
 	}
 	b.do(state.Edit, state.SourceEditor, vertexShader)
-	b.click("db/c.vert")
-	b.drain()
+	b.openRow("db/c.vert")
 	if added := len(b.page.state.Documents) - documents; added != 2 {
 		t.Errorf("after an edit, browsing added %d documents", added)
 	}
@@ -152,6 +148,20 @@ func TestCancelAndProgress(t *testing.T) {
 	b.want("No changes.")
 }
 
+func TestACancelledRunIsNotCancelledWhenItComesAgain(t *testing.T) {
+	for _, leaveAndReturn := range []func(b *browser){
+		func(b *browser) { b.click("Shader"); b.click("Corpus") },
+		func(b *browser) { b.do(state.Edit, state.RulesEditor, "#"); b.do(state.Edit, state.RulesEditor, "") },
+	} {
+		b := withFolder(t)
+		b.do(state.Edit, state.RulesEditor, "")
+		b.click("Cancel")
+		leaveAndReturn(b)
+		b.drain()
+		b.want("No changes.")
+	}
+}
+
 func TestABadProgramStopsNothing(t *testing.T) {
 	b := visit(t, nil)
 	b.pick(state.PickShaders, pickedFiles{
@@ -191,10 +201,9 @@ func TestTwoLogs(t *testing.T) {
 	b.want("after.txt is one log")
 	b.pick(state.PickLogs, logs, "after.txt", "before.txt")
 	b.drain()
-	b.want("Before is before.txt", "instructions: 1 helped, 0 HURT.", "LOST: 1",
-		"a.shader_test FS SIMD8 10 9 −1 −10.00%")
-	b.click("spills")
-	b.want("in order from +2 to +2")
+	b.want("Before is before.txt", "instructions: 1 helped, 0 HURT.", "LOST: 1")
+	b.wantChanges("instructions", "a.shader_test FS SIMD8 10 9")
+	b.wantChanges("spills", "a.shader_test FS SIMD8 0 2")
 	b.click("Swap them")
 	b.drain()
 	b.want("instructions: 0 helped, 1 HURT.", "GAINED: 1")
@@ -208,14 +217,14 @@ func TestLongListsGrowOnRequest(t *testing.T) {
 	var before, after strings.Builder
 	for i := range programs {
 		fmt.Fprintf(&before, "%d.frag - FS shader: 1000 inst\n", i)
-		fmt.Fprintf(&after, "%d.frag - FS shader: %d inst\n", i, 1001+i)
 	}
+	after.WriteString("0.frag - FS shader: 1000 inst\n")
 	b := visit(t, nil)
 	b.pick(state.PickLogs, pickedFiles{"old": before.String(), "new": after.String()}, "old", "new")
 	b.drain()
-	b.want("in order from +0.10% to +30.00%", "And 280 more.", "These are the first 120 lines.")
+	b.want("LOST (299)", "And 279 more.", "These are the first 120 lines.")
 	b.click("Show more")
-	b.want("And 200 more.")
+	b.want("And 199 more.")
 }
 
 func TestAVerdictSaysThatARuleWasLeftOut(t *testing.T) {
@@ -264,7 +273,7 @@ func TestRunAgainReadsTheFilesAnew(t *testing.T) {
 }
 
 func TestHugeLogsGiveTrueCountsAndBoundedLists(t *testing.T) {
-	const programs = protocol.MostListed + 7
+	const programs = protocol.MostChanges + 7
 	var before, after strings.Builder
 	for i := range programs {
 		fmt.Fprintf(&before, "%d.frag - FS shader: 10000 inst\n", i)
@@ -273,5 +282,11 @@ func TestHugeLogsGiveTrueCountsAndBoundedLists(t *testing.T) {
 	b := visit(t, nil)
 	b.pick(state.PickLogs, pickedFiles{"old": before.String(), "new": after.String()}, "old", "new")
 	b.drain()
-	b.want(fmt.Sprintf("HURT (%d)", programs), "the largest by percentage", "from +0.08% to +50.07%")
+	b.want(fmt.Sprintf("0 helped, %d HURT", programs))
+	listed := b.changes.Measures[0]
+	hasSmallest := slices.ContainsFunc(listed.Changes, func(change [3]float64) bool { return change[2] <= 10007 })
+	if len(listed.Changes) != protocol.MostChanges || listed.Omitted != 7 || hasSmallest {
+		t.Errorf("%d are listed, and %d omitted; a small one is listed: %v",
+			len(listed.Changes), listed.Omitted, hasSmallest)
+	}
 }

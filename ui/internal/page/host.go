@@ -50,12 +50,19 @@ type poolHost interface {
 	WorkerCount() int
 	// AskWorker sends a task, and starts the worker, with the picked files, if it does not run. The
 	// action "worker-replied" brings the result, or "worker-died" the reason for none. Their target is its number.
-	AskWorker(worker int, task string)
+	// The shelf, if one is named, is where the browser keeps the task's baselines.
+	AskWorker(worker int, task, shelf string)
 	// StopWorker ends a worker. Nothing more is heard from it.
 	StopWorker(worker int)
-	// Reread takes the picked files as they are now, for the workers that start later. The action "files-reread"
-	// follows.
-	Reread()
+	// Reread takes the picked logs, or else the corpus, as they are now, for the workers that start later.
+	// The action "files-reread" follows.
+	Reread(logs bool)
+	// ForgetCorpus deletes the browser's copy of the corpus, and all baselines.
+	ForgetCorpus()
+	// ShowChanges fills the table of a corpus with the JSON of a protocol.ChangeTable; "" empties it.
+	ShowChanges(table string)
+	// Revisit gives the focus back to the row or the link that opened a program, which is given as JSON.
+	Revisit(program string)
 }
 
 // shareHost is what the page needs of a browser to open links and to make them.
@@ -96,14 +103,20 @@ func (h scriptHost) DescribeOps(ops string)               { h.must("describeOps"
 func (h scriptHost) Copy(text string)                     { h.must("copy", text) }
 func (h scriptHost) Ask(request string)                   { h.must("ask", request) }
 func (h scriptHost) StopEngine()                          { h.must("stopEngine") }
-func (h scriptHost) AskWorker(worker int, task string)    { h.must("askWorker", worker, task) }
 func (h scriptHost) StopWorker(worker int)                { h.must("stopWorker", worker) }
 func (h scriptHost) Surroundings() string                 { return h.must("surroundings") }
 func (h scriptHost) Locate()                              { h.must("locate") }
 func (h scriptHost) Publish(digest, snapshot string)      { h.must("publish", digest, snapshot) }
 func (h scriptHost) Download(name, content string)        { h.must("download", name, content) }
 func (h scriptHost) LeaveLink()                           { h.must("leaveLink") }
-func (h scriptHost) Reread()                              { h.must("reread") }
+func (h scriptHost) Reread(logs bool)                     { h.must("reread", logs) }
+func (h scriptHost) ForgetCorpus()                        { h.must("forgetCorpus") }
+func (h scriptHost) ShowChanges(table string)             { h.must("showChanges", table) }
+func (h scriptHost) Revisit(program string)               { h.must("revisit", program) }
+
+func (h scriptHost) AskWorker(worker int, task, shelf string) {
+	h.must("askWorker", worker, task, shelf)
+}
 
 func (h scriptHost) SetText(editor, history, text string, linesAbove int) {
 	h.must("setText", editor, history, text, linesAbove)

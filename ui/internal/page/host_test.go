@@ -20,15 +20,17 @@ import (
 type browser struct {
 	*testing.T
 	sharer
-	page    *driver
-	pool    [2]poolWorker
-	picked  pickedFiles
-	engine  engine.Engine
-	storage map[string]string
-	full    bool // the storage takes no more than was last freed
-	freed   int
-	tabNote string
-	onPut   func(key, value string) // hears of each write
+	page      *driver
+	pool      [2]poolWorker
+	picked    pickedFiles
+	baselines map[string]string
+	changes   protocol.ChangeTable
+	engine    engine.Engine
+	storage   map[string]string
+	full      bool // the storage takes no more than was last freed
+	freed     int
+	tabNote   string
+	onPut     func(key, value string) // hears of each write
 
 	history                   []string
 	focused, clicked          string
@@ -64,6 +66,7 @@ func newFrame(t *testing.T, storage map[string]string, embed map[string]any) *br
 		T:           t,
 		sharer:      sharer{embed: embed},
 		storage:     storage,
+		baselines:   map[string]string{},
 		texts:       map[string]string{},
 		annotations: map[string]string{},
 		shown:       map[string]string{},
@@ -77,6 +80,7 @@ func (b *browser) reload() {
 	*b = browser{
 		T:           b.T,
 		storage:     b.storage,
+		baselines:   b.baselines,
 		tabNote:     b.tabNote,
 		onPut:       b.onPut,
 		texts:       map[string]string{},

@@ -23,6 +23,7 @@ type driver struct {
 	texts                 map[string]state.EditorText
 	annotations           map[string]annotation
 	rows                  map[string]string
+	summary               *protocol.Summary
 	hasOps                bool
 	whereabouts, landmark string
 }
@@ -127,6 +128,7 @@ func (p *driver) draw() {
 		p.refreshEditor(editor)
 	}
 	p.refreshViewers()
+	p.refreshChanges()
 
 	s := p.state
 	if s.Catalogue != nil && !p.hasOps {
@@ -135,6 +137,10 @@ func (p *driver) draw() {
 	}
 	if outbox.Focus != "" {
 		p.host.Focus(outbox.Focus)
+	}
+	if s.Corpus.Shown && s.Corpus.Opened != nil {
+		p.host.Revisit(protocol.JSON(s.Corpus.Opened))
+		s.Corpus.Opened = nil
 	}
 	if outbox.Click != "" {
 		p.host.Click(outbox.Click)
@@ -187,5 +193,18 @@ func (p *driver) refreshViewers() {
 			p.rows[viewer] = rows
 			p.host.Show(viewer, rows)
 		}
+	}
+}
+
+func (p *driver) refreshChanges() {
+	summary := p.state.Corpus.Summary()
+	if summary == p.summary {
+		return
+	}
+	p.summary = summary
+	if summary == nil {
+		p.host.ShowChanges("")
+	} else {
+		p.host.ShowChanges(summary.Changes)
 	}
 }

@@ -42,6 +42,7 @@ type task struct {
 	protocol.Task
 	run     *corpusRun        // nil for reading a program
 	opening *protocol.Program // the one that is read
+	shelf   string            // of the one that is measured
 	age     time.Duration
 }
 
@@ -114,9 +115,7 @@ func (p *pool) finish(worker int, result protocol.Result) (news bool) {
 // advance brings the pool into line with the state.
 func (p *pool) advance() {
 	s := p.state
-	if s.Corpus.Shown {
-		p.followPick(s.CorpusRun().Pick)
-	}
+	p.followPick(s.Corpus.Picks)
 	switch {
 	case s.Typing && p.run != nil && p.run.Run == s.CorpusRun(): // the shader's source is no part of it
 	case s.Typing || !s.CorpusRunning() || s.CorpusRun() == state.CorpusRun{}:
@@ -124,7 +123,7 @@ func (p *pool) advance() {
 	case p.run == nil || p.run.Run != s.CorpusRun():
 		p.run = &corpusRun{
 			CorpusOutcome: state.CorpusOutcome{Run: s.CorpusRun()},
-			sides:         s.Sides(),
+			sides:         s.CorpusSides(),
 			cursors:       make([]int, len(p.tasks)),
 		}
 	}
@@ -154,7 +153,7 @@ func (p *pool) feed() {
 		if t := p.next(worker); t != nil {
 			p.tasks[worker] = t
 			t.Repeats = p.memories[worker].Omit(&t.Experiment)
-			p.host.AskWorker(worker, t.Encode())
+			p.host.AskWorker(worker, t.Encode(), t.shelf)
 		}
 	}
 	corpus := &p.state.Corpus
@@ -192,6 +191,7 @@ func (p *pool) next(worker int) *task {
 		}
 		t = r.task(protocol.MeasureProgram)
 		t.Program = program
+		return &task{Task: t, run: r, shelf: r.shelfOf(program)}
 	case p.busyWith(func(t *task) bool { return t.run == r }):
 		return nil
 	case r.Names == nil && r.Run.Input != protocol.PickedLogs:
@@ -199,7 +199,7 @@ func (p *pool) next(worker int) *task {
 	default:
 		t = r.task(protocol.Summarize)
 		t.Records = strings.Join(r.records, "")
-		t.Coverage = r.Coverage
+		t.Coverage = r.failed
 	}
 	return &task{Task: t, run: r}
 }

@@ -19,7 +19,16 @@ type poolWorker struct {
 	task     string
 	measured []int // the programs that it was sent
 	starts   int
+	shelf    keptShelf
 }
+
+type keptShelf struct {
+	all  map[string]string
+	name string
+}
+
+func (s *keptShelf) Kept() string     { return s.all[s.name] }
+func (s *keptShelf) Keep(text string) { s.all[s.name] = text }
 
 type pickedFiles map[string]string
 
@@ -36,17 +45,18 @@ func (f pickedFiles) Stream(name string) io.Reader { return strings.NewReader(f[
 
 func (b *browser) WorkerCount() int { return len(b.pool) }
 
-func (b *browser) AskWorker(worker int, message string) {
+func (b *browser) AskWorker(worker int, message, shelf string) {
 	w := &b.pool[worker]
 	task, err := protocol.DecodeTask(message)
 	if err != nil || w.task != "" {
 		b.Fatalf("a bad task, or two at once: %v", err)
 	}
 	if w.Worker == nil {
-		w.Worker = engine.NewWorker(b.picked)
+		w.Worker = engine.NewWorker(b.picked, &w.shelf)
 		w.starts++
 	}
 	w.task = message
+	w.shelf = keptShelf{b.baselines, shelf}
 	if task.Kind == protocol.MeasureProgram {
 		w.measured = append(w.measured, task.Program)
 	}
@@ -54,7 +64,31 @@ func (b *browser) AskWorker(worker int, message string) {
 
 func (b *browser) StopWorker(worker int) { b.pool[worker].Worker, b.pool[worker].task = nil, "" }
 
-func (b *browser) Reread() { b.After(0, string(state.FilesReread), "") }
+func (b *browser) Reread(bool) { b.After(0, string(state.FilesReread), "") }
+
+func (b *browser) ForgetCorpus() { clear(b.baselines) }
+
+func (b *browser) Revisit(program string) { b.focused = program }
+
+func (b *browser) ShowChanges(table string) {
+	b.changes = protocol.ChangeTable{}
+	if table != "" {
+		decode(table, &b.changes)
+	}
+}
+
+// openRow presses the table's last row that names a file.
+func (b *browser) openRow(name string) {
+	b.Helper()
+	for _, variant := range slices.Backward(b.changes.Variants) {
+		if variant.Name == name {
+			b.do(state.OpenProgram, protocol.JSON(variant), "")
+			b.drain()
+			return
+		}
+	}
+	b.Fatalf("no row names %s: %v", name, b.changes.Variants)
+}
 
 // work lets a worker do its task, and reports whether it had one.
 func (b *browser) work(worker int) bool {

@@ -34,7 +34,7 @@ func withPrivateProgram(t *testing.T) *browser {
 	b.do(state.Edit, state.RulesEditor, slowRule)
 	b.pick(state.PickShaders, privateFolder, "game")
 	b.drain()
-	b.click("game/sky.vert")
+	b.openRow("game/sky.vert")
 	b.drain()
 	return b
 }

@@ -3,6 +3,7 @@ package page
 import (
 	"encoding/json"
 
+	"nirlab/ui/internal/protocol"
 	"nirlab/ui/internal/state"
 )
 
@@ -43,7 +44,10 @@ func (p *driver) send() {
 		p.host.Publish(post.Digest, post.JSON)
 	}
 	if s.Outbox.Reread {
-		p.host.Reread()
+		p.host.Reread(s.Corpus.Input == protocol.PickedLogs)
+	}
+	if s.Outbox.ForgetCorpus {
+		p.host.ForgetCorpus()
 	}
 	if file := s.Outbox.File; file != nil {
 		p.host.Download(file.Name, file.Content)

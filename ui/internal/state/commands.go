@@ -150,9 +150,48 @@ func (s *State) corpusCommands() []Command {
 		picking("Corpus: choose a folder", "#pick-folder"),
 		picking("Corpus: choose zip files", "#pick-zip"),
 		picking("Corpus: compare two logs", "#pick-logs"),
+		s.command("Corpus: forget mine, and the baselines", ForgetCorpus, "", ""),
+		s.inCorpus("Corpus: run it on all platforms", UseAllPlatforms, "", ""),
 	}
-	if s.ReportText() != "" {
-		list = append(list, s.command("Corpus: copy the report", CopyReport, "", ""))
+	if s.Corpus.Picked != nil {
+		own := strconv.Itoa(int(protocol.PickedShaders))
+		list = append(list, s.command("Corpus: use mine", ChooseCorpus, "", own))
+	}
+	if s.CorpusRunning() {
+		list = append(list, s.command("Corpus: cancel the run", CancelCorpus, "", ""))
+	} else {
+		list = append(list, s.inCorpus("Corpus: run it again", RerunCorpus, "", ""))
+	}
+	for _, chip := range s.PossiblePlatforms() {
+		label := "Corpus: add or drop " + chip.Title + " (" + chip.Name + ")"
+		list = append(list, s.inCorpus(label, TogglePlatform, chip.Name, ""))
+	}
+	return append(list, s.reportCommands()...)
+}
+
+// inCorpus makes a command that shows the corpus first.
+func (s *State) inCorpus(label string, action Action, target, value string) Command {
+	return Command{Label: label, run: func() {
+		s.Update(ShowCorpus, CorpusID, "")
+		s.Update(action, target, value)
+	}}
+}
+
+func (s *State) reportCommands() []Command {
+	summary := s.Corpus.Summary()
+	if summary == nil || !s.CorpusCurrent() {
+		return nil
+	}
+	list := []Command{s.command("Corpus: copy the report", CopyReport, "", "")}
+	for i, layout := range protocol.Layouts {
+		list = append(list, s.inCorpus("Corpus: lay the report out as "+layout.Title, SetLayout, "", strconv.Itoa(i)))
+	}
+	if summary.Changes != "" {
+		list = append(list, s.command("Corpus: filter the table", ShowCorpus, CorpusID, "").then("#changes-filter"))
+	}
+	if summary.Worst != nil && s.Corpus.Input != protocol.PickedLogs {
+		worst := protocol.JSON(summary.Worst.Program)
+		list = append(list, s.inCorpus("Corpus: open the worst HURT shader", OpenProgram, worst, ""))
 	}
 	return list
 }

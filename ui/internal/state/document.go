@@ -29,6 +29,8 @@ type Document struct {
 	IncludeFolders string `json:"includeFolders,omitzero"`
 	// Platform is the chip of each side that does not set its own.
 	Platform string `json:"platform"`
+	// Platforms lists the chips that a corpus runs on, if there are several. The slice never changes.
+	Platforms []string `json:"platforms,omitempty"`
 	// Settings holds the switches that were set, for before and for after.
 	Settings  [2]map[string]string `json:"settings"`
 	Rules     string               `json:"rules"`
@@ -122,7 +124,8 @@ func (d *Document) sameExperiment(other *Document) bool {
 	sameSides := sameSwitches && d.Platform == other.Platform && d.rulesBySide() == other.rulesBySide()
 	sameOrder := d.pipelinesBySide() == other.pipelinesBySide()
 	sameBases := reflect.DeepEqual(d.Bases, other.Bases)
-	return sameSource && samePreprocessing && sameSides && sameOrder && sameBases
+	samePlatforms := slices.Equal(d.Platforms, other.Platforms)
+	return sameSource && samePreprocessing && sameSides && sameOrder && sameBases && samePlatforms
 }
 
 // Edited reports whether the document is anything but a case study's experiment.
@@ -159,6 +162,7 @@ func (d *Document) takeSetup(from *Document) {
 	d.Defines = from.Defines
 	d.IncludeFolders = from.IncludeFolders
 	d.Platform = from.Platform
+	d.Platforms = from.Platforms
 	d.Settings = cloneSettings(from.Settings)
 	d.Pipelines = from.Pipelines
 	d.Bases = from.Bases

@@ -28,6 +28,7 @@ func (s *State) open(d *Document) {
 	s.answers = map[string]answer{}
 	s.chosen = protocol.Place{Side: protocol.After}
 	s.file = 0
+	s.readsRecord = false
 	s.touched = map[string]bool{}
 	s.Naming = ""
 }

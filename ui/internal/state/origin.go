@@ -80,6 +80,7 @@ func documentOf(shared *snapshot.Snapshot, index int, bases [2]string) *Document
 	}
 	if corpus := shared.Results.Corpus; corpus != nil {
 		d.Name = "report"
+		d.Platforms = corpus.Platforms
 		d.Defines = corpus.Defines
 		d.IncludeFolders = strings.Join(corpus.IncludeFolders, "\n")
 	}
@@ -180,10 +181,11 @@ func (s *State) Recorded() (results snapshot.Results, found bool) {
 	return results, results.HasFigures() || results.Corpus != nil
 }
 
-// ShowsOnlyRecord reports whether the results are a received report alone, as there is no source to compile.
+// ShowsOnlyRecord reports whether the results are a received report alone:
+// there is no source to compile, or the user has asked for that.
 func (s *State) ShowsOnlyRecord() bool {
 	recorded, _ := s.Recorded()
-	return recorded.Corpus != nil && s.Open.Source == "" && !s.Corpus.Shown
+	return recorded.Corpus != nil && (s.Open.Source == "" || s.readsRecord) && !s.Corpus.Shown
 }
 
 // Results returns today's statistics in a snapshot's form, once there are any for the experiment as it stands.

@@ -66,7 +66,9 @@ type Outbox struct {
 	Post   *Post
 	// Reread asks for the picked files as they are now.
 	Reread bool
-	File   *File
+	// ForgetCorpus asks the browser to delete its copy.
+	ForgetCorpus bool
+	File         *File
 	// Focus and Click are selectors of elements, once the page is drawn.
 	Focus, Click string
 }
@@ -74,7 +76,7 @@ type Outbox struct {
 // updateSharing takes an action, and reports whether that is all that it calls for.
 func (s *State) updateSharing(action Action, target, value string) bool {
 	switch action {
-	case ReadingFolder, PickShaders, PickLogs, AddRules, PickBase:
+	case ReadingFolder, PickShaders, PickLogs, AddRules, PickBase, PasteCommit:
 		return s.Embed != nil // an embed has one document, and takes no files
 	case OpenFile:
 		if s.Embed != nil {

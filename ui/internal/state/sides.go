@@ -148,6 +148,9 @@ func (s *State) setPlatform(chip string) {
 		return // the menu's entry for two chips
 	}
 	s.Open.Platform = chip
+	if s.Corpus.Shown {
+		s.Open.Platforms = nil
+	}
 	for _, side := range protocol.Sides {
 		delete(s.Open.Settings[side], experiment.PlatformSetting)
 	}

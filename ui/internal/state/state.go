@@ -130,6 +130,8 @@ type State struct {
 	posts   map[string]post   // those that the endpoint has yet to answer, by digest
 	serials int               // the last that was given to a document
 	keeping keeping
+	// readsRecord puts the open snapshot's report in the place of its shader's results.
+	readsRecord bool
 	// touched has the switches that were changed since the document was opened. They stay listed.
 	touched map[string]bool
 	// focusedPane is the one that had the focus when a command was asked for.

@@ -49,6 +49,7 @@ const (
 	ShowSide        Action = "side"       // side
 	ShowIdleSteps   Action = "idle-steps" // value: on or off
 	ShowCommand     Action = "command"
+	ShowRecord      Action = "record"
 	ShowAcross      Action = "across" // on or off
 	ShowAllSwitches Action = "all-switches"
 	Maximize        Action = "maximize"   // the id of a pane, or none to restore it
@@ -130,6 +131,8 @@ func (s *State) updateDocuments(action Action, target, value string) {
 		if d, found := s.document(value); found && d != s.Open {
 			s.open(d)
 		}
+	case PasteCommit:
+		s.pasteCommit(value)
 	case Return:
 		s.returnTo(value)
 	case NewDocument:
@@ -177,6 +180,10 @@ func (s *State) updateExperiment(action Action, target, value string) {
 		d.Extension = value
 	case SetPlatform:
 		s.setPlatform(value)
+	case TogglePlatform:
+		s.togglePlatform(target)
+	case UseAllPlatforms:
+		s.usePlatforms(s.PossiblePlatforms().Names())
 	case SetRelease:
 		s.setRelease(value)
 	case SetBefore:
@@ -256,6 +263,8 @@ func (s *State) updateView(action Action, target, value string) {
 		s.pickValue(target, value)
 	case ShowIdleSteps:
 		s.ShowIdleSteps = value == switches.On
+	case ShowRecord:
+		s.readsRecord = !s.readsRecord
 	case ShowCommand:
 		s.ShowCommand = !s.ShowCommand
 	case FindParting:

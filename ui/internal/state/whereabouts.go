@@ -20,6 +20,8 @@ type whereabouts struct {
 	// View is as in a snapshot.
 	View map[string]string
 	File int
+	// BuiltIn says that the user chose the built-in corpus, so that after a reload their own does not take its place.
+	BuiltIn bool
 }
 
 // Whereabouts says what the page shows, as JSON. The landmark changes when that deserves an entry of its own.
@@ -30,7 +32,8 @@ func (s *State) Whereabouts() (place, landmark string) {
 		sideKey: s.chosen.Side.String(), stageKey: s.chosen.Stage, variantKey: s.chosen.Variant,
 		stepKey: strconv.Itoa(s.chosen.Step),
 	})
-	place = protocol.JSON(whereabouts{s.Open.ID, view, s.file})
+	choseBuiltIn := s.Corpus.isChosen && s.Corpus.Input == protocol.BuiltIn
+	place = protocol.JSON(whereabouts{s.Open.ID, view, s.file, choseBuiltIn})
 	if s.Corpus.Shown {
 		return place, s.Open.ID
 	}
@@ -50,6 +53,7 @@ func (s *State) returnTo(place string) {
 	s.restoreView(earlier.View)
 	s.Searches = searches
 	s.file = max(0, earlier.File)
+	s.Corpus.isChosen = s.Corpus.isChosen || earlier.BuiltIn
 	s.Sharing, s.Palette = nil, nil
 	s.forgetErrand()
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,6 +39,8 @@ func corpusPane(s *state.State) g.Node {
 		Div(Class("bar"),
 			H2(g.Text("Corpus")),
 			inputMenu(&s.Corpus),
+			g.If(s.Corpus.Picked != nil, button("Forget", state.ForgetCorpus, "", ID("forget-corpus"),
+				Title("Delete this browser's copy of your corpus, and the baselines"))),
 			Div(Class("group push"),
 				picker("Folder…", state.PickShaders, ID("pick-folder"), g.Attr("webkitdirectory")),
 				picker("Zip…", state.PickShaders, ID("pick-zip"), Multiple()),
@@ -45,24 +48,49 @@ func corpusPane(s *state.State) g.Node {
 				maximizer(s, "corpus", "the corpus"),
 			),
 		),
-		g.If(s.Corpus.Shown && s.Corpus.Input != protocol.PickedLogs, definesField(s, "corpus-defines")),
-		g.If(s.Corpus.Input == protocol.PickedShaders,
-			linesField("include-folders", "Include folders", "Paths among the picked files, one to a line",
-				s.Open.IncludeFolders, state.SetIncludeFolders)),
+		Div(ID("corpus-setup"), hiddenIf(s.Corpus.Input == protocol.PickedLogs),
+			g.Iff(s.Corpus.Shown, func() g.Node { return corpusSetup(s) }),
+		),
 		corpusTools(s),
-		scroll("Corpus report", corpusBody(s)),
+		scroll("Corpus report", ID("corpus-body"), corpusBody(s)),
 		g.If(s.Corpus.Input != protocol.PickedLogs, P(Class("footnote"), g.Text(accuracy(s)))),
 	)
 }
 
+func corpusSetup(s *state.State) g.Node {
+	return g.Group{
+		platformChoice(s),
+		definesField(s, "corpus-defines"),
+		g.If(s.Corpus.Input == protocol.PickedShaders,
+			linesField("include-folders", "Include folders", "Paths among the picked files, one to a line",
+				s.Open.IncludeFolders, state.SetIncludeFolders)),
+	}
+}
+
+// platformChoice has a button for each chip that can run the experiment.
+func platformChoice(s *state.State) g.Node {
+	possible, chosen := s.PossiblePlatforms(), s.CorpusPlatforms()
+	return g.If(len(possible) > 1, Div(ID("corpus-platforms"), Role("group"), Aria("label", "Platforms"),
+		span("muted", "Platforms"),
+		g.Map(possible, func(chip experiment.Platform) g.Node {
+			isChosen := strconv.FormatBool(slices.Contains(chosen, chip.Name))
+			return button(chip.Name, state.TogglePlatform, chip.Name, Title(chip.Title), Aria("pressed", isChosen))
+		}),
+		link("All", state.UseAllPlatforms, ""),
+	))
+}
+
 func inputMenu(c *state.Corpus) g.Node {
 	choices := []choice{{strconv.Itoa(int(protocol.BuiltIn)), "Built-in, written for nirlab"}}
-	if c.Picked != nil {
-		label := c.Picked[0]
-		if len(c.Picked) > 1 {
-			label += fmt.Sprintf(" and %d more", len(c.Picked)-1)
+	for input, names := range [][]string{protocol.PickedShaders: c.Picked, protocol.PickedLogs: c.Logs} {
+		if len(names) == 0 {
+			continue
 		}
-		choices = append(choices, choice{strconv.Itoa(int(c.PickedAs)), label})
+		label := names[0]
+		if len(names) > 1 {
+			label += fmt.Sprintf(" and %d more", len(names)-1)
+		}
+		choices = append(choices, choice{strconv.Itoa(input), label})
 	}
 	return menu("Which corpus", choices, strconv.Itoa(int(c.Input)), state.ChooseCorpus, "", ID("corpus-input"))
 }
@@ -111,7 +139,9 @@ func corpusStatus(s *state.State) string {
 	case c.Input == protocol.PickedLogs:
 		return "Up to date"
 	}
-	return "Up to date: " + count(len(c.Outcome.Names), "program")
+	coverage := c.Detailed().Coverage
+	shaders := coverage.Compiled + len(coverage.Failed) + len(coverage.Skipped)
+	return "Up to date: " + count(shaders, "shader") + " in " + count(len(c.Outcome.Names), "file")
 }
 
 func progress(c *state.Corpus) g.Node {
@@ -120,7 +150,7 @@ func progress(c *state.Corpus) g.Node {
 	}
 	return g.Group{
 		Progress(Aria("label", "Progress"), Value(strconv.Itoa(c.Done)), Max(strconv.Itoa(c.Total))),
-		Span(Class("muted"), g.Textf("%d of %d", c.Done, c.Total)),
+		Span(Class("muted"), g.Textf("%d of %s", c.Done, count(c.Total, "file"))),
 	}
 }
 
@@ -128,26 +158,38 @@ func corpusBody(s *state.State) g.Node {
 	c := &s.Corpus
 	logs := c.Input == protocol.PickedLogs
 	switch {
-	case logs && len(c.Picked) == 1:
-		return empty(c.Picked[0] + " is one log. Drop or pick the other, to compare the two.")
-	case logs && len(c.Picked) > 2:
-		return empty(fmt.Sprintf("A report compares two logs, and these are %d.", len(c.Picked)))
+	case logs && len(c.Logs) == 1:
+		return P(ID("other-log"), Class("empty"), Role("status"),
+			g.Text(c.Logs[0]+" is one log, and a report compares two. Drop the other here, or "),
+			picker("Pick the other log…", state.PickLogs))
+	case logs && len(c.Logs) > 2:
+		return empty(fmt.Sprintf("A report compares two logs, and these are %d. Drop or pick two.", len(c.Logs)))
+	case c.Outcome == nil && sharedCorpus(s) != nil:
+		return recordSheet(s, sharedCorpus(s))
 	case !logs && s.Catalogue == nil: // the compiler is on its way, or there is a reason why not
 		return answered(s, s.Run(), func(*protocol.Reply) g.Node { return nil })
 	case c.Outcome == nil:
-		return empty("The switches and rules are run over every program. Drop a folder or a zip of your own " +
-			"shaders, such as a shader-db checkout, or two logs of Mesa's to compare. Nothing is uploaded.")
+		return empty("The switches and rules are run over every shader. Drop a folder or a zip of your own, " +
+			"such as a shader-db checkout, or two logs of Mesa's to compare. Nothing is uploaded.")
 	}
 	current, o := s.CorpusCurrent(), c.Outcome
 	return Div(fading("sheet", current), g.If(!current, g.Attr("inert")),
 		g.Iff(logs, func() g.Node { return logSides(o.Run.Logs) }),
+		recordFold(s),
 		g.If(o.Error != "", P(Class("error"), Role("alert"), g.Text("There is no report: "+o.Error+"."))),
-		g.If(o.Error != "" && !o.Coverage.Complete(), P(ID("corpus-covered"), g.Text(o.Coverage.Summary()+"."))),
-		g.Iff(o.Summary != nil, func() g.Node { return corpusReport(s) }),
-		omissions(c.Changes.Rows, o.Coverage),
-		warnings(c.Changes.Rows, o.Warnings),
+		g.If(!o.Coverage.Complete(), P(ID("corpus-covered"), g.Text(o.Coverage.Summary()+"."))),
+		g.Iff(o.Summary != nil, func() g.Node { return corpusReport(c) }),
+		omissions(c.Rows, o.Coverage, ""),
+		warnings(c.Rows, o.Warnings),
 		g.Iff(o.Summary != nil, func() g.Node { return reportText(o.Summary.Texts[c.Layout]) }),
 	)
+}
+
+// aboutCopy warns that a corpus from an earlier visit does not follow the disk.
+func aboutCopy(c *state.Corpus) g.Node {
+	const text = "The files are this browser's copy from %s. Drop them again if they have changed."
+	isCopy := c.Input == protocol.PickedShaders && c.KeptSince != ""
+	return g.If(isCopy, P(ID("corpus-kept"), Class("muted"), g.Textf(text, c.KeptSince)))
 }
 
 func logSides(logs [2]string) g.Node {
@@ -158,8 +200,14 @@ func logSides(logs [2]string) g.Node {
 }
 
 // omissions lists what the report leaves out, by cause.
-func omissions(rows int, coverage experiment.Coverage) g.Node {
+func omissions(rows int, coverage experiment.Coverage, platform string) g.Node {
 	causes := coverage.Causes()
+	omitted := func(shader experiment.Omission) g.Node {
+		return Li(
+			programName(protocol.Program{Name: shader.Name, Stage: shader.Stage, Platform: platform}, true),
+			g.If(shader.Line > 0, span("muted", fmt.Sprint(" line ", shader.Line))),
+		)
+	}
 	return g.If(causes != nil, Section(ID("failures"),
 		H3(g.Textf("Left out (%d)", len(coverage.Failed)+len(coverage.Skipped))),
 		g.Map(first(rows, causes), func(cause experiment.Cause) g.Node {
@@ -177,13 +225,6 @@ func omissions(rows int, coverage experiment.Coverage) g.Node {
 	))
 }
 
-func omitted(shader experiment.Omission) g.Node {
-	return Li(
-		programName(protocol.Program{Name: shader.Name, Stage: shader.Stage}, true),
-		g.If(shader.Line > 0, span("muted", fmt.Sprint(" line ", shader.Line))),
-	)
-}
-
 func warnings(rows int, list []protocol.Warning) g.Node {
 	return g.If(list != nil, Section(ID("file-warnings"),
 		H3(g.Textf("Warnings (%d)", len(list))),
@@ -196,7 +237,7 @@ func warnings(rows int, list []protocol.Warning) g.Node {
 func reportText(text string) g.Node {
 	const mostLines = 120
 	if text == "" {
-		const tooLong = "In this layout the report is over %d MiB. Choose Summary, or use the command line."
+		const tooLong = "In this layout the report is over %d MiB. Choose Commit message, or use the command line."
 		return P(Class("warning"), g.Textf(tooLong, protocol.LongestReport>>20))
 	}
 	lines := strings.SplitAfterN(text, "\n", mostLines+1)

@@ -48,6 +48,7 @@ func embedded(s *state.State) g.Node {
 				),
 			)),
 			shown(false, editor(state.PipelineEditor, "pipeline", "Order of the passes")),
+			shown(sharedCorpus(s) != nil, recordPane(s)),
 			shown(hasSource && embed.Has(state.StatisticsPane), statisticsPane(s)),
 			shown(hasSource && len(embed.Details()) > 0, detailPane(s)),
 		),

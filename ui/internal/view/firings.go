@@ -39,17 +39,21 @@ func addedRule(rows int, rule protocol.AddedRule) g.Node {
 	)
 }
 
-// inCorpus says what a rule of the editor did in the corpus, while the report on that is current.
+// inCorpus says what a rule of the editor did in the last report on the corpus.
 func inCorpus(s *state.State, rule experiment.RuleReport) g.Node {
-	if !s.CorpusCurrent() || s.Corpus.Outcome.Summary == nil {
+	if s.Corpus.Summary() == nil {
 		return nil
 	}
-	rules := s.Corpus.Outcome.Summary.Rules.Items
-	i := slices.IndexFunc(rules, func(r protocol.AddedRule) bool {
+	report := s.Corpus.Detailed()
+	i := slices.IndexFunc(report.Rules.Items, func(r protocol.AddedRule) bool {
 		return r.Side == s.Open.RulesSide.String() && r.Text == rule.Text && r.Line == max(rule.Line, rule.BaseLine)
 	})
 	if i < 0 {
 		return nil
 	}
-	return P(g.Text("In the corpus: " + rules[i].Outcome + "."))
+	place := "In the corpus"
+	if len(s.Corpus.Summary().Reports) > 1 {
+		place += ", on " + report.Title
+	}
+	return P(g.Text(place + ": " + report.Rules.Items[i].Outcome + "."))
 }

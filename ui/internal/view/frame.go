@@ -14,6 +14,7 @@ func workbench(s *state.State) g.Node {
 	return Main(Class("workbench"),
 		g.If(s.Maximized != "", Data("maximized", s.Maximized)),
 		g.If(s.Corpus.Shown, Data("corpus", "")),
+		g.If(s.ShowsLogs(), Data("logs", "")),
 		Div(ID("inputs"), Class("column"),
 			pipelinePane(s), splitter("pipeline", "the switches", false),
 			sourcePane(s), splitter("rules", "the rules", false),

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -80,6 +81,9 @@ func platformMenu(s *state.State) g.Node {
 	}
 	before, selected := s.Chip(protocol.Before), s.Chip(protocol.After)
 	switch {
+	case s.Corpus.Shown && s.SpansPlatforms():
+		choices = append(choices, choice{"", count(len(s.CorpusPlatforms()), "platform")})
+		selected = ""
 	case before != selected:
 		choices = append(choices, choice{"", before + " → " + selected})
 		selected = ""
@@ -107,11 +111,13 @@ func aboutDocument(s *state.State) g.Node {
 	d := s.Open
 	var text, action g.Node
 	switch {
+	case s.Corpus.Shown && s.ShowsLogs():
+		return nil
 	case d.Origin != nil:
 		return aboutShared(s)
 	case s.Corpus.Shown: // an example's summary is about its shader
 		text = g.Group{
-			Strong(g.Text("The change of " + d.Label() + ", over many shaders. ")),
+			Strong(g.Text(cmp.Or(d.Title, "The change of "+d.Label()) + ", over many shaders. ")),
 			span("muted", "Edit its switches and rules, and the report follows."),
 		}
 	case d.Example == nil:

@@ -83,8 +83,8 @@ func caveats(s *state.State) g.Node {
 			))
 		}
 	}
-	if recorded.Corpus != nil && (s.Embed != nil || !s.ShowsOnlyRecord()) {
-		nodes = append(nodes, recordedCorpus(s, recorded.Corpus))
+	if recorded.Corpus != nil && s.Embed == nil && s.Open.Source != "" && !s.Corpus.Shown {
+		nodes = append(nodes, recordStrip(s, recorded.Corpus))
 	}
 	if rules := s.Open.OtherRules; rules != "" {
 		label := "The " + s.Open.RulesSide.Other().String() + " side has rules of its own"
@@ -92,58 +92,6 @@ func caveats(s *state.State) g.Node {
 			scroll(label, g.If(s.Embed == nil, link("Edit them", state.EditOtherRules, "")), Pre(g.Text(rules)))))
 	}
 	return nodes
-}
-
-func recordedCorpus(s *state.State, corpus *snapshot.Corpus) g.Node {
-	label, differs := aboutReport(s, corpus)
-	class := "fold"
-	if differs {
-		class = "fold notice"
-	}
-	return Details(ID("recorded-corpus"), Class(class), g.Attr("open"),
-		Summary(g.Text(label)), scroll("Recorded report", runAgain(s, corpus), Pre(g.Text(corpus.Report))))
-}
-
-// recordPane takes the place of the results when a snapshot has a report and no source.
-func recordPane(s *state.State) g.Node {
-	if !s.ShowsOnlyRecord() {
-		return nil
-	}
-	shared := s.Open.Origin.Snapshot
-	corpus := shared.Results.Corpus
-	label, _ := aboutReport(s, corpus)
-	return Section(ID("record"), Class("pane"), Aria("label", "Recorded report"),
-		Div(Class("bar"), H2(g.Text("Report")), button("Copy report", state.Copy, corpus.Report, Class("push"))),
-		scroll("Text of the recorded report", Div(Class("sheet"),
-			P(g.Text(label+" "), runAgain(s, corpus)),
-			Pre(g.Text(corpus.Report)),
-		)),
-		P(Class("footnote"), g.Text(shared.Notice())),
-	)
-}
-
-// aboutReport says what a recorded report is about, and whether today's differs.
-func aboutReport(s *state.State, corpus *snapshot.Corpus) (label string, differs bool) {
-	label = "The recorded report on " + count(corpus.Programs, "program")
-	ran, same := s.RepeatsRecord(corpus)
-	switch {
-	case corpus.Logs:
-		logs := excerpt.Of(strings.Join(corpus.Paths, " and "), longestHeading)
-		return "The recorded comparison of the logs " + logs + ".", false
-	case !corpus.BuiltIn:
-		return label + " of the author's, which the snapshot does not include.", false
-	case !ran:
-		return label + " of the built-in corpus.", false
-	case same:
-		return label + " of the built-in corpus is the same as today's.", false
-	}
-	return label + " of the built-in corpus differs from today's.", true
-}
-
-func runAgain(s *state.State, corpus *snapshot.Corpus) g.Node {
-	ran, _ := s.RepeatsRecord(corpus)
-	canRun := corpus.BuiltIn && !ran && s.Embed == nil && !s.CorpusRunning()
-	return g.If(canRun, link("Run it again", state.UseBuiltInCorpus, ""))
 }
 
 // figuresOrRecord draws today's statistics, and until there are any, the recorded ones.

@@ -11,65 +11,122 @@ import (
 	"nirlab/ui/internal/state"
 )
 
-// corpusReport goes from the verdict down to single programs.
-func corpusReport(s *state.State) g.Node {
-	c := &s.Corpus
-	summary, opens := c.Outcome.Summary, c.Input != protocol.PickedLogs
-	var changed []protocol.Measure
-	var unchanged []string
-	for _, m := range summary.Measures {
-		if m.Changed() {
-			changed = append(changed, m)
-		} else {
-			unchanged = append(unchanged, m.Name)
-		}
+// corpusReport goes from the verdict to single variants, and then to the rest of one platform's report.
+func corpusReport(c *state.Corpus) g.Node {
+	summary, report := c.Summary(), c.Detailed()
+	opens, isAlone := c.Input != protocol.PickedLogs, len(summary.Reports) == 1
+	var platforms []choice
+	for _, r := range summary.Reports {
+		platforms = append(platforms, choice{r.Platform, r.Title})
 	}
 	return g.Group{
 		Section(ID("verdict"), Aria("label", "Verdict"),
-			g.Map(changed, measureVerdict),
-			g.If(changed == nil && summary.Lost.Count+summary.Gained.Count == 0, noChanges(summary)),
-			P(ID("corpus-covered"), g.If(!c.Outcome.Coverage.Complete(), Class("warning")), g.Text(summary.Covered),
-				g.If(!c.Outcome.Coverage.Complete(), g.Text(" The causes are listed below."))),
-			g.Map(summary.Caveats, func(caveat string) g.Node { return P(Class("warning"), prose(caveat)) }),
-			P(Class("group"),
-				g.If(summary.Lost.Count > 0, span("badge hurt", fmt.Sprint("LOST: ", summary.Lost.Count))),
-				g.If(summary.Gained.Count > 0, span("badge helped", fmt.Sprint("GAINED: ", summary.Gained.Count))),
-				g.If(unchanged != nil, span("muted", "Unchanged: "+strings.Join(unchanged, ", ")+".")),
-			),
+			g.Iff(isAlone, func() g.Node { return platformVerdict(report) }),
+			g.Iff(!isAlone, func() g.Node { return jointVerdict(summary) }),
+			g.Iff(summary.Worst != nil, func() g.Node { return worstHarm(summary.Worst, opens, isAlone) }),
+			aboutCopy(c),
 		),
-		addedRules(c.Changes.Rows, summary.Rules),
-		g.If(changed != nil, Div(ID("measures"), g.Map(changed, measureTable))),
-		g.Iff(changed != nil, func() g.Node { return changeList(&c.Changes, changed, opens) }),
-		programList(c.Changes.Rows, "LOST", summary.Lost, opens),
-		programList(c.Changes.Rows, "GAINED", summary.Gained, opens),
-		programList(c.Changes.Rows, "Other code, with the same figures", summary.Unseen, opens),
+		g.If(summary.Changes != "", island("changes", "changes", "Variants that changed")),
+		g.If(!isAlone, Section(ID("platform-verdict"), Aria("label", "One platform's report"),
+			Div(Class("group"), H3(g.Text("In full")),
+				segments("Platform", platforms, report.Platform, state.ShowReport)),
+			platformVerdict(report),
+		)),
+		addedRules(c.Rows, report.Rules),
+		g.If(changedMeasures(report) != nil, Div(ID("measures"), g.Map(changedMeasures(report), measureTable))),
+		programList(c.Rows, "LOST", report.Lost, opens),
+		programList(c.Rows, "GAINED", report.Gained, opens),
+		programList(c.Rows, "Other code, with the same figures", report.Unseen, opens),
+		omissions(c.Rows, report.Coverage, report.Platform),
+	}
+}
+
+func changedMeasures(report protocol.Report) (changed []protocol.Measure) {
+	for _, m := range report.Measures {
+		if m.Changed() {
+			changed = append(changed, m)
+		}
+	}
+	return changed
+}
+
+func platformVerdict(report protocol.Report) g.Node {
+	changed := changedMeasures(report)
+	var unchanged []string
+	for _, m := range report.Measures {
+		if !m.Changed() {
+			unchanged = append(unchanged, m.Name)
+		}
+	}
+	isWhole := report.Coverage.Complete()
+	return g.Group{
+		g.Map(changed, measureVerdict),
+		g.If(changed == nil && report.Lost.Count+report.Gained.Count == 0, P(Strong(g.Text(noChanges(report))))),
+		P(
+			Span(g.If(!isWhole, Class("warning")), g.Text(report.Covered+" "),
+				g.If(!isWhole, g.Text("The causes are listed below. "))),
+			g.If(report.Platform != "", g.Text(count(report.Compared, "variant")+" compared. ")),
+			lostAndGained(report),
+			g.If(unchanged != nil, span("muted", "Unchanged: "+strings.Join(unchanged, ", ")+".")),
+		),
+		g.Map(report.Caveats, caveatLine),
+	}
+}
+
+func caveatLine(caveat string) g.Node { return P(Class("warning"), prose(caveat)) }
+
+func lostAndGained(report protocol.Report) g.Node {
+	return g.Group{
+		g.If(report.Lost.Count > 0, span("badge hurt", fmt.Sprint("LOST: ", report.Lost.Count))), g.Text(" "),
+		g.If(report.Gained.Count > 0, span("badge helped", fmt.Sprint("GAINED: ", report.Gained.Count))), g.Text(" "),
 	}
 }
 
 // noChanges claims no more than the report knows.
-func noChanges(summary *protocol.Summary) g.Node {
-	if summary.Complete {
-		return P(Strong(g.Text("No changes.")))
+func noChanges(report protocol.Report) string {
+	switch {
+	case report.NoVerdict != "":
+		return "No verdict: " + report.NoVerdict + "."
+	case report.Complete:
+		return "No changes."
 	}
-	return P(Strong(g.Text("The figures compared are the same, but not everything was compared.")))
+	return "The figures compared are the same, but not everything was compared."
+}
+
+func worstHarm(worst *protocol.Harm, opens, isAlone bool) g.Node {
+	return P(ID("worst"), g.Text("Worst HURT: "), programName(worst.Program, opens),
+		g.If(!isAlone, span("stage", " on "+worst.Platform)),
+		g.Text(", "+worst.Measure+" "+withArrow(worst.Change)+"."))
+}
+
+func withArrow(change string) string { return strings.Replace(change, "->", "→", 1) }
+
+func tally(m protocol.Measure) string { return fmt.Sprintf("%d helped, %d HURT", m.Helped, m.Hurt) }
+
+// leaning returns "helped" or "HURT" if the statistics say so.
+func leaning(m protocol.Measure) string {
+	for _, word := range []string{"helped", "HURT"} {
+		if strings.HasSuffix(m.Verdict, " "+word+".") {
+			return word
+		}
+	}
+	return ""
 }
 
 func measureVerdict(m protocol.Measure) g.Node {
-	tally := fmt.Sprintf("%d helped, %d HURT", m.Helped.Count, m.Hurt.Count)
+	counts := span("muted", " "+tally(m)+".")
 	switch {
 	case m.Verdict == "":
-		return P(Strong(g.Text(m.Name+": ")), g.Text(tally+". "), span("muted", "No statistical verdict."))
-	case strings.HasSuffix(m.Verdict, " helped."):
-		return P(Strong(Class("helped"), g.Text(m.Verdict)), span("muted", " "+tally+"."))
-	case strings.HasSuffix(m.Verdict, " HURT."):
-		return P(Strong(Class("hurt"), g.Text(m.Verdict)), span("muted", " "+tally+"."))
+		return P(Strong(g.Text(m.Name+": ")), g.Text(tally(m)+". "), span("muted", "No statistical verdict."))
+	case leaning(m) != "":
+		return P(Strong(Class(strings.ToLower(leaning(m))), g.Text(m.Verdict)), counts)
 	}
-	return P(Strong(g.Text(m.Name+": ")), g.Text(m.Verdict), span("muted", " "+tally+"."))
+	return P(Strong(g.Text(m.Name+": ")), g.Text(m.Verdict), counts)
 }
 
 func measureTable(m protocol.Measure) g.Node {
 	row := func(name, value string) g.Node {
-		return Tr(Th(g.Attr("scope", "row"), g.Text(name)), Td(g.Text(strings.Replace(value, "->", "→", 1))))
+		return Tr(Th(g.Attr("scope", "row"), g.Text(name)), Td(g.Text(withArrow(value))))
 	}
 	value, relative := m.ValueInterval, m.RelativeInterval
 	return Table(
@@ -77,7 +134,7 @@ func measureTable(m protocol.Measure) g.Node {
 		TBody(
 			row("Total", m.Total),
 			row("In affected", m.Affected),
-			row("Helped, HURT", fmt.Sprintf("%d, %d", m.Helped.Count, m.Hurt.Count)),
+			row("Helped, HURT", fmt.Sprintf("%d, %d", m.Helped, m.Hurt)),
 			g.If(m.Verdict != "", g.Group{
 				row("Mean, 95% CI", fmt.Sprintf("%+.2f to %+.2f", value[0], value[1])),
 				row("Mean %, 95% CI", fmt.Sprintf("%+.2f%% to %+.2f%%", 100*relative[0], 100*relative[1])),

@@ -60,12 +60,13 @@ func ownRules(s *state.State) g.Node {
 	// Both lists have every rule, in one order. A source that does not compile gives no reports.
 	total := max(len(own), len(checked.Checks))
 	var rows []g.Node
-	canMove := s.CanMoveRules()
+	canMove, hasCorpus := s.CanMoveRules(), s.CorpusCurrent()
 	for _, i := range listedRules(own, total) {
 		var row g.Group
 		switch {
 		case i < len(own):
 			row = append(row, ruleReport(s, own[i], canMove && !sharesLine(own, i)))
+			row = append(row, g.If(hasCorpus, inCorpus(s, own[i])))
 		case checked.Checks[i].InBase:
 			row = append(row, g.Textf("Line %d of the base", checked.Checks[i].Line))
 		default:
@@ -113,7 +114,6 @@ func ruleReport(s *state.State, rule experiment.RuleReport, standsAlone bool) g.
 		// Beside a corpus, what the rule did in the open shader would mislead.
 		g.If(rule.Fired == 0 && !s.Corpus.Shown, prose(" did not fire: "+rule.Miss+".")),
 		firings(s, rule),
-		inCorpus(s, rule),
 	}
 }
 
@@ -156,6 +156,9 @@ func firings(s *state.State, rule experiment.RuleReport) g.Node {
 
 // givenRulesFired has the built-in rules that fired, or those of the base.
 func givenRulesFired(s *state.State) map[experiment.Rule]experiment.RuleReport {
+	if s.Corpus.Shown {
+		return nil // they fired in a shader that is out of sight
+	}
 	fired := map[experiment.Rule]experiment.RuleReport{}
 	for _, report := range s.Outcomes()[s.Open.RulesSide].Rules {
 		if !report.Added {

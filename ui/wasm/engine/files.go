@@ -13,7 +13,7 @@ import (
 	"nirlab/internal/bridge"
 )
 
-// files is engine.Files over a PickedFiles of ui/web/globals.d.ts.
+// files is engine.Files and engine.Shelf over a PickedFiles of ui/web/globals.d.ts.
 type files struct{ object safejs.Value }
 
 func (f files) Names() (names []string) {
@@ -21,6 +21,10 @@ func (f files) Names() (names []string) {
 	_ = json.Unmarshal([]byte(list), &names) // written by the worker's script
 	return names
 }
+
+func (f files) Kept() string { return bridge.String(bridge.Must(f.object.Call("kept"))) }
+
+func (f files) Keep(text string) { bridge.Must(f.object.Call("keep", text)) }
 
 func (f files) Read(name string) ([]byte, error) {
 	content := bridge.Must(f.object.Call("read", name))
@@ -44,7 +48,7 @@ type stream struct {
 }
 
 func (s *stream) Read(into []byte) (int, error) {
-	part := bridge.Must(s.object.Call("read", s.name, s.offset, s.offset+len(into)))
+	part := bridge.Must(s.object.Call("readLog", s.name, s.offset, s.offset+len(into)))
 	if part.Type() == safejs.TypeString {
 		return 0, errors.New(bridge.String(part))
 	}

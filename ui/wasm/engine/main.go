@@ -21,7 +21,7 @@ func main() {
 			return e.Answer(request)
 		}
 		if worker == nil {
-			worker = engine.NewWorker(files{picked})
+			worker = engine.NewWorker(files{picked}, files{picked})
 		}
 		return worker.Do(request)
 	})

@@ -4,7 +4,7 @@ package lab
 
 import (
 	"fmt"
-	"hash/maphash"
+	"hash/crc32"
 
 	"nirlab/internal/backend"
 	"nirlab/internal/interp"
@@ -45,8 +45,6 @@ func (toy) Compile(shader *ir.Shader, config backend.Config) ([]backend.Program,
 
 type toyProgram struct{ shader *ir.Shader }
 
-var toySeed = maphash.MakeSeed()
-
 func (toyProgram) Variant() string              { return "" }
 func (toyProgram) Lanes() int                   { return 32 }
 func (toyProgram) ScratchBytes() int            { return 0 }
@@ -54,8 +52,11 @@ func (toyProgram) Footprint() int               { return 0 }
 func (toyProgram) Values() [][]int32            { return nil }
 func (toyProgram) Profile() backend.Profile     { return backend.Profile{} }
 func (p toyProgram) Statistics() []int          { return []int{p.shader.Len(), 1000 - p.shader.Len()} }
-func (p toyProgram) Fingerprint() uint64        { return maphash.String(toySeed, fmt.Sprint(p.Listing())) }
 func (p toyProgram) Executor() machine.Executor { return interp.New(p.shader) }
+
+func (p toyProgram) Fingerprint() uint64 {
+	return uint64(crc32.ChecksumIEEE(fmt.Append(nil, p.Listing())))
+}
 
 func (p toyProgram) Record() string {
 	figures := p.Statistics()
