@@ -50,6 +50,7 @@ type benchmark struct {
 	sources           []experiment.Source
 	peer              []string
 	rounds, editCount int
+	tableShaders      int
 
 	chromium string
 	dir      string // holds the site and the command
@@ -78,6 +79,7 @@ the same run, with the folder as its last argument.`,
 	cmd.Flags().StringVar(&b.base, "base", "", "also time this nir_opt_algebraic.py as the base")
 	cmd.Flags().IntVar(&b.rounds, "rounds", 3, "how often to run each; the shortest time and the largest size count")
 	cmd.Flags().IntVar(&b.editCount, "edits", 500, "how many edits to make in the page")
+	cmd.Flags().IntVar(&b.tableShaders, "table", 10000, "how many shaders to make for the page's table, or 0")
 	return cmd
 }
 
@@ -120,6 +122,8 @@ func (b *benchmark) run(ctx context.Context) (err error) {
 			b.withBase(ctx), b.rule(ctx), b.edits(ctx), b.download(ctx),
 		)
 	}
+	// Its shaders take minutes to compile, and it is a longest time that counts, so it runs once.
+	err = errors.Join(err, b.table(ctx))
 	return errors.Join(b.report(), err)
 }
 

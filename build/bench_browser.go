@@ -111,6 +111,23 @@ func (b *benchmark) rule(ctx context.Context) error {
 	return err
 }
 
+func (b *benchmark) table(ctx context.Context) error {
+	if b.tableShaders == 0 {
+		return nil
+	}
+	_, err := b.inChromium(ctx, func(tab context.Context, site string) error {
+		table, err := browser.MeasureTable(tab, site, b.tableShaders, editedRule)
+		if err == nil {
+			name := fmt.Sprintf("table of %d shaders in %d rows: longest task to ", b.tableShaders, table.Rows)
+			b.note(name+"sort", 1000*table.Sort, "ms")
+			b.note(name+"scroll", 1000*table.Scroll, "ms")
+			b.note(name+"filter", 1000*table.Search, "ms")
+		}
+		return err
+	})
+	return err
+}
+
 // download adds up what a first visit fetches, compressed as nirlab serve does it.
 func (b *benchmark) download(ctx context.Context) error {
 	fetched, err := b.inChromium(ctx, browser.Visit)

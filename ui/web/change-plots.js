@@ -134,9 +134,9 @@ export function plots(measure, changes, pointing) {
   const shift = startsAtZero ? (/** @type {Change} */ change) => change[2] - change[1] : percentage;
   const [fall, rise] = rangeOf(changes, shift);
   const shifts = aroundZero(fall, rise, startsAtZero ? "" : "%");
-  const range = `from ${shifts.label(fall)} to ${shifts.label(rise)}`;
+  const range = `${shifts.label(fall)} to ${shifts.label(rise)}`;
   return [
     plot(`${measure.Name} after, against before`, measure, changes, { x: sizes, y: sizes, value: (change) => change[2], unchanged: [0, 1] }, pointing),
-    plot(`The change, ${range}, against before`, measure, changes, { x: sizes, y: shifts, value: shift, unchanged: [shifts.at(0), shifts.at(0)] }, pointing),
+    plot(`The change against before: ${range}`, measure, changes, { x: sizes, y: shifts, value: shift, unchanged: [shifts.at(0), shifts.at(0)] }, pointing),
   ];
 }

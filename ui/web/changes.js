@@ -91,10 +91,9 @@ export class Changes {
     return named(this.choices.measure) ?? named(this.table.First) ?? this.table.Measures[0];
   }
 
-  /** Those that have a column. */
+  /** Those that have a column. The chosen one stands next to its figures. */
   get measures() {
-    const first = this.table.Measures.slice(0, mostMeasures);
-    return first.includes(this.measure) ? first : [...first.slice(0, -1), this.measure];
+    return [this.measure, ...this.table.Measures.filter((other) => other !== this.measure)].slice(0, mostMeasures);
   }
 
   /** @param {Partial<import("./change-rows.js").Choices>} choices */
@@ -133,12 +132,12 @@ export class Changes {
   }
 
   drawHead() {
-    const focused = [...this.head.children].findIndex((cell) => cell.contains(document.activeElement));
+    const hadFocus = this.head.contains(document.activeElement);
     this.head.replaceChildren(
       ...["Shader", "Variant", "Platform", "Before", "After", "Change"].map((label) => this.heading(label, label.toLowerCase(), this.measure)),
       ...this.measures.map((measure) => this.heading(measure.Name, "percentage", measure)),
     );
-    this.head.children[focused]?.querySelector("button")?.focus();
+    if (hadFocus) this.head.querySelector("[aria-sort]")?.querySelector("button")?.focus();
   }
 
   /**

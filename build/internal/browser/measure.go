@@ -118,6 +118,17 @@ func MeasureRule(tab context.Context, address string, sources []experiment.Sourc
 	return call[Edit](tab, address, "measureRule", sources, rule)
 }
 
+// Table is the longest task, in seconds, in each way of working a table of so many rows.
+type Table struct {
+	Rows                 int
+	Sort, Scroll, Search float64
+}
+
+// MeasureTable runs a rule over so many generated shaders in the page, on three platforms, and works the table.
+func MeasureTable(tab context.Context, address string, shaders int, rule string) (Table, error) {
+	return call[Table](tab, address, "measureTable", shaders, rule, experiment.UsualPlatforms[1:])
+}
+
 // call opens an address in a fresh tab, and runs a function of measure.js there.
 func call[T any](tab context.Context, address, function string, arguments ...any) (result T, err error) {
 	list, err := json.Marshal(append([]any{}, arguments...))

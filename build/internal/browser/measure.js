@@ -121,7 +121,7 @@ async function measureQueries(assets, Experiment, [run, ...kinds]) {
  * @returns {Promise<HTMLInputElement>}
  */
 function element(selector) {
-  const patience = 300_000;
+  const patience = 900_000;
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => reject(new Error(`the page never showed ${selector}`)), patience);
     const observer = new MutationObserver(look);
@@ -220,4 +220,79 @@ async function measureBaseInPage(text, versions) {
   return { toStatistics, toCounts, edits: await measureEdits(versions) };
 }
 
-Object.assign(globalThis, { measure, measureBase, measureBaseInPage, measureQueries, measureEdits, measureRule, settled });
+/**
+ * Returns the longest time, in seconds, for which some work kept the page's thread from a message that was waiting.
+ * No task, with the drawing that followed it, was longer.
+ * @param {() => Promise<void>} work
+ */
+async function longestHold(work) {
+  const { port1, port2 } = new MessageChannel();
+  let [longest, last] = [0, performance.now()];
+  port1.onmessage = () => {
+    longest = Math.max(longest, performance.now() - last);
+    last = performance.now();
+    port2.postMessage(0);
+  };
+  port2.postMessage(0);
+  await work();
+  port1.close();
+  return longest / 1000;
+}
+
+/** Sorts the table of a corpus by each column both ways, scrolls through it, and filters it. */
+async function workTable() {
+  const rows = await element("#changes .rows");
+  const filter = await element("#changes-filter");
+  const pause = (milliseconds = 150) => new Promise((resume) => setTimeout(resume, milliseconds));
+  await pause(1000);
+  const sort = await longestHold(async () => {
+    for (let column = 1; column <= rows.querySelectorAll("thead th").length; column++) {
+      for (let way = 0; way < 2; way++) {
+        (await element(`#changes thead th:nth-child(${column}) button`)).click();
+        await pause();
+      }
+    }
+  });
+  const scroll = await longestHold(async () => {
+    const steps = 60;
+    for (let step = 0; step < 2 * steps; step++) {
+      rows.scrollTop += step < steps ? 100 : rows.scrollHeight / steps;
+      await new Promise(requestAnimationFrame);
+    }
+  });
+  const search = await longestHold(async () => {
+    for (const text of ["1", "12", "12 simd", ""]) {
+      filter.value = text;
+      filter.dispatchEvent(new Event("input", { bubbles: true }));
+      await pause();
+    }
+  });
+  return { rows: Number(rows.querySelector("table")?.getAttribute("aria-rowcount")) - 1, sort, scroll, search };
+}
+
+/**
+ * Runs a rule that changes every one of many small shaders, and works the table.
+ * @param {number} count
+ * @param {string} rule
+ * @param {string[]} morePlatforms
+ */
+async function measureTable(count, rule, morePlatforms) {
+  (await element("[data-click=new]")).click();
+  await settled();
+  await edit("#rules-editor", rule, "#statistics");
+  (await element("[data-click=corpus][data-target=corpus]")).click();
+  for (const platform of morePlatforms) (await element(`[data-click=toggle-platform][data-target=${platform}]`)).click();
+  const folder = new DataTransfer();
+  for (let i = 0; i < count; i++) {
+    const root = "sqrt(".repeat(1 + (i % 7)) + "v.x" + ")".repeat(1 + (i % 7));
+    folder.items.add(new File([`varying vec4 v; void main() { gl_FragColor = vec4(${root}${" * v.y + v.z".repeat(i % 11)}); }`], `${i}.frag`));
+  }
+  const picker = await element("#pick-folder");
+  picker.files = folder.files;
+  picker.dispatchEvent(new Event("change", { bubbles: true }));
+  await element("#corpus-input option:nth-child(2):checked");
+  await element("#corpus:not([data-running]) .sheet:not(.stale) #changes tbody tr");
+  return workTable();
+}
+
+Object.assign(globalThis, { measureTable, measure, measureBase, measureBaseInPage, measureQueries, measureEdits, measureRule, settled });

@@ -75,7 +75,7 @@ func TestAZipOfShaderDBGivesTheCommandsReport(t *testing.T) {
 		t.Error("the page did not answer a click while the corpus ran")
 	}
 	b.awaitReport("shader-db.zip")
-	b.wantText("#corpus", "772 programs", "No changes.")
+	b.wantText("#corpus", "in 772 files", "No changes.")
 	t.Logf("the first run took %v", time.Since(start))
 
 	start = time.Now()
@@ -106,10 +106,10 @@ func TestAFolderWithABadShaderAndTwoLogs(t *testing.T) {
 	b.wantText("#failures", "db/bad.frag", "line 2")
 	b.wantCommandsReport(dir, "compare", "--rules", "rules.py", "db")
 
-	b.click("#hurt [data-click=open-program]")
+	b.click("#changes tbody tr")
 	b.waitFor("#corpus[hidden]")
 	b.settle()
-	b.wantText("#assembly-viewer", "rsq")
+	b.wantText("#step-viewer", "rsq")
 
 	b.dropPaths(filepath.Join(dir, "after"), filepath.Join(dir, "before"))
 	b.awaitReport("before")
@@ -140,7 +140,7 @@ func TestDefinesAndIncludeFoldersAreTyped(t *testing.T) {
 	b.dropPaths(filepath.Join(folder, "db"))
 	b.awaitReport("db")
 	b.wantText("#corpus", "There is no report", "0 shaders compiled, 1 failed, 1 skipped")
-	for field, text := range map[string]string{"#defines": "TYPE=vec2", "#include-folders": "db/far/away"} {
+	for field, text := range map[string]string{"#corpus-defines": "TYPE=vec2", "#include-folders": "db/far/away"} {
 		b.click("details:has(" + field + ") summary")
 		b.click(field)
 		b.press(text)

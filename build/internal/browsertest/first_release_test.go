@@ -52,7 +52,10 @@ func TestLinksAndFilesOfTheFirstReleaseOpen(t *testing.T) {
 		b.settle()
 		b.wantWhole(stored)
 	}
-	b.wantText("#recorded-corpus", "total instructions in shared programs")
+	b.wantText("#corpus", "The recorded report")
+	b.click("[data-click=corpus][data-target=shader]")
+	b.click("#recorded-corpus [data-click=record]")
+	b.wantText("#record", "total instructions in shared programs")
 
 	stored, err := snapshot.Parse([]byte(storedByFirstRelease(t, "agx.json")))
 	must(t, err)

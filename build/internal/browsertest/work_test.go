@@ -188,7 +188,7 @@ func TestRunAgainTakesAReplacedZip(t *testing.T) {
 	picked.do(chromedp.SetUploadFiles(chromedp.CSS("#pick-zip"), []string{archive}))
 	for _, b := range []tab{dropped, picked} {
 		b.awaitReport("db.zip")
-		b.wantText("#corpus-status", "1 program")
+		b.wantText("#corpus-status", "1 file")
 	}
 
 	writeZip(t, archive, fstest.MapFS{"a.frag": {Data: []byte(loopShader)}, "b.frag": {Data: []byte(loopShader)}})
@@ -196,7 +196,7 @@ func TestRunAgainTakesAReplacedZip(t *testing.T) {
 		b.click("#corpus-run")
 		b.awaitReport("db.zip")
 	}
-	dropped.wantText("#corpus-status", "2 programs")
+	dropped.wantText("#corpus-status", "2 files")
 	// A picker gives the page no way to the new file.
 	picked.wantText("#corpus", "There is no report", "pick it again")
 }

@@ -76,7 +76,7 @@ func TestAFolderIsReported(t *testing.T) {
 
 	b.do(state.SetLayout, "", "2")
 	b.click("Command line")
-	b.want("nirlab compare -p tgl --rules rules.py db --format brief")
+	b.want("nirlab compare -p tgl --before mesa=22.3 --after mesa=22.3 --rules rules.py db --format brief")
 	b.click("Copy report")
 	if !strings.Contains(b.clipboard, "helped: 0 / HURT: 4") {
 		t.Errorf("copied %s", b.clipboard)

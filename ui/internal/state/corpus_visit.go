@@ -55,3 +55,6 @@ func (s *State) canReplaceVisit() bool {
 	}
 	return visit.sameExperiment(earlier) || visit == s.Open && visit.Source == earlier.Source
 }
+
+// VisitsCorpus reports whether the open document is a program of the report that the page still has.
+func (s *State) VisitsCorpus() bool { return s.Open == s.Corpus.visit && s.Corpus.Outcome != nil }

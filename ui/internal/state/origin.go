@@ -48,6 +48,8 @@ func (s *State) openSnapshot(shared *snapshot.Snapshot) {
 	s.Corpus.Shown = s.Corpus.Shown && s.Embed == nil && corpus != nil && corpus.BuiltIn
 	if s.Corpus.Shown {
 		s.Corpus.use(protocol.BuiltIn)
+	}
+	if corpus != nil {
 		s.Corpus.Layout = layoutOf(corpus)
 	}
 	s.notify("")

@@ -22,6 +22,8 @@ type whereabouts struct {
 	File int
 	// BuiltIn says that the user chose the built-in corpus, so that after a reload their own does not take its place.
 	BuiltIn bool
+	// Layout is that of the report on the corpus. Only a reload takes it from here.
+	Layout int
 }
 
 // Whereabouts says what the page shows, as JSON. The landmark changes when that deserves an entry of its own.
@@ -33,7 +35,7 @@ func (s *State) Whereabouts() (place, landmark string) {
 		stepKey: strconv.Itoa(s.chosen.Step),
 	})
 	choseBuiltIn := s.Corpus.isChosen && s.Corpus.Input == protocol.BuiltIn
-	place = protocol.JSON(whereabouts{s.Open.ID, view, s.file, choseBuiltIn})
+	place = protocol.JSON(whereabouts{s.Open.ID, view, s.file, choseBuiltIn, s.Corpus.Layout})
 	if s.Corpus.Shown {
 		return place, s.Open.ID
 	}
@@ -54,6 +56,9 @@ func (s *State) returnTo(place string) {
 	s.Searches = searches
 	s.file = max(0, earlier.File)
 	s.Corpus.isChosen = s.Corpus.isChosen || earlier.BuiltIn
+	if s.Catalogue == nil && 0 <= earlier.Layout && earlier.Layout < len(protocol.Layouts) {
+		s.Corpus.Layout = earlier.Layout
+	}
 	s.Sharing, s.Palette = nil, nil
 	s.forgetErrand()
 }

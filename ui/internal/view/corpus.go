@@ -26,7 +26,7 @@ func scopeButtons(s *state.State) g.Node {
 // corpusEntry is the corpus in the menu of experiments.
 func corpusEntry(s *state.State) g.Node {
 	return OptGroup(g.Attr("label", "Many shaders"),
-		Option(Value(state.CorpusID), g.If(s.Corpus.Shown, Selected()), g.Text("Corpus, as for "+s.Open.Name)))
+		Option(Value(state.CorpusID), g.If(s.Corpus.Shown, Selected()), g.Text("The corpus")))
 }
 
 // corpusPane stays on the page once it has a report, so that it keeps its place while a program is looked at.

@@ -120,6 +120,12 @@ func aboutDocument(s *state.State) g.Node {
 			Strong(g.Text(cmp.Or(d.Title, "The change of "+d.Label()) + ", over many shaders. ")),
 			span("muted", "Edit its switches and rules, and the report follows."),
 		}
+	case s.VisitsCorpus():
+		text = g.Group{
+			Strong(g.Text(d.Label() + ", from the corpus. ")),
+			span("muted", "The next one that you open takes its place, unless you edit it."),
+		}
+		action = link("To the report", state.ShowCorpus, state.CorpusID)
 	case d.Example == nil:
 		text = g.Group{
 			Strong(g.Text(d.Label() + ". ")),

@@ -99,6 +99,7 @@ func aboutReport(s *state.State, corpus *snapshot.Corpus) (label string, differs
 
 func runAgain(s *state.State, corpus *snapshot.Corpus) g.Node {
 	ran, _ := s.RepeatsRecord(corpus)
-	canRun := corpus.BuiltIn && !ran && s.Embed == nil && !s.CorpusRunning()
+	isAboutToRun := s.Corpus.Shown && s.Corpus.Input == protocol.BuiltIn
+	canRun := corpus.BuiltIn && !ran && s.Embed == nil && !isAboutToRun
 	return g.If(canRun, link("Run it again", state.UseBuiltInCorpus, ""))
 }
