@@ -195,6 +195,7 @@ func TestFirstFormatOpensAsAFileAndStaysText(t *testing.T) {
 	b.do(state.OpenFile, "saved.JSON", "\ufeff"+string(fixture))
 	b.click("Share…")
 	b.click("Embed")
+	b.click("Read the report")
 	b.want("Fusing <b>helps</b>", "<i>cycles", "total <s>sends")
 	if markup := regexp.MustCompile(`<(b|i|u|s|img|script)\b`).FindString(b.html); markup != "" {
 		t.Errorf("the page has the element %s", markup)

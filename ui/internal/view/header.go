@@ -125,7 +125,9 @@ func aboutDocument(s *state.State) g.Node {
 			Strong(g.Text(d.Label() + ", from the corpus. ")),
 			span("muted", "The next one that you open takes its place, unless you edit it."),
 		}
-		action = link("To the report", state.ShowCorpus, state.CorpusID)
+		action = g.Group{
+			link("Remove", state.Discard, d.Handle()), link("To the report", state.ShowCorpus, state.CorpusID),
+		}
 	case d.Example == nil:
 		text = g.Group{
 			Strong(g.Text(d.Label() + ". ")),
