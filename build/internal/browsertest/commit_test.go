@@ -189,7 +189,8 @@ func TestASharedReportCanBeRead(t *testing.T) {
 		reader := newTab(t, axeScript(t))
 		reader.do(chromedp.Navigate(address))
 		reader.waitFor("#record")
-		reader.wantText("#record", "Tiger Lake", "instructions HURT: ", " variants", "Instructions are HURT.")
+		reader.wantText("#record", "Tiger Lake", "Instructions are HURT.")
+		reader.wantText("#record summary", "instructions HURT: ")
 		if height := eval[int](reader, `document.querySelector("#record .scroll").clientHeight`); height < 400 {
 			t.Errorf("in the %s, the report has %d pixels", name, height)
 		}

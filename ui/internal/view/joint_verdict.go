@@ -63,11 +63,11 @@ func totalsRow(report protocol.Report, columns []string) g.Node {
 			return Td(Class("muted"), Data("measure", name), g.Text("unchanged"))
 		}
 		m := changed[i]
-		word := leaning(m)
+		word := leaning(m.Verdict)
 		if word == "" && m.Verdict != "" {
 			word = "inconclusive"
 		}
 		return Td(Data("measure", name), Title(withArrow(m.Total)+". "+cmp.Or(m.Verdict, "No statistical verdict.")),
-			B(Class(strings.ToLower(leaning(m))), g.Text(m.Shift+" "+word)), Small(g.Text(tally(m))))
+			B(Class(strings.ToLower(leaning(m.Verdict))), g.Text(m.Shift+" "+word)), Small(g.Text(tally(m))))
 	}))
 }

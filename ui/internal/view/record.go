@@ -61,22 +61,32 @@ func recordSheet(s *state.State, corpus *snapshot.Corpus) g.Node {
 	return Div(Class("sheet"), P(g.Text(label+" "), runAgain(s, corpus)), recordedText(corpus.Report))
 }
 
-// recordedText draws a report by its paragraphs. A list of single variants is folded, so that the totals are in sight.
 func recordedText(report string) g.Node {
-	const mostParagraphs, longestList = 400, 4
-	return Div(Class("recorded-text"), g.Map(strings.SplitN(report, "\n\n", mostParagraphs), func(text string) g.Node {
-		subject, _, isList := strings.Cut(text, ":   ")
-		lines := 1 + strings.Count(text, "\n")
-		isList = isList && strings.Count(text, "\n"+subject+":   ") == lines-1
-		if isList && lines > longestList {
-			return Details(Summary(g.Text(subject+": "+count(lines, "variant"))), Pre(g.Text(text)))
+	const mostParagraphs = 400
+	return Div(Class("recorded-text"), g.Map(strings.SplitN(report, "\n\n", mostParagraphs), recordedParagraph))
+}
+
+// recordedParagraph folds a list of single variants, so that the totals are in sight.
+func recordedParagraph(text string) g.Node {
+	const longestList = 4
+	lines := strings.Split(text, "\n")
+	last := lines[len(lines)-1]
+	subject, _, _ := strings.Cut(last, ":   ")
+	// A platform's heading may stand above the list.
+	start := len(lines)
+	for start > 0 && strings.HasPrefix(lines[start-1], subject+":   ") {
+		start--
+	}
+	if list := lines[start:]; len(list) > longestList {
+		return g.Group{
+			g.If(start > 0, Pre(g.Text(strings.Join(lines[:start], "\n")))),
+			Details(Summary(g.Text(subject+": "+count(len(list), "variant"))), Pre(g.Text(strings.Join(list, "\n")))),
 		}
-		last := strings.LastIndexByte(text, '\n') + 1
-		if word := leaning(protocol.Measure{Verdict: text[last:]}); word != "" {
-			return Pre(g.Text(text[:last]), Strong(Class(strings.ToLower(word)), g.Text(text[last:])))
-		}
-		return Pre(g.Text(text))
-	}))
+	}
+	if word := leaning(last); word != "" {
+		return Pre(g.Text(strings.TrimSuffix(text, last)), Strong(Class(strings.ToLower(word)), g.Text(last)))
+	}
+	return Pre(g.Text(text))
 }
 
 // aboutReport says what a recorded report is about, and whether today's differs.

@@ -103,10 +103,10 @@ func withArrow(change string) string { return strings.Replace(change, "->", "→
 
 func tally(m protocol.Measure) string { return fmt.Sprintf("%d helped, %d HURT", m.Helped, m.Hurt) }
 
-// leaning returns "helped" or "HURT" if the statistics say so.
-func leaning(m protocol.Measure) string {
+// leaning returns "helped" or "HURT" if a verdict says so.
+func leaning(verdict string) string {
 	for _, word := range []string{"helped", "HURT"} {
-		if strings.HasSuffix(m.Verdict, " "+word+".") {
+		if strings.HasSuffix(verdict, " "+word+".") {
 			return word
 		}
 	}
@@ -118,8 +118,8 @@ func measureVerdict(m protocol.Measure) g.Node {
 	switch {
 	case m.Verdict == "":
 		return P(Strong(g.Text(m.Name+": ")), g.Text(tally(m)+". "), span("muted", "No statistical verdict."))
-	case leaning(m) != "":
-		return P(Strong(Class(strings.ToLower(leaning(m))), g.Text(m.Verdict)), counts)
+	case leaning(m.Verdict) != "":
+		return P(Strong(Class(strings.ToLower(leaning(m.Verdict))), g.Text(m.Verdict)), counts)
 	}
 	return P(Strong(g.Text(m.Name+": ")), g.Text(m.Verdict), counts)
 }
