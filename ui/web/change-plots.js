@@ -8,7 +8,7 @@ import { element } from "./dom.js";
 /** Where a value lies, from 0 to 1, and the values to label. @typedef {{at: (value: number) => number, ticks: number[], label: (value: number) => string}} Scale */
 
 /** Points that fall in one cell of so fine a grid are drawn as one. */
-const cells = 160;
+const cells = 120;
 /** How near a point the pointer has to be, in pixels. */
 const reach = 14;
 
@@ -17,10 +17,12 @@ const reach = 14;
  * @param {(change: Change) => number} value
  */
 function rangeOf(changes, value) {
-  let [low, high] = [Infinity, -Infinity];
+  let low = Infinity;
+  let high = -Infinity;
   for (const change of changes) {
-    low = Math.min(low, value(change));
-    high = Math.max(high, value(change));
+    const found = value(change);
+    if (found < low) low = found;
+    if (found > high) high = found;
   }
   return [low, high];
 }
@@ -96,13 +98,15 @@ function listenToPointer(area, points, { describe, pick }) {
 function plot(caption, measure, changes, { x, y, value, unchanged }, pointing) {
   /** @type {Map<number, Change>} */
   const points = new Map();
+  const isDrawn = new Uint8Array(2 * (cells + 1) ** 2);
   const outlines = ["", ""];
   for (const change of changes) {
     const column = Math.round(cells * x.at(change[1]));
     const row = Math.round(cells * (1 - y.at(value(change))));
     const kind = Number(isHurt(measure, change));
     const cell = 2 * (row * (cells + 1) + column) + kind;
-    if (points.has(cell)) continue;
+    if (isDrawn[cell]) continue;
+    isDrawn[cell] = 1;
     points.set(cell, change);
     outlines[kind] += `M${column} ${row}h.01`;
   }

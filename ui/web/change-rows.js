@@ -1,4 +1,5 @@
 // The rows of the table of changes: which there are under a filter, and in what order. It draws nothing.
+// What runs for every row takes a change by its indices, since destructuring is slow until a browser has optimized it.
 
 /** @typedef {{Name: string, Stage: string, Platform?: string}} Variant */
 /** A variant's place, and its figures before and after. @typedef {[number, number, number]} Change */
@@ -7,10 +8,10 @@
 /** @typedef {{measure: string, column: string, reversed: boolean, search: string, outcome: string, platform: string}} Choices */
 
 /** @type {(measure: Measure, change: Change) => boolean} */
-export const isHurt = ({ HigherIsBetter }, [, before, after]) => after > before !== HigherIsBetter;
+export const isHurt = (measure, change) => change[2] > change[1] !== measure.HigherIsBetter;
 
 /** It is infinite from 0. @type {(change: Change) => number} */
-export const percentage = ([, before, after]) => (100 * (after - before)) / before;
+export const percentage = (change) => (100 * (change[2] - change[1])) / change[1];
 
 /** @type {(value: number) => string} */
 export const figure = (value) => String(Math.round(100 * value) / 100);
@@ -32,6 +33,7 @@ export function percentageText(change) {
  */
 export function filtered({ Variants }, measure, { search, outcome, platform }) {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  if (words.length === 0 && !outcome && !platform) return measure.Changes;
   return measure.Changes.filter((change) => {
     const { Name, Stage, Platform = "" } = Variants[change[0]];
     if (platform && platform !== Platform) return false;
@@ -52,21 +54,19 @@ export function filtered({ Variants }, measure, { search, outcome, platform }) {
 function keyOf({ Variants, Platforms }, { HigherIsBetter }, column) {
   const worse = HigherIsBetter ? 1 : -1;
   switch (column) {
-    case "shader":
-      return ([variant]) => variant;
     case "variant": {
       const stages = [...new Set(Variants.map(({ Stage }) => Stage))].sort(new Intl.Collator("en", { numeric: true }).compare);
       const ranks = new Map(stages.map((stage, rank) => [stage, rank]));
-      return ([variant]) => ranks.get(Variants[variant].Stage) ?? 0;
+      return (change) => ranks.get(Variants[change[0]].Stage) ?? 0;
     }
     case "platform":
-      return ([variant]) => Platforms?.indexOf(Variants[variant].Platform ?? "") ?? 0;
+      return (change) => Platforms?.indexOf(Variants[change[0]].Platform ?? "") ?? 0;
     case "before":
-      return ([, before]) => -before;
+      return (change) => -change[1];
     case "after":
-      return ([, , after]) => -after;
+      return (change) => -change[2];
     case "change":
-      return ([, before, after]) => worse * (after - before);
+      return (change) => worse * (change[2] - change[1]);
     default:
       // Changes from 0 go beyond all others, in their own order.
       return (change) => worse * (change[1] === 0 ? change[2] * 1e12 : percentage(change));
@@ -74,7 +74,7 @@ function keyOf({ Variants, Platforms }, { HigherIsBetter }, column) {
 }
 
 /**
- * Sorts changes, and those that tie by name. A typed array of the distinct keys sorts much faster than a comparison would.
+ * Sorts changes, and those that tie by name. A typed array of the keys sorts much faster than a comparison would.
  * @param {Table} table
  * @param {Measure} measure
  * @param {Change[]} changes in the order of their names
@@ -84,33 +84,45 @@ function keyOf({ Variants, Platforms }, { HigherIsBetter }, column) {
 export function sorted(table, measure, changes, { column, reversed }) {
   if (column === "shader") return reversed ? [...changes].reverse() : changes;
   const key = keyOf(table, measure, column);
-  /** @type {Map<number, Change[]>} */
-  const ties = new Map();
-  for (const change of changes) {
-    const value = key(change);
-    const tie = ties.get(value);
-    if (tie) tie.push(change);
-    else ties.set(value, [change]);
+  const keys = new Float64Array(changes.length);
+  for (let i = 0; i < keys.length; i++) keys[i] = reversed ? -key(changes[i]) : key(changes[i]);
+  const ordered = keys.slice().sort();
+  // Each change goes to the first free place among those of its key.
+  const taken = new Uint32Array(keys.length);
+  const rows = changes.slice();
+  for (let i = 0; i < keys.length; i++) {
+    const start = firstNotBelow(ordered, keys[i]);
+    rows[start + taken[start]++] = changes[i];
   }
-  const values = new Float64Array(ties.keys()).sort();
-  if (reversed) values.reverse();
-  const rows = [];
-  for (const value of values) for (const change of ties.get(value) ?? []) rows.push(change);
   return rows;
 }
 
 /**
- * Finds a variant's change in a measure, by halving.
- * @param {Measure} measure
- * @param {number} variant
- * @returns {Change | undefined}
+ * @param {Float64Array} ordered
+ * @param {number} value
  */
-export function changeOf({ Changes }, variant) {
-  let [low, high] = [0, Changes.length];
+function firstNotBelow(ordered, value) {
+  let low = 0;
+  let high = ordered.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (Changes[middle][0] < variant) low = middle + 1;
+    if (ordered[middle] < value) low = middle + 1;
     else high = middle;
   }
-  return Changes[low]?.[0] === variant ? Changes[low] : undefined;
+  return low;
+}
+
+/** The variants that each measure lists. @type {WeakMap<Measure, Float64Array>} */
+const variantsOf = new WeakMap();
+
+/**
+ * Finds a variant's change in a measure.
+ * @param {Measure} measure
+ * @param {number} variant
+ */
+export function changeOf(measure, variant) {
+  const variants = variantsOf.get(measure) ?? new Float64Array(measure.Changes.map((change) => change[0]));
+  variantsOf.set(measure, variants);
+  const place = firstNotBelow(variants, variant);
+  return variants[place] === variant ? measure.Changes[place] : undefined;
 }

@@ -11,7 +11,7 @@ import { element } from "./dom.js";
 /** @typedef {import("./change-rows.js").Variant} Variant */
 
 /** How many measures get a column, and how many rows are drawn beyond each edge. */
-const [mostMeasures, spareRows] = [4, 12];
+const [mostMeasures, spareRows] = [4, 6];
 const keySteps = new Map(Object.entries({ ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity }));
 
 /** @type {(a: Variant, b: Variant) => boolean} */

@@ -115,8 +115,9 @@ func TestASnapshotCarriesThePlatforms(t *testing.T) {
 func TestBaselinesServeOnlyTheirOwnSourceAndSide(t *testing.T) {
 	b := withFolder(t)
 	// A kept baseline shows by its false figure.
+	const figure = `"Measure":"instructions","Value":`
 	for shelf, text := range b.baselines {
-		b.baselines[shelf] = strings.ReplaceAll(text, `"Measure":"instructions","Value":`, `"Measure":"instructions","Value":700`)
+		b.baselines[shelf] = strings.ReplaceAll(text, figure, figure+"700")
 	}
 	falsified := maps.Clone(b.baselines)
 	revisit := func(files pickedFiles) {
@@ -144,7 +145,9 @@ func TestBaselinesServeOnlyTheirOwnSourceAndSide(t *testing.T) {
 	}
 	b.want("this browser's copy from May 4")
 	for _, change := range [][3]string{
-		{string(state.SetBefore), "cse", "off"}, {string(state.SetPlatform), "", "icl"}, {string(state.SetDefines), "", "A"},
+		{string(state.SetBefore), "cse", "off"},
+		{string(state.SetPlatform), "", "icl"},
+		{string(state.SetDefines), "", "A"},
 	} {
 		revisit(folder)
 		b.do(state.Action(change[0]), change[1], change[2])
