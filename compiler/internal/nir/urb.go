@@ -193,7 +193,6 @@ func (r *reader) urbIntrinsic(use *intrinsicUse) bool {
 
 // byteAddress reads the addresses of Xe2: a handle, to which whole slots may have been added, in bytes.
 func (r *reader) byteAddress(address ir.Value, base int32) urbAddress {
-	const slotShift = 4
 	s := r.s
 	handle, slots := address, r.b.Int(0)
 	for i, src := range s.Srcs(address) {
@@ -205,7 +204,7 @@ func (r *reader) byteAddress(address ir.Value, base int32) urbAddress {
 		if n, isConstant := r.known(bytes); isConstant {
 			base += n
 		} else {
-			slots = r.b.ALU(ir.OpUShr, bytes, r.b.Int(slotShift))
+			slots = r.wholeSlots(bytes)
 		}
 	}
 	at := r.urbAddress(handle, 0, slots)
@@ -322,4 +321,16 @@ func (r *reader) loadWords(count int, placeOf func(c int32) (slotPlace, bool)) (
 		words = append(words, r.s.Channels(r.access(place, run))...)
 	}
 	return words
+}
+
+// wholeSlots returns the slots in so many bytes. It takes back a shift that made bytes of them.
+func (r *reader) wholeSlots(bytes ir.Value) ir.Value {
+	const slotShift = 4
+	if r.s.Op(bytes) == ir.OpIShl {
+		index, count := r.s.Srcs(bytes)[0], r.s.Srcs(bytes)[1]
+		if n, isConstant := r.known(r.b.Read(count, 1)); isConstant && n >= slotShift {
+			return r.b.ALU(ir.OpIShl, r.b.Read(index, 1), r.b.Int(n-slotShift))
+		}
+	}
+	return r.b.ALU(ir.OpUShr, bytes, r.b.Int(slotShift))
 }

@@ -24,6 +24,8 @@ func (pr *printer) place(r eu.Reg) string {
 	switch {
 	case r.IsNull():
 		return ArchNames[r.Nr]
+	case r.IsIndirect() && r.Start() == 0:
+		return "g[a0]"
 	case r.IsIndirect():
 		return fmt.Sprintf("g[a0 %d]", r.Start())
 	case r.IsArch(eu.ARFFlag):

@@ -59,7 +59,7 @@ func (e *emitter) instruction(in *eu.Inst) {
 		e.out = append(e.out, *in)
 	}
 	if in.Op == eu.HaltTarget && e.program.Release.Code.WaitsAfterHalts {
-		b.Unmasked(1).Emit(eu.Sync, eu.Reg{}).Sync = eu.SyncAllWrite
+		b.Emit(eu.Sync, eu.Reg{}).Sync = eu.SyncAllWrite
 	}
 }
 

@@ -116,7 +116,7 @@ func (s *selector) loadGeometryInput(v ir.Value) {
 	vertex, _ := s.constantVertex(v)
 	vertices := int(s.ir.Input.Vertices())
 	pushed := s.program.Entries.Pushed
-	at := urbPlace{slot: slot, offsets: s.slotOffsets(v)}
+	at := s.indexed(urbPlace{slot: slot}, v)
 	s.dest(v, ir.Float)
 	switch {
 	case s.ir.Invocations > 1:
@@ -145,6 +145,8 @@ func (s *selector) emitVertex(v ir.Value) {
 	switch before, isKnown := s.constantIn(s.ir.Arg(v, 0), 0); {
 	case !s.Release.Selection.Values.DeferredOutputs:
 		at.offsets = s.b.Value(eu.Mul, eu.UD, count, eu.ImmUD(uint32(strips.VertexSlots)))
+	case isKnown && before > 0 && before < uint32(s.ir.VerticesOut) && s.Hardware.HasOnlyLSC():
+		at.offsets = eu.ImmUD(before * uint32(strips.VertexSlots))
 	case isKnown && before < uint32(s.ir.VerticesOut):
 		at.slot += int(before) * strips.VertexSlots
 	default:

@@ -58,7 +58,7 @@ func (s *selector) locateInPatch(v ir.Value) patchAccess {
 
 // loadFromPatch reads with a message what a load reaches.
 func (s *selector) loadFromPatch(v ir.Value, handles eu.Reg, access patchAccess) {
-	at := urbPlace{handles: handles, slot: access.slot, offsets: s.slotOffsets(v)}
+	at := s.indexed(urbPlace{handles: handles, slot: access.slot}, v)
 	dwords := access.dwords[:min(s.ir.Comps(v), len(access.dwords))]
 	if len(dwords) == s.ir.Comps(v) && slices.IsSorted(dwords) {
 		s.loadSlot(v, at, dwords[0])

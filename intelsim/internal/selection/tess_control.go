@@ -101,7 +101,7 @@ func (s *selector) controlIntrinsic(v ir.Value) bool {
 
 func (s *selector) loadControlInput(v ir.Value) {
 	slot, first := s.inputPlace(v)
-	at := urbPlace{slot: slot, offsets: s.slotOffsets(v)}
+	at := s.indexed(urbPlace{slot: slot}, v)
 	s.dest(v, ir.Float)
 	switch {
 	case s.isMultiPatch():
@@ -141,7 +141,7 @@ func (s *selector) storeToPatch(v ir.Value) {
 			data.set(access.dwords[c], value)
 		}
 	})
-	at := urbPlace{handles: s.patchHandles(), slot: access.slot, offsets: s.slotOffsets(v)}
+	at := s.indexed(urbPlace{handles: s.patchHandles(), slot: access.slot}, v)
 	if group := s.urbGroups[v]; group != nil {
 		s.writeShared(group, at, &data)
 		return

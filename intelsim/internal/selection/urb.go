@@ -26,6 +26,7 @@ type urbPlace struct {
 	handles eu.Reg
 	slot    int
 	offsets eu.Reg // more slots for each channel, or no operand
+	shift   int    // to the left, which only the load/store cache has yet to apply to the offsets
 	dword   int    // more dwords, which only the load/store cache can add
 }
 
@@ -99,14 +100,6 @@ func (s *selector) storedComponents(v ir.Value, set func(c int, value eu.Reg)) {
 			set(c, s.b.Nth(value, c))
 		}
 	}
-}
-
-// slotOffsets returns what an access adds to its slot at run time, or no operand.
-func (s *selector) slotOffsets(v ir.Value) eu.Reg {
-	if offset := s.ir.SlotOffset(v); offset != ir.None {
-		return s.copied(s.whole(offset, ir.Uint))
-	}
-	return eu.Reg{}
 }
 
 // loadSlot gives v the dwords of a slot from first on. Without the load/store cache, a read starts at dword 0.

@@ -5,6 +5,7 @@ import (
 
 	"nirlab/intelsim/internal/eu"
 	"nirlab/intelsim/internal/message"
+	"nirlab/internal/ir"
 )
 
 // Where the load/store cache serves the URB, a handle is a byte address. A message starts at any dword,
@@ -19,7 +20,8 @@ func (at urbPlace) cacheRequest(b eu.Builder, kind eu.Kind) message.Request {
 	request := message.Request{Message: eu.Message{Kind: kind, Offset: int32(offset)}}
 	address := at.handles
 	if at.offsets.File != eu.None {
-		address = b.Value(eu.Add, eu.UD, address, at.offsetBytes(b))
+		bytes := at.offsetBytes(b).As(eu.D)
+		address = b.Value(eu.Add, eu.D, b.Value(eu.Mov, eu.UD, address).As(eu.D), bytes)
 	}
 	request.Set(message.Address, address, 1)
 	return request
@@ -27,10 +29,13 @@ func (at urbPlace) cacheRequest(b eu.Builder, kind eu.Kind) message.Request {
 
 // offsetBytes returns the offsets in bytes. Those of convergent ones are worked out once.
 func (at urbPlace) offsetBytes(b eu.Builder) eu.Reg {
-	if at.offsets.IsConvergent() {
-		return timesPowerOfTwo(b.Convergent(), at.offsets.Strided(0), slotBytes).Strided(0)
+	switch {
+	case at.offsets.File == eu.Imm:
+		return eu.ImmUD(uint32(at.offsets.Bits()) * slotBytes << at.shift)
+	case at.offsets.IsConvergent():
+		return timesPowerOfTwo(b.Convergent(), at.offsets.Strided(0), slotBytes<<at.shift).Strided(0)
 	}
-	return timesPowerOfTwo(b, at.offsets, slotBytes)
+	return timesPowerOfTwo(b, at.offsets, slotBytes<<at.shift)
 }
 
 // writeRuns stores the values that a mask has a bit for.
@@ -88,4 +93,24 @@ func (s *selector) loadShared(dst eu.Reg, at dwordPlace, n int) {
 			b.Mov(s.b.Nth(dst, c).FromChannel(b.Group), b.Nth(response, c))
 		}
 	})
+}
+
+// indexed returns the place with what an access adds to its slot at run time. Where addresses
+// are in bytes, an offset that is shifted anyway is shifted once.
+func (s *selector) indexed(at urbPlace, v ir.Value) urbPlace {
+	const mostShift = 16 // beyond any entry
+	offset := s.ir.SlotOffset(v)
+	if offset == ir.None {
+		return at
+	}
+	if s.Hardware.HasOnlyLSC() && s.ir.Op(offset) == ir.OpIShl {
+		shift := s.ir.Srcs(offset)[1]
+		if n, isKnown := s.constantIn(shift.Value, shift.Swizzle.At(0)); isKnown && n < mostShift {
+			index := s.ir.Srcs(offset)[0]
+			at.offsets, at.shift = s.b.Nth(s.whole(index.Value, ir.Uint), index.Swizzle.At(0)), int(n)
+			return at
+		}
+	}
+	at.offsets = s.copied(s.whole(offset, ir.Uint))
+	return at
 }
