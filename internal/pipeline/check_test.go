@@ -12,6 +12,7 @@ func TestOrdersAreCheckedOnEveryPath(t *testing.T) {
 		{"shorten lower", "1:11 " + notGiven},
 		{"lower raise shorten", "1:23 " + undone},
 		{"lower raise if_changed { lower } shorten", ""},
+		{"lower raise if_unchanged { lower } shorten", "1:46 " + undone},
 		{"lower raise a_to_b if_changed { lower } shorten", "1:51 " + undone},
 		{"lower repeat { shorten raise }", "1:26 " + undone},
 		{"lower repeat { shorten raise lower }", ""},

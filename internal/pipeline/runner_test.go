@@ -48,6 +48,8 @@ func TestWhatRuns(t *testing.T) {
 		{"a_to_b if_changed { b_to_c }", "a", "a_to_b! b_to_c!"},
 		{"a_to_b if_changed { b_to_c }", "b", "a_to_b"},
 		{"{ a_to_b lower } if_changed { b_to_c }", "a", "a_to_b! lower b_to_c!"},
+		{"a_to_b if_unchanged { lower } b_to_c", "a", "a_to_b! b_to_c!"},
+		{"b_to_c if_unchanged { a_to_b }", "a", "b_to_c a_to_b!"},
 		{"when long { a_to_b } b_to_c", "aa", "b_to_c"},
 		{"when long { a_to_b } b_to_c", "aaa", "a_to_b! b_to_c!"},
 		// A pass that has found nothing waits for a change.

@@ -38,6 +38,9 @@ func (l *Layout) Invocations() int {
 // bits are in element 3.
 const PlaneSize = 16
 
+// packedPlaneSize is that of a plane without its gap.
+const packedPlaneSize = 3 * DwordSize
+
 // The elements of a plane.
 const (
 	PlaneI        = 0
@@ -51,9 +54,16 @@ func (p *Program) PlaneElement(n, element int) int {
 	if !p.Hardware.Pixels.PackedPlanes {
 		return n*PlaneSize + element*DwordSize
 	}
-	const packedSize = 3 * DwordSize
-	perReg := p.RegSize() / packedSize
-	return n/perReg*p.RegSize() + n%perReg*packedSize + (element+1)%(PlaneConstant+1)*DwordSize
+	perReg := p.RegSize() / packedPlaneSize
+	return n/perReg*p.RegSize() + n%perReg*packedPlaneSize + (element+1)%(PlaneConstant+1)*DwordSize
+}
+
+// PlaneAt returns the plane that a byte of the inputs belongs to.
+func (p *Program) PlaneAt(offset int32) int32 {
+	if !p.Hardware.Pixels.PackedPlanes {
+		return offset / PlaneSize
+	}
+	return p.RegAt(offset)*int32(p.RegSize()/packedPlaneSize) + offset%int32(p.RegSize())/packedPlaneSize
 }
 
 // Input is one slot of inputs.

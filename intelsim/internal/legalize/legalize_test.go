@@ -66,8 +66,8 @@ func TestWidths(t *testing.T) {
 		{
 			Name:   "a source that the first half overwrites",
 			Before: `add(32) v0F v0F v0<0>F;`,
-			After: `add(16) v1F v0F v0<0>F; add(16) v1+2F v0+2F v0<0>F { 2H }; mov(16) v0F v1F;
-				mov(16) v0+2F v1+2F { 2H };`,
+			After: `add(16) v2F v0F v0<0>F; add(16) v1F v0+2F v0<0>F { 2H };
+				mov(16) v0+2F v1F { 2H }; mov(16) v0F v2F;`,
 		},
 		{
 			Name: "three sources on Ivy Bridge",

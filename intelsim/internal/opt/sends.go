@@ -103,7 +103,7 @@ func (o *optimizer) origin(r eu.Reg) int32 {
 	case r.File == eu.Attr && o.Stage == ir.Vertex:
 		return o.RegOf(&r) / ir.MaxComps
 	case r.File == eu.Attr && o.Stage == ir.Fragment:
-		return r.Offset / eu.PlaneSize
+		return o.PlaneAt(r.Offset)
 	case r.File == eu.Attr, r.File == eu.GRF:
 		return o.RegOf(&r)
 	}

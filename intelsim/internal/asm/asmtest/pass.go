@@ -30,3 +30,11 @@ func RunPass(t *testing.T, pass func(*eu.Program) bool, cases []Case) {
 		})
 	}
 }
+
+// InRelease returns the cases with a release of Mesa, on whatever platform each names.
+func InRelease(name string, cases []Case) []Case {
+	for i := range cases {
+		cases[i].Before += "\n.mesa " + name
+	}
+	return cases
+}
