@@ -159,8 +159,8 @@ func (p *Plan[P]) followPass(at *slot, facts state) error {
 func (p *Plan[P]) explainNeed(fact Fact, known status) string {
 	i := slices.IndexFunc(p.table.Passes, func(pass *Pass[P]) bool {
 		// What has been undone must come from a pass that can run again.
-		runsOnce := slices.ContainsFunc(pass.Gives, func(given Fact) bool { return slices.Contains(pass.Before, given) })
-		return pass.Switch.Required && !(runsOnce && known.undoneBy != nil) && slices.Contains(pass.Gives, fact)
+		canRun := known.undoneBy == nil || !pass.runsOnce()
+		return pass.Switch.Required && canRun && slices.Contains(pass.Gives, fact)
 	})
 	giver := p.table.Passes[i].Name
 	switch {

@@ -31,6 +31,10 @@ type Contract struct {
 	Undoes Facts
 }
 
+func (c *Contract) runsOnce() bool {
+	return slices.ContainsFunc(c.Gives, func(given Fact) bool { return slices.Contains(c.Before, given) })
+}
+
 // Analyses is a set of the analyses that a Program keeps between passes. It gives the bits their meaning.
 type Analyses uint32
 

@@ -27,6 +27,6 @@ func TestMergeFetches(t *testing.T) {
 				load_payload(8) v0UD v3<0>UD v3+1<0>UD; mov(8) v1UD v3.1<0>UD;`,
 		},
 		{Name: "of two", Before: first + `logical_send(8) v1F _ _ 5D MsgDesc: ld_lz Surface = 1 rlen 1;`},
-		{Name: "at a place that varies", Before: first + `logical_send(8) v1F _ _ g2D MsgDesc: ld_lz Surface = 0 rlen 1;`},
+		{Name: "at a varying place", Before: first + `logical_send(8) v1F _ _ g2D MsgDesc: ld_lz Surface = 0 rlen 1;`},
 	}))
 }

@@ -6,7 +6,6 @@ import "nirlab/intelsim/internal/eu"
 //
 //	shr v1 v0 4; mov(1) a0.1 v1<0>   =>  ...; shr(1) a0.1 v0<0> 4
 func (o *optimizer) computeIntoAddress() bool {
-	isAddressMove := func(in *eu.Inst) bool { return in.Dst.IsArch(eu.ARFAddress) && in.ExecSize == 1 && in.IsRawMove() }
 	if !o.HasAny(isAddressMove) {
 		return false
 	}
@@ -31,6 +30,10 @@ func (o *optimizer) computeIntoAddress() bool {
 		changed = true
 	}
 	return changed
+}
+
+func isAddressMove(in *eu.Inst) bool {
+	return in.Dst.IsArch(eu.ARFAddress) && in.ExecSize == 1 && in.IsRawMove()
 }
 
 // isDwordArithmetic reports whether an instruction computes integer dwords from one or two of them, and does no more.

@@ -69,7 +69,8 @@ func (o *optimizer) plainResult(in *eu.Inst) (eu.Reg, bool) {
 		return x, y.Int() == 1
 	case eu.Sel:
 		dropsBounds := o.Release.Optimizer.Algebra.DropsBounds
-		mayFlush := isBound(in) && x.Type.IsFloat() && (o.keepsSpecials() || !dropsBounds) // it is arithmetic, and a move is not
+		// A bound is arithmetic, and a move is not.
+		mayFlush := isBound(in) && x.Type.IsFloat() && (o.keepsSpecials() || !dropsBounds)
 		return x, x == y && !mayFlush || dropsBounds && o.boundIsSaturated(in)
 	}
 	return x, false

@@ -174,9 +174,14 @@ func (o *optimizer) noteCopies(in *eu.Inst, at int32) {
 	case in.Op == eu.LoadPayload:
 		o.noteGathered(in, at)
 	case in.Op == eu.Mov && o.keepsType(in):
-		c := knownCopy{dst: in.Dst, src: in.Src[0], size: int(in.Written), at: at, partial: o.IsPartialWrite(in)}
+		c := knownCopy{dst: in.Dst, src: in.Src[0], size: int(in.Written), at: at, partial: !fillsUnits(in)}
 		o.noteCopy(c, o.history.sourceSlots(in, 0))
 	}
+}
+
+// fillsUnits reports whether a contiguous destination is written in whole units, by which Mesa tells a partial write.
+func fillsUnits(in *eu.Inst) bool {
+	return in.Dst.Offset%eu.UnitSize == 0 && in.Written%eu.UnitSize == 0
 }
 
 // keepsType reports whether a move converts nothing, and leaves each value in its channel.
@@ -197,11 +202,13 @@ func (o *optimizer) noteGathered(in *eu.Inst, at int32) {
 	dst := in.Dst
 	for i, src := range o.Sources(in) {
 		size := o.PayloadSize(in, i, src)
+		copied := size
 		if i < int(in.Header) {
 			src.Type = eu.UD
+			copied = eu.UnitSize // Mesa takes a longer one as several copies, so that no send reads through it
 		}
 		if src.File == eu.VGRF || src.File == eu.GRF {
-			c := knownCopy{dst: dst.As(src.Type), src: src, size: size, at: at, gathered: true}
+			c := knownCopy{dst: dst.As(src.Type), src: src, size: copied, at: at, gathered: true}
 			o.noteCopy(c, o.history.sourceSlots(in, i))
 		}
 		dst = dst.Plus(size)

@@ -97,8 +97,9 @@ func TestCopiesOfDefs(t *testing.T) {
 
 func TestShiftsOfConstantsFoldAsTheSwitchSays(t *testing.T) {
 	const before = `mov(8) v0UD 3UD; shl(8) g9UD v0UD 4UD;`
-	run26_1(t, defCopyPass, []asmtest.Case{{Before: before, After: `mov(8) g9UD 48UD;`}}, "fs_algebraic.fold_shl=on")
-	run26_1(t, defCopyPass, []asmtest.Case{{Before: before, After: `shl(8) g9UD 3UD 4UD;`}}, "fs_algebraic.fold_shl=off")
+	for value, after := range map[string]string{"on": `mov(8) g9UD 48UD;`, "off": `shl(8) g9UD 3UD 4UD;`} {
+		run26_1(t, defCopyPass, []asmtest.Case{{Before: before, After: after}}, "fs_algebraic.fold_shl="+value)
+	}
 }
 
 func TestSaturationOfDefs(t *testing.T) {

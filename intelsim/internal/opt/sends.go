@@ -84,11 +84,10 @@ func (o *optimizer) payloadCut(gather *eu.Inst, sources []eu.Reg) int {
 // origin numbers the thing that a value is part of, within its file: a register,
 // a pushed range, a vertex attribute, a plane, or for an immediate its bits.
 func (o *optimizer) origin(r eu.Reg) int32 {
-	const unit = 32
 	byUnits := o.Release.Optimizer.Lowerings.Origins == platform.UnitsAndFiles
 	switch {
 	case r.File == eu.Uniform && byUnits:
-		return r.Offset / unit
+		return r.Unit()
 	case r.File == eu.Attr && byUnits && o.Stage != ir.Fragment:
 		return 0
 	case r.File == eu.Uniform:

@@ -19,6 +19,11 @@ func optional(name string, run func(*optimizer) bool, help string, options ...sw
 	return &Pass{pipeline.Row{Name: name, Switch: switches.Toggle(name, true, help), Options: options}, run}
 }
 
+// onProgram makes a pass of a function that needs none of the optimizer's analyses.
+func onProgram(run func(*eu.Program) bool) func(*optimizer) bool {
+	return func(o *optimizer) bool { return run(o.Program) }
+}
+
 // inPlace marks a pass that adds and deletes no instruction.
 func inPlace(p *Pass) *Pass {
 	p.Keeps = blocks
@@ -81,11 +86,11 @@ var (
 	splitSendsPass = optional("split_sends", (*optimizer).splitSends,
 		"Send a payload in two parts, so that fewer values are copied together.")
 	zeroSamplesPass = inPlace(optional("zero_samples",
-		func(o *optimizer) bool { return message.DropZeroParameters(o.Program) },
+		onProgram(message.DropZeroParameters),
 		"Leave out the last parameters of a sample while they are 0."))
-	toGatherPass = inPlace(optional("send_to_send_gather", func(o *optimizer) bool { return message.ToGathers(o.Program) },
+	toGatherPass = inPlace(optional("send_to_send_gather", onProgram(message.ToGathers),
 		"Let a send take each register of its payload from wherever it lies, on a chip that can."))
-	fromGatherPass = inPlace(optional("send_gather_to_send", func(o *optimizer) bool { return message.FromGathers(o.Program) },
+	fromGatherPass = inPlace(optional("send_gather_to_send", onProgram(message.FromGathers),
 		"Make a plain send again of one whose registers lie in one or two runs."))
 	computeToMRFPass = optional("compute_to_mrf", (*optimizer).computeToMRF,
 		"Compute a value straight into the message register that it is copied to.")
@@ -98,7 +103,7 @@ var (
 		"Reuse an equal instruction or message that dominates, where both are in SSA form.")
 	defCopyPass = optional("copy_propagation_defs", (*optimizer).propagateDefs,
 		"Read through the moves and payloads that are in SSA form, from any block, and delete them.")
-	fetchPass = optional("combine_convergent_txf", func(o *optimizer) bool { return message.MergeFetches(o.Program) },
+	fetchPass = optional("combine_convergent_txf", onProgram(message.MergeFetches),
 		"Fetch texels at constant places of one buffer or 1D texture in one message, a channel for each.")
 	addressPass = inPlace(optional("address_reg_load", (*optimizer).computeIntoAddress,
 		"Compute a descriptor straight into the address register."))

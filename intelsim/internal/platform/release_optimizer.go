@@ -70,7 +70,8 @@ const (
 type Algebra struct {
 	// FoldsConstants computes an instruction of constants, and has more rules for those that have some.
 	FoldsConstants bool
-	// DropsBounds makes a move of a float minimum or maximum whose sources are equal, or whose bound saturation repeats.
+	// DropsBounds makes a move of a float minimum or maximum whose sources are equal, or whose bound
+	// saturation repeats.
 	DropsBounds bool
 	// CommutesWidely takes the sources of a minimum, a maximum and an ADD3 in any order.
 	CommutesWidely bool

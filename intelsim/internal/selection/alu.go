@@ -198,10 +198,15 @@ func (s *selector) compare(dst, x, y eu.Reg, cond eu.Cond) {
 		return
 	}
 	outcome := s.b.Fresh(x.Type)
+	outcome.Mode = dst.Mode
 	s.b.Cmp(outcome, x, y, cond)
 	part := eu.W
 	if x.Type.IsLong() {
 		part = eu.UD // not D, so this is a conversion and no pass takes it for a copy [observed]
 	}
-	s.b.Mov(dst.As(eu.D), outcome.Subscript(part, 0))
+	low := outcome.Subscript(part, 0)
+	if dst.IsConvergent() {
+		low = low.Component(0)
+	}
+	s.b.Mov(dst.As(eu.D), low)
 }
