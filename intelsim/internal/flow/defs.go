@@ -5,14 +5,12 @@ import (
 	"nirlab/intelsim/internal/eu"
 )
 
-// Most virtual registers are in SSA form without being asked. Such a register is a def: one instruction writes all
-// of it, before every read, from nothing but other defs. It has one value wherever it is read, and so have the
-// sources of its writer. A pass can then reason about it from any distance, without liveness.
+// A def is a virtual register that holds one value: a single instruction writes all of it, dominates its reads,
+// and reads nothing that changes. In structured code an instruction dominates one run of positions, so it is
+// enough to know where a register is first and last read. A def's sources are written before it, so to judge
+// the instructions in order settles each register at once.
 //
-//	add v1 g2 1F                          v1 is a def
-//	if; mov v2 v1; else; mov v2 0F; endif     v2 is not,
-//	mul v3 v2 v2                          nor is v3, which reads it,
-//	load_reg v4 v2                        but v4 is: a snapshot may read anything
+//	frc v0 g2; if; frc v1 v0; endif; frc v2 v1   =>  v0 is a def; v1 is read past its arm, and v2 comes from v1
 
 // Defs says which virtual registers are defs.
 type Defs struct {
@@ -21,29 +19,58 @@ type Defs struct {
 	// Uses counts the sources that name each virtual register.
 	Uses []int32
 
-	// reach is, for each register, the end of the instructions that its first writer dominates.
-	reach []int32
+	mentions []mentions // per virtual register
 	// overwritten has the general registers that lose the value that the thread starts with.
 	overwritten []bool
 }
 
-// Compute analyses a program with its graph.
+// mentions sums up where a program names a virtual register.
+type mentions struct {
+	writes int32
+	reads  Interval // from the first to the last, or Never
+}
+
+// Compute finds the defs of a program, whose graph is g.
 func (d *Defs) Compute(p *eu.Program, g *Graph) {
+	d.survey(p)
 	d.Writer = buffer.Filled(d.Writer, len(p.VGRFSize), None)
-	d.Uses = buffer.Zeroed(d.Uses, len(p.VGRFSize))
-	d.reach = buffer.Filled(d.reach, len(p.VGRFSize), None)
-	d.overwritten = buffer.Zeroed(d.overwritten, int(p.RegCount()))
-	for at := range p.Insts {
-		if in := &p.Insts[at]; in.Op != eu.Undef {
-			d.noteReads(p.Sources(in), int32(at))
-			d.noteWrite(p, g, in, int32(at))
+	for i := range p.Insts {
+		in := &p.Insts[i]
+		at := int32(i)
+		if in.Op == eu.Undef || !p.WritesWholeVGRF(in) {
+			continue
+		}
+		m := d.mentions[in.Dst.Nr]
+		dominatesReads := at < m.reads.Start && m.reads.End < g.Reach(at)
+		if m.writes == 1 && dominatesReads && (in.Op == eu.LoadReg || d.readsSteadyValues(p, in)) {
+			d.Writer[in.Dst.Nr] = at
 		}
 	}
-	// A def's sources are written before it, so one walk takes a failure through all that depends on it.
-	for at := range p.Insts {
-		in := &p.Insts[at]
-		if d.Defines(in, int32(at)) && in.Op != eu.LoadReg && !d.readsSteadyValues(p, in) {
-			d.Writer[in.Dst.Nr] = None
+}
+
+// survey counts what the program reads and writes, and judges nothing.
+func (d *Defs) survey(p *eu.Program) {
+	d.Uses = buffer.Zeroed(d.Uses, len(p.VGRFSize))
+	d.mentions = buffer.Filled(d.mentions, len(p.VGRFSize), mentions{reads: Never})
+	d.overwritten = buffer.Zeroed(d.overwritten, int(p.RegCount()))
+	for i := range p.Insts {
+		in := &p.Insts[i]
+		for _, src := range p.Sources(in) {
+			if src.File == eu.VGRF {
+				d.Uses[src.Nr]++
+				reads := &d.mentions[src.Nr].reads
+				*reads = Interval{min(reads.Start, int32(i)), int32(i)}
+			}
+		}
+		switch {
+		case in.Op == eu.Undef: // it writes nothing
+		case in.Dst.File == eu.VGRF:
+			d.mentions[in.Dst.Nr].writes++
+		case in.Dst.File == eu.GRF:
+			first := int(p.RegOf(&in.Dst))
+			for reg := first; reg < min(first+p.RegsWritten(in), len(d.overwritten)); reg++ {
+				d.overwritten[reg] = true
+			}
 		}
 	}
 }
@@ -72,40 +99,6 @@ func (d *Defs) IsSteady(p *eu.Program, r *eu.Reg, size int) bool {
 		return r.IsNull()
 	}
 	return true
-}
-
-func (d *Defs) noteReads(sources []eu.Reg, at int32) {
-	for i := range sources {
-		src := &sources[i]
-		if src.File != eu.VGRF {
-			continue
-		}
-		d.Uses[src.Nr]++
-		if at >= d.reach[src.Nr] {
-			d.disqualify(src.Nr)
-		}
-	}
-}
-
-func (d *Defs) noteWrite(p *eu.Program, g *Graph, in *eu.Inst, at int32) {
-	switch nr := in.Dst.Nr; {
-	case in.Dst.File == eu.GRF:
-		first := int(p.RegOf(&in.Dst))
-		for reg := first; reg < min(first+p.RegsWritten(in), len(d.overwritten)); reg++ {
-			d.overwritten[reg] = true
-		}
-	case in.Dst.File != eu.VGRF:
-	case d.reach[nr] == None && p.WritesWholeVGRF(in):
-		d.Writer[nr] = at
-		d.reach[nr] = g.Reach(at)
-	default:
-		d.disqualify(nr)
-	}
-}
-
-func (d *Defs) disqualify(nr int32) {
-	d.Writer[nr] = None
-	d.reach[nr] = 0
 }
 
 func (d *Defs) readsSteadyValues(p *eu.Program, in *eu.Inst) bool {

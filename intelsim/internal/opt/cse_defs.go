@@ -8,26 +8,22 @@ import (
 	"nirlab/intelsim/internal/flow"
 )
 
-// A def never changes, so the readers of one that repeats another can read that one, from any block that it
-// dominates. No copy is needed.
+// Two equal instructions that write defs have one value, wherever the first dominates the second. So a repeat
+// hands all of its readers to the first, there and then, and is spent unless one of them cannot go. The readers
+// lie ahead, and so are in their final form when their own turn comes: a chain of repeats falls in one walk.
 //
-//	add v2 v0 v1; if; add v3 v1 v0; mul v4 v3 v3   =>  add v2 v0 v1; if; mul v4 v2 v2
+//	add v0 g2 g3; frc v1 v0; if; add v2 g3 g2; frc v3 v2; mov g9 v3   =>  add v0 g2 g3; frc v1 v0; if; mov g9 v1
 
 // defMerger finds the repeats during one walk forward.
 type defMerger struct {
 	*optimizer
-	twins    []twin     // per virtual register
+	readers  readerIndex // made for the first repeat, since most runs meet none
+	indexed  bool
+	spent    []int32    // the repeats that nothing reads any more
 	contexts []situated // per instruction, for those that are remembered
 	now      situated
 	halt     int32 // the last halt or halt target
 	changed  bool
-}
-
-// twin says that a def has the value of an earlier one.
-type twin struct {
-	original int32 // a virtual register, or None
-	negate   bool
-	isNeeded bool // by a reader that cannot apply the negation
 }
 
 // situated is what an instruction's result may depend on besides its sources: the last
@@ -40,23 +36,58 @@ func (o *optimizer) mergeDefs() bool {
 	for i := range o.Insts {
 		in := &o.Insts[i]
 		at := int32(i)
-		m.redirect(in)
 		switch {
 		case in.Dst.IsNull() && m.repeatsFlags(in):
 			remove(in)
 			m.changed = true
 		case o.defs.Defines(in, at) && o.isMergeable(in):
-			m.lookUp(in, at)
+			m.merge(in, at)
 		}
 		m.record(in, at)
 	}
-	for nr, twin := range m.twins {
-		if twin.original != flow.None && !twin.isNeeded {
-			remove(&o.Insts[o.defs.Writer[nr]])
-			m.changed = true
+	// Not sooner, since later instructions are compared with the last to write a flag, spent or not.
+	for _, at := range m.spent {
+		remove(&o.Insts[at])
+	}
+	return m.changed || len(m.spent) > 0
+}
+
+// merge gives an instruction's readers to an equal one that serves, or else offers it to those that follow.
+func (m *defMerger) merge(in *eu.Inst, at int32) {
+	earlier, negate := m.findBucket(in, 0)
+	switch {
+	case *earlier == flow.None || !m.serves(*earlier, in, at):
+		*earlier = at
+		m.contexts[at] = m.now
+	case in.FlagsWritten() == 0 || m.repeatsFlags(in):
+		if m.handOver(in.Dst.Nr, m.Insts[*earlier].Dst.Nr, negate) {
+			m.spent = append(m.spent, at)
 		}
 	}
-	return m.changed
+}
+
+// handOver makes the readers of one def read another, or its negative, and reports whether all could.
+// The index stays good enough: a def that takes readers is no repeat, and is never asked for its own.
+func (m *defMerger) handOver(from, to int32, negate bool) (all bool) {
+	if !m.indexed {
+		m.readers.build(m.Program, m.defs.Uses)
+		m.indexed = true
+	}
+	all = true
+	for _, place := range m.readers.of(from) {
+		reader := &m.Insts[place.at]
+		if negate && !m.canNegate(reader, int(place.source)) {
+			all = false
+			continue
+		}
+		src := &m.Sources(reader)[place.source]
+		src.Nr = to
+		if negate && !src.Abs {
+			src.Negate = !src.Negate
+		}
+		m.changed = true
+	}
+	return all
 }
 
 func (m *defMerger) start(o *optimizer) {
@@ -64,7 +95,8 @@ func (m *defMerger) start(o *optimizer) {
 	o.definitions()
 	o.startHistory()
 	o.equal.buckets = buffer.Filled(o.equal.buckets, 2<<bits.Len(uint(len(o.Insts))), flow.None)
-	m.twins = buffer.Filled(m.twins, len(o.VGRFSize), twin{original: flow.None})
+	m.indexed = false
+	m.spent = m.spent[:0]
 	m.contexts = buffer.Sized(m.contexts, len(o.Insts))
 	m.now = situated{flow.None, flow.None}
 	m.halt = flow.None
@@ -82,25 +114,6 @@ func (m *defMerger) record(in *eu.Inst, at int32) {
 		m.now.controls = at
 	case in.MayUseFlags() && in.FlagsWritten() != 0:
 		m.now.flagWriter = at
-	}
-}
-
-// redirect aims the sources that read a repeat at its original.
-func (m *defMerger) redirect(in *eu.Inst) {
-	sources := m.Sources(in)
-	for i := range sources {
-		src := &sources[i]
-		if src.File != eu.VGRF || m.twins[src.Nr].original == flow.None {
-			continue
-		}
-		twin := &m.twins[src.Nr]
-		if twin.negate && !m.canNegate(in, i) {
-			twin.isNeeded = true
-			continue
-		}
-		src.Nr = twin.original
-		src.Negate = src.Negate != (twin.negate && !src.Abs)
-		m.changed = true
 	}
 }
 
@@ -122,17 +135,6 @@ func (m *defMerger) repeatsFlags(in *eu.Inst) bool {
 	}
 	equal, negate := m.sameSources(in, last)
 	return equal && !negate
-}
-
-// lookUp makes a twin of a def that repeats the one that is remembered of its kind. Any other takes that one's place.
-func (m *defMerger) lookUp(in *eu.Inst, at int32) {
-	bucket, negate := m.findBucket(in, 0)
-	if *bucket == flow.None || !m.serves(*bucket, in, at) {
-		*bucket = at
-		m.contexts[at] = m.now
-	} else if in.FlagsWritten() == 0 || m.repeatsFlags(in) {
-		m.twins[in.Dst.Nr] = twin{original: m.Insts[*bucket].Dst.Nr, negate: negate}
-	}
 }
 
 // serves reports whether the result of an equal instruction is still good at a later position.

@@ -9,10 +9,10 @@ import (
 	"nirlab/internal/switches"
 )
 
-// Each component of a short table is a column of words. If every column has two values, or only small numbers,
-// it fits in a constant, and a shift by the index reads it.
+// A short table need not be in memory. Each component's column becomes one constant with a field for each element,
+// and a load shifts its field out. A field chooses between two values, or is a small number less the least of them.
 //
-//	{0.5, 1, 0.25, 2, 3}[i]   =>  u2f((0xb7031 >> 4 i & 15) + 1) * 0.25
+//	{0.5, 1, 0.25, 2, 3}[i]   =>  u2f((0xb7031 >> (i << 2) & 15) + 1) * 0.25
 
 var inImmediates = switches.Toggle("large_constants.immediates", false,
 	"Computes a table of 4 to 64 elements from constants, if each component has two values or only small numbers.")
@@ -61,24 +61,29 @@ func packColumns(s *ir.Shader, id ir.TypeID, words []uint32) (packed []packedCol
 	return packed
 }
 
-// packTwoValues sets the bits of the value that is less common.
+// packTwoValues works on sets of indices. A column has two values at most if the places of its least and of its
+// greatest word are all of its places. The smaller set becomes the fields; of equal ones, that without index 0.
 func packTwoValues(values []uint32) (p packedColumn, fits bool) {
-	p = packedColumn{length: len(values), usual: values[0], rare: values[0]}
-	for i, value := range values {
-		if value == p.usual {
-			continue
-		}
-		if p.fields != 0 && value != p.rare {
-			return p, false
-		}
-		p.rare = value
-		p.fields |= 1 << i
+	p = packedColumn{length: len(values), usual: slices.Min(values), rare: slices.Max(values)}
+	usual := placesOf(p.usual, values)
+	rare := placesOf(p.rare, values) &^ usual
+	lead := bits.OnesCount64(usual) - bits.OnesCount64(rare)
+	if lead < 0 || lead == 0 && rare&1 != 0 {
+		usual, rare = rare, usual
+		p.usual, p.rare = p.rare, p.usual
 	}
-	if 2*bits.OnesCount64(p.fields) > len(values) {
-		p.rare, p.usual = p.usual, p.rare
-		p.fields ^= math.MaxUint64 >> (packedBits - len(values))
+	p.fields = rare
+	return p, bits.OnesCount64(usual|rare) == len(values)
+}
+
+// placesOf returns a bit for each element that has a value.
+func placesOf(value uint32, values []uint32) (places uint64) {
+	for i := range values {
+		if values[i] == value {
+			places |= 1 << i
+		}
 	}
-	return p, true
+	return places
 }
 
 func packNumbers(values []uint32) (p packedColumn, fits bool) {
