@@ -31,7 +31,7 @@ func randomReordering(t *testing.T, seed uint64) reordering {
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 2))
 	platform := platforms()[seed%uint64(len(platforms()))]
-	config := experiment.Config{Pipeline: randomOrder(t, random, platform), Set: map[string]string{}}
+	config := experiment.Config{Pipeline: randomOrder(t, random, platform), Set: platform.Settings()}
 	for _, sw := range platform.Switches() {
 		if value := randomValue(random, sw); !sw.Required && random.IntN(4) == 0 && value != sw.Default {
 			config.Set[sw.Name] = value

@@ -67,7 +67,7 @@ func checkReadsBack(t *testing.T, c *Compiler, source experiment.Source, random 
 func anyCompiler(t *testing.T, random *rand.Rand) *Compiler {
 	platforms := Platforms()
 	platform := platforms[random.IntN(len(platforms))]
-	all, set := platform.IRSwitches, map[string]string{}
+	all, set := platform.IRSwitches, platform.Settings()
 	for range 4 * random.IntN(2) {
 		sw := all[random.IntN(len(all))]
 		if !sw.Required && len(sw.Values) > 0 && sw.Name != "restart" {

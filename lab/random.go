@@ -35,9 +35,9 @@ func RandomTrialAmong(number uint64, targets experiment.Platforms) *Trial {
 	trial := &Trial{
 		Source: randomSource(number),
 		number: number,
-		Set:   map[string]string{},
-		Width: pick(random, append([]int{0}, targetOf(platform).Backend.Widths()...)),
-		later: targets[chosen+1:],
+		Set:    map[string]string{},
+		Width:  pick(random, append([]int{0}, targetOf(platform).Backend.Widths()...)),
+		later:  targets[chosen+1:],
 	}
 	trial.moveTo(platform)
 	// Few changes keep the passes that are left busy; many leave them code that they seldom see.

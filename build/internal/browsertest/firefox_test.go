@@ -39,7 +39,8 @@ func TestTheMainWalkInFirefox(t *testing.T) {
 	routes.Handle("/", http.FileServer(http.Dir(product.site)))
 	routes.Handle("/walk.js", http.FileServer(http.Dir("testdata")))
 	routes.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = w.Write(bytes.Replace(page, []byte("</head>"), []byte(`<script src="walk.js" defer></script></head>`), 1))
+		const withWalk = `<script src="walk.js" defer></script></head>`
+		_, _ = w.Write(bytes.Replace(page, []byte("</head>"), []byte(withWalk), 1))
 	})
 	routes.HandleFunc("POST /walked", func(_ http.ResponseWriter, r *http.Request) {
 		said, _ := io.ReadAll(r.Body)

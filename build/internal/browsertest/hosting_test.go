@@ -98,7 +98,7 @@ func TestCopyingWorksOnPlainHTTP(t *testing.T) {
 	b := visit(t, `Object.defineProperty(window, "isSecureContext", {value: false});
 		Object.defineProperty(navigator, "clipboard", {value: undefined});
 		const setData = DataTransfer.prototype.setData;
-		DataTransfer.prototype.setData = function (type, text) { window.copied = text; setData.call(this, type, text) }`)
+		DataTransfer.prototype.setData = function (type, text) { setData.call(this, type, window.copied = text) }`)
 	b.click("[data-click=command]")
 	b.click("#command [data-click=copy]")
 	b.wantText("#notice", "Copied")
@@ -109,7 +109,7 @@ func TestCopyingWorksOnPlainHTTP(t *testing.T) {
 
 func TestAShortLinkWithoutANetworkSaysSo(t *testing.T) {
 	b := newTab(t, `const real = fetch;
-		window.fetch = (address, ...rest) => String(address).includes("api/") ? real("http://[") : real(address, ...rest)`)
+		window.fetch = (address, ...rest) => real(String(address).includes("api/") ? "http://[" : address, ...rest)`)
 	b.do(chromedp.Navigate(staticHost(t).URL + subPath + "embed.html?s=" + strings.Repeat("a", 24)))
 	b.waitFor("[role=alert]")
 	b.wantText("[role=alert]", "cannot be reached; check the connection")

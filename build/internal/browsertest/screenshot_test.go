@@ -30,6 +30,6 @@ func TestTheScreenshotIsCurrent(t *testing.T) {
 	taken, err := os.ReadFile(record)
 	must(t, err)
 	if string(taken) != words {
-		t.Errorf("the picture is out of date: run \"go run ./build screenshot\".\nIt has:  %s\nThe page: %s", taken, words)
+		t.Errorf("run \"go run ./build screenshot\".\nThe picture: %s\nThe page:    %s", taken, words)
 	}
 }

@@ -28,7 +28,7 @@ func (b *browser) command(search string) {
 }
 
 func TestAnExperimentHasSeveralFiles(t *testing.T) {
-	b := blank(t, "#version 330\n#include \"gain.glsl\"\nin vec4 v;\nout vec4 color;\nvoid main() { color = v * gain; }\n")
+	b := blank(t, "#version 330\n#include \"gain.glsl\"\nin vec4 v;\nout vec4 o;\nvoid main() { o = v * gain; }\n")
 	b.want("gain.glsl", "error")
 	b.name(state.NamingNewFile, "gain.glsl")
 	b.do(state.Edit, state.SourceEditor, "const float gain = GAIN;\n")

@@ -16,7 +16,8 @@ func story(s *state.State) g.Node {
 	want, isPicked := s.Story()
 	if !isPicked {
 		showsIR := s.Shows(state.IRViewer) || s.Shows(state.StepViewer)
-		return g.If(showsIR, P(Class("footnote"), g.Text("Put the cursor on a value, such as %7, to see what made it.")))
+		const hint = "Put the cursor on a value, such as %7, to see what made it."
+		return g.If(showsIR, P(Class("footnote"), g.Text(hint)))
 	}
 	reply, current := s.Answer(want)
 	var changes []experiment.ValueChange
