@@ -51,7 +51,8 @@ func (pr *printer) cacheFields(in *eu.Inst) []string {
 	case m.Kind == eu.ImageLoad, m.Kind == eu.ImageStore:
 		return append(fields, size, "xyzw"[:m.Components])
 	case m.Unit == eu.UnitURB:
-		return append(fields, size, fmt.Sprint("V", max(pr.program.RegsFor(int(in.Written)), int(m.Length+m.Length2)-1)))
+		values := max(pr.program.RegsFor(int(in.Written)), int(m.Length+m.Length2)-1)
+		return append(fields, size, fmt.Sprint("V", values))
 	}
 	return append(fields, size, fmt.Sprint("V", max(m.Components, 1)))
 }

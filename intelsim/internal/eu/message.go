@@ -8,8 +8,8 @@ const (
 	SendPayload = iota
 	SendPayload2
 	SendDescriptor
-	// SendGathered is the first of the sources of a send that gathers: one for each register of its payload. Such a send has
-	// no SendPayload, until that is the scalar register which lists them. In a final program it has only that.
+	// SendGathered is the first of the sources of a send that gathers: one for each register of its payload.
+	// Its SendPayload is empty, until it is the scalar register that lists them. A final program has only that.
 	SendGathered
 )
 

@@ -6,7 +6,8 @@ import (
 	"nirlab/intelsim/internal/eu"
 )
 
-// flagsAt returns the place of the flag subregister that an instruction names. Its channels have the bits from Group on.
+// flagsAt returns the place of the flag subregister that an instruction names.
+// Its channels have the bits from Group on.
 func flagsAt(s *step) int { return archAt(eu.ARFFlag, 0) + eu.UW.Size()*int(s.FlagSub) }
 
 func (t *thread) flags(s *step) uint64 { return t.regs.load(flagsAt(s), eu.UQ.Size()) }

@@ -72,7 +72,8 @@ func (t *thread) admit(s *step) error {
 	reads := t.reads(s)
 	for _, u.operand = range reads {
 		if unit, earlier := t.findClash(&u); earlier != nil {
-			return fmt.Errorf("it reads %s, and does not wait for instruction %d to write it", t.unitName(unit), earlier.at)
+			return fmt.Errorf("it reads %s, and does not wait for instruction %d to write it",
+				t.unitName(unit), earlier.at)
 		}
 	}
 	result := use{step: s, channels: t.enabled, operand: &s.dst, writes: true}

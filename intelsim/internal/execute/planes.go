@@ -72,6 +72,7 @@ func (t *thread) deriveBarycentrics(mode eu.BarycentricMode, planes *positionPla
 		pixelX, pixelY := quad.Pixel(lane)
 		x, y := float32(pixelX-t.quads[0].X), float32(pixelY-t.quads[0].Y)
 		w := 1 / planes.inverseW.at(x, y)
-		t.setBarycentric(grfBase+field.Start(), c%eu.FieldWidth, [2]float32{planes.i.at(x, y) * w, planes.j.at(x, y) * w})
+		at := [2]float32{planes.i.at(x, y) * w, planes.j.at(x, y) * w}
+		t.setBarycentric(grfBase+field.Start(), c%eu.FieldWidth, at)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 // From Tiger Lake on, an instruction waits only for what its annotation names. The executor still runs one
 // instruction at a time, but keeps track of those that the hardware might not have finished. This file says which
-// those are, and hazards.go refuses to touch their registers. Neither shares logic with the pass that writes annotations.
+// those are, and hazards.go refuses to touch their registers. Neither shares logic with the annotating pass.
 
 // How many later instructions of its pipe an in-order one may overlap. [Mesa]
 const (

@@ -32,7 +32,8 @@ func sandyBridge() Hardware {
 		Registers:  Registers{Size: Bytes32, General: 128, Message: 24, Flags: 1},
 		Scoreboard: InHardware,
 		ALU: ALU{
-			Planes: EvenPLN, Multiplier: WordInSource0, Halves: NoHalves, LRP: true, LateBytes: true, AccumulatorBit: true,
+			Planes: EvenPLN, Multiplier: WordInSource0, Halves: NoHalves, LRP: true,
+			LateBytes: true, AccumulatorBit: true,
 		},
 		Math: Math{IntDivide: true, Pow: true},
 		Regions: Regions{

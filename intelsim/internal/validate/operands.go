@@ -57,10 +57,9 @@ func (c *checker) regions() {
 		if src.File == eu.GRF && !src.IsIndirect() && in.Op != eu.Pln {
 			c.sourceRegion(i, c.program.HardwareRegion(in, src))
 		}
-		c.forbid(src.IsIndirect() && src.Type.Size() == byteSize && c.Regions.IndirectWords, "no byte is read indirectly")
-		needsInteger := src.IsIndirect() && !src.IsScalar() && c.Regions.Aligned
-		c.forbid(needsInteger && (src.Type.IsFloat() || src.Type.Size() == quadwordSize),
-			"floats and quadwords have no address for each channel")
+		if src.IsIndirect() {
+			c.indirect(src)
+		}
 	}
 	if c.Regions.RigidHalves && written == maxOperandRegs && !in.NoMask {
 		c.rigidMask()
@@ -73,6 +72,13 @@ func (c *checker) regions() {
 		isOdd := c.program.RegOf(&in.Src[1])%2 != 0
 		c.forbid(c.ALU.Planes == platform.EvenPLN && isOdd, "the barycentrics must start at an even register")
 	}
+}
+
+func (c *checker) indirect(src eu.Reg) {
+	c.forbid(src.Type.Size() == byteSize && c.Regions.IndirectWords, "no byte is read indirectly")
+	needsInteger := !src.IsScalar() && c.Regions.Aligned
+	c.forbid(needsInteger && (src.Type.IsFloat() || src.Type.Size() == quadwordSize),
+		"floats and quadwords have no address for each channel")
 }
 
 // rigidMask checks that the second register's channels are those whose mask the hardware gives it.
@@ -148,8 +154,10 @@ func (c *checker) sourceRegion(i int, src eu.Reg) {
 
 func (c *checker) mathSource(src eu.Reg) {
 	isVector := !src.IsScalar()
-	c.forbid(isVector && src.ChannelOffset(1) != c.in.Dst.ByteStride(), "a source of math must have the destination's stride")
-	c.forbid(!c.Math.Regions && (!src.IsContiguous() || src.HasModifiers()), "math takes only plain, contiguous sources")
+	c.forbid(isVector && src.ChannelOffset(1) != c.in.Dst.ByteStride(),
+		"a source of math must have the destination's stride")
+	c.forbid(!c.Math.Regions && (!src.IsContiguous() || src.HasModifiers()),
+		"math takes only plain, contiguous sources")
 	isSpread := !isVector && c.in.ExecSize > 1
 	c.forbid(c.Errata.VectorHalfMath && src.Type == eu.HF && isSpread, "math on half floats takes no scalar")
 }

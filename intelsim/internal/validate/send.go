@@ -22,7 +22,8 @@ func (c *checker) send() {
 	}
 	gathers := first.IsArch(eu.ARFScalar)
 	c.forbid(gathers && m.Length2 > 0, "a send that gathers has no second payload")
-	c.forbid(m.Length == 0 || first.File != payloadFile && !gathers, "the payload is missing, or in the wrong register file")
+	c.forbid(m.Length == 0 || first.File != payloadFile && !gathers,
+		"the payload is missing, or in the wrong register file")
 	canSplit := c.HasSplitSends() && second.File == eu.GRF
 	c.forbid(m.Length2 > 0 && !canSplit, "a second payload needs split sends and a general register")
 	c.forbid(max(m.Length, m.Length2) > maxPayloadRegs, "a payload has at most 15 registers")
@@ -140,7 +141,8 @@ func (c *checker) scalarRegister() {
 		if src.IsArch(eu.ARFScalar) {
 			c.forbid(!c.Sends.Gathers, "the platform has no scalar register")
 			isCopy := in.Op == eu.Mov && src.IsScalar() && !writes
-			c.forbid(i > 0 || in.Op != eu.Send && !isCopy, "the scalar register is only read as a payload, or copied out")
+			c.forbid(i > 0 || in.Op != eu.Send && !isCopy,
+				"the scalar register is only read as a payload, or copied out")
 		}
 	}
 	if !writes {

@@ -80,7 +80,8 @@ func (c *checker) conversion(src eu.Reg) {
 	isMixed := from == eu.HF && to == eu.F || from == eu.F && to == eu.HF
 	if isMixed && in.Op != eu.Mov && src.File != eu.Imm {
 		c.forbid(!c.ALU.MixedFloats, "the platform cannot mix floats and half floats")
-		c.forbid(int(in.ExecSize) > c.program.DwordsPerReg() && in.Dst.Stride == 1, "mixed floats run too many channels")
+		c.forbid(int(in.ExecSize) > c.program.DwordsPerReg() && in.Dst.Stride == 1,
+			"mixed floats run too many channels")
 	}
 }
 
