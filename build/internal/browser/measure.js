@@ -139,6 +139,13 @@ function element(selector) {
 
 const settled = async () => Boolean(await element("#app:not([data-busy]) .workbench"));
 
+/** Opens a new experiment, and waits for its results. */
+async function startBlank() {
+  (await element("[data-click=new]")).click();
+  await new Promise((resume) => setTimeout(resume)); // the page takes the click later
+  await settled();
+}
+
 /** The seconds for which the page waits for the keys to rest. */
 const typingPause = 0.12;
 
@@ -164,9 +171,11 @@ async function edit(editor, text, pane) {
 
 /** @param {string[]} versions of a shader */
 async function measureEdits(versions) {
-  (await element("[data-click=new]")).click();
-  await settled();
+  await startBlank();
   // Sides that are alike would be compiled only once.
+  const search = await element("#search-switches");
+  search.value = "peephole_ffma";
+  search.dispatchEvent(new Event("input", { bubbles: true }));
   (await element('[aria-label="peephole_ffma, after"]')).click();
   const edits = [];
   for (const text of versions) {
@@ -184,8 +193,7 @@ async function measureEdits(versions) {
  * @param {string} rule
  */
 async function measureRule(sources, rule) {
-  (await element("[data-click=new]")).click();
-  await settled();
+  await startBlank();
   (await element("[data-click=corpus][data-target=corpus]")).click();
   const folder = new DataTransfer();
   for (const { name, text } of sources) folder.items.add(new File([text], name));
@@ -277,8 +285,7 @@ async function workTable() {
  * @param {string[]} morePlatforms
  */
 async function measureTable(count, rule, morePlatforms) {
-  (await element("[data-click=new]")).click();
-  await settled();
+  await startBlank();
   await edit("#rules-editor", rule, "#statistics");
   (await element("[data-click=corpus][data-target=corpus]")).click();
   for (const platform of morePlatforms) (await element(`[data-click=toggle-platform][data-target=${platform}]`)).click();
