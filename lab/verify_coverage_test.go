@@ -216,7 +216,7 @@ func TestWhatASwitchChangesHasToBeExercised(t *testing.T) {
 	for _, test := range []struct{ name, code string }{
 		{"idiv_const", "words[0] = n.x / 7;"},
 		{"saturate_propagation", "words[0] = floatBitsToInt(clamp(x * v.x, 0.0, 1.0)) + 1;"},
-		{"cmod_propagation", "if (int(x) + n.y < 0) words[0] = 1;"},
+		{"cmod_propagation", "if (id + n.y < 0) words[0] = 1;"},
 	} {
 		change := experiment.Config{Set: map[string]string{test.name: "off"}}
 		for guard, want := range verdictUnder {
