@@ -30,3 +30,11 @@ func TestMergeFetches(t *testing.T) {
 		{Name: "at a varying place", Before: first + `logical_send(8) v1F _ _ g2D MsgDesc: ld_lz Surface = 0 rlen 1;`},
 	}))
 }
+
+func TestTheGuardOfAMergedFetchCoversAllItsChannels(t *testing.T) {
+	const fetch = `send(16) v1UD v0UD nullUD MsgDesc: ld_lz Surface = 0 mlen 2 ex_mlen 0 rlen 2 { WE_all };`
+	asmtest.RunPass(t, GuardNoMask, []asmtest.Case{{
+		Before: `(+f0.0) if(8);` + fetch + `endif(8);`,
+		After:  `(+f0.0) if(8); load_live_channels(8) { WE_all }; (+f0.0.any16h) ` + fetch + `endif(8);`,
+	}})
+}

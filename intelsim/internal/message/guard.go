@@ -64,7 +64,12 @@ func guard(b eu.Builder, guarded []eu.Inst, liveFlags eu.FlagBytes) {
 	}
 	b.Unmasked(b.Program.Width).Emit(eu.LoadLiveChannels, eu.Reg{})
 	for i := range guarded {
-		b.Append(guarded[i]).Pred = eu.PredAny(b.Program.Width)
+		// A merged fetch may be wider than the thread, and needs all of its channels.
+		width := b.Program.Width
+		if guarded[i].Msg.Kind == eu.Sample {
+			width = max(width, int(guarded[i].ExecSize))
+		}
+		b.Append(guarded[i]).Pred = eu.PredAny(width)
 		guarded[i] = eu.Inst{}
 	}
 	if saved.File != eu.None {
