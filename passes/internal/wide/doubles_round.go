@@ -2,42 +2,48 @@ package wide
 
 import "nirlab/internal/ir"
 
-// truncated clears the bits below the binary point.
-func (c *code) truncated(x value) value {
-	exponent := c.plus(c.fieldOf(x), -binary64.bias())
-	fractional := c.sub(c.word(binary64.fractionBits), exponent)
-	ones := c.word(-1)
-	// A word's shift counts modulo 32, so this is the mask of whichever word the point is in.
-	partial := c.ALU(ir.OpIShl, ones, fractional)
-	isInHigh := c.atLeast(fractional, 32)
-	low := c.and(c.low(x), c.pick(isInHigh, c.word(0), partial))
-	high := c.and(c.high(x), c.pick(isInHigh, partial, ones))
-	whole := c.pick(c.under(fractional, 0), x, c.join(low, high))
-	return c.pick(c.under(exponent, 0), c.join(c.word(0), c.signOf(x)), whole)
-}
-
-// roundAway rounds down for a step of -1, and up for 1. Truncation does so for numbers of the other sign.
-func (c *code) roundAway(x value, step float64) value {
-	c.Flags |= ir.Exact
-	whole := c.truncated(x)
-	hasOtherSign := c.ALU(ir.OpFGe, x, c.double(0))
-	if step > 0 {
-		hasOtherSign = c.ALU(ir.OpFLt, x, c.double(0))
-	}
-	isDone := c.or(hasOtherSign, c.ALU(ir.OpFEq, x, whole))
-	return c.pick(isDone, whole, c.ALU(ir.OpFAdd, whole, c.double(step)))
-}
-
 // truncateByFloor is the long way round. Mesa's output shows that it takes it.
 func (c *code) truncateByFloor(x value) value {
 	c.Flags |= ir.Exact
 	return c.withSign(c.ALU(ir.OpFFloor, c.ALU(ir.OpFAbs, x)), c.signOf(x))
 }
 
-// roundByAdding counts on the sum's rounding: from 2^52 on, a double has no bit below the point.
+// towardZero returns the whole part, by clearing the bits of the encoding that are worth less than 1.
+// From 2^52 up there are none, so infinity and NaN stay as they are.
+func (c *code) towardZero(x value) value {
+	power := c.powerOf(x)
+	low := c.withoutLowBits(c.low(x), c.sub(c.word(binary64.fractionBits), power))
+	high := c.withoutLowBits(c.high(x), c.sub(c.word(fieldPosition), power))
+	// Below 1 the leading one goes too. It is not stored, so the field has to.
+	return c.pick(c.under(power, 0), c.join(c.word(0), c.signOf(x)), c.join(low, high))
+}
+
+// withoutLowBits clears the last bits of a word. The count may be negative, or more than it has.
+func (c *code) withoutLowBits(word, count value) value {
+	kept := c.ALU(ir.OpIShl, c.word(-1), c.ALU(ir.OpIMax, count, c.word(0)))
+	return c.pick(c.atLeast(count, 32), c.word(0), c.and(word, kept))
+}
+
+// roundAway is floor for a step of -1, and ceil for 1: the whole part, and one step more if x lies beyond it.
+func (c *code) roundAway(x value, step float64) value {
+	whole := c.towardZero(x)
+	lesser, greater := whole, x
+	if step < 0 {
+		lesser, greater = greater, lesser
+	}
+	return c.pick(c.ALU(ir.OpFLt, lesser, greater), c.ALU(ir.OpFAdd, whole, c.double(step)), whole)
+}
+
+// roundByAdding lets the adder round. The doubles in [2^52, 2^53] are the integers, so a sum that lands there
+// is rounded to the nearest one, ties to even, and taking 2^52 off again is exact. Greater numbers are whole.
+// This way is chosen because it was observed in Mesa's output.
 func (c *code) roundByAdding(x value) value {
-	c.Flags |= ir.Exact
+	if c.S.FloatControls.Format(64).TowardZero {
+		return c.softRoundEven(x) // such an adder would truncate
+	}
+	const allWhole = 0x1p52
+	c.Flags |= ir.Exact // or the two sums would cancel
 	magnitude := c.ALU(ir.OpFAbs, x)
-	rounded := c.ALU(ir.OpFAdd, c.ALU(ir.OpFAdd, magnitude, c.double(0x1p52)), c.double(-0x1p52))
-	return c.pick(c.ALU(ir.OpFLt, magnitude, c.double(0x1p52)), c.withSign(rounded, c.signOf(x)), x)
+	rounded := c.ALU(ir.OpFAdd, c.ALU(ir.OpFAdd, magnitude, c.double(allWhole)), c.double(-allWhole))
+	return c.pick(c.ALU(ir.OpFLt, magnitude, c.double(allWhole)), c.withSign(rounded, c.signOf(x)), x)
 }

@@ -34,33 +34,40 @@ func divide(c *code, in operation) value {
 	return c.pick(c.is(in.y, 0), c.long(0), result) // as the IR defines it
 }
 
-// divideUnsigned is long division in base 2, a word of the quotient at a time.
+// divideUnsigned is long division in base 2, one word of the quotient at a time.
+//
+// The quotient has a high word only if d·2^32 ≤ n. Then d is a single word, and only n's high word takes part.
+// That this half is done in 32 bits and behind a branch was observed in Mesa's output.
 func (c *code) divideUnsigned(n, d value) (quotient, remainder value) {
-	// The quotient seldom has a high word. If it has, the divisor is one word, which divides that of n.
 	hasHighWord := c.and(c.is(c.high(d), 0), c.ALU(ir.OpUGe, c.high(n), c.low(d)))
 	upper := c.branchAll(hasHighWord, func() []value {
-		quotient, remainder := c.quotientWord(c.high(n), c.low(d), c.low(d))
-		return []value{quotient, remainder}
+		digits, rest := c.longDivision(c.high(n), c.low(d))
+		return []value{digits, rest}
 	}, just([]value{c.word(0), c.high(n)}))
-
-	low, remainder := c.quotientWord(c.join(c.low(n), upper[1]), d, c.high(d))
-	return c.join(low, upper[0]), remainder
+	digits, rest := c.longDivision(c.join(c.low(n), upper[1]), d)
+	return c.join(digits, upper[0]), rest
 }
 
-// quotientWord divides, given that the quotient fits a word. top is the divisor's top word.
-func (c *code) quotientWord(n, d, top value) (quotient, remainder value) {
-	highestBit := c.ALU(ir.OpUFindMsb, top)
-	quotient, remainder = c.word(0), n
-	for bit := int64(31); bit >= 0; bit-- {
-		multiple := c.left(d, bit)
-		fits := c.ALU(ir.OpUGe, remainder, multiple)
-		if bit > 0 {
-			hasLostNoBit := c.ALU(ir.OpIGe, c.word(31-bit), highestBit)
-			fits = c.and(fits, hasLostNoBit)
-		}
-		reduced := c.sub(remainder, multiple)
-		quotient = c.pick(fits, c.or(quotient, c.word(1<<bit)), quotient)
-		remainder = c.pick(fits, reduced, remainder)
+// longDivision divides two integers of one size, whose quotient fits a word. Before the step for each place,
+// rest < 2·d·2^place, so d·2^place goes into it once or not at all.
+//
+// A multiple that overflows is greater than any rest. Telling that from d's leading one, and selecting both
+// results at each place, are chosen because they were observed in Mesa's output.
+func (c *code) longDivision(n, d value) (digits, rest value) {
+	leadingWord := d
+	if c.S.Bits(d) == 64 {
+		leadingWord = c.high(d)
 	}
-	return quotient, remainder
+	leadingOne := c.ALU(ir.OpUFindMsb, leadingWord) // -1 if there is none
+	digits, rest = c.word(0), n
+	for place := int64(31); place >= 0; place-- {
+		multiple := c.left(d, place)
+		goesIn := c.ALU(ir.OpUGe, rest, multiple)
+		if place > 0 {
+			goesIn = c.and(goesIn, c.ALU(ir.OpIGe, c.word(31-place), leadingOne))
+		}
+		rest = c.pick(goesIn, c.sub(rest, multiple), rest)
+		digits = c.pick(goesIn, c.or(digits, c.word(1<<place)), digits)
+	}
+	return digits, rest
 }

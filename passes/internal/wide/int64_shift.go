@@ -2,41 +2,33 @@ package wide
 
 import "nirlab/internal/ir"
 
-// shift moves bits from a source word to the other, which a left shift finds above it and a right shift below.
-// Within 32 places the other word keeps some of its own bits; from there on it has only the source's.
+// shift moves bits out of one word, the giver, into the other, the taker. For a shift left by n:
+//
+//	n < 32:  giver = low << n    taker = high << n | low >> (32-n)
+//	n ≥ 32:  giver = 0           taker = low << (n-32)
+//
+// A word's own count wraps at 32, so the first line fails for n = 0. Selecting the whole of x then, and one
+// count |n-32| for both lines, are chosen because they were observed in Mesa's output.
 func shift(c *code, in operation) value {
-	source, other := c.high(in.x), c.low(in.x)
+	giver, taker := c.high(in.x), c.low(in.x)
 	onward, back := ir.OpUShr, ir.OpIShl
-	result := func(source, other value) value { return c.join(other, source) }
+	join := func(giver, taker value) value { return c.join(taker, giver) }
 	if in.op == ir.OpIShl {
-		source, other = other, source
+		giver, taker = taker, giver
 		onward, back = back, onward
-		result = c.join
+		join = c.join
+	}
+	fill := c.word(0)
+	if in.op == ir.OpIShr {
+		fill = c.signs(giver)
 	}
 	count := c.mask(in.y, 63)
-	distance := c.ALU(ir.OpIAbs, c.plus(count, -32))
-	near := func() value {
-		return result(c.ALU(in.op, source, count), c.or(c.ALU(onward, other, count), c.ALU(back, source, distance)))
-	}
-	far := func() value {
-		fill := c.word(0)
-		if in.op == ir.OpIShr {
-			fill = c.signs(source)
-		}
-		return result(fill, c.ALU(in.op, source, distance))
-	}
-
-	// A word's shift counts modulo 32, so near is wrong for a count of 0.
-	switch known, isKnown := c.S.ConstScalar(in.y); {
-	case !isKnown:
-		shifted := c.pick(c.ALU(ir.OpUGe, count, c.word(32)), far(), near())
-		return c.pick(c.is(count, 0), in.x, shifted)
-	case known%64 == 0:
-		return in.x
-	case known%64 < 32:
-		return near()
-	}
-	return far()
+	fromBoundary := c.ALU(ir.OpIAbs, c.plus(count, -32))
+	crossing := c.ALU(back, giver, fromBoundary)
+	near := join(c.ALU(in.op, giver, count), c.or(c.ALU(onward, taker, count), crossing))
+	far := join(fill, c.ALU(in.op, giver, fromBoundary))
+	shifted := c.pick(c.ALU(ir.OpUGe, count, c.word(32)), far, near)
+	return c.pick(c.is(count, 0), in.x, shifted)
 }
 
 // rotation counts on the counts wrapping, so that -n is 64 - n.

@@ -9,8 +9,12 @@ import (
 // Software doubles follow IEEE 754, with denormals, and honour the shader's float controls. Only ffma
 // departs from it, by rounding twice. Every op is written out where it is used.
 //
-// How much code an op makes depends on which cases it tells apart, and whether by a branch or a select. Those
-// are Mesa's, which has them from J. Hauser's SoftFloat. The arithmetic within each case is not.
+// The comparisons, the minimum and maximum, and floor are derived from IEEE 754's encoding. Where one does more
+// than it must, to be of the size observed in Mesa's output, its comment says so.
+//
+// How much code a sum, a product or a conversion makes depends on which cases it tells apart, and whether by a
+// branch or a select. Those are Mesa's, which has them from J. Hauser's SoftFloat. The arithmetic within each
+// case is not.
 
 func softLowering(op ir.Op) lowering {
 	if lower := softConversions[op]; lower != nil {
@@ -40,24 +44,17 @@ var softOps = map[ir.Op]lowering{
 	ir.OpFRoundEven: unary((*code).softRoundEven),
 }
 
-// isNaN asks for the top field, with a fraction.
+// isNaN counts on the NaNs being the magnitudes that are encoded above infinity.
 func (c *code) isNaN(x value) value {
-	high := c.high(x)
-	hasTopField := c.ALU(ir.OpUGe, c.left(high, 1), c.word(fieldMask<<1))
-	return c.and(hasTopField, c.hasBits(c.fractionOf(x)))
+	return c.ALU(ir.OpULt, c.long(binary64.infinity()), c.mask(x, math.MaxInt64))
 }
 
 func (c *code) areNumbers(x, y value) value { return c.and(c.not(c.isNaN(x)), c.not(c.isNaN(y))) }
 
 func (c *code) isZero(x value) value { return c.is(c.or(c.left(c.high(x), 1), c.low(x)), 0) }
 
-// areSame compares two numbers, of which only zero has two encodings.
-func (c *code) areSame(x, y value) value {
-	lowsAgree := c.ALU(ir.OpIEq, c.low(x), c.low(y))
-	highsAgree := c.ALU(ir.OpIEq, c.high(x), c.high(y))
-	areZeros := c.and(c.is(c.low(x), 0), c.is(c.left(c.or(c.high(x), c.high(y)), 1), 0))
-	return c.and(lowsAgree, c.or(highsAgree, areZeros))
-}
+// areSame compares two numbers. Each has one encoding, but for zero, which has either sign.
+func (c *code) areSame(x, y value) value { return c.or(c.ALU(ir.OpIEq, x, y), c.isZero(c.or(x, y))) }
 
 // precedes orders two different encodings, -0 before 0. That is their order as integers, unless both are negative.
 func (c *code) precedes(x, y value) value {
@@ -66,17 +63,15 @@ func (c *code) precedes(x, y value) value {
 
 func (c *code) isBelow(x, y value) value { return c.and(c.not(c.areSame(x, y)), c.precedes(x, y)) }
 
-func (c *code) softEqual(x, y value) value {
-	return c.branch(c.or(c.isNaN(x), c.isNaN(y)), just(c.Bool(false)), func() value { return c.areSame(x, y) })
-}
+// softEqual could test one side alone for NaN. It tests both, as was observed in Mesa's output.
+func (c *code) softEqual(x, y value) value { return c.and(c.areNumbers(x, y), c.areSame(x, y)) }
 
-func (c *code) softUnequal(x, y value) value {
-	return c.branch(c.or(c.isNaN(x), c.isNaN(y)), just(c.Bool(true)), func() value { return c.not(c.areSame(x, y)) })
-}
+func (c *code) softUnequal(x, y value) value { return c.not(c.softEqual(x, y)) }
 
-// numberOr picks x or y, but never a NaN over a number.
+// numberOr chooses between x and y. A number wins over a NaN, and prefersX decides between two numbers.
 func (c *code) numberOr(prefersX, x, y value) value {
-	return c.pick(c.and(c.or(c.isNaN(y), prefersX), c.not(c.isNaN(x))), x, y)
+	takesX := c.or(c.isNaN(y), c.and(prefersX, c.not(c.isNaN(x))))
+	return c.pick(takesX, x, y)
 }
 
 func (c *code) softSign(x value) value {
@@ -92,15 +87,17 @@ func (c *code) softSaturate(x value) value {
 	return c.pick(c.or(c.isNaN(x), c.isNegative(x)), c.long(0), c.ALU(ir.OpUMin, x, c.double(1)))
 }
 
+// softFloor steps down from a negative number that has lost a fraction. An increment of the encoding would do,
+// but a whole sum behind a branch was observed in Mesa's output, and is nearly all of the op's size.
 func (c *code) softFloor(x value) value {
-	whole := c.truncated(x)
-	isDone := c.or(c.not(c.isNegative(x)), c.softEqual(x, whole))
-	return c.branch(isDone, just(whole), func() value { return c.softAdd(whole, c.double(-1)) })
+	whole := c.towardZero(x)
+	stepsDown := c.and(c.isNegative(x), c.softUnequal(x, whole))
+	return c.branch(stepsDown, func() value { return c.softAdd(whole, c.double(-1)) }, just(whole))
 }
 
 // softRoundEven rounds the encoding itself, since a carry out of the fraction raises the exponent as it should.
 func (c *code) softRoundEven(x value) value {
-	exponent := c.plus(c.fieldOf(x), -binary64.bias())
+	exponent := c.powerOf(x)
 	return c.branch(c.under(exponent, 0), func() value {
 		isOverHalf := c.ALU(ir.OpULt, c.double(0.5), c.ALU(ir.OpFAbs, x))
 		return c.withSign(c.pick(isOverHalf, c.double(1), c.double(0)), c.signOf(x))

@@ -165,9 +165,8 @@ func isExcused(op ir.Op, size uint8, args ir.Args, got, want uint64) bool {
 	case ir.OpLdexp:
 		return got == want&(1<<63) && math.Abs(wanted) <= leastNormal
 	case ir.OpFRcp, ir.OpFSqrt, ir.OpFRsq:
-		isNearAnEnd := x >= leastNormal && x < 0x1p-960 || x >= 0x1p1021 && !math.IsInf(x, 0)
-		isClose := math.Abs(gotten-wanted) <= leastNormal+math.Abs(wanted)/1e12
-		return max(got, want)-min(got, want) <= 2 || isNearAnEnd && isClose
+		isFlushed := got == want&(1<<63) && math.Abs(wanted) < leastNormal
+		return max(got, want)-min(got, want) <= 2 || isFlushed
 	}
 	return false
 }
@@ -220,4 +219,8 @@ func TestSoftwareHonoursFloatControls(t *testing.T) {
 			t.Run(fmt.Sprint(op, "/", controls), func(t *testing.T) { checkOp(t, op, withNeither, controls) })
 		}
 	}
+}
+
+func TestRoundEvenIgnoresTheRoundingMode(t *testing.T) {
+	checkOp(t, ir.OpFRoundEven, withBoth, ir.FloatRoundToZero)
 }
