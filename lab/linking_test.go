@@ -21,7 +21,8 @@ func TestLinkingAndTranslationKeepWhatAProgramMeans(t *testing.T) {
 		},
 		"small tables": {
 			"flat out int n; void main() { gl_Position = a; n = int(abs(a.x) * 64.0); }",
-			`flat in int n; const vec2 t[5] = vec2[](vec2(-0.5, 7), vec2(1, 0.1), vec2(0.25, 7), vec2(2, 0.1), vec2(3, 7));
+			`flat in int n;
+			const vec2 t[5] = vec2[](vec2(-0.5, 7), vec2(1, 0.1), vec2(0.25, 7), vec2(2, 0.1), vec2(3, 7));
 			const int k[8] = int[](3, -100, 7, 9, 100, 0, 1, 2);
 			void main() { o = vec4(t[(n & 7) % 5], k[n & 7], 0); }`,
 		},

@@ -301,7 +301,7 @@ func (p *printer) indices(in *Instr) string {
 			if n != 0 && (in.Op.Class() != ClassDeref || in.Op == OpDerefCast) { // or else it follows from the source
 				parts = append(parts, "type="+p.typeName(TypeID(n)))
 			}
-		case n != 0 || format.always && !(index == Base && in.Op.SeldomHasBase()):
+		case n != 0 || format.always && (index != Base || !in.Op.SeldomHasBase()):
 			parts = append(parts, format.key+"="+format.write(n))
 		}
 	}

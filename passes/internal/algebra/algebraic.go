@@ -45,7 +45,7 @@ func lowerALU(c *pass.Context) bool {
 	expands := false
 	if s.ContainsComposite() {
 		for v := range s.All() {
-			if op := s.Op(v); op.Is(ir.Composite) && !(op.IsFusedSelect() && c.Options.KeepFusedSelects) {
+			if op := s.Op(v); op.Is(ir.Composite) && (!op.IsFusedSelect() || !c.Options.KeepFusedSelects) {
 				s.Expand(v)
 				expands = true
 			}
