@@ -57,13 +57,14 @@ func mayBeSparse(op Op) bool {
 	case OpTex, OpTxb, OpTxl, OpTxd, OpTxf, OpTxfMs, OpTg4:
 		return true
 	}
-	return mayBeWide(op) && !op.Has(AlignMul) && !op.Is(AcrossLanes)
+	return mayBeWide(op) && !op.Has(AlignMul) && !op.Is(AcrossLanes) && op != OpLoadPushDataIntel
 }
 
 // mayBeWide reports whether an op's values may have more components than a slot or a texel.
 func mayBeWide(op Op) bool {
 	if op.Class() == ClassIntrinsic {
-		return op == OpLoadParam || op == OpLoadDeref || op == OpStoreDeref || op.Has(AlignMul) || op.Is(AcrossLanes)
+		movesAnyValue := op == OpLoadParam || op == OpLoadDeref || op == OpStoreDeref || op == OpLoadPushDataIntel
+		return movesAnyValue || op.Has(AlignMul) || op.Is(AcrossLanes)
 	}
 	return op.Class() != ClassTex
 }

@@ -44,14 +44,14 @@ var Targets = []*Target{
 	newTarget(iceLake, iris, mesa22_3, 2),
 	newTarget(tigerLake, iris, mesa22_3, 2),
 	newTarget(dg2, iris, mesa22_3, 2),
-	newTarget(skylake, iris, mesa26_1, NotMeasured),
-	newTarget(iceLake, iris, mesa26_1, NotMeasured),
-	newTarget(tigerLake, iris, mesa26_1, NotMeasured),
-	newTarget(dg2, iris, mesa26_1, NotMeasured),
-	newTarget(meteorLake, iris, mesa26_1, NotMeasured),
-	newTarget(lunarLake, iris, mesa26_1, NotMeasured),
-	newTarget(battlemage, iris, mesa26_1, NotMeasured),
-	newTarget(pantherLake, iris, mesa26_1, NotMeasured),
+	newTarget(skylake, iris, mesa26_1, 2),
+	newTarget(iceLake, iris, mesa26_1, 2),
+	newTarget(tigerLake, iris, mesa26_1, 2),
+	newTarget(dg2, iris, mesa26_1, 2),
+	newTarget(meteorLake, iris, mesa26_1, 2),
+	newTarget(lunarLake, iris, mesa26_1, 2),
+	newTarget(battlemage, iris, mesa26_1, 2),
+	newTarget(pantherLake, iris, mesa26_1, 2),
 }
 
 // The rows of the three tables. A driver and a release treat chips differently, so theirs are written for a chip.

@@ -231,6 +231,7 @@ func (u *unroller) peelToArrayEnd() bool {
 			continue
 		}
 		if s.Op(access.at) == ir.OpLoadDeref {
+			u.leaveOn(access.at)
 			s.Rewrite(access.at, ir.OpUndef)
 		} else {
 			s.Remove(access.at)
@@ -238,6 +239,26 @@ func (u *unroller) peelToArrayEnd() bool {
 	}
 	u.finish(wrapper)
 	return true
+}
+
+// leaveOn settles a comparison with an element past the end, where it is one of the exit's two reasons to leave.
+// Any answer is allowed, and true ends the loop in its first trip.
+func (u *unroller) leaveOn(element ir.Value) {
+	s, exit := u.s, u.loop.exits[0]
+	either := s.Chase(ir.Whole(s.Arg(exit.ifMarker, 0)))
+	if !exit.when || s.Op(either.Value) != ir.OpIOr {
+		return
+	}
+	for side := range 2 {
+		reason := s.Operand(either, side)
+		if !s.Op(reason.Value).Is(ir.Comparison) || s.Comps(reason.Value) != 1 {
+			continue
+		}
+		if s.Operand(reason, 0).Value == element || s.Operand(reason, 1).Value == element {
+			b := s.Before(reason.Value)
+			s.Replace(reason.Value, b.Bool(true))
+		}
+	}
 }
 
 func (u *unroller) widen() bool {
