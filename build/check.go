@@ -27,7 +27,8 @@ func testCommand(p project.Project) *cobra.Command {
 				return err
 			}
 			native := slices.DeleteFunc(strings.Fields(list), func(name string) bool { return name == browserTests })
-			browserFlags := append([]string{"-count=1", "-timeout=20m"}, flags...)
+			flags = append([]string{"-timeout=20m"}, flags...) // on two cores, a package can pass go test's ten minutes
+			browserFlags := append([]string{"-count=1"}, flags...)
 			// The browser's tests wait much of the time, so the others run beside them.
 			var tests errgroup.Group
 			for _, args := range [][]string{slices.Concat(flags, native), append(browserFlags, browserTests)} {

@@ -169,7 +169,7 @@ func TestIRThatStartsAgainIsNotLoweredTwice(t *testing.T) {
 	source.Text = strings.ReplaceAll(source.Text, "phase=back_end", "phase=prepare")
 	again := compilerFor(t, "tgl", experiment.Config{Set: map[string]string{"algebraic": "off"}}).Trace(source)
 	text := textOf(again.Program(lastSteps(again.Outcome))...)
-	for _, op := range []string{"= frcp", "= fsat", "@load_frag_coord", "@store_output"} {
+	for _, op := range []string{"= frcp", "= fsat", "@load_pixel_coord", "@store_output"} {
 		if got, want := strings.Count(text, op), strings.Count(source.Text, op); got != want || want == 0 {
 			t.Errorf("%q is there %d times, want %d", op, got, want)
 		}

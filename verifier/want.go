@@ -162,6 +162,8 @@ func (in invocation) wantSystemValue(v ir.Value, c int, bits uint64) bool {
 			wanted = windowSize - wanted
 		}
 		return wanted >= 0 && wanted <= lastPixel && in.set(pin{kind: pixelPin, index: c}, uint64(wanted))
+	case op == ir.OpLoadPixelCoord:
+		return bits <= lastPixel && in.set(pin{kind: pixelPin, index: c}, bits)
 	case op == ir.OpLoadFirstVertex || op == ir.OpLoadVertexID:
 		return bits <= math.MaxInt32-inputVertices && in.set(pin{kind: firstVertexPin}, bits)
 	case op == ir.OpLoadInstanceID:

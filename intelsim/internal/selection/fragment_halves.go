@@ -61,7 +61,8 @@ func (s *selector) facingSigns() eu.Reg {
 // findLayer writes the layer of the render targets that the primitive goes to.
 func (s *selector) findLayer(dst eu.Reg) {
 	if !s.Hardware.Pixels.QuadsInHeader {
-		s.b.Emit(eu.And, dst, s.facingWord().As(eu.UW).Component(1), eu.ImmUW(machine.LastLayer))
+		nextWord := s.facingWord().As(eu.UW).Plus(eu.UW.Size())
+		s.b.Emit(eu.And, dst, nextWord, eu.ImmUW(machine.LastLayer))
 		return
 	}
 	for g := range s.fieldGroups() {

@@ -70,6 +70,7 @@ type setup struct {
 	target backend.Target
 	order  *pipeline.Text
 	exact  bool
+	width  int // 8 unless given
 }
 
 // setups have, between them, both values of the options and the switches that the rules read.
@@ -85,6 +86,7 @@ var setups = sync.OnceValue(func() []setup {
 	unfused := targets["skl 22.3"]
 	unfused.Options.LowerFFma32 = true
 	list = append(list,
+		setup{name: "lnl 26.1", target: targets["lnl 26.1"], width: 16},
 		setup{name: "tgl 22.3 with exact=on", target: targets["tgl 22.3"], exact: true},
 		setup{name: "skl 22.3 with lower_ffma32", target: unfused})
 	for i := range list {
@@ -192,7 +194,8 @@ var slowOps = []ir.Op{
 // Cycles are left out, because in a small shader any change of order moves them, by luck.
 func costOf(t *testing.T, s *ir.Shader, on setup) []int {
 	target := on.target
-	programs, err := target.Backend.Compile(s, backend.Config{Width: 8, Pipeline: on.order, Settings: target.Defaults})
+	config := backend.Config{Width: max(on.width, 8), Pipeline: on.order, Settings: target.Defaults}
+	programs, err := target.Backend.Compile(s, config)
 	if err != nil {
 		t.Fatal(err)
 	}
