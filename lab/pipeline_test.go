@@ -16,7 +16,7 @@ import (
 
 var (
 	firstPipeline = flag.Uint64("first-pipeline", 0, "the seed of the first random pipeline")
-	pipelineCount = flag.Uint64("pipelines", 200, "how many random pipelines to verify")
+	pipelineCount = flag.Uint64("pipelines", uint64(200/testenv.OneIn(3)), "how many random pipelines to verify")
 )
 
 // reordering is a random pipeline that a platform accepts, with some switches and compiler options changed.

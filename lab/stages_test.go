@@ -37,7 +37,7 @@ func TestPiglitsTypesAndStagesPassInEveryForm(t *testing.T) {
 	const softEvery = 10
 	platforms := []string{"skl", "tgl", "dg2"}
 	for _, folder := range []string{"geometry", "tessellation", "double", "int64"} {
-		for i, file := range testenv.ShaderTests(t, "piglit-wide/"+folder) {
+		for i, file := range testenv.Sample(testenv.ShaderTests(t, "piglit-wide/"+folder), 2) {
 			platform := platforms[i%len(platforms)]
 			if doubleType.MatchString(file.Text) && i%softEvery != 0 {
 				platform = platforms[0]

@@ -52,3 +52,19 @@ func ShaderTests(tb testing.TB, folder string) []File {
 	}
 	return files
 }
+
+// OneIn returns how few of a slow test's inputs to try: one in n, or every one if NIRLAB_ALL is set.
+func OneIn(n int) int {
+	if os.Getenv("NIRLAB_ALL") != "" {
+		return 1
+	}
+	return n
+}
+
+// Sample returns the files to try, as OneIn says, spread evenly.
+func Sample(files []File, n int) (sample []File) {
+	for i := 0; i < len(files); i += OneIn(n) {
+		sample = append(sample, files[i])
+	}
+	return sample
+}

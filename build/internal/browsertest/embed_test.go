@@ -97,7 +97,7 @@ func TestTenEmbedsShareOneEngine(t *testing.T) {
 
 	for i := 2; i < 10; i++ { // the first few come into sight together, and race for the engine
 		b.untilEmbed(i, "#assembly-viewer", "START B0")
-		b.untilEmbed(i, "header", "skl peephole_ffma: default → off")
+		b.untilEmbed(i, "header", "skl, Mesa 26.1 peephole_ffma: default → off")
 	}
 	b.run(`await inEmbed(1, "[data-click=run-embed]", "click")`)
 	b.untilEmbed(1, "#drift", "it gives the statistics")

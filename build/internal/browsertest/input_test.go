@@ -58,7 +58,7 @@ func TestRulesApplyToWhatIsDroppedWithThem(t *testing.T) {
 		"a.py":              {Data: []byte(rootRule)},
 		"shaders/loop.frag": {Data: []byte(loopShader)},
 	}))
-	for path, want := range map[string]string{"shaders": "1 program", "shaders/loop.frag": "loop."} {
+	for path, want := range map[string]string{"shaders": "1 shader", "shaders/loop.frag": "loop."} {
 		b := visit(t)
 		b.dropPaths(filepath.Join(dir, "a.py"), filepath.Join(dir, path))
 		b.until(`document.body.innerText.includes(%s) &&

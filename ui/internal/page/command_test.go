@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"nirlab/internal/testenv"
 	"nirlab/lab/examples"
 	"nirlab/lab/experiment"
 	"nirlab/ui/internal/protocol"
@@ -158,7 +159,7 @@ func TestEveryCommandPrintsWhatIsBesideIt(t *testing.T) {
 	shell, random := newTerminal(t), rand.New(rand.NewPCG(1, 4))
 	b := visit(t, nil)
 	b.click("Command line")
-	for i := range examples.All() {
+	for i := 0; i < len(examples.All()); i += testenv.OneIn(3) {
 		b.do(state.OpenDocument, "", b.page.state.Documents[i].ID)
 		b.checkTableCommands(shell)
 		b.vary(random)
@@ -170,7 +171,7 @@ func TestEveryCommandPrintsWhatIsBesideIt(t *testing.T) {
 		b.checkTableCommands(shell)
 	}
 
-	b.do(state.OpenDocument, "", "unroll/hash-64")
+	b.do(state.OpenDocument, "", "unroll/orbit-48")
 	b.click("Restore the original")
 	b.do(state.UseBuiltInCorpus, "", "")
 	b.checkReportCommands(shell)

@@ -12,6 +12,9 @@ import (
 	"nirlab/internal/limits"
 	"nirlab/internal/sources"
 	"nirlab/internal/textfile"
+	"nirlab/lab/examples"
+	"nirlab/lab/experiment"
+	"nirlab/ui/internal/protocol"
 )
 
 // ruleExtensions mark a file as rules rather than as a source.
@@ -113,7 +116,9 @@ func (s *State) openProgram(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	s.add(s.documentFor(files[0].Name, text))
+	d := s.documentFor(files[0].Name, text)
+	d.leaveReleaseOf(s.Open.Example)
+	s.add(d)
 
 	notice := files[0].Warning
 	if len(files) > 1 {
@@ -132,6 +137,20 @@ func (s *State) documentFor(name, text string) *Document {
 	}
 	d.takeSetup(s.Open)
 	return d
+}
+
+// leaveReleaseOf drops the release that an example is pinned to. It suits that example's shader, and the user did
+// not choose it.
+func (d *Document) leaveReleaseOf(example *examples.Example) {
+	if example == nil {
+		return
+	}
+	pinned := example.Experiment.Before.Set[experiment.ReleaseSetting]
+	before, after := d.Settings[protocol.Before], d.Settings[protocol.After]
+	if before[experiment.ReleaseSetting] == pinned && after[experiment.ReleaseSetting] == pinned {
+		delete(before, experiment.ReleaseSetting)
+		delete(after, experiment.ReleaseSetting)
+	}
 }
 
 // editable returns a file's text as the editor will hold it.
