@@ -11,6 +11,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"nirlab/internal/testenv"
 )
 
 // typeLine types a line at the start of an editor.
@@ -239,7 +241,7 @@ func TestRandomWorkInTwoTabsIsKeptAndStaysPrivate(t *testing.T) {
 	}
 	const rounds = 3
 	random := rand.New(rand.NewPCG(14, 0))
-	for range rounds {
+	for range rounds / testenv.OneIn(rounds) {
 		for _, move := range random.Perm(len(moves)) {
 			b := tabs[random.IntN(len(tabs))]
 			moves[move](b)
