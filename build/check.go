@@ -27,16 +27,32 @@ func testCommand(p project.Project) *cobra.Command {
 				return err
 			}
 			native := slices.DeleteFunc(strings.Fields(list), func(name string) bool { return name == browserTests })
-			flags = append([]string{"-timeout=20m"}, flags...) // on two cores, a package can pass go test's ten minutes
-			browserFlags := append([]string{"-count=1"}, flags...)
-			// The browser's tests wait much of the time, so the others run beside them.
-			var tests errgroup.Group
-			for _, args := range [][]string{slices.Concat(flags, native), append(browserFlags, browserTests)} {
-				tests.Go(func() error { return p.Run("go", append([]string{"test"}, args...)...) })
-			}
-			return tests.Wait()
+			return runTests(p, native, flags)
 		},
 	}
+}
+
+// lateBrowserTests matches about a third of the browser's tests.
+const lateBrowserTests = "^Test[S-Z]"
+
+// runTests keeps two cores busy. The browser's tests run one at a time, so the others run beside them.
+// When those are done, a second browser takes a share, unless flags may have chosen the tests.
+func runTests(p project.Project, native, flags []string) error {
+	goTest := func(words ...string) error {
+		// On two cores, a package can take longer than go test's usual ten minutes.
+		return p.Run("go", slices.Concat([]string{"test", "-timeout=20m"}, flags, words)...)
+	}
+	var lanes errgroup.Group
+	if len(flags) > 0 {
+		lanes.Go(func() error { return goTest("-count=1", browserTests) })
+		lanes.Go(func() error { return goTest(native...) })
+		return lanes.Wait()
+	}
+	lanes.Go(func() error { return goTest("-count=1", "-skip", lateBrowserTests, browserTests) })
+	lanes.Go(func() error {
+		return errors.Join(goTest(native...), goTest("-count=1", "-run", lateBrowserTests, browserTests))
+	})
+	return lanes.Wait()
 }
 
 func lintCommand(p project.Project) *cobra.Command {

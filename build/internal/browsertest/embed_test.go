@@ -97,7 +97,10 @@ func TestTenEmbedsShareOneEngine(t *testing.T) {
 
 	for i := 2; i < 10; i++ { // the first few come into sight together, and race for the engine
 		b.untilEmbed(i, "#assembly-viewer", "START B0")
-		b.untilEmbed(i, "header", "skl, Mesa 26.1 peephole_ffma: default → off")
+		header := eval[string](b, "inEmbed(%s, 'header', 'textContent')", i)
+		if want := "skl, Mesa 26.1 peephole_ffma: default → off"; !strings.Contains(header, want) {
+			t.Errorf("embed %d lacks %q: %s", i, want, header)
+		}
 	}
 	b.run(`await inEmbed(1, "[data-click=run-embed]", "click")`)
 	b.untilEmbed(1, "#drift", "it gives the statistics")
