@@ -74,6 +74,15 @@ func (s *State) TypedTitle() string { return *s.title(s.Sharing.Contents) }
 // Snapshot records what the screen shows, as the share dialog would at first.
 func (s *State) Snapshot() *snapshot.Snapshot { return s.snapshotOf(s.defaultContents()) }
 
+// NamedTarget gives a snapshot's chip and release. Where its author named no release, that is the one in force.
+func (s *State) NamedTarget(shared *snapshot.Snapshot) string {
+	named := *shared
+	if shared.Pinned().After.Set[experiment.ReleaseSetting] == "" {
+		named.Experiment = s.spelledOut()
+	}
+	return named.Target()
+}
+
 func (s *State) snapshotOf(c Contents) *snapshot.Snapshot {
 	d := s.Open
 	shared := &snapshot.Snapshot{Version: snapshot.Version, Engine: version.Engine()}

@@ -71,7 +71,7 @@ func embedHeader(s *state.State) g.Node {
 				Target("_blank"), Rel("noopener"), g.Text("Open in nirlab")),
 		),
 		Div(Class("strip"),
-			P(g.If(!shared.OfLogs(), span("badge", shared.Target())), g.Text(" "),
+			P(g.If(!shared.OfLogs(), span("badge", s.NamedTarget(shared))), g.Text(" "),
 				g.If(s.HasBase(), g.Group{span("badge", "base: "+experiment.BaseFile), g.Text(" ")}),
 				g.If(differences != nil, code(excerpt.Of(strings.Join(differences, "; "), longestHeading)+" ")),
 				g.If(hasRecord, comparisonWithRecord(s))),
