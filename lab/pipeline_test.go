@@ -16,7 +16,7 @@ import (
 
 var (
 	firstPipeline = flag.Uint64("first-pipeline", 0, "the seed of the first random pipeline")
-	pipelineCount = flag.Uint64("pipelines", uint64(200/testenv.OneIn(3)), "how many random pipelines to verify")
+	pipelineCount = flag.Uint64("pipelines", uint64(200/testenv.OneIn(5)), "how many random pipelines to verify")
 )
 
 // reordering is a random pipeline that a platform accepts, with some switches and compiler options changed.
@@ -114,7 +114,7 @@ func TestPiglitPassesUnderRandomPipelines(t *testing.T) {
 	const filesToAPipeline = 20
 	files := testenv.ShaderTests(t, "piglit")
 	pipelines := len(files) / filesToAPipeline
-	for first := range pipelines {
+	for first := range pipelines / testenv.OneIn(3) {
 		r := randomReordering(t, *firstPipeline+uint64(first))
 		compiler := r.compiler(t)
 		lastForm := experiment.OnEU

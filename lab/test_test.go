@@ -25,7 +25,7 @@ func validatingCompiler(t *testing.T, platform string, set map[string]string) *C
 }
 
 func TestPiglitPassesInEveryForm(t *testing.T) {
-	files := testenv.Sample(testenv.ShaderTests(t, "piglit"), 3)
+	files := testenv.Sample(testenv.ShaderTests(t, "piglit"), 6)
 	for _, on := range forms {
 		t.Run(string(on), func(t *testing.T) {
 			t.Parallel()

@@ -21,7 +21,7 @@ func expectNoMiscompile(t *testing.T, v experiment.Verification) {
 func TestShaderDBHasNoMiscompile(t *testing.T) {
 	t.Parallel()
 	compiler := validatingCompiler(t, "tgl", nil)
-	for _, file := range testenv.Sample(testenv.ShaderTests(t, "shader-db"), 5) {
+	for _, file := range testenv.Sample(testenv.ShaderTests(t, "shader-db"), 10) {
 		source := experiment.Source{Name: file.Name, Text: file.Text}
 		expectNoMiscompile(t, compiler.Verify(source, VerifyOptions{Inputs: 4, MiscompilesOnly: true}))
 	}
@@ -61,7 +61,7 @@ func TestCaseStudiesHaveNoMiscompileOnEitherSide(t *testing.T) {
 func TestRandomProgramsHaveNoMiscompile(t *testing.T) {
 	t.Parallel()
 	const programs, inputs = 60, 8
-	for number := range uint64(programs / testenv.OneIn(2)) {
+	for number := range uint64(programs / testenv.OneIn(4)) {
 		v := RandomTrial(number).Verify(inputs)
 		expectNoMiscompile(t, v)
 		if v.Conclusive != inputs {

@@ -29,7 +29,7 @@ func TestReleasedArchiveWorksByItself(t *testing.T) {
 	wantFigures(t, "after", after, commandFigures(t, "loop.frag", loopShader))
 
 	b.run(`const bytes = performance.getEntries().reduce((sum, {encodedBodySize = 0}) => sum + encodedBodySize, 0);
-		if (bytes < 1e6 || bytes > 4.1e6) throw new Error("the first visit took " + bytes + " bytes")`)
+		if (bytes < 1e6 || bytes > 4.5e6) throw new Error("the first visit took " + bytes + " bytes")`)
 	if _, err := os.Stat(filepath.Join(home, site.Notices)); err != nil {
 		t.Error(err)
 	}

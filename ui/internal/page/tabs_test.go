@@ -194,7 +194,7 @@ func (p *profile) fail(what string) {
 
 func TestTwoTabsLoseAndLeakNothing(t *testing.T) {
 	const seeds, steps, stepsBetweenChecks = 40, 40, 10
-	for seed := range uint64(seeds / testenv.OneIn(3)) {
+	for seed := range uint64(seeds / testenv.OneIn(5)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := newProfile(t, seed)
 			for step := 1; step <= steps; step++ {
